@@ -1,0 +1,100 @@
+# One non-recursive build. Each folder's files.am appends to the lists declared here.
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+  -Wvla -Wundef -Wwrite-strings -Wno-psabi $(WERROR)
+# Results have the same bits everywhere only while no multiply and add are fused.
+DETERMINISM = -ffp-contract=off -fno-math-errno
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
+  $(CONTENT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) $(CHECK_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(DETERMINISM) $(WARNINGS)
+
+kernel_sources =
+kernel_simd_sources =
+content_sources =
+net_sources =
+net_generated =
+client_sources =
+sim_sources =
+server_sources =
+cli_sources =
+bench_sources =
+noinst_LTLIBRARIES =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md docs examples scripts
+
+# Each layer is a convenience library; a layer's stack names it and all that it stands on.
+noinst_LTLIBRARIES += libkernel.la libcontent.la libnet.la libclient.la
+libkernel_la_SOURCES = $(kernel_sources) $(kernel_simd_sources)
+libcontent_la_SOURCES = $(content_sources)
+libnet_la_SOURCES = $(net_sources)
+nodist_libnet_la_SOURCES = $(net_generated)
+libclient_la_SOURCES = $(client_sources)
+if X86_64
+noinst_LTLIBRARIES += libkernel_avx2.la
+libkernel_avx2_la_SOURCES = $(kernel_simd_sources)
+libkernel_avx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -DSW_BUILDING_AVX2
+libkernel_la_LIBADD = libkernel_avx2.la
+endif
+content_stack = libcontent.la libkernel.la $(CONTENT_LIBS) -lm
+net_stack = libnet.la $(content_stack) $(NET_LIBS)
+client_stack = libclient.la $(net_stack)
+sim_stack = libsim.la $(net_stack) $(BULLET_LIBS)
+server_stack = libserver.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
+
+# The client and simulation libraries each hold their own copy of the kernel, which has no global
+# state, so that no library exports anything but the public functions.
+LIBRARY_FLAGS = -version-info 0:0:0 -Wl,--exclude-libs,libprotobuf-nanopb.a
+lib_LTLIBRARIES = libseaway.la libseaway-client.la
+libseaway_la_SOURCES =
+libseaway_la_LIBADD = $(content_stack)
+libseaway_la_LDFLAGS = $(LIBRARY_FLAGS)
+libseaway_client_la_SOURCES =
+libseaway_client_la_LIBADD = $(client_stack)
+libseaway_client_la_LDFLAGS = $(LIBRARY_FLAGS)
+pkginclude_HEADERS = include/seaway/base.h include/seaway/body.h include/seaway/command.h \
+  include/seaway/water.h include/seaway/world.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
+
+if WITH_BULLET
+noinst_LTLIBRARIES += libsim.la libserver.la
+libsim_la_SOURCES = $(sim_sources)
+libserver_la_SOURCES = $(server_sources)
+lib_LTLIBRARIES += libseaway-sim.la
+libseaway_sim_la_SOURCES =
+libseaway_sim_la_LIBADD = $(sim_stack)
+libseaway_sim_la_LDFLAGS = $(LIBRARY_FLAGS)
+pkginclude_HEADERS += include/seaway/sim.h
+pkgconfig_DATA += packaging/seaway-sim.pc
+
+bin_PROGRAMS = seawayd seaway
+seawayd_SOURCES = src/server/main.c
+seawayd_LDADD = $(server_stack)
+seaway_SOURCES = $(cli_sources)
+seaway_LDADD = $(server_stack)
+endif
+
+test_support = tests/support/check_main.c tests/support/test.h
+TESTS = $(check_PROGRAMS)
+AM_TESTS_ENVIRONMENT = export SEAWAY_SOURCE='$(abs_srcdir)' SEAWAY_BUILD='$(abs_builddir)';
+
+include src/kernel/files.am
+include src/kernel/water/files.am
+include src/kernel/body/files.am
+include src/kernel/visual/files.am
+include src/content/files.am
+include src/content/shape/files.am
+include src/content/heightmap/files.am
+include src/net/files.am
+include src/net/snapshot/files.am
+include src/client/files.am
+include src/sim/files.am
+include src/replay/files.am
+include src/server/files.am
+include src/server/inspector/files.am
+include src/cli/files.am
+include bench/files.am

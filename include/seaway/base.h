@@ -1,0 +1,94 @@
+/* Types and errors that every Seaway library shares.
+ *
+ * Units are metres, kilograms, seconds and radians unless a field says otherwise. Space is
+ * right-handed with y up. Quaternions are [x, y, z, w].
+ *
+ * A struct that starts with `size` may grow in later releases: get one from its `_default`
+ * function, which fills in `size`. Other structs keep their size and grow into `reserved`. */
+#ifndef SEAWAY_BASE_H
+#define SEAWAY_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define SW_API extern "C" __attribute__((visibility("default")))
+#else
+#define SW_API extern __attribute__((visibility("default")))
+#endif
+
+/* Bytes in a name, with its terminator. Names are UTF-8. */
+#define SW_NAME_SIZE 64
+
+/* Every status: constant, number, name, description. The numbers also travel on the wire. */
+#define SW_STATUS_MAP(X)                                                                           \
+    X(SW_OK, 0, "ok", "no error")                                                                  \
+    X(SW_INVALID, 1, "invalid", "a value is not allowed")                                          \
+    X(SW_LIMIT, 2, "limit", "a limit was exceeded")                                                \
+    X(SW_NOT_FOUND, 3, "not_found", "nothing has that name or ID")                                 \
+    X(SW_EXISTS, 4, "exists", "that already exists")                                               \
+    X(SW_NO_MEMORY, 5, "no_memory", "out of memory")                                               \
+    X(SW_IO, 6, "io", "a file or socket operation failed")                                         \
+    X(SW_MALFORMED, 7, "malformed", "the data is damaged or in the wrong format")                  \
+    X(SW_VERSION, 8, "version", "the format or protocol version is not supported")                 \
+    X(SW_REVISION, 9, "revision", "made by another simulation revision")                           \
+    X(SW_DIVERGED, 10, "diverged", "the simulation differs from the recording")                    \
+    X(SW_TOO_LATE, 11, "too_late", "that tick is already settled")                                 \
+    X(SW_OUT_OF_WINDOW, 12, "out_of_window", "that tick is outside the rewind window")             \
+    X(SW_NOT_READY, 13, "not_ready", "not available yet")                                          \
+    X(SW_UNREACHABLE, 14, "unreachable", "the server could not be reached")                        \
+    X(SW_TIMED_OUT, 15, "timed_out", "the other side stopped answering")                           \
+    X(SW_SHUTDOWN, 16, "shutdown", "the server is shutting down")                                  \
+    X(SW_SERVER_FULL, 17, "server_full", "the server has no room for another client")              \
+    X(SW_FORBIDDEN, 18, "forbidden", "this client's role does not allow that")                     \
+    X(SW_TOKEN_REQUIRED, 19, "token_required", "the server needs a join token")                    \
+    X(SW_TOKEN_EXPIRED, 20, "token_expired", "the join token has expired")                         \
+    X(SW_TOKEN_FORGED, 21, "token_forged", "the join token was not made with this server's key")   \
+    X(SW_TOKEN_REUSED, 22, "token_reused", "the join token is already in use")                     \
+    X(SW_RATE_LIMITED, 23, "rate_limited", "too many messages")                                    \
+    X(SW_QUERY_LIMITED, 24, "query_limited", "too much query work")                                \
+    X(SW_BACKLOG, 25, "backlog", "too many bytes are waiting to be read")                          \
+    X(SW_HANDSHAKE_ABANDONED, 26, "handshake_abandoned", "the handshake was not finished in time") \
+    X(SW_SOLVER, 27, "solver", "the contact solver failed")
+
+#define SW_STATUS_CONSTANT(constant, number, name, description) constant = (number),
+typedef enum sw_status { SW_STATUS_MAP(SW_STATUS_CONSTANT) } sw_status;
+#undef SW_STATUS_CONSTANT
+
+/* Why a call failed: the place, the cause and, where it is known, the mend. Every function that
+ * takes one accepts NULL, and writes to it only when it fails. */
+typedef struct sw_error {
+    sw_status status;
+    char message[1020];
+} sw_error;
+
+/* A moment on the water clock: whole ticks, plus 0 to 65535 parts of one. */
+typedef struct sw_time {
+    uint64_t tick;
+    uint16_t fraction;
+} sw_time;
+
+/* A body or a joint: below 2^53, never 0 and never reused, so a stale ID is an error. */
+typedef uint64_t sw_body_id;
+typedef uint64_t sw_joint_id;
+
+/* The hash of a piece of compiled content, such as a model. */
+typedef uint64_t sw_content_id;
+
+/* One ocean, lake, pool or river of a world; 0 is none. */
+typedef uint32_t sw_water_id;
+
+/* The status as a short identifier, such as "not_found". */
+SW_API const char *sw_status_name(sw_status status);
+
+/* The status as a phrase for people. */
+SW_API const char *sw_status_description(sw_status status);
+
+/* The release, such as "1.0.0". */
+SW_API const char *sw_version(void);
+
+/* Rises whenever the bits of a step change. Prediction and replay need equal revisions. */
+SW_API uint32_t sw_simulation_revision(void);
+
+#endif

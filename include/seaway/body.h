@@ -1,0 +1,95 @@
+/* Floating bodies: their state, what they report, and what happens to them. */
+#ifndef SEAWAY_BODY_H
+#define SEAWAY_BODY_H
+
+#include <seaway/base.h>
+
+typedef enum sw_motion {
+    SW_MOTION_DYNAMIC,   /* moved by gravity, water and contacts */
+    SW_MOTION_KINEMATIC, /* keeps its velocity and pushes others */
+    SW_MOTION_STATIC,    /* stays put and blocks others */
+    SW_MOTION_DISABLED   /* stays put and touches nothing */
+} sw_motion;
+
+/* How a person is getting about. Other bodies stay in SW_MODE_LAND. */
+typedef enum sw_mode { SW_MODE_LAND, SW_MODE_WADING, SW_MODE_SWIMMING } sw_mode;
+
+typedef enum sw_axis {
+    SW_AXIS_THROTTLE,
+    SW_AXIS_RUDDER, /* positive turns the bow (+x) to starboard (+z) */
+    SW_AXIS_SHEET,  /* 0 hauls the sails in, SW_AXIS_FULL lets them out */
+    SW_AXIS_MOVE_X, /* a person's wish, in world axes or in the carrier's */
+    SW_AXIS_MOVE_Y,
+    SW_AXIS_MOVE_Z,
+    SW_AXIS_AUX_1, /* for parts that a model binds to them */
+    SW_AXIS_AUX_2,
+    SW_AXIS_COUNT
+} sw_axis;
+
+#define SW_AXIS_FULL 127
+
+/* Each axis runs from -SW_AXIS_FULL to SW_AXIS_FULL: integers, so they replicate exactly. */
+typedef struct sw_controls {
+    int8_t axes[SW_AXIS_COUNT];
+} sw_controls;
+
+/* All that the next step needs to know about a body. All of it is hashed. */
+typedef struct sw_body_state {
+    sw_content_id model;
+    double position[3]; /* of the model's origin, in the world even when carried */
+    float rotation[4];
+    float velocity[3]; /* of the centre of mass */
+    float spin[3];     /* rad/s about world axes */
+    sw_controls controls;
+    sw_body_id carrier;     /* the body whose deck carries this one, or 0 */
+    float deck_position[3]; /* in the carrier's frame */
+    float deck_rotation[4];
+    float mass; /* 0 means the model's */
+    float gravity_scale;
+    sw_water_id water; /* the only water that acts on it; 0 means any */
+    uint8_t motion;    /* sw_motion */
+    uint8_t mode;      /* sw_mode */
+    uint8_t wet;       /* 1 between an enter event and an exit event */
+    uint8_t reserved[13];
+} sw_body_state;
+
+/* How a body lay in the water during its last step. Derived, so never hashed or sent. */
+typedef struct sw_flotation {
+    double waterline;      /* world y of the surface under it; NaN if none was sampled */
+    uint64_t wet_pontoons; /* bit i is pontoon i */
+    float submerged;       /* share of its volume, 0 to 1 */
+    sw_water_id water;
+} sw_flotation;
+
+typedef struct sw_body {
+    sw_body_id id;
+    const char *name; /* "" if it has none; valid until the next step or update */
+    sw_body_state state;
+    sw_flotation flotation;
+    uint32_t reserved[4];
+} sw_body;
+
+typedef enum sw_event_kind {
+    SW_EVENT_ENTER,        /* it came into the water */
+    SW_EVENT_EXIT,         /* it left the water */
+    SW_EVENT_SPLASH,       /* it hit the surface hard */
+    SW_EVENT_WAKE,         /* it is moving through the surface */
+    SW_EVENT_LOST,         /* removed because it went non-finite or left the world */
+    SW_EVENT_JOINT_BROKEN, /* `joint` exceeded its breaking force */
+    SW_EVENT_JOINT_SPLIT,  /* `joint` crosses islands, so each side sees a ghost */
+    SW_EVENT_CANNOT_FLOAT  /* its model has nothing to float by; once for each model */
+} sw_event_kind;
+
+typedef struct sw_event {
+    sw_event_kind kind;
+    sw_water_id water;
+    uint64_t tick;
+    sw_body_id body;
+    sw_joint_id joint;
+    double position[3];
+    float speed;  /* relative to the water */
+    float radius; /* of the disturbance */
+    uint32_t reserved[4];
+} sw_event;
+
+#endif

@@ -1,0 +1,151 @@
+/* Commands: the only way to change a world. A simulation and a client take the same ones. */
+#ifndef SEAWAY_COMMAND_H
+#define SEAWAY_COMMAND_H
+
+#include <seaway/body.h>
+
+typedef enum sw_command_kind {
+    SW_COMMAND_SPAWN = 1,     /* as.spawn */
+    SW_COMMAND_REMOVE,        /* body */
+    SW_COMMAND_FORCE,         /* body, as.push: newtons, for one tick */
+    SW_COMMAND_IMPULSE,       /* body, as.push: newton seconds */
+    SW_COMMAND_PLACE,         /* body, as.place */
+    SW_COMMAND_MOTION,        /* body, as.motion */
+    SW_COMMAND_GRAVITY_SCALE, /* body, as.value */
+    SW_COMMAND_MASS,          /* body, as.value; 0 restores the model's */
+    SW_COMMAND_CONTROLS,      /* body, as.controls */
+    SW_COMMAND_MODEL,         /* body, as.name of a model */
+    SW_COMMAND_BIND_WATER,    /* body, as.name of a water; "" for any */
+    SW_COMMAND_PIN,           /* body, as.name of a region; "" to unpin */
+    SW_COMMAND_COHESION,      /* body, as.name of a group; "" for none */
+    SW_COMMAND_BOARD,         /* body, as.carrier; 0 to leave with the deck's velocity */
+    SW_COMMAND_JOIN,          /* as.joint */
+    SW_COMMAND_UNJOIN,        /* as.joint_id */
+    SW_COMMAND_DEFINE,        /* as.content, from sw_world_export */
+    SW_COMMAND_CHANGE_WATER   /* as.change */
+} sw_command_kind;
+
+typedef struct sw_spawn {
+    char model[SW_NAME_SIZE];
+    char name[SW_NAME_SIZE];     /* optional */
+    char water[SW_NAME_SIZE];    /* optional: the only water that acts on it */
+    char region[SW_NAME_SIZE];   /* optional: the region it is pinned to */
+    char cohesion[SW_NAME_SIZE]; /* optional: bodies of one group share an authority */
+    double position[3];
+    float rotation[4];
+    float velocity[3];
+    float spin[3];
+    float gravity_scale;
+    sw_motion motion;
+    sw_controls controls;
+} sw_spawn;
+
+typedef struct sw_push {
+    float linear[3];  /* in world axes */
+    float angular[3]; /* about the centre of mass, in world axes */
+    double at[3];     /* the world point where `linear` acts, if `at_point` */
+    bool at_point;    /* otherwise it acts at the centre of mass */
+} sw_push;
+
+/* Bits of sw_place.set. */
+enum { SW_PLACE_POSITION = 1, SW_PLACE_ROTATION = 2, SW_PLACE_VELOCITY = 4, SW_PLACE_SPIN = 8 };
+
+typedef struct sw_place {
+    double position[3];
+    float rotation[4];
+    float velocity[3];
+    float spin[3];
+    uint32_t set;  /* which of the four to apply */
+    bool teleport; /* clients jump to the new pose and do not smooth it */
+} sw_place;
+
+typedef enum sw_joint_kind {
+    SW_JOINT_FIXED,
+    SW_JOINT_BALL,
+    SW_JOINT_HINGE,
+    SW_JOINT_ROPE
+} sw_joint_kind;
+
+/* Points and axes are in the world, as the bodies lie when the joint is made. */
+typedef struct sw_joint_def {
+    sw_joint_kind kind;
+    sw_body_id bodies[2]; /* the second is 0 for a joint to the world */
+    double at[3];         /* the pivot, or a rope's end on the first body */
+    double to[3];         /* a rope's other end */
+    float axis[3];        /* a hinge's */
+    float length;         /* a rope's; 0 means the distance between its ends */
+    float breaking_force; /* 0 means unbreakable */
+} sw_joint_def;
+
+typedef enum sw_change_kind {
+    SW_CHANGE_WEATHER, /* blend `water` to `sea` ("" is still) */
+    SW_CHANGE_WIND,    /* blend the wind to `speed` and `direction` */
+    SW_CHANGE_TIDE,    /* blend the tide of `water` to `amplitude`, `period` and `phase` */
+    SW_CHANGE_LEVEL,   /* move `water` to `level` */
+    SW_CHANGE_STORM,   /* a disc on `water` whose waves are `gain` times as high */
+    SW_CHANGE_ADD,     /* `water`, already defined, appears */
+    SW_CHANGE_REMOVE   /* `water` disappears */
+} sw_change_kind;
+
+/* An entry on the water's timeline. Angles are in degrees, as in world files. */
+typedef struct sw_change {
+    sw_change_kind kind;
+    uint64_t tick; /* when it starts; in a command, 0 means as soon as clients can hear of it */
+    double over;   /* seconds that the blend, or a storm's rise and fall, takes */
+    char water[SW_NAME_SIZE];
+    char sea[SW_NAME_SIZE];
+    double speed, direction;         /* wind */
+    double amplitude, period, phase; /* tide */
+    double level;
+    double at[2], velocity[2]; /* a storm's centre (x, z) at `tick`, and how it travels */
+    double radius, gain, duration;
+} sw_change;
+
+typedef struct sw_command {
+    uint32_t size;
+    sw_command_kind kind;
+    /* The first tick that shows its effect; 0 means the next. A tick that has passed is refused. */
+    uint64_t tick;
+    /* Who issued it. A tick's commands run by source, and in the order given within one source,
+     * so the order in which different sources arrive does not matter. */
+    uint64_t source;
+    sw_body_id body;
+    union {
+        sw_spawn spawn;
+        sw_push push;
+        sw_place place;
+        sw_motion motion;
+        float value;
+        sw_controls controls;
+        char name[SW_NAME_SIZE];
+        sw_body_id carrier;
+        sw_joint_def joint;
+        sw_joint_id joint_id;
+        struct {
+            const uint8_t *bytes; /* copied when the command is given */
+            size_t size;
+        } content;
+        sw_change change;
+    } as;
+} sw_command;
+
+/* What became of a command. */
+typedef struct sw_result {
+    uint64_t ticket; /* as returned when the command was given */
+    uint64_t tick;   /* when it took effect; for a change to the water, when that starts */
+    uint64_t id;     /* the body, joint or content that it made */
+    sw_error error;  /* status SW_OK if it was carried out; otherwise nothing changed */
+} sw_result;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_command_init(sw_command *command, uint32_t size, sw_command_kind kind);
+
+/* A command of this kind with every field at its default. */
+static inline sw_command sw_command_default(sw_command_kind kind)
+{
+    sw_command command;
+    sw_command_init(&command, sizeof command, kind);
+    return command;
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* The authoritative simulation, for a game's own server. Call it from one thread at a time. */
+#ifndef SEAWAY_SIM_H
+#define SEAWAY_SIM_H
+
+#include <seaway/command.h>
+#include <seaway/world.h>
+
+typedef struct sw_sim sw_sim;
+
+typedef struct sw_sim_def {
+    uint32_t size;
+    uint32_t threads;    /* workers, the caller included; no result depends on it */
+    uint64_t start_tick; /* the tick at which the world's bodies are placed */
+} sw_sim_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_sim_def_init(sw_sim_def *def, uint32_t size);
+
+static inline sw_sim_def sw_sim_def_default(void)
+{
+    sw_sim_def def;
+    sw_sim_def_init(&def, sizeof def);
+    return def;
+}
+
+/* Takes the world, even on failure. `def` may be NULL for the defaults. */
+SW_API sw_status sw_sim_create(sw_world *world, const sw_sim_def *def, sw_sim **sim,
+                               sw_error *error);
+
+SW_API void sw_sim_destroy(sw_sim *sim);
+
+/* Queues a command for its tick. `ticket` may be NULL; it reappears in the command's result. */
+SW_API sw_status sw_sim_command(sw_sim *sim, const sw_command *command, uint64_t *ticket,
+                                sw_error *error);
+
+/* Runs the commands of the next tick and advances to it. A bad command or body never fails it. */
+SW_API sw_status sw_sim_step(sw_sim *sim, sw_error *error);
+
+/* What the last step did. The arrays last until the next step. */
+SW_API const sw_result *sw_sim_results(const sw_sim *sim, size_t *count);
+SW_API const sw_event *sw_sim_events(const sw_sim *sim, size_t *count);
+
+SW_API uint64_t sw_sim_tick(const sw_sim *sim);
+
+/* The hash of everything that the next step depends on. */
+SW_API uint64_t sw_sim_hash(const sw_sim *sim);
+
+SW_API const sw_world *sw_sim_world(const sw_sim *sim);
+
+SW_API sw_status sw_sim_body(const sw_sim *sim, sw_body_id id, sw_body *body, sw_error *error);
+
+/* Walks the bodies: start with *cursor at 0, and call until it returns false. */
+SW_API bool sw_sim_next_body(const sw_sim *sim, size_t *cursor, sw_body *body);
+
+/* The first body of that name, or 0. */
+SW_API sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name);
+
+/* The first of water, terrain and bodies along a segment, as they were at `time`, leaving out the
+ * body `ignore` (0 for none). Fails with SW_OUT_OF_WINDOW where the poses are not kept. */
+SW_API sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3],
+                                const double to[3], sw_body_id ignore, sw_hit *hit,
+                                sw_error *error);
+
+/* What held a point at `time`: an interior, a body, the terrain, water or nothing. */
+SW_API sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
+                                   sw_body_id ignore, sw_hit *hit, sw_error *error);
+
+typedef struct sw_authority {
+    char region[SW_NAME_SIZE]; /* the region that holds the body */
+    uint64_t island;           /* equal for bodies of one island; 0 for a body alone */
+    uint32_t joint_count;
+    bool pinned;
+    uint8_t reserved[11];
+} sw_authority;
+
+SW_API sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *authority,
+                                  sw_error *error);
+
+typedef struct sw_joint {
+    sw_joint_id id;
+    sw_body_id bodies[2];
+    sw_joint_kind kind;
+    float length;
+    double ends[2][3]; /* where it is fixed to each body now */
+    float force;       /* carried during the last step */
+    bool crosses_islands;
+    uint8_t reserved[11];
+} sw_joint;
+
+/* Walks the joints, as sw_sim_next_body walks the bodies. */
+SW_API bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint);
+
+#endif

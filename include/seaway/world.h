@@ -1,0 +1,42 @@
+/* A world: compiled content, and the water that it describes. */
+#ifndef SEAWAY_WORLD_H
+#define SEAWAY_WORLD_H
+
+#include <seaway/water.h>
+
+typedef struct sw_world sw_world;
+
+typedef enum sw_content_kind {
+    SW_CONTENT_MODEL = 1,
+    SW_CONTENT_SEA,
+    SW_CONTENT_WATER
+} sw_content_kind;
+
+/* Reads and compiles a world file. An error starts with "file:line:column: ". */
+SW_API sw_status sw_world_load(const char *path, sw_world **world, sw_error *error);
+
+/* The same for text in memory. `path` names it in errors and anchors the files that it names. */
+SW_API sw_status sw_world_parse(const char *text, size_t size, const char *path, sw_world **world,
+                                sw_error *error);
+
+SW_API void sw_world_destroy(sw_world *world);
+
+/* What loading found odd but could mend, from index 0; NULL after the last. */
+SW_API const char *sw_world_warning(const sw_world *world, size_t index);
+
+SW_API const sw_water *sw_world_water(const sw_world *world);
+
+SW_API uint32_t sw_world_tick_rate(const sw_world *world);
+
+/* The latest model of that name, or 0. */
+SW_API sw_content_id sw_world_find_model(const sw_world *world, const char *name);
+
+/* The name of a model, or NULL. */
+SW_API const char *sw_world_model_name(const sw_world *world, sw_content_id model);
+
+/* One model, sea or water in compiled form, for SW_COMMAND_DEFINE to add to a running world. The
+ * bytes belong to `world`. */
+SW_API sw_status sw_world_export(const sw_world *world, sw_content_kind kind, const char *name,
+                                 const uint8_t **bytes, size_t *size, sw_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* The subcommands of `seaway`. Each gets its own name as argv[0] and returns the exit status. */
+#ifndef SW_CLI_CLI_H
+#define SW_CLI_CLI_H
+
+#include <seaway/world.h>
+
+#include "server/flags.h"
+
+int cli_check(int argc, char **argv);
+int cli_ctl(int argc, char **argv);
+int cli_hydro(int argc, char **argv);
+int cli_load(int argc, char **argv);
+int cli_plot(int argc, char **argv);
+int cli_query(int argc, char **argv);
+int cli_raycast(int argc, char **argv);
+int cli_replay(int argc, char **argv);
+int cli_simulate(int argc, char **argv);
+int cli_token(int argc, char **argv);
+int cli_view(int argc, char **argv);
+int cli_watch(int argc, char **argv);
+
+/* Prints the error and returns its exit status. */
+int cli_fail(const sw_error *error);
+
+/* Prints the error and returns SW_EXIT_SERVER. */
+int cli_fail_remote(const sw_error *error);
+
+/* Loads a world file and prints its warnings. */
+sw_status cli_load_world(const char *path, sw_world **world, sw_error *error);
+
+#endif

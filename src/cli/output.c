@@ -1,0 +1,85 @@
+#include "cli/output.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <uv.h>
+
+json_t *cli_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *cli_json_doubles(const double *values, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(array, cli_json_number(values[i]));
+    }
+    return array;
+}
+
+json_t *cli_json_floats(const float *values, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(array, cli_json_number(values[i]));
+    }
+    return array;
+}
+
+json_t *cli_json_hash(uint64_t hash)
+{
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+void cli_print_json(json_t *object)
+{
+    json_dumpf(object, stdout, JSON_COMPACT);
+    putchar('\n');
+    json_decref(object);
+}
+
+void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
+{
+    const sw_body_state *state = &body->state;
+    if (lines->json) {
+        cli_print_json(json_pack(
+            "{sI sI ss so so so so so}", "tick", (json_int_t)tick, "id", (json_int_t)body->id,
+            "name", body->name, "position", cli_json_doubles(state->position, 3), "rotation",
+            cli_json_floats(state->rotation, 4), "velocity", cli_json_floats(state->velocity, 3),
+            "spin", cli_json_floats(state->spin, 3), "submerged",
+            cli_json_number(body->flotation.submerged)));
+        return;
+    }
+    if (!lines->started) {
+        printf("%8s %9s %10s %9s %10s %7s %7s %7s %9s  %s\n", "tick", "id", "x", "y", "z", "vx",
+               "vy", "vz", "submerged", "name");
+        lines->started = true;
+    }
+    printf("%8" PRIu64 " %9" PRIu64 " %10.3f %9.3f %10.3f %7.2f %7.2f %7.2f %9.3f  %s\n", tick,
+           body->id, state->position[0], state->position[1], state->position[2], state->velocity[0],
+           state->velocity[1], state->velocity[2], body->flotation.submerged, body->name);
+}
+
+void cli_progress_show(cli_progress *progress, uint64_t done, uint64_t total)
+{
+    const uint64_t now = uv_hrtime();
+    if (now < progress->next_ns) {
+        return;
+    }
+    if (progress->next_ns != 0 && total > 0 && isatty(STDERR_FILENO)) {
+        fprintf(stderr, "\r%s: %.0f%%\033[K", progress->what, 100.0 * (double)done / (double)total);
+        progress->shown = true;
+    }
+    progress->next_ns = now + 250000000;
+}
+
+void cli_progress_clear(cli_progress *progress)
+{
+    if (progress->shown) {
+        fputs("\r\033[K", stderr);
+        progress->shown = false;
+    }
+}

@@ -1,0 +1,35 @@
+/* What the subcommands print: JSON lines for scripts, tables for people. */
+#ifndef SW_CLI_OUTPUT_H
+#define SW_CLI_OUTPUT_H
+
+#include <jansson.h>
+#include <seaway/body.h>
+
+/* A number that round-trips, or null if it is not finite. */
+json_t *cli_json_number(double value);
+json_t *cli_json_doubles(const double *values, size_t count);
+json_t *cli_json_floats(const float *values, size_t count);
+json_t *cli_json_hash(uint64_t hash); /* 16 hex digits */
+
+/* Prints one line and releases `object`. */
+void cli_print_json(json_t *object);
+
+/* The body lines of simulate, watch and export. A table gets its heading before its first line. */
+typedef struct cli_body_lines {
+    bool json;
+    bool started;
+} cli_body_lines;
+
+void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body);
+
+/* A progress line on standard error, shown only on a terminal and only once work has lasted. */
+typedef struct cli_progress {
+    const char *what;
+    uint64_t next_ns;
+    bool shown;
+} cli_progress;
+
+void cli_progress_show(cli_progress *progress, uint64_t done, uint64_t total);
+void cli_progress_clear(cli_progress *progress);
+
+#endif

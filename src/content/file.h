@@ -1,0 +1,12 @@
+/* Reading a whole file. */
+#ifndef SW_CONTENT_FILE_H
+#define SW_CONTENT_FILE_H
+
+#include <seaway/base.h>
+
+/* `bytes` gets one zero byte past `size`, and the caller frees it. A file over `limit` bytes is
+ * refused. Errors start with the path. */
+sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size,
+                       sw_error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/* From a heightmap file to the terrain. */
+#ifndef SW_CONTENT_HEIGHTMAP_HEIGHTMAP_H
+#define SW_CONTENT_HEIGHTMAP_HEIGHTMAP_H
+
+#include "content/notes.h"
+#include "content/schema.h"
+#include "kernel/water/terrain.h"
+
+/* A world's `terrain` key. */
+typedef struct sw_terrain_source {
+    const char *heightmap;
+    double min[3], max[3];
+} sw_terrain_source;
+
+extern const sw_schema sw_terrain_source_schema;
+
+sw_status sw_terrain_compile(const sw_terrain_source *source, sw_arena *arena, sw_notes *notes,
+                             sw_terrain *terrain, sw_error *error);
+
+/* The stored form, which is compressed only by whatever carries it. */
+void sw_terrain_encode(const sw_terrain *terrain, sw_writer *writer);
+sw_status sw_terrain_decode(sw_reader *reader, sw_arena *arena, sw_terrain *terrain,
+                            sw_error *error);
+
+#endif

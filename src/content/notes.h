@@ -1,0 +1,18 @@
+/* Where compilers report what they mended. */
+#ifndef SW_CONTENT_NOTES_H
+#define SW_CONTENT_NOTES_H
+
+#include "kernel/error.h"
+
+/* Starts zeroed. Each warning starts with the place last given to sw_notes_place. */
+typedef struct sw_notes {
+    char place[512];
+    char **warnings;
+    size_t count, capacity;
+} sw_notes;
+
+void sw_notes_place(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);
+void sw_notes_warn(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);
+void sw_notes_free(sw_notes *notes);
+
+#endif

@@ -1,0 +1,89 @@
+/* A world is an append-only log of items, each a piece of compiled content whose ID is the hash of
+ * its bytes. Loading a file, joining a server and opening a recording all build it the same way:
+ * by adding the items in order. */
+#ifndef SW_CONTENT_WORLD_H
+#define SW_CONTENT_WORLD_H
+
+#include <seaway/command.h>
+#include <seaway/world.h>
+
+#include "kernel/body/model.h"
+#include "kernel/settings.h"
+#include "kernel/water/terrain.h"
+
+/* An item's first byte. Its second is the format version. */
+typedef enum sw_item_kind {
+    SW_ITEM_MODEL = SW_CONTENT_MODEL,
+    SW_ITEM_SEA = SW_CONTENT_SEA,
+    SW_ITEM_WATER = SW_CONTENT_WATER,
+    SW_ITEM_SETTINGS, /* always the first item */
+    SW_ITEM_TERRAIN,
+    SW_ITEM_CHANGE, /* an entry on the timeline */
+    SW_ITEM_KIND_END
+} sw_item_kind;
+
+/* No item is larger: the largest terrain, and its header. */
+#define SW_MAX_ITEM_BYTES (8193U * 8193U * 2U + 256U)
+
+typedef struct sw_item {
+    sw_item_kind kind;
+    sw_content_id id;
+    const uint8_t *bytes; /* stays where it is for the world's lifetime */
+    size_t size;
+    const void *value; /* decoded: sw_model, sw_sea_def, sw_basin_def, sw_settings, ... by kind */
+} sw_item;
+
+typedef struct sw_scene_body {
+    sw_spawn spawn;
+    uint32_t carrier; /* 1 + the index of the body that carries it, or 0 */
+} sw_scene_body;
+
+/* What a world file places at the start. It is no item: servers send, and recordings store, the
+ * bodies as they are. A joint's `bodies` hold 1 + an index into `bodies`, or 0 for the world. */
+typedef struct sw_scene {
+    sw_scene_body *bodies;
+    uint32_t body_count;
+    sw_joint_def *joints;
+    uint32_t joint_count;
+} sw_scene;
+
+/* A world with no items; NULL if memory ran out. Only additions work until it has settings. */
+sw_world *sw_world_create(void);
+
+sw_content_id sw_item_id(const uint8_t *bytes, size_t size);
+
+/* Checks an untrusted item and appends a copy. A failure changes nothing. The same sea or water
+ * may be added again, to no effect but on the log; a model takes over its name. */
+sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error);
+
+/* Encodes a timeline entry and adds it. */
+sw_status sw_world_add_change(sw_world *world, const sw_change *change, sw_error *error);
+
+/* Call after additions and before queries or steps. */
+sw_status sw_world_commit(sw_world *world, sw_error *error);
+
+size_t sw_world_item_count(const sw_world *world);
+
+/* The pointer lasts until the next addition. */
+const sw_item *sw_world_item(const sw_world *world, size_t index);
+
+/* The item with that ID, or NULL. */
+const sw_item *sw_world_find_item(const sw_world *world, sw_content_id id);
+
+/* A hash of the IDs of the first `count` items, in order. */
+uint64_t sw_world_hash(const sw_world *world, size_t count);
+
+/* These last for the world's lifetime. */
+const sw_settings *sw_world_settings(const sw_world *world);
+const sw_terrain *sw_world_terrain(const sw_world *world);               /* or NULL */
+const sw_model *sw_world_model(const sw_world *world, sw_content_id id); /* or NULL */
+const sw_scene *sw_world_scene(const sw_world *world);                   /* empty unless loaded */
+
+/* The latest model of that name, or an error that suggests a near one. */
+sw_status sw_world_need_model(const sw_world *world, const char *name, const sw_model **model,
+                              sw_error *error);
+
+/* See sw_water_settle. */
+void sw_world_settle(sw_world *world, uint64_t tick);
+
+#endif

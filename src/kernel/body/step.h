@@ -1,0 +1,98 @@
+/* The free-body step: a pure function that the server and its clients share. */
+#ifndef SW_KERNEL_BODY_STEP_H
+#define SW_KERNEL_BODY_STEP_H
+
+#include <seaway/water.h>
+
+#include "kernel/body/model.h"
+
+/* One step, from `tick` to `tick + 1`. Forces use the water at `tick`. */
+typedef struct sw_step {
+    const sw_water *water;
+    const sw_settings *settings;
+    uint64_t tick;
+} sw_step;
+
+/* From outside the kernel, for one step: in world axes, about the centre of mass. */
+typedef struct sw_load {
+    float force[3];
+    float torque[3];
+} sw_load;
+
+typedef struct sw_step_report {
+    sw_flotation flotation;
+    uint32_t events; /* bit (1 << kind) for each sw_event_kind that happened */
+    float event_speed, event_radius;
+} sw_step_report;
+
+typedef struct sw_step_job {
+    const sw_model *model;
+    const sw_body_state *from;
+    const sw_load *load; /* or NULL */
+    sw_body_state *to;   /* not `from` */
+    sw_step_report *report;
+} sw_step_job;
+
+/* Steps bodies that are not carried, of any motion type, as if nothing touched them. A body's
+ * result has the same bits in any batch; runs of one model are faster. A body that goes non-finite
+ * or leaves the world reports SW_EVENT_LOST and disturbs no other. */
+void sw_step_bodies(const sw_step *step, const sw_step_job *jobs, size_t count);
+
+/* The event of that kind for a job that reported it. */
+sw_event sw_step_event(const sw_step *step, const sw_step_job *job, sw_body_id id,
+                       sw_event_kind kind);
+
+/* How a body lies in the water at `step->tick`, for one that has not been stepped. */
+sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
+                               const sw_body_state *state);
+
+/* A dynamic body as a contact solver must see it, so that water, gravity and contacts act through
+ * one inertia: its effective inertia (added mass and implicit terms included) reduced to a scalar
+ * mass and moments about the model's principal axes, and the velocities that this step's forces
+ * give through that same inertia. */
+typedef struct sw_solver_body {
+    float mass;
+    float moments[3];
+    float velocity[3];
+    float spin[3];
+} sw_solver_body;
+
+/* Reads each job's `from` and `load`, and writes only `bodies`. */
+void sw_step_for_solver(const sw_step *step, const sw_step_job *jobs, size_t count,
+                        sw_solver_body *bodies);
+
+/* Replaces the velocities in `job->to` with a solver's, and its pose with the one they lead to. */
+void sw_step_with_velocities(const sw_step *step, const sw_step_job *job, const float velocity[3],
+                             const float spin[3]);
+
+/* Riders. Before the step, add each rider's weight to its carrier's load, in ascending rider ID.
+ * Once the carrier's new state is final, step the rider with it. */
+void sw_rider_add_load(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier,
+                       sw_load *load);
+void sw_rider_step(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier);
+
+/* Fixes a body to a deck where it now stands. To leave, clear `carrier`, `deck_position` and
+ * `deck_rotation`: its world pose and velocity are always those that the deck gives it. */
+void sw_rider_board(sw_body_state *rider, sw_body_id carrier_id, const sw_body_state *carrier);
+
+typedef enum sw_force_kind {
+    SW_FORCE_GRAVITY,
+    SW_FORCE_PRESSURE,
+    SW_FORCE_DRAG,
+    SW_FORCE_DAMPING,
+    SW_FORCE_ADDED_MASS,
+    SW_FORCE_SLAMMING,
+    SW_FORCE_PROPELLER,
+    SW_FORCE_FOIL,
+    SW_FORCE_SAIL,
+    SW_FORCE_SWIMMING,
+    SW_FORCE_KIND_COUNT
+} sw_force_kind;
+
+const char *sw_force_kind_name(sw_force_kind kind);
+
+/* The forces of the step that `state` is about to take, by kind, for inspection. */
+void sw_step_explain(const sw_step *step, const sw_model *model, const sw_body_state *state,
+                     sw_load forces[SW_FORCE_KIND_COUNT]);
+
+#endif

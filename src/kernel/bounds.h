@@ -1,0 +1,27 @@
+/* The limits on a world. Input past one is refused with SW_LIMIT and the limit's name. */
+#ifndef SW_KERNEL_BOUNDS_H
+#define SW_KERNEL_BOUNDS_H
+
+#define SW_MAX_DISTANCE 1.0e6 /* metres from the origin, along each axis */
+#define SW_MAX_SPEED 1.0e3    /* m/s */
+#define SW_MAX_SPIN 1.0e3     /* rad/s */
+#define SW_MAX_TICK (1ULL << 52)
+#define SW_MIN_TICK_RATE 20
+#define SW_MAX_TICK_RATE 240
+#define SW_MAX_WAVES 64
+#define SW_MAX_BLENDED_SEAS 3
+#define SW_MAX_STORMS_OVER_POINT 4
+#define SW_MAX_BODIES 100000
+#define SW_MAX_JOINTS 100000
+#define SW_MAX_REGIONS 4096
+#define SW_MAX_CLIENTS 1024
+#define SW_MAX_WORLD_FILE (32U << 20)
+#define SW_MAX_WORLD_DEPTH 32
+#define SW_MAX_MESH_TRIANGLES 1000000
+#define SW_MAX_HEIGHTMAP_SIDE 8193
+#define SW_MAX_HULL_TRIANGLES 512
+#define SW_MAX_COLLIDERS 16 /* in one model: the most that a Bullet compound takes */
+#define SW_MAX_PONTOONS 64
+#define SW_MAX_QUERY_POINTS 4096
+
+#endif

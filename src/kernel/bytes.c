@@ -1,0 +1,129 @@
+#include "kernel/bytes.h"
+
+#include <string.h>
+
+#include "kernel/array.h"
+#include "kernel/text.h"
+
+uint8_t *sw_write_space(sw_writer *writer, size_t size)
+{
+    /* The spare byte keeps `bytes` from being NULL when nothing has been written. */
+    if (writer->failed || size >= SIZE_MAX - writer->size ||
+        !SW_RESERVE(writer->bytes, writer->capacity, writer->size + size + 1)) {
+        writer->failed = true;
+        return NULL;
+    }
+    writer->size += size;
+    return writer->bytes + writer->size - size;
+}
+
+void sw_write_bytes(sw_writer *writer, const void *bytes, size_t size)
+{
+    uint8_t *space = sw_write_space(writer, size);
+    if (space && size > 0) {
+        memcpy(space, bytes, size);
+    }
+}
+
+void sw_write_uint(sw_writer *writer, uint64_t value, size_t width)
+{
+    uint8_t *space = sw_write_space(writer, width);
+    if (space) {
+        sw_store_uint(space, value, width);
+    }
+}
+
+void sw_write_varint(sw_writer *writer, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7) {
+        sw_write_uint(writer, value | 0x80, 1);
+    }
+    sw_write_uint(writer, value, 1);
+}
+
+void sw_write_f32s(sw_writer *writer, const float *values, size_t count)
+{
+    uint8_t *space = sw_write_space(writer, count * 4);
+    for (size_t i = 0; space && i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], 4);
+        sw_store_uint(space + i * 4, bits, 4);
+    }
+}
+
+void sw_write_f64s(sw_writer *writer, const double *values, size_t count)
+{
+    uint8_t *space = sw_write_space(writer, count * 8);
+    for (size_t i = 0; space && i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &values[i], 8);
+        sw_store_uint(space + i * 8, bits, 8);
+    }
+}
+
+void sw_write_name(sw_writer *writer, const char *name)
+{
+    const size_t length = strnlen(name, SW_NAME_SIZE - 1);
+    sw_write_uint(writer, length, 1);
+    sw_write_bytes(writer, name, length);
+}
+
+const uint8_t *sw_read_bytes(sw_reader *reader, size_t size)
+{
+    if (reader->failed || !reader->bytes || size > reader->size - reader->at) {
+        reader->failed = true;
+        return NULL;
+    }
+    reader->at += size;
+    return reader->bytes + reader->at - size;
+}
+
+uint64_t sw_read_uint(sw_reader *reader, size_t width)
+{
+    const uint8_t *bytes = sw_read_bytes(reader, width);
+    return bytes ? sw_load_uint(bytes, width) : 0;
+}
+
+uint64_t sw_read_varint(sw_reader *reader)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const uint64_t byte = sw_read_uint(reader, 1);
+        value |= (byte & 0x7F) << shift;
+        if (byte < 0x80 && (shift < 63 || byte < 2)) {
+            return reader->failed ? 0 : value;
+        }
+    }
+    reader->failed = true;
+    return 0;
+}
+
+void sw_read_f32s(sw_reader *reader, float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t bits = (uint32_t)sw_read_uint(reader, 4);
+        memcpy(&values[i], &bits, 4);
+    }
+}
+
+void sw_read_f64s(sw_reader *reader, double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t bits = sw_read_uint(reader, 8);
+        memcpy(&values[i], &bits, 8);
+    }
+}
+
+void sw_read_name(sw_reader *reader, char name[SW_NAME_SIZE])
+{
+    memset(name, 0, SW_NAME_SIZE);
+    const size_t length = sw_read_uint(reader, 1);
+    const uint8_t *text = length < SW_NAME_SIZE ? sw_read_bytes(reader, length) : NULL;
+    if (text) {
+        memcpy(name, text, length);
+    }
+    if (strlen(name) != length || sw_name_check(name, NULL) != SW_OK) {
+        name[0] = '\0';
+        reader->failed = true;
+    }
+}

@@ -1,0 +1,30 @@
+/* Filling in an sw_error, which may always be NULL. */
+#ifndef SW_KERNEL_ERROR_H
+#define SW_KERNEL_ERROR_H
+
+#include <seaway/base.h>
+
+#define SW_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
+#define SW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+void sw_error_set(sw_error *error, sw_status status, const char *format, ...) SW_PRINTF(3, 4);
+
+/* Puts "place: " in front of the message. */
+void sw_error_locate(sw_error *error, const char *format, ...) SW_PRINTF(2, 3);
+
+/* Sets the error and yields `status`. A macro, so that static analysis sees the value; `status`
+ * is evaluated twice. */
+#define sw_fail(error, status, ...) (sw_error_set((error), (status), __VA_ARGS__), (status))
+
+#define sw_fail_memory(error) sw_fail((error), SW_NO_MEMORY, "out of memory")
+
+/* Returns from the calling function if `call` fails. */
+#define SW_TRY(call)                                                                               \
+    do {                                                                                           \
+        const sw_status sw_tried = (call);                                                         \
+        if (sw_tried != SW_OK) {                                                                   \
+            return sw_tried;                                                                       \
+        }                                                                                          \
+    } while (0)
+
+#endif

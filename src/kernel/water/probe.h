@@ -1,0 +1,42 @@
+/* The evaluator as the simulation reads it. */
+#ifndef SW_KERNEL_WATER_PROBE_H
+#define SW_KERNEL_WATER_PROBE_H
+
+#include <seaway/water.h>
+
+typedef struct sw_probe {
+    double point[3];
+    /* The water is the one that holds the point or lies nearest below it; failing that, one whose
+     * bed is at most this far above it. */
+    float reach;
+    /* Waves shorter than this are left out, and those up to twice as long fade in smoothly, so
+     * that they cannot alias. With 0 the surface is exactly that of the public queries. */
+    float shortest;
+    sw_water_id only;
+} sw_probe;
+
+typedef struct sw_probe_answer {
+    sw_water_id water; /* 0 if there is none; the rest is then unset */
+    float density;
+    double level; /* world y of the surface without waves */
+    double bed;
+    float elevation;       /* of the surface above `level` */
+    float slope[2];        /* of the surface, along x and z */
+    float velocity[3];     /* of the water at the point, or at the surface for a point above it */
+    float acceleration[3]; /* likewise */
+    float head;            /* the waves' share of the pressure at the point, in metres of water */
+} sw_probe_answer;
+
+/* Each probe stands alone: its answer has the same bits in any batch. */
+void sw_water_probe(const sw_water *water, sw_time time, const sw_probe *probes, size_t count,
+                    sw_probe_answer *answers);
+
+/* A world y that no surface reaches within `radius` of the column; -infinity if there is no water
+ * there. It evaluates no waves. */
+double sw_water_ceiling(const sw_water *water, sw_time time, double x, double z, double radius);
+
+/* A world y that the ground does not reach within `radius` of the column; -infinity if the world
+ * has no terrain. */
+double sw_ground_ceiling(const sw_water *water, double x, double z, double radius);
+
+#endif

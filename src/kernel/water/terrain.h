@@ -1,0 +1,23 @@
+/* The ground: one surface for queries, rays and the collider. Each cell is two flat triangles,
+ * and beyond the grid its edge heights continue. */
+#ifndef SW_KERNEL_WATER_TERRAIN_H
+#define SW_KERNEL_WATER_TERRAIN_H
+
+#include <seaway/base.h>
+
+/* The first sample lies at (min.x, min.z) and the last at (max.x, max.z); rows advance along z. */
+typedef struct sw_terrain {
+    uint32_t columns, rows;
+    uint32_t full_scale; /* the sample value at max.y; 0 is at min.y */
+    double min[3], max[3];
+    uint16_t *samples;
+} sw_terrain;
+
+/* World y of the ground, and its upward normal if `normal` is not NULL. */
+double sw_terrain_height(const sw_terrain *terrain, double x, double z, float normal[3]);
+
+/* World position of a grid point, which may lie outside the grid. Cell (c, r) is split along the
+ * diagonal from (c + 1, r) to (c, r + 1). */
+void sw_terrain_vertex(const sw_terrain *terrain, int64_t column, int64_t row, double out[3]);
+
+#endif

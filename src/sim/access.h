@@ -1,0 +1,112 @@
+/* What the daemon, the recorder and the tools see of a simulation, beyond the public header. */
+#ifndef SW_SIM_ACCESS_H
+#define SW_SIM_ACCESS_H
+
+#include <seaway/sim.h>
+
+#include "content/world.h"
+#include "kernel/body/step.h"
+#include "kernel/bytes.h"
+
+/* An ID is a slot's index in its low bits and the slot's generation, from 1, above them. */
+#define SW_SLOT_BITS 17
+#define SW_SLOT_OF(id) ((uint32_t)((id) & ((1U << SW_SLOT_BITS) - 1)))
+
+typedef struct sw_slot {
+    sw_body_id id; /* 0 while the slot is empty */
+    const sw_model *model;
+    const char *name;
+    /* The last tick whose state a client could not have computed from the one before: the body
+     * was spawned, commanded, touched or joined, or the same befell its carrier or a rider. */
+    uint64_t disturbed_tick;
+    uint64_t teleported_tick; /* or spawned */
+    bool touching;            /* it took a contact or joint impulse in the last step */
+} sw_slot;
+
+/* Parallel arrays by slot, valid until the next step. */
+typedef struct sw_body_table {
+    const sw_slot *slots;
+    const sw_body_state *states;
+    const sw_step_report *reports;
+    uint32_t slot_count;
+    uint32_t body_count;
+} sw_body_table;
+
+sw_body_table sw_sim_table(const sw_sim *sim);
+
+/* A body as it was at `time`, within the rewind window: pose only, the rest as it is now. */
+typedef struct sw_past_body {
+    sw_body_id id;
+    const sw_model *model;
+    double position[3];
+    float rotation[4];
+} sw_past_body;
+
+/* The oldest tick whose poses are kept. */
+uint64_t sw_sim_oldest_tick(const sw_sim *sim);
+
+/* Walks the bodies that existed at `time`, as sw_sim_next_body does. */
+bool sw_sim_next_past_body(const sw_sim *sim, sw_time time, size_t *cursor, sw_past_body *body);
+
+typedef struct sw_contact {
+    sw_body_id bodies[2]; /* the second is 0 for the terrain */
+    double position[3];
+    float normal[3];
+    float force;
+} sw_contact;
+
+/* The contacts that pushed in the last step. */
+const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count);
+
+typedef enum sw_phase {
+    SW_PHASE_COMMANDS,
+    SW_PHASE_FORCES,
+    SW_PHASE_ISLANDS,
+    SW_PHASE_CONTACTS,
+    SW_PHASE_HISTORY,
+    SW_PHASE_JOURNAL,
+    SW_PHASE_COUNT
+} sw_phase;
+
+const char *sw_phase_name(sw_phase phase);
+
+typedef struct sw_sim_stats {
+    uint64_t phase_ns[SW_PHASE_COUNT]; /* of the last step */
+    uint32_t bodies, joints, islands, bodies_in_solver;
+    uint64_t commands_refused, bodies_lost, events_dropped, handovers; /* totals */
+} sw_sim_stats;
+
+sw_sim_stats sw_sim_statistics(const sw_sim *sim);
+
+/* Hears of everything that passes the door. `command` is called for each one that is carried out,
+ * in order, with `tick` (and a change's own tick) filled in. Giving those commands to a simulation
+ * in the same state, in that order, repeats the step. `stepped` is called when the step is whole.
+ */
+typedef struct sw_journal {
+    void *user;
+    void (*command)(void *user, const sw_command *command);
+    void (*stepped)(void *user, const sw_sim *sim);
+} sw_journal;
+
+/* NULL removes it. A journal changes no result. */
+void sw_sim_set_journal(sw_sim *sim, const sw_journal *journal);
+
+/* Whether a state saved now gives every later hash when restored. It holds before the first step,
+ * after a restore, and at least once in every ten seconds of ticks. */
+bool sw_sim_can_save(const sw_sim *sim);
+
+/* Appends all lasting state except the world's items and commands that are not yet due. */
+void sw_sim_save(const sw_sim *sim, sw_writer *writer);
+
+/* Takes a world that holds just the items it had at the save, even on failure. The bytes are
+ * untrusted. `def->start_tick` is not used. */
+sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *bytes, size_t size,
+                         sw_sim **sim, sw_error *error);
+
+/* Names the Bullet build, on which the bits of contacts depend. */
+const char *sw_sim_solver_build(void);
+
+/* Runs task(user, i) for each i below `count` on the simulation's workers, and waits. */
+void sw_sim_parallel(sw_sim *sim, size_t count, void (*task)(void *user, size_t index), void *user);
+
+#endif
