@@ -1,0 +1,130 @@
+/* A client of a Seaway server, for an engine's frame loop. It starts no thread, reads no clock and
+ * never waits. Call it from one thread at a time. */
+#ifndef SEAWAY_CLIENT_H
+#define SEAWAY_CLIENT_H
+
+#include <seaway/query.h>
+#include <seaway/world.h>
+
+typedef struct sw_client sw_client;
+
+/* The bodies as a client has them: see replica.h. */
+typedef struct sw_replica sw_replica;
+
+/* How much of the world a client follows. Commands and queries work with each. */
+typedef enum sw_follow {
+    SW_FOLLOW_NOTHING,
+    SW_FOLLOW_WATER, /* content and the timeline, for local queries */
+    SW_FOLLOW_BODIES /* those, and a replica of the bodies in view */
+} sw_follow;
+
+typedef struct sw_client_def {
+    uint32_t size;
+    sw_follow follow;
+    const char *server;  /* "HOST:PORT", IPv4 */
+    const char *token;   /* NULL for a server without a key */
+    sw_role role;        /* the highest that it wants; it gets no more than it is allowed */
+    sw_player_id player; /* believed only from loopback, by a server without a key */
+    uint32_t timeout_ms; /* of silence, after which the connection counts as lost */
+    bool reconnect;      /* once it has joined, keep trying to join again after a loss */
+} sw_client_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_client_def_init(sw_client_def *def, uint32_t size);
+
+static inline sw_client_def sw_client_def_default(void)
+{
+    sw_client_def def;
+    sw_client_def_init(&def, sizeof def);
+    return def;
+}
+
+/* Connecting starts at the first update. A host that is not a number is looked up here, which is
+ * the one call that may wait. */
+SW_API sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error);
+
+/* Tells the server that it is leaving. */
+SW_API void sw_client_destroy(sw_client *client);
+
+/* Replaces the token for later reconnections. */
+SW_API sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *error);
+
+/* Receives, advances the replica and sends. Call it each frame with any clock that never runs
+ * backwards. It fails, with the reason, once the client is closed. */
+SW_API sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error);
+
+/* The UDP socket, for a program that sleeps until it is readable. It never changes. */
+SW_API int sw_client_socket(const sw_client *client);
+
+typedef enum sw_client_state {
+    SW_CLIENT_CONNECTING, /* for the first time, or again */
+    SW_CLIENT_LOADING,    /* admitted, and receiving content */
+    SW_CLIENT_JOINED,
+    SW_CLIENT_CLOSED /* refused, or lost for good */
+} sw_client_state;
+
+typedef struct sw_connection {
+    sw_client_state state;
+    sw_status last_loss; /* why the last connection or attempt ended; SW_OK if none has */
+    sw_role role;
+    uint32_t joins; /* how many times it has joined */
+    sw_player_id player;
+    uint64_t epoch; /* changes when the server is started again */
+    uint32_t tick_rate;
+    uint32_t revision; /* the server's simulation revision */
+    uint32_t round_trip_ms;
+    float loaded;                        /* the share of the content that has arrived */
+    uint64_t bytes_sent, bytes_received; /* with UDP and IP headers */
+    uint32_t reserved[8];
+} sw_connection;
+
+SW_API void sw_client_connection(const sw_client *client, sw_connection *connection);
+
+/* The world, for local queries; NULL until the client first joins. Ask again after each update. */
+SW_API const sw_world *sw_client_world(const sw_client *client);
+
+/* Lasts as long as the client. NULL unless it follows bodies. */
+SW_API sw_replica *sw_client_replica(sw_client *client);
+
+/* The bodies that this client was given to steer, until the next update. */
+SW_API const sw_body_id *sw_client_steered(const sw_client *client, size_t *count);
+
+/* Requests. Each is sent by the next update, or once the client is admitted, and gets exactly one
+ * reply, which repeats `ticket` (that may be NULL). If the connection is lost first, the reply
+ * says so, and a command may or may not have been carried out. */
+
+/* Bits of a command's `flags`. */
+enum { SW_DURABLE = 1 /* reply only once the command is safe in the server's recording */ };
+
+/* The server fills in `source`. */
+SW_API sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
+                                   uint64_t *ticket, sw_error *error);
+
+SW_API sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
+                                 sw_error *error);
+
+/* Bits of `rights`. */
+enum { SW_GRANT_STEER = 1, SW_GRANT_PIN = 2 /* it is in view at any distance */ };
+
+/* Sets what a player, connected or not, has of a body; 0 takes it all back. Admins only. */
+SW_API sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body,
+                                 uint32_t rights, uint64_t *ticket, sw_error *error);
+
+typedef struct sw_reply {
+    uint64_t ticket;
+    sw_time time;        /* when a command took effect, or what a query was answered for */
+    uint64_t id;         /* the body, joint or content that a command made */
+    const void *answers; /* a query's, of the type that its kind names */
+    size_t count;
+    bool provisional; /* `time` is not settled, so the answers may yet change */
+    uint8_t reserved[15];
+    sw_error error; /* status SW_OK if all went well */
+} sw_reply;
+
+/* Takes the oldest reply, if there is one. Its answers last until the next call. */
+SW_API bool sw_client_next_reply(sw_client *client, sw_reply *reply);
+
+/* The name of a water that an answer has mentioned, or NULL. */
+SW_API const char *sw_client_water_name(const sw_client *client, sw_water_id water);
+
+#endif

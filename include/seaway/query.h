@@ -1,0 +1,99 @@
+/* Questions that a client puts to a server, and their answers. */
+#ifndef SEAWAY_QUERY_H
+#define SEAWAY_QUERY_H
+
+#include <seaway/command.h>
+#include <seaway/token.h>
+#include <seaway/water.h>
+
+/* Each kind's numbers for one item, and the type of its answer. Those up to SW_QUERY_WIND are the
+ * functions of water.h. */
+typedef enum sw_query_kind {
+    SW_QUERY_HEIGHTS = 1, /* x, z: double */
+    SW_QUERY_COLUMNS,     /* x, z: sw_sample */
+    SW_QUERY_POINTS,      /* x, y, z: sw_sample */
+    SW_QUERY_DISPLACE,    /* x, z: double[3] */
+    SW_QUERY_IMMERSIONS,  /* x, y, z, with `radius` and `height`: float */
+    SW_QUERY_WATER_RAYS,  /* from, to: sw_hit, of water and terrain at any time */
+    SW_QUERY_WAVE_BOUNDS, /* x, z: float */
+    SW_QUERY_WIND,        /* no items: one float[3] */
+    SW_QUERY_RAYS,        /* from, to: sw_hit, of bodies too, within the rewind window */
+    SW_QUERY_POINT_TESTS, /* x, y, z: sw_hit, within the rewind window */
+    SW_QUERY_BODY,        /* no items: one sw_inspection of `body`, or of the body `name` */
+    SW_QUERY_JOINTS,      /* no items: an sw_joint for each joint, or for each of `body` */
+    SW_QUERY_STATUS,      /* no items: one sw_server_status */
+    SW_QUERY_CLIENTS      /* no items: an sw_client_info for each client; admins only */
+} sw_query_kind;
+
+typedef enum sw_when {
+    SW_WHEN_LATEST, /* `ago` ticks before the server's latest, at `time.fraction` */
+    SW_WHEN_TIME,   /* `time` */
+    SW_WHEN_SEEN,   /* what `player` is seeing as the query arrives */
+    SW_WHEN_CLAIMED /* `time`, if the latency of `player` can account for it */
+} sw_when;
+
+typedef struct sw_query {
+    uint32_t size;
+    sw_query_kind kind;
+    sw_when when;
+    sw_time time;
+    uint64_t ago;
+    sw_player_id player;     /* 0 is the asker; only an admin may name another */
+    const double *numbers;   /* `count` items; copied when the query is given */
+    size_t count;            /* any number: large batches are split, and all get one time */
+    char name[SW_NAME_SIZE]; /* the only water to answer for; "" means any */
+    sw_body_id body;         /* the one that rays and point tests leave out */
+    float radius, height;
+} sw_query;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_query_init(sw_query *query, uint32_t size, sw_query_kind kind);
+
+static inline sw_query sw_query_default(sw_query_kind kind)
+{
+    sw_query query;
+    sw_query_init(&query, sizeof query, kind);
+    return query;
+}
+
+#define SW_INSPECTED_FORCES 16
+
+/* In world axes, about the centre of mass. */
+typedef struct sw_named_force {
+    char kind[24]; /* such as "pressure" */
+    float force[3];
+    float torque[3];
+} sw_named_force;
+
+typedef struct sw_inspection {
+    sw_body_id id;
+    char name[SW_NAME_SIZE];
+    char model[SW_NAME_SIZE];
+    sw_body_state state;
+    sw_flotation flotation;
+    sw_authority authority;
+    uint32_t force_count;
+    sw_named_force forces[SW_INSPECTED_FORCES]; /* of the step that it is about to take */
+    uint32_t reserved[7];
+} sw_inspection;
+
+typedef struct sw_server_status {
+    uint64_t tick, hash, epoch;
+    uint64_t settled_tick;
+    uint64_t oldest_tick;  /* the start of the rewind window */
+    uint64_t durable_tick; /* the last that would survive a crash, if `recording` */
+    uint32_t tick_rate, revision;
+    uint32_t bodies, joints, islands, clients;
+    bool recording;
+    uint8_t reserved[55];
+} sw_server_status;
+
+typedef struct sw_client_info {
+    sw_player_id player;
+    uint64_t bytes_sent, bytes_received; /* by the server, with UDP and IP headers */
+    sw_role role;
+    uint32_t round_trip_ms;
+    uint32_t reserved[8];
+} sw_client_info;
+
+#endif

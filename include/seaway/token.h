@@ -1,0 +1,53 @@
+/* Join tokens. A server and the backend that admits its players share a key; the backend gives each
+ * player a token over a channel that it trusts. A token holds a secret: treat it as a password. */
+#ifndef SEAWAY_TOKEN_H
+#define SEAWAY_TOKEN_H
+
+#include <seaway/base.h>
+
+#define SW_KEY_SIZE 32
+#define SW_TOKEN_SIZE 512 /* the most bytes in a token's text, with its terminator */
+#define SW_TOKEN_BODIES 8
+
+typedef enum sw_role {
+    SW_ROLE_OBSERVER, /* sees bodies and asks queries */
+    SW_ROLE_PLAYER,   /* also steers the bodies that it was given */
+    SW_ROLE_ADMIN     /* may do anything */
+} sw_role;
+
+/* Who a client is, as the game knows it: below 2^53. It lasts across reconnections. */
+typedef uint64_t sw_player_id;
+
+typedef struct sw_token_def {
+    uint32_t size;
+    sw_role role;
+    sw_player_id player;                /* 0 lets the server choose */
+    uint64_t expires;                   /* seconds since 1970, UTC */
+    sw_body_id steers[SW_TOKEN_BODIES]; /* bodies that it may steer; unused entries are 0 */
+    sw_body_id pins[SW_TOKEN_BODIES];   /* bodies that it sees at any distance */
+    bool reusable;                      /* admits any number of clients, not just the first */
+} sw_token_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_token_def_init(sw_token_def *def, uint32_t size);
+
+static inline sw_token_def sw_token_def_default(void)
+{
+    sw_token_def def;
+    sw_token_def_init(&def, sizeof def);
+    return def;
+}
+
+/* Reads a key file: 64 hex digits, as `seaway token --new-key` writes it. */
+SW_API sw_status sw_key_load(const char *path, uint8_t key[SW_KEY_SIZE], sw_error *error);
+
+/* Makes a token: text that is safe in URLs and on command lines. */
+SW_API sw_status sw_token_make(const uint8_t key[SW_KEY_SIZE], const sw_token_def *def,
+                               char token[SW_TOKEN_SIZE], sw_error *error);
+
+/* Fails with SW_TOKEN_FORGED, or SW_TOKEN_EXPIRED at `now`, in seconds since 1970. It does not use
+ * the token up. `def`, from sw_token_def_default, receives what the token says; it may be NULL. */
+SW_API sw_status sw_token_verify(const uint8_t key[SW_KEY_SIZE], const char *token, uint64_t now,
+                                 sw_token_def *def, sw_error *error);
+
+#endif

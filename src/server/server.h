@@ -1,0 +1,72 @@
+/* The server's core: a simulation, and the clients connected to it. It has no loop and reads no
+ * clock, so the daemon and the tests' virtual network drive it alike. */
+#ifndef SW_SERVER_SERVER_H
+#define SW_SERVER_SERVER_H
+
+#include <seaway/sim.h>
+#include <seaway/token.h>
+
+typedef struct sw_server sw_server;
+
+typedef struct sw_server_time {
+    uint64_t ns;           /* of a clock that never runs backwards */
+    uint64_t unix_seconds; /* only for the expiry of tokens */
+} sw_server_time;
+
+typedef enum sw_server_level { SW_SERVER_DEBUG, SW_SERVER_INFO, SW_SERVER_WARNING } sw_server_level;
+
+typedef struct sw_server_def {
+    const char *listen;   /* "HOST:PORT"; port 0 picks a free one */
+    const uint8_t *key;   /* SW_KEY_SIZE bytes, copied; NULL for none */
+    bool insecure;        /* allows an address other than loopback without a key */
+    uint32_t max_clients; /* 0 means SW_MAX_CLIENTS */
+
+    /* The hooks may be NULL. */
+    void *user;
+    /* Joins, departures and refusals. The text is mended, and refusals are thinned out. */
+    void (*log)(void *user, sw_server_level level, const char *text);
+    /* Called after a step on whose durability a reply or a timeline entry waits. */
+    void (*hurry_recorder)(void *user);
+} sw_server_def;
+
+/* Binds the socket. `sim` is borrowed, and from now on only sw_server_tick steps it. A bad or
+ * unsafe address fails with SW_INVALID, and a busy port with SW_IO. */
+sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
+                           sw_error *error);
+
+/* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
+void sw_server_destroy(sw_server *server);
+
+int sw_server_socket(const sw_server *server);
+
+/* "HOST:PORT" as bound. */
+const char *sw_server_address(const sw_server *server);
+
+/* Call when the socket is readable: takes a bounded number of datagrams and answers them. */
+void sw_server_service(sw_server *server, sw_server_time now);
+
+/* Services the socket, steps the simulation and sends what is due. It fails only if the step does.
+ * The step's events are the caller's to log. */
+sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error);
+
+/* Call before each tick while recording. `tick` is the last that would survive a crash. While the
+ * recorder is `healthy`, durable replies and new timeline entries wait for it. */
+void sw_server_set_durable(sw_server *server, bool healthy, uint64_t tick);
+
+/* Above every sw_status. */
+#define SW_STATUS_LIMIT 64
+
+/* All but `clients` are totals. */
+typedef struct sw_server_stats {
+    uint32_t clients;
+    uint64_t joins;
+    uint64_t bytes_sent, bytes_received; /* with UDP and IP headers */
+    uint64_t datagrams_sent, datagrams_received;
+    uint64_t commands, queries;
+    uint64_t prediction_mismatches;
+    uint64_t refusals[SW_STATUS_LIMIT]; /* of connections, datagrams and requests, by sw_status */
+} sw_server_stats;
+
+sw_server_stats sw_server_statistics(const sw_server *server);
+
+#endif
