@@ -1,0 +1,86 @@
+/* Recording a simulation, and resuming one from its recording.
+ *
+ * A recorder compresses, writes and syncs on a thread of its own. Call these functions from the
+ * thread that steps the simulation. A failing disk never stops or changes the simulation. */
+#ifndef SEAWAY_RECORD_H
+#define SEAWAY_RECORD_H
+
+#include <seaway/sim.h>
+
+typedef struct sw_recorder sw_recorder;
+
+typedef struct sw_record_def {
+    uint32_t size;
+    uint32_t checkpoint_seconds; /* of simulated time between checkpoints */
+    /* When the file reaches this size, or holds this much simulated time, "run.swr" becomes
+     * "run.000001.swr" and a new "run.swr" starts. 0 means never. */
+    uint64_t rotate_bytes;
+    uint64_t rotate_seconds;
+    bool overwrite;   /* replace a file that exists; otherwise that is SW_EXISTS */
+    bool full_detail; /* store every body at every tick, to place a divergence exactly */
+    bool offline;     /* a step waits for a disk that has fallen behind, and nothing is dropped */
+    uint8_t reserved[5];
+} sw_record_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_record_def_init(sw_record_def *def, uint32_t size);
+
+static inline sw_record_def sw_record_def_default(void)
+{
+    sw_record_def def;
+    sw_record_def_init(&def, sizeof def);
+    return def;
+}
+
+/* Records every later step of `sim`. `def` may be NULL for the defaults. On return the file is
+ * durable. Start before the first step: later, while bodies touch, it may be SW_NOT_READY for up
+ * to ten seconds of ticks. */
+SW_API sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *def,
+                                   sw_recorder **recorder, sw_error *error);
+
+/* Finishes the file and frees the recorder, which may be NULL. Call it before sw_sim_destroy.
+ * Fails if the last ticks could not be written. */
+SW_API sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error);
+
+/* Asks for the steps so far to be synced now, and does not wait: watch `durable_tick`. */
+SW_API void sw_recorder_flush(sw_recorder *recorder);
+
+typedef struct sw_recorder_health {
+    uint64_t durable_tick; /* the last tick that would survive a power cut */
+    uint64_t bytes;        /* written, over all files */
+    uint64_t failures;     /* times that recording broke off */
+    uint64_t rotations;
+    uint64_t reserved[4];
+} sw_recorder_health;
+
+/* Always fills `health`. Fails, with the cause, while ticks are not reaching the disk; the recorder
+ * keeps trying to start a new file. */
+SW_API sw_status sw_recorder_check(sw_recorder *recorder, sw_recorder_health *health,
+                                   sw_error *error);
+
+typedef struct sw_resume_def {
+    uint32_t size;
+    const sw_sim_def *sim;       /* NULL for the defaults; `start_tick` is not used */
+    const sw_record_def *record; /* NULL for the defaults */
+    const char *record_path;     /* NULL to go on in the same file */
+    /* Optional: hears of a torn tail, damage, or ticks that could not be repeated exactly. */
+    void (*warn)(void *user, const char *message);
+    void *user;
+} sw_resume_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_resume_def_init(sw_resume_def *def, uint32_t size);
+
+static inline sw_resume_def sw_resume_def_default(void)
+{
+    sw_resume_def def;
+    sw_resume_def_init(&def, sizeof def);
+    return def;
+}
+
+/* A simulation at the recording's last whole tick, and its recorder. `def` may be NULL. A file that
+ * cannot simply be extended is kept whole under a numbered name, as in a rotation. */
+SW_API sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim,
+                               sw_recorder **recorder, sw_error *error);
+
+#endif
