@@ -1,0 +1,84 @@
+/* A client's copy of the server's bodies, joints and events, and its clock. A client owns its
+ * replica, and updates it in its own update. */
+#ifndef SEAWAY_REPLICA_H
+#define SEAWAY_REPLICA_H
+
+#include <seaway/command.h>
+
+typedef struct sw_replica sw_replica;
+
+/* Whether everything in view has arrived on this connection and can be drawn. */
+SW_API bool sw_replica_ready(const sw_replica *replica);
+
+/* The estimate of the server's clock now. Within one epoch it never runs backwards. */
+SW_API sw_time sw_replica_server_time(const sw_replica *replica);
+
+/* The moment to draw: bodies are posed for it, so draw and query the water at it, and name it in
+ * rewind queries. Within one epoch it never runs backwards. */
+SW_API sw_time sw_replica_render_time(const sw_replica *replica);
+
+/* Bits of sw_drawn_body.flags. */
+enum {
+    SW_DRAWN_PREDICTED = 1, /* this client steps it; otherwise it follows snapshots */
+    SW_DRAWN_EXACT = 2,     /* the server has confirmed that `body.state` has its very bits */
+    SW_DRAWN_STEERED = 4,   /* drawn ahead of the rest, under this client's controls */
+    SW_DRAWN_TELEPORTED = 8 /* it appeared or jumped in the last update */
+};
+
+typedef struct sw_drawn_body {
+    sw_body body;       /* at `tick`, with no smoothing */
+    uint64_t tick;      /* the render time, rounded up */
+    double position[3]; /* where to draw it */
+    float rotation[4];
+    uint32_t flags;
+    uint32_t reserved[5];
+} sw_drawn_body;
+
+/* False if the body is not in view. */
+SW_API bool sw_replica_body(const sw_replica *replica, sw_body_id id, sw_drawn_body *body);
+
+/* Walks the bodies in view: start with *cursor at 0, and call until it returns false. */
+SW_API bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_drawn_body *body);
+
+/* The first body in view of that name, or 0. */
+SW_API sw_body_id sw_replica_find_body(const sw_replica *replica, const char *name);
+
+typedef struct sw_drawn_joint {
+    sw_joint_id id;
+    sw_body_id bodies[2]; /* the second is 0 for a joint to the world */
+    sw_joint_kind kind;
+    float length;
+    double ends[2][3]; /* on the bodies as they are drawn */
+    uint32_t reserved[4];
+} sw_drawn_joint;
+
+/* Walks the joints whose bodies are in view, as sw_replica_next_body walks the bodies. */
+SW_API bool sw_replica_next_joint(const sw_replica *replica, size_t *cursor, sw_drawn_joint *joint);
+
+/* The events that the render time passed in the last update. They last until the next. */
+SW_API const sw_event *sw_replica_events(const sw_replica *replica, size_t *count);
+
+/* Sets the centre of interest. Until then it is the first body steered, or else the origin. */
+SW_API sw_status sw_replica_look_from(sw_replica *replica, const double position[3],
+                                      sw_error *error);
+
+/* Holds a body's controls at these values until the next call; NULL centres them and lets go. The
+ * body responds in the next update. One client steers up to 8 bodies. */
+SW_API sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls *controls,
+                                  sw_error *error);
+
+typedef struct sw_replica_stats {
+    uint64_t newest_tick;    /* of any snapshot */
+    uint64_t confirmed_tick; /* predictions up to here missed nothing that the server knows */
+    double round_trip;       /* seconds */
+    uint32_t bodies, predicted;
+    /* Totals. */
+    uint64_t snapshots, snapshots_lost;
+    uint64_t checks, mismatches; /* of predictions against the server's checksums */
+    uint64_t events_dropped;
+    uint64_t reserved[6];
+} sw_replica_stats;
+
+SW_API void sw_replica_statistics(const sw_replica *replica, sw_replica_stats *stats);
+
+#endif

@@ -1,0 +1,37 @@
+/* The replica as a connection drives it. It knows no transport: it reads and writes unreliable
+ * datagrams, which proto/snapshots.md specifies. Times are nanoseconds on one steady clock. */
+#ifndef SW_CLIENT_REPLICA_LINK_H
+#define SW_CLIENT_REPLICA_LINK_H
+
+#include <seaway/replica.h>
+#include <seaway/world.h>
+
+#include "net/snapshot/limits.h"
+
+/* An empty replica, which does nothing until it is given a world. NULL if memory ran out. */
+sw_replica *sw_replica_create(void);
+void sw_replica_destroy(sw_replica *replica);
+
+/* Forgets all that a connection has told it, but keeps the viewpoint and the controls. Call it
+ * once each connection has its content, and with NULL before that world is destroyed. The world is
+ * borrowed; it may gain items and settle between calls here, but must be committed. A new epoch
+ * also resets the clock. */
+void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch);
+
+/* Takes an untrusted datagram. A repeated or overtaken one is ignored; a damaged one fails with
+ * SW_MALFORMED and is not acknowledged. */
+sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *datagram,
+                          size_t size, sw_error *error);
+
+/* Call once a frame, after reading: advances the clock and the predictions. */
+sw_status sw_replica_update(sw_replica *replica, uint64_t now_ns, sw_error *error);
+
+/* Call after each update. Returns the size of the datagram to send, or 0 if none is due.
+ * `capacity` is at least SW_MIN_DATAGRAM. */
+size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram, size_t capacity);
+
+/* For tools that want the server's states and no guesses: from now on the render time goes no
+ * further than `tick`, nor than the server has confirmed. */
+void sw_replica_hold(sw_replica *replica, uint64_t tick);
+
+#endif

@@ -1,0 +1,24 @@
+/* What both ends of the snapshot channel agree on. */
+#ifndef SW_NET_SNAPSHOT_LIMITS_H
+#define SW_NET_SNAPSHOT_LIMITS_H
+
+#include <seaway/body.h>
+
+/* The least room that a transport may offer, and the most that a datagram uses. */
+#define SW_MIN_DATAGRAM 400
+#define SW_MAX_DATAGRAM 1200
+
+#define SW_MAX_CONTROL_CHANGES 12 /* in one input */
+#define SW_MAX_MISMATCH_REPORTS 8 /* likewise */
+#define SW_MAX_PINS 256
+
+/* A client draws no further than this behind the newest snapshot that it has. */
+#define SW_MAX_DRAW_DELAY 0.2 /* seconds */
+
+typedef struct sw_control_change {
+    sw_body_id body;
+    uint64_t tick; /* the first that shows its effect */
+    sw_controls controls;
+} sw_control_change;
+
+#endif

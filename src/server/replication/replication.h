@@ -1,0 +1,80 @@
+/* Replication on the server: what each client is told about bodies, joints and events. It knows no
+ * transport. It writes and reads unreliable datagrams, which proto/snapshots.md specifies. */
+#ifndef SW_SERVER_REPLICATION_REPLICATION_H
+#define SW_SERVER_REPLICATION_REPLICATION_H
+
+#include <seaway/sim.h>
+
+#include "net/snapshot/limits.h"
+
+/* What all views share. */
+typedef struct sw_replicator sw_replicator;
+
+/* What one connection has been told. A client that connects again gets a new one. */
+typedef struct sw_view sw_view;
+
+/* The simulation must outlast it, and it must outlast its views. */
+sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw_error *error);
+void sw_replicator_destroy(sw_replicator *replicator);
+
+/* Call once after each step, before any view is written. */
+sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error);
+
+#define SW_DEFAULT_VIEW_RADIUS 1000.0
+#define SW_DEFAULT_VIEW_BUDGET 128000U
+
+/* All zeroes gives the defaults. Values out of range are brought into it. */
+typedef struct sw_view_options {
+    bool plain;             /* no exact states: the client asked, or has another revision */
+    double radius;          /* metres of interest around the viewpoint */
+    uint32_t budget;        /* bits a second, with an allowance for the transport's headers */
+    uint32_t max_predicted; /* bodies that the client steps itself; 0 means any number */
+} sw_view_options;
+
+sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *options, sw_view **view,
+                         sw_error *error);
+void sw_view_destroy(sw_view *view);
+
+/* A pinned body is in view at any distance. Each of these two lists holds SW_MAX_PINS bodies. */
+sw_status sw_view_pin(sw_view *view, sw_body_id body, bool pinned, sw_error *error);
+
+/* A steered body is pinned, and is sent so that the client can predict it under its own controls.
+ * Call it for a grant, and when an admin's controls are accepted; a repeat changes nothing. */
+sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error);
+
+/* Call once a tick. Returns the size of the datagram to send, or 0 if none is due. `capacity` is
+ * at least SW_MIN_DATAGRAM. Different views may be written at once. */
+size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity);
+
+/* Controls that have not been seen before, in order. Each tick is one that the door accepts. */
+typedef struct sw_view_controls {
+    sw_control_change changes[SW_MAX_CONTROL_CHANGES];
+    uint32_t count;
+} sw_view_controls;
+
+/* Takes an untrusted datagram from the client. A repeated or overtaken one is ignored; a damaged
+ * one fails with SW_MALFORMED and changes nothing. The caller checks the controls' grants. */
+sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, size_t size,
+                       sw_view_controls *controls, sw_error *error);
+
+/* The earliest tick that a client with this measured round trip can honestly claim to have been
+ * seeing when it sent a message that arrives now. */
+uint64_t sw_view_earliest_claim(const sw_view *view, uint64_t round_trip_ns);
+
+/* What the client was seeing when it sent a message that arrives now: its own report, but no
+ * earlier than sw_view_earliest_claim. False until it has reported. */
+bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time);
+
+typedef struct sw_view_stats {
+    uint32_t bodies, predicted; /* in view now */
+    /* Totals. Bytes are the datagrams' own. */
+    uint64_t datagrams, bytes;
+    uint64_t exact_states, poses;
+    uint64_t mismatches;     /* predictions that the client found wrong */
+    uint64_t late_controls;  /* applied after the tick they were stamped with */
+    uint64_t events_dropped; /* for want of room */
+} sw_view_stats;
+
+sw_view_stats sw_view_statistics(const sw_view *view);
+
+#endif
