@@ -10,7 +10,7 @@
 typedef struct sw_geometry_source {
     struct sw_shape_source *shapes;
     uint32_t shape_count;
-    struct sw_hull_source *hull;
+    struct sw_shape_source *hull;
 } sw_geometry_source;
 
 extern const sw_schema sw_geometry_source_schema; /* sw_geometry_source */
@@ -20,5 +20,8 @@ extern const sw_schema sw_geometry_schema;        /* sw_geometry, as stored */
  * "shapes[1]: ...". */
 sw_status sw_geometry_compile(const sw_geometry_source *source, sw_arena *arena, sw_notes *notes,
                               sw_geometry *geometry, sw_error *error);
+
+/* For decoded geometry, which is not trusted: what its table's ranges cannot say. */
+sw_status sw_geometry_check(const sw_geometry *geometry, sw_error *error);
 
 #endif

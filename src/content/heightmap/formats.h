@@ -1,0 +1,35 @@
+/* The heightmap formats. Each reader fills in a terrain's grid and full scale. */
+#ifndef SW_CONTENT_HEIGHTMAP_FORMATS_H
+#define SW_CONTENT_HEIGHTMAP_FORMATS_H
+
+#include "content/heightmap/heightmap.h"
+
+typedef struct sw_heightmap_file {
+    const sw_terrain_source *source;
+    const uint8_t *bytes;
+    size_t size;
+    sw_arena *arena;
+    sw_notes *notes;
+} sw_heightmap_file;
+
+sw_status sw_heightmap_read_png(const sw_heightmap_file *file, sw_terrain *terrain,
+                                sw_error *error);
+sw_status sw_heightmap_read_pgm(const sw_heightmap_file *file, sw_terrain *terrain,
+                                sw_error *error);
+
+/* `bits` is 8 or 16, or 0 to infer it. */
+sw_status sw_heightmap_read_raw(const sw_heightmap_file *file, uint32_t bits, sw_terrain *terrain,
+                                sw_error *error);
+
+sw_status sw_heightmap_check_size(uint64_t columns, uint64_t rows, sw_error *error);
+sw_status sw_heightmap_check_corners(const double min[3], const double max[3], sw_error *error);
+
+/* Checks the size and makes room for the samples. */
+sw_status sw_heightmap_allocate(uint64_t columns, uint64_t rows, sw_arena *arena,
+                                sw_terrain *terrain, sw_error *error);
+
+/* Fills the grid from samples `width` bytes wide, and refuses one above the full scale. */
+sw_status sw_heightmap_unpack(const uint8_t *bytes, size_t width, sw_byte_order order,
+                              sw_terrain *terrain, sw_error *error);
+
+#endif

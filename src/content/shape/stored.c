@@ -1,0 +1,166 @@
+/* Geometry as compiled content holds it, and the checks that make it safe to simulate. */
+#include "content/shape/measure.h"
+#include "content/shape/primitive.h"
+#include "content/shape/source.h"
+#include "kernel/bounds.h"
+
+/* A shape within the limit, turned and moved by as much again. */
+#define REACH (4.0 * SW_MAX_SHAPE_REACH)
+#define MAX_VERTICES (3 * SW_MAX_HULL_TRIANGLES)
+
+static const sw_field vertex_fields[] = {{SW_BARE(float[3], F32), SW_WITHIN(REACH)}};
+static const sw_schema vertex_schema = {SW_SCHEMA(float[3], vertex_fields)};
+
+static const sw_field triangle_fields[] = {{SW_BARE(uint32_t[3], U32), .max = MAX_VERTICES}};
+static const sw_schema triangle_schema = {SW_SCHEMA(uint32_t[3], triangle_fields)};
+
+static const sw_field mesh_fields[] = {
+    {SW_LIST(sw_trimesh, vertices, vertex_count, "vertices", &vertex_schema), .max = MAX_VERTICES},
+    {SW_LIST(sw_trimesh, triangles, triangle_count, "triangles", &triangle_schema),
+     .max = SW_MAX_HULL_TRIANGLES},
+};
+static const sw_schema mesh_schema = {SW_SCHEMA(sw_trimesh, mesh_fields)};
+
+static const char *const collider_kinds[] = {"box",      "sphere", "capsule",
+                                             "cylinder", "convex", NULL};
+
+static const sw_field collider_fields[] = {
+    {SW_FIELD(sw_collider, kind, "kind", ENUM), .choices = collider_kinds},
+    {SW_FIELD(sw_collider, size, "size", F32), .max = REACH},
+    {SW_FIELD(sw_collider, at, "at", F32), SW_WITHIN(REACH)},
+    {SW_FIELD(sw_collider, rotation, "rotation", F32), SW_ROTATION},
+    {SW_FIELD(sw_collider, sensor, "sensor", BOOL)},
+    {SW_FIELD(sw_collider, mesh, "mesh", STRUCT), .schema = &mesh_schema},
+};
+static const sw_schema collider_schema = {SW_SCHEMA(sw_collider, collider_fields)};
+
+static const char *const hull_kinds[] = {"none", "mesh", "box", "sphere", NULL};
+
+static const sw_field geometry_fields[] = {
+    {SW_LIST(sw_geometry, colliders, collider_count, "colliders", &collider_schema),
+     .max = SW_MAX_COLLIDERS},
+    {SW_FIELD(sw_geometry, hull_kind, "hull_kind", ENUM), .choices = hull_kinds},
+    {SW_FIELD(sw_geometry, hull, "hull", STRUCT), .schema = &mesh_schema},
+    {SW_FIELD(sw_geometry, primitive, "primitive", STRUCT), .schema = &collider_schema},
+    {SW_FIELD(sw_geometry, volume, "volume", F64), .max = 8.0 * REACH * REACH * REACH},
+    {SW_FIELD(sw_geometry, centroid, "centroid", F64), SW_WITHIN(REACH)},
+    {SW_FIELD(sw_geometry, inertia, "inertia", F64), SW_WITHIN(8.0 * REACH * REACH)},
+};
+
+const sw_schema sw_geometry_schema = {SW_SCHEMA(sw_geometry, geometry_fields)};
+
+/* How many more triangles run from a to b than from b to a. */
+static int edge_balance(const sw_trimesh *mesh, uint32_t a, uint32_t b)
+{
+    int balance = 0;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        for (int k = 0; k < 3; k++) {
+            const uint32_t from = mesh->triangles[t][k], to = mesh->triangles[t][(k + 1) % 3];
+            balance += (from == a && to == b) - (from == b && to == a);
+        }
+    }
+    return balance;
+}
+
+static sw_status check_closed(const sw_trimesh *mesh, sw_error *error)
+{
+    if (mesh->triangle_count < 4) {
+        return sw_fail(error, SW_MALFORMED, "a mesh needs at least 4 triangles");
+    }
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        for (int k = 0; k < 3; k++) {
+            const uint32_t from = mesh->triangles[t][k], to = mesh->triangles[t][(k + 1) % 3];
+            if (from >= mesh->vertex_count) {
+                return sw_fail(error, SW_MALFORMED, "a triangle names a missing vertex");
+            }
+            if (edge_balance(mesh, from, to) != 0) {
+                return sw_fail(error, SW_MALFORMED, "a mesh is not closed");
+            }
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status check_collider(const sw_collider *collider, sw_error *error)
+{
+    const sw_quat rotation = sw_quat_loadf(collider->rotation);
+    if (fabs(sw_quat_dot(rotation, rotation) - 1.0) > 1e-4) {
+        return sw_fail(error, SW_MALFORMED, "a collider's rotation is not of unit length");
+    }
+    if (collider->kind == SW_COLLIDER_CONVEX) {
+        return check_closed(&collider->mesh, error);
+    }
+    static const int sizes_needed[] = {[SW_COLLIDER_BOX] = 3,
+                                       [SW_COLLIDER_SPHERE] = 1,
+                                       [SW_COLLIDER_CAPSULE] = 1,
+                                       [SW_COLLIDER_CYLINDER] = 2};
+    for (int i = 0; i < sizes_needed[collider->kind]; i++) {
+        if (collider->size[i] < SW_MIN_SHAPE_SIZE / 4.0) {
+            return sw_fail(error, SW_MALFORMED, "a collider has no size");
+        }
+    }
+    if (collider->mesh.vertex_count != 0 || collider->mesh.triangle_count != 0) {
+        return sw_fail(error, SW_MALFORMED, "only a convex collider has a mesh");
+    }
+    return SW_OK;
+}
+
+/* Sylvester's criterion. */
+static bool is_positive_definite(const double m[6])
+{
+    const sw_v3 rows[3] = {{m[0], m[3], m[4]}, {m[3], m[1], m[5]}, {m[4], m[5], m[2]}};
+    return m[0] > 0.0 && m[0] * m[1] > m[3] * m[3] &&
+           sw_v3_dot(rows[0], sw_v3_cross(rows[1], rows[2])) > 0.0;
+}
+
+/* Frees the mesh. The margins allow for single-precision vertices far from the origin. */
+static sw_status check_describes(const sw_geometry *geometry, sw_mesh *mesh, sw_error *error)
+{
+    const sw_status status = sw_mesh_status(mesh, error);
+    const sw_solid solid = sw_mesh_solid(mesh);
+    const double size = sw_extent_diagonal(sw_mesh_extent(mesh));
+    sw_mesh_free(mesh);
+    if (status == SW_OK &&
+        !(fabs(solid.volume - geometry->volume) < 0.05 * geometry->volume &&
+          sw_v3_distance(solid.centroid, sw_v3_load(geometry->centroid)) < 0.05 * size)) {
+        return sw_fail(error, SW_MALFORMED,
+                       "the hull does not have its stated volume and centre; a small shape loses "
+                       "them far from the model's origin");
+    }
+    return status;
+}
+
+static sw_status check_hull(const sw_geometry *geometry, sw_error *error)
+{
+    sw_mesh mesh = {0};
+    SW_TRY(check_closed(&geometry->hull, error));
+    sw_mesh_append_stored(&mesh, &geometry->hull);
+    SW_TRY(check_describes(geometry, &mesh, error));
+    if (geometry->hull_kind == SW_HULL_MESH) {
+        return SW_OK;
+    }
+    if (geometry->primitive.kind !=
+        (geometry->hull_kind == SW_HULL_BOX ? SW_COLLIDER_BOX : SW_COLLIDER_SPHERE)) {
+        return sw_fail(error, SW_MALFORMED, "the hull's primitive is of another kind");
+    }
+    SW_TRY(check_collider(&geometry->primitive, error));
+    (void)sw_collider_mesh(&geometry->primitive, &mesh, error); /* the mesh keeps a failure */
+    return check_describes(geometry, &mesh, error);
+}
+
+sw_status sw_geometry_check(const sw_geometry *geometry, sw_error *error)
+{
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        SW_TRY(check_collider(&geometry->colliders[i], error));
+    }
+    if (geometry->hull_kind != SW_HULL_NONE) {
+        SW_TRY(check_hull(geometry, error));
+    } else if (geometry->hull.vertex_count != 0 || geometry->hull.triangle_count != 0) {
+        return sw_fail(error, SW_MALFORMED, "a model without a hull has a hull's mesh");
+    }
+    if ((geometry->volume > 0.0 || geometry->collider_count > 0) &&
+        !(geometry->volume > 1e-12 && is_positive_definite(geometry->inertia))) {
+        return sw_fail(error, SW_MALFORMED, "the volume and inertia are not those of a solid");
+    }
+    return SW_OK;
+}
