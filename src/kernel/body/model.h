@@ -5,38 +5,8 @@
 #include <seaway/body.h>
 
 #include "kernel/body/geometry.h"
+#include "kernel/body/traits.h"
 #include "kernel/settings.h"
-
-typedef enum sw_float_mode {
-    SW_FLOAT_NONE,
-    SW_FLOAT_HULL,
-    SW_FLOAT_PONTOONS,
-    SW_FLOAT_COLUMN
-} sw_float_mode;
-
-typedef struct sw_pontoon {
-    float at[3];
-    float radius;
-    float coefficient;
-} sw_pontoon;
-
-/* A box of dry space that moves with the hull. */
-typedef struct sw_interior {
-    float min[3], max[3];
-} sw_interior;
-
-/* Everything about a model but its shape, as the world file states it. NaN means unstated. */
-typedef struct sw_traits {
-    double mass;
-    double density;
-    double center_of_mass[3];
-    float damping;
-    float friction, restitution;
-    sw_pontoon *pontoons;
-    uint32_t pontoon_count;
-    sw_interior *interiors;
-    uint32_t interior_count;
-} sw_traits;
 
 /* A model as it is stored and sent. */
 typedef struct sw_model_def {
@@ -49,15 +19,21 @@ typedef struct sw_model_def {
 typedef struct sw_model {
     sw_content_id id;
     const sw_model_def *def;
-    sw_float_mode float_mode;
+    sw_float_mode float_mode; /* never SW_FLOAT_AUTO */
     double mass;
+    double volume; /* of what it floats by */
+    /* The density at which it takes any water to be, so that the share that `density` states rides
+     * under; 0 for a model with `mass` alone, which displaces real water. */
+    double water_density;
     double center_of_mass[3];
-    float principal_axes[4]; /* rotates the principal frame into the model's */
-    float moments[3];        /* per kilogram, about the principal axes */
-    float min[3], max[3];    /* around hull, colliders and pontoons */
-    float radius;            /* of a sphere around them, about the centre of mass */
-    const sw_pontoon *pontoons;
+    float principal_axes[4];    /* rotates the principal frame into the model's */
+    float moments[3];           /* per kilogram, about the principal axes */
+    float min[3], max[3];       /* around hull, colliders and pontoons */
+    float radius;               /* of a sphere around them, about the centre of mass */
+    const sw_pontoon *pontoons; /* stated, or made by the preset */
     uint32_t pontoon_count;
+    sw_pontoon preset_pontoons[4];
+    struct sw_floats *floats;
 } sw_model;
 
 /* Checks an untrusted definition, which the model then borrows. An error about one key starts
@@ -65,5 +41,14 @@ typedef struct sw_model {
 sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_settings *settings,
                           sw_model **model, sw_error *error);
 void sw_model_destroy(sw_model *model);
+
+/* Whether a point in the model's frame lies in one of its dry interiors. */
+bool sw_model_keeps_dry(const sw_model *model, const double point[3]);
+
+/* A body's mass: its own, or else its model's. */
+static inline double sw_body_mass(const sw_model *model, const sw_body_state *state)
+{
+    return state->mass > 0.0F ? state->mass : model->mass;
+}
 
 #endif

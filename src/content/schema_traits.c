@@ -1,0 +1,102 @@
+#include "content/schema_traits.h"
+
+#include "kernel/bounds.h"
+
+#define POINT SW_WITHIN(SW_MAX_MODEL_SIZE)
+#define LENGTH .min = 1.0e-3, .max = SW_MAX_MODEL_SIZE
+#define AREA .required = true, .min = 1.0e-6, .max = 1.0e5
+#define DIRECTION SW_WITHIN(1.0e3), .unit = true
+
+static const char *const float_modes[] = {"none", "hull", "pontoons", "column", "auto", NULL};
+static const char *const presets[] = {"none", "sphere", "raft", NULL};
+static const char *const axes[] = {"throttle", "rudder", "sheet", "move_x", "move_y",
+                                   "move_z",   "aux_1",  "aux_2", NULL};
+
+static const sw_field pontoon_fields[] = {
+    {SW_FIELD(sw_pontoon, at, "at", F32), POINT},
+    {SW_FIELD(sw_pontoon, radius, "radius", F32), .required = true, LENGTH},
+    {SW_FIELD(sw_pontoon, coefficient, "coefficient", F32), .max = 1000, .fallback = {1}},
+};
+static const sw_schema pontoon_schema = {SW_SCHEMA(sw_pontoon, pontoon_fields)};
+
+static const sw_field column_fields[] = {
+    {SW_FIELD(sw_column, drag, "drag", F32), .max = 100, .fallback = {SW_COLUMN_DRAG}},
+    {SW_FIELD(sw_column, height, "height", F32), LENGTH, SW_UNSTATED},
+};
+static const sw_schema column_schema = {SW_SCHEMA(sw_column, column_fields)};
+
+static const sw_field propeller_fields[] = {
+    {SW_FIELD(sw_propeller, at, "at", F32), .required = true, POINT},
+    {SW_FIELD(sw_propeller, thrust, "thrust", F32), .required = true, .max = 1.0e10},
+    {SW_FIELD(sw_propeller, direction, "direction", F32), DIRECTION, .fallback = {1, 0, 0}},
+    {SW_FIELD(sw_propeller, reverse, "reverse", F32), .max = 1, .fallback = {0.5}},
+    {SW_FIELD(sw_propeller, top_speed, "top_speed", F32), .min = 0.01, .max = SW_MAX_SPEED,
+     SW_UNSTATED},
+    {SW_FIELD(sw_propeller, radius, "radius", F32), LENGTH, .fallback = {0.125}},
+    {SW_FIELD(sw_propeller, steer, "steer", F32), SW_WITHIN(180)},
+    {SW_FIELD(sw_propeller, control, "control", ENUM), .choices = axes,
+     .fallback = {SW_AXIS_THROTTLE}},
+};
+static const sw_schema propeller_schema = {SW_SCHEMA(sw_propeller, propeller_fields)};
+
+static const sw_field foil_fields[] = {
+    {SW_FIELD(sw_foil, at, "at", F32), .required = true, POINT},
+    {SW_FIELD(sw_foil, area, "area", F32), AREA},
+    {SW_FIELD(sw_foil, span, "span", F32), LENGTH, SW_UNSTATED},
+    {SW_FIELD(sw_foil, normal, "normal", F32), DIRECTION, .fallback = {0, 0, 1}},
+    {SW_FIELD(sw_foil, steer, "steer", F32), SW_WITHIN(90)},
+    {SW_FIELD(sw_foil, hinge, "hinge", F32), DIRECTION, .fallback = {0, 1, 0}},
+    {SW_FIELD(sw_foil, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_RUDDER}},
+};
+static const sw_schema foil_schema = {SW_SCHEMA(sw_foil, foil_fields)};
+
+static const sw_field sail_fields[] = {
+    {SW_FIELD(sw_sail, at, "at", F32), .required = true, POINT},
+    {SW_FIELD(sw_sail, area, "area", F32), AREA},
+    {SW_FIELD(sw_sail, angles, "angles", F32), .max = 180, .fallback = {12, 85}},
+    {SW_FIELD(sw_sail, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_SHEET}},
+};
+static const sw_schema sail_schema = {SW_SCHEMA(sw_sail, sail_fields)};
+
+static const sw_field swimmer_fields[] = {
+    {SW_FIELD(sw_swimmer, speed, "speed", F32), .max = 100, .fallback = {1.5}},
+    {SW_FIELD(sw_swimmer, acceleration, "acceleration", F32), .positive = true, .max = 1000,
+     .fallback = {4}},
+    {SW_FIELD(sw_swimmer, start, "start", F32), .positive = true, .max = 1, .fallback = {0.8}},
+    {SW_FIELD(sw_swimmer, stop, "stop", F32), .positive = true, .max = 1, .fallback = {0.6}},
+    {SW_FIELD(sw_swimmer, min_depth, "min_depth", F32), .max = SW_MAX_MODEL_SIZE, SW_UNSTATED},
+    {SW_FIELD(sw_swimmer, max_flow, "max_flow", F32), .max = SW_MAX_SPEED, .fallback = {4}},
+};
+static const sw_schema swimmer_schema = {SW_SCHEMA(sw_swimmer, swimmer_fields)};
+
+static const sw_field interior_fields[] = {
+    {SW_FIELD(sw_interior, min, "min", F32), .required = true, POINT},
+    {SW_FIELD(sw_interior, max, "max", F32), .required = true, POINT},
+};
+static const sw_schema interior_schema = {SW_SCHEMA(sw_interior, interior_fields)};
+
+static const sw_field traits_fields[] = {
+    {SW_FIELD(sw_traits, mass, "mass", F64), .min = SW_MIN_MASS, .max = SW_MAX_MASS, SW_UNSTATED},
+    {SW_FIELD(sw_traits, density, "density", F64), .min = 1.0e-4, .max = 100, SW_UNSTATED},
+    {SW_FIELD(sw_traits, center_of_mass, "center_of_mass", F64), POINT, SW_UNSTATED},
+    {SW_FIELD(sw_traits, gyration, "gyration", F32), LENGTH, .broadcast = true, SW_UNSTATED},
+    {SW_FIELD(sw_traits, damping, "damping", F32), .max = 100, .fallback = {1}},
+    {SW_FIELD(sw_traits, drag, "drag", F32), .max = 100, .fallback = {1}},
+    {SW_FIELD(sw_traits, friction, "friction", F32), .max = 10, .fallback = {0.6}},
+    {SW_FIELD(sw_traits, restitution, "restitution", F32), .max = 1},
+    {SW_FIELD(sw_traits, float_mode, "float", ENUM), .choices = float_modes,
+     .fallback = {SW_FLOAT_AUTO}},
+    {SW_LIST(sw_traits, pontoons, pontoon_count, "pontoons", &pontoon_schema),
+     .max = SW_MAX_PONTOONS},
+    {SW_FIELD(sw_traits, pontoon_preset, "pontoon_preset", ENUM), .choices = presets},
+    {SW_FIELD(sw_traits, column, "column", OPTION), .schema = &column_schema},
+    {SW_LIST(sw_traits, propellers, propeller_count, "propellers", &propeller_schema),
+     .max = SW_MAX_PARTS},
+    {SW_LIST(sw_traits, foils, foil_count, "foils", &foil_schema), .max = SW_MAX_PARTS},
+    {SW_LIST(sw_traits, sails, sail_count, "sails", &sail_schema), .max = SW_MAX_PARTS},
+    {SW_FIELD(sw_traits, swimmer, "swimmer", OPTION), .schema = &swimmer_schema},
+    {SW_FIELD(sw_traits, walk_speed, "walk_speed", F32), .max = 100, .fallback = {1.5}},
+    {SW_LIST(sw_traits, interiors, interior_count, "interiors", &interior_schema),
+     .max = SW_MAX_PARTS},
+};
+const sw_schema sw_traits_schema = {SW_SCHEMA(sw_traits, traits_fields)};

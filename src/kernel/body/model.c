@@ -1,0 +1,256 @@
+#include "kernel/body/model.h"
+
+#include <stdlib.h>
+
+#include "kernel/body/inertia.h"
+#include "kernel/bounds.h"
+#include "kernel/dmath.h"
+#include "kernel/error.h"
+#include "kernel/vec.h"
+
+#define FRESH_WATER 1000.0
+#define DEFAULT_DENSITY 0.5
+#define SWIMMER_DENSITY 0.85 /* head above water, and deep enough to start swimming */
+
+static sw_status check_mesh(const sw_trimesh *mesh, sw_error *error)
+{
+    for (uint32_t i = 0; i < mesh->triangle_count * 3; i++) {
+        if (mesh->triangles[i / 3][i % 3] >= mesh->vertex_count) {
+            return sw_fail(error, SW_MALFORMED, "shapes: a triangle names a missing vertex");
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status check_geometry(const sw_geometry *geometry, sw_error *error)
+{
+    if (geometry->hull.triangle_count > SW_MAX_HULL_TRIANGLES ||
+        geometry->hull.vertex_count > 3 * SW_MAX_HULL_TRIANGLES) {
+        return sw_fail(error, SW_LIMIT, "shapes: a hull has at most %d triangles",
+                       SW_MAX_HULL_TRIANGLES);
+    }
+    if (geometry->hull_kind != SW_HULL_NONE &&
+        (geometry->hull.triangle_count < 4 || !(geometry->volume >= 1e-12))) {
+        return sw_fail(error, SW_INVALID, "shapes: the hull encloses no volume");
+    }
+    if (geometry->hull_kind == SW_HULL_SPHERE && !(geometry->primitive.size[0] > 0.0F)) {
+        return sw_fail(error, SW_INVALID, "shapes: the sphere has no radius");
+    }
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        SW_TRY(check_mesh(&geometry->colliders[i].mesh, error));
+    }
+    return check_mesh(&geometry->hull, error);
+}
+
+/* A box in the model's frame, and a sphere about `centre`, around all that is added. */
+typedef struct envelope {
+    sw_v3 min, max;
+    sw_v3 centre;
+    double radius;
+} envelope;
+
+static void envelop_ball(envelope *around, sw_v3 at, double radius)
+{
+    const sw_v3 reach = {radius, radius, radius};
+    around->min = sw_v3_min(around->min, sw_v3_sub(at, reach));
+    around->max = sw_v3_max(around->max, sw_v3_add(at, reach));
+    around->radius = sw_max(around->radius, sw_v3_distance(at, around->centre) + radius);
+}
+
+static void envelop_local(envelope *around, const sw_collider *collider, sw_v3 at, double radius)
+{
+    const sw_v3 turned = sw_quat_rotate(sw_quat_loadf(collider->rotation), at);
+    envelop_ball(around, sw_v3_add(sw_v3_loadf(collider->at), turned), radius);
+}
+
+static void envelop_collider(envelope *around, const sw_collider *collider)
+{
+    const float *size = collider->size;
+    switch (collider->kind) {
+    case SW_COLLIDER_SPHERE:
+        envelop_local(around, collider, (sw_v3){0}, size[0]);
+        break;
+    case SW_COLLIDER_CAPSULE:
+        envelop_local(around, collider, (sw_v3){0, size[1], 0}, size[0]);
+        envelop_local(around, collider, (sw_v3){0, -size[1], 0}, size[0]);
+        break;
+    case SW_COLLIDER_BOX:
+    case SW_COLLIDER_CYLINDER:
+        for (int corner = 0; corner < 8; corner++) {
+            const float z = size[collider->kind == SW_COLLIDER_BOX ? 2 : 0];
+            const sw_v3 at = {corner & 1 ? size[0] : -size[0], corner & 2 ? size[1] : -size[1],
+                              corner & 4 ? z : -z};
+            envelop_local(around, collider, at, 0.0);
+        }
+        break;
+    case SW_COLLIDER_CONVEX:
+        for (uint32_t i = 0; i < collider->mesh.vertex_count; i++) {
+            envelop_local(around, collider, sw_v3_loadf(collider->mesh.vertices[i]), 0.0);
+        }
+        break;
+    }
+}
+
+static void find_bounds(sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    envelope around = {.min = {INFINITY, INFINITY, INFINITY},
+                       .max = {-INFINITY, -INFINITY, -INFINITY},
+                       .centre = sw_v3_load(model->center_of_mass)};
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        envelop_collider(&around, &geometry->colliders[i]);
+    }
+    if (geometry->hull_kind == SW_HULL_SPHERE) {
+        envelop_ball(&around, sw_v3_loadf(geometry->primitive.at), geometry->primitive.size[0]);
+    } else {
+        for (uint32_t i = 0; i < geometry->hull.vertex_count; i++) {
+            envelop_ball(&around, sw_v3_loadf(geometry->hull.vertices[i]), 0.0);
+        }
+    }
+    for (uint32_t i = 0; i < model->pontoon_count; i++) {
+        envelop_ball(&around, sw_v3_loadf(model->pontoons[i].at), model->pontoons[i].radius);
+    }
+    if (around.min.x > around.max.x) {
+        envelop_ball(&around, around.centre, 0.0);
+    }
+    sw_v3_storef(around.min, model->min);
+    sw_v3_storef(around.max, model->max);
+    model->radius = (float)around.radius;
+}
+
+static sw_float_mode choose_float_mode(const sw_model_def *def)
+{
+    const sw_traits *traits = &def->traits;
+    sw_float_mode mode = traits->float_mode;
+    if (mode == SW_FLOAT_AUTO) {
+        mode = traits->column || traits->swimmer ? SW_FLOAT_COLUMN : SW_FLOAT_HULL;
+        if (traits->pontoon_count > 0 || traits->pontoon_preset != SW_PRESET_NONE) {
+            mode = SW_FLOAT_PONTOONS;
+        }
+    }
+    return mode == SW_FLOAT_HULL && def->geometry.hull_kind == SW_HULL_NONE ? SW_FLOAT_NONE : mode;
+}
+
+/* A preset's pontoons hold the volume of the shapes: one at their centroid, or four around it. */
+static void place_preset(sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    const bool raft = model->def->traits.pontoon_preset == SW_PRESET_RAFT;
+    const uint32_t count = raft ? 4 : 1;
+    const double inset = raft ? 0.35 : 0.0;
+    const double radius = sw_pow(geometry->volume / count * 3.0 / (4.0 * SW_PI), 1.0 / 3.0);
+    find_bounds(model);
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_v3 offset = {(i & 1 ? -inset : inset) * (model->max[0] - model->min[0]), 0.0,
+                              (i & 2 ? -inset : inset) * (model->max[2] - model->min[2])};
+        sw_pontoon *pontoon = &model->preset_pontoons[i];
+        *pontoon = (sw_pontoon){.radius = (float)radius, .coefficient = 1.0F};
+        sw_v3_storef(sw_v3_add(sw_v3_load(geometry->centroid), offset), pontoon->at);
+    }
+    model->pontoons = model->preset_pontoons;
+    model->pontoon_count = count;
+}
+
+static sw_status choose_floats(sw_model *model, sw_error *error)
+{
+    const sw_traits *traits = &model->def->traits;
+    model->float_mode = choose_float_mode(model->def);
+    model->volume = model->def->geometry.volume;
+    const bool preset =
+        model->float_mode == SW_FLOAT_PONTOONS && traits->pontoon_preset != SW_PRESET_NONE;
+    if ((preset || model->float_mode == SW_FLOAT_COLUMN) && !(model->volume >= 1e-12)) {
+        const char *column_key = traits->swimmer ? "swimmer" : traits->column ? "column" : "float";
+        return sw_fail(error, SW_INVALID,
+                       "%s: needs \"shapes\" or a \"hull\" to take its size from",
+                       preset ? "pontoon_preset" : column_key);
+    }
+    if (preset) {
+        place_preset(model);
+    } else if (model->float_mode == SW_FLOAT_PONTOONS) {
+        model->pontoons = traits->pontoons;
+        model->pontoon_count = traits->pontoon_count;
+        model->volume = 0.0;
+        for (uint32_t i = 0; i < model->pontoon_count; i++) {
+            const double radius = model->pontoons[i].radius;
+            model->volume += 4.0 / 3.0 * SW_PI * radius * radius * radius;
+        }
+    }
+    return SW_OK;
+}
+
+static void find_mass(sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    const double usual = traits->swimmer ? SWIMMER_DENSITY : DEFAULT_DENSITY;
+    const double density = isnan(traits->density) ? usual : traits->density;
+    const double solid =
+        model->def->geometry.volume > 0.0 ? model->def->geometry.volume : model->volume;
+    model->mass = traits->mass;
+    if (isnan(traits->mass)) {
+        const double mass = solid > 0.0 ? density * FRESH_WATER * solid : 1.0;
+        model->mass = sw_clamp(mass, SW_MIN_MASS, SW_MAX_MASS);
+    }
+    /* A capsule holds far more than a person does, so a swimmer's mass alone would float it too
+     * high to swim. */
+    const bool real_water = !isnan(traits->mass) && isnan(traits->density) && !traits->swimmer;
+    if (!real_water && model->volume > 0.0) {
+        model->water_density = model->mass / (density * model->volume);
+    }
+}
+
+static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *error)
+{
+    (void)settings;
+    SW_TRY(choose_floats(model, error));
+    find_mass(model);
+    sw_model_find_inertia(model);
+    find_bounds(model);
+    if (!(model->radius <= SW_MAX_MODEL_SIZE)) {
+        return sw_fail(error, SW_LIMIT,
+                       "the model reaches %g m from its centre of mass; the limit is %g m",
+                       model->radius, SW_MAX_MODEL_SIZE);
+    }
+    return SW_OK;
+}
+
+sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_settings *settings,
+                          sw_model **model, sw_error *error)
+{
+    *model = NULL;
+    SW_TRY(check_geometry(&def->geometry, error));
+    SW_TRY(sw_traits_check(&def->traits, error));
+    sw_model *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    made->id = id;
+    made->def = def;
+    const sw_status status = derive(made, settings, error);
+    if (status != SW_OK) {
+        sw_model_destroy(made);
+        return status;
+    }
+    *model = made;
+    return SW_OK;
+}
+
+void sw_model_destroy(sw_model *model)
+{
+    free(model);
+}
+
+bool sw_model_keeps_dry(const sw_model *model, const double point[3])
+{
+    const sw_traits *traits = &model->def->traits;
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        const sw_interior *box = &traits->interiors[i];
+        bool inside = true;
+        for (int axis = 0; axis < 3; axis++) {
+            inside = inside && point[axis] >= box->min[axis] && point[axis] <= box->max[axis];
+        }
+        if (inside) {
+            return true;
+        }
+    }
+    return false;
+}

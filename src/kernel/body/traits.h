@@ -1,0 +1,105 @@
+/* Everything about a model but its shape, as the world file states it. Points and directions are in
+ * the model's frame, angles in degrees, and NaN means unstated. */
+#ifndef SW_KERNEL_BODY_TRAITS_H
+#define SW_KERNEL_BODY_TRAITS_H
+
+#include <seaway/body.h>
+
+#define SW_MIN_MASS 1.0e-6 /* kg */
+#define SW_MAX_MASS 1.0e12
+#define SW_MAX_MODEL_SIZE 1.0e4 /* metres from a model's origin */
+#define SW_MAX_PARTS 16         /* of each kind: propellers, foils, sails and interiors */
+#define SW_COLUMN_DRAG 2.0      /* per second, unless stated */
+
+typedef enum sw_float_mode {
+    SW_FLOAT_NONE,
+    SW_FLOAT_HULL,
+    SW_FLOAT_PONTOONS,
+    SW_FLOAT_COLUMN,
+    SW_FLOAT_AUTO /* only in traits: whichever the other keys imply */
+} sw_float_mode;
+
+typedef enum sw_pontoon_preset {
+    SW_PRESET_NONE,
+    SW_PRESET_SPHERE,
+    SW_PRESET_RAFT
+} sw_pontoon_preset;
+
+typedef struct sw_pontoon {
+    float at[3];
+    float radius;
+    float coefficient;
+} sw_pontoon;
+
+typedef struct sw_column {
+    float drag; /* per second, when fully under */
+    float height;
+} sw_column;
+
+typedef struct sw_propeller {
+    float at[3];
+    float direction[3];
+    float thrust;    /* newtons, at rest and at full throttle */
+    float reverse;   /* the share of that astern */
+    float top_speed; /* through the water, at which the thrust is gone */
+    float radius;
+    float steer; /* about +y, at full rudder */
+    sw_axis control;
+} sw_propeller;
+
+typedef struct sw_foil {
+    float at[3];
+    float area;
+    float span;
+    float normal[3];
+    float steer; /* about `hinge`, at full control */
+    float hinge[3];
+    sw_axis control;
+} sw_foil;
+
+typedef struct sw_sail {
+    float at[3]; /* the centre of effort */
+    float area;
+    float angles[2]; /* of the boom from the centreline: hauled in, and let out */
+    sw_axis control;
+} sw_sail;
+
+typedef struct sw_swimmer {
+    float speed, acceleration;
+    float start, stop; /* immersions */
+    float min_depth, max_flow;
+} sw_swimmer;
+
+/* A box of dry space that moves with the hull. */
+typedef struct sw_interior {
+    float min[3], max[3];
+} sw_interior;
+
+typedef struct sw_traits {
+    double mass;
+    double density;
+    double center_of_mass[3];
+    float gyration[3];
+    float damping, drag;
+    float friction, restitution;
+    sw_float_mode float_mode;
+    sw_pontoon *pontoons;
+    uint32_t pontoon_count;
+    sw_pontoon_preset pontoon_preset;
+    sw_column *column;
+    sw_propeller *propellers;
+    uint32_t propeller_count;
+    sw_foil *foils;
+    uint32_t foil_count;
+    sw_sail *sails;
+    uint32_t sail_count;
+    sw_swimmer *swimmer;
+    float walk_speed;
+    sw_interior *interiors;
+    uint32_t interior_count;
+} sw_traits;
+
+/* The rules between keys. The range of each number is the schema's business. */
+sw_status sw_traits_check(const sw_traits *traits, sw_error *error);
+
+#endif
