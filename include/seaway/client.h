@@ -4,12 +4,10 @@
 #define SEAWAY_CLIENT_H
 
 #include <seaway/query.h>
+#include <seaway/replica.h>
 #include <seaway/world.h>
 
 typedef struct sw_client sw_client;
-
-/* The bodies as a client has them: see replica.h. */
-typedef struct sw_replica sw_replica;
 
 /* How much of the world a client follows. Commands and queries work with each. */
 typedef enum sw_follow {
@@ -27,6 +25,12 @@ typedef struct sw_client_def {
     sw_player_id player; /* believed only from loopback, by a server without a key */
     uint32_t timeout_ms; /* of silence, after which the connection counts as lost */
     bool reconnect;      /* once it has joined, keep trying to join again after a loss */
+
+    /* For SW_FOLLOW_BODIES; 0 means the server's default. */
+    bool plain;             /* take snapshots of poses, and predict nothing */
+    double radius;          /* of interest, in metres */
+    uint32_t budget;        /* for snapshots, in bits a second */
+    uint32_t max_predicted; /* bodies that this client steps itself */
 } sw_client_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

@@ -82,6 +82,8 @@ typedef struct sw_server_status {
     uint64_t settled_tick;
     uint64_t oldest_tick;  /* the start of the rewind window */
     uint64_t durable_tick; /* the last that would survive a crash, if `recording` */
+    uint64_t late_ticks;
+    float tick_p50_ms, tick_p99_ms; /* over the last `ago` ticks: 600 by default, 4,096 at most */
     uint32_t tick_rate, revision;
     uint32_t bodies, joints, islands, clients;
     bool recording;
@@ -90,7 +92,7 @@ typedef struct sw_server_status {
 
 typedef struct sw_client_info {
     sw_player_id player;
-    uint64_t bytes_sent, bytes_received; /* by the server, with UDP and IP headers */
+    uint64_t bytes_sent, bytes_received; /* by the server, without headers */
     sw_role role;
     uint32_t round_trip_ms;
     uint32_t reserved[8];

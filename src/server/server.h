@@ -53,6 +53,9 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
  * recorder is `healthy`, durable replies and new timeline entries wait for it. */
 void sw_server_set_durable(sw_server *server, bool healthy, uint64_t tick);
 
+/* Call after each tick, for status queries: how long it took, and whether it began late. */
+void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late);
+
 /* Above every sw_status. */
 #define SW_STATUS_LIMIT 64
 

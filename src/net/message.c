@@ -1,0 +1,288 @@
+#include "net/message.h"
+
+#include <endian.h>
+#include <pb_decode.h>
+#include <pb_encode.h>
+#include <string.h>
+
+#include "kernel/error.h"
+
+#define ID_TAG 1
+
+/* Column numbers pass through a buffer this large, since nanopb's cost is per call. */
+#define STAGE_BYTES 1024
+
+static bool read_span(pb_istream_t *stream, sw_span *span)
+{
+    uint32_t size;
+    if (!pb_decode_varint32(stream, &size) || size > stream->bytes_left) {
+        return false;
+    }
+    *span = (sw_span){stream->state, size};
+    return pb_read(stream, NULL, size);
+}
+
+static bool read_envelope_field(pb_istream_t *stream, sw_message *message)
+{
+    pb_wire_type_t type;
+    uint32_t tag;
+    bool ended;
+    if (!pb_decode_tag(stream, &type, &tag, &ended) || tag == 0) {
+        return false;
+    }
+    if (tag == ID_TAG) {
+        return type == PB_WT_VARINT && pb_decode_varint(stream, &message->id);
+    }
+    if (type != PB_WT_STRING) {
+        return pb_skip_field(stream, type);
+    }
+    message->tag = tag;
+    return read_span(stream, &message->body);
+}
+
+sw_status sw_message_open(sw_span packet, sw_message *message, sw_error *error)
+{
+    *message = (sw_message){0};
+    pb_istream_t stream = pb_istream_from_buffer(packet.bytes, packet.size);
+    while (stream.bytes_left > 0) {
+        if (!read_envelope_field(&stream, message)) {
+            return sw_fail(error, SW_MALFORMED, "a packet of %zu bytes is not a protobuf message",
+                           packet.size);
+        }
+    }
+    return SW_OK;
+}
+
+static bool append(pb_ostream_t *stream, const pb_byte_t *bytes, size_t size)
+{
+    sw_writer *writer = stream->state;
+    sw_write_bytes(writer, bytes, size);
+    return !writer->failed;
+}
+
+static pb_ostream_t stream_into(sw_writer *writer)
+{
+    return (pb_ostream_t){.callback = append, .state = writer, .max_size = SIZE_MAX};
+}
+
+static sw_status check_encoded(bool encoded, const pb_ostream_t *stream, sw_error *error)
+{
+    const sw_writer *writer = stream->state;
+    if (writer->failed) {
+        return sw_fail_memory(error);
+    }
+    return encoded
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "cannot encode a message: %s", PB_GET_ERROR(stream));
+}
+
+static pb_ostream_t start_envelope(sw_writer *writer, uint64_t id, uint32_t tag)
+{
+    writer->size = 0;
+    writer->failed = false;
+    if (id != 0) {
+        sw_write_varint(writer, ID_TAG << 3 | PB_WT_VARINT);
+        sw_write_varint(writer, id);
+    }
+    sw_write_varint(writer, tag << 3 | PB_WT_STRING);
+    return stream_into(writer);
+}
+
+sw_status sw_message_write(sw_writer *writer, uint64_t id, uint32_t tag, const pb_msgdesc_t *fields,
+                           const void *body, sw_error *error)
+{
+    pb_ostream_t stream = start_envelope(writer, id, tag);
+    return check_encoded(pb_encode_submessage(&stream, fields, body), &stream, error);
+}
+
+sw_status sw_message_wrap(sw_writer *writer, uint64_t id, uint32_t tag, sw_span body,
+                          sw_error *error)
+{
+    pb_ostream_t stream = start_envelope(writer, id, tag);
+    return check_encoded(pb_encode_string(&stream, body.bytes, body.size), &stream, error);
+}
+
+sw_status sw_message_encode(sw_writer *writer, const pb_msgdesc_t *fields, const void *body,
+                            sw_error *error)
+{
+    pb_ostream_t stream = stream_into(writer);
+    return check_encoded(pb_encode(&stream, fields, body), &stream, error);
+}
+
+sw_status sw_message_decode(sw_span bytes, const pb_msgdesc_t *fields, void *body, sw_error *error)
+{
+    pb_istream_t stream = pb_istream_from_buffer(bytes.bytes, bytes.size);
+    if (!pb_decode_ex(&stream, fields, body, PB_DECODE_NOINIT)) {
+        return sw_fail(error, SW_MALFORMED, "a message does not fit the schema: %s",
+                       PB_GET_ERROR(&stream));
+    }
+    return SW_OK;
+}
+
+static bool encode_span(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
+{
+    const sw_span *span = *argument;
+    return span->size == 0 || (pb_encode_tag_for_field(stream, field) &&
+                               pb_encode_string(stream, span->bytes, span->size));
+}
+
+pb_callback_t sw_span_encoder(sw_span *span)
+{
+    return (pb_callback_t){.funcs.encode = encode_span, .arg = span};
+}
+
+sw_span sw_message_field(sw_span bytes, uint32_t wanted)
+{
+    sw_span found = {0};
+    pb_istream_t stream = pb_istream_from_buffer(bytes.bytes, bytes.size);
+    pb_wire_type_t type;
+    uint32_t tag;
+    bool ended;
+    while (pb_decode_tag(&stream, &type, &tag, &ended)) {
+        const bool match = tag == wanted && type == PB_WT_STRING;
+        if (match ? !read_span(&stream, &found) : !pb_skip_field(&stream, type)) {
+            return (sw_span){0};
+        }
+    }
+    return found;
+}
+
+sw_column sw_column_of(const void *numbers, size_t width, size_t count)
+{
+    return (sw_column){
+        .first = (void *)numbers, .stride = width, .width = width, .group = 1, .most = count};
+}
+
+/* Copies the column's next `count` numbers to or from their little-endian form. */
+static void transfer(sw_column *column, uint8_t *wire, size_t count, bool encoding)
+{
+    const size_t width = column->width;
+    uint8_t *item = (uint8_t *)column->first + column->numbers / column->group * column->stride;
+    size_t part = column->numbers % column->group;
+    for (size_t i = 0; i < count; i++, wire += width) {
+        uint8_t *to = encoding ? wire : item + part * width;
+        const uint8_t *from = encoding ? item + part * width : wire;
+        if (width == sizeof(uint64_t)) {
+            uint64_t bits;
+            memcpy(&bits, from, sizeof bits);
+            bits = htole64(bits);
+            memcpy(to, &bits, sizeof bits);
+        } else {
+            uint32_t bits;
+            memcpy(&bits, from, sizeof bits);
+            bits = htole32(bits);
+            memcpy(to, &bits, sizeof bits);
+        }
+        if (++part == column->group) {
+            part = 0;
+            item += column->stride;
+        }
+    }
+    column->numbers += count;
+}
+
+static size_t staged(const sw_column *column, size_t numbers)
+{
+    const size_t room = STAGE_BYTES / column->width;
+    return numbers < room ? numbers : room;
+}
+
+static bool encode_column(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
+{
+    sw_column *column = *argument;
+    const size_t size = column->most * column->width;
+    if (size == 0) {
+        return true;
+    }
+    if (!pb_encode_tag(stream, PB_WT_STRING, field->tag) || !pb_encode_varint(stream, size)) {
+        return false;
+    }
+    if (!stream->callback) { /* nanopb is only measuring */
+        return pb_write(stream, NULL, size);
+    }
+    uint8_t stage[STAGE_BYTES];
+    for (column->numbers = 0; column->numbers < column->most;) {
+        const size_t count = staged(column, column->most - column->numbers);
+        transfer(column, stage, count, true);
+        if (!pb_write(stream, stage, count * column->width)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool decode_column(pb_istream_t *stream, const pb_field_t *field, void **argument)
+{
+    sw_column *column = *argument;
+    (void)field;
+    if (stream->bytes_left % column->width != 0) {
+        PB_RETURN_ERROR(stream, "a number is cut short");
+    }
+    if (stream->bytes_left / column->width > column->most - column->numbers) {
+        column->overflowed = true;
+        PB_RETURN_ERROR(stream, "too many numbers");
+    }
+    uint8_t stage[STAGE_BYTES];
+    while (stream->bytes_left > 0) {
+        const size_t count = staged(column, stream->bytes_left / column->width);
+        if (!pb_read(stream, stage, count * column->width)) {
+            return false;
+        }
+        transfer(column, stage, count, false);
+    }
+    return true;
+}
+
+pb_callback_t sw_column_encoder(sw_column *column)
+{
+    return (pb_callback_t){.funcs.encode = encode_column, .arg = column};
+}
+
+pb_callback_t sw_column_decoder(sw_column *column)
+{
+    return (pb_callback_t){.funcs.decode = decode_column, .arg = column};
+}
+
+void sw_cross_numbers(sw_crossing *crossing, const char *field, void *ours, void *theirs,
+                      pb_size_t *their_count, size_t count, size_t width, bool always)
+{
+    static const double zeros[4];
+    if (crossing->encoding) {
+        memcpy(theirs, ours, count * width);
+        *their_count = always || memcmp(ours, zeros, count * width) != 0 ? (pb_size_t)count : 0;
+    } else if (*their_count == count) {
+        memcpy(ours, theirs, count * width);
+    } else if (*their_count != 0 && !crossing->bad_vector) {
+        crossing->bad_vector = field;
+    }
+}
+
+void sw_cross_text(const sw_crossing *crossing, char *ours, char *theirs, size_t size)
+{
+    char *to = crossing->encoding ? theirs : ours;
+    const char *from = crossing->encoding ? ours : theirs;
+    const size_t length = strnlen(from, size);
+    memcpy(to, from, length);
+    memset(to + length, 0, size - length);
+}
+
+void sw_cross_controls(const sw_crossing *crossing, sw_controls *ours, int8_t *theirs,
+                       pb_size_t *their_count)
+{
+    if (!crossing->encoding) {
+        memcpy(ours->axes, theirs, *their_count);
+        return;
+    }
+    memcpy(theirs, ours->axes, SW_AXIS_COUNT);
+    *their_count = SW_AXIS_COUNT;
+    while (*their_count > 0 && theirs[*their_count - 1] == 0) {
+        --*their_count;
+    }
+}
+
+sw_status sw_crossing_check(const sw_crossing *crossing, sw_error *error)
+{
+    return crossing->bad_vector
+               ? sw_fail(error, SW_MALFORMED, "%s: too few numbers", crossing->bad_vector)
+               : SW_OK;
+}

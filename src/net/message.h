@@ -1,0 +1,93 @@
+/* Protobuf messages in their envelopes, and the helpers that the codecs share. */
+#ifndef SW_NET_MESSAGE_H
+#define SW_NET_MESSAGE_H
+
+#include <seaway/body.h>
+
+#include "kernel/bytes.h"
+#include "net/seaway.pb.h"
+
+#define SW_PROTOCOL_VERSION 1
+
+typedef struct sw_span {
+    const uint8_t *bytes;
+    size_t size;
+} sw_span;
+
+/* A ClientMessage or a ServerMessage whose body is still encoded. */
+typedef struct sw_message {
+    uint64_t id;
+    uint32_t tag; /* which body it has, or 0 */
+    sw_span body;
+} sw_message;
+
+sw_status sw_message_open(sw_span packet, sw_message *message, sw_error *error);
+
+/* Empties `writer` and writes an envelope around a nanopb struct, or around an encoded body. */
+sw_status sw_message_write(sw_writer *writer, uint64_t id, uint32_t tag, const pb_msgdesc_t *fields,
+                           const void *body, sw_error *error);
+sw_status sw_message_wrap(sw_writer *writer, uint64_t id, uint32_t tag, sw_span body,
+                          sw_error *error);
+
+/* A bare message. `body` must start zeroed, but for its callbacks. */
+sw_status sw_message_encode(sw_writer *writer, const pb_msgdesc_t *fields, const void *body,
+                            sw_error *error);
+sw_status sw_message_decode(sw_span bytes, const pb_msgdesc_t *fields, void *body, sw_error *error);
+
+/* Writing a `bytes` field of any size, and finding one in a message without copying it. */
+pb_callback_t sw_span_encoder(sw_span *span);
+sw_span sw_message_field(sw_span bytes, uint32_t wanted);
+
+/* A repeated field of 4- or 8-byte numbers that lies across an array of structs. */
+typedef struct sw_column {
+    void *first;     /* the first item's first number */
+    size_t stride;   /* bytes from one item to the next */
+    size_t width;    /* bytes in a number */
+    size_t group;    /* numbers in an item, side by side */
+    size_t most;     /* numbers to encode, or that decoding has room for */
+    size_t numbers;  /* decoded so far */
+    bool overflowed; /* decoding met more */
+} sw_column;
+
+/* A plain array as a column. */
+sw_column sw_column_of(const void *numbers, size_t width, size_t count);
+
+pb_callback_t sw_column_encoder(sw_column *column);
+pb_callback_t sw_column_decoder(sw_column *column);
+
+/* Copies fields between a public struct and a nanopb one, so that a single function can describe
+ * a message for both directions. A field that is absent leaves the public struct's default. */
+typedef struct sw_crossing {
+    bool encoding;
+    const char *bad_vector; /* the first that came with the wrong number of entries */
+} sw_crossing;
+
+#define SW_CROSS(crossing, ours, theirs)                                                           \
+    ((crossing)->encoding ? (void)((theirs) = (__typeof__(theirs))(ours))                          \
+                          : (void)((ours) = (__typeof__(ours))(theirs)))
+
+#define SW_CROSS_OPTIONAL(crossing, ours, message, field)                                          \
+    ((message)->has_##field |= (crossing)->encoding,                                               \
+     (message)->has_##field ? SW_CROSS(crossing, ours, (message)->field) : (void)0)
+
+/* For a vector whose default is zero, which is then left out, and for any other. */
+#define SW_CROSS_VECTOR(crossing, ours, message, field)                                            \
+    SW_CROSS_NUMBERS(crossing, ours, message, field, false)
+#define SW_CROSS_WHOLE(crossing, ours, message, field)                                             \
+    SW_CROSS_NUMBERS(crossing, ours, message, field, true)
+#define SW_CROSS_NUMBERS(crossing, ours, message, field, always)                                   \
+    sw_cross_numbers(crossing, #field, ours, (message)->field, &(message)->field##_count,          \
+                     sizeof(ours) / sizeof *(ours), sizeof *(ours), always)
+
+#define SW_CROSS_TEXT(crossing, ours, theirs) sw_cross_text(crossing, ours, theirs, sizeof(ours))
+
+void sw_cross_numbers(sw_crossing *crossing, const char *field, void *ours, void *theirs,
+                      pb_size_t *their_count, size_t count, size_t width, bool always);
+void sw_cross_text(const sw_crossing *crossing, char *ours, char *theirs, size_t size);
+void sw_cross_controls(const sw_crossing *crossing, sw_controls *ours, int8_t *theirs,
+                       pb_size_t *their_count);
+
+/* Fails if a vector was bad. */
+sw_status sw_crossing_check(const sw_crossing *crossing, sw_error *error);
+
+#endif
