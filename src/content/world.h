@@ -7,6 +7,7 @@
 #include <seaway/command.h>
 #include <seaway/world.h>
 
+#include "content/notes.h"
 #include "kernel/body/model.h"
 #include "kernel/settings.h"
 #include "kernel/water/terrain.h"
@@ -30,6 +31,7 @@ typedef struct sw_item {
     sw_content_id id;
     const uint8_t *bytes; /* stays where it is for the world's lifetime */
     size_t size;
+    const char *name;  /* of a model, sea or water; otherwise "" */
     const void *value; /* decoded: sw_model, sw_sea_def, sw_basin_def, sw_settings, ... by kind */
 } sw_item;
 
@@ -56,7 +58,11 @@ sw_content_id sw_item_id(const uint8_t *bytes, size_t size);
  * may be added again, to no effect but on the log; a model takes over its name. */
 sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error);
 
-/* Encodes a timeline entry and adds it. */
+/* Encodes a value, as sw_item_encode does, and adds it. */
+sw_status sw_world_add_value(sw_world *world, sw_item_kind kind, const void *value,
+                             sw_error *error);
+
+/* The same for a timeline entry. */
 sw_status sw_world_add_change(sw_world *world, const sw_change *change, sw_error *error);
 
 /* Call after additions and before queries or steps. */
@@ -78,6 +84,14 @@ const sw_settings *sw_world_settings(const sw_world *world);
 const sw_terrain *sw_world_terrain(const sw_world *world);               /* or NULL */
 const sw_model *sw_world_model(const sw_world *world, sw_content_id id); /* or NULL */
 const sw_scene *sw_world_scene(const sw_world *world);                   /* empty unless loaded */
+
+/* The latest item of that kind and name, or an error that suggests a near one. */
+sw_status sw_world_need(const sw_world *world, sw_item_kind kind, const char *name,
+                        const sw_item **item, sw_error *error);
+
+/* For the loader to fill; the world frees the scene's arrays. */
+sw_scene *sw_world_edit_scene(sw_world *world);
+sw_notes *sw_world_notes(sw_world *world);
 
 /* The latest model of that name, or an error that suggests a near one. */
 sw_status sw_world_need_model(const sw_world *world, const char *name, const sw_model **model,

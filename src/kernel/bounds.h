@@ -17,6 +17,8 @@
 #define SW_MAX_CLIENTS 1024
 #define SW_MAX_WORLD_FILE (32U << 20)
 #define SW_MAX_WORLD_DEPTH 32
+#define SW_MAX_NAMED_CONTENT 65535 /* models, seas or waters in a world file, each */
+#define SW_MAX_FILE_CHANGES 200000 /* timeline entries in one list of a world file */
 #define SW_MAX_MESH_TRIANGLES 1000000
 #define SW_MAX_HEIGHTMAP_SIDE 8193
 #define SW_MAX_HULL_TRIANGLES 512

@@ -1,0 +1,16 @@
+/* Text as editors and spreadsheets save it. */
+#ifndef SW_CONTENT_ENCODING_H
+#define SW_CONTENT_ENCODING_H
+
+#include <seaway/base.h>
+
+/* Converts UTF-8 or UTF-16, with or without a byte-order mark, to plain UTF-8. Anything else is
+ * taken for Windows-1252, and `guessed` (which may be NULL) says so. `text` gets one zero byte past
+ * `length`, and the caller frees it. */
+sw_status sw_text_decode(const uint8_t *bytes, size_t size, char **text, size_t *length,
+                         bool *guessed, sw_error *error);
+
+/* Reads a decimal number, whatever the process's locale, and sets `end` as strtod does. */
+double sw_text_number(const char *text, const char **end);
+
+#endif

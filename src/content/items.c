@@ -1,0 +1,157 @@
+#include "content/items.h"
+
+#include <string.h>
+
+#include "content/heightmap/heightmap.h"
+#include "content/schema_traits.h"
+#include "content/schema_water.h"
+#include "content/shape/compile.h"
+#include "kernel/bounds.h"
+
+enum { ITEM_FORMAT = 1 };
+
+static const sw_field region_fields[] = {
+    {SW_FIELD(sw_region_def, name, "name", NAME), .required = true},
+    {SW_FIELD(sw_region_def, min, "min", F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true},
+    {SW_FIELD(sw_region_def, max, "max", F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true},
+};
+static const sw_schema region_schema = {SW_SCHEMA(sw_region_def, region_fields)};
+
+static sw_status check_settings(void *value, uint64_t given, sw_error *error)
+{
+    (void)given;
+    const sw_settings *settings = value;
+    for (uint32_t i = 0; i < settings->region_count; i++) {
+        const sw_region_def *region = &settings->regions[i];
+        for (int axis = 0; axis < 3; axis++) {
+            if (region->min[axis] >= region->max[axis]) {
+                return sw_fail(error, SW_INVALID, "regions[%u].max: must be above min in %c", i,
+                               "xyz"[axis]);
+            }
+        }
+        for (uint32_t j = 0; j < i; j++) {
+            if (strcmp(settings->regions[j].name, region->name) == 0) {
+                return sw_fail(error, SW_INVALID, "regions[%u].name: regions[%u] is also \"%s\"", i,
+                               j, region->name);
+            }
+        }
+    }
+    return SW_OK;
+}
+
+static const sw_field settings_fields[] = {
+    {SW_FIELD(sw_settings, tick_rate, "tick_rate", U32), .min = SW_MIN_TICK_RATE,
+     .max = SW_MAX_TICK_RATE, .fallback = {60}},
+    {SW_FIELD(sw_settings, gravity, "gravity", F64), .min = 0.1, .max = 100, .fallback = {9.81}},
+    {SW_FIELD(sw_settings, notice, "notice", F64), .min = 0.1, .max = 60, .fallback = {1}},
+    {SW_FIELD(sw_settings, rewind, "rewind", F64), .min = 0, .max = 60, .fallback = {1}},
+    {SW_FIELD(sw_settings, region_size, "region_size", F64), .min = 16, .max = 4096,
+     .fallback = {512}},
+    {SW_LIST(sw_settings, regions, region_count, "regions", &region_schema), .max = SW_MAX_REGIONS},
+};
+const sw_schema sw_settings_schema = {SW_SCHEMA(sw_settings, settings_fields),
+                                      .check = check_settings};
+
+static const sw_field model_fields[] = {
+    {SW_FIELD(sw_model_def, name, "name", NAME), .required = true},
+    {SW_FIELD(sw_model_def, geometry, "geometry", STRUCT), .schema = &sw_geometry_schema},
+    {SW_FIELD(sw_model_def, traits, "traits", STRUCT), .schema = &sw_traits_schema},
+};
+static const sw_schema model_schema = {SW_SCHEMA(sw_model_def, model_fields)};
+
+/* The water judges a change's numbers, since which of them matter depends on its kind. */
+#define CHANGE_NUMBER(member)                                                                      \
+    {                                                                                              \
+        SW_FIELD(sw_change, member, #member, F64), SW_WITHIN(1e15)                                 \
+    }
+
+static const char *const change_kinds[] = {"weather", "wind", "tide",   "level",
+                                           "storm",   "add",  "remove", NULL};
+static const sw_field change_fields[] = {
+    {SW_FIELD(sw_change, kind, "kind", ENUM), .choices = change_kinds},
+    {SW_FIELD(sw_change, tick, "tick", U64), .max = (double)SW_MAX_TICK},
+    {SW_FIELD(sw_change, water, "water", NAME)},
+    CHANGE_NUMBER(over),
+    {SW_FIELD(sw_change, sea, "sea", NAME)},
+    CHANGE_NUMBER(speed),
+    CHANGE_NUMBER(direction),
+    CHANGE_NUMBER(level),
+    CHANGE_NUMBER(amplitude),
+    CHANGE_NUMBER(period),
+    CHANGE_NUMBER(phase),
+    CHANGE_NUMBER(at),
+    CHANGE_NUMBER(velocity),
+    CHANGE_NUMBER(radius),
+    CHANGE_NUMBER(gain),
+    CHANGE_NUMBER(duration),
+};
+static const sw_schema change_schema = {SW_SCHEMA(sw_change, change_fields)};
+
+static const struct {
+    const char *name;
+    const sw_schema *schema;
+} kinds[SW_ITEM_KIND_END] = {
+    [SW_ITEM_MODEL] = {"model", &model_schema},
+    [SW_ITEM_SEA] = {"sea", &sw_sea_schema},
+    [SW_ITEM_WATER] = {"water", &sw_basin_schema},
+    [SW_ITEM_SETTINGS] = {"settings", &sw_settings_schema},
+    [SW_ITEM_TERRAIN] = {"terrain", NULL},
+    [SW_ITEM_CHANGE] = {"change", &change_schema},
+};
+
+static bool is_kind(unsigned kind)
+{
+    return kind < SW_ITEM_KIND_END && kinds[kind].name;
+}
+
+const char *sw_item_kind_name(sw_item_kind kind)
+{
+    return is_kind(kind) ? kinds[kind].name : "content";
+}
+
+void sw_item_encode(sw_item_kind kind, const void *value, sw_writer *writer)
+{
+    sw_write_uint(writer, kind, 1);
+    sw_write_uint(writer, ITEM_FORMAT, 1);
+    if (kind == SW_ITEM_TERRAIN) {
+        sw_terrain_encode(value, writer);
+    } else {
+        sw_schema_encode(kinds[kind].schema, value, writer);
+    }
+}
+
+static sw_status decode_value(sw_item_kind kind, sw_reader *reader, sw_arena *arena, void **value,
+                              sw_error *error)
+{
+    const sw_schema *schema = kinds[kind].schema;
+    *value = sw_arena_alloc(arena, 1, schema ? schema->size : sizeof(sw_terrain));
+    if (!*value) {
+        return sw_fail_memory(error);
+    }
+    SW_TRY(schema ? sw_schema_decode(schema, reader, arena, *value, error)
+                  : sw_terrain_decode(reader, arena, *value, error));
+    if (reader->at != reader->size) {
+        return sw_fail(error, SW_MALFORMED, "%zu bytes follow its end", reader->size - reader->at);
+    }
+    return kind == SW_ITEM_SETTINGS ? check_settings(*value, 0, error) : SW_OK;
+}
+
+sw_status sw_item_decode(const uint8_t *bytes, size_t size, sw_arena *arena, sw_item_kind *kind,
+                         void **value, sw_error *error)
+{
+    if (size < 2) {
+        return sw_fail(error, SW_MALFORMED, "compiled content: the data is cut short");
+    }
+    if (!is_kind(bytes[0]) || bytes[1] != ITEM_FORMAT) {
+        return sw_fail(error, SW_VERSION,
+                       "compiled content: kind %u in format %u is unknown to this release",
+                       bytes[0], bytes[1]);
+    }
+    *kind = bytes[0];
+    sw_reader reader = {.bytes = bytes, .size = size, .at = 2};
+    const sw_status status = decode_value(*kind, &reader, arena, value, error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "compiled %s", kinds[*kind].name);
+    }
+    return status;
+}

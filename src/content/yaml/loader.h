@@ -1,0 +1,38 @@
+/* The parts of loading a world file. */
+#ifndef SW_CONTENT_YAML_LOADER_H
+#define SW_CONTENT_YAML_LOADER_H
+
+#include "content/world.h"
+#include "content/yaml/read.h"
+
+typedef struct sw_loader {
+    sw_world *world;
+    sw_where root;
+    sw_arena arena;
+    sw_error *error;
+} sw_loader;
+
+/* When a water of the file is there. */
+typedef struct sw_lifetime {
+    uint64_t from_tick, until_tick; /* until SW_MAX_TICK means for good */
+    bool present;
+} sw_lifetime;
+
+/* An item of the file's `water` list. */
+typedef struct sw_file_water {
+    const char *name;
+    sw_lifetime lifetime;
+    uint32_t index;
+} sw_file_water;
+
+/* Fails at `key` unless `name` is empty or names an item of that kind. */
+sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
+                               sw_item_kind kind, const char *name);
+
+/* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
+sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);
+
+/* Reads the bodies and joints. */
+sw_status sw_load_scene(sw_loader *loader);
+
+#endif

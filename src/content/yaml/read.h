@@ -1,0 +1,15 @@
+/* Filling a struct from a world file, as its schema says. */
+#ifndef SW_CONTENT_YAML_READ_H
+#define SW_CONTENT_YAML_READ_H
+
+#include "content/schema.h"
+#include "content/yaml/where.h"
+
+/* `other_keys` (NULL, or ending with NULL) may also stand in the mapping; the caller reads them. */
+sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
+                       const char *const *other_keys, sw_arena *arena, void *value,
+                       sw_error *error);
+
+sw_status sw_yaml_read_name(const sw_where *where, char name[SW_NAME_SIZE], sw_error *error);
+
+#endif
