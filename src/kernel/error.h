@@ -14,7 +14,8 @@ void sw_error_locate(sw_error *error, const char *format, ...) SW_PRINTF(2, 3);
 
 /* Sets the error and yields `status`. A macro, so that static analysis sees the value; `status`
  * is evaluated twice. */
-#define sw_fail(error, status, ...) (sw_error_set((error), (status), __VA_ARGS__), (status))
+#define sw_fail(error, status, ...)                                                                \
+    (sw_error_set((error), (status), __VA_ARGS__), (sw_status)(status))
 
 #define sw_fail_memory(error) sw_fail((error), SW_NO_MEMORY, "out of memory")
 

@@ -32,7 +32,7 @@ sw_status sw_where_blame(const sw_where *where, sw_status status, sw_error *erro
 
 #define sw_fail_at(where, error, status, ...)                                                      \
     (sw_error_set((error), (status), __VA_ARGS__), sw_where_blame((where), (status), (error)),     \
-     (status))
+     (sw_status)(status))
 
 /* Fails with `message`, followed by the suggestion if there is one. */
 sw_status sw_where_suggest(const sw_where *where, const char *message,
