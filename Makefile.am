@@ -98,3 +98,8 @@ include src/server/files.am
 include src/server/inspector/files.am
 include src/cli/files.am
 include bench/files.am
+include tests/fuzz/files.am
+
+.PHONY: bench print-compile-flags
+print-compile-flags:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CFLAGS)

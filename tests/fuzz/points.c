@@ -1,0 +1,14 @@
+/* Files of points and rays. */
+#include <stdlib.h>
+
+#include "content/points.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    sw_rows rows = {0};
+    sw_rows_parse(&rows, SW_ROWS_POINTS, data, size, "points", NULL);
+    sw_rows_parse(&rows, SW_ROWS_RAYS, data, size, "rays", NULL);
+    free(rows.rows);
+    return 0;
+}
