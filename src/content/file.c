@@ -1,7 +1,6 @@
 #include "content/file.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -39,6 +38,19 @@ static sw_status read_all(FILE *file, size_t limit, sw_writer *text, sw_error *e
     return text->failed ? sw_fail_memory(error) : SW_OK;
 }
 
+sw_status sw_stream_read(FILE *file, size_t limit, uint8_t **bytes, size_t *size, sw_error *error)
+{
+    sw_writer text = {0};
+    const sw_status status = read_all(file, limit, &text, error);
+    if (status != SW_OK) {
+        free(text.bytes);
+        return status;
+    }
+    *bytes = text.bytes;
+    *size = text.size - 1;
+    return SW_OK;
+}
+
 sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size,
                        sw_error *error)
 {
@@ -46,15 +58,10 @@ sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *
     if (!file) {
         return sw_fail(error, SW_IO, "%s: cannot open it: %s", path, strerror(errno));
     }
-    sw_writer text = {0};
-    const sw_status status = read_all(file, limit, &text, error);
+    const sw_status status = sw_stream_read(file, limit, bytes, size, error);
     fclose(file);
     if (status != SW_OK) {
-        free(text.bytes);
         sw_error_locate(error, "%s", path);
-        return status;
     }
-    *bytes = text.bytes;
-    *size = text.size - 1;
-    return SW_OK;
+    return status;
 }

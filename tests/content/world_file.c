@@ -1,0 +1,109 @@
+#include "content/world.h"
+#include "tests/support/test.h"
+
+static uint64_t hash_and_destroy(sw_world *world)
+{
+    const uint64_t hash = sw_world_hash(world, sw_world_item_count(world));
+    sw_world_destroy(world);
+    return hash;
+}
+
+#define PLAIN                                                                                      \
+    "seas: {swell: {spectrum: jonswap, height: 2, period: 8}}\n"                                   \
+    "water: [{name: a, kind: ocean, sea: swell}, {name: b, kind: ocean, level: -50}]\n"            \
+    "models:\n"                                                                                    \
+    "  crate: {shapes: [{box: [1, 1, 1]}], density: %s}\n"                                         \
+    "  drum: {shapes: [{box: [1, 1, 1]}], density: 0.25}\n"
+
+TEST(content_ids_ignore_how_the_file_is_written)
+{
+    const uint64_t plain = hash_and_destroy(test_world(PLAIN, "0.5"));
+    const uint64_t rewritten = hash_and_destroy(test_world(
+        "models: # in another order, with defaults spelt out\r\n"
+        "  drum: &drum {density: .25, shapes: [{box: [1.0, 1e0, +1], at: [0, -0, 0]}]}\r\n"
+        "  \"crate\": {<<: *drum, density: 0.50, mass: }\r\n"
+        "tick_rate: 60.0\r\n"
+        "water:\r\n- {level: -50, kind: ocean, name: b}\r\n"
+        "- {sea: swell, kind: Ocean, name: a}\r\n"
+        "seas: {swell: {period: 8, height: 2, spectrum: jonswap}}\r\n"));
+    ck_assert_uint_eq(rewritten, plain);
+    ck_assert_uint_ne(hash_and_destroy(test_world(PLAIN, "0.5000001")), plain);
+}
+
+TEST(only_the_changed_model_gets_a_new_id)
+{
+    sw_world *a = test_world(PLAIN, "0.5");
+    sw_world *b = test_world(PLAIN, "0.6");
+    ck_assert_uint_ne(sw_world_find_model(a, "crate"), sw_world_find_model(b, "crate"));
+    ck_assert_uint_eq(sw_world_find_model(a, "drum"), sw_world_find_model(b, "drum"));
+    ck_assert_str_eq(sw_world_model_name(b, sw_world_find_model(a, "drum")), "drum");
+    sw_world_destroy(a);
+    sw_world_destroy(b);
+}
+
+TEST(every_encoding_gives_the_same_name)
+{
+    static const char utf8[] = "\xEF\xBB\xBFseaway: 1\nwater: [{name: bå, kind: ocean}]";
+    static const char latin[] = "seaway: 1\nwater: [{name: b\xE5, kind: ocean}]";
+    char wide[2 * sizeof latin] = "\xFF\xFE";
+    for (size_t i = 0; latin[i]; i++) {
+        wide[2 + 2 * i] = latin[i];
+    }
+    const char *const texts[] = {utf8, latin, wide};
+    const size_t sizes[] = {sizeof utf8 - 1, sizeof latin - 1, sizeof wide};
+    for (size_t i = 0; i < 3; i++) {
+        sw_world *world;
+        ASSERT_OK(sw_world_parse(texts[i], sizes[i], "w.yaml", &world, &error));
+        ck_assert_str_eq(sw_water_name(sw_world_water(world), 1), "bå");
+        ck_assert((sw_world_warning(world, 0) != NULL) == (texts[i] == latin));
+        sw_world_destroy(world);
+    }
+}
+
+TEST(missing_values_take_their_defaults)
+{
+    sw_world *world = test_world(PLAIN "bodies: [{model: crate, rotation: }]\n", "0.5");
+    const sw_spawn *spawn = &sw_world_scene(world)->bodies[0].spawn;
+    ck_assert(spawn->rotation[3] == 1.0f && spawn->gravity_scale == 1.0f);
+    ck_assert(sw_world_settings(world)->gravity == 9.81 && sw_world_tick_rate(world) == 60);
+    sw_world_destroy(world);
+}
+
+TEST(a_grid_places_and_numbers_its_bodies)
+{
+    sw_world *world = test_world(
+        PLAIN
+        "bodies: [{name: c, model: crate, at: [1, 2, 3], grid: {count: [2, 1, 3], step: 4}}]\n"
+        "joints: [{kind: rope, between: [c-6, world], at: [0, -9, 0], length: 20}]\n",
+        "0.5");
+    const sw_scene *scene = sw_world_scene(world);
+    ck_assert_uint_eq(scene->body_count, 6);
+    ck_assert_str_eq(scene->bodies[5].spawn.name, "c-6");
+    ck_assert_mem_eq(scene->bodies[5].spawn.position, ((double[]){5, 2, 11}), 24);
+    ck_assert(scene->joints[0].bodies[0] == 6 && scene->joints[0].bodies[1] == 0);
+    ck_assert_mem_eq(scene->joints[0].at, ((double[]){5, 2, 11}), 24);
+    ck_assert_mem_eq(scene->joints[0].to, ((double[]){0, -9, 0}), 24);
+    sw_world_destroy(world);
+}
+
+TEST(a_water_is_there_only_between_its_ticks)
+{
+    sw_world *world = test_world("water: [{name: a, kind: ocean, from_tick: 10, until_tick: 20},\n"
+                                 "        {name: b, kind: ocean, level: 5, present: false}]\n");
+    for (uint64_t tick = 0; tick < 30; tick++) {
+        double height;
+        sw_water_heights(sw_world_water(world), (sw_time){.tick = tick}, 0, (double[]){0, 0}, 1,
+                         &height);
+        ck_assert(tick >= 10 && tick < 20 ? height == 0.0 : isnan(height));
+    }
+    sw_world_destroy(world);
+}
+
+TEST(a_model_that_cannot_float_is_warned_of_once_by_name)
+{
+    sw_world *world =
+        test_world("models: {ghost: {shapes: [{box: [1, 1, 1], sensor: true}], mass: 5}}\n");
+    ck_assert_ptr_nonnull(strstr(sw_world_warning(world, 0), "models.ghost: nothing to float by"));
+    ck_assert_ptr_null(sw_world_warning(world, 1));
+    sw_world_destroy(world);
+}
