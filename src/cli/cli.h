@@ -2,7 +2,7 @@
 #ifndef SW_CLI_CLI_H
 #define SW_CLI_CLI_H
 
-#include <seaway/world.h>
+#include <seaway/sim.h>
 
 #include "server/flags.h"
 
@@ -27,5 +27,8 @@ int cli_fail_remote(const sw_error *error);
 
 /* Loads a world file and prints its warnings. */
 sw_status cli_load_world(const char *path, sw_world **world, sw_error *error);
+
+/* The same, and starts a simulation of it. */
+sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error);
 
 #endif

@@ -47,6 +47,17 @@ sw_status cli_load_world(const char *path, sw_world **world, sw_error *error)
     return SW_OK;
 }
 
+sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error)
+{
+    sw_world *world;
+    SW_TRY(cli_load_world(path, &world, error));
+    const sw_status status = sw_sim_create(world, def, sim, error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "%s", path);
+    }
+    return status;
+}
+
 static void print_usage(FILE *to)
 {
     fputs("Usage: seaway COMMAND [OPTION...]\n"

@@ -29,6 +29,11 @@ json_t *cli_json_floats(const float *values, size_t count)
     return array;
 }
 
+json_t *cli_json_id(uint64_t id)
+{
+    return id ? json_integer((json_int_t)id) : json_null();
+}
+
 json_t *cli_json_hash(uint64_t hash)
 {
     return json_sprintf("%016" PRIx64, hash);
