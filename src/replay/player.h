@@ -4,7 +4,7 @@
 
 #include <seaway/sim.h>
 
-#include "replay/recording.h"
+#include "replay/tape.h"
 
 typedef struct sw_player sw_player;
 
@@ -18,6 +18,9 @@ void sw_player_destroy(sw_player *player);
  * Fails with SW_OUT_OF_WINDOW outside the recording and SW_MALFORMED within its damage. */
 sw_status sw_player_seek(sw_player *player, uint64_t tick, uint64_t history, sw_error *error);
 
+/* Goes to a checkpoint of the recording by restoring it. */
+sw_status sw_player_restore(sw_player *player, const sw_checkpoint *checkpoint, sw_error *error);
+
 /* Goes on by one tick, and fails as a seek would. */
 sw_status sw_player_step(sw_player *player, sw_error *error);
 
@@ -28,6 +31,9 @@ sw_sim *sw_player_sim(const sw_player *player);
  * since the last checkpoint was restored: SW_OK, SW_DIVERGED, or SW_REVISION if it cannot be told.
  */
 sw_status sw_player_check(const sw_player *player, sw_error *error);
+
+/* What was recorded for the tick last stepped to. It lasts until the next seek or step. */
+const sw_tick_record *sw_player_record(const sw_player *player);
 
 /* Gives the simulation to the caller. */
 sw_sim *sw_player_release(sw_player *player);

@@ -26,6 +26,7 @@ typedef struct sw_checkpoint {
     uint64_t tick;
     uint64_t reach; /* the last tick that can be simulated from it without meeting a gap */
     uint64_t offset;
+    uint32_t item_count;
 } sw_checkpoint;
 
 typedef struct sw_recording_info {
@@ -33,9 +34,10 @@ typedef struct sw_recording_info {
     sw_recording_head head;
     uint32_t version; /* of the format */
     uint64_t first_tick, last_tick;
-    uint64_t hash;       /* at the last tick */
-    uint64_t size;       /* of the file */
-    uint64_t torn_bytes; /* at its end, left by a write that did not finish */
+    uint64_t hash;        /* at the last tick */
+    uint64_t size;        /* of the file */
+    uint64_t torn_bytes;  /* at its end, left by a write that did not finish */
+    uint32_t chunk_count; /* before the torn tail */
     uint32_t resumes;
     uint32_t item_count;              /* of the world at the last tick */
     bool complete;                    /* closed in good order, and with no damage */
@@ -60,13 +62,20 @@ const char *sw_recording_warning(const sw_recording *recording, size_t index);
  * Ticks after the last are provisional. */
 sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw_error *error);
 
+/* Adds the items that `world`, at some tick of the recording, has yet to hear of. */
+sw_status sw_recording_complete_world(const sw_recording *recording, sw_world *world,
+                                      sw_error *error);
+
 /* SW_MALFORMED, with the offset, if there is damage in the middle. */
 sw_status sw_recording_check_damage(const sw_recording *recording, sw_error *error);
 
 /* SW_REVISION if this build cannot repeat the recording's steps. */
 sw_status sw_recording_check_revision(const sw_recording *recording, sw_error *error);
 
-/* The last checkpoint from which `tick` can be reached, or NULL. */
-const sw_checkpoint *sw_recording_checkpoint_for(const sw_recording *recording, uint64_t tick);
+/* The last checkpoint from which `tick` can be reached after at least `history` steps, or failing
+ * that the first from which it can be reached. Fails as sw_player_seek does. */
+sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t tick,
+                                      uint64_t history, const sw_checkpoint **checkpoint,
+                                      sw_error *error);
 
 #endif

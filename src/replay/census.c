@@ -1,0 +1,108 @@
+#include "replay/census.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/array.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "sim/access.h"
+
+static int by_id(const void *a, const void *b)
+{
+    const sw_census_entry *first = a, *second = b;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
+static void sort(sw_census *census)
+{
+    if (census->count > 1) {
+        qsort(census->bodies, census->count, sizeof *census->bodies, by_id);
+    }
+}
+
+sw_status sw_census_take(sw_census *census, const sw_sim *sim, sw_error *error)
+{
+    census->count = 0;
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+        if (!SW_RESERVE(census->bodies, census->capacity, census->count + 1)) {
+            return sw_fail_memory(error);
+        }
+        sw_census_entry *entry = &census->bodies[census->count++];
+        *entry = (sw_census_entry){.id = body.id, .state = body.state};
+        snprintf(entry->name, sizeof entry->name, "%s", body.name);
+    }
+    sort(census);
+    return SW_OK;
+}
+
+void sw_census_write(sw_writer *writer, const sw_sim *sim)
+{
+    const sw_body_table table = sw_sim_table(sim);
+    sw_write_varint(writer, table.body_count);
+    for (uint32_t slot = 0; slot < table.slot_count; slot++) {
+        if (table.slots[slot].id != 0) {
+            uint8_t packed[SW_STATE_MAX_BYTES];
+            sw_write_varint(writer, table.slots[slot].id);
+            sw_write_bytes(writer, packed, sw_state_pack(&table.states[slot], packed));
+        }
+    }
+}
+
+sw_status sw_census_read(sw_census *census, sw_reader detail, sw_error *error)
+{
+    const uint64_t count = sw_read_varint(&detail);
+    detail.failed |= count > SW_MAX_BODIES;
+    for (census->count = 0; census->count < count && !detail.failed; census->count++) {
+        if (!SW_RESERVE(census->bodies, census->capacity, census->count + 1)) {
+            return sw_fail_memory(error);
+        }
+        sw_census_entry *entry = &census->bodies[census->count];
+        *entry = (sw_census_entry){.id = sw_read_varint(&detail)};
+        sw_state_unpack(&detail, &entry->state);
+    }
+    if (detail.failed) {
+        return sw_fail(error, SW_MALFORMED, "a tick's list of bodies cannot be read");
+    }
+    sort(census);
+    return SW_OK;
+}
+
+/* One of the entries may be NULL. */
+static void note(sw_body_difference *found, const sw_census_entry *a, const sw_census_entry *b)
+{
+    sw_state_difference difference = {.field = "exists"};
+    if (!a || !b) {
+        snprintf(difference.values[0], sizeof difference.values[0], a ? "true" : "false");
+        snprintf(difference.values[1], sizeof difference.values[1], b ? "true" : "false");
+    } else if (!sw_state_differ(&a->state, &b->state, &difference)) {
+        return;
+    }
+    if (found->body_count++ == 0) {
+        const sw_census_entry *named = !b || (a && a->name[0]) ? a : b;
+        found->id = named->id;
+        memcpy(found->name, named->name, sizeof found->name);
+        found->first = difference;
+    }
+}
+
+sw_body_difference sw_census_compare(const sw_census *a, const sw_census *b)
+{
+    sw_body_difference found = {0};
+    size_t i = 0, j = 0;
+    while (i < a->count && j < b->count) {
+        const int order = by_id(&a->bodies[i], &b->bodies[j]);
+        note(&found, order <= 0 ? &a->bodies[i] : NULL, order >= 0 ? &b->bodies[j] : NULL);
+        i += order <= 0;
+        j += order >= 0;
+    }
+    for (; i < a->count; i++) {
+        note(&found, &a->bodies[i], NULL);
+    }
+    for (; j < b->count; j++) {
+        note(&found, NULL, &b->bodies[j]);
+    }
+    return found;
+}

@@ -1,0 +1,97 @@
+#include "replay/item_log.h"
+
+#include <stdlib.h>
+
+#include "content/world.h"
+#include "kernel/array.h"
+#include "kernel/error.h"
+
+/* A small file can claim to unpack to any size. An item costs at least its place in the list. */
+enum { MOST_BYTES = 1 << 30, BYTES_FOR_A_PLACE = 64 };
+
+static sw_status add_piece(sw_item_log *log, const sw_piece *piece, sw_error *error)
+{
+    sw_logged_item *item = &log->partial;
+    if (piece->offset == 0) {
+        item->index = piece->index;
+        item->content.size = 0;
+    }
+    if (piece->index < log->in_order || piece->index != item->index ||
+        piece->offset != item->content.size) {
+        return SW_OK; /* a repeat, or the rest of an item whose start was lost */
+    }
+    log->total_bytes += piece->size + BYTES_FOR_A_PLACE;
+    if (log->total_bytes > MOST_BYTES) {
+        return sw_fail(error, SW_LIMIT, "its content is over the limit of 1 GiB");
+    }
+    sw_write_bytes(&item->content, piece->bytes, piece->size);
+    if (item->content.failed || !SW_RESERVE(log->items, log->capacity, log->count + 1)) {
+        return sw_fail_memory(error);
+    }
+    if (item->content.size == piece->item_size) {
+        log->in_order += log->in_order == log->count && item->index == log->count;
+        log->items[log->count++] = *item;
+        *item = (sw_logged_item){0};
+    }
+    return SW_OK;
+}
+
+sw_status sw_item_log_read(sw_item_log *log, sw_reader pieces, sw_error *error)
+{
+    while (sw_reader_has_more(&pieces)) {
+        sw_piece piece;
+        sw_piece_read(&pieces, &piece);
+        if (pieces.failed) {
+            return sw_fail(error, SW_MALFORMED, "a piece of its content cannot be read");
+        }
+        SW_TRY(add_piece(log, &piece, error));
+    }
+    return SW_OK;
+}
+
+static int by_index(const void *a, const void *b)
+{
+    const sw_logged_item *first = a, *second = b;
+    return (first->index > second->index) - (first->index < second->index);
+}
+
+void sw_item_log_finish(sw_item_log *log)
+{
+    if (log->count > log->in_order) {
+        qsort(log->items + log->in_order, log->count - log->in_order, sizeof *log->items, by_index);
+    }
+    for (size_t i = log->in_order; i < log->count; i++) {
+        if (log->items[i].index == log->in_order) {
+            log->items[log->in_order++] = log->items[i];
+        } else {
+            free(log->items[i].content.bytes);
+        }
+    }
+    log->count = log->in_order;
+}
+
+void sw_item_log_free(sw_item_log *log)
+{
+    for (size_t i = 0; i < log->count; i++) {
+        free(log->items[i].content.bytes);
+    }
+    free(log->items);
+    free(log->partial.content.bytes);
+}
+
+sw_status sw_item_log_fill(const sw_item_log *log, size_t count, sw_world *world, sw_error *error)
+{
+    if (count == 0 || count > log->count) {
+        return sw_fail(error, SW_MALFORMED, "item %zu of its content is missing",
+                       count == 0 ? 0 : log->count);
+    }
+    for (size_t i = sw_world_item_count(world); i < count; i++) {
+        const sw_writer *content = &log->items[i].content;
+        const sw_status status = sw_world_add(world, content->bytes, content->size, error);
+        if (status != SW_OK) {
+            sw_error_locate(error, "item %zu of its content", i);
+            return status;
+        }
+    }
+    return sw_world_commit(world, error);
+}

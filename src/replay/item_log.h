@@ -1,0 +1,32 @@
+/* A world's items, put together from the pieces and the repeats that a recording holds. */
+#ifndef SW_REPLAY_ITEM_LOG_H
+#define SW_REPLAY_ITEM_LOG_H
+
+#include "replay/format.h"
+
+typedef struct sw_logged_item {
+    uint64_t index;
+    sw_writer content;
+} sw_logged_item;
+
+/* Starts zeroed. */
+typedef struct sw_item_log {
+    sw_logged_item *items;
+    size_t count, capacity;
+    size_t in_order; /* the first so many have the indices 0, 1, ... */
+    sw_logged_item partial;
+    uint64_t total_bytes;
+} sw_item_log;
+
+/* Takes the payload of an ITEMS chunk. */
+sw_status sw_item_log_read(sw_item_log *log, sw_reader pieces, sw_error *error);
+
+/* Call after the last chunk. Keeps the items up to the first that is missing. */
+void sw_item_log_finish(sw_item_log *log);
+
+void sw_item_log_free(sw_item_log *log);
+
+/* Adds items to `world`, which holds some of the first already, until it has `count`. */
+sw_status sw_item_log_fill(const sw_item_log *log, size_t count, sw_world *world, sw_error *error);
+
+#endif

@@ -1,0 +1,300 @@
+/* The recorder's tick side: it sits at the simulation's door and queues what passes. */
+#include "replay/recorder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "kernel/array.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "replay/census.h"
+#include "replay/queue.h"
+#include "sim/access.h"
+
+enum { DEFAULT_CHECKPOINT_SECONDS = 10, USUAL_COMMAND_BYTES = 1 << 16 };
+
+struct sw_recorder {
+    sw_record_def def;
+    sw_sim *sim;
+    sw_record_queue queue;
+    int claimed; /* the descriptor of the file being resumed, or -1 */
+    sw_writer commands;
+    size_t items_queued;
+    uint64_t checkpoint_period, rotation_period; /* in ticks */
+    uint64_t checkpoint_tick;                    /* of the latest */
+};
+
+void sw_record_def_init(sw_record_def *def, uint32_t size)
+{
+    const sw_record_def full = {.size = size, .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS};
+    memset(def, 0, size);
+    memcpy(def, &full, size < sizeof full ? size : sizeof full);
+}
+
+void sw_def_overlay(void *def, size_t size, const void *given)
+{
+    if (given) {
+        uint32_t given_size;
+        memcpy(&given_size, given, sizeof given_size);
+        memcpy(def, given, given_size < size ? given_size : size);
+    }
+}
+
+/* False if memory ran out; those left are tried again at the next tick. */
+static bool queue_new_items(sw_recorder *recorder)
+{
+    const sw_world *world = sw_sim_world(recorder->sim);
+    for (; recorder->items_queued < sw_world_item_count(world); recorder->items_queued++) {
+        const sw_item *item = sw_world_item(world, recorder->items_queued);
+        const sw_item_span span = {item->bytes, item->size};
+        sw_writer *payload =
+            sw_record_queue_begin(&recorder->queue, (sw_message){.kind = SW_CHUNK_ITEMS});
+        sw_write_bytes(payload, &span, sizeof span);
+        if (!sw_record_queue_commit(&recorder->queue)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void queue_tick(sw_recorder *recorder)
+{
+    const sw_message message = {.kind = SW_CHUNK_TICKS, .tick = sw_sim_tick(recorder->sim)};
+    sw_writer *record = sw_record_queue_begin(&recorder->queue, message);
+    if (!record) {
+        return;
+    }
+    sw_write_uint(record, sw_sim_hash(recorder->sim), 8);
+    size_t block = sw_block_open(record);
+    sw_write_bytes(record, recorder->commands.bytes, recorder->commands.size);
+    sw_block_close(record, block);
+    block = sw_block_open(record);
+    if (recorder->def.full_detail) {
+        sw_census_write(record, recorder->sim);
+    }
+    sw_block_close(record, block);
+    sw_record_queue_commit(&recorder->queue);
+}
+
+static bool queue_state(sw_recorder *recorder, bool closing)
+{
+    const sw_message message = {
+        .kind = sw_sim_can_save(recorder->sim) ? SW_CHUNK_CHECKPOINT : SW_CHUNK_STATE,
+        .closing = closing,
+        .tick = sw_sim_tick(recorder->sim),
+    };
+    recorder->checkpoint_tick = message.tick;
+    sw_writer *state = sw_record_queue_begin(&recorder->queue, message);
+    if (!state) {
+        return false;
+    }
+    sw_write_uint(state, sw_sim_hash(recorder->sim), 8);
+    sw_sim_save(recorder->sim, state);
+    return sw_record_queue_commit(&recorder->queue);
+}
+
+/* Checkpoints follow whole multiples of the period, so two recordings of a session share them. */
+static bool period_has_turned(const sw_recorder *recorder, uint64_t period)
+{
+    return period > 0 && sw_sim_tick(recorder->sim) / period > recorder->checkpoint_tick / period;
+}
+
+static void on_command(void *user, const sw_command *command)
+{
+    sw_recorder *recorder = user;
+    recorder->commands.failed |= sw_command_write(&recorder->commands, command, NULL) != SW_OK;
+}
+
+/* A tick that cannot be queued whole is left out, and the scribe reports the gap. */
+static void on_stepped(void *user, const sw_sim *sim)
+{
+    sw_recorder *recorder = user;
+    if (queue_new_items(recorder) && !recorder->commands.failed) {
+        queue_tick(recorder);
+        if (sw_sim_can_save(sim) && (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
+                                     period_has_turned(recorder, recorder->checkpoint_period) ||
+                                     period_has_turned(recorder, recorder->rotation_period))) {
+            queue_state(recorder, false);
+        }
+    }
+    recorder->commands.size = 0;
+    recorder->commands.failed = false;
+}
+
+static sw_status follow(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_error *error)
+{
+    const uint32_t rate = sw_world_tick_rate(sw_sim_world(sim));
+    recorder->sim = sim;
+    recorder->checkpoint_period = (uint64_t)recorder->def.checkpoint_seconds * rate;
+    recorder->rotation_period =
+        recorder->def.rotate_seconds < SW_MAX_TICK ? recorder->def.rotate_seconds * rate : 0;
+
+    sw_scribe *scribe = &recorder->queue.scribe;
+    scribe->rotate_bytes = recorder->def.rotate_bytes;
+    scribe->rotate_ticks = recorder->rotation_period;
+    scribe->hurried = recorder->queue.lossless = recorder->def.offline;
+    scribe->head = (sw_recording_head){.revision = sw_simulation_revision(),
+                                       .tick_rate = rate,
+                                       .part = part,
+                                       .full_detail = recorder->def.full_detail};
+    snprintf(scribe->head.release, sizeof scribe->head.release, "%s", sw_version());
+    snprintf(scribe->head.solver, sizeof scribe->head.solver, "%s", sw_sim_solver_build());
+
+    sw_sim_set_journal(sim, &(sw_journal){recorder, on_command, on_stepped});
+    const bool has_room =
+        SW_RESERVE(recorder->commands.bytes, recorder->commands.capacity, USUAL_COMMAND_BYTES);
+    return has_room && queue_new_items(recorder) ? SW_OK : sw_fail_memory(error);
+}
+
+sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_recorder **recorder,
+                             sw_error *error)
+{
+    sw_record_def full = sw_record_def_default();
+    sw_def_overlay(&full, sizeof full, def);
+    if (full.checkpoint_seconds == 0) {
+        return sw_fail(error, SW_INVALID, "checkpoint_seconds: must be at least 1");
+    }
+    sw_recorder *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    made->def = full;
+    made->claimed = -1;
+    const sw_status status = sw_record_queue_init(&made->queue, path, error);
+    if (status != SW_OK) {
+        sw_recorder_stop(made, NULL);
+        return status;
+    }
+    *recorder = made;
+    return SW_OK;
+}
+
+sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error)
+{
+    return sw_record_files_check_free(&recorder->queue.scribe.files, recorder->def.overwrite,
+                                      error);
+}
+
+sw_status sw_recorder_claim(sw_recorder *recorder, sw_error *error)
+{
+    return sw_record_files_claim(&recorder->queue.scribe.files, &recorder->claimed, error);
+}
+
+static void release_claim(sw_recorder *recorder)
+{
+    if (recorder->claimed >= 0) {
+        close(recorder->claimed);
+    }
+    recorder->claimed = -1;
+}
+
+sw_status sw_recorder_begin(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_error *error)
+{
+    if (!sw_sim_can_save(sim)) {
+        return sw_fail(error, SW_NOT_READY,
+                       "a recording cannot start at tick %" PRIu64
+                       ", amid contacts; try again after a later step",
+                       sw_sim_tick(sim));
+    }
+    SW_TRY(follow(recorder, sim, part, error));
+    SW_TRY(sw_scribe_begin(&recorder->queue.scribe, sw_sim_tick(sim), error));
+    return queue_state(recorder, false) ? SW_OK : sw_fail_memory(error);
+}
+
+sw_status sw_recorder_publish(sw_recorder *recorder, sw_error *error)
+{
+    const sw_succession unclaimed = recorder->def.overwrite ? SW_REPLACE_OLD : SW_REFUSE_OLD;
+    sw_record_queue_drain(&recorder->queue);
+    SW_TRY(sw_scribe_publish(&recorder->queue.scribe,
+                             recorder->claimed >= 0 ? SW_ARCHIVE_OLD : unclaimed, error));
+    release_claim(recorder);
+    return sw_record_queue_start(&recorder->queue, error);
+}
+
+sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_recording_info *info,
+                             sw_error *error)
+{
+    SW_TRY(follow(recorder, sim, info->head.part, error));
+    recorder->checkpoint_tick = info->checkpoints[info->checkpoint_count - 1].tick;
+    const int fd = recorder->claimed;
+    recorder->claimed = -1;
+    SW_TRY(sw_scribe_extend(&recorder->queue.scribe, fd, info, error));
+    sw_record_queue_drain(&recorder->queue);
+    sw_recorder_health health;
+    SW_TRY(sw_recorder_check(recorder, &health, error));
+    return sw_record_queue_start(&recorder->queue, error);
+}
+
+static sw_status start_new(sw_recorder *recorder, sw_sim *sim, sw_error *error)
+{
+    SW_TRY(sw_recorder_check_free(recorder, error));
+    SW_TRY(sw_recorder_begin(recorder, sim, 1, error));
+    return sw_recorder_publish(recorder, error);
+}
+
+sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *def,
+                            sw_recorder **recorder, sw_error *error)
+{
+    sw_recorder *made;
+    SW_TRY(sw_recorder_create(path, def, &made, error));
+    const sw_status status = start_new(made, sim, error);
+    if (status != SW_OK) {
+        sw_recorder_stop(made, NULL);
+        return status;
+    }
+    *recorder = made;
+    return SW_OK;
+}
+
+static sw_status finish(sw_recorder *recorder, sw_error *error)
+{
+    const sw_message end = {.kind = SW_CHUNK_END, .tick = sw_sim_tick(recorder->sim)};
+    recorder->queue.lossless = true;
+    const bool whole = queue_new_items(recorder) &&
+                       (recorder->checkpoint_tick == end.tick || queue_state(recorder, true)) &&
+                       sw_record_queue_begin(&recorder->queue, end) &&
+                       sw_record_queue_commit(&recorder->queue);
+    sw_record_queue_stop(&recorder->queue);
+    sw_recorder_health health;
+    SW_TRY(sw_recorder_check(recorder, &health, error));
+    return whole ? SW_OK : sw_fail_memory(error);
+}
+
+sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
+{
+    if (!recorder) {
+        return SW_OK;
+    }
+    const sw_status status = recorder->queue.running ? finish(recorder, error) : SW_OK;
+    if (recorder->sim) {
+        sw_sim_set_journal(recorder->sim, NULL);
+    }
+    release_claim(recorder);
+    sw_record_queue_free(&recorder->queue);
+    free(recorder->commands.bytes);
+    free(recorder);
+    return status;
+}
+
+void sw_recorder_flush(sw_recorder *recorder)
+{
+    sw_record_queue_hurry(&recorder->queue);
+}
+
+sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest)
+{
+    return sw_record_queue_check(&recorder->queue, health, latest);
+}
+
+sw_status sw_recorder_check(sw_recorder *recorder, sw_recorder_health *health, sw_error *error)
+{
+    sw_error latest;
+    const sw_status status = sw_recorder_inspect(recorder, health, &latest);
+    if (status != SW_OK && error) {
+        *error = latest;
+    }
+    return status;
+}

@@ -1,0 +1,36 @@
+/* The steps of sw_recorder_start, for a resume to take in its own order. */
+#ifndef SW_REPLAY_RECORDER_H
+#define SW_REPLAY_RECORDER_H
+
+#include <seaway/record.h>
+
+#include "replay/files.h"
+#include "replay/recording.h"
+
+/* Touches no file yet. sw_recorder_stop frees it at any stage, and removes a hidden file. */
+sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_recorder **recorder,
+                             sw_error *error);
+
+/* Fails unless the recorder may start a new recording under its name. */
+sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error);
+
+/* Locks the recording that has its name, to extend it or to succeed it. */
+sw_status sw_recorder_claim(sw_recorder *recorder, sw_error *error);
+
+/* Follows `sim` into a hidden file, the `part`th of its session. */
+sw_status sw_recorder_begin(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_error *error);
+
+/* Makes the hidden file durable, names it, and starts the thread. A claimed file is archived. */
+sw_status sw_recorder_publish(sw_recorder *recorder, sw_error *error);
+
+/* Instead of those two: follows `sim`, at the claimed file's last tick, into that file. */
+sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_recording_info *info,
+                             sw_error *error);
+
+/* As sw_recorder_check, but `latest` gets the latest failure even if recording has gone on. */
+sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest);
+
+/* Copies the part of a sized definition that both sides know. `given` may be NULL. */
+void sw_def_overlay(void *def, size_t size, const void *given);
+
+#endif

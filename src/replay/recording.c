@@ -1,0 +1,207 @@
+#include "replay/recording.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "content/world.h"
+#include "replay/files.h"
+#include "replay/scan.h"
+#include "sim/access.h"
+
+enum { MOST_DAMAGE_WARNINGS = 10 };
+
+static void note_warnings(sw_recording *recording)
+{
+    const sw_recording_info *info = &recording->info;
+    sw_notes *notes = &recording->notes;
+    sw_notes_place(notes, "%s", info->path);
+    for (size_t i = 0; i < info->damage_count && i < MOST_DAMAGE_WARNINGS; i++) {
+        sw_notes_warn(notes, "damaged at offset %" PRIu64 ", for %" PRIu64 " bytes",
+                      info->damage[i].offset, info->damage[i].size);
+    }
+    if (info->item_count > recording->items.count) {
+        sw_notes_warn(
+            notes, "content was lost to damage, so the water after tick %" PRIu64 " is provisional",
+            info->checkpoints[info->checkpoint_count - 1].tick);
+    }
+    if (info->torn_bytes > 0) {
+        sw_notes_warn(notes,
+                      "a torn tail of %" PRIu64 " bytes at offset %" PRIu64
+                      " is dropped; the last whole tick is %" PRIu64,
+                      info->torn_bytes, info->size - info->torn_bytes, info->last_tick);
+    } else if (!info->complete && info->damage_count == 0) {
+        sw_notes_warn(notes,
+                      "it was not closed, so its tail is torn or is still being written; the last "
+                      "whole tick is %" PRIu64,
+                      info->last_tick);
+    }
+    if (info->head.revision == sw_simulation_revision() &&
+        strcmp(info->head.solver, sw_sim_solver_build()) != 0) {
+        sw_notes_warn(notes, "its contacts were solved by \"%s\", and may differ under \"%s\"",
+                      info->head.solver, sw_sim_solver_build());
+    }
+}
+
+static sw_status load(sw_recording *recording, const char *path, sw_error *error)
+{
+    struct stat file;
+    recording->fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (recording->fd < 0 || fstat(recording->fd, &file) != 0) {
+        return sw_fail_errno(error, path, "open it");
+    }
+    if (!S_ISREG(file.st_mode)) {
+        return sw_fail(error, SW_INVALID, "%s: a recording must be a regular file", path);
+    }
+    recording->info.path = recording->path = strdup(path);
+    if (!recording->path) {
+        return sw_fail_memory(error);
+    }
+    recording->info.size = (uint64_t)file.st_size;
+    SW_TRY(sw_recording_scan(recording, error));
+    note_warnings(recording);
+    return SW_OK;
+}
+
+sw_status sw_recording_open(const char *path, sw_recording **recording, sw_error *error)
+{
+    sw_recording *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    sw_error cause; /* the scan meets, and gets past, failures that the caller must not see */
+    const sw_status status = load(made, path, &cause);
+    if (status != SW_OK) {
+        sw_recording_close(made);
+        return sw_fail(error, status, "%s", cause.message);
+    }
+    *recording = made;
+    return SW_OK;
+}
+
+void sw_recording_close(sw_recording *recording)
+{
+    if (!recording) {
+        return;
+    }
+    if (recording->fd >= 0) {
+        close(recording->fd);
+    }
+    sw_item_log_free(&recording->items);
+    sw_notes_free(&recording->notes);
+    free(recording->checkpoints);
+    free(recording->damage);
+    free(recording->path);
+    free(recording);
+}
+
+const sw_recording_info *sw_recording_describe(const sw_recording *recording)
+{
+    return &recording->info;
+}
+
+const char *sw_recording_warning(const sw_recording *recording, size_t index)
+{
+    return index < recording->notes.count ? recording->notes.warnings[index] : NULL;
+}
+
+sw_status sw_recording_complete_world(const sw_recording *recording, sw_world *world,
+                                      sw_error *error)
+{
+    const size_t wanted = recording->info.item_count, held = recording->items.count;
+    const sw_status status =
+        sw_item_log_fill(&recording->items, wanted < held ? wanted : held, world, error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "%s", recording->path);
+    }
+    return status;
+}
+
+sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw_error *error)
+{
+    const sw_recording_info *info = &recording->info;
+    sw_world *made = sw_world_create();
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    const sw_status status = sw_recording_complete_world(recording, made, error);
+    if (status != SW_OK) {
+        sw_world_destroy(made);
+        return status;
+    }
+    const bool whole = info->item_count <= recording->items.count;
+    sw_world_settle(made,
+                    whole ? info->last_tick : info->checkpoints[info->checkpoint_count - 1].tick);
+    *world = made;
+    return SW_OK;
+}
+
+sw_status sw_recording_check_damage(const sw_recording *recording, sw_error *error)
+{
+    const sw_recording_info *info = &recording->info;
+    if (info->damage_count == 0) {
+        return SW_OK;
+    }
+    return sw_fail(error, SW_MALFORMED,
+                   "%s: damaged in %zu place%s, first at offset %" PRIu64
+                   "; what precedes the damage and the checkpoints after it can still be read",
+                   info->path, info->damage_count, info->damage_count == 1 ? "" : "s",
+                   info->damage[0].offset);
+}
+
+sw_status sw_recording_check_revision(const sw_recording *recording, sw_error *error)
+{
+    const sw_recording_head *head = &recording->info.head;
+    if (head->revision == sw_simulation_revision()) {
+        return SW_OK;
+    }
+    return sw_fail(error, SW_REVISION,
+                   "%s: made by simulation revision %" PRIu32 " (release %s), whose steps this "
+                   "build, of revision %" PRIu32 ", cannot repeat or judge",
+                   recording->path, head->revision, head->release, sw_simulation_revision());
+}
+
+/* How many checkpoints are at or before `tick`. */
+static size_t count_up_to(const sw_recording_info *info, uint64_t tick)
+{
+    size_t low = 0, high = info->checkpoint_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (info->checkpoints[middle].tick <= tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t tick,
+                                      uint64_t history, const sw_checkpoint **checkpoint,
+                                      sw_error *error)
+{
+    const sw_recording_info *info = &recording->info;
+    if (tick < info->first_tick || tick > info->last_tick) {
+        return sw_fail(error, SW_OUT_OF_WINDOW,
+                       "%s: holds ticks %" PRIu64 " to %" PRIu64 ", and not tick %" PRIu64,
+                       info->path, info->first_tick, info->last_tick, tick);
+    }
+    const sw_checkpoint *found = &info->checkpoints[count_up_to(info, tick) - 1];
+    if (found->reach < tick) {
+        size_t place = 0;
+        while (place + 1 < info->damage_count && info->damage[place].offset < found->offset) {
+            place++;
+        }
+        return sw_fail(error, SW_MALFORMED,
+                       "%s: tick %" PRIu64 " was lost to the damage at offset %" PRIu64, info->path,
+                       tick, info->damage_count > 0 ? info->damage[place].offset : found->offset);
+    }
+    while (tick - found->tick < history && found > info->checkpoints && found[-1].reach >= tick) {
+        found--;
+    }
+    *checkpoint = found;
+    return SW_OK;
+}

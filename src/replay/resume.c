@@ -1,0 +1,172 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "kernel/error.h"
+#include "replay/player.h"
+#include "replay/recorder.h"
+#include "sim/access.h"
+
+typedef struct resumption {
+    sw_resume_def def;
+    bool in_place;
+    sw_recording *recording;
+    const sw_recording_info *info;
+    sw_player *player;
+    sw_recorder *recorder;
+    uint64_t tick;             /* to go on from */
+    const sw_checkpoint *from; /* early enough to fill the rewind window */
+} resumption;
+
+void sw_resume_def_init(sw_resume_def *def, uint32_t size)
+{
+    memset(def, 0, size);
+    def->size = size;
+}
+
+SW_PRINTF(2, 3) static void warn(const resumption *job, const char *format, ...)
+{
+    char message[sizeof(sw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (job->def.warn) {
+        job->def.warn(job->def.user, message);
+    }
+}
+
+/* The file is locked before it is read, so that it cannot grow meanwhile. */
+static sw_status open_files(resumption *job, const char *path, sw_error *error)
+{
+    const char *target = job->def.record_path;
+    job->in_place = !target || sw_same_file(path, target);
+    SW_TRY(
+        sw_recorder_create(job->in_place ? path : target, job->def.record, &job->recorder, error));
+    SW_TRY(job->in_place ? sw_recorder_claim(job->recorder, error)
+                         : sw_recorder_check_free(job->recorder, error));
+    SW_TRY(sw_recording_open(path, &job->recording, error));
+    job->info = sw_recording_describe(job->recording);
+    if (job->in_place && job->info->rotated) {
+        return sw_fail(error, SW_INVALID,
+                       "%s: its session went on in a later file; resume that one, or record to "
+                       "a new file to branch off from this one",
+                       path);
+    }
+    const char *warning;
+    for (size_t i = 0; (warning = sw_recording_warning(job->recording, i)); i++) {
+        warn(job, "%s", warning);
+    }
+    return SW_OK;
+}
+
+/* Steps that cannot be repeated exactly drift, so as few of those are taken as can be. */
+static sw_status choose_start(resumption *job, bool exact, sw_error *error)
+{
+    const sw_checkpoint *last = &job->info->checkpoints[job->info->checkpoint_count - 1];
+    SW_TRY(sw_player_restore(job->player, last, error));
+    const sw_settings *settings = sw_world_settings(sw_sim_world(sw_player_sim(job->player)));
+    const uint64_t window = exact ? (uint64_t)ceil(settings->rewind * settings->tick_rate) : 0;
+    job->tick = last->reach;
+    SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, window, &job->from, error));
+    return job->from == last ? SW_OK : sw_player_restore(job->player, job->from, error);
+}
+
+static sw_status play_on(resumption *job, sw_error *error)
+{
+    while (sw_sim_tick(sw_player_sim(job->player)) < job->tick) {
+        SW_TRY(sw_player_step(job->player, error));
+    }
+    return SW_OK;
+}
+
+/* Clients may have heard of timeline entries from ticks that are lost, so each is given again, to
+ * start when it did. A command that has passed the door is recorded like any other. */
+static sw_status keep_timeline(resumption *job, sw_error *error)
+{
+    sw_sim *sim = sw_player_sim(job->player);
+    const size_t held = sw_world_item_count(sw_sim_world(sim));
+    if (held >= job->info->item_count) {
+        return SW_OK;
+    }
+    sw_world *world;
+    SW_TRY(sw_recording_world(job->recording, &world, error));
+    sw_status status = SW_OK;
+    for (size_t i = held; i < sw_world_item_count(world) && status == SW_OK; i++) {
+        const sw_item *item = sw_world_item(world, i);
+        const bool is_change = item->kind == SW_ITEM_CHANGE;
+        sw_command command =
+            sw_command_default(is_change ? SW_COMMAND_CHANGE_WATER : SW_COMMAND_DEFINE);
+        if (is_change) {
+            command.as.change = *(const sw_change *)item->value;
+        } else {
+            command.as.content.bytes = item->bytes;
+            command.as.content.size = item->size;
+        }
+        status = sw_sim_command(sim, &command, NULL, error);
+    }
+    sw_world_destroy(world);
+    SW_TRY(status);
+    return sw_sim_step(sim, error);
+}
+
+/* A new file must open with a checkpoint, so it records the ticks since one as they are replayed.
+ */
+static sw_status go_on_in_new_file(resumption *job, sw_error *error)
+{
+    SW_TRY(sw_recorder_begin(job->recorder, sw_player_sim(job->player),
+                             job->in_place ? job->info->head.part + 1 : 1, error));
+    SW_TRY(play_on(job, error));
+    sw_error cause;
+    if (sw_player_check(job->player, &cause) != SW_OK) {
+        warn(job, "%s; going on from the checkpoint of tick %" PRIu64 " and the commands after it",
+             cause.message, job->from->tick);
+    }
+    if (job->tick < job->info->last_tick) {
+        warn(job, "%s: ticks %" PRIu64 " to %" PRIu64 " cannot be reached past the damage",
+             job->info->path, job->tick + 1, job->info->last_tick);
+    }
+    SW_TRY(keep_timeline(job, error));
+    SW_TRY(sw_recorder_publish(job->recorder, error));
+    if (job->in_place) {
+        warn(job, "%s: cannot be extended, so it is kept under a numbered name", job->info->path);
+    }
+    return SW_OK;
+}
+
+static sw_status run(resumption *job, const char *path, sw_error *error)
+{
+    SW_TRY(open_files(job, path, error));
+    SW_TRY(sw_player_create(job->recording, job->def.sim, &job->player, error));
+    const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
+                            strcmp(job->info->head.solver, sw_sim_solver_build()) == 0;
+    SW_TRY(choose_start(job, same_build, error));
+    if (job->in_place && same_build && job->info->damage_count == 0) {
+        SW_TRY(play_on(job, error));
+        sw_error cause;
+        if (sw_player_check(job->player, &cause) == SW_OK) {
+            return sw_recorder_extend(job->recorder, sw_player_sim(job->player), job->info, error);
+        }
+        SW_TRY(choose_start(job, false, error));
+    }
+    return go_on_in_new_file(job, error);
+}
+
+sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim,
+                        sw_recorder **recorder, sw_error *error)
+{
+    resumption job = {.def = sw_resume_def_default()};
+    sw_def_overlay(&job.def, sizeof job.def, def);
+    const sw_status status = run(&job, path, error);
+    if (status == SW_OK) {
+        *sim = sw_player_release(job.player);
+        *recorder = job.recorder;
+    } else {
+        sw_recorder_stop(job.recorder, NULL);
+    }
+    sw_player_destroy(job.player);
+    sw_recording_close(job.recording);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* One pass over a file, which finds out what it holds and what is wrong with it. */
+#ifndef SW_REPLAY_SCAN_H
+#define SW_REPLAY_SCAN_H
+
+#include "content/notes.h"
+#include "replay/input.h"
+#include "replay/item_log.h"
+
+struct sw_recording {
+    sw_recording_info info;
+    char *path;
+    int fd;
+    sw_item_log items;
+    sw_checkpoint *checkpoints;
+    size_t checkpoint_capacity;
+    sw_damage *damage;
+    size_t damage_capacity;
+    sw_notes notes;
+};
+
+/* Fills in the rest of a recording whose path, descriptor and size are set. */
+sw_status sw_recording_scan(sw_recording *recording, sw_error *error);
+
+static inline sw_input sw_recording_input(const sw_recording *recording)
+{
+    return (sw_input){.fd = recording->fd, .size = recording->info.size, .path = recording->path};
+}
+
+#endif

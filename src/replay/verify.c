@@ -1,0 +1,175 @@
+#include "replay/verify.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/error.h"
+#include "replay/player.h"
+#include "sim/access.h"
+
+typedef struct verification {
+    const sw_recording *recording;
+    const sw_recording_info *info;
+    const sw_verify_def *def;
+    sw_verdict *verdict;
+    sw_player *player;
+    sw_tape tape; /* for looking at checkpoints without moving the player */
+    sw_writer saved;
+    sw_census recorded, simulated;
+} verification;
+
+static uint64_t tick_of(const verification *job)
+{
+    return sw_sim_tick(sw_player_sim(job->player));
+}
+
+/* The bodies of the saved state that the tape is at, and the hash that restoring it gives. */
+static sw_status read_state(verification *job, uint64_t *hash, sw_error *error)
+{
+    sw_sim *sim;
+    SW_TRY(sw_tape_restore(&job->tape, NULL, &sim, error));
+    *hash = sw_sim_hash(sim);
+    const sw_status status = sw_census_take(&job->recorded, sim, error);
+    sw_sim_destroy(sim);
+    return status;
+}
+
+static sw_status compare_bodies(verification *job, sw_error *error)
+{
+    SW_TRY(sw_census_take(&job->simulated, sw_player_sim(job->player), error));
+    sw_divergence *divergence = &job->verdict->divergence;
+    divergence->compared = true;
+    divergence->bodies_tick = tick_of(job);
+    divergence->bodies = sw_census_compare(&job->recorded, &job->simulated);
+    return SW_OK;
+}
+
+/* Without full detail, the recorded bodies are next known at a saved state. */
+static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_error *error)
+{
+    const sw_reader detail = sw_player_record(job->player)->detail;
+    if (detail.size > 0) {
+        SW_TRY(sw_census_read(&job->recorded, detail, error));
+        return compare_bodies(job, error);
+    }
+    const sw_tape_entry *entry = &job->tape.entry;
+    SW_TRY(sw_tape_seek(&job->tape, from, error));
+    while (!sw_tape_at_state(&job->tape) || entry->tick < tick_of(job)) {
+        SW_TRY(sw_tape_next(&job->tape, error));
+        if (entry->kind == SW_CHUNK_END || entry->tick > from->reach) {
+            return SW_OK;
+        }
+    }
+    while (tick_of(job) < entry->tick) {
+        SW_TRY(sw_player_step(job->player, error));
+    }
+    uint64_t hash;
+    SW_TRY(read_state(job, &hash, error));
+    return compare_bodies(job, error);
+}
+
+static sw_status diverge(verification *job, uint64_t recorded_hash, sw_error *error)
+{
+    job->verdict->divergence = (sw_divergence){
+        .tick = tick_of(job), .hashes = {recorded_hash, sw_sim_hash(sw_player_sim(job->player))}};
+    return sw_fail(error, SW_DIVERGED, "%s: diverged at tick %" PRIu64, job->info->path,
+                   tick_of(job));
+}
+
+/* What stops the search for a body does not undo the divergence, and so is not reported. */
+static sw_status check_hash(verification *job, const sw_checkpoint *from, sw_error *error)
+{
+    if (sw_player_check(job->player, NULL) != SW_OK) {
+        const sw_status status = diverge(job, sw_player_record(job->player)->hash, error);
+        find_bodies(job, from, NULL);
+        return status;
+    }
+    job->verdict->last_tick = tick_of(job);
+    job->verdict->hash = sw_sim_hash(sw_player_sim(job->player));
+    return SW_OK;
+}
+
+/* A resume would trust this checkpoint, so it must hold the state that the steps have led to. Equal
+ * bytes show that cheaply; bytes of an older layout have to be restored. */
+static sw_status check_checkpoint(verification *job, const sw_checkpoint *checkpoint,
+                                  sw_error *error)
+{
+    const sw_sim *sim = sw_player_sim(job->player);
+    SW_TRY(sw_tape_seek(&job->tape, checkpoint, error));
+    const sw_reader *state = &job->tape.entry.state;
+    uint64_t hash = job->tape.entry.record.hash;
+    job->saved.size = 0;
+    sw_sim_save(sim, &job->saved);
+    if (hash == sw_sim_hash(sim) && (job->saved.failed || job->saved.size != state->size ||
+                                     memcmp(job->saved.bytes, state->bytes, state->size) != 0)) {
+        SW_TRY(read_state(job, &hash, error));
+    }
+    if (hash == sw_sim_hash(sim)) {
+        return SW_OK;
+    }
+    const sw_status status = diverge(job, hash, error);
+    if (read_state(job, &hash, NULL) == SW_OK) {
+        compare_bodies(job, NULL);
+    }
+    return status;
+}
+
+/* Verifies from a checkpoint as far as it reaches, and leaves *at on the first one beyond. */
+static sw_status verify_stretch(verification *job, const sw_checkpoint **at, sw_error *error)
+{
+    const sw_verify_def *def = job->def;
+    const sw_checkpoint *end = job->info->checkpoints + job->info->checkpoint_count;
+    const uint64_t last = (*at)->reach < def->to ? (*at)->reach : def->to;
+    const uint64_t start = job->verdict->first_tick;
+    SW_TRY(sw_player_restore(job->player, *at, error));
+    SW_TRY(check_hash(job, *at, error));
+    while (tick_of(job) < last) {
+        SW_TRY(sw_player_step(job->player, error));
+        SW_TRY(check_hash(job, *at, error));
+        while (*at + 1 < end && (*at)[1].tick <= tick_of(job)) {
+            SW_TRY(check_checkpoint(job, ++*at, error));
+        }
+        if (def->progress) {
+            def->progress(def->user, tick_of(job) - start, def->to - start);
+        }
+    }
+    ++*at;
+    return SW_OK;
+}
+
+static sw_status run(verification *job, sw_error *error)
+{
+    const sw_verify_def *def = job->def;
+    const sw_checkpoint *at, *end = job->info->checkpoints + job->info->checkpoint_count;
+    SW_TRY(sw_recording_check_revision(job->recording, error));
+    if (def->to > job->info->last_tick || def->to < job->info->first_tick) {
+        return sw_recording_checkpoint_for(job->recording, def->to, 0, &at, error);
+    }
+    SW_TRY(sw_recording_checkpoint_for(job->recording, def->from, 0, &at, error));
+    SW_TRY(sw_player_create(job->recording, def->sim, &job->player, error));
+    const bool unbroken = at->reach >= def->to;
+    job->verdict->first_tick = job->verdict->last_tick = at->tick;
+    do {
+        SW_TRY(verify_stretch(job, &at, error));
+    } while (at < end && at->tick <= def->to);
+    return unbroken ? SW_OK : sw_recording_check_damage(job->recording, error);
+}
+
+sw_status sw_verify(const sw_recording *recording, const sw_verify_def *def, sw_verdict *verdict,
+                    sw_error *error)
+{
+    verification job = {.recording = recording,
+                        .info = sw_recording_describe(recording),
+                        .def = def,
+                        .verdict = verdict};
+    *verdict = (sw_verdict){0};
+    sw_tape_init(&job.tape, recording);
+    const sw_status status = run(&job, error);
+    sw_player_destroy(job.player);
+    sw_tape_free(&job.tape);
+    free(job.saved.bytes);
+    free(job.recorded.bodies);
+    free(job.simulated.bodies);
+    return status;
+}
