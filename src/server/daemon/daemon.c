@@ -1,0 +1,281 @@
+#include "server/daemon/daemon.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "replay/recorder.h"
+#include "server/daemon/agones.h"
+#include "server/daemon/events.h"
+
+#define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)
+
+static void log_for_server(void *user, sw_server_level level, const char *text)
+{
+    static const sw_log_level levels[] = {[SW_SERVER_DEBUG] = SW_LOG_DEBUG,
+                                          [SW_SERVER_INFO] = SW_LOG_INFO,
+                                          [SW_SERVER_WARNING] = SW_LOG_WARNING};
+    (void)user;
+    sw_log(levels[level], "client", "%s", text);
+}
+
+static void log_for_resume(void *user, const char *message)
+{
+    (void)user;
+    sw_log(SW_LOG_WARNING, "recording_warning", "%s", message);
+}
+
+static void hurry_recorder(void *user)
+{
+    const sw_daemon *daemon = user;
+    if (daemon->recorder) {
+        sw_recorder_flush(daemon->recorder);
+    }
+}
+
+static sw_status resume(sw_daemon *daemon, const char *path, sw_error *error)
+{
+    sw_resume_def def = sw_resume_def_default();
+    def.sim = &daemon->options.sim;
+    def.record = &daemon->options.recorder;
+    def.record_path = daemon->options.record;
+    def.warn = log_for_resume;
+    SW_TRY(sw_sim_resume(path, &def, &daemon->sim, &daemon->recorder, error));
+    sw_log(SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path, sw_sim_tick(daemon->sim));
+    return SW_OK;
+}
+
+static sw_status open_simulation(sw_daemon *daemon, sw_error *error)
+{
+    const sw_daemon_options *options = &daemon->options;
+    if (options->resume) {
+        return resume(daemon, options->resume, error);
+    }
+    if (options->continue_recording && access(options->record, F_OK) == 0) {
+        return resume(daemon, options->record, error);
+    }
+    sw_world *world;
+    SW_TRY(sw_world_load(options->world, &world, error));
+    const char *warning;
+    for (size_t i = 0; (warning = sw_world_warning(world, i)); i++) {
+        sw_log(SW_LOG_WARNING, "world_warning", "%s", warning);
+    }
+    SW_TRY(sw_sim_create(world, &options->sim, &daemon->sim, error));
+    sw_log_events(daemon->sim);
+    return SW_OK;
+}
+
+static const uint8_t *key_of(const sw_daemon *daemon)
+{
+    return daemon->options.key_file ? daemon->key : NULL;
+}
+
+static sw_status bind_http(sw_daemon *daemon, sw_error *error)
+{
+    const sw_daemon_options *options = &daemon->options;
+    const sw_status status = sw_http_create(options->http, &daemon->http, error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "--http");
+        return status;
+    }
+    if (!sw_http_is_loopback(daemon->http) && !options->key_file && !options->insecure) {
+        return sw_fail(error, SW_INVALID,
+                       "--http: %s is not loopback, and the inspector would show the world to "
+                       "anyone; give --key-file, or --insecure",
+                       options->http);
+    }
+    return SW_OK;
+}
+
+static sw_status add_routes(sw_daemon *daemon, sw_error *error)
+{
+    const sw_daemon_options *options = &daemon->options;
+    const sw_inspector_def def = {.path = options->resume ? options->resume : options->world,
+                                  .key = key_of(daemon),
+                                  .sim = daemon->sim};
+    SW_TRY(sw_vitals_add_routes(&daemon->vitals, daemon->http, error));
+    return sw_inspector_create(daemon->http, &def, &daemon->inspector, error);
+}
+
+/* A new recording comes last, so that a start which fails leaves no file in the next one's way. */
+sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
+{
+    const sw_daemon_options *options = &daemon->options;
+    sw_vitals_init(&daemon->vitals);
+    if (!options->no_agones) {
+        SW_TRY(sw_agones_port(&daemon->agones_port, error));
+    }
+    if (options->key_file) {
+        SW_TRY(sw_key_load(options->key_file, daemon->key, error));
+    }
+    if (options->http) {
+        SW_TRY(bind_http(daemon, error));
+    }
+    SW_TRY(open_simulation(daemon, error));
+    const sw_server_def def = {.listen = options->listen,
+                               .key = key_of(daemon),
+                               .insecure = options->insecure,
+                               .max_clients = options->max_clients,
+                               .user = daemon,
+                               .log = log_for_server,
+                               .hurry_recorder = hurry_recorder};
+    SW_TRY(sw_server_create(daemon->sim, &def, &daemon->server, error));
+    if (daemon->http) {
+        SW_TRY(add_routes(daemon, error));
+    }
+    if (options->record && !daemon->recorder) {
+        SW_TRY(sw_recorder_start(daemon->sim, options->record, &options->recorder,
+                                 &daemon->recorder, error));
+    }
+    return SW_OK;
+}
+
+static void watch_recorder(sw_daemon *daemon)
+{
+    sw_metrics *metrics = &daemon->metrics;
+    if (!daemon->recorder) {
+        return;
+    }
+    sw_recorder_health now;
+    sw_error latest;
+    const bool healthy = sw_recorder_inspect(daemon->recorder, &now, &latest) == SW_OK;
+    if ((metrics->recorder_healthy && !healthy) || now.failures > metrics->recorder.failures) {
+        sw_log(SW_LOG_ERROR, "recorder_failed", "%s; the game goes on%s", latest.message,
+               healthy ? "" : ", unrecorded until the disk recovers");
+    }
+    if (metrics->recording && !metrics->recorder_healthy && healthy) {
+        sw_log(SW_LOG_INFO, "recorder_recovered", "recording again");
+    }
+    if (now.rotations > metrics->recorder.rotations) {
+        sw_log(SW_LOG_INFO, "recorder_rotated", "the recording goes on in a new file");
+    }
+    metrics->recording = true;
+    metrics->recorder_healthy = healthy;
+    metrics->recorder = now;
+    sw_server_set_durable(daemon->server, healthy, now.durable_tick);
+}
+
+static void measure(sw_daemon *daemon)
+{
+    daemon->metrics.tick = sw_sim_tick(daemon->sim);
+    daemon->metrics.sim = sw_sim_statistics(daemon->sim);
+    daemon->metrics.server = sw_server_statistics(daemon->server);
+}
+
+sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
+{
+    sw_metrics *metrics = &daemon->metrics;
+    metrics->pace = (sw_pace){.rate = sw_world_tick_rate(sw_sim_world(daemon->sim)),
+                              .origin_ns = sw_pace_now()};
+    watch_recorder(daemon);
+    measure(daemon);
+    sw_vitals_publish(&daemon->vitals, metrics, metrics->pace.origin_ns);
+    daemon->vitals.serving = true;
+    if (daemon->http) {
+        SW_TRY(sw_http_start(daemon->http, error));
+    }
+    sw_log_set_tick(metrics->tick);
+    sw_log(SW_LOG_INFO, "started", "seawayd %s serves %" PRIu32 " bodies at %" PRIu32 " Hz on %s",
+           sw_version(), metrics->sim.bodies, metrics->pace.rate,
+           sw_server_address(daemon->server));
+    printf("listening on %s\n", sw_server_address(daemon->server));
+    if (daemon->http) {
+        printf("http on %s\n", sw_http_address(daemon->http));
+    }
+    fflush(stdout);
+    return sw_supervisor_start(&daemon->supervisor, &daemon->vitals, daemon->agones_port, error);
+}
+
+static sw_server_time server_time(uint64_t now_ns)
+{
+    return (sw_server_time){.ns = now_ns, .unix_seconds = (uint64_t)time(NULL)};
+}
+
+void sw_daemon_service(sw_daemon *daemon)
+{
+    sw_server_service(daemon->server, server_time(sw_pace_now()));
+}
+
+static void log_slip(sw_daemon *daemon, uint64_t now_ns)
+{
+    const uint64_t unlogged = daemon->metrics.pace.slipped_ns - daemon->slip_logged_ns;
+    if (unlogged > 0 && now_ns - daemon->slip_logged_at_ns >= SLIP_LOG_PERIOD_NS) {
+        sw_log(SW_LOG_WARNING, "clock_slipped",
+               "the tick fell too far behind to catch up, and gave up %.3f s of wall time",
+               (double)unlogged / 1e9);
+        daemon->slip_logged_ns += unlogged;
+        daemon->slip_logged_at_ns = now_ns;
+    }
+}
+
+static void report_tick(sw_daemon *daemon, uint64_t began_ns, bool late)
+{
+    sw_metrics *metrics = &daemon->metrics;
+    const uint64_t ended_ns = sw_pace_now(), busy_ns = ended_ns - began_ns;
+    measure(daemon);
+    sw_metrics_add_tick(metrics, busy_ns);
+    sw_vitals_publish(&daemon->vitals, metrics, ended_ns);
+    sw_server_report_tick(daemon->server, busy_ns, late);
+    if (daemon->inspector) {
+        const sw_inspector_load load = {.tick_ns = busy_ns,
+                                        .bytes_sent = metrics->server.bytes_sent,
+                                        .bytes_received = metrics->server.bytes_received,
+                                        .clients = metrics->server.clients};
+        sw_inspector_after_tick(daemon->inspector, &load);
+    }
+    sw_log_set_tick(metrics->tick);
+    sw_log_events(daemon->sim);
+    log_slip(daemon, ended_ns);
+}
+
+sw_status sw_daemon_tick(sw_daemon *daemon, sw_error *error)
+{
+    const uint64_t began_ns = sw_pace_now();
+    const bool late = sw_pace_begin(&daemon->metrics.pace, began_ns);
+    watch_recorder(daemon);
+    SW_TRY(sw_server_tick(daemon->server, server_time(began_ns), error));
+    report_tick(daemon, began_ns, late);
+    return SW_OK;
+}
+
+/* Replies that wait for durability can then be sent before the clients are told to go. */
+static void stop_recorder(sw_daemon *daemon)
+{
+    sw_error error;
+    const bool finished = sw_recorder_stop(daemon->recorder, &error) == SW_OK;
+    daemon->recorder = NULL;
+    if (!finished) {
+        sw_log(SW_LOG_ERROR, "recorder_failed", "%s; the recording is unfinished", error.message);
+    }
+    if (daemon->server) {
+        sw_server_set_durable(daemon->server, finished,
+                              finished ? sw_sim_tick(daemon->sim)
+                                       : daemon->metrics.recorder.durable_tick);
+    }
+}
+
+void sw_daemon_close(sw_daemon *daemon)
+{
+    const bool was_serving = atomic_exchange(&daemon->vitals.serving, false);
+    sw_supervisor_announce_stop(&daemon->supervisor);
+    if (daemon->recorder) {
+        stop_recorder(daemon);
+    }
+    if (daemon->server) {
+        sw_server_destroy(daemon->server);
+    }
+    if (was_serving) {
+        sw_log(SW_LOG_INFO, "stopped",
+               "stopped with hash %016" PRIx64 " after %" PRIu64 " ticks, %" PRIu64 " of them late",
+               sw_sim_hash(daemon->sim), daemon->metrics.ticks_timed,
+               daemon->metrics.pace.late_ticks);
+    }
+    sw_http_destroy(daemon->http);
+    if (daemon->inspector) {
+        sw_inspector_destroy(daemon->inspector);
+    }
+    sw_supervisor_stop(&daemon->supervisor);
+    sw_sim_destroy(daemon->sim);
+    sodium_memzero(daemon->key, sizeof daemon->key);
+}

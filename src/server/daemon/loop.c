@@ -1,0 +1,158 @@
+#include "server/daemon/loop.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+#include <uv.h>
+
+/* A request is served only with this much time to spare, or when it has waited so many ticks. */
+enum { HTTP_SLACK_NS = 2000000, HTTP_PATIENCE_TICKS = 8 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM};
+
+typedef struct loop {
+    sw_daemon *daemon;
+    uv_loop_t events;
+    /* libuv's timers count whole milliseconds, which gives 62 or 58 Hz and never 60. */
+    int timer_fd;
+    uv_poll_t timer, socket, http;
+    uv_signal_t signals[SW_COUNT(stop_signals)];
+    uint64_t http_served_at; /* in ticks run */
+    sw_status status;
+    sw_error *error;
+} loop;
+
+static const sw_pace *pace_of(const loop *self)
+{
+    return &self->daemon->metrics.pace;
+}
+
+/* A deadline that has passed fires at once, so late ticks catch up one to each turn of the loop,
+ * with the socket and the signals still served between them. */
+static void await_next_tick(loop *self)
+{
+    if (pace_of(self)->ticks >= self->daemon->options.ticks) {
+        uv_stop(&self->events);
+        return;
+    }
+    const uint64_t due = sw_pace_deadline(pace_of(self));
+    const struct itimerspec once = {
+        .it_value = {(time_t)(due / SW_SECOND_NS), (long)(due % SW_SECOND_NS)}};
+    timerfd_settime(self->timer_fd, TFD_TIMER_ABSTIME, &once, NULL);
+}
+
+static void on_http(uv_poll_t *handle, int status, int events)
+{
+    (void)status;
+    (void)events;
+    loop *self = handle->loop->data;
+    const sw_pace *pace = pace_of(self);
+    if (sw_pace_now() + HTTP_SLACK_NS <= sw_pace_deadline(pace) ||
+        pace->ticks - self->http_served_at >= HTTP_PATIENCE_TICKS) {
+        sw_http_serve(self->daemon->http);
+        self->http_served_at = pace->ticks;
+    } else {
+        uv_poll_stop(handle); /* until the tick has run */
+    }
+}
+
+static void on_timer(uv_poll_t *handle, int status, int events)
+{
+    (void)status;
+    (void)events;
+    loop *self = handle->loop->data;
+    uint64_t expirations;
+    if (read(self->timer_fd, &expirations, sizeof expirations) < 0) {
+        return;
+    }
+    self->status = sw_daemon_tick(self->daemon, self->error);
+    if (self->status != SW_OK) {
+        uv_stop(&self->events);
+        return;
+    }
+    await_next_tick(self);
+    if (self->daemon->http && !uv_is_active((uv_handle_t *)&self->http)) {
+        uv_poll_start(&self->http, UV_READABLE, on_http);
+    }
+}
+
+static void on_socket(uv_poll_t *handle, int status, int events)
+{
+    (void)events;
+    const loop *self = handle->loop->data;
+    sw_daemon_service(self->daemon);
+    if (status < 0) { /* libuv stops watching after an error, which reading has now cleared */
+        uv_poll_start(handle, UV_READABLE, on_socket);
+    }
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    sw_log(SW_LOG_INFO, "stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    uv_stop(handle->loop);
+}
+
+static int watch(loop *self, uv_poll_t *handle, int fd, uv_poll_cb on_readable)
+{
+    const int code = uv_poll_init(&self->events, handle, fd);
+    return code < 0 ? code : uv_poll_start(handle, UV_READABLE, on_readable);
+}
+
+/* Gives a negative libuv error, or 0. */
+static int watch_all(loop *self)
+{
+    self->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+    int code = self->timer_fd < 0 ? -errno : watch(self, &self->timer, self->timer_fd, on_timer);
+    if (code == 0) {
+        code = watch(self, &self->socket, sw_server_socket(self->daemon->server), on_socket);
+    }
+    if (code == 0 && self->daemon->http) {
+        code = watch(self, &self->http, sw_http_waiting_fd(self->daemon->http), on_http);
+    }
+    for (size_t i = 0; code == 0 && i < SW_COUNT(stop_signals); i++) {
+        code = uv_signal_init(&self->events, &self->signals[i]);
+        code = code < 0 ? code : uv_signal_start(&self->signals[i], on_signal, stop_signals[i]);
+    }
+    return code;
+}
+
+static sw_status run(loop *self, sw_error *error)
+{
+    const int code = watch_all(self);
+    if (code < 0) {
+        return sw_fail(error, SW_IO, "cannot watch for events: %s", uv_strerror(code));
+    }
+    SW_TRY(sw_daemon_start(self->daemon, error));
+    await_next_tick(self);
+    uv_run(&self->events, UV_RUN_DEFAULT);
+    return self->status;
+}
+
+static void close_handle(uv_handle_t *handle, void *user)
+{
+    (void)user;
+    const int number = handle->type == UV_SIGNAL ? ((uv_signal_t *)handle)->signum : 0;
+    uv_close(handle, NULL);
+    if (number != 0) {
+        signal(number, SIG_IGN);
+    }
+}
+
+sw_status sw_loop_run(sw_daemon *daemon, sw_error *error)
+{
+    loop self = {.daemon = daemon, .error = error};
+    const int code = uv_loop_init(&self.events);
+    if (code < 0) {
+        return sw_fail(error, SW_IO, "cannot start the event loop: %s", uv_strerror(code));
+    }
+    self.events.data = &self;
+    const sw_status status = run(&self, error);
+    uv_walk(&self.events, close_handle, NULL);
+    uv_run(&self.events, UV_RUN_DEFAULT);
+    uv_loop_close(&self.events);
+    if (self.timer_fd >= 0) {
+        close(self.timer_fd);
+    }
+    return status;
+}

@@ -1,0 +1,158 @@
+#include "server/daemon/metrics.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/log.h"
+
+/* Doubling from 125 microseconds to 256 ms. */
+static uint64_t bucket_bound_ns(size_t bucket)
+{
+    return 125000ULL << bucket;
+}
+
+static double seconds(uint64_t ns)
+{
+    return (double)ns / 1e9;
+}
+
+void sw_metrics_add_tick(sw_metrics *metrics, uint64_t busy_ns)
+{
+    metrics->ticks_timed++;
+    metrics->busy_ns += busy_ns;
+    for (size_t i = 0; i < SW_TICK_BUCKETS; i++) {
+        metrics->buckets[i] += busy_ns <= bucket_bound_ns(i);
+    }
+    for (size_t i = 0; i < SW_PHASE_COUNT; i++) {
+        metrics->phase_ns[i] += metrics->sim.phase_ns[i];
+    }
+}
+
+static void describe(FILE *to, const char *name, const char *type, const char *help)
+{
+    fprintf(to, "# HELP seaway_%s %s\n# TYPE seaway_%s %s\n", name, help, name, type);
+}
+
+static void gauge(FILE *to, const char *name, uint64_t value, const char *help)
+{
+    describe(to, name, "gauge", help);
+    fprintf(to, "seaway_%s %" PRIu64 "\n", name, value);
+}
+
+static void counter(FILE *to, const char *name, uint64_t value, const char *help)
+{
+    describe(to, name, "counter", help);
+    fprintf(to, "seaway_%s %" PRIu64 "\n", name, value);
+}
+
+static void print_tick(const sw_metrics *metrics, FILE *to)
+{
+    gauge(to, "tick", metrics->tick, "The latest tick.");
+    gauge(to, "tick_rate_hertz", metrics->pace.rate, "Ticks a second.");
+    describe(to, "tick_duration_seconds", "histogram", "Time that a tick took.");
+    for (size_t i = 0; i < SW_TICK_BUCKETS; i++) {
+        fprintf(to, "seaway_tick_duration_seconds_bucket{le=\"%g\"} %" PRIu64 "\n",
+                seconds(bucket_bound_ns(i)), metrics->buckets[i]);
+    }
+    fprintf(to,
+            "seaway_tick_duration_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n"
+            "seaway_tick_duration_seconds_sum %.9f\n"
+            "seaway_tick_duration_seconds_count %" PRIu64 "\n",
+            metrics->ticks_timed, seconds(metrics->busy_ns), metrics->ticks_timed);
+
+    describe(to, "tick_phase_seconds_total", "counter", "Time spent in each phase of the tick.");
+    uint64_t rest_ns = metrics->busy_ns;
+    for (sw_phase phase = 0; phase < SW_PHASE_COUNT; phase++) {
+        const uint64_t spent = metrics->phase_ns[phase];
+        fprintf(to, "seaway_tick_phase_seconds_total{phase=\"%s\"} %.9f\n", sw_phase_name(phase),
+                seconds(spent));
+        rest_ns -= spent < rest_ns ? spent : rest_ns;
+    }
+    fprintf(to, "seaway_tick_phase_seconds_total{phase=\"network\"} %.9f\n", seconds(rest_ns));
+
+    counter(to, "late_ticks_total", metrics->pace.late_ticks,
+            "Ticks that began when the next was due already.");
+    describe(to, "slipped_seconds_total", "counter", "Wall time that was not caught up.");
+    fprintf(to, "seaway_slipped_seconds_total %.9f\n", seconds(metrics->pace.slipped_ns));
+}
+
+static void print_world(const sw_sim_stats *sim, FILE *to)
+{
+    gauge(to, "bodies", sim->bodies, "Bodies in the world.");
+    gauge(to, "joints", sim->joints, "Joints in the world.");
+    gauge(to, "islands", sim->islands, "Groups of bodies that may touch or are joined.");
+    gauge(to, "solver_bodies", sim->bodies_in_solver, "Bodies in the contact solver.");
+    counter(to, "commands_refused_total", sim->commands_refused, "Commands that changed nothing.");
+    counter(to, "bodies_lost_total", sim->bodies_lost,
+            "Bodies removed for going non-finite or leaving the world.");
+    counter(to, "events_dropped_total", sim->events_dropped, "Events beyond a tick's limit.");
+    counter(to, "handovers_total", sim->handovers, "Moves of a body to another region.");
+}
+
+static void print_network(const sw_server_stats *server, FILE *to)
+{
+    gauge(to, "clients", server->clients, "Clients connected.");
+    counter(to, "joins_total", server->joins, "Clients admitted.");
+    counter(to, "sent_bytes_total", server->bytes_sent, "Bytes sent, with UDP and IP headers.");
+    counter(to, "received_bytes_total", server->bytes_received,
+            "Bytes received, with UDP and IP headers.");
+    counter(to, "sent_datagrams_total", server->datagrams_sent, "Datagrams sent.");
+    counter(to, "received_datagrams_total", server->datagrams_received, "Datagrams received.");
+    counter(to, "commands_total", server->commands, "Commands from clients.");
+    counter(to, "queries_total", server->queries, "Queries from clients.");
+    counter(to, "prediction_mismatches_total", server->prediction_mismatches,
+            "Times that a client's prediction had to be healed.");
+
+    /* Every reason is listed from the start, so that its first refusal shows in rate(). */
+    describe(to, "refusals_total", "counter", "Refused connections, datagrams and requests.");
+#define STATUS_CONSTANT(constant, number, name, description) constant,
+    static const sw_status reasons[] = {SW_STATUS_MAP(STATUS_CONSTANT)};
+    for (size_t i = 1; i < SW_COUNT(reasons); i++) {
+        fprintf(to, "seaway_refusals_total{reason=\"%s\"} %" PRIu64 "\n",
+                sw_status_name(reasons[i]), server->refusals[reasons[i]]);
+    }
+}
+
+static void print_recorder(const sw_metrics *metrics, FILE *to)
+{
+    const sw_recorder_health *health = &metrics->recorder;
+    gauge(to, "recorder_healthy", metrics->recorder_healthy,
+          "1 while ticks are reaching the disk.");
+    describe(to, "recorder_lag_seconds", "gauge", "Simulated time that is not yet durable.");
+    fprintf(to, "seaway_recorder_lag_seconds %.6f\n",
+            (double)(metrics->tick - health->durable_tick) / metrics->pace.rate);
+    counter(to, "recorder_written_bytes_total", health->bytes, "Bytes recorded, over all files.");
+    counter(to, "recorder_failures_total", health->failures,
+            "Times that recording broke off, or a new file could not be started.");
+    counter(to, "recorder_rotations_total", health->rotations, "New files started.");
+}
+
+static void print_process(FILE *to)
+{
+    describe(to, "build_info", "gauge", "The release and the simulation revision.");
+    fprintf(to, "seaway_build_info{version=\"%s\",revision=\"%" PRIu32 "\"} 1\n", sw_version(),
+            sw_simulation_revision());
+    counter(to, "log_lines_dropped_total", sw_log_dropped(), "Lines that no reader had room for.");
+
+    FILE *statm = fopen("/proc/self/statm", "re");
+    char line[128], *resident;
+    if (statm && fgets(line, sizeof line, statm) && strtoull(line, &resident, 10) > 0) {
+        gauge(to, "resident_memory_bytes",
+              strtoull(resident, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE), "Memory in use.");
+    }
+    if (statm) {
+        fclose(statm);
+    }
+}
+
+void sw_metrics_print(const sw_metrics *metrics, FILE *to)
+{
+    print_tick(metrics, to);
+    print_world(&metrics->sim, to);
+    print_network(&metrics->server, to);
+    if (metrics->recording) {
+        print_recorder(metrics, to);
+    }
+    print_process(to);
+}

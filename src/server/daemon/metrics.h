@@ -1,0 +1,33 @@
+/* What the daemon measures, and its form for Prometheus. */
+#ifndef SW_SERVER_DAEMON_METRICS_H
+#define SW_SERVER_DAEMON_METRICS_H
+
+#include <seaway/record.h>
+#include <stdio.h>
+
+#include "server/daemon/pace.h"
+#include "server/server.h"
+#include "sim/access.h"
+
+enum { SW_TICK_BUCKETS = 12 };
+
+typedef struct sw_metrics {
+    uint64_t tick;
+    sw_pace pace;
+    sw_sim_stats sim;
+    sw_server_stats server;
+    bool recording, recorder_healthy;
+    sw_recorder_health recorder;
+
+    uint64_t ticks_timed, busy_ns;
+    uint64_t buckets[SW_TICK_BUCKETS]; /* of ticks that took at most each bound */
+    uint64_t phase_ns[SW_PHASE_COUNT];
+} sw_metrics;
+
+/* Adds the tick whose phases are in `sim` to the totals. */
+void sw_metrics_add_tick(sw_metrics *metrics, uint64_t busy_ns);
+
+/* The text exposition format, version 0.0.4. */
+void sw_metrics_print(const sw_metrics *metrics, FILE *to);
+
+#endif
