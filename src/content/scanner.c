@@ -4,50 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Which byte of each pair holds an ASCII character, or -1 if the text is not UTF-16. */
-static int utf16_low_byte(const uint8_t *bytes, size_t size)
-{
-    if (size < 4) {
-        return -1;
-    }
-    if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1] && !bytes[3])) {
-        return 0;
-    }
-    if ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1] && !bytes[2])) {
-        return 1;
-    }
-    return -1;
-}
+#include "content/encoding.h"
 
-/* Only names and comments can hold more than ASCII, and neither is kept. */
-static void narrow(const uint8_t *bytes, size_t count, int low, char *out)
+/* Other encodings are read in place: only names and comments, which are passed over, can hold more
+ * than ASCII. */
+sw_scanner sw_scanner_open(const uint8_t *bytes, size_t size)
 {
-    for (size_t i = 0; i < count; i++, bytes += 2) {
-        const unsigned unit = bytes[low] + 256U * bytes[1 - low];
-        out[i] = (char)(unit < 0x80 ? unit : (unit == 0xFEFF ? ' ' : '?'));
+    sw_scanner scanner = {.at = (const char *)bytes, .line = 1};
+    const bool utf16 = size >= 2 && (bytes[0] >= 0xFE || (bytes[0] == 0) != (bytes[1] == 0));
+    size_t length;
+    if (utf16 && sw_text_decode(bytes, size, &scanner.decoded, &length, NULL, NULL) == SW_OK) {
+        scanner.at = scanner.decoded;
+        size = length;
     }
-}
-
-sw_status sw_scanner_open(sw_scanner *scanner, const uint8_t *bytes, size_t size, sw_error *error)
-{
-    *scanner = (sw_scanner){.at = (const char *)bytes, .line = 1};
-    const int low = utf16_low_byte(bytes, size);
-    if (low >= 0) {
-        size /= 2;
-        scanner->narrowed = malloc(size);
-        if (!scanner->narrowed) {
-            return sw_fail_memory(error);
-        }
-        narrow(bytes, size, low, scanner->narrowed);
-        scanner->at = scanner->narrowed;
-    }
-    scanner->end = scanner->at + size;
-    return SW_OK;
+    scanner.end = scanner.at + size;
+    return scanner;
 }
 
 void sw_scanner_close(sw_scanner *scanner)
 {
-    free(scanner->narrowed);
+    free(scanner->decoded);
 }
 
 static bool ends_line(char c)
@@ -121,6 +97,15 @@ bool sw_scan_line(sw_scanner *scanner)
     }
     pass_line_ending(scanner);
     return true;
+}
+
+sw_token sw_scan_next_word(sw_scanner *scanner)
+{
+    sw_token word = sw_scan_word(scanner);
+    while (word.size == 0 && sw_scan_line(scanner)) {
+        word = sw_scan_word(scanner);
+    }
+    return word;
 }
 
 sw_status sw_scan_refuse(const sw_scanner *scanner, sw_token word, const char *wanted,

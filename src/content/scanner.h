@@ -7,8 +7,8 @@
 
 typedef struct sw_scanner {
     const char *at, *end;
-    size_t line;    /* from 1 */
-    char *narrowed; /* the text, where the file was UTF-16 */
+    size_t line;   /* from 1 */
+    char *decoded; /* the text, where the file was UTF-16 */
 } sw_scanner;
 
 typedef struct sw_token {
@@ -17,11 +17,14 @@ typedef struct sw_token {
 } sw_token;
 
 /* Borrows `bytes` until sw_scanner_close. */
-sw_status sw_scanner_open(sw_scanner *scanner, const uint8_t *bytes, size_t size, sw_error *error);
+sw_scanner sw_scanner_open(const uint8_t *bytes, size_t size);
 void sw_scanner_close(sw_scanner *scanner);
 
 /* The line's next word; empty at its end. */
 sw_token sw_scan_word(sw_scanner *scanner);
+
+/* The next word on any line; empty at the end of the text. */
+sw_token sw_scan_next_word(sw_scanner *scanner);
 
 /* Moves to the next line; false if there is none. */
 bool sw_scan_line(sw_scanner *scanner);

@@ -8,13 +8,9 @@
 /* The next whole number, across lines and comments. */
 static sw_status next_number(sw_scanner *text, const char *what, uint64_t *value, sw_error *error)
 {
-    sw_token word = sw_scan_word(text);
-    while (word.size == 0) {
-        if (!sw_scan_line(text)) {
-            return sw_fail(error, SW_MALFORMED, "the PGM image is truncated: it ends before %s",
-                           what);
-        }
-        word = sw_scan_word(text);
+    const sw_token word = sw_scan_next_word(text);
+    if (word.size == 0) {
+        return sw_fail(error, SW_MALFORMED, "the PGM image is truncated: it ends before %s", what);
     }
     int64_t number;
     if (!sw_token_integer(word, &number) || number < 0) {
@@ -60,10 +56,7 @@ static sw_status read_binary(const sw_scanner *text, sw_terrain *terrain, sw_err
 
 static sw_status read_image(sw_scanner *text, sw_arena *arena, sw_terrain *terrain, sw_error *error)
 {
-    sw_token magic = sw_scan_word(text);
-    while (magic.size == 0 && sw_scan_line(text)) {
-        magic = sw_scan_word(text);
-    }
+    const sw_token magic = sw_scan_next_word(text);
     const bool plain = sw_token_is(magic, "p2");
     if (!plain && !sw_token_is(magic, "p5")) {
         return sw_fail(error, SW_MALFORMED, "this is not a PGM image, which starts with P2 or P5");
@@ -82,8 +75,7 @@ static sw_status read_image(sw_scanner *text, sw_arena *arena, sw_terrain *terra
 
 sw_status sw_heightmap_read_pgm(const sw_heightmap_file *file, sw_terrain *terrain, sw_error *error)
 {
-    sw_scanner text;
-    SW_TRY(sw_scanner_open(&text, file->bytes, file->size, error));
+    sw_scanner text = sw_scanner_open(file->bytes, file->size);
     const sw_status status = read_image(&text, file->arena, terrain, error);
     sw_scanner_close(&text);
     return status;

@@ -1,66 +1,86 @@
 #include "content/shape/compile.h"
 
-#include <string.h>
+#include "content/shape/colliders.h"
+#include "content/shape/hull.h"
 
-#include "content/shape/measure.h"
-#include "content/shape/primitive.h"
-#include "content/shape/source.h"
-
-static sw_status primitive_of(const sw_shape_source *shape, sw_collider *collider, sw_error *error)
+/* The stated `hull`, if any, follows the `shapes`. */
+static sw_status build_shapes(const sw_geometry_source *source, sw_notes *notes, sw_shape *shapes,
+                              sw_error *error)
 {
-    *collider = (sw_collider){.sensor = shape->sensor};
-    memcpy(collider->at, shape->at, sizeof collider->at);
-    memcpy(collider->rotation, shape->rotation, sizeof collider->rotation);
-    if (shape->kind == SW_SHAPE_BOX) {
-        sw_v3_storef(sw_v3_scale(sw_v3_loadf(shape->box), 0.5), collider->size);
-    } else if (shape->kind == SW_SHAPE_SPHERE) {
-        collider->kind = SW_COLLIDER_SPHERE;
-        collider->size[0] = shape->sphere;
-    } else if (shape->kind == SW_SHAPE_CAPSULE) {
-        collider->kind = SW_COLLIDER_CAPSULE;
-        collider->size[0] = shape->capsule->radius;
-        collider->size[1] = shape->capsule->height / 2.0f - shape->capsule->radius;
-    } else if (shape->kind == SW_SHAPE_CYLINDER) {
-        collider->kind = SW_COLLIDER_CYLINDER;
-        collider->size[0] = shape->cylinder->radius;
-        collider->size[1] = shape->cylinder->height / 2.0f;
-    } else {
-        return sw_fail(error, SW_INVALID, "shapes: only primitives are compiled");
+    for (uint32_t i = 0; i < source->shape_count; i++) {
+        const sw_status status = sw_shape_build(&source->shapes[i], notes, &shapes[i], error);
+        if (status != SW_OK) {
+            sw_error_locate(error, "shapes[%u]", i);
+            return status;
+        }
+    }
+    if (!source->hull) {
+        return SW_OK;
+    }
+    if (source->hull->sensor || !source->hull->buoyant) {
+        return sw_fail(error, SW_INVALID,
+                       "hull: always displaces water; `sensor` and `buoyant` belong in `shapes`");
+    }
+    const sw_status status =
+        sw_shape_build(source->hull, notes, &shapes[source->shape_count], error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "hull");
+    }
+    return status;
+}
+
+/* What a shape is for. The shapes of the first role that a model has give it its mass. */
+typedef enum role { STATED_HULL, BUOYANT, SOLID, SENSOR, ROLE_COUNT } role;
+
+static role role_of(const sw_geometry_source *source, const sw_shape_source *shape)
+{
+    if (shape == source->hull) {
+        return STATED_HULL;
+    }
+    if (shape->sensor) {
+        return SENSOR;
+    }
+    return shape->buoyant ? BUOYANT : SOLID;
+}
+
+static sw_status build_hull(const sw_geometry_source *source, const sw_shape *shapes,
+                            sw_arena *arena, sw_notes *notes, sw_geometry *geometry,
+                            sw_error *error)
+{
+    sw_shape_set sets[ROLE_COUNT] = {0};
+    for (uint32_t i = 0; i < source->shape_count + (source->hull != NULL); i++) {
+        sw_shape_set *set = &sets[role_of(source, shapes[i].source)];
+        set->items[set->count++] = &shapes[i];
+    }
+    for (int each = 0; each < ROLE_COUNT; each++) {
+        if (sets[each].count > 0) {
+            return sw_hull_build(sets[each], each <= BUOYANT, arena, notes, geometry, error);
+        }
     }
     return SW_OK;
+}
+
+static sw_status build_geometry(const sw_geometry_source *source, const sw_shape *shapes,
+                                sw_arena *arena, sw_notes *notes, sw_geometry *geometry,
+                                sw_error *error)
+{
+    /* A model that states only a hull collides as it. */
+    const uint32_t colliding = source->shape_count ? source->shape_count : source->hull != NULL;
+    SW_TRY(build_hull(source, shapes, arena, notes, geometry, error));
+    return sw_colliders_build(shapes, colliding, arena, notes, geometry, error);
 }
 
 sw_status sw_geometry_compile(const sw_geometry_source *source, sw_arena *arena, sw_notes *notes,
                               sw_geometry *geometry, sw_error *error)
 {
-    (void)notes;
+    sw_shape shapes[SW_MAX_COLLIDERS + 1] = {0};
     *geometry = (sw_geometry){.primitive.rotation = {0, 0, 0, 1}};
-    geometry->colliders = sw_arena_alloc(arena, source->shape_count, sizeof(sw_collider));
-    if (!geometry->colliders) {
-        return sw_fail_memory(error);
+    sw_status status = build_shapes(source, notes, shapes, error);
+    if (status == SW_OK) {
+        status = build_geometry(source, shapes, arena, notes, geometry, error);
     }
-    for (; geometry->collider_count < source->shape_count; geometry->collider_count++) {
-        SW_TRY(primitive_of(&source->shapes[geometry->collider_count],
-                            &geometry->colliders[geometry->collider_count], error));
+    for (size_t i = 0; i < SW_COUNT(shapes); i++) {
+        sw_shape_free(&shapes[i]);
     }
-    sw_mesh hull = {0};
-    for (uint32_t i = 0; i < geometry->collider_count; i++) {
-        sw_mesh part = {0};
-        (void)sw_collider_mesh(&geometry->colliders[i], &part, error);
-        sw_mesh_append(&hull, &part);
-        sw_mesh_free(&part);
-    }
-    const sw_solid solid = sw_mesh_solid(&hull);
-    geometry->volume = solid.volume;
-    sw_v3_store(solid.centroid, geometry->centroid);
-    memcpy(geometry->inertia, solid.inertia, sizeof geometry->inertia);
-    geometry->hull_kind = hull.triangle_count ? SW_HULL_MESH : SW_HULL_NONE;
-    if (geometry->collider_count == 1 && geometry->colliders[0].kind <= SW_COLLIDER_SPHERE) {
-        geometry->primitive = geometry->colliders[0];
-        geometry->hull_kind =
-            geometry->primitive.kind == SW_COLLIDER_BOX ? SW_HULL_BOX : SW_HULL_SPHERE;
-    }
-    const sw_status status = sw_mesh_store(&hull, arena, &geometry->hull, error);
-    sw_mesh_free(&hull);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "content/shape/measure.h"
 
+#include "kernel/dmath.h"
+
 /* Adds weight v v^T, in the order xx, yy, zz, xy, xz, yz. */
 static void add_outer(double sums[6], sw_v3 v, double weight)
 {
@@ -51,6 +53,17 @@ bool sw_mesh_is_flat(const sw_mesh *mesh)
 {
     const sw_solid solid = sw_mesh_solid(mesh);
     return !(fabs(solid.volume) > 1e-6 * solid.area * sw_extent_diagonal(sw_mesh_extent(mesh)));
+}
+
+void sw_mesh_resize(sw_mesh *mesh, double volume)
+{
+    const sw_solid solid = sw_mesh_solid(mesh);
+    if (solid.volume > 0.0 && fabs(solid.volume - volume) > 1e-9 * volume) {
+        const double scale = sw_pow(volume / solid.volume, 1.0 / 3.0);
+        for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+            mesh->vertices[v] = sw_v3_lerp(solid.centroid, mesh->vertices[v], scale);
+        }
+    }
 }
 
 size_t sw_polygon_clip(const sw_v3 *corners, size_t count, sw_plane plane, sw_v3 *out)

@@ -34,6 +34,9 @@ sw_solid sw_mesh_solid(const sw_mesh *mesh);
 /* Whether a closed mesh is a sheet or a line, with no inside to speak of. */
 bool sw_mesh_is_flat(const sw_mesh *mesh);
 
+/* Scales a closed mesh about its centroid until it holds `volume`. */
+void sw_mesh_resize(sw_mesh *mesh, double volume);
+
 /* `plane` has a unit normal. */
 sw_immersion sw_mesh_immerse(const sw_mesh *mesh, sw_plane plane);
 

@@ -49,6 +49,13 @@ void sw_mesh_free(sw_mesh *mesh)
     *mesh = (sw_mesh){0};
 }
 
+void sw_mesh_replace(sw_mesh *mesh, sw_mesh *other)
+{
+    sw_mesh_free(mesh);
+    *mesh = *other;
+    *other = (sw_mesh){0};
+}
+
 void sw_mesh_flip_triangle(sw_mesh *mesh, size_t triangle)
 {
     uint32_t *corners = mesh->triangles[triangle];
@@ -71,7 +78,7 @@ void sw_mesh_compact(sw_mesh *mesh)
     uint32_t vertex_count = 0, triangle_count = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *old = mesh->triangles[t];
-        if (old[0] == old[1] || old[1] == old[2] || old[2] == old[0]) {
+        if (sw_mesh_is_dropped(mesh, t)) {
             continue;
         }
         for (int k = 0; k < 3; k++) {
@@ -135,24 +142,4 @@ void sw_mesh_append_stored(sw_mesh *mesh, const sw_trimesh *stored)
         const uint32_t *corners = stored->triangles[t];
         sw_mesh_add_triangle(mesh, base + corners[0], base + corners[1], base + corners[2]);
     }
-}
-
-sw_status sw_mesh_list_take(sw_mesh_list *list, sw_mesh *mesh, sw_error *error)
-{
-    if (mesh->failed || !SW_RESERVE(list->items, list->capacity, list->count + 1)) {
-        sw_mesh_free(mesh);
-        return sw_fail_memory(error);
-    }
-    list->items[list->count++] = *mesh;
-    *mesh = (sw_mesh){0};
-    return SW_OK;
-}
-
-void sw_mesh_list_free(sw_mesh_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        sw_mesh_free(&list->items[i]);
-    }
-    free(list->items);
-    *list = (sw_mesh_list){0};
 }

@@ -19,12 +19,6 @@ typedef struct sw_mesh {
     bool failed;
 } sw_mesh;
 
-/* Starts zeroed, and owns its meshes. */
-typedef struct sw_mesh_list {
-    sw_mesh *items;
-    size_t count, capacity;
-} sw_mesh_list;
-
 typedef struct sw_extent {
     sw_v3 min, max;
 } sw_extent;
@@ -71,6 +65,18 @@ static inline sw_v3 sw_mesh_normal(const sw_mesh *mesh, size_t triangle)
                               sw_mesh_corner(mesh, triangle, 2));
 }
 
+/* A dropped triangle keeps its place until sw_mesh_compact. */
+static inline void sw_mesh_drop_triangle(sw_mesh *mesh, size_t triangle)
+{
+    mesh->triangles[triangle][1] = mesh->triangles[triangle][0];
+}
+
+static inline bool sw_mesh_is_dropped(const sw_mesh *mesh, size_t triangle)
+{
+    const uint32_t *corners = mesh->triangles[triangle];
+    return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
+}
+
 static inline sw_status sw_mesh_status(const sw_mesh *mesh, sw_error *error)
 {
     return mesh->failed ? sw_fail_memory(error) : SW_OK;
@@ -80,6 +86,9 @@ uint32_t sw_mesh_add_vertex(sw_mesh *mesh, sw_v3 vertex);
 void sw_mesh_add_triangle(sw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
 void sw_mesh_append(sw_mesh *mesh, const sw_mesh *other);
 void sw_mesh_free(sw_mesh *mesh);
+
+/* Frees `mesh`, and moves `other` into its place. */
+void sw_mesh_replace(sw_mesh *mesh, sw_mesh *other);
 
 void sw_mesh_flip_triangle(sw_mesh *mesh, size_t triangle);
 
@@ -95,9 +104,5 @@ void sw_mesh_place(sw_mesh *mesh, sw_quat rotation, sw_v3 at);
 /* To and from the stored, single-precision form. */
 sw_status sw_mesh_store(const sw_mesh *mesh, sw_arena *arena, sw_trimesh *stored, sw_error *error);
 void sw_mesh_append_stored(sw_mesh *mesh, const sw_trimesh *stored);
-
-/* Moves `mesh` to the end of the list, or frees it and fails. */
-sw_status sw_mesh_list_take(sw_mesh_list *list, sw_mesh *mesh, sw_error *error);
-void sw_mesh_list_free(sw_mesh_list *list);
 
 #endif

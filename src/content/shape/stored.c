@@ -45,6 +45,9 @@ static const sw_field geometry_fields[] = {
     {SW_FIELD(sw_geometry, volume, "volume", F64), .max = 8.0 * REACH * REACH * REACH},
     {SW_FIELD(sw_geometry, centroid, "centroid", F64), SW_WITHIN(REACH)},
     {SW_FIELD(sw_geometry, inertia, "inertia", F64), SW_WITHIN(8.0 * REACH * REACH)},
+    {SW_FIELD(sw_geometry, reduction.triangles, "reduced_from", U32), .max = UINT32_MAX},
+    {SW_FIELD(sw_geometry, reduction.volume_error, "volume_error", F32), .max = 1},
+    {SW_FIELD(sw_geometry, reduction.arm_error, "arm_error", F32), .max = 4.0 * REACH},
 };
 
 const sw_schema sw_geometry_schema = {SW_SCHEMA(sw_geometry, geometry_fields)};

@@ -36,6 +36,13 @@ typedef enum sw_hull_kind {
     SW_HULL_SPHERE /* the mesh stands for one sphere, likewise */
 } sw_hull_kind;
 
+/* What reducing a hull cost: the worst over a range of drafts and heels. */
+typedef struct sw_reduction {
+    uint32_t triangles; /* before it; 0 if the hull was not reduced */
+    float volume_error; /* as a share of the displaced volume */
+    float arm_error;    /* of the righting arm, in metres */
+} sw_reduction;
+
 typedef struct sw_geometry {
     sw_collider *colliders; /* at most SW_MAX_COLLIDERS */
     uint32_t collider_count;
@@ -46,6 +53,7 @@ typedef struct sw_geometry {
     double volume;
     double centroid[3];
     double inertia[6]; /* per kilogram, about the centroid: xx, yy, zz, xy, xz, yz */
+    sw_reduction reduction;
 } sw_geometry;
 
 #endif

@@ -1,0 +1,11 @@
+/* From a model's shapes to its colliders. */
+#ifndef SW_CONTENT_SHAPE_COLLIDERS_H
+#define SW_CONTENT_SHAPE_COLLIDERS_H
+
+#include "content/shape/shape.h"
+
+/* A primitive is its own collider. Meshes share what room is left as convex pieces. */
+sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *arena,
+                             sw_notes *notes, sw_geometry *geometry, sw_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Spanning rings of vertices with triangles: a file's polygons, and a mesh's holes. */
+#ifndef SW_CONTENT_SHAPE_FILL_H
+#define SW_CONTENT_SHAPE_FILL_H
+
+#include "content/shape/mesh.h"
+
+/* Adds the count - 2 triangles of least area, which for a flat ring, convex or not, are its
+ * inside. Overwrites `ring`. */
+void sw_mesh_fill_ring(sw_mesh *mesh, uint32_t *ring, size_t count);
+
+/* Closes the mesh by filling each loop of unbalanced edges, and counts them in `holes`. */
+sw_status sw_mesh_fill_holes(sw_mesh *mesh, uint32_t *holes, sw_error *error);
+
+#endif

@@ -1,0 +1,167 @@
+#include "content/shape/shape.h"
+
+#include <string.h>
+
+#include "content/shape/convex.h"
+#include "content/shape/mend.h"
+#include "content/shape/mesh_file.h"
+#include "content/shape/primitive.h"
+#include "content/shape/reduce.h"
+#include "content/shape/unite.h"
+
+static sw_v3 turn_upright(sw_v3 p, sw_up_axis up)
+{
+    switch (up) {
+    case SW_UP_Y:
+        break;
+    case SW_UP_Z:
+        return (sw_v3){p.x, p.z, -p.y};
+    case SW_UP_X:
+        return (sw_v3){-p.y, p.x, p.z};
+    case SW_UP_MINUS_Y:
+        return (sw_v3){p.x, -p.y, -p.z};
+    case SW_UP_MINUS_Z:
+        return (sw_v3){p.x, -p.z, p.y};
+    case SW_UP_MINUS_X:
+        return (sw_v3){p.y, -p.x, p.z};
+    }
+    return p;
+}
+
+/* Applies `up`, then `scale`. */
+static sw_status orient(const sw_shape_source *source, sw_mesh *mesh, sw_error *error)
+{
+    double reach = 0.0;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        const sw_v3 p = turn_upright(mesh->vertices[v], source->up);
+        const sw_v3 q = {p.x * source->scale[0], p.y * source->scale[1], p.z * source->scale[2]};
+        reach = sw_max(sw_max(reach, fabs(q.x)), sw_max(fabs(q.y), fabs(q.z)));
+        mesh->vertices[v] = q;
+    }
+    if (reach > SW_MAX_SHAPE_REACH) {
+        return sw_fail(error, SW_LIMIT,
+                       "it reaches %g m from its origin, past the limit of 10 km; if it is in "
+                       "millimetres, state `scale: 0.001`",
+                       reach);
+    }
+    const double size = sw_extent_diagonal(sw_mesh_extent(mesh));
+    if (size < SW_MIN_SHAPE_SIZE) {
+        return sw_fail(error, SW_INVALID,
+                       "it is %g m across, under the limit of 1 mm; state a `scale` to metres",
+                       size);
+    }
+    return SW_OK;
+}
+
+static sw_collider placed_collider(const sw_shape_source *source, sw_collider_kind kind, sw_v3 size)
+{
+    sw_collider collider = {.kind = kind, .sensor = source->sensor};
+    sw_v3_storef(size, collider.size);
+    memcpy(collider.at, source->at, sizeof collider.at);
+    memcpy(collider.rotation, source->rotation, sizeof collider.rotation);
+    return collider;
+}
+
+static sw_collider stated_collider(const sw_shape_source *source)
+{
+    if (source->kind == SW_SHAPE_BOX) {
+        return placed_collider(source, SW_COLLIDER_BOX, sw_v3_scale(sw_v3_loadf(source->box), 0.5));
+    }
+    if (source->kind == SW_SHAPE_SPHERE) {
+        return placed_collider(source, SW_COLLIDER_SPHERE, (sw_v3){source->sphere, 0, 0});
+    }
+    if (source->kind == SW_SHAPE_CAPSULE) {
+        const double radius = source->capsule->radius;
+        return placed_collider(source, SW_COLLIDER_CAPSULE,
+                               (sw_v3){radius, source->capsule->height / 2.0 - radius, 0});
+    }
+    return placed_collider(source, SW_COLLIDER_CYLINDER,
+                           (sw_v3){source->cylinder->radius, source->cylinder->height / 2.0, 0});
+}
+
+static sw_status finish_primitive(sw_shape *shape, sw_error *error)
+{
+    shape->is_primitive = true;
+    SW_TRY(sw_collider_mesh(&shape->collider, &shape->original, error));
+    sw_mesh_append(&shape->solid, &shape->original);
+    return sw_mesh_status(&shape->solid, error);
+}
+
+static sw_status box_around(sw_shape *shape, sw_error *error)
+{
+    const sw_shape_source *source = shape->source;
+    const sw_extent extent = sw_mesh_extent(&shape->original);
+    const sw_v3 size = sw_v3_sub(extent.max, extent.min);
+    if (sw_min(size.x, sw_min(size.y, size.z)) < SW_MIN_SHAPE_SIZE) {
+        return sw_fail(error, SW_INVALID,
+                       "the mesh is flat, so the box around it has no volume; state a `box`");
+    }
+    const sw_v3 centre = sw_quat_rotate(sw_quat_loadf(source->rotation), sw_extent_centre(extent));
+    shape->collider = placed_collider(source, SW_COLLIDER_BOX, sw_v3_scale(size, 0.5));
+    sw_v3_storef(sw_v3_add(centre, sw_v3_loadf(source->at)), shape->collider.at);
+    sw_mesh_free(&shape->original);
+    return finish_primitive(shape, error);
+}
+
+static sw_status wrap(sw_mesh *mesh, sw_error *error)
+{
+    sw_mesh hull = {0};
+    const sw_status status = sw_convex_hull(mesh, 4096, 0.0, &hull, error);
+    sw_mesh_replace(mesh, &hull);
+    if (status == SW_OK && mesh->triangle_count == 0) {
+        return sw_fail(error, SW_INVALID,
+                       "the points enclose no volume: a convex shape needs four that are not in "
+                       "one plane");
+    }
+    return status;
+}
+
+/* From the points or triangles in `original`, as they were stated. */
+static sw_status finish_mesh(sw_shape *shape, sw_notes *notes, sw_error *error)
+{
+    const sw_shape_source *source = shape->source;
+    sw_mesh *mesh = &shape->original;
+    SW_TRY(orient(source, mesh, error));
+    if (source->kind == SW_SHAPE_BOX_AROUND) {
+        return box_around(shape, error);
+    }
+    const bool convex = source->kind != SW_SHAPE_MESH;
+    SW_TRY(convex ? wrap(mesh, error) : sw_mesh_mend(mesh, source->mesh, notes, error));
+    sw_mesh_place(mesh, sw_quat_unit(sw_quat_loadf(source->rotation)), sw_v3_loadf(source->at));
+
+    sw_mesh_append(&shape->shells, mesh);
+    SW_TRY(sw_mesh_reduce(&shape->shells, SW_MAX_UNITED_TRIANGLES, &shape->reduced, error));
+    sw_mesh_append(&shape->solid, &shape->shells);
+    SW_TRY(sw_mesh_status(&shape->solid, error));
+    return convex ? SW_OK : sw_mesh_unite(&shape->solid, error);
+}
+
+sw_status sw_shape_build(const sw_shape_source *source, sw_notes *notes, sw_shape *shape,
+                         sw_error *error)
+{
+    shape->source = source;
+    if (source->kind < SW_SHAPE_CONVEX) {
+        shape->collider = stated_collider(source);
+        return finish_primitive(shape, error);
+    }
+    if (source->kind == SW_SHAPE_CONVEX) {
+        for (uint32_t i = 0; i < source->point_count; i++) {
+            sw_mesh_add_vertex(&shape->original, sw_v3_load(source->points[i]));
+        }
+        return finish_mesh(shape, notes, error);
+    }
+    const char *path = sw_shape_path(source);
+    SW_TRY(sw_mesh_load(path, &shape->original, error));
+    const sw_status status = finish_mesh(shape, notes, error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "%s", path);
+    }
+    return status;
+}
+
+void sw_shape_free(sw_shape *shape)
+{
+    sw_mesh_free(&shape->original);
+    sw_mesh_free(&shape->shells);
+    sw_mesh_free(&shape->solid);
+}

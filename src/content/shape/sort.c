@@ -1,0 +1,61 @@
+#include "content/shape/sort.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+
+static void sort_by_digit(const sw_keyed *from, sw_keyed *to, size_t count, int shift)
+{
+    size_t starts[DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        starts[(from[i].key >> shift) % DIGITS + 1]++;
+    }
+    for (size_t digit = 1; digit < DIGITS; digit++) {
+        starts[digit] += starts[digit - 1];
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
+    }
+}
+
+bool sw_keyed_sort(sw_keyed *items, size_t count)
+{
+    if (count < 2) {
+        return true;
+    }
+    sw_keyed *spare = calloc(count, sizeof *spare);
+    if (!spare) {
+        return false;
+    }
+    uint64_t varying = 0;
+    for (size_t i = 1; i < count; i++) {
+        varying |= items[i].key ^ items[0].key;
+    }
+    bool in_spare = false;
+    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
+        if ((varying >> shift) % DIGITS != 0) {
+            sort_by_digit(in_spare ? spare : items, in_spare ? items : spare, count, shift);
+            in_spare = !in_spare;
+        }
+    }
+    if (in_spare) {
+        memcpy(items, spare, count * sizeof *items);
+    }
+    free(spare);
+    return true;
+}
+
+size_t sw_keyed_find(const sw_keyed *items, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        if (items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}

@@ -1,0 +1,11 @@
+/* Joining triangles that touch but share no vertices. */
+#ifndef SW_CONTENT_SHAPE_WELD_H
+#define SW_CONTENT_SHAPE_WELD_H
+
+#include "content/shape/mesh.h"
+
+/* Merges equal vertices. Then, only where the surface is still open, merges near ones and splits
+ * edges at the vertices that lie on them. */
+sw_status sw_mesh_weld(sw_mesh *mesh, sw_error *error);
+
+#endif
