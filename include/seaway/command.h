@@ -77,6 +77,27 @@ typedef struct sw_joint_def {
     float breaking_force; /* 0 means unbreakable */
 } sw_joint_def;
 
+/* A joint as it is now. */
+typedef struct sw_joint {
+    sw_joint_id id;
+    sw_body_id bodies[2];
+    sw_joint_kind kind;
+    float length;
+    double ends[2][3]; /* where it is fixed to each body now */
+    float force;       /* carried during the last step */
+    bool crosses_islands;
+    uint8_t reserved[11];
+} sw_joint;
+
+/* Who solves a body. */
+typedef struct sw_authority {
+    char region[SW_NAME_SIZE]; /* the region that holds the body */
+    uint64_t island;           /* equal for bodies of one island; 0 for a body alone */
+    uint32_t joint_count;
+    bool pinned;
+    uint8_t reserved[11];
+} sw_authority;
+
 typedef enum sw_change_kind {
     SW_CHANGE_WEATHER, /* blend `water` to `sea` ("" is still) */
     SW_CHANGE_WIND,    /* blend the wind to `speed` and `direction` */

@@ -65,27 +65,18 @@ SW_API sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double fr
 SW_API sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
                                    sw_body_id ignore, sw_hit *hit, sw_error *error);
 
-typedef struct sw_authority {
-    char region[SW_NAME_SIZE]; /* the region that holds the body */
-    uint64_t island;           /* equal for bodies of one island; 0 for a body alone */
-    uint32_t joint_count;
-    bool pinned;
-    uint8_t reserved[11];
-} sw_authority;
-
 SW_API sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *authority,
                                   sw_error *error);
 
-typedef struct sw_joint {
-    sw_joint_id id;
-    sw_body_id bodies[2];
-    sw_joint_kind kind;
-    float length;
-    double ends[2][3]; /* where it is fixed to each body now */
-    float force;       /* carried during the last step */
-    bool crosses_islands;
-    uint8_t reserved[11];
-} sw_joint;
+/* Whether two bodies should share an authority although they do not touch. */
+typedef bool sw_cohesion_test(void *user, const sw_body *a, const sw_body *b);
+
+/* Each step then calls `test`, on the caller's thread, for the bodies whose bounding spheres are
+ * within `range` of each other (at most 100 m). It must not call the simulation. Its answers show
+ * in sw_sim_authority and change no motion or hash, so a recording verifies without it. NULL
+ * removes it. */
+SW_API sw_status sw_sim_set_cohesion(sw_sim *sim, sw_cohesion_test *test, void *user, float range,
+                                     sw_error *error);
 
 /* Walks the joints, as sw_sim_next_body walks the bodies. */
 SW_API bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint);

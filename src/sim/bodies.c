@@ -1,0 +1,156 @@
+#include "sim/bodies.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "kernel/error.h"
+#include "sim/pose.h"
+
+static void free_name(const sw_slot *slot)
+{
+    if (slot->id != 0 && slot->name[0] != '\0') {
+        free((char *)slot->name);
+    }
+}
+
+void sw_bodies_free(sw_bodies *bodies)
+{
+    for (uint32_t i = 0; i < bodies->slot_count; i++) {
+        free_name(&bodies->slots[i]);
+    }
+    free(bodies->slots);
+    free(bodies->ledgers);
+    free(bodies->states);
+    free(bodies->next);
+    free(bodies->reports);
+    free(bodies->loads);
+    free(bodies->uncarried.at);
+    free(bodies->riders.at);
+    free(bodies->cohering.at);
+}
+
+bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
+{
+    /* The arrays start equal and grow by one rule, so they end equal. */
+    size_t room[5];
+    for (size_t i = 0; i < SW_COUNT(room); i++) {
+        room[i] = bodies->capacity;
+    }
+    if (!SW_RESERVE(bodies->ledgers, room[0], slot_count) ||
+        !SW_RESERVE(bodies->states, room[1], slot_count) ||
+        !SW_RESERVE(bodies->next, room[2], slot_count) ||
+        !SW_RESERVE(bodies->reports, room[3], slot_count) ||
+        !SW_RESERVE(bodies->loads, room[4], slot_count) ||
+        !SW_RESERVE(bodies->slots, bodies->capacity, slot_count)) {
+        return false;
+    }
+    if (slot_count > bodies->slot_count) {
+        bodies->slot_count = slot_count;
+    }
+    return true;
+}
+
+uint32_t sw_bodies_vacancy(const sw_bodies *bodies)
+{
+    if (bodies->count == bodies->slot_count) {
+        return bodies->slot_count;
+    }
+    uint32_t word = 0;
+    while (bodies->taken[word] == UINT64_MAX) {
+        word++;
+    }
+    return word * 64 + (uint32_t)__builtin_ctzll(~bodies->taken[word]);
+}
+
+uint64_t sw_name_hash(const char *name)
+{
+    return name[0] != '\0' ? XXH3_64bits(name, strlen(name)) | 1 : 0;
+}
+
+bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
+                   const sw_body_state *state, const char *name)
+{
+    char *copy = name[0] != '\0' ? strdup(name) : NULL;
+    if ((name[0] != '\0' && !copy) || !sw_bodies_extend(bodies, slot + 1)) {
+        free(copy);
+        return false;
+    }
+    const uint64_t generation = bodies->ledgers[slot].generation + 1;
+    bodies->slots[slot] = (sw_slot){
+        .id = generation << SW_SLOT_BITS | slot, .model = model, .name = copy ? copy : ""};
+    bodies->ledgers[slot] = (sw_ledger){.generation = generation,
+                                        .name_hash = sw_name_hash(name),
+                                        .solid = sw_model_is_solid(model)};
+    bodies->states[slot] = *state;
+    bodies->reports[slot] = (sw_step_report){.flotation.waterline = NAN};
+    bodies->taken[slot / 64] |= 1ULL << slot % 64;
+    bodies->count++;
+    bodies->lists_stale = true;
+    return true;
+}
+
+void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
+{
+    free_name(&bodies->slots[slot]);
+    bodies->slots[slot] = (sw_slot){0};
+    bodies->ledgers[slot] = (sw_ledger){.generation = bodies->ledgers[slot].generation};
+    bodies->reports[slot].events = 0;
+    bodies->taken[slot / 64] &= ~(1ULL << slot % 64);
+    bodies->count--;
+    bodies->lists_stale = true;
+}
+
+uint32_t sw_bodies_find(const sw_bodies *bodies, sw_body_id id)
+{
+    const uint32_t slot = SW_SLOT_OF(id);
+    return id != 0 && slot < bodies->slot_count && bodies->slots[slot].id == id ? slot : SW_NONE;
+}
+
+sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot, sw_error *error)
+{
+    *slot = sw_bodies_find(bodies, id);
+    if (*slot == SW_NONE) {
+        return sw_fail(error, SW_NOT_FOUND, "no body has the ID %" PRIu64, id);
+    }
+    return SW_OK;
+}
+
+static bool list_body(sw_bodies *bodies, uint32_t slot)
+{
+    const sw_slot *body = &bodies->slots[slot];
+    const uint64_t cohesion = bodies->ledgers[slot].cohesion;
+    if (cohesion != 0 && !sw_sorter_add(&bodies->cohering, cohesion, slot)) {
+        return false;
+    }
+    return bodies->states[slot].carrier != 0
+               ? sw_sorter_add(&bodies->riders, body->id, slot)
+               : sw_sorter_add(&bodies->uncarried, body->model->id, slot);
+}
+
+bool sw_bodies_list(sw_bodies *bodies)
+{
+    bodies->uncarried.count = 0;
+    bodies->riders.count = 0;
+    bodies->cohering.count = 0;
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        if (bodies->slots[slot].id != 0 && !list_body(bodies, slot)) {
+            return false;
+        }
+    }
+    sw_sorter_sort(&bodies->uncarried);
+    sw_sorter_sort(&bodies->riders);
+    sw_sorter_sort(&bodies->cohering);
+    bodies->lists_stale = false;
+    return true;
+}
+
+sw_load *sw_bodies_load(sw_bodies *bodies, uint32_t slot)
+{
+    if (!bodies->ledgers[slot].loaded) {
+        bodies->ledgers[slot].loaded = true;
+        memset(&bodies->loads[slot], 0, sizeof(sw_load));
+    }
+    return &bodies->loads[slot];
+}

@@ -1,0 +1,86 @@
+/* The table of bodies: parallel arrays by slot. */
+#ifndef SW_SIM_BODIES_H
+#define SW_SIM_BODIES_H
+
+#include "sim/access.h"
+#include "sim/regions.h"
+#include "sim/support/sorter.h"
+
+/* What the server alone knows of a slot. */
+typedef struct sw_ledger {
+    uint64_t generation; /* of the last body in the slot */
+    uint64_t name_hash;
+    uint64_t cohesion; /* the hash of its group's name, or 0 */
+    sw_region_id region;
+    uint32_t joint_count;
+    uint32_t rider_count;
+    bool pinned;
+    /* The rest is neither hashed nor saved. */
+    bool loaded;       /* its entry in `loads` counts for this step */
+    bool solid;        /* its model has a shape that blocks others */
+    bool warned_split; /* SW_EVENT_JOINT_SPLIT has named it */
+} sw_ledger;
+
+typedef struct sw_bodies {
+    sw_slot *slots;
+    sw_ledger *ledgers;
+    sw_body_state *states;
+    sw_body_state *next; /* what the step in progress makes of them */
+    sw_step_report *reports;
+    sw_load *loads;
+    size_t capacity;
+    uint32_t slot_count, count;
+    uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */
+
+    /* Lists of slots, which sw_bodies_list brings up to date once `lists_stale` is set. */
+    bool lists_stale;
+    sw_sorter uncarried; /* by model, as the kernel likes them */
+    sw_sorter riders;    /* by ID */
+    sw_sorter cohering;  /* by cohesion group */
+} sw_bodies;
+
+void sw_bodies_free(sw_bodies *bodies);
+
+/* Lengthens the table to at least `slot_count` with empty slots. False if memory ran out. */
+bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count);
+
+/* The lowest empty slot, which may lie just past the table's end. */
+uint32_t sw_bodies_vacancy(const sw_bodies *bodies);
+
+/* Puts a body in an empty slot, under the next generation. False if memory ran out. */
+bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
+                   const sw_body_state *state, const char *name);
+
+void sw_bodies_remove(sw_bodies *bodies, uint32_t slot);
+
+/* The slot of a living body, or SW_NONE. */
+uint32_t sw_bodies_find(const sw_bodies *bodies, sw_body_id id);
+
+/* The same, with an error. */
+sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot, sw_error *error);
+
+/* False if memory ran out. */
+bool sw_bodies_list(sw_bodies *bodies);
+
+/* The body's load for this step, to add to. */
+sw_load *sw_bodies_load(sw_bodies *bodies, uint32_t slot);
+
+/* A name as a number, which is 0 only for "". */
+uint64_t sw_name_hash(const char *name);
+
+static inline sw_step_job sw_bodies_job(const sw_bodies *bodies, uint32_t slot)
+{
+    return (sw_step_job){bodies->slots[slot].model, &bodies->states[slot],
+                         bodies->ledgers[slot].loaded ? &bodies->loads[slot] : NULL,
+                         &bodies->next[slot], &bodies->reports[slot]};
+}
+
+static inline sw_body sw_bodies_describe(const sw_bodies *bodies, uint32_t slot)
+{
+    return (sw_body){.id = bodies->slots[slot].id,
+                     .name = bodies->slots[slot].name,
+                     .state = bodies->states[slot],
+                     .flotation = bodies->reports[slot].flotation};
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* What each command does. Every value is untrusted, and a failure changes nothing. */
+#ifndef SW_SIM_DOOR_COMMANDS_H
+#define SW_SIM_DOOR_COMMANDS_H
+
+#include "sim/state.h"
+
+sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_error *error);
+
+/* Any command that names a body. */
+sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error);
+
+sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error);
+sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error);
+
+sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
+                       sw_error *error);
+
+/* Fills in the change's tick where that is 0. */
+sw_status sw_do_change_water(sw_sim *sim, sw_change *change, sw_error *error);
+
+#endif

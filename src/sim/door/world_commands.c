@@ -1,0 +1,52 @@
+/* Commands on joints, content and the water. */
+#include <inttypes.h>
+
+#include "kernel/error.h"
+#include "sim/door/commands.h"
+
+sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error)
+{
+    sw_joint_record joint;
+    SW_TRY(sw_joint_from_def(&sim->bodies, def, &joint, error));
+    joint.id = sim->joints.last_id + 1;
+    SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, sim->tick + 1, error));
+    *id = joint.id;
+    return SW_OK;
+}
+
+sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error)
+{
+    sw_joint_record *joint = sw_joints_find(&sim->joints, id);
+    if (!joint) {
+        return sw_fail(error, SW_NOT_FOUND, "no joint has the ID %" PRIu64, id);
+    }
+    sw_joints_remove(&sim->joints, &sim->bodies, joint, sim->tick + 1);
+    return SW_OK;
+}
+
+sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
+                       sw_error *error)
+{
+    if (bytes[0] != SW_ITEM_MODEL && bytes[0] != SW_ITEM_SEA && bytes[0] != SW_ITEM_WATER) {
+        return sw_fail(error, SW_INVALID, "a command can define only a model, a sea or a water");
+    }
+    SW_TRY(sw_world_add(sim->world, bytes, size, error));
+    *id = sw_item_id(bytes, size);
+    return sw_world_commit(sim->world, error);
+}
+
+sw_status sw_do_change_water(sw_sim *sim, sw_change *change, sw_error *error)
+{
+    const uint64_t earliest = sim->tick + 1 + sw_sim_notice(sim);
+    if (change->tick == 0) {
+        change->tick = earliest;
+    }
+    if (change->tick < earliest) {
+        return sw_fail(error, SW_TOO_LATE,
+                       "the water at tick %" PRIu64 " is settled; a change can start at %" PRIu64
+                       " or later, so that clients hear of it in time",
+                       change->tick, earliest);
+    }
+    SW_TRY(sw_world_add_change(sim->world, change, error));
+    return sw_world_commit(sim->world, error);
+}

@@ -1,0 +1,61 @@
+#include "sim/islands/box.h"
+
+sw_box sw_box_of(const sw_sim *sim, uint32_t slot)
+{
+    const sw_model *model = sim->bodies.slots[slot].model;
+    const sw_frame frame = sw_frame_of(&sim->bodies.states[slot]);
+    const sw_body_state *next = &sim->bodies.next[slot];
+    const sw_v3 min = sw_v3_loadf(model->min);
+    const sw_v3 max = sw_v3_loadf(model->max);
+    const double time =
+        next->motion != SW_MOTION_STATIC ? SW_LOOKAHEAD_TICKS / sim->settings->tick_rate : 0.0;
+    sw_box box = {.center = sw_frame_to_world(frame, sw_v3_lerp(min, max, 0.5)),
+                  .axes = {sw_quat_rotate(frame.rotation, (sw_v3){1.0, 0.0, 0.0}),
+                           sw_quat_rotate(frame.rotation, (sw_v3){0.0, 1.0, 0.0})},
+                  .travel = sw_v3_scale(sw_v3_loadf(next->velocity), time),
+                  .swing =
+                      model->radius * sw_min(sw_v3_length(sw_v3_loadf(next->spin)) * time, 2.0)};
+    box.axes[2] = sw_v3_cross(box.axes[0], box.axes[1]);
+    sw_v3_store(sw_v3_scale(sw_v3_sub(max, min), 0.5), box.half);
+    return box;
+}
+
+double sw_box_extent(const sw_box *box, sw_v3 direction)
+{
+    return box->half[0] * fabs(sw_v3_dot(box->axes[0], direction)) +
+           box->half[1] * fabs(sw_v3_dot(box->axes[1], direction)) +
+           box->half[2] * fabs(sw_v3_dot(box->axes[2], direction));
+}
+
+void sw_box_bounds(const sw_box *box, sw_v3 *min, sw_v3 *max)
+{
+    const double margin = SW_CONTACT_MARGIN + box->swing;
+    const sw_v3 half = {sw_box_extent(box, (sw_v3){1.0, 0.0, 0.0}) + margin,
+                        sw_box_extent(box, (sw_v3){0.0, 1.0, 0.0}) + margin,
+                        sw_box_extent(box, (sw_v3){0.0, 0.0, 1.0}) + margin};
+    const sw_v3 end = sw_v3_add(box->center, box->travel);
+    *min = sw_v3_sub(sw_v3_min(box->center, end), half);
+    *max = sw_v3_add(sw_v3_max(box->center, end), half);
+}
+
+/* Whether `other` stays beyond one of the faces of `box`. */
+static bool a_face_separates(const sw_box *box, const sw_box *other)
+{
+    const sw_v3 offset = sw_v3_sub(other->center, box->center);
+    const sw_v3 travel = sw_v3_sub(other->travel, box->travel);
+    const double margin = SW_CONTACT_MARGIN + box->swing + other->swing;
+    for (int i = 0; i < 3; i++) {
+        const double start = sw_v3_dot(offset, box->axes[i]);
+        const double end = start + sw_v3_dot(travel, box->axes[i]);
+        const double reach = box->half[i] + sw_box_extent(other, box->axes[i]) + margin;
+        if (sw_min(start, end) > reach || sw_max(start, end) < -reach) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sw_boxes_may_meet(const sw_box *a, const sw_box *b)
+{
+    return !a_face_separates(a, b) && !a_face_separates(b, a);
+}

@@ -1,0 +1,32 @@
+/* The oriented box around a body, and how far the body may move before the step after next. */
+#ifndef SW_SIM_ISLANDS_BOX_H
+#define SW_SIM_ISLANDS_BOX_H
+
+#include "sim/state.h"
+
+/* Bodies go to the solver when they are this near, or within two ticks' travel. It needs one tick
+ * to take on a body's inertia, so it had best have the body a tick before they touch. */
+#define SW_CONTACT_MARGIN 0.04
+#define SW_LOOKAHEAD_TICKS 2.0
+
+typedef struct sw_box {
+    sw_v3 center;
+    sw_v3 axes[3];
+    double half[3];
+    sw_v3 travel; /* of its centre of mass, over the lookahead */
+    double swing; /* the most that turning moves any point of it, likewise */
+} sw_box;
+
+/* For a body that the kernel has moved. */
+sw_box sw_box_of(const sw_sim *sim, uint32_t slot);
+
+/* Half the box's width along a unit vector. */
+double sw_box_extent(const sw_box *box, sw_v3 direction);
+
+/* The world-aligned box that holds it all the way, with the margin. */
+void sw_box_bounds(const sw_box *box, sw_v3 *min, sw_v3 *max);
+
+/* False only if the boxes stay apart. */
+bool sw_boxes_may_meet(const sw_box *a, const sw_box *b);
+
+#endif

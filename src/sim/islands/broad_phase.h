@@ -1,0 +1,59 @@
+/* Who may touch whom during a step.
+ *
+ * Each body is filed under a roomy box around it, and the pairs of boxes that overlap are kept from
+ * tick to tick, so there is work only for bodies that have left their boxes. The boxes have a
+ * history, but they only narrow the search: the pairs found depend on the present state alone. */
+#ifndef SW_SIM_ISLANDS_BROAD_PHASE_H
+#define SW_SIM_ISLANDS_BROAD_PHASE_H
+
+#include <seaway/sim.h>
+
+#include "kernel/vec.h"
+#include "kernel/water/terrain.h"
+#include "sim/islands/grid.h"
+#include "sim/support/sorter.h"
+
+typedef enum sw_role { SW_ROLE_NONE, SW_ROLE_OBSTACLE, SW_ROLE_DYNAMIC } sw_role;
+
+/* A sphere about the centre of mass that holds the body throughout the step. */
+typedef struct sw_sweep {
+    sw_v3 center;
+    float radius;
+    uint8_t role; /* sw_role */
+} sw_sweep;
+
+typedef struct sw_pair {
+    uint32_t a, b;
+} sw_pair;
+
+typedef struct sw_broad_phase {
+    const sw_terrain *terrain;
+    float lookahead;             /* seconds */
+    SW_LIST_OF(sw_sweep) sweeps; /* by slot */
+    SW_LIST_OF(uint8_t) marks;   /* by slot: what needs doing */
+    SW_LIST_OF(uint32_t) moved;  /* the slots to file again */
+    sw_grid grid;
+    SW_LIST_OF(sw_pair) neighbours; /* whose boxes overlap */
+    float extra_range;              /* within which bodies are neighbours too */
+
+    /* What sw_broad_phase_find_pairs found, each in order of slot. */
+    sw_sorter pairs; /* the keys are the first slot over the second, which is also the index */
+    SW_LIST_OF(uint32_t) grounded; /* dynamic bodies that may touch the terrain */
+} sw_broad_phase;
+
+static inline sw_pair sw_broad_phase_pair(const sw_broad_phase *broad, size_t index)
+{
+    return (sw_pair){(uint32_t)(broad->pairs.at[index].key >> 32), broad->pairs.at[index].index};
+}
+
+/* Readies a step. This and sw_broad_phase_find_pairs give false if memory ran out. */
+bool sw_broad_phase_open(sw_sim *sim);
+
+/* For each body that the kernel has moved. Different bodies may be measured at once. */
+void sw_broad_phase_measure(sw_sim *sim, uint32_t slot);
+
+bool sw_broad_phase_find_pairs(sw_sim *sim);
+
+void sw_broad_phase_free(sw_broad_phase *broad);
+
+#endif

@@ -1,0 +1,174 @@
+#include "sim/rewind/history.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/vec.h"
+
+/* Sixteen bits a component turn a body by under 0.0001 rad, and keep a pose to 32 bytes. */
+#define ROTATION_SCALE 32000.0f
+
+bool sw_history_start(sw_history *history, const sw_settings *settings, uint64_t tick)
+{
+    const uint32_t count = (uint32_t)ceil(settings->rewind * settings->tick_rate) + 1;
+    history->frames = calloc(count, sizeof *history->frames);
+    history->frame_count = history->frames ? count : 0;
+    history->first_tick = tick;
+    return history->frames != NULL;
+}
+
+void sw_history_free(sw_history *history)
+{
+    for (uint32_t i = 0; i < history->frame_count; i++) {
+        free(history->frames[i]);
+    }
+    free(history->frames);
+    free(history->current.at);
+    free(history->ended.at);
+}
+
+uint64_t sw_history_oldest(const sw_history *history, uint64_t now)
+{
+    return now - history->first_tick < history->frame_count ? history->first_tick
+                                                            : now - history->frame_count + 1;
+}
+
+/* Plain realloc, because zeroing the spare room of every frame would make it all resident. */
+static bool widen_frames(sw_history *history, size_t capacity)
+{
+    for (uint32_t i = 0; i < history->frame_count; i++) {
+        sw_kept_pose *frame = realloc(history->frames[i], capacity * sizeof *frame);
+        if (!frame) {
+            return false;
+        }
+        history->frames[i] = frame;
+    }
+    history->capacity = capacity;
+    return true;
+}
+
+static void forget_old_stays(sw_history *history, uint64_t oldest)
+{
+    while (history->forgotten < history->ended.count &&
+           history->ended.at[history->forgotten].last_tick < oldest) {
+        history->forgotten++;
+    }
+    if (history->forgotten > history->ended.count / 2) {
+        history->ended.count -= history->forgotten;
+        memmove(history->ended.at, history->ended.at + history->forgotten,
+                history->ended.count * sizeof(sw_stay));
+        history->dropped += history->forgotten;
+        history->forgotten = 0;
+    }
+}
+
+static bool renew_stay(sw_history *history, const sw_bodies *bodies, uint32_t slot, uint64_t tick)
+{
+    const sw_slot *body = &bodies->slots[slot];
+    sw_stay *stay = &history->current.at[slot];
+    const bool disabled = body->id != 0 && bodies->states[slot].motion == SW_MOTION_DISABLED;
+    if (stay->id == body->id && stay->model == body->model && stay->disabled == disabled &&
+        body->teleported_tick != tick) {
+        return true;
+    }
+    stay->last_tick = tick - 1;
+    if (stay->id != 0 && !SW_LIST_PUSH(history->ended, *stay)) {
+        return false;
+    }
+    const uint64_t previous =
+        stay->id != 0 ? history->dropped + history->ended.count : stay->previous;
+    *stay = (sw_stay){body->id, body->model, tick, UINT64_MAX, previous, disabled};
+    return true;
+}
+
+bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick, bool changed)
+{
+    if ((bodies->capacity > history->capacity && !widen_frames(history, bodies->capacity)) ||
+        !SW_LIST_RESIZE(history->current, bodies->slot_count)) {
+        return false;
+    }
+    forget_old_stays(history, sw_history_oldest(history, tick));
+    for (uint32_t slot = 0; changed && slot < bodies->slot_count; slot++) {
+        if (!renew_stay(history, bodies, slot, tick)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick, size_t first,
+                     size_t end)
+{
+    sw_kept_pose *frame = history->frames[tick % history->frame_count];
+    for (size_t slot = first; slot < end; slot++) {
+        if (bodies->slots[slot].id == 0) {
+            continue;
+        }
+        const sw_body_state *state = &bodies->states[slot];
+        memcpy(frame[slot].position, state->position, sizeof state->position);
+        for (int i = 0; i < 4; i++) {
+            frame[slot].rotation[i] = (int16_t)(state->rotation[i] * ROTATION_SCALE);
+        }
+    }
+}
+
+const sw_stay *sw_history_next_stay(const sw_history *history, uint64_t tick, size_t *cursor)
+{
+    const size_t slots = history->current.count;
+    while (*cursor < slots + history->ended.count) {
+        const size_t at = (*cursor)++;
+        const sw_stay *stay =
+            at < slots ? &history->current.at[at] : &history->ended.at[at - slots];
+        if (stay->id != 0 && stay->first_tick <= tick && tick <= stay->last_tick) {
+            return stay;
+        }
+    }
+    return NULL;
+}
+
+const sw_stay *sw_history_stay(const sw_history *history, uint64_t tick, uint32_t slot)
+{
+    const sw_stay *stay = &history->current.at[slot];
+    while (stay->id == 0 || stay->first_tick > tick) {
+        if (stay->previous <= history->dropped) {
+            return NULL;
+        }
+        stay = &history->ended.at[stay->previous - history->dropped - 1];
+    }
+    return tick <= stay->last_tick ? stay : NULL;
+}
+
+/* The poses on either side of a time. A body holds its last pose until it jumps or goes. */
+static void find_poses(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
+                       const sw_kept_pose *poses[2])
+{
+    const uint32_t slot = SW_SLOT_OF(stay->id);
+    const bool goes_on = time.fraction != 0 && time.tick < stay->last_tick && time.tick < now;
+    poses[0] = &history->frames[time.tick % history->frame_count][slot];
+    poses[1] = goes_on ? &history->frames[(time.tick + 1) % history->frame_count][slot] : poses[0];
+}
+
+void sw_history_position(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
+                         double position[3])
+{
+    const sw_kept_pose *poses[2];
+    find_poses(history, stay, now, time, poses);
+    sw_v3_store(sw_v3_lerp(sw_v3_load(poses[0]->position), sw_v3_load(poses[1]->position),
+                           time.fraction / 65536.0),
+                position);
+}
+
+static sw_quat rotation_of(const sw_kept_pose *pose)
+{
+    return (sw_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
+}
+
+void sw_history_rotation(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
+                         float rotation[4])
+{
+    const sw_kept_pose *poses[2];
+    find_poses(history, stay, now, time, poses);
+    sw_quat_storef(
+        sw_quat_blend(rotation_of(poses[0]), rotation_of(poses[1]), time.fraction / 65536.0),
+        rotation);
+}

@@ -1,0 +1,236 @@
+/* Lag compensation: the world as it was at a tick and fraction. */
+#include <inttypes.h>
+
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "sim/rewind/trace.h"
+#include "sim/state.h"
+
+/* A ray is cast on from this far beyond an interior, and through at most this many of them. */
+#define INTERIOR_STEP 1.0e-3
+#define MAX_INTERIORS_CROSSED 64
+
+uint64_t sw_sim_oldest_tick(const sw_sim *sim)
+{
+    return sw_history_oldest(&sim->history, sim->tick);
+}
+
+static bool in_window(const sw_sim *sim, sw_time time)
+{
+    return time.tick >= sw_sim_oldest_tick(sim) &&
+           (time.tick < sim->tick || (time.tick == sim->tick && time.fraction == 0));
+}
+
+static bool describe(const sw_sim *sim, const sw_stay *stay, sw_time time, sw_past_body *body)
+{
+    if (stay) {
+        body->id = stay->id;
+        body->model = stay->model;
+        sw_history_position(&sim->history, stay, sim->tick, time, body->position);
+        sw_history_rotation(&sim->history, stay, sim->tick, time, body->rotation);
+    }
+    return stay != NULL;
+}
+
+bool sw_sim_next_past_body(const sw_sim *sim, sw_time time, size_t *cursor, sw_past_body *body)
+{
+    return in_window(sim, (sw_time){time.tick, 0}) &&
+           describe(sim, sw_history_next_stay(&sim->history, time.tick, cursor), time, body);
+}
+
+bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
+{
+    return in_window(sim, (sw_time){time.tick, 0}) && slot < sim->bodies.slot_count &&
+           describe(sim, sw_history_stay(&sim->history, time.tick, slot), time, body);
+}
+
+static sw_status check_time(const sw_sim *sim, sw_time time, sw_error *error)
+{
+    if (!in_window(sim, time)) {
+        return sw_fail(error, SW_OUT_OF_WINDOW,
+                       "tick %" PRIu64 "%s is outside the rewind window, which runs from %" PRIu64
+                       " to %" PRIu64,
+                       time.tick, time.fraction != 0 ? " and a fraction" : "",
+                       sw_sim_oldest_tick(sim), sim->tick);
+    }
+    return SW_OK;
+}
+
+static sw_status check_point(const double point[3], sw_error *error)
+{
+    for (int i = 0; i < 3; i++) {
+        if (!(fabs(point[i]) <= SW_MAX_DISTANCE)) {
+            return sw_fail(error, SW_INVALID, "a point must be finite and within 1,000 km");
+        }
+    }
+    return SW_OK;
+}
+
+/* A walk over the bodies that lay near a stretch of a ray. */
+typedef struct walk {
+    const sw_sim *sim;
+    sw_time time;
+    sw_ray ray;
+    double length;
+    size_t cursor;
+    /* The body that it has come to, and the ray in that body's frame. */
+    const sw_stay *stay;
+    sw_quat rotation;
+    sw_ray local;
+} walk;
+
+/* A distance from the model's origin that covers its shapes and interiors. */
+static double reach_of(const sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    sw_v3 min = sw_v3_loadf(model->min);
+    sw_v3 max = sw_v3_loadf(model->max);
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        min = sw_v3_min(min, sw_v3_loadf(traits->interiors[i].min));
+        max = sw_v3_max(max, sw_v3_loadf(traits->interiors[i].max));
+    }
+    return sw_v3_length(sw_v3_max(sw_v3_scale(min, -1.0), max));
+}
+
+static bool walk_on(walk *w)
+{
+    const sw_history *history = &w->sim->history;
+    const sw_model *measured = NULL;
+    double reach = 0.0;
+    while ((w->stay = sw_history_next_stay(history, w->time.tick, &w->cursor))) {
+        if (w->stay->model != measured) {
+            measured = w->stay->model;
+            reach = reach_of(measured);
+        }
+        double position[3];
+        sw_history_position(history, w->stay, w->sim->tick, w->time, position);
+        const sw_v3 from = sw_v3_sub(w->ray.origin, sw_v3_load(position));
+        const double along = sw_clamp(-sw_v3_dot(from, w->ray.direction), 0.0, w->length);
+        const sw_v3 nearest = sw_v3_along(from, w->ray.direction, along);
+        if (!w->stay->disabled && sw_v3_dot(nearest, nearest) <= reach * reach) {
+            float rotation[4];
+            sw_history_rotation(history, w->stay, w->sim->tick, w->time, rotation);
+            w->rotation = sw_quat_loadf(rotation);
+            w->local = (sw_ray){sw_quat_unrotate(w->rotation, from),
+                                sw_quat_unrotate(w->rotation, w->ray.direction)};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* How far the ray runs within an interior that it starts in, and whose that is; negative if none.
+ */
+static double run_in_interior(const sw_sim *sim, sw_time time, sw_ray ray, sw_body_id *owner)
+{
+    double longest = -1.0;
+    for (walk w = {.sim = sim, .time = time, .ray = ray}; walk_on(&w);) {
+        const double run = sw_trace_interior(w.stay->model, w.local);
+        if (run > longest) {
+            longest = run;
+            *owner = w.stay->id;
+        }
+    }
+    return longest;
+}
+
+/* The first of water and terrain. The water's surface does not pass through a dry interior. */
+static sw_hit cast_at_water(const sw_sim *sim, sw_time time, sw_ray ray, double length,
+                            const double to[3])
+{
+    double start = 0.0;
+    double segment[6];
+    sw_v3_store(sw_v3_load(to), segment + 3);
+    for (int crossed = 0; start <= length; crossed++) {
+        sw_hit hit;
+        sw_v3_store(sw_v3_along(ray.origin, ray.direction, start), segment);
+        sw_water_raycast(sw_world_water(sim->world), time, 0, segment, 1, &hit);
+        hit.distance += start;
+        if (hit.kind != SW_HIT_WATER || crossed == MAX_INTERIORS_CROSSED) {
+            return hit;
+        }
+        sw_body_id owner;
+        const double run =
+            run_in_interior(sim, time, (sw_ray){sw_v3_load(hit.position), ray.direction}, &owner);
+        if (run < 0.0) {
+            return hit;
+        }
+        start = hit.distance + run + INTERIOR_STEP;
+    }
+    return (sw_hit){.kind = SW_HIT_NOTHING};
+}
+
+sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], const double to[3],
+                         sw_body_id ignore, sw_hit *hit, sw_error *error)
+{
+    SW_TRY(check_time(sim, time, error));
+    SW_TRY(check_point(from, error));
+    SW_TRY(check_point(to, error));
+    const sw_v3 along = sw_v3_sub(sw_v3_load(to), sw_v3_load(from));
+    const sw_ray ray = {sw_v3_load(from), sw_v3_unit(along)};
+    const double length = sw_v3_length(along);
+    *hit = cast_at_water(sim, time, ray, length, to);
+
+    walk w = {.sim = sim, .time = time, .ray = ray};
+    w.length = hit->kind != SW_HIT_NOTHING ? hit->distance : length;
+    while (length > 0.0 && walk_on(&w)) {
+        const sw_crossing crossing = sw_trace_model(w.stay->model, w.local);
+        if (w.stay->id != ignore && crossing.distance <= w.length) {
+            w.length = crossing.distance;
+            *hit = (sw_hit){.kind = SW_HIT_BODY, .body = w.stay->id, .distance = crossing.distance};
+            sw_v3_store(sw_v3_along(ray.origin, ray.direction, crossing.distance), hit->position);
+            sw_v3_storef(sw_quat_rotate(w.rotation, crossing.normal), hit->normal);
+        }
+    }
+    return SW_OK;
+}
+
+static sw_body_id body_holding(const sw_sim *sim, sw_time time, sw_ray at, sw_body_id ignore)
+{
+    for (walk w = {.sim = sim, .time = time, .ray = at}; walk_on(&w);) {
+        if (w.stay->id != ignore && sw_model_holds(w.stay->model, w.local.origin)) {
+            return w.stay->id;
+        }
+    }
+    return 0;
+}
+
+/* Water comes first, since a cave's pool lies under the terrain. */
+static void test_water_and_ground(const sw_sim *sim, sw_time time, sw_hit *hit)
+{
+    const sw_terrain *terrain = sw_world_terrain(sim->world);
+    const double *point = hit->position;
+    sw_sample sample;
+    sw_water_points(sw_world_water(sim->world), time, 0, point, 1, &sample);
+    float normal[3];
+    if (sample.flags & SW_SAMPLE_WET) {
+        hit->kind = SW_HIT_WATER;
+        hit->water = sample.water;
+        hit->flags = sample.flags;
+        sw_v3_storef(sw_v3_loadf(sample.normal), hit->normal);
+    } else if (terrain && point[1] < sw_terrain_height(terrain, point[0], point[2], normal)) {
+        hit->kind = SW_HIT_TERRAIN;
+        sw_v3_storef(sw_v3_loadf(normal), hit->normal);
+    }
+}
+
+sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
+                            sw_body_id ignore, sw_hit *hit, sw_error *error)
+{
+    SW_TRY(check_time(sim, time, error));
+    SW_TRY(check_point(point, error));
+    const sw_ray at = {sw_v3_load(point), {0.0, 1.0, 0.0}};
+    *hit = (sw_hit){.kind = SW_HIT_NOTHING};
+    sw_v3_store(at.origin, hit->position);
+    if (run_in_interior(sim, time, at, &hit->body) >= 0.0) {
+        hit->kind = SW_HIT_INTERIOR;
+        return SW_OK;
+    }
+    hit->body = body_holding(sim, time, at, ignore);
+    if (hit->body != 0) {
+        hit->kind = SW_HIT_BODY;
+    } else {
+        test_water_and_ground(sim, time, hit);
+    }
+    return SW_OK;
+}

@@ -1,0 +1,238 @@
+#include "sim/rewind/trace.h"
+
+#include "kernel/bounds.h"
+#include "sim/pose.h"
+
+/* The stretch of a ray's line that lies within a convex shape. It is empty if in > out. */
+typedef struct span {
+    sw_crossing in, out;
+} span;
+
+static const span whole_line = {.in.distance = -INFINITY, .out.distance = INFINITY};
+static const span no_span = {.in.distance = INFINITY, .out.distance = -INFINITY};
+
+static bool is_empty(const span *s)
+{
+    return s->in.distance > s->out.distance;
+}
+
+static sw_v3 point_at(sw_ray ray, double distance)
+{
+    return sw_v3_along(ray.origin, ray.direction, distance);
+}
+
+/* Keeps the part where normal . point <= offset. */
+static void clip(span *s, sw_ray ray, sw_v3 normal, double offset)
+{
+    const double slope = sw_v3_dot(normal, ray.direction);
+    const double gap = offset - sw_v3_dot(normal, ray.origin);
+    if (slope == 0.0) {
+        *s = gap < 0.0 ? no_span : *s;
+        return;
+    }
+    const sw_crossing crossing = {gap / slope, normal};
+    if (slope < 0.0 && crossing.distance > s->in.distance) {
+        s->in = crossing;
+    } else if (slope > 0.0 && crossing.distance < s->out.distance) {
+        s->out = crossing;
+    }
+}
+
+static span span_of_box(sw_ray ray, sw_v3 min, sw_v3 max)
+{
+    static const sw_v3 axes[3] = {{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}};
+    span s = whole_line;
+    for (int i = 0; i < 3; i++) {
+        clip(&s, ray, axes[i], sw_v3_dot(axes[i], max));
+        clip(&s, ray, sw_v3_scale(axes[i], -1.0), -sw_v3_dot(axes[i], min));
+    }
+    return s;
+}
+
+/* Within `radius` of the origin. The direction may have any length, so that a ray flattened along
+ * y gives an endless cylinder. */
+static span span_of_ball(sw_ray ray, double radius)
+{
+    const double speed = sw_v3_dot(ray.direction, ray.direction);
+    if (speed < 1.0e-24) {
+        return sw_v3_length(ray.origin) <= radius ? whole_line : no_span;
+    }
+    const double middle = -sw_v3_dot(ray.origin, ray.direction) / speed;
+    const sw_v3 nearest = point_at(ray, middle);
+    const double inside = radius * radius - sw_v3_dot(nearest, nearest);
+    if (inside < 0.0) {
+        return no_span;
+    }
+    const double half = sqrt(inside / speed);
+    return (span){{middle - half, point_at(ray, middle - half)},
+                  {middle + half, point_at(ray, middle + half)}};
+}
+
+static span span_of_cylinder(sw_ray ray, double radius, double half_height)
+{
+    sw_ray flat = ray;
+    flat.origin.y = 0.0;
+    flat.direction.y = 0.0;
+    span s = span_of_ball(flat, radius);
+    clip(&s, ray, (sw_v3){0.0, 1.0, 0.0}, half_height);
+    clip(&s, ray, (sw_v3){0.0, -1.0, 0.0}, half_height);
+    return s;
+}
+
+static span span_of_capsule(sw_ray ray, double radius, double half_height)
+{
+    span s = span_of_cylinder(ray, radius, half_height);
+    s = is_empty(&s) ? no_span : s;
+    for (int end = -1; end <= 1; end += 2) {
+        sw_ray moved = ray;
+        moved.origin.y += end * half_height;
+        const span cap = span_of_ball(moved, radius);
+        s.in = cap.in.distance < s.in.distance ? cap.in : s.in;
+        s.out = cap.out.distance > s.out.distance ? cap.out : s.out;
+    }
+    return s;
+}
+
+/* Fills in a triangle's corners, and gives its normal, of any length. */
+static sw_v3 load_triangle(const sw_trimesh *mesh, uint32_t index, sw_v3 corners[3])
+{
+    for (int i = 0; i < 3; i++) {
+        corners[i] = sw_v3_loadf(mesh->vertices[mesh->triangles[index][i]]);
+    }
+    return sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
+}
+
+static span span_of_convex(sw_ray ray, const sw_trimesh *mesh)
+{
+    span s = mesh->triangle_count > 0 ? whole_line : no_span;
+    for (uint32_t i = 0; i < mesh->triangle_count && !is_empty(&s); i++) {
+        sw_v3 corners[3];
+        const sw_v3 normal = load_triangle(mesh, i, corners);
+        clip(&s, ray, normal, sw_v3_dot(normal, corners[0]));
+    }
+    return s;
+}
+
+static span span_of_shape(const sw_collider *collider, sw_ray ray)
+{
+    const sw_v3 size = sw_v3_loadf(collider->size);
+    switch (collider->kind) {
+    case SW_COLLIDER_BOX:
+        return span_of_box(ray, sw_v3_scale(size, -1.0), size);
+    case SW_COLLIDER_SPHERE:
+        return span_of_ball(ray, size.x);
+    case SW_COLLIDER_CAPSULE:
+        return span_of_capsule(ray, size.x, size.y);
+    case SW_COLLIDER_CYLINDER:
+        return span_of_cylinder(ray, size.x, size.y);
+    default:
+        return span_of_convex(ray, &collider->mesh);
+    }
+}
+
+static span span_of_collider(const sw_collider *collider, sw_ray ray)
+{
+    const sw_frame frame = {sw_v3_loadf(collider->at), sw_quat_loadf(collider->rotation)};
+    span s = span_of_shape(collider, (sw_ray){sw_frame_to_local(frame, ray.origin),
+                                              sw_quat_unrotate(frame.rotation, ray.direction)});
+    s.in.normal = sw_quat_rotate(frame.rotation, s.in.normal);
+    s.out.normal = sw_quat_rotate(frame.rotation, s.out.normal);
+    return s;
+}
+
+/* The first crossing of the union of the solid colliders. */
+static sw_crossing trace_colliders(const sw_geometry *geometry, sw_ray ray)
+{
+    span spans[SW_MAX_COLLIDERS];
+    uint32_t count = 0;
+    sw_crossing entry = {.distance = INFINITY};
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        const span s = geometry->colliders[i].sensor
+                           ? no_span
+                           : span_of_collider(&geometry->colliders[i], ray);
+        if (!is_empty(&s) && s.out.distance >= 0.0) {
+            spans[count++] = s;
+            entry = s.in.distance < entry.distance ? s.in : entry;
+        }
+    }
+    if (entry.distance >= 0.0) {
+        return entry;
+    }
+    sw_crossing exit = {0};
+    for (uint32_t pass = 0; pass < count; pass++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (spans[i].in.distance <= exit.distance && spans[i].out.distance >= exit.distance) {
+                exit = spans[i].out;
+            }
+        }
+    }
+    return exit;
+}
+
+/* The ray passes through a triangle if it goes the same way round all three edges. An edge gives
+ * its two triangles exactly opposite signs, so no ray slips between them. */
+static sw_crossing trace_mesh(const sw_trimesh *mesh, sw_ray ray)
+{
+    sw_crossing first = {.distance = INFINITY};
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        sw_v3 corners[3];
+        const sw_v3 normal = load_triangle(mesh, i, corners);
+        const double slope = sw_v3_dot(normal, ray.direction);
+        bool through = slope != 0.0;
+        for (int edge = 0; through && edge < 3; edge++) {
+            const sw_v3 turn = sw_v3_cross(sw_v3_sub(corners[edge], ray.origin),
+                                           sw_v3_sub(corners[(edge + 1) % 3], ray.origin));
+            through = sw_v3_dot(turn, ray.direction) * slope >= 0.0;
+        }
+        if (through) {
+            const double distance = sw_v3_dot(normal, sw_v3_sub(corners[0], ray.origin)) / slope;
+            first = distance >= 0.0 && distance < first.distance ? (sw_crossing){distance, normal}
+                                                                 : first;
+        }
+    }
+    return first;
+}
+
+/* Primitives are traced exactly. A mesh's convex pieces only approximate it, so its hull is used,
+ * as is the hull of a model that has no solid shape. */
+static bool is_traced_as_hull(const sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        if (geometry->colliders[i].kind == SW_COLLIDER_CONVEX && !geometry->colliders[i].sensor) {
+            return geometry->hull_kind == SW_HULL_MESH;
+        }
+    }
+    return !sw_model_is_solid(model);
+}
+
+sw_crossing sw_trace_model(const sw_model *model, sw_ray ray)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    sw_crossing crossing = is_traced_as_hull(model) ? trace_mesh(&geometry->hull, ray)
+                                                    : trace_colliders(geometry, ray);
+    crossing.normal = sw_v3_unit(crossing.normal);
+    return crossing;
+}
+
+bool sw_model_holds(const sw_model *model, sw_v3 point)
+{
+    /* A ray from inside first crosses outwards. This one lies along no likely edge or face. */
+    const sw_ray ray = {point, {2.0 / 11.0, 9.0 / 11.0, 6.0 / 11.0}};
+    const sw_crossing crossing = sw_trace_model(model, ray);
+    return isfinite(crossing.distance) && sw_v3_dot(crossing.normal, ray.direction) > 0.0;
+}
+
+double sw_trace_interior(const sw_model *model, sw_ray ray)
+{
+    const sw_traits *traits = &model->def->traits;
+    double run = -1.0;
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        const sw_interior *room = &traits->interiors[i];
+        const span s = span_of_box(ray, sw_v3_loadf(room->min), sw_v3_loadf(room->max));
+        if (s.in.distance <= 0.0 && s.out.distance >= 0.0) {
+            run = sw_max(run, s.out.distance);
+        }
+    }
+    return run;
+}

@@ -1,0 +1,71 @@
+/* The end of a tick: its poses go into the history, and all lasting state into its hash. */
+#define XXH_INLINE_ALL
+#include <stdatomic.h>
+#include <xxhash.h>
+
+#include "kernel/body/state.h"
+#include "kernel/error.h"
+#include "kernel/random.h"
+#include "sim/state.h"
+
+typedef struct sealing {
+    sw_sim *sim;
+    /* Bodies' digests are added up, so it does not matter which worker finishes first. */
+    _Atomic uint64_t sum;
+} sealing;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    sw_random random = {hash ^ value};
+    return sw_random_next(&random);
+}
+
+static uint64_t slot_digest(const sw_bodies *bodies, size_t slot)
+{
+    const sw_ledger *ledger = &bodies->ledgers[slot];
+    const uint64_t id = ledger->generation << SW_SLOT_BITS | slot;
+    if (bodies->slots[slot].id == 0) {
+        return mix(0, id);
+    }
+    uint64_t seed = mix(mix(id, ledger->name_hash), ledger->region << 1 | ledger->pinned);
+    seed ^= ledger->cohesion;
+    uint8_t bytes[SW_STATE_MAX_BYTES];
+    return XXH3_64bits_withSeed(bytes, sw_state_pack(&bodies->states[slot], bytes), seed);
+}
+
+static void seal_slots(void *user, size_t first, size_t end)
+{
+    sealing *all = user;
+    sw_sim *sim = all->sim;
+    sw_history_keep(&sim->history, &sim->bodies, sim->tick, first, end);
+    uint64_t sum = 0;
+    for (size_t slot = first; slot < end; slot++) {
+        sum += slot_digest(&sim->bodies, slot);
+        sim->bodies.ledgers[slot].loaded = false;
+    }
+    atomic_fetch_add(&all->sum, sum);
+}
+
+bool sw_sim_seal(sw_sim *sim)
+{
+    if (!sw_history_open(&sim->history, &sim->bodies, sim->tick, sim->stays_changed)) {
+        return false;
+    }
+    sim->stays_changed = false;
+    sealing all = {.sim = sim};
+    sw_workers_run_chunks(sim->workers, sim->bodies.slot_count, seal_slots, &all);
+
+    uint64_t hash = sw_world_hash(sim->world, sw_world_item_count(sim->world));
+    hash = mix(mix(mix(hash, sim->tick), atomic_load(&all.sum)), sim->joints.last_id);
+    for (size_t i = 0; i < sim->joints.count; i++) {
+        hash = mix(hash, sim->joints.at[i].digest);
+    }
+    sim->hash = hash;
+    sw_world_settle(sim->world, sim->tick + sw_sim_notice(sim));
+    return true;
+}
+
+uint64_t sw_sim_hash(const sw_sim *sim)
+{
+    return sim->hash;
+}

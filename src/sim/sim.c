@@ -1,0 +1,271 @@
+/* A simulation's life, and what can be asked of it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "sim/contacts/contacts.h"
+#include "sim/door/commands.h"
+#include "sim/riders.h"
+
+/* More than one tick could usefully tell: four for each body. */
+#define MAX_EVENTS (4 * (size_t)SW_MAX_BODIES)
+
+void sw_sim_def_init(sw_sim_def *def, uint32_t size)
+{
+    const sw_sim_def full = {.size = size, .threads = 1};
+    memset(def, 0, size);
+    memcpy(def, &full, size < sizeof full ? size : sizeof full);
+}
+
+static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error)
+{
+    if (def && def->size != sizeof *def) {
+        return sw_fail(error, SW_VERSION,
+                       "a definition's size is %u, not %zu; make it with sw_sim_def_default",
+                       def->size, sizeof *def);
+    }
+    if (sim->tick >= SW_MAX_TICK) {
+        return sw_fail(error, SW_LIMIT, "the first tick must be below 2^52");
+    }
+    SW_TRY(sw_world_commit(sim->world, error));
+    SW_TRY(sw_workers_create(def ? def->threads : 1, &sim->workers, error));
+    sim->contacts = sw_contacts_create(sim->world);
+    if (!sim->contacts || !sw_history_start(&sim->history, sim->settings, sim->tick)) {
+        return sw_fail_memory(error);
+    }
+    return SW_OK;
+}
+
+sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, uint64_t tick, sw_sim **sim,
+                      sw_error *error)
+{
+    *sim = NULL;
+    if (!world || sw_world_item_count(world) == 0) {
+        sw_world_destroy(world);
+        return sw_fail(error, SW_INVALID, "there is no world to simulate");
+    }
+    sw_sim *opened = calloc(1, sizeof *opened);
+    if (!opened) {
+        sw_world_destroy(world);
+        return sw_fail_memory(error);
+    }
+    opened->world = world;
+    opened->settings = sw_world_settings(world);
+    opened->tick = tick;
+    const sw_status status = start_parts(opened, def, error);
+    if (status != SW_OK) {
+        sw_sim_destroy(opened);
+        return status;
+    }
+    *sim = opened;
+    return SW_OK;
+}
+
+sw_status sw_sim_begin(sw_sim *sim, sw_error *error)
+{
+    sw_bodies *bodies = &sim->bodies;
+    if (!sw_bodies_list(bodies) || !sw_islands_bind(sim)) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        bodies->slots[slot].disturbed_tick = sim->tick;
+        bodies->slots[slot].teleported_tick = sim->tick;
+    }
+    sim->joints.changed_tick = sim->tick;
+    sim->stays_changed = true;
+    bodies->lists_stale = true; /* so that the first step looks for models that cannot float */
+    return sw_sim_seal(sim) ? SW_OK : sw_fail_memory(error);
+}
+
+/* In an empty table, the scene's body number `ordinal` (from 1) takes the slot before that. */
+static sw_body_id scene_id(const sw_sim *sim, uint64_t ordinal)
+{
+    return ordinal != 0 ? sim->bodies.slots[ordinal - 1].id : 0;
+}
+
+static sw_status locate(sw_status status, const char *list, uint32_t index, sw_error *error)
+{
+    if (status != SW_OK) {
+        sw_error_locate(error, "%s[%u]", list, index);
+    }
+    return status;
+}
+
+static sw_status place_scene(sw_sim *sim, sw_error *error)
+{
+    const sw_scene *scene = sw_world_scene(sim->world);
+    const sw_step step = sw_sim_next_step(sim);
+    sw_bodies *bodies = &sim->bodies;
+    uint64_t id;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        SW_TRY(locate(sw_do_spawn(sim, &scene->bodies[i].spawn, &id, error), "bodies", i, error));
+        bodies->reports[i].flotation =
+            sw_step_flotation(&step, bodies->slots[i].model, &bodies->states[i]);
+    }
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        const sw_body_id carrier = scene_id(sim, scene->bodies[i].carrier);
+        if (carrier != 0) {
+            SW_TRY(locate(sw_riders_board(sim, i, carrier, error), "bodies", i, error));
+        }
+    }
+    for (uint32_t i = 0; i < scene->joint_count; i++) {
+        sw_joint_def joint = scene->joints[i];
+        joint.bodies[0] = scene_id(sim, joint.bodies[0]);
+        joint.bodies[1] = scene_id(sim, joint.bodies[1]);
+        SW_TRY(locate(sw_do_join(sim, &joint, &id, error), "joints", i, error));
+    }
+    return sw_sim_begin(sim, error);
+}
+
+sw_status sw_sim_create(sw_world *world, const sw_sim_def *def, sw_sim **sim, sw_error *error)
+{
+    const uint64_t tick = def && def->size == sizeof *def ? def->start_tick : 0;
+    SW_TRY(sw_sim_open(world, def, tick, sim, error));
+    const sw_status status = place_scene(*sim, error);
+    if (status != SW_OK) {
+        sw_sim_destroy(*sim);
+        *sim = NULL;
+    }
+    return status;
+}
+
+void sw_sim_destroy(sw_sim *sim)
+{
+    if (!sim) {
+        return;
+    }
+    sw_workers_destroy(sim->workers);
+    sw_contacts_destroy(sim->contacts);
+    sw_history_free(&sim->history);
+    sw_islands_free(&sim->islands);
+    sw_broad_phase_free(&sim->broad_phase);
+    sw_door_free(&sim->door);
+    sw_bodies_free(&sim->bodies);
+    free(sim->joints.at);
+    free(sim->events.at);
+    free(sim->sinkers.cells);
+    sw_world_destroy(sim->world);
+    free(sim);
+}
+
+void sw_sim_report(sw_sim *sim, sw_event event)
+{
+    event.tick = sim->tick + 1;
+    if (sim->events.count >= MAX_EVENTS || !SW_LIST_PUSH(sim->events, event)) {
+        sim->stats.events_dropped++;
+    }
+}
+
+void sw_sim_report_body(sw_sim *sim, sw_event_kind kind, uint32_t slot, sw_joint_id joint)
+{
+    sw_event event = {.kind = kind, .body = sim->bodies.slots[slot].id, .joint = joint};
+    memcpy(event.position, sim->bodies.states[slot].position, sizeof event.position);
+    sw_sim_report(sim, event);
+}
+
+void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
+{
+    sw_riders_leave(sim, slot);
+    sw_riders_release(sim, slot);
+    sw_joints_remove_from(&sim->joints, &sim->bodies, slot, sim->tick + 1);
+    sw_bodies_remove(&sim->bodies, slot);
+    sim->stays_changed = true;
+}
+
+const sw_event *sw_sim_events(const sw_sim *sim, size_t *count)
+{
+    *count = sim->events.count;
+    return sim->events.at;
+}
+
+uint64_t sw_sim_tick(const sw_sim *sim)
+{
+    return sim->tick;
+}
+
+const sw_world *sw_sim_world(const sw_sim *sim)
+{
+    return sim->world;
+}
+
+sw_status sw_sim_body(const sw_sim *sim, sw_body_id id, sw_body *body, sw_error *error)
+{
+    uint32_t slot;
+    SW_TRY(sw_bodies_need(&sim->bodies, id, &slot, error));
+    *body = sw_bodies_describe(&sim->bodies, slot);
+    return SW_OK;
+}
+
+bool sw_sim_next_body(const sw_sim *sim, size_t *cursor, sw_body *body)
+{
+    while (*cursor < sim->bodies.slot_count) {
+        const uint32_t slot = (uint32_t)(*cursor)++;
+        if (sim->bodies.slots[slot].id != 0) {
+            *body = sw_bodies_describe(&sim->bodies, slot);
+            return true;
+        }
+    }
+    return false;
+}
+
+sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
+{
+    const sw_bodies *bodies = &sim->bodies;
+    const uint64_t hash = sw_name_hash(name);
+    for (uint32_t slot = 0; hash != 0 && slot < bodies->slot_count; slot++) {
+        if (bodies->ledgers[slot].name_hash == hash &&
+            strcmp(bodies->slots[slot].name, name) == 0) {
+            return bodies->slots[slot].id;
+        }
+    }
+    return 0;
+}
+
+bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint)
+{
+    if (*cursor >= sim->joints.count) {
+        return false;
+    }
+    const sw_joint_record *record = &sim->joints.at[(*cursor)++];
+    *joint = (sw_joint){.id = record->id,
+                        .kind = record->kind,
+                        .length = record->length,
+                        .force = record->force,
+                        .crosses_islands = record->crosses_islands};
+    for (int side = 0; side < 2; side++) {
+        joint->bodies[side] = record->bodies[side];
+        sw_v3_store(sw_joint_end(&sim->bodies, record, side).origin, joint->ends[side]);
+    }
+    return true;
+}
+
+uint64_t sw_sim_joints_changed_tick(const sw_sim *sim)
+{
+    return sim->joints.changed_tick;
+}
+
+sw_body_table sw_sim_table(const sw_sim *sim)
+{
+    const sw_bodies *bodies = &sim->bodies;
+    return (sw_body_table){bodies->slots, bodies->states, bodies->reports, bodies->slot_count,
+                           bodies->count};
+}
+
+sw_sim_stats sw_sim_statistics(const sw_sim *sim)
+{
+    sw_sim_stats stats = sim->stats;
+    stats.bodies = sim->bodies.count;
+    stats.joints = (uint32_t)sim->joints.count;
+    return stats;
+}
+
+void sw_sim_set_journal(sw_sim *sim, const sw_journal *journal)
+{
+    sim->journal = journal ? *journal : (sw_journal){0};
+}
+
+void sw_sim_parallel(sw_sim *sim, size_t count, void (*task)(void *user, size_t index), void *user)
+{
+    sw_workers_run(sim->workers, count, task, user);
+}

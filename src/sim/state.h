@@ -1,0 +1,68 @@
+/* A simulation's parts, and the changes that several of them make. */
+#ifndef SW_SIM_STATE_H
+#define SW_SIM_STATE_H
+
+#include "sim/bodies.h"
+#include "sim/door/door.h"
+#include "sim/islands/broad_phase.h"
+#include "sim/islands/islands.h"
+#include "sim/joints.h"
+#include "sim/rewind/history.h"
+#include "sim/support/keymap.h"
+#include "sim/support/workers.h"
+
+struct sw_sim {
+    sw_world *world;
+    const sw_settings *settings;
+    uint64_t tick;
+    uint64_t hash;
+    sw_bodies bodies;
+    sw_joints joints;
+    sw_door door;
+    sw_broad_phase broad_phase;
+    sw_islands islands;
+    struct sw_contacts *contacts;
+    sw_history history;
+    bool stays_changed; /* a body came, went, jumped or changed shape during this step */
+    SW_LIST_OF(sw_event) events;
+    sw_keymap sinkers; /* the models that SW_EVENT_CANNOT_FLOAT has named */
+    sw_workers *workers;
+    sw_journal journal;
+    sw_sim_stats stats;
+};
+
+/* Makes an empty simulation at a tick. Takes the world, even on failure. */
+sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, uint64_t tick, sw_sim **sim,
+                      sw_error *error);
+
+/* Derives the rest once the first bodies and joints are in. */
+sw_status sw_sim_begin(sw_sim *sim, sw_error *error);
+
+/* Keeps the present tick's poses and hash. False if memory ran out. */
+bool sw_sim_seal(sw_sim *sim);
+
+static inline sw_step sw_sim_next_step(const sw_sim *sim)
+{
+    return (sw_step){sw_world_water(sim->world), sim->settings, sim->tick};
+}
+
+/* Whole ticks from a change to the water until it may start. */
+static inline uint64_t sw_sim_notice(const sw_sim *sim)
+{
+    return (uint64_t)ceil(sim->settings->notice * sim->settings->tick_rate);
+}
+
+/* Notes that clients cannot compute the body's state at the coming tick. */
+static inline void sw_sim_disturb(sw_sim *sim, uint32_t slot)
+{
+    sim->bodies.slots[slot].disturbed_tick = sim->tick + 1;
+}
+
+/* Reports an event about a body, at the coming tick. */
+void sw_sim_report(sw_sim *sim, sw_event event);
+void sw_sim_report_body(sw_sim *sim, sw_event_kind kind, uint32_t slot, sw_joint_id joint);
+
+/* Takes a body out with its joints, and lets go of its riders. */
+void sw_sim_remove_body(sw_sim *sim, uint32_t slot);
+
+#endif

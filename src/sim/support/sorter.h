@@ -1,0 +1,23 @@
+/* A stable sort of indices by key. qsort is neither stable nor free of allocations. */
+#ifndef SW_SIM_SUPPORT_SORTER_H
+#define SW_SIM_SUPPORT_SORTER_H
+
+#include "sim/support/list.h"
+
+typedef struct sw_keyed {
+    uint64_t key;
+    uint32_t index;
+} sw_keyed;
+
+/* Starts zeroed. Set `count` to 0 to reuse it. */
+typedef struct sw_sorter {
+    sw_keyed *at;
+    size_t count, capacity;
+} sw_sorter;
+
+/* False if memory ran out. */
+bool sw_sorter_add(sw_sorter *sorter, uint64_t key, uint32_t index);
+
+void sw_sorter_sort(sw_sorter *sorter);
+
+#endif

@@ -1,0 +1,160 @@
+/* One tick. */
+#include <time.h>
+
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "sim/contacts/contacts.h"
+#include "sim/riders.h"
+#include "sim/state.h"
+
+static void name_models_that_cannot_float(sw_sim *sim)
+{
+    const sw_bodies *bodies = &sim->bodies;
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        const sw_model *model = bodies->slots[slot].model;
+        if (model && model->float_mode == SW_FLOAT_NONE &&
+            bodies->states[slot].motion == SW_MOTION_DYNAMIC &&
+            sw_keymap_get(&sim->sinkers, model->id) == SW_NONE &&
+            sw_keymap_put(&sim->sinkers, model->id, slot)) {
+            sw_sim_report_body(sim, SW_EVENT_CANNOT_FLOAT, slot, 0);
+        }
+    }
+}
+
+static bool run_commands(sw_sim *sim)
+{
+    sim->events.count = 0;
+    if (!sw_door_run(sim)) {
+        return false;
+    }
+    sw_joints_sweep(&sim->joints);
+    if (sim->bodies.lists_stale) {
+        name_models_that_cannot_float(sim);
+        return sw_bodies_list(&sim->bodies);
+    }
+    return true;
+}
+
+static void move_chunk(void *user, size_t first, size_t end)
+{
+    sw_sim *sim = user;
+    const sw_keyed *order = sim->bodies.uncarried.at;
+    const sw_step step = sw_sim_next_step(sim);
+    sw_step_job jobs[SW_CHUNK];
+    for (size_t i = first; i < end; i++) {
+        jobs[i - first] = sw_bodies_job(&sim->bodies, order[i].index);
+    }
+    sw_step_bodies(&step, jobs, end - first);
+    /* The broad phase takes each body's measure while that is still in the cache. */
+    for (size_t i = first; i < end; i++) {
+        sim->bodies.slots[order[i].index].touching = false;
+        sw_broad_phase_measure(sim, order[i].index);
+    }
+}
+
+/* Water and gravity act on every body as if it were alone. Most are, and keep this result. */
+static bool move_alone(sw_sim *sim)
+{
+    if (!sw_broad_phase_open(sim)) {
+        return false;
+    }
+    sw_riders_weigh(sim);
+    sw_workers_run_chunks(sim->workers, sim->bodies.uncarried.count, move_chunk, sim);
+    return true;
+}
+
+static void report_water_events(sw_sim *sim)
+{
+    const sw_bodies *bodies = &sim->bodies;
+    const sw_step step = sw_sim_next_step(sim);
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        for (uint32_t kinds = bodies->reports[slot].events; kinds != 0; kinds &= kinds - 1) {
+            const sw_step_job job = sw_bodies_job(bodies, slot);
+            const sw_event_kind kind = (sw_event_kind)__builtin_ctz(kinds);
+            sw_sim_report(sim, sw_step_event(&step, &job, bodies->slots[slot].id, kind));
+            sim->stats.bodies_lost += kind == SW_EVENT_LOST;
+        }
+    }
+}
+
+static void remove_lost_bodies(sw_sim *sim)
+{
+    for (uint32_t slot = 0; slot < sim->bodies.slot_count; slot++) {
+        if (sim->bodies.reports[slot].events & 1U << SW_EVENT_LOST) {
+            sw_sim_remove_body(sim, slot);
+        }
+    }
+}
+
+/* The states that the step has made become the present ones. */
+static bool advance(sw_sim *sim)
+{
+    const uint64_t lost_before = sim->stats.bodies_lost;
+    report_water_events(sim);
+    sw_body_state *past = sim->bodies.states;
+    sim->bodies.states = sim->bodies.next;
+    sim->bodies.next = past;
+    if (sim->stats.bodies_lost != lost_before) {
+        remove_lost_bodies(sim);
+    }
+    sw_joints_sweep(&sim->joints);
+    sim->tick++;
+    return sw_sim_seal(sim);
+}
+
+/* The clock only fills in the statistics. */
+static uint64_t nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+static void end_phase(sw_sim *sim, sw_phase phase, uint64_t *began)
+{
+    const uint64_t now = nanoseconds();
+    sim->stats.phase_ns[phase] = now - *began;
+    *began = now;
+}
+
+static sw_status enough_memory(bool succeeded, sw_error *error)
+{
+    return succeeded ? SW_OK : sw_fail_memory(error);
+}
+
+sw_status sw_sim_step(sw_sim *sim, sw_error *error)
+{
+    if (sim->tick >= SW_MAX_TICK) {
+        return sw_fail(error, SW_LIMIT, "the clock has reached its limit of 2^52 ticks");
+    }
+    uint64_t began = nanoseconds();
+
+    SW_TRY(enough_memory(run_commands(sim), error));
+    end_phase(sim, SW_PHASE_COMMANDS, &began);
+
+    SW_TRY(enough_memory(move_alone(sim), error));
+    end_phase(sim, SW_PHASE_FORCES, &began);
+
+    SW_TRY(enough_memory(sw_broad_phase_find_pairs(sim) && sw_islands_form(sim), error));
+    end_phase(sim, SW_PHASE_ISLANDS, &began);
+
+    SW_TRY(sw_contacts_solve(sim, error));
+    sw_riders_carry(sim);
+    end_phase(sim, SW_PHASE_CONTACTS, &began);
+
+    SW_TRY(enough_memory(advance(sim), error));
+    end_phase(sim, SW_PHASE_HISTORY, &began);
+
+    if (sim->journal.stepped) {
+        sim->journal.stepped(sim->journal.user, sim);
+    }
+    end_phase(sim, SW_PHASE_JOURNAL, &began);
+    return SW_OK;
+}
+
+const char *sw_phase_name(sw_phase phase)
+{
+    static const char *const names[SW_PHASE_COUNT] = {"commands", "forces",  "islands",
+                                                      "contacts", "history", "journal"};
+    return names[phase];
+}
