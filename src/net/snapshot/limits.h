@@ -12,6 +12,14 @@
 #define SW_MAX_MISMATCH_REPORTS 8 /* likewise */
 #define SW_MAX_PINS 256
 
+/* An ID's low bits are its slot, by which snapshots refer to a body. */
+#define SW_ID_SLOT_BITS 17
+#define SW_MAX_SLOT ((1U << SW_ID_SLOT_BITS) - 1)
+#define SW_MAX_ID ((UINT64_C(1) << 53) - 1)
+
+/* The largest carrier and riders that are predicted together; their states fit one datagram. */
+#define SW_MAX_CREW 8
+
 /* A client draws no further than this behind the newest snapshot that it has. */
 #define SW_MAX_DRAW_DELAY 0.2 /* seconds */
 
@@ -20,5 +28,12 @@ typedef struct sw_control_change {
     uint64_t tick; /* the first that shows its effect */
     sw_controls controls;
 } sw_control_change;
+
+/* How many sequence numbers, which wrap, `a` is after `b`; negative if it is before. */
+static inline int sw_sequence_after(uint16_t a, uint16_t b)
+{
+    const int ahead = (uint16_t)(a - b);
+    return ahead < 0x8000 ? ahead : ahead - 0x10000;
+}
 
 #endif

@@ -1,0 +1,84 @@
+/* The bodies that a client knows of, packed in an array and found by slot. */
+#include "client/replica/replica.h"
+#include "kernel/array.h"
+
+sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot)
+{
+    const uint32_t place = slot < replica->place_capacity ? replica->places[slot] : 0;
+    return place > 0 ? &replica->bodies[place - 1] : NULL;
+}
+
+sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id)
+{
+    sw_known_body *body = sw_body_in_slot(replica, id & SW_MAX_SLOT);
+    return body && body->id == id ? body : NULL;
+}
+
+void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running)
+{
+    replica->session.running_count += (uint32_t)running - (uint32_t)body->running;
+    body->running = running;
+    body->provisional = false;
+    body->checking = false;
+}
+
+/* It takes the place of any other body in its slot. NULL if memory ran out. */
+sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
+{
+    const uint32_t slot = id & SW_MAX_SLOT;
+    sw_known_body *body = sw_body_in_slot(replica, slot);
+    if (body) {
+        sw_body_set_running(replica, body, false);
+    } else {
+        const size_t count = replica->body_count + 1;
+        if (!SW_RESERVE(replica->places, replica->place_capacity, slot + 1U) ||
+            !SW_RESERVE(replica->bodies, replica->body_capacity, count)) {
+            replica->session.starved = true;
+            return NULL;
+        }
+        body = &replica->bodies[replica->body_count++];
+        replica->places[slot] = (uint32_t)count;
+    }
+    *body = (sw_known_body){.id = id,
+                            .first_tick = tick,
+                            .gone_tick = SW_NEVER,
+                            .offset.rotation.w = 1.0,
+                            .offset_at = -INFINITY};
+    return body;
+}
+
+void sw_bodies_remove_gone(sw_replica *replica)
+{
+    sw_session *session = &replica->session;
+    if ((double)session->next_gone_tick > replica->render) {
+        return;
+    }
+    session->next_gone_tick = SW_NEVER;
+    for (size_t i = replica->body_count; i-- > 0;) {
+        sw_known_body *body = &replica->bodies[i];
+        if ((double)body->gone_tick <= replica->render) {
+            const sw_known_body *last = &replica->bodies[--replica->body_count];
+            replica->places[last->id & SW_MAX_SLOT] = (uint32_t)i + 1;
+            replica->places[body->id & SW_MAX_SLOT] = 0;
+            memmove(body, last, sizeof *body);
+        } else if (body->gone_tick < session->next_gone_tick) {
+            session->next_gone_tick = body->gone_tick;
+        }
+    }
+}
+
+/* One that finds no room is found again by the next check or pose of that slot. */
+void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick)
+{
+    sw_session *session = &replica->session;
+    for (uint32_t i = 0; i < session->mismatch_count; i++) {
+        if (session->mismatches[i].mismatch.slot == slot) {
+            return;
+        }
+    }
+    if (session->mismatch_count < SW_MAX_MISMATCH_REPORTS) {
+        session->mismatches[session->mismatch_count++] =
+            (sw_open_mismatch){{slot, tick}, session->inputs_sent + 1};
+        session->owes_ack = true;
+    }
+}

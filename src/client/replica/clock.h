@@ -1,0 +1,40 @@
+/* A client's estimate of the server's clock, and the two times that follow from it: the one that
+ * is drawn, and the one for which controls are stamped. Times on the server's clock are in ticks.
+ */
+#ifndef SW_CLIENT_REPLICA_CLOCK_H
+#define SW_CLIENT_REPLICA_CLOCK_H
+
+#include <seaway/base.h>
+
+#define SW_CLOCK_SAMPLES 32
+
+/* Inputs go at most this often, so a lost one is made good this much later. */
+#define SW_INPUT_SECONDS (1.0 / 30.0)
+
+typedef struct sw_clock_sample {
+    double offset;     /* the server's seconds less ours, if both ways took equally long */
+    double round_trip; /* seconds */
+} sw_clock_sample;
+
+/* Starts zeroed. */
+typedef struct sw_clock {
+    sw_clock_sample samples[SW_CLOCK_SAMPLES];
+    uint32_t sample_count, next_sample;
+    uint32_t surprises; /* samples in a row that the estimate cannot explain */
+    double offset, round_trip, jitter;
+    double newest; /* the tick of the last sample */
+
+    bool started;
+    double updated; /* our seconds */
+    double server, render, lead;
+} sw_clock;
+
+/* A snapshot of `tick` arrived at `now`, and it and the input it answers took `round_trip`. */
+void sw_clock_take(sw_clock *clock, uint32_t tick_rate, double now, uint64_t tick,
+                   double round_trip);
+
+void sw_clock_advance(sw_clock *clock, uint32_t tick_rate, double now);
+
+sw_time sw_time_from_ticks(double ticks);
+
+#endif

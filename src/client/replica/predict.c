@@ -1,0 +1,162 @@
+/* Stepping the bodies whose exact state this client holds. */
+#include "client/replica/replica.h"
+#include "kernel/array.h"
+
+/* After a stall, one update catches up by at most this much, so that no frame takes long. */
+#define CATCH_UP_SECONDS 1.0
+
+/* A body that is further behind is cheaper to ask for again. */
+#define MAX_BEHIND_SECONDS 30.0
+
+/* A step from tick t reads the water at t, so it is final if t is settled. */
+static uint64_t settled_tick(const sw_replica *replica)
+{
+    return sw_water_settled_tick(sw_world_water(replica->world));
+}
+
+static void roll_back(sw_replica *replica, sw_known_body *body)
+{
+    sw_correction_begin(replica, body);
+    body->state = body->final_state;
+    body->tick = body->final_tick;
+    body->stepped = false;
+    body->provisional = false;
+    sw_path_add(&body->path, body->tick, &body->state, false, replica->render);
+}
+
+/* Content comes over the reliable channel, and so may come after the snapshots that need it. */
+void sw_predict_follow_world(sw_replica *replica)
+{
+    const size_t item_count = sw_world_item_count(replica->world);
+    if (item_count == replica->session.item_count) {
+        return;
+    }
+    replica->session.item_count = item_count;
+    sw_helms_notice(replica, NULL);
+    for (size_t i = 0; i < replica->body_count; i++) {
+        sw_known_body *body = &replica->bodies[i];
+        if (!body->model) {
+            body->model = sw_world_model(replica->world, body->state.model);
+        }
+        if (body->provisional) {
+            roll_back(replica, body);
+        }
+    }
+}
+
+static void give_up(sw_replica *replica, sw_known_body *body)
+{
+    sw_body_set_running(replica, body, false);
+    sw_report_mismatch(replica, body->id & SW_MAX_SLOT, replica->session.newest_tick);
+}
+
+static void check(sw_replica *replica, sw_known_body *body)
+{
+    body->checking = false;
+    if (body->provisional) {
+        return;
+    }
+    replica->totals.checks++;
+    if (sw_state_checksum(&body->state) != body->checksum) {
+        replica->totals.mismatches++;
+        sw_body_set_running(replica, body, false);
+        sw_report_mismatch(replica, body->id & SW_MAX_SLOT, body->tick);
+    }
+}
+
+static void make_events(sw_replica *replica, const sw_step *step, sw_mover *mover)
+{
+    const sw_step_job job = {mover->model, mover->from, NULL, &mover->to, &mover->report};
+    for (sw_event_kind kind = SW_EVENT_ENTER; kind <= SW_EVENT_WAKE; kind++) {
+        if (mover->report.events >> kind & 1) {
+            const sw_event event = sw_step_event(step, &job, mover->id, kind);
+            sw_take_event(replica, &event);
+        }
+    }
+}
+
+static void finish_step(sw_replica *replica, const sw_step *step, bool settled, sw_mover *mover)
+{
+    sw_known_body *body = sw_body_known(replica, mover->id);
+    /* The server's word on either is on its way. */
+    if (mover->stranded || mover->report.events >> SW_EVENT_LOST & 1) {
+        sw_body_set_running(replica, body, false);
+        return;
+    }
+    if (mover->report.events != 0) {
+        make_events(replica, step, mover);
+    }
+    if (!settled && !body->provisional) {
+        body->provisional = true;
+        body->final_state = body->state;
+        body->final_tick = body->tick;
+    }
+    body->state = mover->to;
+    body->flotation = mover->report.flotation;
+    body->stepped = true;
+    body->tick++;
+    sw_path_add(&body->path, body->tick, &body->state, false, replica->render);
+    if (body->checking && body->check_tick == body->tick) {
+        check(replica, body);
+    }
+}
+
+/* Steps the runs that stand at `tick`, and returns how many. */
+static size_t step_from(sw_replica *replica, uint64_t tick)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < replica->body_count; i++) {
+        const sw_known_body *body = &replica->bodies[i];
+        if (body->running && body->tick == tick && body->model) {
+            replica->movers[count++] =
+                (sw_mover){.id = body->id, .model = body->model, .from = &body->state};
+        }
+    }
+    const sw_step step = sw_replica_step(replica, tick);
+    const bool settled = tick <= settled_tick(replica);
+    sw_step_movers(&step, replica->movers, replica->jobs, count);
+    for (size_t i = 0; i < count; i++) {
+        finish_step(replica, &step, settled, &replica->movers[i]);
+    }
+    return count;
+}
+
+/* The earliest tick at which a run stands, after looking each one over. */
+static uint64_t review_runs(sw_replica *replica)
+{
+    const uint64_t settled = settled_tick(replica);
+    uint64_t earliest = SW_NEVER;
+    for (size_t i = 0; i < replica->body_count; i++) {
+        sw_known_body *body = &replica->bodies[i];
+        if (!body->running || !body->model) {
+            continue;
+        }
+        body->provisional = body->provisional && body->tick - 1 > settled;
+        if (replica->render - (double)body->tick > MAX_BEHIND_SECONDS * replica->tick_rate) {
+            give_up(replica, body);
+        } else if (body->tick < earliest) {
+            earliest = body->tick;
+        }
+    }
+    return earliest;
+}
+
+void sw_predict_to_render_time(sw_replica *replica)
+{
+    const size_t running = replica->session.running_count;
+    if (running == 0) {
+        return;
+    }
+    if (!SW_RESERVE(replica->movers, replica->mover_capacity, running) ||
+        !SW_RESERVE(replica->jobs, replica->job_capacity, running)) {
+        replica->session.starved = true;
+        return;
+    }
+    const uint64_t target = (uint64_t)ceil(replica->render);
+    double allowance = replica->hold_tick == SW_NEVER
+                           ? CATCH_UP_SECONDS * replica->tick_rate * (double)running
+                           : INFINITY;
+    for (uint64_t tick = review_runs(replica); tick < target && allowance > 0.0; tick++) {
+        allowance -= (double)step_from(replica, tick);
+    }
+}

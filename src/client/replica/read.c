@@ -1,0 +1,190 @@
+/* Taking in a snapshot. */
+#include "client/replica/replica.h"
+#include "kernel/error.h"
+
+/* False if it refers to a baseline that this client does not hold. */
+static bool restore_pose(const sw_replica *replica, sw_known_body *body, uint64_t tick,
+                         sw_body_record *record)
+{
+    const sw_baseline *baseline = record->relative ? &body->baselines[record->bank] : NULL;
+    if (!sw_pose_restore(&record->pose, baseline, tick, replica->tick_rate)) {
+        return false;
+    }
+    if (record->keep) {
+        body->baselines[record->bank ^ 1] = (sw_baseline){record->pose, tick, true};
+    }
+    if (!record->describes) {
+        record->state = body->state;
+    }
+    sw_pose_unpack(&record->pose, &record->state);
+    return true;
+}
+
+static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
+                      const sw_body_record *record)
+{
+    const bool first = body->path.count == 0;
+    const bool jumped = first || (record->describes && record->teleported &&
+                                  record->teleported_tick > body->told_tick);
+    const bool steered = sw_helm_of(replica, body->id) != NULL;
+    /* Between two points that stay, nothing that is being drawn changes. */
+    if (!first &&
+        ((double)sw_path_last_tick(&body->path) < replica->render || tick <= body->tick)) {
+        sw_correction_begin(replica, body);
+    }
+    if (jumped) {
+        body->jumped_at =
+            sw_max(steered ? 0.0 : (double)tick, nextafter(replica->render, INFINITY));
+    }
+    sw_helms_notice(replica, body);
+    if (first || body->state.model != record->state.model) {
+        body->model = sw_world_model(replica->world, record->state.model);
+    }
+    body->state = record->state;
+    body->tick = tick;
+    body->stepped = false;
+    body->run_tick = record->starts_run ? record->run_tick : 0;
+    sw_body_set_running(replica, body, record->starts_run);
+    sw_path_add(&body->path, tick, &body->state, jumped, replica->render);
+}
+
+static void take_state(sw_replica *replica, sw_known_body *body, uint64_t tick,
+                       sw_body_record *record)
+{
+    if (record->introduces && (!body || body->id != record->id)) {
+        body = sw_body_add(replica, record->id, tick);
+    }
+    if (!body || (body->path.count == 0 && !record->describes) ||
+        (record->kind == SW_RECORD_POSE && !restore_pose(replica, body, tick, record))) {
+        sw_report_mismatch(replica, record->slot, tick);
+        return;
+    }
+    if (record->introduces) {
+        memcpy(body->name, record->name, strlen(record->name) + 1);
+    }
+    if (record->describes) {
+        body->steerable = record->steered;
+    }
+    const bool repeated = record->starts_run && body->running && body->run_tick == record->run_tick;
+    if (!repeated) {
+        move_body(replica, body, tick, record);
+    }
+    body->told_tick = tick;
+    body->gone_tick = SW_NEVER;
+}
+
+static void take_check(sw_replica *replica, sw_known_body *body, uint64_t tick,
+                       const sw_body_record *record)
+{
+    if (!body || !body->running) {
+        sw_report_mismatch(replica, record->slot, tick);
+    } else if (!body->checking && tick > body->tick) {
+        body->checking = true;
+        body->check_tick = tick;
+        body->checksum = record->checksum;
+    }
+}
+
+static void take_gone(sw_replica *replica, sw_known_body *body, uint64_t tick)
+{
+    if (body && body->gone_tick == SW_NEVER) {
+        sw_body_set_running(replica, body, false);
+        body->gone_tick = tick;
+        if (tick < replica->session.next_gone_tick) {
+            replica->session.next_gone_tick = tick;
+        }
+    }
+}
+
+/* Returns whether there was anything that the server waits to hear of. */
+static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick)
+{
+    bool news = false;
+    for (sw_event event; sw_get_event(reader, tick, &event); news = true) {
+        sw_take_event(replica, &event);
+    }
+    for (sw_joint_record joint; sw_get_joint(reader, &joint); news = true) {
+        sw_take_joint(replica, &joint);
+    }
+    sw_body_record record;
+    for (uint32_t next = 0; sw_get_body(reader, tick, next, &record); next = record.slot + 1) {
+        sw_known_body *body = sw_body_in_slot(replica, record.slot);
+        if (record.kind == SW_RECORD_CHECK) {
+            take_check(replica, body, tick, &record);
+            continue;
+        }
+        if (record.kind == SW_RECORD_GONE) {
+            take_gone(replica, body, tick);
+        } else {
+            take_state(replica, body, tick, &record);
+        }
+        news = true;
+    }
+    return news;
+}
+
+static void count_taken(sw_replica *replica, uint16_t sequence)
+{
+    sw_session *session = &replica->session;
+    if (session->heard) {
+        const int ahead = sw_sequence_after(sequence, session->snapshot);
+        const uint64_t taken = (uint64_t)session->earlier << 1 | 1;
+        session->earlier = ahead > SW_ACK_WINDOW ? 0 : (uint32_t)(taken << (ahead - 1));
+        replica->totals.snapshots_lost += (uint64_t)ahead - 1;
+    }
+    session->heard = true;
+    session->snapshot = sequence;
+    replica->totals.snapshots++;
+}
+
+/* The echo of an input acknowledges it, and measures the round trip. */
+static void take_echo(sw_replica *replica, uint64_t now_ns, const sw_snapshot_heading *heading)
+{
+    sw_session *session = &replica->session;
+    const int behind = sw_sequence_after((uint16_t)session->inputs_sent, heading->input);
+    if (behind < 0 || (uint64_t)behind >= session->inputs_sent) {
+        return;
+    }
+    const uint64_t input = session->inputs_sent - (uint64_t)behind;
+    session->input_acknowledged = input;
+    if (behind < SW_INPUTS_KEPT) {
+        const double waited = (double)now_ns - (double)session->input_ns[input % SW_INPUTS_KEPT];
+        sw_clock_take(&replica->clock, replica->tick_rate, (double)now_ns * 1e-9, heading->tick,
+                      sw_max(waited * 1e-9 - heading->held_ms * 1e-3, 0.0));
+    }
+}
+
+sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *datagram,
+                          size_t size, sw_error *error)
+{
+    sw_session *session = &replica->session;
+    sw_bit_reader reader = {.bytes = datagram, .size = size};
+    const sw_snapshot_heading heading = sw_get_heading(&reader);
+    const bool overtaken = session->heard && !reader.failed &&
+                           (sw_sequence_after(heading.sequence, session->snapshot) <= 0 ||
+                            heading.tick <= session->newest_tick);
+    if (!replica->world || overtaken) {
+        return SW_OK;
+    }
+    const bool news = take_lists(replica, &reader, heading.tick);
+    const sw_snapshot_ending ending = sw_get_ending(&reader);
+    if (!sw_bit_reader_done(&reader)) {
+        return sw_fail(error, SW_MALFORMED, "a snapshot of %zu bytes is malformed at bit %zu", size,
+                       reader.at);
+    }
+    if (session->starved) {
+        return sw_fail_memory(error);
+    }
+    count_taken(replica, heading.sequence);
+    take_echo(replica, now_ns, &heading);
+    session->owes_ack = session->owes_ack || news;
+    session->newest_tick = heading.tick;
+    if (ending.complete) {
+        session->confirmed_tick = heading.tick;
+    }
+    if (ending.ready && !session->told_ready) {
+        session->told_ready = true;
+        session->ready_tick = heading.tick;
+    }
+    return SW_OK;
+}

@@ -1,0 +1,205 @@
+/* The replica's state, and what its parts call in each other.
+ *
+ * read.c turns snapshots into points on each body's path and into runs; predict.c steps the runs
+ * up to the render time, which adds points too; draw.c reads the paths. helm.c predicts the bodies
+ * that this client steers further, to the tick at which its controls will reach the server. */
+#ifndef SW_CLIENT_REPLICA_REPLICA_H
+#define SW_CLIENT_REPLICA_REPLICA_H
+
+#include "client/replica/clock.h"
+#include "client/replica/link.h"
+#include "client/replica/path.h"
+#include "content/world.h"
+#include "kernel/body/step.h"
+#include "net/snapshot/input.h"
+#include "net/snapshot/snapshot.h"
+
+#define SW_MAX_HELMS 8
+#define SW_MAX_OPEN_CHANGES 128
+#define SW_INPUTS_KEPT 256
+#define SW_NEVER UINT64_MAX
+
+typedef struct sw_pose {
+    sw_v3 position;
+    sw_quat rotation;
+} sw_pose;
+
+typedef struct sw_known_body {
+    sw_body_id id;
+    const sw_model *model; /* NULL until its content arrives */
+
+    /* The newest state, from a snapshot or a step. */
+    uint64_t tick;
+    sw_body_state state;
+    sw_flotation flotation;
+    bool stepped;     /* so `flotation` is set */
+    bool running;     /* it is exact, and this client steps it */
+    bool provisional; /* it has been stepped on water that may yet change */
+    bool checking;
+    bool steerable;
+    bool correcting;
+    uint16_t checksum;
+    uint64_t run_tick, check_tick;
+
+    uint64_t first_tick, told_tick, gone_tick;
+    double jumped_at; /* the render time at which it last appeared or teleported */
+    uint64_t event_ticks[SW_EVENT_WAKE + 1]; /* of the last event of each kind that steps make */
+    sw_baseline baselines[2];
+    sw_path path;
+
+    sw_pose was_drawn; /* while `correcting` */
+    sw_pose offset;    /* from where it belongs to where it was drawn, at `offset_at`; it fades */
+    double offset_at;
+
+    uint64_t final_tick; /* while `provisional`: the last state that came of settled water */
+    sw_body_state final_state;
+    char name[SW_NAME_SIZE];
+} sw_known_body;
+
+/* A body to step from `from` to `to`. */
+typedef struct sw_mover {
+    sw_body_id id;
+    const sw_model *model;
+    const sw_body_state *from;
+    sw_body_state to;
+    sw_step_report report;
+    sw_load load;
+    bool loaded;   /* by riders */
+    bool stranded; /* a rider whose carrier was not among the movers */
+} sw_mover;
+
+typedef struct sw_crew_member {
+    sw_body_id id;
+    const sw_model *model;
+    sw_body_state state;
+} sw_crew_member;
+
+/* One body that this client steers. */
+typedef struct sw_helm {
+    sw_body_id body;
+    sw_controls wish, stamped;
+    uint64_t stamped_tick; /* 0 if this connection has had none */
+    bool released;
+
+    bool active; /* the body is drawn from here */
+    bool stale;  /* the prediction must be made again */
+    uint64_t tick;
+    sw_crew_member crew[SW_MAX_CREW]; /* the body comes first */
+    uint32_t crew_size;
+    sw_flotation flotation;
+    sw_path path;
+    double afloat; /* eases between 0 and 1 */
+} sw_helm;
+
+typedef struct sw_open_change {
+    sw_control_change change;
+    uint64_t input; /* the first that carried it */
+} sw_open_change;
+
+typedef struct sw_open_mismatch {
+    sw_mismatch mismatch;
+    uint64_t input;
+} sw_open_mismatch;
+
+/* All that starts from nothing with each connection. Inputs are numbered from 1. */
+typedef struct sw_session {
+    bool heard;
+    uint16_t snapshot; /* the newest taken */
+    uint32_t earlier;  /* as in sw_input */
+    bool owes_ack;     /* for something that the server will otherwise repeat */
+    bool told_ready;
+    uint64_t newest_tick, confirmed_tick, ready_tick;
+
+    uint64_t inputs_sent, input_acknowledged;
+    uint64_t input_ns[SW_INPUTS_KEPT];
+    double input_due; /* our seconds */
+
+    sw_open_change changes[SW_MAX_OPEN_CHANGES]; /* that the snapshots may not show yet */
+    uint32_t change_count;
+    uint16_t first_change;
+    sw_open_mismatch mismatches[SW_MAX_MISMATCH_REPORTS];
+    uint32_t mismatch_count;
+
+    size_t item_count; /* of the world, when last looked at */
+    uint32_t running_count;
+    uint64_t next_gone_tick;
+    bool starved; /* of memory, since the last update */
+} sw_session;
+
+struct sw_replica {
+    const sw_world *world;
+    uint32_t tick_rate;
+    sw_session session;
+    sw_clock clock;
+    double render, last_render, lead; /* in ticks */
+    uint64_t hold_tick;
+
+    sw_known_body *bodies;
+    size_t body_count, body_capacity;
+    uint32_t *places; /* by slot: 1 + an index into `bodies`, or 0 */
+    size_t place_capacity;
+    sw_body_id *corrected; /* since the last update */
+    size_t corrected_count, corrected_capacity;
+    sw_mover *movers;
+    size_t mover_capacity;
+    sw_step_job *jobs;
+    size_t job_capacity;
+
+    sw_joint_record *joints; /* in order of ID */
+    size_t joint_count, joint_capacity;
+    sw_event *coming, *events; /* ahead of the render time, and just passed by it */
+    size_t coming_count, coming_capacity, event_count, event_capacity;
+
+    bool looks;
+    int32_t viewpoint[2];
+    sw_helm helms[SW_MAX_HELMS];
+    uint32_t helm_count;
+
+    sw_replica_stats totals;
+};
+
+/* bodies.c. Pointers to bodies last until one is added or removed. */
+sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot);
+sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id);
+sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick);
+void sw_bodies_remove_gone(sw_replica *replica);
+void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running);
+void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick);
+
+/* predict.c */
+void sw_predict_follow_world(sw_replica *replica);
+void sw_predict_to_render_time(sw_replica *replica);
+
+/* movers.c: one step for bodies and their riders, as the server takes it. `jobs` is scratch. */
+void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, size_t count);
+
+/* helm.c */
+void sw_helms_reset(sw_replica *replica);
+void sw_helms_notice(sw_replica *replica, const sw_known_body *changed); /* NULL for the water */
+void sw_helms_stamp(sw_replica *replica, double new_lead);
+void sw_helms_predict(sw_replica *replica, double elapsed_ticks);
+const sw_helm *sw_helm_of(const sw_replica *replica, sw_body_id id); /* if active, or NULL */
+
+/* draw.c. Call the first before changing where a body is at the present render time. */
+void sw_correction_begin(sw_replica *replica, sw_known_body *body);
+void sw_corrections_end(sw_replica *replica);
+bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body);
+sw_pose sw_drawn_pose(const sw_replica *replica, const sw_known_body *body);
+
+/* notices.c */
+void sw_take_event(sw_replica *replica, const sw_event *event);
+void sw_take_joint(sw_replica *replica, const sw_joint_record *joint);
+void sw_release_events(sw_replica *replica);
+
+static inline sw_step sw_replica_step(const sw_replica *replica, uint64_t tick)
+{
+    return (sw_step){sw_world_water(replica->world), sw_world_settings(replica->world), tick};
+}
+
+/* Whether the server has read the input that first carried something. */
+static inline bool sw_input_arrived(const sw_session *session, uint64_t input)
+{
+    return input <= session->input_acknowledged;
+}
+
+#endif

@@ -1,0 +1,152 @@
+#include "net/snapshot/bits.h"
+
+#include "kernel/bytes.h"
+
+enum { WIDE_LENGTH_BITS = 6, STRING_ORDER = 4 };
+
+static unsigned bit_length(uint64_t value)
+{
+    return value > 0 ? 64U - (unsigned)__builtin_clzll(value) : 0;
+}
+
+/* 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
+static uint64_t fold_sign(int64_t value)
+{
+    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
+}
+
+static int64_t unfold_sign(uint64_t value)
+{
+    return value & 1 ? -(int64_t)(value >> 1) - 1 : (int64_t)(value >> 1);
+}
+
+void sw_bit_writer_start(sw_bit_writer *writer, size_t capacity)
+{
+    writer->at = 0;
+    writer->limit = 8 * (capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM);
+    writer->full = false;
+}
+
+size_t sw_bit_writer_finish(sw_bit_writer *writer, uint8_t *out)
+{
+    sw_put_bits(writer, 0, (8 - writer->at % 8) % 8);
+    memcpy(out, writer->bytes, writer->at / 8);
+    return writer->at / 8;
+}
+
+void sw_put_code(sw_bit_writer *writer, uint64_t value, unsigned order)
+{
+    const uint64_t shifted = value + (UINT64_C(1) << order);
+    const unsigned length = bit_length(shifted >> 1);
+    const unsigned zeroes = length - order;
+    if (zeroes + 1 + length <= SW_MAX_FIELD_BITS) {
+        sw_put_bits(writer, (shifted << 1 | 1) << zeroes, zeroes + 1 + length);
+    } else {
+        sw_put_bits(writer, UINT64_C(1) << zeroes, zeroes + 1);
+        sw_put_bits(writer, shifted, length);
+    }
+}
+
+void sw_put_signed_code(sw_bit_writer *writer, int64_t value, unsigned order)
+{
+    sw_put_code(writer, fold_sign(value), order);
+}
+
+void sw_put_wide(sw_bit_writer *writer, uint64_t value)
+{
+    sw_put_bits(writer, bit_length(value), WIDE_LENGTH_BITS);
+    sw_put_bits(writer, value, bit_length(value));
+}
+
+void sw_put_signed_wide(sw_bit_writer *writer, int64_t value)
+{
+    sw_put_wide(writer, fold_sign(value));
+}
+
+void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size)
+{
+    sw_put_code(writer, size, STRING_ORDER);
+    for (size_t i = 0; i < size; i++) {
+        sw_put_bits(writer, ((const uint8_t *)bytes)[i], 8);
+    }
+}
+
+/* The next SW_MAX_FIELD_BITS bits or more, with zeroes past the end. */
+static uint64_t peek(const sw_bit_reader *reader)
+{
+    const size_t first = reader->at / 8;
+    const size_t left = reader->size - first;
+    uint64_t word = 0;
+    if (left >= sizeof word) {
+        memcpy(&word, reader->bytes + first, sizeof word);
+        word = le64toh(word);
+    } else if (left > 0) {
+        word = sw_load_uint(reader->bytes + first, left);
+    }
+    return word >> reader->at % 8;
+}
+
+uint64_t sw_get_bits(sw_bit_reader *reader, unsigned count)
+{
+    if (reader->failed || count > SW_MAX_FIELD_BITS || reader->at + count > reader->size * 8) {
+        reader->failed = true;
+        return 0;
+    }
+    const uint64_t value = sw_low_bits(peek(reader), count);
+    reader->at += count;
+    return value;
+}
+
+bool sw_get_flag(sw_bit_reader *reader)
+{
+    return sw_get_bits(reader, 1) != 0;
+}
+
+static uint64_t within(sw_bit_reader *reader, uint64_t value, uint64_t most)
+{
+    reader->failed = reader->failed || value > most;
+    return reader->failed ? 0 : value;
+}
+
+uint64_t sw_get_code(sw_bit_reader *reader, unsigned order, uint64_t most)
+{
+    const unsigned zeroes =
+        (unsigned)__builtin_ctzll(peek(reader) | UINT64_C(1) << SW_MAX_FIELD_BITS);
+    sw_get_bits(reader, zeroes + 1);
+    const uint64_t low = sw_get_bits(reader, zeroes + order);
+    if (reader->failed) {
+        return 0;
+    }
+    return within(reader, (low | UINT64_C(1) << (zeroes + order)) - (UINT64_C(1) << order), most);
+}
+
+int64_t sw_get_signed_code(sw_bit_reader *reader, unsigned order, uint64_t most)
+{
+    return unfold_sign(sw_get_code(reader, order, 2 * most));
+}
+
+uint64_t sw_get_wide(sw_bit_reader *reader, uint64_t most)
+{
+    const unsigned length = (unsigned)sw_get_bits(reader, WIDE_LENGTH_BITS);
+    return within(reader, sw_get_bits(reader, length), most);
+}
+
+int64_t sw_get_signed_wide(sw_bit_reader *reader, uint64_t most)
+{
+    return unfold_sign(sw_get_wide(reader, 2 * most));
+}
+
+size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most)
+{
+    const size_t size = sw_get_code(reader, STRING_ORDER, most);
+    for (size_t i = 0; i < size; i++) {
+        ((uint8_t *)bytes)[i] = (uint8_t)sw_get_bits(reader, 8);
+    }
+    return size;
+}
+
+bool sw_bit_reader_done(sw_bit_reader *reader)
+{
+    const uint64_t padding = sw_get_bits(reader, (8 - reader->at % 8) % 8);
+    return !reader->failed && padding == 0 && reader->at == reader->size * 8;
+}

@@ -1,0 +1,90 @@
+/* Fields of any number of bits, least significant first. A failure sticks, so callers check once,
+ * at the end. */
+#ifndef SW_NET_SNAPSHOT_BITS_H
+#define SW_NET_SNAPSHOT_BITS_H
+
+#include <endian.h>
+#include <string.h>
+
+#include "net/snapshot/limits.h"
+
+#define SW_MAX_FIELD_BITS 56
+
+typedef struct sw_bit_writer {
+    size_t at, limit; /* in bits */
+    bool full;
+    uint8_t bytes[SW_MAX_DATAGRAM + 8]; /* a field is stored as a whole word */
+} sw_bit_writer;
+
+typedef struct sw_bit_reader {
+    const uint8_t *bytes;
+    size_t size; /* in bytes */
+    size_t at;   /* in bits */
+    bool failed; /* read past the end or met a bad field; later reads give 0 */
+} sw_bit_reader;
+
+static inline uint64_t sw_low_bits(uint64_t value, unsigned count)
+{
+    return value & ((UINT64_C(1) << count) - 1);
+}
+
+static inline void sw_put_bits(sw_bit_writer *writer, uint64_t value, unsigned count)
+{
+    if (writer->full || writer->at + count > writer->limit) {
+        writer->full = true;
+        return;
+    }
+    uint8_t *to = writer->bytes + writer->at / 8;
+    const unsigned used = writer->at % 8;
+    const uint64_t kept = used > 0 ? sw_low_bits(*to, used) : 0;
+    const uint64_t word = htole64(kept | sw_low_bits(value, count) << used);
+    memcpy(to, &word, sizeof word);
+    writer->at += count;
+}
+
+/* Whether all since `start` fitted. If not, it is taken back, and writing can go on from there. */
+static inline bool sw_bit_writer_fitted(sw_bit_writer *writer, size_t start)
+{
+    const bool fitted = !writer->full;
+    writer->at = fitted ? writer->at : start;
+    writer->full = false;
+    return fitted;
+}
+
+void sw_bit_writer_start(sw_bit_writer *writer, size_t capacity);
+
+/* Copies out what was written, padded with zeroes to a whole byte, and returns its size. */
+size_t sw_bit_writer_finish(sw_bit_writer *writer, uint8_t *out);
+
+/* Returns `flag`, so that an optional field reads as `if (sw_put_flag(...))`. */
+static inline bool sw_put_flag(sw_bit_writer *writer, bool flag)
+{
+    sw_put_bits(writer, flag, 1);
+    return flag;
+}
+
+/* An exponential Golomb code, short for values up to about 2^order. Values are below 2^54. */
+void sw_put_code(sw_bit_writer *writer, uint64_t value, unsigned order);
+void sw_put_signed_code(sw_bit_writer *writer, int64_t value, unsigned order);
+
+/* A length and then the value, for large values such as ticks and IDs. */
+void sw_put_wide(sw_bit_writer *writer, uint64_t value);
+void sw_put_signed_wide(sw_bit_writer *writer, int64_t value);
+
+/* A count and then the bytes. */
+void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size);
+
+uint64_t sw_get_bits(sw_bit_reader *reader, unsigned count);
+bool sw_get_flag(sw_bit_reader *reader);
+
+/* Each fails the reader on a value whose magnitude exceeds `most`. */
+uint64_t sw_get_code(sw_bit_reader *reader, unsigned order, uint64_t most);
+int64_t sw_get_signed_code(sw_bit_reader *reader, unsigned order, uint64_t most);
+uint64_t sw_get_wide(sw_bit_reader *reader, uint64_t most);
+int64_t sw_get_signed_wide(sw_bit_reader *reader, uint64_t most);
+size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most);
+
+/* Whether all was read without a failure, and only padding is left. */
+bool sw_bit_reader_done(sw_bit_reader *reader);
+
+#endif

@@ -1,0 +1,273 @@
+#include "net/snapshot/snapshot.h"
+
+#include <xxhash.h>
+
+#include "kernel/body/state.h"
+#include "kernel/bounds.h"
+#include "kernel/text.h"
+#include "kernel/vec.h"
+
+enum { HELD_ORDER = 5, AGE_ORDER = 2, SIZE_ORDER = 8, WATER_ORDER = 1, GAP_ORDER = 0 };
+
+/* Lengths and speeds in events and joints; twice the world's size, for a rope across it. */
+#define MAX_STEPS ((uint64_t)(4.0 * SW_MAX_DISTANCE) * SW_STEPS_PER_METRE)
+#define EVENT_KIND_BITS 4
+
+static int64_t to_steps(double metres)
+{
+    return (int64_t)floor(sw_clamp(metres * SW_STEPS_PER_METRE, -(double)MAX_STEPS, MAX_STEPS) +
+                          0.5);
+}
+
+static void put_point(sw_bit_writer *writer, const double point[3])
+{
+    for (int i = 0; i < 3; i++) {
+        sw_put_signed_wide(writer, to_steps(point[i]));
+    }
+}
+
+static void get_point(sw_bit_reader *reader, double point[3])
+{
+    for (int i = 0; i < 3; i++) {
+        point[i] = (double)sw_get_signed_wide(reader, MAX_STEPS) / SW_STEPS_PER_METRE;
+    }
+}
+
+static void put_size(sw_bit_writer *writer, float size)
+{
+    sw_put_code(writer, (uint64_t)to_steps(fabsf(size)), SIZE_ORDER);
+}
+
+static float get_size(sw_bit_reader *reader)
+{
+    return (float)sw_get_code(reader, SIZE_ORDER, MAX_STEPS) / SW_STEPS_PER_METRE;
+}
+
+static uint64_t get_earlier_tick(sw_bit_reader *reader, uint64_t tick)
+{
+    return tick - sw_get_code(reader, AGE_ORDER, tick);
+}
+
+void sw_put_heading(sw_bit_writer *writer, const sw_snapshot_heading *heading)
+{
+    sw_put_bits(writer, heading->sequence, 16);
+    sw_put_wide(writer, heading->tick);
+    sw_put_bits(writer, heading->input, 16);
+    sw_put_code(writer, heading->held_ms, HELD_ORDER);
+}
+
+sw_snapshot_heading sw_get_heading(sw_bit_reader *reader)
+{
+    sw_snapshot_heading heading;
+    heading.sequence = (uint16_t)sw_get_bits(reader, 16);
+    heading.tick = sw_get_wide(reader, SW_MAX_TICK);
+    heading.input = (uint16_t)sw_get_bits(reader, 16);
+    heading.held_ms = (uint32_t)sw_get_code(reader, HELD_ORDER, SW_MAX_HELD_MS);
+    return heading;
+}
+
+void sw_put_event(sw_bit_writer *writer, uint64_t tick, const sw_event *event)
+{
+    sw_put_flag(writer, true);
+    sw_put_bits(writer, event->kind, EVENT_KIND_BITS);
+    sw_put_code(writer, tick - event->tick, AGE_ORDER);
+    sw_put_wide(writer, event->body);
+    sw_put_wide(writer, event->joint);
+    sw_put_code(writer, event->water, WATER_ORDER);
+    put_point(writer, event->position);
+    put_size(writer, event->speed);
+    put_size(writer, event->radius);
+}
+
+bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event)
+{
+    if (!sw_get_flag(reader)) {
+        return false;
+    }
+    *event = (sw_event){.kind = (sw_event_kind)sw_get_bits(reader, EVENT_KIND_BITS)};
+    event->tick = get_earlier_tick(reader, tick);
+    event->body = sw_get_wide(reader, SW_MAX_ID);
+    event->joint = sw_get_wide(reader, SW_MAX_ID);
+    event->water = (sw_water_id)sw_get_code(reader, WATER_ORDER, UINT32_MAX);
+    get_point(reader, event->position);
+    event->speed = get_size(reader);
+    event->radius = get_size(reader);
+    return !reader->failed;
+}
+
+void sw_put_joint(sw_bit_writer *writer, const sw_joint_record *joint)
+{
+    sw_put_flag(writer, true);
+    sw_put_wide(writer, joint->id);
+    if (sw_put_flag(writer, joint->gone)) {
+        return;
+    }
+    sw_put_bits(writer, joint->kind, 2);
+    put_size(writer, joint->length);
+    for (int end = 0; end < 2; end++) {
+        sw_put_wide(writer, joint->bodies[end]);
+        put_point(writer, joint->anchors[end]);
+    }
+}
+
+bool sw_get_joint(sw_bit_reader *reader, sw_joint_record *joint)
+{
+    if (!sw_get_flag(reader)) {
+        return false;
+    }
+    *joint = (sw_joint_record){.id = sw_get_wide(reader, SW_MAX_ID)};
+    joint->gone = sw_get_flag(reader);
+    if (!joint->gone) {
+        joint->kind = (sw_joint_kind)sw_get_bits(reader, 2);
+        joint->length = get_size(reader);
+        for (int end = 0; end < 2; end++) {
+            joint->bodies[end] = sw_get_wide(reader, SW_MAX_ID);
+            get_point(reader, joint->anchors[end]);
+        }
+    }
+    return !reader->failed;
+}
+
+/* A pose's description leaves out the front of the packed state, which the pose stands for. */
+static size_t bytes_left_out(sw_record_kind kind)
+{
+    return kind == SW_RECORD_EXACT ? 0 : SW_STATE_MOTION_BYTES;
+}
+
+static void put_description(sw_bit_writer *writer, uint64_t tick, const sw_body_record *body)
+{
+    sw_put_flag(writer, body->steered);
+    if (sw_put_flag(writer, body->teleported)) {
+        sw_put_code(writer, tick - body->teleported_tick, AGE_ORDER);
+    }
+    uint8_t bytes[SW_STATE_MAX_BYTES];
+    const size_t skipped = bytes_left_out(body->kind);
+    sw_put_string(writer, bytes + skipped, sw_state_pack(&body->state, bytes) - skipped);
+}
+
+static void get_description(sw_bit_reader *reader, uint64_t tick, sw_body_record *body)
+{
+    body->steered = sw_get_flag(reader);
+    body->teleported = sw_get_flag(reader);
+    body->teleported_tick = body->teleported ? get_earlier_tick(reader, tick) : 0;
+
+    uint8_t bytes[SW_STATE_MAX_BYTES];
+    const sw_body_state at_rest = sw_state_default(0);
+    sw_state_pack(&at_rest, bytes);
+    const size_t skipped = bytes_left_out(body->kind);
+    sw_reader packed = {.bytes = bytes};
+    packed.size = skipped + sw_get_string(reader, bytes + skipped, sizeof bytes - skipped);
+    sw_state_unpack(&packed, &body->state);
+    reader->failed = reader->failed || packed.failed || packed.at != packed.size;
+}
+
+static void get_introduction(sw_bit_reader *reader, sw_body_record *body)
+{
+    body->id = sw_get_wide(reader, SW_MAX_ID >> SW_ID_SLOT_BITS) << SW_ID_SLOT_BITS | body->slot;
+    const size_t length = sw_get_string(reader, body->name, SW_NAME_SIZE - 1);
+    body->name[length] = '\0';
+    if (body->id == 0 || strlen(body->name) != length || sw_name_check(body->name, NULL) != SW_OK) {
+        reader->failed = true;
+    }
+}
+
+void sw_put_body(sw_bit_writer *writer, uint64_t tick, uint32_t next_slot,
+                 const sw_body_record *body)
+{
+    sw_put_flag(writer, true);
+    sw_put_code(writer, body->slot - next_slot, GAP_ORDER);
+    sw_put_bits(writer, body->kind, 2);
+    if (body->kind == SW_RECORD_CHECK) {
+        sw_put_bits(writer, body->checksum, 16);
+    }
+    if (body->kind == SW_RECORD_CHECK || body->kind == SW_RECORD_GONE) {
+        return;
+    }
+    if (sw_put_flag(writer, body->introduces)) {
+        sw_put_wide(writer, body->id >> SW_ID_SLOT_BITS);
+        sw_put_string(writer, body->name, strlen(body->name));
+    }
+    if (body->kind == SW_RECORD_EXACT || sw_put_flag(writer, body->describes)) {
+        put_description(writer, tick, body);
+    }
+    if (body->kind == SW_RECORD_POSE) {
+        sw_put_flag(writer, body->relative);
+        sw_put_flag(writer, body->keep);
+        sw_put_bits(writer, body->bank, 1);
+        sw_put_pose(writer, &body->pose, body->relative);
+    } else if (sw_put_flag(writer, body->starts_run)) {
+        sw_put_code(writer, tick - body->run_tick, AGE_ORDER);
+    }
+}
+
+static void get_state(sw_bit_reader *reader, uint64_t tick, sw_body_record *body)
+{
+    body->introduces = sw_get_flag(reader);
+    if (body->introduces) {
+        get_introduction(reader, body);
+    }
+    body->describes = body->kind == SW_RECORD_EXACT || sw_get_flag(reader);
+    if (body->describes) {
+        get_description(reader, tick, body);
+    } else if (body->introduces) {
+        reader->failed = true;
+    }
+    if (body->kind == SW_RECORD_POSE) {
+        body->relative = sw_get_flag(reader);
+        body->keep = sw_get_flag(reader);
+        body->bank = (uint8_t)sw_get_bits(reader, 1);
+        sw_get_pose(reader, &body->pose, body->relative);
+    } else {
+        body->starts_run = sw_get_flag(reader);
+        body->run_tick = body->starts_run ? get_earlier_tick(reader, tick) : 0;
+    }
+}
+
+bool sw_get_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot, sw_body_record *body)
+{
+    if (!sw_get_flag(reader)) {
+        return false;
+    }
+    body->slot = next_slot + (uint32_t)sw_get_code(reader, GAP_ORDER, SW_MAX_SLOT);
+    body->kind = (sw_record_kind)sw_get_bits(reader, 2);
+    body->introduces = body->describes = body->starts_run = false;
+    reader->failed = reader->failed || body->slot > SW_MAX_SLOT;
+    if (body->kind == SW_RECORD_CHECK) {
+        body->checksum = (uint16_t)sw_get_bits(reader, 16);
+    } else if (body->kind != SW_RECORD_GONE) {
+        get_state(reader, tick, body);
+    }
+    return !reader->failed;
+}
+
+void sw_put_list_end(sw_bit_writer *writer)
+{
+    sw_put_flag(writer, false);
+}
+
+void sw_put_ending(sw_bit_writer *writer, sw_snapshot_ending ending)
+{
+    sw_put_flag(writer, ending.complete);
+    sw_put_flag(writer, ending.ready);
+}
+
+sw_snapshot_ending sw_get_ending(sw_bit_reader *reader)
+{
+    sw_snapshot_ending ending;
+    ending.complete = sw_get_flag(reader);
+    ending.ready = sw_get_flag(reader);
+    return ending;
+}
+
+uint16_t sw_state_checksum(const sw_body_state *state)
+{
+    uint8_t bytes[SW_STATE_MAX_BYTES];
+    return (uint16_t)XXH3_64bits(bytes, sw_state_pack(state, bytes));
+}
+
+uint64_t sw_description_hash(const sw_body_state *state)
+{
+    uint8_t bytes[SW_STATE_MAX_BYTES];
+    const size_t size = sw_state_pack(state, bytes);
+    return XXH3_64bits(bytes + SW_STATE_MOTION_BYTES, size - SW_STATE_MOTION_BYTES);
+}

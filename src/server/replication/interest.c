@@ -1,0 +1,224 @@
+/* Which bodies are in a client's view, and which of those it may predict. */
+#include "kernel/array.h"
+#include "kernel/vec.h"
+#include "server/replication/view.h"
+
+/* A body in view stays until it is this many times the radius away. */
+#define HYSTERESIS 1.1
+
+/* Under a cap, a body that is predicted counts as this much nearer than one that is not. */
+#define INCUMBENT_SHARE 0.8
+
+/* A newcomer is as urgent as a body that has waited this long. */
+#define HEAD_START_SECONDS 0.5
+
+enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160 };
+
+/* From the viewpoint to the near side of the body's leader, over the ground. */
+double sw_view_distance(const sw_view *view, uint32_t slot)
+{
+    const sw_slot_record *records = view->replicator->records;
+    const sw_slot_record *leader = &records[records[slot].leader];
+    const double dx = leader->x - view->viewpoint[0];
+    const double dz = leader->z - view->viewpoint[1];
+    return sw_max(sqrt(dx * dx + dz * dz) - leader->radius, 0.0);
+}
+
+static void follow_steered_body(sw_view *view)
+{
+    for (uint32_t i = 0; !view->looks && i < view->steered.count; i++) {
+        const sw_slot_record *body = sw_replicator_body(view->replicator, view->steered.ids[i]);
+        if (body) {
+            view->viewpoint[0] = body->x;
+            view->viewpoint[1] = body->z;
+            return;
+        }
+    }
+}
+
+static void mark_crew(sw_view *view, uint32_t member)
+{
+    const sw_slot_record *records = view->replicator->records;
+    for (uint32_t slot = records[member].leader; slot != SW_NO_SLOT;
+         slot = records[slot].next_in_crew) {
+        view->marks[slot / 64] |= UINT64_C(1) << slot % 64;
+    }
+}
+
+static void mark_near(sw_view *view)
+{
+    const sw_replicator *replicator = view->replicator;
+    const double reach = view->options.radius + replicator->largest_radius;
+    const uint32_t first = sw_strip_of(view->viewpoint[0] - reach);
+    const uint32_t count = sw_strip_of(view->viewpoint[0] + reach) - first + 1;
+    for (uint32_t i = 0; i < count && i < SW_STRIP_COUNT; i++) {
+        const uint32_t *starts = &replicator->strip_starts[(first + i) % SW_STRIP_COUNT];
+        for (uint32_t at = starts[0]; at < starts[1]; at++) {
+            const sw_leader *leader = &replicator->leaders[at];
+            const double dx = leader->x - view->viewpoint[0];
+            const double dz = leader->z - view->viewpoint[1];
+            const double limit = view->options.radius + leader->radius;
+            if (dx * dx + dz * dz <= limit * limit) {
+                mark_crew(view, leader->slot);
+            }
+        }
+    }
+}
+
+static void mark_lingering(sw_view *view)
+{
+    for (size_t i = 0; i < view->entry_count; i++) {
+        const sw_entry *entry = &view->entries[i];
+        const uint32_t slot = SW_SLOT_OF(entry->id);
+        if (!entry->leaving && !sw_view_marked(view, slot) &&
+            sw_replicator_body(view->replicator, entry->id) &&
+            sw_view_distance(view, slot) <= HYSTERESIS * view->options.radius) {
+            mark_crew(view, slot);
+        }
+    }
+}
+
+static void mark_listed(sw_view *view, const sw_id_list *list)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (sw_replicator_body(view->replicator, list->ids[i])) {
+            mark_crew(view, SW_SLOT_OF(list->ids[i]));
+        }
+    }
+}
+
+/* Clears the marks of the slots that have entries. */
+static void review_entries(sw_view *view)
+{
+    for (size_t i = 0; i < view->entry_count; i++) {
+        sw_entry *entry = &view->entries[i];
+        const uint32_t slot = SW_SLOT_OF(entry->id);
+        if (!sw_view_marked(view, slot)) {
+            if (!entry->leaving) {
+                sw_view_queue_events(view, entry);
+                sw_entry_leave(entry);
+            }
+            continue;
+        }
+        view->marks[slot / 64] ^= UINT64_C(1) << slot % 64;
+        if (entry->leaving || entry->id != view->replicator->records[slot].id) {
+            sw_view_queue_events(view, entry);
+            sw_entry_restart(entry, view->replicator->tick);
+            entry->id = view->replicator->records[slot].id;
+            entry->last_event = 0;
+            entry->founding = false;
+        }
+    }
+}
+
+static sw_entry new_entry(const sw_view *view, uint32_t slot)
+{
+    const sw_replicator *replicator = view->replicator;
+    return (sw_entry){
+        .id = replicator->records[slot].id,
+        .founding = !view->surveyed,
+        .pose_bits = FIRST_POSE_BITS,
+        .retraction = SW_DELIVERED,
+        /* Only differences of ticks are used, so this may wrap. */
+        .sent_tick = replicator->tick - sw_ticks_in(replicator, HEAD_START_SECONDS),
+        .restarted_tick = replicator->tick,
+    };
+}
+
+/* Merges the slots that are still marked into the entries, from the back. */
+static void admit_marked(sw_view *view, size_t words)
+{
+    size_t newcomers = 0;
+    for (size_t word = 0; word < words; word++) {
+        newcomers += (size_t)__builtin_popcountll(view->marks[word]);
+    }
+    size_t from = view->entry_count;
+    size_t to = from + newcomers;
+    if (!SW_RESERVE(view->entries, view->entry_capacity, to)) {
+        return;
+    }
+    view->entry_count = to;
+    for (size_t word = words; word-- > 0;) {
+        for (uint64_t bits = view->marks[word]; bits != 0;) {
+            const uint32_t bit = 63U - (uint32_t)__builtin_clzll(bits);
+            const uint32_t slot = (uint32_t)word * 64 + bit;
+            bits ^= UINT64_C(1) << bit;
+            while (from > 0 && SW_SLOT_OF(view->entries[from - 1].id) > slot) {
+                view->entries[--to] = view->entries[--from];
+            }
+            view->entries[--to] = new_entry(view, slot);
+        }
+    }
+}
+
+static void flag_steered(sw_view *view)
+{
+    for (size_t i = 0; i < view->entry_count; i++) {
+        view->entries[i].steered = false;
+    }
+    for (uint32_t i = 0; !view->options.plain && i < view->steered.count; i++) {
+        sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(view->steered.ids[i]));
+        if (entry && entry->id == view->steered.ids[i]) {
+            entry->steered = true;
+        }
+    }
+}
+
+static bool nearer_than(const sw_view *view, const sw_entry *entry, double limit)
+{
+    return !entry->leaving && sw_view_distance(view, SW_SLOT_OF(entry->id)) *
+                                      (entry->within_cap ? INCUMBENT_SHARE : 1.0) <
+                                  limit;
+}
+
+/* Finds, without sorting, the distance within which the cap is just met. */
+static double capped_distance(const sw_view *view)
+{
+    double low = 0.0;
+    double high = 2.0 * view->options.radius;
+    for (int round = 0; round < CAP_BISECTIONS; round++) {
+        const double middle = 0.5 * (low + high);
+        uint32_t count = 0;
+        for (size_t i = 0; i < view->entry_count; i++) {
+            count += nearer_than(view, &view->entries[i], middle);
+        }
+        if (count == view->options.max_predicted) {
+            return middle;
+        }
+        *(count < view->options.max_predicted ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static void apply_cap(sw_view *view)
+{
+    const uint32_t cap = view->options.max_predicted;
+    const bool binds = !view->options.plain && cap > 0 && view->entry_count > cap;
+    const double limit = binds ? capped_distance(view) : 0.0;
+    for (size_t i = 0; i < view->entry_count; i++) {
+        sw_entry *entry = &view->entries[i];
+        entry->within_cap = binds ? nearer_than(view, entry, limit) : !view->options.plain;
+    }
+}
+
+void sw_view_survey(sw_view *view)
+{
+    const size_t words = view->replicator->table.slot_count / 64 + 1;
+    if (!SW_RESERVE(view->marks, view->mark_capacity, words)) {
+        return;
+    }
+    follow_steered_body(view);
+    mark_near(view);
+    mark_lingering(view);
+    mark_listed(view, &view->pinned);
+    mark_listed(view, &view->steered);
+    sw_view_survey_joints(view);
+    review_entries(view);
+    admit_marked(view, words);
+    memset(view->marks, 0, words * sizeof *view->marks);
+    flag_steered(view);
+    apply_cap(view);
+    view->surveyed = true;
+    view->survey_wanted = false;
+    view->surveyed_tick = view->replicator->tick;
+}

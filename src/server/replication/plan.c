@@ -1,0 +1,266 @@
+/* What each body in a view needs in the next snapshot, and how urgently. */
+#include "kernel/vec.h"
+#include "server/replication/view.h"
+
+/* Guesses at sizes, good enough for sharing out a datagram. */
+enum { EXACT_BITS = 640, INTRODUCTION_BITS = 120, CHECK_BITS = 24, GONE_BITS = 12 };
+
+/* With ten heartbeats a second, 1,000 predictions are all checked in under 9 s. */
+enum { CHECKS_PER_SNAPSHOT = 12 };
+
+/* A body at the viewpoint is sent three times as often as one far beyond this distance. */
+#define NEAR_METRES 50.0
+#define TOUCHING_WEIGHT 1.5
+#define RETRACTION_WEIGHT 64.0
+
+/* A crew that did not fit one snapshot goes as poses for this long before it is tried again. */
+#define PATIENCE_SECONDS 0.5
+
+static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
+{
+    sw_delivery_follow(&entry->introduction, receipts);
+    sw_delivery_follow(&entry->description, receipts);
+    sw_delivery_follow(&entry->retraction, receipts);
+    sw_delivery_follow(&entry->run, receipts);
+    if (!sw_delivery_follow(&entry->keep, receipts)) {
+        return;
+    }
+    if (entry->keep == SW_DELIVERED) {
+        entry->baseline = entry->candidate;
+        entry->bank ^= 1;
+        entry->keep = SW_UNSENT;
+    } else {
+        entry->moved = true;
+    }
+}
+
+static bool may_run(const sw_view *view, const sw_entry *entry)
+{
+    const sw_replicator *replicator = view->replicator;
+    if (entry->leaving || !entry->within_cap || !entry->crew_agrees) {
+        return false;
+    }
+    const uint32_t leader = replicator->records[SW_SLOT_OF(entry->id)].leader;
+    return replicator->tick >= replicator->records[leader].calm_tick &&
+           replicator->tick >= entry->patience_tick;
+}
+
+/* Takes in what has happened to each body and its records, and drops those that have left. */
+static void catch_up(sw_view *view)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < view->entry_count; i++) {
+        sw_entry *entry = &view->entries[i];
+        follow_deliveries(entry, &view->receipts);
+        if (entry->leaving && entry->retraction == SW_DELIVERED) {
+            continue;
+        }
+        const sw_slot_record *body = sw_replicator_body(view->replicator, entry->id);
+        entry->crew_agrees = true;
+        entry->crew_repeats = false;
+        if (!entry->leaving) {
+            if (!body || body->disturbed_tick > entry->run_tick || !may_run(view, entry)) {
+                sw_entry_end_run(entry);
+            }
+            /* A client makes the events of the bodies that it steps. */
+            if (entry->run != SW_DELIVERED) {
+                sw_view_queue_events(view, entry);
+            }
+            if (!body) {
+                sw_entry_leave(entry);
+            }
+        }
+        if (kept++ != i) {
+            view->entries[kept - 1] = *entry;
+        }
+    }
+    view->entry_count = kept;
+}
+
+/* A run is sent once, but in every snapshot while the client may be stepping an older one. */
+static bool run_is_told(const sw_entry *entry)
+{
+    return entry->run != SW_UNSENT && entry->retraction == SW_DELIVERED;
+}
+
+static bool leads_crew(const sw_view *view, const sw_entry *entry)
+{
+    return !entry->leaving && view->replicator->records[SW_SLOT_OF(entry->id)].crew_size > 1;
+}
+
+/* Riders weigh on their carrier and move with it, so a crew runs from one tick or not at all. */
+static void unite_crew(sw_view *view, const sw_entry *leader)
+{
+    const sw_slot_record *records = view->replicator->records;
+    const uint32_t first = SW_SLOT_OF(leader->id);
+    bool willing = records[first].crew_size <= SW_MAX_CREW;
+    bool together = true;
+    bool told = true;
+    for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
+        const sw_entry *member = sw_view_entry(view, slot);
+        willing = willing && member && may_run(view, member);
+        together = together && willing && member->running && member->run_tick == leader->run_tick;
+        told = told && together && run_is_told(member);
+    }
+    for (uint32_t slot = first; !told && slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (!member) {
+            continue;
+        }
+        if (!together) {
+            sw_entry_end_run(member);
+        }
+        member->crew_agrees = willing;
+        member->crew_repeats = true;
+    }
+}
+
+static void unite_crews(sw_view *view)
+{
+    for (size_t i = 0; i < view->entry_count; i++) {
+        if (leads_crew(view, &view->entries[i])) {
+            unite_crew(view, &view->entries[i]);
+        }
+    }
+}
+
+static bool undo_if_split(sw_view *view, uint32_t first)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_slot_record *records = replicator->records;
+    bool sent = false;
+    bool left_out = false;
+    for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
+        const sw_entry *member = sw_view_entry(view, slot);
+        sent = sent || (member && member->running && member->sent_tick == replicator->tick);
+        left_out = left_out || (member && member->sent_tick != replicator->tick);
+    }
+    for (uint32_t slot = first; sent && left_out && slot != SW_NO_SLOT;
+         slot = records[slot].next_in_crew) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (member) {
+            sw_entry_end_run(member);
+            member->patience_tick = replicator->tick + sw_ticks_in(replicator, PATIENCE_SECONDS);
+        }
+    }
+    return sent && left_out;
+}
+
+bool sw_view_undo_split_crews(sw_view *view)
+{
+    bool split = false;
+    for (size_t i = 0; i < view->entry_count; i++) {
+        if (leads_crew(view, &view->entries[i])) {
+            split |= undo_if_split(view, SW_SLOT_OF(view->entries[i].id));
+        }
+    }
+    return split;
+}
+
+/* The client's newest pose is the baseline, which stands still, and the body has not left it. */
+static bool known_to_rest(const sw_view *view, const sw_entry *entry)
+{
+    static const int32_t still[3] = {0};
+    const sw_baseline *baseline = &entry->baseline;
+    if (entry->moved || entry->keep != SW_UNSENT || entry->description != SW_DELIVERED ||
+        entry->retraction != SW_DELIVERED || !baseline->valid ||
+        memcmp(baseline->pose.velocity, still, sizeof still) != 0 ||
+        memcmp(baseline->pose.spin, still, sizeof still) != 0) {
+        return false;
+    }
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    const sw_slot_record *body = &view->replicator->records[slot];
+    const sw_body_state *state = &view->replicator->table.states[slot];
+    const sw_packed_pose pose = sw_pose_pack(state, body->radius);
+    return sw_pose_equal(&pose, &baseline->pose) &&
+           sw_entry_description_hash(view, entry) == entry->description_hash;
+}
+
+static sw_need choose_need(const sw_view *view, const sw_entry *entry)
+{
+    if (entry->leaving) {
+        return SW_NEED_GONE;
+    }
+    if (may_run(view, entry)) {
+        return run_is_told(entry) && !entry->crew_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
+    }
+    if (entry->steered) {
+        return SW_NEED_STATE;
+    }
+    return known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
+}
+
+static uint16_t guess_bits(const sw_entry *entry)
+{
+    if (entry->need == SW_NEED_GONE) {
+        return GONE_BITS;
+    }
+    const int bits = entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS;
+    return (uint16_t)(bits + (entry->introduction == SW_DELIVERED ? 0 : INTRODUCTION_BITS));
+}
+
+/* Four levels to each doubling of the weighted ticks that the body has waited. */
+static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
+{
+    if (entry->steered || entry->leaving) {
+        return SW_URGENCY_LEVELS - 1;
+    }
+    const sw_replicator *replicator = view->replicator;
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    double weight = 1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + sw_view_distance(view, slot));
+    weight *= replicator->table.slots[slot].touching ? TOUCHING_WEIGHT : 1.0;
+    weight *= entry->retraction != SW_DELIVERED ? RETRACTION_WEIGHT : 1.0;
+    const double waited = (double)(replicator->tick - entry->sent_tick);
+    const uint32_t quarters = (uint32_t)sw_clamp(4.0 * weight * waited, 4.0, 0x1p20);
+    const int doublings = 29 - __builtin_clz(quarters);
+    return (uint8_t)sw_min(4 * doublings + (int)(quarters >> doublings & 3), SW_URGENCY_LEVELS - 2);
+}
+
+/* The checks go round the predicted bodies in order of slot. */
+static void plan_checks(sw_view *view, sw_plan *plan)
+{
+    int left = CHECKS_PER_SNAPSHOT;
+    for (size_t i = 0; left > 0 && i < view->entry_count; i++) {
+        sw_entry *entry = &view->entries[i];
+        if (SW_SLOT_OF(entry->id) >= view->next_check && entry->need == SW_NEED_NOTHING &&
+            entry->run == SW_DELIVERED) {
+            entry->need = SW_NEED_CHECK;
+            entry->urgency = SW_URGENCY_LEVELS - 1;
+            entry->bits = CHECK_BITS;
+            plan->bits[entry->urgency] += entry->bits;
+            view->next_check = SW_SLOT_OF(entry->id) + 1;
+            left--;
+        }
+    }
+    if (left > 0) {
+        view->next_check = 0;
+    }
+}
+
+void sw_view_plan(sw_view *view, bool with_checks, sw_plan *plan)
+{
+    catch_up(view);
+    if (view->replicator->rider_count > 0) {
+        unite_crews(view);
+    }
+    *plan = (sw_plan){0};
+    bool founded = view->surveyed;
+    view->stats.bodies = view->stats.predicted = 0;
+    for (size_t i = 0; i < view->entry_count; i++) {
+        sw_entry *entry = &view->entries[i];
+        entry->need = (uint8_t)choose_need(view, entry);
+        if (entry->need != SW_NEED_NOTHING) {
+            entry->bits = guess_bits(entry);
+            entry->urgency = urgency_of(view, entry);
+            plan->bits[entry->urgency] += entry->bits;
+        }
+        plan->retractions += entry->retraction != SW_DELIVERED;
+        founded = founded && (!entry->founding || entry->introduction == SW_DELIVERED);
+        view->stats.bodies += !entry->leaving;
+        view->stats.predicted += entry->running;
+    }
+    view->ready = view->ready || (founded && sw_view_joints_delivered(view));
+    if (with_checks && view->stats.predicted > 0) {
+        plan_checks(view, plan);
+    }
+}

@@ -1,0 +1,223 @@
+#include "server/replication/replicator.h"
+
+#include <stdlib.h>
+
+#include "kernel/array.h"
+#include "kernel/error.h"
+#include "kernel/random.h"
+#include "kernel/vec.h"
+
+_Static_assert(SW_SLOT_BITS == SW_ID_SLOT_BITS,
+               "snapshots refer to bodies by the simulation's slots");
+
+/* A body that is disturbed again this soon, or touched, goes as poses until it is left alone for
+ * as long. */
+#define CALM_SECONDS 0.5
+
+sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw_error *error)
+{
+    *replicator = calloc(1, sizeof **replicator);
+    if (!*replicator) {
+        return sw_fail_memory(error);
+    }
+    (*replicator)->sim = sim;
+    (*replicator)->tick = sw_sim_tick(sim);
+    (*replicator)->tick_rate = sw_world_tick_rate(sw_sim_world(sim));
+    return SW_OK;
+}
+
+void sw_replicator_destroy(sw_replicator *replicator)
+{
+    if (replicator) {
+        free(replicator->records);
+        free(replicator->leaders);
+        free(replicator->joints);
+        free(replicator);
+    }
+}
+
+const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_body_id id)
+{
+    const uint32_t slot = SW_SLOT_OF(id);
+    const bool exists =
+        id != 0 && slot < replicator->table.slot_count && replicator->records[slot].id == id;
+    return exists ? &replicator->records[slot] : NULL;
+}
+
+static void update_record(sw_replicator *replicator, uint32_t index)
+{
+    const sw_slot *slot = &replicator->table.slots[index];
+    const sw_body_state *state = &replicator->table.states[index];
+    sw_slot_record *record = &replicator->records[index];
+    if (slot->id == 0) {
+        record->id = 0;
+        return;
+    }
+    if (slot->id != record->id || state->carrier != record->carrier ||
+        slot->teleported_tick == replicator->tick) {
+        replicator->reshuffled_tick = replicator->tick;
+    }
+    const uint64_t calm = sw_ticks_in(replicator, CALM_SECONDS);
+    const bool again = slot->id == record->id && slot->disturbed_tick > record->disturbed_tick &&
+                       slot->disturbed_tick <= record->disturbed_tick + calm;
+    if (slot->touching || again) {
+        record->calm_tick = replicator->tick + calm;
+    } else if (slot->id != record->id) {
+        record->calm_tick = 0;
+    }
+    record->id = slot->id;
+    record->carrier = state->carrier;
+    record->disturbed_tick = slot->disturbed_tick;
+    record->leader = index;
+    record->next_in_crew = SW_NO_SLOT;
+    record->crew_size = 1;
+    record->x = (float)state->position[0];
+    record->z = (float)state->position[2];
+    record->radius = slot->model->radius;
+    replicator->rider_count += state->carrier != 0;
+}
+
+static void gather_crews(sw_replicator *replicator)
+{
+    for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
+        sw_slot_record *rider = &replicator->records[slot];
+        if (rider->id == 0 || !sw_replicator_body(replicator, rider->carrier)) {
+            continue;
+        }
+        sw_slot_record *leader = &replicator->records[SW_SLOT_OF(rider->carrier)];
+        rider->leader = SW_SLOT_OF(rider->carrier);
+        rider->next_in_crew = leader->next_in_crew;
+        leader->next_in_crew = slot;
+        leader->crew_size++;
+        if (rider->calm_tick > leader->calm_tick) {
+            leader->calm_tick = rider->calm_tick;
+        }
+    }
+}
+
+/* A counting sort. */
+static void sort_leaders(sw_replicator *replicator)
+{
+    uint32_t *starts = replicator->strip_starts;
+    memset(starts, 0, sizeof replicator->strip_starts);
+    replicator->largest_radius = 0.0F;
+    for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
+        const sw_slot_record *record = &replicator->records[slot];
+        if (record->id != 0 && record->leader == slot) {
+            starts[sw_strip_of(record->x) % SW_STRIP_COUNT]++;
+            replicator->largest_radius = (float)sw_max(replicator->largest_radius, record->radius);
+        }
+    }
+    for (uint32_t strip = 1; strip <= SW_STRIP_COUNT; strip++) {
+        starts[strip] += starts[strip - 1];
+    }
+    for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
+        const sw_slot_record *record = &replicator->records[slot];
+        if (record->id != 0 && record->leader == slot) {
+            replicator->leaders[--starts[sw_strip_of(record->x) % SW_STRIP_COUNT]] =
+                (sw_leader){record->x, record->z, record->radius, slot};
+        }
+    }
+}
+
+static void log_events(sw_replicator *replicator)
+{
+    size_t count;
+    const sw_event *events = sw_sim_events(replicator->sim, &count);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t slot = SW_SLOT_OF(events[i].body);
+        if (events[i].body != 0 && slot < replicator->table.slot_count) {
+            uint64_t *last = &replicator->records[slot].last_event;
+            replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE] =
+                (sw_logged_event){events[i], *last};
+            *last = replicator->event_count;
+        }
+    }
+}
+
+const sw_logged_event *sw_replicator_event(const sw_replicator *replicator, uint64_t number)
+{
+    const bool kept = number > 0 && replicator->event_count - number < SW_EVENT_LOG_SIZE;
+    return kept ? &replicator->events[number % SW_EVENT_LOG_SIZE] : NULL;
+}
+
+static int compare_joints(const void *a, const void *b)
+{
+    const sw_joint_id first = ((const sw_joint_record *)a)->id;
+    const sw_joint_id second = ((const sw_joint_record *)b)->id;
+    return (first > second) - (first < second);
+}
+
+const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_joint_id id)
+{
+    const sw_joint_record key = {.id = id};
+    return replicator->joint_count == 0 ? NULL
+                                        : bsearch(&key, replicator->joints, replicator->joint_count,
+                                                  sizeof key, compare_joints);
+}
+
+static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_joint *joint)
+{
+    sw_joint_record record = {.id = joint->id, .kind = joint->kind, .length = joint->length};
+    for (int end = 0; end < 2; end++) {
+        sw_v3 anchor = sw_v3_load(joint->ends[end]);
+        record.bodies[end] = joint->bodies[end];
+        if (joint->bodies[end] != 0) {
+            const sw_body_state *state = &replicator->table.states[SW_SLOT_OF(joint->bodies[end])];
+            anchor = sw_quat_unrotate(sw_quat_loadf(state->rotation),
+                                      sw_v3_sub(anchor, sw_v3_load(state->position)));
+        }
+        sw_v3_store(anchor, record.anchors[end]);
+    }
+    return record;
+}
+
+/* A joint never changes, so the list is made again only when the set of IDs does. */
+static sw_status update_joints(sw_replicator *replicator, sw_error *error)
+{
+    sw_joint joint;
+    size_t count = 0;
+    uint64_t digest = 0;
+    for (size_t cursor = 0; sw_sim_next_joint(replicator->sim, &cursor, &joint); count++) {
+        digest += sw_random_next(&(sw_random){joint.id});
+    }
+    if (digest == replicator->joint_digest) {
+        return SW_OK;
+    }
+    if (!SW_RESERVE(replicator->joints, replicator->joint_capacity, count)) {
+        return sw_fail_memory(error);
+    }
+    replicator->joint_count = 0;
+    for (size_t cursor = 0; sw_sim_next_joint(replicator->sim, &cursor, &joint);) {
+        replicator->joints[replicator->joint_count++] = describe_joint(replicator, &joint);
+    }
+    qsort(replicator->joints, count, sizeof *replicator->joints, compare_joints);
+    replicator->joint_digest = digest;
+    replicator->reshuffled_tick = replicator->tick;
+    return SW_OK;
+}
+
+sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
+{
+    const sw_body_table table = sw_sim_table(replicator->sim);
+    replicator->tick = sw_sim_tick(replicator->sim);
+    replicator->table = (sw_body_table){0};
+    if (replicator->view_count == 0) {
+        return SW_OK;
+    }
+    if (!SW_RESERVE(replicator->records, replicator->record_capacity, table.slot_count) ||
+        !SW_RESERVE(replicator->leaders, replicator->leader_capacity, table.slot_count)) {
+        return sw_fail_memory(error);
+    }
+    replicator->table = table;
+    replicator->rider_count = 0;
+    for (uint32_t slot = 0; slot < table.slot_count; slot++) {
+        update_record(replicator, slot);
+    }
+    if (replicator->rider_count > 0) {
+        gather_crews(replicator);
+    }
+    sort_leaders(replicator);
+    log_events(replicator);
+    return update_joints(replicator, error);
+}

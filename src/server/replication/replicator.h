@@ -1,0 +1,83 @@
+/* What is worked out once a tick for all views. Views only read it. */
+#ifndef SW_SERVER_REPLICATION_REPLICATOR_H
+#define SW_SERVER_REPLICATION_REPLICATOR_H
+
+#include "net/snapshot/snapshot.h"
+#include "server/replication/replication.h"
+#include "sim/access.h"
+
+#define SW_NO_SLOT UINT32_MAX
+
+/* The world is cut into strips along x, which repeat, so that any size of world takes one table. */
+#define SW_STRIP_WIDTH 64.0
+#define SW_STRIP_COUNT 1024
+
+#define SW_EVENT_LOG_SIZE 8192
+
+/* A crew is a body that nothing carries, its leader, and all who ride on it. A crew comes into view
+ * together and is predicted together. */
+typedef struct sw_slot_record {
+    sw_body_id id;
+    sw_body_id carrier;
+    uint64_t disturbed_tick;
+    uint64_t calm_tick;  /* from then on it is worth predicting; a leader's speaks for its crew */
+    uint64_t last_event; /* the number of this slot's newest event, or 0 */
+    uint32_t leader, next_in_crew, crew_size;
+    float x, z, radius;
+} sw_slot_record;
+
+typedef struct sw_logged_event {
+    sw_event event;
+    uint64_t previous; /* of the same slot */
+} sw_logged_event;
+
+typedef struct sw_leader {
+    float x, z, radius;
+    uint32_t slot;
+} sw_leader;
+
+struct sw_replicator {
+    const sw_sim *sim;
+    sw_body_table table;
+    uint64_t tick;
+    uint32_t tick_rate;
+    uint32_t view_count, views_created;
+
+    sw_slot_record *records; /* one for each of the table's slots */
+    size_t record_capacity;
+    uint32_t rider_count;
+    uint64_t reshuffled_tick; /* when a body last appeared, jumped or boarded, or a joint changed */
+
+    sw_leader *leaders; /* in order of strip */
+    size_t leader_capacity;
+    uint32_t strip_starts[SW_STRIP_COUNT + 1];
+    float largest_radius;
+
+    sw_logged_event events[SW_EVENT_LOG_SIZE]; /* event n, from 1, is at n modulo the size */
+    uint64_t event_count;
+
+    sw_joint_record *joints; /* in order of ID */
+    size_t joint_count, joint_capacity;
+    uint64_t joint_digest;
+};
+
+static inline uint64_t sw_ticks_in(const sw_replicator *replicator, double seconds)
+{
+    return (uint64_t)(seconds * replicator->tick_rate + 0.5);
+}
+
+/* Counted along the whole of x; take it modulo SW_STRIP_COUNT. */
+static inline uint32_t sw_strip_of(double x)
+{
+    return (uint32_t)((x + 0x1p24) / SW_STRIP_WIDTH);
+}
+
+/* The record of a body that exists, or NULL. */
+const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_body_id id);
+
+/* NULL once the log has forgotten it. */
+const sw_logged_event *sw_replicator_event(const sw_replicator *replicator, uint64_t number);
+
+const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_joint_id id);
+
+#endif

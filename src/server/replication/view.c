@@ -1,0 +1,237 @@
+#include "server/replication/view.h"
+
+#include <stdlib.h>
+
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "kernel/vec.h"
+
+#define MIN_BUDGET 16000U
+#define MAX_BUDGET 10000000U
+
+/* Controls that are stamped further ahead than this take effect this far ahead. */
+#define MAX_LEAD_SECONDS 2.0
+
+/* A client's frame and its error in the clock, beyond the round trip and the draw delay. */
+#define CLAIM_SLACK_SECONDS 0.05
+
+sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *options, sw_view **view,
+                         sw_error *error)
+{
+    *view = calloc(1, sizeof **view);
+    if (!*view) {
+        return sw_fail_memory(error);
+    }
+    sw_view_options chosen = *options;
+    chosen.radius =
+        chosen.radius > 0.0 ? sw_min(chosen.radius, 3.0 * SW_MAX_DISTANCE) : SW_DEFAULT_VIEW_RADIUS;
+    chosen.budget = chosen.budget > 0 ? (uint32_t)sw_clamp(chosen.budget, MIN_BUDGET, MAX_BUDGET)
+                                      : SW_DEFAULT_VIEW_BUDGET;
+    (*view)->options = chosen;
+    (*view)->replicator = replicator;
+    (*view)->phase = replicator->views_created++;
+    replicator->view_count++;
+    return SW_OK;
+}
+
+void sw_view_destroy(sw_view *view)
+{
+    if (view) {
+        view->replicator->view_count--;
+        free(view->marks);
+        free(view->entries);
+        free(view->joints);
+        free(view->spare_joints);
+        free(view);
+    }
+}
+
+static int compare_slots(const void *slot, const void *entry)
+{
+    return (int)*(const uint32_t *)slot - (int)SW_SLOT_OF(((const sw_entry *)entry)->id);
+}
+
+sw_entry *sw_view_entry(sw_view *view, uint32_t slot)
+{
+    return view->entry_count == 0
+               ? NULL
+               : bsearch(&slot, view->entries, view->entry_count, sizeof(sw_entry), compare_slots);
+}
+
+void sw_entry_end_run(sw_entry *entry)
+{
+    if (entry->running) {
+        entry->running = false;
+        entry->moved = true;
+        /* The client's own steps may have changed what it was last told. */
+        entry->description = SW_UNSENT;
+        entry->retraction = SW_UNSENT;
+        entry->run = SW_UNSENT;
+    }
+}
+
+void sw_entry_leave(sw_entry *entry)
+{
+    sw_entry_end_run(entry);
+    entry->leaving = true;
+    entry->retraction = SW_UNSENT;
+}
+
+uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry)
+{
+    const sw_body_table *table = &view->replicator->table;
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    return sw_description_hash(&table->states[slot]) + 2 * table->slots[slot].teleported_tick +
+           entry->steered;
+}
+
+void sw_entry_restart(sw_entry *entry, uint64_t tick)
+{
+    sw_entry_end_run(entry);
+    entry->leaving = false;
+    entry->introduction = entry->description = entry->retraction = entry->keep = SW_UNSENT;
+    entry->baseline.valid = false;
+    entry->restarted_tick = tick;
+}
+
+/* Bodies that no longer exist give up their places, so a long session never fills the list. */
+static void drop_missing(const sw_view *view, sw_id_list *list)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        sw_body body;
+        if (sw_sim_body(view->replicator->sim, list->ids[i], &body, NULL) == SW_OK) {
+            list->ids[kept++] = list->ids[i];
+        }
+    }
+    list->count = kept;
+}
+
+static sw_status set_listed(sw_view *view, sw_id_list *list, sw_body_id body, bool listed,
+                            sw_error *error)
+{
+    uint32_t at = 0;
+    while (at < list->count && list->ids[at] != body) {
+        at++;
+    }
+    if (listed == (at < list->count)) {
+        return SW_OK;
+    }
+    view->survey_wanted = true;
+    if (!listed) {
+        memmove(&list->ids[at], &list->ids[at + 1], (--list->count - at) * sizeof body);
+        return SW_OK;
+    }
+    drop_missing(view, list);
+    if (list->count == SW_MAX_PINS) {
+        return sw_fail(error, SW_LIMIT, "a client can pin or steer at most %d bodies", SW_MAX_PINS);
+    }
+    list->ids[list->count++] = body;
+    return SW_OK;
+}
+
+sw_status sw_view_pin(sw_view *view, sw_body_id body, bool pinned, sw_error *error)
+{
+    return set_listed(view, &view->pinned, body, pinned, error);
+}
+
+sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error)
+{
+    return set_listed(view, &view->steered, body, steered, error);
+}
+
+static void take_viewpoint(sw_view *view, const sw_input *input)
+{
+    const double moved =
+        hypot(input->viewpoint[0] - view->viewpoint[0], input->viewpoint[1] - view->viewpoint[1]);
+    view->survey_wanted = view->survey_wanted || moved > 0.1 * view->options.radius;
+    view->viewpoint[0] = input->viewpoint[0];
+    view->viewpoint[1] = input->viewpoint[1];
+}
+
+static void take_mismatches(sw_view *view, const sw_input *input, uint64_t tick)
+{
+    for (uint32_t i = 0; i < input->mismatch_count; i++) {
+        sw_entry *entry = sw_view_entry(view, input->mismatches[i].slot);
+        if (entry && !entry->leaving && input->mismatches[i].tick >= entry->restarted_tick) {
+            sw_entry_restart(entry, tick + 1);
+            view->stats.mismatches++;
+        }
+    }
+}
+
+static void take_controls(sw_view *view, const sw_input *input, uint64_t tick,
+                          sw_view_controls *controls)
+{
+    const uint64_t latest = tick + sw_ticks_in(view->replicator, MAX_LEAD_SECONDS);
+    for (uint32_t i = 0; i < input->change_count; i++) {
+        const uint16_t number = (uint16_t)(input->first_change + i);
+        if (sw_sequence_after(number, view->next_change) < 0) {
+            continue;
+        }
+        view->next_change = (uint16_t)(number + 1);
+        sw_control_change change = input->changes[i];
+        if (change.tick <= tick) {
+            change.tick = tick + 1;
+            view->stats.late_controls++;
+        } else if (change.tick > latest) {
+            change.tick = latest;
+        }
+        controls->changes[controls->count++] = change;
+    }
+}
+
+sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, size_t size,
+                       sw_view_controls *controls, sw_error *error)
+{
+    controls->count = 0;
+    sw_input input;
+    SW_TRY(sw_input_decode(datagram, size, &input, error));
+    if (view->heard && sw_sequence_after(input.sequence, view->input) <= 0) {
+        return SW_OK;
+    }
+    if (input.acknowledges && !sw_receipts_take(&view->receipts, &input)) {
+        return sw_fail(error, SW_MALFORMED, "an input acknowledges snapshot %u, which was not sent",
+                       input.newest);
+    }
+    const uint64_t tick = sw_sim_tick(view->replicator->sim);
+    view->heard = true;
+    view->input = input.sequence;
+    view->input_ns = now_ns;
+    if (input.acknowledges) {
+        view->has_seen = true;
+        view->seen_lag = (double)tick - (double)input.seen.tick - input.seen.fraction / 65536.0;
+    }
+    view->looks = input.looks;
+    if (input.looks) {
+        take_viewpoint(view, &input);
+    }
+    take_mismatches(view, &input, tick);
+    take_controls(view, &input, tick, controls);
+    return SW_OK;
+}
+
+uint64_t sw_view_earliest_claim(const sw_view *view, uint64_t round_trip_ns)
+{
+    const uint64_t tick = sw_sim_tick(view->replicator->sim);
+    const uint64_t reach = sw_ticks_in(
+        view->replicator, (double)round_trip_ns * 1e-9 + SW_MAX_DRAW_DELAY + CLAIM_SLACK_SECONDS);
+    return tick > reach ? tick - reach : 0;
+}
+
+bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time)
+{
+    if (!view->has_seen) {
+        return false;
+    }
+    const uint64_t tick = sw_sim_tick(view->replicator->sim);
+    const uint64_t reach = tick - sw_view_earliest_claim(view, round_trip_ns);
+    const double lag = sw_clamp(view->seen_lag, 0.0, (double)reach);
+    *time = (sw_time){tick - (uint64_t)ceil(lag), (uint16_t)((ceil(lag) - lag) * 65536.0)};
+    return true;
+}
+
+sw_view_stats sw_view_statistics(const sw_view *view)
+{
+    return view->stats;
+}

@@ -1,0 +1,142 @@
+/* One client's view. A snapshot is made in three stages: interest.c chooses the bodies in view,
+ * plan.c what each of them needs and how urgently, and write.c sends what the budget allows. */
+#ifndef SW_SERVER_REPLICATION_VIEW_H
+#define SW_SERVER_REPLICATION_VIEW_H
+
+#include "server/replication/receipts.h"
+#include "server/replication/replicator.h"
+
+#define SW_URGENCY_LEVELS 64
+#define SW_MAX_QUEUED_EVENTS 128
+
+typedef enum sw_need {
+    SW_NEED_NOTHING,
+    SW_NEED_POSE,
+    SW_NEED_RUN,   /* an exact state, for the client to step */
+    SW_NEED_STATE, /* an exact state, for the client to steer from but not to step */
+    SW_NEED_CHECK,
+    SW_NEED_GONE
+} sw_need;
+
+/* What the client has been told of one slot. */
+typedef struct sw_entry {
+    sw_body_id id;
+    bool leaving;
+    bool founding; /* it was in view when the client joined */
+    bool steered;
+    bool within_cap;   /* on predicted bodies */
+    bool crew_agrees;  /* that it may be predicted */
+    bool crew_repeats; /* the run, because one of them needs it */
+    bool running;      /* an exact state that still holds has been sent */
+    bool moved;        /* a pose other than the baseline may be the client's newest */
+    uint8_t bank;      /* where the client holds `baseline` */
+
+    uint8_t need; /* sw_need, with the next two: the plan for this snapshot */
+    uint8_t urgency;
+    uint16_t bits;
+    uint16_t pose_bits; /* the size of its last pose */
+
+    sw_delivery introduction, description;
+    sw_delivery retraction; /* any record, to end what the client may still be stepping */
+    sw_delivery run, keep;
+
+    uint64_t run_tick, sent_tick;
+    uint64_t restarted_tick; /* a mismatch from before this is already being mended */
+    uint64_t patience_tick;  /* no run starts before this */
+    uint64_t last_event, wake_tick;
+    uint64_t description_hash;
+    sw_baseline baseline, candidate;
+} sw_entry;
+
+typedef struct sw_joint_entry {
+    sw_joint_id id;
+    bool leaving;
+    sw_delivery delivery;
+} sw_joint_entry;
+
+typedef struct sw_queued_event {
+    uint64_t number;
+    sw_delivery delivery;
+} sw_queued_event;
+
+typedef struct sw_id_list {
+    sw_body_id ids[SW_MAX_PINS];
+    uint32_t count;
+} sw_id_list;
+
+struct sw_view {
+    sw_replicator *replicator;
+    sw_view_options options;
+    uint32_t phase; /* spreads the views' work over the ticks */
+    sw_view_stats stats;
+
+    /* From the client's inputs. */
+    bool heard, looks, has_seen;
+    uint16_t input, next_change;
+    uint64_t input_ns;
+    double seen_lag; /* ticks from what it saw to the arrival of its report */
+    sw_receipts receipts;
+
+    /* Interest. */
+    sw_id_list pinned, steered;
+    double viewpoint[2];
+    bool surveyed, survey_wanted;
+    uint64_t surveyed_tick;
+    uint64_t *marks; /* a bit for each slot, clear between surveys */
+    size_t mark_capacity;
+
+    sw_entry *entries; /* in order of slot */
+    size_t entry_count, entry_capacity;
+    sw_joint_entry *joints, *spare_joints; /* in order of ID */
+    size_t joint_count, joint_capacity, spare_joint_capacity;
+    sw_queued_event events[SW_MAX_QUEUED_EVENTS];
+    size_t event_count;
+
+    /* Sending. */
+    double credit; /* bytes */
+    uint64_t credited_tick, heartbeat_tick;
+    uint32_t next_check; /* a slot */
+    bool backlogged;     /* the last snapshot left something out */
+    bool ready;
+};
+
+/* What the entries need, in all. */
+typedef struct sw_plan {
+    uint32_t bits[SW_URGENCY_LEVELS];
+    uint32_t retractions; /* that are not yet acknowledged */
+} sw_plan;
+
+/* view.c */
+sw_entry *sw_view_entry(sw_view *view, uint32_t slot); /* or NULL */
+void sw_entry_end_run(sw_entry *entry);
+void sw_entry_leave(sw_entry *entry);
+
+/* Changes whenever the body's description would. */
+uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry);
+
+/* Assumes no longer that the client knows anything of the body. */
+void sw_entry_restart(sw_entry *entry, uint64_t tick);
+
+/* interest.c. Where memory runs out, the view stays as it was until the next survey. */
+void sw_view_survey(sw_view *view);
+double sw_view_distance(const sw_view *view, uint32_t slot);
+
+/* plan.c */
+void sw_view_plan(sw_view *view, bool with_checks, sw_plan *plan);
+
+/* After writing: ends the runs of crews that did not fit whole, and says if there were any. */
+bool sw_view_undo_split_crews(sw_view *view);
+
+/* notices.c: events and joints. */
+void sw_view_queue_events(sw_view *view, sw_entry *entry);
+void sw_view_survey_joints(sw_view *view);
+bool sw_view_joints_delivered(const sw_view *view);
+void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
+void sw_view_put_joints(sw_view *view, sw_bit_writer *writer);
+
+static inline bool sw_view_marked(const sw_view *view, uint32_t slot)
+{
+    return view->marks[slot / 64] >> slot % 64 & 1;
+}
+
+#endif

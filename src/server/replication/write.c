@@ -1,0 +1,276 @@
+/* When a view's snapshot is due, and what goes into it. */
+#include "kernel/vec.h"
+#include "server/replication/view.h"
+
+#define SNAPSHOT_SECONDS 0.05
+#define HEARTBEAT_SECONDS 0.1
+#define SURVEY_SECONDS 0.25
+
+/* A client that has been silent this long gets only heartbeats. */
+#define SILENCE_NS 1000000000U
+
+/* The budget may be saved up for this long. A client that is joining starts with more. */
+#define SAVING_SECONDS 0.25
+#define JOINING_SECONDS 4.0
+
+enum {
+    TRANSPORT_BYTES = 60, /* IP, UDP, ENet and the seal */
+    LEAST_ROOM = 300      /* a heading and the largest record */
+};
+
+/* Guesses of size may be low, so part of the room is not planned for. */
+#define PLANNED_SHARE 0.95
+
+static uint64_t whole_ticks(const sw_view *view, double seconds)
+{
+    const uint64_t ticks = sw_ticks_in(view->replicator, seconds);
+    return ticks > 0 ? ticks : 1;
+}
+
+static void earn_credit(sw_view *view)
+{
+    const sw_replicator *replicator = view->replicator;
+    const double per_second = view->options.budget / 8.0;
+    const double seconds = (double)(replicator->tick - view->credited_tick) / replicator->tick_rate;
+    const double most = sw_max(per_second * (view->ready ? SAVING_SECONDS : JOINING_SECONDS),
+                               2 * (TRANSPORT_BYTES + LEAST_ROOM));
+    view->credit = view->surveyed ? sw_min(view->credit + per_second * seconds, most) : most;
+    view->credited_tick = replicator->tick;
+}
+
+static bool is_due(const sw_view *view, size_t capacity)
+{
+    if (view->credit < TRANSPORT_BYTES + LEAST_ROOM) {
+        return false;
+    }
+    /* Between the regular snapshots, only a backlog that the budget can pay for is sent. */
+    const double saved = view->options.budget / 8.0 * SNAPSHOT_SECONDS;
+    return (view->replicator->tick + view->phase) % whole_ticks(view, SNAPSHOT_SECONDS) == 0 ||
+           (view->backlogged && view->credit >= saved + (double)capacity);
+}
+
+static bool survey_is_due(const sw_view *view)
+{
+    return !view->surveyed || view->survey_wanted ||
+           view->replicator->reshuffled_tick > view->surveyed_tick ||
+           view->replicator->tick - view->surveyed_tick >= whole_ticks(view, SURVEY_SECONDS);
+}
+
+static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_slot *slot = &replicator->table.slots[record->slot];
+    const uint64_t hash = sw_entry_description_hash(view, entry);
+    if (hash != entry->description_hash) {
+        entry->description_hash = hash;
+        entry->description = SW_UNSENT;
+    }
+    record->introduces = entry->introduction != SW_DELIVERED;
+    if (record->introduces) {
+        record->id = entry->id;
+        const size_t length = strnlen(slot->name, SW_NAME_SIZE - 1);
+        memcpy(record->name, slot->name, length);
+        record->name[length] = '\0';
+    }
+    record->describes =
+        record->kind == SW_RECORD_EXACT || record->introduces || entry->description != SW_DELIVERED;
+    if (record->describes) {
+        record->steered = entry->steered;
+        record->teleported = replicator->tick - slot->teleported_tick <= SW_MAX_TELEPORT_AGE;
+        record->teleported_tick = slot->teleported_tick;
+        record->state = replicator->table.states[record->slot];
+    }
+}
+
+static bool put_record(const sw_view *view, sw_bit_writer *writer, uint32_t next_slot,
+                       const sw_body_record *record)
+{
+    const size_t start = writer->at;
+    sw_put_body(writer, view->replicator->tick, next_slot, record);
+    return sw_bit_writer_fitted(writer, start);
+}
+
+static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot,
+                     sw_body_record *record)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_packed_pose pose = sw_pose_pack(&replicator->table.states[record->slot],
+                                             replicator->records[record->slot].radius);
+    record->relative = sw_baseline_serves(&entry->baseline, &pose, replicator->tick);
+    record->keep = entry->keep == SW_UNSENT;
+    record->bank = entry->bank;
+    record->pose = record->relative ? sw_pose_subtract(&pose, &entry->baseline, replicator->tick,
+                                                       replicator->tick_rate)
+                                    : pose;
+    const size_t start = writer->at;
+    if (!put_record(view, writer, next_slot, record)) {
+        return false;
+    }
+    if (record->keep) {
+        entry->candidate = (sw_baseline){pose, replicator->tick, true};
+        sw_delivery_send(&entry->keep, &view->receipts);
+    }
+    entry->moved = !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
+    entry->pose_bits = (uint16_t)(writer->at - start);
+    view->stats.poses++;
+    return true;
+}
+
+static bool put_exact(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot,
+                      sw_body_record *record)
+{
+    record->starts_run = entry->need == SW_NEED_RUN;
+    record->run_tick = entry->running ? entry->run_tick : view->replicator->tick;
+    if (!put_record(view, writer, next_slot, record)) {
+        return false;
+    }
+    if (record->starts_run) {
+        entry->running = true;
+        entry->run_tick = record->run_tick;
+        sw_delivery_send(&entry->run, &view->receipts);
+    }
+    entry->moved = true;
+    view->stats.exact_states++;
+    return true;
+}
+
+static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot)
+{
+    sw_body_record record;
+    record.slot = SW_SLOT_OF(entry->id);
+    bool fitted;
+    switch (entry->need) {
+    case SW_NEED_CHECK:
+        record.kind = SW_RECORD_CHECK;
+        record.checksum = sw_state_checksum(&view->replicator->table.states[record.slot]);
+        return put_record(view, writer, next_slot, &record);
+    case SW_NEED_GONE:
+        record.kind = SW_RECORD_GONE;
+        fitted = put_record(view, writer, next_slot, &record);
+        break;
+    case SW_NEED_POSE:
+        record.kind = SW_RECORD_POSE;
+        describe(view, entry, &record);
+        fitted = put_pose(view, entry, writer, next_slot, &record);
+        break;
+    default:
+        record.kind = SW_RECORD_EXACT;
+        describe(view, entry, &record);
+        fitted = put_exact(view, entry, writer, next_slot, &record);
+    }
+    if (fitted) {
+        sw_delivery_send(&entry->introduction, &view->receipts);
+        sw_delivery_send(&entry->description, &view->receipts);
+        sw_delivery_send(&entry->retraction, &view->receipts);
+        entry->sent_tick = view->replicator->tick;
+    }
+    return fitted;
+}
+
+/* Writes all that is more urgent than the level at which the room runs out, and fills up from that
+ * level. Clears the need of each entry that it writes. Returns the retractions written. */
+static uint32_t put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *writer)
+{
+    const double room = PLANNED_SHARE * ((double)writer->limit - (double)writer->at);
+    size_t promised = 0;
+    int level = SW_URGENCY_LEVELS - 1;
+    while (level > 0 && (double)(promised + plan->bits[level]) <= room) {
+        promised += plan->bits[level--];
+    }
+    uint32_t next_slot = 0;
+    uint32_t retractions = 0;
+    for (size_t i = 0; i < view->entry_count; i++) {
+        sw_entry *entry = &view->entries[i];
+        if (entry->need == SW_NEED_NOTHING) {
+            continue;
+        }
+        const bool chosen =
+            entry->urgency > level ||
+            (entry->urgency == level && writer->at + entry->bits + promised <= writer->limit);
+        promised -= entry->urgency > level ? entry->bits : 0;
+        if (chosen && put_entry(view, entry, writer, next_slot)) {
+            next_slot = SW_SLOT_OF(entry->id) + 1;
+            retractions += entry->retraction != SW_DELIVERED;
+            entry->need = SW_NEED_NOTHING;
+        } else {
+            view->backlogged = true;
+        }
+    }
+    return retractions;
+}
+
+/* Events may take a quarter of the room, and joints what is left of a half. Each list ends in the
+ * bits that were kept for closing. Returns whether every retraction went in. */
+static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer, size_t room)
+{
+    const size_t start = writer->at;
+    const size_t end = writer->limit;
+
+    writer->limit = start + room / 4;
+    sw_view_put_events(view, writer);
+    writer->limit = end;
+    sw_put_list_end(writer);
+
+    writer->limit = start + room / 2;
+    sw_view_put_joints(view, writer);
+    writer->limit = end;
+    sw_put_list_end(writer);
+
+    writer->limit = start + room;
+    const uint32_t retractions = put_bodies(view, plan, writer);
+    writer->limit = end;
+    sw_put_list_end(writer);
+
+    const bool crews_whole = view->replicator->rider_count == 0 || !sw_view_undo_split_crews(view);
+    return retractions == plan->retractions && crews_whole;
+}
+
+/* Returns 0 if it would say nothing and is no heartbeat. */
+static size_t compose(sw_view *view, const sw_plan *plan, bool heartbeat, uint64_t held_ns,
+                      uint8_t *datagram, size_t capacity)
+{
+    const sw_snapshot_heading heading = {
+        .sequence = (uint16_t)(view->receipts.sent + 1),
+        .tick = view->replicator->tick,
+        .input = view->input,
+        .held_ms = (uint32_t)sw_min((double)held_ns * 1e-6, SW_MAX_HELD_MS),
+    };
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, (size_t)sw_min((double)capacity, view->credit - TRANSPORT_BYTES));
+    sw_put_heading(&writer, &heading);
+    const size_t bare = writer.at + SW_SNAPSHOT_CLOSING_BITS;
+    const bool silent = held_ns > SILENCE_NS;
+    const bool complete = put_lists(view, plan, &writer, silent ? 0 : writer.limit - bare);
+    sw_put_ending(&writer, (sw_snapshot_ending){complete, view->ready});
+    view->backlogged = view->backlogged && !silent;
+    return heartbeat || writer.at > bare ? sw_bit_writer_finish(&writer, datagram) : 0;
+}
+
+size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
+{
+    if (!view->heard) {
+        return 0;
+    }
+    earn_credit(view);
+    if (!is_due(view, capacity)) {
+        return 0;
+    }
+    if (survey_is_due(view)) {
+        sw_view_survey(view);
+    }
+    const uint64_t tick = view->replicator->tick;
+    const bool heartbeat = tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS);
+    sw_plan plan;
+    sw_view_plan(view, heartbeat, &plan);
+    view->backlogged = false;
+    const uint64_t held_ns = now_ns > view->input_ns ? now_ns - view->input_ns : 0;
+    const size_t size = compose(view, &plan, heartbeat, held_ns, datagram, capacity);
+    if (size > 0) {
+        sw_receipts_count_sent(&view->receipts);
+        view->credit -= (double)(size + TRANSPORT_BYTES);
+        view->heartbeat_tick = heartbeat ? tick : view->heartbeat_tick;
+        view->stats.datagrams++;
+        view->stats.bytes += size;
+    }
+    return size;
+}
