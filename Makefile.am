@@ -98,6 +98,7 @@ include src/server/files.am
 include src/server/inspector/files.am
 include src/cli/files.am
 include bench/files.am
+include packaging/files.am
 include tests/fuzz/files.am
 
 .PHONY: bench print-compile-flags

@@ -48,6 +48,7 @@ AS_IF([test "x$with_bullet" != xno], [
   BULLET_LIBDIR=`$PKG_CONFIG --libs-only-L bullet_robotics | sed 's/^ *-L//; s/ .*//'`
   BULLET_LIBS="${BULLET_LIBDIR:+-L$BULLET_LIBDIR -Wl,-rpath,$BULLET_LIBDIR} -lBulletRobotics"
   AC_SUBST([BULLET_LIBDIR])
+  AC_SUBST([BULLET_OPTION], [${with_bullet:+--with-bullet=$with_bullet}])
   AC_DEFINE_UNQUOTED([SW_BULLET_VERSION], ["$BULLET_VERSION"], [The version of Bullet.])
   PKG_CHECK_MODULES([PROGRAM], [libuv libmicrohttpd jansson libsystemd])
 ])
