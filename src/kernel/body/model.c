@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "kernel/body/floats.h"
 #include "kernel/body/inertia.h"
 #include "kernel/bounds.h"
 #include "kernel/dmath.h"
@@ -200,7 +201,6 @@ static void find_mass(sw_model *model)
 
 static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *error)
 {
-    (void)settings;
     SW_TRY(choose_floats(model, error));
     find_mass(model);
     sw_model_find_inertia(model);
@@ -210,7 +210,7 @@ static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *
                        "the model reaches %g m from its centre of mass; the limit is %g m",
                        model->radius, SW_MAX_MODEL_SIZE);
     }
-    return SW_OK;
+    return sw_floats_create(model, settings, error);
 }
 
 sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_settings *settings,
@@ -236,7 +236,10 @@ sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_se
 
 void sw_model_destroy(sw_model *model)
 {
-    free(model);
+    if (model) {
+        sw_floats_destroy(model->floats);
+        free(model);
+    }
 }
 
 bool sw_model_keeps_dry(const sw_model *model, const double point[3])

@@ -7,6 +7,7 @@
 #include "kernel/body/geometry.h"
 #include "kernel/body/traits.h"
 #include "kernel/settings.h"
+#include "kernel/vec.h"
 
 /* A model as it is stored and sent. */
 typedef struct sw_model_def {
@@ -49,6 +50,14 @@ bool sw_model_keeps_dry(const sw_model *model, const double point[3]);
 static inline double sw_body_mass(const sw_model *model, const sw_body_state *state)
 {
     return state->mass > 0.0F ? state->mass : model->mass;
+}
+
+/* A body's centre of mass, in the world. */
+static inline sw_v3 sw_body_centre(const sw_model *model, const sw_body_state *state)
+{
+    const sw_v3 arm =
+        sw_quat_rotate(sw_quat_loadf(state->rotation), sw_v3_load(model->center_of_mass));
+    return sw_v3_add(sw_v3_load(state->position), arm);
 }
 
 #endif

@@ -34,7 +34,7 @@ typedef struct sw_step_job {
 } sw_step_job;
 
 /* Steps bodies that are not carried, of any motion type, as if nothing touched them. A body's
- * result has the same bits in any batch; runs of one model are faster. A body that goes non-finite
+ * result has the same bits in any batch. A body that goes non-finite
  * or leaves the world reports SW_EVENT_LOST and disturbs no other. */
 void sw_step_bodies(const sw_step *step, const sw_step_job *jobs, size_t count);
 
@@ -52,7 +52,7 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
  * give through that same inertia. */
 typedef struct sw_solver_body {
     float mass;
-    float moments[3];
+    float moments[3]; /* kg m^2 */
     float velocity[3];
     float spin[3];
 } sw_solver_body;
@@ -61,7 +61,8 @@ typedef struct sw_solver_body {
 void sw_step_for_solver(const sw_step *step, const sw_step_job *jobs, size_t count,
                         sw_solver_body *bodies);
 
-/* Replaces the velocities in `job->to` with a solver's, and its pose with the one they lead to. */
+/* After sw_step_bodies: replaces the velocities in `job->to` with a solver's, and its pose with the
+ * one they lead to. Reports SW_EVENT_LOST if that loses it. */
 void sw_step_with_velocities(const sw_step *step, const sw_step_job *job, const float velocity[3],
                              const float spin[3]);
 

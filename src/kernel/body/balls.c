@@ -1,0 +1,148 @@
+/* Pontoons, and small hulls that are one sphere: the sums of hull.c in closed form, for a sphere
+ * of each body at a time. */
+#include "kernel/body/fluid.h"
+#include "kernel/body/group.h"
+#include "kernel/bounds.h"
+#include "kernel/dmath.h"
+
+#define PI_F ((float)SW_PI)
+
+typedef struct balls {
+    sw_vec8 at;
+    sw_f8 radius, coefficient, entrained;
+    sw_i8 present;
+} balls;
+
+/* The wet area of a cap, weighted by the square of its normal along one horizontal axis; and how
+ * much more that comes to along the vertical. */
+typedef struct facing {
+    sw_f8 horizontal, excess;
+} facing;
+
+static balls load_balls(const sw_group *group, sw_i8 chosen, uint32_t index)
+{
+    static const sw_ball absent = {.radius = 1.0F};
+    sw_f8 rows[SW_LANES];
+    SW_UNROLLED
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        const sw_floats *floats = chosen[lane] ? group->jobs[lane].model->floats : NULL;
+        memcpy(&rows[lane], floats && index < floats->ball_count ? &floats->balls[index] : &absent,
+               sizeof rows[0]);
+    }
+    sw_f8_transpose(rows);
+    return (balls){{rows[0], rows[1], rows[2]}, rows[3], rows[4], rows[5], rows[5] > 0.0F};
+}
+
+/* The water at each sphere: from its own sample, or else from its body's plane. */
+static sw_patch water_at(const sw_group *group, const balls *ball)
+{
+    sw_patch water = group->patch;
+    water.depth += sw_vec8_dot(water.gradient, ball->at);
+    const sw_i8 wide = ball->present & (group->method == SW_METHOD_WIDE_BALLS);
+    if (sw_i8_any(wide)) {
+        sw_patch own;
+        SW_SIMD(sw_group_sample)(group, wide, &ball->at, &own);
+        water = (sw_patch){
+            .density = sw_f8_select(wide, own.density, water.density),
+            .depth = sw_f8_select(wide, own.depth, water.depth),
+            .gradient = sw_vec8_select(wide, own.gradient, water.gradient),
+            .gravity = sw_f8_select(wide, own.gravity, water.gravity),
+            .flow = sw_vec8_select(wide, own.flow, water.flow),
+            .acceleration = sw_vec8_select(wide, own.acceleration, water.acceleration),
+        };
+    }
+    return water;
+}
+
+/* The height of the wet cap, in radii. */
+SW_INLINE sw_f8 cap_height(sw_f8 depth, sw_f8 inverse_radius)
+{
+    return sw_f8_within(1.0F + depth * inverse_radius, 0.0F, 2.0F);
+}
+
+SW_INLINE facing cap_facing(sw_f8 height, sw_f8 disc)
+{
+    const sw_f8 horizontal = disc * height * height * (1.0F - height * (1.0F / 3.0F));
+    return (facing){horizontal, 2.0F * disc * height - 3.0F * horizontal};
+}
+
+/* Adds the forces on one sphere of each body, and returns the volume that it displaces. */
+SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *water)
+{
+    const float *gains = group->gains;
+    const float dt = group->dt;
+    const sw_vec8 up = group->frame.y;
+    const sw_vec8 motion = sw_vec8_sub(
+        sw_vec8_add(group->velocity, sw_vec8_cross(group->spin, ball->at)), water->flow);
+    const sw_f8 sink = sw_vec8_dot(water->gradient, motion) * dt;
+    const sw_f8 inverse_radius = 1.0F / ball->radius;
+    const sw_f8 disc =
+        sw_f8_where(ball->present & (water->density > 0.0F), PI_F * ball->radius * ball->radius);
+    const sw_f8 height = cap_height(water->depth, inverse_radius);
+    const facing now = cap_facing(height, disc);
+    const facing before =
+        cap_facing(cap_height(water->depth - sw_f8_at_least(sink, 0.0F), inverse_radius), disc);
+    const facing swept = cap_facing(
+        cap_height(water->depth + sw_f8_at_least(sink + group->fall, 0.0F), inverse_radius), disc);
+    const sw_f8 volume = now.horizontal * ball->radius;
+
+    const sw_f8 density = water->density * ball->coefficient;
+    const sw_f8 remoteness = sw_fluid_remoteness(water->depth, ball->radius);
+    const sw_f8 layer = density * ball->entrained * sw_fluid_inertia_share(remoteness);
+    const sw_f8 added = layer * gains[SW_FORCE_ADDED_MASS];
+    const sw_f8 slam = layer * gains[SW_FORCE_SLAMMING];
+    const sw_f8 share = sw_fluid_slam_share(-(water->depth + ball->radius), sink, group->fall);
+    const sw_f8 draft = sw_f8_within(height - 1.0F / 3.0F, 0.0F, 4.0F / 3.0F) * ball->radius;
+    const sw_f8 waves = SW_WAVE_DAMPING * gains[SW_FORCE_DAMPING] * group->model.damping *
+                        (1.0F - remoteness) *
+                        sw_f8_sqrt(group->gravity * (ball->entrained + draft));
+    const sw_f8 drag = 0.25F * (SW_DRAG_WINDWARD + SW_DRAG_LEEWARD) * gains[SW_FORCE_DRAG] *
+                       group->model.drag * sw_vec8_length(motion);
+    const sw_f8 resistance = density * dt * (waves + drag);
+
+    /* The horizontal figures act in every direction, and the vertical's excess along `up`. */
+    const sw_f8 slowing =
+        resistance * now.horizontal +
+        slam * (now.horizontal - before.horizontal + share * (swept.horizontal - now.horizontal));
+    const sw_f8 slowing_excess =
+        resistance * now.excess +
+        slam * (now.excess - before.excess + share * (swept.excess - now.excess));
+    const sw_f8 lift = density * volume * water->gravity * (dt * gains[SW_FORCE_PRESSURE]);
+
+    sw_vec8 impulse = sw_vec8_scale(water->acceleration, added * now.horizontal * dt);
+    impulse = sw_vec8_along(sw_vec8_along(impulse, motion, -slowing), water->gradient, -lift);
+    sw_system_add_at(&group->system, ball->at, impulse,
+                     added * swept.horizontal + resistance * now.horizontal);
+    sw_system_add_along(&group->system, up, sw_vec8_cross(ball->at, up),
+                        added * now.excess * dt * sw_vec8_dot(water->acceleration, up) -
+                            slowing_excess * sw_vec8_dot(motion, up),
+                        added * swept.excess + resistance * now.excess);
+    group->wet_area += 2.0F * disc * height;
+    return volume;
+}
+
+void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen)
+{
+    uint32_t most = 0;
+    for (int lane = 0; lane < group->count; lane++) {
+        const uint32_t count = chosen[lane] ? group->jobs[lane].model->floats->ball_count : 0;
+        most = count > most ? count : most;
+    }
+    sw_f8 volume = {0};
+    sw_i8 all_under = chosen;
+    sw_u8 wet[SW_MAX_PONTOONS / 32] = {0};
+    for (uint32_t i = 0; i < most; i++) {
+        const balls ball = load_balls(group, chosen, i);
+        const sw_patch water = water_at(group, &ball);
+        const sw_f8 displaced = float_ball(group, &ball, &water);
+        volume += displaced;
+        all_under &= ~ball.present | ((displaced > 0.0F) & (water.depth >= ball.radius));
+        wet[i / 32] |= (sw_u8)(displaced > 0.0F) & (1U << i % 32);
+    }
+    group->submerged += sw_f8_select(all_under, sw_f8_splat(1.0F), volume / group->model.volume);
+    for (int lane = 0; lane < group->count; lane++) {
+        if (chosen[lane] && group->jobs[lane].model->float_mode == SW_FLOAT_PONTOONS) {
+            group->flotations[lane].wet_pontoons = wet[0][lane] | (uint64_t)wet[1][lane] << 32;
+        }
+    }
+}

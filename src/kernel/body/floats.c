@@ -1,0 +1,225 @@
+#include "kernel/body/floats.h"
+
+#include <stdlib.h>
+
+#include "kernel/body/facets.h"
+#include "kernel/dmath.h"
+#include "kernel/error.h"
+
+#define WIDEST_PATCH 2.001 /* metres: a larger body takes more than one sample */
+#define FINEST_GRID 1.5    /* metres between nodes */
+#define MAX_CELLS_ALONG 16
+#define EDGE_IN_CELLS 1.5 /* the longest edge of a facet: a cell's diagonal */
+
+static sw_v3 to_principal(const sw_model *model, sw_v3 point)
+{
+    return sw_quat_unrotate(sw_quat_loadf(model->principal_axes),
+                            sw_v3_sub(point, sw_v3_load(model->center_of_mass)));
+}
+
+/* Buoyancy is a spring, and a step is stable on a spring while its mass exceeds a quarter of
+ * stiffness times dt^2. A layer of water this thick supplies that mass to the smallest body. */
+static double thinnest_layer(const sw_settings *settings)
+{
+    return settings->gravity / ((double)settings->tick_rate * settings->tick_rate);
+}
+
+/* The mean of a curved surface over a square exceeds its middle by curvature times side^2 / 24. */
+static void set_sampled_width(sw_float_constants *constants, double width)
+{
+    constants->footprint = (float)(width * width / 24.0);
+    constants->shortest = (float)width;
+}
+
+static sw_status create_balls(const sw_model *model, const sw_pontoon *pontoons, uint32_t count,
+                              const sw_settings *settings, sw_error *error)
+{
+    sw_floats *floats = model->floats;
+    floats->balls = calloc(count, sizeof *floats->balls);
+    if (!floats->balls) {
+        return sw_fail_memory(error);
+    }
+    floats->ball_count = count;
+    sw_v3 min = {0};
+    sw_v3 max = {0};
+    double largest = 0.0;
+    double spread = 0.0;
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_v3 at = to_principal(model, sw_v3_loadf(pontoons[i].at));
+        const float radius = pontoons[i].radius;
+        floats->balls[i] = (sw_ball){
+            .radius = radius,
+            .coefficient = pontoons[i].coefficient,
+            .entrained = (float)sw_max(0.5 * radius, thinnest_layer(settings)),
+        };
+        sw_v3_storef(at, floats->balls[i].at);
+        min = sw_v3_min(min, at);
+        max = sw_v3_max(max, at);
+        largest = sw_max(largest, radius);
+        spread += sw_v3_dot(at, at) / count;
+    }
+    const double span = sw_max(sw_max(max.x - min.x, max.y - min.y), max.z - min.z);
+    floats->method = span <= WIDEST_PATCH ? SW_METHOD_BALLS : SW_METHOD_WIDE_BALLS;
+    floats->constants.girth = (float)largest;
+    floats->constants.footprint = (float)(largest * largest / 8.0);
+    floats->constants.shortest = (float)(2.0 * largest);
+    if (floats->method == SW_METHOD_BALLS) {
+        floats->constants.footprint += (float)(spread / 4.0);
+        floats->constants.shortest = (float)sw_max(span, 2.0 * largest);
+    }
+    return SW_OK;
+}
+
+static void measure_box(sw_floats *floats, const sw_facet_mesh *mesh)
+{
+    sw_v3 min = mesh->vertices[0];
+    sw_v3 max = min;
+    for (uint32_t i = 1; i < mesh->vertex_count; i++) {
+        min = sw_v3_min(min, mesh->vertices[i]);
+        max = sw_v3_max(max, mesh->vertices[i]);
+    }
+    sw_v3_storef(sw_v3_lerp(min, max, 0.5), floats->box_centre);
+    sw_v3_storef(sw_v3_scale(sw_v3_sub(max, min), 0.5), floats->box_half);
+
+    const float *half = floats->box_half;
+    for (int axis = 0; axis < 3; axis++) {
+        int rank = 0;
+        for (int other = 0; other < 3; other++) {
+            rank += half[other] > half[axis] || (half[other] == half[axis] && other < axis);
+        }
+        floats->axes_by_length[rank] = axis;
+    }
+}
+
+/* Returns the distance between nodes. */
+static double plan_grid(sw_floats *floats, double length, double width)
+{
+    const double spacing = sw_max(sw_max(FINEST_GRID, length / MAX_CELLS_ALONG),
+                                  sqrt(length * width / SW_MAX_GRID_NODES));
+    const double along = sw_clamp(ceil(length / spacing), 2.0, MAX_CELLS_ALONG);
+    const double across = sw_clamp(ceil(width / spacing), 2.0, floor(SW_MAX_GRID_NODES / along));
+    floats->cells[0] = (uint32_t)along;
+    floats->cells[1] = (uint32_t)across;
+    return sw_max(length / along, width / across);
+}
+
+static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
+{
+    sw_floats *floats = model->floats;
+    const double length = 2.0 * floats->box_half[floats->axes_by_length[0]];
+    const double width = 2.0 * floats->box_half[floats->axes_by_length[1]];
+    floats->constants.girth = (float)(0.5 * width);
+    if (length <= WIDEST_PATCH) {
+        floats->method = SW_METHOD_PATCH;
+        set_sampled_width(&floats->constants, sqrt(0.5 * (length * length + width * width)));
+        return;
+    }
+    const double spacing = plan_grid(floats, length, width);
+    floats->method = SW_METHOD_GRID;
+    floats->constants.shortest = (float)(2.0 * spacing);
+    if (model->def->geometry.hull_kind == SW_HULL_SPHERE) {
+        sw_facet_mesh_refine(mesh, 0.0);
+        sw_facet_mesh_round(mesh, sw_v3_loadf(floats->centroid), model->volume);
+    } else {
+        sw_facet_mesh_refine(mesh, EDGE_IN_CELLS * spacing);
+    }
+}
+
+static sw_status create_hull(const sw_model *model, const sw_settings *settings, sw_error *error)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    const float radius = geometry->primitive.size[0];
+    if (geometry->hull_kind == SW_HULL_SPHERE && 2.0 * radius <= WIDEST_PATCH) {
+        sw_pontoon ball = {.radius = radius, .coefficient = 1.0F};
+        memcpy(ball.at, geometry->primitive.at, sizeof ball.at);
+        return create_balls(model, &ball, 1, settings, error);
+    }
+    sw_facet_mesh *mesh = calloc(1, sizeof *mesh);
+    if (!mesh) {
+        return sw_fail_memory(error);
+    }
+    mesh->vertex_count = geometry->hull.vertex_count;
+    mesh->triangle_count = geometry->hull.triangle_count;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        mesh->vertices[i] = to_principal(model, sw_v3_loadf(geometry->hull.vertices[i]));
+    }
+    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        mesh->triangles[i / 3][i % 3] = (uint16_t)geometry->hull.triangles[i / 3][i % 3];
+    }
+    measure_box(model->floats, mesh);
+    plan_sampling(model, mesh);
+    const sw_status status = sw_facets_create(model->floats, mesh, thinnest_layer(settings), error);
+    free(mesh);
+    return status;
+}
+
+static void create_column(const sw_model *model, const sw_settings *settings)
+{
+    const sw_column *stated = model->def->traits.column;
+    sw_float_constants *constants = &model->floats->constants;
+    const float height =
+        stated && !isnan(stated->height) ? stated->height : model->max[1] - model->min[1];
+    const double drag = stated ? stated->drag : SW_COLUMN_DRAG;
+    model->floats->method = SW_METHOD_COLUMN;
+    constants->column_bottom = (float)(model->min[1] - model->center_of_mass[1]);
+    constants->column_height = (float)sw_max(height, 1e-4);
+    constants->column_drag = (float)(sw_exp(drag / settings->tick_rate) - 1.0);
+    memset(constants->precession, 0, sizeof constants->precession);
+    set_sampled_width(constants,
+                      sw_max(model->max[0] - model->min[0], model->max[2] - model->min[2]));
+}
+
+static sw_float_constants common_constants(const sw_model *model)
+{
+    sw_float_constants constants = {
+        .radius = model->radius,
+        .damping = model->def->traits.damping,
+        .drag = model->def->traits.drag,
+        .volume = (float)sw_max(model->volume, 1e-12),
+        .column_height = 1.0F,
+    };
+    memcpy(constants.axes, model->principal_axes, sizeof constants.axes);
+    sw_v3_storef(sw_v3_load(model->center_of_mass), constants.center_of_mass);
+    const float *moments = model->moments;
+    for (int i = 0; i < 3; i++) {
+        constants.moments[i] = moments[i];
+        constants.precession[i] =
+            (float)sw_clamp((moments[(i + 1) % 3] - moments[(i + 2) % 3]) / moments[i], -1.0, 1.0);
+    }
+    return constants;
+}
+
+sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_error *error)
+{
+    sw_floats *floats = model->floats = calloc(1, sizeof *floats);
+    if (!floats) {
+        return sw_fail_memory(error);
+    }
+    const sw_traits *traits = &model->def->traits;
+    const sw_v3 centroid = to_principal(model, sw_v3_load(model->def->geometry.centroid));
+    sw_v3_storef(centroid, floats->centroid);
+    floats->constants = common_constants(model);
+    floats->constants.reach = (float)sw_v3_length(centroid);
+    floats->has_parts = traits->propeller_count + traits->foil_count + traits->sail_count > 0;
+    switch (model->float_mode) {
+    case SW_FLOAT_HULL:
+        return create_hull(model, settings, error);
+    case SW_FLOAT_PONTOONS:
+        return create_balls(model, model->pontoons, model->pontoon_count, settings, error);
+    case SW_FLOAT_COLUMN:
+        create_column(model, settings);
+        return SW_OK;
+    default:
+        return SW_OK;
+    }
+}
+
+void sw_floats_destroy(sw_floats *floats)
+{
+    if (floats) {
+        free(floats->balls);
+        free(floats->facets);
+        free(floats->vertices);
+        free(floats);
+    }
+}

@@ -1,0 +1,38 @@
+/* The constants of the force model, and the rules that facets and spheres share. docs/physics.md
+ * gives the sources. */
+#ifndef SW_KERNEL_BODY_FLUID_H
+#define SW_KERNEL_BODY_FLUID_H
+
+#include "kernel/body/lanes.h"
+
+/* Pressure on a face is half this, times density, speed, and speed along the normal. */
+#define SW_DRAG_WINDWARD 0.65F
+#define SW_DRAG_LEEWARD 0.3F
+#define SW_SKIN_FRICTION 0.005F
+#define SW_SPIN_FRICTION 0.05F
+#define SW_WAVE_DAMPING 0.24F    /* twice the damping ratio of a heaving prism */
+#define SW_SPIN_DAMPING 0.02F    /* stands for the eddies that damp a round hull's roll */
+#define SW_SURFACE_INERTIA 0.85F /* added mass at the surface, as a share of that far below */
+
+/* From 0 while a body of that half-height breaks the surface, to 1 a whole height below it. */
+SW_INLINE sw_f8 sw_fluid_remoteness(sw_f8 depth, sw_f8 half_height)
+{
+    return sw_f8_within((depth - half_height) / (half_height + half_height + 1e-9F), 0.0F, 1.0F);
+}
+
+SW_INLINE sw_f8 sw_fluid_inertia_share(sw_f8 remoteness)
+{
+    return SW_SURFACE_INERTIA + (1.0F - SW_SURFACE_INERTIA) * remoteness;
+}
+
+/* A face that will reach the water in this step has to share its momentum before it sinks in, or a
+ * light body would end the step far too deep. This is the part of its speed that must go for it to
+ * stop at the surface, `gap` away. `sink` is how far its speed takes it, and `fall` how far gravity
+ * could: once it is wet, only what its speed sweeps counts. */
+SW_INLINE sw_f8 sw_fluid_slam_share(sw_f8 gap, sw_f8 sink, sw_f8 fall)
+{
+    const sw_f8 overshoot = sw_f8_at_least(sink - sw_f8_at_least(gap, 0.0F), 0.0F);
+    return overshoot / (sw_f8_abs(sink) + sw_f8_where(gap <= 0.0F, fall) + 1e-12F);
+}
+
+#endif

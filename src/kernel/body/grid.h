@@ -1,0 +1,53 @@
+/* The water around a large hull, sampled on a level grid that follows its heading. */
+#ifndef SW_KERNEL_BODY_GRID_H
+#define SW_KERNEL_BODY_GRID_H
+
+#include "kernel/body/group.h"
+
+/* The lanes of a node's two vectors. At depth d the pressure is that of d (LINEAR + SQUARE d)
+ * metres of still water. COVER is 0 past the edge of the water, and 1 elsewhere. */
+enum { SW_NODE_HEIGHT, SW_NODE_LINEAR, SW_NODE_SQUARE, SW_NODE_SINK };
+enum { SW_NODE_FLOW = 0, SW_NODE_ACCELERATION = 3, SW_NODE_COVER = 6 };
+
+/* Nodes lie in the middles of cells. Heights are above the centre of mass, and vectors are in the
+ * principal frame. */
+typedef struct sw_grid {
+    sw_f8 surface[SW_MAX_GRID_NODES];
+    sw_f8 motion[SW_MAX_GRID_NODES];
+    uint32_t cells[2];
+    sw_vec8 axes[2]; /* a point's grid coordinate is its product with one, plus `origin` */
+    float origin[2];
+    float density;     /* per kilogram of the body */
+    float mean_height; /* of the surface */
+    float mean_flow[3];
+} sw_grid;
+
+/* False where no node has water. `bottom` is the height of the hull's underside, on average. */
+bool SW_SIMD(sw_grid_sample)(sw_grid *grid, sw_group *group, int lane, float bottom);
+
+/* Interpolates `nodes` at eight points; values[k] then holds lane k of the nodes. */
+SW_INLINE void sw_grid_read(const sw_grid *grid, const sw_f8 *nodes, sw_vec8 points,
+                            sw_f8 values[SW_LANES])
+{
+    sw_i8 cell[2];
+    sw_f8 within[2];
+    SW_UNROLLED
+    for (int axis = 0; axis < 2; axis++) {
+        const sw_f8 at = sw_vec8_dot(grid->axes[axis], points) + grid->origin[axis];
+        cell[axis] =
+            __builtin_convertvector(sw_f8_within(at, 0.0F, (float)(grid->cells[axis] - 2)), sw_i8);
+        within[axis] = at - __builtin_convertvector(cell[axis], sw_f8);
+    }
+    const sw_i8 first = cell[1] * (int32_t)grid->cells[0] + cell[0];
+    SW_UNROLLED
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        const sw_f8 *row = &nodes[first[lane]];
+        const sw_f8 *next_row = row + grid->cells[0];
+        const sw_f8 near = row[0] + (row[1] - row[0]) * within[0][lane];
+        const sw_f8 far = next_row[0] + (next_row[1] - next_row[0]) * within[0][lane];
+        values[lane] = near + (far - near) * within[1][lane];
+    }
+    sw_f8_transpose(values);
+}
+
+#endif

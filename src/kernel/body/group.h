@@ -1,0 +1,99 @@
+/* Up to eight bodies on their way through a step, one in each lane. Nothing passes between lanes,
+ * and work meant for one lane adds exactly zero to the others, so a body's bits never depend on its
+ * company. Vectors are in the principal frame unless their name says world. */
+#ifndef SW_KERNEL_BODY_GROUP_H
+#define SW_KERNEL_BODY_GROUP_H
+
+#include "kernel/body/floats.h"
+#include "kernel/body/step.h"
+#include "kernel/body/system.h"
+#include "kernel/water/probe.h"
+
+/* sw_float_constants, member for member. */
+typedef struct sw_group_constants {
+    sw_quat8 axes;
+    sw_vec8 center_of_mass;
+    sw_f8 radius;
+    sw_vec8 moments;
+    sw_vec8 precession;
+    sw_f8 damping, drag;
+    sw_f8 volume;
+    sw_f8 girth;
+    sw_f8 footprint;
+    sw_f8 shortest;
+    sw_f8 column_bottom, column_height;
+    sw_f8 column_drag;
+    sw_f8 reach;
+} sw_group_constants;
+
+/* The water around one point of each body. */
+typedef struct sw_patch {
+    sw_f8 density; /* per kilogram of the body; 0 where there is no water */
+    sw_f8 depth;
+    sw_vec8 gradient; /* of depth */
+    sw_f8 gravity;    /* as the water feels it: pressure is density * gravity * depth */
+    sw_vec8 flow;     /* in the middle of the step */
+    sw_vec8 acceleration;
+} sw_patch;
+
+typedef struct sw_group {
+    const sw_step *step;
+    const sw_step_job *jobs;
+    int count;
+    const float *gains; /* by sw_force_kind: all 1, but for singling out a kind */
+    float dt, gravity;
+
+    sw_group_constants model;
+    sw_i8 dynamic;
+    sw_i8 method; /* SW_METHOD_NONE for a body that is well clear of the water */
+    sw_f8 inverse_mass;
+    sw_f8 fall; /* how far gravity alone moves it in a step */
+    sw_quat8 rotation;
+    sw_frame8 frame;
+    sw_vec8 world_centre; /* of mass, from the model's origin */
+    sw_vec8 world_velocity, world_spin;
+    sw_vec8 velocity, spin;
+    sw_vec8 world_push, twist; /* what gravity and the load alone would add to those */
+
+    sw_patch patch;
+    sw_system system;
+    sw_i8 acted_on; /* by more than gravity and the load */
+    sw_f8 wet_area;
+    sw_f8 submerged;
+    sw_flotation flotations[SW_LANES];
+    double beds[SW_LANES];
+    uint8_t modes[SW_LANES];
+} sw_group;
+
+/* motion.c: reads the jobs; moves the bodies at `world_velocity` and `world_spin` and writes `to`.
+ * The latter returns a bit for each lane that was lost. */
+void SW_SIMD(sw_group_load)(sw_group *group, const sw_step *step, const sw_step_job *jobs,
+                            int count);
+unsigned SW_SIMD(sw_group_move)(const sw_group *group);
+
+/* patch.c: decides `method`, then samples the water at each centre of mass. */
+void SW_SIMD(sw_group_find_water)(sw_group *group);
+
+/* Samples the water at a point of each chosen body. Other lanes get no water. */
+void SW_SIMD(sw_group_sample)(const sw_group *group, sw_i8 chosen, const sw_vec8 *points,
+                              sw_patch *patch);
+
+/* Each adds to `system`, `wet_area` and `submerged`. */
+void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane);
+void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen);
+void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen);
+
+/* The density of that water as a lane's body takes it, per kilogram of the body. */
+SW_INLINE float sw_group_density(const sw_group *group, int lane, float density)
+{
+    const double fixed = group->jobs[lane].model->water_density;
+    return (fixed > 0.0 ? (float)fixed : density) * group->inverse_mass[lane];
+}
+
+SW_INLINE sw_v3 sw_group_centre(const sw_group *group, int lane)
+{
+    return sw_v3_add(sw_v3_load(group->jobs[lane].from->position),
+                     sw_vec8_lane(&group->world_centre, lane));
+}
+
+#endif

@@ -1,0 +1,350 @@
+/* The water's forces on one hull, summed over its facets eight at a time. */
+#include "kernel/body/clip.h"
+#include "kernel/body/fluid.h"
+#include "kernel/body/grid.h"
+
+/* What is the same for every facet, in every lane. Coefficients are per unit of density. */
+typedef struct hull {
+    sw_vec8 velocity, spin, up;
+    sw_f8 fall;
+    sw_f8 pressure;    /* impulse per metre of head */
+    sw_f8 added, slam; /* shares of the entrained layer */
+    sw_f8 waves, draft;
+    sw_f8 windward, leeward, suction;
+} hull;
+
+/* The water at eight facets. */
+typedef struct wetting {
+    sw_f8 heads[3]; /* pressure at the corners, in metres of water; negative above it */
+    sw_f8 sinks[3]; /* how much deeper a step takes them */
+    sw_vec8 flow;
+    sw_vec8 kick; /* the change in the entrained water's velocity that the hull does not cause */
+    sw_f8 cover;
+    sw_f8 depth_per_head;
+} wetting;
+
+enum { SUM_COUNT = 32 };
+
+typedef union sums {
+    struct {
+        sw_system system;
+        sw_f8 volume, area;
+    } of;
+    sw_f8 all[SUM_COUNT];
+} sums;
+
+SW_INLINE sw_f8 largest(const sw_f8 v[3])
+{
+    return sw_f8_max(sw_f8_max(v[0], v[1]), v[2]);
+}
+
+SW_INLINE sw_vec8 lever_of(const sw_facets *facets, const sw_integral *integral)
+{
+    const sw_vec8 first = sw_vec8_load(facets->corner_levers[0]);
+    const sw_vec8 second = sw_vec8_load(facets->corner_levers[1]);
+    return sw_vec8_along(sw_vec8_scale(first, integral->moments[0]), second, integral->moments[1]);
+}
+
+SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets,
+                            const wetting *water, const sw_clip *wet, bool gridded)
+{
+    const sw_integral head = sw_clip_depth(wet, water->heads);
+    const sw_f8 area = sw_f8_load(facets->area);
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_vec8 lever =
+        sw_vec8_along(lever_of(facets, &head), sw_vec8_load(facets->lever), head.total);
+    const sw_f8 push = -body->pressure * area;
+    const sw_f8 lifted = -sw_vec8_dot(normal, body->up) * area * head.total;
+    sw_system_add_impulse(&sum->of.system, 0, sw_vec8_scale(normal, push * head.total));
+    sw_system_add_impulse(&sum->of.system, 3, sw_vec8_scale(lever, push));
+    sum->of.volume += gridded ? lifted * water->cover * water->depth_per_head : lifted;
+    if (gridded && sw_i8_any(water->cover < 1.0F)) {
+        const sw_vec8 lost =
+            sw_vec8_scale(body->up, body->pressure * lifted * (water->cover - 1.0F));
+        sw_system_add_impulse(&sum->of.system, 0, lost);
+        sw_system_add_impulse(&sum->of.system, 3,
+                              sw_vec8_cross(sw_vec8_load(facets->centre), lost));
+    }
+}
+
+/* A spin also moves a facet's points about its middle. */
+SW_INLINE void add_spread(sw_system *system, const sw_facets *facets, sw_vec8 spin, sw_f8 slowing,
+                          sw_f8 inertia)
+{
+    sw_f8 s[6];
+    SW_UNROLLED
+    for (int row = 0; row < 3; row++) {
+        SW_UNROLLED
+        for (int column = 0; column <= row; column++) {
+            s[SW_ENTRY(row, column)] = sw_f8_load(facets->lever_spread[SW_ENTRY(row, column)]);
+            system->matrix[SW_ENTRY(3 + row, 3 + column)] += inertia * s[SW_ENTRY(row, column)];
+        }
+    }
+    system->impulse[3] -= slowing * sw_vec8_dot((sw_vec8){s[0], s[1], s[3]}, spin);
+    system->impulse[4] -= slowing * sw_vec8_dot((sw_vec8){s[1], s[2], s[4]}, spin);
+    system->impulse[5] -= slowing * sw_vec8_dot((sw_vec8){s[3], s[4], s[5]}, spin);
+}
+
+/* Drag and wave making, as pressure per unit of speed along the normal, over a step. A face that
+ * leaves the water behind sucks no harder than the pressure on it, so a fast transom runs dry. */
+SW_INLINE sw_f8 resistance(const hull *body, sw_f8 entrained, sw_f8 speed, sw_f8 advance)
+{
+    const sw_f8 suction =
+        sw_f8_min(body->leeward * speed, body->suction / (sw_f8_abs(advance) + 1e-9F));
+    return body->waves * sw_f8_sqrt(entrained + body->draft) +
+           sw_f8_select(advance > 0.0F, body->windward * speed, suction);
+}
+
+SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
+                          const wetting *water, bool gridded)
+{
+    sw_f8 ahead[3];
+    sw_f8 behind[3];
+    SW_UNROLLED
+    for (int i = 0; i < 3; i++) {
+        ahead[i] = water->heads[i] + sw_f8_at_least(water->sinks[i] + body->fall, 0.0F);
+        behind[i] = water->heads[i] - sw_f8_at_least(water->sinks[i], 0.0F);
+    }
+    const sw_clip wet = sw_clip_of(water->heads);
+    add_pressure(sum, body, facets, water, &wet, gridded);
+
+    const sw_clip was_wet = sw_clip_of(behind);
+    const sw_clip will_be_wet = sw_clip_of(ahead);
+    const sw_f8 now = sw_clip_share(&wet);
+    const sw_integral swept = sw_clip_area(&will_be_wet);
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_vec8 lever = sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &swept),
+                                        1.0F / sw_f8_at_least(swept.total, 1e-5F));
+    const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
+    const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
+    const sw_f8 speed = sw_vec8_length(
+        sw_vec8_add(motion, sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
+
+    /* Water that a facet has just met, or is about to, takes its share of the momentum. */
+    const sw_f8 early =
+        sw_f8_where(advance > 0.0F,
+                    sw_fluid_slam_share(-largest(water->heads), largest(water->sinks), body->fall));
+    const sw_f8 met = now - sw_clip_share(&was_wet) + early * (swept.total - now);
+
+    const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
+    const sw_f8 entrained = sw_f8_load(facets->entrained);
+    const sw_f8 layer = entrained * area;
+    const sw_f8 wet_area = area * now;
+    const sw_f8 resisting = wet_area * resistance(body, entrained, speed, advance);
+    const sw_f8 slowing = resisting + body->slam * layer * met;
+    const sw_f8 inertia = resisting + body->added * layer * swept.total;
+    const sw_f8 carried = body->added * layer * now * sw_vec8_dot(normal, water->kick);
+    sw_system_add_along(&sum->of.system, normal, lever, carried - slowing * advance, inertia);
+    add_spread(&sum->of.system, facets, body->spin, slowing, inertia);
+    sum->of.area += wet_area;
+}
+
+SW_INLINE bool out_of_reach(const hull *body, const wetting *water)
+{
+    const sw_f8 sink = sw_f8_at_least(largest(water->sinks) + body->fall, 0.0F);
+    return !sw_i8_any(largest(water->heads) + sink > 0.0F);
+}
+
+/* The entrained water turns with the hull: this is how its velocity changes in a step. */
+SW_INLINE sw_vec8 turning_kick(const hull *body, sw_vec8 flow, float dt)
+{
+    const sw_vec8 turn = sw_vec8_scale(body->spin, sw_f8_splat(dt));
+    const sw_vec8 once = sw_vec8_cross(turn, sw_vec8_sub(body->velocity, flow));
+    return sw_vec8_scale(sw_vec8_along(once, sw_vec8_cross(turn, once), sw_f8_splat(0.5F)),
+                         1.0F / (1.0F + 0.25F * sw_vec8_dot(turn, turn)));
+}
+
+static void sum_under_patch(sums *sum, const hull *body, const sw_group *group, int lane)
+{
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    const sw_f8 dt = sw_f8_splat(group->dt);
+    const sw_vec8 gradient = sw_vec8_spread(&group->patch.gradient, lane);
+    wetting water = {.flow = sw_vec8_spread(&group->patch.flow, lane)};
+    water.kick = sw_vec8_along(turning_kick(body, water.flow, group->dt),
+                               sw_vec8_spread(&group->patch.acceleration, lane), dt);
+    const sw_f8 sink = sw_vec8_dot(gradient, sw_vec8_sub(body->velocity, water.flow)) * dt;
+    const sw_vec8 sink_gradient = sw_vec8_scale(sw_vec8_cross(gradient, body->spin), dt);
+    /* Far below, more depth adds nothing but rounding. */
+    const sw_f8 depth = sw_f8_min(sw_f8_splat(group->patch.depth[lane]),
+                                  4.0F * group->model.radius[lane] + sw_f8_abs(sink));
+    for (uint32_t block = 0; block < floats->facet_blocks; block++) {
+        const sw_facets *facets = &floats->facets[block];
+        SW_UNROLLED
+        for (int i = 0; i < 3; i++) {
+            const sw_vec8 corner = sw_vec8_load(facets->corners[i]);
+            water.heads[i] = depth + sw_vec8_dot(gradient, corner);
+            water.sinks[i] = sink + sw_vec8_dot(sink_gradient, corner);
+        }
+        if (!out_of_reach(body, &water)) {
+            add_facets(sum, body, facets, &water, false);
+        }
+    }
+}
+
+typedef struct vertex_water {
+    float depths[SW_MAX_FACET_CORNERS], heads[SW_MAX_FACET_CORNERS], sinks[SW_MAX_FACET_CORNERS];
+} vertex_water;
+
+static void wet_vertices(vertex_water *vertices, const hull *body, const sw_floats *floats,
+                         const sw_grid *grid)
+{
+    for (uint32_t block = 0; block < floats->vertex_blocks; block++) {
+        const sw_facet_vertices *points = &floats->vertices[block];
+        const sw_vec8 at = sw_vec8_load(points->at);
+        sw_f8 node[SW_LANES];
+        sw_grid_read(grid, grid->surface, at, node);
+        const sw_f8 depth = node[SW_NODE_HEIGHT] - sw_vec8_dot(body->up, at);
+        const sw_f8 stretch =
+            node[SW_NODE_LINEAR] + node[SW_NODE_SQUARE] * sw_f8_at_least(depth, 0.0F);
+        sw_f8_store(depth, &vertices->depths[block * SW_LANES]);
+        sw_f8_store(depth * sw_f8_at_least(stretch, 0.1F), &vertices->heads[block * SW_LANES]);
+        sw_f8_store(node[SW_NODE_SINK], &vertices->sinks[block * SW_LANES]);
+    }
+}
+
+SW_INLINE sw_f8 gather(const float *values, const uint16_t at[SW_LANES])
+{
+    return (sw_f8){values[at[0]], values[at[1]], values[at[2]], values[at[3]],
+                   values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
+}
+
+static void sum_under_grid(sums *sum, const hull *body, const sw_floats *floats,
+                           const sw_grid *grid, float dt)
+{
+    vertex_water vertices;
+    wet_vertices(&vertices, body, floats, grid);
+    const sw_vec8 turning = turning_kick(body, sw_vec8_splat(sw_v3_loadf(grid->mean_flow)), dt);
+    for (uint32_t block = 0; block < floats->facet_blocks; block++) {
+        const sw_facets *facets = &floats->facets[block];
+        wetting water;
+        SW_UNROLLED
+        for (int i = 0; i < 3; i++) {
+            water.heads[i] = gather(vertices.heads, facets->vertices[i]);
+            water.sinks[i] = gather(vertices.sinks, facets->vertices[i]);
+        }
+        if (out_of_reach(body, &water)) {
+            continue;
+        }
+        sw_f8 depths = {0};
+        sw_f8 heads = sw_f8_splat(1e-20F);
+        SW_UNROLLED
+        for (int i = 0; i < 3; i++) {
+            depths += sw_f8_at_least(gather(vertices.depths, facets->vertices[i]), 0.0F);
+            heads += sw_f8_at_least(water.heads[i], 0.0F);
+        }
+        sw_f8 node[SW_LANES];
+        sw_grid_read(grid, grid->motion, sw_vec8_load(facets->centre), node);
+        const sw_f8 *flow = &node[SW_NODE_FLOW];
+        const sw_f8 *acceleration = &node[SW_NODE_ACCELERATION];
+        water.flow = (sw_vec8){flow[0], flow[1], flow[2]};
+        water.kick = sw_vec8_along(
+            turning, (sw_vec8){acceleration[0], acceleration[1], acceleration[2]}, sw_f8_splat(dt));
+        water.cover = sw_f8_within(node[SW_NODE_COVER], 0.0F, 1.0F);
+        water.depth_per_head = depths / heads;
+        add_facets(sum, body, facets, &water, true);
+    }
+}
+
+/* A hull's vertical measures as it now lies, from the centre of mass. */
+typedef struct stance {
+    float middle, half_height; /* of its box */
+    float centroid;
+    float thickness; /* its volume over its outline seen from above */
+} stance;
+
+SW_INLINE stance stance_of(const sw_group *group, int lane)
+{
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    float up[3];
+    sw_vec8_get(&group->frame.y, lane, up);
+    stance result = {0};
+    float outline = 1e-20F;
+    SW_UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        result.middle += up[axis] * floats->box_centre[axis];
+        result.half_height += fabsf(up[axis]) * floats->box_half[axis];
+        result.centroid += up[axis] * floats->centroid[axis];
+        outline += up[axis] * up[axis] * floats->silhouettes[axis];
+    }
+    result.thickness = floats->constants.volume / outline;
+    return result;
+}
+
+/* `depth` is that of the centre of mass, and `gravity` turns head into pressure. */
+SW_INLINE hull describe(const sw_group *group, int lane, const stance *lie, float depth,
+                        float gravity)
+{
+    const float *gains = group->gains;
+    const float dt = group->dt;
+    const sw_f8 remoteness =
+        sw_fluid_remoteness(sw_f8_splat(depth - lie->middle), sw_f8_splat(lie->half_height));
+    const sw_f8 layer = sw_fluid_inertia_share(remoteness);
+    const sw_f8 bottom_depth =
+        sw_f8_at_least(sw_f8_splat(depth - lie->centroid + 0.5F * lie->thickness), 0.0F);
+    const float drag = 0.5F * dt * gains[SW_FORCE_DRAG] * group->model.drag[lane];
+    const float waves = SW_WAVE_DAMPING * dt * gains[SW_FORCE_DAMPING] * group->model.damping[lane];
+    return (hull){
+        .velocity = sw_vec8_spread(&group->velocity, lane),
+        .spin = sw_vec8_spread(&group->spin, lane),
+        .up = sw_vec8_spread(&group->frame.y, lane),
+        .fall = sw_f8_splat(group->fall[lane]),
+        .pressure = sw_f8_splat(gravity * dt * gains[SW_FORCE_PRESSURE]),
+        .added = layer * gains[SW_FORCE_ADDED_MASS],
+        .slam = layer * gains[SW_FORCE_SLAMMING],
+        .waves = (1.0F - remoteness) * (waves * sqrtf(group->gravity)),
+        .draft = sw_f8_min(bottom_depth, sw_f8_splat(lie->thickness)),
+        .windward = sw_f8_splat(SW_DRAG_WINDWARD * drag),
+        .leeward = sw_f8_splat(SW_DRAG_LEEWARD * drag),
+        .suction = bottom_depth * (0.5F * group->gravity * dt),
+    };
+}
+
+/* Adds up the lanes of each sum, and gives the totals to one lane of the group. */
+static void collect(sw_group *group, int lane, sums *sum, float density)
+{
+    float totals[SUM_COUNT];
+    SW_UNROLLED
+    for (int first = 0; first < SUM_COUNT; first += SW_LANES) {
+        sw_f8_store(sw_f8_sum_each(&sum->all[first]), &totals[first]);
+    }
+    SW_UNROLLED
+    for (int i = 0; i < SW_MATRIX_SIZE; i++) {
+        group->system.matrix[i][lane] = totals[i] * density;
+    }
+    SW_UNROLLED
+    for (int i = 0; i < SW_FREEDOMS; i++) {
+        group->system.impulse[i][lane] = totals[SW_MATRIX_SIZE + i] * density;
+    }
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    const float volume = totals[SW_MATRIX_SIZE + SW_FREEDOMS];
+    const float area = totals[SW_MATRIX_SIZE + SW_FREEDOMS + 1];
+    group->wet_area[lane] = area;
+    group->submerged[lane] =
+        area >= 0.99999F * floats->area ? 1.0F : volume / floats->constants.volume;
+}
+
+void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
+{
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    const stance lie = stance_of(group, lane);
+    sums sum;
+    SW_UNROLLED
+    for (int i = 0; i < SUM_COUNT; i++) {
+        sum.all[i] = (sw_f8){0};
+    }
+    if (floats->method == SW_METHOD_GRID) {
+        sw_grid grid;
+        if (SW_SIMD(sw_grid_sample)(&grid, group, lane, lie.centroid - 0.4F * lie.thickness)) {
+            const hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
+            sum_under_grid(&sum, &body, floats, &grid, group->dt);
+            collect(group, lane, &sum, grid.density);
+            group->patch.density[lane] = grid.density;
+            sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
+        }
+    } else if (group->patch.density[lane] > 0.0F) {
+        const hull body =
+            describe(group, lane, &lie, group->patch.depth[lane], group->patch.gravity[lane]);
+        sum_under_patch(&sum, &body, group, lane);
+        collect(group, lane, &sum, group->patch.density[lane]);
+    }
+}

@@ -1,0 +1,206 @@
+#include "kernel/body/parts.h"
+
+#include "kernel/body/floats.h"
+#include "kernel/dmath.h"
+#include "kernel/vec.h"
+#include "kernel/water/probe.h"
+
+#define AIR_DENSITY 1.225
+#define PLATE_DRAG 1.2      /* of a flat plate square to the flow (Hoerner, Fluid-Dynamic Drag) */
+#define FOIL_STALL 0.5      /* the tangent of the angle at which a foil gives most lift */
+#define SAIL_LIFT 1.4       /* at its best angle (Marchaj, Sail Performance) */
+#define SAIL_BEST_ANGLE 0.3 /* the sine of that angle */
+#define SAIL_WINDAGE 0.06   /* drag while it luffs */
+
+/* A boat's motion, in the model's frame. */
+typedef struct boat {
+    const sw_model *model;
+    const sw_controls *controls;
+    sw_quat rotation;
+    sw_v3 velocity, spin, up;
+    double dt;
+    sw_part_force *forces;
+    size_t count;
+} boat;
+
+/* What a part finds where it is, in the model's frame. */
+typedef struct place {
+    sw_v3 at;
+    sw_v3 motion; /* its own */
+    sw_v3 flow;
+    double depth; /* -infinity where there is no water */
+    double density;
+} place;
+
+static double control(const boat *self, sw_axis axis)
+{
+    return sw_max((double)self->controls->axes[axis] / SW_AXIS_FULL, -1.0);
+}
+
+static sw_v3 turned(sw_v3 v, sw_v3 axis, double degrees)
+{
+    if (degrees == 0.0) {
+        return v;
+    }
+    const sw_v3 u = sw_v3_scale(axis, sw_sin_turns(degrees / 720.0));
+    return sw_quat_rotate((sw_quat){u.x, u.y, u.z, sw_cos_turns(degrees / 720.0)}, v);
+}
+
+static double wet_share(const place *part, double height)
+{
+    return sw_clamp(0.5 + part->depth / height, 0.0, 1.0);
+}
+
+/* `stiffness` is the force lost for each m/s gained along the unit `direction`. */
+static void push(boat *self, sw_force_kind kind, const place *part, sw_v3 direction, double force,
+                 double stiffness)
+{
+    const sw_quat axes = sw_quat_loadf(self->model->principal_axes);
+    const sw_v3 arm = sw_v3_sub(part->at, sw_v3_load(self->model->center_of_mass));
+    sw_part_force *out = &self->forces[self->count++];
+    *out = (sw_part_force){.kind = kind,
+                           .impulse = (float)(force * self->dt),
+                           .inertia = (float)(stiffness * self->dt)};
+    sw_v3_storef(sw_quat_unrotate(axes, direction), out->direction);
+    sw_v3_storef(sw_quat_unrotate(axes, sw_v3_cross(arm, direction)), out->lever);
+}
+
+static void drive(boat *self, const sw_propeller *propeller, const place *part)
+{
+    const double throttle = control(self, propeller->control);
+    const double thrust = propeller->thrust * wet_share(part, 2.0 * propeller->radius) *
+                          (throttle < 0.0 ? -throttle * propeller->reverse : throttle);
+    if (thrust == 0.0) {
+        return;
+    }
+    const sw_v3 ahead = turned(sw_v3_unit(sw_v3_loadf(propeller->direction)), (sw_v3){0, 1, 0},
+                               propeller->steer * control(self, SW_AXIS_RUDDER));
+    const sw_v3 direction = sw_v3_scale(ahead, copysign(1.0, throttle));
+    const double slowness = isnan(propeller->top_speed) ? 0.0 : 1.0 / propeller->top_speed;
+    const double advance = sw_v3_dot(sw_v3_sub(part->motion, part->flow), direction);
+    push(self, SW_FORCE_PROPELLER, part, direction,
+         thrust * sw_clamp(1.0 - advance * slowness, 0.0, 1.0), thrust * slowness);
+}
+
+/* A force along the normal: the lift of a wing of that aspect ratio, which fades past the stall,
+ * and the drag of a plate. It always opposes the foil's motion, so it adds no energy. */
+static void lift(boat *self, const sw_foil *foil, const place *part)
+{
+    const double span = isnan(foil->span) ? sqrt(2.0 * foil->area) : foil->span;
+    const sw_v3 normal =
+        turned(sw_v3_unit(sw_v3_loadf(foil->normal)), sw_v3_unit(sw_v3_loadf(foil->hinge)),
+               foil->steer * control(self, foil->control));
+    const double height = span * sw_max(sw_v3_length(sw_v3_cross(normal, self->up)), 0.1);
+    const double wet_area = foil->area * wet_share(part, height);
+    if (wet_area == 0.0) {
+        return;
+    }
+    const sw_v3 motion = sw_v3_sub(part->motion, part->flow);
+    const double across = sw_v3_dot(motion, normal);
+    const double along = sw_v3_length(sw_v3_along(motion, normal, -across));
+    const double aspect = span * span / foil->area;
+    const double stall = across / (FOIL_STALL * along + 1e-9);
+    const double wing = SW_TAU * aspect / (aspect + 2.0) * along / (1.0 + stall * stall);
+    const double stiffness = 0.5 * part->density * wet_area * (wing + PLATE_DRAG * fabs(across));
+    push(self, SW_FORCE_FOIL, part, normal, -stiffness * across, stiffness);
+}
+
+/* The boom swings to leeward as far as the sheet lets it. Only the wind across the mast counts, so
+ * heeling spills it. */
+static void blow(boat *self, const sw_sail *sail, const place *part, sw_v3 wind)
+{
+    sw_v3 apparent = sw_v3_sub(wind, part->motion);
+    apparent.y = 0.0;
+    const double speed = sw_v3_length(apparent);
+    if (speed == 0.0 || part->depth > 0.0) {
+        return;
+    }
+    const double sheet = sw_max(control(self, sail->control), 0.0);
+    const double boom = (sail->angles[0] + (sail->angles[1] - sail->angles[0]) * sheet) / 360.0;
+    const double attack = sw_max(sw_atan2_turns(fabs(apparent.z), -apparent.x) - boom, 0.0);
+    const double sine = sw_sin_turns(attack);
+    const double lifting = SAIL_LIFT * sw_min(sine / SAIL_BEST_ANGLE, 1.0) * sw_cos_turns(attack);
+    const double dragging = SAIL_WINDAGE + 0.08 * lifting * lifting + PLATE_DRAG * sine * sine;
+    const sw_v3 forward = sw_v3_scale((sw_v3){apparent.z, 0, -apparent.x}, copysign(1, apparent.z));
+    const sw_v3 force = sw_v3_scale(sw_v3_along(sw_v3_scale(apparent, dragging), forward, lifting),
+                                    0.5 * AIR_DENSITY * sail->area * speed);
+    const double newtons = sw_v3_length(force);
+    push(self, SW_FORCE_SAIL, part, sw_v3_unit(force), newtons, 2.0 * newtons / speed);
+}
+
+static size_t list_places(const sw_traits *traits, place places[SW_MAX_PART_FORCES])
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        places[count++] = (place){.at = sw_v3_loadf(traits->propellers[i].at), .depth = -INFINITY};
+    }
+    for (uint32_t i = 0; i < traits->foil_count; i++) {
+        places[count++] = (place){.at = sw_v3_loadf(traits->foils[i].at), .depth = -INFINITY};
+    }
+    for (uint32_t i = 0; i < traits->sail_count; i++) {
+        places[count++] = (place){.at = sw_v3_loadf(traits->sails[i].at), .depth = -INFINITY};
+    }
+    return count;
+}
+
+static void find_water(const sw_step *step, const boat *self, const sw_body_state *state,
+                       place *places, size_t count)
+{
+    sw_probe probes[SW_MAX_PART_FORCES];
+    sw_probe_answer answers[SW_MAX_PART_FORCES];
+    const sw_model *model = self->model;
+    for (size_t i = 0; i < count; i++) {
+        const sw_v3 arm = sw_quat_rotate(self->rotation, places[i].at);
+        probes[i] = (sw_probe){.shortest = model->floats->constants.shortest, .only = state->water};
+        sw_v3_store(sw_v3_add(sw_v3_load(state->position), arm), probes[i].point);
+    }
+    sw_water_probe(step->water, (sw_time){step->tick, 0}, probes, count, answers);
+    for (size_t i = 0; i < count; i++) {
+        if (answers[i].water != 0) {
+            places[i].flow = sw_quat_unrotate(self->rotation, sw_v3_loadf(answers[i].velocity));
+            places[i].depth = answers[i].level + answers[i].elevation - probes[i].point[1];
+            places[i].density =
+                model->water_density > 0 ? model->water_density : answers[i].density;
+        }
+    }
+}
+
+size_t sw_parts_act(const sw_step *step, const sw_model *model, const sw_body_state *state,
+                    bool near_water, sw_part_force forces[SW_MAX_PART_FORCES])
+{
+    const sw_traits *traits = &model->def->traits;
+    const sw_quat rotation = sw_quat_loadf(state->rotation);
+    boat self = {
+        .model = model,
+        .controls = &state->controls,
+        .rotation = rotation,
+        .velocity = sw_quat_unrotate(rotation, sw_v3_loadf(state->velocity)),
+        .spin = sw_quat_unrotate(rotation, sw_v3_loadf(state->spin)),
+        .up = sw_quat_unrotate(rotation, (sw_v3){0, 1, 0}),
+        .dt = 1.0 / step->settings->tick_rate,
+        .forces = forces,
+    };
+    place places[SW_MAX_PART_FORCES];
+    const size_t count = list_places(traits, places);
+    for (size_t i = 0; i < count; i++) {
+        const sw_v3 arm = sw_v3_sub(places[i].at, sw_v3_load(model->center_of_mass));
+        places[i].motion = sw_v3_add(self.velocity, sw_v3_cross(self.spin, arm));
+    }
+    if (near_water && count > 0) {
+        find_water(step, &self, state, places, count);
+    }
+    float wind[3];
+    sw_water_wind(step->water, (sw_time){step->tick, 0}, wind);
+
+    const place *next = places;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        drive(&self, &traits->propellers[i], next++);
+    }
+    for (uint32_t i = 0; i < traits->foil_count; i++) {
+        lift(&self, &traits->foils[i], next++);
+    }
+    for (uint32_t i = 0; i < traits->sail_count; i++) {
+        blow(&self, &traits->sails[i], next++, sw_quat_unrotate(rotation, sw_v3_loadf(wind)));
+    }
+    return self.count;
+}

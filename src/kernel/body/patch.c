@@ -1,0 +1,126 @@
+/* Fitting a plane to the water around a point, from one sample. */
+#include "kernel/body/fluid.h"
+#include "kernel/body/group.h"
+
+typedef struct samples {
+    sw_probe probes[SW_LANES];
+    sw_probe_answer answers[SW_LANES];
+    int lanes[SW_LANES];
+    size_t count;
+} samples;
+
+/* The answers in lanes, in world axes. */
+typedef struct readings {
+    sw_f8 density, depth, curvature;
+    sw_f8 slope_x, slope_z;
+    sw_vec8 flow, acceleration;
+} readings;
+
+SW_INLINE void ask(samples *taken, const sw_group *group, int lane, sw_v3 point)
+{
+    taken->lanes[taken->count] = lane;
+    taken->probes[taken->count++] = (sw_probe){
+        .point = {point.x, point.y, point.z},
+        .reach = group->model.reach[lane],
+        .shortest = group->model.shortest[lane],
+        .only = group->jobs[lane].from->water,
+    };
+}
+
+SW_INLINE void read_answers(readings *water, const sw_group *group, const samples *taken)
+{
+    for (size_t i = 0; i < taken->count; i++) {
+        const sw_probe_answer *answer = &taken->answers[i];
+        const int lane = taken->lanes[i];
+        if (answer->water == 0) {
+            continue;
+        }
+        water->density[lane] = sw_group_density(group, lane, answer->density);
+        water->depth[lane] = (float)(answer->level - taken->probes[i].point[1]) + answer->elevation;
+        water->slope_x[lane] = answer->slope[0];
+        water->slope_z[lane] = answer->slope[1];
+        sw_vec8_set(&water->flow, lane, answer->velocity);
+        sw_vec8_set(&water->acceleration, lane, answer->acceleration);
+    }
+}
+
+/* The plane is one of equal pressure. Near the surface that is the surface itself; far below, it
+ * lies across gravity less the water's acceleration. */
+static void fit(const sw_group *group, samples *taken, sw_patch *patch)
+{
+    readings water = {0};
+    if (taken->count > 0) {
+        sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, taken->probes,
+                       taken->count, taken->answers);
+        read_answers(&water, group, taken);
+    }
+    const sw_f8 remoteness = sw_fluid_remoteness(water.depth, group->model.radius);
+    const sw_f8 nearness = 1.0F - remoteness;
+    patch->density = water.density;
+    patch->depth = water.depth + water.curvature * group->model.footprint;
+    patch->gravity = sw_f8_at_least(group->gravity + water.acceleration.y, 0.1F * group->gravity);
+    const sw_f8 tilt = remoteness / (patch->gravity + 1e-9F);
+    const sw_vec8 gradient = {nearness * water.slope_x - tilt * water.acceleration.x,
+                              sw_f8_splat(-1.0F),
+                              nearness * water.slope_z - tilt * water.acceleration.z};
+    patch->gradient = sw_frame8_to_body(&group->frame, gradient);
+    patch->acceleration = sw_frame8_to_body(&group->frame, water.acceleration);
+    patch->flow = sw_vec8_along(sw_frame8_to_body(&group->frame, water.flow), patch->acceleration,
+                                sw_f8_splat(0.5F * group->dt));
+}
+
+void SW_SIMD(sw_group_sample)(const sw_group *group, sw_i8 chosen, const sw_vec8 *points,
+                              sw_patch *patch)
+{
+    const sw_vec8 arms = sw_frame8_to_world(&group->frame, *points);
+    samples taken;
+    taken.count = 0;
+    for (int lane = 0; lane < group->count; lane++) {
+        if (chosen[lane]) {
+            ask(&taken, group, lane,
+                sw_v3_add(sw_group_centre(group, lane), sw_vec8_lane(&arms, lane)));
+        }
+    }
+    fit(group, &taken, patch);
+}
+
+static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
+{
+    const sw_body_state *state = group->jobs[lane].from;
+    if (state->motion == SW_MOTION_DISABLED) {
+        return false;
+    }
+    if (state->wet) {
+        return true;
+    }
+    const double radius = group->model.radius[lane];
+    const double drop = group->fall[lane] + sw_max(-state->velocity[1], 0.0) * group->dt;
+    const sw_time now = {group->step->tick, 0};
+    return centre.y - radius - drop <=
+           sw_water_ceiling(group->step->water, now, centre.x, centre.z, radius);
+}
+
+void SW_SIMD(sw_group_find_water)(sw_group *group)
+{
+    samples taken;
+    taken.count = 0;
+    group->method = (sw_i8){0};
+    for (int lane = 0; lane < group->count; lane++) {
+        const sw_float_method method = group->jobs[lane].model->floats->method;
+        const sw_v3 centre = sw_group_centre(group, lane);
+        group->flotations[lane] = (sw_flotation){.waterline = NAN};
+        if (method != SW_METHOD_NONE && may_get_wet(group, lane, centre)) {
+            group->method[lane] = (int32_t)method;
+            ask(&taken, group, lane, centre);
+        }
+    }
+    fit(group, &taken, &group->patch);
+    for (size_t i = 0; i < taken.count; i++) {
+        const sw_probe_answer *answer = &taken.answers[i];
+        if (answer->water != 0) {
+            group->flotations[taken.lanes[i]].waterline = answer->level + answer->elevation;
+            group->flotations[taken.lanes[i]].water = answer->water;
+            group->beds[taken.lanes[i]] = answer->bed;
+        }
+    }
+}

@@ -1,0 +1,95 @@
+/* Bodies that a deck carries. */
+#include "kernel/body/state.h"
+#include "kernel/body/step.h"
+#include "kernel/body/swimmer.h"
+#include "kernel/bounds.h"
+
+void sw_rider_board(sw_body_state *rider, sw_body_id carrier_id, const sw_body_state *carrier)
+{
+    const sw_quat deck = sw_quat_unit(sw_quat_loadf(carrier->rotation));
+    const sw_v3 offset = sw_v3_sub(sw_v3_load(rider->position), sw_v3_load(carrier->position));
+    rider->carrier = carrier_id;
+    sw_v3_storef(sw_quat_unrotate(deck, offset), rider->deck_position);
+    sw_quat_storef(sw_quat_unit(sw_quat_mul(sw_quat_inverse(deck), sw_quat_loadf(rider->rotation))),
+                   rider->deck_rotation);
+}
+
+void sw_rider_add_load(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier,
+                       sw_load *load)
+{
+    if (rider->from->motion != SW_MOTION_DYNAMIC) {
+        return;
+    }
+    const double weight = sw_body_mass(rider->model, rider->from) * step->settings->gravity *
+                          rider->from->gravity_scale;
+    const sw_v3 arm = sw_v3_sub(sw_body_centre(rider->model, rider->from),
+                                sw_body_centre(carrier->model, carrier->from));
+    load->force[1] -= (float)weight;
+    load->torque[0] += (float)(weight * arm.z);
+    load->torque[2] -= (float)(weight * arm.x);
+}
+
+/* Walks by the controls, no further than the carrier reaches. Returns the velocity over the deck.
+ */
+static sw_v3 walk(const sw_step *step, const sw_step_job *rider, const sw_model *deck)
+{
+    const double rate = step->settings->tick_rate;
+    const sw_v3 from = sw_v3_loadf(rider->from->deck_position);
+    const sw_v3 wish = sw_controls_wish(&rider->from->controls);
+    sw_v3 to = sw_v3_along(from, wish, rider->model->def->traits.walk_speed / rate);
+    to.x = sw_clamp(to.x, sw_min(from.x, deck->min[0]), sw_max(from.x, deck->max[0]));
+    to.z = sw_clamp(to.z, sw_min(from.z, deck->min[2]), sw_max(from.z, deck->max[2]));
+    sw_v3_storef(to, rider->to->deck_position);
+    return sw_v3_scale(sw_v3_sub(to, from), rate);
+}
+
+/* The water does not move a rider, but it does wet one that is outside the dry interiors. */
+static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_model *deck)
+{
+    const sw_body_state *from = rider->from;
+    double centre[3];
+    sw_v3_store(sw_v3_add(sw_v3_loadf(from->deck_position),
+                          sw_quat_rotate(sw_quat_loadf(from->deck_rotation),
+                                         sw_v3_load(rider->model->center_of_mass))),
+                centre);
+    *rider->report = (sw_step_report){.flotation.waterline = NAN};
+    if (sw_model_keeps_dry(deck, centre)) {
+        rider->report->events = from->wet ? 1U << SW_EVENT_EXIT : 0;
+    } else {
+        sw_body_state loose;
+        sw_step_bodies(step, &(sw_step_job){rider->model, from, NULL, &loose, rider->report}, 1);
+        rider->report->events &= 1U << SW_EVENT_ENTER | 1U << SW_EVENT_EXIT;
+    }
+    rider->to->wet = rider->report->flotation.submerged > 0.0F;
+    rider->to->mode =
+        rider->to->wet && rider->model->def->traits.swimmer ? SW_MODE_WADING : SW_MODE_LAND;
+}
+
+void sw_rider_step(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier)
+{
+    sw_body_state *to = rider->to;
+    const sw_body_state *deck = carrier->to;
+    *to = *rider->from;
+    feel_water(step, rider, carrier->model);
+
+    const sw_quat rotation = sw_quat_loadf(deck->rotation);
+    const sw_v3 walking = sw_quat_rotate(rotation, walk(step, rider, carrier->model));
+    const sw_v3 offset = sw_quat_rotate(rotation, sw_v3_loadf(to->deck_position));
+    sw_v3_store(sw_v3_add(sw_v3_load(deck->position), offset), to->position);
+    sw_quat_storef(sw_quat_unit(sw_quat_mul(rotation, sw_quat_loadf(to->deck_rotation))),
+                   to->rotation);
+
+    const bool moving = deck->motion <= SW_MOTION_KINEMATIC;
+    const sw_v3 spin = moving ? sw_v3_loadf(deck->spin) : (sw_v3){0};
+    const sw_v3 velocity = moving ? sw_v3_loadf(deck->velocity) : (sw_v3){0};
+    const sw_v3 arm =
+        sw_v3_sub(sw_body_centre(rider->model, to), sw_body_centre(carrier->model, deck));
+    const sw_v3 limit = {SW_MAX_SPEED, SW_MAX_SPEED, SW_MAX_SPEED};
+    const sw_v3 carried = sw_v3_add(sw_v3_add(velocity, sw_v3_cross(spin, arm)), walking);
+    sw_v3_storef(sw_v3_max(sw_v3_min(carried, limit), sw_v3_scale(limit, -1.0)), to->velocity);
+    sw_v3_storef(spin, to->spin);
+    if (sw_state_check(to, NULL) != SW_OK) {
+        *to = *rider->from;
+        rider->report->events = 1U << SW_EVENT_LOST;
+    }
+}

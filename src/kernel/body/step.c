@@ -1,0 +1,87 @@
+#include "kernel/body/step.h"
+
+#include <string.h>
+
+#include "kernel/body/batch.h"
+#include "kernel/body/swimmer.h"
+#include "kernel/water/define.h"
+
+#define FOR_THIS_ISA(step, name) SW_SIMD_FOR(sw_water_isa((step)->water), name)
+
+void sw_step_bodies(const sw_step *step, const sw_step_job *jobs, size_t count)
+{
+    FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count);
+}
+
+sw_event sw_step_event(const sw_step *step, const sw_step_job *job, sw_body_id id,
+                       sw_event_kind kind)
+{
+    const sw_step_report *report = job->report;
+    sw_event event = {
+        .kind = kind,
+        .water = report->flotation.water,
+        .tick = step->tick + 1,
+        .body = id,
+        .speed = report->event_speed,
+        .radius = report->event_radius,
+    };
+    sw_v3_store(kind == SW_EVENT_LOST ? sw_v3_load(job->from->position)
+                                      : sw_body_centre(job->model, job->from),
+                event.position);
+    if (kind != SW_EVENT_LOST && !isnan(report->flotation.waterline)) {
+        event.position[1] = report->flotation.waterline;
+    }
+    return event;
+}
+
+sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
+                               const sw_body_state *state)
+{
+    sw_body_state next;
+    sw_step_report report;
+    sw_step_bodies(step, &(sw_step_job){model, state, NULL, &next, &report}, 1);
+    return report.flotation;
+}
+
+void sw_step_for_solver(const sw_step *step, const sw_step_job *jobs, size_t count,
+                        sw_solver_body *bodies)
+{
+    FOR_THIS_ISA(step, sw_batch_for_solver)(step, jobs, count, bodies);
+}
+
+void sw_step_with_velocities(const sw_step *step, const sw_step_job *job, const float velocity[3],
+                             const float spin[3])
+{
+    const bool upright = job->model->def->traits.swimmer != NULL;
+    sw_body_state moved;
+    sw_step_job move = *job;
+    move.to = &moved;
+    if (!FOR_THIS_ISA(step, sw_batch_move)(step, &move, velocity, upright ? job->to->spin : spin)) {
+        job->report->events = 1U << SW_EVENT_LOST;
+    }
+    moved.wet = job->to->wet;
+    moved.mode = job->to->mode;
+    if (upright) {
+        sw_swimmer_stand(&moved);
+    }
+    *job->to = moved;
+}
+
+const char *sw_force_kind_name(sw_force_kind kind)
+{
+    static const char *const names[SW_FORCE_KIND_COUNT] = {
+        "gravity",  "pressure",  "drag", "damping", "added_mass",
+        "slamming", "propeller", "foil", "sail",    "swimming",
+    };
+    return (unsigned)kind < SW_FORCE_KIND_COUNT ? names[kind] : "unknown";
+}
+
+void sw_step_explain(const sw_step *step, const sw_model *model, const sw_body_state *state,
+                     sw_load forces[SW_FORCE_KIND_COUNT])
+{
+    memset(forces, 0, SW_FORCE_KIND_COUNT * sizeof *forces);
+    if (state->motion == SW_MOTION_DYNAMIC && state->carrier == 0) {
+        const sw_step_job job = {.model = model, .from = state};
+        FOR_THIS_ISA(step, sw_batch_explain)(step, &job, forces);
+    }
+}
