@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 #include <string.h>
+#ifdef __AVX__
+#include <immintrin.h>
+#endif
 
 #include "kernel/isa.h"
 
@@ -11,6 +14,7 @@
 #define SW_INLINE static inline __attribute__((always_inline))
 
 typedef float sw_f8 __attribute__((vector_size(32)));
+typedef float sw_f4 __attribute__((vector_size(16)));
 typedef int32_t sw_i8 __attribute__((vector_size(32))); /* comparisons give all ones or 0 */
 typedef uint32_t sw_u8 __attribute__((vector_size(32)));
 
@@ -29,6 +33,13 @@ SW_INLINE sw_f8 sw_f8_load(const float *from)
 SW_INLINE void sw_f8_store(sw_f8 v, float *to)
 {
     memcpy(to, &v, sizeof v);
+}
+
+SW_INLINE sw_u8 sw_u8_load(const uint32_t *from)
+{
+    sw_u8 v;
+    memcpy(&v, from, sizeof v);
+    return v;
 }
 
 /* a where the mask is set, b elsewhere. */
@@ -85,6 +96,22 @@ SW_INLINE int sw_i8_any(sw_i8 mask)
 SW_INLINE float sw_f8_sum(sw_f8 v)
 {
     return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]));
+}
+
+/* The sums of four vectors, each as ((0 + 2) + (1 + 3)) + ((4 + 6) + (5 + 7)). */
+SW_INLINE sw_f4 sw_f8_sums(sw_f8 a, sw_f8 b, sw_f8 c, sw_f8 d)
+{
+#ifdef __AVX__
+    const sw_f8 ab = _mm256_unpacklo_ps(a, b) + _mm256_unpackhi_ps(a, b);
+    const sw_f8 cd = _mm256_unpacklo_ps(c, d) + _mm256_unpackhi_ps(c, d);
+    const sw_f8 all = _mm256_shuffle_ps(ab, cd, 0x44) + _mm256_shuffle_ps(ab, cd, 0xEE);
+    return _mm256_castps256_ps128(all) + _mm256_extractf128_ps(all, 1);
+#else
+#define SW_COLUMN(i) ((sw_f4){a[i], b[i], c[i], d[i]})
+    return ((SW_COLUMN(0) + SW_COLUMN(2)) + (SW_COLUMN(1) + SW_COLUMN(3))) +
+           ((SW_COLUMN(4) + SW_COLUMN(6)) + (SW_COLUMN(5) + SW_COLUMN(7)));
+#undef SW_COLUMN
+#endif
 }
 
 #endif

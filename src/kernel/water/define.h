@@ -13,17 +13,53 @@
 #include "kernel/settings.h"
 #include "kernel/water/terrain.h"
 
+/* The most that choppiness x wavenumber x amplitude may sum to in one sea. At 1 the surface folds.
+ */
+#define SW_MAX_STEEPNESS 0.8
+
+#define SW_MIN_WAVE_LENGTH 0.01
+#define SW_MAX_WAVE_LENGTH 1.0e5
+#define SW_MAX_AMPLITUDE 100.0
+#define SW_MAX_CHOPPINESS 10.0
+#define SW_MAX_BASINS 65536
+#define SW_MAX_EDGELESS 16 /* basins with no outline, path or box */
+#define SW_MAX_OUTLINE_POINTS 4096
+#define SW_MAX_PATH_POINTS 4096
+#define SW_MAX_PIECES 1000000    /* outlines, boxes and the straight parts of paths, together */
+#define SW_MAX_STORMS_AT_ONCE 32 /* on one water */
+
 typedef struct sw_wave_def {
     double length, amplitude;
     double direction, phase; /* degrees */
     double choppiness;
 } sw_wave_def;
 
-/* A sea as a world file states it. */
+/* A wave as a world file states it. What is NaN comes from `period` or from the sea. */
+typedef struct sw_wave_source {
+    sw_wave_def wave;
+    double period;
+} sw_wave_source;
+
+typedef enum sw_spectrum {
+    SW_SPECTRUM_NONE,
+    SW_SPECTRUM_JONSWAP,
+    SW_SPECTRUM_PIERSON_MOSKOWITZ
+} sw_spectrum;
+
+/* A sea as a world file states it: a Beaufort number, else a spectrum, else explicit waves. */
 typedef struct sw_sea_source {
-    sw_wave_def *waves;
+    sw_wave_source *waves;
     uint32_t wave_count;
-    double depth; /* NaN for deep water */
+    double depth;    /* NaN for deep water */
+    double beaufort; /* or NaN */
+    sw_spectrum spectrum;
+    double height;            /* significant */
+    double period;            /* of the peak; NaN for that of a fully developed sea */
+    double direction, spread; /* degrees */
+    double choppiness;
+    double gamma; /* JONSWAP's peak enhancement */
+    uint32_t count;
+    uint64_t seed;
 } sw_sea_source;
 
 /* A sea as it is stored and sent: always explicit waves. */
@@ -34,10 +70,44 @@ typedef struct sw_sea_def {
     double depth;
 } sw_sea_def;
 
+typedef enum sw_basin_kind {
+    SW_BASIN_OCEAN,
+    SW_BASIN_LAKE,
+    SW_BASIN_POOL,
+    SW_BASIN_RIVER,
+    /* The rest hold no water, but act on the kinds above. */
+    SW_BASIN_CURRENT,
+    SW_BASIN_ISLAND,
+    SW_BASIN_DRY,
+    SW_BASIN_KIND_COUNT
+} sw_basin_kind;
+
+/* The kinds as a world file names them, then NULL. */
+extern const char *const sw_basin_kinds[SW_BASIN_KIND_COUNT + 1];
+
+typedef struct sw_path_point {
+    double at[3]; /* on the surface, in midstream */
+    double width, depth, speed;
+} sw_path_point;
+
 /* One entry of a world's `water` list. The code calls it a basin, to tell it from a rigid body. */
 typedef struct sw_basin_def {
     char name[SW_NAME_SIZE];
     char sea[SW_NAME_SIZE]; /* "" for still water */
+    sw_basin_kind kind;
+    double level;
+    double bed; /* NaN to reach the terrain */
+    double density;
+    int32_t priority;
+    double blend;      /* width of the band inside its edge; NaN to suit its size */
+    double fade;       /* waves are at full height no shallower than this */
+    double current[2]; /* along x and z */
+    double (*outline)[2];
+    uint32_t outline_count;
+    sw_path_point *path;
+    uint32_t path_count;
+    double min[3], max[3];    /* of a dry volume */
+    char water[SW_NAME_SIZE]; /* the only one that a current, island or dry volume acts on, or "" */
 } sw_basin_def;
 
 /* Fills all of `sea` but its name. `sea->waves` must have room for SW_MAX_WAVES. */
@@ -55,6 +125,9 @@ sw_status sw_water_add_sea(sw_water *water, const sw_sea_def *sea, sw_error *err
 
 /* Basins take IDs 1, 2, ... and are absent until an SW_CHANGE_ADD. */
 sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_error *error);
+
+/* The definition of a basin, or NULL. */
+const sw_basin_def *sw_water_basin(const sw_water *water, sw_water_id id);
 
 /* Copies an entry onto the timeline. Entries may come in any order of tick; those of one tick
  * apply in the order given. Answers before `change->tick` keep their bits. */

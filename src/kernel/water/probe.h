@@ -22,6 +22,7 @@ typedef struct sw_probe_answer {
     double bed;
     float elevation;       /* of the surface above `level` */
     float slope[2];        /* of the surface, along x and z */
+    float curvature;       /* the Laplacian of the surface, to first order */
     float velocity[3];     /* of the water at the point, or at the surface for a point above it */
     float acceleration[3]; /* likewise */
     float head;            /* the waves' share of the pressure at the point, in metres of water */

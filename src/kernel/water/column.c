@@ -1,0 +1,374 @@
+/* Finding the waters in one column, and settling which is seen where they overlap. */
+#include "kernel/water/survey.h"
+
+/* Waters that overlap by less than this many metres of depth blend only in part, so that a blend
+ * ends smoothly where one of them does. */
+#define FULL_OVERLAP 0.5
+
+/* The sheets of the basins that hold a column, lowest rank first. */
+typedef struct stack {
+    sw_sheet *sheets;
+    uint32_t count;
+} stack;
+
+typedef struct finds {
+    stack waters;
+    stack others; /* currents, islands and dry volumes */
+} finds;
+
+/* Makes room for a basin's sheet at its rank. NULL if the stack is full of better ones. */
+static inline sw_sheet *insert(stack *list, const sw_basin *basin)
+{
+    uint32_t place = list->count;
+    while (place > 0 && sw_basin_outranks(list->sheets[place - 1].basin, basin)) {
+        place--;
+    }
+    sw_sheet *slot = list->sheets + place;
+    if (list->count == SW_COLUMN_DEPTH) {
+        if (place == 0) {
+            return NULL;
+        }
+        memmove(list->sheets, list->sheets + 1, (place - 1) * sizeof *slot);
+        return slot - 1;
+    }
+    if (place < list->count) {
+        memmove(slot + 1, slot, (list->count - place) * sizeof *slot);
+    }
+    list->count++;
+    return slot;
+}
+
+static inline void start_flat(sw_sheet *sheet, const sw_basin *basin)
+{
+    sheet->basin = basin;
+    sheet->own_level = basin->level;
+    sheet->bed = basin->bed;
+    sheet->weight = basin->outline.corners ? -1.0 : 1.0;
+    sheet->blend = basin->blend;
+    sheet->slope[0] = sheet->slope[1] = 0.0f;
+    memcpy(sheet->flow, basin->current, sizeof sheet->flow);
+}
+
+static void start_flowing(sw_sheet *sheet, const sw_basin *basin, const sw_river_point *point)
+{
+    sheet->basin = basin;
+    sheet->own_level = point->level;
+    sheet->bed = point->level - point->depth;
+    sheet->weight = point->weight;
+    sheet->blend = point->blend;
+    for (int axis = 0; axis < 2; axis++) {
+        sheet->slope[axis] = (float)point->slope[axis];
+        sheet->flow[axis] = (float)point->flow[axis];
+    }
+}
+
+static inline bool flat_basin_holds(const sw_basin *basin, double x, double z)
+{
+    if (basin->outline.corners) {
+        return sw_outline_holds(&basin->outline, x, z);
+    }
+    const sw_rect *box = &basin->rect;
+    return basin->kind != SW_BASIN_DRY ||
+           (x >= box->min[0] && x <= box->max[0] && z >= box->min[1] && z <= box->max[1]);
+}
+
+static inline void try_stretch(const sw_column *column, uint64_t tick, const sw_stretch *stretch,
+                               finds *found)
+{
+    const sw_basin *basin = stretch->basin;
+    const bool is_water = sw_basin_holds_water(basin);
+    if ((is_water && column->only && column->only != basin->id) ||
+        !sw_basin_is_present(basin, tick)) {
+        return;
+    }
+    stack *list = is_water ? &found->waters : &found->others;
+    if (basin->has_path) {
+        const sw_river_point point =
+            sw_river_at(&basin->river, stretch->first, stretch->last, column->x, column->z);
+        sw_sheet *sheet = point.inside ? insert(list, basin) : NULL;
+        if (sheet) {
+            start_flowing(sheet, basin, &point);
+        }
+    } else {
+        sw_sheet *sheet =
+            flat_basin_holds(basin, column->x, column->z) ? insert(list, basin) : NULL;
+        if (sheet) {
+            start_flat(sheet, basin);
+        }
+    }
+}
+
+/* A basin's pieces stand together and in order. */
+static inline void try_pieces(const sw_survey *survey, const sw_column *column,
+                              const sw_piece *pieces, size_t first, size_t end, finds *found)
+{
+    const float x = (float)column->x;
+    const float z = (float)column->z;
+    for (size_t i = first; i < end; i++) {
+        if (!sw_piece_holds(&pieces[i], x, z)) {
+            continue;
+        }
+        const sw_piece *piece = &pieces[i];
+        sw_stretch stretch = {&survey->water->basins[piece->basin - 1], piece->segment,
+                              piece->segment};
+        for (; i + 1 < end && sw_stretch_includes(&stretch, &pieces[i + 1]); i++) {
+            stretch.last =
+                sw_piece_holds(&pieces[i + 1], x, z) ? pieces[i + 1].segment : stretch.last;
+        }
+        try_stretch(column, survey->time.tick, &stretch, found);
+    }
+}
+
+static inline void find_basins(const sw_survey *survey, const sw_column *column, finds *found)
+{
+    const sw_water *water = survey->water;
+    const sw_grid_cell cell = sw_grid_at(&water->grid, column->x, column->z);
+    for (size_t i = 0; i < water->edgeless_count; i++) {
+        const sw_stretch whole = {&water->basins[water->edgeless[i].basin - 1], 0, 0};
+        try_stretch(column, survey->time.tick, &whole, found);
+    }
+    try_pieces(survey, column, water->grid.pieces.items, cell.first, cell.first + cell.count,
+               found);
+    try_pieces(survey, column, water->pieces.items, water->gridded, water->pieces.count, found);
+}
+
+static inline const sw_basin_state *state_of(sw_survey *survey, const sw_basin *basin)
+{
+    if (!basin->history) {
+        return &basin->rest;
+    }
+    uint32_t i = 0;
+    while (i < survey->state_count && survey->changing[i] != basin) {
+        i++;
+    }
+    if (i == survey->state_count) {
+        survey->changing[survey->state_count++] = basin;
+        survey->states[i] = sw_basin_state_at(survey->water, basin, survey->time);
+    }
+    return &survey->states[i];
+}
+
+static double edge_weight(const sw_column *column, sw_sheet *sheet)
+{
+    if (sheet->weight < 0.0) {
+        const double inset =
+            sw_outline_inset(&sheet->basin->outline, column->x, column->z, sheet->blend);
+        sheet->weight = sw_ease_over(inset, sheet->blend);
+    }
+    return sheet->weight;
+}
+
+static bool acts_on(const sw_basin *other, const sw_basin *water)
+{
+    if (other->def->water[0]) {
+        return strcmp(other->def->water, water->def->name) == 0;
+    }
+    if (other->kind == SW_BASIN_CURRENT) {
+        return water->kind == SW_BASIN_OCEAN || water->kind == SW_BASIN_LAKE;
+    }
+    /* A pond on an island, or a pool that fills its cave from wall to wall, is not cut out. */
+    return other->priority != water->priority ? other->priority > water->priority
+                                              : other->area < water->area;
+}
+
+/* Applies currents, islands and dry volumes. Gives the floor of the lowest dry volume whose air
+ * the sheet's surface meets, or infinity; NaN if an island cuts the sheet out. */
+static double apply_others(const sw_column *column, const stack *others, sw_sheet *sheet)
+{
+    double floor = INFINITY;
+    uint32_t room = 1;
+    for (sw_sheet *other = others->sheets; other < others->sheets + others->count; other++) {
+        const sw_basin_def *def = other->basin->def;
+        const bool acts = acts_on(other->basin, sheet->basin);
+        if (def->kind == SW_BASIN_DRY) {
+            const bool meets = sheet->own_level >= def->min[1] && sheet->own_level <= def->max[1];
+            if (meets && !acts) {
+                sheet->rooms |= room;
+                floor = sw_min(floor, def->min[1]);
+            } else if (meets) {
+                sheet->roof = sw_min(sheet->roof, def->min[1]);
+            }
+            room <<= 1;
+        } else if (acts && def->kind == SW_BASIN_ISLAND) {
+            return NAN;
+        } else if (acts) {
+            const float weight = (float)edge_weight(column, other);
+            sheet->flow[0] += weight * other->flow[0];
+            sheet->flow[1] += weight * other->flow[1];
+        }
+    }
+    return floor;
+}
+
+static inline sw_gain gain_at(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot,
+                              const float deepening[2])
+{
+    const sw_basin_history *history = sheet->basin->history;
+    const bool stormy = history && history->storms.count > 0;
+    if (stormy && survey->stormy != sheet->basin) {
+        survey->stormy = sheet->basin;
+        survey->disc_count = sw_storms_at(&history->storms, survey->time, survey->discs);
+    }
+    const sw_gain storm = sw_storm_gain(survey->discs, stormy ? survey->disc_count : 0, spot);
+    const float depth = (float)(sheet->own_level - sheet->bed);
+    /* Well below the fade, its result is known. */
+    return depth * sheet->state->per_depth < 1.01f * storm.lift
+               ? sw_shore_gain(storm, depth, sheet->state->per_depth, deepening)
+               : storm;
+}
+
+double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot, float lift)
+{
+    return sheet->own_level + (double)(gain_at(survey, sheet, spot, (float[2]){0}).lift * lift);
+}
+
+/* Brings a sheet to the survey's time and lays it on its bed. False where that leaves no water. */
+static inline bool settle(sw_survey *survey, const sw_column *column, const sw_ground *ground,
+                          const stack *others, sw_sheet *sheet)
+{
+    const sw_basin_state *state = sheet->state = state_of(survey, sheet->basin);
+    sheet->level = sheet->height = sheet->own_level += state->rise;
+    sheet->under = sheet->over = NULL;
+    sheet->job = NULL;
+    sheet->roof = INFINITY;
+    sheet->share = 1.0;
+    sheet->rooms = 0;
+    sheet->bound = 0.0f;
+    const double floor = others->count > 0 ? apply_others(column, others, sheet) : INFINITY;
+
+    float deepening[2] = {0.0f, 0.0f};
+    if (sheet->rooms && ground->y >= sheet->own_level) {
+        sheet->bed = isinf(sheet->bed) ? floor : sheet->bed;
+    } else if (ground->y > sheet->bed) {
+        sheet->bed = ground->y;
+        deepening[0] = sheet->slope[0] - (float)ground->slope[0];
+        deepening[1] = sheet->slope[1] - (float)ground->slope[1];
+    }
+    if (state->mix.count > 0) {
+        sheet->gain = gain_at(survey, sheet, &column->spot, deepening);
+        sheet->bound = sheet->gain.lift * sw_mix_bound(&state->mix);
+    }
+    return sheet->own_level > sheet->bed && !isnan(floor);
+}
+
+/* The highest surface of lower rank that a sheet overlaps in space. */
+static sw_sheet *find_overlapped(const sw_column *column, const sw_sheet *sheet)
+{
+    sw_sheet *best = NULL;
+    for (sw_sheet *other = column->sheets; other < sheet; other++) {
+        if (sw_sheet_shows(other) && other->rooms == sheet->rooms && other->level > sheet->bed &&
+            sw_sheet_bed(other) < sheet->own_level && (!best || other->level >= best->level)) {
+            best = other;
+        }
+    }
+    return best;
+}
+
+/* The winner takes over the loser's surface. Its share is its weight against the loser's where
+ * that shows through, so the result is continuous across the edges of both. */
+static void merge(const sw_column *column, sw_sheet *winner, sw_sheet *loser)
+{
+    const double drop = winner->own_level - loser->level;
+    const double half_band = 0.5 * winner->blend;
+    const double apart = drop == 0.0 ? 0.0 : sw_ease_over(fabs(drop) - half_band, half_band);
+    const bool floods = drop < 0.0 && winner->basin->priority == loser->basin->priority;
+    if (floods && apart == 1.0) {
+        return;
+    }
+    if (apart < 1.0 && edge_weight(column, winner) * (floods ? 1.0 - apart : 1.0) < 1.0) {
+        const double overlap =
+            sw_min(winner->own_level, loser->level) - sw_max(winner->bed, sw_sheet_bed(loser));
+        const double own = winner->weight * (floods ? 1.0 - apart : 1.0);
+        const double through = (1.0 - own) * edge_weight(column, loser) *
+                               sw_ease(overlap / FULL_OVERLAP) * (floods ? 1.0 : 1.0 - apart);
+        if (through > 0.0) {
+            winner->under = loser;
+            winner->weight = own + through;
+            winner->share = own / winner->weight;
+            winner->height = winner->level =
+                sw_lerp(loser->level, winner->own_level, winner->share);
+            winner->bound = (float)sw_lerp(loser->bound, winner->bound, winner->share);
+        }
+    }
+    loser->over = winner;
+    loser->roof = winner->bed;
+}
+
+static inline bool start_column(sw_survey *survey, double x, double z, sw_water_id only,
+                                sw_column *column, sw_ground *ground)
+{
+    const sw_relief *relief = &survey->water->relief;
+    const bool valid = sw_in_world(x, z);
+    *ground = valid && relief->samples ? sw_relief_ground(relief, x, z)
+                                       : (sw_ground){-INFINITY, {0.0, 0.0}};
+    *column = (sw_column){.x = x,
+                          .z = z,
+                          .spot = sw_spot_at(valid ? x : 0.0, valid ? z : 0.0),
+                          .only = only,
+                          .ground = ground->y,
+                          .sheets = survey->sheets + survey->sheet_count,
+                          .rooms = survey->rooms + survey->room_count};
+    return valid;
+}
+
+void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only, sw_column *column)
+{
+    sw_ground ground;
+    if (!start_column(survey, x, z, only, column, &ground)) {
+        return;
+    }
+    sw_sheet others[SW_COLUMN_DEPTH];
+    finds found = {{column->sheets, 0}, {others, 0}};
+    find_basins(survey, column, &found);
+    for (uint32_t i = 0; i < found.others.count; i++) {
+        if (others[i].basin->kind == SW_BASIN_DRY) {
+            column->rooms[column->room_count++] = others[i].basin->def;
+        }
+    }
+    for (uint32_t i = 0; i < found.waters.count; i++) {
+        sw_sheet *sheet = &column->sheets[column->count];
+        if (i != column->count) {
+            *sheet = column->sheets[i];
+        }
+        if (!settle(survey, column, &ground, &found.others, sheet)) {
+            continue;
+        }
+        sw_sheet *loser =
+            column->count++ > 0 && sw_sheet_shows(sheet) ? find_overlapped(column, sheet) : NULL;
+        if (loser) {
+            merge(column, sheet, loser);
+        }
+    }
+    survey->sheet_count += column->count;
+    survey->room_count += column->room_count;
+}
+
+void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch *stretch,
+                         sw_column *column)
+{
+    const sw_basin *basin = stretch->basin;
+    sw_ground ground;
+    sw_sheet others[SW_COLUMN_DEPTH];
+    start_column(survey, sw_clamp(x, -SW_MAX_DISTANCE, SW_MAX_DISTANCE),
+                 sw_clamp(z, -SW_MAX_DISTANCE, SW_MAX_DISTANCE), UINT32_MAX, column, &ground);
+    finds found = {{NULL, 0}, {others, 0}};
+    find_basins(survey, column, &found);
+    if (basin->has_path) {
+        const sw_river_point point =
+            sw_river_at(&basin->river, stretch->first, stretch->last, x, z);
+        start_flowing(column->sheets, basin, &point);
+    } else {
+        start_flat(column->sheets, basin);
+    }
+    /* An island would stop the search for dry volumes, and does not shape the surface. */
+    uint32_t rooms = 0;
+    for (uint32_t i = 0; i < found.others.count; i++) {
+        if (others[i].basin->kind == SW_BASIN_DRY) {
+            others[rooms++].basin = others[i].basin;
+        }
+    }
+    found.others.count = rooms;
+    settle(survey, column, &ground, &found.others, column->sheets);
+    column->count = 1;
+    survey->sheet_count++;
+}

@@ -1,0 +1,89 @@
+#include "kernel/water/envelope.h"
+
+#include "kernel/water/probe.h"
+
+/* The steepest that a storm's gain falls off, per radius and unit of extra gain. */
+#define STORM_STEEPEST 4.0
+
+static void add_storms(const sw_storms *storms, sw_time time, const sw_rect *rect,
+                       sw_envelope *envelope)
+{
+    sw_disc discs[SW_MAX_STORMS_AT_ONCE];
+    const uint32_t count = sw_storms_at(storms, time, discs);
+    for (const sw_disc *disc = discs; disc < discs + count; disc++) {
+        bool near = true;
+        for (int axis = 0; axis < 2; axis++) {
+            const double centre =
+                disc->centre.cell[axis] * SW_CELL_SIZE + disc->centre.offset[axis];
+            near &= centre + disc->radius >= rect->min[axis] &&
+                    centre - disc->radius <= rect->max[axis];
+        }
+        if (near) {
+            envelope->gain = sw_max(envelope->gain, 1.0 + disc->extra);
+            envelope->gain_slope =
+                sw_max(envelope->gain_slope, STORM_STEEPEST * disc->extra / disc->radius);
+        }
+    }
+}
+
+sw_envelope sw_envelope_of(const sw_water *water, sw_time time, const sw_basin *basin,
+                           uint32_t first, uint32_t last, const sw_rect *rect)
+{
+    sw_basin_state changed;
+    const sw_basin_state *state = &basin->rest;
+    if (basin->history) {
+        changed = sw_basin_state_at(water, basin, time);
+        state = &changed;
+    }
+    sw_envelope envelope = {.levels = {basin->level, basin->level},
+                            .sums = state->mix.sums,
+                            .per_depth = state->per_depth,
+                            .gain = 1.0};
+    for (uint32_t i = first; basin->has_path && i <= last; i++) {
+        double slope;
+        const sw_range levels = sw_river_levels(&basin->river, i, &slope);
+        envelope.levels.low = i > first ? sw_min(envelope.levels.low, levels.low) : levels.low;
+        envelope.levels.high = i > first ? sw_max(envelope.levels.high, levels.high) : levels.high;
+        envelope.level_slope = sw_max(envelope.level_slope, slope);
+    }
+    envelope.levels.low += state->rise;
+    envelope.levels.high += state->rise;
+    if (basin->history && basin->history->storms.count > 0) {
+        add_storms(&basin->history->storms, time, rect, &envelope);
+    }
+    envelope.bound = envelope.gain * sw_mix_bound(&state->mix);
+    return envelope;
+}
+
+typedef struct ceiling_search {
+    const sw_water *water;
+    sw_time time;
+    sw_rect rect;
+    double ceiling;
+} ceiling_search;
+
+static bool raise_ceiling(const sw_piece *piece, void *user)
+{
+    ceiling_search *search = user;
+    const sw_basin *basin = &search->water->basins[piece->basin - 1];
+    if (sw_basin_holds_water(basin) && sw_basin_is_present(basin, search->time.tick)) {
+        const sw_envelope envelope = sw_envelope_of(search->water, search->time, basin,
+                                                    piece->segment, piece->segment, &search->rect);
+        search->ceiling = sw_max(search->ceiling, envelope.levels.high + envelope.bound);
+    }
+    return true;
+}
+
+double sw_water_ceiling(const sw_water *water, sw_time time, double x, double z, double radius)
+{
+    ceiling_search search = {water, time, sw_rect_around(x, z, radius), -INFINITY};
+    sw_water_visit(water, &search.rect, raise_ceiling, &search);
+    return search.ceiling;
+}
+
+double sw_ground_ceiling(const sw_water *water, double x, double z, double radius)
+{
+    return water->relief.samples
+               ? sw_relief_range(&water->relief, sw_rect_around(x, z, radius)).high
+               : -(double)INFINITY;
+}

@@ -1,0 +1,104 @@
+/* Queries that invert no waves: still levels, bounds and the forward displacement. */
+#include "kernel/water/frame.h"
+
+#include "kernel/water/survey.h"
+
+bool sw_water_frame_at(const sw_water *water, sw_time time, sw_water_id id, sw_water_frame *frame)
+{
+    const sw_basin *basin = sw_water_basin(water, id) ? &water->basins[id - 1] : NULL;
+    if (!basin || !sw_basin_holds_water(basin) || !sw_basin_is_present(basin, time.tick)) {
+        return false;
+    }
+    const sw_basin_state state = sw_basin_state_at(water, basin, time);
+    frame->level = basin->level + state.rise;
+    frame->rise = state.rise;
+    frame->mix = state.mix;
+    frame->per_depth = state.per_depth;
+    frame->disc_count =
+        basin->history ? sw_storms_at(&basin->history->storms, time, frame->discs) : 0;
+    return true;
+}
+
+static sw_sheet *top_sheet(sw_survey *survey, const double xz[2], sw_water_id only,
+                           sw_column *column)
+{
+    sw_survey_clear(survey);
+    sw_survey_column(survey, xz[0], xz[1], only, column);
+    return sw_column_pick(column, INFINITY, 0.0);
+}
+
+void sw_water_stills(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
+                     size_t count, sw_still *stills)
+{
+    sw_survey survey;
+    sw_survey_start(&survey, water, time);
+    for (size_t i = 0; i < count; i++) {
+        sw_column column;
+        const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
+        stills[i] = top ? (sw_still){top->basin->id, top->level, sw_sheet_bed(top),
+                                     (float)top->share, top->bound}
+                        : (sw_still){.bed = column.ground};
+    }
+}
+
+void sw_water_wave_bounds(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
+                          size_t count, float *bounds)
+{
+    sw_survey survey;
+    sw_survey_start(&survey, water, time);
+    for (size_t i = 0; i < count; i++) {
+        sw_column column;
+        const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
+        bounds[i] = top ? top->bound : 0.0f;
+    }
+}
+
+/* The y of a surface point of `from` that the job's waves carried to (x, z). */
+static double carried_height(sw_survey *survey, const sw_sheet *from, sw_water_id only, double x,
+                             double z, const sw_wave_job *job)
+{
+    sw_spot spot = job->spot;
+    spot.offset[0] += job->shift[0];
+    spot.offset[1] += job->shift[1];
+    sw_column column;
+    sw_survey_column(survey, x, z, only, &column);
+    sw_sheet *sheet = sw_column_find(&column, from->basin);
+    if (sheet && !sheet->under && !sheet->over) {
+        return sw_survey_lifted(survey, sheet, &spot, job->lift);
+    }
+    /* In a blend, other seas than the one that carried it have a part in the surface there. */
+    for (const sw_sheet *other = from->under; other && !sheet; other = other->under) {
+        sheet = sw_column_find(&column, other->basin);
+    }
+    if (sheet) {
+        sheet = sw_sheet_outermost(sheet);
+        sw_survey_want_sheet(survey, &column, sheet, 0.0f);
+        sw_survey_solve(survey);
+        return sheet->height;
+    }
+    if (from->basin->has_path) {
+        return sw_survey_lifted(survey, from, &spot, job->lift);
+    }
+    sw_survey_continued(survey, x, z, &(sw_stretch){from->basin, 0, 0}, &column);
+    return sw_survey_lifted(survey, column.sheets, &spot, job->lift);
+}
+
+void sw_water_displace(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
+                       size_t count, double *xyz)
+{
+    sw_survey survey;
+    sw_survey_start(&survey, water, time);
+    for (size_t i = 0; i < count; i++) {
+        sw_column column;
+        const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
+        sw_v3 carried = top ? (sw_v3){column.x, top->level, column.z} : (sw_v3){NAN, NAN, NAN};
+        if (top && (top->state->mix.count > 0 || top->under)) {
+            sw_wave_job job = {.mix = &top->state->mix, .spot = column.spot};
+            SW_SIMD_FOR(water->isa, sw_waves_displace)(time, &job, 1);
+            carried.x += (double)job.shift[0];
+            carried.z += (double)job.shift[1];
+            carried.y = carried_height(&survey, top, only, carried.x, carried.z, &job);
+        }
+        sw_v3_store(carried, xyz + 3 * i);
+    }
+}

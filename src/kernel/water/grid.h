@@ -1,0 +1,86 @@
+/* Which basins may lie at a column: a grid whose crowded cells hold finer grids, so that a lookup
+ * costs the same however many there are and however they cluster. */
+#ifndef SW_KERNEL_WATER_GRID_H
+#define SW_KERNEL_WATER_GRID_H
+
+#include "kernel/water/common.h"
+
+/* A basin, or one segment of its path. */
+typedef struct sw_piece {
+    float min[2], max[2]; /* rounded outwards; infinite for water with no edge */
+    uint32_t basin;       /* its ID */
+    uint32_t segment;
+} sw_piece;
+
+typedef struct sw_pieces {
+    sw_piece *items;
+    size_t count, capacity;
+} sw_pieces;
+
+typedef struct sw_grid_node {
+    double origin[2], per_metre[2], last[2];
+    uint32_t columns, first_cell;
+} sw_grid_node;
+
+#define SW_GRID_BRANCH UINT32_MAX
+
+typedef struct sw_grid_cell {
+    uint32_t first; /* of its pieces, or the index of its node */
+    uint32_t count; /* or SW_GRID_BRANCH */
+} sw_grid_cell;
+
+typedef struct sw_grid {
+    sw_grid_node *nodes; /* the root is first; NULL if there are no pieces */
+    sw_grid_cell *cells;
+    sw_pieces pieces; /* copies, by cell, in the order given */
+    size_t node_count, node_capacity, cell_count, cell_capacity;
+} sw_grid;
+
+sw_piece sw_piece_make(sw_rect rect, uint32_t basin, uint32_t segment);
+
+static inline bool sw_piece_holds(const sw_piece *piece, float x, float z)
+{
+    return (x >= piece->min[0]) & (x <= piece->max[0]) & (z >= piece->min[1]) &
+           (z <= piece->max[1]);
+}
+
+static inline bool sw_piece_meets(const sw_piece *piece, const sw_rect *rect)
+{
+    return rect->max[0] >= piece->min[0] && rect->min[0] <= piece->max[0] &&
+           rect->max[1] >= piece->min[1] && rect->min[1] <= piece->max[1];
+}
+
+/* The pieces are finite. False if memory ran out. */
+bool sw_grid_build(const sw_piece *pieces, size_t count, sw_grid *grid);
+void sw_grid_free(sw_grid *grid);
+
+static inline uint32_t sw_grid_index(const sw_grid_node *node, int axis, double coordinate)
+{
+    return (uint32_t)(int32_t)sw_clamp((coordinate - node->origin[axis]) * node->per_metre[axis],
+                                       0.0, node->last[axis]);
+}
+
+static inline const sw_grid_cell *sw_grid_cell_at(const sw_grid *grid, const sw_grid_node *node,
+                                                  double x, double z)
+{
+    return &grid->cells[node->first_cell + sw_grid_index(node, 1, z) * node->columns +
+                        sw_grid_index(node, 0, x)];
+}
+
+/* The leaf that a column falls in. */
+static inline sw_grid_cell sw_grid_at(const sw_grid *grid, double x, double z)
+{
+    sw_grid_cell cell = {0, grid->nodes ? SW_GRID_BRANCH : 0};
+    while (cell.count == SW_GRID_BRANCH) {
+        cell = *sw_grid_cell_at(grid, &grid->nodes[cell.first], x, z);
+    }
+    return cell;
+}
+
+/* Returns false to stop. */
+typedef bool sw_piece_visitor(const sw_piece *piece, void *user);
+
+/* Visits each piece that meets the rectangle, perhaps more than once. False if it was stopped. */
+bool sw_grid_visit(const sw_grid *grid, const sw_rect *rect, sw_piece_visitor *visit, void *user);
+
+#endif

@@ -1,0 +1,112 @@
+/* The slope and motion of the water at points in solved sheets. */
+#include "kernel/water/probe.h"
+#include "kernel/water/survey.h"
+
+/* Metres between the columns from which the slope of a blend's shares is taken. */
+#define NUDGE 1.0e-4
+
+static void read_own(const sw_sheet *sheet, const sw_wave_motion *waves, sw_probe_answer *answer)
+{
+    const float *flow = sheet->flow;
+    const float climb =
+        sheet->state->rise_speed + (flow[0] * sheet->slope[0] + flow[1] * sheet->slope[1]);
+    *answer = (sw_probe_answer){.density = sheet->basin->density,
+                                .slope = {sheet->slope[0], sheet->slope[1]},
+                                .velocity = {flow[0], climb, flow[1]}};
+    if (!waves) {
+        return;
+    }
+    const sw_gain *gain = &sheet->gain;
+    for (int axis = 0; axis < 2; axis++) {
+        answer->slope[axis] +=
+            gain->lift * waves->slope[axis] + gain->slope[axis] * sheet->job->lift;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const float scale = axis == 1 ? gain->lift : gain->shore;
+        answer->velocity[axis] += scale * waves->velocity[axis];
+        answer->acceleration[axis] = scale * waves->acceleration[axis];
+    }
+    answer->curvature = gain->lift * waves->curvature;
+    answer->head = gain->lift * waves->head;
+}
+
+static void blend_towards(float *values, const float *others, int count, float share)
+{
+    for (int i = 0; i < count; i++) {
+        values[i] = others[i] + (values[i] - others[i]) * share;
+    }
+}
+
+/* The slope that the surface gets from the change in a sheet's share, along x and z. */
+static void add_share_slope(const sw_survey *survey, const sw_column *column, const sw_sheet *sheet,
+                            float slope[2])
+{
+    sw_survey nearby;
+    sw_survey_start(&nearby, survey->water, survey->time);
+    const double gap = sw_sheet_own_height(sheet) - sheet->under->height;
+    for (int axis = 0; axis < 2; axis++) {
+        sw_column beside;
+        sw_survey_column(&nearby, column->x + (axis == 0 ? NUDGE : 0.0),
+                         column->z + (axis == 1 ? NUDGE : 0.0), column->only, &beside);
+        const sw_sheet *same = sw_column_find(&beside, sheet->basin);
+        if (same && same->under) {
+            slope[axis] += (float)(gap * (same->share - sheet->share) / NUDGE);
+        }
+    }
+}
+
+/* `waves` holds the motions of the sheet's jobs, outermost first. */
+static void read_blend(const sw_survey *survey, const sw_column *column, const sw_sheet *sheet,
+                       const sw_wave_motion **waves, sw_probe_answer *answer)
+{
+    read_own(sheet, sheet->job ? (*waves)++ : NULL, answer);
+    if (!sheet->under) {
+        return;
+    }
+    sw_probe_answer under;
+    const float share = (float)sheet->share;
+    read_blend(survey, column, sheet->under, waves, &under);
+    blend_towards(&answer->density, &under.density, 1, share);
+    blend_towards(answer->slope, under.slope, 2, share);
+    blend_towards(&answer->curvature, &under.curvature, 1, share);
+    blend_towards(answer->velocity, under.velocity, 3, share);
+    blend_towards(answer->acceleration, under.acceleration, 3, share);
+    blend_towards(&answer->head, &under.head, 1, share);
+    add_share_slope(survey, column, sheet, answer->slope);
+}
+
+void sw_survey_read(const sw_survey *survey, const sw_reading *readings, size_t count,
+                    sw_probe_answer *answers)
+{
+    const sw_wave_job *jobs[SW_SURVEY_SHEETS];
+    float depths[SW_SURVEY_SHEETS];
+    sw_wave_motion motions[SW_SURVEY_SHEETS];
+    size_t job_count = 0;
+    for (const sw_reading *reading = readings; reading < readings + count; reading++) {
+        for (const sw_sheet *sheet = reading->sheet; sheet; sheet = sheet->under) {
+            if (sheet->job) {
+                depths[job_count] = (float)sw_max(reading->sheet->height - reading->y, 0.0);
+                jobs[job_count++] = sheet->job;
+            }
+        }
+    }
+    if (job_count > 0) {
+        SW_SIMD_FOR(survey->water->isa, sw_waves_move)
+        (survey->time, jobs, depths, job_count, motions);
+    }
+    const sw_wave_motion *waves = motions;
+    for (size_t i = 0; i < count; i++) {
+        const sw_sheet *sheet = readings[i].sheet;
+        sw_probe_answer *answer = &answers[i];
+        if (!sheet) {
+            *answer = (sw_probe_answer){0};
+            continue;
+        }
+        read_blend(survey, readings[i].column, sheet, &waves, answer);
+        answer->water = sheet->basin->id;
+        answer->level = sheet->level;
+        answer->bed = sheet->under ? sw_sheet_bed(sheet) : sheet->bed;
+        answer->elevation = (float)(sheet->height - sheet->level);
+        answer->head = readings[i].y < sheet->height ? answer->head : answer->elevation;
+    }
+}

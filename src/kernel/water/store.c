@@ -1,0 +1,311 @@
+#include "kernel/water/store.h"
+
+#include <stdlib.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+#include "kernel/array.h"
+#include "kernel/text.h"
+
+/* A grid of up to this many pieces is rebuilt at each commit. A larger one waits until a few have
+ * gathered, so that defining one lake in a large running world does not hold up the tick. */
+#define SMALL_GRID 256
+#define MAX_UNGRIDDED 32
+
+struct sw_name_entry {
+    const char *name;
+    uint32_t number;
+    UT_hash_handle hh;
+};
+
+static uint32_t find_name(sw_name_entry *names, const char *name)
+{
+    sw_name_entry *entry;
+    HASH_FIND_STR(names, name, entry);
+    return entry ? entry->number : 0;
+}
+
+static bool add_name(sw_name_entry **names, const char *name, size_t number)
+{
+    sw_name_entry *entry = calloc(1, sizeof *entry);
+    if (!entry) {
+        return false;
+    }
+    entry->name = name;
+    entry->number = (uint32_t)number;
+    HASH_ADD_KEYPTR(hh, *names, name, strlen(name), entry);
+    if (!entry->hh.tbl) {
+        free(entry);
+        return false;
+    }
+    return true;
+}
+
+static void free_names(sw_name_entry *names)
+{
+    sw_name_entry *entry = names;
+    HASH_CLEAR(hh, names);
+    while (entry) {
+        sw_name_entry *next = entry->hh.next;
+        free(entry);
+        entry = next;
+    }
+}
+
+/* `key` is both the key that the error is about and the noun for what it names. */
+static sw_status need_name(sw_name_entry *names, const char *key, const char *name,
+                           uint32_t *number, sw_error *error)
+{
+    SW_TRY(sw_name_check(name, error));
+    *number = find_name(names, name);
+    if (*number) {
+        return SW_OK;
+    }
+    sw_suggestion near = {.word = name};
+    for (const sw_name_entry *entry = names; entry; entry = entry->hh.next) {
+        sw_suggestion_offer(&near, entry->name);
+    }
+    return near.best
+               ? sw_fail(error, SW_NOT_FOUND, "%s: no %s is named \"%s\"; did you mean \"%s\"?",
+                         key, key, name, near.best)
+               : sw_fail(error, SW_NOT_FOUND, "%s: no %s is named \"%s\"", key, key, name);
+}
+
+static sw_status check_new_name(sw_name_entry *names, const char *noun, const char *name,
+                                sw_error *error)
+{
+    SW_TRY(sw_name_check(name, error));
+    if (!name[0]) {
+        return sw_fail(error, SW_INVALID, "name: a %s needs one", noun);
+    }
+    if (find_name(names, name)) {
+        return sw_fail(error, SW_EXISTS, "name: there is already a %s named \"%s\"", noun, name);
+    }
+    return SW_OK;
+}
+
+sw_status sw_water_need_sea(const sw_water *water, const char *name, uint32_t *number,
+                            sw_error *error)
+{
+    *number = 0;
+    return name[0] ? need_name(water->sea_names, "sea", name, number, error) : SW_OK;
+}
+
+sw_status sw_water_need_basin(const sw_water *water, const char *name, sw_water_id *id,
+                              sw_error *error)
+{
+    return need_name(water->basin_names, "water", name, id, error);
+}
+
+sw_status sw_water_create(const sw_settings *settings, sw_water **water, sw_error *error)
+{
+    SW_TRY(sw_check_number("tick_rate", settings->tick_rate, SW_MIN_TICK_RATE, SW_MAX_TICK_RATE,
+                           error));
+    SW_TRY(sw_check_number("gravity", settings->gravity, 0.0, 1.0e4, error));
+    *water = calloc(1, sizeof **water);
+    if (!*water) {
+        return sw_fail_memory(error);
+    }
+    (*water)->settings =
+        (sw_settings){.tick_rate = settings->tick_rate, .gravity = settings->gravity};
+    (*water)->isa = sw_isa_best();
+    (*water)->settled = UINT64_MAX;
+    return SW_OK;
+}
+
+void sw_water_destroy(sw_water *water)
+{
+    if (!water) {
+        return;
+    }
+    for (size_t i = 0; i < water->basin_count; i++) {
+        sw_basin_free(&water->basins[i]);
+    }
+    for (size_t i = 0; i < water->sea_count; i++) {
+        sw_sea_free(water->seas[i]);
+        free(water->seas[i]);
+    }
+    free_names(water->basin_names);
+    free_names(water->sea_names);
+    sw_relief_free(&water->relief);
+    sw_grid_free(&water->grid);
+    free(water->basins);
+    free(water->pieces.items);
+    free((void *)water->seas);
+    free(water->tides);
+    free(water->wind.keys);
+    free(water);
+}
+
+sw_status sw_water_set_terrain(sw_water *water, const sw_terrain *terrain, sw_error *error)
+{
+    if (water->relief.samples || water->basin_count > 0) {
+        return sw_fail(error, SW_INVALID, "a world has one terrain, which comes before its water");
+    }
+    return sw_relief_build(terrain, &water->relief, error);
+}
+
+sw_status sw_water_add_sea(sw_water *water, const sw_sea_def *sea, sw_error *error)
+{
+    SW_TRY(check_new_name(water->sea_names, "sea", sea->name, error));
+    sw_sea built;
+    SW_TRY(sw_sea_build(sea, &water->settings, &built, error));
+    sw_sea *kept = malloc(sizeof *kept);
+    if (!kept || !SW_RESERVE(water->seas, water->sea_capacity, water->sea_count + 1) ||
+        !add_name(&water->sea_names, sea->name, water->sea_count + 1)) {
+        sw_sea_free(&built);
+        free(kept);
+        return sw_fail_memory(error);
+    }
+    *kept = built;
+    water->seas[water->sea_count++] = kept;
+    kept->number = (uint32_t)water->sea_count;
+    return SW_OK;
+}
+
+/* Basins start on cache lines, which realloc would not keep. */
+static bool reserve_basin(sw_water *water)
+{
+    if (water->basin_count < water->basin_capacity) {
+        return true;
+    }
+    const size_t capacity = 2 * water->basin_capacity + 4;
+    sw_basin *basins = aligned_alloc(_Alignof(sw_basin), capacity * sizeof *basins);
+    if (!basins) {
+        return false;
+    }
+    for (size_t i = 0; i < water->basin_count; i++) {
+        basins[i] = water->basins[i];
+    }
+    free(water->basins);
+    water->basins = basins;
+    water->basin_capacity = capacity;
+    return true;
+}
+
+static sw_status make_room(sw_water *water, const sw_basin *basin, sw_error *error)
+{
+    const size_t pieces = water->pieces.count + (basin->has_path ? basin->river.count : 1);
+    if (water->basin_count == SW_MAX_BASINS) {
+        return sw_fail(error, SW_LIMIT, "the limit is %d waters in a world", SW_MAX_BASINS);
+    }
+    if (isinf(basin->area) && water->edgeless_count == SW_MAX_EDGELESS) {
+        return sw_fail(error, SW_LIMIT, "the limit is %d oceans and currents with no outline",
+                       SW_MAX_EDGELESS);
+    }
+    if (pieces > SW_MAX_PIECES) {
+        return sw_fail(error, SW_LIMIT, "the limit is %d outlines and path segments in a world",
+                       SW_MAX_PIECES);
+    }
+    if (!reserve_basin(water) || !SW_RESERVE(water->pieces.items, water->pieces.capacity, pieces) ||
+        !add_name(&water->basin_names, basin->def->name, basin->id)) {
+        return sw_fail_memory(error);
+    }
+    return SW_OK;
+}
+
+static void add_pieces(sw_water *water, const sw_basin *basin)
+{
+    sw_pieces *pieces = &water->pieces;
+    if (basin->has_path) {
+        for (uint32_t i = 0; i < basin->river.count; i++) {
+            if (sw_river_has_segment(&basin->river, i)) {
+                pieces->items[pieces->count++] =
+                    sw_piece_make(sw_river_rect(&basin->river, i), basin->id, i);
+            }
+        }
+    } else if (isinf(basin->area)) {
+        water->edgeless[water->edgeless_count++] = sw_piece_make(basin->rect, basin->id, 0);
+    } else {
+        pieces->items[pieces->count++] = sw_piece_make(basin->rect, basin->id, 0);
+    }
+}
+
+sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_error *error)
+{
+    uint32_t sea;
+    sw_basin built;
+    SW_TRY(check_new_name(water->basin_names, "water", basin->name, error));
+    SW_TRY(sw_water_need_sea(water, basin->sea, &sea, error));
+    SW_TRY(sw_basin_build(basin, &built, error));
+    built.id = (sw_water_id)water->basin_count + 1;
+    built.sea = sea;
+    built.rest = sw_basin_state_at(water, &built, (sw_time){0, 0});
+    const sw_status status = make_room(water, &built, error);
+    if (status != SW_OK) {
+        sw_basin_free(&built);
+        return status;
+    }
+    water->basins[water->basin_count++] = built;
+    add_pieces(water, &built);
+    return SW_OK;
+}
+
+sw_status sw_water_commit(sw_water *water, sw_error *error)
+{
+    const size_t waiting = water->pieces.count - water->gridded;
+    if (waiting == 0 || (water->gridded > SMALL_GRID && waiting <= MAX_UNGRIDDED)) {
+        return SW_OK;
+    }
+    sw_grid grid;
+    if (!sw_grid_build(water->pieces.items, water->pieces.count, &grid)) {
+        return sw_fail_memory(error);
+    }
+    sw_grid_free(&water->grid);
+    water->grid = grid;
+    water->gridded = water->pieces.count;
+    return SW_OK;
+}
+
+bool sw_water_visit(const sw_water *water, const sw_rect *rect, sw_piece_visitor *visit, void *user)
+{
+    for (size_t i = 0; i < water->edgeless_count; i++) {
+        if (!visit(&water->edgeless[i], user)) {
+            return false;
+        }
+    }
+    for (size_t i = water->gridded; i < water->pieces.count; i++) {
+        const sw_piece *piece = &water->pieces.items[i];
+        if (sw_piece_meets(piece, rect) && !visit(piece, user)) {
+            return false;
+        }
+    }
+    return sw_grid_visit(&water->grid, rect, visit, user);
+}
+
+void sw_water_settle(sw_water *water, uint64_t tick)
+{
+    water->settled = tick;
+}
+
+uint64_t sw_water_settled_tick(const sw_water *water)
+{
+    return water->settled;
+}
+
+void sw_water_use_isa(sw_water *water, sw_isa isa)
+{
+    water->isa = isa;
+}
+
+sw_isa sw_water_isa(const sw_water *water)
+{
+    return water->isa;
+}
+
+sw_water_id sw_water_find(const sw_water *water, const char *name)
+{
+    return find_name(water->basin_names, name);
+}
+
+const sw_basin_def *sw_water_basin(const sw_water *water, sw_water_id id)
+{
+    return id > 0 && id <= water->basin_count ? water->basins[id - 1].def : NULL;
+}
+
+const char *sw_water_name(const sw_water *water, sw_water_id id)
+{
+    const sw_basin_def *def = sw_water_basin(water, id);
+    return def ? def->name : NULL;
+}

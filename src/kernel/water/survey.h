@@ -1,0 +1,165 @@
+/* What lies in a column of the world. Every query goes the same way:
+ *
+ *   sw_survey_column  finds the waters there, cuts and blends them           (column.c)
+ *   sw_survey_want    asks for the waves of those that could be the answer   (survey.c)
+ *   sw_survey_solve   sums the waves of many columns at once
+ *   sw_column_pick    chooses the answer
+ *
+ * A survey is the scratch space for that. It lives on the stack of one query. */
+#ifndef SW_KERNEL_WATER_SURVEY_H
+#define SW_KERNEL_WATER_SURVEY_H
+
+#include "kernel/water/probe.h"
+#include "kernel/water/store.h"
+
+/* Of the waters in one column, and again of the things that act on them, only the best ranked
+ * this many count. */
+#define SW_COLUMN_DEPTH 16
+
+#define SW_SURVEY_COLUMNS 32
+#define SW_SURVEY_SHEETS (SW_SURVEY_COLUMNS + 2 * SW_COLUMN_DEPTH)
+
+/* One water in one column. Where it overlaps one of lower rank, that one is `under` it, and the
+ * surface that they share is this one's, blended near its edge towards the other's. */
+typedef struct sw_sheet {
+    const sw_basin *basin;
+    const sw_basin_state *state;
+    struct sw_sheet *under, *over;
+    sw_wave_job *job; /* NULL while its waves are not asked for */
+    double own_level, bed;
+    double level;  /* blended */
+    double height; /* blended; the level until its waves are solved */
+    double roof;   /* it holds no point from here up; infinite if its surface shows */
+    double share;  /* of the blend that is its own */
+    double weight; /* 0 at its edge, rising to 1; negative until known */
+    double blend;
+    sw_gain gain;
+    float bound;    /* on its waves, blended */
+    float slope[2]; /* of its own level */
+    float flow[2];
+    uint32_t rooms; /* a bit for each of the column's dry volumes that it lies within */
+} sw_sheet;
+
+typedef struct sw_column {
+    double x, z;
+    sw_spot spot;
+    sw_water_id only;
+    double ground;    /* -infinity with no terrain */
+    sw_sheet *sheets; /* lowest rank first */
+    uint32_t count;
+    const sw_basin_def **rooms;
+    uint32_t room_count;
+} sw_column;
+
+typedef struct sw_survey {
+    const sw_water *water;
+    sw_time time;
+    uint32_t sheet_count, job_count, room_count, state_count;
+    const sw_basin *stormy; /* the basin whose storms `discs` holds */
+    uint32_t disc_count;
+    const sw_basin *changing[SW_SURVEY_SHEETS];
+    sw_basin_state states[SW_SURVEY_SHEETS]; /* of those */
+    sw_sheet sheets[SW_SURVEY_SHEETS];
+    sw_wave_job jobs[SW_SURVEY_SHEETS];
+    const sw_basin_def *rooms[SW_SURVEY_SHEETS];
+    sw_disc discs[SW_MAX_STORMS_AT_ONCE];
+} sw_survey;
+
+/* A basin, and for one with a path the segments of one reach that are near. */
+typedef struct sw_stretch {
+    const sw_basin *basin;
+    uint32_t first, last;
+} sw_stretch;
+
+static inline bool sw_stretch_includes(const sw_stretch *stretch, const sw_piece *piece)
+{
+    const sw_basin *basin = stretch->basin;
+    return basin->id == piece->basin &&
+           (!basin->has_path || basin->river.stations[stretch->first].reach ==
+                                    basin->river.stations[piece->segment].reach);
+}
+
+/* Forgets the columns, but keeps what is known of the time while there is room for it. */
+static inline void sw_survey_clear(sw_survey *survey)
+{
+    survey->sheet_count = survey->job_count = survey->room_count = 0;
+    survey->state_count = survey->state_count <= SW_COLUMN_DEPTH ? survey->state_count : 0;
+}
+
+static inline void sw_survey_start(sw_survey *survey, const sw_water *water, sw_time time)
+{
+    survey->water = water;
+    survey->time = time;
+    survey->stormy = NULL;
+    survey->state_count = 0;
+    sw_survey_clear(survey);
+}
+
+/* Whether another column fits. */
+static inline bool sw_survey_has_room(const sw_survey *survey)
+{
+    const uint32_t most = SW_SURVEY_SHEETS - SW_COLUMN_DEPTH;
+    return survey->sheet_count <= most && survey->room_count <= most && survey->state_count <= most;
+}
+
+void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only, sw_column *column);
+
+/* A column of one sheet: that water's own surface, continued past its edges and shores. */
+void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch *stretch,
+                         sw_column *column);
+
+/* The y of a point of one sheet's own surface that has that lift before its gain at `spot`. */
+double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot, float lift);
+
+/* Asks for the waves that a sheet's height needs. */
+void sw_survey_want_sheet(sw_survey *survey, const sw_column *column, sw_sheet *sheet,
+                          float shortest);
+
+/* Asks for those that sw_column_pick needs. */
+void sw_survey_want(sw_survey *survey, const sw_column *column, double y, double reach,
+                    float shortest);
+
+void sw_survey_solve(sw_survey *survey);
+
+/* The sheet that holds the point at y, else the nearest below it, else the nearest whose bed is
+ * within `reach` above it, else NULL. A y of infinity gives the topmost. */
+sw_sheet *sw_column_pick(const sw_column *column, double y, double reach);
+
+/* That basin's sheet, or NULL. */
+sw_sheet *sw_column_find(const sw_column *column, const sw_basin *basin);
+
+/* The sheet whose surface this one's is blended into: itself, unless another is over it. */
+static inline sw_sheet *sw_sheet_outermost(sw_sheet *sheet)
+{
+    while (sheet->over) {
+        sheet = sheet->over;
+    }
+    return sheet;
+}
+
+static inline bool sw_sheet_shows(const sw_sheet *sheet)
+{
+    return sheet->roof == INFINITY;
+}
+
+static inline double sw_sheet_own_height(const sw_sheet *sheet)
+{
+    return sheet->job ? sheet->own_level + (double)(sheet->gain.lift * sheet->job->lift)
+                      : sheet->own_level;
+}
+
+/* In a blend the water reaches down to the deepest of its beds. */
+double sw_sheet_bed(const sw_sheet *sheet);
+
+/* A point in a solved sheet, or NULL for none. */
+typedef struct sw_reading {
+    const sw_column *column;
+    const sw_sheet *sheet;
+    double y;
+} sw_reading;
+
+/* Writes the answer of each reading, of at most SW_SURVEY_COLUMNS columns of this survey. */
+void sw_survey_read(const sw_survey *survey, const sw_reading *readings, size_t count,
+                    sw_probe_answer *answers);
+
+#endif

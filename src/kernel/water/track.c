@@ -1,0 +1,126 @@
+#include "kernel/water/track.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "kernel/array.h"
+
+static size_t count_started(const sw_track *track, uint64_t tick)
+{
+    size_t low = 0;
+    size_t high = track->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (track->keys[middle].tick <= tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const sw_key *sw_track_find(const sw_track *track, uint64_t tick)
+{
+    const size_t started = count_started(track, tick);
+    return started > 0 ? &track->keys[started - 1] : NULL;
+}
+
+static sw_blend blend_at(const sw_key *key, const sw_blend *initial, sw_time time)
+{
+    if (!key) {
+        return *initial;
+    }
+    const double progress = sw_ease_over(sw_ticks_since(key->tick, time), key->span);
+    sw_blend blend = key->from;
+    for (int i = 0; i < SW_BLEND_SLOTS; i++) {
+        blend.values[i] =
+            progress < 1.0 ? sw_lerp(blend.values[i], key->to[i], progress) : key->to[i];
+    }
+    return blend;
+}
+
+sw_blend sw_track_at(const sw_track *track, const sw_blend *initial, sw_time time)
+{
+    return blend_at(sw_track_find(track, time.tick), initial, time);
+}
+
+double sw_track_rate(const sw_track *track, sw_time time)
+{
+    const sw_key *key = sw_track_find(track, time.tick);
+    if (!key || key->span < 1.0) {
+        return 0.0;
+    }
+    const double t = sw_min(sw_ticks_since(key->tick, time) / key->span, 1.0);
+    return (key->to[0] - key->from.values[0]) * 6.0 * t * (1.0 - t) / key->span;
+}
+
+/* Aims a key at its part: in the slot that holds it already, else in one that is free. */
+static bool aim(sw_key *key)
+{
+    memset(key->to, 0, sizeof key->to);
+    if (key->part == 0) {
+        return true;
+    }
+    int chosen = -1;
+    for (int i = SW_BLEND_SLOTS - 1; i >= 0; i--) {
+        if (key->from.parts[i] == key->part && key->from.values[i] > 0.0) {
+            chosen = i;
+            break;
+        }
+        chosen = key->from.values[i] == 0.0 ? i : chosen;
+    }
+    if (chosen < 0 && key->span > 0.0) {
+        return false;
+    }
+    chosen = chosen < 0 ? 0 : chosen;
+    key->from.parts[chosen] = key->part;
+    key->to[chosen] = 1.0;
+    return true;
+}
+
+/* Starts each key from `first` on where the one before it has got to. Gives the first that has no
+ * room for its part, or NULL. Keys past `first` are final once one is found unchanged. */
+static const sw_key *chain(sw_track *track, const sw_blend *initial, size_t first, bool of_parts)
+{
+    for (size_t i = first; i < track->count; i++) {
+        sw_key *key = &track->keys[i];
+        const sw_key before = *key;
+        key->from = blend_at(i > 0 ? key - 1 : NULL, initial, (sw_time){key->tick, 0});
+        if (of_parts && !aim(key)) {
+            *key = before;
+            return key;
+        }
+        if (i > first && memcmp(before.from.values, key->from.values, sizeof key->to) == 0 &&
+            memcmp(before.from.parts, key->from.parts, sizeof key->from.parts) == 0) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+sw_status sw_track_insert(sw_track *track, const sw_blend *initial, sw_key key, const char *noun,
+                          sw_error *error)
+{
+    if (!SW_RESERVE(track->keys, track->capacity, track->count + 1)) {
+        return sw_fail_memory(error);
+    }
+    const size_t place = count_started(track, key.tick);
+    sw_key *slot = &track->keys[place];
+    const size_t moved = (track->count - place) * sizeof key;
+    memmove(slot + 1, slot, moved);
+    *slot = key;
+    track->count++;
+    const sw_key *crowded = chain(track, initial, place, noun != NULL);
+    if (!crowded) {
+        return SW_OK;
+    }
+    const uint64_t tick = crowded->tick;
+    memmove(slot, slot + 1, moved);
+    track->count--;
+    chain(track, initial, place, true);
+    return sw_fail(error, SW_LIMIT,
+                   "at tick %" PRIu64 " more than %d %s would be blending in one water, which is "
+                   "the limit; let a blend finish first",
+                   tick, SW_BLEND_SLOTS, noun);
+}
