@@ -76,7 +76,8 @@ typedef struct sw_replica_stats {
     uint64_t snapshots, snapshots_lost;
     uint64_t checks, mismatches; /* of predictions against the server's checksums */
     uint64_t events_dropped;
-    uint64_t reserved[6];
+    uint64_t control_changes; /* sent */
+    uint64_t reserved[5];
 } sw_replica_stats;
 
 SW_API void sw_replica_statistics(const sw_replica *replica, sw_replica_stats *stats);

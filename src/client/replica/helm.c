@@ -110,6 +110,7 @@ void sw_helms_stamp(sw_replica *replica, double new_lead)
         }
         const uint64_t last =
             session->change_count > 0 ? session->changes[session->change_count - 1].change.tick : 0;
+        replica->totals.control_changes++;
         helm->stamped = helm->wish;
         helm->stamped_tick = tick > last ? tick : last;
         session->changes[session->change_count++] = (sw_open_change){

@@ -4,7 +4,6 @@
 
 #include "kernel/array.h"
 #include "kernel/error.h"
-#include "kernel/random.h"
 #include "kernel/vec.h"
 
 _Static_assert(SW_SLOT_BITS == SW_ID_SLOT_BITS,
@@ -172,27 +171,25 @@ static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_
     return record;
 }
 
-/* A joint never changes, so the list is made again only when the set of IDs does. */
 static sw_status update_joints(sw_replicator *replicator, sw_error *error)
 {
-    sw_joint joint;
-    size_t count = 0;
-    uint64_t digest = 0;
-    for (size_t cursor = 0; sw_sim_next_joint(replicator->sim, &cursor, &joint); count++) {
-        digest += sw_random_next(&(sw_random){joint.id});
-    }
-    if (digest == replicator->joint_digest) {
+    if (sw_sim_joints_changed_tick(replicator->sim) < replicator->joints_due_tick) {
         return SW_OK;
     }
-    if (!SW_RESERVE(replicator->joints, replicator->joint_capacity, count)) {
-        return sw_fail_memory(error);
-    }
+    sw_joint joint;
     replicator->joint_count = 0;
     for (size_t cursor = 0; sw_sim_next_joint(replicator->sim, &cursor, &joint);) {
+        if (!SW_RESERVE(replicator->joints, replicator->joint_capacity,
+                        replicator->joint_count + 1)) {
+            replicator->joint_count = 0;
+            return sw_fail_memory(error);
+        }
         replicator->joints[replicator->joint_count++] = describe_joint(replicator, &joint);
     }
-    qsort(replicator->joints, count, sizeof *replicator->joints, compare_joints);
-    replicator->joint_digest = digest;
+    if (replicator->joint_count > 0) {
+        qsort(replicator->joints, replicator->joint_count, sizeof(sw_joint_record), compare_joints);
+    }
+    replicator->joints_due_tick = replicator->tick + 1;
     replicator->reshuffled_tick = replicator->tick;
     return SW_OK;
 }

@@ -58,7 +58,7 @@ struct sw_replicator {
 
     sw_joint_record *joints; /* in order of ID */
     size_t joint_count, joint_capacity;
-    uint64_t joint_digest;
+    uint64_t joints_due_tick; /* a change from then on is not in the list */
 };
 
 static inline uint64_t sw_ticks_in(const sw_replicator *replicator, double seconds)

@@ -1,0 +1,300 @@
+#include "cli/crowd.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "cli/output.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+
+#define NS_PER_SECOND 1000000000U
+#define FRAME_NS (NS_PER_SECOND / 30)
+#define SCOUTING_NS (5ULL * NS_PER_SECOND)
+#define JOINING_NS (60ULL * NS_PER_SECOND)
+
+enum {
+    JOINS_AT_ONCE = 16,
+    TURNS_A_FRAME = 16, /* the clients are spread over them, so the server hears a steady stream */
+    MAX_OPEN_QUERIES = 16
+};
+
+typedef struct member {
+    sw_client *client; /* NULL until it has been started */
+    sw_body_id body;
+    double position[3];
+    double queries_owed;
+    uint32_t open_queries;
+    bool settled; /* it has had all its bodies */
+} member;
+
+struct cli_crowd {
+    cli_crowd_def def;
+    cli_crowd_totals past; /* and the counts that no client keeps */
+    uint64_t turn, turn_ns;
+    uint32_t joining, settled;
+    member members[];
+};
+
+static void add_counts(sw_client *client, cli_crowd_totals *totals)
+{
+    sw_connection connection;
+    sw_client_connection(client, &connection);
+    sw_replica_stats stats;
+    sw_replica_statistics(sw_client_replica(client), &stats);
+    totals->bytes_sent += connection.bytes_sent;
+    totals->bytes_received += connection.bytes_received;
+    totals->control_changes += stats.control_changes;
+    totals->mismatches += stats.mismatches;
+}
+
+/* Shares the bodies that the scout has seen evenly among the members. */
+static void share_bodies(cli_crowd *crowd, const sw_replica *replica)
+{
+    sw_drawn_body drawn;
+    uint64_t count = 0;
+    for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
+        count++;
+    }
+    size_t cursor = 0;
+    uint64_t passed = 0;
+    for (uint32_t i = 0; count > 0 && i < crowd->def.clients; i++) {
+        const uint64_t wanted = i * count / crowd->def.clients;
+        const bool first_to_it = passed <= wanted;
+        while (passed <= wanted && sw_replica_next_body(replica, &cursor, &drawn)) {
+            passed++;
+        }
+        crowd->members[i].body = first_to_it ? drawn.body.id : 0;
+        memcpy(crowd->members[i].position, drawn.position, sizeof drawn.position);
+    }
+}
+
+/* One client looks at the whole world, to find where the bodies are. */
+static sw_status scout(cli_crowd *crowd, sw_error *error)
+{
+    sw_client_def def = cli_remote_def(&crowd->def.remote, SW_FOLLOW_BODIES);
+    def.plain = true;
+    def.radius = 2.0 * SW_MAX_DISTANCE;
+    def.budget = 10000000;
+    sw_client *client;
+    SW_TRY(sw_client_create(&def, &client, error));
+    sw_status status = cli_remote_join(client, error);
+    const uint64_t end = cli_now_ns() + SCOUTING_NS;
+    while (status == SW_OK && !sw_replica_ready(sw_client_replica(client)) && cli_now_ns() < end) {
+        status = cli_remote_pump(client, 10, error);
+    }
+    share_bodies(crowd, sw_client_replica(client));
+    sw_client_destroy(client);
+    return status;
+}
+
+static sw_status start_member(cli_crowd *crowd, member *one, sw_error *error)
+{
+    sw_client_def def = cli_remote_def(&crowd->def.remote, SW_FOLLOW_BODIES);
+    def.plain = !crowd->def.predict;
+    def.radius = crowd->def.radius;
+    SW_TRY(sw_client_create(&def, &one->client, error));
+    crowd->joining++;
+    return sw_replica_look_from(sw_client_replica(one->client), one->position, error);
+}
+
+/* The body that it was given, or for an admin the one that it looks from; 0 if none. */
+static sw_body_id body_to_steer(const member *one)
+{
+    sw_connection connection;
+    sw_client_connection(one->client, &connection);
+    size_t count;
+    const sw_body_id *given = sw_client_steered(one->client, &count);
+    if (connection.role == SW_ROLE_ADMIN) {
+        return one->body;
+    }
+    return count > 0 ? given[0] : 0;
+}
+
+/* Slow turns, with a rudder that moves in every frame. */
+static sw_status steer(const member *one, uint64_t frame, sw_error *error)
+{
+    const sw_body_id body = body_to_steer(one);
+    sw_controls controls = {0};
+    controls.axes[SW_AXIS_THROTTLE] = SW_AXIS_FULL / 3;
+    controls.axes[SW_AXIS_RUDDER] = (int8_t)abs((int)(frame % 240) - 120);
+    return body == 0 ? SW_OK
+                     : sw_replica_steer(sw_client_replica(one->client), body, &controls, error);
+}
+
+static sw_status ask(cli_crowd *crowd, member *one, sw_error *error)
+{
+    for (sw_reply reply; sw_client_next_reply(one->client, &reply);) {
+        one->open_queries -= one->open_queries > 0;
+        *(reply.error.status == SW_OK ? &crowd->past.queries : &crowd->past.queries_refused) += 1;
+    }
+    const double column[2] = {one->position[0], one->position[2]};
+    sw_query query = sw_query_default(SW_QUERY_COLUMNS);
+    query.numbers = column;
+    query.count = 1;
+    one->queries_owed += crowd->def.queries * FRAME_NS / NS_PER_SECOND;
+    for (int owed = (int)one->queries_owed; owed > 0; owed--) {
+        one->queries_owed--;
+        if (one->open_queries < MAX_OPEN_QUERIES) {
+            SW_TRY(sw_client_query(one->client, &query, NULL, error));
+            one->open_queries++;
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status run_frame(cli_crowd *crowd, member *one, uint64_t frame, sw_error *error)
+{
+    if (!one->client) {
+        if (crowd->joining >= JOINS_AT_ONCE) {
+            return SW_OK;
+        }
+        SW_TRY(start_member(crowd, one, error));
+    }
+    if (!one->settled && sw_replica_ready(sw_client_replica(one->client))) {
+        one->settled = true;
+        crowd->joining--;
+        crowd->settled++;
+    }
+    if (one->settled) {
+        SW_TRY(ask(crowd, one, error));
+        SW_TRY(crowd->def.idle ? SW_OK : steer(one, frame, error));
+    }
+    return sw_client_update(one->client, cli_now_ns(), error);
+}
+
+static sw_status run_turn(cli_crowd *crowd, sw_error *error)
+{
+    const uint64_t now = cli_now_ns();
+    if (now < crowd->turn_ns) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(crowd->turn_ns - now)}, NULL);
+    } else if (now > crowd->turn_ns + FRAME_NS) {
+        crowd->turn_ns = now;
+    }
+    crowd->turn_ns += FRAME_NS / TURNS_A_FRAME;
+    const uint64_t frame = crowd->turn / TURNS_A_FRAME;
+    for (uint32_t i = crowd->turn++ % TURNS_A_FRAME; i < crowd->def.clients; i += TURNS_A_FRAME) {
+        const sw_status status = run_frame(crowd, &crowd->members[i], frame + i, error);
+        if (status != SW_OK) {
+            sw_error_locate(error, "client %u of %u", i + 1, crowd->def.clients);
+            return status;
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status join_all(cli_crowd *crowd, sw_error *error)
+{
+    const uint64_t end = cli_now_ns() + JOINING_NS;
+    cli_progress progress = {.what = "joining"};
+    sw_status status = SW_OK;
+    while (status == SW_OK && crowd->settled < crowd->def.clients) {
+        cli_progress_show(&progress, crowd->settled, crowd->def.clients);
+        status = cli_now_ns() < end
+                     ? run_turn(crowd, error)
+                     : sw_fail(error, SW_TIMED_OUT,
+                               "only %u of %u clients had their bodies after a minute; try fewer "
+                               "clients or a smaller --radius",
+                               crowd->settled, crowd->def.clients);
+    }
+    cli_progress_clear(&progress);
+    return status;
+}
+
+sw_status cli_crowd_gather(const cli_crowd_def *def, cli_crowd **crowd, sw_error *error)
+{
+    *crowd = calloc(1, sizeof **crowd + def->clients * sizeof(member));
+    if (!*crowd) {
+        return sw_fail_memory(error);
+    }
+    (*crowd)->def = *def;
+    sw_status status = scout(*crowd, error);
+    if (status == SW_OK) {
+        status = join_all(*crowd, error);
+    }
+    if (status != SW_OK) {
+        cli_crowd_destroy(*crowd);
+        *crowd = NULL;
+    }
+    return status;
+}
+
+void cli_crowd_destroy(cli_crowd *crowd)
+{
+    for (uint32_t i = 0; i < crowd->def.clients; i++) {
+        sw_client_destroy(crowd->members[i].client);
+    }
+    free(crowd);
+}
+
+/* The first member stays, to ask for the status. The one that leaves is started again in its turn.
+ */
+static void replace_member(cli_crowd *crowd, uint64_t number)
+{
+    member *one = &crowd->members[1 + number % (crowd->def.clients - 1)];
+    if (one->settled) {
+        add_counts(one->client, &crowd->past);
+        sw_client_destroy(one->client);
+        one->client = NULL;
+        one->settled = false;
+        one->open_queries = 0;
+        crowd->settled--;
+        crowd->past.replaced++;
+    }
+}
+
+sw_status cli_crowd_run(cli_crowd *crowd, double seconds, sw_error *error)
+{
+    const uint64_t start = cli_now_ns();
+    const uint64_t length = (uint64_t)(seconds * NS_PER_SECOND);
+    cli_progress progress = {.what = "loading"};
+    uint64_t departures = 0;
+    sw_status status = SW_OK;
+    for (uint64_t elapsed = 0; status == SW_OK && elapsed < length;
+         elapsed = cli_now_ns() - start) {
+        cli_progress_show(&progress, elapsed, length);
+        if (crowd->def.clients > 1 &&
+            (double)(departures + 1) <= crowd->def.churn * (double)elapsed / NS_PER_SECOND) {
+            replace_member(crowd, departures++);
+        }
+        status = run_turn(crowd, error);
+    }
+    cli_progress_clear(&progress);
+    return status;
+}
+
+cli_crowd_totals cli_crowd_count(const cli_crowd *crowd)
+{
+    cli_crowd_totals totals = crowd->past;
+    for (uint32_t i = 0; i < crowd->def.clients; i++) {
+        if (crowd->members[i].client) {
+            add_counts(crowd->members[i].client, &totals);
+        }
+    }
+    return totals;
+}
+
+uint32_t cli_crowd_fewest_bodies(const cli_crowd *crowd)
+{
+    uint32_t fewest = UINT32_MAX;
+    for (uint32_t i = 0; i < crowd->def.clients; i++) {
+        if (crowd->members[i].settled) {
+            sw_replica_stats stats;
+            sw_replica_statistics(sw_client_replica(crowd->members[i].client), &stats);
+            fewest = stats.bodies < fewest ? stats.bodies : fewest;
+        }
+    }
+    return fewest;
+}
+
+sw_status cli_crowd_status(cli_crowd *crowd, uint64_t window, sw_server_status *status,
+                           sw_error *error)
+{
+    sw_query query = sw_query_default(SW_QUERY_STATUS);
+    query.ago = window;
+    sw_reply reply;
+    SW_TRY(cli_remote_ask(crowd->members[0].client, &query, &reply, error));
+    crowd->members[0].open_queries = 0;
+    *status = *(const sw_server_status *)reply.answers;
+    return SW_OK;
+}

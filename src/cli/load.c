@@ -1,0 +1,193 @@
+/* seaway load: a bounded load of real clients, and how the server bore it. */
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "cli/cli.h"
+#include "cli/crowd.h"
+#include "cli/output.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+
+/* The most ticks that a server reports times for. */
+enum { MAX_TIMED_TICKS = 4096 };
+
+typedef struct load_options {
+    cli_crowd_def crowd;
+    double seconds;
+    bool json;
+} load_options;
+
+enum {
+    OPTION_CLIENTS = 0x100,
+    OPTION_SECONDS,
+    OPTION_RADIUS,
+    OPTION_QUERIES,
+    OPTION_CHURN,
+    OPTION_PREDICT,
+    OPTION_IDLE,
+    OPTION_JSON
+};
+
+static const struct argp_option option_table[] = {
+    {"clients", OPTION_CLIENTS, "N", 0, "How many clients (default 16, at most 1024)", 0},
+    {"seconds", OPTION_SECONDS, "S", 0, "How long, once all have joined (default 10)", 0},
+    {"radius", OPTION_RADIUS, "M", 0, "Each sees bodies within M metres (default 1000)", 0},
+    {"queries", OPTION_QUERIES, "N", 0, "Surface queries a second from each (default 10)", 0},
+    {"churn", OPTION_CHURN, "N", 0, "Replace N clients each second (default 0)", 0},
+    {"predict", OPTION_PREDICT, NULL, 0, "Predict bodies as a game does, not take plain snapshots",
+     0},
+    {"idle", OPTION_IDLE, NULL, 0, "Send no controls, so that the world is left as it is", 0},
+    {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    load_options *options = state->input;
+    cli_crowd_def *crowd = &options->crowd;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &crowd->remote;
+        break;
+    case OPTION_CLIENTS:
+        crowd->clients = (uint32_t)sw_flag_integer(state, "--clients", text, 1, SW_MAX_CLIENTS);
+        break;
+    case OPTION_SECONDS:
+        options->seconds = sw_flag_number(state, "--seconds", text, 0.1, 86400.0);
+        break;
+    case OPTION_RADIUS:
+        crowd->radius = sw_flag_number(state, "--radius", text, 0.001, 1e9);
+        break;
+    case OPTION_QUERIES:
+        crowd->queries = sw_flag_number(state, "--queries", text, 0.0, 480.0);
+        break;
+    case OPTION_CHURN:
+        crowd->churn = sw_flag_number(state, "--churn", text, 0.0, 100.0);
+        break;
+    case OPTION_PREDICT:
+        crowd->predict = true;
+        break;
+    case OPTION_IDLE:
+        crowd->idle = true;
+        break;
+    case OPTION_JSON:
+        options->json = true;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+typedef struct reading {
+    uint64_t ns;
+    sw_server_status server;
+    cli_crowd_totals crowd;
+} reading;
+
+static sw_status take_reading(cli_crowd *crowd, uint64_t window, reading *out, sw_error *error)
+{
+    out->crowd = cli_crowd_count(crowd);
+    SW_TRY(cli_crowd_status(crowd, window, &out->server, error));
+    out->ns = cli_now_ns();
+    return SW_OK;
+}
+
+static void report(const load_options *options, const reading *from, const reading *to,
+                   uint32_t fewest_bodies)
+{
+    const double seconds = (double)(to->ns - from->ns) * 1e-9;
+    const double client_seconds = seconds * options->crowd.clients;
+    const cli_crowd_totals *was = &from->crowd;
+    const cli_crowd_totals *now = &to->crowd;
+    const struct {
+        const char *key, *label;
+        int decimals;
+        double value;
+    } rows[] = {
+        {"clients", "clients", 0, options->crowd.clients},
+        {"seconds", "seconds", 1, seconds},
+        {"bodies", "bodies", 0, to->server.bodies},
+        {"fewest_in_view", "fewest bodies in a client's view", 0, fewest_bodies},
+        {"ticks_per_second", "ticks a second", 2,
+         (double)(to->server.tick - from->server.tick) / seconds},
+        {"late_ticks", "late ticks", 0, (double)(to->server.late_ticks - from->server.late_ticks)},
+        {"tick_p50_ms", "tick, p50 (ms)", 2, to->server.tick_p50_ms},
+        {"tick_p99_ms", "tick, p99 (ms)", 2, to->server.tick_p99_ms},
+        {"queries_per_second", "query round trips a second", 0,
+         (double)(now->queries - was->queries) / options->seconds},
+        {"queries_refused", "queries refused", 0,
+         (double)(now->queries_refused - was->queries_refused)},
+        {"controls_per_second", "controls a second, each client", 1,
+         (double)(now->control_changes - was->control_changes) / client_seconds},
+        {"kbit_down", "kbit/s to each client", 1,
+         (double)(now->bytes_received - was->bytes_received) * 8e-3 / client_seconds},
+        {"kbit_up", "kbit/s from each client", 1,
+         (double)(now->bytes_sent - was->bytes_sent) * 8e-3 / client_seconds},
+        {"replaced", "clients replaced", 0, (double)now->replaced},
+        {"mismatches", "prediction mismatches", 0, (double)now->mismatches},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < SW_COUNT(rows); i++) {
+        json_object_set_new(object, rows[i].key,
+                            rows[i].decimals == 0 ? json_integer((json_int_t)rows[i].value)
+                                                  : cli_json_number(rows[i].value));
+        if (!options->json) {
+            printf("%-34s %10.*f\n", rows[i].label, rows[i].decimals, rows[i].value);
+        }
+    }
+    if (options->json) {
+        cli_print_json(object);
+    } else {
+        json_decref(object);
+    }
+}
+
+static sw_status measure(cli_crowd *crowd, const load_options *options, sw_error *error)
+{
+    reading from;
+    reading to;
+    SW_TRY(take_reading(crowd, 1, &from, error));
+    SW_TRY(cli_crowd_run(crowd, options->seconds, error));
+    const uint64_t ticks = (uint64_t)(options->seconds * from.server.tick_rate);
+    SW_TRY(take_reading(crowd, ticks < MAX_TIMED_TICKS ? ticks : MAX_TIMED_TICKS, &to, error));
+    report(options, &from, &to, cli_crowd_fewest_bodies(crowd));
+    return SW_OK;
+}
+
+/* Each client has a socket, and the usual soft limit is 1,024 files. */
+static void allow_more_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+int cli_load(int argc, char **argv)
+{
+    const struct argp_child children[] = {{&cli_remote_argp, 0, NULL, 0}, {0}};
+    const struct argp argp = {
+        .options = option_table,
+        .parser = parse_option,
+        .doc =
+            "Put a bounded load of real clients on a server of yours, and report how it bore it."
+            "\vEach client looks from a different body and, if its role allows, changes that "
+            "body's controls 30 times a second. Tick times cover the last 4,096 ticks at most. A "
+            "server with a key needs a reusable token.",
+        .children = children,
+    };
+    load_options options = {.crowd = {.clients = 16, .queries = 10.0}, .seconds = 10.0};
+    sw_flags_parse(&argp, argc, argv, &options);
+    allow_more_files();
+
+    cli_crowd *crowd;
+    sw_error error;
+    if (cli_crowd_gather(&options.crowd, &crowd, &error) != SW_OK) {
+        return cli_fail_remote(&error);
+    }
+    const sw_status status = measure(crowd, &options, &error);
+    cli_crowd_destroy(crowd);
+    return status == SW_OK ? SW_EXIT_DONE : cli_fail_remote(&error);
+}

@@ -1,0 +1,140 @@
+/* seaway watch: bodies as a client has them. */
+#include <stdio.h>
+
+#include "cli/cli.h"
+#include "cli/output.h"
+#include "cli/remote.h"
+#include "client/replica/link.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+
+enum { PUMP_MS = 5 };
+
+typedef struct watch_options {
+    cli_remote remote;
+    bool bounded;
+    uint64_t ticks, every;
+    double radius;
+    double at[2];
+    bool plain, json;
+} watch_options;
+
+enum { OPTION_TICKS = 0x100, OPTION_EVERY, OPTION_RADIUS, OPTION_AT, OPTION_PLAIN, OPTION_JSON };
+
+static const struct argp_option option_table[] = {
+    {"ticks", OPTION_TICKS, "N", 0, "Stop after N ticks (default: when the server does)", 0},
+    {"every", OPTION_EVERY, "K", 0, "Print at ticks divisible by K (default: once a second)", 0},
+    {"radius", OPTION_RADIUS, "M", 0, "See bodies within M metres (default 1000)", 0},
+    {"at", OPTION_AT, "X,Z", 0, "Watch from here (default: the origin)", 0},
+    {"plain", OPTION_PLAIN, NULL, 0, "Take quantised snapshots and predict nothing", 0},
+    {"json", OPTION_JSON, NULL, 0, "Print one JSON object a line", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    watch_options *options = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->remote;
+        break;
+    case OPTION_TICKS:
+        options->bounded = true;
+        options->ticks = sw_flag_integer(state, "--ticks", text, 0, SW_MAX_TICK);
+        break;
+    case OPTION_EVERY:
+        options->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
+        break;
+    case OPTION_RADIUS:
+        options->radius = sw_flag_number(state, "--radius", text, 0.001, 1e9);
+        break;
+    case OPTION_AT:
+        sw_flag_vector(state, "--at", text, 2, 2, options->at);
+        break;
+    case OPTION_PLAIN:
+        options->plain = true;
+        break;
+    case OPTION_JSON:
+        options->json = true;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+/* Gives the first whole tick that the replica has not yet drawn. */
+static sw_status wait_until_ready(sw_client *client, uint64_t *tick, sw_error *error)
+{
+    sw_replica *replica = sw_client_replica(client);
+    sw_replica_hold(replica, SW_MAX_TICK);
+    SW_TRY(cli_remote_join(client, error));
+    while (!sw_replica_ready(replica)) {
+        SW_TRY(cli_remote_pump(client, PUMP_MS, error));
+    }
+    *tick = sw_replica_render_time(replica).tick + 1;
+    return SW_OK;
+}
+
+static sw_status print_tick(sw_client *client, uint64_t tick, cli_body_lines *lines,
+                            sw_error *error)
+{
+    sw_replica *replica = sw_client_replica(client);
+    sw_replica_hold(replica, tick);
+    for (int wait_ms = 0; sw_replica_render_time(replica).tick < tick; wait_ms = PUMP_MS) {
+        SW_TRY(cli_remote_pump(client, wait_ms, error));
+    }
+    sw_drawn_body drawn;
+    for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
+        cli_print_body(lines, tick, &drawn.body);
+    }
+    return SW_OK;
+}
+
+static sw_status watch(sw_client *client, const watch_options *options, sw_error *error)
+{
+    const double viewpoint[3] = {options->at[0], 0.0, options->at[1]};
+    SW_TRY(sw_replica_look_from(sw_client_replica(client), viewpoint, error));
+    uint64_t first;
+    SW_TRY(wait_until_ready(client, &first, error));
+    const uint64_t every =
+        options->every > 0 ? options->every : sw_world_tick_rate(sw_client_world(client));
+    const uint64_t last = options->bounded ? first + options->ticks : SW_MAX_TICK;
+    cli_body_lines lines = {.json = options->json};
+    for (uint64_t tick = first; tick <= last && fflush(stdout) == 0; tick++) {
+        const uint64_t divisible = (tick + every - 1) / every * every;
+        tick = divisible < last ? divisible : last;
+        SW_TRY(print_tick(client, tick, &lines, error));
+    }
+    return SW_OK;
+}
+
+int cli_watch(int argc, char **argv)
+{
+    const struct argp_child children[] = {{&cli_remote_argp, 0, NULL, 0}, {0}};
+    const struct argp argp = {
+        .options = option_table,
+        .parser = parse_option,
+        .doc =
+            "Print the bodies that a client has.\vIt prints a tick once the server has confirmed "
+            "it, so a body that nothing disturbs has the very bits that `seaway simulate` "
+            "gives. Others are interpolated between snapshots.",
+        .children = children,
+    };
+    watch_options options = {0};
+    sw_flags_parse(&argp, argc, argv, &options);
+
+    sw_client_def def = cli_remote_def(&options.remote, SW_FOLLOW_BODIES);
+    def.role = SW_ROLE_OBSERVER;
+    def.plain = options.plain;
+    def.radius = options.radius;
+    sw_client *client;
+    sw_error error;
+    if (sw_client_create(&def, &client, &error) != SW_OK) {
+        return cli_fail_remote(&error);
+    }
+    const sw_status status = watch(client, &options, &error);
+    sw_client_destroy(client);
+    const bool done = status == SW_OK || (status == SW_SHUTDOWN && !options.bounded);
+    return done ? SW_EXIT_DONE : cli_fail_remote(&error);
+}
