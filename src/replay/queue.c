@@ -47,7 +47,7 @@ static bool is_full(const sw_record_queue *queue)
     return queue->pending.size >= MOST_PENDING_BYTES;
 }
 
-sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_message message)
+sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_memo memo)
 {
     if (!queue->running && is_full(queue)) {
         sw_record_queue_drain(queue);
@@ -56,12 +56,12 @@ sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_message message)
     while (queue->lossless && is_full(queue)) {
         pthread_cond_wait(&queue->room, &queue->lock);
     }
-    if (is_full(queue) && message.kind != SW_CHUNK_ITEMS) {
+    if (is_full(queue) && memo.kind != SW_CHUNK_ITEMS) {
         pthread_mutex_unlock(&queue->lock);
         return NULL;
     }
-    queue->message_at = queue->pending.size;
-    sw_write_bytes(&queue->pending, &message, sizeof message);
+    queue->memo_at = queue->pending.size;
+    sw_write_bytes(&queue->pending, &memo, sizeof memo);
     return &queue->pending;
 }
 
@@ -70,10 +70,10 @@ bool sw_record_queue_commit(sw_record_queue *queue)
     sw_writer *pending = &queue->pending;
     const bool whole = !pending->failed;
     if (whole) {
-        const size_t size = pending->size - queue->message_at - sizeof(sw_message);
-        memcpy(pending->bytes + queue->message_at + offsetof(sw_message, size), &size, sizeof size);
+        const size_t size = pending->size - queue->memo_at - sizeof(sw_memo);
+        memcpy(pending->bytes + queue->memo_at + offsetof(sw_memo, size), &size, sizeof size);
     } else {
-        pending->size = queue->message_at;
+        pending->size = queue->memo_at;
         pending->failed = false;
     }
     const bool wake = pending->size >= WAKING_BYTES;

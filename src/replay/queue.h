@@ -18,7 +18,7 @@ typedef struct sw_record_queue {
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t work, room;
     sw_writer pending;
-    size_t message_at;
+    size_t memo_at;
     bool urgent, stopping;
     bool wants_checkpoint, broken;
     uint64_t busy_since_ns; /* 0 while the scribe is idle */
@@ -30,10 +30,10 @@ typedef struct sw_record_queue {
 sw_status sw_record_queue_init(sw_record_queue *queue, const char *path, sw_error *error);
 void sw_record_queue_free(sw_record_queue *queue);
 
-/* Starts a message and gives the writer for its payload, or NULL if the disk is too far behind. */
-sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_message message);
+/* Starts a memo and gives the writer for its payload, or NULL if the disk is too far behind. */
+sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_memo memo);
 
-/* Ends the message; false if memory ran out and it was dropped. */
+/* Ends the memo; false if memory ran out and it was dropped. */
 bool sw_record_queue_commit(sw_record_queue *queue);
 
 void sw_record_queue_hurry(sw_record_queue *queue);

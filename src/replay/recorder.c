@@ -51,7 +51,7 @@ static bool queue_new_items(sw_recorder *recorder)
         const sw_item *item = sw_world_item(world, recorder->items_queued);
         const sw_item_span span = {item->bytes, item->size};
         sw_writer *payload =
-            sw_record_queue_begin(&recorder->queue, (sw_message){.kind = SW_CHUNK_ITEMS});
+            sw_record_queue_begin(&recorder->queue, (sw_memo){.kind = SW_CHUNK_ITEMS});
         sw_write_bytes(payload, &span, sizeof span);
         if (!sw_record_queue_commit(&recorder->queue)) {
             return false;
@@ -62,8 +62,8 @@ static bool queue_new_items(sw_recorder *recorder)
 
 static void queue_tick(sw_recorder *recorder)
 {
-    const sw_message message = {.kind = SW_CHUNK_TICKS, .tick = sw_sim_tick(recorder->sim)};
-    sw_writer *record = sw_record_queue_begin(&recorder->queue, message);
+    const sw_memo memo = {.kind = SW_CHUNK_TICKS, .tick = sw_sim_tick(recorder->sim)};
+    sw_writer *record = sw_record_queue_begin(&recorder->queue, memo);
     if (!record) {
         return;
     }
@@ -81,13 +81,13 @@ static void queue_tick(sw_recorder *recorder)
 
 static bool queue_state(sw_recorder *recorder, bool closing)
 {
-    const sw_message message = {
+    const sw_memo memo = {
         .kind = sw_sim_can_save(recorder->sim) ? SW_CHUNK_CHECKPOINT : SW_CHUNK_STATE,
         .closing = closing,
         .tick = sw_sim_tick(recorder->sim),
     };
-    recorder->checkpoint_tick = message.tick;
-    sw_writer *state = sw_record_queue_begin(&recorder->queue, message);
+    recorder->checkpoint_tick = memo.tick;
+    sw_writer *state = sw_record_queue_begin(&recorder->queue, memo);
     if (!state) {
         return false;
     }
@@ -251,7 +251,7 @@ sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *
 
 static sw_status finish(sw_recorder *recorder, sw_error *error)
 {
-    const sw_message end = {.kind = SW_CHUNK_END, .tick = sw_sim_tick(recorder->sim)};
+    const sw_memo end = {.kind = SW_CHUNK_END, .tick = sw_sim_tick(recorder->sim)};
     recorder->queue.lossless = true;
     const bool whole = queue_new_items(recorder) &&
                        (recorder->checkpoint_tick == end.tick || queue_state(recorder, true)) &&

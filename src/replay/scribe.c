@@ -131,32 +131,32 @@ static sw_status write_ticks(sw_scribe *scribe, sw_error *error)
     return sw_output_chunk(&scribe->current, scribe->ticks_chunk, ticks.bytes, ticks.size, error);
 }
 
-static sw_status add_tick(sw_scribe *scribe, const sw_message *message, const uint8_t *record,
+static sw_status add_tick(sw_scribe *scribe, const sw_memo *memo, const uint8_t *record,
                           sw_error *error)
 {
     if (scribe->ticks.size == 0) {
-        scribe->ticks_chunk = (sw_chunk){.kind = SW_CHUNK_TICKS, .first_tick = message->tick};
+        scribe->ticks_chunk = (sw_chunk){.kind = SW_CHUNK_TICKS, .first_tick = memo->tick};
     }
-    scribe->ticks_chunk.last_tick = scribe->last_tick = message->tick;
+    scribe->ticks_chunk.last_tick = scribe->last_tick = memo->tick;
     scribe->ticks_chunk.item_count = (uint32_t)scribe->item_count;
-    sw_write_bytes(&scribe->ticks, record, message->size);
+    sw_write_bytes(&scribe->ticks, record, memo->size);
     return scribe->ticks.size < SW_CHUNK_TARGET_BYTES ? SW_OK : write_ticks(scribe, error);
 }
 
-static sw_status write_state(sw_scribe *scribe, sw_output *output, const sw_message *message,
+static sw_status write_state(sw_scribe *scribe, sw_output *output, const sw_memo *memo,
                              const uint8_t *state, sw_error *error)
 {
-    const sw_chunk chunk = {.kind = message->kind,
+    const sw_chunk chunk = {.kind = memo->kind,
                             .item_count = (uint32_t)scribe->item_count,
-                            .first_tick = message->tick,
-                            .last_tick = message->tick};
+                            .first_tick = memo->tick,
+                            .last_tick = memo->tick};
     SW_TRY(sw_output_items(output, scribe->items, chunk.item_count, error));
-    return sw_output_chunk(output, chunk, state, message->size, error);
+    return sw_output_chunk(output, chunk, state, memo->size, error);
 }
 
 /* Every later checkpoint needs each item, so an item is repeated at the next two, and damage in one
  * place cannot take every copy. */
-static sw_status add_checkpoint(sw_scribe *scribe, const sw_message *message, const uint8_t *state,
+static sw_status add_checkpoint(sw_scribe *scribe, const sw_memo *memo, const uint8_t *state,
                                 sw_error *error)
 {
     SW_TRY(write_ticks(scribe, error));
@@ -167,31 +167,31 @@ static sw_status add_checkpoint(sw_scribe *scribe, const sw_message *message, co
         scribe->repeat_from[0] = scribe->repeat_from[1];
         scribe->repeat_from[1] = (uint32_t)scribe->item_count;
     }
-    SW_TRY(write_state(scribe, &scribe->current, message, state, error));
+    SW_TRY(write_state(scribe, &scribe->current, memo, state, error));
     if (is_first) {
         scribe->opening_size = scribe->current.size;
     }
     return SW_OK;
 }
 
-static sw_status write_message(sw_scribe *scribe, const sw_message *message, const uint8_t *payload,
-                               sw_error *error)
+static sw_status write_memo(sw_scribe *scribe, const sw_memo *memo, const uint8_t *payload,
+                            sw_error *error)
 {
-    if (message->tick != scribe->last_tick + (message->kind == SW_CHUNK_TICKS)) {
+    if (memo->tick != scribe->last_tick + (memo->kind == SW_CHUNK_TICKS)) {
         SW_TRY(write_ticks(scribe, error));
         return sw_fail(error, SW_IO,
                        "%s: the ticks after %" PRIu64 " were lost for want of disk speed or memory",
                        scribe->files.path, scribe->last_tick);
     }
-    if (message->kind == SW_CHUNK_TICKS) {
-        return add_tick(scribe, message, payload, error);
+    if (memo->kind == SW_CHUNK_TICKS) {
+        return add_tick(scribe, memo, payload, error);
     }
-    if (message->kind == SW_CHUNK_CHECKPOINT) {
-        return add_checkpoint(scribe, message, payload, error);
+    if (memo->kind == SW_CHUNK_CHECKPOINT) {
+        return add_checkpoint(scribe, memo, payload, error);
     }
     SW_TRY(write_ticks(scribe, error));
-    return message->kind == SW_CHUNK_STATE
-               ? write_state(scribe, &scribe->current, message, payload, error)
+    return memo->kind == SW_CHUNK_STATE
+               ? write_state(scribe, &scribe->current, memo, payload, error)
                : sw_output_end(&scribe->current, SW_ENDING_CLOSED, error);
 }
 
@@ -227,8 +227,8 @@ static void advance_draft(sw_scribe *scribe)
     }
 }
 
-static sw_status switch_to_draft(sw_scribe *scribe, const sw_message *checkpoint,
-                                 const uint8_t *state, sw_error *error)
+static sw_status switch_to_draft(sw_scribe *scribe, const sw_memo *checkpoint, const uint8_t *state,
+                                 sw_error *error)
 {
     SW_TRY(write_state(scribe, &scribe->draft, checkpoint, state, error));
     SW_TRY(sw_output_sync(&scribe->draft, error));
@@ -265,18 +265,18 @@ static void take_item(sw_scribe *scribe, const uint8_t *span)
     scribe->published = false;
 }
 
-static void take(sw_scribe *scribe, const sw_message *message, const uint8_t *payload)
+static void take(sw_scribe *scribe, const sw_memo *memo, const uint8_t *payload)
 {
     sw_error error;
-    if (message->kind == SW_CHUNK_ITEMS) {
+    if (memo->kind == SW_CHUNK_ITEMS) {
         take_item(scribe, payload);
-    } else if (!scribe->broken && write_message(scribe, message, payload, &error) != SW_OK) {
+    } else if (!scribe->broken && write_memo(scribe, memo, payload, &error) != SW_OK) {
         break_off(scribe, &error);
     }
-    if (message->kind == SW_CHUNK_CHECKPOINT && (!message->closing || scribe->broken)) {
+    if (memo->kind == SW_CHUNK_CHECKPOINT && (!memo->closing || scribe->broken)) {
         advance_draft(scribe);
         if (sw_scribe_wants_checkpoint(scribe) &&
-            switch_to_draft(scribe, message, payload, &error) != SW_OK) {
+            switch_to_draft(scribe, memo, payload, &error) != SW_OK) {
             give_up_draft(scribe, &error);
         }
     }
@@ -286,10 +286,10 @@ void sw_scribe_write(sw_scribe *scribe, const sw_writer *batch, uint64_t now_ns)
 {
     scribe->now_ns = now_ns;
     for (size_t at = 0; at < batch->size;) {
-        sw_message message;
-        memcpy(&message, batch->bytes + at, sizeof message);
-        take(scribe, &message, batch->bytes + at + sizeof message);
-        at += sizeof message + message.size;
+        sw_memo memo;
+        memcpy(&memo, batch->bytes + at, sizeof memo);
+        take(scribe, &memo, batch->bytes + at + sizeof memo);
+        at += sizeof memo + memo.size;
     }
     if (!scribe->broken) {
         sw_error error;

@@ -1,4 +1,4 @@
-/* The recorder's disk side: it turns batches of messages from the tick into files, rotates them,
+/* The recorder's disk side: it turns batches of memos from the tick into files, rotates them,
  * and starts afresh after a failure. It knows nothing of threads.
  *
  * The next file is drafted a chunk at a time between batches, so that even the largest terrain
@@ -11,12 +11,12 @@
 
 /* A batch is a run of these, each followed by `size` bytes: a tick's record, a saved state, or for
  * SW_CHUNK_ITEMS one sw_item_span. SW_CHUNK_END comes last. */
-typedef struct sw_message {
+typedef struct sw_memo {
     sw_chunk_kind kind;
     bool closing; /* no tick will follow, so this is no time to rotate */
     uint64_t tick;
     size_t size;
-} sw_message;
+} sw_memo;
 
 typedef struct sw_scribe {
     sw_record_files files;

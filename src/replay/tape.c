@@ -90,6 +90,12 @@ sw_status sw_tape_next(sw_tape *tape, sw_error *error)
     return SW_OK;
 }
 
+sw_status sw_tape_command(const sw_tape *tape, sw_reader *commands, sw_command *command,
+                          sw_error *error)
+{
+    return sw_tape_locate(tape, sw_command_read(commands, tape->entry.tick, command, error), error);
+}
+
 static sw_status restore(const sw_tape *tape, const sw_sim_def *def, sw_sim **sim, sw_error *error)
 {
     sw_world *world = sw_world_create();

@@ -32,6 +32,10 @@ sw_status sw_tape_seek(sw_tape *tape, const sw_checkpoint *checkpoint, sw_error 
 /* Moves on by one entry, over any damage. A saved state follows the record of its tick. */
 sw_status sw_tape_next(sw_tape *tape, sw_error *error);
 
+/* Reads on in a copy of the entry's commands. */
+sw_status sw_tape_command(const sw_tape *tape, sw_reader *commands, sw_command *command,
+                          sw_error *error);
+
 /* A new simulation from the entry, which is a saved state. `def` may be NULL. */
 sw_status sw_tape_restore(const sw_tape *tape, const sw_sim_def *def, sw_sim **sim,
                           sw_error *error);

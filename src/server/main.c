@@ -3,6 +3,16 @@
 #include "server/daemon/loop.h"
 #include "server/flags.h"
 
+/* As text it stands alone, so that an editor can follow a "file:line:column". */
+static void report_failed_start(const sw_daemon_options *options, const sw_error *error)
+{
+    if (options->log_json) {
+        sw_log(SW_LOG_ERROR, "start_failed", "%s", error->message);
+    } else {
+        fprintf(stderr, "%s\n", error->message);
+    }
+}
+
 int main(int argc, char **argv)
 {
     sw_daemon daemon = {.options = sw_daemon_options_parse(argc, argv)};
@@ -14,7 +24,7 @@ int main(int argc, char **argv)
     sw_error error;
     int exit_status = SW_EXIT_DONE;
     if (sw_daemon_open(&daemon, &error) != SW_OK) {
-        sw_log(SW_LOG_ERROR, "start_failed", "%s", error.message);
+        report_failed_start(&daemon.options, &error);
         exit_status = sw_exit_status(error.status);
     } else if (sw_loop_run(&daemon, &error) != SW_OK) {
         sw_log(SW_LOG_ERROR, "failed", "%s", error.message);

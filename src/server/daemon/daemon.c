@@ -7,7 +7,7 @@
 
 #include "replay/recorder.h"
 #include "server/daemon/agones.h"
-#include "server/daemon/events.h"
+#include "server/events.h"
 
 #define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)
 

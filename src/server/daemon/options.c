@@ -4,6 +4,7 @@
 
 #include "kernel/bounds.h"
 #include "server/flags.h"
+#include "sim/support/workers.h"
 
 enum {
     LISTEN = 256,
@@ -28,7 +29,7 @@ enum {
     ROTATE_MB
 };
 
-enum { MOST_THREADS = 64, SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
+enum { SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
 
 static const struct argp_option flags[] = {
     {0, 0, 0, 0, "Network:", 1},
@@ -171,7 +172,8 @@ static error_t parse_flag(int key, char *text, struct argp_state *state)
         given->has_start_tick = true;
         return 0;
     case THREADS:
-        options->sim.threads = (uint32_t)sw_flag_integer(state, "--threads", text, 1, MOST_THREADS);
+        options->sim.threads =
+            (uint32_t)sw_flag_integer(state, "--threads", text, 1, SW_MAX_THREADS);
         return 0;
     case RECORD:
         options->record = text;

@@ -1,6 +1,6 @@
 /* The simulation's events, in the log. */
-#ifndef SW_SERVER_DAEMON_EVENTS_H
-#define SW_SERVER_DAEMON_EVENTS_H
+#ifndef SW_SERVER_EVENTS_H
+#define SW_SERVER_EVENTS_H
 
 #include <seaway/sim.h>
 

@@ -1,6 +1,8 @@
-#include "server/daemon/events.h"
+#include "server/events.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "server/log.h"
 
@@ -11,6 +13,21 @@ static bool is_notable(const sw_event *event)
 {
     return event->kind == SW_EVENT_LOST || event->kind == SW_EVENT_JOINT_BROKEN ||
            event->kind == SW_EVENT_JOINT_SPLIT || event->kind == SW_EVENT_CANNOT_FLOAT;
+}
+
+/* Loading a world file warns of its models; one that is defined or resumed has had no warning. */
+static void log_cannot_float(const sw_world *world, const sw_body *body)
+{
+    const char *model = sw_world_model_name(world, body->state.model), *warning;
+    char said[2 * SW_NAME_SIZE];
+    snprintf(said, sizeof said, "models.%s: nothing to float by", model ? model : "");
+    for (size_t i = 0; (warning = sw_world_warning(world, i)); i++) {
+        if (strstr(warning, said)) {
+            return;
+        }
+    }
+    sw_log(SW_LOG_WARNING, "cannot_float",
+           "%s, so it will sink; give it a solid shape in `shapes`, a `hull`, or `pontoons`", said);
 }
 
 static void log_event(const sw_sim *sim, const sw_event *event)
@@ -32,11 +49,7 @@ static void log_event(const sw_sim *sim, const sw_event *event)
                "a ghost one tick behind; pin both bodies to one region, or unpin one",
                event->joint, event->body, body.name);
     } else {
-        const char *model = sw_world_model_name(sw_sim_world(sim), body.state.model);
-        sw_log(SW_LOG_WARNING, "cannot_float",
-               "model \"%s\" has nothing to float by, so body %" PRIu64 " will sink; give it a "
-               "solid shape, a hull, pontoons or a column",
-               model ? model : "", event->body);
+        log_cannot_float(sw_sim_world(sim), &body);
     }
 }
 

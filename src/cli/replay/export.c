@@ -1,0 +1,218 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/replay/replay.h"
+#include "kernel/error.h"
+#include "replay/player.h"
+
+typedef struct export_job {
+    const sw_recording *recording;
+    const sw_recording_info *info;
+    const cli_replay_options *options;
+    cli_export_state *state;
+    uint64_t from, to;
+    sw_tape tape;
+    sw_player *player;
+    cli_progress progress;
+} export_job;
+
+/* RFC 4180. A spreadsheet would run text that starts as a formula does, unless a quote leads. */
+static void print_csv_text(const char *text)
+{
+    fputs(text[0] && strchr("=+-@", text[0]) ? "\"'" : "\"", stdout);
+    for (; *text; text++) {
+        if (*text == '"') {
+            putchar('"');
+        }
+        putchar(*text);
+    }
+    putchar('"');
+}
+
+static void print_csv_floats(const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        printf(",%.17g", values[i]);
+    }
+}
+
+static void start_table(export_job *job, const char *heading)
+{
+    if (!job->state->lines.started) {
+        puts(heading);
+        job->state->lines.started = true;
+    }
+}
+
+static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
+{
+    const sw_body_state *state = &body->state;
+    start_table(job, "tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged");
+    printf("%" PRIu64 ",%" PRIu64 ",", tick, body->id);
+    print_csv_text(body->name);
+    printf(",%.17g,%.17g,%.17g", state->position[0], state->position[1], state->position[2]);
+    print_csv_floats(state->rotation, 4);
+    print_csv_floats(state->velocity, 3);
+    print_csv_floats(state->spin, 3);
+    print_csv_floats(&body->flotation.submerged, 1);
+    putchar('\n');
+}
+
+/* A rotated file ends at the tick where the next begins, which is printed once. */
+static void print_bodies(export_job *job, const sw_sim *sim)
+{
+    cli_export_state *state = job->state;
+    const uint64_t tick = sw_sim_tick(sim);
+    if (state->any_printed && state->printed_tick == tick && tick == job->info->first_tick) {
+        return;
+    }
+    state->any_printed = true;
+    state->printed_tick = tick;
+    cli_progress_clear(&job->progress);
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+        if (job->options->csv) {
+            print_csv_body(job, tick, &body);
+        } else {
+            cli_print_body(&state->lines, tick, &body);
+        }
+    }
+}
+
+static void print_command(export_job *job, const sw_command *command)
+{
+    json_t *object = cli_json_command(command);
+    if (job->options->json) {
+        cli_print_json(object);
+        return;
+    }
+    const char *name = json_string_value(json_object_get(object, "kind"));
+    char kind[32];
+    snprintf(kind, sizeof kind, "%s", name ? name : "unknown");
+    static const char *const columns[] = {"tick", "source", "kind", "body"};
+    for (size_t i = 0; i < SW_COUNT(columns); i++) {
+        json_object_del(object, columns[i]);
+    }
+    char *details = json_dumps(object, JSON_COMPACT);
+    if (job->options->csv) {
+        start_table(job, "tick,source,kind,body,details");
+        printf("%" PRIu64 ",%" PRIu64 ",%s,%" PRIu64 ",", command->tick, command->source, kind,
+               command->body);
+        print_csv_text(details ? details : "");
+        putchar('\n');
+    } else {
+        start_table(job, "    tick           source kind               body  details");
+        printf("%8" PRIu64 " %16" PRIu64 " %-13s %9" PRIu64 "  %s\n", command->tick,
+               command->source, kind, command->body, details ? details : "");
+    }
+    free(details);
+    json_decref(object);
+}
+
+static sw_status print_entry(export_job *job, sw_error *error)
+{
+    if (job->options->commands) {
+        for (sw_reader commands = job->tape.entry.record.commands; sw_reader_has_more(&commands);) {
+            sw_command command;
+            SW_TRY(sw_tape_command(&job->tape, &commands, &command, error));
+            print_command(job, &command);
+        }
+    } else if (sw_tape_at_state(&job->tape)) {
+        sw_sim *sim;
+        SW_TRY(sw_tape_restore(&job->tape, NULL, &sim, error));
+        print_bodies(job, sim);
+        sw_sim_destroy(sim);
+    }
+    return SW_OK;
+}
+
+static sw_status export_stored(export_job *job, sw_error *error)
+{
+    const sw_tape_entry *entry = &job->tape.entry;
+    SW_TRY(sw_tape_seek(&job->tape, job->info->checkpoints, error));
+    while (entry->kind != SW_CHUNK_END && entry->tick <= job->to) {
+        if (entry->tick >= job->from) {
+            SW_TRY(print_entry(job, error));
+        }
+        SW_TRY(sw_tape_next(&job->tape, error));
+    }
+    return SW_OK;
+}
+
+static sw_status print_tick(export_job *job, uint64_t tick, sw_error *error)
+{
+    SW_TRY(sw_player_seek(job->player, tick, 0, error));
+    SW_TRY(sw_player_check(job->player, error));
+    print_bodies(job, sw_player_sim(job->player));
+    cli_progress_show(&job->progress, tick - job->from, job->to - job->from);
+    return SW_OK;
+}
+
+/* Goes stretch by stretch, so as to pass over what damage has taken. */
+static sw_status export_simulated(export_job *job, sw_error *error)
+{
+    const uint64_t every = job->options->every;
+    SW_TRY(sw_player_create(job->recording, &job->options->sim, &job->player, error));
+    uint64_t next = job->from, end = CLI_NO_TICK;
+    for (size_t i = 0; i < job->info->checkpoint_count; i++) {
+        const sw_checkpoint *start = &job->info->checkpoints[i];
+        if (start->tick > job->to || start->reach < job->from) {
+            continue;
+        }
+        end = start->reach < job->to ? start->reach : job->to;
+        next = next < start->tick ? start->tick : next;
+        for (; every > 0 && (next = (next + every - 1) / every * every) <= end; next++) {
+            SW_TRY(print_tick(job, next, error));
+        }
+    }
+    const bool goes_on = job->state->more_files && job->info->rotated && end < job->options->to;
+    if (end != CLI_NO_TICK && !goes_on && (every == 0 || end % every != 0)) {
+        return print_tick(job, end, error);
+    }
+    return SW_OK;
+}
+
+static sw_status run(export_job *job, sw_error *error)
+{
+    const sw_checkpoint *start;
+    if (job->from > job->to) {
+        /* Of several files, some may lie outside the range. */
+        const bool alone = !job->state->more_files && !job->state->any_printed;
+        const uint64_t outside = job->from > job->info->last_tick ? job->from : job->to;
+        return alone ? sw_recording_checkpoint_for(job->recording, outside, 0, &start, error)
+                     : SW_OK;
+    }
+    bool stored = job->options->commands || job->options->checkpoints;
+    if (!stored && sw_recording_check_revision(job->recording, error) != SW_OK) {
+        fprintf(stderr, "warning: %s; printing its checkpoints\n", error->message);
+        stored = true;
+    }
+    SW_TRY(stored ? export_stored(job, error) : export_simulated(job, error));
+    const bool unbroken =
+        (job->options->from != CLI_NO_TICK || job->options->to != CLI_NO_TICK) &&
+        sw_recording_checkpoint_for(job->recording, job->from, 0, &start, NULL) == SW_OK &&
+        start->reach >= job->to;
+    return unbroken ? SW_OK : sw_recording_check_damage(job->recording, error);
+}
+
+sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
+                            cli_export_state *state, sw_error *error)
+{
+    const sw_recording_info *info = sw_recording_describe(recording);
+    const bool from_start = options->from == CLI_NO_TICK || options->from < info->first_tick;
+    export_job job = {.recording = recording,
+                      .info = info,
+                      .options = options,
+                      .state = state,
+                      .from = from_start ? info->first_tick : options->from,
+                      .to = options->to < info->last_tick ? options->to : info->last_tick,
+                      .progress.what = "exporting"};
+    sw_tape_init(&job.tape, recording);
+    const sw_status status = run(&job, error);
+    cli_progress_clear(&job.progress);
+    sw_player_destroy(job.player);
+    sw_tape_free(&job.tape);
+    return status;
+}

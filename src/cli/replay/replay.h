@@ -1,0 +1,43 @@
+/* The jobs of `seaway replay`. Each fails with the error that decides the exit status. */
+#ifndef SW_CLI_REPLAY_REPLAY_H
+#define SW_CLI_REPLAY_REPLAY_H
+
+#include <seaway/sim.h>
+
+#include "cli/output.h"
+#include "replay/recording.h"
+
+#define CLI_NO_TICK UINT64_MAX
+
+typedef struct cli_replay_options {
+    uint64_t from, to; /* CLI_NO_TICK for the recording's own first and last */
+    uint64_t every;    /* 0 for only the last tick */
+    sw_sim_def sim;
+    bool json, csv;
+    bool commands, checkpoints;
+} cli_replay_options;
+
+/* What lasts from one file to the next of an export. */
+typedef struct cli_export_state {
+    cli_body_lines lines;
+    bool more_files;
+    bool any_printed;
+    uint64_t printed_tick;
+} cli_export_state;
+
+sw_status cli_replay_verify(const sw_recording *recording, const cli_replay_options *options,
+                            sw_error *error);
+sw_status cli_replay_diff(const sw_recording *a, const sw_recording *b,
+                          const cli_replay_options *options, sw_error *error);
+sw_status cli_replay_info(const sw_recording *recording, const cli_replay_options *options,
+                          sw_error *error);
+sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
+                            cli_export_state *state, sw_error *error);
+
+/* A command with the fields of its kind, under the names that proto/seaway.proto gives them. */
+json_t *cli_json_command(const sw_command *command);
+
+/* A path as JSON, whatever its bytes. */
+json_t *cli_json_path(const char *path);
+
+#endif
