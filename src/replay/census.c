@@ -70,6 +70,30 @@ sw_status sw_census_read(sw_census *census, sw_reader detail, sw_error *error)
     return SW_OK;
 }
 
+/* A wrong mass soon makes a wrong velocity, and that a wrong pose: name what is furthest upstream.
+ */
+static bool find_cause(const sw_body_state *a, const sw_body_state *b, sw_state_difference *cause)
+{
+    if (!sw_state_differ(a, b, cause)) {
+        return false;
+    }
+    sw_body_state masked = *b;
+    sw_state_difference upstream;
+    memcpy(masked.position, a->position, sizeof masked.position);
+    memcpy(masked.rotation, a->rotation, sizeof masked.rotation);
+    masked.wet = a->wet; /* these follow from the pose */
+    masked.mode = a->mode;
+    if (sw_state_differ(a, &masked, &upstream)) {
+        *cause = upstream;
+    }
+    memcpy(masked.velocity, a->velocity, sizeof masked.velocity);
+    memcpy(masked.spin, a->spin, sizeof masked.spin);
+    if (sw_state_differ(a, &masked, &upstream)) {
+        *cause = upstream;
+    }
+    return true;
+}
+
 /* One of the entries may be NULL. */
 static void note(sw_body_difference *found, const sw_census_entry *a, const sw_census_entry *b)
 {
@@ -77,7 +101,7 @@ static void note(sw_body_difference *found, const sw_census_entry *a, const sw_c
     if (!a || !b) {
         snprintf(difference.values[0], sizeof difference.values[0], a ? "true" : "false");
         snprintf(difference.values[1], sizeof difference.values[1], b ? "true" : "false");
-    } else if (!sw_state_differ(&a->state, &b->state, &difference)) {
+    } else if (!find_cause(&a->state, &b->state, &difference)) {
         return;
     }
     if (found->body_count++ == 0) {

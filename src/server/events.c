@@ -26,8 +26,9 @@ static void log_cannot_float(const sw_world *world, const sw_body *body)
             return;
         }
     }
-    sw_log(SW_LOG_WARNING, "cannot_float",
-           "%s, so it will sink; give it a solid shape in `shapes`, a `hull`, or `pontoons`", said);
+    sw_log_line(SW_LOG_WARNING, "cannot_float",
+                "%s, so it will sink; give it a solid shape in `shapes`, a `hull`, or `pontoons`",
+                said);
 }
 
 static void log_event(const sw_sim *sim, const sw_event *event)
@@ -35,19 +36,21 @@ static void log_event(const sw_sim *sim, const sw_event *event)
     sw_body body = {.name = ""};
     sw_sim_body(sim, event->body, &body, NULL);
     if (event->kind == SW_EVENT_LOST) {
-        sw_log(SW_LOG_WARNING, "body_lost",
-               "body %" PRIu64 " went non-finite or left the world near (%.6g, %.6g, %.6g), and "
-               "was removed",
-               event->body, event->position[0], event->position[1], event->position[2]);
+        sw_log_line(SW_LOG_WARNING, "body_lost",
+                    "body %" PRIu64
+                    " went non-finite or left the world near (%.6g, %.6g, %.6g), and "
+                    "was removed",
+                    event->body, event->position[0], event->position[1], event->position[2]);
     } else if (event->kind == SW_EVENT_JOINT_BROKEN) {
-        sw_log(SW_LOG_INFO, "joint_broken", "joint %" PRIu64 " of body %" PRIu64 " \"%s\" broke",
-               event->joint, event->body, body.name);
+        sw_log_line(SW_LOG_INFO, "joint_broken",
+                    "joint %" PRIu64 " of body %" PRIu64 " \"%s\" broke", event->joint, event->body,
+                    body.name);
     } else if (event->kind == SW_EVENT_JOINT_SPLIT) {
-        sw_log(SW_LOG_WARNING, "joint_split",
-               "joint %" PRIu64 " of body %" PRIu64
-               " \"%s\" crosses islands, so each side pulls on "
-               "a ghost one tick behind; pin both bodies to one region, or unpin one",
-               event->joint, event->body, body.name);
+        sw_log_line(SW_LOG_WARNING, "joint_split",
+                    "joint %" PRIu64 " of body %" PRIu64
+                    " \"%s\" crosses islands, so each side pulls on "
+                    "a ghost one tick behind; pin both bodies to one region, or unpin one",
+                    event->joint, event->body, body.name);
     } else {
         log_cannot_float(sw_sim_world(sim), &body);
     }
@@ -63,7 +66,7 @@ void sw_log_events(const sw_sim *sim)
         }
     }
     if (notable > MOST_LINES_A_TICK) {
-        sw_log(SW_LOG_WARNING, "events_unlogged", "%zu more events of this tick are not logged",
-               notable - MOST_LINES_A_TICK);
+        sw_log_line(SW_LOG_WARNING, "events_unlogged",
+                    "%zu more events of this tick are not logged", notable - MOST_LINES_A_TICK);
     }
 }

@@ -89,7 +89,7 @@ static bool has_room(void)
     return poll(&output, 1, 0) != 0;
 }
 
-void sw_log(sw_log_level level, const char *event, const char *format, ...)
+void sw_log_line(sw_log_level level, const char *event, const char *format, ...)
 {
     if (level < state.least) {
         return;

@@ -22,7 +22,7 @@ void sw_log_set_tick(uint64_t tick);
 
 /* `event` is a fixed identifier for scripts to match, such as "client_joined". The message may hold
  * any bytes. Once a tick is set, a line that would have to wait for a reader is dropped. */
-void sw_log(sw_log_level level, const char *event, const char *format, ...) SW_PRINTF(3, 4);
+void sw_log_line(sw_log_level level, const char *event, const char *format, ...) SW_PRINTF(3, 4);
 
 uint64_t sw_log_dropped(void);
 

@@ -7,7 +7,7 @@
 static void report_failed_start(const sw_daemon_options *options, const sw_error *error)
 {
     if (options->log_json) {
-        sw_log(SW_LOG_ERROR, "start_failed", "%s", error->message);
+        sw_log_line(SW_LOG_ERROR, "start_failed", "%s", error->message);
     } else {
         fprintf(stderr, "%s\n", error->message);
     }
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
         report_failed_start(&daemon.options, &error);
         exit_status = sw_exit_status(error.status);
     } else if (sw_loop_run(&daemon, &error) != SW_OK) {
-        sw_log(SW_LOG_ERROR, "failed", "%s", error.message);
+        sw_log_line(SW_LOG_ERROR, "failed", "%s", error.message);
         exit_status = SW_EXIT_CHECK_FAILED;
     }
     sw_daemon_close(&daemon);

@@ -17,13 +17,13 @@ static void log_for_server(void *user, sw_server_level level, const char *text)
                                           [SW_SERVER_INFO] = SW_LOG_INFO,
                                           [SW_SERVER_WARNING] = SW_LOG_WARNING};
     (void)user;
-    sw_log(levels[level], "client", "%s", text);
+    sw_log_line(levels[level], "client", "%s", text);
 }
 
 static void log_for_resume(void *user, const char *message)
 {
     (void)user;
-    sw_log(SW_LOG_WARNING, "recording_warning", "%s", message);
+    sw_log_line(SW_LOG_WARNING, "recording_warning", "%s", message);
 }
 
 static void hurry_recorder(void *user)
@@ -42,7 +42,8 @@ static sw_status resume(sw_daemon *daemon, const char *path, sw_error *error)
     def.record_path = daemon->options.record;
     def.warn = log_for_resume;
     SW_TRY(sw_sim_resume(path, &def, &daemon->sim, &daemon->recorder, error));
-    sw_log(SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path, sw_sim_tick(daemon->sim));
+    sw_log_line(SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path,
+                sw_sim_tick(daemon->sim));
     return SW_OK;
 }
 
@@ -59,7 +60,7 @@ static sw_status open_simulation(sw_daemon *daemon, sw_error *error)
     SW_TRY(sw_world_load(options->world, &world, error));
     const char *warning;
     for (size_t i = 0; (warning = sw_world_warning(world, i)); i++) {
-        sw_log(SW_LOG_WARNING, "world_warning", "%s", warning);
+        sw_log_line(SW_LOG_WARNING, "world_warning", "%s", warning);
     }
     SW_TRY(sw_sim_create(world, &options->sim, &daemon->sim, error));
     sw_log_events(daemon->sim);
@@ -141,14 +142,14 @@ static void watch_recorder(sw_daemon *daemon)
     sw_error latest;
     const bool healthy = sw_recorder_inspect(daemon->recorder, &now, &latest) == SW_OK;
     if ((metrics->recorder_healthy && !healthy) || now.failures > metrics->recorder.failures) {
-        sw_log(SW_LOG_ERROR, "recorder_failed", "%s; the game goes on%s", latest.message,
-               healthy ? "" : ", unrecorded until the disk recovers");
+        sw_log_line(SW_LOG_ERROR, "recorder_failed", "%s; the game goes on%s", latest.message,
+                    healthy ? "" : ", unrecorded until the disk recovers");
     }
     if (metrics->recording && !metrics->recorder_healthy && healthy) {
-        sw_log(SW_LOG_INFO, "recorder_recovered", "recording again");
+        sw_log_line(SW_LOG_INFO, "recorder_recovered", "recording again");
     }
     if (now.rotations > metrics->recorder.rotations) {
-        sw_log(SW_LOG_INFO, "recorder_rotated", "the recording goes on in a new file");
+        sw_log_line(SW_LOG_INFO, "recorder_rotated", "the recording goes on in a new file");
     }
     metrics->recording = true;
     metrics->recorder_healthy = healthy;
@@ -176,9 +177,9 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
         SW_TRY(sw_http_start(daemon->http, error));
     }
     sw_log_set_tick(metrics->tick);
-    sw_log(SW_LOG_INFO, "started", "seawayd %s serves %" PRIu32 " bodies at %" PRIu32 " Hz on %s",
-           sw_version(), metrics->sim.bodies, metrics->pace.rate,
-           sw_server_address(daemon->server));
+    sw_log_line(SW_LOG_INFO, "started",
+                "seawayd %s serves %" PRIu32 " bodies at %" PRIu32 " Hz on %s", sw_version(),
+                metrics->sim.bodies, metrics->pace.rate, sw_server_address(daemon->server));
     printf("listening on %s\n", sw_server_address(daemon->server));
     if (daemon->http) {
         printf("http on %s\n", sw_http_address(daemon->http));
@@ -201,9 +202,9 @@ static void log_slip(sw_daemon *daemon, uint64_t now_ns)
 {
     const uint64_t unlogged = daemon->metrics.pace.slipped_ns - daemon->slip_logged_ns;
     if (unlogged > 0 && now_ns - daemon->slip_logged_at_ns >= SLIP_LOG_PERIOD_NS) {
-        sw_log(SW_LOG_WARNING, "clock_slipped",
-               "the tick fell too far behind to catch up, and gave up %.3f s of wall time",
-               (double)unlogged / 1e9);
+        sw_log_line(SW_LOG_WARNING, "clock_slipped",
+                    "the tick fell too far behind to catch up, and gave up %.3f s of wall time",
+                    (double)unlogged / 1e9);
         daemon->slip_logged_ns += unlogged;
         daemon->slip_logged_at_ns = now_ns;
     }
@@ -246,7 +247,8 @@ static void stop_recorder(sw_daemon *daemon)
     const bool finished = sw_recorder_stop(daemon->recorder, &error) == SW_OK;
     daemon->recorder = NULL;
     if (!finished) {
-        sw_log(SW_LOG_ERROR, "recorder_failed", "%s; the recording is unfinished", error.message);
+        sw_log_line(SW_LOG_ERROR, "recorder_failed", "%s; the recording is unfinished",
+                    error.message);
     }
     if (daemon->server) {
         sw_server_set_durable(daemon->server, finished,
@@ -266,10 +268,10 @@ void sw_daemon_close(sw_daemon *daemon)
         sw_server_destroy(daemon->server);
     }
     if (was_serving) {
-        sw_log(SW_LOG_INFO, "stopped",
-               "stopped with hash %016" PRIx64 " after %" PRIu64 " ticks, %" PRIu64 " of them late",
-               sw_sim_hash(daemon->sim), daemon->metrics.ticks_timed,
-               daemon->metrics.pace.late_ticks);
+        sw_log_line(
+            SW_LOG_INFO, "stopped",
+            "stopped with hash %016" PRIx64 " after %" PRIu64 " ticks, %" PRIu64 " of them late",
+            sw_sim_hash(daemon->sim), daemon->metrics.ticks_timed, daemon->metrics.pace.late_ticks);
     }
     sw_http_destroy(daemon->http);
     if (daemon->inspector) {

@@ -89,7 +89,7 @@ static void on_socket(uv_poll_t *handle, int status, int events)
 
 static void on_signal(uv_signal_t *handle, int number)
 {
-    sw_log(SW_LOG_INFO, "stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    sw_log_line(SW_LOG_INFO, "stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     uv_stop(handle->loop);
 }
 

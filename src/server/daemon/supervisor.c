@@ -15,7 +15,7 @@ static bool tell_agones(sw_supervisor *supervisor, const char *path)
     sw_error error;
     const bool heard = sw_agones_post(supervisor->agones_port, path, &error) == SW_OK;
     if (!heard && !supervisor->agones_failing) {
-        sw_log(SW_LOG_WARNING, "agones_failed", "%s", error.message);
+        sw_log_line(SW_LOG_WARNING, "agones_failed", "%s", error.message);
     }
     supervisor->agones_failing = !heard;
     return heard;
@@ -29,7 +29,7 @@ static void report_alive(sw_supervisor *supervisor)
     }
     if (supervisor->agones_port && !supervisor->agones_ready && tell_agones(supervisor, "/ready")) {
         supervisor->agones_ready = true;
-        sw_log(SW_LOG_INFO, "agones_ready", "reported ready to Agones");
+        sw_log_line(SW_LOG_INFO, "agones_ready", "reported ready to Agones");
     }
     if (supervisor->agones_ready) {
         tell_agones(supervisor, "/health");
