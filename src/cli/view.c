@@ -1,0 +1,162 @@
+/* seaway view: serves the inspector's page for a recording. */
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include <seaway/token.h>
+
+#include "cli/cli.h"
+#include "kernel/error.h"
+#include "server/inspector/inspector.h"
+
+#define DEFAULT_HTTP "127.0.0.1:7449"
+
+enum { OPTION_HTTP = 256, OPTION_KEY_FILE, OPTION_INSECURE };
+
+typedef struct options {
+    const char *path;
+    const char *http;
+    const char *key_file;
+    bool insecure;
+} options;
+
+typedef struct viewing {
+    uint8_t key[SW_KEY_SIZE];
+    sw_recording *recording;
+    sw_player *player;
+    sw_http *http;
+    sw_inspector *inspector;
+} viewing;
+
+static error_t parse(int key, char *text, struct argp_state *state)
+{
+    options *chosen = state->input;
+    switch (key) {
+    case OPTION_HTTP:
+        chosen->http = text;
+        return 0;
+    case OPTION_KEY_FILE:
+        chosen->key_file = text;
+        return 0;
+    case OPTION_INSECURE:
+        chosen->insecure = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (chosen->path) {
+            argp_error(state, "give just one recording");
+        }
+        chosen->path = text;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "give a recording");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static sw_status open_recording(viewing *view, const char *path, sw_error *error)
+{
+    SW_TRY(sw_recording_open(path, &view->recording, error));
+    const char *warning;
+    for (size_t i = 0; (warning = sw_recording_warning(view->recording, i)); i++) {
+        fprintf(stderr, "warning: %s\n", warning);
+    }
+    SW_TRY(sw_player_create(view->recording, NULL, &view->player, error));
+    return sw_player_seek(view->player, sw_recording_describe(view->recording)->first_tick, 0,
+                          error);
+}
+
+static sw_status start_serving(viewing *view, const options *chosen, sw_error *error)
+{
+    if (chosen->key_file) {
+        SW_TRY(sw_key_load(chosen->key_file, view->key, error));
+    }
+    SW_TRY(sw_http_create(chosen->http, &view->http, error));
+    if (!sw_http_is_loopback(view->http) && !chosen->key_file && !chosen->insecure) {
+        return sw_fail(error, SW_INVALID,
+                       "--http %s: others could reach that address; add --key-file or --insecure",
+                       chosen->http);
+    }
+    const sw_recording_info *info = sw_recording_describe(view->recording);
+    const sw_inspector_def def = {.path = chosen->path,
+                                  .key = chosen->key_file ? view->key : NULL,
+                                  .player = view->player,
+                                  .first_tick = info->first_tick,
+                                  .last_tick = info->last_tick};
+    SW_TRY(sw_inspector_create(view->http, &def, &view->inspector, error));
+    SW_TRY(sw_http_start(view->http, error));
+    printf("http on %s\n", sw_http_address(view->http));
+    fflush(stdout);
+    fprintf(stderr, "Open http://%s/ in a browser. Ctrl-C stops.\n", sw_http_address(view->http));
+    return SW_OK;
+}
+
+static sw_status serve_until_stopped(sw_http *http, int signals, sw_error *error)
+{
+    struct pollfd watched[] = {{.fd = signals, .events = POLLIN},
+                               {.fd = sw_http_waiting_fd(http), .events = POLLIN}};
+    while (!watched[0].revents) {
+        sw_http_serve(http);
+        if (poll(watched, SW_COUNT(watched), -1) < 0 && errno != EINTR) {
+            return sw_fail(error, SW_IO, "cannot wait for requests: %s", strerror(errno));
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status run(viewing *view, const options *chosen, sw_error *error)
+{
+    SW_TRY(open_recording(view, chosen->path, error));
+
+    /* Blocked before the server's thread starts, so that it cannot take them. */
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    const int signals = signalfd(-1, &stops, SFD_CLOEXEC);
+    if (signals < 0) {
+        return sw_fail(error, SW_IO, "cannot wait for signals: %s", strerror(errno));
+    }
+    sw_status status = start_serving(view, chosen, error);
+    if (status == SW_OK) {
+        status = serve_until_stopped(view->http, signals, error);
+    }
+    close(signals);
+    return status;
+}
+
+int cli_view(int argc, char **argv)
+{
+    static const struct argp_option flags[] = {
+        {"http", OPTION_HTTP, "HOST:PORT", 0,
+         "Where to serve the page (" DEFAULT_HTTP "); port 0 picks a free one", 0},
+        {"key-file", OPTION_KEY_FILE, "FILE", 0, "Ask browsers for a token made with this key", 0},
+        {"insecure", OPTION_INSECURE, NULL, 0, "Serve beyond loopback without a key", 0},
+        {0}};
+    static const struct argp argp = {
+        .options = flags,
+        .parser = parse,
+        .args_doc = "FILE",
+        .doc = "Serves the inspector for a recording, with play, pause and seek."};
+    options chosen = {.http = DEFAULT_HTTP};
+    sw_flags_parse(&argp, argc, argv, &chosen);
+
+    viewing view = {0};
+    sw_error error;
+    const sw_status status = run(&view, &chosen, &error);
+    sw_http_destroy(view.http);
+    sw_inspector_destroy(view.inspector);
+    if (view.player) {
+        sw_player_destroy(view.player);
+    }
+    if (view.recording) {
+        sw_recording_close(view.recording);
+    }
+    return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
+}

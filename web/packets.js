@@ -1,0 +1,202 @@
+// Decodes the server's answers: a JSON head, then little-endian arrays. The files of
+// src/server/inspector/ write them.
+
+/** @typedef {import('./math.js').Vector} Vector */
+
+/**
+ * @typedef {object} World
+ * @property {string} title
+ * @property {boolean} live
+ * @property {number} tickRate
+ * @property {number} firstTick of a recording
+ * @property {number} lastTick
+ * @property {number} rewindTicks
+ * @property {Vector} start where the camera first looks
+ * @property {number} seaLevel
+ * @property {{name: string, at: Vector, size: number}[]} places
+ */
+
+/**
+ * @typedef {object} Body
+ * @property {number} id
+ * @property {string} model
+ * @property {Vector} position
+ * @property {Vector} rotation
+ */
+
+/**
+ * @typedef {object} Details
+ * @property {number} id
+ * @property {string} name
+ * @property {string} motion
+ * @property {number} mass
+ * @property {Vector} velocity
+ * @property {number} submerged
+ * @property {string | null} water
+ * @property {boolean[]} pontoons wet or not
+ * @property {string} region
+ * @property {number} joints
+ * @property {boolean} touching
+ * @property {{kind: string, newtons: number, color: number}[]} forces
+ */
+
+/**
+ * @typedef {object} Shape
+ * @property {number} form 0 line, 1 arrow, 2 sphere
+ * @property {number} color
+ * @property {number} body
+ * @property {Vector} from
+ * @property {Vector} to
+ * @property {number} radius
+ */
+
+/**
+ * The uniforms of one water, as 32-bit words, a quarter and three quarters into the frame's tick.
+ * @typedef {{early: Uint32Array, late: Uint32Array}} Sea
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} tick
+ * @property {Vector} origin of the seas' uniforms, and so of everything that is drawn
+ * @property {number} bodyCount in the whole world
+ * @property {boolean} settled whether the server has finished choosing the nearest bodies
+ * @property {number} clients
+ * @property {Vector} wind
+ * @property {number} waveBound at the camera's target
+ * @property {string | null} warning
+ * @property {{id: number, name: string}[]} named
+ * @property {Details | null} selected
+ * @property {Map<number, Body>} bodies
+ * @property {Shape[]} shapes
+ * @property {Map<number, Sea>} seas
+ * @property {Vector[]} load oldest first: mean and worst ms a tick, bytes a second out and in
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {'box' | 'sphere' | 'capsule' | 'cylinder' | 'mesh'} kind
+ * @property {Vector} at
+ * @property {Vector} rotation
+ * @property {Vector} size
+ * @property {Vector} corners of a mesh: nine numbers a triangle
+ */
+
+/** @typedef {{at: Vector, area: number}} Sail */
+/** @typedef {{name: string, min: Vector, max: Vector, parts: Part[], sails: Sail[]}} Model */
+
+/**
+ * One water's share of a tile. Each sample is level (NaN where the water is absent), the shader's
+ * two inputs, and flow along x and z. `base` is the level of the water's uniforms at that time.
+ * @typedef {{water: number, base: number, samples: Float32Array}} Layer
+ */
+
+/** @typedef {{ground: Float32Array | null, layers: Layer[]}} TileData */
+
+export const TILE_CELLS = 64;
+export const TILE_APRON = 4; // samples beyond each edge, where the waves may carry a vertex
+export const TILE_SIDE = TILE_CELLS + 1 + 2 * TILE_APRON;
+export const LAYER_FIELDS = 5;
+
+class Reader {
+  /** @param {ArrayBuffer} bytes */
+  constructor(bytes) {
+    this.view = new DataView(bytes);
+    this.at = 0;
+    this.head = JSON.parse(new TextDecoder().decode(this.take(this.u32())));
+  }
+
+  /** @param {number} size */
+  take(size) {
+    this.at += size;
+    return this.view.buffer.slice(this.at - size, this.at);
+  }
+
+  u32() {
+    this.at += 4;
+    return this.view.getUint32(this.at - 4, true);
+  }
+
+  id() {
+    return this.u32() + this.u32() * 2 ** 32;
+  }
+
+  contentId() {
+    const low = this.u32();
+    return [this.u32(), low].map((half) => half.toString(16).padStart(8, '0')).join('');
+  }
+
+  /** @param {number} count */
+  f32s(count) {
+    return Array.from({length: count}, () => this.view.getFloat32((this.at += 4) - 4, true));
+  }
+
+  /** @param {number} count */
+  f64s(count) {
+    return Array.from({length: count}, () => this.view.getFloat64((this.at += 8) - 8, true));
+  }
+
+  /**
+   * A count, then that many records.
+   * @template T
+   * @param {() => T} read
+   */
+  list(read) {
+    return Array.from({length: this.u32()}, read);
+  }
+}
+
+/** @type {(bytes: ArrayBuffer) => World} */
+export const decodeWorld = (bytes) => new Reader(bytes).head;
+
+/** @type {(bytes: ArrayBuffer) => Model} */
+export function decodeModel(bytes) {
+  const reader = new Reader(bytes);
+  for (const part of reader.head.parts) {
+    part.corners = reader.f32s(9 * reader.u32());
+  }
+  return reader.head;
+}
+
+/** @type {(bytes: ArrayBuffer) => Frame} */
+export function decodeFrame(bytes) {
+  const reader = new Reader(bytes);
+  const bodies = reader.list(() => ({
+    id: reader.id(),
+    model: reader.contentId(),
+    position: reader.f64s(3),
+    rotation: reader.f32s(4),
+  }));
+  const shapes = reader.list(() => ({
+    form: reader.u32(),
+    color: reader.u32(),
+    body: reader.id(),
+    from: reader.f64s(3),
+    to: reader.f64s(3),
+    radius: reader.f32s(1)[0],
+  }));
+  const words = () => new Uint32Array(reader.take(4 * reader.u32()));
+  const seas = reader.list(() => ({water: reader.u32(), early: words(), late: words()}));
+  return {
+    ...reader.head,
+    bodies: new Map(bodies.map((body) => [body.id, body])),
+    shapes,
+    seas: new Map(seas.map((sea) => [sea.water, sea])),
+    load: reader.list(() => reader.f32s(4)),
+  };
+}
+
+/** @type {(bytes: ArrayBuffer) => TileData} */
+export function decodeTile(bytes) {
+  const reader = new Reader(bytes);
+  const grid = (/** @type {number} */ fields) =>
+    new Float32Array(reader.take(4 * fields * TILE_SIDE ** 2));
+  return {
+    ground: reader.head.ground ? grid(1) : null,
+    layers: reader.list(() => ({
+      water: reader.u32(),
+      base: reader.f32s(1)[0],
+      samples: grid(LAYER_FIELDS),
+    })),
+  };
+}

@@ -1,0 +1,137 @@
+// One square of ground and water, turned into textures.
+
+import {clamp} from '../math.js';
+import {LAYER_FIELDS, TILE_APRON, TILE_CELLS, TILE_SIDE} from '../packets.js';
+import {makeTexture} from './gl.js';
+
+/** @typedef {import('../packets.js').Layer} Layer */
+/** @typedef {import('../packets.js').TileData} TileData */
+
+const SAMPLES = TILE_SIDE ** 2;
+const [LEVEL, DEPTH, WEIGHT, FLOW_X, FLOW_Z] = [0, 1, 2, 3, 4];
+const STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
+
+/** @type {(i: number, dx: number, dz: number) => number} */
+const beside = (i, dx, dz) => clamp(i % TILE_SIDE + dx, 0, TILE_SIDE - 1) +
+  TILE_SIDE * clamp(Math.floor(i / TILE_SIDE) + dz, 0, TILE_SIDE - 1);
+
+/** @type {(layer: Layer, i: number) => number} */
+const levelOf = (layer, i) => layer.samples[LAYER_FIELDS * i + LEVEL];
+
+/**
+ * Height, slope along x and z, and the depth of the water over it.
+ * @type {(ground: Float32Array, layers: Layer[], spacing: number) => Float32Array}
+ */
+function groundTexels(ground, layers, spacing) {
+  const texels = new Float32Array(4 * SAMPLES);
+  for (let i = 0; i < SAMPLES; i++) {
+    texels[4 * i] = ground[i];
+    texels[4 * i + 1] = (ground[beside(i, 1, 0)] - ground[beside(i, -1, 0)]) / (2 * spacing);
+    texels[4 * i + 2] = (ground[beside(i, 0, 1)] - ground[beside(i, 0, -1)]) / (2 * spacing);
+    for (const layer of layers) {
+      texels[4 * i + 3] = Math.max(texels[4 * i + 3], levelOf(layer, i) - ground[i] || 0);
+    }
+  }
+  return texels;
+}
+
+/**
+ * Carries a layer's values outwards from its edge, so that triangles which cross the edge stay
+ * level. Gives the values, and how many samples each is from the water.
+ * @param {Layer} layer
+ */
+function spread(layer) {
+  const values = layer.samples.slice();
+  const steps = new Uint8Array(SAMPLES).fill(255);
+  const queue = [...steps.keys()].filter((i) => !Number.isNaN(levelOf(layer, i)));
+  queue.forEach((i) => (steps[i] = 0));
+  for (let head = 0; head < queue.length && queue.length < SAMPLES; head++) {
+    const from = queue[head];
+    for (const [dx, dz] of STEPS) {
+      const to = beside(from, dx, dz);
+      if (steps[to] === 255) {
+        steps[to] = steps[from] + 1;
+        values.copyWithin(LAYER_FIELDS * to, LAYER_FIELDS * from, LAYER_FIELDS * (from + 1));
+        queue.push(to);
+      }
+    }
+  }
+  return {values, steps};
+}
+
+/**
+ * Texels for the vertices (level above the base, depth, weight) and for the pixels (cover, flow).
+ * Just past its edge a water is still drawn where the ground or another water will hide the join,
+ * and where it flows out above a lower one it falls.
+ * @type {(layer: Layer, data: TileData) => Float32Array[]}
+ */
+function layerTexels(layer, {ground, layers}) {
+  const {values, steps} = spread(layer);
+  const [shape, look] = [new Float32Array(4 * SAMPLES), new Float32Array(4 * SAMPLES)];
+  for (let i = 0; i < SAMPLES; i++) {
+    const at = LAYER_FIELDS * i;
+    const [flowX, flowZ] = [values[at + FLOW_X], values[at + FLOW_Z]];
+    let level = values[at + LEVEL];
+    let covered = steps[i] === 0;
+    if (steps[i] === 1) {
+      const below = layers.map((other) => levelOf(other, i)).find((other) => other < level + 0.5);
+      const speed = Math.hypot(flowX, flowZ);
+      const spills = speed > 0 &&
+        steps[beside(i, -Math.round(flowX / speed), -Math.round(flowZ / speed))] === 0;
+      const buried = ground !== null && ground[i] >= level;
+      covered = buried || (below !== undefined && (spills || below > level - 0.5));
+      level = below !== undefined && spills ? below : level;
+      values[at + DEPTH] *= Number(!buried);
+    }
+    shape.set([level - layer.base, values[at + DEPTH], values[at + WEIGHT]], 4 * i);
+    look.set([Number(covered), flowX, flowZ], 4 * i);
+  }
+  return [shape, look];
+}
+
+export class Tile {
+  /**
+   * @param {import('./gl.js').GL} gl
+   * @param {{x: number, z: number, size: number}} square
+   * @param {TileData} data
+   */
+  constructor(gl, square, data) {
+    this.gl = gl;
+    this.square = square;
+    this.spacing = square.size / TILE_CELLS;
+    const exact = {format: gl.RGBA32F, width: TILE_SIDE, filter: gl.NEAREST};
+    this.ground =
+      data.ground && makeTexture(gl, exact, groundTexels(data.ground, data.layers, this.spacing));
+    this.layers = data.layers.map((layer) => {
+      const [shape, look] = layerTexels(layer, data);
+      return {
+        water: layer.water,
+        base: layer.base,
+        shape: makeTexture(gl, exact, shape),
+        look: makeTexture(gl, {format: gl.RGBA16F, width: TILE_SIDE}, look),
+      };
+    });
+
+    this.tops = data.ground?.slice() || new Float32Array(SAMPLES).fill(-Infinity);
+    for (const layer of data.layers) {
+      this.tops = this.tops.map((top, i) => (levelOf(layer, i) > top ? levelOf(layer, i) : top));
+    }
+    const known = this.tops.filter(Number.isFinite);
+    this.range = known.length ? [Math.min(...data.ground || known), Math.max(...known)] : [0, 0];
+  }
+
+  /**
+   * The higher of the ground and the still water at the nearest sample, or -Infinity.
+   * @type {(x: number, z: number) => number}
+   */
+  topAt(x, z) {
+    const [column, row] = [x - this.square.x, z - this.square.z]
+      .map((offset) => Math.round(offset / this.spacing) + TILE_APRON);
+    return this.tops[row * TILE_SIDE + column];
+  }
+
+  destroy() {
+    [this.ground, ...this.layers.flatMap(({shape, look}) => [shape, look])]
+      .forEach((texture) => this.gl.deleteTexture(texture));
+  }
+}
