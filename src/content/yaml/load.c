@@ -222,6 +222,10 @@ static sw_status load_waters_and_timeline(sw_loader *loader)
         }
         SW_TRY(add(loader, &item, SW_ITEM_WATER, &sources[waters[i].index].basin));
     }
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_where item = sw_where_item(&list, i);
+        SW_TRY(sw_loader_check_name(loader, &item, "water", SW_ITEM_WATER, sources[i].basin.water));
+    }
     return sw_load_timeline(loader, waters, count);
 }
 
