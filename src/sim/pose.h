@@ -25,17 +25,19 @@ static inline sw_v3 sw_frame_to_local(sw_frame frame, sw_v3 world)
     return sw_quat_unrotate(frame.rotation, sw_v3_sub(world, frame.origin));
 }
 
+/* A frame as another sees it. */
+static inline sw_frame sw_frame_within(sw_frame outer, sw_frame frame)
+{
+    return (sw_frame){sw_frame_to_local(outer, frame.origin),
+                      sw_quat_mul(sw_quat_inverse(outer.rotation), frame.rotation)};
+}
+
 /* The centre of mass in the world. */
 static inline sw_v3 sw_center_of(const sw_model *model, const sw_body_state *state)
 {
     const sw_v3 local = sw_v3_load(model->center_of_mass);
     const bool at_origin = local.x == 0.0 && local.y == 0.0 && local.z == 0.0;
     return at_origin ? sw_v3_load(state->position) : sw_frame_to_world(sw_frame_of(state), local);
-}
-
-static inline double sw_mass_of(const sw_model *model, const sw_body_state *state)
-{
-    return state->mass > 0.0f ? state->mass : model->mass;
 }
 
 /* Whether a model has a shape that blocks others. */

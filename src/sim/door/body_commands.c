@@ -16,7 +16,7 @@ static sw_status check_push(const sw_model *model, const sw_body_state *state, s
     if (!isfinite(sw_v3_length(impulse) + sw_v3_length(twist))) {
         return sw_fail(error, SW_INVALID, "a push and its point must be finite");
     }
-    const double mass = sw_mass_of(model, state);
+    const double mass = sw_body_mass(model, state);
     const double moment = sw_max(sw_max(model->moments[0], model->moments[1]), model->moments[2]);
     if (sw_v3_length(impulse) > SW_MAX_SPEED * mass ||
         sw_v3_length(twist) > SW_MAX_SPIN * mass * moment) {

@@ -25,7 +25,7 @@ bool sw_broad_phase_open(sw_sim *sim)
     broad->lookahead = (float)(SW_LOOKAHEAD_TICKS / sim->settings->tick_rate);
     if (!SW_LIST_RESIZE(broad->sweeps, bodies->slot_count) ||
         !SW_LIST_RESIZE(broad->marks, bodies->slot_count) ||
-        !sw_grid_extend(&broad->grid, bodies->slot_count)) {
+        !sw_cube_grid_extend(&broad->grid, bodies->slot_count)) {
         return false;
     }
     /* The slots that will not be measured: the empty ones and the riders. */
@@ -117,7 +117,7 @@ static void refile(sw_broad_phase *broad, uint32_t slot)
         sw_v3_storef(sweep->center, cube.center);
         cube.half = (float)(filed_radius(broad, sweep) + ROOM);
     }
-    sw_grid_file(&broad->grid, slot, cube);
+    sw_cube_grid_file(&broad->grid, slot, cube);
 }
 
 static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
@@ -126,7 +126,7 @@ static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
     if (role == SW_ROLE_NONE) {
         return true;
     }
-    sw_grid_search(&broad->grid, slot);
+    sw_cube_grid_search(&broad->grid, slot);
     for (size_t i = 0; i < broad->grid.found.count; i++) {
         const uint32_t other = broad->grid.found.at[i];
         const bool other_adds_it = other < slot && (broad->marks.at[other] & REFILE);
@@ -193,7 +193,7 @@ bool sw_broad_phase_find_pairs(sw_sim *sim)
 
 void sw_broad_phase_free(sw_broad_phase *broad)
 {
-    sw_grid_free(&broad->grid);
+    sw_cube_grid_free(&broad->grid);
     free(broad->sweeps.at);
     free(broad->marks.at);
     free(broad->moved.at);

@@ -10,7 +10,7 @@
 
 #include "kernel/vec.h"
 #include "kernel/water/terrain.h"
-#include "sim/islands/grid.h"
+#include "sim/islands/cubes.h"
 #include "sim/support/sorter.h"
 
 typedef enum sw_role { SW_ROLE_NONE, SW_ROLE_OBSTACLE, SW_ROLE_DYNAMIC } sw_role;
@@ -32,7 +32,7 @@ typedef struct sw_broad_phase {
     SW_LIST_OF(sw_sweep) sweeps; /* by slot */
     SW_LIST_OF(uint8_t) marks;   /* by slot: what needs doing */
     SW_LIST_OF(uint32_t) moved;  /* the slots to file again */
-    sw_grid grid;
+    sw_cube_grid grid;
     SW_LIST_OF(sw_pair) neighbours; /* whose boxes overlap */
     float extra_range;              /* within which bodies are neighbours too */
 

@@ -3,6 +3,7 @@
 #ifndef SW_SIM_SUPPORT_KEYMAP_H
 #define SW_SIM_SUPPORT_KEYMAP_H
 
+#include "kernel/random.h"
 #include "sim/support/sorter.h"
 
 /* Starts zeroed; free `cells` when done. */
@@ -10,6 +11,14 @@ typedef struct sw_keymap {
     sw_keyed *cells;
     size_t count, capacity;
 } sw_keymap;
+
+/* One well-mixed key from two numbers. */
+static inline uint64_t sw_key_mix(uint64_t first, uint64_t second)
+{
+    sw_random random = {first};
+    random.state = sw_random_next(&random) ^ second;
+    return sw_random_next(&random);
+}
 
 void sw_keymap_clear(sw_keymap *map);
 

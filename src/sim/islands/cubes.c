@@ -1,4 +1,4 @@
-#include "sim/islands/grid.h"
+#include "sim/islands/cubes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static double cell_size(unsigned level)
 static unsigned level_for(float half)
 {
     unsigned level = 0;
-    while (level + 1 < SW_GRID_LEVELS && cell_size(level) < 2.0 * half) {
+    while (level + 1 < SW_CUBE_LEVELS && cell_size(level) < 2.0 * half) {
         level++;
     }
     return level;
@@ -34,14 +34,14 @@ static uint64_t cell_key(unsigned level, uint64_t column, uint64_t row)
     return ((uint64_t)level << CELL_BITS | column) << CELL_BITS | row;
 }
 
-static uint32_t *bucket_of(const sw_grid *grid, uint64_t cell)
+static uint32_t *bucket_of(const sw_cube_grid *grid, uint64_t cell)
 {
     return &grid->buckets.at[(cell * 0x9E3779B97F4A7C15ULL >> 40) & (grid->buckets.count - 1)];
 }
 
-static void link_in(sw_grid *grid, uint32_t index)
+static void link_in(sw_cube_grid *grid, uint32_t index)
 {
-    sw_grid_link *link = &grid->links.at[index];
+    sw_cube_grid_link *link = &grid->links.at[index];
     uint32_t *head = bucket_of(grid, link->cell);
     link->previous = SW_NONE;
     link->next = *head;
@@ -51,9 +51,9 @@ static void link_in(sw_grid *grid, uint32_t index)
     *head = index;
 }
 
-static void link_out(sw_grid *grid, uint32_t index)
+static void link_out(sw_cube_grid *grid, uint32_t index)
 {
-    const sw_grid_link link = grid->links.at[index];
+    const sw_cube_grid_link link = grid->links.at[index];
     if (link.next != SW_NONE) {
         grid->links.at[link.next].previous = link.previous;
     }
@@ -61,7 +61,7 @@ static void link_out(sw_grid *grid, uint32_t index)
         link.next;
 }
 
-bool sw_grid_extend(sw_grid *grid, size_t count)
+bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count)
 {
     if (!SW_LIST_RESIZE(grid->cubes, count) || !SW_LIST_RESIZE(grid->links, count) ||
         !SW_RESERVE(grid->found.at, grid->found.capacity, count)) {
@@ -86,7 +86,7 @@ bool sw_grid_extend(sw_grid *grid, size_t count)
     return true;
 }
 
-void sw_grid_file(sw_grid *grid, uint32_t index, sw_cube cube)
+void sw_cube_grid_file(sw_cube_grid *grid, uint32_t index, sw_cube cube)
 {
     if (grid->cubes.at[index].half > 0.0f) {
         grid->population[level_for(grid->cubes.at[index].half)]--;
@@ -103,7 +103,7 @@ void sw_grid_file(sw_grid *grid, uint32_t index, sw_cube cube)
     }
 }
 
-static void consider(sw_grid *grid, uint32_t index, uint32_t other)
+static void consider(sw_cube_grid *grid, uint32_t index, uint32_t other)
 {
     const sw_cube *a = &grid->cubes.at[index];
     const sw_cube *b = &grid->cubes.at[other];
@@ -115,7 +115,7 @@ static void consider(sw_grid *grid, uint32_t index, uint32_t other)
     }
 }
 
-static void search_cell(sw_grid *grid, uint32_t index, uint64_t cell)
+static void search_cell(sw_cube_grid *grid, uint32_t index, uint64_t cell)
 {
     for (uint32_t at = *bucket_of(grid, cell); at != SW_NONE; at = grid->links.at[at].next) {
         if (grid->links.at[at].cell == cell) {
@@ -124,7 +124,7 @@ static void search_cell(sw_grid *grid, uint32_t index, uint64_t cell)
     }
 }
 
-static void search_level(sw_grid *grid, uint32_t index, unsigned level)
+static void search_level(sw_cube_grid *grid, uint32_t index, unsigned level)
 {
     const sw_cube *cube = &grid->cubes.at[index];
     const double reach = (double)cube->half + grid->widest[level];
@@ -149,17 +149,17 @@ static void search_level(sw_grid *grid, uint32_t index, unsigned level)
     }
 }
 
-void sw_grid_search(sw_grid *grid, uint32_t index)
+void sw_cube_grid_search(sw_cube_grid *grid, uint32_t index)
 {
     grid->found.count = 0;
-    for (unsigned level = 0; level < SW_GRID_LEVELS; level++) {
+    for (unsigned level = 0; level < SW_CUBE_LEVELS; level++) {
         if (grid->population[level] > 0) {
             search_level(grid, index, level);
         }
     }
 }
 
-void sw_grid_free(sw_grid *grid)
+void sw_cube_grid_free(sw_cube_grid *grid)
 {
     free(grid->cubes.at);
     free(grid->links.at);
