@@ -50,7 +50,7 @@ SW_API sw_status sw_client_create(const sw_client_def *def, sw_client **client, 
 /* Tells the server that it is leaving. */
 SW_API void sw_client_destroy(sw_client *client);
 
-/* Replaces the token for later reconnections. */
+/* Replaces the token for later reconnections. A client that is closed tries again with it. */
 SW_API sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *error);
 
 /* Receives, advances the replica and sends. Call it each frame with any clock that never runs
@@ -125,7 +125,8 @@ typedef struct sw_reply {
     sw_error error; /* status SW_OK if all went well */
 } sw_reply;
 
-/* Takes the oldest reply, if there is one. Its answers last until the next call. */
+/* Takes the oldest reply, if there is one. Its answers last until another is taken. A reply with
+ * ticket 0 is a refusal of the replica's controls. Replies pile up until they are taken. */
 SW_API bool sw_client_next_reply(sw_client *client, sw_reply *reply);
 
 /* The name of a water that an answer has mentioned, or NULL. */

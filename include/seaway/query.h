@@ -83,7 +83,7 @@ typedef struct sw_server_status {
     uint64_t oldest_tick;  /* the start of the rewind window */
     uint64_t durable_tick; /* the last that would survive a crash, if `recording` */
     uint64_t late_ticks;
-    float tick_p50_ms, tick_p99_ms; /* over the last `ago` ticks: 600 by default, 4,096 at most */
+    float tick_p50_ms, tick_p99_ms; /* over the last 10 s */
     uint32_t tick_rate, revision;
     uint32_t bodies, joints, islands, clients;
     bool recording;

@@ -9,7 +9,7 @@
 /* Starts zeroed. */
 typedef struct cli_remote {
     const char *server; /* NULL unless --server was given */
-    const char *token;  /* from --token, else from SEAWAY_TOKEN in the environment */
+    const char *token;  /* NULL unless --token was given; SEAWAY_TOKEN is the default */
 } cli_remote;
 
 /* --server and --token, as a child parser whose input is a cli_remote. It ends the program on an

@@ -147,14 +147,14 @@ sw_span sw_message_field(sw_span bytes, uint32_t wanted)
     return found;
 }
 
-sw_column sw_column_of(const void *numbers, size_t width, size_t count)
+sw_packed sw_packed_of(const void *numbers, size_t width, size_t count)
 {
-    return (sw_column){
+    return (sw_packed){
         .first = (void *)numbers, .stride = width, .width = width, .group = 1, .most = count};
 }
 
 /* Copies the column's next `count` numbers to or from their little-endian form. */
-static void transfer(sw_column *column, uint8_t *wire, size_t count, bool encoding)
+static void transfer(sw_packed *column, uint8_t *wire, size_t count, bool encoding)
 {
     const size_t width = column->width;
     uint8_t *item = (uint8_t *)column->first + column->numbers / column->group * column->stride;
@@ -181,7 +181,7 @@ static void transfer(sw_column *column, uint8_t *wire, size_t count, bool encodi
     column->numbers += count;
 }
 
-static size_t staged(const sw_column *column, size_t numbers)
+static size_t staged(const sw_packed *column, size_t numbers)
 {
     const size_t room = STAGE_BYTES / column->width;
     return numbers < room ? numbers : room;
@@ -189,7 +189,7 @@ static size_t staged(const sw_column *column, size_t numbers)
 
 static bool encode_column(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
 {
-    sw_column *column = *argument;
+    sw_packed *column = *argument;
     const size_t size = column->most * column->width;
     if (size == 0) {
         return true;
@@ -213,7 +213,7 @@ static bool encode_column(pb_ostream_t *stream, const pb_field_t *field, void *c
 
 static bool decode_column(pb_istream_t *stream, const pb_field_t *field, void **argument)
 {
-    sw_column *column = *argument;
+    sw_packed *column = *argument;
     (void)field;
     if (stream->bytes_left % column->width != 0) {
         PB_RETURN_ERROR(stream, "a number is cut short");
@@ -233,12 +233,12 @@ static bool decode_column(pb_istream_t *stream, const pb_field_t *field, void **
     return true;
 }
 
-pb_callback_t sw_column_encoder(sw_column *column)
+pb_callback_t sw_packed_encoder(sw_packed *column)
 {
     return (pb_callback_t){.funcs.encode = encode_column, .arg = column};
 }
 
-pb_callback_t sw_column_decoder(sw_column *column)
+pb_callback_t sw_packed_decoder(sw_packed *column)
 {
     return (pb_callback_t){.funcs.decode = decode_column, .arg = column};
 }

@@ -39,7 +39,7 @@ pb_callback_t sw_span_encoder(sw_span *span);
 sw_span sw_message_field(sw_span bytes, uint32_t wanted);
 
 /* A repeated field of 4- or 8-byte numbers that lies across an array of structs. */
-typedef struct sw_column {
+typedef struct sw_packed {
     void *first;     /* the first item's first number */
     size_t stride;   /* bytes from one item to the next */
     size_t width;    /* bytes in a number */
@@ -47,13 +47,13 @@ typedef struct sw_column {
     size_t most;     /* numbers to encode, or that decoding has room for */
     size_t numbers;  /* decoded so far */
     bool overflowed; /* decoding met more */
-} sw_column;
+} sw_packed;
 
 /* A plain array as a column. */
-sw_column sw_column_of(const void *numbers, size_t width, size_t count);
+sw_packed sw_packed_of(const void *numbers, size_t width, size_t count);
 
-pb_callback_t sw_column_encoder(sw_column *column);
-pb_callback_t sw_column_decoder(sw_column *column);
+pb_callback_t sw_packed_encoder(sw_packed *column);
+pb_callback_t sw_packed_decoder(sw_packed *column);
 
 /* Copies fields between a public struct and a nanopb one, so that a single function can describe
  * a message for both directions. A field that is absent leaves the public struct's default. */

@@ -28,6 +28,7 @@ typedef struct test_rig {
     sw_client *clients[SW_MAX_CLIENTS]; /* NULL where one was removed */
     bool frozen[SW_MAX_CLIENTS];        /* a frozen client is not updated */
     size_t client_count;
+    bool server_frozen;  /* time passes, but the server is neither serviced nor ticked */
     uint64_t tick_ns;    /* the network's time at the last tick */
     char last_log[1200]; /* the server's latest warning */
 } test_rig;

@@ -1,0 +1,326 @@
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "client/connection.h"
+#include "client/replica/link.h"
+#include "kernel/error.h"
+#include "net/command_codec.h"
+
+#define FIRST_RETRY_NS 100000000ULL
+#define LONGEST_RETRY_NS 2000000000ULL
+
+void sw_client_def_init(sw_client_def *def, uint32_t size)
+{
+    const sw_client_def full = {.size = size,
+                                .follow = SW_FOLLOW_BODIES,
+                                .server = "127.0.0.1:7447",
+                                .role = SW_ROLE_ADMIN,
+                                .timeout_ms = 5000,
+                                .reconnect = true};
+    memset(def, 0, size);
+    memcpy(def, &full, size < sizeof full ? size : sizeof full);
+}
+
+static void end_link(sw_client *client, const sw_error *why)
+{
+    if (client->ending.status == SW_OK) {
+        client->ending = *why;
+    }
+    sw_link_end(client->link, why->status);
+}
+
+static void on_opened(void *user, sw_link *link)
+{
+    (void)link;
+    sw_error error;
+    if (sw_dialogue_open(user, &error) != SW_OK) {
+        end_link(user, &error);
+    }
+}
+
+static void on_received(void *user, sw_link *link, sw_channel channel, sw_span bytes)
+{
+    (void)link;
+    sw_client *client = user;
+    sw_error error;
+    if (client->ending.status == SW_OK &&
+        sw_dialogue_take(client, channel, bytes, &error) != SW_OK) {
+        end_link(client, &error);
+    }
+}
+
+static bool may_pass(sw_status status)
+{
+    switch (status) {
+    case SW_UNREACHABLE:
+    case SW_TIMED_OUT:
+    case SW_SHUTDOWN:
+    case SW_SERVER_FULL:
+    case SW_RATE_LIMITED:
+    case SW_BACKLOG:
+    case SW_HANDSHAKE_ABANDONED:
+    case SW_MALFORMED:
+    case SW_NO_MEMORY:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void explain_loss(sw_client *client, sw_status reason)
+{
+    if (reason == SW_UNREACHABLE) {
+        sw_error_set(&client->ending, reason,
+                     "no answer from %s in %g s; is seawayd running there?", client->server,
+                     client->def.timeout_ms / 1000.0);
+    } else {
+        reason = reason == SW_OK ? SW_SHUTDOWN : reason;
+        sw_error_set(&client->ending, reason, "the connection to %s ended: %s", client->server,
+                     sw_status_description(reason));
+    }
+}
+
+static void on_closed(void *user, sw_link *link, sw_status reason)
+{
+    (void)link;
+    sw_client *client = user;
+    if (client->ending.status == SW_OK) {
+        explain_loss(client, reason);
+    }
+    sw_connection *connection = &client->connection;
+    connection->last_loss = client->ending.status;
+    const bool again =
+        client->def.reconnect && connection->joins > 0 && may_pass(connection->last_loss);
+    connection->state = again ? SW_CLIENT_CONNECTING : SW_CLIENT_CLOSED;
+    client->link = NULL;
+    sw_download_restart(&client->download);
+    sw_requests_fail(&client->requests, !again, &client->ending);
+    const uint64_t delay = client->retry_delay_ns ? 2 * client->retry_delay_ns : FIRST_RETRY_NS;
+    client->retry_delay_ns = delay < LONGEST_RETRY_NS ? delay : LONGEST_RETRY_NS;
+    client->retry_ns = client->now_ns + client->retry_delay_ns;
+}
+
+static sw_status check_def(const sw_client_def *def, sw_error *error)
+{
+    if (def->size < sizeof *def || !def->server) {
+        return sw_fail(error, SW_INVALID, "start from sw_client_def_default(), and name a server");
+    }
+    if ((unsigned)def->follow > SW_FOLLOW_BODIES || (unsigned)def->role > SW_ROLE_ADMIN) {
+        return sw_fail(error, SW_INVALID, "follow or role is not one of its constants");
+    }
+    if (def->timeout_ms < 2000) {
+        return sw_fail(error, SW_INVALID, "timeout_ms: must be at least 2000, which is two pings");
+    }
+    return SW_OK;
+}
+
+static sw_status start(sw_client *client, const sw_client_def *def, sw_error *error)
+{
+    client->def = *def;
+    client->def.server = client->def.token = NULL;
+    SW_TRY(sw_address_resolve(def->server, &client->address, error));
+    if (client->address.port == 0) {
+        return sw_fail(error, SW_INVALID, "%s: a server's port cannot be 0", def->server);
+    }
+    if (client->address.host == ENET_HOST_ANY) { /* as a server on every interface prints it */
+        client->address.host = htonl(INADDR_LOOPBACK);
+    }
+    snprintf(client->server, sizeof client->server, "%s", def->server);
+    const sw_transport_def transport = {.link_count = 1,
+                                        .timeout_ns = def->timeout_ms * 1000000ULL,
+                                        .hooks = {client, on_opened, on_received, on_closed, NULL}};
+    SW_TRY(sw_transport_create(&transport, &client->transport, error));
+    randombytes_buf(client->instance, sizeof client->instance);
+    if (def->token && def->token[0]) {
+        SW_TRY(sw_client_set_token(client, def->token, error));
+    }
+    if (def->follow == SW_FOLLOW_BODIES) {
+        client->replica = sw_replica_create();
+        if (!client->replica) {
+            return sw_fail_memory(error);
+        }
+    }
+    return SW_OK;
+}
+
+sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
+{
+    SW_TRY(check_def(def, error));
+    sw_client *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    const sw_status status = start(made, def, error);
+    if (status != SW_OK) {
+        sw_client_destroy(made);
+        return status;
+    }
+    *client = made;
+    return SW_OK;
+}
+
+void sw_client_destroy(sw_client *client)
+{
+    if (!client) {
+        return;
+    }
+    if (client->link && client->link->trusted) {
+        sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
+    }
+    sw_transport_destroy(client->transport, SW_OK);
+    if (client->replica) {
+        sw_replica_destroy(client->replica);
+    }
+    sw_download_free(&client->download);
+    sw_requests_free(&client->requests);
+    free(client->message.bytes);
+    sodium_memzero(&client->token, sizeof client->token);
+    free(client);
+}
+
+sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *error)
+{
+    SW_TRY(sw_token_split(token, &client->token, error));
+    client->has_token = true;
+    if (client->link && !client->link->trusted) { /* the handshake began with the old one */
+        sw_link_end(client->link, SW_HANDSHAKE_ABANDONED);
+    }
+    if (client->connection.state == SW_CLIENT_CLOSED) {
+        client->connection.state = SW_CLIENT_CONNECTING;
+    }
+    return SW_OK;
+}
+
+static sw_status check_open(const sw_client *client, sw_error *error)
+{
+    if (client->connection.state == SW_CLIENT_CLOSED) {
+        return sw_fail(error, client->ending.status, "%s", client->ending.message);
+    }
+    return SW_OK;
+}
+
+static sw_status advance_replica(sw_client *client, sw_error *error)
+{
+    SW_TRY(sw_replica_update(client->replica, client->now_ns, error));
+    if (client->connection.state == SW_CLIENT_JOINED) {
+        uint8_t input[SW_MAX_DATAGRAM];
+        const size_t size =
+            sw_replica_write(client->replica, client->now_ns, input, sw_link_room(client->link));
+        if (size > 0) {
+            sw_link_send(client->link, SW_CHANNEL_SNAPSHOTS, (sw_span){input, size});
+        }
+    }
+    return SW_OK;
+}
+
+sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
+{
+    client->now_ns = now_ns > client->now_ns ? now_ns : client->now_ns;
+    if (client->connection.state == SW_CLIENT_CONNECTING && !client->link &&
+        client->now_ns >= client->retry_ns) {
+        client->ending.status = SW_OK;
+        client->link = sw_transport_connect(client->transport, &client->address);
+    }
+    sw_transport_service(client->transport, client->now_ns);
+    if (client->link && client->link->trusted) {
+        sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
+    }
+    sw_error trouble;
+    if (client->replica && advance_replica(client, &trouble) != SW_OK && client->link) {
+        end_link(client, &trouble);
+    }
+    sw_transport_flush(client->transport);
+    return check_open(client, error);
+}
+
+int sw_client_socket(const sw_client *client)
+{
+    return sw_transport_socket(client->transport);
+}
+
+void sw_client_connection(const sw_client *client, sw_connection *connection)
+{
+    const sw_traffic traffic = sw_transport_traffic(client->transport);
+    *connection = client->connection;
+    connection->round_trip_ms = client->link ? sw_link_round_trip_ms(client->link) : 0;
+    connection->loaded =
+        connection->state == SW_CLIENT_JOINED ? 1.0f : sw_download_progress(&client->download);
+    connection->bytes_sent = traffic.bytes_sent;
+    connection->bytes_received = traffic.bytes_received;
+}
+
+const sw_world *sw_client_world(const sw_client *client)
+{
+    return client->download.world;
+}
+
+sw_replica *sw_client_replica(sw_client *client)
+{
+    return client->replica;
+}
+
+const sw_body_id *sw_client_steered(const sw_client *client, size_t *count)
+{
+    *count = client->steered_count;
+    return client->steered;
+}
+
+static sw_status add_message(sw_client *client, bool prompt, uint64_t *ticket, sw_error *error)
+{
+    return sw_requests_add_message(&client->requests,
+                                   (sw_span){client->message.bytes, client->message.size}, prompt,
+                                   ticket, error);
+}
+
+sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
+                            uint64_t *ticket, sw_error *error)
+{
+    SW_TRY(check_open(client, error));
+    if (command->size < sizeof *command || flags & ~(uint32_t)SW_DURABLE) {
+        return sw_fail(error, SW_INVALID, "start from sw_command_default(), and use known flags");
+    }
+    const uint32_t tag = flags & SW_DURABLE ? sw_pb_ClientMessage_durable_command_tag
+                                            : sw_pb_ClientMessage_command_tag;
+    sw_writer body = {0};
+    sw_status status = sw_command_encode(command, &body, error);
+    if (status == SW_OK) {
+        status = sw_message_wrap(&client->message, sw_requests_next_ticket(&client->requests), tag,
+                                 (sw_span){body.bytes, body.size}, error);
+    }
+    free(body.bytes);
+    return status == SW_OK ? add_message(client, command->tick == 0, ticket, error) : status;
+}
+
+sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
+                          sw_error *error)
+{
+    SW_TRY(check_open(client, error));
+    if (query->size < sizeof *query) {
+        return sw_fail(error, SW_INVALID, "size: start from sw_query_default()");
+    }
+    return sw_requests_add_query(&client->requests, query, ticket, error);
+}
+
+sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body, uint32_t rights,
+                          uint64_t *ticket, sw_error *error)
+{
+    SW_TRY(check_open(client, error));
+    const sw_pb_Grant grant = {player, body, rights & SW_GRANT_STEER, rights & SW_GRANT_PIN};
+    SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
+                            sw_pb_ClientMessage_grant_tag, sw_pb_Grant_fields, &grant, error));
+    return add_message(client, true, ticket, error);
+}
+
+bool sw_client_next_reply(sw_client *client, sw_reply *reply)
+{
+    return sw_requests_next_reply(&client->requests, reply);
+}
+
+const char *sw_client_water_name(const sw_client *client, sw_water_id water)
+{
+    const sw_requests *requests = &client->requests;
+    return water < requests->water_capacity && requests->water_names[water][0]
+               ? requests->water_names[water]
+               : NULL;
+}

@@ -1,0 +1,41 @@
+/* What the parts of a client share. */
+#ifndef SW_CLIENT_CONNECTION_H
+#define SW_CLIENT_CONNECTION_H
+
+#include <seaway/client.h>
+
+#include "client/download.h"
+#include "client/requests.h"
+#include "net/snapshot/limits.h"
+#include "net/ticket.h"
+#include "net/transport.h"
+
+struct sw_client {
+    sw_client_def def; /* without its strings */
+    char server[SW_HOST_SIZE + sizeof ":65535"];
+    ENetAddress address;
+    bool has_token;
+    sw_token_parts token;
+    uint8_t instance[16];
+
+    sw_transport *transport;
+    sw_link *link; /* NULL between attempts */
+    uint8_t random[SW_RANDOM_SIZE];
+    uint64_t now_ns, retry_ns, retry_delay_ns;
+    sw_error ending; /* why this link is ending, if that is known; once closed, why it is */
+    sw_connection connection;
+    uint64_t joined_epoch;
+
+    sw_body_id steered[SW_MAX_PINS];
+    size_t steered_count;
+    sw_download download;
+    sw_replica *replica;
+    sw_requests requests;
+    sw_writer message;
+};
+
+/* The conversation with the server, in dialogue.c. A failure ends the link. */
+sw_status sw_dialogue_open(sw_client *client, sw_error *error);
+sw_status sw_dialogue_take(sw_client *client, sw_channel channel, sw_span bytes, sw_error *error);
+
+#endif

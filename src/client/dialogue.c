@@ -1,0 +1,207 @@
+/* What a client says to a server, and does with what it hears, over one link. */
+#include <sodium.h>
+#include <string.h>
+
+#include "client/connection.h"
+#include "client/replica/link.h"
+#include "kernel/error.h"
+
+static sw_status say(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields, const void *body,
+                     sw_error *error)
+{
+    SW_TRY(sw_message_write(&client->message, 0, tag, fields, body, error));
+    sw_link_send(client->link, SW_CHANNEL_CONTROL,
+                 (sw_span){client->message.bytes, client->message.size});
+    return SW_OK;
+}
+
+static sw_status say_hello(sw_client *client, sw_error *error)
+{
+    const sw_client_def *def = &client->def;
+    sw_pb_Hello hello = {.protocol = SW_PROTOCOL_VERSION,
+                         .revision = sw_simulation_revision(),
+                         .follow = (sw_pb_Hello_Follow)def->follow,
+                         .has_role = true,
+                         .role = (sw_pb_Role)def->role,
+                         .player = def->player,
+                         .instance.size = sizeof client->instance,
+                         .plain = def->plain,
+                         .radius = def->radius,
+                         .budget = def->budget,
+                         .max_predicted = def->max_predicted};
+    memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
+    return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+}
+
+sw_status sw_dialogue_open(sw_client *client, sw_error *error)
+{
+    if (!client->has_token) {
+        return say_hello(client, error);
+    }
+    randombytes_buf(client->random, sizeof client->random);
+    sw_pb_Hello hello = {.protocol = SW_PROTOCOL_VERSION,
+                         .ticket.size = (pb_size_t)client->token.ticket_size,
+                         .random.size = sizeof client->random};
+    memcpy(hello.ticket.bytes, client->token.ticket, client->token.ticket_size);
+    memcpy(hello.random.bytes, client->random, sizeof client->random);
+    return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+}
+
+static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error)
+{
+    sw_pb_Challenge challenge = sw_pb_Challenge_init_zero;
+    SW_TRY(sw_message_decode(body, sw_pb_Challenge_fields, &challenge, error));
+    if (!client->has_token || client->link->seal.on || challenge.random.size != SW_RANDOM_SIZE) {
+        return sw_fail(error, SW_MALFORMED, "the server's challenge is out of place");
+    }
+    sw_seal_start(&client->link->seal, client->token.secret, client->random, challenge.random.bytes,
+                  false);
+    return say_hello(client, error);
+}
+
+static void join(sw_client *client)
+{
+    client->connection.state = SW_CLIENT_JOINED;
+    client->connection.joins++;
+    client->joined_epoch = client->connection.epoch;
+    client->retry_delay_ns = 0;
+}
+
+static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
+{
+    sw_pb_Welcome welcome = sw_pb_Welcome_init_zero;
+    SW_TRY(sw_message_decode(body, sw_pb_Welcome_fields, &welcome, error));
+    if (client->has_token && !client->link->seal.on) {
+        return sw_fail(error, SW_FORBIDDEN, "the server did not show that it has the token's key");
+    }
+    if (welcome.protocol != SW_PROTOCOL_VERSION) {
+        return sw_fail(error, SW_VERSION, "the server speaks protocol %u, and this client %d",
+                       welcome.protocol, SW_PROTOCOL_VERSION);
+    }
+    sw_connection *connection = &client->connection;
+    connection->state = SW_CLIENT_LOADING;
+    connection->role = (sw_role)welcome.role;
+    connection->player = welcome.player;
+    connection->epoch = welcome.epoch;
+    connection->tick_rate = welcome.tick_rate;
+    connection->revision = welcome.revision;
+    client->link->trusted = true;
+    client->steered_count = 0;
+    if (client->def.follow == SW_FOLLOW_NOTHING) {
+        join(client);
+    }
+    return SW_OK;
+}
+
+static sw_status take_refusal(sw_client *client, const sw_message *message, sw_error *error)
+{
+    sw_pb_Refusal refusal = sw_pb_Refusal_init_zero;
+    SW_TRY(sw_message_decode(message->body, sw_pb_Refusal_fields, &refusal, error));
+    if (refusal.status == SW_OK || refusal.status > UINT8_MAX) {
+        return sw_fail(error, SW_MALFORMED, "the server's refusal has no reason");
+    }
+    const sw_status status = (sw_status)refusal.status;
+    if (refusal.closing) {
+        return sw_fail(error, status, "%s refused the connection: %s", client->server,
+                       refusal.message);
+    }
+    sw_error why;
+    sw_error_set(&why, status, "%s", refusal.message);
+    sw_requests_refused(&client->requests, message->id, &why, client->now_ns);
+    return SW_OK;
+}
+
+static sw_status take_rights(sw_client *client, sw_span body, sw_error *error)
+{
+    sw_packed steers = sw_packed_of(client->steered, sizeof *client->steered, SW_MAX_PINS);
+    sw_pb_Rights rights = {.steers = sw_packed_decoder(&steers)};
+    SW_TRY(sw_message_decode(body, sw_pb_Rights_fields, &rights, error));
+    client->steered_count = steers.numbers;
+    return SW_OK;
+}
+
+static sw_status take_catalog(sw_client *client, sw_span body, sw_error *error)
+{
+    sw_download *download = &client->download;
+    SW_TRY(sw_download_catalog(download, body, error));
+    if (!download->target) {
+        return SW_OK;
+    }
+    sw_span wanted = {download->wanted.bytes, download->wanted.size};
+    return say(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
+               &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
+}
+
+static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
+{
+    sw_world *replaced;
+    SW_TRY(sw_download_finish(&client->download, body, &replaced, error));
+    if (client->replica) {
+        const bool new_epoch =
+            client->connection.joins == 0 || client->joined_epoch != client->connection.epoch;
+        if (replaced) {
+            sw_replica_reset(client->replica, NULL, new_epoch);
+        }
+        sw_replica_reset(client->replica, client->download.world, new_epoch);
+    }
+    if (replaced) {
+        sw_world_destroy(replaced);
+    }
+    join(client);
+    return say(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields, &(sw_pb_Ready){0}, error);
+}
+
+/* A damaged one is as good as lost: the server sends again what is not acknowledged. */
+static void take_unreliable(sw_client *client, sw_span packet)
+{
+    sw_mark mark;
+    if (!client->download.whole || sw_mark_read(&packet, &mark, NULL) != SW_OK) {
+        return;
+    }
+    sw_download_mark(&client->download, mark);
+    if (client->replica && packet.size > 0) {
+        sw_replica_read(client->replica, client->now_ns, packet.bytes, packet.size, NULL);
+    }
+}
+
+static sw_status take_once_admitted(sw_client *client, const sw_message *message, sw_error *error)
+{
+    switch (message->tag) {
+    case sw_pb_ServerMessage_result_tag:
+    case sw_pb_ServerMessage_answer_tag:
+        return sw_requests_take(&client->requests, message, error);
+    case sw_pb_ServerMessage_rights_tag:
+        return take_rights(client, message->body, error);
+    case sw_pb_ServerMessage_catalog_tag:
+        return take_catalog(client, message->body, error);
+    case sw_pb_ServerMessage_block_tag:
+        return sw_download_block(&client->download, message->body, error);
+    case sw_pb_ServerMessage_settled_tag:
+        return take_settled(client, message->body, error);
+    default:
+        return SW_OK; /* a later server may have more to say */
+    }
+}
+
+sw_status sw_dialogue_take(sw_client *client, sw_channel channel, sw_span bytes, sw_error *error)
+{
+    if (channel == SW_CHANNEL_SNAPSHOTS) {
+        take_unreliable(client, bytes);
+        return SW_OK;
+    }
+    sw_message message;
+    SW_TRY(sw_message_open(bytes, &message, error));
+    if (message.tag == sw_pb_ServerMessage_refusal_tag) {
+        return take_refusal(client, &message, error);
+    }
+    if (client->link->trusted) {
+        return take_once_admitted(client, &message, error);
+    }
+    if (message.tag == sw_pb_ServerMessage_challenge_tag) {
+        return take_challenge(client, message.body, error);
+    }
+    if (message.tag == sw_pb_ServerMessage_welcome_tag) {
+        return take_welcome(client, message.body, error);
+    }
+    return sw_fail(error, SW_MALFORMED, "%s did not answer as a Seaway server", client->server);
+}

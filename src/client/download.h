@@ -1,0 +1,45 @@
+/* Building a client's world from the items that a server sends, and those that it already has. */
+#ifndef SW_CLIENT_DOWNLOAD_H
+#define SW_CLIENT_DOWNLOAD_H
+
+#include <zstd.h>
+
+#include "content/world.h"
+#include "net/mark.h"
+
+/* Starts zeroed. */
+typedef struct sw_download {
+    sw_world *world; /* whole and committed; NULL until the first has been made */
+
+    /* For one connection. */
+    sw_world *target; /* `world` if the catalog only adds to it; NULL until the catalog is in */
+    sw_content_id *catalog;
+    size_t catalog_count, catalog_capacity;
+    sw_writer wanted; /* a bit for each item of the catalog */
+    sw_writer stream; /* what has arrived of the next items */
+    uint64_t bytes_wanted, bytes_arrived;
+    bool whole;
+    sw_mark pending; /* a mark that came before its items */
+
+    ZSTD_DCtx *decompressor;
+} sw_download;
+
+/* Forgets the connection, and keeps the world. */
+void sw_download_restart(sw_download *download);
+void sw_download_free(sw_download *download);
+
+/* Takes a Catalog. After the last, `target` and `wanted` are set. */
+sw_status sw_download_catalog(sw_download *download, sw_span body, sw_error *error);
+
+sw_status sw_download_block(sw_download *download, sw_span body, sw_error *error);
+
+/* Takes Settled, which makes the target the world. The caller destroys `*replaced`, if any. */
+sw_status sw_download_finish(sw_download *download, sw_span body, sw_world **replaced,
+                             sw_error *error);
+
+void sw_download_mark(sw_download *download, sw_mark mark);
+
+/* From 0 to 1. */
+float sw_download_progress(const sw_download *download);
+
+#endif

@@ -1,0 +1,350 @@
+#include "client/requests.h"
+
+#include <stdio.h>
+#include <uthash.h>
+#include <utlist.h>
+
+#include "kernel/array.h"
+#include "kernel/error.h"
+#include "kernel/text.h"
+#include "net/query_codec.h"
+
+#define MOST_REQUESTS 262144
+#define MOST_WATERS (1U << 20)
+
+/* What may be awaiting a reply, and waiting in the link. */
+#define COMMANDS_OUT 256
+#define QUERIES_OUT 64
+#define POINTS_OUT (2 * (size_t)SW_MAX_QUERY_POINTS)
+#define QUEUED_BYTES (128U << 10)
+
+/* A query refused for its pace is asked again after a pause, for a second or two. */
+#define PAUSE_NS 25000000ULL
+#define MOST_RETRIES 50
+
+struct sw_request {
+    uint64_t ticket;
+    bool prompt;
+    sw_query query; /* its kind is 0 for any other request */
+    size_t part;    /* the items in the message that is out */
+    uint64_t cursor;
+    unsigned retries;
+
+    sw_time time;
+    uint64_t id;
+    bool provisional;
+    uint8_t *answers;
+    size_t answer_count, answer_capacity; /* the capacity is in bytes */
+    sw_status status;
+    char *why;
+
+    sw_request *prev, *next;
+    UT_hash_handle hh;
+    size_t size;
+    double payload[]; /* a query's numbers, or the bytes of a message */
+};
+
+static void free_request(sw_request *request)
+{
+    if (request) {
+        free(request->answers);
+        free(request->why);
+        free(request);
+    }
+}
+
+uint64_t sw_requests_next_ticket(const sw_requests *requests)
+{
+    return requests->last_ticket + 1;
+}
+
+static sw_status create(sw_requests *requests, sw_span payload, uint64_t *ticket,
+                        sw_request **request, sw_error *error)
+{
+    if (requests->count >= MOST_REQUESTS) {
+        return sw_fail(error, SW_LIMIT,
+                       "the client has the limit of %d requests whose replies are not yet taken",
+                       MOST_REQUESTS);
+    }
+    sw_request *made = malloc(sizeof *made + payload.size);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    *made = (sw_request){.ticket = ++requests->last_ticket, .size = payload.size};
+    if (payload.size > 0) {
+        memcpy(made->payload, payload.bytes, payload.size);
+    }
+    requests->count++;
+    if (ticket) {
+        *ticket = made->ticket;
+    }
+    *request = made;
+    return SW_OK;
+}
+
+sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
+                                  uint64_t *ticket, sw_error *error)
+{
+    if (message.size > SW_MAX_MESSAGE_BYTES - 64) {
+        return sw_fail(error, SW_LIMIT, "a message of %zu bytes is over the limit of 1 MiB",
+                       message.size);
+    }
+    sw_request *request;
+    SW_TRY(create(requests, message, ticket, &request, error));
+    request->prompt = prompt;
+    DL_APPEND(requests->commands, request);
+    return SW_OK;
+}
+
+sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, uint64_t *ticket,
+                                sw_error *error)
+{
+    const sw_query_shape shape = sw_query_shape_of(query->kind);
+    if (shape.most == 0) {
+        return sw_fail(error, SW_INVALID, "%d is not a kind of query", (int)query->kind);
+    }
+    const size_t count = shape.numbers > 0 ? query->count : 0;
+    if (count > 0 && !query->numbers) {
+        return sw_fail(error, SW_INVALID, "numbers: the query has a count but no items");
+    }
+    if (count > UINT32_MAX) {
+        return sw_fail(error, SW_LIMIT, "the query is over the limit of 2^32 items");
+    }
+    SW_TRY(sw_name_check(query->name, error));
+    const sw_span numbers = {(const uint8_t *)query->numbers,
+                             count * shape.numbers * sizeof(double)};
+    sw_request *request;
+    SW_TRY(create(requests, numbers, ticket, &request, error));
+    request->query = *query;
+    request->query.count = count;
+    DL_APPEND(requests->queries, request);
+    return SW_OK;
+}
+
+static void conclude(sw_requests *requests, sw_request *request, const sw_error *error)
+{
+    if (error) {
+        request->status = error->status;
+        request->why = strdup(error->message);
+        request->answer_count = 0;
+    }
+    DL_APPEND(requests->replied, request);
+}
+
+static void send_next_part(sw_requests *requests, sw_request *request, sw_link *link,
+                           sw_writer *scratch)
+{
+    const sw_query_shape shape = sw_query_shape_of(request->query.kind);
+    sw_query part = request->query;
+    if (shape.numbers > 0) {
+        part.numbers = request->payload + request->answer_count * shape.numbers;
+        part.count -= request->answer_count;
+        part.count = part.count < shape.most ? part.count : shape.most;
+    }
+    while (part.count > 1 && sw_query_ray_metres(&part) > SW_MAX_QUERY_RAY_METRES / 4) {
+        part.count /= 2;
+    }
+    sw_error error;
+    if (sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
+        conclude(requests, request, &error);
+        return;
+    }
+    sw_link_send(link, SW_CHANNEL_CONTROL, (sw_span){scratch->bytes, scratch->size});
+    request->part = part.count;
+    requests->queries_out++;
+    requests->points_out += part.count;
+    HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
+}
+
+static bool has_room(const sw_link *link)
+{
+    return !link->ending && link->queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES;
+}
+
+void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch)
+{
+    while (requests->commands && has_room(link) && requests->commands_out < COMMANDS_OUT) {
+        sw_request *request = requests->commands;
+        DL_DELETE(requests->commands, request);
+        sw_link_send(link, SW_CHANNEL_CONTROL,
+                     (sw_span){(const uint8_t *)request->payload, request->size});
+        requests->commands_out += request->prompt;
+        HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
+    }
+    while (requests->queries && has_room(link) && now_ns >= requests->resume_ns &&
+           requests->queries_out + requests->queries_withheld < QUERIES_OUT &&
+           requests->points_out < POINTS_OUT) {
+        sw_request *request = requests->queries;
+        DL_DELETE(requests->queries, request);
+        send_next_part(requests, request, link, scratch);
+    }
+}
+
+/* Takes a request out of those that were sent, if it is there. */
+static sw_request *recall(sw_requests *requests, uint64_t ticket)
+{
+    sw_request *request;
+    HASH_FIND(hh, requests->sent, &ticket, sizeof ticket, request);
+    if (request) {
+        HASH_DEL(requests->sent, request);
+        requests->commands_out -= request->prompt;
+        requests->queries_out -= request->query.kind != 0;
+        requests->points_out -= request->part;
+    }
+    return request;
+}
+
+static void note_water_name(void *user, sw_water_id id, const char *name)
+{
+    sw_requests *requests = user;
+    if (id < MOST_WATERS && SW_RESERVE(requests->water_names, requests->water_capacity, id + 1U)) {
+        snprintf(requests->water_names[id], SW_NAME_SIZE, "%s", name);
+    }
+}
+
+static sw_status read_answer(sw_requests *requests, sw_request *request, sw_span body,
+                             sw_error *error)
+{
+    const sw_query_shape shape = sw_query_shape_of(request->query.kind);
+    sw_answer answer = {.kind = request->query.kind,
+                        .count = shape.numbers > 0 ? request->part : shape.most};
+    const size_t used = request->answer_count * shape.answer_size;
+    const size_t room = answer.count * shape.answer_size;
+    if (request->answer_count > request->query.count + SW_MAX_JOINTS) {
+        return sw_fail(error, SW_MALFORMED, "the server's list has no end");
+    }
+    if (!SW_RESERVE(request->answers, request->answer_capacity, used + room + 1)) {
+        return sw_fail_memory(error);
+    }
+    answer.items = memset(request->answers + used, 0, room);
+    SW_TRY(sw_answer_read(body, &answer, &(sw_water_namer){requests, note_water_name}, error));
+    request->answer_count += answer.count;
+    request->cursor = answer.kind == SW_QUERY_JOINTS ? answer.next : 0;
+    request->provisional |= answer.provisional;
+    request->retries = 0;
+    request->time = request->query.time = answer.time;
+    request->query.when = SW_WHEN_TIME;
+    return SW_OK;
+}
+
+static sw_status read_result(sw_request *request, sw_span body, sw_error *error)
+{
+    sw_pb_Result result = sw_pb_Result_init_zero;
+    SW_TRY(sw_message_decode(body, sw_pb_Result_fields, &result, error));
+    request->time.tick = result.tick;
+    request->id = result.id;
+    return SW_OK;
+}
+
+sw_status sw_requests_take(sw_requests *requests, const sw_message *message, sw_error *error)
+{
+    sw_request *request = recall(requests, message->id);
+    if (!request) {
+        return sw_fail(error, SW_MALFORMED, "the server replied to a request that was not made");
+    }
+    const bool asked = request->query.kind != 0;
+    sw_status status;
+    if (asked != (message->tag == sw_pb_ServerMessage_answer_tag)) {
+        status = sw_fail(error, SW_MALFORMED, "the server's reply does not fit the request");
+    } else if (asked) {
+        status = read_answer(requests, request, message->body, error);
+        requests->queries_withheld -= requests->queries_withheld > 0;
+    } else {
+        status = read_result(request, message->body, error);
+    }
+    if (status == SW_OK && (request->cursor != 0 || request->answer_count < request->query.count)) {
+        DL_PREPEND(requests->queries, request);
+    } else {
+        conclude(requests, request, status == SW_OK ? NULL : error);
+    }
+    return status;
+}
+
+static void add_notice(sw_requests *requests, const sw_error *refusal)
+{
+    sw_request *notice = requests->has_notice ? NULL : calloc(1, sizeof *notice);
+    if (notice) {
+        requests->has_notice = true;
+        requests->count++;
+        conclude(requests, notice, refusal);
+    }
+}
+
+void sw_requests_refused(sw_requests *requests, uint64_t ticket, const sw_error *refusal,
+                         uint64_t now_ns)
+{
+    if (ticket == 0) {
+        add_notice(requests, refusal);
+        return;
+    }
+    sw_request *request = recall(requests, ticket);
+    if (!request) {
+        return;
+    }
+    const bool pace = refusal->status == SW_QUERY_LIMITED || refusal->status == SW_RATE_LIMITED;
+    if (pace && request->query.kind != 0 && request->retries++ < MOST_RETRIES) {
+        requests->queries_withheld = QUERIES_OUT - 1;
+        requests->resume_ns = now_ns + PAUSE_NS;
+        DL_PREPEND(requests->queries, request);
+    } else {
+        conclude(requests, request, refusal);
+    }
+}
+
+static void fail_list(sw_requests *requests, sw_request **list, const sw_error *why)
+{
+    for (sw_request *request = *list, *next; request; request = next) {
+        next = request->next;
+        conclude(requests, request, why);
+    }
+    *list = NULL;
+}
+
+void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why)
+{
+    sw_request *request = requests->sent;
+    HASH_CLEAR(hh, requests->sent);
+    for (; request; request = request->hh.next) {
+        conclude(requests, request, why);
+    }
+    requests->commands_out = requests->queries_out = requests->points_out = 0;
+    if (all) {
+        fail_list(requests, &requests->commands, why);
+        fail_list(requests, &requests->queries, why);
+    }
+}
+
+bool sw_requests_next_reply(sw_requests *requests, sw_reply *reply)
+{
+    sw_request *request = requests->replied;
+    if (!request) {
+        return false;
+    }
+    DL_DELETE(requests->replied, request);
+    free_request(requests->taken);
+    requests->taken = request;
+    requests->count--;
+    requests->has_notice &= request->ticket != 0;
+    *reply = (sw_reply){.ticket = request->ticket,
+                        .time = request->time,
+                        .id = request->id,
+                        .answers = request->answer_count > 0 ? request->answers : NULL,
+                        .count = request->answer_count,
+                        .provisional = request->provisional};
+    if (request->status != SW_OK) {
+        sw_error_set(&reply->error, request->status, "%s",
+                     request->why ? request->why : sw_status_description(request->status));
+    }
+    return true;
+}
+
+void sw_requests_free(sw_requests *requests)
+{
+    sw_requests_fail(requests, true, NULL);
+    for (sw_request *request = requests->replied, *next; request; request = next) {
+        next = request->next;
+        free_request(request);
+    }
+    free_request(requests->taken);
+    free(requests->water_names);
+}

@@ -1,0 +1,55 @@
+/* A client's requests from when they are given until their replies are taken. They are sent no
+ * faster than a server allows. */
+#ifndef SW_CLIENT_REQUESTS_H
+#define SW_CLIENT_REQUESTS_H
+
+#include <seaway/client.h>
+
+#include "net/link.h"
+
+typedef struct sw_request sw_request;
+
+/* Starts zeroed. */
+typedef struct sw_requests {
+    sw_request *commands, *queries; /* lists of those not yet sent */
+    sw_request *sent;               /* a table by ticket */
+    sw_request *replied;            /* a list */
+    sw_request *taken;              /* whose answers the user is reading */
+    uint64_t last_ticket;
+    size_t count;
+    bool has_notice;
+
+    size_t commands_out, queries_out, points_out;
+    size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */
+    uint64_t resume_ns;
+
+    char (*water_names)[SW_NAME_SIZE]; /* by ID */
+    size_t water_capacity;
+} sw_requests;
+
+/* `message` is a whole ClientMessage with the ID that sw_requests_next_ticket gave. `prompt` says
+ * that its reply is due within a tick. */
+uint64_t sw_requests_next_ticket(const sw_requests *requests);
+sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
+                                  uint64_t *ticket, sw_error *error);
+
+sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, uint64_t *ticket,
+                                sw_error *error);
+
+void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch);
+
+/* Takes a Result or an Answer. */
+sw_status sw_requests_take(sw_requests *requests, const sw_message *message, sw_error *error);
+
+/* Takes a Refusal of a request, or with ticket 0, of an input. */
+void sw_requests_refused(sw_requests *requests, uint64_t ticket, const sw_error *refusal,
+                         uint64_t now_ns);
+
+/* Fails those that were sent on a connection now lost, and if `all`, the rest too. */
+void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why);
+
+bool sw_requests_next_reply(sw_requests *requests, sw_reply *reply);
+
+void sw_requests_free(sw_requests *requests);
+
+#endif

@@ -1,0 +1,56 @@
+/* Queries and their answers as protobuf messages. */
+#ifndef SW_NET_QUERY_CODEC_H
+#define SW_NET_QUERY_CODEC_H
+
+#include <seaway/query.h>
+
+#include "kernel/bounds.h"
+#include "net/message.h"
+
+#define SW_MAX_QUERY_RAYS 64
+#define SW_MAX_QUERY_RAY_METRES 100000.0 /* of all the rays in one message */
+#define SW_MAX_QUERY_NUMBERS (3 * SW_MAX_QUERY_POINTS)
+
+typedef struct sw_query_shape {
+    size_t numbers;     /* in one item; 0 for a kind that takes no items */
+    size_t answer_size; /* bytes in one answer */
+    size_t most;        /* items, and answers, in one message */
+} sw_query_shape;
+
+/* All zero for an unknown kind. */
+sw_query_shape sw_query_shape_of(sw_query_kind kind);
+
+/* The horizontal length of a query's rays, which is what they cost; 0 for other kinds. */
+double sw_query_ray_metres(const sw_query *query);
+
+/* Writes a ClientMessage. `cursor` continues a list of joints. */
+sw_status sw_query_write(sw_writer *writer, uint64_t id, const sw_query *query, uint64_t cursor,
+                         sw_error *error);
+
+/* `numbers` has room for SW_MAX_QUERY_NUMBERS. */
+sw_status sw_query_read(sw_span body, sw_query *query, double *numbers, uint64_t *cursor,
+                        sw_error *error);
+
+typedef struct sw_answer {
+    sw_query_kind kind;
+    sw_time time;
+    bool provisional;
+    uint64_t next; /* the cursor of the joints that follow, or 0 */
+    void *items;
+    size_t count;
+} sw_answer;
+
+/* Writes a ServerMessage. `water` names the waters that the answers mention. */
+sw_status sw_answer_write(sw_writer *writer, uint64_t id, const sw_answer *answer,
+                          const sw_water *water, sw_error *error);
+
+typedef struct sw_water_namer {
+    void *user;
+    void (*name)(void *user, sw_water_id id, const char *name);
+} sw_water_namer;
+
+/* Takes `kind`, zeroed `items` and, in `count`, how many there is room for; fills in the rest. */
+sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *namer,
+                         sw_error *error);
+
+#endif

@@ -1,0 +1,240 @@
+/* What each player has been given. It outlasts the player's connections, but not the process. */
+#include <inttypes.h>
+
+#include "kernel/array.h"
+#include "server/core/core.h"
+
+typedef struct grant {
+    sw_body_id body;
+    bool steer, pin;
+} grant;
+
+struct sw_player_grants {
+    sw_player_id player;
+    grant *grants;
+    size_t count, capacity;
+    uint64_t seen_ns;
+    UT_hash_handle hh;
+};
+
+static sw_player_grants *find_player(const sw_server *server, sw_player_id player)
+{
+    sw_player_grants *found;
+    HASH_FIND(hh, server->grants, &player, sizeof player, found);
+    return found;
+}
+
+static grant *find_grant(const sw_player_grants *owner, sw_body_id body)
+{
+    for (size_t i = 0; owner && i < owner->count; i++) {
+        if (owner->grants[i].body == body) {
+            return &owner->grants[i];
+        }
+    }
+    return NULL;
+}
+
+static bool exists(const sw_server *server, sw_body_id id)
+{
+    const sw_body_table table = sw_sim_table(server->sim);
+    return id != 0 && SW_SLOT_OF(id) < table.slot_count && table.slots[SW_SLOT_OF(id)].id == id;
+}
+
+static void drop_void_grants(const sw_server *server, sw_player_grants *owner)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < owner->count; i++) {
+        const grant each = owner->grants[i];
+        if ((each.steer || each.pin) && exists(server, each.body)) {
+            owner->grants[kept++] = each;
+        }
+    }
+    owner->count = kept;
+}
+
+/* The player's grant of that body, which starts empty. */
+static sw_status open_grant(sw_server *server, sw_player_id player, sw_body_id body, grant **out,
+                            sw_error *error)
+{
+    sw_player_grants *owner = find_player(server, player);
+    if (!owner) {
+        owner = calloc(1, sizeof *owner);
+        if (!owner) {
+            return sw_fail_memory(error);
+        }
+        owner->player = player;
+        HASH_ADD(hh, server->grants, player, sizeof player, owner);
+    }
+    owner->seen_ns = server->now.ns;
+    drop_void_grants(server, owner);
+    *out = find_grant(owner, body);
+    if (*out) {
+        return SW_OK;
+    }
+    if (owner->count == SW_MAX_PINS) {
+        return sw_fail(error, SW_LIMIT, "player %" PRIu64 " has the limit of %d bodies", player,
+                       SW_MAX_PINS);
+    }
+    if (!SW_RESERVE(owner->grants, owner->capacity, owner->count + 1)) {
+        return sw_fail_memory(error);
+    }
+    *out = &owner->grants[owner->count++];
+    **out = (grant){.body = body};
+    return SW_OK;
+}
+
+static void apply_to_view(const sw_session *session, grant given)
+{
+    if (session->view) {
+        /* A view has room for every grant, and a body that has just gone does not matter. */
+        sw_view_steer(session->view, given.body, given.steer && session->role != SW_ROLE_OBSERVER,
+                      NULL);
+        sw_view_pin(session->view, given.body, given.pin, NULL);
+    }
+}
+
+static void send_rights(sw_server *server, sw_session *session, const sw_player_grants *owner)
+{
+    sw_body_id steers[SW_MAX_PINS] = {0};
+    sw_body_id pins[SW_MAX_PINS] = {0};
+    sw_packed steer_column = sw_packed_of(steers, sizeof *steers, 0);
+    sw_packed pin_column = sw_packed_of(pins, sizeof *pins, 0);
+    for (size_t i = 0; i < owner->count; i++) {
+        const grant each = owner->grants[i];
+        if (each.steer && session->role != SW_ROLE_OBSERVER) {
+            steers[steer_column.most++] = each.body;
+        }
+        if (each.pin) {
+            pins[pin_column.most++] = each.body;
+        }
+        apply_to_view(session, each);
+    }
+    const sw_pb_Rights rights = {sw_packed_encoder(&steer_column), sw_packed_encoder(&pin_column)};
+    sw_session_send(server, session, 0, sw_pb_ServerMessage_rights_tag, sw_pb_Rights_fields,
+                    &rights);
+}
+
+void sw_grants_announce(sw_server *server, sw_session *session)
+{
+    sw_player_grants *owner = find_player(server, session->player);
+    if (owner) {
+        drop_void_grants(server, owner);
+        send_rights(server, session, owner);
+    }
+}
+
+static void announce_to_player(sw_server *server, const sw_player_grants *owner)
+{
+    for (size_t i = 0; i < server->session_count; i++) {
+        sw_session *session = server->sessions[i];
+        if (session->link->trusted && session->player == owner->player) {
+            send_rights(server, session, owner);
+        }
+    }
+}
+
+sw_status sw_grants_request(sw_server *server, sw_session *session, const sw_message *message,
+                            sw_error *error)
+{
+    SW_TRY(sw_session_need_admin(session, "grant bodies", error));
+    sw_pb_Grant request = sw_pb_Grant_init_zero;
+    SW_TRY(sw_message_decode(message->body, sw_pb_Grant_fields, &request, error));
+    if (request.player == 0 || request.player >> 53) {
+        return sw_fail(error, SW_INVALID, "a player's ID runs from 1 to below 2^53");
+    }
+    sw_body body;
+    SW_TRY(sw_sim_body(server->sim, request.body, &body, error));
+    grant *given;
+    SW_TRY(open_grant(server, request.player, request.body, &given, error));
+    given->steer = request.steer;
+    given->pin = request.pin;
+    announce_to_player(server, find_player(server, request.player));
+    const sw_pb_Result result = {.tick = sw_sim_tick(server->sim)};
+    sw_session_send(server, session, message->id, sw_pb_ServerMessage_result_tag,
+                    sw_pb_Result_fields, &result);
+    return SW_OK;
+}
+
+static void add_from_token(sw_server *server, sw_player_id player, sw_body_id body, bool steer)
+{
+    if (body == 0) {
+        return;
+    }
+    sw_body found;
+    grant *given;
+    sw_error error;
+    if (sw_sim_body(server->sim, body, &found, &error) != SW_OK ||
+        open_grant(server, player, body, &given, &error) != SW_OK) {
+        sw_server_log(server, SW_SERVER_WARNING, "the token of player %" PRIu64 ": %s", player,
+                      error.message);
+        return;
+    }
+    given->steer |= steer;
+    given->pin |= !steer;
+}
+
+void sw_grants_from_token(sw_server *server, const sw_session *session)
+{
+    for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
+        add_from_token(server, session->player, session->ticket.def.steers[i], true);
+        add_from_token(server, session->player, session->ticket.def.pins[i], false);
+    }
+}
+
+sw_status sw_grants_check_steering(const sw_server *server, const sw_session *session,
+                                   sw_body_id body, sw_error *error)
+{
+    if (session->role == SW_ROLE_OBSERVER) {
+        return sw_fail(error, SW_FORBIDDEN, "an observer may not steer");
+    }
+    const grant *given = find_grant(find_player(server, session->player), body);
+    if (session->role == SW_ROLE_PLAYER && !(given && given->steer)) {
+        return sw_fail(error, SW_FORBIDDEN,
+                       "player %" PRIu64 " was not given body %" PRIu64 " to steer",
+                       session->player, body);
+    }
+    return SW_OK;
+}
+
+static void free_player(sw_player_grants *owner)
+{
+    free(owner->grants);
+    free(owner);
+}
+
+void sw_grants_prune(sw_server *server)
+{
+    for (size_t i = 0; server->grants && i < server->session_count; i++) {
+        sw_player_grants *owner = find_player(server, server->sessions[i]->player);
+        if (owner) {
+            owner->seen_ns = server->now.ns;
+        }
+    }
+    for (sw_player_grants *owner = server->grants, *next; owner && server->grants; owner = next) {
+        next = owner->hh.next;
+        const size_t before = owner->count;
+        drop_void_grants(server, owner);
+        if (owner->count != before) {
+            announce_to_player(server, owner);
+        }
+        /* A guest that has been away for an hour will not come back under that ID. */
+        const bool forgotten = owner->player >= SW_FIRST_GUEST &&
+                               owner->player <= SW_FIRST_GUEST + server->ledger.guests &&
+                               server->now.ns - owner->seen_ns > 60 * SW_GRACE_NS;
+        if (owner->count == 0 || forgotten) {
+            HASH_DEL(server->grants, owner);
+            free_player(owner);
+        }
+    }
+}
+
+void sw_grants_free(sw_server *server)
+{
+    sw_player_grants *owner = server->grants;
+    HASH_CLEAR(hh, server->grants);
+    while (owner) {
+        sw_player_grants *next = owner->hh.next;
+        free_player(owner);
+        owner = next;
+    }
+}

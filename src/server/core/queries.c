@@ -1,0 +1,223 @@
+/* Answering a query as it arrives: for what time, at what cost, and with what. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "server/core/core.h"
+#include "server/water_query.h"
+
+/* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. */
+#define SHARE_FOR_QUERIES 0.3
+#define SHARE_IN_RESERVE 0.1
+#define SMALL_QUERY_NS 50000
+
+/* The core reads no clock, so work is charged by estimate, in nanoseconds of a slow machine. */
+static int64_t estimate_work(const sw_server *server, const sw_query *query)
+{
+    static const int64_t item_ns[SW_QUERY_CLIENTS + 1] = {
+        [SW_QUERY_HEIGHTS] = 150,     [SW_QUERY_COLUMNS] = 400,    [SW_QUERY_POINTS] = 400,
+        [SW_QUERY_DISPLACE] = 150,    [SW_QUERY_IMMERSIONS] = 400, [SW_QUERY_WATER_RAYS] = 3000,
+        [SW_QUERY_WAVE_BOUNDS] = 150, [SW_QUERY_RAYS] = 3000,      [SW_QUERY_POINT_TESTS] = 1000};
+    const int64_t bodies = sw_sim_table(server->sim).slot_count;
+    const int64_t count = (int64_t)query->count;
+    const int64_t work =
+        5000 + item_ns[query->kind] * count + (int64_t)(50.0 * sw_query_ray_metres(query));
+    switch (query->kind) {
+    case SW_QUERY_RAYS:
+    case SW_QUERY_POINT_TESTS:
+        return work + 5 * bodies * count;
+    case SW_QUERY_BODY:
+        return work + 50000 + (query->body ? 0 : 10 * bodies);
+    case SW_QUERY_STATUS:
+        return work + 100000;
+    case SW_QUERY_JOINTS:
+    case SW_QUERY_CLIENTS:
+        return work + 500000;
+    default:
+        return work;
+    }
+}
+
+static int64_t share_of_tick(const sw_server *server, double share)
+{
+    return (int64_t)(share * SW_SECOND_NS / server->tick_rate);
+}
+
+void sw_queries_new_tick(sw_server *server)
+{
+    const int64_t debt = server->query_budget_ns < 0 ? server->query_budget_ns : 0;
+    server->query_budget_ns = debt + share_of_tick(server, SHARE_FOR_QUERIES);
+}
+
+static sw_status charge(sw_server *server, sw_session *session, int64_t work, sw_error *error)
+{
+    if (session->work.balance <= 0) {
+        return sw_fail(error, SW_QUERY_LIMITED,
+                       "this client has used up its allowance of query work; ask again shortly");
+    }
+    const bool sparing = work <= SMALL_QUERY_NS && session->work.balance > session->work.burst / 2;
+    if (server->query_budget_ns <= (sparing ? -share_of_tick(server, SHARE_IN_RESERVE) : 0)) {
+        return sw_fail(error, SW_QUERY_LIMITED,
+                       "the server has done all the query work that fits this tick; ask again "
+                       "shortly");
+    }
+    session->work.balance -= work;
+    server->query_budget_ns -= work;
+    return SW_OK;
+}
+
+static uint64_t round_trip_ns(const sw_session *session)
+{
+    return sw_link_round_trip_ms(session->link) * (SW_SECOND_NS / 1000);
+}
+
+static sw_status find_subject(const sw_server *server, const sw_session *asker, sw_player_id player,
+                              const sw_session **subject, sw_error *error)
+{
+    *subject = asker;
+    if (player == 0 || player == asker->player) {
+        return SW_OK;
+    }
+    SW_TRY(sw_session_need_admin(asker, "ask what another player sees", error));
+    for (size_t i = 0; i < server->session_count; i++) {
+        const sw_session *each = server->sessions[i];
+        if (each->player == player && each->view && !each->link->ending) {
+            *subject = each;
+            return SW_OK;
+        }
+    }
+    return sw_fail(error, SW_NOT_FOUND, "player %" PRIu64 " is not here, or follows no bodies",
+                   player);
+}
+
+static sw_status check_claim(const sw_server *server, const sw_session *subject, sw_time time,
+                             sw_error *error)
+{
+    const uint64_t latest = sw_sim_tick(server->sim);
+    const uint64_t delay = round_trip_ns(subject) * server->tick_rate / SW_SECOND_NS + 1;
+    const uint64_t earliest = subject->view
+                                  ? sw_view_earliest_claim(subject->view, round_trip_ns(subject))
+                                  : latest - (delay < latest ? delay : latest);
+    if (time.tick < earliest || time.tick > latest) {
+        return sw_fail(error, SW_OUT_OF_WINDOW,
+                       "with a round trip of %u ms, player %" PRIu64 " can have been seeing ticks "
+                       "%" PRIu64 " to %" PRIu64 ", not %" PRIu64,
+                       sw_link_round_trip_ms(subject->link), subject->player, earliest, latest,
+                       time.tick);
+    }
+    return SW_OK;
+}
+
+static bool rewinds(const sw_query *query)
+{
+    return query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_POINT_TESTS;
+}
+
+static sw_status choose_time(const sw_server *server, const sw_session *asker,
+                             const sw_query *query, sw_time *time, sw_error *error)
+{
+    const uint64_t latest = sw_sim_tick(server->sim);
+    const sw_session *subject;
+    *time = query->time;
+    switch (query->when) {
+    case SW_WHEN_SEEN:
+        SW_TRY(find_subject(server, asker, query->player, &subject, error));
+        if (!subject->view || !sw_view_seen(subject->view, round_trip_ns(subject), time)) {
+            return sw_fail(error, SW_NOT_READY, "player %" PRIu64 " has not said what it sees",
+                           subject->player);
+        }
+        return SW_OK;
+    case SW_WHEN_CLAIMED:
+        SW_TRY(find_subject(server, asker, query->player, &subject, error));
+        return check_claim(server, subject, *time, error);
+    case SW_WHEN_LATEST:
+        if (query->ago > latest) {
+            return sw_fail(error, SW_INVALID,
+                           "%" PRIu64 " ticks ago is before tick 0: the latest is %" PRIu64,
+                           query->ago, latest);
+        }
+        time->tick = latest - query->ago;
+        break;
+    case SW_WHEN_TIME:
+        if (time->tick > SW_MAX_TICK) {
+            return sw_fail(error, SW_LIMIT, "tick %" PRIu64 " is over the limit of 2^52",
+                           time->tick);
+        }
+        break;
+    default:
+        return sw_fail(error, SW_INVALID, "when: %d is not in the schema", (int)query->when);
+    }
+    return rewinds(query) && asker->role == SW_ROLE_PLAYER
+               ? check_claim(server, asker, *time, error)
+               : SW_OK;
+}
+
+static sw_status answer_water(const sw_server *server, const sw_query *query, sw_answer *answer,
+                              sw_error *error)
+{
+    const sw_water *water = sw_world_water(server->world);
+    const sw_water_id only = query->name[0] ? sw_water_find(water, query->name) : 0;
+    if (query->name[0] && only == 0) {
+        const sw_item *item;
+        SW_TRY(sw_world_need(server->world, SW_ITEM_WATER, query->name, &item, error));
+    }
+    if (query->kind == SW_QUERY_IMMERSIONS &&
+        !(query->radius > 0.0f && query->height >= 2.0f * query->radius &&
+          isfinite(query->height))) {
+        return sw_fail(error, SW_INVALID,
+                       "a capsule needs a radius above 0, and a height of at least twice that");
+    }
+    sw_water_answer(water, answer->time, only, query, answer->items);
+    return SW_OK;
+}
+
+static sw_status answer_rewind(const sw_server *server, const sw_query *query, sw_answer *answer,
+                               sw_error *error)
+{
+    if (query->name[0]) {
+        return sw_fail(error, SW_INVALID, "a query that includes bodies cannot name one water");
+    }
+    sw_hit *hits = answer->items;
+    for (size_t i = 0; i < query->count; i++) {
+        const double *at = query->numbers + i * sw_query_shape_of(query->kind).numbers;
+        SW_TRY(query->kind == SW_QUERY_RAYS ? sw_sim_raycast(server->sim, answer->time, at, at + 3,
+                                                             query->body, &hits[i], error)
+                                            : sw_sim_test_point(server->sim, answer->time, at,
+                                                                query->body, &hits[i], error));
+    }
+    return SW_OK;
+}
+
+static sw_status find_answer(const sw_server *server, const sw_session *session,
+                             const sw_query *query, uint64_t cursor, sw_answer *answer,
+                             sw_error *error)
+{
+    if (query->kind == SW_QUERY_CLIENTS) {
+        SW_TRY(sw_session_need_admin(session, "list the clients", error));
+    }
+    if (query->kind >= SW_QUERY_BODY) {
+        answer->time = (sw_time){.tick = sw_sim_tick(server->sim)};
+        return sw_report(server, query, cursor, answer, error);
+    }
+    SW_TRY(choose_time(server, session, query, &answer->time, error));
+    answer->count = query->kind == SW_QUERY_WIND ? 1 : query->count;
+    answer->provisional = answer->time.tick > sw_water_settled_tick(sw_world_water(server->world));
+    return rewinds(query) ? answer_rewind(server, query, answer, error)
+                          : answer_water(server, query, answer, error);
+}
+
+sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_message *message,
+                             sw_error *error)
+{
+    sw_query query;
+    uint64_t cursor;
+    SW_TRY(sw_query_read(message->body, &query, server->numbers, &cursor, error));
+    SW_TRY(charge(server, session, estimate_work(server, &query), error));
+    sw_answer answer = {.kind = query.kind, .items = server->scratch};
+    SW_TRY(find_answer(server, session, &query, cursor, &answer, error));
+    SW_TRY(sw_answer_write(&server->message, message->id, &answer, sw_world_water(server->world),
+                           error));
+    sw_link_send(session->link, SW_CHANNEL_CONTROL,
+                 (sw_span){server->message.bytes, server->message.size});
+    server->stats.queries++;
+    return SW_OK;
+}
