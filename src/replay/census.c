@@ -1,5 +1,6 @@
 #include "replay/census.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,28 +71,44 @@ sw_status sw_census_read(sw_census *census, sw_reader detail, sw_error *error)
     return SW_OK;
 }
 
-/* A wrong mass soon makes a wrong velocity, and that a wrong pose: name what is furthest upstream.
- */
+/* `a`, but for the one component of velocity or spin in which `b` differs most. */
+static sw_body_state with_largest_change(const sw_body_state *a, const sw_body_state *b)
+{
+    sw_body_state changed = *a;
+    float largest = 0;
+    for (size_t i = 0; i < 6; i++) {
+        sw_body_state trial = *a;
+        float *component = i < 3 ? &trial.velocity[i] : &trial.spin[i - 3];
+        const float other = i < 3 ? b->velocity[i] : b->spin[i - 3];
+        if (fabsf(other - *component) > largest) {
+            largest = fabsf(other - *component);
+            *component = other;
+            changed = trial;
+        }
+    }
+    return changed;
+}
+
+/* `b`, with all that a step derives taken from `a`. */
+static sw_body_state with_motion_of(const sw_body_state *a, const sw_body_state *b)
+{
+    sw_body_state mixed = *b;
+    memcpy(mixed.position, a->position, sizeof mixed.position);
+    memcpy(mixed.rotation, a->rotation, sizeof mixed.rotation);
+    memcpy(mixed.velocity, a->velocity, sizeof mixed.velocity);
+    memcpy(mixed.spin, a->spin, sizeof mixed.spin);
+    mixed.wet = a->wet;
+    mixed.mode = a->mode;
+    return mixed;
+}
+
+/* Within one step a wrong mass makes a wrong velocity, which leaks into the other components and
+ * the pose. This names the field that is furthest upstream. */
 static bool find_cause(const sw_body_state *a, const sw_body_state *b, sw_state_difference *cause)
 {
-    if (!sw_state_differ(a, b, cause)) {
-        return false;
-    }
-    sw_body_state masked = *b;
-    sw_state_difference upstream;
-    memcpy(masked.position, a->position, sizeof masked.position);
-    memcpy(masked.rotation, a->rotation, sizeof masked.rotation);
-    masked.wet = a->wet; /* these follow from the pose */
-    masked.mode = a->mode;
-    if (sw_state_differ(a, &masked, &upstream)) {
-        *cause = upstream;
-    }
-    memcpy(masked.velocity, a->velocity, sizeof masked.velocity);
-    memcpy(masked.spin, a->spin, sizeof masked.spin);
-    if (sw_state_differ(a, &masked, &upstream)) {
-        *cause = upstream;
-    }
-    return true;
+    const sw_body_state settings = with_motion_of(a, b), velocity = with_largest_change(a, b);
+    return sw_state_differ(a, &settings, cause) || sw_state_differ(a, &velocity, cause) ||
+           sw_state_differ(a, b, cause);
 }
 
 /* One of the entries may be NULL. */
