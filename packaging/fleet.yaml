@@ -1,0 +1,58 @@
+# An Agones fleet of Seaway servers. Build and push packaging/Containerfile, name it below, then:
+#   seaway token --new-key seaway.key
+#   kubectl create secret generic seaway-key --from-file=key=seaway.key
+#   kubectl apply -f packaging/fleet.yaml
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: seaway
+spec:
+  replicas: 2
+  template:
+    spec:
+      ports:
+        - name: game
+          portPolicy: Dynamic
+          containerPort: 7447
+          protocol: UDP
+      health:
+        initialDelaySeconds: 30
+        periodSeconds: 5
+        failureThreshold: 3
+      template:
+        metadata:
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "7448"
+        spec:
+          securityContext:
+            fsGroup: 7447
+          containers:
+            - name: seaway
+              image: registry.example.com/seaway:1.0.0
+              args:
+                - /usr/share/seaway/worlds/demo.yaml
+                - --listen=0.0.0.0:7447
+                - --http=0.0.0.0:7448
+                - --key-file=/etc/seaway/key
+                - --record=/var/lib/seaway/session.swr
+                - --continue
+                - --rotate-seconds=3600
+                - --log-json
+              resources:
+                requests: {cpu: "1", memory: 256Mi}
+                limits: {memory: 1Gi}
+              securityContext:
+                runAsNonRoot: true
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: key, mountPath: /etc/seaway, readOnly: true}
+                - {name: recordings, mountPath: /var/lib/seaway}
+          volumes:
+            - name: key
+              secret: {secretName: seaway-key, defaultMode: 0440}
+            # Recordings here go with the pod. Use a volume that outlives it to keep them.
+            - name: recordings
+              emptyDir: {}
