@@ -1,0 +1,153 @@
+/* Prints hashes of a world's compiled content, its water and its free bodies, for
+ * scripts/cross-check to compare between builds. It fails if two instruction sets disagree. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "content/world.h"
+#include "kernel/body/state.h"
+#include "kernel/body/step.h"
+#include "kernel/error.h"
+#include "kernel/random.h"
+#include "kernel/water/define.h"
+
+enum { POINTS = 509, RAYS = 40, STEPS = 300, MOST_BODIES = 64 };
+enum { CONTENT, HEIGHTS, SAMPLES, DISPLACEMENTS, IMMERSIONS, HITS, BODIES, HASH_COUNT };
+
+static const char *const names[HASH_COUNT] = {"content",    "heights", "samples", "displacements",
+                                              "immersions", "hits",    "bodies"};
+
+/* The sign of a NaN is not promised. A float widens exactly. */
+static void add(uint64_t *hash, double value)
+{
+    uint64_t bits = 0;
+    if (!isnan(value)) {
+        memcpy(&bits, &value, sizeof bits);
+    }
+    sw_random mixer = {*hash ^ bits};
+    *hash = sw_random_next(&mixer);
+}
+
+static void add_samples(uint64_t *hash, const sw_sample *samples)
+{
+    for (const sw_sample *sample = samples; sample < samples + POINTS; sample++) {
+        add(hash, sample->height);
+        add(hash, sample->bed);
+        add(hash, sample->water * 16.0 + sample->flags);
+        for (int axis = 0; axis < 3; axis++) {
+            add(hash, sample->normal[axis]);
+            add(hash, sample->velocity[axis]);
+        }
+    }
+}
+
+static void hash_water(const sw_water *water, sw_time time, uint64_t hashes[HASH_COUNT])
+{
+    static double xz[2 * POINTS], xyz[3 * POINTS], numbers[3 * POINTS];
+    static sw_sample samples[POINTS];
+    static float shares[POINTS];
+    sw_random random = {time.tick};
+    for (size_t i = 0; i < POINTS; i++) {
+        const double reach = i < POINTS - 100 ? 200 : 999000;
+        xyz[3 * i] = xz[2 * i] = sw_random_between(&random, -reach, reach);
+        xyz[3 * i + 1] = sw_random_between(&random, -4, 4);
+        xyz[3 * i + 2] = xz[2 * i + 1] = sw_random_between(&random, -reach, reach) / 4;
+    }
+    sw_water_heights(water, time, 0, xz, POINTS, numbers);
+    sw_water_immersions(water, time, 0, xyz, POINTS, 0.3f, 1.8f, shares);
+    for (size_t i = 0; i < POINTS; i++) {
+        add(&hashes[HEIGHTS], numbers[i]);
+        add(&hashes[IMMERSIONS], shares[i]);
+    }
+    sw_water_columns(water, time, 0, xz, POINTS, samples);
+    add_samples(&hashes[SAMPLES], samples);
+    sw_water_points(water, time, 0, xyz, POINTS, samples);
+    add_samples(&hashes[SAMPLES], samples);
+    sw_water_displace(water, time, 0, xz, POINTS, numbers);
+    for (size_t i = 0; i < SW_COUNT(numbers); i++) {
+        add(&hashes[DISPLACEMENTS], numbers[i]);
+    }
+    sw_hit hits[RAYS];
+    sw_water_raycast(water, time, 0, xyz, RAYS, hits);
+    for (size_t i = 0; i < RAYS; i++) {
+        add(&hashes[HITS], hits[i].kind);
+        add(&hashes[HITS], hits[i].distance);
+    }
+}
+
+static void place(const sw_world *world, const sw_spawn *spawn, sw_body_state *state)
+{
+    *state = sw_state_default(sw_world_find_model(world, spawn->model));
+    memcpy(state->position, spawn->position, sizeof state->position);
+    memcpy(state->rotation, spawn->rotation, sizeof state->rotation);
+    memcpy(state->velocity, spawn->velocity, sizeof state->velocity);
+    memcpy(state->spin, spawn->spin, sizeof state->spin);
+    state->controls = spawn->controls;
+    state->motion = (uint8_t)spawn->motion;
+}
+
+static uint64_t hash_bodies(const sw_world *world)
+{
+    static sw_body_state states[2][MOST_BODIES];
+    static sw_step_report reports[MOST_BODIES];
+    const sw_scene *scene = sw_world_scene(world);
+    const size_t count = scene->body_count < MOST_BODIES ? scene->body_count : MOST_BODIES;
+    for (size_t i = 0; i < count; i++) {
+        place(world, &scene->bodies[i].spawn, &states[0][i]);
+    }
+    uint64_t hash = 0;
+    for (uint64_t tick = 0; tick < STEPS; tick++) {
+        const sw_body_state *from = states[tick % 2];
+        sw_body_state *to = states[1 - tick % 2];
+        sw_step_job jobs[MOST_BODIES];
+        for (size_t i = 0; i < count; i++) {
+            jobs[i] = (sw_step_job){.model = sw_world_model(world, from[i].model),
+                                    .from = &from[i],
+                                    .to = &to[i],
+                                    .report = &reports[i]};
+        }
+        sw_step_bodies(&(sw_step){sw_world_water(world), sw_world_settings(world), tick}, jobs,
+                       count);
+        for (size_t i = 0; i < count; i++) {
+            uint8_t packed[SW_STATE_MAX_BYTES];
+            hash = XXH3_64bits_withSeed(packed, sw_state_pack(&to[i], packed), hash);
+        }
+    }
+    return hash;
+}
+
+static void hash_world(sw_world *world, sw_isa isa, uint64_t hashes[HASH_COUNT])
+{
+    static const sw_time times[] = {{0, 0}, {40, 1}, {130, 40000}, {900, 65535}, {1ULL << 33, 7}};
+    sw_water_use_isa((sw_water *)sw_world_water(world), isa);
+    hashes[CONTENT] = sw_world_hash(world, sw_world_item_count(world));
+    for (size_t i = 0; i < SW_COUNT(times); i++) {
+        hash_water(sw_world_water(world), times[i], hashes);
+    }
+    hashes[BODIES] = hash_bodies(world);
+}
+
+int main(int argc, char **argv)
+{
+    sw_world *world;
+    sw_error error = {.message = "usage: hashes WORLD"};
+    if (argc != 2 || sw_world_load(argv[1], &world, &error) != SW_OK) {
+        fprintf(stderr, "%s\n", error.message);
+        return 2;
+    }
+    uint64_t baseline[HASH_COUNT] = {0}, best[HASH_COUNT] = {0};
+    hash_world(world, SW_ISA_BASELINE, baseline);
+    hash_world(world, sw_isa_best(), best);
+    sw_world_destroy(world);
+
+    fputs(sw_isa_best() == SW_ISA_AVX2 ? "baseline and AVX2" : "baseline", stderr);
+    printf("revision %" PRIu32 "\n", sw_simulation_revision());
+    for (size_t i = 0; i < HASH_COUNT; i++) {
+        printf("%s %016" PRIx64 "%s\n", names[i], baseline[i],
+               baseline[i] == best[i] ? "" : ", but not with AVX2");
+    }
+    return memcmp(baseline, best, sizeof best) != 0;
+}
