@@ -1,0 +1,167 @@
+#include <inttypes.h>
+
+#include "cli/cli.h"
+#include "cli/output.h"
+#include "content/items.h"
+#include "kernel/water/define.h"
+
+typedef struct request {
+    const char *world;
+    bool json;
+} request;
+
+enum { JSON = 0x100, MOST_LISTED = 24 };
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    request *r = state->input;
+    switch (key) {
+    case JSON:
+        r->json = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        r->world = text;
+        return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "give a world file");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static void describe_sea(const sw_sea_def *sea)
+{
+    double variance = 0.0;
+    for (uint32_t i = 0; i < sea->wave_count; i++) {
+        variance += sea->waves[i].amplitude * sea->waves[i].amplitude / 2.0;
+    }
+    printf("%u wave%s, significant height %.2f m", sea->wave_count, sea->wave_count == 1 ? "" : "s",
+           4.0 * sqrt(variance));
+}
+
+static void describe_model(const sw_model *model)
+{
+    static const char *const floats_by[] = {[SW_FLOAT_NONE] = "nothing",
+                                            [SW_FLOAT_HULL] = "its hull",
+                                            [SW_FLOAT_PONTOONS] = "pontoons",
+                                            [SW_FLOAT_COLUMN] = "a column"};
+    printf("%.6g kg, %.4g m3, floats by %s", model->mass, model->def->geometry.volume,
+           floats_by[model->float_mode]);
+    const sw_geometry *geometry = &model->def->geometry;
+    if (geometry->reduction.triangles > 0) {
+        printf(", reduced from %u to %u triangles (displacement within %.2g%%, righting arm within "
+               "%.2g m)",
+               geometry->reduction.triangles, geometry->hull.triangle_count,
+               geometry->reduction.volume_error * 100.0, geometry->reduction.arm_error);
+    }
+}
+
+static void describe(const sw_item *item)
+{
+    printf("  %-8s %016" PRIx64 "  %s%s", sw_item_kind_name(item->kind), item->id, item->name,
+           item->name[0] ? ": " : "");
+    if (item->kind == SW_ITEM_SEA) {
+        describe_sea(item->value);
+    } else if (item->kind == SW_ITEM_MODEL) {
+        describe_model(item->value);
+    } else if (item->kind == SW_ITEM_TERRAIN) {
+        const sw_terrain *terrain = item->value;
+        printf("%u x %u samples over %g x %g m", terrain->columns, terrain->rows,
+               terrain->max[0] - terrain->min[0], terrain->max[2] - terrain->min[2]);
+    } else {
+        const sw_basin_def *basin = item->value;
+        printf("%s%s%s", sw_basin_kinds[basin->kind], basin->sea[0] ? ", sea " : "", basin->sea);
+    }
+    putchar('\n');
+}
+
+static void print_table(const char *path, const sw_world *world)
+{
+    size_t counts[SW_ITEM_KIND_END] = {0};
+    printf("%s: a valid world at %u Hz\n", path, sw_world_tick_rate(world));
+    for (size_t i = 0; i < sw_world_item_count(world); i++) {
+        const sw_item *item = sw_world_item(world, i);
+        const bool listed = item->kind != SW_ITEM_SETTINGS && item->kind != SW_ITEM_CHANGE;
+        if (++counts[item->kind] <= MOST_LISTED && listed) {
+            describe(item);
+        } else if (counts[item->kind] == MOST_LISTED + 1 && listed) {
+            printf("  %-8s ...\n", sw_item_kind_name(item->kind));
+        }
+    }
+    const sw_scene *scene = sw_world_scene(world);
+    printf("seas %zu, waters %zu, timeline entries %zu, models %zu, bodies %u, joints %u\n",
+           counts[SW_ITEM_SEA], counts[SW_ITEM_WATER], counts[SW_ITEM_CHANGE],
+           counts[SW_ITEM_MODEL], scene->body_count, scene->joint_count);
+}
+
+static void print_json(const sw_world *world, json_t *split_joints)
+{
+    json_t *content = json_array();
+    for (size_t i = 0; i < sw_world_item_count(world); i++) {
+        const sw_item *item = sw_world_item(world, i);
+        if (item->kind != SW_ITEM_CHANGE) {
+            json_array_append_new(content,
+                                  json_pack("{ss ss so}", "kind", sw_item_kind_name(item->kind),
+                                            "name", item->name, "id", cli_json_hash(item->id)));
+        }
+    }
+    json_t *warnings = json_array();
+    for (size_t i = 0; sw_world_warning(world, i); i++) {
+        json_array_append_new(warnings, json_string(sw_world_warning(world, i)));
+    }
+    const sw_scene *scene = sw_world_scene(world);
+    cli_print_json(
+        json_pack("{si so so si si sO so}", "tick_rate", (int)sw_world_tick_rate(world),
+                  "content_hash", cli_json_hash(sw_world_hash(world, sw_world_item_count(world))),
+                  "content", content, "bodies", (int)scene->body_count, "joints",
+                  (int)scene->joint_count, "split_joints", split_joints, "warnings", warnings));
+}
+
+/* Warns of each joint that crosses islands, and returns the pairs of names. */
+static json_t *report_split_joints(const char *path, const sw_sim *sim)
+{
+    json_t *pairs = json_array();
+    sw_joint joint;
+    for (size_t cursor = 0; sw_sim_next_joint(sim, &cursor, &joint);) {
+        sw_body ends[2];
+        if (joint.crosses_islands && sw_sim_body(sim, joint.bodies[0], &ends[0], NULL) == SW_OK &&
+            sw_sim_body(sim, joint.bodies[1], &ends[1], NULL) == SW_OK) {
+            fprintf(
+                stderr,
+                "warning: %s: the joint between \"%s\" and \"%s\" crosses islands, so each side "
+                "is solved against a ghost one tick behind; pin both to one region, or unpin one\n",
+                path, ends[0].name, ends[1].name);
+            json_array_append_new(pairs, json_pack("[ss]", ends[0].name, ends[1].name));
+        }
+    }
+    return pairs;
+}
+
+int cli_check(int argc, char **argv)
+{
+    static const struct argp_option options[] = {
+        {"json", JSON, NULL, 0, "Print one JSON object", 0}, {0}};
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "WORLD",
+        .doc = "Validate a world file, and list its content with each piece's ID."};
+    request r = {0};
+    sw_flags_parse(&argp, argc, argv, &r);
+
+    sw_error error;
+    sw_sim *sim;
+    if (cli_load_sim(r.world, NULL, &sim, &error) != SW_OK) {
+        return cli_fail(&error);
+    }
+    json_t *split_joints = report_split_joints(r.world, sim);
+    if (r.json) {
+        print_json(sw_sim_world(sim), split_joints);
+    } else {
+        print_table(r.world, sw_sim_world(sim));
+    }
+    json_decref(split_joints);
+    sw_sim_destroy(sim);
+    return SW_EXIT_DONE;
+}

@@ -1,0 +1,139 @@
+#include <inttypes.h>
+#include <seaway/record.h>
+
+#include "cli/cli.h"
+#include "cli/output.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "server/events.h"
+
+typedef struct request {
+    const char *world, *record;
+    uint64_t ticks, every;
+    bool has_ticks;
+    sw_sim_def sim;
+    sw_record_def recording;
+    cli_body_lines lines;
+} request;
+
+enum { TICKS = 0x100, EVERY, START_TICK, THREADS, RECORD, OVERWRITE, FULL_DETAIL, JSON };
+
+static const struct argp_option options[] = {
+    {"ticks", TICKS, "N", 0, "How many steps to take", 0},
+    {"every", EVERY, "K", 0, "Also print the bodies at ticks divisible by K", 0},
+    {"start-tick", START_TICK, "N", 0, "Place the world's bodies at this tick (default 0)", 0},
+    {"threads", THREADS, "N", 0, "Worker threads (default 1); results do not depend on it", 0},
+    {"record", RECORD, "FILE", 0, "Write a recording", 0},
+    {"overwrite", OVERWRITE, NULL, 0, "Replace the recording if it exists", 0},
+    {"full-detail", FULL_DETAIL, NULL, 0, "Record every body at every tick", 0},
+    {"json", JSON, NULL, 0, "Print one JSON object a line", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    request *r = state->input;
+    switch (key) {
+    case TICKS:
+        r->ticks = sw_flag_integer(state, "--ticks", text, 0, SW_MAX_TICK);
+        r->has_ticks = true;
+        return 0;
+    case EVERY:
+        r->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
+        return 0;
+    case START_TICK:
+        r->sim.start_tick = sw_flag_integer(state, "--start-tick", text, 0, SW_MAX_TICK);
+        return 0;
+    case THREADS:
+        r->sim.threads = (uint32_t)sw_flag_integer(state, "--threads", text, 1, 64);
+        return 0;
+    case RECORD:
+        r->record = text;
+        return 0;
+    case OVERWRITE:
+        r->recording.overwrite = true;
+        return 0;
+    case FULL_DETAIL:
+        r->recording.full_detail = true;
+        return 0;
+    case JSON:
+        r->lines.json = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        r->world = text;
+        return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
+    case ARGP_KEY_END:
+        if (!r->world || !r->has_ticks) {
+            argp_error(state, "give a world file and --ticks");
+        }
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static void print_bodies(request *r, const sw_sim *sim)
+{
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+        cli_print_body(&r->lines, sw_sim_tick(sim), &body);
+    }
+}
+
+static sw_status run(request *r, sw_sim *sim, sw_error *error)
+{
+    cli_progress progress = {.what = "simulating"};
+    sw_status status = SW_OK;
+    for (uint64_t done = 0; status == SW_OK && done < r->ticks; done++) {
+        if (r->every > 0 && sw_sim_tick(sim) % r->every == 0) {
+            cli_progress_clear(&progress);
+            print_bodies(r, sim);
+        }
+        status = sw_sim_step(sim, error);
+        sw_log_events(sim);
+        cli_progress_show(&progress, done, r->ticks);
+    }
+    cli_progress_clear(&progress);
+    return status;
+}
+
+static sw_status simulate(request *r, sw_sim *sim, sw_error *error)
+{
+    sw_recorder *recorder = NULL;
+    if (r->record) {
+        SW_TRY(sw_recorder_start(sim, r->record, &r->recording, &recorder, error));
+    }
+    const sw_status status = run(r, sim, error);
+    SW_TRY(sw_recorder_stop(recorder, error));
+    SW_TRY(status);
+
+    print_bodies(r, sim);
+    if (r->lines.json) {
+        cli_print_json(json_pack("{sI so}", "tick", (json_int_t)sw_sim_tick(sim), "hash",
+                                 cli_json_hash(sw_sim_hash(sim))));
+    } else {
+        printf("tick %" PRIu64 ", hash %016" PRIx64 "\n", sw_sim_tick(sim), sw_sim_hash(sim));
+    }
+    return SW_OK;
+}
+
+int cli_simulate(int argc, char **argv)
+{
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "WORLD --ticks N",
+        .doc = "Run a world offline, flat out, and print its bodies and its hash at the end."};
+    request r = {.sim = sw_sim_def_default(), .recording = sw_record_def_default()};
+    r.recording.offline = true;
+    sw_flags_parse(&argp, argc, argv, &r);
+
+    sw_error error;
+    sw_sim *sim;
+    if (cli_load_sim(r.world, &r.sim, &sim, &error) != SW_OK) {
+        return cli_fail(&error);
+    }
+    const sw_status status = simulate(&r, sim, &error);
+    sw_sim_destroy(sim);
+    return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
+}

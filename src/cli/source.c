@@ -1,0 +1,225 @@
+#include "cli/source.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "cli/output.h"
+#include "content/world.h"
+#include "kernel/bounds.h"
+#include "server/water_query.h"
+
+enum { WORLD = 0x200, RECORDING, TICK, AGO, FRACTION, WATER };
+
+static const struct argp_option options[] = {
+    {"world", WORLD, "FILE", 0, "Answer from a world file", 0},
+    {"recording", RECORDING, "FILE", 0, "Answer from a recording", 0},
+    {"tick", TICK, "T", 0,
+     "The tick (default: 0 for a world, the latest for a server, the last for a recording)", 0},
+    {"ago", AGO, "N", 0, "N ticks before the default", 0},
+    {"fraction", FRACTION, "F", 0, "Add F parts of a tick, 0 to 65535", 0},
+    {"water", WATER, "NAME", 0, "Answer for this water alone", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    cli_source *source = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &source->remote;
+        return 0;
+    case WORLD:
+        source->world_path = text;
+        return 0;
+    case RECORDING:
+        source->recording_path = text;
+        return 0;
+    case TICK:
+        source->time.tick = sw_flag_integer(state, "--tick", text, 0, SW_MAX_TICK);
+        source->has_tick = true;
+        return 0;
+    case AGO:
+        source->ago = sw_flag_integer(state, "--ago", text, 0, SW_MAX_TICK);
+        source->has_ago = true;
+        return 0;
+    case FRACTION:
+        source->time.fraction = (uint16_t)sw_flag_integer(state, "--fraction", text, 0, UINT16_MAX);
+        return 0;
+    case WATER:
+        sw_flag_name(state, "--water", text, source->water);
+        return 0;
+    case ARGP_KEY_END:
+        if (!!source->remote.server + !!source->world_path + !!source->recording_path > 1) {
+            argp_error(state, "give only one of --server, --world and --recording");
+        }
+        if (source->has_tick && source->has_ago) {
+            argp_error(state, "give --tick or --ago, not both");
+        }
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child children[] = {{.argp = &cli_remote_argp}, {0}};
+const struct argp cli_source_argp = {
+    .options = options, .parser = parse_option, .children = children};
+
+static bool is_remote(const cli_source *source)
+{
+    return !source->world_path && !source->recording_path;
+}
+
+static sw_status open_recording(cli_source *source, sw_error *error)
+{
+    SW_TRY(sw_recording_open(source->recording_path, &source->recording, error));
+    const char *warning;
+    for (size_t i = 0; (warning = sw_recording_warning(source->recording, i)); i++) {
+        fprintf(stderr, "warning: %s\n", warning);
+    }
+    return sw_recording_world(source->recording, &source->world, error);
+}
+
+sw_status cli_source_open(cli_source *source, sw_error *error)
+{
+    if (is_remote(source)) {
+        return cli_remote_connect(&source->remote, SW_FOLLOW_NOTHING, &source->client, error);
+    }
+    SW_TRY(source->world_path ? cli_load_world(source->world_path, &source->world, error)
+                              : open_recording(source, error));
+    const uint64_t usual =
+        source->recording ? sw_recording_describe(source->recording)->last_tick : 0;
+    if (source->ago > usual) {
+        return sw_fail(error, SW_INVALID,
+                       "--ago %" PRIu64 " counts back from tick %" PRIu64
+                       ", past tick 0; use --tick",
+                       source->ago, usual);
+    }
+    source->time.tick = source->has_tick ? source->time.tick : usual - source->ago;
+    const sw_item *item;
+    return source->water[0]
+               ? sw_world_need(source->world, SW_ITEM_WATER, source->water, &item, error)
+               : SW_OK;
+}
+
+static sw_status ask_server(cli_source *source, sw_query *query, void *answers, size_t answer_size,
+                            sw_error *error)
+{
+    query->when = source->has_tick ? SW_WHEN_TIME : SW_WHEN_LATEST;
+    query->ago = source->ago;
+    sw_reply reply;
+    SW_TRY(cli_remote_ask(source->client, query, &reply, error));
+    const size_t expected = query->kind == SW_QUERY_WIND ? 1 : query->count;
+    if (reply.count != expected) {
+        return sw_fail(error, SW_MALFORMED, "the server gave %zu answers to %zu questions",
+                       reply.count, expected);
+    }
+    memcpy(answers, reply.answers, expected * answer_size);
+    source->time = reply.time;
+    source->has_tick = true;
+    return SW_OK;
+}
+
+static sw_status simulate_world(cli_source *source, uint64_t tick, sw_error *error)
+{
+    /* With no bodies there is nothing to step, and any tick is as near as the first. */
+    sw_sim_def def = sw_sim_def_default();
+    def.start_tick = sw_world_scene(source->world)->body_count == 0 ? source->time.tick : 0;
+    sw_world *world;
+    SW_TRY(sw_world_load(source->world_path, &world, error));
+    SW_TRY(sw_sim_create(world, &def, &source->sim, error));
+    cli_progress progress = {.what = "simulating up to the tick"};
+    sw_status status = SW_OK;
+    while (status == SW_OK && sw_sim_tick(source->sim) < tick) {
+        status = sw_sim_step(source->sim, error);
+        cli_progress_show(&progress, sw_sim_tick(source->sim), tick);
+    }
+    cli_progress_clear(&progress);
+    return status;
+}
+
+/* A simulation whose rewind window holds the source's time. */
+static sw_status reach_time(cli_source *source, const sw_sim **sim, sw_error *error)
+{
+    const uint64_t tick = source->time.tick + (source->time.fraction > 0);
+    if (source->world_path) {
+        SW_TRY(simulate_world(source, tick, error));
+        *sim = source->sim;
+        return SW_OK;
+    }
+    SW_TRY(sw_player_create(source->recording, NULL, &source->player, error));
+    SW_TRY(sw_player_seek(source->player, tick, 1, error));
+    *sim = sw_player_sim(source->player);
+    return sw_player_check(source->player, error);
+}
+
+static sw_status ask_bodies(cli_source *source, const sw_query *query, sw_hit *hits,
+                            sw_error *error)
+{
+    const sw_sim *sim;
+    SW_TRY(reach_time(source, &sim, error));
+    for (size_t i = 0; i < query->count; i++) {
+        const double *ray = query->numbers + 6 * i;
+        SW_TRY(query->kind == SW_QUERY_RAYS
+                   ? sw_sim_raycast(sim, source->time, ray, ray + 3, query->body, &hits[i], error)
+                   : sw_sim_test_point(sim, source->time, query->numbers + 3 * i, query->body,
+                                       &hits[i], error));
+    }
+    return SW_OK;
+}
+
+sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size_t answer_size,
+                         sw_error *error)
+{
+    const bool of_bodies = query.kind == SW_QUERY_RAYS || query.kind == SW_QUERY_POINT_TESTS;
+    query.time = source->time;
+    if (!of_bodies) {
+        memcpy(query.name, source->water, SW_NAME_SIZE);
+    }
+    if (is_remote(source)) {
+        return ask_server(source, &query, answers, answer_size, error);
+    }
+    if (of_bodies) {
+        return ask_bodies(source, &query, answers, error);
+    }
+    const sw_water *water = sw_world_water(source->world);
+    sw_water_answer(water, source->time, sw_water_find(water, source->water), &query, answers);
+    return SW_OK;
+}
+
+const char *cli_source_water_name(const cli_source *source, sw_water_id water)
+{
+    return is_remote(source) ? sw_client_water_name(source->client, water)
+                             : sw_water_name(sw_world_water(source->world), water);
+}
+
+int cli_source_finish(cli_source *source, sw_status status, const sw_error *error)
+{
+    if (source->client) {
+        sw_client_destroy(source->client);
+    }
+    if (source->player) {
+        sw_player_destroy(source->player);
+    }
+    if (source->recording) {
+        sw_recording_close(source->recording);
+    }
+    if (source->sim) {
+        sw_sim_destroy(source->sim);
+    }
+    sw_world_destroy(source->world);
+    if (status == SW_OK) {
+        return SW_EXIT_DONE;
+    }
+    return is_remote(source) ? cli_fail_remote(error) : cli_fail(error);
+}
+
+const char *cli_hit_name(sw_hit_kind kind)
+{
+    static const char *const names[] = {[SW_HIT_WATER] = "water",
+                                        [SW_HIT_TERRAIN] = "terrain",
+                                        [SW_HIT_BODY] = "body",
+                                        [SW_HIT_INTERIOR] = "interior"};
+    return (size_t)kind < SW_COUNT(names) ? names[kind] : NULL;
+}

@@ -1,0 +1,44 @@
+/* Where `query` and `raycast` get their answers: a server, a world file or a recording. */
+#ifndef SW_CLI_SOURCE_H
+#define SW_CLI_SOURCE_H
+
+#include "cli/remote.h"
+#include "replay/player.h"
+
+/* Starts zeroed. */
+typedef struct cli_source {
+    cli_remote remote;
+    const char *world_path, *recording_path;
+    char water[SW_NAME_SIZE];
+    uint64_t ago;
+    bool has_ago;
+    bool has_tick; /* a server's first answer fixes the tick for the later ones */
+    sw_time time;
+
+    sw_client *client;
+    sw_world *world;
+    sw_recording *recording;
+    sw_player *player;
+    sw_sim *sim;
+} cli_source;
+
+/* The source, time and --water options, as a child parser whose input is a cli_source. */
+extern const struct argp cli_source_argp;
+
+sw_status cli_source_open(cli_source *source, sw_error *error);
+
+/* Answers a query about water, or a ray or point test, at the source's time. `answers` has room
+ * for one answer of `answer_size` bytes to each item. */
+sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size_t answer_size,
+                         sw_error *error);
+
+/* NULL for no water. */
+const char *cli_source_water_name(const cli_source *source, sw_water_id water);
+
+/* Closes the source, reports `error` if `status` is a failure, and returns the exit status. */
+int cli_source_finish(cli_source *source, sw_status status, const sw_error *error);
+
+/* "water", "terrain", "body" or "interior"; NULL for nothing. */
+const char *cli_hit_name(sw_hit_kind kind);
+
+#endif
