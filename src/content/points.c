@@ -92,7 +92,8 @@ static int axis_of(const char *cell)
     return letter >= 'x' && letter <= 'z' && alone ? letter - 'x' : NO_COLUMN;
 }
 
-static bool read_heading(table *t, const cells *line)
+/* Takes the columns from a line of words, if it names x and one more axis. */
+static sw_status read_heading(table *t, const cells *line, bool *is_heading, sw_error *error)
 {
     int columns[3] = {NO_COLUMN, NO_COLUMN, NO_COLUMN};
     for (size_t i = line->count; i-- > 0;) {
@@ -100,11 +101,27 @@ static bool read_heading(table *t, const cells *line)
             columns[axis_of(line->text[i])] = (int)i;
         }
     }
-    if (t->kind != SW_ROWS_POINTS || columns[0] == NO_COLUMN || columns[2] == NO_COLUMN) {
-        return false;
+    *is_heading = t->kind == SW_ROWS_POINTS && columns[0] != NO_COLUMN &&
+                  (columns[1] != NO_COLUMN || columns[2] != NO_COLUMN);
+    if (!*is_heading) {
+        return SW_OK;
     }
     memcpy(t->columns, columns, sizeof columns);
-    return true;
+    return columns[2] != NO_COLUMN
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "the heading has no z; y is up, so a column is x,z");
+}
+
+/* A spreadsheet's error values, such as #N/A and #DIV/0!, also start with '#'. */
+static bool is_comment(const char *text)
+{
+    if (text[0] != '#') {
+        return false;
+    }
+    const size_t length = strspn(text, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return length < 3 || !text[length] || !strchr(",;|\t ", text[length]) ||
+           !(strchr("!?", text[length - 1]) || strncmp(text, "#N/A", 4) == 0 ||
+             (text[length - 1] == '#' && text[length] != ' '));
 }
 
 /* A title or a heading has no cell that even starts like a number. */
@@ -190,13 +207,21 @@ static sw_status read_in_order(table *t, const cells *line, sw_row *row, sw_erro
 static sw_status read_line(table *t, const char *text, sw_rows *rows, sw_error *error)
 {
     text += strspn(text, " ");
-    if (text[0] == '#') {
+    if (is_comment(text)) {
         return SW_OK;
     }
     cells line;
     SW_TRY(split(text, &line, error));
-    if (line.count == 0 || (is_words(&line) && (read_heading(t, &line) || !t->has_data))) {
+    if (line.count == 0) {
         return SW_OK;
+    }
+    if (is_words(&line)) {
+        const bool is_title = !t->has_data && t->columns[0] == NO_COLUMN;
+        bool is_heading;
+        SW_TRY(read_heading(t, &line, &is_heading, error));
+        if (is_heading || is_title) {
+            return SW_OK;
+        }
     }
     t->has_data = true;
     sw_row row = {0};

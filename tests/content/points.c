@@ -43,6 +43,9 @@ static const struct {
     {"2e6,0\n", "beyond the limit of 1,000 km"},
     {"x,z\n1,\n", "p.csv:2: no value under the heading z"},
     {"x,z\n", "no numbers"},
+    {"1,2\n#N/A,4\n", "p.csv:2: \"#N/A\" is not a plain number"},
+    {"x,z\n#DIV/0!,#DIV/0!\n1,2\n", "p.csv:2: "},
+    {"x,y\n1,2\n", "p.csv:1: the heading has no z"},
 };
 
 TEST_LOOP(a_doubtful_line_is_refused_by_number, SW_COUNT(refusals))
