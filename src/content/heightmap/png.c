@@ -5,6 +5,9 @@
 
 #include "content/heightmap/formats.h"
 
+/* Paint programs dither a grey gradient by channel, by up to this many levels of 255. */
+enum { DITHER = 2 };
+
 typedef struct decoder {
     const sw_heightmap_file *file;
     sw_reader reader;
@@ -76,7 +79,8 @@ static void read_row(decoder *self, uint16_t *samples, size_t first, size_t step
     const uint8_t *pixel = self->row;
     for (size_t column = first; column < columns; column += step, pixel += self->pixel_bytes) {
         samples[column] = (uint16_t)(width == 2 ? pixel[0] << 8 | pixel[1] : pixel[0]);
-        if (self->has_colour && (pixel[0] != pixel[width] || pixel[0] != pixel[2 * width])) {
+        if (self->has_colour &&
+            (abs(pixel[0] - pixel[width]) > DITHER || abs(pixel[0] - pixel[2 * width]) > DITHER)) {
             self->channels_differ = true;
         }
     }

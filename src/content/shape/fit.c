@@ -231,17 +231,16 @@ sw_status sw_hull_fit(sw_mesh *hull, const sw_mesh *original, sw_error *error)
     return ready ? SW_OK : sw_fail_memory(error);
 }
 
-sw_v3 sw_hull_long_axis(const sw_mesh *hull)
+sw_v3 sw_long_axis(double x_length, double z_length)
 {
-    const sw_extent extent = sw_mesh_extent(hull);
-    const sw_v3 size = sw_v3_sub(extent.max, extent.min);
-    return size.z > 1.01 * size.x ? (sw_v3){0, 0, 1} : (sw_v3){1, 0, 0};
+    return z_length > 1.01 * x_length ? (sw_v3){0, 0, 1} : (sw_v3){1, 0, 0};
 }
 
 sw_reduction sw_hull_compare(const sw_mesh *hull, const sw_mesh *original)
 {
     static const double heels[] = {-55, -25, 0, 25, 55}, shares[] = {0.2, 0.4, 0.6, 0.8};
-    const sw_v3 axis = sw_hull_long_axis(hull);
+    const sw_extent extent = sw_mesh_extent(hull);
+    const sw_v3 axis = sw_long_axis(extent.max.x - extent.min.x, extent.max.z - extent.min.z);
     const double volume = sw_mesh_solid(hull).volume;
     double volume_error = 0.0, arm_error = 0.0;
     for (size_t i = 0; i < SW_COUNT(heels) * SW_COUNT(shares); i++) {

@@ -12,6 +12,6 @@ sw_status sw_hull_fit(sw_mesh *hull, const sw_mesh *original, sw_error *error);
 sw_reduction sw_hull_compare(const sw_mesh *hull, const sw_mesh *original);
 
 /* The level axis that a hull heels about: x, or z if it is longer that way. */
-sw_v3 sw_hull_long_axis(const sw_mesh *hull);
+sw_v3 sw_long_axis(double x_length, double z_length);
 
 #endif

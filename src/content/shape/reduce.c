@@ -295,6 +295,9 @@ static void collapse_cheapest(pass *self, uint32_t limit, bool *lossy)
         const uint32_t a = sw_side_from(self->mesh, edge.index);
         const uint32_t b = sw_side_to(self->mesh, edge.index);
         if (sw_mesh_is_dropped(self->mesh, edge.index / 3) || self->locked[a] || self->locked[b]) {
+            /* The spokes of one hub must not fill the window. */
+            window += (valence(self, a) > BUSY_VERTEX || valence(self, b) > BUSY_VERTEX) &&
+                      self->caution != REFUSE_SURPRISES && window + 1 < self->edge_count;
             continue;
         }
         uint64_t most = 0;

@@ -167,7 +167,9 @@ static size_t find_junctions(const seams *self, uint32_t side, int64_t *tests_le
         const uint32_t vertex = self->vertices[i].index;
         const sw_v3 point = mesh->vertices[vertex];
         const double t = sw_v3_dot(sw_v3_sub(point, from), edge) / sw_v3_dot(edge, edge);
-        if (t > 0.0 && t < 1.0 && vertex != sw_side_to(mesh, side) &&
+        /* One very near an end is left to be merged with it. */
+        const double clearance = sw_min(WIDEST_GAP * self->size, self->shortest[vertex] / 4);
+        if (sw_min(t, 1.0 - t) * sw_v3_length(edge) > clearance &&
             sw_v3_distance(point, sw_v3_along(from, edge, t)) < SEAM_WIDTH * self->size) {
             found[count++] = (sw_keyed){(uint64_t)(t * 0x1p24), vertex};
         }

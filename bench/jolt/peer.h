@@ -1,0 +1,43 @@
+/* Floating crates in Jolt, on one thread. scripts/jolt-peer builds this as a shared object of its
+ * own, so that nothing else needs Jolt or a C++ compiler. */
+#ifndef SW_BENCH_JOLT_PEER_H
+#define SW_BENCH_JOLT_PEER_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct peer_box {
+    float at[3];
+    float size[3];
+} peer_box;
+
+/* The plane that one crate floats on, and the water's velocity there. */
+typedef struct peer_water {
+    float height;
+    float normal[3];
+    float velocity[3];
+} peer_water;
+
+typedef struct peer_scene peer_scene;
+
+typedef struct peer_api {
+    /* Crates are half as dense as the water; walls are static. */
+    peer_scene *(*create)(const peer_box *crates, size_t crate_count, const peer_box *walls,
+                          size_t wall_count);
+    void (*destroy)(peer_scene *scene);
+    void (*columns)(const peer_scene *scene, double *xz);
+    /* One sixtieth of a second. Returns 0 unless Jolt ran out of room for contacts. */
+    int (*step)(peer_scene *scene, const peer_water *waters);
+    double (*mean_height)(const peer_scene *scene);
+} peer_api;
+
+extern const peer_api jolt_peer;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,196 @@
+#include "cli/cli.h"
+#include "cli/hydro/curve.h"
+#include "cli/output.h"
+#include "content/world.h"
+#include "kernel/vec.h"
+
+typedef struct request {
+    const char *world, *model;
+    double waterline, density;
+    const char *plot;
+    bool json;
+} request;
+
+enum { WATERLINE = 0x100, DENSITY, PLOT, JSON };
+
+/* Degrees of heel or trim that earn a warning. */
+#define NOTABLE_HEEL 2.0
+#define NOTABLE_TRIM 10.0
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    request *r = state->input;
+    switch (key) {
+    case WATERLINE:
+        r->waterline = sw_flag_number(state, "--waterline", text, -1e5, 1e5);
+        return 0;
+    case DENSITY:
+        r->density = sw_flag_number(state, "--density", text, 10.0, 1e5);
+        return 0;
+    case PLOT:
+        r->plot = text;
+        return 0;
+    case JSON:
+        r->json = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        *(state->arg_num == 0 ? &r->world : &r->model) = text;
+        return state->arg_num < 2 ? 0 : ARGP_ERR_UNKNOWN;
+    case ARGP_KEY_END:
+        if (!r->model) {
+            argp_error(state, "give a world file and the name of one of its models");
+        }
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static double density_felt(const request *r, const sw_model *model)
+{
+    return model->water_density > 0.0 ? model->water_density : r->density;
+}
+
+static void warn(const request *r, const sw_model *model, const cli_statics *statics)
+{
+    const char *name = model->def->name;
+    const double heel = fabs(statics->rest_heel);
+    if (statics->sinks) {
+        fprintf(stderr,
+                "warning: %s will sink: it weighs %.7g kg, and fully under it is held up by %.7g "
+                "kg; lower its mass or density, or give it more to float by\n",
+                name, model->mass, statics->capacity * density_felt(r, model));
+    } else if (statics->gm < -statics->margin) {
+        fprintf(stderr,
+                "warning: %s will capsize%s: GM is %.3g m, so it is unstable upright and rolls to "
+                "%.0f degrees; lower its center_of_mass or widen it\n",
+                name, heel < 60.0 ? " or loll" : "", statics->gm, heel);
+    } else if (heel >= NOTABLE_HEEL) {
+        fprintf(stderr,
+                "warning: %s will %s %.0f degrees, as its center_of_mass is off to one side\n",
+                name, heel < 60.0 ? "list by" : "capsize, rolling to", heel);
+    }
+    if (!statics->sinks && fabs(statics->trim) >= NOTABLE_TRIM) {
+        fprintf(stderr, "warning: %s will trim by %.0f degrees; move its center_of_mass to %c%c\n",
+                name, fabs(statics->trim), statics->trim > 0.0 ? '-' : '+', statics->long_axis);
+    }
+}
+
+static void print_json(const sw_model *model, const cli_statics *statics)
+{
+    json_t *curve = json_array();
+    for (int i = 0; i < CLI_HEELS && !isnan(statics->gm); i += CLI_REPORTED_HEELS) {
+        json_array_append_new(curve, json_pack("{si so}", "heel", i * CLI_HEEL_STEP, "arm",
+                                               cli_json_number(statics->arms[i])));
+    }
+    const sw_geometry *geometry = &model->def->geometry;
+    const sw_reduction *lost = &geometry->reduction;
+    json_t *reduction = lost->triangles == 0
+                            ? json_null()
+                            : json_pack("{si sf sf}", "from", (int)lost->triangles, "volume_error",
+                                        lost->volume_error, "arm_error", lost->arm_error);
+    cli_print_json(json_pack(
+        "{sf sf so so sf sf sf so so sb si so}", "volume", statics->capacity, "mass", model->mass,
+        "waterline", cli_json_number(statics->waterline), "draft", cli_json_number(statics->draft),
+        "displaced", statics->displaced, "trim", statics->trim, "heel", statics->rest_heel, "gm",
+        cli_json_number(statics->gm), "gz", curve, "sinks", statics->sinks, "triangles",
+        (int)geometry->hull.triangle_count, "reduction", reduction));
+}
+
+static void print_means(const sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    const sw_reduction *lost = &geometry->reduction;
+    printf("%s floats by ", model->def->name);
+    if (model->float_mode == SW_FLOAT_PONTOONS) {
+        printf("%u pontoon%s\n", model->pontoon_count, model->pontoon_count == 1 ? "" : "s");
+    } else if (model->float_mode != SW_FLOAT_HULL) {
+        puts(model->float_mode == SW_FLOAT_NONE ? "nothing" : "a column, which feels no torque");
+    } else if (geometry->hull_kind != SW_HULL_MESH) {
+        puts(geometry->hull_kind == SW_HULL_BOX ? "a box" : "a sphere");
+    } else {
+        printf("a hull of %u triangles\n", geometry->hull.triangle_count);
+    }
+    if (model->float_mode == SW_FLOAT_HULL && lost->triangles > 0) {
+        printf("  reduced from    %u, with errors up to %.2g%% in displacement and %.2g m in "
+               "righting arm\n",
+               lost->triangles, 100.0 * lost->volume_error, lost->arm_error);
+    }
+}
+
+static double tidy(double metres)
+{
+    return fabs(metres) < 5e-4 ? 0.0 : metres;
+}
+
+static void print_table(const request *r, const sw_model *model, const cli_statics *statics)
+{
+    const double *centre = model->center_of_mass;
+    print_means(model);
+    printf("  volume          %.6g m3\n", statics->capacity);
+    printf("  mass            %.7g kg, centred at [%.3f, %.3f, %.3f]\n", model->mass,
+           tidy(centre[0]), tidy(centre[1]), tidy(centre[2]));
+    printf("  displacement    %.6g m3, %.1f%% of its volume, carrying %.7g kg\n",
+           statics->displaced, 100.0 * statics->displaced / sw_max(statics->capacity, 1e-300),
+           statics->displaced * density_felt(r, model));
+    if (!isnan(statics->draft)) {
+        printf("  draft           %.3f m, to its lowest point\n", statics->draft);
+    }
+    if (!isnan(statics->waterline)) {
+        printf("  waterline       y = %.3f at the centre of mass\n", tidy(statics->waterline));
+    }
+    if (!isnan(statics->gm)) {
+        printf("  trim            %.2f degrees\n", tidy(statics->trim));
+        printf("  GM              %.3f m\n", tidy(statics->gm));
+        cli_curve_print(statics);
+    }
+}
+
+static sw_status report(const request *r, const sw_world *world, sw_error *error)
+{
+    const sw_model *model;
+    cli_statics statics;
+    SW_TRY(sw_world_need_model(world, r->model, &model, error));
+    SW_TRY(cli_statics_solve(model, r->density, r->waterline, &statics, error));
+    if (r->plot && isnan(statics.gm)) {
+        return sw_fail(error, SW_INVALID,
+                       "--plot: %s has no righting curve, as it has no hull or pontoons to turn it",
+                       r->model);
+    }
+    if (r->json) {
+        print_json(model, &statics);
+    } else {
+        print_table(r, model, &statics);
+    }
+    fflush(stdout);
+    warn(r, model, &statics);
+    return r->plot ? cli_curve_draw(&statics, r->model, r->plot, error) : SW_OK;
+}
+
+int cli_hydro(int argc, char **argv)
+{
+    static const struct argp_option options[] = {
+        {"waterline", WATERLINE, "Y", 0,
+         "Load the model until it floats level at this y of its own", 0},
+        {"density", DENSITY, "KG/M3", 0, "Of the water (default 1000; the sea is 1025)", 0},
+        {"plot", PLOT, "FILE", 0, "Also draw the righting curve as a PNG", 0},
+        {"json", JSON, NULL, 0, "Print one JSON object", 0},
+        {0}};
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "WORLD MODEL",
+        .doc = "Show how a model floats in still water: draft, displacement, GM and the righting "
+               "curve. Warn if it will sink or capsize."};
+    request r = {.waterline = NAN, .density = 1000.0};
+    sw_flags_parse(&argp, argc, argv, &r);
+
+    sw_error error;
+    sw_world *world;
+    if (cli_load_world(r.world, &world, &error) != SW_OK) {
+        return cli_fail(&error);
+    }
+    const sw_status status = report(&r, world, &error);
+    sw_world_destroy(world);
+    return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
+}

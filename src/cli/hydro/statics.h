@@ -1,0 +1,30 @@
+/* How a model lies in still water. */
+#ifndef SW_CLI_HYDRO_STATICS_H
+#define SW_CLI_HYDRO_STATICS_H
+
+#include "kernel/body/model.h"
+#include "kernel/error.h"
+
+/* The righting curve has an arm for every step of heel, from upright to upside down. */
+enum { CLI_HEEL_STEP = 2, CLI_HEELS = 180 / CLI_HEEL_STEP + 1 };
+
+/* Angles are in degrees. NaN stands for what a model does not have. */
+typedef struct cli_statics {
+    double capacity;  /* the most that it can displace */
+    double displaced; /* upright */
+    bool sinks;
+    double waterline; /* y in the model's frame, over or under the centre of mass */
+    double draft;
+    double trim; /* positive with the long axis pointing down */
+    char long_axis;
+    double gm;
+    double arms[CLI_HEELS]; /* positive where it rights itself */
+    double rest_heel;       /* where it stops when released upright */
+    double margin;          /* an arm or GM this small is none */
+} cli_statics;
+
+/* With a `waterline` that is not NaN, the model is loaded until it floats level there. */
+sw_status cli_statics_solve(const sw_model *model, double water_density, double waterline,
+                            cli_statics *statics, sw_error *error);
+
+#endif

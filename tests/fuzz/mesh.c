@@ -1,0 +1,37 @@
+/* OBJ and STL files, through to a model's geometry. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "content/shape/source.h"
+#include "tests/fuzz/fuzz.h"
+
+/* The name that a file has decides how a doubtful one is read, so it is tried under both. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const extensions[] = {"obj", "stl"};
+    for (size_t i = 0; i < SW_COUNT(extensions); i++) {
+        char path[64];
+        snprintf(path, sizeof path, "/tmp/seaway-fuzz-XXXXXX.%s", extensions[i]);
+        const int file = mkstemps(path, 4);
+        if (file < 0 || write(file, data, size) != (ssize_t)size || close(file) != 0) {
+            abort();
+        }
+        sw_shape_source shape = {.kind = SW_SHAPE_MESH,
+                                 .mesh = path,
+                                 .scale = {1, 1, 1},
+                                 .rotation = {0, 0, 0, 1},
+                                 .buoyant = true};
+        const sw_geometry_source source = {.shapes = &shape, .shape_count = 1};
+        sw_arena arena = {0};
+        sw_notes notes = {0};
+        sw_geometry geometry;
+        if (sw_geometry_compile(&source, &arena, &notes, &geometry, NULL) == SW_OK) {
+            sw_geometry_check(&geometry, NULL);
+        }
+        sw_notes_free(&notes);
+        sw_arena_free(&arena);
+        unlink(path);
+    }
+    return 0;
+}
