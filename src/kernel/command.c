@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "kernel/sized.h"
+
 static sw_change change_default(void)
 {
     /* 44,712 s is the principal lunar tide. */
@@ -12,7 +14,6 @@ void sw_command_init(sw_command *command, uint32_t size, sw_command_kind kind)
 {
     sw_command full;
     memset(&full, 0, sizeof full);
-    full.size = size;
     full.kind = kind;
     switch (kind) {
     case SW_COMMAND_SPAWN:
@@ -34,6 +35,5 @@ void sw_command_init(sw_command *command, uint32_t size, sw_command_kind kind)
     default:
         break;
     }
-    memset(command, 0, size);
-    memcpy(command, &full, size < sizeof full ? size : sizeof full);
+    sw_sized_give(command, size, &full, sizeof full);
 }

@@ -11,6 +11,7 @@ import pytest
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("SEAWAY_BUILD", SOURCE / "build"))
 PATIENCE = 120
+SANITIZED = b"__asan_init" in (BUILD / "seaway").read_bytes()
 
 
 def run(program, *arguments, status=0, stdin=None):
