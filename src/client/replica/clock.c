@@ -5,12 +5,13 @@
 #include "net/snapshot/limits.h"
 
 /* All in seconds. */
-#define DRAW_DELAY 0.15  /* behind arriving snapshots: enough to bridge a lost one */
-#define QUEUED 0.06      /* a round trip this much over the best says little about the offset */
-#define SURPRISE 0.03    /* how far beyond what its round trip allows a sample must lie */
-#define MAX_SILENCE 0.75 /* the clock runs this far without news, as the server may have stopped   \
-                          */
-#define SNAP 0.25        /* a time this far behind jumps forward */
+#define DRAW_DELAY 0.15 /* behind arriving snapshots: enough to bridge a lost one */
+#define QUEUED 0.06     /* a round trip this much over the best says little about the offset */
+#define SURPRISE 0.03   /* how far beyond what its round trip allows a sample must lie */
+#define MAX_SILENCE                                                                                \
+    0.75          /* the clock runs this far without news, as the server may have stopped          \
+                   */
+#define SNAP 0.25 /* a time this far behind jumps forward */
 
 enum { SURPRISES_TO_BELIEVE = 3 };
 
@@ -39,19 +40,31 @@ static void estimate(sw_clock *clock)
     clock->jitter = worst - clock->round_trip;
 }
 
+void sw_clock_forget(sw_clock *clock)
+{
+    clock->sample_count = clock->next_sample = 0;
+}
+
 void sw_clock_take(sw_clock *clock, uint32_t tick_rate, double now, uint64_t tick,
                    double round_trip)
 {
     const sw_clock_sample sample = {(double)tick / tick_rate + 0.5 * round_trip - now, round_trip};
-    clock->newest = (double)tick;
-    if (clock->sample_count > 0 &&
-        fabs(sample.offset - clock->offset) > 0.5 * round_trip + SURPRISE) {
-        if (++clock->surprises < SURPRISES_TO_BELIEVE) {
-            return;
-        }
-        clock->sample_count = clock->next_sample = 0;
+    const bool known = clock->sample_count > 0;
+    const bool surprising =
+        known && fabs(sample.offset - clock->offset) > 0.5 * round_trip + SURPRISE;
+    const bool stale = known && round_trip > clock->round_trip + MAX_SILENCE;
+    /* A surprise that ends a silence is believed at once: the server has stood still. A datagram
+     * that lay unread meanwhile measures nothing. */
+    const bool doubted = stale || (surprising && now - clock->sampled < MAX_SILENCE);
+    if (doubted && ++clock->doubts < (stale ? SW_CLOCK_SAMPLES : SURPRISES_TO_BELIEVE)) {
+        return;
     }
-    clock->surprises = 0;
+    if (surprising || stale) {
+        sw_clock_forget(clock);
+    }
+    clock->doubts = 0;
+    clock->newest = (double)tick;
+    clock->sampled = now;
     clock->samples[clock->next_sample] = sample;
     clock->next_sample = (clock->next_sample + 1) % SW_CLOCK_SAMPLES;
     clock->sample_count += clock->sample_count < SW_CLOCK_SAMPLES;

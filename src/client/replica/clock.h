@@ -20,9 +20,9 @@ typedef struct sw_clock_sample {
 typedef struct sw_clock {
     sw_clock_sample samples[SW_CLOCK_SAMPLES];
     uint32_t sample_count, next_sample;
-    uint32_t surprises; /* samples in a row that the estimate cannot explain */
+    uint32_t doubts; /* samples in a row that were left out */
     double offset, round_trip, jitter;
-    double newest; /* the tick of the last sample */
+    double newest, sampled; /* the tick of the last sample, and our seconds then */
 
     bool started;
     double updated; /* our seconds */
@@ -32,6 +32,9 @@ typedef struct sw_clock {
 /* A snapshot of `tick` arrived at `now`, and it and the input it answers took `round_trip`. */
 void sw_clock_take(sw_clock *clock, uint32_t tick_rate, double now, uint64_t tick,
                    double round_trip);
+
+/* Drops the samples. The times stand still until there is a new one. */
+void sw_clock_forget(sw_clock *clock);
 
 void sw_clock_advance(sw_clock *clock, uint32_t tick_rate, double now);
 

@@ -44,6 +44,7 @@ void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch
     replica->tick_rate = world ? sw_world_tick_rate(world) : 0;
     replica->session = (sw_session){.next_gone_tick = SW_NEVER};
     sw_helms_reset(replica);
+    sw_clock_forget(&replica->clock);
     if (new_epoch) {
         replica->clock = (sw_clock){0};
         replica->render = replica->last_render = replica->lead = 0.0;

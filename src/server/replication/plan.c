@@ -8,6 +8,9 @@ enum { EXACT_BITS = 640, INTRODUCTION_BITS = 120, CHECK_BITS = 24, GONE_BITS = 1
 /* With ten heartbeats a second, 1,000 predictions are all checked in under 9 s. */
 enum { CHECKS_PER_SNAPSHOT = 12 };
 
+/* Poses carry velocities, so a client draws within a centimetre or two from ten a second. */
+#define POSE_SECONDS 0.1
+
 /* A body at the viewpoint is sent three times as often as one far beyond this distance. */
 #define NEAR_METRES 50.0
 #define TOUCHING_WEIGHT 1.5
@@ -187,7 +190,10 @@ static sw_need choose_need(const sw_view *view, const sw_entry *entry)
     if (entry->steered) {
         return SW_NEED_STATE;
     }
-    return known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
+    const bool fresh =
+        entry->retraction == SW_DELIVERED &&
+        view->replicator->tick - entry->sent_tick < sw_ticks_in(view->replicator, POSE_SECONDS);
+    return fresh || known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
 }
 
 static uint16_t guess_bits(const sw_entry *entry)

@@ -11,7 +11,7 @@
 
 /* The budget may be saved up for this long. A client that is joining starts with more. */
 #define SAVING_SECONDS 0.25
-#define JOINING_SECONDS 4.0
+#define JOINING_SECONDS 8.0
 
 enum {
     TRANSPORT_BYTES = 60, /* IP, UDP, ENet and the seal */

@@ -1,0 +1,224 @@
+/* The wire format. The golden packets are also read by the Python decoder, which shares no code
+ * with this one. SEAWAY_WRITE_GOLDEN=1 writes them afresh. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "kernel/body/state.h"
+#include "kernel/bounds.h"
+#include "kernel/random.h"
+#include "kernel/vec.h"
+#include "net/snapshot/input.h"
+#include "net/snapshot/snapshot.h"
+#include "tests/support/test.h"
+
+#define BODY(generation, slot) ((sw_body_id)(generation) << SW_ID_SLOT_BITS | (slot))
+
+static void require_golden(const char *name, const uint8_t *bytes, size_t size)
+{
+    char path[64];
+    char text[2 * SW_MAX_DATAGRAM + 2] = "";
+    char kept[sizeof text] = "";
+    snprintf(path, sizeof path, "proto/golden/%s.hex", name);
+    for (size_t i = 0; i < size; i++) {
+        snprintf(text + 2 * i, 4, "%02x\n", bytes[i]);
+    }
+    const bool writing = getenv("SEAWAY_WRITE_GOLDEN") != NULL;
+    FILE *file = fopen(test_source_path(path), writing ? "w" : "r");
+    ck_assert_ptr_nonnull(file);
+    ck_assert(writing ? fputs(text, file) > 0 : fgets(kept, sizeof kept, file) != NULL);
+    fclose(file);
+    ck_assert_str_eq(text, writing ? text : kept);
+}
+
+TEST(codes_of_every_length_come_back)
+{
+    sw_random random = {1};
+    for (unsigned length = 0; length < 53; length++) {
+        const uint64_t value = sw_low_bits(sw_random_next(&random), length) | UINT64_C(1) << length;
+        sw_bit_writer writer;
+        sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+        sw_put_bits(&writer, 0, length % 8);
+        sw_put_code(&writer, value, length % 6);
+        sw_put_signed_code(&writer, -(int64_t)value, 0);
+        sw_put_signed_wide(&writer, -(int64_t)value);
+        sw_put_wide(&writer, value);
+        uint8_t bytes[SW_MAX_DATAGRAM];
+        sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+        sw_get_bits(&reader, length % 8);
+        ck_assert_uint_eq(sw_get_code(&reader, length % 6, value), value);
+        ck_assert_int_eq(sw_get_signed_code(&reader, 0, value), -(int64_t)value);
+        ck_assert_int_eq(sw_get_signed_wide(&reader, value), -(int64_t)value);
+        ck_assert(!reader.failed);
+        ck_assert_uint_eq(sw_get_wide(&reader, value - 1), 0);
+        ck_assert(reader.failed);
+    }
+}
+
+static sw_body_state random_state(sw_random *random, double speed)
+{
+    sw_body_state state = sw_state_default(1);
+    double q[4];
+    for (int i = 0; i < 4; i++) {
+        q[i] = sw_random_between(random, -1, 1);
+        state.position[i % 3] = sw_random_between(random, -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
+        state.velocity[i % 3] = (float)sw_random_between(random, -speed, speed);
+        state.spin[i % 3] = (float)sw_random_between(random, -speed, speed);
+    }
+    sw_quat_storef(sw_quat_unit((sw_quat){q[0], q[1], q[2], q[3]}), state.rotation);
+    return state;
+}
+
+/* Even against a baseline at the far side of the world, at the greatest speed and age. */
+TEST(any_pose_comes_back_within_its_steps_against_any_baseline)
+{
+    sw_random random = {2};
+    for (int round = 0; round < 20000; round++) {
+        const float radius = (float[]){1.5F, 6.0F, 24.0F, 96.0F}[round % 4];
+        const sw_body_state old = random_state(&random, SW_MAX_SPEED);
+        const sw_body_state state = random_state(&random, SW_MAX_SPEED);
+        const sw_baseline baseline = {sw_pose_pack(&old, radius), 100, true};
+        const uint64_t tick = 100 + SW_MAX_BASELINE_AGE;
+        const sw_packed_pose whole = sw_pose_pack(&state, radius);
+        sw_packed_pose pose = sw_pose_subtract(&whole, &baseline, tick, SW_MIN_TICK_RATE);
+
+        sw_bit_writer writer;
+        sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+        sw_put_pose(&writer, &pose, true);
+        uint8_t bytes[SW_MAX_DATAGRAM];
+        sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+        sw_get_pose(&reader, &pose, true);
+        REQUIRE(sw_bit_reader_done(&reader) &&
+                    sw_pose_restore(&pose, &baseline, tick, SW_MIN_TICK_RATE) &&
+                    sw_pose_equal(&pose, &whole),
+                "round %d", round);
+
+        sw_body_state back;
+        sw_pose_unpack(&pose, &back);
+        const sw_v3 tip = {radius, 0.0, 0.0};
+        ASSERT_NEAR(back.position[0], state.position[0], 0.5 / 256);
+        ASSERT_NEAR(back.velocity[1], state.velocity[1], 0.5 / 64);
+        ASSERT_NEAR(back.spin[2], state.spin[2], 0.5 / 32);
+        ASSERT_NEAR(sw_v3_distance(sw_quat_rotate(sw_quat_loadf(back.rotation), tip),
+                                   sw_quat_rotate(sw_quat_loadf(state.rotation), tip)),
+                    0.0, 0.015);
+    }
+}
+
+static void finish_snapshot(const char *name, sw_bit_writer *writer, sw_snapshot_ending ending)
+{
+    sw_put_list_end(writer);
+    sw_put_ending(writer, ending);
+    uint8_t bytes[SW_MAX_DATAGRAM];
+    require_golden(name, bytes, sw_bit_writer_finish(writer, bytes));
+}
+
+static sw_body_state golden_boat(double x, float speed)
+{
+    sw_body_state state = sw_state_default(0x1122334455667788);
+    sw_v3_store((sw_v3){x, 0.25, -900000.5}, state.position);
+    sw_quat_storef((sw_quat){0.0, -0.8, 0.0, 0.6}, state.rotation);
+    state.velocity[0] = speed;
+    state.spin[1] = -0.5F;
+    state.controls.axes[SW_AXIS_RUDDER] = -40;
+    return state;
+}
+
+static void put_first_snapshot(sw_bit_writer *writer)
+{
+    sw_put_heading(writer, &(sw_snapshot_heading){65535, 5000000000, 7, 12});
+    sw_put_event(
+        writer, 5000000000,
+        &(sw_event){
+            SW_EVENT_SPLASH, 1, 4999999998, BODY(1, 3), 0, {1.5, 0, -2}, 6.5F, .radius = 0.75F});
+    sw_put_list_end(writer);
+    sw_put_joint(
+        writer,
+        &(sw_joint_record){
+            BODY(1, 0), false, SW_JOINT_ROPE, {BODY(1, 3), 0}, 12.5F, {{0, -0.5, 0}, {10, -9, 0}}});
+    sw_put_list_end(writer);
+    sw_body_record body = {.kind = SW_RECORD_EXACT,
+                           .slot = 3,
+                           .introduces = true,
+                           .id = BODY(1, 3),
+                           .name = "bøje",
+                           .state = sw_state_default(42),
+                           .teleported = true,
+                           .teleported_tick = 4999999990,
+                           .starts_run = true,
+                           .run_tick = 4999999997};
+    body.state.position[0] = 0.1;
+    body.state.wet = 1;
+    sw_put_body(writer, 5000000000, 0, &body);
+    body = (sw_body_record){.kind = SW_RECORD_POSE,
+                            .slot = 900,
+                            .introduces = true,
+                            .id = BODY(2, 900),
+                            .describes = true,
+                            .state = golden_boat(100.0, 4.0F),
+                            .keep = true};
+    body.pose = sw_pose_pack(&body.state, 3.0F);
+    sw_put_body(writer, 5000000000, 4, &body);
+}
+
+TEST(snapshots_are_written_as_the_golden_packets)
+{
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+    put_first_snapshot(&writer);
+    finish_snapshot("snapshot-1", &writer, (sw_snapshot_ending){.complete = true});
+
+    const sw_body_state states[2] = {golden_boat(100.0, 4.0F), golden_boat(101.125, 4.5F)};
+    const sw_baseline baseline = {sw_pose_pack(&states[0], 3.0F), 5000000000, true};
+    const sw_packed_pose pose = sw_pose_pack(&states[1], 3.0F);
+    const uint64_t tick = 5000000015;
+    sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+    sw_put_heading(&writer, &(sw_snapshot_heading){0, tick, 9, 0});
+    sw_put_list_end(&writer);
+    sw_put_joint(&writer, &(sw_joint_record){.id = BODY(1, 0), .gone = true});
+    sw_put_list_end(&writer);
+    sw_put_body(&writer, tick, 0, &(sw_body_record){SW_RECORD_CHECK, 3, .checksum = 0xBEEF});
+    sw_put_body(&writer, tick, 4, &(sw_body_record){.kind = SW_RECORD_GONE, .slot = 4});
+    sw_put_body(&writer, tick, 5,
+                &(sw_body_record){SW_RECORD_POSE, 900, .relative = true, .bank = 1,
+                                  .pose = sw_pose_subtract(&pose, &baseline, tick, 60)});
+    finish_snapshot("snapshot-2", &writer, (sw_snapshot_ending){true, true});
+}
+
+TEST(an_input_is_written_as_the_golden_packet)
+{
+    const sw_input input = {
+        .sequence = 10,
+        .acknowledges = true,
+        .newest = 0,
+        .earlier = 5,
+        .seen = {5000000006, 0x8000},
+        .looks = true,
+        .viewpoint = {100, -900000},
+        .mismatch_count = 1,
+        .mismatches = {{3, 5000000015}},
+        .change_count = 2,
+        .first_change = 65535,
+        .changes = {{BODY(2, 900), 5000000025, {{127, -40}}}, {BODY(2, 900), 5000000027, {{-127}}}},
+    };
+    uint8_t bytes[SW_MIN_DATAGRAM];
+    require_golden("input-1", bytes, sw_input_encode(&input, bytes));
+}
+
+TEST(the_largest_input_fits_the_smallest_datagram)
+{
+    sw_input input = {.acknowledges = true,
+                      .seen = {SW_MAX_TICK, 0},
+                      .looks = true,
+                      .viewpoint = {-1000000, 1000000},
+                      .mismatch_count = SW_MAX_MISMATCH_REPORTS,
+                      .change_count = SW_MAX_CONTROL_CHANGES};
+    for (uint32_t i = 0; i < SW_MAX_CONTROL_CHANGES; i++) {
+        input.mismatches[i % SW_MAX_MISMATCH_REPORTS] = (sw_mismatch){SW_MAX_SLOT, SW_MAX_TICK};
+        input.changes[i] = (sw_control_change){
+            SW_MAX_ID - i, SW_MAX_TICK / 2 + 100000000ULL * i, {{1, 2, 3, 4, 5, 6, 7, -127}}};
+    }
+    uint8_t bytes[SW_MIN_DATAGRAM];
+    sw_input back;
+    ASSERT_OK(sw_input_decode(bytes, sw_input_encode(&input, bytes), &back, &error));
+    ck_assert_mem_eq(back.changes, input.changes, sizeof input.changes);
+}

@@ -1,0 +1,281 @@
+/* Seeded sessions in which clients come, go, freeze and are cut off, on a network that loses,
+ * repeats and reorders, while the world is disturbed in every way. scripts/soak-clients runs many.
+ */
+#include <stdlib.h>
+
+#include "kernel/random.h"
+#include "sim/access.h"
+#include "tests/replication/witness.h"
+#include "tests/support/test.h"
+
+enum { SEATS = 4, WILD_TICKS = 720, QUIET_TICKS = 480, MOST_HEALING_TICKS = 2400 };
+#define RADIUS 70.0
+
+static const char scene[] =
+    "bodies:\n"
+    "  - {name: boat, model: boat, at: [0, 0.3, -20]}\n"
+    "  - {name: raft, model: raft, at: [15, 0.2, 10]}\n"
+    "  - {name: rider, model: person, at: [15, 1.4, 10], carrier: raft}\n"
+    "  - {name: moored, model: buoy, at: [-15, 0, 10]}\n"
+    "  - {name: pile, model: crate, at: [0, 0, 30], grid: {count: [2, 2, 1], step: 1.05}}\n"
+    "  - {model: buoy, at: [-90, 0, -50], grid: {count: [4, 1, 3], step: [60, 0, 50]}}\n"
+    "joints: [{kind: rope, between: [moored], at: [-15, -5, 10], length: 5.5}]\n";
+
+typedef struct seat {
+    sw_client *client;
+    sw_client_def def;
+    double viewpoint[3];
+    int trouble_ticks; /* until it thaws and is mended */
+} seat;
+
+typedef struct session {
+    int seed;
+    sw_random random;
+    witness *w;
+    seat seats[SEATS];
+    int weather_changes;
+} session;
+
+static bool chance(session *s, double per_second)
+{
+    return sw_random_between(&s->random, 0.0, 60.0) < per_second;
+}
+
+static double around(session *s, double reach)
+{
+    return sw_random_between(&s->random, -reach, reach);
+}
+
+static sw_body_id any_body(session *s)
+{
+    const sw_body_table table = sw_sim_table(s->w->rig->sim);
+    for (uint32_t slot = sw_random_below(&s->random, table.slot_count);; slot++) {
+        if (table.slots[slot % table.slot_count].id != 0) {
+            return table.slots[slot % table.slot_count].id;
+        }
+    }
+}
+
+/* Some of these are refused, such as a push on a rider, which is part of the exercise. */
+static void disturb_world(session *s)
+{
+    sw_command command = sw_command_default(SW_COMMAND_REMOVE);
+    command.body = any_body(s);
+    switch (sw_random_below(&s->random, 9)) {
+    case 0:
+        witness_spawn(s->w, "crate", "spawned", around(s, 90), 3.0, around(s, 90));
+        return;
+    case 1:
+        witness_teleport(s->w, command.body, around(s, 90), 1.0, around(s, 90));
+        return;
+    case 2:
+        break;
+    case 3:
+        command.kind = SW_COMMAND_BOARD;
+        command.as.carrier =
+            sw_random_below(&s->random, 3) ? sw_sim_find_body(s->w->rig->sim, "raft") : 0;
+        command.body =
+            command.as.carrier ? sw_sim_find_body(s->w->rig->sim, "rider") : command.body;
+        command.body = command.body ? command.body : any_body(s);
+        break;
+    case 4:
+        command.kind = SW_COMMAND_MOTION;
+        command.as.motion = sw_random_below(&s->random, 2) ? SW_MOTION_DYNAMIC : SW_MOTION_STATIC;
+        break;
+    case 5:
+        command.kind = SW_COMMAND_MODEL;
+        strcpy(command.as.name, "buoy");
+        break;
+    case 6:
+        command = sw_command_default(SW_COMMAND_CHANGE_WATER);
+        command.as.change = (sw_change){SW_CHANGE_WEATHER, .over = 2, .water = "ocean"};
+        strcpy(command.as.change.sea, s->weather_changes++ % 2 ? "swell" : "chop");
+        break;
+    default:
+        witness_push(s->w, command.body, (float)around(s, 300), 0, (float)around(s, 300));
+        return;
+    }
+    witness_command(s->w, &command);
+}
+
+static void look_around(session *s, seat *at)
+{
+    at->viewpoint[0] = round(around(s, 60));
+    at->viewpoint[2] = round(around(s, 60));
+    ASSERT_OK(sw_replica_look_from(sw_client_replica(at->client), at->viewpoint, &error));
+}
+
+static void take_seat(session *s, seat *at)
+{
+    *at = (seat){.def = sw_client_def_default()};
+    at->def.follow = SW_FOLLOW_BODIES;
+    at->def.reconnect = true;
+    at->def.timeout_ms = 2500;
+    at->def.radius = RADIUS;
+    at->def.plain = sw_random_below(&s->random, 4) == 0;
+    at->def.max_predicted = sw_random_below(&s->random, 4) == 0 ? 5 : 0;
+    at->def.budget = sw_random_below(&s->random, 3) == 0 ? 32000 : 0;
+    at->client = rig_add(s->w->rig, &at->def);
+    look_around(s, at);
+}
+
+static sw_connection connection_of(const seat *at)
+{
+    sw_connection connection;
+    sw_client_connection(at->client, &connection);
+    return connection;
+}
+
+static void set_trouble(session *s, seat *at, bool cut, bool frozen)
+{
+    network_cut(sw_client_socket(at->client), cut);
+    for (size_t i = 0; i < s->w->rig->client_count; i++) {
+        if (s->w->rig->clients[i] == at->client) {
+            s->w->rig->frozen[i] = frozen;
+        }
+    }
+}
+
+/* Only a client that has joined once tries again by itself, so only those are troubled. */
+static void trouble_seat(session *s, seat *at)
+{
+    if (at->trouble_ticks > 0) {
+        if (--at->trouble_ticks == 0) {
+            set_trouble(s, at, false, false);
+        }
+    } else if (chance(s, 0.08)) {
+        rig_remove(s->w->rig, at->client);
+        take_seat(s, at);
+    } else if (connection_of(at).joins > 0 && chance(s, 0.25)) {
+        const bool cut = sw_random_below(&s->random, 3) > 0;
+        set_trouble(s, at, cut, !cut);
+        at->trouble_ticks = 1 + (int)sw_random_below(&s->random, 240);
+    } else if (chance(s, 0.4)) {
+        look_around(s, at);
+    }
+}
+
+static void tick_and_audit(session *s)
+{
+    witness_tick(s->w);
+    for (int i = 0; i < SEATS; i++) {
+        seat *at = &s->seats[i];
+        if (connection_of(at).state == SW_CLIENT_CLOSED && connection_of(at).joins == 0) {
+            rig_remove(s->w->rig, at->client);
+            take_seat(s, at);
+        }
+        if ((sw_sim_tick(s->w->rig->sim) + (uint64_t)i) % 5 == 0) {
+            REQUIRE(witness_check(s->w, at->client).false_claims == 0,
+                    "seed %d, client %d: a state was wrongly called exact", s->seed, i);
+        }
+    }
+}
+
+static void require_body_agrees(const session *s, const seat *at, const sw_body *body)
+{
+    const sw_replica *replica = sw_client_replica(at->client);
+    const sw_body_table table = sw_sim_table(s->w->rig->sim);
+    const sw_body_state *leader =
+        body->state.carrier ? &table.states[SW_SLOT_OF(body->state.carrier)] : &body->state;
+    const double distance =
+        hypot(leader->position[0] - at->viewpoint[0], leader->position[2] - at->viewpoint[2]);
+    sw_drawn_body drawn;
+    if (!sw_replica_body(replica, body->id, &drawn)) {
+        REQUIRE(distance > RADIUS - 3.0, "seed %d: a body %g m away is missing", s->seed, distance);
+        return;
+    }
+    REQUIRE(distance < 1.1 * RADIUS + 8.0, "seed %d: a body %g m away stayed", s->seed, distance);
+    REQUIRE(strcmp(drawn.body.name, body->name) == 0 &&
+                drawn.body.state.model == body->state.model &&
+                drawn.body.state.motion == body->state.motion,
+            "seed %d: a body is described wrongly", s->seed);
+    const double error = witness_drawn_error(s->w, replica, &drawn);
+    REQUIRE(error < 0.25, "seed %d: a body is drawn %g m off", s->seed, error);
+    const bool calm = table.slots[SW_SLOT_OF(body->id)].disturbed_tick + 180 < drawn.tick;
+    if (calm && !at->def.plain && at->def.max_predicted == 0) {
+        REQUIRE(
+            witness_same_bits(&drawn.body.state, &witness_body(s->w, body->id, drawn.tick)->state),
+            "seed %d: a calm body lacks the server's bits", s->seed);
+    }
+}
+
+static void require_agreement(const session *s, const seat *at)
+{
+    const sw_sim *sim = s->w->rig->sim;
+    const sw_replica *replica = sw_client_replica(at->client);
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+        require_body_agrees(s, at, &body);
+    }
+    sw_drawn_body drawn;
+    for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
+        REQUIRE(sw_sim_body(sim, drawn.body.id, &body, NULL) == SW_OK, "seed %d: a ghost", s->seed);
+    }
+    sw_joint joint;
+    sw_drawn_joint drawn_joint;
+    const bool joined = sw_sim_next_joint(sim, &(size_t){0}, &joint) &&
+                        sw_replica_body(replica, joint.bodies[0], &drawn);
+    REQUIRE(sw_replica_next_joint(replica, &(size_t){0}, &drawn_joint) == joined,
+            "seed %d: the joints differ", s->seed);
+    sw_replica_stats stats;
+    sw_replica_statistics(replica, &stats);
+    REQUIRE(stats.mismatches == 0, "seed %d: a prediction failed its checksum", s->seed);
+}
+
+/* Every client must be back and ready in bounded time, and then stay so. */
+static void heal(session *s)
+{
+    network_set_conditions(NETWORK_POOR);
+    for (int i = 0; i < SEATS; i++) {
+        set_trouble(s, &s->seats[i], false, false);
+    }
+    for (int tick = 0, quiet = 0; quiet < QUIET_TICKS; tick++, quiet++) {
+        REQUIRE(tick < MOST_HEALING_TICKS, "seed %d: a client did not come back", s->seed);
+        tick_and_audit(s);
+        for (int i = 0; i < SEATS; i++) {
+            const bool back = connection_of(&s->seats[i]).state == SW_CLIENT_JOINED &&
+                              sw_replica_ready(sw_client_replica(s->seats[i].client));
+            quiet = back || quiet < QUIET_TICKS / 2 ? quiet : QUIET_TICKS / 2;
+        }
+    }
+}
+
+static int setting(const char *name, int fallback)
+{
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : fallback;
+}
+
+TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SESSIONS", 6))
+{
+    session s = {.seed = setting("SEAWAY_SOAK_FIRST", 0) + _i};
+    s.random.state = (uint64_t)s.seed;
+    network_conditions network = NETWORK_POOR;
+    network.loss = sw_random_between(&s.random, 0.05, 0.2);
+    network.duplication = network.reordering = 0.05;
+    s.w = witness_create(scene, (rig_def){(uint64_t)s.seed, network, .sealed = s.seed % 2 == 0});
+    const sw_body_id boat = witness_find(s.w, "boat");
+    for (int i = 0; i < SEATS; i++) {
+        take_seat(&s, &s.seats[i]);
+    }
+    for (int tick = 0; tick < WILD_TICKS; tick++) {
+        for (int i = 0; i < SEATS; i++) {
+            trouble_seat(&s, &s.seats[i]);
+        }
+        if (chance(&s, 3.0)) {
+            disturb_world(&s);
+        }
+        if (chance(&s, 2.0)) {
+            const sw_controls controls = {{(int8_t)around(&s, 60), (int8_t)around(&s, 127)}};
+            ASSERT_OK(
+                sw_replica_steer(sw_client_replica(s.seats[0].client), boat, &controls, &error));
+        }
+        tick_and_audit(&s);
+    }
+    ASSERT_OK(sw_replica_steer(sw_client_replica(s.seats[0].client), boat, NULL, &error));
+    heal(&s);
+    for (int i = 0; i < SEATS; i++) {
+        require_agreement(&s, &s.seats[i]);
+    }
+    witness_destroy(s.w);
+}
