@@ -91,7 +91,8 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
     const sw_f8 layer = density * ball->entrained * sw_fluid_inertia_share(remoteness);
     const sw_f8 added = layer * gains[SW_FORCE_ADDED_MASS];
     const sw_f8 slam = layer * gains[SW_FORCE_SLAMMING];
-    const sw_f8 share = sw_fluid_slam_share(-(water->depth + ball->radius), sink, group->fall);
+    const sw_f8 share = sw_fluid_slam_share(-(water->depth + ball->radius), sink,
+                                            sw_f8_where(group->was_wet, group->fall));
     const sw_f8 draft = sw_f8_within(height - 1.0F / 3.0F, 0.0F, 4.0F / 3.0F) * ball->radius;
     const sw_f8 waves = SW_WAVE_DAMPING * gains[SW_FORCE_DAMPING] * group->model.damping *
                         (1.0F - remoteness) *

@@ -143,6 +143,10 @@ static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t i
     store_levers(block, lane, corners, centre, normal);
 
     floats->area += (float)area;
+    for (int i = 0; i < 3; i++) {
+        const sw_v3 side = sw_v3_sub(corners[i], corners[(i + 1) % 3]);
+        floats->chord_error += (float)(area * sw_v3_dot(side, side) / 48.0);
+    }
     for (int axis = 0; axis < 3; axis++) {
         floats->silhouettes[axis] += 0.5F * (float)area * fabsf(block->normal[axis][lane]);
     }
@@ -161,8 +165,10 @@ sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, double 
     for (uint32_t i = 0; i < floats->facet_blocks * SW_LANES; i++) {
         store_facet(floats, mesh, i, thinnest);
     }
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        store_lane(floats->vertices[i / SW_LANES].at, i % SW_LANES, mesh->vertices[i]);
+    floats->chord_error /= floats->area + 1e-20F;
+    for (uint32_t i = 0; i < floats->vertex_blocks * SW_LANES; i++) {
+        store_lane(floats->vertices[i / SW_LANES].at, i % SW_LANES,
+                   mesh->vertices[i % mesh->vertex_count]);
     }
     return SW_OK;
 }

@@ -9,6 +9,7 @@
 #define WIDEST_PATCH 2.001 /* metres: a larger body takes more than one sample */
 #define FINEST_GRID 1.5    /* metres between nodes */
 #define MAX_CELLS_ALONG 16
+#define EDGES_ALONG 3.2   /* at least this many span a hull */
 #define EDGE_IN_CELLS 1.5 /* the longest edge of a facet: a cell's diagonal */
 
 static sw_v3 to_principal(const sw_model *model, sw_v3 point)
@@ -121,7 +122,7 @@ static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
         sw_facet_mesh_refine(mesh, 0.0);
         sw_facet_mesh_round(mesh, sw_v3_loadf(floats->centroid), model->volume);
     } else {
-        sw_facet_mesh_refine(mesh, EDGE_IN_CELLS * spacing);
+        sw_facet_mesh_refine(mesh, sw_min(EDGE_IN_CELLS * spacing, length / EDGES_ALONG));
     }
 }
 
@@ -189,6 +190,22 @@ static sw_float_constants common_constants(const sw_model *model)
     return constants;
 }
 
+static float find_clearance(const sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    double clearance = model->radius;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        const sw_propeller *propeller = &traits->propellers[i];
+        const sw_v3 at = to_principal(model, sw_v3_loadf(propeller->at));
+        clearance = sw_max(clearance, sw_v3_length(at) + propeller->radius);
+    }
+    for (uint32_t i = 0; i < traits->foil_count; i++) {
+        const sw_v3 at = to_principal(model, sw_v3_loadf(traits->foils[i].at));
+        clearance = sw_max(clearance, sw_v3_length(at) + 0.5 * sw_foil_span(&traits->foils[i]));
+    }
+    return (float)clearance;
+}
+
 sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_error *error)
 {
     sw_floats *floats = model->floats = calloc(1, sizeof *floats);
@@ -201,6 +218,7 @@ sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_erro
     floats->constants = common_constants(model);
     floats->constants.reach = (float)sw_v3_length(centroid);
     floats->has_parts = traits->propeller_count + traits->foil_count + traits->sail_count > 0;
+    floats->clearance = find_clearance(model);
     switch (model->float_mode) {
     case SW_FLOAT_HULL:
         return create_hull(model, settings, error);

@@ -68,6 +68,7 @@ typedef struct sw_floats {
     sw_float_constants constants;
     sw_float_method method;
     bool has_parts;
+    float clearance; /* around the centre of mass, of all that the water acts on */
 
     sw_ball *balls;
     uint32_t ball_count;
@@ -81,7 +82,8 @@ typedef struct sw_floats {
     float silhouettes[3];             /* areas, seen along each axis */
     float box_centre[3], box_half[3]; /* around the hull */
     int axes_by_length[3];            /* longest first */
-    uint32_t cells[2];                /* of the grid: along the hull, and across */
+    float chord_error; /* how far a facet's plane lies above the surface, per unit of curvature */
+    uint32_t cells[2]; /* of the grid: along the hull, and across */
 } sw_floats;
 
 /* Fills in `model->floats`, which sw_floats_destroy frees even after a failure. */

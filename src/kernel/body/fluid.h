@@ -26,13 +26,13 @@ SW_INLINE sw_f8 sw_fluid_inertia_share(sw_f8 remoteness)
 }
 
 /* A face that will reach the water in this step has to share its momentum before it sinks in, or a
- * light body would end the step far too deep. This is the part of its speed that must go for it to
- * stop at the surface, `gap` away. `sink` is how far its speed takes it, and `fall` how far gravity
- * could: once it is wet, only what its speed sweeps counts. */
-SW_INLINE sw_f8 sw_fluid_slam_share(sw_f8 gap, sw_f8 sink, sw_f8 fall)
+ * light body would end the step far too deep. This is the part of its speed that must go for the
+ * body to stop at the surface, `gap` away. `sink` is how far its speed takes the face. `slack` is
+ * how much of the water ahead is only gravity's to reach, which a floating body never does. */
+SW_INLINE sw_f8 sw_fluid_slam_share(sw_f8 gap, sw_f8 sink, sw_f8 slack)
 {
     const sw_f8 overshoot = sw_f8_at_least(sink - sw_f8_at_least(gap, 0.0F), 0.0F);
-    return overshoot / (sw_f8_abs(sink) + sw_f8_where(gap <= 0.0F, fall) + 1e-12F);
+    return overshoot / (sw_f8_abs(sink) + slack + 1e-12F);
 }
 
 #endif

@@ -88,13 +88,18 @@ static const sw_probe_answer *highest_water(const survey *site)
 }
 
 /* Pressure is the parabola in depth that is 0 at the surface and has the sample's value and slope
- * at the sample. */
+ * at the sample. Far below the surface it is just the tangent. */
 static void fill_node(sw_grid *grid, const survey *site, const sw_group *group, int lane,
                       uint32_t node)
 {
     const sw_probe_answer *answer = &site->answers[node];
     const sw_v3 arm = sw_v3_sub(sw_v3_load(site->probes[node].point), site->centre);
-    const double height = answer->level - site->centre.y + answer->elevation;
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    /* Only short waves curve the surface within a cell, and they do not reach far down. */
+    const double still_depth = answer->level - site->probes[node].point[1];
+    const double detail = sw_clamp(1.0 - still_depth / floats->constants.shortest, 0.0, 1.0);
+    const double chord = -detail * answer->curvature * floats->chord_error;
+    const double height = answer->level - site->centre.y + answer->elevation + chord;
     const double depth = height - arm.y;
     const sw_v3 acceleration = sw_v3_loadf(answer->acceleration);
     const double stretch = sw_max(acceleration.y / sw_max(group->gravity, 1e-9), -0.9);
@@ -105,11 +110,17 @@ static void fill_node(sw_grid *grid, const survey *site, const sw_group *group, 
     const sw_v3 own = sw_v3_add(sw_vec8_lane(&group->world_velocity, lane),
                                 sw_v3_cross(sw_vec8_lane(&group->world_spin, lane), arm));
     const sw_v3 gradient = {answer->slope[0], -1.0, answer->slope[1]};
+    const double nearness = sw_clamp(2.0 - depth / site->length, 0.0, 1.0);
+    const double bend = -excess * per_depth * per_depth * nearness;
     grid->surface[node] = (sw_f8){
         (float)height,
-        (float)sw_max(1.0 + stretch + 2.0 * excess * per_depth, 0.1),
-        (float)(-excess * per_depth * per_depth),
+        (float)((1.0 + stretch) * height + excess + bend * arm.y * arm.y),
+        (float)-(1.0 + stretch + 2.0 * bend * arm.y),
+        (float)bend,
         (float)(sw_v3_dot(gradient, sw_v3_sub(own, flow)) * group->dt),
+        (float)(0.5 * detail * gradient.x),
+        (float)(0.5 * detail * gradient.z),
+        (float)(0.5 * detail * (gradient.x * arm.x + gradient.z * arm.z)),
     };
     const sw_v3 u = to_body(site, flow);
     const sw_v3 a = to_body(site, acceleration);
@@ -138,6 +149,7 @@ static void fill_nodes(sw_grid *grid, const survey *site, const sw_group *group,
     mean_surface /= covered;
     mean_motion /= covered;
     mean_motion[SW_NODE_COVER] = 0.0F;
+    mean_surface[SW_NODE_TILT_X] = mean_surface[SW_NODE_TILT_Z] = mean_surface[SW_NODE_TILT] = 0.0F;
     for (uint32_t node = 0; uncovered != 0; node++, uncovered >>= 1) {
         if (uncovered & 1) {
             grid->surface[node] = mean_surface;
@@ -157,6 +169,8 @@ bool SW_SIMD(sw_grid_sample)(sw_grid *grid, sw_group *group, int lane, float bot
     site.rows[0] = sw_vec8_lane(&group->frame.x, lane);
     site.rows[1] = sw_vec8_lane(&group->frame.y, lane);
     site.rows[2] = sw_vec8_lane(&group->frame.z, lane);
+    grid->world_x = sw_vec8_spread(&group->frame.x, lane);
+    grid->world_z = sw_vec8_spread(&group->frame.z, lane);
     lay_out(grid, &site, &group->jobs[lane], bottom);
     sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, site.probes, site.count,
                    site.answers);

@@ -4,9 +4,20 @@
 
 #include "kernel/body/group.h"
 
-/* The lanes of a node's two vectors. At depth d the pressure is that of d (LINEAR + SQUARE d)
- * metres of still water. COVER is 0 past the edge of the water, and 1 elsewhere. */
-enum { SW_NODE_HEIGHT, SW_NODE_LINEAR, SW_NODE_SQUARE, SW_NODE_SINK };
+/* The lanes of a node's two vectors. At height y the pressure is that of HEAD + SLOPE y + BEND y^2
+ * metres of water. TILT_X and TILT_Z are half the surface's slope, and TILT their product with the
+ * node's place: blending each node's half-tangent, rather than its height, reproduces a parabola
+ * exactly. COVER is 0 past the edge of the water, and 1 elsewhere. */
+enum {
+    SW_NODE_HEIGHT,
+    SW_NODE_HEAD,
+    SW_NODE_SLOPE,
+    SW_NODE_BEND,
+    SW_NODE_SINK,
+    SW_NODE_TILT_X,
+    SW_NODE_TILT_Z,
+    SW_NODE_TILT
+};
 enum { SW_NODE_FLOW = 0, SW_NODE_ACCELERATION = 3, SW_NODE_COVER = 6 };
 
 /* Nodes lie in the middles of cells. Heights are above the centre of mass, and vectors are in the
@@ -17,6 +28,7 @@ typedef struct sw_grid {
     uint32_t cells[2];
     sw_vec8 axes[2]; /* a point's grid coordinate is its product with one, plus `origin` */
     float origin[2];
+    sw_vec8 world_x, world_z;
     float density;     /* per kilogram of the body */
     float mean_height; /* of the surface */
     float mean_flow[3];

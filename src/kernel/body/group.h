@@ -44,7 +44,7 @@ typedef struct sw_group {
     float dt, gravity;
 
     sw_group_constants model;
-    sw_i8 dynamic;
+    sw_i8 dynamic, was_wet;
     sw_i8 method; /* SW_METHOD_NONE for a body that is well clear of the water */
     sw_f8 inverse_mass;
     sw_f8 fall; /* how far gravity alone moves it in a step */

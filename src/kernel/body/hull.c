@@ -6,7 +6,8 @@
 /* What is the same for every facet, in every lane. Coefficients are per unit of density. */
 typedef struct hull {
     sw_vec8 velocity, spin, up;
-    sw_f8 fall;
+    sw_f8 fall, slack;
+    sw_f8 gap;         /* from its lowest point to the water */
     sw_f8 pressure;    /* impulse per metre of head */
     sw_f8 added, slam; /* shares of the entrained layer */
     sw_f8 waves, draft;
@@ -121,9 +122,7 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
         sw_vec8_add(motion, sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
 
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
-    const sw_f8 early =
-        sw_f8_where(advance > 0.0F,
-                    sw_fluid_slam_share(-largest(water->heads), largest(water->sinks), body->fall));
+    const sw_f8 early = sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
     const sw_f8 met = now - sw_clip_share(&was_wet) + early * (swept.total - now);
 
     const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
@@ -154,7 +153,7 @@ SW_INLINE sw_vec8 turning_kick(const hull *body, sw_vec8 flow, float dt)
                          1.0F / (1.0F + 0.25F * sw_vec8_dot(turn, turn)));
 }
 
-static void sum_under_patch(sums *sum, const hull *body, const sw_group *group, int lane)
+static void sum_under_patch(sums *sum, hull *body, const sw_group *group, int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
     const sw_f8 dt = sw_f8_splat(group->dt);
@@ -167,6 +166,14 @@ static void sum_under_patch(sums *sum, const hull *body, const sw_group *group, 
     /* Far below, more depth adds nothing but rounding. */
     const sw_f8 depth = sw_f8_min(sw_f8_splat(group->patch.depth[lane]),
                                   4.0F * group->model.radius[lane] + sw_f8_abs(sink));
+    if (!group->was_wet[lane]) {
+        sw_f8 deepest = sw_f8_splat(-INFINITY);
+        for (uint32_t block = 0; block < floats->vertex_blocks; block++) {
+            const sw_facet_vertices *points = &floats->vertices[block];
+            deepest = sw_f8_max(deepest, depth + sw_vec8_dot(gradient, sw_vec8_load(points->at)));
+        }
+        body->gap = -sw_f8_largest(deepest);
+    }
     for (uint32_t block = 0; block < floats->facet_blocks; block++) {
         const sw_facets *facets = &floats->facets[block];
         SW_UNROLLED
@@ -185,21 +192,31 @@ typedef struct vertex_water {
     float depths[SW_MAX_FACET_CORNERS], heads[SW_MAX_FACET_CORNERS], sinks[SW_MAX_FACET_CORNERS];
 } vertex_water;
 
-static void wet_vertices(vertex_water *vertices, const hull *body, const sw_floats *floats,
-                         const sw_grid *grid)
+/* Returns the depths of the deepest. */
+static sw_f8 wet_vertices(vertex_water *vertices, const hull *body, const sw_floats *floats,
+                          const sw_grid *grid)
 {
+    sw_f8 deepest = sw_f8_splat(-INFINITY);
     for (uint32_t block = 0; block < floats->vertex_blocks; block++) {
         const sw_facet_vertices *points = &floats->vertices[block];
         const sw_vec8 at = sw_vec8_load(points->at);
         sw_f8 node[SW_LANES];
         sw_grid_read(grid, grid->surface, at, node);
-        const sw_f8 depth = node[SW_NODE_HEIGHT] - sw_vec8_dot(body->up, at);
-        const sw_f8 stretch =
-            node[SW_NODE_LINEAR] + node[SW_NODE_SQUARE] * sw_f8_at_least(depth, 0.0F);
+        const sw_f8 bulge = node[SW_NODE_TILT_X] * sw_vec8_dot(grid->world_x, at) +
+                            node[SW_NODE_TILT_Z] * sw_vec8_dot(grid->world_z, at) -
+                            node[SW_NODE_TILT];
+        const sw_f8 y = sw_vec8_dot(body->up, at) - bulge;
+        const sw_f8 depth = node[SW_NODE_HEIGHT] - y;
+        const sw_f8 head = node[SW_NODE_HEAD] + y * (node[SW_NODE_SLOPE] + y * node[SW_NODE_BEND]);
+        /* Far from its sample the parabola would turn back and change sign. */
+        const sw_f8 least = 0.1F * depth;
         sw_f8_store(depth, &vertices->depths[block * SW_LANES]);
-        sw_f8_store(depth * sw_f8_at_least(stretch, 0.1F), &vertices->heads[block * SW_LANES]);
+        sw_f8_store(sw_f8_select(depth > 0.0F, sw_f8_max(head, least), sw_f8_min(head, least)),
+                    &vertices->heads[block * SW_LANES]);
         sw_f8_store(node[SW_NODE_SINK], &vertices->sinks[block * SW_LANES]);
+        deepest = sw_f8_max(deepest, depth);
     }
+    return deepest;
 }
 
 SW_INLINE sw_f8 gather(const float *values, const uint16_t at[SW_LANES])
@@ -208,11 +225,11 @@ SW_INLINE sw_f8 gather(const float *values, const uint16_t at[SW_LANES])
                    values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
 }
 
-static void sum_under_grid(sums *sum, const hull *body, const sw_floats *floats,
-                           const sw_grid *grid, float dt)
+static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, const sw_grid *grid,
+                           float dt)
 {
     vertex_water vertices;
-    wet_vertices(&vertices, body, floats, grid);
+    body->gap = -sw_f8_largest(wet_vertices(&vertices, body, floats, grid));
     const sw_vec8 turning = turning_kick(body, sw_vec8_splat(sw_v3_loadf(grid->mean_flow)), dt);
     for (uint32_t block = 0; block < floats->facet_blocks; block++) {
         const sw_facets *facets = &floats->facets[block];
@@ -288,6 +305,7 @@ SW_INLINE hull describe(const sw_group *group, int lane, const stance *lie, floa
         .spin = sw_vec8_spread(&group->spin, lane),
         .up = sw_vec8_spread(&group->frame.y, lane),
         .fall = sw_f8_splat(group->fall[lane]),
+        .slack = sw_f8_splat(group->was_wet[lane] ? group->fall[lane] : 0.0F),
         .pressure = sw_f8_splat(gravity * dt * gains[SW_FORCE_PRESSURE]),
         .added = layer * gains[SW_FORCE_ADDED_MASS],
         .slam = layer * gains[SW_FORCE_SLAMMING],
@@ -335,14 +353,14 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
     if (floats->method == SW_METHOD_GRID) {
         sw_grid grid;
         if (SW_SIMD(sw_grid_sample)(&grid, group, lane, lie.centroid - 0.4F * lie.thickness)) {
-            const hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
+            hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
             sum_under_grid(&sum, &body, floats, &grid, group->dt);
             collect(group, lane, &sum, grid.density);
             group->patch.density[lane] = grid.density;
             sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
         }
     } else if (group->patch.density[lane] > 0.0F) {
-        const hull body =
+        hull body =
             describe(group, lane, &lie, group->patch.depth[lane], group->patch.gravity[lane]);
         sum_under_patch(&sum, &body, group, lane);
         collect(group, lane, &sum, group->patch.density[lane]);

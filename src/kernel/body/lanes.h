@@ -37,6 +37,14 @@ SW_INLINE sw_f8 sw_f8_within(sw_f8 v, float low, float high)
     return sw_f8_min(sw_f8_at_least(v, low), sw_f8_splat(high));
 }
 
+/* The largest lane, in all of them. */
+SW_INLINE sw_f8 sw_f8_largest(sw_f8 v)
+{
+    v = sw_f8_max(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+    v = sw_f8_max(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+    return sw_f8_max(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
+}
+
 /* Exchanges lanes for vectors: lane j of vector i becomes lane i of vector j. */
 SW_INLINE void sw_f8_transpose(sw_f8 v[SW_LANES])
 {

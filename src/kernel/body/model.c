@@ -4,7 +4,6 @@
 
 #include "kernel/body/floats.h"
 #include "kernel/body/inertia.h"
-#include "kernel/bounds.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 #include "kernel/vec.h"
@@ -12,36 +11,6 @@
 #define FRESH_WATER 1000.0
 #define DEFAULT_DENSITY 0.5
 #define SWIMMER_DENSITY 0.85 /* head above water, and deep enough to start swimming */
-
-static sw_status check_mesh(const sw_trimesh *mesh, sw_error *error)
-{
-    for (uint32_t i = 0; i < mesh->triangle_count * 3; i++) {
-        if (mesh->triangles[i / 3][i % 3] >= mesh->vertex_count) {
-            return sw_fail(error, SW_MALFORMED, "shapes: a triangle names a missing vertex");
-        }
-    }
-    return SW_OK;
-}
-
-static sw_status check_geometry(const sw_geometry *geometry, sw_error *error)
-{
-    if (geometry->hull.triangle_count > SW_MAX_HULL_TRIANGLES ||
-        geometry->hull.vertex_count > 3 * SW_MAX_HULL_TRIANGLES) {
-        return sw_fail(error, SW_LIMIT, "shapes: a hull has at most %d triangles",
-                       SW_MAX_HULL_TRIANGLES);
-    }
-    if (geometry->hull_kind != SW_HULL_NONE &&
-        (geometry->hull.triangle_count < 4 || !(geometry->volume >= 1e-12))) {
-        return sw_fail(error, SW_INVALID, "shapes: the hull encloses no volume");
-    }
-    if (geometry->hull_kind == SW_HULL_SPHERE && !(geometry->primitive.size[0] > 0.0F)) {
-        return sw_fail(error, SW_INVALID, "shapes: the sphere has no radius");
-    }
-    for (uint32_t i = 0; i < geometry->collider_count; i++) {
-        SW_TRY(check_mesh(&geometry->colliders[i].mesh, error));
-    }
-    return check_mesh(&geometry->hull, error);
-}
 
 /* A box in the model's frame, and a sphere about `centre`, around all that is added. */
 typedef struct envelope {
@@ -103,7 +72,7 @@ static void find_bounds(sw_model *model)
     }
     if (geometry->hull_kind == SW_HULL_SPHERE) {
         envelop_ball(&around, sw_v3_loadf(geometry->primitive.at), geometry->primitive.size[0]);
-    } else {
+    } else if (model->float_mode == SW_FLOAT_HULL || geometry->collider_count == 0) {
         for (uint32_t i = 0; i < geometry->hull.vertex_count; i++) {
             envelop_ball(&around, sw_v3_loadf(geometry->hull.vertices[i]), 0.0);
         }
@@ -217,7 +186,6 @@ sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_se
                           sw_model **model, sw_error *error)
 {
     *model = NULL;
-    SW_TRY(check_geometry(&def->geometry, error));
     SW_TRY(sw_traits_check(&def->traits, error));
     sw_model *made = calloc(1, sizeof *made);
     if (!made) {

@@ -37,8 +37,8 @@ typedef struct sw_model {
     struct sw_floats *floats;
 } sw_model;
 
-/* Checks an untrusted definition, which the model then borrows. An error about one key starts
- * with it, as in "pontoons[2]: ...". */
+/* Borrows a definition whose ranges and geometry have been checked, and checks the rest. An error
+ * about one key starts with it, as in "pontoons[2]: ...". */
 sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_settings *settings,
                           sw_model **model, sw_error *error);
 void sw_model_destroy(sw_model *model);

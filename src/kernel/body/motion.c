@@ -42,6 +42,7 @@ static void load_lane(sw_group *group, int lane, outside *loads)
     sw_vec8_set(&group->world_spin, lane, state->spin);
     group->inverse_mass[lane] = (float)sw_body_mass(job->model, state);
     group->dynamic[lane] = state->motion == SW_MOTION_DYNAMIC ? -1 : 0;
+    group->was_wet[lane] = -state->wet;
     group->modes[lane] = SW_MODE_LAND;
     loads->gravity_scale[lane] = state->gravity_scale;
     if (job->load) {

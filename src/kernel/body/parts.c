@@ -86,7 +86,7 @@ static void drive(boat *self, const sw_propeller *propeller, const place *part)
  * and the drag of a plate. It always opposes the foil's motion, so it adds no energy. */
 static void lift(boat *self, const sw_foil *foil, const place *part)
 {
-    const double span = isnan(foil->span) ? sqrt(2.0 * foil->area) : foil->span;
+    const double span = sw_foil_span(foil);
     const sw_v3 normal =
         turned(sw_v3_unit(sw_v3_loadf(foil->normal)), sw_v3_unit(sw_v3_loadf(foil->hinge)),
                foil->steer * control(self, foil->control));

@@ -37,6 +37,7 @@ SW_INLINE void read_answers(readings *water, const sw_group *group, const sample
         }
         water->density[lane] = sw_group_density(group, lane, answer->density);
         water->depth[lane] = (float)(answer->level - taken->probes[i].point[1]) + answer->elevation;
+        water->curvature[lane] = answer->curvature;
         water->slope_x[lane] = answer->slope[0];
         water->slope_z[lane] = answer->slope[1];
         sw_vec8_set(&water->flow, lane, answer->velocity);
@@ -93,7 +94,7 @@ static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
     if (state->wet) {
         return true;
     }
-    const double radius = group->model.radius[lane];
+    const double radius = group->jobs[lane].model->floats->clearance;
     const double drop = group->fall[lane] + sw_max(-state->velocity[1], 0.0) * group->dt;
     const sw_time now = {group->step->tick, 0};
     return centre.y - radius - drop <=

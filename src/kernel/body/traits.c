@@ -4,6 +4,11 @@
 
 #include "kernel/error.h"
 
+double sw_foil_span(const sw_foil *foil)
+{
+    return isnan(foil->span) ? sqrt(2.0 * foil->area) : foil->span;
+}
+
 static bool is_zero(const float direction[3])
 {
     return fabsf(direction[0]) + fabsf(direction[1]) + fabsf(direction[2]) < 1e-6F;

@@ -99,6 +99,9 @@ typedef struct sw_traits {
     uint32_t interior_count;
 } sw_traits;
 
+/* As stated, or else that of an aspect ratio of 2. */
+double sw_foil_span(const sw_foil *foil);
+
 /* The rules between keys. The range of each number is the schema's business. */
 sw_status sw_traits_check(const sw_traits *traits, sw_error *error);
 

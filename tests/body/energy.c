@@ -1,0 +1,147 @@
+/* Still water only ever takes energy. SEAWAY_FULL_SIZE=1 tries a hundred times as many throws. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "kernel/random.h"
+#include "tests/body/tank.h"
+
+/* The integral of depth over the part of a ball that is under water. */
+static double ball_moment(double radius, double centre_depth)
+{
+    const double h = sw_clamp(centre_depth + radius, 0, 2 * radius);
+    const double volume = SW_PI * h * h * (radius - h / 3);
+    return SW_PI * h * h * h * (radius / 3 - h / 12) + volume * (centre_depth + radius - h);
+}
+
+/* The work done in pushing the water aside, over its density and gravity. */
+static double displaced_moment(const tank *t)
+{
+    const sw_model *model = t->model;
+    const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(t->state.rotation), (sw_v3){0, 1, 0});
+    const double origin_depth = -t->state.position[1];
+    if (model->float_mode == SW_FLOAT_COLUMN) {
+        const double height = model->max[1] - model->min[1];
+        const double depth = fmax(origin_depth - model->min[1], 0);
+        const double wet = fmin(depth, height);
+        return model->volume * wet / height * (depth - wet / 2);
+    }
+    double moment = 0;
+    for (uint32_t i = 0; i < model->pontoon_count; i++) {
+        const sw_pontoon *pontoon = &model->pontoons[i];
+        moment +=
+            ball_moment(pontoon->radius, origin_depth - sw_v3_dot(up, sw_v3_loadf(pontoon->at)));
+    }
+    if (model->float_mode == SW_FLOAT_PONTOONS) {
+        return moment;
+    }
+    if (model->def->geometry.hull_kind == SW_HULL_SPHERE) {
+        return ball_moment(model->def->geometry.primitive.size[0], origin_depth);
+    }
+    const sw_immersion under = tank_displaced(t);
+    return origin_depth * under.volume - sw_v3_dot(up, under.moment);
+}
+
+/* Per kilogram. */
+static double energy(const tank *t)
+{
+    const sw_quat axes =
+        sw_quat_mul(sw_quat_loadf(t->state.rotation), sw_quat_loadf(t->model->principal_axes));
+    const sw_v3 w = sw_quat_unrotate(axes, sw_v3_loadf(t->state.spin));
+    const float *m = t->model->moments;
+    const double kinetic =
+        tank_speed(t) * tank_speed(t) + m[0] * w.x * w.x + m[1] * w.y * w.y + m[2] * w.z * w.z;
+    return kinetic / 2 + GRAVITY * sw_body_centre(t->model, &t->state).y +
+           GRAVITY * t->model->water_density / t->model->mass * displaced_moment(t);
+}
+
+/* The most that the energy ever exceeds what the body was thrown with, as a share of that. */
+static double greatest_gain(tank *t, double seconds)
+{
+    const double start = energy(t);
+    double most = -INFINITY;
+    for (int i = tank_ticks(t, seconds); i > 0; i--) {
+        tank_step(t);
+        ASSERT_OK(sw_state_check(&t->state, &error));
+        most = fmax(most, energy(t) / start - 1);
+    }
+    return most;
+}
+
+static double log_between(sw_random *random, double low, double high)
+{
+    return exp(sw_random_between(random, log(low), log(high)));
+}
+
+static sw_v3 random_vector(sw_random *random, double length)
+{
+    double v[3];
+    for (int i = 0; i < 3; i++) {
+        v[i] = sw_random_between(random, -1, 1);
+    }
+    return sw_v3_scale(sw_v3_unit(sw_v3_load(v)), length);
+}
+
+static void random_shape(sw_random *random, char *text, size_t size)
+{
+    const double a = log_between(random, 0.1, 5);
+    const double b = a * log_between(random, 0.1, 1);
+    const double c = a * log_between(random, 0.1, 1);
+    static const char *const modes[] = {"", "", ", pontoon_preset: raft", ", float: column"};
+    const uint32_t kind = sw_random_below(random, 8);
+    if (kind < 4) {
+        snprintf(text, size, "shapes: [{box: [%g, %g, %g]}]%s", a, b, c, modes[kind]);
+    } else if (kind == 4) {
+        snprintf(text, size, "shapes: [{sphere: %g}]", b);
+    } else if (kind == 5) {
+        snprintf(text, size, "shapes: [{capsule: {radius: %g, height: %g}}]", b / 2.1, a);
+    } else if (kind == 6) {
+        snprintf(text, size, "shapes: [{cylinder: {radius: %g, height: %g}}]", c, b);
+    } else {
+        snprintf(text, size, "shapes: [{box: [%g, %g, %g]}, {box: [%g, %g, %g], at: [%g, %g, 0]}]",
+                 a, b, c, b, a, b, a / 3, a / 3);
+    }
+}
+
+TEST(random_throws_stay_finite_and_gain_no_energy)
+{
+    static const int rates[] = {20, 30, 60, 120, 240};
+    const long throws = getenv("SEAWAY_FULL_SIZE") ? 20000 : 200;
+    for (long seed = 0; seed < throws; seed++) {
+        sw_random random = {(uint64_t)seed};
+        char shape[256];
+        random_shape(&random, shape, sizeof shape);
+        const int rate = rates[sw_random_below(&random, 5)];
+        const double density = log_between(&random, 0.001, 8);
+        const uint32_t damping = sw_random_below(&random, 2);
+        tank t = tank_in(test_world("tick_rate: %d\n" CALM
+                                    "models: {it: {%s, density: %g, damping: %u}}",
+                                    rate, shape, density, damping),
+                         "it");
+        const sw_v3 axis = random_vector(&random, 1);
+        tank_turn(&t, axis, sw_random_between(&random, 0, 180));
+        t.state.position[1] = 2 * t.model->radius + sw_random_between(&random, 0, 1);
+        sw_v3_storef(random_vector(&random, log_between(&random, 0.1, 50)), t.state.velocity);
+        sw_v3_storef(random_vector(&random, log_between(&random, 0.1, 20)), t.state.spin);
+        t.state.velocity[1] = -fabsf(t.state.velocity[1]);
+        const double gain = greatest_gain(&t, 5);
+        REQUIRE(gain < 1e-5, "seed %ld: %s, density %g, %d Hz: gains %g", seed, shape, density,
+                rate, gain);
+        tank_close(&t);
+    }
+}
+
+TEST_LOOP(hull_thrown_at_50_metres_a_second_comes_to_rest, 12)
+{
+    static const int rates[] = {20, 60, 240};
+    static const double densities[] = {0.001, 0.1, 0.5, 8};
+    tank t = tank_in(test_world("tick_rate: %d\n" CALM
+                                "models: {it: {shapes: [{box: [1.5, 0.5, 1]}], density: %g}}",
+                                rates[_i % 3], densities[_i / 3]),
+                     "it");
+    t.state.position[1] = 3;
+    sw_v3_storef((sw_v3){30, -40, 0}, t.state.velocity);
+    sw_v3_storef((sw_v3){12, 0, 16}, t.state.spin);
+    ck_assert(greatest_gain(&t, 30) <= 0);
+    ck_assert(tank_speed(&t) < (densities[_i / 3] > 1 ? 15 : 0.05));
+    tank_close(&t);
+}

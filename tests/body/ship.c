@@ -1,0 +1,50 @@
+/* DTMB 5415, the US Navy's model destroyer, loaded as in Ariffin (2017). */
+#include "tests/body/tank.h"
+
+#define SHIP "shapes: [{mesh: '%s', up: z}], mass: 8635000, center_of_mass: [71.67, 7.555, 0]"
+
+TEST(destroyer_comes_to_rest_at_its_hydrostatic_draft)
+{
+    const char *mesh = test_data_path("hulls/dtmb5415.stl");
+    if (!mesh) {
+        return;
+    }
+    tank t = tank_open("water: [{name: sea, kind: ocean, density: 1025}]\n", SHIP, mesh);
+    t.state.position[1] = -3;
+    tank_turn(&t, (sw_v3){1, 0, 0}, 5);
+    tank_run(&t, 180);
+    const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(t.state.rotation), (sw_v3){0, 1, 0});
+    const double draft = (-t.state.position[1] - up.x * 71.67) / up.y;
+    const double level_draft = tank_waterline_for(&t, 8635000 / 1025.0);
+    tank_figure("draft %.3f m, hydrostatic %.3f m, tilt %.2f", draft, level_draft, tank_tilt(&t));
+    ASSERT_NEAR(draft, level_draft, 0.05);
+    ASSERT_NEAR(tank_displaced(&t).volume, 8635000 / 1025.0, 1);
+    ASSERT_NEAR(tank_tilt(&t), 0, 0.5);
+    ASSERT_NEAR(tank_speed(&t), 0, 0.01);
+    tank_close(&t);
+}
+
+TEST_LOOP(destroyer_rides_out_a_six_metre_sea, 2)
+{
+    const char *mesh = test_data_path("hulls/dtmb5415.stl");
+    if (!mesh) {
+        return;
+    }
+    tank t = tank_in(
+        test_world("seas: {gale: {spectrum: jonswap, height: 6, period: 11, direction: %d}}\n"
+                   "water: [{name: sea, kind: ocean, density: 1025, sea: gale}]\n"
+                   "models: {it: {" SHIP "}}",
+                   _i ? 90 : 180, mesh),
+        "it");
+    t.state.position[1] = -6.15;
+    double heel = 0;
+    double heave = 0;
+    for (int i = tank_ticks(&t, 600); i > 0; i--) {
+        tank_step(&t);
+        heel = fmax(heel, tank_tilt(&t));
+        heave = fmax(heave, fabs(sw_body_centre(t.model, &t.state).y - (7.555 - 6.15)));
+    }
+    tank_figure("greatest tilt %.1f degrees, heave %.2f m", heel, heave);
+    REQUIRE(heel > 2 && heel < 40 && heave > 1 && heave < 7, "tilt %g, heave %g", heel, heave);
+    tank_close(&t);
+}
