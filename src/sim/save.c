@@ -199,7 +199,8 @@ sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *
         return sw_fail(error, SW_VERSION, "saved state: its layout is version %" PRIu64 ", not %d",
                        version, LAYOUT_VERSION);
     }
-    SW_TRY(sw_sim_open(world, def, sw_read_varint(&reader), sim, error));
+    const uint64_t tick = sw_read_varint(&reader);
+    SW_TRY(sw_sim_open(world, def, &tick, sim, error));
     const sw_status status = read_state(*sim, &reader, error);
     if (status == SW_OK) {
         return SW_OK;

@@ -4,6 +4,7 @@
 
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "sim/contacts/contacts.h"
 #include "sim/door/commands.h"
 #include "sim/riders.h"
@@ -13,23 +14,21 @@
 
 void sw_sim_def_init(sw_sim_def *def, uint32_t size)
 {
-    const sw_sim_def full = {.size = size, .threads = 1};
-    memset(def, 0, size);
-    memcpy(def, &full, size < sizeof full ? size : sizeof full);
+    const sw_sim_def full = {.threads = 1};
+    sw_sized_give(def, size, &full, sizeof full);
 }
 
-static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error)
+static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const uint64_t *tick,
+                             sw_error *error)
 {
-    if (def && def->size != sizeof *def) {
-        return sw_fail(error, SW_VERSION,
-                       "a definition's size is %u, not %zu; make it with sw_sim_def_default",
-                       def->size, sizeof *def);
-    }
+    sw_sim_def full = sw_sim_def_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
+    sim->tick = tick ? *tick : full.start_tick;
     if (sim->tick >= SW_MAX_TICK) {
         return sw_fail(error, SW_LIMIT, "the first tick must be below 2^52");
     }
     SW_TRY(sw_world_commit(sim->world, error));
-    SW_TRY(sw_workers_create(def ? def->threads : 1, &sim->workers, error));
+    SW_TRY(sw_workers_create(full.threads, &sim->workers, error));
     sim->contacts = sw_contacts_create(sim->world);
     if (!sim->contacts || !sw_history_start(&sim->history, sim->settings, sim->tick)) {
         return sw_fail_memory(error);
@@ -37,7 +36,7 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error
     return SW_OK;
 }
 
-sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, uint64_t tick, sw_sim **sim,
+sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, const uint64_t *tick, sw_sim **sim,
                       sw_error *error)
 {
     *sim = NULL;
@@ -52,8 +51,7 @@ sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, uint64_t tick, sw_
     }
     opened->world = world;
     opened->settings = sw_world_settings(world);
-    opened->tick = tick;
-    const sw_status status = start_parts(opened, def, error);
+    const sw_status status = start_parts(opened, def, tick, error);
     if (status != SW_OK) {
         sw_sim_destroy(opened);
         return status;
@@ -120,8 +118,7 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
 
 sw_status sw_sim_create(sw_world *world, const sw_sim_def *def, sw_sim **sim, sw_error *error)
 {
-    const uint64_t tick = def && def->size == sizeof *def ? def->start_tick : 0;
-    SW_TRY(sw_sim_open(world, def, tick, sim, error));
+    SW_TRY(sw_sim_open(world, def, NULL, sim, error));
     const sw_status status = place_scene(*sim, error);
     if (status != SW_OK) {
         sw_sim_destroy(*sim);

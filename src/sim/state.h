@@ -31,8 +31,9 @@ struct sw_sim {
     sw_sim_stats stats;
 };
 
-/* Makes an empty simulation at a tick. Takes the world, even on failure. */
-sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, uint64_t tick, sw_sim **sim,
+/* Makes an empty simulation at a tick, or with NULL at the definition's. Takes the world, even on
+ * failure. */
+sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, const uint64_t *tick, sw_sim **sim,
                       sw_error *error);
 
 /* Derives the rest once the first bodies and joints are in. */

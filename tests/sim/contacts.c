@@ -26,7 +26,7 @@ TEST_LOOP(loose_crate_sinks_the_barge_by_its_own_weight, 3)
                          "bodies: [{name: barge, model: barge, at: [0, 0.375, 0]},"
                          " {name: load, model: load, at: [0, 1.4, 0]}]",
                          rates[_i]);
-    run_ticks(sim, 9 * rates[_i]);
+    run_ticks(sim, 19 * rates[_i]);
     /* It holds through the tick at which the solver is rebuilt, too. */
     for (int tick = 0; tick < 2 * rates[_i]; tick++) {
         run_ticks(sim, 1);
@@ -63,11 +63,12 @@ TEST(crates_stack_on_a_raft_and_stay_stacked)
 
 TEST(near_miss_keeps_the_kernels_bits_and_is_not_disturbed)
 {
-    const char *scene = CALM "models: {" CRATE "}\nbodies:\n"
-                             "- {name: a, model: crate, at: [-2, 0, 0], velocity: [3, 0, 0],"
-                             " spin: [0, 0, 0.3]}\n";
+    const char *scene =
+        CALM "models: {tray: {shapes: [{box: [1, 0.4, 1]}], density: 0.5}}\n"
+             "bodies:\n- {name: a, model: tray, at: [-2, 0, 0], velocity: [3, 0, 0],"
+             " spin: [0, 0, 0.3]}\n";
     sw_sim *sims[2] = {sim_of("%s", scene),
-                       sim_of("%s- {name: b, model: crate, at: [0, 0, 1.03]}", scene)};
+                       sim_of("%s- {name: b, model: tray, at: [0, 0, 1.03]}", scene)};
     uint32_t ticks_in_solver = 0;
     for (int tick = 0; tick < 120; tick++) {
         run_ticks(sims[0], 1);

@@ -144,6 +144,7 @@ TEST(fifty_jointed_compound_hulls_go_on_alike_from_every_checkpoint)
     sw_sim *restored = NULL;
     sw_writer saves[2] = {0};
     int checkpoints = 0;
+    size_t touches = 0;
     for (int tick = 0; tick < (full_size() ? 10000 : 260); tick++) {
         if (sw_sim_can_save(sim)) {
             saves[0].size = saves[1].size = 0;
@@ -159,10 +160,11 @@ TEST(fifty_jointed_compound_hulls_go_on_alike_from_every_checkpoint)
         run_ticks(sim, 1);
         run_ticks(restored, 1);
         REQUIRE(sw_sim_hash(sim) == sw_sim_hash(restored), "they differ at %d", tick);
+        size_t contacts;
+        sw_sim_contacts(sim, &contacts);
+        touches += contacts;
     }
-    size_t contacts;
-    sw_sim_contacts(sim, &contacts);
-    ck_assert_uint_gt(contacts, 0);
+    ck_assert_uint_gt(touches, 200);
     ck_assert_int_eq(checkpoints, full_size() ? 50 : 2);
     free(saves[0].bytes);
     free(saves[1].bytes);

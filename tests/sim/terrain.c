@@ -1,4 +1,6 @@
 #include "kernel/random.h"
+#include "sim/pose.h"
+#include "sim/trace.h"
 #include "tests/sim/scene.h"
 
 static double ground_at(const sw_sim *sim, sw_v3 at)
@@ -68,7 +70,9 @@ TEST(boat_runs_aground_where_the_water_is_as_shallow_as_its_draft)
     const sw_v3 bow = sw_v3_add(position_of(sim, "boat"), (sw_v3){2.0, 0.0, 0.0});
     ASSERT_NEAR(ground_at(sim, bow), -0.5, 0.005);
     run_ticks(sim, 600);
-    ASSERT_NEAR(position_of(sim, "boat").x + 2.0, bow.x, 0.4);
+    const sw_body_state boat = state_of(sim, "boat");
+    const sw_v3 keel = sw_frame_to_world(sw_frame_of(&boat), (sw_v3){2.0, -0.5, 0.0});
+    ASSERT_NEAR(keel.y, ground_at(sim, keel), 0.003);
     ASSERT_NEAR(state_of(sim, "boat").velocity[0], 0.0, 0.01);
     sw_sim_destroy(sim);
 }
@@ -81,7 +85,7 @@ TEST_LOOP(fast_ball_does_not_pass_through_the_terrain, 6)
     sw_sim *sim = sim_of("terrain: {heightmap: rough.r16, min: [-32, -1, -32], max: [32, 0, 32]}\n"
                          "models: {ball: {shapes: [{sphere: %g}], mass: 1}}\n"
                          "bodies: [{model: ball, at: [-30, 1, -30], velocity: [%s],"
-                         " grid: {count: [1, 12, 3], step: [1, 0.31, 17.3]}}]",
+                         " grid: {count: [3, 2, 12], step: [7.7, 2.9, 4.3]}}]",
                          _i < 3 ? 0.05 : 0.1, shots[_i % 3]);
     for (int tick = 0; tick < 45; tick++) {
         run_ticks(sim, 1);
@@ -92,7 +96,7 @@ TEST_LOOP(fast_ball_does_not_pass_through_the_terrain, 6)
                     ground_at(sim, at) - at.y, tick);
         }
     }
-    ck_assert_uint_eq(sw_sim_statistics(sim).bodies, 36);
+    ck_assert_uint_eq(sw_sim_statistics(sim).bodies, 72);
     sw_sim_destroy(sim);
 }
 
@@ -105,5 +109,80 @@ TEST(boat_in_deep_water_never_reaches_the_solver)
     run_ticks(sim, 30);
     ck_assert(sw_sim_can_save(sim));
     ck_assert_uint_eq(sw_sim_statistics(sim).bodies_in_solver, 0);
+    sw_sim_destroy(sim);
+}
+
+static const char *const sliders[] = {
+    "{box: [2, 0.5, 1]}",
+    "{cylinder: {radius: 0.8, height: 0.5}}",
+    "{convex: [[-1, -0.25, -1], [1, -0.25, -1], [0, -0.25, 1], [0, 0.25, 0]]}",
+    "{capsule: {radius: 0.25, height: 2}, rotation: [0, 0, 1, 1]}",
+};
+
+TEST_LOOP(shapes_slide_over_level_ground_without_catching_on_its_cells, 4)
+{
+    write_heightmap("level.r16", 65, beach);
+    sw_sim *sim =
+        sim_of("terrain: {heightmap: level.r16, min: [-16, 0, -16], max: [16, 0.0001, 16]}\n"
+               "models: {m: {shapes: [%s], mass: 100, friction: 0}}\n"
+               "bodies: [{name: a, model: m, at: [-12, 0.25, 0], velocity: [8, 0, 0.5]}]",
+               sliders[_i]);
+    for (int tick = 0; tick < 180; tick++) {
+        run_ticks(sim, 1);
+        ASSERT_NEAR(position_of(sim, "a").y, 0.25, 0.003);
+        ASSERT_NEAR(state_of(sim, "a").velocity[0], 8.0, 0.05);
+    }
+    sw_sim_destroy(sim);
+}
+
+/* How far the ground reaches into a body, from vertical rays on a fine grid. */
+static double deepest_intrusion(const sw_sim *sim)
+{
+    const sw_body_state state = state_of(sim, "a");
+    const sw_frame frame = sw_frame_of(&state);
+    const sw_v3 up = sw_quat_unrotate(frame.rotation, (sw_v3){0.0, 1.0, 0.0});
+    double deepest = -INFINITY;
+    for (int i = 0; i < 150 * 150; i++) {
+        sw_v3 at = sw_v3_add(frame.origin,
+                             (sw_v3){0.02 * (i % 150 - 75), 0.0, 0.02 * floor(i / 150.0 - 75)});
+        at.y = ground_at(sim, at) - 1.0;
+        const sw_ray ray = {sw_frame_to_local(frame, at), up};
+        deepest = sw_max(deepest, 1.0 - sw_trace_model(slot_of(sim, "a").model, ray).distance);
+    }
+    return deepest;
+}
+
+/* Cells smaller than the body, so that it lies on peaks, and larger, so that it lies over ridges.
+ */
+TEST_LOOP(shapes_come_to_rest_on_rough_ground_and_not_in_it, 8)
+{
+    const double half = _i < 4 ? 8.0 : 40.0;
+    write_heightmap("rough.r16", 33, rough);
+    sw_sim *sim = sim_of("terrain: {heightmap: rough.r16, min: [%g, %g, %g], max: [%g, 0, %g]}\n"
+                         "models: {m: {shapes: [%s], mass: 100, friction: 1}}\n"
+                         "bodies: [{name: a, model: m, at: [0.3, 0.5, 0.2]}]",
+                         -half, -half / 40.0, -half, half, half, sliders[_i % 4]);
+    run_ticks(sim, 480);
+    const sw_v3 rest = position_of(sim, "a");
+    for (int look = 0; look < 4; look++) {
+        run_ticks(sim, 41);
+        ASSERT_NEAR(deepest_intrusion(sim), 0.0, 0.012);
+        if (_i % 4 != 3) { /* the capsule may still be rolling to and fro */
+            ASSERT_NEAR(sw_v3_distance(position_of(sim, "a"), rest), 0.0, 0.003);
+        }
+    }
+    sw_sim_destroy(sim);
+}
+
+TEST(half_buried_body_rises_and_one_in_a_cave_is_left_alone)
+{
+    write_heightmap("beach.r16", 33, beach);
+    sw_sim *sim =
+        sim_of("terrain: {heightmap: beach.r16, min: [-32, 0, -32], max: [32, 0.001, 32]}\n"
+               "models: {" CRATE "}\nbodies: [{name: buried, model: crate, at: [0, -0.3, 0]},"
+               " {name: caver, model: crate, at: [9, -5, 0], gravity_scale: 0}]");
+    run_ticks(sim, 120);
+    ASSERT_NEAR(position_of(sim, "buried").y, 0.5, 0.003);
+    ck_assert_uint_eq(slot_of(sim, "caver").disturbed_tick, 0);
     sw_sim_destroy(sim);
 }

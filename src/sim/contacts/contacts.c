@@ -25,7 +25,7 @@ sw_contacts *sw_contacts_create(const sw_world *world)
     if (!contacts) {
         return NULL;
     }
-    contacts->solver = sw_solver_create(sw_world_terrain(world), sw_world_tick_rate(world));
+    contacts->solver = sw_solver_create(sw_world_tick_rate(world));
     if (!contacts->solver) {
         free(contacts);
         return NULL;

@@ -1,9 +1,10 @@
 #include "sim/contacts/gather.h"
 
+#include <cglm/vec3.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/contacts/tiles.h"
+#include "sim/contacts/ground.h"
 #include "sim/islands/box.h"
 
 typedef struct gatherer {
@@ -44,7 +45,7 @@ static uint32_t body_solid(gatherer *g, uint32_t slot, sw_region_id realm)
     static const sw_solid_kind kinds[] = {[SW_MOTION_DYNAMIC] = SW_SOLID_DYNAMIC,
                                           [SW_MOTION_KINEMATIC] = SW_SOLID_KINEMATIC,
                                           [SW_MOTION_STATIC] = SW_SOLID_STATIC};
-    const sw_body_state *state = &g->sim->bodies.states[slot];
+    sw_body_state *state = &g->sim->bodies.states[slot];
     sw_solid solid = {.key = key,
                       .kind = kinds[state->motion],
                       .model = body->model,
@@ -53,8 +54,8 @@ static uint32_t body_solid(gatherer *g, uint32_t slot, sw_region_id realm)
                                             sw_quat_loadf(body->model->principal_axes))},
                       .radius = body->model->radius};
     if (solid.kind == SW_SOLID_KINEMATIC) {
-        memcpy(solid.body.velocity, state->velocity, sizeof state->velocity);
-        memcpy(solid.body.spin, state->spin, sizeof state->spin);
+        glm_vec3_copy(state->velocity, solid.body.velocity);
+        glm_vec3_copy(state->spin, solid.body.spin);
     }
     const bool ghost = solid.kind == SW_SOLID_DYNAMIC && realm_of(g->sim, slot) != realm;
     g->out->body_count += solid.kind == SW_SOLID_DYNAMIC && !ghost;
@@ -88,22 +89,22 @@ static void gather_pair(gatherer *g, sw_pair pair)
 
 static void gather_ground(gatherer *g, uint32_t slot)
 {
-    const sw_terrain *terrain = sw_world_terrain(g->sim->world);
-    const sw_region_id realm = realm_of(g->sim, slot);
-    const sw_box box = sw_box_of(g->sim, slot);
-    sw_v3 min;
-    sw_v3 max;
-    sw_box_bounds(&box, &min, &max);
-    sw_tile tile;
-    for (sw_tile_walk walk = sw_tiles_under(g->sim->world, min, max); sw_next_tile(&walk, &tile);) {
-        const uint64_t key = sw_key_mix(sw_key_mix(sw_tile_number(tile), SW_SOLID_TILE), realm);
-        uint32_t ground = sw_keymap_get(&g->out->indices, key);
-        if (ground == SW_NONE) {
-            sw_solid solid = sw_tile_solid(terrain, tile);
-            solid.key = key;
-            ground = add_solid(g, &solid, (sw_source){0});
+    sw_footing footing;
+    sw_find_footing(g->sim, slot, &footing);
+    if (footing.count == 0) {
+        return;
+    }
+    const uint32_t mover = body_solid(g, slot, realm_of(g->sim, slot));
+    for (uint32_t i = 0; i < footing.count && !g->failed; i++) {
+        g->out->problem.solids.at[mover].strike = footing.strike;
+        const sw_solid pad = {
+            .key = sw_key_mix(footing.pads[i].feature, g->sim->bodies.slots[slot].id),
+            .kind = SW_SOLID_PAD,
+            .frame = {footing.pads[i].center, {0.0, 0.0, 0.0, 1.0}},
+            .radius = (float)SW_PAD_RADIUS};
+        if (sw_keymap_get(&g->out->indices, pad.key) == SW_NONE) {
+            add_meeting(g, mover, add_solid(g, &pad, (sw_source){0}));
         }
-        add_meeting(g, body_solid(g, slot, realm), ground);
     }
 }
 
@@ -114,15 +115,15 @@ static bool joint_acts(const sw_sim *sim, const sw_joint_record *joint, const ui
     const sw_bodies *bodies = &sim->bodies;
     double reach = sw_v3_distance(ends[0].origin, ends[1].origin) + SW_CONTACT_MARGIN;
     for (int side = 0; side < 2 && slots[side] != SW_NONE; side++) {
-        const sw_body_state *next = &bodies->next[slots[side]];
+        sw_body_state *next = &bodies->next[slots[side]];
         if (next->motion == SW_MOTION_DISABLED ||
             bodies->reports[slots[side]].events & 1U << SW_EVENT_LOST) {
             return false;
         }
         const double lever =
             sw_v3_distance(ends[side].origin, sw_center_of(bodies->slots[slots[side]].model, next));
-        reach += sim->broad_phase.lookahead * (sw_v3_length(sw_v3_loadf(next->velocity)) +
-                                               sw_v3_length(sw_v3_loadf(next->spin)) * lever);
+        reach += sim->broad_phase.lookahead *
+                 (glm_vec3_norm(next->velocity) + glm_vec3_norm(next->spin) * lever);
     }
     return joint->kind != SW_JOINT_ROPE || reach >= joint->length;
 }

@@ -74,6 +74,18 @@ static sw_status set_motion(sw_body_state *state, sw_motion motion, sw_error *er
     return SW_OK;
 }
 
+static sw_status set_controls(sw_body_state *state, sw_controls controls, sw_error *error)
+{
+    for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
+        if (controls.axes[axis] < -SW_AXIS_FULL) {
+            return sw_fail(error, SW_INVALID, "controls: an axis runs from -%d to %d", SW_AXIS_FULL,
+                           SW_AXIS_FULL);
+        }
+    }
+    state->controls = controls;
+    return SW_OK;
+}
+
 static sw_status set_water(const sw_sim *sim, sw_body_state *state, const char *name,
                            sw_error *error)
 {
@@ -116,8 +128,8 @@ static sw_status spawn_state(const sw_sim *sim, const sw_spawn *spawn, sw_body_s
     memcpy(state->position, spawn->position, sizeof state->position);
     memcpy(state->velocity, spawn->velocity, sizeof state->velocity);
     memcpy(state->spin, spawn->spin, sizeof state->spin);
-    state->controls = spawn->controls;
     state->gravity_scale = spawn->gravity_scale;
+    SW_TRY(set_controls(state, spawn->controls, error));
     SW_TRY(set_rotation(state, spawn->rotation, error));
     SW_TRY(set_motion(state, spawn->motion, error));
     SW_TRY(set_water(sim, state, spawn->water, error));
@@ -224,7 +236,7 @@ static sw_status set_field(sw_sim *sim, uint32_t slot, const sw_command *command
 {
     sw_body_state state = sim->bodies.states[slot];
     if (command->kind == SW_COMMAND_CONTROLS) {
-        state.controls = command->as.controls;
+        SW_TRY(set_controls(&state, command->as.controls, error));
     } else if (command->kind == SW_COMMAND_MASS) {
         state.mass = command->as.value != 0.0f ? command->as.value : 0.0f; /* never -0 */
     } else if (command->kind == SW_COMMAND_GRAVITY_SCALE) {

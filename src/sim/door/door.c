@@ -6,6 +6,7 @@
 
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "sim/door/commands.h"
 
 static sw_status check_envelope(const sw_sim *sim, const sw_command *command, sw_error *error)
@@ -57,17 +58,18 @@ static void free_content(sw_door *door, const sw_command *command)
 static sw_status admit(sw_sim *sim, const sw_command *command, sw_error *error)
 {
     sw_door *door = &sim->door;
-    if (command->size != sizeof *command) {
-        return sw_fail(error, SW_VERSION,
-                       "a command's size is %u, not %zu; make it with sw_command_default",
-                       command->size, sizeof *command);
-    }
     if (!SW_LIST_ROOM(door->waiting, 1)) {
         return sw_fail_memory(error);
     }
     sw_waiting *entry = &door->waiting.at[door->waiting.count];
-    entry->command = *command;
-    entry->command.tick = command->tick != 0 ? command->tick : sim->tick + 1;
+    if (command->size != sizeof *command) {
+        entry->command = sw_command_default(command->kind);
+    }
+    SW_TRY(sw_sized_take(&entry->command, sizeof entry->command, command, error));
+    entry->command.size = sizeof entry->command;
+    if (entry->command.tick == 0) {
+        entry->command.tick = sim->tick + 1;
+    }
     SW_TRY(check_envelope(sim, &entry->command, error));
     if (command->kind == SW_COMMAND_DEFINE) {
         SW_TRY(copy_content(door, &entry->command, error));

@@ -1,5 +1,7 @@
 #include "sim/islands/box.h"
 
+#include "sim/state.h"
+
 sw_box sw_box_of(const sw_sim *sim, uint32_t slot)
 {
     const sw_model *model = sim->bodies.slots[slot].model;
@@ -25,17 +27,6 @@ double sw_box_extent(const sw_box *box, sw_v3 direction)
     return box->half[0] * fabs(sw_v3_dot(box->axes[0], direction)) +
            box->half[1] * fabs(sw_v3_dot(box->axes[1], direction)) +
            box->half[2] * fabs(sw_v3_dot(box->axes[2], direction));
-}
-
-void sw_box_bounds(const sw_box *box, sw_v3 *min, sw_v3 *max)
-{
-    const double margin = SW_CONTACT_MARGIN + box->swing;
-    const sw_v3 half = {sw_box_extent(box, (sw_v3){1.0, 0.0, 0.0}) + margin,
-                        sw_box_extent(box, (sw_v3){0.0, 1.0, 0.0}) + margin,
-                        sw_box_extent(box, (sw_v3){0.0, 0.0, 1.0}) + margin};
-    const sw_v3 end = sw_v3_add(box->center, box->travel);
-    *min = sw_v3_sub(sw_v3_min(box->center, end), half);
-    *max = sw_v3_add(sw_v3_max(box->center, end), half);
 }
 
 /* Whether `other` stays beyond one of the faces of `box`. */

@@ -2,7 +2,9 @@
 #ifndef SW_SIM_ISLANDS_BOX_H
 #define SW_SIM_ISLANDS_BOX_H
 
-#include "sim/state.h"
+#include <seaway/sim.h>
+
+#include "kernel/vec.h"
 
 /* Bodies go to the solver when they are this near, or within two ticks' travel. It needs one tick
  * to take on a body's inertia, so it had best have the body a tick before they touch. */
@@ -22,9 +24,6 @@ sw_box sw_box_of(const sw_sim *sim, uint32_t slot);
 
 /* Half the box's width along a unit vector. */
 double sw_box_extent(const sw_box *box, sw_v3 direction);
-
-/* The world-aligned box that holds it all the way, with the margin. */
-void sw_box_bounds(const sw_box *box, sw_v3 *min, sw_v3 *max);
 
 /* False only if the boxes stay apart. */
 bool sw_boxes_may_meet(const sw_box *a, const sw_box *b);

@@ -1,10 +1,11 @@
 #include "sim/islands/broad_phase.h"
 
+#include <cglm/vec3.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernel/water/probe.h"
-#include "sim/islands/box.h"
+#include "sim/state.h"
 
 enum { REFILE = 1, NEAR_GROUND = 2 };
 
@@ -25,6 +26,7 @@ bool sw_broad_phase_open(sw_sim *sim)
     broad->lookahead = (float)(SW_LOOKAHEAD_TICKS / sim->settings->tick_rate);
     if (!SW_LIST_RESIZE(broad->sweeps, bodies->slot_count) ||
         !SW_LIST_RESIZE(broad->marks, bodies->slot_count) ||
+        !SW_RESERVE(broad->moved.at, broad->moved.capacity, bodies->slot_count) ||
         !sw_cube_grid_extend(&broad->grid, bodies->slot_count)) {
         return false;
     }
@@ -75,13 +77,12 @@ void sw_broad_phase_measure(sw_sim *sim, uint32_t slot)
         return;
     }
     const sw_model *model = bodies->slots[slot].model;
-    const float *v = bodies->next[slot].velocity;
-    const float travel = sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]) * broad->lookahead;
+    const float travel = glm_vec3_norm(bodies->next[slot].velocity) * broad->lookahead;
     const uint8_t role = state->motion == SW_MOTION_DYNAMIC ? SW_ROLE_DYNAMIC : SW_ROLE_OBSTACLE;
     sw_sweep *sweep = &broad->sweeps.at[slot];
     const bool same_role = sweep->role == role;
     *sweep = (sw_sweep){sw_center_of(model, state),
-                        model->radius + travel + (float)SW_CONTACT_MARGIN, role};
+                        model->radius + travel + (float)SW_CONTACT_MARGIN, SW_NONE, role};
 
     const sw_cube *cube = &broad->grid.cubes.at[slot];
     const double radius = filed_radius(broad, sweep);
@@ -160,17 +161,37 @@ static bool update_neighbours(sw_broad_phase *broad)
     return true;
 }
 
-static bool may_touch(const sw_sim *sim, sw_pair pair)
+/* Where a body's box is in `boxes`, which must have room for it. */
+static uint32_t box_index(sw_sim *sim, uint32_t slot)
 {
-    const sw_sweep *a = &sim->broad_phase.sweeps.at[pair.a];
-    const sw_sweep *b = &sim->broad_phase.sweeps.at[pair.b];
+    sw_broad_phase *broad = &sim->broad_phase;
+    uint32_t *index = &broad->sweeps.at[slot].box;
+    if (*index == SW_NONE) {
+        *index = (uint32_t)broad->boxes.count++;
+        broad->boxes.at[*index] = sw_box_of(sim, slot);
+    }
+    return *index;
+}
+
+static bool spheres_overlap(const sw_broad_phase *broad, sw_pair pair)
+{
+    const sw_sweep *a = &broad->sweeps.at[pair.a];
+    const sw_sweep *b = &broad->sweeps.at[pair.b];
     const sw_v3 offset = sw_v3_sub(a->center, b->center);
     const double reach = (double)a->radius + b->radius;
-    if (sw_v3_dot(offset, offset) > reach * reach) {
+    return sw_v3_dot(offset, offset) <= reach * reach;
+}
+
+static bool pair_if_boxes_may_meet(sw_sim *sim, sw_pair pair)
+{
+    sw_broad_phase *broad = &sim->broad_phase;
+    if (!SW_LIST_ROOM(broad->boxes, 2)) {
         return false;
     }
-    const sw_box boxes[2] = {sw_box_of(sim, pair.a), sw_box_of(sim, pair.b)};
-    return sw_boxes_may_meet(&boxes[0], &boxes[1]);
+    const uint32_t a = box_index(sim, pair.a);
+    const uint32_t b = box_index(sim, pair.b);
+    return !sw_boxes_may_meet(&broad->boxes.at[a], &broad->boxes.at[b]) ||
+           sw_sorter_add(&broad->pairs, (uint64_t)pair.a << 32 | pair.b, pair.b);
 }
 
 bool sw_broad_phase_find_pairs(sw_sim *sim)
@@ -180,10 +201,10 @@ bool sw_broad_phase_find_pairs(sw_sim *sim)
         return false;
     }
     broad->pairs.count = 0;
+    broad->boxes.count = 0;
     for (size_t i = 0; i < broad->neighbours.count; i++) {
         const sw_pair pair = broad->neighbours.at[i];
-        if (may_touch(sim, pair) &&
-            !sw_sorter_add(&broad->pairs, (uint64_t)pair.a << 32 | pair.b, pair.b)) {
+        if (spheres_overlap(broad, pair) && !pair_if_boxes_may_meet(sim, pair)) {
             return false;
         }
     }
@@ -198,6 +219,7 @@ void sw_broad_phase_free(sw_broad_phase *broad)
     free(broad->marks.at);
     free(broad->moved.at);
     free(broad->neighbours.at);
+    free(broad->boxes.at);
     free(broad->pairs.at);
     free(broad->grounded.at);
 }

@@ -1,7 +1,7 @@
 /* Who may touch whom during a step.
  *
- * Each body is filed under a roomy box around it, and the pairs of boxes that overlap are kept from
- * tick to tick, so there is work only for bodies that have left their boxes. The boxes have a
+ * Each body is filed under a roomy cube around it, and the pairs of cubes that overlap are kept
+ * from tick to tick, so there is work only for bodies that have left their cubes. The cubes have a
  * history, but they only narrow the search: the pairs found depend on the present state alone. */
 #ifndef SW_SIM_ISLANDS_BROAD_PHASE_H
 #define SW_SIM_ISLANDS_BROAD_PHASE_H
@@ -10,6 +10,7 @@
 
 #include "kernel/vec.h"
 #include "kernel/water/terrain.h"
+#include "sim/islands/box.h"
 #include "sim/islands/cubes.h"
 #include "sim/support/sorter.h"
 
@@ -19,6 +20,7 @@ typedef enum sw_role { SW_ROLE_NONE, SW_ROLE_OBSTACLE, SW_ROLE_DYNAMIC } sw_role
 typedef struct sw_sweep {
     sw_v3 center;
     float radius;
+    uint32_t box; /* its index in `boxes`, or SW_NONE */
     uint8_t role; /* sw_role */
 } sw_sweep;
 
@@ -33,7 +35,8 @@ typedef struct sw_broad_phase {
     SW_LIST_OF(uint8_t) marks;   /* by slot: what needs doing */
     SW_LIST_OF(uint32_t) moved;  /* the slots to file again */
     sw_cube_grid grid;
-    SW_LIST_OF(sw_pair) neighbours; /* whose boxes overlap */
+    SW_LIST_OF(sw_pair) neighbours; /* whose cubes overlap */
+    SW_LIST_OF(sw_box) boxes;       /* of the bodies whose spheres overlap */
     float extra_range;              /* within which bodies are neighbours too */
 
     /* What sw_broad_phase_find_pairs found, each in order of slot. */

@@ -3,8 +3,8 @@
 
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "sim/rewind/trace.h"
 #include "sim/state.h"
+#include "sim/trace.h"
 
 /* A ray is cast on from this far beyond an interior, and through at most this many of them. */
 #define INTERIOR_STEP 1.0e-3

@@ -22,7 +22,9 @@ enum { BASE_LINK = -1, STATIC_GROUP = 2 };
 
 void *sw_bullet_submit(sw_bullet *bullet, void *command, int expected)
 {
-    b3SharedMemoryStatusHandle status = b3SubmitClientCommandAndWaitStatus(bullet->client, command);
+    /* A direct connection answers at once. The call that waits also reads the clock twice. */
+    b3SubmitClientCommand(bullet->client, command);
+    b3SharedMemoryStatusHandle status = b3ProcessServerStatus(bullet->client);
     if (!status || b3GetStatusType(status) != expected) {
         bullet->failed = true;
         return NULL;

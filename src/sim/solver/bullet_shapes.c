@@ -1,4 +1,4 @@
-/* Models and terrain as Bullet's shapes. */
+/* Solids as Bullet's shapes. */
 #include <SharedMemory/PhysicsClientC_API.h>
 #include <stdlib.h>
 
@@ -92,34 +92,14 @@ static void add_colliders(builder *b, const sw_model *model)
     }
 }
 
-/* A height field stands along z. Here its x runs along the world's z and its y along the world's x,
- * which keeps the diagonal of each cell where the terrain has it. */
-static void add_tile(builder *b, const sw_solid *solid, const sw_terrain *terrain)
+int sw_bullet_add_shape(sw_bullet *bullet, const sw_solid *solid)
 {
-    const sw_tile *tile = &solid->tile;
-    const int side = tile->cells + 1;
-    float heights[(SW_MAX_TILE_CELLS + 1) * (SW_MAX_TILE_CELLS + 1)];
-    for (int column = 0; column < side; column++) {
-        for (int row = 0; row < side; row++) {
-            double vertex[3];
-            sw_terrain_vertex(terrain, tile->column + column, tile->row + row, vertex);
-            heights[column * side + row] = (float)(vertex[1] - solid->frame.origin.y);
-        }
-    }
-    const double scale[3] = {(terrain->max[2] - terrain->min[2]) / (terrain->rows - 1),
-                             (terrain->max[0] - terrain->min[0]) / (terrain->columns - 1), 1.0};
-    b3CreateCollisionShapeAddHeightfield2(b->bullet->client, b->command, scale, 1.0, heights, side,
-                                          side, -1);
-}
-
-int sw_bullet_add_shape(sw_bullet *bullet, const sw_solid *solid, const sw_terrain *terrain)
-{
-    if (solid->kind != SW_SOLID_TILE && !(solid->model && sw_model_is_solid(solid->model))) {
+    if (solid->kind != SW_SOLID_PAD && !(solid->model && sw_model_is_solid(solid->model))) {
         return -1;
     }
     builder b = {.bullet = bullet, .command = b3CreateCollisionShapeCommandInit(bullet->client)};
-    if (solid->kind == SW_SOLID_TILE) {
-        add_tile(&b, solid, terrain);
+    if (solid->kind == SW_SOLID_PAD) {
+        b3CreateCollisionShapeAddSphere(b.command, SW_PAD_RADIUS);
     } else {
         add_colliders(&b, solid->model);
     }

@@ -30,7 +30,8 @@ static void start_afresh(sw_lane *lane, double step)
 static void place_all(sw_lane *lane)
 {
     for (size_t i = 0; i < lane->solids.count; i++) {
-        sw_lane_place(lane, lane->solids.at[i], lane->seats[lane->solids.at[i]].lead);
+        sw_lane_place(lane, lane->solids.at[i],
+                      lane->problem->solids.at[lane->solids.at[i]].strike.lead);
     }
 }
 
@@ -57,7 +58,7 @@ static bool was_pushed(const sw_lane *lane, uint32_t index)
     if (!isfinite(changes + sw_v3_dot(twist, twist))) {
         return false;
     }
-    return seat->linked || seat->halted || changes > 0.0 ||
+    return seat->linked || lane->problem->solids.at[index].strike.halted || changes > 0.0 ||
            sw_v3_dot(twist, twist) > 1.0e-10 * (1.0 + sw_v3_dot(spin, spin));
 }
 
@@ -81,14 +82,19 @@ static void take_result(sw_lane *lane, uint32_t index)
 {
     sw_solid *solid = &lane->problem->solids.at[index];
     const sw_seat *seat = &lane->seats[index];
+    const sw_v3 kick = sw_v3_sub(seat->solved.velocity, sw_v3_loadf(solid->body.velocity));
+    const sw_v3 travel = sw_v3_scale(seat->solved.velocity, lane->bullet.step);
+    const double allowance = sw_sweep_allowance(sw_lane_thickness(lane, index));
     solid->pushed = true;
     solid->shift = eviction_of(lane, seat);
-    if (seat->halted) {
-        solid->shift = sw_v3_along(sw_v3_add(seat->lead, seat->drift), seat->solved.velocity,
-                                   -lane->bullet.step);
+    if (solid->strike.halted) {
+        solid->shift = sw_v3_sub(sw_v3_add(solid->strike.lead, solid->strike.drift), travel);
+    } else if (!seat->linked && sw_v3_length(kick) * lane->bullet.step > allowance &&
+               sw_v3_length(travel) > allowance) {
+        /* Struck hard, it is on a path that nobody has swept, so it goes little of the way. */
+        solid->shift = sw_v3_along(solid->shift, travel, allowance / sw_v3_length(travel) - 1.0);
     }
-    solid->joint_impulse = sw_v3_scale(
-        sw_v3_sub(seat->solved.velocity, sw_v3_loadf(solid->body.velocity)), solid->body.mass);
+    solid->joint_impulse = sw_v3_scale(kick, solid->body.mass);
     sw_v3_storef(seat->solved.velocity, solid->body.velocity);
     sw_v3_storef(seat->solved.spin, solid->body.spin);
 }

@@ -20,10 +20,6 @@ typedef struct sw_seat {
     sw_v3 offset; /* from the world's coordinates to Bullet's */
     bool fresh;   /* its proxy stood for something else in the last step */
     bool linked;
-    /* A fast solid is solved where it strikes, `lead` ahead, and then moves by just `drift`. */
-    bool halted;
-    double impact; /* as a share of the step */
-    sw_v3 lead, drift;
     sw_bullet_motion solved;
 } sw_seat;
 
@@ -68,12 +64,17 @@ typedef struct sw_lane {
     /* This tick's work, as indices into the problem. */
     sw_problem *problem;
     sw_seat *seats;
-    const sw_terrain *terrain;
     SW_LIST_OF(uint32_t) solids;
     SW_LIST_OF(uint32_t) meetings;
     SW_LIST_OF(uint32_t) links;
-    uint32_t largest_group;
+    uint32_t largest_group; /* in dynamic solids */
 } sw_lane;
+
+/* Of a solid that has its proxy. */
+static inline double sw_lane_thickness(const sw_lane *lane, uint32_t solid)
+{
+    return lane->pools.at[lane->proxies.at[lane->seats[solid].proxy].pool].thickness;
+}
 
 /* lane.c */
 void sw_lane_solve(sw_lane *lane, double step);

@@ -1,6 +1,7 @@
 /* A lane's pool of Bullet bodies. */
 #include "kernel/random.h"
 #include "sim/solver/lane.h"
+#include "sim/trace.h"
 
 #define TERRAIN_FRICTION 0.8
 #define TERRAIN_RESTITUTION 0.25
@@ -14,9 +15,6 @@
 
 static const float still[3] = {0.0f, 0.0f, 0.0f};
 
-/* Turns a height field's x, y and z into the world's z, x and y. */
-static const sw_quat tile_rotation = {-0.5, -0.5, -0.5, 0.5};
-
 /* Scattered, since Bullet's tree degenerates on a row, in the octant that has no berths. */
 static sw_v3 parking_place(uint32_t proxy)
 {
@@ -28,36 +26,7 @@ static sw_v3 parking_place(uint32_t proxy)
 
 static uint64_t pool_key(const sw_solid *solid)
 {
-    return sw_key_mix(solid->model ? solid->model->id : sw_tile_number(solid->tile), solid->kind);
-}
-
-static double thickness_of(const sw_collider *collider)
-{
-    sw_v3 half = sw_v3_loadf(collider->size);
-    if (collider->kind == SW_COLLIDER_CONVEX) {
-        sw_v3 min = sw_v3_loadf(collider->mesh.vertices[0]);
-        sw_v3 max = min;
-        for (uint32_t i = 1; i < collider->mesh.vertex_count; i++) {
-            min = sw_v3_min(min, sw_v3_loadf(collider->mesh.vertices[i]));
-            max = sw_v3_max(max, sw_v3_loadf(collider->mesh.vertices[i]));
-        }
-        half = sw_v3_scale(sw_v3_sub(max, min), 0.25); /* it may fill little of its box */
-    } else if (collider->kind != SW_COLLIDER_BOX) {
-        return collider->kind == SW_COLLIDER_CYLINDER ? sw_min(half.x, half.y) : half.x;
-    }
-    return sw_min(sw_min(half.x, half.y), half.z);
-}
-
-static float thinnest_part(const sw_model *model)
-{
-    const sw_geometry *geometry = &model->def->geometry;
-    double least = model->radius;
-    for (uint32_t i = 0; i < geometry->collider_count; i++) {
-        if (!geometry->colliders[i].sensor) {
-            least = sw_min(least, thickness_of(&geometry->colliders[i]));
-        }
-    }
-    return (float)least;
+    return sw_key_mix(solid->model ? solid->model->id : 0, solid->kind);
 }
 
 /* SW_NONE if memory ran out. */
@@ -69,9 +38,10 @@ static uint32_t pool_for(sw_lane *lane, const sw_solid *solid)
         return known;
     }
     const sw_pool pool = {.key = key,
-                          .shape = sw_bullet_add_shape(&lane->bullet, solid, lane->terrain),
+                          .shape = sw_bullet_add_shape(&lane->bullet, solid),
                           .movable = solid->kind <= SW_SOLID_KINEMATIC,
-                          .thickness = solid->model ? thinnest_part(solid->model) : 0.0f,
+                          .thickness =
+                              solid->model ? (float)sw_model_thickness(solid->model) : 0.0f,
                           .parked = SW_NONE};
     const uint32_t index = (uint32_t)lane->pools.count;
     return SW_LIST_PUSH(lane->pools, pool) && sw_keymap_put(&lane->pool_indices, key, index)
@@ -110,11 +80,11 @@ static void set_up_proxy(sw_lane *lane, int body, const sw_solid *solid)
     }
 }
 
-/* A batch costs little more than one body, so a pool that bodies share grows by a few extra. */
+/* A batch costs little more than one body, so a pool that grows again takes a few extra. */
 static bool grow_pool(sw_lane *lane, uint32_t index, const sw_solid *solid)
 {
     sw_pool *pool = &lane->pools.at[index];
-    const uint32_t extra = solid->model && pool->size > 0 ? 2 + pool->size / 8 : 0;
+    const uint32_t extra = pool->size > 0 ? 2 + pool->size / 8 : 0;
     const uint32_t count = (uint32_t)-pool->spare + extra;
     const uint32_t first = (uint32_t)lane->proxies.count;
     if (!SW_LIST_RESIZE(lane->positions, 3 * (size_t)count) ||
@@ -203,7 +173,7 @@ void sw_lane_place(sw_lane *lane, uint32_t solid, sw_v3 lead)
     sw_proxy *proxy = &lane->proxies.at[seat->proxy];
     const int body = (int)seat->proxy;
     const sw_frame frame = {sw_v3_add(sw_v3_add(given->frame.origin, seat->offset), lead),
-                            given->kind == SW_SOLID_TILE ? tile_rotation : given->frame.rotation};
+                            given->frame.rotation};
     if (given->kind <= SW_SOLID_KINEMATIC && !proxy->parked &&
         sw_v3_distance(proxy->position, frame.origin) > JUMP) {
         sw_bullet_freeze(&lane->bullet, body);

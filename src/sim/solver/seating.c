@@ -4,7 +4,7 @@
 
 #include "sim/support/sets.h"
 
-/* Solids that a lane takes before the next is opened, since each costs 27 MB. */
+/* Dynamic solids that a lane takes before the next is opened, since each costs 27 MB. */
 #define LANE_LOAD 128
 
 /* Berths are cubes in seven sizes, from 8 m by factors of four. Each size has an octant of Bullet's
@@ -70,6 +70,7 @@ static void add_to_group(sw_seating *seating, const sw_solid *solid, uint32_t in
     group->min = sw_v3_min(group->min, min);
     group->max = sw_v3_max(group->max, max);
     group->size++;
+    group->movers += solid->kind == SW_SOLID_DYNAMIC;
 
     /* Until the group is seated, the seat says where the solid was. */
     const uint32_t last = sw_keymap_get(&seating->last_indices, solid->key);
@@ -128,7 +129,7 @@ static bool reseat_group(sw_seating *seating, sw_group *group, tally *counts)
         return true;
     }
     group->lane = lane;
-    counts->loads[lane] += group->size;
+    counts->loads[lane] += group->movers;
     const uint32_t berth = group->berths[lane];
     const bool fits = (berth >> PLACE_BITS) - berth_size_for(group) <= 1;
     return !fits || !berth_is_free(seating, lane, berth) || take_berth(seating, group, berth);
@@ -142,7 +143,7 @@ static bool seat_group(sw_seating *seating, sw_group *group, tally *counts)
              other++) {
             group->lane = counts->loads[other] < counts->loads[group->lane] ? other : group->lane;
         }
-        counts->loads[group->lane] += group->size;
+        counts->loads[group->lane] += group->movers;
     }
     const uint32_t size = berth_size_for(group);
     uint32_t *place = &counts->next_places[group->lane][size];
@@ -180,7 +181,7 @@ static bool seat_solid(sw_seating *seating, uint32_t index, sw_lane lanes[SW_LAN
     seat->berth = group->berth;
     seat->offset = group->offset;
     sw_lane *lane = &lanes[group->lane];
-    lane->largest_group = group->size > lane->largest_group ? group->size : lane->largest_group;
+    lane->largest_group = group->movers > lane->largest_group ? group->movers : lane->largest_group;
     return SW_LIST_PUSH(lane->solids, index) &&
            sw_keymap_put(&seating->last_indices, seat->key, index);
 }

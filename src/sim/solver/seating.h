@@ -10,7 +10,7 @@
 
 typedef struct sw_group {
     sw_v3 min, max;
-    uint32_t size;
+    uint32_t size, movers;          /* its solids, and the dynamic ones among them */
     uint32_t votes[SW_LANE_COUNT];  /* how many of its solids each lane had */
     uint32_t berths[SW_LANE_COUNT]; /* and where the first of those was */
     uint32_t lane, berth;

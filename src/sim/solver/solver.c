@@ -6,17 +6,15 @@
 #include "sim/solver/seating.h"
 
 struct sw_solver {
-    const sw_terrain *terrain;
     double step;
     sw_seating seating;
     sw_lane lanes[SW_LANE_COUNT];
 };
 
-sw_solver *sw_solver_create(const sw_terrain *terrain, uint32_t tick_rate)
+sw_solver *sw_solver_create(uint32_t tick_rate)
 {
     sw_solver *solver = calloc(1, sizeof *solver);
     if (solver) {
-        solver->terrain = terrain;
         solver->step = 1.0 / tick_rate;
     }
     return solver;
@@ -39,7 +37,6 @@ static void solve_lane(void *user, size_t index)
     sw_solver *solver = user;
     sw_lane *lane = &solver->lanes[index];
     if (lane->solids.count > 0) {
-        lane->terrain = solver->terrain;
         sw_lane_solve(lane, solver->step);
     }
 }

@@ -10,39 +10,46 @@
 #include <seaway/command.h>
 
 #include "kernel/body/step.h"
-#include "kernel/water/terrain.h"
 #include "sim/pose.h"
 #include "sim/support/list.h"
 #include "sim/support/workers.h"
 
-#define SW_MAX_TILE_CELLS 32
+#define SW_PAD_RADIUS 0.25
+
+/* The overlap that a sweep aims for, so that Bullet is sure to see a contact. */
+#define SW_BITE 0.002
 
 typedef enum sw_solid_kind {
     SW_SOLID_DYNAMIC,
     SW_SOLID_KINEMATIC,
     SW_SOLID_STATIC,
-    SW_SOLID_TILE,  /* a piece of the terrain */
+    SW_SOLID_PAD,   /* a ball of ground, just under a point of the terrain */
     SW_SOLID_ANCHOR /* the world's side of a joint */
 } sw_solid_kind;
 
-/* A square of the terrain's cells, from a grid point that may lie outside the heightmap. */
-typedef struct sw_tile {
-    int32_t column, row, cells;
-} sw_tile;
+/* A solid that would sink deep into another within the step is solved where it strikes, and gives
+ * up the rest of that tick's travel. */
+typedef struct sw_strike {
+    bool halted;
+    double when; /* as a share of the step */
+    sw_v3 lead;  /* how far ahead that is, as what it strikes sees it */
+    sw_v3 drift; /* how far that moves during the step */
+} sw_strike;
 
-static inline uint64_t sw_tile_number(sw_tile tile)
+/* Metres by which solids of this half thickness, together, may come to overlap in one step. */
+static inline double sw_sweep_allowance(double thickness)
 {
-    return (uint64_t)(uint32_t)tile.column << 32 | (uint32_t)tile.row;
+    return sw_clamp(0.5 * thickness, 0.005, 0.1);
 }
 
 typedef struct sw_solid {
     uint64_t key; /* the same from tick to tick */
     sw_solid_kind kind;
     const sw_model *model; /* of a body */
-    sw_tile tile;
-    sw_frame frame; /* the centre of mass and principal axes; the middle of a tile's box */
+    sw_frame frame;        /* the centre of mass and principal axes */
     float radius;
     sw_solver_body body; /* its velocities are replaced if it is pushed */
+    sw_strike strike;    /* against the terrain; the solver may find an earlier one */
     /* Results, which start zeroed. */
     bool pushed;
     sw_v3 shift;         /* to add to the motion that its new velocity gives */
@@ -71,7 +78,7 @@ typedef struct sw_problem {
 typedef struct sw_solver sw_solver;
 
 /* NULL if memory ran out. Bullet is not started until there is something to solve. */
-sw_solver *sw_solver_create(const sw_terrain *terrain, uint32_t tick_rate);
+sw_solver *sw_solver_create(uint32_t tick_rate);
 void sw_solver_destroy(sw_solver *solver);
 
 /* Solids in no meeting or link are left as they are. */

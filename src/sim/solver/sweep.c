@@ -1,14 +1,8 @@
 /* Continuous collision, by conservative advancement (Mirtich, 1996) on Bullet's distance queries.
  * Bullet's own sweeps only a sphere, and not for compounds.
- *
- * A solid that would sink deep into another within the step is solved at the place where it
- * strikes, and gives up the rest of that tick's travel. */
+ */
 #include "sim/solver/lane.h"
 
-/* Metres by which solids may come to overlap in one step without being swept. */
-#define LEAST_ALLOWANCE 0.005
-#define MOST_ALLOWANCE 0.1
-#define BITE 0.002 /* the overlap aimed for, so that Bullet is sure to see a contact */
 #define MAX_ADVANCES 8
 
 typedef struct approach {
@@ -21,11 +15,6 @@ static sw_v3 travel_of(const sw_lane *lane, uint32_t solid)
 {
     return sw_v3_scale(sw_v3_loadf(lane->problem->solids.at[solid].body.velocity),
                        lane->bullet.step);
-}
-
-static double thickness_of(const sw_lane *lane, uint32_t solid)
-{
-    return lane->pools.at[lane->proxies.at[lane->seats[solid].proxy].pool].thickness;
 }
 
 /* Moving a joined solid ahead would tear it from its joints. */
@@ -41,9 +30,10 @@ static bool find_approach(const sw_lane *lane, const sw_meeting *meeting, approa
     const uint32_t b = meeting->solids[1];
     const sw_v3 travels[2] = {travel_of(lane, a), travel_of(lane, b)};
     const sw_v3 travel = sw_v3_sub(travels[0], travels[1]);
-    const double allowance = sw_clamp(0.5 * (thickness_of(lane, a) + thickness_of(lane, b)),
-                                      LEAST_ALLOWANCE, MOST_ALLOWANCE);
-    if (sw_v3_dot(travel, travel) <= allowance * allowance) {
+    const double allowance =
+        sw_sweep_allowance(sw_lane_thickness(lane, a) + sw_lane_thickness(lane, b));
+    if (sw_v3_dot(travel, travel) <= allowance * allowance ||
+        lane->problem->solids.at[b].kind == SW_SOLID_PAD) {
         return false;
     }
     const bool b_leads = may_lead(lane, b) && (!may_lead(lane, a) ||
@@ -65,49 +55,46 @@ static double next_advance(sw_lane *lane, const approach *path, double done)
         const sw_bullet_point point = sw_bullet_fetched(&lane->bullet, i);
         const double closing = -sw_v3_dot(path->travel, point.normal);
         if (closing * (1.0 - done) > sw_max(point.distance, 0.0) + path->allowance) {
-            least = sw_min(least, point.distance > 0.0 ? (point.distance + BITE) / closing : 0.0);
+            least =
+                sw_min(least, point.distance > 0.0 ? (point.distance + SW_BITE) / closing : 0.0);
         }
     }
     return least;
 }
 
+static sw_strike *strike_of(const sw_lane *lane, uint32_t solid)
+{
+    return &lane->problem->solids.at[solid].strike;
+}
+
 /* The share of its travel at which the mover strikes, or infinity. */
 static double time_of_impact(sw_lane *lane, const approach *path)
 {
+    sw_lane_place(lane, path->target, (sw_v3){0});
     double done = 0.0;
-    for (int i = 0; i < MAX_ADVANCES; i++) {
-        const double advance = next_advance(lane, path, done);
-        if (advance == 0.0 || isinf(advance)) {
-            done += advance;
-            break;
-        }
-        done += advance;
+    double advance = 1.0;
+    for (int i = 0; i < MAX_ADVANCES && advance > 0.0 && done <= 1.0; i++) {
         sw_lane_place(lane, path->mover, sw_v3_scale(path->travel, done));
+        advance = next_advance(lane, path, done);
+        done += advance;
     }
-    sw_lane_place(lane, path->mover, (sw_v3){0});
     return done;
 }
 
 void sw_lane_halt_fast_solids(sw_lane *lane)
 {
-    bool any = false;
     for (size_t i = 0; i < lane->meetings.count; i++) {
         approach path;
         if (!find_approach(lane, &lane->problem->meetings.at[lane->meetings.at[i]], &path)) {
             continue;
         }
         const double when = time_of_impact(lane, &path);
-        sw_seat *seat = &lane->seats[path.mover];
-        if (when <= 1.0 && (!seat->halted || when < seat->impact)) {
-            seat->halted = any = true;
-            seat->impact = when;
-            seat->lead = sw_v3_scale(path.travel, when);
-            seat->drift = travel_of(lane, path.target);
+        sw_strike *strike = strike_of(lane, path.mover);
+        if (when <= 1.0 && (!strike->halted || when < strike->when)) {
+            *strike = (sw_strike){true, when, sw_v3_scale(path.travel, when),
+                                  travel_of(lane, path.target)};
         }
-    }
-    for (size_t i = 0; any && i < lane->solids.count; i++) {
-        if (lane->seats[lane->solids.at[i]].halted) {
-            sw_lane_place(lane, lane->solids.at[i], lane->seats[lane->solids.at[i]].lead);
-        }
+        sw_lane_place(lane, path.mover, strike->lead);
+        sw_lane_place(lane, path.target, strike_of(lane, path.target)->lead);
     }
 }

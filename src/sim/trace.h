@@ -1,6 +1,6 @@
-/* Rays and points against one model, in the model's frame. */
-#ifndef SW_SIM_REWIND_TRACE_H
-#define SW_SIM_REWIND_TRACE_H
+/* A model's shape: its measures, and rays and points against it, in the model's frame. */
+#ifndef SW_SIM_TRACE_H
+#define SW_SIM_TRACE_H
 
 #include "kernel/body/model.h"
 #include "kernel/vec.h"
@@ -17,6 +17,15 @@ typedef struct sw_crossing {
 
 /* Where the ray first crosses the model's surface: inwards, or outwards if it starts inside. */
 sw_crossing sw_trace_model(const sw_model *model, sw_ray ray);
+
+/* Where the ray's whole line enters one collider, which may be behind its origin. */
+sw_crossing sw_trace_collider(const sw_collider *collider, sw_ray ray);
+
+/* The box around a collider, in the collider's own frame. */
+void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max);
+
+/* Half the thickness of the model's thinnest solid part. */
+double sw_model_thickness(const sw_model *model);
 
 bool sw_model_holds(const sw_model *model, sw_v3 point);
 

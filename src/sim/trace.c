@@ -1,4 +1,4 @@
-#include "sim/rewind/trace.h"
+#include "sim/trace.h"
 
 #include "kernel/bounds.h"
 #include "sim/pose.h"
@@ -138,6 +138,46 @@ static span span_of_collider(const sw_collider *collider, sw_ray ray)
     s.in.normal = sw_quat_rotate(frame.rotation, s.in.normal);
     s.out.normal = sw_quat_rotate(frame.rotation, s.out.normal);
     return s;
+}
+
+sw_crossing sw_trace_collider(const sw_collider *collider, sw_ray ray)
+{
+    const span s = span_of_collider(collider, ray);
+    return is_empty(&s) ? no_span.in : (sw_crossing){s.in.distance, sw_v3_unit(s.in.normal)};
+}
+
+void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max)
+{
+    const sw_v3 size = sw_v3_loadf(collider->size);
+    if (collider->kind == SW_COLLIDER_CONVEX) {
+        *min = *max = sw_v3_loadf(collider->mesh.vertices[0]);
+        for (uint32_t i = 1; i < collider->mesh.vertex_count; i++) {
+            *min = sw_v3_min(*min, sw_v3_loadf(collider->mesh.vertices[i]));
+            *max = sw_v3_max(*max, sw_v3_loadf(collider->mesh.vertices[i]));
+        }
+        return;
+    }
+    const double straight = collider->kind != SW_COLLIDER_SPHERE ? size.y : 0.0;
+    const double cap = collider->kind != SW_COLLIDER_CYLINDER ? size.x : 0.0;
+    *max = collider->kind == SW_COLLIDER_BOX ? size : (sw_v3){size.x, straight + cap, size.x};
+    *min = sw_v3_scale(*max, -1.0);
+}
+
+double sw_model_thickness(const sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    double least = model->radius;
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        const sw_collider *collider = &geometry->colliders[i];
+        sw_v3 min;
+        sw_v3 max;
+        sw_collider_extent(collider, &min, &max);
+        /* A convex piece may fill little of its box. */
+        const double share = collider->kind == SW_COLLIDER_CONVEX ? 0.25 : 0.5;
+        const sw_v3 half = sw_v3_scale(sw_v3_sub(max, min), share);
+        least = collider->sensor ? least : sw_min(sw_min(least, half.x), sw_min(half.y, half.z));
+    }
+    return least;
 }
 
 /* The first crossing of the union of the solid colliders. */

@@ -1,0 +1,149 @@
+/* How the tick scales with threads and bodies, and what it costs beside the forces. */
+#include <malloc.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bench/bench.h"
+#include "sim/access.h"
+
+#define SEA                                                                                        \
+    "seas: {swell: {spectrum: jonswap, height: 2, period: 8, direction: 30, spread: 25, seed: "    \
+    "7}}\n"                                                                                        \
+    "water: [{name: ocean, kind: ocean, sea: swell}]\n"                                            \
+    "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5},"                                  \
+    " raft: {shapes: [{box: [4, 0.6, 4]}], density: 0.3}}\n"
+#define FIELD "- {model: %s, at: [%g, %g, %g], grid: {count: [%d, 1, %d], step: [%g, 1, %g]}}\n"
+
+static sw_sim *start(sw_world *world, uint32_t threads, uint64_t tick)
+{
+    sw_sim_def def = sw_sim_def_default();
+    def.threads = threads;
+    def.start_tick = tick;
+    sw_sim *sim = NULL;
+    sw_error error;
+    bench_require(sw_sim_create(world, &def, &sim, &error), &error);
+    return sim;
+}
+
+static void run(sw_sim *sim, int ticks)
+{
+    for (int i = 0; i < ticks; i++) {
+        sw_error error;
+        bench_require(sw_sim_step(sim, &error), &error);
+    }
+}
+
+/* Crates adrift, once the history has filled. */
+static sw_sim *free_crates(int columns, int rows, uint32_t threads)
+{
+    sw_sim *sim =
+        start(bench_world(SEA "bodies:\n" FIELD, "crate", 0.0, 0.0, 0.0, columns, rows, 8.0, 8.0),
+              threads, 0);
+    run(sim, 70);
+    return sim;
+}
+
+/* The seconds of one tick, from the best of several runs of five. Destroys the simulation. */
+static double time_tick(sw_sim *sim, double (*clock)(void))
+{
+    double best = INFINITY;
+    for (int repeat = 0; repeat < 12; repeat++) {
+        const double began = clock();
+        run(sim, 5);
+        best = fmin(best, (clock() - began) / 5.0);
+    }
+    sw_sim_destroy(sim);
+    return best;
+}
+
+BENCH(sim_threads)
+{
+    const double one = time_tick(free_crates(200, 100, 1), bench_wall_seconds);
+    const double two = time_tick(free_crates(200, 100, 2), bench_wall_seconds);
+    bench_report((bench_row){"tick of 20,000 bodies on two threads", two * 1.0e3, "ms",
+                             "one thread", one * 1.0e3, .at_least = 1.7});
+}
+
+BENCH(sim_scaling)
+{
+    const double few = time_tick(free_crates(100, 100, 1), bench_cpu_seconds);
+    const double many = time_tick(free_crates(400, 250, 1), bench_cpu_seconds);
+    bench_report((bench_row){"tick of 100,000 bodies over that of 10,000", many / few, "times",
+                             .at_most = 12.0});
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+BENCH(sim_bookkeeping)
+{
+    sw_sim *sim = free_crates(100, 100, 1);
+    double ticks[121];
+    for (size_t i = 0; i < 121; i++) {
+        run(sim, 1);
+        const sw_sim_stats stats = sw_sim_statistics(sim);
+        ticks[i] = 0.0;
+        for (int phase = 0; phase < SW_PHASE_COUNT; phase++) {
+            ticks[i] += phase != SW_PHASE_FORCES ? (double)stats.phase_ns[phase] : 0.0;
+        }
+    }
+    qsort(ticks, 121, sizeof *ticks, compare);
+    bench_report((bench_row){"broad phase, islands, events, history and hash of 10,000 crates",
+                             ticks[60] / 10000.0, "ns a body", .at_most = 100.0});
+    sw_sim_destroy(sim);
+}
+
+static double resident_megabytes(void)
+{
+    char text[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    const bool read = file && fgets(text, sizeof text, file);
+    if (file) {
+        fclose(file);
+    }
+    char *resident = text;
+    strtoul(text, &resident, 10);
+    return read ? strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE) / 1.0e6 : NAN;
+}
+
+/* 99,000 bodies adrift over 100 km by 100 km, and 500 crates on 500 rafts among them. */
+BENCH(sim_memory)
+{
+    malloc_trim(0);
+    sw_sim *sim =
+        start(bench_world(SEA "bodies:\n" FIELD FIELD FIELD, "crate", -5.0e4, 0.0, -5.0e4, 330, 300,
+                          303.0, 333.0, "raft", -49900.0, 1.5, -49900.0, 25, 20, 3939.0, 4995.0,
+                          "crate", -49900.0, 2.3, -49900.0, 25, 20, 3939.0, 4995.0),
+              2, 0);
+    run(sim, 100);
+    bench_report((bench_row){"100,000 bodies over 100 x 100 km, 1% in contact",
+                             resident_megabytes(), "MB resident", .at_most = 500.0});
+    bench_report((bench_row){.work = "  of them in the solver",
+                             .value = sw_sim_statistics(sim).bodies_in_solver,
+                             .unit = "bodies"});
+    sw_sim_destroy(sim);
+}
+
+/* The tick after a checkpoint, in which Bullet is rebuilt. */
+static void report_rebuild(const char *work, int rows)
+{
+    sw_sim *sim = start(bench_world(SEA "bodies:\n" FIELD FIELD, "raft", 0.0, 1.5, 0.0, 25, rows,
+                                    20.0, 20.0, "crate", 0.0, 2.3, 0.0, 25, rows, 20.0, 20.0),
+                        1, 540);
+    run(sim, 60);
+    const double began = bench_cpu_seconds();
+    run(sim, 1);
+    bench_report(
+        (bench_row){work, (bench_cpu_seconds() - began) * 1.0e3, "ms", .at_most = 1.0e3 / 60.0});
+    sw_sim_destroy(sim);
+}
+
+BENCH(sim_rebuild)
+{
+    report_rebuild("tick that rebuilds the solver, 100 bodies in contact", 2);
+    report_rebuild("tick that rebuilds the solver, 1,000 bodies in contact", 20);
+}
