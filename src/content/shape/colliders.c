@@ -31,10 +31,9 @@ static sw_status add_shape(stock *self, const sw_shape *shape, uint32_t index, s
                            sw_error *error)
 {
     self->offered = 0;
-    SW_TRY(sw_mesh_each_part(&shape->shells, SW_PART_CONNECTED, take_shell, self, error));
+    SW_TRY(sw_mesh_each_part(&shape->shells.coarse, SW_PART_CONNECTED, take_shell, self, error));
     if (self->offered == 1 || self->offered > self->room) {
-        sw_mesh_free(&self->meshes[self->count]);
-        sw_mesh_append(&self->meshes[self->count], &shape->solid);
+        sw_mesh_copy(&self->meshes[self->count], &shape->shells.united);
         self->offered = 1;
     }
     for (uint32_t i = 0; i < self->offered; i++) {

@@ -80,7 +80,7 @@ sw_status sw_geometry_compile(const sw_geometry_source *source, sw_arena *arena,
         status = build_geometry(source, shapes, arena, notes, geometry, error);
     }
     for (size_t i = 0; i < SW_COUNT(shapes); i++) {
-        sw_shape_free(&shapes[i]);
+        sw_shells_free(&shapes[i].shells);
     }
     return status;
 }

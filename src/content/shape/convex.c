@@ -1,6 +1,6 @@
 /* Quickhull on a 20-bit grid, where every test of which side a point is on is exact in 64 bits.
- * Qhull decides those in floating point, so its triangles, and with them a content ID, would
- * depend on how it was compiled. */
+ * Qhull decides those in floating point: its x86-64 and arm64 builds give different triangles for
+ * the same tilted prism, which would give one model two content IDs. */
 #include "content/shape/convex.h"
 
 #include <stdlib.h>

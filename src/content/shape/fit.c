@@ -225,10 +225,10 @@ sw_status sw_hull_fit(sw_mesh *hull, const sw_mesh *original, sw_error *error)
     if (ready) {
         set_goals(self, original);
         descend(self);
-        sw_mesh_resize(hull, self->goals[0].wanted.volume);
     }
     sw_arena_free(&scratch);
-    return ready ? SW_OK : sw_fail_memory(error);
+    return ready ? sw_mesh_restore_volume(hull, sw_mesh_solid(original).volume, error)
+                 : sw_fail_memory(error);
 }
 
 sw_v3 sw_long_axis(double x_length, double z_length)

@@ -4,13 +4,12 @@
 #include "content/shape/measure.h"
 #include "content/shape/primitive.h"
 #include "content/shape/reduce.h"
-#include "content/shape/unite.h"
 
 /* Whether a primitive is behind every face of another shape. Its exact form is tested, because
  * its mesh would poke through a face that it touches. */
 static bool is_within(const sw_shape *inner, const sw_shape *outer)
 {
-    const sw_mesh *solid = &outer->solid;
+    const sw_mesh *solid = &outer->shells.united;
     const double tolerance = 1e-6 * sw_extent_diagonal(sw_mesh_extent(solid));
     bool within = inner->is_primitive;
     for (uint32_t t = 0; within && t < solid->triangle_count; t++) {
@@ -33,33 +32,33 @@ static void drop_enclosed(sw_shape_set *shapes)
     }
 }
 
-/* Leaves the reduced union in `hull`, and in `original` the best mesh there is of the true one. */
-static sw_status unite(const sw_shape_set *shapes, sw_mesh *hull, sw_mesh *original,
-                       sw_reduction *reduction, sw_error *error)
+static sw_status unite(const sw_shape_set *shapes, sw_shells *all, sw_notes *notes, sw_error *error)
 {
-    bool lossy = false;
     for (uint32_t i = 0; i < shapes->count; i++) {
-        sw_mesh_append(hull, &shapes->items[i]->solid);
-        sw_mesh_append(original, &shapes->items[i]->original);
-        lossy |= shapes->items[i]->reduced;
+        const sw_shells *each = &shapes->items[i]->shells;
+        sw_mesh_append(&all->original, &each->original);
+        sw_mesh_append(shapes->count > 1 ? &all->coarse : &all->united, &each->united);
+        all->reduced |= each->reduced;
     }
-    SW_TRY(sw_mesh_status(original, error));
-    const uint32_t stated = original->triangle_count;
-    if (shapes->count > 1) {
-        SW_TRY(sw_mesh_reduce(hull, SW_MAX_UNITED_TRIANGLES, &lossy, error));
-        SW_TRY(sw_mesh_unite(hull, error));
+    SW_TRY(sw_mesh_status(&all->original, error));
+    return shapes->count > 1 ? sw_shells_unite(all, "the hull", notes, error) : SW_OK;
+}
+
+/* Makes the union the hull. Where shells overlap, their full detail is no guide to it. */
+static sw_status reduce(sw_shells *all, sw_reduction *reduction, sw_error *error)
+{
+    const uint32_t stated = all->original.triangle_count;
+    const double apart = sw_mesh_solid(&all->original).volume;
+    if (fabs(sw_mesh_solid(&all->united).volume - apart) > 1e-4 * apart) {
+        sw_mesh_copy(&all->original, &all->united);
+        SW_TRY(sw_mesh_status(&all->original, error));
     }
-    const double apart = sw_mesh_solid(original).volume;
-    if (fabs(sw_mesh_solid(hull).volume - apart) > 1e-4 * apart) {
-        sw_mesh_free(original);
-        sw_mesh_append(original, hull);
-    }
-    SW_TRY(sw_mesh_reduce(hull, SW_MAX_HULL_TRIANGLES, &lossy, error));
-    SW_TRY(sw_mesh_status(original, error));
-    if (lossy) {
-        SW_TRY(sw_hull_fit(hull, original, error));
-        *reduction = sw_hull_compare(hull, original);
-        reduction->triangles = stated;
+    const uint32_t united = all->original.triangle_count;
+    SW_TRY(sw_mesh_reduce(&all->united, SW_MAX_HULL_TRIANGLES, &all->reduced, error));
+    if (all->reduced) {
+        SW_TRY(sw_hull_fit(&all->united, &all->original, error));
+        *reduction = sw_hull_compare(&all->united, &all->original);
+        reduction->triangles = stated > SW_MAX_HULL_TRIANGLES ? stated : united;
     }
     return SW_OK;
 }
@@ -110,22 +109,19 @@ static void warn_of_loss(sw_reduction reduction, sw_notes *notes)
 sw_status sw_hull_build(sw_shape_set shapes, bool displaces, sw_arena *arena, sw_notes *notes,
                         sw_geometry *geometry, sw_error *error)
 {
-    sw_mesh hull = {0}, original = {0};
+    sw_shells all = {0};
     sw_reduction reduction = {0};
-    sw_status status = SW_OK;
     drop_enclosed(&shapes);
-    if (shapes.count == 1 && shapes.items[0]->is_primitive) {
-        sw_mesh_append(&hull, &shapes.items[0]->solid);
-    } else {
-        status = unite(&shapes, &hull, &original, &reduction, error);
+    sw_status status = unite(&shapes, &all, notes, error);
+    if (status == SW_OK && (shapes.count > 1 || !shapes.items[0]->is_primitive)) {
+        status = reduce(&all, &reduction, error);
     }
-    set_mass_properties(geometry, &hull);
+    set_mass_properties(geometry, &all.united);
     if (status == SW_OK && displaces) {
         geometry->reduction = reduction;
         warn_of_loss(reduction, notes);
-        status = store_hull(&shapes, &hull, arena, geometry, error);
+        status = store_hull(&shapes, &all.united, arena, geometry, error);
     }
-    sw_mesh_free(&hull);
-    sw_mesh_free(&original);
+    sw_shells_free(&all);
     return status;
 }

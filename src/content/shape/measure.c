@@ -55,15 +55,21 @@ bool sw_mesh_is_flat(const sw_mesh *mesh)
     return !(fabs(solid.volume) > 1e-6 * solid.area * sw_extent_diagonal(sw_mesh_extent(mesh)));
 }
 
-void sw_mesh_resize(sw_mesh *mesh, double volume)
+sw_status sw_mesh_restore_volume(sw_mesh *mesh, double volume, sw_error *error)
 {
     const sw_solid solid = sw_mesh_solid(mesh);
-    if (solid.volume > 0.0 && fabs(solid.volume - volume) > 1e-9 * volume) {
+    if (!(fabs(solid.volume - volume) < 0.2 * volume)) {
+        return sw_fail(error, SW_LIMIT,
+                       "the shape has too many separate or thin parts for the limit of 512 "
+                       "triangles in a hull; simplify it, or use `convex_around` or `box_around`");
+    }
+    if (fabs(solid.volume - volume) > 1e-9 * volume) {
         const double scale = sw_pow(volume / solid.volume, 1.0 / 3.0);
         for (uint32_t v = 0; v < mesh->vertex_count; v++) {
             mesh->vertices[v] = sw_v3_lerp(solid.centroid, mesh->vertices[v], scale);
         }
     }
+    return SW_OK;
 }
 
 size_t sw_polygon_clip(const sw_v3 *corners, size_t count, sw_plane plane, sw_v3 *out)
@@ -150,21 +156,35 @@ static int side_of_edge(sw_v3 a, sw_v3 b)
     return (decider > 0.0) - (decider < 0.0);
 }
 
+int sw_triangle_over(const sw_v3 corners[3], sw_v3 point, double *height)
+{
+    const sw_v3 a = sw_v3_sub(corners[0], point), b = sw_v3_sub(corners[1], point);
+    const sw_v3 c = sw_v3_sub(corners[2], point);
+    const int facing = side_of_edge(a, b);
+    *height = 0.0;
+    if (facing == 0 || facing != side_of_edge(b, c) || facing != side_of_edge(c, a)) {
+        return 0;
+    }
+    const sw_v3 normal = sw_triangle_normal(a, b, c);
+    const double plane = facing * sw_v3_dot(a, normal) / sw_max(fabs(normal.y), 1e-100);
+    *height = sw_clamp(plane, sw_min(a.y, sw_min(b.y, c.y)), sw_max(a.y, sw_max(b.y, c.y)));
+    return facing;
+}
+
 /* Counts the signed crossings of a ray straight up. */
 int sw_mesh_winding(const sw_mesh *mesh, sw_v3 point)
 {
     int winding = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        const sw_v3 a = sw_v3_sub(sw_mesh_corner(mesh, t, 0), point);
-        const sw_v3 b = sw_v3_sub(sw_mesh_corner(mesh, t, 1), point);
-        const sw_v3 c = sw_v3_sub(sw_mesh_corner(mesh, t, 2), point);
-        if (sw_min(a.x, sw_min(b.x, c.x)) > 0.0 || sw_max(a.x, sw_max(b.x, c.x)) < 0.0) {
-            continue;
-        }
-        const int facing = side_of_edge(a, b);
-        if (facing == side_of_edge(b, c) && facing == side_of_edge(c, a) &&
-            facing * sw_v3_dot(a, sw_triangle_normal(a, b, c)) > 0.0) {
-            winding += facing;
+        const sw_v3 *v = mesh->vertices;
+        const uint32_t *i = mesh->triangles[t];
+        const int left = (v[i[0]].x < point.x) + (v[i[1]].x < point.x) + (v[i[2]].x < point.x);
+        const int right = (v[i[0]].x > point.x) + (v[i[1]].x > point.x) + (v[i[2]].x > point.x);
+        if (left < 3 && right < 3) {
+            double height;
+            const int facing =
+                sw_triangle_over((sw_v3[]){v[i[0]], v[i[1]], v[i[2]]}, point, &height);
+            winding += height > 0.0 ? facing : 0;
         }
     }
     return winding;

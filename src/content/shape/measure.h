@@ -34,8 +34,9 @@ sw_solid sw_mesh_solid(const sw_mesh *mesh);
 /* Whether a closed mesh is a sheet or a line, with no inside to speak of. */
 bool sw_mesh_is_flat(const sw_mesh *mesh);
 
-/* Scales a closed mesh about its centroid until it holds `volume`. */
-void sw_mesh_resize(sw_mesh *mesh, double volume);
+/* Scales a simplified mesh about its centroid until it holds `volume` again, or fails with
+ * SW_LIMIT if too much of it is gone. */
+sw_status sw_mesh_restore_volume(sw_mesh *mesh, double volume, sw_error *error);
 
 /* `plane` has a unit normal. */
 sw_immersion sw_mesh_immerse(const sw_mesh *mesh, sw_plane plane);
@@ -45,6 +46,10 @@ void sw_mesh_span(const sw_mesh *mesh, sw_v3 direction, double span[2]);
 
 /* The plane with that unit normal which has `volume` of the mesh below it. */
 sw_plane sw_mesh_waterplane(const sw_mesh *mesh, sw_v3 up, double volume);
+
+/* Whether the upright line through a point meets a triangle: 1 if that faces up, -1 if down, else
+ * 0. A line through an edge meets just one of its two triangles. `height` is above the point. */
+int sw_triangle_over(const sw_v3 corners[3], sw_v3 point, double *height);
 
 /* How many times the surface wraps a point: 0 outside, 1 inside, 2 in an overlap. */
 int sw_mesh_winding(const sw_mesh *mesh, sw_v3 point);

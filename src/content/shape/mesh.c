@@ -42,6 +42,12 @@ void sw_mesh_append(sw_mesh *mesh, const sw_mesh *other)
     }
 }
 
+void sw_mesh_copy(sw_mesh *mesh, const sw_mesh *other)
+{
+    sw_mesh_free(mesh);
+    sw_mesh_append(mesh, other);
+}
+
 void sw_mesh_free(sw_mesh *mesh)
 {
     free(mesh->vertices);

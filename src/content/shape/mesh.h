@@ -85,6 +85,7 @@ static inline sw_status sw_mesh_status(const sw_mesh *mesh, sw_error *error)
 uint32_t sw_mesh_add_vertex(sw_mesh *mesh, sw_v3 vertex);
 void sw_mesh_add_triangle(sw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
 void sw_mesh_append(sw_mesh *mesh, const sw_mesh *other);
+void sw_mesh_copy(sw_mesh *mesh, const sw_mesh *other);
 void sw_mesh_free(sw_mesh *mesh);
 
 /* Frees `mesh`, and moves `other` into its place. */

@@ -3,7 +3,7 @@
 #include "content/shape/convex.h"
 #include "content/shape/measure.h"
 
-enum { CUTS_PER_AXIS = 7, MEASURED_VERTICES = 256, COLLIDER_VERTICES = 96, MAX_CORNERS = 10 };
+enum { CUTS_PER_AXIS = 7, MEASURED_VERTICES = 256, COLLIDER_VERTICES = 128, MAX_CORNERS = 10 };
 
 /* A collider may lie this share of its extent inside its piece. */
 #define COLLIDER_SLACK 0.002

@@ -334,12 +334,5 @@ sw_status sw_mesh_reduce(sw_mesh *mesh, uint32_t limit, bool *lossy, sw_error *e
         next = !stalled ? REFUSE_SURPRISES
                         : (next == REFUSE_SURPRISES ? REFUSE_FOLDS : REFUSE_NOTHING);
     } while (mesh->triangle_count > limit || mesh->triangle_count < before);
-
-    if (!(fabs(sw_mesh_solid(mesh).volume - volume) < 0.2 * volume)) {
-        return sw_fail(error, SW_LIMIT,
-                       "the shape has too many separate or thin parts for the limit of 512 "
-                       "triangles in a hull; simplify it, or use `convex_around` or `box_around`");
-    }
-    sw_mesh_resize(mesh, volume);
-    return SW_OK;
+    return sw_mesh_restore_volume(mesh, volume, error);
 }

@@ -6,8 +6,6 @@
 #include "content/shape/mend.h"
 #include "content/shape/mesh_file.h"
 #include "content/shape/primitive.h"
-#include "content/shape/reduce.h"
-#include "content/shape/unite.h"
 
 static sw_v3 turn_upright(sw_v3 p, sw_up_axis up)
 {
@@ -82,15 +80,15 @@ static sw_collider stated_collider(const sw_shape_source *source)
 static sw_status finish_primitive(sw_shape *shape, sw_error *error)
 {
     shape->is_primitive = true;
-    SW_TRY(sw_collider_mesh(&shape->collider, &shape->original, error));
-    sw_mesh_append(&shape->solid, &shape->original);
-    return sw_mesh_status(&shape->solid, error);
+    SW_TRY(sw_collider_mesh(&shape->collider, &shape->shells.original, error));
+    sw_mesh_append(&shape->shells.united, &shape->shells.original);
+    return sw_mesh_status(&shape->shells.united, error);
 }
 
 static sw_status box_around(sw_shape *shape, sw_error *error)
 {
     const sw_shape_source *source = shape->source;
-    const sw_extent extent = sw_mesh_extent(&shape->original);
+    const sw_extent extent = sw_mesh_extent(&shape->shells.original);
     const sw_v3 size = sw_v3_sub(extent.max, extent.min);
     if (sw_min(size.x, sw_min(size.y, size.z)) < SW_MIN_SHAPE_SIZE) {
         return sw_fail(error, SW_INVALID,
@@ -99,7 +97,7 @@ static sw_status box_around(sw_shape *shape, sw_error *error)
     const sw_v3 centre = sw_quat_rotate(sw_quat_loadf(source->rotation), sw_extent_centre(extent));
     shape->collider = placed_collider(source, SW_COLLIDER_BOX, sw_v3_scale(size, 0.5));
     sw_v3_storef(sw_v3_add(centre, sw_v3_loadf(source->at)), shape->collider.at);
-    sw_mesh_free(&shape->original);
+    sw_mesh_free(&shape->shells.original);
     return finish_primitive(shape, error);
 }
 
@@ -120,7 +118,7 @@ static sw_status wrap(sw_mesh *mesh, sw_error *error)
 static sw_status finish_mesh(sw_shape *shape, sw_notes *notes, sw_error *error)
 {
     const sw_shape_source *source = shape->source;
-    sw_mesh *mesh = &shape->original;
+    sw_mesh *mesh = &shape->shells.original;
     SW_TRY(orient(source, mesh, error));
     if (source->kind == SW_SHAPE_BOX_AROUND) {
         return box_around(shape, error);
@@ -129,11 +127,8 @@ static sw_status finish_mesh(sw_shape *shape, sw_notes *notes, sw_error *error)
     SW_TRY(convex ? wrap(mesh, error) : sw_mesh_mend(mesh, source->mesh, notes, error));
     sw_mesh_place(mesh, sw_quat_unit(sw_quat_loadf(source->rotation)), sw_v3_loadf(source->at));
 
-    sw_mesh_append(&shape->shells, mesh);
-    SW_TRY(sw_mesh_reduce(&shape->shells, SW_MAX_UNITED_TRIANGLES, &shape->reduced, error));
-    sw_mesh_append(&shape->solid, &shape->shells);
-    SW_TRY(sw_mesh_status(&shape->solid, error));
-    return convex ? SW_OK : sw_mesh_unite(&shape->solid, error);
+    sw_mesh_copy(&shape->shells.coarse, mesh);
+    return sw_shells_unite(&shape->shells, convex ? "a convex shape" : source->mesh, notes, error);
 }
 
 sw_status sw_shape_build(const sw_shape_source *source, sw_notes *notes, sw_shape *shape,
@@ -146,22 +141,15 @@ sw_status sw_shape_build(const sw_shape_source *source, sw_notes *notes, sw_shap
     }
     if (source->kind == SW_SHAPE_CONVEX) {
         for (uint32_t i = 0; i < source->point_count; i++) {
-            sw_mesh_add_vertex(&shape->original, sw_v3_load(source->points[i]));
+            sw_mesh_add_vertex(&shape->shells.original, sw_v3_load(source->points[i]));
         }
         return finish_mesh(shape, notes, error);
     }
     const char *path = sw_shape_path(source);
-    SW_TRY(sw_mesh_load(path, &shape->original, error));
+    SW_TRY(sw_mesh_load(path, &shape->shells.original, error));
     const sw_status status = finish_mesh(shape, notes, error);
     if (status != SW_OK) {
         sw_error_locate(error, "%s", path);
     }
     return status;
-}
-
-void sw_shape_free(sw_shape *shape)
-{
-    sw_mesh_free(&shape->original);
-    sw_mesh_free(&shape->shells);
-    sw_mesh_free(&shape->solid);
 }

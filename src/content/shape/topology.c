@@ -55,23 +55,38 @@ typedef struct flood {
     uint32_t *numbers; /* 1 + each vertex's index in the current part, or 0 */
 } flood;
 
+/* Adds a triangle's new neighbours, but only one, if `turning`, of those wound against it. */
+static uint32_t add_neighbours(flood *self, uint32_t triangle, bool turning, uint32_t count)
+{
+    const bool patch = self->kind == SW_PART_PATCH;
+    for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
+        const uint32_t other = self->sides[side].next;
+        const bool clash =
+            patch && sw_side_from(self->mesh, side) == sw_side_from(self->mesh, other);
+        if (self->facing[other / 3] != 0 || (patch && self->sides[other].next != side) ||
+            (clash && !turning)) {
+            continue;
+        }
+        self->facing[other / 3] = (int8_t)(self->facing[triangle] * (clash ? -1 : 1));
+        self->members[count++] = other / 3;
+        turning &= !clash;
+    }
+    return count;
+}
+
+/* Triangles that already agree are gathered before any is turned. Otherwise one twisted spot,
+ * which no winding can satisfy, would turn over a whole region that was right. */
 static uint32_t gather_part(flood *self, uint32_t seed)
 {
-    uint32_t count = 0;
-    self->members[count++] = seed;
+    uint32_t count = 1;
+    self->members[0] = seed;
     self->facing[seed] = 1;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t t = self->members[i];
-        for (uint32_t side = 3 * t; side < 3 * t + 3; side++) {
-            const uint32_t other = self->sides[side].next;
-            const bool patch = self->kind == SW_PART_PATCH;
-            if (self->facing[other / 3] != 0 || (patch && self->sides[other].next != side)) {
-                continue;
-            }
-            const bool clash =
-                patch && sw_side_from(self->mesh, side) == sw_side_from(self->mesh, other);
-            self->facing[other / 3] = (int8_t)(clash ? -self->facing[t] : self->facing[t]);
-            self->members[count++] = other / 3;
+    for (uint32_t agreed = 0, turned = 0; turned < count;) {
+        if (agreed < count) {
+            count = add_neighbours(self, self->members[agreed++], false, count);
+        } else {
+            count = add_neighbours(self, self->members[turned], true, count);
+            turned += agreed == count;
         }
     }
     return count;

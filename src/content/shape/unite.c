@@ -3,6 +3,7 @@
 #include "content/shape/unite.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "content/shape/fill.h"
 #include "content/shape/measure.h"
@@ -33,6 +34,7 @@ typedef struct cutter {
     size_t fragment_count, fragment_capacity;
     uint32_t *rivals; /* earlier triangles in its plane, which keep what they share with it */
     uint32_t rival_count;
+    sw_mesh overhead; /* the triangles that a ray up from it can meet, on the mesh's vertices */
 } cutter;
 
 static bool make_room(cutter *self, size_t corners)
@@ -145,8 +147,8 @@ static bool is_exposed(const cutter *self, fragment piece)
             return false;
         }
     }
-    return sw_mesh_winding(self->mesh, sw_v3_along(centre, normal, self->tolerance)) <= 0 &&
-           sw_mesh_winding(self->mesh, sw_v3_along(centre, normal, -self->tolerance)) > 0;
+    return sw_mesh_winding(&self->overhead, sw_v3_along(centre, normal, self->tolerance)) <= 0 &&
+           sw_mesh_winding(&self->overhead, sw_v3_along(centre, normal, -self->tolerance)) > 0;
 }
 
 static void keep_fragment(cutter *self, fragment piece)
@@ -174,9 +176,16 @@ static void keep_exposed_parts(cutter *self, uint32_t triangle)
     self->plane.normal = sw_v3_unit(sw_mesh_normal(mesh, triangle));
     self->plane.offset = sw_v3_dot(self->plane.normal, self->corners[0]);
 
+    const sw_extent near = self->extents[triangle];
+    const sw_extent column = {near.min, {near.max.x, INFINITY, near.max.z}};
+    self->overhead.triangle_count = 0;
     for (uint32_t other = 0; other < mesh->triangle_count; other++) {
-        if (other != triangle &&
-            sw_extents_meet(self->extents[triangle], self->extents[other], self->tolerance) &&
+        if (!sw_extents_meet(column, self->extents[other], 2.0 * self->tolerance)) {
+            continue;
+        }
+        memcpy(self->overhead.triangles[self->overhead.triangle_count++], mesh->triangles[other],
+               sizeof mesh->triangles[other]);
+        if (other != triangle && sw_extents_meet(near, self->extents[other], self->tolerance) &&
             cut_by_triangle(self, other) && other < triangle) {
             self->rivals[self->rival_count++] = other;
         }
@@ -195,7 +204,10 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
     const sw_mesh *mesh = self->mesh;
     self->extents = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->extents);
     self->rivals = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->rivals);
-    if (!self->extents || !self->rivals) {
+    self->overhead.vertices = mesh->vertices;
+    self->overhead.triangles =
+        sw_arena_alloc(scratch, mesh->triangle_count, sizeof *mesh->triangles);
+    if (!self->extents || !self->rivals || !self->overhead.triangles) {
         return sw_fail_memory(error);
     }
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
@@ -207,48 +219,83 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         keep_exposed_parts(self, t);
         if (self->cuts > MAX_CUTS) {
-            return sw_fail(error, SW_LIMIT,
-                           "the surface crosses itself past the limit of %d times; simplify it, or "
-                           "use `convex_around` or `box_around`",
+            return sw_fail(error, SW_LIMIT, "the surface crosses itself past the limit of %d times",
                            MAX_CUTS);
         }
     }
     return sw_mesh_status(&self->surface, error);
 }
 
-/* A shell that faces inwards is the wall of a cavity. */
-static sw_status keep_outer_shell(sw_mesh *shell, void *user, sw_error *error)
-{
-    if (sw_mesh_solid(shell).volume > 0.0 && !sw_mesh_is_flat(shell)) {
-        sw_mesh_append(user, shell);
-    }
-    return sw_mesh_status(user, error);
-}
-
-static sw_status close_surface(sw_mesh *surface, sw_mesh *mesh, sw_error *error)
+static sw_status replace_by_surface(sw_mesh *mesh, sw_mesh *surface, sw_error *error)
 {
     uint32_t slivers;
-    SW_TRY(sw_mesh_weld(surface, error));
-    SW_TRY(sw_mesh_fill_holes(surface, &slivers, error));
-    sw_mesh_free(mesh);
-    SW_TRY(sw_mesh_each_part(surface, SW_PART_CONNECTED, keep_outer_shell, mesh, error));
-    if (mesh->triangle_count == 0) {
-        return sw_fail(error, SW_INVALID, "the shape is too thin for its size to enclose a volume");
-    }
-    return SW_OK;
+    sw_mesh_replace(mesh, surface);
+    SW_TRY(sw_mesh_weld(mesh, error));
+    return sw_mesh_fill_holes(mesh, &slivers, error);
 }
 
-sw_status sw_mesh_unite(sw_mesh *mesh, sw_error *error)
+static sw_status drop_covered(sw_mesh *mesh, sw_error *error)
 {
     sw_arena scratch = {0};
     cutter self = {.mesh = mesh, .tolerance = 3e-7 * sw_extent_diagonal(sw_mesh_extent(mesh))};
     sw_status status = find_surface(&self, &scratch, error);
     if (status == SW_OK && self.dropped_any) {
-        status = close_surface(&self.surface, mesh, error);
+        status = replace_by_surface(mesh, &self.surface, error);
     }
     sw_mesh_free(&self.surface);
     free(self.corners);
     free(self.fragments);
     sw_arena_free(&scratch);
+    return status;
+}
+
+typedef struct outside {
+    sw_mesh shells;
+    sw_mesh cavities;
+} outside;
+
+/* A shell that faces inwards is the wall of a cavity. */
+static sw_status find_cavity(sw_mesh *shell, void *user, sw_error *error)
+{
+    outside *self = user;
+    if (sw_mesh_solid(shell).volume < 0.0) {
+        sw_mesh_append(&self->cavities, shell);
+    }
+    return sw_mesh_status(&self->cavities, error);
+}
+
+/* A shell around a cavity may touch it at a point, but not with every corner. */
+static bool lies_in(const sw_mesh *cavities, const sw_mesh *shell)
+{
+    uint32_t v = 0;
+    while (v < shell->vertex_count && sw_mesh_winding(cavities, shell->vertices[v]) != 0) {
+        v++;
+    }
+    return v == shell->vertex_count;
+}
+
+static sw_status keep_if_outside(sw_mesh *shell, void *user, sw_error *error)
+{
+    outside *self = user;
+    if (sw_mesh_solid(shell).volume > 0.0 && !sw_mesh_is_flat(shell) &&
+        !lies_in(&self->cavities, shell)) {
+        sw_mesh_append(&self->shells, shell);
+    }
+    return sw_mesh_status(&self->shells, error);
+}
+
+sw_status sw_mesh_unite(sw_mesh *mesh, sw_error *error)
+{
+    SW_TRY(drop_covered(mesh, error));
+    outside found = {0};
+    sw_status status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, find_cavity, &found, error);
+    if (status == SW_OK) {
+        status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, keep_if_outside, &found, error);
+    }
+    sw_mesh_replace(mesh, &found.shells);
+    sw_mesh_free(&found.cavities);
+    if (status == SW_OK && mesh->triangle_count == 0) {
+        return sw_fail(error, SW_INVALID, "the shape is too thin for its size to enclose a volume");
+    }
     return status;
 }

@@ -67,6 +67,21 @@ TEST_LOOP(inside_out_doubled_and_two_sided_meshes_hold_their_volume, 3)
     ck_assert(!shape_warned(""));
 }
 
+TEST(one_twisted_spot_does_not_turn_a_sound_surface_over)
+{
+    /* A strip joins two small holes so that the inside of one meets the outside of the other. */
+    sw_mesh mesh = {0};
+    shape_add_torus(&mesh, 40, 20);
+    const double volume = sw_mesh_solid(&mesh).volume;
+    const uint32_t a = mesh.triangles[100][0], b = mesh.triangles[100][1];
+    const uint32_t c = mesh.triangles[184][0], d = mesh.triangles[184][1];
+    sw_mesh_drop_triangle(&mesh, 100);
+    sw_mesh_drop_triangle(&mesh, 184);
+    sw_mesh_add_triangle(&mesh, a, b, d);
+    sw_mesh_add_triangle(&mesh, a, d, c);
+    ASSERT_NEAR(shape_compile_mesh(&mesh)->volume / volume, 1, 0.002);
+}
+
 TEST(missing_deck_is_capped_with_a_warning)
 {
     sw_mesh mesh = barge();

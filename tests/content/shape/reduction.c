@@ -56,6 +56,25 @@ TEST(more_equal_parts_than_a_hull_can_hold_are_refused)
     ASSERT_NEAR(shape_compile("shapes: [{convex_around: m.obj}]")->volume, 19.5 * 9.5 * 0.5, 1e-6);
 }
 
+TEST(heap_too_tangled_to_unite_is_resampled_with_a_warning)
+{
+    /* Overlapping cubes, out of line with each other, that together fill a 4 m one. */
+    sw_mesh mesh = {0};
+    sw_random random = {5};
+    for (int i = 0; i < 1000; i++) {
+        const int place[3] = {i % 10, i / 10 % 10, i / 100};
+        double low[3];
+        for (int k = 0; k < 3; k++) {
+            low[k] = sw_clamp(place[k] * 0.4 - sw_random_between(&random, 0.1, 0.5), 0, 3);
+        }
+        shape_add_box(&mesh, sw_v3_load(low), sw_v3_add(sw_v3_load(low), (sw_v3){1, 1, 1}));
+    }
+    const sw_geometry *heap = shape_compile_mesh(&mesh);
+    ck_assert(shape_warned("resampled"));
+    ASSERT_NEAR(heap->volume, 64, 0.1);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_load(heap->centroid), (sw_v3){2, 2, 2}), 0, 0.01);
+}
+
 static bool collides_at(const sw_geometry *geometry, sw_v3 point)
 {
     bool inside = false;

@@ -44,10 +44,10 @@ TEST(overlapping_balls_lose_their_lens)
 
 TEST(sealed_cavity_displaces_as_solid)
 {
-    const sw_geometry *chest =
-        shape_compile("shapes: [{box: [1, 3, 3], at: [-1, 0, 0]}, {box: [1, 3, 3], at: [1, 0, 0]},"
-                      "{box: [3, 1, 3], at: [0, -1, 0]}, {box: [3, 1, 3], at: [0, 1, 0]},"
-                      "{box: [3, 3, 1], at: [0, 0, -1]}, {box: [3, 3, 1], at: [0, 0, 1]}]");
+    const sw_geometry *chest = shape_compile(
+        "shapes: [{box: [1, 3, 3], at: [-1, 0, 0]}, {box: [1, 3, 3], at: [1, 0, 0]},"
+        "{box: [3, 1, 3], at: [0, -1, 0]}, {box: [3, 1, 3], at: [0, 1, 0]},"
+        "{box: [3, 3, 1], at: [0, 0, -1]}, {box: [3, 3, 1], at: [0, 0, 1]}, {box: 0.5}]");
     ASSERT_NEAR(chest->volume, 27, 1e-9);
 }
 
