@@ -34,7 +34,7 @@ static void log_cannot_float(const sw_world *world, const sw_body *body)
 static void log_event(const sw_sim *sim, const sw_event *event)
 {
     sw_body body = {.name = ""};
-    sw_sim_body(sim, event->body, &body, NULL);
+    const bool exists = sw_sim_body(sim, event->body, &body, NULL) == SW_OK;
     if (event->kind == SW_EVENT_LOST) {
         sw_log_line(SW_LOG_WARNING, "body_lost",
                     "body %" PRIu64
@@ -51,7 +51,7 @@ static void log_event(const sw_sim *sim, const sw_event *event)
                     " \"%s\" crosses islands, so each side pulls on "
                     "a ghost one tick behind; pin both bodies to one region, or unpin one",
                     event->joint, event->body, body.name);
-    } else {
+    } else if (exists) {
         log_cannot_float(sw_sim_world(sim), &body);
     }
 }
