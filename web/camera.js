@@ -24,12 +24,15 @@ const FAR = 40000;
 const WORLD_LIMIT = 1e6;
 
 export class Camera {
-  /** @param {Vector} target */
-  constructor(target) {
+  /**
+   * @param {Vector} target
+   * @param {number} yaw
+   */
+  constructor(target, yaw) {
     this.target = target;
     this.distance = 38;
-    this.yaw = -0.9; // of the line of sight, from +x towards +z
-    this.pitch = 0.27; // downwards
+    this.yaw = yaw; // of the line of sight, from +x towards +z
+    this.pitch = 0.18; // downwards
     this.goal = {target, distance: this.distance};
     this.sliding = false; // the target was panned, and keeps to the ground or the water
     this.lift = 0; // extra pitch, which keeps the eye above the ground

@@ -31,7 +31,7 @@ export class Inspector {
     this.models = models;
     this.renderer = renderer;
     this.canvas = find('scene', HTMLCanvasElement);
-    this.camera = new Camera(world.start);
+    this.camera = new Camera(world.start, world.heading);
     this.playback = new Playback(world);
     this.transport = new Transport(world, this.playback);
     this.sidebar = new Sidebar(world, {
@@ -41,8 +41,8 @@ export class Inspector {
     this.selected = 0;
     this.following = false;
     this.changes = 0; // counts whatever makes a still picture out of date
-    this.drawn = '';
-    this.drawnAt = 0;
+    this.drawn = {picture: '', scale: 1};
+    this.animatedAt = 0;
     this.writtenAt = 0;
     this.listen();
   }
@@ -151,8 +151,8 @@ export class Inspector {
 
   /** @param {number} now in milliseconds */
   animate(now) {
-    const seconds = Math.min((now - this.drawnAt) / 1000, 1);
-    this.drawnAt = now;
+    const seconds = Math.min((now - this.animatedAt) / 1000, 1);
+    this.animatedAt = now;
     this.transport.advance(seconds);
     const moment = this.playback.moment();
     this.aim(moment, seconds);
@@ -183,7 +183,8 @@ export class Inspector {
   }
 
   /**
-   * Draws only when the picture would differ, so a paused page costs nothing.
+   * Draws only when the picture would differ, so a paused page costs nothing. Once it is still,
+   * it is drawn again with all its pixels.
    * @param {Moment} moment
    */
   draw(moment) {
@@ -191,15 +192,15 @@ export class Inspector {
     const view = this.camera.view(moment.frame.origin, window.innerWidth / window.innerHeight);
     const picture = [
       moment.tick, this.changes, this.selected, renderer.tiles.arrivals, models.known.size,
-      window.innerWidth, window.innerHeight,
+      window.innerWidth, window.innerHeight, window.devicePixelRatio,
       ...[...view.eye, ...view.target].map((x) => x.toFixed(3)),
     ].join();
-    if (picture !== this.drawn) {
-      renderer.draw(moment, view, this.selected);
+    const scale = picture === this.drawn.picture ? 1 : renderer.pace.scale;
+    if ((picture !== this.drawn.picture || scale > this.drawn.scale) && renderer.pace.ready()) {
+      renderer.draw(moment, view, this.selected, scale);
+      this.drawn = {picture, scale};
+      this.canvas.dataset.shapes = String(moment.frame.shapes.length);
+      this.canvas.setAttribute('aria-busy', String(renderer.tiles.loading || models.loading));
     }
-    const busy = renderer.tiles.loading || models.loading;
-    this.canvas.setAttribute('aria-busy', String(busy));
-    this.canvas.dataset.shapes = String(moment.frame.shapes.length);
-    this.drawn = picture;
   }
 }

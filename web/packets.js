@@ -12,6 +12,7 @@
  * @property {number} lastTick
  * @property {number} rewindTicks
  * @property {Vector} start where the camera first looks
+ * @property {number} heading from there towards the land, in radians
  * @property {number} seaLevel
  * @property {{name: string, at: Vector, size: number}[]} places
  */
@@ -70,6 +71,7 @@
  * @property {Map<number, Body>} bodies
  * @property {Shape[]} shapes
  * @property {Map<number, Sea>} seas
+ * @property {Vector[]} trails splashes and wakes: x, z, radius, speed and age
  * @property {Vector[]} load oldest first: mean and worst ms a tick, bytes a second out and in
  */
 
@@ -182,6 +184,7 @@ export function decodeFrame(bytes) {
     bodies: new Map(bodies.map((body) => [body.id, body])),
     shapes,
     seas: new Map(seas.map((sea) => [sea.water, sea])),
+    trails: reader.list(() => [...reader.f64s(2), ...reader.f32s(3)]),
     load: reader.list(() => reader.f32s(4)),
   };
 }

@@ -40,11 +40,11 @@ typedef struct sw_debug_shape {
 typedef struct sw_debug_draw {
     uint32_t size;
     uint32_t layers; /* 0 turns drawing off; by default all are on */
+    uint64_t frames; /* how many calls have drawn */
     void (*emit)(void *user, const sw_debug_shape *shape);
     void *user;
     double center[2]; /* x and z: only what is within `radius` of this column is drawn */
     double radius;    /* 100 */
-    uint64_t frames;  /* how many calls have drawn */
 } sw_debug_draw;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -58,6 +58,6 @@ static inline sw_debug_draw sw_debug_draw_default(void)
 }
 
 /* Emits the present tick and counts a frame. With no layers or no `emit` it does neither. */
-SW_API void sw_sim_draw(const sw_sim *sim, sw_debug_draw *draw);
+SW_API sw_status sw_sim_draw(const sw_sim *sim, sw_debug_draw *draw, sw_error *error);
 
 #endif

@@ -1,8 +1,10 @@
 #include "sim/debug_draw.h"
 
-#include <string.h>
+#include <cglm/vec3.h>
 
 #include "kernel/dmath.h"
+#include "kernel/error.h"
+#include "kernel/sized.h"
 #include "kernel/vec.h"
 #include "sim/access.h"
 
@@ -224,7 +226,7 @@ static void draw_forces(const sw_debug_draw *draw, const subject *body)
     sw_debug_forces(body->sim, body->slot, forces);
     const sw_v3 center = to_world(body, sw_v3_load(body->model->center_of_mass));
     const double radius = body->model->radius;
-    double weight = sw_v3_length(sw_v3_loadf(forces[SW_FORCE_GRAVITY].force));
+    double weight = glm_vec3_norm(forces[SW_FORCE_GRAVITY].force);
     if (weight == 0.0) {
         weight = body->model->mass * sw_world_settings(sw_sim_world(body->sim))->gravity;
     }
@@ -322,10 +324,10 @@ static void draw_flow(const sw_sim *sim, const sw_debug_draw *draw)
         sw_water_columns(sw_world_water(sw_sim_world(sim)), (sw_time){sw_sim_tick(sim), 0}, 0,
                          xz[0], FLOW_SIDE, samples);
         for (int i = 0; i < FLOW_SIDE; i++) {
-            const sw_v3 velocity = sw_v3_loadf(samples[i].velocity);
-            if (samples[i].water != 0 && sw_v3_length(velocity) > 0.01 &&
+            if (samples[i].water != 0 && glm_vec3_norm(samples[i].velocity) > 0.01f &&
                 in_range(draw, xz[i][0], xz[i][1], 0.0)) {
-                arrow(&with, (sw_v3){xz[i][0], samples[i].height, xz[i][1]}, velocity);
+                arrow(&with, (sw_v3){xz[i][0], samples[i].height, xz[i][1]},
+                      sw_v3_loadf(samples[i].velocity));
             }
         }
     }
@@ -397,21 +399,26 @@ void sw_debug_draw_surroundings(const sw_sim *sim, const sw_debug_draw *draw, si
 void sw_debug_draw_init(sw_debug_draw *draw, uint32_t size)
 {
     const sw_debug_draw defaults = {.size = size, .layers = SW_DEBUG_EVERYTHING, .radius = 100.0};
-    memset(draw, 0, size);
-    memcpy(draw, &defaults, size < sizeof defaults ? size : sizeof defaults);
+    sw_sized_give(draw, size, &defaults, sizeof defaults);
 }
 
-void sw_sim_draw(const sw_sim *sim, sw_debug_draw *draw)
+sw_status sw_sim_draw(const sw_sim *sim, sw_debug_draw *draw, sw_error *error)
 {
-    if (draw->layers == 0 || !draw->emit) {
-        return;
+    sw_debug_draw full = sw_debug_draw_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, draw, error));
+    if (full.layers == 0 || !full.emit) {
+        return SW_OK;
+    }
+    if (!isfinite(full.center[0] + full.center[1] + full.radius) || full.radius < 0.0) {
+        return sw_fail(error, SW_INVALID, "center and radius must be finite, and radius from 0");
     }
     const sw_body_table table = sw_sim_table(sim);
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         if (table.slots[slot].id != 0) {
-            sw_debug_draw_body(sim, draw, slot);
+            sw_debug_draw_body(sim, &full, slot);
         }
     }
-    sw_debug_draw_surroundings(sim, draw, SIZE_MAX);
+    sw_debug_draw_surroundings(sim, &full, SIZE_MAX);
     draw->frames++;
+    return SW_OK;
 }

@@ -35,7 +35,7 @@ static const sketch *draw_layers(const sw_sim *sim, uint32_t layers)
     draw.layers = layers;
     draw.emit = collect;
     draw.user = &drawn;
-    sw_sim_draw(sim, &draw);
+    ASSERT_OK(sw_sim_draw(sim, &draw, &error));
     for (size_t i = 0; i < drawn.count; i++) {
         REQUIRE(drawn.shapes[i].layer & layers, "%s was not asked for", drawn.shapes[i].label);
     }
@@ -142,10 +142,15 @@ TEST(drawing_counts_its_frames_and_changes_no_hash)
     for (int i = 0; i < 40; i++) {
         drawn.count = 0;
         draw.layers = i < 30 ? SW_DEBUG_EVERYTHING : 0;
-        sw_sim_draw(watched, &draw);
+        ASSERT_OK(sw_sim_draw(watched, &draw, &error));
         ck_assert((drawn.count > 0) == (i < 30));
         ASSERT_OK(sw_sim_step(watched, &error));
     }
+    draw.layers = SW_DEBUG_FLOW;
+    draw.radius = NAN;
+    ASSERT_FAILS(sw_sim_draw(watched, &draw, &error), SW_INVALID, "radius");
+    draw.size += 8;
+    ASSERT_FAILS(sw_sim_draw(watched, &draw, &error), SW_VERSION, "_default");
     ck_assert_uint_eq(draw.frames, 30);
     ck_assert_uint_eq(sw_sim_hash(watched), sw_sim_hash(alone));
     sw_sim_destroy(watched);

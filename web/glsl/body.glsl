@@ -45,7 +45,7 @@ void main()
     float sunlit = sunlitAt(vPosition, normal);
     float gloss = 0.12 * pow(max(dot(normal, normalize(uSun + toEye)), 0.0), 48.0);
     vec3 color = albedo * lightOn(normal, sunlit) + sunlight() * gloss * sunlit;
-    color += vColor.a * vec3(1.0, 0.8, 0.3) * (0.03 + 0.45 * pow(1.0 - abs(dot(normal, toEye)), 3.0));
+    color += vColor.a * vec3(1.0, 0.8, 0.3) * (0.02 + 0.3 * pow(1.0 - abs(dot(normal, toEye)), 3.0));
     oColor = develop(throughHaze(color, vPosition));
 }
 #endif

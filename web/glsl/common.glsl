@@ -33,13 +33,13 @@ vec4 noiseAt(vec2 xz, float period)
 
 vec3 sunlight()
 {
-    return mix(vec3(2.5, 2.15, 1.7), vec3(0.5, 0.5, 0.48), uGloom);
+    return mix(vec3(2.5, 2.15, 1.7), vec3(0.7, 0.7, 0.66), uGloom);
 }
 
 vec3 clearSky(vec3 direction)
 {
-    vec3 zenith = mix(vec3(0.05, 0.2, 0.66), vec3(0.09, 0.115, 0.15), uGloom);
-    vec3 horizon = mix(vec3(0.66, 0.9, 1.25), vec3(0.34, 0.39, 0.44), uGloom);
+    vec3 zenith = mix(vec3(0.06, 0.24, 0.72), vec3(0.09, 0.115, 0.15), uGloom);
+    vec3 horizon = mix(vec3(0.66, 0.9, 1.25), vec3(0.42, 0.5, 0.57), uGloom);
     float sunward = max(dot(direction, uSun), 0.0);
     return mix(zenith, horizon, exp(-5.5 * max(direction.y, 0.0))) +
            sunlight() * (0.07 * pow(sunward, 6.0) + 0.25 * pow(sunward, 90.0));
@@ -54,8 +54,8 @@ vec3 cloudySky(vec3 direction, float blur)
     float threshold = mix(0.54, 0.12, uGloom);
     float cover = smoothstep(threshold, threshold + 0.25, cloud) * smoothstep(0.0, 0.13, direction.y);
     float lit = clamp(0.75 + 3.0 * (cloud - sunward) - 1.3 * (cloud - 0.6), 0.0, 1.0);
-    vec3 color = mix(mix(vec3(0.7, 0.78, 0.95), vec3(0.05, 0.06, 0.08), uGloom),
-                     mix(vec3(2.1, 2.0, 1.85), vec3(0.27, 0.3, 0.34), uGloom), lit);
+    vec3 color = mix(mix(vec3(0.7, 0.78, 0.95), vec3(0.025, 0.035, 0.055), uGloom),
+                     mix(vec3(2.1, 2.0, 1.85), vec3(0.27, 0.33, 0.4), uGloom), lit);
     return mix(clearSky(direction), color, cover);
 }
 
@@ -79,12 +79,12 @@ vec3 lightOn(vec3 normal, float sunlit)
 
 vec4 develop(vec3 color)
 {
-    return vec4(pow(1.0 - exp(-1.15 * color), vec3(1.0 / 2.2)), 1.0);
+    return vec4(pow(1.0 - exp(-1.3 * color), vec3(1.0 / 1.85)), 1.0);
 }
 
 vec3 undevelop(vec3 shown)
 {
-    return -log(1.0 - min(pow(shown, vec3(2.2)), 0.995)) / 1.15;
+    return -log(1.0 - min(pow(shown, vec3(1.85)), 0.995)) / 1.3;
 }
 
 vec3 throughHaze(vec3 color, vec3 position)

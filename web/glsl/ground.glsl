@@ -11,34 +11,55 @@ void main()
     gl_Position = uProjection * vec4(vPosition, 1.0);
 }
 #else
+// Laid on from above and from both sides, so that it does not smear down cliffs.
+vec4 surfaceNoise(vec3 facing, float period)
+{
+    vec3 at = vPosition + vec3(uNoiseShift.x, 0.0, uNoiseShift.y);
+    return facing.y * texture(uNoise, at.xz / period) +
+           facing.x * texture(uNoise, vec2(at.z, 1.6 * at.y) / period) +
+           facing.z * texture(uNoise, vec2(at.x, 1.6 * at.y) / period);
+}
+
+// Sunlight that has passed through wavelets gathers into a moving web.
+float caustics(float depth)
+{
+    float drift = uSeconds / 4.0;
+    float web = noiseAt(vPosition.xz + drift, 16.0).b * noiseAt(vPosition.zx - drift, 16.0).b;
+    return 1.0 + 1.2 * (web - 0.3) * smoothstep(0.0, 0.6, depth) * (1.0 - uGloom);
+}
+
 void main()
 {
     vec4 ground = readTile(uGround, vPosition.xz);
+    vec3 normal = normalize(vec3(-ground.y, 1.0, -ground.z));
+    vec3 facing = normal * normal * normal * normal;
+    facing /= facing.x + facing.y + facing.z;
     vec4 broad = noiseAt(vPosition.xz, 512.0);
-    vec4 middle = noiseAt(vPosition.xz + 0.6 * vPosition.y, 64.0);
-    vec4 fine = noiseAt(vPosition.xz + 0.6 * vPosition.y, 8.0);
-    float height = vPosition.y - uSeaLevel + 3.0 * (middle.a - 0.5);
+    vec4 middle = surfaceNoise(facing, 128.0);
+    vec4 fine = surfaceNoise(facing, 16.0);
+    float aboveSea = vPosition.y - uSeaLevel;
+    float height = aboveSea + 3.0 * (middle.a - 0.5);
 
-    float strata = noiseAt(vec2(vPosition.y * 6.0, 0.5 * (vPosition.x + vPosition.z)), 256.0).a;
-    vec3 rock = mix(vec3(0.085, 0.078, 0.072), vec3(0.3, 0.26, 0.21), strata);
-    vec3 grass = mix(vec3(0.06, 0.135, 0.022), vec3(0.19, 0.21, 0.05), smoothstep(0.3, 0.75, broad.a));
-    float wood = smoothstep(0.5, 0.58, 0.65 * (1.0 - broad.a) + 0.35 * middle.a) * smoothstep(4.0, 9.0, height);
-    vec3 albedo = mix(grass, vec3(0.018, 0.062, 0.018) * (0.5 + middle.b), 0.85 * wood);
-    float sandy = max(smoothstep(2.6, 1.7, height), smoothstep(0.0, 0.25, ground.w));
-    albedo = mix(albedo, mix(vec3(0.58, 0.47, 0.29), vec3(0.27, 0.24, 0.17), smoothstep(3.0, 8.0, height)), sandy);
-    float rocky = smoothstep(0.62, 0.9, length(ground.yz) + 0.6 * (middle.a - 0.5) + max(height, 0.0) / 700.0);
-    albedo = mix(albedo, rock, rocky);
-    albedo = mix(albedo, vec3(0.85), smoothstep(380.0, 420.0, height + 160.0 * broad.a - 60.0 * rocky));
-    albedo *= (0.8 + 0.4 * fine.a) * mix(0.7, 1.0, smoothstep(0.1, 0.6, abs(vPosition.y - uSeaLevel)));
+    float woods = smoothstep(0.49, 0.53, 0.6 * (1.0 - broad.a) + 0.3 * middle.a + 0.1 * fine.a) *
+                  smoothstep(4.0, 9.0, height);
+    float sandy = max(smoothstep(2.4, 1.8, height), smoothstep(0.0, 0.25, ground.w));
+    float steep = length(ground.yz) + 1.1 * (middle.a - 0.5) + 0.4 * (fine.a - 0.5);
+    float rocky = smoothstep(0.82, 0.95, steep + max(height, 0.0) / 700.0);
+    float snowy = smoothstep(380.0, 420.0, height + 160.0 * broad.a - 60.0 * rocky);
 
-    float rough = mix(0.3, 0.08, sandy) + 0.9 * rocky + 0.7 * wood * (1.0 - sandy);
-    vec2 slope = ground.yz + rough * (middle.rg + 0.6 * fine.rg - 0.8) + 0.3 * (1.0 - sandy) * (broad.rg - 0.5);
-    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
-    vec3 light = lightOn(normal, sunlitAt(vPosition, normal));
+    vec3 grass = mix(vec3(0.07, 0.15, 0.028), vec3(0.19, 0.22, 0.06), middle.a * broad.a * 2.0);
+    vec3 sand = mix(vec3(0.6, 0.5, 0.33), vec3(0.24, 0.22, 0.16), smoothstep(3.0, 8.0, height));
+    vec3 rock = mix(vec3(0.1, 0.095, 0.09), vec3(0.3, 0.27, 0.23), 0.5 * (middle.r + fine.a));
+    vec3 albedo = mix(grass, vec3(0.022, 0.07, 0.024) * (0.4 + 1.2 * fine.a), 0.9 * woods);
+    albedo = mix(albedo, sand, sandy);
+    albedo = mix(albedo, rock * (1.0 - 0.45 * middle.b * middle.b), rocky);
+    albedo = mix(albedo, vec3(0.85), snowy);
+    albedo *= (0.85 + 0.3 * fine.a) * mix(0.65, 1.0, smoothstep(0.1, 0.9, abs(aboveSea)));
 
-    // Sunlight that has passed through wavelets gathers into a moving web.
-    float web = noiseAt(vPosition.xz + uSeconds / 4.0, 16.0).b * noiseAt(vPosition.zx - uSeconds / 4.0, 16.0).b;
-    light *= 1.0 + 1.2 * (web - 0.3) * smoothstep(0.0, 0.6, ground.w) * (1.0 - uGloom);
+    float rough = max(mix(0.25 + 0.6 * woods, 0.08, sandy), 0.9 * rocky);
+    vec2 bump = rough * (middle.rg + 0.7 * fine.rg - 0.85) + 0.4 * (1.0 - sandy) * (broad.rg - 0.5);
+    normal = normalize(normal + vec3(bump.x, (1.0 - facing.y) * (bump.x + bump.y), bump.y));
+    vec3 light = lightOn(normal, sunlitAt(vPosition, normal)) * caustics(ground.w);
     oColor = develop(throughHaze(albedo * light, vPosition));
 }
 #endif

@@ -1,8 +1,10 @@
 // The shipped shader gives the surface's shape. All that is added here is its look.
 uniform sampler2D uShape; // level above the uniforms' own, depth, the waves' share
-uniform sampler2D uLook;  // cover, flow along x and z
+uniform sampler2D uLook;  // cover, flow along x and z, churn
 uniform sampler2D uBehind;
 uniform sampler2D uBehindDepth;
+uniform sampler2D uFoam;
+uniform vec3 uFoamArea;
 uniform float uBase;     // the level, for a water whose uniforms have not come
 uniform float uFloor;    // the height from which the distances of patches are measured
 uniform float uCoarsest; // the spacing of vertices, for each metre from the eye
@@ -49,7 +51,7 @@ vec4 drifting(vec2 xz, vec2 flow, float period)
 // The sky, or whatever on the screen the reflected ray runs into.
 vec3 reflection(vec3 ray, float distance)
 {
-    vec3 color = cloudySky(ray, 2.0);
+    vec3 color = mix(cloudySky(ray, 3.0), clearSky(ray), 0.5 - 0.3 * uGloom);
     float reach = 0.25 + 0.01 * distance;
     for (int i = 0; i < 14; i++) {
         vec4 clip = uProjection * vec4(vPosition + ray * reach, 1.0);
@@ -60,7 +62,7 @@ vec3 reflection(vec3 ray, float distance)
         }
         float past = clip.w - distanceBehind(pixel);
         if (past > 0.0 && past < 0.8 * reach + 0.5) {
-            return mix(color, undevelop(textureLod(uBehind, pixel, 0.0).rgb), smoothstep(0.0, 0.04, inside));
+            return mix(color, undevelop(textureLod(uBehind, pixel, 0.0).rgb), 0.8 * smoothstep(0.0, 0.04, inside));
         }
         reach *= 1.7;
     }
@@ -81,67 +83,78 @@ vec3 refraction(vec2 pixel, vec2 bend, float distance, float thickness, vec3 sca
     return mix(scattered, undevelop(textureLod(uBehind, pixel, 0.0).rgb), kept);
 }
 
-// `amount` is the share of the surface that is white.
-float foamCover(float amount, float web)
+// The share of the surface that is white: from breaking crests, lapping, surf, rapids and wakes.
+float foamAmount(SwWaves waves, float gain, float crest, float thickness, float speed)
 {
-    return smoothstep(0.95 - amount, 1.3 - amount, web) * smoothstep(0.0, 0.25, amount);
+    float gusts = noiseAt(vRest, 256.0).a;
+    float whitecaps = smoothstep(mix(0.7, 0.85, uGloom), 0.4, waves.area) * min(gain, 1.0) * vShape.y;
+    float streaks = uGloom * crest * (0.05 + 0.55 * gusts);
+    float lapping = 0.55 * smoothstep(0.4, 0.0, thickness) * smoothstep(-0.4, 0.8, uWaveBound * vShape.y + speed);
+    float surf = 0.6 * smoothstep(4.0, 0.3, vShape.x) * vShape.y * smoothstep(0.0, 0.5, waves.motion.y);
+    float rapids = 0.55 * smoothstep(0.03, 0.8, length(vShape.zw)) + 0.25 * smoothstep(0.8, 3.5, speed);
+    vec2 onMap = (vPosition.xz - uFoamArea.xy) / uFoamArea.z;
+    float wakes = textureLod(uFoam, 0.5 * onMap + 0.5, 0.0).r * smoothstep(1.0, 0.8, length(onMap));
+    return min(max(max(0.8 * whitecaps + streaks, lapping + surf), max(rapids, wakes)), 0.85);
+}
+
+// `blur` is how much a pixel is too wide to show single wavelets.
+vec3 reflected(vec3 color, vec3 normal, float blur, float distance, float sunlit)
+{
+    // Schlick's approximation, held back far off, where each pixel holds many slopes.
+    vec3 toEye = normalize(uEye - vPosition);
+    float fresnel = 0.02 + mix(0.7, 0.4, blur) * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 5.0);
+    vec3 ray = reflect(-toEye, normal);
+    ray = normalize(vec3(ray.x, abs(ray.y) + 0.02 + 0.12 * blur, ray.z));
+    float sharpness = mix(900.0, 90.0, blur);
+    float glint = 0.0016 * sharpness * pow(max(dot(normal, normalize(uSun + toEye)), 0.0), sharpness);
+    return mix(color, reflection(ray, distance), fresnel) + sunlight() * (1.0 - uGloom) * sunlit * glint;
 }
 
 void main()
 {
-    vec3 look = textureLod(uLook, (tileTexel(vPosition.xz) + 0.5) / TILE_SIDE, 0.0).xyz;
+    vec4 look = textureLod(uLook, (tileTexel(vPosition.xz) + 0.5) / TILE_SIDE, 0.0);
     float footprint = max(length(dFdx(vRest)), length(dFdy(vRest)));
     vec2 pixel = gl_FragCoord.xy / uPixels;
     float distance = 1.0 / gl_FragCoord.w;
     float thickness = max(distanceBehind(pixel) - distance, 0.0);
-    vec3 toEye = normalize(uEye - vPosition);
-
     SwWaves waves = sw_waves(vRest, 1.2 * footprint);
     SwSurface surface = sw_surface(waves, vShape.x, vec2(0.0));
-    float steep = length(vShape.zw);
+
+    float speed = length(look.yz);
     vec2 flow = look.yz + 0.03 * uWind + vec2(0.1, 0.05);
-    vec2 along = vRest - normalize(flow) * vPosition.y * smoothstep(0.3, 1.0, steep) * 0.3;
-    vec4 fine = drifting(along, flow, 8.0);
-    vec4 coarse = drifting(along, 1.5 * flow, 32.0);
+    vec4 fine = drifting(vRest, flow, 8.0);
+    vec4 coarse = drifting(vRest, 1.3 * flow, 32.0);
     vec4 gusts = noiseAt(vRest, 512.0);
-    float ruffle = mix(0.1, 0.3, smoothstep(0.0, 1.5, uWaveBound * vShape.y * surface.gain + length(look.yz)));
+    float ruffle = mix(0.08, 0.24, smoothstep(0.0, 1.5, uWaveBound * vShape.y * surface.gain + speed));
     vec2 slope = vShape.zw - vShape.y * surface.normal.xz / surface.normal.y +
-                 ruffle * (0.4 + 1.2 * gusts.a) * (fine.rg + coarse.rg - 1.0) + 0.05 * (gusts.rg - 0.5);
+                 ruffle * (0.4 + 1.2 * gusts.a) * (fine.rg + coarse.rg - 1.0) + 0.04 * (gusts.rg - 0.5);
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     float sunlit = sunlitAt(vPosition, vec3(0.0, 1.0, 0.0));
 
     // Crests are thin, so more light comes through them.
     float crest = clamp(0.35 + 1.3 * vShape.y * surface.displacement.y / (uWaveBound + 0.5), 0.0, 1.0);
-    vec3 deep = mix(vec3(0.001, 0.02, 0.05), vec3(0.006, 0.028, 0.038), uGloom);
-    vec3 thin = mix(vec3(0.003, 0.085, 0.105), vec3(0.02, 0.11, 0.105), uGloom);
+    vec3 deep = mix(vec3(0.001, 0.024, 0.058), vec3(0.008, 0.034, 0.045), uGloom);
+    vec3 thin = mix(vec3(0.003, 0.11, 0.125), vec3(0.025, 0.13, 0.125), uGloom);
     float shoal = exp(-0.16 * vShape.x);
     vec3 scattered = mix(deep, thin, max(crest * crest, shoal)) * lightOn(normal, 0.5 + 0.5 * sunlit);
-    vec3 color = refraction(pixel, slope, distance, thickness, scattered);
+    scattered *= max(1.0 + 1.5 * dot(normal.xz, normalize(uSun.xz)), 0.4);
+    vec3 below = refraction(pixel, slope, distance, thickness, scattered);
+    vec3 color = reflected(below, normal, smoothstep(0.1, 12.0, footprint), distance, sunlit);
 
-    // Schlick's approximation, held back far off, where each pixel holds many slopes.
-    float facing = max(dot(normal, toEye), 0.0);
-    float blur = smoothstep(0.1, 12.0, footprint);
-    float fresnel = 0.02 + mix(0.85, 0.5, blur) * pow(1.0 - facing, 5.0);
-    vec3 ray = reflect(-toEye, normal);
-    ray = normalize(vec3(ray.x, abs(ray.y) + 0.02 + 0.12 * blur, ray.z));
-    float edge = smoothstep(0.0, 0.08, thickness);
-    color = mix(color, reflection(ray, distance), fresnel * edge);
-    float sharpness = mix(900.0, 90.0, blur);
-    color += sunlight() * (1.0 - uGloom) * sunlit * edge * 0.0016 * sharpness *
-             pow(max(dot(normal, normalize(uSun + toEye)), 0.0), sharpness);
-
-    float whitecaps = smoothstep(mix(0.8, 0.92, uGloom), 0.45, waves.area) * min(surface.gain, 1.0) * vShape.y;
-    float streaks = uGloom * 0.3 * crest * (0.3 + 1.4 * gusts.a);
-    float lapping = 0.62 * smoothstep(0.45, 0.0, thickness * (0.15 + abs(toEye.y))) * (0.35 + 2.2 * ruffle);
-    float surf = 0.65 * smoothstep(3.0, 0.3, vShape.x) * vShape.y * smoothstep(0.0, 0.5, waves.motion.y);
-    float rapids = 0.9 * smoothstep(0.03, 0.7, steep) + 0.28 * smoothstep(0.8, 3.5, length(look.yz));
-    float amount = min(max(max(0.85 * whitecaps + streaks, lapping + surf), rapids), 0.95);
-    float foam = foamCover(amount, 0.55 * fine.b + 0.45 * coarse.b + 0.3 * (coarse.a - 0.5));
-    color = mix(color, 0.8 * lightOn(normal, sunlit) + 0.1, foam * edge);
+    float under = thickness * (0.15 + abs(normalize(uEye - vPosition).y));
+    float amount = max(foamAmount(waves, surface.gain, crest, under, speed), 0.75 * look.w);
+    float web = 0.45 * fine.b + 0.3 * coarse.b + 0.25 * noiseAt(vRest, 2.0).b + 0.4 * (coarse.a - 0.5);
+    float falling = smoothstep(0.6, 1.5, length(vShape.zw));
+    float across = dot(vRest, normalize(vec2(-flow.y, flow.x)));
+    vec4 strands = texture(uNoise, vec2(across / 16.0, vPosition.y / 160.0 + uSeconds / 16.0));
+    web = mix(web, 0.5 * strands.b + 0.9 * strands.a - 0.25, falling);
+    normal = normalize(normal + vec3(0.0, falling, 0.0));
+    float foam = smoothstep(0.9 - amount, 1.35 - amount, web) * smoothstep(0.0, 0.25, amount) + 0.06 * amount;
+    color = mix(color, 0.7 * lightOn(normal, sunlit) + 0.15, min(foam, 1.0));
 
     if (look.x < 0.5) {
         discard;
     }
-    oColor = develop(throughHaze(color, vPosition));
+    oColor = develop(throughHaze(mix(below, color, smoothstep(0.0, 0.08, thickness)), vPosition));
 }
 #endif

@@ -17,7 +17,7 @@ const SEGMENTS = 20;
 const CREASE = Math.cos(35 * Math.PI / 180);
 
 // Linear RGB. Content has no colours, so a model's name picks one that suits its shape.
-const TIMBER = [[0.52, 0.29, 0.11], [0.42, 0.21, 0.08], [0.62, 0.41, 0.19]];
+const TIMBER = [[0.42, 0.22, 0.08], [0.33, 0.16, 0.06], [0.48, 0.3, 0.13]];
 const SIGNAL = [[0.85, 0.13, 0.03], [0.9, 0.28, 0.02], [0.8, 0.05, 0.04]];
 const DRUM = [[0.04, 0.2, 0.55], [0.6, 0.07, 0.04], [0.05, 0.33, 0.25]];
 const PAINT = [[0.55, 0.05, 0.04], [0.03, 0.1, 0.3], [0.03, 0.26, 0.24], [0.75, 0.42, 0.04]];

@@ -4,9 +4,11 @@ import {clamp, length, unit} from '../math.js';
 import {TILE_APRON, TILE_CELLS, TILE_SIDE} from '../packets.js';
 import {pageFile} from '../server.js';
 import {Bodies} from './bodies.js';
+import {FoamMap} from './foam.js';
 import {Program, makeVertexArray} from './gl.js';
 import {makeNoise} from './noise.js';
 import {Overlay} from './overlay.js';
+import {Pace} from './pace.js';
 import {PATCH_CELLS, PatchGrid, choosePatches, detailFor} from './patches.js';
 import {Seas} from './seas.js';
 import {Picture, ShadowMap} from './targets.js';
@@ -18,14 +20,14 @@ import {Tiles} from './tiles.js';
 /** @typedef {import('../camera.js').View} View */
 /** @typedef {{tile: import('./tile.js').Tile, uniforms: Uniforms}} Piece */
 
-const SUN = unit([0.62, 0.56, 0.42]);
+const SUN_BEARING = 1.9; // from the first view's heading, so that it lights the land from the side
 const NOISE_REPEAT = 1024; // metres, and seconds
 const MAX_PIXELS = 3e6;
 
 /** @param {GL} gl */
 export async function loadPrograms(gl) {
-  const names = ['common', 'patch', 'sky', 'ground', 'body', 'line', 'water'];
-  const [seaway, common, patch, sky, ground, body, line, water] = await Promise.all(
+  const names = ['common', 'patch', 'sky', 'ground', 'body', 'line', 'foam', 'water'];
+  const [seaway, common, patch, sky, ground, body, line, foam, water] = await Promise.all(
     ['shaders/seaway.glsl', ...names.map((name) => `glsl/${name}.glsl`)].map(pageFile));
   const sizes = Object.entries({PATCH_CELLS, TILE_APRON, TILE_SIDE})
     .map(([name, value]) => `#define ${name} ${value}.0\n`).join('');
@@ -36,6 +38,7 @@ export async function loadPrograms(gl) {
     body: build(body),
     shadow: build('#define SHADOW', body),
     line: build(line),
+    foam: build(foam),
     water: build(sizes, patch, seaway, water),
   };
 }
@@ -58,6 +61,8 @@ export class Renderer {
     this.gl = gl;
     this.programs = programs;
     this.world = world;
+    const bearing = world.heading + SUN_BEARING;
+    this.sun = unit([Math.cos(bearing), 0.65, Math.sin(bearing)]);
     this.noise = makeNoise(gl);
     this.shadows = new ShadowMap(gl, window.innerHeight < 500 ? 512 : 2048);
     this.picture = new Picture(gl, 1, 1);
@@ -66,6 +71,8 @@ export class Renderer {
     this.tiles = new Tiles(gl, models.server, world.tickRate);
     this.seas = new Seas(gl);
     this.bodies = new Bodies(gl, models);
+    this.foam = new FoamMap(gl, programs.foam, world.tickRate);
+    this.pace = new Pace(gl);
     this.overlay = new Overlay(gl, programs.line);
     /** @type {number[]} the waters in sight, nearest first */
     this.waters = [];
@@ -86,7 +93,7 @@ export class Renderer {
     const {tiles} = this;
     const [originX, , originZ] = view.origin;
     const swell = 2 + 1.5 * frame.waveBound;
-    const detail = detailFor(window.innerHeight);
+    const detail = detailFor(window.innerHeight * Math.min(window.devicePixelRatio, 1));
     const under = this.floorAt(view.eye[0] + originX, view.eye[2] + originZ);
     const floor = Math.min(Math.max(under, view.target[1]), view.eye[1]);
     tiles.begin(tick);
@@ -106,11 +113,15 @@ export class Renderer {
     return {pieces, uniforms: {uFloor: floor, uCoarsest: 2 / (detail * PATCH_CELLS)}};
   }
 
-  /** Matches the picture to the canvas, and gives its pixels for each of the page's. */
-  fit() {
+  /**
+   * Matches the picture to the window, and gives its pixels for each of the page's.
+   * @param {number} scale
+   */
+  fit(scale) {
     const {gl} = this;
     const {innerWidth, innerHeight, devicePixelRatio} = window;
-    const ratio = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (innerWidth * innerHeight)));
+    const ratio =
+      scale * Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (innerWidth * innerHeight)));
     const [width, height] = [innerWidth, innerHeight].map((side) => Math.ceil(side * ratio) || 1);
     if (this.picture.width !== width || this.picture.height !== height) {
       Object.assign(gl.canvas, {width, height});
@@ -123,7 +134,6 @@ export class Renderer {
   /** @type {(moment: Moment, view: View) => Uniforms} */
   sceneUniforms({frame, tick}, view) {
     return {
-      uPixelRatio: this.fit(),
       uPixels: [this.picture.width, this.picture.height],
       uProjection: view.projection,
       uAxes: view.axes,
@@ -132,7 +142,7 @@ export class Renderer {
       uNoise: this.noise,
       uNoiseShift: [view.origin[0] % NOISE_REPEAT, view.origin[2] % NOISE_REPEAT],
       uSeconds: tick / this.world.tickRate % NOISE_REPEAT,
-      uSun: SUN,
+      uSun: this.sun,
       uGloom: gloomOf(frame),
       uWind: [frame.wind[0], frame.wind[2]],
       uWaveBound: frame.waveBound,
@@ -142,7 +152,7 @@ export class Renderer {
 
   /** @type {(view: View) => Uniforms} */
   drawShadows(view) {
-    const {projection, texel} = this.shadows.begin(view, SUN);
+    const {projection, texel} = this.shadows.begin(view, this.sun);
     this.programs.shadow.use({uProjection: projection});
     this.bodies.draw();
     return {uShadows: this.shadows.texture, uShadowProjection: projection, uShadowTexel: texel};
@@ -177,16 +187,23 @@ export class Renderer {
     }
   }
 
-  /** @type {(moment: Moment, view: View, selected: number) => void} */
-  draw(moment, view, selected) {
+  /** @type {(moment: Moment, view: View, selected: number, scale: number) => void} */
+  draw(moment, view, selected, scale) {
+    const uPixelRatio = this.fit(scale);
     const {pieces, uniforms} = this.survey(moment, view);
     this.bodies.place(moment, selected);
     this.seas.fill(moment);
-    const scene = {...uniforms, ...this.sceneUniforms(moment, view), ...this.drawShadows(view)};
+    const scene = {
+      ...uniforms,
+      ...this.sceneUniforms(moment, view),
+      ...this.drawShadows(view),
+      ...this.foam.draw(moment, view),
+    };
     this.picture.begin();
     this.drawSolids(pieces, scene);
     this.drawWater(pieces, scene);
-    this.overlay.draw(moment, scene);
+    this.overlay.draw(moment, {...scene, uPixelRatio});
     this.picture.present();
+    this.pace.started();
   }
 }

@@ -8,7 +8,8 @@ import {makeTexture} from './gl.js';
 /** @typedef {import('../packets.js').TileData} TileData */
 
 const SAMPLES = TILE_SIDE ** 2;
-const [LEVEL, DEPTH, WEIGHT, FLOW_X, FLOW_Z] = [0, 1, 2, 3, 4];
+const [LEVEL, DEPTH, WAVE_SHARE, FLOW_X, FLOW_Z] = [0, 1, 2, 3, 4];
+const FALL_REACH = 4; // metres from a lip to where the water is drawn landing
 const STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
 
 /** @type {(i: number, dx: number, dz: number) => number} */
@@ -60,33 +61,72 @@ function spread(layer) {
 }
 
 /**
- * Texels for the vertices (level above the base, depth, weight) and for the pixels (cover, flow).
- * Just past its edge a water is still drawn where the ground or another water will hide the join,
- * and where it flows out above a lower one it falls.
- * @type {(layer: Layer, data: TileData) => Float32Array[]}
+ * How many samples upstream a dry sample has the lip of a fall, or 0. A lip has water on both sides
+ * of it, which tells it from a river's ragged side.
+ * @type {(i: number, flow: number[], steps: Uint8Array) => number}
  */
-function layerTexels(layer, {ground, layers}) {
+function pastLip(i, flow, steps) {
+  const [x, z] = flow.map((part) => part / Math.hypot(flow[0], flow[1]) || 0);
+  /** @type {(back: number, side: number) => boolean} */
+  const wet = (back, side) =>
+    steps[beside(i, Math.round(side * z - back * x), Math.round(-side * x - back * z))] === 0;
+  for (let back = 1; back <= TILE_APRON; back++) {
+    if (wet(back, 0)) {
+      return wet(back + 1, 1) && wet(back + 1, -1) ? back : 0;
+    }
+  }
+  return 0;
+}
+
+/**
+ * Texels for the vertices (level above the base, depth, the waves' share) and for the pixels
+ * (cover, flow), and the samples that falling water passes over. Just past its edge a water is
+ * still drawn where the ground or another water hides the join, and where it pours over a drop.
+ * @param {Layer} layer
+ * @param {TileData} data
+ * @param {number} spacing
+ */
+function layerTexels(layer, {ground, layers}, spacing) {
   const {values, steps} = spread(layer);
   const [shape, look] = [new Float32Array(4 * SAMPLES), new Float32Array(4 * SAMPLES)];
+  const falls = [];
   for (let i = 0; i < SAMPLES; i++) {
     const at = LAYER_FIELDS * i;
-    const [flowX, flowZ] = [values[at + FLOW_X], values[at + FLOW_Z]];
     let level = values[at + LEVEL];
     let covered = steps[i] === 0;
-    if (steps[i] === 1) {
-      const below = layers.map((other) => levelOf(other, i)).find((other) => other < level + 0.5);
-      const speed = Math.hypot(flowX, flowZ);
-      const spills = speed > 0 &&
-        steps[beside(i, -Math.round(flowX / speed), -Math.round(flowZ / speed))] === 0;
-      const buried = ground !== null && ground[i] >= level;
-      covered = buried || (below !== undefined && (spills || below > level - 0.5));
-      level = below !== undefined && spills ? below : level;
-      values[at + DEPTH] *= Number(!buried);
+    if (!covered && steps[i] <= TILE_APRON) {
+      const waters =
+        layers.map((other) => levelOf(other, i)).filter((other) => other < level + 0.5);
+      const floor = Math.max(ground ? ground[i] : -Infinity, ...waters);
+      const past = spacing * pastLip(i, [values[at + FLOW_X], values[at + FLOW_Z]], steps);
+      if (floor > level - 0.5) {
+        covered = steps[i] === 1;
+        values[at + DEPTH] *= Number(waters.length > 0);
+      } else if (past > 0 && floor > -Infinity) {
+        covered = past < FALL_REACH + spacing;
+        level -= (level - floor + 0.5) * Math.min(past / FALL_REACH, 1) ** 2;
+        falls.push(i);
+      }
     }
-    shape.set([level - layer.base, values[at + DEPTH], values[at + WEIGHT]], 4 * i);
-    look.set([Number(covered), flowX, flowZ], 4 * i);
+    shape.set([level - layer.base, values[at + DEPTH], values[at + WAVE_SHARE]], 4 * i);
+    look.set([Number(covered), values[at + FLOW_X], values[at + FLOW_Z]], 4 * i);
   }
-  return [shape, look];
+  return {layer, shape, look, falls};
+}
+
+/**
+ * Whitens the water around falls, in the last part of its pixels' texels.
+ * @type {(look: Float32Array, falls: number[], spacing: number) => void}
+ */
+function churn(look, falls, spacing) {
+  for (const fall of falls) {
+    for (let dz = -TILE_APRON; dz <= TILE_APRON; dz++) {
+      for (let dx = -TILE_APRON; dx <= TILE_APRON; dx++) {
+        const at = 4 * beside(fall, dx, dz) + 3;
+        look[at] = Math.max(look[at], 1 - spacing * Math.hypot(dx, dz) / FALL_REACH);
+      }
+    }
+  }
 }
 
 export class Tile {
@@ -102,8 +142,10 @@ export class Tile {
     const exact = {format: gl.RGBA32F, width: TILE_SIDE, filter: gl.NEAREST};
     this.ground =
       data.ground && makeTexture(gl, exact, groundTexels(data.ground, data.layers, this.spacing));
-    this.layers = data.layers.map((layer) => {
-      const [shape, look] = layerTexels(layer, data);
+    const texels = data.layers.map((layer) => layerTexels(layer, data, this.spacing));
+    const falls = texels.flatMap((each) => each.falls);
+    this.layers = texels.map(({layer, shape, look}) => {
+      churn(look, falls, this.spacing);
       return {
         water: layer.water,
         base: layer.base,

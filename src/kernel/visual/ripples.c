@@ -1,3 +1,4 @@
+#include <cglm/vec3.h>
 #include <seaway/ripples.h>
 #include <stdlib.h>
 
@@ -5,6 +6,7 @@
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 #include "kernel/simd.h"
+#include "kernel/sized.h"
 #include "kernel/vec.h"
 #include "kernel/visual/ripple_step.h"
 
@@ -41,8 +43,7 @@ void sw_ripples_def_init(sw_ripples_def *def, uint32_t size)
                                      .spacing = 0.25f,
                                      .speed = 2.0f,
                                      .half_life = 3.0f};
-    memset(def, 0, size);
-    memcpy(def, &defaults, size < sizeof defaults ? size : sizeof defaults);
+    sw_sized_give(def, size, &defaults, sizeof defaults);
 }
 
 static double courant_number(const sw_ripples_def *def)
@@ -52,9 +53,6 @@ static double courant_number(const sw_ripples_def *def)
 
 static sw_status check_def(const sw_ripples_def *def, sw_error *error)
 {
-    if (def->size < sizeof *def) {
-        return sw_fail(error, SW_INVALID, "size: start from sw_ripples_def_default()");
-    }
     if (def->side < MIN_SIDE || def->side > MAX_SIDE) {
         return sw_fail(error, SW_LIMIT, "side: must be from %d to %d", MIN_SIDE, MAX_SIDE);
     }
@@ -92,8 +90,9 @@ static float *zeroed_vectors(size_t floats)
 
 sw_status sw_ripples_create(const sw_ripples_def *def, sw_ripples **ripples, sw_error *error)
 {
-    const sw_ripples_def defaults = sw_ripples_def_default();
-    def = def ? def : &defaults;
+    sw_ripples_def full = sw_ripples_def_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
+    def = &full;
     SW_TRY(check_def(def, error));
     sw_ripples *made = calloc(1, sizeof *made);
     if (!made) {
@@ -244,10 +243,9 @@ static void add_to_sample(const sw_ripples *ripples, const double at[2], sw_samp
     sample->height += height + across * v;
 
     /* Slopes add, and a normal is (-slope x, 1, -slope z) times its own y. */
-    const sw_v3 tilt = {rise + (next_rise - rise) * v, 0.0, across};
-    const sw_v3 normal = sw_v3_loadf(sample->normal);
-    sw_v3_storef(sw_v3_unit(sw_v3_along(normal, tilt, -normal.y / ripples->def.spacing)),
-                 sample->normal);
+    vec3 tilt = {(float)(rise + (next_rise - rise) * v), 0.0f, (float)across};
+    glm_vec3_muladds(tilt, -sample->normal[1] / ripples->def.spacing, sample->normal);
+    glm_vec3_normalize(sample->normal);
 }
 
 void sw_ripples_add_to_present(const sw_ripples *ripples, const double *xz, size_t count,

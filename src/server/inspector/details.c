@@ -1,5 +1,6 @@
 /* The selected body, for the page's panel. */
-#include "kernel/vec.h"
+#include <cglm/vec3.h>
+
 #include "server/inspector/packet.h"
 #include "sim/debug_draw.h"
 
@@ -9,7 +10,7 @@ static json_t *describe_forces(const sw_sim *sim, uint32_t slot)
     sw_debug_forces(sim, slot, forces);
     json_t *list = json_array();
     for (sw_force_kind kind = 0; kind < SW_FORCE_KIND_COUNT; kind++) {
-        const double newtons = sw_v3_length(sw_v3_loadf(forces[kind].force));
+        const double newtons = glm_vec3_norm(forces[kind].force);
         if (newtons > 0.0) {
             json_array_append_new(list, json_pack("{ss so si}", "kind", sw_force_kind_name(kind),
                                                   "newtons", sw_packet_number(newtons), "color",

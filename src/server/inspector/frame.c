@@ -1,5 +1,6 @@
 /* One tick as a page draws it. */
 #include <seaway/shader.h>
+#include <string.h>
 
 #include "kernel/vec.h"
 #include "server/inspector/packet.h"
@@ -32,13 +33,21 @@ static bool nth_body(const frame *at, uint32_t n, sw_past_body *body)
            (body->id == selected) == (n == 0);
 }
 
+/* A grid's bodies are named "crate-1", "crate-2" and so on. The first stands for them all. */
+static bool worth_listing(const char *name)
+{
+    const char *dash = strrchr(name, '-');
+    const bool numbered = dash && dash[1] && dash[1 + strspn(dash + 1, "0123456789")] == '\0';
+    return name[0] && (!numbered || strcmp(dash, "-1") == 0);
+}
+
 static json_t *describe_named(const frame *at)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < at->roster->shown_count && json_array_size(list) < MAX_NAMED; i++) {
         const uint32_t index = at->roster->shown[i].slot;
         const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
-        if (slot && slot->id != 0 && slot->name && slot->name[0]) {
+        if (slot && slot->id != 0 && worth_listing(slot->name)) {
             json_array_append_new(
                 list, json_pack("{sI ss}", "id", (json_int_t)slot->id, "name", slot->name));
         }
@@ -145,7 +154,7 @@ static void write_seas(sw_writer *packet, const frame *at, const double origin[2
 }
 
 void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_request *request,
-                     sw_roster *roster, const sw_load_history *load)
+                     sw_roster *roster, const sw_trails *trails, const sw_load_history *load)
 {
     const frame at = {.sim = sim,
                       .water = sw_world_water(sw_sim_world(sim)),
@@ -160,5 +169,6 @@ void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_reques
     write_bodies(packet, &at);
     write_shapes(packet, &at);
     write_seas(packet, &at, origin);
+    sw_trails_write(trails, request->tick, sw_world_tick_rate(sw_sim_world(sim)), packet);
     sw_load_history_write(load, packet);
 }

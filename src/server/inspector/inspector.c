@@ -26,6 +26,7 @@ typedef struct viewer {
 struct sw_inspector {
     sw_inspector_def def;
     sw_load_history load;
+    sw_trails trails;
     uint64_t frames;
     viewer viewers[MAX_VIEWERS];
 };
@@ -130,6 +131,32 @@ static void read_waters(const exchange *with, sw_water_id waters[SW_FRAME_WATERS
     }
 }
 
+/* Takes the last few seconds a step at a time, to see their splashes and wakes. */
+static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error)
+{
+    const sw_inspector_def *def = &inspector->def;
+    sw_player *player = def->player;
+    if (sw_player_sim(player) && tick >= def->first_tick && tick <= def->last_tick) {
+        const uint64_t now = sw_sim_tick(sw_player_sim(player));
+        const uint64_t span =
+            SW_TRAIL_SECONDS * sw_world_tick_rate(sw_sim_world(sw_player_sim(player)));
+        const uint64_t start = tick - def->first_tick > span ? tick - span : def->first_tick;
+        sw_status status = SW_OK;
+        if (now < start || now > tick) {
+            inspector->trails.count = 0;
+            status = sw_player_seek(player, start, 0, NULL);
+        }
+        while (status == SW_OK && sw_sim_tick(sw_player_sim(player)) < tick) {
+            status = sw_player_step(player, NULL);
+            if (status == SW_OK) {
+                sw_trails_add(&inspector->trails, sw_player_sim(player));
+            }
+        }
+    }
+    /* Usually there already. This gets past damage, or says why it cannot. */
+    return sw_player_seek(player, tick, 0, error);
+}
+
 static sw_status answer_frame(exchange *with)
 {
     sw_inspector *inspector = with->inspector;
@@ -150,13 +177,13 @@ static sw_status answer_frame(exchange *with)
         const uint64_t kept = sw_sim_tick(sim) - sw_sim_oldest_tick(sim);
         request.tick = sw_sim_tick(sim) - (ago < kept ? ago : kept);
     } else {
-        SW_TRY(sw_player_seek(inspector->def.player, request.tick, 0, &with->error));
+        SW_TRY(play_to(inspector, request.tick, &with->error));
         sim = sw_player_sim(inspector->def.player);
         const bool faithful = sw_player_check(inspector->def.player, &doubt) == SW_OK;
         request.warning = faithful ? NULL : doubt.message;
     }
     sw_packet_frame(&with->packet, sim, &request, roster_of(inspector, viewer_id),
-                    &inspector->load);
+                    &inspector->trails, &inspector->load);
     return SW_OK;
 }
 
@@ -233,6 +260,7 @@ void sw_inspector_destroy(sw_inspector *inspector)
 
 void sw_inspector_after_tick(sw_inspector *inspector, const sw_inspector_load *load)
 {
+    sw_trails_add(&inspector->trails, inspector->def.sim);
     sw_load_history_add(&inspector->load, load,
                         sw_world_tick_rate(sw_sim_world(inspector->def.sim)));
 }

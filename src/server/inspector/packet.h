@@ -8,6 +8,7 @@
 #include "server/inspector/inspector.h"
 #include "server/inspector/load_history.h"
 #include "server/inspector/roster.h"
+#include "server/inspector/trails.h"
 
 #define SW_FRAME_WATERS 12
 
@@ -42,9 +43,9 @@ typedef struct sw_frame_request {
     const char *warning;                 /* for the viewer, or NULL */
 } sw_frame_request;
 
-/* Bodies, overlays, the shader's uniforms and the graphs, at one tick. */
+/* Bodies, overlays, the shader's uniforms, foam and the graphs, at one tick. */
 void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_request *request,
-                     sw_roster *roster, const sw_load_history *load);
+                     sw_roster *roster, const sw_trails *trails, const sw_load_history *load);
 
 /* All that the panel says about a body, or JSON's null if there is none. */
 json_t *sw_packet_details(const sw_sim *sim, sw_body_id id);

@@ -59,8 +59,8 @@ static void choose_start(const sw_sim *sim, double start[3])
     bool any = false;
     for (uint32_t i = 0; i < table.slot_count && i < SW_ROSTER_SWEEP; i++) {
         const sw_slot *slot = &table.slots[i];
-        const bool notable = slot->id != 0 && slot->name && slot->name[0] &&
-                             table.states[i].motion == SW_MOTION_DYNAMIC;
+        const bool notable =
+            slot->id != 0 && slot->name[0] && table.states[i].motion == SW_MOTION_DYNAMIC;
         if (notable || (slot->id != 0 && !any)) {
             memcpy(start, table.states[i].position, sizeof table.states[i].position);
             any = true;
@@ -84,11 +84,20 @@ void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_si
     choose_start(sim, start);
     double sea_level = terrain ? terrain->min[1] - 10.0 : 0.0; /* beaches are drawn around it */
     json_t *places = describe_places(sw_world_water(world), &sea_level);
-    sw_packet_begin(packet,
-                    json_pack("{ss sb si sI sI sI so sf so}", "title", title, "live",
-                              def->sim != NULL, "tickRate", (int)settings->tick_rate, "firstTick",
-                              (json_int_t)def->first_tick, "lastTick", (json_int_t)def->last_tick,
-                              "rewindTicks", (json_int_t)(settings->rewind * settings->tick_rate),
-                              "start", sw_packet_vector(start, 3), "seaLevel", sea_level, "places",
-                              places));
+    const double heading = terrain ? atan2(0.5 * (terrain->min[2] + terrain->max[2]) - start[2],
+                                           0.5 * (terrain->min[0] + terrain->max[0]) - start[0])
+                                   : -1.0;
+    json_t *head = json_object();
+    json_object_set_new(head, "title", json_string(title));
+    json_object_set_new(head, "live", json_boolean(def->sim != NULL));
+    json_object_set_new(head, "tickRate", json_integer(settings->tick_rate));
+    json_object_set_new(head, "firstTick", json_integer((json_int_t)def->first_tick));
+    json_object_set_new(head, "lastTick", json_integer((json_int_t)def->last_tick));
+    json_object_set_new(head, "rewindTicks",
+                        json_integer(llround(settings->rewind * settings->tick_rate)));
+    json_object_set_new(head, "start", sw_packet_vector(start, 3));
+    json_object_set_new(head, "heading", sw_packet_number(heading));
+    json_object_set_new(head, "seaLevel", sw_packet_number(sea_level));
+    json_object_set_new(head, "places", places);
+    sw_packet_begin(packet, head);
 }

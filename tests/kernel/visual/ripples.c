@@ -232,6 +232,6 @@ TEST(a_bad_definition_is_refused_with_the_reason)
     ASSERT_FAILS(sw_ripples_create(&def, &ripples, &error), SW_INVALID, "spacing");
     def.side = 2050;
     ASSERT_FAILS(sw_ripples_create(&def, &ripples, &error), SW_LIMIT, "side");
-    def.size = 0;
-    ASSERT_FAILS(sw_ripples_create(&def, &ripples, &error), SW_INVALID, "size");
+    def.size += 4;
+    ASSERT_FAILS(sw_ripples_create(&def, &ripples, &error), SW_VERSION, "_default");
 }

@@ -24,9 +24,10 @@ static sw_reader after_head(const sw_writer *packet)
 static sw_reader frame_of(const sw_sim *sim, sw_frame_request request, sw_roster *roster,
                           sw_writer *packet)
 {
+    static const sw_trails no_trails;
     static const sw_load_history no_load;
     packet->size = 0;
-    sw_packet_frame(packet, sim, &request, roster, &no_load);
+    sw_packet_frame(packet, sim, &request, roster, &no_trails, &no_load);
     return after_head(packet);
 }
 
@@ -146,4 +147,31 @@ TEST(the_graphs_keep_the_last_minute)
     ASSERT_NEAR(oldest[2], 3000, 0);
     ASSERT_NEAR(oldest[3], 2 * (630 * 630 - 600 * 600), 0);
     free(packet.bytes);
+}
+
+TEST(a_splash_leaves_a_mark_for_a_few_seconds)
+{
+    sw_sim *sim = start(test_world(CRATE "water: [{name: sea, kind: ocean}]\n"
+                                         "bodies: [{model: crate, at: [7, 5.4, -3]}]"));
+    static sw_trails trails;
+    for (int i = 0; i < 70; i++) {
+        ASSERT_OK(sw_sim_step(sim, &error));
+        sw_trails_add(&trails, sim);
+    }
+    sw_writer packet = {0};
+    const uint64_t ticks[] = {50, 70 + 60 * SW_TRAIL_SECONDS, 120};
+    for (size_t i = 0; i < 3; i++) {
+        sw_trails_write(&trails, ticks[i], 60, &packet);
+    }
+    sw_reader reader = {.bytes = packet.bytes, .size = packet.size};
+    ck_assert_uint_eq(sw_read_uint(&reader, 8), 0); /* none before it, and none long after */
+    ck_assert_uint_eq(sw_read_uint(&reader, 4), 1);
+    double at[2];
+    float mark[3];
+    sw_read_f64s(&reader, at, 2);
+    sw_read_f32s(&reader, mark, 3);
+    ASSERT_NEAR(at[0], 7, 0.01);
+    ASSERT_NEAR(mark[2], 1, 0.05); /* it fell 4.9 m, which takes a second */
+    free(packet.bytes);
+    sw_sim_destroy(sim);
 }
