@@ -2,13 +2,14 @@
 
 #include <cglm/vec3.h>
 
+#include "kernel/bounds.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "kernel/vec.h"
 #include "sim/access.h"
 
-#define TRIANGLE_BATCH 32
+#define MAX_HULL_VERTICES (3 * SW_MAX_HULL_TRIANGLES)
 #define RING_SEGMENTS 24
 #define FLOW_SIDE 21        /* arrows along each side of the drawn range, at most */
 #define REGION_LINES 8      /* each way from the centre, at most */
@@ -147,21 +148,24 @@ static void cut_triangle(const pen *with, const sw_v3 corners[3], const double h
 
 static void cut_hull(const pen *with, const subject *body)
 {
-    const uint32_t triangles = body->model->def->geometry.hull.triangle_count;
-    for (uint32_t first = 0; first < triangles; first += TRIANGLE_BATCH) {
-        const uint32_t count = 3 * (uint32_t)sw_min(triangles - first, TRIANGLE_BATCH);
-        sw_v3 corners[3 * TRIANGLE_BATCH];
-        double xz[3 * TRIANGLE_BATCH][2];
-        double heights[3 * TRIANGLE_BATCH];
-        for (uint32_t i = 0; i < count; i++) {
-            corners[i] = hull_corner(body, first + i / 3, i);
-            xz[i][0] = corners[i].x;
-            xz[i][1] = corners[i].z;
-        }
-        surface_heights(body, xz[0], count, heights);
-        for (uint32_t i = 0; i + 3 <= count; i += 3) {
-            cut_triangle(with, &corners[i], &heights[i]);
-        }
+    const sw_trimesh *hull = &body->model->def->geometry.hull;
+    double xz[MAX_HULL_VERTICES][2];
+    double heights[MAX_HULL_VERTICES];
+    if (hull->vertex_count == 0 || hull->vertex_count > MAX_HULL_VERTICES) {
+        return;
+    }
+    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+        const sw_v3 vertex = to_world(body, sw_v3_loadf(hull->vertices[i]));
+        xz[i][0] = vertex.x;
+        xz[i][1] = vertex.z;
+    }
+    surface_heights(body, xz[0], hull->vertex_count, heights);
+    for (uint32_t i = 0; i < hull->triangle_count; i++) {
+        const uint32_t *at = hull->triangles[i];
+        cut_triangle(
+            with,
+            (sw_v3[]){hull_corner(body, i, 0), hull_corner(body, i, 1), hull_corner(body, i, 2)},
+            (double[]){heights[at[0]], heights[at[1]], heights[at[2]]});
     }
 }
 

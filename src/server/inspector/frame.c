@@ -13,7 +13,7 @@
 /* Overlays go to the nearest bodies, until their hulls' triangles and this much more for each body
  * add up to the limit. */
 #define OVERLAY_BODY_COST 24
-#define OVERLAY_COST_LIMIT 3000
+#define OVERLAY_COST_LIMIT 2400
 
 typedef struct frame {
     const sw_sim *sim;

@@ -20,7 +20,7 @@ typedef struct sw_inspector_def {
 } sw_inspector_def;
 
 /* Adds "/" and "/inspector/..." to a server that has not started yet. The routes that read a live
- * simulation run inside sw_http_serve, and each takes about a millisecond at most, whatever the
+ * simulation run inside sw_http_serve, and each takes a millisecond or two at most, whatever the
  * size of the world. */
 sw_status sw_inspector_create(sw_http *http, const sw_inspector_def *def, sw_inspector **inspector,
                               sw_error *error);
