@@ -23,7 +23,7 @@ AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
 
 dnl libseaway
 AC_CHECK_HEADERS([cglm/vec3.h uthash.h], [], [AC_MSG_ERROR([cglm and uthash are needed])])
-PKG_CHECK_MODULES([CONTENT], [yaml-0.1 libpng libxxhash qhull_r])
+PKG_CHECK_MODULES([CONTENT], [yaml-0.1 libpng libxxhash])
 
 dnl libseaway-client
 PKG_CHECK_MODULES([NET], [libenet libsodium libzstd])

@@ -1,13 +1,17 @@
-# The demo: a 2 m sea with drifting cargo, and an island whose lake drains over a waterfall.
+# The demo: boats and drifting cargo in a 2 m sea, and an island whose lake drains over a waterfall.
+#
+#   motor_boat     is steered by throttle and rudder
+#   sailing_boat   by rudder, and sheet: 0 to beat at 50 degrees off the wind, 1 to run before it
+#   swimmer        by move_x, move_y and move_z
 seaway: 1
 
 seas:
-  swell: {spectrum: jonswap, height: 2, period: 8, direction: 30, spread: 25, choppiness: 0.7, seed: 7}
-  storm: {beaufort: 8, direction: 120}
-  calm: {spectrum: jonswap, height: 0.4, period: 4, direction: 30}
+  swell: {spectrum: jonswap, height: 2, period: 8, direction: 170, spread: 25, choppiness: 0.7, seed: 7}
+  storm: {beaufort: 8, direction: 200}
+  calm: {spectrum: jonswap, height: 0.4, period: 4, direction: 170}
   ripple: {spectrum: jonswap, height: 0.12, period: 1.8, direction: 20, count: 8}
 
-wind: {speed: 7, direction: 30}
+wind: {speed: 8, direction: 180}
 
 terrain: {heightmap: island.png, min: [-512, -40, -256], max: [0, 88, 256]}  # see make_island.py
 
@@ -33,9 +37,87 @@ tides:
 
 models:
   crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}
+  barrel: {shapes: [{cylinder: {radius: 0.35, height: 1}}], density: 0.4}
   buoy: {shapes: [{sphere: 0.4}], density: 0.3}
-  raft: {shapes: [{box: [5, 0.6, 5]}], density: 0.25}
+  raft: {shapes: [{box: [6, 0.7, 6]}], density: 0.25, friction: 1}
+  pier:
+    shapes:
+      - {box: [30, 0.4, 3], at: [0, 2.6, 0]}
+      - {cylinder: {radius: 0.3, height: 12}, at: [14, -3.5, 0]}
+      - {cylinder: {radius: 0.3, height: 12}, at: [5, -3.5, 0]}
+      - {cylinder: {radius: 0.3, height: 12}, at: [-4, -3.5, 0]}
+    mass: 20000
+
+  motor_boat:
+    shapes:
+      - convex: [[3.3, 0.75, 0], [2.7, 0.1, 0], [1.5, -0.3, 0], [-2.8, -0.3, 0],
+                 [2.2, 0.7, 0.75], [0.8, 0.65, 1.15], [-2.8, 0.6, 1.1],
+                 [2.2, 0.7, -0.75], [0.8, 0.65, -1.15], [-2.8, 0.6, -1.1],
+                 [1.9, 0.15, 0.6], [0.6, -0.03, 1], [-2.8, -0.03, 1],
+                 [1.9, 0.15, -0.6], [0.6, -0.03, -1], [-2.8, -0.03, -1]]
+      - convex: [[1.5, 0.5, 0.75], [1.5, 0.5, -0.75], [-1.5, 0.5, 0.95], [-1.5, 0.5, -0.95],
+                 [0.6, 1.6, 0.6], [0.6, 1.6, -0.6], [-1.4, 1.6, 0.7], [-1.4, 1.6, -0.7]]
+      - {box: [0.5, 0.5, 0.4], at: [-3, 0.7, 0], buoyant: false}
+      - {box: [0.2, 1.1, 0.08], at: [-3, -0.05, 0], buoyant: false}
+    mass: 1500
+    center_of_mass: [-0.7, -0.05, 0]
+    propellers:
+      - {at: [-3, -0.55, 0], thrust: 9000, top_speed: 28, steer: 20}
+    foils:
+      - {at: [-2.9, -0.45, 0], area: 0.15, steer: 12}
+      - {at: [-1.2, -0.3, 0], area: 0.4, span: 0.3}
+    interiors:
+      - {min: [-1.4, -0.1, -0.7], max: [0.6, 1.6, 0.7]}
+
+  sailing_boat:
+    shapes:
+      - convex: [[4, 0.85, 0], [3.3, 0, 0], [1.8, -0.35, 0], [-1, -0.4, 0], [-3.4, 0.05, 0],
+                 [2.4, 0.78, 0.8], [0.3, 0.7, 1.25], [-1.6, 0.68, 1.25], [-3.5, 0.7, 0.85],
+                 [2.4, 0.78, -0.8], [0.3, 0.7, -1.25], [-1.6, 0.68, -1.25], [-3.5, 0.7, -0.85],
+                 [2, 0, 0.55], [0.2, -0.12, 0.95], [-1.5, -0.12, 0.95], [-3.4, 0.2, 0.65],
+                 [2, 0, -0.55], [0.2, -0.12, -0.95], [-1.5, -0.12, -0.95], [-3.4, 0.2, -0.65]]
+      - convex: [[1.9, 0.6, 0.45], [1.9, 0.6, -0.45], [-1.2, 0.6, 0.8], [-1.2, 0.6, -0.8],
+                 [0.9, 1.15, 0.4], [0.9, 1.15, -0.4], [-1.1, 1.2, 0.65], [-1.1, 1.2, -0.65]]
+      - {box: [1, 1.4, 0.12], at: [-0.1, -1, 0], buoyant: false}
+      - {box: [0.4, 1.2, 0.05], at: [-3, -0.55, 0], buoyant: false}
+      - {cylinder: {radius: 0.06, height: 8.4}, at: [1, 5.2, 0], buoyant: false}
+      # The sails as they are drawn; the wind acts on `sails` below.
+      - convex: [[0.9, 1.9, 0], [0.9, 9.3, 0], [-2.7, 1.9, 0], [-0.1, 3.8, 0.06]]
+        sensor: true
+      - convex: [[3.9, 1, 0], [1.1, 8.2, 0], [1.2, 1.4, 0], [2, 3.2, 0.06]]
+        sensor: true
+    mass: 2000
+    center_of_mass: [-0.2, -0.45, 0]
+    gyration: [1.1, 1.7, 1.9]
+    damping: 0.5
+    drag: 0.5                  # a fair hull, which these few flat faces only sketch
+    foils:
+      - {at: [-0.1, -1, 0], area: 1.4, span: 1.4}
+      - {at: [-3, -0.65, 0], area: 0.45, span: 1.1, steer: 30}
+    sails:
+      - {at: [-0.3, 4.3, 0], area: 16, angles: [18, 85]}
+      - {at: [2, 3.5, 0], area: 11, angles: [18, 85]}
+    interiors:
+      - {min: [-1.2, -0.2, -0.7], max: [1.9, 1.15, 0.7]}
+
+  swimmer:
+    shapes: [{capsule: {radius: 0.3, height: 1.8}}]
+    mass: 80
+    swimmer: {speed: 1.5, acceleration: 4}
 
 bodies:
-  - {name: traveller, model: crate, at: [-232, 26.5, 0]}
-  - {name: crate, model: crate, at: [-30, 1, -45], grid: {count: [14, 1, 12], step: 8}}
+  - {name: launch, model: motor_boat, at: [30, 0.5, -12], controls: {throttle: 0.35, rudder: 0.5}}
+  - {name: sloop, model: sailing_boat, at: [6, 0.5, 14], rotation: [0, -0.423, 0, 0.906]}
+  - {name: bather, model: swimmer, at: [-6, 0, 4]}
+  - {name: raft, model: raft, at: [-12, 0.5, -8]}
+  - {name: cargo, model: crate, at: [-12.6, 1.4, -8], grid: {count: [2, 1, 1], step: 1.2}}
+  - {name: castaway, model: swimmer, at: [-12, 1.75, -6.2], carrier: raft}
+  - {name: marker, model: buoy, at: [-24, 0, 10]}
+  - {name: pier, model: pier, at: [-116, 0, 62], motion: static}
+  - {name: traveller, model: crate, at: [-232, 26.5, 0]}  # it rides the creek down to the sea
+  - {name: crate, model: crate, at: [-64, 1, -118], grid: {count: [14, 1, 9], step: 9}}
+  - {name: barrel, model: barrel, at: [-50, 1, 34], grid: {count: [6, 1, 6], step: 8}}
+  - {name: buoy, model: buoy, at: [-45, 1, 92], grid: {count: [12, 1, 8], step: 8}}
+
+joints:
+  - {kind: rope, between: [marker], at: [-24, -32, 10], length: 36}
