@@ -106,14 +106,14 @@ models:
     swimmer: {speed: 1.5, acceleration: 4}
 
 bodies:
-  - {name: launch, model: motor_boat, at: [30, 0.5, -12], controls: {throttle: 0.35, rudder: 0.5}}
+  - {name: launch, model: motor_boat, at: [10, 0.5, -14], controls: {throttle: 0.35, rudder: 0.5}}
   - {name: sloop, model: sailing_boat, at: [6, 0.5, 14], rotation: [0, -0.423, 0, 0.906]}
   - {name: bather, model: swimmer, at: [-6, 0, 4]}
   - {name: raft, model: raft, at: [-12, 0.5, -8]}
   - {name: cargo, model: crate, at: [-12.6, 1.4, -8], grid: {count: [2, 1, 1], step: 1.2}}
   - {name: castaway, model: swimmer, at: [-12, 1.75, -6.2], carrier: raft}
   - {name: marker, model: buoy, at: [-24, 0, 10]}
-  - {name: pier, model: pier, at: [-116, 0, 62], motion: static}
+  - {name: pier, model: pier, at: [-92, 0, 62], motion: static}
   - {name: traveller, model: crate, at: [-232, 26.5, 0]}  # it rides the creek down to the sea
   - {name: crate, model: crate, at: [-64, 1, -118], grid: {count: [14, 1, 9], step: 9}}
   - {name: barrel, model: barrel, at: [-50, 1, 34], grid: {count: [6, 1, 6], step: 8}}
