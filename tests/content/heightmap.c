@@ -126,7 +126,7 @@ TEST(pgm_loads_as_text_and_as_bytes)
     static const char *const files[] = {"P2\n# made by a tool\n2 2 # size\n1000\n257 258\n259 1000",
                                         "\xEF\xBB\xBFP2\r\n2\r\n2\r\n1000\r\n257 258 259 1000\r\n",
                                         "P5 2 2 1000\n\1\1\1\2\1\3\3\xE8",
-                                        "P5\r\n2 2\r\n1000\r\n\1\1\1\2\1\3\3\xE8"};
+                                        "P5\r\n2 2\r\n1000 \r\n\1\1\1\2\1\3\3\xE8"};
     for (size_t i = 0; i < SW_COUNT(files); i++) {
         const sw_terrain *map =
             terrain_of(test_scratch_file("map.PGM", files[i], strlen(files[i])), "");

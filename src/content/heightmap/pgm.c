@@ -1,7 +1,4 @@
 /* Netpbm's grey maps: P2 holds its samples as text, P5 as big-endian bytes. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "content/heightmap/formats.h"
 #include "content/scanner.h"
 
@@ -48,10 +45,13 @@ static sw_status read_binary(const sw_scanner *text, sw_terrain *terrain, sw_err
                        "the PGM image is truncated: its samples take %zu bytes, and %zu are there",
                        needed, left ? left - 1 : 0);
     }
-    /* One blank ends the header, but writers on Windows put CR LF. */
-    const size_t blanks = left > needed + 1 && memcmp(text->at, "\r\n", 2) == 0 ? 2 : 1;
-    return sw_heightmap_unpack((const uint8_t *)text->at + blanks, width, SW_BIG_ENDIAN, terrain,
-                               error);
+    /* One blank ends the header, but some writers put spaces or CR before their LF. */
+    size_t last = 0;
+    while (last + 1 < left - needed && (text->at[last] == ' ' || text->at[last] == '\r')) {
+        last++;
+    }
+    const char *samples = text->at + 1 + (text->at[last] == '\n' ? last : 0);
+    return sw_heightmap_unpack((const uint8_t *)samples, width, SW_BIG_ENDIAN, terrain, error);
 }
 
 static sw_status read_image(sw_scanner *text, sw_arena *arena, sw_terrain *terrain, sw_error *error)

@@ -35,7 +35,8 @@ typedef struct pass {
     bool *locked;              /* its list is out of date */
     sw_keyed *edges;           /* sides by rising cost */
     uint32_t edge_count;
-    uint32_t remaining; /* triangles */
+    uint32_t remaining;   /* triangles */
+    uint64_t typical_key; /* of the dearest edge that is to go */
 } pass;
 
 static void add_to_star(star *self, sw_v3 normal)
@@ -102,6 +103,11 @@ static merger plan_merger(sw_v3 from, sw_v3 to, const star *a, const star *b, sw
             sw_v3_dot(sw_v3_sub(b->normal, a->normal), half) - sw_v3_dot(normal, offset);
         const sw_v3 cheapest = multiply(inverse, normal);
         offset = sw_v3_along(offset, cheapest, lost / sw_v3_dot(normal, cheapest));
+    }
+    /* On a crumpled surface, keeping the volume could throw the point far out as a spike. */
+    const double reach = sw_v3_dot(half, half) + sqrt(weight) / 4.0;
+    if (sw_v3_dot(offset, offset) > reach) {
+        offset = sw_v3_scale(offset, sqrt(reach / sw_v3_dot(offset, offset)));
     }
     const double cost = swept(a, sw_v3_add(offset, half)) + swept(b, sw_v3_sub(offset, half));
     return (merger){sw_v3_add(sw_v3_add(from, half), offset), sw_max(cost, 1e-300)};
@@ -271,9 +277,13 @@ static bool try_collapse(pass *self, uint32_t a, uint32_t b, uint64_t most, bool
     sw_v3 shared;
     const star at_a = current_star(self, a, b, &shared), at_b = current_star(self, b, a, &shared);
     const merger plan = plan_merger(vertices[a], vertices[b], &at_a, &at_b, shared);
+    /* A knot far smaller than what the pass is removing may fold, or it would never go. */
+    const sw_v3 edge = sw_v3_sub(vertices[b], vertices[a]);
+    const double bulk = (trace(&at_a) + trace(&at_b)) * sw_v3_dot(edge, edge);
+    const bool may_fold =
+        self->caution == REFUSE_NOTHING || (most > 0 && cost_key(bulk) < self->typical_key);
     if (cost_key(plan.cost) > most ||
-        (self->caution != REFUSE_NOTHING &&
-         (folds(self, a, b, plan.point) || folds(self, b, a, plan.point)))) {
+        (!may_fold && (folds(self, a, b, plan.point) || folds(self, b, a, plan.point)))) {
         return false;
     }
     collapse(self, a, b, plan.point);
@@ -300,11 +310,12 @@ static void collapse_cheapest(pass *self, uint32_t limit, bool *lossy)
                       self->caution != REFUSE_SURPRISES && window + 1 < self->edge_count;
             continue;
         }
+        self->typical_key = self->edges[window].key;
         uint64_t most = 0;
         if (must && self->caution != REFUSE_SURPRISES) {
             most = UINT64_MAX;
-        } else if (must && self->edges[window].key > 0) {
-            most = self->edges[window].key + 2 * KEYS_PER_DOUBLING;
+        } else if (must && self->typical_key > 0) {
+            most = self->typical_key + 2 * KEYS_PER_DOUBLING;
         }
         if (!try_collapse(self, a, b, most, lossy) && window + 1 < self->edge_count) {
             window++;

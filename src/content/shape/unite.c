@@ -11,7 +11,7 @@
 #include "content/shape/weld.h"
 #include "kernel/array.h"
 
-enum { MAX_CUTS = 40000 };
+enum { MAX_CUTS = 40000, MAX_RAY_TESTS = 15000000 };
 
 /* A convex polygon, as a run of `corners`. */
 typedef struct fragment {
@@ -23,6 +23,7 @@ typedef struct cutter {
     double tolerance; /* surfaces closer than this coincide */
     sw_extent *extents;
     uint32_t cuts;
+    uint64_t ray_tests;
     bool dropped_any;
     sw_mesh surface;
 
@@ -190,6 +191,7 @@ static void keep_exposed_parts(cutter *self, uint32_t triangle)
             self->rivals[self->rival_count++] = other;
         }
     }
+    self->ray_tests += self->fragment_count * self->overhead.triangle_count;
     for (size_t i = 0; i < self->fragment_count; i++) {
         if (is_exposed(self, self->fragments[i])) {
             keep_fragment(self, self->fragments[i]);
@@ -218,9 +220,8 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
     }
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         keep_exposed_parts(self, t);
-        if (self->cuts > MAX_CUTS) {
-            return sw_fail(error, SW_LIMIT, "the surface crosses itself past the limit of %d times",
-                           MAX_CUTS);
+        if (self->cuts > MAX_CUTS || self->ray_tests > MAX_RAY_TESTS) {
+            return sw_fail(error, SW_LIMIT, "the surface crosses itself too often to be united");
         }
     }
     return sw_mesh_status(&self->surface, error);

@@ -8,7 +8,7 @@
 #define SW_MAX_UNITED_TRIANGLES 3072
 
 /* Replaces closed shells, which may cross themselves and each other, by the closed surface that
- * water can reach. A sealed cavity counts as solid. */
+ * water can reach. A sealed cavity counts as solid. Fails with SW_LIMIT on a dense tangle. */
 sw_status sw_mesh_unite(sw_mesh *mesh, sw_error *error);
 
 #endif
