@@ -1,4 +1,8 @@
 /* A body's bits depend on nothing but itself and the water. */
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 #include "kernel/random.h"
 #include "kernel/water/define.h"
 #include "tests/body/tank.h"
@@ -122,3 +126,28 @@ TEST_LOOP(body_that_goes_bad_is_lost_alone, 4)
     sw_world_destroy(clean.world);
     sw_world_destroy(spoilt.world);
 }
+
+#ifdef __x86_64__
+/* Games often run with subnormal numbers flushed to zero. */
+TEST(bodies_coming_to_rest_step_alike_with_subnormals_flushed)
+{
+    static const char *const models[] = {"shapes: [{box: [1, 0.5, 1]}]", "shapes: [{sphere: 0.3}]",
+                                         "shapes: [{box: [3, 0.5, 1]}]",
+                                         "shapes: [{box: 1}], float: column"};
+    const unsigned usual = _mm_getcsr();
+    for (int i = 0; i < 4; i++) {
+        tank t = tank_open("tick_rate: 20\n" CALM, "%s", models[i]);
+        sw_v3_storef((sw_v3){1, 0, 0}, t.state.velocity);
+        sw_v3_storef((sw_v3){0, 0, 1}, t.state.spin);
+        tank flushed = t;
+        tank_run(&t, 300);
+        _mm_setcsr(usual | 0x8040);
+        tank_run(&flushed, 300);
+        _mm_setcsr(usual);
+        sw_state_difference difference;
+        REQUIRE(!sw_state_differ(&t.state, &flushed.state, &difference), "%s: %s", models[i],
+                difference.field);
+        tank_close(&t);
+    }
+}
+#endif

@@ -122,6 +122,24 @@ TEST_LOOP(body_orbits_with_a_long_wave, 5)
     tank_close(&t);
 }
 
+TEST_LOOP(body_of_any_density_rides_a_steep_sea_at_the_slowest_tick, 15)
+{
+    static const char *const models[] = {
+        "shapes: [{box: 0.05}]", "shapes: [{box: 1}]", "shapes: [{box: [5, 0.6, 2]}]",
+        "shapes: [{box: [1, 0.3, 1]}], pontoon_preset: raft", "shapes: [{box: 1}], float: column"};
+    static const double densities[] = {0.001, 0.03, 0.7};
+    tank t = tank_open("tick_rate: 20\n" SEA("spectrum: jonswap, height: 4, period: 7"),
+                       "%s, density: %g", models[_i % 5], densities[_i / 5]);
+    t.state.position[1] = 3;
+    tank_run(&t, 10);
+    for (int i = tank_ticks(&t, 60); i > 0; i--) {
+        tank_step(&t);
+        ASSERT_NEAR(t.state.position[1], tank_water(&t).height, 0.1 + t.model->radius);
+        ck_assert(tank_speed(&t) < 15);
+    }
+    tank_close(&t);
+}
+
 TEST_LOOP(deep_body_barely_feels_the_waves_above, 2)
 {
     tank t = tank_open(SEA("waves: [{length: 40, amplitude: 2}]"),

@@ -8,7 +8,6 @@
 
 #define SPLASH_SPEED 1.5F /* m/s into the surface */
 #define WAKE_SPEED 0.5F   /* m/s along it */
-#define WAKES_PER_SECOND 4
 /* A diagonal inertia may fall short of the full one by this much before a step overshoots. */
 #define SAFE_SHORTFALL 1.5F
 #define UPRIGHT_MOMENT 1.0e4F /* per kilogram: contacts cannot tip a swimmer */
@@ -40,9 +39,8 @@ static void add_parts(sw_group *group, int lane)
     sw_part_force forces[SW_MAX_PART_FORCES];
     const size_t count = sw_parts_act(group->step, job->model, job->from, near_water, forces);
     for (size_t i = 0; i < count; i++) {
-        sw_f8 scale = {0};
-        scale[lane] = group->inverse_mass[lane] * group->gains[forces[i].kind];
-        const sw_i8 own = scale > 0.0F;
+        const sw_f8 scale = group->inverse_mass * group->gains[forces[i].kind];
+        const sw_i8 own = sw_i8_lane(lane);
         const sw_vec8 none = {0};
         sw_system_add_along(
             &group->system,
@@ -58,7 +56,7 @@ static void add_parts(sw_group *group, int lane)
 static void sum_forces(sw_group *group, const float *gains)
 {
     group->gains = gains;
-    group->system = (sw_system){0};
+    sw_system_clear(&group->system);
     group->wet_area = group->submerged = (sw_f8){0};
     SW_SIMD(sw_group_find_water)(group);
     group->acted_on = group->method != SW_METHOD_NONE;
@@ -76,7 +74,9 @@ static void sum_forces(sw_group *group, const float *gains)
     if (sw_i8_any(method == SW_METHOD_COLUMN)) {
         SW_SIMD(sw_group_float_columns)(group, method == SW_METHOD_COLUMN);
     }
-    add_skin_friction(group);
+    if (sw_i8_any(group->wet_area != 0.0F)) {
+        add_skin_friction(group);
+    }
     for (int lane = 0; lane < group->count; lane++) {
         if (group->jobs[lane].model->floats->has_parts && group->dynamic[lane]) {
             add_parts(group, lane);
@@ -89,7 +89,7 @@ SW_INLINE void complete_system(sw_group *group, sw_f8 own[SW_FREEDOMS])
 {
     const sw_vec8 moments = group->model.moments;
     sw_system_add_impulse(&group->system, 0, sw_frame8_to_body(&group->frame, group->world_push));
-    sw_system_add_impulse(&group->system, 3, sw_vec8_mul(group->twist, moments));
+    sw_system_add_impulse(&group->system, 3, group->twist);
     own[0] = own[1] = own[2] = sw_f8_splat(1.0F);
     own[3] = moments.x;
     own[4] = moments.y;
@@ -126,10 +126,8 @@ static void report(const sw_group *group, unsigned lost)
     const sw_f8 submerged = sw_f8_within(group->submerged, 0.0F, 1.0F);
     const sw_i8 wet = submerged > 0.0F;
     const sw_i8 gliding = speed * speed - descent * descent > WAKE_SPEED * WAKE_SPEED;
-    const bool wake_tick =
-        group->step->tick % (group->step->settings->tick_rate / WAKES_PER_SECOND) == 0;
     const sw_i8 splash = wet & (descent > SPLASH_SPEED) & (1 << SW_EVENT_SPLASH);
-    const sw_i8 wake = wet & (submerged < 1.0F) & gliding & (wake_tick << SW_EVENT_WAKE);
+    const sw_i8 wake = wet & (submerged < 1.0F) & gliding & (group->wake_tick << SW_EVENT_WAKE);
     const sw_i8 if_was_dry = (wet & (1 << SW_EVENT_ENTER)) | splash | wake;
     const sw_i8 if_was_wet = (~wet & (1 << SW_EVENT_EXIT)) | wake;
 
@@ -157,17 +155,22 @@ static void report(const sw_group *group, unsigned lost)
     }
 }
 
-static int group_size(size_t left)
+SW_INLINE void prefetch_results(const sw_group *group)
 {
-    return left < SW_LANES ? (int)left : SW_LANES;
+    for (int lane = 0; lane < group->count; lane++) {
+        sw_prefetch_state(group->jobs[lane].to);
+        __builtin_prefetch(group->jobs[lane].report);
+    }
 }
 
 void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t count)
 {
+    sw_group group;
+    SW_SIMD(sw_group_start)(&group, step);
     for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_group group;
         sw_f8 change[SW_FREEDOMS];
-        SW_SIMD(sw_group_load)(&group, step, jobs + first, group_size(count - first));
+        SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
+        prefetch_results(&group);
         sum_forces(&group, every_kind);
         solve(&group, change);
         accelerate(&group, change);
@@ -206,11 +209,12 @@ static void reduce_inertia(sw_group *group, sw_f8 inertia[SW_FREEDOMS], sw_f8 ch
 void SW_SIMD(sw_batch_for_solver)(const sw_step *step, const sw_step_job *jobs, size_t count,
                                   sw_solver_body *bodies)
 {
+    sw_group group;
+    SW_SIMD(sw_group_start)(&group, step);
     for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_group group;
         sw_f8 inertia[SW_FREEDOMS];
         sw_f8 change[SW_FREEDOMS];
-        SW_SIMD(sw_group_load)(&group, step, jobs + first, group_size(count - first));
+        SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
         sum_forces(&group, every_kind);
         reduce_inertia(&group, inertia, change);
         accelerate(&group, change);
@@ -234,7 +238,8 @@ bool SW_SIMD(sw_batch_move)(const sw_step *step, const sw_step_job *job, const f
                             const float spin[3])
 {
     sw_group group;
-    SW_SIMD(sw_group_load)(&group, step, job, 1);
+    SW_SIMD(sw_group_start)(&group, step);
+    SW_SIMD(sw_group_load)(&group, job, 1);
     sw_vec8_set(&group.world_velocity, 0, velocity);
     sw_vec8_set(&group.world_spin, 0, spin);
     return SW_SIMD(sw_group_move)(&group) == 0;
@@ -247,7 +252,8 @@ void SW_SIMD(sw_batch_explain)(const sw_step *step, const sw_step_job *job,
 {
     sw_group group;
     sw_f8 change[SW_FREEDOMS];
-    SW_SIMD(sw_group_load)(&group, step, job, 1);
+    SW_SIMD(sw_group_start)(&group, step);
+    SW_SIMD(sw_group_load)(&group, job, 1);
     sum_forces(&group, every_kind);
     solve(&group, change);
     const sw_f8 newtons = 1.0F / (group.inverse_mass * group.dt);

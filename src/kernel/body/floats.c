@@ -67,6 +67,8 @@ static sw_status create_balls(const sw_model *model, const sw_pontoon *pontoons,
     if (floats->method == SW_METHOD_BALLS) {
         floats->constants.footprint += (float)(spread / 4.0);
         floats->constants.shortest = (float)sw_max(span, 2.0 * largest);
+    } else {
+        floats->constants.reach = (float)largest;
     }
     return SW_OK;
 }
@@ -174,6 +176,8 @@ static sw_float_constants common_constants(const sw_model *model)
 {
     sw_float_constants constants = {
         .radius = model->radius,
+        .mass = (float)model->mass,
+        .water_density = (float)model->water_density,
         .damping = model->def->traits.damping,
         .drag = model->def->traits.drag,
         .volume = (float)sw_max(model->volume, 1e-12),

@@ -61,7 +61,9 @@ typedef struct sw_float_constants {
     float shortest;  /* the shortest wave that its sampling can follow */
     float column_bottom, column_height;
     float column_drag; /* e^(drag dt) - 1 */
-    float reach;       /* from the centre of mass to the centroid */
+    float reach;       /* how far under the bed a point that it samples at may lie */
+    float mass, water_density;
+    float unused[6];
 } sw_float_constants;
 
 typedef struct sw_floats {

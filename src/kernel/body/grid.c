@@ -66,7 +66,7 @@ static void lay_out(sw_grid *grid, survey *site, const sw_step_job *job, double 
             const sw_v3 at = sw_v3_along(sw_v3_along(first, strides[1], row), strides[0], column);
             site->probes[site->count++] = (sw_probe){
                 .point = {at.x, at.y, at.z},
-                .reach = (float)fabs(bottom),
+                .reach = (float)fabs(bottom) + half[floats->axes_by_length[2]],
                 .shortest = floats->constants.shortest,
                 .only = job->from->water,
             };
@@ -179,7 +179,7 @@ bool SW_SIMD(sw_grid_sample)(sw_grid *grid, sw_group *group, int lane, float bot
         return false;
     }
     fill_nodes(grid, &site, group, lane, highest->level - STEP_DOWN - STEEPEST_SLOPE * site.length);
-    grid->density = sw_group_density(group, lane, highest->density);
+    grid->density = sw_group_density(group, sw_f8_splat(highest->density))[lane];
     if (group->flotations[lane].water == 0) {
         group->flotations[lane].water = highest->water;
         group->flotations[lane].waterline = site.centre.y + grid->mean_height;

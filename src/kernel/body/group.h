@@ -24,6 +24,8 @@ typedef struct sw_group_constants {
     sw_f8 column_bottom, column_height;
     sw_f8 column_drag;
     sw_f8 reach;
+    sw_f8 mass, water_density;
+    sw_f8 unused[6];
 } sw_group_constants;
 
 /* The water around one point of each body. */
@@ -42,7 +44,9 @@ typedef struct sw_group {
     int count;
     const float *gains; /* by sw_force_kind: all 1, but for singling out a kind */
     float dt, gravity;
+    bool wake_tick;
 
+    const sw_model *models[SW_LANES];
     sw_group_constants model;
     sw_i8 dynamic, was_wet;
     sw_i8 method; /* SW_METHOD_NONE for a body that is well clear of the water */
@@ -53,7 +57,7 @@ typedef struct sw_group {
     sw_vec8 world_centre; /* of mass, from the model's origin */
     sw_vec8 world_velocity, world_spin;
     sw_vec8 velocity, spin;
-    sw_vec8 world_push, twist; /* what gravity and the load alone would add to those */
+    sw_vec8 world_push, twist; /* the impulses of gravity and the load, per kilogram */
 
     sw_patch patch;
     sw_system system;
@@ -65,10 +69,14 @@ typedef struct sw_group {
     uint8_t modes[SW_LANES];
 } sw_group;
 
-/* motion.c: reads the jobs; moves the bodies at `world_velocity` and `world_spin` and writes `to`.
- * The latter returns a bit for each lane that was lost. */
-void SW_SIMD(sw_group_load)(sw_group *group, const sw_step *step, const sw_step_job *jobs,
-                            int count);
+/* motion.c */
+void SW_SIMD(sw_group_start)(sw_group *group, const sw_step *step);
+
+/* Takes up to eight of the jobs. */
+void SW_SIMD(sw_group_load)(sw_group *group, const sw_step_job *jobs, size_t count);
+
+/* Moves the bodies at `world_velocity` and `world_spin`, and writes each job's `to`. Returns a bit
+ * for each lane that was lost. */
 unsigned SW_SIMD(sw_group_move)(const sw_group *group);
 
 /* patch.c: decides `method`, then samples the water at each centre of mass. */
@@ -83,11 +91,18 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane);
 void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen);
 void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen);
 
-/* The density of that water as a lane's body takes it, per kilogram of the body. */
-SW_INLINE float sw_group_density(const sw_group *group, int lane, float density)
+/* The density of that water as each body takes it, per kilogram of the body. */
+SW_INLINE sw_f8 sw_group_density(const sw_group *group, sw_f8 density)
 {
-    const double fixed = group->jobs[lane].model->water_density;
-    return (fixed > 0.0 ? (float)fixed : density) * group->inverse_mass[lane];
+    const sw_f8 fixed = group->model.water_density;
+    return sw_f8_select((fixed > 0.0F) & (density > 0.0F), fixed, density) * group->inverse_mass;
+}
+
+SW_INLINE void sw_prefetch_state(const sw_body_state *state)
+{
+    __builtin_prefetch(state);
+    __builtin_prefetch(state->spin + 2);
+    __builtin_prefetch(&state->wet);
 }
 
 SW_INLINE sw_v3 sw_group_centre(const sw_group *group, int lane)

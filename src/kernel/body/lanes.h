@@ -21,6 +21,12 @@ typedef struct sw_frame8 {
     sw_vec8 x, y, z;
 } sw_frame8;
 
+/* A mask of one lane. */
+SW_INLINE sw_i8 sw_i8_lane(int lane)
+{
+    return (sw_i8){0, 1, 2, 3, 4, 5, 6, 7} == lane;
+}
+
 /* `v` where the mask is set, 0 elsewhere. */
 SW_INLINE sw_f8 sw_f8_where(sw_i8 mask, sw_f8 v)
 {

@@ -2,53 +2,76 @@
 #include "kernel/body/group.h"
 #include "kernel/bounds.h"
 
+#define WAKES_PER_SECOND 4
+#define STANDSTILL 1.0e-9F /* m/s and rad/s */
+
 #define CONSTANT_COUNT (sizeof(sw_float_constants) / sizeof(float))
 _Static_assert(CONSTANT_COUNT % SW_LANES == 0 &&
                    sizeof(sw_group_constants) == CONSTANT_COUNT * sizeof(sw_f8),
                "the two forms of the constants must match");
 
+/* Rotation, velocity and the first of spin move between a state and the lanes as one vector. */
+#define MOTION_OFFSET offsetof(sw_body_state, rotation)
+_Static_assert(offsetof(sw_body_state, spin) == MOTION_OFFSET + 7 * sizeof(float),
+               "a state's motion must be contiguous");
+
 /* Idle lanes repeat the first body. */
-static const sw_step_job *job_in(const sw_group *group, int lane)
+SW_INLINE const sw_step_job *job_in(const sw_group *group, int lane)
 {
     return &group->jobs[lane < group->count ? lane : 0];
 }
 
+/* In a run of one model they are already there. */
 static void load_constants(sw_group *group)
 {
-    for (size_t first = 0; first < CONSTANT_COUNT; first += SW_LANES) {
+    bool same = true;
+    SW_UNROLLED
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        same &= group->models[lane] == job_in(group, lane)->model;
+        group->models[lane] = job_in(group, lane)->model;
+    }
+    for (size_t first = 0; !same && first < CONSTANT_COUNT; first += SW_LANES) {
         sw_f8 rows[SW_LANES];
         SW_UNROLLED
         for (int lane = 0; lane < SW_LANES; lane++) {
-            const sw_float_constants *constants = &job_in(group, lane)->model->floats->constants;
+            const sw_float_constants *constants = &group->models[lane]->floats->constants;
             memcpy(&rows[lane], (const char *)constants + first * sizeof(float), sizeof rows[0]);
         }
         sw_f8_transpose(rows);
-        memcpy((char *)&group->model + first * sizeof(sw_f8), rows, sizeof rows);
+        SW_UNROLLED
+        for (size_t i = 0; i < SW_LANES; i++) {
+            memcpy((char *)&group->model + (first + i) * sizeof(sw_f8), &rows[i], sizeof(sw_f8));
+        }
     }
 }
 
-typedef struct outside {
-    sw_vec8 force, torque;
-    sw_f8 gravity_scale;
-} outside;
-
-static void load_lane(sw_group *group, int lane, outside *loads)
-{
-    const sw_step_job *job = job_in(group, lane);
-    const sw_body_state *state = job->from;
-    sw_vec8_set(&group->rotation.v, lane, state->rotation);
-    group->rotation.w[lane] = state->rotation[3];
-    sw_vec8_set(&group->world_velocity, lane, state->velocity);
-    sw_vec8_set(&group->world_spin, lane, state->spin);
-    group->inverse_mass[lane] = (float)sw_body_mass(job->model, state);
-    group->dynamic[lane] = state->motion == SW_MOTION_DYNAMIC ? -1 : 0;
-    group->was_wet[lane] = -state->wet;
-    group->modes[lane] = SW_MODE_LAND;
-    loads->gravity_scale[lane] = state->gravity_scale;
-    if (job->load) {
-        sw_vec8_set(&loads->force, lane, job->load->force);
-        sw_vec8_set(&loads->torque, lane, job->load->torque);
+#define EACH_LANE(states, member)                                                                  \
+    {                                                                                              \
+        (states)[0]->member, (states)[1]->member, (states)[2]->member, (states)[3]->member,        \
+            (states)[4]->member, (states)[5]->member, (states)[6]->member, (states)[7]->member     \
     }
+
+/* Returns the gravity scales. */
+static sw_f8 load_states(sw_group *group)
+{
+    const sw_body_state *states[SW_LANES];
+    sw_f8 rows[SW_LANES];
+    SW_UNROLLED
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        states[lane] = job_in(group, lane)->from;
+        memcpy(&rows[lane], (const char *)states[lane] + MOTION_OFFSET, sizeof rows[0]);
+    }
+    sw_f8_transpose(rows);
+    group->rotation = (sw_quat8){{rows[0], rows[1], rows[2]}, rows[3]};
+    group->world_velocity = (sw_vec8){rows[4], rows[5], rows[6]};
+    group->world_spin = (sw_vec8){rows[7], EACH_LANE(states, spin[1]), EACH_LANE(states, spin[2])};
+
+    const sw_f8 mass = EACH_LANE(states, mass);
+    group->inverse_mass = 1.0F / sw_f8_select(mass > 0.0F, mass, group->model.mass);
+    group->dynamic = (sw_i8)EACH_LANE(states, motion) == SW_MOTION_DYNAMIC;
+    group->was_wet = (sw_i8)EACH_LANE(states, wet) != 0;
+    memset(group->modes, SW_MODE_LAND, sizeof group->modes);
+    return (sw_f8)EACH_LANE(states, gravity_scale);
 }
 
 SW_INLINE sw_vec8 euler_rates(const sw_group *group, sw_vec8 spin)
@@ -73,48 +96,66 @@ static void precess(sw_group *group)
         group->world_spin, sw_frame8_to_world(&group->frame, sw_vec8_sub(group->spin, before)));
 }
 
-static void apply_loads(sw_group *group, const outside *loads)
+static void apply_load(sw_group *group, int lane)
 {
+    const sw_load *load = group->jobs[lane].load;
     const sw_f8 per_newton = group->inverse_mass * group->dt;
-    const sw_f8 fall_speed = loads->gravity_scale * (group->gravity * group->dt);
-    const sw_vec8 twist =
-        sw_vec8_scale(sw_frame8_to_body(&group->frame, loads->torque), per_newton);
-    const sw_vec8 *moments = &group->model.moments;
-    group->world_push = sw_vec8_scale(loads->force, per_newton);
-    group->world_push.y -= fall_speed;
-    group->twist = (sw_vec8){twist.x / moments->x, twist.y / moments->y, twist.z / moments->z};
-    group->fall = sw_f8_at_least(fall_speed * group->dt, 0.0F);
+    const sw_vec8 push =
+        sw_vec8_along(group->world_push, sw_vec8_splat(sw_v3_loadf(load->force)), per_newton);
+    const sw_vec8 torque =
+        sw_frame8_to_body(&group->frame, sw_vec8_splat(sw_v3_loadf(load->torque)));
+    const sw_vec8 twist = sw_vec8_scale(torque, per_newton);
+    const sw_i8 own = sw_i8_lane(lane);
+    group->world_push = sw_vec8_select(own, push, group->world_push);
+    group->twist = sw_vec8_select(own, twist, group->twist);
 }
 
-void SW_SIMD(sw_group_load)(sw_group *group, const sw_step *step, const sw_step_job *jobs,
-                            int count)
+void SW_SIMD(sw_group_start)(sw_group *group, const sw_step *step)
 {
     group->step = step;
-    group->jobs = jobs;
-    group->count = count;
     group->dt = 1.0F / (float)step->settings->tick_rate;
     group->gravity = (float)step->settings->gravity;
-    outside loads = {0};
-    for (int lane = 0; lane < SW_LANES; lane++) {
-        load_lane(group, lane, &loads);
-    }
-    load_constants(group);
+    group->wake_tick = step->tick % (step->settings->tick_rate / WAKES_PER_SECOND) == 0;
+    memset((void *)group->models, 0, sizeof group->models);
+}
 
-    group->inverse_mass = 1.0F / group->inverse_mass;
+void SW_SIMD(sw_group_load)(sw_group *group, const sw_step_job *jobs, size_t count)
+{
+    group->jobs = jobs;
+    group->count = count < SW_LANES ? (int)count : SW_LANES;
+    load_constants(group);
+    const sw_f8 fall_speed = load_states(group) * (group->gravity * group->dt);
     group->frame = sw_frame8_of(sw_quat8_mul(group->rotation, group->model.axes));
     group->world_centre = sw_quat8_rotate(group->rotation, group->model.center_of_mass);
     group->velocity = sw_frame8_to_body(&group->frame, group->world_velocity);
     group->spin = sw_frame8_to_body(&group->frame, group->world_spin);
     precess(group);
-    apply_loads(group, &loads);
+
+    group->fall = sw_f8_at_least(fall_speed * group->dt, 0.0F);
+    group->world_push = (sw_vec8){.y = -fall_speed};
+    group->twist = (sw_vec8){0};
+    for (int lane = 0; lane < group->count; lane++) {
+        if (jobs[lane].load) {
+            apply_load(group, lane);
+        }
+    }
+    /* The next group's memory arrives while this one samples the water. */
+    for (size_t next = SW_LANES; next < count && next < 2 * SW_LANES; next++) {
+        sw_prefetch_state(jobs[next].from);
+    }
 }
 
-/* NaN stays NaN. */
-SW_INLINE sw_vec8 limited(sw_vec8 v, float limit)
+/* NaN stays NaN. Motion that is dying away stops well short of the subnormal numbers, which are
+ * slow, and which a game may have told the processor to drop. */
+SW_INLINE sw_f8 limit(sw_f8 v, float most)
 {
-    const sw_f8 high = sw_f8_splat(limit);
-    return (sw_vec8){sw_f8_min(high, sw_f8_max(-high, v.x)), sw_f8_min(high, sw_f8_max(-high, v.y)),
-                     sw_f8_min(high, sw_f8_max(-high, v.z))};
+    const sw_f8 high = sw_f8_splat(most);
+    return sw_f8_where(~(sw_f8_abs(v) < STANDSTILL), sw_f8_min(high, sw_f8_max(-high, v)));
+}
+
+SW_INLINE sw_vec8 limited(sw_vec8 v, float most)
+{
+    return (sw_vec8){limit(v.x, most), limit(v.y, most), limit(v.z, most)};
 }
 
 SW_INLINE sw_quat8 turned(sw_quat8 rotation, sw_vec8 spin, float dt)

@@ -27,37 +27,49 @@ SW_INLINE void ask(samples *taken, const sw_group *group, int lane, sw_v3 point)
     };
 }
 
-SW_INLINE void read_answers(readings *water, const sw_group *group, const samples *taken)
+SW_INLINE readings read_answers(const samples *taken)
 {
+    sw_f8 rows[SW_LANES];
+    readings water;
+    water.density = water.depth = water.curvature = (sw_f8){0};
+    SW_UNROLLED
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        rows[lane] = (sw_f8){0};
+    }
     for (size_t i = 0; i < taken->count; i++) {
         const sw_probe_answer *answer = &taken->answers[i];
         const int lane = taken->lanes[i];
         if (answer->water == 0) {
             continue;
         }
-        water->density[lane] = sw_group_density(group, lane, answer->density);
-        water->depth[lane] = (float)(answer->level - taken->probes[i].point[1]) + answer->elevation;
-        water->curvature[lane] = answer->curvature;
-        water->slope_x[lane] = answer->slope[0];
-        water->slope_z[lane] = answer->slope[1];
-        sw_vec8_set(&water->flow, lane, answer->velocity);
-        sw_vec8_set(&water->acceleration, lane, answer->acceleration);
+        water.density[lane] = answer->density;
+        water.depth[lane] = (float)(answer->level - taken->probes[i].point[1]) + answer->elevation;
+        water.curvature[lane] = answer->curvature;
+        const float *u = answer->velocity;
+        const float *a = answer->acceleration;
+        rows[lane] =
+            (sw_f8){u[0], u[1], u[2], a[0], a[1], a[2], answer->slope[0], answer->slope[1]};
     }
+    sw_f8_transpose(rows);
+    water.flow = (sw_vec8){rows[0], rows[1], rows[2]};
+    water.acceleration = (sw_vec8){rows[3], rows[4], rows[5]};
+    water.slope_x = rows[6];
+    water.slope_z = rows[7];
+    return water;
 }
 
 /* The plane is one of equal pressure. Near the surface that is the surface itself; far below, it
  * lies across gravity less the water's acceleration. */
 static void fit(const sw_group *group, samples *taken, sw_patch *patch)
 {
-    readings water = {0};
     if (taken->count > 0) {
         sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, taken->probes,
                        taken->count, taken->answers);
-        read_answers(&water, group, taken);
     }
+    const readings water = read_answers(taken);
     const sw_f8 remoteness = sw_fluid_remoteness(water.depth, group->model.radius);
     const sw_f8 nearness = 1.0F - remoteness;
-    patch->density = water.density;
+    patch->density = sw_group_density(group, water.density);
     patch->depth = water.depth + water.curvature * group->model.footprint;
     patch->gravity = sw_f8_at_least(group->gravity + water.acceleration.y, 0.1F * group->gravity);
     const sw_f8 tilt = remoteness / (patch->gravity + 1e-9F);

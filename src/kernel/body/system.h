@@ -18,6 +18,15 @@ typedef struct sw_system {
     sw_f8 impulse[SW_FREEDOMS];
 } sw_system;
 
+/* Vector by vector, which is several times faster than the string store of an initialiser. */
+SW_INLINE void sw_system_clear(sw_system *system)
+{
+    SW_UNROLLED
+    for (int i = 0; i < SW_MATRIX_SIZE; i++) {
+        system->matrix[i] = system->impulse[i % SW_FREEDOMS] = (sw_f8){0};
+    }
+}
+
 /* Adds an impulse along `direction` at a point with that lever, and an inertia that resists any
  * change in that point's speed along it. */
 SW_INLINE void sw_system_add_along(sw_system *system, sw_vec8 direction, sw_vec8 lever,
