@@ -68,6 +68,7 @@ TEST_LOOP(deep_light_sphere_is_held_back_by_its_added_mass, 2)
     tank t = tank_open(CALM, "shapes: [{sphere: %g}], density: 0.1", _i ? 2.0 : 0.5);
     t.state.position[1] = -50;
     tank_step(&t);
+    tank_figure("rises at %.2f m/s^2", t.state.velocity[1] * 60);
     ASSERT_NEAR(t.state.velocity[1] * 60, 14.715, 0.15);
     tank_close(&t);
 }
@@ -87,6 +88,7 @@ TEST_LOOP(very_light_box_lands_without_rebounding, 4)
         landed = landed || t.state.wet;
         rebound = landed ? fmax(rebound, t.state.position[1] - 0.5) : rebound;
     }
+    tank_figure("%d Hz: rebounds to %.4f m", rates[_i], rebound);
     REQUIRE(landed && rebound < 0.05, "it rebounds to %g m", rebound);
     ASSERT_NEAR(0.5 - t.state.position[1], 0.001, 1e-5);
     tank_close(&t);

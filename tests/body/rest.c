@@ -40,6 +40,7 @@ TEST_LOOP(sphere_rests_at_the_draft_of_its_cap, 9)
     tank_turn(&t, (sw_v3){1, 2, 3}, 40.0 * _i);
     tank_run(&t, 40);
     const double draft = cases[_i % 3][1];
+    tank_figure("sphere draws %.5f", 0.5 - t.state.position[1] / (2 * radius));
     ASSERT_NEAR(0.5 - t.state.position[1] / (2 * radius), draft, 0.005 * draft);
     tank_close(&t);
 }
@@ -53,6 +54,7 @@ TEST_LOOP(square_bar_rests_at_the_heel_that_its_density_gives, 6)
     t.state.position[1] = side * (0.5 - cases[_i % 3][0]);
     tank_turn(&t, (sw_v3){1, 0, 0}, 3);
     tank_run(&t, 60);
+    tank_figure("bar heels %.2f degrees", tank_tilt(&t));
     ASSERT_NEAR(tank_tilt(&t), cases[_i % 3][1], 0.5);
     tank_close(&t);
 }

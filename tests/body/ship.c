@@ -14,11 +14,13 @@ TEST(destroyer_comes_to_rest_at_its_hydrostatic_draft)
     tank_turn(&t, (sw_v3){1, 0, 0}, 5);
     tank_run(&t, 180);
     const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(t.state.rotation), (sw_v3){0, 1, 0});
-    const double draft = (-t.state.position[1] - up.x * 71.67) / up.y;
-    const double level_draft = tank_waterline_for(&t, 8635000 / 1025.0);
-    tank_figure("draft %.3f m, hydrostatic %.3f m, tilt %.2f", draft, level_draft, tank_tilt(&t));
-    ASSERT_NEAR(draft, level_draft, 0.05);
-    ASSERT_NEAR(tank_displaced(&t).volume, 8635000 / 1025.0, 1);
+    const sw_immersion under = tank_displaced(&t);
+    const sw_v3 lever =
+        sw_v3_sub(sw_v3_scale(under.moment, 1 / under.volume), sw_v3_load(t.model->center_of_mass));
+    tank_figure("waterline %.3f m at the centre of mass, trim %.2f degrees",
+                (-t.state.position[1] - up.x * 71.67) / up.y, tank_tilt(&t));
+    ASSERT_NEAR((under.volume - 8635000 / 1025.0) / under.waterplane_area, 0, 0.001);
+    ASSERT_NEAR(sw_v3_length(sw_v3_cross(lever, up)), 0, 0.002);
     ASSERT_NEAR(tank_tilt(&t), 0, 0.5);
     ASSERT_NEAR(tank_speed(&t), 0, 0.01);
     tank_close(&t);

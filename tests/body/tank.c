@@ -91,31 +91,19 @@ sw_load tank_force(const tank *t, sw_force_kind kind)
     return forces[kind];
 }
 
-/* Lasts until the next call. */
-static sw_mesh hull_of(const tank *t)
+sw_immersion tank_displaced(const tank *t)
 {
     static sw_v3 vertices[3 * SW_MAX_HULL_TRIANGLES];
     const sw_trimesh *hull = &t->model->def->geometry.hull;
     for (uint32_t i = 0; i < hull->vertex_count; i++) {
         vertices[i] = sw_v3_loadf(hull->vertices[i]);
     }
-    return (sw_mesh){.vertices = vertices,
-                     .triangles = hull->triangles,
-                     .vertex_count = hull->vertex_count,
-                     .triangle_count = hull->triangle_count};
-}
-
-sw_immersion tank_displaced(const tank *t)
-{
-    const sw_mesh hull = hull_of(t);
+    const sw_mesh mesh = {.vertices = vertices,
+                          .triangles = hull->triangles,
+                          .vertex_count = hull->vertex_count,
+                          .triangle_count = hull->triangle_count};
     const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(t->state.rotation), (sw_v3){0, 1, 0});
-    return sw_mesh_immerse(&hull, (sw_plane){up, -t->state.position[1]});
-}
-
-double tank_waterline_for(const tank *t, double volume)
-{
-    const sw_mesh hull = hull_of(t);
-    return sw_mesh_waterplane(&hull, (sw_v3){0, 1, 0}, volume).offset;
+    return sw_mesh_immerse(&mesh, (sw_plane){up, -t->state.position[1]});
 }
 
 void tank_figure(const char *format, ...)

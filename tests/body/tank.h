@@ -53,10 +53,8 @@ sw_sample tank_water(const tank *t);
 /* One kind of force in the step that the body is about to take. */
 sw_load tank_force(const tank *t, sw_force_kind kind);
 
-/* By the shape compiler's double-precision hydrostatics: the hull below y = 0, in the model's
- * frame, and the level waterline at which it displaces `volume`. */
+/* The hull below y = 0, in the model's frame, by the hydrostatics that `seaway hydro` uses. */
 sw_immersion tank_displaced(const tank *t);
-double tank_waterline_for(const tank *t, double volume);
 
 /* Prints a figure that docs/physics.md quotes, if SEAWAY_FIGURES is set. */
 void tank_figure(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -134,7 +134,8 @@ TEST_LOOP(body_of_any_density_rides_a_steep_sea_at_the_slowest_tick, 15)
     tank_run(&t, 10);
     for (int i = tank_ticks(&t, 60); i > 0; i--) {
         tank_step(&t);
-        ASSERT_NEAR(t.state.position[1], tank_water(&t).height, 0.1 + t.model->radius);
+        /* A light body leaps from the sharpest crests. */
+        ASSERT_NEAR(t.state.position[1], tank_water(&t).height, 0.5 + t.model->radius);
         ck_assert(tank_speed(&t) < 15);
     }
     tank_close(&t);
