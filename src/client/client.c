@@ -5,6 +5,7 @@
 #include "client/connection.h"
 #include "client/replica/link.h"
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "net/command_codec.h"
 
 #define FIRST_RETRY_NS 100000000ULL
@@ -18,8 +19,7 @@ void sw_client_def_init(sw_client_def *def, uint32_t size)
                                 .role = SW_ROLE_ADMIN,
                                 .timeout_ms = 5000,
                                 .reconnect = true};
-    memset(def, 0, size);
-    memcpy(def, &full, size < sizeof full ? size : sizeof full);
+    sw_sized_give(def, size, &full, sizeof full);
 }
 
 static void end_link(sw_client *client, const sw_error *why)
@@ -103,8 +103,8 @@ static void on_closed(void *user, sw_link *link, sw_status reason)
 
 static sw_status check_def(const sw_client_def *def, sw_error *error)
 {
-    if (def->size < sizeof *def || !def->server) {
-        return sw_fail(error, SW_INVALID, "start from sw_client_def_default(), and name a server");
+    if (!def->server) {
+        return sw_fail(error, SW_INVALID, "server: a client needs one");
     }
     if ((unsigned)def->follow > SW_FOLLOW_BODIES || (unsigned)def->role > SW_ROLE_ADMIN) {
         return sw_fail(error, SW_INVALID, "follow or role is not one of its constants");
@@ -146,12 +146,14 @@ static sw_status start(sw_client *client, const sw_client_def *def, sw_error *er
 
 sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
 {
-    SW_TRY(check_def(def, error));
+    sw_client_def full = sw_client_def_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
+    SW_TRY(check_def(&full, error));
     sw_client *made = calloc(1, sizeof *made);
     if (!made) {
         return sw_fail_memory(error);
     }
-    const sw_status status = start(made, def, error);
+    const sw_status status = start(made, &full, error);
     if (status != SW_OK) {
         sw_client_destroy(made);
         return status;
@@ -277,29 +279,30 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
                             uint64_t *ticket, sw_error *error)
 {
     SW_TRY(check_open(client, error));
-    if (command->size < sizeof *command || flags & ~(uint32_t)SW_DURABLE) {
-        return sw_fail(error, SW_INVALID, "start from sw_command_default(), and use known flags");
+    sw_command full = sw_command_default(command->kind);
+    SW_TRY(sw_sized_take(&full, sizeof full, command, error));
+    if (flags & ~(uint32_t)SW_DURABLE) {
+        return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
     const uint32_t tag = flags & SW_DURABLE ? sw_pb_ClientMessage_durable_command_tag
                                             : sw_pb_ClientMessage_command_tag;
     sw_writer body = {0};
-    sw_status status = sw_command_encode(command, &body, error);
+    sw_status status = sw_command_encode(&full, &body, error);
     if (status == SW_OK) {
         status = sw_message_wrap(&client->message, sw_requests_next_ticket(&client->requests), tag,
                                  (sw_span){body.bytes, body.size}, error);
     }
     free(body.bytes);
-    return status == SW_OK ? add_message(client, command->tick == 0, ticket, error) : status;
+    return status == SW_OK ? add_message(client, full.tick == 0, ticket, error) : status;
 }
 
 sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
                           sw_error *error)
 {
     SW_TRY(check_open(client, error));
-    if (query->size < sizeof *query) {
-        return sw_fail(error, SW_INVALID, "size: start from sw_query_default()");
-    }
-    return sw_requests_add_query(&client->requests, query, ticket, error);
+    sw_query full = sw_query_default(query->kind);
+    SW_TRY(sw_sized_take(&full, sizeof full, query, error));
+    return sw_requests_add_query(&client->requests, &full, ticket, error);
 }
 
 sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body, uint32_t rights,

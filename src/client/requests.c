@@ -194,6 +194,17 @@ static sw_request *recall(sw_requests *requests, uint64_t ticket)
     return request;
 }
 
+static int compare_tickets(const sw_request *a, const sw_request *b)
+{
+    return a->ticket < b->ticket ? -1 : 1;
+}
+
+/* Puts a query that is not done back in line, ahead of those given after it. */
+static void requeue(sw_requests *requests, sw_request *request)
+{
+    DL_INSERT_INORDER(requests->queries, request, compare_tickets);
+}
+
 static void note_water_name(void *user, sw_water_id id, const char *name)
 {
     sw_requests *requests = user;
@@ -253,7 +264,7 @@ sw_status sw_requests_take(sw_requests *requests, const sw_message *message, sw_
         status = read_result(request, message->body, error);
     }
     if (status == SW_OK && (request->cursor != 0 || request->answer_count < request->query.count)) {
-        DL_PREPEND(requests->queries, request);
+        requeue(requests, request);
     } else {
         conclude(requests, request, status == SW_OK ? NULL : error);
     }
@@ -285,7 +296,7 @@ void sw_requests_refused(sw_requests *requests, uint64_t ticket, const sw_error 
     if (pace && request->query.kind != 0 && request->retries++ < MOST_RETRIES) {
         requests->queries_withheld = QUERIES_OUT - 1;
         requests->resume_ns = now_ns + PAUSE_NS;
-        DL_PREPEND(requests->queries, request);
+        requeue(requests, request);
     } else {
         conclude(requests, request, refusal);
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "kernel/text.h"
 
 _Static_assert((int)SW_QUERY_CLIENTS == (int)sw_pb_Query_Kind_CLIENTS &&
@@ -14,8 +15,7 @@ _Static_assert((int)SW_QUERY_CLIENTS == (int)sw_pb_Query_Kind_CLIENTS &&
 void sw_query_init(sw_query *query, uint32_t size, sw_query_kind kind)
 {
     const sw_query full = {.size = size, .kind = kind};
-    memset(query, 0, size);
-    memcpy(query, &full, size < sizeof full ? size : sizeof full);
+    sw_sized_give(query, size, &full, sizeof full);
 }
 
 sw_query_shape sw_query_shape_of(sw_query_kind kind)

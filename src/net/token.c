@@ -8,6 +8,7 @@
 #include "content/file.h"
 #include "kernel/bytes.h"
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "net/seal.h"
 
 /* A ticket is a version byte, a random nonce that is also its ID, and the sealed claims. */
@@ -23,8 +24,7 @@ enum { SUBKEY_CLAIMS = 1, SUBKEY_SECRETS };
 void sw_token_def_init(sw_token_def *def, uint32_t size)
 {
     const sw_token_def full = {.size = size, .role = SW_ROLE_PLAYER};
-    memset(def, 0, size);
-    memcpy(def, &full, size < sizeof full ? size : sizeof full);
+    sw_sized_give(def, size, &full, sizeof full);
 }
 
 sw_status sw_key_load(const char *path, uint8_t key[SW_KEY_SIZE], sw_error *error)
@@ -62,9 +62,6 @@ static void derive_secret(const uint8_t key[SW_KEY_SIZE], const uint8_t id[SW_TI
 
 static sw_status check_def(const sw_token_def *def, sw_error *error)
 {
-    if (def->size < sizeof *def) {
-        return sw_fail(error, SW_INVALID, "size: start from sw_token_def_default()");
-    }
     if ((unsigned)def->role > SW_ROLE_ADMIN) {
         return sw_fail(error, SW_INVALID, "role: %d is not a role", (int)def->role);
     }
@@ -115,10 +112,12 @@ static bool read_claims(sw_reader *reader, sw_token_def *def)
 sw_status sw_token_make(const uint8_t key[SW_KEY_SIZE], const sw_token_def *def,
                         char token[SW_TOKEN_SIZE], sw_error *error)
 {
-    SW_TRY(check_def(def, error));
+    sw_token_def full = sw_token_def_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
+    SW_TRY(check_def(&full, error));
     SW_TRY(sw_sodium_start(error));
     sw_writer claims = {0};
-    write_claims(&claims, def);
+    write_claims(&claims, &full);
     if (claims.failed) {
         free(claims.bytes);
         return sw_fail_memory(error);
@@ -206,8 +205,7 @@ sw_status sw_token_verify(const uint8_t key[SW_KEY_SIZE], const char *token, uin
     }
     SW_TRY(sw_ticket_check_expiry(&ticket, now, error));
     if (def) {
-        ticket.def.size = def->size;
-        memcpy(def, &ticket.def, def->size < sizeof *def ? def->size : sizeof *def);
+        sw_sized_give(def, def->size, &ticket.def, sizeof ticket.def);
     }
     return SW_OK;
 }
