@@ -14,7 +14,6 @@
 #define SW_INLINE static inline __attribute__((always_inline))
 
 typedef float sw_f8 __attribute__((vector_size(32)));
-typedef float sw_f4 __attribute__((vector_size(16)));
 typedef int32_t sw_i8 __attribute__((vector_size(32))); /* comparisons give all ones or 0 */
 typedef uint32_t sw_u8 __attribute__((vector_size(32)));
 
@@ -84,6 +83,16 @@ SW_INLINE sw_f8 sw_f8_sqrt(sw_f8 v)
 #endif
 }
 
+/* To the nearest whole number, ties to even, for |v| < 2^22. The sign of a zero may differ. */
+SW_INLINE sw_f8 sw_f8_round(sw_f8 v)
+{
+#ifdef __AVX__
+    return _mm256_round_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#else
+    return (v + 0x1.8p23f) - 0x1.8p23f;
+#endif
+}
+
 SW_INLINE int sw_i8_any(sw_i8 mask)
 {
 #ifdef __AVX__
@@ -98,19 +107,57 @@ SW_INLINE float sw_f8_sum(sw_f8 v)
     return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]));
 }
 
-/* The sums of four vectors, each as ((0 + 2) + (1 + 3)) + ((4 + 6) + (5 + 7)). */
-SW_INLINE sw_f4 sw_f8_sums(sw_f8 a, sw_f8 b, sw_f8 c, sw_f8 d)
+/* The sums of each half of four vectors, as (0 + 2) + (1 + 3): those of the low halves first. */
+SW_INLINE sw_f8 sw_f8_half_sums(sw_f8 a, sw_f8 b, sw_f8 c, sw_f8 d)
 {
 #ifdef __AVX__
     const sw_f8 ab = _mm256_unpacklo_ps(a, b) + _mm256_unpackhi_ps(a, b);
     const sw_f8 cd = _mm256_unpacklo_ps(c, d) + _mm256_unpackhi_ps(c, d);
-    const sw_f8 all = _mm256_shuffle_ps(ab, cd, 0x44) + _mm256_shuffle_ps(ab, cd, 0xEE);
-    return _mm256_castps256_ps128(all) + _mm256_extractf128_ps(all, 1);
+    return _mm256_shuffle_ps(ab, cd, 0x44) + _mm256_shuffle_ps(ab, cd, 0xEE);
 #else
-#define SW_COLUMN(i) ((sw_f4){a[i], b[i], c[i], d[i]})
-    return ((SW_COLUMN(0) + SW_COLUMN(2)) + (SW_COLUMN(1) + SW_COLUMN(3))) +
-           ((SW_COLUMN(4) + SW_COLUMN(6)) + (SW_COLUMN(5) + SW_COLUMN(7)));
+#define SW_COLUMN(i)                                                                               \
+    ((sw_f8){a[i], b[i], c[i], d[i], a[(i) + 4], b[(i) + 4], c[(i) + 4], d[(i) + 4]})
+    return (SW_COLUMN(0) + SW_COLUMN(2)) + (SW_COLUMN(1) + SW_COLUMN(3));
 #undef SW_COLUMN
+#endif
+}
+
+/* Finishes two of those, into the whole sums of eight vectors. */
+SW_INLINE sw_f8 sw_f8_join_sums(sw_f8 a, sw_f8 b)
+{
+#ifdef __AVX__
+    return _mm256_blend_ps(a, b, 0xF0) + _mm256_permute2f128_ps(a, b, 0x21);
+#else
+    return (sw_f8){a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]} +
+           (sw_f8){a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]};
+#endif
+}
+
+/* Lane j of columns[i] becomes lane i of rows[j]. */
+SW_INLINE void sw_f8_columns(const sw_f8 rows[SW_LANES], sw_f8 columns[SW_LANES])
+{
+#ifdef __AVX__
+#pragma GCC unroll 2
+    for (int half = 0; half < SW_LANES; half += 4) {
+        sw_f8 r[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            r[i] = _mm256_loadu2_m128((const float *)&rows[i + 4] + half,
+                                      (const float *)&rows[i] + half);
+        }
+        const sw_f8 low[2] = {_mm256_unpacklo_ps(r[0], r[1]), _mm256_unpacklo_ps(r[2], r[3])};
+        const sw_f8 high[2] = {_mm256_unpackhi_ps(r[0], r[1]), _mm256_unpackhi_ps(r[2], r[3])};
+        columns[half] = _mm256_shuffle_ps(low[0], low[1], 0x44);
+        columns[half + 1] = _mm256_shuffle_ps(low[0], low[1], 0xEE);
+        columns[half + 2] = _mm256_shuffle_ps(high[0], high[1], 0x44);
+        columns[half + 3] = _mm256_shuffle_ps(high[0], high[1], 0xEE);
+    }
+#else
+    for (int i = 0; i < SW_LANES; i++) {
+        for (int j = 0; j < SW_LANES; j++) {
+            columns[i][j] = rows[j][i];
+        }
+    }
 #endif
 }
 

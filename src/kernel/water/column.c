@@ -17,7 +17,7 @@ typedef struct finds {
 } finds;
 
 /* Makes room for a basin's sheet at its rank. NULL if the stack is full of better ones. */
-static inline sw_sheet *insert(stack *list, const sw_basin *basin)
+SW_INLINE sw_sheet *insert(stack *list, const sw_basin *basin)
 {
     uint32_t place = list->count;
     while (place > 0 && sw_basin_outranks(list->sheets[place - 1].basin, basin)) {
@@ -72,8 +72,8 @@ static inline bool flat_basin_holds(const sw_basin *basin, double x, double z)
            (x >= box->min[0] && x <= box->max[0] && z >= box->min[1] && z <= box->max[1]);
 }
 
-static inline void try_stretch(const sw_column *column, uint64_t tick, const sw_stretch *stretch,
-                               finds *found)
+SW_INLINE void try_stretch(const sw_column *column, uint64_t tick, const sw_stretch *stretch,
+                           finds *found)
 {
     const sw_basin *basin = stretch->basin;
     const bool is_water = sw_basin_holds_water(basin);
@@ -99,8 +99,8 @@ static inline void try_stretch(const sw_column *column, uint64_t tick, const sw_
 }
 
 /* A basin's pieces stand together and in order. */
-static inline void try_pieces(const sw_survey *survey, const sw_column *column,
-                              const sw_piece *pieces, size_t first, size_t end, finds *found)
+SW_INLINE void try_pieces(const sw_survey *survey, const sw_column *column, const sw_piece *pieces,
+                          size_t first, size_t end, finds *found)
 {
     const float x = (float)column->x;
     const float z = (float)column->z;
@@ -119,7 +119,7 @@ static inline void try_pieces(const sw_survey *survey, const sw_column *column,
     }
 }
 
-static inline void find_basins(const sw_survey *survey, const sw_column *column, finds *found)
+SW_INLINE void find_basins(const sw_survey *survey, const sw_column *column, finds *found)
 {
     const sw_water *water = survey->water;
     const sw_grid_cell cell = sw_grid_at(&water->grid, column->x, column->z);
@@ -200,8 +200,8 @@ static double apply_others(const sw_column *column, const stack *others, sw_shee
     return floor;
 }
 
-static inline sw_gain gain_at(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot,
-                              const float deepening[2])
+SW_INLINE sw_gain gain_at(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot,
+                          const float deepening[2])
 {
     const sw_basin_history *history = sheet->basin->history;
     const bool stormy = history && history->storms.count > 0;
@@ -223,8 +223,8 @@ double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot 
 }
 
 /* Brings a sheet to the survey's time and lays it on its bed. False where that leaves no water. */
-static inline bool settle(sw_survey *survey, const sw_column *column, const sw_ground *ground,
-                          const stack *others, sw_sheet *sheet)
+SW_INLINE bool settle(sw_survey *survey, const sw_column *column, const sw_ground *ground,
+                      const stack *others, sw_sheet *sheet)
 {
     const sw_basin_state *state = sheet->state = state_of(survey, sheet->basin);
     sheet->level = sheet->height = sheet->own_level += state->rise;
@@ -294,8 +294,8 @@ static void merge(const sw_column *column, sw_sheet *winner, sw_sheet *loser)
     loser->roof = winner->bed;
 }
 
-static inline bool start_column(sw_survey *survey, double x, double z, sw_water_id only,
-                                sw_column *column, sw_ground *ground)
+SW_INLINE bool start_column(sw_survey *survey, double x, double z, sw_water_id only,
+                            sw_column *column, sw_ground *ground)
 {
     const sw_relief *relief = &survey->water->relief;
     const bool valid = sw_in_world(x, z);

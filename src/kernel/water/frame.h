@@ -2,7 +2,7 @@
  *
  * For the point that rests at u, in one water alone:
  *
- *   (shift, lift) = sw_waves_displace(frame.mix, sw_spot_at(u))        see waves.c
+ *   (shift, lift) = sw_waves_displace(frame.mix, sw_spot_at(u))        see waves_displace.c
  *   p    = u + shift                                                   in double
  *   spot = sw_spot_at(u), with the shift added to its offset           in float
  *   gain = sw_shore_gain(sw_storm_gain(frame.discs, spot),             see gain.h

@@ -1,19 +1,31 @@
-/* Queries by column and by point. */
-#include "kernel/water/probe.h"
-#include "kernel/water/survey.h"
+/* Queries by column and by point, SW_SURVEY_COLUMNS at a time. */
+#include "kernel/water/open_sea.h"
 
-/* Up to SW_SURVEY_COLUMNS points that are solved together. */
+/* Some of those, surveyed together. */
 typedef struct batch {
+    sw_open_sea open;
     sw_survey survey;
     sw_column columns[SW_SURVEY_COLUMNS];
     sw_reading readings[SW_SURVEY_COLUMNS];
-    double reaches[SW_SURVEY_COLUMNS];
+    float reaches[SW_SURVEY_COLUMNS];
+    size_t places[SW_SURVEY_COLUMNS]; /* of each among them all */
     size_t count;
 } batch;
 
-static inline bool has_room(const batch *b)
+static inline void start(batch *b, const sw_water *water, sw_time time)
 {
-    return b->count < SW_SURVEY_COLUMNS && sw_survey_has_room(&b->survey);
+    sw_open_sea_find(water, time, &b->open);
+    sw_survey_start(&b->survey, water, time);
+}
+
+static inline size_t next_size(size_t left)
+{
+    return left < SW_SURVEY_COLUMNS ? left : SW_SURVEY_COLUMNS;
+}
+
+static inline sw_choice all_of(size_t size)
+{
+    return UINT32_MAX >> (32 - size);
 }
 
 static inline void clear(batch *b)
@@ -22,27 +34,80 @@ static inline void clear(batch *b)
     b->count = 0;
 }
 
-/* A point that is out of the world is given a column with no water. */
-static inline double valid_x(const double point[3])
-{
-    return fabs(point[1]) <= SW_MAX_DISTANCE ? point[0] : (double)NAN;
-}
-
-static inline void add_point(batch *b, double x, double y, double z, sw_water_id only, double reach,
-                             float shortest)
+static inline void add_probe(batch *b, size_t place, const sw_probe *probe)
 {
     sw_column *column = &b->columns[b->count];
-    sw_survey_column(&b->survey, x, z, only, column);
-    sw_survey_want(&b->survey, column, y, reach, shortest);
-    b->reaches[b->count] = reach;
-    b->readings[b->count++] = (sw_reading){column, NULL, y};
+    const double x = sw_probe_is_valid(probe) ? probe->point[0] : (double)NAN;
+    sw_survey_column(&b->survey, x, probe->point[2], probe->only, column);
+    sw_survey_want(&b->survey, column, probe->point[1], probe->reach, sw_probe_shortest(probe));
+    b->places[b->count] = place;
+    b->reaches[b->count] = probe->reach;
+    b->readings[b->count++] = (sw_reading){column, NULL, probe->point[1]};
 }
 
-static inline void solve(batch *b)
+static inline void solve(batch *b, double *heights)
 {
     sw_survey_solve(&b->survey);
     for (size_t i = 0; i < b->count; i++) {
-        b->readings[i].sheet = sw_column_pick(&b->columns[i], b->readings[i].y, b->reaches[i]);
+        const sw_sheet *sheet = b->readings[i].sheet =
+            sw_column_pick(&b->columns[i], b->readings[i].y, b->reaches[i]);
+        heights[b->places[i]] = sheet ? sheet->height : (double)NAN;
+    }
+}
+
+static void find_heights(batch *b, sw_water_id only, const double *xz, size_t size, double *heights)
+{
+    sw_choice left = all_of(size);
+    const sw_choice in_open = sw_scout(&b->open, xz, xz + 1, 2, size);
+    if (in_open && (!only || only == b->open.ocean->id)) {
+        sw_open_sea_heights(&b->open, xz, in_open, heights);
+        left &= ~in_open;
+    }
+    while (left) {
+        for (clear(b); left && sw_survey_has_room(&b->survey); left &= left - 1) {
+            const size_t i = sw_choice_first(left);
+            add_probe(b, i,
+                      &(sw_probe){.point = {xz[2 * i], INFINITY, xz[2 * i + 1]}, .only = only});
+        }
+        solve(b, heights);
+    }
+}
+
+static void find_answers(batch *b, const sw_probe *probes, size_t size, sw_probe_answer *answers,
+                         double *heights)
+{
+    const sw_choice in_open =
+        sw_scout(&b->open, probes->point, probes->point + 2, sizeof *probes / sizeof(double), size);
+    sw_choice left = all_of(size) & ~sw_open_sea_probe(&b->open, probes, in_open, answers, heights);
+    while (left) {
+        sw_probe_answer found[SW_SURVEY_COLUMNS];
+        for (clear(b); left && sw_survey_has_room(&b->survey); left &= left - 1) {
+            add_probe(b, sw_choice_first(left), &probes[sw_choice_first(left)]);
+        }
+        solve(b, heights);
+        sw_survey_read(&b->survey, b->readings, b->count, found);
+        for (size_t i = 0; i < b->count; i++) {
+            answers[b->places[i]] = found[i];
+        }
+    }
+}
+
+static void find_samples(batch *b, const sw_probe *probes, size_t size, sw_sample *samples)
+{
+    sw_probe_answer answers[SW_SURVEY_COLUMNS];
+    double heights[SW_SURVEY_COLUMNS];
+    const uint32_t flags = sw_water_time_flags(b->survey.water, b->survey.time);
+    find_answers(b, probes, size, answers, heights);
+    for (size_t i = 0; i < size; i++) {
+        const sw_probe_answer *answer = &answers[i];
+        samples[i] =
+            (sw_sample){.height = heights[i],
+                        .bed = answer->bed,
+                        .velocity = {answer->velocity[0], answer->velocity[1], answer->velocity[2]},
+                        .density = answer->density,
+                        .water = answer->water,
+                        .flags = flags | (probes[i].point[1] <= heights[i] ? SW_SAMPLE_WET : 0)};
+        sw_slope_normal(answer->slope[0], answer->slope[1], samples[i].normal);
     }
 }
 
@@ -50,36 +115,9 @@ void sw_water_heights(const sw_water *water, sw_time time, sw_water_id only, con
                       size_t count, double *heights)
 {
     batch b;
-    sw_survey_start(&b.survey, water, time);
-    for (size_t done = 0; done < count; done += b.count) {
-        for (clear(&b); done + b.count < count && has_room(&b);) {
-            const double *at = xz + 2 * (done + b.count);
-            add_point(&b, at[0], INFINITY, at[1], only, 0.0, 0.0f);
-        }
-        solve(&b);
-        for (size_t i = 0; i < b.count; i++) {
-            heights[done + i] = b.readings[i].sheet ? b.readings[i].sheet->height : (double)NAN;
-        }
-    }
-}
-
-static void write_samples(batch *b, sw_sample *samples)
-{
-    sw_probe_answer answers[SW_SURVEY_COLUMNS];
-    const uint32_t flags = sw_water_time_flags(b->survey.water, b->survey.time);
-    solve(b);
-    sw_survey_read(&b->survey, b->readings, b->count, answers);
-    for (size_t i = 0; i < b->count; i++) {
-        const sw_sheet *sheet = b->readings[i].sheet;
-        const sw_probe_answer *answer = &answers[i];
-        samples[i] = (sw_sample){
-            .height = sheet ? sheet->height : (double)NAN,
-            .bed = sheet ? answer->bed : b->columns[i].ground,
-            .velocity = {answer->velocity[0], answer->velocity[1], answer->velocity[2]},
-            .density = answer->density,
-            .water = answer->water,
-            .flags = flags | (sheet && b->readings[i].y <= sheet->height ? SW_SAMPLE_WET : 0)};
-        sw_slope_normal(answer->slope[0], answer->slope[1], samples[i].normal);
+    start(&b, water, time);
+    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
+        find_heights(&b, only, xz + 2 * done, next_size(count - done), heights + done);
     }
 }
 
@@ -87,13 +125,15 @@ void sw_water_columns(const sw_water *water, sw_time time, sw_water_id only, con
                       size_t count, sw_sample *samples)
 {
     batch b;
-    sw_survey_start(&b.survey, water, time);
-    for (size_t done = 0; done < count; done += b.count) {
-        for (clear(&b); done + b.count < count && has_room(&b);) {
-            const double *at = xz + 2 * (done + b.count);
-            add_point(&b, at[0], INFINITY, at[1], only, 0.0, 0.0f);
+    start(&b, water, time);
+    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
+        sw_probe probes[SW_SURVEY_COLUMNS];
+        const size_t size = next_size(count - done);
+        for (size_t i = 0; i < size; i++) {
+            const double *at = xz + 2 * (done + i);
+            probes[i] = (sw_probe){.point = {at[0], INFINITY, at[1]}, .only = only};
         }
-        write_samples(&b, samples + done);
+        find_samples(&b, probes, size, samples + done);
     }
 }
 
@@ -101,13 +141,16 @@ void sw_water_points(const sw_water *water, sw_time time, sw_water_id only, cons
                      size_t count, sw_sample *samples)
 {
     batch b;
-    sw_survey_start(&b.survey, water, time);
-    for (size_t done = 0; done < count; done += b.count) {
-        for (clear(&b); done + b.count < count && has_room(&b);) {
-            const double *at = xyz + 3 * (done + b.count);
-            add_point(&b, valid_x(at), at[1], at[2], only, 0.0, 0.0f);
+    start(&b, water, time);
+    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
+        sw_probe probes[SW_SURVEY_COLUMNS];
+        const size_t size = next_size(count - done);
+        for (size_t i = 0; i < size; i++) {
+            const double *at = xyz + 3 * (done + i);
+            probes[i] = (sw_probe){.point = {at[0], isinf(at[1]) ? (double)NAN : at[1], at[2]},
+                                   .only = only};
         }
-        write_samples(&b, samples + done);
+        find_samples(&b, probes, size, samples + done);
     }
 }
 
@@ -115,14 +158,9 @@ void sw_water_probe(const sw_water *water, sw_time time, const sw_probe *probes,
                     sw_probe_answer *answers)
 {
     batch b;
-    sw_survey_start(&b.survey, water, time);
-    for (size_t done = 0; done < count; done += b.count) {
-        for (clear(&b); done + b.count < count && has_room(&b);) {
-            const sw_probe *probe = &probes[done + b.count];
-            add_point(&b, valid_x(probe->point), probe->point[1], probe->point[2], probe->only,
-                      probe->reach, probe->shortest > 1.0e-6f ? probe->shortest : 0.0f);
-        }
-        solve(&b);
-        sw_survey_read(&b.survey, b.readings, b.count, answers + done);
+    double heights[SW_SURVEY_COLUMNS];
+    start(&b, water, time);
+    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
+        find_answers(&b, probes + done, next_size(count - done), answers + done, heights);
     }
 }

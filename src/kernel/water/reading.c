@@ -5,29 +5,44 @@
 /* Metres between the columns from which the slope of a blend's shares is taken. */
 #define NUDGE 1.0e-4
 
-static void read_own(const sw_sheet *sheet, const sw_wave_motion *waves, sw_probe_answer *answer)
+SW_INLINE void read_own(const sw_sheet *sheet, const sw_wave_motion *waves, sw_probe_answer *answer)
 {
+    static const sw_wave_motion still = {0};
+    const sw_gain gain = waves ? sheet->gain : (sw_gain){0};
+    const float lift = waves ? sheet->job->lift : 0.0f;
     const float *flow = sheet->flow;
     const float climb =
         sheet->state->rise_speed + (flow[0] * sheet->slope[0] + flow[1] * sheet->slope[1]);
-    *answer = (sw_probe_answer){.density = sheet->basin->density,
-                                .slope = {sheet->slope[0], sheet->slope[1]},
-                                .velocity = {flow[0], climb, flow[1]}};
-    if (!waves) {
-        return;
-    }
-    const sw_gain *gain = &sheet->gain;
-    for (int axis = 0; axis < 2; axis++) {
-        answer->slope[axis] +=
-            gain->lift * waves->slope[axis] + gain->slope[axis] * sheet->job->lift;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        const float scale = axis == 1 ? gain->lift : gain->shore;
-        answer->velocity[axis] += scale * waves->velocity[axis];
-        answer->acceleration[axis] = scale * waves->acceleration[axis];
-    }
-    answer->curvature = gain->lift * waves->curvature;
-    answer->head = gain->lift * waves->head;
+    waves = waves ? waves : &still;
+    answer->density = sheet->basin->density;
+    answer->slope[0] = sheet->slope[0] + (gain.lift * waves->slope[0] + gain.slope[0] * lift);
+    answer->slope[1] = sheet->slope[1] + (gain.lift * waves->slope[1] + gain.slope[1] * lift);
+    answer->curvature = gain.lift * waves->curvature;
+    answer->velocity[0] = flow[0] + gain.shore * waves->velocity[0];
+    answer->velocity[1] = climb + gain.lift * waves->velocity[1];
+    answer->velocity[2] = flow[1] + gain.shore * waves->velocity[2];
+    answer->acceleration[0] = gain.shore * waves->acceleration[0];
+    answer->acceleration[1] = gain.lift * waves->acceleration[1];
+    answer->acceleration[2] = gain.shore * waves->acceleration[2];
+    answer->head = gain.lift * waves->head;
+}
+
+SW_INLINE void finish(const sw_sheet *sheet, double y, sw_probe_answer *answer)
+{
+    answer->water = sheet->basin->id;
+    answer->level = sheet->level;
+    answer->bed = sheet->under ? sw_sheet_bed(sheet) : sheet->bed;
+    answer->elevation = (float)(sheet->height - sheet->level);
+    /* At the surface the two agree exactly. A branch here would be mispredicted half the time. */
+    const float heads[2] = {answer->elevation, answer->head};
+    answer->head = heads[y < sheet->height];
+}
+
+void sw_sheet_read(const sw_sheet *sheet, const sw_wave_motion *waves, double y,
+                   sw_probe_answer *answer)
+{
+    read_own(sheet, waves, answer);
+    finish(sheet, y, answer);
 }
 
 static void blend_towards(float *values, const float *others, int count, float share)
@@ -98,15 +113,11 @@ void sw_survey_read(const sw_survey *survey, const sw_reading *readings, size_t 
     for (size_t i = 0; i < count; i++) {
         const sw_sheet *sheet = readings[i].sheet;
         sw_probe_answer *answer = &answers[i];
-        if (!sheet) {
-            *answer = (sw_probe_answer){0};
-            continue;
+        if (sheet) {
+            read_blend(survey, readings[i].column, sheet, &waves, answer);
+            finish(sheet, readings[i].y, answer);
+        } else {
+            *answer = (sw_probe_answer){.bed = readings[i].column->ground};
         }
-        read_blend(survey, readings[i].column, sheet, &waves, answer);
-        answer->water = sheet->basin->id;
-        answer->level = sheet->level;
-        answer->bed = sheet->under ? sw_sheet_bed(sheet) : sheet->bed;
-        answer->elevation = (float)(sheet->height - sheet->level);
-        answer->head = readings[i].y < sheet->height ? answer->head : answer->elevation;
     }
 }

@@ -73,6 +73,15 @@ static inline const uint16_t *sw_relief_sample(const sw_relief *relief, uint32_t
     return relief->samples + (size_t)row * (relief->cells[0] + 1) + column;
 }
 
+/* The tile that holds a cell. */
+static inline sw_tile sw_relief_tile(const sw_relief *relief, int level, uint32_t column,
+                                     uint32_t row)
+{
+    const int bits = SW_TILE_BITS + level;
+    const size_t stride = ((relief->cells[0] - 1) >> bits) + 1;
+    return relief->levels[level][(row >> bits) * stride + (column >> bits)];
+}
+
 static inline sw_ground sw_relief_ground(const sw_relief *relief, double x, double z)
 {
     const double gx = sw_relief_place(relief, 0, x);

@@ -94,6 +94,7 @@ static void set_lane(sw_wave_block *block, uint32_t lane, const sw_wave_def *wav
     block->length[lane] = (float)wave->length;
     block->curvature[lane] = flushed(k * k * wave->amplitude);
     block->omega[lane] = (float)omega;
+    block->omega_squared[lane] = (float)(omega * omega);
     block->halvings[lane] = (float)(k / LN2);
     block->cosh_scale[lane] = (float)(1.0 / (1.0 + echo));
     block->sinh_scale[lane] = (float)(1.0 / (1.0 - echo));

@@ -16,15 +16,15 @@
 
 /* Eight waves. With a for amplitude, q choppiness, k wavenumber and d direction: */
 typedef struct sw_wave_block {
-    _Alignas(32) uint32_t per_cell_x[SW_LANES];
-    uint32_t per_cell_z[SW_LANES];
-    float turns_x[SW_LANES], turns_z[SW_LANES]; /* per metre */
+    _Alignas(32) float turns_x[SW_LANES]; /* per metre */
+    float turns_z[SW_LANES];
     float amplitude[SW_LANES];                  /* 0 in a lane with no wave */
     float shift_x[SW_LANES], shift_z[SW_LANES]; /* q a d */
     float slope_x[SW_LANES], slope_z[SW_LANES]; /* k a d */
     float squeeze_xx[SW_LANES], squeeze_xz[SW_LANES], squeeze_zz[SW_LANES]; /* q k a d d' */
+    uint32_t per_cell_x[SW_LANES], per_cell_z[SW_LANES];
     float length[SW_LANES];
-    float omega[SW_LANES];
+    float omega[SW_LANES], omega_squared[SW_LANES];
     float curvature[SW_LANES];                        /* k k a */
     float halvings[SW_LANES];                         /* per metre of depth: k / ln 2 */
     float cosh_scale[SW_LANES], sinh_scale[SW_LANES]; /* 1 / (1 +- e^(-2 k depth)) */

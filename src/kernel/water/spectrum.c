@@ -95,29 +95,56 @@ static quantile quantile_at(const integrals *sums, double share)
                       sw_lerp(sums->energy[i], sums->energy[i + 1], t) / sums->energy[BAND_STEPS]};
 }
 
+/* The mean of a times b, weighted by each wave's share of the energy. */
+static double mean_product(const double *shares, const double *a, const double *b, uint32_t count)
+{
+    double sum = 0.0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += shares[i] * a[i] * b[i];
+    }
+    return sum;
+}
+
+/* Takes out of `values` the part that varies as `pattern` does. */
+static void remove_pattern(const double *shares, const double *pattern, uint32_t count,
+                           double *values)
+{
+    const double square = mean_product(shares, pattern, pattern, count);
+    const double amount =
+        square > 1.0e-12 ? mean_product(shares, pattern, values, count) / square : 0.0;
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] -= amount * pattern[i];
+    }
+}
+
 /* Deals out the quantiles of a normal distribution (as Tukey's lambda of 0.14), then gives them
- * exactly the stated mean and deviation, weighted by energy. */
+ * exactly the stated mean and deviation. The eye follows the short, steep waves, so these are kept
+ * from leaning one way while the long ones lean the other. */
 static void spread_directions(const sw_sea_source *source, const double *shares, sw_random *random,
                               sw_wave_def *waves)
 {
+    const uint32_t count = source->count;
     double offsets[SW_MAX_WAVES] = {0};
-    for (uint32_t i = 0; i < source->count; i++) {
-        const double p = (i + 0.5) / source->count;
+    double ones[SW_MAX_WAVES] = {0};
+    double briskness[SW_MAX_WAVES] = {0}; /* wavenumber times frequency */
+    for (uint32_t i = 0; i < count; i++) {
+        const double p = (i + 0.5) / count;
+        const double k = waves[0].length / waves[i].length;
         const uint32_t other = sw_random_below(random, i + 1);
         offsets[i] = offsets[other];
         offsets[other] = sw_pow(p, 0.14) - sw_pow(1.0 - p, 0.14);
+        ones[i] = 1.0;
+        briskness[i] = k * sqrt(k);
     }
-    double mean = 0.0;
-    double variance = 0.0;
-    for (uint32_t i = 0; i < source->count; i++) {
-        mean += shares[i] * offsets[i];
+    remove_pattern(shares, ones, count, offsets);
+    if (count > 3) {
+        remove_pattern(shares, ones, count, briskness);
+        remove_pattern(shares, briskness, count, offsets);
     }
-    for (uint32_t i = 0; i < source->count; i++) {
-        variance += shares[i] * (offsets[i] - mean) * (offsets[i] - mean);
-    }
-    const double scale = source->count > 1 ? source->spread / sqrt(variance) : 0.0;
-    for (uint32_t i = 0; i < source->count; i++) {
-        waves[i].direction = source->direction + (offsets[i] - mean) * scale;
+    const double variance = mean_product(shares, offsets, offsets, count);
+    const double scale = variance > 1.0e-12 ? source->spread / sqrt(variance) : 0.0;
+    for (uint32_t i = 0; i < count; i++) {
+        waves[i].direction = source->direction + offsets[i] * scale;
     }
 }
 
@@ -132,7 +159,7 @@ static void sample_spectrum(const sw_sea_source *source, double height, double g
     integrals sums;
     integrate(&s, &sums);
     sw_random random = {source->seed};
-    double shares[SW_MAX_WAVES];
+    double shares[SW_MAX_WAVES] = {0};
     sea->wave_count = source->count;
     for (uint32_t i = 0; i < source->count; i++) {
         const double bins = source->count;

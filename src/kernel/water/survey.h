@@ -151,12 +151,27 @@ static inline double sw_sheet_own_height(const sw_sheet *sheet)
 /* In a blend the water reaches down to the deepest of its beds. */
 double sw_sheet_bed(const sw_sheet *sheet);
 
+/* A y of infinity asks for the column. */
+static inline bool sw_probe_is_valid(const sw_probe *probe)
+{
+    return fabs(probe->point[1]) <= SW_MAX_DISTANCE || probe->point[1] == INFINITY;
+}
+
+static inline float sw_probe_shortest(const sw_probe *probe)
+{
+    return probe->shortest > 1.0e-6f ? probe->shortest : 0.0f;
+}
+
 /* A point in a solved sheet, or NULL for none. */
 typedef struct sw_reading {
     const sw_column *column;
     const sw_sheet *sheet;
     double y;
 } sw_reading;
+
+/* The answer at y in a solved sheet that blends with no other. `waves` is NULL in still water. */
+void sw_sheet_read(const sw_sheet *sheet, const sw_wave_motion *waves, double y,
+                   sw_probe_answer *answer);
 
 /* Writes the answer of each reading, of at most SW_SURVEY_COLUMNS columns of this survey. */
 void sw_survey_read(const sw_survey *survey, const sw_reading *readings, size_t count,
