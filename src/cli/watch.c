@@ -10,6 +10,9 @@
 
 enum { PUMP_MS = 5 };
 
+/* How long a watch with no end waits for a server that has vanished to come back. */
+#define PATIENCE_NS 30000000000ULL
+
 typedef struct watch_options {
     cli_remote remote;
     bool bounded;
@@ -22,7 +25,9 @@ typedef struct watch_options {
 enum { OPTION_TICKS = 0x100, OPTION_EVERY, OPTION_RADIUS, OPTION_AT, OPTION_PLAIN, OPTION_JSON };
 
 static const struct argp_option option_table[] = {
-    {"ticks", OPTION_TICKS, "N", 0, "Stop after N ticks (default: when the server does)", 0},
+    {"ticks", OPTION_TICKS, "N", 0,
+     "Stop after N ticks (default: when the server shuts down; a lost connection is made again)",
+     0},
     {"every", OPTION_EVERY, "K", 0, "Print at ticks divisible by K (default: once a second)", 0},
     {"radius", OPTION_RADIUS, "M", 0, "See bodies within M metres (default 1000)", 0},
     {"at", OPTION_AT, "X,Z", 0, "Watch from here (default: the origin)", 0},
@@ -63,50 +68,74 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     return 0;
 }
 
-/* Gives the first whole tick that the replica has not yet drawn. */
-static sw_status wait_until_ready(sw_client *client, uint64_t *tick, sw_error *error)
+typedef struct watcher {
+    sw_client *client;
+    sw_replica *replica;
+    cli_body_lines lines;
+    uint64_t joined_ns; /* when it was last seen joined */
+} watcher;
+
+/* Fails with SW_NOT_READY while a lost connection is being made again. */
+static sw_status pump(watcher *w, int most_ms, sw_error *error)
 {
-    sw_replica *replica = sw_client_replica(client);
-    sw_replica_hold(replica, SW_MAX_TICK);
-    SW_TRY(cli_remote_join(client, error));
-    while (!sw_replica_ready(replica)) {
-        SW_TRY(cli_remote_pump(client, PUMP_MS, error));
+    SW_TRY(cli_remote_pump(w->client, most_ms, error));
+    sw_connection connection;
+    sw_client_connection(w->client, &connection);
+    if (connection.state == SW_CLIENT_JOINED) {
+        w->joined_ns = cli_now_ns();
+        return SW_OK;
     }
-    *tick = sw_replica_render_time(replica).tick + 1;
+    const bool over =
+        connection.last_loss == SW_SHUTDOWN || cli_now_ns() - w->joined_ns > PATIENCE_NS;
+    const sw_status status =
+        over && connection.last_loss != SW_OK ? connection.last_loss : SW_NOT_READY;
+    return sw_fail(error, status, "lost the server: %s",
+                   sw_status_description(connection.last_loss));
+}
+
+static sw_status print_tick(watcher *w, uint64_t tick, sw_error *error)
+{
+    sw_replica_hold(w->replica, tick);
+    for (int wait_ms = 0; sw_replica_render_time(w->replica).tick < tick; wait_ms = PUMP_MS) {
+        SW_TRY(pump(w, wait_ms, error));
+    }
+    sw_drawn_body drawn;
+    for (size_t cursor = 0; sw_replica_next_body(w->replica, &cursor, &drawn);) {
+        cli_print_body(&w->lines, tick, &drawn.body);
+    }
     return SW_OK;
 }
 
-static sw_status print_tick(sw_client *client, uint64_t tick, cli_body_lines *lines,
-                            sw_error *error)
+/* For as long as one connection lasts. */
+static sw_status watch_connection(watcher *w, const watch_options *options, sw_error *error)
 {
-    sw_replica *replica = sw_client_replica(client);
-    sw_replica_hold(replica, tick);
-    for (int wait_ms = 0; sw_replica_render_time(replica).tick < tick; wait_ms = PUMP_MS) {
-        SW_TRY(cli_remote_pump(client, wait_ms, error));
-    }
-    sw_drawn_body drawn;
-    for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
-        cli_print_body(lines, tick, &drawn.body);
+    sw_replica_hold(w->replica, SW_MAX_TICK);
+    do {
+        SW_TRY(pump(w, PUMP_MS, error));
+    } while (!sw_replica_ready(w->replica));
+    const uint64_t first = sw_replica_render_time(w->replica).tick + 1;
+    const uint64_t last = options->bounded ? first + options->ticks : SW_MAX_TICK;
+    const uint64_t every =
+        options->every > 0 ? options->every : sw_world_tick_rate(sw_client_world(w->client));
+    for (uint64_t tick = first; tick <= last && fflush(stdout) == 0; tick++) {
+        const uint64_t divisible = (tick + every - 1) / every * every;
+        tick = divisible < last ? divisible : last;
+        SW_TRY(print_tick(w, tick, error));
     }
     return SW_OK;
 }
 
 static sw_status watch(sw_client *client, const watch_options *options, sw_error *error)
 {
-    const double viewpoint[3] = {options->at[0], 0.0, options->at[1]};
-    SW_TRY(sw_replica_look_from(sw_client_replica(client), viewpoint, error));
-    uint64_t first;
-    SW_TRY(wait_until_ready(client, &first, error));
-    const uint64_t every =
-        options->every > 0 ? options->every : sw_world_tick_rate(sw_client_world(client));
-    const uint64_t last = options->bounded ? first + options->ticks : SW_MAX_TICK;
-    cli_body_lines lines = {.json = options->json};
-    for (uint64_t tick = first; tick <= last && fflush(stdout) == 0; tick++) {
-        const uint64_t divisible = (tick + every - 1) / every * every;
-        tick = divisible < last ? divisible : last;
-        SW_TRY(print_tick(client, tick, &lines, error));
-    }
-    return SW_OK;
+    watcher w = {client, sw_client_replica(client), .lines.json = options->json};
+    SW_TRY(sw_replica_look_from(w.replica, (double[]){options->at[0], 0.0, options->at[1]}, error));
+    SW_TRY(cli_remote_join(client, error));
+    w.joined_ns = cli_now_ns();
+    sw_status status;
+    do {
+        status = watch_connection(&w, options, error);
+    } while (status == SW_NOT_READY);
+    return status;
 }
 
 int cli_watch(int argc, char **argv)
@@ -126,6 +155,7 @@ int cli_watch(int argc, char **argv)
 
     sw_client_def def = cli_remote_def(&options.remote, SW_FOLLOW_BODIES);
     def.role = SW_ROLE_OBSERVER;
+    def.reconnect = !options.bounded;
     def.plain = options.plain;
     def.radius = options.radius;
     sw_client *client;

@@ -111,6 +111,27 @@ TEST(a_crew_too_large_for_one_datagram_goes_as_poses)
     pair_destroy(pair);
 }
 
+TEST(many_crews_all_come_to_be_predicted_on_a_small_budget)
+{
+    test_pair *pair = pair_create(
+        "bodies:\n"
+        "  - {name: raft, model: raft, grid: {count: [20, 1, 1], step: 30}}\n"
+        "  - {name: hand, model: person, at: [0, 1.2, 0], grid: {count: [20, 1, 1], step: 30}}\n",
+        0, (sw_view_options){.budget = 24000});
+    sw_body body;
+    for (size_t cursor = 20; sw_sim_next_body(pair->sim, &cursor, &body);) {
+        sw_command command = sw_command_default(SW_COMMAND_BOARD);
+        command.body = body.id;
+        command.as.carrier = body.id - 20;
+        ASSERT_OK(sw_sim_command(pair->sim, &command, NULL, &error));
+    }
+    pair_run(pair, 600);
+    ck_assert_uint_eq(sw_view_statistics(pair->view).predicted, 40);
+    ck_assert_uint_eq(sw_view_statistics(pair->view).mismatches, 0);
+    ck_assert(sw_sim_next_body(pair->sim, &(size_t){39}, &body) && body.state.carrier != 0);
+    pair_destroy(pair);
+}
+
 TEST(a_damaged_datagram_is_named_and_does_no_harm)
 {
     test_pair *pair = pair_create(one_crate, 0, defaults);

@@ -33,6 +33,7 @@ typedef struct session {
     sw_random random;
     witness *w;
     seat seats[SEATS];
+    sw_body_id boat; /* which the first seat steers, and so sees at any distance */
     int weather_changes;
 } session;
 
@@ -56,6 +57,19 @@ static sw_body_id any_body(session *s)
     }
 }
 
+/* Gives the raft, or 0 if it is no more. */
+static sw_body_id put_over_raft(session *s, sw_body_id body)
+{
+    sw_body raft;
+    const sw_sim *sim = s->w->rig->sim;
+    if (sw_sim_body(sim, sw_sim_find_body(sim, "raft"), &raft, NULL) != SW_OK) {
+        return 0;
+    }
+    const double *at = raft.state.position;
+    witness_teleport(s->w, body, at[0] + around(s, 1), at[1] + 1.0, at[2] + around(s, 1));
+    return raft.id;
+}
+
 /* Some of these are refused, such as a push on a rider, which is part of the exercise. */
 static void disturb_world(session *s)
 {
@@ -66,17 +80,15 @@ static void disturb_world(session *s)
         witness_spawn(s->w, "crate", "spawned", around(s, 90), 3.0, around(s, 90));
         return;
     case 1:
+        command.kind = SW_COMMAND_BOARD; /* to leave any deck first */
+        witness_command(s->w, &command);
         witness_teleport(s->w, command.body, around(s, 90), 1.0, around(s, 90));
         return;
     case 2:
         break;
     case 3:
         command.kind = SW_COMMAND_BOARD;
-        command.as.carrier =
-            sw_random_below(&s->random, 3) ? sw_sim_find_body(s->w->rig->sim, "raft") : 0;
-        command.body =
-            command.as.carrier ? sw_sim_find_body(s->w->rig->sim, "rider") : command.body;
-        command.body = command.body ? command.body : any_body(s);
+        command.as.carrier = sw_random_below(&s->random, 3) ? put_over_raft(s, command.body) : 0;
         break;
     case 4:
         command.kind = SW_COMMAND_MOTION;
@@ -171,12 +183,19 @@ static void tick_and_audit(session *s)
     }
 }
 
+static sw_body_id leader_of(const session *s, sw_body_id id)
+{
+    sw_body body;
+    const bool carried =
+        sw_sim_body(s->w->rig->sim, id, &body, NULL) == SW_OK && body.state.carrier != 0;
+    return carried ? body.state.carrier : id;
+}
+
 static void require_body_agrees(const session *s, const seat *at, const sw_body *body)
 {
     const sw_replica *replica = sw_client_replica(at->client);
     const sw_body_table table = sw_sim_table(s->w->rig->sim);
-    const sw_body_state *leader =
-        body->state.carrier ? &table.states[SW_SLOT_OF(body->state.carrier)] : &body->state;
+    const sw_body_state *leader = &table.states[SW_SLOT_OF(leader_of(s, body->id))];
     const double distance =
         hypot(leader->position[0] - at->viewpoint[0], leader->position[2] - at->viewpoint[2]);
     sw_drawn_body drawn;
@@ -184,7 +203,9 @@ static void require_body_agrees(const session *s, const seat *at, const sw_body 
         REQUIRE(distance > RADIUS - 3.0, "seed %d: a body %g m away is missing", s->seed, distance);
         return;
     }
-    REQUIRE(distance < 1.1 * RADIUS + 8.0, "seed %d: a body %g m away stayed", s->seed, distance);
+    const bool pinned = at == &s->seats[0] && leader_of(s, body->id) == leader_of(s, s->boat);
+    REQUIRE(pinned || distance < 1.1 * RADIUS + 8.0, "seed %d: a body %g m away stayed", s->seed,
+            distance);
     REQUIRE(strcmp(drawn.body.name, body->name) == 0 &&
                 drawn.body.state.model == body->state.model &&
                 drawn.body.state.motion == body->state.motion,
@@ -230,11 +251,14 @@ static void heal(session *s)
         set_trouble(s, &s->seats[i], false, false);
     }
     for (int tick = 0, quiet = 0; quiet < QUIET_TICKS; tick++, quiet++) {
-        REQUIRE(tick < MOST_HEALING_TICKS, "seed %d: a client did not come back", s->seed);
         tick_and_audit(s);
         for (int i = 0; i < SEATS; i++) {
             const bool back = connection_of(&s->seats[i]).state == SW_CLIENT_JOINED &&
                               sw_replica_ready(sw_client_replica(s->seats[i].client));
+            REQUIRE(back || tick < MOST_HEALING_TICKS,
+                    "seed %d: client %d is stuck in state %d after %s", s->seed, i,
+                    connection_of(&s->seats[i]).state,
+                    sw_status_name(connection_of(&s->seats[i]).last_loss));
             quiet = back || quiet < QUIET_TICKS / 2 ? quiet : QUIET_TICKS / 2;
         }
     }
@@ -254,7 +278,7 @@ TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SE
     network.loss = sw_random_between(&s.random, 0.05, 0.2);
     network.duplication = network.reordering = 0.05;
     s.w = witness_create(scene, (rig_def){(uint64_t)s.seed, network, .sealed = s.seed % 2 == 0});
-    const sw_body_id boat = witness_find(s.w, "boat");
+    s.boat = witness_find(s.w, "boat");
     for (int i = 0; i < SEATS; i++) {
         take_seat(&s, &s.seats[i]);
     }
@@ -268,11 +292,11 @@ TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SE
         if (chance(&s, 2.0)) {
             const sw_controls controls = {{(int8_t)around(&s, 60), (int8_t)around(&s, 127)}};
             ASSERT_OK(
-                sw_replica_steer(sw_client_replica(s.seats[0].client), boat, &controls, &error));
+                sw_replica_steer(sw_client_replica(s.seats[0].client), s.boat, &controls, &error));
         }
         tick_and_audit(&s);
     }
-    ASSERT_OK(sw_replica_steer(sw_client_replica(s.seats[0].client), boat, NULL, &error));
+    ASSERT_OK(sw_replica_steer(sw_client_replica(s.seats[0].client), s.boat, NULL, &error));
     heal(&s);
     for (int i = 0; i < SEATS; i++) {
         require_agreement(&s, &s.seats[i]);

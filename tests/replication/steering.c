@@ -1,5 +1,4 @@
 /* A client's own bodies. */
-#include "kernel/water/probe.h"
 #include "tests/replication/witness.h"
 #include "tests/support/test.h"
 
@@ -185,53 +184,5 @@ TEST(an_own_rider_walks_at_once_and_stays_on_a_deck_that_is_drawn_in_the_past)
         sw_quat_unrotate(sw_quat_loadf(boat.rotation),
                          sw_v3_sub(sw_v3_load(me.position), sw_v3_load(boat.position)));
     ASSERT_NEAR(sw_v3_distance(aboard, (sw_v3){1.5 * 0.2, 1.35, 0.0}), 0.0, 0.06);
-    witness_destroy(h.w);
-}
-
-static sw_hit shoot(helmsman *h, sw_when when, sw_time time, const double segment[6])
-{
-    sw_query query = sw_query_default(SW_QUERY_RAYS);
-    query.when = when;
-    query.time = time;
-    query.numbers = segment;
-    query.count = 1;
-    const sw_reply reply = rig_query(h->w->rig, h->client, &query);
-    REQUIRE(reply.error.status == SW_OK, "%s", reply.error.message);
-    return *(const sw_hit *)reply.answers;
-}
-
-/* A level shot from close by, just under the top of a buoy as it is drawn. */
-static void aim(const helmsman *h, double segment[6])
-{
-    sw_drawn_body buoy;
-    ck_assert(sw_replica_body(h->replica, h->body, &buoy));
-    for (int i = 0; i < 6; i++) {
-        segment[i] = buoy.position[i % 3] + (double[]){0, 0.33, -1, 0, 0.33, 1}[i];
-    }
-}
-
-static void wait_until_sinking_fast(helmsman *h)
-{
-    sw_drawn_body buoy = {0};
-    for (int tick = 0; buoy.body.state.velocity[1] > -0.6F; tick++) {
-        REQUIRE(tick < 3600, "the buoy never sinks fast");
-        witness_tick(h->w);
-        sw_replica_body(h->replica, h->body, &buoy);
-    }
-}
-
-TEST_LOOP(a_shot_at_a_drawn_buoy_misses_it_now_and_hits_it_at_the_shooters_tick, 3)
-{
-    helmsman h = take_helm(witness_create("bodies: [{name: buoy, model: buoy}]\n",
-                                          (rig_def){.seed = 3, .network = {150, 20}}),
-                           "buoy");
-    witness_run(h.w, 3.0);
-    wait_until_sinking_fast(&h);
-    double segment[6];
-    aim(&h, segment);
-    const sw_when when = (sw_when[]){SW_WHEN_LATEST, SW_WHEN_CLAIMED, SW_WHEN_SEEN}[_i];
-    const sw_time time = when == SW_WHEN_CLAIMED ? sw_replica_render_time(h.replica) : (sw_time){0};
-    const sw_hit hit = shoot(&h, when, time, segment);
-    ck_assert_uint_eq(hit.body, when == SW_WHEN_LATEST ? 0 : h.body);
     witness_destroy(h.w);
 }

@@ -16,28 +16,27 @@ enum { CHECKS_PER_SNAPSHOT = 12 };
 #define TOUCHING_WEIGHT 1.5
 #define RETRACTION_WEIGHT 64.0
 
-/* A crew that did not fit one snapshot goes as poses for this long before it is tried again. */
-#define PATIENCE_SECONDS 0.5
-
 static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
 {
     sw_delivery_follow(&entry->introduction, receipts);
     sw_delivery_follow(&entry->description, receipts);
     sw_delivery_follow(&entry->retraction, receipts);
     sw_delivery_follow(&entry->run, receipts);
-    if (!sw_delivery_follow(&entry->keep, receipts)) {
-        return;
+    const bool kept_or_lost = sw_delivery_follow(&entry->keep, receipts);
+    /* Every record introduces the body until one is known to have arrived. */
+    if (entry->run == SW_DELIVERED || entry->keep == SW_DELIVERED) {
+        entry->introduction = SW_DELIVERED;
     }
     if (entry->keep == SW_DELIVERED) {
         entry->baseline = entry->candidate;
         entry->bank ^= 1;
         entry->keep = SW_UNSENT;
-    } else {
+    } else if (kept_or_lost) {
         entry->moved = true;
     }
 }
 
-static bool may_run(const sw_view *view, const sw_entry *entry)
+bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
 {
     const sw_replicator *replicator = view->replicator;
     if (entry->leaving || !entry->within_cap || !entry->crew_agrees) {
@@ -62,7 +61,7 @@ static void catch_up(sw_view *view)
         entry->crew_agrees = true;
         entry->crew_repeats = false;
         if (!entry->leaving) {
-            if (!body || body->disturbed_tick > entry->run_tick || !may_run(view, entry)) {
+            if (!body || body->disturbed_tick > entry->run_tick || !sw_entry_may_run(view, entry)) {
                 sw_entry_end_run(entry);
             }
             /* A client makes the events of the bodies that it steps. */
@@ -78,86 +77,6 @@ static void catch_up(sw_view *view)
         }
     }
     view->entry_count = kept;
-}
-
-/* A run is sent once, but in every snapshot while the client may be stepping an older one. */
-static bool run_is_told(const sw_entry *entry)
-{
-    return entry->run != SW_UNSENT && entry->retraction == SW_DELIVERED;
-}
-
-static bool leads_crew(const sw_view *view, const sw_entry *entry)
-{
-    return !entry->leaving && view->replicator->records[SW_SLOT_OF(entry->id)].crew_size > 1;
-}
-
-/* Riders weigh on their carrier and move with it, so a crew runs from one tick or not at all. */
-static void unite_crew(sw_view *view, const sw_entry *leader)
-{
-    const sw_slot_record *records = view->replicator->records;
-    const uint32_t first = SW_SLOT_OF(leader->id);
-    bool willing = records[first].crew_size <= SW_MAX_CREW;
-    bool together = true;
-    bool told = true;
-    for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
-        const sw_entry *member = sw_view_entry(view, slot);
-        willing = willing && member && may_run(view, member);
-        together = together && willing && member->running && member->run_tick == leader->run_tick;
-        told = told && together && run_is_told(member);
-    }
-    for (uint32_t slot = first; !told && slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
-        sw_entry *member = sw_view_entry(view, slot);
-        if (!member) {
-            continue;
-        }
-        if (!together) {
-            sw_entry_end_run(member);
-        }
-        member->crew_agrees = willing;
-        member->crew_repeats = true;
-    }
-}
-
-static void unite_crews(sw_view *view)
-{
-    for (size_t i = 0; i < view->entry_count; i++) {
-        if (leads_crew(view, &view->entries[i])) {
-            unite_crew(view, &view->entries[i]);
-        }
-    }
-}
-
-static bool undo_if_split(sw_view *view, uint32_t first)
-{
-    const sw_replicator *replicator = view->replicator;
-    const sw_slot_record *records = replicator->records;
-    bool sent = false;
-    bool left_out = false;
-    for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
-        const sw_entry *member = sw_view_entry(view, slot);
-        sent = sent || (member && member->running && member->sent_tick == replicator->tick);
-        left_out = left_out || (member && member->sent_tick != replicator->tick);
-    }
-    for (uint32_t slot = first; sent && left_out && slot != SW_NO_SLOT;
-         slot = records[slot].next_in_crew) {
-        sw_entry *member = sw_view_entry(view, slot);
-        if (member) {
-            sw_entry_end_run(member);
-            member->patience_tick = replicator->tick + sw_ticks_in(replicator, PATIENCE_SECONDS);
-        }
-    }
-    return sent && left_out;
-}
-
-bool sw_view_undo_split_crews(sw_view *view)
-{
-    bool split = false;
-    for (size_t i = 0; i < view->entry_count; i++) {
-        if (leads_crew(view, &view->entries[i])) {
-            split |= undo_if_split(view, SW_SLOT_OF(view->entries[i].id));
-        }
-    }
-    return split;
 }
 
 /* The client's newest pose is the baseline, which stands still, and the body has not left it. */
@@ -184,8 +103,8 @@ static sw_need choose_need(const sw_view *view, const sw_entry *entry)
     if (entry->leaving) {
         return SW_NEED_GONE;
     }
-    if (may_run(view, entry)) {
-        return run_is_told(entry) && !entry->crew_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
+    if (sw_entry_may_run(view, entry)) {
+        return sw_run_is_told(entry) && !entry->crew_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
     }
     if (entry->steered) {
         return SW_NEED_STATE;
@@ -208,7 +127,7 @@ static uint16_t guess_bits(const sw_entry *entry)
 /* Four levels to each doubling of the weighted ticks that the body has waited. */
 static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
 {
-    if (entry->steered || entry->leaving) {
+    if (entry->steered || entry->leaving || entry->crew_repeats) {
         return SW_URGENCY_LEVELS - 1;
     }
     const sw_replicator *replicator = view->replicator;
@@ -243,13 +162,13 @@ static void plan_checks(sw_view *view, sw_plan *plan)
     }
 }
 
-void sw_view_plan(sw_view *view, bool with_checks, sw_plan *plan)
+void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan)
 {
+    *plan = (sw_plan){0};
     catch_up(view);
     if (view->replicator->rider_count > 0) {
-        unite_crews(view);
+        sw_view_unite_crews(view, capacity, plan);
     }
-    *plan = (sw_plan){0};
     bool founded = view->surveyed;
     view->stats.bodies = view->stats.predicted = 0;
     for (size_t i = 0; i < view->entry_count; i++) {

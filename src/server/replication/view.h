@@ -103,6 +103,7 @@ struct sw_view {
 /* What the entries need, in all. */
 typedef struct sw_plan {
     uint32_t bits[SW_URGENCY_LEVELS];
+    size_t crew_bytes;    /* the least room in which the crews that are to be sent fit whole */
     uint32_t retractions; /* that are not yet acknowledged */
 } sw_plan;
 
@@ -122,7 +123,11 @@ void sw_view_survey(sw_view *view);
 double sw_view_distance(const sw_view *view, uint32_t slot);
 
 /* plan.c */
-void sw_view_plan(sw_view *view, bool with_checks, sw_plan *plan);
+void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan);
+bool sw_entry_may_run(const sw_view *view, const sw_entry *entry);
+
+/* crews.c */
+void sw_view_unite_crews(sw_view *view, size_t capacity, sw_plan *plan);
 
 /* After writing: ends the runs of crews that did not fit whole, and says if there were any. */
 bool sw_view_undo_split_crews(sw_view *view);
@@ -133,6 +138,12 @@ void sw_view_survey_joints(sw_view *view);
 bool sw_view_joints_delivered(const sw_view *view);
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
 void sw_view_put_joints(sw_view *view, sw_bit_writer *writer);
+
+/* A run is sent once, but in every snapshot while the client may be stepping an older one. */
+static inline bool sw_run_is_told(const sw_entry *entry)
+{
+    return entry->run != SW_UNSENT && entry->retraction == SW_DELIVERED;
+}
 
 static inline bool sw_view_marked(const sw_view *view, uint32_t slot)
 {

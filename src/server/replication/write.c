@@ -33,7 +33,7 @@ static void earn_credit(sw_view *view)
     const double per_second = view->options.budget / 8.0;
     const double seconds = (double)(replicator->tick - view->credited_tick) / replicator->tick_rate;
     const double most = sw_max(per_second * (view->ready ? SAVING_SECONDS : JOINING_SECONDS),
-                               2 * (TRANSPORT_BYTES + LEAST_ROOM));
+                               TRANSPORT_BYTES + SW_MAX_DATAGRAM);
     view->credit = view->surveyed ? sw_min(view->credit + per_second * seconds, most) : most;
     view->credited_tick = replicator->tick;
 }
@@ -251,6 +251,7 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     if (!view->heard) {
         return 0;
     }
+    capacity = capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM;
     earn_credit(view);
     if (!is_due(view, capacity)) {
         return 0;
@@ -261,7 +262,10 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     const uint64_t tick = view->replicator->tick;
     const bool heartbeat = tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS);
     sw_plan plan;
-    sw_view_plan(view, heartbeat, &plan);
+    sw_view_plan(view, heartbeat, capacity, &plan);
+    if (view->credit < (double)(TRANSPORT_BYTES + plan.crew_bytes)) {
+        return 0;
+    }
     view->backlogged = false;
     const uint64_t held_ns = now_ns > view->input_ns ? now_ns - view->input_ns : 0;
     const size_t size = compose(view, &plan, heartbeat, held_ns, datagram, capacity);

@@ -1,0 +1,101 @@
+/* Riders weigh on their carrier and move with it, so a crew runs from one tick or not at all. */
+#include "kernel/body/state.h"
+#include "server/replication/view.h"
+
+/* Around a packed state, around a name, and for the heading and the checks. */
+enum { RECORD_BYTES = 8, NAMING_BYTES = 4, OTHER_BYTES = 64 };
+
+/* A crew that was crowded out of its snapshot goes as poses for this long before it is tried again.
+ */
+#define PATIENCE_SECONDS 0.5
+
+static bool leads_crew(const sw_view *view, const sw_entry *entry)
+{
+    return !entry->leaving && view->replicator->records[SW_SLOT_OF(entry->id)].crew_size > 1;
+}
+
+static size_t record_bytes(const sw_view *view, const sw_entry *entry)
+{
+    const sw_body_table *table = &view->replicator->table;
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    uint8_t packed[SW_STATE_MAX_BYTES];
+    return RECORD_BYTES + sw_state_pack(&table->states[slot], packed) +
+           (entry->introduction == SW_DELIVERED ? 0
+                                                : NAMING_BYTES + strlen(table->slots[slot].name));
+}
+
+/* A crew whose run must be sent gets room for all of it in this snapshot, or goes as poses. */
+static void unite_crew(sw_view *view, const sw_entry *leader, size_t capacity, sw_plan *plan)
+{
+    const sw_slot_record *records = view->replicator->records;
+    const uint32_t first = SW_SLOT_OF(leader->id);
+    bool willing = records[first].crew_size <= SW_MAX_CREW;
+    bool together = true;
+    bool told = true;
+    size_t bytes = plan->crew_bytes > 0 ? plan->crew_bytes : OTHER_BYTES;
+    for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
+        const sw_entry *member = sw_view_entry(view, slot);
+        willing = willing && member && sw_entry_may_run(view, member);
+        together = together && willing && member->running && member->run_tick == leader->run_tick;
+        told = told && together && sw_run_is_told(member);
+    }
+    for (uint32_t slot = first; willing && !told && slot != SW_NO_SLOT;
+         slot = records[slot].next_in_crew) {
+        bytes += record_bytes(view, sw_view_entry(view, slot));
+    }
+    willing = willing && bytes <= capacity;
+    plan->crew_bytes = willing && !told ? bytes : plan->crew_bytes;
+    for (uint32_t slot = first; !told && slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (!member) {
+            continue;
+        }
+        if (!together || !willing) {
+            sw_entry_end_run(member);
+        }
+        member->crew_agrees = willing;
+        member->crew_repeats = willing;
+    }
+}
+
+void sw_view_unite_crews(sw_view *view, size_t capacity, sw_plan *plan)
+{
+    for (size_t i = 0; i < view->entry_count; i++) {
+        if (leads_crew(view, &view->entries[i])) {
+            unite_crew(view, &view->entries[i], capacity, plan);
+        }
+    }
+}
+
+static bool undo_if_split(sw_view *view, uint32_t first)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_slot_record *records = replicator->records;
+    bool sent = false;
+    bool left_out = false;
+    for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
+        const sw_entry *member = sw_view_entry(view, slot);
+        sent = sent || (member && member->running && member->sent_tick == replicator->tick);
+        left_out = left_out || (member && member->sent_tick != replicator->tick);
+    }
+    for (uint32_t slot = first; sent && left_out && slot != SW_NO_SLOT;
+         slot = records[slot].next_in_crew) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (member) {
+            sw_entry_end_run(member);
+            member->patience_tick = replicator->tick + sw_ticks_in(replicator, PATIENCE_SECONDS);
+        }
+    }
+    return sent && left_out;
+}
+
+bool sw_view_undo_split_crews(sw_view *view)
+{
+    bool split = false;
+    for (size_t i = 0; i < view->entry_count; i++) {
+        if (leads_crew(view, &view->entries[i])) {
+            split |= undo_if_split(view, SW_SLOT_OF(view->entries[i].id));
+        }
+    }
+    return split;
+}
