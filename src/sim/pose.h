@@ -32,14 +32,6 @@ static inline sw_frame sw_frame_within(sw_frame outer, sw_frame frame)
                       sw_quat_mul(sw_quat_inverse(outer.rotation), frame.rotation)};
 }
 
-/* The centre of mass in the world. */
-static inline sw_v3 sw_center_of(const sw_model *model, const sw_body_state *state)
-{
-    const sw_v3 local = sw_v3_load(model->center_of_mass);
-    const bool at_origin = local.x == 0.0 && local.y == 0.0 && local.z == 0.0;
-    return at_origin ? sw_v3_load(state->position) : sw_frame_to_world(sw_frame_of(state), local);
-}
-
 /* Whether a model has a shape that blocks others. */
 static inline bool sw_model_is_solid(const sw_model *model)
 {

@@ -245,3 +245,28 @@ TEST(bullet_prints_nothing)
     ck_assert_int_eq(stat(path, &about), 0);
     ck_assert_int_eq(about.st_size, 0);
 }
+
+TEST(each_of_sixteen_convex_pieces_collides_as_itself)
+{
+    /* Sixteen pillars of rising height, with a ball on each and one dropped beside each. */
+    char shapes[4096];
+    int used = 0;
+    for (int i = 0; i < 16; i++) {
+        used += snprintf(shapes + used, sizeof shapes - (size_t)used,
+                         "{convex: [[-1, 0, -1], [1, 0, -1], [0, 0, 1], [-1, %d, -1], [1, %d, -1],"
+                         " [0, %d, 1]], at: [%d, 0, 0]},",
+                         i + 1, i + 1, i + 1, 4 * i);
+    }
+    sw_sim *sim =
+        sim_of("models: {comb: {shapes: [%s], mass: 1}, ball: {shapes: [{sphere: 0.2}], mass: 1}}\n"
+               "bodies: [{model: ball, at: [0, 17, 0], grid: {count: [32, 1, 1], step: [2, 1, 1]}},"
+               " {model: comb, at: [0, 0, 0], motion: static}]",
+               shapes);
+    run_ticks(sim, 240);
+    const sw_body_state *states = sw_sim_table(sim).states;
+    for (int i = 0; i < 16; i++) {
+        ASSERT_NEAR(states[2 * i].position[1], i + 1.2, 0.005);
+        ck_assert_double_lt(states[2 * i + 1].position[1], -50.0);
+    }
+    sw_sim_destroy(sim);
+}

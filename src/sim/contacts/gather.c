@@ -49,7 +49,7 @@ static uint32_t body_solid(gatherer *g, uint32_t slot, sw_region_id realm)
     sw_solid solid = {.key = key,
                       .kind = kinds[state->motion],
                       .model = body->model,
-                      .frame = {sw_center_of(body->model, state),
+                      .frame = {sw_body_centre(body->model, state),
                                 sw_quat_mul(sw_quat_loadf(state->rotation),
                                             sw_quat_loadf(body->model->principal_axes))},
                       .radius = body->model->radius};
@@ -120,8 +120,8 @@ static bool joint_acts(const sw_sim *sim, const sw_joint_record *joint, const ui
             bodies->reports[slots[side]].events & 1U << SW_EVENT_LOST) {
             return false;
         }
-        const double lever =
-            sw_v3_distance(ends[side].origin, sw_center_of(bodies->slots[slots[side]].model, next));
+        const double lever = sw_v3_distance(ends[side].origin,
+                                            sw_body_centre(bodies->slots[slots[side]].model, next));
         reach += sim->broad_phase.lookahead *
                  (glm_vec3_norm(next->velocity) + glm_vec3_norm(next->spin) * lever);
     }

@@ -42,7 +42,7 @@ static sw_status push_body(sw_sim *sim, uint32_t slot, const sw_command *command
     const sw_v3 force = sw_v3_scale(sw_v3_loadf(push->linear), scale);
     sw_v3 torque = sw_v3_scale(sw_v3_loadf(push->angular), scale);
     if (push->at_point) {
-        const sw_v3 lever = sw_v3_sub(sw_v3_load(push->at), sw_center_of(model, state));
+        const sw_v3 lever = sw_v3_sub(sw_v3_load(push->at), sw_body_centre(model, state));
         torque = sw_v3_add(torque, sw_v3_cross(lever, force));
     }
     SW_TRY(check_push(model, state, sw_v3_scale(force, 1.0 / rate), sw_v3_scale(torque, 1.0 / rate),

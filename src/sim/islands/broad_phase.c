@@ -79,10 +79,12 @@ void sw_broad_phase_measure(sw_sim *sim, uint32_t slot)
     const sw_model *model = bodies->slots[slot].model;
     const float travel = glm_vec3_norm(bodies->next[slot].velocity) * broad->lookahead;
     const uint8_t role = state->motion == SW_MOTION_DYNAMIC ? SW_ROLE_DYNAMIC : SW_ROLE_OBSTACLE;
+    const sw_v3 arm = sw_v3_load(model->center_of_mass);
+    const sw_v3 center =
+        sw_v3_dot(arm, arm) > 0.0 ? sw_body_centre(model, state) : sw_v3_load(state->position);
     sw_sweep *sweep = &broad->sweeps.at[slot];
     const bool same_role = sweep->role == role;
-    *sweep = (sw_sweep){sw_center_of(model, state),
-                        model->radius + travel + (float)SW_CONTACT_MARGIN, SW_NONE, role};
+    *sweep = (sw_sweep){center, model->radius + travel + (float)SW_CONTACT_MARGIN, SW_NONE, role};
 
     const sw_cube *cube = &broad->grid.cubes.at[slot];
     const double radius = filed_radius(broad, sweep);

@@ -37,10 +37,26 @@ static void submit(sw_bullet *bullet, b3SharedMemoryCommandHandle command)
     sw_bullet_submit(bullet, command, CMD_CLIENT_COMMAND_COMPLETED);
 }
 
+/* Bullet's built-in renderer makes a mesh for each new body, which for a ball takes 280 us. Loading
+ * a plug-in that is built in only looks up its ID. */
+static void unload_renderer(sw_bullet *bullet)
+{
+    b3SharedMemoryCommandHandle command = b3CreateCustomCommand(bullet->client);
+    b3CustomCommandLoadPlugin(command, "tinyRendererPlugin");
+    void *status = sw_bullet_submit(bullet, command, CMD_CUSTOM_COMMAND_COMPLETED);
+    if (status) {
+        const int plugin = b3GetStatusPluginUniqueId(status);
+        command = b3CreateCustomCommand(bullet->client);
+        b3CustomCommandUnloadPlugin(command, plugin);
+        sw_bullet_submit(bullet, command, CMD_CUSTOM_COMMAND_COMPLETED);
+    }
+}
+
 void sw_bullet_reset(sw_bullet *bullet, double step)
 {
     if (!bullet->client) {
         bullet->client = b3ConnectPhysicsDirect();
+        unload_renderer(bullet);
     }
     bullet->step = step;
     bullet->failed = false;

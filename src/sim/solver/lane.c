@@ -82,13 +82,15 @@ static void take_result(sw_lane *lane, uint32_t index)
 {
     sw_solid *solid = &lane->problem->solids.at[index];
     const sw_seat *seat = &lane->seats[index];
+    const sw_strike *strike = &solid->strike;
     const sw_v3 kick = sw_v3_sub(seat->solved.velocity, sw_v3_loadf(solid->body.velocity));
     const sw_v3 travel = sw_v3_scale(seat->solved.velocity, lane->bullet.step);
     const double allowance = sw_sweep_allowance(sw_lane_thickness(lane, index));
     solid->pushed = true;
     solid->shift = eviction_of(lane, seat);
-    if (solid->strike.halted) {
-        solid->shift = sw_v3_sub(sw_v3_add(solid->strike.lead, solid->strike.drift), travel);
+    if (strike->halted) {
+        const double along = strike->cornered ? strike->when : 1.0;
+        solid->shift = sw_v3_sub(sw_v3_along(strike->lead, strike->drift, along), travel);
     } else if (!seat->linked && sw_v3_length(kick) * lane->bullet.step > allowance &&
                sw_v3_length(travel) > allowance) {
         /* Struck hard, it is on a path that nobody has swept, so it goes little of the way. */

@@ -31,9 +31,10 @@ typedef enum sw_solid_kind {
  * up the rest of that tick's travel. */
 typedef struct sw_strike {
     bool halted;
-    double when; /* as a share of the step */
-    sw_v3 lead;  /* how far ahead that is, as what it strikes sees it */
-    sw_v3 drift; /* how far that moves during the step */
+    bool cornered; /* it stops dead, and does not go along with what it strikes */
+    double when;   /* as a share of the step */
+    sw_v3 lead;    /* how far ahead that is, as what it strikes sees it */
+    sw_v3 drift;   /* how far that moves during the step */
 } sw_strike;
 
 /* Metres by which solids of this half thickness, together, may come to overlap in one step. */

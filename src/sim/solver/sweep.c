@@ -81,6 +81,18 @@ static double time_of_impact(sw_lane *lane, const approach *path)
     return done;
 }
 
+/* A solid with two things in its way stops where it meets the first, since going along with that
+ * could take it through the second. */
+static void keep_earlier(sw_strike *strike, sw_strike found)
+{
+    if (!strike->halted) {
+        *strike = found;
+        return;
+    }
+    *strike = found.when < strike->when ? found : *strike;
+    strike->cornered = true;
+}
+
 void sw_lane_halt_fast_solids(sw_lane *lane)
 {
     for (size_t i = 0; i < lane->meetings.count; i++) {
@@ -90,9 +102,9 @@ void sw_lane_halt_fast_solids(sw_lane *lane)
         }
         const double when = time_of_impact(lane, &path);
         sw_strike *strike = strike_of(lane, path.mover);
-        if (when <= 1.0 && (!strike->halted || when < strike->when)) {
-            *strike = (sw_strike){true, when, sw_v3_scale(path.travel, when),
-                                  travel_of(lane, path.target)};
+        if (when <= 1.0) {
+            keep_earlier(strike, (sw_strike){true, false, when, sw_v3_scale(path.travel, when),
+                                             travel_of(lane, path.target)});
         }
         sw_lane_place(lane, path.mover, strike->lead);
         sw_lane_place(lane, path.target, strike_of(lane, path.target)->lead);
