@@ -46,6 +46,10 @@ static void ask(const sw_world *world, const places *p, size_t batch, answers *a
     }
     sw_water_raycast(water, p->time, 0, p->xyz, SW_COUNT(a->hits), a->hits);
     sw_water_wind(water, p->time, a->wind);
+    const size_t before_padding = offsetof(sw_probe_answer, head) + sizeof(float);
+    for (size_t i = 0; i < POINTS; i++) {
+        memset((char *)&a->probes[i] + before_padding, 0, sizeof a->probes[i] - before_padding);
+    }
 }
 
 static void require_same(const answers *a, const answers *b, const char *what, int seed)
