@@ -3,6 +3,7 @@
 #include <seaway/record.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "bench/bench.h"
@@ -87,7 +88,17 @@ static void verify_hour(const take *run)
     sw_recording_close(recording);
 }
 
-/* A live recorder ends a chunk four times a second, and so is made to here, to give its size. */
+/* A live recorder ends a chunk four times a second, and each adds to the file's size. */
+static void end_chunk(const take *run)
+{
+    sw_error error;
+    sw_recorder_flush(run->recorder);
+    for (sw_recorder_health health = {0}; health.durable_tick < sw_sim_tick(run->sim);) {
+        nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+        bench_require(sw_recorder_check(run->recorder, &health, &error), &error);
+    }
+}
+
 BENCH(recording_hour)
 {
     take run;
@@ -97,7 +108,7 @@ BENCH(recording_hour)
     for (uint64_t tick = 1; tick <= HOUR * rate; tick++) {
         step(&run, &recording, &rest);
         if (tick % (rate / 4) == 0) {
-            sw_recorder_flush(run.recorder);
+            end_chunk(&run);
         }
     }
     stop(&run);

@@ -111,39 +111,33 @@ static bool find_cause(const sw_body_state *a, const sw_body_state *b, sw_state_
            sw_state_differ(a, b, cause);
 }
 
-/* One of the entries may be NULL. */
-static void note(sw_body_difference *found, const sw_census_entry *a, const sw_census_entry *b)
+static void note(sw_body_difference *found, const sw_census_entry *body,
+                 const sw_state_difference *difference)
 {
-    sw_state_difference difference = {.field = "exists"};
-    if (!a || !b) {
-        snprintf(difference.values[0], sizeof difference.values[0], a ? "true" : "false");
-        snprintf(difference.values[1], sizeof difference.values[1], b ? "true" : "false");
-    } else if (!find_cause(&a->state, &b->state, &difference)) {
-        return;
-    }
     if (found->body_count++ == 0) {
-        const sw_census_entry *named = !b || (a && a->name[0]) ? a : b;
-        found->id = named->id;
-        memcpy(found->name, named->name, sizeof found->name);
-        found->first = difference;
+        found->id = body->id;
+        memcpy(found->name, body->name, sizeof found->name);
+        found->first = *difference;
     }
 }
 
 sw_body_difference sw_census_compare(const sw_census *a, const sw_census *b)
 {
+    static const sw_state_difference only_in_a = {"exists", {"true", "false"}};
+    static const sw_state_difference only_in_b = {"exists", {"false", "true"}};
     sw_body_difference found = {0};
-    size_t i = 0, j = 0;
-    while (i < a->count && j < b->count) {
-        const int order = by_id(&a->bodies[i], &b->bodies[j]);
-        note(&found, order <= 0 ? &a->bodies[i] : NULL, order >= 0 ? &b->bodies[j] : NULL);
-        i += order <= 0;
-        j += order >= 0;
-    }
-    for (; i < a->count; i++) {
-        note(&found, &a->bodies[i], NULL);
-    }
-    for (; j < b->count; j++) {
-        note(&found, NULL, &b->bodies[j]);
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        if (j == b->count || (i < a->count && a->bodies[i].id < b->bodies[j].id)) {
+            note(&found, &a->bodies[i++], &only_in_a);
+        } else if (i == a->count || b->bodies[j].id < a->bodies[i].id) {
+            note(&found, &b->bodies[j++], &only_in_b);
+        } else {
+            const sw_census_entry *first = &a->bodies[i++], *second = &b->bodies[j++];
+            sw_state_difference cause;
+            if (find_cause(&first->state, &second->state, &cause)) {
+                note(&found, first->name[0] ? first : second, &cause);
+            }
+        }
     }
     return found;
 }

@@ -38,8 +38,8 @@ static void record(const char *path)
                                "models: {buoy: {shapes: [{sphere: 0.5}], density: 0.5}}\n"
                                "bodies: [{name: first, model: buoy}]\n";
     sw_world *world;
-    sw_sim *sim;
-    sw_recorder *recorder;
+    sw_sim *sim = NULL;
+    sw_recorder *recorder = NULL;
     sw_record_def def = sw_record_def_default();
     def.checkpoint_seconds = 1;
     def.full_detail = true;

@@ -91,8 +91,8 @@ TROUBLE = """
 models:
   'gh"ost': {shapes: [{box: [1, 1, 1], sensor: true}], mass: 1}
 bodies:
-  - {model: 'gh"ost', at: [999999.9, 0, 0], velocity: [50, 0, 0]}
   - {model: 'gh"ost'}
+  - {model: 'gh"ost', at: [999999.9, 0, 0], velocity: [50, 0, 0]}
 """
 
 
@@ -103,7 +103,8 @@ def test_logs_have_levels_and_a_json_form(world):
         return [json.loads(line) for line in done.stderr.splitlines()]
 
     logged = [line for line in lines() if line["event"] != "clock_slipped"]
-    assert [line["event"] for line in logged] == ["world_warning", "started", "body_lost", "stopped"]
+    assert [line["event"] for line in logged] == [
+        "world_warning", "started", "body_lost", "stopped"]
     assert 'gh"ost: nothing to float by' in logged[0]["message"]
     assert (logged[2]["level"], logged[2]["tick"]) == ("warning", 1)
     assert {line["level"] for line in lines("--log-level", "warning")} == {"warning"}

@@ -89,6 +89,7 @@ def test_announced_weather_survives_a_crash_and_clients_come_back(daemon, world,
         watcher = subprocess.Popen(
             [BUILD / "seaway", "watch", "--server", server.address, "--json"], stdout=output)
     try:
+        wait_until(lambda: "first" in (tmp_path / "watched").read_text())
         [change] = seaway_json("ctl", "--server", server.address, "weather", "ocean", "storm",
                                "--over", 0.1)
         ask = ["query", "--tick", change["tick"] + 10, "--at", "3,4"]
@@ -100,7 +101,7 @@ def test_announced_weather_survives_a_crash_and_clients_come_back(daemon, world,
         [after] = seaway_json(*ask, "--server", server.address)
         [unchanged] = seaway_json(*ask, "--world", world(HARBOR))
         assert after["height"] == before["height"] != unchanged["height"]
-        seaway("ctl", "--server", server.address, "spawn", "crate", "--at", "5,1,5", "--name", "new")
+        seaway("ctl", "--server", server.address, "spawn", "crate", "--at", "5,1,5", "--name=new")
         wait_until(lambda: '"new"' in (tmp_path / "watched").read_text())
     finally:
         watcher.terminate()

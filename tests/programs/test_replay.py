@@ -28,7 +28,7 @@ def test_session_with_clients_verifies_until_a_command_is_altered(daemon, world,
     path = tmp_path / "run.swr"
     server = daemon(world(HARBOR + CARGO), "--http", ANY_PORT, "--record", path, "--full-detail")
     ctl = ["ctl", "--server", server.address]
-    [spawn] = seaway_json(*ctl, "spawn", "crate", "--at", "1,3,41", "--name", "pushed")
+    [spawn] = seaway_json(*ctl, "spawn", "crate", "--at", "-30,3,41", "--name", "pushed")
     [push] = seaway_json(*ctl, "push", spawn["id"], "--impulse", "1234,0,0")
     seaway(*ctl, "weather", "ocean", "storm", "--over", 1)
     wait_ticks(server, 70)
@@ -45,7 +45,8 @@ def test_session_with_clients_verifies_until_a_command_is_altered(daemon, world,
             chunk.payload = chunk.payload.replace(struct.pack("<f", 1234), struct.pack("<f", 1334))
     altered = recording.write(tmp_path / "altered.swr", chunks)
     found = seaway_json("replay", "verify", altered, status=1)[0]["divergence"]
-    assert (found["tick"], found["id"], found["field"]) == (push["tick"], spawn["id"], "velocity[0]")
+    assert (found["tick"], found["id"]) == (push["tick"], spawn["id"])
+    assert found["field"] == "velocity[0]"
     assert found["values"][0] < found["values"][1]
     told = seaway("replay", "verify", altered, status=1)
     assert f"diverged at tick {push['tick']}" in told.stderr and '"pushed"' in told.stdout

@@ -137,6 +137,30 @@ TEST(diff_names_the_first_tick_and_the_body)
     sw_recording_close(plain);
 }
 
+TEST(diff_names_a_command_and_a_body_that_one_side_lacks)
+{
+    session *run = session_start("other.swr", NULL);
+    session_play(run, 3);
+    sw_command removal = sw_command_default(SW_COMMAND_REMOVE);
+    removal.body = sw_sim_find_body(run->sim, "second");
+    ASSERT_OK(sw_sim_command(run->sim, &removal, NULL, &error));
+    session_play(run, 6);
+    session_stop(run);
+    sw_recording *sides[] = {open_recording(run->path),
+                             open_recording(session_record("usual.swr", NULL, 6)->path)};
+    for (int lacking = 0; lacking < 2; lacking++) {
+        sw_verdict verdict;
+        ASSERT_FAILS(sw_diff(sides[lacking], sides[!lacking], &verdict, &error), SW_DIVERGED,
+                     "tick 4");
+        ck_assert_uint_eq(verdict.divergence.commands_tick, 4);
+        ck_assert_uint_eq(verdict.divergence.bodies.id, removal.body);
+        ck_assert_uint_eq(verdict.divergence.bodies.body_count, 1);
+        ck_assert_str_eq(verdict.divergence.bodies.first.values[lacking], "false");
+    }
+    sw_recording_close(sides[0]);
+    sw_recording_close(sides[1]);
+}
+
 TEST(player_seeks_both_ways_and_keeps_history)
 {
     const session *run = session_record("run.swr", NULL, 70);
