@@ -137,7 +137,7 @@ static sw_world *chained_hulls(void)
 }
 
 /* A run restored at a checkpoint is followed until the next, where it must save the same bytes, and
- * is then replaced by one restored from those. scripts/long-checks runs all 10,000 ticks. */
+ * is then replaced by one restored from those. scripts/sim-check runs all 10,000 ticks. */
 TEST(fifty_jointed_compound_hulls_go_on_alike_from_every_checkpoint)
 {
     sw_sim *sim = sim_on_threads(chained_hulls(), 1);

@@ -164,7 +164,7 @@ static void lash(sw_sim *sim, sw_joint_kind kind, int log, double z)
     give(sim, &join);
 }
 
-/* Welded, and with a lashing at each end. scripts/long-checks runs all ten minutes. */
+/* Welded, and with a lashing at each end. scripts/sim-check runs all ten minutes. */
 TEST_LOOP(lashed_raft_crosses_borders_in_a_sea_without_opening, 2)
 {
     sw_sim *sim = sim_of(

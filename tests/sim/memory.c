@@ -103,7 +103,7 @@ static uint64_t churn(sw_sim *sim, int count)
     return (uint64_t)count;
 }
 
-/* scripts/long-checks runs the whole million. */
+/* scripts/sim-check runs the whole million. */
 TEST(spawns_and_removals_with_contacts_leave_memory_flat)
 {
     sw_sim *sim = sim_of("tick_rate: 20\n" CALM "models: {" CRATE

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/vec.h"
-
 /* Sixteen bits a component turn a body by under 0.0001 rad, and keep a pose to 32 bytes. */
 #define ROTATION_SCALE 32000.0f
 
@@ -62,6 +60,19 @@ static void forget_old_stays(sw_history *history, uint64_t oldest)
     }
 }
 
+/* A distance from the model's origin that covers its shapes and interiors. */
+static float reach_of(const sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    sw_v3 min = sw_v3_loadf(model->min);
+    sw_v3 max = sw_v3_loadf(model->max);
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        min = sw_v3_min(min, sw_v3_loadf(traits->interiors[i].min));
+        max = sw_v3_max(max, sw_v3_loadf(traits->interiors[i].max));
+    }
+    return 1.001f * (float)sw_v3_length(sw_v3_max(sw_v3_scale(min, -1.0), max));
+}
+
 static bool renew_stay(sw_history *history, const sw_bodies *bodies, uint32_t slot, uint64_t tick)
 {
     const sw_slot *body = &bodies->slots[slot];
@@ -77,7 +88,9 @@ static bool renew_stay(sw_history *history, const sw_bodies *bodies, uint32_t sl
     }
     const uint64_t previous =
         stay->id != 0 ? history->dropped + history->ended.count : stay->previous;
-    *stay = (sw_stay){body->id, body->model, tick, UINT64_MAX, previous, disabled};
+    *stay = (sw_stay){body->id,   body->model, tick,
+                      UINT64_MAX, previous,    body->model ? reach_of(body->model) : 0.0f,
+                      disabled};
     return true;
 }
 
@@ -112,50 +125,27 @@ void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick
     }
 }
 
-const sw_stay *sw_history_next_stay(const sw_history *history, uint64_t tick, size_t *cursor)
+sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time time)
 {
-    const size_t slots = history->current.count;
-    while (*cursor < slots + history->ended.count) {
-        const size_t at = (*cursor)++;
-        const sw_stay *stay =
-            at < slots ? &history->current.at[at] : &history->ended.at[at - slots];
-        if (stay->id != 0 && stay->first_tick <= tick && tick <= stay->last_tick) {
-            return stay;
-        }
-    }
-    return NULL;
+    const uint64_t next = time.tick + (time.fraction != 0 && time.tick < now);
+    return (sw_moment){history,
+                       time.tick,
+                       time.fraction / 65536.0,
+                       {history->frames[time.tick % history->frame_count],
+                        history->frames[next % history->frame_count]}};
 }
 
-const sw_stay *sw_history_stay(const sw_history *history, uint64_t tick, uint32_t slot)
+const sw_stay *sw_moment_stay(const sw_moment *moment, uint32_t slot)
 {
+    const sw_history *history = moment->history;
     const sw_stay *stay = &history->current.at[slot];
-    while (stay->id == 0 || stay->first_tick > tick) {
+    while (stay->id == 0 || stay->first_tick > moment->tick) {
         if (stay->previous <= history->dropped) {
             return NULL;
         }
         stay = &history->ended.at[stay->previous - history->dropped - 1];
     }
-    return tick <= stay->last_tick ? stay : NULL;
-}
-
-/* The poses on either side of a time. A body holds its last pose until it jumps or goes. */
-static void find_poses(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
-                       const sw_kept_pose *poses[2])
-{
-    const uint32_t slot = SW_SLOT_OF(stay->id);
-    const bool goes_on = time.fraction != 0 && time.tick < stay->last_tick && time.tick < now;
-    poses[0] = &history->frames[time.tick % history->frame_count][slot];
-    poses[1] = goes_on ? &history->frames[(time.tick + 1) % history->frame_count][slot] : poses[0];
-}
-
-void sw_history_position(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
-                         double position[3])
-{
-    const sw_kept_pose *poses[2];
-    find_poses(history, stay, now, time, poses);
-    sw_v3_store(sw_v3_lerp(sw_v3_load(poses[0]->position), sw_v3_load(poses[1]->position),
-                           time.fraction / 65536.0),
-                position);
+    return moment->tick <= stay->last_tick ? stay : NULL;
 }
 
 static sw_quat rotation_of(const sw_kept_pose *pose)
@@ -163,12 +153,8 @@ static sw_quat rotation_of(const sw_kept_pose *pose)
     return (sw_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
 }
 
-void sw_history_rotation(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
-                         float rotation[4])
+sw_quat sw_moment_rotation(const sw_moment *moment, const sw_stay *stay)
 {
-    const sw_kept_pose *poses[2];
-    find_poses(history, stay, now, time, poses);
-    sw_quat_storef(
-        sw_quat_blend(rotation_of(poses[0]), rotation_of(poses[1]), time.fraction / 65536.0),
-        rotation);
+    return sw_quat_blend(rotation_of(sw_moment_pose(moment, stay, false)),
+                         rotation_of(sw_moment_pose(moment, stay, true)), moment->share);
 }

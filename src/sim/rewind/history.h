@@ -2,6 +2,7 @@
 #ifndef SW_SIM_REWIND_HISTORY_H
 #define SW_SIM_REWIND_HISTORY_H
 
+#include "kernel/vec.h"
 #include "sim/bodies.h"
 
 typedef struct sw_kept_pose {
@@ -15,6 +16,7 @@ typedef struct sw_stay {
     const sw_model *model;
     uint64_t first_tick, last_tick;
     uint64_t previous; /* the number of the slot's stay before, or 0 */
+    float reach;       /* from the origin, of its shapes and interiors */
     bool disabled;
 } sw_stay;
 
@@ -43,16 +45,48 @@ void sw_history_free(sw_history *history);
 
 uint64_t sw_history_oldest(const sw_history *history, uint64_t now);
 
-/* Walks the stays that include a tick of the window; NULL after the last. */
-const sw_stay *sw_history_next_stay(const sw_history *history, uint64_t tick, size_t *cursor);
+/* A time in the window: the poses at its tick and at the next. */
+typedef struct sw_moment {
+    const sw_history *history;
+    uint64_t tick;
+    double share;
+    const sw_kept_pose *frames[2];
+} sw_moment;
 
-/* The stay of one slot that includes a tick of the window, or NULL. */
-const sw_stay *sw_history_stay(const sw_history *history, uint64_t tick, uint32_t slot);
+sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time time);
 
-/* A body's origin and rotation at a time whose tick its stay includes. */
-void sw_history_position(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
-                         double position[3]);
-void sw_history_rotation(const sw_history *history, const sw_stay *stay, uint64_t now, sw_time time,
-                         float rotation[4]);
+/* The stay that held one slot then, or NULL. */
+const sw_stay *sw_moment_stay(const sw_moment *moment, uint32_t slot);
+
+/* Walks the stays that include the moment; NULL after the last. */
+static inline const sw_stay *sw_moment_next_stay(const sw_moment *moment, size_t *cursor)
+{
+    const sw_history *history = moment->history;
+    const size_t slots = history->current.count;
+    while (*cursor < slots + history->ended.count) {
+        const size_t at = (*cursor)++;
+        const sw_stay *stay =
+            at < slots ? &history->current.at[at] : &history->ended.at[at - slots];
+        if (stay->id != 0 && stay->first_tick <= moment->tick && moment->tick <= stay->last_tick) {
+            return stay;
+        }
+    }
+    return NULL;
+}
+
+/* The pose before or after the moment. A body holds its last pose until it jumps or goes. */
+static inline const sw_kept_pose *sw_moment_pose(const sw_moment *moment, const sw_stay *stay,
+                                                 bool after)
+{
+    return &moment->frames[after && moment->tick < stay->last_tick][SW_SLOT_OF(stay->id)];
+}
+
+static inline sw_v3 sw_moment_position(const sw_moment *moment, const sw_stay *stay)
+{
+    return sw_v3_lerp(sw_v3_load(sw_moment_pose(moment, stay, false)->position),
+                      sw_v3_load(sw_moment_pose(moment, stay, true)->position), moment->share);
+}
+
+sw_quat sw_moment_rotation(const sw_moment *moment, const sw_stay *stay);
 
 #endif

@@ -21,27 +21,29 @@ static bool in_window(const sw_sim *sim, sw_time time)
            (time.tick < sim->tick || (time.tick == sim->tick && time.fraction == 0));
 }
 
-static bool describe(const sw_sim *sim, const sw_stay *stay, sw_time time, sw_past_body *body)
+static bool describe(const sw_moment *moment, const sw_stay *stay, sw_past_body *body)
 {
     if (stay) {
         body->id = stay->id;
         body->model = stay->model;
-        sw_history_position(&sim->history, stay, sim->tick, time, body->position);
-        sw_history_rotation(&sim->history, stay, sim->tick, time, body->rotation);
+        sw_v3_store(sw_moment_position(moment, stay), body->position);
+        sw_quat_storef(sw_moment_rotation(moment, stay), body->rotation);
     }
     return stay != NULL;
 }
 
 bool sw_sim_next_past_body(const sw_sim *sim, sw_time time, size_t *cursor, sw_past_body *body)
 {
+    const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
     return in_window(sim, (sw_time){time.tick, 0}) &&
-           describe(sim, sw_history_next_stay(&sim->history, time.tick, cursor), time, body);
+           describe(&moment, sw_moment_next_stay(&moment, cursor), body);
 }
 
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
 {
+    const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
     return in_window(sim, (sw_time){time.tick, 0}) && slot < sim->bodies.slot_count &&
-           describe(sim, sw_history_stay(&sim->history, time.tick, slot), time, body);
+           describe(&moment, sw_moment_stay(&moment, slot), body);
 }
 
 static sw_status check_time(const sw_sim *sim, sw_time time, sw_error *error)
@@ -68,8 +70,7 @@ static sw_status check_point(const double point[3], sw_error *error)
 
 /* A walk over the bodies that lay near a stretch of a ray. */
 typedef struct walk {
-    const sw_sim *sim;
-    sw_time time;
+    sw_moment moment;
     sw_ray ray;
     double length;
     size_t cursor;
@@ -79,40 +80,26 @@ typedef struct walk {
     sw_ray local;
 } walk;
 
-/* A distance from the model's origin that covers its shapes and interiors. */
-static double reach_of(const sw_model *model)
+static walk start_walk(const sw_sim *sim, sw_time time, sw_ray ray, double length)
 {
-    const sw_traits *traits = &model->def->traits;
-    sw_v3 min = sw_v3_loadf(model->min);
-    sw_v3 max = sw_v3_loadf(model->max);
-    for (uint32_t i = 0; i < traits->interior_count; i++) {
-        min = sw_v3_min(min, sw_v3_loadf(traits->interiors[i].min));
-        max = sw_v3_max(max, sw_v3_loadf(traits->interiors[i].max));
-    }
-    return sw_v3_length(sw_v3_max(sw_v3_scale(min, -1.0), max));
+    return (walk){sw_history_moment(&sim->history, sim->tick, time), ray, length, .cursor = 0};
 }
 
 static bool walk_on(walk *w)
 {
-    const sw_history *history = &w->sim->history;
-    const sw_model *measured = NULL;
-    double reach = 0.0;
-    while ((w->stay = sw_history_next_stay(history, w->time.tick, &w->cursor))) {
-        if (w->stay->model != measured) {
-            measured = w->stay->model;
-            reach = reach_of(measured);
-        }
-        double position[3];
-        sw_history_position(history, w->stay, w->sim->tick, w->time, position);
-        const sw_v3 from = sw_v3_sub(w->ray.origin, sw_v3_load(position));
-        const double along = sw_clamp(-sw_v3_dot(from, w->ray.direction), 0.0, w->length);
-        const sw_v3 nearest = sw_v3_along(from, w->ray.direction, along);
-        if (!w->stay->disabled && sw_v3_dot(nearest, nearest) <= reach * reach) {
-            float rotation[4];
-            sw_history_rotation(history, w->stay, w->sim->tick, w->time, rotation);
-            w->rotation = sw_quat_loadf(rotation);
+    const sw_moment moment = w->moment;
+    const sw_ray ray = w->ray;
+    size_t cursor = w->cursor;
+    for (const sw_stay *stay; (stay = sw_moment_next_stay(&moment, &cursor));) {
+        const sw_v3 from = sw_v3_sub(ray.origin, sw_moment_position(&moment, stay));
+        const double along = sw_clamp(-sw_v3_dot(from, ray.direction), 0.0, w->length);
+        const sw_v3 nearest = sw_v3_along(from, ray.direction, along);
+        if (sw_v3_dot(nearest, nearest) <= stay->reach * stay->reach && !stay->disabled) {
+            w->cursor = cursor;
+            w->stay = stay;
+            w->rotation = sw_moment_rotation(&moment, stay);
             w->local = (sw_ray){sw_quat_unrotate(w->rotation, from),
-                                sw_quat_unrotate(w->rotation, w->ray.direction)};
+                                sw_quat_unrotate(w->rotation, ray.direction)};
             return true;
         }
     }
@@ -124,7 +111,7 @@ static bool walk_on(walk *w)
 static double run_in_interior(const sw_sim *sim, sw_time time, sw_ray ray, sw_body_id *owner)
 {
     double longest = -1.0;
-    for (walk w = {.sim = sim, .time = time, .ray = ray}; walk_on(&w);) {
+    for (walk w = start_walk(sim, time, ray, 0.0); walk_on(&w);) {
         const double run = sw_trace_interior(w.stay->model, w.local);
         if (run > longest) {
             longest = run;
@@ -171,8 +158,7 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
     const double length = sw_v3_length(along);
     *hit = cast_at_water(sim, time, ray, length, to);
 
-    walk w = {.sim = sim, .time = time, .ray = ray};
-    w.length = hit->kind != SW_HIT_NOTHING ? hit->distance : length;
+    walk w = start_walk(sim, time, ray, hit->kind != SW_HIT_NOTHING ? hit->distance : length);
     while (length > 0.0 && walk_on(&w)) {
         const sw_crossing crossing = sw_trace_model(w.stay->model, w.local);
         if (w.stay->id != ignore && crossing.distance <= w.length) {
@@ -187,7 +173,7 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
 
 static sw_body_id body_holding(const sw_sim *sim, sw_time time, sw_ray at, sw_body_id ignore)
 {
-    for (walk w = {.sim = sim, .time = time, .ray = at}; walk_on(&w);) {
+    for (walk w = start_walk(sim, time, at, 0.0); walk_on(&w);) {
         if (w.stay->id != ignore && sw_model_holds(w.stay->model, w.local.origin)) {
             return w.stay->id;
         }

@@ -4,7 +4,7 @@
 
 /* Small islands get iterations enough for joints and unequal masses, and mostly stop early. Large
  * ones share a budget, and converge over several ticks as Bullet starts from the last impulses. */
-enum { MOST_ITERATIONS = 64, FEWEST_ITERATIONS = 8, ITERATION_BUDGET = 2048 };
+enum { MOST_ITERATIONS = 64, FEWEST_ITERATIONS = 6, ITERATION_BUDGET = 2048 };
 
 /* Bullet overruns its buffer when one answer holds more than about 40,000 contact points, so with
  * more meetings than this it is asked body by body. */
