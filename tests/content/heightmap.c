@@ -108,7 +108,7 @@ TEST(png_in_colour_is_warned_about)
 
 TEST(png_cut_at_any_length_is_said_to_be_truncated)
 {
-    uint8_t bytes[1024];
+    uint8_t bytes[1024] = {0};
     FILE *file = fopen(write_png((png_kind){PNG_COLOR_TYPE_GRAY, 16, 0}, 0), "rb");
     const size_t whole = fread(bytes, 1, sizeof bytes, file);
     fclose(file);

@@ -90,7 +90,8 @@ void cli_draw_text(cli_canvas *canvas, cli_point at, cli_type type, const char *
     for (const char *c = text; *c; c++) {
         width += advance_of(glyph_of(*c)) * unit;
     }
-    const cli_point origin = {at.x - width * type.align / 2.0, floor(at.y + type.size / 2.0) + 0.5};
+    const cli_point origin = {at.x - width * (int)type.align / 2.0,
+                              floor(at.y + type.size / 2.0) + 0.5};
     const double weight = 0.4 + type.size / 12.0;
     if (type.halo) {
         draw_strokes(canvas, text, origin, unit, (cli_pen){CLI_PAPER, weight + 3.5});

@@ -10,7 +10,7 @@ static const cli_type label_type = {9, CLI_FAINT_INK, CLI_ALIGN_CENTRE, false};
 
 cli_colour cli_scale_colour(const cli_scale *scale, double value)
 {
-    const double last = SW_COUNT(scale->stops) - 1;
+    const double last = CLI_SCALE_STOPS - 1;
     const double at = sw_clamp((value - scale->low) / (scale->high - scale->low), 0.0, 1.0) * last;
     const int stop = (int)sw_min(at, last - 1.0);
     return cli_colour_mix(scale->stops[stop], scale->stops[stop + 1], at - stop);

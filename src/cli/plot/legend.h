@@ -7,10 +7,12 @@
 /* The room that each key takes. */
 enum { CLI_KEY_WIDTH = 220, CLI_KEY_HEIGHT = 64 };
 
+enum { CLI_SCALE_STOPS = 5 };
+
 typedef struct cli_scale {
     const char *title;
     double low, high;
-    cli_colour stops[5];
+    cli_colour stops[CLI_SCALE_STOPS];
 } cli_scale;
 
 cli_colour cli_scale_colour(const cli_scale *scale, double value);

@@ -5,6 +5,7 @@
 /* The next whole number, across lines and comments. */
 static sw_status next_number(sw_scanner *text, const char *what, uint64_t *value, sw_error *error)
 {
+    *value = 0;
     const sw_token word = sw_scan_next_word(text);
     if (word.size == 0) {
         return sw_fail(error, SW_MALFORMED, "the PGM image is truncated: it ends before %s", what);

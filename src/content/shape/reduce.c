@@ -47,7 +47,7 @@ static void add_to_star(star *self, sw_v3 normal)
     self->normal = sw_v3_add(self->normal, normal);
 }
 
-static sw_v3 multiply(const sw_v3 rows[3], sw_v3 v)
+static sw_v3 multiply(const sw_v3 *rows, sw_v3 v)
 {
     return (sw_v3){sw_v3_dot(rows[0], v), sw_v3_dot(rows[1], v), sw_v3_dot(rows[2], v)};
 }
