@@ -177,17 +177,13 @@ void sw_client_destroy(sw_client *client)
     sw_download_free(&client->download);
     sw_requests_free(&client->requests);
     free(client->message.bytes);
-    sodium_memzero(&client->token, sizeof client->token);
+    sodium_memzero(client, sizeof *client);
     free(client);
 }
 
 sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *error)
 {
     SW_TRY(sw_token_split(token, &client->token, error));
-    client->has_token = true;
-    if (client->link && !client->link->trusted) { /* the handshake began with the old one */
-        sw_link_end(client->link, SW_HANDSHAKE_ABANDONED);
-    }
     if (client->connection.state == SW_CLIENT_CLOSED) {
         client->connection.state = SW_CLIENT_CONNECTING;
     }

@@ -14,12 +14,12 @@ struct sw_client {
     sw_client_def def; /* without its strings */
     char server[SW_HOST_SIZE + sizeof ":65535"];
     ENetAddress address;
-    bool has_token;
-    sw_token_parts token;
+    sw_token_parts token; /* its ticket is empty if there is none */
     uint8_t instance[16];
 
     sw_transport *transport;
-    sw_link *link; /* NULL between attempts */
+    sw_link *link;        /* NULL between attempts */
+    sw_token_parts shown; /* the token that this link began with */
     uint8_t random[SW_RANDOM_SIZE];
     uint64_t now_ns, retry_ns, retry_delay_ns;
     sw_error ending; /* why this link is ending, if that is known; once closed, why it is */

@@ -15,6 +15,11 @@ static sw_status say(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields
     return SW_OK;
 }
 
+static bool has_token(const sw_client *client)
+{
+    return client->shown.ticket_size > 0;
+}
+
 static sw_status say_hello(sw_client *client, sw_error *error)
 {
     const sw_client_def *def = &client->def;
@@ -35,7 +40,8 @@ static sw_status say_hello(sw_client *client, sw_error *error)
 
 sw_status sw_dialogue_open(sw_client *client, sw_error *error)
 {
-    if (!client->has_token) {
+    client->shown = client->token;
+    if (!has_token(client)) {
         return say_hello(client, error);
     }
     randombytes_buf(client->random, sizeof client->random);
@@ -51,10 +57,10 @@ static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error
 {
     sw_pb_Challenge challenge = sw_pb_Challenge_init_zero;
     SW_TRY(sw_message_decode(body, sw_pb_Challenge_fields, &challenge, error));
-    if (!client->has_token || client->link->seal.on || challenge.random.size != SW_RANDOM_SIZE) {
+    if (!has_token(client) || client->link->seal.on || challenge.random.size != SW_RANDOM_SIZE) {
         return sw_fail(error, SW_MALFORMED, "the server's challenge is out of place");
     }
-    sw_seal_start(&client->link->seal, client->token.secret, client->random, challenge.random.bytes,
+    sw_seal_start(&client->link->seal, client->shown.secret, client->random, challenge.random.bytes,
                   false);
     return say_hello(client, error);
 }
@@ -71,7 +77,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
 {
     sw_pb_Welcome welcome = sw_pb_Welcome_init_zero;
     SW_TRY(sw_message_decode(body, sw_pb_Welcome_fields, &welcome, error));
-    if (client->has_token && !client->link->seal.on) {
+    if (has_token(client) && !client->link->seal.on) {
         return sw_fail(error, SW_FORBIDDEN, "the server did not show that it has the token's key");
     }
     if (welcome.protocol != SW_PROTOCOL_VERSION) {

@@ -18,8 +18,9 @@
 #define POINTS_OUT (2 * (size_t)SW_MAX_QUERY_POINTS)
 #define QUEUED_BYTES (128U << 10)
 
-/* A query refused for its pace is asked again after a pause, for a second or two. */
+/* A query refused for its pace is asked again after a pause, for a few seconds at most. */
 #define PAUSE_NS 25000000ULL
+#define PAUSE_PER_POINT_NS 20000ULL
 #define MOST_RETRIES 50
 
 struct sw_request {
@@ -140,9 +141,6 @@ static void send_next_part(sw_requests *requests, sw_request *request, sw_link *
         part.numbers = request->payload + request->answer_count * shape.numbers;
         part.count -= request->answer_count;
         part.count = part.count < shape.most ? part.count : shape.most;
-    }
-    while (part.count > 1 && sw_query_ray_metres(&part) > SW_MAX_QUERY_RAY_METRES / 4) {
-        part.count /= 2;
     }
     sw_error error;
     if (sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
@@ -295,7 +293,7 @@ void sw_requests_refused(sw_requests *requests, uint64_t ticket, const sw_error 
     const bool pace = refusal->status == SW_QUERY_LIMITED || refusal->status == SW_RATE_LIMITED;
     if (pace && request->query.kind != 0 && request->retries++ < MOST_RETRIES) {
         requests->queries_withheld = QUERIES_OUT - 1;
-        requests->resume_ns = now_ns + PAUSE_NS;
+        requests->resume_ns = now_ns + PAUSE_NS + request->part * PAUSE_PER_POINT_NS;
         requeue(requests, request);
     } else {
         conclude(requests, request, refusal);

@@ -324,8 +324,12 @@ sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *
     SW_TRY(sw_message_decode(body, sw_pb_Answer_fields, &pass.message, error));
     cross_answer(&pass);
     for (size_t i = 0; i < pass.column_count; i++) {
-        if (pass.columns[i].numbers != pass.columns[i].most) {
-            return sw_fail(error, SW_MALFORMED, "an answer has fewer entries than its query");
+        const sw_packed *column = &pass.columns[i];
+        if (i == 0 && column->numbers >= column->group) {
+            answer->count = column->numbers / column->group;
+        }
+        if (column->numbers != answer->count * column->group) {
+            return sw_fail(error, SW_MALFORMED, "an answer's columns are empty or uneven");
         }
     }
     if (answer->kind == SW_QUERY_BODY) {

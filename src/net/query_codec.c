@@ -1,6 +1,5 @@
 #include "net/query_codec.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "kernel/error.h"
@@ -37,18 +36,6 @@ sw_query_shape sw_query_shape_of(sw_query_kind kind)
         [SW_QUERY_CLIENTS] = {0, sizeof(sw_client_info), SW_MAX_CLIENTS},
     };
     return (size_t)kind < SW_COUNT(shapes) ? shapes[kind] : shapes[0];
-}
-
-double sw_query_ray_metres(const sw_query *query)
-{
-    const bool rays = query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_WATER_RAYS;
-    double metres = 0.0;
-    for (size_t i = 0; rays && i < query->count; i++) {
-        const double *ray = query->numbers + 6 * i;
-        const double length = hypot(ray[3] - ray[0], ray[5] - ray[2]);
-        metres += isnan(length) ? 0.0 : length;
-    }
-    return metres;
 }
 
 static void cross_query(sw_crossing *crossing, sw_query *query, sw_pb_Query *message)
@@ -92,9 +79,6 @@ static sw_status count_items(sw_query *query, size_t numbers, sw_error *error)
     if (query->count > shape.most) {
         return sw_fail(error, SW_LIMIT, "%zu items are over the limit of %zu in one such query",
                        query->count, shape.most);
-    }
-    if (sw_query_ray_metres(query) > SW_MAX_QUERY_RAY_METRES) {
-        return sw_fail(error, SW_LIMIT, "the rays are over the limit of 100 km in one message");
     }
     return SW_OK;
 }

@@ -8,7 +8,6 @@
 #include "net/message.h"
 
 #define SW_MAX_QUERY_RAYS 64
-#define SW_MAX_QUERY_RAY_METRES 100000.0 /* of all the rays in one message */
 #define SW_MAX_QUERY_NUMBERS (3 * SW_MAX_QUERY_POINTS)
 
 typedef struct sw_query_shape {
@@ -19,9 +18,6 @@ typedef struct sw_query_shape {
 
 /* All zero for an unknown kind. */
 sw_query_shape sw_query_shape_of(sw_query_kind kind);
-
-/* The horizontal length of a query's rays, which is what they cost; 0 for other kinds. */
-double sw_query_ray_metres(const sw_query *query);
 
 /* Writes a ClientMessage. `cursor` continues a list of joints. */
 sw_status sw_query_write(sw_writer *writer, uint64_t id, const sw_query *query, uint64_t cursor,
@@ -49,7 +45,8 @@ typedef struct sw_water_namer {
     void (*name)(void *user, sw_water_id id, const char *name);
 } sw_water_namer;
 
-/* Takes `kind`, zeroed `items` and, in `count`, how many there is room for; fills in the rest. */
+/* Takes `kind`, zeroed `items` and, in `count`, how many there is room for; fills in the rest.
+ * A server may answer only the first items of a query. */
 sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *namer,
                          sw_error *error);
 

@@ -6,12 +6,15 @@
 
 #define SPARE_LINKS 256 /* beyond the clients, for handshakes */
 #define TIMEOUT_NS (15 * SW_SECOND_NS)
+#define BYTES_IN_A_MESSAGE 4096 /* a longer one counts as several */
 #define GRANT_PRUNING_SECONDS 10
 
 /* A message past the allowance is refused, and a client that keeps on is dismissed. */
-static sw_status charge_message(sw_server *server, sw_session *session, sw_error *error)
+static sw_status charge_message(sw_server *server, sw_session *session, size_t size,
+                                sw_error *error)
 {
-    if (--session->messages.balance >= 0) {
+    session->messages.balance -= 1 + (int64_t)(size / BYTES_IN_A_MESSAGE);
+    if (session->messages.balance >= 0) {
         return SW_OK;
     }
     sw_error_set(error, SW_RATE_LIMITED, "this client is over its limit of %u messages a second",
@@ -59,7 +62,7 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     if (message.id == 0) {
         return sw_fail(error, SW_MALFORMED, "a request needs an id other than 0");
     }
-    if (charge_message(server, session, error) != SW_OK ||
+    if (charge_message(server, session, bytes.size, error) != SW_OK ||
         take_request(server, session, &message, error) != SW_OK) {
         sw_session_refuse(server, session, message.id, error);
     }
@@ -75,7 +78,7 @@ static void on_received(void *user, sw_link *link, sw_channel channel, sw_span b
     }
     sw_error error;
     if (channel == SW_CHANNEL_SNAPSHOTS && link->trusted) {
-        if (charge_message(server, session, &error) != SW_OK ||
+        if (charge_message(server, session, bytes.size, &error) != SW_OK ||
             sw_snapshots_input(server, session, bytes, &error) != SW_OK) {
             sw_session_refuse(server, session, 0, &error);
         }

@@ -275,6 +275,19 @@ TEST(one_service_reads_past_a_batch_of_256_but_not_without_end)
     finish(&raw);
 }
 
+TEST(the_socket_holds_a_burst_larger_than_enets_buffer)
+{
+    raw_client raw = start(1400);
+    static const uint8_t bytes[1000];
+    for (int i = 0; i < 2000; i++) {
+        network_inject(raw.host->socket, sw_transport_socket(server.transport), bytes,
+                       sizeof bytes);
+    }
+    run(NULL, 0.1);
+    ck_assert_uint_eq(server.refusals[SW_MALFORMED], 2000);
+    finish(&raw);
+}
+
 TEST_LOOP(a_jump_of_the_wall_clock_drops_nobody_and_stalls_nothing, 4)
 {
     test_rig *rig = harbor_rig(NEARBY, false);

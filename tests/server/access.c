@@ -277,7 +277,7 @@ TEST(many_clients_together_cannot_fill_a_tick_with_queries)
     for (uint64_t before = sw_server_statistics(rig->server).queries, ticks = 0; before < 41;) {
         rig_tick(rig);
         const uint64_t after = sw_server_statistics(rig->server).queries;
-        ck_assert(after - before <= 9 && ++ticks < 60); /* 0.6 ms each, in 30% of a tick */
+        ck_assert(after - before <= 7 && ++ticks < 120); /* 0.8 ms each, in 30% of a tick */
         before = after;
     }
     ck_assert_uint_gt(refusals_of(rig, SW_QUERY_LIMITED), 0);
@@ -346,7 +346,8 @@ TEST(abandoned_handshakes_are_reaped_while_a_good_client_joins)
 
 TEST(another_protocol_and_a_full_server_are_named)
 {
-    test_rig *rig = rig_create(harbor_world(""), (rig_def){.network = NEARBY, .max_clients = 1});
+    test_rig *rig = rig_create(harbor_world(""),
+                               (rig_def){.network = NEARBY, .sealed = true, .max_clients = 1});
     raw_client raw = raw_connect(rig);
     raw_say(&raw, 0, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields,
             &(sw_pb_Hello){.protocol = 2});
@@ -355,8 +356,9 @@ TEST(another_protocol_and_a_full_server_are_named)
     ck_assert_str_eq(raw.last_refusal.message, "the client speaks protocol 2, and the server 1");
     raw_close(&raw);
     sw_client *first = rig_join(rig, NULL);
-    assert_turned_away(rig, NULL, SW_SERVER_FULL, "limit of 1 clients");
+    const token_text token = make_token(rig->key, sw_token_def_default(), 600);
+    assert_turned_away(rig, token.text, SW_SERVER_FULL, "limit of 1 clients");
     rig_remove(rig, first);
-    assert_served(rig, rig_join(rig, NULL));
+    assert_served(rig, add_with(rig, token.text));
     rig_destroy(rig);
 }

@@ -72,6 +72,25 @@ TEST_LOOP(a_large_batch_gets_the_librarys_bits_at_one_past_tick, SW_QUERY_WAVE_B
     rig_destroy(rig);
 }
 
+TEST(costly_rays_are_answered_a_few_at_a_time)
+{
+    test_rig *rig = harbor_rig(NEARBY, false);
+    sw_client *client = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_OBSERVER, 0);
+    double rays[10][6];
+    for (int i = 0; i < 10; i++) {
+        memcpy(rays[i], (const double[]){0, 50, -i, 7000, -5, -i}, sizeof rays[i]);
+    }
+    sw_query query = sw_query_default(SW_QUERY_WATER_RAYS);
+    query.numbers = rays[0];
+    query.count = 10;
+    const sw_reply reply = rig_query(rig, client, &query);
+    ck_assert(reply.count == 10 && sw_server_statistics(rig->server).queries == 5);
+    sw_hit expected[10];
+    answer_locally(sw_world_water(sw_sim_world(rig->sim)), reply.time, &query, expected);
+    ck_assert_mem_eq(reply.answers, expected, sizeof expected);
+    rig_destroy(rig);
+}
+
 TEST(a_query_is_answered_on_arrival_with_no_tick)
 {
     test_rig *rig = harbor_rig((network_conditions){0}, false);
@@ -129,10 +148,10 @@ TEST(a_message_just_past_a_limit_is_refused_and_the_connection_lasts)
     } cases[] = {{SW_QUERY_HEIGHTS, 4097, "4096"},
                  {SW_QUERY_POINTS, 4097, "4096"},
                  {SW_QUERY_RAYS, 65, "64"},
-                 {SW_QUERY_WATER_RAYS, 1, "100 km"}};
+                 {SW_QUERY_WATER_RAYS, 1, "50 km"}};
     for (size_t i = 0; i < SW_COUNT(cases); i++) {
         sw_query query = sw_query_default(cases[i].kind);
-        numbers[3] = cases[i].count == 1 ? 100001 : 0;
+        numbers[3] = cases[i].count == 1 ? 50001 : 0;
         query.numbers = numbers;
         query.count = cases[i].count;
         raw_ask(&raw, 1, &query);

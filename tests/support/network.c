@@ -13,7 +13,6 @@
 #define MOST_SOCKETS 2048
 #define FIRST_FREE_PORT 20000
 #define UDP_IP_HEADERS 28
-#define MOST_WAITING_BYTES (4U << 20) /* as a socket's receive buffer */
 
 /* ENet must see these in place of its own, though the program is built with hidden symbols. */
 #define OVERRIDE __attribute__((visibility("default")))
@@ -30,7 +29,7 @@ typedef struct endpoint {
     bool open, cut;
     ENetAddress address;
     datagram *waiting; /* by due time */
-    size_t waiting_bytes;
+    size_t waiting_bytes, buffer_bytes;
     network_traffic traffic;
 } endpoint;
 
@@ -90,7 +89,7 @@ static void deliver(const endpoint *from, endpoint *to, const uint8_t *bytes, si
     if (happens(link->reordering)) {
         delay_ms += sw_random_between(&net.random, 0.0, 100.0);
     }
-    if (to->waiting_bytes + size > MOST_WAITING_BYTES) {
+    if (to->waiting_bytes + size > to->buffer_bytes) {
         return;
     }
     datagram *made = malloc(sizeof *made + size);
@@ -167,9 +166,9 @@ OVERRIDE int enet_socket_get_address(ENetSocket socket, ENetAddress *address)
 
 OVERRIDE int enet_socket_set_option(ENetSocket socket, ENetSocketOption option, int value)
 {
-    (void)socket;
-    (void)option;
-    (void)value;
+    if (option == ENET_SOCKOPT_RCVBUF) {
+        endpoint_of(socket)->buffer_bytes = (size_t)value;
+    }
     return 0;
 }
 

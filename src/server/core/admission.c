@@ -71,6 +71,13 @@ static sw_status identify(sw_server *server, sw_session *session, const sw_pb_He
     sw_visit *visit;
     bool first;
     SW_TRY(sw_ledger_enter(&server->ledger, ticket, instance, server->now, &visit, &first, error));
+    if (!visit->session && server->stats.clients >= server->def.max_clients) {
+        if (first) { /* so that its token is not used up */
+            sw_ledger_forget(&server->ledger, visit);
+        }
+        return sw_fail(error, SW_SERVER_FULL, "the server has its limit of %u clients",
+                       server->def.max_clients);
+    }
     const bool local = !ticket && sw_address_is_loopback(&session->link->address);
     const sw_role allowed = ticket ? ticket->def.role : local ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
     const sw_player_id named = ticket ? ticket->def.player : local ? hello->player : 0;
@@ -83,9 +90,6 @@ static sw_status identify(sw_server *server, sw_session *session, const sw_pb_He
     if (visit->session) {
         visit->session->visit = NULL;
         sw_link_end(visit->session->link, SW_OK);
-    } else if (server->stats.clients >= server->def.max_clients) {
-        return sw_fail(error, SW_SERVER_FULL, "the server has its limit of %u clients",
-                       server->def.max_clients);
     }
     visit->session = session;
     session->visit = visit;

@@ -64,14 +64,22 @@ sw_status sw_ledger_enter(sw_ledger *ledger, const sw_ticket *ticket,
     return SW_OK;
 }
 
+void sw_ledger_forget(sw_ledger *ledger, sw_visit *visit)
+{
+    if (ledger->next_to_prune == visit) {
+        ledger->next_to_prune = visit->hh.next;
+    }
+    HASH_DEL(ledger->visits, visit);
+    free(visit);
+}
+
 void sw_ledger_prune(sw_ledger *ledger, sw_server_time now)
 {
     sw_visit *visit = ledger->next_to_prune ? ledger->next_to_prune : ledger->visits;
     for (size_t i = 0; i < PRUNED_AT_ONCE && visit && ledger->visits; i++) {
         sw_visit *next = visit->hh.next;
         if (!is_recent(visit, now) && now.unix_seconds >= visit->keep_until) {
-            HASH_DEL(ledger->visits, visit);
-            free(visit);
+            sw_ledger_forget(ledger, visit);
         }
         visit = next;
     }

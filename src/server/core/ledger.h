@@ -39,6 +39,8 @@ sw_status sw_ledger_enter(sw_ledger *ledger, const sw_ticket *ticket,
                           const uint8_t instance[SW_INSTANCE_SIZE], sw_server_time now,
                           sw_visit **visit, bool *first, sw_error *error);
 
+void sw_ledger_forget(sw_ledger *ledger, sw_visit *visit);
+
 /* Looks at a few visits in turn, and forgets those that no longer matter. */
 void sw_ledger_prune(sw_ledger *ledger, sw_server_time now);
 

@@ -10,31 +10,63 @@
 #define SHARE_IN_RESERVE 0.1
 #define SMALL_QUERY_NS 50000
 
+/* Of a query's rays or point tests, those after this much work are left for the client to ask
+ * again. */
+#define LONGEST_ANSWER_NS 1500000
+#define LONGEST_RAY_METRES 50000.0
+
 /* The core reads no clock, so work is charged by estimate, in nanoseconds of a slow machine. */
-static int64_t estimate_work(const sw_server *server, const sw_query *query)
+#define QUERY_NS 5000
+#define RAY_METRE_NS 100.0 /* across the ground, as if it skimmed the crests */
+#define PAST_BODY_NS 60    /* for each body that a ray or point test passes over */
+
+static bool rewinds(const sw_query *query)
 {
-    static const int64_t item_ns[SW_QUERY_CLIENTS + 1] = {
-        [SW_QUERY_HEIGHTS] = 150,     [SW_QUERY_COLUMNS] = 400,    [SW_QUERY_POINTS] = 400,
-        [SW_QUERY_DISPLACE] = 150,    [SW_QUERY_IMMERSIONS] = 400, [SW_QUERY_WATER_RAYS] = 3000,
-        [SW_QUERY_WAVE_BOUNDS] = 150, [SW_QUERY_RAYS] = 3000,      [SW_QUERY_POINT_TESTS] = 1000};
-    const int64_t bodies = sw_sim_table(server->sim).slot_count;
-    const int64_t count = (int64_t)query->count;
-    const int64_t work =
-        5000 + item_ns[query->kind] * count + (int64_t)(50.0 * sw_query_ray_metres(query));
-    switch (query->kind) {
-    case SW_QUERY_RAYS:
-    case SW_QUERY_POINT_TESTS:
-        return work + 5 * bodies * count;
-    case SW_QUERY_BODY:
-        return work + 50000 + (query->body ? 0 : 10 * bodies);
-    case SW_QUERY_STATUS:
-        return work + 100000;
-    case SW_QUERY_JOINTS:
-    case SW_QUERY_CLIENTS:
-        return work + 500000;
-    default:
-        return work;
+    return query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_POINT_TESTS;
+}
+
+/* Cuts the query short where the work would be too much for one answer. */
+static sw_status estimate_probes(int64_t bodies, sw_query *query, int64_t *work, sw_error *error)
+{
+    for (size_t i = 0; i < query->count; i++) {
+        int64_t item = 3000 + (rewinds(query) ? PAST_BODY_NS * bodies : 0);
+        if (query->kind != SW_QUERY_POINT_TESTS) {
+            const double *ray = query->numbers + 6 * i;
+            const double metres = hypot(ray[3] - ray[0], ray[5] - ray[2]);
+            if (metres > LONGEST_RAY_METRES) {
+                return sw_fail(error, SW_LIMIT, "a ray of %g km is over a server's limit of 50 km",
+                               metres / 1000.0);
+            }
+            item += isnan(metres) ? 0 : (int64_t)(RAY_METRE_NS * metres);
+        }
+        if (i > 0 && *work + item > LONGEST_ANSWER_NS) {
+            query->count = i;
+        } else {
+            *work += item;
+        }
     }
+    return SW_OK;
+}
+
+static sw_status estimate_work(const sw_server *server, sw_query *query, int64_t *work,
+                               sw_error *error)
+{
+    static const struct {
+        int64_t each, once;
+    } costs[SW_QUERY_CLIENTS + 1] = {
+        [SW_QUERY_HEIGHTS] = {200, 0},    [SW_QUERY_COLUMNS] = {600, 0},
+        [SW_QUERY_POINTS] = {600, 0},     [SW_QUERY_DISPLACE] = {250, 0},
+        [SW_QUERY_IMMERSIONS] = {600, 0}, [SW_QUERY_WAVE_BOUNDS] = {150, 0},
+        [SW_QUERY_BODY] = {0, 50000},     [SW_QUERY_JOINTS] = {0, 500000},
+        [SW_QUERY_STATUS] = {0, 100000},  [SW_QUERY_CLIENTS] = {0, 500000}};
+    const int64_t bodies = sw_sim_table(server->sim).slot_count;
+    *work = QUERY_NS + costs[query->kind].once + costs[query->kind].each * (int64_t)query->count;
+    if (query->kind == SW_QUERY_BODY && query->body == 0) {
+        *work += 10 * bodies; /* the search for its name */
+    }
+    return rewinds(query) || query->kind == SW_QUERY_WATER_RAYS
+               ? estimate_probes(bodies, query, work, error)
+               : SW_OK;
 }
 
 static int64_t share_of_tick(const sw_server *server, double share)
@@ -105,11 +137,6 @@ static sw_status check_claim(const sw_server *server, const sw_session *subject,
                        time.tick);
     }
     return SW_OK;
-}
-
-static bool rewinds(const sw_query *query)
-{
-    return query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_POINT_TESTS;
 }
 
 static sw_status choose_time(const sw_server *server, const sw_session *asker,
@@ -211,7 +238,9 @@ sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_me
     sw_query query;
     uint64_t cursor;
     SW_TRY(sw_query_read(message->body, &query, server->numbers, &cursor, error));
-    SW_TRY(charge(server, session, estimate_work(server, &query), error));
+    int64_t work;
+    SW_TRY(estimate_work(server, &query, &work, error));
+    SW_TRY(charge(server, session, work, error));
     sw_answer answer = {.kind = query.kind, .items = server->scratch};
     SW_TRY(find_answer(server, session, &query, cursor, &answer, error));
     SW_TRY(sw_answer_write(&server->message, message->id, &answer, sw_world_water(server->world),

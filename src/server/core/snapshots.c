@@ -26,6 +26,7 @@ sw_status sw_snapshots_input(sw_server *server, sw_session *session, sw_span byt
     sw_view_controls controls;
     controls.count = 0;
     SW_TRY(sw_view_read(session->view, server->now.ns, bytes.bytes, bytes.size, &controls, error));
+    session->messages.balance -= controls.count / 2; /* each is a command, and is recorded */
     sw_status status = SW_OK;
     for (size_t i = 0; i < controls.count; i++) {
         const sw_status each = sw_commands_steer(server, session, &controls.changes[i], error);
