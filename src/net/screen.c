@@ -24,8 +24,8 @@ ENetPeer *sw_screen_sender(const ENetHost *host)
         return NULL;
     }
     ENetPeer *peer = &host->peers[index];
-    const unsigned session = (header_word(host) & ENET_PROTOCOL_HEADER_SESSION_MASK) >>
-                             ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    const int session = (header_word(host) & ENET_PROTOCOL_HEADER_SESSION_MASK) >>
+                        ENET_PROTOCOL_HEADER_SESSION_SHIFT;
     const bool same =
         peer->address.host == host->receivedAddress.host &&
         peer->address.port == host->receivedAddress.port &&

@@ -18,7 +18,7 @@
 /* The core reads no clock, so work is charged by estimate, in nanoseconds of a slow machine. */
 #define QUERY_NS 5000
 #define RAY_METRE_NS 100.0 /* across the ground, as if it skimmed the crests */
-#define PAST_BODY_NS 60    /* for each body that a ray or point test passes over */
+#define PAST_BODY_NS 20    /* for each body that a ray or point test passes over */
 
 static bool rewinds(const sw_query *query)
 {
