@@ -21,7 +21,7 @@
 #define SW_MAX_WAVE_LENGTH 1.0e5
 #define SW_MAX_AMPLITUDE 100.0
 #define SW_MAX_CHOPPINESS 10.0
-#define SW_MAX_BASINS 65536
+#define SW_MAX_BASINS SW_MAX_NAMED_CONTENT
 #define SW_MAX_EDGELESS 16 /* basins with no outline, path or box */
 #define SW_MAX_OUTLINE_POINTS 4096
 #define SW_MAX_PATH_POINTS 4096

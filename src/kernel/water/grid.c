@@ -4,10 +4,12 @@
 
 #include "kernel/array.h"
 
-#define CELLS_PER_PIECE 2.0
+#define CELLS_PER_PIECE 3.0
 #define COPIES_PER_PIECE 8 /* in one node, on average; beyond it the cells are made larger */
 #define CROWD 12           /* a cell with more pieces gets a node of its own */
 #define MAX_DEPTH 5
+#define SIEVE_BITS 262144.0
+#define SIEVE_BITS_PER_PIECE 256 /* on average; beyond it the sieve is made coarser */
 
 sw_piece sw_piece_make(sw_rect rect, uint32_t basin, uint32_t segment)
 {
@@ -66,8 +68,10 @@ static sw_grid_node lay_out(sw_rect rect, double cells)
     return node;
 }
 
-/* The finest node over the pieces' part of `within` that makes no more than `budget` copies. */
-static sw_grid_node choose_node(const sw_piece *pieces, size_t count, sw_rect within, size_t budget)
+/* The finest node over the pieces' part of `within` that has at most about `cells` cells and makes
+ * no more than `budget` copies. */
+static sw_grid_node choose_node(const sw_piece *pieces, size_t count, sw_rect within, double cells,
+                                size_t budget)
 {
     sw_rect rect = rect_of(pieces);
     for (size_t i = 1; i < count; i++) {
@@ -77,7 +81,6 @@ static sw_grid_node choose_node(const sw_piece *pieces, size_t count, sw_rect wi
         rect.min[axis] = sw_max(rect.min[axis], within.min[axis]);
         rect.max[axis] = sw_min(rect.max[axis], within.max[axis]);
     }
-    double cells = CELLS_PER_PIECE * (double)count;
     sw_grid_node node = lay_out(rect, cells);
     while (cells > 1.0 && count_copies(&node, pieces, count) > budget) {
         cells = sw_max(cells / 4.0, 1.0);
@@ -141,7 +144,7 @@ static bool add_node(sw_grid *grid, const sw_piece *pieces, size_t count, sw_rec
                      double spread, sw_grid_cell *branch)
 {
     const size_t budget = (size_t)(sw_min(spread, COPIES_PER_PIECE) * (double)count);
-    sw_grid_node node = choose_node(pieces, count, within, budget);
+    sw_grid_node node = choose_node(pieces, count, within, CELLS_PER_PIECE * (double)count, budget);
     const size_t cells = count_cells(&node);
     const size_t copies = count_copies(&node, pieces, count);
     if (depth > 0 && copies * 2 > count * cells) {
@@ -170,12 +173,30 @@ static bool add_node(sw_grid *grid, const sw_piece *pieces, size_t count, sw_rec
     return ok;
 }
 
+static bool add_sieve(sw_grid *grid, const sw_piece *pieces, size_t count, sw_rect all)
+{
+    const sw_grid_node *sieve = &grid->sieve;
+    grid->sieve = choose_node(pieces, count, all, SIEVE_BITS, SIEVE_BITS_PER_PIECE * count);
+    grid->sieve_bits = calloc(count_cells(sieve) / 64 + 1, sizeof *grid->sieve_bits);
+    for (size_t i = 0; grid->sieve_bits && i < count; i++) {
+        const cell_span s = cells_under(sieve, rect_of(&pieces[i]));
+        for (uint32_t row = s.first[1]; row <= s.last[1]; row++) {
+            const uint32_t start = row * sieve->columns;
+            for (uint32_t bit = start + s.first[0]; bit <= start + s.last[0]; bit++) {
+                grid->sieve_bits[bit / 64] |= 1ULL << bit % 64;
+            }
+        }
+    }
+    return grid->sieve_bits != NULL;
+}
+
 bool sw_grid_build(const sw_piece *pieces, size_t count, sw_grid *grid)
 {
+    const sw_rect all = sw_rect_around(0.0, 0.0, INFINITY);
     sw_grid built = {0};
     sw_grid_cell root;
-    if (count > 0 && !add_node(&built, pieces, count, sw_rect_around(0.0, 0.0, INFINITY), 0,
-                               2.0 * COPIES_PER_PIECE, &root)) {
+    if (count > 0 && !(add_node(&built, pieces, count, all, 0, 2.0 * COPIES_PER_PIECE, &root) &&
+                       add_sieve(&built, pieces, count, all))) {
         sw_grid_free(&built);
         return false;
     }
@@ -187,6 +208,7 @@ void sw_grid_free(sw_grid *grid)
 {
     free(grid->nodes);
     free(grid->cells);
+    free(grid->sieve_bits);
     free(grid->pieces.items);
 }
 

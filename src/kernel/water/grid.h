@@ -33,6 +33,10 @@ typedef struct sw_grid {
     sw_grid_node *nodes; /* the root is first; NULL if there are no pieces */
     sw_grid_cell *cells;
     sw_pieces pieces; /* copies, by cell, in the order given */
+    /* A finer grid of bits, set where a piece lies. It is small enough to stay in the cache, and
+     * spares most empty columns a look at the rest. */
+    sw_grid_node sieve;
+    uint64_t *sieve_bits;
     size_t node_count, node_capacity, cell_count, cell_capacity;
 } sw_grid;
 
@@ -40,8 +44,10 @@ sw_piece sw_piece_make(sw_rect rect, uint32_t basin, uint32_t segment);
 
 static inline bool sw_piece_holds(const sw_piece *piece, float x, float z)
 {
-    return (x >= piece->min[0]) & (x <= piece->max[0]) & (z >= piece->min[1]) &
-           (z <= piece->max[1]);
+    /* Products in place of four comparisons, whose branches could not be predicted. */
+    const float across = (x - piece->min[0]) * (piece->max[0] - x);
+    const float along = (z - piece->min[1]) * (piece->max[1] - z);
+    return (across < along ? across : along) >= 0.0f;
 }
 
 static inline bool sw_piece_meets(const sw_piece *piece, const sw_rect *rect)
@@ -65,6 +71,14 @@ static inline const sw_grid_cell *sw_grid_cell_at(const sw_grid *grid, const sw_
 {
     return &grid->cells[node->first_cell + sw_grid_index(node, 1, z) * node->columns +
                         sw_grid_index(node, 0, x)];
+}
+
+/* False only where no piece holds the column. For a grid that has pieces. */
+static inline bool sw_grid_may_hold(const sw_grid *grid, double x, double z)
+{
+    const uint32_t bit =
+        sw_grid_index(&grid->sieve, 1, z) * grid->sieve.columns + sw_grid_index(&grid->sieve, 0, x);
+    return grid->sieve_bits[bit / 64] >> bit % 64 & 1;
 }
 
 /* The leaf that a column falls in. */

@@ -5,13 +5,14 @@ void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open)
     open->water = water;
     open->time = time;
     open->ocean = NULL;
+    open->disc_count = 0;
+    open->deep = -INFINITY;
     const sw_basin *ocean =
         water->edgeless_count == 1 ? &water->basins[water->edgeless[0].basin - 1] : NULL;
     if (!ocean || ocean->kind != SW_BASIN_OCEAN || !sw_basin_is_present(ocean, time.tick)) {
         return;
     }
     open->state = &ocean->rest;
-    open->disc_count = 0;
     if (ocean->history) {
         open->changed = sw_basin_state_at(water, ocean, time);
         open->disc_count = sw_storms_at(&ocean->history->storms, time, open->discs);

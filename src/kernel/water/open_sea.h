@@ -20,6 +20,11 @@ typedef struct sw_open_sea {
 /* A bit for each of up to SW_SURVEY_COLUMNS columns. */
 typedef uint32_t sw_choice;
 
+static inline sw_choice sw_choice_all(size_t count)
+{
+    return (sw_choice)((1ULL << count) - 1);
+}
+
 static inline size_t sw_choice_first(sw_choice chosen)
 {
     return (size_t)__builtin_ctz(chosen);
@@ -28,9 +33,10 @@ static inline size_t sw_choice_first(sw_choice chosen)
 void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open);
 
 /* Finds the columns that are in the open sea, and has the processor fetch what the survey of the
- * others will read. Column i has its x at x[i * stride], and its z likewise. */
+ * others will read, and with `beds` the ground under them all. Column i has its x at x[i * stride],
+ * and its z likewise. */
 sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, size_t stride,
-                   size_t count);
+                   size_t count, bool beds);
 
 void sw_open_sea_heights(const sw_open_sea *open, const double *xz, sw_choice chosen,
                          double *heights);

@@ -23,11 +23,6 @@ static inline size_t next_size(size_t left)
     return left < SW_SURVEY_COLUMNS ? left : SW_SURVEY_COLUMNS;
 }
 
-static inline sw_choice all_of(size_t size)
-{
-    return UINT32_MAX >> (32 - size);
-}
-
 static inline void clear(batch *b)
 {
     sw_survey_clear(&b->survey);
@@ -57,8 +52,8 @@ static inline void solve(batch *b, double *heights)
 
 static void find_heights(batch *b, sw_water_id only, const double *xz, size_t size, double *heights)
 {
-    sw_choice left = all_of(size);
-    const sw_choice in_open = sw_scout(&b->open, xz, xz + 1, 2, size);
+    sw_choice left = sw_choice_all(size);
+    const sw_choice in_open = sw_scout(&b->open, xz, xz + 1, 2, size, false);
     if (in_open && (!only || only == b->open.ocean->id)) {
         sw_open_sea_heights(&b->open, xz, in_open, heights);
         left &= ~in_open;
@@ -76,9 +71,10 @@ static void find_heights(batch *b, sw_water_id only, const double *xz, size_t si
 static void find_answers(batch *b, const sw_probe *probes, size_t size, sw_probe_answer *answers,
                          double *heights)
 {
-    const sw_choice in_open =
-        sw_scout(&b->open, probes->point, probes->point + 2, sizeof *probes / sizeof(double), size);
-    sw_choice left = all_of(size) & ~sw_open_sea_probe(&b->open, probes, in_open, answers, heights);
+    const sw_choice in_open = sw_scout(&b->open, probes->point, probes->point + 2,
+                                       sizeof *probes / sizeof(double), size, true);
+    sw_choice left =
+        sw_choice_all(size) & ~sw_open_sea_probe(&b->open, probes, in_open, answers, heights);
     while (left) {
         sw_probe_answer found[SW_SURVEY_COLUMNS];
         for (clear(b); left && sw_survey_has_room(&b->survey); left &= left - 1) {

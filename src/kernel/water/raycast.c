@@ -73,10 +73,10 @@ double sw_ray_ground(const sw_ray *ray, const sw_relief *relief, sw_range part)
         cells += sw_relief_cell(relief, axis, sw_relief_place(relief, axis, rect.max[axis])) -
                  sw_relief_cell(relief, axis, sw_relief_place(relief, axis, rect.min[axis]));
     }
-    if (cells <= 1U << SW_TILE_BITS) {
+    const double middle = 0.5 * (part.low + part.high);
+    if (cells <= 1U << SW_TILE_BITS || middle <= part.low || middle >= part.high) {
         return walk_creases(ray, relief, part);
     }
-    const double middle = 0.5 * (part.low + part.high);
     const double first = sw_ray_ground(ray, relief, (sw_range){part.low, middle});
     return isinf(first) ? sw_ray_ground(ray, relief, (sw_range){middle, part.high}) : first;
 }

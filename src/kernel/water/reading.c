@@ -52,9 +52,11 @@ static void blend_towards(float *values, const float *others, int count, float s
     }
 }
 
-/* The slope that the surface gets from the change in a sheet's share, along x and z. */
-static void add_share_slope(const sw_survey *survey, const sw_column *column, const sw_sheet *sheet,
-                            float slope[2])
+/* The slope that the surface gets from the change in a sheet's share, along x and z. It is not
+ * inlined, which keeps its survey out of the recursion's stack frames. */
+__attribute__((noinline)) static void add_share_slope(const sw_survey *survey,
+                                                      const sw_column *column,
+                                                      const sw_sheet *sheet, float slope[2])
 {
     sw_survey nearby;
     sw_survey_start(&nearby, survey->water, survey->time);

@@ -1,106 +1,156 @@
-/* A quick look at many columns before they are surveyed. It changes no answer. */
+/* A quick look at many columns before they are surveyed. In a large level most of a query's time
+ * is spent waiting for memory, so the loops here are short and free of branches, which lets the
+ * waits of many columns overlap. */
 #include "kernel/water/open_sea.h"
 
 /* Tiles of this level are small enough to follow a coast, and few enough to stay in the cache. */
-#define COAST_LEVEL 1
+#define COAST_LEVEL 2
 
-static inline bool is_deep(const sw_relief *relief, const sw_open_sea *open, double x, double z)
-{
-    const uint32_t column = sw_relief_cell(relief, 0, sw_relief_place(relief, 0, x));
-    const uint32_t row = sw_relief_cell(relief, 1, sw_relief_place(relief, 1, z));
-    if (open->ocean &&
-        sw_relief_y(relief, sw_relief_tile(relief, COAST_LEVEL, column, row).high) < open->deep) {
-        return true;
-    }
-    __builtin_prefetch(sw_relief_sample(relief, column, row));
-    __builtin_prefetch(sw_relief_sample(relief, column, row + 1));
-    return false;
-}
+typedef struct places {
+    double x[SW_SURVEY_COLUMNS], z[SW_SURVEY_COLUMNS];
+    size_t count;
+} places;
 
-static inline void fetch_lines(const void *start, size_t lines)
+/* Functions that only fetch must be inlined, or the compiler drops them as having no effect. */
+SW_INLINE void fetch_lines(const void *start, size_t lines)
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < lines; i++) {
         __builtin_prefetch((const char *)start + 64 * i);
     }
 }
 
-/* The last of some pieces that holds a column, or NULL. */
-static inline const sw_piece *last_holder(const sw_piece *pieces, size_t first, size_t end,
-                                          double x, double z)
+/* Whether any of some pieces holds a column; if so, `holder` is the index of one. */
+static inline bool find_holder(const sw_piece *pieces, size_t first, size_t end, float x, float z,
+                               size_t *holder)
 {
-    const sw_piece *found = NULL;
+    size_t found = 0;
     for (size_t i = first; i < end; i++) {
-        found = sw_piece_holds(&pieces[i], (float)x, (float)z) ? &pieces[i] : found;
+        const size_t mask = (size_t)0 - sw_piece_holds(&pieces[i], x, z);
+        found = ((i + 1) & mask) | (found & ~mask);
     }
-    return found;
+    *holder = found - 1;
+    return found > 0;
 }
 
-/* Finds the columns that a piece holds. Each loop reads what the one before fetched. */
-static sw_choice scout_grid(const sw_water *water, const double *x, const double *z, size_t stride,
-                            size_t count)
+SW_INLINE void fetch_basins(const sw_water *water, const size_t *holders, size_t count)
 {
-    const sw_grid *grid = &water->grid;
-    sw_grid_cell cells[SW_SURVEY_COLUMNS];
-    const sw_piece *holders[SW_SURVEY_COLUMNS];
-    sw_choice held = 0;
-    size_t holder_count = 0;
+    const sw_piece *pieces = water->grid.pieces.items;
     for (size_t i = 0; i < count; i++) {
-        cells[i] = *sw_grid_cell_at(grid, grid->nodes, x[i * stride], z[i * stride]);
+        fetch_lines(&water->basins[pieces[holders[i]].basin - 1], 4);
     }
     for (size_t i = 0; i < count; i++) {
-        if (cells[i].count == SW_GRID_BRANCH) {
-            cells[i] = sw_grid_at(grid, x[i * stride], z[i * stride]);
-        }
-        fetch_lines(grid->pieces.items + cells[i].first, 2);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const sw_piece *piece = holders[holder_count] =
-            last_holder(grid->pieces.items, cells[i].first, cells[i].first + cells[i].count,
-                        x[i * stride], z[i * stride]);
-        held |= (uint32_t)(piece != NULL) << i;
-        holder_count += piece != NULL;
-    }
-    for (size_t i = 0; i < holder_count; i++) {
-        fetch_lines(&water->basins[holders[i]->basin - 1], 4);
-    }
-    for (size_t i = 0; i < holder_count; i++) {
-        const sw_basin *basin = &water->basins[holders[i]->basin - 1];
+        const sw_basin *basin = &water->basins[pieces[holders[i]].basin - 1];
         if (basin->has_path) {
-            fetch_lines(&basin->river.stations[holders[i]->segment], 2);
+            fetch_lines(&basin->river.stations[pieces[holders[i]].segment], 2);
             fetch_lines(basin->river.reaches, 1);
         } else if (basin->outline.corners) {
             fetch_lines(basin->outline.corners, 5);
         }
     }
+}
+
+/* Finds the columns that a piece in the grid holds. */
+static sw_choice scout_grid(const sw_water *water, const places *at)
+{
+    const sw_grid *grid = &water->grid;
+    sw_grid_cell cells[SW_SURVEY_COLUMNS];
+    sw_choice occupied = 0;
+    for (size_t i = 0; i < at->count; i++) {
+        occupied |= (sw_choice)sw_grid_may_hold(grid, at->x[i], at->z[i]) << i;
+    }
+    for (sw_choice left = occupied; left; left &= left - 1) {
+        const size_t i = sw_choice_first(left);
+        cells[i] = *sw_grid_cell_at(grid, grid->nodes, at->x[i], at->z[i]);
+    }
+    for (sw_choice left = occupied; left; left &= left - 1) {
+        const size_t i = sw_choice_first(left);
+        if (cells[i].count == SW_GRID_BRANCH) {
+            cells[i] = sw_grid_at(grid, at->x[i], at->z[i]);
+        }
+        fetch_lines(grid->pieces.items + cells[i].first, 2);
+    }
+    size_t holders[SW_SURVEY_COLUMNS];
+    size_t holder_count = 0;
+    sw_choice held = 0;
+    for (; occupied; occupied &= occupied - 1) {
+        const size_t i = sw_choice_first(occupied);
+        const bool found =
+            find_holder(grid->pieces.items, cells[i].first, cells[i].first + cells[i].count,
+                        (float)at->x[i], (float)at->z[i], &holders[holder_count]);
+        held |= (sw_choice)found << i;
+        holder_count += found;
+    }
+    fetch_basins(water, holders, holder_count);
     return held;
 }
 
-sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, size_t stride,
-                   size_t count)
+/* Narrows `chosen` to the columns in deep water. */
+static sw_choice scout_ground(const sw_open_sea *open, const places *at, sw_choice chosen,
+                              bool beds)
+{
+    const sw_relief *relief = &open->water->relief;
+    const uint16_t *samples[SW_SURVEY_COLUMNS];
+    uint16_t highest[SW_SURVEY_COLUMNS];
+    for (size_t i = 0; i < at->count; i++) {
+        const uint32_t column = sw_relief_cell(relief, 0, sw_relief_place(relief, 0, at->x[i]));
+        const uint32_t row = sw_relief_cell(relief, 1, sw_relief_place(relief, 1, at->z[i]));
+        samples[i] = sw_relief_sample(relief, column, row);
+        highest[i] = sw_relief_tile(relief, COAST_LEVEL, column, row).high;
+    }
+    sw_choice unsure = 0;
+    for (size_t i = 0; i < at->count; i++) {
+        unsure |= (sw_choice) !(sw_relief_y(relief, highest[i]) < open->deep) << i;
+    }
+    const sw_choice all = sw_choice_all(at->count);
+    for (sw_choice left = beds ? all : all & (unsure | ~chosen); left; left &= left - 1) {
+        /* These are read once, and should not push the grid out of the cache. */
+        __builtin_prefetch(samples[sw_choice_first(left)], 0, 0);
+        __builtin_prefetch(samples[sw_choice_first(left)] + relief->cells[0] + 1, 0, 0);
+    }
+    for (sw_choice left = chosen & unsure; left; left &= left - 1) {
+        const size_t i = sw_choice_first(left);
+        chosen ^= (sw_choice) !(sw_relief_ground(relief, at->x[i], at->z[i]).y < open->deep) << i;
+    }
+    return chosen;
+}
+
+/* Narrows `chosen` to the columns in no storm, and in no basin that is not yet in the grid. */
+static sw_choice scout_rest(const sw_open_sea *open, const places *at, sw_choice chosen)
 {
     const sw_water *water = open->water;
-    sw_choice found = 0;
+    for (sw_choice left = chosen; left; left &= left - 1) {
+        const size_t i = sw_choice_first(left);
+        const sw_spot spot = sw_spot_at(at->x[i], at->z[i]);
+        size_t holder;
+        const bool busy = sw_storm_gain(open->discs, open->disc_count, &spot).lift > 1.0f ||
+                          find_holder(water->pieces.items, water->gridded, water->pieces.count,
+                                      (float)at->x[i], (float)at->z[i], &holder);
+        chosen ^= (sw_choice)busy << i;
+    }
+    return chosen;
+}
+
+sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, size_t stride,
+                   size_t count, bool beds)
+{
+    const sw_water *water = open->water;
+    places at;
+    at.count = count;
+    sw_choice chosen = 0;
     for (size_t i = 0; i < count; i++) {
-        found |= (uint32_t)sw_in_world(x[i * stride], z[i * stride]) << i;
+        const bool valid = sw_in_world(x[i * stride], z[i * stride]);
+        at.x[i] = valid ? x[i * stride] : 0.0;
+        at.z[i] = valid ? z[i * stride] : 0.0;
+        chosen |= (sw_choice)valid << i;
     }
-    for (size_t i = 0; water->relief.samples && i < count; i++) {
-        found &= ~((uint32_t)!is_deep(&water->relief, open, x[i * stride], z[i * stride]) << i);
-    }
+    chosen = open->ocean ? chosen : 0;
     if (water->grid.nodes) {
-        found &= ~scout_grid(water, x, z, stride, count);
+        chosen &= ~scout_grid(water, &at);
     }
-    if (!open->ocean) {
-        return 0;
+    if (water->relief.samples) {
+        chosen = scout_ground(open, &at, chosen, beds);
     }
-    for (size_t i = 0; (open->disc_count > 0 || water->gridded < water->pieces.count) && i < count;
-         i++) {
-        if (found >> i & 1) {
-            const sw_spot spot = sw_spot_at(x[i * stride], z[i * stride]);
-            const bool busy = sw_storm_gain(open->discs, open->disc_count, &spot).lift > 1.0f ||
-                              last_holder(water->pieces.items, water->gridded, water->pieces.count,
-                                          x[i * stride], z[i * stride]);
-            found &= ~((uint32_t)busy << i);
-        }
-    }
-    return found;
+    const bool more = open->disc_count > 0 || water->gridded < water->pieces.count;
+    return more ? scout_rest(open, &at, chosen) : chosen;
 }

@@ -104,6 +104,7 @@ TEST_LOOP(rays_agree_with_a_dense_march_in_double_precision, 4)
     if (test_size(0, 1)) {
         printf("%d rays, %d hits: off by %.3f mm, deepest miss %.3f mm\n", rays, hits,
                worst[0] * 1e3, worst[1] * 1e3);
+        fflush(stdout);
     }
     sw_world_destroy(world);
 }

@@ -73,6 +73,7 @@ TEST_LOOP(heights_are_within_a_millimetre_at_the_steepness_bound, SW_COUNT(steep
     const double worst = worst_error(world, (uint64_t)_i, test_size(20, 2000), 200);
     if (test_size(0, 1)) {
         printf("worst error %.3f mm: %s\n", worst * 1e3, steep_seas[_i]);
+        fflush(stdout);
     }
     ASSERT_NEAR(worst, 0.0, 1e-3);
     sw_world_destroy(world);
