@@ -32,7 +32,13 @@ void tank_close(tank *t)
 void tank_step(tank *t)
 {
     const sw_body_state from = t->state;
-    sw_step_bodies(&t->step, &(sw_step_job){t->model, &from, &t->load, &t->state, &t->report}, 1);
+    const sw_step_job job = {t->model, &from, &t->load, &t->state, &t->report};
+    sw_step_bodies(&t->step, &job, 1);
+    if (t->in_solver) {
+        sw_solver_body body;
+        sw_step_for_solver(&t->step, &job, 1, &body);
+        sw_step_with_velocities(&t->step, &job, body.velocity, body.spin);
+    }
     REQUIRE(!(t->report.events & 1U << SW_EVENT_LOST), "lost at tick %d", (int)t->step.tick);
     t->step.tick++;
 }

@@ -67,7 +67,7 @@ SW_INLINE facing cap_facing(sw_f8 height, sw_f8 disc)
 }
 
 /* Adds the forces on one sphere of each body, and returns the volume that it displaces. */
-SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *water)
+SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *water, sw_f8 gap)
 {
     const float *gains = group->gains;
     const float dt = group->dt;
@@ -91,8 +91,7 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
     const sw_f8 layer = density * ball->entrained * sw_fluid_inertia_share(remoteness);
     const sw_f8 added = layer * gains[SW_FORCE_ADDED_MASS];
     const sw_f8 slam = layer * gains[SW_FORCE_SLAMMING];
-    const sw_f8 share = sw_fluid_slam_share(-(water->depth + ball->radius), sink,
-                                            sw_f8_where(group->was_wet, group->fall));
+    const sw_f8 share = sw_fluid_slam_share(gap, sink, sw_f8_where(group->was_wet, group->fall));
     const sw_f8 draft = sw_f8_within(height - 1.0F / 3.0F, 0.0F, 4.0F / 3.0F) * ball->radius;
     const sw_f8 waves = SW_WAVE_DAMPING * gains[SW_FORCE_DAMPING] * group->model.damping *
                         (1.0F - remoteness) *
@@ -122,6 +121,20 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
     return volume;
 }
 
+/* From the lowest sphere of each dry body to the water. */
+static sw_f8 find_gap(const sw_group *group, sw_i8 chosen, uint32_t most)
+{
+    const sw_i8 dry = chosen & ~group->was_wet;
+    sw_f8 deepest = sw_f8_splat(-INFINITY);
+    for (uint32_t i = 0; i < most && sw_i8_any(dry); i++) {
+        const balls ball = load_balls(group, dry, i);
+        const sw_f8 depth =
+            group->patch.depth + sw_vec8_dot(group->patch.gradient, ball.at) + ball.radius;
+        deepest = sw_f8_select(ball.present, sw_f8_max(deepest, depth), deepest);
+    }
+    return sw_f8_where(dry, -deepest);
+}
+
 void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen)
 {
     uint32_t most = 0;
@@ -129,13 +142,14 @@ void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen)
         const uint32_t count = chosen[lane] ? group->jobs[lane].model->floats->ball_count : 0;
         most = count > most ? count : most;
     }
+    const sw_f8 gap = find_gap(group, chosen, most);
     sw_f8 volume = {0};
     sw_i8 all_under = chosen;
     sw_u8 wet[SW_MAX_PONTOONS / 32] = {0};
     for (uint32_t i = 0; i < most; i++) {
         const balls ball = load_balls(group, chosen, i);
         const sw_patch water = water_at(group, &ball);
-        const sw_f8 displaced = float_ball(group, &ball, &water);
+        const sw_f8 displaced = float_ball(group, &ball, &water, gap);
         volume += displaced;
         all_under &= ~ball.present | ((displaced > 0.0F) & (water.depth >= ball.radius));
         wet[i / 32] |= (sw_u8)(displaced > 0.0F) & (1U << i % 32);

@@ -83,7 +83,7 @@ static void store_lane(float to[3][SW_LANES], uint32_t lane, sw_v3 v)
 
 /* A face carries a layer of water as thick as the area of the hull's outline across it, divided by
  * that outline's perimeter. This gives a sphere its exact added mass, and a disc, a strip and a
- * cube theirs within 30% (Newman, Marine Hydrodynamics, chapter 4). */
+ * cube theirs within 30%. */
 static double entrained_thickness(const float half[3], sw_v3 normal)
 {
     const double weights[3] = {normal.x * normal.x, normal.y * normal.y, normal.z * normal.z};

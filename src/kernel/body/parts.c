@@ -8,7 +8,7 @@
 #define AIR_DENSITY 1.225
 #define PLATE_DRAG 1.2      /* of a flat plate square to the flow (Hoerner, Fluid-Dynamic Drag) */
 #define FOIL_STALL 0.5      /* the tangent of the angle at which a foil gives most lift */
-#define SAIL_LIFT 1.4       /* at its best angle (Marchaj, Sail Performance) */
+#define SAIL_LIFT 1.4       /* at its best angle */
 #define SAIL_BEST_ANGLE 0.3 /* the sine of that angle */
 #define SAIL_WINDAGE 0.06   /* drag while it luffs */
 
