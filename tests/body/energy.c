@@ -158,7 +158,8 @@ TEST_LOOP(inertia_reduced_for_the_solver_is_stable_too, 12)
     t.state.position[1] = 4;
     tank_turn(&t, (sw_v3){1, 0, 2}, 40);
     ck_assert(greatest_gain(&t, 60) <= 0);
-    ASSERT_NEAR(tank_speed(&t), 0, 0.05);
+    ASSERT_NEAR(t.state.velocity[1], 0, 0.001);
+    ASSERT_NEAR(tank_spin(&t), 0, 0.05);
     ASSERT_NEAR(t.report.flotation.submerged, densities[_i / 4], 0.01 * densities[_i / 4]);
     tank_close(&t);
 }

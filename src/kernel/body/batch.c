@@ -8,8 +8,8 @@
 
 #define SPLASH_SPEED 1.5F /* m/s into the surface */
 #define WAKE_SPEED 0.5F   /* m/s along it */
-/* A diagonal inertia may fall short of the full one by this much before a step overshoots. */
-#define SAFE_SHORTFALL 1.5F
+/* A diagonal inertia may fall short of the full one by this much and a stiff step still settle. */
+#define SAFE_SHORTFALL 1.2F
 #define UPRIGHT_MOMENT 1.0e4F /* per kilogram: contacts cannot tip a swimmer */
 
 static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
