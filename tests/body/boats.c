@@ -101,15 +101,16 @@ TEST_LOOP(motor_boat_turns_hard_either_way_in_a_sea_and_stays_upright, 2)
     tank_close(&t);
 }
 
-TEST_LOOP(sailing_boat_beats_to_windward_on_both_tacks, 2)
+TEST_LOOP(sailing_boat_beats_to_windward_on_both_tacks, 5)
 {
     tank t = launch("sailing_boat", _i == 0);
+    t.step.tick = 1000 * (uint64_t)_i;
     tank_turn(&t, (sw_v3){0, 1, 0}, -50);
     double tilt = steer(&t, 50, 60);
     const sw_v3 tacked = sw_v3_load(t.state.position);
     tilt = fmax(tilt, steer(&t, -50, 60));
-    tank_figure("%.2f m/s to windward, %.1f m/s, greatest tilt %.0f", t.state.position[0] / 120,
-                tank_speed(&t), tilt);
+    tank_figure("%.0f m and %.0f m to windward, greatest tilt %.0f", tacked.x,
+                t.state.position[0] - tacked.x, tilt);
     ck_assert(tacked.x > 40 && tacked.z > 40);
     ck_assert(t.state.position[0] > tacked.x + 40 && t.state.position[2] < tacked.z - 40);
     ck_assert(tilt > 5 && tilt < 45);
