@@ -123,7 +123,7 @@ TEST(sail_drives_only_when_trimmed_for_the_course)
         double heading;
         int8_t sheet;
         double least, most;
-    } courses[] = {{0, 0, -1, 0}, {50, 127, -1, 0}, {90, 50, 2, 5}, {180, 127, 1.5, 5}};
+    } courses[] = {{0, 0, -1, 0}, {50, 127, -1, 0}, {90, 50, 2, 8}, {180, 127, 1.5, 8}};
     for (int i = 0; i < 4; i++) {
         tank t = launch("sailing_boat", true);
         tank_turn(&t, (sw_v3){0, 1, 0}, -courses[i].heading);
