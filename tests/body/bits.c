@@ -43,7 +43,7 @@ static void launch(fleet *f)
         const tank t = tank_in(f->world, names[i % 10]);
         f->step = t.step;
         f->from[i] = t.state;
-        f->from[i].motion = i % 13 < 4 ? (uint8_t)(i % 13) : SW_MOTION_DYNAMIC;
+        f->from[i].motion = (uint8_t)(i % 13 < 4 ? i % 13 : SW_MOTION_DYNAMIC);
         for (int axis = 0; axis < 3; axis++) {
             f->from[i].position[axis] = sw_random_between(&random, -1, 1) * (axis == 1 ? 4 : 1e5);
             f->from[i].spin[axis] = (float)sw_random_between(&random, -1, 1);
