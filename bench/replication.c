@@ -31,12 +31,6 @@ static void report_scene(bool busy, const char *cost, double most_kbit, const ch
                              .value = 100.0 * starved.error_p99,
                              .unit = "cm"});
     if (busy) {
-        scene_def thrifty_def = def;
-        thrifty_def.budget = 56000;
-        const scene_figures thrifty = scene_measure(thrifty_def);
-        bench_report((bench_row){.work = "  with a budget of 56 kbit/s",
-                                 .value = 100.0 * thrifty.error_p99,
-                                 .unit = "cm"});
         bench_report((bench_row){.work = "  bodies touching, on average",
                                  .value = exact.touching,
                                  .unit = "bodies",

@@ -20,6 +20,9 @@ static voyage embark(const char *name)
     def.follow = SW_FOLLOW_BODIES;
     def.radius = 5.0;
     v.replica = sw_client_replica(rig_join(v.rig, &def));
+    /* The motor boat starts under way with nobody at its helm, and would run the others down. */
+    ASSERT_OK(sw_replica_steer(v.replica, sw_sim_find_body(v.rig->sim, "launch"), &(sw_controls){0},
+                               &error));
     v.body = sw_sim_find_body(v.rig->sim, name);
     ASSERT_OK(sw_replica_steer(v.replica, v.body, &(sw_controls){0}, &error));
     for (int tick = 0; !sw_replica_body(v.replica, v.body, &(sw_drawn_body){0}); tick++) {

@@ -1,9 +1,11 @@
 #include "client/replica/path.h"
 
+#include <cglm/vec3.h>
 #include <string.h>
 
-/* Past its last point a body coasts for this long, then waits. */
-#define MAX_COAST_SECONDS 0.3
+/* Past its last point a body coasts, then waits. Heave and roll soon reverse, and way does not. */
+#define MAX_DRIFT_SECONDS 1.0
+#define MAX_SWING_SECONDS 0.3
 
 /* Over a longer gap the velocities at its ends say little, and a curve through them would swing. */
 #define MAX_CURVE_SECONDS 1.0
@@ -88,14 +90,16 @@ static void stand_on(const sw_path_point *point, sw_body_state *state)
 static void coast(const sw_path_point *from, const sw_model *model, double seconds,
                   sw_body_state *state)
 {
-    const double coasted = sw_min(seconds, MAX_COAST_SECONDS);
-    place(state, model, sw_v3_along(centre_of(from, model), sw_v3_loadf(from->velocity), coasted),
-          spun(from, coasted));
+    const double drifted = sw_min(seconds, MAX_DRIFT_SECONDS);
+    const double swung = sw_min(seconds, MAX_SWING_SECONDS);
+    const float *velocity = from->velocity;
+    const sw_v3 way = {velocity[0] * drifted, velocity[1] * swung, velocity[2] * drifted};
+    place(state, model, sw_v3_add(centre_of(from, model), way), spun(from, swung));
 }
 
 static void blend_vectors(const float a[3], const float b[3], double share, float out[3])
 {
-    sw_v3_storef(sw_v3_lerp(sw_v3_loadf(a), sw_v3_loadf(b), share), out);
+    glm_vec3_lerp((float *)a, (float *)b, (float)share, out); /* cglm only reads them */
 }
 
 /* A cubic Hermite curve, `share` of the way through a gap of `seconds`. */

@@ -4,17 +4,6 @@
 
 enum { WIDE_LENGTH_BITS = 6, STRING_ORDER = 4 };
 
-static unsigned bit_length(uint64_t value)
-{
-    return value > 0 ? 64U - (unsigned)__builtin_clzll(value) : 0;
-}
-
-/* 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
-static uint64_t fold_sign(int64_t value)
-{
-    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
-}
-
 static int64_t unfold_sign(uint64_t value)
 {
     return value & 1 ? -(int64_t)(value >> 1) - 1 : (int64_t)(value >> 1);
@@ -23,6 +12,7 @@ static int64_t unfold_sign(uint64_t value)
 void sw_bit_writer_start(sw_bit_writer *writer, size_t capacity)
 {
     writer->at = 0;
+    writer->bytes[0] = 0;
     writer->limit = 8 * (capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM);
     writer->full = false;
 }
@@ -34,33 +24,15 @@ size_t sw_bit_writer_finish(sw_bit_writer *writer, uint8_t *out)
     return writer->at / 8;
 }
 
-void sw_put_code(sw_bit_writer *writer, uint64_t value, unsigned order)
-{
-    const uint64_t shifted = value + (UINT64_C(1) << order);
-    const unsigned length = bit_length(shifted >> 1);
-    const unsigned zeroes = length - order;
-    if (zeroes + 1 + length <= SW_MAX_FIELD_BITS) {
-        sw_put_bits(writer, (shifted << 1 | 1) << zeroes, zeroes + 1 + length);
-    } else {
-        sw_put_bits(writer, UINT64_C(1) << zeroes, zeroes + 1);
-        sw_put_bits(writer, shifted, length);
-    }
-}
-
-void sw_put_signed_code(sw_bit_writer *writer, int64_t value, unsigned order)
-{
-    sw_put_code(writer, fold_sign(value), order);
-}
-
 void sw_put_wide(sw_bit_writer *writer, uint64_t value)
 {
-    sw_put_bits(writer, bit_length(value), WIDE_LENGTH_BITS);
-    sw_put_bits(writer, value, bit_length(value));
+    sw_put_bits(writer, sw_bit_length(value), WIDE_LENGTH_BITS);
+    sw_put_bits(writer, value, sw_bit_length(value));
 }
 
 void sw_put_signed_wide(sw_bit_writer *writer, int64_t value)
 {
-    sw_put_wide(writer, fold_sign(value));
+    sw_put_wide(writer, sw_fold_sign(value));
 }
 
 void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size)

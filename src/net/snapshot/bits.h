@@ -36,7 +36,7 @@ static inline void sw_put_bits(sw_bit_writer *writer, uint64_t value, unsigned c
     }
     uint8_t *to = writer->bytes + writer->at / 8;
     const unsigned used = writer->at % 8;
-    const uint64_t kept = used > 0 ? sw_low_bits(*to, used) : 0;
+    const uint64_t kept = sw_low_bits(*to, used);
     const uint64_t word = htole64(kept | sw_low_bits(value, count) << used);
     memcpy(to, &word, sizeof word);
     writer->at += count;
@@ -63,9 +63,35 @@ static inline bool sw_put_flag(sw_bit_writer *writer, bool flag)
     return flag;
 }
 
+static inline unsigned sw_bit_length(uint64_t value)
+{
+    return value > 0 ? 64U - (unsigned)__builtin_clzll(value) : 0;
+}
+
+/* 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
+static inline uint64_t sw_fold_sign(int64_t value)
+{
+    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
+}
+
 /* An exponential Golomb code, short for values up to about 2^order. Values are below 2^54. */
-void sw_put_code(sw_bit_writer *writer, uint64_t value, unsigned order);
-void sw_put_signed_code(sw_bit_writer *writer, int64_t value, unsigned order);
+static inline void sw_put_code(sw_bit_writer *writer, uint64_t value, unsigned order)
+{
+    const uint64_t shifted = value + (UINT64_C(1) << order);
+    const unsigned length = sw_bit_length(shifted >> 1);
+    const unsigned zeroes = length - order;
+    if (zeroes + 1 + length <= SW_MAX_FIELD_BITS) {
+        sw_put_bits(writer, (shifted << 1 | 1) << zeroes, zeroes + 1 + length);
+    } else {
+        sw_put_bits(writer, UINT64_C(1) << zeroes, zeroes + 1);
+        sw_put_bits(writer, shifted, length);
+    }
+}
+
+static inline void sw_put_signed_code(sw_bit_writer *writer, int64_t value, unsigned order)
+{
+    sw_put_code(writer, sw_fold_sign(value), order);
+}
 
 /* A length and then the value, for large values such as ticks and IDs. */
 void sw_put_wide(sw_bit_writer *writer, uint64_t value);

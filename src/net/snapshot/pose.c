@@ -21,7 +21,7 @@ static int32_t rotation_unit(uint8_t fineness)
 static int32_t quantise(double value, double steps, int64_t most)
 {
     const double scaled = sw_clamp(value * steps, (double)-most, (double)most);
-    return (int32_t)(scaled + (scaled < 0.0 ? -0.5 : 0.5));
+    return (int32_t)(scaled + copysign(0.5, scaled));
 }
 
 /* Sets the largest component from the other three; false if they leave no room for it. */
@@ -50,7 +50,7 @@ sw_packed_pose sw_pose_pack(const sw_body_state *state, float radius)
         }
     }
     const int32_t unit = rotation_unit(pose.fineness);
-    const double steps = state->rotation[pose.largest] < 0.0F ? -unit : unit;
+    const double steps = copysign(unit, state->rotation[pose.largest]);
     for (int i = 0; i < 4; i++) {
         pose.rotation[i] = quantise(state->rotation[i], steps, unit);
     }
@@ -67,6 +67,15 @@ void sw_pose_unpack(const sw_packed_pose *pose, sw_body_state *state)
     }
     const int32_t *q = pose->rotation;
     sw_quat_storef(sw_quat_unit((sw_quat){q[0], q[1], q[2], q[3]}), state->rotation);
+}
+
+bool sw_pose_is_still(const sw_packed_pose *pose)
+{
+    int32_t any = 0;
+    for (int i = 0; i < 3; i++) {
+        any |= pose->velocity[i] | pose->spin[i];
+    }
+    return any == 0;
 }
 
 bool sw_pose_equal(const sw_packed_pose *a, const sw_packed_pose *b)

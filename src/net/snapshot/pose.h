@@ -33,6 +33,7 @@ sw_packed_pose sw_pose_pack(const sw_body_state *state, float radius);
 /* Sets the pose and velocities, and leaves the rest. */
 void sw_pose_unpack(const sw_packed_pose *pose, sw_body_state *state);
 
+bool sw_pose_is_still(const sw_packed_pose *pose);
 bool sw_pose_equal(const sw_packed_pose *a, const sw_packed_pose *b);
 
 /* Whether a pose at `tick` can be sent against the baseline. */

@@ -267,7 +267,8 @@ uint16_t sw_state_checksum(const sw_body_state *state)
 
 uint64_t sw_description_hash(const sw_body_state *state)
 {
-    uint8_t bytes[SW_STATE_MAX_BYTES];
-    const size_t size = sw_state_pack(state, bytes);
-    return XXH3_64bits(bytes + SW_STATE_MOTION_BYTES, size - SW_STATE_MOTION_BYTES);
+    /* It never leaves this process, so the struct's own bytes serve. They have no padding. */
+    const size_t first = offsetof(sw_body_state, controls);
+    return XXH3_64bits_withSeed((const uint8_t *)state + first, sizeof *state - first,
+                                state->model);
 }

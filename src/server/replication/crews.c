@@ -11,7 +11,8 @@ enum { RECORD_BYTES = 8, NAMING_BYTES = 4, OTHER_BYTES = 64 };
 
 static bool leads_crew(const sw_view *view, const sw_entry *entry)
 {
-    return !entry->leaving && view->replicator->records[SW_SLOT_OF(entry->id)].crew_size > 1;
+    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    return !entry->leaving && body->id == entry->id && body->crew_size > 1;
 }
 
 static size_t record_bytes(const sw_view *view, const sw_entry *entry)
@@ -20,8 +21,7 @@ static size_t record_bytes(const sw_view *view, const sw_entry *entry)
     const uint32_t slot = SW_SLOT_OF(entry->id);
     uint8_t packed[SW_STATE_MAX_BYTES];
     return RECORD_BYTES + sw_state_pack(&table->states[slot], packed) +
-           (entry->introduction == SW_DELIVERED ? 0
-                                                : NAMING_BYTES + strlen(table->slots[slot].name));
+           (entry->introduced ? 0 : NAMING_BYTES + strlen(table->slots[slot].name));
 }
 
 /* A crew whose run must be sent gets room for all of it in this snapshot, or goes as poses. */
@@ -34,7 +34,10 @@ static void unite_crew(sw_view *view, const sw_entry *leader, size_t capacity, s
     bool told = true;
     size_t bytes = plan->crew_bytes > 0 ? plan->crew_bytes : OTHER_BYTES;
     for (uint32_t slot = first; slot != SW_NO_SLOT; slot = records[slot].next_in_crew) {
-        const sw_entry *member = sw_view_entry(view, slot);
+        sw_entry *member = sw_view_entry(view, slot);
+        if (member) {
+            sw_entry_catch_up(view, member);
+        }
         willing = willing && member && sw_entry_may_run(view, member);
         together = together && willing && member->running && member->run_tick == leader->run_tick;
         told = told && together && sw_run_is_told(member);
@@ -53,7 +56,7 @@ static void unite_crew(sw_view *view, const sw_entry *leader, size_t capacity, s
         if (!together || !willing) {
             sw_entry_end_run(member);
         }
-        member->crew_agrees = willing;
+        member->crew_refuses = !willing;
         member->crew_repeats = willing;
     }
 }

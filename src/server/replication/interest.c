@@ -9,13 +9,16 @@
 /* Under a cap, a body that is predicted counts as this much nearer than one that is not. */
 #define INCUMBENT_SHARE 0.8
 
+/* A body at the viewpoint is sent three times as often as one far beyond this distance. */
+#define NEAR_METRES 50.0
+
 /* A newcomer is as urgent as a body that has waited this long. */
 #define HEAD_START_SECONDS 0.5
 
 enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160 };
 
 /* From the viewpoint to the near side of the body's leader, over the ground. */
-double sw_view_distance(const sw_view *view, uint32_t slot)
+static double distance_to(const sw_view *view, uint32_t slot)
 {
     const sw_slot_record *records = view->replicator->records;
     const sw_slot_record *leader = &records[records[slot].leader];
@@ -72,7 +75,7 @@ static void mark_lingering(sw_view *view)
         const uint32_t slot = SW_SLOT_OF(entry->id);
         if (!entry->leaving && !sw_view_marked(view, slot) &&
             sw_replicator_body(view->replicator, entry->id) &&
-            sw_view_distance(view, slot) <= HYSTERESIS * view->options.radius) {
+            distance_to(view, slot) <= HYSTERESIS * view->options.radius) {
             mark_crew(view, slot);
         }
     }
@@ -153,22 +156,20 @@ static void admit_marked(sw_view *view, size_t words)
 
 static void flag_steered(sw_view *view)
 {
-    for (size_t i = 0; i < view->entry_count; i++) {
-        view->entries[i].steered = false;
-    }
+    view->steering = false;
     for (uint32_t i = 0; !view->options.plain && i < view->steered.count; i++) {
         sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(view->steered.ids[i]));
         if (entry && entry->id == view->steered.ids[i]) {
-            entry->steered = true;
+            entry->steered = view->steering = true;
         }
     }
 }
 
 static bool nearer_than(const sw_view *view, const sw_entry *entry, double limit)
 {
-    return !entry->leaving && sw_view_distance(view, SW_SLOT_OF(entry->id)) *
-                                      (entry->within_cap ? INCUMBENT_SHARE : 1.0) <
-                                  limit;
+    return !entry->leaving &&
+           distance_to(view, SW_SLOT_OF(entry->id)) * (entry->within_cap ? INCUMBENT_SHARE : 1.0) <
+               limit;
 }
 
 /* Finds, without sorting, the distance within which the cap is just met. */
@@ -190,13 +191,16 @@ static double capped_distance(const sw_view *view)
     return low;
 }
 
-static void apply_cap(sw_view *view)
+static void rank_entries(sw_view *view)
 {
     const uint32_t cap = view->options.max_predicted;
     const bool binds = !view->options.plain && cap > 0 && view->entry_count > cap;
     const double limit = binds ? capped_distance(view) : 0.0;
     for (size_t i = 0; i < view->entry_count; i++) {
         sw_entry *entry = &view->entries[i];
+        const double distance = distance_to(view, SW_SLOT_OF(entry->id));
+        entry->weight = (float)(1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance));
+        entry->steered = false;
         entry->within_cap = binds ? nearer_than(view, entry, limit) : !view->options.plain;
     }
 }
@@ -216,8 +220,8 @@ void sw_view_survey(sw_view *view)
     review_entries(view);
     admit_marked(view, words);
     memset(view->marks, 0, words * sizeof *view->marks);
+    rank_entries(view);
     flag_steered(view);
-    apply_cap(view);
     view->surveyed = true;
     view->survey_wanted = false;
     view->surveyed_tick = view->replicator->tick;

@@ -11,8 +11,7 @@ enum { CHECKS_PER_SNAPSHOT = 12 };
 /* Poses carry velocities, so a client draws within a centimetre or two from ten a second. */
 #define POSE_SECONDS 0.1
 
-/* A body at the viewpoint is sent three times as often as one far beyond this distance. */
-#define NEAR_METRES 50.0
+/* How much sooner such a body is sent. */
 #define TOUCHING_WEIGHT 1.5
 #define RETRACTION_WEIGHT 64.0
 
@@ -24,9 +23,8 @@ static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
     sw_delivery_follow(&entry->run, receipts);
     const bool kept_or_lost = sw_delivery_follow(&entry->keep, receipts);
     /* Every record introduces the body until one is known to have arrived. */
-    if (entry->run == SW_DELIVERED || entry->keep == SW_DELIVERED) {
-        entry->introduction = SW_DELIVERED;
-    }
+    entry->introduced = entry->introduced || entry->introduction == SW_DELIVERED ||
+                        entry->run == SW_DELIVERED || entry->keep == SW_DELIVERED;
     if (entry->keep == SW_DELIVERED) {
         entry->baseline = entry->candidate;
         entry->bank ^= 1;
@@ -34,12 +32,15 @@ static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
     } else if (kept_or_lost) {
         entry->moved = true;
     }
+    entry->in_flight = sw_on_its_way(entry->introduction) || sw_on_its_way(entry->description) ||
+                       sw_on_its_way(entry->retraction) || sw_on_its_way(entry->run) ||
+                       sw_on_its_way(entry->keep);
 }
 
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
 {
     const sw_replicator *replicator = view->replicator;
-    if (entry->leaving || !entry->within_cap || !entry->crew_agrees) {
+    if (entry->leaving || !entry->within_cap || entry->crew_refuses) {
         return false;
     }
     const uint32_t leader = replicator->records[SW_SLOT_OF(entry->id)].leader;
@@ -47,47 +48,36 @@ bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
            replicator->tick >= entry->patience_tick;
 }
 
-/* Takes in what has happened to each body and its records, and drops those that have left. */
-static void catch_up(sw_view *view)
+/* Takes in what has happened to the body and to its records. */
+void sw_entry_catch_up(sw_view *view, sw_entry *entry)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < view->entry_count; i++) {
-        sw_entry *entry = &view->entries[i];
+    if (entry->in_flight) {
         follow_deliveries(entry, &view->receipts);
-        if (entry->leaving && entry->retraction == SW_DELIVERED) {
-            continue;
-        }
-        const sw_slot_record *body = sw_replicator_body(view->replicator, entry->id);
-        entry->crew_agrees = true;
-        entry->crew_repeats = false;
-        if (!entry->leaving) {
-            if (!body || body->disturbed_tick > entry->run_tick || !sw_entry_may_run(view, entry)) {
-                sw_entry_end_run(entry);
-            }
-            /* A client makes the events of the bodies that it steps. */
-            if (entry->run != SW_DELIVERED) {
-                sw_view_queue_events(view, entry);
-            }
-            if (!body) {
-                sw_entry_leave(entry);
-            }
-        }
-        if (kept++ != i) {
-            view->entries[kept - 1] = *entry;
-        }
     }
-    view->entry_count = kept;
+    if (entry->leaving) {
+        return;
+    }
+    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    const bool removed = body->id != entry->id;
+    if (entry->running &&
+        (removed || body->disturbed_tick > entry->run_tick || !sw_entry_may_run(view, entry))) {
+        sw_entry_end_run(entry);
+    }
+    /* A client makes the events of the bodies that it steps. */
+    if (entry->run != SW_DELIVERED && body->last_event > entry->last_event) {
+        sw_view_queue_events(view, entry);
+    }
+    if (removed) {
+        sw_entry_leave(entry);
+    }
 }
 
 /* The client's newest pose is the baseline, which stands still, and the body has not left it. */
 static bool known_to_rest(const sw_view *view, const sw_entry *entry)
 {
-    static const int32_t still[3] = {0};
     const sw_baseline *baseline = &entry->baseline;
     if (entry->moved || entry->keep != SW_UNSENT || entry->description != SW_DELIVERED ||
-        entry->retraction != SW_DELIVERED || !baseline->valid ||
-        memcmp(baseline->pose.velocity, still, sizeof still) != 0 ||
-        memcmp(baseline->pose.spin, still, sizeof still) != 0) {
+        entry->retraction != SW_DELIVERED || !baseline->valid) {
         return false;
     }
     const uint32_t slot = SW_SLOT_OF(entry->id);
@@ -121,7 +111,7 @@ static uint16_t guess_bits(const sw_entry *entry)
         return GONE_BITS;
     }
     const int bits = entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS;
-    return (uint16_t)(bits + (entry->introduction == SW_DELIVERED ? 0 : INTRODUCTION_BITS));
+    return (uint16_t)(bits + (entry->introduced ? 0 : INTRODUCTION_BITS));
 }
 
 /* Four levels to each doubling of the weighted ticks that the body has waited. */
@@ -132,8 +122,7 @@ static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
     }
     const sw_replicator *replicator = view->replicator;
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    double weight = 1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + sw_view_distance(view, slot));
-    weight *= replicator->table.slots[slot].touching ? TOUCHING_WEIGHT : 1.0;
+    double weight = entry->weight * (replicator->records[slot].touching ? TOUCHING_WEIGHT : 1.0);
     weight *= entry->retraction != SW_DELIVERED ? RETRACTION_WEIGHT : 1.0;
     const double waited = (double)(replicator->tick - entry->sent_tick);
     const uint32_t quarters = (uint32_t)sw_clamp(4.0 * weight * waited, 4.0, 0x1p20);
@@ -162,30 +151,47 @@ static void plan_checks(sw_view *view, sw_plan *plan)
     }
 }
 
+static void plan_entry(const sw_view *view, sw_entry *entry, sw_plan *plan)
+{
+    entry->need = (uint8_t)choose_need(view, entry);
+    if (entry->need != SW_NEED_NOTHING) {
+        entry->bits = guess_bits(entry);
+        entry->urgency = urgency_of(view, entry);
+        plan->bits[entry->urgency] += entry->bits;
+    }
+    plan->retractions += entry->retraction != SW_DELIVERED;
+    entry->crew_refuses = entry->crew_repeats = false;
+}
+
 void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan)
 {
     *plan = (sw_plan){0};
-    catch_up(view);
     if (view->replicator->rider_count > 0) {
         sw_view_unite_crews(view, capacity, plan);
     }
     bool founded = view->surveyed;
-    view->stats.bodies = view->stats.predicted = 0;
+    uint32_t bodies = 0;
+    uint32_t predicted = 0;
+    size_t kept = 0;
     for (size_t i = 0; i < view->entry_count; i++) {
         sw_entry *entry = &view->entries[i];
-        entry->need = (uint8_t)choose_need(view, entry);
-        if (entry->need != SW_NEED_NOTHING) {
-            entry->bits = guess_bits(entry);
-            entry->urgency = urgency_of(view, entry);
-            plan->bits[entry->urgency] += entry->bits;
+        sw_entry_catch_up(view, entry);
+        if (entry->leaving && entry->retraction == SW_DELIVERED) {
+            continue;
         }
-        plan->retractions += entry->retraction != SW_DELIVERED;
-        founded = founded && (!entry->founding || entry->introduction == SW_DELIVERED);
-        view->stats.bodies += !entry->leaving;
-        view->stats.predicted += entry->running;
+        plan_entry(view, entry, plan);
+        founded = founded && (!entry->founding || entry->introduced);
+        bodies += !entry->leaving;
+        predicted += entry->running;
+        if (kept++ != i) {
+            view->entries[kept - 1] = *entry;
+        }
     }
+    view->entry_count = kept;
+    view->stats.bodies = bodies;
+    view->stats.predicted = predicted;
     view->ready = view->ready || (founded && sw_view_joints_delivered(view));
-    if (with_checks && view->stats.predicted > 0) {
+    if (with_checks && predicted > 0) {
         plan_checks(view, plan);
     }
 }

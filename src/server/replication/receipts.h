@@ -40,6 +40,11 @@ static inline bool sw_receipts_take(sw_receipts *receipts, const sw_input *input
     return true;
 }
 
+static inline bool sw_on_its_way(sw_delivery delivery)
+{
+    return delivery != SW_UNSENT && delivery != SW_DELIVERED;
+}
+
 /* Notes that the snapshot being written carries the fact. A repeat leaves the first one's number.
  */
 static inline void sw_delivery_send(sw_delivery *delivery, const sw_receipts *receipts)
@@ -52,7 +57,7 @@ static inline void sw_delivery_send(sw_delivery *delivery, const sw_receipts *re
 /* Moves a fact that is on its way to delivered, or back to unsent. True if it did either. */
 static inline bool sw_delivery_follow(sw_delivery *delivery, const sw_receipts *receipts)
 {
-    if (*delivery == SW_UNSENT || *delivery == SW_DELIVERED) {
+    if (!sw_on_its_way(*delivery)) {
         return false;
     }
     const bool forgotten = receipts->sent - *delivery >= SW_RECEIPTS_KEPT;

@@ -59,7 +59,8 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     const uint64_t calm = sw_ticks_in(replicator, CALM_SECONDS);
     const bool again = slot->id == record->id && slot->disturbed_tick > record->disturbed_tick &&
                        slot->disturbed_tick <= record->disturbed_tick + calm;
-    if ((slot->touching && state->carrier == 0) || again) {
+    record->touching = slot->touching && state->carrier == 0;
+    if (record->touching || again) {
         record->calm_tick = replicator->tick + calm;
     } else if (slot->id != record->id) {
         record->calm_tick = 0;

@@ -24,6 +24,7 @@ typedef struct sw_slot_record {
     uint64_t last_event; /* the number of this slot's newest event, or 0 */
     uint32_t leader, next_in_crew, crew_size;
     float x, z, radius;
+    bool touching;
 } sw_slot_record;
 
 typedef struct sw_logged_event {

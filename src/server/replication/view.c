@@ -88,7 +88,7 @@ uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry)
 void sw_entry_restart(sw_entry *entry, uint64_t tick)
 {
     sw_entry_end_run(entry);
-    entry->leaving = false;
+    entry->leaving = entry->introduced = false;
     entry->introduction = entry->description = entry->retraction = entry->keep = SW_UNSENT;
     entry->baseline.valid = false;
     entry->restarted_tick = tick;

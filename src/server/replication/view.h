@@ -20,30 +20,33 @@ typedef enum sw_need {
 
 /* What the client has been told of one slot. */
 typedef struct sw_entry {
+    /* Every snapshot reads this much of every entry, so it lies together. */
     sw_body_id id;
     bool leaving;
     bool founding; /* it was in view when the client joined */
     bool steered;
     bool within_cap;   /* on predicted bodies */
-    bool crew_agrees;  /* that it may be predicted */
-    bool crew_repeats; /* the run, because one of them needs it */
+    bool crew_refuses; /* to be predicted, in this snapshot */
+    bool crew_repeats; /* the run in this snapshot, because one of them needs it */
     bool running;      /* an exact state that still holds has been sent */
-    bool moved;        /* a pose other than the baseline may be the client's newest */
-    uint8_t bank;      /* where the client holds `baseline` */
-
-    uint8_t need; /* sw_need, with the next two: the plan for this snapshot */
+    bool moved;        /* the client's newest pose may not be a baseline that stands still */
+    bool introduced;
+    bool in_flight; /* one of its deliveries is */
+    uint8_t need;   /* sw_need, with the next two: the plan for this snapshot */
     uint8_t urgency;
     uint16_t bits;
     uint16_t pose_bits; /* the size of its last pose */
-
-    sw_delivery introduction, description;
+    uint64_t sent_tick, last_event;
+    float weight;           /* by its distance at the last survey */
+    uint8_t bank;           /* where the client holds `baseline` */
     sw_delivery retraction; /* any record, to end what the client may still be stepping */
-    sw_delivery run, keep;
+    sw_delivery run;
 
-    uint64_t run_tick, sent_tick;
+    uint64_t run_tick;
+    uint64_t patience_tick; /* no run starts before this */
+    sw_delivery introduction, description, keep;
     uint64_t restarted_tick; /* a mismatch from before this is already being mended */
-    uint64_t patience_tick;  /* no run starts before this */
-    uint64_t last_event, wake_tick;
+    uint64_t wake_tick;
     uint64_t description_hash;
     sw_baseline baseline, candidate;
 } sw_entry;
@@ -96,6 +99,7 @@ struct sw_view {
     double credit; /* bytes */
     uint64_t credited_tick, heartbeat_tick;
     uint32_t next_check; /* a slot */
+    bool steering;       /* a body in view is steered */
     bool backlogged;     /* the last snapshot left something out */
     bool ready;
 };
@@ -120,10 +124,10 @@ void sw_entry_restart(sw_entry *entry, uint64_t tick);
 
 /* interest.c. Where memory runs out, the view stays as it was until the next survey. */
 void sw_view_survey(sw_view *view);
-double sw_view_distance(const sw_view *view, uint32_t slot);
 
 /* plan.c */
 void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan);
+void sw_entry_catch_up(sw_view *view, sw_entry *entry);
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry);
 
 /* crews.c */

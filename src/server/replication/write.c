@@ -38,15 +38,24 @@ static void earn_credit(sw_view *view)
     view->credited_tick = replicator->tick;
 }
 
+/* A backlog goes in the fullest datagrams that spend the budget, as they waste least, unless a
+ * steered body is waiting. */
+static uint64_t ticks_between_snapshots(const sw_view *view, size_t capacity)
+{
+    if (!view->backlogged || view->steering) {
+        return whole_ticks(view, SNAPSHOT_SECONDS);
+    }
+    const double filling = 8.0 * (double)(TRANSPORT_BYTES + capacity) / view->options.budget;
+    return (uint64_t)sw_max(sw_min(filling, HEARTBEAT_SECONDS) * view->replicator->tick_rate, 1.0);
+}
+
 static bool is_due(const sw_view *view, size_t capacity)
 {
     if (view->credit < TRANSPORT_BYTES + LEAST_ROOM) {
         return false;
     }
-    /* Between the regular snapshots, only a backlog that the budget can pay for is sent. */
-    const double saved = view->options.budget / 8.0 * SNAPSHOT_SECONDS;
-    return (view->replicator->tick + view->phase) % whole_ticks(view, SNAPSHOT_SECONDS) == 0 ||
-           (view->backlogged && view->credit >= saved + (double)capacity);
+    return (view->replicator->tick + view->phase) % ticks_between_snapshots(view, capacity) == 0 ||
+           (view->backlogged && view->credit >= 2.0 * (double)(TRANSPORT_BYTES + capacity));
 }
 
 static bool survey_is_due(const sw_view *view)
@@ -65,7 +74,7 @@ static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
         entry->description_hash = hash;
         entry->description = SW_UNSENT;
     }
-    record->introduces = entry->introduction != SW_DELIVERED;
+    record->introduces = !entry->introduced;
     if (record->introduces) {
         record->id = entry->id;
         const size_t length = strnlen(slot->name, SW_NAME_SIZE - 1);
@@ -110,7 +119,9 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
         entry->candidate = (sw_baseline){pose, replicator->tick, true};
         sw_delivery_send(&entry->keep, &view->receipts);
     }
-    entry->moved = !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
+    const bool strayed =
+        !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
+    entry->moved = strayed || !sw_pose_is_still(&pose);
     entry->pose_bits = (uint16_t)(writer->at - start);
     view->stats.poses++;
     return true;
@@ -162,6 +173,7 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
         sw_delivery_send(&entry->introduction, &view->receipts);
         sw_delivery_send(&entry->description, &view->receipts);
         sw_delivery_send(&entry->retraction, &view->receipts);
+        entry->in_flight = true;
         entry->sent_tick = view->replicator->tick;
     }
     return fitted;
