@@ -131,10 +131,10 @@ TEST(pgm_loads_as_text_and_as_bytes)
         const sw_terrain *map =
             terrain_of(test_scratch_file("map.PGM", files[i], strlen(files[i])), "");
         ck_assert(map->full_scale == 1000);
-        ck_assert_mem_eq(map->samples, ((uint16_t[]){257, 258, 259, 1000}), 8);
+        ck_assert(memcmp(map->samples, (uint16_t[]){257, 258, 259, 1000}, 8) == 0);
     }
     const sw_terrain *blanks = terrain_of(test_scratch_file("map", "P5 2 2 255\n\n #\r", 15), "");
-    ck_assert_mem_eq(blanks->samples, ((uint16_t[]){'\n', ' ', '#', '\r'}), 8);
+    ck_assert(memcmp(blanks->samples, (uint16_t[]){'\n', ' ', '#', '\r'}, 8) == 0);
 }
 
 TEST(raw_size_and_depth_are_inferred_and_its_orders_can_be_stated)

@@ -13,8 +13,11 @@ enum {
     TILTED_DRAFTS = 3,
     PLANES = 1 + UPRIGHT_DRAFTS + 2 * TILTS * TILTED_DRAFTS,
     ROWS = 4 * PLANES,
-    STEPS = 4
+    STEPS = 12
 };
+
+/* A sum of squared residuals: about one part in 100,000 for each. */
+#define CLOSE_ENOUGH 2e-8
 
 typedef struct goal {
     sw_plane plane;
@@ -26,6 +29,7 @@ typedef struct fitter {
     sw_mesh *hull;
     sw_v3 centre, per_size; /* moments are taken about it, in shares of the hull's extent */
     goal goals[PLANES];
+    double damping; /* as a share of the mean of J J^T's diagonal */
     double residuals[ROWS];
     double gram[ROWS][ROWS];
     sw_v3 *moves;     /* for each vertex, what one unit of its unknown does */
@@ -162,7 +166,8 @@ static double dot(const double *a, const double *b, size_t count)
 static void solve(fitter *self)
 {
     const size_t width = self->hull->vertex_count;
-    const double damping = 1e-3 * dot(self->jacobian, self->jacobian, ROWS * width) / ROWS + 1e-300;
+    const double damping =
+        self->damping * dot(self->jacobian, self->jacobian, ROWS * width) / ROWS + 1e-300;
     double *y = self->residuals;
     for (size_t i = 0; i < ROWS; i++) {
         for (size_t j = 0; j <= i; j++) {
@@ -199,13 +204,17 @@ static void descend(fitter *self)
 {
     const size_t bytes = self->hull->vertex_count * sizeof *self->kept;
     double misfit = find_residuals(self);
-    for (int i = 0; i < STEPS; i++) {
+    self->damping = 1e-3;
+    for (int i = 0; i < STEPS && misfit > CLOSE_ENOUGH; i++) {
         memcpy(self->kept, self->hull->vertices, bytes);
         step(self);
         const double before = misfit;
         misfit = find_residuals(self);
         if (!(misfit < before)) {
             memcpy(self->hull->vertices, self->kept, bytes);
+            misfit = find_residuals(self);
+            self->damping *= 10.0;
+        } else if (misfit > 0.8 * before) {
             break;
         }
     }

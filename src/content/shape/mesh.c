@@ -44,7 +44,7 @@ void sw_mesh_append(sw_mesh *mesh, const sw_mesh *other)
 
 void sw_mesh_copy(sw_mesh *mesh, const sw_mesh *other)
 {
-    sw_mesh_free(mesh);
+    mesh->vertex_count = mesh->triangle_count = 0;
     sw_mesh_append(mesh, other);
 }
 
