@@ -54,11 +54,14 @@ static sw_status read_face(sw_scanner *text, face *ring, sw_mesh *mesh, sw_error
 /* The format has no end mark. But exporters end their last line, and use every vertex. */
 static sw_status check_whole(const sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
+    if (mesh->triangle_count == 0) {
+        return SW_OK; /* the caller says so; the text may even be empty */
+    }
     const uint32_t stated = mesh->vertex_count;
     const bool ends_mid_line = text->end[-1] != '\n' && text->end[-1] != '\r';
     sw_mesh_compact(mesh);
     const uint32_t unused = stated - mesh->vertex_count;
-    if (mesh->triangle_count == 0 || unused <= (ends_mid_line ? 0 : stated / 4)) {
+    if (unused <= (ends_mid_line ? 0 : stated / 4)) {
         return SW_OK;
     }
     sw_edge_census edges;
