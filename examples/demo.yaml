@@ -78,8 +78,8 @@ models:
                  [2, 0, -0.55], [0.2, -0.12, -0.95], [-1.5, -0.12, -0.95], [-3.4, 0.2, -0.65]]
       - convex: [[1.9, 0.6, 0.45], [1.9, 0.6, -0.45], [-1.2, 0.6, 0.8], [-1.2, 0.6, -0.8],
                  [0.9, 1.15, 0.4], [0.9, 1.15, -0.4], [-1.1, 1.2, 0.65], [-1.1, 1.2, -0.65]]
-      - {box: [1, 1.4, 0.12], at: [-0.1, -1, 0], buoyant: false}
-      - {box: [0.4, 1.2, 0.05], at: [-3, -0.55, 0], buoyant: false}
+      - {box: [1.1, 1.8, 0.12], at: [0.1, -1.2, 0], buoyant: false}
+      - {box: [0.5, 1.4, 0.05], at: [-3, -0.7, 0], buoyant: false}
       - {cylinder: {radius: 0.06, height: 8.4}, at: [1, 5.2, 0], buoyant: false}
       # The sails as they are drawn; the wind acts on `sails` below.
       - convex: [[0.9, 1.9, 0], [0.9, 9.3, 0], [-2.7, 1.9, 0], [-0.1, 3.8, 0.06]]
@@ -89,14 +89,14 @@ models:
     mass: 2000
     center_of_mass: [-0.2, -0.45, 0]
     gyration: [1.1, 1.7, 1.9]
-    damping: 0.5
+    damping: 0.3
     drag: 0.5                  # a fair hull, which these few flat faces only sketch
     foils:
-      - {at: [-0.1, -1, 0], area: 1.4, span: 1.4}
-      - {at: [-3, -0.65, 0], area: 0.45, span: 1.1, steer: 30}
+      - {at: [0.1, -1.2, 0], area: 2, span: 1.8}
+      - {at: [-3, -0.7, 0], area: 0.7, span: 1.4, steer: 25}
     sails:
       - {at: [-0.3, 4.3, 0], area: 16, angles: [18, 85]}
-      - {at: [2, 3.5, 0], area: 11, angles: [18, 85]}
+      - {at: [2.4, 3.5, 0], area: 13, angles: [18, 85]}
     interiors:
       - {min: [-1.2, -0.2, -0.7], max: [1.9, 1.15, 0.7]}
 
