@@ -52,7 +52,9 @@ void sw_seal_close(sw_seal *seal, sw_channel channel, const uint8_t *bytes, size
                    uint8_t *packet)
 {
     if (!seal->on) {
-        memcpy(packet, bytes, size);
+        if (size > 0) {
+            memcpy(packet, bytes, size);
+        }
         return;
     }
     const uint64_t number = seal->sent[channel]++;

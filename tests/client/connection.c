@@ -37,6 +37,29 @@ TEST(a_bad_definition_is_refused)
     ASSERT_FAILS(sw_client_create(&def, &client, &error), SW_VERSION, "this release");
 }
 
+static void raise_revision(void *user, int from, int to, uint8_t *bytes, size_t size)
+{
+    (void)user, (void)from, (void)to;
+    const uint8_t hello[] = {0x08, 1, 0x10, (uint8_t)sw_simulation_revision(), 0x18};
+    uint8_t *found = memmem(bytes, size, hello, sizeof hello);
+    if (found) {
+        found[3]++;
+    }
+}
+
+TEST_LOOP(only_a_client_of_the_servers_revision_predicts, 2)
+{
+    test_rig *rig = harbor_rig(NEARBY, false);
+    network_tap(_i == 1 ? raise_revision : NULL, NULL);
+    sw_client *client = rig_join(rig, NULL);
+    rig_run(rig, 3);
+    sw_replica_stats stats;
+    sw_replica_statistics(sw_client_replica(client), &stats);
+    ck_assert_uint_eq(stats.bodies, 2);
+    ck_assert_uint_eq(stats.predicted, _i == 1 ? 0 : 2);
+    rig_destroy(rig);
+}
+
 static void cut_off(test_rig *rig, sw_client *client, double seconds)
 {
     network_cut(sw_client_socket(client), true);

@@ -201,7 +201,7 @@ TEST(a_mark_leaves_the_snapshot_behind_it)
         sw_span packet = {bytes, size + 3};
         sw_mark mark;
         ASSERT_OK(sw_mark_read(&packet, &mark, &error));
-        ck_assert_mem_eq(&mark, &marks[i], sizeof mark);
+        ck_assert(mark.item_count == marks[i].item_count && mark.tick == marks[i].tick);
         ck_assert(packet.bytes == bytes + size && packet.size == 3);
         ASSERT_FAILS(sw_mark_read(&(sw_span){bytes, size - 1}, &mark, &error), SW_MALFORMED,
                      "short");

@@ -136,6 +136,21 @@ TEST(a_query_names_one_water_and_says_when_it_is_provisional)
     rig_destroy(rig);
 }
 
+TEST(the_wind_is_answered_as_it_was_commanded)
+{
+    test_rig *rig = harbor_rig(NEARBY, false);
+    sw_client *client = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_ADMIN, 0);
+    sw_command command = sw_command_default(SW_COMMAND_CHANGE_WATER);
+    command.as.change = (sw_change){.kind = SW_CHANGE_WIND, .over = 1, .speed = 8, .direction = 90};
+    sw_query query = sw_query_default(SW_QUERY_WIND);
+    query.when = SW_WHEN_TIME;
+    query.time.tick = rig_command(rig, client, &command).time.tick + 60;
+    const float *wind = rig_query(rig, client, &query).answers;
+    ASSERT_NEAR(wind[0], 0, 1e-5);
+    ASSERT_NEAR(wind[2], 8, 1e-5);
+    rig_destroy(rig);
+}
+
 TEST(a_message_just_past_a_limit_is_refused_and_the_connection_lasts)
 {
     test_rig *rig = harbor_rig(NEARBY, false);

@@ -179,7 +179,9 @@ OVERRIDE int enet_socket_send(ENetSocket socket, const ENetAddress *address,
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
         require(buffers[i].dataLength <= sizeof bytes - size, "ENet sent more than its MTU");
-        memcpy(bytes + size, buffers[i].data, buffers[i].dataLength);
+        if (buffers[i].dataLength > 0) {
+            memcpy(bytes + size, buffers[i].data, buffers[i].dataLength);
+        }
         size += buffers[i].dataLength;
     }
     transmit(endpoint_of(socket), endpoint_at(address->port), bytes, size);

@@ -222,6 +222,7 @@ void sw_grants_prune(sw_server *server)
                                owner->player <= SW_FIRST_GUEST + server->ledger.guests &&
                                server->now.ns - owner->seen_ns > 60 * SW_GRACE_NS;
         if (owner->count == 0 || forgotten) {
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it supposes a head with a predecessor */
             HASH_DEL(server->grants, owner);
             free_player(owner);
         }
