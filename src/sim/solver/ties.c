@@ -52,13 +52,13 @@ static void untie(sw_lane *lane, const sw_tie *tie)
     lane->proxies.at[tie->proxies[1]].untied = true;
 }
 
-/* The tie that already stands for a link, or NULL. */
-static sw_tie *standing_tie(const sw_lane *lane, const sw_link *link)
+/* The tie that already stands for a link, or SW_NONE. */
+static uint32_t standing_tie(const sw_lane *lane, const sw_link *link)
 {
     const uint32_t index = sw_keymap_get(&lane->tie_indices, link->key);
     const bool same_proxies =
         !lane->seats[link->solids[0]].fresh && !lane->seats[link->solids[1]].fresh;
-    return index != SW_NONE && same_proxies ? &lane->ties.at[index] : NULL;
+    return same_proxies ? index : SW_NONE;
 }
 
 static void drop_loose_ties(sw_lane *lane)
@@ -105,15 +105,16 @@ static bool index_ties(sw_lane *lane)
 bool sw_lane_tie_links(sw_lane *lane)
 {
     for (size_t i = 0; i < lane->links.count; i++) {
-        sw_tie *tie = standing_tie(lane, &lane->problem->links.at[lane->links.at[i]]);
-        if (tie) {
-            tie->kept = true;
+        const uint32_t tie = standing_tie(lane, &lane->problem->links.at[lane->links.at[i]]);
+        if (tie != SW_NONE) {
+            lane->ties.at[tie].kept = true;
         }
     }
     drop_loose_ties(lane);
     for (size_t i = 0; i < lane->links.count; i++) {
         const sw_link *link = &lane->problem->links.at[lane->links.at[i]];
-        if (!standing_tie(lane, link) && !SW_LIST_PUSH(lane->ties, make_tie(lane, link))) {
+        if (standing_tie(lane, link) == SW_NONE &&
+            !SW_LIST_PUSH(lane->ties, make_tie(lane, link))) {
             return false;
         }
     }
