@@ -33,10 +33,11 @@ TEST_LOOP(destroyer_rides_out_a_six_metre_sea, 2)
         return;
     }
     tank t = tank_in(
-        test_world("seas: {gale: {spectrum: jonswap, height: 6, period: 11, direction: %d}}\n"
+        test_world("tick_rate: %d\n"
+                   "seas: {gale: {spectrum: jonswap, height: 6, period: 11, direction: %d}}\n"
                    "water: [{name: sea, kind: ocean, density: 1025, sea: gale}]\n"
                    "models: {it: {" SHIP "}}",
-                   _i ? 90 : 180, mesh),
+                   _i ? 60 : 20, _i ? 90 : 180, mesh),
         "it");
     t.state.position[1] = -6.15;
     double heel = 0;
