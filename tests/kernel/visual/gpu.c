@@ -117,6 +117,5 @@ void gpu_close(void)
 {
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display, context);
-    eglTerminate(display);
-    eglReleaseThread();
+    /* eglTerminate would unload the driver, whose own globals then look like leaks. */
 }
