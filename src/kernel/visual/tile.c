@@ -49,7 +49,7 @@ void sw_mesh_tile_sample(const sw_water *water, sw_time time, const double corne
     sw_survey_start(&survey, water, time);
     tile->layer_count = 0;
     for (size_t i = 0; i < SW_COUNT(tile->ground); i++) {
-        sw_column column;
+        sw_water_column column;
         sw_survey_clear(&survey);
         sw_survey_column(&survey, sample_place(corner[0], size, i % SW_MESH_SIDE),
                          sample_place(corner[1], size, i / SW_MESH_SIDE), 0, &column);

@@ -72,7 +72,7 @@ static inline bool flat_basin_holds(const sw_basin *basin, double x, double z)
            (x >= box->min[0] && x <= box->max[0] && z >= box->min[1] && z <= box->max[1]);
 }
 
-SW_INLINE void try_stretch(const sw_column *column, uint64_t tick, const sw_stretch *stretch,
+SW_INLINE void try_stretch(const sw_water_column *column, uint64_t tick, const sw_stretch *stretch,
                            finds *found)
 {
     const sw_basin *basin = stretch->basin;
@@ -99,8 +99,8 @@ SW_INLINE void try_stretch(const sw_column *column, uint64_t tick, const sw_stre
 }
 
 /* A basin's pieces stand together and in order. */
-SW_INLINE void try_pieces(const sw_survey *survey, const sw_column *column, const sw_piece *pieces,
-                          size_t first, size_t end, finds *found)
+SW_INLINE void try_pieces(const sw_survey *survey, const sw_water_column *column,
+                          const sw_piece *pieces, size_t first, size_t end, finds *found)
 {
     const float x = (float)column->x;
     const float z = (float)column->z;
@@ -119,7 +119,7 @@ SW_INLINE void try_pieces(const sw_survey *survey, const sw_column *column, cons
     }
 }
 
-SW_INLINE void find_basins(const sw_survey *survey, const sw_column *column, finds *found)
+SW_INLINE void find_basins(const sw_survey *survey, const sw_water_column *column, finds *found)
 {
     const sw_water *water = survey->water;
     const sw_grid_cell cell = sw_grid_at(&water->grid, column->x, column->z);
@@ -148,7 +148,7 @@ static inline const sw_basin_state *state_of(sw_survey *survey, const sw_basin *
     return &survey->states[i];
 }
 
-static double edge_weight(const sw_column *column, sw_sheet *sheet)
+static double edge_weight(const sw_water_column *column, sw_sheet *sheet)
 {
     if (sheet->weight < 0.0) {
         const double inset =
@@ -173,7 +173,7 @@ static bool acts_on(const sw_basin *other, const sw_basin *water)
 
 /* Applies currents, islands and dry volumes. Gives the floor of the lowest dry volume whose air
  * the sheet's surface meets, or infinity; NaN if an island cuts the sheet out. */
-static double apply_others(const sw_column *column, const stack *others, sw_sheet *sheet)
+static double apply_others(const sw_water_column *column, const stack *others, sw_sheet *sheet)
 {
     double floor = INFINITY;
     uint32_t room = 1;
@@ -223,7 +223,7 @@ double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot 
 }
 
 /* Brings a sheet to the survey's time and lays it on its bed. False where that leaves no water. */
-SW_INLINE bool settle(sw_survey *survey, const sw_column *column, const sw_ground *ground,
+SW_INLINE bool settle(sw_survey *survey, const sw_water_column *column, const sw_ground *ground,
                       const stack *others, sw_sheet *sheet)
 {
     const sw_basin_state *state = sheet->state = state_of(survey, sheet->basin);
@@ -252,7 +252,7 @@ SW_INLINE bool settle(sw_survey *survey, const sw_column *column, const sw_groun
 }
 
 /* The highest surface of lower rank that a sheet overlaps in space. */
-static sw_sheet *find_overlapped(const sw_column *column, const sw_sheet *sheet)
+static sw_sheet *find_overlapped(const sw_water_column *column, const sw_sheet *sheet)
 {
     sw_sheet *best = NULL;
     for (sw_sheet *other = column->sheets; other < sheet; other++) {
@@ -266,7 +266,7 @@ static sw_sheet *find_overlapped(const sw_column *column, const sw_sheet *sheet)
 
 /* The winner takes over the loser's surface. Its share is its weight against the loser's where
  * that shows through, so the result is continuous across the edges of both. */
-static void merge(const sw_column *column, sw_sheet *winner, sw_sheet *loser)
+static void merge(const sw_water_column *column, sw_sheet *winner, sw_sheet *loser)
 {
     const double drop = winner->own_level - loser->level;
     const double half_band = 0.5 * winner->blend;
@@ -295,23 +295,24 @@ static void merge(const sw_column *column, sw_sheet *winner, sw_sheet *loser)
 }
 
 SW_INLINE bool start_column(sw_survey *survey, double x, double z, sw_water_id only,
-                            sw_column *column, sw_ground *ground)
+                            sw_water_column *column, sw_ground *ground)
 {
     const sw_relief *relief = &survey->water->relief;
     const bool valid = sw_in_world(x, z);
     *ground = valid && relief->samples ? sw_relief_ground(relief, x, z)
                                        : (sw_ground){-INFINITY, {0.0, 0.0}};
-    *column = (sw_column){.x = x,
-                          .z = z,
-                          .spot = sw_spot_at(valid ? x : 0.0, valid ? z : 0.0),
-                          .only = only,
-                          .ground = ground->y,
-                          .sheets = survey->sheets + survey->sheet_count,
-                          .rooms = survey->rooms + survey->room_count};
+    *column = (sw_water_column){.x = x,
+                                .z = z,
+                                .spot = sw_spot_at(valid ? x : 0.0, valid ? z : 0.0),
+                                .only = only,
+                                .ground = ground->y,
+                                .sheets = survey->sheets + survey->sheet_count,
+                                .rooms = survey->rooms + survey->room_count};
     return valid;
 }
 
-void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only, sw_column *column)
+void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
+                      sw_water_column *column)
 {
     sw_ground ground;
     if (!start_column(survey, x, z, only, column, &ground)) {
@@ -344,7 +345,7 @@ void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only, s
 }
 
 void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch *stretch,
-                         sw_column *column)
+                         sw_water_column *column)
 {
     const sw_basin *basin = stretch->basin;
     sw_ground ground;

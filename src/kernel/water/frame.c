@@ -20,7 +20,7 @@ bool sw_water_frame_at(const sw_water *water, sw_time time, sw_water_id id, sw_w
 }
 
 static sw_sheet *top_sheet(sw_survey *survey, const double xz[2], sw_water_id only,
-                           sw_column *column)
+                           sw_water_column *column)
 {
     sw_survey_clear(survey);
     sw_survey_column(survey, xz[0], xz[1], only, column);
@@ -33,7 +33,7 @@ void sw_water_stills(const sw_water *water, sw_time time, sw_water_id only, cons
     sw_survey survey;
     sw_survey_start(&survey, water, time);
     for (size_t i = 0; i < count; i++) {
-        sw_column column;
+        sw_water_column column;
         const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
         stills[i] = top ? (sw_still){top->basin->id, top->level, sw_sheet_bed(top),
                                      (float)top->share, top->bound}
@@ -47,7 +47,7 @@ void sw_water_wave_bounds(const sw_water *water, sw_time time, sw_water_id only,
     sw_survey survey;
     sw_survey_start(&survey, water, time);
     for (size_t i = 0; i < count; i++) {
-        sw_column column;
+        sw_water_column column;
         const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
         bounds[i] = top ? top->bound : 0.0f;
     }
@@ -60,7 +60,7 @@ static double carried_height(sw_survey *survey, const sw_sheet *from, sw_water_i
     sw_spot spot = job->spot;
     spot.offset[0] += job->shift[0];
     spot.offset[1] += job->shift[1];
-    sw_column column;
+    sw_water_column column;
     sw_survey_column(survey, x, z, only, &column);
     sw_sheet *sheet = sw_column_find(&column, from->basin);
     if (sheet && !sheet->under && !sheet->over) {
@@ -89,7 +89,7 @@ void sw_water_displace(const sw_water *water, sw_time time, sw_water_id only, co
     sw_survey survey;
     sw_survey_start(&survey, water, time);
     for (size_t i = 0; i < count; i++) {
-        sw_column column;
+        sw_water_column column;
         const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
         sw_v3 carried = top ? (sw_v3){column.x, top->level, column.z} : (sw_v3){NAN, NAN, NAN};
         if (top && (top->state->mix.count > 0 || top->under)) {

@@ -22,7 +22,7 @@ static double nearer_above(double nearest, double y, double candidate)
 }
 
 /* The next y up the column at which wet may turn to dry, or dry to wet. */
-static double next_boundary(const sw_column *column, double y, double top)
+static double next_boundary(const sw_water_column *column, double y, double top)
 {
     for (const sw_sheet *sheet = column->sheets; sheet < column->sheets + column->count; sheet++) {
         top = nearer_above(top, y, sheet->bed);
@@ -36,13 +36,13 @@ static double next_boundary(const sw_column *column, double y, double top)
     return top;
 }
 
-static bool is_wet(const sw_column *column, double y)
+static bool is_wet(const sw_water_column *column, double y)
 {
     const sw_sheet *sheet = sw_column_pick(column, y, 0.0);
     return sheet && y <= sheet->height;
 }
 
-static float wet_share(const sw_column *column, const capsule *c)
+static float wet_share(const sw_water_column *column, const capsule *c)
 {
     const double top = c->centre + c->half_height;
     double y = c->centre - c->half_height;
@@ -65,7 +65,7 @@ void sw_water_immersions(const sw_water *water, sw_time time, sw_water_id only, 
     capsule c = {.radius = sw_clamp(radius, 0.0, SW_MAX_DISTANCE)};
     c.half_height = sw_clamp(0.5 * height, c.radius, SW_MAX_DISTANCE);
     sw_survey survey;
-    sw_column columns[SW_SURVEY_COLUMNS];
+    sw_water_column columns[SW_SURVEY_COLUMNS];
     sw_survey_start(&survey, water, time);
     for (size_t done = 0, size = 0; done < count; done += size) {
         sw_survey_clear(&survey);
@@ -73,7 +73,7 @@ void sw_water_immersions(const sw_water *water, sw_time time, sw_water_id only, 
              done + size < count && size < SW_SURVEY_COLUMNS && sw_survey_has_room(&survey);
              size++) {
             const double *at = xyz + 3 * (done + size);
-            sw_column *column = &columns[size];
+            sw_water_column *column = &columns[size];
             sw_survey_column(&survey, fabs(at[1]) <= SW_MAX_DISTANCE ? at[0] : (double)NAN, at[2],
                              only, column);
             for (uint32_t i = 0; i < column->count; i++) {

@@ -89,7 +89,8 @@ typedef struct sw_recipe {
 
 SW_INLINE void sw_recipe_start(sw_recipe *recipe, sw_time time)
 {
-    recipe->mix = NULL;
+    static const sw_mix no_waves = {0};
+    recipe->mix = &no_waves;
     recipe->shortest = 0.0f;
     recipe->count = recipe->weighted = 0;
     recipe->cache.time = time;

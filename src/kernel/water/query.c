@@ -5,7 +5,7 @@
 typedef struct batch {
     sw_open_sea open;
     sw_survey survey;
-    sw_column columns[SW_SURVEY_COLUMNS];
+    sw_water_column columns[SW_SURVEY_COLUMNS];
     sw_reading readings[SW_SURVEY_COLUMNS];
     float reaches[SW_SURVEY_COLUMNS];
     size_t places[SW_SURVEY_COLUMNS]; /* of each among them all */
@@ -31,7 +31,7 @@ static inline void clear(batch *b)
 
 static inline void add_probe(batch *b, size_t place, const sw_probe *probe)
 {
-    sw_column *column = &b->columns[b->count];
+    sw_water_column *column = &b->columns[b->count];
     const double x = sw_probe_is_valid(probe) ? probe->point[0] : (double)NAN;
     sw_survey_column(&b->survey, x, probe->point[2], probe->only, column);
     sw_survey_want(&b->survey, column, probe->point[1], probe->reach, sw_probe_shortest(probe));

@@ -46,6 +46,6 @@ double sw_ray_water(const sw_ray *ray, sw_survey *survey, sw_water_id only, sw_r
 
 /* The solved sheet whose surface shows at a point, or NULL. It clears the survey. */
 const sw_sheet *sw_ray_surface_at(sw_survey *survey, sw_v3 point, sw_water_id only,
-                                  sw_column *column);
+                                  sw_water_column *column);
 
 #endif

@@ -9,9 +9,10 @@
 
 #define GRAZE 5.0e-4      /* metres: a shallower crossing may be missed */
 #define ON_SURFACE 1.2e-3 /* metres: no hit is further than this from the surface */
+#define WALL_RUN 1.0e-3   /* metres: how closely a wall is found */
 #define LEAF_RUN 8.0
 #define MAX_NEAR 32
-#define MAX_VISITS 128 /* in a part that can still be halved */
+#define MAX_SEGMENTS 64 /* of one reach, in a part that can still be halved */
 
 typedef struct near_water {
     sw_stretch stretch;
@@ -21,7 +22,7 @@ typedef struct near_water {
 typedef struct gathering {
     const sw_survey *survey;
     sw_water_id only;
-    uint32_t visits_left;
+    uint32_t most_segments;
     uint32_t count;
     near_water waters[MAX_NEAR];
 } gathering;
@@ -41,11 +42,12 @@ typedef struct search {
 
 typedef struct sample {
     double t;
-    double gap; /* of the ray above the surface; NaN where a blend has neither water */
+    double gap;            /* of the ray above the surface; NaN where a blend has neither water */
+    const sw_basin *owner; /* of the surface; between two owners there may be a wall */
 } sample;
 
 const sw_sheet *sw_ray_surface_at(sw_survey *survey, sw_v3 point, sw_water_id only,
-                                  sw_column *column)
+                                  sw_water_column *column)
 {
     sw_survey_clear(survey);
     sw_survey_column(survey, point.x, point.z, only, column);
@@ -65,7 +67,7 @@ const sw_sheet *sw_ray_surface_at(sw_survey *survey, sw_v3 point, sw_water_id on
 static sample sample_at(const search *s, double t)
 {
     const sw_v3 point = sw_ray_at(s->ray, t);
-    sw_column column;
+    sw_water_column column;
     sw_sheet *sheet;
     sw_survey_clear(s->survey);
     if (s->other) {
@@ -77,12 +79,12 @@ static sample sample_at(const search *s, double t)
         sheet = column.sheets;
     }
     if (!sheet) {
-        return (sample){t, NAN};
+        return (sample){t, NAN, NULL};
     }
     sheet = sw_sheet_outermost(sheet);
     sw_survey_want_sheet(s->survey, &column, sheet, 0.0f);
     sw_survey_solve(s->survey);
-    return (sample){t, point.y - sheet->height};
+    return (sample){t, point.y - sheet->height, sheet->basin};
 }
 
 /* Between two samples on one side: whether the bounds keep the surface from crossing the ray. */
@@ -106,29 +108,39 @@ static double pin_down(const search *s, sample a, sample b)
         best = sample_at(s, sw_lerp(a.t, b.t, a.gap / (a.gap - b.gap)));
         *(best.gap * a.gap > 0.0 ? &a : &b) = best;
     }
-    sw_column column;
+    sw_water_column column;
     return sw_ray_surface_at(s->survey, sw_ray_at(s->ray, best.t), s->only, &column)
                ? best.t
                : (double)INFINITY;
 }
 
-static double first_crossing(const search *s, sample a, sample b)
+typedef enum verdict { CLEAR, CROSSES, UNSURE } verdict;
+
+static verdict judge(const search *s, sample a, sample b)
 {
     const double run = s->ray->run * (b.t - a.t);
-    const double middle_t = 0.5 * (a.t + b.t);
-    const bool tiny = run < 1.0e-5 || middle_t <= a.t || middle_t >= b.t;
-    if (isnan(a.gap) || isnan(b.gap)) {
-        if (tiny || run < (isnan(a.gap) && isnan(b.gap) ? 0.25 * s->band : 1.0e-3)) {
-            return INFINITY;
-        }
-    } else if (a.gap * b.gap > 0.0) {
-        if (tiny || is_clear(s, a, b, run)) {
-            return INFINITY;
-        }
-    } else if (tiny || sw_min(s->slope, s->crease + 0.125 * s->curvature * run) * run <= GRAZE) {
-        return pin_down(s, a, b);
+    const double middle = 0.5 * (a.t + b.t);
+    const bool tiny = run < 1.0e-5 || middle <= a.t || middle >= b.t;
+    if (a.owner != b.owner && !tiny && run > WALL_RUN) {
+        return UNSURE;
     }
-    const sample middle = sample_at(s, middle_t);
+    if (!a.owner || !b.owner) {
+        return tiny || a.owner != b.owner || run < 0.25 * s->band ? CLEAR : UNSURE;
+    }
+    if (a.gap * b.gap > 0.0) {
+        return tiny || is_clear(s, a, b, run) ? CLEAR : UNSURE;
+    }
+    const double stray = sw_min(s->slope, s->crease + 0.125 * s->curvature * run) * run;
+    return tiny || stray <= GRAZE ? CROSSES : UNSURE;
+}
+
+static double first_crossing(const search *s, sample a, sample b)
+{
+    const verdict found = judge(s, a, b);
+    if (found != UNSURE) {
+        return found == CROSSES ? pin_down(s, a, b) : (double)INFINITY;
+    }
+    const sample middle = sample_at(s, 0.5 * (a.t + b.t));
     const double first = first_crossing(s, a, middle);
     return isinf(first) ? first_crossing(s, middle, b) : first;
 }
@@ -198,14 +210,18 @@ static double search_surface(search s, sw_range part)
     return first_crossing(&s, sample_at(&s, part.low), sample_at(&s, part.high));
 }
 
+static bool follows(const sw_stretch *stretch, const sw_piece *piece)
+{
+    return stretch->basin->id != piece->basin ? stretch->basin->id > piece->basin
+                                              : stretch->first > piece->segment;
+}
+
+/* What is gathered, its order and whether it is too much depend only on the waters present, and
+ * never on the grid, so that defining another water later changes no bit of a hit. */
 static bool gather(const sw_piece *piece, void *user)
 {
     gathering *near = user;
     const sw_basin *basin = &near->survey->water->basins[piece->basin - 1];
-    if (near->visits_left == 0) {
-        return false;
-    }
-    near->visits_left--;
     if (!sw_basin_holds_water(basin) || (near->only && near->only != basin->id) ||
         !sw_basin_is_present(basin, near->survey->time.tick)) {
         return true;
@@ -215,13 +231,17 @@ static bool gather(const sw_piece *piece, void *user)
         if (sw_stretch_includes(stretch, piece)) {
             stretch->first = piece->segment < stretch->first ? piece->segment : stretch->first;
             stretch->last = piece->segment > stretch->last ? piece->segment : stretch->last;
-            return true;
+            return stretch->last - stretch->first < near->most_segments;
         }
     }
     if (near->count == MAX_NEAR) {
         return false;
     }
-    near->waters[near->count++].stretch = (sw_stretch){basin, piece->segment, piece->segment};
+    uint32_t place = near->count++;
+    for (; place > 0 && follows(&near->waters[place - 1].stretch, piece); place--) {
+        near->waters[place].stretch = near->waters[place - 1].stretch;
+    }
+    near->waters[place].stretch = (sw_stretch){basin, piece->segment, piece->segment};
     return true;
 }
 
@@ -275,7 +295,7 @@ __attribute__((noinline)) static double try_part(const sw_ray *ray, sw_survey *s
     gathering near;
     near.survey = survey;
     near.only = only;
-    near.visits_left = run > LEAF_RUN ? MAX_VISITS : UINT32_MAX;
+    near.most_segments = run > LEAF_RUN ? MAX_SEGMENTS : UINT32_MAX;
     near.count = 0;
     if (!sw_water_visit(survey->water, &rect, gather, &near) && run > LEAF_RUN / 64.0) {
         return NAN;

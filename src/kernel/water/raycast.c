@@ -101,7 +101,7 @@ static bool start_ray(const double ends[6], sw_ray *ray, sw_range *part)
 
 static void describe_water(sw_survey *survey, sw_v3 point, sw_water_id only, sw_hit *hit)
 {
-    sw_column column;
+    sw_water_column column;
     sw_probe_answer answer;
     const sw_reading reading = {&column, sw_ray_surface_at(survey, point, only, &column), INFINITY};
     sw_survey_read(survey, &reading, 1, &answer);
@@ -120,7 +120,11 @@ static void cast(sw_survey *survey, sw_water_id only, const double ends[6], sw_h
     }
     const double ground = relief->samples ? sw_ray_ground(&ray, relief, part) : (double)INFINITY;
     part.high = sw_min(part.high, ground);
-    const double water = sw_ray_water(&ray, survey, only, part);
+    /* Which side a ray starts on cannot be told so close to the surface, so it starts on it. */
+    sw_water_column column;
+    const double water = sw_ray_surface_at(survey, sw_ray_at(&ray, part.low), only, &column)
+                             ? part.low
+                             : sw_ray_water(&ray, survey, only, part);
     const double t = sw_min(water, ground);
     if (isinf(t)) {
         return;

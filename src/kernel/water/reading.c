@@ -15,6 +15,7 @@ SW_INLINE void read_own(const sw_sheet *sheet, const sw_wave_motion *waves, sw_p
         sheet->state->rise_speed + (flow[0] * sheet->slope[0] + flow[1] * sheet->slope[1]);
     waves = waves ? waves : &still;
     answer->density = sheet->basin->density;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each job has motion */
     answer->slope[0] = sheet->slope[0] + (gain.lift * waves->slope[0] + gain.slope[0] * lift);
     answer->slope[1] = sheet->slope[1] + (gain.lift * waves->slope[1] + gain.slope[1] * lift);
     answer->curvature = gain.lift * waves->curvature;
@@ -55,14 +56,14 @@ static void blend_towards(float *values, const float *others, int count, float s
 /* The slope that the surface gets from the change in a sheet's share, along x and z. It is not
  * inlined, which keeps its survey out of the recursion's stack frames. */
 __attribute__((noinline)) static void add_share_slope(const sw_survey *survey,
-                                                      const sw_column *column,
+                                                      const sw_water_column *column,
                                                       const sw_sheet *sheet, float slope[2])
 {
     sw_survey nearby;
     sw_survey_start(&nearby, survey->water, survey->time);
     const double gap = sw_sheet_own_height(sheet) - sheet->under->height;
     for (int axis = 0; axis < 2; axis++) {
-        sw_column beside;
+        sw_water_column beside;
         sw_survey_column(&nearby, column->x + (axis == 0 ? NUDGE : 0.0),
                          column->z + (axis == 1 ? NUDGE : 0.0), column->only, &beside);
         const sw_sheet *same = sw_column_find(&beside, sheet->basin);
@@ -73,8 +74,8 @@ __attribute__((noinline)) static void add_share_slope(const sw_survey *survey,
 }
 
 /* `waves` holds the motions of the sheet's jobs, outermost first. */
-static void read_blend(const sw_survey *survey, const sw_column *column, const sw_sheet *sheet,
-                       const sw_wave_motion **waves, sw_probe_answer *answer)
+static void read_blend(const sw_survey *survey, const sw_water_column *column,
+                       const sw_sheet *sheet, const sw_wave_motion **waves, sw_probe_answer *answer)
 {
     read_own(sheet, sheet->job ? (*waves)++ : NULL, answer);
     if (!sheet->under) {

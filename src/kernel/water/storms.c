@@ -131,6 +131,26 @@ void sw_storms_free(sw_storms *storms)
     free(storms->lanes);
 }
 
+static bool comes_before(const sw_disc *a, const sw_disc *b)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        const float apart = sw_disc_offset(a, &b->centre, axis);
+        if (apart != 0.0f) {
+            return apart > 0.0f;
+        }
+    }
+    return a->radius != b->radius ? a->radius < b->radius : a->extra < b->extra;
+}
+
+/* Where two storms are equally strong the first gives the slope, so the file's order must go. */
+static void insert_disc(sw_disc *discs, uint32_t count, sw_disc disc)
+{
+    for (; count > 0 && comes_before(&disc, &discs[count - 1]); count--) {
+        discs[count] = discs[count - 1];
+    }
+    discs[count] = disc;
+}
+
 uint32_t sw_storms_at(const sw_storms *storms, sw_time time, sw_disc discs[SW_MAX_STORMS_AT_ONCE])
 {
     uint32_t count = 0;
@@ -147,10 +167,11 @@ uint32_t sw_storms_at(const sw_storms *storms, sw_time time, sw_disc discs[SW_MA
             continue;
         }
         const double strength = sw_ease_over(sw_min(age, storm->duration - age), storm->ramp);
-        discs[count++] = (sw_disc){.centre = sw_spot_at(x, z),
-                                   .radius = (float)storm->radius,
-                                   .per_square = (float)(1.0 / (storm->radius * storm->radius)),
-                                   .extra = (float)((storm->gain - 1.0) * strength)};
+        insert_disc(discs, count++,
+                    (sw_disc){.centre = sw_spot_at(x, z),
+                              .radius = (float)storm->radius,
+                              .per_square = (float)(1.0 / (storm->radius * storm->radius)),
+                              .extra = (float)((storm->gain - 1.0) * strength)});
     }
     return count;
 }

@@ -1,7 +1,7 @@
 /* Summing the waves of a survey's columns, and choosing among their sheets. */
 #include "kernel/water/survey.h"
 
-static inline uint32_t rooms_around(const sw_column *column, double y)
+static inline uint32_t rooms_around(const sw_water_column *column, double y)
 {
     uint32_t rooms = 0;
     for (uint32_t i = 0; i < column->room_count; i++) {
@@ -12,7 +12,7 @@ static inline uint32_t rooms_around(const sw_column *column, double y)
 
 /* Whether nothing stands between a point and a sheet. In a dry volume only its own waters count;
  * one that names a water keeps out just that one. */
-static inline bool can_reach(const sw_column *column, const sw_sheet *sheet, double y,
+static inline bool can_reach(const sw_water_column *column, const sw_sheet *sheet, double y,
                              uint32_t rooms)
 {
     for (uint32_t i = 0; rooms >> i && !(rooms & sheet->rooms); i++) {
@@ -24,7 +24,7 @@ static inline bool can_reach(const sw_column *column, const sw_sheet *sheet, dou
     return y < sheet->roof || sw_sheet_shows(sheet);
 }
 
-void sw_survey_want_sheet(sw_survey *survey, const sw_column *column, sw_sheet *sheet,
+void sw_survey_want_sheet(sw_survey *survey, const sw_water_column *column, sw_sheet *sheet,
                           float shortest)
 {
     for (; sheet; sheet = sheet->under) {
@@ -37,7 +37,7 @@ void sw_survey_want_sheet(sw_survey *survey, const sw_column *column, sw_sheet *
     }
 }
 
-void sw_survey_want(sw_survey *survey, const sw_column *column, double y, double reach,
+void sw_survey_want(sw_survey *survey, const sw_water_column *column, double y, double reach,
                     float shortest)
 {
     const uint32_t rooms = rooms_around(column, y);
@@ -69,7 +69,7 @@ void sw_survey_solve(sw_survey *survey)
     }
 }
 
-sw_sheet *sw_column_pick(const sw_column *column, double y, double reach)
+sw_sheet *sw_column_pick(const sw_water_column *column, double y, double reach)
 {
     const uint32_t rooms = rooms_around(column, y);
     sw_sheet *below = NULL;
@@ -90,7 +90,7 @@ sw_sheet *sw_column_pick(const sw_column *column, double y, double reach)
     return below ? below : above;
 }
 
-sw_sheet *sw_column_find(const sw_column *column, const sw_basin *basin)
+sw_sheet *sw_column_find(const sw_water_column *column, const sw_basin *basin)
 {
     for (uint32_t i = 0; i < column->count; i++) {
         if (column->sheets[i].basin == basin) {

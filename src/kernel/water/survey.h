@@ -40,7 +40,7 @@ typedef struct sw_sheet {
     uint32_t rooms; /* a bit for each of the column's dry volumes that it lies within */
 } sw_sheet;
 
-typedef struct sw_column {
+typedef struct sw_water_column {
     double x, z;
     sw_spot spot;
     sw_water_id only;
@@ -49,7 +49,7 @@ typedef struct sw_column {
     uint32_t count;
     const sw_basin_def **rooms;
     uint32_t room_count;
-} sw_column;
+} sw_water_column;
 
 typedef struct sw_survey {
     const sw_water *water;
@@ -102,31 +102,32 @@ static inline bool sw_survey_has_room(const sw_survey *survey)
     return survey->sheet_count <= most && survey->room_count <= most && survey->state_count <= most;
 }
 
-void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only, sw_column *column);
+void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
+                      sw_water_column *column);
 
 /* A column of one sheet: that water's own surface, continued past its edges and shores. */
 void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch *stretch,
-                         sw_column *column);
+                         sw_water_column *column);
 
 /* The y of a point of one sheet's own surface that has that lift before its gain at `spot`. */
 double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot, float lift);
 
 /* Asks for the waves that a sheet's height needs. */
-void sw_survey_want_sheet(sw_survey *survey, const sw_column *column, sw_sheet *sheet,
+void sw_survey_want_sheet(sw_survey *survey, const sw_water_column *column, sw_sheet *sheet,
                           float shortest);
 
 /* Asks for those that sw_column_pick needs. */
-void sw_survey_want(sw_survey *survey, const sw_column *column, double y, double reach,
+void sw_survey_want(sw_survey *survey, const sw_water_column *column, double y, double reach,
                     float shortest);
 
 void sw_survey_solve(sw_survey *survey);
 
 /* The sheet that holds the point at y, else the nearest below it, else the nearest whose bed is
  * within `reach` above it, else NULL. A y of infinity gives the topmost. */
-sw_sheet *sw_column_pick(const sw_column *column, double y, double reach);
+sw_sheet *sw_column_pick(const sw_water_column *column, double y, double reach);
 
 /* That basin's sheet, or NULL. */
-sw_sheet *sw_column_find(const sw_column *column, const sw_basin *basin);
+sw_sheet *sw_column_find(const sw_water_column *column, const sw_basin *basin);
 
 /* The sheet whose surface this one's is blended into: itself, unless another is over it. */
 static inline sw_sheet *sw_sheet_outermost(sw_sheet *sheet)
@@ -164,7 +165,7 @@ static inline float sw_probe_shortest(const sw_probe *probe)
 
 /* A point in a solved sheet, or NULL for none. */
 typedef struct sw_reading {
-    const sw_column *column;
+    const sw_water_column *column;
     const sw_sheet *sheet;
     double y;
 } sw_reading;

@@ -76,6 +76,7 @@ SW_INLINE void fill_group(group *g, sw_recipe *recipe, const sw_wave_job *jobs, 
         const sw_spot spot = jobs[size].spot;
         for (uint32_t i = 0, end = recipe->count; i < end; i++, terms++) {
             g->turns[terms] = sw_turns_at(recipe->blocks[i], recipe->origins[i], &spot);
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): set with the recipe */
             g->shapes[terms] = shapes[i];
         }
         g->first[size + 1] = terms;
@@ -231,7 +232,7 @@ SW_INLINE void start_searches(group *g, const sw_wave_job *jobs)
 
 SW_INLINE void invert_group(group *g, sw_wave_job *jobs)
 {
-    uint8_t open[GROUP_JOBS];
+    uint8_t open[GROUP_JOBS] = {0};
     uint32_t count = g->size;
     for (uint32_t job = 0; job < count; job++) {
         open[job] = (uint8_t)job;

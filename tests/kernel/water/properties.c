@@ -198,10 +198,19 @@ TEST(height_and_flow_are_continuous_in_place_and_time)
     }
 }
 
-/* A second ocean, even one that never appears, closes the short cut for the open sea. */
+/* A second ocean, even one that never appears, closes the short cut for the open sea, and a new
+ * river reshapes the grid. */
 TEST(defining_a_water_changes_no_answer_until_it_appears)
 {
     static const sw_basin_def spare = {.name = "spare", .bed = NAN, .density = 1000};
+    static sw_path_point path[] = {
+        {{-900, 0, -70}, 3, 1, 1}, {{0, 0, 0}, 3, 1, 1}, {{90, 0, 200}, 3, 1, 1}};
+    static const sw_basin_def canal = {.name = "canal",
+                                       .kind = SW_BASIN_RIVER,
+                                       .bed = NAN,
+                                       .density = 1000,
+                                       .path = path,
+                                       .path_count = 3};
     static places p;
     static answers before;
     static answers after;
@@ -210,7 +219,10 @@ TEST(defining_a_water_changes_no_answer_until_it_appears)
         sw_world *world = random_world((uint64_t)seed, 0);
         scatter(&random, &p);
         ask(world, &p, POINTS, &before);
-        ASSERT_OK(sw_water_add_basin((sw_water *)sw_world_water(world), &spare, &error));
+        sw_water *water = (sw_water *)sw_world_water(world);
+        ASSERT_OK(sw_water_add_basin(water, &spare, &error));
+        ASSERT_OK(sw_water_add_basin(water, &canal, &error));
+        ASSERT_OK(sw_water_commit(water, &error));
         ask(world, &p, POINTS, &after);
         require_same(&before, &after, "a definition", seed);
         sw_world_destroy(world);

@@ -185,6 +185,15 @@ TEST(a_level_ray_that_grazes_a_crest_hits_it)
     sw_world_destroy(world);
 }
 
+TEST(a_ray_that_starts_on_the_surface_hits_it_there)
+{
+    sw_world *world = ocean_world(W1);
+    const sw_hit hit = cast(world, 0, (double[]){0, 1.0002, 0, 0, 9, 0});
+    ck_assert(hit.kind == SW_HIT_WATER && hit.distance == 0.0);
+    ck_assert(cast(world, 0, (double[]){0, 1.002, 0, 0, 9, 0}).kind == SW_HIT_NOTHING);
+    sw_world_destroy(world);
+}
+
 TEST(a_ray_meets_stacked_surfaces_in_order_and_no_walls)
 {
     sw_world *world =
