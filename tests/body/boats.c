@@ -1,19 +1,22 @@
-/* Propellers, foils and sails, and the boats of examples/boats.yaml. */
+/* Propellers, foils and sails, and the boats of examples/demo.yaml. */
 #include "tests/body/tank.h"
 
 #define DEGREE (SW_PI / 180)
+#define OFFSHORE_Z 2000.0 /* well clear of the island */
 
 /* The example's wind blows towards -x, so a heading of 0 is straight into it. */
 static tank launch(const char *model, bool calm)
 {
     sw_world *world = NULL;
-    ASSERT_OK(sw_world_load(test_source_path("examples/boats.yaml"), &world, &error));
+    ASSERT_OK(sw_world_load(test_source_path("examples/demo.yaml"), &world, &error));
     if (calm) {
         const sw_change still = {.kind = SW_CHANGE_WEATHER, .water = "ocean"};
         ASSERT_OK(sw_world_add_change(world, &still, &error));
         ASSERT_OK(sw_world_commit(world, &error));
     }
-    return tank_in(world, model);
+    tank t = tank_in(world, model);
+    t.state.position[2] = OFFSHORE_Z;
+    return t;
 }
 
 static double heading(const tank *t)
@@ -111,7 +114,7 @@ TEST_LOOP(sailing_boat_beats_to_windward_on_both_tacks, 5)
     tilt = fmax(tilt, steer(&t, -50, 60));
     tank_figure("%.0f m and %.0f m to windward, greatest tilt %.0f", tacked.x,
                 t.state.position[0] - tacked.x, tilt);
-    ck_assert(tacked.x > 40 && tacked.z > 40);
+    ck_assert(tacked.x > 40 && tacked.z > OFFSHORE_Z + 40);
     ck_assert(t.state.position[0] > tacked.x + 40 && t.state.position[2] < tacked.z - 40);
     ck_assert(tilt > 5 && tilt < 45);
     tank_close(&t);
@@ -152,6 +155,6 @@ TEST(example_swimmer_crosses_the_sea)
     t.state.controls.axes[SW_AXIS_MOVE_Z] = SW_AXIS_FULL;
     tank_run(&t, 30);
     ck_assert_int_eq(t.state.mode, SW_MODE_SWIMMING);
-    ASSERT_NEAR(t.state.position[2], 45, 4);
+    ASSERT_NEAR(t.state.position[2] - OFFSHORE_Z, 45, 4);
     tank_close(&t);
 }

@@ -6,7 +6,7 @@
 #include "kernel/water/probe.h"
 
 #define AIR_DENSITY 1.225
-#define PLATE_DRAG 1.2      /* of a flat plate square to the flow (Hoerner, Fluid-Dynamic Drag) */
+#define PLATE_DRAG 1.2      /* of a flat plate square to the flow: the textbook value */
 #define FOIL_STALL 0.5      /* the tangent of the angle at which a foil gives most lift */
 #define SAIL_LIFT 1.4       /* at its best angle */
 #define SAIL_BEST_ANGLE 0.3 /* the sine of that angle */
