@@ -1,0 +1,47 @@
+"""The README's commands work, and the manual's worlds and links are sound."""
+
+import re
+import subprocess
+import time
+
+import pytest
+
+from conftest import BUILD, PATIENCE, SOURCE, seaway, seaway_json
+
+PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md")), *SOURCE.glob("proto/*.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def test_the_commands_of_the_readme_run(daemon, tmp_path):
+    server = daemon(SOURCE / "examples" / "demo.yaml").address
+    while seaway_json("ctl", "status", "--server", server)[0]["tick"] < 10:
+        time.sleep(0.05)
+    lines = [line for block in blocks(SOURCE / "README.md", "sh") for line in block.splitlines()
+             if line.startswith("build/")]
+    assert len(lines) >= 9
+    for line in lines:
+        # Only the places differ: this build, a free port and a folder of the test's own.
+        line = line.replace("/tmp/", f"{tmp_path}/").replace("build/", f"{BUILD}/", 1)
+        if not re.search(r"\.(yaml|swr)", line):
+            line += f" --server {server}"
+        done = subprocess.run(["bash", "-o", "pipefail", "-c", line], cwd=SOURCE, text=True,
+                              capture_output=True, timeout=PATIENCE)
+        assert done.returncode == 0 and done.stdout, f"{line}: {done.stderr}"
+
+
+def test_every_whole_world_in_the_manual_loads(tmp_path):
+    worlds = [text for page in PAGES for text in blocks(page, "yaml")
+              if text.startswith("seaway:") and not re.search(r"(heightmap|mesh):", text)]
+    assert worlds
+    for text in worlds:
+        (tmp_path / "world.yaml").write_text(text)
+        seaway("check", tmp_path / "world.yaml")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(SOURCE)))
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", page.read_text()):
+        assert (page.parent / target).exists(), target
