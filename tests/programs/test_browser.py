@@ -23,6 +23,17 @@ bodies: [{name: "<script>", model: raft, at: [0, 0, 0]}]
 """
 FROM_ABOVE = "at=0,0,0&distance=20&pitch=80"
 
+# The first wave's phase in turns: at tick 100, run on from there by the page, and at tick 104.
+PHASES = """
+const files = ['packets.js', 'render/seas.js'].map((name) => import(`/inspector/page/${name}`));
+const [{decodeFrame}, {uniformsAfter}] = await Promise.all(files);
+const [from, to] = await Promise.all([100, 104].map(async (tick) => {
+  const response = await fetch(`/inspector/frame?waters=1&tick=${tick}`);
+  return decodeFrame(await response.arrayBuffer()).seas.get(1);
+}));
+return [from.early, uniformsAfter(from, 4.25), to.early].map((words) => words[12] / 2 ** 32);
+"""
+
 
 class Page:
     def __init__(self, driver):
@@ -118,6 +129,8 @@ def test_a_recording_can_be_sought_and_played(world, page, tmp_path):
             page.open(view.stdout.readline().split()[-1], "tick=250")
             page.select_middle()
             page.until(lambda: shows(250))
+            before, run_on, truth = page.driver.execute_script(PHASES)
+            assert abs(truth - before) > 0.01 and abs(truth - run_on) < 1e-5
             page["time"].send_keys(Keys.END)
             page.until(lambda: shows(700))
             page["time"].send_keys(Keys.HOME)
