@@ -246,6 +246,7 @@ static sw_status set_field(sw_sim *sim, uint32_t slot, const sw_command *command
     } else {
         SW_TRY(set_motion(&state, command->as.motion, error));
         sim->stays_changed = true;
+        sim->bodies.lists_stale = true; /* it may now be dynamic, with nothing to float by */
     }
     return keep(sim, slot, &state, error);
 }

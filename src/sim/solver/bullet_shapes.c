@@ -31,7 +31,7 @@ static sw_v3 middle_of(const sw_trimesh *mesh)
 
 static int add_piece(builder *b, const sw_trimesh *mesh, sw_frame *frame)
 {
-    if (!SW_LIST_ROOM(b->vertices, 3 * (size_t)mesh->vertex_count)) {
+    if (!SW_LIST_ROOM(b->vertices, 3 * (size_t)mesh->vertex_count) || !b->vertices.at) {
         b->bullet->failed = true;
         return -1;
     }
