@@ -3,10 +3,6 @@
  *
  *   cc client.c $(pkg-config --cflags --libs seaway-client) -o client
  *   ./client 127.0.0.1:7447 launch 10 */
-#ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE                                                                            \
-    200809L /* NOLINT(bugprone-reserved-identifier): it asks for clock_gettime */
-#endif
 #include <seaway/client.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -9,7 +9,8 @@
 #include "kernel/error.h"
 
 #define NS_PER_SECOND 1000000000U
-#define FRAME_NS (NS_PER_SECOND / 30)
+#define FRAME_RATE 30
+#define FRAME_NS (NS_PER_SECOND / FRAME_RATE)
 #define SCOUTING_NS (5ULL * NS_PER_SECOND)
 #define JOINING_NS (60ULL * NS_PER_SECOND)
 
@@ -132,7 +133,7 @@ static sw_status ask(cli_crowd *crowd, member *one, sw_error *error)
     sw_query query = sw_query_default(SW_QUERY_COLUMNS);
     query.numbers = column;
     query.count = 1;
-    one->queries_owed += crowd->def.queries * FRAME_NS / NS_PER_SECOND;
+    one->queries_owed += crowd->def.queries / FRAME_RATE;
     for (int owed = (int)one->queries_owed; owed > 0; owed--) {
         one->queries_owed--;
         if (one->open_queries < MAX_OPEN_QUERIES) {

@@ -120,7 +120,7 @@ TEST_LOOP(each_event_reaches_a_client_once_as_the_render_time_passes_it, 2)
 {
     witness *w = witness_create("bodies: [{model: crate, at: [0, 30, 0], grid: {count: [6, 1, 1], "
                                 "step: 9}}]\n",
-                                (rig_def){.seed = 9, .network = {150, 20, 0.15}});
+                                (rig_def){.seed = 9, .network = {150, 20, .loss = 0.15}});
     sw_client_def def = sw_client_def_default();
     def.follow = SW_FOLLOW_BODIES;
     def.plain = _i == 1;

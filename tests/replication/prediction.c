@@ -189,7 +189,8 @@ TEST(a_raft_and_its_riders_are_predicted_together)
 
 TEST(a_rider_is_drawn_in_its_decks_frame_while_the_deck_is_corrected)
 {
-    witness *w = witness_create(crewed_raft, (rig_def){.seed = 5, .network = {150, 20, 0.3}});
+    witness *w =
+        witness_create(crewed_raft, (rig_def){.seed = 5, .network = {150, 20, .loss = 0.3}});
     sw_client *client = witness_join(w, NULL);
     const sw_body_id raft = witness_find(w, "raft");
     for (int tick = 0; tick < 300; tick++) {

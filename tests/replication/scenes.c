@@ -145,7 +145,7 @@ scene_figures scene_measure(scene_def def)
     s.w = witness_create(def.busy ? busy : drifting,
                          (rig_def){.seed = def.seed, .network = NETWORK_POOR, .sealed = true});
     for (int i = 0; def.busy && i < BOATS; i++) {
-        char name[16];
+        char name[SW_NAME_SIZE];
         snprintf(name, sizeof name, "boat-%d", i + 1);
         s.boats[i] = witness_find(s.w, name);
     }

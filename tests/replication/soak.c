@@ -1,6 +1,7 @@
 /* Seeded sessions in which clients come, go, freeze and are cut off, on a network that loses,
  * repeats and reorders, while the world is disturbed in every way. scripts/soak-clients runs many.
  */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "kernel/random.h"
@@ -101,7 +102,8 @@ static void disturb_world(session *s)
     case 6:
         command = sw_command_default(SW_COMMAND_CHANGE_WATER);
         command.as.change = (sw_change){SW_CHANGE_WEATHER, .over = 2, .water = "ocean"};
-        strcpy(command.as.change.sea, s->weather_changes++ % 2 ? "swell" : "chop");
+        snprintf(command.as.change.sea, SW_NAME_SIZE, "%s",
+                 s->weather_changes++ % 2 ? "swell" : "chop");
         break;
     default:
         witness_push(s->w, command.body, (float)around(s, 300), 0, (float)around(s, 300));

@@ -32,7 +32,7 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
     } else {
         const size_t count = replica->body_count + 1;
         if (!SW_RESERVE(replica->places, replica->place_capacity, slot + 1U) ||
-            !SW_RESERVE(replica->bodies, replica->body_capacity, count)) {
+            !SW_RESERVE(replica->bodies, replica->body_capacity, count) || !replica->bodies) {
             replica->session.starved = true;
             return NULL;
         }

@@ -63,9 +63,10 @@ static inline bool sw_put_flag(sw_bit_writer *writer, bool flag)
     return flag;
 }
 
+/* Of a value below 2^63. */
 static inline unsigned sw_bit_length(uint64_t value)
 {
-    return value > 0 ? 64U - (unsigned)__builtin_clzll(value) : 0;
+    return 63U - ((unsigned)__builtin_clzll(value << 1 | 1) & 63U);
 }
 
 /* 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
@@ -78,8 +79,8 @@ static inline uint64_t sw_fold_sign(int64_t value)
 static inline void sw_put_code(sw_bit_writer *writer, uint64_t value, unsigned order)
 {
     const uint64_t shifted = value + (UINT64_C(1) << order);
-    const unsigned length = sw_bit_length(shifted >> 1);
-    const unsigned zeroes = length - order;
+    const unsigned zeroes = sw_bit_length(shifted >> (order + 1));
+    const unsigned length = zeroes + order;
     if (zeroes + 1 + length <= SW_MAX_FIELD_BITS) {
         sw_put_bits(writer, (shifted << 1 | 1) << zeroes, zeroes + 1 + length);
     } else {
