@@ -35,7 +35,7 @@ static void record(const char *path)
     static const char text[] = "seaway: 1\ntick_rate: 20\n"
                                "seas: {swell: {waves: [{length: 20, amplitude: 0.5}]}}\n"
                                "water: [{name: ocean, kind: ocean, sea: swell}]\n"
-                               "models: {buoy: {shapes: [{sphere: 0.5}], density: 0.5}}\n"
+                               "models: {buoy: {shapes: [{box: 1}], density: 0.5, column: {}}}\n"
                                "bodies: [{name: first, model: buoy}]\n";
     sw_world *world;
     sw_sim *sim = NULL;
