@@ -11,7 +11,7 @@
 
 #define POINTS 4096
 #define TICK 600
-#define REPEATS 40
+#define REPEATS 20
 #define TOLERANCE 1.0e-3
 
 typedef struct trial {
@@ -135,13 +135,23 @@ BENCH(heights)
                                   " choppiness: 10, seed: 7}}\n"
                                   "water: [{name: ocean, kind: ocean, sea: sea}]");
     prepare(&t, world);
-    const double batch = accurate_nanoseconds(&t, REPEATS, run_batch);
-    const double error = worst_error(&t);
-    const double singly = accurate_nanoseconds(&t, REPEATS, run_singly);
-    const double by_scalar = time_peer(&t, peer_scalar_heights, "scalar sinf", scalar);
+    double batch = INFINITY;
+    double singly = INFINITY;
+    double by_scalar = INFINITY;
+    double by_vector = INFINITY;
+    double error = 0.0;
+    /* In turns, so that a busy moment of the machine does not fall on one side alone. */
+    for (int round = 0; round < 4; round++) {
+        batch = fmin(batch, accurate_nanoseconds(&t, REPEATS, run_batch));
+        error = worst_error(&t);
+        singly = fmin(singly, accurate_nanoseconds(&t, REPEATS, run_singly));
+        by_scalar = fmin(by_scalar, time_peer(&t, peer_scalar_heights, "scalar sinf", scalar));
+        if (peer_vector_heights()) {
+            by_vector = fmin(by_vector, time_peer(&t, peer_vector_heights(), "libmvec", vector));
+        }
+    }
     const char *work = "batch heights, 32 waves, 1 mm";
     if (peer_vector_heights()) {
-        const double by_vector = time_peer(&t, peer_vector_heights(), "libmvec", vector);
         bench_report((bench_row){work, batch, "ns", vector, by_vector, .at_least = 2.0});
     }
     bench_report((bench_row){work, batch, "ns", scalar, by_scalar, .at_least = 30.0});

@@ -135,14 +135,19 @@ sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, si
                    size_t count, bool beds)
 {
     const sw_water *water = open->water;
+    const bool more = open->disc_count > 0 || water->gridded < water->pieces.count;
+    sw_choice chosen = 0;
+    for (size_t i = count; i-- > 0;) {
+        chosen = 2 * chosen + sw_in_world(x[i * stride], z[i * stride]);
+    }
+    if (!water->grid.nodes && !water->relief.samples && !more) {
+        return open->ocean ? chosen : 0;
+    }
     places at;
     at.count = count;
-    sw_choice chosen = 0;
     for (size_t i = 0; i < count; i++) {
-        const bool valid = sw_in_world(x[i * stride], z[i * stride]);
-        at.x[i] = valid ? x[i * stride] : 0.0;
-        at.z[i] = valid ? z[i * stride] : 0.0;
-        chosen |= (sw_choice)valid << i;
+        at.x[i] = chosen >> i & 1 ? x[i * stride] : 0.0;
+        at.z[i] = chosen >> i & 1 ? z[i * stride] : 0.0;
     }
     chosen = open->ocean ? chosen : 0;
     if (water->grid.nodes) {
@@ -151,6 +156,5 @@ sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, si
     if (water->relief.samples) {
         chosen = scout_ground(open, &at, chosen, beds);
     }
-    const bool more = open->disc_count > 0 || water->gridded < water->pieces.count;
     return more ? scout_rest(open, &at, chosen) : chosen;
 }

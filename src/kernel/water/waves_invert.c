@@ -138,6 +138,7 @@ SW_INLINE void sum_open_jobs(group *g, const uint8_t *open, uint32_t count)
             (end++)->sin = sw_wrap(g->turns[i] - sw_turns_along(block, x, z));
         }
     }
+#pragma GCC unroll 2
     for (sw_sincos *angle = g->angles; angle < end; angle++) {
         const sw_sincos found = sw_unscaled_sincos(angle->sin);
         angle->sin = found.sin;
@@ -221,8 +222,10 @@ SW_INLINE void start_searches(group *g, const sw_wave_job *jobs)
         g->sums[job] = sw_f8_splat(0.0f);
     }
     for (uint32_t job = 0; job < g->size; job++) {
-        g->searches[job / SW_LANES].curvature[job % SW_LANES] = jobs[job].mix->sums.curvature;
-        g->searches[job / SW_LANES].bending[job % SW_LANES] = jobs[job].mix->sums.bending;
+        if (jobs[job].mix != jobs[job - job % SW_LANES].mix) {
+            g->searches[job / SW_LANES].curvature[job % SW_LANES] = jobs[job].mix->sums.curvature;
+            g->searches[job / SW_LANES].bending[job % SW_LANES] = jobs[job].mix->sums.bending;
+        }
         g->sums[job] = sum_roughly(g, job);
     }
     for (uint32_t first = 0; first < g->size; first += SW_LANES) {

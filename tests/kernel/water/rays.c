@@ -72,8 +72,8 @@ TEST_LOOP(rays_agree_with_a_dense_march_in_double_precision, 4)
 {
     static const char *const seas[] = {G2, SWELL,
                                        "{height: 3, period: 6, choppiness: 10, count: 8}",
-                                       "{choppiness: 1, waves: [{length: 30, amplitude: 1.9}, "
-                                       "{length: 2, amplitude: 0.127, direction: 30}]}"};
+                                       ("{choppiness: 1, waves: [{length: 30, amplitude: 1.9}, "
+                                        "{length: 2, amplitude: 0.127, direction: 30}]}")};
     static reference sea;
     sw_world *world = ocean_world(seas[_i]);
     sw_random random = {(uint64_t)_i};

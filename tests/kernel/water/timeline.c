@@ -81,8 +81,8 @@ TEST(a_late_joiner_has_the_bits_that_an_old_client_had)
     }
     ASSERT_OK(sw_world_commit(joiner, &error));
     const sw_sample after[] = {column_at(veteran, 499, 3, 4), column_at(joiner, 499, 3, 4)};
-    ck_assert_mem_eq(&before, &after[0], sizeof before);
-    ck_assert_mem_eq(&before, &after[1], sizeof before);
+    ck_assert(memcmp(&before, &after[0], sizeof before) == 0);
+    ck_assert(memcmp(&before, &after[1], sizeof before) == 0);
     ck_assert(height_at(veteran, 1000, 3, 4) == height_at(joiner, 1000, 3, 4));
     sw_world_destroy(veteran);
     sw_world_destroy(joiner);
