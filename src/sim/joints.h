@@ -14,9 +14,9 @@ typedef struct sw_joint_record {
     float rotations[2][4];
     float length;
     float breaking_force;
+    float force; /* during the last step; the next starts from it */
     /* The rest is derived. */
-    uint64_t digest; /* of the above */
-    float force;     /* during the last step */
+    uint64_t digest; /* of what never changes */
     bool crosses_islands;
     bool removed; /* it waits for sw_joints_sweep */
 } sw_joint_record;

@@ -165,7 +165,8 @@ static sw_status read_joints(sw_sim *sim, sw_reader *reader, sw_error *error)
         sw_joint_record joint;
         sw_joint_read(reader, &joint);
         sw_read_f32s(reader, &joint.force, 1);
-        if (reader->failed || joint.id > last_id || !isfinite(joint.force + joint.length)) {
+        if (reader->failed || joint.id > last_id || !isfinite(joint.force + joint.length) ||
+            joint.force < 0.0f) {
             return damaged(reader, error);
         }
         SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, sim->tick, error));

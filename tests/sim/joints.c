@@ -262,3 +262,27 @@ TEST(heavy_anchor_on_the_bed_holds_a_boat_in_a_current)
     ASSERT_NEAR(opening(joint_at(sim, 0)), 15.0, 0.02);
     sw_sim_destroy(sim);
 }
+
+TEST(chain_of_ball_joints_holds_an_end_a_hundred_times_heavier_than_a_link)
+{
+    sw_sim *sim =
+        sim_of("models: {link: {shapes: [{box: [0.8, 0.1, 0.1]}], mass: 10},"
+               " ball: {shapes: [{sphere: 0.4}], mass: 1000}}\n"
+               "bodies: [{model: link, at: [0.5, 0, 0], grid: {count: [7, 1, 1], step: 1}},"
+               " {name: end, model: ball, at: [7.5, 0, 0]}]");
+    const sw_slot *slots = sw_sim_table(sim).slots;
+    for (int i = 0; i < 8; i++) {
+        sw_command join = sw_command_default(SW_COMMAND_JOIN);
+        join.as.joint = (sw_joint_def){
+            .kind = SW_JOINT_BALL, .bodies = {slots[i].id, i > 0 ? slots[i - 1].id : 0}, .at = {i}};
+        give(sim, &join);
+    }
+    double reach = 0.0;
+    for (int tick = 0; tick < 360; tick++) {
+        run_ticks(sim, 1);
+        reach = sw_max(reach, sw_v3_length(position_of(sim, "end")));
+    }
+    note_figure("reach of a 7.5 m chain, m", reach);
+    ck_assert_double_lt(reach, 8.25);
+    sw_sim_destroy(sim);
+}

@@ -11,6 +11,8 @@
  * recording. Those are the ticks from which a saved state gives every later hash. */
 #define FORGET_SECONDS 10
 
+#define MAX_JOINT_FORCE 1.0e16 /* above any breaking force, and far from overflow */
+
 struct sw_contacts {
     sw_solver *solver;
     sw_gathering gathering;
@@ -77,7 +79,7 @@ static void take_pushes(void *user, size_t first, size_t end)
 static void note_impulse(sw_sim *sim, uint32_t joint, double impulse)
 {
     float *force = &sim->joints.at[joint].force;
-    *force = (float)sw_max(impulse * sim->settings->tick_rate, *force);
+    *force = (float)sw_min(sw_max(impulse * sim->settings->tick_rate, *force), MAX_JOINT_FORCE);
 }
 
 static bool measure_joints(sw_sim *sim)

@@ -156,7 +156,8 @@ static void gather_joint(gatherer *g, uint32_t index)
             const sw_rope rope = {.joint = index,
                                   .solids = {mover, other},
                                   .ends = {ends[side].origin, ends[!side].origin},
-                                  .length = joint->length};
+                                  .length = joint->length,
+                                  .impulse = joint->force / (double)g->sim->settings->tick_rate};
             g->failed |= !SW_LIST_PUSH(g->out->ropes, rope);
         } else {
             const sw_link link = {joint->id << 1 | (unsigned)side,
@@ -199,6 +200,34 @@ static void weigh_solids(void *user, size_t first, size_t end)
     }
 }
 
+/* A taut joint swings its lever back into line faster than a step can follow, and would spin a
+ * light link up. That geometric stiffness is taken implicitly, as added inertia, from the force of
+ * the last step. */
+static void stiffen(sw_gathering *gathering, const sw_sim *sim, uint32_t joint, uint32_t index,
+                    sw_v3 end)
+{
+    sw_solid *solid = &gathering->problem.solids.at[index];
+    const double rate = sim->settings->tick_rate;
+    const double added =
+        sim->joints.at[joint].force * sw_v3_distance(end, solid->frame.origin) / (rate * rate);
+    glm_vec3_adds(solid->body.moments, (float)added, solid->body.moments);
+}
+
+static void stiffen_joined_solids(sw_gathering *gathering, const sw_sim *sim)
+{
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < gathering->problem.links.count; i++) {
+            const sw_link *link = &gathering->problem.links.at[i];
+            stiffen(gathering, sim, gathering->link_joints.at[i], link->solids[side],
+                    link->ends[side].origin);
+        }
+        for (size_t i = 0; i < gathering->ropes.count; i++) {
+            const sw_rope *rope = &gathering->ropes.at[i];
+            stiffen(gathering, sim, rope->joint, rope->solids[side], rope->ends[side]);
+        }
+    }
+}
+
 bool sw_gather(sw_gathering *gathering, sw_sim *sim)
 {
     sw_problem *problem = &gathering->problem;
@@ -219,6 +248,7 @@ bool sw_gather(sw_gathering *gathering, sw_sim *sim)
     }
     if (!g.failed) {
         sw_workers_run_chunks(sim->workers, problem->solids.count, weigh_solids, &g);
+        stiffen_joined_solids(gathering, sim);
     }
     return !g.failed;
 }

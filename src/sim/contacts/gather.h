@@ -21,11 +21,12 @@ typedef struct sw_rope {
     uint32_t solids[2];
     sw_v3 ends[2];
     double length;
+    double impulse; /* at first, the last step's */
     /* Worked out by sw_ropes_pull. */
     sw_v3 direction; /* from the first end to the second */
     sw_v3 arms[2];   /* the torque of a unit pull along it, on each side */
     sw_v3 turns[2];  /* and the spin that a unit impulse gives */
-    double mass, slack_speed, impulse;
+    double mass, slack_speed;
 } sw_rope;
 
 typedef struct sw_gathering {

@@ -1,6 +1,6 @@
 #include "sim/contacts/ropes.h"
 
-#define MAX_ITERATIONS 32
+#define MAX_ITERATIONS 128
 #define SETTLED_SPEED 1.0e-5 /* m/s of change in an iteration */
 
 /* A rope that is too long is taken in by this share each tick, and no faster than this. */
@@ -48,13 +48,8 @@ static double speed_along(const sw_rope *rope, const sw_solid *solids, int side)
            sw_v3_dot(sw_v3_loadf(body->spin), rope->arms[side]);
 }
 
-/* One projected Gauss-Seidel update. Gives the change that it made to the rope's rate of growth. */
-static double tighten(sw_rope *rope, sw_solid *solids)
+static void apply(const sw_rope *rope, sw_solid *solids, double pull)
 {
-    const double excess =
-        speed_along(rope, solids, 1) - speed_along(rope, solids, 0) - rope->slack_speed;
-    const double pull = sw_max(excess * rope->mass, -rope->impulse);
-    rope->impulse += pull;
     for (int side = 0; pull != 0.0 && side < 2; side++) {
         sw_solid *solid = &solids[rope->solids[side]];
         sw_solver_body *body = &solid->body;
@@ -65,6 +60,16 @@ static double tighten(sw_rope *rope, sw_solid *solids)
         sw_v3_storef(sw_v3_along(sw_v3_loadf(body->spin), rope->turns[side], impulse), body->spin);
         solid->pushed |= solid->kind == SW_SOLID_DYNAMIC;
     }
+}
+
+/* One projected Gauss-Seidel update. Gives the change that it made to the rope's rate of growth. */
+static double tighten(sw_rope *rope, sw_solid *solids)
+{
+    const double excess =
+        speed_along(rope, solids, 1) - speed_along(rope, solids, 0) - rope->slack_speed;
+    const double pull = sw_max(excess * rope->mass, -rope->impulse);
+    rope->impulse += pull;
+    apply(rope, solids, pull);
     return fabs(pull) / rope->mass;
 }
 
@@ -73,6 +78,7 @@ void sw_ropes_pull(sw_gathering *gathering, double step)
     sw_solid *solids = gathering->problem.solids.at;
     for (size_t i = 0; i < gathering->ropes.count; i++) {
         prepare(&gathering->ropes.at[i], solids, step);
+        apply(&gathering->ropes.at[i], solids, gathering->ropes.at[i].impulse);
     }
     double change = INFINITY;
     for (int iteration = 0; iteration < MAX_ITERATIONS && change > SETTLED_SPEED; iteration++) {
