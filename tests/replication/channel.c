@@ -132,6 +132,22 @@ TEST(many_crews_all_come_to_be_predicted_on_a_small_budget)
     pair_destroy(pair);
 }
 
+TEST(a_body_keeps_its_bits_until_it_is_removed)
+{
+    test_pair *pair = pair_create(one_crate, 0, defaults);
+    sw_body truth;
+    ASSERT_OK(sw_sim_body(pair->sim, sw_sim_find_body(pair->sim, "crate"), &truth, &error));
+    sw_replica_hold(pair->replica, sw_sim_tick(pair->sim));
+    sw_command command = sw_command_default(SW_COMMAND_REMOVE);
+    command.body = truth.id;
+    ASSERT_OK(sw_sim_command(pair->sim, &command, NULL, &error));
+    pair_run(pair, 30);
+    sw_drawn_body drawn;
+    ck_assert(sw_replica_body(pair->replica, truth.id, &drawn));
+    ck_assert(witness_same_bits(&drawn.body.state, &truth.state));
+    pair_destroy(pair);
+}
+
 TEST(a_damaged_datagram_is_named_and_does_no_harm)
 {
     test_pair *pair = pair_create(one_crate, 0, defaults);

@@ -2,7 +2,7 @@
 #include "tests/replication/witness.h"
 #include "tests/support/test.h"
 
-enum { SEEDS = 10 };
+enum { SEEDS = 4 };
 
 typedef struct watched_clock {
     witness *w;

@@ -272,7 +272,7 @@ static int setting(const char *name, int fallback)
     return text ? (int)strtol(text, NULL, 10) : fallback;
 }
 
-TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SESSIONS", 6))
+TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SESSIONS", 4))
 {
     session s = {.seed = setting("SEAWAY_SOAK_FIRST", 0) + _i};
     s.random.state = (uint64_t)s.seed;

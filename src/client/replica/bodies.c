@@ -57,6 +57,7 @@ void sw_bodies_remove_gone(sw_replica *replica)
     for (size_t i = replica->body_count; i-- > 0;) {
         sw_known_body *body = &replica->bodies[i];
         if ((double)body->gone_tick <= replica->render) {
+            sw_body_set_running(replica, body, false);
             const sw_known_body *last = &replica->bodies[--replica->body_count];
             replica->places[last->id & SW_MAX_SLOT] = (uint32_t)i + 1;
             replica->places[body->id & SW_MAX_SLOT] = 0;

@@ -97,7 +97,7 @@ struct sw_view {
 
     /* Sending. */
     double credit; /* bytes */
-    uint64_t credited_tick, heartbeat_tick;
+    uint64_t credited_tick, planned_tick, heartbeat_tick;
     uint32_t next_check; /* a slot */
     bool steering;       /* a body in view is steered */
     bool backlogged;     /* the last snapshot left something out */

@@ -18,6 +18,9 @@ enum {
     LEAST_ROOM = 300      /* a heading and the largest record */
 };
 
+/* A client chooses how much it sees, so a larger view gets its snapshots less often. */
+enum { ENTRIES_A_TICK = 2048 };
+
 /* Guesses of size may be low, so part of the room is not planned for. */
 #define PLANNED_SHARE 0.95
 
@@ -51,7 +54,8 @@ static uint64_t ticks_between_snapshots(const sw_view *view, size_t capacity)
 
 static bool is_due(const sw_view *view, size_t capacity)
 {
-    if (view->credit < TRANSPORT_BYTES + LEAST_ROOM) {
+    if (view->credit < TRANSPORT_BYTES + LEAST_ROOM ||
+        view->replicator->tick - view->planned_tick <= view->entry_count / ENTRIES_A_TICK) {
         return false;
     }
     return (view->replicator->tick + view->phase) % ticks_between_snapshots(view, capacity) == 0 ||
@@ -273,6 +277,7 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     }
     const uint64_t tick = view->replicator->tick;
     const bool heartbeat = tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS);
+    view->planned_tick = tick;
     sw_plan plan;
     sw_view_plan(view, heartbeat, capacity, &plan);
     if (view->credit < (double)(TRANSPORT_BYTES + plan.crew_bytes)) {
