@@ -93,6 +93,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     connection->revision = welcome.revision;
     client->link->trusted = true;
     client->steered_count = 0;
+    client->requests.rate = sw_message_rate_of(connection->role);
     if (client->def.follow == SW_FOLLOW_NOTHING) {
         join(client);
     }

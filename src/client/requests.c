@@ -18,6 +18,9 @@
 #define POINTS_OUT (2 * (size_t)SW_MAX_QUERY_POINTS)
 #define QUEUED_BYTES (128U << 10)
 
+/* Requests take three quarters of the server's limit and half its burst; inputs need the rest. */
+#define PACED_SECOND_NS 1333333333ULL
+
 /* A query refused for its pace is asked again after a pause, for a few seconds at most. */
 #define PAUSE_NS 25000000ULL
 #define PAUSE_PER_POINT_NS 20000ULL
@@ -132,6 +135,18 @@ static void conclude(sw_requests *requests, sw_request *request, const sw_error 
     DL_APPEND(requests->replied, request);
 }
 
+static uint64_t time_to_earn(const sw_requests *requests, uint32_t messages)
+{
+    return messages * PACED_SECOND_NS / requests->rate.per_second;
+}
+
+static void send_request(sw_requests *requests, sw_request *request, sw_link *link, sw_span message)
+{
+    sw_link_send(link, SW_CHANNEL_CONTROL, message);
+    requests->paid_ns += time_to_earn(requests, sw_messages_in(message.size));
+    HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
+}
+
 static void send_next_part(sw_requests *requests, sw_request *request, sw_link *link,
                            sw_writer *scratch)
 {
@@ -147,29 +162,30 @@ static void send_next_part(sw_requests *requests, sw_request *request, sw_link *
         conclude(requests, request, &error);
         return;
     }
-    sw_link_send(link, SW_CHANNEL_CONTROL, (sw_span){scratch->bytes, scratch->size});
+    send_request(requests, request, link, (sw_span){scratch->bytes, scratch->size});
     request->part = part.count;
     requests->queries_out++;
     requests->points_out += part.count;
-    HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
 }
 
-static bool has_room(const sw_link *link)
+static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t now_ns)
 {
-    return !link->ending && link->queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES;
+    return !link->ending && link->queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES &&
+           requests->paid_ns < now_ns + time_to_earn(requests, requests->rate.burst / 2);
 }
 
 void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch)
 {
-    while (requests->commands && has_room(link) && requests->commands_out < COMMANDS_OUT) {
+    requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
+    while (requests->commands && may_send(requests, link, now_ns) &&
+           requests->commands_out < COMMANDS_OUT) {
         sw_request *request = requests->commands;
         DL_DELETE(requests->commands, request);
-        sw_link_send(link, SW_CHANNEL_CONTROL,
+        send_request(requests, request, link,
                      (sw_span){(const uint8_t *)request->payload, request->size});
         requests->commands_out += request->prompt;
-        HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
     }
-    while (requests->queries && has_room(link) && now_ns >= requests->resume_ns &&
+    while (requests->queries && may_send(requests, link, now_ns) && now_ns >= requests->resume_ns &&
            requests->queries_out + requests->queries_withheld < QUERIES_OUT &&
            requests->points_out < POINTS_OUT) {
         sw_request *request = requests->queries;

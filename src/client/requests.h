@@ -6,6 +6,7 @@
 #include <seaway/client.h>
 
 #include "net/link.h"
+#include "net/rates.h"
 
 typedef struct sw_request sw_request;
 
@@ -22,6 +23,8 @@ typedef struct sw_requests {
     size_t commands_out, queries_out, points_out;
     size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */
     uint64_t resume_ns;
+    sw_message_rate rate; /* the server's limit, from its welcome on */
+    uint64_t paid_ns;     /* when what has been sent will have been earned */
 
     char (*water_names)[SW_NAME_SIZE]; /* by ID */
     size_t water_capacity;

@@ -6,14 +6,13 @@
 
 #define SPARE_LINKS 256 /* beyond the clients, for handshakes */
 #define TIMEOUT_NS (15 * SW_SECOND_NS)
-#define BYTES_IN_A_MESSAGE 4096 /* a longer one counts as several */
 #define GRANT_PRUNING_SECONDS 10
 
 /* A message past the allowance is refused, and a client that keeps on is dismissed. */
 static sw_status charge_message(sw_server *server, sw_session *session, size_t size,
                                 sw_error *error)
 {
-    session->messages.balance -= 1 + (int64_t)(size / BYTES_IN_A_MESSAGE);
+    session->messages.balance -= sw_messages_in(size);
     if (session->messages.balance >= 0) {
         return SW_OK;
     }

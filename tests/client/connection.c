@@ -152,3 +152,27 @@ TEST(the_library_paces_a_heap_of_queries_so_that_all_are_answered)
     ck_assert_uint_eq(connection_of(client).joins, 1);
     rig_destroy(rig);
 }
+
+TEST(the_library_paces_a_players_heap_of_commands_so_that_none_is_refused)
+{
+    test_rig *rig = harbor_rig(NEARBY, false);
+    sw_client *admin = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_ADMIN, 0);
+    sw_client *player = harbor_join(rig, SW_FOLLOW_BODIES, SW_ROLE_PLAYER, 42);
+    sw_command command = sw_command_default(SW_COMMAND_CONTROLS);
+    command.body = sw_sim_find_body(rig->sim, "first");
+    uint64_t ticket;
+    ASSERT_OK(sw_client_grant(admin, 42, command.body, SW_GRANT_STEER, &ticket, &error));
+    assert_done(rig_wait(rig, admin, ticket));
+    enum { COUNT = 2000 };
+    for (size_t i = 0; i < COUNT; i++) {
+        ASSERT_OK(sw_client_command(player, &command, 0, NULL, &error));
+    }
+    rig_run(rig, 5);
+    size_t done = 0;
+    for (sw_reply reply; sw_client_next_reply(player, &reply); done++) {
+        assert_done(reply);
+    }
+    ck_assert_uint_eq(done, COUNT);
+    ck_assert_uint_eq(refusals_of(rig, SW_RATE_LIMITED), 0);
+    rig_destroy(rig);
+}

@@ -243,3 +243,25 @@ TEST_LOOP(a_timeline_entry_is_announced_once_it_is_durable_or_the_recorder_fails
     ck_assert_uint_gt(settled_for(late), sw_sim_tick(rig->sim));
     rig_destroy(rig);
 }
+
+TEST(an_answer_that_rests_on_an_entry_not_yet_durable_is_provisional)
+{
+    test_rig *rig = harbor_rig(NEARBY, false);
+    sw_client *client = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_ADMIN, 0);
+    sw_server_set_durable(rig->server, true, sw_sim_tick(rig->sim));
+    const sw_command command = change_weather("storm");
+    ASSERT_OK(sw_client_command(client, &command, 0, NULL, &error));
+    rig_run(rig, 2);
+    sw_query query = sw_query_default(SW_QUERY_COLUMNS);
+    query.numbers = (const double[]){0, 0};
+    query.count = 1;
+    for (int durable = 0; durable <= 1; durable++) {
+        const sw_reply reply = rig_query(rig, client, &query);
+        const sw_sample *sample = reply.answers;
+        ck_assert(reply.provisional == !durable);
+        ck_assert(((sample->flags & SW_SAMPLE_PROVISIONAL) != 0) == !durable);
+        sw_server_set_durable(rig->server, true, sw_sim_tick(rig->sim));
+        rig_tick(rig);
+    }
+    rig_destroy(rig);
+}

@@ -10,11 +10,11 @@
 static void set_limits(const sw_server *server, sw_session *session)
 {
     const uint32_t rate = server->tick_rate;
+    const sw_message_rate messages = sw_message_rate_of(session->role);
+    session->messages = sw_allowance_of(messages.per_second, messages.burst, rate);
     if (session->role == SW_ROLE_ADMIN) {
-        session->messages = sw_allowance_of(65536, 4096, rate);
         session->work = sw_allowance_of(250 * MILLISECOND_NS, 8 * MILLISECOND_NS, rate);
     } else {
-        session->messages = sw_allowance_of(600, 600, rate);
         session->work = sw_allowance_of(20 * MILLISECOND_NS, 4 * MILLISECOND_NS, rate);
     }
 }

@@ -7,6 +7,7 @@
 #include "kernel/error.h"
 #include "net/mark.h"
 #include "net/query_codec.h"
+#include "net/rates.h"
 #include "net/ticket.h"
 #include "net/transport.h"
 #include "server/core/allowance.h"

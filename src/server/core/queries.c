@@ -62,7 +62,7 @@ static sw_status estimate_work(const sw_server *server, sw_query *query, int64_t
     const int64_t bodies = sw_sim_table(server->sim).slot_count;
     *work = QUERY_NS + costs[query->kind].once + costs[query->kind].each * (int64_t)query->count;
     if (query->kind == SW_QUERY_BODY && query->body == 0) {
-        *work += 10 * bodies; /* the search for its name */
+        *work += 20 * bodies; /* the search for its name */
     }
     return rewinds(query) || query->kind == SW_QUERY_WATER_RAYS
                ? estimate_probes(bodies, query, work, error)
@@ -214,6 +214,21 @@ static sw_status answer_rewind(const sw_server *server, const sw_query *query, s
     return SW_OK;
 }
 
+/* A tick that is settled for the simulation is not so for clients while an entry before it could
+ * still be lost in a crash. */
+static void mark_provisional(sw_answer *answer)
+{
+    answer->provisional = true;
+    for (size_t i = 0; i < answer->count; i++) {
+        if (answer->kind == SW_QUERY_COLUMNS || answer->kind == SW_QUERY_POINTS) {
+            ((sw_sample *)answer->items)[i].flags |= SW_SAMPLE_PROVISIONAL;
+        } else if (answer->kind == SW_QUERY_WATER_RAYS || answer->kind == SW_QUERY_RAYS ||
+                   answer->kind == SW_QUERY_POINT_TESTS) {
+            ((sw_hit *)answer->items)[i].flags |= SW_SAMPLE_PROVISIONAL;
+        }
+    }
+}
+
 static sw_status find_answer(const sw_server *server, const sw_session *session,
                              const sw_query *query, uint64_t cursor, sw_answer *answer,
                              sw_error *error)
@@ -227,9 +242,12 @@ static sw_status find_answer(const sw_server *server, const sw_session *session,
     }
     SW_TRY(choose_time(server, session, query, &answer->time, error));
     answer->count = query->kind == SW_QUERY_WIND ? 1 : query->count;
-    answer->provisional = answer->time.tick > sw_water_settled_tick(sw_world_water(server->world));
-    return rewinds(query) ? answer_rewind(server, query, answer, error)
-                          : answer_water(server, query, answer, error);
+    SW_TRY(rewinds(query) ? answer_rewind(server, query, answer, error)
+                          : answer_water(server, query, answer, error));
+    if (answer->time.tick > server->announced.tick) {
+        mark_provisional(answer);
+    }
+    return SW_OK;
 }
 
 sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_message *message,
