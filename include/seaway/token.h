@@ -38,7 +38,8 @@ static inline sw_token_def sw_token_def_default(void)
     return def;
 }
 
-/* Reads a key file: 64 hex digits, as `seaway token --new-key` writes it. */
+/* Reads a key file: 32 random bytes, raw, in base64, or in hex as `seaway token --new-key` writes
+ * them. */
 SW_API sw_status sw_key_load(const char *path, uint8_t key[SW_KEY_SIZE], sw_error *error);
 
 /* Makes a token: text that is safe in URLs and on command lines. */

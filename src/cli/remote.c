@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "cli/cli.h"
 #include "cli/output.h"
 #include "kernel/error.h"
 #include "net/address.h"
@@ -58,11 +59,24 @@ uint64_t cli_now_ns(void)
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
+/* It is checked only here, so that a bad one does not stop a command that needs no server. */
+static const char *token_from_environment(void)
+{
+    const char *token = getenv("SEAWAY_TOKEN");
+    sw_token_parts parts;
+    sw_error error;
+    if (token && token[0] && sw_token_split(token, &parts, &error) != SW_OK) {
+        sw_error_locate(&error, "SEAWAY_TOKEN");
+        exit(cli_fail(&error));
+    }
+    return token;
+}
+
 sw_client_def cli_remote_def(const cli_remote *remote, sw_follow follow)
 {
     sw_client_def def = sw_client_def_default();
     def.server = remote->server ? remote->server : SW_DEFAULT_ADDRESS;
-    def.token = remote->token ? remote->token : getenv("SEAWAY_TOKEN");
+    def.token = remote->token ? remote->token : token_from_environment();
     def.follow = follow;
     def.reconnect = false;
     return def;

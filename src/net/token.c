@@ -1,5 +1,6 @@
 #include "net/ticket.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdlib.h>
@@ -27,20 +28,44 @@ void sw_token_def_init(sw_token_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
+/* A key is all but never printable, and a passphrase of the same length must not pass for one. */
+static bool is_raw_key(const uint8_t *bytes, size_t size)
+{
+    size_t unprintable = 0;
+    for (size_t i = 0; i < size; i++) {
+        unprintable += (bytes[i] < ' ' && !isspace(bytes[i])) || bytes[i] > '~';
+    }
+    return size == SW_KEY_SIZE && unprintable > 0;
+}
+
+static bool parse_key(const uint8_t *bytes, size_t size, uint8_t key[SW_KEY_SIZE])
+{
+    if (is_raw_key(bytes, size)) {
+        memcpy(key, bytes, SW_KEY_SIZE);
+        return true;
+    }
+    const size_t mark = strncmp((const char *)bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const char *text = (const char *)bytes + mark;
+    size_t length = 0;
+    return (sodium_hex2bin(key, SW_KEY_SIZE, text, size - mark, BLANKS, &length, NULL) == 0 ||
+            sodium_base642bin(key, SW_KEY_SIZE, text, size - mark, BLANKS, &length, NULL,
+                              sodium_base64_VARIANT_ORIGINAL) == 0) &&
+           length == SW_KEY_SIZE;
+}
+
 sw_status sw_key_load(const char *path, uint8_t key[SW_KEY_SIZE], sw_error *error)
 {
     uint8_t *bytes;
     size_t size;
     SW_TRY(sw_file_read(path, 4096, &bytes, &size, error));
-    const size_t mark = strncmp((const char *)bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    size_t length = 0;
-    const bool parsed = sodium_hex2bin(key, SW_KEY_SIZE, (const char *)bytes + mark, size - mark,
-                                       BLANKS, &length, NULL) == 0;
+    const bool parsed = parse_key(bytes, size, key);
     sodium_memzero(bytes, size);
     free(bytes);
-    if (!parsed || length != SW_KEY_SIZE) {
+    if (!parsed) {
         return sw_fail(error, SW_INVALID,
-                       "%s: a key is 64 hex digits; `seaway token --new-key FILE` makes one", path);
+                       "%s: a key is 32 random bytes, raw, in base64 or as 64 hex digits; "
+                       "`seaway token --new-key FILE` makes one",
+                       path);
     }
     return SW_OK;
 }

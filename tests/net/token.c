@@ -95,6 +95,17 @@ TEST(a_key_file_loads_however_an_editor_saved_it)
     ASSERT_FAILS(load_key("", 64, " and more", &error), SW_INVALID, "64 hex digits");
 }
 
+TEST(a_key_may_be_raw_or_in_base64_but_not_other_text)
+{
+    uint8_t loaded[SW_KEY_SIZE];
+    ASSERT_OK(sw_key_load(test_scratch_file("key", key, sizeof key), loaded, &error));
+    ck_assert_mem_eq(loaded, key, sizeof key);
+    ASSERT_OK(load_key("AQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0eHyA=", 0, "\n", &error));
+    ASSERT_FAILS(load_key("", 32, "", &error), SW_INVALID, "32 random bytes");
+    ASSERT_FAILS(load_key("a passphrase of just that size!", 0, "\n", &error), SW_INVALID,
+                 "32 random bytes");
+}
+
 typedef struct packet {
     uint8_t bytes[32];
     size_t size;

@@ -73,6 +73,13 @@ def test_a_body_is_spawned_changed_and_removed(ctl):
     assert 'did you mean "crate"' in ctl.refused("spawn", "crat", "--at", "0,0,0")
 
 
+def test_a_name_that_two_bodies_share_stands_for_neither(ctl):
+    twin = ctl("spawn", "crate", "--at", "9,0,9", "--name", "first")["id"]
+    assert f'{twin} are both named "first"' in ctl.refused("remove", "first")
+    ctl("remove", twin)
+    ctl("remove", "first")
+
+
 def test_inspect_shows_forces_by_kind_and_wet_pontoons(ctl):
     forces = {each["kind"]: each["force"] for each in ctl("inspect", "first")["forces"]}
     assert forces["gravity"][1] == pytest.approx(-500 * 9.81, rel=1e-3)
@@ -148,11 +155,18 @@ def test_a_durable_command_is_in_the_recording_when_it_is_acknowledged(daemon, w
     (["push", "1", "--force", "1,0,0", "--impulse", "1,0,0"], "either impulses or forces"),
     (["controls", "1", "--rudder", "2"], "not from -1 to 1"),
     (["motion", "1", "fast"], "not one of dynamic, kinematic"),
+    (["place", "1", "--rotation", "0,0,0,0"], "cannot be zero"),
+    (["weather", "ocean", "storm", "--over", "-1"], "--over: -1 is below 0"),
     (["status", "--server", "nowhere"], "not HOST:PORT"),
     (["status", "--token", "abc"], "not a whole join token"),
 ])
 def test_a_mistake_is_named_before_anything_is_sent(words, complaint):
     assert complaint in seaway("ctl", *words, status=2).stderr
+
+
+def test_a_bad_token_in_the_environment_is_named(monkeypatch):
+    monkeypatch.setenv("SEAWAY_TOKEN", "abc")
+    assert "SEAWAY_TOKEN" in seaway("ctl", "status", "--server", "127.0.0.1:1", status=2).stderr
 
 
 def test_a_server_that_does_not_answer_is_named():

@@ -62,13 +62,22 @@ static void read_all_axes(ctl_job *job, sw_controls *controls)
     read_axes(job, "--aux", 2, &controls->axes[SW_AXIS_AUX_1]);
 }
 
+static bool read_rotation(ctl_job *job, float rotation[4])
+{
+    const bool given = ctl_floats(job, "--rotation", 4, rotation);
+    if (given && rotation[0] == 0 && rotation[1] == 0 && rotation[2] == 0 && rotation[3] == 0) {
+        argp_error(job->state, "--rotation: a quaternion cannot be zero; 0,0,0,1 is upright");
+    }
+    return given;
+}
+
 static void read_spawn(ctl_job *job)
 {
     ctl_start_command(job, SW_COMMAND_SPAWN);
     sw_spawn *spawn = &job->command.as.spawn;
     ctl_name_word(job, "MODEL", spawn->model);
     ctl_require(job, ctl_doubles(job, "--at", 3, spawn->position), "--at");
-    ctl_floats(job, "--rotation", 4, spawn->rotation);
+    read_rotation(job, spawn->rotation);
     ctl_floats(job, "--velocity", 3, spawn->velocity);
     ctl_floats(job, "--spin", 3, spawn->spin);
     ctl_float(job, "--gravity-scale", &spawn->gravity_scale);
@@ -104,7 +113,7 @@ static void read_place(ctl_job *job)
     start_on_body(job, SW_COMMAND_PLACE);
     sw_place *place = &job->command.as.place;
     place->set |= ctl_doubles(job, "--at", 3, place->position) ? SW_PLACE_POSITION : 0;
-    place->set |= ctl_floats(job, "--rotation", 4, place->rotation) ? SW_PLACE_ROTATION : 0;
+    place->set |= read_rotation(job, place->rotation) ? SW_PLACE_ROTATION : 0;
     place->set |= ctl_floats(job, "--velocity", 3, place->velocity) ? SW_PLACE_VELOCITY : 0;
     place->set |= ctl_floats(job, "--spin", 3, place->spin) ? SW_PLACE_SPIN : 0;
     place->teleport = ctl_option(job, "--teleport") != NULL;

@@ -4,6 +4,16 @@
 #include "cli/cli.h"
 #include "cli/ctl/ctl.h"
 
+/* A number that cannot be negative. */
+static bool read_size(ctl_job *job, const char *name, double *value)
+{
+    const bool given = ctl_number(job, name, value);
+    if (given && *value < 0.0) {
+        argp_error(job->state, "%s: %g is below 0", name, *value);
+    }
+    return given;
+}
+
 static sw_change *start_change(ctl_job *job, sw_change_kind kind)
 {
     ctl_start_command(job, SW_COMMAND_CHANGE_WATER);
@@ -13,14 +23,14 @@ static sw_change *start_change(ctl_job *job, sw_change_kind kind)
         ctl_name_word(job, "WATER", change->water);
     }
     if (kind != SW_CHANGE_ADD && kind != SW_CHANGE_REMOVE) {
-        ctl_number(job, "--over", &change->over);
+        read_size(job, "--over", &change->over);
     }
     return change;
 }
 
-static void need_number(ctl_job *job, const char *name, double *value)
+static void need_size(ctl_job *job, const char *name, double *value)
 {
-    ctl_require(job, ctl_number(job, name, value), name);
+    ctl_require(job, read_size(job, name, value), name);
 }
 
 static void read_weather(ctl_job *job)
@@ -31,31 +41,32 @@ static void read_weather(ctl_job *job)
 static void read_wind(ctl_job *job)
 {
     sw_change *change = start_change(job, SW_CHANGE_WIND);
-    need_number(job, "--speed", &change->speed);
+    need_size(job, "--speed", &change->speed);
     ctl_number(job, "--direction", &change->direction);
 }
 
 static void read_tide(ctl_job *job)
 {
     sw_change *change = start_change(job, SW_CHANGE_TIDE);
-    need_number(job, "--amplitude", &change->amplitude);
-    ctl_number(job, "--period", &change->period);
+    need_size(job, "--amplitude", &change->amplitude);
+    read_size(job, "--period", &change->period);
     ctl_number(job, "--phase", &change->phase);
 }
 
 static void read_level(ctl_job *job)
 {
-    need_number(job, "--level", &start_change(job, SW_CHANGE_LEVEL)->level);
+    sw_change *change = start_change(job, SW_CHANGE_LEVEL);
+    ctl_require(job, ctl_number(job, "--level", &change->level), "--level");
 }
 
 static void read_storm(ctl_job *job)
 {
     sw_change *change = start_change(job, SW_CHANGE_STORM);
     ctl_require(job, ctl_doubles(job, "--at", 2, change->at), "--at");
-    need_number(job, "--radius", &change->radius);
+    need_size(job, "--radius", &change->radius);
     ctl_doubles(job, "--velocity", 2, change->velocity);
-    ctl_number(job, "--gain", &change->gain);
-    ctl_number(job, "--duration", &change->duration);
+    read_size(job, "--gain", &change->gain);
+    read_size(job, "--duration", &change->duration);
 }
 
 static void read_add(ctl_job *job)

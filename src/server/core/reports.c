@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "server/core/core.h"
@@ -22,15 +23,32 @@ static void explain_forces(const sw_server *server, const sw_body_state *state, 
     }
 }
 
+/* Spawned bodies may share a name, and a command must not fall on the wrong one of them. */
+static sw_status find_named(const sw_server *server, const char *name, sw_body_id *id,
+                            sw_error *error)
+{
+    *id = sw_sim_find_body(server->sim, name);
+    if (*id == 0) {
+        return sw_fail(error, SW_NOT_FOUND, "no body is named \"%s\"", name);
+    }
+    const sw_body_table table = sw_sim_table(server->sim);
+    for (uint32_t slot = SW_SLOT_OF(*id) + 1; slot < table.slot_count; slot++) {
+        const sw_slot *other = &table.slots[slot];
+        if (other->id != 0 && strcmp(other->name, name) == 0) {
+            return sw_fail(error, SW_INVALID,
+                           "bodies %" PRIu64 " and %" PRIu64 " are both named \"%s\"; give an ID",
+                           *id, other->id, name);
+        }
+    }
+    return SW_OK;
+}
+
 static sw_status inspect(const sw_server *server, const sw_query *query, sw_inspection *out,
                          sw_error *error)
 {
     sw_body_id id = query->body;
     if (id == 0 && query->name[0]) {
-        id = sw_sim_find_body(server->sim, query->name);
-        if (id == 0) {
-            return sw_fail(error, SW_NOT_FOUND, "no body is named \"%s\"", query->name);
-        }
+        SW_TRY(find_named(server, query->name, &id, error));
     }
     sw_body body;
     SW_TRY(sw_sim_body(server->sim, id, &body, error));
