@@ -52,16 +52,13 @@ TEST_LOOP(fitted_water_gives_the_force_of_dense_sampling_within_two_percent, 11)
     tank_close(&t);
 }
 
-TEST_LOOP(hull_takes_one_path_at_any_tick_rate, 4)
+/* Each sea is 2 m high. */
+static void assert_one_path(const char *sea, const char *model)
 {
-    static const char *const models[] = {
-        "shapes: [{box: [1, 0.5, 1]}]", "shapes: [{sphere: 0.4}], density: 0.3",
-        "shapes: [{box: [6, 1, 2]}], mass: 3000", "shapes: [{box: [8, 1, 4]}], mass: 4000"};
     tank tanks[3];
     for (int i = 0; i < 3; i++) {
-        tanks[i] = tank_in(
-            test_world("tick_rate: %d\n" TWO_METRE_SEA "models: {it: {%s}}", 30 << i, models[_i]),
-            "it");
+        tanks[i] =
+            tank_in(test_world("tick_rate: %d\n%smodels: {it: {%s}}", 30 << i, sea, model), "it");
     }
     double worst = 0;
     for (int tenth = 0; tenth < 100; tenth++) {
@@ -73,11 +70,32 @@ TEST_LOOP(hull_takes_one_path_at_any_tick_rate, 4)
                                                sw_v3_load(tanks[(i + 1) % 3].state.position)));
         }
     }
-    tank_figure("%s: paths part by %.3f m", models[_i], worst);
+    tank_figure("%s: paths part by %.3f m", model, worst);
     ASSERT_NEAR(worst, 0, 0.05 * 2);
     for (int i = 0; i < 3; i++) {
         tank_close(&tanks[i]);
     }
+}
+
+TEST_LOOP(hull_takes_one_path_at_any_tick_rate, 4)
+{
+    static const char *const models[] = {
+        "shapes: [{box: [1, 0.5, 1]}]", "shapes: [{sphere: 0.4}], density: 0.3",
+        "shapes: [{box: [6, 1, 2]}], mass: 3000", "shapes: [{box: [8, 1, 4]}], mass: 4000"};
+    assert_one_path(TWO_METRE_SEA, models[_i]);
+}
+
+/* A steep wave shows any slip that comes of the step alone. */
+TEST_LOOP(hull_rides_a_steep_wave_alike_at_any_tick_rate, 8)
+{
+    static const char *const seas[] = {
+        SEA("waves: [{length: 20, amplitude: 1, phase: 90, choppiness: 0}]"),
+        SEA("waves: [{length: 20, amplitude: 1, phase: 90, choppiness: 1}]")};
+    static const char *const models[] = {
+        "shapes: [{box: [1, 0.5, 1]}]", "shapes: [{sphere: 0.4}], density: 0.3",
+        "shapes: [{box: [6, 1, 2]}], mass: 3000",
+        "shapes: [{box: [3, 0.3, 3]}], mass: 260, pontoon_preset: raft"};
+    assert_one_path(seas[_i / 4], models[_i % 4]);
 }
 
 TEST_LOOP(waves_too_short_for_a_hull_do_not_move_it, 6)

@@ -48,7 +48,7 @@ static sw_patch water_at(const sw_group *group, const balls *ball)
             .gradient = sw_vec8_select(wide, own.gradient, water.gradient),
             .gravity = sw_f8_select(wide, own.gravity, water.gravity),
             .flow = sw_vec8_select(wide, own.flow, water.flow),
-            .acceleration = sw_vec8_select(wide, own.acceleration, water.acceleration),
+            .kick = sw_vec8_select(wide, own.kick, water.kick),
         };
     }
     return water;
@@ -108,15 +108,16 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
         resistance * now.excess +
         slam * (now.excess - before.excess + share * (swept.excess - now.excess));
     const sw_f8 lift = density * volume * water->gravity * (dt * gains[SW_FORCE_PRESSURE]);
+    const sw_f8 inertia = added * swept.horizontal + resistance * now.horizontal;
+    const sw_f8 inertia_excess = added * swept.excess + resistance * now.excess;
 
-    sw_vec8 impulse = sw_vec8_scale(water->acceleration, added * now.horizontal * dt);
-    impulse = sw_vec8_along(sw_vec8_along(impulse, motion, -slowing), water->gradient, -lift);
-    sw_system_add_at(&group->system, ball->at, impulse,
-                     added * swept.horizontal + resistance * now.horizontal);
+    const sw_vec8 impulse = sw_vec8_along(sw_vec8_scale(water->kick, inertia), motion, -slowing);
+    sw_system_add_at(&group->system, ball->at, sw_vec8_along(impulse, water->gradient, -lift),
+                     inertia);
     sw_system_add_along(&group->system, up, sw_vec8_cross(ball->at, up),
-                        added * now.excess * dt * sw_vec8_dot(water->acceleration, up) -
+                        inertia_excess * sw_vec8_dot(water->kick, up) -
                             slowing_excess * sw_vec8_dot(motion, up),
-                        added * swept.excess + resistance * now.excess);
+                        inertia_excess);
     group->wet_area += 2.0F * disc * height;
     return volume;
 }

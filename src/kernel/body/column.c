@@ -25,7 +25,8 @@ void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen)
     const sw_vec8 up = group->frame.y;
     const sw_i8 afloat = chosen & (water->density > 0.0F);
     const sw_f8 per_metre = sw_f8_where(afloat, 1.0F / group->model.column_height);
-    const sw_vec8 world_flow = sw_frame8_to_world(&group->frame, water->flow);
+    const sw_vec8 flow = sw_vec8_add(water->flow, water->kick);
+    const sw_vec8 world_flow = sw_frame8_to_world(&group->frame, flow);
     sw_f8 heights_under = (water->depth - group->model.column_bottom) * per_metre;
     sw_vec8 strokes = {0};
     for (int lane = 0; lane < group->count; lane++) {
@@ -34,7 +35,7 @@ void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen)
         }
     }
     const sw_f8 share = sw_f8_within(heights_under, 0.0F, 1.0F);
-    const sw_vec8 motion = sw_vec8_sub(group->velocity, water->flow);
+    const sw_vec8 motion = sw_vec8_sub(group->velocity, flow);
     const sw_f8 drag = share * group->model.column_drag;
 
     /* With no added mass to steady it, a light column needs the lift of the end of the step. That

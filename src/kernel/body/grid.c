@@ -106,7 +106,7 @@ static void fill_node(sw_grid *grid, const survey *site, const sw_group *group, 
     const double excess = depth > 0.0 ? answer->head - answer->elevation - stretch * depth : 0.0;
     const double per_depth = 1.0 / sw_max(depth, 0.5 * fabs(arm.y) + 1e-3);
 
-    const sw_v3 flow = sw_v3_along(sw_v3_loadf(answer->velocity), acceleration, 0.5 * group->dt);
+    const sw_v3 flow = sw_v3_along(sw_v3_loadf(answer->velocity), acceleration, -0.5 * group->dt);
     const sw_v3 own = sw_v3_add(sw_vec8_lane(&group->world_velocity, lane),
                                 sw_v3_cross(sw_vec8_lane(&group->world_spin, lane), arm));
     const sw_v3 gradient = {answer->slope[0], -1.0, answer->slope[1]};

@@ -34,8 +34,10 @@ typedef struct sw_patch {
     sw_f8 depth;
     sw_vec8 gradient; /* of depth */
     sw_f8 gravity;    /* as the water feels it: pressure is density * gravity * depth */
-    sw_vec8 flow;     /* in the middle of the step */
-    sw_vec8 acceleration;
+    /* A body's velocity is that of the middle of the step before, so the flow is taken then too.
+     * Otherwise a body that rides a wave would seem to slip, by more at slower tick rates. */
+    sw_vec8 flow;
+    sw_vec8 kick; /* how much the flow changes in a step */
 } sw_patch;
 
 typedef struct sw_group {

@@ -6,6 +6,7 @@
 /* What is the same for every facet, in every lane. Coefficients are per unit of density. */
 typedef struct hull {
     sw_vec8 velocity, spin, up;
+    sw_vec8 turning; /* from turning_kick */
     sw_f8 fall, slack;
     sw_f8 gap;         /* from its lowest point to the water */
     sw_f8 pressure;    /* impulse per metre of head */
@@ -16,10 +17,9 @@ typedef struct hull {
 
 /* The water at eight facets. */
 typedef struct wetting {
-    sw_f8 heads[3]; /* pressure at the corners, in metres of water; negative above it */
-    sw_f8 sinks[3]; /* how much deeper a step takes them */
-    sw_vec8 flow;
-    sw_vec8 kick; /* the change in the entrained water's velocity that the hull does not cause */
+    sw_f8 heads[3];     /* pressure at the corners, in metres of water; negative above it */
+    sw_f8 sinks[3];     /* how much deeper a step takes them */
+    sw_vec8 flow, kick; /* as in sw_patch */
     sw_f8 cover;
     sw_f8 depth_per_head;
 } wetting;
@@ -132,7 +132,8 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
     const sw_f8 resisting = wet_area * resistance(body, entrained, speed, advance);
     const sw_f8 slowing = resisting + body->slam * layer * met;
     const sw_f8 inertia = resisting + body->added * layer * swept.total;
-    const sw_f8 carried = body->added * layer * now * sw_vec8_dot(normal, water->kick);
+    const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
+                          body->added * layer * now * sw_vec8_dot(normal, body->turning);
     sw_system_add_along(&sum->of.system, normal, lever, carried - slowing * advance, inertia);
     add_spread(&sum->of.system, facets, body->spin, slowing, inertia);
     sum->of.area += wet_area;
@@ -158,9 +159,9 @@ static void sum_under_patch(sums *sum, hull *body, const sw_group *group, int la
     const sw_floats *floats = group->jobs[lane].model->floats;
     const sw_f8 dt = sw_f8_splat(group->dt);
     const sw_vec8 gradient = sw_vec8_spread(&group->patch.gradient, lane);
-    wetting water = {.flow = sw_vec8_spread(&group->patch.flow, lane)};
-    water.kick = sw_vec8_along(turning_kick(body, water.flow, group->dt),
-                               sw_vec8_spread(&group->patch.acceleration, lane), dt);
+    wetting water = {.flow = sw_vec8_spread(&group->patch.flow, lane),
+                     .kick = sw_vec8_spread(&group->patch.kick, lane)};
+    body->turning = turning_kick(body, water.flow, group->dt);
     const sw_f8 sink = sw_vec8_dot(gradient, sw_vec8_sub(body->velocity, water.flow)) * dt;
     const sw_vec8 sink_gradient = sw_vec8_scale(sw_vec8_cross(gradient, body->spin), dt);
     /* Far below, more depth adds nothing but rounding. */
@@ -230,7 +231,7 @@ static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, const
 {
     vertex_water vertices;
     body->gap = -sw_f8_largest(wet_vertices(&vertices, body, floats, grid));
-    const sw_vec8 turning = turning_kick(body, sw_vec8_splat(sw_v3_loadf(grid->mean_flow)), dt);
+    body->turning = turning_kick(body, sw_vec8_splat(sw_v3_loadf(grid->mean_flow)), dt);
     for (uint32_t block = 0; block < floats->facet_blocks; block++) {
         const sw_facets *facets = &floats->facets[block];
         wetting water;
@@ -254,8 +255,8 @@ static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, const
         const sw_f8 *flow = &node[SW_NODE_FLOW];
         const sw_f8 *acceleration = &node[SW_NODE_ACCELERATION];
         water.flow = (sw_vec8){flow[0], flow[1], flow[2]};
-        water.kick = sw_vec8_along(
-            turning, (sw_vec8){acceleration[0], acceleration[1], acceleration[2]}, sw_f8_splat(dt));
+        water.kick = sw_vec8_scale((sw_vec8){acceleration[0], acceleration[1], acceleration[2]},
+                                   sw_f8_splat(dt));
         water.cover = sw_f8_within(node[SW_NODE_COVER], 0.0F, 1.0F);
         water.depth_per_head = depths / heads;
         add_facets(sum, body, facets, &water, true);

@@ -77,9 +77,10 @@ static void fit(const sw_group *group, samples *taken, sw_patch *patch)
                               sw_f8_splat(-1.0F),
                               nearness * water.slope_z - tilt * water.acceleration.z};
     patch->gradient = sw_frame8_to_body(&group->frame, gradient);
-    patch->acceleration = sw_frame8_to_body(&group->frame, water.acceleration);
-    patch->flow = sw_vec8_along(sw_frame8_to_body(&group->frame, water.flow), patch->acceleration,
-                                sw_f8_splat(0.5F * group->dt));
+    patch->kick =
+        sw_vec8_scale(sw_frame8_to_body(&group->frame, water.acceleration), sw_f8_splat(group->dt));
+    patch->flow = sw_vec8_along(sw_frame8_to_body(&group->frame, water.flow), patch->kick,
+                                sw_f8_splat(-0.5F));
 }
 
 void SW_SIMD(sw_group_sample)(const sw_group *group, sw_i8 chosen, const sw_vec8 *points,
