@@ -49,6 +49,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     case WATER:
         sw_flag_name(state, "--water", text, source->water);
         return 0;
+    case ARGP_KEY_ARG:
+        argp_error(state, "\"%s\" needs an option before it, such as --world", text);
+        return 0;
     case ARGP_KEY_END:
         if (!!source->remote.server + !!source->world_path + !!source->recording_path > 1) {
             argp_error(state, "give only one of --server, --world and --recording");

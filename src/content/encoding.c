@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,4 +72,40 @@ double sw_text_number(const char *text, const char **end)
     freelocale(plain);
     *end = stop;
     return value;
+}
+
+/* The code unit of a JSON escape, or 0. */
+static unsigned long escaped_unit(const char *text)
+{
+    char digits[5] = {0};
+    if (text[0] != '\\' || text[1] != 'u' || strnlen(text + 2, 4) < 4) {
+        return 0;
+    }
+    memcpy(digits, text + 2, 4);
+    return strtoul(digits, NULL, 16);
+}
+
+size_t sw_text_join_surrogates(char *text, size_t length)
+{
+    enum { UNIT = sizeof "\\uD83C" - 1, JOINED = sizeof "\\U0001F30A" - 1 };
+    if (text[strspn(text, " \t\r\n")] != '{') {
+        return length;
+    }
+    size_t used = 0;
+    for (size_t at = 0; at < length;) {
+        const unsigned long high = escaped_unit(text + at) - 0xD800;
+        const unsigned long low = high < 0x400 ? escaped_unit(text + at + UNIT) - 0xDC00 : 0x400;
+        if (low < 0x400) {
+            snprintf(text + used, JOINED + 1, "\\U%08lX", 0x10000 + (high << 10) + low);
+            used += JOINED;
+            at += 2 * (size_t)UNIT;
+            continue;
+        }
+        if (text[at] == '\\' && text[at + 1] == '\\') {
+            text[used++] = text[at++];
+        }
+        text[used++] = text[at++];
+    }
+    text[used] = '\0';
+    return used;
 }

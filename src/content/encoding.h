@@ -10,6 +10,10 @@
 sw_status sw_text_decode(const uint8_t *bytes, size_t size, char **text, size_t *length,
                          bool *guessed, sw_error *error);
 
+/* JSON escapes a character past U+FFFF as a pair, which YAML refuses. If the text is a JSON object,
+ * rewrites each pair as YAML's one escape. Returns the new length. */
+size_t sw_text_join_surrogates(char *text, size_t length);
+
 /* Reads a decimal number, whatever the process's locale, and sets `end` as strtod does. */
 double sw_text_number(const char *text, const char **end);
 

@@ -42,7 +42,8 @@ static sw_status check_settings(void *value, uint64_t given, sw_error *error)
 static const sw_field settings_fields[] = {
     {SW_FIELD(sw_settings, tick_rate, "tick_rate", U32), .min = SW_MIN_TICK_RATE,
      .max = SW_MAX_TICK_RATE, .fallback = {60}},
-    {SW_FIELD(sw_settings, gravity, "gravity", F64), .min = 0.1, .max = 100, .fallback = {9.81}},
+    {SW_FIELD(sw_settings, gravity, "gravity", F64), .min = 0.1, .max = 100, .fallback = {9.81},
+     .hint = "it is the size of the pull along -y"},
     {SW_FIELD(sw_settings, notice, "notice", F64), .min = 0.1, .max = 60, .fallback = {1}},
     {SW_FIELD(sw_settings, rewind, "rewind", F64), .min = 0, .max = 60, .fallback = {1}},
     {SW_FIELD(sw_settings, region_size, "region_size", F64), .min = 16, .max = 4096,

@@ -43,6 +43,7 @@ typedef struct sw_field {
     double min, max;    /* of each number, or of a list's length */
     double fallback[4]; /* for an absent key; NaN in the first marks the whole as unstated */
     const char *const *choices; /* ends with NULL; an empty one cannot be written in a file */
+    const char *hint;           /* optional: added when a file's numbers are refused */
     const sw_schema *schema;
     size_t count_offset;
 } sw_field;
@@ -71,7 +72,9 @@ struct sw_schema {
 
 #define SW_WITHIN(limit) .min = -(limit), .max = (limit)
 #define SW_UNSTATED .fallback = {NAN}
-#define SW_ROTATION SW_WITHIN(1.0e3), .unit = true, .fallback = {0, 0, 0, 1}
+#define SW_ROTATION                                                                                \
+    SW_WITHIN(1.0e3), .unit = true, .fallback = {0, 0, 0, 1},                                      \
+                      .hint = "it is a quaternion [x, y, z, w]"
 
 #define SW_SCHEMA(owner, table)                                                                    \
     .size = sizeof(owner), .fields = (table), .field_count = SW_COUNT(table)

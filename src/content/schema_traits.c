@@ -77,7 +77,8 @@ static const sw_schema interior_schema = {SW_SCHEMA(sw_interior, interior_fields
 
 static const sw_field traits_fields[] = {
     {SW_FIELD(sw_traits, mass, "mass", F64), .min = SW_MIN_MASS, .max = SW_MAX_MASS, SW_UNSTATED},
-    {SW_FIELD(sw_traits, density, "density", F64), .min = 1.0e-4, .max = 100, SW_UNSTATED},
+    {SW_FIELD(sw_traits, density, "density", F64), .min = 1.0e-4, .max = 100, SW_UNSTATED,
+     .hint = "it is relative to the water, so 500 kg/m3 is 0.5"},
     {SW_FIELD(sw_traits, center_of_mass, "center_of_mass", F64), POINT, SW_UNSTATED},
     {SW_FIELD(sw_traits, gyration, "gyration", F32), LENGTH, .broadcast = true, SW_UNSTATED},
     {SW_FIELD(sw_traits, damping, "damping", F32), .max = 100, .fallback = {1}},

@@ -107,3 +107,58 @@ TEST(a_model_that_cannot_float_is_warned_of_once_by_name)
     ck_assert_ptr_null(sw_world_warning(world, 1));
     sw_world_destroy(world);
 }
+
+TEST_LOOP(the_world_may_be_named_first_in_a_joint, 2)
+{
+    static const char *const ends[] = {"at: [0, -9, 0]", "at: [0, -9, 0], to: [1, 2, 3]"};
+    sw_world *world = test_world(PLAIN "bodies: [{name: c, model: crate, at: [1, 2, 3]}]\n"
+                                       "joints: [{kind: rope, between: [world, c], %s}]\n",
+                                 "0.5", ends[_i]);
+    const sw_joint_def *joint = &sw_world_scene(world)->joints[0];
+    ck_assert(joint->bodies[0] == 1 && joint->bodies[1] == 0);
+    ck_assert_mem_eq(joint->at, ((double[]){1, 2, 3}), 24);
+    ck_assert_mem_eq(joint->to, ((double[]){0, -9, 0}), 24);
+    sw_world_destroy(world);
+}
+
+TEST(json_may_escape_a_character_as_a_surrogate_pair)
+{
+    static const char json[] = "{\"seaway\": 1, \"water\": [{\"kind\": \"ocean\", "
+                               "\"name\": \"\\ud83c\\udf0a \\u00e5 \\\\ud83c\\\\udf0a\"}]}";
+    sw_world *world;
+    ASSERT_OK(sw_world_parse(json, sizeof json - 1, "w.json", &world, &error));
+    ck_assert_str_eq(sw_water_name(sw_world_water(world), 1), "\U0001F30A å \\ud83c\\udf0a");
+    sw_world_destroy(world);
+}
+
+#define RIVER(from, to)                                                                            \
+    "water: [{name: r, kind: river, path: [{at: [0, " #from ", 0], width: 3}, {at: [9, " #to       \
+    ", 0], width: 3}]}]"
+#define CAVE "water: [{name: cave, kind: dry, min: [-9, -9, -9], max: [9, -1, 9]}]\n"
+
+static const struct {
+    const char *text, *warning;
+} doubts[] = {
+    {"water: [{name: a, kind: ocean, density: 1.025}]", "water[0].density: 1.025 kg/m3 floats"},
+    {"water: [{name: a, kind: ocean, density: 800}]", NULL},
+    {RIVER(0, 5), "water[0].path: flows uphill"},
+    {RIVER(5, 0), NULL},
+    {"bodies: [{model: crate, rotation: [0, 1, 0, 90]}]", "not an axis and an angle"},
+    {"bodies: [{model: crate, rotation: [0, 1, 0, 1]}]", NULL},
+    {"bodies: [{model: crate, at: [0, -5, 0]}]", "bodies[0]: starts under the ground"},
+    {"bodies: [{model: crate, at: [0, -5, 0], motion: static}]", NULL},
+    {"bodies: [{model: crate, at: [0, -0.2, 0]}]", NULL},
+    {CAVE "bodies: [{model: crate, at: [0, -5, 0]}]", NULL},
+    {CAVE "bodies: [{model: crate, at: [20, -5, 0]}]", "starts under the ground"},
+};
+
+TEST_LOOP(a_likely_mistake_loads_with_a_warning, SW_COUNT(doubts))
+{
+    sw_world *world = test_world("terrain: {heightmap: %s, min: [-50, 0, -50], max: [50, 1, 50]}\n"
+                                 "models: {crate: {shapes: [{box: 1}]}}\n%s\n",
+                                 test_scratch_file("flat.r16", (char[8]){0}, 8), doubts[_i].text);
+    const char *warning = sw_world_warning(world, 0);
+    REQUIRE(doubts[_i].warning ? warning && strstr(warning, doubts[_i].warning) : !warning,
+            "got \"%s\"", warning ? warning : "");
+    sw_world_destroy(world);
+}

@@ -44,6 +44,7 @@ def test_every_command_has_help_and_refuses_an_unknown_flag():
     (["query", "--world", DEMO, "--at", "0,0", "--fraction", "65536"], "0 to 65535"),
     (["query", "--world", DEMO, "--at", "0,0", "--water", "ocan"], 'did you mean "ocean"'),
     (["query", "--world", DEMO, "--recording", "x", "--at", "0,0"], "only one of"),
+    (["query", DEMO, "--at", "0,0"], "such as --world"),
     (["raycast", "--world", DEMO, "--from", "0,0,0"], "--from and --to"),
     (["simulate", DEMO], "--ticks"),
     (["check", "absent.yaml"], "absent.yaml: cannot open it"),

@@ -19,13 +19,6 @@ static sw_status add(sw_loader *loader, const sw_where *where, sw_item_kind kind
                           loader->error);
 }
 
-static sw_notes *notes_at(sw_loader *loader, const sw_where *where)
-{
-    sw_notes *notes = sw_world_notes(loader->world);
-    sw_where_describe(where, notes->place, sizeof notes->place);
-    return notes;
-}
-
 sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
                                sw_item_kind kind, const char *name)
 {
@@ -86,8 +79,8 @@ static sw_status load_terrain(sw_loader *loader)
     SW_TRY(sw_yaml_read(&where, &sw_terrain_source_schema, NULL, &loader->arena, &source,
                         loader->error));
     sw_terrain terrain;
-    const sw_status status = sw_terrain_compile(&source, &loader->arena, notes_at(loader, &where),
-                                                &terrain, loader->error);
+    const sw_status status = sw_terrain_compile(
+        &source, &loader->arena, sw_loader_notes_at(loader, &where), &terrain, loader->error);
     SW_TRY(sw_where_blame(&where, status, loader->error));
     return add(loader, &where, SW_ITEM_TERRAIN, &terrain);
 }
@@ -123,7 +116,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     SW_TRY(sw_yaml_read(where, &model_schema, NULL, &loader->arena, &source, loader->error));
     sw_model_def def = {.traits = source.traits};
     memcpy(def.name, name, SW_NAME_SIZE);
-    sw_notes *notes = notes_at(loader, where);
+    sw_notes *notes = sw_loader_notes_at(loader, where);
     const sw_status status =
         sw_geometry_compile(&source.geometry, &loader->arena, notes, &def.geometry, loader->error);
     SW_TRY(sw_where_blame(where, status, loader->error));
@@ -221,6 +214,7 @@ static sw_status load_waters_and_timeline(sw_loader *loader)
                               waters[i - 1].index, waters[i].name);
         }
         SW_TRY(add(loader, &item, SW_ITEM_WATER, &sources[waters[i].index].basin));
+        sw_doubt_water(loader, &item, &sources[waters[i].index].basin);
     }
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = sw_where_item(&list, i);
@@ -269,7 +263,7 @@ static sw_status load_bytes(sw_loader *loader, const char *bytes, size_t size, c
         sw_notes_warn(sw_world_notes(loader->world), "%s: not UTF-8, so read as Windows-1252",
                       path);
     }
-    status = load_text(loader, text, size, path);
+    status = load_text(loader, text, sw_text_join_surrogates(text, size), path);
     free(text);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "content/yaml/loader.h"
 #include "kernel/array.h"
 #include "kernel/bounds.h"
+#include "kernel/vec.h"
 
 typedef struct controls_source {
     float axes[SW_AXIS_COUNT];
@@ -176,6 +177,7 @@ static sw_status read_body(scene_loader *state, uint32_t index)
     if (source.spawn.region[0]) {
         SW_TRY(check_region(loader, &where, source.spawn.region));
     }
+    sw_doubt_body(loader, &where, &source.spawn);
     for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
         source.spawn.controls.axes[axis] =
             (int8_t)roundf(source.controls.axes[axis] * SW_AXIS_FULL);
@@ -264,7 +266,7 @@ static sw_status read_between(const scene_loader *state, const sw_where *joint, 
     for (uint32_t i = 0; i < count; i++) {
         const sw_where name = sw_where_item(&between, i);
         uint32_t number;
-        SW_TRY(find_body(state, &name, i == 1, &number));
+        SW_TRY(find_body(state, &name, count == 2, &number));
         def->bodies[i] = number;
     }
     if (def->bodies[0] == def->bodies[1]) {
@@ -274,12 +276,27 @@ static sw_status read_between(const scene_loader *state, const sw_where *joint, 
     return SW_OK;
 }
 
+/* The simulation takes the world only as a joint's second side. */
+static void put_world_second(sw_joint_def *def)
+{
+    const sw_joint_def stated = *def;
+    def->bodies[0] = stated.bodies[1];
+    def->bodies[1] = 0;
+    if (!isnan(stated.to[0])) {
+        memcpy(def->at, stated.to, sizeof def->at);
+        memcpy(def->to, stated.at, sizeof def->to);
+    }
+}
+
 static sw_status read_joint(const scene_loader *state, const sw_where *where, sw_joint_def *def)
 {
     static const char *const between_key[] = {"between", NULL};
     sw_loader *loader = state->loader;
     SW_TRY(sw_yaml_read(where, &joint_schema, between_key, &loader->arena, def, loader->error));
     SW_TRY(read_between(state, where, def));
+    if (def->bodies[0] == 0) {
+        put_world_second(def);
+    }
 
     /* An end that is not stated lies at its body's origin. A rope to the world with one stated
      * point is anchored there. */
@@ -293,6 +310,12 @@ static sw_status read_joint(const scene_loader *state, const sw_where *where, sw
     }
     if (isnan(def->at[0])) {
         memcpy(def->at, first, sizeof def->at);
+    }
+    if (def->kind == SW_JOINT_ROPE && def->length == 0.0F &&
+        sw_v3_distance(sw_v3_load(def->at), sw_v3_load(def->to)) == 0.0) {
+        return sw_fail_at(
+            where, loader->error, SW_INVALID,
+            "the rope's ends are at one point; give its \"length\", or its other end as \"to\"");
     }
     return SW_OK;
 }

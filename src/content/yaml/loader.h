@@ -4,12 +4,14 @@
 
 #include "content/world.h"
 #include "content/yaml/read.h"
+#include "kernel/water/define.h"
 
 typedef struct sw_loader {
     sw_world *world;
     sw_where root;
     sw_arena arena;
     sw_error *error;
+    double caves_min[3], caves_max[3]; /* around every dry volume; empty if there is none */
 } sw_loader;
 
 /* When a water of the file is there. */
@@ -28,6 +30,13 @@ typedef struct sw_file_water {
 /* Fails at `key` unless `name` is empty or names an item of that kind. */
 sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
                                sw_item_kind kind, const char *name);
+
+/* The world's warnings, with the next placed at `where`. */
+sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);
+
+/* Each warns of likely mistakes in an item that has passed its checks. Waters come first. */
+void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
+void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
 
 /* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
 sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);

@@ -174,8 +174,13 @@ static sw_status read_field(const sw_where *where, const sw_field *field, sw_are
     case SW_FIELD_LIST:
         return read_items(where, field, arena, owner, error);
     default:
-        return read_numbers(where, field, owner, error);
+        break;
     }
+    const sw_status status = read_numbers(where, field, owner, error);
+    if (status != SW_OK && field->hint) {
+        return sw_fail(error, status, "%s; %s", error->message, field->hint);
+    }
+    return status;
 }
 
 static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_arena *arena,
@@ -227,6 +232,26 @@ static bool offer(sw_suggestion *suggestion, const char *key)
     return false;
 }
 
+/* The key that other engines' word for it stands for, if this mapping takes that key. */
+static const char *synonym(const char *word, const sw_schema *schema, const char *const *other_keys)
+{
+    static const char *const pairs[][2] = {
+        {"position", "at"},      {"pos", "at"},         {"location", "at"},
+        {"offset", "at"},        {"anchor", "at"},      {"orientation", "rotation"},
+        {"type", "kind"},        {"bodies", "between"}, {"angular_velocity", "spin"},
+        {"depth", "bed"},        {"height", "level"},   {"wavelength", "length"},
+        {"height", "amplitude"}, {"points", "outline"}, {"steepness", "choppiness"},
+        {"box", "shapes"},       {"sphere", "shapes"},  {"mesh", "shapes"},
+    };
+    for (size_t i = 0; i < SW_COUNT(pairs); i++) {
+        if (strcmp(word, pairs[i][0]) == 0 &&
+            any_key(schema, other_keys, is_word, &(sw_suggestion){.word = pairs[i][1]})) {
+            return pairs[i][1];
+        }
+    }
+    return NULL;
+}
+
 static sw_status check_keys(const sw_where *map, const sw_schema *schema,
                             const char *const *other_keys, sw_error *error)
 {
@@ -243,7 +268,10 @@ static sw_status check_keys(const sw_where *map, const sw_schema *schema,
         if (strchr(key.key, ':')) {
             return sw_fail_at(&key, error, SW_INVALID, "unknown key; put a space after the colon");
         }
-        any_key(schema, other_keys, offer, &suggestion);
+        suggestion.best = synonym(key.key, schema, other_keys);
+        if (!suggestion.best) {
+            any_key(schema, other_keys, offer, &suggestion);
+        }
         return sw_where_suggest(&key, "unknown key", &suggestion, error);
     }
     return SW_OK;
