@@ -136,15 +136,14 @@ static void report_state(const sw_replica *replica, const sw_known_body *body, s
         out->flags = SW_DRAWN_PREDICTED | SW_DRAWN_STEERED;
         return;
     }
-    const uint64_t confirmed =
-        body->gone_tick == SW_NEVER ? replica->session.confirmed_tick : body->last_exact_tick;
     out->tick = (uint64_t)ceil(replica->render);
     out->body.state = body->state;
     out->flags = body->running ? SW_DRAWN_PREDICTED : 0;
     if (body->tick != out->tick) {
         sw_path_sample(&body->path, body->model, (double)out->tick, replica->tick_rate,
                        &out->body.state);
-    } else if (body->running && !body->provisional && out->tick <= confirmed) {
+    } else if (body->running && !body->provisional && body->gone_tick == SW_NEVER &&
+               out->tick <= replica->session.confirmed_tick) {
         out->flags |= SW_DRAWN_EXACT;
     }
     const sw_step step = sw_replica_step(replica, out->tick);

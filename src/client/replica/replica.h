@@ -42,8 +42,7 @@ typedef struct sw_known_body {
     uint64_t run_tick, check_tick;
 
     uint64_t first_tick, told_tick, gone_tick;
-    uint64_t last_exact_tick; /* once it is gone */
-    double jumped_at;         /* the render time at which it last appeared or teleported */
+    double jumped_at; /* the render time at which it last appeared or teleported */
     uint64_t event_ticks[SW_EVENT_WAKE + 1]; /* of the last event of each kind that steps make */
     sw_baseline baselines[2];
     sw_path path;
