@@ -2,6 +2,7 @@
 
 #include "server/daemon/loop.h"
 #include "server/flags.h"
+#include "server/streams.h"
 
 /* As text it stands alone, so that an editor can follow a "file:line:column". */
 static void report_failed_start(const sw_daemon_options *options, const sw_error *error)
@@ -15,6 +16,7 @@ static void report_failed_start(const sw_daemon_options *options, const sw_error
 
 int main(int argc, char **argv)
 {
+    sw_reserve_standard_streams();
     sw_daemon daemon = {.options = sw_daemon_options_parse(argc, argv)};
     sw_log_configure(daemon.options.log_level, daemon.options.log_json);
     /* A reader that has gone, or a limit on file size, fails one write and not the game. */

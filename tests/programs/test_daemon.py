@@ -129,3 +129,12 @@ def test_junk_on_either_port_does_not_stop_the_tick(daemon, world):
             junk.send(b"\xff" * 4097)
     wait_ticks(server, 5)
     seaway("ctl", "--server", server.address, "status")
+
+
+def test_closed_standard_streams_do_not_spoil_the_recording(world, tmp_path):
+    recording = tmp_path / "run.swr"
+    for source in [world(HARBOR), "--record", recording], ["--resume", recording]:
+        subprocess.run(["sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh", BUILD / "seawayd", *source,
+                        "--listen", ANY_PORT, "--ticks", "3"], check=True, timeout=PATIENCE)
+    [verdict] = seaway_json("replay", "verify", recording)
+    assert (verdict["last_tick"], verdict["complete"]) == (6, True)
