@@ -132,6 +132,20 @@ TEST(many_crews_all_come_to_be_predicted_on_a_small_budget)
     pair_destroy(pair);
 }
 
+TEST(a_large_view_gets_fewer_snapshots_whatever_its_budget)
+{
+    test_pair *pair = pair_create("bodies: [{model: buoy, motion: static, at: [5000, 0, 0],\n"
+                                  "          grid: {count: [90, 1, 70], step: 5}}]\n",
+                                  0, (sw_view_options){.budget = 10000000});
+    ASSERT_OK(sw_replica_look_from(pair->replica, (double[]){5000, 0, 0}, &error));
+    pair_run(pair, 20);
+    const uint64_t before = sw_view_statistics(pair->view).datagrams;
+    pair_run(pair, 40);
+    ck_assert_uint_eq(sw_view_statistics(pair->view).bodies, 6300);
+    ck_assert_uint_eq(sw_view_statistics(pair->view).datagrams - before, 40 / (1 + 6300 / 2048));
+    pair_destroy(pair);
+}
+
 TEST(a_body_keeps_its_bits_until_it_is_removed)
 {
     test_pair *pair = pair_create(one_crate, 0, defaults);
