@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "kernel/random.h"
+#include "net/snapshot/limits.h"
 #include "sim/access.h"
 #include "tests/replication/witness.h"
 #include "tests/support/test.h"
@@ -193,6 +194,16 @@ static sw_body_id leader_of(const session *s, sw_body_id id)
     return carried ? body.state.carrier : id;
 }
 
+static int crew_size(const session *s, sw_body_id member)
+{
+    int size = 0;
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(s->w->rig->sim, &cursor, &body);) {
+        size += leader_of(s, body.id) == leader_of(s, member);
+    }
+    return size;
+}
+
 static void require_body_agrees(const session *s, const seat *at, const sw_body *body)
 {
     const sw_replica *replica = sw_client_replica(at->client);
@@ -215,7 +226,8 @@ static void require_body_agrees(const session *s, const seat *at, const sw_body 
     const double error = witness_drawn_error(s->w, replica, &drawn);
     REQUIRE(error < 0.25, "seed %d: a body is drawn %g m off", s->seed, error);
     const bool calm = table.slots[SW_SLOT_OF(body->id)].disturbed_tick + 180 < drawn.tick;
-    if (calm && !at->def.plain && at->def.max_predicted == 0) {
+    if (calm && !at->def.plain && at->def.max_predicted == 0 &&
+        crew_size(s, body->id) <= SW_MAX_CREW) {
         REQUIRE(
             witness_same_bits(&drawn.body.state, &witness_body(s->w, body->id, drawn.tick)->state),
             "seed %d: a calm body lacks the server's bits", s->seed);
