@@ -135,6 +135,36 @@ TEST_LOOP(shapes_slide_over_level_ground_without_catching_on_its_cells, 4)
     sw_sim_destroy(sim);
 }
 
+/* The default friction, 0.6, against the terrain's 0.8. */
+#define FRICTION sqrt(0.6 * 0.8)
+
+TEST_LOOP(ground_stops_a_slab_in_one_distance_on_any_heading, 3)
+{
+    const double heading = 0.39 * _i;
+    write_heightmap("level.r16", 65, beach);
+    sw_sim *sim =
+        sim_of("terrain: {heightmap: level.r16, min: [-16, 0, -16], max: [16, 0.0001, 16]}\n"
+               "models: {m: {shapes: [{box: [1, 0.4, 1]}]}}\n"
+               "bodies: [{name: a, model: m, at: [0, 0.2, 0], velocity: [%f, 0, %f]}]",
+               5.0 * cos(heading), 5.0 * sin(heading));
+    run_ticks(sim, 60);
+    const sw_v3 rest = position_of(sim, "a");
+    ASSERT_NEAR(hypot(rest.x, rest.z), 25.0 / (2.0 * FRICTION * 9.81), 0.06);
+    sw_sim_destroy(sim);
+}
+
+TEST(cube_slides_down_a_slope_too_steep_for_its_friction)
+{
+    write_heightmap("ramp.r16", 2, beach);
+    sw_sim *sim = sim_of(
+        "terrain: {heightmap: ramp.r16, min: [-50, -50, -50], max: [50, 50, 50]}\n"
+        "models: {m: {shapes: [{box: 1}]}}\n"
+        "bodies: [{name: a, model: m, at: [0, 0.7071, 0], rotation: [0, 0, 0.382683, 0.92388]}]");
+    run_ticks(sim, 120);
+    ASSERT_NEAR(state_of(sim, "a").velocity[1], -9.81 * (1.0 - FRICTION), 0.2);
+    sw_sim_destroy(sim);
+}
+
 /* How far the ground reaches into a body, from vertical rays on a fine grid. */
 static double deepest_intrusion(const sw_sim *sim)
 {

@@ -8,6 +8,7 @@
 #define MAX_GRID_INDEX 1.0e9
 #define FLATNESS 1.0e-4 /* metres by which a peak must stand out */
 #define RIM_POINTS 16
+#define ROUNDING 0.001 /* metres: the radius that Bullet gives the edges of a box or cylinder */
 
 typedef struct search {
     const sw_terrain *terrain;
@@ -74,6 +75,15 @@ static sw_foothold foothold_under(const sw_terrain *terrain, sw_v3 point, uint64
     const sw_v3 normal = sw_v3_loadf(stored);
     return (sw_foothold){sw_v3_along(point, normal, -height * normal.y), normal, height * normal.y,
                          feature};
+}
+
+/* A corner, given the middle of its rounding. A pad under the sharp corner would lean on the
+ * rounded one, and pads that lean different ways brake a sliding body far beyond its friction. */
+static sw_foothold rounded_foothold(const sw_terrain *terrain, sw_v3 middle, uint64_t feature)
+{
+    sw_foothold foothold = foothold_under(terrain, middle, feature);
+    foothold.gap -= ROUNDING;
+    return foothold;
 }
 
 /* The share of the way from `from` to `to` at which the next whole number after `done` comes. */
@@ -234,6 +244,14 @@ static void meet_capsule(const search *s, sw_frame frame, double radius, double 
                 sw_frame_to_world(frame, sw_v3_along(side, up, -half)), 1);
 }
 
+static sw_foothold rim_foothold(const search *s, sw_frame frame, sw_v3 point, double radius,
+                                uint64_t feature)
+{
+    const sw_v3 outward = {point.x / radius, copysign(1.0, point.y), point.z / radius};
+    const sw_v3 middle = sw_frame_to_world(frame, sw_v3_along(point, outward, -ROUNDING));
+    return rounded_foothold(s->terrain, middle, feature);
+}
+
 /* Each rim as a polygon, and the cylinder's lowest line, on which it rolls. */
 static void meet_cylinder(const search *s, sw_frame frame, double radius, double half)
 {
@@ -242,13 +260,14 @@ static void meet_cylinder(const search *s, sw_frame frame, double radius, double
     sw_v3 line[2];
     for (uint64_t end = 0; end < 2; end++) {
         const double y = end == 0 ? -half : half;
-        line[end] = sw_frame_to_world(frame, sw_v3_along(lowest, up, y));
-        offer(s, foothold_under(s->terrain, line[end], end));
+        const sw_v3 bottom = sw_v3_along(lowest, up, y);
+        line[end] = sw_frame_to_world(frame, bottom);
+        offer(s, rim_foothold(s, frame, bottom, radius, end));
         sw_v3 corner = {radius, y, 0.0};
         for (uint64_t i = 1; i <= RIM_POINTS; i++) {
             const sw_v3 from = sw_frame_to_world(frame, corner);
+            offer(s, rim_foothold(s, frame, corner, radius, 2 * i + end));
             corner = sw_quat_rotate(sixteenth, corner);
-            offer(s, foothold_under(s->terrain, from, 2 * i + end));
             meet_ridges(s, from, sw_frame_to_world(frame, corner), 2 * i + end);
         }
     }
@@ -259,10 +278,11 @@ static void meet_box(const search *s, sw_frame frame, sw_v3 half)
 {
     sw_v3 corners[8];
     for (uint64_t i = 0; i < 8; i++) {
-        corners[i] =
-            sw_frame_to_world(frame, (sw_v3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
-                                             i & 4 ? half.z : -half.z});
-        offer(s, foothold_under(s->terrain, corners[i], i));
+        const sw_v3 signs = {i & 1 ? 1.0 : -1.0, i & 2 ? 1.0 : -1.0, i & 4 ? 1.0 : -1.0};
+        const sw_v3 corner = {signs.x * half.x, signs.y * half.y, signs.z * half.z};
+        const sw_v3 middle = sw_frame_to_world(frame, sw_v3_along(corner, signs, -ROUNDING));
+        corners[i] = sw_frame_to_world(frame, corner);
+        offer(s, rounded_foothold(s->terrain, middle, i));
         for (uint64_t bit = 1; bit < 8; bit *= 2) {
             if (i & bit) {
                 meet_ridges(s, corners[i - bit], corners[i], 8 * bit + i);

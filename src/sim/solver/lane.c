@@ -10,6 +10,8 @@ enum { MOST_ITERATIONS = 64, FEWEST_ITERATIONS = 6, ITERATION_BUDGET = 2048 };
  * more meetings than this it is asked body by body. */
 enum { MOST_MEETINGS_FETCHED = 2000 };
 
+#define SLOWEST_SLIP 0.05 /* m/s at which a point counts as sliding over the ground */
+
 static int iterations_for(const sw_lane *lane)
 {
     return (int)sw_clamp((double)ITERATION_BUDGET / lane->largest_group, FEWEST_ITERATIONS,
@@ -113,6 +115,49 @@ static void discount_touch(void *user, const sw_touch *touch)
     }
 }
 
+static bool any_moves_over_ground(const sw_lane *lane)
+{
+    const sw_problem *problem = lane->problem;
+    for (size_t i = 0; i < lane->meetings.count; i++) {
+        const uint32_t *pair = problem->meetings.at[lane->meetings.at[i]].solids;
+        if (problem->solids.at[pair[1]].kind == SW_SOLID_PAD &&
+            sw_v3_length(sw_v3_loadf(problem->solids.at[pair[0]].body.velocity)) > SLOWEST_SLIP) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Bullet stops updating a point's friction once an iteration unloads it, and leaves what it had
+ * applied. That would hold a cube still on a 45 degree slope, so a sliding body gets it back. */
+static void refund_friction(sw_lane *lane, const sw_bullet_point *point)
+{
+    sw_solid *solids = lane->problem->solids.at;
+    const uint32_t a = lane->proxies.at[point->bodies[0]].solid;
+    const uint32_t b = lane->proxies.at[point->bodies[1]].solid;
+    if (point->force > 0.0 || a == SW_NONE || b == SW_NONE ||
+        (solids[a].kind == SW_SOLID_PAD) == (solids[b].kind == SW_SOLID_PAD)) {
+        return;
+    }
+    const uint32_t index = solids[a].kind == SW_SOLID_PAD ? b : a;
+    const sw_seat *seat = &lane->seats[index];
+    sw_solid *solid = &solids[index];
+    if (!solid->pushed) {
+        return;
+    }
+    const sw_v3 arm = sw_v3_sub(point->position, lane->proxies.at[seat->proxy].position);
+    const sw_v3 motion = sw_v3_add(seat->solved.velocity, sw_v3_cross(seat->solved.spin, arm));
+    const sw_v3 slip = sw_v3_along(motion, point->normal, -sw_v3_dot(motion, point->normal));
+    if (sw_v3_length(slip) > SLOWEST_SLIP) {
+        const sw_v3 along = sw_v3_unit(slip);
+        const double impulse = fabs(sw_v3_dot(point->friction, along)) * lane->bullet.step;
+        solid->joint_impulse = sw_v3_along(solid->joint_impulse, along, impulse);
+        sw_v3_storef(
+            sw_v3_along(sw_v3_loadf(solid->body.velocity), along, impulse / solid->body.mass),
+            solid->body.velocity);
+    }
+}
+
 void sw_lane_solve(sw_lane *lane, double step)
 {
     const bool rebuilding = !lane->remembers;
@@ -136,6 +181,13 @@ void sw_lane_solve(sw_lane *lane, double step)
         const uint32_t index = lane->solids.at[i];
         if (lane->problem->solids.at[index].kind == SW_SOLID_DYNAMIC && was_pushed(lane, index)) {
             take_result(lane, index);
+        }
+    }
+    if (lane->meetings.count <= MOST_MEETINGS_FETCHED && any_moves_over_ground(lane)) {
+        const int count = sw_bullet_fetch_contacts(&lane->bullet, -1);
+        for (int i = 0; i < count; i++) {
+            const sw_bullet_point point = sw_bullet_fetched(&lane->bullet, i);
+            refund_friction(lane, &point);
         }
     }
     if (lane->links.count > 0) {
