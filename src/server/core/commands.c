@@ -29,7 +29,8 @@ static sw_status check_durability(const sw_server *server, const sw_session *ses
     SW_TRY(sw_session_need_admin(session, "ask for a durable command", error));
     if (!server->recording) {
         return sw_fail(error, SW_NOT_READY,
-                       "the command cannot be made durable: the server is not recording");
+                       "the command cannot be made durable: the server is not recording, or its "
+                       "recorder has failed");
     }
     return SW_OK;
 }
