@@ -165,6 +165,21 @@ TEST(cube_slides_down_a_slope_too_steep_for_its_friction)
     sw_sim_destroy(sim);
 }
 
+TEST_LOOP(thin_body_rests_on_the_ground_at_a_slow_tick, 6)
+{
+    static const char *const shapes[] = {"box: [2, 0.02, 0.3]", "box: 0.02", "sphere: 0.01"};
+    write_heightmap("level.r16", 65, beach);
+    sw_sim *sim =
+        sim_of("tick_rate: 20\n"
+               "terrain: {heightmap: level.r16, min: [-16, 0, -16], max: [16, 0.0001, 16]}\n"
+               "models: {m: {shapes: [{%s}]}}\n"
+               "bodies: [{name: a, model: m, at: [0, 1, 0], gravity_scale: %d}]",
+               shapes[_i % 3], _i < 3 ? 1 : 3);
+    run_ticks(sim, 200);
+    ASSERT_NEAR(position_of(sim, "a").y, 0.01, 0.003);
+    sw_sim_destroy(sim);
+}
+
 /* How far the ground reaches into a body, from vertical rays on a fine grid. */
 static double deepest_intrusion(const sw_sim *sim)
 {

@@ -51,11 +51,12 @@ static sw_strike find_strike(const traveller *t, double allowance)
     }
     const int strides = (int)sw_min(ceil(length / allowance), MAX_STRIDES);
     const double start = depth_at(t, 0.0);
+    const double bite = sw_max(start, SW_BITE);
     double clear = 0.0;
     double depth = start;
     for (int stride = 1; stride <= strides && depth <= start + allowance; stride++) {
         depth = depth_at(t, (double)stride / strides);
-        clear = depth <= start + SW_BITE ? (double)stride / strides : clear;
+        clear = depth <= bite ? (double)stride / strides : clear;
     }
     if (depth <= start + allowance) {
         return (sw_strike){0};
@@ -63,7 +64,7 @@ static sw_strike find_strike(const traveller *t, double allowance)
     double sunk = clear + 1.0 / strides;
     for (int i = 0; i < BISECTIONS; i++) {
         const double middle = 0.5 * (clear + sunk);
-        *(depth_at(t, middle) <= start + SW_BITE ? &clear : &sunk) = middle;
+        *(depth_at(t, middle) <= bite ? &clear : &sunk) = middle;
     }
     return (sw_strike){.halted = true, .when = sunk, .lead = sw_v3_scale(t->travel, sunk)};
 }
@@ -110,7 +111,12 @@ void sw_find_footing(const sw_sim *sim, uint32_t slot, sw_footing *footing)
     if (top + SW_PAD_RADIUS < sw_terrain_height(t.terrain, box.center.x, box.center.z, NULL)) {
         return;
     }
-    const double allowance = sw_sweep_allowance(sw_model_thickness(model));
+    /* A body at rest is always about to fall this far, and that is no strike, however thin it is.
+     */
+    const double rate = sim->settings->tick_rate;
+    const double fall =
+        sim->settings->gravity * sim->bodies.states[slot].gravity_scale / (rate * rate);
+    const double allowance = sw_max(sw_sweep_allowance(sw_model_thickness(model)), 1.5 * fall);
     if (sim->bodies.ledgers[slot].joint_count == 0) {
         footing->strike = find_strike(&t, allowance);
     }
