@@ -1,4 +1,5 @@
 #include "content/world.h"
+#include "kernel/vec.h"
 #include "tests/support/test.h"
 
 static uint64_t hash_and_destroy(sw_world *world)
@@ -116,8 +117,8 @@ TEST_LOOP(the_world_may_be_named_first_in_a_joint, 2)
                                  "0.5", ends[_i]);
     const sw_joint_def *joint = &sw_world_scene(world)->joints[0];
     ck_assert(joint->bodies[0] == 1 && joint->bodies[1] == 0);
-    ck_assert_mem_eq(joint->at, ((double[]){1, 2, 3}), 24);
-    ck_assert_mem_eq(joint->to, ((double[]){0, -9, 0}), 24);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_load(joint->at), (sw_v3){1, 2, 3}), 0, 0);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_load(joint->to), (sw_v3){0, -9, 0}), 0, 0);
     sw_world_destroy(world);
 }
 
