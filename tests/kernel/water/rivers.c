@@ -21,8 +21,8 @@ TEST(a_straight_river_varies_evenly_between_its_points)
 
 #define BENDS                                                                                      \
     POINT(0, 9, 0)                                                                                 \
-    POINT(40, 8, 0) POINT(40, 7, 30) POINT(25, 6.9, 30) POINT(20, 2, 60) POINT(90, 0, 70)          \
-        POINT(130, 0, 70)
+    POINT(40, 8, 0)                                                                                \
+    POINT(40, 7, 30) POINT(25, 6.9, 30) POINT(20, 2, 60) POINT(90, 0, 70) POINT(130, 0, 70)
 
 TEST(a_leaf_rides_the_flow_round_the_bends_and_into_the_sea)
 {
