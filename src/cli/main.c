@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "kernel/error.h"
 #include "kernel/text.h"
+#include "server/streams.h"
 
 static const struct {
     const char *name;
@@ -92,6 +93,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    sw_reserve_standard_streams();
     int status = SW_EXIT_DONE;
     if (argc < 2) {
         print_usage(stderr);

@@ -112,21 +112,24 @@ static sw_status ask(request *r, question q, answer *answers, sw_error *error)
 {
     double *numbers = calloc(r->points.count, q.width * sizeof *numbers);
     char *results = calloc(r->points.count, q.size);
-    sw_status status = numbers && results ? SW_OK : sw_fail_memory(error);
+    if (!numbers || !results) {
+        free(numbers);
+        free(results);
+        return sw_fail_memory(error);
+    }
     sw_query query = sw_query_default(q.kind);
     query.numbers = numbers;
     query.radius = (float)r->capsule[0];
     query.height = (float)r->capsule[1];
-    for (size_t i = 0; status == SW_OK && i < r->points.count; i++) {
+    for (size_t i = 0; i < r->points.count; i++) {
         const sw_row *point = &r->points.rows[i];
         if (applies(&q, point)) {
             double *to = memcpy(numbers + q.width * query.count++, point->numbers, 2 * sizeof *to);
             to[q.width - 1] = point->numbers[point->count - 1];
         }
     }
-    if (query.count > 0) {
-        status = cli_source_ask(&r->source, query, results, q.size, error);
-    }
+    const sw_status status =
+        query.count > 0 ? cli_source_ask(&r->source, query, results, q.size, error) : SW_OK;
     for (size_t i = 0, next = 0; status == SW_OK && i < r->points.count; i++) {
         if (applies(&q, &r->points.rows[i])) {
             memcpy((char *)&answers[i] + q.offset, results + q.size * next++, q.size);

@@ -14,8 +14,7 @@ static const char *const spellings[] = {
     "1.5 -2\r\n  3   4",
     "\xEF\xBB\xBFx,z\r1.5, -2,,\r,,\r# note\r3,4\r",
     "1.5\t-2\n3\t4\n",
-    "sep=;\nX (m);Z (m)\n1,5;\xE2\x88\x92"
-    "2\n3;4\n",
+    "sep=;\nX (m);Z (m)\n1,5;\u22122\n3;4\n",
     "\"1,5\",\"-2\"\n\"3\",\"4\"\n",
     "Buoys of the north bay\n\nname,z,x\nred,-2,1.5\n\"green, tall\",4,3\n",
 };
@@ -25,8 +24,8 @@ TEST_LOOP(every_spelling_gives_the_same_points, SW_COUNT(spellings))
     sw_rows rows = {0};
     ASSERT_OK(parse(&rows, spellings[_i], &error));
     ck_assert(rows.count == 2 && rows.rows[0].count == 2 && rows.rows[1].count == 2);
-    ck_assert_mem_eq(rows.rows[0].numbers, ((double[]){1.5, -2}), 16);
-    ck_assert_mem_eq(rows.rows[1].numbers, ((double[]){3, 4}), 16);
+    ck_assert(rows.rows[0].numbers[0] == 1.5 && rows.rows[0].numbers[1] == -2);
+    ck_assert(rows.rows[1].numbers[0] == 3 && rows.rows[1].numbers[1] == 4);
     free(rows.rows);
 }
 

@@ -1,10 +1,11 @@
 """seaway check, query, raycast and simulate on world files."""
 
 import math
+import subprocess
 
 import pytest
 
-from conftest import SOURCE, seaway, seaway_json
+from conftest import BUILD, SOURCE, seaway, seaway_json
 
 DEMO = SOURCE / "examples" / "demo.yaml"
 ONE_WAVE = """
@@ -109,6 +110,12 @@ def test_simulate_prints_every_kth_tick_and_the_end_once(world):
     assert last["tick"] == 25 and len(last["hash"]) == 16
     assert [line["tick"] for line in seaway_json("simulate", path, "--ticks", 10, "--every", 10)] \
         == [0, 10, 10]
+
+
+def test_closed_standard_streams_do_not_spoil_a_recording(world, tmp_path):
+    subprocess.run(["bash", "-c", '"$0" simulate "$1" --ticks 200 --every 1 --record "$2" <&- >&-',
+                    BUILD / "seaway", world(STACKED), tmp_path / "run.swr"])
+    assert seaway_json("replay", "verify", tmp_path / "run.swr")[0]["complete"]
 
 
 def test_check_reports_a_joint_between_regions(world):
