@@ -19,11 +19,11 @@ bodies:
 EVERYTHING = "/inspector/frame?layers=255&reach=100&waters=1&selected=131072"
 
 
-def get(address, path, token=None):
+def get(address, path, token=None, host=None):
     connection = http.client.HTTPConnection(address, timeout=PATIENCE)
     try:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        connection.request("GET", path, headers=headers)
+        connection.request("GET", path, headers={"Host": host or address, **headers})
         response = connection.getresponse()
         return response.status, response.read()
     finally:
@@ -86,6 +86,13 @@ def test_browsers_that_never_read_hold_up_no_tick(daemon, world):
     for browser in stalled:
         assert browser.recv(12) == b"HTTP/1.1 200"
         browser.close()
+
+
+def test_without_a_key_the_world_is_not_shown_under_another_name(daemon, world):
+    server = daemon(world(""), "--http", "127.0.0.1:0")
+    assert get(server.http, "/inspector/world", host="localhost:80")[0] == 200
+    assert get(server.http, "/inspector/world", host="127.0.0.1.example:80")[0] == 403
+    assert get(server.http, "/healthz", host="seaway.example")[0] == 200
 
 
 def test_with_a_key_the_world_needs_a_good_token(daemon, world, tmp_path):

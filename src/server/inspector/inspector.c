@@ -25,6 +25,7 @@ typedef struct viewer {
 
 struct sw_inspector {
     sw_inspector_def def;
+    bool trusts_loopback;
     sw_load_history load;
     sw_trails trails;
     uint64_t frames;
@@ -187,6 +188,19 @@ static sw_status answer_frame(exchange *with)
     return SW_OK;
 }
 
+/* A web page can point a name of its own at 127.0.0.1, and so read a port that trusts loopback.
+ * It cannot make the browser ask by number, or for localhost. */
+static bool asks_for_this_machine(const sw_http_request *request)
+{
+    const char *host = sw_http_header(request, "Host");
+    if (!host) {
+        return true;
+    }
+    const size_t length = strcspn(host, ":");
+    return host[0] == '[' || strspn(host, "0123456789.") == length ||
+           (length == strlen("localhost") && strncasecmp(host, "localhost", length) == 0);
+}
+
 static sw_status admit(const uint8_t *key, const sw_http_request *request, sw_error *error)
 {
     static const char scheme[] = "Bearer ";
@@ -220,6 +234,10 @@ static sw_status answer(exchange *with)
 static void handle(void *user, sw_http_request *request)
 {
     exchange with = {.inspector = user, .request = request};
+    if (with.inspector->trusts_loopback && !asks_for_this_machine(request)) {
+        sw_http_reply_text(request, 403, "without a key, ask for localhost or a numeric address");
+        return;
+    }
     if (admit(with.inspector->def.key, request, &with.error) != SW_OK) {
         sw_http_reply_text(request, 401, with.error.message);
         sw_http_reply_header(request, "WWW-Authenticate", "Bearer");
@@ -242,6 +260,7 @@ sw_status sw_inspector_create(sw_http *http, const sw_inspector_def *def, sw_ins
         return sw_fail_memory(error);
     }
     made->def = *def;
+    made->trusts_loopback = !def->key && sw_http_is_loopback(http);
     const sw_http_route route = {
         .path = PREFIX "*", .handle = handle, .user = made, .on_owner = true};
     const sw_status status = sw_http_add(http, route, error);
