@@ -101,6 +101,10 @@ include bench/files.am
 include packaging/files.am
 include tests/fuzz/files.am
 
-.PHONY: bench print-compile-flags
+.PHONY: bench generated print-compile-flags
+
+# Automake makes these first only for `all`, `check` and `install`.
+generated: config.h $(BUILT_SOURCES)
+
 print-compile-flags:
 	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CFLAGS)
