@@ -45,23 +45,39 @@ static sw_sim *free_crates(int columns, int rows, uint32_t threads)
     return sim;
 }
 
-/* The seconds of one tick, from the best of several runs of five. Destroys the simulation. */
-static double time_tick(sw_sim *sim, double (*clock)(void))
+/* The seconds of one tick, from the best of several runs of five. */
+static double best_tick(sw_sim *sim, int repeats, double (*clock)(void))
 {
     double best = INFINITY;
-    for (int repeat = 0; repeat < 12; repeat++) {
+    for (int repeat = 0; repeat < repeats; repeat++) {
         const double began = clock();
         run(sim, 5);
         best = fmin(best, (clock() - began) / 5.0);
     }
+    return best;
+}
+
+/* The same, and destroys the simulation. */
+static double time_tick(sw_sim *sim, double (*clock)(void))
+{
+    const double best = best_tick(sim, 12, clock);
     sw_sim_destroy(sim);
     return best;
 }
 
+/* The two take turns for some seconds, because a virtual machine's cores are not always its own. */
 BENCH(sim_threads)
 {
-    const double one = time_tick(free_crates(200, 100, 1), bench_wall_seconds);
-    const double two = time_tick(free_crates(200, 100, 2), bench_wall_seconds);
+    sw_sim *alone = free_crates(200, 100, 1);
+    sw_sim *shared = free_crates(200, 100, 2);
+    double one = INFINITY;
+    double two = INFINITY;
+    for (int turn = 0; turn < 12; turn++) {
+        one = fmin(one, best_tick(alone, 5, bench_wall_seconds));
+        two = fmin(two, best_tick(shared, 5, bench_wall_seconds));
+    }
+    sw_sim_destroy(alone);
+    sw_sim_destroy(shared);
     bench_report((bench_row){"tick of 20,000 bodies on two threads", two * 1.0e3, "ms",
                              "one thread", one * 1.0e3, .at_least = 1.7});
 }
