@@ -1,6 +1,7 @@
 # One non-recursive build. Each folder's files.am appends to the lists declared here.
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
+# CI sets WERROR=-Werror in the environment.
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
   -Wvla -Wundef -Wwrite-strings -Wno-psabi $(WERROR)
 # Results have the same bits everywhere only while no multiply and add are fused.

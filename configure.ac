@@ -15,12 +15,6 @@ AC_CANONICAL_HOST
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
 AC_DEFINE([_GNU_SOURCE], [1], [Declare the POSIX and GNU functions under -std=c11.])
 
-AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
-AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
-
-dnl Debian installs Python modules for its own interpreter, which may not be first on PATH.
-AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
-
 dnl libseaway
 AC_CHECK_HEADERS([cglm/vec3.h uthash.h], [], [AC_MSG_ERROR([cglm and uthash are needed])])
 PKG_CHECK_MODULES([CONTENT], [yaml-0.1 libpng libxxhash])
