@@ -146,6 +146,19 @@ TEST(a_large_view_gets_fewer_snapshots_whatever_its_budget)
     pair_destroy(pair);
 }
 
+TEST(a_limited_view_holds_the_nearest_bodies_whatever_its_radius)
+{
+    test_pair *pair = pair_create("bodies: [{name: buoy, model: buoy, motion: static,\n"
+                                  "          grid: {count: [30, 1, 30], step: 5}}]\n",
+                                  0, (sw_view_options){.radius = 1e6, .max_in_view = 100});
+    pair_run(pair, 180);
+    const uint32_t in_view = sw_view_statistics(pair->view).bodies;
+    ck_assert(in_view >= 60 && in_view <= 100);
+    ck_assert(sw_replica_find_body(pair->replica, "buoy-1") != 0);
+    ck_assert(sw_replica_find_body(pair->replica, "buoy-900") == 0);
+    pair_destroy(pair);
+}
+
 TEST(a_body_keeps_its_bits_until_it_is_removed)
 {
     test_pair *pair = pair_create(one_crate, 0, defaults);

@@ -96,6 +96,8 @@ static sw_status identify(sw_server *server, sw_session *session, const sw_pb_He
     return SW_OK;
 }
 
+enum { MAX_BODIES_IN_VIEW = 4096 }; /* for all but admins */
+
 static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *hello)
 {
     session->link->trusted = true;
@@ -104,7 +106,8 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
                           .radius = hello->radius,
                           .budget = hello->budget,
-                          .max_predicted = hello->max_predicted};
+                          .max_predicted = hello->max_predicted,
+                          .max_in_view = session->role == SW_ROLE_ADMIN ? 0 : MAX_BODIES_IN_VIEW};
     set_limits(server, session);
     server->stats.clients++;
     server->stats.joins++;

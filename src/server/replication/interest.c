@@ -6,6 +6,10 @@
 /* A body in view stays until it is this many times the radius away. */
 #define HYSTERESIS 1.1
 
+/* A radius that holds too many bodies shrinks in these steps, and regains one at each survey. */
+#define RADIUS_STEP 0.8
+#define LEAST_RADIUS 1.0
+
 /* Under a cap, a body that is predicted counts as this much nearer than one that is not. */
 #define INCUMBENT_SHARE 0.8
 
@@ -48,22 +52,39 @@ static void mark_crew(sw_view *view, uint32_t member)
     }
 }
 
-static void mark_near(sw_view *view)
+/* Counts the crews within the radius, until there are more than `most`, and may mark them. */
+static uint32_t visit_near(sw_view *view, uint32_t most, bool mark)
 {
     const sw_replicator *replicator = view->replicator;
-    const double reach = view->options.radius + replicator->largest_radius;
+    const double reach = view->radius + replicator->largest_radius;
     const uint32_t first = sw_strip_of(view->viewpoint[0] - reach);
     const uint32_t count = sw_strip_of(view->viewpoint[0] + reach) - first + 1;
+    uint32_t found = 0;
     for (uint32_t i = 0; i < count && i < SW_STRIP_COUNT; i++) {
         const uint32_t *starts = &replicator->strip_starts[(first + i) % SW_STRIP_COUNT];
-        for (uint32_t at = starts[0]; at < starts[1]; at++) {
+        for (uint32_t at = starts[0]; at < starts[1] && found <= most; at++) {
             const sw_leader *leader = &replicator->leaders[at];
             const double dx = leader->x - view->viewpoint[0];
             const double dz = leader->z - view->viewpoint[1];
-            const double limit = view->options.radius + leader->radius;
-            if (dx * dx + dz * dz <= limit * limit) {
+            const double limit = view->radius + leader->radius;
+            const bool near = dx * dx + dz * dz <= limit * limit;
+            found += near;
+            if (near && mark) {
                 mark_crew(view, leader->slot);
             }
+        }
+    }
+    return found;
+}
+
+/* A snapshot's work follows the bodies in view, so a client must not choose how many those are. */
+static void fit_radius(sw_view *view)
+{
+    const uint32_t most = view->options.max_in_view;
+    view->radius = sw_min(view->radius / RADIUS_STEP, view->options.radius);
+    if (most > 0 && view->replicator->table.body_count > most) {
+        while (view->radius > LEAST_RADIUS && visit_near(view, most, false) > most) {
+            view->radius *= RADIUS_STEP;
         }
     }
 }
@@ -75,7 +96,7 @@ static void mark_lingering(sw_view *view)
         const uint32_t slot = SW_SLOT_OF(entry->id);
         if (!entry->leaving && !sw_view_marked(view, slot) &&
             sw_replicator_body(view->replicator, entry->id) &&
-            distance_to(view, slot) <= HYSTERESIS * view->options.radius) {
+            distance_to(view, slot) <= HYSTERESIS * view->radius) {
             mark_crew(view, slot);
         }
     }
@@ -212,7 +233,8 @@ void sw_view_survey(sw_view *view)
         return;
     }
     follow_steered_body(view);
-    mark_near(view);
+    fit_radius(view);
+    visit_near(view, UINT32_MAX, true);
     mark_lingering(view);
     mark_listed(view, &view->pinned);
     mark_listed(view, &view->steered);

@@ -29,6 +29,7 @@ typedef struct sw_view_options {
     double radius;          /* metres of interest around the viewpoint */
     uint32_t budget;        /* bits a second, with an allowance for the transport's headers */
     uint32_t max_predicted; /* bodies that the client steps itself; 0 means any number */
+    uint32_t max_in_view;   /* the radius shrinks to hold no more; 0 means any number */
 } sw_view_options;
 
 sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *options, sw_view **view,

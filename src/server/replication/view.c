@@ -28,6 +28,7 @@ sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *optio
     chosen.budget = chosen.budget > 0 ? (uint32_t)sw_clamp(chosen.budget, MIN_BUDGET, MAX_BUDGET)
                                       : SW_DEFAULT_VIEW_BUDGET;
     (*view)->options = chosen;
+    (*view)->radius = chosen.radius;
     (*view)->replicator = replicator;
     (*view)->phase = replicator->views_created++;
     replicator->view_count++;

@@ -83,6 +83,7 @@ struct sw_view {
     /* Interest. */
     sw_id_list pinned, steered;
     double viewpoint[2];
+    double radius; /* that of the options, or less where that would hold too many bodies */
     bool surveyed, survey_wanted;
     uint64_t surveyed_tick;
     uint64_t *marks; /* a bit for each slot, clear between surveys */
