@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "kernel/error.h"
-#include "replay/recorder.h"
+#include "kernel/sized.h"
 
 struct sw_player {
     const sw_recording *recording;
@@ -19,13 +19,14 @@ struct sw_player {
 sw_status sw_player_create(const sw_recording *recording, const sw_sim_def *def, sw_player **player,
                            sw_error *error)
 {
+    sw_sim_def full = sw_sim_def_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
     sw_player *made = calloc(1, sizeof *made);
     if (!made) {
         return sw_fail_memory(error);
     }
     made->recording = recording;
-    made->def = sw_sim_def_default();
-    sw_def_overlay(&made->def, sizeof made->def, def);
+    made->def = full;
     sw_tape_init(&made->tape, recording);
     *player = made;
     return SW_OK;

@@ -10,6 +10,7 @@
 #include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "replay/census.h"
 #include "replay/queue.h"
 #include "sim/access.h"
@@ -29,18 +30,8 @@ struct sw_recorder {
 
 void sw_record_def_init(sw_record_def *def, uint32_t size)
 {
-    const sw_record_def full = {.size = size, .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS};
-    memset(def, 0, size);
-    memcpy(def, &full, size < sizeof full ? size : sizeof full);
-}
-
-void sw_def_overlay(void *def, size_t size, const void *given)
-{
-    if (given) {
-        uint32_t given_size;
-        memcpy(&given_size, given, sizeof given_size);
-        memcpy(def, given, given_size < size ? given_size : size);
-    }
+    const sw_record_def full = {.checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS};
+    sw_sized_give(def, size, &full, sizeof full);
 }
 
 /* False if memory ran out; those left are tried again at the next tick. */
@@ -153,7 +144,7 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
                              sw_error *error)
 {
     sw_record_def full = sw_record_def_default();
-    sw_def_overlay(&full, sizeof full, def);
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
     if (full.checkpoint_seconds == 0) {
         return sw_fail(error, SW_INVALID, "checkpoint_seconds: must be at least 1");
     }

@@ -30,7 +30,4 @@ sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_record
 /* As sw_recorder_check, but `latest` gets the latest failure even if recording has gone on. */
 sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest);
 
-/* Copies the part of a sized definition that both sides know. `given` may be NULL. */
-void sw_def_overlay(void *def, size_t size, const void *given);
-
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "replay/player.h"
 #include "replay/recorder.h"
 #include "sim/access.h"
@@ -22,8 +23,8 @@ typedef struct resumption {
 
 void sw_resume_def_init(sw_resume_def *def, uint32_t size)
 {
-    memset(def, 0, size);
-    def->size = size;
+    const sw_resume_def full = {0};
+    sw_sized_give(def, size, &full, sizeof full);
 }
 
 SW_PRINTF(2, 3) static void warn(const resumption *job, const char *format, ...)
@@ -158,7 +159,7 @@ sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim
                         sw_recorder **recorder, sw_error *error)
 {
     resumption job = {.def = sw_resume_def_default()};
-    sw_def_overlay(&job.def, sizeof job.def, def);
+    SW_TRY(sw_sized_take(&job.def, sizeof job.def, def, error));
     const sw_status status = run(&job, path, error);
     if (status == SW_OK) {
         *sim = sw_player_release(job.player);
