@@ -91,7 +91,7 @@ SW_API const sw_world *sw_client_world(const sw_client *client);
 SW_API sw_replica *sw_client_replica(sw_client *client);
 
 /* The bodies that this client was given to steer, until the next update. */
-SW_API const sw_body_id *sw_client_steered(const sw_client *client, size_t *count);
+SW_API const sw_body_id *sw_client_steerable(const sw_client *client, size_t *count);
 
 /* Requests. Each is sent by the next update, or once the client is admitted, and gets exactly one
  * reply, which repeats `ticket` (that may be NULL). If the connection is lost first, the reply
@@ -108,7 +108,7 @@ SW_API sw_status sw_client_query(sw_client *client, const sw_query *query, uint6
                                  sw_error *error);
 
 /* Bits of `rights`. */
-enum { SW_GRANT_STEER = 1, SW_GRANT_PIN = 2 /* it is in view at any distance */ };
+enum { SW_GRANT_STEER = 1, SW_GRANT_SEE = 2 /* it is in view at any distance */ };
 
 /* Sets what a player, connected or not, has of a body; 0 takes it all back. Admins only. */
 SW_API sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body,

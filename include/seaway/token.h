@@ -24,7 +24,7 @@ typedef struct sw_token_def {
     sw_player_id player;                /* 0 lets the server choose */
     uint64_t expires;                   /* seconds since 1970, UTC */
     sw_body_id steers[SW_TOKEN_BODIES]; /* bodies that it may steer; unused entries are 0 */
-    sw_body_id pins[SW_TOKEN_BODIES];   /* bodies that it sees at any distance */
+    sw_body_id sees[SW_TOKEN_BODIES];   /* bodies that it sees at any distance */
     bool reusable;                      /* admits any number of clients, not just the first */
 } sw_token_def;
 

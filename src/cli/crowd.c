@@ -105,7 +105,7 @@ static sw_body_id body_to_steer(const member *one)
     sw_connection connection;
     sw_client_connection(one->client, &connection);
     size_t count;
-    const sw_body_id *given = sw_client_steered(one->client, &count);
+    const sw_body_id *given = sw_client_steerable(one->client, &count);
     if (connection.role == SW_ROLE_ADMIN) {
         return one->body;
     }

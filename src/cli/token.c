@@ -26,7 +26,7 @@ enum {
     OPTION_PLAYER,
     OPTION_LIFETIME,
     OPTION_STEER,
-    OPTION_PIN,
+    OPTION_SEE,
     OPTION_REUSABLE
 };
 
@@ -47,7 +47,7 @@ static const struct argp_option options[] = {
     {"player", OPTION_PLAYER, "ID", 0, "The game's ID for the player (default: the server's)", 0},
     {"lifetime", OPTION_LIFETIME, "S", 0, "Seconds until it expires (default 3600)", 0},
     {"steer", OPTION_STEER, "BODY", 0, "The ID of a body that it may steer; up to 8 times", 0},
-    {"pin", OPTION_PIN, "BODY", 0, "The ID of a body that it sees at any distance; likewise", 0},
+    {"see", OPTION_SEE, "BODY", 0, "The ID of a body that it sees at any distance; likewise", 0},
     {"reusable", OPTION_REUSABLE, NULL, 0, "Admit any number of clients, as tools need", 0},
     {0}};
 
@@ -115,8 +115,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     case OPTION_STEER:
         add_body(state, "--steer", text, given->def.steers);
         return 0;
-    case OPTION_PIN:
-        add_body(state, "--pin", text, given->def.pins);
+    case OPTION_SEE:
+        add_body(state, "--see", text, given->def.sees);
         return 0;
     case OPTION_REUSABLE:
         given->def.reusable = true;
@@ -165,7 +165,7 @@ static void print_claims(const sw_token_def *def, const char *token, bool json)
     json_t *claims = json_pack("{ss* ss so sI sb so so}", "token", token, "role",
                                cli_roles[def->role], "player", cli_json_id(def->player), "expires",
                                (json_int_t)def->expires, "reusable", def->reusable, "steers",
-                               list_bodies(def->steers), "pins", list_bodies(def->pins));
+                               list_bodies(def->steers), "sees", list_bodies(def->sees));
     cli_print_result(claims, json);
     json_decref(claims);
 }

@@ -258,7 +258,7 @@ sw_replica *sw_client_replica(sw_client *client)
     return client->replica;
 }
 
-const sw_body_id *sw_client_steered(const sw_client *client, size_t *count)
+const sw_body_id *sw_client_steerable(const sw_client *client, size_t *count)
 {
     *count = client->steered_count;
     return client->steered;
@@ -305,7 +305,10 @@ sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id bod
                           uint64_t *ticket, sw_error *error)
 {
     SW_TRY(check_open(client, error));
-    const sw_pb_Grant grant = {player, body, rights & SW_GRANT_STEER, rights & SW_GRANT_PIN};
+    if (rights & ~(uint32_t)(SW_GRANT_STEER | SW_GRANT_SEE)) {
+        return sw_fail(error, SW_INVALID, "rights: %#x has bits that mean nothing", rights);
+    }
+    const sw_pb_Grant grant = {player, body, rights & SW_GRANT_STEER, rights & SW_GRANT_SEE};
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_grant_tag, sw_pb_Grant_fields, &grant, error));
     return add_message(client, true, ticket, error);

@@ -26,7 +26,7 @@ struct sw_client {
     sw_connection connection;
     uint64_t joined_epoch;
 
-    sw_body_id steered[SW_MAX_PINS];
+    sw_body_id steered[SW_MAX_GRANTS];
     size_t steered_count;
     sw_download download;
     sw_replica *replica;

@@ -120,7 +120,7 @@ static sw_status take_refusal(sw_client *client, const sw_message *message, sw_e
 
 static sw_status take_rights(sw_client *client, sw_span body, sw_error *error)
 {
-    sw_packed steers = sw_packed_of(client->steered, sizeof *client->steered, SW_MAX_PINS);
+    sw_packed steers = sw_packed_of(client->steered, sizeof *client->steered, SW_MAX_GRANTS);
     sw_pb_Rights rights = {.steers = sw_packed_decoder(&steers)};
     SW_TRY(sw_message_decode(body, sw_pb_Rights_fields, &rights, error));
     client->steered_count = steers.numbers;

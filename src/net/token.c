@@ -96,7 +96,7 @@ static sw_status check_def(const sw_token_def *def, sw_error *error)
     uint64_t ids = def->player;
     uint64_t steered = 0;
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
-        ids |= def->steers[i] | def->pins[i];
+        ids |= def->steers[i] | def->sees[i];
         steered |= def->steers[i];
     }
     if (ids >= ID_LIMIT) {
@@ -116,7 +116,7 @@ static void write_claims(sw_writer *writer, const sw_token_def *def)
     sw_write_varint(writer, def->expires);
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         sw_write_varint(writer, def->steers[i]);
-        sw_write_varint(writer, def->pins[i]);
+        sw_write_varint(writer, def->sees[i]);
     }
 }
 
@@ -129,7 +129,7 @@ static bool read_claims(sw_reader *reader, sw_token_def *def)
     def->expires = sw_read_varint(reader);
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         def->steers[i] = sw_read_varint(reader);
-        def->pins[i] = sw_read_varint(reader);
+        def->sees[i] = sw_read_varint(reader);
     }
     return !reader->failed && check_def(def, NULL) == SW_OK;
 }

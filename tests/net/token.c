@@ -19,7 +19,7 @@ TEST(the_published_token_says_what_the_docs_say)
     sw_token_def def = sw_token_def_default();
     ASSERT_OK(sw_token_verify(key, published_token, 1999999999, &def, &error));
     ck_assert(def.role == SW_ROLE_PLAYER && def.player == 42 && !def.reusable);
-    ck_assert(def.steers[0] == 131072 && def.steers[1] == 0 && def.pins[0] == 0);
+    ck_assert(def.steers[0] == 131072 && def.steers[1] == 0 && def.sees[0] == 0);
     ASSERT_FAILS(sw_token_verify(key, published_token, 2000000000, NULL, &error), SW_TOKEN_EXPIRED,
                  "expired 0 s ago");
 }
@@ -33,7 +33,7 @@ TEST(the_largest_token_keeps_its_claims)
     def.player = (1ULL << 53) - 1;
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         def.steers[i] = def.player - i;
-        def.pins[i] = def.player - 100 - i;
+        def.sees[i] = def.player - 100 - i;
     }
     char token[SW_TOKEN_SIZE];
     ASSERT_OK(sw_token_make(key, &def, token, &error));
@@ -41,7 +41,7 @@ TEST(the_largest_token_keeps_its_claims)
     ASSERT_OK(sw_token_verify(key, token, 0, &read, &error));
     ck_assert(read.role == def.role && read.reusable && read.player == def.player);
     ck_assert_mem_eq(read.steers, def.steers, sizeof def.steers);
-    ck_assert_mem_eq(read.pins, def.pins, sizeof def.pins);
+    ck_assert_mem_eq(read.sees, def.sees, sizeof def.sees);
 }
 
 TEST(a_token_altered_or_cut_anywhere_is_forged)

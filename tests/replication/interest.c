@@ -44,7 +44,7 @@ TEST(a_pinned_body_is_in_view_at_any_distance)
     sw_client *client = join_within(w, 100.0);
     const sw_body_id far = witness_find(w, "far");
     ck_assert(!sees(client, far));
-    ASSERT_OK(sw_client_grant(client, 7, far, SW_GRANT_PIN, NULL, &error));
+    ASSERT_OK(sw_client_grant(client, 7, far, SW_GRANT_SEE, NULL, &error));
     witness_run(w, 2.0);
     ck_assert_uint_eq(witness_check(w, client).equal, 1);
     ASSERT_OK(sw_client_grant(client, 7, far, 0, NULL, &error));

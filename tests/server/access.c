@@ -184,7 +184,7 @@ TEST(a_player_steers_only_what_it_was_given)
     def.steers[0] = own;
     sw_client *player = add_with(rig, make_token(rig->key, def, 600).text);
     size_t count;
-    ck_assert(sw_client_steered(player, &count)[0] == own && count == 1);
+    ck_assert(sw_client_steerable(player, &count)[0] == own && count == 1);
 
     const sw_controls ahead = {{100}};
     ASSERT_OK(sw_replica_steer(sw_client_replica(player), own, &ahead, &error));
@@ -201,7 +201,7 @@ TEST(a_player_steers_only_what_it_was_given)
     assert_done(grant(rig, admin, other, SW_GRANT_STEER));
     assert_done(grant(rig, admin, own, 0));
     assert_done(rig_command(rig, player, &command));
-    ck_assert(sw_client_steered(player, &count)[0] == other && count == 1);
+    ck_assert(sw_client_steerable(player, &count)[0] == other && count == 1);
     command.kind = SW_COMMAND_REMOVE;
     assert_refused(rig_command(rig, player, &command), SW_FORBIDDEN, "only an admin");
 
@@ -210,17 +210,18 @@ TEST(a_player_steers_only_what_it_was_given)
     network_cut(sw_client_socket(player), false);
     rig_run(rig, 4);
     ck_assert_uint_eq(connection_of(player).joins, 2);
-    ck_assert(sw_client_steered(player, &count)[0] == other && count == 1);
+    ck_assert(sw_client_steerable(player, &count)[0] == other && count == 1);
     rig_destroy(rig);
 }
 
-TEST(a_pinned_body_is_in_view_at_any_distance)
+TEST(a_body_granted_to_see_is_in_view_at_any_distance)
 {
     test_rig *rig = harbor_rig(NEARBY, false);
     sw_client *admin = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_ADMIN, 0);
     const sw_command command = spawn_crate(50000, 0);
     const sw_body_id far = rig_command(rig, admin, &command).id;
-    assert_done(grant(rig, admin, far, SW_GRANT_PIN));
+    ASSERT_FAILS(sw_client_grant(admin, 42, far, 4, NULL, &error), SW_INVALID, "mean nothing");
+    assert_done(grant(rig, admin, far, SW_GRANT_SEE));
     const sw_replica *replica =
         sw_client_replica(harbor_join(rig, SW_FOLLOW_BODIES, SW_ROLE_OBSERVER, 42));
     rig_run(rig, 2);

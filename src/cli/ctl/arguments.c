@@ -57,7 +57,7 @@ const struct argp_option ctl_options[] = {
     {.doc = "Others:"},
     {"world", .arg = "FILE", .doc = "The world file to take a definition from"},
     {"steer", .doc = "The player may steer the body (the default)"},
-    {"pin", .doc = "The player sees the body at any distance"},
+    {"see", .doc = "The player sees the body at any distance"},
     {"ago", .arg = "N", .doc = "Ticks before the latest"},
     {0}};
 

@@ -215,7 +215,7 @@ static void read_revoke(ctl_job *job)
 static void read_grant(ctl_job *job)
 {
     read_revoke(job);
-    job->flags = ctl_option(job, "--pin") ? SW_GRANT_PIN : 0;
+    job->flags = ctl_option(job, "--see") ? SW_GRANT_SEE : 0;
     job->flags |= ctl_option(job, "--steer") || job->flags == 0 ? SW_GRANT_STEER : 0;
 }
 
@@ -227,7 +227,7 @@ static sw_status run_grant(ctl_job *job, sw_client *client, json_t **result, sw_
     SW_TRY(cli_remote_wait(client, ticket, &reply, error));
     *result = json_pack("{sI sI so sb sb}", "tick", (json_int_t)reply.time.tick, "player",
                         (json_int_t)job->query.player, "id", cli_json_id(job->other), "steer",
-                        job->flags & SW_GRANT_STEER, "pin", job->flags & SW_GRANT_PIN);
+                        job->flags & SW_GRANT_STEER, "see", job->flags & SW_GRANT_SEE);
     return SW_OK;
 }
 
@@ -256,6 +256,6 @@ const ctl_verb ctl_body_verbs[] = {
     {"join", "fixed|ball|hinge|rope BODY [BODY] --at X,Y,Z [--to] [--axis]...",
      "Join two bodies, or one to the world", read_join, ctl_run_command},
     {"unjoin", "JOINT", "Remove a joint", read_unjoin, ctl_run_command},
-    {"grant", "PLAYER BODY [--steer] [--pin]", "Give a player a body", read_grant, run_grant},
+    {"grant", "PLAYER BODY [--steer] [--see]", "Give a player a body", read_grant, run_grant},
     {"revoke", "PLAYER BODY", "Take it back", read_revoke, run_grant},
     {0}};

@@ -10,7 +10,7 @@
 
 #define SW_MAX_CONTROL_CHANGES 12 /* in one input */
 #define SW_MAX_MISMATCH_REPORTS 8 /* likewise */
-#define SW_MAX_PINS 256
+#define SW_MAX_GRANTS 256
 
 /* An ID's low bits are its slot, by which snapshots refer to a body. */
 #define SW_ID_SLOT_BITS 17

@@ -6,7 +6,7 @@
 
 typedef struct grant {
     sw_body_id body;
-    bool steer, pin;
+    bool steer, see;
 } grant;
 
 struct sw_player_grants {
@@ -45,7 +45,7 @@ static void drop_void_grants(const sw_server *server, sw_player_grants *owner)
     size_t kept = 0;
     for (size_t i = 0; i < owner->count; i++) {
         const grant each = owner->grants[i];
-        if ((each.steer || each.pin) && exists(server, each.body)) {
+        if ((each.steer || each.see) && exists(server, each.body)) {
             owner->grants[kept++] = each;
         }
     }
@@ -71,9 +71,9 @@ static sw_status open_grant(sw_server *server, sw_player_id player, sw_body_id b
     if (*out) {
         return SW_OK;
     }
-    if (owner->count == SW_MAX_PINS) {
+    if (owner->count == SW_MAX_GRANTS) {
         return sw_fail(error, SW_LIMIT, "player %" PRIu64 " has the limit of %d bodies", player,
-                       SW_MAX_PINS);
+                       SW_MAX_GRANTS);
     }
     if (!SW_RESERVE(owner->grants, owner->capacity, owner->count + 1)) {
         return sw_fail_memory(error);
@@ -89,27 +89,27 @@ static void apply_to_view(const sw_session *session, grant given)
         /* A view has room for every grant, and a body that has just gone does not matter. */
         sw_view_steer(session->view, given.body, given.steer && session->role != SW_ROLE_OBSERVER,
                       NULL);
-        sw_view_pin(session->view, given.body, given.pin, NULL);
+        sw_view_show(session->view, given.body, given.see, NULL);
     }
 }
 
 static void send_rights(sw_server *server, sw_session *session, const sw_player_grants *owner)
 {
-    sw_body_id steers[SW_MAX_PINS] = {0};
-    sw_body_id pins[SW_MAX_PINS] = {0};
+    sw_body_id steers[SW_MAX_GRANTS] = {0};
+    sw_body_id sees[SW_MAX_GRANTS] = {0};
     sw_packed steer_column = sw_packed_of(steers, sizeof *steers, 0);
-    sw_packed pin_column = sw_packed_of(pins, sizeof *pins, 0);
+    sw_packed see_column = sw_packed_of(sees, sizeof *sees, 0);
     for (size_t i = 0; i < owner->count; i++) {
         const grant each = owner->grants[i];
         if (each.steer && session->role != SW_ROLE_OBSERVER) {
             steers[steer_column.most++] = each.body;
         }
-        if (each.pin) {
-            pins[pin_column.most++] = each.body;
+        if (each.see) {
+            sees[see_column.most++] = each.body;
         }
         apply_to_view(session, each);
     }
-    const sw_pb_Rights rights = {sw_packed_encoder(&steer_column), sw_packed_encoder(&pin_column)};
+    const sw_pb_Rights rights = {sw_packed_encoder(&steer_column), sw_packed_encoder(&see_column)};
     sw_session_send(server, session, 0, sw_pb_ServerMessage_rights_tag, sw_pb_Rights_fields,
                     &rights);
 }
@@ -147,7 +147,7 @@ sw_status sw_grants_request(sw_server *server, sw_session *session, const sw_mes
     grant *given;
     SW_TRY(open_grant(server, request.player, request.body, &given, error));
     given->steer = request.steer;
-    given->pin = request.pin;
+    given->see = request.see;
     announce_to_player(server, find_player(server, request.player));
     const sw_pb_Result result = {.tick = sw_sim_tick(server->sim)};
     sw_session_send(server, session, message->id, sw_pb_ServerMessage_result_tag,
@@ -170,14 +170,14 @@ static void add_from_token(sw_server *server, sw_player_id player, sw_body_id bo
         return;
     }
     given->steer |= steer;
-    given->pin |= !steer;
+    given->see |= !steer;
 }
 
 void sw_grants_from_token(sw_server *server, const sw_session *session)
 {
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         add_from_token(server, session->player, session->ticket.def.steers[i], true);
-        add_from_token(server, session->player, session->ticket.def.pins[i], false);
+        add_from_token(server, session->player, session->ticket.def.sees[i], false);
     }
 }
 

@@ -236,7 +236,7 @@ void sw_view_survey(sw_view *view)
     fit_radius(view);
     visit_near(view, UINT32_MAX, true);
     mark_lingering(view);
-    mark_listed(view, &view->pinned);
+    mark_listed(view, &view->shown);
     mark_listed(view, &view->steered);
     sw_view_survey_joints(view);
     review_entries(view);

@@ -36,10 +36,10 @@ sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *optio
                          sw_error *error);
 void sw_view_destroy(sw_view *view);
 
-/* A pinned body is in view at any distance. Each of these two lists holds SW_MAX_PINS bodies. */
-sw_status sw_view_pin(sw_view *view, sw_body_id body, bool pinned, sw_error *error);
+/* A shown body is in view at any distance. Each of these two lists holds SW_MAX_GRANTS bodies. */
+sw_status sw_view_show(sw_view *view, sw_body_id body, bool shown, sw_error *error);
 
-/* A steered body is pinned, and is sent so that the client can predict it under its own controls.
+/* A steered body is shown, and is sent so that the client can predict it under its own controls.
  * Call it for a grant, and when an admin's controls are accepted; a repeat changes nothing. */
 sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error);
 

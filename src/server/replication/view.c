@@ -124,16 +124,17 @@ static sw_status set_listed(sw_view *view, sw_id_list *list, sw_body_id body, bo
         return SW_OK;
     }
     drop_missing(view, list);
-    if (list->count == SW_MAX_PINS) {
-        return sw_fail(error, SW_LIMIT, "a client can pin or steer at most %d bodies", SW_MAX_PINS);
+    if (list->count == SW_MAX_GRANTS) {
+        return sw_fail(error, SW_LIMIT, "a client can be shown, or steer, at most %d bodies",
+                       SW_MAX_GRANTS);
     }
     list->ids[list->count++] = body;
     return SW_OK;
 }
 
-sw_status sw_view_pin(sw_view *view, sw_body_id body, bool pinned, sw_error *error)
+sw_status sw_view_show(sw_view *view, sw_body_id body, bool shown, sw_error *error)
 {
-    return set_listed(view, &view->pinned, body, pinned, error);
+    return set_listed(view, &view->shown, body, shown, error);
 }
 
 sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error)

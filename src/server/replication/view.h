@@ -63,7 +63,7 @@ typedef struct sw_queued_event {
 } sw_queued_event;
 
 typedef struct sw_id_list {
-    sw_body_id ids[SW_MAX_PINS];
+    sw_body_id ids[SW_MAX_GRANTS];
     uint32_t count;
 } sw_id_list;
 
@@ -81,7 +81,7 @@ struct sw_view {
     sw_receipts receipts;
 
     /* Interest. */
-    sw_id_list pinned, steered;
+    sw_id_list shown, steered;
     double viewpoint[2];
     double radius; /* that of the options, or less where that would hold too many bodies */
     bool surveyed, survey_wanted;
