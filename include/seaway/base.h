@@ -69,7 +69,8 @@ typedef struct sw_time {
     uint16_t fraction;
 } sw_time;
 
-/* A body or a joint: below 2^53, never 0 and never reused, so a stale ID is an error. */
+/* A body or a joint: below 2^53, never 0 and never reused, so a stale ID is an error. Only one that
+ * was made in the ticks that a crash lost can be given out again. */
 typedef uint64_t sw_body_id;
 typedef uint64_t sw_joint_id;
 

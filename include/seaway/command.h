@@ -155,7 +155,8 @@ typedef struct sw_result {
     uint64_t ticket; /* as returned when the command was given */
     uint64_t tick;   /* when it took effect; for a change to the water, when that starts */
     uint64_t id;     /* the body, joint or content that it made */
-    sw_error error;  /* status SW_OK if it was carried out; otherwise nothing changed */
+    uint64_t reserved[3];
+    sw_error error; /* status SW_OK if it was carried out; otherwise nothing changed */
 } sw_result;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

@@ -27,7 +27,7 @@ enum {
 
 typedef struct sw_drawn_body {
     sw_body body;       /* at `tick`, with no smoothing */
-    uint64_t tick;      /* the render time, rounded up */
+    uint64_t tick;      /* the render time, rounded up; later for a steered body */
     double position[3]; /* where to draw it */
     float rotation[4];
     uint32_t flags;
@@ -70,14 +70,15 @@ SW_API sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_c
 typedef struct sw_replica_stats {
     uint64_t newest_tick;    /* of any snapshot */
     uint64_t confirmed_tick; /* predictions up to here missed nothing that the server knows */
-    double round_trip;       /* seconds */
+    double round_trip_ms;
     uint32_t bodies, predicted;
     /* Totals. */
     uint64_t snapshots, snapshots_lost;
     uint64_t checks, mismatches; /* of predictions against the server's checksums */
     uint64_t events_dropped;
     uint64_t control_changes; /* sent */
-    uint64_t reserved[5];
+    uint64_t snapshots_malformed;
+    uint64_t reserved[4];
 } sw_replica_stats;
 
 SW_API void sw_replica_statistics(const sw_replica *replica, sw_replica_stats *stats);

@@ -10,7 +10,7 @@
 #define SW_SHADER_WORDS 474
 
 /* The shader's `sw_words`, byte for byte: a std140 uniform block or an HLSL constant buffer. Its
- * layout is private to the library and shader of one release. */
+ * size is fixed. Its layout is private, so take the shader from the library's own release. */
 typedef struct sw_shader_uniforms {
     uint32_t words[SW_SHADER_WORDS][4];
 } sw_shader_uniforms;

@@ -26,6 +26,7 @@ typedef struct sw_token_def {
     sw_body_id steers[SW_TOKEN_BODIES]; /* bodies that it may steer; unused entries are 0 */
     sw_body_id sees[SW_TOKEN_BODIES];   /* bodies that it sees at any distance */
     bool reusable;                      /* admits any number of clients, not just the first */
+    uint8_t reserved[7];
 } sw_token_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

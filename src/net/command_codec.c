@@ -29,17 +29,30 @@ static void cross_push(sw_crossing *crossing, sw_push *push, sw_pb_Push *message
 {
     SW_CROSS_VECTOR(crossing, push->linear, message, linear);
     SW_CROSS_VECTOR(crossing, push->angular, message, angular);
-    SW_CROSS_VECTOR(crossing, push->at, message, at);
-    SW_CROSS(crossing, push->at_point, message->at_point);
+    push->at_point |= message->at_count > 0;
+    if (push->at_point) {
+        SW_CROSS_WHOLE(crossing, push->at, message, at);
+    }
 }
 
 static void cross_place(sw_crossing *crossing, sw_place *place, sw_pb_Place *message)
 {
-    SW_CROSS_VECTOR(crossing, place->position, message, position);
-    SW_CROSS_WHOLE(crossing, place->rotation, message, rotation);
-    SW_CROSS_VECTOR(crossing, place->velocity, message, velocity);
-    SW_CROSS_VECTOR(crossing, place->spin, message, spin);
-    SW_CROSS(crossing, place->set, message->set);
+    place->set |= message->position_count > 0 ? SW_PLACE_POSITION : 0;
+    if (place->set & SW_PLACE_POSITION) {
+        SW_CROSS_WHOLE(crossing, place->position, message, position);
+    }
+    place->set |= message->rotation_count > 0 ? SW_PLACE_ROTATION : 0;
+    if (place->set & SW_PLACE_ROTATION) {
+        SW_CROSS_WHOLE(crossing, place->rotation, message, rotation);
+    }
+    place->set |= message->velocity_count > 0 ? SW_PLACE_VELOCITY : 0;
+    if (place->set & SW_PLACE_VELOCITY) {
+        SW_CROSS_WHOLE(crossing, place->velocity, message, velocity);
+    }
+    place->set |= message->spin_count > 0 ? SW_PLACE_SPIN : 0;
+    if (place->set & SW_PLACE_SPIN) {
+        SW_CROSS_WHOLE(crossing, place->spin, message, spin);
+    }
     SW_CROSS(crossing, place->teleport, message->teleport);
 }
 

@@ -8,6 +8,7 @@
 #include "kernel/error.h"
 
 #define ID_TAG 1
+#define LAST_BODY_TAG 31
 
 /* Column numbers pass through a buffer this large, since nanopb's cost is per call. */
 #define STAGE_BYTES 1024
@@ -33,7 +34,7 @@ static bool read_envelope_field(pb_istream_t *stream, sw_message *message)
     if (tag == ID_TAG) {
         return type == PB_WT_VARINT && pb_decode_varint(stream, &message->id);
     }
-    if (type != PB_WT_STRING) {
+    if (type != PB_WT_STRING || tag > LAST_BODY_TAG) {
         return pb_skip_field(stream, type);
     }
     message->tag = tag;

@@ -131,7 +131,8 @@ static bool read_claims(sw_reader *reader, sw_token_def *def)
         def->steers[i] = sw_read_varint(reader);
         def->sees[i] = sw_read_varint(reader);
     }
-    return !reader->failed && check_def(def, NULL) == SW_OK;
+    /* A claim that a later release appends may narrow the others, so it cannot be passed over. */
+    return !reader->failed && reader->at == reader->size && check_def(def, NULL) == SW_OK;
 }
 
 sw_status sw_token_make(const uint8_t key[SW_KEY_SIZE], const sw_token_def *def,

@@ -58,6 +58,10 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     if (message.tag == sw_pb_ClientMessage_ready_tag) {
         return sw_snapshots_start(server, session, error);
     }
+    if (message.id == 0 && message.tag > sw_pb_ClientMessage_grant_tag) {
+        charge_message(server, session, bytes.size, error); /* a later client's notice */
+        return SW_OK;
+    }
     if (message.id == 0) {
         return sw_fail(error, SW_MALFORMED, "a request needs an id other than 0");
     }

@@ -47,7 +47,9 @@ static sw_command random_command(sw_random *random, sw_command_kind kind)
         command.as.push.at_point = true;
         break;
     case SW_COMMAND_PLACE:
-        SCRAMBLE_RANGE(random, command.as.place.position, command.as.place.set);
+        SCRAMBLE_RANGE(random, command.as.place.position, command.as.place.spin);
+        command.as.place.set =
+            SW_PLACE_POSITION | SW_PLACE_ROTATION | SW_PLACE_VELOCITY | SW_PLACE_SPIN;
         command.as.place.teleport = true;
         break;
     case SW_COMMAND_MOTION:

@@ -97,7 +97,7 @@ TEST(the_clock_follows_a_route_that_has_become_slower)
     ASSERT_NEAR(run(&clock, 420), 0.0, 1.0);
     sw_replica_stats stats;
     sw_replica_statistics(sw_client_replica(clock.client), &stats);
-    ASSERT_NEAR(stats.round_trip, 0.4, 0.03);
+    ASSERT_NEAR(stats.round_trip_ms, 400, 30);
     ck_assert_double_lt(clock.render, (double)stats.newest_tick);
     witness_destroy(clock.w);
 }

@@ -171,6 +171,7 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     const bool news = take_lists(replica, &reader, heading.tick);
     const sw_snapshot_ending ending = sw_get_ending(&reader);
     if (!sw_bit_reader_done(&reader)) {
+        replica->totals.snapshots_malformed++;
         return sw_fail(error, SW_MALFORMED, "a snapshot of %zu bytes is malformed at bit %zu", size,
                        reader.at);
     }

@@ -142,7 +142,7 @@ void sw_replica_statistics(const sw_replica *replica, sw_replica_stats *stats)
     *stats = replica->totals;
     stats->newest_tick = replica->session.newest_tick;
     stats->confirmed_tick = replica->session.confirmed_tick;
-    stats->round_trip = replica->clock.round_trip;
+    stats->round_trip_ms = 1000.0 * replica->clock.round_trip;
     stats->bodies = (uint32_t)replica->body_count;
     stats->predicted = replica->session.running_count;
 }

@@ -12,6 +12,7 @@ enum { HELD_ORDER = 5, AGE_ORDER = 2, SIZE_ORDER = 8, WATER_ORDER = 1, GAP_ORDER
 /* Lengths and speeds in events and joints; twice the world's size, for a rope across it. */
 #define MAX_STEPS ((uint64_t)(4.0 * SW_MAX_DISTANCE) * SW_STEPS_PER_METRE)
 #define EVENT_KIND_BITS 4
+#define JOINT_KIND_BITS 4
 
 static int64_t to_steps(double metres)
 {
@@ -102,7 +103,7 @@ void sw_put_joint(sw_bit_writer *writer, const sw_joint_record *joint)
     if (sw_put_flag(writer, joint->gone)) {
         return;
     }
-    sw_put_bits(writer, joint->kind, 2);
+    sw_put_bits(writer, joint->kind, JOINT_KIND_BITS);
     put_size(writer, joint->length);
     for (int end = 0; end < 2; end++) {
         sw_put_wide(writer, joint->bodies[end]);
@@ -118,7 +119,7 @@ bool sw_get_joint(sw_bit_reader *reader, sw_joint_record *joint)
     *joint = (sw_joint_record){.id = sw_get_wide(reader, SW_MAX_ID)};
     joint->gone = sw_get_flag(reader);
     if (!joint->gone) {
-        joint->kind = (sw_joint_kind)sw_get_bits(reader, 2);
+        joint->kind = (sw_joint_kind)sw_get_bits(reader, JOINT_KIND_BITS);
         joint->length = get_size(reader);
         for (int end = 0; end < 2; end++) {
             joint->bodies[end] = sw_get_wide(reader, SW_MAX_ID);
