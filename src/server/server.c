@@ -195,6 +195,7 @@ static sw_status start(sw_server *server, sw_error *error)
     SW_TRY(listen_on(server, error));
     SW_TRY(sw_replicator_create(server->sim, &server->replicator, error));
     randombytes_buf(&server->epoch, sizeof server->epoch);
+    server->ledger = sw_ledger_of(server->epoch);
     sw_feed_note_step(server);
     sw_feed_announce(server);
     sw_queries_new_tick(server);

@@ -218,8 +218,7 @@ void sw_grants_prune(sw_server *server)
             announce_to_player(server, owner);
         }
         /* A guest that has been away for an hour will not come back under that ID. */
-        const bool forgotten = owner->player >= SW_FIRST_GUEST &&
-                               owner->player <= SW_FIRST_GUEST + server->ledger.guests &&
+        const bool forgotten = sw_ledger_is_guest(&server->ledger, owner->player) &&
                                server->now.ns - owner->seen_ns > 60 * SW_GRACE_NS;
         if (owner->count == 0 || forgotten) {
             /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it supposes a head with a predecessor */

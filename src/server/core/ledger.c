@@ -57,7 +57,7 @@ sw_status sw_ledger_enter(sw_ledger *ledger, const sw_ticket *ticket,
             return sw_fail_memory(error);
         }
         *found = wanted;
-        found->player = SW_FIRST_GUEST + ++ledger->guests;
+        found->player = ledger->next_guest++;
         HASH_ADD(hh, ledger->visits, key, sizeof found->key, found);
     }
     *visit = found;

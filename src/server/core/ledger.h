@@ -12,9 +12,6 @@
 /* How long after its connection ends a client is still known, and its token still good. */
 #define SW_GRACE_NS 60000000000ULL
 
-/* Player IDs from here up are chosen by the server. */
-#define SW_FIRST_GUEST 1000000000000ULL
-
 typedef struct sw_visit {
     /* A token for one client has one visit. Otherwise each client has its own. */
     uint8_t key[SW_TICKET_ID_SIZE + SW_INSTANCE_SIZE];
@@ -26,12 +23,24 @@ typedef struct sw_visit {
     UT_hash_handle hh;
 } sw_visit;
 
-/* Starts zeroed. */
 typedef struct sw_ledger {
     sw_visit *visits;
     sw_visit *next_to_prune;
-    uint64_t guests;
+    sw_player_id first_guest, next_guest;
 } sw_ledger;
+
+/* Guests' IDs start at a place above 2^52 that the epoch picks, so that they meet neither a game's
+ * own IDs nor those of the guests before a restart. */
+static inline sw_ledger sw_ledger_of(uint64_t epoch)
+{
+    const sw_player_id first = 1ULL << 52 | epoch >> 13;
+    return (sw_ledger){.first_guest = first, .next_guest = first};
+}
+
+static inline bool sw_ledger_is_guest(const sw_ledger *ledger, sw_player_id player)
+{
+    return player >= ledger->first_guest && player < ledger->next_guest;
+}
 
 /* Finds or makes a client's visit; `ticket` is NULL on a server without a key. `*first` says
  * whether it is new, with a guest's player ID. Refuses tokens that are used or expired. */
