@@ -63,7 +63,8 @@ SW_API sw_status sw_replica_look_from(sw_replica *replica, const double position
                                       sw_error *error);
 
 /* Holds a body's controls at these values until the next call; NULL centres them and lets go. The
- * body responds in the next update. One client steers up to 8 bodies. */
+ * body responds in the next update. One client steers up to 8 bodies, and lets go of one that is
+ * removed. */
 SW_API sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls *controls,
                                   sw_error *error);
 

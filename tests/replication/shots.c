@@ -75,3 +75,25 @@ TEST_LOOP(a_shot_that_a_crest_blocked_at_the_shooters_tick_is_blocked_though_cle
     ck_assert_int_eq(shoot(&s, whens[_i], segment).kind, _i == 0 ? SW_HIT_BODY : SW_HIT_WATER);
     witness_destroy(s.w);
 }
+
+TEST(a_volley_too_large_for_one_message_is_all_judged_at_the_shooters_tick)
+{
+    shooter s = arm("bodies: [{name: target, model: crate, motion: static, at: [0, 9, 0]}]\n");
+    enum { PELLETS = 100 };
+    double segments[PELLETS][6];
+    for (int i = 0; i < PELLETS; i++) {
+        memcpy(segments[i], (double[]){-8.0, 9.0, 0.0, 0.0, 9.0, 0.001 * i}, sizeof segments[i]);
+    }
+    sw_query query = sw_query_default(SW_QUERY_RAYS);
+    query.when = SW_WHEN_CLAIMED;
+    query.time = sw_replica_render_time(s.replica);
+    query.numbers = segments[0];
+    query.count = PELLETS;
+    const sw_reply reply = rig_query(s.w->rig, s.client, &query);
+    REQUIRE(reply.error.status == SW_OK, "%s", reply.error.message);
+    ck_assert(reply.count == PELLETS && reply.time.tick == query.time.tick);
+    ck_assert_uint_eq(((const sw_hit *)reply.answers)[PELLETS - 1].body, s.target);
+    /* The batch's time is no licence to claim it again. */
+    ck_assert_int_eq(rig_query(s.w->rig, s.client, &query).error.status, SW_OUT_OF_WINDOW);
+    witness_destroy(s.w);
+}

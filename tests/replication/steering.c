@@ -168,6 +168,47 @@ TEST(steering_refuses_what_cannot_be_sent)
     witness_destroy(h.w);
 }
 
+TEST(a_removed_boat_gives_up_its_helm)
+{
+    witness *w = witness_create(
+        "bodies: [{model: boat, at: [0, 0.3, 0], grid: {count: [12, 1, 1], step: [20, 1, 1]}}]\n",
+        (rig_def){.seed = 3, .network = NETWORK_POOR});
+    sw_client_def def = sw_client_def_default();
+    sw_client *admin = witness_join(w, &def);
+    sw_command remove = sw_command_default(SW_COMMAND_REMOVE);
+    sw_body boat;
+    for (size_t cursor = 0; sw_sim_next_body(w->rig->sim, &cursor, &boat);) {
+        ASSERT_OK(sw_replica_steer(sw_client_replica(admin), boat.id, &(sw_controls){{9}}, &error));
+        witness_run(w, 0.5);
+        remove.body = boat.id;
+        ASSERT_OK(sw_sim_command(w->rig->sim, &remove, NULL, &error));
+        witness_run(w, 1.0);
+    }
+    ck_assert_uint_eq(sw_sim_table(w->rig->sim).body_count, 0);
+    witness_destroy(w);
+}
+
+TEST(an_admin_keeps_in_view_only_the_last_bodies_that_it_steered)
+{
+    witness *w = witness_create("bodies: [{model: boat, at: [500, 0.3, 0], grid: {count: [12, 1, "
+                                "1], step: [200, 1, 1]}}]\n",
+                                (rig_def){.seed = 3, .network = NETWORK_POOR});
+    sw_client_def def = sw_client_def_default();
+    def.radius = 30.0;
+    sw_replica *replica = sw_client_replica(witness_join(w, &def));
+    sw_body boat;
+    for (size_t cursor = 0; sw_sim_next_body(w->rig->sim, &cursor, &boat);) {
+        ASSERT_OK(sw_replica_steer(replica, boat.id, &(sw_controls){{9}}, &error));
+        witness_run(w, 0.5);
+        ASSERT_OK(sw_replica_steer(replica, boat.id, NULL, &error));
+        witness_run(w, 0.5);
+    }
+    sw_replica_stats stats;
+    sw_replica_statistics(replica, &stats);
+    ck_assert_uint_eq(stats.bodies, 8);
+    witness_destroy(w);
+}
+
 TEST(an_own_rider_walks_at_once_and_stays_on_a_deck_that_is_drawn_in_the_past)
 {
     helmsman h =

@@ -21,6 +21,11 @@ static uint32_t helm_index(const sw_replica *replica, sw_body_id id)
     return index;
 }
 
+static void drop_helm(sw_replica *replica, sw_helm *helm)
+{
+    memmove(helm, &replica->helms[--replica->helm_count], sizeof *helm);
+}
+
 const sw_helm *sw_helm_of(const sw_replica *replica, sw_body_id id)
 {
     const uint32_t index = helm_index(replica, id);
@@ -61,6 +66,14 @@ void sw_helms_reset(sw_replica *replica)
     for (uint32_t i = 0; i < replica->helm_count; i++) {
         replica->helms[i].active = false;
         replica->helms[i].stamped_tick = 0;
+    }
+}
+
+void sw_helms_forget(sw_replica *replica, sw_body_id id)
+{
+    const uint32_t index = helm_index(replica, id);
+    if (index < replica->helm_count) {
+        drop_helm(replica, &replica->helms[index]);
     }
 }
 
@@ -229,7 +242,7 @@ void sw_helms_predict(sw_replica *replica, double elapsed_ticks)
         predict(replica, helm, elapsed_ticks);
         if (helm->released && helm->stamped_tick > 0 &&
             memcmp(&helm->wish, &helm->stamped, sizeof helm->wish) == 0) {
-            memmove(helm, &replica->helms[--replica->helm_count], sizeof *helm);
+            drop_helm(replica, helm);
         }
     }
 }

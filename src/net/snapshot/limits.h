@@ -10,7 +10,8 @@
 
 #define SW_MAX_CONTROL_CHANGES 12 /* in one input */
 #define SW_MAX_MISMATCH_REPORTS 8 /* likewise */
-#define SW_MAX_GRANTS 256
+#define SW_MAX_GRANTS 256         /* to one player */
+#define SW_MAX_HELMS 8            /* bodies that one client steers at once */
 
 /* An ID's low bits are its slot, by which snapshots refer to a body. */
 #define SW_ID_SLOT_BITS 17

@@ -70,6 +70,23 @@ sw_status sw_commands_request(sw_server *server, sw_session *session, const sw_m
     return SW_OK;
 }
 
+/* An admin needs no grant, so its view steers the bodies that it has steered most lately. */
+static sw_status take_helm(const sw_server *server, sw_session *session, sw_body_id body,
+                           sw_error *error)
+{
+    size_t at = 0;
+    while (at < SW_MAX_HELMS - 1 && session->helms[at] != body) {
+        at++;
+    }
+    const sw_body_id dropped = session->helms[at];
+    memmove(&session->helms[1], session->helms, at * sizeof body);
+    session->helms[0] = body;
+    if (dropped != body && !sw_grants_allow_steering(server, session->player, dropped)) {
+        SW_TRY(sw_view_steer(session->view, dropped, false, error));
+    }
+    return sw_view_steer(session->view, body, true, error);
+}
+
 sw_status sw_commands_steer(sw_server *server, sw_session *session, const sw_control_change *change,
                             sw_error *error)
 {
@@ -78,8 +95,7 @@ sw_status sw_commands_steer(sw_server *server, sw_session *session, const sw_con
     command.tick = change->tick;
     command.as.controls = change->controls;
     SW_TRY(give(server, session, &command, NULL, error));
-    return session->role == SW_ROLE_ADMIN ? sw_view_steer(session->view, change->body, true, error)
-                                          : SW_OK;
+    return session->role == SW_ROLE_ADMIN ? take_helm(server, session, change->body, error) : SW_OK;
 }
 
 static int compare_ticket(const void *ticket, const void *errand)

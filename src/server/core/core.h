@@ -48,11 +48,14 @@ typedef struct sw_session {
     sw_allowance messages, work;
     uint32_t commands_waiting;
     uint64_t next_notice_ns;
+    bool in_batch;      /* its last rewind query may go on in another message */
+    sw_time batch_time; /* which keeps this time, however long the batch takes */
 
     sw_feed feed;
     bool wants_bodies, ready;
     sw_view_options view_options;
     sw_view *view;
+    sw_body_id helms[SW_MAX_HELMS]; /* an admin's: the bodies that it steered last, newest first */
     uint64_t marked_ns;
     size_t snapshot_size;
     uint8_t packet[SW_MARK_SIZE + SW_MAX_DATAGRAM]; /* room for a mark, then the snapshot */
@@ -146,6 +149,7 @@ sw_status sw_grants_request(sw_server *server, sw_session *session, const sw_mes
                             sw_error *error);
 void sw_grants_from_token(sw_server *server, const sw_session *session);
 void sw_grants_announce(sw_server *server, sw_session *session); /* to the client and its view */
+bool sw_grants_allow_steering(const sw_server *server, sw_player_id player, sw_body_id body);
 sw_status sw_grants_check_steering(const sw_server *server, const sw_session *session,
                                    sw_body_id body, sw_error *error);
 void sw_grants_prune(sw_server *server);

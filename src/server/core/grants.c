@@ -181,14 +181,20 @@ void sw_grants_from_token(sw_server *server, const sw_session *session)
     }
 }
 
+bool sw_grants_allow_steering(const sw_server *server, sw_player_id player, sw_body_id body)
+{
+    const grant *given = find_grant(find_player(server, player), body);
+    return given && given->steer;
+}
+
 sw_status sw_grants_check_steering(const sw_server *server, const sw_session *session,
                                    sw_body_id body, sw_error *error)
 {
     if (session->role == SW_ROLE_OBSERVER) {
         return sw_fail(error, SW_FORBIDDEN, "an observer may not steer");
     }
-    const grant *given = find_grant(find_player(server, session->player), body);
-    if (session->role == SW_ROLE_PLAYER && !(given && given->steer)) {
+    if (session->role == SW_ROLE_PLAYER &&
+        !sw_grants_allow_steering(server, session->player, body)) {
         return sw_fail(error, SW_FORBIDDEN,
                        "player %" PRIu64 " was not given body %" PRIu64 " to steer",
                        session->player, body);

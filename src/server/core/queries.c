@@ -139,6 +139,13 @@ static sw_status check_claim(const sw_server *server, const sw_session *subject,
     return SW_OK;
 }
 
+static bool continues_batch(const sw_session *asker, const sw_query *query)
+{
+    return asker->in_batch && query->when == SW_WHEN_TIME &&
+           query->time.tick == asker->batch_time.tick &&
+           query->time.fraction == asker->batch_time.fraction;
+}
+
 static sw_status choose_time(const sw_server *server, const sw_session *asker,
                              const sw_query *query, sw_time *time, sw_error *error)
 {
@@ -173,7 +180,7 @@ static sw_status choose_time(const sw_server *server, const sw_session *asker,
     default:
         return sw_fail(error, SW_INVALID, "when: %d is not in the schema", (int)query->when);
     }
-    return rewinds(query) && asker->role == SW_ROLE_PLAYER
+    return rewinds(query) && asker->role == SW_ROLE_PLAYER && !continues_batch(asker, query)
                ? check_claim(server, asker, *time, error)
                : SW_OK;
 }
@@ -256,11 +263,16 @@ sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_me
     sw_query query;
     uint64_t cursor;
     SW_TRY(sw_query_read(message->body, &query, server->numbers, &cursor, error));
+    const size_t asked = query.count;
     int64_t work;
     SW_TRY(estimate_work(server, &query, &work, error));
     SW_TRY(charge(server, session, work, error));
     sw_answer answer = {.kind = query.kind, .items = server->scratch};
     SW_TRY(find_answer(server, session, &query, cursor, &answer, error));
+    if (rewinds(&query) && (query.count < asked || asked == sw_query_shape_of(query.kind).most)) {
+        session->in_batch = true;
+        session->batch_time = answer.time;
+    }
     SW_TRY(sw_answer_write(&server->message, message->id, &answer, sw_world_water(server->world),
                            error));
     sw_link_send(session->link, SW_CHANNEL_CONTROL,
