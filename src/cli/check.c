@@ -101,9 +101,9 @@ static void print_json(const sw_world *world, json_t *split_joints)
     for (size_t i = 0; i < sw_world_item_count(world); i++) {
         const sw_item *item = sw_world_item(world, i);
         if (item->kind != SW_ITEM_CHANGE) {
-            json_array_append_new(content,
-                                  json_pack("{ss ss so}", "kind", sw_item_kind_name(item->kind),
-                                            "name", item->name, "id", cli_json_hash(item->id)));
+            json_array_append_new(
+                content, json_pack("{ss ss so}", "kind", sw_item_kind_name(item->kind), "name",
+                                   item->name, "content", cli_json_hash(item->id)));
         }
     }
     json_t *warnings = json_array();
@@ -114,7 +114,7 @@ static void print_json(const sw_world *world, json_t *split_joints)
     cli_print_json(
         json_pack("{si so so si si sO so}", "tick_rate", (int)sw_world_tick_rate(world),
                   "content_hash", cli_json_hash(sw_world_hash(world, sw_world_item_count(world))),
-                  "content", content, "bodies", (int)scene->body_count, "joints",
+                  "items", content, "bodies", (int)scene->body_count, "joints",
                   (int)scene->joint_count, "split_joints", split_joints, "warnings", warnings));
 }
 

@@ -288,11 +288,9 @@ uint32_t cli_crowd_fewest_bodies(const cli_crowd *crowd)
     return fewest;
 }
 
-sw_status cli_crowd_status(cli_crowd *crowd, uint64_t window, sw_server_status *status,
-                           sw_error *error)
+sw_status cli_crowd_status(cli_crowd *crowd, sw_server_status *status, sw_error *error)
 {
-    sw_query query = sw_query_default(SW_QUERY_STATUS);
-    query.ago = window;
+    const sw_query query = sw_query_default(SW_QUERY_STATUS);
     sw_reply reply;
     SW_TRY(cli_remote_ask(crowd->members[0].client, &query, &reply, error));
     crowd->members[0].open_queries = 0;

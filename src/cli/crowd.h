@@ -36,8 +36,6 @@ cli_crowd_totals cli_crowd_count(const cli_crowd *crowd);
 /* The fewest bodies that a client has in view, of those that have finished joining. */
 uint32_t cli_crowd_fewest_bodies(const cli_crowd *crowd);
 
-/* With the tick's times over the last `window` ticks. */
-sw_status cli_crowd_status(cli_crowd *crowd, uint64_t window, sw_server_status *status,
-                           sw_error *error);
+sw_status cli_crowd_status(cli_crowd *crowd, sw_server_status *status, sw_error *error);
 
 #endif

@@ -8,9 +8,6 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
-/* The most ticks that a server reports times for. */
-enum { MAX_TIMED_TICKS = 4096 };
-
 typedef struct load_options {
     cli_crowd_def crowd;
     double seconds;
@@ -85,10 +82,10 @@ typedef struct reading {
     cli_crowd_totals crowd;
 } reading;
 
-static sw_status take_reading(cli_crowd *crowd, uint64_t window, reading *out, sw_error *error)
+static sw_status take_reading(cli_crowd *crowd, reading *out, sw_error *error)
 {
     out->crowd = cli_crowd_count(crowd);
-    SW_TRY(cli_crowd_status(crowd, window, &out->server, error));
+    SW_TRY(cli_crowd_status(crowd, &out->server, error));
     out->ns = cli_now_ns();
     return SW_OK;
 }
@@ -147,10 +144,9 @@ static sw_status measure(cli_crowd *crowd, const load_options *options, sw_error
 {
     reading from;
     reading to;
-    SW_TRY(take_reading(crowd, 1, &from, error));
+    SW_TRY(take_reading(crowd, &from, error));
     SW_TRY(cli_crowd_run(crowd, options->seconds, error));
-    const uint64_t ticks = (uint64_t)(options->seconds * from.server.tick_rate);
-    SW_TRY(take_reading(crowd, ticks < MAX_TIMED_TICKS ? ticks : MAX_TIMED_TICKS, &to, error));
+    SW_TRY(take_reading(crowd, &to, error));
     report(options, &from, &to, cli_crowd_fewest_bodies(crowd));
     return SW_OK;
 }
@@ -171,11 +167,10 @@ int cli_load(int argc, char **argv)
     const struct argp argp = {
         .options = option_table,
         .parser = parse_option,
-        .doc =
-            "Put a bounded load of real clients on a server of yours, and report how it bore it."
-            "\vEach client looks from a different body and, if its role allows, changes that "
-            "body's controls 30 times a second. Tick times cover the last 4,096 ticks at most. A "
-            "server with a key needs a reusable token.",
+        .doc = "Put a bounded load of real clients on a server of yours, and report how it bore it."
+               "\vEach client looks from a different body and, if its role allows, changes that "
+               "body's controls 30 times a second. Tick times cover the last 10 s. A "
+               "server with a key needs a reusable token.",
         .children = children,
     };
     load_options options = {.crowd = {.clients = 16, .queries = 10.0}, .seconds = 10.0};

@@ -39,6 +39,15 @@ json_t *cli_json_hash(uint64_t hash)
     return json_sprintf("%016" PRIx64, hash);
 }
 
+json_t *cli_json_controls(const sw_controls *controls)
+{
+    json_t *axes = json_array();
+    for (size_t i = 0; i < SW_AXIS_COUNT; i++) {
+        json_array_append_new(axes, json_real(controls->axes[i] / (double)SW_AXIS_FULL));
+    }
+    return axes;
+}
+
 void cli_print_json(json_t *object)
 {
     json_dumpf(object, stdout, JSON_COMPACT);

@@ -60,12 +60,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         r->water = text;
         return 0;
     case ARGP_KEY_ARG:
-        if (r->world) {
-            take_output(state, r, text);
-        } else {
-            r->world = text;
-        }
-        return 0;
+        r->world = text;
+        return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
     case ARGP_KEY_NO_ARGS:
         argp_error(state, "give a world file");
         return 0;
@@ -112,7 +108,7 @@ int cli_plot(int argc, char **argv)
     static const struct argp argp = {
         .options = options,
         .parser = parse_option,
-        .args_doc = "WORLD [FILE]",
+        .args_doc = "WORLD",
         .doc = "Draw a map of a world as a PNG: ground, depth, flow and wave height at a tick."};
     request r = {.pixels = 720};
     sw_flags_parse(&argp, argc, argv, &r);

@@ -175,7 +175,7 @@ static json_t *extras(const request *r, const answer *a, const float wind[3])
         json_object_set_new(fields, "bound", cli_json_number(a->bound));
     }
     if (r->displace) {
-        json_object_set_new(fields, "displaced",
+        json_object_set_new(fields, "position",
                             isnan(a->displaced[1]) ? json_null()
                                                    : cli_json_doubles(a->displaced, 3));
     }

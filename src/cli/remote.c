@@ -50,8 +50,6 @@ static const struct argp_option options[] = {
 
 const struct argp cli_remote_argp = {.options = options, .parser = parse_option};
 
-const char *const cli_roles[] = {"observer", "player", "admin", NULL};
-
 uint64_t cli_now_ns(void)
 {
     struct timespec now;

@@ -16,9 +16,6 @@ typedef struct cli_remote {
  * address or a token of the wrong form. */
 extern const struct argp cli_remote_argp;
 
-/* By sw_role, and then NULL. */
-extern const char *const cli_roles[];
-
 /* The monotonic clock that the calls below give to the client. */
 uint64_t cli_now_ns(void);
 

@@ -6,6 +6,7 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "server/events.h"
+#include "sim/support/workers.h"
 
 typedef struct request {
     const char *world, *record;
@@ -42,10 +43,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         r->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
         return 0;
     case START_TICK:
-        r->sim.start_tick = sw_flag_integer(state, "--start-tick", text, 0, SW_MAX_TICK);
+        r->sim.start_tick = sw_flag_integer(state, "--start-tick", text, 0, SW_MAX_TICK / 2);
         return 0;
     case THREADS:
-        r->sim.threads = (uint32_t)sw_flag_integer(state, "--threads", text, 1, 64);
+        r->sim.threads = (uint32_t)sw_flag_integer(state, "--threads", text, 1, SW_MAX_THREADS);
         return 0;
     case RECORD:
         r->record = text;

@@ -12,6 +12,7 @@
 #include "cli/remote.h"
 #include "cli/result.h"
 #include "kernel/error.h"
+#include "kernel/labels.h"
 #include "net/seal.h"
 
 #define LARGEST_ID ((1ULL << 53) - 1)
@@ -53,8 +54,8 @@ static const struct argp_option options[] = {
 
 static sw_role parse_role(struct argp_state *state, const char *text)
 {
-    for (int i = 0; cli_roles[i]; i++) {
-        if (strcmp(text, cli_roles[i]) == 0) {
+    for (int i = 0; sw_role_labels[i]; i++) {
+        if (strcmp(text, sw_role_labels[i]) == 0) {
             return (sw_role)i;
         }
     }
@@ -163,9 +164,9 @@ static json_t *list_bodies(const sw_body_id bodies[SW_TOKEN_BODIES])
 static void print_claims(const sw_token_def *def, const char *token, bool json)
 {
     json_t *claims = json_pack("{ss* ss so sI sb so so}", "token", token, "role",
-                               cli_roles[def->role], "player", cli_json_id(def->player), "expires",
-                               (json_int_t)def->expires, "reusable", def->reusable, "steers",
-                               list_bodies(def->steers), "sees", list_bodies(def->sees));
+                               sw_role_labels[def->role], "player", cli_json_id(def->player),
+                               "expires", (json_int_t)def->expires, "reusable", def->reusable,
+                               "steers", list_bodies(def->steers), "sees", list_bodies(def->sees));
     cli_print_result(claims, json);
     json_decref(claims);
 }

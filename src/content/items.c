@@ -7,6 +7,7 @@
 #include "content/schema_water.h"
 #include "content/shape/compile.h"
 #include "kernel/bounds.h"
+#include "kernel/labels.h"
 
 enum { ITEM_FORMAT = 1 };
 
@@ -66,10 +67,8 @@ static const sw_schema model_schema = {SW_SCHEMA(sw_model_def, model_fields)};
         SW_FIELD(sw_change, member, #member, F64), SW_WITHIN(1e15)                                 \
     }
 
-static const char *const change_kinds[] = {"weather", "wind", "tide",   "level",
-                                           "storm",   "add",  "remove", NULL};
 static const sw_field change_fields[] = {
-    {SW_FIELD(sw_change, kind, "kind", ENUM), .choices = change_kinds},
+    {SW_FIELD(sw_change, kind, "kind", ENUM), .choices = sw_change_labels},
     {SW_FIELD(sw_change, tick, "tick", U64), .max = (double)SW_MAX_TICK},
     {SW_FIELD(sw_change, water, "water", NAME)},
     CHANGE_NUMBER(over),

@@ -5,6 +5,7 @@
 #include "kernel/bounds.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
+#include "kernel/labels.h"
 #include "kernel/sized.h"
 #include "kernel/vec.h"
 #include "sim/access.h"
@@ -291,16 +292,12 @@ static void draw_contacts(const sw_sim *sim, const sw_debug_draw *draw, size_t l
 
 static void draw_joints(const sw_sim *sim, const sw_debug_draw *draw, size_t limit)
 {
-    static const char *const labels[] = {[SW_JOINT_FIXED] = "fixed",
-                                         [SW_JOINT_BALL] = "ball",
-                                         [SW_JOINT_HINGE] = "hinge",
-                                         [SW_JOINT_ROPE] = "rope"};
     sw_joint joint;
     size_t cursor = 0;
     for (size_t i = 0; i < limit && sw_sim_next_joint(sim, &cursor, &joint); i++) {
         const sw_v3 from = sw_v3_load(joint.ends[0]);
         const sw_v3 to = sw_v3_load(joint.ends[1]);
-        const pen with = {draw, SW_DEBUG_JOINTS, joint.bodies[0], labels[joint.kind],
+        const pen with = {draw, SW_DEBUG_JOINTS, joint.bodies[0], sw_joint_labels[joint.kind],
                           joint.crosses_islands ? SPLIT_JOINT_COLOR : JOINT_COLOR};
         if (in_range(draw, from.x, from.z, sw_v3_distance(from, to))) {
             sphere(&with, from, 0.08f);

@@ -86,7 +86,7 @@ def test_extra_fields_are_added_on_request(world):
     [line] = seaway_json("query", "--world", world(STACKED), "--at", "30,0,0", "--water", "sea",
                          "--capsule", "0.3,1.8", "--wind", "--displace", "--test")
     assert line["immersion"] == pytest.approx(0.5, abs=1e-4)
-    assert line["wind"] == pytest.approx([0, 0, 5]) and line["displaced"] == [30, 0, 0]
+    assert line["wind"] == pytest.approx([0, 0, 5]) and line["position"] == [30, 0, 0]
     assert line["hit"] == "body" and line["id"] > 0
 
 

@@ -58,14 +58,15 @@ def test_a_current_gets_arrows_and_waves_alone_do_not(plot):
 
 
 def test_an_empty_world_and_a_thin_area_are_drawn(world, plot, tmp_path):
-    assert "x -220 to 220" in seaway("plot", world("", "empty.yaml"), tmp_path / "a.png").stdout
+    drawn = seaway("plot", world("", "empty.yaml"), "-o", tmp_path / "a.png")
+    assert "x -220 to 220" in drawn.stdout
     assert plot("--area", "0,0,1000,0.1").height > TOP
 
 
 def test_mistakes_are_named_and_no_other_file_is_overwritten(world, tmp_path):
     path = world("")
-    assert ".png" in seaway("plot", path, path, status=2).stderr
+    assert ".png" in seaway("plot", path, "-o", path, status=2).stderr
     assert path.read_text() == "seaway: 1\n"
-    assert "cannot write" in seaway("plot", path, tmp_path / "no/a.png", status=2).stderr
+    assert "cannot write" in seaway("plot", path, "-o", tmp_path / "no/a.png", status=2).stderr
     assert "mere" in seaway("plot", path, "--water", "mere", status=2).stderr
     assert "--area" in seaway("plot", path, "--area", "5,5,0,0", status=2).stderr

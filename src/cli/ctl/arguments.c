@@ -58,7 +58,6 @@ const struct argp_option ctl_options[] = {
     {"world", .arg = "FILE", .doc = "The world file to take a definition from"},
     {"steer", .doc = "The player may steer the body (the default)"},
     {"see", .doc = "The player sees the body at any distance"},
-    {"ago", .arg = "N", .doc = "Ticks before the latest"},
     {0}};
 
 _Static_assert(SW_COUNT(ctl_options) <= CTL_MOST_OPTIONS, "a job has room for every option");

@@ -4,10 +4,8 @@
 #include "cli/ctl/ctl.h"
 #include "cli/output.h"
 #include "kernel/error.h"
+#include "kernel/labels.h"
 #include "server/flags.h"
-
-const char *const ctl_motions[] = {"dynamic", "kinematic", "static", "disabled", NULL};
-const char *const ctl_joint_kinds[] = {"fixed", "ball", "hinge", "rope", NULL};
 
 void ctl_start_command(ctl_job *job, sw_command_kind kind)
 {
@@ -86,7 +84,8 @@ static void read_spawn(ctl_job *job)
     ctl_name(job, "--region", spawn->region);
     ctl_name(job, "--cohesion", spawn->cohesion);
     const char *motion = ctl_option(job, "--motion");
-    spawn->motion = motion ? (sw_motion)ctl_choice(job, motion, ctl_motions) : SW_MOTION_DYNAMIC;
+    spawn->motion =
+        motion ? (sw_motion)ctl_choice(job, motion, sw_motion_labels) : SW_MOTION_DYNAMIC;
     read_all_axes(job, &spawn->controls);
 }
 
@@ -123,7 +122,7 @@ static void read_place(ctl_job *job)
 static void read_motion(ctl_job *job)
 {
     start_on_body(job, SW_COMMAND_MOTION);
-    job->command.as.motion = (sw_motion)ctl_choice(job, ctl_word(job, "KIND"), ctl_motions);
+    job->command.as.motion = (sw_motion)ctl_choice(job, ctl_word(job, "KIND"), sw_motion_labels);
 }
 
 static void read_gravity(ctl_job *job)
@@ -185,7 +184,7 @@ static void read_join(ctl_job *job)
 {
     ctl_start_command(job, SW_COMMAND_JOIN);
     sw_joint_def *joint = &job->command.as.joint;
-    joint->kind = (sw_joint_kind)ctl_choice(job, ctl_word(job, "KIND"), ctl_joint_kinds);
+    joint->kind = (sw_joint_kind)ctl_choice(job, ctl_word(job, "KIND"), sw_joint_labels);
     ctl_body_word(job, &joint->bodies[0]);
     if (ctl_has_word(job)) {
         ctl_body_word(job, &joint->bodies[1]);

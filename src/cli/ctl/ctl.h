@@ -43,7 +43,6 @@ struct ctl_job {
     uint32_t flags;
     sw_query query;
     sw_body_id other;
-    double point[3];
     bool only_crossing;
     sw_world *source; /* of the content to define */
 };
@@ -73,8 +72,6 @@ int ctl_choice(const ctl_job *job, const char *text, const char *const *choices)
 /* Complains of whatever the verb did not read. */
 void ctl_finish_reading(const ctl_job *job);
 
-/* bodies.c */
-extern const char *const ctl_motions[], *const ctl_joint_kinds[];
 void ctl_start_command(ctl_job *job, sw_command_kind kind);
 sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_error *error);
 

@@ -2,16 +2,7 @@
 #include "cli/ctl/ctl.h"
 #include "cli/output.h"
 #include "kernel/error.h"
-
-static const char *label(const char *const *labels, size_t index)
-{
-    for (size_t i = 0; labels[i]; i++) {
-        if (i == index) {
-            return labels[i];
-        }
-    }
-    return "unknown";
-}
+#include "kernel/labels.h"
 
 static json_t *start_result(const sw_reply *reply)
 {
@@ -60,7 +51,7 @@ static sw_status run_clients(ctl_job *job, sw_client *client, json_t **result, s
     for (size_t i = 0; i < reply.count; i++) {
         const sw_client_info *info = (const sw_client_info *)reply.answers + i;
         json_t *fields = json_pack("{so ss si sI sI}", "player", cli_json_id(info->player), "role",
-                                   label(cli_roles, info->role), "round_trip_ms",
+                                   sw_label(sw_role_labels, info->role), "round_trip_ms",
                                    info->round_trip_ms, "bytes_sent", (json_int_t)info->bytes_sent,
                                    "bytes_received", (json_int_t)info->bytes_received);
         json_array_append_new(*result, with(start_result(&reply), fields));
@@ -99,24 +90,20 @@ static json_t *list_forces(const sw_inspection *body)
 
 static sw_status run_inspect(ctl_job *job, sw_client *client, json_t **result, sw_error *error)
 {
-    static const char *const modes[] = {"land", "wading", "swimming", NULL};
     sw_reply reply;
     SW_TRY(cli_remote_ask(client, &job->query, &reply, error));
     const sw_inspection *body = reply.answers;
     const sw_body_state *state = &body->state;
-    double controls[SW_AXIS_COUNT];
-    for (size_t i = 0; i < SW_AXIS_COUNT; i++) {
-        controls[i] = state->controls.axes[i] / (double)SW_AXIS_FULL;
-    }
     *result = with(
         start_result(&reply),
         json_pack("{so ss ss ss ss so so so so so so so so so so so so}", "id",
                   cli_json_id(body->id), "name", body->name, "model", body->model, "motion",
-                  label(ctl_motions, state->motion), "mode", label(modes, state->mode), "position",
+                  sw_label(sw_motion_labels, state->motion), "mode",
+                  sw_label(sw_mode_labels, state->mode), "position",
                   cli_json_doubles(state->position, 3), "rotation",
                   cli_json_floats(state->rotation, 4), "velocity",
                   cli_json_floats(state->velocity, 3), "spin", cli_json_floats(state->spin, 3),
-                  "controls", cli_json_doubles(controls, SW_AXIS_COUNT), "mass",
+                  "controls", cli_json_controls(&state->controls), "mass",
                   state->mass > 0.0f ? cli_json_number(state->mass) : json_null(), "gravity_scale",
                   cli_json_number(state->gravity_scale), "carrier", cli_json_id(state->carrier),
                   "submerged", cli_json_number(body->flotation.submerged), "waterline",
@@ -186,38 +173,11 @@ static sw_status run_joints(ctl_job *job, sw_client *client, json_t **result, sw
         }
         json_t *fields = json_pack(
             "{so ss s[oo] so so sb}", "id", cli_json_id(joint->id), "kind",
-            label(ctl_joint_kinds, joint->kind), "between", cli_json_id(joint->bodies[0]),
+            sw_label(sw_joint_labels, joint->kind), "between", cli_json_id(joint->bodies[0]),
             cli_json_id(joint->bodies[1]), "length", cli_json_number(joint->length), "force",
             cli_json_number(joint->force), "crosses_islands", joint->crosses_islands);
         json_array_append_new(*result, with(start_result(&reply), fields));
     }
-    return SW_OK;
-}
-
-static void read_point(ctl_job *job)
-{
-    job->query.kind = SW_QUERY_POINT_TESTS;
-    job->query.numbers = job->point;
-    job->query.count = 1;
-    ctl_require(job, ctl_doubles(job, "--at", 3, job->point), "--at");
-    if (ctl_integer(job, "--tick", &job->query.time.tick)) {
-        job->query.when = SW_WHEN_TIME;
-    } else {
-        ctl_integer(job, "--ago", &job->query.ago);
-    }
-}
-
-static sw_status run_point(ctl_job *job, sw_client *client, json_t **result, sw_error *error)
-{
-    static const char *const kinds[] = {"nothing", "water", "terrain", "body", "interior", NULL};
-    sw_reply reply;
-    SW_TRY(cli_remote_ask(client, &job->query, &reply, error));
-    const sw_hit *hit = reply.answers;
-    *result =
-        with(start_result(&reply),
-             json_pack("{ss? so ss?}", "hit",
-                       hit->kind == SW_HIT_NOTHING ? NULL : label(kinds, hit->kind), "id",
-                       cli_json_id(hit->body), "water", sw_client_water_name(client, hit->water)));
     return SW_OK;
 }
 
@@ -246,7 +206,5 @@ const ctl_verb ctl_report_verbs[] = {
     {"authority", "BODY [BODY]", "Its region, island and joints; whether two share an island",
      read_authority, run_authority},
     {"joints", "[BODY] [--crossing]", "List joints", read_joints, run_joints},
-    {"point", "--at X,Y,Z [--tick T | --ago N]", "What held a point, within the rewind window",
-     read_point, run_point},
     {"seen", "PLAYER", "The tick that a player is seeing", read_seen, run_seen},
     {0}};

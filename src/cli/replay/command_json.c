@@ -1,44 +1,29 @@
 #include "cli/replay/replay.h"
 #include "content/world.h"
-#include "kernel/error.h"
+#include "kernel/labels.h"
 #include "kernel/text.h"
 
 /* A recording is outside input: any number can stand in an enum, and any bytes in a name. */
-#define NAME_OF(names, value)                                                                      \
-    ((size_t)(value) < SW_COUNT(names) ? json_string((names)[value]) : json_integer(value))
-
-static const char *const kinds[] = {
-    "none",          "spawn", "remove",   "force",  "impulse",     "place", "motion",
-    "gravity_scale", "mass",  "controls", "model",  "bind_water",  "pin",   "cohesion",
-    "board",         "join",  "unjoin",   "define", "change_water"};
-static const char *const motions[] = {"dynamic", "kinematic", "static", "disabled"};
-static const char *const joints[] = {"fixed", "ball", "hinge", "rope"};
-static const char *const changes[] = {"weather", "wind", "tide", "level", "storm", "add", "remove"};
+static json_t *label(const char *const *labels, size_t value)
+{
+    return json_string(sw_label(labels, value));
+}
 
 static json_t *text(const char *name)
 {
     return sw_name_check(name, NULL) == SW_OK ? json_string(name) : json_null();
 }
 
-static json_t *of_controls(const sw_controls *controls)
-{
-    json_t *axes = json_array();
-    for (size_t i = 0; i < SW_AXIS_COUNT; i++) {
-        json_array_append_new(axes, json_integer(controls->axes[i]));
-    }
-    return axes;
-}
-
 static json_t *of_spawn(const sw_spawn *spawn)
 {
-    return json_pack("{so so so so so so so so so so so so}", "model", text(spawn->model), "name",
-                     text(spawn->name), "water", text(spawn->water), "region", text(spawn->region),
-                     "cohesion", text(spawn->cohesion), "position",
-                     cli_json_doubles(spawn->position, 3), "rotation",
-                     cli_json_floats(spawn->rotation, 4), "velocity",
-                     cli_json_floats(spawn->velocity, 3), "spin", cli_json_floats(spawn->spin, 3),
-                     "gravity_scale", cli_json_number(spawn->gravity_scale), "motion",
-                     NAME_OF(motions, spawn->motion), "controls", of_controls(&spawn->controls));
+    return json_pack(
+        "{so so so so so so so so so so so so}", "model", text(spawn->model), "name",
+        text(spawn->name), "water", text(spawn->water), "region", text(spawn->region), "cohesion",
+        text(spawn->cohesion), "position", cli_json_doubles(spawn->position, 3), "rotation",
+        cli_json_floats(spawn->rotation, 4), "velocity", cli_json_floats(spawn->velocity, 3),
+        "spin", cli_json_floats(spawn->spin, 3), "gravity_scale",
+        cli_json_number(spawn->gravity_scale), "motion", label(sw_motion_labels, spawn->motion),
+        "controls", cli_json_controls(&spawn->controls));
 }
 
 static json_t *of_push(const sw_push *push)
@@ -61,8 +46,8 @@ static json_t *of_place(const sw_place *place)
 
 static json_t *of_joint(const sw_joint_def *joint)
 {
-    return json_pack("{so so so so so so so so}", "kind", NAME_OF(joints, joint->kind), "first",
-                     cli_json_id(joint->bodies[0]), "second", cli_json_id(joint->bodies[1]), "at",
+    return json_pack("{so s[oo] so so so so so}", "kind", label(sw_joint_labels, joint->kind),
+                     "between", cli_json_id(joint->bodies[0]), cli_json_id(joint->bodies[1]), "at",
                      cli_json_doubles(joint->at, 3), "to", cli_json_doubles(joint->to, 3), "axis",
                      cli_json_floats(joint->axis, 3), "length", cli_json_number(joint->length),
                      "breaking_force", cli_json_number(joint->breaking_force));
@@ -93,9 +78,9 @@ static json_t *change_fields(const sw_change *change)
 
 static json_t *of_change(const sw_change *change)
 {
-    json_t *object = json_pack("{so sI so so}", "kind", NAME_OF(changes, change->kind), "tick",
-                               (json_int_t)change->tick, "over", cli_json_number(change->over),
-                               "water", text(change->water));
+    json_t *object = json_pack("{so sI so so}", "kind", label(sw_change_labels, change->kind),
+                               "tick", (json_int_t)change->tick, "over",
+                               cli_json_number(change->over), "water", text(change->water));
     json_object_update_new(object, change_fields(change));
     return object;
 }
@@ -111,23 +96,23 @@ static json_t *of_payload(const sw_command *command)
     case SW_COMMAND_PLACE:
         return json_pack("{so}", "place", of_place(&command->as.place));
     case SW_COMMAND_MOTION:
-        return json_pack("{so}", "motion", NAME_OF(motions, command->as.motion));
+        return json_pack("{so}", "motion", label(sw_motion_labels, command->as.motion));
     case SW_COMMAND_GRAVITY_SCALE:
     case SW_COMMAND_MASS:
         return json_pack("{so}", "value", cli_json_number(command->as.value));
     case SW_COMMAND_CONTROLS:
-        return json_pack("{so}", "controls", of_controls(&command->as.controls));
+        return json_pack("{so}", "controls", cli_json_controls(&command->as.controls));
     case SW_COMMAND_MODEL:
     case SW_COMMAND_BIND_WATER:
     case SW_COMMAND_PIN:
     case SW_COMMAND_COHESION:
         return json_pack("{so}", "name", text(command->as.name));
     case SW_COMMAND_BOARD:
-        return json_pack("{so}", "other", cli_json_id(command->as.carrier));
+        return json_pack("{so}", "carrier", cli_json_id(command->as.carrier));
     case SW_COMMAND_JOIN:
         return json_pack("{so}", "joint", of_joint(&command->as.joint));
     case SW_COMMAND_UNJOIN:
-        return json_pack("{so}", "other", cli_json_id(command->as.joint_id));
+        return json_pack("{so}", "joint_id", cli_json_id(command->as.joint_id));
     case SW_COMMAND_DEFINE:
         return json_pack(
             "{so}", "content",
@@ -141,9 +126,9 @@ static json_t *of_payload(const sw_command *command)
 
 json_t *cli_json_command(const sw_command *command)
 {
-    json_t *object = json_pack("{sI sI so so}", "tick", (json_int_t)command->tick, "source",
-                               (json_int_t)command->source, "kind", NAME_OF(kinds, command->kind),
-                               "body", cli_json_id(command->body));
+    json_t *object = json_pack(
+        "{sI sI so so}", "tick", (json_int_t)command->tick, "source", (json_int_t)command->source,
+        "kind", label(sw_command_labels, command->kind), "body", cli_json_id(command->body));
     json_object_update_new(object, of_payload(command));
     return object;
 }

@@ -5,6 +5,7 @@
 #include "content/yaml/loader.h"
 #include "kernel/array.h"
 #include "kernel/bounds.h"
+#include "kernel/labels.h"
 #include "kernel/vec.h"
 
 typedef struct controls_source {
@@ -39,7 +40,6 @@ typedef struct body_source {
     grid_source grid;
 } body_source;
 
-static const char *const motions[] = {"dynamic", "kinematic", "static", "disabled", NULL};
 static const sw_field body_fields[] = {
     {SW_FIELD(body_source, spawn.model, "model", NAME), .required = true},
     {SW_FIELD(body_source, spawn.name, "name", NAME)},
@@ -47,7 +47,7 @@ static const sw_field body_fields[] = {
     {SW_FIELD(body_source, spawn.rotation, "rotation", F32), SW_ROTATION},
     {SW_FIELD(body_source, spawn.velocity, "velocity", F32), SW_WITHIN(SW_MAX_SPEED)},
     {SW_FIELD(body_source, spawn.spin, "spin", F32), SW_WITHIN(SW_MAX_SPIN)},
-    {SW_FIELD(body_source, spawn.motion, "motion", ENUM), .choices = motions},
+    {SW_FIELD(body_source, spawn.motion, "motion", ENUM), .choices = sw_motion_labels},
     {SW_FIELD(body_source, spawn.gravity_scale, "gravity_scale", F32), SW_WITHIN(100),
      .fallback = {1}},
     {SW_FIELD(body_source, spawn.water, "water", NAME)},
@@ -58,9 +58,8 @@ static const sw_field body_fields[] = {
 };
 static const sw_schema body_schema = {SW_SCHEMA(body_source, body_fields)};
 
-static const char *const joint_kinds[] = {"fixed", "ball", "hinge", "rope", NULL};
 static const sw_field joint_fields[] = {
-    {SW_FIELD(sw_joint_def, kind, "kind", ENUM), .choices = joint_kinds, .required = true},
+    {SW_FIELD(sw_joint_def, kind, "kind", ENUM), .choices = sw_joint_labels, .required = true},
     {SW_FIELD(sw_joint_def, at, "at", F64), SW_WITHIN(SW_MAX_DISTANCE), SW_UNSTATED},
     {SW_FIELD(sw_joint_def, to, "to", F64), SW_WITHIN(SW_MAX_DISTANCE), SW_UNSTATED},
     {SW_FIELD(sw_joint_def, axis, "axis", F32), SW_WITHIN(1e3), .unit = true,

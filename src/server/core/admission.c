@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "kernel/labels.h"
 #include "server/core/core.h"
 
 #define MILLISECOND_NS 1000000
@@ -126,7 +127,7 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
     }
     sw_server_log(server, SW_SERVER_INFO, "player %" PRIu64 " joined from %s as %s",
                   session->player, sw_address_format(&session->link->address).text,
-                  sw_role_name(session->role));
+                  sw_role_labels[session->role]);
 }
 
 sw_status sw_admission_hello(sw_server *server, sw_session *session, sw_span body, sw_error *error)

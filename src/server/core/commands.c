@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "kernel/array.h"
+#include "kernel/labels.h"
 #include "net/command_codec.h"
 #include "server/core/core.h"
 

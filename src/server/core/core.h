@@ -139,7 +139,6 @@ void sw_session_refuse(sw_server *server, sw_session *session, uint64_t request,
                        const sw_error *error);
 void sw_session_dismiss(sw_server *server, sw_session *session, const sw_error *error);
 sw_status sw_session_need_admin(const sw_session *session, const char *deed, sw_error *error);
-const char *sw_role_name(sw_role role);
 
 /* admission.c */
 sw_status sw_admission_hello(sw_server *server, sw_session *session, sw_span body, sw_error *error);

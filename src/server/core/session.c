@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "kernel/labels.h"
 #include "kernel/text.h"
 #include "server/core/core.h"
 
@@ -31,11 +32,6 @@ void sw_server_count_refusal(sw_server *server, const ENetAddress *from, sw_stat
                       from ? sw_address_format(from).text : "a sender", sw_status_name(status),
                       why);
     }
-}
-
-const char *sw_role_name(sw_role role)
-{
-    return role == SW_ROLE_ADMIN ? "admin" : role == SW_ROLE_PLAYER ? "player" : "observer";
 }
 
 void sw_session_open(sw_server *server, sw_link *link)
@@ -135,7 +131,7 @@ sw_status sw_session_need_admin(const sw_session *session, const char *deed, sw_
 {
     if (session->role != SW_ROLE_ADMIN) {
         return sw_fail(error, SW_FORBIDDEN, "only an admin may %s, and this client's role is %s",
-                       deed, sw_role_name(session->role));
+                       deed, sw_role_labels[session->role]);
     }
     return SW_OK;
 }

@@ -1,6 +1,7 @@
 /* The selected body, for the page's panel. */
 #include <cglm/vec3.h>
 
+#include "kernel/labels.h"
 #include "server/inspector/packet.h"
 #include "sim/debug_draw.h"
 
@@ -31,10 +32,6 @@ static json_t *describe_pontoons(const sw_model *model, uint64_t wet)
 
 json_t *sw_packet_details(const sw_sim *sim, sw_body_id id)
 {
-    static const char *const motions[] = {[SW_MOTION_DYNAMIC] = "dynamic",
-                                          [SW_MOTION_KINEMATIC] = "kinematic",
-                                          [SW_MOTION_STATIC] = "static",
-                                          [SW_MOTION_DISABLED] = "disabled"};
     sw_body body;
     sw_authority authority;
     if (sw_sim_body(sim, id, &body, NULL) != SW_OK ||
@@ -47,7 +44,7 @@ json_t *sw_packet_details(const sw_sim *sim, sw_body_id id)
     json_t *details = json_object();
     json_object_set_new(details, "id", json_integer((json_int_t)id));
     json_object_set_new(details, "name", json_string(body.name));
-    json_object_set_new(details, "motion", json_string(motions[body.state.motion]));
+    json_object_set_new(details, "motion", json_string(sw_motion_labels[body.state.motion]));
     json_object_set_new(details, "mass", sw_packet_number(mass));
     json_object_set_new(details, "velocity", sw_packet_floats(body.state.velocity, 3));
     json_object_set_new(details, "submerged", sw_packet_number(body.flotation.submerged));

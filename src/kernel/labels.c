@@ -1,0 +1,22 @@
+#include "kernel/labels.h"
+
+const char *const sw_change_labels[] = {"weather", "wind", "tide",   "level",
+                                        "storm",   "add",  "remove", NULL};
+const char *const sw_command_labels[] = {
+    "none",          "spawn", "remove",   "force",  "impulse",      "place", "motion",
+    "gravity_scale", "mass",  "controls", "model",  "bind_water",   "pin",   "cohesion",
+    "board",         "join",  "unjoin",   "define", "change_water", NULL};
+const char *const sw_joint_labels[] = {"fixed", "ball", "hinge", "rope", NULL};
+const char *const sw_mode_labels[] = {"land", "wading", "swimming", NULL};
+const char *const sw_motion_labels[] = {"dynamic", "kinematic", "static", "disabled", NULL};
+const char *const sw_role_labels[] = {"observer", "player", "admin", NULL};
+
+const char *sw_label(const char *const *labels, size_t value)
+{
+    for (size_t i = 0; labels[i]; i++) {
+        if (i == value) {
+            return labels[i];
+        }
+    }
+    return "unknown";
+}
