@@ -273,8 +273,7 @@ sw_server_stats sw_server_statistics(const sw_server *server)
     stats.datagrams_sent = traffic.datagrams_sent;
     stats.datagrams_received = traffic.datagrams_received;
     for (size_t i = 0; i < server->session_count; i++) {
-        const sw_view *view = server->sessions[i]->view;
-        stats.prediction_mismatches += view ? sw_view_statistics(view).mismatches : 0;
+        sw_session_add_counts(server->sessions[i], &stats);
     }
     return stats;
 }

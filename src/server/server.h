@@ -6,14 +6,14 @@
 #include <seaway/sim.h>
 #include <seaway/token.h>
 
+#include "server/log.h"
+
 typedef struct sw_server sw_server;
 
 typedef struct sw_server_time {
     uint64_t ns;           /* of a clock that never runs backwards */
     uint64_t unix_seconds; /* only for the expiry of tokens */
 } sw_server_time;
-
-typedef enum sw_server_level { SW_SERVER_DEBUG, SW_SERVER_INFO, SW_SERVER_WARNING } sw_server_level;
 
 typedef struct sw_server_def {
     const char *listen;   /* "HOST:PORT"; port 0 picks a free one */
@@ -23,8 +23,9 @@ typedef struct sw_server_def {
 
     /* The hooks may be NULL. */
     void *user;
-    /* Joins, departures and refusals. The text is mended, and refusals are thinned out. */
-    void (*log)(void *user, sw_server_level level, const char *text);
+    /* Joins, departures, commands and refusals. The text is mended, and refusals are thinned out.
+     */
+    void (*log)(void *user, sw_log_level level, const char *event, const char *text);
     /* Called after a step on whose durability a reply or a timeline entry waits. */
     void (*hurry_recorder)(void *user);
 } sw_server_def;
@@ -66,7 +67,7 @@ typedef struct sw_server_stats {
     uint64_t bytes_sent, bytes_received; /* with UDP and IP headers */
     uint64_t datagrams_sent, datagrams_received;
     uint64_t commands, queries;
-    uint64_t prediction_mismatches;
+    uint64_t prediction_mismatches, late_controls, events_unsent;
     uint64_t refusals[SW_STATUS_LIMIT]; /* of connections, datagrams and requests, by sw_status */
 } sw_server_stats;
 

@@ -107,7 +107,8 @@ def test_joints_islands_and_regions_can_be_asked_about(ctl):
     rider = ctl("spawn", "crate", "--at", "-20,1,0")["id"]
     ctl("board", rider, "raft")
     assert ctl("inspect", rider)["carrier"] == ctl("inspect", "raft")["id"]
-    assert ctl("point", "--at", "0,0.1,0")["id"] == ctl("inspect", "first")["id"]
+    [held] = seaway_json("query", *ctl.options, "--test", "--at", "0,0.1,0")
+    assert held["id"] == ctl("inspect", "first")["id"]
 
 
 def test_the_water_changes_from_the_tick_that_is_reported(ctl):

@@ -110,6 +110,16 @@ def test_logs_have_levels_and_a_json_form(world):
     assert {line["level"] for line in lines("--log-level", "warning")} == {"warning"}
 
 
+def test_a_visit_is_logged_with_its_commands_at_debug(daemon, world):
+    server = daemon(world(TROUBLE), "--log-json", "--log-level", "debug")
+    seaway("ctl", "--server", server.address, "wind", "--speed", 3)
+    wait_until(lambda: "client_left" in server.log())
+    lines = [json.loads(line) for line in server.log().splitlines()]
+    visit = [line for line in lines if line["event"].startswith("client")]
+    assert [line["event"] for line in visit] == ["client_joined", "client_command", "client_left"]
+    assert visit[1]["level"] == "debug" and "change_water" in visit[1]["message"]
+
+
 def test_log_that_nobody_reads_does_not_stop_the_tick(world):
     reader, writer = os.pipe()
     os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))

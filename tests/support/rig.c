@@ -19,10 +19,11 @@ static uint32_t tick_rate(const test_rig *rig)
     return sw_world_tick_rate(sw_sim_world(rig->sim));
 }
 
-static void keep_warning(void *user, sw_server_level level, const char *text)
+static void keep_warning(void *user, sw_log_level level, const char *event, const char *text)
 {
+    (void)event;
     test_rig *rig = user;
-    if (level == SW_SERVER_WARNING) {
+    if (level == SW_LOG_WARNING) {
         snprintf(rig->last_log, sizeof rig->last_log, "%s", text);
     }
 }

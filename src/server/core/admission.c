@@ -125,7 +125,7 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
     if (hello->follow != sw_pb_Hello_Follow_NOTHING) {
         sw_feed_start(server, session);
     }
-    sw_server_log(server, SW_SERVER_INFO, "player %" PRIu64 " joined from %s as %s",
+    sw_server_log(server, SW_LOG_INFO, "client_joined", "player %" PRIu64 " joined from %s as %s",
                   session->player, sw_address_format(&session->link->address).text,
                   sw_role_labels[session->role]);
 }

@@ -68,6 +68,9 @@ sw_status sw_commands_request(sw_server *server, sw_session *session, const sw_m
     SW_TRY(give(server, session, &command, &errand.ticket, error));
     server->errands[server->errand_count++] = errand;
     session->commands_waiting++;
+    sw_server_log(server, SW_LOG_DEBUG, "client_command",
+                  "player %" PRIu64 " gave %s, body %" PRIu64, session->player,
+                  sw_label(sw_command_labels, command.kind), command.body);
     return SW_OK;
 }
 

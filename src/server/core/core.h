@@ -126,11 +126,12 @@ struct sw_server {
 #define SW_SCRATCH_BYTES (SW_MAX_QUERY_POINTS * sizeof(sw_sample))
 
 /* session.c */
-void sw_server_log(const sw_server *server, sw_server_level level, const char *format, ...)
-    SW_PRINTF(3, 4);
+void sw_server_log(const sw_server *server, sw_log_level level, const char *event,
+                   const char *format, ...) SW_PRINTF(4, 5);
 void sw_server_count_refusal(sw_server *server, const ENetAddress *from, sw_status status,
                              const char *why);
 void sw_session_open(sw_server *server, sw_link *link);
+void sw_session_add_counts(const sw_session *session, sw_server_stats *stats);
 void sw_session_close(sw_server *server, sw_session *session, sw_status reason);
 void sw_session_send(sw_server *server, sw_session *session, uint64_t request, uint32_t tag,
                      const pb_msgdesc_t *fields, const void *body);

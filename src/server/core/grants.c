@@ -165,8 +165,8 @@ static void add_from_token(sw_server *server, sw_player_id player, sw_body_id bo
     sw_error error;
     if (sw_sim_body(server->sim, body, &found, &error) != SW_OK ||
         open_grant(server, player, body, &given, &error) != SW_OK) {
-        sw_server_log(server, SW_SERVER_WARNING, "the token of player %" PRIu64 ": %s", player,
-                      error.message);
+        sw_server_log(server, SW_LOG_WARNING, "token_warning",
+                      "the token of player %" PRIu64 ": %s", player, error.message);
         return;
     }
     given->steer |= steer;

@@ -7,7 +7,8 @@
 #include "kernel/text.h"
 #include "server/core/core.h"
 
-void sw_server_log(const sw_server *server, sw_server_level level, const char *format, ...)
+void sw_server_log(const sw_server *server, sw_log_level level, const char *event,
+                   const char *format, ...)
 {
     if (!server->def.log) {
         return;
@@ -18,7 +19,7 @@ void sw_server_log(const sw_server *server, sw_server_level level, const char *f
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     sw_text_mend(text);
-    server->def.log(server->def.user, level, text);
+    server->def.log(server->def.user, level, event, text);
 }
 
 void sw_server_count_refusal(sw_server *server, const ENetAddress *from, sw_status status,
@@ -28,7 +29,7 @@ void sw_server_count_refusal(sw_server *server, const ENetAddress *from, sw_stat
     server->stats.refusals[reason]++;
     if (server->now.ns >= server->next_log_ns[reason]) {
         server->next_log_ns[reason] = server->now.ns + SW_SECOND_NS;
-        sw_server_log(server, SW_SERVER_WARNING, "refused %s: %s: %s",
+        sw_server_log(server, SW_LOG_WARNING, "client_refused", "refused %s: %s: %s",
                       from ? sw_address_format(from).text : "a sender", sw_status_name(status),
                       why);
     }
@@ -55,9 +56,19 @@ static void note_departure(sw_server *server, const sw_session *session, sw_stat
     }
     if (link->trusted) {
         server->stats.clients--;
-        sw_server_log(server, SW_SERVER_INFO, "player %" PRIu64 " left%s%s", session->player,
-                      reason == SW_OK ? "" : ": ", reason == SW_OK ? "" : sw_status_name(reason));
+        sw_server_log(server, SW_LOG_INFO, "client_left", "player %" PRIu64 " left%s%s",
+                      session->player, reason == SW_OK ? "" : ": ",
+                      reason == SW_OK ? "" : sw_status_name(reason));
     }
+}
+
+void sw_session_add_counts(const sw_session *session, sw_server_stats *stats)
+{
+    const sw_view_stats view =
+        session->view ? sw_view_statistics(session->view) : (sw_view_stats){0};
+    stats->prediction_mismatches += view.mismatches;
+    stats->late_controls += view.late_controls;
+    stats->events_unsent += view.events_dropped;
 }
 
 void sw_session_close(sw_server *server, sw_session *session, sw_status reason)
@@ -69,7 +80,7 @@ void sw_session_close(sw_server *server, sw_session *session, sw_status reason)
         session->visit->left_ns = server->now.ns;
     }
     if (session->view) {
-        server->stats.prediction_mismatches += sw_view_statistics(session->view).mismatches;
+        sw_session_add_counts(session, &server->stats);
         sw_view_destroy(session->view);
     }
     sw_session *last = server->sessions[--server->session_count];

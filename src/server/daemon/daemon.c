@@ -11,13 +11,10 @@
 
 #define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)
 
-static void log_for_server(void *user, sw_server_level level, const char *text)
+static void log_for_server(void *user, sw_log_level level, const char *event, const char *text)
 {
-    static const sw_log_level levels[] = {[SW_SERVER_DEBUG] = SW_LOG_DEBUG,
-                                          [SW_SERVER_INFO] = SW_LOG_INFO,
-                                          [SW_SERVER_WARNING] = SW_LOG_WARNING};
     (void)user;
-    sw_log_line(levels[level], "client", "%s", text);
+    sw_log_line(level, event, "%s", text);
 }
 
 static void log_for_resume(void *user, const char *message)
@@ -62,9 +59,7 @@ static sw_status open_simulation(sw_daemon *daemon, sw_error *error)
     for (size_t i = 0; (warning = sw_world_warning(world, i)); i++) {
         sw_log_line(SW_LOG_WARNING, "world_warning", "%s", warning);
     }
-    SW_TRY(sw_sim_create(world, &options->sim, &daemon->sim, error));
-    sw_log_events(daemon->sim);
-    return SW_OK;
+    return sw_sim_create(world, &options->sim, &daemon->sim, error);
 }
 
 static const uint8_t *key_of(const sw_daemon *daemon)

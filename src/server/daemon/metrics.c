@@ -103,6 +103,10 @@ static void print_network(const sw_server_stats *server, FILE *to)
     counter(to, "queries_total", server->queries, "Queries from clients.");
     counter(to, "prediction_mismatches_total", server->prediction_mismatches,
             "Times that a client's prediction had to be healed.");
+    counter(to, "late_controls_total", server->late_controls,
+            "Controls that arrived after the tick that they were stamped for.");
+    counter(to, "events_unsent_total", server->events_unsent,
+            "Events that a client's snapshots had no room for.");
 
     /* Every reason is listed from the start, so that its first refusal shows in rate(). */
     describe(to, "refusals_total", "counter", "Refused connections, datagrams and requests.");

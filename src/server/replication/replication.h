@@ -68,8 +68,8 @@ bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time);
 
 typedef struct sw_view_stats {
     uint32_t bodies, predicted; /* in view now */
-    /* Totals. Bytes are the datagrams' own. */
-    uint64_t datagrams, bytes;
+    /* Totals. */
+    uint64_t datagrams;
     uint64_t exact_states, poses;
     uint64_t mismatches;     /* predictions that the client found wrong */
     uint64_t late_controls;  /* applied after the tick they were stamped with */

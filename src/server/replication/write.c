@@ -291,7 +291,6 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
         view->credit -= (double)(size + TRANSPORT_BYTES);
         view->heartbeat_tick = heartbeat ? tick : view->heartbeat_tick;
         view->stats.datagrams++;
-        view->stats.bytes += size;
     }
     return size;
 }
