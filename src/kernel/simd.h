@@ -102,11 +102,6 @@ SW_INLINE int sw_i8_any(sw_i8 mask)
 #endif
 }
 
-SW_INLINE float sw_f8_sum(sw_f8 v)
-{
-    return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]));
-}
-
 /* The sums of each half of four vectors, as (0 + 2) + (1 + 3): those of the low halves first. */
 SW_INLINE sw_f8 sw_f8_half_sums(sw_f8 a, sw_f8 b, sw_f8 c, sw_f8 d)
 {

@@ -108,8 +108,8 @@ const char *sw_recording_warning(const sw_recording *recording, size_t index)
     return index < recording->notes.count ? recording->notes.warnings[index] : NULL;
 }
 
-sw_status sw_recording_complete_world(const sw_recording *recording, sw_world *world,
-                                      sw_error *error)
+/* Adds the items that `world`, at some tick of the recording, has yet to hear of. */
+static sw_status complete_world(const sw_recording *recording, sw_world *world, sw_error *error)
 {
     const size_t wanted = recording->info.item_count, held = recording->items.count;
     const sw_status status =
@@ -127,7 +127,7 @@ sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw
     if (!made) {
         return sw_fail_memory(error);
     }
-    const sw_status status = sw_recording_complete_world(recording, made, error);
+    const sw_status status = complete_world(recording, made, error);
     if (status != SW_OK) {
         sw_world_destroy(made);
         return status;

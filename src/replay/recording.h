@@ -62,10 +62,6 @@ const char *sw_recording_warning(const sw_recording *recording, size_t index);
  * Ticks after the last are provisional. */
 sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw_error *error);
 
-/* Adds the items that `world`, at some tick of the recording, has yet to hear of. */
-sw_status sw_recording_complete_world(const sw_recording *recording, sw_world *world,
-                                      sw_error *error);
-
 /* SW_MALFORMED, with the offset, if there is damage in the middle. */
 sw_status sw_recording_check_damage(const sw_recording *recording, sw_error *error);
 

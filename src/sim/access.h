@@ -34,10 +34,6 @@ typedef struct sw_body_table {
 
 sw_body_table sw_sim_table(const sw_sim *sim);
 
-/* The name and box of the region that holds a body; false if there is no such body. The default
- * grid's cells start at multiples of their size, and reach from -SW_MAX_DISTANCE up to it. */
-bool sw_sim_region_of(const sw_sim *sim, sw_body_id id, sw_region_def *region);
-
 /* The last tick at which a joint was made or removed, or began or ceased to cross islands. */
 uint64_t sw_sim_joints_changed_tick(const sw_sim *sim);
 
@@ -51,9 +47,6 @@ typedef struct sw_past_body {
 
 /* The oldest tick whose poses are kept. */
 uint64_t sw_sim_oldest_tick(const sw_sim *sim);
-
-/* Walks the bodies that existed at `time`, as sw_sim_next_body does. */
-bool sw_sim_next_past_body(const sw_sim *sim, sw_time time, size_t *cursor, sw_past_body *body);
 
 /* The body that held one slot at `time`; false if none did. */
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body);

@@ -5,7 +5,6 @@
 #include <xxhash.h>
 
 #include "kernel/body/state.h"
-#include "kernel/error.h"
 #include "kernel/random.h"
 #include "sim/state.h"
 

@@ -5,7 +5,6 @@
 #include "cli/ctl/ctl.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "kernel/text.h"
 #include "server/flags.h"
 
 #define LARGEST_ID ((1ULL << 53) - 1)

@@ -21,7 +21,6 @@ sw_status sw_heightmap_read_pgm(const sw_heightmap_file *file, sw_terrain *terra
 sw_status sw_heightmap_read_raw(const sw_heightmap_file *file, uint32_t bits, sw_terrain *terrain,
                                 sw_error *error);
 
-sw_status sw_heightmap_check_size(uint64_t columns, uint64_t rows, sw_error *error);
 sw_status sw_heightmap_check_corners(const double min[3], const double max[3], sw_error *error);
 
 /* Checks the size and makes room for the samples. */

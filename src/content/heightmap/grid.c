@@ -4,7 +4,7 @@
 #include "content/heightmap/formats.h"
 #include "kernel/bounds.h"
 
-sw_status sw_heightmap_check_size(uint64_t columns, uint64_t rows, sw_error *error)
+static sw_status check_size(uint64_t columns, uint64_t rows, sw_error *error)
 {
     if (columns > SW_MAX_HEIGHTMAP_SIDE || rows > SW_MAX_HEIGHTMAP_SIDE) {
         return sw_fail(error, SW_LIMIT,
@@ -22,7 +22,7 @@ sw_status sw_heightmap_check_size(uint64_t columns, uint64_t rows, sw_error *err
 sw_status sw_heightmap_allocate(uint64_t columns, uint64_t rows, sw_arena *arena,
                                 sw_terrain *terrain, sw_error *error)
 {
-    SW_TRY(sw_heightmap_check_size(columns, rows, error));
+    SW_TRY(check_size(columns, rows, error));
     terrain->columns = (uint32_t)columns;
     terrain->rows = (uint32_t)rows;
     terrain->samples = sw_arena_alloc(arena, columns * rows, sizeof(uint16_t));
@@ -79,7 +79,7 @@ sw_status sw_terrain_decode(sw_reader *reader, sw_arena *arena, sw_terrain *terr
         return sw_fail(error, SW_MALFORMED, "the terrain's header is damaged");
     }
     SW_TRY(sw_heightmap_check_corners(terrain->min, terrain->max, error));
-    SW_TRY(sw_heightmap_check_size(columns, rows, error));
+    SW_TRY(check_size(columns, rows, error));
 
     const uint8_t *bytes = sw_read_bytes(reader, columns * rows * stored_width(terrain));
     if (!bytes) {

@@ -27,20 +27,6 @@ static sw_sheet *top_sheet(sw_survey *survey, const double xz[2], sw_water_id on
     return sw_column_pick(column, INFINITY, 0.0);
 }
 
-void sw_water_stills(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
-                     size_t count, sw_still *stills)
-{
-    sw_survey survey;
-    sw_survey_start(&survey, water, time);
-    for (size_t i = 0; i < count; i++) {
-        sw_water_column column;
-        const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
-        stills[i] = top ? (sw_still){top->basin->id, top->level, sw_sheet_bed(top),
-                                     (float)top->share, top->bound}
-                        : (sw_still){.bed = column.ground};
-    }
-}
-
 void sw_water_wave_bounds(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
                           size_t count, float *bounds)
 {

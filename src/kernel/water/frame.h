@@ -26,15 +26,4 @@ typedef struct sw_water_frame {
 /* False if that is no ocean, lake, pool or river, or is absent at that time. */
 bool sw_water_frame_at(const sw_water *water, sw_time time, sw_water_id id, sw_water_frame *frame);
 
-/* The topmost water over a column, without its waves. */
-typedef struct sw_still {
-    sw_water_id water; /* 0 if there is none; the rest is then unset but for `bed` */
-    double level, bed;
-    float share; /* of the surface that is this water's own: below 1 where it blends into another */
-    float bound; /* on the waves */
-} sw_still;
-
-void sw_water_stills(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
-                     size_t count, sw_still *stills);
-
 #endif

@@ -40,8 +40,7 @@ static inline bool sw_ray_clip_y(const sw_ray *ray, double low, double high, sw_
     return sw_ray_clip(ray->from.y, ray->delta.y, (sw_range){low - 1.0e-3, high + 1.0e-3}, part);
 }
 
-/* Each gives the first crossing within `part`, or infinity. */
-double sw_ray_ground(const sw_ray *ray, const sw_relief *relief, sw_range part);
+/* The first crossing within `part`, or infinity. */
 double sw_ray_water(const sw_ray *ray, sw_survey *survey, sw_water_id only, sw_range part);
 
 /* The solved sheet whose surface shows at a point, or NULL. It clears the survey. */

@@ -61,7 +61,7 @@ static double walk_creases(const sw_ray *ray, const sw_relief *relief, sw_range 
     return gap == 0.0 ? t : (double)INFINITY;
 }
 
-double sw_ray_ground(const sw_ray *ray, const sw_relief *relief, sw_range part)
+static double first_ground(const sw_ray *ray, const sw_relief *relief, sw_range part)
 {
     const sw_rect rect = sw_ray_rect(ray, part);
     const sw_range ground = sw_relief_range(relief, rect);
@@ -77,8 +77,8 @@ double sw_ray_ground(const sw_ray *ray, const sw_relief *relief, sw_range part)
     if (cells <= 1U << SW_TILE_BITS || middle <= part.low || middle >= part.high) {
         return walk_creases(ray, relief, part);
     }
-    const double first = sw_ray_ground(ray, relief, (sw_range){part.low, middle});
-    return isinf(first) ? sw_ray_ground(ray, relief, (sw_range){middle, part.high}) : first;
+    const double first = first_ground(ray, relief, (sw_range){part.low, middle});
+    return isinf(first) ? first_ground(ray, relief, (sw_range){middle, part.high}) : first;
 }
 
 /* The part of a segment that is within the world. */
@@ -118,7 +118,7 @@ static void cast(sw_survey *survey, sw_water_id only, const double ends[6], sw_h
     if (!start_ray(ends, &ray, &part)) {
         return;
     }
-    const double ground = relief->samples ? sw_ray_ground(&ray, relief, part) : (double)INFINITY;
+    const double ground = relief->samples ? first_ground(&ray, relief, part) : (double)INFINITY;
     part.high = sw_min(part.high, ground);
     /* Which side a ray starts on cannot be told so close to the surface, so it starts on it. */
     sw_water_column column;

@@ -2,7 +2,6 @@
 #include <seaway/shader.h>
 #include <string.h>
 
-#include "kernel/vec.h"
 #include "server/inspector/packet.h"
 #include "sim/debug_draw.h"
 

@@ -187,9 +187,6 @@ static sw_status update_joints(sw_replicator *replicator, sw_error *error)
         }
         replicator->joints[replicator->joint_count++] = describe_joint(replicator, &joint);
     }
-    if (replicator->joint_count > 0) {
-        qsort(replicator->joints, replicator->joint_count, sizeof(sw_joint_record), compare_joints);
-    }
     replicator->joints_due_tick = replicator->tick + 1;
     replicator->reshuffled_tick = replicator->tick;
     return SW_OK;

@@ -297,12 +297,3 @@ sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *autho
     memcpy(authority->region, region.name, sizeof region.name);
     return SW_OK;
 }
-
-bool sw_sim_region_of(const sw_sim *sim, sw_body_id id, sw_region_def *region)
-{
-    const uint32_t slot = sw_bodies_find(&sim->bodies, id);
-    if (slot != SW_NONE) {
-        *region = region_holding(sim, slot);
-    }
-    return slot != SW_NONE;
-}

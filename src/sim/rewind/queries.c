@@ -32,13 +32,6 @@ static bool describe(const sw_moment *moment, const sw_stay *stay, sw_past_body 
     return stay != NULL;
 }
 
-bool sw_sim_next_past_body(const sw_sim *sim, sw_time time, size_t *cursor, sw_past_body *body)
-{
-    const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
-    return in_window(sim, (sw_time){time.tick, 0}) &&
-           describe(&moment, sw_moment_next_stay(&moment, cursor), body);
-}
-
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
 {
     const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
