@@ -4,6 +4,7 @@
 
 #include <seaway/sim.h>
 
+#include "replay/recording.h"
 #include "server/flags.h"
 
 int cli_check(int argc, char **argv);
@@ -30,5 +31,8 @@ sw_status cli_load_world(const char *path, sw_world **world, sw_error *error);
 
 /* The same, and starts a simulation of it. */
 sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error);
+
+/* Opens a recording and prints its warnings. */
+sw_status cli_open_recording(const char *path, sw_recording **recording, sw_error *error);
 
 #endif

@@ -8,11 +8,10 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
-#define NS_PER_SECOND 1000000000U
 #define FRAME_RATE 30
-#define FRAME_NS (NS_PER_SECOND / FRAME_RATE)
-#define SCOUTING_NS (5ULL * NS_PER_SECOND)
-#define JOINING_NS (60ULL * NS_PER_SECOND)
+#define FRAME_NS (SW_SECOND_NS / FRAME_RATE)
+#define SCOUTING_NS (5ULL * SW_SECOND_NS)
+#define JOINING_NS (60ULL * SW_SECOND_NS)
 
 enum {
     JOINS_AT_ONCE = 16,
@@ -80,8 +79,8 @@ static sw_status scout(cli_crowd *crowd, sw_error *error)
     sw_client *client;
     SW_TRY(sw_client_create(&def, &client, error));
     sw_status status = cli_remote_join(client, error);
-    const uint64_t end = cli_now_ns() + SCOUTING_NS;
-    while (status == SW_OK && !sw_replica_ready(sw_client_replica(client)) && cli_now_ns() < end) {
+    const uint64_t end = sw_now_ns() + SCOUTING_NS;
+    while (status == SW_OK && !sw_replica_ready(sw_client_replica(client)) && sw_now_ns() < end) {
         status = cli_remote_pump(client, 10, error);
     }
     share_bodies(crowd, sw_client_replica(client));
@@ -161,12 +160,12 @@ static sw_status run_frame(cli_crowd *crowd, member *one, uint64_t frame, sw_err
         SW_TRY(ask(crowd, one, error));
         SW_TRY(crowd->def.idle ? SW_OK : steer(one, frame, error));
     }
-    return sw_client_update(one->client, cli_now_ns(), error);
+    return sw_client_update(one->client, sw_now_ns(), error);
 }
 
 static sw_status run_turn(cli_crowd *crowd, sw_error *error)
 {
-    const uint64_t now = cli_now_ns();
+    const uint64_t now = sw_now_ns();
     if (now < crowd->turn_ns) {
         nanosleep(&(struct timespec){.tv_nsec = (long)(crowd->turn_ns - now)}, NULL);
     } else if (now > crowd->turn_ns + FRAME_NS) {
@@ -186,12 +185,12 @@ static sw_status run_turn(cli_crowd *crowd, sw_error *error)
 
 static sw_status join_all(cli_crowd *crowd, sw_error *error)
 {
-    const uint64_t end = cli_now_ns() + JOINING_NS;
+    const uint64_t end = sw_now_ns() + JOINING_NS;
     cli_progress progress = {.what = "joining"};
     sw_status status = SW_OK;
     while (status == SW_OK && crowd->settled < crowd->def.clients) {
         cli_progress_show(&progress, crowd->settled, crowd->def.clients);
-        status = cli_now_ns() < end
+        status = sw_now_ns() < end
                      ? run_turn(crowd, error)
                      : sw_fail(error, SW_TIMED_OUT,
                                "only %u of %u clients had their bodies after a minute; try fewer "
@@ -246,16 +245,15 @@ static void replace_member(cli_crowd *crowd, uint64_t number)
 
 sw_status cli_crowd_run(cli_crowd *crowd, double seconds, sw_error *error)
 {
-    const uint64_t start = cli_now_ns();
-    const uint64_t length = (uint64_t)(seconds * NS_PER_SECOND);
+    const uint64_t start = sw_now_ns();
+    const uint64_t length = (uint64_t)(seconds * SW_SECOND_NS);
     cli_progress progress = {.what = "loading"};
     uint64_t departures = 0;
     sw_status status = SW_OK;
-    for (uint64_t elapsed = 0; status == SW_OK && elapsed < length;
-         elapsed = cli_now_ns() - start) {
+    for (uint64_t elapsed = 0; status == SW_OK && elapsed < length; elapsed = sw_now_ns() - start) {
         cli_progress_show(&progress, elapsed, length);
         if (crowd->def.clients > 1 &&
-            (double)(departures + 1) <= crowd->def.churn * (double)elapsed / NS_PER_SECOND) {
+            (double)(departures + 1) <= crowd->def.churn * (double)elapsed / SW_SECOND_NS) {
             replace_member(crowd, departures++);
         }
         status = run_turn(crowd, error);

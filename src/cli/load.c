@@ -86,7 +86,7 @@ static sw_status take_reading(cli_crowd *crowd, reading *out, sw_error *error)
 {
     out->crowd = cli_crowd_count(crowd);
     SW_TRY(cli_crowd_status(crowd, &out->server, error));
-    out->ns = cli_now_ns();
+    out->ns = sw_now_ns();
     return SW_OK;
 }
 

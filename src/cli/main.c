@@ -59,6 +59,16 @@ sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw
     return status;
 }
 
+sw_status cli_open_recording(const char *path, sw_recording **recording, sw_error *error)
+{
+    SW_TRY(sw_recording_open(path, recording, error));
+    const char *warning;
+    for (size_t i = 0; (warning = sw_recording_warning(*recording, i)); i++) {
+        fprintf(stderr, "warning: %s\n", warning);
+    }
+    return SW_OK;
+}
+
 static void print_usage(FILE *to)
 {
     fputs("Usage: seaway COMMAND [OPTION...]\n"

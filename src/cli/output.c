@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
-#include <uv.h>
+
+#include "sim/support/clock.h"
 
 json_t *cli_json_number(double value)
 {
@@ -79,7 +80,7 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
 
 void cli_progress_show(cli_progress *progress, uint64_t done, uint64_t total)
 {
-    const uint64_t now = uv_hrtime();
+    const uint64_t now = sw_now_ns();
     if (now < progress->next_ns) {
         return;
     }

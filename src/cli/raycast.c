@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/source.h"
 #include "content/points.h"
+#include "kernel/bounds.h"
 #include "kernel/error.h"
 
 typedef struct request {
@@ -60,7 +61,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         sw_rows_read(&r->rays, SW_ROWS_RAYS, text, &error);
         break;
     case IGNORE:
-        r->ignore = sw_flag_integer(state, "--ignore", text, 1, 1ULL << 53);
+        r->ignore = sw_flag_integer(state, "--ignore", text, 1, SW_MAX_ID);
         break;
     case NO_BODIES:
         r->no_bodies = true;

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "cli/cli.h"
 #include "cli/output.h"
@@ -50,13 +49,6 @@ static const struct argp_option options[] = {
 
 const struct argp cli_remote_argp = {.options = options, .parser = parse_option};
 
-uint64_t cli_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
 /* It is checked only here, so that a bad one does not stop a command that needs no server. */
 static const char *token_from_environment(void)
 {
@@ -84,7 +76,7 @@ sw_status cli_remote_pump(sw_client *client, int most_ms, sw_error *error)
 {
     struct pollfd socket = {.fd = sw_client_socket(client), .events = POLLIN};
     poll(&socket, 1, most_ms);
-    return sw_client_update(client, cli_now_ns(), error);
+    return sw_client_update(client, sw_now_ns(), error);
 }
 
 sw_status cli_remote_join(sw_client *client, sw_error *error)

@@ -6,6 +6,8 @@
 #include <argp.h>
 #include <seaway/client.h>
 
+#include "sim/support/clock.h"
+
 /* Starts zeroed. */
 typedef struct cli_remote {
     const char *server; /* NULL unless --server was given */
@@ -15,9 +17,6 @@ typedef struct cli_remote {
 /* --server and --token, as a child parser whose input is a cli_remote. It ends the program on an
  * address or a token of the wrong form. */
 extern const struct argp cli_remote_argp;
-
-/* The monotonic clock that the calls below give to the client. */
-uint64_t cli_now_ns(void);
 
 /* A definition for those options that does not reconnect. */
 sw_client_def cli_remote_def(const cli_remote *remote, sw_follow follow);

@@ -7,7 +7,7 @@
 #include "cli/output.h"
 #include "content/world.h"
 #include "kernel/bounds.h"
-#include "server/water_query.h"
+#include "server/answers.h"
 
 enum { WORLD = 0x200, RECORDING, TICK, AGO, FRACTION, WATER };
 
@@ -74,13 +74,14 @@ static bool is_remote(const cli_source *source)
     return !source->world_path && !source->recording_path;
 }
 
+static const sw_water *local_water(const cli_source *source)
+{
+    return sw_world_water(source->sim ? sw_sim_world(source->sim) : source->world);
+}
+
 static sw_status open_recording(cli_source *source, sw_error *error)
 {
-    SW_TRY(sw_recording_open(source->recording_path, &source->recording, error));
-    const char *warning;
-    for (size_t i = 0; (warning = sw_recording_warning(source->recording, i)); i++) {
-        fprintf(stderr, "warning: %s\n", warning);
-    }
+    SW_TRY(cli_open_recording(source->recording_path, &source->recording, error));
     return sw_recording_world(source->recording, &source->world, error);
 }
 
@@ -129,8 +130,8 @@ static sw_status simulate_world(cli_source *source, uint64_t tick, sw_error *err
     /* With no bodies there is nothing to step, and any tick is as near as the first. */
     sw_sim_def def = sw_sim_def_default();
     def.start_tick = sw_world_scene(source->world)->body_count == 0 ? source->time.tick : 0;
-    sw_world *world;
-    SW_TRY(sw_world_load(source->world_path, &world, error));
+    sw_world *world = source->world;
+    source->world = NULL; /* the simulation takes it */
     SW_TRY(sw_sim_create(world, &def, &source->sim, error));
     cli_progress progress = {.what = "simulating up to the tick"};
     sw_status status = SW_OK;
@@ -147,7 +148,7 @@ static sw_status reach_time(cli_source *source, const sw_sim **sim, sw_error *er
 {
     const uint64_t tick = source->time.tick + (source->time.fraction > 0);
     if (source->world_path) {
-        SW_TRY(simulate_world(source, tick, error));
+        SW_TRY(source->sim ? SW_OK : simulate_world(source, tick, error));
         *sim = source->sim;
         return SW_OK;
     }
@@ -155,21 +156,6 @@ static sw_status reach_time(cli_source *source, const sw_sim **sim, sw_error *er
     SW_TRY(sw_player_seek(source->player, tick, 1, error));
     *sim = sw_player_sim(source->player);
     return sw_player_check(source->player, error);
-}
-
-static sw_status ask_bodies(cli_source *source, const sw_query *query, sw_hit *hits,
-                            sw_error *error)
-{
-    const sw_sim *sim;
-    SW_TRY(reach_time(source, &sim, error));
-    for (size_t i = 0; i < query->count; i++) {
-        const double *ray = query->numbers + 6 * i;
-        SW_TRY(query->kind == SW_QUERY_RAYS
-                   ? sw_sim_raycast(sim, source->time, ray, ray + 3, query->body, &hits[i], error)
-                   : sw_sim_test_point(sim, source->time, query->numbers + 3 * i, query->body,
-                                       &hits[i], error));
-    }
-    return SW_OK;
 }
 
 sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size_t answer_size,
@@ -184,9 +170,11 @@ sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size
         return ask_server(source, &query, answers, answer_size, error);
     }
     if (of_bodies) {
-        return ask_bodies(source, &query, answers, error);
+        const sw_sim *sim;
+        SW_TRY(reach_time(source, &sim, error));
+        return sw_rewind_answer(sim, source->time, &query, answers, error);
     }
-    const sw_water *water = sw_world_water(source->world);
+    const sw_water *water = local_water(source);
     sw_water_answer(water, source->time, sw_water_find(water, source->water), &query, answers);
     return SW_OK;
 }
@@ -194,7 +182,7 @@ sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size
 const char *cli_source_water_name(const cli_source *source, sw_water_id water)
 {
     return is_remote(source) ? sw_client_water_name(source->client, water)
-                             : sw_water_name(sw_world_water(source->world), water);
+                             : sw_water_name(local_water(source), water);
 }
 
 int cli_source_finish(cli_source *source, sw_status status, const sw_error *error)

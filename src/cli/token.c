@@ -11,11 +11,11 @@
 #include "cli/output.h"
 #include "cli/remote.h"
 #include "cli/result.h"
+#include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/labels.h"
 #include "net/seal.h"
 
-#define LARGEST_ID ((1ULL << 53) - 1)
 #define TEN_YEARS 315576000
 
 enum {
@@ -68,7 +68,7 @@ static void add_body(struct argp_state *state, const char *flag, const char *tex
 {
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         if (bodies[i] == 0) {
-            bodies[i] = sw_flag_integer(state, flag, text, 1, LARGEST_ID);
+            bodies[i] = sw_flag_integer(state, flag, text, 1, SW_MAX_ID);
             return;
         }
     }
@@ -108,7 +108,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         given->def.role = parse_role(state, text);
         return 0;
     case OPTION_PLAYER:
-        given->def.player = sw_flag_integer(state, "--player", text, 1, LARGEST_ID);
+        given->def.player = sw_flag_integer(state, "--player", text, 1, SW_MAX_ID);
         return 0;
     case OPTION_LIFETIME:
         given->lifetime = sw_flag_integer(state, "--lifetime", text, 0, TEN_YEARS);

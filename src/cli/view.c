@@ -61,11 +61,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
 
 static sw_status open_recording(viewing *view, const char *path, sw_error *error)
 {
-    SW_TRY(sw_recording_open(path, &view->recording, error));
-    const char *warning;
-    for (size_t i = 0; (warning = sw_recording_warning(view->recording, i)); i++) {
-        fprintf(stderr, "warning: %s\n", warning);
-    }
+    SW_TRY(cli_open_recording(path, &view->recording, error));
     SW_TRY(sw_player_create(view->recording, NULL, &view->player, error));
     return sw_player_seek(view->player, sw_recording_describe(view->recording)->first_tick, 0,
                           error);
@@ -77,11 +73,7 @@ static sw_status start_serving(viewing *view, const options *chosen, sw_error *e
         SW_TRY(sw_key_load(chosen->key_file, view->key, error));
     }
     SW_TRY(sw_http_create(chosen->http, &view->http, error));
-    if (!sw_http_is_loopback(view->http) && !chosen->key_file && !chosen->insecure) {
-        return sw_fail(error, SW_INVALID,
-                       "--http %s: others could reach that address; add --key-file or --insecure",
-                       chosen->http);
-    }
+    SW_TRY(sw_http_check_exposure(view->http, chosen->key_file || chosen->insecure, error));
     const sw_recording_info *info = sw_recording_describe(view->recording);
     const sw_inspector_def def = {.path = chosen->path,
                                   .key = chosen->key_file ? view->key : NULL,

@@ -82,11 +82,11 @@ static sw_status pump(watcher *w, int most_ms, sw_error *error)
     sw_connection connection;
     sw_client_connection(w->client, &connection);
     if (connection.state == SW_CLIENT_JOINED) {
-        w->joined_ns = cli_now_ns();
+        w->joined_ns = sw_now_ns();
         return SW_OK;
     }
     const bool over =
-        connection.last_loss == SW_SHUTDOWN || cli_now_ns() - w->joined_ns > PATIENCE_NS;
+        connection.last_loss == SW_SHUTDOWN || sw_now_ns() - w->joined_ns > PATIENCE_NS;
     const sw_status status =
         over && connection.last_loss != SW_OK ? connection.last_loss : SW_NOT_READY;
     return sw_fail(error, status, "lost the server: %s",
@@ -130,7 +130,7 @@ static sw_status watch(sw_client *client, const watch_options *options, sw_error
     watcher w = {client, sw_client_replica(client), .lines.json = options->json};
     SW_TRY(sw_replica_look_from(w.replica, (double[]){options->at[0], 0.0, options->at[1]}, error));
     SW_TRY(cli_remote_join(client, error));
-    w.joined_ns = cli_now_ns();
+    w.joined_ns = sw_now_ns();
     sw_status status;
     do {
         status = watch_connection(&w, options, error);

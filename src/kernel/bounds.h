@@ -6,6 +6,7 @@
 #define SW_MAX_SPEED 1.0e3    /* m/s */
 #define SW_MAX_SPIN 1.0e3     /* rad/s */
 #define SW_MAX_TICK (1ULL << 52)
+#define SW_MAX_ID ((1ULL << 53) - 1) /* of a body, joint or player: what JSON holds exactly */
 #define SW_MIN_TICK_RATE 20
 #define SW_MAX_TICK_RATE 240
 #define SW_MAX_WAVES 64
@@ -25,5 +26,10 @@
 #define SW_MAX_COLLIDERS 16 /* in one model: the most that a Bullet compound takes */
 #define SW_MAX_PONTOONS 64
 #define SW_MAX_QUERY_POINTS 4096
+
+/* A body's ID is a slot's index in its low bits and the slot's generation, from 1, above them. */
+#define SW_SLOT_BITS 17
+#define SW_MAX_SLOT ((1U << SW_SLOT_BITS) - 1)
+#define SW_SLOT_OF(id) ((uint32_t)((id)&SW_MAX_SLOT))
 
 #endif

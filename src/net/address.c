@@ -38,6 +38,14 @@ sw_status sw_address_resolve(const char *text, ENetAddress *address, sw_error *e
     return SW_OK;
 }
 
+sw_status sw_address_resolve_own(const char *text, ENetAddress *address, sw_error *error)
+{
+    sw_error why;
+    return sw_address_resolve(text, address, &why) == SW_OK
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "%s", why.message);
+}
+
 sw_address_text sw_address_format(const ENetAddress *address)
 {
     const uint32_t host = ntohl(address->host);

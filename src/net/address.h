@@ -18,6 +18,9 @@ sw_status sw_address_split(const char *text, char host[SW_HOST_SIZE], uint16_t *
 /* Fails with SW_INVALID for the wrong form, and SW_UNREACHABLE for an unknown host. */
 sw_status sw_address_resolve(const char *text, ENetAddress *address, sw_error *error);
 
+/* For an address to listen on, where an unknown host is SW_INVALID too. */
+sw_status sw_address_resolve_own(const char *text, ENetAddress *address, sw_error *error);
+
 sw_address_text sw_address_format(const ENetAddress *address);
 
 bool sw_address_is_loopback(const ENetAddress *address);

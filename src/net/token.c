@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "content/file.h"
+#include "kernel/bounds.h"
 #include "kernel/bytes.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
@@ -18,7 +19,6 @@
 #define TAG_SIZE crypto_aead_xchacha20poly1305_ietf_ABYTES
 #define ALPHABET sodium_base64_VARIANT_URLSAFE_NO_PADDING
 #define BLANKS " \t\r\n"
-#define ID_LIMIT (1ULL << 53)
 
 enum { SUBKEY_CLAIMS = 1, SUBKEY_SECRETS };
 
@@ -99,7 +99,7 @@ static sw_status check_def(const sw_token_def *def, sw_error *error)
         ids |= def->steers[i] | def->sees[i];
         steered |= def->steers[i];
     }
-    if (ids >= ID_LIMIT) {
+    if (ids > SW_MAX_ID) {
         return sw_fail(error, SW_LIMIT, "a player's or a body's ID must be below 2^53");
     }
     if (steered && def->role == SW_ROLE_OBSERVER) {

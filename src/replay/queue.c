@@ -7,18 +7,11 @@
 
 #include "kernel/array.h"
 #include "kernel/error.h"
+#include "sim/support/clock.h"
 
-#define SECOND_NS 1000000000ULL
-#define SYNC_PERIOD_NS (SECOND_NS / 4)
+#define SYNC_PERIOD_NS (SW_SECOND_NS / 4)
 
 enum { STALL_SECONDS = 5, WAKING_BYTES = 1 << 20, MOST_PENDING_BYTES = 1 << 26 };
-
-static uint64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SECOND_NS + (uint64_t)now.tv_nsec;
-}
 
 sw_status sw_record_queue_init(sw_record_queue *queue, const char *path, sw_error *error)
 {
@@ -130,7 +123,7 @@ static void report(sw_record_queue *queue)
 
 void sw_record_queue_drain(sw_record_queue *queue)
 {
-    const uint64_t now = now_ns();
+    const uint64_t now = sw_now_ns();
     take_batch(queue, now);
     sw_scribe_write(&queue->scribe, &queue->batch, now);
     queue->batch.size = 0;
@@ -142,7 +135,7 @@ static bool wait_for_work(sw_record_queue *queue)
 {
     const uint64_t pause = sw_scribe_is_drafting(&queue->scribe) ? 0 : SYNC_PERIOD_NS;
     const uint64_t due = queue->scribe.now_ns + pause;
-    const struct timespec deadline = {(time_t)(due / SECOND_NS), (long)(due % SECOND_NS)};
+    const struct timespec deadline = {(time_t)(due / SW_SECOND_NS), (long)(due % SW_SECOND_NS)};
     pthread_mutex_lock(&queue->lock);
     int timed_out = 0;
     while (!queue->urgent && !queue->stopping && !timed_out) {
@@ -206,7 +199,7 @@ sw_status sw_record_queue_check(sw_record_queue *queue, sw_recorder_health *heal
     if (broken) {
         return latest->status;
     }
-    if (full || (busy_since != 0 && now_ns() - busy_since > STALL_SECONDS * SECOND_NS)) {
+    if (full || (busy_since != 0 && sw_now_ns() - busy_since > STALL_SECONDS * SW_SECOND_NS)) {
         return sw_fail(latest, SW_IO, "%s: the disk is not keeping up", queue->scribe.files.path);
     }
     return SW_OK;

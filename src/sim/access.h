@@ -6,11 +6,8 @@
 
 #include "content/world.h"
 #include "kernel/body/step.h"
+#include "kernel/bounds.h"
 #include "kernel/bytes.h"
-
-/* An ID is a slot's index in its low bits and the slot's generation, from 1, above them. */
-#define SW_SLOT_BITS 17
-#define SW_SLOT_OF(id) ((uint32_t)((id) & ((1U << SW_SLOT_BITS) - 1)))
 
 typedef struct sw_slot {
     sw_body_id id; /* 0 while the slot is empty */

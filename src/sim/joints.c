@@ -128,7 +128,7 @@ sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_rec
                         uint64_t tick, sw_error *error)
 {
     SW_TRY(check_record(bodies, joint, error));
-    if (joint->id <= joints->last_id || joint->id >> 53 != 0) {
+    if (joint->id <= joints->last_id || joint->id > SW_MAX_ID) {
         return sw_fail(error, SW_INVALID, "joint IDs must rise, and stay below 2^53");
     }
     if (joints->count - joints->removed_count >= SW_MAX_JOINTS) {

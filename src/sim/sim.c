@@ -9,9 +9,6 @@
 #include "sim/door/commands.h"
 #include "sim/riders.h"
 
-/* More than one tick could usefully tell: four for each body. */
-#define MAX_EVENTS (4 * (size_t)SW_MAX_BODIES)
-
 void sw_sim_def_init(sw_sim_def *def, uint32_t size)
 {
     const sw_sim_def full = {.threads = 1};
@@ -144,30 +141,6 @@ void sw_sim_destroy(sw_sim *sim)
     free(sim->sinkers.cells);
     sw_world_destroy(sim->world);
     free(sim);
-}
-
-void sw_sim_report(sw_sim *sim, sw_event event)
-{
-    event.tick = sim->tick + 1;
-    if (sim->events.count >= MAX_EVENTS || !SW_LIST_PUSH(sim->events, event)) {
-        sim->stats.events_dropped++;
-    }
-}
-
-void sw_sim_report_body(sw_sim *sim, sw_event_kind kind, uint32_t slot, sw_joint_id joint)
-{
-    sw_event event = {.kind = kind, .body = sim->bodies.slots[slot].id, .joint = joint};
-    memcpy(event.position, sim->bodies.states[slot].position, sizeof event.position);
-    sw_sim_report(sim, event);
-}
-
-void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
-{
-    sw_riders_leave(sim, slot);
-    sw_riders_release(sim, slot);
-    sw_joints_remove_from(&sim->joints, &sim->bodies, slot, sim->tick + 1);
-    sw_bodies_remove(&sim->bodies, slot);
-    sim->stays_changed = true;
 }
 
 const sw_event *sw_sim_events(const sw_sim *sim, size_t *count)

@@ -1,11 +1,10 @@
 /* One tick. */
-#include <time.h>
-
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "sim/contacts/contacts.h"
 #include "sim/riders.h"
 #include "sim/state.h"
+#include "sim/support/clock.h"
 
 static void name_models_that_cannot_float(sw_sim *sim)
 {
@@ -102,17 +101,9 @@ static bool advance(sw_sim *sim)
     return sw_sim_seal(sim);
 }
 
-/* The clock only fills in the statistics. */
-static uint64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
 static void end_phase(sw_sim *sim, sw_phase phase, uint64_t *began)
 {
-    const uint64_t now = nanoseconds();
+    const uint64_t now = sw_now_ns();
     sim->stats.phase_ns[phase] = now - *began;
     *began = now;
 }
@@ -127,7 +118,7 @@ sw_status sw_sim_step(sw_sim *sim, sw_error *error)
     if (sim->tick >= SW_MAX_TICK) {
         return sw_fail(error, SW_LIMIT, "the clock has reached its limit of 2^52 ticks");
     }
-    uint64_t began = nanoseconds();
+    uint64_t began = sw_now_ns();
 
     SW_TRY(enough_memory(run_commands(sim), error));
     end_phase(sim, SW_PHASE_COMMANDS, &began);

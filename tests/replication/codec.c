@@ -11,7 +11,7 @@
 #include "net/snapshot/snapshot.h"
 #include "tests/support/test.h"
 
-#define BODY(generation, slot) ((sw_body_id)(generation) << SW_ID_SLOT_BITS | (slot))
+#define BODY(generation, slot) ((sw_body_id)(generation) << SW_SLOT_BITS | (slot))
 
 static void require_golden(const char *name, const uint8_t *bytes, size_t size)
 {

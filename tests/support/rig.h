@@ -6,7 +6,7 @@
 #include <seaway/client.h>
 
 #include "kernel/bounds.h"
-#include "server/server.h"
+#include "server/core/server.h"
 #include "tests/support/network.h"
 
 #define RIG_ADDRESS "127.0.0.1:7447"

@@ -7,8 +7,6 @@
 #include "kernel/error.h"
 #include "server/flags.h"
 
-#define LARGEST_ID ((1ULL << 53) - 1)
-
 /* main.c gives each its key. */
 const struct argp_option ctl_options[] = {
     {.doc = "For any command:"},
@@ -157,7 +155,7 @@ const char *ctl_word(ctl_job *job, const char *what)
 
 uint64_t ctl_id_word(ctl_job *job, const char *what)
 {
-    return sw_flag_integer(job->state, what, ctl_word(job, what), 1, LARGEST_ID);
+    return sw_flag_integer(job->state, what, ctl_word(job, what), 1, SW_MAX_ID);
 }
 
 void ctl_name_word(ctl_job *job, const char *what, char out[SW_NAME_SIZE])
@@ -169,7 +167,7 @@ void ctl_body_word(ctl_job *job, sw_body_id *id)
 {
     const char *text = ctl_word(job, "BODY");
     if (text[strspn(text, "0123456789")] == '\0') {
-        *id = sw_flag_integer(job->state, "BODY", text, 0, LARGEST_ID);
+        *id = sw_flag_integer(job->state, "BODY", text, 0, SW_MAX_ID);
         return;
     }
     char name[SW_NAME_SIZE];

@@ -116,16 +116,6 @@ static error_t parse_flag(int key, char *text, struct argp_state *state)
     }
 }
 
-static sw_status open_recording(const char *path, sw_recording **recording, sw_error *error)
-{
-    SW_TRY(sw_recording_open(path, recording, error));
-    const char *warning;
-    for (size_t i = 0; (warning = sw_recording_warning(*recording, i)); i++) {
-        fprintf(stderr, "warning: %s\n", warning);
-    }
-    return SW_OK;
-}
-
 static sw_status run_job(const request *given, const sw_recording *recording,
                          cli_export_state *state, sw_error *error)
 {
@@ -139,7 +129,7 @@ static sw_status run_job(const request *given, const sw_recording *recording,
         return cli_replay_export(recording, &given->options, state, error);
     }
     sw_recording *other;
-    SW_TRY(open_recording(given->files[1], &other, error));
+    SW_TRY(cli_open_recording(given->files[1], &other, error));
     const sw_status status = cli_replay_diff(recording, other, &given->options, error);
     sw_recording_close(other);
     return status;
@@ -169,7 +159,7 @@ int cli_replay(int argc, char **argv)
         sw_recording *recording = NULL;
         sw_error error;
         state.more_files = i + 1 < runs;
-        if (open_recording(given.files[i], &recording, &error) != SW_OK ||
+        if (cli_open_recording(given.files[i], &recording, &error) != SW_OK ||
             run_job(&given, recording, &state, &error) != SW_OK) {
             fflush(stdout);
             const int failure = cli_fail(&error);

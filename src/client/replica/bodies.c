@@ -10,7 +10,7 @@ sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot)
 
 sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id)
 {
-    sw_known_body *body = sw_body_in_slot(replica, id & SW_MAX_SLOT);
+    sw_known_body *body = sw_body_in_slot(replica, SW_SLOT_OF(id));
     return body && body->id == id ? body : NULL;
 }
 
@@ -25,7 +25,7 @@ void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running)
 /* It takes the place of any other body in its slot. NULL if memory ran out. */
 sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
 {
-    const uint32_t slot = id & SW_MAX_SLOT;
+    const uint32_t slot = SW_SLOT_OF(id);
     sw_known_body *body = sw_body_in_slot(replica, slot);
     if (body) {
         sw_body_set_running(replica, body, false);
@@ -61,8 +61,8 @@ void sw_bodies_remove_gone(sw_replica *replica)
             sw_body_set_running(replica, body, false);
             sw_helms_forget(replica, body->id);
             const sw_known_body *last = &replica->bodies[--replica->body_count];
-            replica->places[last->id & SW_MAX_SLOT] = (uint32_t)i + 1;
-            replica->places[body->id & SW_MAX_SLOT] = 0;
+            replica->places[SW_SLOT_OF(last->id)] = (uint32_t)i + 1;
+            replica->places[SW_SLOT_OF(body->id)] = 0;
             memmove(body, last, sizeof *body);
         } else if (body->gone_tick < session->next_gone_tick) {
             session->next_gone_tick = body->gone_tick;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "content/shape/sort.h"
 #include "content/shape/topology.h"
+#include "kernel/sort.h"
 
 /* The search for the least area takes cubic time, so longer rings are trimmed to this first. */
 enum { MAX_SEARCHED = 64 };

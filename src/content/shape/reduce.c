@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "content/shape/measure.h"
-#include "content/shape/sort.h"
 #include "content/shape/topology.h"
+#include "kernel/sort.h"
 
 /* A vertex with more triangles than this is tried once in a pass. */
 enum { BUSY_VERTEX = 32 };

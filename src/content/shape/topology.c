@@ -1,6 +1,6 @@
 #include "content/shape/topology.h"
 
-#include "content/shape/sort.h"
+#include "kernel/sort.h"
 
 static uint64_t edge_key(const sw_mesh *mesh, uint32_t a, uint32_t b)
 {

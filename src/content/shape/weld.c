@@ -3,8 +3,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "content/shape/sort.h"
 #include "content/shape/topology.h"
+#include "kernel/sort.h"
 
 /* As shares of the mesh's size. Single precision and six decimals both err by less than the
  * first. A gap wider than the last is a hole. */

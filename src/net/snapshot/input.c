@@ -80,7 +80,7 @@ size_t sw_input_encode(const sw_input *input, uint8_t datagram[SW_MIN_DATAGRAM])
     }
     sw_put_code(&writer, input->mismatch_count, COUNT_ORDER);
     for (uint32_t i = 0; i < input->mismatch_count; i++) {
-        sw_put_bits(&writer, input->mismatches[i].slot, SW_ID_SLOT_BITS);
+        sw_put_bits(&writer, input->mismatches[i].slot, SW_SLOT_BITS);
         sw_put_wide(&writer, input->mismatches[i].tick);
     }
     put_changes(&writer, input);
@@ -104,7 +104,7 @@ sw_status sw_input_decode(const uint8_t *datagram, size_t size, sw_input *input,
     }
     input->mismatch_count = (uint32_t)sw_get_code(&reader, COUNT_ORDER, SW_MAX_MISMATCH_REPORTS);
     for (uint32_t i = 0; i < input->mismatch_count; i++) {
-        input->mismatches[i].slot = (uint32_t)sw_get_bits(&reader, SW_ID_SLOT_BITS);
+        input->mismatches[i].slot = (uint32_t)sw_get_bits(&reader, SW_SLOT_BITS);
         input->mismatches[i].tick = sw_get_wide(&reader, SW_MAX_TICK);
     }
     get_changes(&reader, input);

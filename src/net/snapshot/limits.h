@@ -4,6 +4,8 @@
 
 #include <seaway/body.h>
 
+#include "kernel/bounds.h"
+
 /* The least room that a transport may offer, and the most that a datagram uses. */
 #define SW_MIN_DATAGRAM 400
 #define SW_MAX_DATAGRAM 1200
@@ -12,11 +14,6 @@
 #define SW_MAX_MISMATCH_REPORTS 8 /* likewise */
 #define SW_MAX_GRANTS 256         /* to one player */
 #define SW_MAX_HELMS 8            /* bodies that one client steers at once */
-
-/* An ID's low bits are its slot, by which snapshots refer to a body. */
-#define SW_ID_SLOT_BITS 17
-#define SW_MAX_SLOT ((1U << SW_ID_SLOT_BITS) - 1)
-#define SW_MAX_ID ((UINT64_C(1) << 53) - 1)
 
 /* The largest carrier and riders that are predicted together; their states fit one datagram. */
 #define SW_MAX_CREW 8

@@ -164,7 +164,7 @@ static void get_description(sw_bit_reader *reader, uint64_t tick, sw_body_record
 
 static void get_introduction(sw_bit_reader *reader, sw_body_record *body)
 {
-    body->id = sw_get_wide(reader, SW_MAX_ID >> SW_ID_SLOT_BITS) << SW_ID_SLOT_BITS | body->slot;
+    body->id = sw_get_wide(reader, SW_MAX_ID >> SW_SLOT_BITS) << SW_SLOT_BITS | body->slot;
     const size_t length = sw_get_string(reader, body->name, SW_NAME_SIZE - 1);
     body->name[length] = '\0';
     if (body->id == 0 || strlen(body->name) != length || sw_name_check(body->name, NULL) != SW_OK) {
@@ -185,7 +185,7 @@ void sw_put_body(sw_bit_writer *writer, uint64_t tick, uint32_t next_slot,
         return;
     }
     if (sw_put_flag(writer, body->introduces)) {
-        sw_put_wide(writer, body->id >> SW_ID_SLOT_BITS);
+        sw_put_wide(writer, body->id >> SW_SLOT_BITS);
         sw_put_string(writer, body->name, strlen(body->name));
     }
     if (body->kind == SW_RECORD_EXACT || sw_put_flag(writer, body->describes)) {

@@ -52,7 +52,7 @@ static sw_status check_wishes(const sw_session *session, const sw_pb_Hello *hell
         return sw_fail(error, SW_INVALID, "content and snapshots need %d ENet channels",
                        SW_CHANNEL_COUNT);
     }
-    if (hello->player >> 53) {
+    if (hello->player > SW_MAX_ID) {
         return sw_fail(error, SW_LIMIT, "a player's ID must be below 2^53");
     }
     return SW_OK;

@@ -12,11 +12,11 @@
 #include "net/transport.h"
 #include "server/core/allowance.h"
 #include "server/core/ledger.h"
+#include "server/core/server.h"
 #include "server/replication/replication.h"
-#include "server/server.h"
 #include "sim/access.h"
+#include "sim/support/clock.h"
 
-#define SW_SECOND_NS 1000000000ULL
 #define SW_TIMED_SECONDS 10
 
 typedef enum sw_feed_stage {

@@ -139,7 +139,7 @@ sw_status sw_grants_request(sw_server *server, sw_session *session, const sw_mes
     SW_TRY(sw_session_need_admin(session, "grant bodies", error));
     sw_pb_Grant request = sw_pb_Grant_init_zero;
     SW_TRY(sw_message_decode(message->body, sw_pb_Grant_fields, &request, error));
-    if (request.player == 0 || request.player >> 53) {
+    if (request.player == 0 || request.player > SW_MAX_ID) {
         return sw_fail(error, SW_INVALID, "a player's ID runs from 1 to below 2^53");
     }
     sw_body body;

@@ -5,7 +5,7 @@
 #include <uthash.h>
 
 #include "net/ticket.h"
-#include "server/server.h"
+#include "server/core/server.h"
 
 #define SW_INSTANCE_SIZE 16
 

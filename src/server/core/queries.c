@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "server/answers.h"
 #include "server/core/core.h"
-#include "server/water_query.h"
 
 /* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. */
 #define SHARE_FOR_QUERIES 0.3
@@ -210,15 +210,7 @@ static sw_status answer_rewind(const sw_server *server, const sw_query *query, s
     if (query->name[0]) {
         return sw_fail(error, SW_INVALID, "a query that includes bodies cannot name one water");
     }
-    sw_hit *hits = answer->items;
-    for (size_t i = 0; i < query->count; i++) {
-        const double *at = query->numbers + i * sw_query_shape_of(query->kind).numbers;
-        SW_TRY(query->kind == SW_QUERY_RAYS ? sw_sim_raycast(server->sim, answer->time, at, at + 3,
-                                                             query->body, &hits[i], error)
-                                            : sw_sim_test_point(server->sim, answer->time, at,
-                                                                query->body, &hits[i], error));
-    }
-    return SW_OK;
+    return sw_rewind_answer(server->sim, answer->time, query, answer->items, error);
 }
 
 /* A tick that is settled for the simulation is not so for clients while an entry before it could

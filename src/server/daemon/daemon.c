@@ -75,13 +75,7 @@ static sw_status bind_http(sw_daemon *daemon, sw_error *error)
         sw_error_locate(error, "--http");
         return status;
     }
-    if (!sw_http_is_loopback(daemon->http) && !options->key_file && !options->insecure) {
-        return sw_fail(error, SW_INVALID,
-                       "--http: %s is not loopback, and the inspector would show the world to "
-                       "anyone; give --key-file, or --insecure",
-                       options->http);
-    }
-    return SW_OK;
+    return sw_http_check_exposure(daemon->http, options->key_file || options->insecure, error);
 }
 
 static sw_status add_routes(sw_daemon *daemon, sw_error *error)
@@ -162,8 +156,8 @@ static void measure(sw_daemon *daemon)
 sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
 {
     sw_metrics *metrics = &daemon->metrics;
-    metrics->pace = (sw_pace){.rate = sw_world_tick_rate(sw_sim_world(daemon->sim)),
-                              .origin_ns = sw_pace_now()};
+    metrics->pace =
+        (sw_pace){.rate = sw_world_tick_rate(sw_sim_world(daemon->sim)), .origin_ns = sw_now_ns()};
     watch_recorder(daemon);
     measure(daemon);
     sw_vitals_publish(&daemon->vitals, metrics, metrics->pace.origin_ns);
@@ -190,7 +184,7 @@ static sw_server_time server_time(uint64_t now_ns)
 
 void sw_daemon_service(sw_daemon *daemon)
 {
-    sw_server_service(daemon->server, server_time(sw_pace_now()));
+    sw_server_service(daemon->server, server_time(sw_now_ns()));
 }
 
 static void log_slip(sw_daemon *daemon, uint64_t now_ns)
@@ -208,7 +202,7 @@ static void log_slip(sw_daemon *daemon, uint64_t now_ns)
 static void report_tick(sw_daemon *daemon, uint64_t began_ns, bool late)
 {
     sw_metrics *metrics = &daemon->metrics;
-    const uint64_t ended_ns = sw_pace_now(), busy_ns = ended_ns - began_ns;
+    const uint64_t ended_ns = sw_now_ns(), busy_ns = ended_ns - began_ns;
     measure(daemon);
     sw_metrics_add_tick(metrics, busy_ns);
     sw_vitals_publish(&daemon->vitals, metrics, ended_ns);
@@ -227,7 +221,7 @@ static void report_tick(sw_daemon *daemon, uint64_t began_ns, bool late)
 
 sw_status sw_daemon_tick(sw_daemon *daemon, sw_error *error)
 {
-    const uint64_t began_ns = sw_pace_now();
+    const uint64_t began_ns = sw_now_ns();
     const bool late = sw_pace_begin(&daemon->metrics.pace, began_ns);
     watch_recorder(daemon);
     SW_TRY(sw_server_tick(daemon->server, server_time(began_ns), error));

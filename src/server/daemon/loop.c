@@ -48,7 +48,7 @@ static void on_http(uv_poll_t *handle, int status, int events)
     (void)events;
     loop *self = handle->loop->data;
     const sw_pace *pace = pace_of(self);
-    if (sw_pace_now() + HTTP_SLACK_NS <= sw_pace_deadline(pace) ||
+    if (sw_now_ns() + HTTP_SLACK_NS <= sw_pace_deadline(pace) ||
         pace->ticks - self->http_served_at >= HTTP_PATIENCE_TICKS) {
         sw_http_serve(self->daemon->http);
         self->http_served_at = pace->ticks;

@@ -5,8 +5,8 @@
 #include <seaway/record.h>
 #include <stdio.h>
 
+#include "server/core/server.h"
 #include "server/daemon/pace.h"
-#include "server/server.h"
 #include "sim/access.h"
 
 enum { SW_TICK_BUCKETS = 12 };

@@ -1,7 +1,5 @@
 #include "server/daemon/pace.h"
 
-#include <time.h>
-
 uint64_t sw_pace_deadline(const sw_pace *pace)
 {
     const uint64_t tick = pace->ticks + 1;
@@ -21,11 +19,4 @@ bool sw_pace_begin(sw_pace *pace, uint64_t now_ns)
     const bool late = now_ns >= sw_pace_deadline(pace);
     pace->late_ticks += late;
     return late;
-}
-
-uint64_t sw_pace_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SW_SECOND_NS + (uint64_t)now.tv_nsec;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SW_SECOND_NS 1000000000ULL
+#include "sim/support/clock.h"
 
 /* Late ticks run back to back until they have caught up, but never for more than this much time. */
 #define SW_CATCH_UP_NS (SW_SECOND_NS / 4)
@@ -22,8 +22,5 @@ uint64_t sw_pace_deadline(const sw_pace *pace);
 
 /* Notes that the tick which is due begins now, and says whether it is late. */
 bool sw_pace_begin(sw_pace *pace, uint64_t now_ns);
-
-/* The clock of deadlines, which never runs backwards. */
-uint64_t sw_pace_now(void);
 
 #endif

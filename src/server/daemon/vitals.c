@@ -19,7 +19,7 @@ void sw_vitals_publish(sw_vitals *vitals, const sw_metrics *metrics, uint64_t no
 
 bool sw_vitals_is_stalled(const sw_vitals *vitals)
 {
-    return sw_pace_now() > vitals->beat_ns + SW_STALL_NS;
+    return sw_now_ns() > vitals->beat_ns + SW_STALL_NS;
 }
 
 static void answer_health(void *user, sw_http_request *request)

@@ -6,7 +6,7 @@
 #include <seaway/sim.h>
 
 #include "replay/player.h"
-#include "server/daemon/http.h"
+#include "server/http.h"
 
 typedef struct sw_inspector sw_inspector;
 

@@ -2,7 +2,7 @@
 #ifndef SW_SERVER_INSPECTOR_PAGE_H
 #define SW_SERVER_INSPECTOR_PAGE_H
 
-#include "server/daemon/http.h"
+#include "server/http.h"
 
 typedef struct sw_page_file {
     const char *name; /* under web/, or "shaders/..." */

@@ -6,9 +6,6 @@
 #include "kernel/error.h"
 #include "kernel/vec.h"
 
-_Static_assert(SW_SLOT_BITS == SW_ID_SLOT_BITS,
-               "snapshots refer to bodies by the simulation's slots");
-
 /* A body that is disturbed again this soon, or touched, goes as poses until it is left alone for
  * as long. */
 #define CALM_SECONDS 0.5

@@ -1,13 +1,9 @@
-/* A stable sort of indices by key. qsort is neither stable nor free of allocations. */
+/* A list of indices to sort by key, which keeps its memory from tick to tick. */
 #ifndef SW_SIM_SUPPORT_SORTER_H
 #define SW_SIM_SUPPORT_SORTER_H
 
+#include "kernel/sort.h"
 #include "sim/support/list.h"
-
-typedef struct sw_keyed {
-    uint64_t key;
-    uint32_t index;
-} sw_keyed;
 
 /* Starts zeroed. Set `count` to 0 to reuse it. */
 typedef struct sw_sorter {

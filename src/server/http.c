@@ -1,9 +1,8 @@
-#include "server/daemon/http.h"
+#include "server/http.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <microhttpd.h>
-#include <netdb.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +13,7 @@
 
 #include "kernel/array.h"
 #include "kernel/error.h"
+#include "net/address.h"
 
 /* One address cannot take every connection, which leaves room for a health probe. */
 enum { MAX_CONNECTIONS = 256, MAX_CONNECTIONS_PER_ADDRESS = 64, IDLE_SECONDS = 15 };
@@ -30,7 +30,7 @@ struct sw_http_request {
 
 struct sw_http {
     int listener, waiting_fd;
-    char address[INET_ADDRSTRLEN + 8];
+    sw_address_text address;
     bool loopback;
     sw_http_route *routes;
     size_t route_count, route_capacity;
@@ -204,33 +204,12 @@ static void on_completed(void *user, struct MHD_Connection *connection, void **s
     *slot = NULL;
 }
 
-static sw_status resolve(const char *address, struct sockaddr_in *resolved, sw_error *error)
-{
-    const char *colon = strrchr(address, ':');
-    const char *port = colon ? colon + 1 : "";
-    char host[256];
-    if (!*port || port[strspn(port, "0123456789")] || strtoul(port, NULL, 10) > UINT16_MAX ||
-        colon == address || (size_t)(colon - address) >= sizeof host) {
-        return sw_fail(error, SW_INVALID, "\"%s\" is not HOST:PORT, with a port from 0 to 65535",
-                       address);
-    }
-    snprintf(host, sizeof host, "%.*s", (int)(colon - address), address);
-    const struct addrinfo hints = {.ai_family = AF_INET, .ai_socktype = SOCK_STREAM};
-    struct addrinfo *found;
-    const int code = getaddrinfo(host, port, &hints, &found);
-    if (code != 0) {
-        return sw_fail(error, SW_INVALID, "\"%s\" has no IPv4 address: %s", host,
-                       gai_strerror(code));
-    }
-    memcpy(resolved, found->ai_addr, sizeof *resolved);
-    freeaddrinfo(found);
-    return SW_OK;
-}
-
 static sw_status open_sockets(sw_http *http, const char *address, sw_error *error)
 {
-    struct sockaddr_in bound;
-    SW_TRY(resolve(address, &bound, error));
+    ENetAddress at;
+    SW_TRY(sw_address_resolve_own(address, &at, error));
+    struct sockaddr_in bound = {
+        .sin_family = AF_INET, .sin_port = htons(at.port), .sin_addr.s_addr = at.host};
     const int yes = 1;
     socklen_t size = sizeof bound;
     http->waiting_fd = eventfd(0, EFD_SEMAPHORE | EFD_NONBLOCK | EFD_CLOEXEC);
@@ -242,10 +221,9 @@ static sw_status open_sockets(sw_http *http, const char *address, sw_error *erro
         getsockname(http->listener, (struct sockaddr *)&bound, &size) != 0) {
         return sw_fail(error, SW_IO, "cannot serve HTTP on %s: %s", address, strerror(errno));
     }
-    char host[INET_ADDRSTRLEN];
-    inet_ntop(AF_INET, &bound.sin_addr, host, sizeof host);
-    snprintf(http->address, sizeof http->address, "%s:%u", host, ntohs(bound.sin_port));
-    http->loopback = ntohl(bound.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    at.port = ntohs(bound.sin_port);
+    http->address = sw_address_format(&at);
+    http->loopback = sw_address_is_loopback(&at);
     return SW_OK;
 }
 
@@ -321,7 +299,7 @@ void sw_http_destroy(sw_http *http)
 
 const char *sw_http_address(const sw_http *http)
 {
-    return http->address;
+    return http->address.text;
 }
 
 bool sw_http_is_loopback(const sw_http *http)
@@ -332,4 +310,15 @@ bool sw_http_is_loopback(const sw_http *http)
 int sw_http_waiting_fd(const sw_http *http)
 {
     return http->waiting_fd;
+}
+
+sw_status sw_http_check_exposure(const sw_http *http, bool guarded, sw_error *error)
+{
+    if (!http->loopback && !guarded) {
+        return sw_fail(error, SW_INVALID,
+                       "--http: %s is not loopback, and the inspector would show the world to "
+                       "anyone; give --key-file, or --insecure",
+                       http->address.text);
+    }
+    return SW_OK;
 }

@@ -1,4 +1,4 @@
-#include "server/server.h"
+#include "server/core/server.h"
 
 #include <sodium.h>
 
@@ -151,12 +151,7 @@ static sw_status listen_on(sw_server *server, sw_error *error)
 {
     const sw_server_def *def = &server->def;
     ENetAddress address;
-    if (sw_address_resolve(def->listen, &address, error) != SW_OK) {
-        if (error) {
-            error->status = SW_INVALID;
-        }
-        return SW_INVALID;
-    }
+    SW_TRY(sw_address_resolve_own(def->listen, &address, error));
     if (!def->key && !def->insecure && !sw_address_is_loopback(&address)) {
         return sw_fail(error, SW_INVALID,
                        "%s is not a loopback address, so anyone could connect; give --key-file, "

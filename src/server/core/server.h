@@ -1,7 +1,7 @@
 /* The server's core: a simulation, and the clients connected to it. It has no loop and reads no
  * clock, so the daemon and the tests' virtual network drive it alike. */
-#ifndef SW_SERVER_SERVER_H
-#define SW_SERVER_SERVER_H
+#ifndef SW_SERVER_CORE_SERVER_H
+#define SW_SERVER_CORE_SERVER_H
 
 #include <seaway/sim.h>
 #include <seaway/token.h>

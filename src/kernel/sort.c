@@ -1,4 +1,4 @@
-#include "content/shape/sort.h"
+#include "kernel/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,15 +19,8 @@ static void sort_by_digit(const sw_keyed *from, sw_keyed *to, size_t count, int 
     }
 }
 
-bool sw_keyed_sort(sw_keyed *items, size_t count)
+void sw_keyed_sort_using(sw_keyed *items, size_t count, sw_keyed *spare)
 {
-    if (count < 2) {
-        return true;
-    }
-    sw_keyed *spare = calloc(count, sizeof *spare);
-    if (!spare) {
-        return false;
-    }
     uint64_t varying = 0;
     for (size_t i = 1; i < count; i++) {
         varying |= items[i].key ^ items[0].key;
@@ -42,6 +35,15 @@ bool sw_keyed_sort(sw_keyed *items, size_t count)
     if (in_spare) {
         memcpy(items, spare, count * sizeof *items);
     }
+}
+
+bool sw_keyed_sort(sw_keyed *items, size_t count)
+{
+    sw_keyed *spare = calloc(count + 1, sizeof *spare);
+    if (!spare) {
+        return false;
+    }
+    sw_keyed_sort_using(items, count, spare);
     free(spare);
     return true;
 }

@@ -1,4 +1,6 @@
-#include "server/water_query.h"
+#include "server/answers.h"
+
+#include "kernel/error.h"
 
 void sw_water_answer(const sw_water *water, sw_time time, sw_water_id only, const sw_query *query,
                      void *answers)
@@ -34,4 +36,16 @@ void sw_water_answer(const sw_water *water, sw_time time, sw_water_id only, cons
     default:
         break;
     }
+}
+
+sw_status sw_rewind_answer(const sw_sim *sim, sw_time time, const sw_query *query, sw_hit *hits,
+                           sw_error *error)
+{
+    const bool rays = query->kind == SW_QUERY_RAYS;
+    for (size_t i = 0; i < query->count; i++) {
+        const double *at = query->numbers + i * (rays ? 6 : 3);
+        SW_TRY(rays ? sw_sim_raycast(sim, time, at, at + 3, query->body, &hits[i], error)
+                    : sw_sim_test_point(sim, time, at, query->body, &hits[i], error));
+    }
+    return SW_OK;
 }

@@ -1,7 +1,7 @@
 /* A small read-only HTTP server (GET and HEAD). All socket work is on a thread of its own, so no
  * client, however slow, holds up the thread that owns the server. */
-#ifndef SW_SERVER_DAEMON_HTTP_H
-#define SW_SERVER_DAEMON_HTTP_H
+#ifndef SW_SERVER_HTTP_H
+#define SW_SERVER_HTTP_H
 
 #include "kernel/bytes.h"
 
@@ -23,6 +23,9 @@ sw_status sw_http_create(const char *address, sw_http **http, sw_error *error);
 
 /* Before sw_http_start. The first route that matches a path answers it. */
 sw_status sw_http_add(sw_http *http, sw_http_route route, sw_error *error);
+
+/* Fails if others could reach the address while `guarded` is false: no key, and no --insecure. */
+sw_status sw_http_check_exposure(const sw_http *http, bool guarded, sw_error *error);
 
 sw_status sw_http_start(sw_http *http, sw_error *error);
 

@@ -1,7 +1,7 @@
 /* A stable sort in linear time. qsort orders ties differently from one C library to the next,
- * which would change content IDs. */
-#ifndef SW_CONTENT_SHAPE_SORT_H
-#define SW_CONTENT_SHAPE_SORT_H
+ * which would change hashes, and it allocates. */
+#ifndef SW_KERNEL_SORT_H
+#define SW_KERNEL_SORT_H
 
 #include <seaway/base.h>
 
@@ -10,7 +10,10 @@ typedef struct sw_keyed {
     uint32_t index;
 } sw_keyed;
 
-/* False if memory ran out. */
+/* `spare` has room for as many. */
+void sw_keyed_sort_using(sw_keyed *items, size_t count, sw_keyed *spare);
+
+/* Finds its own room. False if memory ran out. */
 bool sw_keyed_sort(sw_keyed *items, size_t count);
 
 /* The first of the sorted items whose key is at least `key`, or `count`. */

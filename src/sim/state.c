@@ -1,0 +1,32 @@
+#include "sim/state.h"
+
+#include <string.h>
+
+#include "sim/riders.h"
+
+/* More than one tick could usefully tell: four for each body. */
+#define MAX_EVENTS (4 * (size_t)SW_MAX_BODIES)
+
+void sw_sim_report(sw_sim *sim, sw_event event)
+{
+    event.tick = sim->tick + 1;
+    if (sim->events.count >= MAX_EVENTS || !SW_LIST_PUSH(sim->events, event)) {
+        sim->stats.events_dropped++;
+    }
+}
+
+void sw_sim_report_body(sw_sim *sim, sw_event_kind kind, uint32_t slot, sw_joint_id joint)
+{
+    sw_event event = {.kind = kind, .body = sim->bodies.slots[slot].id, .joint = joint};
+    memcpy(event.position, sim->bodies.states[slot].position, sizeof event.position);
+    sw_sim_report(sim, event);
+}
+
+void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
+{
+    sw_riders_leave(sim, slot);
+    sw_riders_release(sim, slot);
+    sw_joints_remove_from(&sim->joints, &sim->bodies, slot, sim->tick + 1);
+    sw_bodies_remove(&sim->bodies, slot);
+    sim->stays_changed = true;
+}
