@@ -15,7 +15,7 @@ void sw_client_def_init(sw_client_def *def, uint32_t size)
 {
     const sw_client_def full = {.size = size,
                                 .follow = SW_FOLLOW_BODIES,
-                                .server = "127.0.0.1:7447",
+                                .server = SW_DEFAULT_ADDRESS,
                                 .role = SW_ROLE_ADMIN,
                                 .timeout_ms = 5000,
                                 .reconnect = true};

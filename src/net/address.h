@@ -5,6 +5,7 @@
 #include <enet/enet.h>
 #include <seaway/base.h>
 
+#define SW_DEFAULT_ADDRESS "127.0.0.1:7447"
 #define SW_HOST_SIZE 256
 
 typedef struct sw_address_text {

@@ -90,7 +90,7 @@ void sw_head_read(sw_reader *reader, sw_recording_head *head)
     reader->failed |= head->tick_rate < SW_MIN_TICK_RATE || head->tick_rate > SW_MAX_TICK_RATE;
 }
 
-void sw_piece_write(sw_writer *writer, const sw_piece *piece)
+void sw_piece_write(sw_writer *writer, const sw_item_piece *piece)
 {
     sw_write_varint(writer, piece->index);
     sw_write_varint(writer, piece->item_size);
@@ -99,7 +99,7 @@ void sw_piece_write(sw_writer *writer, const sw_piece *piece)
     sw_write_bytes(writer, piece->bytes, piece->size);
 }
 
-void sw_piece_read(sw_reader *reader, sw_piece *piece)
+void sw_piece_read(sw_reader *reader, sw_item_piece *piece)
 {
     piece->index = sw_read_varint(reader);
     piece->item_size = sw_read_varint(reader);

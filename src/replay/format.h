@@ -57,14 +57,14 @@ void sw_head_write(sw_writer *writer, const sw_recording_head *head);
 void sw_head_read(sw_reader *reader, sw_recording_head *head);
 
 /* An ITEMS chunk is a run of these. */
-typedef struct sw_piece {
+typedef struct sw_item_piece {
     uint64_t index, item_size, offset;
     const uint8_t *bytes;
     size_t size;
-} sw_piece;
+} sw_item_piece;
 
-void sw_piece_write(sw_writer *writer, const sw_piece *piece);
-void sw_piece_read(sw_reader *reader, sw_piece *piece);
+void sw_piece_write(sw_writer *writer, const sw_item_piece *piece);
+void sw_piece_read(sw_reader *reader, sw_item_piece *piece);
 
 /* A block is a 32-bit size and that many bytes. Opening gives the place that closing needs. */
 size_t sw_block_open(sw_writer *writer);

@@ -11,25 +11,26 @@
 
 enum { SEARCH_WINDOW = 4096 };
 
-void sw_input_free(sw_input *input)
+void sw_input_free(sw_chunk_input *input)
 {
     ZSTD_freeDCtx(input->zstd);
     free(input->stored.bytes);
     free(input->plain.bytes);
 }
 
-sw_status sw_input_fail(const sw_input *input, uint64_t offset, const char *what, sw_error *error)
+sw_status sw_input_fail(const sw_chunk_input *input, uint64_t offset, const char *what,
+                        sw_error *error)
 {
     return sw_fail(error, SW_MALFORMED, "%s: damaged at offset %" PRIu64 ": %s", input->path,
                    offset, what);
 }
 
-static bool holds(const sw_input *input, uint64_t offset, uint64_t size)
+static bool holds(const sw_chunk_input *input, uint64_t offset, uint64_t size)
 {
     return offset <= input->size && size <= input->size - offset;
 }
 
-static sw_status read_at(const sw_input *input, uint64_t offset, uint8_t *bytes, size_t size,
+static sw_status read_at(const sw_chunk_input *input, uint64_t offset, uint8_t *bytes, size_t size,
                          sw_error *error)
 {
     for (size_t done = 0; done < size;) {
@@ -45,7 +46,7 @@ static sw_status read_at(const sw_input *input, uint64_t offset, uint8_t *bytes,
     return SW_OK;
 }
 
-sw_status sw_input_preamble(sw_input *input, uint32_t *version, sw_error *error)
+sw_status sw_input_preamble(sw_chunk_input *input, uint32_t *version, sw_error *error)
 {
     uint8_t preamble[SW_PREAMBLE_BYTES] = {0};
     if (holds(input, 0, sizeof preamble)) {
@@ -64,7 +65,8 @@ sw_status sw_input_preamble(sw_input *input, uint32_t *version, sw_error *error)
     return SW_OK;
 }
 
-static sw_status load_header(sw_input *input, uint64_t offset, sw_chunk *chunk, sw_error *error)
+static sw_status load_header(sw_chunk_input *input, uint64_t offset, sw_chunk *chunk,
+                             sw_error *error)
 {
     uint8_t header[SW_CHUNK_HEADER_BYTES] = {0};
     if (holds(input, offset, sizeof header)) {
@@ -77,7 +79,7 @@ static sw_status load_header(sw_input *input, uint64_t offset, sw_chunk *chunk, 
     return SW_OK;
 }
 
-static sw_status load_payload(sw_input *input, uint64_t offset, const sw_chunk *chunk,
+static sw_status load_payload(sw_chunk_input *input, uint64_t offset, const sw_chunk *chunk,
                               sw_error *error)
 {
     input->stored.size = 0;
@@ -92,14 +94,14 @@ static sw_status load_payload(sw_input *input, uint64_t offset, const sw_chunk *
     return SW_OK;
 }
 
-sw_status sw_input_load(sw_input *input, uint64_t offset, sw_chunk *chunk, sw_error *error)
+sw_status sw_input_load(sw_chunk_input *input, uint64_t offset, sw_chunk *chunk, sw_error *error)
 {
     SW_TRY(load_header(input, offset, chunk, error));
     return load_payload(input, offset, chunk, error);
 }
 
 /* Moves *offset on to the next mark, or to the end of the file. */
-static sw_status find_mark(sw_input *input, uint64_t *offset, sw_error *error)
+static sw_status find_mark(sw_chunk_input *input, uint64_t *offset, sw_error *error)
 {
     while (holds(input, *offset, SW_CHUNK_HEADER_BYTES)) {
         uint8_t window[SEARCH_WINDOW];
@@ -117,7 +119,7 @@ static sw_status find_mark(sw_input *input, uint64_t *offset, sw_error *error)
     return SW_OK;
 }
 
-sw_status sw_input_find(sw_input *input, uint64_t *offset, sw_chunk *chunk, sw_error *error)
+sw_status sw_input_find(sw_chunk_input *input, uint64_t *offset, sw_chunk *chunk, sw_error *error)
 {
     while (*offset < input->size) {
         sw_status status = load_header(input, *offset, chunk, error);
@@ -135,7 +137,7 @@ sw_status sw_input_find(sw_input *input, uint64_t *offset, sw_chunk *chunk, sw_e
     return SW_NOT_FOUND;
 }
 
-sw_status sw_input_unpack(sw_input *input, uint64_t offset, const sw_chunk *chunk,
+sw_status sw_input_unpack(sw_chunk_input *input, uint64_t offset, const sw_chunk *chunk,
                           sw_reader *payload, sw_error *error)
 {
     const sw_writer *stored = &input->stored;

@@ -9,7 +9,7 @@
 /* A small file can claim to unpack to any size. An item costs at least its place in the list. */
 enum { MOST_BYTES = 1 << 30, BYTES_FOR_A_PLACE = 64 };
 
-static sw_status add_piece(sw_item_log *log, const sw_piece *piece, sw_error *error)
+static sw_status add_piece(sw_item_log *log, const sw_item_piece *piece, sw_error *error)
 {
     sw_logged_item *item = &log->partial;
     if (piece->offset == 0) {
@@ -39,7 +39,7 @@ static sw_status add_piece(sw_item_log *log, const sw_piece *piece, sw_error *er
 sw_status sw_item_log_read(sw_item_log *log, sw_reader pieces, sw_error *error)
 {
     while (sw_reader_has_more(&pieces)) {
-        sw_piece piece;
+        sw_item_piece piece;
         sw_piece_read(&pieces, &piece);
         if (pieces.failed) {
             return sw_fail(error, SW_MALFORMED, "a piece of its content cannot be read");

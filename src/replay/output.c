@@ -106,7 +106,7 @@ sw_status sw_output_some_items(sw_output *output, const sw_item_span *items, uin
     while (output->items_written < count && plain->size < SW_CHUNK_TARGET_BYTES) {
         const sw_item_span *item = &items[output->items_written];
         const size_t left = item->size - output->item_offset;
-        const sw_piece piece = {
+        const sw_item_piece piece = {
             .index = output->items_written,
             .item_size = item->size,
             .offset = output->item_offset,
@@ -138,10 +138,10 @@ sw_status sw_output_repeat_items(sw_output *output, const sw_item_span *items, u
     sw_writer *plain = &output->packer->plain;
     for (uint32_t i = first; i < output->items_written; i++) {
         if (items[i].size <= LARGEST_REPEATED_ITEM) {
-            sw_piece_write(plain, &(sw_piece){.index = i,
-                                              .item_size = items[i].size,
-                                              .bytes = items[i].bytes,
-                                              .size = items[i].size});
+            sw_piece_write(plain, &(sw_item_piece){.index = i,
+                                                   .item_size = items[i].size,
+                                                   .bytes = items[i].bytes,
+                                                   .size = items[i].size});
         }
         if (plain->size >= SW_CHUNK_TARGET_BYTES) {
             SW_TRY(write_gathered(output, SW_CHUNK_ITEMS, error));

@@ -8,7 +8,7 @@
 typedef struct scan {
     sw_recording *recording;
     sw_recording_info *info;
-    sw_input input;
+    sw_chunk_input input;
     uint32_t sequence;   /* expected next */
     uint64_t sound_end;  /* of the last chunk that was taken */
     uint64_t kept_end;   /* of the last that is of use with nothing after it */

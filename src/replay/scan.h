@@ -21,9 +21,10 @@ struct sw_recording {
 /* Fills in the rest of a recording whose path, descriptor and size are set. */
 sw_status sw_recording_scan(sw_recording *recording, sw_error *error);
 
-static inline sw_input sw_recording_input(const sw_recording *recording)
+static inline sw_chunk_input sw_recording_input(const sw_recording *recording)
 {
-    return (sw_input){.fd = recording->fd, .size = recording->info.size, .path = recording->path};
+    return (sw_chunk_input){
+        .fd = recording->fd, .size = recording->info.size, .path = recording->path};
 }
 
 #endif

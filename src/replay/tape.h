@@ -16,7 +16,7 @@ typedef struct sw_tape_entry {
 typedef struct sw_tape {
     const sw_recording *recording;
     sw_tape_entry entry; /* lasts until the next */
-    sw_input input;
+    sw_chunk_input input;
     sw_chunk chunk;
     uint64_t offset, next_offset;
     size_t next_damage;

@@ -5,7 +5,7 @@
 #include <argp.h>
 #include <seaway/base.h>
 
-#define SW_DEFAULT_ADDRESS "127.0.0.1:7447"
+#include "net/address.h"
 
 enum {
     SW_EXIT_DONE,

@@ -265,7 +265,7 @@ sw_status sw_http_start(sw_http *http, sw_error *error)
                                     NULL, NULL, on_request, http, MHD_OPTION_NOTIFY_COMPLETED,
                                     on_completed, NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!http->daemon) {
-        return sw_fail(error, SW_IO, "cannot start the HTTP server on %s", http->address);
+        return sw_fail(error, SW_IO, "cannot start the HTTP server on %s", http->address.text);
     }
     http->listener = -1; /* the daemon closes it */
     return SW_OK;

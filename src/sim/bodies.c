@@ -80,9 +80,9 @@ bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
     const uint64_t generation = bodies->ledgers[slot].generation + 1;
     bodies->slots[slot] = (sw_slot){
         .id = generation << SW_SLOT_BITS | slot, .model = model, .name = copy ? copy : ""};
-    bodies->ledgers[slot] = (sw_ledger){.generation = generation,
-                                        .name_hash = sw_name_hash(name),
-                                        .solid = sw_model_is_solid(model)};
+    bodies->ledgers[slot] = (sw_body_ledger){.generation = generation,
+                                             .name_hash = sw_name_hash(name),
+                                             .solid = sw_model_is_solid(model)};
     bodies->states[slot] = *state;
     bodies->reports[slot] = (sw_step_report){.flotation.waterline = NAN};
     bodies->taken[slot / 64] |= 1ULL << slot % 64;
@@ -95,7 +95,7 @@ void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
 {
     free_name(&bodies->slots[slot]);
     bodies->slots[slot] = (sw_slot){0};
-    bodies->ledgers[slot] = (sw_ledger){.generation = bodies->ledgers[slot].generation};
+    bodies->ledgers[slot] = (sw_body_ledger){.generation = bodies->ledgers[slot].generation};
     bodies->reports[slot].events = 0;
     bodies->taken[slot / 64] &= ~(1ULL << slot % 64);
     bodies->count--;

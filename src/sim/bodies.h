@@ -7,7 +7,7 @@
 #include "sim/support/sorter.h"
 
 /* What the server alone knows of a slot. */
-typedef struct sw_ledger {
+typedef struct sw_body_ledger {
     uint64_t generation; /* of the last body in the slot */
     uint64_t name_hash;
     uint64_t cohesion; /* the hash of its group's name, or 0 */
@@ -19,11 +19,11 @@ typedef struct sw_ledger {
     bool loaded;       /* its entry in `loads` counts for this step */
     bool solid;        /* its model has a shape that blocks others */
     bool warned_split; /* SW_EVENT_JOINT_SPLIT has named it */
-} sw_ledger;
+} sw_body_ledger;
 
 typedef struct sw_bodies {
     sw_slot *slots;
-    sw_ledger *ledgers;
+    sw_body_ledger *ledgers;
     sw_body_state *states;
     sw_body_state *next; /* what the step in progress makes of them */
     sw_step_report *reports;

@@ -50,8 +50,8 @@ static sw_quat turn_x_to(sw_v3 axis)
     return sw_quat_unit((sw_quat){0.0, -axis.z, axis.y, 1.0 + axis.x});
 }
 
-sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def,
-                            sw_joint_record *joint, sw_error *error)
+sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_kept_joint *joint,
+                            sw_error *error)
 {
     SW_TRY(check_bodies(bodies, def->bodies, error));
     const bool rope = def->kind == SW_JOINT_ROPE;
@@ -63,7 +63,7 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def,
     if (!isfinite(sw_v3_length(axis)) || sw_v3_length(axis) == 0.0) {
         return sw_fail(error, SW_INVALID, "a hinge's axis must be finite and not zero");
     }
-    *joint = (sw_joint_record){.kind = def->kind, .breaking_force = def->breaking_force};
+    *joint = (sw_kept_joint){.kind = def->kind, .breaking_force = def->breaking_force};
     for (int side = 0; side < 2; side++) {
         const sw_frame body = frame_of_side(bodies, def->bodies[side]);
         joint->bodies[side] = def->bodies[side];
@@ -77,8 +77,7 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def,
     return SW_OK;
 }
 
-static sw_status check_record(const sw_bodies *bodies, const sw_joint_record *joint,
-                              sw_error *error)
+static sw_status check_record(const sw_bodies *bodies, const sw_kept_joint *joint, sw_error *error)
 {
     if ((unsigned)joint->kind > SW_JOINT_ROPE) {
         return sw_fail(error, SW_INVALID, "%u is not a kind of joint", (unsigned)joint->kind);
@@ -106,7 +105,7 @@ static sw_status check_record(const sw_bodies *bodies, const sw_joint_record *jo
     return SW_OK;
 }
 
-static uint64_t digest_of(const sw_joint_record *joint)
+static uint64_t digest_of(const sw_kept_joint *joint)
 {
     uint8_t bytes[MAX_RECORD_BYTES];
     sw_writer writer = {.bytes = bytes, .capacity = sizeof bytes}; /* never has to grow */
@@ -114,7 +113,7 @@ static uint64_t digest_of(const sw_joint_record *joint)
     return XXH3_64bits(bytes, writer.size);
 }
 
-static void count_on_bodies(sw_bodies *bodies, const sw_joint_record *joint, int change,
+static void count_on_bodies(sw_bodies *bodies, const sw_kept_joint *joint, int change,
                             uint64_t tick)
 {
     for (int side = 0; side < 2 && joint->bodies[side] != 0; side++) {
@@ -124,7 +123,7 @@ static void count_on_bodies(sw_bodies *bodies, const sw_joint_record *joint, int
     }
 }
 
-sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_record *joint,
+sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_kept_joint *joint,
                         uint64_t tick, sw_error *error)
 {
     SW_TRY(check_record(bodies, joint, error));
@@ -147,19 +146,19 @@ sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_rec
 static int compare_id(const void *key, const void *item)
 {
     const sw_joint_id id = *(const sw_joint_id *)key;
-    const sw_joint_record *joint = item;
+    const sw_kept_joint *joint = item;
     return (id > joint->id) - (id < joint->id);
 }
 
-sw_joint_record *sw_joints_find(const sw_joints *joints, sw_joint_id id)
+sw_kept_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id)
 {
-    sw_joint_record *joint =
-        joints->count > 0 ? bsearch(&id, joints->at, joints->count, sizeof *joint, compare_id)
-                          : NULL;
+    sw_kept_joint *joint = joints->count > 0
+                               ? bsearch(&id, joints->at, joints->count, sizeof *joint, compare_id)
+                               : NULL;
     return joint && !joint->removed ? joint : NULL;
 }
 
-void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_joint_record *joint, uint64_t tick)
+void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_kept_joint *joint, uint64_t tick)
 {
     joint->removed = true;
     joints->removed_count++;
@@ -171,7 +170,7 @@ void sw_joints_remove_from(sw_joints *joints, sw_bodies *bodies, uint32_t slot, 
 {
     const sw_body_id id = bodies->slots[slot].id;
     for (size_t i = 0; i < joints->count && bodies->ledgers[slot].joint_count > 0; i++) {
-        sw_joint_record *joint = &joints->at[i];
+        sw_kept_joint *joint = &joints->at[i];
         if (!joint->removed && (joint->bodies[0] == id || joint->bodies[1] == id)) {
             sw_joints_remove(joints, bodies, joint, tick);
         }
@@ -193,14 +192,14 @@ void sw_joints_sweep(sw_joints *joints)
     joints->removed_count = 0;
 }
 
-sw_frame sw_joint_end(const sw_bodies *bodies, const sw_joint_record *joint, int side)
+sw_frame sw_joint_end(const sw_bodies *bodies, const sw_kept_joint *joint, int side)
 {
     const sw_frame body = frame_of_side(bodies, joint->bodies[side]);
     return (sw_frame){sw_frame_to_world(body, sw_v3_load(joint->points[side])),
                       sw_quat_mul(body.rotation, sw_quat_loadf(joint->rotations[side]))};
 }
 
-void sw_joint_write(const sw_joint_record *joint, sw_writer *writer)
+void sw_joint_write(const sw_kept_joint *joint, sw_writer *writer)
 {
     sw_write_varint(writer, joint->id);
     sw_write_uint(writer, joint->kind, 1);
@@ -213,9 +212,9 @@ void sw_joint_write(const sw_joint_record *joint, sw_writer *writer)
     sw_write_f32s(writer, &joint->breaking_force, 1);
 }
 
-void sw_joint_read(sw_reader *reader, sw_joint_record *joint)
+void sw_joint_read(sw_reader *reader, sw_kept_joint *joint)
 {
-    *joint = (sw_joint_record){.id = sw_read_varint(reader)};
+    *joint = (sw_kept_joint){.id = sw_read_varint(reader)};
     joint->kind = (sw_joint_kind)sw_read_uint(reader, 1);
     for (int side = 0; side < 2; side++) {
         joint->bodies[side] = sw_read_varint(reader);

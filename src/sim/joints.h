@@ -5,7 +5,7 @@
 #include "sim/bodies.h"
 #include "sim/pose.h"
 
-typedef struct sw_joint_record {
+typedef struct sw_kept_joint {
     sw_joint_id id;
     sw_joint_kind kind;
     sw_body_id bodies[2]; /* the second is 0 for the world */
@@ -19,10 +19,10 @@ typedef struct sw_joint_record {
     uint64_t digest; /* of what never changes */
     bool crosses_islands;
     bool removed; /* it waits for sw_joints_sweep */
-} sw_joint_record;
+} sw_kept_joint;
 
 typedef struct sw_joints {
-    sw_joint_record *at;
+    sw_kept_joint *at;
     size_t count, capacity;
     size_t removed_count;
     sw_joint_id last_id;
@@ -30,27 +30,27 @@ typedef struct sw_joints {
 } sw_joints;
 
 /* Checks an untrusted definition, and fixes it to the bodies as they now lie. */
-sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def,
-                            sw_joint_record *joint, sw_error *error);
+sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_kept_joint *joint,
+                            sw_error *error);
 
 /* Checks an untrusted record, whose ID must be the highest, and appends it. `tick`, here and
  * below, is the first that shows the change. */
-sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_record *joint,
+sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_kept_joint *joint,
                         uint64_t tick, sw_error *error);
 
 /* The living joint with that ID, or NULL. */
-sw_joint_record *sw_joints_find(const sw_joints *joints, sw_joint_id id);
+sw_kept_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id);
 
-void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_joint_record *joint, uint64_t tick);
+void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_kept_joint *joint, uint64_t tick);
 void sw_joints_remove_from(sw_joints *joints, sw_bodies *bodies, uint32_t slot, uint64_t tick);
 
 /* Closes the gaps that removals left. */
 void sw_joints_sweep(sw_joints *joints);
 
 /* The joint's frame on one side, in the world. */
-sw_frame sw_joint_end(const sw_bodies *bodies, const sw_joint_record *joint, int side);
+sw_frame sw_joint_end(const sw_bodies *bodies, const sw_kept_joint *joint, int side);
 
-void sw_joint_write(const sw_joint_record *joint, sw_writer *writer);
-void sw_joint_read(sw_reader *reader, sw_joint_record *joint);
+void sw_joint_write(const sw_kept_joint *joint, sw_writer *writer);
+void sw_joint_read(sw_reader *reader, sw_kept_joint *joint);
 
 #endif

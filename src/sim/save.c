@@ -42,7 +42,7 @@ static void read_flotation(sw_reader *reader, sw_flotation *flotation)
 
 static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer)
 {
-    const sw_ledger *ledger = &bodies->ledgers[slot];
+    const sw_body_ledger *ledger = &bodies->ledgers[slot];
     const unsigned flags = (bodies->slots[slot].id != 0 ? HAS_BODY : 0U) |
                            (ledger->pinned ? PINNED : 0U) | (ledger->name_hash != 0 ? NAMED : 0U) |
                            (ledger->cohesion != 0 ? COHERES : 0U);
@@ -114,7 +114,7 @@ static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64
     if (!sw_bodies_add(&sim->bodies, slot, model, &state, name)) {
         return sw_fail_memory(error);
     }
-    sw_ledger *ledger = &sim->bodies.ledgers[slot];
+    sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
     ledger->region = region;
     ledger->pinned = flags & PINNED;
     ledger->cohesion = cohesion;
@@ -162,7 +162,7 @@ static sw_status read_joints(sw_sim *sim, sw_reader *reader, sw_error *error)
 {
     const sw_joint_id last_id = sw_read_varint(reader);
     for (uint64_t left = sw_read_varint(reader); left > 0; left--) {
-        sw_joint_record joint;
+        sw_kept_joint joint;
         sw_joint_read(reader, &joint);
         sw_read_f32s(reader, &joint.force, 1);
         if (reader->failed || joint.id > last_id || !isfinite(joint.force + joint.length) ||

@@ -197,7 +197,7 @@ bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint)
     if (*cursor >= sim->joints.count) {
         return false;
     }
-    const sw_joint_record *record = &sim->joints.at[(*cursor)++];
+    const sw_kept_joint *record = &sim->joints.at[(*cursor)++];
     *joint = (sw_joint){.id = record->id,
                         .kind = record->kind,
                         .length = record->length,

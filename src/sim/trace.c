@@ -5,7 +5,7 @@
 
 /* The stretch of a ray's line that lies within a convex shape. It is empty if in > out. */
 typedef struct span {
-    sw_crossing in, out;
+    sw_trace_hit in, out;
 } span;
 
 static const span whole_line = {.in.distance = -INFINITY, .out.distance = INFINITY};
@@ -16,13 +16,13 @@ static bool is_empty(const span *s)
     return s->in.distance > s->out.distance;
 }
 
-static sw_v3 point_at(sw_ray ray, double distance)
+static sw_v3 point_at(sw_trace_ray ray, double distance)
 {
     return sw_v3_along(ray.origin, ray.direction, distance);
 }
 
 /* Keeps the part where normal . point <= offset. */
-static void clip(span *s, sw_ray ray, sw_v3 normal, double offset)
+static void clip(span *s, sw_trace_ray ray, sw_v3 normal, double offset)
 {
     const double slope = sw_v3_dot(normal, ray.direction);
     const double gap = offset - sw_v3_dot(normal, ray.origin);
@@ -30,7 +30,7 @@ static void clip(span *s, sw_ray ray, sw_v3 normal, double offset)
         *s = gap < 0.0 ? no_span : *s;
         return;
     }
-    const sw_crossing crossing = {gap / slope, normal};
+    const sw_trace_hit crossing = {gap / slope, normal};
     if (slope < 0.0 && crossing.distance > s->in.distance) {
         s->in = crossing;
     } else if (slope > 0.0 && crossing.distance < s->out.distance) {
@@ -38,7 +38,7 @@ static void clip(span *s, sw_ray ray, sw_v3 normal, double offset)
     }
 }
 
-static span span_of_box(sw_ray ray, sw_v3 min, sw_v3 max)
+static span span_of_box(sw_trace_ray ray, sw_v3 min, sw_v3 max)
 {
     static const sw_v3 axes[3] = {{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}};
     span s = whole_line;
@@ -51,7 +51,7 @@ static span span_of_box(sw_ray ray, sw_v3 min, sw_v3 max)
 
 /* Within `radius` of the origin. The direction may have any length, so that a ray flattened along
  * y gives an endless cylinder. */
-static span span_of_ball(sw_ray ray, double radius)
+static span span_of_ball(sw_trace_ray ray, double radius)
 {
     const double speed = sw_v3_dot(ray.direction, ray.direction);
     if (speed < 1.0e-24) {
@@ -68,9 +68,9 @@ static span span_of_ball(sw_ray ray, double radius)
                   {middle + half, point_at(ray, middle + half)}};
 }
 
-static span span_of_cylinder(sw_ray ray, double radius, double half_height)
+static span span_of_cylinder(sw_trace_ray ray, double radius, double half_height)
 {
-    sw_ray flat = ray;
+    sw_trace_ray flat = ray;
     flat.origin.y = 0.0;
     flat.direction.y = 0.0;
     span s = span_of_ball(flat, radius);
@@ -79,12 +79,12 @@ static span span_of_cylinder(sw_ray ray, double radius, double half_height)
     return s;
 }
 
-static span span_of_capsule(sw_ray ray, double radius, double half_height)
+static span span_of_capsule(sw_trace_ray ray, double radius, double half_height)
 {
     span s = span_of_cylinder(ray, radius, half_height);
     s = is_empty(&s) ? no_span : s;
     for (int end = -1; end <= 1; end += 2) {
-        sw_ray moved = ray;
+        sw_trace_ray moved = ray;
         moved.origin.y += end * half_height;
         const span cap = span_of_ball(moved, radius);
         s.in = cap.in.distance < s.in.distance ? cap.in : s.in;
@@ -102,7 +102,7 @@ static sw_v3 load_triangle(const sw_trimesh *mesh, uint32_t index, sw_v3 corners
     return sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
 }
 
-static span span_of_convex(sw_ray ray, const sw_trimesh *mesh)
+static span span_of_convex(sw_trace_ray ray, const sw_trimesh *mesh)
 {
     span s = mesh->triangle_count > 0 ? whole_line : no_span;
     for (uint32_t i = 0; i < mesh->triangle_count && !is_empty(&s); i++) {
@@ -113,7 +113,7 @@ static span span_of_convex(sw_ray ray, const sw_trimesh *mesh)
     return s;
 }
 
-static span span_of_shape(const sw_collider *collider, sw_ray ray)
+static span span_of_shape(const sw_collider *collider, sw_trace_ray ray)
 {
     const sw_v3 size = sw_v3_loadf(collider->size);
     switch (collider->kind) {
@@ -130,20 +130,21 @@ static span span_of_shape(const sw_collider *collider, sw_ray ray)
     }
 }
 
-static span span_of_collider(const sw_collider *collider, sw_ray ray)
+static span span_of_collider(const sw_collider *collider, sw_trace_ray ray)
 {
     const sw_frame frame = {sw_v3_loadf(collider->at), sw_quat_loadf(collider->rotation)};
-    span s = span_of_shape(collider, (sw_ray){sw_frame_to_local(frame, ray.origin),
-                                              sw_quat_unrotate(frame.rotation, ray.direction)});
+    span s =
+        span_of_shape(collider, (sw_trace_ray){sw_frame_to_local(frame, ray.origin),
+                                               sw_quat_unrotate(frame.rotation, ray.direction)});
     s.in.normal = sw_quat_rotate(frame.rotation, s.in.normal);
     s.out.normal = sw_quat_rotate(frame.rotation, s.out.normal);
     return s;
 }
 
-sw_crossing sw_trace_collider(const sw_collider *collider, sw_ray ray)
+sw_trace_hit sw_trace_collider(const sw_collider *collider, sw_trace_ray ray)
 {
     const span s = span_of_collider(collider, ray);
-    return is_empty(&s) ? no_span.in : (sw_crossing){s.in.distance, sw_v3_unit(s.in.normal)};
+    return is_empty(&s) ? no_span.in : (sw_trace_hit){s.in.distance, sw_v3_unit(s.in.normal)};
 }
 
 void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max)
@@ -181,11 +182,11 @@ double sw_model_thickness(const sw_model *model)
 }
 
 /* The first crossing of the union of the solid colliders. */
-static sw_crossing trace_colliders(const sw_geometry *geometry, sw_ray ray)
+static sw_trace_hit trace_colliders(const sw_geometry *geometry, sw_trace_ray ray)
 {
     span spans[SW_MAX_COLLIDERS];
     uint32_t count = 0;
-    sw_crossing entry = {.distance = INFINITY};
+    sw_trace_hit entry = {.distance = INFINITY};
     for (uint32_t i = 0; i < geometry->collider_count; i++) {
         const span s = geometry->colliders[i].sensor
                            ? no_span
@@ -198,7 +199,7 @@ static sw_crossing trace_colliders(const sw_geometry *geometry, sw_ray ray)
     if (entry.distance >= 0.0) {
         return entry;
     }
-    sw_crossing exit = {0};
+    sw_trace_hit exit = {0};
     for (uint32_t pass = 0; pass < count; pass++) {
         for (uint32_t i = 0; i < count; i++) {
             if (spans[i].in.distance <= exit.distance && spans[i].out.distance >= exit.distance) {
@@ -211,9 +212,9 @@ static sw_crossing trace_colliders(const sw_geometry *geometry, sw_ray ray)
 
 /* The ray passes through a triangle if it goes the same way round all three edges. An edge gives
  * its two triangles exactly opposite signs, so no ray slips between them. */
-static sw_crossing trace_mesh(const sw_trimesh *mesh, sw_ray ray)
+static sw_trace_hit trace_mesh(const sw_trimesh *mesh, sw_trace_ray ray)
 {
-    sw_crossing first = {.distance = INFINITY};
+    sw_trace_hit first = {.distance = INFINITY};
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         sw_v3 corners[3];
         const sw_v3 normal = load_triangle(mesh, i, corners);
@@ -226,7 +227,7 @@ static sw_crossing trace_mesh(const sw_trimesh *mesh, sw_ray ray)
         }
         if (through) {
             const double distance = sw_v3_dot(normal, sw_v3_sub(corners[0], ray.origin)) / slope;
-            first = distance >= 0.0 && distance < first.distance ? (sw_crossing){distance, normal}
+            first = distance >= 0.0 && distance < first.distance ? (sw_trace_hit){distance, normal}
                                                                  : first;
         }
     }
@@ -246,11 +247,11 @@ static bool is_traced_as_hull(const sw_model *model)
     return !sw_model_is_solid(model);
 }
 
-sw_crossing sw_trace_model(const sw_model *model, sw_ray ray)
+sw_trace_hit sw_trace_model(const sw_model *model, sw_trace_ray ray)
 {
     const sw_geometry *geometry = &model->def->geometry;
-    sw_crossing crossing = is_traced_as_hull(model) ? trace_mesh(&geometry->hull, ray)
-                                                    : trace_colliders(geometry, ray);
+    sw_trace_hit crossing = is_traced_as_hull(model) ? trace_mesh(&geometry->hull, ray)
+                                                     : trace_colliders(geometry, ray);
     crossing.normal = sw_v3_unit(crossing.normal);
     return crossing;
 }
@@ -258,12 +259,12 @@ sw_crossing sw_trace_model(const sw_model *model, sw_ray ray)
 bool sw_model_holds(const sw_model *model, sw_v3 point)
 {
     /* A ray from inside first crosses outwards. This one lies along no likely edge or face. */
-    const sw_ray ray = {point, {2.0 / 11.0, 9.0 / 11.0, 6.0 / 11.0}};
-    const sw_crossing crossing = sw_trace_model(model, ray);
+    const sw_trace_ray ray = {point, {2.0 / 11.0, 9.0 / 11.0, 6.0 / 11.0}};
+    const sw_trace_hit crossing = sw_trace_model(model, ray);
     return isfinite(crossing.distance) && sw_v3_dot(crossing.normal, ray.direction) > 0.0;
 }
 
-double sw_trace_interior(const sw_model *model, sw_ray ray)
+double sw_trace_interior(const sw_model *model, sw_trace_ray ray)
 {
     const sw_traits *traits = &model->def->traits;
     double run = -1.0;

@@ -5,21 +5,21 @@
 #include "kernel/body/model.h"
 #include "kernel/vec.h"
 
-typedef struct sw_ray {
+typedef struct sw_trace_ray {
     sw_v3 origin;
     sw_v3 direction; /* of unit length */
-} sw_ray;
+} sw_trace_ray;
 
-typedef struct sw_crossing {
+typedef struct sw_trace_hit {
     double distance; /* infinite for none */
     sw_v3 normal;    /* out of the solid */
-} sw_crossing;
+} sw_trace_hit;
 
 /* Where the ray first crosses the model's surface: inwards, or outwards if it starts inside. */
-sw_crossing sw_trace_model(const sw_model *model, sw_ray ray);
+sw_trace_hit sw_trace_model(const sw_model *model, sw_trace_ray ray);
 
 /* Where the ray's whole line enters one collider, which may be behind its origin. */
-sw_crossing sw_trace_collider(const sw_collider *collider, sw_ray ray);
+sw_trace_hit sw_trace_collider(const sw_collider *collider, sw_trace_ray ray);
 
 /* The box around a collider, in the collider's own frame. */
 void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max);
@@ -30,6 +30,6 @@ double sw_model_thickness(const sw_model *model);
 bool sw_model_holds(const sw_model *model, sw_v3 point);
 
 /* How far the ray runs within the dry interior that it starts in; negative if it starts in none. */
-double sw_trace_interior(const sw_model *model, sw_ray ray);
+double sw_trace_interior(const sw_model *model, sw_trace_ray ray);
 
 #endif

@@ -68,7 +68,7 @@ static void make_original(void)
     record(path);
     FILE *file = fopen(path, "rbe");
     require(file && unlink(path) == 0 && rmdir(folder) == 0 && fseek(file, 0, SEEK_END) == 0);
-    sw_input input = {.fd = fileno(file), .size = (uint64_t)ftell(file), .path = path};
+    sw_chunk_input input = {.fd = fileno(file), .size = (uint64_t)ftell(file), .path = path};
     for (uint64_t offset = SW_PREAMBLE_BYTES; offset < input.size; chunk_count++) {
         open_chunk *chunk = &original[chunk_count];
         sw_reader payload;

@@ -109,6 +109,7 @@ TEST(a_zero_is_not_taken_for_a_default)
     for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_CHANGE_WATER; kind++) {
         sw_command command = sw_command_default((sw_command_kind)kind);
         memset(&command.as, 0, sizeof command.as);
+        command.as.place.set = kind == SW_COMMAND_PLACE ? SW_PLACE_ROTATION | SW_PLACE_SPIN : 0;
         assert_survives(&command);
     }
 }

@@ -184,7 +184,7 @@ TEST(a_removed_boat_gives_up_its_helm)
         ASSERT_OK(sw_sim_command(w->rig->sim, &remove, NULL, &error));
         witness_run(w, 1.0);
     }
-    ck_assert_uint_eq(sw_sim_table(w->rig->sim).body_count, 0);
+    ck_assert(!sw_sim_next_body(w->rig->sim, &(size_t){0}, &boat));
     witness_destroy(w);
 }
 

@@ -238,7 +238,7 @@ TEST(broad_phase_keeps_every_pair_whose_spheres_overlap_just_once)
             for (size_t a = 0; a < b; a++) {
                 const sw_sweep *p = &broad->sweeps.at[a];
                 const sw_sweep *q = &broad->sweeps.at[b];
-                const bool may = p->role + q->role > SW_ROLE_DYNAMIC;
+                const bool may = p->role + q->role > SW_SWEEP_DYNAMIC;
                 const bool near = sw_v3_distance(p->center, q->center) <= p->radius + q->radius;
                 REQUIRE(listed[a][b] <= may && listed[a][b] >= (may && near),
                         "%zu and %zu are listed %d times at %d", a, b, listed[a][b], tick);

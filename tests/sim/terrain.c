@@ -191,7 +191,7 @@ static double deepest_intrusion(const sw_sim *sim)
         sw_v3 at = sw_v3_add(frame.origin,
                              (sw_v3){0.02 * (i % 150 - 75), 0.0, 0.02 * floor(i / 150.0 - 75)});
         at.y = ground_at(sim, at) - 1.0;
-        const sw_ray ray = {sw_frame_to_local(frame, at), up};
+        const sw_trace_ray ray = {sw_frame_to_local(frame, at), up};
         deepest = sw_max(deepest, 1.0 - sw_trace_model(slot_of(sim, "a").model, ray).distance);
     }
     return deepest;

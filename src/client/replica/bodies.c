@@ -50,7 +50,7 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
 
 void sw_bodies_remove_gone(sw_replica *replica)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     if ((double)session->next_gone_tick > replica->render) {
         return;
     }
@@ -73,7 +73,7 @@ void sw_bodies_remove_gone(sw_replica *replica)
 /* One that finds no room is found again by the next check or pose of that slot. */
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     for (uint32_t i = 0; i < session->mismatch_count; i++) {
         if (session->mismatches[i].mismatch.slot == slot) {
             return;

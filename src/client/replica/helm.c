@@ -86,7 +86,7 @@ void sw_helms_notice(sw_replica *replica, const sw_known_body *changed)
 }
 
 /* Drops the changes that the server's states now include. */
-static void close_changes(sw_session *session)
+static void close_changes(sw_replica_session *session)
 {
     uint32_t closed = 0;
     while (closed < session->change_count &&
@@ -112,7 +112,7 @@ static bool wants_stamp(const sw_replica *replica, const sw_helm *helm, uint64_t
 
 void sw_helms_stamp(sw_replica *replica, double new_lead)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     /* No tick that has been predicted already, so that nothing needs predicting again. */
     const uint64_t tick = (uint64_t)sw_max(ceil(replica->lead) + 1.0, ceil(new_lead));
     close_changes(session);
@@ -161,7 +161,7 @@ static void restart(const sw_replica *replica, sw_helm *helm, const sw_known_bod
 }
 
 /* A change that came too late for its own tick takes effect at the first one after. */
-static void apply_changes(const sw_session *session, sw_helm *helm)
+static void apply_changes(const sw_replica_session *session, sw_helm *helm)
 {
     for (uint32_t i = 0; i < session->change_count; i++) {
         const sw_control_change *change = &session->changes[i].change;

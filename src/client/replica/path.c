@@ -10,7 +10,7 @@
 /* Over a longer gap the velocities at its ends say little, and a curve through them would swing. */
 #define MAX_CURVE_SECONDS 1.0
 
-static const sw_path_point *point_at(const sw_path *path, uint32_t index)
+static const sw_path_knot *point_at(const sw_path *path, uint32_t index)
 {
     return &path->points[(path->first + index) % SW_PATH_POINTS];
 }
@@ -35,7 +35,7 @@ void sw_path_add(sw_path *path, uint64_t tick, const sw_body_state *state, bool 
         path->first = second;
         path->count--;
     }
-    sw_path_point *point = &path->points[(path->first + path->count++) % SW_PATH_POINTS];
+    sw_path_knot *point = &path->points[(path->first + path->count++) % SW_PATH_POINTS];
     point->tick = tick;
     point->jumped = jumped;
     point->carrier = state->carrier;
@@ -55,14 +55,14 @@ sw_quat sw_quat_turn(sw_v3 turn)
 }
 
 /* A point's rotation after spinning on for `seconds`, which may be negative. */
-static sw_quat spun(const sw_path_point *point, double seconds)
+static sw_quat spun(const sw_path_knot *point, double seconds)
 {
     return sw_quat_mul(sw_quat_turn(sw_v3_scale(sw_v3_loadf(point->spin), seconds)),
                        sw_quat_loadf(point->rotation));
 }
 
 /* Velocities are those of the centre of mass, so that is what moves along a curve. */
-static sw_v3 centre_of(const sw_path_point *point, const sw_model *model)
+static sw_v3 centre_of(const sw_path_knot *point, const sw_model *model)
 {
     return sw_v3_add(
         sw_v3_load(point->position),
@@ -76,7 +76,7 @@ static void place(sw_body_state *state, const sw_model *model, sw_v3 centre, sw_
     sw_quat_storef(rotation, state->rotation);
 }
 
-static void stand_on(const sw_path_point *point, sw_body_state *state)
+static void stand_on(const sw_path_knot *point, sw_body_state *state)
 {
     state->carrier = point->carrier;
     memcpy(state->position, point->position, sizeof point->position);
@@ -87,7 +87,7 @@ static void stand_on(const sw_path_point *point, sw_body_state *state)
     memcpy(state->deck_rotation, point->deck_rotation, sizeof point->deck_rotation);
 }
 
-static void coast(const sw_path_point *from, const sw_model *model, double seconds,
+static void coast(const sw_path_knot *from, const sw_model *model, double seconds,
                   sw_body_state *state)
 {
     const double drifted = sw_min(seconds, MAX_DRIFT_SECONDS);
@@ -103,7 +103,7 @@ static void blend_vectors(const float a[3], const float b[3], double share, floa
 }
 
 /* A cubic Hermite curve, `share` of the way through a gap of `seconds`. */
-static void curve(const sw_path_point *a, const sw_path_point *b, const sw_model *model,
+static void curve(const sw_path_knot *a, const sw_path_knot *b, const sw_model *model,
                   double seconds, double share, sw_body_state *state)
 {
     const double span = seconds <= MAX_CURVE_SECONDS ? seconds : 0.0;
@@ -132,8 +132,8 @@ void sw_path_sample(const sw_path *path, const sw_model *model, double tick, uin
     while (index > 0 && (double)point_at(path, index)->tick > tick) {
         index--;
     }
-    const sw_path_point *from = point_at(path, index);
-    const sw_path_point *to = index + 1 < path->count ? point_at(path, index + 1) : NULL;
+    const sw_path_knot *from = point_at(path, index);
+    const sw_path_knot *to = index + 1 < path->count ? point_at(path, index + 1) : NULL;
     const double past = tick - (double)from->tick;
     stand_on(from, state);
     if (past <= 0.0) {

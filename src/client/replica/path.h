@@ -7,7 +7,7 @@
 
 #define SW_PATH_POINTS 8
 
-typedef struct sw_path_point {
+typedef struct sw_path_knot {
     uint64_t tick;
     double position[3];
     float rotation[4];
@@ -15,12 +15,12 @@ typedef struct sw_path_point {
     sw_body_id carrier;
     float deck_position[3], deck_rotation[4];
     bool jumped; /* here, so nothing lies between this point and the one before */
-} sw_path_point;
+} sw_path_knot;
 
 /* Starts zeroed. */
 typedef struct sw_path {
     uint32_t first, count;
-    sw_path_point points[SW_PATH_POINTS]; /* a ring, in order of tick */
+    sw_path_knot points[SW_PATH_POINTS]; /* a ring, in order of tick */
 } sw_path;
 
 /* Of a path that is not empty. */

@@ -127,7 +127,7 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
 
 static void count_taken(sw_replica *replica, uint16_t sequence)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     if (session->heard) {
         const int ahead = sw_sequence_after(sequence, session->snapshot);
         const uint64_t taken = (uint64_t)session->earlier << 1 | 1;
@@ -142,7 +142,7 @@ static void count_taken(sw_replica *replica, uint16_t sequence)
 /* The echo of an input acknowledges it, and measures the round trip. */
 static void take_echo(sw_replica *replica, uint64_t now_ns, const sw_snapshot_heading *heading)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     const int behind = sw_sequence_after((uint16_t)session->inputs_sent, heading->input);
     if (behind < 0 || (uint64_t)behind >= session->inputs_sent) {
         return;
@@ -159,7 +159,7 @@ static void take_echo(sw_replica *replica, uint64_t now_ns, const sw_snapshot_he
 sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *datagram,
                           size_t size, sw_error *error)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     sw_bit_reader reader = {.bytes = datagram, .size = size};
     const sw_snapshot_heading heading = sw_get_heading(&reader);
     const bool overtaken = session->heard && !reader.failed &&

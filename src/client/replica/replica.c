@@ -42,7 +42,7 @@ void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch
     replica->coming_count = replica->event_count = 0;
     replica->world = world;
     replica->tick_rate = world ? sw_world_tick_rate(world) : 0;
-    replica->session = (sw_session){.next_gone_tick = SW_NEVER};
+    replica->session = (sw_replica_session){.next_gone_tick = SW_NEVER};
     sw_helms_reset(replica);
     sw_clock_forget(&replica->clock);
     if (new_epoch) {
@@ -60,7 +60,7 @@ static double next_render_time(const sw_replica *replica)
 {
     double render = replica->clock.render;
     if (replica->hold_tick != SW_NEVER) {
-        const sw_session *session = &replica->session;
+        const sw_replica_session *session = &replica->session;
         const double known = sw_min((double)session->confirmed_tick,
                                     (double)sw_water_settled_tick(sw_world_water(replica->world)));
         const double overdue = (double)session->newest_tick - MAX_WAIT_SECONDS * replica->tick_rate;

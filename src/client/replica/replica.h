@@ -101,7 +101,7 @@ typedef struct sw_open_mismatch {
 } sw_open_mismatch;
 
 /* All that starts from nothing with each connection. Inputs are numbered from 1. */
-typedef struct sw_session {
+typedef struct sw_replica_session {
     bool heard;
     uint16_t snapshot; /* the newest taken */
     uint32_t earlier;  /* as in sw_input */
@@ -123,12 +123,12 @@ typedef struct sw_session {
     uint32_t running_count;
     uint64_t next_gone_tick;
     bool starved; /* of memory, since the last update */
-} sw_session;
+} sw_replica_session;
 
 struct sw_replica {
     const sw_world *world;
     uint32_t tick_rate;
-    sw_session session;
+    sw_replica_session session;
     sw_clock clock;
     double render, last_render, lead; /* in ticks */
     uint64_t hold_tick;
@@ -197,7 +197,7 @@ static inline sw_step sw_replica_step(const sw_replica *replica, uint64_t tick)
 }
 
 /* Whether the server has read the input that first carried something. */
-static inline bool sw_input_arrived(const sw_session *session, uint64_t input)
+static inline bool sw_input_arrived(const sw_replica_session *session, uint64_t input)
 {
     return input <= session->input_acknowledged;
 }

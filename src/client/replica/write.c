@@ -8,7 +8,7 @@
 enum { SAMPLES_TO_SET_CLOCK = 12 };
 
 /* The newest changes that the server has not yet read. */
-static void add_changes(const sw_session *session, sw_input *input)
+static void add_changes(const sw_replica_session *session, sw_input *input)
 {
     uint32_t first = session->change_count;
     while (first > 0 && session->change_count - first < SW_MAX_CONTROL_CHANGES &&
@@ -21,7 +21,7 @@ static void add_changes(const sw_session *session, sw_input *input)
     }
 }
 
-static void add_mismatches(sw_session *session, sw_input *input)
+static void add_mismatches(sw_replica_session *session, sw_input *input)
 {
     for (uint32_t i = 0; i < session->mismatch_count; i++) {
         const sw_open_mismatch open = session->mismatches[i];
@@ -35,7 +35,7 @@ static void add_mismatches(sw_session *session, sw_input *input)
 
 static bool is_due(const sw_replica *replica, const sw_input *input, uint64_t now_ns)
 {
-    const sw_session *session = &replica->session;
+    const sw_replica_session *session = &replica->session;
     if (session->inputs_sent == 0) {
         return true;
     }
@@ -49,7 +49,7 @@ static bool is_due(const sw_replica *replica, const sw_input *input, uint64_t no
 
 size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram, size_t capacity)
 {
-    sw_session *session = &replica->session;
+    sw_replica_session *session = &replica->session;
     if (!replica->world || capacity < SW_MIN_DATAGRAM) {
         return 0;
     }

@@ -27,8 +27,8 @@ static sw_status take_shell(sw_mesh *shell, void *user, sw_error *error)
 }
 
 /* An artist's own parts make the best pieces, where there is room for them all. */
-static sw_status add_shape(stock *self, const sw_shape *shape, uint32_t index, sw_pieces *pieces,
-                           sw_error *error)
+static sw_status add_shape(stock *self, const sw_shape *shape, uint32_t index,
+                           sw_convex_pieces *pieces, sw_error *error)
 {
     self->offered = 0;
     SW_TRY(sw_mesh_each_part(&shape->shells.coarse, SW_PART_CONNECTED, take_shell, self, error));
@@ -47,7 +47,7 @@ static sw_status add_shape(stock *self, const sw_shape *shape, uint32_t index, s
     return SW_OK;
 }
 
-static sw_status store_piece(const sw_piece *piece, bool sensor, sw_arena *arena,
+static sw_status store_piece(const sw_convex_piece *piece, bool sensor, sw_arena *arena,
                              sw_geometry *geometry, sw_error *error)
 {
     sw_mesh hull = {0};
@@ -62,12 +62,13 @@ static sw_status store_piece(const sw_piece *piece, bool sensor, sw_arena *arena
     return status;
 }
 
-static sw_status store_pieces(const sw_pieces *pieces, const sw_shape *shape, uint32_t index,
+static sw_status store_pieces(const sw_convex_pieces *pieces, const sw_shape *shape, uint32_t index,
                               sw_arena *arena, sw_notes *notes, sw_geometry *geometry,
                               sw_error *error)
 {
     double volume = 0.0, waste = 0.0;
-    for (const sw_piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
+    for (const sw_convex_piece *piece = pieces->items; piece < pieces->items + pieces->count;
+         piece++) {
         if (piece->shape == index) {
             SW_TRY(store_piece(piece, shape->source->sensor, arena, geometry, error));
             volume += piece->volume;
@@ -83,8 +84,8 @@ static sw_status store_pieces(const sw_pieces *pieces, const sw_shape *shape, ui
     return SW_OK;
 }
 
-static sw_status cut_pieces(stock *self, const sw_shape *shapes, uint32_t count, sw_pieces *pieces,
-                            sw_error *error)
+static sw_status cut_pieces(stock *self, const sw_shape *shapes, uint32_t count,
+                            sw_convex_pieces *pieces, sw_error *error)
 {
     uint32_t spare = SW_MAX_COLLIDERS - count;
     for (uint32_t i = 0; i < count; i++) {
@@ -105,7 +106,7 @@ sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *a
         return sw_fail_memory(error);
     }
     stock meshes = {0};
-    sw_pieces pieces = {0};
+    sw_convex_pieces pieces = {0};
     sw_status status = cut_pieces(&meshes, shapes, count, &pieces, error);
     for (uint32_t i = 0; status == SW_OK && i < count; i++) {
         if (shapes[i].is_primitive) {

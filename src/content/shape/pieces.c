@@ -14,13 +14,13 @@ enum { CUTS_PER_AXIS = 7, MEASURED_VERTICES = 256, COLLIDER_VERTICES = 128, MAX_
 static const sw_v3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 /* Cuts are opened by this much, so that a face in a cut goes only to the side that it bounds. */
-static double kerf(const sw_piece *piece)
+static double kerf(const sw_convex_piece *piece)
 {
     return 1e-6 * sw_v3_distance(sw_v3_load(piece->min), sw_v3_load(piece->max));
 }
 
 /* Clips a polygon, in place, to the piece's two faces across an axis. */
-static size_t clip_to_slab(const sw_piece *piece, int axis, sw_v3 *corners, size_t count)
+static size_t clip_to_slab(const sw_convex_piece *piece, int axis, sw_v3 *corners, size_t count)
 {
     sw_v3 between[MAX_CORNERS];
     count = sw_polygon_clip(corners, count, (sw_plane){axes[axis], piece->max[axis]}, between);
@@ -28,7 +28,8 @@ static size_t clip_to_slab(const sw_piece *piece, int axis, sw_v3 *corners, size
                            (sw_plane){sw_v3_scale(axes[axis], -1.0), -piece->min[axis]}, corners);
 }
 
-static size_t clip_to_column(const sw_piece *piece, uint32_t triangle, sw_v3 corners[MAX_CORNERS])
+static size_t clip_to_column(const sw_convex_piece *piece, uint32_t triangle,
+                             sw_v3 corners[MAX_CORNERS])
 {
     for (size_t k = 0; k < 3; k++) {
         corners[k] = sw_mesh_corner(piece->mesh, triangle, k);
@@ -50,7 +51,7 @@ static double volume_above(const sw_v3 *corners, size_t count, double level)
 }
 
 /* Collects the corners of the solid within the piece's box, and returns its volume. */
-static double gather(const sw_piece *piece, sw_mesh *points)
+static double gather(const sw_convex_piece *piece, sw_mesh *points)
 {
     double volume = 0.0;
     for (uint32_t t = 0; t < piece->mesh->triangle_count; t++) {
@@ -74,7 +75,7 @@ static double gather(const sw_piece *piece, sw_mesh *points)
     return volume;
 }
 
-static sw_status measure(sw_piece *piece, sw_error *error)
+static sw_status measure(sw_convex_piece *piece, sw_error *error)
 {
     sw_mesh points = {0}, hull = {0};
     const double filled = gather(piece, &points);
@@ -86,7 +87,7 @@ static sw_status measure(sw_piece *piece, sw_error *error)
     return status;
 }
 
-sw_status sw_piece_hull(const sw_piece *piece, sw_mesh *hull, sw_error *error)
+sw_status sw_piece_hull(const sw_convex_piece *piece, sw_mesh *hull, sw_error *error)
 {
     sw_mesh points = {0};
     gather(piece, &points);
@@ -96,14 +97,15 @@ sw_status sw_piece_hull(const sw_piece *piece, sw_mesh *hull, sw_error *error)
     return status;
 }
 
-sw_status sw_pieces_add(sw_pieces *pieces, const sw_mesh *mesh, uint32_t shape, sw_error *error)
+sw_status sw_pieces_add(sw_convex_pieces *pieces, const sw_mesh *mesh, uint32_t shape,
+                        sw_error *error)
 {
     const sw_extent extent = sw_mesh_extent(mesh);
     const double margin = 1e-4 * sw_extent_diagonal(extent);
-    sw_piece *piece = &pieces->items[pieces->count++];
-    *piece = (sw_piece){.mesh = mesh,
-                        .shape = shape,
-                        .tolerated_waste = TOLERATED_WASTE * sw_mesh_solid(mesh).volume};
+    sw_convex_piece *piece = &pieces->items[pieces->count++];
+    *piece = (sw_convex_piece){.mesh = mesh,
+                               .shape = shape,
+                               .tolerated_waste = TOLERATED_WASTE * sw_mesh_solid(mesh).volume};
     sw_v3_store(sw_v3_along(extent.min, (sw_v3){1, 1, 1}, -margin), piece->min);
     sw_v3_store(sw_v3_along(extent.max, (sw_v3){1, 1, 1}, margin), piece->max);
     return measure(piece, error);
@@ -116,7 +118,7 @@ typedef struct cut {
 } cut;
 
 /* The area that a triangle has within the piece, if it is square to the axis. */
-static double wall_area(const sw_piece *piece, uint32_t triangle, int axis)
+static double wall_area(const sw_convex_piece *piece, uint32_t triangle, int axis)
 {
     const sw_v3 normal = sw_mesh_normal(piece->mesh, triangle);
     if (fabs(sw_v3_dot(normal, axes[axis])) < 0.999999 * sw_v3_length(normal)) {
@@ -133,7 +135,8 @@ static double wall_area(const sw_piece *piece, uint32_t triangle, int axis)
 
 /* A cut in each of several bands along an axis: at its largest wall, or else in its middle. The
  * piece's own outer faces are no walls to cut at. */
-static void propose_cuts(const sw_piece *piece, sw_extent solid, int axis, cut cuts[CUTS_PER_AXIS])
+static void propose_cuts(const sw_convex_piece *piece, sw_extent solid, int axis,
+                         cut cuts[CUTS_PER_AXIS])
 {
     const double low = sw_v3_dot(solid.min, axes[axis]);
     const double length = sw_v3_dot(solid.max, axes[axis]) - low;
@@ -157,8 +160,8 @@ static void propose_cuts(const sw_piece *piece, sw_extent solid, int axis, cut c
 
 /* The first cut through a ring or a tub gains nothing by itself. Cuts along walls, and then those
  * that halve the longest side, open the way for the next. */
-static sw_status try_cut(const sw_piece *piece, sw_extent solid, cut where, sw_piece halves[2],
-                         double *score, sw_error *error)
+static sw_status try_cut(const sw_convex_piece *piece, sw_extent solid, cut where,
+                         sw_convex_piece halves[2], double *score, sw_error *error)
 {
     halves[0] = halves[1] = *piece;
     halves[0].max[where.axis] = where.at - kerf(piece);
@@ -175,7 +178,7 @@ static sw_status try_cut(const sw_piece *piece, sw_extent solid, cut where, sw_p
     return SW_OK;
 }
 
-static sw_status split(sw_pieces *pieces, sw_piece *piece, sw_error *error)
+static sw_status split(sw_convex_pieces *pieces, sw_convex_piece *piece, sw_error *error)
 {
     sw_mesh points = {0};
     gather(piece, &points);
@@ -184,13 +187,13 @@ static sw_status split(sw_pieces *pieces, sw_piece *piece, sw_error *error)
     sw_mesh_free(&points);
     SW_TRY(status);
 
-    sw_piece best[2] = {*piece, *piece};
+    sw_convex_piece best[2] = {*piece, *piece};
     double best_score = -INFINITY;
     for (int axis = 0; axis < 3; axis++) {
         cut cuts[CUTS_PER_AXIS];
         propose_cuts(piece, solid, axis, cuts);
         for (int i = 0; i < CUTS_PER_AXIS; i++) {
-            sw_piece halves[2];
+            sw_convex_piece halves[2];
             double score;
             SW_TRY(try_cut(piece, solid, cuts[i], halves, &score, error));
             if (score > best_score) {
@@ -209,11 +212,12 @@ static sw_status split(sw_pieces *pieces, sw_piece *piece, sw_error *error)
     return SW_OK;
 }
 
-sw_status sw_pieces_refine(sw_pieces *pieces, uint32_t limit, sw_error *error)
+sw_status sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit, sw_error *error)
 {
     while (pieces->count < limit) {
-        sw_piece *worst = NULL;
-        for (sw_piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
+        sw_convex_piece *worst = NULL;
+        for (sw_convex_piece *piece = pieces->items; piece < pieces->items + pieces->count;
+             piece++) {
             if (piece->volume > 0.0 && piece->waste > sw_max(piece->tolerated_waste, 0.0) &&
                 (!worst || piece->waste > worst->waste)) {
                 worst = piece;

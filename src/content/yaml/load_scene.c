@@ -82,7 +82,7 @@ static sw_status check_joint(void *value, uint64_t given, sw_error *error)
         if (joint->kind != special[i].kind &&
             sw_schema_given(&joint_schema, given, special[i].key)) {
             return sw_fail(error, SW_INVALID, "%s: only a %s has this key", special[i].key,
-                           joint_kinds[special[i].kind]);
+                           sw_joint_labels[special[i].kind]);
         }
     }
     return SW_OK;

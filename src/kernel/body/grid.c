@@ -38,7 +38,7 @@ static sw_v3 heading(const survey *site, const sw_floats *floats)
     return sw_v3_unit(level);
 }
 
-static void lay_out(sw_grid *grid, survey *site, const sw_step_job *job, double bottom)
+static void lay_out(sw_surface_grid *grid, survey *site, const sw_step_job *job, double bottom)
 {
     const sw_floats *floats = job->model->floats;
     const float *half = floats->box_half;
@@ -89,7 +89,7 @@ static const sw_probe_answer *highest_water(const survey *site)
 
 /* Pressure is the parabola in depth that is 0 at the surface and has the sample's value and slope
  * at the sample. Far below the surface it is just the tangent. */
-static void fill_node(sw_grid *grid, const survey *site, const sw_group *group, int lane,
+static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane,
                       uint32_t node)
 {
     const sw_probe_answer *answer = &site->answers[node];
@@ -130,7 +130,7 @@ static void fill_node(sw_grid *grid, const survey *site, const sw_group *group, 
 
 /* Past the edge of the water the surface is carried on level, so that the pressure on the hull's
  * sides still balances; a node there is marked as giving no lift. */
-static void fill_nodes(sw_grid *grid, const survey *site, const sw_group *group, int lane,
+static void fill_nodes(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane,
                        double lowest_level)
 {
     sw_f8 mean_surface = {0};
@@ -162,7 +162,7 @@ static void fill_nodes(sw_grid *grid, const survey *site, const sw_group *group,
     }
 }
 
-bool SW_SIMD(sw_grid_sample)(sw_grid *grid, sw_group *group, int lane, float bottom)
+bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, float bottom)
 {
     survey site;
     site.centre = sw_group_centre(group, lane);

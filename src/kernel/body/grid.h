@@ -22,7 +22,7 @@ enum { SW_NODE_FLOW = 0, SW_NODE_ACCELERATION = 3, SW_NODE_COVER = 6 };
 
 /* Nodes lie in the middles of cells. Heights are above the centre of mass, and vectors are in the
  * principal frame. */
-typedef struct sw_grid {
+typedef struct sw_surface_grid {
     sw_f8 surface[SW_MAX_GRID_NODES];
     sw_f8 motion[SW_MAX_GRID_NODES];
     uint32_t cells[2];
@@ -32,13 +32,13 @@ typedef struct sw_grid {
     float density;     /* per kilogram of the body */
     float mean_height; /* of the surface */
     float mean_flow[3];
-} sw_grid;
+} sw_surface_grid;
 
 /* False where no node has water. `bottom` is the height of the hull's underside, on average. */
-bool SW_SIMD(sw_grid_sample)(sw_grid *grid, sw_group *group, int lane, float bottom);
+bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, float bottom);
 
 /* Interpolates `nodes` at eight points; values[k] then holds lane k of the nodes. */
-SW_INLINE void sw_grid_read(const sw_grid *grid, const sw_f8 *nodes, sw_vec8 points,
+SW_INLINE void sw_grid_read(const sw_surface_grid *grid, const sw_f8 *nodes, sw_vec8 points,
                             sw_f8 values[SW_LANES])
 {
     sw_i8 cell[2];

@@ -195,7 +195,7 @@ typedef struct vertex_water {
 
 /* Returns the depths of the deepest. */
 static sw_f8 wet_vertices(vertex_water *vertices, const hull *body, const sw_floats *floats,
-                          const sw_grid *grid)
+                          const sw_surface_grid *grid)
 {
     sw_f8 deepest = sw_f8_splat(-INFINITY);
     for (uint32_t block = 0; block < floats->vertex_blocks; block++) {
@@ -226,8 +226,8 @@ SW_INLINE sw_f8 gather(const float *values, const uint16_t at[SW_LANES])
                    values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
 }
 
-static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, const sw_grid *grid,
-                           float dt)
+static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats,
+                           const sw_surface_grid *grid, float dt)
 {
     vertex_water vertices;
     body->gap = -sw_f8_largest(wet_vertices(&vertices, body, floats, grid));
@@ -352,7 +352,7 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
         sum.all[i] = (sw_f8){0};
     }
     if (floats->method == SW_METHOD_GRID) {
-        sw_grid grid;
+        sw_surface_grid grid;
         if (SW_SIMD(sw_grid_sample)(&grid, group, lane, lie.centroid - 0.4F * lie.thickness)) {
             hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
             sum_under_grid(&sum, &body, floats, &grid, group->dt);

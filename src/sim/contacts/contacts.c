@@ -47,7 +47,7 @@ void sw_contacts_destroy(sw_contacts *contacts)
     free(contacts);
 }
 
-static void take_push(sw_sim *sim, const sw_step *step, uint32_t slot, const sw_solid *solid)
+static void take_push(sw_sim *sim, const sw_step *step, uint32_t slot, const sw_solver_solid *solid)
 {
     const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
     sw_step_with_velocities(step, &job, solid->body.velocity, solid->body.spin);
@@ -106,7 +106,7 @@ static bool measure_joints(sw_sim *sim)
 static void break_joints(sw_sim *sim)
 {
     for (size_t i = 0; i < sim->joints.count; i++) {
-        sw_joint_record *joint = &sim->joints.at[i];
+        sw_kept_joint *joint = &sim->joints.at[i];
         if (joint->breaking_force > 0.0f && joint->force > joint->breaking_force) {
             sw_event event = {
                 .kind = SW_EVENT_JOINT_BROKEN, .body = joint->bodies[0], .joint = joint->id};

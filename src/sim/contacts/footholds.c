@@ -154,9 +154,9 @@ static void meet_peaks(const search *s, const sw_collider *collider, sw_frame fr
             if (point.y < min.y - s->reach || !is_peak(s->terrain, column, row, NULL)) {
                 continue;
             }
-            const sw_crossing entry =
-                sw_trace_collider(collider, (sw_ray){sw_frame_to_local(frame, point),
-                                                     sw_quat_unrotate(frame.rotation, up)});
+            const sw_trace_hit entry =
+                sw_trace_collider(collider, (sw_trace_ray){sw_frame_to_local(frame, point),
+                                                           sw_quat_unrotate(frame.rotation, up)});
             const sw_v3 normal = sw_quat_rotate(frame.rotation, sw_v3_scale(entry.normal, -1.0));
             if (isfinite(entry.distance) && is_peak(s->terrain, column, row, &normal)) {
                 offer(s, (sw_foothold){point, normal, entry.distance * normal.y,

@@ -20,11 +20,11 @@ static bool is_dynamic(const sw_sim *sim, uint32_t slot)
 
 static sw_region_id realm_of(const sw_sim *sim, uint32_t slot)
 {
-    const sw_ledger *leader = &sim->bodies.ledgers[sw_islands_leader(&sim->islands, slot)];
+    const sw_body_ledger *leader = &sim->bodies.ledgers[sw_islands_leader(&sim->islands, slot)];
     return leader->pinned ? leader->region : 0;
 }
 
-static uint32_t add_solid(gatherer *g, const sw_solid *solid, sw_source source)
+static uint32_t add_solid(gatherer *g, const sw_solver_solid *solid, sw_source source)
 {
     sw_gathering *out = g->out;
     const uint32_t index = (uint32_t)out->problem.solids.count;
@@ -46,13 +46,13 @@ static uint32_t body_solid(gatherer *g, uint32_t slot, sw_region_id realm)
                                           [SW_MOTION_KINEMATIC] = SW_SOLID_KINEMATIC,
                                           [SW_MOTION_STATIC] = SW_SOLID_STATIC};
     sw_body_state *state = &g->sim->bodies.states[slot];
-    sw_solid solid = {.key = key,
-                      .kind = kinds[state->motion],
-                      .model = body->model,
-                      .frame = {sw_body_centre(body->model, state),
-                                sw_quat_mul(sw_quat_loadf(state->rotation),
-                                            sw_quat_loadf(body->model->principal_axes))},
-                      .radius = body->model->radius};
+    sw_solver_solid solid = {.key = key,
+                             .kind = kinds[state->motion],
+                             .model = body->model,
+                             .frame = {sw_body_centre(body->model, state),
+                                       sw_quat_mul(sw_quat_loadf(state->rotation),
+                                                   sw_quat_loadf(body->model->principal_axes))},
+                             .radius = body->model->radius};
     if (solid.kind == SW_SOLID_KINEMATIC) {
         glm_vec3_copy(state->velocity, solid.body.velocity);
         glm_vec3_copy(state->spin, solid.body.spin);
@@ -97,7 +97,7 @@ static void gather_ground(gatherer *g, uint32_t slot)
     const uint32_t mover = body_solid(g, slot, realm_of(g->sim, slot));
     for (uint32_t i = 0; i < footing.count && !g->failed; i++) {
         g->out->problem.solids.at[mover].strike = footing.strike;
-        const sw_solid pad = {
+        const sw_solver_solid pad = {
             .key = sw_key_mix(footing.pads[i].feature, g->sim->bodies.slots[slot].id),
             .kind = SW_SOLID_PAD,
             .frame = {footing.pads[i].center, {0.0, 0.0, 0.0, 1.0}},
@@ -109,7 +109,7 @@ static void gather_ground(gatherer *g, uint32_t slot)
 }
 
 /* A joint is idle while one of its bodies is disabled or lost, and a rope while it is slack. */
-static bool joint_acts(const sw_sim *sim, const sw_joint_record *joint, const uint32_t slots[2],
+static bool joint_acts(const sw_sim *sim, const sw_kept_joint *joint, const uint32_t slots[2],
                        const sw_frame ends[2])
 {
     const sw_bodies *bodies = &sim->bodies;
@@ -128,17 +128,17 @@ static bool joint_acts(const sw_sim *sim, const sw_joint_record *joint, const ui
     return joint->kind != SW_JOINT_ROPE || reach >= joint->length;
 }
 
-static uint32_t anchor_solid(gatherer *g, const sw_joint_record *joint, sw_frame end)
+static uint32_t anchor_solid(gatherer *g, const sw_kept_joint *joint, sw_frame end)
 {
-    const sw_solid anchor = {.key = sw_key_mix(sw_key_mix(joint->id, SW_SOLID_ANCHOR), 0),
-                             .kind = SW_SOLID_ANCHOR,
-                             .frame = end};
+    const sw_solver_solid anchor = {.key = sw_key_mix(sw_key_mix(joint->id, SW_SOLID_ANCHOR), 0),
+                                    .kind = SW_SOLID_ANCHOR,
+                                    .frame = end};
     return add_solid(g, &anchor, (sw_source){0});
 }
 
 static void gather_joint(gatherer *g, uint32_t index)
 {
-    const sw_joint_record *joint = &g->sim->joints.at[index];
+    const sw_kept_joint *joint = &g->sim->joints.at[index];
     const uint32_t slots[2] = {SW_SLOT_OF(joint->bodies[0]),
                                joint->bodies[1] != 0 ? SW_SLOT_OF(joint->bodies[1]) : SW_NONE};
     const sw_frame ends[2] = {sw_joint_end(&g->sim->bodies, joint, 0),
@@ -160,10 +160,10 @@ static void gather_joint(gatherer *g, uint32_t index)
                                   .impulse = joint->force / (double)g->sim->settings->tick_rate};
             g->failed |= !SW_LIST_PUSH(g->out->ropes, rope);
         } else {
-            const sw_link link = {joint->id << 1 | (unsigned)side,
-                                  joint->kind,
-                                  {mover, other},
-                                  {ends[side], ends[!side]}};
+            const sw_solver_link link = {joint->id << 1 | (unsigned)side,
+                                         joint->kind,
+                                         {mover, other},
+                                         {ends[side], ends[!side]}};
             g->failed |= !SW_LIST_PUSH(g->out->problem.links, link) ||
                          !SW_LIST_PUSH(g->out->link_joints, index);
         }
@@ -174,7 +174,7 @@ static void gather_joint(gatherer *g, uint32_t index)
 static void weigh_solids(void *user, size_t first, size_t end)
 {
     const gatherer *g = user;
-    sw_solid *solids = g->out->problem.solids.at;
+    sw_solver_solid *solids = g->out->problem.solids.at;
     const sw_source *sources = g->out->sources.at;
     sw_step_job jobs[SW_CHUNK];
     sw_solver_body bodies[SW_CHUNK];
@@ -206,7 +206,7 @@ static void weigh_solids(void *user, size_t first, size_t end)
 static void stiffen(sw_gathering *gathering, const sw_sim *sim, uint32_t joint, uint32_t index,
                     sw_v3 end)
 {
-    sw_solid *solid = &gathering->problem.solids.at[index];
+    sw_solver_solid *solid = &gathering->problem.solids.at[index];
     const double rate = sim->settings->tick_rate;
     const double added =
         sim->joints.at[joint].force * sw_v3_distance(end, solid->frame.origin) / (rate * rate);
@@ -217,7 +217,7 @@ static void stiffen_joined_solids(sw_gathering *gathering, const sw_sim *sim)
 {
     for (int side = 0; side < 2; side++) {
         for (size_t i = 0; i < gathering->problem.links.count; i++) {
-            const sw_link *link = &gathering->problem.links.at[i];
+            const sw_solver_link *link = &gathering->problem.links.at[i];
             stiffen(gathering, sim, gathering->link_joints.at[i], link->solids[side],
                     link->ends[side].origin);
         }

@@ -7,12 +7,12 @@
 #define MENDED_EACH_TICK 0.3
 #define FASTEST_MEND 4.0
 
-static double inverse_mass(const sw_solid *solid)
+static double inverse_mass(const sw_solver_solid *solid)
 {
     return solid->kind == SW_SOLID_DYNAMIC ? 1.0 / solid->body.mass : 0.0;
 }
 
-static sw_v3 spin_from(const sw_solid *solid, sw_v3 twist)
+static sw_v3 spin_from(const sw_solver_solid *solid, sw_v3 twist)
 {
     if (solid->kind != SW_SOLID_DYNAMIC) {
         return (sw_v3){0};
@@ -23,13 +23,13 @@ static sw_v3 spin_from(const sw_solid *solid, sw_v3 twist)
                                                          local.z / moments[2]});
 }
 
-static void prepare(sw_rope *rope, const sw_solid *solids, double step)
+static void prepare(sw_rope *rope, const sw_solver_solid *solids, double step)
 {
     const sw_v3 span = sw_v3_sub(rope->ends[1], rope->ends[0]);
     rope->direction = sw_v3_unit(span);
     double give = 0.0;
     for (int side = 0; side < 2; side++) {
-        const sw_solid *solid = &solids[rope->solids[side]];
+        const sw_solver_solid *solid = &solids[rope->solids[side]];
         rope->arms[side] =
             sw_v3_cross(sw_v3_sub(rope->ends[side], solid->frame.origin), rope->direction);
         rope->turns[side] = spin_from(solid, rope->arms[side]);
@@ -41,17 +41,17 @@ static void prepare(sw_rope *rope, const sw_solid *solids, double step)
         slack >= 0.0 ? slack / step : sw_max(MENDED_EACH_TICK * slack / step, -FASTEST_MEND);
 }
 
-static double speed_along(const sw_rope *rope, const sw_solid *solids, int side)
+static double speed_along(const sw_rope *rope, const sw_solver_solid *solids, int side)
 {
     const sw_solver_body *body = &solids[rope->solids[side]].body;
     return sw_v3_dot(sw_v3_loadf(body->velocity), rope->direction) +
            sw_v3_dot(sw_v3_loadf(body->spin), rope->arms[side]);
 }
 
-static void apply(const sw_rope *rope, sw_solid *solids, double pull)
+static void apply(const sw_rope *rope, sw_solver_solid *solids, double pull)
 {
     for (int side = 0; pull != 0.0 && side < 2; side++) {
-        sw_solid *solid = &solids[rope->solids[side]];
+        sw_solver_solid *solid = &solids[rope->solids[side]];
         sw_solver_body *body = &solid->body;
         const double impulse = side == 0 ? pull : -pull;
         sw_v3_storef(sw_v3_along(sw_v3_loadf(body->velocity), rope->direction,
@@ -63,7 +63,7 @@ static void apply(const sw_rope *rope, sw_solid *solids, double pull)
 }
 
 /* One projected Gauss-Seidel update. Gives the change that it made to the rope's rate of growth. */
-static double tighten(sw_rope *rope, sw_solid *solids)
+static double tighten(sw_rope *rope, sw_solver_solid *solids)
 {
     const double excess =
         speed_along(rope, solids, 1) - speed_along(rope, solids, 0) - rope->slack_speed;
@@ -75,7 +75,7 @@ static double tighten(sw_rope *rope, sw_solid *solids)
 
 void sw_ropes_pull(sw_gathering *gathering, double step)
 {
-    sw_solid *solids = gathering->problem.solids.at;
+    sw_solver_solid *solids = gathering->problem.solids.at;
     for (size_t i = 0; i < gathering->ropes.count; i++) {
         prepare(&gathering->ropes.at[i], solids, step);
         apply(&gathering->ropes.at[i], solids, gathering->ropes.at[i].impulse);

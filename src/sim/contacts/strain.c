@@ -18,7 +18,7 @@ static bool list_unknowns(sw_strain *strain, const sw_problem *problem)
     strain->unknowns.count = 0;
     for (size_t i = 0; i < 2 * problem->links.count; i++) {
         const uint32_t index = problem->links.at[i / 2].solids[i % 2];
-        const sw_solid *solid = &problem->solids.at[index];
+        const sw_solver_solid *solid = &problem->solids.at[index];
         sw_strain_node *node = &strain->nodes.at[index];
         if (solid->kind == SW_SOLID_DYNAMIC && !node->unknown) {
             node->unknown = true;
@@ -84,7 +84,7 @@ bool sw_strain_solve(sw_strain *strain, const sw_problem *problem)
     return true;
 }
 
-double sw_strain_impulse(const sw_strain *strain, const sw_link *link)
+double sw_strain_impulse(const sw_strain *strain, const sw_solver_link *link)
 {
     return sw_v3_distance(strain->nodes.at[link->solids[0]].potential,
                           strain->nodes.at[link->solids[1]].potential);

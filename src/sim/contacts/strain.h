@@ -22,7 +22,7 @@ typedef struct sw_strain {
 /* False if memory ran out. */
 bool sw_strain_solve(sw_strain *strain, const sw_problem *problem);
 
-double sw_strain_impulse(const sw_strain *strain, const sw_link *link);
+double sw_strain_impulse(const sw_strain *strain, const sw_solver_link *link);
 
 void sw_strain_free(sw_strain *strain);
 

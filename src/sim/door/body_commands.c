@@ -212,7 +212,7 @@ static sw_status change_model(sw_sim *sim, uint32_t slot, const char *name, sw_e
 
 static sw_status pin_body(sw_sim *sim, uint32_t slot, const char *name, sw_error *error)
 {
-    sw_ledger *ledger = &sim->bodies.ledgers[slot];
+    sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
     sw_region_id region = ledger->region;
     if (name[0] != '\0') {
         SW_TRY(sw_region_find(sim->settings, name, &region, error));

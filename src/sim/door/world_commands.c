@@ -6,7 +6,7 @@
 
 sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error)
 {
-    sw_joint_record joint;
+    sw_kept_joint joint;
     SW_TRY(sw_joint_from_def(&sim->bodies, def, &joint, error));
     joint.id = sim->joints.last_id + 1;
     SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, sim->tick + 1, error));
@@ -16,7 +16,7 @@ sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_e
 
 sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error)
 {
-    sw_joint_record *joint = sw_joints_find(&sim->joints, id);
+    sw_kept_joint *joint = sw_joints_find(&sim->joints, id);
     if (!joint) {
         return sw_fail(error, SW_NOT_FOUND, "no joint has the ID %" PRIu64, id);
     }

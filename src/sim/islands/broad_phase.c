@@ -14,7 +14,7 @@ enum { REFILE = 1, NEAR_GROUND = 2 };
 
 static void retire(sw_broad_phase *broad, uint32_t slot)
 {
-    broad->sweeps.at[slot].role = SW_ROLE_NONE;
+    broad->sweeps.at[slot].role = SW_SWEEP_NONE;
     broad->marks.at[slot] = broad->grid.cubes.at[slot].half > 0.0f ? REFILE : 0;
 }
 
@@ -78,7 +78,7 @@ void sw_broad_phase_measure(sw_sim *sim, uint32_t slot)
     }
     const sw_model *model = bodies->slots[slot].model;
     const float travel = glm_vec3_norm(bodies->next[slot].velocity) * broad->lookahead;
-    const uint8_t role = state->motion == SW_MOTION_DYNAMIC ? SW_ROLE_DYNAMIC : SW_ROLE_OBSTACLE;
+    const uint8_t role = state->motion == SW_MOTION_DYNAMIC ? SW_SWEEP_DYNAMIC : SW_SWEEP_OBSTACLE;
     const sw_v3 arm = sw_v3_load(model->center_of_mass);
     const sw_v3 center =
         sw_v3_dot(arm, arm) > 0.0 ? sw_body_centre(model, state) : sw_v3_load(state->position);
@@ -90,7 +90,7 @@ void sw_broad_phase_measure(sw_sim *sim, uint32_t slot)
     const double radius = filed_radius(broad, sweep);
     const bool fits = cube_holds(cube, sweep->center, radius) && cube->half < 2.0 * (radius + ROOM);
     const bool near_ground =
-        broad->terrain && role == SW_ROLE_DYNAMIC && is_near_ground(sim, broad->terrain, slot);
+        broad->terrain && role == SW_SWEEP_DYNAMIC && is_near_ground(sim, broad->terrain, slot);
     broad->marks.at[slot] = (same_role && fits ? 0 : REFILE) | (near_ground ? NEAR_GROUND : 0);
 }
 
@@ -116,7 +116,7 @@ static void refile(sw_broad_phase *broad, uint32_t slot)
 {
     const sw_sweep *sweep = &broad->sweeps.at[slot];
     sw_cube cube = {0};
-    if (sweep->role != SW_ROLE_NONE) {
+    if (sweep->role != SW_SWEEP_NONE) {
         sw_v3_storef(sweep->center, cube.center);
         cube.half = (float)(filed_radius(broad, sweep) + ROOM);
     }
@@ -126,7 +126,7 @@ static void refile(sw_broad_phase *broad, uint32_t slot)
 static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
 {
     const uint8_t role = broad->sweeps.at[slot].role;
-    if (role == SW_ROLE_NONE) {
+    if (role == SW_SWEEP_NONE) {
         return true;
     }
     sw_cube_grid_search(&broad->grid, slot);
@@ -134,7 +134,7 @@ static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
         const uint32_t other = broad->grid.found.at[i];
         const bool other_adds_it = other < slot && (broad->marks.at[other] & REFILE);
         const bool one_moves =
-            role == SW_ROLE_DYNAMIC || broad->sweeps.at[other].role == SW_ROLE_DYNAMIC;
+            role == SW_SWEEP_DYNAMIC || broad->sweeps.at[other].role == SW_SWEEP_DYNAMIC;
         const sw_pair pair = slot < other ? (sw_pair){slot, other} : (sw_pair){other, slot};
         if (!other_adds_it && one_moves && !SW_LIST_PUSH(broad->neighbours, pair)) {
             return false;

@@ -14,14 +14,14 @@
 #include "sim/islands/cubes.h"
 #include "sim/support/sorter.h"
 
-typedef enum sw_role { SW_ROLE_NONE, SW_ROLE_OBSTACLE, SW_ROLE_DYNAMIC } sw_role;
+typedef enum sw_sweep_role { SW_SWEEP_NONE, SW_SWEEP_OBSTACLE, SW_SWEEP_DYNAMIC } sw_sweep_role;
 
 /* A sphere about the centre of mass that holds the body throughout the step. */
 typedef struct sw_sweep {
     sw_v3 center;
     float radius;
     uint32_t box; /* its index in `boxes`, or SW_NONE */
-    uint8_t role; /* sw_role */
+    uint8_t role; /* sw_sweep_role */
 } sw_sweep;
 
 typedef struct sw_pair {

@@ -91,7 +91,7 @@ static void unite_bonded(sw_sim *sim)
         unite(partition, bodies, slot, SW_SLOT_OF(bodies->states[slot].carrier));
     }
     for (size_t i = 0; i < sim->joints.count; i++) {
-        sw_joint_record *joint = &sim->joints.at[i];
+        sw_kept_joint *joint = &sim->joints.at[i];
         const bool crosses =
             joint->bodies[1] != 0 &&
             !unite(partition, bodies, SW_SLOT_OF(joint->bodies[0]), SW_SLOT_OF(joint->bodies[1]));
@@ -117,8 +117,8 @@ static void unite_near(sw_sim *sim)
     const sw_broad_phase *broad = &sim->broad_phase;
     for (size_t i = 0; i < broad->pairs.count; i++) {
         const sw_pair pair = sw_broad_phase_pair(broad, i);
-        if (broad->sweeps.at[pair.a].role == SW_ROLE_DYNAMIC &&
-            broad->sweeps.at[pair.b].role == SW_ROLE_DYNAMIC) {
+        if (broad->sweeps.at[pair.a].role == SW_SWEEP_DYNAMIC &&
+            broad->sweeps.at[pair.b].role == SW_SWEEP_DYNAMIC) {
             unite(&sim->islands.solved, &sim->bodies, pair.a, pair.b);
         }
     }
@@ -126,7 +126,7 @@ static void unite_near(sw_sim *sim)
 
 static void hand_over(sw_sim *sim, uint32_t slot, sw_region_id region)
 {
-    sw_ledger *ledger = &sim->bodies.ledgers[slot];
+    sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
     if (!ledger->pinned && ledger->region != region) {
         ledger->region = region;
         sim->stats.handovers++;
@@ -165,7 +165,7 @@ static void assign_regions(sw_sim *sim)
 static void warn_of_crossings(sw_sim *sim)
 {
     for (size_t i = 0; i < sim->joints.count; i++) {
-        const sw_joint_record *joint = &sim->joints.at[i];
+        const sw_kept_joint *joint = &sim->joints.at[i];
         for (int side = 0; joint->crosses_islands && side < 2; side++) {
             const uint32_t slot = SW_SLOT_OF(joint->bodies[side]);
             if (!sim->bodies.ledgers[slot].warned_split) {
@@ -277,7 +277,7 @@ static const sw_partition *shown_partition(const sw_sim *sim)
 
 static sw_region_def region_holding(const sw_sim *sim, uint32_t slot)
 {
-    const sw_ledger *ledgers = sim->bodies.ledgers;
+    const sw_body_ledger *ledgers = sim->bodies.ledgers;
     const uint32_t leader = shown_partition(sim)->parents.at[slot];
     const bool leader_lives = sim->bodies.slots[leader].id != 0;
     return sw_region_describe(sim->settings, ledgers[leader_lives ? leader : slot].region);

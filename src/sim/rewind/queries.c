@@ -64,16 +64,16 @@ static sw_status check_point(const double point[3], sw_error *error)
 /* A walk over the bodies that lay near a stretch of a ray. */
 typedef struct walk {
     sw_moment moment;
-    sw_ray ray;
+    sw_trace_ray ray;
     double length;
     size_t cursor;
     /* The body that it has come to, and the ray in that body's frame. */
     const sw_stay *stay;
     sw_quat rotation;
-    sw_ray local;
+    sw_trace_ray local;
 } walk;
 
-static walk start_walk(const sw_sim *sim, sw_time time, sw_ray ray, double length)
+static walk start_walk(const sw_sim *sim, sw_time time, sw_trace_ray ray, double length)
 {
     return (walk){sw_history_moment(&sim->history, sim->tick, time), ray, length, .cursor = 0};
 }
@@ -81,7 +81,7 @@ static walk start_walk(const sw_sim *sim, sw_time time, sw_ray ray, double lengt
 static bool walk_on(walk *w)
 {
     const sw_moment moment = w->moment;
-    const sw_ray ray = w->ray;
+    const sw_trace_ray ray = w->ray;
     size_t cursor = w->cursor;
     for (const sw_stay *stay; (stay = sw_moment_next_stay(&moment, &cursor));) {
         const sw_v3 from = sw_v3_sub(ray.origin, sw_moment_position(&moment, stay));
@@ -91,8 +91,8 @@ static bool walk_on(walk *w)
             w->cursor = cursor;
             w->stay = stay;
             w->rotation = sw_moment_rotation(&moment, stay);
-            w->local = (sw_ray){sw_quat_unrotate(w->rotation, from),
-                                sw_quat_unrotate(w->rotation, ray.direction)};
+            w->local = (sw_trace_ray){sw_quat_unrotate(w->rotation, from),
+                                      sw_quat_unrotate(w->rotation, ray.direction)};
             return true;
         }
     }
@@ -101,7 +101,7 @@ static bool walk_on(walk *w)
 
 /* How far the ray runs within an interior that it starts in, and whose that is; negative if none.
  */
-static double run_in_interior(const sw_sim *sim, sw_time time, sw_ray ray, sw_body_id *owner)
+static double run_in_interior(const sw_sim *sim, sw_time time, sw_trace_ray ray, sw_body_id *owner)
 {
     double longest = -1.0;
     for (walk w = start_walk(sim, time, ray, 0.0); walk_on(&w);) {
@@ -115,7 +115,7 @@ static double run_in_interior(const sw_sim *sim, sw_time time, sw_ray ray, sw_bo
 }
 
 /* The first of water and terrain. The water's surface does not pass through a dry interior. */
-static sw_hit cast_at_water(const sw_sim *sim, sw_time time, sw_ray ray, double length,
+static sw_hit cast_at_water(const sw_sim *sim, sw_time time, sw_trace_ray ray, double length,
                             const double to[3])
 {
     double start = 0.0;
@@ -130,8 +130,8 @@ static sw_hit cast_at_water(const sw_sim *sim, sw_time time, sw_ray ray, double 
             return hit;
         }
         sw_body_id owner;
-        const double run =
-            run_in_interior(sim, time, (sw_ray){sw_v3_load(hit.position), ray.direction}, &owner);
+        const double run = run_in_interior(
+            sim, time, (sw_trace_ray){sw_v3_load(hit.position), ray.direction}, &owner);
         if (run < 0.0) {
             return hit;
         }
@@ -147,13 +147,13 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
     SW_TRY(check_point(from, error));
     SW_TRY(check_point(to, error));
     const sw_v3 along = sw_v3_sub(sw_v3_load(to), sw_v3_load(from));
-    const sw_ray ray = {sw_v3_load(from), sw_v3_unit(along)};
+    const sw_trace_ray ray = {sw_v3_load(from), sw_v3_unit(along)};
     const double length = sw_v3_length(along);
     *hit = cast_at_water(sim, time, ray, length, to);
 
     walk w = start_walk(sim, time, ray, hit->kind != SW_HIT_NOTHING ? hit->distance : length);
     while (length > 0.0 && walk_on(&w)) {
-        const sw_crossing crossing = sw_trace_model(w.stay->model, w.local);
+        const sw_trace_hit crossing = sw_trace_model(w.stay->model, w.local);
         if (w.stay->id != ignore && crossing.distance <= w.length) {
             w.length = crossing.distance;
             *hit = (sw_hit){.kind = SW_HIT_BODY, .body = w.stay->id, .distance = crossing.distance};
@@ -164,7 +164,7 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
     return SW_OK;
 }
 
-static sw_body_id body_holding(const sw_sim *sim, sw_time time, sw_ray at, sw_body_id ignore)
+static sw_body_id body_holding(const sw_sim *sim, sw_time time, sw_trace_ray at, sw_body_id ignore)
 {
     for (walk w = start_walk(sim, time, at, 0.0); walk_on(&w);) {
         if (w.stay->id != ignore && sw_model_holds(w.stay->model, w.local.origin)) {
@@ -198,7 +198,7 @@ sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[
 {
     SW_TRY(check_time(sim, time, error));
     SW_TRY(check_point(point, error));
-    const sw_ray at = {sw_v3_load(point), {0.0, 1.0, 0.0}};
+    const sw_trace_ray at = {sw_v3_load(point), {0.0, 1.0, 0.0}};
     *hit = (sw_hit){.kind = SW_HIT_NOTHING};
     sw_v3_store(at.origin, hit->position);
     if (run_in_interior(sim, time, at, &hit->body) >= 0.0) {

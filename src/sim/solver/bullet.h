@@ -20,7 +20,7 @@ void sw_bullet_close(sw_bullet *bullet);
 void *sw_bullet_submit(sw_bullet *bullet, void *command, int expected);
 
 /* The shape of a solid in its own frame; -1 for one that has none. */
-int sw_bullet_add_shape(sw_bullet *bullet, const sw_solid *solid);
+int sw_bullet_add_shape(sw_bullet *bullet, const sw_solver_solid *solid);
 
 /* Adds bodies with consecutive IDs, and gives the first. `positions` holds a triple for each. */
 int sw_bullet_add_bodies(sw_bullet *bullet, int shape, bool movable, double *positions, int count);

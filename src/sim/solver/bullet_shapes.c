@@ -92,7 +92,7 @@ static void add_colliders(builder *b, const sw_model *model)
     }
 }
 
-int sw_bullet_add_shape(sw_bullet *bullet, const sw_solid *solid)
+int sw_bullet_add_shape(sw_bullet *bullet, const sw_solver_solid *solid)
 {
     if (solid->kind != SW_SOLID_PAD && !(solid->model && sw_model_is_solid(solid->model))) {
         return -1;

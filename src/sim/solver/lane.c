@@ -82,7 +82,7 @@ static bool step_and_read(sw_lane *lane, int iterations)
 
 static void take_result(sw_lane *lane, uint32_t index)
 {
-    sw_solid *solid = &lane->problem->solids.at[index];
+    sw_solver_solid *solid = &lane->problem->solids.at[index];
     const sw_seat *seat = &lane->seats[index];
     const sw_strike *strike = &solid->strike;
     const sw_v3 kick = sw_v3_sub(seat->solved.velocity, sw_v3_loadf(solid->body.velocity));
@@ -132,7 +132,7 @@ static bool any_moves_over_ground(const sw_lane *lane)
  * applied. That would hold a cube still on a 45 degree slope, so a sliding body gets it back. */
 static void refund_friction(sw_lane *lane, const sw_bullet_point *point)
 {
-    sw_solid *solids = lane->problem->solids.at;
+    sw_solver_solid *solids = lane->problem->solids.at;
     const uint32_t a = lane->proxies.at[point->bodies[0]].solid;
     const uint32_t b = lane->proxies.at[point->bodies[1]].solid;
     if (point->force > 0.0 || a == SW_NONE || b == SW_NONE ||
@@ -141,7 +141,7 @@ static void refund_friction(sw_lane *lane, const sw_bullet_point *point)
     }
     const uint32_t index = solids[a].kind == SW_SOLID_PAD ? b : a;
     const sw_seat *seat = &lane->seats[index];
-    sw_solid *solid = &solids[index];
+    sw_solver_solid *solid = &solids[index];
     if (!solid->pushed) {
         return;
     }

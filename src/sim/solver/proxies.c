@@ -24,13 +24,13 @@ static sw_v3 parking_place(uint32_t proxy)
     return (sw_v3){x, y, sw_random_between(&random, -6.0e4, -1.0e4)};
 }
 
-static uint64_t pool_key(const sw_solid *solid)
+static uint64_t pool_key(const sw_solver_solid *solid)
 {
     return sw_key_mix(solid->model ? solid->model->id : 0, solid->kind);
 }
 
 /* SW_NONE if memory ran out. */
-static uint32_t pool_for(sw_lane *lane, const sw_solid *solid)
+static uint32_t pool_for(sw_lane *lane, const sw_solver_solid *solid)
 {
     const uint64_t key = pool_key(solid);
     const uint32_t known = sw_keymap_get(&lane->pool_indices, key);
@@ -70,7 +70,7 @@ static void park(sw_lane *lane, uint32_t index)
     sw_bullet_place(&lane->bullet, (int)index, frame, still, still);
 }
 
-static void set_up_proxy(sw_lane *lane, int body, const sw_solid *solid)
+static void set_up_proxy(sw_lane *lane, int body, const sw_solver_solid *solid)
 {
     const sw_traits *traits = solid->model ? &solid->model->def->traits : NULL;
     sw_bullet_set_surface(&lane->bullet, body, traits ? traits->friction : TERRAIN_FRICTION,
@@ -81,7 +81,7 @@ static void set_up_proxy(sw_lane *lane, int body, const sw_solid *solid)
 }
 
 /* A batch costs little more than one body, so a pool that grows again takes a few extra. */
-static bool grow_pool(sw_lane *lane, uint32_t index, const sw_solid *solid)
+static bool grow_pool(sw_lane *lane, uint32_t index, const sw_solver_solid *solid)
 {
     sw_pool *pool = &lane->pools.at[index];
     const uint32_t extra = pool->size > 0 ? 2 + pool->size / 8 : 0;
@@ -168,7 +168,7 @@ bool sw_lane_seat_solids(sw_lane *lane)
 void sw_lane_place(sw_lane *lane, uint32_t solid, sw_v3 lead)
 {
     static const float kinematic[3] = {KINEMATIC_MOMENT, KINEMATIC_MOMENT, KINEMATIC_MOMENT};
-    const sw_solid *given = &lane->problem->solids.at[solid];
+    const sw_solver_solid *given = &lane->problem->solids.at[solid];
     const sw_seat *seat = &lane->seats[solid];
     sw_proxy *proxy = &lane->proxies.at[seat->proxy];
     const int body = (int)seat->proxy;

@@ -17,7 +17,7 @@ static double side_of(uint32_t size)
     return SMALLEST_BERTH * (double)(1U << 2 * size);
 }
 
-static uint32_t berth_size_for(const sw_group *group)
+static uint32_t berth_size_for(const sw_seat_group *group)
 {
     const sw_v3 extent = sw_v3_sub(group->max, group->min);
     const double longest = sw_max(sw_max(extent.x, extent.y), extent.z);
@@ -29,7 +29,7 @@ static uint32_t berth_size_for(const sw_group *group)
 }
 
 /* The offset moves in steps of an eighth of the berth, so on most ticks it does not move. */
-static sw_v3 offset_for(const sw_group *group)
+static sw_v3 offset_for(const sw_seat_group *group)
 {
     const uint32_t size = group->berth >> PLACE_BITS;
     const double side = side_of(size);
@@ -56,16 +56,17 @@ static void connect(sw_seating *seating, const uint32_t solids[2])
     seating->parents.at[a > b ? a : b] = a > b ? b : a;
 }
 
-static void add_to_group(sw_seating *seating, const sw_solid *solid, uint32_t index, double step)
+static void add_to_group(sw_seating *seating, const sw_solver_solid *solid, uint32_t index,
+                         double step)
 {
     const uint32_t root = seating->parents.at[index] = sw_sets_root(seating->parents.at, index);
-    sw_group *group = &seating->groups.at[root];
+    sw_seat_group *group = &seating->groups.at[root];
     const double reach =
         solid->radius + 2.0 * step * sw_v3_length(sw_v3_loadf(solid->body.velocity));
     const sw_v3 min = sw_v3_sub(solid->frame.origin, (sw_v3){reach, reach, reach});
     const sw_v3 max = sw_v3_add(solid->frame.origin, (sw_v3){reach, reach, reach});
     if (root == index) {
-        *group = (sw_group){.min = min, .max = max, .lane = SW_NONE, .berth = SW_NONE};
+        *group = (sw_seat_group){.min = min, .max = max, .lane = SW_NONE, .berth = SW_NONE};
     }
     group->min = sw_v3_min(group->min, min);
     group->max = sw_v3_max(group->max, max);
@@ -111,7 +112,7 @@ static bool berth_is_free(const sw_seating *seating, uint32_t lane, uint32_t ber
     return sw_keymap_get(&seating->taken_berths, (uint64_t)lane << 32 | berth) == SW_NONE;
 }
 
-static bool take_berth(sw_seating *seating, sw_group *group, uint32_t berth)
+static bool take_berth(sw_seating *seating, sw_seat_group *group, uint32_t berth)
 {
     group->berth = berth;
     group->offset = offset_for(group);
@@ -119,7 +120,7 @@ static bool take_berth(sw_seating *seating, sw_group *group, uint32_t berth)
 }
 
 /* A group stays in the lane that had most of it, and in its berth if that is free and fits. */
-static bool reseat_group(sw_seating *seating, sw_group *group, tally *counts)
+static bool reseat_group(sw_seating *seating, sw_seat_group *group, tally *counts)
 {
     uint32_t lane = 0;
     for (uint32_t other = 1; other < SW_LANE_COUNT; other++) {
@@ -135,7 +136,7 @@ static bool reseat_group(sw_seating *seating, sw_group *group, tally *counts)
     return !fits || !berth_is_free(seating, lane, berth) || take_berth(seating, group, berth);
 }
 
-static bool seat_group(sw_seating *seating, sw_group *group, tally *counts)
+static bool seat_group(sw_seating *seating, sw_seat_group *group, tally *counts)
 {
     if (group->lane == SW_NONE) {
         group->lane = 0;
@@ -159,7 +160,7 @@ static bool seat_groups(sw_seating *seating)
     sw_keymap_clear(&seating->taken_berths);
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < seating->groups.count; i++) {
-            sw_group *group = &seating->groups.at[i];
+            sw_seat_group *group = &seating->groups.at[i];
             if (seating->parents.at[i] == i && group->size > 1 && group->berth == SW_NONE &&
                 !(pass == 0 ? reseat_group : seat_group)(seating, group, &counts)) {
                 return false;
@@ -171,7 +172,7 @@ static bool seat_groups(sw_seating *seating)
 
 static bool seat_solid(sw_seating *seating, uint32_t index, sw_lane lanes[SW_LANE_COUNT])
 {
-    const sw_group *group = &seating->groups.at[seating->parents.at[index]];
+    const sw_seat_group *group = &seating->groups.at[seating->parents.at[index]];
     sw_seat *seat = &seating->seats.at[index];
     seat->proxy = seat->lane == group->lane ? seat->proxy : SW_NONE;
     seat->lane = group->lane;

@@ -8,14 +8,14 @@
 
 #include "sim/solver/lane.h"
 
-typedef struct sw_group {
+typedef struct sw_seat_group {
     sw_v3 min, max;
     uint32_t size, movers;          /* its solids, and the dynamic ones among them */
     uint32_t votes[SW_LANE_COUNT];  /* how many of its solids each lane had */
     uint32_t berths[SW_LANE_COUNT]; /* and where the first of those was */
     uint32_t lane, berth;
     sw_v3 offset;
-} sw_group;
+} sw_seat_group;
 
 typedef SW_LIST_OF(sw_seat) sw_seats;
 
@@ -25,7 +25,7 @@ typedef struct sw_seating {
     sw_seats last_seats;
     sw_keymap last_indices; /* of the last tick's seats, by key */
     SW_LIST_OF(uint32_t) parents;
-    SW_LIST_OF(sw_group) groups; /* by root solid */
+    SW_LIST_OF(sw_seat_group) groups; /* by root solid */
     sw_keymap taken_berths;
 } sw_seating;
 

@@ -43,7 +43,7 @@ static inline double sw_sweep_allowance(double thickness)
     return sw_clamp(0.5 * thickness, 0.005, 0.1);
 }
 
-typedef struct sw_solid {
+typedef struct sw_solver_solid {
     uint64_t key; /* the same from tick to tick */
     sw_solid_kind kind;
     const sw_model *model; /* of a body */
@@ -55,7 +55,7 @@ typedef struct sw_solid {
     bool pushed;
     sw_v3 shift;         /* to add to the motion that its new velocity gives */
     sw_v3 joint_impulse; /* from all its links together */
-} sw_solid;
+} sw_solver_solid;
 
 /* Two solids that may touch. The first is dynamic. */
 typedef struct sw_meeting {
@@ -63,17 +63,17 @@ typedef struct sw_meeting {
 } sw_meeting;
 
 /* A fixed, ball or hinge joint. The first solid is dynamic. */
-typedef struct sw_link {
+typedef struct sw_solver_link {
     uint64_t key;
     sw_joint_kind kind;
     uint32_t solids[2];
     sw_frame ends[2]; /* in the world; a hinge turns about their x */
-} sw_link;
+} sw_solver_link;
 
 typedef struct sw_problem {
-    SW_LIST_OF(sw_solid) solids;
+    SW_LIST_OF(sw_solver_solid) solids;
     SW_LIST_OF(sw_meeting) meetings;
-    SW_LIST_OF(sw_link) links;
+    SW_LIST_OF(sw_solver_link) links;
 } sw_problem;
 
 typedef struct sw_solver sw_solver;

@@ -5,11 +5,11 @@
 
 /* Pivots about as far apart as the smaller body's mass is spread hold both its position and its
  * rotation within few iterations. */
-static double spread_of(const sw_problem *problem, const sw_link *link)
+static double spread_of(const sw_problem *problem, const sw_solver_link *link)
 {
     double spread = INFINITY;
     for (int side = 0; side < 2; side++) {
-        const sw_solid *solid = &problem->solids.at[link->solids[side]];
+        const sw_solver_solid *solid = &problem->solids.at[link->solids[side]];
         if (solid->kind == SW_SOLID_DYNAMIC) {
             const float *moments = solid->model->moments;
             spread = sw_min(spread, sqrt((moments[0] + moments[1] + moments[2]) / 3.0));
@@ -18,7 +18,7 @@ static double spread_of(const sw_problem *problem, const sw_link *link)
     return spread;
 }
 
-static sw_tie make_tie(sw_lane *lane, const sw_link *link)
+static sw_tie make_tie(sw_lane *lane, const sw_solver_link *link)
 {
     static const int counts[] = {[SW_JOINT_FIXED] = 3, [SW_JOINT_BALL] = 1, [SW_JOINT_HINGE] = 2};
     static const sw_v3 patterns[3][3] = {
@@ -53,7 +53,7 @@ static void untie(sw_lane *lane, const sw_tie *tie)
 }
 
 /* The tie that already stands for a link, or SW_NONE. */
-static uint32_t standing_tie(const sw_lane *lane, const sw_link *link)
+static uint32_t standing_tie(const sw_lane *lane, const sw_solver_link *link)
 {
     const uint32_t index = sw_keymap_get(&lane->tie_indices, link->key);
     const bool same_proxies =
@@ -112,7 +112,7 @@ bool sw_lane_tie_links(sw_lane *lane)
     }
     drop_loose_ties(lane);
     for (size_t i = 0; i < lane->links.count; i++) {
-        const sw_link *link = &lane->problem->links.at[lane->links.at[i]];
+        const sw_solver_link *link = &lane->problem->links.at[lane->links.at[i]];
         if (standing_tie(lane, link) == SW_NONE &&
             !SW_LIST_PUSH(lane->ties, make_tie(lane, link))) {
             return false;
