@@ -52,6 +52,9 @@ static sw_status play(sw_client *client, const char *name, long frames, sw_error
         if (status != SW_OK) {
             return status;
         }
+        for (sw_reply reply; sw_client_next_reply(client, &reply);) {
+            fprintf(stderr, "%s\n", reply.error.message); /* its controls were refused */
+        }
         if (frame % 30 == 1) {
             draw(client, boat);
         }
