@@ -80,6 +80,8 @@ seaway_LDADD = $(server_stack)
 endif
 
 test_support = tests/support/check_main.c tests/support/test.h
+counting_support = tests/support/allocations.c tests/support/allocations.h
+counting_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export SEAWAY_SOURCE='$(abs_srcdir)' SEAWAY_BUILD='$(abs_builddir)';
 

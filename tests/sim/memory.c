@@ -1,28 +1,10 @@
-/* The linker sends this program's own allocations through the wrappers below. Bullet's, in its
- * shared libraries, go straight to the C library. */
 #include <malloc.h>
 
 #include "tests/sim/scene.h"
+#include "tests/support/allocations.h"
 
-static _Atomic size_t allocations;
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker and the sanitizers choose these names
-#define WRAP(name, parameters, arguments)                                                          \
-    void *__real_##name parameters;                                                                \
-    void *__wrap_##name parameters;                                                                \
-    void *__wrap_##name parameters                                                                 \
-    {                                                                                              \
-        allocations++;                                                                             \
-        return __real_##name arguments;                                                            \
-    }
-
-WRAP(malloc, (size_t size), (size))
-WRAP(calloc, (size_t count, size_t size), (count, size))
-WRAP(realloc, (void *memory, size_t size), (memory, size))
-WRAP(strdup, (const char *text), (text))
-
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizers choose this name
 size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
-// NOLINTEND(bugprone-reserved-identifier)
 
 /* Bullet's included. */
 static double megabytes_in_use(void)
@@ -58,9 +40,9 @@ TEST(steady_tick_allocates_nothing_outside_bullet)
             " {kind: rope, between: [a], at: [-4, 0.3, -9], to: [-9, 0, -9]}]"),
         2);
     steer_and_step(sim, 100);
-    const size_t before = allocations;
+    const size_t before = test_allocations();
     steer_and_step(sim, 150); /* the solver is rebuilt on the way */
-    const size_t after = allocations;
+    const size_t after = test_allocations();
     ck_assert_uint_gt(before, 0);
     ck_assert_uint_eq(after, before);
     ck_assert(slot_of(sim, "load").touching);

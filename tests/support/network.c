@@ -92,7 +92,8 @@ static void deliver(const endpoint *from, endpoint *to, const uint8_t *bytes, si
     if (to->waiting_bytes + size > to->buffer_bytes) {
         return;
     }
-    datagram *made = malloc(sizeof *made + size);
+    /* ENet's allocator, so that a count of the server's own allocations leaves it out. */
+    datagram *made = enet_malloc(sizeof *made + size);
     require(made, "out of memory");
     *made = (datagram){.due_ns = net.now_ns + (uint64_t)(delay_ms > 0 ? delay_ms * 1e6 : 0),
                        .from = from->address,
@@ -205,7 +206,7 @@ OVERRIDE int enet_socket_receive(ENetSocket socket, ENetAddress *address, ENetBu
         memcpy(buffers->data, next->bytes, next->size);
         *address = next->from;
     }
-    free(next);
+    enet_free(next);
     return size;
 }
 
@@ -214,7 +215,7 @@ OVERRIDE void enet_socket_destroy(ENetSocket socket)
     endpoint *at = endpoint_of(socket);
     for (datagram *each = at->waiting, *next; each; each = next) {
         next = each->next;
-        free(each);
+        enet_free(each);
     }
     *at = (endpoint){0};
 }
