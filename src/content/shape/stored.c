@@ -1,8 +1,11 @@
 /* Geometry as compiled content holds it, and the checks that make it safe to simulate. */
+#include <stdlib.h>
+
 #include "content/shape/measure.h"
 #include "content/shape/primitive.h"
 #include "content/shape/source.h"
 #include "kernel/bounds.h"
+#include "kernel/sort.h"
 
 /* A shape within the limit, turned and moved by as much again. */
 #define REACH (4.0 * SW_MAX_SHAPE_REACH)
@@ -52,17 +55,27 @@ static const sw_field geometry_fields[] = {
 
 const sw_schema sw_geometry_schema = {SW_SCHEMA(sw_geometry, geometry_fields)};
 
-/* How many more triangles run from a to b than from b to a. */
-static int edge_balance(const sw_trimesh *mesh, uint32_t a, uint32_t b)
+/* Each edge must be run along as often one way as the other. `sides` has room for all of them. */
+static sw_status check_sides(const sw_trimesh *mesh, sw_keyed *sides, size_t count, sw_error *error)
 {
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t from = mesh->triangles[i / 3][i % 3],
+                       to = mesh->triangles[i / 3][(i + 1) % 3];
+        if (from >= mesh->vertex_count) {
+            return sw_fail(error, SW_MALFORMED, "a triangle names a missing vertex");
+        }
+        sides[i] =
+            from < to ? (sw_keyed){from << 32 | to, 2} : (sw_keyed){to << 32 | from, from == to};
+    }
+    sw_keyed_sort_using(sides, count, sides + count);
     int balance = 0;
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        for (int k = 0; k < 3; k++) {
-            const uint32_t from = mesh->triangles[t][k], to = mesh->triangles[t][(k + 1) % 3];
-            balance += (from == a && to == b) - (from == b && to == a);
+    for (size_t i = 0; i < count; i++) {
+        balance += (int)sides[i].index - 1;
+        if (balance != 0 && (i + 1 == count || sides[i + 1].key != sides[i].key)) {
+            return sw_fail(error, SW_MALFORMED, "a mesh is not closed");
         }
     }
-    return balance;
+    return SW_OK;
 }
 
 static sw_status check_closed(const sw_trimesh *mesh, sw_error *error)
@@ -70,18 +83,11 @@ static sw_status check_closed(const sw_trimesh *mesh, sw_error *error)
     if (mesh->triangle_count < 4) {
         return sw_fail(error, SW_MALFORMED, "a mesh needs at least 4 triangles");
     }
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        for (int k = 0; k < 3; k++) {
-            const uint32_t from = mesh->triangles[t][k], to = mesh->triangles[t][(k + 1) % 3];
-            if (from >= mesh->vertex_count) {
-                return sw_fail(error, SW_MALFORMED, "a triangle names a missing vertex");
-            }
-            if (edge_balance(mesh, from, to) != 0) {
-                return sw_fail(error, SW_MALFORMED, "a mesh is not closed");
-            }
-        }
-    }
-    return SW_OK;
+    const size_t count = 3 * (size_t)mesh->triangle_count;
+    sw_keyed *sides = calloc(2 * count, sizeof *sides);
+    const sw_status status = sides ? check_sides(mesh, sides, count, error) : sw_fail_memory(error);
+    free(sides);
+    return status;
 }
 
 static sw_status check_collider(const sw_collider *collider, sw_error *error)
