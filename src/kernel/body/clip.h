@@ -67,14 +67,21 @@ SW_INLINE sw_integral sw_clip_area(const sw_clip *clip)
     return area;
 }
 
+/* Of triangles that are wet all over. */
+SW_INLINE sw_integral sw_whole_depth(const sw_f8 depths[3])
+{
+    return (sw_integral){(depths[0] + depths[1] + depths[2]) * (1.0F / 3.0F),
+                         {(depths[0] - depths[2]) * (1.0F / 12.0F), (depths[1] - depths[2]) * (1.0F / 12.0F)}};
+}
+
 SW_INLINE sw_integral sw_clip_depth(const sw_clip *clip, const sw_f8 depths[3])
 {
     sw_integral depth =
         sw_clip_tip_integral(clip, clip->tip * clip->lone_depth * (1.0F / 3.0F), 0.25F);
-    depth.total +=
-        sw_f8_where(clip->mostly_wet, (depths[0] + depths[1] + depths[2]) * (1.0F / 3.0F));
-    depth.moments[0] += sw_f8_where(clip->mostly_wet, (depths[0] - depths[2]) * (1.0F / 12.0F));
-    depth.moments[1] += sw_f8_where(clip->mostly_wet, (depths[1] - depths[2]) * (1.0F / 12.0F));
+    const sw_integral whole = sw_whole_depth(depths);
+    depth.total += sw_f8_where(clip->mostly_wet, whole.total);
+    depth.moments[0] += sw_f8_where(clip->mostly_wet, whole.moments[0]);
+    depth.moments[1] += sw_f8_where(clip->mostly_wet, whole.moments[1]);
     return depth;
 }
 

@@ -4,6 +4,7 @@
 
 #include "kernel/dmath.h"
 #include "kernel/error.h"
+#include "kernel/sort.h"
 
 typedef struct edge {
     uint16_t from, to;
@@ -72,6 +73,62 @@ void sw_facet_mesh_round(sw_facet_mesh *mesh, sw_v3 centre, double volume)
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         v[i] = sw_v3_along(centre, v[i], radius);
     }
+}
+
+/* A metre of height counts as this many of length, as waves are about that shallow. */
+#define FLATNESS 6.0
+
+typedef struct grouping {
+    sw_v3 places[SW_MAX_FACETS]; /* of the triangles, in the model's axes, with y stretched */
+    sw_keyed order[SW_MAX_FACETS], spare[SW_MAX_FACETS];
+    uint16_t triangles[SW_MAX_FACETS][3];
+} grouping;
+
+/* Halves the triangles across their widest spread, again and again, down to blocks. */
+static void divide(grouping *g, sw_keyed *order, uint32_t count)
+{
+    if (count <= SW_LANES) {
+        return;
+    }
+    sw_v3 min = g->places[order[0].index];
+    sw_v3 max = min;
+    for (uint32_t i = 1; i < count; i++) {
+        min = sw_v3_min(min, g->places[order[i].index]);
+        max = sw_v3_max(max, g->places[order[i].index]);
+    }
+    const sw_v3 size = sw_v3_sub(max, min);
+    const double widest = sw_max(sw_max(size.x, size.y), sw_max(size.z, 1e-12));
+    const sw_v3 across = size.y == widest ? (sw_v3){0, 1, 0} : size.x == widest ? (sw_v3){1, 0, 0} : (sw_v3){0, 0, 1};
+    for (uint32_t i = 0; i < count; i++) {
+        const double along = sw_v3_dot(sw_v3_sub(g->places[order[i].index], min), across);
+        order[i].key = (uint64_t)(along / widest * UINT16_MAX);
+    }
+    sw_keyed_sort_using(order, count, g->spare);
+    const uint32_t half = (count + SW_LANES) / (2 * SW_LANES) * SW_LANES;
+    divide(g, order, half);
+    divide(g, order + half, count - half);
+}
+
+sw_status sw_facet_mesh_group(sw_facet_mesh *mesh, sw_quat to_model, sw_error *error)
+{
+    grouping *g = calloc(1, sizeof *g);
+    if (!g) {
+        return sw_fail_memory(error);
+    }
+    const sw_v3 *v = mesh->vertices;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        const uint16_t *corners = mesh->triangles[t];
+        g->places[t] = sw_quat_rotate(to_model, sw_v3_add(sw_v3_add(v[corners[0]], v[corners[1]]), v[corners[2]]));
+        g->places[t].y *= FLATNESS;
+        g->order[t].index = t;
+    }
+    divide(g, g->order, mesh->triangle_count);
+    memcpy(g->triangles, mesh->triangles, sizeof g->triangles);
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        memcpy(mesh->triangles[t], g->triangles[g->order[t].index], sizeof g->triangles[0]);
+    }
+    free(g);
+    return SW_OK;
 }
 
 static void store_lane(float to[3][SW_LANES], uint32_t lane, sw_v3 v)

@@ -151,7 +151,10 @@ static sw_status create_hull(const sw_model *model, const sw_settings *settings,
     }
     measure_box(model->floats, mesh);
     plan_sampling(model, mesh);
-    const sw_status status = sw_facets_create(model->floats, mesh, thinnest_layer(settings), error);
+    sw_status status = sw_facet_mesh_group(mesh, sw_quat_loadf(model->principal_axes), error);
+    if (status == SW_OK) {
+        status = sw_facets_create(model->floats, mesh, thinnest_layer(settings), error);
+    }
     free(mesh);
     return status;
 }

@@ -47,9 +47,8 @@ SW_INLINE sw_vec8 lever_of(const sw_facets *facets, const sw_integral *integral)
 }
 
 SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets,
-                            const wetting *water, const sw_clip *wet, bool gridded)
+                            const wetting *water, sw_integral head, bool gridded)
 {
-    const sw_integral head = sw_clip_depth(wet, water->heads);
     const sw_f8 area = sw_f8_load(facets->area);
     const sw_vec8 normal = sw_vec8_load(facets->normal);
     const sw_vec8 lever =
@@ -96,8 +95,14 @@ SW_INLINE sw_f8 resistance(const hull *body, sw_f8 entrained, sw_f8 speed, sw_f8
            sw_f8_select(advance > 0.0F, body->windward * speed, suction);
 }
 
-SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
-                          const wetting *water, bool gridded)
+/* How much of each facet is wet. */
+typedef struct wet_parts {
+    sw_integral head;
+    sw_f8 before, now, soon; /* shares of its area: a step ago, and at most in the coming one */
+    sw_vec8 lever;           /* of the last of those */
+} wet_parts;
+
+SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const wetting *water)
 {
     sw_f8 ahead[3];
     sw_f8 behind[3];
@@ -106,16 +111,29 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
         ahead[i] = water->heads[i] + sw_f8_at_least(water->sinks[i] + body->fall, 0.0F);
         behind[i] = water->heads[i] - sw_f8_at_least(water->sinks[i], 0.0F);
     }
+    if (!sw_i8_any(sw_f8_min(sw_f8_min(behind[0], behind[1]), behind[2]) <= 0.0F)) {
+        const sw_f8 all = sw_f8_splat(1.0F);
+        return (wet_parts){sw_whole_depth(water->heads), all, all, all, sw_vec8_load(facets->lever)};
+    }
     const sw_clip wet = sw_clip_of(water->heads);
-    add_pressure(sum, body, facets, water, &wet, gridded);
-
     const sw_clip was_wet = sw_clip_of(behind);
     const sw_clip will_be_wet = sw_clip_of(ahead);
-    const sw_f8 now = sw_clip_share(&wet);
     const sw_integral swept = sw_clip_area(&will_be_wet);
+    return (wet_parts){sw_clip_depth(&wet, water->heads), sw_clip_share(&was_wet),
+                       sw_clip_share(&wet), swept.total,
+                       sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &swept),
+                                     1.0F / sw_f8_at_least(swept.total, 1e-5F))};
+}
+
+SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
+                          const wetting *water, bool gridded)
+{
+    const wet_parts wet = clip_facets(body, facets, water);
+    add_pressure(sum, body, facets, water, wet.head, gridded);
+
+    const sw_f8 now = wet.now;
     const sw_vec8 normal = sw_vec8_load(facets->normal);
-    const sw_vec8 lever = sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &swept),
-                                        1.0F / sw_f8_at_least(swept.total, 1e-5F));
+    const sw_vec8 lever = wet.lever;
     const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
     const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
     const sw_f8 speed = sw_vec8_length(
@@ -123,7 +141,7 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
 
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
     const sw_f8 early = sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
-    const sw_f8 met = now - sw_clip_share(&was_wet) + early * (swept.total - now);
+    const sw_f8 met = now - wet.before + early * (wet.soon - now);
 
     const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
     const sw_f8 entrained = sw_f8_load(facets->entrained);
@@ -131,7 +149,7 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
     const sw_f8 wet_area = area * now;
     const sw_f8 resisting = wet_area * resistance(body, entrained, speed, advance);
     const sw_f8 slowing = resisting + body->slam * layer * met;
-    const sw_f8 inertia = resisting + body->added * layer * swept.total;
+    const sw_f8 inertia = resisting + body->added * layer * wet.soon;
     const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
                           body->added * layer * now * sw_vec8_dot(normal, body->turning);
     sw_system_add_along(&sum->of.system, normal, lever, carried - slowing * advance, inertia);
