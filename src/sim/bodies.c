@@ -26,6 +26,7 @@ void sw_bodies_free(sw_bodies *bodies)
     free(bodies->next);
     free(bodies->reports);
     free(bodies->loads);
+    free(bodies->weights);
     free(bodies->uncarried.at);
     free(bodies->riders.at);
     free(bodies->cohering.at);
@@ -34,7 +35,7 @@ void sw_bodies_free(sw_bodies *bodies)
 bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
 {
     /* The arrays start equal and grow by one rule, so they end equal. */
-    size_t room[5];
+    size_t room[6];
     for (size_t i = 0; i < SW_COUNT(room); i++) {
         room[i] = bodies->capacity;
     }
@@ -43,6 +44,7 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
         !SW_RESERVE(bodies->next, room[2], slot_count) ||
         !SW_RESERVE(bodies->reports, room[3], slot_count) ||
         !SW_RESERVE(bodies->loads, room[4], slot_count) ||
+        !SW_RESERVE(bodies->weights, room[5], slot_count) ||
         !SW_RESERVE(bodies->slots, bodies->capacity, slot_count)) {
         return false;
     }

@@ -40,10 +40,16 @@ static void move_chunk(void *user, size_t first, size_t end)
     const sw_keyed *order = sim->bodies.uncarried.at;
     const sw_step step = sw_sim_next_step(sim);
     sw_step_job jobs[SW_CHUNK];
+    sw_solver_body *weights[SW_CHUNK];
     for (size_t i = first; i < end; i++) {
-        jobs[i - first] = sw_bodies_job(&sim->bodies, order[i].index);
+        const uint32_t slot = order[i].index;
+        sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
+        ledger->weighed = ledger->gathered;
+        ledger->gathered = false;
+        jobs[i - first] = sw_bodies_job(&sim->bodies, slot);
+        weights[i - first] = ledger->weighed ? &sim->bodies.weights[slot] : NULL;
     }
-    sw_step_bodies(&step, jobs, end - first);
+    sw_step_and_weigh(&step, jobs, end - first, weights);
     /* The broad phase takes each body's measure while that is still in the cache. */
     for (size_t i = first; i < end; i++) {
         sim->bodies.slots[order[i].index].touching = false;

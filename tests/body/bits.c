@@ -76,8 +76,11 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
     for (; f.step.tick < 200; f.step.tick++) {
         sw_solver_body together[BODIES];
         sw_water_use_isa(water, sw_isa_best());
-        sw_step_bodies(&f.step, f.jobs, BODIES);
-        sw_step_for_solver(&f.step, f.jobs, BODIES, together);
+        sw_solver_body *wanted[BODIES];
+        for (int i = 0; i < BODIES; i++) {
+            wanted[i] = &together[i];
+        }
+        sw_step_and_weigh(&f.step, f.jobs, BODIES, wanted);
         sw_water_use_isa(water, f.step.tick % 2 ? SW_ISA_BASELINE : sw_isa_best());
         for (int i = 0; i < BODIES; i++) {
             sw_body_state to;
@@ -85,8 +88,8 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
             sw_solver_body alone;
             const sw_step_job job = {f.jobs[i].model, &f.from[i], NULL, &to, &report};
             sw_step_bodies(&f.step, &job, 1);
-            sw_step_for_solver(&f.step, &job, 1, &alone);
             require_same(&f, i, &to, &report);
+            sw_step_and_weigh(&f.step, &job, 1, &(sw_solver_body *){&alone});
             REQUIRE(memcmp(&alone, &together[i], sizeof alone) == 0, "%s", names[i % 10]);
         }
         memcpy(f.from, f.to, sizeof f.from);

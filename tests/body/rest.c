@@ -145,8 +145,7 @@ TEST_LOOP(cargo_through_the_solver_sinks_a_barge_by_its_weight, 2)
         const sw_body_state from = t.state;
         const sw_step_job job = {t.model, &from, NULL, &t.state, &t.report};
         sw_solver_body barge;
-        sw_step_bodies(&t.step, &job, 1);
-        sw_step_for_solver(&t.step, &job, 1, &barge);
+        sw_step_and_weigh(&t.step, &job, 1, &(sw_solver_body *){&barge});
         const float cargo_speed = from.velocity[1] - (float)GRAVITY * dt;
         barge.velocity[1] =
             (barge.mass * barge.velocity[1] + cargo * cargo_speed) / (barge.mass + cargo);

@@ -33,10 +33,9 @@ void tank_step(tank *t)
 {
     const sw_body_state from = t->state;
     const sw_step_job job = {t->model, &from, &t->load, &t->state, &t->report};
-    sw_step_bodies(&t->step, &job, 1);
+    sw_solver_body body;
+    sw_step_and_weigh(&t->step, &job, 1, &(sw_solver_body *){&body});
     if (t->in_solver) {
-        sw_solver_body body;
-        sw_step_for_solver(&t->step, &job, 1, &body);
         sw_step_with_velocities(&t->step, &job, body.velocity, body.spin);
     }
     REQUIRE(!(t->report.events & 1U << SW_EVENT_LOST), "lost at tick %d", (int)t->step.tick);

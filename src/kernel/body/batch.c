@@ -96,24 +96,24 @@ SW_INLINE void complete_system(sw_group *group, sw_f8 own[SW_FREEDOMS])
     own[5] = moments.z;
 }
 
-static void solve(sw_group *group, sw_f8 change[SW_FREEDOMS])
+static void solve(sw_group *group, sw_f8 own[SW_FREEDOMS], sw_f8 change[SW_FREEDOMS])
 {
-    sw_f8 own[SW_FREEDOMS];
     complete_system(group, own);
     sw_system_solve(&group->system, own, change);
 }
 
 /* A body in free fall skips the trip through its own frame, so that it falls exactly straight. */
-static void accelerate(sw_group *group, const sw_f8 change[SW_FREEDOMS])
+static void accelerate(const sw_group *group, const sw_f8 change[SW_FREEDOMS], sw_vec8 *velocity,
+                       sw_vec8 *spin)
 {
     const sw_vec8 solved =
         sw_frame8_to_world(&group->frame, (sw_vec8){change[0], change[1], change[2]});
     const sw_vec8 push = sw_vec8_select(group->acted_on, solved, group->world_push);
     const sw_vec8 twist =
         sw_frame8_to_world(&group->frame, (sw_vec8){change[3], change[4], change[5]});
-    group->world_velocity = sw_vec8_select(group->dynamic, sw_vec8_add(group->world_velocity, push),
-                                           group->world_velocity);
-    group->world_spin =
+    *velocity = sw_vec8_select(group->dynamic, sw_vec8_add(group->world_velocity, push),
+                               group->world_velocity);
+    *spin =
         sw_vec8_select(group->dynamic, sw_vec8_add(group->world_spin, twist), group->world_spin);
 }
 
@@ -163,27 +163,11 @@ SW_INLINE void prefetch_results(const sw_group *group)
     }
 }
 
-void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t count)
-{
-    sw_group group;
-    SW_SIMD(sw_group_start)(&group, step);
-    for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_f8 change[SW_FREEDOMS];
-        SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
-        prefetch_results(&group);
-        sum_forces(&group, every_kind);
-        solve(&group, change);
-        accelerate(&group, change);
-        report(&group, SW_SIMD(sw_group_move)(&group));
-    }
-}
-
 /* The diagonal of the full inertia, with the largest of its three masses for all of them. Where
  * the terms left out would have resisted this step's change, it is raised to stay stable. */
-static void reduce_inertia(sw_group *group, sw_f8 inertia[SW_FREEDOMS], sw_f8 change[SW_FREEDOMS])
+static void reduce_inertia(const sw_group *group, const sw_f8 own[SW_FREEDOMS],
+                           sw_f8 inertia[SW_FREEDOMS], sw_f8 change[SW_FREEDOMS])
 {
-    sw_f8 own[SW_FREEDOMS];
-    complete_system(group, own);
     for (int i = 0; i < SW_FREEDOMS; i++) {
         inertia[i] = own[i] + group->system.matrix[SW_ENTRY(i, i)];
     }
@@ -206,31 +190,56 @@ static void reduce_inertia(sw_group *group, sw_f8 inertia[SW_FREEDOMS], sw_f8 ch
     }
 }
 
-void SW_SIMD(sw_batch_for_solver)(const sw_step *step, const sw_step_job *jobs, size_t count,
-                                  sw_solver_body *bodies)
+/* From a complete system, fills those of `bodies` that are not NULL. */
+static void weigh(const sw_group *group, const sw_f8 own[SW_FREEDOMS],
+                  sw_solver_body *const *bodies)
+{
+    int lane = 0;
+    while (lane < group->count && !bodies[lane]) {
+        lane++;
+    }
+    if (lane == group->count) {
+        return;
+    }
+    sw_f8 inertia[SW_FREEDOMS];
+    sw_f8 change[SW_FREEDOMS];
+    sw_vec8 velocity, spin;
+    reduce_inertia(group, own, inertia, change);
+    accelerate(group, change, &velocity, &spin);
+    for (; lane < group->count; lane++) {
+        const sw_step_job *job = &group->jobs[lane];
+        sw_solver_body *body = bodies[lane];
+        if (!body) {
+            continue;
+        }
+        const bool upright = job->model->def->traits.swimmer != NULL;
+        const float mass = (float)sw_body_mass(job->model, job->from);
+        body->mass = mass * inertia[0][lane];
+        for (int i = 0; i < 3; i++) {
+            body->moments[i] = mass * (upright ? UPRIGHT_MOMENT : inertia[3 + i][lane]);
+        }
+        sw_vec8_get(&velocity, lane, body->velocity);
+        sw_vec8_get(&spin, lane, body->spin);
+    }
+}
+
+void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t count,
+                            sw_solver_body *const *bodies)
 {
     sw_group group;
     SW_SIMD(sw_group_start)(&group, step);
     for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_f8 inertia[SW_FREEDOMS];
+        sw_f8 own[SW_FREEDOMS];
         sw_f8 change[SW_FREEDOMS];
         SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
+        prefetch_results(&group);
         sum_forces(&group, every_kind);
-        reduce_inertia(&group, inertia, change);
-        accelerate(&group, change);
-        for (int lane = 0; lane < group.count; lane++) {
-            const sw_step_job *job = &group.jobs[lane];
-            const bool upright = job->model->def->traits.swimmer != NULL;
-            const float mass = (float)sw_body_mass(job->model, job->from);
-            sw_solver_body *body = &bodies[first + (size_t)lane];
-            body->mass = mass * inertia[0][lane];
-            for (int i = 0; i < 3; i++) {
-                body->moments[i] = upright ? UPRIGHT_MOMENT : inertia[3 + i][lane];
-                body->moments[i] *= mass;
-            }
-            sw_vec8_get(&group.world_velocity, lane, body->velocity);
-            sw_vec8_get(&group.world_spin, lane, body->spin);
+        solve(&group, own, change);
+        if (bodies) {
+            weigh(&group, own, bodies + first);
         }
+        accelerate(&group, change, &group.world_velocity, &group.world_spin);
+        report(&group, SW_SIMD(sw_group_move)(&group));
     }
 }
 
@@ -251,11 +260,12 @@ void SW_SIMD(sw_batch_explain)(const sw_step *step, const sw_step_job *job,
                                sw_load forces[SW_FORCE_KIND_COUNT])
 {
     sw_group group;
+    sw_f8 own[SW_FREEDOMS];
     sw_f8 change[SW_FREEDOMS];
     SW_SIMD(sw_group_start)(&group, step);
     SW_SIMD(sw_group_load)(&group, job, 1);
     sum_forces(&group, every_kind);
-    solve(&group, change);
+    solve(&group, own, change);
     const sw_f8 newtons = 1.0F / (group.inverse_mass * group.dt);
     const sw_vec8 weight = sw_vec8_scale(group.world_push, newtons);
     sw_vec8_get(&weight, 0, forces[SW_FORCE_GRAVITY].force);

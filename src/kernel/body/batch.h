@@ -5,10 +5,9 @@
 #include "kernel/body/step.h"
 #include "kernel/isa.h"
 
-SW_SIMD_DECLARE(void, sw_batch_step, (const sw_step *step, const sw_step_job *jobs, size_t count));
-SW_SIMD_DECLARE(void, sw_batch_for_solver,
+SW_SIMD_DECLARE(void, sw_batch_step,
                 (const sw_step *step, const sw_step_job *jobs, size_t count,
-                 sw_solver_body *bodies));
+                 sw_solver_body *const *bodies));
 
 /* Moves one body at these velocities; false if that loses it. */
 SW_SIMD_DECLARE(bool, sw_batch_move,

@@ -10,7 +10,7 @@
 
 void sw_step_bodies(const sw_step *step, const sw_step_job *jobs, size_t count)
 {
-    FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count);
+    FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count, NULL);
 }
 
 sw_event sw_step_event(const sw_step *step, const sw_step_job *job, sw_body_id id,
@@ -43,10 +43,10 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
     return report.flotation;
 }
 
-void sw_step_for_solver(const sw_step *step, const sw_step_job *jobs, size_t count,
-                        sw_solver_body *bodies)
+void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t count,
+                       sw_solver_body *const *bodies)
 {
-    FOR_THIS_ISA(step, sw_batch_for_solver)(step, jobs, count, bodies);
+    FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count, bodies);
 }
 
 void sw_step_with_velocities(const sw_step *step, const sw_step_job *job, const float velocity[3],

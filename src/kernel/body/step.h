@@ -57,9 +57,9 @@ typedef struct sw_solver_body {
     float spin[3];
 } sw_solver_body;
 
-/* Reads each job's `from` and `load`, and writes only `bodies`. */
-void sw_step_for_solver(const sw_step *step, const sw_step_job *jobs, size_t count,
-                        sw_solver_body *bodies);
+/* As sw_step_bodies, and from the same forces fills each of `bodies` that is not NULL. */
+void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t count,
+                       sw_solver_body *const *bodies);
 
 /* After sw_step_bodies: replaces the velocities in `job->to` with a solver's, and its pose with the
  * one they lead to. Reports SW_EVENT_LOST if that loses it. */

@@ -2,7 +2,6 @@
 
 #include <cglm/vec3.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/contacts/ground.h"
 #include "sim/islands/box.h"
@@ -57,6 +56,7 @@ static uint32_t body_solid(gatherer *g, uint32_t slot, sw_region_id realm)
         glm_vec3_copy(state->velocity, solid.body.velocity);
         glm_vec3_copy(state->spin, solid.body.spin);
     }
+    g->sim->bodies.ledgers[slot].gathered = true;
     const bool ghost = solid.kind == SW_SOLID_DYNAMIC && realm_of(g->sim, slot) != realm;
     g->out->body_count += solid.kind == SW_SOLID_DYNAMIC && !ghost;
     return add_solid(g, &solid, (sw_source){body->id, ghost});
@@ -170,33 +170,41 @@ static void gather_joint(gatherer *g, uint32_t index)
     }
 }
 
-/* Asks the kernel for the effective inertia and the free velocities of a range of solids. */
+/* Gives a range of solids their effective inertias and free velocities. The step has weighed those
+ * that the solver had before; the others take it again, for that alone. */
 static void weigh_solids(void *user, size_t first, size_t end)
 {
     const gatherer *g = user;
+    const sw_bodies *bodies = &g->sim->bodies;
     sw_solver_solid *solids = g->out->problem.solids.at;
     const sw_source *sources = g->out->sources.at;
     sw_step_job jobs[SW_CHUNK];
-    sw_solver_body bodies[SW_CHUNK];
-    size_t indices[SW_CHUNK];
+    sw_solver_body *weights[SW_CHUNK];
+    sw_body_state unused_state;
+    sw_step_report unused_report;
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
-        if (solids[i].kind == SW_SOLID_DYNAMIC) {
-            jobs[count] = sw_bodies_job(&g->sim->bodies, SW_SLOT_OF(sources[i].id));
-            indices[count++] = i;
+        const uint32_t slot = SW_SLOT_OF(sources[i].id);
+        if (solids[i].kind != SW_SOLID_DYNAMIC) {
+            continue;
         }
-    }
-    if (count == 0) {
-        return;
+        if (bodies->ledgers[slot].weighed && bodies->states[slot].carrier == 0) {
+            solids[i].body = bodies->weights[slot];
+            continue;
+        }
+        jobs[count] = sw_bodies_job(bodies, slot);
+        jobs[count].to = &unused_state;
+        jobs[count].report = &unused_report;
+        weights[count++] = &solids[i].body;
     }
     const sw_step step = sw_sim_next_step(g->sim);
-    sw_step_for_solver(&step, jobs, count, bodies);
-    for (size_t i = 0; i < count; i++) {
-        if (sources[indices[i]].ghost) {
-            memcpy(bodies[i].velocity, jobs[i].from->velocity, sizeof bodies[i].velocity);
-            memcpy(bodies[i].spin, jobs[i].from->spin, sizeof bodies[i].spin);
+    sw_step_and_weigh(&step, jobs, count, weights);
+    for (size_t i = first; i < end; i++) {
+        if (sources[i].ghost) {
+            sw_body_state *state = &bodies->states[SW_SLOT_OF(sources[i].id)];
+            glm_vec3_copy(state->velocity, solids[i].body.velocity);
+            glm_vec3_copy(state->spin, solids[i].body.spin);
         }
-        solids[indices[i]].body = bodies[i];
     }
 }
 
