@@ -43,6 +43,7 @@ endif
 content_stack = libcontent.la libkernel.la $(CONTENT_LIBS) -lm
 net_stack = libnet.la $(content_stack) $(NET_LIBS)
 client_stack = libclient.la $(net_stack)
+# libBulletRobotics exports an older ENet of its own, so the real one must come before it.
 sim_stack = libsim.la $(net_stack) $(BULLET_LIBS)
 server_stack = libserver.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
 
