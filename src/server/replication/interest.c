@@ -220,7 +220,8 @@ static void rank_entries(sw_view *view)
     for (size_t i = 0; i < view->entry_count; i++) {
         sw_entry *entry = &view->entries[i];
         const double distance = distance_to(view, SW_SLOT_OF(entry->id));
-        entry->weight = (float)(1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance));
+        entry->weight =
+            (uint16_t)(SW_UNIT_WEIGHT * (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance)));
         entry->steered = false;
         entry->within_cap = binds ? nearer_than(view, entry, limit) : !view->options.plain;
     }

@@ -1,5 +1,4 @@
 /* What each body in a view needs in the next snapshot, and how urgently. */
-#include "kernel/vec.h"
 #include "server/replication/view.h"
 
 /* Guesses at sizes, good enough for sharing out a datagram. */
@@ -11,9 +10,8 @@ enum { CHECKS_PER_SNAPSHOT = 12 };
 /* Poses carry velocities, so a client draws within a centimetre or two from ten a second. */
 #define POSE_SECONDS 0.1
 
-/* How much sooner such a body is sent. */
-#define TOUCHING_WEIGHT 1.5
-#define RETRACTION_WEIGHT 64.0
+/* How much sooner a body is sent whose prediction must be ended. */
+enum { RETRACTION_WEIGHT = 64 };
 
 static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
 {
@@ -88,7 +86,7 @@ static bool known_to_rest(const sw_view *view, const sw_entry *entry)
            sw_entry_description_hash(view, entry) == entry->description_hash;
 }
 
-static sw_need choose_need(const sw_view *view, const sw_entry *entry)
+static sw_need choose_need(const sw_view *view, const sw_entry *entry, uint64_t pose_ticks)
 {
     if (entry->leaving) {
         return SW_NEED_GONE;
@@ -100,8 +98,7 @@ static sw_need choose_need(const sw_view *view, const sw_entry *entry)
         return SW_NEED_STATE;
     }
     const bool fresh =
-        entry->retraction == SW_DELIVERED &&
-        view->replicator->tick - entry->sent_tick < sw_ticks_in(view->replicator, POSE_SECONDS);
+        entry->retraction == SW_DELIVERED && view->replicator->tick - entry->sent_tick < pose_ticks;
     return fresh || known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
 }
 
@@ -114,7 +111,8 @@ static uint16_t guess_bits(const sw_entry *entry)
     return (uint16_t)(bits + (entry->introduced ? 0 : INTRODUCTION_BITS));
 }
 
-/* Four levels to each doubling of the weighted ticks that the body has waited. */
+/* Four levels to each doubling of the weighted ticks that the body has waited. Touching adds half
+ * to its weight. */
 static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
 {
     if (entry->steered || entry->leaving || entry->crew_repeats) {
@@ -122,12 +120,12 @@ static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
     }
     const sw_replicator *replicator = view->replicator;
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    double weight = entry->weight * (replicator->records[slot].touching ? TOUCHING_WEIGHT : 1.0);
-    weight *= entry->retraction != SW_DELIVERED ? RETRACTION_WEIGHT : 1.0;
-    const double waited = (double)(replicator->tick - entry->sent_tick);
-    const uint32_t quarters = (uint32_t)sw_clamp(4.0 * weight * waited, 4.0, 0x1p20);
-    const int doublings = 29 - __builtin_clz(quarters);
-    return (uint8_t)sw_min(4 * doublings + (int)(quarters >> doublings & 3), SW_URGENCY_LEVELS - 2);
+    uint64_t weight = entry->weight + (replicator->records[slot].touching ? entry->weight / 2U : 0);
+    weight *= entry->retraction != SW_DELIVERED ? RETRACTION_WEIGHT : 1;
+    const uint64_t quarters = weight * (replicator->tick - entry->sent_tick) / (SW_UNIT_WEIGHT / 4);
+    const unsigned doublings = sw_bit_length(quarters | 4) - 3;
+    const uint64_t level = 4 * doublings + (quarters < 4 ? 0 : quarters >> doublings & 3);
+    return (uint8_t)(level < SW_URGENCY_LEVELS - 2 ? level : SW_URGENCY_LEVELS - 2);
 }
 
 /* The checks go round the predicted bodies in order of slot. */
@@ -151,9 +149,9 @@ static void plan_checks(sw_view *view, sw_plan *plan)
     }
 }
 
-static void plan_entry(const sw_view *view, sw_entry *entry, sw_plan *plan)
+static void plan_entry(const sw_view *view, sw_entry *entry, uint64_t pose_ticks, sw_plan *plan)
 {
-    entry->need = (uint8_t)choose_need(view, entry);
+    entry->need = (uint8_t)choose_need(view, entry, pose_ticks);
     if (entry->need != SW_NEED_NOTHING) {
         entry->bits = guess_bits(entry);
         entry->urgency = urgency_of(view, entry);
@@ -163,12 +161,14 @@ static void plan_entry(const sw_view *view, sw_entry *entry, sw_plan *plan)
     entry->crew_refuses = entry->crew_repeats = false;
 }
 
-void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan)
+__attribute__((flatten)) void sw_view_plan(sw_view *view, bool with_checks, size_t capacity,
+                                           sw_plan *plan)
 {
     *plan = (sw_plan){0};
     if (view->replicator->rider_count > 0) {
         sw_view_unite_crews(view, capacity, plan);
     }
+    const uint64_t pose_ticks = sw_ticks_in(view->replicator, POSE_SECONDS);
     bool founded = view->surveyed;
     uint32_t bodies = 0;
     uint32_t predicted = 0;
@@ -179,7 +179,7 @@ void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *pla
         if (entry->leaving && entry->retraction == SW_DELIVERED) {
             continue;
         }
-        plan_entry(view, entry, plan);
+        plan_entry(view, entry, pose_ticks, plan);
         founded = founded && (!entry->founding || entry->introduced);
         bodies += !entry->leaving;
         predicted += entry->running;

@@ -7,6 +7,7 @@
 #include "server/replication/replicator.h"
 
 #define SW_URGENCY_LEVELS 64
+#define SW_UNIT_WEIGHT 256
 #define SW_MAX_QUEUED_EVENTS 128
 
 typedef enum sw_need {
@@ -37,7 +38,7 @@ typedef struct sw_entry {
     uint16_t bits;
     uint16_t pose_bits; /* the size of its last pose */
     uint64_t sent_tick, last_event;
-    float weight;           /* by its distance at the last survey */
+    uint16_t weight;        /* by its distance at the last survey: 1 to 3 times SW_UNIT_WEIGHT */
     uint8_t bank;           /* where the client holds `baseline` */
     sw_delivery retraction; /* any record, to end what the client may still be stepping */
     sw_delivery run;
