@@ -3,19 +3,12 @@
 #include <string.h>
 
 #include "kernel/error.h"
-#include "kernel/sized.h"
 #include "kernel/text.h"
 
 _Static_assert((int)SW_QUERY_CLIENTS == (int)sw_pb_Query_Kind_CLIENTS &&
                    (int)SW_WHEN_CLAIMED == (int)sw_pb_Query_When_CLAIMED &&
                    (int)SW_ROLE_ADMIN == (int)sw_pb_Role_ADMIN,
                "the schema's enumerations are those of query.h");
-
-void sw_query_init(sw_query *query, uint32_t size, sw_query_kind kind)
-{
-    const sw_query full = {.size = size, .kind = kind};
-    sw_sized_give(query, size, &full, sizeof full);
-}
 
 sw_query_shape sw_query_shape_of(sw_query_kind kind)
 {
@@ -97,7 +90,7 @@ sw_status sw_query_read(sw_span body, sw_query *query, double *numbers, uint64_t
     if (message.fraction > UINT16_MAX) {
         return sw_fail(error, SW_INVALID, "fraction: %u is over 65535", message.fraction);
     }
-    *query = sw_query_default((sw_query_kind)message.kind);
+    *query = (sw_query){.size = sizeof *query, .kind = (sw_query_kind)message.kind};
     cross_query(&(sw_crossing){.encoding = false}, query, &message);
     query->numbers = numbers;
     *cursor = message.cursor;

@@ -70,8 +70,9 @@ SW_INLINE sw_integral sw_clip_area(const sw_clip *clip)
 /* Of triangles that are wet all over. */
 SW_INLINE sw_integral sw_whole_depth(const sw_f8 depths[3])
 {
-    return (sw_integral){(depths[0] + depths[1] + depths[2]) * (1.0F / 3.0F),
-                         {(depths[0] - depths[2]) * (1.0F / 12.0F), (depths[1] - depths[2]) * (1.0F / 12.0F)}};
+    return (sw_integral){
+        (depths[0] + depths[1] + depths[2]) * (1.0F / 3.0F),
+        {(depths[0] - depths[2]) * (1.0F / 12.0F), (depths[1] - depths[2]) * (1.0F / 12.0F)}};
 }
 
 SW_INLINE sw_integral sw_clip_depth(const sw_clip *clip, const sw_f8 depths[3])

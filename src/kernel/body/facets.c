@@ -98,7 +98,9 @@ static void divide(grouping *g, sw_keyed *order, uint32_t count)
     }
     const sw_v3 size = sw_v3_sub(max, min);
     const double widest = sw_max(sw_max(size.x, size.y), sw_max(size.z, 1e-12));
-    const sw_v3 across = size.y == widest ? (sw_v3){0, 1, 0} : size.x == widest ? (sw_v3){1, 0, 0} : (sw_v3){0, 0, 1};
+    const sw_v3 across = size.y == widest   ? (sw_v3){0, 1, 0}
+                         : size.x == widest ? (sw_v3){1, 0, 0}
+                                            : (sw_v3){0, 0, 1};
     for (uint32_t i = 0; i < count; i++) {
         const double along = sw_v3_dot(sw_v3_sub(g->places[order[i].index], min), across);
         order[i].key = (uint64_t)(along / widest * UINT16_MAX);
@@ -118,7 +120,8 @@ sw_status sw_facet_mesh_group(sw_facet_mesh *mesh, sw_quat to_model, sw_error *e
     const sw_v3 *v = mesh->vertices;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         const uint16_t *corners = mesh->triangles[t];
-        g->places[t] = sw_quat_rotate(to_model, sw_v3_add(sw_v3_add(v[corners[0]], v[corners[1]]), v[corners[2]]));
+        g->places[t] = sw_quat_rotate(
+            to_model, sw_v3_add(sw_v3_add(v[corners[0]], v[corners[1]]), v[corners[2]]));
         g->places[t].y *= FLATNESS;
         g->order[t].index = t;
     }

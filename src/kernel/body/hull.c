@@ -113,7 +113,8 @@ SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const
     }
     if (!sw_i8_any(sw_f8_min(sw_f8_min(behind[0], behind[1]), behind[2]) <= 0.0F)) {
         const sw_f8 all = sw_f8_splat(1.0F);
-        return (wet_parts){sw_whole_depth(water->heads), all, all, all, sw_vec8_load(facets->lever)};
+        return (wet_parts){sw_whole_depth(water->heads), all, all, all,
+                           sw_vec8_load(facets->lever)};
     }
     const sw_clip wet = sw_clip_of(water->heads);
     const sw_clip was_wet = sw_clip_of(behind);
