@@ -128,7 +128,8 @@ SW_INLINE sw_f8 sw_f8_join_sums(sw_f8 a, sw_f8 b)
 #endif
 }
 
-/* Lane j of columns[i] becomes lane i of rows[j]. */
+/* Lane j of columns[i] becomes lane i of rows[j]. For rows in memory: its loads do half of the
+ * shuffling. */
 SW_INLINE void sw_f8_columns(const sw_f8 rows[SW_LANES], sw_f8 columns[SW_LANES])
 {
 #ifdef __AVX__
