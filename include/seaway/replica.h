@@ -46,7 +46,7 @@ SW_API sw_body_id sw_replica_find_body(const sw_replica *replica, const char *na
 typedef struct sw_drawn_joint {
     sw_joint_id id;
     sw_body_id bodies[2]; /* the second is 0 for a joint to the world */
-    sw_joint_kind kind;
+    sw_joint_kind kind;   /* a later server may have others */
     float length;
     double ends[2][3]; /* on the bodies as they are drawn */
     uint32_t reserved[4];
@@ -63,8 +63,8 @@ SW_API sw_status sw_replica_look_from(sw_replica *replica, const double position
                                       sw_error *error);
 
 /* Holds a body's controls at these values until the next call; NULL centres them and lets go. The
- * body responds in the next update. One client steers up to 8 bodies, and lets go of one that is
- * removed. */
+ * body responds in the next update. One client steers up to 8 bodies; one that is no longer in view
+ * gives way to another. */
 SW_API sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls *controls,
                                   sw_error *error);
 

@@ -196,8 +196,11 @@ TEST(an_admin_keeps_in_view_only_the_last_bodies_that_it_steered)
     sw_client_def def = sw_client_def_default();
     def.radius = 30.0;
     sw_replica *replica = sw_client_replica(witness_join(w, &def));
-    sw_body boat;
-    for (size_t cursor = 0; sw_sim_next_body(w->rig->sim, &cursor, &boat);) {
+    size_t cursor = 0;
+    sw_body held, boat;
+    sw_sim_next_body(w->rig->sim, &cursor, &held);
+    ASSERT_OK(sw_replica_steer(replica, held.id, &(sw_controls){{9}}, &error));
+    while (sw_sim_next_body(w->rig->sim, &cursor, &boat)) {
         ASSERT_OK(sw_replica_steer(replica, boat.id, &(sw_controls){{9}}, &error));
         witness_run(w, 0.5);
         ASSERT_OK(sw_replica_steer(replica, boat.id, NULL, &error));
@@ -206,6 +209,7 @@ TEST(an_admin_keeps_in_view_only_the_last_bodies_that_it_steered)
     sw_replica_stats stats;
     sw_replica_statistics(replica, &stats);
     ck_assert_uint_eq(stats.bodies, 8);
+    ck_assert(sw_replica_body(replica, held.id, &(sw_drawn_body){0}));
     witness_destroy(w);
 }
 

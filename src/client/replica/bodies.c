@@ -29,7 +29,6 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
     sw_known_body *body = sw_body_in_slot(replica, slot);
     if (body) {
         sw_body_set_running(replica, body, false);
-        sw_helms_forget(replica, body->id);
     } else {
         const size_t count = replica->body_count + 1;
         if (!SW_RESERVE(replica->places, replica->place_capacity, slot + 1U) ||
@@ -59,7 +58,6 @@ void sw_bodies_remove_gone(sw_replica *replica)
         sw_known_body *body = &replica->bodies[i];
         if ((double)body->gone_tick <= replica->render) {
             sw_body_set_running(replica, body, false);
-            sw_helms_forget(replica, body->id);
             const sw_known_body *last = &replica->bodies[--replica->body_count];
             replica->places[SW_SLOT_OF(last->id)] = (uint32_t)i + 1;
             replica->places[SW_SLOT_OF(body->id)] = 0;

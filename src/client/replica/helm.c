@@ -26,6 +26,17 @@ static void drop_helm(sw_replica *replica, sw_helm *helm)
     memmove(helm, &replica->helms[--replica->helm_count], sizeof *helm);
 }
 
+/* A body that is steered stays in view, so one that is not there has been removed or taken back. */
+static void drop_vacant_helms(sw_replica *replica)
+{
+    for (uint32_t i = replica->helm_count; sw_replica_ready(replica) && i-- > 0;) {
+        sw_helm *helm = &replica->helms[i];
+        if (helm->stamped_tick > 0 && !sw_body_known(replica, helm->body)) {
+            drop_helm(replica, helm);
+        }
+    }
+}
+
 const sw_helm *sw_helm_of(const sw_replica *replica, sw_body_id id)
 {
     const uint32_t index = helm_index(replica, id);
@@ -44,6 +55,9 @@ sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls
             return sw_fail(error, SW_INVALID, "axis %d is %d; an axis runs from -%d to %d", axis,
                            controls->axes[axis], SW_AXIS_FULL, SW_AXIS_FULL);
         }
+    }
+    if (controls && helm_index(replica, id) == SW_MAX_HELMS) {
+        drop_vacant_helms(replica);
     }
     const uint32_t index = helm_index(replica, id);
     if (index == replica->helm_count) {
@@ -66,14 +80,6 @@ void sw_helms_reset(sw_replica *replica)
     for (uint32_t i = 0; i < replica->helm_count; i++) {
         replica->helms[i].active = false;
         replica->helms[i].stamped_tick = 0;
-    }
-}
-
-void sw_helms_forget(sw_replica *replica, sw_body_id id)
-{
-    const uint32_t index = helm_index(replica, id);
-    if (index < replica->helm_count) {
-        drop_helm(replica, &replica->helms[index]);
     }
 }
 

@@ -174,7 +174,6 @@ void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, si
 
 /* helm.c */
 void sw_helms_reset(sw_replica *replica);
-void sw_helms_forget(sw_replica *replica, sw_body_id id);                /* the body has gone */
 void sw_helms_notice(sw_replica *replica, const sw_known_body *changed); /* NULL for the water */
 void sw_helms_stamp(sw_replica *replica, double new_lead);
 void sw_helms_predict(sw_replica *replica, double elapsed_ticks);

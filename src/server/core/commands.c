@@ -74,14 +74,35 @@ sw_status sw_commands_request(sw_server *server, sw_session *session, const sw_m
     return SW_OK;
 }
 
+static bool is_under_way(const sw_server *server, sw_body_id id)
+{
+    static const sw_controls centred;
+    sw_body body;
+    return sw_sim_body(server->sim, id, &body, NULL) == SW_OK &&
+           memcmp(&body.state.controls, &centred, sizeof centred) != 0;
+}
+
+/* The body's own place, or that of the oldest whose controls are centred, or of the oldest. */
+static size_t place_for(const sw_server *server, const sw_session *session, sw_body_id body)
+{
+    for (size_t i = 0; i < SW_MAX_HELMS; i++) {
+        if (session->helms[i] == body) {
+            return i;
+        }
+    }
+    for (size_t i = SW_MAX_HELMS; i-- > 0;) {
+        if (!is_under_way(server, session->helms[i])) {
+            return i;
+        }
+    }
+    return SW_MAX_HELMS - 1;
+}
+
 /* An admin needs no grant, so its view steers the bodies that it has steered most lately. */
 static sw_status take_helm(const sw_server *server, sw_session *session, sw_body_id body,
                            sw_error *error)
 {
-    size_t at = 0;
-    while (at < SW_MAX_HELMS - 1 && session->helms[at] != body) {
-        at++;
-    }
+    const size_t at = place_for(server, session, body);
     const sw_body_id dropped = session->helms[at];
     memmove(&session->helms[1], session->helms, at * sizeof body);
     session->helms[0] = body;
