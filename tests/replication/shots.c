@@ -76,7 +76,7 @@ TEST_LOOP(a_shot_that_a_crest_blocked_at_the_shooters_tick_is_blocked_though_cle
     witness_destroy(s.w);
 }
 
-TEST(a_volley_too_large_for_one_message_is_all_judged_at_the_shooters_tick)
+TEST(volleys_too_large_for_one_message_are_each_judged_at_the_shooters_tick)
 {
     shooter s = arm("bodies: [{name: target, model: crate, motion: static, at: [0, 9, 0]}]\n");
     enum { PELLETS = 100 };
@@ -86,14 +86,26 @@ TEST(a_volley_too_large_for_one_message_is_all_judged_at_the_shooters_tick)
     }
     sw_query query = sw_query_default(SW_QUERY_RAYS);
     query.when = SW_WHEN_CLAIMED;
-    query.time = sw_replica_render_time(s.replica);
     query.numbers = segments[0];
     query.count = PELLETS;
-    const sw_reply reply = rig_query(s.w->rig, s.client, &query);
-    REQUIRE(reply.error.status == SW_OK, "%s", reply.error.message);
-    ck_assert(reply.count == PELLETS && reply.time.tick == query.time.tick);
-    ck_assert_uint_eq(((const sw_hit *)reply.answers)[PELLETS - 1].body, s.target);
-    /* The batch's time is no licence to claim it again. */
-    ck_assert_int_eq(rig_query(s.w->rig, s.client, &query).error.status, SW_OUT_OF_WINDOW);
+    for (int i = 0; i < 2; i++) {
+        query.time = sw_replica_render_time(s.replica);
+        ASSERT_OK(sw_client_query(s.client, &query, NULL, &error));
+        witness_tick(s.w);
+    }
+    sw_reply reply;
+    for (int replies = 0, tick = 0; replies < 2; tick++) {
+        REQUIRE(tick < 600, "a volley has no reply");
+        witness_tick(s.w);
+        for (; sw_client_next_reply(s.client, &reply); replies++) {
+            REQUIRE(reply.error.status == SW_OK, "%s", reply.error.message);
+            ck_assert_uint_eq(reply.count, PELLETS);
+            ck_assert_uint_eq(((const sw_hit *)reply.answers)[PELLETS - 1].body, s.target);
+        }
+    }
+    /* A batch that has ended is no licence to ask for its time again. */
+    query.when = SW_WHEN_TIME;
+    reply = rig_query(s.w->rig, s.client, &query);
+    ck_assert_ptr_nonnull(strstr(reply.error.message, "can have been seeing"));
     witness_destroy(s.w);
 }

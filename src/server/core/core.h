@@ -18,6 +18,7 @@
 #include "sim/support/clock.h"
 
 #define SW_TIMED_SECONDS 10
+#define SW_OPEN_BATCHES 64
 
 typedef enum sw_feed_stage {
     SW_FEED_OFF,
@@ -48,8 +49,9 @@ typedef struct sw_session {
     sw_allowance messages, work;
     uint32_t commands_waiting;
     uint64_t next_notice_ns;
-    bool in_batch;      /* its last rewind query may go on in another message */
-    sw_time batch_time; /* which keeps this time, however long the batch takes */
+    /* The times of its rewind queries that may go on in another message, oldest first. */
+    sw_time batches[SW_OPEN_BATCHES];
+    size_t batch_count;
 
     sw_feed feed;
     bool wants_bodies, ready;

@@ -139,11 +139,29 @@ static sw_status check_claim(const sw_server *server, const sw_session *subject,
     return SW_OK;
 }
 
-static bool continues_batch(const sw_session *asker, const sw_query *query)
+/* The batch that a query continues, or `batch_count`. Its time was judged with its first part. */
+static size_t find_batch(const sw_session *asker, const sw_query *query)
 {
-    return asker->in_batch && query->when == SW_WHEN_TIME &&
-           query->time.tick == asker->batch_time.tick &&
-           query->time.fraction == asker->batch_time.fraction;
+    size_t at = 0;
+    while (at < asker->batch_count &&
+           !(query->when == SW_WHEN_TIME && query->time.tick == asker->batches[at].tick &&
+             query->time.fraction == asker->batches[at].fraction)) {
+        at++;
+    }
+    return at;
+}
+
+static void note_batch(sw_session *asker, const sw_query *query, sw_time time, bool may_go_on)
+{
+    size_t ended = find_batch(asker, query);
+    ended = may_go_on && ended == SW_OPEN_BATCHES ? 0 : ended;
+    if (ended < asker->batch_count) {
+        memmove(&asker->batches[ended], &asker->batches[ended + 1],
+                (--asker->batch_count - ended) * sizeof time);
+    }
+    if (may_go_on) {
+        asker->batches[asker->batch_count++] = time;
+    }
 }
 
 static sw_status choose_time(const sw_server *server, const sw_session *asker,
@@ -180,7 +198,8 @@ static sw_status choose_time(const sw_server *server, const sw_session *asker,
     default:
         return sw_fail(error, SW_INVALID, "when: %d is not in the schema", (int)query->when);
     }
-    return rewinds(query) && asker->role == SW_ROLE_PLAYER && !continues_batch(asker, query)
+    return rewinds(query) && asker->role == SW_ROLE_PLAYER &&
+                   find_batch(asker, query) == asker->batch_count
                ? check_claim(server, asker, *time, error)
                : SW_OK;
 }
@@ -261,9 +280,9 @@ sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_me
     SW_TRY(charge(server, session, work, error));
     sw_answer answer = {.kind = query.kind, .items = server->scratch};
     SW_TRY(find_answer(server, session, &query, cursor, &answer, error));
-    if (rewinds(&query) && (query.count < asked || asked == sw_query_shape_of(query.kind).most)) {
-        session->in_batch = true;
-        session->batch_time = answer.time;
+    if (rewinds(&query)) {
+        note_batch(session, &query, answer.time,
+                   query.count < asked || asked == sw_query_shape_of(query.kind).most);
     }
     SW_TRY(sw_answer_write(&server->message, message->id, &answer, sw_world_water(server->world),
                            error));
