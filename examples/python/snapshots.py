@@ -97,7 +97,9 @@ def read_event(bits: Bits, tick: int) -> Fields:
 def read_joint(bits: Bits) -> Fields:
     joint: Fields = {"id": bits.wide(), "gone": bits.flag()}
     if not joint["gone"]:
-        joint.update(kind=JOINT_KINDS[bits.bits(4)], length=bits.size())
+        kind = bits.bits(4)
+        joint["kind"] = JOINT_KINDS[kind] if kind < len(JOINT_KINDS) else kind
+        joint["length"] = bits.size()
         joint["ends"] = [{"body": bits.wide(), "anchor": bits.point()} for _ in range(2)]
     return joint
 

@@ -154,6 +154,10 @@ static sw_status fail_kind(const sw_command *command, sw_error *error)
 
 sw_status sw_command_encode(const sw_command *command, sw_writer *writer, sw_error *error)
 {
+    if (command->kind == SW_COMMAND_PLACE && command->as.place.set >= 2 * SW_PLACE_SPIN) {
+        return sw_fail(error, SW_INVALID, "set: %#x has bits that mean nothing",
+                       command->as.place.set);
+    }
     sw_crossing crossing = {.encoding = true};
     sw_command copy = *command;
     sw_pb_Command message = sw_pb_Command_init_zero;

@@ -114,6 +114,13 @@ TEST(a_zero_is_not_taken_for_a_default)
     }
 }
 
+TEST(a_part_of_a_place_that_the_wire_lacks_is_refused)
+{
+    sw_command command = sw_command_default(SW_COMMAND_PLACE);
+    command.as.place.set = SW_PLACE_POSITION | 16;
+    ASSERT_FAILS(sw_command_encode(&command, &(sw_writer){0}, &error), SW_INVALID, "set: 0x11");
+}
+
 TEST(absent_fields_get_their_defaults)
 {
     for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_CHANGE_WATER; kind++) {

@@ -37,7 +37,7 @@ TEST(a_body_comes_into_view_at_the_radius_and_leaves_a_tenth_beyond)
     witness_destroy(w);
 }
 
-TEST(a_pinned_body_is_in_view_at_any_distance)
+TEST(a_body_granted_to_see_is_in_view_at_any_distance)
 {
     witness *w =
         witness_create("bodies: [{name: far, model: buoy, at: [-900000, 0, 65536]}]\n", POOR);

@@ -216,8 +216,8 @@ static void require_body_agrees(const session *s, const seat *at, const sw_body 
         REQUIRE(distance > RADIUS - 3.0, "seed %d: a body %g m away is missing", s->seed, distance);
         return;
     }
-    const bool pinned = at == &s->seats[0] && leader_of(s, body->id) == leader_of(s, s->boat);
-    REQUIRE(pinned || distance < 1.1 * RADIUS + 8.0, "seed %d: a body %g m away stayed", s->seed,
+    const bool granted = at == &s->seats[0] && leader_of(s, body->id) == leader_of(s, s->boat);
+    REQUIRE(granted || distance < 1.1 * RADIUS + 8.0, "seed %d: a body %g m away stayed", s->seed,
             distance);
     REQUIRE(strcmp(drawn.body.name, body->name) == 0 &&
                 drawn.body.state.model == body->state.model &&
