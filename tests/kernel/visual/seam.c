@@ -9,6 +9,16 @@
 #include "tests/kernel/visual/gpu.h"
 #include "tests/support/test.h"
 
+/* The leak checker guesses the bounds of a loaded driver's thread-local storage from its address,
+ * and crashes where it guesses wrong. It finds that storage without guessing, as a heap block. */
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose this name
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 #define MONTH (30ULL * 86400 * 60)
 #define BATCH 25000
 
