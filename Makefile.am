@@ -89,6 +89,7 @@ AM_TESTS_ENVIRONMENT = export SEAWAY_SOURCE='$(abs_srcdir)' SEAWAY_BUILD='$(abs_
 include src/kernel/files.am
 include src/kernel/water/files.am
 include src/kernel/body/files.am
+include src/kernel/geometry/files.am
 include src/kernel/visual/files.am
 include src/content/files.am
 include src/content/shape/files.am

@@ -77,7 +77,11 @@ typedef enum sw_event_kind {
     SW_EVENT_LOST,         /* removed because it went non-finite or left the world */
     SW_EVENT_JOINT_BROKEN, /* `joint` exceeded its breaking force */
     SW_EVENT_JOINT_SPLIT,  /* `joint` crosses islands, so each side sees a ghost */
-    SW_EVENT_CANNOT_FLOAT  /* its model has nothing to float by; once for each model */
+    SW_EVENT_CANNOT_FLOAT, /* its model has nothing to float by; once for each model */
+    SW_EVENT_CONTACT,      /* it began to touch another body or the ground */
+    SW_EVENT_CONTACT_END,  /* they parted, or one was removed */
+    SW_EVENT_SENSOR_ENTER, /* another body came into one of its sensor shapes */
+    SW_EVENT_SENSOR_EXIT   /* that body left them, or one of the two was removed */
 } sw_event_kind;
 
 typedef struct sw_event {

@@ -5,6 +5,8 @@
 #include "sim/bodies.h"
 #include "sim/pose.h"
 
+#define SW_JOINT_LOADS 9
+
 typedef struct sw_kept_joint {
     sw_joint_id id;
     sw_joint_kind kind;
@@ -14,7 +16,17 @@ typedef struct sw_kept_joint {
     float rotations[2][4];
     float length;
     float breaking_force;
-    float force; /* during the last step; the next starts from it */
+    float stiffness; /* a rope's, in N/m as stated; 0 for the default */
+    float limits[2]; /* a hinge's, in radians; both 0 for none */
+    /* Commands set these. */
+    float motor_speed;  /* rad/s of the first body about the axis, against the second */
+    float motor_torque; /* the most that the motor gives; 0 for no motor */
+    float winch_length; /* that `length` moves towards */
+    float winch_speed;  /* m/s; 0 while the winch is off */
+    float winch_force;  /* above which it stops winding in; 0 for no limit */
+    /* The step sets these, and a winch's `length`. */
+    float force;                 /* the greatest during the last step */
+    float loads[SW_JOINT_LOADS]; /* what the solver carries from step to step */
     /* The rest is derived. */
     uint64_t digest; /* of what never changes */
     bool crosses_islands;

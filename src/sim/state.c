@@ -22,6 +22,13 @@ void sw_sim_report_body(sw_sim *sim, sw_event_kind kind, uint32_t slot, sw_joint
     sw_sim_report(sim, event);
 }
 
+void sw_sim_report_touch(sw_sim *sim, sw_event_kind kind, const sw_touch_report *touch)
+{
+    sw_event event = {.kind = kind, .body = touch->bodies[0], .speed = (float)touch->speed};
+    sw_v3_store(touch->position, event.position);
+    sw_sim_report(sim, event);
+}
+
 void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
 {
     sw_riders_leave(sim, slot);

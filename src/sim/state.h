@@ -63,6 +63,18 @@ static inline void sw_sim_disturb(sw_sim *sim, uint32_t slot)
 void sw_sim_report(sw_sim *sim, sw_event event);
 void sw_sim_report_body(sw_sim *sim, sw_event_kind kind, uint32_t slot, sw_joint_id joint);
 
+/* What a contact or sensor event tells. */
+typedef struct sw_touch_report {
+    sw_body_id bodies[2]; /* the second is 0 for the ground; a sensor's body is the first */
+    sw_v3 position;       /* in the world */
+    sw_v3 points[2];      /* the same in each body's frame, or the world's, as they lay then */
+    sw_v3 normal;         /* from the second body towards the first */
+    double impulse;       /* N s along the normal, over the tick */
+    double speed;         /* at which they closed along it */
+} sw_touch_report;
+
+void sw_sim_report_touch(sw_sim *sim, sw_event_kind kind, const sw_touch_report *touch);
+
 /* Takes a body out with its joints, and lets go of its riders. */
 void sw_sim_remove_body(sw_sim *sim, uint32_t slot);
 

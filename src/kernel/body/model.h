@@ -35,6 +35,7 @@ typedef struct sw_model {
     uint32_t pontoon_count;
     sw_pontoon preset_pontoons[4];
     struct sw_floats *floats;
+    const struct sw_collision_mesh *mesh; /* its `mesh` shapes as triangles, or NULL */
 } sw_model;
 
 /* Borrows a definition whose ranges and geometry have been checked, and checks the rest. An error

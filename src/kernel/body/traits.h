@@ -97,6 +97,9 @@ typedef struct sw_traits {
     float walk_speed;
     sw_interior *interiors;
     uint32_t interior_count;
+    /* Bit n is layer n. Two bodies collide if each one's mask has a layer of the other. */
+    uint32_t layers, mask;
+    float least_impulse; /* N s in one tick, below which a touch is not reported */
 } sw_traits;
 
 /* As stated, or else that of an aspect ratio of 2. */

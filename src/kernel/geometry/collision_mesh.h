@@ -1,0 +1,34 @@
+/* The triangles that a model's `mesh` shapes collide as, in the model's frame. They are two-sided,
+ * so their winding does not matter and they need not be closed. */
+#ifndef SW_KERNEL_GEOMETRY_COLLISION_MESH_H
+#define SW_KERNEL_GEOMETRY_COLLISION_MESH_H
+
+#include <seaway/base.h>
+
+#define SW_NO_VERTEX UINT32_MAX
+
+typedef struct sw_mesh_triangle {
+    uint32_t corners[3];
+    /* The far corner of the triangle across the edge from corner i to the next; SW_NO_VERTEX
+     * unless exactly two triangles share that edge. */
+    uint32_t wings[3];
+} sw_mesh_triangle;
+
+/* A box of the bounding volume hierarchy. The root is node 0. */
+typedef struct sw_mesh_node {
+    float min[3], max[3];
+    uint32_t first; /* a leaf's first triangle, or else the first of two adjacent children */
+    uint32_t count; /* of a leaf's triangles; 0 for a node with children */
+} sw_mesh_node;
+
+#define SW_MESH_DEPTH 48 /* no leaf lies deeper */
+
+typedef struct sw_collision_mesh {
+    float (*vertices)[3];
+    sw_mesh_triangle *triangles; /* none is without area */
+    sw_mesh_node *nodes;
+    uint32_t vertex_count, triangle_count, node_count;
+    uint32_t replaced; /* bit i: the model's collider i is a convex stand-in for these triangles */
+} sw_collision_mesh;
+
+#endif
