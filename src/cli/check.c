@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "content/items.h"
+#include "kernel/geometry/collision_mesh.h"
 #include "kernel/water/define.h"
 
 typedef struct request {
@@ -54,6 +55,10 @@ static void describe_model(const sw_model *model)
                "%.2g m)",
                geometry->reduction.triangles, geometry->hull.triangle_count,
                geometry->reduction.volume_error * 100.0, geometry->reduction.arm_error);
+    }
+    if (model->mesh) {
+        printf(", collides as %u triangle%s", model->mesh->triangle_count,
+               model->mesh->triangle_count == 1 ? "" : "s");
     }
 }
 

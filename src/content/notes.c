@@ -31,6 +31,17 @@ void sw_notes_warn(sw_notes *notes, const char *format, ...)
     }
 }
 
+void sw_notes_drop(sw_notes *notes, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        free(notes->warnings[i]);
+    }
+    for (size_t i = end; i < notes->count; i++) {
+        notes->warnings[first + i - end] = notes->warnings[i];
+    }
+    notes->count -= end - first;
+}
+
 void sw_notes_free(sw_notes *notes)
 {
     for (size_t i = 0; i < notes->count; i++) {

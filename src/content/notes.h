@@ -13,6 +13,10 @@ typedef struct sw_notes {
 
 void sw_notes_place(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);
 void sw_notes_warn(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);
+
+/* Takes back the warnings from `first` up to `end`. */
+void sw_notes_drop(sw_notes *notes, size_t first, size_t end);
+
 void sw_notes_free(sw_notes *notes);
 
 #endif

@@ -8,13 +8,19 @@
 #include "content/items.h"
 #include "content/shape/compile.h"
 #include "kernel/array.h"
+#include "kernel/geometry/collision_mesh.h"
 #include "kernel/text.h"
 #include "kernel/water/define.h"
 
+enum { MAX_VARIANTS = 1024 }; /* of one model, that differ only in their triangles */
+
 typedef struct stored_item {
     sw_item item;
+    sw_bundle parts;
+    uint8_t *bytes; /* of the bundle */
     sw_arena arena;
     sw_model *model;
+    sw_collision_mesh *mesh;
 } stored_item;
 
 typedef struct log_entry {
@@ -55,7 +61,9 @@ static void destroy_item(void *item)
     if (stored->model) {
         sw_model_destroy(stored->model);
     }
+    sw_collision_mesh_destroy(stored->mesh);
     sw_arena_free(&stored->arena);
+    free(stored->bytes);
     free(stored);
 }
 
@@ -99,20 +107,53 @@ static const sw_item *find_named(const sw_world *world, sw_item_kind kind, const
     return found ? *found : NULL;
 }
 
-static sw_status decode(const sw_world *world, const uint8_t *bytes, stored_item *stored,
+static sw_status keep_bytes(const sw_bundle *bundle, stored_item *stored, sw_error *error)
+{
+    sw_writer writer = {0};
+    sw_bundle_write(bundle, &writer);
+    uint8_t *fitted = writer.failed ? NULL : realloc(writer.bytes, writer.size);
+    if (!fitted) {
+        free(writer.bytes);
+        return sw_fail_memory(error);
+    }
+    stored->item.bundle = stored->bytes = fitted;
+    stored->item.bundle_size = writer.size;
+    SW_TRY(sw_bundle_read(fitted, writer.size, &stored->parts, error));
+    stored->item.bytes = stored->parts.item;
+    stored->item.size = stored->parts.item_size;
+    return SW_OK;
+}
+
+static sw_status build_mesh(stored_item *stored, sw_error *error)
+{
+    sw_arena scratch = {0};
+    sw_triangles triangles;
+    sw_status status =
+        sw_triangles_decode(stored->parts.triangles, stored->parts.triangles_size,
+                            &stored->model->def->geometry, &scratch, &triangles, error);
+    if (status == SW_OK) {
+        status =
+            sw_collision_mesh_create(&triangles.mesh, triangles.replaced, &stored->mesh, error);
+    }
+    sw_arena_free(&scratch);
+    if (status != SW_OK) {
+        sw_error_locate(error, "collision mesh");
+    }
+    stored->model->mesh = stored->mesh;
+    return status;
+}
+
+static sw_status decode(const sw_world *world, const sw_bundle *bundle, stored_item *stored,
                         sw_error *error)
 {
     sw_item *item = &stored->item;
     void *value;
-    SW_TRY(sw_item_decode(bytes, item->size, &stored->arena, &item->kind, &value, error));
+    SW_TRY(sw_item_decode(bundle->item, bundle->item_size, &stored->arena, &item->kind, &value,
+                          error));
     if ((item->kind == SW_ITEM_SETTINGS) != (world->settings == NULL)) {
         return sw_fail(error, SW_MALFORMED, "a world's settings come first, and only once");
     }
-    uint8_t *copy = sw_arena_alloc(&stored->arena, item->size, 1);
-    if (!copy) {
-        return sw_fail_memory(error);
-    }
-    item->bytes = memcpy(copy, bytes, item->size);
+    SW_TRY(keep_bytes(bundle, stored, error));
     item->value = value;
     item->name = "";
     if (item->kind == SW_ITEM_SEA) {
@@ -126,7 +167,7 @@ static sw_status decode(const sw_world *world, const uint8_t *bytes, stored_item
         item->name = def->name;
         item->value = stored->model;
     }
-    return SW_OK;
+    return bundle->triangles_size > 0 ? build_mesh(stored, error) : SW_OK;
 }
 
 static sw_status give_to_water(sw_world *world, const sw_item *item, sw_error *error)
@@ -178,12 +219,23 @@ static sw_status append(sw_world *world, const sw_item *item, bool repeated, sw_
     return SW_OK;
 }
 
-sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error)
+/* Whether the world has the bundle's model already, with other triangles or none. */
+static bool clashes(const sw_world *world, const sw_bundle *bundle)
 {
-    const sw_content_id id = sw_item_id(bytes, size);
+    const stored_item *known =
+        (const stored_item *)sw_world_find_item(world, sw_item_id(bundle->item, bundle->item_size));
+    return known && known->model &&
+           (known->parts.triangles_size != bundle->triangles_size ||
+            memcmp(known->parts.triangles, bundle->triangles, bundle->triangles_size) != 0);
+}
+
+static sw_status add_bundle(sw_world *world, const sw_bundle *bundle, sw_error *error)
+{
+    const sw_content_id id = sw_item_id(bundle->item, bundle->item_size);
     const sw_item *known = sw_world_find_item(world, id);
     if (known) {
-        if (known->size != size || memcmp(known->bytes, bytes, size) != 0) {
+        if (known->size != bundle->item_size ||
+            memcmp(known->bytes, bundle->item, known->size) != 0) {
             return sw_fail(error, SW_EXISTS, "other content has the same ID");
         }
         return append(world, known, true, error);
@@ -192,8 +244,8 @@ sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_er
     if (!stored) {
         return sw_fail_memory(error);
     }
-    stored->item = (sw_item){.id = id, .size = size};
-    sw_status status = decode(world, bytes, stored, error);
+    stored->item = (sw_item){.id = id};
+    sw_status status = decode(world, bundle, stored, error);
     if (status == SW_OK) {
         status = tsearch(stored, &world->by_id, compare_ids)
                      ? append(world, &stored->item, false, error)
@@ -203,6 +255,61 @@ sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_er
         tdelete(stored, &world->by_id, compare_ids);
         destroy_item(stored);
     }
+    return status;
+}
+
+/* Mesh files that differ only in detail can compile to the same model. A body names its model by
+ * ID, so the newcomer needs its own, in an item that every client can read: `arm_error`, which is
+ * only ever reported, goes up by its last bit until the ID is free or has these triangles. */
+static sw_status add_as_variant(sw_world *world, sw_bundle bundle, sw_error *error)
+{
+    sw_model_def def = *sw_world_model(world, sw_item_id(bundle.item, bundle.item_size))->def;
+    sw_writer item = {0};
+    sw_status status = SW_LIMIT;
+    for (int i = 1; i < MAX_VARIANTS && status == SW_LIMIT; i++) {
+        def.geometry.reduction.arm_error = nextafterf(def.geometry.reduction.arm_error, INFINITY);
+        item.size = 0;
+        sw_item_encode(SW_ITEM_MODEL, &def, &item);
+        bundle.item = item.bytes;
+        bundle.item_size = item.size;
+        status = item.failed ? sw_fail_memory(error) : clashes(world, &bundle) ? SW_LIMIT : SW_OK;
+    }
+    if (status == SW_OK) {
+        status = add_bundle(world, &bundle, error);
+    } else if (status == SW_LIMIT) {
+        sw_error_set(error, status,
+                     "\"%s\" has %d versions that differ only in their triangles, which is the "
+                     "limit; give this one another name",
+                     def.name, MAX_VARIANTS);
+    }
+    free(item.bytes);
+    return status;
+}
+
+sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error)
+{
+    sw_bundle bundle;
+    SW_TRY(sw_bundle_read(bytes, size, &bundle, error));
+    return bundle.triangles_size > 0 && clashes(world, &bundle)
+               ? add_as_variant(world, bundle, error)
+               : add_bundle(world, &bundle, error);
+}
+
+sw_status sw_world_add_model(sw_world *world, const sw_model_def *def,
+                             const sw_triangles *triangles, sw_error *error)
+{
+    sw_writer item = {0}, rest = {0}, whole = {0};
+    sw_item_encode(SW_ITEM_MODEL, def, &item);
+    if (triangles->mesh.triangle_count > 0) {
+        sw_triangles_encode(triangles, &rest);
+    }
+    sw_bundle_write(&(sw_bundle){item.bytes, rest.bytes, item.size, rest.size}, &whole);
+    free(item.bytes);
+    free(rest.bytes);
+    const sw_status status = item.failed || rest.failed || whole.failed
+                                 ? sw_fail_memory(error)
+                                 : sw_world_add(world, whole.bytes, whole.size, error);
+    free(whole.bytes);
     return status;
 }
 
@@ -294,8 +401,8 @@ sw_status sw_world_export(const sw_world *world, sw_content_kind kind, const cha
     }
     const sw_item *item;
     SW_TRY(sw_world_need(world, (sw_item_kind)kind, name, &item, error));
-    *bytes = item->bytes;
-    *size = item->size;
+    *bytes = item->bundle;
+    *size = item->bundle_size;
     return SW_OK;
 }
 

@@ -8,6 +8,7 @@
 #include <seaway/world.h>
 
 #include "content/notes.h"
+#include "content/triangles.h"
 #include "kernel/body/model.h"
 #include "kernel/settings.h"
 #include "kernel/water/terrain.h"
@@ -31,6 +32,9 @@ typedef struct sw_item {
     sw_content_id id;
     const uint8_t *bytes; /* stays where it is for the world's lifetime */
     size_t size;
+    /* What is recorded and exported: the same, or else a bundle of a model and its triangles. */
+    const uint8_t *bundle;
+    size_t bundle_size;
     const char *name;  /* of a model, sea or water; otherwise "" */
     const void *value; /* decoded: sw_model, sw_sea_def, sw_basin_def, sw_settings, ... by kind */
 } sw_item;
@@ -54,9 +58,14 @@ sw_world *sw_world_create(void);
 
 sw_content_id sw_item_id(const uint8_t *bytes, size_t size);
 
-/* Checks an untrusted item and appends a copy. A failure changes nothing. The same sea or water
- * may be added again, to no effect but on the log; a model takes over its name. */
+/* Checks an untrusted item or bundle and appends a copy. A failure changes nothing. The same sea or
+ * water may be added again, to no effect but on the log; a model takes over its name. A model's
+ * triangles never change: one that comes back with others is added under a new ID. */
 sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error);
+
+/* Encodes a model, and its triangles if it has any, and adds them. */
+sw_status sw_world_add_model(sw_world *world, const sw_model_def *def,
+                             const sw_triangles *triangles, sw_error *error);
 
 /* Encodes a value, as sw_item_encode does, and adds it. */
 sw_status sw_world_add_value(sw_world *world, sw_item_kind kind, const void *value,

@@ -40,7 +40,7 @@ static bool queue_new_items(sw_recorder *recorder)
     const sw_world *world = sw_sim_world(recorder->sim);
     for (; recorder->items_queued < sw_world_item_count(world); recorder->items_queued++) {
         const sw_item *item = sw_world_item(world, recorder->items_queued);
-        const sw_item_span span = {item->bytes, item->size};
+        const sw_item_span span = {item->bundle, item->bundle_size};
         sw_writer *payload =
             sw_record_queue_begin(&recorder->queue, (sw_memo){.kind = SW_CHUNK_ITEMS});
         sw_write_bytes(payload, &span, sizeof span);

@@ -103,8 +103,8 @@ static sw_status keep_timeline(resumption *job, sw_error *error)
         if (is_change) {
             command.as.change = *(const sw_change *)item->value;
         } else {
-            command.as.content.bytes = item->bytes;
-            command.as.content.size = item->size;
+            command.as.content.bytes = item->bundle;
+            command.as.content.size = item->bundle_size;
         }
         status = sw_sim_command(sim, &command, NULL, error);
     }

@@ -26,7 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         sw_arena arena = {0};
         sw_notes notes = {0};
         sw_geometry geometry;
-        if (sw_geometry_compile(&source, &arena, &notes, &geometry, NULL) == SW_OK) {
+        sw_triangles triangles;
+        if (sw_geometry_compile(&source, &arena, &notes, &geometry, &triangles, NULL) == SW_OK) {
             sw_geometry_check(&geometry, NULL);
         }
         sw_notes_free(&notes);

@@ -77,9 +77,14 @@ static sw_status store_pieces(const sw_convex_pieces *pieces, const sw_shape *sh
     }
     if (shape->source->mesh && waste > 0.5 * volume) {
         sw_notes_warn(notes,
-                      "%s collides as convex pieces that are %.0f%% empty, as a model has at most "
-                      "%d; split it into several models if things must pass through its gaps",
-                      shape->source->mesh, 100.0 * waste / volume, SW_MAX_COLLIDERS);
+                      "%s %s as convex pieces that are %.0f%% empty, as a model has at most %d; "
+                      "split it into several models if things must pass through its gaps%s",
+                      shape->source->mesh,
+                      shape->collides_as_drawn
+                          ? "meets the ground and bodies over half its size, while it is dynamic,"
+                          : "senses",
+                      100.0 * waste / volume, SW_MAX_COLLIDERS,
+                      shape->collides_as_drawn ? ". Otherwise it collides as its triangles" : "");
     }
     return SW_OK;
 }
@@ -99,8 +104,10 @@ static sw_status cut_pieces(stock *self, const sw_shape *shapes, uint32_t count,
 }
 
 sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *arena,
-                             sw_notes *notes, sw_geometry *geometry, sw_error *error)
+                             sw_notes *notes, sw_geometry *geometry, uint32_t *replaced,
+                             sw_error *error)
 {
+    *replaced = 0;
     geometry->colliders = sw_arena_alloc(arena, SW_MAX_COLLIDERS, sizeof *geometry->colliders);
     if (!geometry->colliders) {
         return sw_fail_memory(error);
@@ -109,10 +116,14 @@ sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *a
     sw_convex_pieces pieces = {0};
     sw_status status = cut_pieces(&meshes, shapes, count, &pieces, error);
     for (uint32_t i = 0; status == SW_OK && i < count; i++) {
+        const uint32_t first = geometry->collider_count;
         if (shapes[i].is_primitive) {
             geometry->colliders[geometry->collider_count++] = shapes[i].collider;
         } else {
             status = store_pieces(&pieces, &shapes[i], i, arena, notes, geometry, error);
+        }
+        if (shapes[i].collides_as_drawn) {
+            *replaced |= (1U << geometry->collider_count) - (1U << first);
         }
     }
     for (size_t i = 0; i < SW_COUNT(meshes.meshes); i++) {

@@ -3,7 +3,6 @@
 #include "content/shape/fill.h"
 #include "content/shape/measure.h"
 #include "content/shape/topology.h"
-#include "content/shape/weld.h"
 
 typedef struct mender {
     sw_mesh shells;
@@ -112,7 +111,6 @@ static sw_status report(const mender *self, double area, const char *name, sw_no
 
 sw_status sw_mesh_mend(sw_mesh *mesh, const char *name, sw_notes *notes, sw_error *error)
 {
-    SW_TRY(sw_mesh_weld(mesh, error));
     mender self = {0};
     sw_status status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, mend_part, &self, error);
     if (status == SW_OK) {

@@ -5,7 +5,7 @@
 #include "content/notes.h"
 #include "content/shape/mesh.h"
 
-/* Welds, mends the winding, caps holes and drops sheets. Warnings call the mesh `name`. The
+/* Mends a welded mesh's winding, caps holes and drops sheets. Warnings call the mesh `name`. The
  * shells may still overlap. */
 sw_status sw_mesh_mend(sw_mesh *mesh, const char *name, sw_notes *notes, sw_error *error);
 

@@ -6,6 +6,9 @@
 #include "content/shape/mend.h"
 #include "content/shape/mesh_file.h"
 #include "content/shape/primitive.h"
+#include "content/shape/weld.h"
+
+#define SHEET_THICKNESS 0.01 /* metres, of the box around a flat surface */
 
 static sw_v3 turn_upright(sw_v3 p, sw_up_axis up)
 {
@@ -85,20 +88,40 @@ static sw_status finish_primitive(sw_shape *shape, sw_error *error)
     return sw_mesh_status(&shape->shells.united, error);
 }
 
-static sw_status box_around(sw_shape *shape, sw_error *error)
+/* Makes the shape a box of that size, centred on its extent. */
+static sw_status become_box(sw_shape *shape, sw_v3 size, sw_error *error)
 {
     const sw_shape_source *source = shape->source;
-    const sw_extent extent = sw_mesh_extent(&shape->shells.original);
-    const sw_v3 size = sw_v3_sub(extent.max, extent.min);
+    const sw_v3 centre =
+        sw_quat_rotate(sw_quat_loadf(source->rotation), sw_extent_centre(shape->extent));
+    shape->collider = placed_collider(source, SW_COLLIDER_BOX, sw_v3_scale(size, 0.5));
+    sw_v3_storef(sw_v3_add(centre, sw_v3_loadf(source->at)), shape->collider.at);
+    sw_shells_free(&shape->shells);
+    shape->shells.reduced = false;
+    return finish_primitive(shape, error);
+}
+
+static sw_status box_around(sw_shape *shape, sw_error *error)
+{
+    const sw_v3 size = sw_v3_sub(shape->extent.max, shape->extent.min);
     if (sw_min(size.x, sw_min(size.y, size.z)) < SW_MIN_SHAPE_SIZE) {
         return sw_fail(error, SW_INVALID,
                        "the mesh is flat, so the box around it has no volume; state a `box`");
     }
-    const sw_v3 centre = sw_quat_rotate(sw_quat_loadf(source->rotation), sw_extent_centre(extent));
-    shape->collider = placed_collider(source, SW_COLLIDER_BOX, sw_v3_scale(size, 0.5));
-    sw_v3_storef(sw_v3_add(centre, sw_v3_loadf(source->at)), shape->collider.at);
-    sw_mesh_free(&shape->shells.original);
-    return finish_primitive(shape, error);
+    return become_box(shape, size, error);
+}
+
+sw_status sw_shape_make_surface(sw_shape *shape, const char *cause, sw_notes *notes,
+                                sw_error *error)
+{
+    if (shape->source->buoyant) {
+        sw_notes_warn(notes, "%s collides, but displaces no water: %s", shape->source->mesh, cause);
+    }
+    shape->is_surface = true;
+    const double least =
+        sw_clamp(sw_extent_diagonal(shape->extent) / 100.0, SW_MIN_SHAPE_SIZE, SHEET_THICKNESS);
+    const sw_v3 size = sw_v3_sub(shape->extent.max, shape->extent.min);
+    return become_box(shape, sw_v3_max(size, (sw_v3){least, least, least}), error);
 }
 
 static sw_status wrap(sw_mesh *mesh, sw_error *error)
@@ -114,42 +137,75 @@ static sw_status wrap(sw_mesh *mesh, sw_error *error)
     return status;
 }
 
-/* From the points or triangles in `original`, as they were stated. */
+static void place(const sw_shape_source *source, sw_mesh *mesh)
+{
+    sw_mesh_place(mesh, sw_quat_unit(sw_quat_loadf(source->rotation)), sw_v3_loadf(source->at));
+}
+
+static sw_status weld_and_mend(sw_shape *shape, sw_notes *notes, sw_error *error)
+{
+    sw_mesh *mesh = &shape->shells.original;
+    SW_TRY(sw_mesh_weld_keeping(mesh, shape->collides_as_drawn ? &shape->drawn : NULL, error));
+    SW_TRY(sw_mesh_status(&shape->drawn, error));
+    place(shape->source, &shape->drawn);
+    return sw_mesh_mend(mesh, shape->source->mesh, notes, error);
+}
+
+/* From the points or triangles in `original`. */
 static sw_status finish_mesh(sw_shape *shape, sw_notes *notes, sw_error *error)
 {
     const sw_shape_source *source = shape->source;
     sw_mesh *mesh = &shape->shells.original;
-    SW_TRY(orient(source, mesh, error));
     if (source->kind == SW_SHAPE_BOX_AROUND) {
         return box_around(shape, error);
     }
     const bool convex = source->kind != SW_SHAPE_MESH;
-    SW_TRY(convex ? wrap(mesh, error) : sw_mesh_mend(mesh, source->mesh, notes, error));
-    sw_mesh_place(mesh, sw_quat_unit(sw_quat_loadf(source->rotation)), sw_v3_loadf(source->at));
+    SW_TRY(convex ? wrap(mesh, error) : weld_and_mend(shape, notes, error));
+    place(source, mesh);
 
     sw_mesh_copy(&shape->shells.coarse, mesh);
     return sw_shells_unite(&shape->shells, convex ? "a convex shape" : source->mesh, notes, error);
 }
 
-sw_status sw_shape_build(const sw_shape_source *source, sw_notes *notes, sw_shape *shape,
-                         sw_error *error)
+static sw_status name_file(const sw_shape *shape, sw_status status, sw_error *error)
 {
-    shape->source = source;
-    if (source->kind < SW_SHAPE_CONVEX) {
-        shape->collider = stated_collider(source);
-        return finish_primitive(shape, error);
-    }
-    if (source->kind == SW_SHAPE_CONVEX) {
-        for (uint32_t i = 0; i < source->point_count; i++) {
-            sw_mesh_add_vertex(&shape->shells.original, sw_v3_load(source->points[i]));
-        }
-        return finish_mesh(shape, notes, error);
-    }
-    const char *path = sw_shape_path(source);
-    SW_TRY(sw_mesh_load(path, &shape->shells.original, error));
-    const sw_status status = finish_mesh(shape, notes, error);
-    if (status != SW_OK) {
+    const char *path = sw_shape_path(shape->source);
+    if (status != SW_OK && path) {
         sw_error_locate(error, "%s", path);
     }
     return status;
+}
+
+sw_status sw_shape_read(const sw_shape_source *source, sw_shape *shape, sw_error *error)
+{
+    sw_mesh *mesh = &shape->shells.original;
+    shape->source = source;
+    if (source->kind < SW_SHAPE_CONVEX) {
+        return SW_OK;
+    }
+    if (source->kind == SW_SHAPE_CONVEX) {
+        for (uint32_t i = 0; i < source->point_count; i++) {
+            sw_mesh_add_vertex(mesh, sw_v3_load(source->points[i]));
+        }
+    } else {
+        SW_TRY(sw_mesh_load(sw_shape_path(source), mesh, error));
+    }
+    SW_TRY(name_file(shape, orient(source, mesh, error), error));
+    shape->extent = sw_mesh_extent(mesh);
+    return SW_OK;
+}
+
+sw_status sw_shape_build(sw_shape *shape, sw_notes *notes, sw_error *error)
+{
+    if (shape->source->kind < SW_SHAPE_CONVEX) {
+        shape->collider = stated_collider(shape->source);
+        return finish_primitive(shape, error);
+    }
+    return finish_mesh(shape, notes, error);
+}
+
+void sw_shape_free(sw_shape *shape)
+{
+    sw_shells_free(&shape->shells);
+    sw_mesh_free(&shape->drawn);
 }

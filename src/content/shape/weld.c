@@ -11,6 +11,9 @@
 #define SEAM_WIDTH 2e-6
 #define WIDEST_GAP 1e-3
 
+/* Metres. In a large mesh, a wider gap may be a step or a slot that bodies should feel. */
+#define WIDEST_UNSEEN_GAP 0.02
+
 /* These bound the work on a mesh that is all seams. */
 enum { MAX_CELL_NEIGHBOURS = 32, MAX_JUNCTIONS_ON_EDGE = 1024, JUNCTION_TESTS = 20000000 };
 
@@ -217,7 +220,7 @@ static bool split_at_junctions(seams *self, sw_arena *scratch)
     return true;
 }
 
-sw_status sw_mesh_weld(sw_mesh *mesh, sw_error *error)
+sw_status sw_mesh_weld_keeping(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error)
 {
     /* From the surest mend to the boldest; 0 stands for splitting at junctions. */
     static const double gaps[] = {SEAM_WIDTH, 0.0, WIDEST_GAP / 20.0, WIDEST_GAP};
@@ -231,10 +234,22 @@ sw_status sw_mesh_weld(sw_mesh *mesh, sw_error *error)
         if (self.count == 0) {
             break;
         }
+        if (as_drawn && gaps[i] > SEAM_WIDTH && gaps[i] * self.size > WIDEST_UNSEEN_GAP) {
+            sw_mesh_copy(as_drawn, mesh);
+            as_drawn = NULL;
+        }
         done = gaps[i] > 0.0 ? merge_near(&self, gaps[i] * self.size, &scratch)
                              : split_at_junctions(&self, &scratch);
     }
     sw_arena_free(&scratch);
     mesh->failed |= !done;
+    if (as_drawn) {
+        sw_mesh_copy(as_drawn, mesh);
+    }
     return sw_mesh_status(mesh, error);
+}
+
+sw_status sw_mesh_weld(sw_mesh *mesh, sw_error *error)
+{
+    return sw_mesh_weld_keeping(mesh, NULL, error);
 }

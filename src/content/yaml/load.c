@@ -117,10 +117,15 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     sw_model_def def = {.traits = source.traits};
     memcpy(def.name, name, SW_NAME_SIZE);
     sw_notes *notes = sw_loader_notes_at(loader, where);
-    const sw_status status =
-        sw_geometry_compile(&source.geometry, &loader->arena, notes, &def.geometry, loader->error);
+    sw_triangles triangles;
+    sw_arena scratch = {0}; /* the triangles may take tens of megabytes */
+    sw_status status = sw_geometry_compile(&source.geometry, &scratch, notes, &def.geometry,
+                                           &triangles, loader->error);
+    if (status == SW_OK) {
+        status = sw_world_add_model(loader->world, &def, &triangles, loader->error);
+    }
+    sw_arena_free(&scratch);
     SW_TRY(sw_where_blame(where, status, loader->error));
-    SW_TRY(add(loader, where, SW_ITEM_MODEL, &def));
 
     const sw_model *model;
     SW_TRY(sw_world_need_model(loader->world, name, &model, loader->error));

@@ -12,7 +12,7 @@ typedef enum sw_collider_kind {
     SW_COLLIDER_CONVEX    /* mesh */
 } sw_collider_kind;
 
-/* Closed, and wound anticlockwise as seen from outside. */
+/* Those of a hull or a collider are closed, and wound anticlockwise as seen from outside. */
 typedef struct sw_trimesh {
     float (*vertices)[3];
     uint32_t vertex_count;

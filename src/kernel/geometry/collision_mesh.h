@@ -3,7 +3,7 @@
 #ifndef SW_KERNEL_GEOMETRY_COLLISION_MESH_H
 #define SW_KERNEL_GEOMETRY_COLLISION_MESH_H
 
-#include <seaway/base.h>
+#include "kernel/body/geometry.h"
 
 #define SW_NO_VERTEX UINT32_MAX
 
@@ -30,5 +30,11 @@ typedef struct sw_collision_mesh {
     uint32_t vertex_count, triangle_count, node_count;
     uint32_t replaced; /* bit i: the model's collider i is a convex stand-in for these triangles */
 } sw_collision_mesh;
+
+/* Builds from finite vertices and triangles that index them. Equal vertices are welded, and
+ * triangles that repeat another or have no area are dropped; it is an error if none is left. */
+sw_status sw_collision_mesh_create(const sw_trimesh *source, uint32_t replaced,
+                                   sw_collision_mesh **mesh, sw_error *error);
+void sw_collision_mesh_destroy(sw_collision_mesh *mesh);
 
 #endif

@@ -27,11 +27,12 @@ sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error)
 sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
                        sw_error *error)
 {
-    if (bytes[0] != SW_ITEM_MODEL && bytes[0] != SW_ITEM_SEA && bytes[0] != SW_ITEM_WATER) {
+    if (bytes[0] != SW_ITEM_MODEL && bytes[0] != SW_ITEM_SEA && bytes[0] != SW_ITEM_WATER &&
+        bytes[0] != SW_BUNDLE_KIND) {
         return sw_fail(error, SW_INVALID, "a command can define only a model, a sea or a water");
     }
     SW_TRY(sw_world_add(sim->world, bytes, size, error));
-    *id = sw_item_id(bytes, size);
+    *id = sw_world_item(sim->world, sw_world_item_count(sim->world) - 1)->id;
     return sw_world_commit(sim->world, error);
 }
 
