@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "kernel/array.h"
 #include "kernel/text.h"
@@ -36,8 +37,9 @@ void sw_notes_drop(sw_notes *notes, size_t first, size_t end)
     for (size_t i = first; i < end; i++) {
         free(notes->warnings[i]);
     }
-    for (size_t i = end; i < notes->count; i++) {
-        notes->warnings[first + i - end] = notes->warnings[i];
+    if (end < notes->count) {
+        memmove(&notes->warnings[first], &notes->warnings[end],
+                (notes->count - end) * sizeof *notes->warnings);
     }
     notes->count -= end - first;
 }

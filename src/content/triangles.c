@@ -8,8 +8,7 @@
 
 enum { BUNDLE_FORMAT = 1, VERTEX_BYTES = 12 };
 
-/* A shape within the limit, turned and moved by as much again. */
-#define REACH (4.0 * SW_MAX_SHAPE_REACH)
+#define REACH SW_MAX_PLACED_REACH
 
 /* An index is stored as its step from the one before, with the sign in the lowest bit. Neighbours
  * in a file are mostly neighbours in space, so that takes one or two bytes. */

@@ -16,9 +16,6 @@
 /* A bundle's first byte, which no item has. */
 #define SW_BUNDLE_KIND 128
 
-/* No bundle is larger. Each corner is at worst a vertex of its own, with a short index. */
-#define SW_MAX_BUNDLE_BYTES (3U * 13U * SW_MAX_STORED_TRIANGLES + (1U << 20))
-
 typedef struct sw_triangles {
     sw_trimesh mesh;
     uint32_t replaced; /* as in sw_collision_mesh */

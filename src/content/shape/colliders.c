@@ -77,14 +77,14 @@ static sw_status store_pieces(const sw_convex_pieces *pieces, const sw_shape *sh
     }
     if (shape->source->mesh && waste > 0.5 * volume) {
         sw_notes_warn(notes,
-                      "%s %s as convex pieces that are %.0f%% empty, as a model has at most %d; "
-                      "split it into several models if things must pass through its gaps%s",
-                      shape->source->mesh,
                       shape->collides_as_drawn
-                          ? "meets the ground and bodies over half its size, while it is dynamic,"
-                          : "senses",
-                      100.0 * waste / volume, SW_MAX_COLLIDERS,
-                      shape->collides_as_drawn ? ". Otherwise it collides as its triangles" : "");
+                          ? "%s collides as its triangles, except that a dynamic body of it meets "
+                            "the ground and bodies over half its size as convex pieces that are "
+                            "%.0f%% empty, as a model has at most %d; split it into several "
+                            "models if those must pass through its gaps"
+                          : "%s senses as convex pieces that are %.0f%% empty, as a model has at "
+                            "most %d; split it into several models if its gaps must not sense",
+                      shape->source->mesh, 100.0 * waste / volume, SW_MAX_COLLIDERS);
     }
     return SW_OK;
 }

@@ -124,38 +124,47 @@ static uint32_t take_side(rim *self, uint32_t vertex)
 }
 
 /* As many sides leave each vertex as reach it, so a walk can only end where it began. */
-static uint32_t fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start)
+static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole_filler *fill,
+                               void *user)
 {
-    uint32_t holes = 0, length = 0;
+    uint32_t length = 0;
     for (uint32_t vertex = start; vertex != SW_NO_INDEX; vertex = take_side(self, vertex)) {
         if (self->places[vertex] != 0) {
             const uint32_t first = self->places[vertex] - 1;
             for (uint32_t i = first; i < length; i++) {
                 self->places[self->path[i]] = 0;
             }
-            sw_mesh_fill_ring(mesh, self->path + first, length - first);
+            fill(mesh, self->path + first, length - first, user);
             length = first;
-            holes++;
         }
         self->path[length++] = vertex;
         self->places[vertex] = length;
     }
     self->places[start] = 0;
-    return holes;
 }
 
-sw_status sw_mesh_fill_holes(sw_mesh *mesh, uint32_t *holes, sw_error *error)
+sw_status sw_mesh_each_hole(sw_mesh *mesh, sw_hole_filler *fill, void *user, sw_error *error)
 {
     sw_arena scratch = {0};
     rim self = {0};
-    *holes = 0;
     if (find_rim(mesh, &scratch, &self)) {
         for (uint32_t i = 0; i < self.count; i++) {
-            *holes += fill_loops_through(mesh, &self, (uint32_t)self.sides[i].key);
+            fill_loops_through(mesh, &self, (uint32_t)self.sides[i].key, fill, user);
         }
     } else {
         mesh->failed = true;
     }
     sw_arena_free(&scratch);
     return sw_mesh_status(mesh, error);
+}
+
+static void fill_hole(sw_mesh *mesh, uint32_t *ring, size_t count, void *user)
+{
+    (void)user;
+    sw_mesh_fill_ring(mesh, ring, count);
+}
+
+sw_status sw_mesh_fill_holes(sw_mesh *mesh, sw_error *error)
+{
+    return sw_mesh_each_hole(mesh, fill_hole, NULL, error);
 }

@@ -8,7 +8,11 @@
  * inside. Overwrites `ring`. */
 void sw_mesh_fill_ring(sw_mesh *mesh, uint32_t *ring, size_t count);
 
-/* Closes the mesh by filling each loop of unbalanced edges, and counts them in `holes`. */
-sw_status sw_mesh_fill_holes(sw_mesh *mesh, uint32_t *holes, sw_error *error);
+/* Calls `fill` with each loop of unbalanced edges, for it to close with sw_mesh_fill_ring. */
+typedef void sw_hole_filler(sw_mesh *mesh, uint32_t *ring, size_t count, void *user);
+sw_status sw_mesh_each_hole(sw_mesh *mesh, sw_hole_filler *fill, void *user, sw_error *error);
+
+/* Closes the mesh by filling them all. */
+sw_status sw_mesh_fill_holes(sw_mesh *mesh, sw_error *error);
 
 #endif

@@ -8,6 +8,9 @@
 #define SW_MAX_SHAPE_REACH 1.0e4
 #define SW_MIN_SHAPE_SIZE 1.0e-3
 
+/* A shape within the limit, turned and moved by as much again. */
+#define SW_MAX_PLACED_REACH (4.0 * SW_MAX_SHAPE_REACH)
+
 /* In the order of the keys that state them. */
 typedef enum sw_shape_kind {
     SW_SHAPE_BOX,

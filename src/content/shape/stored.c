@@ -7,8 +7,7 @@
 #include "kernel/bounds.h"
 #include "kernel/sort.h"
 
-/* A shape within the limit, turned and moved by as much again. */
-#define REACH (4.0 * SW_MAX_SHAPE_REACH)
+#define REACH SW_MAX_PLACED_REACH
 #define MAX_VERTICES (3 * SW_MAX_HULL_TRIANGLES)
 
 static const sw_field vertex_fields[] = {{SW_BARE(float[3], F32), SW_WITHIN(REACH)}};

@@ -229,10 +229,9 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
 
 static sw_status replace_by_surface(sw_mesh *mesh, sw_mesh *surface, sw_error *error)
 {
-    uint32_t slivers;
     sw_mesh_replace(mesh, surface);
     SW_TRY(sw_mesh_weld(mesh, error));
-    return sw_mesh_fill_holes(mesh, &slivers, error);
+    return sw_mesh_fill_holes(mesh, error);
 }
 
 static sw_status drop_covered(sw_mesh *mesh, sw_error *error)

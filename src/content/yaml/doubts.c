@@ -1,6 +1,7 @@
 /* Warnings for what is valid, but far more often a mistake than meant. */
 #include "content/encoding.h"
 #include "content/yaml/loader.h"
+#include "kernel/sort.h"
 #include "kernel/vec.h"
 
 #define LIGHTEST_LIQUID 50.0 /* kg/m^3 */
@@ -78,4 +79,34 @@ void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spa
                       "the world",
                       ground);
     }
+}
+
+sw_status sw_excuse_scenery(sw_loader *loader)
+{
+    const sw_scene *scene = sw_world_scene(loader->world);
+    const size_t count = loader->warned_count > 0 ? scene->body_count : 0;
+    sw_keyed *uses = sw_arena_alloc(&loader->arena, 2 * count, sizeof *uses);
+    if (!uses) {
+        return sw_fail_memory(loader->error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const sw_spawn *spawn = &scene->bodies[i].spawn;
+        const bool fixed =
+            spawn->motion == SW_MOTION_STATIC || spawn->motion == SW_MOTION_KINEMATIC;
+        uses[i] = (sw_keyed){sw_world_find_model(loader->world, spawn->model), fixed};
+    }
+    sw_keyed_sort_using(uses, count, uses + count);
+    for (size_t i = loader->warned_count; i-- > 0;) {
+        const sw_model_warnings *run = &loader->warned[i];
+        size_t bodies = 0, fixed = 0;
+        for (size_t at = sw_keyed_find(uses, count, run->model);
+             at < count && uses[at].key == run->model; at++) {
+            bodies++;
+            fixed += uses[at].index;
+        }
+        if (bodies > 0 && fixed == bodies) {
+            sw_notes_drop(sw_world_notes(loader->world), run->first, run->end);
+        }
+    }
+    return SW_OK;
 }

@@ -10,6 +10,7 @@
 #include "content/schema_water.h"
 #include "content/shape/compile.h"
 #include "content/yaml/loader.h"
+#include "kernel/array.h"
 
 enum { WORLD_FORMAT = 1 };
 
@@ -117,6 +118,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     sw_model_def def = {.traits = source.traits};
     memcpy(def.name, name, SW_NAME_SIZE);
     sw_notes *notes = sw_loader_notes_at(loader, where);
+    const size_t first_warning = notes->count;
     sw_triangles triangles;
     sw_arena scratch = {0}; /* the triangles may take tens of megabytes */
     sw_status status = sw_geometry_compile(&source.geometry, &scratch, notes, &def.geometry,
@@ -132,6 +134,13 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     if (model->float_mode == SW_FLOAT_NONE) {
         sw_notes_warn(notes, "nothing to float by, so it will sink; give it a solid shape in "
                              "`shapes`, a `hull`, or `pontoons`");
+    }
+    if (notes->count > first_warning) {
+        if (!SW_RESERVE(loader->warned, loader->warned_capacity, loader->warned_count + 1)) {
+            return sw_fail_memory(loader->error);
+        }
+        loader->warned[loader->warned_count++] =
+            (sw_model_warnings){model->id, first_warning, notes->count};
     }
     return SW_OK;
 }
@@ -246,6 +255,7 @@ static sw_status load_text(sw_loader *loader, const char *text, size_t size, con
     SW_TRY(load_waters_and_timeline(loader));
     SW_TRY(load_named(loader, "models", load_model));
     SW_TRY(sw_load_scene(loader));
+    SW_TRY(sw_excuse_scenery(loader));
     return sw_where_blame(&loader->root, sw_world_commit(loader->world, loader->error),
                           loader->error);
 }
@@ -281,6 +291,7 @@ sw_status sw_world_parse(const char *text, size_t size, const char *path, sw_wor
     const sw_status status = loader.world ? load_bytes(&loader, text, size, path ? path : "world")
                                           : sw_fail_memory(error);
     sw_arena_free(&loader.arena);
+    free(loader.warned);
     if (status != SW_OK) {
         sw_world_destroy(loader.world);
     }

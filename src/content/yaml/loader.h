@@ -6,12 +6,20 @@
 #include "content/yaml/read.h"
 #include "kernel/water/define.h"
 
+/* A run of the world's warnings that are about one model. */
+typedef struct sw_model_warnings {
+    sw_content_id model;
+    size_t first, end;
+} sw_model_warnings;
+
 typedef struct sw_loader {
     sw_world *world;
     sw_where root;
     sw_arena arena;
     sw_error *error;
     double caves_min[3], caves_max[3]; /* around every dry volume; empty if there is none */
+    sw_model_warnings *warned;         /* in order; on the heap */
+    size_t warned_count, warned_capacity;
 } sw_loader;
 
 /* When a water of the file is there. */
@@ -37,6 +45,10 @@ sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);
 /* Each warns of likely mistakes in an item that has passed its checks. Waters come first. */
 void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
 void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
+
+/* A model's warnings are all about how it floats and moves, so this drops those of the models that
+ * the scene places only as static or kinematic bodies. */
+sw_status sw_excuse_scenery(sw_loader *loader);
 
 /* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
 sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);
