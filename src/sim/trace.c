@@ -1,7 +1,14 @@
 #include "sim/trace.h"
 
 #include "kernel/bounds.h"
+#include "kernel/geometry/mesh_ray.h"
 #include "sim/pose.h"
+
+#define PAST_A_SURFACE 1e-5   /* metres */
+#define MAX_INNER_SURFACES 64 /* that a ray passes on its way out of a model */
+
+/* Lies along no likely edge or face. */
+static const sw_v3 skew = {2.0 / 11.0, 9.0 / 11.0, 6.0 / 11.0};
 
 /* The stretch of a ray's line that lies within a convex shape. It is empty if in > out. */
 typedef struct span {
@@ -181,14 +188,16 @@ double sw_model_thickness(const sw_model *model)
     return least;
 }
 
-/* The first crossing of the union of the solid colliders. */
-static sw_trace_hit trace_colliders(const sw_geometry *geometry, sw_trace_ray ray)
+/* The first crossing of the union of the solid colliders that no triangles replace. */
+static sw_trace_hit trace_colliders(const sw_model *model, sw_trace_ray ray)
 {
+    const sw_geometry *geometry = &model->def->geometry;
+    const uint32_t replaced = model->mesh ? model->mesh->replaced : 0;
     span spans[SW_MAX_COLLIDERS];
     uint32_t count = 0;
     sw_trace_hit entry = {.distance = INFINITY};
     for (uint32_t i = 0; i < geometry->collider_count; i++) {
-        const span s = geometry->colliders[i].sensor
+        const span s = geometry->colliders[i].sensor || replaced >> i & 1
                            ? no_span
                            : span_of_collider(&geometry->colliders[i], ray);
         if (!is_empty(&s) && s.out.distance >= 0.0) {
@@ -210,32 +219,20 @@ static sw_trace_hit trace_colliders(const sw_geometry *geometry, sw_trace_ray ra
     return exit;
 }
 
-/* The ray passes through a triangle if it goes the same way round all three edges. An edge gives
- * its two triangles exactly opposite signs, so no ray slips between them. */
-static sw_trace_hit trace_mesh(const sw_trimesh *mesh, sw_trace_ray ray)
+static sw_trace_hit trace_hull(const sw_trimesh *hull, sw_trace_ray ray)
 {
     sw_trace_hit first = {.distance = INFINITY};
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+    for (uint32_t i = 0; i < hull->triangle_count; i++) {
         sw_v3 corners[3];
-        const sw_v3 normal = load_triangle(mesh, i, corners);
-        const double slope = sw_v3_dot(normal, ray.direction);
-        bool through = slope != 0.0;
-        for (int edge = 0; through && edge < 3; edge++) {
-            const sw_v3 turn = sw_v3_cross(sw_v3_sub(corners[edge], ray.origin),
-                                           sw_v3_sub(corners[(edge + 1) % 3], ray.origin));
-            through = sw_v3_dot(turn, ray.direction) * slope >= 0.0;
-        }
-        if (through) {
-            const double distance = sw_v3_dot(normal, sw_v3_sub(corners[0], ray.origin)) / slope;
-            first = distance >= 0.0 && distance < first.distance ? (sw_trace_hit){distance, normal}
-                                                                 : first;
-        }
+        const sw_v3 normal = load_triangle(hull, i, corners);
+        const double distance = sw_ray_triangle(ray.origin, ray.direction, corners);
+        first = distance < first.distance ? (sw_trace_hit){distance, normal} : first;
     }
     return first;
 }
 
-/* Primitives are traced exactly. A mesh's convex pieces only approximate it, so its hull is used,
- * as is the hull of a model that has no solid shape. */
+/* For a model without triangles. Primitives are traced exactly. Convex pieces only approximate a
+ * mesh, so its hull is used, as is the hull of a model that has no solid shape. */
 static bool is_traced_as_hull(const sw_model *model)
 {
     const sw_geometry *geometry = &model->def->geometry;
@@ -247,21 +244,90 @@ static bool is_traced_as_hull(const sw_model *model)
     return !sw_model_is_solid(model);
 }
 
-sw_trace_hit sw_trace_model(const sw_model *model, sw_trace_ray ray)
+static sw_trace_hit trace_solid(const sw_model *model, sw_trace_ray ray)
 {
-    const sw_geometry *geometry = &model->def->geometry;
-    sw_trace_hit crossing = is_traced_as_hull(model) ? trace_mesh(&geometry->hull, ray)
-                                                     : trace_colliders(geometry, ray);
-    crossing.normal = sw_v3_unit(crossing.normal);
-    return crossing;
+    return is_traced_as_hull(model) ? trace_hull(&model->def->geometry.hull, ray)
+                                    : trace_colliders(model, ray);
+}
+
+/* A ray from inside first crosses outwards. */
+static bool is_outwards(sw_trace_hit crossing, sw_v3 direction)
+{
+    return isfinite(crossing.distance) && sw_v3_dot(crossing.normal, direction) > 0.0;
+}
+
+/* Triangles may be open and wound either way, so they hold only a point that they hem in along
+ * all six half axes: not one in an open boat or under a pier. An odd number of crossings then
+ * tells solid from hollow, but for where parts overlap, which the hull knows. */
+static bool triangles_hold(const sw_model *model, sw_v3 point)
+{
+    static const sw_v3 near_axes[3] = {
+        {0.00131, 1.0, 0.00173}, {1.0, 0.00157, 0.00113}, {0.00179, 0.00127, 1.0}};
+    int odd = 0;
+    for (int i = 0; i < 6; i++) {
+        const sw_v3 direction = sw_v3_scale(near_axes[i / 2], i % 2 ? -1.0 : 1.0);
+        const uint32_t crossings = sw_ray_mesh_crossings(model->mesh, point, direction);
+        if (crossings == 0) {
+            return false;
+        }
+        odd += (int)(crossings % 2);
+    }
+    return odd > 3 ||
+           is_outwards(trace_hull(&model->def->geometry.hull, (sw_trace_ray){point, skew}), skew);
 }
 
 bool sw_model_holds(const sw_model *model, sw_v3 point)
 {
-    /* A ray from inside first crosses outwards. This one lies along no likely edge or face. */
-    const sw_trace_ray ray = {point, {2.0 / 11.0, 9.0 / 11.0, 6.0 / 11.0}};
-    const sw_trace_hit crossing = sw_trace_model(model, ray);
-    return isfinite(crossing.distance) && sw_v3_dot(crossing.normal, ray.direction) > 0.0;
+    const sw_trace_ray ray = {point, skew};
+    if (!model->mesh) {
+        return is_outwards(trace_solid(model, ray), skew);
+    }
+    return is_outwards(trace_colliders(model, ray), skew) || triangles_hold(model, point);
+}
+
+/* The nearest triangle or remaining collider, with its normal to either side. */
+static sw_trace_hit next_surface(const sw_model *model, sw_trace_ray ray)
+{
+    const sw_trace_hit collider = trace_colliders(model, ray);
+    sw_trace_hit triangle;
+    triangle.distance = sw_ray_mesh(model->mesh, ray.origin, ray.direction, &triangle.normal);
+    return triangle.distance < collider.distance ? triangle : collider;
+}
+
+/* From the first surface that a ray meets within a model, past those where its parts overlap. */
+static sw_trace_hit find_way_out(const sw_model *model, sw_trace_ray ray, sw_trace_hit crossing)
+{
+    for (int i = 0; i < MAX_INNER_SURFACES; i++) {
+        const double past = crossing.distance + PAST_A_SURFACE;
+        const sw_trace_ray rest = {point_at(ray, past), ray.direction};
+        const sw_trace_hit next = next_surface(model, rest);
+        if (!isfinite(next.distance) || !sw_model_holds(model, rest.origin)) {
+            break;
+        }
+        crossing = (sw_trace_hit){past + next.distance, next.normal};
+    }
+    return crossing;
+}
+
+static sw_trace_hit trace_with_triangles(const sw_model *model, sw_trace_ray ray)
+{
+    sw_trace_hit crossing = next_surface(model, ray);
+    const bool inside = isfinite(crossing.distance) && sw_model_holds(model, ray.origin);
+    if (inside) {
+        crossing = find_way_out(model, ray, crossing);
+    }
+    if (is_outwards(crossing, ray.direction) != inside) {
+        crossing.normal = sw_v3_scale(crossing.normal, -1.0);
+    }
+    return crossing;
+}
+
+sw_trace_hit sw_trace_model(const sw_model *model, sw_trace_ray ray)
+{
+    sw_trace_hit crossing =
+        model->mesh ? trace_with_triangles(model, ray) : trace_solid(model, ray);
+    crossing.normal = sw_v3_unit(crossing.normal);
+    return crossing;
 }
 
 double sw_trace_interior(const sw_model *model, sw_trace_ray ray)

@@ -12,7 +12,7 @@ typedef struct sw_trace_ray {
 
 typedef struct sw_trace_hit {
     double distance; /* infinite for none */
-    sw_v3 normal;    /* out of the solid */
+    sw_v3 normal;    /* out of the solid, or from an open surface towards the ray */
 } sw_trace_hit;
 
 /* Where the ray first crosses the model's surface: inwards, or outwards if it starts inside. */

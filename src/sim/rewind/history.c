@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/geometry/collision_mesh.h"
+
 /* Sixteen bits a component turn a body by under 0.0001 rad, and keep a pose to 32 bytes. */
 #define ROTATION_SCALE 32000.0f
 
@@ -66,6 +68,10 @@ static float reach_of(const sw_model *model)
     const sw_traits *traits = &model->def->traits;
     sw_v3 min = sw_v3_loadf(model->min);
     sw_v3 max = sw_v3_loadf(model->max);
+    if (model->mesh) {
+        min = sw_v3_min(min, sw_v3_loadf(model->mesh->nodes[0].min));
+        max = sw_v3_max(max, sw_v3_loadf(model->mesh->nodes[0].max));
+    }
     for (uint32_t i = 0; i < traits->interior_count; i++) {
         min = sw_v3_min(min, sw_v3_loadf(traits->interiors[i].min));
         max = sw_v3_max(max, sw_v3_loadf(traits->interiors[i].max));
