@@ -286,6 +286,13 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
     if (flags & ~(uint32_t)SW_DURABLE) {
         return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
+    if (full.kind == SW_COMMAND_DEFINE && full.as.content.bytes && client->server_lacks_triangles) {
+        /* An older server would refuse the bundle, and has no use for the triangles. */
+        sw_bundle bundle;
+        SW_TRY(sw_bundle_read(full.as.content.bytes, full.as.content.size, &bundle, error));
+        full.as.content.bytes = bundle.item;
+        full.as.content.size = bundle.item_size;
+    }
     const uint32_t tag = flags & SW_DURABLE ? sw_pb_ClientMessage_durable_command_tag
                                             : sw_pb_ClientMessage_command_tag;
     sw_writer body = {0};

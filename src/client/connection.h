@@ -25,6 +25,7 @@ struct sw_client {
     sw_error ending; /* why this link is ending, if that is known; once closed, why it is */
     sw_connection connection;
     uint64_t joined_epoch;
+    bool server_lacks_triangles; /* by its last welcome */
 
     sw_body_id steered[SW_MAX_GRANTS];
     size_t steered_count;

@@ -91,6 +91,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     connection->epoch = welcome.epoch;
     connection->tick_rate = welcome.tick_rate;
     connection->revision = welcome.revision;
+    client->server_lacks_triangles = !welcome.triangles;
     client->link->trusted = true;
     client->steered_count = 0;
     client->requests.rate = sw_message_rate_of(connection->role);

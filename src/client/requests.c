@@ -18,6 +18,10 @@
 #define POINTS_OUT (2 * (size_t)SW_MAX_QUERY_POINTS)
 #define QUEUED_BYTES (128U << 10)
 
+/* A longer message goes in parts. */
+#define WHOLE_MESSAGE_BYTES (SW_MAX_MESSAGE_BYTES - 64)
+#define PART_BYTES (64U << 10)
+
 /* Requests take three quarters of the server's limit and half its burst; inputs need the rest. */
 #define PACED_SECOND_NS 1333333333ULL
 
@@ -33,6 +37,7 @@ struct sw_request {
     size_t part;    /* the items in the message that is out */
     uint64_t cursor;
     unsigned retries;
+    size_t bytes_sent; /* of a message that goes in parts */
 
     sw_time time;
     uint64_t id;
@@ -89,9 +94,9 @@ static sw_status create(sw_requests *requests, sw_span payload, uint64_t *ticket
 sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
                                   uint64_t *ticket, sw_error *error)
 {
-    if (message.size > SW_MAX_MESSAGE_BYTES - 64) {
-        return sw_fail(error, SW_LIMIT, "a message of %zu bytes is over the limit of 1 MiB",
-                       message.size);
+    if (message.size > SW_MAX_PARTED_BYTES) {
+        return sw_fail(error, SW_LIMIT, "a command of %zu bytes is over the limit of %u MiB",
+                       message.size, SW_MAX_PARTED_BYTES >> 20);
     }
     sw_request *request;
     SW_TRY(create(requests, message, ticket, &request, error));
@@ -140,10 +145,15 @@ static uint64_t time_to_earn(const sw_requests *requests, uint32_t messages)
     return messages * PACED_SECOND_NS / requests->rate.per_second;
 }
 
-static void send_request(sw_requests *requests, sw_request *request, sw_link *link, sw_span message)
+static void send_paced(sw_requests *requests, sw_link *link, sw_span message)
 {
     sw_link_send(link, SW_CHANNEL_CONTROL, message);
     requests->paid_ns += time_to_earn(requests, sw_messages_in(message.size));
+}
+
+static void send_request(sw_requests *requests, sw_request *request, sw_link *link, sw_span message)
+{
+    send_paced(requests, link, message);
     HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
 }
 
@@ -168,6 +178,35 @@ static void send_next_part(sw_requests *requests, sw_request *request, sw_link *
     requests->points_out += part.count;
 }
 
+/* Sends the command that is first in line, or its next part if it is too long for one packet. */
+static void send_first_command(sw_requests *requests, sw_link *link, sw_writer *scratch)
+{
+    sw_request *request = requests->commands;
+    const size_t left = request->size - request->bytes_sent;
+    sw_span message = {(const uint8_t *)request->payload + request->bytes_sent, left};
+    if (request->size > WHOLE_MESSAGE_BYTES) {
+        const bool last = left <= PART_BYTES;
+        sw_span data = {message.bytes, last ? left : PART_BYTES};
+        const sw_pb_Part part = {request->size, request->bytes_sent, sw_span_encoder(&data)};
+        const sw_status status =
+            sw_message_write(scratch, last ? request->ticket : 0, sw_pb_ClientMessage_part_tag,
+                             sw_pb_Part_fields, &part, NULL);
+        if (status != SW_OK) {
+            sw_link_end(link, status);
+            return;
+        }
+        message = (sw_span){scratch->bytes, scratch->size};
+        if (!last) {
+            request->bytes_sent += data.size;
+            send_paced(requests, link, message);
+            return;
+        }
+    }
+    DL_DELETE(requests->commands, request);
+    send_request(requests, request, link, message);
+    requests->commands_out += request->prompt;
+}
+
 static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t now_ns)
 {
     return !link->ending && link->queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES &&
@@ -179,11 +218,7 @@ void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_
     requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
     while (requests->commands && may_send(requests, link, now_ns) &&
            requests->commands_out < COMMANDS_OUT) {
-        sw_request *request = requests->commands;
-        DL_DELETE(requests->commands, request);
-        send_request(requests, request, link,
-                     (sw_span){(const uint8_t *)request->payload, request->size});
-        requests->commands_out += request->prompt;
+        send_first_command(requests, link, scratch);
     }
     while (requests->queries && may_send(requests, link, now_ns) && now_ns >= requests->resume_ns &&
            requests->queries_out + requests->queries_withheld < QUERIES_OUT &&
@@ -333,6 +368,9 @@ void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why)
         conclude(requests, request, why);
     }
     requests->commands_out = requests->queries_out = requests->points_out = 0;
+    if (requests->commands) {
+        requests->commands->bytes_sent = 0; /* its parts went with the connection */
+    }
     if (all) {
         fail_list(requests, &requests->commands, why);
         fail_list(requests, &requests->queries, why);

@@ -9,6 +9,7 @@
 
 #define SW_MTU 1200 /* the most bytes in a datagram: what tunnels and VPNs still carry */
 #define SW_MAX_MESSAGE_BYTES (1U << 20)
+#define SW_MAX_PARTED_BYTES (48U << 20) /* of a message that is sent in parts */
 #define SW_MAX_QUEUED_BYTES (4U << 20)
 
 typedef struct sw_link {

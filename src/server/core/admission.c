@@ -118,7 +118,8 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
                                  .tick = sw_sim_tick(server->sim),
                                  .tick_rate = server->tick_rate,
                                  .role = (sw_pb_Role)session->role,
-                                 .player = session->player};
+                                 .player = session->player,
+                                 .triangles = true};
     sw_session_send(server, session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields,
                     &reply);
     sw_grants_announce(server, session);

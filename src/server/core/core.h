@@ -53,6 +53,7 @@ typedef struct sw_session {
     sw_time batches[SW_OPEN_BATCHES];
     size_t batch_count;
 
+    sw_writer parts; /* what has come of a message that is sent in parts */
     sw_feed feed;
     bool wants_bodies, ready;
     sw_view_options view_options;
@@ -181,6 +182,14 @@ void sw_feed_announce(sw_server *server);
 void sw_feed_start(sw_server *server, sw_session *session);
 sw_status sw_feed_want(sw_server *server, sw_session *session, sw_span body, sw_error *error);
 void sw_feed_send(sw_server *server);
+
+/* parts.c */
+sw_status sw_parts_take(sw_server *server, sw_session *session, const sw_message *message,
+                        sw_error *error);
+
+/* triangles.c */
+sw_status sw_triangles_request(sw_server *server, sw_session *session, const sw_message *message,
+                               sw_error *error);
 
 /* snapshots.c */
 sw_status sw_snapshots_start(sw_server *server, sw_session *session, sw_error *error);

@@ -35,6 +35,10 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
         return sw_queries_request(server, session, message, error);
     case sw_pb_ClientMessage_grant_tag:
         return sw_grants_request(server, session, message, error);
+    case sw_pb_ClientMessage_part_tag:
+        return sw_parts_take(server, session, message, error);
+    case sw_pb_ClientMessage_triangles_tag:
+        return sw_triangles_request(server, session, message, error);
     default:
         return sw_fail(error, SW_INVALID, "field %u of ClientMessage is not a request",
                        message->tag);
@@ -57,6 +61,13 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     }
     if (message.tag == sw_pb_ClientMessage_ready_tag) {
         return sw_snapshots_start(server, session, error);
+    }
+    if (message.id == 0 && message.tag == sw_pb_ClientMessage_part_tag) {
+        /* A part that is not kept gets the last one refused. */
+        if (charge_message(server, session, bytes.size, error) == SW_OK) {
+            sw_parts_take(server, session, &message, error);
+        }
+        return SW_OK;
     }
     if (message.id == 0 && message.tag > sw_pb_ClientMessage_grant_tag) {
         charge_message(server, session, bytes.size, error); /* a later client's notice */

@@ -88,6 +88,7 @@ void sw_session_close(sw_server *server, sw_session *session, sw_status reason)
     server->sessions[last->index] = last;
     session->link->user = NULL;
     free(session->feed.wanted);
+    free(session->parts.bytes);
     sodium_memzero(&session->ticket, sizeof session->ticket);
     free(session);
 }
