@@ -6,14 +6,28 @@
 #include "content/world.h"
 #include "kernel/body/state.h"
 #include "kernel/body/step.h"
+#include "sim/trace.h"
 #include "tests/fuzz/fuzz.h"
 
+/* The seed world, and a model with triangles. */
 static const sw_world *sample_world(void)
 {
+    static const char text[] =
+        "seaway: 1\nmodels: {wedge: {shapes: [{mesh: tests/fixtures/v1/wedge.obj}]}}";
     static sw_world *world;
-    if (!world && sw_world_load("tests/fuzz/seeds/world/everything.yaml", &world, NULL) != SW_OK) {
+    sw_world *meshed;
+    const uint8_t *bytes;
+    size_t size;
+    if (world) {
+        return world;
+    }
+    if (sw_world_load("tests/fuzz/seeds/world/everything.yaml", &world, NULL) != SW_OK ||
+        sw_world_parse(text, strlen(text), NULL, &meshed, NULL) != SW_OK ||
+        sw_world_export(meshed, SW_CONTENT_MODEL, "wedge", &bytes, &size, NULL) != SW_OK ||
+        sw_world_add(world, bytes, size, NULL) != SW_OK) {
         abort();
     }
+    sw_world_destroy(meshed);
     return world;
 }
 
@@ -21,17 +35,20 @@ static const sw_world *sample_world(void)
 static void add_edited(sw_world *world, size_t index, const uint8_t *edits, size_t size)
 {
     const sw_item *item = sw_world_item(sample_world(), index);
-    uint8_t *bytes = malloc(item->size);
+    uint8_t *bytes = malloc(item->bundle_size);
     if (!bytes) {
         return;
     }
-    memcpy(bytes, item->bytes, item->size);
+    memcpy(bytes, item->bundle, item->bundle_size);
     for (size_t at = 0; at + 4 <= size; at += 4) {
         if (edits[at] % sw_world_item_count(sample_world()) == index) {
-            bytes[sw_load_uint(edits + at + 1, 2) % item->size] = edits[at + 3];
+            bytes[sw_load_uint(edits + at + 1, 2) % item->bundle_size] = edits[at + 3];
         }
     }
-    sw_world_add(world, bytes, item->size, NULL);
+    sw_world_add(world, bytes, item->bundle_size, NULL);
+    if (item->bundle_size != item->size) { /* the same model, perhaps with other triangles */
+        sw_world_add(world, item->bundle, item->bundle_size, NULL);
+    }
     free(bytes);
 }
 
@@ -50,6 +67,7 @@ static void use(const sw_world *world)
             sw_body_state to;
             sw_step_report report;
             sw_step_bodies(&step, &(sw_step_job){item->value, &from, NULL, &to, &report}, 1);
+            sw_trace_model(item->value, (sw_trace_ray){{0.1, 0.1, 0.1}, {0, -1, 0}});
         }
     }
 }

@@ -1,9 +1,10 @@
-/* OBJ and STL files, through to a model's geometry. */
+/* OBJ and STL files, through to a model's geometry and triangles. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "content/shape/source.h"
+#include "kernel/geometry/collision_mesh.h"
 #include "tests/fuzz/fuzz.h"
 
 /* The name that a file has decides how a doubtful one is read, so it is tried under both. */
@@ -29,6 +30,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         sw_triangles triangles;
         if (sw_geometry_compile(&source, &arena, &notes, &geometry, &triangles, NULL) == SW_OK) {
             sw_geometry_check(&geometry, NULL);
+            sw_collision_mesh *mesh;
+            sw_collision_mesh_create(&triangles.mesh, triangles.replaced, &mesh, NULL);
+            sw_collision_mesh_destroy(mesh);
         }
         sw_notes_free(&notes);
         sw_arena_free(&arena);

@@ -67,6 +67,10 @@ static void note_message(raw_client *raw, const ENetPacket *packet)
         return;
     }
     raw->messages[message.tag % SW_COUNT(raw->messages)]++;
+    if (message.tag == sw_pb_ServerMessage_triangles_tag && raw->triangles) {
+        const sw_span data = sw_message_field(message.body, sw_pb_Triangles_data_tag);
+        sw_write_bytes(raw->triangles, data.bytes, data.size);
+    }
     sw_pb_Refusal refusal = sw_pb_Refusal_init_zero;
     if (message.tag == sw_pb_ServerMessage_refusal_tag &&
         sw_message_decode(message.body, sw_pb_Refusal_fields, &refusal, NULL) == SW_OK) {

@@ -15,6 +15,7 @@ typedef struct raw_client {
     size_t messages[16]; /* received, by their field of ServerMessage */
     size_t refusals[SW_STATUS_LIMIT];
     sw_pb_Refusal last_refusal;
+    sw_writer *triangles; /* if set, gets the data of each Triangles */
 } raw_client;
 
 /* Asks to connect to the rig's address, and does not wait. */

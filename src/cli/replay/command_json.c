@@ -9,6 +9,15 @@ static json_t *label(const char *const *labels, size_t value)
     return json_string(sw_label(labels, value));
 }
 
+/* The ID of a define's item, which leaves out a model's triangles. */
+static json_t *of_content(const sw_command *define)
+{
+    sw_bundle bundle;
+    return sw_bundle_read(define->as.content.bytes, define->as.content.size, &bundle, NULL) == SW_OK
+               ? cli_json_hash(sw_item_id(bundle.item, bundle.item_size))
+               : json_null();
+}
+
 static json_t *text(const char *name)
 {
     return sw_name_check(name, NULL) == SW_OK ? json_string(name) : json_null();
@@ -114,9 +123,7 @@ static json_t *of_payload(const sw_command *command)
     case SW_COMMAND_UNJOIN:
         return json_pack("{so}", "joint_id", cli_json_id(command->as.joint_id));
     case SW_COMMAND_DEFINE:
-        return json_pack(
-            "{so}", "content",
-            cli_json_hash(sw_item_id(command->as.content.bytes, command->as.content.size)));
+        return json_pack("{so}", "content", of_content(command));
     case SW_COMMAND_CHANGE_WATER:
         return json_pack("{so}", "change", of_change(&command->as.change));
     default:

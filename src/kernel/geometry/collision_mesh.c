@@ -201,9 +201,9 @@ static void pair_sides(sw_collision_mesh *mesh, uint32_t first, const uint32_t *
 static bool find_wings(sw_collision_mesh *mesh)
 {
     const uint32_t side_count = 3 * mesh->triangle_count;
-    uint32_t *firsts = malloc(mesh->vertex_count * sizeof *firsts);
-    uint32_t *next = malloc(side_count * sizeof *next);
-    edge *edges = calloc(mesh->vertex_count, sizeof *edges);
+    uint32_t *firsts = calloc(mesh->vertex_count + (size_t)1, sizeof *firsts);
+    uint32_t *next = calloc(side_count + (size_t)1, sizeof *next);
+    edge *edges = calloc(mesh->vertex_count + (size_t)1, sizeof *edges);
     const bool has_room = firsts && next && edges;
     if (has_room) {
         memset(firsts, 0xff, mesh->vertex_count * sizeof *firsts); /* NO_SIDE */

@@ -1,6 +1,10 @@
 /* A model as parts to draw. */
 #include "kernel/bounds.h"
+#include "kernel/geometry/collision_mesh.h"
 #include "server/inspector/packet.h"
+
+/* Of a surface with more, the page is sent an even sample. */
+#define MAX_DRAWN_TRIANGLES 65536U
 
 static json_t *describe_collider(const sw_collider *collider)
 {
@@ -18,6 +22,32 @@ static json_t *describe_collider(const sw_collider *collider)
 static json_t *describe_sail(const sw_sail *sail)
 {
     return json_pack("{so sf}", "at", sw_packet_floats(sail->at, 3), "area", (double)sail->area);
+}
+
+/* Whether a mesh of the model is no solid, so that only the box around it stands for it. */
+static bool has_surface(const sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    for (uint32_t i = 0; model->mesh && i < geometry->collider_count; i++) {
+        if (model->mesh->replaced >> i & 1 && geometry->colliders[i].kind == SW_COLLIDER_BOX) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* First a part for the model's triangles, and then the solid colliders that they do not replace. */
+static size_t choose_surface_parts(const sw_model *model, sw_collider parts[SW_MAX_PONTOONS])
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    size_t count = 0;
+    parts[count++] = (sw_collider){.kind = SW_COLLIDER_CONVEX, .rotation = {0, 0, 0, 1}};
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        if (!geometry->colliders[i].sensor && !(model->mesh->replaced >> i & 1)) {
+            parts[count++] = geometry->colliders[i];
+        }
+    }
+    return count;
 }
 
 /* The solid colliders. The convex pieces of a concave mesh look less like it than its hull does, so
@@ -65,10 +95,22 @@ static void write_triangles(sw_writer *packet, const sw_trimesh *mesh)
     }
 }
 
+static void write_surface(sw_writer *packet, const sw_collision_mesh *mesh)
+{
+    const uint64_t all = mesh->triangle_count;
+    const uint64_t count = all < MAX_DRAWN_TRIANGLES ? all : MAX_DRAWN_TRIANGLES;
+    sw_write_uint(packet, count, 4);
+    for (uint64_t i = 0; i < 3 * count; i++) {
+        sw_write_f32s(packet, mesh->vertices[mesh->triangles[i / 3 * all / count].corners[i % 3]],
+                      3);
+    }
+}
+
 void sw_packet_model(sw_writer *packet, const sw_model *model)
 {
     sw_collider parts[SW_MAX_PONTOONS];
-    const size_t count = choose_parts(model, parts);
+    const bool surface = has_surface(model);
+    const size_t count = surface ? choose_surface_parts(model, parts) : choose_parts(model, parts);
     json_t *described = json_array();
     for (size_t i = 0; i < count; i++) {
         json_array_append_new(described, describe_collider(&parts[i]));
@@ -81,7 +123,10 @@ void sw_packet_model(sw_writer *packet, const sw_model *model)
                     json_pack("{ss so so so so}", "name", model->def->name, "min",
                               sw_packet_floats(model->min, 3), "max",
                               sw_packet_floats(model->max, 3), "parts", described, "sails", sails));
-    for (size_t i = 0; i < count; i++) {
+    if (surface) {
+        write_surface(packet, model->mesh);
+    }
+    for (size_t i = surface; i < count; i++) {
         write_triangles(packet, &parts[i].mesh);
     }
 }

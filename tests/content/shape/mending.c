@@ -8,28 +8,6 @@ static sw_mesh barge(void)
     return mesh;
 }
 
-static void add_quad(sw_mesh *mesh, sw_v3 corner, sw_v3 u, sw_v3 v)
-{
-    const uint32_t first = sw_mesh_add_vertex(mesh, corner);
-    sw_mesh_add_vertex(mesh, sw_v3_add(corner, u));
-    sw_mesh_add_vertex(mesh, sw_v3_add(sw_v3_add(corner, u), v));
-    sw_mesh_add_vertex(mesh, sw_v3_add(corner, v));
-    sw_mesh_add_triangle(mesh, first, first + 1, first + 2);
-    sw_mesh_add_triangle(mesh, first, first + 2, first + 3);
-}
-
-static void drop_above(sw_mesh *mesh, double y)
-{
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        if (sw_mesh_corner(mesh, t, 0).y + sw_mesh_corner(mesh, t, 1).y +
-                sw_mesh_corner(mesh, t, 2).y >
-            3 * y) {
-            sw_mesh_drop_triangle(mesh, t);
-        }
-    }
-    sw_mesh_compact(mesh);
-}
-
 TEST_LOOP(loose_jittered_triangles_facing_any_way_are_welded_and_wound, 3)
 {
     const double jitter = (const double[]){1e-7, 1e-5, 1e-3}[_i];
@@ -85,7 +63,7 @@ TEST(one_twisted_spot_does_not_turn_a_sound_surface_over)
 TEST(missing_deck_is_capped_with_a_warning)
 {
     sw_mesh mesh = barge();
-    drop_above(&mesh, 0.9);
+    shape_drop_above(&mesh, 0.9);
     ASSERT_NEAR(shape_compile_mesh(&mesh)->volume, 32, 1e-9);
     ck_assert(shape_warned("m.obj is open along 4 edges, so 1 hole was capped"));
 }
@@ -115,9 +93,9 @@ TEST(deck_with_sheer_is_capped_from_side_to_side)
 TEST(edges_that_end_on_other_edges_are_no_hole)
 {
     sw_mesh mesh = barge();
-    drop_above(&mesh, 0.9);
+    shape_drop_above(&mesh, 0.9);
     for (int i = 0; i < 4; i++) {
-        add_quad(&mesh, (sw_v3){2 * i, 1, 0}, (sw_v3){0, 0, 4}, (sw_v3){2, 0, 0});
+        shape_add_quad(&mesh, (sw_v3){2 * i, 1, 0}, (sw_v3){0, 0, 4}, (sw_v3){2, 0, 0});
     }
     const sw_geometry *geometry = shape_compile_mesh(&mesh);
     ASSERT_NEAR(geometry->volume, 32, 1e-9);
@@ -127,7 +105,7 @@ TEST(edges_that_end_on_other_edges_are_no_hole)
 TEST(sail_is_left_out_with_a_warning)
 {
     sw_mesh mesh = barge();
-    add_quad(&mesh, (sw_v3){0, 1, 0}, (sw_v3){8, 0, 0}, (sw_v3){0, 5, 0});
+    shape_add_quad(&mesh, (sw_v3){0, 1, 0}, (sw_v3){8, 0, 0}, (sw_v3){0, 5, 0});
     ASSERT_NEAR(shape_compile_mesh(&mesh)->volume, 32, 1e-9);
     ck_assert(shape_warned("1 open, flat sheet"));
 }
@@ -145,15 +123,43 @@ TEST(bulkhead_and_inner_shell_change_nothing)
     ck_assert_uint_eq(geometry->hull.triangle_count, 12);
 }
 
-TEST_LOOP(flat_or_scattered_faces_are_hopeless, 2)
+TEST(seams_at_bulkheads_are_not_counted_as_holes)
+{
+    /* Three holds in a row, with one wall between each two. A floor lacks one triangle. */
+    sw_mesh mesh = {0};
+    for (int i = 0; i < 3; i++) {
+        const sw_v3 low = {2 * i, 0, 0}, x = {2, 0, 0}, y = {0, 1, 0}, z = {0, 0, 4};
+        shape_add_quad(&mesh, sw_v3_add(low, y), z, x);
+        shape_add_quad(&mesh, low, x, z);
+        shape_add_quad(&mesh, low, y, x);
+        shape_add_quad(&mesh, sw_v3_add(low, z), x, y);
+        shape_add_quad(&mesh, low, z, y);
+    }
+    shape_add_quad(&mesh, (sw_v3){6, 0, 0}, (sw_v3){0, 1, 0}, (sw_v3){0, 0, 4});
+    sw_mesh_drop_triangle(&mesh, 3);
+    sw_mesh_compact(&mesh);
+    shape_compile_mesh(&mesh);
+    ck_assert(shape_warned("so 1 hole was capped"));
+}
+
+TEST(coaster_has_one_small_hole)
+{
+    const char *path = test_data_path("hulls/coaster.obj");
+    if (path) {
+        shape_compile("shapes: [{mesh: '%s'}]", path);
+        ck_assert(shape_warned("is open along 6 edges, so 1 hole was capped"));
+    }
+}
+
+TEST_LOOP(flat_or_scattered_faces_make_no_hull, 2)
 {
     sw_mesh mesh = {0};
     for (int i = 0; i < (_i ? 50 : 1); i++) {
-        add_quad(&mesh, (sw_v3){i, i % 3, i % 7}, (sw_v3){0.5, 0, 0.1}, (sw_v3){0, 0.5, 0});
+        shape_add_quad(&mesh, (sw_v3){i, i % 3, i % 7}, (sw_v3){0.5, 0, 0.1}, (sw_v3){0, 0.5, 0});
     }
     shape_write_obj("m.obj", &mesh);
     sw_mesh_free(&mesh);
     sw_world *world;
-    ASSERT_FAILS(shape_try(&world, &error, "shapes: [{mesh: m.obj}]"), SW_INVALID,
+    ASSERT_FAILS(shape_try(&world, &error, "hull: {mesh: m.obj}"), SW_INVALID,
                  "m.obj: the mesh encloses no volume");
 }

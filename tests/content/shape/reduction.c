@@ -52,7 +52,7 @@ TEST(more_equal_parts_than_a_hull_can_hold_are_refused)
     shape_write_obj("m.obj", &mesh);
     sw_mesh_free(&mesh);
     sw_world *world;
-    ASSERT_FAILS(shape_try(&world, &error, "shapes: [{mesh: m.obj}]"), SW_LIMIT, "512");
+    ASSERT_FAILS(shape_try(&world, &error, "hull: {mesh: m.obj}"), SW_LIMIT, "512");
     ASSERT_NEAR(shape_compile("shapes: [{convex_around: m.obj}]")->volume, 19.5 * 9.5 * 0.5, 1e-6);
 }
 

@@ -38,7 +38,12 @@ const sw_geometry *shape_compile(const char *format, ...)
     const sw_status status = parse(&latest, &error, format, arguments);
     va_end(arguments);
     REQUIRE(status == SW_OK, "%s", error.message);
-    return &sw_world_model(latest, sw_world_find_model(latest, "m"))->def->geometry;
+    return &shape_model()->def->geometry;
+}
+
+const sw_model *shape_model(void)
+{
+    return sw_world_model(latest, sw_world_find_model(latest, "m"));
 }
 
 bool shape_warned(const char *text)
@@ -85,6 +90,28 @@ void shape_add_box(sw_mesh *mesh, sw_v3 min, sw_v3 max)
     }
     sw_mesh_append(mesh, &box);
     sw_mesh_free(&box);
+}
+
+void shape_add_quad(sw_mesh *mesh, sw_v3 corner, sw_v3 u, sw_v3 v)
+{
+    const uint32_t first = sw_mesh_add_vertex(mesh, corner);
+    sw_mesh_add_vertex(mesh, sw_v3_add(corner, u));
+    sw_mesh_add_vertex(mesh, sw_v3_add(sw_v3_add(corner, u), v));
+    sw_mesh_add_vertex(mesh, sw_v3_add(corner, v));
+    sw_mesh_add_triangle(mesh, first, first + 1, first + 2);
+    sw_mesh_add_triangle(mesh, first, first + 2, first + 3);
+}
+
+void shape_drop_above(sw_mesh *mesh, double y)
+{
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        if (sw_mesh_corner(mesh, t, 0).y + sw_mesh_corner(mesh, t, 1).y +
+                sw_mesh_corner(mesh, t, 2).y >
+            3 * y) {
+            sw_mesh_drop_triangle(mesh, t);
+        }
+    }
+    sw_mesh_compact(mesh);
 }
 
 void shape_add_torus(sw_mesh *mesh, uint32_t around, uint32_t across)

@@ -12,6 +12,9 @@ sw_status shape_try(sw_world **world, sw_error *error, const char *format, ...) 
 /* The same, but it must load. The world lasts until the next call. */
 const sw_geometry *shape_compile(const char *format, ...) SW_PRINTF(1, 2);
 
+/* That world's model. */
+const sw_model *shape_model(void);
+
 /* Whether that world has a warning that holds `text`; "" matches any. */
 bool shape_warned(const char *text);
 
@@ -20,6 +23,11 @@ const sw_geometry *shape_compile_mesh(sw_mesh *mesh);
 const char *shape_write_obj(const char *name, const sw_mesh *mesh);
 
 void shape_add_box(sw_mesh *mesh, sw_v3 min, sw_v3 max);
+
+void shape_add_quad(sw_mesh *mesh, sw_v3 corner, sw_v3 u, sw_v3 v);
+
+/* Drops the triangles whose centres lie above y. */
+void shape_drop_above(sw_mesh *mesh, double y);
 
 /* A ring about y, with radii 3 and 1. */
 void shape_add_torus(sw_mesh *mesh, uint32_t around, uint32_t across);

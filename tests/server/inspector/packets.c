@@ -175,3 +175,24 @@ TEST(a_splash_leaves_a_mark_for_a_few_seconds)
     free(packet.bytes);
     sw_sim_destroy(sim);
 }
+
+TEST(a_sheet_is_drawn_as_its_triangles_and_not_as_the_box_around_them)
+{
+    static const char ramp[] = "v 0 0 0\nv 0 0 4\nv 4 2 0\nf 1 2 3\n";
+    test_scratch_file("ramp.obj", ramp, strlen(ramp));
+    sw_world *world = test_world("models: {ramp: {shapes: [{sphere: 1}, {mesh: ramp.obj}]}}");
+    sw_writer packet = {0};
+    sw_packet_model(&packet, sw_world_model(world, sw_world_find_model(world, "ramp")));
+    ck_assert(memmem(packet.bytes, packet.size, "sphere", 6) &&
+              !memmem(packet.bytes, packet.size, "box", 3));
+    sw_reader reader = after_head(&packet);
+    float corners[9];
+    ck_assert_uint_eq(sw_read_uint(&reader, 4), 1);
+    sw_read_f32s(&reader, corners, 9);
+    for (int i = 0; i < 9; i++) {
+        ASSERT_NEAR(corners[i], ((float[]){0, 0, 0, 0, 0, 4, 4, 2, 0})[i], 0);
+    }
+    ck_assert(sw_read_uint(&reader, 4) == 0 && reader.at == reader.size && !reader.failed);
+    free(packet.bytes);
+    sw_world_destroy(world);
+}
