@@ -4,7 +4,8 @@
  * right-handed with y up. Quaternions are [x, y, z, w].
  *
  * A struct that starts with `size` may grow in later releases: get one from its `_default`
- * function, which fills in `size`. Other structs keep their size and grow into `reserved`. */
+ * function, which fills in `size`. Other structs keep their size and grow into `reserved`, or into
+ * the struct that their `detail` points at. */
 #ifndef SEAWAY_BASE_H
 #define SEAWAY_BASE_H
 

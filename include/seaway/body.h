@@ -84,6 +84,15 @@ typedef enum sw_event_kind {
     SW_EVENT_SENSOR_EXIT   /* that body left them, or one of the two was removed */
 } sw_event_kind;
 
+/* What does not fit in an event. Later releases add to its end, and `size` says how much of it the
+ * library has filled in. */
+typedef struct sw_event_detail {
+    uint32_t size;
+    float impulse;             /* N s along the normal, over the tick */
+    double local_points[2][3]; /* `position` in the frames of `body` and `other`, or the world's */
+    float normal[3];           /* from `other` towards `body` */
+} sw_event_detail;
+
 typedef struct sw_event {
     sw_event_kind kind;
     sw_water_id water;
@@ -91,9 +100,12 @@ typedef struct sw_event {
     sw_body_id body;
     sw_joint_id joint;
     double position[3];
-    float speed;  /* relative to the water */
-    float radius; /* of the disturbance */
-    uint32_t reserved[4];
+    float speed;      /* relative to the water; for a contact, at which the two closed */
+    float radius;     /* of the disturbance */
+    sw_body_id other; /* that `body` touched or sensed; 0 for the ground */
+    /* Contacts and sensors have one, and other kinds NULL. It lasts as long as the event's array.
+     */
+    const sw_event_detail *detail;
 } sw_event;
 
 #endif

@@ -22,7 +22,9 @@ typedef enum sw_command_kind {
     SW_COMMAND_JOIN,          /* as.joint */
     SW_COMMAND_UNJOIN,        /* as.joint_id */
     SW_COMMAND_DEFINE,        /* as.content, from sw_world_export */
-    SW_COMMAND_CHANGE_WATER   /* as.change */
+    SW_COMMAND_CHANGE_WATER,  /* as.change */
+    SW_COMMAND_WINCH,         /* as.winch */
+    SW_COMMAND_MOTOR          /* as.motor */
 } sw_command_kind;
 
 typedef struct sw_spawn {
@@ -56,7 +58,7 @@ typedef struct sw_place {
     float velocity[3];
     float spin[3];
     uint32_t set;  /* which of the four to apply */
-    bool teleport; /* clients jump to the new pose and do not smooth it */
+    bool teleport; /* all that is joined to it comes along, and clients do not smooth the jump */
 } sw_place;
 
 typedef enum sw_joint_kind {
@@ -66,7 +68,17 @@ typedef enum sw_joint_kind {
     SW_JOINT_ROPE
 } sw_joint_kind;
 
-/* Points and axes are in the world, as the bodies lie when the joint is made. */
+/* Bits of sw_joint_def.local. */
+enum {
+    SW_JOINT_LOCAL_AT = 1,  /* `at` is in the first body's frame */
+    SW_JOINT_LOCAL_TO = 2,  /* `to` is in the second's; any kind of joint then uses it */
+    SW_JOINT_LOCAL_AXIS = 4 /* `axis` is in the first body's frame */
+};
+
+/* Points and axes are in the world, as the bodies lie when the joint is made, unless `local` says
+ * otherwise. A hinge's angle is that of the first body about the axis, against the second: in
+ * degrees, right-handed, and 0 as it is made. This struct grows at its end, where 0 is the default.
+ */
 typedef struct sw_joint_def {
     sw_joint_kind kind;
     sw_body_id bodies[2]; /* the second is 0 for a joint to the world */
@@ -75,7 +87,28 @@ typedef struct sw_joint_def {
     float axis[3];        /* a hinge's */
     float length;         /* a rope's; 0 means the distance between its ends */
     float breaking_force; /* 0 means unbreakable */
+    uint32_t padding;     /* never read, as a program built for 1.0 may leave anything here */
+    uint32_t local;
+    float stiffness;    /* a rope's, in N/m; with 0 it stretches 1% at its breaking force, if any */
+    float limits[2];    /* a hinge's least and greatest angle, within 180; both 0 for none */
+    float motor_speed;  /* a hinge's, as in sw_motor */
+    float motor_torque; /* likewise */
 } sw_joint_def;
+
+/* Winds a rope in or out, until it has that length. */
+typedef struct sw_winch {
+    sw_joint_id joint;
+    float length;
+    float speed; /* m/s; 0 stops the winch, and `length` is then not used */
+    float force; /* the tension at which winding in stalls; 0 for no limit */
+} sw_winch;
+
+/* Drives a hinge. At a speed of 0 the motor is a brake. */
+typedef struct sw_motor {
+    sw_joint_id joint;
+    float speed;  /* degrees a second */
+    float torque; /* the most that it gives, in N m; 0 turns it off */
+} sw_motor;
 
 /* A joint as it is now. */
 typedef struct sw_joint {
@@ -86,7 +119,8 @@ typedef struct sw_joint {
     double ends[2][3]; /* where it is fixed to each body now */
     float force;       /* carried during the last step */
     bool crosses_islands;
-    uint8_t reserved[11];
+    float angle; /* a hinge's, from -180 to 180 degrees */
+    uint8_t reserved[4];
 } sw_joint;
 
 /* Who solves a body. */
@@ -147,6 +181,8 @@ typedef struct sw_command {
             size_t size;
         } content;
         sw_change change;
+        sw_winch winch;
+        sw_motor motor;
     } as;
 } sw_command;
 

@@ -44,6 +44,7 @@ typedef struct sw_query {
     char name[SW_NAME_SIZE]; /* the only water to answer for; "" means any */
     sw_body_id body;         /* the one that rays and point tests leave out */
     float radius, height;
+    bool details; /* give each hit of SW_QUERY_RAYS and SW_QUERY_POINT_TESTS its `detail` */
 } sw_query;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

@@ -55,7 +55,8 @@ typedef struct sw_drawn_joint {
 /* Walks the joints whose bodies are in view, as sw_replica_next_body walks the bodies. */
 SW_API bool sw_replica_next_joint(const sw_replica *replica, size_t *cursor, sw_drawn_joint *joint);
 
-/* The events that the render time passed in the last update. They last until the next. */
+/* The events that the render time passed in the last update. They last until the next. Of a flood
+ * of contacts, only the hardest and nearest come. */
 SW_API const sw_event *sw_replica_events(const sw_replica *replica, size_t *count);
 
 /* Sets the centre of interest. Until then it is the first body steered, or else the origin. */

@@ -65,6 +65,11 @@ SW_API sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double fr
 SW_API sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
                                    sw_body_id ignore, sw_hit *hit, sw_error *error);
 
+/* For a hit that one of those two gave at `time`: fills `detail`, which has room for `size` bytes,
+ * and points the hit at it. */
+SW_API sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit,
+                                   sw_hit_detail *detail, uint32_t size, sw_error *error);
+
 SW_API sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *authority,
                                   sw_error *error);
 

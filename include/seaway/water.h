@@ -36,6 +36,13 @@ typedef enum sw_hit_kind {
     SW_HIT_INTERIOR /* a point test only: the dry space inside a hull */
 } sw_hit_kind;
 
+/* What does not fit in a hit. Later releases add to its end, and `size` says how much of it the
+ * library has filled in. */
+typedef struct sw_hit_detail {
+    uint32_t size;
+    double local_point[3]; /* `position` in the frame of `body` as it lay then, or the world's */
+} sw_hit_detail;
+
 typedef struct sw_hit {
     sw_hit_kind kind;
     sw_water_id water;
@@ -44,7 +51,7 @@ typedef struct sw_hit {
     double distance;
     float normal[3];
     uint32_t flags;
-    uint32_t reserved[2];
+    const sw_hit_detail *detail; /* NULL unless sw_query.details or sw_sim_hit_detail adds it */
 } sw_hit;
 
 /* In each query, `only` limits the answer to one water; 0 means any. `xz` holds `count` pairs and

@@ -93,6 +93,7 @@ static sw_status cast(request *r, double *segments, sw_hit *hits, sw_error *erro
     query.numbers = segments;
     query.count = r->rays.count;
     query.body = r->ignore;
+    query.details = r->json;
     SW_TRY(cli_source_open(&r->source, error));
     const sw_status status = cli_source_ask(&r->source, query, hits, sizeof *hits, error);
     if (status == SW_OUT_OF_WINDOW) {
@@ -104,13 +105,15 @@ static sw_status cast(request *r, double *segments, sw_hit *hits, sw_error *erro
 static void print_json(const cli_source *source, const sw_hit *hit)
 {
     const bool found = hit->kind != SW_HIT_NOTHING;
-    cli_print_json(json_pack("{sI ss? so ss? so so so sb}", "tick", (json_int_t)source->time.tick,
-                             "hit", cli_hit_name(hit->kind), "id", cli_json_id(hit->body), "water",
-                             cli_source_water_name(source, hit->water), "position",
-                             found ? cli_json_doubles(hit->position, 3) : json_null(), "normal",
-                             found ? cli_json_floats(hit->normal, 3) : json_null(), "distance",
-                             found ? cli_json_number(hit->distance) : json_null(), "provisional",
-                             (hit->flags & SW_SAMPLE_PROVISIONAL) != 0));
+    cli_print_json(json_pack(
+        "{sI ss? so ss? so so so so sb}", "tick", (json_int_t)source->time.tick, "hit",
+        cli_hit_name(hit->kind), "id", cli_json_id(hit->body), "water",
+        cli_source_water_name(source, hit->water), "position",
+        found ? cli_json_doubles(hit->position, 3) : json_null(), "normal",
+        found ? cli_json_floats(hit->normal, 3) : json_null(), "distance",
+        found ? cli_json_number(hit->distance) : json_null(), "local_point",
+        hit->body && hit->detail ? cli_json_doubles(hit->detail->local_point, 3) : json_null(),
+        "provisional", (hit->flags & SW_SAMPLE_PROVISIONAL) != 0));
 }
 
 static void print_row(const cli_source *source, const sw_hit *hit)

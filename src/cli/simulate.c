@@ -2,6 +2,7 @@
 #include <seaway/record.h>
 
 #include "cli/cli.h"
+#include "cli/events.h"
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
@@ -11,17 +12,18 @@
 typedef struct request {
     const char *world, *record;
     uint64_t ticks, every;
-    bool has_ticks;
+    bool has_ticks, events;
     sw_sim_def sim;
     sw_record_def recording;
     cli_body_lines lines;
 } request;
 
-enum { TICKS = 0x100, EVERY, START_TICK, THREADS, RECORD, OVERWRITE, FULL_DETAIL, JSON };
+enum { TICKS = 0x100, EVERY, EVENTS, START_TICK, THREADS, RECORD, OVERWRITE, FULL_DETAIL, JSON };
 
 static const struct argp_option options[] = {
     {"ticks", TICKS, "N", 0, "How many steps to take", 0},
     {"every", EVERY, "K", 0, "Also print the bodies at ticks divisible by K", 0},
+    {"events", EVENTS, NULL, 0, "Also print each event, such as a splash or a contact", 0},
     {"start-tick", START_TICK, "N", 0, "Place the world's bodies at this tick (default 0)", 0},
     {"threads", THREADS, "N", 0, "Worker threads (default 1); results do not depend on it", 0},
     {"record", RECORD, "FILE", 0, "Write a recording", 0},
@@ -41,6 +43,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         return 0;
     case EVERY:
         r->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
+        return 0;
+    case EVENTS:
+        r->events = true;
         return 0;
     case START_TICK:
         r->sim.start_tick = sw_flag_integer(state, "--start-tick", text, 0, SW_MAX_TICK / 2);
@@ -81,6 +86,23 @@ static void print_bodies(request *r, const sw_sim *sim)
     }
 }
 
+static const char *name_of(const void *sim, sw_body_id id)
+{
+    sw_body body;
+    return sw_sim_body(sim, id, &body, NULL) == SW_OK ? body.name : "";
+}
+
+static void print_events(const request *r, const sw_sim *sim, cli_progress *progress)
+{
+    size_t count;
+    const sw_event *events = sw_sim_events(sim, &count);
+    if (r->events && count > 0) {
+        cli_progress_clear(progress);
+        cli_print_events(&(cli_event_lines){r->lines.json, sw_sim_world(sim), sim, name_of}, events,
+                         count);
+    }
+}
+
 static sw_status run(request *r, sw_sim *sim, sw_error *error)
 {
     cli_progress progress = {.what = "simulating"};
@@ -92,6 +114,7 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
         }
         status = sw_sim_step(sim, error);
         sw_log_events(sim);
+        print_events(r, sim, &progress);
         cli_progress_show(&progress, done, r->ticks);
     }
     cli_progress_clear(&progress);

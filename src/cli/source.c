@@ -1,11 +1,13 @@
 #include "cli/source.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "content/world.h"
+#include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "server/answers.h"
 
@@ -172,7 +174,11 @@ sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size
     if (of_bodies) {
         const sw_sim *sim;
         SW_TRY(reach_time(source, &sim, error));
-        return sw_rewind_answer(sim, source->time, &query, answers, error);
+        if (query.details && !SW_RESERVE(source->details, source->detail_capacity, query.count)) {
+            return sw_fail_memory(error);
+        }
+        return sw_rewind_answer(sim, source->time, &query, answers,
+                                query.details ? source->details : NULL, error);
     }
     const sw_water *water = local_water(source);
     sw_water_answer(water, source->time, sw_water_find(water, source->water), &query, answers);
@@ -200,6 +206,7 @@ int cli_source_finish(cli_source *source, sw_status status, const sw_error *erro
         sw_sim_destroy(source->sim);
     }
     sw_world_destroy(source->world);
+    free(source->details);
     if (status == SW_OK) {
         return SW_EXIT_DONE;
     }

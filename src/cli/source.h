@@ -20,6 +20,8 @@ typedef struct cli_source {
     sw_recording *recording;
     sw_player *player;
     sw_sim *sim;
+    sw_hit_detail *details; /* of the last hits that were found here */
+    size_t detail_capacity;
 } cli_source;
 
 /* The source, time and --water options, as a child parser whose input is a cli_source. */

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
+#include "cli/events.h"
 #include "cli/output.h"
 #include "cli/remote.h"
 #include "client/replica/link.h"
@@ -19,16 +20,26 @@ typedef struct watch_options {
     uint64_t ticks, every;
     double radius;
     double at[2];
-    bool plain, json;
+    bool events, plain, json;
 } watch_options;
 
-enum { OPTION_TICKS = 0x100, OPTION_EVERY, OPTION_RADIUS, OPTION_AT, OPTION_PLAIN, OPTION_JSON };
+enum {
+    OPTION_TICKS = 0x100,
+    OPTION_EVERY,
+    OPTION_EVENTS,
+    OPTION_RADIUS,
+    OPTION_AT,
+    OPTION_PLAIN,
+    OPTION_JSON
+};
 
 static const struct argp_option option_table[] = {
     {"ticks", OPTION_TICKS, "N", 0,
      "Stop after N ticks (default: when the server shuts down; a lost connection is made again)",
      0},
     {"every", OPTION_EVERY, "K", 0, "Print at ticks divisible by K (default: once a second)", 0},
+    {"events", OPTION_EVENTS, NULL, 0,
+     "Also print each event in view, such as a splash or a contact", 0},
     {"radius", OPTION_RADIUS, "M", 0, "See bodies within M metres (default 1000)", 0},
     {"at", OPTION_AT, "X,Z", 0, "Watch from here (default: the origin)", 0},
     {"plain", OPTION_PLAIN, NULL, 0, "Take quantised snapshots and predict nothing", 0},
@@ -49,6 +60,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         break;
     case OPTION_EVERY:
         options->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
+        break;
+    case OPTION_EVENTS:
+        options->events = true;
         break;
     case OPTION_RADIUS:
         options->radius = sw_flag_number(state, "--radius", text, 0.001, 1e9);
@@ -72,13 +86,33 @@ typedef struct watcher {
     sw_client *client;
     sw_replica *replica;
     cli_body_lines lines;
+    bool events;
     uint64_t joined_ns; /* when it was last seen joined */
 } watcher;
+
+static const char *name_of(const void *replica, sw_body_id id)
+{
+    sw_drawn_body drawn;
+    return sw_replica_body(replica, id, &drawn) ? drawn.body.name : "";
+}
+
+static void print_events(const watcher *w)
+{
+    size_t count;
+    const sw_event *events = sw_replica_events(w->replica, &count);
+    if (w->events && count > 0) {
+        const cli_event_lines lines = {w->lines.json, sw_client_world(w->client), w->replica,
+                                       name_of};
+        cli_print_events(&lines, events, count);
+        fflush(stdout);
+    }
+}
 
 /* Fails with SW_NOT_READY while a lost connection is being made again. */
 static sw_status pump(watcher *w, int most_ms, sw_error *error)
 {
     SW_TRY(cli_remote_pump(w->client, most_ms, error));
+    print_events(w);
     sw_connection connection;
     sw_client_connection(w->client, &connection);
     if (connection.state == SW_CLIENT_JOINED) {
@@ -127,7 +161,8 @@ static sw_status watch_connection(watcher *w, const watch_options *options, sw_e
 
 static sw_status watch(sw_client *client, const watch_options *options, sw_error *error)
 {
-    watcher w = {client, sw_client_replica(client), .lines.json = options->json};
+    watcher w = {client, sw_client_replica(client), .lines.json = options->json,
+                 .events = options->events};
     SW_TRY(sw_replica_look_from(w.replica, (double[]){options->at[0], 0.0, options->at[1]}, error));
     SW_TRY(cli_remote_join(client, error));
     w.joined_ns = sw_now_ns();

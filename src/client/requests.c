@@ -44,6 +44,8 @@ struct sw_request {
     bool provisional;
     uint8_t *answers;
     size_t answer_count, answer_capacity; /* the capacity is in bytes */
+    sw_hit_detail *details;               /* beside the answers, if the query wants them */
+    size_t detail_capacity;
     sw_status status;
     char *why;
 
@@ -57,6 +59,7 @@ static void free_request(sw_request *request)
 {
     if (request) {
         free(request->answers);
+        free(request->details);
         free(request->why);
         free(request);
     }
@@ -276,6 +279,12 @@ static sw_status read_answer(sw_requests *requests, sw_request *request, sw_span
     if (!SW_RESERVE(request->answers, request->answer_capacity, used + room + 1)) {
         return sw_fail_memory(error);
     }
+    if (sw_query_wants_details(&request->query)) {
+        if (!SW_RESERVE(request->details, request->detail_capacity, request->query.count + 1)) {
+            return sw_fail_memory(error);
+        }
+        answer.details = request->details + request->answer_count;
+    }
     answer.items = memset(request->answers + used, 0, room);
     SW_TRY(sw_answer_read(body, &answer, &(sw_water_namer){requests, note_water_name}, error));
     request->answer_count += answer.count;
@@ -377,6 +386,14 @@ void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why)
     }
 }
 
+static void attach_details(sw_request *request)
+{
+    sw_hit *hits = (sw_hit *)(void *)request->answers;
+    for (size_t i = 0; request->details && i < request->answer_count; i++) {
+        hits[i].detail = request->details[i].size != 0 ? &request->details[i] : NULL;
+    }
+}
+
 bool sw_requests_next_reply(sw_requests *requests, sw_reply *reply)
 {
     sw_request *request = requests->replied;
@@ -388,6 +405,7 @@ bool sw_requests_next_reply(sw_requests *requests, sw_reply *reply)
     requests->taken = request;
     requests->count--;
     requests->has_notice &= request->ticket != 0;
+    attach_details(request);
     *reply = (sw_reply){.ticket = request->ticket,
                         .time = request->time,
                         .id = request->id,

@@ -40,6 +40,7 @@ typedef struct sw_field {
     bool positive;      /* 0 is refused although `min` is 0 */
     bool broadcast;     /* one number may stand for a whole array */
     bool unit;          /* an array that is normalised when read from a file, and never zero */
+    bool bit_set;       /* a U32 that a file states as the numbers of its bits */
     double min, max;    /* of each number, or of a list's length */
     double fallback[4]; /* for an absent key; NaN in the first marks the whole as unstated */
     const char *const *choices; /* ends with NULL; an empty one cannot be written in a file */

@@ -6,6 +6,7 @@
 #define LENGTH .min = 1.0e-3, .max = SW_MAX_MODEL_SIZE
 #define AREA .required = true, .min = 1.0e-6, .max = 1.0e5
 #define DIRECTION SW_WITHIN(1.0e3), .unit = true
+#define LAYERS .bit_set = true, .max = UINT32_MAX
 
 static const char *const float_modes[] = {"none", "hull", "pontoons", "column", "auto", NULL};
 static const char *const presets[] = {"none", "sphere", "raft", NULL};
@@ -99,8 +100,8 @@ static const sw_field traits_fields[] = {
     {SW_FIELD(sw_traits, walk_speed, "walk_speed", F32), .max = 100, .fallback = {1.5}},
     {SW_LIST(sw_traits, interiors, interior_count, "interiors", &interior_schema),
      .max = SW_MAX_PARTS},
-    {SW_FIELD(sw_traits, layers, "layers", U32), .max = UINT32_MAX, .fallback = {1}},
-    {SW_FIELD(sw_traits, mask, "mask", U32), .max = UINT32_MAX, .fallback = {UINT32_MAX}},
+    {SW_FIELD(sw_traits, layers, "layers", U32), LAYERS, .fallback = {1}},
+    {SW_FIELD(sw_traits, mask, "mask", U32), LAYERS, .fallback = {UINT32_MAX}},
     {SW_FIELD(sw_traits, least_impulse, "least_impulse", F32), .max = 1.0e15},
 };
 const sw_schema sw_traits_schema = {SW_SCHEMA(sw_traits, traits_fields)};

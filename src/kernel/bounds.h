@@ -14,6 +14,9 @@
 #define SW_MAX_STORMS_OVER_POINT 4
 #define SW_MAX_BODIES 100000
 #define SW_MAX_JOINTS 100000
+#define SW_MAX_JOINT_LOAD 1.0e15 /* a breaking or stall force, a stiffness or a motor's torque */
+#define SW_MIN_STIFFNESS 1.0e-3  /* N/m */
+#define SW_MAX_MOTOR_SPEED 3.6e4 /* degrees a second */
 #define SW_MAX_REGIONS 4096
 #define SW_MAX_CLIENTS 1024
 #define SW_MAX_WORLD_FILE (32U << 20)

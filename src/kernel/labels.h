@@ -7,6 +7,7 @@
 /* Each is in the order of its enumeration, and ends with NULL. */
 extern const char *const sw_change_labels[];
 extern const char *const sw_command_labels[];
+extern const char *const sw_event_labels[];
 extern const char *const sw_joint_labels[];
 extern const char *const sw_mode_labels[];
 extern const char *const sw_motion_labels[];

@@ -70,6 +70,7 @@ typedef struct passage {
     sw_pb_Answer message;
     sw_packed columns[MOST_COLUMNS];
     size_t column_count;
+    sw_packed local_points;  /* which a server of 1.0 leaves out */
     const sw_packed *waters; /* the column of water IDs, if there is one */
     const sw_water *water;
     const sw_water_namer *namer;
@@ -92,6 +93,16 @@ static void bind_columns(passage *pass)
         if (place->field == offsetof(sw_pb_Answer, water)) {
             pass->waters = column;
         }
+    }
+    if (answer->details) {
+        pass->local_points = (sw_packed){.first = answer->details->local_point,
+                                         .stride = sizeof *answer->details,
+                                         .width = sizeof(double),
+                                         .group = 3,
+                                         .most = 3 * answer->count};
+        pass->message.local_point = pass->crossing.encoding
+                                        ? sw_packed_encoder(&pass->local_points)
+                                        : sw_packed_decoder(&pass->local_points);
     }
 }
 
@@ -168,6 +179,7 @@ static void cross_joint(sw_crossing *crossing, sw_joint *joint, sw_pb_Joint *mes
     SW_CROSS_VECTOR(crossing, joint->ends[1], message, second_end);
     SW_CROSS(crossing, joint->force, message->force);
     SW_CROSS(crossing, joint->crosses_islands, message->crosses_islands);
+    SW_CROSS(crossing, joint->angle, message->angle);
 }
 
 static void cross_client(sw_crossing *crossing, sw_client_info *client, sw_pb_Client *message)
@@ -331,6 +343,9 @@ sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *
         if (column->numbers != answer->count * column->group) {
             return sw_fail(error, SW_MALFORMED, "an answer's columns are empty or uneven");
         }
+    }
+    for (size_t i = 0; answer->details && i < pass.local_points.numbers / 3; i++) {
+        answer->details[i].size = sizeof *answer->details;
     }
     if (answer->kind == SW_QUERY_BODY) {
         mend_inspection(answer->items);

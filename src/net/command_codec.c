@@ -3,7 +3,7 @@
 #include "kernel/error.h"
 #include "net/message.h"
 
-_Static_assert((int)SW_COMMAND_CHANGE_WATER == (int)sw_pb_Command_Kind_CHANGE_WATER &&
+_Static_assert((int)SW_COMMAND_MOTOR == (int)sw_pb_Command_Kind_MOTOR &&
                    (int)SW_CHANGE_REMOVE == (int)sw_pb_Change_Kind_REMOVE &&
                    (int)SW_JOINT_ROPE == (int)sw_pb_JointKind_ROPE &&
                    (int)SW_MOTION_DISABLED == (int)sw_pb_Motion_DISABLED,
@@ -56,16 +56,40 @@ static void cross_place(sw_crossing *crossing, sw_place *place, sw_pb_Place *mes
     SW_CROSS(crossing, place->teleport, message->teleport);
 }
 
+static void cross_anchors(sw_crossing *crossing, sw_joint_def *joint, sw_pb_JointDef *message)
+{
+    joint->local |= message->local_at_count > 0 ? SW_JOINT_LOCAL_AT : 0;
+    if (joint->local & SW_JOINT_LOCAL_AT) {
+        SW_CROSS_WHOLE(crossing, joint->at, message, local_at);
+    } else {
+        SW_CROSS_VECTOR(crossing, joint->at, message, at);
+    }
+    joint->local |= message->local_to_count > 0 ? SW_JOINT_LOCAL_TO : 0;
+    if (joint->local & SW_JOINT_LOCAL_TO) {
+        SW_CROSS_WHOLE(crossing, joint->to, message, local_to);
+    } else {
+        SW_CROSS_VECTOR(crossing, joint->to, message, to);
+    }
+    joint->local |= message->local_axis_count > 0 ? SW_JOINT_LOCAL_AXIS : 0;
+    if (joint->local & SW_JOINT_LOCAL_AXIS) {
+        SW_CROSS_WHOLE(crossing, joint->axis, message, local_axis);
+    } else {
+        SW_CROSS_WHOLE(crossing, joint->axis, message, axis);
+    }
+}
+
 static void cross_joint(sw_crossing *crossing, sw_joint_def *joint, sw_pb_JointDef *message)
 {
     SW_CROSS(crossing, joint->kind, message->kind);
     SW_CROSS(crossing, joint->bodies[0], message->first);
     SW_CROSS(crossing, joint->bodies[1], message->second);
-    SW_CROSS_VECTOR(crossing, joint->at, message, at);
-    SW_CROSS_VECTOR(crossing, joint->to, message, to);
-    SW_CROSS_WHOLE(crossing, joint->axis, message, axis);
+    cross_anchors(crossing, joint, message);
     SW_CROSS(crossing, joint->length, message->length);
     SW_CROSS(crossing, joint->breaking_force, message->breaking_force);
+    SW_CROSS(crossing, joint->stiffness, message->stiffness);
+    SW_CROSS_VECTOR(crossing, joint->limits, message, limits);
+    SW_CROSS(crossing, joint->motor_speed, message->motor_speed);
+    SW_CROSS(crossing, joint->motor_torque, message->motor_torque);
 }
 
 static void cross_change(sw_crossing *crossing, sw_change *change, sw_pb_Change *message)
@@ -139,6 +163,19 @@ static bool cross_command(sw_crossing *crossing, sw_command *command, sw_pb_Comm
         message->has_joint = true;
         cross_joint(crossing, &command->as.joint, &message->joint);
         return true;
+    case SW_COMMAND_WINCH:
+        message->has_winch = true;
+        SW_CROSS(crossing, command->as.winch.joint, message->other);
+        SW_CROSS(crossing, command->as.winch.length, message->winch.length);
+        SW_CROSS(crossing, command->as.winch.speed, message->winch.speed);
+        SW_CROSS(crossing, command->as.winch.force, message->winch.force);
+        return true;
+    case SW_COMMAND_MOTOR:
+        message->has_motor = true;
+        SW_CROSS(crossing, command->as.motor.joint, message->other);
+        SW_CROSS(crossing, command->as.motor.speed, message->motor.speed);
+        SW_CROSS(crossing, command->as.motor.torque, message->motor.torque);
+        return true;
     case SW_COMMAND_CHANGE_WATER:
         message->has_change = true;
         cross_change(crossing, &command->as.change, &message->change);
@@ -157,6 +194,10 @@ sw_status sw_command_encode(const sw_command *command, sw_writer *writer, sw_err
     if (command->kind == SW_COMMAND_PLACE && command->as.place.set >= 2 * SW_PLACE_SPIN) {
         return sw_fail(error, SW_INVALID, "set: %#x has bits that mean nothing",
                        command->as.place.set);
+    }
+    if (command->kind == SW_COMMAND_JOIN && command->as.joint.local >= 2 * SW_JOINT_LOCAL_AXIS) {
+        return sw_fail(error, SW_INVALID, "local: %#x has bits that mean nothing",
+                       command->as.joint.local);
     }
     sw_crossing crossing = {.encoding = true};
     sw_command copy = *command;

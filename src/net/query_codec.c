@@ -43,6 +43,7 @@ static void cross_query(sw_crossing *crossing, sw_query *query, sw_pb_Query *mes
     SW_CROSS(crossing, query->body, message->body);
     SW_CROSS(crossing, query->radius, message->radius);
     SW_CROSS(crossing, query->height, message->height);
+    SW_CROSS(crossing, query->details, message->details);
 }
 
 sw_status sw_query_write(sw_writer *writer, uint64_t id, const sw_query *query, uint64_t cursor,

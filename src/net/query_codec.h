@@ -34,7 +34,13 @@ typedef struct sw_answer {
     uint64_t next; /* the cursor of the joints that follow, or 0 */
     void *items;
     size_t count;
+    sw_hit_detail *details; /* one for each item, if the query wants them; otherwise NULL */
 } sw_answer;
+
+static inline bool sw_query_wants_details(const sw_query *query)
+{
+    return query->details && (query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_POINT_TESTS);
+}
 
 /* Writes a ServerMessage. `water` names the waters that the answers mention. */
 sw_status sw_answer_write(sw_writer *writer, uint64_t id, const sw_answer *answer,
@@ -46,7 +52,7 @@ typedef struct sw_water_namer {
 } sw_water_namer;
 
 /* Takes `kind`, zeroed `items` and, in `count`, how many there is room for; fills in the rest.
- * A server may answer only the first items of a query. */
+ * A server may answer only the first items of a query. Details that it gives get their `size`. */
 sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *namer,
                          sw_error *error);
 

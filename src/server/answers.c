@@ -39,13 +39,16 @@ void sw_water_answer(const sw_water *water, sw_time time, sw_water_id only, cons
 }
 
 sw_status sw_rewind_answer(const sw_sim *sim, sw_time time, const sw_query *query, sw_hit *hits,
-                           sw_error *error)
+                           sw_hit_detail *details, sw_error *error)
 {
     const bool rays = query->kind == SW_QUERY_RAYS;
     for (size_t i = 0; i < query->count; i++) {
         const double *at = query->numbers + i * (rays ? 6 : 3);
         SW_TRY(rays ? sw_sim_raycast(sim, time, at, at + 3, query->body, &hits[i], error)
                     : sw_sim_test_point(sim, time, at, query->body, &hits[i], error));
+        if (details) {
+            SW_TRY(sw_sim_hit_detail(sim, time, &hits[i], &details[i], sizeof *details, error));
+        }
     }
     return SW_OK;
 }

@@ -9,8 +9,8 @@
 void sw_water_answer(const sw_water *water, sw_time time, sw_water_id only, const sw_query *query,
                      void *answers);
 
-/* For SW_QUERY_RAYS and SW_QUERY_POINT_TESTS. */
+/* For SW_QUERY_RAYS and SW_QUERY_POINT_TESTS. `details` may be NULL. */
 sw_status sw_rewind_answer(const sw_sim *sim, sw_time time, const sw_query *query, sw_hit *hits,
-                           sw_error *error);
+                           sw_hit_detail *details, sw_error *error);
 
 #endif

@@ -31,7 +31,8 @@ typedef struct sw_body_table {
 
 sw_body_table sw_sim_table(const sw_sim *sim);
 
-/* The last tick at which a joint was made or removed, or began or ceased to cross islands. */
+/* The last tick at which a joint was made or removed, changed its length or its anchor on the
+ * world, or began or ceased to cross islands. */
 uint64_t sw_sim_joints_changed_tick(const sw_sim *sim);
 
 /* A body as it was at `time`, within the rewind window: pose only, the rest as it is now. */

@@ -2,17 +2,25 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "kernel/bounds.h"
+#include "kernel/dmath.h"
 #include "kernel/error.h"
 
 /* Single precision resolves a lever this long to about a millimetre. */
 #define MAX_LEVER 1.0e4
 #define MAX_ROPE 1.0e5
-#define MAX_BREAKING_FORCE 1.0e15
 
-enum { MAX_RECORD_BYTES = 160 };
+static float radians(double degrees)
+{
+    return (float)(degrees / 180.0 * SW_PI) + 0.0f; /* never -0 */
+}
+
+/* False for NaN. The limits are rounded as the value was. */
+static bool in_range(float value, double least, double most)
+{
+    return value >= (float)least && value <= (float)most;
+}
 
 static sw_frame frame_of_side(const sw_bodies *bodies, sw_body_id id)
 {
@@ -50,31 +58,140 @@ static sw_quat turn_x_to(sw_v3 axis)
     return sw_quat_unit((sw_quat){0.0, -axis.z, axis.y, 1.0 + axis.x});
 }
 
+/* Fills in the anchors, and gives the distance between them. A point that was stated in a body's
+ * frame keeps its bits. */
+static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def,
+                             sw_kept_joint *joint, double *distance, sw_error *error)
+{
+    const bool local[2] = {def->local & SW_JOINT_LOCAL_AT, def->local & SW_JOINT_LOCAL_TO};
+    const bool own_end = def->kind == SW_JOINT_ROPE || local[1];
+    sw_v3 ends[2];
+    for (int side = 0; side < 2; side++) {
+        const sw_v3 stated = side == 0 ? sw_v3_load(def->at)
+                             : own_end ? sw_v3_load(def->to)
+                                       : ends[0];
+        if (!within(stated, SW_MAX_DISTANCE)) {
+            return sw_fail(error, SW_INVALID,
+                           "a joint's points must be finite and within 1,000 km");
+        }
+        ends[side] = local[side] ? sw_frame_to_world(frames[side], stated) : stated;
+        sw_v3_store(local[side] ? stated : sw_frame_to_local(frames[side], stated),
+                    joint->points[side]);
+    }
+    *distance = sw_v3_distance(ends[0], ends[1]);
+    return SW_OK;
+}
+
+static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_kept_joint *joint,
+                          sw_error *error)
+{
+    sw_v3 axis = {1.0, 0.0, 0.0};
+    if (def->kind == SW_JOINT_HINGE) {
+        axis = sw_v3_loadf(def->axis);
+        axis = def->local & SW_JOINT_LOCAL_AXIS ? sw_quat_rotate(frames[0].rotation, axis) : axis;
+    }
+    if (!isfinite(sw_v3_length(axis)) || sw_v3_length(axis) == 0.0) {
+        return sw_fail(error, SW_INVALID, "a hinge's axis must be finite and not zero");
+    }
+    for (int side = 0; side < 2; side++) {
+        sw_quat_storef(
+            sw_quat_mul(sw_quat_inverse(frames[side].rotation), turn_x_to(sw_v3_unit(axis))),
+            joint->rotations[side]);
+    }
+    return SW_OK;
+}
+
 sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_kept_joint *joint,
                             sw_error *error)
 {
     SW_TRY(check_bodies(bodies, def->bodies, error));
-    const bool rope = def->kind == SW_JOINT_ROPE;
-    const sw_v3 ends[2] = {sw_v3_load(def->at), sw_v3_load(rope ? def->to : def->at)};
-    if (!within(ends[0], SW_MAX_DISTANCE) || !within(ends[1], SW_MAX_DISTANCE)) {
-        return sw_fail(error, SW_INVALID, "a joint's points must be finite and within 1,000 km");
+    if (def->local >= 2 * SW_JOINT_LOCAL_AXIS) {
+        return sw_fail(error, SW_INVALID, "local: %#x has bits that mean nothing", def->local);
     }
-    const sw_v3 axis = def->kind == SW_JOINT_HINGE ? sw_v3_loadf(def->axis) : (sw_v3){1, 0, 0};
-    if (!isfinite(sw_v3_length(axis)) || sw_v3_length(axis) == 0.0) {
-        return sw_fail(error, SW_INVALID, "a hinge's axis must be finite and not zero");
+    *joint = (sw_kept_joint){.kind = def->kind,
+                             .bodies = {def->bodies[0], def->bodies[1]},
+                             .breaking_force = def->breaking_force,
+                             .stiffness = def->stiffness,
+                             .limits = {radians(def->limits[0]), radians(def->limits[1])},
+                             .motor_speed = radians(def->motor_speed),
+                             .motor_torque = def->motor_torque};
+    const sw_frame frames[2] = {frame_of_side(bodies, def->bodies[0]),
+                                frame_of_side(bodies, def->bodies[1])};
+    double distance;
+    SW_TRY(fix_anchors(frames, def, joint, &distance, error));
+    if (def->kind == SW_JOINT_ROPE) {
+        joint->length = def->length != 0.0f ? def->length : (float)distance;
     }
-    *joint = (sw_kept_joint){.kind = def->kind, .breaking_force = def->breaking_force};
-    for (int side = 0; side < 2; side++) {
-        const sw_frame body = frame_of_side(bodies, def->bodies[side]);
-        joint->bodies[side] = def->bodies[side];
-        sw_v3_store(sw_frame_to_local(body, ends[side]), joint->points[side]);
-        sw_quat_storef(sw_quat_mul(sw_quat_inverse(body.rotation), turn_x_to(sw_v3_unit(axis))),
-                       joint->rotations[side]);
+    return fix_axis(frames, def, joint, error);
+}
+
+static sw_status check_rope(const sw_kept_joint *joint, sw_error *error)
+{
+    if (joint->kind != SW_JOINT_ROPE) {
+        const bool plain = joint->length == 0.0f && joint->stiffness == 0.0f &&
+                           joint->winch_length == 0.0f && joint->winch_speed == 0.0f &&
+                           joint->winch_force == 0.0f;
+        return plain ? SW_OK : sw_fail(error, SW_INVALID, "only a rope has a stiffness or a winch");
     }
-    if (rope) {
-        joint->length = def->length != 0.0f ? def->length : (float)sw_v3_distance(ends[0], ends[1]);
+    if (!(joint->length > 0.0f && joint->length <= MAX_ROPE) ||
+        !in_range(joint->winch_length, 0.0, MAX_ROPE) ||
+        (joint->winch_speed > 0.0f && joint->winch_length == 0.0f)) {
+        return sw_fail(error, SW_INVALID, "a rope's length must be above 0 and at most 100 km");
+    }
+    if (joint->stiffness != 0.0f &&
+        !in_range(joint->stiffness, SW_MIN_STIFFNESS, SW_MAX_JOINT_LOAD)) {
+        return sw_fail(error, SW_INVALID,
+                       "a rope's stiffness must be from %g to %g N/m, or 0 for the default",
+                       SW_MIN_STIFFNESS, SW_MAX_JOINT_LOAD);
+    }
+    if (!in_range(joint->winch_speed, 0.0, SW_MAX_SPEED)) {
+        return sw_fail(error, SW_INVALID, "a winch's speed must be from 0 (stop) to %g m/s",
+                       SW_MAX_SPEED);
+    }
+    if (!in_range(joint->winch_force, 0.0, SW_MAX_JOINT_LOAD)) {
+        return sw_fail(error, SW_INVALID, "a winch's stall force must be from 0 (never) to %g N",
+                       SW_MAX_JOINT_LOAD);
     }
     return SW_OK;
+}
+
+static sw_status check_hinge(const sw_kept_joint *joint, sw_error *error)
+{
+    const float *limits = joint->limits;
+    const bool limited = limits[0] != 0.0f || limits[1] != 0.0f;
+    if (joint->kind != SW_JOINT_HINGE &&
+        (limited || joint->motor_speed != 0.0f || joint->motor_torque != 0.0f)) {
+        return sw_fail(error, SW_INVALID, "only a hinge has limits or a motor");
+    }
+    if (limited &&
+        !(limits[0] >= radians(-180.0) && limits[0] < limits[1] && limits[1] <= radians(180.0))) {
+        return sw_fail(error, SW_INVALID,
+                       "a hinge's limits must be from -180 to 180 degrees, the lower first");
+    }
+    if (!(fabsf(joint->motor_speed) <= radians(SW_MAX_MOTOR_SPEED))) {
+        return sw_fail(error, SW_INVALID, "a motor's speed must be within %g degrees a second",
+                       SW_MAX_MOTOR_SPEED);
+    }
+    if (!in_range(joint->motor_torque, 0.0, SW_MAX_JOINT_LOAD)) {
+        return sw_fail(error, SW_INVALID, "a motor's torque must be from 0 (off) to %g N m",
+                       SW_MAX_JOINT_LOAD);
+    }
+    return SW_OK;
+}
+
+static sw_status check_loads(const sw_kept_joint *joint, sw_error *error)
+{
+    if (!in_range(joint->breaking_force, 0.0, SW_MAX_JOINT_LOAD)) {
+        return sw_fail(error, SW_INVALID, "a breaking force must be from 0 (never) to %g N",
+                       SW_MAX_JOINT_LOAD);
+    }
+    bool sound = isfinite(joint->force) && joint->force >= 0.0f;
+    for (int i = 0; i < SW_JOINT_LOADS; i++) {
+        sound = sound && isfinite(joint->loads[i]);
+    }
+    return sound
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "a joint's force is negative, or a load is not finite");
 }
 
 static sw_status check_record(const sw_bodies *bodies, const sw_kept_joint *joint, sw_error *error)
@@ -92,25 +209,42 @@ static sw_status check_record(const sw_bodies *bodies, const sw_kept_joint *join
                     joint->bodies[side] != 0 ? MAX_LEVER : SW_MAX_DISTANCE)) {
             return sw_fail(error, SW_LIMIT,
                            "a joint must be fixed within 10 km of its body; its points are in the "
-                           "world's frame, not the body's");
+                           "world's frame unless they are stated as local");
         }
     }
-    if (joint->kind == SW_JOINT_ROPE && !(joint->length > 0.0f && joint->length <= MAX_ROPE)) {
-        return sw_fail(error, SW_INVALID, "a rope's length must be above 0 and at most 100 km");
-    }
-    if (!(joint->breaking_force >= 0.0f && joint->breaking_force <= MAX_BREAKING_FORCE)) {
-        return sw_fail(error, SW_INVALID, "a breaking force must be from 0 (never) to %g N",
-                       MAX_BREAKING_FORCE);
-    }
+    SW_TRY(check_rope(joint, error));
+    SW_TRY(check_hinge(joint, error));
+    return check_loads(joint, error);
+}
+
+sw_status sw_joint_set_winch(sw_kept_joint *joint, const sw_winch *winch, sw_error *error)
+{
+    const bool running = winch->speed != 0.0f;
+    sw_kept_joint wound = *joint;
+    wound.winch_length = running ? winch->length : 0.0f;
+    wound.winch_speed = running ? winch->speed : 0.0f;
+    wound.winch_force = running ? winch->force : 0.0f;
+    SW_TRY(check_rope(&wound, error));
+    *joint = wound;
     return SW_OK;
 }
 
-static uint64_t digest_of(const sw_kept_joint *joint)
+sw_status sw_joint_set_motor(sw_kept_joint *joint, const sw_motor *motor, sw_error *error)
 {
-    uint8_t bytes[MAX_RECORD_BYTES];
-    sw_writer writer = {.bytes = bytes, .capacity = sizeof bytes}; /* never has to grow */
-    sw_joint_write(joint, &writer);
-    return XXH3_64bits(bytes, writer.size);
+    sw_kept_joint driven = *joint;
+    driven.motor_speed = radians(motor->speed);
+    driven.motor_torque = motor->torque;
+    SW_TRY(check_hinge(&driven, error));
+    *joint = driven;
+    return SW_OK;
+}
+
+void sw_joints_move_anchor(sw_joints *joints, sw_kept_joint *joint, sw_frame anchor, uint64_t tick)
+{
+    sw_v3_store(anchor.origin, joint->points[1]);
+    sw_quat_storef(sw_quat_unit(anchor.rotation), joint->rotations[1]);
+    sw_joint_rehash(joint);
+    joints->changed_tick = tick;
 }
 
 static void count_on_bodies(sw_bodies *bodies, const sw_kept_joint *joint, int change,
@@ -136,7 +270,7 @@ sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_kept_join
     if (!SW_LIST_PUSH(*joints, *joint)) {
         return sw_fail_memory(error);
     }
-    joints->at[joints->count - 1].digest = digest_of(joint);
+    sw_joint_rehash(&joints->at[joints->count - 1]);
     joints->last_id = joint->id;
     joints->changed_tick = tick;
     count_on_bodies(bodies, joint, 1, tick);
@@ -199,28 +333,26 @@ sw_frame sw_joint_end(const sw_bodies *bodies, const sw_kept_joint *joint, int s
                       sw_quat_mul(body.rotation, sw_quat_loadf(joint->rotations[side]))};
 }
 
-void sw_joint_write(const sw_kept_joint *joint, sw_writer *writer)
+double sw_hinge_angle(sw_quat first, sw_quat second)
 {
-    sw_write_varint(writer, joint->id);
-    sw_write_uint(writer, joint->kind, 1);
-    for (int side = 0; side < 2; side++) {
-        sw_write_varint(writer, joint->bodies[side]);
-        sw_write_f64s(writer, joint->points[side], 3);
-        sw_write_f32s(writer, joint->rotations[side], 4);
-    }
-    sw_write_f32s(writer, &joint->length, 1);
-    sw_write_f32s(writer, &joint->breaking_force, 1);
+    const sw_quat turn = sw_quat_mul(sw_quat_inverse(second), first);
+    return 2.0 * SW_TAU * sw_atan2_turns(turn.w < 0.0 ? -turn.x : turn.x, fabs(turn.w));
 }
 
-void sw_joint_read(sw_reader *reader, sw_kept_joint *joint)
+sw_joint sw_joint_describe(const sw_bodies *bodies, const sw_kept_joint *joint)
 {
-    *joint = (sw_kept_joint){.id = sw_read_varint(reader)};
-    joint->kind = (sw_joint_kind)sw_read_uint(reader, 1);
-    for (int side = 0; side < 2; side++) {
-        joint->bodies[side] = sw_read_varint(reader);
-        sw_read_f64s(reader, joint->points[side], 3);
-        sw_read_f32s(reader, joint->rotations[side], 4);
+    sw_joint described = {.id = joint->id,
+                          .bodies = {joint->bodies[0], joint->bodies[1]},
+                          .kind = joint->kind,
+                          .length = joint->length,
+                          .force = joint->force,
+                          .crosses_islands = joint->crosses_islands};
+    const sw_frame ends[2] = {sw_joint_end(bodies, joint, 0), sw_joint_end(bodies, joint, 1)};
+    sw_v3_store(ends[0].origin, described.ends[0]);
+    sw_v3_store(ends[1].origin, described.ends[1]);
+    if (joint->kind == SW_JOINT_HINGE) {
+        described.angle =
+            (float)(sw_hinge_angle(ends[0].rotation, ends[1].rotation) * 180.0 / SW_PI);
     }
-    sw_read_f32s(reader, &joint->length, 1);
-    sw_read_f32s(reader, &joint->breaking_force, 1);
+    return described;
 }

@@ -28,7 +28,7 @@ typedef struct sw_kept_joint {
     float force;                 /* the greatest during the last step */
     float loads[SW_JOINT_LOADS]; /* what the solver carries from step to step */
     /* The rest is derived. */
-    uint64_t digest; /* of what never changes */
+    uint64_t digest; /* of the fields before `length` */
     bool crosses_islands;
     bool removed; /* it waits for sw_joints_sweep */
 } sw_kept_joint;
@@ -50,6 +50,13 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw
 sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_kept_joint *joint,
                         uint64_t tick, sw_error *error);
 
+/* Each checks an untrusted command, and changes nothing if it fails. */
+sw_status sw_joint_set_winch(sw_kept_joint *joint, const sw_winch *winch, sw_error *error);
+sw_status sw_joint_set_motor(sw_kept_joint *joint, const sw_motor *motor, sw_error *error);
+
+/* Moves the end that a joint has on the world. */
+void sw_joints_move_anchor(sw_joints *joints, sw_kept_joint *joint, sw_frame anchor, uint64_t tick);
+
 /* The living joint with that ID, or NULL. */
 sw_kept_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id);
 
@@ -62,7 +69,22 @@ void sw_joints_sweep(sw_joints *joints);
 /* The joint's frame on one side, in the world. */
 sw_frame sw_joint_end(const sw_bodies *bodies, const sw_kept_joint *joint, int side);
 
+/* How far a hinge's first end is turned about x against its second, from -pi to pi. */
+double sw_hinge_angle(sw_quat first, sw_quat second);
+
+sw_joint sw_joint_describe(const sw_bodies *bodies, const sw_kept_joint *joint);
+
+/* joint_codec.c */
+
+/* All lasting fields. `version` is that of the saved state's layout, and what was read is
+ * untrusted until sw_joints_add has taken it. */
 void sw_joint_write(const sw_kept_joint *joint, sw_writer *writer);
-void sw_joint_read(sw_reader *reader, sw_kept_joint *joint);
+void sw_joint_read(sw_reader *reader, uint64_t version, sw_kept_joint *joint);
+
+/* Brings `digest` up to date. */
+void sw_joint_rehash(sw_kept_joint *joint);
+
+/* A hash of all lasting fields. */
+uint64_t sw_joint_digest(const sw_kept_joint *joint);
 
 #endif

@@ -3,7 +3,7 @@
  *
  *   version, tick, the world's hash, the number of slots
  *   each slot:  generation, flags, and for a body its state, region, flotation, name and cohesion
- *   the last joint ID, the number of joints, each joint and its force */
+ *   the last joint ID, the number of joints, each joint */
 #include <inttypes.h>
 
 #include "kernel/body/state.h"
@@ -12,7 +12,7 @@
 #include "sim/riders.h"
 #include "sim/state.h"
 
-enum { LAYOUT_VERSION = 1 };
+enum { LAYOUT_VERSION = 2 };
 enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, ALL_FLAGS = 15 };
 
 /* Leaves a slot room for as many bodies again before its IDs reach 2^53. */
@@ -76,7 +76,6 @@ void sw_sim_save(const sw_sim *sim, sw_writer *writer)
     sw_write_varint(writer, sim->joints.count);
     for (size_t i = 0; i < sim->joints.count; i++) {
         sw_joint_write(&sim->joints.at[i], writer);
-        sw_write_f32s(writer, &sim->joints.at[i].force, 1);
     }
 }
 
@@ -158,15 +157,13 @@ static sw_status count_riders(sw_sim *sim, sw_error *error)
     return SW_OK;
 }
 
-static sw_status read_joints(sw_sim *sim, sw_reader *reader, sw_error *error)
+static sw_status read_joints(sw_sim *sim, sw_reader *reader, uint64_t version, sw_error *error)
 {
     const sw_joint_id last_id = sw_read_varint(reader);
     for (uint64_t left = sw_read_varint(reader); left > 0; left--) {
         sw_kept_joint joint;
-        sw_joint_read(reader, &joint);
-        sw_read_f32s(reader, &joint.force, 1);
-        if (reader->failed || joint.id > last_id || !isfinite(joint.force + joint.length) ||
-            joint.force < 0.0f) {
+        sw_joint_read(reader, version, &joint);
+        if (reader->failed || joint.id > last_id) {
             return damaged(reader, error);
         }
         SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, sim->tick, error));
@@ -175,14 +172,14 @@ static sw_status read_joints(sw_sim *sim, sw_reader *reader, sw_error *error)
     return SW_OK;
 }
 
-static sw_status read_state(sw_sim *sim, sw_reader *reader, sw_error *error)
+static sw_status read_state(sw_sim *sim, sw_reader *reader, uint64_t version, sw_error *error)
 {
     if (sw_read_uint(reader, 8) != world_hash(sim->world) && !reader->failed) {
         return sw_fail(error, SW_MALFORMED, "it belongs to a world with other content");
     }
     SW_TRY(read_slots(sim, reader, error));
     SW_TRY(count_riders(sim, error));
-    SW_TRY(read_joints(sim, reader, error));
+    SW_TRY(read_joints(sim, reader, version, error));
     if (reader->failed || reader->at != reader->size) {
         return damaged(reader, error);
     }
@@ -194,15 +191,16 @@ sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *
 {
     sw_reader reader = {.bytes = bytes, .size = size};
     const uint64_t version = sw_read_varint(&reader);
-    if (version != LAYOUT_VERSION && !reader.failed) {
+    if ((version < 1 || version > LAYOUT_VERSION) && !reader.failed) {
         sw_world_destroy(world);
         *sim = NULL;
-        return sw_fail(error, SW_VERSION, "saved state: its layout is version %" PRIu64 ", not %d",
-                       version, LAYOUT_VERSION);
+        return sw_fail(error, SW_VERSION,
+                       "saved state: its layout is version %" PRIu64 ", not 1 to %d", version,
+                       LAYOUT_VERSION);
     }
     const uint64_t tick = sw_read_varint(&reader);
     SW_TRY(sw_sim_open(world, def, &tick, sim, error));
-    const sw_status status = read_state(*sim, &reader, error);
+    const sw_status status = read_state(*sim, &reader, version, error);
     if (status == SW_OK) {
         return SW_OK;
     }

@@ -1,7 +1,6 @@
 /* The end of a tick: its poses go into the history, and all lasting state into its hash. */
 #define XXH_INLINE_ALL
 #include <stdatomic.h>
-#include <string.h>
 #include <xxhash.h>
 
 #include "kernel/body/state.h"
@@ -58,9 +57,7 @@ bool sw_sim_seal(sw_sim *sim)
     uint64_t hash = sw_world_hash(sim->world, sw_world_item_count(sim->world));
     hash = mix(mix(mix(hash, sim->tick), atomic_load(&all.sum)), sim->joints.last_id);
     for (size_t i = 0; i < sim->joints.count; i++) {
-        uint32_t force;
-        memcpy(&force, &sim->joints.at[i].force, sizeof force);
-        hash = mix(mix(hash, sim->joints.at[i].digest), force);
+        hash = mix(hash, sw_joint_digest(&sim->joints.at[i]));
     }
     sim->hash = hash;
     sw_world_settle(sim->world, sim->tick + sw_sim_notice(sim));

@@ -137,7 +137,7 @@ void sw_sim_destroy(sw_sim *sim)
     sw_door_free(&sim->door);
     sw_bodies_free(&sim->bodies);
     free(sim->joints.at);
-    free(sim->events.at);
+    sw_event_list_free(&sim->events);
     free(sim->sinkers.cells);
     sw_world_destroy(sim->world);
     free(sim);
@@ -197,16 +197,7 @@ bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint)
     if (*cursor >= sim->joints.count) {
         return false;
     }
-    const sw_kept_joint *record = &sim->joints.at[(*cursor)++];
-    *joint = (sw_joint){.id = record->id,
-                        .kind = record->kind,
-                        .length = record->length,
-                        .force = record->force,
-                        .crosses_islands = record->crosses_islands};
-    for (int side = 0; side < 2; side++) {
-        joint->bodies[side] = record->bodies[side];
-        sw_v3_store(sw_joint_end(&sim->bodies, record, side).origin, joint->ends[side]);
-    }
+    *joint = sw_joint_describe(&sim->bodies, &sim->joints.at[(*cursor)++]);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SW_SIM_STATE_H
 #define SW_SIM_STATE_H
 
+#include "kernel/event_list.h"
 #include "sim/bodies.h"
 #include "sim/door/door.h"
 #include "sim/islands/broad_phase.h"
@@ -24,7 +25,7 @@ struct sw_sim {
     struct sw_contacts *contacts;
     sw_history history;
     bool stays_changed; /* a body came, went, jumped or changed shape during this step */
-    SW_LIST_OF(sw_event) events;
+    sw_event_list events;
     sw_keymap sinkers; /* the models that SW_EVENT_CANNOT_FLOAT has named */
     sw_workers *workers;
     sw_journal journal;
@@ -57,6 +58,14 @@ static inline uint64_t sw_sim_notice(const sw_sim *sim)
 static inline void sw_sim_disturb(sw_sim *sim, uint32_t slot)
 {
     sim->bodies.slots[slot].disturbed_tick = sim->tick + 1;
+}
+
+/* Notes that the body appears or jumps at the coming tick, so that nobody blends its poses. */
+static inline void sw_sim_note_jump(sw_sim *sim, uint32_t slot)
+{
+    sim->bodies.slots[slot].teleported_tick = sim->tick + 1;
+    sim->stays_changed = true;
+    sw_sim_disturb(sim, slot);
 }
 
 /* Reports an event about a body, at the coming tick. */

@@ -58,6 +58,25 @@ static const struct {
      "w.yaml:4:36: joints[0].between[1]: no body is named \"zed\""},
     {CRATE "bodies: [{model: crate, name: a}]\njoints: [{kind: ball, between: [a], length: 2}]\n",
      "joints[0].length: only a rope has this key"},
+    {CRATE
+     "bodies: [{model: crate, name: a}]\njoints: [{kind: ball, between: [a], stiffness: 2}]\n",
+     "w.yaml:4:48: joints[0].stiffness: only a rope has this key"},
+    {CRATE
+     "bodies: [{model: crate, name: a}]\njoints: [{kind: hinge, between: [a], limits: [9, 9]}]\n",
+     "w.yaml:4:46: joints[0].limits: the first must be below the second"},
+    {CRATE
+     "bodies: [{model: crate, name: a}]\njoints: [{kind: hinge, between: [a], limits: [0, 270]}]\n",
+     "w.yaml:4:50: joints[0].limits[1]: 270 is out of range"},
+    {CRATE "bodies: [{model: crate, name: a}]\njoints: [{kind: hinge, between: [a], motor: {speed: "
+           "5}}]\n",
+     "joints[0].motor: needs a value for \"torque\""},
+    {CRATE "bodies: [{model: crate, name: a}]\njoints: [{kind: ball, between: [a], at: [0, 0, 0], "
+           "local_at: [0, 0, 0]}]\n",
+     "joints[0].local_at: give this or \"at\", not both"},
+    {"seaway: 1\nmodels: {m: {shapes: [{box: 1}], layers: [0, 32]}}\n",
+     "w.yaml:2:46: models.m.layers[1]: 32 is out of range: the limits are 0 and 31"},
+    {"seaway: 1\nmodels: {m: {shapes: [{box: 1}], mask: boats}}\n",
+     "models.m.mask: expected a list of numbers from 0 to 31, all, or {except: [...]}"},
     {CRATE "bodies: [{model: crate, name: a}]\njoints: [{kind: rope, between: [a]}]\n",
      "w.yaml:4:10: joints[0]: the rope's ends are at one point"},
     {CRATE "bodies: [{model: crate, position: [0, 0, 0]}]\n", "unknown key; did you mean \"at\"?"},

@@ -163,3 +163,24 @@ TEST_LOOP(a_likely_mistake_loads_with_a_warning, SW_COUNT(doubts))
             "got \"%s\"", warning ? warning : "");
     sw_world_destroy(world);
 }
+
+static const struct {
+    const char *keys;
+    uint32_t layers, mask;
+} layerings[] = {{"layers: 0, mask: all", 1, UINT32_MAX},
+                 {"layers: [1, 31], mask: []", 0x80000002, 0},
+                 {"layers: 4, mask: {except: [0, 4]}", 16, ~UINT32_C(17)}};
+
+TEST_LOOP(layers_are_stated_by_number_and_only_new_values_change_a_content_id, 3)
+{
+    sw_world *plain = test_world("models: {m: {shapes: [{box: 1}]}}");
+    sw_world *world = test_world("models: {m: {shapes: [{box: 1}], %s}}", layerings[_i].keys);
+    const sw_model *unedited, *model;
+    ASSERT_OK(sw_world_need_model(plain, "m", &unedited, &error));
+    ASSERT_OK(sw_world_need_model(world, "m", &model, &error));
+    ck_assert_uint_eq(model->def->traits.layers, layerings[_i].layers);
+    ck_assert_uint_eq(model->def->traits.mask, layerings[_i].mask);
+    ck_assert((model->id == unedited->id) == (_i == 0));
+    sw_world_destroy(plain);
+    sw_world_destroy(world);
+}

@@ -113,7 +113,8 @@ static sw_body_id read_id(sw_reader *reader)
 /* A kind, a body, and runs of bytes to lay over the command's defaults. */
 static sw_command read_command(sw_reader *reader)
 {
-    sw_command command = sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % 20));
+    sw_command command =
+        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_MOTOR + 2)));
     command.body = read_id(reader);
     if (command.kind == SW_COMMAND_DEFINE) {
         command.as.content.size = sw_read_uint(reader, 1);
@@ -125,6 +126,10 @@ static sw_command read_command(sw_reader *reader)
     } else if (command.kind == SW_COMMAND_JOIN) {
         command.as.joint.bodies[0] = command.body;
         command.as.joint.bodies[1] = read_id(reader);
+    } else if (command.kind == SW_COMMAND_WINCH) {
+        command.as.winch.joint = sw_read_uint(reader, 1) % 4;
+    } else if (command.kind == SW_COMMAND_MOTOR) {
+        command.as.motor.joint = sw_read_uint(reader, 1) % 4;
     } else if (command.kind == SW_COMMAND_BOARD) {
         command.as.carrier = read_id(reader);
     }

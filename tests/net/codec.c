@@ -67,6 +67,14 @@ static sw_command random_command(sw_random *random, sw_command_kind kind)
     case SW_COMMAND_JOIN:
         command.as.joint.kind = SW_JOINT_ROPE;
         SCRAMBLE_RANGE(random, command.as.joint.bodies, command.as.joint.breaking_force);
+        command.as.joint.local = sw_random_below(random, 2 * SW_JOINT_LOCAL_AXIS);
+        SCRAMBLE_RANGE(random, command.as.joint.stiffness, command.as.joint.motor_torque);
+        break;
+    case SW_COMMAND_WINCH:
+        SCRAMBLE_RANGE(random, command.as.winch.joint, command.as.winch.force);
+        break;
+    case SW_COMMAND_MOTOR:
+        SCRAMBLE_RANGE(random, command.as.motor.joint, command.as.motor.torque);
         break;
     case SW_COMMAND_CHANGE_WATER:
         command.as.change.kind = SW_CHANGE_STORM;
@@ -97,16 +105,16 @@ static void assert_survives(const sw_command *command)
 TEST(every_command_keeps_its_bits)
 {
     sw_random random = {1};
-    for (int i = 0; i < 100 * SW_COMMAND_CHANGE_WATER; i++) {
+    for (int i = 0; i < 100 * SW_COMMAND_MOTOR; i++) {
         const sw_command command =
-            random_command(&random, (sw_command_kind)(1 + i % SW_COMMAND_CHANGE_WATER));
+            random_command(&random, (sw_command_kind)(1 + i % SW_COMMAND_MOTOR));
         assert_survives(&command);
     }
 }
 
 TEST(a_zero_is_not_taken_for_a_default)
 {
-    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_CHANGE_WATER; kind++) {
+    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_MOTOR; kind++) {
         sw_command command = sw_command_default((sw_command_kind)kind);
         memset(&command.as, 0, sizeof command.as);
         command.as.place.set = kind == SW_COMMAND_PLACE ? SW_PLACE_ROTATION | SW_PLACE_SPIN : 0;
@@ -123,7 +131,7 @@ TEST(a_part_of_a_place_that_the_wire_lacks_is_refused)
 
 TEST(absent_fields_get_their_defaults)
 {
-    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_CHANGE_WATER; kind++) {
+    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_MOTOR; kind++) {
         const sw_command expected = sw_command_default((sw_command_kind)kind);
         sw_command decoded;
         ASSERT_OK(sw_command_decode((uint8_t[]){0x08, (uint8_t)kind}, 2, &decoded, &error));

@@ -111,6 +111,31 @@ def test_joints_islands_and_regions_can_be_asked_about(ctl):
     assert held["id"] == ctl("inspect", "first")["id"]
 
 
+def test_joints_take_local_anchors_and_gear_which_a_recording_keeps(daemon, world, tmp_path):
+    recording = tmp_path / "gear.swr"
+    server = daemon(world(HARBOR), "--record", recording)
+    ctl = Ctl(server)
+    rope = ctl("join", "rope", "first", "second", "--local-at", "0.5,0,0", "--local-to=-0.5,0,0",
+               "--stiffness", 2000)["id"]
+    hinge = ctl("join", "hinge", "raft", "--local-at", "0,0,0", "--local-axis", "0,1,0",
+                "--limits=-10,45", "--torque", 50)["id"]
+    listed = ctl.lines("joints")
+    assert listed[0]["length"] == pytest.approx(4, abs=0.01) and listed[0]["angle"] is None
+    assert listed[1]["angle"] == pytest.approx(0, abs=0.5)
+    assert ctl("winch", rope, "--length", 6, "--speed", 0.5, "--force", 800)["id"] == rope
+    assert ctl("motor", hinge, "--speed=-5", "--torque", 100)["id"] == hinge
+    assert "only a rope has a winch" in ctl.refused("winch", hinge, "--speed", 0)
+    assert server.stop() == 0
+
+    joined, hinged, wound, driven = seaway_json("replay", "export", recording, "--commands")
+    assert (joined["joint"]["local_to"], joined["joint"]["stiffness"]) == ([-0.5, 0, 0], 2000)
+    assert (hinged["joint"]["limits"], hinged["joint"]["motor"]["torque"]) == ([-10, 45], 50)
+    assert wound["winch"] == {"joint": rope, "length": 6, "speed": 0.5, "force": 800}
+    assert (driven["kind"], driven["motor"]) == (
+        "motor", {"joint": hinge, "speed": -5, "torque": 100})
+    seaway("replay", "verify", recording)
+
+
 def test_the_water_changes_from_the_tick_that_is_reported(ctl):
     start = ctl("level", "tarn", "--level", 30, "--over", 1)["tick"]
     assert ctl.water("120,120", start - 1)["height"] == 40
@@ -159,6 +184,10 @@ def test_a_durable_command_is_in_the_recording_when_it_is_acknowledged(daemon, w
     (["place", "1", "--rotation", "0,0,0,0"], "cannot be zero"),
     (["weather", "ocean", "storm", "--over", "-1"], "--over: -1 is below 0"),
     (["status", "--server", "nowhere"], "not HOST:PORT"),
+    (["join", "ball", "a", "--at", "0,0,0", "--local-at", "0,0,0"], "--at does not go with this"),
+    (["join", "hinge", "a", "--at", "0,0,0", "--limits", "9,1"], "the lower first"),
+    (["winch", "1", "--speed", "1"], "winch needs --length"),
+    (["motor", "1", "--speed", "1"], "motor needs --torque"),
     (["status", "--token", "abc"], "not a whole join token"),
 ])
 def test_a_mistake_is_named_before_anything_is_sent(words, complaint):

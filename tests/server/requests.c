@@ -300,6 +300,30 @@ static sw_query ray_down(const double segment[6], sw_when when, sw_player_id pla
     return query;
 }
 
+TEST(a_batch_of_hits_has_details_only_if_they_are_asked_for)
+{
+    test_rig *rig =
+        rig_create(test_world("models: {slab: {shapes: [{box: [200, 1, 2]}]}}\n"
+                              "bodies: [{model: slab, at: [50, 10, 0], motion: static}]"),
+                   (rig_def){0});
+    sw_client *client = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_ADMIN, 0);
+    double rays[100][6];
+    for (int i = 0; i < 100; i++) {
+        memcpy(rays[i], (const double[]){i, 20, 0.5, i, 0, 0.5}, sizeof rays[i]);
+    }
+    sw_query query = ray_down(rays[0], SW_WHEN_LATEST, 0);
+    query.count = 100;
+    ck_assert_ptr_null(((const sw_hit *)rig_query(rig, client, &query).answers)->detail);
+    query.details = true;
+    const sw_hit *hits = rig_query(rig, client, &query).answers;
+    for (int i = 0; i < 100; i++) {
+        const double *point = hits[i].detail->local_point;
+        ASSERT_NEAR(fabs(point[0] - (i - 50)) + fabs(point[1] - 0.5) + fabs(point[2] - 0.5), 0.0,
+                    1e-4);
+    }
+    rig_destroy(rig);
+}
+
 TEST(a_shot_is_judged_at_the_tick_that_the_player_saw)
 {
     test_rig *rig = harbor_rig((network_conditions){.round_trip_ms = 150}, false);

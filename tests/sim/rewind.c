@@ -199,3 +199,24 @@ TEST_LOOP(rays_and_points_agree_with_each_shapes_distance_function, 4)
     ck_assert_int_gt(hits, 200);
     sw_sim_destroy(sim);
 }
+
+TEST(a_hit_gives_its_point_in_the_frame_that_the_body_had_then)
+{
+    sw_sim *sim = sim_of("models: {" CRATE "}\nbodies: [{name: a, model: crate, at: [10, 0, 0],"
+                         " rotation: [0, 1, 0, 1], velocity: [0, 6, 0], motion: kinematic}]");
+    run_ticks(sim, 30);
+    const sw_time then = {2, 0};
+    sw_hit hit;
+    sw_hit_detail detail;
+    ASSERT_OK(sw_sim_raycast(sim, then, (double[]){0, 0, 0.25}, (double[]){20, 0, 0.25}, 0, &hit,
+                             &error));
+    ck_assert(hit.body == id_of(sim, "a") && !hit.detail);
+    ASSERT_OK(sw_sim_hit_detail(sim, then, &hit, &detail, sizeof detail, &error));
+    ck_assert(hit.detail == &detail && detail.size == sizeof detail);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_load(detail.local_point), (sw_v3){-0.25, -0.2, -0.5}), 0.0,
+                1e-3);
+    hit.body++;
+    ASSERT_FAILS(sw_sim_hit_detail(sim, then, &hit, &detail, sizeof detail, &error), SW_NOT_FOUND,
+                 "at tick 2");
+    sw_sim_destroy(sim);
+}

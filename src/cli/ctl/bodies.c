@@ -1,4 +1,4 @@
-/* The verbs that change bodies and joints. */
+/* The verbs that change bodies. */
 #include <math.h>
 
 #include "cli/ctl/ctl.h"
@@ -26,8 +26,7 @@ sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_e
     if (job->command.kind == SW_COMMAND_DEFINE) {
         json_object_set_new(*result, "content", cli_json_hash(reply.id));
     } else if (job->command.kind != SW_COMMAND_CHANGE_WATER) {
-        const uint64_t subject =
-            job->command.kind == SW_COMMAND_UNJOIN ? job->command.as.joint_id : job->command.body;
+        const uint64_t subject = job->joint != 0 ? job->joint : job->command.body;
         json_object_set_new(*result, "id", cli_json_id(reply.id ? reply.id : subject));
     }
     return SW_OK;
@@ -180,31 +179,6 @@ static void read_board(ctl_job *job)
     }
 }
 
-static void read_join(ctl_job *job)
-{
-    ctl_start_command(job, SW_COMMAND_JOIN);
-    sw_joint_def *joint = &job->command.as.joint;
-    joint->kind = (sw_joint_kind)ctl_choice(job, ctl_word(job, "KIND"), sw_joint_labels);
-    ctl_body_word(job, &joint->bodies[0]);
-    if (ctl_has_word(job)) {
-        ctl_body_word(job, &joint->bodies[1]);
-    }
-    ctl_require(job, ctl_doubles(job, "--at", 3, joint->at), "--at");
-    ctl_float(job, "--breaking-force", &joint->breaking_force);
-    if (joint->kind == SW_JOINT_HINGE) {
-        ctl_floats(job, "--axis", 3, joint->axis);
-    } else if (joint->kind == SW_JOINT_ROPE) {
-        ctl_require(job, ctl_doubles(job, "--to", 3, joint->to), "--to for a rope");
-        ctl_float(job, "--length", &joint->length);
-    }
-}
-
-static void read_unjoin(ctl_job *job)
-{
-    ctl_start_command(job, SW_COMMAND_UNJOIN);
-    job->command.as.joint_id = ctl_id_word(job, "JOINT");
-}
-
 static void read_revoke(ctl_job *job)
 {
     job->query.player = ctl_id_word(job, "PLAYER");
@@ -252,9 +226,6 @@ const ctl_verb ctl_body_verbs[] = {
      read_cohesion, ctl_run_command},
     {"board", "BODY [CARRIER]", "Put it on a deck where it stands, or take it off", read_board,
      ctl_run_command},
-    {"join", "fixed|ball|hinge|rope BODY [BODY] --at X,Y,Z [--to] [--axis]...",
-     "Join two bodies, or one to the world", read_join, ctl_run_command},
-    {"unjoin", "JOINT", "Remove a joint", read_unjoin, ctl_run_command},
     {"grant", "PLAYER BODY [--steer] [--see]", "Give a player a body", read_grant, run_grant},
     {"revoke", "PLAYER BODY", "Take it back", read_revoke, run_grant},
     {0}};

@@ -8,7 +8,7 @@
 #include "cli/remote.h"
 
 #define CTL_MOST_WORDS 4
-#define CTL_MOST_OPTIONS 64
+#define CTL_MOST_OPTIONS 80
 
 typedef struct ctl_job ctl_job;
 
@@ -22,7 +22,7 @@ typedef struct ctl_verb {
 } ctl_verb;
 
 /* Each ends with an empty entry. */
-extern const ctl_verb ctl_body_verbs[], ctl_water_verbs[], ctl_report_verbs[];
+extern const ctl_verb ctl_body_verbs[], ctl_joint_verbs[], ctl_water_verbs[], ctl_report_verbs[];
 
 /* A body given by name, whose ID must be asked for. */
 typedef struct ctl_named_body {
@@ -43,6 +43,7 @@ struct ctl_job {
     uint32_t flags;
     sw_query query;
     sw_body_id other;
+    sw_joint_id joint; /* that the command names */
     bool only_crossing;
     sw_world *source; /* of the content to define */
 };

@@ -172,9 +172,10 @@ static sw_status run_joints(ctl_job *job, sw_client *client, json_t **result, sw
             continue;
         }
         json_t *fields = json_pack(
-            "{so ss s[oo] so so sb}", "id", cli_json_id(joint->id), "kind",
+            "{so ss s[oo] so so so sb}", "id", cli_json_id(joint->id), "kind",
             sw_label(sw_joint_labels, joint->kind), "between", cli_json_id(joint->bodies[0]),
-            cli_json_id(joint->bodies[1]), "length", cli_json_number(joint->length), "force",
+            cli_json_id(joint->bodies[1]), "length", cli_json_number(joint->length), "angle",
+            joint->kind == SW_JOINT_HINGE ? cli_json_number(joint->angle) : json_null(), "force",
             cli_json_number(joint->force), "crosses_islands", joint->crosses_islands);
         json_array_append_new(*result, with(start_result(&reply), fields));
     }

@@ -55,11 +55,30 @@ static json_t *of_place(const sw_place *place)
 
 static json_t *of_joint(const sw_joint_def *joint)
 {
-    return json_pack("{so s[oo] so so so so so}", "kind", label(sw_joint_labels, joint->kind),
-                     "between", cli_json_id(joint->bodies[0]), cli_json_id(joint->bodies[1]), "at",
-                     cli_json_doubles(joint->at, 3), "to", cli_json_doubles(joint->to, 3), "axis",
-                     cli_json_floats(joint->axis, 3), "length", cli_json_number(joint->length),
-                     "breaking_force", cli_json_number(joint->breaking_force));
+    const bool limited = joint->limits[0] != 0.0f || joint->limits[1] != 0.0f;
+    return json_pack(
+        "{so s[oo] so so so so so so so s{so so}}", "kind", label(sw_joint_labels, joint->kind),
+        "between", cli_json_id(joint->bodies[0]), cli_json_id(joint->bodies[1]),
+        joint->local & SW_JOINT_LOCAL_AT ? "local_at" : "at", cli_json_doubles(joint->at, 3),
+        joint->local & SW_JOINT_LOCAL_TO ? "local_to" : "to", cli_json_doubles(joint->to, 3),
+        joint->local & SW_JOINT_LOCAL_AXIS ? "local_axis" : "axis", cli_json_floats(joint->axis, 3),
+        "length", cli_json_number(joint->length), "breaking_force",
+        cli_json_number(joint->breaking_force), "stiffness", cli_json_number(joint->stiffness),
+        "limits", limited ? cli_json_floats(joint->limits, 2) : json_null(), "motor", "speed",
+        cli_json_number(joint->motor_speed), "torque", cli_json_number(joint->motor_torque));
+}
+
+static json_t *of_winch(const sw_winch *winch)
+{
+    return json_pack("{so so so so}", "joint", cli_json_id(winch->joint), "length",
+                     cli_json_number(winch->length), "speed", cli_json_number(winch->speed),
+                     "force", cli_json_number(winch->force));
+}
+
+static json_t *of_motor(const sw_motor *motor)
+{
+    return json_pack("{so so so}", "joint", cli_json_id(motor->joint), "speed",
+                     cli_json_number(motor->speed), "torque", cli_json_number(motor->torque));
 }
 
 static json_t *change_fields(const sw_change *change)
@@ -122,6 +141,10 @@ static json_t *of_payload(const sw_command *command)
         return json_pack("{so}", "joint", of_joint(&command->as.joint));
     case SW_COMMAND_UNJOIN:
         return json_pack("{so}", "joint_id", cli_json_id(command->as.joint_id));
+    case SW_COMMAND_WINCH:
+        return json_pack("{so}", "winch", of_winch(&command->as.winch));
+    case SW_COMMAND_MOTOR:
+        return json_pack("{so}", "motor", of_motor(&command->as.motor));
     case SW_COMMAND_DEFINE:
         return json_pack("{so}", "content", of_content(command));
     case SW_COMMAND_CHANGE_WATER:

@@ -6,7 +6,6 @@
 #include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "kernel/labels.h"
-#include "kernel/vec.h"
 
 typedef struct controls_source {
     float axes[SW_AXIS_COUNT];
@@ -57,36 +56,6 @@ static const sw_field body_fields[] = {
     {SW_FIELD(body_source, grid, "grid", STRUCT), .schema = &grid_schema},
 };
 static const sw_schema body_schema = {SW_SCHEMA(body_source, body_fields)};
-
-static const sw_field joint_fields[] = {
-    {SW_FIELD(sw_joint_def, kind, "kind", ENUM), .choices = sw_joint_labels, .required = true},
-    {SW_FIELD(sw_joint_def, at, "at", F64), SW_WITHIN(SW_MAX_DISTANCE), SW_UNSTATED},
-    {SW_FIELD(sw_joint_def, to, "to", F64), SW_WITHIN(SW_MAX_DISTANCE), SW_UNSTATED},
-    {SW_FIELD(sw_joint_def, axis, "axis", F32), SW_WITHIN(1e3), .unit = true,
-     .fallback = {0, 1, 0}},
-    {SW_FIELD(sw_joint_def, length, "length", F32), .positive = true, .max = 1e4},
-    {SW_FIELD(sw_joint_def, breaking_force, "breaking_force", F32), .positive = true, .max = 1e15},
-};
-
-static sw_status check_joint(void *value, uint64_t given, sw_error *error);
-static const sw_schema joint_schema = {SW_SCHEMA(sw_joint_def, joint_fields), .check = check_joint};
-
-static sw_status check_joint(void *value, uint64_t given, sw_error *error)
-{
-    static const struct {
-        const char *key;
-        sw_joint_kind kind;
-    } special[] = {{"to", SW_JOINT_ROPE}, {"length", SW_JOINT_ROPE}, {"axis", SW_JOINT_HINGE}};
-    const sw_joint_def *joint = value;
-    for (size_t i = 0; i < SW_COUNT(special); i++) {
-        if (joint->kind != special[i].kind &&
-            sw_schema_given(&joint_schema, given, special[i].key)) {
-            return sw_fail(error, SW_INVALID, "%s: only a %s has this key", special[i].key,
-                           sw_joint_labels[special[i].kind]);
-        }
-    }
-    return SW_OK;
-}
 
 /* A body of the scene, and the item of `bodies` that made it. */
 typedef struct placed {
@@ -275,48 +244,12 @@ static sw_status read_between(const scene_loader *state, const sw_where *joint, 
     return SW_OK;
 }
 
-/* The simulation takes the world only as a joint's second side. */
-static void put_world_second(sw_joint_def *def)
-{
-    const sw_joint_def stated = *def;
-    def->bodies[0] = stated.bodies[1];
-    def->bodies[1] = 0;
-    if (!isnan(stated.to[0])) {
-        memcpy(def->at, stated.to, sizeof def->at);
-        memcpy(def->to, stated.at, sizeof def->to);
-    }
-}
-
 static sw_status read_joint(const scene_loader *state, const sw_where *where, sw_joint_def *def)
 {
-    static const char *const between_key[] = {"between", NULL};
-    sw_loader *loader = state->loader;
-    SW_TRY(sw_yaml_read(where, &joint_schema, between_key, &loader->arena, def, loader->error));
+    SW_TRY(sw_read_joint_keys(state->loader, where, def));
     SW_TRY(read_between(state, where, def));
-    if (def->bodies[0] == 0) {
-        put_world_second(def);
-    }
-
-    /* An end that is not stated lies at its body's origin. A rope to the world with one stated
-     * point is anchored there. */
-    const sw_scene_body *bodies = state->scene->bodies;
-    const double *first = bodies[def->bodies[0] - 1].spawn.position;
-    if (isnan(def->to[0]) && def->bodies[1] != 0) {
-        memcpy(def->to, bodies[def->bodies[1] - 1].spawn.position, sizeof def->to);
-    } else if (isnan(def->to[0])) {
-        memcpy(def->to, isnan(def->at[0]) ? first : def->at, sizeof def->to);
-        def->at[0] = def->kind == SW_JOINT_ROPE ? (double)NAN : def->at[0];
-    }
-    if (isnan(def->at[0])) {
-        memcpy(def->at, first, sizeof def->at);
-    }
-    if (def->kind == SW_JOINT_ROPE && def->length == 0.0F &&
-        sw_v3_distance(sw_v3_load(def->at), sw_v3_load(def->to)) == 0.0) {
-        return sw_fail_at(
-            where, loader->error, SW_INVALID,
-            "the rope's ends are at one point; give its \"length\", or its other end as \"to\"");
-    }
-    return SW_OK;
+    return sw_where_blame(where, sw_complete_joint(state->scene, def, state->loader->error),
+                          state->loader->error);
 }
 
 static sw_status read_joints(const scene_loader *state)

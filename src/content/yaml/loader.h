@@ -53,6 +53,13 @@ sw_status sw_excuse_scenery(sw_loader *loader);
 /* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
 sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);
 
+/* Reads all of a joint but `between`. A point that is not stated is NaN. */
+sw_status sw_read_joint_keys(sw_loader *loader, const sw_where *where, sw_joint_def *def);
+
+/* Once its bodies are known: puts the world second, and fills in the points that were not stated.
+ */
+sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error);
+
 /* Reads the bodies and joints. */
 sw_status sw_load_scene(sw_loader *loader);
 

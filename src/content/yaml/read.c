@@ -1,5 +1,6 @@
 #include "content/yaml/read.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -117,6 +118,36 @@ static sw_status read_numbers(const sw_where *where, const sw_field *field, void
     return SW_OK;
 }
 
+/* One bit's number, a list of them, "all", or {except: ...} with one of those. */
+static sw_status read_bit_set(const sw_where *where, uint32_t *bits, sw_error *error)
+{
+    static const sw_field bit_number = {.type = SW_FIELD_U32, .max = 31};
+    const sw_node *node = where->node;
+    if (is_text(node) && strcasecmp(node->text, "all") == 0) {
+        *bits = UINT32_MAX;
+        return SW_OK;
+    }
+    if (node->kind == SW_NODE_MAP && node->count == 1 && sw_node_find(node, "except")) {
+        const sw_where except = sw_where_key(where, "except");
+        SW_TRY(read_bit_set(&except, bits, error));
+        *bits = ~*bits;
+        return SW_OK;
+    }
+    const bool lone = node->kind == SW_NODE_PLAIN && !isalpha((unsigned char)node->text[0]);
+    if (!lone && node->kind != SW_NODE_LIST) {
+        return sw_where_unexpected(where, "a list of numbers from 0 to 31, all, or {except: [...]}",
+                                   error);
+    }
+    *bits = 0;
+    for (uint32_t i = 0; i < (lone ? 1 : node->count); i++) {
+        const sw_where item = lone ? *where : sw_where_item(where, i);
+        double number = 0.0;
+        SW_TRY(read_number(&item, &bit_number, &number, error));
+        *bits |= UINT32_C(1) << (unsigned)number;
+    }
+    return SW_OK;
+}
+
 static sw_status read_path(const sw_where *where, sw_arena *arena, void *member, sw_error *error)
 {
     if (!is_text(where->node) || !where->node->text[0]) {
@@ -175,6 +206,9 @@ static sw_status read_field(const sw_where *where, const sw_field *field, sw_are
         return read_items(where, field, arena, owner, error);
     default:
         break;
+    }
+    if (field->bit_set) {
+        return read_bit_set(where, (uint32_t *)(void *)member, error);
     }
     const sw_status status = read_numbers(where, field, owner, error);
     if (status != SW_OK && field->hint) {

@@ -229,7 +229,8 @@ static sw_status answer_rewind(const sw_server *server, const sw_query *query, s
     if (query->name[0]) {
         return sw_fail(error, SW_INVALID, "a query that includes bodies cannot name one water");
     }
-    return sw_rewind_answer(server->sim, answer->time, query, answer->items, error);
+    return sw_rewind_answer(server->sim, answer->time, query, answer->items, answer->details,
+                            error);
 }
 
 /* A tick that is settled for the simulation is not so for clients while an entry before it could
@@ -278,7 +279,10 @@ sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_me
     int64_t work;
     SW_TRY(estimate_work(server, &query, &work, error));
     SW_TRY(charge(server, session, work, error));
-    sw_answer answer = {.kind = query.kind, .items = server->scratch};
+    sw_hit_detail details[SW_MAX_QUERY_RAYS];
+    sw_answer answer = {.kind = query.kind,
+                        .items = server->scratch,
+                        .details = sw_query_wants_details(&query) ? details : NULL};
     SW_TRY(find_answer(server, session, &query, cursor, &answer, error));
     if (rewinds(&query)) {
         note_batch(session, &query, answer.time,

@@ -115,13 +115,6 @@ static sw_status keep(sw_sim *sim, uint32_t slot, const sw_body_state *state, sw
     return SW_OK;
 }
 
-static void note_jump(sw_sim *sim, uint32_t slot)
-{
-    sim->bodies.slots[slot].teleported_tick = sim->tick + 1;
-    sim->stays_changed = true;
-    sw_sim_disturb(sim, slot);
-}
-
 static sw_status spawn_state(const sw_sim *sim, const sw_spawn *spawn, sw_body_state *state,
                              sw_error *error)
 {
@@ -160,7 +153,7 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
     bodies->ledgers[slot].cohesion = sw_name_hash(spawn->cohesion);
     bodies->ledgers[slot].region = region;
     bodies->ledgers[slot].pinned = pinned;
-    note_jump(sim, slot);
+    sw_sim_note_jump(sim, slot);
     *id = bodies->slots[slot].id;
     return SW_OK;
 }
@@ -186,12 +179,15 @@ static sw_status place_body(sw_sim *sim, uint32_t slot, const sw_place *place, s
         memcpy(state.spin, place->spin, sizeof state.spin);
     }
     SW_TRY(sw_state_check(&state, error));
+    if (place->teleport && sim->bodies.ledgers[slot].joint_count > 0) {
+        return sw_do_teleport(sim, slot, &state, place->set, error);
+    }
     if (state.carrier != 0 && (place->set & pose)) {
         sw_rider_board(&state, state.carrier, &sim->bodies.states[SW_SLOT_OF(state.carrier)]);
     }
     SW_TRY(keep(sim, slot, &state, error));
     if (place->teleport) {
-        note_jump(sim, slot);
+        sw_sim_note_jump(sim, slot);
     }
     return SW_OK;
 }

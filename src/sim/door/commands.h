@@ -9,8 +9,15 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
 /* Any command that names a body. */
 sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error);
 
+/* Gives a body that has joints the state `placed`, and takes along all that is joined to it. `set`
+ * is the command's sw_place.set. */
+sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed, uint32_t set,
+                         sw_error *error);
+
 sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error);
 sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error);
+sw_status sw_do_winch(sw_sim *sim, const sw_winch *winch, sw_error *error);
+sw_status sw_do_motor(sw_sim *sim, const sw_motor *motor, sw_error *error);
 
 sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
                        sw_error *error);

@@ -11,7 +11,7 @@
 
 static sw_status check_envelope(const sw_sim *sim, const sw_command *command, sw_error *error)
 {
-    if (command->kind < SW_COMMAND_SPAWN || command->kind > SW_COMMAND_CHANGE_WATER) {
+    if (command->kind < SW_COMMAND_SPAWN || command->kind > SW_COMMAND_MOTOR) {
         return sw_fail(error, SW_INVALID, "%u is not a kind of command", (unsigned)command->kind);
     }
     if (command->tick <= sim->tick) {
@@ -99,6 +99,10 @@ static sw_status carry_out(sw_sim *sim, sw_command *command, sw_result *result)
         return sw_do_join(sim, &command->as.joint, &result->id, error);
     case SW_COMMAND_UNJOIN:
         return sw_do_unjoin(sim, command->as.joint_id, error);
+    case SW_COMMAND_WINCH:
+        return sw_do_winch(sim, &command->as.winch, error);
+    case SW_COMMAND_MOTOR:
+        return sw_do_motor(sim, &command->as.motor, error);
     case SW_COMMAND_DEFINE:
         return sw_do_define(sim, command->as.content.bytes, command->as.content.size, &result->id,
                             error);
@@ -169,6 +173,7 @@ void sw_door_free(sw_door *door)
     free(door->waiting.at);
     free(door->due.at);
     free(door->results.at);
+    free(door->groups.at);
 }
 
 const sw_result *sw_sim_results(const sw_sim *sim, size_t *count)

@@ -20,6 +20,7 @@ typedef struct sw_door {
     uint64_t last_ticket;
     sw_sorter due;
     SW_LIST_OF(sw_result) results;
+    SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */
 } sw_door;
 
 /* Runs the commands of the coming tick. False, with none run, if memory ran out. */

@@ -1,28 +1,8 @@
-/* Commands on joints, content and the water. */
+/* Commands on content and the water. */
 #include <inttypes.h>
 
 #include "kernel/error.h"
 #include "sim/door/commands.h"
-
-sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error)
-{
-    sw_kept_joint joint;
-    SW_TRY(sw_joint_from_def(&sim->bodies, def, &joint, error));
-    joint.id = sim->joints.last_id + 1;
-    SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, sim->tick + 1, error));
-    *id = joint.id;
-    return SW_OK;
-}
-
-sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error)
-{
-    sw_kept_joint *joint = sw_joints_find(&sim->joints, id);
-    if (!joint) {
-        return sw_fail(error, SW_NOT_FOUND, "no joint has the ID %" PRIu64, id);
-    }
-    sw_joints_remove(&sim->joints, &sim->bodies, joint, sim->tick + 1);
-    return SW_OK;
-}
 
 sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
                        sw_error *error)

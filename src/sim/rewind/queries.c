@@ -3,6 +3,7 @@
 
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/sized.h"
 #include "sim/state.h"
 #include "sim/trace.h"
 
@@ -211,5 +212,31 @@ sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[
     } else {
         test_water_and_ground(sim, time, hit);
     }
+    return SW_OK;
+}
+
+sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit, sw_hit_detail *detail,
+                            uint32_t size, sw_error *error)
+{
+    SW_TRY(check_time(sim, time, error));
+    if (size < sizeof detail->size) {
+        return sw_fail(error, SW_INVALID, "size: give the size of the detail's struct");
+    }
+    sw_v3 point = sw_v3_load(hit->position);
+    if (hit->body != 0) {
+        const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
+        const uint32_t slot = SW_SLOT_OF(hit->body);
+        const sw_stay *stay = slot < sim->bodies.slot_count ? sw_moment_stay(&moment, slot) : NULL;
+        if (!stay || stay->id != hit->body) {
+            return sw_fail(error, SW_NOT_FOUND, "no body had the ID %" PRIu64 " at tick %" PRIu64,
+                           hit->body, time.tick);
+        }
+        point = sw_quat_unrotate(sw_moment_rotation(&moment, stay),
+                                 sw_v3_sub(point, sw_moment_position(&moment, stay)));
+    }
+    sw_hit_detail full = {0};
+    sw_v3_store(point, full.local_point);
+    sw_sized_give(detail, size < sizeof full ? size : sizeof full, &full, sizeof full);
+    hit->detail = detail;
     return SW_OK;
 }

@@ -1,0 +1,52 @@
+"""The event lines of seaway simulate and seaway watch."""
+
+import math
+
+import pytest
+from conftest import seaway, seaway_json
+
+DROP = """
+water: [{name: sea, kind: ocean}]
+models: {ball: {shapes: [{sphere: 0.5}], density: 0.5}}
+bodies: [{name: ball, model: ball, at: [3, %g, 0]}, {name: bob, model: ball, at: [-9, 50, 0]}]
+joints: [{kind: ball, between: [bob], breaking_force: 1}]
+"""
+
+
+def of_kind(lines, kind):
+    return [line for line in lines if line.get("event") == kind]
+
+
+def test_simulate_prints_events_only_when_asked(world):
+    path = world(DROP % 5.5)
+    plain = seaway_json("simulate", path, "--ticks", 90)
+    lines = seaway_json("simulate", path, "--ticks", 90, "--events")
+    assert [line for line in lines if "event" not in line] == plain
+    (splash,) = of_kind(lines, "splash")
+    assert (splash["name"], splash["water"], splash["body"]) == ("ball", "sea", plain[0]["id"])
+    assert splash["tick"] / 60 == pytest.approx(math.sqrt(2 * 5 / 9.81), abs=0.04)
+    assert splash["position"][0] == pytest.approx(3)
+    assert [(line["name"], line["joint"]) for line in of_kind(lines, "joint_broken")] == [
+        ("bob", 1)]
+
+    text = seaway("simulate", path, "--ticks", 90, "--events").stdout
+    assert f"{splash['tick']} splash: ball at (3.000, " in text
+    assert "joint_broken: bob, joint 1, at (-9.000, " in text
+
+
+def test_watch_prints_the_events_that_simulate_does(daemon, world):
+    path = world(DROP % 120)
+    lines = seaway_json("watch", "--server", daemon(path).address, "--ticks", 330, "--events")
+    offline = seaway_json("simulate", path, "--ticks", 330, "--events")
+    (seen,), (true,) = ([line for line in of_kind(each, "splash") if line["name"] == "ball"]
+                        for each in (lines, offline))
+    assert (seen["tick"], seen["water"]) == (true["tick"], "sea")
+    assert seen["speed"] == pytest.approx(true["speed"], abs=0.01)
+
+
+def test_a_ray_gives_its_point_in_the_frame_of_the_body_that_it_hit(world):
+    path = world(DROP % 5.5)
+    on_ball, on_water = seaway_json("raycast", "--world", path, "--from", "3,9,0", "--to", "3,0,0",
+                                    "--from", "0,9,0", "--to=0,-1,0")
+    assert on_ball["local_point"] == pytest.approx([0, 0.5, 0], abs=1e-4)
+    assert on_water["local_point"] is None
