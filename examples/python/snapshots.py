@@ -16,6 +16,7 @@ Fields = dict[str, Any]
 
 EVENT_KINDS = ["enter", "exit", "splash", "wake", "lost", "joint_broken", "joint_split",
                "cannot_float"]
+TOUCH_KINDS = ["contact", "contact_end", "sensor_enter", "sensor_exit"]
 JOINT_KINDS = ["fixed", "ball", "hinge", "rope"]
 RECORD_KINDS = ["pose", "exact", "check", "gone"]
 MOTION = [("position", "3d"), ("rotation", "4f"), ("velocity", "3f"), ("spin", "3f")]
@@ -94,6 +95,35 @@ def read_event(bits: Bits, tick: int) -> Fields:
             "speed": bits.size(), "radius": bits.size()}
 
 
+def read_normal(bits: Bits) -> list[float]:
+    x, z = bits.bits(9) / 255 - 1, bits.bits(9) / 255 - 1
+    y = 1 - abs(x) - abs(z)
+    if y < 0:
+        x, z = math.copysign(1 - abs(z), x), math.copysign(1 - abs(x), z)
+    return [part / math.hypot(x, y, z) for part in (x, y, z)]
+
+
+def read_touch(bits: Bits, tick: int, previous: list[float]) -> Fields:
+    """`previous` is the position of the touch before it."""
+
+    def vector(order: int) -> list[float]:
+        return [signed(bits.code(order)) / 256 for _ in range(3)]
+
+    def party() -> tuple[int, list[float]]:
+        return bits.code(7) | bits.code(0) + 1 << 17, vector(7)
+
+    touch: Fields = {"kind": TOUCH_KINDS[bits.bits(2)], "tick": tick - bits.code(2),
+                     "position": [a + b for a, b in zip(previous, vector(10))]}
+    touch["body"], first = party()
+    touch["other"], second = party() if bits.flag() else (0, touch["position"])
+    touch["local_points"] = [first, second]
+    touch["normal"] = read_normal(bits) if bits.flag() else [0, 0, 0]
+    impulse = bits.bits(15) << 16 if bits.flag() else 0
+    touch["impulse"] = struct.unpack("<f", impulse.to_bytes(4, "little"))[0]
+    touch["speed"] = signed(bits.code(6)) / 256
+    return touch
+
+
 def read_joint(bits: Bits) -> Fields:
     joint: Fields = {"id": bits.wide(), "gone": bits.flag()}
     if not joint["gone"]:
@@ -161,6 +191,12 @@ class SnapshotDecoder:
             slot += 1 + bits.code(0)
             snapshot["bodies"].append(self.read_body(bits, snapshot["tick"], slot))
         snapshot.update(complete=bits.flag(), ready=bits.flag())
+        position = [0.0, 0.0, 0.0]
+        while bits.left >= 8:
+            if not bits.flag():
+                raise ValueError("the packet goes on after its last field")
+            snapshot["events"].append(read_touch(bits, snapshot["tick"], position))
+            position = snapshot["events"][-1]["position"]
         bits.finish()
         return snapshot
 

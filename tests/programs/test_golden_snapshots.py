@@ -14,7 +14,7 @@ TURNED = pytest.approx([0, 0.8, 0, -0.6], abs=1e-3)
 
 @pytest.fixture(scope="module")
 def packets():
-    names = ["snapshot-1", "snapshot-2", "input-1"]
+    names = ["snapshot-1", "snapshot-2", "snapshot-3", "input-1"]
     done = subprocess.run(
         [sys.executable, SOURCE / "examples/python/snapshots.py",
          *(SOURCE / f"proto/golden/{name}.hex" for name in names)],
@@ -56,6 +56,17 @@ def test_second_snapshot_moves_the_pose_against_its_baseline(packets):
         ],
         "complete": True, "ready": True,
     }
+
+
+def test_third_snapshot_has_touches_after_its_ending(packets):
+    assert packets["snapshot-3"]["events"] == [
+        {"kind": "contact", "tick": TICK + 17, "position": [102, 0.5, -900000], "body": BOAT,
+         "other": BUOY, "local_points": [[2.5, 0.25, 0], [0, -0.5, 0.125]],
+         "normal": pytest.approx([0.6, -0.8, 0], abs=0.005), "impulse": 1200, "speed": 4.5},
+        {"kind": "contact_end", "tick": TICK + 18, "position": [101, -3, -900001], "body": BUOY,
+         "other": 0, "local_points": [[0, -0.5, 0], [101, -3, -900001]], "normal": [0, 1, 0],
+         "impulse": 0, "speed": -0.25},
+    ]
 
 
 def test_input_has_acknowledgements_a_mismatch_and_controls(packets):

@@ -5,10 +5,12 @@
 
 #include "kernel/body/state.h"
 #include "kernel/bounds.h"
+#include "kernel/dmath.h"
 #include "kernel/random.h"
 #include "kernel/vec.h"
 #include "net/snapshot/input.h"
 #include "net/snapshot/snapshot.h"
+#include "net/snapshot/touch.h"
 #include "tests/support/test.h"
 
 #define BODY(generation, slot) ((sw_body_id)(generation) << SW_SLOT_BITS | (slot))
@@ -182,6 +184,56 @@ TEST(snapshots_are_written_as_the_golden_packets)
                 &(sw_body_record){SW_RECORD_POSE, 900, .relative = true, .bank = 1,
                                   .pose = sw_pose_subtract(&pose, &baseline, tick, 60)});
     finish_snapshot("snapshot-2", &writer, (sw_snapshot_ending){true, true});
+}
+
+TEST(touches_are_written_as_the_golden_packet)
+{
+    sw_touch_context context = {.tick = 5000000018};
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+    sw_put_heading(&writer, &(sw_snapshot_heading){1, context.tick, 9, 50});
+    for (int list = 0; list < 3; list++) {
+        sw_put_list_end(&writer);
+    }
+    sw_put_ending(&writer, (sw_snapshot_ending){true, true});
+    const sw_event_detail details[2] = {{.impulse = 1200.0F,
+                                         .local_points = {{2.5, 0.25, 0}, {0, -0.5, 0.125}},
+                                         .normal = {0.6F, -0.8F, 0}},
+                                        {.local_points = {{0, -0.5, 0}}, .normal = {0, 1, 0}}};
+    const sw_event events[2] = {{SW_EVENT_CONTACT, .tick = 5000000017, .body = BODY(2, 900),
+                                 .position = {102, 0.5, -900000}, .speed = 4.5F,
+                                 .other = BODY(1, 3), .detail = &details[0]},
+                                {SW_EVENT_CONTACT_END, .tick = 5000000018, .body = BODY(1, 3),
+                                 .position = {101, -3, -900001}, .speed = -0.25F,
+                                 .detail = &details[1]}};
+    ck_assert(sw_put_touch(&writer, &context, &events[0]));
+    ck_assert(sw_put_touch(&writer, &context, &events[1]));
+    uint8_t bytes[SW_MAX_DATAGRAM];
+    require_golden("snapshot-3", bytes, sw_bit_writer_finish(&writer, bytes));
+}
+
+TEST(any_normal_and_impulse_come_back_within_their_steps)
+{
+    sw_random random = {5};
+    for (int i = 0; i < 5000; i++) {
+        const sw_v3 normal = sw_v3_unit((sw_v3){sw_random_below(&random, 201) - 100.0,
+                                                sw_random_below(&random, 201) - 100.0,
+                                                sw_random_below(&random, 201) - 100.5});
+        sw_event_detail detail = {.impulse = (float)pow(1.01, i - 1500)}, read;
+        sw_v3_storef(normal, detail.normal);
+        sw_event event = {SW_EVENT_SENSOR_EXIT, .body = SW_MAX_ID, .detail = &detail};
+        sw_bit_writer writer;
+        sw_bit_writer_start(&writer, SW_MIN_DATAGRAM);
+        REQUIRE(sw_put_touch(&writer, &(sw_touch_context){0}, &event), "it does not fit");
+        uint8_t bytes[SW_MIN_DATAGRAM];
+        sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+        REQUIRE(sw_get_touch(&reader, &(sw_touch_context){0}, &event, &read) &&
+                    sw_bit_reader_done(&reader) && event.kind == SW_EVENT_SENSOR_EXIT &&
+                    event.body == SW_MAX_ID,
+                "it does not come back");
+        ASSERT_NEAR(sw_v3_distance(sw_v3_loadf(read.normal), normal), 0.0, 0.5 * SW_PI / 180.0);
+        ASSERT_NEAR(read.impulse / detail.impulse, 1.0, 1.0 / 256);
+    }
 }
 
 TEST(an_input_is_written_as_the_golden_packet)

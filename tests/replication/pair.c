@@ -21,18 +21,25 @@ static void tick_pair(test_pair *pair)
 {
     pair->now_ns += 1000000000U / sw_world_tick_rate(pair->world);
     ASSERT_OK(sw_sim_step(pair->sim, &error));
+    if (pair->stepped) {
+        pair->stepped(pair);
+    }
     ASSERT_OK(sw_replicator_update(pair->replicator, &error));
     if (!pair->content_stalled) {
         deliver_content(pair);
     }
     size_t size = sw_view_write(pair->view, pair->now_ns, pair->snapshot, SW_MIN_DATAGRAM);
-    if (size > 0) {
+    const uint64_t lost_in = (uint64_t)pair->snapshots_lost_in;
+    if (size > 0 && (lost_in == 0 || sw_view_statistics(pair->view).datagrams % lost_in != 0)) {
         pair->snapshot_size = size;
         ASSERT_OK(sw_replica_read(pair->replica, pair->now_ns, pair->snapshot, size, &error));
     }
     ASSERT_OK(sw_replica_update(pair->replica, pair->now_ns, &error));
+    if (pair->updated) {
+        pair->updated(pair);
+    }
     size = sw_replica_write(pair->replica, pair->now_ns, pair->input, SW_MIN_DATAGRAM);
-    if (size > 0) {
+    if (size > 0 && !pair->inputs_lost) {
         sw_view_controls controls;
         pair->input_size = size;
         ASSERT_OK(sw_view_read(pair->view, pair->now_ns, pair->input, size, &controls, &error));

@@ -12,7 +12,13 @@ typedef struct test_pair {
     sw_world *world; /* the client's */
     sw_replica *replica;
     uint64_t now_ns;
-    bool content_stalled; /* the reliable channel delivers nothing */
+    bool content_stalled;  /* the reliable channel delivers nothing */
+    int snapshots_lost_in; /* every so many snapshots, one is lost; 0 for none */
+    bool inputs_lost;
+    /* Optional: called after each step, before the replicator looks; and after each update. */
+    void (*stepped)(struct test_pair *pair);
+    void (*updated)(struct test_pair *pair);
+    void *user;
     uint8_t snapshot[SW_MAX_DATAGRAM], input[SW_MAX_DATAGRAM]; /* the last of each */
     size_t snapshot_size, input_size;
 } test_pair;

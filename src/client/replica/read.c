@@ -1,6 +1,7 @@
 /* Taking in a snapshot. */
 #include "client/replica/replica.h"
 #include "kernel/error.h"
+#include "net/snapshot/touch.h"
 
 /* False if it refers to a baseline that this client does not hold. */
 static bool restore_pose(const sw_replica *replica, sw_known_body *body, uint64_t tick,
@@ -103,10 +104,12 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
 {
     bool news = false;
     for (sw_event event; sw_get_event(reader, tick, &event); news = true) {
-        sw_take_event(replica, &event);
+        if (event.kind <= SW_EVENT_CANNOT_FLOAT) {
+            sw_take_event(replica, &event);
+        }
     }
     for (sw_joint_record joint; sw_get_joint(reader, &joint); news = true) {
-        sw_take_joint(replica, &joint);
+        sw_take_joint(replica, tick, &joint);
     }
     sw_body_record record;
     for (uint32_t next = 0; sw_get_body(reader, tick, next, &record); next = record.slot + 1) {
@@ -121,6 +124,18 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
             take_state(replica, body, tick, &record);
         }
         news = true;
+    }
+    return news;
+}
+
+/* Returns whether there were any. */
+static bool take_touches(sw_replica *replica, sw_bit_reader *reader, uint64_t tick)
+{
+    sw_touch_context context = {.tick = tick};
+    sw_event_detail detail;
+    bool news = false;
+    for (sw_event event; sw_get_touch(reader, &context, &event, &detail); news = true) {
+        sw_take_event(replica, &event);
     }
     return news;
 }
@@ -170,6 +185,7 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     }
     const bool news = take_lists(replica, &reader, heading.tick);
     const sw_snapshot_ending ending = sw_get_ending(&reader);
+    const bool touches = take_touches(replica, &reader, heading.tick);
     if (!sw_bit_reader_done(&reader)) {
         replica->totals.snapshots_malformed++;
         return sw_fail(error, SW_MALFORMED, "a snapshot of %zu bytes is malformed at bit %zu", size,
@@ -180,7 +196,7 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     }
     count_taken(replica, heading.sequence);
     take_echo(replica, now_ns, &heading);
-    session->owes_ack = session->owes_ack || news;
+    session->owes_ack = session->owes_ack || news || touches;
     session->newest_tick = heading.tick;
     if (ending.complete) {
         session->confirmed_tick = heading.tick;

@@ -27,8 +27,8 @@ void sw_replica_destroy(sw_replica *replica)
         free(replica->movers);
         free(replica->jobs);
         free(replica->joints);
-        free(replica->coming);
-        free(replica->events);
+        sw_event_list_free(&replica->coming);
+        sw_event_list_free(&replica->events);
         free(replica);
     }
 }
@@ -39,7 +39,7 @@ void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch
         replica->places[replica->bodies[i].id & SW_MAX_SLOT] = 0;
     }
     replica->body_count = replica->corrected_count = replica->joint_count = 0;
-    replica->coming_count = replica->event_count = 0;
+    replica->coming.count = replica->events.count = 0;
     replica->world = world;
     replica->tick_rate = world ? sw_world_tick_rate(world) : 0;
     replica->session = (sw_replica_session){.next_gone_tick = SW_NEVER};

@@ -11,6 +11,7 @@
 #include "client/replica/path.h"
 #include "content/world.h"
 #include "kernel/body/step.h"
+#include "kernel/event_list.h"
 #include "net/snapshot/input.h"
 #include "net/snapshot/snapshot.h"
 
@@ -54,6 +55,15 @@ typedef struct sw_known_body {
     sw_body_state final_state;
     char name[SW_NAME_SIZE];
 } sw_known_body;
+
+typedef struct sw_known_joint {
+    sw_joint_record record; /* the newest */
+    /* Until the render time reaches a change, what was drawn before it still counts. */
+    double length_tick, anchor_tick;
+    double earlier_tick;
+    float earlier_length;     /* at `earlier_tick` */
+    double earlier_anchor[3]; /* the second */
+} sw_known_joint;
 
 /* A body to step from `from` to `to`. */
 typedef struct sw_mover {
@@ -144,10 +154,9 @@ struct sw_replica {
     sw_step_job *jobs;
     size_t job_capacity;
 
-    sw_joint_record *joints; /* in order of ID */
+    sw_known_joint *joints; /* in order of ID */
     size_t joint_count, joint_capacity;
-    sw_event *coming, *events; /* ahead of the render time, and just passed by it */
-    size_t coming_count, coming_capacity, event_count, event_capacity;
+    sw_event_list coming, events; /* ahead of the render time, and just passed by it */
 
     bool looks;
     int32_t viewpoint[2];
@@ -185,10 +194,12 @@ void sw_corrections_end(sw_replica *replica);
 bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body);
 sw_pose sw_drawn_pose(const sw_replica *replica, const sw_known_body *body);
 
-/* notices.c */
+/* events.c */
 void sw_take_event(sw_replica *replica, const sw_event *event);
-void sw_take_joint(sw_replica *replica, const sw_joint_record *joint);
 void sw_release_events(sw_replica *replica);
+
+/* joints.c */
+void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *record);
 
 static inline sw_step sw_replica_step(const sw_replica *replica, uint64_t tick)
 {

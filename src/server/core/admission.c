@@ -105,6 +105,8 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
     session->wants_bodies = hello->follow == sw_pb_Hello_Follow_BODIES;
     session->view_options =
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
+                          .touches = hello->extensions & sw_pb_Extension_TOUCHES,
+                          .joint_updates = hello->extensions & sw_pb_Extension_JOINT_UPDATES,
                           .radius = hello->radius,
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,

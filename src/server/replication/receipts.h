@@ -10,6 +10,7 @@
 /* Snapshots are numbered from 1. */
 typedef struct sw_receipts {
     uint64_t sent, newest;
+    uint64_t unreported; /* the last that no acknowledgement spoke of, so it may have been taken */
     bool taken[SW_RECEIPTS_KEPT];
 } sw_receipts;
 
@@ -30,7 +31,11 @@ static inline bool sw_receipts_take(sw_receipts *receipts, const sw_input *input
     if (behind < 0 || (uint64_t)behind >= receipts->sent) {
         return false;
     }
-    receipts->newest = receipts->sent - (uint64_t)behind;
+    const uint64_t newest = receipts->sent - (uint64_t)behind;
+    if (newest > receipts->newest + SW_ACK_WINDOW + 1) {
+        receipts->unreported = newest - SW_ACK_WINDOW - 1;
+    }
+    receipts->newest = newest;
     const uint64_t taken = (uint64_t)input->earlier << 1 | 1;
     for (int i = 0; i <= SW_ACK_WINDOW && behind + i < SW_RECEIPTS_KEPT; i++) {
         if (taken >> i & 1) {

@@ -26,6 +26,8 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error);
 /* All zeroes gives the defaults. Values out of range are brought into it. */
 typedef struct sw_view_options {
     bool plain;             /* no exact states: the client asked, or has another revision */
+    bool touches;           /* the client reads contact and sensor events */
+    bool joint_updates;     /* it takes a record for a joint that it knows as a change */
     double radius;          /* metres of interest around the viewpoint */
     uint32_t budget;        /* bits a second, with an allowance for the transport's headers */
     uint32_t max_predicted; /* bodies that the client steps itself; 0 means any number */

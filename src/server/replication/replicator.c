@@ -4,6 +4,7 @@
 
 #include "kernel/array.h"
 #include "kernel/error.h"
+#include "kernel/event_list.h"
 #include "kernel/vec.h"
 
 /* A body that is disturbed again this soon, or touched, goes as poses until it is left alone for
@@ -123,7 +124,12 @@ static void log_events(sw_replicator *replicator)
     const sw_event *events = sw_sim_events(replicator->sim, &count);
     for (size_t i = 0; i < count; i++) {
         const uint32_t slot = SW_SLOT_OF(events[i].body);
-        if (events[i].body != 0 && slot < replicator->table.slot_count) {
+        if (sw_event_is_touch(events[i].kind)) {
+            sw_logged_touch *logged =
+                &replicator->touches[++replicator->touch_count % SW_TOUCH_LOG_SIZE];
+            *logged = (sw_logged_touch){events[i], *events[i].detail};
+            logged->event.detail = &logged->detail;
+        } else if (events[i].body != 0 && slot < replicator->table.slot_count) {
             uint64_t *last = &replicator->records[slot].last_event;
             replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE] =
                 (sw_logged_event){events[i], *last};
@@ -136,6 +142,12 @@ const sw_logged_event *sw_replicator_event(const sw_replicator *replicator, uint
 {
     const bool kept = number > 0 && replicator->event_count - number < SW_EVENT_LOG_SIZE;
     return kept ? &replicator->events[number % SW_EVENT_LOG_SIZE] : NULL;
+}
+
+const sw_event *sw_replicator_touch(const sw_replicator *replicator, uint64_t number)
+{
+    const bool kept = number > 0 && replicator->touch_count - number < SW_TOUCH_LOG_SIZE;
+    return kept ? &replicator->touches[number % SW_TOUCH_LOG_SIZE].event : NULL;
 }
 
 static int compare_joints(const void *a, const void *b)
@@ -169,11 +181,18 @@ static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_
     return record;
 }
 
+static sw_joint_id last_joint(const sw_replicator *replicator)
+{
+    return replicator->joint_count > 0 ? replicator->joints[replicator->joint_count - 1].id : 0;
+}
+
 static sw_status update_joints(sw_replicator *replicator, sw_error *error)
 {
     if (sw_sim_joints_changed_tick(replicator->sim) < replicator->joints_due_tick) {
         return SW_OK;
     }
+    const size_t count_before = replicator->joint_count;
+    const sw_joint_id last_before = last_joint(replicator);
     sw_joint joint;
     replicator->joint_count = 0;
     for (size_t cursor = 0; sw_sim_next_joint(replicator->sim, &cursor, &joint);) {
@@ -185,7 +204,10 @@ static sw_status update_joints(sw_replicator *replicator, sw_error *error)
         replicator->joints[replicator->joint_count++] = describe_joint(replicator, &joint);
     }
     replicator->joints_due_tick = replicator->tick + 1;
-    replicator->reshuffled_tick = replicator->tick;
+    /* IDs only rise, so these two show whether any joint came or went. */
+    if (replicator->joint_count != count_before || last_joint(replicator) != last_before) {
+        replicator->reshuffled_tick = replicator->tick;
+    }
     return SW_OK;
 }
 

@@ -13,6 +13,7 @@
 #define SW_STRIP_COUNT 1024
 
 #define SW_EVENT_LOG_SIZE 8192
+#define SW_TOUCH_LOG_SIZE 16384
 
 /* A crew is a body that nothing carries, its leader, and all who ride on it. A crew comes into view
  * together and is predicted together. */
@@ -32,6 +33,11 @@ typedef struct sw_logged_event {
     uint64_t previous; /* of the same slot */
 } sw_logged_event;
 
+typedef struct sw_logged_touch {
+    sw_event event; /* points at `detail` */
+    sw_event_detail detail;
+} sw_logged_touch;
+
 typedef struct sw_leader {
     float x, z, radius;
     uint32_t slot;
@@ -47,7 +53,8 @@ struct sw_replicator {
     sw_slot_record *records; /* one for each of the table's slots */
     size_t record_capacity;
     uint32_t rider_count;
-    uint64_t reshuffled_tick; /* when a body last appeared, jumped or boarded, or a joint changed */
+    uint64_t
+        reshuffled_tick; /* when a body last appeared, jumped or boarded, or a joint came or went */
 
     sw_leader *leaders; /* in order of strip */
     size_t leader_capacity;
@@ -56,6 +63,8 @@ struct sw_replicator {
 
     sw_logged_event events[SW_EVENT_LOG_SIZE]; /* event n, from 1, is at n modulo the size */
     uint64_t event_count;
+    sw_logged_touch touches[SW_TOUCH_LOG_SIZE]; /* likewise; apart, so that a jam evicts no other */
+    uint64_t touch_count;
 
     sw_joint_record *joints; /* in order of ID */
     size_t joint_count, joint_capacity;
@@ -76,8 +85,9 @@ static inline uint32_t sw_strip_of(double x)
 /* The record of a body that exists, or NULL. */
 const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_body_id id);
 
-/* NULL once the log has forgotten it. */
+/* Each is NULL once its log has forgotten it. */
 const sw_logged_event *sw_replicator_event(const sw_replicator *replicator, uint64_t number);
+const sw_event *sw_replicator_touch(const sw_replicator *replicator, uint64_t number);
 
 const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_joint_id id);
 

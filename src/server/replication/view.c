@@ -30,6 +30,7 @@ sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *optio
     (*view)->options = chosen;
     (*view)->radius = chosen.radius;
     (*view)->replicator = replicator;
+    (*view)->last_touch = replicator->touch_count;
     (*view)->phase = replicator->views_created++;
     replicator->view_count++;
     return SW_OK;

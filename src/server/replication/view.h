@@ -9,6 +9,8 @@
 #define SW_URGENCY_LEVELS 64
 #define SW_UNIT_WEIGHT 256
 #define SW_MAX_QUEUED_EVENTS 128
+#define SW_MAX_QUEUED_TOUCHES 512
+#define SW_KNOWN_PAIRS 2048
 
 typedef enum sw_need {
     SW_NEED_NOTHING,
@@ -55,13 +57,27 @@ typedef struct sw_entry {
 typedef struct sw_joint_entry {
     sw_joint_id id;
     bool leaving;
-    sw_delivery delivery;
+    sw_delivery delivery; /* of its coming or leaving */
+    sw_delivery update;   /* of its last change */
+    uint64_t sent_hash;   /* of what can change, as it was last sent */
 } sw_joint_entry;
 
 typedef struct sw_queued_event {
     uint64_t number;
     sw_delivery delivery;
 } sw_queued_event;
+
+typedef struct sw_queued_touch {
+    uint64_t number;
+    sw_delivery delivery;
+    uint8_t rank; /* the highest go first */
+} sw_queued_touch;
+
+/* Two bodies whose contact has begun. */
+typedef struct sw_known_pair {
+    uint16_t check;   /* more bits of its hash */
+    uint8_t end_rank; /* what the contact's end deserves */
+} sw_known_pair;
 
 typedef struct sw_id_list {
     sw_body_id ids[SW_MAX_GRANTS];
@@ -87,15 +103,21 @@ struct sw_view {
     double radius; /* that of the options, or less where that would hold too many bodies */
     bool surveyed, survey_wanted;
     uint64_t surveyed_tick;
-    uint64_t *marks; /* a bit for each slot, clear between surveys */
+    uint64_t *marks; /* a bit for each slot, clear between uses */
     size_t mark_capacity;
 
     sw_entry *entries; /* in order of slot */
     size_t entry_count, entry_capacity;
     sw_joint_entry *joints, *spare_joints; /* in order of ID */
     size_t joint_count, joint_capacity, spare_joint_capacity;
+    uint64_t joints_compared_tick; /* the replicator's `joints_due_tick` at the last look */
+    size_t next_joint_update;      /* changes take turns from this index */
     sw_queued_event events[SW_MAX_QUEUED_EVENTS];
     size_t event_count;
+    sw_queued_touch touches[SW_MAX_QUEUED_TOUCHES]; /* oldest first */
+    size_t touch_count;
+    uint64_t last_touch;                 /* the newest of the log that has been considered */
+    sw_known_pair pairs[SW_KNOWN_PAIRS]; /* by hash; a later pair may displace one */
 
     /* Sending. */
     double credit; /* bytes */
@@ -138,12 +160,19 @@ void sw_view_unite_crews(sw_view *view, size_t capacity, sw_plan *plan);
 /* After writing: ends the runs of crews that did not fit whole, and says if there were any. */
 bool sw_view_undo_split_crews(sw_view *view);
 
-/* notices.c: events and joints. */
+/* events.c */
 void sw_view_queue_events(sw_view *view, sw_entry *entry);
+void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
+
+/* joints.c */
 void sw_view_survey_joints(sw_view *view);
 bool sw_view_joints_delivered(const sw_view *view);
-void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
 void sw_view_put_joints(sw_view *view, sw_bit_writer *writer);
+void sw_view_put_joint_updates(sw_view *view, sw_bit_writer *writer);
+
+/* touches.c. The first takes in the new ones, and returns how many wait to be sent. */
+size_t sw_view_queue_touches(sw_view *view);
+void sw_view_put_touches(sw_view *view, sw_bit_writer *writer);
 
 /* A run is sent once, but in every snapshot while the client may be stepping an older one. */
 static inline bool sw_run_is_told(const sw_entry *entry)

@@ -1,5 +1,6 @@
 /* When a view's snapshot is due, and what goes into it. */
 #include "kernel/vec.h"
+#include "net/snapshot/touch.h"
 #include "server/replication/view.h"
 
 #define SNAPSHOT_SECONDS 0.05
@@ -215,30 +216,53 @@ static uint32_t put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *wr
     return retractions;
 }
 
-/* Events may take a quarter of the room, and joints what is left of a half. Each list ends in the
- * bits that were kept for closing. Returns whether every retraction went in. */
-static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer, size_t room)
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Events may take a quarter of the room, and joints what is left of a half. Within that half,
+ * changed joints and touches may each have an eighth, unless crews need it. `touch_bits` comes as
+ * what the touches want, and is cut to what is kept for them. Each list ends in the bits that were
+ * kept for closing. Returns whether every retraction went in. */
+static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer, size_t room,
+                      size_t *touch_bits)
 {
     const size_t start = writer->at;
     const size_t end = writer->limit;
+    const size_t half = start + room / 2;
+    const size_t eighth = least(room / 8, (room - least(room, 8 * plan->crew_bytes)) / 2);
 
     writer->limit = start + room / 4;
     sw_view_put_events(view, writer);
     writer->limit = end;
     sw_put_list_end(writer);
 
-    writer->limit = start + room / 2;
+    writer->limit = half;
     sw_view_put_joints(view, writer);
+    writer->limit = least(half, writer->at + eighth);
+    sw_view_put_joint_updates(view, writer);
+    *touch_bits = least(least(*touch_bits, eighth), half - least(half, writer->at));
     writer->limit = end;
     sw_put_list_end(writer);
 
-    writer->limit = start + room;
+    writer->limit = start + room - *touch_bits;
     const uint32_t retractions = put_bodies(view, plan, writer);
     writer->limit = end;
     sw_put_list_end(writer);
 
     const bool crews_whole = view->replicator->rider_count == 0 || !sw_view_undo_split_crews(view);
     return retractions == plan->retractions && crews_whole;
+}
+
+/* Beyond their share, touches take only credit that a whole further datagram would not need. */
+static void put_touches(sw_view *view, sw_bit_writer *writer, size_t share)
+{
+    const double spare = 8.0 * (view->credit - 2 * TRANSPORT_BYTES - SW_MAX_DATAGRAM);
+    const size_t end = writer->limit;
+    writer->limit = least(end, (size_t)sw_max((double)(writer->at + share), spare));
+    sw_view_put_touches(view, writer);
+    writer->limit = end;
 }
 
 /* Returns 0 if it would say nothing and is no heartbeat. */
@@ -256,8 +280,14 @@ static size_t compose(sw_view *view, const sw_plan *plan, bool heartbeat, uint64
     sw_put_heading(&writer, &heading);
     const size_t bare = writer.at + SW_SNAPSHOT_CLOSING_BITS;
     const bool silent = held_ns > SILENCE_NS;
-    const bool complete = put_lists(view, plan, &writer, silent ? 0 : writer.limit - bare);
+    const size_t waiting = sw_view_queue_touches(view);
+    size_t touch_bits = waiting > 0 ? (waiting + 1) * SW_TOUCH_BITS : 0;
+    const bool complete =
+        put_lists(view, plan, &writer, silent ? 0 : writer.limit - bare, &touch_bits);
     sw_put_ending(&writer, (sw_snapshot_ending){complete, view->ready});
+    if (!silent) {
+        put_touches(view, &writer, touch_bits);
+    }
     view->backlogged = view->backlogged && !silent;
     return heartbeat || writer.at > bare ? sw_bit_writer_finish(&writer, datagram) : 0;
 }

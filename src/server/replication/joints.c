@@ -1,0 +1,148 @@
+/* Joints: sent once, and again if that snapshot is lost or the joint changes. */
+#include <xxhash.h>
+
+#include "kernel/array.h"
+#include "server/replication/view.h"
+
+static sw_joint_entry unsent(sw_joint_id id, bool leaving)
+{
+    return (sw_joint_entry){.id = id, .leaving = leaving, .update = SW_DELIVERED};
+}
+
+static sw_joint_entry turned(sw_joint_entry entry, bool leaving)
+{
+    return entry.leaving == leaving ? entry : unsent(entry.id, leaving);
+}
+
+static bool joint_in_view(const sw_view *view, const sw_joint_record *joint)
+{
+    return sw_view_marked(view, SW_SLOT_OF(joint->bodies[0])) &&
+           (joint->bodies[1] == 0 || sw_view_marked(view, SW_SLOT_OF(joint->bodies[1])));
+}
+
+/* Merges the joints between marked bodies with the entries. */
+void sw_view_survey_joints(sw_view *view)
+{
+    const sw_replicator *replicator = view->replicator;
+    size_t most = view->joint_count;
+    for (size_t i = 0; i < replicator->joint_count; i++) {
+        most += joint_in_view(view, &replicator->joints[i]);
+    }
+    if (most == 0 || !SW_RESERVE(view->spare_joints, view->spare_joint_capacity, most)) {
+        return;
+    }
+    sw_joint_entry *merged = view->spare_joints;
+    const sw_joint_entry *old = view->joints;
+    size_t count = 0;
+    size_t at = 0;
+    for (size_t i = 0; i < replicator->joint_count; i++) {
+        const sw_joint_id id = replicator->joints[i].id;
+        if (!joint_in_view(view, &replicator->joints[i])) {
+            continue;
+        }
+        while (at < view->joint_count && old[at].id < id) {
+            merged[count++] = turned(old[at++], true);
+        }
+        const bool known = at < view->joint_count && old[at].id == id;
+        merged[count++] = known ? turned(old[at++], false) : unsent(id, false);
+    }
+    while (at < view->joint_count) {
+        merged[count++] = turned(old[at++], true);
+    }
+    const size_t capacity = view->spare_joint_capacity;
+    view->spare_joints = view->joints;
+    view->spare_joint_capacity = view->joint_capacity;
+    view->joints = merged;
+    view->joint_capacity = capacity;
+    view->joint_count = count;
+}
+
+bool sw_view_joints_delivered(const sw_view *view)
+{
+    for (size_t i = 0; i < view->joint_count; i++) {
+        if (view->joints[i].delivery != SW_DELIVERED) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A winch changes a rope's length, and a teleport moves an anchor on the world. */
+static uint64_t hash_of_changes(const sw_joint_record *joint)
+{
+    const size_t anchor_size = joint->bodies[1] == 0 ? sizeof joint->anchors[1] : 0;
+    return XXH3_64bits_withSeed(joint->anchors[1], anchor_size,
+                                (uint64_t)((double)joint->length * SW_STEPS_PER_METRE + 0.5));
+}
+
+/* A client of 1.0 ignores a record for a joint that it knows, so it is first told to forget it. */
+static bool put_joint(sw_view *view, sw_joint_entry *entry, sw_bit_writer *writer)
+{
+    const sw_joint_record *joint =
+        entry->leaving ? NULL : sw_replicator_joint(view->replicator, entry->id);
+    const uint64_t hash = joint ? hash_of_changes(joint) : 0;
+    const bool replaces =
+        entry->update != SW_DELIVERED || (entry->sent_hash != 0 && entry->sent_hash != hash);
+    const size_t start = writer->at;
+    if (!joint || (replaces && !view->options.joint_updates)) {
+        sw_put_joint(writer, &(sw_joint_record){.id = entry->id, .gone = true});
+    }
+    if (joint) {
+        sw_put_joint(writer, joint);
+    }
+    if (!sw_bit_writer_fitted(writer, start)) {
+        return false;
+    }
+    sw_delivery_send(&entry->delivery, &view->receipts);
+    if (replaces) {
+        entry->update = SW_UNSENT;
+        sw_delivery_send(&entry->update, &view->receipts);
+    }
+    entry->sent_hash = hash;
+    return true;
+}
+
+void sw_view_put_joints(sw_view *view, sw_bit_writer *writer)
+{
+    size_t kept = 0;
+    bool room = true;
+    for (size_t i = 0; i < view->joint_count; i++) {
+        sw_joint_entry entry = view->joints[i];
+        sw_delivery_follow(&entry.delivery, &view->receipts);
+        sw_delivery_follow(&entry.update, &view->receipts);
+        if (room && entry.delivery == SW_UNSENT) {
+            room = put_joint(view, &entry, writer);
+        }
+        if (!entry.leaving || entry.delivery != SW_DELIVERED) {
+            view->joints[kept++] = entry;
+        }
+    }
+    view->joint_count = kept;
+}
+
+static void find_changes(sw_view *view)
+{
+    for (size_t i = 0; i < view->joint_count; i++) {
+        sw_joint_entry *entry = &view->joints[i];
+        const sw_joint_record *joint = sw_replicator_joint(view->replicator, entry->id);
+        if (joint && entry->sent_hash != 0 && entry->sent_hash != hash_of_changes(joint)) {
+            entry->update = SW_UNSENT;
+        }
+    }
+    view->joints_compared_tick = view->replicator->joints_due_tick;
+}
+
+void sw_view_put_joint_updates(sw_view *view, sw_bit_writer *writer)
+{
+    if (view->joints_compared_tick != view->replicator->joints_due_tick) {
+        find_changes(view);
+    }
+    for (size_t i = 0; i < view->joint_count; i++) {
+        const size_t index = (view->next_joint_update + i) % view->joint_count;
+        sw_joint_entry *entry = &view->joints[index];
+        if (entry->update == SW_UNSENT && !put_joint(view, entry, writer)) {
+            view->next_joint_update = index;
+            return;
+        }
+    }
+}
