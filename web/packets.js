@@ -42,6 +42,14 @@
  */
 
 /**
+ * @typedef {object} Touch
+ * @property {number} tick
+ * @property {'contact' | 'contact_end' | 'sensor_enter' | 'sensor_exit'} event
+ * @property {{id: number, name: string}[]} bodies two; an ID of 0 is the ground
+ * @property {number} impulse
+ */
+
+/**
  * @typedef {object} Shape
  * @property {number} form 0 line, 1 arrow, 2 sphere
  * @property {number} color
@@ -68,6 +76,7 @@
  * @property {string | null} warning
  * @property {{id: number, name: string}[]} named
  * @property {Details | null} selected
+ * @property {{near: Touch[], selected: Touch[]}} touches the newest first
  * @property {Map<number, Body>} bodies
  * @property {Shape[]} shapes
  * @property {Map<number, Sea>} seas

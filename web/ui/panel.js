@@ -2,6 +2,7 @@
 
 import {length} from '../math.js';
 import {element, make, quantity, setText} from './dom.js';
+import {showTouches} from './touches.js';
 
 /** @typedef {import('../packets.js').Details} Details */
 
@@ -57,4 +58,6 @@ export function showBody(body, frame, models) {
     .filter(([, value]) => value !== '')
     .flatMap(([label, value]) => [make('dt', label), make('dd', value)]));
   element('body-forces').replaceChildren(...forceBars(details ? details.forces : []));
+  showTouches('body-touches',
+    frame.touches.selected.filter(({bodies}) => bodies.some(({id}) => id === body.id)));
 }

@@ -1,7 +1,8 @@
-// The left-hand cards: a summary, the overlays' switches, and places and bodies to go to.
+// The left-hand cards: a summary, the overlays' switches, where to go, and recent contacts.
 
 import {length} from '../math.js';
 import {button, element, setPressed, setText} from './dom.js';
+import {showTouches} from './touches.js';
 
 // In the order of the SW_DEBUG_ bits.
 const LAYERS = [
@@ -41,6 +42,8 @@ export class Sidebar {
       this.world.live ? counted(frame.clients, 'client', 'clients') : 'recorded',
       `wind ${length(frame.wind).toFixed(0)} m/s`,
     ].join(' · '));
+    showTouches('near-touches', frame.touches.near);
+    element('touches').hidden = frame.touches.near.length === 0;
 
     const named = [...frame.named].sort((a, b) => a.id - b.id);
     const listed = JSON.stringify(named);

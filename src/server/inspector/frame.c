@@ -54,6 +54,24 @@ static json_t *describe_named(const frame *at)
     return list;
 }
 
+/* Those of one body, or with 0, those near the camera's target. */
+static sw_touch_filter touches_of(const sw_frame_request *request, sw_body_id body)
+{
+    return (sw_touch_filter){request->touches,
+                             request->tick,
+                             body,
+                             {request->target[0], request->target[1]},
+                             request->reach};
+}
+
+static json_t *describe_touches(const frame *at)
+{
+    const sw_touch_filter near = touches_of(at->request, 0);
+    const sw_touch_filter own = touches_of(at->request, at->request->selected);
+    return json_pack("{so so}", "near", sw_recent_touches_list(at->sim, &near), "selected",
+                     own.body != 0 ? sw_recent_touches_list(at->sim, &own) : json_array());
+}
+
 static json_t *describe(const frame *at, const double origin[2], uint32_t clients)
 {
     const sw_frame_request *request = at->request;
@@ -62,11 +80,12 @@ static json_t *describe(const frame *at, const double origin[2], uint32_t client
     float bound;
     sw_water_wind(at->water, time, wind);
     sw_water_wave_bounds(at->water, time, 0, request->target, 1, &bound);
-    return json_pack("{sI s[fff] si sb si so so ss? so so}", "tick", (json_int_t)request->tick,
+    return json_pack("{sI s[fff] si sb si so so ss? so so so}", "tick", (json_int_t)request->tick,
                      "origin", origin[0], 0.0, origin[1], "bodyCount", (int)at->table.body_count,
                      "settled", at->roster->next_slot == 0, "clients", (int)clients, "wind",
                      sw_packet_floats(wind, 3), "waveBound", sw_packet_number(bound), "warning",
-                     request->warning, "named", describe_named(at), "selected",
+                     request->warning, "named", describe_named(at), "touches", describe_touches(at),
+                     "selected",
                      at->present ? sw_packet_details(at->sim, request->selected) : json_null());
 }
 
@@ -106,7 +125,7 @@ static void write_shape(void *user, const sw_debug_shape *shape)
     }
 }
 
-/* The past keeps only poses, so it has no overlays. */
+/* The past keeps only poses, so its only overlay is where contacts began. */
 static void write_shapes(sw_writer *packet, const frame *at)
 {
     const sw_frame_request *request = at->request;
@@ -127,6 +146,10 @@ static void write_shapes(sw_writer *packet, const frame *at)
         }
     }
     sw_debug_draw_surroundings(at->sim, &draw, MAX_LINKS);
+    if (request->layers & SW_DEBUG_CONTACTS) {
+        const sw_touch_filter near = touches_of(request, 0);
+        sw_recent_touches_draw(at->sim, &near, &draw);
+    }
     sw_packet_end_list(packet, list, shapes.count);
 }
 

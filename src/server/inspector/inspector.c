@@ -28,6 +28,7 @@ struct sw_inspector {
     bool trusts_loopback;
     sw_load_history load;
     sw_trails trails;
+    sw_recent_touches touches;
     uint64_t frames;
     viewer viewers[MAX_VIEWERS];
 };
@@ -132,7 +133,7 @@ static void read_waters(const exchange *with, sw_water_id waters[SW_FRAME_WATERS
     }
 }
 
-/* Takes the last few seconds a step at a time, to see their splashes and wakes. */
+/* Takes the last few seconds a step at a time, to see their splashes, wakes and touches. */
 static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error)
 {
     const sw_inspector_def *def = &inspector->def;
@@ -144,13 +145,14 @@ static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error
         const uint64_t start = tick - def->first_tick > span ? tick - span : def->first_tick;
         sw_status status = SW_OK;
         if (now < start || now > tick) {
-            inspector->trails.count = 0;
+            inspector->trails.count = inspector->touches.count = 0;
             status = sw_player_seek(player, start, 0, NULL);
         }
         while (status == SW_OK && sw_sim_tick(sw_player_sim(player)) < tick) {
             status = sw_player_step(player, NULL);
             if (status == SW_OK) {
                 sw_trails_add(&inspector->trails, sw_player_sim(player));
+                sw_recent_touches_add(&inspector->touches, sw_player_sim(player));
             }
         }
     }
@@ -161,7 +163,8 @@ static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error
 static sw_status answer_frame(exchange *with)
 {
     sw_inspector *inspector = with->inspector;
-    sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK)};
+    sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK),
+                                .touches = &inspector->touches};
     request.target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
     request.target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
     request.reach = number(with, "reach", 0.0, SW_MAX_DISTANCE);
@@ -280,6 +283,7 @@ void sw_inspector_destroy(sw_inspector *inspector)
 void sw_inspector_after_tick(sw_inspector *inspector, const sw_inspector_load *load)
 {
     sw_trails_add(&inspector->trails, inspector->def.sim);
+    sw_recent_touches_add(&inspector->touches, inspector->def.sim);
     sw_load_history_add(&inspector->load, load,
                         sw_world_tick_rate(sw_sim_world(inspector->def.sim)));
 }

@@ -8,6 +8,7 @@
 #include "server/inspector/inspector.h"
 #include "server/inspector/load_history.h"
 #include "server/inspector/roster.h"
+#include "server/inspector/touches.h"
 #include "server/inspector/trails.h"
 
 #define SW_FRAME_WATERS 12
@@ -41,6 +42,7 @@ typedef struct sw_frame_request {
     sw_body_id selected;
     sw_water_id waters[SW_FRAME_WATERS]; /* whose uniforms are wanted; 0 ends them */
     const char *warning;                 /* for the viewer, or NULL */
+    const sw_recent_touches *touches;    /* or NULL */
 } sw_frame_request;
 
 /* Bodies, overlays, the shader's uniforms, foam and the graphs, at one tick. */

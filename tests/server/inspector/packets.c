@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "server/inspector/packet.h"
+#include "sim/state.h"
 #include "tests/support/test.h"
 
 #define CRATE "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
@@ -195,4 +196,52 @@ TEST(a_sheet_is_drawn_as_its_triangles_and_not_as_the_box_around_them)
     ck_assert(sw_read_uint(&reader, 4) == 0 && reader.at == reader.size && !reader.failed);
     free(packet.bytes);
     sw_world_destroy(world);
+}
+
+static const char *text_of(json_t *touch, const char *key)
+{
+    return json_string_value(json_object_get(touch, key));
+}
+
+TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_body)
+{
+    sw_sim *sim =
+        start(test_world(CRATE "bodies: [{name: a, model: crate, motion: static},"
+                               " {name: b, model: crate, at: [500, 0, 0], motion: static}]"));
+    const sw_body_id a = sw_sim_find_body(sim, "a"), b = sw_sim_find_body(sim, "b");
+    static sw_recent_touches recent;
+    sw_sim_report_touch(sim, SW_EVENT_CONTACT, &(sw_touch_report){{a}, .impulse = 40});
+    sw_sim_report_touch(sim, SW_EVENT_CONTACT_END, &(sw_touch_report){.bodies = {a}});
+    sw_sim_report_touch(sim, SW_EVENT_SENSOR_ENTER, &(sw_touch_report){{a, b}, .position = {500}});
+    sw_recent_touches_add(&recent, sim);
+    ASSERT_OK(sw_sim_step(sim, &error));
+
+    static sw_roster roster;
+    sw_writer packet = {0};
+    sw_frame_request request = {
+        .tick = 1, .reach = 50, .layers = SW_DEBUG_CONTACTS, .selected = b, .touches = &recent};
+    sw_reader reader = frame_of(sim, request, &roster, &packet);
+    json_t *head = json_loadb((char *)packet.bytes + 4, reader.at - 4, 0, NULL);
+    json_t *ended, *began, *entered;
+    ck_assert_int_eq(json_unpack(head, "{s{s[oo!] s[o!]}}", "touches", "near", &ended, &began,
+                                 "selected", &entered),
+                     0);
+    ck_assert_str_eq(text_of(ended, "event"), "contact_end");
+    ck_assert_str_eq(text_of(entered, "event"), "sensor_enter");
+    ck_assert_str_eq(text_of(json_array_get(json_object_get(entered, "bodies"), 1), "name"), "b");
+    ASSERT_NEAR(json_number_value(json_object_get(began, "impulse")), 40.0, 0.0);
+    json_decref(head);
+    double position[3];
+    for (uint64_t left = sw_read_uint(&reader, 4); left > 0; left--) {
+        read_body(&reader, position);
+    }
+    ck_assert_uint_eq(sw_read_uint(&reader, 4), 2); /* a ball and an arrow */
+
+    const sw_touch_filter before = {&recent, 0, a, {0}, 0}, long_after = {&recent, 400, a, {0}, 0};
+    json_t *lists = json_pack("[oo]", sw_recent_touches_list(sim, &before),
+                              sw_recent_touches_list(sim, &long_after));
+    ck_assert_int_eq(json_unpack(lists, "[[!][!]]"), 0);
+    json_decref(lists);
+    free(packet.bytes);
+    sw_sim_destroy(sim);
 }
