@@ -105,6 +105,7 @@ include src/cli/files.am
 include bench/files.am
 include packaging/files.am
 include tests/fuzz/files.am
+include tests/sim/files.am
 
 .PHONY: bench generated print-compile-flags
 
