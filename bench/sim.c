@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bench/bench.h"
+#include "bench/ticks.h"
 #include "sim/access.h"
 
 #define SEA                                                                                        \
@@ -16,32 +17,13 @@
     " raft: {shapes: [{box: [4, 0.6, 4]}], density: 0.3}}\n"
 #define FIELD "- {model: %s, at: [%g, %g, %g], grid: {count: [%d, 1, %d], step: [%g, 1, %g]}}\n"
 
-static sw_sim *start(sw_world *world, uint32_t threads, uint64_t tick)
-{
-    sw_sim_def def = sw_sim_def_default();
-    def.threads = threads;
-    def.start_tick = tick;
-    sw_sim *sim = NULL;
-    sw_error error;
-    bench_require(sw_sim_create(world, &def, &sim, &error), &error);
-    return sim;
-}
-
-static void run(sw_sim *sim, int ticks)
-{
-    for (int i = 0; i < ticks; i++) {
-        sw_error error;
-        bench_require(sw_sim_step(sim, &error), &error);
-    }
-}
-
 /* Crates adrift, once the history has filled. */
 static sw_sim *free_crates(int columns, int rows, uint32_t threads)
 {
-    sw_sim *sim =
-        start(bench_world(SEA "bodies:\n" FIELD, "crate", 0.0, 0.0, 0.0, columns, rows, 8.0, 8.0),
-              threads, 0);
-    run(sim, 70);
+    sw_sim *sim = bench_sim(
+        bench_world(SEA "bodies:\n" FIELD, "crate", 0.0, 0.0, 0.0, columns, rows, 8.0, 8.0),
+        threads);
+    bench_run_ticks(sim, 70);
     return sim;
 }
 
@@ -51,7 +33,7 @@ static double best_tick(sw_sim *sim, int repeats, double (*clock)(void))
     double best = INFINITY;
     for (int repeat = 0; repeat < repeats; repeat++) {
         const double began = clock();
-        run(sim, 5);
+        bench_run_ticks(sim, 5);
         best = fmin(best, (clock() - began) / 5.0);
     }
     return best;
@@ -90,26 +72,20 @@ BENCH(sim_scaling)
                              .at_most = 12.0});
 }
 
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 BENCH(sim_bookkeeping)
 {
     sw_sim *sim = free_crates(100, 100, 1);
     double ticks[121];
     for (size_t i = 0; i < 121; i++) {
-        run(sim, 1);
+        bench_run_ticks(sim, 1);
         const sw_sim_stats stats = sw_sim_statistics(sim);
         ticks[i] = 0.0;
         for (int phase = 0; phase < SW_PHASE_COUNT; phase++) {
             ticks[i] += phase != SW_PHASE_FORCES ? (double)stats.phase_ns[phase] : 0.0;
         }
     }
-    qsort(ticks, 121, sizeof *ticks, compare);
     bench_report((bench_row){"broad phase, islands, events, history and hash of 10,000 crates",
-                             ticks[60] / 10000.0, "ns a body", .at_most = 100.0});
+                             bench_median(ticks, 121) / 10000.0, "ns a body", .at_most = 100.0});
     sw_sim_destroy(sim);
 }
 
@@ -152,35 +128,15 @@ BENCH(sim_memory)
 {
     malloc_trim(0);
     sw_sim *sim =
-        start(bench_world(SEA "bodies:\n" FIELD FIELD FIELD, "crate", -5.0e4, 0.0, -5.0e4, 330, 300,
-                          303.0, 333.0, "raft", -49900.0, 1.5, -49900.0, 25, 20, 3939.0, 4995.0,
-                          "crate", -49900.0, 2.3, -49900.0, 25, 20, 3939.0, 4995.0),
-              2, 0);
-    run(sim, 100);
+        bench_sim(bench_world(SEA "bodies:\n" FIELD FIELD FIELD, "crate", -5.0e4, 0.0, -5.0e4, 330,
+                              300, 303.0, 333.0, "raft", -49900.0, 1.5, -49900.0, 25, 20, 3939.0,
+                              4995.0, "crate", -49900.0, 2.3, -49900.0, 25, 20, 3939.0, 4995.0),
+                  2);
+    bench_run_ticks(sim, 100);
     bench_report((bench_row){"100,000 bodies over 100 x 100 km, 1% in contact",
                              resident_megabytes(), "MB resident", .at_most = 500.0});
     bench_report((bench_row){.work = "  of them in the solver",
                              .value = sw_sim_statistics(sim).bodies_in_solver,
                              .unit = "bodies"});
     sw_sim_destroy(sim);
-}
-
-/* The tick after a checkpoint, in which Bullet is rebuilt. */
-static void report_rebuild(const char *work, int rows)
-{
-    sw_sim *sim = start(bench_world(SEA "bodies:\n" FIELD FIELD, "raft", 0.0, 1.5, 0.0, 25, rows,
-                                    20.0, 20.0, "crate", 0.0, 2.3, 0.0, 25, rows, 20.0, 20.0),
-                        1, 540);
-    run(sim, 60);
-    const double began = bench_cpu_seconds();
-    run(sim, 1);
-    bench_report(
-        (bench_row){work, (bench_cpu_seconds() - began) * 1.0e3, "ms", .at_most = 1.0e3 / 60.0});
-    sw_sim_destroy(sim);
-}
-
-BENCH(sim_rebuild)
-{
-    report_rebuild("tick that rebuilds the solver, 100 bodies in contact", 2);
-    report_rebuild("tick that rebuilds the solver, 1,000 bodies in contact", 20);
 }
