@@ -39,6 +39,7 @@ SW_API sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_recor
                                    sw_recorder **recorder, sw_error *error);
 
 /* Finishes the file and frees the recorder, which may be NULL. Call it before sw_sim_destroy.
+ * If the last step failed, or there was no memory to record it, the file ends at the tick before.
  * Fails if the last ticks could not be written. */
 SW_API sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error);
 

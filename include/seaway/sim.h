@@ -33,7 +33,8 @@ SW_API void sw_sim_destroy(sw_sim *sim);
 SW_API sw_status sw_sim_command(sw_sim *sim, const sw_command *command, uint64_t *ticket,
                                 sw_error *error);
 
-/* Runs the commands of the next tick and advances to it. A bad command or body never fails it. */
+/* Runs the commands of the next tick and advances to it. A bad command or body never fails it.
+ * After SW_NO_MEMORY the simulation is between two ticks: stop its recorder, and destroy it. */
 SW_API sw_status sw_sim_step(sw_sim *sim, sw_error *error);
 
 /* What the last step did. The arrays last until the next step. */

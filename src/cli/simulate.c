@@ -7,6 +7,7 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "server/events.h"
+#include "server/memory_guard.h"
 #include "sim/support/workers.h"
 
 typedef struct request {
@@ -16,6 +17,8 @@ typedef struct request {
     sw_sim_def sim;
     sw_record_def recording;
     cli_body_lines lines;
+    sw_memory_guard memory;
+    sw_recorder *recorder;
 } request;
 
 enum { TICKS = 0x100, EVERY, EVENTS, START_TICK, THREADS, RECORD, OVERWRITE, FULL_DETAIL, JSON };
@@ -112,7 +115,8 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
             cli_progress_clear(&progress);
             print_bodies(r, sim);
         }
-        status = sw_sim_step(sim, error);
+        status =
+            sw_memory_guard_check(&r->memory, sw_sim_step(sim, error), sim, r->recorder, error);
         sw_log_events(sim);
         print_events(r, sim, &progress);
         cli_progress_show(&progress, done, r->ticks);
@@ -123,12 +127,12 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
 
 static sw_status simulate(request *r, sw_sim *sim, sw_error *error)
 {
-    sw_recorder *recorder = NULL;
+    SW_TRY(sw_memory_guard_open(&r->memory, error));
     if (r->record) {
-        SW_TRY(sw_recorder_start(sim, r->record, &r->recording, &recorder, error));
+        SW_TRY(sw_recorder_start(sim, r->record, &r->recording, &r->recorder, error));
     }
     const sw_status status = run(r, sim, error);
-    SW_TRY(sw_recorder_stop(recorder, error));
+    SW_TRY(sw_recorder_stop(r->recorder, error));
     SW_TRY(status);
 
     print_bodies(r, sim);
@@ -158,6 +162,7 @@ int cli_simulate(int argc, char **argv)
         return cli_fail(&error);
     }
     const sw_status status = simulate(&r, sim, &error);
+    sw_memory_guard_close(&r.memory);
     sw_sim_destroy(sim);
     return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
 }

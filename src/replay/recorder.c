@@ -26,6 +26,8 @@ struct sw_recorder {
     size_t items_queued;
     uint64_t checkpoint_period, rotation_period; /* in ticks */
     uint64_t checkpoint_tick;                    /* of the latest */
+    uint64_t queued_tick;                        /* the latest */
+    bool starved; /* there was no memory to queue the simulation's last step */
 };
 
 void sw_record_def_init(sw_record_def *def, uint32_t size)
@@ -51,12 +53,13 @@ static bool queue_new_items(sw_recorder *recorder)
     return true;
 }
 
-static void queue_tick(sw_recorder *recorder)
+/* False if memory ran out. A tick that a full queue has no room for is dropped. */
+static bool queue_tick(sw_recorder *recorder)
 {
     const sw_memo memo = {.kind = SW_CHUNK_TICKS, .tick = sw_sim_tick(recorder->sim)};
     sw_writer *record = sw_record_queue_begin(&recorder->queue, memo);
     if (!record) {
-        return;
+        return true;
     }
     sw_write_uint(record, sw_sim_hash(recorder->sim), 8);
     size_t block = sw_block_open(record);
@@ -67,7 +70,11 @@ static void queue_tick(sw_recorder *recorder)
         sw_census_write(record, recorder->sim);
     }
     sw_block_close(record, block);
-    sw_record_queue_commit(&recorder->queue);
+    if (!sw_record_queue_commit(&recorder->queue)) {
+        return false;
+    }
+    recorder->queued_tick = memo.tick;
+    return true;
 }
 
 static bool queue_state(sw_recorder *recorder, bool closing)
@@ -103,13 +110,13 @@ static void on_command(void *user, const sw_command *command)
 static void on_stepped(void *user, const sw_sim *sim)
 {
     sw_recorder *recorder = user;
-    if (queue_new_items(recorder) && !recorder->commands.failed) {
-        queue_tick(recorder);
-        if (sw_sim_can_save(sim) && (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
-                                     period_has_turned(recorder, recorder->checkpoint_period) ||
-                                     period_has_turned(recorder, recorder->rotation_period))) {
-            queue_state(recorder, false);
-        }
+    recorder->starved =
+        !queue_new_items(recorder) || recorder->commands.failed || !queue_tick(recorder);
+    if (!recorder->starved && sw_sim_can_save(sim) &&
+        (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
+         period_has_turned(recorder, recorder->checkpoint_period) ||
+         period_has_turned(recorder, recorder->rotation_period))) {
+        queue_state(recorder, false);
     }
     recorder->commands.size = 0;
     recorder->commands.failed = false;
@@ -119,6 +126,7 @@ static sw_status follow(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_er
 {
     const uint32_t rate = sw_world_tick_rate(sw_sim_world(sim));
     recorder->sim = sim;
+    recorder->queued_tick = sw_sim_tick(sim);
     recorder->checkpoint_period = (uint64_t)recorder->def.checkpoint_seconds * rate;
     recorder->rotation_period =
         recorder->def.rotate_seconds < SW_MAX_TICK ? recorder->def.rotate_seconds * rate : 0;
@@ -184,6 +192,9 @@ static void release_claim(sw_recorder *recorder)
 
 sw_status sw_recorder_begin(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_error *error)
 {
+    if (!sw_sim_is_whole(sim)) {
+        return sw_fail(error, SW_INVALID, "a recording cannot start after a failed step");
+    }
     if (!sw_sim_can_save(sim)) {
         return sw_fail(error, SW_NOT_READY,
                        "a recording cannot start at tick %" PRIu64
@@ -240,18 +251,33 @@ sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *
     return SW_OK;
 }
 
+uint64_t sw_recorder_last_tick(const sw_recorder *recorder)
+{
+    const bool cut_short = recorder->starved || !sw_sim_is_whole(recorder->sim);
+    return cut_short ? recorder->queued_tick : sw_sim_tick(recorder->sim);
+}
+
+bool sw_recorder_is_starved(const sw_recorder *recorder)
+{
+    return recorder->starved;
+}
+
+/* A recording resumes without a closing state, from the checkpoint before. So that is left out
+ * where the simulation is not at the last tick, or there is no memory for it. */
 static sw_status finish(sw_recorder *recorder, sw_error *error)
 {
-    const sw_memo end = {.kind = SW_CHUNK_END, .tick = sw_sim_tick(recorder->sim)};
+    const sw_memo end = {.kind = SW_CHUNK_END, .tick = sw_recorder_last_tick(recorder)};
     recorder->queue.lossless = true;
-    const bool whole = queue_new_items(recorder) &&
-                       (recorder->checkpoint_tick == end.tick || queue_state(recorder, true)) &&
-                       sw_record_queue_begin(&recorder->queue, end) &&
-                       sw_record_queue_commit(&recorder->queue);
+    if (!recorder->starved && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
+        recorder->checkpoint_tick != end.tick) {
+        queue_state(recorder, true);
+    }
+    const bool ended =
+        sw_record_queue_begin(&recorder->queue, end) && sw_record_queue_commit(&recorder->queue);
     sw_record_queue_stop(&recorder->queue);
     sw_recorder_health health;
     SW_TRY(sw_recorder_check(recorder, &health, error));
-    return whole ? SW_OK : sw_fail_memory(error);
+    return ended ? SW_OK : sw_fail_memory(error);
 }
 
 sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)

@@ -27,6 +27,13 @@ sw_status sw_recorder_publish(sw_recorder *recorder, sw_error *error);
 sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_recording_info *info,
                              sw_error *error);
 
+/* Whether there was no memory to record the last step. Stopping now still finishes the file; after
+ * another step it has a gap, and is broken off. */
+bool sw_recorder_is_starved(const sw_recorder *recorder);
+
+/* The tick at which sw_recorder_stop would end the file. */
+uint64_t sw_recorder_last_tick(const sw_recorder *recorder);
+
 /* As sw_recorder_check, but `latest` gets the latest failure even if recording has gone on. */
 sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest);
 

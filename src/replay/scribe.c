@@ -154,6 +154,16 @@ static sw_status write_state(sw_scribe *scribe, sw_output *output, const sw_memo
     return sw_output_chunk(output, chunk, state, memo->size, error);
 }
 
+/* A file is whole without any state but its first, so one that there is no memory to compress is
+ * left out. None of it has been written then. */
+static sw_status add_state(sw_scribe *scribe, const sw_memo *memo, const uint8_t *state,
+                           sw_error *error)
+{
+    SW_TRY(sw_output_items(&scribe->current, scribe->items, (uint32_t)scribe->item_count, error));
+    const sw_status status = write_state(scribe, &scribe->current, memo, state, error);
+    return status == SW_NO_MEMORY && scribe->opening_size > 0 ? SW_OK : status;
+}
+
 /* Every later checkpoint needs each item, so an item is repeated at the next two, and damage in one
  * place cannot take every copy. */
 static sw_status add_checkpoint(sw_scribe *scribe, const sw_memo *memo, const uint8_t *state,
@@ -167,7 +177,7 @@ static sw_status add_checkpoint(sw_scribe *scribe, const sw_memo *memo, const ui
         scribe->repeat_from[0] = scribe->repeat_from[1];
         scribe->repeat_from[1] = (uint32_t)scribe->item_count;
     }
-    SW_TRY(write_state(scribe, &scribe->current, memo, state, error));
+    SW_TRY(add_state(scribe, memo, state, error));
     if (is_first) {
         scribe->opening_size = scribe->current.size;
     }
@@ -190,9 +200,8 @@ static sw_status write_memo(sw_scribe *scribe, const sw_memo *memo, const uint8_
         return add_checkpoint(scribe, memo, payload, error);
     }
     SW_TRY(write_ticks(scribe, error));
-    return memo->kind == SW_CHUNK_STATE
-               ? write_state(scribe, &scribe->current, memo, payload, error)
-               : sw_output_end(&scribe->current, SW_ENDING_CLOSED, error);
+    return memo->kind == SW_CHUNK_STATE ? add_state(scribe, memo, payload, error)
+                                        : sw_output_end(&scribe->current, SW_ENDING_CLOSED, error);
 }
 
 /* Were the limit on size to count a file's opening, a large world would rotate without end. */

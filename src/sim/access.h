@@ -89,6 +89,9 @@ typedef struct sw_journal {
     void (*stepped)(void *user, const sw_sim *sim);
 } sw_journal;
 
+/* False once a step has failed part of the way. Its state is then that of no tick. */
+bool sw_sim_is_whole(const sw_sim *sim);
+
 /* NULL removes it. A journal changes no result. */
 void sw_sim_set_journal(sw_sim *sim, const sw_journal *journal);
 

@@ -17,6 +17,7 @@ struct sw_sim {
     const sw_settings *settings;
     uint64_t tick;
     uint64_t hash;
+    bool mid_step; /* and for good, once a step has failed */
     sw_bodies bodies;
     sw_joints joints;
     sw_door door;

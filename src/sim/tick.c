@@ -124,6 +124,11 @@ sw_status sw_sim_step(sw_sim *sim, sw_error *error)
     if (sim->tick >= SW_MAX_TICK) {
         return sw_fail(error, SW_LIMIT, "the clock has reached its limit of 2^52 ticks");
     }
+    if (sim->mid_step) {
+        return sw_fail(error, SW_INVALID,
+                       "an earlier step failed, so this simulation cannot go on");
+    }
+    sim->mid_step = true;
     uint64_t began = sw_now_ns();
 
     SW_TRY(enough_memory(run_commands(sim), error));
@@ -142,11 +147,17 @@ sw_status sw_sim_step(sw_sim *sim, sw_error *error)
     SW_TRY(enough_memory(advance(sim), error));
     end_phase(sim, SW_PHASE_HISTORY, &began);
 
+    sim->mid_step = false;
     if (sim->journal.stepped) {
         sim->journal.stepped(sim->journal.user, sim);
     }
     end_phase(sim, SW_PHASE_JOURNAL, &began);
     return SW_OK;
+}
+
+bool sw_sim_is_whole(const sw_sim *sim)
+{
+    return !sim->mid_step;
 }
 
 const char *sw_phase_name(sw_phase phase)

@@ -8,6 +8,7 @@
 #include "replay/recorder.h"
 #include "server/daemon/agones.h"
 #include "server/events.h"
+#include "sim/access.h"
 
 #define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)
 
@@ -102,6 +103,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
     if (options->http) {
         SW_TRY(bind_http(daemon, error));
     }
+    SW_TRY(sw_memory_guard_open(&daemon->memory, error));
     SW_TRY(open_simulation(daemon, error));
     const sw_server_def def = {.listen = options->listen,
                                .key = key_of(daemon),
@@ -224,15 +226,18 @@ sw_status sw_daemon_tick(sw_daemon *daemon, sw_error *error)
     const uint64_t began_ns = sw_now_ns();
     const bool late = sw_pace_begin(&daemon->metrics.pace, began_ns);
     watch_recorder(daemon);
-    SW_TRY(sw_server_tick(daemon->server, server_time(began_ns), error));
-    report_tick(daemon, began_ns, late);
-    return SW_OK;
+    const sw_status status = sw_server_tick(daemon->server, server_time(began_ns), error);
+    if (status == SW_OK) {
+        report_tick(daemon, began_ns, late);
+    }
+    return sw_memory_guard_check(&daemon->memory, status, daemon->sim, daemon->recorder, error);
 }
 
 /* Replies that wait for durability can then be sent before the clients are told to go. */
 static void stop_recorder(sw_daemon *daemon)
 {
     sw_error error;
+    const uint64_t last_tick = sw_recorder_last_tick(daemon->recorder);
     const bool finished = sw_recorder_stop(daemon->recorder, &error) == SW_OK;
     daemon->recorder = NULL;
     if (!finished) {
@@ -241,14 +246,14 @@ static void stop_recorder(sw_daemon *daemon)
     }
     if (daemon->server) {
         sw_server_set_durable(daemon->server, finished,
-                              finished ? sw_sim_tick(daemon->sim)
-                                       : daemon->metrics.recorder.durable_tick);
+                              finished ? last_tick : daemon->metrics.recorder.durable_tick);
     }
 }
 
 void sw_daemon_close(sw_daemon *daemon)
 {
     const bool was_serving = atomic_exchange(&daemon->vitals.serving, false);
+    sw_memory_guard_close(&daemon->memory);
     sw_supervisor_announce_stop(&daemon->supervisor);
     if (daemon->recorder) {
         stop_recorder(daemon);
@@ -256,7 +261,7 @@ void sw_daemon_close(sw_daemon *daemon)
     if (daemon->server) {
         sw_server_destroy(daemon->server);
     }
-    if (was_serving) {
+    if (was_serving && sw_sim_is_whole(daemon->sim)) {
         sw_log_line(
             SW_LOG_INFO, "stopped",
             "stopped with hash %016" PRIx64 " after %" PRIu64 " ticks, %" PRIu64 " of them late",

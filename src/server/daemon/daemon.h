@@ -5,6 +5,7 @@
 #include "server/daemon/options.h"
 #include "server/daemon/supervisor.h"
 #include "server/inspector/inspector.h"
+#include "server/memory_guard.h"
 
 /* Starts zeroed but for the options. What was not asked for stays NULL. */
 typedef struct sw_daemon {
@@ -16,6 +17,7 @@ typedef struct sw_daemon {
     sw_server *server;
     sw_http *http;
     sw_inspector *inspector;
+    sw_memory_guard memory;
     sw_metrics metrics;
     sw_vitals vitals;
     sw_supervisor supervisor;
@@ -31,7 +33,7 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error);
 /* Answers what has arrived. */
 void sw_daemon_service(sw_daemon *daemon);
 
-/* Runs the tick that is due. */
+/* Runs the tick that is due. After a failure, call only sw_daemon_close. */
 sw_status sw_daemon_tick(sw_daemon *daemon, sw_error *error);
 
 void sw_daemon_close(sw_daemon *daemon);

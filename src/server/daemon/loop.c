@@ -68,6 +68,11 @@ static void on_timer(uv_poll_t *handle, int status, int events)
     }
     self->status = sw_daemon_tick(self->daemon, self->error);
     if (self->status != SW_OK) {
+        /* Nothing more is answered, even in this turn of the loop: the step may be half done. */
+        uv_poll_stop(&self->socket);
+        if (self->daemon->http) {
+            uv_poll_stop(&self->http);
+        }
         uv_stop(&self->events);
         return;
     }
