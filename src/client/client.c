@@ -270,11 +270,37 @@ const sw_body_id *sw_client_steerable(const sw_client *client, size_t *count)
     return client->steered;
 }
 
-static sw_status add_message(sw_client *client, bool prompt, uint64_t *ticket, sw_error *error)
+static sw_status add_message(sw_client *client, bool prompt, uint32_t needs, uint64_t *ticket,
+                             sw_error *error)
 {
     return sw_requests_add_message(&client->requests,
                                    (sw_span){client->message.bytes, client->message.size}, prompt,
-                                   ticket, error);
+                                   needs, ticket, error);
+}
+
+static bool has_gear(const sw_joint_def *joint)
+{
+    return joint->local != 0 || joint->stiffness != 0.0f || joint->limits[0] != 0.0f ||
+           joint->limits[1] != 0.0f || joint->motor_speed != 0.0f || joint->motor_torque != 0.0f;
+}
+
+/* The features that a server must have to carry out the command as it is meant. */
+static uint32_t features_needed(const sw_command *command)
+{
+    switch (command->kind) {
+    case SW_COMMAND_JOIN:
+        return has_gear(&command->as.joint) ? sw_pb_Feature_JOINT_GEAR : 0;
+    case SW_COMMAND_WINCH:
+    case SW_COMMAND_MOTOR:
+        return sw_pb_Feature_JOINT_GEAR;
+    case SW_COMMAND_DEFINE:
+        return command->as.content.bytes && command->as.content.size > 0 &&
+                       command->as.content.bytes[0] == SW_BUNDLE_KIND
+                   ? sw_pb_Feature_COLLISION_TRIANGLES
+                   : 0;
+    default:
+        return 0;
+    }
 }
 
 sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
@@ -302,7 +328,9 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
                                  (sw_span){body.bytes, body.size}, error);
     }
     free(body.bytes);
-    return status == SW_OK ? add_message(client, full.tick == 0, ticket, error) : status;
+    return status == SW_OK
+               ? add_message(client, full.tick == 0, features_needed(&full), ticket, error)
+               : status;
 }
 
 sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
@@ -324,7 +352,7 @@ sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id bod
     const sw_pb_Grant grant = {player, body, rights & SW_GRANT_STEER, rights & SW_GRANT_SEE};
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_grant_tag, sw_pb_Grant_fields, &grant, error));
-    return add_message(client, true, ticket, error);
+    return add_message(client, true, 0, ticket, error);
 }
 
 bool sw_client_next_reply(sw_client *client, sw_reply *reply)

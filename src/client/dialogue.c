@@ -92,7 +92,8 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     connection->epoch = welcome.epoch;
     connection->tick_rate = welcome.tick_rate;
     connection->revision = welcome.revision;
-    client->server_lacks_triangles = !welcome.triangles;
+    client->server_lacks_triangles = !(welcome.features & sw_pb_Feature_COLLISION_TRIANGLES);
+    client->requests.features = welcome.features;
     client->link->trusted = true;
     client->steered_count = 0;
     client->requests.rate = sw_message_rate_of(connection->role);

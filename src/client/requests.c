@@ -33,6 +33,7 @@
 struct sw_request {
     uint64_t ticket;
     bool prompt;
+    uint32_t needs; /* features of the server */
     sw_query query; /* its kind is 0 for any other request */
     size_t part;    /* the items in the message that is out */
     uint64_t cursor;
@@ -95,7 +96,7 @@ static sw_status create(sw_requests *requests, sw_span payload, uint64_t *ticket
 }
 
 sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
-                                  uint64_t *ticket, sw_error *error)
+                                  uint32_t needs, uint64_t *ticket, sw_error *error)
 {
     if (message.size > SW_MAX_PARTED_BYTES) {
         return sw_fail(error, SW_LIMIT, "a command of %zu bytes is over the limit of %u MiB",
@@ -104,6 +105,7 @@ sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool p
     sw_request *request;
     SW_TRY(create(requests, message, ticket, &request, error));
     request->prompt = prompt;
+    request->needs = needs;
     DL_APPEND(requests->commands, request);
     return SW_OK;
 }
@@ -210,6 +212,19 @@ static void send_first_command(sw_requests *requests, sw_link *link, sw_writer *
     requests->commands_out += request->prompt;
 }
 
+/* An older server would skip the fields that it does not know, and do something else. */
+static void refuse_first_command(sw_requests *requests, uint32_t lacking)
+{
+    sw_request *request = requests->commands;
+    sw_error refusal;
+    sw_error_set(&refusal, SW_VERSION, "the server is too old for %s; upgrade it",
+                 lacking & sw_pb_Feature_JOINT_GEAR
+                     ? "a joint's local anchors, stiffness, limits, motor or winch"
+                     : "a model's collision triangles");
+    DL_DELETE(requests->commands, request);
+    conclude(requests, request, &refusal);
+}
+
 static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t now_ns)
 {
     return !link->ending && link->queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES &&
@@ -221,7 +236,12 @@ void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_
     requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
     while (requests->commands && may_send(requests, link, now_ns) &&
            requests->commands_out < COMMANDS_OUT) {
-        send_first_command(requests, link, scratch);
+        const uint32_t lacking = requests->commands->needs & ~requests->features;
+        if (lacking != 0) {
+            refuse_first_command(requests, lacking);
+        } else {
+            send_first_command(requests, link, scratch);
+        }
     }
     while (requests->queries && may_send(requests, link, now_ns) && now_ns >= requests->resume_ns &&
            requests->queries_out + requests->queries_withheld < QUERIES_OUT &&

@@ -24,6 +24,7 @@ typedef struct sw_requests {
     size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */
     uint64_t resume_ns;
     sw_message_rate rate; /* the server's limit, from its welcome on */
+    uint32_t features;    /* the server's, likewise */
     uint64_t paid_ns;     /* when what has been sent will have been earned */
 
     char (*water_names)[SW_NAME_SIZE]; /* by ID */
@@ -31,10 +32,11 @@ typedef struct sw_requests {
 } sw_requests;
 
 /* `message` is a whole ClientMessage with the ID that sw_requests_next_ticket gave. `prompt` says
- * that its reply is due within a tick. */
+ * that its reply is due within a tick. It fails, unsent, if the server lacks one of the features
+ * that it `needs`. */
 uint64_t sw_requests_next_ticket(const sw_requests *requests);
 sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
-                                  uint64_t *ticket, sw_error *error);
+                                  uint32_t needs, uint64_t *ticket, sw_error *error);
 
 sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, uint64_t *ticket,
                                 sw_error *error);

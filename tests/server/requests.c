@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "client/connection.h"
 #include "kernel/error.h"
 #include "kernel/random.h"
 #include "net/query_codec.h"
@@ -321,6 +322,25 @@ TEST(a_batch_of_hits_has_details_only_if_they_are_asked_for)
         ASSERT_NEAR(fabs(point[0] - (i - 50)) + fabs(point[1] - 0.5) + fabs(point[2] - 0.5), 0.0,
                     1e-4);
     }
+    rig_destroy(rig);
+}
+
+TEST(a_joint_with_gear_is_not_sent_to_a_server_that_would_skip_the_gear)
+{
+    test_rig *rig = rig_create(test_world("models: {door: {shapes: [{box: 1}]}}\n"
+                                          "bodies: [{name: door, model: door}]"),
+                               (rig_def){0});
+    sw_client *admin = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_ADMIN, 0);
+    sw_command plain = sw_command_default(SW_COMMAND_JOIN);
+    plain.as.joint.kind = SW_JOINT_HINGE;
+    plain.as.joint.bodies[0] = sw_sim_find_body(rig->sim, "door");
+    sw_command geared = plain;
+    geared.as.joint.local = SW_JOINT_LOCAL_AT;
+    ck_assert_uint_eq(rig_command(rig, admin, &geared).id, 1);
+
+    admin->requests.features = 0; /* as after the welcome of release 1.0 */
+    assert_refused(rig_command(rig, admin, &geared), SW_VERSION, "too old for a joint's local");
+    ck_assert_uint_eq(rig_command(rig, admin, &plain).id, 2);
     rig_destroy(rig);
 }
 

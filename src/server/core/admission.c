@@ -121,7 +121,8 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
                                  .tick_rate = server->tick_rate,
                                  .role = (sw_pb_Role)session->role,
                                  .player = session->player,
-                                 .triangles = true};
+                                 .features =
+                                     sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_JOINT_GEAR};
     sw_session_send(server, session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields,
                     &reply);
     sw_grants_announce(server, session);
