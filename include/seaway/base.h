@@ -4,8 +4,10 @@
  * right-handed with y up. Quaternions are [x, y, z, w].
  *
  * A struct that starts with `size` may grow in later releases: get one from its `_default`
- * function, which fills in `size`. Other structs keep their size and grow into `reserved`, or into
- * the struct that their `detail` points at. */
+ * function, which fills in `size`. Other structs keep their size, so that arrays of them keep their
+ * stride. They grow into `reserved`, whose last bytes become a `detail` pointer to a struct that
+ * starts with `size`. Read a member of a detail only if that size covers it. Enums grow at their
+ * end, so skip a kind of event that you do not know. */
 #ifndef SEAWAY_BASE_H
 #define SEAWAY_BASE_H
 

@@ -28,7 +28,16 @@ typedef enum sw_axis {
 
 #define SW_AXIS_FULL 127
 
-/* Each axis runs from -SW_AXIS_FULL to SW_AXIS_FULL: integers, so they replicate exactly. */
+/* Each axis runs from -SW_AXIS_FULL to SW_AXIS_FULL: integers, so they replicate exactly.
+ *
+ * This struct never grows: it lies inside sw_body_state and sw_spawn, and in every input packet.
+ * Further input will lie beside it, as channels that each model names and numbers in order:
+ * - A channel is 16 bits: an axis, an angle that wraps, or a button. A button counts its presses
+ *   and releases, so it is down while odd, and a later packet makes up for a lost one.
+ * - Calls and commands of their own set channels, as an array with its count. Setting sw_controls
+ *   leaves them alone.
+ * - They are read through a `detail` of sw_body, for which its `reserved` is kept.
+ * - They travel only where both ends announce them. */
 typedef struct sw_controls {
     int8_t axes[SW_AXIS_COUNT];
 } sw_controls;
@@ -103,8 +112,7 @@ typedef struct sw_event {
     float speed;      /* relative to the water; for a contact, at which the two closed */
     float radius;     /* of the disturbance */
     sw_body_id other; /* that `body` touched or sensed; 0 for the ground */
-    /* Contacts and sensors have one, and other kinds NULL. It lasts as long as the event's array.
-     */
+    /* NULL but for contacts and sensors. It lasts as long as the event's array. */
     const sw_event_detail *detail;
 } sw_event;
 

@@ -77,8 +77,8 @@ enum {
 
 /* Points and axes are in the world, as the bodies lie when the joint is made, unless `local` says
  * otherwise. A hinge's angle is that of the first body about the axis, against the second: in
- * degrees, right-handed, and 0 as it is made. This struct grows at its end, where 0 is the default.
- */
+ * degrees, right-handed, and 0 as it is made. This struct grows at its end, within sw_command's
+ * union, and 0 is each new member's default. */
 typedef struct sw_joint_def {
     sw_joint_kind kind;
     sw_body_id bodies[2]; /* the second is 0 for a joint to the world */

@@ -6,8 +6,7 @@
 
 #include "sim/joints.h"
 
-/* The floats from `length` to the last of `loads` lie side by side, and are stored in that order.
- */
+/* The floats from `length` to the last of `loads` lie side by side, and are stored so. */
 #define FIRST_NUMBER offsetof(sw_kept_joint, length)
 enum { NUMBERS = 11 + SW_JOINT_LOADS };
 _Static_assert(FIRST_NUMBER + NUMBERS * sizeof(float) ==

@@ -1,5 +1,4 @@
-/* Putting together a command that is too large for one packet, as a model with many triangles is.
- */
+/* Assembles a command that is too large for one packet, such as a model with many triangles. */
 #include <inttypes.h>
 
 #include "server/core/core.h"

@@ -23,8 +23,7 @@ sw_status sw_triangles_request(sw_server *server, sw_session *session, const sw_
     const size_t left = bundle.triangles_size - request.offset;
     sw_span data = {item->bundle + item->bundle_size - left,
                     left < SW_BLOCK_BYTES ? left : SW_BLOCK_BYTES};
-    /* The reply counts against the client's rate, or small requests could fill the server's link.
-     */
+    /* The reply counts against the client's rate, or small requests could fill the link. */
     session->messages.balance -= sw_messages_in(data.size) - 1;
     sw_session_send(server, session, message->id, sw_pb_ServerMessage_triangles_tag,
                     sw_pb_Triangles_fields,
