@@ -8,7 +8,8 @@ import pytest
 
 from conftest import BUILD, PATIENCE, SOURCE, seaway, seaway_json
 
-PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md")), *SOURCE.glob("proto/*.md")]
+PAGES = [SOURCE / "README.md", SOURCE / "CHANGELOG.md", *sorted(SOURCE.glob("docs/*.md")),
+         *SOURCE.glob("proto/*.md")]
 
 
 def blocks(page, language):
