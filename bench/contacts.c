@@ -1,5 +1,4 @@
-/* What contacts and joints cost outside a jam: small islands, sleep, a stack, a chain and a heap.
- */
+/* What contacts and joints cost outside a jam: islands, sleep, a stack, a chain and a heap. */
 #include <malloc.h>
 #include <math.h>
 #include <stdio.h>

@@ -14,6 +14,7 @@
 #define SW_MAX_STORMS_OVER_POINT 4
 #define SW_MAX_BODIES 100000
 #define SW_MAX_JOINTS 100000
+#define SW_MAX_LEVER 1.0e4       /* metres along each axis from a body to a joint's anchor on it */
 #define SW_MAX_JOINT_LOAD 1.0e15 /* a breaking or stall force, a stiffness or a motor's torque */
 #define SW_MIN_STIFFNESS 1.0e-3  /* N/m */
 #define SW_MAX_MOTOR_SPEED 3.6e4 /* degrees a second */

@@ -7,8 +7,6 @@
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 
-/* Single precision resolves a lever this long to about a millimetre. */
-#define MAX_LEVER 1.0e4
 #define MAX_ROPE 1.0e5
 
 static float radians(double degrees)
@@ -206,7 +204,7 @@ static sw_status check_record(const sw_bodies *bodies, const sw_kept_joint *join
             return sw_fail(error, SW_INVALID, "a joint's rotation is not of unit length");
         }
         if (!within(sw_v3_load(joint->points[side]),
-                    joint->bodies[side] != 0 ? MAX_LEVER : SW_MAX_DISTANCE)) {
+                    joint->bodies[side] != 0 ? SW_MAX_LEVER : SW_MAX_DISTANCE)) {
             return sw_fail(error, SW_LIMIT,
                            "a joint must be fixed within 10 km of its body; its points are in the "
                            "world's frame unless they are stated as local");

@@ -73,6 +73,12 @@ static const struct {
     {CRATE "bodies: [{model: crate, name: a}]\njoints: [{kind: ball, between: [a], at: [0, 0, 0], "
            "local_at: [0, 0, 0]}]\n",
      "joints[0].local_at: give this or \"at\", not both"},
+    {CRATE "bodies: [{model: crate, name: a, at: [2e4, 0, 0]}]\n"
+           "joints: [{kind: ball, between: [a], at: [0, 1, 0]}]\n",
+     "w.yaml:4:10: joints[0]: its anchor is over the limit of 10 km from \"a\""},
+    {CRATE "bodies: [{model: crate, name: a}, {model: crate, name: b}]\n"
+           "joints: [{kind: ball, between: [a, b], local_at: [0, 0, 0], local_to: [0, 2e4, 0]}]\n",
+     "w.yaml:4:10: joints[0]: its anchor is over the limit of 10 km from \"b\""},
     {"seaway: 1\nmodels: {m: {shapes: [{box: 1}], layers: [0, 32]}}\n",
      "w.yaml:2:46: models.m.layers[1]: 32 is out of range: the limits are 0 and 31"},
     {"seaway: 1\nmodels: {m: {shapes: [{box: 1}], mask: boats}}\n",

@@ -165,6 +165,26 @@ static void fill_in_ends(const sw_scene *scene, sw_joint_def *def)
     }
 }
 
+static sw_status check_levers(const sw_scene *scene, const sw_joint_def *def, sw_error *error)
+{
+    for (int side = 0; side < 2 && def->bodies[side] != 0; side++) {
+        const bool own_end = def->kind == SW_JOINT_ROPE || def->local & SW_JOINT_LOCAL_TO;
+        const sw_spawn *body = &scene->bodies[def->bodies[side] - 1].spawn;
+        const sw_v3 arm =
+            sw_v3_sub(end_of(scene, def, own_end ? side : 0), sw_v3_load(body->position));
+        const sw_v3 lever = sw_quat_unrotate(sw_quat_loadf(body->rotation), arm);
+        /* In single precision, so that an anchor stated at the limit is not rounded past it. */
+        if ((float)sw_max(fabs(lever.x), sw_max(fabs(lever.y), fabs(lever.z))) > SW_MAX_LEVER) {
+            return sw_fail(
+                error, SW_LIMIT,
+                "its anchor is over the limit of 10 km from \"%s\"; \"at\" and \"to\" are in the "
+                "world, and \"local_at\" and \"local_to\" in the bodies' own frames",
+                body->name);
+        }
+    }
+    return SW_OK;
+}
+
 sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error)
 {
     if (def->bodies[0] == 0) {
@@ -177,5 +197,5 @@ sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *
             error, SW_INVALID,
             "the rope's ends are at one point; give its \"length\", or its other end as \"to\"");
     }
-    return SW_OK;
+    return check_levers(scene, def, error);
 }

@@ -56,8 +56,7 @@ sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_
 /* Reads all of a joint but `between`. A point that is not stated is NaN. */
 sw_status sw_read_joint_keys(sw_loader *loader, const sw_where *where, sw_joint_def *def);
 
-/* Once its bodies are known: puts the world second, and fills in the points that were not stated.
- */
+/* Once its bodies are known: puts the world second, fills in unstated points, and checks them. */
 sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error);
 
 /* Reads the bodies and joints. */
