@@ -90,6 +90,7 @@ include src/kernel/files.am
 include src/kernel/water/files.am
 include src/kernel/body/files.am
 include src/kernel/geometry/files.am
+include src/kernel/solver/files.am
 include src/kernel/visual/files.am
 include src/content/files.am
 include src/content/shape/files.am

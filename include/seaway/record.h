@@ -33,8 +33,7 @@ static inline sw_record_def sw_record_def_default(void)
 }
 
 /* Records every later step of `sim`, which must have no other recorder. `def` may be NULL for the
- * defaults. On return the file is durable. Start before the first step: later, while bodies touch,
- * it may be SW_NOT_READY for up to ten seconds of ticks. */
+ * defaults. On return the file is durable. */
 SW_API sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *def,
                                    sw_recorder **recorder, sw_error *error);
 

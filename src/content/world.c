@@ -139,7 +139,7 @@ static sw_status build_mesh(stored_item *stored, sw_error *error)
     if (status != SW_OK) {
         sw_error_locate(error, "collision mesh");
     }
-    stored->model->mesh = stored->mesh;
+    sw_model_attach_mesh(stored->model, stored->mesh);
     return status;
 }
 

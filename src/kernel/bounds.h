@@ -5,6 +5,7 @@
 #define SW_MAX_DISTANCE 1.0e6 /* metres from the origin, along each axis */
 #define SW_MAX_SPEED 1.0e3    /* m/s */
 #define SW_MAX_SPIN 1.0e3     /* rad/s */
+#define SW_STANDSTILL 1.0e-9F /* m/s and rad/s, below which motion stops */
 #define SW_MAX_TICK (1ULL << 52)
 #define SW_MAX_ID ((1ULL << 53) - 1) /* of a body, joint or player: what JSON holds exactly */
 #define SW_MIN_TICK_RATE 20
@@ -27,7 +28,7 @@
 #define SW_MAX_MESH_TRIANGLES 1000000
 #define SW_MAX_HEIGHTMAP_SIDE 8193
 #define SW_MAX_HULL_TRIANGLES 512
-#define SW_MAX_COLLIDERS 16 /* in one model: the most that a Bullet compound takes */
+#define SW_MAX_COLLIDERS 16 /* in one model */
 #define SW_MAX_PONTOONS 64
 #define SW_MAX_QUERY_POINTS 4096
 

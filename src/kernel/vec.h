@@ -67,6 +67,11 @@ static inline sw_v3 sw_v3_scale(sw_v3 v, double s)
     return (sw_v3){v.x * s, v.y * s, v.z * s};
 }
 
+static inline sw_v3 sw_v3_negate(sw_v3 v)
+{
+    return (sw_v3){-v.x, -v.y, -v.z};
+}
+
 /* a + b s */
 static inline sw_v3 sw_v3_along(sw_v3 a, sw_v3 b, double s)
 {
@@ -113,6 +118,14 @@ static inline sw_v3 sw_v3_unit(sw_v3 v)
 {
     const double length = sw_v3_length(v);
     return length > 0.0 ? sw_v3_scale(v, 1.0 / length) : v;
+}
+
+/* A unit vector at right angles to a unit vector (Duff et al., 2017). */
+static inline sw_v3 sw_v3_across(sw_v3 v)
+{
+    const double sign = copysign(1.0, v.y);
+    const double scale = -v.x / (sign + v.y);
+    return (sw_v3){1.0 + sign * v.x * scale, -sign * v.x, sign * v.z * scale};
 }
 
 static inline sw_quat sw_quat_loadf(const float q[4])

@@ -7,5 +7,5 @@ const char *sw_version(void)
 
 uint32_t sw_simulation_revision(void)
 {
-    return 1;
+    return 2;
 }

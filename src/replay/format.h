@@ -25,7 +25,7 @@ typedef enum sw_chunk_kind {
     SW_CHUNK_ITEMS,
     SW_CHUNK_TICKS,
     SW_CHUNK_CHECKPOINT,
-    SW_CHUNK_STATE, /* laid out as a checkpoint, but later ticks cannot be repeated from it */
+    SW_CHUNK_STATE, /* revision 1 wrote these: as a checkpoint, but without its contacts */
     SW_CHUNK_END
 } sw_chunk_kind;
 

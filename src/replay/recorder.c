@@ -80,7 +80,7 @@ static bool queue_tick(sw_recorder *recorder)
 static bool queue_state(sw_recorder *recorder, bool closing)
 {
     const sw_memo memo = {
-        .kind = sw_sim_can_save(recorder->sim) ? SW_CHUNK_CHECKPOINT : SW_CHUNK_STATE,
+        .kind = SW_CHUNK_CHECKPOINT,
         .closing = closing,
         .tick = sw_sim_tick(recorder->sim),
     };
@@ -110,12 +110,12 @@ static void on_command(void *user, const sw_command *command)
 static void on_stepped(void *user, const sw_sim *sim)
 {
     sw_recorder *recorder = user;
+    (void)sim;
     recorder->starved =
         !queue_new_items(recorder) || recorder->commands.failed || !queue_tick(recorder);
-    if (!recorder->starved && sw_sim_can_save(sim) &&
-        (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
-         period_has_turned(recorder, recorder->checkpoint_period) ||
-         period_has_turned(recorder, recorder->rotation_period))) {
+    if (!recorder->starved && (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
+                               period_has_turned(recorder, recorder->checkpoint_period) ||
+                               period_has_turned(recorder, recorder->rotation_period))) {
         queue_state(recorder, false);
     }
     recorder->commands.size = 0;
@@ -194,12 +194,6 @@ sw_status sw_recorder_begin(sw_recorder *recorder, sw_sim *sim, uint32_t part, s
 {
     if (!sw_sim_is_whole(sim)) {
         return sw_fail(error, SW_INVALID, "a recording cannot start after a failed step");
-    }
-    if (!sw_sim_can_save(sim)) {
-        return sw_fail(error, SW_NOT_READY,
-                       "a recording cannot start at tick %" PRIu64
-                       ", amid contacts; try again after a later step",
-                       sw_sim_tick(sim));
     }
     SW_TRY(follow(recorder, sim, part, error));
     SW_TRY(sw_scribe_begin(&recorder->queue.scribe, sw_sim_tick(sim), error));

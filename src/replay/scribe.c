@@ -200,8 +200,7 @@ static sw_status write_memo(sw_scribe *scribe, const sw_memo *memo, const uint8_
         return add_checkpoint(scribe, memo, payload, error);
     }
     SW_TRY(write_ticks(scribe, error));
-    return memo->kind == SW_CHUNK_STATE ? add_state(scribe, memo, payload, error)
-                                        : sw_output_end(&scribe->current, SW_ENDING_CLOSED, error);
+    return sw_output_end(&scribe->current, SW_ENDING_CLOSED, error);
 }
 
 /* Were the limit on size to count a file's opening, a large world would rotate without end. */

@@ -17,7 +17,8 @@ typedef struct sw_slot {
      * was spawned, commanded, touched or joined, or the same befell its carrier or a rider. */
     uint64_t disturbed_tick;
     uint64_t teleported_tick; /* or spawned */
-    bool touching;            /* it took a contact or joint impulse in the last step */
+    bool touching;            /* a contact or joint pushed it in the last step, or it sleeps */
+    bool sheltered;           /* it spent the last step in another body's dry interior */
 } sw_slot;
 
 /* Parallel arrays by slot, valid until the next step. */
@@ -50,13 +51,13 @@ uint64_t sw_sim_oldest_tick(const sw_sim *sim);
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body);
 
 typedef struct sw_contact {
-    sw_body_id bodies[2]; /* the second is 0 for the terrain */
+    sw_body_id bodies[2]; /* the second is 0 for the ground */
     double position[3];
     float normal[3];
     float force;
 } sw_contact;
 
-/* The contacts that pushed in the last step. They are fetched from the solver on the first call. */
+/* The points that pressed in the last step. They are listed on the first call. */
 const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count);
 
 typedef enum sw_phase {
@@ -74,7 +75,7 @@ const char *sw_phase_name(sw_phase phase);
 typedef struct sw_sim_stats {
     uint64_t phase_ns[SW_PHASE_COUNT]; /* of the last step */
     uint32_t bodies, joints, islands, bodies_in_solver;
-    uint64_t commands_refused, bodies_lost, events_dropped, handovers; /* totals */
+    uint64_t commands_refused, bodies_lost, events_dropped, handovers, contacts_cut; /* totals */
 } sw_sim_stats;
 
 sw_sim_stats sw_sim_statistics(const sw_sim *sim);
@@ -95,11 +96,8 @@ bool sw_sim_is_whole(const sw_sim *sim);
 /* NULL removes it. A journal changes no result. */
 void sw_sim_set_journal(sw_sim *sim, const sw_journal *journal);
 
-/* Whether a state saved now gives every later hash when restored. It holds before the first step,
- * after a restore, and at least once in every ten seconds of ticks. */
-bool sw_sim_can_save(const sw_sim *sim);
-
-/* Appends all lasting state except the world's items and commands that are not yet due. */
+/* Appends all lasting state except the world's items and commands that are not yet due.
+ * Restored, it gives every later hash. */
 void sw_sim_save(const sw_sim *sim, sw_writer *writer);
 
 /* Takes a world that holds just the items it had at the save, even on failure. The bytes are

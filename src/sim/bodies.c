@@ -6,7 +6,6 @@
 #include <xxhash.h>
 
 #include "kernel/error.h"
-#include "sim/pose.h"
 
 static void free_name(const sw_slot *slot)
 {
@@ -26,7 +25,6 @@ void sw_bodies_free(sw_bodies *bodies)
     free(bodies->next);
     free(bodies->reports);
     free(bodies->loads);
-    free(bodies->weights);
     free(bodies->uncarried.at);
     free(bodies->riders.at);
     free(bodies->cohering.at);
@@ -35,7 +33,7 @@ void sw_bodies_free(sw_bodies *bodies)
 bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
 {
     /* The arrays start equal and grow by one rule, so they end equal. */
-    size_t room[6];
+    size_t room[5];
     for (size_t i = 0; i < SW_COUNT(room); i++) {
         room[i] = bodies->capacity;
     }
@@ -44,7 +42,6 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
         !SW_RESERVE(bodies->next, room[2], slot_count) ||
         !SW_RESERVE(bodies->reports, room[3], slot_count) ||
         !SW_RESERVE(bodies->loads, room[4], slot_count) ||
-        !SW_RESERVE(bodies->weights, room[5], slot_count) ||
         !SW_RESERVE(bodies->slots, bodies->capacity, slot_count)) {
         return false;
     }
@@ -82,9 +79,8 @@ bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
     const uint64_t generation = bodies->ledgers[slot].generation + 1;
     bodies->slots[slot] = (sw_slot){
         .id = generation << SW_SLOT_BITS | slot, .model = model, .name = copy ? copy : ""};
-    bodies->ledgers[slot] = (sw_body_ledger){.generation = generation,
-                                             .name_hash = sw_name_hash(name),
-                                             .solid = sw_model_is_solid(model)};
+    bodies->ledgers[slot] =
+        (sw_body_ledger){.generation = generation, .name_hash = sw_name_hash(name)};
     bodies->states[slot] = *state;
     bodies->reports[slot] = (sw_step_report){.flotation.waterline = NAN};
     bodies->taken[slot / 64] |= 1ULL << slot % 64;

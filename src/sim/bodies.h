@@ -17,9 +17,6 @@ typedef struct sw_body_ledger {
     bool pinned;
     /* The rest is neither hashed nor saved. */
     bool loaded;       /* its entry in `loads` counts for this step */
-    bool gathered;     /* the solver had it in the last step, so this one will weigh it */
-    bool weighed;      /* its entry in `weights` is of this step */
-    bool solid;        /* its model has a shape that blocks others */
     bool warned_split; /* SW_EVENT_JOINT_SPLIT has named it */
 } sw_body_ledger;
 
@@ -30,7 +27,6 @@ typedef struct sw_bodies {
     sw_body_state *next; /* what the step in progress makes of them */
     sw_step_report *reports;
     sw_load *loads;
-    sw_solver_body *weights;
     size_t capacity;
     uint32_t slot_count, count;
     uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */

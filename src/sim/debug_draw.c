@@ -221,7 +221,8 @@ void sw_debug_forces(const sw_sim *sim, uint32_t slot, sw_load forces[SW_FORCE_K
     const sw_step step = {.water = sw_world_water(world),
                           .settings = sw_world_settings(world),
                           .tick = sw_sim_tick(sim)};
-    sw_step_explain(&step, table.slots[slot].model, &table.states[slot], forces);
+    sw_step_explain(&step, table.slots[slot].model, &table.states[slot],
+                    table.slots[slot].sheltered, forces);
 }
 
 /* Each arrow starts on its force's line of action, so that a righting arm can be seen. */

@@ -2,10 +2,9 @@
 #ifndef SW_SIM_JOINTS_H
 #define SW_SIM_JOINTS_H
 
+#include "kernel/solver/solver.h"
 #include "sim/bodies.h"
 #include "sim/pose.h"
-
-#define SW_JOINT_LOADS 9
 
 typedef struct sw_kept_joint {
     sw_joint_id id;

@@ -51,7 +51,7 @@ sw_status sw_riders_board(sw_sim *sim, uint32_t rider, sw_body_id carrier, sw_er
     SW_TRY(sw_state_check(&aboard, error));
     sw_riders_leave(sim, rider);
     sim->bodies.states[rider] = aboard;
-    sim->bodies.slots[rider].touching = false;
+    sim->bodies.slots[rider].touching = sim->bodies.slots[rider].sheltered = false;
     count_rider(sim, rider, carrier, 1);
     return SW_OK;
 }

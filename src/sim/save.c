@@ -3,12 +3,14 @@
  *
  *   version, tick, the world's hash, the number of slots
  *   each slot:  generation, flags, and for a body its state, region, flotation, name and cohesion
- *   the last joint ID, the number of joints, each joint */
+ *   the last joint ID, the number of joints, each joint
+ *   from version 2, the state of contacts */
 #include <inttypes.h>
 
 #include "kernel/body/state.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "sim/contacts/contacts.h"
 #include "sim/riders.h"
 #include "sim/state.h"
 
@@ -77,6 +79,7 @@ void sw_sim_save(const sw_sim *sim, sw_writer *writer)
     for (size_t i = 0; i < sim->joints.count; i++) {
         sw_joint_write(&sim->joints.at[i], writer);
     }
+    sw_contacts_write(sim->contacts, writer);
 }
 
 static sw_status damaged(const sw_reader *reader, sw_error *error)
@@ -180,6 +183,9 @@ static sw_status read_state(sw_sim *sim, sw_reader *reader, uint64_t version, sw
     SW_TRY(read_slots(sim, reader, error));
     SW_TRY(count_riders(sim, error));
     SW_TRY(read_joints(sim, reader, version, error));
+    if (version >= 2 && !sw_contacts_read(sim, reader)) {
+        return sw_fail_memory(error);
+    }
     if (reader->failed || reader->at != reader->size) {
         return damaged(reader, error);
     }

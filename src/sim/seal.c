@@ -5,6 +5,7 @@
 
 #include "kernel/body/state.h"
 #include "kernel/random.h"
+#include "sim/contacts/contacts.h"
 #include "sim/state.h"
 
 typedef struct sealing {
@@ -59,7 +60,7 @@ bool sw_sim_seal(sw_sim *sim)
     for (size_t i = 0; i < sim->joints.count; i++) {
         hash = mix(hash, sw_joint_digest(&sim->joints.at[i]));
     }
-    sim->hash = hash;
+    sim->hash = hash + sw_contacts_digest(sim->contacts);
     sw_world_settle(sim->world, sim->tick + sw_sim_notice(sim));
     return true;
 }

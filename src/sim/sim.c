@@ -26,7 +26,7 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const uint64_t 
     }
     SW_TRY(sw_world_commit(sim->world, error));
     SW_TRY(sw_workers_create(full.threads, &sim->workers, error));
-    sim->contacts = sw_contacts_create(sim->world);
+    sim->contacts = sw_contacts_create(full.threads);
     if (!sim->contacts || !sw_history_start(&sim->history, sim->settings, sim->tick)) {
         return sw_fail_memory(error);
     }
@@ -60,7 +60,7 @@ sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, const uint64_t *ti
 sw_status sw_sim_begin(sw_sim *sim, sw_error *error)
 {
     sw_bodies *bodies = &sim->bodies;
-    if (!sw_bodies_list(bodies) || !sw_islands_bind(sim)) {
+    if (!sw_bodies_list(bodies) || !sw_islands_bind(sim) || !sw_contacts_prepare(sim)) {
         return sw_fail_memory(error);
     }
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {

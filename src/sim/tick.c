@@ -2,6 +2,7 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "sim/contacts/contacts.h"
+#include "sim/interiors.h"
 #include "sim/riders.h"
 #include "sim/state.h"
 #include "sim/support/clock.h"
@@ -23,7 +24,7 @@ static void name_models_that_cannot_float(sw_sim *sim)
 static bool run_commands(sw_sim *sim)
 {
     sim->events.count = 0;
-    if (!sw_door_run(sim)) {
+    if (!sw_door_run(sim) || !sw_contacts_prepare(sim)) {
         return false;
     }
     sw_joints_sweep(&sim->joints);
@@ -40,16 +41,14 @@ static void move_chunk(void *user, size_t first, size_t end)
     const sw_keyed *order = sim->bodies.uncarried.at;
     const sw_step step = sw_sim_next_step(sim);
     sw_step_job jobs[SW_CHUNK];
-    sw_solver_body *weights[SW_CHUNK];
+    sw_inertia *inertias[SW_CHUNK];
     for (size_t i = first; i < end; i++) {
         const uint32_t slot = order[i].index;
-        sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
-        ledger->weighed = ledger->gathered;
-        ledger->gathered = false;
+        sim->bodies.slots[slot].sheltered = false;
         jobs[i - first] = sw_bodies_job(&sim->bodies, slot);
-        weights[i - first] = ledger->weighed ? &sim->bodies.weights[slot] : NULL;
+        inertias[i - first] = sw_contacts_inertia(sim->contacts, slot);
     }
-    sw_step_and_weigh(&step, jobs, end - first, weights);
+    sw_step_and_weigh(&step, jobs, end - first, inertias);
     /* The broad phase takes each body's measure while that is still in the cache. */
     for (size_t i = first; i < end; i++) {
         sim->bodies.slots[order[i].index].touching = false;
@@ -66,6 +65,21 @@ static bool move_alone(sw_sim *sim)
     sw_riders_weigh(sim);
     sw_workers_run_chunks(sim->workers, sim->bodies.uncarried.count, move_chunk, sim);
     return true;
+}
+
+static bool form_islands(sw_sim *sim)
+{
+    return sw_broad_phase_find_neighbours(sim) && sw_interiors_shelter(sim) &&
+           sw_broad_phase_find_pairs(sim) && sw_islands_form(sim);
+}
+
+static bool solve_contacts(sw_sim *sim)
+{
+    if (!sw_contacts_solve(sim)) {
+        return false;
+    }
+    sw_riders_carry(sim);
+    return sw_contacts_sense(sim);
 }
 
 static void report_water_events(sw_sim *sim)
@@ -137,11 +151,10 @@ sw_status sw_sim_step(sw_sim *sim, sw_error *error)
     SW_TRY(enough_memory(move_alone(sim), error));
     end_phase(sim, SW_PHASE_FORCES, &began);
 
-    SW_TRY(enough_memory(sw_broad_phase_find_pairs(sim) && sw_islands_form(sim), error));
+    SW_TRY(enough_memory(form_islands(sim), error));
     end_phase(sim, SW_PHASE_ISLANDS, &began);
 
-    SW_TRY(sw_contacts_solve(sim, error));
-    sw_riders_carry(sim);
+    SW_TRY(enough_memory(solve_contacts(sim), error));
     end_phase(sim, SW_PHASE_CONTACTS, &began);
 
     SW_TRY(enough_memory(advance(sim), error));

@@ -171,23 +171,6 @@ void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max)
     *min = sw_v3_scale(*max, -1.0);
 }
 
-double sw_model_thickness(const sw_model *model)
-{
-    const sw_geometry *geometry = &model->def->geometry;
-    double least = model->radius;
-    for (uint32_t i = 0; i < geometry->collider_count; i++) {
-        const sw_collider *collider = &geometry->colliders[i];
-        sw_v3 min;
-        sw_v3 max;
-        sw_collider_extent(collider, &min, &max);
-        /* A convex piece may fill little of its box. */
-        const double share = collider->kind == SW_COLLIDER_CONVEX ? 0.25 : 0.5;
-        const sw_v3 half = sw_v3_scale(sw_v3_sub(max, min), share);
-        least = collider->sensor ? least : sw_min(sw_min(least, half.x), sw_min(half.y, half.z));
-    }
-    return least;
-}
-
 /* The first crossing of the union of the solid colliders that no triangles replace. */
 static sw_trace_hit trace_colliders(const sw_model *model, sw_trace_ray ray)
 {
@@ -241,7 +224,7 @@ static bool is_traced_as_hull(const sw_model *model)
             return geometry->hull_kind == SW_HULL_MESH;
         }
     }
-    return !sw_model_is_solid(model);
+    return !model->solid;
 }
 
 static sw_trace_hit trace_solid(const sw_model *model, sw_trace_ray ray)

@@ -24,9 +24,6 @@ sw_trace_hit sw_trace_collider(const sw_collider *collider, sw_trace_ray ray);
 /* The box around a collider, in the collider's own frame. */
 void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max);
 
-/* Half the thickness of the model's thinnest solid part. */
-double sw_model_thickness(const sw_model *model);
-
 bool sw_model_holds(const sw_model *model, sw_v3 point);
 
 /* How far the ray runs within the dry interior that it starts in; negative if it starts in none. */

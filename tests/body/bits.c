@@ -74,9 +74,9 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
     launch(&f);
     sw_water *water = (sw_water *)f.step.water;
     for (; f.step.tick < 200; f.step.tick++) {
-        sw_solver_body together[BODIES];
+        sw_inertia together[BODIES];
         sw_water_use_isa(water, sw_isa_best());
-        sw_solver_body *wanted[BODIES];
+        sw_inertia *wanted[BODIES];
         for (int i = 0; i < BODIES; i++) {
             wanted[i] = &together[i];
         }
@@ -85,11 +85,11 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
         for (int i = 0; i < BODIES; i++) {
             sw_body_state to;
             sw_step_report report;
-            sw_solver_body alone;
+            sw_inertia alone;
             const sw_step_job job = {f.jobs[i].model, &f.from[i], NULL, &to, &report};
             sw_step_bodies(&f.step, &job, 1);
             require_same(&f, i, &to, &report);
-            sw_step_and_weigh(&f.step, &job, 1, &(sw_solver_body *){&alone});
+            sw_step_and_weigh(&f.step, &job, 1, &(sw_inertia *){&alone});
             REQUIRE(memcmp(&alone, &together[i], sizeof alone) == 0, "%s", names[i % 10]);
         }
         memcpy(f.from, f.to, sizeof f.from);

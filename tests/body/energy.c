@@ -146,7 +146,7 @@ TEST_LOOP(hull_thrown_at_50_metres_a_second_comes_to_rest, 12)
     tank_close(&t);
 }
 
-TEST_LOOP(inertia_reduced_for_the_solver_is_stable_too, 12)
+TEST_LOOP(light_bodies_dropped_at_the_slowest_tick_rate_settle, 12)
 {
     static const char *const models[] = {
         "shapes: [{box: [1.5, 0.5, 1]}]", "shapes: [{box: [6, 1, 2]}]",
@@ -154,7 +154,6 @@ TEST_LOOP(inertia_reduced_for_the_solver_is_stable_too, 12)
     static const double densities[] = {0.001, 0.05, 0.6};
     tank t =
         tank_open("tick_rate: 20\n" CALM, "%s, density: %g", models[_i % 4], densities[_i / 4]);
-    t.in_solver = true;
     t.state.position[1] = 4;
     tank_turn(&t, (sw_v3){1, 0, 2}, 40);
     ck_assert(greatest_gain(&t, 60) <= 0);

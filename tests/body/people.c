@@ -104,7 +104,8 @@ TEST(contacts_cannot_tip_a_swimmer)
     const sw_body_state from = t.state;
     const sw_step_job job = {t.model, &from, NULL, &t.state, &t.report};
     sw_step_bodies(&t.step, &job, 1);
-    sw_step_with_velocities(&t.step, &job, (float[]){1, 0, 0}, (float[]){5, 5, 5});
+    sw_step_replace_motion(&job, (sw_frame){{0, 0, 0}, {0.6, 0, 0, 0.8}},
+                           (sw_twist){{1, 0, 0}, {5, 5, 5}});
     ck_assert(tank_tilt(&t) == 0 && tank_spin(&t) == 0 && t.state.velocity[0] == 1);
     ck_assert_int_eq(t.state.mode, SW_MODE_WADING);
     tank_close(&t);

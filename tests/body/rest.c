@@ -133,7 +133,6 @@ TEST(shape_turned_within_its_model_floats_as_the_shape_does)
     tank_close(&t);
 }
 
-/* The solver's form of a body must leave a steady load where the full inertia would. */
 TEST_LOOP(cargo_through_the_solver_sinks_a_barge_by_its_weight, 2)
 {
     tank t =
@@ -144,12 +143,18 @@ TEST_LOOP(cargo_through_the_solver_sinks_a_barge_by_its_weight, 2)
     for (int i = tank_ticks(&t, 20); i > 0; i--, t.step.tick++) {
         const sw_body_state from = t.state;
         const sw_step_job job = {t.model, &from, NULL, &t.state, &t.report};
-        sw_solver_body barge;
-        sw_step_and_weigh(&t.step, &job, 1, &(sw_solver_body *){&barge});
-        const float cargo_speed = from.velocity[1] - (float)GRAVITY * dt;
-        barge.velocity[1] =
-            (barge.mass * barge.velocity[1] + cargo * cargo_speed) / (barge.mass + cargo);
-        sw_step_with_velocities(&t.step, &job, barge.velocity, barge.spin);
+        sw_inertia inertia;
+        sw_step_and_weigh(&t.step, &job, 1, &(sw_inertia *){&inertia});
+        double give = 0.0; /* the change of heave for each unit of impulse */
+        for (int k = 0; k < SW_FREEDOMS; k++) {
+            give += (double)inertia.inverse_root[1][k] * inertia.inverse_root[1][k];
+        }
+        const double cargo_speed = from.velocity[1] - GRAVITY * dt;
+        const double speed =
+            (t.state.velocity[1] + give * cargo * cargo_speed) / (1.0 + give * cargo);
+        sw_step_replace_motion(&job,
+                               (sw_frame){{0, from.position[1] + speed * dt, 0}, {0, 0, 0, 1}},
+                               (sw_twist){.linear.y = speed});
     }
     ASSERT_NEAR(0.5 - t.state.position[1], 0.1875, 1e-4);
     tank_close(&t);

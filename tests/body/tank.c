@@ -33,11 +33,7 @@ void tank_step(tank *t)
 {
     const sw_body_state from = t->state;
     const sw_step_job job = {t->model, &from, &t->load, &t->state, &t->report};
-    sw_solver_body body;
-    sw_step_and_weigh(&t->step, &job, 1, &(sw_solver_body *){&body});
-    if (t->in_solver) {
-        sw_step_with_velocities(&t->step, &job, body.velocity, body.spin);
-    }
+    sw_step_bodies(&t->step, &job, 1);
     REQUIRE(!(t->report.events & 1U << SW_EVENT_LOST), "lost at tick %d", (int)t->step.tick);
     t->step.tick++;
 }
@@ -92,7 +88,7 @@ sw_sample tank_water(const tank *t)
 sw_load tank_force(const tank *t, sw_force_kind kind)
 {
     sw_load forces[SW_FORCE_KIND_COUNT];
-    sw_step_explain(&t->step, t->model, &t->state, forces);
+    sw_step_explain(&t->step, t->model, &t->state, false, forces);
     return forces[kind];
 }
 

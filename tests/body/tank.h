@@ -21,7 +21,6 @@ typedef struct tank {
     sw_body_state state;
     sw_step_report report;
     sw_load load;
-    bool in_solver; /* step as a body does that is handed to the contact solver */
 } tank;
 
 /* A body of the named model, at rest at the origin. The tank takes the world. */

@@ -54,7 +54,7 @@ TEST(hashes_are_the_same_on_1_2_3_and_8_threads)
                     tick);
             hashes[tick] = hash;
         }
-        /* More than one lane's worth, so that the solver ran on several threads. */
+        /* More than one chunk, so that the solver ran on several threads. */
         ck_assert_uint_gt(sw_sim_statistics(sim).bodies_in_solver, 140);
         ck_assert_uint_gt(sw_sim_statistics(sim).handovers, 10);
         sw_sim_destroy(sim);
@@ -64,7 +64,7 @@ TEST(hashes_are_the_same_on_1_2_3_and_8_threads)
 /* In a process that has never run Bullet: restores what the pipe brings, and sends back hashes. */
 static void restore_in_child(int from, int to)
 {
-    static uint8_t bytes[1 << 16];
+    static uint8_t bytes[1 << 20];
     size_t size = 0;
     for (ssize_t got; (got = read(from, bytes + size, sizeof bytes - size)) > 0;) {
         size += (size_t)got;
@@ -90,11 +90,9 @@ TEST(pile_restored_in_a_fresh_process_gives_every_later_hash)
     }
     close(up[1]);
     sw_sim *sim = start_busy(1);
-    ck_assert(sw_sim_can_save(sim));
     do {
         step_and_hash(sim);
-    } while (!sw_sim_can_save(sim));
-    ck_assert_uint_eq(sw_sim_tick(sim), CHECKPOINT);
+    } while (sw_sim_tick(sim) < CHECKPOINT);
     sw_writer saved = {0};
     sw_sim_save(sim, &saved);
     ck_assert_int_eq(write(down[1], saved.bytes, saved.size), (ssize_t)saved.size);
@@ -146,7 +144,7 @@ TEST(fifty_jointed_compound_hulls_go_on_alike_from_every_checkpoint)
     int checkpoints = 0;
     size_t touches = 0;
     for (int tick = 0; tick < (full_size() ? 10000 : 260); tick++) {
-        if (sw_sim_can_save(sim)) {
+        if (tick % 37 == 0) {
             saves[0].size = saves[1].size = 0;
             sw_sim_save(sim, &saves[0]);
             sw_sim_save(restored ? restored : sim, &saves[1]);
@@ -165,7 +163,7 @@ TEST(fifty_jointed_compound_hulls_go_on_alike_from_every_checkpoint)
         touches += contacts;
     }
     ck_assert_uint_gt(touches, 200);
-    ck_assert_int_eq(checkpoints, full_size() ? 50 : 2);
+    ck_assert_int_eq(checkpoints, full_size() ? 271 : 8);
     free(saves[0].bytes);
     free(saves[1].bytes);
     sw_sim_destroy(sim);

@@ -238,7 +238,8 @@ TEST(broad_phase_keeps_every_pair_whose_spheres_overlap_just_once)
             for (size_t a = 0; a < b; a++) {
                 const sw_sweep *p = &broad->sweeps.at[a];
                 const sw_sweep *q = &broad->sweeps.at[b];
-                const bool may = p->role + q->role > SW_SWEEP_DYNAMIC;
+                const bool may =
+                    sw_broad_phase_can_push(broad, (sw_pair){(uint32_t)a, (uint32_t)b});
                 const bool near = sw_v3_distance(p->center, q->center) <= p->radius + q->radius;
                 REQUIRE(listed[a][b] <= may && listed[a][b] >= (may && near),
                         "%zu and %zu are listed %d times at %d", a, b, listed[a][b], tick);

@@ -41,7 +41,7 @@ TEST(steady_tick_allocates_nothing_outside_bullet)
         2);
     steer_and_step(sim, 100);
     const size_t before = test_allocations();
-    steer_and_step(sim, 150); /* the solver is rebuilt on the way */
+    steer_and_step(sim, 150);
     const size_t after = test_allocations();
     ck_assert_uint_gt(before, 0);
     ck_assert_uint_eq(after, before);
@@ -49,7 +49,7 @@ TEST(steady_tick_allocates_nothing_outside_bullet)
     sw_sim_destroy(sim);
 }
 
-TEST(bullet_is_not_started_until_something_may_touch)
+TEST(first_contact_opens_no_connection_to_bullet)
 {
     sw_sim *sim = sim_of(CALM "models: {" CRATE "}\nbodies: [{model: crate, at: [0, 0, 0]}]");
     const double before = megabytes_in_use();
@@ -57,7 +57,8 @@ TEST(bullet_is_not_started_until_something_may_touch)
     ASSERT_NEAR(megabytes_in_use(), before, 1.0);
     const sw_command spawn = spawn_command("crate", "", (sw_v3){1.0, 0.0, 0.0});
     carry_out(sim, &spawn);
-    ck_assert_double_gt(megabytes_in_use(), before + 10.0);
+    ck_assert_uint_eq(sw_sim_statistics(sim).bodies_in_solver, 2);
+    ASSERT_NEAR(megabytes_in_use(), before, 1.0);
     sw_sim_destroy(sim);
 }
 
@@ -101,7 +102,6 @@ TEST(spawns_and_removals_with_contacts_leave_memory_flat)
     }
     note_figure("megabytes before", before);
     note_figure("megabytes after", megabytes_in_use());
-    /* Bullet alone would leak 700 bytes a body. */
     ASSERT_NEAR(megabytes_in_use(), before, 0.25);
     sw_sim_destroy(sim);
 }

@@ -107,7 +107,6 @@ TEST(boat_in_deep_water_never_reaches_the_solver)
         sim_of("terrain: {heightmap: beach.r16, min: [-32, -3.2, -32], max: [32, 3.2, 32]}\n" CALM
                "models: {" BARGE "}\nbodies: [{model: barge, at: [-12, 0.375, 0]}]");
     run_ticks(sim, 30);
-    ck_assert(sw_sim_can_save(sim));
     ck_assert_uint_eq(sw_sim_statistics(sim).bodies_in_solver, 0);
     sw_sim_destroy(sim);
 }

@@ -8,9 +8,6 @@
 
 #define SPLASH_SPEED 1.5F /* m/s into the surface */
 #define WAKE_SPEED 0.5F   /* m/s along it */
-/* A diagonal inertia may fall short of the full one by this much and a stiff step still settle. */
-#define SAFE_SHORTFALL 1.2F
-#define UPRIGHT_MOMENT 1.0e4F /* per kilogram: contacts cannot tip a swimmer */
 
 static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 _Static_assert(sizeof every_kind == SW_FORCE_KIND_COUNT * sizeof(float), "one gain for each kind");
@@ -35,7 +32,8 @@ static void add_parts(sw_group *group, int lane)
 {
     const sw_step_job *job = &group->jobs[lane];
     const bool near_water =
-        group->method[lane] != SW_METHOD_NONE || job->model->float_mode == SW_FLOAT_NONE;
+        group->method[lane] != SW_METHOD_NONE ||
+        (job->model->float_mode == SW_FLOAT_NONE && !sw_step_job_is_sheltered(job));
     sw_part_force forces[SW_MAX_PART_FORCES];
     const size_t count = sw_parts_act(group->step, job->model, job->from, near_water, forces);
     for (size_t i = 0; i < count; i++) {
@@ -84,36 +82,28 @@ static void sum_forces(sw_group *group, const float *gains)
     }
 }
 
-/* Adds gravity and the load to `system`, and gives the inertia that it leaves out. */
-SW_INLINE void complete_system(sw_group *group, sw_f8 own[SW_FREEDOMS])
+/* Adds gravity and the load to `system`, and solves it. */
+static void solve(sw_group *group, sw_factors *factors, sw_f8 change[SW_FREEDOMS])
 {
     const sw_vec8 moments = group->model.moments;
+    const sw_f8 one = sw_f8_splat(1.0F);
+    const sw_f8 own[SW_FREEDOMS] = {one, one, one, moments.x, moments.y, moments.z};
     sw_system_add_impulse(&group->system, 0, sw_frame8_to_body(&group->frame, group->world_push));
     sw_system_add_impulse(&group->system, 3, group->twist);
-    own[0] = own[1] = own[2] = sw_f8_splat(1.0F);
-    own[3] = moments.x;
-    own[4] = moments.y;
-    own[5] = moments.z;
-}
-
-static void solve(sw_group *group, sw_f8 own[SW_FREEDOMS], sw_f8 change[SW_FREEDOMS])
-{
-    complete_system(group, own);
-    sw_system_solve(&group->system, own, change);
+    sw_system_solve(&group->system, own, factors, change);
 }
 
 /* A body in free fall skips the trip through its own frame, so that it falls exactly straight. */
-static void accelerate(const sw_group *group, const sw_f8 change[SW_FREEDOMS], sw_vec8 *velocity,
-                       sw_vec8 *spin)
+static void accelerate(sw_group *group, const sw_f8 change[SW_FREEDOMS])
 {
     const sw_vec8 solved =
         sw_frame8_to_world(&group->frame, (sw_vec8){change[0], change[1], change[2]});
     const sw_vec8 push = sw_vec8_select(group->acted_on, solved, group->world_push);
     const sw_vec8 twist =
         sw_frame8_to_world(&group->frame, (sw_vec8){change[3], change[4], change[5]});
-    *velocity = sw_vec8_select(group->dynamic, sw_vec8_add(group->world_velocity, push),
-                               group->world_velocity);
-    *spin =
+    group->world_velocity = sw_vec8_select(group->dynamic, sw_vec8_add(group->world_velocity, push),
+                                           group->world_velocity);
+    group->world_spin =
         sw_vec8_select(group->dynamic, sw_vec8_add(group->world_spin, twist), group->world_spin);
 }
 
@@ -163,95 +153,80 @@ SW_INLINE void prefetch_results(const sw_group *group)
     }
 }
 
-/* The diagonal of the full inertia, with the largest of its three masses for all of them. Where
- * the terms left out would have resisted this step's change, it is raised to stay stable. */
-static void reduce_inertia(const sw_group *group, const sw_f8 own[SW_FREEDOMS],
-                           sw_f8 inertia[SW_FREEDOMS], sw_f8 change[SW_FREEDOMS])
+/* Leaving out the rows of its turning keeps a swimmer upright, whatever pushes it. */
+static void invert_root(const sw_group *group, const sw_factors *factors,
+                        sw_f8 columns[SW_FREEDOMS][SW_LANES])
 {
-    for (int i = 0; i < SW_FREEDOMS; i++) {
-        inertia[i] = own[i] + group->system.matrix[SW_ENTRY(i, i)];
+    sw_i8 turns = {0};
+    for (int lane = 0; lane < group->count; lane++) {
+        turns[lane] = group->jobs[lane].model->def->traits.swimmer ? 0 : -1;
     }
-    inertia[0] = inertia[1] = inertia[2] = sw_f8_max(sw_f8_max(inertia[0], inertia[1]), inertia[2]);
-    for (int i = 0; i < SW_FREEDOMS; i++) {
-        change[i] = group->system.impulse[i] / inertia[i];
+    sw_f8 scales[SW_FREEDOMS];
+    for (int row = 0; row < SW_FREEDOMS; row++) {
+        const sw_f8 scale = sw_f8_sqrt(factors->inverse_pivots[row] * group->inverse_mass);
+        scales[row] = row < 3 ? scale : sw_f8_where(turns, scale);
     }
-    sw_f8 resisted[SW_FREEDOMS];
-    sw_system_multiply(&group->system, change, resisted);
-    sw_f8 full = {0};
-    sw_f8 reduced = sw_f8_splat(1e-30F);
-    for (int i = 0; i < SW_FREEDOMS; i++) {
-        full += change[i] * (resisted[i] + own[i] * change[i]);
-        reduced += change[i] * group->system.impulse[i];
-    }
-    const sw_f8 raise = sw_f8_at_least(full / (SAFE_SHORTFALL * reduced), 1.0F);
-    for (int i = 0; i < SW_FREEDOMS; i++) {
-        inertia[i] *= raise;
-        change[i] /= raise;
+    SW_UNROLLED
+    for (int k = 0; k < SW_FREEDOMS; k++) {
+        sw_f8 solved[SW_FREEDOMS];
+        SW_UNROLLED
+        for (int row = 0; row < SW_FREEDOMS; row++) {
+            solved[row] = sw_f8_splat(row == k ? 1.0F : 0.0F);
+            for (int before = k; before < row; before++) {
+                solved[row] -= factors->lower[SW_ENTRY(row, before)] * solved[before];
+            }
+            columns[k][row] = solved[row] * scales[row];
+        }
+        columns[k][6] = columns[k][7] = (sw_f8){0};
+        sw_f8_transpose(columns[k]);
     }
 }
 
-/* From a complete system, fills those of `bodies` that are not NULL. */
-static void weigh(const sw_group *group, const sw_f8 own[SW_FREEDOMS],
-                  sw_solver_body *const *bodies)
+/* Fills those of `inertias` that are not NULL. */
+static void weigh(const sw_group *group, const sw_factors *factors, sw_inertia *const *inertias)
 {
     int lane = 0;
-    while (lane < group->count && !bodies[lane]) {
+    while (lane < group->count && !inertias[lane]) {
         lane++;
     }
     if (lane == group->count) {
         return;
     }
-    sw_f8 inertia[SW_FREEDOMS];
-    sw_f8 change[SW_FREEDOMS];
-    sw_vec8 velocity, spin;
-    reduce_inertia(group, own, inertia, change);
-    accelerate(group, change, &velocity, &spin);
+    sw_f8 columns[SW_FREEDOMS][SW_LANES];
+    invert_root(group, factors, columns);
     for (; lane < group->count; lane++) {
         const sw_step_job *job = &group->jobs[lane];
-        sw_solver_body *body = bodies[lane];
-        if (!body) {
+        sw_inertia *inertia = inertias[lane];
+        if (!inertia) {
             continue;
         }
-        const bool upright = job->model->def->traits.swimmer != NULL;
-        const float mass = (float)sw_body_mass(job->model, job->from);
-        body->mass = mass * inertia[0][lane];
-        for (int i = 0; i < 3; i++) {
-            body->moments[i] = mass * (upright ? UPRIGHT_MOMENT : inertia[3 + i][lane]);
+        for (int k = 0; k < SW_FREEDOMS; k++) {
+            sw_f8_store(columns[k][lane], inertia->inverse_root[k]);
         }
-        sw_vec8_get(&velocity, lane, body->velocity);
-        sw_vec8_get(&spin, lane, body->spin);
+        memcpy(inertia->axes, job->model->principal_axes, sizeof inertia->axes);
+        inertia->mass = (float)sw_body_mass(job->model, job->from);
+        sw_vec8_get(&group->world_spin, lane, inertia->coasting_spin);
     }
 }
 
 void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t count,
-                            sw_solver_body *const *bodies)
+                            sw_inertia *const *inertias)
 {
     sw_group group;
     SW_SIMD(sw_group_start)(&group, step);
     for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_f8 own[SW_FREEDOMS];
+        sw_factors factors;
         sw_f8 change[SW_FREEDOMS];
         SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
         prefetch_results(&group);
         sum_forces(&group, every_kind);
-        solve(&group, own, change);
-        if (bodies) {
-            weigh(&group, own, bodies + first);
+        solve(&group, &factors, change);
+        if (inertias) {
+            weigh(&group, &factors, inertias + first);
         }
-        accelerate(&group, change, &group.world_velocity, &group.world_spin);
+        accelerate(&group, change);
         report(&group, SW_SIMD(sw_group_move)(&group));
     }
-}
-
-bool SW_SIMD(sw_batch_move)(const sw_step *step, const sw_step_job *job, const float velocity[3],
-                            const float spin[3])
-{
-    sw_group group;
-    SW_SIMD(sw_group_start)(&group, step);
-    SW_SIMD(sw_group_load)(&group, job, 1);
-    sw_vec8_set(&group.world_velocity, 0, velocity);
-    sw_vec8_set(&group.world_spin, 0, spin);
-    return SW_SIMD(sw_group_move)(&group) == 0;
 }
 
 /* Each kind is summed alone, and its implicit part charged with the change that all of them make.
@@ -260,12 +235,12 @@ void SW_SIMD(sw_batch_explain)(const sw_step *step, const sw_step_job *job,
                                sw_load forces[SW_FORCE_KIND_COUNT])
 {
     sw_group group;
-    sw_f8 own[SW_FREEDOMS];
+    sw_factors factors;
     sw_f8 change[SW_FREEDOMS];
     SW_SIMD(sw_group_start)(&group, step);
     SW_SIMD(sw_group_load)(&group, job, 1);
     sum_forces(&group, every_kind);
-    solve(&group, own, change);
+    solve(&group, &factors, change);
     const sw_f8 newtons = 1.0F / (group.inverse_mass * group.dt);
     const sw_vec8 weight = sw_vec8_scale(group.world_push, newtons);
     sw_vec8_get(&weight, 0, forces[SW_FORCE_GRAVITY].force);

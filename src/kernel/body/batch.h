@@ -7,12 +7,7 @@
 
 SW_SIMD_DECLARE(void, sw_batch_step,
                 (const sw_step *step, const sw_step_job *jobs, size_t count,
-                 sw_solver_body *const *bodies));
-
-/* Moves one body at these velocities; false if that loses it. */
-SW_SIMD_DECLARE(bool, sw_batch_move,
-                (const sw_step *step, const sw_step_job *job, const float velocity[3],
-                 const float spin[3]));
+                 sw_inertia *const *inertias));
 SW_SIMD_DECLARE(void, sw_batch_explain,
                 (const sw_step *step, const sw_step_job *job, sw_load forces[SW_FORCE_KIND_COUNT]));
 

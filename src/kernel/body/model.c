@@ -6,6 +6,7 @@
 #include "kernel/body/inertia.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
+#include "kernel/geometry/collision_mesh.h"
 #include "kernel/vec.h"
 
 #define FRESH_WATER 1000.0
@@ -86,6 +87,32 @@ static void find_bounds(sw_model *model)
     sw_v3_storef(around.min, model->min);
     sw_v3_storef(around.max, model->max);
     model->radius = (float)around.radius;
+}
+
+static void find_outer_bounds(sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    envelope around = {sw_v3_loadf(model->min), sw_v3_loadf(model->max),
+                       sw_v3_load(model->center_of_mass), model->radius};
+    for (uint32_t i = 0; i < 8 * traits->interior_count; i++) {
+        const sw_interior *box = &traits->interiors[i / 8];
+        envelop_ball(&around,
+                     (sw_v3){(i & 1 ? box->max : box->min)[0], (i & 2 ? box->max : box->min)[1],
+                             (i & 4 ? box->max : box->min)[2]},
+                     0.0);
+    }
+    for (uint32_t i = 0; model->mesh && i < model->mesh->vertex_count; i++) {
+        envelop_ball(&around, sw_v3_loadf(model->mesh->vertices[i]), 0.0);
+    }
+    sw_v3_storef(around.min, model->outer.min);
+    sw_v3_storef(around.max, model->outer.max);
+    model->outer.radius = (float)around.radius;
+}
+
+void sw_model_attach_mesh(sw_model *model, const sw_collision_mesh *mesh)
+{
+    model->mesh = mesh;
+    find_outer_bounds(model);
 }
 
 static sw_float_mode choose_float_mode(const sw_model_def *def)
@@ -170,10 +197,17 @@ static void find_mass(sw_model *model)
 
 static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *error)
 {
+    const sw_geometry *geometry = &model->def->geometry;
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        model->solid |= !geometry->colliders[i].sensor;
+        model->has_sensor |= geometry->colliders[i].sensor;
+    }
+    model->has_interior = model->def->traits.interior_count > 0;
     SW_TRY(choose_floats(model, error));
     find_mass(model);
     sw_model_find_inertia(model);
     find_bounds(model);
+    find_outer_bounds(model);
     if (!(model->radius <= SW_MAX_MODEL_SIZE)) {
         return sw_fail(error, SW_LIMIT,
                        "the model reaches %g m from its centre of mass; the limit is %g m",

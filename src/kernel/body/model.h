@@ -16,6 +16,12 @@ typedef struct sw_model_def {
     sw_traits traits;
 } sw_model_def;
 
+/* A box in a model's frame, and a sphere about its centre of mass. */
+typedef struct sw_bounds {
+    float min[3], max[3];
+    float radius;
+} sw_bounds;
+
 /* A definition with everything derived that the step needs. */
 typedef struct sw_model {
     sw_content_id id;
@@ -36,6 +42,9 @@ typedef struct sw_model {
     sw_pontoon preset_pontoons[4];
     struct sw_floats *floats;
     const struct sw_collision_mesh *mesh; /* its `mesh` shapes as triangles, or NULL */
+    bool solid;                           /* it has a shape that blocks others */
+    bool has_sensor, has_interior;
+    sw_bounds outer; /* around its triangles and interiors too */
 } sw_model;
 
 /* Borrows a definition whose ranges and geometry have been checked, and checks the rest. An error
@@ -43,6 +52,9 @@ typedef struct sw_model {
 sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_settings *settings,
                           sw_model **model, sw_error *error);
 void sw_model_destroy(sw_model *model);
+
+/* Borrows the mesh. */
+void sw_model_attach_mesh(sw_model *model, const struct sw_collision_mesh *mesh);
 
 /* Whether a point in the model's frame lies in one of its dry interiors. */
 bool sw_model_keeps_dry(const sw_model *model, const double point[3]);

@@ -3,7 +3,6 @@
 #include "kernel/bounds.h"
 
 #define WAKES_PER_SECOND 4
-#define STANDSTILL 1.0e-9F /* m/s and rad/s */
 
 #define CONSTANT_COUNT (sizeof(sw_float_constants) / sizeof(float))
 _Static_assert(CONSTANT_COUNT % SW_LANES == 0 &&
@@ -150,7 +149,7 @@ void SW_SIMD(sw_group_load)(sw_group *group, const sw_step_job *jobs, size_t cou
 SW_INLINE sw_f8 limit(sw_f8 v, float most)
 {
     const sw_f8 high = sw_f8_splat(most);
-    return sw_f8_where(~(sw_f8_abs(v) < STANDSTILL), sw_f8_min(high, sw_f8_max(-high, v)));
+    return sw_f8_where(~(sw_f8_abs(v) < SW_STANDSTILL), sw_f8_min(high, sw_f8_max(-high, v)));
 }
 
 SW_INLINE sw_vec8 limited(sw_vec8 v, float most)

@@ -101,7 +101,7 @@ void SW_SIMD(sw_group_sample)(const sw_group *group, sw_i8 chosen, const sw_vec8
 static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
 {
     const sw_body_state *state = group->jobs[lane].from;
-    if (state->motion == SW_MOTION_DISABLED) {
+    if (state->motion == SW_MOTION_DISABLED || sw_step_job_is_sheltered(&group->jobs[lane])) {
         return false;
     }
     if (state->wet) {

@@ -44,7 +44,7 @@ static sw_v3 walk(const sw_step *step, const sw_step_job *rider, const sw_model 
 }
 
 /* The water does not move a rider, but it does wet one that is outside the dry interiors. */
-static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_model *deck)
+static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier)
 {
     const sw_body_state *from = rider->from;
     double centre[3];
@@ -53,7 +53,7 @@ static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_m
                                          sw_v3_load(rider->model->center_of_mass))),
                 centre);
     *rider->report = (sw_step_report){.flotation.waterline = NAN};
-    if (sw_model_keeps_dry(deck, centre)) {
+    if (sw_step_job_is_sheltered(carrier) || sw_model_keeps_dry(carrier->model, centre)) {
         rider->report->events = from->wet ? 1U << SW_EVENT_EXIT : 0;
     } else {
         sw_body_state loose;
@@ -70,7 +70,7 @@ void sw_rider_step(const sw_step *step, const sw_step_job *rider, const sw_step_
     sw_body_state *to = rider->to;
     const sw_body_state *deck = carrier->to;
     *to = *rider->from;
-    feel_water(step, rider, carrier->model);
+    feel_water(step, rider, carrier);
 
     const sw_quat rotation = sw_quat_loadf(deck->rotation);
     const sw_v3 walking = sw_quat_rotate(rotation, walk(step, rider, carrier->model));

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernel/body/batch.h"
-#include "kernel/body/swimmer.h"
+#include "kernel/bounds.h"
 #include "kernel/water/define.h"
 
 #define FOR_THIS_ISA(step, name) SW_SIMD_FOR(sw_water_isa((step)->water), name)
@@ -44,27 +44,38 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
 }
 
 void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t count,
-                       sw_solver_body *const *bodies)
+                       sw_inertia *const *inertias)
 {
-    FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count, bodies);
+    FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count, inertias);
 }
 
-void sw_step_with_velocities(const sw_step *step, const sw_step_job *job, const float velocity[3],
-                             const float spin[3])
+static void store_limited(sw_v3 v, double most, float out[3])
 {
-    const bool upright = job->model->def->traits.swimmer != NULL;
-    sw_body_state moved;
-    sw_step_job move = *job;
-    move.to = &moved;
-    if (!FOR_THIS_ISA(step, sw_batch_move)(step, &move, velocity, upright ? job->to->spin : spin)) {
+    const double parts[3] = {v.x, v.y, v.z};
+    for (int i = 0; i < 3; i++) {
+        out[i] = fabs(parts[i]) >= SW_STANDSTILL ? (float)sw_clamp(parts[i], -most, most) : 0.0F;
+    }
+}
+
+void sw_step_replace_motion(const sw_step_job *job, sw_frame frame, sw_twist velocity)
+{
+    sw_body_state moved = *job->to;
+    store_limited(velocity.linear, SW_MAX_SPEED, moved.velocity);
+    if (!job->model->def->traits.swimmer) {
+        store_limited(velocity.angular, SW_MAX_SPIN, moved.spin);
+        sw_quat_storef(frame.rotation, moved.rotation);
+    }
+    const sw_v3 at =
+        sw_v3_sub(frame.origin, sw_quat_rotate(sw_quat_loadf(moved.rotation),
+                                               sw_v3_load(job->model->center_of_mass)));
+    if (fabs(at.x) <= SW_MAX_DISTANCE && fabs(at.y) <= SW_MAX_DISTANCE &&
+        fabs(at.z) <= SW_MAX_DISTANCE) {
+        sw_v3_store(at, moved.position);
+        *job->to = moved;
+    } else {
+        *job->to = *job->from;
         job->report->events = 1U << SW_EVENT_LOST;
     }
-    moved.wet = job->to->wet;
-    moved.mode = job->to->mode;
-    if (upright) {
-        sw_swimmer_stand(&moved);
-    }
-    *job->to = moved;
 }
 
 const char *sw_force_kind_name(sw_force_kind kind)
@@ -77,11 +88,12 @@ const char *sw_force_kind_name(sw_force_kind kind)
 }
 
 void sw_step_explain(const sw_step *step, const sw_model *model, const sw_body_state *state,
-                     sw_load forces[SW_FORCE_KIND_COUNT])
+                     bool sheltered, sw_load forces[SW_FORCE_KIND_COUNT])
 {
     memset(forces, 0, SW_FORCE_KIND_COUNT * sizeof *forces);
     if (state->motion == SW_MOTION_DYNAMIC && state->carrier == 0) {
-        const sw_step_job job = {.model = model, .from = state};
+        const sw_step_job job = {
+            .model = model, .from = state, .load = &(sw_load){.sheltered = sheltered}};
         FOR_THIS_ISA(step, sw_batch_explain)(step, &job, forces);
     }
 }

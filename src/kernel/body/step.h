@@ -4,7 +4,8 @@
 
 #include <seaway/water.h>
 
-#include "kernel/body/model.h"
+#include "kernel/body/inertia.h"
+#include "kernel/geometry/frame.h"
 
 /* One step, from `tick` to `tick + 1`. Forces use the water at `tick`. */
 typedef struct sw_step {
@@ -17,6 +18,7 @@ typedef struct sw_step {
 typedef struct sw_load {
     float force[3];
     float torque[3];
+    bool sheltered; /* it is in another body's dry interior, where no water reaches it */
 } sw_load;
 
 typedef struct sw_step_report {
@@ -33,6 +35,11 @@ typedef struct sw_step_job {
     sw_step_report *report;
 } sw_step_job;
 
+static inline bool sw_step_job_is_sheltered(const sw_step_job *job)
+{
+    return job->load && job->load->sheltered;
+}
+
 /* Steps bodies that are not carried, of any motion type, as if nothing touched them. A body's
  * result has the same bits in any batch. A body that goes non-finite
  * or leaves the world reports SW_EVENT_LOST and disturbs no other. */
@@ -46,25 +53,13 @@ sw_event sw_step_event(const sw_step *step, const sw_step_job *job, sw_body_id i
 sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
                                const sw_body_state *state);
 
-/* A dynamic body as a contact solver must see it, so that water, gravity and contacts act through
- * one inertia: its effective inertia (added mass and implicit terms included) reduced to a scalar
- * mass and moments about the model's principal axes, and the velocities that this step's forces
- * give through that same inertia. */
-typedef struct sw_solver_body {
-    float mass;
-    float moments[3]; /* kg m^2 */
-    float velocity[3];
-    float spin[3];
-} sw_solver_body;
-
-/* As sw_step_bodies, and from the same forces fills each of `bodies` that is not NULL. */
+/* As sw_step_bodies, and from the same forces fills each of `inertias` that is not NULL. */
 void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t count,
-                       sw_solver_body *const *bodies);
+                       sw_inertia *const *inertias);
 
-/* After sw_step_bodies: replaces the velocities in `job->to` with a solver's, and its pose with the
- * one they lead to. Reports SW_EVENT_LOST if that loses it. */
-void sw_step_with_velocities(const sw_step *step, const sw_step_job *job, const float velocity[3],
-                             const float spin[3]);
+/* After sw_step_bodies: gives `job->to` the motion that a solver found. `frame` is the centre of
+ * mass, with the model's axes. Reports SW_EVENT_LOST if that loses the body. */
+void sw_step_replace_motion(const sw_step_job *job, sw_frame frame, sw_twist velocity);
 
 /* Riders. Before the step, add each rider's weight to its carrier's load, in ascending rider ID.
  * Once the carrier's new state is final, step the rider with it. */
@@ -94,6 +89,6 @@ const char *sw_force_kind_name(sw_force_kind kind);
 
 /* The forces of the step that `state` is about to take, by kind, for inspection. */
 void sw_step_explain(const sw_step *step, const sw_model *model, const sw_body_state *state,
-                     sw_load forces[SW_FORCE_KIND_COUNT]);
+                     bool sheltered, sw_load forces[SW_FORCE_KIND_COUNT]);
 
 #endif

@@ -7,9 +7,9 @@
 #ifndef SW_KERNEL_BODY_SYSTEM_H
 #define SW_KERNEL_BODY_SYSTEM_H
 
+#include "kernel/body/inertia.h"
 #include "kernel/body/lanes.h"
 
-#define SW_FREEDOMS 6
 #define SW_MATRIX_SIZE 21
 #define SW_ENTRY(row, column) ((row) * ((row) + 1) / 2 + (column)) /* row >= column */
 
@@ -99,13 +99,18 @@ SW_INLINE void sw_system_multiply(const sw_system *system, const sw_f8 change[SW
     }
 }
 
-/* By LDL^T factors. No pivot is truly less than the body's own inertia, so holding it there undoes
- * only rounding. */
-SW_INLINE void sw_system_solve(const sw_system *system, const sw_f8 own[SW_FREEDOMS],
-                               sw_f8 change[SW_FREEDOMS])
-{
-    sw_f8 lower[SW_MATRIX_SIZE];
+/* The whole inertia as L D L^T. */
+typedef struct sw_factors {
+    sw_f8 lower[SW_MATRIX_SIZE]; /* but for its diagonal of ones */
     sw_f8 inverse_pivots[SW_FREEDOMS];
+} sw_factors;
+
+/* No pivot is truly less than the body's own inertia, so holding it there undoes only rounding. */
+SW_INLINE void sw_system_solve(const sw_system *system, const sw_f8 own[SW_FREEDOMS],
+                               sw_factors *factors, sw_f8 change[SW_FREEDOMS])
+{
+    sw_f8 *lower = factors->lower;
+    sw_f8 *inverse_pivots = factors->inverse_pivots;
     SW_UNROLLED
     for (int row = 0; row < SW_FREEDOMS; row++) {
         sw_f8 scaled[SW_FREEDOMS];

@@ -99,7 +99,7 @@ SW_INLINE void try_stretch(const sw_water_column *column, uint64_t tick, const s
 }
 
 /* A basin's pieces stand together and in order. */
-SW_INLINE void try_pieces(const sw_survey *survey, const sw_water_column *column,
+SW_INLINE void try_pieces(const sw_water *water, uint64_t tick, const sw_water_column *column,
                           const sw_piece *pieces, size_t first, size_t end, finds *found)
 {
     const float x = (float)column->x;
@@ -109,27 +109,27 @@ SW_INLINE void try_pieces(const sw_survey *survey, const sw_water_column *column
             continue;
         }
         const sw_piece *piece = &pieces[i];
-        sw_stretch stretch = {&survey->water->basins[piece->basin - 1], piece->segment,
-                              piece->segment};
+        sw_stretch stretch = {&water->basins[piece->basin - 1], piece->segment, piece->segment};
         for (; i + 1 < end && sw_stretch_includes(&stretch, &pieces[i + 1]); i++) {
             stretch.last =
                 sw_piece_holds(&pieces[i + 1], x, z) ? pieces[i + 1].segment : stretch.last;
         }
-        try_stretch(column, survey->time.tick, &stretch, found);
+        try_stretch(column, tick, &stretch, found);
     }
 }
 
-SW_INLINE void find_basins(const sw_survey *survey, const sw_water_column *column, finds *found)
+SW_INLINE void find_basins(const sw_water *water, uint64_t tick, const sw_water_column *column,
+                           finds *found)
 {
-    const sw_water *water = survey->water;
     const sw_grid_cell cell = sw_grid_at(&water->grid, column->x, column->z);
     for (size_t i = 0; i < water->edgeless_count; i++) {
         const sw_stretch whole = {&water->basins[water->edgeless[i].basin - 1], 0, 0};
-        try_stretch(column, survey->time.tick, &whole, found);
+        try_stretch(column, tick, &whole, found);
     }
-    try_pieces(survey, column, water->grid.pieces.items, cell.first, cell.first + cell.count,
+    try_pieces(water, tick, column, water->grid.pieces.items, cell.first, cell.first + cell.count,
                found);
-    try_pieces(survey, column, water->pieces.items, water->gridded, water->pieces.count, found);
+    try_pieces(water, tick, column, water->pieces.items, water->gridded, water->pieces.count,
+               found);
 }
 
 static inline const sw_basin_state *state_of(sw_survey *survey, const sw_basin *basin)
@@ -320,7 +320,7 @@ void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
     }
     sw_sheet others[SW_COLUMN_DEPTH];
     finds found = {{column->sheets, 0}, {others, 0}};
-    find_basins(survey, column, &found);
+    find_basins(survey->water, survey->time.tick, column, &found);
     for (uint32_t i = 0; i < found.others.count; i++) {
         if (others[i].basin->kind == SW_BASIN_DRY) {
             column->rooms[column->room_count++] = others[i].basin->def;
@@ -353,7 +353,7 @@ void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch
     start_column(survey, sw_clamp(x, -SW_MAX_DISTANCE, SW_MAX_DISTANCE),
                  sw_clamp(z, -SW_MAX_DISTANCE, SW_MAX_DISTANCE), UINT32_MAX, column, &ground);
     finds found = {{NULL, 0}, {others, 0}};
-    find_basins(survey, column, &found);
+    find_basins(survey->water, survey->time.tick, column, &found);
     if (basin->has_path) {
         const sw_river_point point =
             sw_river_at(&basin->river, stretch->first, stretch->last, x, z);
@@ -372,4 +372,41 @@ void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch
     settle(survey, column, &ground, &found.others, column->sheets);
     column->count = 1;
     survey->sheet_count++;
+}
+
+/* An island or a dry volume cuts a bed out, and so does a deeper water of higher rank. */
+static bool bed_is_cut_out(const finds *found, const sw_sheet *sheet)
+{
+    const stack *waters = &found->waters, *others = &found->others;
+    for (const sw_sheet *other = sheet + 1; other < waters->sheets + waters->count; other++) {
+        if (other->bed < sheet->bed && other->own_level > sheet->bed) {
+            return true;
+        }
+    }
+    for (const sw_sheet *other = others->sheets; other < others->sheets + others->count; other++) {
+        const sw_basin_def *def = other->basin->def;
+        const bool spans =
+            def->kind == SW_BASIN_DRY && def->min[1] < sheet->bed && def->max[1] > sheet->bed;
+        if ((spans || def->kind == SW_BASIN_ISLAND) && acts_on(other->basin, sheet->basin)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double sw_water_bed_under(const sw_water *water, uint64_t tick, const double point[3])
+{
+    double highest = -INFINITY;
+    if (point[1] < water->beds.low || !sw_in_world(point[0], point[2])) {
+        return highest;
+    }
+    sw_sheet waters[SW_COLUMN_DEPTH], others[SW_COLUMN_DEPTH];
+    finds found = {{waters, 0}, {others, 0}};
+    find_basins(water, tick, &(sw_water_column){.x = point[0], .z = point[2]}, &found);
+    for (const sw_sheet *sheet = waters; sheet < waters + found.waters.count; sheet++) {
+        if (!sheet->basin->has_path && sheet->bed <= point[1] && !bed_is_cut_out(&found, sheet)) {
+            highest = sw_max(highest, sheet->bed);
+        }
+    }
+    return highest;
 }

@@ -87,3 +87,28 @@ double sw_ground_ceiling(const sw_water *water, double x, double z, double radiu
                ? sw_relief_range(&water->relief, sw_rect_around(x, z, radius)).high
                : -(double)INFINITY;
 }
+
+bool sw_water_states_a_bed(const sw_water *water)
+{
+    return water->beds.low <= water->beds.high;
+}
+
+typedef struct bed_search {
+    const sw_water *water;
+    double y, radius;
+} bed_search;
+
+static bool is_clear_of_bed(const sw_piece *piece, void *user)
+{
+    const bed_search *search = user;
+    return fabs(search->water->basins[piece->basin - 1].bed - search->y) > search->radius;
+}
+
+bool sw_water_bed_is_near(const sw_water *water, const double point[3], double radius)
+{
+    if (point[1] - radius > water->beds.high || point[1] + radius < water->beds.low) {
+        return false;
+    }
+    const sw_rect rect = sw_rect_around(point[0], point[2], radius);
+    return !sw_water_visit(water, &rect, is_clear_of_bed, &(bed_search){water, point[1], radius});
+}

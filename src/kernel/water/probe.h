@@ -40,4 +40,13 @@ double sw_water_ceiling(const sw_water *water, sw_time time, double x, double z,
  * has no terrain. */
 double sw_ground_ceiling(const sw_water *water, double x, double z, double radius);
 
+bool sw_water_states_a_bed(const sw_water *water);
+
+/* Whether some water within `radius` of the point states a `bed` within `radius` of its height. */
+bool sw_water_bed_is_near(const sw_water *water, const double point[3], double radius);
+
+/* The world y of the highest stated `bed` that is solid under a point; -infinity if none is. It is
+ * solid even while a tide has left it dry. */
+double sw_water_bed_under(const sw_water *water, uint64_t tick, const double point[3]);
+
 #endif

@@ -111,6 +111,7 @@ sw_status sw_water_create(const sw_settings *settings, sw_water **water, sw_erro
         (sw_settings){.tick_rate = settings->tick_rate, .gravity = settings->gravity};
     (*water)->isa = sw_isa_best();
     (*water)->settled = UINT64_MAX;
+    (*water)->beds = (sw_range){INFINITY, -INFINITY};
     return SW_OK;
 }
 
@@ -239,6 +240,10 @@ sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_erro
     }
     water->basins[water->basin_count++] = built;
     add_pieces(water, &built);
+    if (isfinite(built.bed)) {
+        water->beds =
+            (sw_range){sw_min(water->beds.low, built.bed), sw_max(water->beds.high, built.bed)};
+    }
     return SW_OK;
 }
 

@@ -26,6 +26,7 @@ struct sw_water {
     sw_pieces pieces; /* the first `gridded` are in the grid; the rest are searched one by one */
     size_t gridded;
     sw_grid grid;
+    sw_range beds; /* around all that are stated */
 
     sw_sea **seas; /* by number - 1 */
     size_t sea_count, sea_capacity;

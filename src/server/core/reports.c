@@ -2,18 +2,16 @@
 #include <stdio.h>
 
 #include "server/core/core.h"
+#include "sim/debug_draw.h"
 
 #define JOINTS_SEARCHED_AT_ONCE 4096
 
 _Static_assert(SW_FORCE_KIND_COUNT <= SW_INSPECTED_FORCES, "an inspection holds every force");
 
-static void explain_forces(const sw_server *server, const sw_body_state *state, sw_inspection *out)
+static void explain_forces(const sw_server *server, sw_body_id id, sw_inspection *out)
 {
-    const sw_step step = {.water = sw_world_water(server->world),
-                          .settings = sw_world_settings(server->world),
-                          .tick = sw_sim_tick(server->sim)};
     sw_load loads[SW_FORCE_KIND_COUNT];
-    sw_step_explain(&step, sw_world_model(server->world, state->model), state, loads);
+    sw_debug_forces(server->sim, SW_SLOT_OF(id), loads);
     out->force_count = SW_FORCE_KIND_COUNT;
     for (size_t i = 0; i < SW_FORCE_KIND_COUNT; i++) {
         sw_named_force *force = &out->forces[i];
@@ -57,7 +55,7 @@ static sw_status inspect(const sw_server *server, const sw_query *query, sw_insp
     snprintf(out->name, sizeof out->name, "%s", body.name);
     snprintf(out->model, sizeof out->model, "%s",
              sw_world_model_name(server->world, body.state.model));
-    explain_forces(server, &body.state, out);
+    explain_forces(server, body.id, out);
     return SW_OK;
 }
 

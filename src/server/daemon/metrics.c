@@ -87,6 +87,8 @@ static void print_world(const sw_sim_stats *sim, FILE *to)
     counter(to, "bodies_lost_total", sim->bodies_lost,
             "Bodies removed for going non-finite or leaving the world.");
     counter(to, "events_dropped_total", sim->events_dropped, "Events beyond a tick's limit.");
+    counter(to, "contacts_cut_total", sim->contacts_cut,
+            "Pairs and manifolds left out of a tick because a body had too many.");
     counter(to, "handovers_total", sim->handovers, "Moves of a body to another region.");
 }
 

@@ -1,38 +1,38 @@
-#include "sim/contacts/contacts.h"
-
+/* The contact phase of a tick: gather the graph, solve its islands, and solve again those from
+ * which a body was knocked into something new. */
 #include <stdlib.h>
 
-#include "kernel/body/state.h"
-#include "kernel/error.h"
-#include "sim/contacts/ropes.h"
-#include "sim/contacts/strain.h"
+#include "sim/contacts/graph.h"
 
-/* The solver forgets at every multiple of this many seconds of ticks, whether or not anything is
- * recording. Those are the ticks from which a saved state gives every later hash. */
-#define FORGET_SECONDS 10
+enum { MOST_ROUNDS = 8 };
 
-#define MAX_JOINT_FORCE 1.0e16 /* above any breaking force, and far from overflow */
-
-struct sw_contacts {
-    sw_solver *solver;
-    sw_gathering gathering;
-    sw_strain strain;
-    SW_LIST_OF(sw_contact) touches;
-    bool touches_fetched;
-};
-
-sw_contacts *sw_contacts_create(const sw_world *world)
+sw_contacts *sw_contacts_create(uint32_t threads)
 {
-    sw_contacts *contacts = calloc(1, sizeof *contacts);
+    sw_contacts *contacts = calloc(1, sizeof *contacts + threads * sizeof(sw_workspace));
     if (!contacts) {
         return NULL;
     }
-    contacts->solver = sw_solver_create(sw_world_tick_rate(world));
-    if (!contacts->solver) {
-        free(contacts);
+    contacts->workspace_count = threads;
+    for (uint32_t i = 0; i < threads; i++) {
+        pthread_mutex_init(&contacts->workspaces[i].lock, NULL);
+    }
+    contacts->detector = sw_detector_create(threads);
+    if (!contacts->detector) {
+        sw_contacts_destroy(contacts);
         return NULL;
     }
     return contacts;
+}
+
+static void free_workspace(sw_workspace *work)
+{
+    pthread_mutex_destroy(&work->lock);
+    free(work->bodies.at);
+    free(work->stepped.at);
+    free(work->contacts.at);
+    free(work->joints.at);
+    free(work->outsiders.cells);
+    sw_solver_free_memory(&work->solver);
 }
 
 void sw_contacts_destroy(sw_contacts *contacts)
@@ -40,137 +40,181 @@ void sw_contacts_destroy(sw_contacts *contacts)
     if (!contacts) {
         return;
     }
-    sw_solver_destroy(contacts->solver);
-    sw_gathering_free(&contacts->gathering);
-    sw_strain_free(&contacts->strain);
-    free(contacts->touches.at);
+    for (uint32_t i = 0; i < contacts->workspace_count; i++) {
+        free_workspace(&contacts->workspaces[i]);
+    }
+    for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
+        free(contacts->members[part].at);
+    }
+    sw_detector_destroy(contacts->detector);
+    sw_pair_set_free(&contacts->now);
+    sw_pair_set_free(&contacts->last);
+    free(contacts->bodies.at);
+    free(contacts->last_bodies.at);
+    free(contacts->indices.at);
+    free(contacts->joints.at);
+    free(contacts->joined.cells);
+    free(contacts->islands.at);
+    free(contacts->parents.at);
+    free(contacts->unsolved_pairs.at);
+    free(contacts->unsolved_islands.at);
+    free(contacts->woken.at);
+    free(contacts->sensed.at);
+    free(contacts->points.at);
     free(contacts);
 }
 
-static void take_push(sw_sim *sim, const sw_step *step, uint32_t slot, const sw_solver_solid *solid)
+bool sw_contacts_prepare(sw_sim *sim)
 {
-    const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
-    sw_step_with_velocities(step, &job, solid->body.velocity, solid->body.spin);
-    if (sw_v3_dot(solid->shift, solid->shift) > 0.0) {
-        sw_v3_store(sw_v3_add(sw_v3_load(job.to->position), solid->shift), job.to->position);
-        if (sw_state_check(job.to, NULL) != SW_OK) {
-            job.report->events |= 1U << SW_EVENT_LOST;
-        }
-    }
-    sim->bodies.slots[slot].touching = true;
-    sw_sim_disturb(sim, slot);
+    return SW_LIST_RESIZE(sim->contacts->indices, sim->bodies.slot_count) &&
+           sw_detector_learn(sim->contacts->detector, sim->world);
 }
 
-/* A body that nothing pushed is left with the kernel's result, bit for bit. */
-static void take_pushes(void *user, size_t first, size_t end)
+sw_inertia *sw_contacts_inertia(sw_contacts *contacts, uint32_t slot)
 {
-    sw_sim *sim = user;
-    const sw_gathering *gathering = &sim->contacts->gathering;
-    const sw_step step = sw_sim_next_step(sim);
+    const uint32_t index = sw_graph_find(contacts, slot);
+    return index != SW_NONE && contacts->bodies.at[index].awake
+               ? &contacts->bodies.at[index].inertia
+               : NULL;
+}
+
+/* Gives bodies their inertias and loads. The step has weighed those that were awake in the last
+ * tick; the others take it again, for that alone. */
+static void weigh_bodies(void *user, size_t first, size_t end)
+{
+    const sw_sim *sim = user;
+    const sw_contacts *contacts = sim->contacts;
+    sw_step_job jobs[SW_CHUNK];
+    sw_inertia *inertias[SW_CHUNK];
+    sw_body_state unused_state;
+    sw_step_report unused_report;
+    size_t count = 0;
     for (size_t i = first; i < end; i++) {
-        const sw_source source = gathering->sources.at[i];
-        if (gathering->problem.solids.at[i].pushed && !source.ghost) {
-            take_push(sim, &step, SW_SLOT_OF(source.id), &gathering->problem.solids.at[i]);
+        sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
+        if (!body->weighed) {
+            jobs[count] = sw_bodies_job(&sim->bodies, SW_SLOT_OF(body->id));
+            jobs[count].to = &unused_state;
+            jobs[count].report = &unused_report;
+            inertias[count++] = &body->inertia;
         }
+    }
+    const sw_step step = sw_sim_next_step(sim);
+    sw_step_and_weigh(&step, jobs, count, inertias);
+    for (size_t i = first; i < end; i++) {
+        sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
+        body->velocity.angular = sw_v3_loadf(body->inertia.coasting_spin);
+        body->load = sw_twist_along(sw_twist_of(&sim->bodies.next[SW_SLOT_OF(body->id)]),
+                                    body->velocity, -1.0);
     }
 }
 
-/* A joint that crosses islands is solved twice, and carries the greater of the two. */
-static void note_impulse(sw_sim *sim, uint32_t joint, double impulse)
+static void collide_pairs(void *user, size_t first, size_t end)
 {
-    float *force = &sim->joints.at[joint].force;
-    *force = (float)sw_min(sw_max(impulse * sim->settings->tick_rate, *force), MAX_JOINT_FORCE);
+    const sw_sim *sim = user;
+    sw_contacts *contacts = sim->contacts;
+    for (size_t i = first; i < end; i++) {
+        sw_contact_pair *pair = &contacts->now.pairs.at[contacts->unsolved_pairs.at[i]];
+        sw_solver_body bodies[2];
+        for (int side = 0; side < 2; side++) {
+            const uint32_t index = pair->bodies[side];
+            sw_graph_solver_body(sim, index != SW_NONE ? &contacts->bodies.at[index] : NULL,
+                                 sw_pair_is_ghost(pair, side), &bodies[side]);
+        }
+        const sw_pair_motion motion =
+            sw_expected_motion(&bodies[0], &bodies[1], 1.0 / sim->settings->tick_rate);
+        sw_pair_rewind(&contacts->now, pair, &contacts->last);
+        sw_graph_collide(sim, pair, &motion);
+    }
 }
 
-static bool measure_joints(sw_sim *sim)
+/* There is a workspace for each thread, so one is always free. */
+static void step_island(void *user, size_t index)
+{
+    const sw_sim *sim = user;
+    sw_contacts *contacts = sim->contacts;
+    uint32_t free = 0;
+    while (pthread_mutex_trylock(&contacts->workspaces[free].lock) != 0) {
+        free = (free + 1) % contacts->workspace_count;
+    }
+    sw_island_step(sim, &contacts->islands.at[contacts->unsolved_islands.at[index]],
+                   &contacts->workspaces[free]);
+    pthread_mutex_unlock(&contacts->workspaces[free].lock);
+}
+
+static void list_island(sw_contacts *contacts, uint32_t index)
+{
+    const sw_solver_island *island = &contacts->islands.at[index];
+    contacts->unsolved_islands.at[contacts->unsolved_islands.count++] = index;
+    for (uint32_t i = 0; i < island->count[SW_BODIES]; i++) {
+        const uint32_t body = sw_island_member(contacts, island, SW_BODIES, i);
+        if (!contacts->bodies.at[body].awake) {
+            contacts->bodies.at[body].awake = true;
+            contacts->woken.at[contacts->woken.count++] = body;
+        }
+    }
+    for (uint32_t i = 0; i < island->count[SW_PAIRS]; i++) {
+        contacts->unsolved_pairs.at[contacts->unsolved_pairs.count++] =
+            sw_island_member(contacts, island, SW_PAIRS, i);
+    }
+}
+
+static bool solve_islands(sw_sim *sim)
 {
     sw_contacts *contacts = sim->contacts;
-    const sw_gathering *gathering = &contacts->gathering;
-    const sw_problem *problem = &gathering->problem;
-    if (problem->links.count > 0 && !sw_strain_solve(&contacts->strain, problem)) {
+    contacts->woken.count = contacts->unsolved_pairs.count = contacts->unsolved_islands.count = 0;
+    if (!SW_LIST_ROOM(contacts->woken, contacts->bodies.count) ||
+        !SW_LIST_ROOM(contacts->unsolved_pairs, contacts->now.pairs.count) ||
+        !SW_LIST_ROOM(contacts->unsolved_islands, contacts->islands.count)) {
         return false;
     }
-    for (size_t i = 0; i < sim->joints.count; i++) {
-        sim->joints.at[i].force = 0.0f;
+    for (uint32_t i = 0; i < contacts->islands.count; i++) {
+        if (contacts->islands.at[i].unsolved) {
+            list_island(contacts, i);
+        }
     }
-    for (size_t i = 0; i < problem->links.count; i++) {
-        note_impulse(sim, gathering->link_joints.at[i],
-                     sw_strain_impulse(&contacts->strain, &problem->links.at[i]));
-    }
-    for (size_t i = 0; i < gathering->ropes.count; i++) {
-        note_impulse(sim, gathering->ropes.at[i].joint, gathering->ropes.at[i].impulse);
+    sim->stats.bodies_in_solver += (uint32_t)contacts->woken.count;
+    sw_workers_run_chunks(sim->workers, contacts->woken.count, weigh_bodies, sim);
+    sw_workers_run_chunks(sim->workers, contacts->unsolved_pairs.count, collide_pairs, sim);
+    sw_workers_run(sim->workers, contacts->unsolved_islands.count, step_island, sim);
+    for (uint32_t i = 0; i < contacts->workspace_count; i++) {
+        if (contacts->workspaces[i].failed) {
+            return false;
+        }
     }
     return true;
 }
 
-static void break_joints(sw_sim *sim)
+static void keep_sleeping_pairs(sw_contacts *contacts)
 {
-    for (size_t i = 0; i < sim->joints.count; i++) {
-        sw_kept_joint *joint = &sim->joints.at[i];
-        if (joint->breaking_force > 0.0f && joint->force > joint->breaking_force) {
-            sw_event event = {
-                .kind = SW_EVENT_JOINT_BROKEN, .body = joint->bodies[0], .joint = joint->id};
-            sw_v3_store(sw_joint_end(&sim->bodies, joint, 0).origin, event.position);
-            sw_sim_report(sim, event);
-            sw_joints_remove(&sim->joints, &sim->bodies, joint, sim->tick + 1);
+    for (size_t i = 0; i < contacts->islands.count; i++) {
+        const sw_solver_island *island = &contacts->islands.at[i];
+        for (uint32_t k = 0; island->asleep && k < island->count[SW_PAIRS]; k++) {
+            sw_pair_rewind(&contacts->now,
+                           &contacts->now.pairs.at[sw_island_member(contacts, island, SW_PAIRS, k)],
+                           &contacts->last);
         }
     }
 }
 
-sw_status sw_contacts_solve(sw_sim *sim, sw_error *error)
+bool sw_contacts_solve(sw_sim *sim)
 {
     sw_contacts *contacts = sim->contacts;
-    sw_problem *problem = &contacts->gathering.problem;
-    const uint64_t rate = sim->settings->tick_rate;
-    contacts->touches_fetched = false;
-    if (!sw_gather(&contacts->gathering, sim)) {
-        return sw_fail_memory(error);
+    sim->stats.bodies_in_solver = 0;
+    if (!sw_graph_gather(sim)) {
+        return false;
     }
-    sw_ropes_pull(&contacts->gathering, 1.0 / (double)rate);
-    SW_TRY(sw_solver_solve(contacts->solver, problem, sim->workers, error));
-    sw_workers_run_chunks(sim->workers, problem->solids.count, take_pushes, sim);
-    if (!measure_joints(sim)) {
-        return sw_fail_memory(error);
+    size_t solved_pairs = 0;
+    for (int round = 1; round == 1 || solved_pairs < contacts->now.pairs.count; round++) {
+        if (!sw_graph_form_islands(sim, round == 1, solved_pairs) || !solve_islands(sim)) {
+            return false;
+        }
+        solved_pairs = contacts->now.pairs.count;
+        if (round < MOST_ROUNDS && !sw_graph_add_stray_pairs(sim)) {
+            return false;
+        }
     }
-    break_joints(sim);
-    if ((sim->tick + 1) % (FORGET_SECONDS * rate) == 0) {
-        sw_solver_forget(contacts->solver);
-    }
-    sim->stats.bodies_in_solver = contacts->gathering.body_count;
-    return SW_OK;
-}
-
-static void keep_touch(void *user, const sw_touch *touch)
-{
-    sw_contacts *contacts = user;
-    const sw_source *sources = contacts->gathering.sources.at;
-    const bool swap = sources[touch->solids[0]].id == 0;
-    sw_contact contact = {
-        .bodies = {sources[touch->solids[swap]].id, sources[touch->solids[!swap]].id},
-        .force = (float)touch->force};
-    sw_v3_store(touch->position, contact.position);
-    sw_v3_storef(sw_v3_scale(touch->normal, swap ? -1.0 : 1.0), contact.normal);
-    contacts->touches_fetched &= SW_LIST_PUSH(contacts->touches, contact);
-}
-
-const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count)
-{
-    sw_contacts *contacts = sim->contacts;
-    if (!contacts->touches_fetched) {
-        contacts->touches.count = 0;
-        contacts->touches_fetched = true;
-        sw_solver_visit_touches(contacts->solver, keep_touch, contacts);
-    }
-    *count = contacts->touches.count;
-    return contacts->touches.at;
-}
-
-bool sw_sim_can_save(const sw_sim *sim)
-{
-    return !sw_solver_remembers(sim->contacts->solver);
-}
-
-const char *sw_sim_solver_build(void)
-{
-    return sw_solver_build();
+    keep_sleeping_pairs(contacts);
+    sw_graph_apply(sim);
+    sw_touches_report(sim);
+    return true;
 }

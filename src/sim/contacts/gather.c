@@ -1,273 +1,268 @@
-#include "sim/contacts/gather.h"
+/* Building a tick's constraint graph. */
+#include "sim/contacts/graph.h"
 
-#include <cglm/vec3.h>
-#include <stdlib.h>
+#define ROPE_MARGIN 0.01 /* metres of slack within which a rope may act */
 
-#include "sim/contacts/ground.h"
-#include "sim/islands/box.h"
-
-typedef struct gatherer {
-    sw_gathering *out;
-    const sw_sim *sim;
-    bool failed; /* memory ran out; the solid index 0 stands in from then on */
-} gatherer;
-
-static bool is_dynamic(const sw_sim *sim, uint32_t slot)
+/* Takes over what the last tick, or the step, left of this body. */
+static void recall(const sw_contacts *contacts, uint32_t slot, sw_contact_body *body)
 {
-    return slot != SW_NONE && sim->bodies.states[slot].motion == SW_MOTION_DYNAMIC;
+    const uint32_t index = contacts->indices.at[slot];
+    const sw_contact_body *old =
+        index < contacts->last_bodies.count ? &contacts->last_bodies.at[index] : NULL;
+    const bool known = old && old->id == body->id && body->dynamic;
+    body->rest = known ? old->rest : 0;
+    body->weighed = known && old->awake;
+    if (body->weighed) {
+        body->inertia = old->inertia;
+    }
 }
 
-static sw_region_id realm_of(const sw_sim *sim, uint32_t slot)
+/* Gives the index of a slot's contact body, which it adds if need be. The list must have room. */
+static uint32_t enlist(sw_sim *sim, uint32_t slot)
+{
+    sw_contacts *contacts = sim->contacts;
+    uint32_t index = slot != SW_NONE ? sw_graph_find(contacts, slot) : SW_NONE;
+    if (slot == SW_NONE || index != SW_NONE) {
+        return index;
+    }
+    index = (uint32_t)contacts->bodies.count++;
+    const sw_slot *place = &sim->bodies.slots[slot];
+    const sw_body_state *state = &sim->bodies.states[slot];
+    sw_contact_body *body = &contacts->bodies.at[index];
+    body->id = place->id;
+    body->model = place->model;
+    body->pieces = sw_detector_pieces(contacts->detector, place->model);
+    body->dynamic = state->motion == SW_MOTION_DYNAMIC;
+    body->frame = sw_centre_frame(place->model, state);
+    body->velocity = sw_twist_of(state);
+    body->load = (sw_twist){0};
+    body->stray = 0.0;
+    body->held = body->paired = body->awake = body->pushed = false;
+    const sw_twist v = body->velocity;
+    body->restless =
+        place->disturbed_tick > sim->tick ||
+        (!body->dynamic && sw_v3_dot(v.linear, v.linear) + sw_v3_dot(v.angular, v.angular) > 0.0);
+    recall(contacts, slot, body);
+    contacts->indices.at[slot] = index;
+    return index;
+}
+
+static sw_contact_body *body_at(const sw_contacts *contacts, uint32_t index)
+{
+    return index != SW_NONE ? &contacts->bodies.at[index] : NULL;
+}
+
+/* The region that a body's island is pinned to, or 0. */
+static sw_region_id pinned_region(const sw_sim *sim, uint32_t slot)
 {
     const sw_body_ledger *leader = &sim->bodies.ledgers[sw_islands_leader(&sim->islands, slot)];
     return leader->pinned ? leader->region : 0;
 }
 
-static uint32_t add_solid(gatherer *g, const sw_solver_solid *solid, sw_source source)
+static bool needs_ghosts(const sw_sim *sim, const sw_contact_body *first,
+                         const sw_contact_body *second)
 {
-    sw_gathering *out = g->out;
-    const uint32_t index = (uint32_t)out->problem.solids.count;
-    g->failed |= !SW_LIST_PUSH(out->sources, source) ||
-                 !SW_LIST_PUSH(out->problem.solids, *solid) ||
-                 !sw_keymap_put(&out->indices, solid->key, index);
-    return g->failed ? 0 : index;
-}
-
-static uint32_t body_solid(gatherer *g, uint32_t slot, sw_region_id realm)
-{
-    const sw_slot *body = &g->sim->bodies.slots[slot];
-    const uint64_t key = sw_key_mix(body->id, realm);
-    const uint32_t known = sw_keymap_get(&g->out->indices, key);
-    if (known != SW_NONE) {
-        return known;
+    if (!second || !first->dynamic || !second->dynamic) {
+        return false;
     }
-    static const sw_solid_kind kinds[] = {[SW_MOTION_DYNAMIC] = SW_SOLID_DYNAMIC,
-                                          [SW_MOTION_KINEMATIC] = SW_SOLID_KINEMATIC,
-                                          [SW_MOTION_STATIC] = SW_SOLID_STATIC};
-    sw_body_state *state = &g->sim->bodies.states[slot];
-    sw_solver_solid solid = {.key = key,
-                             .kind = kinds[state->motion],
-                             .model = body->model,
-                             .frame = {sw_body_centre(body->model, state),
-                                       sw_quat_mul(sw_quat_loadf(state->rotation),
-                                                   sw_quat_loadf(body->model->principal_axes))},
-                             .radius = body->model->radius};
-    if (solid.kind == SW_SOLID_KINEMATIC) {
-        glm_vec3_copy(state->velocity, solid.body.velocity);
-        glm_vec3_copy(state->spin, solid.body.spin);
+    const sw_region_id one = pinned_region(sim, SW_SLOT_OF(first->id));
+    const sw_region_id other = one != 0 ? pinned_region(sim, SW_SLOT_OF(second->id)) : 0;
+    return other != 0 && other != one;
+}
+
+/* Only the second body of a pair collides as its triangles, so that is a mesh that nothing moves,
+ * or else the larger body. */
+static bool comes_first(const sw_contact_body *body, const sw_contact_body *other)
+{
+    const bool scenery[2] = {!body->dynamic && body->model->mesh,
+                             !other->dynamic && other->model->mesh};
+    if (scenery[0] != scenery[1]) {
+        return scenery[1];
     }
-    g->sim->bodies.ledgers[slot].gathered = true;
-    const bool ghost = solid.kind == SW_SOLID_DYNAMIC && realm_of(g->sim, slot) != realm;
-    g->out->body_count += solid.kind == SW_SOLID_DYNAMIC && !ghost;
-    return add_solid(g, &solid, (sw_source){body->id, ghost});
+    const float radii[2] = {body->model->radius, other->model->radius};
+    return radii[0] != radii[1] ? radii[0] < radii[1] : body->id < other->id;
 }
 
-static void add_meeting(gatherer *g, uint32_t mover, uint32_t other)
+static bool add_pair(sw_sim *sim, const uint32_t indices[2], sw_pair_kind kind)
 {
-    g->failed |= !SW_LIST_PUSH(g->out->problem.meetings, (sw_meeting){{mover, other}});
-}
-
-/* Whether a side of a pair or a joint needs a meeting, link or rope of its own. Within a realm one
- * does for both sides; across realms each side has its own, with the other's ghost. */
-static bool side_counts(const sw_sim *sim, const uint32_t slots[2], int side)
-{
-    return is_dynamic(sim, slots[side]) && (side == 0 || !is_dynamic(sim, slots[0]) ||
-                                            realm_of(sim, slots[0]) != realm_of(sim, slots[1]));
-}
-
-static void gather_pair(gatherer *g, sw_pair pair)
-{
-    const uint32_t slots[2] = {pair.a, pair.b};
+    sw_contacts *contacts = sim->contacts;
+    sw_contact_body *bodies[2] = {body_at(contacts, indices[0]), body_at(contacts, indices[1])};
+    const sw_body_id ids[2] = {bodies[0]->id, bodies[1] ? bodies[1]->id : 0};
+    const uint32_t piece_pairs =
+        bodies[1] ? bodies[0]->pieces->count * bodies[1]->pieces->count : 0;
+    const bool has_surface = !bodies[1] || bodies[1]->model->mesh;
+    sw_contact_pair *pair = sw_pair_set_add(
+        &contacts->now, ids, kind,
+        has_surface || piece_pairs > SW_MAX_MANIFOLDS ? SW_MAX_MANIFOLDS : piece_pairs,
+        piece_pairs < SW_MAX_HINTS ? piece_pairs : SW_MAX_HINTS);
+    if (!pair) {
+        return false;
+    }
+    sw_pair_continue(pair, &contacts->last);
     for (int side = 0; side < 2; side++) {
-        if (side_counts(g->sim, slots, side)) {
-            const sw_region_id realm = realm_of(g->sim, slots[side]);
-            const uint32_t mover = body_solid(g, slots[side], realm);
-            add_meeting(g, mover, body_solid(g, slots[!side], realm));
+        pair->bodies[side] = indices[side];
+        if (bodies[side]) {
+            bodies[side]->paired = true;
+            bodies[side]->held |= (pair->record.flags & SW_PAIR_TOUCHING) != 0;
+            bodies[side]->restless |= kind != SW_PAIR_SOLID;
         }
     }
+    return true;
 }
 
-static void gather_ground(gatherer *g, uint32_t slot)
+static uint64_t joined_key(uint32_t one, uint32_t other)
 {
-    sw_footing footing;
-    sw_find_footing(g->sim, slot, &footing);
-    if (footing.count == 0) {
-        return;
+    return one < other ? (uint64_t)one << 32 | other : (uint64_t)other << 32 | one;
+}
+
+/* `known_new` spares a search for the pair. */
+static bool add_pairs(sw_sim *sim, uint32_t slot, uint32_t other, bool known_new)
+{
+    sw_contacts *contacts = sim->contacts;
+    if (other != SW_NONE && sim->bodies.ledgers[slot].joint_count > 0 &&
+        sw_keymap_get(&contacts->joined, joined_key(slot, other)) != SW_NONE) {
+        return true;
     }
-    const uint32_t mover = body_solid(g, slot, realm_of(g->sim, slot));
-    for (uint32_t i = 0; i < footing.count && !g->failed; i++) {
-        g->out->problem.solids.at[mover].strike = footing.strike;
-        const sw_solver_solid pad = {
-            .key = sw_key_mix(footing.pads[i].feature, g->sim->bodies.slots[slot].id),
-            .kind = SW_SOLID_PAD,
-            .frame = {footing.pads[i].center, {0.0, 0.0, 0.0, 1.0}},
-            .radius = (float)SW_PAD_RADIUS};
-        if (sw_keymap_get(&g->out->indices, pad.key) == SW_NONE) {
-            add_meeting(g, mover, add_solid(g, &pad, (sw_source){0}));
+    if (!SW_LIST_ROOM(contacts->bodies, 2)) {
+        return false;
+    }
+    const uint32_t a = enlist(sim, slot);
+    const uint32_t b = enlist(sim, other);
+    const bool in_order = b == SW_NONE || comes_first(body_at(contacts, a), body_at(contacts, b));
+    const uint32_t indices[2] = {in_order ? a : b, in_order ? b : a};
+    const sw_contact_body *first = body_at(contacts, indices[0]),
+                          *second = body_at(contacts, indices[1]);
+    const bool ghosts = needs_ghosts(sim, first, second);
+    const sw_pair_kind kind = ghosts ? SW_PAIR_FIRST_GHOST : SW_PAIR_SOLID;
+    if (!known_new &&
+        sw_pair_set_find(&contacts->now, (const sw_body_id[]){first->id, second ? second->id : 0},
+                         kind) != SW_NONE) {
+        return true;
+    }
+    return add_pair(sim, indices, kind) &&
+           (!ghosts || add_pair(sim, indices, SW_PAIR_SECOND_GHOST));
+}
+
+bool sw_graph_add_pair(sw_sim *sim, uint32_t slot, uint32_t other)
+{
+    return add_pairs(sim, slot, other, false);
+}
+
+/* A joint is idle while one of its bodies is disabled or lost. */
+static bool takes_part(const sw_sim *sim, uint32_t slot)
+{
+    return slot == SW_NONE || (sim->bodies.states[slot].motion != SW_MOTION_DISABLED &&
+                               !(sim->bodies.reports[slot].events & 1U << SW_EVENT_LOST));
+}
+
+static bool is_driven(const sw_kept_joint *joint)
+{
+    return (joint->winch_speed > 0.0F && joint->length != joint->winch_length) ||
+           (joint->motor_torque > 0.0F && joint->motor_speed != 0.0F);
+}
+
+static bool may_act(const sw_sim *sim, const sw_kept_joint *joint, const uint32_t slots[2])
+{
+    if (joint->kind != SW_JOINT_ROPE || joint->force > 0.0F || is_driven(joint)) {
+        return true;
+    }
+    sw_v3 ends[2], closing = {0};
+    double swing = 0.0;
+    for (int side = 0; side < 2; side++) {
+        ends[side] = sw_joint_end(&sim->bodies, joint, side).origin;
+        if (slots[side] != SW_NONE) {
+            const sw_twist twist = sw_twist_of(&sim->bodies.next[slots[side]]);
+            const sw_v3 centre = sw_body_centre(sim->bodies.slots[slots[side]].model,
+                                                &sim->bodies.states[slots[side]]);
+            closing = sw_v3_sub(twist.linear, closing);
+            swing += sw_v3_length(twist.angular) * sw_v3_distance(ends[side], centre);
         }
     }
+    return sw_v3_distance(ends[0], ends[1]) +
+               (sw_v3_length(closing) + swing) / sim->settings->tick_rate + ROPE_MARGIN >=
+           joint->length;
 }
 
-/* A joint is idle while one of its bodies is disabled or lost, and a rope while it is slack. */
-static bool joint_acts(const sw_sim *sim, const sw_kept_joint *joint, const uint32_t slots[2],
-                       const sw_frame ends[2])
+static bool add_joint(sw_sim *sim, uint32_t index)
 {
-    const sw_bodies *bodies = &sim->bodies;
-    double reach = sw_v3_distance(ends[0].origin, ends[1].origin) + SW_CONTACT_MARGIN;
-    for (int side = 0; side < 2 && slots[side] != SW_NONE; side++) {
-        sw_body_state *next = &bodies->next[slots[side]];
-        if (next->motion == SW_MOTION_DISABLED ||
-            bodies->reports[slots[side]].events & 1U << SW_EVENT_LOST) {
-            return false;
-        }
-        const double lever = sw_v3_distance(ends[side].origin,
-                                            sw_body_centre(bodies->slots[slots[side]].model, next));
-        reach += sim->broad_phase.lookahead *
-                 (glm_vec3_norm(next->velocity) + glm_vec3_norm(next->spin) * lever);
-    }
-    return joint->kind != SW_JOINT_ROPE || reach >= joint->length;
-}
-
-static uint32_t anchor_solid(gatherer *g, const sw_kept_joint *joint, sw_frame end)
-{
-    const sw_solver_solid anchor = {.key = sw_key_mix(sw_key_mix(joint->id, SW_SOLID_ANCHOR), 0),
-                                    .kind = SW_SOLID_ANCHOR,
-                                    .frame = end};
-    return add_solid(g, &anchor, (sw_source){0});
-}
-
-static void gather_joint(gatherer *g, uint32_t index)
-{
-    const sw_kept_joint *joint = &g->sim->joints.at[index];
+    sw_contacts *contacts = sim->contacts;
+    const sw_kept_joint *joint = &sim->joints.at[index];
     const uint32_t slots[2] = {SW_SLOT_OF(joint->bodies[0]),
                                joint->bodies[1] != 0 ? SW_SLOT_OF(joint->bodies[1]) : SW_NONE};
-    const sw_frame ends[2] = {sw_joint_end(&g->sim->bodies, joint, 0),
-                              sw_joint_end(&g->sim->bodies, joint, 1)};
-    const bool acts = joint_acts(g->sim, joint, slots, ends);
-    for (int side = 0; acts && side < 2; side++) {
-        if (!side_counts(g->sim, slots, side)) {
-            continue;
-        }
-        const sw_region_id realm = realm_of(g->sim, slots[side]);
-        const uint32_t mover = body_solid(g, slots[side], realm);
-        const uint32_t other = slots[!side] != SW_NONE ? body_solid(g, slots[!side], realm)
-                                                       : anchor_solid(g, joint, ends[1]);
-        if (joint->kind == SW_JOINT_ROPE) {
-            const sw_rope rope = {.joint = index,
-                                  .solids = {mover, other},
-                                  .ends = {ends[side].origin, ends[!side].origin},
-                                  .length = joint->length,
-                                  .impulse = joint->force / (double)g->sim->settings->tick_rate};
-            g->failed |= !SW_LIST_PUSH(g->out->ropes, rope);
-        } else {
-            const sw_solver_link link = {joint->id << 1 | (unsigned)side,
-                                         joint->kind,
-                                         {mover, other},
-                                         {ends[side], ends[!side]}};
-            g->failed |= !SW_LIST_PUSH(g->out->problem.links, link) ||
-                         !SW_LIST_PUSH(g->out->link_joints, index);
+    if (!SW_LIST_ROOM(contacts->bodies, 2) || !SW_LIST_ROOM(contacts->joints, 2) ||
+        (joint->kind != SW_JOINT_ROPE && slots[1] != SW_NONE &&
+         !sw_keymap_put(&contacts->joined, joined_key(slots[0], slots[1]), index))) {
+        return false;
+    }
+    const uint32_t a = enlist(sim, slots[0]);
+    const uint32_t b = enlist(sim, slots[1]);
+    sw_contact_body *bodies[2] = {body_at(contacts, a), body_at(contacts, b)};
+    const bool ghosts = needs_ghosts(sim, bodies[0], bodies[1]);
+    const bool idle = !takes_part(sim, slots[0]) || !takes_part(sim, slots[1]) ||
+                      !(bodies[0]->dynamic || (bodies[1] && bodies[1]->dynamic));
+    const bool acts = !idle && may_act(sim, joint, slots);
+    const bool wakes =
+        ghosts || is_driven(joint) || bodies[0]->restless || (bodies[1] && bodies[1]->restless);
+    for (int side = 0; side < 2 && bodies[side]; side++) {
+        bodies[side]->held |= acts;
+        bodies[side]->restless |= wakes && bodies[side]->dynamic;
+    }
+    for (int copy = 0; !idle && copy < (ghosts ? 2 : 1); copy++) {
+        contacts->joints.at[contacts->joints.count++] =
+            (sw_graph_joint){.index = index,
+                             .bodies = {a, b},
+                             .ghosts = {ghosts && copy == 1, ghosts && copy == 0},
+                             .may_act = acts};
+    }
+    return true;
+}
+
+/* A body that has lost what it was touching may have lost its support. */
+static void wake_bereft(sw_contacts *contacts)
+{
+    const sw_pair_set *last = &contacts->last;
+    for (size_t i = 0; i < last->pairs.count; i++) {
+        const sw_contact_pair *pair = &last->pairs.at[i];
+        const bool gone = !pair->continued && (pair->record.flags & SW_PAIR_TOUCHING);
+        for (int side = 0; gone && side < 2 && pair->record.ids[side] != 0; side++) {
+            const uint32_t index = sw_graph_find(contacts, SW_SLOT_OF(pair->record.ids[side]));
+            if (index != SW_NONE) {
+                contacts->bodies.at[index].rest = 0;
+            }
         }
     }
 }
 
-/* Gives a range of solids their effective inertias and free velocities. The step has weighed those
- * that the solver had before; the others take it again, for that alone. */
-static void weigh_solids(void *user, size_t first, size_t end)
+/* What the last tick made becomes the past, and its memory is used again. */
+static void turn_over(sw_contacts *contacts)
 {
-    const gatherer *g = user;
-    const sw_bodies *bodies = &g->sim->bodies;
-    sw_solver_solid *solids = g->out->problem.solids.at;
-    const sw_source *sources = g->out->sources.at;
-    sw_step_job jobs[SW_CHUNK];
-    sw_solver_body *weights[SW_CHUNK];
-    sw_body_state unused_state;
-    sw_step_report unused_report;
-    size_t count = 0;
-    for (size_t i = first; i < end; i++) {
-        const uint32_t slot = SW_SLOT_OF(sources[i].id);
-        if (solids[i].kind != SW_SOLID_DYNAMIC) {
-            continue;
-        }
-        if (bodies->ledgers[slot].weighed && bodies->states[slot].carrier == 0) {
-            solids[i].body = bodies->weights[slot];
-            continue;
-        }
-        jobs[count] = sw_bodies_job(bodies, slot);
-        jobs[count].to = &unused_state;
-        jobs[count].report = &unused_report;
-        weights[count++] = &solids[i].body;
-    }
-    const sw_step step = sw_sim_next_step(g->sim);
-    sw_step_and_weigh(&step, jobs, count, weights);
-    for (size_t i = first; i < end; i++) {
-        if (sources[i].ghost) {
-            sw_body_state *state = &bodies->states[SW_SLOT_OF(sources[i].id)];
-            glm_vec3_copy(state->velocity, solids[i].body.velocity);
-            glm_vec3_copy(state->spin, solids[i].body.spin);
-        }
-    }
+    const sw_contact_bodies bodies = contacts->last_bodies;
+    const sw_pair_set pairs = contacts->last;
+    contacts->last_bodies = contacts->bodies;
+    contacts->last = contacts->now;
+    contacts->bodies = bodies;
+    contacts->now = pairs;
+    contacts->bodies.count = contacts->joints.count = 0;
+    contacts->points_listed = false;
+    sw_pair_set_clear(&contacts->now);
+    sw_keymap_clear(&contacts->joined);
 }
 
-/* A taut joint swings its lever back into line faster than a step can follow, and would spin a
- * light link up. That geometric stiffness is taken implicitly, as added inertia, from the force of
- * the last step. */
-static void stiffen(sw_gathering *gathering, const sw_sim *sim, uint32_t joint, uint32_t index,
-                    sw_v3 end)
+bool sw_graph_gather(sw_sim *sim)
 {
-    sw_solver_solid *solid = &gathering->problem.solids.at[index];
-    const double rate = sim->settings->tick_rate;
-    const double added =
-        sim->joints.at[joint].force * sw_v3_distance(end, solid->frame.origin) / (rate * rate);
-    glm_vec3_adds(solid->body.moments, (float)added, solid->body.moments);
-}
-
-static void stiffen_joined_solids(sw_gathering *gathering, const sw_sim *sim)
-{
-    for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < gathering->problem.links.count; i++) {
-            const sw_solver_link *link = &gathering->problem.links.at[i];
-            stiffen(gathering, sim, gathering->link_joints.at[i], link->solids[side],
-                    link->ends[side].origin);
-        }
-        for (size_t i = 0; i < gathering->ropes.count; i++) {
-            const sw_rope *rope = &gathering->ropes.at[i];
-            stiffen(gathering, sim, rope->joint, rope->solids[side], rope->ends[side]);
-        }
+    const sw_broad_phase *broad = &sim->broad_phase;
+    bool has_room = true;
+    turn_over(sim->contacts);
+    for (uint32_t i = 0; has_room && i < sim->joints.count; i++) {
+        has_room = add_joint(sim, i);
     }
-}
-
-bool sw_gather(sw_gathering *gathering, sw_sim *sim)
-{
-    sw_problem *problem = &gathering->problem;
-    problem->solids.count = problem->meetings.count = problem->links.count = 0;
-    gathering->sources.count = gathering->link_joints.count = gathering->ropes.count = 0;
-    gathering->body_count = 0;
-    sw_keymap_clear(&gathering->indices);
-
-    gatherer g = {.out = gathering, .sim = sim};
-    for (size_t i = 0; i < sim->broad_phase.pairs.count; i++) {
-        gather_pair(&g, sw_broad_phase_pair(&sim->broad_phase, i));
+    for (size_t i = 0; has_room && i < broad->pairs.count; i++) {
+        const sw_pair pair = sw_broad_phase_pair(broad, i);
+        has_room = add_pairs(sim, pair.a, pair.b, true);
     }
-    for (size_t i = 0; i < sim->broad_phase.grounded.count; i++) {
-        gather_ground(&g, sim->broad_phase.grounded.at[i]);
+    for (size_t i = 0; has_room && i < broad->grounded.count; i++) {
+        has_room = add_pairs(sim, broad->grounded.at[i], SW_NONE, true);
     }
-    for (uint32_t i = 0; i < sim->joints.count; i++) {
-        gather_joint(&g, i);
-    }
-    if (!g.failed) {
-        sw_workers_run_chunks(sim->workers, problem->solids.count, weigh_solids, &g);
-        stiffen_joined_solids(gathering, sim);
-    }
-    return !g.failed;
-}
-
-void sw_gathering_free(sw_gathering *gathering)
-{
-    free(gathering->problem.solids.at);
-    free(gathering->problem.meetings.at);
-    free(gathering->problem.links.at);
-    free(gathering->sources.at);
-    free(gathering->link_joints.at);
-    free(gathering->ropes.at);
-    free(gathering->indices.cells);
+    wake_bereft(sim->contacts);
+    return has_room;
 }

@@ -200,7 +200,6 @@ static sw_status change_model(sw_sim *sim, uint32_t slot, const char *name, sw_e
     state.model = model->id;
     SW_TRY(keep(sim, slot, &state, error));
     sim->bodies.slots[slot].model = model;
-    sim->bodies.ledgers[slot].solid = sw_model_is_solid(model);
     sim->bodies.lists_stale = true;
     sim->stays_changed = true;
     return SW_OK;

@@ -7,16 +7,16 @@ sw_box sw_box_of(const sw_sim *sim, uint32_t slot)
     const sw_model *model = sim->bodies.slots[slot].model;
     const sw_frame frame = sw_frame_of(&sim->bodies.states[slot]);
     const sw_body_state *next = &sim->bodies.next[slot];
-    const sw_v3 min = sw_v3_loadf(model->min);
-    const sw_v3 max = sw_v3_loadf(model->max);
+    const sw_v3 min = sw_v3_loadf(model->outer.min);
+    const sw_v3 max = sw_v3_loadf(model->outer.max);
     const double time =
         next->motion != SW_MOTION_STATIC ? SW_LOOKAHEAD_TICKS / sim->settings->tick_rate : 0.0;
     sw_box box = {.center = sw_frame_to_world(frame, sw_v3_lerp(min, max, 0.5)),
                   .axes = {sw_quat_rotate(frame.rotation, (sw_v3){1.0, 0.0, 0.0}),
                            sw_quat_rotate(frame.rotation, (sw_v3){0.0, 1.0, 0.0})},
                   .travel = sw_v3_scale(sw_v3_loadf(next->velocity), time),
-                  .swing =
-                      model->radius * sw_min(sw_v3_length(sw_v3_loadf(next->spin)) * time, 2.0)};
+                  .swing = model->outer.radius *
+                           sw_min(sw_v3_length(sw_v3_loadf(next->spin)) * time, 2.0)};
     box.axes[2] = sw_v3_cross(box.axes[0], box.axes[1]);
     sw_v3_store(sw_v3_scale(sw_v3_sub(max, min), 0.5), box.half);
     return box;
@@ -49,4 +49,15 @@ static bool a_face_separates(const sw_box *box, const sw_box *other)
 bool sw_boxes_may_meet(const sw_box *a, const sw_box *b)
 {
     return !a_face_separates(a, b) && !a_face_separates(b, a);
+}
+
+double sw_boxes_gap(const sw_box *a, const sw_box *b)
+{
+    const sw_v3 offset = sw_v3_sub(b->center, a->center);
+    double gap = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        gap = sw_max(gap, fabs(sw_v3_dot(offset, a->axes[i])) - a->half[i] -
+                              sw_box_extent(b, a->axes[i]));
+    }
+    return gap;
 }

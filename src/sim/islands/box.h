@@ -6,8 +6,7 @@
 
 #include "kernel/vec.h"
 
-/* Bodies go to the solver when they are this near, or within two ticks' travel. It needs one tick
- * to take on a body's inertia, so it had best have the body a tick before they touch. */
+/* Bodies are paired when they are this near, or within two ticks' travel. */
 #define SW_CONTACT_MARGIN 0.04
 #define SW_LOOKAHEAD_TICKS 2.0
 
@@ -27,5 +26,8 @@ double sw_box_extent(const sw_box *box, sw_v3 direction);
 
 /* False only if the boxes stay apart. */
 bool sw_boxes_may_meet(const sw_box *a, const sw_box *b);
+
+/* How far the second box now lies beyond the first one's faces; negative if they overlap. */
+double sw_boxes_gap(const sw_box *a, const sw_box *b);
 
 #endif

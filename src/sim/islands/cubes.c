@@ -103,30 +103,28 @@ void sw_cube_grid_file(sw_cube_grid *grid, uint32_t index, sw_cube cube)
     }
 }
 
-static void consider(sw_cube_grid *grid, uint32_t index, uint32_t other)
+static void consider(sw_cube_grid *grid, const sw_cube *a, uint32_t other)
 {
-    const sw_cube *a = &grid->cubes.at[index];
     const sw_cube *b = &grid->cubes.at[other];
     const double reach = (double)a->half + b->half;
-    if (other != index && fabs((double)a->center[0] - b->center[0]) <= reach &&
+    if (fabs((double)a->center[0] - b->center[0]) <= reach &&
         fabs((double)a->center[2] - b->center[2]) <= reach &&
         fabs((double)a->center[1] - b->center[1]) <= reach) {
         grid->found.at[grid->found.count++] = other;
     }
 }
 
-static void search_cell(sw_cube_grid *grid, uint32_t index, uint64_t cell)
+static void search_cell(sw_cube_grid *grid, const sw_cube *cube, uint64_t cell)
 {
     for (uint32_t at = *bucket_of(grid, cell); at != SW_NONE; at = grid->links.at[at].next) {
         if (grid->links.at[at].cell == cell) {
-            consider(grid, index, at);
+            consider(grid, cube, at);
         }
     }
 }
 
-static void search_level(sw_cube_grid *grid, uint32_t index, unsigned level)
+static void search_level(sw_cube_grid *grid, const sw_cube *cube, unsigned level)
 {
-    const sw_cube *cube = &grid->cubes.at[index];
     const double reach = (double)cube->half + grid->widest[level];
     const uint64_t columns[2] = {cell_along(cube->center[0] - reach, level),
                                  cell_along(cube->center[0] + reach, level)};
@@ -137,24 +135,24 @@ static void search_level(sw_cube_grid *grid, uint32_t index, unsigned level)
         for (uint32_t other = 0; other < grid->cubes.count; other++) {
             if (grid->cubes.at[other].half > 0.0f &&
                 grid->links.at[other].cell >> 2 * CELL_BITS == level) {
-                consider(grid, index, other);
+                consider(grid, cube, other);
             }
         }
         return;
     }
     for (uint64_t column = columns[0]; column <= columns[1]; column++) {
         for (uint64_t row = rows[0]; row <= rows[1]; row++) {
-            search_cell(grid, index, cell_key(level, column, row));
+            search_cell(grid, cube, cell_key(level, column, row));
         }
     }
 }
 
-void sw_cube_grid_search(sw_cube_grid *grid, uint32_t index)
+void sw_cube_grid_search(sw_cube_grid *grid, const sw_cube *cube)
 {
     grid->found.count = 0;
     for (unsigned level = 0; level < SW_CUBE_LEVELS; level++) {
         if (grid->population[level] > 0) {
-            search_level(grid, index, level);
+            search_level(grid, cube, level);
         }
     }
 }

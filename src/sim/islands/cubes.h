@@ -32,8 +32,8 @@ bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count);
 /* Moves a cube, or with a `half` of 0 takes it out. */
 void sw_cube_grid_file(sw_cube_grid *grid, uint32_t index, sw_cube cube);
 
-/* Fills `found` with the other cubes that overlap a filed one. */
-void sw_cube_grid_search(sw_cube_grid *grid, uint32_t index);
+/* Fills `found` with the filed cubes that overlap this one. */
+void sw_cube_grid_search(sw_cube_grid *grid, const sw_cube *cube);
 
 void sw_cube_grid_free(sw_cube_grid *grid);
 

@@ -117,8 +117,7 @@ static void unite_near(sw_sim *sim)
     const sw_broad_phase *broad = &sim->broad_phase;
     for (size_t i = 0; i < broad->pairs.count; i++) {
         const sw_pair pair = sw_broad_phase_pair(broad, i);
-        if (broad->sweeps.at[pair.a].role == SW_SWEEP_DYNAMIC &&
-            broad->sweeps.at[pair.b].role == SW_SWEEP_DYNAMIC) {
+        if (broad->sweeps.at[pair.a].role & broad->sweeps.at[pair.b].role & SW_SWEEP_DYNAMIC) {
             unite(&sim->islands.solved, &sim->bodies, pair.a, pair.b);
         }
     }

@@ -1,0 +1,258 @@
+#include "kernel/geometry/collide.h"
+
+/* Metres. A face's normal is preferred to another axis that does no more than this much better. */
+#define FACE_PREFERENCE 5.0e-4
+#define AGREEMENT 0.002   /* between a manifold's least gap and the separation, to trust it */
+#define DEEP 0.02         /* an overlap at which every face is tried */
+#define FLAT_COSINE 0.96  /* faces lie flat together within this */
+#define FLAT_OVERLAP 0.01 /* and while they overlap by no more than this */
+
+typedef struct axis {
+    sw_v3 normal; /* from the second shape to the first */
+    double separation;
+    uint16_t face, side;
+} axis;
+
+static axis free_axis(const sw_convex_pair *pair, sw_v3 normal)
+{
+    const sw_v3 between = sw_v3_sub(sw_support_point(pair->shapes[0], sw_v3_negate(normal)),
+                                    sw_support_point(pair->shapes[1], normal));
+    return (axis){normal, sw_v3_dot(between, normal), SW_NO_FACE, 0};
+}
+
+static axis face_axis(const sw_convex_pair *pair, uint16_t side, uint32_t face)
+{
+    const sw_placed owner = pair->shapes[side];
+    const sw_face *plane = &owner.shape->faces[face];
+    const sw_v3 outward = sw_transform_rotate(owner.transform, plane->normal);
+    const sw_v3 lowest = sw_support_point(pair->shapes[!side], sw_v3_negate(outward));
+    return (axis){side == 1 ? outward : sw_v3_negate(outward),
+                  sw_v3_dot(sw_v3_sub(lowest, owner.transform->origin), outward) - plane->offset,
+                  (uint16_t)face, side};
+}
+
+static void prefer(axis *best, axis offer)
+{
+    const double bias = (offer.face != SW_NO_FACE) - (best->face != SW_NO_FACE);
+    if (offer.separation + FACE_PREFERENCE * bias > best->separation) {
+        *best = offer;
+    }
+}
+
+static void try_direction(const sw_convex_pair *pair, sw_v3 direction, axis *best)
+{
+    if (sw_v3_dot(direction, direction) > 1.0e-8) {
+        prefer(best, free_axis(pair, sw_v3_unit(direction)));
+    }
+}
+
+/* A rough axis that is a degree off misses by metres at the far end of a quay. The true one is
+ * square to the faces or edges that it nearly is square to. */
+static axis refine(const sw_convex_pair *pair, axis rough)
+{
+    axis best = rough;
+    sw_v3 edges[2];
+    for (uint16_t side = 0; side < 2; side++) {
+        const sw_v3 outward = side == 1 ? rough.normal : sw_v3_negate(rough.normal);
+        sw_feature feature;
+        sw_support_feature(pair->shapes[side], outward, &feature);
+        if (feature.face != SW_NO_FACE) {
+            prefer(&best, face_axis(pair, side, feature.face));
+        } else if (feature.count > 2) {
+            try_direction(pair, sw_v3_scale(feature.normal, side == 1 ? 1.0 : -1.0), &best);
+        }
+        const sw_v3 edge = edges[side] = sw_support_edge(pair->shapes[side], outward);
+        if (sw_v3_dot(edge, edge) > 0.0) {
+            try_direction(pair, sw_v3_along(rough.normal, edge, -sw_v3_dot(rough.normal, edge)),
+                          &best);
+        }
+    }
+    const sw_v3 across = sw_v3_cross(edges[0], edges[1]);
+    try_direction(pair, sw_v3_scale(across, copysign(1.0, sw_v3_dot(across, rough.normal))), &best);
+    return best;
+}
+
+static void try_every_face(const sw_convex_pair *pair, axis *best)
+{
+    for (uint16_t side = 2; side-- > 0;) {
+        for (uint32_t face = 0; face < pair->shapes[side].shape->face_count; face++) {
+            prefer(best, face_axis(pair, side, face));
+        }
+    }
+}
+
+/* How the features along an axis overlap. */
+typedef struct overlap {
+    double least_gap;
+    double facing; /* the cosine between them, if both are faces */
+} overlap;
+
+static overlap collide_on(const sw_convex_pair *pair, axis chosen, sw_collision *found)
+{
+    found->separation = chosen.separation;
+    found->hint = (sw_axis_hint){
+        .separation = (float)chosen.separation, .face = chosen.face, .side = chosen.side};
+    sw_v3_storef(chosen.normal, found->hint.normal);
+    found->manifold.normal = chosen.normal;
+    found->manifold.count = 0;
+    if (chosen.separation > pair->reach) {
+        return (overlap){INFINITY, 0.0};
+    }
+    sw_feature features[2];
+    for (uint16_t side = 0; side < 2; side++) {
+        if (chosen.face != SW_NO_FACE && chosen.side == side) {
+            sw_face_feature(pair->shapes[side], chosen.face, &features[side]);
+        } else {
+            sw_support_feature(pair->shapes[side],
+                               side == 1 ? chosen.normal : sw_v3_negate(chosen.normal),
+                               &features[side]);
+        }
+    }
+    const bool faces = features[0].count > 2 && features[1].count > 2;
+    return (overlap){
+        sw_manifold_clip(&features[0], &features[1], chosen.normal, pair->reach, &found->manifold),
+        faces ? -sw_v3_dot(features[0].normal, features[1].normal) : 0.0};
+}
+
+static bool stays_apart(const sw_convex_pair *pair, axis offer)
+{
+    return offer.separation + sw_min(sw_v3_dot(offer.normal, pair->travel), 0.0) >= -SW_SEAM_DEPTH;
+}
+
+/* A face that the whole manifold lies on or outside, and that the shapes will stay apart along. */
+static bool find_passing_face(const sw_convex_pair *pair, const sw_manifold *manifold,
+                              uint16_t side, axis *passing)
+{
+    const sw_placed owner = pair->shapes[side];
+    const sw_contact_point *first = &manifold->points[0];
+    const sw_v3 point = sw_transform_to_local(
+        owner.transform, sw_v3_along(first->at, manifold->normal, side == 1 ? -first->gap : 0.0));
+    for (uint32_t face = 0; face < owner.shape->face_count; face++) {
+        const sw_face *plane = &owner.shape->faces[face];
+        if (sw_v3_dot(plane->normal, point) - plane->offset >= -SW_SEAM_DEPTH) {
+            *passing = face_axis(pair, side, face);
+            if (stays_apart(pair, *passing)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A manifold stands for a whole plane, so it would stop a shape that is only passing a corner or
+ * sliding over a seam. Those take an axis along which they stay apart. */
+static void avoid_ghost_collision(const sw_convex_pair *pair, sw_collision *found)
+{
+    const sw_manifold *manifold = &found->manifold;
+    const double closing = -sw_v3_dot(manifold->normal, pair->travel);
+    if (manifold->count == 0 || closing < manifold->points[0].gap + 0.25 * SW_SEAM_DEPTH ||
+        found->separation < -SW_SEAM_DEPTH || closing <= 0.0) {
+        return;
+    }
+    const double speed = sw_v3_length(pair->travel);
+    axis passing;
+    if (closing < 0.02 * speed) {
+        return; /* it is sliding along this very plane */
+    }
+    const double end = found->separation - closing;
+    bool passes = end < -SW_SEAM_DEPTH && (find_passing_face(pair, manifold, 1, &passing) ||
+                                           find_passing_face(pair, manifold, 0, &passing));
+    if (!passes && found->hint.face == SW_NO_FACE && closing < 0.999 * speed) {
+        passing = free_axis(pair, sw_v3_unit(sw_v3_along(manifold->normal, pair->travel,
+                                                         closing / (speed * speed))));
+        passes = passing.separation >= -0.25 * SW_SEAM_DEPTH;
+    }
+    if (passes) {
+        collide_on(pair, passing, found);
+    }
+}
+
+/* Corners and curved sides meet at a point that clipping may miss. */
+static void collide_at(const sw_convex_pair *pair, axis chosen, sw_v3 witness, sw_collision *found)
+{
+    const overlap clipped = collide_on(pair, chosen, found);
+    if (chosen.separation <= pair->reach && chosen.face == SW_NO_FACE &&
+        clipped.least_gap > chosen.separation + 0.1 * AGREEMENT) {
+        const sw_v3 lowest = sw_support_point(pair->shapes[0], sw_v3_negate(chosen.normal));
+        const double rise = sw_v3_dot(sw_v3_sub(lowest, witness), chosen.normal);
+        sw_manifold_add(
+            &found->manifold,
+            (sw_contact_point){sw_v3_along(witness, chosen.normal, rise), chosen.separation});
+    }
+    avoid_ghost_collision(pair, found);
+}
+
+void sw_collide_along(const sw_convex_pair *pair, sw_v3 direction, sw_v3 witness,
+                      sw_collision *found)
+{
+    axis best = free_axis(pair, direction);
+    prefer(&best, free_axis(pair, sw_v3_negate(direction)));
+    if (best.separation <= pair->reach) {
+        best = refine(pair, best);
+    }
+    if (best.separation < -DEEP) {
+        try_every_face(pair, &best);
+    }
+    collide_at(pair, best, witness, found);
+}
+
+static void collide_round(const sw_convex_pair *pair, sw_collision *found)
+{
+    sw_v3 cores[2][2];
+    for (int side = 0; side < 2; side++) {
+        const sw_placed placed = pair->shapes[side];
+        const sw_v3 along = sw_transform_rotate(placed.transform, placed.shape->axis);
+        cores[side][0] = sw_v3_along(sw_placed_centre(placed), along, -placed.shape->half_length);
+        cores[side][1] = sw_v3_along(sw_placed_centre(placed), along, placed.shape->half_length);
+    }
+    sw_v3 nearest[2];
+    sw_segments_nearest(cores[0], cores[1], nearest);
+    sw_v3 direction = sw_v3_sub(nearest[0], nearest[1]);
+    if (sw_v3_dot(direction, direction) < 1.0e-16) {
+        direction = sw_v3_across(
+            sw_transform_rotate(pair->shapes[1].transform, pair->shapes[1].shape->axis));
+    }
+    collide_at(pair, free_axis(pair, sw_v3_unit(direction)), nearest[0], found);
+}
+
+/* The separation along a face bounds the distance from below, and the least gap from above. */
+static bool face_still_holds(const sw_convex_pair *pair, const sw_axis_hint *hint,
+                             sw_collision *found)
+{
+    const axis last = face_axis(pair, hint->side, hint->face);
+    const overlap clipped = collide_on(pair, last, found);
+    if (last.separation > pair->reach) {
+        return true;
+    }
+    if (clipped.least_gap < sw_min(hint->separation - AGREEMENT, -FLAT_OVERLAP)) {
+        return false;
+    }
+    const bool flat = clipped.facing > FLAT_COSINE && isfinite(clipped.least_gap) &&
+                      pair->shapes[hint->side].shape->faces[hint->face].sharp;
+    if (!flat && clipped.least_gap > last.separation + AGREEMENT) {
+        return false;
+    }
+    found->separation = clipped.least_gap;
+    avoid_ghost_collision(pair, found);
+    return true;
+}
+
+bool sw_collide_known(const sw_convex_pair *pair, const sw_axis_hint *hint, sw_collision *found)
+{
+    if (pair->shapes[0].shape->kind == SW_CONVEX_ROUND &&
+        pair->shapes[1].shape->kind == SW_CONVEX_ROUND) {
+        collide_round(pair, found);
+        return true;
+    }
+    if (!hint) {
+        return false;
+    }
+    if (hint->face < pair->shapes[hint->side].shape->face_count) {
+        return face_still_holds(pair, hint, found);
+    }
+    const axis last = free_axis(pair, sw_v3_unit(sw_v3_loadf(hint->normal)));
+    if (last.separation > pair->reach) {
+        collide_on(pair, last, found);
+    }
+    return last.separation > pair->reach;
+}

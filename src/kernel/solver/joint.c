@@ -1,0 +1,334 @@
+/* Joints as rows. */
+#include "kernel/dmath.h"
+#include "kernel/solver/rows.h"
+
+/* A rope with no stated stiffness stretches by this share of its length at its breaking force. */
+#define BREAKING_STRAIN 0.01
+
+/* With this damping ratio, a snatch at speed v peaks at v sqrt(stiffness * mass). */
+#define ROPE_DAMPING 0.5
+
+/* What does not stretch takes a blow at once, so its force is smoothed at this rate, per second. */
+#define FORCE_SMOOTHING 60.0
+
+#define MOST_CORRECTION 0.05 /* metres or radians in one substep */
+
+/* The (substep * frequency)^2 past which taut joints swing a body faster than a step can follow. */
+#define STIFF 0.25
+
+/* Where `loads` keeps what. A rope has only its tension, in the place of FORCE. */
+enum { FORCE = 0, TORQUE = 3, MOTOR = 6, LIMIT = 7, SMOOTHED = 8 };
+
+static const sw_v3 world_axes[3] = {{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}};
+
+/* A joint as its bodies now lie. */
+typedef struct placed_joint {
+    sw_v3 arms[2];
+    sw_v3 opening; /* from the second anchor to the first */
+} placed_joint;
+
+static placed_joint place(const sw_solver *solver, const sw_solver_joint *joint)
+{
+    const sw_frame first = solver->bodies[joint->bodies[0]].frame;
+    const sw_frame second = solver->bodies[joint->bodies[1]].frame;
+    placed_joint placed = {.arms = {sw_quat_rotate(first.rotation, joint->anchors[0].origin),
+                                    sw_quat_rotate(second.rotation, joint->anchors[1].origin)}};
+    placed.opening = sw_v3_sub(sw_v3_add(first.origin, placed.arms[0]),
+                               sw_v3_add(second.origin, placed.arms[1]));
+    return placed;
+}
+
+double sw_solver_joint_span(const sw_solver *solver, const sw_solver_joint *joint)
+{
+    return sw_v3_length(place(solver, joint).opening);
+}
+
+static double rope_stiffness(const sw_solver_joint *joint)
+{
+    return joint->stiffness > 0.0F ? joint->stiffness
+                                   : joint->breaking_force / (BREAKING_STRAIN * joint->length);
+}
+
+static bool is_elastic(const sw_solver_joint *joint)
+{
+    return joint->kind == SW_JOINT_ROPE && rope_stiffness(joint) > 0.0;
+}
+
+/* The speed at which the winch lengthens the rope. */
+static double winding_speed(const sw_solver_joint *joint, double duration)
+{
+    return sw_clamp(((double)joint->winch_length - joint->length) / duration, -joint->winch_speed,
+                    joint->winch_speed);
+}
+
+static void make_rigid(sw_row *row, double gap, double impulse)
+{
+    row->role = SW_ROW_RIGID;
+    row->gap = (float)gap;
+    row->impulse = impulse;
+}
+
+/* A spring and damper, taken implicitly. */
+static void make_elastic(sw_row *row, double stiffness, double slack, double duration)
+{
+    const double damping = slack < 0.0 ? 2.0 * ROPE_DAMPING * sqrt(stiffness / row->weight) : 0.0;
+    const double resistance = duration * stiffness + damping;
+    row->error += stiffness * slack / resistance;
+    row->softness = 1.0 / (duration * resistance);
+    row->role = SW_ROW_IDLE;
+}
+
+/* Its rows are the tension, the winch's pull beyond that, and two across it. Those last take the
+ * stiffness that tension gives a rope sideways implicitly (Tournier et al., 2015). */
+static void add_rope(sw_solver *solver, sw_solver_joint *joint, const placed_joint *placed,
+                     double duration)
+{
+    const double span = sw_v3_length(placed->opening);
+    const sw_v3 pull = span > 0.0 ? sw_v3_scale(placed->opening, -1.0 / span) : world_axes[1];
+    const double slack = joint->length - span;
+    const double tension = joint->loads[FORCE];
+    const double winding = winding_speed(joint, duration);
+    const bool limited = winding < 0.0 && joint->winch_force > 0.0F;
+    sw_row *row = sw_row_add_at(solver, pull, placed->arms);
+    sw_row *winch = sw_row_add_at(solver, pull, placed->arms);
+    make_rigid(row, slack, tension * duration);
+    row->low = winch->low = winch->high = 0.0;
+    if (is_elastic(joint)) {
+        joint->stalled = limited && tension >= joint->winch_force;
+        make_elastic(row, rope_stiffness(joint), slack, duration);
+        row->error += joint->stalled ? 0.0 : winding;
+    } else {
+        row->error += sw_max(slack, 0.0) / duration;
+        winch->error = row->error + winding;
+        row->error += limited ? 0.0 : winding;
+        winch->high = limited ? joint->winch_force * duration : 0.0;
+        winch->impulse = sw_min(row->impulse, winch->high);
+        row->impulse -= winch->impulse;
+    }
+    if (tension > 0.0 && !joint->broken) {
+        const sw_v3 across = sw_v3_across(pull);
+        for (int i = 0; i < 2; i++) {
+            row = sw_row_add_at(solver, i == 0 ? across : sw_v3_cross(pull, across), placed->arms);
+            row->softness = sw_max(span, 1.0e-3) / (tension * duration * duration);
+            row->role = SW_ROW_STEADY;
+        }
+    }
+}
+
+static void add_turning_row(sw_solver *solver, const sw_solver_joint *joint, int index, sw_v3 axis,
+                            sw_v3 error, double duration)
+{
+    sw_v3_storef(axis, solver->memory->blocks[solver->memory->block_count - 1].directions[index]);
+    make_rigid(sw_row_add_about(solver, axis), sw_v3_dot(error, axis),
+               sw_v3_dot(sw_v3_loadf(&joint->loads[TORQUE]), axis) * duration);
+}
+
+/* Two rows that keep the axes together, then the motor, and the lower and upper limits. */
+static void add_hinge(sw_solver *solver, const sw_solver_joint *joint, const sw_quat rotations[2],
+                      double duration)
+{
+    const sw_transform first = sw_transform_of((sw_frame){.rotation = rotations[0]});
+    const sw_transform second = sw_transform_of((sw_frame){.rotation = rotations[1]});
+    const sw_v3 error = sw_v3_cross(second.x, first.x);
+    add_turning_row(solver, joint, 0, second.y, error, duration);
+    add_turning_row(solver, joint, 1, second.z, error, duration);
+
+    sw_row *motor = sw_row_add_about(solver, second.x);
+    motor->error -= joint->motor_speed;
+    motor->high = joint->motor_torque * duration;
+    motor->low = -motor->high;
+    motor->impulse = sw_clamp(joint->loads[MOTOR] * duration, motor->low, motor->high);
+    if (joint->limits[0] == 0.0F && joint->limits[1] == 0.0F) {
+        return;
+    }
+    /* Measured from the middle of its range, an angle just past a limit never wraps round. */
+    const double middle = 0.5 * ((double)joint->limits[0] + joint->limits[1]);
+    const double turns =
+        sw_atan2_turns(sw_v3_dot(first.y, second.z), sw_v3_dot(first.y, second.y)) -
+        middle / SW_TAU;
+    const double angle = middle + SW_TAU * (turns - floor(turns + 0.5));
+    for (int side = 0; side < 2; side++) {
+        const double sign = side == 0 ? 1.0 : -1.0;
+        const double gap = sign * (angle - joint->limits[side]);
+        sw_row *limit = sw_row_add_about(solver, sw_v3_scale(second.x, sign));
+        make_rigid(limit, gap, sw_max(sign * joint->loads[LIMIT], 0.0) * duration);
+        limit->error += sw_max(gap, 0.0) / duration;
+        limit->low = 0.0;
+    }
+}
+
+/* Both bodies are held at the point between their anchors. Redundant joints, such as two lashings
+ * between the same logs, then stay exactly redundant however they have opened. */
+static void add_pivot(sw_solver *solver, const sw_solver_joint *joint, const placed_joint *placed,
+                      double duration)
+{
+    const double share = 0.5 * sw_min(MOST_CORRECTION / (sw_v3_length(placed->opening) + 1e-30), 1);
+    const sw_v3 arms[2] = {sw_v3_along(placed->arms[0], placed->opening, -share),
+                           sw_v3_along(placed->arms[1], placed->opening, share)};
+    for (int i = 0; i < 3; i++) {
+        make_rigid(sw_row_add_at(solver, world_axes[i], arms),
+                   sw_v3_dot(placed->opening, world_axes[i]), joint->loads[FORCE + i] * duration);
+    }
+    sw_quat rotations[2];
+    for (int side = 0; side < 2; side++) {
+        rotations[side] = sw_quat_mul(solver->bodies[joint->bodies[side]].frame.rotation,
+                                      joint->anchors[side].rotation);
+    }
+    if (joint->kind == SW_JOINT_HINGE) {
+        add_hinge(solver, joint, rotations, duration);
+    } else if (joint->kind == SW_JOINT_FIXED) {
+        const sw_quat q = sw_quat_mul(rotations[0], sw_quat_inverse(rotations[1]));
+        const sw_v3 error = sw_v3_scale((sw_v3){q.x, q.y, q.z}, copysign(2.0, q.w));
+        for (int i = 0; i < 3; i++) {
+            add_turning_row(solver, joint, i, world_axes[i], error, duration);
+        }
+    }
+}
+
+static void add_joint(sw_solver *solver, sw_solver_joint *joint, double duration)
+{
+    const placed_joint placed = place(solver, joint);
+    sw_block *block = sw_block_add(solver->memory, joint->bodies);
+    block->most_correction = (float)MOST_CORRECTION;
+    if (joint->kind == SW_JOINT_ROPE) {
+        add_rope(solver, joint, &placed, duration);
+    } else {
+        add_pivot(solver, joint, &placed, duration);
+    }
+    for (uint32_t i = 0; joint->broken && i < block->count; i++) {
+        sw_row *row = &solver->memory->rows[block->first + i];
+        row->low = row->high = row->impulse;
+        row->role = SW_ROW_IDLE;
+    }
+    for (int side = 0; joint->kind != SW_JOINT_FIXED && side < 2; side++) {
+        solver->bodies[joint->bodies[side]].stiffness +=
+            sw_v3_length(sw_v3_loadf(&joint->loads[FORCE])) * sw_v3_length(placed.arms[side]);
+    }
+}
+
+/* A taut joint swings a light link back into line faster than a step can follow, and would spin it
+ * up. That stiffness is taken implicitly too. */
+static void steady_body(sw_solver *solver, uint32_t index, double duration)
+{
+    const sw_solver_body *body = &solver->bodies[index];
+    const double inertia = body->stiffness * duration * duration;
+    if (!body->inertia || inertia == 0.0) {
+        return;
+    }
+    double give = 0.0;
+    for (int axis = 3; axis < SW_FREEDOMS; axis++) {
+        for (int i = 3; i < SW_FREEDOMS; i++) {
+            give += (double)body->whitening[axis][i] * body->whitening[axis][i];
+        }
+    }
+    if (inertia * give > STIFF) {
+        sw_block_add(solver->memory, (const uint32_t[]){index, SW_SOLVER_GROUND});
+        for (int axis = 0; axis < 3; axis++) {
+            sw_row *row = sw_row_add_about(solver, world_axes[axis]);
+            row->softness = 1.0 / (inertia - STIFF / give + 1.0e-30);
+            row->role = SW_ROW_STEADY;
+        }
+    }
+}
+
+void sw_joints_add_rows(sw_solver *solver, double duration)
+{
+    for (uint32_t i = 0; i < solver->joint_count; i++) {
+        add_joint(solver, &solver->joints[i], duration);
+    }
+    for (uint32_t i = 0; solver->joint_count > 0 && i < solver->body_count; i++) {
+        steady_body(solver, i, duration);
+    }
+}
+
+static const sw_block *block_of(const sw_solver *solver, uint32_t joint)
+{
+    return &solver->memory->blocks[solver->contact_count + joint];
+}
+
+static sw_v3 impulse_of(const sw_solver_joint *joint, const sw_row *rows)
+{
+    return joint->kind == SW_JOINT_ROPE
+               ? (sw_v3){rows[0].impulse + rows[1].impulse, 0.0, 0.0}
+               : (sw_v3){rows[0].impulse, rows[1].impulse, rows[2].impulse};
+}
+
+static float force_of(const sw_solver_joint *joint, const sw_row *rows, double duration)
+{
+    const double impulse = sw_v3_length(impulse_of(joint, rows));
+    const double smoothed = joint->loads[SMOOTHED];
+    return (float)sw_min(is_elastic(joint)
+                             ? impulse / duration
+                             : smoothed + (impulse - smoothed * duration) * FORCE_SMOOTHING,
+                         1.0e30);
+}
+
+static void take_loads(sw_solver_joint *joint, const sw_block *block, const sw_row *rows,
+                       double per_second)
+{
+    sw_v3_storef(sw_v3_scale(impulse_of(joint, rows), per_second), &joint->loads[FORCE]);
+    const int turning = joint->kind == SW_JOINT_FIXED ? 3 : joint->kind == SW_JOINT_HINGE ? 2 : 0;
+    sw_v3 torque = {0};
+    for (int i = 0; i < turning; i++) {
+        torque = sw_v3_along(torque, sw_v3_loadf(block->directions[i]), rows[3 + i].impulse);
+    }
+    sw_v3_storef(sw_v3_scale(torque, per_second), &joint->loads[TORQUE]);
+    if (joint->kind == SW_JOINT_HINGE) {
+        joint->loads[MOTOR] = (float)(rows[5].impulse * per_second);
+        joint->loads[LIMIT] =
+            block->count > 6 ? (float)((rows[6].impulse - rows[7].impulse) * per_second) : 0.0F;
+    }
+}
+
+/* A joint that breaks gives no more than its breaking force, so it cannot stop a ship dead. */
+bool sw_joints_break(sw_solver *solver, double duration)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < solver->joint_count; i++) {
+        sw_solver_joint *joint = &solver->joints[i];
+        const sw_row *rows = solver->memory->rows + block_of(solver, i)->first;
+        const float force = joint->breaking_force > 0.0F ? force_of(joint, rows, duration) : 0.0F;
+        if (!joint->broken && force > joint->breaking_force) {
+            take_loads(joint, block_of(solver, i), rows,
+                       joint->breaking_force / sw_v3_length(impulse_of(joint, rows)));
+            joint->greatest_force = force;
+            joint->broken = any = true;
+        }
+    }
+    return any;
+}
+
+void sw_joints_take_results(sw_solver *solver, sw_substep substep)
+{
+    for (uint32_t i = 0; i < solver->joint_count; i++) {
+        sw_solver_joint *joint = &solver->joints[i];
+        const sw_row *rows = solver->memory->rows + block_of(solver, i)->first;
+        if (joint->broken) {
+            continue;
+        }
+        joint->loads[SMOOTHED] = force_of(joint, rows, substep.duration);
+        joint->greatest_force = (float)sw_max(joint->greatest_force, joint->loads[SMOOTHED]);
+        const double impulse = sw_v3_length(impulse_of(joint, rows));
+        const double before = sw_v3_length(sw_v3_loadf(&joint->loads[FORCE]));
+        take_loads(joint, block_of(solver, i), rows,
+                   impulse > 0.0 ? sw_force_after(before, impulse, substep) / impulse
+                                 : 1.0 / substep.usual);
+        if (joint->kind == SW_JOINT_ROPE && !is_elastic(joint)) {
+            joint->stalled = rows[1].high > 0.0 && rows[1].impulse >= rows[1].high;
+        }
+    }
+}
+
+/* A stalled winch holds, and takes in only what the rope gives it. */
+void sw_solver_wind(sw_solver *solver, double duration)
+{
+    for (sw_solver_joint *joint = solver->joints; joint < solver->joints + solver->joint_count;
+         joint++) {
+        if (joint->kind == SW_JOINT_ROPE && joint->winch_speed > 0.0F) {
+            const double wound = joint->length + winding_speed(joint, duration) * duration;
+            joint->length =
+                joint->stalled ? sw_clamp(sw_solver_joint_span(solver, joint), wound, joint->length)
+                               : wound;
+        }
+    }
+}

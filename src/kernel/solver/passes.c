@@ -1,0 +1,100 @@
+#include "kernel/solver/passes.h"
+
+#include "kernel/array.h"
+
+/* Numbers of contacts. Fewer than WIDE are always solved directly. Up to SMALL are, wherever sweeps
+ * have not converged, and up to LARGE if some body also bears a heavy load. */
+enum { WIDE = 8, SMALL = 32, LARGE = 1024 };
+
+/* Sweeps in a pass of a sixtieth of a second: small islands share a budget of contacts. */
+enum { FEWEST_SWEEPS = 6, MOST_SWEEPS = 32, SWEEP_BUDGET = 4096 };
+
+#define TOLERANCE 1.0e-5   /* m/s, or metres of correction */
+#define UNCONVERGED 2.0e-4 /* m/s */
+#define HEAVY_LOAD 80.0    /* newtons on a body, for each kilogram of its own */
+
+static bool is_wide(const sw_solver *solver)
+{
+    return solver->contact_count >= WIDE;
+}
+
+bool sw_passes_reserve(sw_solver *solver)
+{
+    sw_solver_memory *memory = solver->memory;
+    const uint32_t steadied = solver->joint_count > 0 ? solver->body_count : 0;
+    const uint32_t blocks = solver->contact_count + solver->joint_count + steadied;
+    const uint32_t rows = SW_CONTACT_ROWS * solver->contact_count +
+                          SW_JOINT_ROWS * solver->joint_count + 3 * steadied;
+    const bool direct = solver->contact_count <= LARGE || solver->joint_count > 0;
+    return SW_RESERVE(memory->blocks, memory->capacities.blocks, blocks) &&
+           SW_RESERVE(memory->rows, memory->capacities.rows, rows) &&
+           (!direct || sw_direct_reserve(solver, blocks, rows)) &&
+           (!is_wide(solver) || sw_batches_form(solver));
+}
+
+void sw_passes_prepare(sw_solver *solver)
+{
+    if (is_wide(solver)) {
+        SW_SIMD_FOR(solver->isa, sw_wide_pack)(solver);
+    }
+}
+
+/* Whether a body lastingly bears many times its own weight, as low in a stack. */
+static bool bears_heavy_load(const sw_solver *solver)
+{
+    for (const sw_solver_contact *contact = solver->contacts;
+         contact < solver->contacts + solver->contact_count; contact++) {
+        float force = 0.0F;
+        for (uint32_t i = 0; i < contact->patch.count; i++) {
+            force += contact->patch.forces[i];
+        }
+        for (int side = 0; side < 2; side++) {
+            const sw_inertia *inertia = solver->bodies[contact->bodies[side]].inertia;
+            if (inertia && force > HEAVY_LOAD * inertia->mass) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static uint32_t sweeps_for(const sw_solver *solver, sw_pass pass, double duration)
+{
+    const double full =
+        sw_clamp((double)SWEEP_BUDGET / solver->contact_count, FEWEST_SWEEPS, MOST_SWEEPS) *
+        sw_max(60.0 * duration, 0.5);
+    return (uint32_t)(pass == SW_PASS_MOVE ? full + 0.5 : 0.5 * full);
+}
+
+/* Joints take turns with the contacts, and have the last word. */
+static double sweep_widely(sw_solver *solver, sw_pass pass, double duration)
+{
+    const sw_span joints = {solver->contact_count, solver->memory->block_count};
+    const uint32_t turns = solver->joint_count > 0 ? 2 : 1;
+    sw_sweeps plan = {(sweeps_for(solver, pass, duration) + turns - 1) / turns, TOLERANCE,
+                      pass != SW_PASS_CORRECT, pass == SW_PASS_MOVE};
+    if (pass != SW_PASS_SETTLE) {
+        sw_rows_apply(solver, joints);
+    }
+    double largest = 0.0;
+    for (uint32_t turn = 0; turn < turns; turn++) {
+        largest = SW_SIMD_FOR(solver->isa, sw_wide_sweep)(solver, plan);
+        sw_direct_solve(solver, joints, TOLERANCE);
+        plan.warm_start = false;
+    }
+    return largest;
+}
+
+void sw_pass_run(sw_solver *solver, sw_pass pass, double duration)
+{
+    const uint32_t count = solver->contact_count;
+    if (is_wide(solver) && (solver->joint_count == 0 || count > SMALL)) {
+        const bool converged = sweep_widely(solver, pass, duration) <= UNCONVERGED;
+        if (converged || count > LARGE || (count > SMALL && !bears_heavy_load(solver))) {
+            return;
+        }
+    }
+    const sw_span all = {0, solver->memory->block_count};
+    sw_rows_apply(solver, all);
+    sw_direct_solve(solver, all, TOLERANCE);
+}

@@ -1,0 +1,163 @@
+/* Constraints as rows, each of which limits one relative speed of two bodies. A pass finds impulses
+ * within their bounds that make
+ *
+ *     error + sides . changes + softness * impulse
+ *
+ * zero, or leave it with the sign that the bound excuses. */
+#ifndef SW_KERNEL_SOLVER_ROWS_H
+#define SW_KERNEL_SOLVER_ROWS_H
+
+#include "kernel/isa.h"
+#include "kernel/solver/solver.h"
+
+#define SW_CONTACT_ROWS (SW_MANIFOLD_POINTS + 3)
+#define SW_JOINT_ROWS 8
+
+/* What a row does when overlaps and open joints are corrected. */
+typedef enum sw_row_role {
+    SW_ROW_IDLE,   /* nothing */
+    SW_ROW_STEADY, /* it resists as it does in the solve */
+    SW_ROW_RIGID   /* it closes its gap */
+} sw_row_role;
+
+typedef struct sw_row {
+    float sides[2][8]; /* the whitened Jacobian of each body, and two zeros */
+    double rate;       /* its speed before any impulse */
+    double error, impulse, low, high;
+    double weight;   /* the speed that a unit impulse gives */
+    double softness; /* beyond the share of its weight that every row has */
+    float gap;
+    float approach; /* of a contact point, before any load */
+    sw_row_role role;
+} sw_row;
+
+/* The rows between two bodies. A contact's are its points, two of sliding friction, and one of
+ * twisting friction. Friction's bounds follow the points' impulses. */
+typedef struct sw_block {
+    uint32_t bodies[2];
+    uint32_t first, count;
+    uint32_t points; /* 0 for a joint */
+    float friction;
+    float radii[SW_MANIFOLD_POINTS]; /* from the centre of friction */
+    float most_correction;
+    float directions[3][3]; /* of its rows of friction, or of a joint's rotation */
+} sw_block;
+
+typedef struct sw_solver_memory {
+    sw_row *rows;
+    sw_block *blocks; /* a block for each contact, then for each joint, then those that steady */
+    uint32_t row_count, block_count;
+    double slack; /* the share of its weight that every row has as softness */
+    struct sw_trial *trials;
+    struct sw_node *nodes;
+    struct sw_edge *edges;
+    struct sw_batch *batches;
+    struct sw_lane_body *lane_bodies;
+    uint32_t *colours;
+    uint32_t batch_count;
+    struct {
+        size_t rows, blocks, trials, nodes, edges, batches, lane_bodies, colours;
+    } capacities;
+} sw_solver_memory;
+
+/* A range of blocks. */
+typedef struct sw_span {
+    uint32_t first, end;
+} sw_span;
+
+static inline sw_block *sw_block_add(sw_solver_memory *memory, const uint32_t bodies[2])
+{
+    sw_block *block = &memory->blocks[memory->block_count++];
+    *block = (sw_block){.bodies = {bodies[0], bodies[1]}, .first = memory->row_count};
+    return block;
+}
+
+/* Adds a row to the last block, for the speed that a force and the torques that go with it work
+ * against. It starts unbounded, with no impulse, and holds that speed at 0. */
+sw_row *sw_row_add(sw_solver *solver, sw_v3 force, sw_v3 first_torque, sw_v3 second_torque);
+
+static inline sw_row *sw_row_add_at(sw_solver *solver, sw_v3 direction, const sw_v3 arms[2])
+{
+    return sw_row_add(solver, direction, sw_v3_cross(arms[0], direction),
+                      sw_v3_cross(arms[1], direction));
+}
+
+static inline sw_row *sw_row_add_about(sw_solver *solver, sw_v3 axis)
+{
+    return sw_row_add(solver, (sw_v3){0}, axis, axis);
+}
+
+/* The change in a row's speed that changes of its bodies' velocities make. */
+static inline double sw_row_speed(const sw_row *row, const double *first, const double *second)
+{
+    double even = 0.0, odd = 0.0;
+    for (int i = 0; i < SW_FREEDOMS; i += 2) {
+        even += row->sides[0][i] * first[i] + row->sides[1][i] * second[i];
+        odd += row->sides[0][i + 1] * first[i + 1] + row->sides[1][i + 1] * second[i + 1];
+    }
+    return even + odd;
+}
+
+static inline void sw_row_apply(const sw_row *row, double impulse, double *first, double *second)
+{
+    for (int i = 0; i < SW_FREEDOMS; i++) {
+        first[i] += row->sides[0][i] * impulse;
+    }
+    for (int i = 0; i < SW_FREEDOMS; i++) {
+        second[i] += row->sides[1][i] * impulse;
+    }
+}
+
+static inline double sw_row_softness(const sw_solver_memory *memory, const sw_row *row)
+{
+    return row->softness + memory->slack * row->weight;
+}
+
+/* The next solve's starting force. A short substep moves it only a little, so that a blow within
+ * one is not mistaken for a great force. */
+static inline float sw_force_after(double force, double impulse, sw_substep substep)
+{
+    const double after = substep.duration < substep.usual && impulse > force * substep.duration
+                             ? force + (impulse - force * substep.duration) / substep.usual
+                             : impulse / substep.duration;
+    return (float)sw_clamp(after, -1.0e30, 1.0e30);
+}
+
+/* rows.c: sets every body's `change` to what the impulses of a span give. */
+void sw_rows_apply(sw_solver *solver, sw_span span);
+
+/* contact.c */
+void sw_contacts_add_rows(sw_solver *solver, double duration);
+/* Points that have closed their gaps must end at rest, or bounce. Gives the most that this raises
+ * the speed asked of any. */
+double sw_contacts_aim_at_rest(sw_solver *solver);
+void sw_contacts_take_results(sw_solver *solver, sw_substep substep);
+
+/* joint.c */
+void sw_joints_add_rows(sw_solver *solver, double duration);
+bool sw_joints_break(sw_solver *solver, double duration); /* true if any did */
+void sw_joints_take_results(sw_solver *solver, sw_substep substep);
+
+/* sweep.c: one pass of projected Gauss-Seidel. Gives the largest change of speed that it made. */
+double sw_sweep_blocks(sw_solver *solver, sw_span span, bool backwards);
+
+/* direct.c: solves a span exactly, or as nearly as its budget allows. */
+bool sw_direct_reserve(sw_solver *solver, uint32_t blocks, uint32_t rows);
+void sw_direct_solve(sw_solver *solver, sw_span span, double tolerance);
+
+/* batches.c: shares the contacts out among batches. False if memory ran out. */
+bool sw_batches_form(sw_solver *solver);
+
+typedef struct sw_sweeps {
+    uint32_t count; /* the most to make */
+    double tolerance;
+    bool friction;
+    bool warm_start; /* the contacts' impulses have yet to be applied */
+} sw_sweeps;
+
+/* wide.c: sweeps of the contacts, eight at a time, once their rows are packed. Gives the largest
+ * change of speed in the last. */
+SW_SIMD_DECLARE(void, sw_wide_pack, (sw_solver * solver));
+SW_SIMD_DECLARE(double, sw_wide_sweep, (sw_solver * solver, sw_sweeps plan));
+
+#endif

@@ -1,0 +1,258 @@
+/* A substep: solve for the velocities to move at, then for those to end with, and then for a
+ * displacement that mends what has drifted. That last gives no body any speed, so it adds no
+ * kinetic energy. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/bounds.h"
+#include "kernel/solver/passes.h"
+
+/* Every row is a little soft, so that redundant ones share their load. The softness shrinks with
+ * the island's length and its spread of masses, so that it never shows, as far as rounding allows.
+ */
+#define SLACK 1.0e-5
+#define LEAST_SLACK 1.0e-9
+#define LEAST_CORRECTING_SLACK 1.0e-6
+
+#define SLOWEST_SETTLING 0.01 /* m/s left over from closing a gap, that is worth a second pass */
+
+/* Metres or radians. An overlap deeper than the first is mended down to the second. */
+#define WORTH_CORRECTING 0.001
+#define LEFT_OVERLAP 0.0003
+#define MOST_CORRECTION 0.1
+#define MOST_CORRECTING_TURN 0.1
+
+bool sw_solver_reserve(sw_solver *solver)
+{
+    solver->memory = solver->memory ? solver->memory : calloc(1, sizeof *solver->memory);
+    return solver->memory && sw_passes_reserve(solver);
+}
+
+void sw_solver_free_memory(sw_solver *solver)
+{
+    sw_solver_memory *memory = solver->memory;
+    if (memory) {
+        free(memory->rows);
+        free(memory->blocks);
+        free(memory->trials);
+        free(memory->nodes);
+        free(memory->edges);
+        free(memory->batches);
+        free(memory->lane_bodies);
+        free(memory->colours);
+        free(memory);
+    }
+    solver->memory = NULL;
+}
+
+/* Column k is the whitened form of a unit force (k < 3) or torque along world axis k. */
+static void find_whitening(sw_solver_body *body)
+{
+    memset(body->whitening, 0, sizeof body->whitening);
+    if (!body->inertia) {
+        return;
+    }
+    const sw_transform principal = sw_transform_of((sw_frame){
+        .rotation = sw_quat_mul(body->frame.rotation, sw_quat_loadf(body->inertia->axes))});
+    float axes[3][3];
+    sw_v3_storef(principal.x, axes[0]);
+    sw_v3_storef(principal.y, axes[1]);
+    sw_v3_storef(principal.z, axes[2]);
+    for (int k = 0; k < SW_FREEDOMS; k++) {
+        const float(*columns)[8] = body->inertia->inverse_root + (k < 3 ? 0 : 3);
+        for (int i = 0; i < 8; i++) {
+            body->whitening[k][i] = columns[0][i] * axes[0][k % 3] +
+                                    columns[1][i] * axes[1][k % 3] + columns[2][i] * axes[2][k % 3];
+        }
+    }
+}
+
+static sw_twist change_of(const sw_solver_body *body)
+{
+    double parts[SW_FREEDOMS] = {0};
+    for (int k = 0; k < SW_FREEDOMS; k++) {
+        for (int i = 0; i < SW_FREEDOMS; i++) {
+            parts[k] += body->whitening[k][i] * body->change[i];
+        }
+    }
+    return (sw_twist){sw_v3_load(parts), sw_v3_load(parts + 3)};
+}
+
+/* NaN becomes 0. */
+static sw_v3 limited(sw_v3 v, double most)
+{
+    const double square = sw_v3_dot(v, v);
+    return square <= most * most ? v
+           : isfinite(square)    ? sw_v3_scale(v, most / sqrt(square))
+                                 : (sw_v3){0};
+}
+
+static sw_twist solved_velocity(const sw_solver_body *body)
+{
+    if (!body->inertia) {
+        return body->unconstrained;
+    }
+    const sw_twist solved = sw_twist_along(body->unconstrained, change_of(body), 1.0);
+    return (sw_twist){limited(solved.linear, 2.0 * SW_MAX_SPEED),
+                      limited(solved.angular, 2.0 * SW_MAX_SPIN)};
+}
+
+/* From each body's `unconstrained` velocity. */
+static void make_rows(sw_solver *solver, double duration)
+{
+    sw_solver_memory *memory = solver->memory;
+    double lightest = INFINITY, total = 0.0, count = 0.0;
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        find_whitening(body);
+        body->stiffness = 0.0;
+        if (body->inertia) {
+            lightest = sw_min(lightest, body->inertia->mass);
+            total += body->inertia->mass;
+            count++;
+        }
+    }
+    memory->slack = sw_max(SLACK * lightest / (total * count * count), LEAST_SLACK);
+    memory->row_count = memory->block_count = 0;
+    sw_contacts_add_rows(solver, duration);
+    sw_joints_add_rows(solver, duration);
+    sw_passes_prepare(solver);
+}
+
+static void solve_velocities(sw_solver *solver, double duration)
+{
+    make_rows(solver, duration);
+    sw_pass_run(solver, SW_PASS_MOVE, duration);
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        body->motion = solved_velocity(body);
+    }
+    if (sw_contacts_aim_at_rest(solver) > SLOWEST_SETTLING) {
+        sw_pass_run(solver, SW_PASS_SETTLE, duration);
+    }
+}
+
+static void mark_pushed(sw_solver *solver)
+{
+    const sw_solver_memory *memory = solver->memory;
+    for (const sw_block *block = memory->blocks; block < memory->blocks + memory->block_count;
+         block++) {
+        sw_solver_body *bodies[2] = {&solver->bodies[block->bodies[0]],
+                                     &solver->bodies[block->bodies[1]]};
+        for (uint32_t i = 0; i < block->count && !(bodies[0]->pushed && bodies[1]->pushed); i++) {
+            if (memory->rows[block->first + i].impulse != 0.0) {
+                bodies[0]->pushed = bodies[1]->pushed = true;
+            }
+        }
+    }
+}
+
+static bool needs_correcting(const sw_solver_memory *memory)
+{
+    for (const sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+        if (row->role == SW_ROW_RIGID &&
+            (row->low == 0.0 ? -row->gap : fabsf(row->gap)) > WORTH_CORRECTING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A row that limits one way may close what is left of its gap after the substep's motion. */
+static void aim_at_correction(sw_solver *solver, sw_block *block, double duration)
+{
+    const double *first = solver->bodies[block->bodies[0]].change;
+    const double *second = solver->bodies[block->bodies[1]].change;
+    const double most = block->most_correction;
+    block->friction = 0.0F;
+    for (sw_row *row = solver->memory->rows + block->first;
+         row < solver->memory->rows + block->first + block->count; row++) {
+        row->impulse = row->error = 0.0;
+        if (row->role == SW_ROW_IDLE) {
+            row->low = row->high = 0.0;
+        } else if (row->role == SW_ROW_RIGID && row->low == 0.0) {
+            const double ahead =
+                row->gap + duration * (row->rate + sw_row_speed(row, first, second));
+            row->error =
+                ahead >= 0.0 ? ahead : sw_clamp(sw_max(ahead, row->gap) + LEFT_OVERLAP, -most, 0.0);
+        } else if (row->role == SW_ROW_RIGID) {
+            row->error = sw_clamp(row->gap, -most, most);
+        }
+    }
+}
+
+/* Bodies that are squeezed from both sides could be sent a long way, so all moves shrink alike. */
+static void correct(sw_solver *solver, double duration)
+{
+    sw_solver_memory *memory = solver->memory;
+    for (uint32_t i = 0; i < memory->block_count; i++) {
+        aim_at_correction(solver, &memory->blocks[i], duration);
+    }
+    memory->slack = sw_max(memory->slack, LEAST_CORRECTING_SLACK);
+    sw_pass_run(solver, SW_PASS_CORRECT, duration);
+    mark_pushed(solver);
+    double excess = 1.0;
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        const sw_twist change = change_of(body);
+        body->correction =
+            (sw_twist){limited(change.linear, 1.0e6), limited(change.angular, 1.0e6)};
+        excess = sw_max(excess, sw_v3_length(body->correction.linear) / MOST_CORRECTION);
+        excess = sw_max(excess, sw_v3_length(body->correction.angular) / MOST_CORRECTING_TURN);
+    }
+    for (uint32_t i = 0; excess > 1.0 && i < solver->body_count; i++) {
+        sw_twist *correction = &solver->bodies[i].correction;
+        *correction = sw_twist_along((sw_twist){0}, *correction, 1.0 / excess);
+    }
+}
+
+void sw_solver_solve(sw_solver *solver, sw_substep substep)
+{
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        const double share = body->eager ? 1.0 : substep.share;
+        body->unconstrained = sw_twist_along(body->velocity, body->load, share);
+        body->load = sw_twist_along(body->load, body->load, -share);
+        body->correction = (sw_twist){0};
+    }
+    do {
+        solve_velocities(solver, substep.duration);
+    } while (sw_joints_break(solver, substep.duration));
+    sw_contacts_take_results(solver, substep);
+    sw_joints_take_results(solver, substep);
+    mark_pushed(solver);
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        body->velocity = solved_velocity(body);
+    }
+    if (needs_correcting(solver->memory)) {
+        correct(solver, substep.duration);
+    }
+}
+
+void sw_solver_move_body(sw_solver_body *body, double duration)
+{
+    body->frame =
+        sw_frame_moved(body->frame, sw_twist_along(body->correction, body->motion, duration), 1.0);
+}
+
+void sw_solver_lead(sw_solver *solver, double tick_duration)
+{
+    const sw_solver_memory *memory = solver->memory;
+    for (uint32_t i = 0; i < solver->body_count; i++) {
+        solver->bodies[i].unconstrained = solver->bodies[i].load;
+    }
+    make_rows(solver, tick_duration);
+    for (sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+        const bool slack = row->low == 0.0 && row->impulse == 0.0 && row->gap > WORTH_CORRECTING;
+        row->error = slack ? SW_MAX_SPEED : row->rate;
+    }
+    sw_pass_run(solver, SW_PASS_MOVE, tick_duration);
+    mark_pushed(solver);
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        const sw_twist unresisted = solved_velocity(body);
+        body->velocity = sw_twist_along(body->velocity, unresisted, 1.0);
+        body->load = sw_twist_along(body->load, unresisted, -1.0);
+    }
+}

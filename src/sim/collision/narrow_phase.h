@@ -1,0 +1,64 @@
+/* The narrow phase: the manifolds between two bodies, and for how long they will do. */
+#ifndef SW_SIM_COLLISION_NARROW_PHASE_H
+#define SW_SIM_COLLISION_NARROW_PHASE_H
+
+#include "kernel/geometry/collide.h"
+#include "kernel/geometry/collision_mesh.h"
+#include "sim/collision/detector.h"
+
+#define SW_MAX_HINTS 24 /* for one pair of bodies */
+
+/* Metres by which shapes of this half thickness, together, may come to overlap unseen. It is too
+ * little for either to get past the middle of the other. */
+static inline double sw_allowed_overlap(double thickness)
+{
+    return sw_clamp(0.4 * thickness, 0.001, 0.05);
+}
+
+typedef struct sw_shape_pair {
+    sw_detector *detector;
+    const sw_model *models[2]; /* the second is NULL for the ground */
+    const sw_model_pieces *pieces[2];
+    uint32_t masks[2];             /* the pieces that take part */
+    const sw_collision_mesh *mesh; /* of the second, if that takes part */
+    const sw_world *world;         /* whose terrain and beds are the ground */
+    uint64_t tick;
+    double margin; /* the gap within which points are kept, even at rest */
+    bool sensing;  /* no solver will keep the shapes apart */
+} sw_shape_pair;
+
+typedef struct sw_pair_motion {
+    sw_frame frames[2]; /* each centre of mass, with its model's axes */
+    sw_twist twists[2];
+    double duration;
+    double slack; /* metres by which outside forces may add to that motion */
+} sw_pair_motion;
+
+/* What spares a question to Bullet about two pieces. */
+typedef struct sw_piece_hint {
+    sw_axis_hint axis;
+    uint16_t pieces[2];
+} sw_piece_hint;
+
+typedef struct sw_hints {
+    sw_piece_hint at[SW_MAX_HINTS];
+    uint32_t count;
+} sw_hints;
+
+typedef struct sw_proximity {
+    sw_manifold_set manifolds; /* in `space` */
+    sw_transform space;
+    double separation;      /* no more than the true one */
+    double allowed_overlap; /* for the pieces that have manifolds */
+    /* Until then, nothing overlaps by more than is allowed while the manifolds' points stay out. */
+    double safe_time;
+    sw_hints hints;
+} sw_proximity;
+
+void sw_narrow_phase(const sw_shape_pair *pair, const sw_pair_motion *motion,
+                     const sw_piece_hint *hints, uint32_t hint_count, sw_proximity *found);
+
+/* The speed at which one of its points is closing. */
+double sw_closing_speed(const sw_pair_motion *motion, sw_v3 normal, sw_v3 point);
+
+#endif

@@ -1,0 +1,187 @@
+/* From the graph into a solver's arrays, and back. */
+#include <string.h>
+
+#include "sim/contacts/island.h"
+
+#define GROUND_FRICTION 0.8F
+#define GROUND_RESTITUTION 0.25F
+#define PARTING_SPEED 3.0 /* m/s at which overlaps are mended */
+
+void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool ghost,
+                          sw_solver_body *made)
+{
+    static const sw_contact_body ground = {.frame.rotation.w = 1.0};
+    const sw_contact_body *from = body ? body : &ground;
+    made->inertia = from->dynamic ? &from->inertia : NULL;
+    made->frame = from->frame;
+    made->velocity =
+        ghost ? sw_twist_of(&sim->bodies.states[SW_SLOT_OF(from->id)]) : from->velocity;
+    made->load = ghost ? ground.load : from->load;
+    made->eager = !from->held;
+    made->pushed = false;
+}
+
+static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool ghost)
+{
+    sw_workspace *work = run->work;
+    const sw_stepped_body stepped = {.radius = body ? body->model->outer.radius : 0.0};
+    if (!SW_LIST_ROOM(work->bodies, 1) || !SW_LIST_PUSH(work->stepped, stepped)) {
+        return false;
+    }
+    sw_graph_solver_body(run->sim, body, ghost, &work->bodies.at[work->bodies.count++]);
+    return true;
+}
+
+/* Finds a contact body among the solver's. One from outside the island is added as a copy. */
+static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint32_t *found)
+{
+    sw_workspace *work = run->work;
+    const sw_contact_body *body = index != SW_NONE ? &run->sim->contacts->bodies.at[index] : NULL;
+    if (!body || (body->dynamic && !ghost)) {
+        *found = body ? body->solver_body : SW_SOLVER_GROUND;
+        return true;
+    }
+    *found = sw_keymap_get(&work->outsiders, index);
+    if (*found != SW_NONE) {
+        return true;
+    }
+    *found = (uint32_t)work->bodies.count;
+    return add_body(run, body, ghost) && sw_keymap_put(&work->outsiders, index, *found);
+}
+
+static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
+{
+    const sw_kept_joint *kept = &run->sim->joints.at[from->index];
+    sw_solver_joint joint = {.kind = kept->kind,
+                             .breaking_force = kept->breaking_force,
+                             .length = kept->length,
+                             .stiffness = kept->stiffness,
+                             .winch_length = kept->winch_length,
+                             .winch_speed = kept->winch_speed,
+                             .winch_force = kept->winch_force,
+                             .limits = {kept->limits[0], kept->limits[1]},
+                             .motor_speed = kept->motor_speed,
+                             .motor_torque = kept->motor_torque};
+    memcpy(joint.loads, kept->loads, sizeof joint.loads);
+    for (int side = 0; side < 2; side++) {
+        const uint32_t index = from->bodies[side];
+        const sw_v3 centre =
+            index != SW_NONE
+                ? sw_v3_load(run->sim->contacts->bodies.at[index].model->center_of_mass)
+                : (sw_v3){0};
+        joint.anchors[side] = (sw_frame){sw_v3_sub(sw_v3_load(kept->points[side]), centre),
+                                         sw_quat_unit(sw_quat_loadf(kept->rotations[side]))};
+        if (!find_body(run, index, from->ghosts[side], &joint.bodies[side])) {
+            return false;
+        }
+    }
+    return SW_LIST_PUSH(run->work->joints, joint);
+}
+
+bool sw_run_load(const sw_island_run *run)
+{
+    sw_workspace *work = run->work;
+    const uint32_t *counts = run->island->count;
+    work->bodies.count = work->stepped.count = work->joints.count = 0;
+    sw_keymap_clear(&work->outsiders);
+    bool has_room = add_body(run, NULL, false);
+    for (uint32_t i = 0; has_room && i < counts[SW_BODIES]; i++) {
+        sw_contact_body *body = sw_run_body(run, i);
+        body->solver_body = 1 + i;
+        has_room = add_body(run, body, false);
+    }
+    for (uint32_t i = 0; has_room && i < 2 * counts[SW_PAIRS]; i++) {
+        sw_contact_pair *pair = sw_run_pair(run, i / 2);
+        const int side = (int)(i % 2);
+        has_room = find_body(run, pair->bodies[side], sw_pair_is_ghost(pair, side),
+                             &pair->solver_bodies[side]);
+    }
+    for (uint32_t i = 0; has_room && i < counts[SW_JOINTS]; i++) {
+        has_room = add_joint(run, sw_run_joint(run, i));
+    }
+    work->solver.bodies = work->bodies.at;
+    work->solver.body_count = (uint32_t)work->bodies.count;
+    work->solver.joints = work->joints.at;
+    work->solver.joint_count = (uint32_t)work->joints.count;
+    return has_room;
+}
+
+static const sw_model *model_at(const sw_island_run *run, const sw_contact_pair *pair, int side)
+{
+    const uint32_t index = pair->bodies[side];
+    return index != SW_NONE ? run->sim->contacts->bodies.at[index].model : NULL;
+}
+
+bool sw_run_load_contacts(const sw_island_run *run, double duration)
+{
+    sw_workspace *work = run->work;
+    work->contacts.count = 0;
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        const sw_contact_pair *pair = sw_run_pair(run, i);
+        if (pair->record.patch_count == 0) {
+            continue;
+        }
+        if (!SW_LIST_ROOM(work->contacts, pair->record.patch_count)) {
+            return false;
+        }
+        const sw_traits *first = &model_at(run, pair, 0)->def->traits;
+        const sw_traits *second =
+            model_at(run, pair, 1) ? &model_at(run, pair, 1)->def->traits : NULL;
+        for (uint32_t k = 0; k < pair->record.patch_count; k++) {
+            work->contacts.at[work->contacts.count++] = (sw_solver_contact){
+                .bodies = {pair->solver_bodies[0], pair->solver_bodies[1]},
+                .friction = sqrtf(first->friction * (second ? second->friction : GROUND_FRICTION)),
+                .restitution =
+                    sqrtf(first->restitution * (second ? second->restitution : GROUND_RESTITUTION)),
+                .most_correction = (float)sw_min(pair->allowed_overlap, PARTING_SPEED * duration),
+                .patch = sw_pair_patches(&run->sim->contacts->now, pair)[k]};
+        }
+    }
+    work->solver.contacts = work->contacts.at;
+    work->solver.contact_count = (uint32_t)work->contacts.count;
+    return sw_solver_reserve(&work->solver);
+}
+
+/* A touch is placed where its greatest impulse of the tick acted. */
+static void note_impulse(const sw_island_run *run, sw_contact_pair *pair,
+                         const sw_solver_contact *contact)
+{
+    pair->impulse += contact->impulse;
+    pair->speed = sw_max(pair->speed, contact->approach);
+    if (contact->impulse > pair->greatest_impulse) {
+        const sw_solver_body *bodies = run->work->bodies.at;
+        const sw_frame frames[2] = {bodies[contact->bodies[0]].frame,
+                                    bodies[contact->bodies[1]].frame};
+        pair->greatest_impulse = contact->impulse;
+        sw_pair_locate(&pair->record,
+                       (const sw_model *[]){model_at(run, pair, 0), model_at(run, pair, 1)}, frames,
+                       sw_v3_add(frames[0].origin, sw_v3_loadf(contact->arm)),
+                       sw_v3_loadf(contact->patch.normal));
+    }
+}
+
+void sw_run_store_contacts(const sw_island_run *run)
+{
+    const sw_solver_contact *contact = run->work->contacts.at;
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        sw_contact_pair *pair = sw_run_pair(run, i);
+        for (uint32_t k = 0; k < pair->record.patch_count; k++, contact++) {
+            sw_pair_patches(&run->sim->contacts->now, pair)[k] = contact->patch;
+            note_impulse(run, pair, contact);
+        }
+    }
+}
+
+void sw_run_store(const sw_island_run *run)
+{
+    for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
+        const sw_solver_body *solved = &run->work->bodies.at[1 + i];
+        sw_contact_body *body = sw_run_body(run, i);
+        body->end = solved->frame;
+        body->end_velocity = solved->velocity;
+        body->pushed = solved->pushed;
+    }
+    for (uint32_t i = 0; i < run->island->count[SW_JOINTS]; i++) {
+        sw_run_joint(run, i)->solved = run->work->joints.at[i];
+    }
+}

@@ -1,0 +1,276 @@
+/* An island's tick, in substeps. Joints have substeps of a fixed length. Contacts need only one for
+ * the whole tick, which is cut short wherever a body could otherwise sink into another unseen. */
+#include "kernel/water/define.h"
+#include "sim/collision/sweep.h"
+#include "sim/contacts/island.h"
+
+#define SHORTEST_SUBSTEP 1.0e-6 /* seconds */
+
+/* Shares of the allowed overlap by which a pair may sink: when a substep is planned, and once it
+ * has been solved. */
+#define PLANNED_TOLERANCE 0.25
+#define SOLVED_TOLERANCE 0.75
+
+/* The substeps that may be cut short in one tick. Each costs a solve of the whole island. */
+enum { FEWEST_CUTS = 8, MOST_CUTS = 512, CUT_BUDGET = 16384 };
+
+sw_pair_motion sw_expected_motion(const sw_solver_body *first, const sw_solver_body *second,
+                                  double duration)
+{
+    const sw_v3 none = {0};
+    const sw_v3 spread = sw_v3_sub(first->eager ? none : first->load.linear,
+                                   second->eager ? none : second->load.linear);
+    return (sw_pair_motion){{first->frame, second->frame},
+                            {sw_expected_twist(first), sw_expected_twist(second)},
+                            duration,
+                            sw_v3_length(spread) * duration};
+}
+
+static sw_solver_body *body_of(const sw_island_run *run, const sw_contact_pair *pair, int side)
+{
+    return &run->work->bodies.at[pair->solver_bodies[side]];
+}
+
+static sw_pair_motion expected_motion(const sw_island_run *run, const sw_contact_pair *pair,
+                                      double duration)
+{
+    return sw_expected_motion(body_of(run, pair, 0), body_of(run, pair, 1), duration);
+}
+
+static sw_pair_motion solved_motion(const sw_island_run *run, const sw_contact_pair *pair,
+                                    double duration)
+{
+    const sw_solver_body *first = body_of(run, pair, 0), *second = body_of(run, pair, 1);
+    return (sw_pair_motion){
+        {first->frame, second->frame}, {first->motion, second->motion}, duration, 0.0};
+}
+
+/* A bound on how far any point of the first body moves, as the second sees it. */
+static double travel_bound(const sw_island_run *run, const sw_contact_pair *pair,
+                           const sw_pair_motion *motion)
+{
+    const sw_twist *twists = motion->twists;
+    const double passing = sw_v3_distance(twists[0].linear, twists[1].linear) * motion->duration;
+    const double apart = sw_v3_distance(motion->frames[0].origin, motion->frames[1].origin);
+    const double radius = run->work->stepped.at[pair->solver_bodies[0]].radius;
+    return passing + motion->slack +
+           (sw_v3_length(twists[1].angular) * (apart + passing) +
+            sw_v3_distance(twists[0].angular, twists[1].angular) * radius) *
+               motion->duration;
+}
+
+static double time_of_impact(const sw_island_run *run, const sw_contact_pair *pair,
+                             const sw_pair_motion *motion, double tolerance)
+{
+    const sw_shape_pair shapes = sw_graph_shapes(run->sim, pair);
+    return sw_time_of_impact(&shapes, motion, sw_pair_hints(&run->sim->contacts->now, pair),
+                             pair->record.hint_count, tolerance);
+}
+
+/* A pair that is known to be far apart needs no new look. The ground may gain a bed at any step. */
+static void renew_manifolds(const sw_island_run *run, double duration)
+{
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        sw_contact_pair *pair = sw_run_pair(run, i);
+        const sw_pair_motion motion = expected_motion(run, pair, duration);
+        if (pair->record.patch_count == 0 && pair->bodies[1] != SW_NONE &&
+            pair->separation > SW_PARTING_GAP + travel_bound(run, pair, &motion)) {
+            pair->safe_time = duration;
+        } else {
+            sw_graph_collide(run->sim, pair, &motion);
+        }
+    }
+}
+
+/* The longest substep that the manifolds will do for. A pair that will not press is followed
+ * further along its path. */
+static double plan_substep(const sw_island_run *run, double longest)
+{
+    double duration = longest;
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        sw_contact_pair *pair = sw_run_pair(run, i);
+        if (pair->safe_time < duration && !pair->closes) {
+            const sw_pair_motion motion = expected_motion(run, pair, duration);
+            pair->safe_time = time_of_impact(run, pair, &motion, PLANNED_TOLERANCE);
+        }
+        duration = sw_min(duration, sw_min(pair->safe_time, pair->blow_time));
+    }
+    return sw_min(sw_max(duration, SHORTEST_SUBSTEP), longest);
+}
+
+static double allowed_overlap(const sw_island_run *run, const sw_contact_pair *pair)
+{
+    const sw_contact_body *bodies = run->sim->contacts->bodies.at;
+    const sw_contact_body *second = pair->bodies[1] != SW_NONE ? &bodies[pair->bodies[1]] : NULL;
+    return sw_allowed_overlap(bodies[pair->bodies[0]].pieces->thickness +
+                              (second && !second->model->mesh ? second->pieces->thickness : 0.0));
+}
+
+/* For how much of a substep a pair can take the motion that was solved. */
+static double time_allowed(const sw_island_run *run, const sw_contact_pair *pair, double duration)
+{
+    const sw_stepped_body *stepped = run->work->stepped.at;
+    const double leeway = 0.5 * allowed_overlap(run, pair);
+    const double surprise =
+        stepped[pair->solver_bodies[0]].surprise + stepped[pair->solver_bodies[1]].surprise;
+    if (pair->safe_time >= duration && surprise * duration <= leeway) {
+        return duration;
+    }
+    const sw_pair_motion motion = solved_motion(run, pair, duration);
+    const double clear = pair->bodies[1] != SW_NONE ? sw_max(pair->separation, 0.0) : 0.0;
+    return travel_bound(run, pair, &motion) <= clear + leeway
+               ? duration
+               : time_of_impact(run, pair, &motion, SOLVED_TOLERANCE);
+}
+
+/* With no cuts left, the smaller body makes only that share of its way towards the other. */
+static void hold_back(const sw_island_run *run, const sw_contact_pair *pair, double share)
+{
+    const int side = body_of(run, pair, 0)->inertia && !sw_pair_is_ghost(pair, 0) ? 0 : 1;
+    sw_solver_body *held = body_of(run, pair, side);
+    const sw_solver_body *other = body_of(run, pair, !side);
+    const sw_twist carried = {
+        sw_twist_at(other->motion, sw_v3_sub(held->frame.origin, other->frame.origin)),
+        other->motion.angular};
+    held->motion = sw_twist_along(carried, sw_twist_along(held->motion, carried, -1.0), share);
+    held->pushed = true;
+}
+
+/* Gives the time for which the bodies may move as solved. */
+static double check_substep(const sw_island_run *run, double duration, bool may_cut)
+{
+    const sw_workspace *work = run->work;
+    for (size_t i = 0; i < work->bodies.count; i++) {
+        sw_stepped_body *stepped = &work->stepped.at[i];
+        const sw_twist change = sw_twist_along(work->bodies.at[i].motion, stepped->expected, -1.0);
+        stepped->surprise =
+            sw_v3_length(change.linear) + sw_v3_length(change.angular) * stepped->radius;
+    }
+    double allowed = duration;
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        const sw_contact_pair *pair = sw_run_pair(run, i);
+        const double time = time_allowed(run, pair, allowed);
+        if (may_cut) {
+            allowed = time;
+        } else if (time < duration) {
+            hold_back(run, pair, time / duration);
+        }
+    }
+    return sw_min(sw_max(allowed, SHORTEST_SUBSTEP), duration);
+}
+
+/* Lowers what is known of each pair's separation by what this substep may take of it. */
+static void use_up_separations(const sw_island_run *run, double duration)
+{
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        sw_contact_pair *pair = sw_run_pair(run, i);
+        if (pair->record.patch_count == 0) {
+            sw_pair_motion motion = solved_motion(run, pair, duration);
+            for (int side = 0; side < 2; side++) {
+                motion.twists[side] = sw_twist_along(
+                    motion.twists[side], body_of(run, pair, side)->correction, 1.0 / duration);
+            }
+            pair->separation -= travel_bound(run, pair, &motion);
+        }
+    }
+}
+
+/* `elapsed` includes this substep. */
+static void move_bodies(const sw_island_run *run, double duration, double elapsed)
+{
+    sw_workspace *work = run->work;
+    const double lookahead = run->sim->broad_phase.lookahead;
+    for (size_t i = 1; i < work->bodies.count; i++) {
+        sw_solver_move_body(&work->bodies.at[i], duration);
+    }
+    for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
+        sw_contact_body *body = sw_run_body(run, i);
+        const sw_solver_body *moved = &work->bodies.at[1 + i];
+        sw_stepped_body *stepped = &work->stepped.at[1 + i];
+        const sw_twist free = sw_twist_along(body->velocity, body->load, 1.0);
+        stepped->turned += sw_v3_length(moved->motion.angular) * duration;
+        const double overturned =
+            sw_min(stepped->turned, 2.0) - sw_v3_length(free.angular) * lookahead;
+        const double stray = sw_v3_distance(moved->frame.origin,
+                                            sw_v3_along(body->frame.origin, free.linear, elapsed)) +
+                             sw_max(overturned, 0.0) * stepped->radius;
+        body->stray = sw_max(body->stray, stray);
+    }
+    sw_solver_wind(&work->solver, duration);
+}
+
+static bool has_acting_joint(const sw_island_run *run)
+{
+    for (uint32_t i = 0; i < run->island->count[SW_JOINTS]; i++) {
+        if (sw_run_joint(run, i)->may_act) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool holds_wet_body(const sw_island_run *run)
+{
+    for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
+        const sw_contact_body *body = sw_run_body(run, i);
+        if (body->held && run->sim->bodies.next[SW_SLOT_OF(body->id)].wet) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_expectations(const sw_workspace *work)
+{
+    for (size_t i = 0; i < work->bodies.count; i++) {
+        work->stepped.at[i].expected = sw_expected_twist(&work->bodies.at[i]);
+    }
+}
+
+/* False if memory ran out. */
+static bool step(const sw_island_run *run)
+{
+    sw_solver *solver = &run->work->solver;
+    const uint32_t *counts = run->island->count;
+    const double rate = run->sim->settings->tick_rate;
+    const double tick = 1.0 / rate;
+    const double usual = has_acting_joint(run) ? tick / ceil(SW_SUBSTEP_RATE / rate) : tick;
+    double cuts_left = sw_clamp((double)CUT_BUDGET / (counts[SW_BODIES] + counts[SW_PAIRS]),
+                                FEWEST_CUTS, MOST_CUTS);
+    for (double left = tick; left > 0.0;) {
+        const double longest = left / ceil(left / usual - 1.0e-6 * sw_min(left / usual, 1.0));
+        const bool may_cut = cuts_left >= 1.0;
+        if (left < tick) {
+            renew_manifolds(run, longest);
+        }
+        const double duration = may_cut ? plan_substep(run, longest) : longest;
+        if (!sw_run_load_contacts(run, duration)) {
+            return false;
+        }
+        note_expectations(run->work);
+        if (left == tick && duration < tick && holds_wet_body(run)) {
+            sw_solver_lead(solver, tick);
+        }
+        sw_solver_solve(solver, (sw_substep){duration, usual, duration / left});
+        sw_run_store_contacts(run);
+        const double moved = check_substep(run, duration, may_cut);
+        cuts_left -= moved < longest;
+        left -= moved;
+        if (left > 0.0) {
+            use_up_separations(run, moved);
+        }
+        move_bodies(run, moved, tick - left);
+    }
+    return true;
+}
+
+void sw_island_step(const sw_sim *sim, const sw_solver_island *island, sw_workspace *work)
+{
+    const sw_island_run run = {sim, island, work};
+    work->solver.isa = sw_water_isa(sw_world_water(sim->world));
+    if (sw_run_load(&run) && step(&run)) {
+        sw_run_store(&run);
+    } else {
+        work->failed = true;
+    }
+}

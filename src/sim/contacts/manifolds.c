@@ -1,0 +1,120 @@
+/* A pair's manifolds, in the form that the solver takes and that lasts from tick to tick. */
+#include "sim/contacts/graph.h"
+
+#define RESTING_MARGIN 0.005 /* metres of gap within which points are always kept */
+#define SAME_NORMAL 0.9      /* the cosine within which a manifold takes over another's forces */
+#define SLOWEST_BLOW 0.5     /* m/s */
+
+/* A dynamic mesh collides as its triangles with bodies up to this share of its size. */
+#define CARGO_SHARE 0.5F
+
+sw_shape_pair sw_graph_shapes(const sw_sim *sim, const sw_contact_pair *pair)
+{
+    const sw_contacts *contacts = sim->contacts;
+    const sw_contact_body *first = &contacts->bodies.at[pair->bodies[0]];
+    sw_shape_pair shapes = {.detector = contacts->detector,
+                            .models = {first->model},
+                            .pieces = {first->pieces},
+                            .masks = {first->pieces->blocking},
+                            .world = sim->world,
+                            .tick = sim->tick,
+                            .margin = pair->record.flags & SW_PAIR_TOUCHING ? SW_PARTING_GAP
+                                                                            : RESTING_MARGIN};
+    if (pair->bodies[1] == SW_NONE) {
+        return shapes;
+    }
+    const sw_contact_body *second = &contacts->bodies.at[pair->bodies[1]];
+    const sw_collision_mesh *mesh = second->model->mesh;
+    shapes.models[1] = second->model;
+    shapes.pieces[1] = second->pieces;
+    shapes.masks[1] = second->pieces->blocking;
+    if (mesh && (!second->dynamic || first->model->radius <= CARGO_SHARE * second->model->radius)) {
+        shapes.mesh = mesh;
+        shapes.masks[1] &= ~mesh->replaced;
+    }
+    return shapes;
+}
+
+/* Each old point hands its force to the nearest new one, so none of the load is dropped. */
+static void hand_over_forces(const sw_patch_state *old, sw_patch_state *patches, uint32_t count)
+{
+    sw_patch_state *heir = NULL;
+    double best = SAME_NORMAL;
+    for (sw_patch_state *patch = patches; patch < patches + count; patch++) {
+        const double cosine = sw_v3_dot(sw_v3_loadf(patch->normal), sw_v3_loadf(old->normal));
+        heir = cosine > best ? patch : heir;
+        best = sw_max(cosine, best);
+    }
+    if (!heir) {
+        return;
+    }
+    for (uint32_t i = 0; i < old->count; i++) {
+        uint32_t nearest = 0;
+        double least = INFINITY;
+        for (uint32_t k = 0; old->forces[i] > 0.0F && k < heir->count; k++) {
+            const sw_v3 offset = sw_v3_sub(sw_v3_loadf(heir->arms[k]), sw_v3_loadf(old->arms[i]));
+            nearest = sw_v3_dot(offset, offset) < least ? k : nearest;
+            least = sw_min(sw_v3_dot(offset, offset), least);
+        }
+        heir->forces[nearest] += old->forces[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        heir->friction[i] += old->friction[i];
+    }
+    heir->torque += old->torque;
+}
+
+/* A blow gets a substep that ends as it lands, so that the bodies keep the rest of their tick. */
+static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion,
+                       const sw_proximity *found, uint32_t index, sw_patch_state *patch)
+{
+    sw_manifold manifold;
+    sw_manifold_set_get(&found->manifolds, index, &manifold);
+    const sw_v3 normal = sw_transform_rotate(&found->space, manifold.normal);
+    *patch = (sw_patch_state){.count = manifold.count};
+    sw_v3_storef(normal, patch->normal);
+    for (uint32_t i = 0; i < manifold.count; i++) {
+        const sw_v3 point = sw_transform_to_world(&found->space, manifold.points[i].at);
+        const double gap = sw_max(manifold.points[i].gap, 0.0);
+        const double closing = sw_closing_speed(motion, normal, point);
+        sw_v3_storef(sw_v3_sub(point, motion->frames[0].origin), patch->arms[i]);
+        patch->gaps[i] = (float)manifold.points[i].gap;
+        pair->closes |= closing * motion->duration > gap + 0.25 * found->allowed_overlap;
+        if (closing > SLOWEST_BLOW) {
+            pair->blow_time = sw_min(pair->blow_time, (gap + found->allowed_overlap) / closing);
+        }
+    }
+}
+
+void sw_graph_collide(const sw_sim *sim, sw_contact_pair *pair, const sw_pair_motion *motion)
+{
+    const sw_pair_set *set = &sim->contacts->now;
+    sw_pair_record *record = &pair->record;
+    const sw_shape_pair shapes = sw_graph_shapes(sim, pair);
+    sw_piece_hint *hints = sw_pair_hints(set, pair);
+    sw_patch_state *patches = sw_pair_patches(set, pair);
+    sw_proximity found;
+    sw_narrow_phase(&shapes, motion, hints, record->hint_count, &found);
+    record->hint_count = (uint8_t)found.hints.count;
+    for (uint32_t i = 0; i < found.hints.count; i++) {
+        hints[i] = found.hints.at[i];
+    }
+    pair->separation = found.separation;
+    pair->safe_time = found.safe_time;
+    pair->allowed_overlap = found.allowed_overlap;
+    pair->manifolds_cut = found.manifolds.cut;
+    pair->blow_time = INFINITY;
+    pair->closes = false;
+
+    sw_patch_state made[SW_MAX_MANIFOLDS];
+    for (uint32_t i = 0; i < found.manifolds.count; i++) {
+        make_patch(pair, motion, &found, i, &made[i]);
+    }
+    for (uint32_t i = 0; i < record->patch_count; i++) {
+        hand_over_forces(&patches[i], made, found.manifolds.count);
+    }
+    record->patch_count = (uint8_t)found.manifolds.count;
+    for (uint32_t i = 0; i < record->patch_count; i++) {
+        patches[i] = made[i];
+    }
+}

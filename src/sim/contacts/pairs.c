@@ -1,0 +1,108 @@
+#include "sim/contacts/pairs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/bounds.h"
+
+_Static_assert(sizeof(sw_pair_record) == 80, "a record must have no padding");
+
+void sw_pair_set_clear(sw_pair_set *set)
+{
+    set->pairs.count = set->patches.count = set->hints.count = 0;
+    sw_keymap_clear(&set->indices);
+}
+
+void sw_pair_set_free(sw_pair_set *set)
+{
+    free(set->pairs.at);
+    free(set->patches.at);
+    free(set->hints.at);
+    free(set->indices.cells);
+}
+
+static uint64_t key_of(const sw_body_id ids[2], sw_pair_kind kind)
+{
+    const uint64_t second = ids[1] != 0 ? SW_SLOT_OF(ids[1]) : SW_MAX_SLOT;
+    return ((uint64_t)kind << SW_SLOT_BITS | SW_SLOT_OF(ids[0])) << SW_SLOT_BITS | second;
+}
+
+uint32_t sw_pair_set_find(const sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind)
+{
+    const uint32_t index = sw_keymap_get(&set->indices, key_of(ids, kind));
+    const sw_body_id *found = index != SW_NONE ? set->pairs.at[index].record.ids : NULL;
+    return found && found[0] == ids[0] && found[1] == ids[1] ? index : SW_NONE;
+}
+
+sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind,
+                                 uint32_t patch_room, uint32_t hint_room)
+{
+    if (!SW_LIST_ROOM(set->pairs, 1) || !SW_LIST_ROOM(set->patches, patch_room) ||
+        !SW_LIST_ROOM(set->hints, hint_room) ||
+        !sw_keymap_put(&set->indices, key_of(ids, kind), (uint32_t)set->pairs.count)) {
+        return NULL;
+    }
+    sw_contact_pair *pair = &set->pairs.at[set->pairs.count++];
+    pair->record = (sw_pair_record){.ids = {ids[0], ids[1]}, .kind = (uint8_t)kind};
+    pair->first_patch = (uint32_t)set->patches.count;
+    pair->first_hint = (uint32_t)set->hints.count;
+    pair->patch_room = (uint8_t)patch_room;
+    pair->hint_room = (uint8_t)hint_room;
+    pair->continued = false;
+    pair->previous = SW_NONE;
+    pair->manifolds_cut = 0;
+    pair->impulse = 0.0;
+    set->patches.count += patch_room;
+    set->hints.count += hint_room;
+    return pair;
+}
+
+/* Which body comes first depends on their models and motions, which commands may have changed. */
+void sw_pair_continue(sw_contact_pair *pair, sw_pair_set *last)
+{
+    const sw_body_id *ids = pair->record.ids;
+    pair->previous = sw_pair_set_find(last, ids, pair->record.kind);
+    if (pair->previous == SW_NONE && pair->record.kind == SW_PAIR_SOLID && ids[1] != 0) {
+        pair->previous =
+            sw_pair_set_find(last, (const sw_body_id[]){ids[1], ids[0]}, SW_PAIR_SOLID);
+    }
+    if (pair->previous != SW_NONE) {
+        last->pairs.at[pair->previous].continued = true;
+        pair->record.flags = last->pairs.at[pair->previous].record.flags;
+    }
+}
+
+/* Its manifolds are of no use the other way round. */
+static void take_swapped(sw_pair_record *record, const sw_pair_record *old)
+{
+    memcpy(record->position, old->position, sizeof old->position);
+    memcpy(record->points[0], old->points[1], sizeof old->points[0]);
+    memcpy(record->points[1], old->points[0], sizeof old->points[0]);
+    sw_v3_storef(sw_v3_negate(sw_v3_loadf(old->normal)), record->normal);
+    record->flags = old->flags;
+}
+
+void sw_pair_rewind(sw_pair_set *set, sw_contact_pair *pair, const sw_pair_set *last)
+{
+    sw_pair_record *record = &pair->record;
+    const sw_contact_pair *old = pair->previous != SW_NONE ? &last->pairs.at[pair->previous] : NULL;
+    pair->impulse = pair->greatest_impulse = pair->speed = 0.0;
+    if (!old || old->record.ids[0] != record->ids[0]) {
+        *record = (sw_pair_record){.ids = {record->ids[0], record->ids[1]}, .kind = record->kind};
+        if (old) {
+            take_swapped(record, &old->record);
+        }
+        return;
+    }
+    *record = old->record;
+    record->patch_count =
+        record->patch_count < pair->patch_room ? record->patch_count : pair->patch_room;
+    record->hint_count =
+        record->hint_count < pair->hint_room ? record->hint_count : pair->hint_room;
+    for (uint32_t i = 0; i < record->patch_count; i++) {
+        set->patches.at[pair->first_patch + i] = last->patches.at[old->first_patch + i];
+    }
+    for (uint32_t i = 0; i < record->hint_count; i++) {
+        set->hints.at[pair->first_hint + i] = last->hints.at[old->first_hint + i];
+    }
+}

@@ -1,0 +1,128 @@
+/* What the solver found, into the tables of bodies and joints. */
+#include <string.h>
+
+#include "sim/contacts/graph.h"
+
+/* Metres by which the kernel's path may differ from the one that was checked for contacts. */
+#define SAME_PATH 0.001
+
+static bool left_the_kernels_path(const sw_contact_body *body, const sw_body_state *next)
+{
+    const sw_frame free = sw_centre_frame(body->model, next);
+    const double cosine = sw_quat_dot(free.rotation, body->end.rotation);
+    return sw_v3_distance(free.origin, body->end.origin) +
+               2.0 * sqrt(sw_max(1.0 - cosine * cosine, 0.0)) * body->model->radius >
+           SAME_PATH;
+}
+
+static void keep_still(const sw_step_job *job)
+{
+    const uint8_t mode = job->to->mode;
+    *job->to = *job->from;
+    job->to->mode = mode;
+    memset(job->to->velocity, 0, sizeof job->to->velocity);
+    memset(job->to->spin, 0, sizeof job->to->spin);
+}
+
+/* A body that nothing pushed is left with the kernel's result, bit for bit. */
+static void move_bodies(void *user, size_t first, size_t end)
+{
+    sw_sim *sim = user;
+    for (size_t i = first; i < end; i++) {
+        sw_contact_body *body = &sim->contacts->bodies.at[i];
+        const uint32_t slot = SW_SLOT_OF(body->id);
+        const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
+        if (!body->dynamic || job.report->events & 1U << SW_EVENT_LOST) {
+            continue;
+        }
+        if (!body->awake) {
+            keep_still(&job);
+        } else {
+            sw_count_rest(sim, body);
+            if (!body->pushed && !(body->paired && !body->model->def->traits.swimmer &&
+                                   left_the_kernels_path(body, job.to))) {
+                continue;
+            }
+            sw_step_replace_motion(&job, body->end, body->end_velocity);
+        }
+        sim->bodies.slots[slot].touching = body->pushed || !body->awake;
+        sw_sim_disturb(sim, slot);
+    }
+}
+
+static void set_length(sw_sim *sim, sw_kept_joint *joint, double length)
+{
+    if (joint->length != (float)length) {
+        joint->length = (float)length;
+        sim->joints.changed_tick = sim->tick + 1;
+    }
+}
+
+/* Nothing pulls on an idle joint, but its winch still runs. */
+static void leave_idle(sw_sim *sim, sw_kept_joint *joint)
+{
+    const double most = joint->winch_speed / (double)sim->settings->tick_rate;
+    set_length(sim, joint,
+               joint->length + sw_clamp((double)joint->winch_length - joint->length, -most, most));
+    joint->force = 0.0F;
+    memset(joint->loads, 0, sizeof joint->loads);
+}
+
+static void break_joint(sw_sim *sim, sw_kept_joint *joint, const sw_graph_joint *from)
+{
+    sw_event event = {.kind = SW_EVENT_JOINT_BROKEN, .body = joint->bodies[0], .joint = joint->id};
+    sw_v3_store(sw_joint_end(&sim->bodies, joint, 0).origin, event.position);
+    sw_sim_report(sim, event);
+    sw_joints_remove(&sim->joints, &sim->bodies, joint, sim->tick + 1);
+    for (int side = 0; side < 2 && from->bodies[side] != SW_NONE; side++) {
+        sim->contacts->bodies.at[from->bodies[side]].rest = 0;
+    }
+}
+
+static bool is_finite(const sw_solver_joint *joint)
+{
+    double sum = joint->length + joint->greatest_force;
+    for (int i = 0; i < SW_JOINT_LOADS; i++) {
+        sum += joint->loads[i];
+    }
+    return isfinite(sum);
+}
+
+/* A joint that crosses islands was solved twice, and carries the greater of the two forces. */
+static void take_joint(sw_sim *sim, sw_kept_joint *joint, const sw_graph_joint *copies,
+                       size_t count)
+{
+    const sw_contact_body *bodies = sim->contacts->bodies.at;
+    const sw_solver_joint *solved = &copies[0].solved, *other = &copies[count - 1].solved;
+    if (!bodies[copies->bodies[!bodies[copies->bodies[0]].dynamic]].awake) {
+        return;
+    }
+    if (!is_finite(solved) || !is_finite(other)) {
+        leave_idle(sim, joint);
+        return;
+    }
+    set_length(sim, joint, solved->length);
+    joint->force = (float)sw_max(solved->greatest_force, other->greatest_force);
+    memcpy(joint->loads, solved->loads, sizeof joint->loads);
+    if (solved->broken || other->broken) {
+        break_joint(sim, joint, copies);
+    }
+}
+
+void sw_graph_apply(sw_sim *sim)
+{
+    const sw_contacts *contacts = sim->contacts;
+    sw_workers_run_chunks(sim->workers, contacts->bodies.count, move_bodies, sim);
+    size_t next = 0;
+    for (uint32_t i = 0; i < sim->joints.count; i++) {
+        const size_t first = next;
+        while (next < contacts->joints.count && contacts->joints.at[next].index == i) {
+            next++;
+        }
+        if (next > first) {
+            take_joint(sim, &sim->joints.at[i], &contacts->joints.at[first], next - first);
+        } else {
+            leave_idle(sim, &sim->joints.at[i]);
+        }
+    }
+}

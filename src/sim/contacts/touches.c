@@ -1,0 +1,134 @@
+/* Where touches begin and end, and the points that pressed. */
+#include "sim/contacts/graph.h"
+
+void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
+                    const sw_frame frames[2], sw_v3 position, sw_v3 normal)
+{
+    sw_v3_store(position, record->position);
+    sw_v3_storef(normal, record->normal);
+    for (int side = 0; side < 2 && models[side]; side++) {
+        sw_v3_storef(sw_v3_add(sw_frame_to_local(frames[side], position),
+                               sw_v3_load(models[side]->center_of_mass)),
+                     record->points[side]);
+    }
+}
+
+void sw_pair_report(sw_sim *sim, const sw_pair_record *record, sw_event_kind kind, double impulse,
+                    double speed)
+{
+    const sw_v3 position = sw_v3_load(record->position);
+    const sw_touch_report touch = {
+        {record->ids[0], record->ids[1]},
+        position,
+        {sw_v3_loadf(record->points[0]),
+         record->ids[1] != 0 ? sw_v3_loadf(record->points[1]) : position},
+        sw_v3_loadf(record->normal),
+        impulse,
+        speed};
+    sw_sim_report_touch(sim, kind, &touch);
+}
+
+static bool is_close(const sw_pair_set *set, const sw_contact_pair *pair)
+{
+    for (uint32_t i = 0; i < pair->record.patch_count; i++) {
+        if (sw_pair_patches(set, pair)[i].gaps[0] <= SW_PARTING_GAP) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of the two pairs with ghosts, one speaks for both. */
+static bool is_worth_reporting(const sw_contacts *contacts, const sw_contact_pair *pair)
+{
+    for (int side = 0; side < 2 && pair->bodies[side] != SW_NONE; side++) {
+        if (pair->impulse <
+            contacts->bodies.at[pair->bodies[side]].model->def->traits.least_impulse) {
+            return false;
+        }
+    }
+    return pair->record.kind != SW_PAIR_FIRST_GHOST;
+}
+
+void sw_touches_report(sw_sim *sim)
+{
+    const sw_pair_set *set = &sim->contacts->now;
+    for (size_t i = 0; i < set->pairs.count; i++) {
+        sw_contact_pair *pair = &set->pairs.at[i];
+        sw_pair_record *record = &pair->record;
+        sim->stats.contacts_cut += pair->manifolds_cut;
+        if (pair->impulse > 0.0) {
+            record->flags |= SW_PAIR_TOUCHING;
+            if (!(record->flags & SW_PAIR_REPORTED) && is_worth_reporting(sim->contacts, pair)) {
+                record->flags |= SW_PAIR_REPORTED;
+                sw_pair_report(sim, record, SW_EVENT_CONTACT, pair->impulse, pair->speed);
+            }
+        } else if (record->flags != 0 && !is_close(set, pair)) {
+            if (record->flags & SW_PAIR_REPORTED) {
+                sw_pair_report(sim, record, SW_EVENT_CONTACT_END, 0.0, 0.0);
+            }
+            record->flags = 0;
+        }
+    }
+}
+
+void sw_touches_report_ended(sw_sim *sim)
+{
+    const sw_pair_set *last = &sim->contacts->last;
+    for (size_t i = 0; i < last->pairs.count; i++) {
+        const sw_pair_record *record = &last->pairs.at[i].record;
+        if (!last->pairs.at[i].continued && (record->flags & SW_PAIR_REPORTED)) {
+            sw_pair_report(sim, record,
+                           record->kind == SW_PAIR_SENSOR ? SW_EVENT_SENSOR_EXIT
+                                                          : SW_EVENT_CONTACT_END,
+                           0.0, 0.0);
+        }
+    }
+}
+
+/* A blow leaves no lasting force, so it shows as one point where it struck. */
+static bool list_points(const sw_sim *sim, const sw_contact_pair *pair)
+{
+    sw_contacts *contacts = sim->contacts;
+    const sw_pair_record *record = &pair->record;
+    const uint32_t slot = sw_bodies_find(&sim->bodies, record->ids[0]);
+    const size_t before = contacts->points.count;
+    sw_contact point = {.bodies = {record->ids[0], record->ids[1]}};
+    if (slot == SW_NONE ||
+        !SW_LIST_ROOM(contacts->points, SW_MANIFOLD_POINTS * record->patch_count + 1U)) {
+        return slot == SW_NONE;
+    }
+    const sw_v3 centre = sw_body_centre(sim->bodies.slots[slot].model, &sim->bodies.states[slot]);
+    for (uint32_t i = 0; i < SW_MANIFOLD_POINTS * record->patch_count; i++) {
+        const sw_patch_state *patch =
+            &sw_pair_patches(&contacts->now, pair)[i / SW_MANIFOLD_POINTS];
+        point.force = patch->forces[i % SW_MANIFOLD_POINTS];
+        if (point.force > 0.0F) {
+            sw_v3_store(sw_v3_add(centre, sw_v3_loadf(patch->arms[i % SW_MANIFOLD_POINTS])),
+                        point.position);
+            sw_v3_storef(sw_v3_loadf(patch->normal), point.normal);
+            contacts->points.at[contacts->points.count++] = point;
+        }
+    }
+    if (contacts->points.count == before && pair->impulse > 0.0) {
+        point.force = (float)(pair->impulse * sim->settings->tick_rate);
+        sw_v3_store(sw_v3_load(record->position), point.position);
+        sw_v3_storef(sw_v3_loadf(record->normal), point.normal);
+        contacts->points.at[contacts->points.count++] = point;
+    }
+    return true;
+}
+
+const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count)
+{
+    sw_contacts *contacts = sim->contacts;
+    if (!contacts->points_listed) {
+        contacts->points.count = 0;
+        contacts->points_listed = true;
+        for (size_t i = 0; contacts->points_listed && i < contacts->now.pairs.count; i++) {
+            contacts->points_listed = list_points(sim, &contacts->now.pairs.at[i]);
+        }
+    }
+    *count = contacts->points.count;
+    return contacts->points.at;
+}
