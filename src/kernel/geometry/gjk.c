@@ -92,7 +92,7 @@ static corner support(sw_placed placed, const sw_v3 corners[3], sw_v3 axis)
     return (corner){sw_v3_sub(sw_support_inner(placed, sw_v3_negate(axis)), highest), highest, 1.0};
 }
 
-bool sw_gjk_triangle(sw_placed placed, const sw_v3 corners[3], sw_v3 *axis, sw_v3 *nearest)
+bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
 {
     simplex now = {.nearest = sw_v3_sub(sw_placed_centre(placed), corners[0]), .square = INFINITY};
     for (int step = 0; step < MOST_STEPS; step++) {

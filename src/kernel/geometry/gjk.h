@@ -6,6 +6,6 @@
 
 /* Finds the unit axis from the triangle to the shape shrunk by its inset, and the triangle's
  * nearest point. False if they overlap. */
-bool sw_gjk_triangle(sw_placed placed, const sw_v3 corners[3], sw_v3 *axis, sw_v3 *nearest);
+bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest);
 
 #endif

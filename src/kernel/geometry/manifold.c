@@ -136,7 +136,7 @@ static uint32_t clip_to_face(const sw_feature *face, const sw_feature *incident,
 }
 
 /* The share of a segment's length at which it is nearest a point. */
-static double share_nearest(const sw_v3 segment[2], sw_v3 point)
+static double share_nearest(const sw_v3 *segment, sw_v3 point)
 {
     const sw_v3 along = sw_v3_sub(segment[1], segment[0]);
     const double square = sw_v3_dot(along, along);
@@ -144,7 +144,7 @@ static double share_nearest(const sw_v3 segment[2], sw_v3 point)
                         : 0.0;
 }
 
-static sw_v3 nearest_on(const sw_v3 segment[2], sw_v3 point)
+static sw_v3 nearest_on(const sw_v3 *segment, sw_v3 point)
 {
     return sw_v3_lerp(segment[0], segment[1], share_nearest(segment, point));
 }

@@ -93,7 +93,7 @@ static inline void forward(sw_matrix6 lower, double *restrict values, int width)
 }
 
 /* to -= transpose(a) b */
-static void subtract_product(double (*restrict to)[N], sw_matrix6 a, sw_matrix6 b)
+static void subtract_product(double (*restrict to)[N], double (*a)[N], double (*b)[N])
 {
     for (int row = 0; row < N; row++) {
         UNROLLED
