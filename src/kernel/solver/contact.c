@@ -2,7 +2,12 @@
 #include "kernel/solver/rows.h"
 
 #define SLOWEST_BOUNCE 0.5 /* m/s; a faster approach is a blow */
-#define LEVELLING 0.002    /* metres by which other points may sink to join the deepest */
+#define PRESSING_GAP                                                                               \
+    0.002 /* metres above the deepest, at which a point is half as likely to press */
+
+/* Metres. A narrower gap counts as closed. Asking a pile to close every such gap would set its
+ * contacts against each other, and keep it swaying. */
+#define CLOSED_GAP 0.0002
 
 /* Friction acts where the points are expected to press. */
 static sw_v3 centre_of_friction(const sw_patch_state *patch)
@@ -14,7 +19,7 @@ static sw_v3 centre_of_friction(const sw_patch_state *patch)
     sw_v3 sum = {0};
     double weights = 0.0;
     for (uint32_t i = 0; i < patch->count; i++) {
-        const float shallow = (patch->gaps[i] - patch->gaps[0]) * (float)(1.0 / LEVELLING);
+        const float shallow = (patch->gaps[i] - patch->gaps[0]) * (float)(1.0 / PRESSING_GAP);
         const double weight =
             (total > 0.0F ? patch->forces[i] + 0.05F * total : 1.0F) / (1.0F + shallow * shallow);
         sum = sw_v3_along(sum, sw_v3_loadf(patch->arms[i]), weight);
@@ -31,7 +36,6 @@ static void add_rows(sw_solver *solver, const sw_solver_contact *contact, double
     const sw_v3 between = sw_v3_sub(first->frame.origin, second->frame.origin);
     const sw_v3 normal = sw_v3_loadf(patch->normal);
     const sw_v3 centre = centre_of_friction(patch);
-    const double sunk = sw_clamp(patch->gaps[0], -LEVELLING, 0.0);
     const double per_second = 1.0 / duration;
     sw_block *block = sw_block_add(solver->memory, contact->bodies);
     block->points = patch->count;
@@ -41,7 +45,7 @@ static void add_rows(sw_solver *solver, const sw_solver_contact *contact, double
         const sw_v3 arm = sw_v3_loadf(patch->arms[i]);
         const sw_v3 arms[2] = {arm, sw_v3_add(arm, between)};
         sw_row *row = sw_row_add_at(solver, normal, arms);
-        row->error += sw_max(patch->gaps[i] - sunk, 0.0) * per_second;
+        row->error += patch->gaps[i] > CLOSED_GAP ? patch->gaps[i] * per_second : 0.0;
         row->impulse = patch->forces[i] * duration;
         row->low = 0.0;
         row->gap = patch->gaps[i];

@@ -12,6 +12,8 @@ enum { FEWEST_SWEEPS = 6, MOST_SWEEPS = 32, SWEEP_BUDGET = 4096 };
 #define TOLERANCE 1.0e-5   /* m/s, or metres of correction */
 #define UNCONVERGED 2.0e-4 /* m/s */
 #define HEAVY_LOAD 80.0    /* newtons on a body, for each kilogram of its own */
+#define CRUSHING_RATIO 20.0
+#define TUMBLING_SPEED 0.2 /* m/s */
 
 static bool is_wide(const sw_solver *solver)
 {
@@ -39,23 +41,34 @@ void sw_passes_prepare(sw_solver *solver)
     }
 }
 
-/* Whether a body lastingly bears many times its own weight, as low in a stack. */
+/* Whether a body bears many times its own weight, as low in a stack. While a heap is tumbling, that
+ * matters only where one body could crush another. */
 static bool bears_heavy_load(const sw_solver *solver)
 {
-    for (const sw_solver_contact *contact = solver->contacts;
-         contact < solver->contacts + solver->contact_count; contact++) {
+    bool laden = false, tumbling = false;
+    for (uint32_t i = 0; i < solver->contact_count; i++) {
+        const sw_block *block = &solver->memory->blocks[i];
+        const sw_patch_state *patch = &solver->contacts[i].patch;
+        const sw_inertia *first = solver->bodies[block->bodies[0]].inertia;
+        const sw_inertia *second = solver->bodies[block->bodies[1]].inertia;
+        const double lighter =
+            sw_min(first ? first->mass : INFINITY, second ? second->mass : INFINITY);
+        bool pressed = false;
         float force = 0.0F;
-        for (uint32_t i = 0; i < contact->patch.count; i++) {
-            force += contact->patch.forces[i];
+        for (uint32_t k = 0; k < patch->count; k++) {
+            const sw_row *row = &solver->memory->rows[block->first + k];
+            force += patch->forces[k];
+            pressed |= row->impulse > 0.0 && row->approach > TUMBLING_SPEED;
         }
-        for (int side = 0; side < 2; side++) {
-            const sw_inertia *inertia = solver->bodies[contact->bodies[side]].inertia;
-            if (inertia && force > HEAVY_LOAD * inertia->mass) {
-                return true;
-            }
+        const bool heavy = force > HEAVY_LOAD * lighter;
+        if ((heavy || pressed) && first && second &&
+            first->mass + second->mass > CRUSHING_RATIO * lighter) {
+            return true;
         }
+        laden |= heavy;
+        tumbling |= pressed;
     }
-    return false;
+    return laden && !tumbling;
 }
 
 static uint32_t sweeps_for(const sw_solver *solver, sw_pass pass, double duration)

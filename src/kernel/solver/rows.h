@@ -48,7 +48,8 @@ typedef struct sw_solver_memory {
     sw_block *blocks; /* a block for each contact, then for each joint, then those that steady */
     uint32_t row_count, block_count;
     double slack; /* the share of its weight that every row has as softness */
-    struct sw_trial *trials;
+    struct sw_spring *springs;
+    struct sw_balance *balances;
     struct sw_node *nodes;
     struct sw_edge *edges;
     struct sw_batch *batches;
@@ -56,7 +57,7 @@ typedef struct sw_solver_memory {
     uint32_t *colours;
     uint32_t batch_count;
     struct {
-        size_t rows, blocks, trials, nodes, edges, batches, lane_bodies, colours;
+        size_t rows, blocks, springs, balances, nodes, edges, batches, lane_bodies, colours;
     } capacities;
 } sw_solver_memory;
 

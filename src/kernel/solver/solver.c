@@ -34,7 +34,8 @@ void sw_solver_free_memory(sw_solver *solver)
     if (memory) {
         free(memory->rows);
         free(memory->blocks);
-        free(memory->trials);
+        free(memory->springs);
+        free(memory->balances);
         free(memory->nodes);
         free(memory->edges);
         free(memory->batches);

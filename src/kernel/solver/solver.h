@@ -12,8 +12,10 @@
 #include "kernel/geometry/manifold.h"
 #include "kernel/isa.h"
 
-/* Joints are stepped this many times a second, whatever the tick rate. */
-#define SW_SUBSTEP_RATE 240
+/* Joints and lasting contacts are stepped at least this many times a second, whatever the tick
+ * rate. */
+#define SW_JOINT_SUBSTEP_RATE 240
+#define SW_CONTACT_SUBSTEP_RATE 60
 
 #define SW_JOINT_LOADS 9
 

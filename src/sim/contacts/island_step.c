@@ -1,5 +1,5 @@
-/* An island's tick, in substeps. Joints have substeps of a fixed length. Contacts need only one for
- * the whole tick, which is cut short wherever a body could otherwise sink into another unseen. */
+/* An island's tick, in substeps of a fixed length. One is cut short wherever a body could otherwise
+ * sink into another unseen. */
 #include "kernel/water/define.h"
 #include "sim/collision/sweep.h"
 #include "sim/contacts/island.h"
@@ -199,14 +199,19 @@ static void move_bodies(const sw_island_run *run, double duration, double elapse
     sw_solver_wind(&work->solver, duration);
 }
 
-static bool has_acting_joint(const sw_island_run *run)
+static double least_substep_rate(const sw_island_run *run)
 {
     for (uint32_t i = 0; i < run->island->count[SW_JOINTS]; i++) {
         if (sw_run_joint(run, i)->may_act) {
-            return true;
+            return SW_JOINT_SUBSTEP_RATE;
         }
     }
-    return false;
+    for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
+        if (sw_run_body(run, i)->held) {
+            return SW_CONTACT_SUBSTEP_RATE;
+        }
+    }
+    return 1.0;
 }
 
 static bool holds_wet_body(const sw_island_run *run)
@@ -234,7 +239,7 @@ static bool step(const sw_island_run *run)
     const uint32_t *counts = run->island->count;
     const double rate = run->sim->settings->tick_rate;
     const double tick = 1.0 / rate;
-    const double usual = has_acting_joint(run) ? tick / ceil(SW_SUBSTEP_RATE / rate) : tick;
+    const double usual = tick / ceil(least_substep_rate(run) / rate);
     double cuts_left = sw_clamp((double)CUT_BUDGET / (counts[SW_BODIES] + counts[SW_PAIRS]),
                                 FEWEST_CUTS, MOST_CUTS);
     for (double left = tick; left > 0.0;) {
