@@ -55,7 +55,7 @@ struct touch_counter final : ContactListener {
                         ContactSettings &) override
     {
         for (const Body *body : {&a, &b}) {
-            if (body->IsDynamic() && manifold.mPenetrationDepth > (float)atof(getenv("D"))) {
+            if (body->IsDynamic() && manifold.mPenetrationDepth > -0.001F) {
                 touching.insert(body->GetID());
             }
         }
@@ -93,7 +93,7 @@ Ref<Shape> floating_shape(const peer_shape &shape)
     for (size_t i = 0; i < shape.point_count; i++) {
         points.push_back(load(shape.points[i]));
     }
-    ConvexHullShapeSettings hull(points, getenv("R") ? (float)atof(getenv("R")) : 0.05F);
+    ConvexHullShapeSettings hull(points);
     hull.SetDensity(1000.0F / BUOYANCY);
     return hull.Create().Get();
 }

@@ -25,7 +25,7 @@ static void steer_and_step(sw_sim *sim, int ticks)
     }
 }
 
-TEST(steady_tick_allocates_nothing_outside_bullet)
+TEST(steady_tick_allocates_nothing)
 {
     sw_sim *sim = sim_on_threads(
         test_world(

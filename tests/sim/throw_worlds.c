@@ -5,7 +5,7 @@
 
 #define SPACING 64.0     /* between the places of throws, which lie in a square */
 #define TERRAIN_TOP 1.0  /* its lowest is 0 */
-#define WATER_DEPTH 0.25 /* over the bed: too little to slow what is thrown */
+#define WATER_DEPTH 0.05 /* over the bed: too little to slow what is thrown */
 #define TOP_SPEED 100.0
 
 enum { PLACES_IN_A_ROW = 16, TERRAIN_SAMPLES = 513 };

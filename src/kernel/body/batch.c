@@ -205,6 +205,7 @@ static void weigh(const sw_group *group, const sw_factors *factors, sw_inertia *
         }
         memcpy(inertia->axes, job->model->principal_axes, sizeof inertia->axes);
         inertia->mass = (float)sw_body_mass(job->model, job->from);
+        sw_vec8_get(&group->model.moments, lane, inertia->moments);
         sw_vec8_get(&group->world_spin, lane, inertia->coasting_spin);
     }
 }

@@ -14,6 +14,7 @@ typedef struct sw_inertia {
     float inverse_root[SW_FREEDOMS][8];
     float axes[4];          /* rotates the principal frame into the model's */
     float mass;             /* the body's own */
+    float moments[3];       /* its own too, for each kilogram */
     float coasting_spin[3]; /* in world axes, after a step without torque */
 } sw_inertia;
 

@@ -49,11 +49,14 @@ void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t coun
     FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count, inertias);
 }
 
+/* It keeps its direction: a rod's spin about its length must not become tumbling. */
 static void store_limited(sw_v3 v, double most, float out[3])
 {
-    const double parts[3] = {v.x, v.y, v.z};
+    const double square = sw_v3_dot(v, v);
+    const double scale = square > most * most ? most / sqrt(square) : 1.0;
+    const double parts[3] = {v.x * scale, v.y * scale, v.z * scale};
     for (int i = 0; i < 3; i++) {
-        out[i] = fabs(parts[i]) >= SW_STANDSTILL ? (float)sw_clamp(parts[i], -most, most) : 0.0F;
+        out[i] = fabs(parts[i]) >= SW_STANDSTILL ? (float)parts[i] : 0.0F;
     }
 }
 

@@ -6,6 +6,7 @@
 #define DEEP 0.02         /* an overlap at which every face is tried */
 #define FLAT_COSINE 0.96  /* faces lie flat together within this */
 #define FLAT_OVERLAP 0.01 /* and while they overlap by no more than this */
+#define CREEP 1.0e-5      /* a travel too short to be worth another axis */
 
 typedef struct axis {
     sw_v3 normal; /* from the second shape to the first */
@@ -46,6 +47,29 @@ static void try_direction(const sw_convex_pair *pair, sw_v3 direction, axis *bes
     }
 }
 
+/* The axis of a sphere, capsule or cylinder. */
+static void find_core(sw_placed placed, sw_v3 core[2])
+{
+    const sw_v3 along = sw_transform_rotate(placed.transform, placed.shape->axis);
+    core[0] = sw_v3_along(sw_placed_centre(placed), along, -placed.shape->half_length);
+    core[1] = sw_v3_along(sw_placed_centre(placed), along, placed.shape->half_length);
+}
+
+/* From the rim of a face to the core of a curved shape, by the shortest way. */
+static sw_v3 rim_to_core(const sw_feature *face, sw_placed curved)
+{
+    sw_v3 core[2], nearest[2], shortest = {0};
+    double least = INFINITY;
+    find_core(curved, core);
+    for (uint32_t i = 0, last = face->count - 1; i < face->count; last = i++) {
+        sw_segments_nearest(core, (const sw_v3[]){face->points[last], face->points[i]}, nearest);
+        const sw_v3 way = sw_v3_sub(nearest[0], nearest[1]);
+        shortest = sw_v3_dot(way, way) < least ? way : shortest;
+        least = sw_min(sw_v3_dot(way, way), least);
+    }
+    return shortest;
+}
+
 /* A rough axis that is a degree off misses by metres at the far end of a quay. The true one is
  * square to the faces or edges that it nearly is square to. */
 static axis refine(const sw_convex_pair *pair, axis rough)
@@ -60,6 +84,10 @@ static axis refine(const sw_convex_pair *pair, axis rough)
             prefer(&best, face_axis(pair, side, feature.face));
         } else if (feature.count > 2) {
             try_direction(pair, sw_v3_scale(feature.normal, side == 1 ? 1.0 : -1.0), &best);
+        }
+        if (pair->shapes[!side].shape->kind != SW_CONVEX_POLYHEDRON) {
+            const sw_v3 way = rim_to_core(&feature, pair->shapes[!side]);
+            try_direction(pair, side == 1 ? way : sw_v3_negate(way), &best);
         }
         const sw_v3 edge = edges[side] = sw_support_edge(pair->shapes[side], outward);
         if (sw_v3_dot(edge, edge) > 0.0) {
@@ -114,24 +142,35 @@ static overlap collide_on(const sw_convex_pair *pair, axis chosen, sw_collision 
         faces ? -sw_v3_dot(features[0].normal, features[1].normal) : 0.0};
 }
 
-static bool stays_apart(const sw_convex_pair *pair, axis offer)
+/* Whether the shapes stay apart along an axis, and close along it much less than by `closing`. */
+static bool lets_pass(const sw_convex_pair *pair, axis offer, double closing)
 {
-    return offer.separation + sw_min(sw_v3_dot(offer.normal, pair->travel), 0.0) >= -SW_SEAM_DEPTH;
+    const double approach = sw_max(-sw_v3_dot(offer.normal, pair->travel), 0.0);
+    return offer.separation - approach >= -SW_SEAM_DEPTH && approach < 0.5 * closing;
 }
 
-/* A face that the whole manifold lies on or outside, and that the shapes will stay apart along. */
+/* A face that the whole manifold lies on or outside, and that lets the shapes pass. */
 static bool find_passing_face(const sw_convex_pair *pair, const sw_manifold *manifold,
                               uint16_t side, axis *passing)
 {
     const sw_placed owner = pair->shapes[side];
-    const sw_contact_point *first = &manifold->points[0];
-    const sw_v3 point = sw_transform_to_local(
-        owner.transform, sw_v3_along(first->at, manifold->normal, side == 1 ? -first->gap : 0.0));
+    const double closing = -sw_v3_dot(manifold->normal, pair->travel);
+    sw_v3 points[SW_MANIFOLD_POINTS];
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        const sw_contact_point *point = &manifold->points[i];
+        points[i] = sw_transform_to_local(
+            owner.transform, sw_v3_along(point->at, manifold->normal, side == 1 ? -point->gap : 0));
+    }
     for (uint32_t face = 0; face < owner.shape->face_count; face++) {
         const sw_face *plane = &owner.shape->faces[face];
-        if (sw_v3_dot(plane->normal, point) - plane->offset >= -SW_SEAM_DEPTH) {
+        uint32_t outside = 0;
+        while (outside < manifold->count &&
+               sw_v3_dot(plane->normal, points[outside]) - plane->offset >= -SW_SEAM_DEPTH) {
+            outside++;
+        }
+        if (outside == manifold->count) {
             *passing = face_axis(pair, side, face);
-            if (stays_apart(pair, *passing)) {
+            if (lets_pass(pair, *passing, closing)) {
                 return true;
             }
         }
@@ -145,8 +184,8 @@ static void avoid_ghost_collision(const sw_convex_pair *pair, sw_collision *foun
 {
     const sw_manifold *manifold = &found->manifold;
     const double closing = -sw_v3_dot(manifold->normal, pair->travel);
-    if (manifold->count == 0 || closing < manifold->points[0].gap + 0.25 * SW_SEAM_DEPTH ||
-        found->separation < -SW_SEAM_DEPTH || closing <= 0.0) {
+    if (manifold->count == 0 || closing < sw_max(manifold->points[0].gap - SW_CLOSED_GAP, CREEP) ||
+        found->separation < -SW_SEAM_DEPTH) {
         return;
     }
     const double speed = sw_v3_length(pair->travel);
@@ -154,9 +193,8 @@ static void avoid_ghost_collision(const sw_convex_pair *pair, sw_collision *foun
     if (closing < 0.02 * speed) {
         return; /* it is sliding along this very plane */
     }
-    const double end = found->separation - closing;
-    bool passes = end < -SW_SEAM_DEPTH && (find_passing_face(pair, manifold, 1, &passing) ||
-                                           find_passing_face(pair, manifold, 0, &passing));
+    bool passes = find_passing_face(pair, manifold, 1, &passing) ||
+                  find_passing_face(pair, manifold, 0, &passing);
     if (!passes && found->hint.face == SW_NO_FACE && closing < 0.999 * speed) {
         passing = free_axis(pair, sw_v3_unit(sw_v3_along(manifold->normal, pair->travel,
                                                          closing / (speed * speed))));
@@ -167,6 +205,21 @@ static void avoid_ghost_collision(const sw_convex_pair *pair, sw_collision *foun
     }
 }
 
+/* A point beside the line along which a curved side touches would give its spin a lever. */
+static sw_v3 onto_curved_side(sw_placed placed, sw_v3 outward, sw_v3 point)
+{
+    if (placed.shape->kind == SW_CONVEX_POLYHEDRON) {
+        return point;
+    }
+    sw_feature side;
+    sw_v3 nearest[2] = {point};
+    sw_support_feature(placed, outward, &side);
+    if (side.count <= 2) {
+        sw_segments_nearest(side.points, (const sw_v3[]){point, point}, nearest);
+    }
+    return nearest[0];
+}
+
 /* Corners and curved sides meet at a point that clipping may miss. */
 static void collide_at(const sw_convex_pair *pair, axis chosen, sw_v3 witness, sw_collision *found)
 {
@@ -174,6 +227,8 @@ static void collide_at(const sw_convex_pair *pair, axis chosen, sw_v3 witness, s
     if (chosen.separation <= pair->reach && chosen.face == SW_NO_FACE &&
         clipped.least_gap > chosen.separation + 0.1 * AGREEMENT) {
         const sw_v3 lowest = sw_support_point(pair->shapes[0], sw_v3_negate(chosen.normal));
+        witness = onto_curved_side(pair->shapes[1], chosen.normal, witness);
+        witness = onto_curved_side(pair->shapes[0], sw_v3_negate(chosen.normal), witness);
         const double rise = sw_v3_dot(sw_v3_sub(lowest, witness), chosen.normal);
         sw_manifold_add(
             &found->manifold,
@@ -199,12 +254,8 @@ void sw_collide_along(const sw_convex_pair *pair, sw_v3 direction, sw_v3 witness
 static void collide_round(const sw_convex_pair *pair, sw_collision *found)
 {
     sw_v3 cores[2][2];
-    for (int side = 0; side < 2; side++) {
-        const sw_placed placed = pair->shapes[side];
-        const sw_v3 along = sw_transform_rotate(placed.transform, placed.shape->axis);
-        cores[side][0] = sw_v3_along(sw_placed_centre(placed), along, -placed.shape->half_length);
-        cores[side][1] = sw_v3_along(sw_placed_centre(placed), along, placed.shape->half_length);
-    }
+    find_core(pair->shapes[0], cores[0]);
+    find_core(pair->shapes[1], cores[1]);
     sw_v3 nearest[2];
     sw_segments_nearest(cores[0], cores[1], nearest);
     sw_v3 direction = sw_v3_sub(nearest[0], nearest[1]);

@@ -11,6 +11,10 @@
 /* Metres by which a shape may dip under a surface and still glide over the seams in it. */
 #define SW_SEAM_DEPTH 0.002
 
+/* Metres. A narrower gap counts as closed. Asking a pile to close every such gap would set its
+ * contacts against each other, and keep it swaying. */
+#define SW_CLOSED_GAP 0.0002
+
 typedef struct sw_contact_point {
     sw_v3 at;
     double gap; /* along the normal; negative where the shapes overlap */

@@ -5,10 +5,6 @@
 #define PRESSING_GAP                                                                               \
     0.002 /* metres above the deepest, at which a point is half as likely to press */
 
-/* Metres. A narrower gap counts as closed. Asking a pile to close every such gap would set its
- * contacts against each other, and keep it swaying. */
-#define CLOSED_GAP 0.0002
-
 /* Friction acts where the points are expected to press. */
 static sw_v3 centre_of_friction(const sw_patch_state *patch)
 {
@@ -45,7 +41,7 @@ static void add_rows(sw_solver *solver, const sw_solver_contact *contact, double
         const sw_v3 arm = sw_v3_loadf(patch->arms[i]);
         const sw_v3 arms[2] = {arm, sw_v3_add(arm, between)};
         sw_row *row = sw_row_add_at(solver, normal, arms);
-        row->error += patch->gaps[i] > CLOSED_GAP ? patch->gaps[i] * per_second : 0.0;
+        row->error += patch->gaps[i] > SW_CLOSED_GAP ? patch->gaps[i] * per_second : 0.0;
         row->impulse = patch->forces[i] * duration;
         row->low = 0.0;
         row->gap = patch->gaps[i];

@@ -22,6 +22,8 @@
 #define MOST_CORRECTION 0.1
 #define MOST_CORRECTING_TURN 0.1
 
+#define SLIGHT_GAIN 1.02
+
 bool sw_solver_reserve(sw_solver *solver)
 {
     solver->memory = solver->memory ? solver->memory : calloc(1, sizeof *solver->memory);
@@ -231,10 +233,35 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
     }
 }
 
+static double spin_energy(const sw_inertia *inertia, sw_v3 own_spin)
+{
+    const sw_v3 spin = sw_quat_unrotate(sw_quat_loadf(inertia->axes), own_spin);
+    return spin.x * spin.x * inertia->moments[0] + spin.y * spin.y * inertia->moments[1] +
+           spin.z * spin.z * inertia->moments[2];
+}
+
+/* A rod may spin very fast about its length with little energy. Were it turned under that spin, it
+ * would gain a great deal, so then the spin turns with it. */
+static void carry_spin(sw_solver_body *body, sw_quat before)
+{
+    sw_v3 *spin = &body->velocity.angular;
+    const sw_v3 own = sw_quat_unrotate(before, *spin);
+    const double allowed = spin_energy(body->inertia, own);
+    const double energy = spin_energy(body->inertia, sw_quat_unrotate(body->frame.rotation, *spin));
+    if (energy > allowed) {
+        *spin = energy > SLIGHT_GAIN * allowed ? sw_quat_rotate(body->frame.rotation, own)
+                                               : sw_v3_scale(*spin, sqrt(allowed / energy));
+    }
+}
+
 void sw_solver_move_body(sw_solver_body *body, double duration)
 {
+    const sw_quat before = body->frame.rotation;
     body->frame =
         sw_frame_moved(body->frame, sw_twist_along(body->correction, body->motion, duration), 1.0);
+    if (body->inertia && sw_v3_dot(body->velocity.angular, body->velocity.angular) > 1.0) {
+        carry_spin(body, before);
+    }
 }
 
 void sw_solver_lead(sw_solver *solver, double tick_duration)

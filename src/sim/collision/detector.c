@@ -135,11 +135,6 @@ static connection *borrow(sw_detector *detector)
     return last;
 }
 
-static bool is_sphere(const sw_convex *shape)
-{
-    return shape->kind == SW_CONVEX_ROUND && shape->half_length == 0.0;
-}
-
 void sw_detector_nearest(sw_detector *detector, const sw_convex_piece *const pieces[2],
                          sw_frame first, sw_v3 *axis, sw_v3 *witness)
 {
@@ -155,8 +150,5 @@ void sw_detector_nearest(sw_detector *detector, const sw_convex_piece *const pie
         *axis =
             sw_v3_dot(between, between) > 1.0e-12 ? sw_v3_unit(between) : (sw_v3){0.0, 1.0, 0.0};
         *witness = frames[0].origin;
-    }
-    for (int side = 0; side < 2; side++) {
-        *witness = is_sphere(&pieces[side]->convex) ? frames[side].origin : *witness;
     }
 }

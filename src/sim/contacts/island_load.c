@@ -78,6 +78,15 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
     return SW_LIST_PUSH(run->work->joints, joint);
 }
 
+/* Bodies that begin the tick together are held, though they have yet to press. */
+static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair, int side)
+{
+    const sw_patch_state *patches = sw_pair_patches(&run->sim->contacts->now, pair);
+    for (uint32_t i = 0; i < pair->record.patch_count; i++) {
+        run->work->bodies.at[pair->solver_bodies[side]].eager &= patches[i].gaps[0] > SW_CLOSED_GAP;
+    }
+}
+
 bool sw_run_load(const sw_island_run *run)
 {
     sw_workspace *work = run->work;
@@ -95,6 +104,9 @@ bool sw_run_load(const sw_island_run *run)
         const int side = (int)(i % 2);
         has_room = find_body(run, pair->bodies[side], sw_pair_is_ghost(pair, side),
                              &pair->solver_bodies[side]);
+        if (has_room) {
+            hold_if_closed(run, pair, side);
+        }
     }
     for (uint32_t i = 0; has_room && i < counts[SW_JOINTS]; i++) {
         has_room = add_joint(run, sw_run_joint(run, i));

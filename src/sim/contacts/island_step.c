@@ -207,7 +207,7 @@ static double least_substep_rate(const sw_island_run *run)
         }
     }
     for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
-        if (sw_run_body(run, i)->held) {
+        if (!run->work->bodies.at[1 + i].eager) {
             return SW_CONTACT_SUBSTEP_RATE;
         }
     }
@@ -218,7 +218,7 @@ static bool holds_wet_body(const sw_island_run *run)
 {
     for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
         const sw_contact_body *body = sw_run_body(run, i);
-        if (body->held && run->sim->bodies.next[SW_SLOT_OF(body->id)].wet) {
+        if (!run->work->bodies.at[1 + i].eager && run->sim->bodies.next[SW_SLOT_OF(body->id)].wet) {
             return true;
         }
     }

@@ -48,17 +48,28 @@ bool sw_broad_phase_open(sw_sim *sim)
     return true;
 }
 
+static bool sphere_is_near_ground(const sw_broad_phase *broad, sw_v3 at, double radius)
+{
+    return (broad->terrain && at.y - radius <= broad->terrain->max[1] &&
+            at.y - radius <= sw_ground_ceiling(broad->water, at.x, at.z, radius)) ||
+           (broad->has_beds &&
+            sw_water_bed_is_near(broad->water, (const double[]){at.x, at.y, at.z}, radius));
+}
+
+/* A boat is far longer than it is deep, so its sphere is then raised to the bottom of its box. */
 bool sw_broad_phase_is_near_ground(const sw_sim *sim, uint32_t slot, double extra)
 {
-    const sw_terrain *terrain = sim->broad_phase.terrain;
-    const sw_water *water = sim->broad_phase.water;
     const sw_sweep *sweep = &sim->broad_phase.sweeps.at[slot];
-    const sw_v3 at = sweep->center;
+    sw_v3 at = sweep->center;
     const double radius = sweep->radius + extra;
-    return (terrain && at.y - radius <= terrain->max[1] &&
-            at.y - radius <= sw_ground_ceiling(water, at.x, at.z, radius)) ||
-           (sim->broad_phase.has_beds &&
-            sw_water_bed_is_near(water, (const double[]){at.x, at.y, at.z}, radius));
+    if (!sphere_is_near_ground(&sim->broad_phase, at, radius)) {
+        return false;
+    }
+    const sw_box box = sw_box_of(sim, slot);
+    const double bottom = box.center.y - sw_box_extent(&box, (sw_v3){0.0, 1.0, 0.0}) +
+                          sw_min(box.travel.y, 0.0) - (box.swing + SW_CONTACT_MARGIN + extra);
+    at.y = sw_max(at.y, bottom + radius);
+    return sphere_is_near_ground(&sim->broad_phase, at, radius);
 }
 
 static bool cube_holds(const sw_cube *cube, sw_v3 center, double radius)
