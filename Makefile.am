@@ -80,7 +80,7 @@ seaway_SOURCES = $(cli_sources)
 seaway_LDADD = $(server_stack)
 endif
 
-test_support = tests/support/check_main.c tests/support/test.h
+test_support = tests/support/check_main.c tests/support/test.h tests/support/vectors.h
 counting_support = tests/support/allocations.c tests/support/allocations.h
 counting_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
 TESTS = $(check_PROGRAMS)

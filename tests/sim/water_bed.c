@@ -85,3 +85,23 @@ TEST(barge_takes_the_ground_when_the_water_falls)
     ASSERT_NEAR(position_of(sim, "barge").y, -0.5, 0.003);
     sw_sim_destroy(sim);
 }
+
+/* The level falls from 2 to -2 and returns, so the bed is dry from 13.3 s to 26.7 s. */
+TEST_LOOP(bed_that_the_tide_leaves_dry_stays_solid, TICK_RATE_COUNT)
+{
+    sw_sim *sim = sim_of("tick_rate: %d\nwater: [{name: ocean, kind: ocean, bed: -1}]\n"
+                         "tides: [{water: ocean, amplitude: 2, period: 40}]\n"
+                         "models: {" BARGE ", " CRATE "}\n"
+                         "bodies: [{name: barge, model: barge, at: [0, 2.375, 0]}]",
+                         tick_rates[_i]);
+    run_seconds(sim, 17.0);
+    const sw_command drop = spawn_command("crate", "dropped", (sw_v3){20.0, 3.0, 0.0});
+    give(sim, &drop);
+    run_seconds(sim, 6.0);
+    ASSERT_NEAR(position_of(sim, "barge").y, -0.5, 0.003);
+    ASSERT_NEAR(position_of(sim, "dropped").y, -0.5, 0.003);
+    ASSERT_NEAR(top_speed(sim), 0.0, 0.0);
+    run_seconds(sim, 17.0);
+    ASSERT_NEAR(position_of(sim, "barge").y, 2.375, 0.02);
+    sw_sim_destroy(sim);
+}
