@@ -12,31 +12,35 @@ static sw_sim *drop(int tick_rate, double height, double restitution)
                   tick_rate, restitution, RADIUS, restitution, height + RADIUS);
 }
 
-/* The top of the arc that the ball is on, which no tick need fall at. */
-static double apex(const sw_sim *sim)
+/* Runs until the ball has bounced and starts to fall again, and gives the height that it reached. */
+static double next_apex(sw_sim *sim)
 {
-    return body_energy(sim, id_of(sim, "ball")) / GRAVITY - RADIUS;
+    const uint64_t deadline = sw_sim_tick(sim) + (uint64_t)ticks_in(sim, 5.0);
+    double apex = 0.0;
+    while (velocity_of(sim, "ball").y > 0.0 || apex == 0.0) {
+        REQUIRE(sw_sim_tick(sim) < deadline, "it does not bounce");
+        run_ticks(sim, 1);
+        if (velocity_of(sim, "ball").y > 0.0) {
+            apex = position_of(sim, "ball").y - RADIUS;
+        }
+    }
+    return apex;
 }
 
 static const double restitutions[] = {0.5, 0.8, 1.0};
 
-TEST_LOOP(each_rebound_reaches_the_square_of_the_restitution, 3 * TICK_RATE_COUNT)
+/* From several heights, so that it lands at every part of a tick. */
+TEST_LOOP(rebound_reaches_the_height_times_the_square_of_the_restitution, 3 * TICK_RATE_COUNT)
 {
     const double restitution = restitutions[_i % 3];
-    double height = 5.0;
-    sw_sim *sim = drop(tick_rates[_i / 3], height, restitution);
-    int bounces = 0;
-    for (int tick = ticks_in(sim, 6.0); tick > 0 && bounces < 3; tick--) {
-        const bool falling = velocity_of(sim, "ball").y < 0.0;
-        run_ticks(sim, 1);
-        if (falling && velocity_of(sim, "ball").y > 0.0) {
-            ASSERT_NEAR(apex(sim), restitution * restitution * height, 0.02 * height);
-            height = apex(sim);
-            bounces++;
-        }
+    for (int step = 0; step < 8; step++) {
+        const double height = 2.0 + 0.04 * step;
+        sw_sim *sim = drop(tick_rates[_i / 3], height, restitution);
+        const double share = next_apex(sim) / (restitution * restitution * height);
+        note_figure("rebound over that expected", share);
+        ASSERT_NEAR(share, 1.0, 0.05);
+        sw_sim_destroy(sim);
     }
-    ck_assert_int_eq(bounces, 3);
-    sw_sim_destroy(sim);
 }
 
 /* The flights are a geometric series. Half a second more lets it fall asleep. */

@@ -27,7 +27,6 @@ TEST_LOOP(loose_crate_sinks_the_barge_by_its_own_weight, 3)
                          " {name: load, model: load, at: [0, 1.4, 0]}]",
                          rates[_i]);
     run_ticks(sim, 19 * rates[_i]);
-    /* It holds through the tick at which the solver is rebuilt, too. */
     for (int tick = 0; tick < 2 * rates[_i]; tick++) {
         run_ticks(sim, 1);
         ASSERT_NEAR(draft_of_barge(sim), 0.1875, 0.001);
