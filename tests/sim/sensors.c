@@ -34,9 +34,9 @@ TEST_LOOP(ball_enters_and_leaves_a_gate_and_keeps_its_path, TICK_RATE_COUNT)
     log_seconds(&log, sim, 1.5);
     ck_assert_int_eq(log.count, 2);
     assert_visit(sim, &log, "ball", 4.25 / 7.0, 5.76 / 7.0);
-    ASSERT_WITHIN(0.02, log.at[0].position, (sw_v3){4.5, 1.0, 2.0});
-    ASSERT_WITHIN(0.02, log.at[0].local_points[0], (sw_v3){-0.5, 1.0, 2.0});
-    ASSERT_WITHIN(0.02, log.at[0].local_points[1], (sw_v3){0.25, 0.0, 0.0});
+    ASSERT_WITHIN(0.002, log.at[0].position, (sw_v3){4.5, 1.0, 2.0});
+    ASSERT_WITHIN(0.002, log.at[0].local_points[0], (sw_v3){-0.5, 1.0, 2.0});
+    ASSERT_WITHIN(0.002, log.at[0].local_points[1], (sw_v3){0.25, 0.0, 0.0});
     ASSERT_WITHIN(1e-3, log.at[0].normal, (sw_v3){1.0, 0.0, 0.0});
     ASSERT_NEAR(log.at[0].speed, 7.0, 0.01);
     ASSERT_NEAR(log.at[0].impulse, 0.0, 0.0);
@@ -58,7 +58,7 @@ TEST_LOOP(shot_that_crosses_a_thin_sensor_within_a_tick_enters_and_leaves, TICK_
     ck_assert_int_eq(log.count, 2);
     ck_assert_int_eq(log.at[0].kind, SW_EVENT_SENSOR_ENTER);
     assert_visit(sim, &log, "shot", 0.01, 0.01);
-    ASSERT_WITHIN(0.03, log.at[0].position, (sw_v3){4.99, 0.0, 0.0});
+    ASSERT_WITHIN(0.002, log.at[0].position, (sw_v3){4.99, 0.0, 0.0});
     sw_sim_destroy(sim);
 }
 
@@ -140,7 +140,7 @@ TEST(model_senses_with_its_sensor_and_blocks_with_its_solid_shape)
     event_log log = {0};
     log_seconds(&log, sim, 2.0);
     ck_assert_int_eq(log.count, 2);
-    ASSERT_NEAR(only_logged(&log, SW_EVENT_SENSOR_ENTER, ball).position.x, 3.0, 0.02);
+    ASSERT_NEAR(only_logged(&log, SW_EVENT_SENSOR_ENTER, ball).position.x, 3.0, 0.002);
     ASSERT_NEAR(only_logged(&log, SW_EVENT_CONTACT, ball).position.x, 4.5, 0.005);
     ASSERT_NEAR(position_of(sim, "ball").x, 4.25, 0.005);
     sw_sim_destroy(sim);

@@ -28,9 +28,10 @@ static sensing sensing_of(const sw_sim *sim, uint32_t sensor, uint32_t visitor)
     return s;
 }
 
-/* Keeps the deepest point, and gives the speed at which it is closing. */
+/* Keeps the deepest point, and gives the speed at which it is closing. The point is taken back to
+ * where it came in, but by no more than `elapsed` seconds. */
 static double locate(sw_pair_record *record, const sensing *s, const sw_pair_motion *motion,
-                     const sw_proximity *found)
+                     const sw_proximity *found, double elapsed)
 {
     const sw_manifold_set *set = &found->manifolds;
     uint32_t deepest = 0;
@@ -41,10 +42,15 @@ static double locate(sw_pair_record *record, const sensing *s, const sw_pair_mot
     sw_manifold_set_get(set, deepest, &manifold);
     const sw_v3 point = sw_transform_to_world(&found->space, manifold.points[0].at);
     const sw_v3 normal = sw_transform_rotate(&found->space, manifold.normal);
+    const double speed = sw_max(sw_closing_speed(motion, normal, point), 0.0);
+    const double back = speed > 0.0 ? sw_clamp(-manifold.points[0].gap / speed, 0.0, elapsed) : 0.0;
+    const sw_frame visitor = sw_frame_moved(motion->frames[0], motion->twists[0], -back);
+    const sw_frame sensor = sw_frame_moved(motion->frames[1], motion->twists[1], -back);
     sw_pair_locate(record, (const sw_model *[]){s->shapes.models[1], s->shapes.models[0]},
-                   (const sw_frame[]){motion->frames[1], motion->frames[0]}, point,
+                   (const sw_frame[]){sensor, visitor},
+                   sw_frame_to_world(visitor, sw_frame_to_local(motion->frames[0], point)),
                    sw_v3_negate(normal));
-    return sw_max(sw_closing_speed(motion, normal, point), 0.0);
+    return speed;
 }
 
 static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
@@ -66,8 +72,9 @@ static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
         if (!crossed && !(stays && last.separation < 0.0)) {
             return true;
         }
+        const sw_pair_motion *met = crossed ? &then : &at_end;
         const double speed =
-            locate(&record, &s, crossed ? &then : &at_end, crossed ? &found : &last);
+            locate(&record, &s, met, crossed ? &found : &last, s.motion.duration - met->duration);
         sw_pair_report(sim, &record, SW_EVENT_SENSOR_ENTER, 0.0, speed);
         if (!stays) {
             sw_pair_report(sim, &record, SW_EVENT_SENSOR_EXIT, 0.0, 0.0);
@@ -77,7 +84,7 @@ static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
         stays ? sw_pair_set_add(&contacts->now, ids, SW_PAIR_SENSOR, 0, 0) : NULL;
     if (pair) {
         sw_pair_continue(pair, &contacts->last);
-        locate(&record, &s, &at_end, &last);
+        locate(&record, &s, &at_end, &last, 0.0);
         pair->record = record;
     }
     return pair || !stays;
