@@ -166,3 +166,18 @@ TEST_LOOP(winch_takes_in_slack_and_stalls_at_its_force_on_a_load_that_stays,
     ASSERT_NEAR(joint_at(sim, 0).length, 10.0 - stretches[_i % WOUND_COUNT], 0.01);
     sw_sim_destroy(sim);
 }
+
+TEST_LOOP(load_that_hangs_from_a_hull_afloat_is_at_rest_and_pulls_with_its_weight, TICK_RATE_COUNT)
+{
+    sw_sim *sim = sim_of("tick_rate: %d\n" CALM "models: {load: {shapes: [{box: 0.5}], mass: 200},"
+                         " hull: {shapes: [{box: [8, 1, 4]}], mass: 15800}}\n"
+                         "bodies: [{name: hull, model: hull},"
+                         " {name: load, model: load, at: [0, 3, 0]}]\n"
+                         "joints: [{kind: rope, between: [hull, load], at: [0, 6, 0],"
+                         " stiffness: 5e4}]",
+                         tick_rates[_i]);
+    run_seconds(sim, 10.0);
+    ASSERT_NEAR(speed_of(sim, "load"), 0.0, 0.001);
+    ASSERT_NEAR(joint_at(sim, 0).force / WEIGHT, 1.0, 0.01);
+    sw_sim_destroy(sim);
+}
