@@ -12,7 +12,8 @@ static sw_sim *drop(int tick_rate, double height, double restitution)
                   tick_rate, restitution, RADIUS, restitution, height + RADIUS);
 }
 
-/* Runs until the ball has bounced and starts to fall again, and gives the height that it reached. */
+/* Runs until the ball has bounced and starts to fall again, and gives the height that it reached.
+ */
 static double next_apex(sw_sim *sim)
 {
     const uint64_t deadline = sw_sim_tick(sim) + (uint64_t)ticks_in(sim, 5.0);
@@ -38,17 +39,19 @@ TEST_LOOP(rebound_reaches_the_height_times_the_square_of_the_restitution, 3 * TI
         sw_sim *sim = drop(tick_rates[_i / 3], height, restitution);
         const double share = next_apex(sim) / (restitution * restitution * height);
         note_figure("rebound over that expected", share);
-        ASSERT_NEAR(share, 1.0, 0.05);
+        ASSERT_NEAR(share, 1.0, 0.02);
         sw_sim_destroy(sim);
     }
 }
 
-/* The flights are a geometric series. Half a second more lets it fall asleep. */
+/* The flights are a geometric series. */
 TEST_LOOP(bouncing_ball_is_at_rest_once_its_flights_have_summed, 3 * TICK_RATE_COUNT)
 {
     const double restitution = (const double[]){0.5, 0.8, 0.9}[_i % 3];
     sw_sim *sim = drop(tick_rates[_i / 3], 2.0, restitution);
-    run_seconds(sim, sqrt(2.0 * 2.0 / GRAVITY) * (1.0 + restitution) / (1.0 - restitution) + 0.6);
+    run_seconds(sim, sqrt(2.0 * 2.0 / GRAVITY) * (1.0 + restitution) / (1.0 - restitution) + 0.2);
+    ASSERT_NEAR(speed_of(sim, "ball"), 0.0, 0.005);
+    run_seconds(sim, 0.6);
     ASSERT_NEAR(speed_of(sim, "ball"), 0.0, 0.0);
     ASSERT_NEAR(position_of(sim, "ball").y, RADIUS, 0.002);
     sw_sim_destroy(sim);

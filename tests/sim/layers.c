@@ -41,10 +41,11 @@ static double level(double u, double v)
 TEST_LOOP(terrain_and_a_bed_hold_a_body_whatever_its_mask, 2)
 {
     write_heightmap("level.r16", 2, level);
-    sw_sim *sim = sim_of("%s\nmodels: {stone: {shapes: [{box: 1}], density: 3, layers: 9, mask: []}}\n"
-                         "bodies: [{name: stone, model: stone}]",
-                         _i ? "terrain: {heightmap: level.r16, min: [-9, -5, -9], max: [9, -1, 9]}"
-                            : "water: [{name: ocean, kind: ocean, bed: -1}]");
+    sw_sim *sim =
+        sim_of("%s\nmodels: {stone: {shapes: [{box: 1}], density: 3, layers: 9, mask: []}}\n"
+               "bodies: [{name: stone, model: stone}]",
+               _i ? "terrain: {heightmap: level.r16, min: [-9, -5, -9], max: [9, -1, 9]}"
+                  : "water: [{name: ocean, kind: ocean, bed: -1}]");
     run_seconds(sim, 3.0);
     ASSERT_NEAR(position_of(sim, "stone").y, -0.5, 0.003);
     sw_sim_destroy(sim);

@@ -99,14 +99,14 @@ TEST_LOOP(touch_is_reported_if_it_reaches_the_larger_least_impulse,
           TICK_RATE_COUNT *(sizeof thresholds / sizeof *thresholds))
 {
     const int row = _i / TICK_RATE_COUNT;
-    sw_sim *sim = sim_of("tick_rate: %d\nmodels:\n"
-                         "  wall: {shapes: [{box: [1, 8, 8]}], restitution: 1, least_impulse: %g}\n"
-                         "  ball: {shapes: [{sphere: 0.25}], mass: 1, restitution: 1,"
-                         " least_impulse: %g}\n"
-                         "bodies: [{model: wall, motion: static, at: [2.1, 0, 0]},"
-                         " {name: ball, model: ball, velocity: [5, 0, 0], gravity_scale: 0}]",
-                         tick_rates[_i % TICK_RATE_COUNT], thresholds[row].wall,
-                         thresholds[row].ball);
+    sw_sim *sim =
+        sim_of("tick_rate: %d\nmodels:\n"
+               "  wall: {shapes: [{box: [1, 8, 8]}], restitution: 1, least_impulse: %g}\n"
+               "  ball: {shapes: [{sphere: 0.25}], mass: 1, restitution: 1,"
+               " least_impulse: %g}\n"
+               "bodies: [{model: wall, motion: static, at: [2.1, 0, 0]},"
+               " {name: ball, model: ball, velocity: [5, 0, 0], gravity_scale: 0}]",
+               tick_rates[_i % TICK_RATE_COUNT], thresholds[row].wall, thresholds[row].ball);
     event_log log = {0};
     log_seconds(&log, sim, 1.0);
     ASSERT_NEAR(velocity_of(sim, "ball").x, -5.0, 0.05);

@@ -91,8 +91,7 @@ static double depth_within(const sw_feature *face, sw_v3 point)
     double least = INFINITY;
     for (uint32_t i = 0; i < face->count; i++) {
         const sw_v3 side = sw_v3_sub(face->points[(i + 1) % face->count], face->points[i]);
-        const sw_v3 inward =
-            sw_v3_unit(sw_v3_cross((sw_v3){0.0, face->normal.y, 0.0}, side));
+        const sw_v3 inward = sw_v3_unit(sw_v3_cross((sw_v3){0.0, face->normal.y, 0.0}, side));
         least = fmin(least, sw_v3_dot(sw_v3_sub(point, face->points[i]), inward));
     }
     return least;
