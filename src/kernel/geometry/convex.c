@@ -171,6 +171,10 @@ static bool link_faces(sw_convex *convex)
  * each as least squares allow. */
 static void finish_vertex(sw_convex *convex, sw_vertex *vertex)
 {
+    if (vertex->face_count == 0) {
+        vertex->inner = convex->centre; /* it is no corner, so it shapes nothing */
+        return;
+    }
     const uint16_t *around = convex->vertex_faces + vertex->first_face;
     sw_v3 rows[3] = {{1.0e-3, 0.0, 0.0}, {0.0, 1.0e-3, 0.0}, {0.0, 0.0, 1.0e-3}};
     sw_v3 sum = {0};
