@@ -257,7 +257,7 @@ static bool step(const sw_island_run *run)
             sw_solver_lead(solver, tick);
         }
         sw_solver_solve(solver, (sw_substep){duration, usual, duration / left});
-        sw_run_store_contacts(run);
+        sw_run_store_contacts(run, duration);
         const double moved = check_substep(run, duration, may_cut);
         cuts_left -= moved < longest;
         left -= moved;
