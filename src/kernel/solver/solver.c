@@ -273,7 +273,8 @@ void sw_solver_lead(sw_solver *solver, double tick_duration)
     make_rows(solver, tick_duration);
     for (sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
         const bool slack = row->low == 0.0 && row->impulse == 0.0 && row->gap > WORTH_CORRECTING;
-        row->error = slack ? SW_MAX_SPEED : row->rate;
+        const double carried = row->softness * row->impulse; /* a spring keeps its force */
+        row->error = slack ? SW_MAX_SPEED : row->rate - carried;
     }
     sw_pass_run(solver, SW_PASS_MOVE, tick_duration);
     mark_pushed(solver);
