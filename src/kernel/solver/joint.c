@@ -94,17 +94,19 @@ static void add_rope(sw_solver *solver, sw_solver_joint *joint, const placed_joi
     make_rigid(row, slack, tension * duration);
     row->low = winch->low = winch->high = 0.0;
     if (is_elastic(joint)) {
-        joint->stalled = limited && tension >= joint->winch_force;
         make_elastic(row, rope_stiffness(joint), slack, duration);
-        row->error += joint->stalled ? 0.0 : winding;
+        winch->softness = row->softness;
+        winch->error = row->error + winding;
+        winch->high = limited ? joint->winch_force * duration : 0.0;
+        row->error += limited ? row->softness * winch->high : winding;
     } else {
         row->error += sw_max(slack, 0.0) / duration;
         winch->error = row->error + winding;
         row->error += limited ? 0.0 : winding;
         winch->high = limited ? joint->winch_force * duration : 0.0;
-        winch->impulse = sw_min(row->impulse, winch->high);
-        row->impulse -= winch->impulse;
     }
+    winch->impulse = sw_min(row->impulse, winch->high);
+    row->impulse -= winch->impulse;
     if (tension > 0.0 && !joint->broken) {
         const sw_v3 across = sw_v3_across(pull);
         for (int i = 0; i < 2; i++) {
@@ -313,8 +315,11 @@ void sw_joints_take_results(sw_solver *solver, sw_substep substep)
         take_loads(joint, block_of(solver, i), rows,
                    impulse > 0.0 ? sw_force_after(before, impulse, substep) / impulse
                                  : 1.0 / substep.usual);
-        if (joint->kind == SW_JOINT_ROPE && !is_elastic(joint)) {
+        if (joint->kind == SW_JOINT_ROPE) {
             joint->stalled = rows[1].high > 0.0 && rows[1].impulse >= rows[1].high;
+            joint->shortfall = -(rows[1].error + rows[1].softness * rows[1].impulse +
+                                 sw_row_speed(&rows[1], solver->bodies[joint->bodies[0]].change,
+                                              solver->bodies[joint->bodies[1]].change));
         }
     }
 }
@@ -326,9 +331,9 @@ void sw_solver_wind(sw_solver *solver, double duration)
          joint++) {
         if (joint->kind == SW_JOINT_ROPE && joint->winch_speed > 0.0F) {
             const double wound = joint->length + winding_speed(joint, duration) * duration;
-            joint->length =
-                joint->stalled ? sw_clamp(sw_solver_joint_span(solver, joint), wound, joint->length)
-                               : wound;
+            const double given = is_elastic(joint) ? wound + joint->shortfall * duration
+                                                   : sw_solver_joint_span(solver, joint);
+            joint->length = joint->stalled ? sw_clamp(given, wound, joint->length) : wound;
         }
     }
 }

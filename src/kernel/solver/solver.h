@@ -79,6 +79,7 @@ typedef struct sw_solver_joint {
     float greatest_force;
     bool broken; /* from then on it pulls with just its breaking force */
     bool stalled;
+    double shortfall; /* m/s by which a stalled winch falls short of its speed */
 } sw_solver_joint;
 
 typedef struct sw_solver {
