@@ -30,6 +30,9 @@ typedef struct sw_contact_body {
     sw_twist end_velocity;
     double
         stray; /* the most by which any point of it left the path that the broad phase expected */
+    /* Where it was when the tick's hardest blow landed, for sensors. The time is 0 if none did. */
+    sw_frame bend;
+    double bend_time;
     sw_inertia inertia;
 } sw_contact_body;
 

@@ -10,6 +10,7 @@ typedef struct sw_stepped_body {
     sw_twist expected; /* its velocity if no constraint acts in the substep */
     double surprise;   /* the most that the solver changed the speed of any point of it from that */
     double turned;     /* radians, since the tick began */
+    double hardest_blow; /* the greatest change of speed in one substep */
 } sw_stepped_body;
 
 typedef struct sw_island_run {

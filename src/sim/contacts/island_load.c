@@ -97,6 +97,7 @@ bool sw_run_load(const sw_island_run *run)
     for (uint32_t i = 0; has_room && i < counts[SW_BODIES]; i++) {
         sw_contact_body *body = sw_run_body(run, i);
         body->solver_body = 1 + i;
+        body->bend_time = 0.0;
         has_room = add_body(run, body, false);
     }
     for (uint32_t i = 0; has_room && i < 2 * counts[SW_PAIRS]; i++) {

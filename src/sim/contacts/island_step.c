@@ -5,6 +5,7 @@
 #include "sim/contacts/island.h"
 
 #define SHORTEST_SUBSTEP 1.0e-6 /* seconds */
+#define LEAST_BEND 1.0          /* m/s by which a blow must change a path for sensors to heed it */
 
 /* Shares of the allowed overlap by which a pair may sink: when a substep is planned, and once it
  * has been solved. */
@@ -195,6 +196,12 @@ static void move_bodies(const sw_island_run *run, double duration, double elapse
                                             sw_v3_along(body->frame.origin, free.linear, elapsed)) +
                              sw_max(overturned, 0.0) * stepped->radius;
         body->stray = sw_max(body->stray, stray);
+        const double blow = sw_v3_distance(moved->velocity.linear, stepped->expected.linear);
+        if (blow > sw_max(stepped->hardest_blow, LEAST_BEND)) {
+            stepped->hardest_blow = blow;
+            body->bend = moved->frame;
+            body->bend_time = elapsed;
+        }
     }
     sw_solver_wind(&work->solver, duration);
 }

@@ -1,31 +1,66 @@
-/* Sensors follow each body from where it began the tick to where it ends it, so one that passes
- * right through still enters and leaves. */
+/* Sensors follow each body from where it began the tick, by way of its hardest blow, to where it
+ * ends it, so one that passes right through still enters and leaves. */
 #include "sim/collision/sweep.h"
 #include "sim/contacts/graph.h"
 
+#define SHORTEST_LEG 1.0e-9 /* seconds */
+
+/* A body's way through the tick, in two straight legs. The first may be the whole of it. */
+typedef struct path {
+    sw_frame start, bend, end;
+    double bend_time;
+} path;
+
 typedef struct sensing {
     sw_shape_pair shapes; /* the visitor is first, as it is usually the smaller */
-    sw_pair_motion motion;
-    sw_frame ends[2];
+    path paths[2];
+    double tick;
 } sensing;
+
+static path path_of(const sw_sim *sim, uint32_t slot, double tick)
+{
+    const sw_model *model = sim->bodies.slots[slot].model;
+    const sw_frame start = sw_centre_frame(model, &sim->bodies.states[slot]);
+    const sw_frame end = sw_centre_frame(model, &sim->bodies.next[slot]);
+    const uint32_t index = sw_graph_find(sim->contacts, slot);
+    const sw_contact_body *body = index != SW_NONE ? &sim->contacts->bodies.at[index] : NULL;
+    return body && body->bend_time > 0.0 && body->bend_time < tick - SHORTEST_LEG
+               ? (path){start, body->bend, end, body->bend_time}
+               : (path){start, end, end, tick};
+}
 
 static sensing sensing_of(const sw_sim *sim, uint32_t sensor, uint32_t visitor)
 {
-    const double tick = 1.0 / sim->settings->tick_rate;
     sensing s = {
         .shapes = {.detector = sim->contacts->detector, .margin = SW_PARTING_GAP, .sensing = true},
-        .motion.duration = tick};
+        .tick = 1.0 / sim->settings->tick_rate};
     for (int side = 0; side < 2; side++) {
         const uint32_t slot = side == 0 ? visitor : sensor;
         const sw_model *model = s.shapes.models[side] = sim->bodies.slots[slot].model;
         const sw_model_pieces *pieces = sw_detector_pieces(s.shapes.detector, model);
         s.shapes.pieces[side] = pieces;
         s.shapes.masks[side] = side == 0 ? pieces->sensed : pieces->sensors;
-        s.motion.frames[side] = sw_centre_frame(model, &sim->bodies.states[slot]);
-        s.ends[side] = sw_centre_frame(model, &sim->bodies.next[slot]);
-        s.motion.twists[side] = sw_twist_between(s.motion.frames[side], s.ends[side], tick);
+        s.paths[side] = path_of(sim, slot, s.tick);
     }
     return s;
+}
+
+/* The pair's motion from that time until either path next bends, or the tick ends. */
+static sw_pair_motion leg_from(const sensing *s, double time)
+{
+    sw_pair_motion leg = {.duration = s->tick - time};
+    for (int side = 0; side < 2; side++) {
+        const path *way = &s->paths[side];
+        if (time < way->bend_time - SHORTEST_LEG || way->bend_time == s->tick) {
+            leg.twists[side] = sw_twist_between(way->start, way->bend, way->bend_time);
+            leg.frames[side] = sw_frame_moved(way->start, leg.twists[side], time);
+            leg.duration = sw_min(leg.duration, way->bend_time - time);
+        } else {
+            leg.twists[side] = sw_twist_between(way->bend, way->end, s->tick - way->bend_time);
+            leg.frames[side] = sw_frame_moved(way->bend, leg.twists[side], time - way->bend_time);
+        }
+    }
+    return leg;
 }
 
 /* Keeps the deepest point, and gives the speed at which it is closing. The point is taken back to
@@ -53,41 +88,59 @@ static double locate(sw_pair_record *record, const sensing *s, const sw_pair_mot
     return speed;
 }
 
+/* Reports where the visitor first came in, if it did. */
+static bool report_entry(sw_sim *sim, const sensing *s, sw_pair_record *record)
+{
+    for (double time = 0.0; time < s->tick - SHORTEST_LEG;) {
+        const sw_pair_motion leg = leg_from(s, time);
+        sw_proximity found;
+        sw_pair_motion then;
+        if (!sw_sweep_overlaps(&s->shapes, &leg, &found, &then)) {
+            then = leg;
+            then.duration = 0.0;
+            for (int side = 0; side < 2; side++) {
+                then.frames[side] =
+                    sw_frame_moved(leg.frames[side], leg.twists[side], leg.duration);
+            }
+            sw_narrow_phase(&s->shapes, &then, NULL, 0, &found);
+        }
+        if (found.manifolds.count > 0 && found.separation < 0.0) {
+            const double speed = locate(record, s, &then, &found, leg.duration - then.duration);
+            sw_pair_report(sim, record, SW_EVENT_SENSOR_ENTER, 0.0, speed);
+            return true;
+        }
+        time += leg.duration;
+    }
+    return false;
+}
+
 static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
 {
     sw_contacts *contacts = sim->contacts;
     const sw_body_id ids[2] = {sim->bodies.slots[sensor].id, sim->bodies.slots[visitor].id};
     const sensing s = sensing_of(sim, sensor, visitor);
-    const uint32_t previous = sw_pair_set_find(&contacts->last, ids, SW_PAIR_SENSOR);
-    const sw_pair_motion at_end = {.frames = {s.ends[0], s.ends[1]},
-                                   .twists = {s.motion.twists[0], s.motion.twists[1]}};
+    const bool was_inside = sw_pair_set_find(&contacts->last, ids, SW_PAIR_SENSOR) != SW_NONE;
     sw_pair_record record = {
         .ids = {ids[0], ids[1]}, .kind = SW_PAIR_SENSOR, .flags = SW_PAIR_REPORTED};
-    sw_proximity found, last;
-    sw_narrow_phase(&s.shapes, &at_end, NULL, 0, &last);
-    const bool stays = last.manifolds.count > 0;
-    if (previous == SW_NONE) {
-        sw_pair_motion then;
-        const bool crossed = sw_sweep_overlaps(&s.shapes, &s.motion, &found, &then);
-        if (!crossed && !(stays && last.separation < 0.0)) {
-            return true;
-        }
-        const sw_pair_motion *met = crossed ? &then : &at_end;
-        const double speed =
-            locate(&record, &s, met, crossed ? &found : &last, s.motion.duration - met->duration);
-        sw_pair_report(sim, &record, SW_EVENT_SENSOR_ENTER, 0.0, speed);
-        if (!stays) {
+    if (!was_inside && !report_entry(sim, &s, &record)) {
+        return true;
+    }
+    const sw_pair_motion at_end = {.frames = {s.paths[0].end, s.paths[1].end}};
+    sw_proximity found;
+    sw_narrow_phase(&s.shapes, &at_end, NULL, 0, &found);
+    if (found.manifolds.count == 0) {
+        if (!was_inside) {
             sw_pair_report(sim, &record, SW_EVENT_SENSOR_EXIT, 0.0, 0.0);
         }
+        return true;
     }
-    sw_contact_pair *pair =
-        stays ? sw_pair_set_add(&contacts->now, ids, SW_PAIR_SENSOR, 0, 0) : NULL;
+    sw_contact_pair *pair = sw_pair_set_add(&contacts->now, ids, SW_PAIR_SENSOR, 0, 0);
     if (pair) {
         sw_pair_continue(pair, &contacts->last);
-        locate(&record, &s, &at_end, &last, 0.0);
+        locate(&record, &s, &at_end, &found, 0.0);
         pair->record = record;
     }
-    return pair || !stays;
+    return pair != NULL;
 }
 
 static bool add_if_sensed(sw_sim *sim, uint32_t one, uint32_t other, double stray)
