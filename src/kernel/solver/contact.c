@@ -69,7 +69,28 @@ void sw_contacts_add_rows(sw_solver *solver, double duration)
     }
 }
 
-double sw_contacts_aim_at_rest(sw_solver *solver)
+/* The speed at which a point must leave. The velocity of a body in free flight is the mean over its
+ * tick, so it is the true one only in the middle of that, and its path is a chord of the true arc.
+ */
+static double rebound(const sw_solver *solver, const sw_solver_contact *contact, const sw_row *row,
+                      sw_substep substep)
+{
+    if (row->approach <= SLOWEST_BOUNCE || contact->restitution == 0.0F) {
+        return 0.0;
+    }
+    const double pull = sw_v3_dot(sw_v3_sub(solver->bodies[contact->bodies[1]].acceleration,
+                                            solver->bodies[contact->bodies[0]].acceleration),
+                                  sw_v3_loadf(contact->patch.normal));
+    const double from = substep.elapsed, to = from + substep.duration, tick = substep.tick;
+    const double start = row->approach + pull * (from > 0.0 ? from - 0.5 * tick : 0.5 * tick);
+    const double fall = sw_max(row->gap, 0.0) + 0.5 * pull * from * (tick - from);
+    const double square =
+        contact->restitution * contact->restitution * (start * start + 2.0 * pull * fall) -
+        pull * pull * to * (tick - to);
+    return square > 0.0 ? sw_max(sqrt(square) + pull * (to - 0.5 * tick), 0.0) : 0.0;
+}
+
+double sw_contacts_aim_at_rest(sw_solver *solver, sw_substep substep)
 {
     double most = 0.0;
     for (uint32_t i = 0; i < solver->contact_count; i++) {
@@ -83,9 +104,8 @@ double sw_contacts_aim_at_rest(sw_solver *solver)
         for (sw_row *row = rows; reach >= 0.0 && row < rows + block->points; row++) {
             const double allowed = row->error - row->rate;
             const bool closed = allowed <= reach + 1.0e-3;
-            const double bounce = closed && row->approach > SLOWEST_BOUNCE
-                                      ? row->approach * solver->contacts[i].restitution
-                                      : 0.0;
+            const double bounce =
+                closed ? rebound(solver, &solver->contacts[i], row, substep) : 0.0;
             const double raised = sw_min(allowed, reach) + bounce;
             row->error -= raised;
             most = sw_max(most, raised);

@@ -131,7 +131,7 @@ void sw_rows_apply(sw_solver *solver, sw_span span);
 void sw_contacts_add_rows(sw_solver *solver, double duration);
 /* Points that have closed their gaps must end at rest, or bounce. Gives the most that this raises
  * the speed asked of any. */
-double sw_contacts_aim_at_rest(sw_solver *solver);
+double sw_contacts_aim_at_rest(sw_solver *solver, sw_substep substep);
 void sw_contacts_take_results(sw_solver *solver, sw_substep substep);
 
 /* joint.c */

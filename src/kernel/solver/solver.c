@@ -122,15 +122,16 @@ static void make_rows(sw_solver *solver, double duration)
     sw_passes_prepare(solver);
 }
 
-static void solve_velocities(sw_solver *solver, double duration)
+static void solve_velocities(sw_solver *solver, sw_substep substep)
 {
+    const double duration = substep.duration;
     make_rows(solver, duration);
     sw_pass_run(solver, SW_PASS_MOVE, duration);
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
          body++) {
         body->motion = solved_velocity(body);
     }
-    if (sw_contacts_aim_at_rest(solver) > SLOWEST_SETTLING) {
+    if (sw_contacts_aim_at_rest(solver, substep) > SLOWEST_SETTLING) {
         sw_pass_run(solver, SW_PASS_SETTLE, duration);
     }
 }
@@ -219,7 +220,7 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
         body->correction = (sw_twist){0};
     }
     do {
-        solve_velocities(solver, substep.duration);
+        solve_velocities(solver, substep);
     } while (sw_joints_break(solver, substep.duration));
     sw_contacts_take_results(solver, substep);
     sw_joints_take_results(solver, substep);

@@ -26,9 +26,10 @@ typedef struct sw_solver_body {
     const sw_inertia *inertia; /* NULL for a body that nothing moves */
     sw_frame frame;            /* its centre of mass, and its model's axes */
     sw_twist velocity;
-    sw_twist load; /* the change of velocity that outside forces have yet to give it */
-    bool eager;    /* it takes all of that in its next substep, as a free body does */
-    bool pushed;   /* set once a constraint has acted on it */
+    sw_twist load;      /* the change of velocity that outside forces have yet to give it */
+    sw_v3 acceleration; /* of a body in free flight; otherwise zero */
+    bool eager;         /* it takes all of that in its next substep, as a free body does */
+    bool pushed;        /* set once a constraint has acted on it */
 
     /* From sw_solver_solve, for sw_solver_move_body. */
     sw_twist motion;     /* its velocity during the substep; `velocity` is that at the end */
@@ -98,8 +99,9 @@ void sw_solver_free_memory(sw_solver *solver);
 
 typedef struct sw_substep {
     double duration;
-    double usual; /* the duration when nothing shortens it */
-    double share; /* of each body's remaining load, to apply */
+    double usual;         /* the duration when nothing shortens it */
+    double share;         /* of each body's remaining load, to apply */
+    double elapsed, tick; /* the time at which it starts, within a tick of that length */
 } sw_substep;
 
 void sw_solver_solve(sw_solver *solver, sw_substep substep);

@@ -263,7 +263,7 @@ static bool step(const sw_island_run *run)
         if (left == tick && duration < tick && holds_wet_body(run)) {
             sw_solver_lead(solver, tick);
         }
-        sw_solver_solve(solver, (sw_substep){duration, usual, duration / left});
+        sw_solver_solve(solver, (sw_substep){duration, usual, duration / left, tick - left, tick});
         sw_run_store_contacts(run, duration);
         const double moved = check_substep(run, duration, may_cut);
         cuts_left -= moved < longest;
