@@ -1,65 +1,154 @@
-/* Greedy graph colouring: no two contacts of one colour share a dynamic body. */
+/* Sharing contacts out among batches, by greedy graph colouring: no two contacts of one colour
+ * share a dynamic body. Those for which the colours run out, as on a laden deck, start again. */
 #include "kernel/solver/batches.h"
 
 #include "kernel/array.h"
 
-/* A contact of a body that has them all, such as a laden deck, gets a batch to itself. */
-enum { COLOURS = 32 };
+enum { COLOURS = 64 };
 
-static void colour_contacts(sw_solver *solver, uint32_t counts[COLOURS + 1])
+/* In `places`, until a contact has a lane. */
+#define COLOURED(colour) (UINT32_MAX - COLOURS + (colour))
+#define WAITING COLOURED(COLOURS)
+
+/* Gives the number of colours used. */
+static uint32_t colour_contacts(const sw_solver *solver, uint32_t counts[COLOURS])
 {
-    sw_solver_memory *memory = solver->memory;
-    for (uint32_t i = 0; i < solver->body_count; i++) {
-        memory->lane_bodies[i].colours = 0;
-    }
+    const sw_solver_memory *memory = solver->memory;
+    uint32_t used = 0;
+    memset(memory->colours, 0, solver->body_count * sizeof *memory->colours);
     for (uint32_t i = 0; i < solver->contact_count; i++) {
         const uint32_t *bodies = solver->contacts[i].bodies;
-        const uint32_t taken =
-            memory->lane_bodies[bodies[0]].colours | memory->lane_bodies[bodies[1]].colours;
-        const uint32_t colour = taken == UINT32_MAX ? COLOURS : (uint32_t)__builtin_ctz(~taken);
-        for (int side = 0; colour < COLOURS && side < 2; side++) {
-            if (solver->bodies[bodies[side]].inertia) {
-                memory->lane_bodies[bodies[side]].colours |= 1U << colour;
-            }
+        const uint64_t taken = memory->colours[bodies[0]] | memory->colours[bodies[1]];
+        if (memory->places[i] != WAITING || taken == UINT64_MAX) {
+            continue;
         }
-        memory->colours[i] = colour;
-        counts[colour]++;
+        const uint32_t colour = (uint32_t)__builtin_ctzll(~taken);
+        for (int side = 0; side < 2; side++) {
+            const uint64_t moves = solver->bodies[bodies[side]].inertia != NULL;
+            memory->colours[bodies[side]] |= moves << colour;
+        }
+        counts[colour] = colour < used ? counts[colour] + 1 : 1;
+        used += colour == used;
+        memory->places[i] = COLOURED(colour);
     }
+    return used;
+}
+
+static void put_in_lane(const sw_solver *solver, uint32_t index, uint32_t place)
+{
+    const sw_solver_contact *contact = &solver->contacts[index];
+    sw_batch *batch = &solver->memory->batches[place / SW_LANES];
+    const uint32_t lane = place % SW_LANES;
+    for (uint32_t i = 0; lane == 0 && i < SW_LANES; i++) {
+        batch->bodies[0][i] = batch->bodies[1][i] = SW_SOLVER_GROUND;
+        batch->contacts[i] = index;
+    }
+    batch->bodies[0][lane] = contact->bodies[0];
+    batch->bodies[1][lane] = contact->bodies[1];
+    batch->contacts[lane] = index;
+    batch->count = lane + 1;
+    if (lane == 0 || contact->patch.count > batch->point_count) {
+        batch->point_count = contact->patch.count;
+    }
+    solver->memory->places[index] = place;
 }
 
 bool sw_batches_form(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
-    if (!SW_RESERVE(memory->lane_bodies, memory->capacities.lane_bodies, solver->body_count) ||
-        !SW_RESERVE(memory->colours, memory->capacities.colours, solver->contact_count)) {
+    if (!SW_RESERVE(memory->changes, memory->capacities.changes, solver->body_count) ||
+        !SW_RESERVE(memory->colours, memory->capacities.colours, solver->body_count) ||
+        !SW_RESERVE(memory->places, memory->capacities.places, solver->contact_count)) {
         return false;
     }
-    uint32_t counts[COLOURS + 1] = {0};
-    uint32_t next[COLOURS + 1]; /* the batch that each colour is filling */
-    colour_contacts(solver, counts);
     memory->batch_count = 0;
-    for (uint32_t colour = 0; colour <= COLOURS; colour++) {
-        next[colour] = memory->batch_count;
-        memory->batch_count +=
-            colour < COLOURS ? (counts[colour] + SW_LANES - 1) / SW_LANES : counts[colour];
-    }
-    if (!SW_RESERVE(memory->batches, memory->capacities.batches, memory->batch_count)) {
-        return false;
-    }
-    for (sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
-         batch++) {
-        batch->count = batch->points = 0;
-        memset(batch->bodies, SW_SOLVER_GROUND, sizeof batch->bodies);
-    }
     for (uint32_t i = 0; i < solver->contact_count; i++) {
-        const sw_solver_contact *contact = &solver->contacts[i];
-        const uint32_t colour = memory->colours[i];
-        sw_batch *batch = &memory->batches[next[colour]];
-        batch->bodies[0][batch->count] = contact->bodies[0];
-        batch->bodies[1][batch->count] = contact->bodies[1];
-        batch->contacts[batch->count++] = i;
-        batch->points = contact->patch.count > batch->points ? contact->patch.count : batch->points;
-        next[colour] += colour == COLOURS || batch->count == SW_LANES;
+        memory->places[i] = WAITING;
+    }
+    for (uint32_t left = solver->contact_count; left > 0;) {
+        uint32_t counts[COLOURS], next[COLOURS];
+        const uint32_t used = colour_contacts(solver, counts);
+        for (uint32_t colour = 0; colour < used; colour++) {
+            next[colour] = SW_LANES * memory->batch_count;
+            memory->batch_count += (counts[colour] + SW_LANES - 1) / SW_LANES;
+            left -= counts[colour];
+        }
+        if (!SW_RESERVE(memory->batches, memory->capacities.batches, memory->batch_count)) {
+            return false;
+        }
+        for (uint32_t i = 0; i < solver->contact_count; i++) {
+            const uint32_t colour = memory->places[i] - COLOURED(0);
+            if (colour < used) {
+                put_in_lane(solver, i, next[colour]++);
+            }
+        }
     }
     return true;
+}
+
+void sw_batches_load_changes(const sw_solver *solver)
+{
+    for (uint32_t i = 0; i < solver->body_count; i++) {
+        for (int k = 0; k < SW_FREEDOMS; k++) {
+            solver->memory->changes[i].parts[k] = (float)solver->bodies[i].change[k];
+        }
+    }
+}
+
+static uint32_t batch_row_of(const sw_block *block, uint32_t row)
+{
+    return row < block->points ? row : row - block->points + SW_SLIDING_ROW;
+}
+
+static void unpack_row(const sw_batch_row *packed, uint32_t lane, sw_row *row)
+{
+    double weight = 0.0;
+    for (int side = 0; side < 2; side++) {
+        for (int k = 0; k < SW_FREEDOMS; k++) {
+            row->sides[side][k] = packed->sides[side][k][lane];
+            weight += (double)row->sides[side][k] * row->sides[side][k];
+        }
+    }
+    row->weight = sw_row_weight(weight);
+    row->error = packed->error[lane];
+    row->impulse = packed->impulse[lane];
+    row->softness = 0.0;
+    row->high = INFINITY;
+}
+
+void sw_batches_unpack(sw_solver *solver, bool friction)
+{
+    sw_solver_memory *memory = solver->memory;
+    for (uint32_t i = 0; i < solver->contact_count; i++) {
+        uint32_t lane;
+        const sw_batch *batch = sw_batch_of(memory, i, &lane);
+        sw_block *block = sw_block_add(memory, solver->contacts[i].bodies);
+        block->points = solver->contacts[i].patch.count;
+        block->count = block->points + SW_CONTACT_ROWS - SW_SLIDING_ROW;
+        block->friction = friction ? batch->friction[lane] : 0.0F;
+        for (uint32_t k = 0; k < block->count; k++) {
+            sw_row *row = &memory->rows[memory->row_count++];
+            unpack_row(&batch->rows[batch_row_of(block, k)], lane, row);
+            row->low = k < block->points ? 0.0 : -INFINITY;
+        }
+        for (uint32_t k = 0; k < block->points; k++) {
+            block->radii[k] = batch->radii[k][lane];
+        }
+    }
+}
+
+void sw_batches_repack(sw_solver *solver, uint32_t first_block)
+{
+    sw_solver_memory *memory = solver->memory;
+    for (uint32_t i = 0; i < solver->contact_count; i++) {
+        uint32_t lane;
+        sw_batch *batch = sw_batch_of(memory, i, &lane);
+        const sw_block *block = &memory->blocks[first_block + i];
+        for (uint32_t k = 0; k < block->count; k++) {
+            batch->rows[batch_row_of(block, k)].impulse[lane] =
+                (float)sw_clamp(memory->rows[block->first + k].impulse, -1.0e30, 1.0e30);
+        }
+        memory->row_count -= block->count;
+    }
+    memory->block_count = first_block;
 }

@@ -382,34 +382,33 @@ static bool step(stepper *s, double tolerance)
     return true;
 }
 
-static bool sweep_until(sw_solver *solver, sw_span span, int sweeps, double tolerance)
+static bool sweep_until(sw_solver *solver, int sweeps, double tolerance)
 {
     for (int i = 0; i < sweeps; i++) {
-        if (sw_sweep_blocks(solver, span, i % 2 == 1) <= tolerance) {
+        if (sw_sweep_blocks(solver, i % 2 == 1) <= tolerance) {
             return true;
         }
     }
     return false;
 }
 
-void sw_direct_solve(sw_solver *solver, sw_span span, double tolerance)
+void sw_direct_solve(sw_solver *solver, double tolerance)
 {
     sw_solver_memory *memory = solver->memory;
-    if (span.first == span.end) {
+    if (memory->block_count == 0) {
         return;
     }
     stepper s = {solver,
                  memory,
-                 memory->blocks + span.first,
-                 memory->blocks + span.end,
+                 memory->blocks,
+                 memory->blocks + memory->block_count,
                  {memory->nodes, memory->edges, solver->body_count, 0,
-                  edge_limit(solver, span.end - span.first)},
-                 SPARE_WORK +
-                     (int64_t)WORK_PER_ROW * (memory->row_count - memory->blocks[span.first].first),
+                  edge_limit(solver, memory->block_count)},
+                 SPARE_WORK + (int64_t)WORK_PER_ROW * memory->row_count,
                  GIVE};
     for (int round = 0; round < ROUNDS; round++) {
         /* Sweeps cannot see how redundant joints share a load, so those always take one step. */
-        if (sweep_until(solver, span, SWEEPS_A_ROUND, tolerance) &&
+        if (sweep_until(solver, SWEEPS_A_ROUND, tolerance) &&
             (round > 0 || solver->joint_count == 0)) {
             return;
         }
@@ -417,5 +416,5 @@ void sw_direct_solve(sw_solver *solver, sw_span span, double tolerance)
             break;
         }
     }
-    sweep_until(solver, span, LAST_SWEEPS, tolerance);
+    sweep_until(solver, LAST_SWEEPS, tolerance);
 }

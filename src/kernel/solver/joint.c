@@ -191,7 +191,6 @@ static void add_joint(sw_solver *solver, sw_solver_joint *joint, double duration
 {
     const placed_joint placed = place(solver, joint);
     sw_block *block = sw_block_add(solver->memory, joint->bodies);
-    block->most_correction = (float)MOST_CORRECTION;
     if (joint->kind == SW_JOINT_ROPE) {
         add_rope(solver, joint, &placed, duration);
     } else {
@@ -243,9 +242,60 @@ void sw_joints_add_rows(sw_solver *solver, double duration)
     }
 }
 
+bool sw_joints_need_correcting(const sw_solver *solver)
+{
+    const sw_solver_memory *memory = solver->memory;
+    for (const sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+        if (row->role == SW_ROW_RIGID &&
+            (row->low == 0.0 ? -row->gap : fabsf(row->gap)) > SW_WORTH_CORRECTING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A row that limits one way may close what is left of its gap after the substep's motion. */
+static void aim_at_correction(sw_row *row, double speed, double duration)
+{
+    row->impulse = row->error = 0.0;
+    if (row->role == SW_ROW_IDLE) {
+        row->low = row->high = 0.0;
+    } else if (row->role == SW_ROW_RIGID && row->low == 0.0) {
+        const double ahead = row->gap + duration * speed;
+        const double overlap = sw_max(ahead, row->gap) + SW_LEFT_OVERLAP;
+        row->error = ahead >= 0.0 ? ahead : sw_clamp(overlap, -MOST_CORRECTION, 0.0);
+    } else if (row->role == SW_ROW_RIGID) {
+        row->error = sw_clamp(row->gap, -MOST_CORRECTION, MOST_CORRECTION);
+    }
+}
+
+void sw_joints_aim_at_correction(sw_solver *solver, double duration)
+{
+    const sw_solver_memory *memory = solver->memory;
+    for (const sw_block *block = memory->blocks; block < memory->blocks + memory->block_count;
+         block++) {
+        const double *first = solver->bodies[block->bodies[0]].change;
+        const double *second = solver->bodies[block->bodies[1]].change;
+        sw_row *rows = memory->rows + block->first;
+        for (sw_row *row = rows; row < rows + block->count; row++) {
+            aim_at_correction(row, row->rate + sw_row_speed(row, first, second), duration);
+        }
+    }
+}
+
+/* A spring keeps its force, and what is slack resists nothing. */
+void sw_joints_aim_at_load(sw_solver *solver)
+{
+    const sw_solver_memory *memory = solver->memory;
+    for (sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+        const bool slack = row->low == 0.0 && row->impulse == 0.0 && row->gap > SW_WORTH_CORRECTING;
+        row->error = slack ? SW_OUT_OF_REACH : row->rate - row->softness * row->impulse;
+    }
+}
+
 static const sw_block *block_of(const sw_solver *solver, uint32_t joint)
 {
-    return &solver->memory->blocks[solver->contact_count + joint];
+    return &solver->memory->blocks[joint];
 }
 
 static sw_v3 impulse_of(const sw_solver_joint *joint, const sw_row *rows)

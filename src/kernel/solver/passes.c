@@ -1,6 +1,7 @@
 #include "kernel/solver/passes.h"
 
 #include "kernel/array.h"
+#include "kernel/solver/batches.h"
 
 /* Numbers of contacts. Fewer than WIDE are always solved directly. Up to SMALL are, wherever sweeps
  * have not converged, and up to LARGE if some body also bears a heavy load. */
@@ -24,21 +25,13 @@ bool sw_passes_reserve(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
     const uint32_t steadied = solver->joint_count > 0 ? solver->body_count : 0;
-    const uint32_t blocks = solver->contact_count + solver->joint_count + steadied;
-    const uint32_t rows = SW_CONTACT_ROWS * solver->contact_count +
-                          SW_JOINT_ROWS * solver->joint_count + 3 * steadied;
-    const bool direct = solver->contact_count <= LARGE || solver->joint_count > 0;
+    const uint32_t unpacked = solver->contact_count <= LARGE ? solver->contact_count : 0;
+    const uint32_t blocks = unpacked + solver->joint_count + steadied;
+    const uint32_t rows =
+        SW_CONTACT_ROWS * unpacked + SW_JOINT_ROWS * solver->joint_count + 3 * steadied;
     return SW_RESERVE(memory->blocks, memory->capacities.blocks, blocks) &&
            SW_RESERVE(memory->rows, memory->capacities.rows, rows) &&
-           (!direct || sw_direct_reserve(solver, blocks, rows)) &&
-           (!is_wide(solver) || sw_batches_form(solver));
-}
-
-void sw_passes_prepare(sw_solver *solver)
-{
-    if (is_wide(solver)) {
-        SW_SIMD_FOR(solver->isa, sw_wide_pack)(solver);
-    }
+           (blocks == 0 || sw_direct_reserve(solver, blocks, rows)) && sw_batches_form(solver);
 }
 
 /* Whether a body bears many times its own weight, as low in a stack. While a heap is tumbling, that
@@ -47,18 +40,19 @@ static bool bears_heavy_load(const sw_solver *solver)
 {
     bool laden = false, tumbling = false;
     for (uint32_t i = 0; i < solver->contact_count; i++) {
-        const sw_block *block = &solver->memory->blocks[i];
+        uint32_t lane;
+        const sw_batch *batch = sw_batch_of(solver->memory, i, &lane);
         const sw_patch_state *patch = &solver->contacts[i].patch;
-        const sw_inertia *first = solver->bodies[block->bodies[0]].inertia;
-        const sw_inertia *second = solver->bodies[block->bodies[1]].inertia;
+        const sw_inertia *first = solver->bodies[batch->bodies[0][lane]].inertia;
+        const sw_inertia *second = solver->bodies[batch->bodies[1][lane]].inertia;
         const double lighter =
             sw_min(first ? first->mass : INFINITY, second ? second->mass : INFINITY);
         bool pressed = false;
         float force = 0.0F;
         for (uint32_t k = 0; k < patch->count; k++) {
-            const sw_row *row = &solver->memory->rows[block->first + k];
             force += patch->forces[k];
-            pressed |= row->impulse > 0.0 && row->approach > TUMBLING_SPEED;
+            pressed |= batch->rows[k].impulse[lane] > 0.0F &&
+                       batch->points[k].approach[lane] > TUMBLING_SPEED;
         }
         const bool heavy = force > HEAVY_LOAD * lighter;
         if ((heavy || pressed) && first && second &&
@@ -82,17 +76,16 @@ static uint32_t sweeps_for(const sw_solver *solver, sw_pass pass, double duratio
 /* Joints take turns with the contacts, and have the last word. */
 static double sweep_widely(sw_solver *solver, sw_pass pass, double duration)
 {
-    const sw_span joints = {solver->contact_count, solver->memory->block_count};
     const uint32_t turns = solver->joint_count > 0 ? 2 : 1;
     sw_sweeps plan = {(sweeps_for(solver, pass, duration) + turns - 1) / turns, TOLERANCE,
                       pass != SW_PASS_CORRECT, pass == SW_PASS_MOVE};
     if (pass != SW_PASS_SETTLE) {
-        sw_rows_apply(solver, joints);
+        sw_rows_apply(solver);
     }
     double largest = 0.0;
     for (uint32_t turn = 0; turn < turns; turn++) {
         largest = SW_SIMD_FOR(solver->isa, sw_wide_sweep)(solver, plan);
-        sw_direct_solve(solver, joints, TOLERANCE);
+        sw_direct_solve(solver, TOLERANCE);
         plan.warm_start = false;
     }
     return largest;
@@ -107,7 +100,9 @@ void sw_pass_run(sw_solver *solver, sw_pass pass, double duration)
             return;
         }
     }
-    const sw_span all = {0, solver->memory->block_count};
-    sw_rows_apply(solver, all);
-    sw_direct_solve(solver, all, TOLERANCE);
+    const uint32_t joint_blocks = solver->memory->block_count;
+    sw_batches_unpack(solver, pass != SW_PASS_CORRECT);
+    sw_rows_apply(solver);
+    sw_direct_solve(solver, TOLERANCE);
+    sw_batches_repack(solver, joint_blocks);
 }

@@ -13,9 +13,6 @@ typedef enum sw_pass {
 /* False if memory ran out. */
 bool sw_passes_reserve(sw_solver *solver);
 
-/* Once the rows are made. */
-void sw_passes_prepare(sw_solver *solver);
-
 void sw_pass_run(sw_solver *solver, sw_pass pass, double duration);
 
 #endif

@@ -31,9 +31,7 @@ sw_row *sw_row_add(sw_solver *solver, sw_v3 force, sw_v3 first_torque, sw_v3 sec
             (row->sides[0][i] * row->sides[0][i] + row->sides[0][i + 4] * row->sides[0][i + 4]) +
             (row->sides[1][i] * row->sides[1][i] + row->sides[1][i + 4] * row->sides[1][i + 4]);
     }
-    /* A row that can move neither body, such as an upright swimmer's tilt, stays inert. */
-    const double weight = (squares[0] + squares[2]) + (squares[1] + squares[3]);
-    row->weight = weight > 1.0e-30 ? weight : 1.0e30;
+    row->weight = sw_row_weight((squares[0] + squares[2]) + (squares[1] + squares[3]));
     row->rate = row->error =
         sw_v3_dot(force, sw_v3_sub(first->unconstrained.linear, second->unconstrained.linear)) +
         (sw_v3_dot(first_torque, first->unconstrained.angular) -
@@ -41,18 +39,18 @@ sw_row *sw_row_add(sw_solver *solver, sw_v3 force, sw_v3 first_torque, sw_v3 sec
     row->impulse = row->softness = 0.0;
     row->low = -INFINITY;
     row->high = INFINITY;
-    row->gap = row->approach = 0.0F;
+    row->gap = 0.0F;
     row->role = SW_ROW_IDLE;
     return row;
 }
 
-void sw_rows_apply(sw_solver *solver, sw_span span)
+void sw_rows_apply(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
     for (uint32_t i = 0; i < solver->body_count; i++) {
         memset(solver->bodies[i].change, 0, sizeof solver->bodies[i].change);
     }
-    for (const sw_block *block = memory->blocks + span.first; block < memory->blocks + span.end;
+    for (const sw_block *block = memory->blocks; block < memory->blocks + memory->block_count;
          block++) {
         for (const sw_row *row = memory->rows + block->first;
              row < memory->rows + block->first + block->count; row++) {

@@ -10,8 +10,13 @@
 #include "kernel/isa.h"
 #include "kernel/solver/solver.h"
 
-#define SW_CONTACT_ROWS (SW_MANIFOLD_POINTS + 3)
 #define SW_JOINT_ROWS 8
+
+/* Metres or radians. An overlap deeper than the first is mended down to the second. */
+#define SW_WORTH_CORRECTING 0.001
+#define SW_LEFT_OVERLAP 0.0003
+
+#define SW_OUT_OF_REACH 1.0e4F /* an error with which a row that only pushes never acts */
 
 /* What a row does when overlaps and open joints are corrected. */
 typedef enum sw_row_role {
@@ -27,7 +32,6 @@ typedef struct sw_row {
     double weight;   /* the speed that a unit impulse gives */
     double softness; /* beyond the share of its weight that every row has */
     float gap;
-    float approach; /* of a contact point, before any load */
     sw_row_role role;
 } sw_row;
 
@@ -39,13 +43,12 @@ typedef struct sw_block {
     uint32_t points; /* 0 for a joint */
     float friction;
     float radii[SW_MANIFOLD_POINTS]; /* from the centre of friction */
-    float most_correction;
-    float directions[3][3]; /* of its rows of friction, or of a joint's rotation */
+    float directions[3][3];          /* of a joint's rows of rotation */
 } sw_block;
 
 typedef struct sw_solver_memory {
     sw_row *rows;
-    sw_block *blocks; /* a block for each contact, then for each joint, then those that steady */
+    sw_block *blocks; /* one for each joint, those that steady, and any unpacked contacts */
     uint32_t row_count, block_count;
     double slack; /* the share of its weight that every row has as softness */
     struct sw_spring *springs;
@@ -53,24 +56,27 @@ typedef struct sw_solver_memory {
     struct sw_node *nodes;
     struct sw_edge *edges;
     struct sw_batch *batches;
-    struct sw_lane_body *lane_bodies;
-    uint32_t *colours;
+    struct sw_lane_change *changes; /* by body */
+    uint64_t *colours;              /* by body: a bit for each that one of its contacts has */
+    uint32_t *places;               /* by contact: eight times its batch, and its lane */
+    double deepest_overlap;
     uint32_t batch_count;
     struct {
-        size_t rows, blocks, springs, balances, nodes, edges, batches, lane_bodies, colours;
+        size_t rows, blocks, springs, balances, nodes, edges, batches, changes, colours, places;
     } capacities;
 } sw_solver_memory;
-
-/* A range of blocks. */
-typedef struct sw_span {
-    uint32_t first, end;
-} sw_span;
 
 static inline sw_block *sw_block_add(sw_solver_memory *memory, const uint32_t bodies[2])
 {
     sw_block *block = &memory->blocks[memory->block_count++];
     *block = (sw_block){.bodies = {bodies[0], bodies[1]}, .first = memory->row_count};
     return block;
+}
+
+/* A row that can move neither body, such as an upright swimmer's tilt, stays inert. */
+static inline double sw_row_weight(double square)
+{
+    return square > 1.0e-30 ? square : 1.0e30;
 }
 
 /* Adds a row to the last block, for the speed that a force and the torques that go with it work
@@ -124,41 +130,22 @@ static inline float sw_force_after(double force, double impulse, sw_substep subs
     return (float)sw_clamp(after, -1.0e30, 1.0e30);
 }
 
-/* rows.c: sets every body's `change` to what the impulses of a span give. */
-void sw_rows_apply(sw_solver *solver, sw_span span);
-
-/* contact.c */
-void sw_contacts_add_rows(sw_solver *solver, double duration);
-/* Points that have closed their gaps must end at rest, or bounce. Gives the most that this raises
- * the speed asked of any. */
-double sw_contacts_aim_at_rest(sw_solver *solver, sw_substep substep);
-void sw_contacts_take_results(sw_solver *solver, sw_substep substep);
+/* rows.c: sets every body's `change` to what the rows' impulses give. */
+void sw_rows_apply(sw_solver *solver);
 
 /* joint.c */
 void sw_joints_add_rows(sw_solver *solver, double duration);
+bool sw_joints_need_correcting(const sw_solver *solver);
+void sw_joints_aim_at_correction(sw_solver *solver, double duration);
+void sw_joints_aim_at_load(sw_solver *solver);
 bool sw_joints_break(sw_solver *solver, double duration); /* true if any did */
 void sw_joints_take_results(sw_solver *solver, sw_substep substep);
 
 /* sweep.c: one pass of projected Gauss-Seidel. Gives the largest change of speed that it made. */
-double sw_sweep_blocks(sw_solver *solver, sw_span span, bool backwards);
+double sw_sweep_blocks(sw_solver *solver, bool backwards);
 
-/* direct.c: solves a span exactly, or as nearly as its budget allows. */
+/* direct.c: solves the rows exactly, or as nearly as its budget allows. */
 bool sw_direct_reserve(sw_solver *solver, uint32_t blocks, uint32_t rows);
-void sw_direct_solve(sw_solver *solver, sw_span span, double tolerance);
-
-/* batches.c: shares the contacts out among batches. False if memory ran out. */
-bool sw_batches_form(sw_solver *solver);
-
-typedef struct sw_sweeps {
-    uint32_t count; /* the most to make */
-    double tolerance;
-    bool friction;
-    bool warm_start; /* the contacts' impulses have yet to be applied */
-} sw_sweeps;
-
-/* wide.c: sweeps of the contacts, eight at a time, once their rows are packed. Gives the largest
- * change of speed in the last. */
-SW_SIMD_DECLARE(void, sw_wide_pack, (sw_solver * solver));
-SW_SIMD_DECLARE(double, sw_wide_sweep, (sw_solver * solver, sw_sweeps plan));
+void sw_direct_solve(sw_solver *solver, double tolerance);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernel/bounds.h"
+#include "kernel/solver/batches.h"
 #include "kernel/solver/passes.h"
 
 /* Every row is a little soft, so that redundant ones share their load. The softness shrinks with
@@ -16,9 +17,7 @@
 
 #define SLOWEST_SETTLING 0.01 /* m/s left over from closing a gap, that is worth a second pass */
 
-/* Metres or radians. An overlap deeper than the first is mended down to the second. */
-#define WORTH_CORRECTING 0.001
-#define LEFT_OVERLAP 0.0003
+/* Metres and radians, in one substep. */
 #define MOST_CORRECTION 0.1
 #define MOST_CORRECTING_TURN 0.1
 
@@ -41,7 +40,8 @@ void sw_solver_free_memory(sw_solver *solver)
         free(memory->nodes);
         free(memory->edges);
         free(memory->batches);
-        free(memory->lane_bodies);
+        free(memory->changes);
+        free(memory->places);
         free(memory->colours);
         free(memory);
     }
@@ -100,6 +100,13 @@ static sw_twist solved_velocity(const sw_solver_body *body)
                       limited(solved.angular, 2.0 * SW_MAX_SPIN)};
 }
 
+static void round_twist(sw_twist twist, float parts[8])
+{
+    sw_v3_storef(twist.linear, parts);
+    sw_v3_storef(twist.angular, parts + 3);
+    parts[6] = parts[7] = 0.0F;
+}
+
 /* From each body's `unconstrained` velocity. */
 static void make_rows(sw_solver *solver, double duration)
 {
@@ -108,6 +115,8 @@ static void make_rows(sw_solver *solver, double duration)
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
          body++) {
         find_whitening(body);
+        round_twist(body->unconstrained, body->rounded[0]);
+        round_twist(body->velocity, body->rounded[1]);
         body->stiffness = 0.0;
         if (body->inertia) {
             lightest = sw_min(lightest, body->inertia->mass);
@@ -117,9 +126,8 @@ static void make_rows(sw_solver *solver, double duration)
     }
     memory->slack = sw_max(SLACK * lightest / (total * count * count), LEAST_SLACK);
     memory->row_count = memory->block_count = 0;
-    sw_contacts_add_rows(solver, duration);
+    memory->deepest_overlap = SW_SIMD_FOR(solver->isa, sw_contacts_make_rows)(solver, duration);
     sw_joints_add_rows(solver, duration);
-    sw_passes_prepare(solver);
 }
 
 static void solve_velocities(sw_solver *solver, sw_substep substep)
@@ -131,56 +139,17 @@ static void solve_velocities(sw_solver *solver, sw_substep substep)
          body++) {
         body->motion = solved_velocity(body);
     }
-    if (sw_contacts_aim_at_rest(solver, substep) > SLOWEST_SETTLING) {
+    if (SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_rest)(solver, substep) > SLOWEST_SETTLING) {
         sw_pass_run(solver, SW_PASS_SETTLE, duration);
     }
 }
 
 static void mark_pushed(sw_solver *solver)
 {
-    const sw_solver_memory *memory = solver->memory;
-    for (const sw_block *block = memory->blocks; block < memory->blocks + memory->block_count;
-         block++) {
-        sw_solver_body *bodies[2] = {&solver->bodies[block->bodies[0]],
-                                     &solver->bodies[block->bodies[1]]};
-        for (uint32_t i = 0; i < block->count && !(bodies[0]->pushed && bodies[1]->pushed); i++) {
-            if (memory->rows[block->first + i].impulse != 0.0) {
-                bodies[0]->pushed = bodies[1]->pushed = true;
-            }
-        }
-    }
-}
-
-static bool needs_correcting(const sw_solver_memory *memory)
-{
-    for (const sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
-        if (row->role == SW_ROW_RIGID &&
-            (row->low == 0.0 ? -row->gap : fabsf(row->gap)) > WORTH_CORRECTING) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A row that limits one way may close what is left of its gap after the substep's motion. */
-static void aim_at_correction(sw_solver *solver, sw_block *block, double duration)
-{
-    const double *first = solver->bodies[block->bodies[0]].change;
-    const double *second = solver->bodies[block->bodies[1]].change;
-    const double most = block->most_correction;
-    block->friction = 0.0F;
-    for (sw_row *row = solver->memory->rows + block->first;
-         row < solver->memory->rows + block->first + block->count; row++) {
-        row->impulse = row->error = 0.0;
-        if (row->role == SW_ROW_IDLE) {
-            row->low = row->high = 0.0;
-        } else if (row->role == SW_ROW_RIGID && row->low == 0.0) {
-            const double ahead =
-                row->gap + duration * (row->rate + sw_row_speed(row, first, second));
-            row->error =
-                ahead >= 0.0 ? ahead : sw_clamp(sw_max(ahead, row->gap) + LEFT_OVERLAP, -most, 0.0);
-        } else if (row->role == SW_ROW_RIGID) {
-            row->error = sw_clamp(row->gap, -most, most);
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        for (int i = 0; i < SW_FREEDOMS && !body->pushed; i++) {
+            body->pushed = body->change[i] != 0.0;
         }
     }
 }
@@ -189,9 +158,8 @@ static void aim_at_correction(sw_solver *solver, sw_block *block, double duratio
 static void correct(sw_solver *solver, double duration)
 {
     sw_solver_memory *memory = solver->memory;
-    for (uint32_t i = 0; i < memory->block_count; i++) {
-        aim_at_correction(solver, &memory->blocks[i], duration);
-    }
+    SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_correction)(solver);
+    sw_joints_aim_at_correction(solver, duration);
     memory->slack = sw_max(memory->slack, LEAST_CORRECTING_SLACK);
     sw_pass_run(solver, SW_PASS_CORRECT, duration);
     mark_pushed(solver);
@@ -222,14 +190,15 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
     do {
         solve_velocities(solver, substep);
     } while (sw_joints_break(solver, substep.duration));
-    sw_contacts_take_results(solver, substep);
+    SW_SIMD_FOR(solver->isa, sw_contacts_take_results)(solver, substep);
     sw_joints_take_results(solver, substep);
     mark_pushed(solver);
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
          body++) {
         body->velocity = solved_velocity(body);
     }
-    if (needs_correcting(solver->memory)) {
+    if (solver->memory->deepest_overlap > SW_WORTH_CORRECTING ||
+        sw_joints_need_correcting(solver)) {
         correct(solver, substep.duration);
     }
 }
@@ -267,16 +236,12 @@ void sw_solver_move_body(sw_solver_body *body, double duration)
 
 void sw_solver_lead(sw_solver *solver, double tick_duration)
 {
-    const sw_solver_memory *memory = solver->memory;
     for (uint32_t i = 0; i < solver->body_count; i++) {
         solver->bodies[i].unconstrained = solver->bodies[i].load;
     }
     make_rows(solver, tick_duration);
-    for (sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
-        const bool slack = row->low == 0.0 && row->impulse == 0.0 && row->gap > WORTH_CORRECTING;
-        const double carried = row->softness * row->impulse; /* a spring keeps its force */
-        row->error = slack ? SW_MAX_SPEED : row->rate - carried;
-    }
+    SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_load)(solver);
+    sw_joints_aim_at_load(solver);
     sw_pass_run(solver, SW_PASS_MOVE, tick_duration);
     mark_pushed(solver);
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;

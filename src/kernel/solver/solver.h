@@ -17,6 +17,8 @@
 #define SW_JOINT_SUBSTEP_RATE 240
 #define SW_CONTACT_SUBSTEP_RATE 60
 
+#define SW_SLOWEST_BLOW 0.5 /* m/s; nothing slower bounces */
+
 #define SW_JOINT_LOADS 9
 
 /* The first body is the ground: at the origin, at rest, and without inertia. */
@@ -39,6 +41,7 @@ typedef struct sw_solver_body {
      * vector is both a constraint's Jacobian and its effect. */
     sw_twist unconstrained;
     float whitening[SW_FREEDOMS][8];
+    float rounded[2][8]; /* `unconstrained` and `velocity`, for the vector units */
     double change[SW_FREEDOMS];
     double stiffness; /* N m per radian, with which taut joints hold it in line */
 } sw_solver_body;

@@ -45,11 +45,11 @@ static void relax_friction(sweeper *s, sw_row rows[2], double most)
     set_impulse(s, &rows[1], impulses[1] * scale);
 }
 
-double sw_sweep_blocks(sw_solver *solver, sw_span span, bool backwards)
+double sw_sweep_blocks(sw_solver *solver, bool backwards)
 {
     sweeper s = {.memory = solver->memory};
-    for (uint32_t i = span.first; i < span.end; i++) {
-        const sw_block *block = &s.memory->blocks[backwards ? span.first + span.end - 1 - i : i];
+    for (uint32_t i = 0; i < s.memory->block_count; i++) {
+        const sw_block *block = &s.memory->blocks[backwards ? s.memory->block_count - 1 - i : i];
         sw_row *rows = s.memory->rows + block->first;
         s.first = solver->bodies[block->bodies[0]].change;
         s.second = solver->bodies[block->bodies[1]].change;

@@ -3,7 +3,6 @@
 
 #define RESTING_MARGIN 0.005 /* metres of gap within which points are always kept */
 #define SAME_NORMAL 0.9      /* the cosine within which a manifold takes over another's forces */
-#define SLOWEST_BLOW 0.5     /* m/s */
 
 /* A dynamic mesh collides as its triangles with bodies up to this share of its size. */
 #define CARGO_SHARE 0.5F
@@ -80,7 +79,7 @@ static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion,
         sw_v3_storef(sw_v3_sub(point, motion->frames[0].origin), patch->arms[i]);
         patch->gaps[i] = (float)manifold.points[i].gap;
         pair->closes |= closing * motion->duration > gap + 0.25 * found->allowed_overlap;
-        if (closing > SLOWEST_BLOW) {
+        if (closing > SW_SLOWEST_BLOW) {
             pair->blow_time = sw_min(pair->blow_time, (gap + found->allowed_overlap) / closing);
         }
     }
