@@ -7,7 +7,6 @@
 #include "kernel/random.h"
 #include "tests/sim/scene.h"
 
-/* The solver forgets every ten seconds, so these runs start shortly before it does. */
 enum { START = 560, CHECKPOINT = 600, END = 660 };
 
 static sw_sim *start_busy(uint32_t threads)

@@ -38,7 +38,7 @@ sw_world *busy_world(void)
               "  - {model: crate, at: [-60, 0, -60], grid: {count: [12, 1, 12], step: [1.02, 1, "
               "1.02]}}\n"
               "  - {model: wedge, at: [50, 0.5, 50], grid: {count: [2, 3, 1], step: [2, 1.1, 1]}}\n"
-              "  - {model: boat, at: [26, 0, -40], velocity: [8, 0, 0],"
+              "  - {model: boat, at: [31, 0, -40], velocity: [8, 0, 0],"
               " grid: {count: [1, 1, 6], step: 4}}\n"
               "  - {name: a, model: boat, at: [-4, 0, 20], velocity: [6, 0, 0]}\n"
               "  - {name: b, model: boat, at: [0.2, 0, 20], velocity: [6, 0, 0]}\n"

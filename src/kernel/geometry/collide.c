@@ -178,6 +178,21 @@ static bool find_passing_face(const sw_convex_pair *pair, const sw_manifold *man
     return false;
 }
 
+/* Whether a manifold is too wide to lie along the rim of a face. */
+static bool is_broad(const sw_manifold *manifold)
+{
+    if (manifold->count < 3) {
+        return false;
+    }
+    const sw_contact_point *points = manifold->points;
+    const sw_v3 sides[2] = {sw_v3_sub(points[1].at, points[0].at),
+                            sw_v3_sub(points[2].at, points[0].at)};
+    const sw_v3 area = sw_v3_cross(sides[0], sides[1]);
+    return sw_v3_dot(area, area) >
+           16.0 * SW_SEAM_DEPTH * SW_SEAM_DEPTH *
+               (sw_v3_dot(sides[0], sides[0]) + sw_v3_dot(sides[1], sides[1]));
+}
+
 /* A manifold stands for a whole plane, so it would stop a shape that is only passing a corner or
  * sliding over a seam. Those take an axis along which they stay apart. */
 static void avoid_ghost_collision(const sw_convex_pair *pair, sw_collision *found)
@@ -185,7 +200,7 @@ static void avoid_ghost_collision(const sw_convex_pair *pair, sw_collision *foun
     const sw_manifold *manifold = &found->manifold;
     const double closing = -sw_v3_dot(manifold->normal, pair->travel);
     if (manifold->count == 0 || closing < sw_max(manifold->points[0].gap - SW_CLOSED_GAP, CREEP) ||
-        found->separation < -SW_SEAM_DEPTH) {
+        found->separation < -SW_SEAM_DEPTH || is_broad(manifold)) {
         return;
     }
     const double speed = sw_v3_length(pair->travel);
@@ -288,6 +303,22 @@ static bool face_still_holds(const sw_convex_pair *pair, const sw_axis_hint *hin
     return true;
 }
 
+/* Polyhedra so far sunk that one holds the other's centre leave by a face. */
+static bool collide_deeply(const sw_convex_pair *pair, sw_collision *found)
+{
+    const sw_convex *first = pair->shapes[0].shape, *second = pair->shapes[1].shape;
+    const sw_v3 centre = sw_placed_centre(pair->shapes[0]);
+    if (first->face_count == 0 || second->face_count == 0 ||
+        sw_v3_distance(centre, sw_placed_centre(pair->shapes[1])) >
+            sw_min(first->thickness, second->thickness)) {
+        return false;
+    }
+    axis best = face_axis(pair, 1, 0);
+    try_every_face(pair, &best);
+    collide_on(pair, best, found);
+    return true;
+}
+
 bool sw_collide_known(const sw_convex_pair *pair, const sw_axis_hint *hint, sw_collision *found)
 {
     if (pair->shapes[0].shape->kind == SW_CONVEX_ROUND &&
@@ -296,7 +327,7 @@ bool sw_collide_known(const sw_convex_pair *pair, const sw_axis_hint *hint, sw_c
         return true;
     }
     if (!hint) {
-        return false;
+        return collide_deeply(pair, found);
     }
     if (hint->face < pair->shapes[hint->side].shape->face_count) {
         return face_still_holds(pair, hint, found);

@@ -81,9 +81,7 @@ static void keep(sw_contact_point *points, uint32_t count, sw_v3 normal, sw_mani
 {
     manifold->normal = normal;
     manifold->count = reduce(points, count, normal);
-    for (uint32_t i = 0; i < manifold->count; i++) {
-        manifold->points[i] = points[i];
-    }
+    memcpy(manifold->points, points, sizeof manifold->points);
 }
 
 void sw_manifold_add(sw_manifold *manifold, sw_contact_point point)
@@ -94,21 +92,21 @@ void sw_manifold_add(sw_manifold *manifold, sw_contact_point point)
     keep(points, manifold->count + 1, manifold->normal, manifold);
 }
 
-/* One step of Sutherland and Hodgman (1974): keeps what lies behind a plane. */
-static uint32_t clip_by_plane(const sw_v3 *from, uint32_t count, sw_v3 origin, sw_v3 outward,
-                              sw_v3 *to)
+/* One step of Sutherland and Hodgman (1974): keeps what lies behind a plane. Which side a corner is
+ * on cannot be foreseen, so nothing branches on it. */
+static inline uint32_t clip_by_plane(const sw_v3 *restrict from, uint32_t count, sw_v3 origin,
+                                     sw_v3 outward, sw_v3 *restrict to)
 {
+    const double offset = sw_v3_dot(origin, outward);
     uint32_t kept = 0;
     uint32_t last = count - 1;
-    double before = sw_v3_dot(sw_v3_sub(from[last], origin), outward);
+    double before = sw_v3_dot(from[last], outward) - offset;
     for (uint32_t i = 0; i < count && kept + 2 <= MOST_CLIPPED; last = i++) {
-        const double now = sw_v3_dot(sw_v3_sub(from[i], origin), outward);
-        if ((before <= 0.0) != (now <= 0.0) && (count > 2 || i == 1)) {
-            to[kept++] = sw_v3_lerp(from[last], from[i], before / (before - now));
-        }
-        if (now <= 0.0) {
-            to[kept++] = from[i];
-        }
+        const double now = sw_v3_dot(from[i], outward) - offset;
+        to[kept] = sw_v3_lerp(from[last], from[i], before / (before - now));
+        kept += (uint32_t)(((before <= 0.0) != (now <= 0.0)) & ((count > 2) | (i == 1)));
+        to[kept] = from[i];
+        kept += now <= 0.0;
         before = now;
     }
     return kept;
@@ -211,11 +209,11 @@ double sw_manifold_clip(const sw_feature *first, const sw_feature *second, sw_v3
 }
 
 /* The group that a manifold joins, or NULL. */
-static struct sw_manifold_group *group_for(sw_manifold_set *set, const sw_manifold *manifold)
+static sw_manifold_group *group_for(sw_manifold_set *set, const sw_manifold *manifold)
 {
-    struct sw_manifold_group *nearest = NULL, *shallowest = set->groups;
+    sw_manifold_group *nearest = NULL, *shallowest = set->groups;
     double best = set->count < SW_MAX_MANIFOLDS ? SAME_NORMAL : SIMILAR_NORMAL;
-    for (struct sw_manifold_group *group = set->groups; group < set->groups + set->count; group++) {
+    for (sw_manifold_group *group = set->groups; group < set->groups + set->count; group++) {
         const double cosine = sw_v3_dot(group->normal, manifold->normal);
         nearest = cosine > best ? group : nearest;
         best = sw_max(cosine, best);
@@ -236,28 +234,28 @@ static struct sw_manifold_group *group_for(sw_manifold_set *set, const sw_manifo
 
 void sw_manifold_set_add(sw_manifold_set *set, const sw_manifold *manifold)
 {
-    struct sw_manifold_group *group = manifold->count > 0 ? group_for(set, manifold) : NULL;
+    sw_manifold_group *group = manifold->count > 0 ? group_for(set, manifold) : NULL;
     if (!group) {
         return;
     }
-    if (group->count + manifold->count > SW_COUNT(group->points)) {
+    if (group->count + SW_MANIFOLD_POINTS > SW_COUNT(group->points)) {
         group->count = reduce(group->points, group->count, group->normal);
     }
     if (group->count == 0 || manifold->points[0].gap < group->gap) {
         group->gap = manifold->points[0].gap;
         group->normal = manifold->normal;
     }
-    for (uint32_t i = 0; i < manifold->count; i++) {
-        group->points[group->count++] = manifold->points[i];
-    }
+    memcpy(group->points + group->count, manifold->points, sizeof manifold->points);
+    group->merged = group->count > 0;
+    group->count += manifold->count;
 }
 
-void sw_manifold_set_get(const sw_manifold_set *set, uint32_t index, sw_manifold *manifold)
+const sw_manifold_group *sw_manifold_set_reduce(sw_manifold_set *set, uint32_t index)
 {
-    const struct sw_manifold_group *group = &set->groups[index];
-    sw_contact_point points[SW_COUNT(group->points)];
-    for (uint32_t i = 0; i < group->count; i++) {
-        points[i] = group->points[i];
+    sw_manifold_group *group = &set->groups[index];
+    if (group->merged) {
+        group->count = reduce(group->points, group->count, group->normal);
+        group->merged = false;
     }
-    keep(points, group->count, group->normal, manifold);
+    return group;
 }

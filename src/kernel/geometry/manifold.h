@@ -34,20 +34,26 @@ double sw_manifold_clip(const sw_feature *first, const sw_feature *second, sw_v3
 /* Adds a point, in place of the one that matters least if there is no room. */
 void sw_manifold_add(sw_manifold *manifold, sw_contact_point point);
 
-/* The manifolds between two bodies. Those with nearly the same normal are merged. */
+/* Manifolds with nearly the same normal, merged. */
+typedef struct sw_manifold_group {
+    sw_v3 normal; /* of its deepest point */
+    double gap;
+    uint32_t count;
+    bool merged; /* so its points are in no order */
+    sw_contact_point points[6 * SW_MANIFOLD_POINTS];
+} sw_manifold_group;
+
+/* The manifolds between two bodies. */
 typedef struct sw_manifold_set {
-    struct sw_manifold_group {
-        sw_v3 normal; /* of its deepest point */
-        double gap;
-        uint32_t count;
-        sw_contact_point points[6 * SW_MANIFOLD_POINTS];
-    } groups[SW_MAX_MANIFOLDS];
+    sw_manifold_group groups[SW_MAX_MANIFOLDS];
     uint32_t count;
     uint32_t cut; /* manifolds that were left out because deeper ones filled the set */
 } sw_manifold_set;
 
 void sw_manifold_set_add(sw_manifold_set *set, const sw_manifold *manifold);
-void sw_manifold_set_get(const sw_manifold_set *set, uint32_t index, sw_manifold *manifold);
+
+/* Leaves a group with the points of one manifold, the deepest first. */
+const sw_manifold_group *sw_manifold_set_reduce(sw_manifold_set *set, uint32_t index);
 
 /* The points of two segments that are nearest each other. A segment may have no length. */
 void sw_segments_nearest(const sw_v3 first[2], const sw_v3 second[2], sw_v3 nearest[2]);

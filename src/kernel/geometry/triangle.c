@@ -190,8 +190,7 @@ void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
 static bool is_shielded(const sw_surface_query *query, const sw_manifold *contact)
 {
     const sw_manifold_set *set = query->manifolds;
-    for (const struct sw_manifold_group *group = set->groups; group < set->groups + set->count;
-         group++) {
+    for (const sw_manifold_group *group = set->groups; group < set->groups + set->count; group++) {
         if (group->gap > contact->points[0].gap + FACE_PREFERENCE ||
             sw_v3_dot(group->normal, contact->normal) > 0.999) {
             continue;

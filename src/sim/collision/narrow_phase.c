@@ -36,27 +36,27 @@ typedef struct moving_piece {
     double speed;   /* which bounds all its motion */
 } moving_piece;
 
-static sw_frame model_frame(sw_frame frame, const sw_model *model)
+/* From a centre of mass to its model's origin. */
+static void shift_to_model(sw_transform *transform, const sw_model *model)
 {
-    return (sw_frame){
-        sw_v3_sub(frame.origin, sw_quat_rotate(frame.rotation, sw_v3_load(model->center_of_mass))),
-        frame.rotation};
+    transform->origin = sw_v3_sub(
+        transform->origin, sw_transform_rotate(transform, sw_v3_load(model->center_of_mass)));
 }
 
 static void place_first_body(search *s)
 {
     const sw_frame *frames = s->motion->frames;
     const sw_twist *twists = s->motion->twists;
-    const sw_model *const *models = s->pair->models;
-    const sw_frame space = models[1] ? model_frame(frames[1], models[1]) : frames[1];
-    const sw_transform *axes = &s->found->space;
-    s->found->space = sw_transform_of(space);
+    sw_transform *axes = &s->found->space;
+    *axes = sw_transform_of(frames[1]);
+    if (s->pair->models[1]) {
+        shift_to_model(axes, s->pair->models[1]);
+    }
     s->centre_of_mass = sw_transform_to_local(axes, frames[0].origin);
-    s->frame =
-        model_frame((sw_frame){s->centre_of_mass,
-                               sw_quat_mul(sw_quat_inverse(space.rotation), frames[0].rotation)},
-                    models[0]);
-    s->transform = sw_transform_of(s->frame);
+    s->frame.rotation = sw_quat_mul(sw_quat_inverse(frames[1].rotation), frames[0].rotation);
+    s->transform = sw_transform_of((sw_frame){s->centre_of_mass, s->frame.rotation});
+    shift_to_model(&s->transform, s->pair->models[0]);
+    s->frame.origin = s->transform.origin;
 
     const sw_v3 between = sw_v3_sub(frames[0].origin, frames[1].origin);
     const sw_v3 carried = sw_v3_cross(twists[1].angular, between);
@@ -289,12 +289,4 @@ void sw_narrow_phase(const sw_shape_pair *pair, const sw_pair_motion *motion,
             collide_bed(&s, &piece, under.bed);
         }
     }
-}
-
-double sw_closing_speed(const sw_pair_motion *motion, sw_v3 normal, sw_v3 point)
-{
-    return sw_v3_dot(
-        sw_v3_sub(sw_twist_at(motion->twists[1], sw_v3_sub(point, motion->frames[1].origin)),
-                  sw_twist_at(motion->twists[0], sw_v3_sub(point, motion->frames[0].origin))),
-        normal);
 }

@@ -58,7 +58,26 @@ typedef struct sw_proximity {
 void sw_narrow_phase(const sw_shape_pair *pair, const sw_pair_motion *motion,
                      const sw_piece_hint *hints, uint32_t hint_count, sw_proximity *found);
 
-/* The speed at which one of its points is closing. */
-double sw_closing_speed(const sw_pair_motion *motion, sw_v3 normal, sw_v3 point);
+/* How fast a pair is closing along a normal, which is linear in the point. */
+typedef struct sw_closing {
+    double at_centre; /* of the first body */
+    sw_v3 gradient;
+} sw_closing;
+
+static inline sw_closing sw_closing_along(const sw_pair_motion *motion, sw_v3 normal)
+{
+    const sw_twist *twists = motion->twists;
+    const sw_v3 between = sw_v3_sub(motion->frames[0].origin, motion->frames[1].origin);
+    return (sw_closing){
+        sw_v3_dot(sw_v3_sub(sw_twist_at(twists[1], between), twists[0].linear), normal),
+        sw_v3_cross(normal, sw_v3_sub(twists[1].angular, twists[0].angular))};
+}
+
+static inline double sw_closing_speed(const sw_pair_motion *motion, sw_v3 normal, sw_v3 point)
+{
+    const sw_closing closing = sw_closing_along(motion, normal);
+    return closing.at_centre +
+           sw_v3_dot(closing.gradient, sw_v3_sub(point, motion->frames[0].origin));
+}
 
 #endif

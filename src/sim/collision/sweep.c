@@ -39,8 +39,7 @@ static double first_meeting(const sw_pair_motion *motion, const sw_proximity *fo
     const sw_manifold_set *set = &found->manifolds;
     const double horizon = sw_min(found->safe_time, motion->duration);
     double first = INFINITY;
-    for (const struct sw_manifold_group *group = set->groups; group < set->groups + set->count;
-         group++) {
+    for (const sw_manifold_group *group = set->groups; group < set->groups + set->count; group++) {
         const sw_v3 normal = sw_transform_rotate(&found->space, group->normal);
         for (const sw_contact_point *point = group->points; point < group->points + group->count;
              point++) {

@@ -45,6 +45,7 @@ void sw_contacts_destroy(sw_contacts *contacts)
     }
     for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
         free(contacts->members[part].at);
+        free(contacts->homes[part].at);
     }
     sw_detector_destroy(contacts->detector);
     sw_pair_set_free(&contacts->now);
@@ -172,7 +173,6 @@ static bool solve_islands(sw_sim *sim)
             list_island(contacts, i);
         }
     }
-    sim->stats.bodies_in_solver += (uint32_t)contacts->woken.count;
     sw_workers_run_chunks(sim->workers, contacts->woken.count, weigh_bodies, sim);
     sw_workers_run_chunks(sim->workers, contacts->unsolved_pairs.count, collide_pairs, sim);
     sw_workers_run(sim->workers, contacts->unsolved_islands.count, step_island, sim);
@@ -199,7 +199,6 @@ static void keep_sleeping_pairs(sw_contacts *contacts)
 bool sw_contacts_solve(sw_sim *sim)
 {
     sw_contacts *contacts = sim->contacts;
-    sim->stats.bodies_in_solver = 0;
     if (!sw_graph_gather(sim)) {
         return false;
     }
@@ -212,6 +211,10 @@ bool sw_contacts_solve(sw_sim *sim)
         if (round < MOST_ROUNDS && !sw_graph_add_stray_pairs(sim)) {
             return false;
         }
+    }
+    sim->stats.bodies_in_solver = 0;
+    for (size_t i = 0; i < contacts->bodies.count; i++) {
+        sim->stats.bodies_in_solver += contacts->bodies.at[i].solved;
     }
     keep_sleeping_pairs(contacts);
     sw_graph_apply(sim);

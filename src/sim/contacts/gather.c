@@ -37,7 +37,7 @@ static uint32_t enlist(sw_sim *sim, uint32_t slot)
     body->velocity = sw_twist_of(state);
     body->load = (sw_twist){0};
     body->stray = body->bend_time = 0.0;
-    body->held = body->paired = body->awake = body->pushed = false;
+    body->held = body->paired = body->awake = body->solved = body->pushed = false;
     const sw_twist v = body->velocity;
     body->restless =
         place->disturbed_tick > sim->tick ||

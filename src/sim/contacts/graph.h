@@ -11,8 +11,7 @@
 
 typedef struct sw_contact_body {
     sw_body_id id;
-    uint32_t rest;   /* ticks for which it has been at rest; the only lasting field */
-    uint32_t island; /* of a dynamic body */
+    uint32_t rest; /* ticks for which it has been at rest; the only lasting field */
     const sw_model *model;
     const sw_model_pieces *pieces;
     bool dynamic;
@@ -21,6 +20,7 @@ typedef struct sw_contact_body {
     bool paired;   /* it may touch something */
     bool awake;    /* its island is solved in this tick */
     bool weighed;  /* `inertia` is of this tick */
+    bool solved;   /* it may have met something, so the solver took it through the tick */
     bool pushed;   /* a constraint acted on it */
     uint32_t solver_body;
     sw_frame frame; /* its centre of mass, with its model's axes, at the start of the tick */
@@ -77,6 +77,7 @@ struct sw_contacts {
     sw_keymap joined; /* the pairs of slots that a joint keeps from colliding */
     SW_LIST_OF(sw_solver_island) islands;
     SW_LIST_OF(uint32_t) members[SW_PART_COUNT]; /* indices, island by island */
+    SW_LIST_OF(uint32_t) homes[SW_PART_COUNT];   /* the island of each, or SW_NONE */
     SW_LIST_OF(uint32_t) parents;                /* by body, while islands are formed */
     SW_LIST_OF(uint32_t) unsolved_pairs, unsolved_islands, woken; /* in one round of solving */
     sw_sorter sensed;              /* keyed by a sensor's slot, over that of a body near it */

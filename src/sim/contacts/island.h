@@ -46,7 +46,7 @@ static inline sw_twist sw_expected_twist(const sw_solver_body *body)
 /* island_load.c. The first two give false if memory ran out. */
 bool sw_run_load(const sw_island_run *run);
 bool sw_run_load_contacts(const sw_island_run *run, double duration);
-void sw_run_store_contacts(const sw_island_run *run, double duration);
+void sw_run_store_contacts(const sw_island_run *run); /* once the bodies have moved */
 void sw_run_store(const sw_island_run *run);
 
 #endif

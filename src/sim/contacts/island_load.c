@@ -159,15 +159,14 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration)
 
 /* A touch is placed where its greatest impulse of the tick acted, once its gap has closed. */
 static void note_impulse(const sw_island_run *run, sw_contact_pair *pair,
-                         const sw_solver_contact *contact, double duration)
+                         const sw_solver_contact *contact)
 {
     pair->impulse += contact->impulse;
     pair->speed = sw_max(pair->speed, contact->approach);
     if (contact->impulse > pair->greatest_impulse) {
-        const sw_solver_body *first = &run->work->bodies.at[contact->bodies[0]];
-        const sw_solver_body *second = &run->work->bodies.at[contact->bodies[1]];
-        const sw_frame frames[2] = {sw_frame_moved(first->frame, first->motion, duration),
-                                    sw_frame_moved(second->frame, second->motion, duration)};
+        const sw_solver_body *bodies = run->work->bodies.at;
+        const sw_frame frames[2] = {bodies[contact->bodies[0]].frame,
+                                    bodies[contact->bodies[1]].frame};
         pair->greatest_impulse = contact->impulse;
         sw_pair_locate(&pair->record,
                        (const sw_model *[]){model_at(run, pair, 0), model_at(run, pair, 1)}, frames,
@@ -176,14 +175,14 @@ static void note_impulse(const sw_island_run *run, sw_contact_pair *pair,
     }
 }
 
-void sw_run_store_contacts(const sw_island_run *run, double duration)
+void sw_run_store_contacts(const sw_island_run *run)
 {
     const sw_solver_contact *contact = run->work->contacts.at;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         sw_contact_pair *pair = sw_run_pair(run, i);
         for (uint32_t k = 0; k < pair->record.patch_count; k++, contact++) {
             sw_pair_patches(&run->sim->contacts->now, pair)[k] = contact->patch;
-            note_impulse(run, pair, contact, duration);
+            note_impulse(run, pair, contact);
         }
     }
 }
@@ -196,6 +195,7 @@ void sw_run_store(const sw_island_run *run)
         body->end = solved->frame;
         body->end_velocity = solved->velocity;
         body->pushed = solved->pushed;
+        body->solved = true;
     }
     for (uint32_t i = 0; i < run->island->count[SW_JOINTS]; i++) {
         sw_run_joint(run, i)->solved = run->work->joints.at[i];

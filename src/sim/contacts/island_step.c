@@ -264,7 +264,6 @@ static bool step(const sw_island_run *run)
             sw_solver_lead(solver, tick);
         }
         sw_solver_solve(solver, (sw_substep){duration, usual, duration / left, tick - left, tick});
-        sw_run_store_contacts(run, duration);
         const double moved = check_substep(run, duration, may_cut);
         cuts_left -= moved < longest;
         left -= moved;
@@ -272,13 +271,30 @@ static bool step(const sw_island_run *run)
             use_up_separations(run, moved);
         }
         move_bodies(run, moved, tick - left);
+        sw_run_store_contacts(run);
     }
     return true;
+}
+
+/* Whether its bodies are sure to meet nothing, and so keep the kernel's step. */
+static bool stays_clear(const sw_island_run *run)
+{
+    const double tick = 1.0 / run->sim->settings->tick_rate;
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        const sw_contact_pair *pair = sw_run_pair(run, i);
+        if (pair->record.patch_count > 0 || pair->safe_time < tick) {
+            return false;
+        }
+    }
+    return run->island->count[SW_JOINTS] == 0;
 }
 
 void sw_island_step(const sw_sim *sim, const sw_solver_island *island, sw_workspace *work)
 {
     const sw_island_run run = {sim, island, work};
+    if (stays_clear(&run)) {
+        return;
+    }
     work->solver.isa = sw_water_isa(sw_world_water(sim->world));
     if (sw_run_load(&run) && step(&run)) {
         sw_run_store(&run);

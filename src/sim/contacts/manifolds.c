@@ -1,4 +1,6 @@
 /* A pair's manifolds, in the form that the solver takes and that lasts from tick to tick. */
+#include <cglm/vec3.h>
+
 #include "sim/contacts/graph.h"
 
 #define RESTING_MARGIN 0.005 /* metres of gap within which points are always kept */
@@ -49,11 +51,11 @@ static void hand_over_forces(const sw_patch_state *old, sw_patch_state *patches,
     }
     for (uint32_t i = 0; i < old->count; i++) {
         uint32_t nearest = 0;
-        double least = INFINITY;
+        float least = INFINITY;
         for (uint32_t k = 0; old->forces[i] > 0.0F && k < heir->count; k++) {
-            const sw_v3 offset = sw_v3_sub(sw_v3_loadf(heir->arms[k]), sw_v3_loadf(old->arms[i]));
-            nearest = sw_v3_dot(offset, offset) < least ? k : nearest;
-            least = sw_min(sw_v3_dot(offset, offset), least);
+            const float square = glm_vec3_distance2(heir->arms[k], (float *)old->arms[i]);
+            nearest = square < least ? k : nearest;
+            least = square < least ? square : least;
         }
         heir->forces[nearest] += old->forces[i];
     }
@@ -64,20 +66,21 @@ static void hand_over_forces(const sw_patch_state *old, sw_patch_state *patches,
 }
 
 /* A blow gets a substep that ends as it lands, so that the bodies keep the rest of their tick. */
-static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion,
-                       const sw_proximity *found, uint32_t index, sw_patch_state *patch)
+static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion, sw_proximity *found,
+                       uint32_t index, sw_patch_state *patch)
 {
-    sw_manifold manifold;
-    sw_manifold_set_get(&found->manifolds, index, &manifold);
-    const sw_v3 normal = sw_transform_rotate(&found->space, manifold.normal);
-    *patch = (sw_patch_state){.count = manifold.count};
+    const sw_manifold_group *group = sw_manifold_set_reduce(&found->manifolds, index);
+    const sw_v3 normal = sw_transform_rotate(&found->space, group->normal);
+    const sw_v3 shift = sw_v3_sub(found->space.origin, motion->frames[0].origin);
+    const sw_closing rate = sw_closing_along(motion, normal);
+    *patch = (sw_patch_state){.count = group->count};
     sw_v3_storef(normal, patch->normal);
-    for (uint32_t i = 0; i < manifold.count; i++) {
-        const sw_v3 point = sw_transform_to_world(&found->space, manifold.points[i].at);
-        const double gap = sw_max(manifold.points[i].gap, 0.0);
-        const double closing = sw_closing_speed(motion, normal, point);
-        sw_v3_storef(sw_v3_sub(point, motion->frames[0].origin), patch->arms[i]);
-        patch->gaps[i] = (float)manifold.points[i].gap;
+    for (uint32_t i = 0; i < group->count; i++) {
+        const sw_v3 arm = sw_v3_add(shift, sw_transform_rotate(&found->space, group->points[i].at));
+        const double gap = sw_max(group->points[i].gap, 0.0);
+        const double closing = rate.at_centre + sw_v3_dot(rate.gradient, arm);
+        sw_v3_storef(arm, patch->arms[i]);
+        patch->gaps[i] = (float)group->points[i].gap;
         pair->closes |= closing * motion->duration > gap + 0.25 * found->allowed_overlap;
         if (closing > SW_SLOWEST_BLOW) {
             pair->blow_time = sw_min(pair->blow_time, (gap + found->allowed_overlap) / closing);
@@ -95,9 +98,7 @@ void sw_graph_collide(const sw_sim *sim, sw_contact_pair *pair, const sw_pair_mo
     sw_proximity found;
     sw_narrow_phase(&shapes, motion, hints, record->hint_count, &found);
     record->hint_count = (uint8_t)found.hints.count;
-    for (uint32_t i = 0; i < found.hints.count; i++) {
-        hints[i] = found.hints.at[i];
-    }
+    SW_COPY_FEW(hints, found.hints.at, found.hints.count);
     pair->separation = found.separation;
     pair->safe_time = found.safe_time;
     pair->allowed_overlap = found.allowed_overlap;
@@ -105,15 +106,14 @@ void sw_graph_collide(const sw_sim *sim, sw_contact_pair *pair, const sw_pair_mo
     pair->blow_time = INFINITY;
     pair->closes = false;
 
-    sw_patch_state made[SW_MAX_MANIFOLDS];
-    for (uint32_t i = 0; i < found.manifolds.count; i++) {
-        make_patch(pair, motion, &found, i, &made[i]);
-    }
-    for (uint32_t i = 0; i < record->patch_count; i++) {
-        hand_over_forces(&patches[i], made, found.manifolds.count);
-    }
+    sw_patch_state old[SW_MAX_MANIFOLDS];
+    const uint32_t old_count = record->patch_count;
+    SW_COPY_FEW(old, patches, old_count);
     record->patch_count = (uint8_t)found.manifolds.count;
     for (uint32_t i = 0; i < record->patch_count; i++) {
-        patches[i] = made[i];
+        make_patch(pair, motion, &found, i, &patches[i]);
+    }
+    for (uint32_t i = 0; i < old_count; i++) {
+        hand_over_forces(&old[i], patches, record->patch_count);
     }
 }

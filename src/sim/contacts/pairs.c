@@ -9,7 +9,7 @@ _Static_assert(sizeof(sw_pair_record) == 80, "a record must have no padding");
 
 void sw_pair_set_clear(sw_pair_set *set)
 {
-    set->pairs.count = set->patches.count = set->hints.count = 0;
+    set->cursor = set->pairs.count = set->patches.count = set->hints.count = 0;
     sw_keymap_clear(&set->indices);
 }
 
@@ -57,16 +57,30 @@ sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_p
     return pair;
 }
 
+/* Pairs come in much the same order in every tick, which spares most of them the hash table. */
+static uint32_t find_next(sw_pair_set *last, const sw_pair_record *record)
+{
+    for (size_t i = last->cursor; i < last->cursor + 3 && i < last->pairs.count; i++) {
+        const sw_pair_record *old = &last->pairs.at[i].record;
+        if (old->ids[0] == record->ids[0] && old->ids[1] == record->ids[1] &&
+            old->kind == record->kind) {
+            return (uint32_t)i;
+        }
+    }
+    return sw_pair_set_find(last, record->ids, record->kind);
+}
+
 /* Which body comes first depends on their models and motions, which commands may have changed. */
 void sw_pair_continue(sw_contact_pair *pair, sw_pair_set *last)
 {
     const sw_body_id *ids = pair->record.ids;
-    pair->previous = sw_pair_set_find(last, ids, pair->record.kind);
+    pair->previous = find_next(last, &pair->record);
     if (pair->previous == SW_NONE && pair->record.kind == SW_PAIR_SOLID && ids[1] != 0) {
         pair->previous =
             sw_pair_set_find(last, (const sw_body_id[]){ids[1], ids[0]}, SW_PAIR_SOLID);
     }
     if (pair->previous != SW_NONE) {
+        last->cursor = pair->previous + 1;
         last->pairs.at[pair->previous].continued = true;
         pair->record.flags = last->pairs.at[pair->previous].record.flags;
     }
@@ -99,10 +113,6 @@ void sw_pair_rewind(sw_pair_set *set, sw_contact_pair *pair, const sw_pair_set *
         record->patch_count < pair->patch_room ? record->patch_count : pair->patch_room;
     record->hint_count =
         record->hint_count < pair->hint_room ? record->hint_count : pair->hint_room;
-    for (uint32_t i = 0; i < record->patch_count; i++) {
-        set->patches.at[pair->first_patch + i] = last->patches.at[old->first_patch + i];
-    }
-    for (uint32_t i = 0; i < record->hint_count; i++) {
-        set->hints.at[pair->first_hint + i] = last->hints.at[old->first_hint + i];
-    }
+    SW_COPY_FEW(sw_pair_patches(set, pair), sw_pair_patches(last, old), record->patch_count);
+    SW_COPY_FEW(sw_pair_hints(set, pair), sw_pair_hints(last, old), record->hint_count);
 }

@@ -3,6 +3,8 @@
 #ifndef SW_SIM_CONTACTS_PAIRS_H
 #define SW_SIM_CONTACTS_PAIRS_H
 
+#include <string.h>
+
 #include "kernel/solver/solver.h"
 #include "sim/collision/narrow_phase.h"
 #include "sim/support/keymap.h"
@@ -56,6 +58,7 @@ typedef struct sw_pair_set {
     SW_LIST_OF(sw_patch_state) patches;
     SW_LIST_OF(sw_piece_hint) hints;
     sw_keymap indices;
+    size_t cursor; /* just past the pair that was last continued */
 } sw_pair_set;
 
 void sw_pair_set_clear(sw_pair_set *set);
@@ -84,6 +87,13 @@ static inline sw_piece_hint *sw_pair_hints(const sw_pair_set *set, const sw_cont
 {
     return pair->hint_room > 0 ? set->hints.at + pair->first_hint : NULL;
 }
+
+/* Most pairs have one manifold and one hint, for which a call to memcpy costs more than the copy.
+ */
+#define SW_COPY_FEW(to, from, count)                                                               \
+    ((count) == 1  ? (void)(*(to) = *(from))                                                       \
+     : (count) > 1 ? (void)memcpy(to, from, (count) * sizeof *(to))                                \
+                   : (void)0)
 
 /* Whether a side of a solid pair is only a ghost. */
 static inline bool sw_pair_is_ghost(const sw_contact_pair *pair, int side)

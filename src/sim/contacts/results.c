@@ -39,8 +39,9 @@ static void move_bodies(void *user, size_t first, size_t end)
             keep_still(&job);
         } else {
             sw_count_rest(sim, body);
-            if (!body->pushed && !(body->paired && !body->model->def->traits.swimmer &&
-                                   left_the_kernels_path(body, job.to))) {
+            if (!body->pushed &&
+                !(body->solved && body->paired && !body->model->def->traits.swimmer &&
+                  left_the_kernels_path(body, job.to))) {
                 continue;
             }
             sw_step_replace_motion(&job, body->end, body->end_velocity);

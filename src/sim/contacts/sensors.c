@@ -66,19 +66,19 @@ static sw_pair_motion leg_from(const sensing *s, double time)
 /* Keeps the deepest point, and gives the speed at which it is closing. The point is taken back to
  * where it came in, but by no more than `elapsed` seconds. */
 static double locate(sw_pair_record *record, const sensing *s, const sw_pair_motion *motion,
-                     const sw_proximity *found, double elapsed)
+                     sw_proximity *found, double elapsed)
 {
     const sw_manifold_set *set = &found->manifolds;
     uint32_t deepest = 0;
     for (uint32_t i = 1; i < set->count; i++) {
         deepest = set->groups[i].gap < set->groups[deepest].gap ? i : deepest;
     }
-    sw_manifold manifold;
-    sw_manifold_set_get(set, deepest, &manifold);
-    const sw_v3 point = sw_transform_to_world(&found->space, manifold.points[0].at);
-    const sw_v3 normal = sw_transform_rotate(&found->space, manifold.normal);
+    const sw_manifold_group *manifold = sw_manifold_set_reduce(&found->manifolds, deepest);
+    const sw_v3 point = sw_transform_to_world(&found->space, manifold->points[0].at);
+    const sw_v3 normal = sw_transform_rotate(&found->space, manifold->normal);
     const double speed = sw_max(sw_closing_speed(motion, normal, point), 0.0);
-    const double back = speed > 0.0 ? sw_clamp(-manifold.points[0].gap / speed, 0.0, elapsed) : 0.0;
+    const double back =
+        speed > 0.0 ? sw_clamp(-manifold->points[0].gap / speed, 0.0, elapsed) : 0.0;
     const sw_frame visitor = sw_frame_moved(motion->frames[0], motion->twists[0], -back);
     const sw_frame sensor = sw_frame_moved(motion->frames[1], motion->twists[1], -back);
     sw_pair_locate(record, (const sw_model *[]){s->shapes.models[1], s->shapes.models[0]},

@@ -8,28 +8,24 @@ typedef struct movers {
     uint32_t at[2];
 } movers;
 
-static movers movers_of(const sw_contacts *contacts, sw_part part, uint32_t index)
+static uint32_t mover_or_none(const sw_contacts *contacts, uint32_t body, bool ghost)
 {
-    movers found = {{index, SW_NONE}};
-    for (int side = 0; part != SW_BODIES && side < 2; side++) {
-        const sw_contact_pair *pair = part == SW_PAIRS ? &contacts->now.pairs.at[index] : NULL;
-        const sw_graph_joint *joint = part == SW_JOINTS ? &contacts->joints.at[index] : NULL;
-        const bool ghost = pair ? sw_pair_is_ghost(pair, side) : joint->ghosts[side];
-        found.at[side] = ghost ? SW_NONE : pair ? pair->bodies[side] : joint->bodies[side];
-    }
-    for (int side = 0; side < 2; side++) {
-        if (found.at[side] != SW_NONE && !contacts->bodies.at[found.at[side]].dynamic) {
-            found.at[side] = SW_NONE;
-        }
-    }
-    return found;
+    return body != SW_NONE && !ghost && contacts->parents.at[body] != SW_NONE ? body : SW_NONE;
 }
 
-static uint32_t island_of(const sw_contacts *contacts, sw_part part, uint32_t index)
+static inline movers movers_of(const sw_contacts *contacts, sw_part part, uint32_t index)
 {
-    const movers moved = movers_of(contacts, part, index);
-    const uint32_t body = moved.at[moved.at[0] == SW_NONE];
-    return body != SW_NONE ? contacts->bodies.at[body].island : SW_NONE;
+    if (part == SW_BODIES) {
+        return (movers){{mover_or_none(contacts, index, false), SW_NONE}};
+    }
+    if (part == SW_PAIRS) {
+        const sw_contact_pair *pair = &contacts->now.pairs.at[index];
+        return (movers){{mover_or_none(contacts, pair->bodies[0], sw_pair_is_ghost(pair, 0)),
+                         mover_or_none(contacts, pair->bodies[1], sw_pair_is_ghost(pair, 1))}};
+    }
+    const sw_graph_joint *joint = &contacts->joints.at[index];
+    return (movers){{mover_or_none(contacts, joint->bodies[0], joint->ghosts[0]),
+                     mover_or_none(contacts, joint->bodies[1], joint->ghosts[1])}};
 }
 
 static uint32_t count_of(const sw_contacts *contacts, sw_part part)
@@ -39,32 +35,37 @@ static uint32_t count_of(const sw_contacts *contacts, sw_part part)
                                          : contacts->joints.count);
 }
 
-/* A set's root is its first body. */
-static void number_islands(sw_contacts *contacts)
+/* A set's root is its first body. Each member notes a body of its island, for the time being. */
+static void unite_movers(sw_contacts *contacts)
 {
     uint32_t *parents = contacts->parents.at;
     for (uint32_t i = 0; i < contacts->bodies.count; i++) {
-        parents[i] = i;
+        parents[i] = contacts->bodies.at[i].dynamic ? i : SW_NONE;
     }
-    for (sw_part part = SW_PAIRS; part < SW_PART_COUNT; part++) {
+    for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
         for (uint32_t i = 0; i < count_of(contacts, part); i++) {
             const movers moved = movers_of(contacts, part, i);
+            contacts->homes[part].at[i] = moved.at[moved.at[0] == SW_NONE];
             if (moved.at[0] != SW_NONE && moved.at[1] != SW_NONE) {
-                const uint32_t a = sw_sets_root(parents, moved.at[0]),
-                               b = sw_sets_root(parents, moved.at[1]);
+                const uint32_t a = sw_sets_root(parents, moved.at[0]);
+                const uint32_t b = sw_sets_root(parents, moved.at[1]);
                 parents[a < b ? b : a] = a < b ? a : b;
             }
         }
     }
+}
+
+/* Each body's parent, which comes before it, gives way to its island. */
+static void number_islands(sw_contacts *contacts)
+{
+    uint32_t *parents = contacts->parents.at;
     contacts->islands.count = 0;
     for (uint32_t i = 0; i < contacts->bodies.count; i++) {
-        sw_contact_body *body = &contacts->bodies.at[i];
-        const uint32_t root = sw_sets_root(parents, i);
-        if (root != i) {
-            body->island = contacts->bodies.at[root].island;
-        } else if (body->dynamic) {
-            body->island = (uint32_t)contacts->islands.count++;
-            contacts->islands.at[body->island] = (sw_solver_island){0};
+        if (parents[i] == i) {
+            parents[i] = (uint32_t)contacts->islands.count++;
+            contacts->islands.at[parents[i]] = (sw_solver_island){0};
+        } else if (parents[i] != SW_NONE) {
+            parents[i] = parents[parents[i]];
         }
     }
 }
@@ -73,10 +74,12 @@ static void number_islands(sw_contacts *contacts)
 static void list_members(sw_contacts *contacts, sw_part part)
 {
     sw_solver_island *islands = contacts->islands.at;
-    for (uint32_t i = 0; i < count_of(contacts, part); i++) {
-        const uint32_t island = island_of(contacts, part, i);
-        if (island != SW_NONE) {
-            islands[island].count[part]++;
+    uint32_t *homes = contacts->homes[part].at;
+    const uint32_t count = count_of(contacts, part);
+    for (uint32_t i = 0; i < count; i++) {
+        if (homes[i] != SW_NONE) {
+            homes[i] = contacts->parents.at[homes[i]];
+            islands[homes[i]].count[part]++;
         }
     }
     for (uint32_t i = 0, first = 0; i < contacts->islands.count; i++) {
@@ -84,11 +87,10 @@ static void list_members(sw_contacts *contacts, sw_part part)
         first += islands[i].count[part];
         islands[i].count[part] = 0;
     }
-    for (uint32_t i = 0; i < count_of(contacts, part); i++) {
-        const uint32_t island = island_of(contacts, part, i);
-        if (island != SW_NONE) {
-            contacts->members[part]
-                .at[islands[island].first[part] + islands[island].count[part]++] = i;
+    for (uint32_t i = 0; i < count; i++) {
+        sw_solver_island *island = homes[i] != SW_NONE ? &islands[homes[i]] : NULL;
+        if (island) {
+            contacts->members[part].at[island->first[part] + island->count[part]++] = i;
         }
     }
 }
@@ -111,11 +113,13 @@ bool sw_graph_form_islands(sw_sim *sim, bool first_round, size_t first_new_pair)
     bool has_room = SW_LIST_RESIZE(contacts->parents, contacts->bodies.count) &&
                     SW_LIST_RESIZE(contacts->islands, contacts->bodies.count);
     for (sw_part part = SW_BODIES; has_room && part < SW_PART_COUNT; part++) {
-        has_room = SW_LIST_RESIZE(contacts->members[part], count_of(contacts, part));
+        has_room = SW_LIST_RESIZE(contacts->members[part], count_of(contacts, part)) &&
+                   SW_LIST_RESIZE(contacts->homes[part], count_of(contacts, part));
     }
     if (!has_room) {
         return false;
     }
+    unite_movers(contacts);
     number_islands(contacts);
     for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
         list_members(contacts, part);

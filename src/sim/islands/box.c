@@ -29,26 +29,34 @@ double sw_box_extent(const sw_box *box, sw_v3 direction)
            box->half[2] * fabs(sw_v3_dot(box->axes[2], direction));
 }
 
-/* Whether `other` stays beyond one of the faces of `box`. */
-static bool a_face_separates(const sw_box *box, const sw_box *other)
+/* Whether a path along an axis stays further than `reach` from 0. */
+static bool stays_beyond(sw_v3 axis, sw_v3 offset, sw_v3 travel, double reach)
 {
-    const sw_v3 offset = sw_v3_sub(other->center, box->center);
-    const sw_v3 travel = sw_v3_sub(other->travel, box->travel);
-    const double margin = SW_CONTACT_MARGIN + box->swing + other->swing;
-    for (int i = 0; i < 3; i++) {
-        const double start = sw_v3_dot(offset, box->axes[i]);
-        const double end = start + sw_v3_dot(travel, box->axes[i]);
-        const double reach = box->half[i] + sw_box_extent(other, box->axes[i]) + margin;
-        if (sw_min(start, end) > reach || sw_max(start, end) < -reach) {
-            return true;
-        }
-    }
-    return false;
+    const double start = sw_v3_dot(offset, axis);
+    const double end = start + sw_v3_dot(travel, axis);
+    return sw_max(sw_min(start, end), -sw_max(start, end)) > reach;
 }
 
 bool sw_boxes_may_meet(const sw_box *a, const sw_box *b)
 {
-    return !a_face_separates(a, b) && !a_face_separates(b, a);
+    const sw_v3 offset = sw_v3_sub(b->center, a->center);
+    const sw_v3 travel = sw_v3_sub(b->travel, a->travel);
+    const double margin = SW_CONTACT_MARGIN + a->swing + b->swing;
+    double reaches[3] = {b->half[0] + margin, b->half[1] + margin, b->half[2] + margin};
+    bool apart = false;
+    for (int i = 0; i < 3; i++) {
+        double reach = a->half[i] + margin;
+        for (int k = 0; k < 3; k++) {
+            const double cosine = fabs(sw_v3_dot(a->axes[i], b->axes[k]));
+            reach += b->half[k] * cosine;
+            reaches[k] += a->half[i] * cosine;
+        }
+        apart |= stays_beyond(a->axes[i], offset, travel, reach);
+    }
+    for (int k = 0; k < 3 && !apart; k++) {
+        apart = stays_beyond(b->axes[k], offset, travel, reaches[k]);
+    }
+    return !apart;
 }
 
 double sw_boxes_gap(const sw_box *a, const sw_box *b)

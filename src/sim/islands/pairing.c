@@ -14,7 +14,7 @@ static bool layers_meet(const sw_sim *sim, uint32_t one, uint32_t other)
     return (a->mask & b->layers) && (b->mask & a->layers);
 }
 
-static bool spheres_overlap(const sw_broad_phase *broad, sw_pair pair, double extra)
+static inline bool spheres_overlap(const sw_broad_phase *broad, sw_pair pair, double extra)
 {
     const sw_sweep *a = &broad->sweeps.at[pair.a];
     const sw_sweep *b = &broad->sweeps.at[pair.b];

@@ -167,8 +167,9 @@ TEST(manifolds_of_one_normal_merge_and_keep_the_outline_of_their_points)
         }
     }
     ck_assert(set.count == 1 && set.cut == 0);
-    sw_manifold merged;
-    sw_manifold_set_get(&set, 0, &merged);
+    const sw_manifold_group *group = sw_manifold_set_reduce(&set, 0);
+    sw_manifold merged = {.count = group->count};
+    memcpy(merged.points, group->points, sizeof merged.points);
     for (int i = 0; i < 4; i++) {
         assert_has(&merged, (sw_v3){i & 1 ? 8.0 : 0.0, 0.0, i & 2 ? 8.0 : 0.0}, 0.0);
     }
