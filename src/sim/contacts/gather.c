@@ -83,6 +83,19 @@ static bool comes_first(const sw_contact_body *body, const sw_contact_body *othe
     return radii[0] != radii[1] ? radii[0] < radii[1] : body->id < other->id;
 }
 
+/* A blow leaves no force behind, so a body that has bounced stays in free flight. */
+static bool bore_load(const sw_pair_set *set, uint32_t index)
+{
+    const sw_contact_pair *pair = &set->pairs.at[index];
+    for (uint32_t i = 0; i < SW_MANIFOLD_POINTS * pair->record.patch_count; i++) {
+        if (sw_pair_patches(set, pair)[i / SW_MANIFOLD_POINTS].forces[i % SW_MANIFOLD_POINTS] >
+            0.0F) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_pair(sw_sim *sim, const uint32_t indices[2], sw_pair_kind kind)
 {
     sw_contacts *contacts = sim->contacts;
@@ -99,11 +112,13 @@ static bool add_pair(sw_sim *sim, const uint32_t indices[2], sw_pair_kind kind)
         return false;
     }
     sw_pair_continue(pair, &contacts->last);
+    const bool bears =
+        (pair->record.flags & SW_PAIR_TOUCHING) && bore_load(&contacts->last, pair->previous);
     for (int side = 0; side < 2; side++) {
         pair->bodies[side] = indices[side];
         if (bodies[side]) {
             bodies[side]->paired = true;
-            bodies[side]->held |= (pair->record.flags & SW_PAIR_TOUCHING) != 0;
+            bodies[side]->held |= bears;
             bodies[side]->restless |= kind != SW_PAIR_SOLID;
         }
     }

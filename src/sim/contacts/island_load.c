@@ -5,6 +5,7 @@
 
 #define GROUND_FRICTION 0.8F
 #define GROUND_RESTITUTION 0.25F
+#define SLOWEST_BLOW 0.5  /* m/s */
 #define PARTING_SPEED 3.0 /* m/s at which overlaps are mended */
 
 void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool ghost,
@@ -80,12 +81,22 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
     return SW_LIST_PUSH(run->work->joints, joint);
 }
 
-/* Bodies that begin the tick together are held, though they have yet to press. */
+/* Bodies that begin the tick together are held, though they have yet to press, unless they are in
+ * the middle of a bounce. */
 static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
     const sw_patch_state *patches = sw_pair_patches(&run->sim->contacts->now, pair);
+    const sw_contact_body *bodies = run->sim->contacts->bodies.at;
+    const sw_v3 passing = sw_v3_sub(
+        bodies[pair->bodies[0]].velocity.linear,
+        pair->bodies[1] != SW_NONE ? bodies[pair->bodies[1]].velocity.linear : (sw_v3){0});
+    sw_solver_body *body = &run->work->bodies.at[pair->solver_bodies[side]];
     for (uint32_t i = 0; i < pair->record.patch_count; i++) {
-        run->work->bodies.at[pair->solver_bodies[side]].eager &= patches[i].gaps[0] > SW_CLOSED_GAP;
+        if (patches[i].gaps[0] <= SW_CLOSED_GAP &&
+            fabs(sw_v3_dot(passing, sw_v3_loadf(patches[i].normal))) < SLOWEST_BLOW) {
+            body->eager = false;
+            body->acceleration = (sw_v3){0};
+        }
     }
 }
 
