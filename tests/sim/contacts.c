@@ -68,15 +68,15 @@ TEST(near_miss_keeps_the_kernels_bits_and_is_not_disturbed)
              " spin: [0, 0, 0.3]}\n";
     sw_sim *sims[2] = {sim_of("%s", scene),
                        sim_of("%s- {name: b, model: tray, at: [0, 0, 1.03]}", scene)};
-    uint32_t ticks_in_solver = 0;
+    uint32_t ticks_paired = 0;
     for (int tick = 0; tick < 120; tick++) {
         run_ticks(sims[0], 1);
         run_ticks(sims[1], 1);
         const sw_body_state states[2] = {state_of(sims[0], "a"), state_of(sims[1], "a")};
         REQUIRE(memcmp(&states[0], &states[1], sizeof states[0]) == 0, "differs at %d", tick);
-        ticks_in_solver += sw_sim_statistics(sims[1]).bodies_in_solver == 2;
+        ticks_paired += sw_sim_statistics(sims[1]).islands == 1;
     }
-    ck_assert_uint_gt(ticks_in_solver, 10);
+    ck_assert_uint_gt(ticks_paired, 10);
     ck_assert_uint_eq(slot_of(sims[1], "a").disturbed_tick, 0);
     ck_assert_uint_eq(slot_of(sims[1], "b").disturbed_tick, 0);
     sw_sim_destroy(sims[0]);

@@ -6,17 +6,24 @@
 
 enum { COLOURS = 64 };
 
+/* Contacts are coloured so many at a time, so that a colour's bodies are still in the cache. */
+enum { STRETCH = 1024 };
+
 /* In `places`, until a contact has a lane. */
 #define COLOURED(colour) (UINT32_MAX - COLOURS + (colour))
 #define WAITING COLOURED(COLOURS)
 
 /* Gives the number of colours used. */
-static uint32_t colour_contacts(const sw_solver *solver, uint32_t counts[COLOURS])
+static uint32_t colour_contacts(const sw_solver *solver, uint32_t first, uint32_t end,
+                                uint32_t counts[COLOURS])
 {
     const sw_solver_memory *memory = solver->memory;
     uint32_t used = 0;
-    memset(memory->colours, 0, solver->body_count * sizeof *memory->colours);
-    for (uint32_t i = 0; i < solver->contact_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t *bodies = solver->contacts[i].bodies;
+        memory->colours[bodies[0]] = memory->colours[bodies[1]] = 0;
+    }
+    for (uint32_t i = first; i < end; i++) {
         const uint32_t *bodies = solver->contacts[i].bodies;
         const uint64_t taken = memory->colours[bodies[0]] | memory->colours[bodies[1]];
         if (memory->places[i] != WAITING || taken == UINT64_MAX) {
@@ -53,21 +60,15 @@ static void put_in_lane(const sw_solver *solver, uint32_t index, uint32_t place)
     solver->memory->places[index] = place;
 }
 
-bool sw_batches_form(sw_solver *solver)
+static bool batch_stretch(sw_solver *solver, uint32_t first, uint32_t end)
 {
     sw_solver_memory *memory = solver->memory;
-    if (!SW_RESERVE(memory->changes, memory->capacities.changes, solver->body_count) ||
-        !SW_RESERVE(memory->colours, memory->capacities.colours, solver->body_count) ||
-        !SW_RESERVE(memory->places, memory->capacities.places, solver->contact_count)) {
-        return false;
-    }
-    memory->batch_count = 0;
-    for (uint32_t i = 0; i < solver->contact_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         memory->places[i] = WAITING;
     }
-    for (uint32_t left = solver->contact_count; left > 0;) {
+    for (uint32_t left = end - first; left > 0;) {
         uint32_t counts[COLOURS], next[COLOURS];
-        const uint32_t used = colour_contacts(solver, counts);
+        const uint32_t used = colour_contacts(solver, first, end, counts);
         for (uint32_t colour = 0; colour < used; colour++) {
             next[colour] = SW_LANES * memory->batch_count;
             memory->batch_count += (counts[colour] + SW_LANES - 1) / SW_LANES;
@@ -76,7 +77,7 @@ bool sw_batches_form(sw_solver *solver)
         if (!SW_RESERVE(memory->batches, memory->capacities.batches, memory->batch_count)) {
             return false;
         }
-        for (uint32_t i = 0; i < solver->contact_count; i++) {
+        for (uint32_t i = first; i < end; i++) {
             const uint32_t colour = memory->places[i] - COLOURED(0);
             if (colour < used) {
                 put_in_lane(solver, i, next[colour]++);
@@ -84,6 +85,20 @@ bool sw_batches_form(sw_solver *solver)
         }
     }
     return true;
+}
+
+bool sw_batches_form(sw_solver *solver)
+{
+    sw_solver_memory *memory = solver->memory;
+    const uint32_t count = solver->contact_count;
+    bool has_room = SW_RESERVE(memory->changes, memory->capacities.changes, solver->body_count) &&
+                    SW_RESERVE(memory->colours, memory->capacities.colours, solver->body_count) &&
+                    SW_RESERVE(memory->places, memory->capacities.places, count);
+    memory->batch_count = 0;
+    for (uint32_t first = 0; has_room && first < count; first += STRETCH) {
+        has_room = batch_stretch(solver, first, count - first > STRETCH ? first + STRETCH : count);
+    }
+    return has_room;
 }
 
 void sw_batches_load_changes(const sw_solver *solver)

@@ -62,6 +62,11 @@ SW_INLINE void gather(const void *items, size_t stride, const uint32_t indices[S
 
 static void gather_contacts(const sw_solver *solver, const sw_batch *batch, contacts *c)
 {
+    const sw_solver_memory *memory = solver->memory;
+    for (int lane = 0; batch + 1 < memory->batches + memory->batch_count && lane < SW_LANES;
+         lane++) {
+        SW_PREFETCH_ITEM(&solver->contacts[batch[1].contacts[lane]], 0);
+    }
     for (size_t first = 0; first < sizeof c->words / sizeof(sw_f8); first += SW_LANES) {
         gather((const char *)solver->contacts + FIRST_WORD + first * sizeof(float),
                sizeof(sw_solver_contact), batch->contacts, c->words + first);

@@ -59,7 +59,7 @@ static bool bears_heavy_load(const sw_solver *solver)
             first->mass + second->mass > CRUSHING_RATIO * lighter) {
             return true;
         }
-        laden |= heavy;
+        laden |= heavy && fabsf(patch->normal[1]) > 0.5F;
         tumbling |= pressed;
     }
     return laden && !tumbling;

@@ -8,6 +8,7 @@
 #define SW_KERNEL_SOLVER_ROWS_H
 
 #include "kernel/isa.h"
+#include "kernel/prefetch.h"
 #include "kernel/solver/solver.h"
 
 #define SW_JOINT_ROWS 8

@@ -73,6 +73,7 @@ static void find_whitening(sw_solver_body *body)
 static sw_twist change_of(const sw_solver_body *body)
 {
     double parts[SW_FREEDOMS] = {0};
+    SW_PREFETCH_ITEM(body, 4);
     for (int k = 0; k < SW_FREEDOMS; k++) {
         for (int i = 0; i < SW_FREEDOMS; i++) {
             parts[k] += body->whitening[k][i] * body->change[i];
@@ -114,6 +115,10 @@ static void make_rows(sw_solver *solver, double duration)
     double lightest = INFINITY, total = 0.0, count = 0.0;
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
          body++) {
+        SW_PREFETCH_ITEM(body, 4);
+        if (body + 2 < solver->bodies + solver->body_count) {
+            sw_prefetch(body[2].inertia, 0, sizeof(sw_inertia));
+        }
         find_whitening(body);
         round_twist(body->unconstrained, body->rounded[0]);
         round_twist(body->velocity, body->rounded[1]);

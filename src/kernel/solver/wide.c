@@ -17,6 +17,7 @@ SW_INLINE void scatter(sw_lane_change *changes, const sw_batch *batch, sw_batch_
 
 SW_INLINE void apply(const sw_batch_row *row, sw_f8 impulse, sw_batch_changes *c)
 {
+    sw_prefetch(row, sizeof(sw_batch), sizeof *row);
     SW_UNROLLED
     for (int i = 0; i < SW_FREEDOMS; i++) {
         c->sides[0][i] += row->sides[0][i] * impulse;
@@ -69,6 +70,7 @@ static float sweep(const sw_solver_memory *memory, bool friction)
     for (sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
          batch++) {
         sw_batch_changes c;
+        sw_prefetch(batch, sizeof *batch, offsetof(sw_batch, rows));
         sw_batch_gather(memory->changes, batch, &c);
         largest = sw_f8_max(largest, relax(batch, friction, &c));
         scatter(memory->changes, batch, &c);

@@ -9,6 +9,7 @@ static void recall(const sw_contacts *contacts, uint32_t slot, sw_contact_body *
     const uint32_t index = contacts->indices.at[slot];
     const sw_contact_body *old =
         index < contacts->last_bodies.count ? &contacts->last_bodies.at[index] : NULL;
+    SW_PREFETCH_ITEM(old, 4);
     const bool known = old && old->id == body->id && body->dynamic;
     body->rest = known ? old->rest : 0;
     body->weighed = known && old->awake;
@@ -29,6 +30,7 @@ static uint32_t enlist(sw_sim *sim, uint32_t slot)
     const sw_slot *place = &sim->bodies.slots[slot];
     const sw_body_state *state = &sim->bodies.states[slot];
     sw_contact_body *body = &contacts->bodies.at[index];
+    SW_PREFETCH_ITEM(body, 4);
     body->id = place->id;
     body->model = place->model;
     body->pieces = sw_detector_pieces(contacts->detector, place->model);
@@ -111,6 +113,9 @@ static bool add_pair(sw_sim *sim, const uint32_t indices[2], sw_pair_kind kind)
     if (!pair) {
         return false;
     }
+    const double thickness =
+        bodies[0]->pieces->thickness + (has_surface ? 0.0 : bodies[1]->pieces->thickness);
+    pair->leeway = (float)(0.5 * sw_allowed_overlap(thickness));
     sw_pair_continue(pair, &contacts->last);
     const bool bears =
         (pair->record.flags & SW_PAIR_TOUCHING) && bore_load(&contacts->last, pair->previous);

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "kernel/prefetch.h"
 #include "sim/contacts/contacts.h"
 #include "sim/contacts/pairs.h"
 #include "sim/state.h"

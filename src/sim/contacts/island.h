@@ -22,7 +22,10 @@ typedef struct sw_island_run {
 static inline sw_contact_pair *sw_run_pair(const sw_island_run *run, uint32_t i)
 {
     const sw_contacts *contacts = run->sim->contacts;
-    return &contacts->now.pairs.at[sw_island_member(contacts, run->island, SW_PAIRS, i)];
+    sw_contact_pair *pair =
+        &contacts->now.pairs.at[sw_island_member(contacts, run->island, SW_PAIRS, i)];
+    SW_PREFETCH_ITEM(pair, 12);
+    return pair;
 }
 
 static inline sw_graph_joint *sw_run_joint(const sw_island_run *run, uint32_t i)

@@ -5,7 +5,6 @@
 
 #define GROUND_FRICTION 0.8F
 #define GROUND_RESTITUTION 0.25F
-#define SLOWEST_BLOW 0.5  /* m/s */
 #define PARTING_SPEED 3.0 /* m/s at which overlaps are mended */
 
 void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool ghost,
@@ -31,6 +30,8 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
     if (!SW_LIST_ROOM(work->bodies, 1) || !SW_LIST_PUSH(work->stepped, stepped)) {
         return false;
     }
+    SW_PREFETCH_ITEM(body, 4);
+    SW_PREFETCH_ITEM(&work->bodies.at[work->bodies.count], 4);
     sw_graph_solver_body(run->sim, body, ghost, &work->bodies.at[work->bodies.count++]);
     return true;
 }
@@ -93,7 +94,7 @@ static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair
     sw_solver_body *body = &run->work->bodies.at[pair->solver_bodies[side]];
     for (uint32_t i = 0; i < pair->record.patch_count; i++) {
         if (patches[i].gaps[0] <= SW_CLOSED_GAP &&
-            fabs(sw_v3_dot(passing, sw_v3_loadf(patches[i].normal))) < SLOWEST_BLOW) {
+            fabs(sw_v3_dot(passing, sw_v3_loadf(patches[i].normal))) < SW_SLOWEST_BLOW) {
             body->eager = false;
             body->acceleration = (sw_v3){0};
         }

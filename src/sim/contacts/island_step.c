@@ -99,19 +99,11 @@ static double plan_substep(const sw_island_run *run, double longest)
     return sw_min(sw_max(duration, SHORTEST_SUBSTEP), longest);
 }
 
-static double allowed_overlap(const sw_island_run *run, const sw_contact_pair *pair)
-{
-    const sw_contact_body *bodies = run->sim->contacts->bodies.at;
-    const sw_contact_body *second = pair->bodies[1] != SW_NONE ? &bodies[pair->bodies[1]] : NULL;
-    return sw_allowed_overlap(bodies[pair->bodies[0]].pieces->thickness +
-                              (second && !second->model->mesh ? second->pieces->thickness : 0.0));
-}
-
 /* For how much of a substep a pair can take the motion that was solved. */
 static double time_allowed(const sw_island_run *run, const sw_contact_pair *pair, double duration)
 {
     const sw_stepped_body *stepped = run->work->stepped.at;
-    const double leeway = 0.5 * allowed_overlap(run, pair);
+    const double leeway = pair->leeway;
     const double surprise =
         stepped[pair->solver_bodies[0]].surprise + stepped[pair->solver_bodies[1]].surprise;
     if (pair->safe_time >= duration && surprise * duration <= leeway) {

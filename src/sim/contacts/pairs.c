@@ -10,7 +10,8 @@ _Static_assert(sizeof(sw_pair_record) == 80, "a record must have no padding");
 void sw_pair_set_clear(sw_pair_set *set)
 {
     set->cursor = set->pairs.count = set->patches.count = set->hints.count = 0;
-    sw_keymap_clear(&set->indices);
+    set->ordered.count = 0;
+    sw_keymap_clear(&set->others);
 }
 
 void sw_pair_set_free(sw_pair_set *set)
@@ -18,18 +19,45 @@ void sw_pair_set_free(sw_pair_set *set)
     free(set->pairs.at);
     free(set->patches.at);
     free(set->hints.at);
-    free(set->indices.cells);
+    free(set->ordered.at);
+    free(set->others.cells);
 }
 
+/* In the broad phase's order: by the lower slot, and then the higher. */
 static uint64_t key_of(const sw_body_id ids[2], sw_pair_kind kind)
 {
-    const uint64_t second = ids[1] != 0 ? SW_SLOT_OF(ids[1]) : SW_MAX_SLOT;
-    return ((uint64_t)kind << SW_SLOT_BITS | SW_SLOT_OF(ids[0])) << SW_SLOT_BITS | second;
+    const uint64_t a = SW_SLOT_OF(ids[0]), b = ids[1] != 0 ? SW_SLOT_OF(ids[1]) : SW_MAX_SLOT;
+    const uint64_t slots = a < b ? a << SW_SLOT_BITS | b : b << SW_SLOT_BITS | a;
+    return (slots * SW_PAIR_KIND_COUNT + kind) * 2 + (a < b);
+}
+
+/* The pair that is wanted is usually at the cursor. */
+static uint32_t index_of(const sw_pair_set *set, uint64_t key)
+{
+    const uint64_t *keys = set->ordered.at;
+    size_t low = set->cursor, high = set->cursor + 1;
+    if (high > set->ordered.count || keys[low] != key) {
+        low = 0;
+        high = set->ordered.count;
+    }
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *(keys[middle] <= key ? &low : &high) = middle;
+    }
+    return low < high && keys[low] == key ? (uint32_t)low : sw_keymap_get(&set->others, key);
+}
+
+static bool add_key(sw_pair_set *set, uint64_t key)
+{
+    const size_t count = set->pairs.count;
+    return set->ordered.count == count && (count == 0 || set->ordered.at[count - 1] < key)
+               ? SW_LIST_PUSH(set->ordered, key)
+               : sw_keymap_put(&set->others, key, (uint32_t)count);
 }
 
 uint32_t sw_pair_set_find(const sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind)
 {
-    const uint32_t index = sw_keymap_get(&set->indices, key_of(ids, kind));
+    const uint32_t index = index_of(set, key_of(ids, kind));
     const sw_body_id *found = index != SW_NONE ? set->pairs.at[index].record.ids : NULL;
     return found && found[0] == ids[0] && found[1] == ids[1] ? index : SW_NONE;
 }
@@ -38,8 +66,7 @@ sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_p
                                  uint32_t patch_room, uint32_t hint_room)
 {
     if (!SW_LIST_ROOM(set->pairs, 1) || !SW_LIST_ROOM(set->patches, patch_room) ||
-        !SW_LIST_ROOM(set->hints, hint_room) ||
-        !sw_keymap_put(&set->indices, key_of(ids, kind), (uint32_t)set->pairs.count)) {
+        !SW_LIST_ROOM(set->hints, hint_room) || !add_key(set, key_of(ids, kind))) {
         return NULL;
     }
     sw_contact_pair *pair = &set->pairs.at[set->pairs.count++];
@@ -57,24 +84,11 @@ sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_p
     return pair;
 }
 
-/* Pairs come in much the same order in every tick, which spares most of them the hash table. */
-static uint32_t find_next(sw_pair_set *last, const sw_pair_record *record)
-{
-    for (size_t i = last->cursor; i < last->cursor + 3 && i < last->pairs.count; i++) {
-        const sw_pair_record *old = &last->pairs.at[i].record;
-        if (old->ids[0] == record->ids[0] && old->ids[1] == record->ids[1] &&
-            old->kind == record->kind) {
-            return (uint32_t)i;
-        }
-    }
-    return sw_pair_set_find(last, record->ids, record->kind);
-}
-
 /* Which body comes first depends on their models and motions, which commands may have changed. */
 void sw_pair_continue(sw_contact_pair *pair, sw_pair_set *last)
 {
     const sw_body_id *ids = pair->record.ids;
-    pair->previous = find_next(last, &pair->record);
+    pair->previous = sw_pair_set_find(last, ids, pair->record.kind);
     if (pair->previous == SW_NONE && pair->record.kind == SW_PAIR_SOLID && ids[1] != 0) {
         pair->previous =
             sw_pair_set_find(last, (const sw_body_id[]){ids[1], ids[0]}, SW_PAIR_SOLID);

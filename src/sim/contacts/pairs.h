@@ -46,6 +46,7 @@ typedef struct sw_contact_pair {
     uint32_t bodies[2];        /* among the contact bodies; the ground is SW_NONE */
     uint32_t solver_bodies[2]; /* in its island's solver */
     uint32_t manifolds_cut;
+    float leeway; /* metres by which its bodies may stray from a path that was checked */
     /* From the last narrow phase. */
     double separation, safe_time, blow_time, allowed_overlap;
     /* Over the tick. */
@@ -57,7 +58,8 @@ typedef struct sw_pair_set {
     SW_LIST_OF(sw_contact_pair) pairs;
     SW_LIST_OF(sw_patch_state) patches;
     SW_LIST_OF(sw_piece_hint) hints;
-    sw_keymap indices;
+    SW_LIST_OF(uint64_t) ordered; /* the keys of the first pairs, for as long as those rise */
+    sw_keymap others;
     size_t cursor; /* just past the pair that was last continued */
 } sw_pair_set;
 
