@@ -236,3 +236,17 @@ def test_a_server_with_a_key_admits_by_token(daemon, world, tmp_path):
     admin("revoke", 42, second)
     assert "was not given" in holder("--player", 42).refused("controls", second)
     assert "admin" in [each["role"] for each in admin.lines("clients")]
+
+
+def test_a_teleport_takes_a_joined_body_along_at_rest(daemon, world):
+    ctl = Ctl(daemon(world("""
+water: [{name: ocean, kind: ocean}]
+models: {crate: {shapes: [{box: 1}]}}
+bodies: [{name: a, model: crate}, {name: b, model: crate, at: [1.1, 0, 0]}]
+joints: [{kind: fixed, between: [a, b], at: [0.55, 0, 0]}]
+""")))
+    ctl("place", "a", "--at", "200,0,0", "--teleport")
+    for name, x in (("a", 200), ("b", 201.1)):
+        body = ctl("inspect", name)
+        assert body["position"] == pytest.approx([x, 0, 0], abs=0.001)
+        assert body["velocity"] == pytest.approx([0, 0, 0], abs=0.001)

@@ -50,3 +50,34 @@ def test_a_ray_gives_its_point_in_the_frame_of_the_body_that_it_hit(world):
                                     "--from", "0,9,0", "--to=0,-1,0")
     assert on_ball["local_point"] == pytest.approx([0, 0.5, 0], abs=1e-4)
     assert on_water["local_point"] is None
+
+
+# The ball passes a gate, strikes the wall after 3.01 s, and comes back at half its speed.
+STRIKE = """
+models:
+  ball: {shapes: [{sphere: 0.5}], mass: 10, restitution: 0.5}
+  gate: {shapes: [{box: [0.2, 4, 4], sensor: true}]}
+  wall: {shapes: [{box: [1, 4, 4]}], restitution: 0.5}
+bodies:
+  - {name: ball, model: ball, at: [-9.04, 1, 0], velocity: [4, 0, 0], gravity_scale: 0}
+  - {name: gate, model: gate, motion: static}
+  - {name: wall, model: wall, motion: static, at: [4, 0, 0]}
+"""
+TOUCHES = ["sensor_enter", "sensor_exit", "contact", "contact_end"]
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_contacts_and_sensors_are_printed_with_both_bodies(daemon, world, served):
+    path = world(STRIKE)
+    source = ("watch", "--server", daemon(path).address) if served else ("simulate", path)
+    lines = [line for line in seaway_json(*source, "--ticks", 230, "--events") if "event" in line]
+    assert [line["event"] for line in lines] == TOUCHES
+    enter, _, contact, _ = lines
+    assert (enter["name"], enter["other_name"]) == ("gate", "ball")
+    assert (contact["name"], contact["other_name"], contact["tick"]) == ("ball", "wall", 181)
+    assert contact["position"] == pytest.approx([3.5, 1, 0], abs=0.003)
+    assert contact["local_points"][0] == pytest.approx([0.5, 0, 0], abs=0.003)
+    assert contact["local_points"][1] == pytest.approx([-0.5, 1, 0], abs=0.003)
+    assert contact["normal"] == pytest.approx([-1, 0, 0], abs=0.01)
+    assert contact["impulse"] == pytest.approx(1.5 * 10 * 4, rel=0.005)
+    assert contact["speed"] == pytest.approx(4, abs=0.01)
