@@ -117,7 +117,7 @@ TEST_LOOP(crane_afloat_lifts_a_crate_out_of_a_dry_hold_and_lands_it_on_deck, TIC
     log_seconds(&log, sim, 20.0);
     work_crane(sim, 4.5, 0.0);
     log_seconds(&log, sim, 12.0);
-    ASSERT_NEAR(fabs(joint_at(sim, 1).angle), 180.0, 0.5);
+    ASSERT_NEAR(fabsf(joint_at(sim, 1).angle), 180.0, 0.5);
     ASSERT_WITHIN(0.5, position_on(sim, "crate", "barge"), (sw_v3){6.0, 2.0, 0.0});
     ASSERT_NEAR(position_on(sim, "crate", "barge").y, 2.0, 0.003);
     ASSERT_NEAR(joint_at(sim, 0).force, 0.0, 0.0);

@@ -192,11 +192,13 @@ static bool read_pair(sw_sim *sim, sw_reader *reader)
         return false;
     }
     pair->record = record;
-    for (uint32_t i = 0; i < record.patch_count; i++) {
-        read_patch(reader, &sw_pair_patches(set, pair)[i]);
+    sw_patch_state *patches = sw_pair_patches(set, pair);
+    sw_piece_hint *hints = sw_pair_hints(set, pair);
+    for (uint32_t i = 0; patches && i < record.patch_count; i++) {
+        read_patch(reader, &patches[i]);
     }
-    for (uint32_t i = 0; i < record.hint_count; i++) {
-        read_hint(reader, &sw_pair_hints(set, pair)[i]);
+    for (uint32_t i = 0; hints && i < record.hint_count; i++) {
+        read_hint(reader, &hints[i]);
     }
     return true;
 }
