@@ -66,14 +66,19 @@ TEST_LOOP(crates_stay_on_the_deck_and_hatches_of_a_ship_that_is_static_or_afloat
     sw_sim_destroy(sim);
 }
 
-/* Two closed lids share a wall, whose top edge is flush with theirs. */
-TEST_LOOP(crate_that_lands_across_the_join_of_two_lids_stays_there, TICK_RATE_COUNT)
+/* Two closed lids share a wall at z = 0, whose top edge is flush with theirs. */
+static void write_lids(void)
 {
     FILE *file = fopen(test_scratch_path("lids.obj"), "w");
     REQUIRE(file, "cannot write the mesh");
     write_box(file, (sw_v3){-4.5, -0.25, -1.15}, (sw_v3){4.5, 0, 0}, 0);
     write_box(file, (sw_v3){-4.5, -0.25, 0}, (sw_v3){4.5, 0, 1.15}, 0);
     ck_assert_int_eq(fclose(file), 0);
+}
+
+TEST_LOOP(crate_that_lands_across_the_join_of_two_lids_stays_there, TICK_RATE_COUNT)
+{
+    write_lids();
     for (int centimetres = -14; centimetres <= 14; centimetres += 2) {
         const sw_v3 place = {-2.0, 0.15, 0.01 * centimetres};
         sw_sim *sim = sim_of("tick_rate: %d\nmodels: {lids: {shapes: [{mesh: lids.obj}]},"
@@ -85,4 +90,18 @@ TEST_LOOP(crate_that_lands_across_the_join_of_two_lids_stays_there, TICK_RATE_CO
         ASSERT_WITHIN(0.002, position_of(sim, "crate"), place);
         sw_sim_destroy(sim);
     }
+}
+
+TEST_LOOP(crate_slides_over_the_join_of_two_lids_without_catching, TICK_RATE_COUNT)
+{
+    write_lids();
+    sw_sim *sim =
+        sim_of("tick_rate: %d\nmodels: {lids: {shapes: [{mesh: lids.obj}]},"
+               " crate: {shapes: [{box: 0.3}], mass: 5, friction: 0}}\n"
+               "bodies: [{model: lids, motion: static},"
+               " {name: crate, model: crate, at: [-2, 0.1497, -0.8], velocity: [0, 0, 1]}]",
+               tick_rates[_i]);
+    run_seconds(sim, 1.5);
+    ASSERT_WITHIN(0.01, velocity_of(sim, "crate"), (sw_v3){0.0, 0.0, 1.0});
+    sw_sim_destroy(sim);
 }
