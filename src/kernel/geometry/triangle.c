@@ -39,17 +39,18 @@ static void face_of(const sw_triangle *triangle, sw_v3 normal, bool flipped, sw_
     face->points[2] = triangle->corners[flipped ? 1 : 2];
 }
 
+static bool is_ridge(const sw_triangle *triangle, int edge, sw_v3 normal)
+{
+    const sw_v3 wing = sw_v3_sub(triangle->wings[edge], triangle->corners[edge]);
+    const double drop = -sw_v3_dot(wing, normal);
+    return !triangle->has_wing[edge] ||
+           (drop > 0.0 && drop * drop > FLAT_SINE * FLAT_SINE * sw_v3_dot(wing, wing));
+}
+
 static bool has_ridge(const sw_triangle *triangle, sw_v3 normal)
 {
-    for (int i = 0; i < 3; i++) {
-        const sw_v3 wing = sw_v3_sub(triangle->wings[i], triangle->corners[i]);
-        const double drop = -sw_v3_dot(wing, normal);
-        if (!triangle->has_wing[i] ||
-            (drop > 0.0 && drop * drop > FLAT_SINE * FLAT_SINE * sw_v3_dot(wing, wing))) {
-            return true;
-        }
-    }
-    return false;
+    return is_ridge(triangle, 0, normal) || is_ridge(triangle, 1, normal) ||
+           is_ridge(triangle, 2, normal);
 }
 
 /* Whether a neighbour at that point of the triangle's rim rises in front of it along the axis. */
@@ -126,6 +127,24 @@ static rim_axis find_rim_axis(sw_placed placed, const sw_triangle *triangle)
     return found;
 }
 
+/* Finds a ridge that the shape lies beyond but for a seam's depth, as a crate on a deck lies beyond
+ * the top of a bulkhead under it. The axis is in the triangle's plane. */
+static bool grazes(sw_placed placed, const sw_triangle *triangle, sw_v3 front, sw_v3 normal,
+                   rim_axis *found)
+{
+    for (int i = 0; i < 3; i++) {
+        if (is_ridge(triangle, i, normal)) {
+            const sw_v3 edge = sw_v3_sub(triangle->corners[(i + 1) % 3], triangle->corners[i]);
+            found->normal = sw_v3_unit(sw_v3_cross(edge, front));
+            found->separation = separation_along(placed, triangle, found->normal);
+            if (found->separation > -SW_SEAM_DEPTH) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void touch_rim(sw_surface_query *query, const sw_triangle *triangle, sw_v3 front,
                       const rim_axis *rim)
 {
@@ -166,13 +185,19 @@ void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
     const bool in_front = flipped || !behind;
     const bool glides = height + sw_min(sw_v3_dot(normal, query->travel), 0.0) >= -SW_SEAM_DEPTH &&
                         (gap <= height + SW_SEAM_DEPTH || own.count < 3);
-    if (in_front && height >= -0.5 * query->placed.shape->thickness &&
+    rim_axis past;
+    const bool grazing =
+        manifold.count > 0 && grazes(query->placed, triangle, front, normal, &past);
+    if (in_front && !grazing && height >= -0.5 * query->placed.shape->thickness &&
         (gap <= height + FACE_PREFERENCE || glides || !has_ridge(triangle, normal))) {
         note_distance(query, height);
         sw_manifold_set_add(query->manifolds, &manifold);
         return;
     }
-    const rim_axis rim = find_rim_axis(query->placed, triangle);
+    rim_axis rim = find_rim_axis(query->placed, triangle);
+    if (grazing && past.separation > rim.separation) {
+        rim = (rim_axis){past.normal, rim.point, past.separation};
+    }
     const double separation = sw_max(rim.separation, height);
     note_distance(query, separation);
     if (separation > query->reach) {
@@ -181,6 +206,10 @@ void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
     if (rim.separation > height + FACE_PREFERENCE && !is_hidden(triangle, rim.point, rim.normal) &&
         (!triangle->one_sided || rim.normal.y > 0.0)) {
         touch_rim(query, triangle, front, &rim);
+    } else if (in_front && grazing) {
+        if (rim.separation <= height + FACE_PREFERENCE) {
+            defer(query, &manifold);
+        }
     } else if (in_front && (separation < 0.0 || gap >= separation - SW_SEAM_DEPTH)) {
         sw_manifold_set_add(query->manifolds, &manifold);
     }

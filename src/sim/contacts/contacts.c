@@ -5,6 +5,7 @@
 #include "sim/contacts/graph.h"
 
 enum { MOST_ROUNDS = 8 };
+enum { JOINT_COST = 4 }; /* against a body or a pair */
 
 sw_contacts *sw_contacts_create(uint32_t threads)
 {
@@ -13,9 +14,6 @@ sw_contacts *sw_contacts_create(uint32_t threads)
         return NULL;
     }
     contacts->workspace_count = threads;
-    for (uint32_t i = 0; i < threads; i++) {
-        pthread_mutex_init(&contacts->workspaces[i].lock, NULL);
-    }
     contacts->detector = sw_detector_create(threads);
     if (!contacts->detector) {
         sw_contacts_destroy(contacts);
@@ -26,7 +24,6 @@ sw_contacts *sw_contacts_create(uint32_t threads)
 
 static void free_workspace(sw_workspace *work)
 {
-    pthread_mutex_destroy(&work->lock);
     free(work->bodies.at);
     free(work->stepped.at);
     free(work->contacts.at);
@@ -58,7 +55,6 @@ void sw_contacts_destroy(sw_contacts *contacts)
     free(contacts->islands.at);
     free(contacts->parents.at);
     free(contacts->unsolved_pairs.at);
-    free(contacts->unsolved_islands.at);
     free(contacts->woken.at);
     free(contacts->sensed.at);
     free(contacts->points.at);
@@ -128,24 +124,34 @@ static void collide_pairs(void *user, size_t first, size_t end)
     }
 }
 
-/* There is a workspace for each thread, so one is always free. */
-static void step_island(void *user, size_t index)
+static void step_islands(void *user, size_t workspace)
 {
     const sw_sim *sim = user;
     sw_contacts *contacts = sim->contacts;
-    uint32_t free = 0;
-    while (pthread_mutex_trylock(&contacts->workspaces[free].lock) != 0) {
-        free = (free + 1) % contacts->workspace_count;
+    for (size_t i = 0; i < contacts->islands.count; i++) {
+        const sw_solver_island *island = &contacts->islands.at[i];
+        if (island->unsolved && island->workspace == workspace) {
+            sw_island_step(sim, island, &contacts->workspaces[workspace]);
+        }
     }
-    sw_island_step(sim, &contacts->islands.at[contacts->unsolved_islands.at[index]],
-                   &contacts->workspaces[free]);
-    pthread_mutex_unlock(&contacts->workspaces[free].lock);
 }
 
-static void list_island(sw_contacts *contacts, uint32_t index)
+/* Gives an island to the workspace with least to do. That does not depend on timing, so neither
+ * does the memory that each needs. */
+static void assign_island(sw_contacts *contacts, sw_solver_island *island)
 {
-    const sw_solver_island *island = &contacts->islands.at[index];
-    contacts->unsolved_islands.at[contacts->unsolved_islands.count++] = index;
+    sw_workspace *workspaces = contacts->workspaces;
+    island->workspace = 0;
+    for (uint32_t i = 1; i < contacts->workspace_count; i++) {
+        island->workspace =
+            workspaces[i].load < workspaces[island->workspace].load ? i : island->workspace;
+    }
+    workspaces[island->workspace].load +=
+        island->count[SW_BODIES] + island->count[SW_PAIRS] + JOINT_COST * island->count[SW_JOINTS];
+}
+
+static void list_island(sw_contacts *contacts, const sw_solver_island *island)
+{
     for (uint32_t i = 0; i < island->count[SW_BODIES]; i++) {
         const uint32_t body = sw_island_member(contacts, island, SW_BODIES, i);
         if (!contacts->bodies.at[body].awake) {
@@ -162,20 +168,25 @@ static void list_island(sw_contacts *contacts, uint32_t index)
 static bool solve_islands(sw_sim *sim)
 {
     sw_contacts *contacts = sim->contacts;
-    contacts->woken.count = contacts->unsolved_pairs.count = contacts->unsolved_islands.count = 0;
+    contacts->woken.count = contacts->unsolved_pairs.count = 0;
     if (!SW_LIST_ROOM(contacts->woken, contacts->bodies.count) ||
-        !SW_LIST_ROOM(contacts->unsolved_pairs, contacts->now.pairs.count) ||
-        !SW_LIST_ROOM(contacts->unsolved_islands, contacts->islands.count)) {
+        !SW_LIST_ROOM(contacts->unsolved_pairs, contacts->now.pairs.count)) {
         return false;
+    }
+    uint32_t busy = 0;
+    for (uint32_t i = 0; i < contacts->workspace_count; i++) {
+        contacts->workspaces[i].load = 0;
     }
     for (uint32_t i = 0; i < contacts->islands.count; i++) {
         if (contacts->islands.at[i].unsolved) {
-            list_island(contacts, i);
+            list_island(contacts, &contacts->islands.at[i]);
+            assign_island(contacts, &contacts->islands.at[i]);
+            busy += busy < contacts->workspace_count;
         }
     }
     sw_workers_run_chunks(sim->workers, contacts->woken.count, weigh_bodies, sim);
     sw_workers_run_chunks(sim->workers, contacts->unsolved_pairs.count, collide_pairs, sim);
-    sw_workers_run(sim->workers, contacts->unsolved_islands.count, step_island, sim);
+    sw_workers_run(sim->workers, busy, step_islands, sim);
     for (uint32_t i = 0; i < contacts->workspace_count; i++) {
         if (contacts->workspaces[i].failed) {
             return false;

@@ -3,8 +3,6 @@
 #ifndef SW_SIM_CONTACTS_GRAPH_H
 #define SW_SIM_CONTACTS_GRAPH_H
 
-#include <pthread.h>
-
 #include "kernel/prefetch.h"
 #include "sim/contacts/contacts.h"
 #include "sim/contacts/pairs.h"
@@ -51,13 +49,14 @@ typedef enum sw_part { SW_BODIES, SW_PAIRS, SW_JOINTS, SW_PART_COUNT } sw_part;
 /* Dynamic bodies that are solved together. */
 typedef struct sw_solver_island {
     uint32_t first[SW_PART_COUNT], count[SW_PART_COUNT]; /* in `members` */
+    uint32_t workspace;
     bool unsolved;
     bool asleep;
 } sw_solver_island;
 
 /* What a thread needs to step an island. */
 typedef struct sw_workspace {
-    pthread_mutex_t lock;
+    size_t load; /* an estimate of the work that it has been given */
     SW_LIST_OF(sw_solver_body) bodies;
     SW_LIST_OF(struct sw_stepped_body) stepped; /* beside each */
     SW_LIST_OF(sw_solver_contact) contacts;
@@ -80,7 +79,7 @@ struct sw_contacts {
     SW_LIST_OF(uint32_t) members[SW_PART_COUNT]; /* indices, island by island */
     SW_LIST_OF(uint32_t) homes[SW_PART_COUNT];   /* the island of each, or SW_NONE */
     SW_LIST_OF(uint32_t) parents;                /* by body, while islands are formed */
-    SW_LIST_OF(uint32_t) unsolved_pairs, unsolved_islands, woken; /* in one round of solving */
+    SW_LIST_OF(uint32_t) unsolved_pairs, woken;  /* in one round of solving */
     sw_sorter sensed;              /* keyed by a sensor's slot, over that of a body near it */
     SW_LIST_OF(sw_contact) points; /* for sw_sim_contacts */
     bool points_listed;
