@@ -101,7 +101,7 @@ TEST_LOOP(joint_breaks_just_above_its_breaking_force, 4)
     sw_sim *sim =
         sim_of("models: {" ROD "}\nbodies: [{name: w, model: rod, at: [0, 0, 0]}]\n"
                "joints: [{kind: %s, between: [w], at: [0, 0.1, 0], breaking_force: 200%s}]",
-               kinds[_i], strcmp(kinds[_i], "rope") == 0 ? ", stiffness: 1e9" : "");
+               kinds[_i], strstr(kinds[_i], "rope") ? ", stiffness: 1e9" : "");
     sw_command pull = command_for(sim, SW_COMMAND_FORCE, "w");
     for (int tick = 0; tick < 30; tick++) {
         pull.as.push.linear[1] = -90.0f;

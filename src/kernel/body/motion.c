@@ -157,6 +157,18 @@ SW_INLINE sw_vec8 limited(sw_vec8 v, float most)
     return (sw_vec8){limit(v.x, most), limit(v.y, most), limit(v.z, most)};
 }
 
+/* It keeps its direction: a rod's spin about its length must not become tumbling. */
+SW_INLINE sw_vec8 limited_spin(sw_vec8 spin)
+{
+    const sw_f8 most = sw_f8_splat((float)SW_MAX_SPIN);
+    const sw_f8 greatest =
+        sw_f8_max(sw_f8_max(sw_f8_abs(spin.x), sw_f8_abs(spin.y)), sw_f8_abs(spin.z));
+    if (sw_i8_any(greatest > most)) {
+        spin = sw_vec8_scale(spin, most / sw_f8_max(greatest, most));
+    }
+    return limited(spin, (float)SW_MAX_SPIN);
+}
+
 SW_INLINE sw_quat8 turned(sw_quat8 rotation, sw_vec8 spin, float dt)
 {
     const sw_vec8 half = sw_vec8_scale(spin, sw_f8_splat(0.5F * dt));
@@ -174,7 +186,7 @@ SW_INLINE sw_quat8 turned(sw_quat8 rotation, sw_vec8 spin, float dt)
 unsigned SW_SIMD(sw_group_move)(const sw_group *group)
 {
     const sw_vec8 velocity = limited(group->world_velocity, (float)SW_MAX_SPEED);
-    const sw_vec8 spin = limited(group->world_spin, (float)SW_MAX_SPIN);
+    const sw_vec8 spin = limited_spin(group->world_spin);
     const sw_quat8 rotation = turned(group->rotation, spin, group->dt);
     const sw_vec8 swing =
         sw_vec8_sub(group->world_centre, sw_quat8_rotate(rotation, group->model.center_of_mass));

@@ -113,6 +113,7 @@ static void try_every_face(const sw_convex_pair *pair, axis *best)
 typedef struct overlap {
     double least_gap;
     double facing; /* the cosine between them, if both are faces */
+    uint16_t faces[2];
 } overlap;
 
 static overlap collide_on(const sw_convex_pair *pair, axis chosen, sw_collision *found)
@@ -124,7 +125,7 @@ static overlap collide_on(const sw_convex_pair *pair, axis chosen, sw_collision 
     found->manifold.normal = chosen.normal;
     found->manifold.count = 0;
     if (chosen.separation > pair->reach) {
-        return (overlap){INFINITY, 0.0};
+        return (overlap){.least_gap = INFINITY};
     }
     sw_feature features[2];
     for (uint16_t side = 0; side < 2; side++) {
@@ -139,7 +140,8 @@ static overlap collide_on(const sw_convex_pair *pair, axis chosen, sw_collision 
     const bool faces = features[0].count > 2 && features[1].count > 2;
     return (overlap){
         sw_manifold_clip(&features[0], &features[1], chosen.normal, pair->reach, &found->manifold),
-        faces ? -sw_v3_dot(features[0].normal, features[1].normal) : 0.0};
+        faces ? -sw_v3_dot(features[0].normal, features[1].normal) : 0.0,
+        {features[0].face, features[1].face}};
 }
 
 /* Whether the shapes stay apart along an axis, and close along it much less than by `closing`. */
@@ -286,18 +288,34 @@ static bool face_still_holds(const sw_convex_pair *pair, const sw_axis_hint *hin
                              sw_collision *found)
 {
     const axis last = face_axis(pair, hint->side, hint->face);
-    const overlap clipped = collide_on(pair, last, found);
+    overlap clipped = collide_on(pair, last, found);
     if (last.separation > pair->reach) {
         return true;
     }
     if (clipped.least_gap < sw_min(hint->separation - AGREEMENT, -FLAT_OVERLAP)) {
         return false;
     }
-    const bool flat = clipped.facing > FLAT_COSINE && isfinite(clipped.least_gap) &&
-                      pair->shapes[hint->side].shape->faces[hint->face].sharp;
-    if (!flat && clipped.least_gap > last.separation + AGREEMENT) {
-        return false;
+    if (clipped.least_gap > last.separation + AGREEMENT) {
+        const uint16_t other = clipped.faces[!hint->side];
+        if (clipped.facing <= FLAT_COSINE || other == SW_NO_FACE) {
+            return false;
+        }
+        /* A tilted crate stands on the floor's face, and not the floor on the crate's. */
+        axis chosen = face_axis(pair, !hint->side, other);
+        if (chosen.separation > last.separation + AGREEMENT) {
+            clipped = collide_on(pair, chosen, found);
+        } else {
+            chosen = last;
+        }
+        if (chosen.separation > pair->reach) {
+            return true;
+        }
+        if (!isfinite(clipped.least_gap) ||
+            !pair->shapes[chosen.side].shape->faces[chosen.face].sharp) {
+            return false;
+        }
     }
+    found->hint.separation = (float)clipped.least_gap;
     found->separation = clipped.least_gap;
     avoid_ghost_collision(pair, found);
     return true;

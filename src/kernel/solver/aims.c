@@ -3,15 +3,11 @@
 
 #define SAME_REACH 1.0e-3F /* m/s */
 
-/* The speed at which the second body gains on the first along each normal, each second. */
 static sw_f8 pull_of(const sw_solver *solver, const sw_batch *batch)
 {
     float pulls[SW_LANES];
     for (int lane = 0; lane < SW_LANES; lane++) {
-        pulls[lane] =
-            (float)sw_v3_dot(sw_v3_sub(solver->bodies[batch->bodies[1][lane]].acceleration,
-                                       solver->bodies[batch->bodies[0][lane]].acceleration),
-                             sw_v3_loadf(solver->contacts[batch->contacts[lane]].patch.normal));
+        pulls[lane] = (float)sw_contact_pull(solver, &solver->contacts[batch->contacts[lane]]);
     }
     return sw_f8_load(pulls);
 }

@@ -60,10 +60,12 @@ typedef struct sw_solver_memory {
     struct sw_lane_change *changes; /* by body */
     uint64_t *colours;              /* by body: a bit for each that one of its contacts has */
     uint32_t *places;               /* by contact: eight times its batch, and its lane */
+    double (*marks)[SW_FREEDOMS];   /* by body: its change in a solution that was marked */
     double deepest_overlap;
     uint32_t batch_count;
     struct {
-        size_t rows, blocks, springs, balances, nodes, edges, batches, changes, colours, places;
+        size_t rows, blocks, springs, balances, nodes, edges, batches, changes, colours, places,
+            marks;
     } capacities;
 } sw_solver_memory;
 
@@ -133,6 +135,19 @@ static inline float sw_force_after(double force, double impulse, sw_substep subs
 
 /* rows.c: sets every body's `change` to what the rows' impulses give. */
 void sw_rows_apply(sw_solver *solver);
+
+/* The acceleration with which a contact's bodies fall together along its normal. */
+static inline double sw_contact_pull(const sw_solver *solver, const sw_solver_contact *contact)
+{
+    return sw_v3_dot(sw_v3_sub(solver->bodies[contact->bodies[1]].acceleration,
+                               solver->bodies[contact->bodies[0]].acceleration),
+                     sw_v3_loadf(contact->patch.normal));
+}
+
+/* energy.c: the second goes back towards the solution that the first marked, until the bodies gain
+ * no energy. */
+double sw_energy_mark(sw_solver *solver);
+void sw_energy_limit(sw_solver *solver, double mark, double tick);
 
 /* joint.c */
 void sw_joints_add_rows(sw_solver *solver, double duration);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "kernel/solver/batches.h"
 #include "kernel/solver/passes.h"
@@ -23,10 +24,24 @@
 
 #define SLIGHT_GAIN 1.02
 
+/* Radians. The water's part of an inertia holds for the pose in which the tick began. A body that
+ * has turned further than this from it has only its own, or the turning would give it energy. */
+#define TUMBLED 0.5
+
+/* Within a tick, speeds may go this many times past the limits of a state. A thin rod that starts
+ * to roll needs that. */
+#define HEADROOM 100.0
+
+/* An island with more loses far more energy in its blows than restitution could add. */
+enum { FEW_CONTACTS = 32 };
+
 bool sw_solver_reserve(sw_solver *solver)
 {
     solver->memory = solver->memory ? solver->memory : calloc(1, sizeof *solver->memory);
-    return solver->memory && sw_passes_reserve(solver);
+    return solver->memory && sw_passes_reserve(solver) &&
+           (solver->contact_count > FEW_CONTACTS ||
+            SW_RESERVE(solver->memory->marks, solver->memory->capacities.marks,
+                       solver->body_count));
 }
 
 void sw_solver_free_memory(sw_solver *solver)
@@ -42,10 +57,19 @@ void sw_solver_free_memory(sw_solver *solver)
         free(memory->batches);
         free(memory->changes);
         free(memory->places);
+        free(memory->marks);
         free(memory->colours);
         free(memory);
     }
     solver->memory = NULL;
+}
+
+static void invert_own_inertia(const sw_inertia *inertia, float inverse_root[SW_FREEDOMS][8])
+{
+    memset(inverse_root, 0, sizeof inertia->inverse_root);
+    for (int k = 0; k < SW_FREEDOMS; k++) {
+        inverse_root[k][k] = 1.0F / sqrtf(inertia->mass * (k < 3 ? 1.0F : inertia->moments[k - 3]));
+    }
 }
 
 /* Column k is the whitened form of a unit force (k < 3) or torque along world axis k. */
@@ -57,12 +81,17 @@ static void find_whitening(sw_solver_body *body)
     }
     const sw_transform principal = sw_transform_of((sw_frame){
         .rotation = sw_quat_mul(body->frame.rotation, sw_quat_loadf(body->inertia->axes))});
-    float axes[3][3];
+    float axes[3][3], own[SW_FREEDOMS][8];
+    const void *root = body->inertia->inverse_root;
+    if (body->turned > TUMBLED) {
+        invert_own_inertia(body->inertia, own);
+        root = own;
+    }
     sw_v3_storef(principal.x, axes[0]);
     sw_v3_storef(principal.y, axes[1]);
     sw_v3_storef(principal.z, axes[2]);
     for (int k = 0; k < SW_FREEDOMS; k++) {
-        const float(*columns)[8] = body->inertia->inverse_root + (k < 3 ? 0 : 3);
+        const float(*columns)[8] = (const float(*)[8])root + (k < 3 ? 0 : 3);
         for (int i = 0; i < 8; i++) {
             body->whitening[k][i] = columns[0][i] * axes[0][k % 3] +
                                     columns[1][i] * axes[1][k % 3] + columns[2][i] * axes[2][k % 3];
@@ -97,8 +126,8 @@ static sw_twist solved_velocity(const sw_solver_body *body)
         return body->unconstrained;
     }
     const sw_twist solved = sw_twist_along(body->unconstrained, change_of(body), 1.0);
-    return (sw_twist){limited(solved.linear, 2.0 * SW_MAX_SPEED),
-                      limited(solved.angular, 2.0 * SW_MAX_SPIN)};
+    return (sw_twist){limited(solved.linear, HEADROOM * SW_MAX_SPEED),
+                      limited(solved.angular, HEADROOM * SW_MAX_SPIN)};
 }
 
 static void round_twist(sw_twist twist, float parts[8])
@@ -145,7 +174,12 @@ static void solve_velocities(sw_solver *solver, sw_substep substep)
         body->motion = solved_velocity(body);
     }
     if (SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_rest)(solver, substep) > SLOWEST_SETTLING) {
+        const bool guarded = solver->contact_count <= FEW_CONTACTS;
+        const double mark = guarded ? sw_energy_mark(solver) : 0.0;
         sw_pass_run(solver, SW_PASS_SETTLE, duration);
+        if (guarded) {
+            sw_energy_limit(solver, mark, substep.tick);
+        }
     }
 }
 
@@ -177,9 +211,9 @@ static void correct(sw_solver *solver, double duration)
         excess = sw_max(excess, sw_v3_length(body->correction.linear) / MOST_CORRECTION);
         excess = sw_max(excess, sw_v3_length(body->correction.angular) / MOST_CORRECTING_TURN);
     }
-    for (uint32_t i = 0; excess > 1.0 && i < solver->body_count; i++) {
-        sw_twist *correction = &solver->bodies[i].correction;
-        *correction = sw_twist_along((sw_twist){0}, *correction, 1.0 / excess);
+    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+         body++) {
+        body->motion = sw_twist_along(body->motion, body->correction, 1.0 / (excess * duration));
     }
 }
 
@@ -190,7 +224,6 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
         const double share = body->eager ? 1.0 : substep.share;
         body->unconstrained = sw_twist_along(body->velocity, body->load, share);
         body->load = sw_twist_along(body->load, body->load, -share);
-        body->correction = (sw_twist){0};
     }
     do {
         solve_velocities(solver, substep);
@@ -232,8 +265,8 @@ static void carry_spin(sw_solver_body *body, sw_quat before)
 void sw_solver_move_body(sw_solver_body *body, double duration)
 {
     const sw_quat before = body->frame.rotation;
-    body->frame =
-        sw_frame_moved(body->frame, sw_twist_along(body->correction, body->motion, duration), 1.0);
+    body->frame = sw_frame_moved(body->frame, body->motion, duration);
+    body->turned += sw_v3_length(body->motion.angular) * duration;
     if (body->inertia && sw_v3_dot(body->velocity.angular, body->velocity.angular) > 1.0) {
         carry_spin(body, before);
     }

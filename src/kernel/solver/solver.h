@@ -31,15 +31,16 @@ typedef struct sw_solver_body {
     sw_twist load;      /* the change of velocity that outside forces have yet to give it */
     sw_v3 acceleration; /* of a body in free flight; otherwise zero */
     bool eager;         /* it takes all of that in its next substep, as a free body does */
+    double turned;      /* radians, since the tick began */
     bool pushed;        /* set once a constraint has acted on it */
 
-    /* From sw_solver_solve, for sw_solver_move_body. */
-    sw_twist motion;     /* its velocity during the substep; `velocity` is that at the end */
-    sw_twist correction; /* a displacement that mends overlaps and open joints */
+    /* From sw_solver_solve: how it moves during the substep, with what mends overlaps and open
+     * joints. `velocity` is that at the end. */
+    sw_twist motion;
 
     /* The solver's own. It works in coordinates in which every inertia is the identity, so that one
      * vector is both a constraint's Jacobian and its effect. */
-    sw_twist unconstrained;
+    sw_twist unconstrained, correction;
     float whitening[SW_FREEDOMS][8];
     float rounded[2][8]; /* `unconstrained` and `velocity`, for the vector units */
     double change[SW_FREEDOMS];

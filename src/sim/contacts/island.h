@@ -9,7 +9,6 @@ typedef struct sw_stepped_body {
     double radius;
     sw_twist expected; /* its velocity if no constraint acts in the substep */
     double surprise;   /* the most that the solver changed the speed of any point of it from that */
-    double turned;     /* radians, since the tick began */
     double hardest_blow; /* the greatest change of speed in one substep */
 } sw_stepped_body;
 

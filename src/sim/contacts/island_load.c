@@ -19,6 +19,7 @@ void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool g
     made->load = ghost ? ground.load : from->load;
     made->eager = !from->held;
     made->pushed = false;
+    made->turned = 0.0;
     const bool flies = made->eager && from->dynamic && !sim->bodies.next[SW_SLOT_OF(from->id)].wet;
     made->acceleration = sw_v3_scale(made->load.linear, flies ? sim->settings->tick_rate : 0.0);
 }

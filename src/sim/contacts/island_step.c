@@ -158,11 +158,7 @@ static void use_up_separations(const sw_island_run *run, double duration)
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         sw_contact_pair *pair = sw_run_pair(run, i);
         if (pair->record.patch_count == 0) {
-            sw_pair_motion motion = solved_motion(run, pair, duration);
-            for (int side = 0; side < 2; side++) {
-                motion.twists[side] = sw_twist_along(
-                    motion.twists[side], body_of(run, pair, side)->correction, 1.0 / duration);
-            }
+            const sw_pair_motion motion = solved_motion(run, pair, duration);
             pair->separation -= travel_bound(run, pair, &motion);
         }
     }
@@ -181,9 +177,8 @@ static void move_bodies(const sw_island_run *run, double duration, double elapse
         const sw_solver_body *moved = &work->bodies.at[1 + i];
         sw_stepped_body *stepped = &work->stepped.at[1 + i];
         const sw_twist free = sw_twist_along(body->velocity, body->load, 1.0);
-        stepped->turned += sw_v3_length(moved->motion.angular) * duration;
         const double overturned =
-            sw_min(stepped->turned, 2.0) - sw_v3_length(free.angular) * lookahead;
+            sw_min(moved->turned, 2.0) - sw_v3_length(free.angular) * lookahead;
         const double stray = sw_v3_distance(moved->frame.origin,
                                             sw_v3_along(body->frame.origin, free.linear, elapsed)) +
                              sw_max(overturned, 0.0) * stepped->radius;
