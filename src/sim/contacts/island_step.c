@@ -5,6 +5,7 @@
 #include "sim/contacts/island.h"
 
 #define SHORTEST_SUBSTEP 1.0e-6 /* seconds */
+#define HARD_BRAKING 30.0       /* m/s^2 */
 #define LEAST_BEND 1.0          /* m/s by which a blow must change a path for sensors to heed it */
 
 /* Shares of the allowed overlap by which a pair may sink: when a substep is planned, and once it
@@ -208,11 +209,14 @@ static double least_substep_rate(const sw_island_run *run)
     return 1.0;
 }
 
-static bool holds_wet_body(const sw_island_run *run)
+/* The water also brakes a fast body in the tick before that is wet. */
+static bool holds_wet_body(const sw_island_run *run, double tick)
 {
     for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
         const sw_contact_body *body = sw_run_body(run, i);
-        if (!run->work->bodies.at[1 + i].eager && run->sim->bodies.next[SW_SLOT_OF(body->id)].wet) {
+        if (!run->work->bodies.at[1 + i].eager &&
+            (run->sim->bodies.next[SW_SLOT_OF(body->id)].wet ||
+             sw_v3_length(body->load.linear) > HARD_BRAKING * tick)) {
             return true;
         }
     }
@@ -247,7 +251,7 @@ static bool step(const sw_island_run *run)
             return false;
         }
         note_expectations(run->work);
-        if (left == tick && duration < tick && holds_wet_body(run)) {
+        if (left == tick && duration < tick && holds_wet_body(run, tick)) {
             sw_solver_lead(solver, tick);
         }
         sw_solver_solve(solver, (sw_substep){duration, usual, duration / left, tick - left, tick});
