@@ -83,7 +83,7 @@ static void find_whitening(sw_solver_body *body)
         .rotation = sw_quat_mul(body->frame.rotation, sw_quat_loadf(body->inertia->axes))});
     float axes[3][3], own[SW_FREEDOMS][8];
     const void *root = body->inertia->inverse_root;
-    if (body->turned > TUMBLED) {
+    if (body->plunging || body->turned > TUMBLED) {
         invert_own_inertia(body->inertia, own);
         root = own;
     }

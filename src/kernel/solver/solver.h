@@ -31,6 +31,7 @@ typedef struct sw_solver_body {
     sw_twist load;      /* the change of velocity that outside forces have yet to give it */
     sw_v3 acceleration; /* of a body in free flight; otherwise zero */
     bool eager;         /* it takes all of that in its next substep, as a free body does */
+    bool plunging;      /* it starts the tick too far from the water to carry any along */
     double turned;      /* radians, since the tick began */
     bool pushed;        /* set once a constraint has acted on it */
 

@@ -20,6 +20,11 @@ void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool g
     made->eager = !from->held;
     made->pushed = false;
     made->turned = 0.0;
+    const double plunge =
+        from->dynamic ? from->model->radius * (double)sim->settings->tick_rate : 0.0;
+    made->plunging = from->dynamic && -from->velocity.linear.y > plunge &&
+                     !sim->bodies.states[SW_SLOT_OF(from->id)].wet &&
+                     !from->model->def->traits.swimmer;
     const bool flies = made->eager && from->dynamic && !sim->bodies.next[SW_SLOT_OF(from->id)].wet;
     made->acceleration = sw_v3_scale(made->load.linear, flies ? sim->settings->tick_rate : 0.0);
 }
