@@ -11,14 +11,14 @@
     "  plate: {shapes: [{box: [0.8, 0.02, 0.5]}], mass: 9, restitution: 0.9}\n"                    \
     "  wedge: {shapes: [{convex: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [0.6, 0.6, 0.6]]}]," \
     " mass: 40}\n"
-#define THROWN(model, x, speed)                                                                    \
-    "- {model: " model ", at: [" x                                                                 \
-    ", 2.5, -2], rotation: [0.3, 0.1, 0.5, 1], velocity: [1, -" speed                              \
-    ", 2], spin: [4, 1, -6], grid: {count: [1, 2, 3], step: 2.1}}\n"
+#define SPUN                                                                                       \
+    ", rotation: [0.3, 0.1, 0.5, 1], spin: [4, 1, -6], grid: {count: [1, 2, 3], step: 2.1}}\n"
 #define SHOWER                                                                                     \
-    THROWN("ball", "-3", "3")                                                                      \
-    THROWN("drum", "-1.5", "1") THROWN("rod", "0", "60") THROWN("plate", "1.5", "40")              \
-        THROWN("wedge", "2.6", "2")
+    "- {model: ball, at: [-3, 2.5, -2], velocity: [1, -3, 2]" SPUN                                 \
+    "- {model: drum, at: [-1.5, 2.5, -2], velocity: [1, -1, 2]" SPUN                               \
+    "- {model: rod, at: [0, 2.5, -2], velocity: [1, -60, 2]" SPUN                                  \
+    "- {model: plate, at: [1.5, 2.5, -2], velocity: [1, -40, 2]" SPUN                              \
+    "- {model: wedge, at: [2.6, 2.5, -2], velocity: [1, -2, 2]" SPUN
 
 const golden_scene golden_scenes[GOLDEN_SCENE_COUNT] = {
     {"stacks", 100,
