@@ -117,7 +117,10 @@ TEST(a_touch_comes_with_both_bodies_its_points_its_normal_and_its_impulse)
     ck_assert(t.last.kind == SW_EVENT_CONTACT && t.last.tick == tick && t.last.speed == 2.0f);
     ck_assert(t.last.body == in_slot(NEAR) && t.last.other == in_slot(CROWD));
     ASSERT_NEAR(sw_v3_distance(sw_v3_load(t.last.position), at), 0.0, 0.004);
-    ck_assert_mem_eq(t.last_detail.local_points, ((double[]){0.5, 0.25, 0, -0.5, 0, 0.125}), 48);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_load(t.last_detail.local_points[0]), (sw_v3){0.5, 0.25, 0}), 0,
+                0);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_load(t.last_detail.local_points[1]), (sw_v3){-0.5, 0, 0.125}),
+                0, 0);
     ck_assert(t.last_detail.normal[1] == 1.0f && t.last_detail.impulse == 300.0f);
     ck_assert_uint_eq(t.last_detail.size, sizeof t.last_detail);
     pair_destroy(pair);

@@ -1,5 +1,6 @@
 /* A model's interiors are dry for the loose bodies in them. */
 #include "tests/sim/measure.h"
+#include "tests/sim/slab.h"
 
 static double submerged_share(const sw_sim *sim, const char *name)
 {
@@ -69,5 +70,24 @@ TEST_LOOP(person_stands_dry_in_a_cabin_under_water, TICK_RATE_COUNT)
     const double sunk = -20.0 - position_of(sim, "sub").y;
     const double without_added_mass = 0.5 * (80.0 * GRAVITY / 192000.0) * 5.0 * 5.0;
     ASSERT_NEAR(sunk / without_added_mass, 0.6, 0.4);
+    sw_sim_destroy(sim);
+}
+
+/* Level in the middle, with sides 2 m high. */
+static double hold(double x, double z)
+{
+    return fmax(fabs(x), fabs(z)) > 9.5 ? 2.0 : 0.0;
+}
+
+TEST_LOOP(cargo_nearly_as_long_as_a_mesh_hold_lies_on_its_floor, 2)
+{
+    write_slab("hold.obj", &(slab){.half = 10.0, .cells = 20, .top = hold});
+    sw_sim *sim = sim_of("models: {ship: {shapes: [{mesh: hold.obj}], mass: 1e9},"
+                         " timber: {shapes: [{box: [17.5, 0.4, 0.4]}], mass: 2000}}\n"
+                         "bodies: [{name: ship, model: ship, gravity_scale: 0},"
+                         " {name: timber, model: timber, at: [0, %g, 0]}]",
+                         _i ? 3.0 : 0.2);
+    run_seconds(sim, 2.0);
+    ASSERT_NEAR(position_on(sim, "timber", "ship").y, 0.2, 0.002);
     sw_sim_destroy(sim);
 }

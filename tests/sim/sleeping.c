@@ -58,7 +58,9 @@ TEST(crate_sleeps_on_a_slope_and_a_ball_rolls_on)
                          " {name: ball, model: ball, at: [0, 0.5, 0]}]");
     run_seconds(sim, 5.0);
     check_asleep(sim, "crate");
-    ASSERT_NEAR(speed_of(sim, "ball"), 5.0 / 7.0 * GRAVITY * hypot(0.01, 0.01) * 6.0, 0.03);
+    const double resistance = 0.007 * sqrt(0.6 * 0.8);
+    ASSERT_NEAR(speed_of(sim, "ball"), 5.0 / 7.0 * GRAVITY * (hypot(0.01, 0.01) - resistance) * 6.0,
+                0.03);
     sw_sim_destroy(sim);
 }
 

@@ -6,6 +6,7 @@
 #define DEEP 0.02         /* an overlap at which every face is tried */
 #define FLAT_COSINE 0.96  /* faces lie flat together within this */
 #define FLAT_OVERLAP 0.01 /* and while they overlap by no more than this */
+#define SQUARE_ON 0.002   /* the cosine within which a direction is square to an axis */
 #define CREEP 1.0e-5      /* a travel too short to be worth another axis */
 
 typedef struct axis {
@@ -105,6 +106,20 @@ static void try_every_face(const sw_convex_pair *pair, axis *best)
     for (uint16_t side = 2; side-- > 0;) {
         for (uint32_t face = 0; face < pair->shapes[side].shape->face_count; face++) {
             prefer(best, face_axis(pair, side, face));
+        }
+    }
+}
+
+/* A closest-point query may miss the flat side of a disc altogether. */
+static void try_caps(const sw_convex_pair *pair, axis *best)
+{
+    const sw_v3 between =
+        sw_v3_sub(sw_placed_centre(pair->shapes[0]), sw_placed_centre(pair->shapes[1]));
+    for (int side = 0; side < 2; side++) {
+        const sw_placed placed = pair->shapes[side];
+        if (placed.shape->kind == SW_CONVEX_CYLINDER) {
+            const sw_v3 along = sw_transform_rotate(placed.transform, placed.shape->axis);
+            try_direction(pair, sw_v3_scale(along, copysign(1.0, sw_v3_dot(along, between))), best);
         }
     }
 }
@@ -259,16 +274,20 @@ void sw_collide_along(const sw_convex_pair *pair, sw_v3 direction, sw_v3 witness
 {
     axis best = free_axis(pair, direction);
     prefer(&best, free_axis(pair, sw_v3_negate(direction)));
+    try_caps(pair, &best);
     if (best.separation <= pair->reach) {
         best = refine(pair, best);
     }
-    if (best.separation < -DEEP) {
+    if (best.separation <
+        -sw_min(DEEP, pair->shapes[0].shape->thickness + pair->shapes[1].shape->thickness)) {
         try_every_face(pair, &best);
     }
     collide_at(pair, best, witness, found);
 }
 
-static void collide_round(const sw_convex_pair *pair, sw_collision *found)
+/* Spheres, capsules and the sides of cylinders lie apart along the shortest way between their
+ * cores. False where the end of a cylinder is nearest. */
+static bool collide_curved(const sw_convex_pair *pair, sw_collision *found)
 {
     sw_v3 cores[2][2];
     find_core(pair->shapes[0], cores[0]);
@@ -276,11 +295,22 @@ static void collide_round(const sw_convex_pair *pair, sw_collision *found)
     sw_v3 nearest[2];
     sw_segments_nearest(cores[0], cores[1], nearest);
     sw_v3 direction = sw_v3_sub(nearest[0], nearest[1]);
-    if (sw_v3_dot(direction, direction) < 1.0e-16) {
+    const double distance = sw_v3_length(direction);
+    for (int side = 0; side < 2; side++) {
+        const sw_convex *shape = pair->shapes[side].shape;
+        const sw_v3 along = sw_transform_rotate(pair->shapes[side].transform, shape->axis);
+        if (shape->kind == SW_CONVEX_CYLINDER &&
+            (distance < shape->radius + 0.9 * pair->shapes[!side].shape->radius ||
+             fabs(sw_v3_dot(direction, along)) > SQUARE_ON * distance)) {
+            return false;
+        }
+    }
+    if (distance < 1.0e-8) {
         direction = sw_v3_across(
             sw_transform_rotate(pair->shapes[1].transform, pair->shapes[1].shape->axis));
     }
     collide_at(pair, free_axis(pair, sw_v3_unit(direction)), nearest[0], found);
+    return true;
 }
 
 /* The separation along a face bounds the distance from below, and the least gap from above. */
@@ -339,9 +369,8 @@ static bool collide_deeply(const sw_convex_pair *pair, sw_collision *found)
 
 bool sw_collide_known(const sw_convex_pair *pair, const sw_axis_hint *hint, sw_collision *found)
 {
-    if (pair->shapes[0].shape->kind == SW_CONVEX_ROUND &&
-        pair->shapes[1].shape->kind == SW_CONVEX_ROUND) {
-        collide_round(pair, found);
+    if (pair->shapes[0].shape->kind != SW_CONVEX_POLYHEDRON &&
+        pair->shapes[1].shape->kind != SW_CONVEX_POLYHEDRON && collide_curved(pair, found)) {
         return true;
     }
     if (!hint) {

@@ -31,6 +31,7 @@ typedef struct sw_collision {
 bool sw_collide_known(const sw_convex_pair *pair, const sw_axis_hint *hint, sw_collision *found);
 
 /* From a closest-point query: its axis, either way round, and a point between the shapes. */
-void sw_collide_along(const sw_convex_pair *pair, sw_v3 axis, sw_v3 witness, sw_collision *found);
+void sw_collide_along(const sw_convex_pair *pair, sw_v3 direction, sw_v3 witness,
+                      sw_collision *found);
 
 #endif

@@ -128,7 +128,6 @@ static void unpack_row(const sw_batch_row *packed, uint32_t lane, sw_row *row)
     row->error = packed->error[lane];
     row->impulse = packed->impulse[lane];
     row->softness = 0.0;
-    row->high = INFINITY;
 }
 
 void sw_batches_unpack(sw_solver *solver, bool friction)
@@ -144,6 +143,7 @@ void sw_batches_unpack(sw_solver *solver, bool friction)
         for (uint32_t k = 0; k < block->count; k++) {
             sw_row *row = &memory->rows[memory->row_count++];
             unpack_row(&batch->rows[batch_row_of(block, k)], lane, row);
+            row->high = k < block->points ? batch->most_impulse[lane] : INFINITY;
             row->low = k < block->points ? 0.0 : -INFINITY;
         }
         for (uint32_t k = 0; k < block->points; k++) {

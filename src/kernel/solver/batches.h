@@ -29,7 +29,7 @@ typedef struct sw_batch {
     uint32_t bodies[2][SW_LANES]; /* the ground, in an idle lane */
     uint32_t count;
     uint32_t point_count; /* the most that any of its contacts has */
-    sw_stored_f8 friction;
+    sw_stored_f8 friction, most_impulse;
     sw_stored_f8 radii[SW_MANIFOLD_POINTS]; /* from the centre of friction */
     sw_batch_row rows[SW_CONTACT_ROWS];
     /* Sweeps need none of the rest. */

@@ -16,10 +16,10 @@ typedef struct patches {
     sw_f8 torque;
 } patches;
 
-/* Eight of sw_solver_contact, from `friction` on, with as much as fills whole vectors. */
+/* Eight of sw_solver_contact, from `friction` on to its results. */
 typedef union contacts {
     struct {
-        sw_f8 friction, restitution, most_correction;
+        sw_f8 friction, restitution, most_correction, most_impulse;
         patches patch;
     };
     sw_f8 words[4 * SW_LANES];
@@ -214,11 +214,15 @@ static void make_friction(const patches *patch, const bodies sides[2], sw_vec8 b
     sw_f8 weights[2];
     sw_batch_row *rows = &batch->rows[SW_SLIDING_ROW];
     find_tangents(patch->normal, tangents);
+    /* A body keeps its place on a turning deck by moving along the chord, not the tangent. */
+    const sw_vec8 spin = sides[1].unconstrained.angular;
+    const sw_vec8 inward = sw_vec8_cross(spin, sw_vec8_cross(spin, between));
     for (int i = 0; i < 2; i++) {
         const push along = push_along(sides, tangents[i]);
         const sw_vec8 torques[2] = {sw_vec8_cross(centre, tangents[i]),
                                     sw_vec8_cross(sw_vec8_add(centre, between), tangents[i])};
         weights[i] = make_row(sides, &along, torques, present, &rows[i]);
+        rows[i].error -= 0.5F * duration * sw_vec8_dot(inward, tangents[i]);
         rows[i].impulse =
             sw_f8_where(present, sw_vec8_dot(patch->friction, tangents[i]) * duration);
     }
@@ -239,6 +243,7 @@ double SW_SIMD(sw_contacts_make_rows)(sw_solver *solver, double duration)
         gather_bodies(solver, batch->bodies[0], &sides[0]);
         gather_bodies(solver, batch->bodies[1], &sides[1]);
         const sw_vec8 between = between_bodies(solver, batch);
+        batch->most_impulse = c.most_impulse;
         batch->friction = c.friction;
         batch->restitution = c.restitution;
         batch->most_correction = c.most_correction;

@@ -5,8 +5,11 @@
 /* A rope with no stated stiffness stretches by this share of its length at its breaking force. */
 #define BREAKING_STRAIN 0.01
 
-/* With this damping ratio, a snatch at speed v peaks at v sqrt(stiffness * mass). */
+/* With this damping ratio, a snatch at speed v peaks near v sqrt(stiffness * mass). */
 #define ROPE_DAMPING 0.5
+
+/* A ball joint's friction has this share of the lighter body's least gyration as its lever. */
+#define SWIVEL_FRICTION 0.01
 
 /* What does not stretch takes a blow at once, so its force is smoothed at this rate, per second. */
 #define FORCE_SMOOTHING 60.0
@@ -68,10 +71,16 @@ static void make_rigid(sw_row *row, double gap, double impulse)
     row->impulse = impulse;
 }
 
-/* A spring and damper, taken implicitly. */
+/* A spring and damper, taken implicitly. The damper never pulls harder than the spring, so a snatch
+ * builds up as the rope stretches. */
 static void make_elastic(sw_row *row, double stiffness, double slack, double duration)
 {
-    const double damping = slack < 0.0 ? 2.0 * ROPE_DAMPING * sqrt(stiffness / row->weight) : 0.0;
+    const double stretch = sw_max(-slack - duration * sw_min(row->rate, 0.0), 0.0);
+    const double full = 2.0 * ROPE_DAMPING * sqrt(stiffness / row->weight);
+    const double damping = slack >= 0.0 ? 0.0
+                           : -row->rate * full > stiffness * stretch
+                               ? stiffness * stretch / -row->rate
+                               : full;
     const double resistance = duration * stiffness + damping;
     row->error += stiffness * slack / resistance;
     row->softness = 1.0 / (duration * resistance);
@@ -107,11 +116,12 @@ static void add_rope(sw_solver *solver, sw_solver_joint *joint, const placed_joi
     }
     winch->impulse = sw_min(row->impulse, winch->high);
     row->impulse -= winch->impulse;
-    if (tension > 0.0 && !joint->broken) {
+    if (joint->strain > 0.0 && !joint->broken) {
         const sw_v3 across = sw_v3_across(pull);
         for (int i = 0; i < 2; i++) {
             row = sw_row_add_at(solver, i == 0 ? across : sw_v3_cross(pull, across), placed->arms);
-            row->softness = sw_max(span, 1.0e-3) / (tension * duration * duration);
+            const double inertia = joint->strain * duration * duration / sw_max(span, 1.0e-3);
+            row->softness = 1.0 / sw_max(inertia - STIFF / row->weight, 1.0e-6 * inertia);
             row->role = SW_ROW_STEADY;
         }
     }
@@ -203,7 +213,7 @@ static void add_joint(sw_solver *solver, sw_solver_joint *joint, double duration
     }
     for (int side = 0; joint->kind != SW_JOINT_FIXED && side < 2; side++) {
         solver->bodies[joint->bodies[side]].stiffness +=
-            sw_v3_length(sw_v3_loadf(&joint->loads[FORCE])) * sw_v3_length(placed.arms[side]);
+            joint->strain * sw_v3_length(placed.arms[side]);
     }
 }
 
@@ -232,8 +242,42 @@ static void steady_body(sw_solver *solver, uint32_t index, double duration)
     }
 }
 
+void sw_joints_begin(sw_solver *solver)
+{
+    for (sw_solver_joint *joint = solver->joints; joint < solver->joints + solver->joint_count;
+         joint++) {
+        joint->strain = sw_v3_length(sw_v3_loadf(&joint->loads[FORCE]));
+    }
+}
+
+static double least_moment(const sw_inertia *inertia)
+{
+    return sw_min(sw_min(inertia->moments[0], inertia->moments[1]), inertia->moments[2]);
+}
+
+void sw_joints_resist_swivelling(sw_solver *solver, double duration)
+{
+    for (const sw_solver_joint *joint = solver->joints;
+         joint < solver->joints + solver->joint_count; joint++) {
+        double moment = INFINITY;
+        for (int side = 0; joint->kind == SW_JOINT_BALL && side < 2; side++) {
+            const sw_inertia *inertia = solver->bodies[joint->bodies[side]].inertia;
+            moment = inertia ? sw_min(moment, least_moment(inertia)) : moment;
+        }
+        if (isfinite(moment)) {
+            const double force = sw_v3_length(sw_v3_loadf(&joint->loads[FORCE]));
+            sw_resist_turning(solver, joint->bodies,
+                              SWIVEL_FRICTION * sqrt(moment) * force * duration);
+        }
+    }
+}
+
 void sw_joints_add_rows(sw_solver *solver, double duration)
 {
+    solver->memory->row_count = solver->memory->block_count = 0;
+    for (uint32_t i = 0; solver->joint_count > 0 && i < solver->body_count; i++) {
+        solver->bodies[i].stiffness = 0.0;
+    }
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         add_joint(solver, &solver->joints[i], duration);
     }
@@ -303,6 +347,37 @@ static sw_v3 impulse_of(const sw_solver_joint *joint, const sw_row *rows)
     return joint->kind == SW_JOINT_ROPE
                ? (sw_v3){rows[0].impulse + rows[1].impulse, 0.0, 0.0}
                : (sw_v3){rows[0].impulse, rows[1].impulse, rows[2].impulse};
+}
+
+/* The square of the frequency at which a newton in the joint swings one of its bodies into line. */
+static double swing_of(const sw_solver *solver, const sw_solver_joint *joint)
+{
+    double most = 0.0;
+    for (int side = 0; joint->kind != SW_JOINT_FIXED && side < 2; side++) {
+        const sw_inertia *inertia = solver->bodies[joint->bodies[side]].inertia;
+        const double across =
+            joint->kind == SW_JOINT_ROPE ? 1.0 / sw_max(joint->length, 1.0e-3) : 0.0;
+        if (inertia) {
+            const double turning =
+                sw_v3_length(joint->anchors[side].origin) / least_moment(inertia);
+            most = sw_max(most, (across + turning) / inertia->mass);
+        }
+    }
+    return most;
+}
+
+bool sw_joints_stiffen(sw_solver *solver, double duration, double per_impulse)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < solver->joint_count; i++) {
+        sw_solver_joint *joint = &solver->joints[i];
+        const sw_row *rows = solver->memory->rows + block_of(solver, i)->first;
+        const double force = sw_min(sw_v3_length(impulse_of(joint, rows)) * per_impulse, 1.0e30);
+        any |= force > 2.0 * joint->strain &&
+               force * duration * duration * swing_of(solver, joint) > 4.0 * STIFF;
+        joint->strain = sw_max(joint->strain, force);
+    }
+    return any;
 }
 
 static float force_of(const sw_solver_joint *joint, const sw_row *rows, double duration)

@@ -149,8 +149,27 @@ static inline double sw_contact_pull(const sw_solver *solver, const sw_solver_co
 double sw_energy_mark(sw_solver *solver);
 void sw_energy_limit(sw_solver *solver, double mark, double tick);
 
+static inline void sw_solver_body_round(sw_solver_body *body)
+{
+    const sw_twist *twists[2] = {&body->unconstrained, &body->velocity};
+    for (int i = 0; i < 2; i++) {
+        sw_v3_storef(twists[i]->linear, body->rounded[i]);
+        sw_v3_storef(twists[i]->angular, body->rounded[i] + 3);
+        body->rounded[i][6] = body->rounded[i][7] = 0.0F;
+    }
+}
+
+/* rolling.c: slows two bodies' turning against each other, by an angular impulse of at most that.
+ * It changes their `unconstrained` velocities. */
+void sw_resist_turning(sw_solver *solver, const uint32_t bodies[2], double most);
+
 /* joint.c */
-void sw_joints_add_rows(sw_solver *solver, double duration);
+void sw_joints_begin(sw_solver *solver);
+void sw_joints_resist_swivelling(sw_solver *solver, double duration);
+void sw_joints_add_rows(sw_solver *solver, double duration); /* in place of any rows before */
+/* Raises each joint's strain to what the last pass gave it. True if that pass must be made again,
+ * because it took a joint to be far slacker. */
+bool sw_joints_stiffen(sw_solver *solver, double duration, double per_impulse);
 bool sw_joints_need_correcting(const sw_solver *solver);
 void sw_joints_aim_at_correction(sw_solver *solver, double duration);
 void sw_joints_aim_at_load(sw_solver *solver);

@@ -35,6 +35,8 @@
 /* An island with more loses far more energy in its blows than restitution could add. */
 enum { FEW_CONTACTS = 32 };
 
+enum { MOST_TRIES = 3 }; /* at a pass, while its joints turn out tauter than was thought */
+
 bool sw_solver_reserve(sw_solver *solver)
 {
     solver->memory = solver->memory ? solver->memory : calloc(1, sizeof *solver->memory);
@@ -130,15 +132,8 @@ static sw_twist solved_velocity(const sw_solver_body *body)
                       limited(solved.angular, HEADROOM * SW_MAX_SPIN)};
 }
 
-static void round_twist(sw_twist twist, float parts[8])
-{
-    sw_v3_storef(twist.linear, parts);
-    sw_v3_storef(twist.angular, parts + 3);
-    parts[6] = parts[7] = 0.0F;
-}
-
 /* From each body's `unconstrained` velocity. */
-static void make_rows(sw_solver *solver, double duration)
+static void weigh_bodies(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
     double lightest = INFINITY, total = 0.0, count = 0.0;
@@ -149,9 +144,7 @@ static void make_rows(sw_solver *solver, double duration)
             sw_prefetch(body[2].inertia, 0, sizeof(sw_inertia));
         }
         find_whitening(body);
-        round_twist(body->unconstrained, body->rounded[0]);
-        round_twist(body->velocity, body->rounded[1]);
-        body->stiffness = 0.0;
+        sw_solver_body_round(body);
         if (body->inertia) {
             lightest = sw_min(lightest, body->inertia->mass);
             total += body->inertia->mass;
@@ -159,16 +152,39 @@ static void make_rows(sw_solver *solver, double duration)
         }
     }
     memory->slack = sw_max(SLACK * lightest / (total * count * count), LEAST_SLACK);
-    memory->row_count = memory->block_count = 0;
-    memory->deepest_overlap = SW_SIMD_FOR(solver->isa, sw_contacts_make_rows)(solver, duration);
+    sw_joints_begin(solver);
+}
+
+/* By the forces of the last solve. */
+static void resist_turning(sw_solver *solver, double duration)
+{
+    for (const sw_solver_contact *contact = solver->contacts;
+         contact < solver->contacts + solver->contact_count; contact++) {
+        const float *forces = contact->patch.forces;
+        if (contact->rolling > 0.0F) {
+            sw_resist_turning(solver, contact->bodies,
+                              contact->rolling * duration *
+                                  (forces[0] + forces[1] + forces[2] + forces[3]));
+        }
+    }
+    sw_joints_resist_swivelling(solver, duration);
+}
+
+static void make_rows(sw_solver *solver, double duration)
+{
+    solver->memory->deepest_overlap =
+        SW_SIMD_FOR(solver->isa, sw_contacts_make_rows)(solver, duration);
     sw_joints_add_rows(solver, duration);
 }
 
 static void solve_velocities(sw_solver *solver, sw_substep substep)
 {
     const double duration = substep.duration;
-    make_rows(solver, duration);
-    sw_pass_run(solver, SW_PASS_MOVE, duration);
+    int tries = 0;
+    do {
+        make_rows(solver, duration);
+        sw_pass_run(solver, SW_PASS_MOVE, duration);
+    } while (++tries < MOST_TRIES && sw_joints_stiffen(solver, duration, 1.0 / duration));
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
          body++) {
         body->motion = solved_velocity(body);
@@ -197,10 +213,22 @@ static void mark_pushed(sw_solver *solver)
 static void correct(sw_solver *solver, double duration)
 {
     sw_solver_memory *memory = solver->memory;
-    SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_correction)(solver);
-    sw_joints_aim_at_correction(solver, duration);
     memory->slack = sw_max(memory->slack, LEAST_CORRECTING_SLACK);
-    sw_pass_run(solver, SW_PASS_CORRECT, duration);
+    for (int tries = 1;; tries++) {
+        SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_correction)(solver);
+        sw_joints_aim_at_correction(solver, duration);
+        sw_pass_run(solver, SW_PASS_CORRECT, duration);
+        if (tries == MOST_TRIES ||
+            !sw_joints_stiffen(solver, duration, 1.0 / (duration * duration))) {
+            break;
+        }
+        for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
+             body++) {
+            body->unconstrained = body->motion;
+            memset(body->change, 0, sizeof body->change);
+        }
+        sw_joints_add_rows(solver, duration);
+    }
     mark_pushed(solver);
     double excess = 1.0;
     for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
@@ -225,6 +253,8 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
         body->unconstrained = sw_twist_along(body->velocity, body->load, share);
         body->load = sw_twist_along(body->load, body->load, -share);
     }
+    weigh_bodies(solver);
+    resist_turning(solver, substep.duration);
     do {
         solve_velocities(solver, substep);
     } while (sw_joints_break(solver, substep.duration));
@@ -277,6 +307,7 @@ void sw_solver_lead(sw_solver *solver, double tick_duration)
     for (uint32_t i = 0; i < solver->body_count; i++) {
         solver->bodies[i].unconstrained = solver->bodies[i].load;
     }
+    weigh_bodies(solver);
     make_rows(solver, tick_duration);
     SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_load)(solver);
     sw_joints_aim_at_load(solver);

@@ -61,8 +61,10 @@ typedef struct sw_patch_state {
 
 typedef struct sw_solver_contact {
     uint32_t bodies[2];
+    float rolling; /* the lever by which its force resists rolling and spinning */
     float friction, restitution;
     float most_correction; /* metres in one substep */
+    float most_impulse;    /* at each point */
     sw_patch_state patch;
     /* From sw_solver_solve. */
     float impulse;  /* along the normal */
@@ -85,6 +87,7 @@ typedef struct sw_solver_joint {
     float greatest_force;
     bool broken; /* from then on it pulls with just its breaking force */
     bool stalled;
+    double strain;    /* the force by which it is taken to hold its bodies in line */
     double shortfall; /* m/s by which a stalled winch falls short of its speed */
 } sw_solver_joint;
 

@@ -45,7 +45,10 @@ SW_INLINE sw_f8 relax(sw_batch *batch, bool friction, sw_batch_changes *c)
     sw_f8 pressing = {0}, gripping = {0}, largest = {0};
     for (uint32_t i = 0; i < batch->point_count; i++) {
         sw_batch_row *row = &batch->rows[i];
-        largest = sw_f8_max(largest, set_impulse(row, sw_f8_at_least(wanted(row, c), 0.0F), c));
+        largest = sw_f8_max(
+            largest,
+            set_impulse(row, sw_f8_min(sw_f8_at_least(wanted(row, c), 0.0F), batch->most_impulse),
+                        c));
         pressing += row->impulse;
         gripping += row->impulse * batch->radii[i];
     }

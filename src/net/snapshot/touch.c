@@ -130,7 +130,8 @@ bool sw_get_touch(sw_bit_reader *reader, sw_touch_context *context, sw_event *ev
     }
     reader->failed = !sw_get_flag(reader);
     *detail = (sw_event_detail){.size = sizeof *detail};
-    *event = (sw_event){.kind = SW_EVENT_CONTACT + sw_get_bits(reader, 2), .detail = detail};
+    *event = (sw_event){.kind = (sw_event_kind)(SW_EVENT_CONTACT + sw_get_bits(reader, 2)),
+                        .detail = detail};
     event->tick = context->tick - sw_get_code(reader, AGE_ORDER, context->tick);
     for (int i = 0; i < 3; i++) {
         context->position[i] += sw_get_signed_code(reader, POSITION_ORDER, MAX_STEPS);

@@ -73,6 +73,9 @@ static bool add_piece(sw_detector *detector, const sw_collider *collider, sw_mod
         pieces->sensors |= bit;
     } else {
         pieces->sensed |= bit;
+        if (piece->convex.kind != SW_CONVEX_POLYHEDRON) {
+            pieces->roundness = sw_max(pieces->roundness, piece->convex.radius);
+        }
         pieces->thickness = sw_min(pieces->thickness, piece->convex.thickness);
     }
     return added;

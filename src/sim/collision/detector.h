@@ -17,6 +17,7 @@ typedef struct sw_model_pieces {
     uint32_t blocking, sensors;
     uint32_t sensed;  /* what sensors feel: the blocking ones, or a point if it has no shapes */
     double thickness; /* the least of those */
+    double roundness; /* the greatest radius of a curved piece, or 0 */
     uint32_t count;
     sw_convex_piece at[];
 } sw_model_pieces;

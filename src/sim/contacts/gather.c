@@ -72,14 +72,15 @@ static bool needs_ghosts(const sw_sim *sim, const sw_contact_body *first,
     return other != 0 && other != one;
 }
 
-/* Only the second body of a pair collides as its triangles, so that is a mesh that nothing moves,
- * or else the larger body. */
+/* Only the second body of a pair collides as its triangles. Otherwise it is the larger. */
 static bool comes_first(const sw_contact_body *body, const sw_contact_body *other)
 {
-    const bool scenery[2] = {!body->dynamic && body->model->mesh,
-                             !other->dynamic && other->model->mesh};
-    if (scenery[0] != scenery[1]) {
-        return scenery[1];
+    if (body->model->mesh || other->model->mesh) {
+        const bool shown[2] = {sw_graph_shows_triangles(body, other),
+                               sw_graph_shows_triangles(other, body)};
+        if (shown[0] != shown[1]) {
+            return shown[1];
+        }
     }
     const float radii[2] = {body->model->radius, other->model->radius};
     return radii[0] != radii[1] ? radii[0] < radii[1] : body->id < other->id;
@@ -101,7 +102,7 @@ static bool bore_load(const sw_pair_set *set, uint32_t index)
 static bool add_pair(sw_sim *sim, const uint32_t indices[2], sw_pair_kind kind)
 {
     sw_contacts *contacts = sim->contacts;
-    sw_contact_body *bodies[2] = {body_at(contacts, indices[0]), body_at(contacts, indices[1])};
+    sw_contact_body *bodies[2] = {&contacts->bodies.at[indices[0]], body_at(contacts, indices[1])};
     const sw_body_id ids[2] = {bodies[0]->id, bodies[1] ? bodies[1]->id : 0};
     const uint32_t piece_pairs =
         bodies[1] ? bodies[0]->pieces->count * bodies[1]->pieces->count : 0;

@@ -61,7 +61,9 @@ typedef struct sw_workspace {
     SW_LIST_OF(struct sw_stepped_body) stepped; /* beside each */
     SW_LIST_OF(sw_solver_contact) contacts;
     SW_LIST_OF(sw_solver_joint) joints;
-    sw_keymap outsiders; /* the solver's bodies for obstacles and ghosts */
+    sw_keymap outsiders;   /* the solver's bodies for obstacles and ghosts */
+    bool has_pusher;       /* a kinematic body that moves */
+    double mass, momentum; /* if so, bounds on those of the whole island */
     sw_solver solver;
     bool failed; /* memory ran out */
 } sw_workspace;
@@ -132,6 +134,7 @@ bool sw_graph_add_stray_pairs(sw_sim *sim);
 bool sw_graph_form_islands(sw_sim *sim, bool first_round, size_t first_new_pair);
 
 /* manifolds.c */
+bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body *other);
 sw_shape_pair sw_graph_shapes(const sw_sim *sim, const sw_contact_pair *pair);
 
 /* Renews a pair's manifolds, and carries their forces over. */

@@ -51,4 +51,9 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration);
 void sw_run_store_contacts(const sw_island_run *run); /* once the bodies have moved */
 void sw_run_store(const sw_island_run *run);
 
+/* crushing.c, for an island that has a pusher. */
+void sw_run_weigh(const sw_island_run *run);
+double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration);
+void sw_run_note_crushing(const sw_island_run *run);
+
 #endif

@@ -5,7 +5,8 @@
 
 #define GROUND_FRICTION 0.8F
 #define GROUND_RESTITUTION 0.25F
-#define PARTING_SPEED 3.0 /* m/s at which overlaps are mended */
+#define ROLLING_RESISTANCE 0.007 /* over the coefficient of friction */
+#define PARTING_SPEED 3.0        /* m/s at which overlaps are mended */
 
 void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool ghost,
                           sw_solver_body *made)
@@ -56,6 +57,7 @@ static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint
         return true;
     }
     *found = (uint32_t)work->bodies.count;
+    work->has_pusher |= !body->dynamic && body->restless;
     return add_body(run, body, ghost) && sw_keymap_put(&work->outsiders, index, *found);
 }
 
@@ -112,6 +114,7 @@ bool sw_run_load(const sw_island_run *run)
     sw_workspace *work = run->work;
     const uint32_t *counts = run->island->count;
     work->bodies.count = work->stepped.count = work->joints.count = 0;
+    work->has_pusher = false;
     sw_keymap_clear(&work->outsiders);
     bool has_room = add_body(run, NULL, false);
     for (uint32_t i = 0; has_room && i < counts[SW_BODIES]; i++) {
@@ -132,6 +135,9 @@ bool sw_run_load(const sw_island_run *run)
     for (uint32_t i = 0; has_room && i < counts[SW_JOINTS]; i++) {
         has_room = add_joint(run, sw_run_joint(run, i));
     }
+    if (work->has_pusher) {
+        sw_run_weigh(run);
+    }
     work->solver.bodies = work->bodies.at;
     work->solver.body_count = (uint32_t)work->bodies.count;
     work->solver.joints = work->joints.at;
@@ -143,6 +149,18 @@ static const sw_model *model_at(const sw_island_run *run, const sw_contact_pair 
 {
     const uint32_t index = pair->bodies[side];
     return index != SW_NONE ? run->sim->contacts->bodies.at[index].model : NULL;
+}
+
+/* That of the more sharply curved body. */
+static double rolling_radius(const sw_island_run *run, const sw_contact_pair *pair)
+{
+    double least = 0.0;
+    for (int side = 0; side < 2 && pair->bodies[side] != SW_NONE; side++) {
+        const sw_contact_body *body = &run->sim->contacts->bodies.at[pair->bodies[side]];
+        const double radius = body->dynamic ? body->pieces->roundness : 0.0;
+        least = radius > 0.0 && (least == 0.0 || radius < least) ? radius : least;
+    }
+    return least;
 }
 
 bool sw_run_load_contacts(const sw_island_run *run, double duration)
@@ -160,10 +178,15 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration)
         const sw_traits *first = &model_at(run, pair, 0)->def->traits;
         const sw_traits *second =
             model_at(run, pair, 1) ? &model_at(run, pair, 1)->def->traits : NULL;
+        const float friction =
+            sqrtf(first->friction * (second ? second->friction : GROUND_FRICTION));
         for (uint32_t k = 0; k < pair->record.patch_count; k++) {
             work->contacts.at[work->contacts.count++] = (sw_solver_contact){
                 .bodies = {pair->solver_bodies[0], pair->solver_bodies[1]},
-                .friction = sqrtf(first->friction * (second ? second->friction : GROUND_FRICTION)),
+                .rolling = (float)(ROLLING_RESISTANCE * friction * rolling_radius(run, pair)),
+                .friction = friction,
+                .most_impulse =
+                    work->has_pusher ? (float)sw_run_most_impulse(run, pair, duration) : INFINITY,
                 .restitution =
                     sqrtf(first->restitution * (second ? second->restitution : GROUND_RESTITUTION)),
                 .most_correction = (float)sw_min(pair->allowed_overlap, PARTING_SPEED * duration),

@@ -91,6 +91,9 @@ static double plan_substep(const sw_island_run *run, double longest)
     double duration = longest;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         sw_contact_pair *pair = sw_run_pair(run, i);
+        if (pair->crushed) {
+            continue;
+        }
         if (pair->safe_time < duration && !pair->closes) {
             const sw_pair_motion motion = expected_motion(run, pair, duration);
             pair->safe_time = time_of_impact(run, pair, &motion, PLANNED_TOLERANCE);
@@ -107,7 +110,7 @@ static double time_allowed(const sw_island_run *run, const sw_contact_pair *pair
     const double leeway = pair->leeway;
     const double surprise =
         stepped[pair->solver_bodies[0]].surprise + stepped[pair->solver_bodies[1]].surprise;
-    if (pair->safe_time >= duration && surprise * duration <= leeway) {
+    if (pair->crushed || (pair->safe_time >= duration && surprise * duration <= leeway)) {
         return duration;
     }
     const sw_pair_motion motion = solved_motion(run, pair, duration);
@@ -255,6 +258,9 @@ static bool step(const sw_island_run *run)
             sw_solver_lead(solver, tick);
         }
         sw_solver_solve(solver, (sw_substep){duration, usual, duration / left, tick - left, tick});
+        if (run->work->has_pusher) {
+            sw_run_note_crushing(run);
+        }
         const double moved = check_substep(run, duration, may_cut);
         cuts_left -= moved < longest;
         left -= moved;

@@ -6,8 +6,24 @@
 #define RESTING_MARGIN 0.005 /* metres of gap within which points are always kept */
 #define SAME_NORMAL 0.9      /* the cosine within which a manifold takes over another's forces */
 
-/* A dynamic mesh collides as its triangles with bodies up to this share of its size. */
-#define CARGO_SHARE 0.5F
+/* A dynamic mesh collides as its triangles with bodies up to this share of its width. */
+#define CARGO_SHARE 0.75F
+
+/* The middle one of its three sizes, so that a mast or a container counts as narrow. */
+static float width_of(const sw_model *model)
+{
+    vec3 size;
+    glm_vec3_sub((float *)model->max, (float *)model->min, size);
+    return glm_max(glm_min(size[0], size[1]), glm_min(glm_max(size[0], size[1]), size[2]));
+}
+
+bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body *other)
+{
+    const bool other_is_scenery = other->model->mesh && !other->dynamic;
+    return body->model->mesh &&
+           (!body->dynamic ||
+            (!other_is_scenery && width_of(other->model) <= CARGO_SHARE * width_of(body->model)));
+}
 
 sw_shape_pair sw_graph_shapes(const sw_sim *sim, const sw_contact_pair *pair)
 {
@@ -29,7 +45,7 @@ sw_shape_pair sw_graph_shapes(const sw_sim *sim, const sw_contact_pair *pair)
     shapes.models[1] = second->model;
     shapes.pieces[1] = second->pieces;
     shapes.masks[1] = second->pieces->blocking;
-    if (mesh && (!second->dynamic || first->model->radius <= CARGO_SHARE * second->model->radius)) {
+    if (mesh && sw_graph_shows_triangles(second, first)) {
         shapes.mesh = mesh;
         shapes.masks[1] &= ~mesh->replaced;
     }

@@ -115,6 +115,7 @@ void sw_pair_rewind(sw_pair_set *set, sw_contact_pair *pair, const sw_pair_set *
     sw_pair_record *record = &pair->record;
     const sw_contact_pair *old = pair->previous != SW_NONE ? &last->pairs.at[pair->previous] : NULL;
     pair->impulse = pair->greatest_impulse = pair->speed = 0.0;
+    pair->crushed = false;
     if (!old || old->record.ids[0] != record->ids[0]) {
         *record = (sw_pair_record){.ids = {record->ids[0], record->ids[1]}, .kind = record->kind};
         if (old) {

@@ -40,10 +40,11 @@ typedef struct sw_contact_pair {
     sw_pair_record record;
     uint32_t first_patch, first_hint;
     uint8_t patch_room, hint_room;
-    bool continued;            /* the next tick has this pair too */
-    bool closes;               /* its bodies, left alone, would press */
-    uint32_t previous;         /* its index in the last tick, or SW_NONE */
-    uint32_t bodies[2];        /* among the contact bodies; the ground is SW_NONE */
+    bool continued;     /* the next tick has this pair too */
+    bool crushed;       /* a kinematic body is going through the other, which has nowhere to go */
+    bool closes;        /* its bodies, left alone, would press */
+    uint32_t previous;  /* its index in the last tick, or SW_NONE */
+    uint32_t bodies[2]; /* among the contact bodies; the ground is SW_NONE */
     uint32_t solver_bodies[2]; /* in its island's solver */
     uint32_t manifolds_cut;
     float leeway; /* metres by which its bodies may stray from a path that was checked */

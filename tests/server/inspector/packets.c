@@ -212,7 +212,8 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
     static sw_recent_touches recent;
     sw_sim_report_touch(sim, SW_EVENT_CONTACT, &(sw_touch_report){{a}, .impulse = 40});
     sw_sim_report_touch(sim, SW_EVENT_CONTACT_END, &(sw_touch_report){.bodies = {a}});
-    sw_sim_report_touch(sim, SW_EVENT_SENSOR_ENTER, &(sw_touch_report){{a, b}, .position = {500}});
+    sw_sim_report_touch(sim, SW_EVENT_SENSOR_ENTER,
+                        &(sw_touch_report){{a, b}, .position = {500, 0, 0}});
     sw_recent_touches_add(&recent, sim);
     ASSERT_OK(sw_sim_step(sim, &error));
 

@@ -1,0 +1,56 @@
+/* A kinematic body pushes hard enough to stop or carry its whole island, and no harder. So what it
+ * squeezes against a wall stays out of the wall, and it is the kinematic body that goes through. */
+#include "sim/contacts/island.h"
+
+#define HARDEST_PUSH 200.0 /* m/s^2 */
+
+/* In any direction, with the water that it carries along. */
+static double greatest_mass(const sw_inertia *inertia)
+{
+    double least = inertia->inverse_root[0][0];
+    for (int k = 1; k < 3; k++) {
+        least = sw_min(least, inertia->inverse_root[k][k]);
+    }
+    return 1.0 / (least * least);
+}
+
+static double fastest_point(sw_twist twist, double radius)
+{
+    return sw_v3_length(twist.linear) + sw_v3_length(twist.angular) * radius;
+}
+
+void sw_run_weigh(const sw_island_run *run)
+{
+    sw_workspace *work = run->work;
+    work->mass = work->momentum = 0.0;
+    for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
+        const sw_contact_body *body = sw_run_body(run, i);
+        const double mass = greatest_mass(&body->inertia);
+        work->mass += mass;
+        work->momentum += mass * fastest_point(sw_twist_along(body->velocity, body->load, 1.0),
+                                               body->model->radius);
+    }
+}
+
+double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration)
+{
+    const sw_workspace *work = run->work;
+    const uint32_t index =
+        pair->solver_bodies[work->bodies.at[pair->solver_bodies[0]].inertia != NULL];
+    const sw_solver_body *pusher = &work->bodies.at[index];
+    const double speed =
+        pusher->inertia ? 0.0 : fastest_point(pusher->velocity, work->stepped.at[index].radius);
+    return speed > 0.0 ? 2.0 * work->momentum + work->mass * (2.0 * speed + HARDEST_PUSH * duration)
+                       : INFINITY;
+}
+
+void sw_run_note_crushing(const sw_island_run *run)
+{
+    const sw_solver_contact *contact = run->work->contacts.at;
+    for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
+        sw_contact_pair *pair = sw_run_pair(run, i);
+        for (uint32_t k = 0; k < pair->record.patch_count; k++, contact++) {
+            pair->crushed |= contact->impulse >= contact->most_impulse;
+        }
+    }
+}
