@@ -10,6 +10,7 @@
 /* What is the same all over a basin at one time. */
 typedef struct sw_basin_state {
     double rise; /* of the level above its definition's, tide included */
+    float tidal; /* 1 once a tide has eased in, and 0 without one */
     float rise_speed;
     float per_depth; /* see sw_shore_gain */
     sw_mix mix;

@@ -232,6 +232,7 @@ SW_INLINE bool settle(sw_survey *survey, const sw_water_column *column, const sw
     sheet->job = NULL;
     sheet->roof = INFINITY;
     sheet->share = 1.0;
+    sheet->flood = sheet->flood_share = 0.0;
     sheet->rooms = 0;
     sheet->bound = 0.0f;
     const double floor = others->count > 0 ? apply_others(column, others, sheet) : INFINITY;
@@ -264,9 +265,58 @@ static sw_sheet *find_overlapped(const sw_water_column *column, const sw_sheet *
     return best;
 }
 
+/* Whether a river rises in that water, and ends elsewhere. */
+static bool drains(const sw_river *river, const sw_basin *water)
+{
+    const double *source = river->stations[0].at;
+    const double *mouth = river->stations[river->count - 1].at;
+    return !water->has_path && flat_basin_holds(water, source[0], source[1]) &&
+           !flat_basin_holds(water, mouth[0], mouth[1]);
+}
+
+/* The share of `gap`, the way up to a higher water's level, that a river rises where it runs into
+ * that water: all of it under a tide, and otherwise as far as the water has risen past the river.
+ */
+static double find_flood_share(const sw_sheet *river, const sw_sheet *sea, double gap)
+{
+    const double surge = sea->state->rise + sea->flood - river->state->rise;
+    const double share = sw_min(sw_max(sea->state->tidal, surge / gap), 1.0);
+    const bool floods = share > 0.0 && sea->basin->priority == river->basin->priority &&
+                        !drains(&river->basin->river, sea->basin);
+    const double own = floods ? share : 0.0;
+    return sea->under ? sw_lerp(find_flood_share(river, sea->under, gap), own, sea->share) : own;
+}
+
+/* Raises a river's surface over its bed. It keeps its own flow and waves. */
+static void flood_mouth(sw_survey *survey, const sw_water_column *column, const sw_ground *ground,
+                        sw_sheet *river, sw_sheet *sea)
+{
+    const double share =
+        find_flood_share(river, sea, sea->level - river->own_level) * edge_weight(column, sea);
+    if (share == 0.0) {
+        return;
+    }
+    const double level = share < 1.0 ? sw_lerp(river->own_level, sea->level, share) : sea->level;
+    river->flood_share = share;
+    river->flood = level - river->own_level;
+    river->level = river->height = river->own_level = level;
+    float deepening[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const float bed_slope =
+            river->bed == ground->y ? (float)ground->slope[axis] : river->slope[axis];
+        river->slope[axis] = (float)sw_lerp(river->slope[axis], sea->slope[axis], share);
+        deepening[axis] = river->slope[axis] - bed_slope;
+    }
+    if (river->state->mix.count > 0) {
+        river->gain = gain_at(survey, river, &column->spot, deepening);
+        river->bound = river->gain.lift * sw_mix_bound(&river->state->mix);
+    }
+}
+
 /* The winner takes over the loser's surface. Its share is its weight against the loser's where
  * that shows through, so the result is continuous across the edges of both. */
-static void merge(const sw_water_column *column, sw_sheet *winner, sw_sheet *loser)
+static void merge(sw_survey *survey, const sw_water_column *column, const sw_ground *ground,
+                  sw_sheet *winner, sw_sheet *loser)
 {
     const double drop = winner->own_level - loser->level;
     const double half_band = 0.5 * winner->blend;
@@ -274,6 +324,9 @@ static void merge(const sw_water_column *column, sw_sheet *winner, sw_sheet *los
     const bool floods = drop < 0.0 && winner->basin->priority == loser->basin->priority;
     if (floods && apart == 1.0) {
         return;
+    }
+    if (floods && winner->basin->has_path) {
+        flood_mouth(survey, column, ground, winner, loser);
     }
     if (apart < 1.0 && edge_weight(column, winner) * (floods ? 1.0 - apart : 1.0) < 1.0) {
         const double overlap =
@@ -337,7 +390,7 @@ void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
         sw_sheet *loser =
             column->count++ > 0 && sw_sheet_shows(sheet) ? find_overlapped(column, sheet) : NULL;
         if (loser) {
-            merge(column, sheet, loser);
+            merge(survey, column, &ground, sheet, loser);
         }
     }
     survey->sheet_count += column->count;

@@ -38,7 +38,8 @@ sw_envelope sw_envelope_of(const sw_water *water, sw_time time, const sw_basin *
     sw_envelope envelope = {.levels = {basin->level, basin->level},
                             .sums = state->mix.sums,
                             .per_depth = state->per_depth,
-                            .gain = 1.0};
+                            .gain = 1.0,
+                            .may_flood = state->tidal > 0.0f || state->rise != 0.0};
     for (uint32_t i = first; basin->has_path && i <= last; i++) {
         double slope;
         const sw_range levels = sw_river_levels(&basin->river, i, &slope);
@@ -60,6 +61,9 @@ typedef struct ceiling_search {
     sw_time time;
     sw_rect rect;
     double ceiling;
+    /* A flooded mouth has the river's waves on another water's level. */
+    double highest_level, river_bound;
+    bool may_flood;
 } ceiling_search;
 
 static bool raise_ceiling(const sw_piece *piece, void *user)
@@ -70,15 +74,23 @@ static bool raise_ceiling(const sw_piece *piece, void *user)
         const sw_envelope envelope = sw_envelope_of(search->water, search->time, basin,
                                                     piece->segment, piece->segment, &search->rect);
         search->ceiling = sw_max(search->ceiling, envelope.levels.high + envelope.bound);
+        search->highest_level = sw_max(search->highest_level, envelope.levels.high);
+        search->river_bound = sw_max(search->river_bound, basin->has_path ? envelope.bound : 0.0);
+        search->may_flood |= envelope.may_flood;
     }
     return true;
 }
 
 double sw_water_ceiling(const sw_water *water, sw_time time, double x, double z, double radius)
 {
-    ceiling_search search = {water, time, sw_rect_around(x, z, radius), -INFINITY};
+    ceiling_search search = {.water = water,
+                             .time = time,
+                             .rect = sw_rect_around(x, z, radius),
+                             .ceiling = -INFINITY,
+                             .highest_level = -INFINITY};
     sw_water_visit(water, &search.rect, raise_ceiling, &search);
-    return search.ceiling;
+    return search.may_flood ? sw_max(search.ceiling, search.highest_level + search.river_bound)
+                            : search.ceiling;
 }
 
 double sw_ground_ceiling(const sw_water *water, double x, double z, double radius)

@@ -11,6 +11,7 @@ typedef struct sw_envelope {
     double per_depth;
     double gain, gain_slope; /* of its storms */
     double bound;            /* on its waves, storms included */
+    bool may_flood;          /* it has a tide, or has been moved, so it may raise a river's mouth */
 } sw_envelope;
 
 /* For a basin with a path, of the segments from `first` to `last`. */

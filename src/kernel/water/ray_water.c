@@ -169,8 +169,11 @@ static sw_range heights_of(const near_water *own, const near_water *other)
 {
     const sw_envelope *a = &own->envelope;
     const sw_envelope *b = other ? &other->envelope : a;
+    /* A flooded mouth has the river's waves on the other's level. */
+    const bool flooded = own->stretch.basin->has_path && (a->may_flood || b->may_flood);
+    const double upper_bound = flooded ? sw_max(a->bound, b->bound) : b->bound;
     return (sw_range){sw_min(a->levels.low - a->bound, b->levels.low - b->bound),
-                      sw_max(a->levels.high + a->bound, b->levels.high + b->bound)};
+                      sw_max(a->levels.high + a->bound, b->levels.high + upper_bound)};
 }
 
 /* The narrowest and the widest band in which a water blends into those that it outranks. */

@@ -53,7 +53,12 @@ static void blend_towards(float *values, const float *others, int count, float s
     }
 }
 
-/* The slope that the surface gets from the change in a sheet's share, along x and z. It is not
+static bool is_partly_flooded(const sw_sheet *sheet)
+{
+    return sheet->flood_share > 0.0 && sheet->flood_share < 1.0;
+}
+
+/* The slope that the surface gets from the change in a sheet's shares, along x and z. It is not
  * inlined, which keeps its survey out of the recursion's stack frames. */
 __attribute__((noinline)) static void add_share_slope(const sw_survey *survey,
                                                       const sw_water_column *column,
@@ -61,14 +66,18 @@ __attribute__((noinline)) static void add_share_slope(const sw_survey *survey,
 {
     sw_survey nearby;
     sw_survey_start(&nearby, survey->water, survey->time);
-    const double gap = sw_sheet_own_height(sheet) - sheet->under->height;
     for (int axis = 0; axis < 2; axis++) {
         sw_water_column beside;
         sw_survey_column(&nearby, column->x + (axis == 0 ? NUDGE : 0.0),
                          column->z + (axis == 1 ? NUDGE : 0.0), column->only, &beside);
         const sw_sheet *same = sw_column_find(&beside, sheet->basin);
-        if (same && same->under) {
+        if (same && same->under && sheet->under) {
+            const double gap = sw_sheet_own_height(sheet) - sheet->under->height;
             slope[axis] += (float)(gap * (same->share - sheet->share) / NUDGE);
+        }
+        if (same && same->flood_share > 0.0 && is_partly_flooded(sheet)) {
+            const double gap = sheet->share * sheet->flood / sheet->flood_share;
+            slope[axis] += (float)(gap * (same->flood_share - sheet->flood_share) / NUDGE);
         }
     }
 }
@@ -79,6 +88,9 @@ static void read_blend(const sw_survey *survey, const sw_water_column *column,
 {
     read_own(sheet, sheet->job ? (*waves)++ : NULL, answer);
     if (!sheet->under) {
+        if (is_partly_flooded(sheet)) {
+            add_share_slope(survey, column, sheet, answer->slope);
+        }
         return;
     }
     sw_probe_answer under;

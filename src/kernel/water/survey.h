@@ -33,6 +33,8 @@ typedef struct sw_sheet {
     double share;  /* of the blend that is its own */
     double weight; /* 0 at its edge, rising to 1; negative until known */
     double blend;
+    double flood;       /* how far a higher tide has raised `own_level`, at a river's mouth */
+    double flood_share; /* that, as a share of the way to the tide's level */
     sw_gain gain;
     float bound;    /* on its waves, blended */
     float slope[2]; /* of its own level */

@@ -23,6 +23,7 @@ static void add_tides(const sw_water *water, const sw_track *track, sw_time time
             const sw_tide *tide = &water->tides[blend.parts[i] - 1];
             const double turns = sw_ticks_since(0, time) * tide->turns_per_tick + tide->phase;
             state->rise += blend.values[i] * tide->amplitude * sw_cos_turns(turns);
+            state->tidal += tide->amplitude != 0.0 ? (float)blend.values[i] : 0.0f;
         }
     }
 }
