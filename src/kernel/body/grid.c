@@ -5,10 +5,13 @@
 #define STEP_DOWN 0.5
 #define STEEPEST_SLOPE 0.125
 
+#define SAME_LEVEL 0.05 /* metres within which two waters count as one surface */
+
 typedef struct survey {
     sw_v3 centre;  /* of mass, in the world */
     sw_v3 rows[3]; /* of the rotation into the world */
     double length;
+    sw_v3 corners[4]; /* of the grid's outer cells */
     uint32_t count;
     sw_probe probes[SW_MAX_GRID_NODES];
     sw_probe_answer answers[SW_MAX_GRID_NODES];
@@ -59,6 +62,11 @@ static void lay_out(sw_surface_grid *grid, survey *site, const sw_step_job *job,
         first = sw_v3_along(first, strides[axis], -middle);
     }
     first.y = site->centre.y + bottom;
+    for (int i = 0; i < 4; i++) {
+        site->corners[i] =
+            sw_v3_along(sw_v3_along(first, strides[0], (i & 1 ? floats->cells[0] : 0) - 0.5),
+                        strides[1], (i & 2 ? floats->cells[1] : 0) - 0.5);
+    }
     site->length = 2.0 * half[floats->axes_by_length[0]];
     site->count = 0;
     for (uint32_t row = 0; row < floats->cells[1]; row++) {
@@ -85,6 +93,72 @@ static const sw_probe_answer *highest_water(const survey *site)
         }
     }
     return highest;
+}
+
+static double lowest_level(const survey *site, const sw_probe_answer *highest)
+{
+    return highest->level - STEP_DOWN - STEEPEST_SLOPE * site->length;
+}
+
+static bool is_one_surface(const survey *site, const sw_probe_answer *highest, sw_water_id water,
+                           double level)
+{
+    return water == highest->water ? level >= lowest_level(site, highest)
+                                   : water != 0 && fabs(level - highest->level) <= SAME_LEVEL;
+}
+
+/* Whether the nodes and the grid's corners all find one surface. */
+static bool is_open_water(const survey *site, const sw_group *group, const sw_probe_answer *highest)
+{
+    bool open = highest != NULL;
+    for (uint32_t i = 0; open && i < site->count; i++) {
+        open = is_one_surface(site, highest, site->answers[i].water, site->answers[i].level);
+    }
+    sw_probe probe = site->probes[0];
+    for (int i = 0; open && i < 4; i++) {
+        sw_v3_store(site->corners[i], probe.point);
+        const sw_still_water found =
+            sw_water_probe_still(group->step->water, (sw_time){group->step->tick, 0}, &probe);
+        open = is_one_surface(site, highest, found.water, found.level);
+    }
+    return open;
+}
+
+static void drop_bare_nodes(survey *site, const sw_cover *cover)
+{
+    for (sw_probe_answer *node = site->answers; node < site->answers + site->count; node++) {
+        node->water = sw_cover_admits(cover, node->water, node->level) ? node->water : 0;
+    }
+}
+
+/* Keeps the nodes of the waters that the hull dips into, and gives the highest. Water that lies
+ * between all the nodes gets one of its own. */
+static const sw_probe_answer *survey_edge(sw_cover *cover, survey *site, const sw_group *group,
+                                          int lane)
+{
+    cover->water = group->step->water;
+    cover->time = (sw_time){group->step->tick, 0};
+    cover->probe = site->probes[0];
+    cover->centre = site->centre;
+    memcpy(cover->rows, site->rows, sizeof cover->rows);
+    cover->lowest_level = -INFINITY;
+    double wave_height = 0.0;
+    for (const sw_probe_answer *node = site->answers; node < site->answers + site->count; node++) {
+        wave_height = sw_max(wave_height, node->water != 0 ? fabsf(node->elevation) : 0.0);
+    }
+    sw_cover_survey(cover, group->jobs[lane].model->floats, wave_height);
+    drop_bare_nodes(site, cover);
+    if (!highest_water(site) && cover->water_count > 0) {
+        site->probes[0].point[0] = cover->deepest.x;
+        site->probes[0].point[2] = cover->deepest.z;
+        sw_water_probe(cover->water, cover->time, site->probes, 1, site->answers);
+    }
+    const sw_probe_answer *highest = highest_water(site);
+    if (highest) {
+        cover->lowest_level = lowest_level(site, highest);
+        drop_bare_nodes(site, cover);
+    }
+    return highest_water(site);
 }
 
 /* Pressure is the parabola in depth that is 0 at the surface and has the sample's value and slope
@@ -125,35 +199,49 @@ static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group 
     const sw_v3 u = to_body(site, flow);
     const sw_v3 a = to_body(site, acceleration);
     grid->motion[node] =
-        (sw_f8){(float)u.x, (float)u.y, (float)u.z, (float)a.x, (float)a.y, (float)a.z, 1.0F};
+        (sw_f8){(float)u.x, (float)u.y, (float)u.z, (float)a.x, (float)a.y, (float)a.z};
 }
 
-/* Past the edge of the water the surface is carried on level, so that the pressure on the hull's
- * sides still balances; a node there is marked as giving no lift. */
-static void fill_nodes(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane,
-                       double lowest_level)
+/* The node with water that is nearest to one without. */
+static uint32_t nearest_wet_node(const sw_surface_grid *grid, const survey *site, uint32_t node)
+{
+    const uint32_t columns = grid->cells[0];
+    uint32_t nearest = node;
+    int least = INT32_MAX;
+    for (uint32_t other = 0; other < site->count; other++) {
+        const int along = (int)(other % columns) - (int)(node % columns);
+        const int across = (int)(other / columns) - (int)(node / columns);
+        const int distance = 2 * along * along + across * across;
+        if (site->answers[other].water != 0 && distance < least) {
+            least = distance;
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+/* Past the edge of the water its surface is carried on, so that the pressure on the hull's sides
+ * still balances. */
+static void fill_nodes(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane)
 {
     sw_f8 mean_surface = {0};
     sw_f8 mean_motion = {0};
-    uint64_t uncovered = 0;
+    uint32_t wet = 0;
     for (uint32_t node = 0; node < site->count; node++) {
-        if (site->answers[node].water == 0 || site->answers[node].level < lowest_level) {
-            uncovered |= 1ULL << node;
-            continue;
+        if (site->answers[node].water != 0) {
+            fill_node(grid, site, group, lane, node);
+            mean_surface += grid->surface[node];
+            mean_motion += grid->motion[node];
+            wet++;
         }
-        fill_node(grid, site, group, lane, node);
-        mean_surface += grid->surface[node];
-        mean_motion += grid->motion[node];
     }
-    const float covered = mean_motion[SW_NODE_COVER];
-    mean_surface /= covered;
-    mean_motion /= covered;
-    mean_motion[SW_NODE_COVER] = 0.0F;
-    mean_surface[SW_NODE_TILT_X] = mean_surface[SW_NODE_TILT_Z] = mean_surface[SW_NODE_TILT] = 0.0F;
-    for (uint32_t node = 0; uncovered != 0; node++, uncovered >>= 1) {
-        if (uncovered & 1) {
-            grid->surface[node] = mean_surface;
-            grid->motion[node] = mean_motion;
+    mean_surface /= (float)wet;
+    mean_motion /= (float)wet;
+    for (uint32_t node = 0; wet < site->count && node < site->count; node++) {
+        if (site->answers[node].water == 0) {
+            const uint32_t nearest = nearest_wet_node(grid, site, node);
+            grid->surface[node] = grid->surface[nearest];
+            grid->motion[node] = grid->motion[nearest];
         }
     }
     grid->mean_height = mean_surface[SW_NODE_HEIGHT];
@@ -175,10 +263,14 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, f
     sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, site.probes, site.count,
                    site.answers);
     const sw_probe_answer *highest = highest_water(&site);
+    grid->at_edge = !is_open_water(&site, group, highest);
+    if (grid->at_edge) {
+        highest = survey_edge(&grid->cover, &site, group, lane);
+    }
     if (!highest) {
         return false;
     }
-    fill_nodes(grid, &site, group, lane, highest->level - STEP_DOWN - STEEPEST_SLOPE * site.length);
+    fill_nodes(grid, &site, group, lane);
     grid->density = sw_group_density(group, sw_f8_splat(highest->density))[lane];
     if (group->flotations[lane].water == 0) {
         group->flotations[lane].water = highest->water;

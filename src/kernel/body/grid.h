@@ -2,12 +2,13 @@
 #ifndef SW_KERNEL_BODY_GRID_H
 #define SW_KERNEL_BODY_GRID_H
 
+#include "kernel/body/cover.h"
 #include "kernel/body/group.h"
 
 /* The lanes of a node's two vectors. At height y the pressure is that of HEAD + SLOPE y + BEND y^2
  * metres of water. TILT_X and TILT_Z are half the surface's slope, and TILT their product with the
  * node's place: blending each node's half-tangent, rather than its height, reproduces a parabola
- * exactly. COVER is 0 past the edge of the water, and 1 elsewhere. */
+ * exactly. */
 enum {
     SW_NODE_HEIGHT,
     SW_NODE_HEAD,
@@ -18,7 +19,7 @@ enum {
     SW_NODE_TILT_Z,
     SW_NODE_TILT
 };
-enum { SW_NODE_FLOW = 0, SW_NODE_ACCELERATION = 3, SW_NODE_COVER = 6 };
+enum { SW_NODE_FLOW = 0, SW_NODE_ACCELERATION = 3 };
 
 /* Nodes lie in the middles of cells. Heights are above the centre of mass, and vectors are in the
  * principal frame. */
@@ -32,9 +33,12 @@ typedef struct sw_surface_grid {
     float density;     /* per kilogram of the body */
     float mean_height; /* of the surface */
     float mean_flow[3];
+    bool at_edge;   /* the hull may reach past the edge of its water */
+    sw_cover cover; /* if so */
 } sw_surface_grid;
 
-/* False where no node has water. `bottom` is the height of the hull's underside, on average. */
+/* False where no water is under the hull. `bottom` is the height of the hull's underside, on
+ * average. */
 bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, float bottom);
 
 /* Interpolates `nodes` at eight points; values[k] then holds lane k of the nodes. */

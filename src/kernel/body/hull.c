@@ -20,7 +20,8 @@ typedef struct wetting {
     sw_f8 heads[3];     /* pressure at the corners, in metres of water; negative above it */
     sw_f8 sinks[3];     /* how much deeper a step takes them */
     sw_vec8 flow, kick; /* as in sw_patch */
-    sw_f8 cover;
+    sw_f8 cover;        /* the share of each that has water under it */
+    sw_vec8 bare;       /* the centre of the rest */
     sw_f8 depth_per_head;
 } wetting;
 
@@ -62,8 +63,7 @@ SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets
         const sw_vec8 lost =
             sw_vec8_scale(body->up, body->pressure * lifted * (water->cover - 1.0F));
         sw_system_add_impulse(&sum->of.system, 0, lost);
-        sw_system_add_impulse(&sum->of.system, 3,
-                              sw_vec8_cross(sw_vec8_load(facets->centre), lost));
+        sw_system_add_impulse(&sum->of.system, 3, sw_vec8_cross(water->bare, lost));
     }
 }
 
@@ -245,8 +245,18 @@ SW_INLINE sw_f8 gather(const float *values, const uint16_t at[SW_LANES])
                    values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
 }
 
-static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats,
-                           const sw_surface_grid *grid, float dt)
+static void find_cover(wetting *water, const sw_facets *facets, sw_cover *cover)
+{
+    float heads[3][SW_LANES];
+    sw_facet_cover found;
+    memcpy(heads, water->heads, sizeof heads);
+    sw_cover_facets(cover, facets, heads, &found);
+    water->cover = sw_f8_load(found.share);
+    memcpy(&water->bare, found.bare, sizeof water->bare);
+}
+
+static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, sw_surface_grid *grid,
+                           float dt)
 {
     vertex_water vertices;
     body->gap = -sw_f8_largest(wet_vertices(&vertices, body, floats, grid));
@@ -276,7 +286,11 @@ static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats,
         water.flow = (sw_vec8){flow[0], flow[1], flow[2]};
         water.kick = sw_vec8_scale((sw_vec8){acceleration[0], acceleration[1], acceleration[2]},
                                    sw_f8_splat(dt));
-        water.cover = sw_f8_within(node[SW_NODE_COVER], 0.0F, 1.0F);
+        water.cover = sw_f8_splat(1.0F);
+        water.bare = (sw_vec8){0};
+        if (grid->at_edge) {
+            find_cover(&water, facets, &grid->cover);
+        }
         water.depth_per_head = depths / heads;
         add_facets(sum, body, facets, &water, true);
     }

@@ -27,6 +27,16 @@ static sw_sheet *top_sheet(sw_survey *survey, const double xz[2], sw_water_id on
     return sw_column_pick(column, INFINITY, 0.0);
 }
 
+sw_still_water sw_water_probe_still(const sw_water *water, sw_time time, const sw_probe *probe)
+{
+    sw_survey survey;
+    sw_water_column column;
+    sw_survey_start(&survey, water, time);
+    sw_survey_column(&survey, probe->point[0], probe->point[2], probe->only, &column);
+    const sw_sheet *sheet = sw_column_pick(&column, probe->point[1], probe->reach);
+    return sheet ? (sw_still_water){sheet->basin->id, sheet->level} : (sw_still_water){0};
+}
+
 void sw_water_wave_bounds(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
                           size_t count, float *bounds)
 {

@@ -32,6 +32,14 @@ typedef struct sw_probe_answer {
 void sw_water_probe(const sw_water *water, sw_time time, const sw_probe *probes, size_t count,
                     sw_probe_answer *answers);
 
+typedef struct sw_still_water {
+    sw_water_id water; /* 0 if there is none */
+    double level;
+} sw_still_water;
+
+/* The water that a probe would find if there were no waves. It is several times cheaper. */
+sw_still_water sw_water_probe_still(const sw_water *water, sw_time time, const sw_probe *probe);
+
 /* A world y that no surface reaches within `radius` of the column; -infinity if there is no water
  * there. It evaluates no waves. */
 double sw_water_ceiling(const sw_water *water, sw_time time, double x, double z, double radius);
