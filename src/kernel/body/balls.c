@@ -34,7 +34,7 @@ static balls load_balls(const sw_group *group, sw_i8 chosen, uint32_t index)
 }
 
 /* The water at each sphere: from its own sample, or else from its body's plane. */
-static sw_patch water_at(const sw_group *group, const balls *ball)
+static sw_patch water_at(sw_group *group, const balls *ball)
 {
     sw_patch water = group->patch;
     water.depth += sw_vec8_dot(water.gradient, ball->at);
@@ -49,6 +49,7 @@ static sw_patch water_at(const sw_group *group, const balls *ball)
             .gravity = sw_f8_select(wide, own.gravity, water.gravity),
             .flow = sw_vec8_select(wide, own.flow, water.flow),
             .kick = sw_vec8_select(wide, own.kick, water.kick),
+            .drive = sw_vec8_select(wide, own.drive, water.drive),
         };
     }
     return water;
@@ -107,12 +108,13 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
     const sw_f8 slowing_excess =
         resistance * now.excess +
         slam * (now.excess - before.excess + share * (swept.excess - now.excess));
-    const sw_f8 lift = density * volume * water->gravity * (dt * gains[SW_FORCE_PRESSURE]);
+    const sw_f8 displaced = density * volume * gains[SW_FORCE_PRESSURE];
+    const sw_vec8 pressure = sw_vec8_along(water->drive, water->gradient, -water->gravity * dt);
     const sw_f8 inertia = added * swept.horizontal + resistance * now.horizontal;
     const sw_f8 inertia_excess = added * swept.excess + resistance * now.excess;
 
     const sw_vec8 impulse = sw_vec8_along(sw_vec8_scale(water->kick, inertia), motion, -slowing);
-    sw_system_add_at(&group->system, ball->at, sw_vec8_along(impulse, water->gradient, -lift),
+    sw_system_add_at(&group->system, ball->at, sw_vec8_along(impulse, pressure, displaced),
                      inertia);
     sw_system_add_along(&group->system, up, sw_vec8_cross(ball->at, up),
                         inertia_excess * sw_vec8_dot(water->kick, up) -

@@ -28,6 +28,15 @@ static void add_skin_friction(sw_group *group)
     sw_system_resist(&group->system, 3, group->spin, (sw_vec8){turning, turning, turning});
 }
 
+/* Pontoons and columns add their own. */
+static void drive_hulls(sw_group *group, sw_i8 hulls)
+{
+    const sw_f8 displaced = group->patch.density * group->model.volume * group->submerged *
+                            group->gains[SW_FORCE_PRESSURE];
+    sw_system_add_impulse(&group->system, 0,
+                          sw_vec8_scale(group->patch.drive, sw_f8_where(hulls, displaced)));
+}
+
 static void add_parts(sw_group *group, int lane)
 {
     const sw_step_job *job = &group->jobs[lane];
@@ -61,11 +70,13 @@ static void sum_forces(sw_group *group, const float *gains)
 
     const sw_i8 method = group->method;
     const sw_i8 balls = (method == SW_METHOD_BALLS) | (method == SW_METHOD_WIDE_BALLS);
+    const sw_i8 hulls = (method == SW_METHOD_PATCH) | (method == SW_METHOD_GRID);
     for (int lane = 0; lane < group->count; lane++) {
-        if (method[lane] == SW_METHOD_PATCH || method[lane] == SW_METHOD_GRID) {
+        if (hulls[lane]) {
             SW_SIMD(sw_group_float_hull)(group, lane);
         }
     }
+    drive_hulls(group, hulls);
     if (sw_i8_any(balls)) {
         SW_SIMD(sw_group_float_balls)(group, balls);
     }

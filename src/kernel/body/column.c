@@ -1,4 +1,4 @@
-/* The upright column: lift by its wet height, and drag towards the flow. */
+/* The upright column: pressure on its wet height, and drag towards the flow. */
 #include "kernel/body/group.h"
 #include "kernel/body/swimmer.h"
 
@@ -51,6 +51,12 @@ void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen)
     sw_system_add_along(&group->system, up, (sw_vec8){0},
                         lift * sw_f8_select(partly, coasting, sw_f8_within(ending, 0.0F, 1.0F)),
                         sw_f8_where(partly, lift * per_speed));
+
+    const sw_vec8 level_push =
+        sw_vec8_along(water->drive, sw_vec8_add(water->gradient, up), -water->gravity * group->dt);
+    sw_system_add_impulse(&group->system, 0,
+                          sw_vec8_scale(level_push, share * water->density * group->model.volume *
+                                                        gains[SW_FORCE_PRESSURE]));
 
     const sw_f8 resistance = drag * gains[SW_FORCE_DRAG];
     sw_system_resist(&group->system, 0, motion, (sw_vec8){resistance, resistance, resistance});

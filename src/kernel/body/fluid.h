@@ -4,6 +4,7 @@
 #define SW_KERNEL_BODY_FLUID_H
 
 #include "kernel/body/lanes.h"
+#include "kernel/water/probe.h"
 
 /* Pressure on a face is half this, times density, speed, and speed along the normal. */
 #define SW_DRAG_WINDWARD 0.65F
@@ -23,6 +24,16 @@ SW_INLINE sw_f8 sw_fluid_remoteness(sw_f8 depth, sw_f8 half_height)
 SW_INLINE sw_f8 sw_fluid_inertia_share(sw_f8 remoteness)
 {
     return SW_SURFACE_INERTIA + (1.0F - SW_SURFACE_INERTIA) * remoteness;
+}
+
+/* A river keeps its stated speed and turns on a level surface, so the slope of that surface is not
+ * what accelerates it. This is the rest: the bed's friction, which cancels the slope for a body
+ * that is near enough to feel it, and the pressure that bends the flow. It acts on the displaced
+ * mass. */
+SW_INLINE sw_v3 sw_fluid_drive(const sw_stream *stream, double gravity, double nearness)
+{
+    return sw_v3_along(sw_v3_loadf(stream->acceleration),
+                       (sw_v3){stream->grade[0], 0.0, stream->grade[1]}, gravity * nearness);
 }
 
 /* A face that will reach the water in this step has to share its momentum before it sinks in, or a

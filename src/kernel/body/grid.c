@@ -1,5 +1,8 @@
 #include "kernel/body/grid.h"
 
+#include "kernel/body/fluid.h"
+#include "kernel/body/orbit.h"
+
 /* Water lower than the highest under a hull by more than this, in metres and per metre of hull, is
  * beyond a fall rather than down a slope. */
 #define STEP_DOWN 0.5
@@ -15,6 +18,12 @@ typedef struct survey {
     uint32_t count;
     sw_probe probes[SW_MAX_GRID_NODES];
     sw_probe_answer answers[SW_MAX_GRID_NODES];
+
+    /* For a hull that is wholly under. */
+    float remoteness;
+    double mean_depth;       /* of its centre of mass */
+    double centroid;         /* its height above that */
+    sw_v3 mean_acceleration; /* of the water that it displaces */
 } survey;
 
 static sw_v3 to_world(const survey *site, sw_v3 v)
@@ -161,10 +170,95 @@ static const sw_probe_answer *survey_edge(sw_cover *cover, survey *site, const s
     return highest_water(site);
 }
 
+/* The share of the hull's volume that each node with water stands for, as sw_grid_read blends them:
+ * by the divergence theorem, from the prism between each facet and the centroid's level. */
+static void share_volume(const sw_surface_grid *grid, const survey *site, const sw_floats *floats,
+                         float shares[SW_MAX_GRID_NODES])
+{
+    const sw_vec8 up = sw_vec8_splat(site->rows[1]);
+    memset(shares, 0, SW_MAX_GRID_NODES * sizeof *shares);
+    for (const sw_facets *facets = floats->facets; facets < floats->facets + floats->facet_blocks;
+         facets++) {
+        const sw_vec8 centre = sw_vec8_load(facets->centre);
+        const sw_f8 prism = sw_f8_load(facets->area) *
+                            sw_vec8_dot(sw_vec8_load(facets->normal), up) *
+                            (sw_vec8_dot(centre, up) - (float)site->centroid);
+        sw_f8 within[2];
+        const sw_i8 first = sw_grid_locate(grid, centre, within);
+        for (int corner = 0; corner < 4; corner++) {
+            const sw_f8 part = prism * (corner & 1 ? within[0] : 1.0F - within[0]) *
+                               (corner & 2 ? within[1] : 1.0F - within[1]);
+            const int offset = (corner & 1) + (corner & 2 ? (int)grid->cells[0] : 0);
+            for (int lane = 0; lane < SW_LANES; lane++) {
+                shares[first[lane] + offset] += part[lane];
+            }
+        }
+    }
+    float total = 0.0F;
+    for (uint32_t node = 0; node < site->count; node++) {
+        shares[node] = site->answers[node].water != 0 ? shares[node] : 0.0F;
+        total += shares[node];
+    }
+    const float scale = 1.0F / fmaxf(total, 0.25F * floats->constants.volume);
+    for (uint32_t node = 0; node < site->count; node++) {
+        shares[node] *= scale;
+    }
+}
+
+/* Gives a hull that is well under the waves the motion of their particles. */
+static void follow_orbits(const sw_surface_grid *grid, survey *site, const sw_group *group,
+                          int lane, const sw_stance *lie)
+{
+    double heights = 0.0, wet = 0.0;
+    bool waves = false;
+    for (const sw_probe_answer *node = site->answers; node < site->answers + site->count; node++) {
+        heights += node->water != 0 ? node->level + node->elevation - site->centre.y : 0.0;
+        wet += node->water != 0;
+        waves |= sw_orbit_has_waves(node);
+    }
+    site->mean_depth = heights / wet;
+    site->centroid = lie->centroid;
+    site->mean_acceleration = (sw_v3){0};
+    site->remoteness = sw_fluid_remoteness(sw_f8_splat((float)site->mean_depth - lie->middle),
+                                           sw_f8_splat(lie->half_height))[0];
+    if (site->remoteness == 0.0F || !waves) {
+        return;
+    }
+    sw_probe points[SW_MAX_GRID_NODES];
+    sw_particle particles[SW_MAX_GRID_NODES];
+    float shares[SW_MAX_GRID_NODES];
+    share_volume(grid, site, group->jobs[lane].model->floats, shares);
+    for (uint32_t node = 0; node < site->count; node++) {
+        points[node] = site->probes[node];
+        points[node].point[1] = site->centre.y + lie->centroid;
+    }
+    sw_orbit_find(group->step->water, (sw_time){group->step->tick, 0},
+                  sw_vec8_lane(&group->world_velocity, lane), points, shares, site->count,
+                  particles);
+    for (uint32_t node = 0; node < site->count; node++) {
+        sw_orbit_blend(&site->answers[node], &particles[node], site->remoteness);
+        site->mean_acceleration = sw_v3_along(
+            site->mean_acceleration, sw_v3_loadf(particles[node].acceleration), shares[node]);
+    }
+}
+
+/* Far below, the pressure is the one that gives the displaced water its acceleration. */
+static void submerge_node(sw_f8 *node, const survey *site, sw_v3 arm, double stretch,
+                          double gravity)
+{
+    const sw_v3 mean = site->mean_acceleration;
+    sw_f8 deep = *node;
+    deep[SW_NODE_HEAD] = (float)(site->mean_depth + stretch * site->centroid -
+                                 (mean.x * arm.x + mean.z * arm.z) / sw_max(gravity, 1e-9));
+    deep[SW_NODE_SLOPE] = (float)-(1.0 + stretch);
+    deep[SW_NODE_BEND] = deep[SW_NODE_TILT_X] = deep[SW_NODE_TILT_Z] = deep[SW_NODE_TILT] = 0.0F;
+    *node = *node * (1.0F - site->remoteness) + deep * site->remoteness;
+}
+
 /* Pressure is the parabola in depth that is 0 at the surface and has the sample's value and slope
  * at the sample. Far below the surface it is just the tangent. */
 static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane,
-                      uint32_t node)
+                      uint32_t node, const sw_stream *stream)
 {
     const sw_probe_answer *answer = &site->answers[node];
     const sw_v3 arm = sw_v3_sub(sw_v3_load(site->probes[node].point), site->centre);
@@ -175,8 +269,9 @@ static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group 
     const double chord = -detail * answer->curvature * floats->chord_error;
     const double height = answer->level - site->centre.y + answer->elevation + chord;
     const double depth = height - arm.y;
-    const sw_v3 acceleration = sw_v3_loadf(answer->acceleration);
-    const double stretch = sw_max(acceleration.y / sw_max(group->gravity, 1e-9), -0.9);
+    const sw_v3 acceleration =
+        sw_v3_add(sw_v3_loadf(answer->acceleration), sw_v3_loadf(stream->acceleration));
+    const double stretch = sw_max(answer->acceleration[1] / sw_max(group->gravity, 1e-9), -0.9);
     const double excess = depth > 0.0 ? answer->head - answer->elevation - stretch * depth : 0.0;
     const double per_depth = 1.0 / sw_max(depth, 0.5 * fabs(arm.y) + 1e-3);
 
@@ -196,6 +291,9 @@ static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group 
         (float)(0.5 * detail * gradient.z),
         (float)(0.5 * detail * (gradient.x * arm.x + gradient.z * arm.z)),
     };
+    if (site->remoteness > 0.0F) {
+        submerge_node(&grid->surface[node], site, arm, stretch, group->gravity);
+    }
     const sw_v3 u = to_body(site, flow);
     const sw_v3 a = to_body(site, acceleration);
     grid->motion[node] =
@@ -222,14 +320,22 @@ static uint32_t nearest_wet_node(const sw_surface_grid *grid, const survey *site
 
 /* Past the edge of the water its surface is carried on, so that the pressure on the hull's sides
  * still balances. */
-static void fill_nodes(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane)
+static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *group, int lane)
 {
+    sw_v3 drive = {0};
     sw_f8 mean_surface = {0};
     sw_f8 mean_motion = {0};
     uint32_t wet = 0;
     for (uint32_t node = 0; node < site->count; node++) {
         if (site->answers[node].water != 0) {
-            fill_node(grid, site, group, lane, node);
+            sw_stream stream = {0};
+            if (site->answers[node].uneven) {
+                stream = sw_water_stream(group->step->water, (sw_time){group->step->tick, 0},
+                                         &site->probes[node]);
+                drive = sw_v3_add(drive,
+                                  sw_fluid_drive(&stream, group->gravity, 1.0 - site->remoteness));
+            }
+            fill_node(grid, site, group, lane, node, &stream);
             mean_surface += grid->surface[node];
             mean_motion += grid->motion[node];
             wet++;
@@ -244,13 +350,16 @@ static void fill_nodes(sw_surface_grid *grid, const survey *site, const sw_group
             grid->motion[node] = grid->motion[nearest];
         }
     }
+    float mean_drive[3];
+    sw_v3_storef(to_body(site, sw_v3_scale(drive, (double)group->dt / wet)), mean_drive);
+    sw_vec8_set(&group->patch.drive, lane, mean_drive);
     grid->mean_height = mean_surface[SW_NODE_HEIGHT];
     for (int i = 0; i < 3; i++) {
         grid->mean_flow[i] = mean_motion[SW_NODE_FLOW + i];
     }
 }
 
-bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, float bottom)
+bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, const sw_stance *lie)
 {
     survey site;
     site.centre = sw_group_centre(group, lane);
@@ -259,7 +368,7 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, f
     site.rows[2] = sw_vec8_lane(&group->frame.z, lane);
     grid->world_x = sw_vec8_spread(&group->frame.x, lane);
     grid->world_z = sw_vec8_spread(&group->frame.z, lane);
-    lay_out(grid, &site, &group->jobs[lane], bottom);
+    lay_out(grid, &site, &group->jobs[lane], lie->centroid - 0.4F * lie->thickness);
     sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, site.probes, site.count,
                    site.answers);
     const sw_probe_answer *highest = highest_water(&site);
@@ -270,6 +379,7 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, f
     if (!highest) {
         return false;
     }
+    follow_orbits(grid, &site, group, lane, lie);
     fill_nodes(grid, &site, group, lane);
     grid->density = sw_group_density(group, sw_f8_splat(highest->density))[lane];
     if (group->flotations[lane].water == 0) {

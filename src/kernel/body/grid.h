@@ -37,16 +37,21 @@ typedef struct sw_surface_grid {
     sw_cover cover; /* if so */
 } sw_surface_grid;
 
-/* False where no water is under the hull. `bottom` is the height of the hull's underside, on
- * average. */
-bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, float bottom);
+/* A hull's vertical measures as it now lies, from the centre of mass. */
+typedef struct sw_stance {
+    float middle, half_height; /* of its box */
+    float centroid;
+    float thickness; /* its volume over its outline seen from above */
+} sw_stance;
 
-/* Interpolates `nodes` at eight points; values[k] then holds lane k of the nodes. */
-SW_INLINE void sw_grid_read(const sw_surface_grid *grid, const sw_f8 *nodes, sw_vec8 points,
-                            sw_f8 values[SW_LANES])
+/* False where no water is under the hull. */
+bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane,
+                             const sw_stance *lie);
+
+/* The first of the four nodes around each point, and how far the point lies towards the others. */
+SW_INLINE sw_i8 sw_grid_locate(const sw_surface_grid *grid, sw_vec8 points, sw_f8 within[2])
 {
     sw_i8 cell[2];
-    sw_f8 within[2];
     SW_UNROLLED
     for (int axis = 0; axis < 2; axis++) {
         const sw_f8 at = sw_vec8_dot(grid->axes[axis], points) + grid->origin[axis];
@@ -54,7 +59,15 @@ SW_INLINE void sw_grid_read(const sw_surface_grid *grid, const sw_f8 *nodes, sw_
             __builtin_convertvector(sw_f8_within(at, 0.0F, (float)(grid->cells[axis] - 2)), sw_i8);
         within[axis] = at - __builtin_convertvector(cell[axis], sw_f8);
     }
-    const sw_i8 first = cell[1] * (int32_t)grid->cells[0] + cell[0];
+    return cell[1] * (int32_t)grid->cells[0] + cell[0];
+}
+
+/* Interpolates `nodes` at eight points; values[k] then holds lane k of the nodes. */
+SW_INLINE void sw_grid_read(const sw_surface_grid *grid, const sw_f8 *nodes, sw_vec8 points,
+                            sw_f8 values[SW_LANES])
+{
+    sw_f8 within[2];
+    const sw_i8 first = sw_grid_locate(grid, points, within);
     SW_UNROLLED
     for (int lane = 0; lane < SW_LANES; lane++) {
         const sw_f8 *row = &nodes[first[lane]];

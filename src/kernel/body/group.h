@@ -5,6 +5,7 @@
 #define SW_KERNEL_BODY_GROUP_H
 
 #include "kernel/body/floats.h"
+#include "kernel/body/orbit.h"
 #include "kernel/body/step.h"
 #include "kernel/body/system.h"
 #include "kernel/water/probe.h"
@@ -38,6 +39,9 @@ typedef struct sw_patch {
      * Otherwise a body that rides a wave would seem to slip, by more at slower tick rates. */
     sw_vec8 flow;
     sw_vec8 kick; /* how much the flow changes in a step */
+    /* What a step adds, beside the pressure, to the velocity of the water that a body displaces:
+     * see sw_fluid_drive. */
+    sw_vec8 drive;
 } sw_patch;
 
 typedef struct sw_group {
@@ -68,6 +72,7 @@ typedef struct sw_group {
     sw_f8 submerged;
     sw_flotation flotations[SW_LANES];
     double beds[SW_LANES];
+    sw_orbit orbits[SW_LANES]; /* of pontoons with a sample each, NaN until needed */
     uint8_t modes[SW_LANES];
 } sw_group;
 
@@ -85,7 +90,7 @@ unsigned SW_SIMD(sw_group_move)(const sw_group *group);
 void SW_SIMD(sw_group_find_water)(sw_group *group);
 
 /* Samples the water at a point of each chosen body. Other lanes get no water. */
-void SW_SIMD(sw_group_sample)(const sw_group *group, sw_i8 chosen, const sw_vec8 *points,
+void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *points,
                               sw_patch *patch);
 
 /* Each adds to `system`, `wet_area` and `submerged`. */

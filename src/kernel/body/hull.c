@@ -296,19 +296,12 @@ static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, sw_su
     }
 }
 
-/* A hull's vertical measures as it now lies, from the centre of mass. */
-typedef struct stance {
-    float middle, half_height; /* of its box */
-    float centroid;
-    float thickness; /* its volume over its outline seen from above */
-} stance;
-
-SW_INLINE stance stance_of(const sw_group *group, int lane)
+SW_INLINE sw_stance stance_of(const sw_group *group, int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
     float up[3];
     sw_vec8_get(&group->frame.y, lane, up);
-    stance result = {0};
+    sw_stance result = {0};
     float outline = 1e-20F;
     SW_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
@@ -322,7 +315,7 @@ SW_INLINE stance stance_of(const sw_group *group, int lane)
 }
 
 /* `depth` is that of the centre of mass, and `gravity` turns head into pressure. */
-SW_INLINE hull describe(const sw_group *group, int lane, const stance *lie, float depth,
+SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, float depth,
                         float gravity)
 {
     const float *gains = group->gains;
@@ -378,7 +371,7 @@ static void collect(sw_group *group, int lane, sums *sum, float density)
 void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
-    const stance lie = stance_of(group, lane);
+    const sw_stance lie = stance_of(group, lane);
     sums sum;
     SW_UNROLLED
     for (int i = 0; i < SUM_COUNT; i++) {
@@ -386,7 +379,7 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
     }
     if (floats->method == SW_METHOD_GRID) {
         sw_surface_grid grid;
-        if (SW_SIMD(sw_grid_sample)(&grid, group, lane, lie.centroid - 0.4F * lie.thickness)) {
+        if (SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
             hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
             sum_under_grid(&sum, &body, floats, &grid, group->dt);
             collect(group, lane, &sum, grid.density);

@@ -1,6 +1,7 @@
 /* Fitting a plane to the water around a point, from one sample. */
 #include "kernel/body/fluid.h"
 #include "kernel/body/group.h"
+#include "kernel/body/orbit.h"
 
 typedef struct samples {
     sw_probe probes[SW_LANES];
@@ -16,15 +17,20 @@ typedef struct readings {
     sw_vec8 flow, acceleration;
 } readings;
 
-SW_INLINE void ask(samples *taken, const sw_group *group, int lane, sw_v3 point)
+SW_INLINE sw_probe probe_at(const sw_group *group, int lane, sw_v3 point)
 {
-    taken->lanes[taken->count] = lane;
-    taken->probes[taken->count++] = (sw_probe){
+    return (sw_probe){
         .point = {point.x, point.y, point.z},
         .reach = group->model.reach[lane],
         .shortest = group->model.shortest[lane],
         .only = group->jobs[lane].from->water,
     };
+}
+
+SW_INLINE void ask(samples *taken, const sw_group *group, int lane, sw_v3 point)
+{
+    taken->lanes[taken->count] = lane;
+    taken->probes[taken->count++] = probe_at(group, lane, point);
 }
 
 SW_INLINE readings read_answers(const samples *taken)
@@ -58,16 +64,96 @@ SW_INLINE readings read_answers(const samples *taken)
     return water;
 }
 
+/* Pontoons that take a sample each are taken to lie level, since their rocking is no change of
+ * depth.
+ */
+static sw_orbit find_shared_orbit(const sw_group *group, int lane)
+{
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    sw_probe points[SW_MAX_PONTOONS];
+    sw_particle particles[SW_MAX_PONTOONS];
+    float shares[SW_MAX_PONTOONS];
+    float total = 1e-20F;
+    for (uint32_t i = 0; i < floats->ball_count; i++) {
+        const sw_ball *ball = &floats->balls[i];
+        const sw_vec8 arm = sw_frame8_to_world(&group->frame, sw_vec8_splat(sw_v3_loadf(ball->at)));
+        points[i] = probe_at(group, lane,
+                             sw_v3_add(sw_group_centre(group, lane), sw_vec8_lane(&arm, lane)));
+        points[i].point[1] = sw_group_centre(group, lane).y;
+        shares[i] = ball->coefficient * ball->radius * ball->radius * ball->radius;
+        total += shares[i];
+    }
+    for (uint32_t i = 0; i < floats->ball_count; i++) {
+        shares[i] /= total;
+    }
+    return sw_orbit_find(group->step->water, (sw_time){group->step->tick, 0},
+                         sw_vec8_lane(&group->world_velocity, lane), points, shares,
+                         floats->ball_count, particles);
+}
+
+/* Gives the answers far under waves the motion of their particles. A grid finds its own. */
+static void follow_orbits(sw_group *group, samples *taken, sw_f8 remoteness)
+{
+    const sw_time now = {group->step->tick, 0};
+    for (size_t i = 0; i < taken->count; i++) {
+        const int lane = taken->lanes[i];
+        if (remoteness[lane] == 0.0F || !sw_orbit_has_waves(&taken->answers[i]) ||
+            group->method[lane] == SW_METHOD_GRID) {
+            continue;
+        }
+        sw_particle particle;
+        if (group->method[lane] == SW_METHOD_WIDE_BALLS) {
+            if (isnan(group->orbits[lane].offset.x)) {
+                group->orbits[lane] = find_shared_orbit(group, lane);
+            }
+            sw_probe point = taken->probes[i];
+            point.point[1] = sw_group_centre(group, lane).y;
+            particle = sw_orbit_particle(group->step->water, now, &point, &group->orbits[lane]);
+        } else {
+            sw_orbit_find(group->step->water, now, sw_vec8_lane(&group->world_velocity, lane),
+                          &taken->probes[i], &(float){1.0F}, 1, &particle);
+        }
+        sw_orbit_blend(&taken->answers[i], &particle, remoteness[lane]);
+    }
+}
+
+static void add_streams(const sw_group *group, const samples *taken, sw_f8 nearness,
+                        sw_patch *patch)
+{
+    patch->drive = (sw_vec8){0};
+    for (size_t i = 0; i < taken->count; i++) {
+        const int lane = taken->lanes[i];
+        if (!taken->answers[i].uneven || group->method[lane] == SW_METHOD_GRID) {
+            continue;
+        }
+        const sw_stream stream =
+            sw_water_stream(group->step->water, (sw_time){group->step->tick, 0}, &taken->probes[i]);
+        const sw_i8 own = sw_i8_lane(lane);
+        const sw_vec8 drive = sw_frame8_to_body(
+            &group->frame, sw_vec8_splat(sw_fluid_drive(&stream, group->gravity, nearness[lane])));
+        const sw_vec8 acceleration =
+            sw_frame8_to_body(&group->frame, sw_vec8_splat(sw_v3_loadf(stream.acceleration)));
+        const sw_f8 dt = sw_f8_splat(group->dt);
+        patch->drive = sw_vec8_select(own, sw_vec8_scale(drive, dt), patch->drive);
+        patch->kick =
+            sw_vec8_select(own, sw_vec8_along(patch->kick, acceleration, dt), patch->kick);
+    }
+}
+
 /* The plane is one of equal pressure. Near the surface that is the surface itself; far below, it
  * lies across gravity less the water's acceleration. */
-static void fit(const sw_group *group, samples *taken, sw_patch *patch)
+static void fit(sw_group *group, samples *taken, sw_patch *patch)
 {
     if (taken->count > 0) {
         sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, taken->probes,
                        taken->count, taken->answers);
     }
-    const readings water = read_answers(taken);
+    readings water = read_answers(taken);
     const sw_f8 remoteness = sw_fluid_remoteness(water.depth, group->model.radius);
+    if (sw_i8_any(remoteness > 0.0F)) {
+        follow_orbits(group, taken, remoteness);
+        water = read_answers(taken);
+    }
     const sw_f8 nearness = 1.0F - remoteness;
     patch->density = sw_group_density(group, water.density);
     patch->depth = water.depth + water.curvature * group->model.footprint;
@@ -79,12 +165,12 @@ static void fit(const sw_group *group, samples *taken, sw_patch *patch)
     patch->gradient = sw_frame8_to_body(&group->frame, gradient);
     patch->kick =
         sw_vec8_scale(sw_frame8_to_body(&group->frame, water.acceleration), sw_f8_splat(group->dt));
+    add_streams(group, taken, nearness, patch);
     patch->flow = sw_vec8_along(sw_frame8_to_body(&group->frame, water.flow), patch->kick,
                                 sw_f8_splat(-0.5F));
 }
 
-void SW_SIMD(sw_group_sample)(const sw_group *group, sw_i8 chosen, const sw_vec8 *points,
-                              sw_patch *patch)
+void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *points, sw_patch *patch)
 {
     const sw_vec8 arms = sw_frame8_to_world(&group->frame, *points);
     samples taken;
@@ -123,6 +209,7 @@ void SW_SIMD(sw_group_find_water)(sw_group *group)
         const sw_float_method method = group->jobs[lane].model->floats->method;
         const sw_v3 centre = sw_group_centre(group, lane);
         group->flotations[lane] = (sw_flotation){.waterline = NAN};
+        group->orbits[lane].offset.x = NAN;
         if (method != SW_METHOD_NONE && may_get_wet(group, lane, centre)) {
             group->method[lane] = (int32_t)method;
             ask(&taken, group, lane, centre);

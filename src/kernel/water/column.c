@@ -195,6 +195,7 @@ static double apply_others(const sw_water_column *column, const stack *others, s
             const float weight = (float)edge_weight(column, other);
             sheet->flow[0] += weight * other->flow[0];
             sheet->flow[1] += weight * other->flow[1];
+            sheet->in_current |= other->basin->has_path || weight < 1.0f;
         }
     }
     return floor;
@@ -233,6 +234,7 @@ SW_INLINE bool settle(sw_survey *survey, const sw_water_column *column, const sw
     sheet->roof = INFINITY;
     sheet->share = 1.0;
     sheet->flood = sheet->flood_share = 0.0;
+    sheet->in_current = false;
     sheet->rooms = 0;
     sheet->bound = 0.0f;
     const double floor = others->count > 0 ? apply_others(column, others, sheet) : INFINITY;

@@ -26,6 +26,7 @@ typedef struct sw_probe_answer {
     float velocity[3];     /* of the water at the point, or at the surface for a point above it */
     float acceleration[3]; /* likewise */
     float head;            /* the waves' share of the pressure at the point, in metres of water */
+    bool uneven;           /* its level or steady flow varies here: see sw_water_stream */
 } sw_probe_answer;
 
 /* Each probe stands alone: its answer has the same bits in any batch. */
@@ -39,6 +40,28 @@ typedef struct sw_still_water {
 
 /* The water that a probe would find if there were no waves. It is several times cheaper. */
 sw_still_water sw_water_probe_still(const sw_water *water, sw_time time, const sw_probe *probe);
+
+/* The steady part of the water's motion, which rivers, currents and blends give it. */
+typedef struct sw_stream {
+    float acceleration[3]; /* of water that follows the flow */
+    float grade[2];        /* the slope of the level, along x and z */
+} sw_stream;
+
+/* All zero unless the probe's answer is `uneven`. */
+sw_stream sw_water_stream(const sw_water *water, sw_time time, const sw_probe *probe);
+
+/* A particle of water on its orbit. The three vectors are exact derivatives of one path, which
+ * those of a probe are only to first order in the waves' steepness. */
+typedef struct sw_particle {
+    float offset[3]; /* from where it would be without waves */
+    float velocity[3];
+    float acceleration[3]; /* by the waves */
+} sw_particle;
+
+/* The particles that would be at the probes' points without waves; zero where there is no water.
+ * They meet the waves as if they moved at `slip`, along x and z, through the steady flow. */
+void sw_water_particles(const sw_water *water, sw_time time, const sw_probe *probes, size_t count,
+                        const float slip[2], sw_particle *particles);
 
 /* A world y that no surface reaches within `radius` of the column; -infinity if there is no water
  * there. It evaluates no waves. */

@@ -11,8 +11,7 @@ SW_INLINE void read_own(const sw_sheet *sheet, const sw_wave_motion *waves, sw_p
     const sw_gain gain = waves ? sheet->gain : (sw_gain){0};
     const float lift = waves ? sheet->job->lift : 0.0f;
     const float *flow = sheet->flow;
-    const float climb =
-        sheet->state->rise_speed + (flow[0] * sheet->slope[0] + flow[1] * sheet->slope[1]);
+    const float climb = sw_sheet_climb(sheet);
     waves = waves ? waves : &still;
     answer->density = sheet->basin->density;
     /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each job has motion */
@@ -32,6 +31,7 @@ SW_INLINE void finish(const sw_sheet *sheet, double y, sw_probe_answer *answer)
 {
     answer->water = sheet->basin->id;
     answer->level = sheet->level;
+    answer->uneven = sheet->basin->has_path || sheet->under || sheet->in_current;
     answer->bed = sheet->under ? sw_sheet_bed(sheet) : sheet->bed;
     answer->elevation = (float)(sheet->height - sheet->level);
     /* At the surface the two agree exactly. A branch here would be mispredicted half the time. */

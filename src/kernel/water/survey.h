@@ -39,7 +39,8 @@ typedef struct sw_sheet {
     float bound;    /* on its waves, blended */
     float slope[2]; /* of its own level */
     float flow[2];
-    uint32_t rooms; /* a bit for each of the column's dry volumes that it lies within */
+    bool in_current; /* one that varies from place to place adds to its flow */
+    uint32_t rooms;  /* a bit for each of the column's dry volumes that it lies within */
 } sw_sheet;
 
 typedef struct sw_water_column {
@@ -149,6 +150,13 @@ static inline double sw_sheet_own_height(const sw_sheet *sheet)
 {
     return sheet->job ? sheet->own_level + (double)(sheet->gain.lift * sheet->job->lift)
                       : sheet->own_level;
+}
+
+/* The vertical part of a sheet's own steady flow. */
+static inline float sw_sheet_climb(const sw_sheet *sheet)
+{
+    return sheet->state->rise_speed +
+           (sheet->flow[0] * sheet->slope[0] + sheet->flow[1] * sheet->slope[1]);
 }
 
 /* In a blend the water reaches down to the deepest of its beds. */

@@ -5,6 +5,7 @@
 #ifndef SW_KERNEL_WATER_WAVES_H
 #define SW_KERNEL_WATER_WAVES_H
 
+#include "kernel/water/probe.h"
 #include "kernel/water/sea.h"
 
 /* A column, as a cell and the offset from that cell's centre. */
@@ -49,5 +50,11 @@ SW_SIMD_DECLARE(void, sw_waves_invert, (sw_time time, sw_wave_job *jobs, size_t 
 SW_SIMD_DECLARE(void, sw_waves_move,
                 (sw_time time, const sw_wave_job *const *jobs, const float *depths, size_t count,
                  sw_wave_motion *motions));
+
+/* The particle that rests that far below the job's spot, while a flow carries it through the waves.
+ * Its velocity leaves that flow out. */
+SW_SIMD_DECLARE(void, sw_waves_orbit,
+                (sw_time time, const sw_wave_job *job, float depth, const float flow[2],
+                 sw_particle *particle));
 
 #endif

@@ -2,6 +2,7 @@
  *
  * As in waves_invert.c, short loops over a group of jobs keep more of the processor busy than one
  * long loop would. */
+#include "kernel/dmath.h"
 #include "kernel/water/phases.h"
 
 #define GROUP_JOBS 16
@@ -148,5 +149,40 @@ void SW_SIMD(sw_waves_move)(sw_time time, const sw_wave_job *const *jobs, const 
     for (size_t done = 0; done < count; done += g.size) {
         fill_group(&g, &recipe, jobs + done, depths + done, count - done);
         move_group(&g, motions + done);
+    }
+}
+
+void SW_SIMD(sw_waves_orbit)(sw_time time, const sw_wave_job *job, float depth, const float flow[2],
+                             sw_particle *particle)
+{
+    sw_recipe recipe;
+    sw_recipe_start(&recipe, time);
+    sw_recipe_follow(&recipe, job);
+    sw_f8 sums[3][3] = {0}; /* the offset and its two derivatives */
+    for (uint32_t i = 0; i < recipe.count; i++) {
+        const sw_wave_block *block = recipe.blocks[i];
+        term t;
+        find_decay(block, depth, recipe.sea_depths[i], &t);
+        const sw_sincos angle =
+            sw_unscaled_sincos(sw_turns_at(block, recipe.origins[i], &job->spot));
+        const sw_f8 sin = angle.sin * recipe.weights[i] * SW_SINE_SCALE;
+        const sw_f8 cos = angle.cos * recipe.weights[i] * SW_COSINE_SCALE;
+        const sw_f8 omega =
+            SW_WAVES(block, omega) - (float)SW_TAU * (SW_WAVES(block, turns_x) * flow[0] +
+                                                      SW_WAVES(block, turns_z) * flow[1]);
+        const sw_f8 sway[3] = {-sin, omega * cos, omega * omega * sin};
+        const sw_f8 heave[3] = {cos, omega * sin, -omega * omega * cos};
+        for (int order = 0; order < 3; order++) {
+            sums[order][0] += SW_WAVES(block, shift_x) * t.sideways * sway[order];
+            sums[order][1] += SW_WAVES(block, amplitude) * t.upward * heave[order];
+            sums[order][2] += SW_WAVES(block, shift_z) * t.sideways * sway[order];
+        }
+    }
+    float *const results[3] = {particle->offset, particle->velocity, particle->acceleration};
+    for (int order = 0; order < 3; order++) {
+        const sw_f8 *sum = sums[order];
+        const sw_f8 halves = sw_f8_half_sums(sum[0], sum[1], sum[2], sum[2]);
+        const sw_f8 totals = sw_f8_join_sums(halves, halves);
+        memcpy(results[order], &totals, sizeof particle->offset);
     }
 }
