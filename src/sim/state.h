@@ -25,7 +25,8 @@ struct sw_sim {
     sw_islands islands;
     struct sw_contacts *contacts;
     sw_history history;
-    bool stays_changed; /* a body came, went, jumped or changed shape during this step */
+    bool stays_changed;     /* a body came, went, jumped or changed shape during this step */
+    _Atomic bool any_swift; /* a body took substeps during this step */
     sw_event_list events;
     sw_keymap sinkers; /* the models that SW_EVENT_CANNOT_FLOAT has named */
     sw_workers *workers;

@@ -6,6 +6,7 @@
 #include "sim/riders.h"
 #include "sim/state.h"
 #include "sim/support/clock.h"
+#include "sim/swift.h"
 
 static void name_models_that_cannot_float(sw_sim *sim)
 {
@@ -52,6 +53,9 @@ static void move_chunk(void *user, size_t first, size_t end)
     /* The broad phase takes each body's measure while that is still in the cache. */
     for (size_t i = first; i < end; i++) {
         sim->bodies.slots[order[i].index].touching = false;
+        if (jobs[i - first].report->swift) {
+            sw_swift_show_path(sim, order[i].index);
+        }
         sw_broad_phase_measure(sim, order[i].index);
     }
 }
@@ -63,13 +67,14 @@ static bool move_alone(sw_sim *sim)
         return false;
     }
     sw_riders_weigh(sim);
+    sw_swift_tether(sim);
     sw_workers_run_chunks(sim->workers, sim->bodies.uncarried.count, move_chunk, sim);
     return true;
 }
 
 static bool form_islands(sw_sim *sim)
 {
-    return sw_broad_phase_find_neighbours(sim) && sw_interiors_shelter(sim) &&
+    return sw_broad_phase_find_neighbours(sim) && sw_interiors_shelter(sim) && sw_swift_aim(sim) &&
            sw_broad_phase_find_pairs(sim) && sw_islands_form(sim);
 }
 
@@ -78,6 +83,7 @@ static bool solve_contacts(sw_sim *sim)
     if (!sw_contacts_solve(sim)) {
         return false;
     }
+    sw_swift_settle(sim);
     sw_riders_carry(sim);
     return sw_contacts_sense(sim);
 }

@@ -51,6 +51,9 @@ static void launch(fleet *f)
         for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
             f->from[i].controls.axes[axis] = (int8_t)sw_random_between(&random, -127, 127);
         }
+        if (i % 7 == 6) {
+            sw_v3_storef((sw_v3){90, -30, 0}, f->from[i].velocity);
+        }
         f->jobs[i] = (sw_step_job){t.model, &f->from[i], NULL, &f->to[i], &f->reports[i]};
     }
 }

@@ -193,11 +193,11 @@ TEST_LOOP(body_past_a_lip_gets_no_lift_and_falls, 3)
         tank_step(&t);
     }
     const uint64_t lip = t.step.tick;
-    while (t.state.position[1] > 0 && t.step.tick < 2000) {
-        ck_assert(t.state.position[1] < 1 || tank_force(&t, SW_FORCE_PRESSURE).force[1] == 0);
+    while (t.state.position[1] > 1 && t.step.tick < 2000) {
+        ck_assert(tank_force(&t, SW_FORCE_PRESSURE).force[1] == 0);
         tank_step(&t);
     }
-    ASSERT_NEAR((double)(t.step.tick - lip), 1.428 * 60, 2);
+    ASSERT_NEAR((double)(t.step.tick - lip), sqrt(2 * 9 / GRAVITY) * 60, 2);
     tank_close(&t);
 }
 

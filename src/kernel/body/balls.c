@@ -6,6 +6,7 @@
 #include "kernel/dmath.h"
 
 #define PI_F ((float)SW_PI)
+#define MEAN_ADVANCE 0.75F /* a sphere's speed along its normals, as drag weighs them */
 
 typedef struct balls {
     sw_vec8 at;
@@ -30,7 +31,11 @@ static balls load_balls(const sw_group *group, sw_i8 chosen, uint32_t index)
                sizeof rows[0]);
     }
     sw_f8_transpose(rows);
-    return (balls){{rows[0], rows[1], rows[2]}, rows[3], rows[4], rows[5], rows[5] > 0.0F};
+    return (balls){{rows[0], rows[1], rows[2]},
+                   rows[3],
+                   rows[4],
+                   sw_f8_at_least(rows[5], group->thinnest_layer),
+                   rows[5] > 0.0F};
 }
 
 /* The water at each sphere: from its own sample, or else from its body's plane. */
@@ -67,6 +72,30 @@ SW_INLINE facing cap_facing(sw_f8 height, sw_f8 disc)
     return (facing){horizontal, 2.0F * disc * height - 3.0F * horizontal};
 }
 
+/* The share of a slow sphere's suction that is lost because the water cannot close behind it. As on
+ * a hull's faces, the suction is at most the pressure there. */
+SW_INLINE sw_f8 venting(sw_f8 pressure, sw_f8 speed)
+{
+    const sw_f8 suction = (SW_DRAG_LEEWARD * MEAN_ADVANCE) * speed * speed;
+    return sw_f8_at_least(suction - pressure, 0.0F) / (suction + 1e-20F);
+}
+
+/* The front of a cap faces down as well as ahead, so drag on it alone is also lift. `coupling` is
+ * the resistance that joins the two, and never exceeds what the front has along them. */
+SW_INLINE void add_planing(sw_group *group, sw_vec8 at, sw_vec8 motion, sw_vec8 kick,
+                           sw_f8 coupling)
+{
+    const sw_vec8 up = group->frame.y;
+    const sw_vec8 ahead = sw_vec8_scale(sw_vec8_along(motion, up, -sw_vec8_dot(motion, up)),
+                                        1.0F / (sw_vec8_length(motion) + 1e-9F));
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const sw_vec8 diagonal = sw_vec8_along(ahead, up, sw_f8_splat((float)sign));
+        const sw_f8 inertia = coupling * (-0.5F * (float)sign);
+        sw_system_add_along(&group->system, diagonal, sw_vec8_cross(at, diagonal),
+                            inertia * sw_vec8_dot(sw_vec8_sub(kick, motion), diagonal), inertia);
+    }
+}
+
 /* Adds the forces on one sphere of each body, and returns the volume that it displaces. */
 SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *water, sw_f8 gap)
 {
@@ -81,8 +110,9 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
         sw_f8_where(ball->present & (water->density > 0.0F), PI_F * ball->radius * ball->radius);
     const sw_f8 height = cap_height(water->depth, inverse_radius);
     const facing now = cap_facing(height, disc);
-    const facing before =
-        cap_facing(cap_height(water->depth - sw_f8_at_least(sink, 0.0F), inverse_radius), disc);
+    const facing before = cap_facing(
+        cap_height(water->depth - sw_f8_at_least(sink, 0.0F) * group->last_step, inverse_radius),
+        disc);
     const facing swept = cap_facing(
         cap_height(water->depth + sw_f8_at_least(sink + group->fall, 0.0F), inverse_radius), disc);
     const sw_f8 volume = now.horizontal * ball->radius;
@@ -92,13 +122,20 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
     const sw_f8 layer = density * ball->entrained * sw_fluid_inertia_share(remoteness);
     const sw_f8 added = layer * gains[SW_FORCE_ADDED_MASS];
     const sw_f8 slam = layer * gains[SW_FORCE_SLAMMING];
-    const sw_f8 share = sw_fluid_slam_share(gap, sink, sw_f8_where(group->was_wet, group->fall));
+    const sw_f8 need = sw_fluid_slam_need(-group->world_velocity.y, density * group->model.volume,
+                                          ball->radius, group->thinnest_layer);
+    const sw_f8 share =
+        need * sw_fluid_slam_share(gap, sink, sw_f8_where(group->was_wet, group->fall));
     const sw_f8 draft = sw_f8_within(height - 1.0F / 3.0F, 0.0F, 4.0F / 3.0F) * ball->radius;
     const sw_f8 waves = SW_WAVE_DAMPING * gains[SW_FORCE_DAMPING] * group->model.damping *
                         (1.0F - remoteness) *
                         sw_f8_sqrt(group->gravity * (ball->entrained + draft));
-    const sw_f8 drag = 0.25F * (SW_DRAG_WINDWARD + SW_DRAG_LEEWARD) * gains[SW_FORCE_DRAG] *
-                       group->model.drag * sw_vec8_length(motion);
+    const sw_f8 speed = sw_vec8_length(motion);
+    const sw_f8 vented =
+        venting(group->gravity * sw_f8_at_least(water->depth + ball->radius, 0.0F), speed);
+    const sw_f8 leeward = SW_DRAG_LEEWARD * (1.0F - vented);
+    const sw_f8 rush = gains[SW_FORCE_DRAG] * group->model.drag * speed;
+    const sw_f8 drag = 0.25F * (SW_DRAG_WINDWARD + leeward) * rush;
     const sw_f8 resistance = density * dt * (waves + drag);
 
     /* The horizontal figures act in every direction, and the vertical's excess along `up`. */
@@ -120,6 +157,12 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
                         inertia_excess * sw_vec8_dot(water->kick, up) -
                             slowing_excess * sw_vec8_dot(motion, up),
                         inertia_excess);
+    const sw_f8 waterline = height * (2.0F - height); /* its radius squared, in radii */
+    const sw_f8 coupling = (density * dt * (SW_DRAG_WINDWARD - leeward) * rush * vented) *
+                           (disc * (1.0F / (3.0F * PI_F)) * waterline * sw_f8_sqrt(waterline));
+    if (sw_i8_any(coupling > 0.0F)) {
+        add_planing(group, ball->at, motion, water->kick, coupling);
+    }
     group->wet_area += 2.0F * disc * height;
     return volume;
 }

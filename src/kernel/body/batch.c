@@ -221,23 +221,52 @@ static void weigh(const sw_group *group, const sw_factors *factors, sw_inertia *
     }
 }
 
+void SW_SIMD(sw_group_accelerate)(sw_group *group, sw_inertia *const *inertias)
+{
+    sw_factors factors;
+    sw_f8 change[SW_FREEDOMS];
+    sum_forces(group, every_kind);
+    solve(group, &factors, change);
+    if (inertias) {
+        weigh(group, &factors, inertias);
+    }
+    accelerate(group, change);
+}
+
+void SW_SIMD(sw_group_finish)(const sw_group *group)
+{
+    report(group, SW_SIMD(sw_group_move)(group));
+}
+
+/* Steps again, in substeps, the bodies for which one step was too long. */
+static void refine_swift(const sw_group *group, sw_inertia *const *inertias)
+{
+    const sw_i8 swift = sw_group_swift(group);
+    for (int lane = 0; sw_i8_any(swift) && lane < group->count; lane++) {
+        const sw_step_job *job = &group->jobs[lane];
+        const double longest = swift[lane] ? SW_SIMD(sw_group_longest_step)(group, lane) : INFINITY;
+        if (longest < group->dt && !(job->report->events & 1U << SW_EVENT_LOST)) {
+            job->report->swift = true;
+            if (!job->load || !job->load->tethered) {
+                SW_SIMD(sw_step_in_substeps)
+                (group->step, job, longest, inertias ? inertias[lane] : NULL);
+            }
+        }
+    }
+}
+
 void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t count,
                             sw_inertia *const *inertias)
 {
     sw_group group;
     SW_SIMD(sw_group_start)(&group, step);
     for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_factors factors;
-        sw_f8 change[SW_FREEDOMS];
+        sw_inertia *const *wanted = inertias ? inertias + first : NULL;
         SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
         prefetch_results(&group);
-        sum_forces(&group, every_kind);
-        solve(&group, &factors, change);
-        if (inertias) {
-            weigh(&group, &factors, inertias + first);
-        }
-        accelerate(&group, change);
-        report(&group, SW_SIMD(sw_group_move)(&group));
+        SW_SIMD(sw_group_accelerate)(&group, wanted);
+        SW_SIMD(sw_group_finish)(&group);
+        refine_swift(&group, wanted);
     }
 }
 

@@ -11,6 +11,7 @@ static float swim(sw_group *group, int lane, const sw_vec8 *world_flow, sw_vec8 
         .bed_depth = group->flotations[lane].waterline - group->beds[lane],
         .flow = sw_vec8_lane(world_flow, lane),
         .lift = group->patch.density[lane] * group->model.volume[lane] * group->patch.gravity[lane],
+        .drag = group->model.column_drag[lane],
     };
     const sw_stroke stroke = sw_swimmer_stroke(group->step, job->model, job->from, &water);
     group->modes[lane] = (uint8_t)stroke.mode;

@@ -178,8 +178,7 @@ static void store_levers(sw_facets *block, uint32_t lane, const sw_v3 corners[3]
 }
 
 /* Lanes past the last triangle repeat it, with no area. */
-static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t index,
-                        double thinnest)
+static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t index)
 {
     sw_facets *block = &floats->facets[index / SW_LANES];
     const uint32_t lane = index % SW_LANES;
@@ -199,7 +198,7 @@ static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t i
     store_lane(block->centre, lane, centre);
     store_lane(block->normal, lane, normal);
     block->area[lane] = (float)area;
-    block->entrained[lane] = (float)sw_max(entrained_thickness(floats->box_half, normal), thinnest);
+    block->entrained[lane] = (float)entrained_thickness(floats->box_half, normal);
     store_levers(block, lane, corners, centre, normal);
 
     floats->area += (float)area;
@@ -212,8 +211,7 @@ static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t i
     }
 }
 
-sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, double thinnest,
-                           sw_error *error)
+sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, sw_error *error)
 {
     floats->facet_blocks = (mesh->triangle_count + SW_LANES - 1) / SW_LANES;
     floats->vertex_blocks = (mesh->vertex_count + SW_LANES - 1) / SW_LANES;
@@ -223,7 +221,7 @@ sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, double 
         return sw_fail_memory(error);
     }
     for (uint32_t i = 0; i < floats->facet_blocks * SW_LANES; i++) {
-        store_facet(floats, mesh, i, thinnest);
+        store_facet(floats, mesh, i);
     }
     floats->chord_error /= floats->area + 1e-20F;
     for (uint32_t i = 0; i < floats->vertex_blocks * SW_LANES; i++) {

@@ -21,9 +21,7 @@ void sw_facet_mesh_round(sw_facet_mesh *mesh, sw_v3 centre, double volume);
  * step then skips or need not clip. */
 sw_status sw_facet_mesh_group(sw_facet_mesh *mesh, sw_quat to_model, sw_error *error);
 
-/* Sets the facets, vertices, area and silhouettes of `floats`, whose box is known. No facet
- * entrains less than `thinnest`. */
-sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, double thinnest,
-                           sw_error *error);
+/* Sets the facets, vertices, area and silhouettes of `floats`, whose box is known. */
+sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, sw_error *error);
 
 #endif

@@ -18,13 +18,6 @@ static sw_v3 to_principal(const sw_model *model, sw_v3 point)
                             sw_v3_sub(point, sw_v3_load(model->center_of_mass)));
 }
 
-/* Buoyancy is a spring, and a step is stable on a spring while its mass exceeds a quarter of
- * stiffness times dt^2. A layer of water this thick supplies that mass to the smallest body. */
-static double thinnest_layer(const sw_settings *settings)
-{
-    return settings->gravity / ((double)settings->tick_rate * settings->tick_rate);
-}
-
 /* The mean of a curved surface over a square exceeds its middle by curvature times side^2 / 24. */
 static void set_sampled_width(sw_float_constants *constants, double width)
 {
@@ -33,7 +26,7 @@ static void set_sampled_width(sw_float_constants *constants, double width)
 }
 
 static sw_status create_balls(const sw_model *model, const sw_pontoon *pontoons, uint32_t count,
-                              const sw_settings *settings, sw_error *error)
+                              sw_error *error)
 {
     sw_floats *floats = model->floats;
     floats->balls = calloc(count, sizeof *floats->balls);
@@ -51,7 +44,7 @@ static sw_status create_balls(const sw_model *model, const sw_pontoon *pontoons,
         floats->balls[i] = (sw_ball){
             .radius = radius,
             .coefficient = pontoons[i].coefficient,
-            .entrained = (float)sw_max(0.5 * radius, thinnest_layer(settings)),
+            .entrained = 0.5F * radius,
         };
         sw_v3_storef(at, floats->balls[i].at);
         min = sw_v3_min(min, at);
@@ -128,14 +121,14 @@ static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
     }
 }
 
-static sw_status create_hull(const sw_model *model, const sw_settings *settings, sw_error *error)
+static sw_status create_hull(const sw_model *model, sw_error *error)
 {
     const sw_geometry *geometry = &model->def->geometry;
     const float radius = geometry->primitive.size[0];
     if (geometry->hull_kind == SW_HULL_SPHERE && 2.0 * radius <= WIDEST_PATCH) {
         sw_pontoon ball = {.radius = radius, .coefficient = 1.0F};
         memcpy(ball.at, geometry->primitive.at, sizeof ball.at);
-        return create_balls(model, &ball, 1, settings, error);
+        return create_balls(model, &ball, 1, error);
     }
     sw_facet_mesh *mesh = calloc(1, sizeof *mesh);
     if (!mesh) {
@@ -153,7 +146,7 @@ static sw_status create_hull(const sw_model *model, const sw_settings *settings,
     plan_sampling(model, mesh);
     sw_status status = sw_facet_mesh_group(mesh, sw_quat_loadf(model->principal_axes), error);
     if (status == SW_OK) {
-        status = sw_facets_create(model->floats, mesh, thinnest_layer(settings), error);
+        status = sw_facets_create(model->floats, mesh, error);
     }
     free(mesh);
     return status;
@@ -175,6 +168,16 @@ static void create_column(const sw_model *model, const sw_settings *settings)
                       sw_max(model->max[0] - model->min[0], model->max[2] - model->min[2]));
 }
 
+/* Half its thickness, though a thin plate need not be followed through its own. */
+static float find_stride(const sw_model *model)
+{
+    float thickness = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        thickness = fminf(thickness, model->max[axis] - model->min[axis]);
+    }
+    return fmaxf(0.5F * thickness, 0.25F * model->radius);
+}
+
 static sw_float_constants common_constants(const sw_model *model)
 {
     sw_float_constants constants = {
@@ -185,6 +188,7 @@ static sw_float_constants common_constants(const sw_model *model)
         .drag = model->def->traits.drag,
         .volume = (float)sw_max(model->volume, 1e-12),
         .column_height = 1.0F,
+        .stride = find_stride(model),
     };
     memcpy(constants.axes, model->principal_axes, sizeof constants.axes);
     sw_v3_storef(sw_v3_load(model->center_of_mass), constants.center_of_mass);
@@ -228,9 +232,9 @@ sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_erro
     floats->clearance = find_clearance(model);
     switch (model->float_mode) {
     case SW_FLOAT_HULL:
-        return create_hull(model, settings, error);
+        return create_hull(model, error);
     case SW_FLOAT_PONTOONS:
-        return create_balls(model, model->pontoons, model->pontoon_count, settings, error);
+        return create_balls(model, model->pontoons, model->pontoon_count, error);
     case SW_FLOAT_COLUMN:
         create_column(model, settings);
         return SW_OK;

@@ -63,7 +63,8 @@ typedef struct sw_float_constants {
     float column_drag; /* e^(drag dt) - 1 */
     float reach;       /* how far under the bed a point that it samples at may lie */
     float mass, water_density;
-    float unused[6];
+    float stride; /* the travel within which the water's forces on it can change wholly */
+    float unused[5];
 } sw_float_constants;
 
 typedef struct sw_floats {

@@ -13,6 +13,8 @@
 #define SW_SPIN_FRICTION 0.05F
 #define SW_WAVE_DAMPING 0.24F    /* twice the damping ratio of a heaving prism */
 #define SW_SPIN_DAMPING 0.02F    /* stands for the eddies that damp a round hull's roll */
+#define SW_SLAM_CAUTION 8.0F     /* see sw_fluid_slam_need */
+#define SW_HARD_BLOW 12.0F       /* m/s into the water; half of it is gentle */
 #define SW_SURFACE_INERTIA 0.85F /* added mass at the surface, as a share of that far below */
 
 /* From 0 while a body of that half-height breaks the surface, to 1 a whole height below it. */
@@ -44,6 +46,18 @@ SW_INLINE sw_f8 sw_fluid_slam_share(sw_f8 gap, sw_f8 sink, sw_f8 slack)
 {
     const sw_f8 overshoot = sw_f8_at_least(sink - sw_f8_at_least(gap, 0.0F), 0.0F);
     return overshoot / (sw_f8_abs(sink) + slack + 1e-12F);
+}
+
+/* How much of that a body takes. The next step slams it anyway, and in a hard blow a second slam
+ * would cost it far too much, by an amount that depends on where in a step the blow falls. So there
+ * it is left to bodies that the water outweighs, by `lightness`, or that would store much of their
+ * energy in buoyancy within a step. */
+SW_INLINE sw_f8 sw_fluid_slam_need(sw_f8 speed, sw_f8 lightness, sw_f8 thickness, float fall)
+{
+    const sw_f8 gentleness = 2.0F - speed * (2.0F / SW_HARD_BLOW);
+    const sw_f8 light = lightness * (1.0F / SW_SLAM_CAUTION);
+    const sw_f8 stored = SW_SLAM_CAUTION * fall * lightness / thickness;
+    return sw_f8_within(sw_f8_max(gentleness, sw_f8_max(light * light, stored)), 0.0F, 1.0F);
 }
 
 #endif

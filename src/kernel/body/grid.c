@@ -126,8 +126,7 @@ static bool is_open_water(const survey *site, const sw_group *group, const sw_pr
     sw_probe probe = site->probes[0];
     for (int i = 0; open && i < 4; i++) {
         sw_v3_store(site->corners[i], probe.point);
-        const sw_still_water found =
-            sw_water_probe_still(group->step->water, (sw_time){group->step->tick, 0}, &probe);
+        const sw_still_water found = sw_water_probe_still(group->step->water, group->time, &probe);
         open = is_one_surface(site, highest, found.water, found.level);
     }
     return open;
@@ -146,7 +145,7 @@ static const sw_probe_answer *survey_edge(sw_cover *cover, survey *site, const s
                                           int lane)
 {
     cover->water = group->step->water;
-    cover->time = (sw_time){group->step->tick, 0};
+    cover->time = group->time;
     cover->probe = site->probes[0];
     cover->centre = site->centre;
     memcpy(cover->rows, site->rows, sizeof cover->rows);
@@ -232,9 +231,8 @@ static void follow_orbits(const sw_surface_grid *grid, survey *site, const sw_gr
         points[node] = site->probes[node];
         points[node].point[1] = site->centre.y + lie->centroid;
     }
-    sw_orbit_find(group->step->water, (sw_time){group->step->tick, 0},
-                  sw_vec8_lane(&group->world_velocity, lane), points, shares, site->count,
-                  particles);
+    sw_orbit_find(group->step->water, group->time, sw_vec8_lane(&group->world_velocity, lane),
+                  points, shares, site->count, particles);
     for (uint32_t node = 0; node < site->count; node++) {
         sw_orbit_blend(&site->answers[node], &particles[node], site->remoteness);
         site->mean_acceleration = sw_v3_along(
@@ -330,8 +328,7 @@ static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *grou
         if (site->answers[node].water != 0) {
             sw_stream stream = {0};
             if (site->answers[node].uneven) {
-                stream = sw_water_stream(group->step->water, (sw_time){group->step->tick, 0},
-                                         &site->probes[node]);
+                stream = sw_water_stream(group->step->water, group->time, &site->probes[node]);
                 drive = sw_v3_add(drive,
                                   sw_fluid_drive(&stream, group->gravity, 1.0 - site->remoteness));
             }
@@ -369,8 +366,7 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, c
     grid->world_x = sw_vec8_spread(&group->frame.x, lane);
     grid->world_z = sw_vec8_spread(&group->frame.z, lane);
     lay_out(grid, &site, &group->jobs[lane], lie->centroid - 0.4F * lie->thickness);
-    sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, site.probes, site.count,
-                   site.answers);
+    sw_water_probe(group->step->water, group->time, site.probes, site.count, site.answers);
     const sw_probe_answer *highest = highest_water(&site);
     grid->at_edge = !is_open_water(&site, group, highest);
     if (grid->at_edge) {

@@ -5,6 +5,7 @@
 #define SW_KERNEL_BODY_GROUP_H
 
 #include "kernel/body/floats.h"
+#include "kernel/body/fluid.h"
 #include "kernel/body/orbit.h"
 #include "kernel/body/step.h"
 #include "kernel/body/system.h"
@@ -26,7 +27,8 @@ typedef struct sw_group_constants {
     sw_f8 column_drag;
     sw_f8 reach;
     sw_f8 mass, water_density;
-    sw_f8 unused[6];
+    sw_f8 stride;
+    sw_f8 unused[5];
 } sw_group_constants;
 
 /* The water around one point of each body. */
@@ -49,7 +51,12 @@ typedef struct sw_group {
     const sw_step_job *jobs;
     int count;
     const float *gains; /* by sw_force_kind: all 1, but for singling out a kind */
+    sw_time time;
     float dt, gravity;
+    /* Buoyancy is a spring, and a step is stable on a spring while its mass exceeds a quarter of
+     * stiffness times dt^2. A layer of water this thick supplies that mass to the smallest body. */
+    float thinnest_layer;
+    float last_step; /* the length of the step before, in steps of this one */
     bool wake_tick;
 
     const sw_model *models[SW_LANES];
@@ -86,6 +93,20 @@ void SW_SIMD(sw_group_load)(sw_group *group, const sw_step_job *jobs, size_t cou
  * for each lane that was lost. */
 unsigned SW_SIMD(sw_group_move)(const sw_group *group);
 
+/* batch.c: sums the forces on loaded bodies, and gives them the velocities that result. Fills those
+ * of `inertias` that are not NULL, if that is not. */
+void SW_SIMD(sw_group_accelerate)(sw_group *group, sw_inertia *const *inertias);
+
+/* Moves them, and writes each job's `to` and `report`. */
+void SW_SIMD(sw_group_finish)(const sw_group *group);
+
+/* pace.c: the longest step, in seconds, that would have been true to an accelerated body's path. */
+double SW_SIMD(sw_group_longest_step)(const sw_group *group, int lane);
+
+/* substeps.c: takes one job through the tick in as many steps as it needs, from `longest` on. */
+void SW_SIMD(sw_step_in_substeps)(const sw_step *step, const sw_step_job *job, double longest,
+                                  sw_inertia *inertia);
+
 /* patch.c: decides `method`, then samples the water at each centre of mass. */
 void SW_SIMD(sw_group_find_water)(sw_group *group);
 
@@ -103,6 +124,28 @@ SW_INLINE sw_f8 sw_group_density(const sw_group *group, sw_f8 density)
 {
     const sw_f8 fixed = group->model.water_density;
     return sw_f8_select((fixed > 0.0F) & (density > 0.0F), fixed, density) * group->inverse_mass;
+}
+
+/* The square of how far accelerated bodies would go through the water in a step: at the speed that
+ * they had or have now, whichever is more. */
+SW_INLINE sw_f8 sw_group_travel_squared(const sw_group *group)
+{
+    const sw_vec8 before = sw_vec8_sub(group->velocity, group->patch.flow);
+    const sw_vec8 after =
+        sw_vec8_sub(group->world_velocity, sw_frame8_to_world(&group->frame, group->patch.flow));
+    return sw_f8_max(sw_vec8_dot(before, before), sw_vec8_dot(after, after)) *
+           (group->dt * group->dt);
+}
+
+/* The bodies that may need substeps: those that go their stride in a step, or a quarter of it at
+ * the speed of a hard blow. */
+SW_INLINE sw_i8 sw_group_swift(const sw_group *group)
+{
+    const sw_f8 travel = sw_group_travel_squared(group);
+    const sw_f8 stride = group->model.stride * group->model.stride;
+    const float blow = SW_HARD_BLOW * group->dt;
+    return group->dynamic &
+           ((travel > stride) | ((16.0F * travel > stride) & (travel > blow * blow)));
 }
 
 SW_INLINE void sw_prefetch_state(const sw_body_state *state)

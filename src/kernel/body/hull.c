@@ -7,10 +7,12 @@
 typedef struct hull {
     sw_vec8 velocity, spin, up;
     sw_vec8 turning; /* from turning_kick */
-    sw_f8 fall, slack;
+    sw_f8 fall, slack, last_step;
+    sw_f8 need;        /* by sw_fluid_slam_need */
     sw_f8 gap;         /* from its lowest point to the water */
     sw_f8 pressure;    /* impulse per metre of head */
     sw_f8 added, slam; /* shares of the entrained layer */
+    sw_f8 thinnest;    /* that it may be */
     sw_f8 waves, draft;
     sw_f8 windward, leeward, suction;
 } hull;
@@ -109,7 +111,7 @@ SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const
     SW_UNROLLED
     for (int i = 0; i < 3; i++) {
         ahead[i] = water->heads[i] + sw_f8_at_least(water->sinks[i] + body->fall, 0.0F);
-        behind[i] = water->heads[i] - sw_f8_at_least(water->sinks[i], 0.0F);
+        behind[i] = water->heads[i] - sw_f8_at_least(water->sinks[i], 0.0F) * body->last_step;
     }
     if (!sw_i8_any(sw_f8_min(sw_f8_min(behind[0], behind[1]), behind[2]) <= 0.0F)) {
         const sw_f8 all = sw_f8_splat(1.0F);
@@ -141,11 +143,12 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
         sw_vec8_add(motion, sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
 
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
-    const sw_f8 early = sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
+    const sw_f8 early =
+        body->need * sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
     const sw_f8 met = now - wet.before + early * (wet.soon - now);
 
     const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
-    const sw_f8 entrained = sw_f8_load(facets->entrained);
+    const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
     const sw_f8 layer = entrained * area;
     const sw_f8 wet_area = area * now;
     const sw_f8 resisting = wet_area * resistance(body, entrained, speed, advance);
@@ -314,6 +317,16 @@ SW_INLINE sw_stance stance_of(const sw_group *group, int lane)
     return result;
 }
 
+/* How many steps back lies the pose that the hull last slammed in. If it was wet then, it cannot
+ * have been more than its `draft` higher, though it may since have left a run of substeps. */
+SW_INLINE float look_back(const sw_group *group, int lane, float draft, float need)
+{
+    const float sink = -group->world_velocity.y[lane] * group->dt;
+    const float most = 0.99F * draft;
+    const bool too_far = group->was_wet[lane] && most > 0.0F && sink * group->last_step > most;
+    return too_far ? need * group->last_step + (1.0F - need) * most / sink : group->last_step;
+}
+
 /* `depth` is that of the centre of mass, and `gravity` turns head into pressure. */
 SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, float depth,
                         float gravity)
@@ -327,15 +340,23 @@ SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, f
         sw_f8_at_least(sw_f8_splat(depth - lie->centroid + 0.5F * lie->thickness), 0.0F);
     const float drag = 0.5F * dt * gains[SW_FORCE_DRAG] * group->model.drag[lane];
     const float waves = SW_WAVE_DAMPING * dt * gains[SW_FORCE_DAMPING] * group->model.damping[lane];
+    const sw_f8 need =
+        sw_fluid_slam_need(sw_f8_splat(-group->world_velocity.y[lane]),
+                           sw_f8_splat(group->patch.density[lane] * group->model.volume[lane]),
+                           sw_f8_splat(lie->thickness), group->thinnest_layer);
     return (hull){
         .velocity = sw_vec8_spread(&group->velocity, lane),
         .spin = sw_vec8_spread(&group->spin, lane),
         .up = sw_vec8_spread(&group->frame.y, lane),
         .fall = sw_f8_splat(group->fall[lane]),
         .slack = sw_f8_splat(group->was_wet[lane] ? group->fall[lane] : 0.0F),
+        .last_step =
+            sw_f8_splat(look_back(group, lane, depth - lie->middle + lie->half_height, need[0])),
+        .need = need,
         .pressure = sw_f8_splat(gravity * dt * gains[SW_FORCE_PRESSURE]),
         .added = layer * gains[SW_FORCE_ADDED_MASS],
         .slam = layer * gains[SW_FORCE_SLAMMING],
+        .thinnest = sw_f8_splat(group->thinnest_layer),
         .waves = (1.0F - remoteness) * (waves * sqrtf(group->gravity)),
         .draft = sw_f8_min(bottom_depth, sw_f8_splat(lie->thickness)),
         .windward = sw_f8_splat(SW_DRAG_WINDWARD * drag),
@@ -380,10 +401,10 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
     if (floats->method == SW_METHOD_GRID) {
         sw_surface_grid grid;
         if (SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
+            group->patch.density[lane] = grid.density;
             hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
             sum_under_grid(&sum, &body, floats, &grid, group->dt);
             collect(group, lane, &sum, grid.density);
-            group->patch.density[lane] = grid.density;
             sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
         }
     } else if (group->patch.density[lane] > 0.0F) {

@@ -86,7 +86,7 @@ static sw_orbit find_shared_orbit(const sw_group *group, int lane)
     for (uint32_t i = 0; i < floats->ball_count; i++) {
         shares[i] /= total;
     }
-    return sw_orbit_find(group->step->water, (sw_time){group->step->tick, 0},
+    return sw_orbit_find(group->step->water, group->time,
                          sw_vec8_lane(&group->world_velocity, lane), points, shares,
                          floats->ball_count, particles);
 }
@@ -94,7 +94,6 @@ static sw_orbit find_shared_orbit(const sw_group *group, int lane)
 /* Gives the answers far under waves the motion of their particles. A grid finds its own. */
 static void follow_orbits(sw_group *group, samples *taken, sw_f8 remoteness)
 {
-    const sw_time now = {group->step->tick, 0};
     for (size_t i = 0; i < taken->count; i++) {
         const int lane = taken->lanes[i];
         if (remoteness[lane] == 0.0F || !sw_orbit_has_waves(&taken->answers[i]) ||
@@ -108,10 +107,12 @@ static void follow_orbits(sw_group *group, samples *taken, sw_f8 remoteness)
             }
             sw_probe point = taken->probes[i];
             point.point[1] = sw_group_centre(group, lane).y;
-            particle = sw_orbit_particle(group->step->water, now, &point, &group->orbits[lane]);
+            particle =
+                sw_orbit_particle(group->step->water, group->time, &point, &group->orbits[lane]);
         } else {
-            sw_orbit_find(group->step->water, now, sw_vec8_lane(&group->world_velocity, lane),
-                          &taken->probes[i], &(float){1.0F}, 1, &particle);
+            sw_orbit_find(group->step->water, group->time,
+                          sw_vec8_lane(&group->world_velocity, lane), &taken->probes[i],
+                          &(float){1.0F}, 1, &particle);
         }
         sw_orbit_blend(&taken->answers[i], &particle, remoteness[lane]);
     }
@@ -127,7 +128,7 @@ static void add_streams(const sw_group *group, const samples *taken, sw_f8 nearn
             continue;
         }
         const sw_stream stream =
-            sw_water_stream(group->step->water, (sw_time){group->step->tick, 0}, &taken->probes[i]);
+            sw_water_stream(group->step->water, group->time, &taken->probes[i]);
         const sw_i8 own = sw_i8_lane(lane);
         const sw_vec8 drive = sw_frame8_to_body(
             &group->frame, sw_vec8_splat(sw_fluid_drive(&stream, group->gravity, nearness[lane])));
@@ -145,8 +146,8 @@ static void add_streams(const sw_group *group, const samples *taken, sw_f8 nearn
 static void fit(sw_group *group, samples *taken, sw_patch *patch)
 {
     if (taken->count > 0) {
-        sw_water_probe(group->step->water, (sw_time){group->step->tick, 0}, taken->probes,
-                       taken->count, taken->answers);
+        sw_water_probe(group->step->water, group->time, taken->probes, taken->count,
+                       taken->answers);
     }
     readings water = read_answers(taken);
     const sw_f8 remoteness = sw_fluid_remoteness(water.depth, group->model.radius);
@@ -195,9 +196,8 @@ static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
     }
     const double radius = group->jobs[lane].model->floats->clearance;
     const double drop = group->fall[lane] + sw_max(-state->velocity[1], 0.0) * group->dt;
-    const sw_time now = {group->step->tick, 0};
     return centre.y - radius - drop <=
-           sw_water_ceiling(group->step->water, now, centre.x, centre.z, radius);
+           sw_water_ceiling(group->step->water, group->time, centre.x, centre.z, radius);
 }
 
 void SW_SIMD(sw_group_find_water)(sw_group *group)

@@ -57,7 +57,8 @@ static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_s
         rider->report->events = from->wet ? 1U << SW_EVENT_EXIT : 0;
     } else {
         sw_body_state loose;
-        sw_step_bodies(step, &(sw_step_job){rider->model, from, NULL, &loose, rider->report}, 1);
+        const sw_load held = {.tethered = true};
+        sw_step_bodies(step, &(sw_step_job){rider->model, from, &held, &loose, rider->report}, 1);
         rider->report->events &= 1U << SW_EVENT_ENTER | 1U << SW_EVENT_EXIT;
     }
     rider->to->wet = rider->report->flotation.submerged > 0.0F;

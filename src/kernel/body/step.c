@@ -25,9 +25,9 @@ sw_event sw_step_event(const sw_step *step, const sw_step_job *job, sw_body_id i
         .speed = report->event_speed,
         .radius = report->event_radius,
     };
-    sw_v3_store(kind == SW_EVENT_LOST ? sw_v3_load(job->from->position)
-                                      : sw_body_centre(job->model, job->from),
-                event.position);
+    const sw_v3 centre =
+        sw_v3_add(sw_body_centre(job->model, job->from), sw_v3_loadf(report->landing));
+    sw_v3_store(kind == SW_EVENT_LOST ? sw_v3_load(job->from->position) : centre, event.position);
     if (kind != SW_EVENT_LOST && !isnan(report->flotation.waterline)) {
         event.position[1] = report->flotation.waterline;
     }
@@ -39,7 +39,8 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
 {
     sw_body_state next;
     sw_step_report report;
-    sw_step_bodies(step, &(sw_step_job){model, state, NULL, &next, &report}, 1);
+    sw_step_bodies(step, &(sw_step_job){model, state, &(sw_load){.tethered = true}, &next, &report},
+                   1);
     return report.flotation;
 }
 

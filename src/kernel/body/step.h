@@ -19,12 +19,18 @@ typedef struct sw_load {
     float force[3];
     float torque[3];
     bool sheltered; /* it is in another body's dry interior, where no water reaches it */
+    bool tethered;  /* a joint or a deck holds it, so it takes no substeps: see `swift` */
 } sw_load;
 
 typedef struct sw_step_report {
     sw_flotation flotation;
     uint32_t events; /* bit (1 << kind) for each sw_event_kind that happened */
     float event_speed, event_radius;
+    /* It met the water, or was slowed by it, too abruptly for one step. So it took substeps, and
+     * its last velocity does not give its path. A tethered body only reports that. */
+    bool swift;
+    float flight;     /* the share of the tick for which it was then still in the air */
+    float landing[3]; /* how far its centre of mass went in that time */
 } sw_step_report;
 
 typedef struct sw_step_job {

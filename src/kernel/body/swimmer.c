@@ -77,7 +77,7 @@ static sw_v3 stroke_impulse(const sw_step *step, const sw_model *model, const sw
     }
     const sw_v3 change = no_longer_than(sw_v3_sub(target, motion), swimmer->acceleration * dt);
     const sw_v3 swum = no_longer_than(sw_v3_add(motion, change), swimmer->speed);
-    sw_v3 impulse = sw_v3_along(change, swum, share * model->floats->constants.column_drag);
+    sw_v3 impulse = sw_v3_along(change, swum, share * water->drag);
     if (holds_depth) {
         impulse.y -= (share * water->lift - step->settings->gravity * state->gravity_scale) * dt;
     }

@@ -10,6 +10,7 @@ typedef struct sw_swimmer_water {
     double bed_depth; /* from the surface to the bed */
     sw_v3 flow;
     double lift; /* the acceleration that buoyancy gives when fully under */
+    float drag;  /* the column's, over this step */
 } sw_swimmer_water;
 
 typedef struct sw_stroke {
