@@ -90,7 +90,7 @@ models:
     center_of_mass: [-0.2, -0.45, 0]
     gyration: [1.1, 1.7, 1.9]
     damping: 0.3
-    drag: 0.5                  # a fair hull, which these few flat faces only sketch
+    drag: 0.3                  # a fair hull, which these few flat faces only sketch
     foils:
       - {at: [0.1, -1.2, 0], area: 2, span: 1.8}
       - {at: [-3, -0.7, 0], area: 0.7, span: 1.4, steer: 25}

@@ -2,6 +2,7 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "sim/contacts/contacts.h"
+#include "sim/gusts.h"
 #include "sim/interiors.h"
 #include "sim/riders.h"
 #include "sim/state.h"
@@ -69,6 +70,7 @@ static bool move_alone(sw_sim *sim)
     sw_riders_weigh(sim);
     sw_swift_tether(sim);
     sw_workers_run_chunks(sim->workers, sim->bodies.uncarried.count, move_chunk, sim);
+    sw_gusts_wake(sim);
     return true;
 }
 

@@ -160,10 +160,11 @@ TEST(heavy_cube_sinks_at_its_terminal_speed)
 
 TEST(forces_by_kind_add_up_to_the_step)
 {
-    tank t = tank_open(TWO_METRE_SEA, "shapes: [{box: [5, 1, 2]}], mass: 2000, "
-                                      "propellers: [{at: [-2, -0.7, 0], thrust: 3000}], "
-                                      "foils: [{at: [-2, -0.8, 0], area: 0.3, steer: 30}], "
-                                      "sails: [{at: [0, 3, 0], area: 10}]");
+    tank t = tank_open("wind: {speed: 5}\n" TWO_METRE_SEA,
+                       "shapes: [{box: [5, 1, 2]}], mass: 2000, "
+                       "propellers: [{at: [-2, -0.7, 0], thrust: 3000}], "
+                       "foils: [{at: [-2, -0.8, 0], area: 0.3, steer: 30}], "
+                       "sails: [{at: [0, 3, 0], area: 10}]");
     t.state.controls = (sw_controls){{100, 50}};
     tank_run(&t, 5);
     sw_v3 total = {0};

@@ -9,7 +9,7 @@
 #define SPLASH_SPEED 1.5F /* m/s into the surface */
 #define WAKE_SPEED 0.5F   /* m/s along it */
 
-static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 _Static_assert(sizeof every_kind == SW_FORCE_KIND_COUNT * sizeof(float), "one gain for each kind");
 
 /* Faces resist only along their normals; this is what slows a sliding plate or a spinning log. */
@@ -86,6 +86,7 @@ static void sum_forces(sw_group *group, const float *gains)
     if (sw_i8_any(group->wet_area != 0.0F)) {
         add_skin_friction(group);
     }
+    SW_SIMD(sw_group_add_windage)(group);
     for (int lane = 0; lane < group->count; lane++) {
         if (group->jobs[lane].model->floats->has_parts && group->dynamic[lane]) {
             add_parts(group, lane);

@@ -230,6 +230,7 @@ sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_erro
     floats->constants.reach = (float)sw_v3_length(centroid);
     floats->has_parts = traits->propeller_count + traits->foil_count + traits->sail_count > 0;
     floats->clearance = find_clearance(model);
+    SW_TRY(sw_panels_create(model, &floats->panels, error));
     switch (model->float_mode) {
     case SW_FLOAT_HULL:
         return create_hull(model, error);
@@ -246,6 +247,7 @@ sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_erro
 void sw_floats_destroy(sw_floats *floats)
 {
     if (floats) {
+        free(floats->panels.blocks);
         free(floats->balls);
         free(floats->facets);
         free(floats->vertices);

@@ -4,6 +4,7 @@
 #define SW_KERNEL_BODY_FLOATS_H
 
 #include "kernel/body/model.h"
+#include "kernel/body/panels.h"
 #include "kernel/bounds.h"
 #include "kernel/simd.h"
 
@@ -72,6 +73,8 @@ typedef struct sw_floats {
     sw_float_method method;
     bool has_parts;
     float clearance; /* around the centre of mass, of all that the water acts on */
+
+    sw_panels panels;
 
     sw_ball *balls;
     uint32_t ball_count;

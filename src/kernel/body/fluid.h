@@ -10,6 +10,7 @@
 #define SW_DRAG_WINDWARD 0.65F
 #define SW_DRAG_LEEWARD 0.3F
 #define SW_SKIN_FRICTION 0.005F
+#define SW_AIR_DENSITY 1.225
 #define SW_SPIN_FRICTION 0.05F
 #define SW_WAVE_DAMPING 0.24F    /* twice the damping ratio of a heaving prism */
 #define SW_SPIN_DAMPING 0.02F    /* stands for the eddies that damp a round hull's roll */

@@ -57,6 +57,7 @@ typedef struct sw_group {
      * stiffness times dt^2. A layer of water this thick supplies that mass to the smallest body. */
     float thinnest_layer;
     float last_step; /* the length of the step before, in steps of this one */
+    float wind[3];   /* in world axes */
     bool wake_tick;
 
     const sw_model *models[SW_LANES];
@@ -118,6 +119,9 @@ void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *poin
 void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane);
 void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen);
 void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen);
+
+/* windage.c: adds to `system`, once the water's forces are in. */
+void SW_SIMD(sw_group_add_windage)(sw_group *group);
 
 /* The density of that water as each body takes it, per kilogram of the body. */
 SW_INLINE sw_f8 sw_group_density(const sw_group *group, sw_f8 density)

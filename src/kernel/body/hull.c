@@ -402,6 +402,7 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
         sw_surface_grid grid;
         if (SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
             group->patch.density[lane] = grid.density;
+            group->patch.depth[lane] = grid.mean_height;
             hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
             sum_under_grid(&sum, &body, floats, &grid, group->dt);
             collect(group, lane, &sum, grid.density);

@@ -62,6 +62,17 @@ static void envelop_collider(envelope *around, const sw_collider *collider)
     }
 }
 
+sw_bounds sw_collider_bounds(const sw_collider *collider)
+{
+    envelope around = {.min = {INFINITY, INFINITY, INFINITY},
+                       .max = {-INFINITY, -INFINITY, -INFINITY}};
+    envelop_collider(&around, collider);
+    sw_bounds bounds = {.radius = (float)around.radius};
+    sw_v3_storef(around.min, bounds.min);
+    sw_v3_storef(around.max, bounds.max);
+    return bounds;
+}
+
 static void find_bounds(sw_model *model)
 {
     const sw_geometry *geometry = &model->def->geometry;

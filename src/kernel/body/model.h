@@ -53,6 +53,9 @@ sw_status sw_model_create(const sw_model_def *def, sw_content_id id, const sw_se
                           sw_model **model, sw_error *error);
 void sw_model_destroy(sw_model *model);
 
+/* The box around a collider, in the model's frame, and a sphere about the model's origin. */
+sw_bounds sw_collider_bounds(const sw_collider *collider);
+
 /* Borrows the mesh. */
 void sw_model_attach_mesh(sw_model *model, const struct sw_collision_mesh *mesh);
 

@@ -117,6 +117,7 @@ void SW_SIMD(sw_group_start)(sw_group *group, const sw_step *step)
     group->time = (sw_time){step->tick, 0};
     group->thinnest_layer = group->gravity * group->dt * group->dt;
     group->last_step = 1.0F;
+    sw_water_wind(step->water, group->time, group->wind);
     group->wake_tick = step->tick % (step->settings->tick_rate / WAKES_PER_SECOND) == 0;
     memset((void *)group->models, 0, sizeof group->models);
 }

@@ -1,11 +1,11 @@
 #include "kernel/body/parts.h"
 
 #include "kernel/body/floats.h"
+#include "kernel/body/fluid.h"
 #include "kernel/dmath.h"
 #include "kernel/vec.h"
 #include "kernel/water/probe.h"
 
-#define AIR_DENSITY 1.225
 #define PLATE_DRAG 1.2      /* of a flat plate square to the flow: the textbook value */
 #define FOIL_STALL 0.5      /* the tangent of the angle at which a foil gives most lift */
 #define SAIL_LIFT 1.4       /* at its best angle */
@@ -123,7 +123,7 @@ static void blow(boat *self, const sw_sail *sail, const place *part, sw_v3 wind)
     const double dragging = SAIL_WINDAGE + 0.08 * lifting * lifting + PLATE_DRAG * sine * sine;
     const sw_v3 forward = sw_v3_scale((sw_v3){apparent.z, 0, -apparent.x}, copysign(1, apparent.z));
     const sw_v3 force = sw_v3_scale(sw_v3_along(sw_v3_scale(apparent, dragging), forward, lifting),
-                                    0.5 * AIR_DENSITY * sail->area * speed);
+                                    0.5 * SW_AIR_DENSITY * sail->area * speed);
     const double newtons = sw_v3_length(force);
     push(self, SW_FORCE_SAIL, part, sw_v3_unit(force), newtons, 2.0 * newtons / speed);
 }

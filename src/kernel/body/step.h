@@ -88,6 +88,7 @@ typedef enum sw_force_kind {
     SW_FORCE_FOIL,
     SW_FORCE_SAIL,
     SW_FORCE_SWIMMING,
+    SW_FORCE_WINDAGE,
     SW_FORCE_KIND_COUNT
 } sw_force_kind;
 
