@@ -59,6 +59,12 @@ static const sw_field sail_fields[] = {
 };
 static const sw_schema sail_schema = {SW_SCHEMA(sw_sail, sail_fields)};
 
+static const sw_field bilge_keel_fields[] = {
+    {SW_FIELD(sw_bilge_keels, length, "length", F32), .required = true, LENGTH},
+    {SW_FIELD(sw_bilge_keels, height, "height", F32), .required = true, LENGTH},
+};
+static const sw_schema bilge_keel_schema = {SW_SCHEMA(sw_bilge_keels, bilge_keel_fields)};
+
 static const sw_field swimmer_fields[] = {
     {SW_FIELD(sw_swimmer, speed, "speed", F32), .max = 100, .fallback = {1.5}},
     {SW_FIELD(sw_swimmer, acceleration, "acceleration", F32), .positive = true, .max = 1000,
@@ -103,5 +109,6 @@ static const sw_field traits_fields[] = {
     {SW_FIELD(sw_traits, layers, "layers", U32), LAYERS, .fallback = {1}},
     {SW_FIELD(sw_traits, mask, "mask", U32), LAYERS, .fallback = {UINT32_MAX}},
     {SW_FIELD(sw_traits, least_impulse, "least_impulse", F32), .max = 1.0e15},
+    {SW_FIELD(sw_traits, bilge_keels, "bilge_keels", OPTION), .schema = &bilge_keel_schema},
 };
 const sw_schema sw_traits_schema = {SW_SCHEMA(sw_traits, traits_fields)};

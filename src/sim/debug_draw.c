@@ -211,7 +211,8 @@ uint32_t sw_debug_force_color(sw_force_kind kind)
         [SW_FORCE_ADDED_MASS] = 0x9FB3C8, [SW_FORCE_SLAMMING] = 0xFF66C4,
         [SW_FORCE_PROPELLER] = 0x5CE65C,  [SW_FORCE_FOIL] = 0x2EE6C8,
         [SW_FORCE_SAIL] = 0xFFFFFF,       [SW_FORCE_SWIMMING] = 0xC8F25C,
-        [SW_FORCE_WINDAGE] = 0xBFEFFF};
+        [SW_FORCE_WINDAGE] = 0xBFEFFF,    [SW_FORCE_WAVE_MAKING] = 0x7BC8E0,
+        [SW_FORCE_LIFT] = 0xE07BE0};
     return colors[kind];
 }
 

@@ -9,23 +9,24 @@
 #define SPLASH_SPEED 1.5F /* m/s into the surface */
 #define WAKE_SPEED 0.5F   /* m/s along it */
 
-static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 _Static_assert(sizeof every_kind == SW_FORCE_KIND_COUNT * sizeof(float), "one gain for each kind");
 
-/* Faces resist only along their normals; this is what slows a sliding plate or a spinning log. */
-static void add_skin_friction(sw_group *group)
+void SW_SIMD(sw_group_add_forces)(sw_group *group, int lane, const sw_part_force *forces,
+                                  size_t count)
 {
-    const sw_group_constants *model = &group->model;
-    const sw_f8 wetted = group->patch.density * group->wet_area * group->dt;
-    const sw_f8 drag = 0.5F * group->gains[SW_FORCE_DRAG] * model->drag;
-    const sw_vec8 motion = sw_vec8_sub(group->velocity, group->patch.flow);
-    const sw_f8 sliding = wetted * drag * SW_SKIN_FRICTION * sw_vec8_length(motion);
-    const sw_f8 turning = wetted * model->girth * model->girth *
-                          (drag * SW_SPIN_FRICTION * sw_vec8_length(group->spin) * model->girth +
-                           SW_SPIN_DAMPING * group->gains[SW_FORCE_DAMPING] * model->damping *
-                               sw_f8_sqrt(group->gravity * model->girth));
-    sw_system_resist(&group->system, 0, motion, (sw_vec8){sliding, sliding, sliding});
-    sw_system_resist(&group->system, 3, group->spin, (sw_vec8){turning, turning, turning});
+    for (size_t i = 0; i < count; i++) {
+        const sw_f8 scale = group->inverse_mass * group->gains[forces[i].kind];
+        const sw_i8 own = sw_i8_lane(lane);
+        const sw_vec8 none = {0};
+        sw_system_add_along(
+            &group->system,
+            sw_vec8_select(own, sw_vec8_splat(sw_v3_loadf(forces[i].direction)), none),
+            sw_vec8_select(own, sw_vec8_splat(sw_v3_loadf(forces[i].lever)), none),
+            sw_f8_where(own, scale * forces[i].impulse),
+            sw_f8_where(own, scale * forces[i].inertia));
+        group->acted_on[lane] = -1;
+    }
 }
 
 /* Pontoons and columns add their own. */
@@ -45,18 +46,7 @@ static void add_parts(sw_group *group, int lane)
         (job->model->float_mode == SW_FLOAT_NONE && !sw_step_job_is_sheltered(job));
     sw_part_force forces[SW_MAX_PART_FORCES];
     const size_t count = sw_parts_act(group->step, job->model, job->from, near_water, forces);
-    for (size_t i = 0; i < count; i++) {
-        const sw_f8 scale = group->inverse_mass * group->gains[forces[i].kind];
-        const sw_i8 own = sw_i8_lane(lane);
-        const sw_vec8 none = {0};
-        sw_system_add_along(
-            &group->system,
-            sw_vec8_select(own, sw_vec8_splat(sw_v3_loadf(forces[i].direction)), none),
-            sw_vec8_select(own, sw_vec8_splat(sw_v3_loadf(forces[i].lever)), none),
-            sw_f8_where(own, scale * forces[i].impulse),
-            sw_f8_where(own, scale * forces[i].inertia));
-        group->acted_on[lane] = -1;
-    }
+    SW_SIMD(sw_group_add_forces)(group, lane, forces, count);
 }
 
 /* Fills `system` with every force but gravity and the load. */
@@ -64,7 +54,8 @@ static void sum_forces(sw_group *group, const float *gains)
 {
     group->gains = gains;
     sw_system_clear(&group->system);
-    group->wet_area = group->submerged = (sw_f8){0};
+    group->wet_area = group->submerged = group->form_factor = group->streamlined = (sw_f8){0};
+    group->skin_length = group->model.radius;
     SW_SIMD(sw_group_find_water)(group);
     group->acted_on = group->method != SW_METHOD_NONE;
 
@@ -84,7 +75,7 @@ static void sum_forces(sw_group *group, const float *gains)
         SW_SIMD(sw_group_float_columns)(group, method == SW_METHOD_COLUMN);
     }
     if (sw_i8_any(group->wet_area != 0.0F)) {
-        add_skin_friction(group);
+        SW_SIMD(sw_group_add_friction)(group);
     }
     SW_SIMD(sw_group_add_windage)(group);
     for (int lane = 0; lane < group->count; lane++) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "kernel/body/lines.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 #include "kernel/sort.h"
@@ -74,6 +75,8 @@ void sw_facet_mesh_round(sw_facet_mesh *mesh, sw_v3 centre, double volume)
         v[i] = sw_v3_along(centre, v[i], radius);
     }
 }
+
+#define NARROWEST 0.25 /* of the beam, that a facet is taken to have */
 
 /* A metre of height counts as this many of length, as waves are about that shallow. */
 #define FLATNESS 6.0
@@ -156,6 +159,23 @@ static double entrained_thickness(const float half[3], sw_v3 normal)
     return thickness;
 }
 
+/* The narrow ends of a hull carry less water up and down than its middle does. */
+static double local_share(const sw_floats *floats, sw_v3 centre, sw_v3 normal)
+{
+    const sw_lines *lines = floats->lines;
+    if (!lines) {
+        return 1.0;
+    }
+    const sw_v3 across = sw_v3_cross(lines->ahead, lines->up);
+    const float *half = floats->box_half;
+    const double widest =
+        2.0 * sw_v3_length((sw_v3){across.x * half[0], across.y * half[1], across.z * half[2]});
+    const double share =
+        sw_clamp(sw_lines_breadth_share(lines, centre) * lines->beam / widest, NARROWEST, 1.0);
+    const double upward = sw_v3_dot(normal, lines->up);
+    return 1.0 + lines->slender * upward * upward * (share - 1.0);
+}
+
 static void store_levers(sw_facets *block, uint32_t lane, const sw_v3 corners[3], sw_v3 centre,
                          sw_v3 normal)
 {
@@ -198,7 +218,8 @@ static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t i
     store_lane(block->centre, lane, centre);
     store_lane(block->normal, lane, normal);
     block->area[lane] = (float)area;
-    block->entrained[lane] = (float)entrained_thickness(floats->box_half, normal);
+    block->entrained[lane] = (float)(entrained_thickness(floats->box_half, normal) *
+                                     local_share(floats, centre, normal));
     store_levers(block, lane, corners, centre, normal);
 
     floats->area += (float)area;

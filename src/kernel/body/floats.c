@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "kernel/body/facets.h"
+#include "kernel/body/lines.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 
 #define WIDEST_PATCH 2.001 /* metres: a larger body takes more than one sample */
 #define FINEST_GRID 1.5    /* metres between nodes */
+#define NARROW_CELLS 10.0  /* along a hull that is narrower than that */
 #define MAX_CELLS_ALONG 16
 #define EDGES_ALONG 3.2   /* at least this many span a hull */
 #define EDGE_IN_CELLS 1.5 /* the longest edge of a facet: a cell's diagonal */
@@ -90,8 +92,9 @@ static void measure_box(sw_floats *floats, const sw_facet_mesh *mesh)
 /* Returns the distance between nodes. */
 static double plan_grid(sw_floats *floats, double length, double width)
 {
-    const double spacing = sw_max(sw_max(FINEST_GRID, length / MAX_CELLS_ALONG),
-                                  sqrt(length * width / SW_MAX_GRID_NODES));
+    const double finest = sw_min(FINEST_GRID, sw_max(0.7 * width, length / NARROW_CELLS));
+    const double spacing =
+        sw_max(sw_max(finest, length / MAX_CELLS_ALONG), sqrt(length * width / SW_MAX_GRID_NODES));
     const double along = sw_clamp(ceil(length / spacing), 2.0, MAX_CELLS_ALONG);
     const double across = sw_clamp(ceil(width / spacing), 2.0, floor(SW_MAX_GRID_NODES / along));
     floats->cells[0] = (uint32_t)along;
@@ -121,7 +124,7 @@ static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
     }
 }
 
-static sw_status create_hull(const sw_model *model, sw_error *error)
+static sw_status create_hull(const sw_model *model, const sw_settings *settings, sw_error *error)
 {
     const sw_geometry *geometry = &model->def->geometry;
     const float radius = geometry->primitive.size[0];
@@ -143,8 +146,11 @@ static sw_status create_hull(const sw_model *model, sw_error *error)
         mesh->triangles[i / 3][i % 3] = (uint16_t)geometry->hull.triangles[i / 3][i % 3];
     }
     measure_box(model->floats, mesh);
+    sw_status status = sw_lines_create(model, mesh, settings->gravity, error);
     plan_sampling(model, mesh);
-    sw_status status = sw_facet_mesh_group(mesh, sw_quat_loadf(model->principal_axes), error);
+    if (status == SW_OK) {
+        status = sw_facet_mesh_group(mesh, sw_quat_loadf(model->principal_axes), error);
+    }
     if (status == SW_OK) {
         status = sw_facets_create(model->floats, mesh, error);
     }
@@ -233,7 +239,7 @@ sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_erro
     SW_TRY(sw_panels_create(model, &floats->panels, error));
     switch (model->float_mode) {
     case SW_FLOAT_HULL:
-        return create_hull(model, error);
+        return create_hull(model, settings, error);
     case SW_FLOAT_PONTOONS:
         return create_balls(model, model->pontoons, model->pontoon_count, error);
     case SW_FLOAT_COLUMN:
@@ -249,6 +255,7 @@ void sw_floats_destroy(sw_floats *floats)
     if (floats) {
         free(floats->panels.blocks);
         free(floats->balls);
+        free(floats->lines);
         free(floats->facets);
         free(floats->vertices);
         free(floats);

@@ -83,6 +83,7 @@ typedef struct sw_floats {
     uint32_t facet_blocks;
     sw_facet_vertices *vertices;
     uint32_t vertex_blocks;
+    struct sw_lines *lines; /* or NULL */
     float area;
     float centroid[3];
     float silhouettes[3];             /* areas, seen along each axis */

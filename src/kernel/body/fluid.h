@@ -9,13 +9,15 @@
 /* Pressure on a face is half this, times density, speed, and speed along the normal. */
 #define SW_DRAG_WINDWARD 0.65F
 #define SW_DRAG_LEEWARD 0.3F
-#define SW_SKIN_FRICTION 0.005F
 #define SW_AIR_DENSITY 1.225
+#define SW_LONG_BODY_DRAG 1.12 /* across a hull, where little of the flow gets round the ends */
+#define SW_PLANING_DAMPING 1.0 /* the lift slope of a planing bottom, as it heaves and pitches */
 #define SW_SPIN_FRICTION 0.05F
 #define SW_WAVE_DAMPING 0.24F    /* twice the damping ratio of a heaving prism */
 #define SW_SPIN_DAMPING 0.02F    /* stands for the eddies that damp a round hull's roll */
 #define SW_SLAM_CAUTION 8.0F     /* see sw_fluid_slam_need */
 #define SW_HARD_BLOW 12.0F       /* m/s into the water; half of it is gentle */
+#define SW_FAIR_SPIN 0.05F       /* the share of that which an upright, slender hull has */
 #define SW_SURFACE_INERTIA 0.85F /* added mass at the surface, as a share of that far below */
 
 /* From 0 while a body of that half-height breaks the surface, to 1 a whole height below it. */

@@ -356,6 +356,24 @@ static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *grou
     }
 }
 
+/* A hull under way meets the waves' flow sooner than a drifting one would, and the water that it
+ * carries follows the change that it meets. */
+static void add_encounter(sw_surface_grid *grid, const sw_group *group, int lane)
+{
+    const sw_v3 motion =
+        sw_v3_sub(sw_vec8_lane(&group->velocity, lane), sw_v3_loadf(grid->mean_flow));
+    const float cells_a_second = (float)sw_v3_dot(sw_vec8_lane(&grid->axes[0], 0), motion);
+    const uint32_t columns = grid->cells[0];
+    for (sw_f8 *row = grid->motion; row < grid->motion + columns * grid->cells[1]; row += columns) {
+        for (uint32_t i = 0; i < columns; i++) {
+            const uint32_t before = i - (i > 0), after = i + (i + 1 < columns);
+            const sw_f8 change =
+                (row[after] - row[before]) * (cells_a_second / (float)(after - before));
+            row[i] += __builtin_shufflevector(change, (sw_f8){0}, 8, 8, 8, 0, 1, 2, 8, 8);
+        }
+    }
+}
+
 bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, const sw_stance *lie)
 {
     survey site;
@@ -377,6 +395,7 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, c
     }
     follow_orbits(grid, &site, group, lane, lie);
     fill_nodes(grid, &site, group, lane);
+    add_encounter(grid, group, lane);
     grid->density = sw_group_density(group, sw_f8_splat(highest->density))[lane];
     if (group->flotations[lane].water == 0) {
         group->flotations[lane].water = highest->water;

@@ -7,7 +7,7 @@
 #include "kernel/body/floats.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/orbit.h"
-#include "kernel/body/step.h"
+#include "kernel/body/parts.h"
 #include "kernel/body/system.h"
 #include "kernel/water/probe.h"
 
@@ -77,6 +77,8 @@ typedef struct sw_group {
     sw_system system;
     sw_i8 acted_on; /* by more than gravity and the load */
     sw_f8 wet_area;
+    sw_f8 skin_length, form_factor; /* for friction */
+    sw_f8 streamlined;              /* the share of the flow that a hull's lines describe */
     sw_f8 submerged;
     sw_flotation flotations[SW_LANES];
     double beds[SW_LANES];
@@ -122,6 +124,13 @@ void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen);
 
 /* windage.c: adds to `system`, once the water's forces are in. */
 void SW_SIMD(sw_group_add_windage)(sw_group *group);
+
+/* batch.c: adds forces on one body. */
+void SW_SIMD(sw_group_add_forces)(sw_group *group, int lane, const sw_part_force *forces,
+                                  size_t count);
+
+/* friction.c */
+void SW_SIMD(sw_group_add_friction)(sw_group *group);
 
 /* The density of that water as each body takes it, per kilogram of the body. */
 SW_INLINE sw_f8 sw_group_density(const sw_group *group, sw_f8 density)

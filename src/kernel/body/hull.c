@@ -2,6 +2,7 @@
 #include "kernel/body/clip.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/grid.h"
+#include "kernel/body/way.h"
 
 /* What is the same for every facet, in every lane. Coefficients are per unit of density. */
 typedef struct hull {
@@ -15,6 +16,17 @@ typedef struct hull {
     sw_f8 thinnest;    /* that it may be */
     sw_f8 waves, draft;
     sw_f8 windward, leeward, suction;
+    /* Level axes to roll and pitch about, each as long as the root of the waves that it makes. */
+    sw_vec8 rocking[2];
+    sw_vec8 heaving; /* the way up, as a hull under way feels it */
+    sw_f8 rocking_rates[2];
+    sw_vec8 travel; /* the part of its velocity that its lines answer for */
+    float remoteness;
+    bool planes;
+    sw_vec8 skim;   /* how far it planes in a step */
+    sw_vec8 bow;    /* the way that it is going, along its length */
+    sw_f8 skimming; /* the damping that planing adds to that of the waves */
+    sw_f8 planing, planing_lift, transom, relief;
 } hull;
 
 /* The water at eight facets. */
@@ -33,6 +45,7 @@ typedef union sums {
     struct {
         sw_system system;
         sw_f8 volume, area;
+        sw_f8 waves[3]; /* their impulses in heave, and about the axes of rocking */
     } of;
     sw_f8 all[SUM_COUNT];
 } sums;
@@ -56,7 +69,12 @@ SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets
     const sw_vec8 normal = sw_vec8_load(facets->normal);
     const sw_vec8 lever =
         sw_vec8_along(lever_of(facets, &head), sw_vec8_load(facets->lever), head.total);
-    const sw_f8 push = -body->pressure * area;
+    sw_f8 push = -body->pressure * area;
+    if (body->planes) {
+        const sw_f8 ahead = sw_f8_at_least(
+            sw_vec8_dot(sw_vec8_load(facets->centre), body->bow) - body->transom, 0.0F);
+        push *= 1.0F - body->planing * body->relief / (body->relief + ahead);
+    }
     const sw_f8 lifted = -sw_vec8_dot(normal, body->up) * area * head.total;
     sw_system_add_impulse(&sum->of.system, 0, sw_vec8_scale(normal, push * head.total));
     sw_system_add_impulse(&sum->of.system, 3, sw_vec8_scale(lever, push));
@@ -87,14 +105,58 @@ SW_INLINE void add_spread(sw_system *system, const sw_facets *facets, sw_vec8 sp
     system->impulse[5] -= slowing * sw_vec8_dot((sw_vec8){s[3], s[4], s[5]}, spin);
 }
 
-/* Drag and wave making, as pressure per unit of speed along the normal, over a step. A face that
- * leaves the water behind sucks no harder than the pressure on it, so a fast transom runs dry. */
-SW_INLINE sw_f8 resistance(const hull *body, sw_f8 entrained, sw_f8 speed, sw_f8 advance)
+/* Drag, as pressure per unit of speed along the normal, over a step. A face that leaves the water
+ * behind sucks no harder than the pressure on it. */
+SW_INLINE sw_f8 drag_of(const hull *body, sw_f8 speed, sw_f8 advance)
 {
     const sw_f8 suction =
         sw_f8_min(body->leeward * speed, body->suction / (sw_f8_abs(advance) + 1e-9F));
-    return body->waves * sw_f8_sqrt(entrained + body->draft) +
-           sw_f8_select(advance > 0.0F, body->windward * speed, suction);
+    return sw_f8_select(advance > 0.0F, body->windward * speed, suction);
+}
+
+/* Only heave, pitch and roll make the waves that damp them. */
+SW_INLINE void add_wave_damping(sums *sum, const hull *body, sw_vec8 normal, sw_vec8 lever,
+                                sw_vec8 motion, sw_f8 damping)
+{
+    const sw_f8 shares[3] = {sw_vec8_dot(normal, body->up), sw_vec8_dot(lever, body->rocking[0]),
+                             sw_vec8_dot(lever, body->rocking[1])};
+    const sw_f8 impulse =
+        damping * (shares[0] * sw_vec8_dot(motion, body->heaving) +
+                   shares[1] * body->rocking_rates[0] + shares[2] * body->rocking_rates[1]);
+    SW_UNROLLED
+    for (int i = 0; i < 3; i++) {
+        sum->of.waves[i] -= impulse * shares[i];
+    }
+}
+
+/* A planing bottom meets new water along its waterline as a falling one does, though that line
+ * stays where it is on the hull (Wagner, 1932). */
+SW_INLINE void add_planing(sums *sum, const hull *body, const sw_facets *facets,
+                           const wetting *water, sw_vec8 motion, sw_f8 layer, sw_f8 wet_area)
+{
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_f8 down = sw_f8_at_least(-sw_vec8_dot(normal, body->up), 0.0F);
+    const sw_f8 sink = sw_f8_at_least(sw_vec8_dot(normal, body->skim), 0.0F) * down /
+                       sw_f8_at_least(down * down, 0.25F);
+    const sw_f8 *heads = water->heads;
+    const sw_clip clips[2] = {
+        sw_clip_of((const sw_f8[]){heads[0] + 0.5F * sink, heads[1] + 0.5F * sink,
+                                   heads[2] + 0.5F * sink}),
+        sw_clip_of((const sw_f8[]){heads[0] - 0.5F * sink, heads[1] - 0.5F * sink,
+                                   heads[2] - 0.5F * sink})};
+    const sw_integral after = sw_clip_area(&clips[0]), before = sw_clip_area(&clips[1]);
+    const sw_integral strip = {
+        sw_f8_at_least(after.total - before.total, 0.0F),
+        {after.moments[0] - before.moments[0], after.moments[1] - before.moments[1]}};
+    const sw_vec8 lever = sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &strip),
+                                        1.0F / sw_f8_at_least(strip.total, 1e-4F));
+    const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
+    /* A face too steep to plane, such as a bow that has dug in, just ploughs. */
+    const sw_f8 steep = sw_f8_at_least(sw_vec8_dot(normal, body->bow), 0.0F);
+    const sw_f8 ploughing = body->planing * body->windward * wet_area * steep * steep * advance;
+    const sw_f8 met =
+        sw_f8_where(advance > 0.0F, body->planing_lift * layer * strip.total + ploughing);
+    sw_system_add_along(&sum->of.system, normal, lever, -met * advance, met);
 }
 
 /* How much of each facet is wet. */
@@ -139,8 +201,10 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
     const sw_vec8 lever = wet.lever;
     const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
     const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
-    const sw_f8 speed = sw_vec8_length(
-        sw_vec8_add(motion, sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
+    const sw_f8 crossing = advance - sw_vec8_dot(normal, body->travel);
+    const sw_f8 speed =
+        sw_vec8_length(sw_vec8_add(sw_vec8_sub(motion, body->travel),
+                                   sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
 
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
     const sw_f8 early =
@@ -151,13 +215,20 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
     const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
     const sw_f8 layer = entrained * area;
     const sw_f8 wet_area = area * now;
-    const sw_f8 resisting = wet_area * resistance(body, entrained, speed, advance);
-    const sw_f8 slowing = resisting + body->slam * layer * met;
-    const sw_f8 inertia = resisting + body->added * layer * wet.soon;
+    const sw_f8 dragging = wet_area * drag_of(body, speed, crossing);
+    const sw_f8 damping =
+        wet_area * (body->waves * sw_f8_sqrt(entrained + body->draft) + body->skimming);
+    const sw_f8 slamming = body->slam * layer * met;
+    const sw_f8 inertia = dragging + damping + body->added * layer * wet.soon;
     const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
                           body->added * layer * now * sw_vec8_dot(normal, body->turning);
-    sw_system_add_along(&sum->of.system, normal, lever, carried - slowing * advance, inertia);
-    add_spread(&sum->of.system, facets, body->spin, slowing, inertia);
+    sw_system_add_along(&sum->of.system, normal, lever,
+                        carried - dragging * crossing - slamming * advance, inertia);
+    add_spread(&sum->of.system, facets, body->spin, dragging + damping + slamming, inertia);
+    add_wave_damping(sum, body, normal, lever, motion, damping);
+    if (body->planes) {
+        add_planing(sum, body, facets, water, motion, layer, wet_area);
+    }
     sum->of.area += wet_area;
 }
 
@@ -362,11 +433,85 @@ SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, f
         .windward = sw_f8_splat(SW_DRAG_WINDWARD * drag),
         .leeward = sw_f8_splat(SW_DRAG_LEEWARD * drag),
         .suction = bottom_depth * (0.5F * group->gravity * dt),
+        .remoteness = remoteness[0],
+        .heaving = sw_vec8_spread(&group->frame.y, lane),
+        .rocking = {sw_vec8_spread(&group->frame.x, lane), sw_vec8_spread(&group->frame.z, lane)},
     };
 }
 
+/* `flow` is the water's, on the whole. */
+static sw_way get_under_way(hull *body, const sw_group *group, int lane, sw_v3 flow)
+{
+    const sw_lines *lines = group->jobs[lane].model->floats->lines;
+    const sw_v3 up = sw_vec8_lane(&group->frame.y, lane);
+    const sw_v3 motion = sw_v3_sub(sw_vec8_lane(&group->velocity, lane), flow);
+    const sw_way way = sw_way_of(lines, motion, sw_vec8_lane(&group->spin, lane), up,
+                                 body->remoteness, group->gravity);
+    if (way.share > 0.0) {
+        const sw_v3 across = sw_v3_unit(sw_v3_cross(lines->ahead, up));
+        const double roll_waves = 1.0 + way.share * (lines->roll_waves - 1.0);
+        body->rocking[0] = sw_vec8_splat(sw_v3_scale(sw_v3_cross(up, across), sqrt(roll_waves)));
+        body->rocking[1] = sw_vec8_splat(across);
+        body->heaving = sw_vec8_splat(
+            sw_v3_along(up, lines->ahead, -way.share * way.strips * sw_v3_dot(up, lines->ahead)));
+        const float long_body = (float)(1.0 + way.share * (SW_LONG_BODY_DRAG - 1.0));
+        body->windward *= long_body;
+        body->leeward *= long_body;
+        body->travel = sw_vec8_splat(sw_v3_scale(lines->ahead, way.share * way.speed));
+    }
+    if (way.planing > 0.0) {
+        const double sign = copysign(1.0, way.speed);
+        body->planes = true;
+        body->skim =
+            sw_vec8_splat(sw_v3_scale(sw_v3_along(motion, up, -sw_v3_dot(motion, up)), group->dt));
+        body->bow = sw_vec8_splat(sw_v3_scale(lines->ahead, sign));
+        body->skimming =
+            sw_f8_splat((float)(0.5 * SW_PLANING_DAMPING * way.planing * fabs(way.speed)) *
+                        group->dt * group->gains[SW_FORCE_LIFT]);
+        body->planing = sw_f8_splat((float)way.planing);
+        body->planing_lift = body->planing * (SW_SURFACE_INERTIA * group->gains[SW_FORCE_LIFT]);
+        body->transom = sw_f8_splat((float)(sign * way.transom));
+        body->relief = sw_f8_splat((float)way.relief);
+    }
+    return way;
+}
+
+static void find_rises(const sw_lines *lines, const sw_surface_grid *grid, float rises[SW_LANES])
+{
+    const float *ends = lines->drafts[1].tail;
+    const sw_f8 along = ends[0] + (sw_f8){0, 1, 2, 3, 4, 5, 6, 7} * ((ends[1] - ends[0]) / 7.0F);
+    sw_f8 node[SW_LANES];
+    sw_grid_read(grid, grid->motion, sw_vec8_scale(sw_vec8_splat(lines->ahead), along), node);
+    const sw_f8 *flow = &node[SW_NODE_FLOW];
+    const sw_vec8 beyond = sw_vec8_sub((sw_vec8){flow[0], flow[1], flow[2]},
+                                       sw_vec8_splat(sw_v3_loadf(grid->mean_flow)));
+    sw_f8_store(sw_vec8_dot(beyond, sw_vec8_splat(lines->up)), rises);
+}
+
+/* `grid` may be NULL. */
+static void add_way(sw_group *group, int lane, const sw_way *way, const sw_surface_grid *grid)
+{
+    const double mass = 1.0 / group->inverse_mass[lane];
+    sw_afloat afloat = {sw_clamp(group->submerged[lane], 0.0, 1.0),
+                        group->patch.density[lane] * mass,
+                        group->gravity,
+                        group->dt,
+                        mass,
+                        {0}};
+    if (grid) {
+        find_rises(group->jobs[lane].model->floats->lines, grid, afloat.rises);
+    }
+    sw_part_force forces[SW_MAX_WAY_FORCES];
+    sw_skin skin;
+    const size_t count = sw_way_forces(group->jobs[lane].model, way, &afloat, &skin, forces);
+    SW_SIMD(sw_group_add_forces)(group, lane, forces, count);
+    group->skin_length[lane] = (float)skin.length;
+    group->form_factor[lane] = (float)skin.form_factor;
+    group->streamlined[lane] = (float)way->share;
+}
+
 /* Adds up the lanes of each sum, and gives the totals to one lane of the group. */
-static void collect(sw_group *group, int lane, sums *sum, float density)
+static void collect(sw_group *group, int lane, const hull *body, sums *sum, float density)
 {
     float totals[SUM_COUNT];
     SW_UNROLLED
@@ -377,9 +522,15 @@ static void collect(sw_group *group, int lane, sums *sum, float density)
     for (int i = 0; i < SW_MATRIX_SIZE; i++) {
         group->system.matrix[i][lane] = totals[i] * density;
     }
+    const float *waves = &totals[SW_MATRIX_SIZE + SW_FREEDOMS + 2];
+    const sw_vec8 push = sw_vec8_scale(body->heaving, sw_f8_splat(waves[0]));
+    const sw_vec8 twist = sw_vec8_along(sw_vec8_scale(body->rocking[0], sw_f8_splat(waves[1])),
+                                        body->rocking[1], sw_f8_splat(waves[2]));
+    const float damping[SW_FREEDOMS] = {push.x[0],  push.y[0],  push.z[0],
+                                        twist.x[0], twist.y[0], twist.z[0]};
     SW_UNROLLED
     for (int i = 0; i < SW_FREEDOMS; i++) {
-        group->system.impulse[i][lane] = totals[SW_MATRIX_SIZE + i] * density;
+        group->system.impulse[i][lane] = (totals[SW_MATRIX_SIZE + i] + damping[i]) * density;
     }
     const sw_floats *floats = group->jobs[lane].model->floats;
     const float volume = totals[SW_MATRIX_SIZE + SW_FREEDOMS];
@@ -398,20 +549,35 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
     for (int i = 0; i < SUM_COUNT; i++) {
         sum.all[i] = (sw_f8){0};
     }
-    if (floats->method == SW_METHOD_GRID) {
-        sw_surface_grid grid;
-        if (SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
-            group->patch.density[lane] = grid.density;
-            group->patch.depth[lane] = grid.mean_height;
-            hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
-            sum_under_grid(&sum, &body, floats, &grid, group->dt);
-            collect(group, lane, &sum, grid.density);
-            sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
+    sw_surface_grid grid;
+    const bool gridded = floats->method == SW_METHOD_GRID;
+    if (gridded) {
+        if (!SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
+            return;
         }
-    } else if (group->patch.density[lane] > 0.0F) {
-        hull body =
-            describe(group, lane, &lie, group->patch.depth[lane], group->patch.gravity[lane]);
+        group->patch.density[lane] = grid.density;
+        group->patch.depth[lane] = grid.mean_height;
+        sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
+    } else if (!(group->patch.density[lane] > 0.0F)) {
+        return;
+    }
+    hull body = describe(group, lane, &lie, gridded ? grid.mean_height : group->patch.depth[lane],
+                         gridded ? group->gravity : group->patch.gravity[lane]);
+    sw_way way;
+    way.share = 0.0;
+    if (floats->lines) {
+        way = get_under_way(&body, group, lane, sw_vec8_lane(&group->patch.flow, lane));
+    }
+    for (int i = 0; i < 2; i++) {
+        body.rocking_rates[i] = sw_vec8_dot(body.rocking[i], body.spin);
+    }
+    if (gridded) {
+        sum_under_grid(&sum, &body, floats, &grid, group->dt);
+    } else {
         sum_under_patch(&sum, &body, group, lane);
-        collect(group, lane, &sum, group->patch.density[lane]);
+    }
+    collect(group, lane, &body, &sum, group->patch.density[lane]);
+    if (way.share > 0.0 && group->wet_area[lane] > 0.0F) {
+        add_way(group, lane, &way, gridded ? &grid : NULL);
     }
 }

@@ -8,9 +8,20 @@
 
 #define PLATE_DRAG 1.2      /* of a flat plate square to the flow: the textbook value */
 #define FOIL_STALL 0.5      /* the tangent of the angle at which a foil gives most lift */
+#define WASHED_STALL 0.65   /* the same in a wash, whose swirl delays the stall */
 #define SAIL_LIFT 1.4       /* at its best angle */
 #define SAIL_BEST_ANGLE 0.3 /* the sine of that angle */
 #define SAIL_WINDAGE 0.06   /* drag while it luffs */
+
+#define JET_SPREAD 0.15 /* how much wider a propeller's wash grows for each metre, either side */
+
+/* The water that a propeller throws behind it. */
+typedef struct jet {
+    sw_v3 at, direction; /* of the thrust */
+    double radius;
+    double gain; /* in speed, over the water around it */
+    double flux; /* kg/s */
+} jet;
 
 /* A boat's motion, in the model's frame. */
 typedef struct boat {
@@ -21,6 +32,8 @@ typedef struct boat {
     double dt;
     sw_part_force *forces;
     size_t count;
+    jet *jets;
+    size_t jet_count;
 } boat;
 
 /* What a part finds where it is, in the model's frame. */
@@ -65,6 +78,17 @@ static void push(boat *self, sw_force_kind kind, const place *part, sw_v3 direct
     sw_v3_storef(sw_quat_unrotate(axes, sw_v3_cross(arm, direction)), out->lever);
 }
 
+/* By the momentum theory of Rankine and Froude. */
+static void add_jet(boat *self, const place *part, sw_v3 direction, double radius, double advance,
+                    double thrust)
+{
+    const double inflow = sw_max(advance, 0.0), disc = SW_PI * radius * radius;
+    const double outflow = sqrt(inflow * inflow + 2.0 * thrust / (part->density * disc));
+    const double through = 0.5 * (inflow + outflow);
+    self->jets[self->jet_count++] = (jet){part->at, direction, radius * sqrt(through / outflow),
+                                          outflow - inflow, part->density * disc * through};
+}
+
 static void drive(boat *self, const sw_propeller *propeller, const place *part)
 {
     const double throttle = control(self, propeller->control);
@@ -78,12 +102,43 @@ static void drive(boat *self, const sw_propeller *propeller, const place *part)
     const sw_v3 direction = sw_v3_scale(ahead, copysign(1.0, throttle));
     const double slowness = isnan(propeller->top_speed) ? 0.0 : 1.0 / propeller->top_speed;
     const double advance = sw_v3_dot(sw_v3_sub(part->motion, part->flow), direction);
-    push(self, SW_FORCE_PROPELLER, part, direction,
-         thrust * sw_clamp(1.0 - advance * slowness, 0.0, 1.0), thrust * slowness);
+    const double given = thrust * sw_clamp(1.0 - advance * slowness, 0.0, 1.0);
+    push(self, SW_FORCE_PROPELLER, part, direction, given, thrust * slowness);
+    if (given > 0.0) {
+        add_jet(self, part, direction, propeller->radius, advance, given);
+    }
 }
 
-/* A force along the normal: the lift of a wing of that aspect ratio, which fades past the stall,
- * and the drag of a plate. It always opposes the foil's motion, so it adds no energy. */
+/* The force along a foil's normal for each m/s along it, over its area and half the density: the
+ * lift of a wing of that aspect ratio, which fades past the stall, and the drag of a plate. */
+static double foil_stiffness(double aspect, sw_v3 normal, sw_v3 motion, double stall_slope)
+{
+    const double across = sw_v3_dot(motion, normal);
+    const double along = sw_v3_length(sw_v3_along(motion, normal, -across));
+    const double stall = across / (stall_slope * along + 1e-9);
+    return SW_TAU * aspect / (aspect + 2.0) * along / (1.0 + stall * stall) +
+           PLATE_DRAG * fabs(across);
+}
+
+/* The share of a foil's span that lies in a jet. */
+static double washed_share(const jet *wash, const place *part, double span)
+{
+    const sw_v3 offset = sw_v3_sub(wash->at, part->at);
+    const double behind = sw_v3_dot(offset, wash->direction);
+    const sw_v3 aside = sw_v3_along(offset, wash->direction, -behind);
+    const double reach = wash->radius + JET_SPREAD * behind;
+    const double square = reach * reach - (aside.x * aside.x + aside.z * aside.z);
+    if (behind <= 0.0 || square <= 0.0) {
+        return 0.0;
+    }
+    const double half = sqrt(square);
+    const double overlap = sw_min(aside.y + half, 0.5 * span) - sw_max(aside.y - half, -0.5 * span);
+    const double dilution = wash->radius / reach;
+    return sw_max(overlap, 0.0) / span * dilution;
+}
+
+/* It opposes the foil's motion through the water around it, so only a propeller's wash adds energy.
+ * A foil can do no more with a jet than turn all of it. */
 static void lift(boat *self, const sw_foil *foil, const place *part)
 {
     const double span = sw_foil_span(foil);
@@ -91,18 +146,26 @@ static void lift(boat *self, const sw_foil *foil, const place *part)
         turned(sw_v3_unit(sw_v3_loadf(foil->normal)), sw_v3_unit(sw_v3_loadf(foil->hinge)),
                foil->steer * control(self, foil->control));
     const double height = span * sw_max(sw_v3_length(sw_v3_cross(normal, self->up)), 0.1);
-    const double wet_area = foil->area * wet_share(part, height);
-    if (wet_area == 0.0) {
+    const double per_area = 0.5 * part->density * foil->area * wet_share(part, height);
+    if (per_area == 0.0) {
         return;
     }
     const sw_v3 motion = sw_v3_sub(part->motion, part->flow);
-    const double across = sw_v3_dot(motion, normal);
-    const double along = sw_v3_length(sw_v3_along(motion, normal, -across));
     const double aspect = span * span / foil->area;
-    const double stall = across / (FOIL_STALL * along + 1e-9);
-    const double wing = SW_TAU * aspect / (aspect + 2.0) * along / (1.0 + stall * stall);
-    const double stiffness = 0.5 * part->density * wet_area * (wing + PLATE_DRAG * fabs(across));
-    push(self, SW_FORCE_FOIL, part, normal, -stiffness * across, stiffness);
+    double force = 0.0, stiffness = 0.0, left = 1.0;
+    for (const jet *wash = self->jets; wash < self->jets + self->jet_count; wash++) {
+        const double share = sw_min(washed_share(wash, part, span), left);
+        const sw_v3 washed = sw_v3_along(motion, wash->direction, wash->gain);
+        const double more = sw_min(
+            share * per_area * foil_stiffness(aspect, normal, washed, WASHED_STALL),
+            wash->flux + share * per_area * foil_stiffness(aspect, normal, motion, FOIL_STALL));
+        force -= more * sw_v3_dot(washed, normal);
+        stiffness += more;
+        left -= share;
+    }
+    const double rest = left * per_area * foil_stiffness(aspect, normal, motion, FOIL_STALL);
+    push(self, SW_FORCE_FOIL, part, normal, force - rest * sw_v3_dot(motion, normal),
+         stiffness + rest);
 }
 
 /* The boom swings to leeward as far as the sheet lets it. Only the wind across the mast counts, so
@@ -170,6 +233,7 @@ size_t sw_parts_act(const sw_step *step, const sw_model *model, const sw_body_st
 {
     const sw_traits *traits = &model->def->traits;
     const sw_quat rotation = sw_quat_loadf(state->rotation);
+    jet jets[SW_MAX_PARTS];
     boat self = {
         .model = model,
         .controls = &state->controls,
@@ -179,6 +243,7 @@ size_t sw_parts_act(const sw_step *step, const sw_model *model, const sw_body_st
         .up = sw_quat_unrotate(rotation, (sw_v3){0, 1, 0}),
         .dt = 1.0 / step->settings->tick_rate,
         .forces = forces,
+        .jets = jets,
     };
     place places[SW_MAX_PART_FORCES];
     const size_t count = list_places(traits, places);

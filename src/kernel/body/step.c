@@ -85,8 +85,8 @@ void sw_step_replace_motion(const sw_step_job *job, sw_frame frame, sw_twist vel
 const char *sw_force_kind_name(sw_force_kind kind)
 {
     static const char *const names[SW_FORCE_KIND_COUNT] = {
-        "gravity",   "pressure", "drag", "damping",  "added_mass", "slamming",
-        "propeller", "foil",     "sail", "swimming", "windage",
+        "gravity", "pressure", "drag",     "damping", "added_mass",  "slamming", "propeller",
+        "foil",    "sail",     "swimming", "windage", "wave_making", "lift",
     };
     return (unsigned)kind < SW_FORCE_KIND_COUNT ? names[kind] : "unknown";
 }

@@ -89,6 +89,8 @@ typedef enum sw_force_kind {
     SW_FORCE_SAIL,
     SW_FORCE_SWIMMING,
     SW_FORCE_WINDAGE,
+    SW_FORCE_WAVE_MAKING,
+    SW_FORCE_LIFT,
     SW_FORCE_KIND_COUNT
 } sw_force_kind;
 

@@ -64,6 +64,11 @@ typedef struct sw_sail {
     sw_axis control;
 } sw_sail;
 
+/* A pair of them. */
+typedef struct sw_bilge_keels {
+    float length, height;
+} sw_bilge_keels;
+
 typedef struct sw_swimmer {
     float speed, acceleration;
     float start, stop; /* immersions */
@@ -100,6 +105,7 @@ typedef struct sw_traits {
     /* Bit n is layer n. Two bodies collide if each one's mask has a layer of the other. */
     uint32_t layers, mask;
     float least_impulse; /* N s in one tick, below which a touch is not reported */
+    sw_bilge_keels *bilge_keels;
 } sw_traits;
 
 /* As stated, or else that of an aspect ratio of 2. */
