@@ -77,7 +77,9 @@ SW_INLINE facing cap_facing(sw_f8 height, sw_f8 disc)
 SW_INLINE sw_f8 venting(sw_f8 pressure, sw_f8 speed)
 {
     const sw_f8 suction = (SW_DRAG_LEEWARD * MEAN_ADVANCE) * speed * speed;
-    return sw_f8_at_least(suction - pressure, 0.0F) / (suction + 1e-20F);
+    return sw_i8_any(suction > pressure)
+               ? sw_f8_at_least(suction - pressure, 0.0F) / (suction + 1e-20F)
+               : (sw_f8){0};
 }
 
 /* The front of a cap faces down as well as ahead, so drag on it alone is also lift. `coupling` is
@@ -157,10 +159,10 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
                         inertia_excess * sw_vec8_dot(water->kick, up) -
                             slowing_excess * sw_vec8_dot(motion, up),
                         inertia_excess);
-    const sw_f8 waterline = height * (2.0F - height); /* its radius squared, in radii */
-    const sw_f8 coupling = (density * dt * (SW_DRAG_WINDWARD - leeward) * rush * vented) *
-                           (disc * (1.0F / (3.0F * PI_F)) * waterline * sw_f8_sqrt(waterline));
-    if (sw_i8_any(coupling > 0.0F)) {
+    if (sw_i8_any(disc * height * vented > 0.0F)) {
+        const sw_f8 waterline = height * (2.0F - height); /* its radius squared, in radii */
+        const sw_f8 coupling = (density * dt * (SW_DRAG_WINDWARD - leeward) * rush * vented) *
+                               (disc * (1.0F / (3.0F * PI_F)) * waterline * sw_f8_sqrt(waterline));
         add_planing(group, ball->at, motion, water->kick, coupling);
     }
     group->wet_area += 2.0F * disc * height;

@@ -57,10 +57,16 @@ SW_INLINE sw_f8 sw_fluid_slam_share(sw_f8 gap, sw_f8 sink, sw_f8 slack)
  * energy in buoyancy within a step. */
 SW_INLINE sw_f8 sw_fluid_slam_need(sw_f8 speed, sw_f8 lightness, sw_f8 thickness, float fall)
 {
+    if (!sw_i8_any(speed > 0.5F * SW_HARD_BLOW)) {
+        return sw_f8_splat(1.0F);
+    }
     const sw_f8 gentleness = 2.0F - speed * (2.0F / SW_HARD_BLOW);
     const sw_f8 light = lightness * (1.0F / SW_SLAM_CAUTION);
     const sw_f8 stored = SW_SLAM_CAUTION * fall * lightness / thickness;
-    return sw_f8_within(sw_f8_max(gentleness, sw_f8_max(light * light, stored)), 0.0F, 1.0F);
+    return sw_f8_select(
+        speed > 0.5F * SW_HARD_BLOW,
+        sw_f8_within(sw_f8_max(gentleness, sw_f8_max(light * light, stored)), 0.0F, 1.0F),
+        sw_f8_splat(1.0F));
 }
 
 #endif

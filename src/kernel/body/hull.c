@@ -392,6 +392,9 @@ SW_INLINE sw_stance stance_of(const sw_group *group, int lane)
  * have been more than its `draft` higher, though it may since have left a run of substeps. */
 SW_INLINE float look_back(const sw_group *group, int lane, float draft, float need)
 {
+    if (need == 1.0F) {
+        return group->last_step;
+    }
     const float sink = -group->world_velocity.y[lane] * group->dt;
     const float most = 0.99F * draft;
     const bool too_far = group->was_wet[lane] && most > 0.0F && sink * group->last_step > most;

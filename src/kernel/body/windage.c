@@ -136,9 +136,6 @@ void SW_SIMD(sw_group_add_windage)(sw_group *group)
 {
     const sw_v3 wind = sw_v3_loadf(group->wind);
     const float presence = fminf((float)sw_v3_length(wind) / CALM, 1.0F);
-    if (presence == 0.0F) {
-        return;
-    }
     const float pressure = 0.25F * (SW_DRAG_WINDWARD + SW_DRAG_LEEWARD) * (float)SW_AIR_DENSITY *
                            presence * group->dt * group->gains[SW_FORCE_WINDAGE];
     const sw_vec8 own_wind = sw_frame8_to_body(&group->frame, sw_vec8_splat(wind));
