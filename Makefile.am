@@ -103,6 +103,7 @@ include src/replay/files.am
 include src/server/files.am
 include src/server/inspector/files.am
 include src/cli/files.am
+include src/cli/trials/files.am
 include bench/files.am
 include packaging/files.am
 include tests/fuzz/files.am

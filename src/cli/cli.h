@@ -17,6 +17,7 @@ int cli_raycast(int argc, char **argv);
 int cli_replay(int argc, char **argv);
 int cli_simulate(int argc, char **argv);
 int cli_token(int argc, char **argv);
+int cli_trials(int argc, char **argv);
 int cli_view(int argc, char **argv);
 int cli_watch(int argc, char **argv);
 

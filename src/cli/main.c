@@ -18,6 +18,7 @@ static const struct {
     {"simulate", cli_simulate, "run a world offline, flat out"},
     {"plot", cli_plot, "draw a map of a world as a PNG"},
     {"hydro", cli_hydro, "draft, stability and righting curve of a model"},
+    {"trials", cli_trials, "speed, turning, roll and sailing trials of a model"},
     {"watch", cli_watch, "print bodies as a client has them"},
     {"ctl", cli_ctl, "administer a running server"},
     {"token", cli_token, "make a key or a join token"},

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/draw/chart.h"
 #include "cli/draw/lettering.h"
 #include "kernel/vec.h"
 
@@ -42,58 +43,23 @@ void cli_curve_print(const cli_statics *statics)
     }
 }
 
-typedef struct chart {
-    cli_canvas canvas;
-    cli_rect area;
-    double low, high, step; /* of the arm's axis */
-} chart;
-
-static cli_point place(const chart *self, double heel, double arm)
-{
-    return (cli_point){self->area.x + self->area.width * heel / 180.0,
-                       self->area.y +
-                           self->area.height * (self->high - arm) / (self->high - self->low)};
-}
-
-static void draw_axes(chart *self)
-{
-    const cli_pen rule = {CLI_RULE, 1.0};
-    for (int heel = 0; heel <= 180; heel += 20) {
-        const cli_point foot = place(self, heel, self->low);
-        cli_draw_line(&self->canvas, foot, place(self, heel, self->high), rule);
-        cli_draw_text(&self->canvas, (cli_point){foot.x, foot.y + 16},
-                      (cli_type){10, CLI_FAINT_INK, CLI_ALIGN_CENTRE, false}, "%d", heel);
-    }
-    for (long i = lround(self->low / self->step); i <= lround(self->high / self->step); i++) {
-        const double arm = (double)i * self->step;
-        const cli_point left = place(self, 0, arm);
-        cli_draw_line(&self->canvas, left, place(self, 180, arm),
-                      i == 0 ? (cli_pen){CLI_FAINT_INK, 1.0} : rule);
-        cli_draw_text(&self->canvas, (cli_point){left.x - 10, left.y},
-                      (cli_type){10, CLI_FAINT_INK, CLI_ALIGN_RIGHT, false}, "%g m", arm);
-    }
-    const cli_point middle = place(self, 90, self->low);
-    cli_draw_text(&self->canvas, (cli_point){middle.x, middle.y + 42},
-                  (cli_type){11, CLI_INK, CLI_ALIGN_CENTRE, false}, "Heel in degrees");
-    cli_draw_frame(&self->canvas, self->area);
-}
-
-static void draw_arms(chart *self, const cli_statics *statics)
+static void draw_arms(const cli_chart *self, const cli_statics *statics)
 {
     for (int x = 0; x < self->area.width; x++) {
         const double at = (x + 0.5) / self->area.width * (CLI_HEELS - 1);
         const double *arms = &statics->arms[(int)at];
         const double arm = arms[0] + (arms[1] - arms[0]) * (at - floor(at));
-        for (long y = lround(place(self, 0, sw_max(arm, 0.0)).y);
-             y < lround(place(self, 0, sw_min(arm, 0.0)).y); y++) {
-            cli_draw_pixel(&self->canvas, self->area.x + x, (int)y,
-                           arm > 0.0 ? RIGHTING : CAPSIZING, 0.15);
+        for (long y = lround(cli_chart_place(self, 0, sw_max(arm, 0.0)).y);
+             y < lround(cli_chart_place(self, 0, sw_min(arm, 0.0)).y); y++) {
+            cli_draw_pixel(self->canvas, self->area.x + x, (int)y, arm > 0.0 ? RIGHTING : CAPSIZING,
+                           0.15);
         }
     }
     for (int i = 1; i < CLI_HEELS; i++) {
         const bool rights = statics->arms[i - 1] + statics->arms[i] > -statics->margin;
-        cli_draw_line(&self->canvas, place(self, (i - 1) * CLI_HEEL_STEP, statics->arms[i - 1]),
-                      place(self, i * CLI_HEEL_STEP, statics->arms[i]),
+        cli_draw_line(self->canvas,
+                      cli_chart_place(self, (i - 1) * CLI_HEEL_STEP, statics->arms[i - 1]),
+                      cli_chart_place(self, i * CLI_HEEL_STEP, statics->arms[i]),
                       (cli_pen){rights ? RIGHTING : CAPSIZING, 2.5});
     }
 }
@@ -103,17 +69,17 @@ sw_status cli_curve_draw(const cli_statics *statics, const char *model, const ch
 {
     double range[2];
     find_range(statics, range);
-    chart self = {.area = {90, 84, 820, 400}, .step = cli_round_step((range[1] - range[0]) / 9.0)};
-    self.low = floor(range[0] / self.step + 1e-3) * self.step;
-    self.high = ceil(range[1] / self.step) * self.step;
-    SW_TRY(cli_canvas_create(&self.canvas, 950, 550, error));
-    cli_draw_text(&self.canvas, (cli_point){self.area.x, 30},
+    cli_canvas canvas;
+    cli_chart self = {
+        &canvas, {90, 84, 820, 400}, {0, 180, 20, NULL}, cli_axis_around(range[0], range[1], 9.0)};
+    self.y.unit = " m";
+    SW_TRY(cli_canvas_create(&canvas, 950, 550, error));
+    cli_draw_text(&canvas, (cli_point){self.area.x, 30},
                   (cli_type){17, CLI_INK, CLI_ALIGN_LEFT, false}, "Righting arm of %s", model);
-    cli_draw_text(&self.canvas, (cli_point){self.area.x, 60},
-                  (cli_type){11, CLI_FAINT_INK, CLI_ALIGN_LEFT, false},
-                  "Displacing %.6g cubic metres, GM %.3f m, free to trim", statics->displaced,
-                  statics->gm);
-    draw_axes(&self);
+    cli_draw_text(
+        &canvas, (cli_point){self.area.x, 60}, (cli_type){11, CLI_FAINT_INK, CLI_ALIGN_LEFT, false},
+        "Displacing %.6g cubic metres, GM %.3f m, free to trim", statics->displaced, statics->gm);
+    cli_chart_draw_axes(&self, "Heel in degrees");
     draw_arms(&self, statics);
-    return cli_canvas_finish(&self.canvas, path, error);
+    return cli_canvas_finish(&canvas, path, error);
 }

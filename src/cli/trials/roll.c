@@ -1,0 +1,75 @@
+#include "cli/trials/roll.h"
+
+#include "cli/trials/decay.h"
+#include "cli/trials/run.h"
+
+#define USUAL_RELEASE 10.0
+#define STILL 1e-3 /* of the release, and of that in each unit time */
+
+double cli_roll_usual_release(const cli_vessel *vessel)
+{
+    const cli_statics *statics = &vessel->statics;
+    if (statics->long_axis != 'x') {
+        return USUAL_RELEASE;
+    }
+    if (statics->gm < -statics->margin) {
+        /* It lolls, and must not swing over to the other side. */
+        return sw_min(USUAL_RELEASE, fabs(vessel->rest_heel) / 4.0);
+    }
+    for (int i = 1; i * CLI_HEEL_STEP < 2.0 * USUAL_RELEASE; i++) {
+        if (statics->arms[i - 1] > 0.0 && statics->arms[i] < 0.0) {
+            return i * CLI_HEEL_STEP / 2.0;
+        }
+    }
+    return USUAL_RELEASE;
+}
+
+static cli_fault swing(cli_run *run, cli_decay *decay, cli_track *track)
+{
+    const cli_vessel *vessel = run->vessel;
+    const cli_reading origin = run->now;
+    const double deadline = cli_run_deadline(run), still = STILL * fabs(decay->release);
+    for (bool swinging = true; swinging && run->now.time < deadline;) {
+        const cli_reading before = cli_reading_from(&origin, &run->now);
+        cli_track_add(track, &before);
+        const cli_fault fault = cli_run_step(run);
+        if (fault != CLI_FAULT_NONE) {
+            return fault;
+        }
+        const double heel = run->now.heel - vessel->rest_heel;
+        const double rate = (run->now.heel - before.heel) / run->dt;
+        swinging = cli_decay_add(decay, heel) &&
+                   (decay->highest.size > STILL || hypot(heel, rate * vessel->unit_time) > still);
+    }
+    if (decay->swings > 0) {
+        return CLI_FAULT_NONE;
+    }
+    const bool came_back = fabs(run->now.heel - vessel->rest_heel) < fabs(decay->release) / 2.0;
+    return came_back ? CLI_FAULT_NEVER_SWINGS : CLI_FAULT_NO_RIGHTING;
+}
+
+cli_roll cli_trial_roll(const cli_vessel *vessel, double release, cli_track *track)
+{
+    const cli_statics *statics = &vessel->statics;
+    cli_roll roll = {vessel->fault, release, NAN, NAN, NAN};
+    if (roll.fault != CLI_FAULT_NONE) {
+        return roll;
+    }
+    if (isnan(statics->gm) || (statics->long_axis == 'x' && fabs(statics->gm) < statics->margin &&
+                               fabs(statics->arms[CLI_HEELS / 8]) < statics->margin)) {
+        roll.fault = CLI_FAULT_NO_RIGHTING;
+        return roll;
+    }
+    cli_run run = cli_run_start(vessel);
+    cli_decay decay = cli_decay_begin(release, run.dt);
+    roll.fault = cli_run_relax(&run, vessel->rest_heel + release);
+    if (roll.fault == CLI_FAULT_NONE) {
+        roll.fault = swing(&run, &decay, track);
+    }
+    if (roll.fault == CLI_FAULT_NONE) {
+        roll.period = cli_decay_period(&decay);
+        roll.damping_ratio = cli_decay_damping_ratio(&decay);
+        roll.cycles = decay.swings / 2.0;
+    }
+    return roll;
+}

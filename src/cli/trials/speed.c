@@ -1,0 +1,43 @@
+#include "cli/trials/speed.h"
+
+#include "cli/trials/autopilot.h"
+
+cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
+{
+    cli_approach approach = {vessel->fault, throttle, NAN, NAN, NAN, {.vessel = vessel}};
+    if (approach.fault == CLI_FAULT_NONE && !vessel->has_propeller) {
+        approach.fault = CLI_FAULT_NO_PROPELLER;
+    }
+    if (approach.fault != CLI_FAULT_NONE) {
+        return approach;
+    }
+    approach.run = cli_run_start(vessel);
+    approach.throttle = cli_run_control(&approach.run, SW_AXIS_THROTTLE, throttle);
+    cli_autopilot pilot = {0};
+    const cli_settling settling = {
+        .drive = cli_autopilot_drive,
+        .context = &pilot,
+        .absolute = {.surge = 1e-5 * vessel->unit_speed, .trim = 0.02, .heading = 0.2},
+        .relative = 5e-4,
+        .patience = CLI_PATIENCE,
+        .skip_ahead = true};
+    cli_reading mean;
+    approach.fault = cli_run_settle(&approach.run, &settling, &mean);
+    if (approach.fault == CLI_FAULT_NONE) {
+        approach.fault = cli_autopilot_judge(&pilot, vessel, &mean);
+    }
+    if (approach.fault == CLI_FAULT_NONE) {
+        approach.speed = mean.speed;
+        approach.froude = mean.speed / vessel->unit_speed;
+        approach.trim = mean.trim;
+    }
+    return approach;
+}
+
+cli_fault cli_approach_steering_fault(const cli_approach *approach)
+{
+    if (approach->fault == CLI_FAULT_NONE && approach->run.vessel->steering == 0.0) {
+        return CLI_FAULT_NO_STEERING;
+    }
+    return approach->fault;
+}
