@@ -58,7 +58,7 @@ def test_the_demo_sloop_beats_and_runs_in_the_wind_that_is_asked_for():
 
 
 def test_the_worlds_density_counts_and_its_weather_does_not(model):
-    tow = "--only", "resistance", "--speeds", "1,2"
+    tow = "--only", "resistance", "--speeds", "2,1"
     rough = trials(model(HULL, "seas: {gale: {beaufort: 8}}\nwind: {speed: 20}\n"
                          "water: [{name: sea, kind: ocean, sea: gale, density: 1100}]"), *tow)
     assert rough == trials(model(HULL), *tow, "--density", 1100)

@@ -244,7 +244,8 @@ static const struct {
      "off_course"},
     {LAUNCH, "sail", "no_sails"},
     {HULL SAIL, "sail", "no_steering"},
-    {"shapes: [{box: [6, 1.2, 2]}], mass: 5000" FOILS(30) SAIL, "sail", "capsizes"},
+    {"shapes: [{box: [6, 0.6, 2]}], mass: 5000, center_of_mass: [0, 0.4, 0]" FOILS(30) SAIL, "sail",
+     "capsizes"},
     {"shapes: [{sphere: 1}]", "roll", "no_righting"},
     {COLUMN(""), "roll", "no_righting"},
 };

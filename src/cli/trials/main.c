@@ -41,14 +41,19 @@ static void choose_trial(struct argp_state *state, const char *name, cli_program
     argp_error(state, "--only: unknown trial \"%s\"; there are " TRIAL_LIST, name);
 }
 
-static void add_tow(struct argp_state *state, const char *speed, cli_programme *programme)
+/* Keeps the speeds in rising order. */
+static void add_tow(struct argp_state *state, const char *text, cli_programme *programme)
 {
     if (programme->tow_count == CLI_MOST_TOWS) {
         argp_error(state, "--speeds: give at most %d", CLI_MOST_TOWS);
         return;
     }
-    programme->tow_speeds[programme->tow_count++] =
-        sw_flag_number(state, "--speeds", speed, 0.001, 500.0);
+    const double speed = sw_flag_number(state, "--speeds", text, 0.001, 500.0);
+    size_t at = programme->tow_count++;
+    for (; at > 0 && programme->tow_speeds[at - 1] > speed; at--) {
+        programme->tow_speeds[at] = programme->tow_speeds[at - 1];
+    }
+    programme->tow_speeds[at] = speed;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -107,12 +112,14 @@ static double starting_wind(const sw_world *world)
 typedef struct progress {
     cli_progress line;
     uint64_t done, total; /* trials */
+    const cli_results *results;
 } progress;
 
 static void show_progress(void *context)
 {
     progress *self = context;
-    cli_progress_show(&self->line, self->done, self->total);
+    const uint64_t percent = (uint64_t)(100.0 * self->results->share_done);
+    cli_progress_show(&self->line, 100 * self->done + percent, 100 * self->total);
 }
 
 /* Sets `measured` if any trial gave a figure. */
@@ -120,7 +127,7 @@ static sw_status run_chosen(const request *r, cli_vessel vessel, cli_results *re
                             bool *measured, sw_error *error)
 {
     const cli_programme *programme = &r->programme;
-    progress shown = {0};
+    progress shown = {.results = results};
     for (cli_trial trial = 0; trial < CLI_TRIAL_COUNT; trial++) {
         shown.total += programme->chosen[trial];
     }

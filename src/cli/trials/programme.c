@@ -33,6 +33,7 @@ static void run_tows(const cli_programme *programme, const cli_vessel *vessel, c
     for (size_t i = 0; i < results->tow_count; i++) {
         results->tows[i] = cli_trial_tow(vessel, programme->tow_count > 0 ? programme->tow_speeds[i]
                                                                           : step * (double)(i + 1));
+        results->share_done = (double)(i + 1) / (double)results->tow_count;
     }
 }
 
@@ -59,6 +60,7 @@ static void run_manoeuvre(const cli_programme *programme, cli_trial trial,
 sw_status cli_programme_run(const cli_programme *programme, cli_trial trial,
                             const cli_vessel *vessel, cli_results *results, sw_error *error)
 {
+    results->share_done = 0.0;
     switch (trial) {
     case CLI_TRIAL_RESISTANCE:
         run_tows(programme, vessel, results);
@@ -66,6 +68,7 @@ sw_status cli_programme_run(const cli_programme *programme, cli_trial trial,
     case CLI_TRIAL_SPEED:
         for (int i = 0; i < CLI_THROTTLES; i++) {
             results->speeds[i] = cli_trial_speed(vessel, (i + 1.0) / CLI_THROTTLES);
+            results->share_done = (i + 1.0) / CLI_THROTTLES;
         }
         break;
     case CLI_TRIAL_ROLL:
@@ -76,6 +79,7 @@ sw_status cli_programme_run(const cli_programme *programme, cli_trial trial,
         for (int i = 0; i < CLI_WIND_ANGLES; i++) {
             SW_TRY(cli_trial_sail(vessel, programme->wind, wind_angles[i], NAN, &results->polar[i],
                                   error));
+            results->share_done = (i + 1.0) / CLI_WIND_ANGLES;
         }
         break;
     default:

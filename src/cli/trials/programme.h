@@ -55,6 +55,7 @@ typedef struct cli_results {
     cli_track acceleration_track, stop_track, turn_tracks[CLI_SIDES], zigzag_tracks[CLI_ZIGZAGS];
     cli_track roll_track;
     cli_approach approach; /* shared by the manoeuvres; its run has no vessel until one needs it */
+    double share_done;     /* of the trial under way */
 } cli_results;
 
 /* Runs one trial into `results`, which start zeroed. */
