@@ -133,7 +133,7 @@ TEST(a_slow_approach_is_not_taken_for_its_limit)
 
 TEST(a_lasting_oscillation_settles_at_its_mean)
 {
-    ASSERT_NEAR(settled_surge(swinging_about_five, 0.37), 5.0, 2e-3);
+    ASSERT_NEAR(settled_surge(swinging_about_five, 0.37), 5.0, 0.01);
 }
 
 TEST(a_steady_drift_never_settles)

@@ -90,6 +90,7 @@ TEST_LOOP(resistance_equals_thrust_at_the_steady_speed_at_any_size, 3)
     ASSERT_WITHIN(tow.power, thrust * approach.speed, 0.01);
     ASSERT_WITHIN(tow.froude, approach.speed / sqrt(9.81 * l), 0.01);
     ASSERT_NEAR(tow.trim, approach.trim, 0.05);
+    ASSERT_NEAR(approach.pitching, 0.0, 0.05);
     cli_vessel_close(&vessel);
 }
 

@@ -5,6 +5,7 @@
 #include "kernel/error.h"
 
 #define WIND_RISE 6.0 /* unit times, so that no gust knocks it down */
+#define PAST_THE_BEST 0.95
 #define PATIENCE (CLI_PATIENCE / 8.0)
 
 enum { COARSE_STEPS = 6, REFINEMENTS = 3 };
@@ -65,8 +66,8 @@ static void keep_better(attempt *best, const attempt *next)
     }
 }
 
-/* Tries the whole range, then halves the step about the best. Each attempt carries on from the best
- * so far, which is quicker than gathering way again. */
+/* Hauls in until the speed has clearly fallen, then halves the step about the best. Each attempt
+ * carries on from the best so far, which is quicker than gathering way again. */
 static attempt find_best_sheet(const attempt *start)
 {
     attempt best = {.fault = CLI_FAULT_NO_HEADWAY};
@@ -74,6 +75,9 @@ static attempt find_best_sheet(const attempt *start)
         const attempt next =
             try_sheet(best.fault == CLI_FAULT_NONE ? &best : start, (double)i / COARSE_STEPS);
         keep_better(&best, &next);
+        if (next.fault == CLI_FAULT_NONE && next.mean.surge < PAST_THE_BEST * best.mean.surge) {
+            break;
+        }
     }
     for (int i = 1; i <= REFINEMENTS && best.fault == CLI_FAULT_NONE; i++) {
         const double middle = best.sheet, step = ldexp(1.0 / COARSE_STEPS, -i);

@@ -2,9 +2,27 @@
 
 #include "cli/trials/autopilot.h"
 
+#define PITCHING_UNIT_TIMES 8.0
+
+static cli_fault measure_pitching(cli_run *run, cli_autopilot *pilot, double *pitching)
+{
+    const double end = run->now.time + PITCHING_UNIT_TIMES * run->vessel->unit_time;
+    double least = run->now.trim, most = least;
+    while (run->now.time < end) {
+        cli_fault fault = cli_autopilot_drive(run, pilot);
+        if (fault != CLI_FAULT_NONE || (fault = cli_run_step(run)) != CLI_FAULT_NONE) {
+            return fault;
+        }
+        least = sw_min(least, run->now.trim);
+        most = sw_max(most, run->now.trim);
+    }
+    *pitching = (most - least) / 2.0;
+    return CLI_FAULT_NONE;
+}
+
 cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
 {
-    cli_approach approach = {vessel->fault, throttle, NAN, NAN, NAN, {.vessel = vessel}};
+    cli_approach approach = {vessel->fault, throttle, NAN, NAN, NAN, NAN, {.vessel = vessel}};
     if (approach.fault == CLI_FAULT_NONE && !vessel->has_propeller) {
         approach.fault = CLI_FAULT_NO_PROPELLER;
     }
@@ -25,6 +43,9 @@ cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
     approach.fault = cli_run_settle(&approach.run, &settling, &mean);
     if (approach.fault == CLI_FAULT_NONE) {
         approach.fault = cli_autopilot_judge(&pilot, vessel, &mean);
+    }
+    if (approach.fault == CLI_FAULT_NONE) {
+        approach.fault = measure_pitching(&approach.run, &pilot, &approach.pitching);
     }
     if (approach.fault == CLI_FAULT_NONE) {
         approach.speed = mean.speed;

@@ -8,8 +8,9 @@ typedef struct cli_approach {
     cli_fault fault;
     double throttle; /* as near to the one asked for as the axis goes */
     double speed, froude;
-    double trim; /* degrees, bow up */
-    cli_run run; /* under way at that speed; it borrows the vessel */
+    double trim;     /* degrees, bow up */
+    double pitching; /* degrees either way about that, if it porpoises */
+    cli_run run;     /* under way at that speed; it borrows the vessel */
 } cli_approach;
 
 /* From rest, so a boat that cannot climb its hump stays under it. */

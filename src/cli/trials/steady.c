@@ -7,11 +7,17 @@ enum { CHANGES = 3 };
 /* A drift that does not slacken is taken to shrink by this ratio from span to span. */
 #define SLOWEST_RATIO 0.99
 
+/* Means that still go up and down after this many doublings of the span are those of a lasting
+ * oscillation. They close in only slowly, so they get a wider tolerance. */
+enum { LASTING_DOUBLINGS = 2 };
+#define LASTING_WIDENING 10.0
+
 bool cli_steady_add(cli_steady *steady, const cli_reading *reading)
 {
     if (steady->count == CLI_STEADY_SPANS) {
         steady->count /= 2;
         steady->span *= 2;
+        steady->doublings++;
         for (size_t i = 0; i < steady->count; i++) {
             steady->means[i] =
                 cli_reading_between(&steady->means[2 * i], &steady->means[2 * i + 1], 0.5);
@@ -70,7 +76,10 @@ bool cli_steady_reached(const cli_steady *steady)
         find_changes(steady, i, changes);
         const double allowed = steady->absolute.values[i] +
                                steady->relative * fabs(cli_steady_mean(steady)->values[i]);
-        if (steady->absolute.values[i] > 0.0 && !(uncertainty(changes) <= allowed)) {
+        const bool lasting = steady->doublings >= LASTING_DOUBLINGS &&
+                             (changes[0] * changes[1] < 0.0 || changes[1] * changes[2] < 0.0);
+        if (steady->absolute.values[i] > 0.0 &&
+            !(uncertainty(changes) <= allowed * (lasting ? LASTING_WIDENING : 1.0))) {
             return false;
         }
     }

@@ -15,7 +15,7 @@ typedef struct cli_steady {
     cli_reading absolute; /* how far each value may be from its final one; 0 if it is not watched */
     double relative;      /* and this share of the value, on top of that */
     cli_reading means[CLI_STEADY_SPANS], sum;
-    size_t count, summed;
+    size_t count, summed, doublings;
 } cli_steady;
 
 /* True if the reading completes a span. Only then do the answers below change. */

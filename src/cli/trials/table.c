@@ -21,6 +21,7 @@ static const cli_column speed_columns[] = {
     {RESTATED(cli_approach, speed), "", "kn", KNOTS, 1, false},
     {NAMED(cli_approach, froude), "Froude", "", 1, 3, false},
     {"running_trim", offsetof(cli_approach, trim), "trim", "deg bow up", 1, 2, false},
+    {NAMED(cli_approach, pitching), "pitching", "deg", 1, 1, false},
 };
 
 static const cli_column acceleration_columns[] = {
