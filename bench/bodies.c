@@ -45,8 +45,10 @@ static double time_step(const char *keys, size_t count)
         state->position[2] = xz[1];
         sw_water_heights(f.step.water, (sw_time){0}, 0, xz, 1, &state->position[1]);
         for (int side = 0; side < 2; side++) {
-            f.jobs[side][i] =
-                (sw_step_job){model, &f.states[side][i], NULL, &f.states[!side][i], &f.reports[i]};
+            f.jobs[side][i] = (sw_step_job){.model = model,
+                                            .from = &f.states[side][i],
+                                            .to = &f.states[!side][i],
+                                            .report = &f.reports[i]};
         }
     }
     for (int i = 0; i < SETTLING_TICKS; i++) {

@@ -5,6 +5,7 @@
 prints each packet as a line of JSON. A file whose name starts with "input" holds an input.
 """
 
+import io
 import json
 import math
 import pathlib
@@ -14,9 +15,9 @@ from typing import Any
 
 Fields = dict[str, Any]
 
-EVENT_KINDS = ["enter", "exit", "splash", "wake", "lost", "joint_broken", "joint_split",
-               "cannot_float"]
 TOUCH_KINDS = ["contact", "contact_end", "sensor_enter", "sensor_exit"]
+EVENT_KINDS = ["enter", "exit", "splash", "wake", "lost", "joint_broken", "joint_split",
+               "cannot_float", *TOUCH_KINDS, "flooding", "capsized", "sunk"]
 JOINT_KINDS = ["fixed", "ball", "hinge", "rope"]
 RECORD_KINDS = ["pose", "exact", "check", "gone"]
 MOTION = [("position", "3d"), ("rotation", "4f"), ("velocity", "3f"), ("spin", "3f")]
@@ -70,6 +71,25 @@ def signed(value: int) -> int:
     return -(value + 1) // 2 if value & 1 else value // 2
 
 
+def unpack_floodwater(data: bytes) -> Fields:
+    stream = io.BytesIO(data)
+
+    def take(layout: str) -> tuple[Any, ...]:
+        return struct.unpack("<" + layout, stream.read(struct.calcsize("<" + layout)))
+
+    def shares() -> list[int]:
+        (mask,) = take("H")
+        return [take("I")[0] if mask >> interior & 1 else 0 for interior in range(16)]
+
+    flood: Fields = {"water": shares(), "displaced": shares(), "holes": []}
+    flood["density"], flood["patched"], count = take("fIB")
+    for _ in range(count):
+        *at, area, interior, to = take("4f2B")
+        flood["holes"].append({"at": at, "area": area, "interior": interior,
+                               "to": to - 1 if to else None})
+    return flood
+
+
 def unpack_state(data: bytes, with_motion: bool) -> Fields:
     """Optional fields that are at their defaults are left out."""
     state: Fields = {}
@@ -86,13 +106,16 @@ def unpack_state(data: bytes, with_motion: bool) -> Fields:
     for bit, (name, layout) in enumerate(OPTIONAL):
         if mask >> bit & 1:
             take(name, layout)
+    if mask >> len(OPTIONAL) & 1:
+        state["floodwater"] = unpack_floodwater(data)
     return state
 
 
 def read_event(bits: Bits, tick: int) -> Fields:
-    return {"kind": EVENT_KINDS[bits.bits(4)], "tick": tick - bits.code(2), "body": bits.wide(),
-            "joint": bits.wide(), "water": bits.code(1), "position": bits.point(),
-            "speed": bits.size(), "radius": bits.size()}
+    kind = EVENT_KINDS[bits.bits(4)]
+    return {"kind": kind, "tick": tick - bits.code(2), "body": bits.wide(),
+            "interior" if kind == "flooding" else "joint": bits.wide(), "water": bits.code(1),
+            "position": bits.point(), "speed": bits.size(), "radius": bits.size()}
 
 
 def read_normal(bits: Bits) -> list[float]:

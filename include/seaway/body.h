@@ -36,13 +36,14 @@ typedef enum sw_axis {
  *   and releases, so it is down while odd, and a later packet makes up for a lost one.
  * - Calls and commands of their own set channels, as an array with its count. Setting sw_controls
  *   leaves them alone.
- * - They are read through a `detail` of sw_body, for which its `reserved` is kept.
+ * - They are read through sw_body_detail.
  * - They travel only where both ends announce them. */
 typedef struct sw_controls {
     int8_t axes[SW_AXIS_COUNT];
 } sw_controls;
 
-/* All that the next step needs to know about a body. All of it is hashed. */
+/* All that the next step needs to know about a body, but for its floodwater and holes. All of it is
+ * hashed. */
 typedef struct sw_body_state {
     sw_content_id model;
     double position[3]; /* of the model's origin, in the world even when carried */
@@ -70,12 +71,42 @@ typedef struct sw_flotation {
     sw_water_id water;
 } sw_flotation;
 
+#define SW_MAX_INTERIORS 16
+#define SW_MAX_HOLES 48 /* open in one body: 32 of its model's, and 16 that commands made */
+#define SW_OUTSIDE (-1)
+
+/* Interiors are numbered from 0, in their model's order. */
+typedef struct sw_hole {
+    float at[3]; /* in the body's frame */
+    float area;  /* m2 */
+    int32_t interior;
+    int32_t to; /* another interior, or SW_OUTSIDE */
+} sw_hole;
+
+typedef struct sw_interior_water {
+    char name[SW_NAME_SIZE]; /* the interior's; "" if it has none */
+    double capacity, volume; /* m3 */
+    double level;            /* world y of the surface; NaN while it is dry */
+} sw_interior_water;
+
+/* What does not fit in a body. Later releases add to its end, and `size` says how much of it the
+ * library has filled in. */
+typedef struct sw_body_detail {
+    uint32_t size;
+    uint32_t interior_count, hole_count;
+    double floodwater; /* kg in all its interiors, ballast included */
+    sw_interior_water interiors[SW_MAX_INTERIORS];
+    sw_hole holes[SW_MAX_HOLES];
+} sw_body_detail;
+
 typedef struct sw_body {
     sw_body_id id;
     const char *name; /* "" if it has none; valid until the next step or update */
     sw_body_state state;
     sw_flotation flotation;
-    uint32_t reserved[4];
+    /* NULL unless sw_sim_body_detail or sw_replica_body_detail adds it. */
+    const sw_body_detail *detail;
+    uint32_t reserved[2];
 } sw_body;
 
 typedef enum sw_event_kind {
@@ -90,7 +121,10 @@ typedef enum sw_event_kind {
     SW_EVENT_CONTACT,      /* it began to touch another body or the ground */
     SW_EVENT_CONTACT_END,  /* they parted, or one was removed */
     SW_EVENT_SENSOR_ENTER, /* another body came into one of its sensor shapes */
-    SW_EVENT_SENSOR_EXIT   /* that body left them, or one of the two was removed */
+    SW_EVENT_SENSOR_EXIT,  /* that body left them, or one of the two was removed */
+    SW_EVENT_FLOODING,     /* water came into a dry interior, which `detail` names */
+    SW_EVENT_CAPSIZED,     /* a body that has interiors lay over past 90 degrees in the water */
+    SW_EVENT_SUNK          /* a body that has interiors went under, and will not float again */
 } sw_event_kind;
 
 /* What does not fit in an event. Later releases add to its end, and `size` says how much of it the
@@ -100,6 +134,7 @@ typedef struct sw_event_detail {
     float impulse;             /* N s along the normal, over the tick */
     double local_points[2][3]; /* `position` in the frames of `body` and `other`, or the world's */
     float normal[3];           /* from `other` towards `body` */
+    uint32_t interior;         /* for SW_EVENT_FLOODING, which sets nothing else */
 } sw_event_detail;
 
 typedef struct sw_event {
@@ -112,7 +147,7 @@ typedef struct sw_event {
     float speed;      /* relative to the water; for a contact, at which the two closed */
     float radius;     /* of the disturbance */
     sw_body_id other; /* that `body` touched or sensed; 0 for the ground */
-    /* NULL but for contacts and sensors. It lasts as long as the event's array. */
+    /* NULL but for contacts, sensors and flooding. It lasts as long as the event's array. */
     const sw_event_detail *detail;
 } sw_event;
 

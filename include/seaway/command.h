@@ -24,7 +24,9 @@ typedef enum sw_command_kind {
     SW_COMMAND_DEFINE,        /* as.content, from sw_world_export */
     SW_COMMAND_CHANGE_WATER,  /* as.change */
     SW_COMMAND_WINCH,         /* as.winch */
-    SW_COMMAND_MOTOR          /* as.motor */
+    SW_COMMAND_MOTOR,         /* as.motor */
+    SW_COMMAND_HOLE,          /* body, as.hole */
+    SW_COMMAND_PATCH          /* body, as.patch */
 } sw_command_kind;
 
 typedef struct sw_spawn {
@@ -110,6 +112,22 @@ typedef struct sw_motor {
     float torque; /* the most that it gives, in N m; 0 turns it off */
 } sw_motor;
 
+/* Makes a hole at a point on a body's hull, or in a wall between two of its interiors. */
+typedef struct sw_hole_def {
+    double at[3];                /* in the world, as the body lies then */
+    float area;                  /* m2 */
+    bool local;                  /* `at` is in the body's frame */
+    char interior[SW_NAME_SIZE]; /* optional: the one that it opens, if not the nearest */
+    char to[SW_NAME_SIZE];       /* optional: another interior, or "outside" */
+} sw_hole_def;
+
+/* Closes the hole that is nearest to a point. The water stays. */
+typedef struct sw_hole_patch {
+    double at[3]; /* as in sw_hole_def */
+    float radius; /* how far off the hole may be; 1 m by default */
+    bool local;
+} sw_hole_patch;
+
 /* A joint as it is now. */
 typedef struct sw_joint {
     sw_joint_id id;
@@ -183,6 +201,8 @@ typedef struct sw_command {
         sw_change change;
         sw_winch winch;
         sw_motor motor;
+        sw_hole_def hole;
+        sw_hole_patch patch;
     } as;
 } sw_command;
 

@@ -40,6 +40,12 @@ SW_API bool sw_replica_body(const sw_replica *replica, sw_body_id id, sw_drawn_b
 /* Walks the bodies in view: start with *cursor at 0, and call until it returns false. */
 SW_API bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_drawn_body *body);
 
+/* For the `body` of what one of those two gave since the last update: fills `detail`, which has
+ * room for `size` bytes, and points the body at it. A body that is not predicted has the water of
+ * the last snapshot that told of it, which is within 0.1% of each interior's capacity. */
+SW_API sw_status sw_replica_body_detail(const sw_replica *replica, sw_body *body,
+                                        sw_body_detail *detail, uint32_t size, sw_error *error);
+
 /* The first body in view of that name, or 0. */
 SW_API sw_body_id sw_replica_find_body(const sw_replica *replica, const char *name);
 

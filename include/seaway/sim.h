@@ -53,6 +53,11 @@ SW_API sw_status sw_sim_body(const sw_sim *sim, sw_body_id id, sw_body *body, sw
 /* Walks the bodies: start with *cursor at 0, and call until it returns false. */
 SW_API bool sw_sim_next_body(const sw_sim *sim, size_t *cursor, sw_body *body);
 
+/* For a body that one of those two gave since the last step: fills `detail`, which has room for
+ * `size` bytes, and points the body at it. */
+SW_API sw_status sw_sim_body_detail(const sw_sim *sim, sw_body *body, sw_body_detail *detail,
+                                    uint32_t size, sw_error *error);
+
 /* The first body of that name, or 0. */
 SW_API sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name);
 

@@ -33,7 +33,7 @@ typedef enum sw_hit_kind {
     SW_HIT_WATER,
     SW_HIT_TERRAIN,
     SW_HIT_BODY,
-    SW_HIT_INTERIOR /* a point test only: the dry space inside a hull */
+    SW_HIT_INTERIOR /* a point test only: inside a hull; SW_SAMPLE_WET if under floodwater */
 } sw_hit_kind;
 
 /* What does not fit in a hit. Later releases add to its end, and `size` says how much of it the

@@ -49,6 +49,34 @@ json_t *cli_json_controls(const sw_controls *controls)
     return axes;
 }
 
+static json_t *of_interior(const sw_interior_water *water)
+{
+    return json_pack("{ss so so so}", "name", water->name, "capacity",
+                     cli_json_number(water->capacity), "volume", cli_json_number(water->volume),
+                     "level", cli_json_number(water->level));
+}
+
+static json_t *of_hole(const sw_hole *hole)
+{
+    return json_pack("{so so si so}", "at", cli_json_floats(hole->at, 3), "area",
+                     cli_json_number(hole->area), "interior", hole->interior, "to",
+                     hole->to == SW_OUTSIDE ? json_null() : json_integer(hole->to));
+}
+
+json_t *cli_json_flooding(const sw_body_detail *detail)
+{
+    json_t *interiors = json_array();
+    for (size_t i = 0; i < detail->interior_count; i++) {
+        json_array_append_new(interiors, of_interior(&detail->interiors[i]));
+    }
+    json_t *holes = json_array();
+    for (size_t i = 0; i < detail->hole_count; i++) {
+        json_array_append_new(holes, of_hole(&detail->holes[i]));
+    }
+    return json_pack("{so so so}", "floodwater", cli_json_number(detail->floodwater), "interiors",
+                     interiors, "holes", holes);
+}
+
 void cli_print_json(json_t *object)
 {
     json_dumpf(object, stdout, JSON_COMPACT);
@@ -60,12 +88,16 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
 {
     const sw_body_state *state = &body->state;
     if (lines->json) {
-        cli_print_json(json_pack(
+        json_t *line = json_pack(
             "{sI sI ss so so so so so}", "tick", (json_int_t)tick, "id", (json_int_t)body->id,
             "name", body->name, "position", cli_json_doubles(state->position, 3), "rotation",
             cli_json_floats(state->rotation, 4), "velocity", cli_json_floats(state->velocity, 3),
             "spin", cli_json_floats(state->spin, 3), "submerged",
-            cli_json_number(body->flotation.submerged)));
+            cli_json_number(body->flotation.submerged));
+        if (body->detail && (body->detail->floodwater > 0.0 || body->detail->hole_count > 0)) {
+            json_object_update_new(line, cli_json_flooding(body->detail));
+        }
+        cli_print_json(line);
         return;
     }
     if (!lines->started) {

@@ -13,10 +13,14 @@ json_t *cli_json_id(uint64_t id);                       /* null for 0 */
 json_t *cli_json_hash(uint64_t hash);                   /* 16 hex digits */
 json_t *cli_json_controls(const sw_controls *controls); /* each axis from -1 to 1 */
 
+/* An object of `floodwater`, `interiors` and `holes`. */
+json_t *cli_json_flooding(const sw_body_detail *detail);
+
 /* Prints one line and releases `object`. */
 void cli_print_json(json_t *object);
 
-/* The body lines of simulate, watch and export. A table gets its heading before its first line. */
+/* The body lines of simulate, watch and export. A table gets its heading before its first line.
+ * A body's `detail` adds to its JSON, if it has water or a hole. */
 typedef struct cli_body_lines {
     bool json;
     bool started;

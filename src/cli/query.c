@@ -185,6 +185,9 @@ static json_t *extras(const request *r, const answer *a, const float wind[3])
     if (r->test) {
         json_object_update_new(fields, json_pack("{ss? so}", "hit", cli_hit_name(a->hit.kind), "id",
                                                  cli_json_id(a->hit.body)));
+        if (a->hit.kind == SW_HIT_INTERIOR) {
+            json_object_set_new(fields, "flooded", json_boolean(a->hit.flags & SW_SAMPLE_WET));
+        }
     }
     return fields;
 }

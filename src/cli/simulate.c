@@ -85,6 +85,8 @@ static void print_bodies(request *r, const sw_sim *sim)
 {
     sw_body body;
     for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+        sw_body_detail detail;
+        sw_sim_body_detail(sim, &body, &detail, sizeof detail, NULL);
         cli_print_body(&r->lines, sw_sim_tick(sim), &body);
     }
 }

@@ -135,6 +135,8 @@ static sw_status print_tick(watcher *w, uint64_t tick, sw_error *error)
     }
     sw_drawn_body drawn;
     for (size_t cursor = 0; sw_replica_next_body(w->replica, &cursor, &drawn);) {
+        sw_body_detail detail;
+        sw_replica_body_detail(w->replica, &drawn.body, &detail, sizeof detail, NULL);
         cli_print_body(&w->lines, tick, &drawn.body);
     }
     return SW_OK;

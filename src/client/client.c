@@ -293,6 +293,9 @@ static uint32_t features_needed(const sw_command *command)
     case SW_COMMAND_WINCH:
     case SW_COMMAND_MOTOR:
         return sw_pb_Feature_JOINT_GEAR;
+    case SW_COMMAND_HOLE:
+    case SW_COMMAND_PATCH:
+        return sw_pb_Feature_FLOODING;
     case SW_COMMAND_DEFINE:
         return command->as.content.bytes && command->as.content.size > 0 &&
                        command->as.content.bytes[0] == SW_BUNDLE_KIND

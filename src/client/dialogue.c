@@ -34,7 +34,8 @@ static sw_status say_hello(sw_client *client, sw_error *error)
                          .radius = def->radius,
                          .budget = def->budget,
                          .max_predicted = def->max_predicted,
-                         .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES};
+                         .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
+                                       sw_pb_Extension_FLOODWATER};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
     return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }

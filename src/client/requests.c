@@ -220,7 +220,8 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
     sw_error_set(&refusal, SW_VERSION, "the server is too old for %s; upgrade it",
                  lacking & sw_pb_Feature_JOINT_GEAR
                      ? "a joint's local anchors, stiffness, limits, motor or winch"
-                     : "a model's collision triangles");
+                 : lacking & sw_pb_Feature_FLOODING ? "holes"
+                                                    : "a model's collision triangles");
     DL_DELETE(requests->commands, request);
     conclude(requests, request, &refusal);
 }

@@ -76,9 +76,42 @@ static const sw_field swimmer_fields[] = {
 };
 static const sw_schema swimmer_schema = {SW_SCHEMA(sw_swimmer, swimmer_fields)};
 
+static const sw_field hole_fields[] = {
+    {SW_FIELD(sw_stated_hole, at, "at", F32), .required = true, POINT},
+    {SW_FIELD(sw_stated_hole, area, "area", F32), .required = true, .min = SW_MIN_HOLE_AREA,
+     .max = SW_MAX_HOLE_AREA},
+    {SW_FIELD(sw_stated_hole, to, "to", NAME)},
+};
+static const sw_schema hole_schema = {SW_SCHEMA(sw_stated_hole, hole_fields)};
+
+#define PUMP_RATE .required = true, .min = 1.0e-6, .max = 1.0e4, .hint = "it is in m3 a second"
+
+static const sw_field pump_fields[] = {
+    {SW_FIELD(sw_pump, rate, "rate", F32), PUMP_RATE},
+    {SW_FIELD(sw_pump, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_AUX_1}},
+    {SW_FIELD(sw_pump, at, "at", F32), POINT, SW_UNSTATED},
+    {SW_FIELD(sw_pump, max_head, "max_head", F32), LENGTH, SW_UNSTATED},
+};
+static const sw_schema pump_schema = {SW_SCHEMA(sw_pump, pump_fields)};
+
+static const sw_field ballast_fields[] = {
+    {SW_FIELD(sw_pump, rate, "rate", F32), PUMP_RATE},
+    {SW_FIELD(sw_pump, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_AUX_2}},
+    {SW_FIELD(sw_pump, at, "at", F32), POINT, SW_UNSTATED},
+    {SW_FIELD(sw_pump, max_head, "max_head", F32), LENGTH, SW_UNSTATED},
+};
+static const sw_schema ballast_schema = {SW_SCHEMA(sw_pump, ballast_fields)};
+
 static const sw_field interior_fields[] = {
     {SW_FIELD(sw_interior, min, "min", F32), .required = true, POINT},
     {SW_FIELD(sw_interior, max, "max", F32), .required = true, POINT},
+    {SW_FIELD(sw_interior, name, "name", NAME)},
+    {SW_LIST(sw_interior, holes, hole_count, "holes", &hole_schema), .max = SW_MAX_STATED_HOLES},
+    {SW_FIELD(sw_interior, open, "open", BOOL)},
+    {SW_FIELD(sw_interior, fill, "fill", F32), .max = 1,
+     .hint = "it is the fraction of the interior that holds water"},
+    {SW_LIST(sw_interior, pumps, pump_count, "pumps", &pump_schema), .max = SW_MAX_PUMPS},
+    {SW_FIELD(sw_interior, ballast, "ballast", OPTION), .schema = &ballast_schema},
 };
 static const sw_schema interior_schema = {SW_SCHEMA(sw_interior, interior_fields)};
 
@@ -105,7 +138,7 @@ static const sw_field traits_fields[] = {
     {SW_FIELD(sw_traits, swimmer, "swimmer", OPTION), .schema = &swimmer_schema},
     {SW_FIELD(sw_traits, walk_speed, "walk_speed", F32), .max = 100, .fallback = {1.5}},
     {SW_LIST(sw_traits, interiors, interior_count, "interiors", &interior_schema),
-     .max = SW_MAX_PARTS},
+     .max = SW_MAX_INTERIORS},
     {SW_FIELD(sw_traits, layers, "layers", U32), LAYERS, .fallback = {1}},
     {SW_FIELD(sw_traits, mask, "mask", U32), LAYERS, .fallback = {UINT32_MAX}},
     {SW_FIELD(sw_traits, least_impulse, "least_impulse", F32), .max = 1.0e15},

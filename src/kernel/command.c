@@ -32,6 +32,9 @@ void sw_command_init(sw_command *command, uint32_t size, sw_command_kind kind)
     case SW_COMMAND_CHANGE_WATER:
         full.as.change = change_default();
         break;
+    case SW_COMMAND_PATCH:
+        full.as.patch.radius = 1.0f;
+        break;
     default:
         break;
     }

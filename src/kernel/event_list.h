@@ -25,4 +25,10 @@ static inline bool sw_event_is_touch(sw_event_kind kind)
     return kind >= SW_EVENT_CONTACT && kind <= SW_EVENT_SENSOR_EXIT;
 }
 
+/* Flooding, capsizing or sinking. */
+static inline bool sw_event_is_casualty(sw_event_kind kind)
+{
+    return kind >= SW_EVENT_FLOODING && kind <= SW_EVENT_SUNK;
+}
+
 #endif

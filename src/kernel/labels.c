@@ -6,11 +6,11 @@ const char *const sw_command_labels[] = {
     "none",         "spawn",         "remove", "force",    "impulse", "place",
     "motion",       "gravity_scale", "mass",   "controls", "model",   "bind_water",
     "pin",          "cohesion",      "board",  "join",     "unjoin",  "define",
-    "change_water", "winch",         "motor",  NULL};
-const char *const sw_event_labels[] = {"enter",   "exit",         "splash",       "wake",
-                                       "lost",    "joint_broken", "joint_split",  "cannot_float",
-                                       "contact", "contact_end",  "sensor_enter", "sensor_exit",
-                                       NULL};
+    "change_water", "winch",         "motor",  "hole",     "patch",   NULL};
+const char *const sw_event_labels[] = {"enter",    "exit",         "splash",       "wake",
+                                       "lost",     "joint_broken", "joint_split",  "cannot_float",
+                                       "contact",  "contact_end",  "sensor_enter", "sensor_exit",
+                                       "flooding", "capsized",     "sunk",         NULL};
 const char *const sw_joint_labels[] = {"fixed", "ball", "hinge", "rope", NULL};
 const char *const sw_mode_labels[] = {"land", "wading", "swimming", NULL};
 const char *const sw_motion_labels[] = {"dynamic", "kinematic", "static", "disabled", NULL};

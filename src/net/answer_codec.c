@@ -125,8 +125,32 @@ static void cross_state(sw_crossing *crossing, sw_body_state *state, sw_pb_BodyS
     SW_CROSS(crossing, state->wet, message->wet);
 }
 
-static void cross_inspection(sw_crossing *crossing, sw_inspection *body, sw_pb_Inspection *message)
+static void cross_detail(sw_crossing *crossing, sw_body_detail *detail, sw_pb_Inspection *message)
 {
+    SW_CROSS(crossing, detail->floodwater, message->floodwater);
+    SW_CROSS(crossing, detail->interior_count, message->interiors_count);
+    for (size_t i = 0; i < detail->interior_count; i++) {
+        sw_interior_water *water = &detail->interiors[i];
+        SW_CROSS_TEXT(crossing, water->name, message->interiors[i].name);
+        SW_CROSS(crossing, water->capacity, message->interiors[i].capacity);
+        SW_CROSS(crossing, water->volume, message->interiors[i].volume);
+        SW_CROSS(crossing, water->level, message->interiors[i].level);
+    }
+    SW_CROSS(crossing, detail->hole_count, message->holes_count);
+    for (size_t i = 0; i < detail->hole_count; i++) {
+        sw_hole *hole = &detail->holes[i];
+        SW_CROSS_VECTOR(crossing, hole->at, &message->holes[i], at);
+        SW_CROSS(crossing, hole->area, message->holes[i].area);
+        SW_CROSS(crossing, hole->interior, message->holes[i].interior);
+        SW_CROSS(crossing, hole->to, message->holes[i].to);
+    }
+}
+
+static void cross_inspection(sw_crossing *crossing, sw_inspection_answer *answer,
+                             sw_pb_Inspection *message)
+{
+    sw_inspection *body = &answer->body;
+    cross_detail(crossing, &answer->detail, message);
     SW_CROSS(crossing, body->id, message->id);
     SW_CROSS_TEXT(crossing, body->name, message->name);
     SW_CROSS_TEXT(crossing, body->model, message->model);
@@ -317,14 +341,30 @@ sw_status sw_answer_write(sw_writer *writer, uint64_t id, const sw_answer *answe
                             &pass.message, error);
 }
 
-static void mend_inspection(sw_inspection *body)
+/* Makes what a server sent safe to print and to index by. */
+static sw_status finish_inspection(sw_inspection_answer *answer, sw_error *error)
 {
+    sw_inspection *body = &answer->body;
+    sw_body_detail *detail = &answer->detail;
+    detail->size = sizeof *detail;
+    body->detail = detail->interior_count > 0 ? detail : NULL;
+    for (size_t i = 0; i < detail->interior_count; i++) {
+        sw_text_mend(detail->interiors[i].name);
+    }
     sw_text_mend(body->name);
     sw_text_mend(body->model);
     sw_text_mend(body->authority.region);
     for (size_t i = 0; i < body->force_count; i++) {
         sw_text_mend(body->forces[i].kind);
     }
+    const int32_t count = (int32_t)detail->interior_count;
+    for (const sw_hole *hole = detail->holes; hole < detail->holes + detail->hole_count; hole++) {
+        if (hole->interior < 0 || hole->interior >= count || hole->to < SW_OUTSIDE ||
+            hole->to >= count) {
+            return sw_fail(error, SW_MALFORMED, "a hole opens an interior that the body lacks");
+        }
+    }
+    return SW_OK;
 }
 
 sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *namer,
@@ -348,7 +388,7 @@ sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *
         answer->details[i].size = sizeof *answer->details;
     }
     if (answer->kind == SW_QUERY_BODY) {
-        mend_inspection(answer->items);
+        SW_TRY(finish_inspection(answer->items, error));
     } else if (answer->kind == SW_QUERY_JOINTS || answer->kind == SW_QUERY_CLIENTS) {
         answer->count = pass.records;
     }

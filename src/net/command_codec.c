@@ -3,7 +3,7 @@
 #include "kernel/error.h"
 #include "net/message.h"
 
-_Static_assert((int)SW_COMMAND_MOTOR == (int)sw_pb_Command_Kind_MOTOR &&
+_Static_assert((int)SW_COMMAND_PATCH == (int)sw_pb_Command_Kind_PATCH &&
                    (int)SW_CHANGE_REMOVE == (int)sw_pb_Change_Kind_REMOVE &&
                    (int)SW_JOINT_ROPE == (int)sw_pb_JointKind_ROPE &&
                    (int)SW_MOTION_DISABLED == (int)sw_pb_Motion_DISABLED,
@@ -92,6 +92,22 @@ static void cross_joint(sw_crossing *crossing, sw_joint_def *joint, sw_pb_JointD
     SW_CROSS(crossing, joint->motor_torque, message->motor_torque);
 }
 
+static void cross_hole(sw_crossing *crossing, sw_hole_def *hole, sw_pb_HoleDef *message)
+{
+    SW_CROSS_VECTOR(crossing, hole->at, message, at);
+    SW_CROSS(crossing, hole->local, message->local);
+    SW_CROSS(crossing, hole->area, message->area);
+    SW_CROSS_TEXT(crossing, hole->interior, message->interior);
+    SW_CROSS_TEXT(crossing, hole->to, message->to);
+}
+
+static void cross_patch(sw_crossing *crossing, sw_hole_patch *patch, sw_pb_Patch *message)
+{
+    SW_CROSS_VECTOR(crossing, patch->at, message, at);
+    SW_CROSS(crossing, patch->local, message->local);
+    SW_CROSS_OPTIONAL(crossing, patch->radius, message, radius);
+}
+
 static void cross_change(sw_crossing *crossing, sw_change *change, sw_pb_Change *message)
 {
     SW_CROSS(crossing, change->kind, message->kind);
@@ -175,6 +191,14 @@ static bool cross_command(sw_crossing *crossing, sw_command *command, sw_pb_Comm
         SW_CROSS(crossing, command->as.motor.joint, message->other);
         SW_CROSS(crossing, command->as.motor.speed, message->motor.speed);
         SW_CROSS(crossing, command->as.motor.torque, message->motor.torque);
+        return true;
+    case SW_COMMAND_HOLE:
+        message->has_hole = true;
+        cross_hole(crossing, &command->as.hole, &message->hole);
+        return true;
+    case SW_COMMAND_PATCH:
+        message->has_patch = true;
+        cross_patch(crossing, &command->as.patch, &message->patch);
         return true;
     case SW_COMMAND_CHANGE_WATER:
         message->has_change = true;

@@ -23,7 +23,7 @@ sw_query_shape sw_query_shape_of(sw_query_kind kind)
         [SW_QUERY_WIND] = {0, sizeof(float[3]), 1},
         [SW_QUERY_RAYS] = {6, sizeof(sw_hit), SW_MAX_QUERY_RAYS},
         [SW_QUERY_POINT_TESTS] = {3, sizeof(sw_hit), SW_MAX_QUERY_RAYS},
-        [SW_QUERY_BODY] = {0, sizeof(sw_inspection), 1},
+        [SW_QUERY_BODY] = {0, sizeof(sw_inspection_answer), 1},
         [SW_QUERY_JOINTS] = {0, sizeof(sw_joint), 256},
         [SW_QUERY_STATUS] = {0, sizeof(sw_server_status), 1},
         [SW_QUERY_CLIENTS] = {0, sizeof(sw_client_info), SW_MAX_CLIENTS},

@@ -16,6 +16,12 @@ typedef struct sw_query_shape {
     size_t most;        /* items, and answers, in one message */
 } sw_query_shape;
 
+/* The one answer to SW_QUERY_BODY, with room for what it points at. */
+typedef struct sw_inspection_answer {
+    sw_inspection body;
+    sw_body_detail detail;
+} sw_inspection_answer;
+
 /* All zero for an unknown kind. */
 sw_query_shape sw_query_shape_of(sw_query_kind kind);
 

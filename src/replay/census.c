@@ -1,9 +1,11 @@
 #include "replay/census.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "kernel/array.h"
 #include "kernel/bounds.h"
@@ -23,16 +25,27 @@ static void sort(sw_census *census)
     }
 }
 
+static uint64_t hash_of(const sw_extension *extension)
+{
+    uint8_t packed[SW_EXTENSION_MAX_BYTES];
+    uint32_t sections;
+    const size_t size = extension ? sw_extension_pack(extension, packed, &sections) : 0;
+    return size > 0 ? XXH3_64bits_withSeed(packed, size, sections) : 0;
+}
+
 sw_status sw_census_take(sw_census *census, const sw_sim *sim, sw_error *error)
 {
     census->count = 0;
+    const sw_slot *slots = sw_sim_table(sim).slots;
     sw_body body;
     for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
         if (!SW_RESERVE(census->bodies, census->capacity, census->count + 1)) {
             return sw_fail_memory(error);
         }
         sw_census_entry *entry = &census->bodies[census->count++];
-        *entry = (sw_census_entry){.id = body.id, .state = body.state};
+        *entry = (sw_census_entry){.id = body.id,
+                                   .state = body.state,
+                                   .extension = hash_of(slots[SW_SLOT_OF(body.id)].extension)};
         snprintf(entry->name, sizeof entry->name, "%s", body.name);
     }
     sort(census);
@@ -45,9 +58,10 @@ void sw_census_write(sw_writer *writer, const sw_sim *sim)
     sw_write_varint(writer, table.body_count);
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         if (table.slots[slot].id != 0) {
-            uint8_t packed[SW_STATE_MAX_BYTES];
+            uint8_t packed[SW_BODY_MAX_BYTES];
             sw_write_varint(writer, table.slots[slot].id);
-            sw_write_bytes(writer, packed, sw_state_pack(&table.states[slot], packed));
+            sw_write_bytes(writer, packed,
+                           sw_body_pack(&table.states[slot], table.slots[slot].extension, packed));
         }
     }
 }
@@ -62,7 +76,10 @@ sw_status sw_census_read(sw_census *census, sw_reader detail, sw_error *error)
         }
         sw_census_entry *entry = &census->bodies[census->count];
         *entry = (sw_census_entry){.id = sw_read_varint(&detail)};
-        sw_state_unpack(&detail, &entry->state);
+        sw_extension extension;
+        if (sw_body_unpack(&detail, &entry->state, &extension)) {
+            entry->extension = hash_of(&extension);
+        }
     }
     if (detail.failed) {
         return sw_fail(error, SW_MALFORMED, "a tick's list of bodies cannot be read");
@@ -102,13 +119,26 @@ static sw_body_state with_motion_of(const sw_body_state *a, const sw_body_state 
     return mixed;
 }
 
+static bool extensions_differ(uint64_t a, uint64_t b, sw_state_difference *difference)
+{
+    if (a != b) {
+        snprintf(difference->field, sizeof difference->field, "extension");
+        snprintf(difference->values[0], sizeof difference->values[0], "%016" PRIx64, a);
+        snprintf(difference->values[1], sizeof difference->values[1], "%016" PRIx64, b);
+    }
+    return a != b;
+}
+
 /* Within one step a wrong mass makes a wrong velocity, which leaks into the other components and
  * the pose. This names the field that is furthest upstream. */
-static bool find_cause(const sw_body_state *a, const sw_body_state *b, sw_state_difference *cause)
+static bool find_cause(const sw_census_entry *first, const sw_census_entry *second,
+                       sw_state_difference *cause)
 {
+    const sw_body_state *a = &first->state, *b = &second->state;
     const sw_body_state settings = with_motion_of(a, b), velocity = with_largest_change(a, b);
-    return sw_state_differ(a, &settings, cause) || sw_state_differ(a, &velocity, cause) ||
-           sw_state_differ(a, b, cause);
+    return sw_state_differ(a, &settings, cause) ||
+           extensions_differ(first->extension, second->extension, cause) ||
+           sw_state_differ(a, &velocity, cause) || sw_state_differ(a, b, cause);
 }
 
 static void note(sw_body_difference *found, const sw_census_entry *body,
@@ -134,7 +164,7 @@ sw_body_difference sw_census_compare(const sw_census *a, const sw_census *b)
         } else {
             const sw_census_entry *first = &a->bodies[i++], *second = &b->bodies[j++];
             sw_state_difference cause;
-            if (find_cause(&first->state, &second->state, &cause)) {
+            if (find_cause(first, second, &cause)) {
                 note(&found, first->name[0] ? first : second, &cause);
             }
         }

@@ -9,6 +9,7 @@
 typedef struct sw_census_entry {
     sw_body_id id;
     sw_body_state state;
+    uint64_t extension; /* a hash of it; 0 if it is empty */
     char name[SW_NAME_SIZE];
 } sw_census_entry;
 

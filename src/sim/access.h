@@ -13,12 +13,14 @@ typedef struct sw_slot {
     sw_body_id id; /* 0 while the slot is empty */
     const sw_model *model;
     const char *name;
+    /* NULL for a body that has never needed one. The one that a step is making follows it. */
+    sw_extension *extension;
     /* The last tick whose state a client could not have computed from the one before: the body
      * was spawned, commanded, touched or joined, or the same befell its carrier or a rider. */
     uint64_t disturbed_tick;
     uint64_t teleported_tick; /* or spawned */
     bool touching;            /* a contact or joint pushed it in the last step, or it sleeps */
-    bool sheltered;           /* it spent the last step in another body's dry interior */
+    bool sheltered;           /* it spent the last step in another body's interior */
 } sw_slot;
 
 /* Parallel arrays by slot, valid until the next step. */
@@ -26,6 +28,7 @@ typedef struct sw_body_table {
     const sw_slot *slots;
     const sw_body_state *states;
     const sw_step_report *reports;
+    const sw_load *loads; /* of the last step; set only for some, such as sheltered bodies */
     uint32_t slot_count;
     uint32_t body_count;
 } sw_body_table;

@@ -7,17 +7,18 @@
 
 #include "kernel/error.h"
 
-static void free_name(const sw_slot *slot)
+static void free_body(const sw_slot *slot)
 {
     if (slot->id != 0 && slot->name[0] != '\0') {
         free((char *)slot->name);
     }
+    free(slot->extension);
 }
 
 void sw_bodies_free(sw_bodies *bodies)
 {
     for (uint32_t i = 0; i < bodies->slot_count; i++) {
-        free_name(&bodies->slots[i]);
+        free_body(&bodies->slots[i]);
     }
     free(bodies->slots);
     free(bodies->ledgers);
@@ -28,6 +29,7 @@ void sw_bodies_free(sw_bodies *bodies)
     free(bodies->uncarried.at);
     free(bodies->riders.at);
     free(bodies->cohering.at);
+    free(bodies->vessels.at);
 }
 
 bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
@@ -68,17 +70,31 @@ uint64_t sw_name_hash(const char *name)
     return name[0] != '\0' ? XXH3_64bits(name, strlen(name)) | 1 : 0;
 }
 
+/* The present one, and the next. */
+static sw_extension *make_extension(void)
+{
+    return calloc(2, sizeof(sw_extension));
+}
+
 bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
                    const sw_body_state *state, const char *name)
 {
     char *copy = name[0] != '\0' ? strdup(name) : NULL;
-    if ((name[0] != '\0' && !copy) || !sw_bodies_extend(bodies, slot + 1)) {
+    sw_extension *extension = sw_model_is_extended(model) ? make_extension() : NULL;
+    if ((name[0] != '\0' && !copy) || (sw_model_is_extended(model) && !extension) ||
+        !sw_bodies_extend(bodies, slot + 1)) {
         free(copy);
+        free(extension);
         return false;
     }
+    if (extension) {
+        *extension = sw_extension_default(model);
+    }
     const uint64_t generation = bodies->ledgers[slot].generation + 1;
-    bodies->slots[slot] = (sw_slot){
-        .id = generation << SW_SLOT_BITS | slot, .model = model, .name = copy ? copy : ""};
+    bodies->slots[slot] = (sw_slot){.id = generation << SW_SLOT_BITS | slot,
+                                    .model = model,
+                                    .name = copy ? copy : "",
+                                    .extension = extension};
     bodies->ledgers[slot] =
         (sw_body_ledger){.generation = generation, .name_hash = sw_name_hash(name)};
     bodies->states[slot] = *state;
@@ -89,9 +105,45 @@ bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
     return true;
 }
 
+bool sw_bodies_give_extension(sw_bodies *bodies, uint32_t slot)
+{
+    sw_slot *body = &bodies->slots[slot];
+    if (!body->extension) {
+        body->extension = make_extension();
+        bodies->lists_stale = true;
+    }
+    return body->extension != NULL;
+}
+
+void sw_bodies_advance(sw_bodies *bodies)
+{
+    sw_body_state *past = bodies->states;
+    bodies->states = bodies->next;
+    bodies->next = past;
+    for (size_t i = 0; i < bodies->vessels.count; i++) {
+        sw_extension *extension = bodies->slots[bodies->vessels.at[i].index].extension;
+        if (extension) {
+            extension[0] = extension[1];
+        }
+    }
+}
+
+bool sw_bodies_extension_changes(const sw_bodies *bodies, uint32_t slot)
+{
+    const sw_extension *extension = bodies->slots[slot].extension;
+    if (!extension) {
+        return false;
+    }
+    uint8_t packed[2][SW_EXTENSION_MAX_BYTES];
+    uint32_t sections[2];
+    const size_t size = sw_extension_pack(&extension[0], packed[0], &sections[0]);
+    return sw_extension_pack(&extension[1], packed[1], &sections[1]) != size ||
+           sections[0] != sections[1] || memcmp(packed[0], packed[1], size) != 0;
+}
+
 void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
 {
-    free_name(&bodies->slots[slot]);
+    free_body(&bodies->slots[slot]);
     bodies->slots[slot] = (sw_slot){0};
     bodies->ledgers[slot] = (sw_body_ledger){.generation = bodies->ledgers[slot].generation};
     bodies->reports[slot].events = 0;
@@ -122,6 +174,10 @@ static bool list_body(sw_bodies *bodies, uint32_t slot)
     if (cohesion != 0 && !sw_sorter_add(&bodies->cohering, cohesion, slot)) {
         return false;
     }
+    if ((body->model->has_interior || body->extension) &&
+        !sw_sorter_add(&bodies->vessels, slot, slot)) {
+        return false;
+    }
     return bodies->states[slot].carrier != 0
                ? sw_sorter_add(&bodies->riders, body->id, slot)
                : sw_sorter_add(&bodies->uncarried, body->model->id, slot);
@@ -132,6 +188,7 @@ bool sw_bodies_list(sw_bodies *bodies)
     bodies->uncarried.count = 0;
     bodies->riders.count = 0;
     bodies->cohering.count = 0;
+    bodies->vessels.count = 0;
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
         if (bodies->slots[slot].id != 0 && !list_body(bodies, slot)) {
             return false;

@@ -15,6 +15,7 @@ typedef struct sw_body_ledger {
     uint32_t joint_count;
     uint32_t rider_count;
     bool pinned;
+    bool capsized, sunk; /* an event has said so; saved, but no step depends on them */
     /* The rest is neither hashed nor saved. */
     bool loaded;       /* its entry in `loads` counts for this step */
     bool warned_split; /* SW_EVENT_JOINT_SPLIT has named it */
@@ -36,6 +37,7 @@ typedef struct sw_bodies {
     sw_sorter uncarried; /* by model, as the kernel likes them */
     sw_sorter riders;    /* by ID */
     sw_sorter cohering;  /* by cohesion group */
+    sw_sorter vessels;   /* those that have interiors or an extension, by slot */
 } sw_bodies;
 
 void sw_bodies_free(sw_bodies *bodies);
@@ -49,6 +51,15 @@ uint32_t sw_bodies_vacancy(const sw_bodies *bodies);
 /* Puts a body in an empty slot, under the next generation. False if memory ran out. */
 bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
                    const sw_body_state *state, const char *name);
+
+/* Gives a body an empty extension, unless it has one. False if memory ran out. */
+bool sw_bodies_give_extension(sw_bodies *bodies, uint32_t slot);
+
+/* The states and extensions that the step has made become the present ones. */
+void sw_bodies_advance(sw_bodies *bodies);
+
+/* Whether the step in progress has changed a body's extension. */
+bool sw_bodies_extension_changes(const sw_bodies *bodies, uint32_t slot);
 
 void sw_bodies_remove(sw_bodies *bodies, uint32_t slot);
 
@@ -69,9 +80,14 @@ uint64_t sw_name_hash(const char *name);
 
 static inline sw_step_job sw_bodies_job(const sw_bodies *bodies, uint32_t slot)
 {
-    return (sw_step_job){bodies->slots[slot].model, &bodies->states[slot],
-                         bodies->ledgers[slot].loaded ? &bodies->loads[slot] : NULL,
-                         &bodies->next[slot], &bodies->reports[slot]};
+    sw_extension *extension = bodies->slots[slot].extension;
+    return (sw_step_job){.model = bodies->slots[slot].model,
+                         .from = &bodies->states[slot],
+                         .load = bodies->ledgers[slot].loaded ? &bodies->loads[slot] : NULL,
+                         .to = &bodies->next[slot],
+                         .report = &bodies->reports[slot],
+                         .extension = extension,
+                         .next_extension = extension ? extension + 1 : NULL};
 }
 
 static inline sw_body sw_bodies_describe(const sw_bodies *bodies, uint32_t slot)

@@ -212,7 +212,8 @@ uint32_t sw_debug_force_color(sw_force_kind kind)
         [SW_FORCE_PROPELLER] = 0x5CE65C,  [SW_FORCE_FOIL] = 0x2EE6C8,
         [SW_FORCE_SAIL] = 0xFFFFFF,       [SW_FORCE_SWIMMING] = 0xC8F25C,
         [SW_FORCE_WINDAGE] = 0xBFEFFF,    [SW_FORCE_WAVE_MAKING] = 0x7BC8E0,
-        [SW_FORCE_LIFT] = 0xE07BE0};
+        [SW_FORCE_LIFT] = 0xE07BE0,
+        [SW_FORCE_FLOODWATER] = 0x2F6FB3};
     return colors[kind];
 }
 
@@ -223,8 +224,13 @@ void sw_debug_forces(const sw_sim *sim, uint32_t slot, sw_load forces[SW_FORCE_K
     const sw_step step = {.water = sw_world_water(world),
                           .settings = sw_world_settings(world),
                           .tick = sw_sim_tick(sim)};
-    sw_step_explain(&step, table.slots[slot].model, &table.states[slot],
-                    table.slots[slot].sheltered, forces);
+    const sw_slot *body = &table.slots[slot];
+    const sw_load shelter = {.sheltered = true, .floodwater = table.loads[slot].floodwater};
+    const sw_step_job job = {.model = body->model,
+                             .from = &table.states[slot],
+                             .load = body->sheltered ? &shelter : NULL,
+                             .extension = body->extension};
+    sw_step_explain(&step, &job, forces);
 }
 
 /* Each arrow starts on its force's line of action, so that a righting arm can be seen. */

@@ -2,9 +2,9 @@
 #ifndef SW_SIM_JOINTS_H
 #define SW_SIM_JOINTS_H
 
+#include "kernel/body/pose.h"
 #include "kernel/solver/solver.h"
 #include "sim/bodies.h"
-#include "sim/pose.h"
 
 typedef struct sw_kept_joint {
     sw_joint_id id;

@@ -99,6 +99,9 @@ static void step_rider(sw_sim *sim, const sw_step *step, uint32_t slot)
     if (carrier.report->events & 1U << SW_EVENT_LOST) {
         /* It waits where it is to be let go, so that the carrier is lost alone. */
         *rider.to = *rider.from;
+        if (rider.extension) {
+            *rider.next_extension = *rider.extension;
+        }
         rider.report->events = 0;
         return;
     }

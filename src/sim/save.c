@@ -2,12 +2,13 @@
  * so that a state saved by another revision can still be restored.
  *
  *   version, tick, the world's hash, the number of slots
- *   each slot:  generation, flags, and for a body its state, region, flotation, name and cohesion
+ *   each slot:  generation, flags, and for a body its state and extension, region, flotation, name
+ *               and cohesion
  *   the last joint ID, the number of joints, each joint
  *   from version 2, the state of contacts */
 #include <inttypes.h>
 
-#include "kernel/body/state.h"
+#include "kernel/body/extension.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "sim/contacts/contacts.h"
@@ -15,7 +16,7 @@
 #include "sim/state.h"
 
 enum { LAYOUT_VERSION = 2 };
-enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, ALL_FLAGS = 15 };
+enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, CAPSIZED = 16, SUNK = 32, ALL_FLAGS = 63 };
 
 /* Leaves a slot room for as many bodies again before its IDs reach 2^53. */
 #define MAX_GENERATION (1ULL << (52 - SW_SLOT_BITS))
@@ -47,14 +48,16 @@ static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer
     const sw_body_ledger *ledger = &bodies->ledgers[slot];
     const unsigned flags = (bodies->slots[slot].id != 0 ? HAS_BODY : 0U) |
                            (ledger->pinned ? PINNED : 0U) | (ledger->name_hash != 0 ? NAMED : 0U) |
-                           (ledger->cohesion != 0 ? COHERES : 0U);
+                           (ledger->cohesion != 0 ? COHERES : 0U) |
+                           (ledger->capsized ? CAPSIZED : 0U) | (ledger->sunk ? SUNK : 0U);
     sw_write_varint(writer, ledger->generation);
     sw_write_uint(writer, flags, 1);
     if (!(flags & HAS_BODY)) {
         return;
     }
-    uint8_t state[SW_STATE_MAX_BYTES];
-    sw_write_bytes(writer, state, sw_state_pack(&bodies->states[slot], state));
+    uint8_t state[SW_BODY_MAX_BYTES];
+    sw_write_bytes(writer, state,
+                   sw_body_pack(&bodies->states[slot], bodies->slots[slot].extension, state));
     sw_write_uint(writer, ledger->region, 7);
     write_flotation(&bodies->reports[slot].flotation, writer);
     if (flags & NAMED) {
@@ -98,7 +101,8 @@ static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64
     sw_body_state state;
     sw_flotation flotation;
     char name[SW_NAME_SIZE] = "";
-    sw_state_unpack(reader, &state);
+    sw_extension extension;
+    const bool extended = sw_body_unpack(reader, &state, &extension);
     const sw_region_id region = sw_read_uint(reader, 7);
     read_flotation(reader, &flotation);
     if (flags & NAMED) {
@@ -113,12 +117,21 @@ static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64
         !water_exists(sim, flotation.water)) {
         return sw_fail(error, SW_MALFORMED, "a body has a model, region or water that is unknown");
     }
-    if (!sw_bodies_add(&sim->bodies, slot, model, &state, name)) {
+    if (extended && !sw_extension_fit(&extension, model)) {
+        return sw_fail(error, SW_MALFORMED, "a body has water or a hole where its model has none");
+    }
+    if (!sw_bodies_add(&sim->bodies, slot, model, &state, name) ||
+        (extended && !sw_bodies_give_extension(&sim->bodies, slot))) {
         return sw_fail_memory(error);
+    }
+    if (sim->bodies.slots[slot].extension) {
+        *sim->bodies.slots[slot].extension = extended ? extension : (sw_extension){0};
     }
     sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
     ledger->region = region;
     ledger->pinned = flags & PINNED;
+    ledger->capsized = flags & CAPSIZED;
+    ledger->sunk = flags & SUNK;
     ledger->cohesion = cohesion;
     sim->bodies.reports[slot].flotation = flotation;
     return SW_OK;

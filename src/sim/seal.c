@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <xxhash.h>
 
-#include "kernel/body/state.h"
+#include "kernel/body/extension.h"
 #include "kernel/random.h"
 #include "sim/contacts/contacts.h"
 #include "sim/state.h"
@@ -29,8 +29,9 @@ static uint64_t slot_digest(const sw_bodies *bodies, size_t slot)
     }
     uint64_t seed = mix(mix(id, ledger->name_hash), ledger->region << 1 | ledger->pinned);
     seed ^= ledger->cohesion;
-    uint8_t bytes[SW_STATE_MAX_BYTES];
-    return XXH3_64bits_withSeed(bytes, sw_state_pack(&bodies->states[slot], bytes), seed);
+    uint8_t bytes[SW_BODY_MAX_BYTES];
+    const size_t size = sw_body_pack(&bodies->states[slot], bodies->slots[slot].extension, bytes);
+    return XXH3_64bits_withSeed(bytes, size, seed);
 }
 
 static void seal_slots(void *user, size_t first, size_t end)

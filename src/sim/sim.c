@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/body/flood/detail.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
@@ -137,6 +138,7 @@ void sw_sim_destroy(sw_sim *sim)
     sw_door_free(&sim->door);
     sw_bodies_free(&sim->bodies);
     free(sim->joints.at);
+    free(sim->guests.at);
     sw_event_list_free(&sim->events);
     free(sim->sinkers.cells);
     sw_world_destroy(sim->world);
@@ -179,6 +181,15 @@ bool sw_sim_next_body(const sw_sim *sim, size_t *cursor, sw_body *body)
     return false;
 }
 
+sw_status sw_sim_body_detail(const sw_sim *sim, sw_body *body, sw_body_detail *detail,
+                             uint32_t size, sw_error *error)
+{
+    uint32_t slot;
+    SW_TRY(sw_bodies_need(&sim->bodies, body->id, &slot, error));
+    const sw_slot *found = &sim->bodies.slots[slot];
+    return sw_body_add_detail(body, found->model, found->extension, detail, size, error);
+}
+
 sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
 {
     const sw_bodies *bodies = &sim->bodies;
@@ -209,8 +220,8 @@ uint64_t sw_sim_joints_changed_tick(const sw_sim *sim)
 sw_body_table sw_sim_table(const sw_sim *sim)
 {
     const sw_bodies *bodies = &sim->bodies;
-    return (sw_body_table){bodies->slots, bodies->states, bodies->reports, bodies->slot_count,
-                           bodies->count};
+    return (sw_body_table){bodies->slots, bodies->states,     bodies->reports,
+                           bodies->loads, bodies->slot_count, bodies->count};
 }
 
 sw_sim_stats sw_sim_statistics(const sw_sim *sim)

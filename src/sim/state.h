@@ -12,6 +12,13 @@
 #include "sim/support/keymap.h"
 #include "sim/support/workers.h"
 
+/* A body in an interior of another, in the step in progress. */
+typedef struct sw_guest {
+    uint32_t slot, host;
+    uint32_t interior;
+    float radius; /* its model's outer one */
+} sw_guest;
+
 struct sw_sim {
     sw_world *world;
     const sw_settings *settings;
@@ -23,6 +30,7 @@ struct sw_sim {
     sw_door door;
     sw_broad_phase broad_phase;
     sw_islands islands;
+    SW_LIST_OF(sw_guest) guests;
     struct sw_contacts *contacts;
     sw_history history;
     bool stays_changed;     /* a body came, went, jumped or changed shape during this step */

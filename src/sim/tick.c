@@ -1,6 +1,7 @@
 /* One tick. */
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "sim/casualties.h"
 #include "sim/contacts/contacts.h"
 #include "sim/gusts.h"
 #include "sim/interiors.h"
@@ -87,6 +88,7 @@ static bool solve_contacts(sw_sim *sim)
     }
     sw_swift_settle(sim);
     sw_riders_carry(sim);
+    sw_interiors_note_displacement(sim);
     return sw_contacts_sense(sim);
 }
 
@@ -118,9 +120,8 @@ static bool advance(sw_sim *sim)
 {
     const uint64_t lost_before = sim->stats.bodies_lost;
     report_water_events(sim);
-    sw_body_state *past = sim->bodies.states;
-    sim->bodies.states = sim->bodies.next;
-    sim->bodies.next = past;
+    sw_casualties_report(sim);
+    sw_bodies_advance(&sim->bodies);
     if (sim->stats.bodies_lost != lost_before) {
         remove_lost_bodies(sim);
     }

@@ -1,8 +1,8 @@
 #include "sim/trace.h"
 
+#include "kernel/body/pose.h"
 #include "kernel/bounds.h"
 #include "kernel/geometry/mesh_ray.h"
-#include "sim/pose.h"
 
 #define PAST_A_SURFACE 1e-5   /* metres */
 #define MAX_INNER_SURFACES 64 /* that a ray passes on its way out of a model */

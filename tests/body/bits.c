@@ -54,7 +54,8 @@ static void launch(fleet *f)
         if (i % 7 == 6) {
             sw_v3_storef((sw_v3){90, -30, 0}, f->from[i].velocity);
         }
-        f->jobs[i] = (sw_step_job){t.model, &f->from[i], NULL, &f->to[i], &f->reports[i]};
+        f->jobs[i] = (sw_step_job){
+            .model = t.model, .from = &f->from[i], .to = &f->to[i], .report = &f->reports[i]};
     }
 }
 
@@ -89,7 +90,8 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
             sw_body_state to;
             sw_step_report report;
             sw_inertia alone;
-            const sw_step_job job = {f.jobs[i].model, &f.from[i], NULL, &to, &report};
+            const sw_step_job job = {
+                .model = f.jobs[i].model, .from = &f.from[i], .to = &to, .report = &report};
             sw_step_bodies(&f.step, &job, 1);
             require_same(&f, i, &to, &report);
             sw_step_and_weigh(&f.step, &job, 1, &(sw_inertia *){&alone});

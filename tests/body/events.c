@@ -50,7 +50,7 @@ TEST(event_lies_on_the_surface_under_the_body)
     sw_v3_store((sw_v3){3, 7.4, -2}, t.state.position);
     t.state.velocity[1] = -6;
     sw_body_state to;
-    const sw_step_job job = {t.model, &t.state, NULL, &to, &t.report};
+    const sw_step_job job = {.model = t.model, .from = &t.state, .to = &to, .report = &t.report};
     sw_step_bodies(&t.step, &job, 1);
     ck_assert_uint_eq(t.report.events, 1U << SW_EVENT_ENTER | 1U << SW_EVENT_SPLASH);
     const sw_event event = sw_step_event(&t.step, &job, 42, SW_EVENT_SPLASH);

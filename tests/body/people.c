@@ -102,7 +102,7 @@ TEST(contacts_cannot_tip_a_swimmer)
     tank t = tank_open(CALM, PERSON);
     tank_turn(&t, (sw_v3){1, 0, 0}, 30);
     const sw_body_state from = t.state;
-    const sw_step_job job = {t.model, &from, NULL, &t.state, &t.report};
+    const sw_step_job job = {.model = t.model, .from = &from, .to = &t.state, .report = &t.report};
     sw_step_bodies(&t.step, &job, 1);
     sw_step_replace_motion(&job, (sw_frame){{0, 0, 0}, {0.6, 0, 0, 0.8}},
                            (sw_twist){{1, 0, 0}, {5, 5, 5}});
@@ -133,9 +133,15 @@ static void sail(crew *c, double seconds)
     for (int i = tank_ticks(&c->deck, seconds); i > 0; i--, c->deck.step.tick++) {
         const sw_body_state from[2] = {c->deck.state, c->rider.state};
         sw_load load = {0};
-        const sw_step_job deck = {c->deck.model, &from[0], &load, &c->deck.state, &c->deck.report};
-        const sw_step_job rider = {c->rider.model, &from[1], NULL, &c->rider.state,
-                                   &c->rider.report};
+        const sw_step_job deck = {.model = c->deck.model,
+                                  .from = &from[0],
+                                  .load = &load,
+                                  .to = &c->deck.state,
+                                  .report = &c->deck.report};
+        const sw_step_job rider = {.model = c->rider.model,
+                                   .from = &from[1],
+                                   .to = &c->rider.state,
+                                   .report = &c->rider.report};
         sw_rider_add_load(&c->deck.step, &rider, &deck, &load);
         sw_step_bodies(&c->deck.step, &deck, 1);
         sw_rider_step(&c->deck.step, &rider, &deck);

@@ -142,7 +142,8 @@ TEST_LOOP(cargo_through_the_solver_sinks_a_barge_by_its_weight, 2)
     t.state.position[1] = 0.375;
     for (int i = tank_ticks(&t, 20); i > 0; i--, t.step.tick++) {
         const sw_body_state from = t.state;
-        const sw_step_job job = {t.model, &from, NULL, &t.state, &t.report};
+        const sw_step_job job = {
+            .model = t.model, .from = &from, .to = &t.state, .report = &t.report};
         sw_inertia inertia;
         sw_step_and_weigh(&t.step, &job, 1, &(sw_inertia *){&inertia});
         double give = 0.0; /* the change of heave for each unit of impulse */

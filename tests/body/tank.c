@@ -32,7 +32,8 @@ void tank_close(tank *t)
 void tank_step(tank *t)
 {
     const sw_body_state from = t->state;
-    const sw_step_job job = {t->model, &from, &t->load, &t->state, &t->report};
+    const sw_step_job job = {
+        .model = t->model, .from = &from, .load = &t->load, .to = &t->state, .report = &t->report};
     sw_step_bodies(&t->step, &job, 1);
     REQUIRE(!(t->report.events & 1U << SW_EVENT_LOST), "lost at tick %d", (int)t->step.tick);
     t->step.tick++;
@@ -88,7 +89,7 @@ sw_sample tank_water(const tank *t)
 sw_load tank_force(const tank *t, sw_force_kind kind)
 {
     sw_load forces[SW_FORCE_KIND_COUNT];
-    sw_step_explain(&t->step, t->model, &t->state, false, forces);
+    sw_step_explain(&t->step, &(sw_step_job){.model = t->model, .from = &t->state}, forces);
     return forces[kind];
 }
 

@@ -64,9 +64,16 @@ static void use(const sw_world *world)
         const sw_item *item = sw_world_item(world, i);
         if (item->kind == SW_ITEM_MODEL) {
             const sw_body_state from = sw_state_default(item->id);
+            const sw_extension extension = sw_extension_default(item->value);
             sw_body_state to;
             sw_step_report report;
-            sw_step_bodies(&step, &(sw_step_job){item->value, &from, NULL, &to, &report}, 1);
+            sw_step_bodies(&step,
+                           &(sw_step_job){.model = item->value,
+                                          .from = &from,
+                                          .to = &to,
+                                          .report = &report,
+                                          .extension = &extension},
+                           1);
             sw_trace_model(item->value, (sw_trace_ray){{0.1, 0.1, 0.1}, {0, -1, 0}});
         }
     }

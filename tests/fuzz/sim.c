@@ -13,7 +13,9 @@ static const char level[] =
     "seas: {s: {waves: [{length: 20, amplitude: 0.5}]}}\n"
     "water: [{name: w, kind: ocean, sea: s}]\n"
     "regions: [{name: r, min: [-9, -9, -9], max: [0, 9, 9]}]\n"
-    "models: {m: {shapes: [{box: [1, 1, 1]}], density: 0.5},"
+    "models: {m: {shapes: [{box: [1, 1, 1]}], density: 0.5,"
+    " interiors: [{min: [-0.5, -0.5, -0.5], max: [0, 0.5, 0.5], open: true, pumps: [{rate: 1}]},"
+    " {min: [0, -0.5, -0.5], max: [0.5, 0.5, 0.5], ballast: {rate: 1}}]},"
     " n: {shapes: [{sphere: 0.3}, {capsule: {radius: 0.2, height: 2}}], mass: 40, hull: {box: "
     "0.5}}}\n"
     "bodies: [{name: a, model: m, at: [0, 0, 0], cohesion: c}, {model: n, at: [0, 2, 0], carrier: "
@@ -114,7 +116,7 @@ static sw_body_id read_id(sw_reader *reader)
 static sw_command read_command(sw_reader *reader)
 {
     sw_command command =
-        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_MOTOR + 2)));
+        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_PATCH + 2)));
     command.body = read_id(reader);
     if (command.kind == SW_COMMAND_DEFINE) {
         command.as.content.size = sw_read_uint(reader, 1);
@@ -132,6 +134,8 @@ static sw_command read_command(sw_reader *reader)
         command.as.motor.joint = sw_read_uint(reader, 1) % 4;
     } else if (command.kind == SW_COMMAND_BOARD) {
         command.as.carrier = read_id(reader);
+    } else if (command.kind == SW_COMMAND_HOLE) {
+        command.as.hole.area = 0.1f;
     }
     for (uint64_t runs = sw_read_uint(reader, 1) % 8; runs > 0; runs--) {
         const size_t at = 4 * sw_read_uint(reader, 1) % sizeof command.as;
@@ -144,6 +148,10 @@ static sw_command read_command(sw_reader *reader)
         command.as.push.at_point = sw_read_uint(reader, 1) % 2; /* a bool holds only 0 or 1 */
     } else if (command.kind == SW_COMMAND_PLACE) {
         command.as.place.teleport = sw_read_uint(reader, 1) % 2;
+    } else if (command.kind == SW_COMMAND_HOLE) {
+        command.as.hole.local = sw_read_uint(reader, 1) % 2;
+    } else if (command.kind == SW_COMMAND_PATCH) {
+        command.as.patch.local = sw_read_uint(reader, 1) % 2;
     }
     return command;
 }

@@ -14,7 +14,7 @@ TURNED = pytest.approx([0, 0.8, 0, -0.6], abs=1e-3)
 
 @pytest.fixture(scope="module")
 def packets():
-    names = ["snapshot-1", "snapshot-2", "snapshot-3", "input-1"]
+    names = ["snapshot-1", "snapshot-2", "snapshot-3", "snapshot-4", "input-1"]
     done = subprocess.run(
         [sys.executable, SOURCE / "examples/python/snapshots.py",
          *(SOURCE / f"proto/golden/{name}.hex" for name in names)],
@@ -67,6 +67,16 @@ def test_third_snapshot_has_touches_after_its_ending(packets):
          "other": 0, "local_points": [[0, -0.5, 0], [101, -3, -900001]], "normal": [0, 1, 0],
          "impulse": 0, "speed": -0.25},
     ]
+
+
+def test_fourth_snapshot_has_floodwater_and_its_event(packets):
+    (event,), (boat,) = packets["snapshot-4"]["events"], packets["snapshot-4"]["bodies"]
+    assert (event["kind"], event["body"], event["interior"]) == ("flooding", BOAT, 2)
+    assert boat["floodwater"] == {
+        "water": [2**32 - 1, 0, 1000] + [0] * 13, "displaced": [0, 0, 7] + [0] * 13,
+        "density": 1025, "patched": 5,
+        "holes": [{"at": [1.5, -1, 0.25], "area": 0.125, "interior": 2, "to": None}],
+    }
 
 
 def test_input_has_acknowledgements_a_mismatch_and_controls(packets):

@@ -274,3 +274,44 @@ TEST(the_largest_input_fits_the_smallest_datagram)
     ASSERT_OK(sw_input_decode(bytes, sw_input_encode(&input, bytes), &back, &error));
     ck_assert_mem_eq(back.changes, input.changes, sizeof input.changes);
 }
+
+TEST(floodwater_has_its_golden_bytes_and_comes_back)
+{
+    const uint64_t tick = 5000000030;
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+    sw_put_heading(&writer, &(sw_snapshot_heading){2, tick, 9, 0});
+    sw_put_event(&writer, tick,
+                 &(sw_event){.kind = SW_EVENT_FLOODING,
+                             .water = 1,
+                             .tick = tick - 1,
+                             .body = BODY(2, 900),
+                             .position = {102, -1, -900000},
+                             .detail = &(sw_event_detail){.interior = 2}});
+    sw_put_list_end(&writer);
+    sw_put_list_end(&writer);
+    const sw_body_record boat = {
+        .kind = SW_RECORD_EXACT,
+        .slot = 900,
+        .state = golden_boat(102.0, 4.0F),
+        .extended = true,
+        .extension.flood = {.water = {SW_FULL, 0, 1000},
+                            .displaced = {0, 0, 7},
+                            .density = 1025.0F,
+                            .patched = 5,
+                            .hole_count = 1,
+                            .holes = {{{1.5F, -1.0F, 0.25F}, 0.125F, 2, SW_OUTSIDE}}}};
+    sw_put_body(&writer, tick, 0, &boat);
+    finish_snapshot("snapshot-4", &writer, (sw_snapshot_ending){true, true});
+
+    uint8_t bytes[SW_MAX_DATAGRAM];
+    sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+    sw_event event;
+    sw_event_detail detail;
+    sw_body_record back;
+    sw_get_heading(&reader);
+    ck_assert(sw_get_event(&reader, tick, &event, &detail) && event.detail->interior == 2);
+    ck_assert(!sw_get_flag(&reader) && !sw_get_flag(&reader));
+    ck_assert(sw_get_body(&reader, tick, 0, &back) && back.extended);
+    ck_assert_mem_eq(&back.extension, &boat.extension, sizeof boat.extension);
+}

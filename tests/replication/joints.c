@@ -57,7 +57,7 @@ static void read_as_the_first_release(test_pair *pair)
     sw_bit_reader reader = {.bytes = pair->snapshot, .size = pair->snapshot_size};
     const uint64_t tick = sw_get_heading(&reader).tick;
     sw_event event;
-    while (sw_get_event(&reader, tick, &event)) {
+    while (sw_get_event(&reader, tick, &event, &(sw_event_detail){0})) {
     }
     for (sw_joint_record joint; sw_get_joint(&reader, &joint);) {
         *length = joint.gone ? 0.0f : *length == 0.0f ? joint.length : *length;

@@ -130,7 +130,7 @@ static void read_as_the_first_release(test_pair *pair)
 {
     sw_bit_reader reader = {.bytes = pair->snapshot, .size = pair->snapshot_size};
     const uint64_t tick = sw_get_heading(&reader).tick;
-    for (sw_event event; sw_get_event(&reader, tick, &event);) {
+    for (sw_event event; sw_get_event(&reader, tick, &event, &(sw_event_detail){0});) {
         REQUIRE(event.kind <= SW_EVENT_CANNOT_FLOAT, "it was sent an event of kind %d", event.kind);
     }
     sw_joint_record joint;

@@ -218,8 +218,12 @@ static sw_body_state predict(const sw_sim *sim, const sw_body_state *before, uin
     sw_body_state after[2];
     sw_step_report reports[2];
     sw_load load = {0};
-    sw_step_job carrier = {table.slots[deck].model, &before[deck], NULL, &after[0], &reports[0]};
-    sw_step_job rider = {table.slots[1].model, &before[1], NULL, &after[1], &reports[1]};
+    sw_step_job carrier = {.model = table.slots[deck].model,
+                           .from = &before[deck],
+                           .to = &after[0],
+                           .report = &reports[0]};
+    sw_step_job rider = {
+        .model = table.slots[1].model, .from = &before[1], .to = &after[1], .report = &reports[1]};
     if (before[1].carrier == table.slots[deck].id) {
         sw_rider_add_load(&step, &rider, &carrier, &load);
         carrier.load = &load;

@@ -89,6 +89,19 @@ const golden_scene golden_scenes[GOLDEN_SCENE_COUNT] = {
      "- {model: crate, at: [-3, 2, 2], velocity: [50, 0, 3]}\n"
      "- {model: crate, at: [15, 0.5, 15], grid: {count: [110, 1, 1], step: 0.001}}\n"},
     {"busy", 100, NULL},
+    {"flood", 120,
+     "tick_rate: 20\n" SWELL "models:\n  " CRATE "\n"
+     "  boat:\n"
+     "    shapes: [{box: [10, 0.2, 4], at: [0, -1.1, 0]}]\n"
+     "    hull: {box: [10, 2, 4]}\n"
+     "    mass: 30000\n"
+     "    interiors:\n"
+     "    - {min: [-5, -1, -2], max: [0, 1, 2], open: true, pumps: [{rate: 0.3, max_head: 3}],"
+     " holes: [{at: [-2, -0.8, 2], area: 2}, {at: [0, -1, 1], area: 1}]}\n"
+     "    - {min: [0, -1, -2], max: [3, -0.6, 2], fill: 0.5, ballast: {rate: 1}}\n"
+     "bodies:\n- {name: pushed, model: boat, at: [0, 0.2, 0], spin: [0.3, 0.5, 0],"
+     " controls: {aux_1: 1, aux_2: 0.5}}\n"
+     "- {model: crate, at: [-2, -0.25, 0]}\n"},
 };
 
 static double dish(double x, double z)

@@ -1,5 +1,5 @@
+#include "kernel/body/pose.h"
 #include "kernel/random.h"
-#include "sim/pose.h"
 #include "tests/sim/scene.h"
 
 static sw_hit shoot(const sw_sim *sim, sw_time time, sw_v3 from, sw_v3 to, sw_body_id ignore)

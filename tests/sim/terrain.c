@@ -1,5 +1,5 @@
+#include "kernel/body/pose.h"
 #include "kernel/random.h"
-#include "sim/pose.h"
 #include "sim/trace.h"
 #include "tests/sim/scene.h"
 

@@ -22,7 +22,8 @@ typedef struct ctl_verb {
 } ctl_verb;
 
 /* Each ends with an empty entry. */
-extern const ctl_verb ctl_body_verbs[], ctl_joint_verbs[], ctl_water_verbs[], ctl_report_verbs[];
+extern const ctl_verb ctl_body_verbs[], ctl_hole_verbs[], ctl_joint_verbs[], ctl_water_verbs[],
+    ctl_report_verbs[];
 
 /* A body given by name, whose ID must be asked for. */
 typedef struct ctl_named_body {

@@ -109,6 +109,9 @@ static sw_status run_inspect(ctl_job *job, sw_client *client, json_t **result, s
                   "submerged", cli_json_number(body->flotation.submerged), "waterline",
                   cli_json_number(body->flotation.waterline), "wet_pontoons",
                   list_wet_pontoons(body->flotation.wet_pontoons), "forces", list_forces(body)));
+    if (body->detail) {
+        with(*result, cli_json_flooding(body->detail));
+    }
     return SW_OK;
 }
 

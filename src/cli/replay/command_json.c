@@ -113,6 +113,19 @@ static json_t *of_change(const sw_change *change)
     return object;
 }
 
+static json_t *of_hole(const sw_hole_def *hole)
+{
+    return json_pack("{so so so so}", hole->local ? "local_at" : "at",
+                     cli_json_doubles(hole->at, 3), "area", cli_json_number(hole->area), "interior",
+                     text(hole->interior), "to", text(hole->to));
+}
+
+static json_t *of_patch(const sw_hole_patch *patch)
+{
+    return json_pack("{so so}", patch->local ? "local_at" : "at", cli_json_doubles(patch->at, 3),
+                     "radius", cli_json_number(patch->radius));
+}
+
 static json_t *of_payload(const sw_command *command)
 {
     switch (command->kind) {
@@ -145,6 +158,10 @@ static json_t *of_payload(const sw_command *command)
         return json_pack("{so}", "winch", of_winch(&command->as.winch));
     case SW_COMMAND_MOTOR:
         return json_pack("{so}", "motor", of_motor(&command->as.motor));
+    case SW_COMMAND_HOLE:
+        return json_pack("{so}", "hole", of_hole(&command->as.hole));
+    case SW_COMMAND_PATCH:
+        return json_pack("{so}", "patch", of_patch(&command->as.patch));
     case SW_COMMAND_DEFINE:
         return json_pack("{so}", "content", of_content(command));
     case SW_COMMAND_CHANGE_WATER:

@@ -76,6 +76,8 @@ static void print_bodies(export_job *job, const sw_sim *sim)
         if (job->options->csv) {
             print_csv_body(job, tick, &body);
         } else {
+            sw_body_detail detail;
+            sw_sim_body_detail(sim, &body, &detail, sizeof detail, NULL);
             cli_print_body(&state->lines, tick, &body);
         }
     }

@@ -1,4 +1,6 @@
 /* The bodies that a client knows of, packed in an array and found by slot. */
+#include <stdlib.h>
+
 #include "client/replica/replica.h"
 #include "kernel/array.h"
 
@@ -29,6 +31,7 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
     sw_known_body *body = sw_body_in_slot(replica, slot);
     if (body) {
         sw_body_set_running(replica, body, false);
+        free(body->extensions);
     } else {
         const size_t count = replica->body_count + 1;
         if (!SW_RESERVE(replica->places, replica->place_capacity, slot + 1U) ||
@@ -58,6 +61,7 @@ void sw_bodies_remove_gone(sw_replica *replica)
         sw_known_body *body = &replica->bodies[i];
         if ((double)body->gone_tick <= replica->render) {
             sw_body_set_running(replica, body, false);
+            free(body->extensions);
             const sw_known_body *last = &replica->bodies[--replica->body_count];
             replica->places[SW_SLOT_OF(last->id)] = (uint32_t)i + 1;
             replica->places[SW_SLOT_OF(body->id)] = 0;
@@ -66,6 +70,15 @@ void sw_bodies_remove_gone(sw_replica *replica)
             session->next_gone_tick = body->gone_tick;
         }
     }
+}
+
+void sw_bodies_remove_all(sw_replica *replica)
+{
+    for (size_t i = 0; i < replica->body_count; i++) {
+        replica->places[SW_SLOT_OF(replica->bodies[i].id)] = 0;
+        free(replica->bodies[i].extensions);
+    }
+    replica->body_count = 0;
 }
 
 /* One that finds no room is found again by the next check or pose of that slot. */

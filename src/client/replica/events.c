@@ -23,7 +23,7 @@ void sw_take_event(sw_replica *replica, const sw_event *event)
         return;
     }
     /* Touches stop at half, to leave room for the rest. */
-    const size_t most = event->detail ? MAX_COMING_EVENTS / 2 : MAX_COMING_EVENTS;
+    const size_t most = sw_event_is_touch(event->kind) ? MAX_COMING_EVENTS / 2 : MAX_COMING_EVENTS;
     const size_t count = replica->coming.count + 1;
     if (count > most || !sw_event_list_reserve(&replica->events, count) ||
         !sw_event_list_add(&replica->coming, event)) {

@@ -140,7 +140,14 @@ void sw_helms_stamp(sw_replica *replica, double new_lead)
 static void enlist(sw_helm *helm, const sw_known_body *body)
 {
     if (body && body->model && helm->crew_size < SW_MAX_CREW) {
-        helm->crew[helm->crew_size++] = (sw_crew_member){body->id, body->model, body->state};
+        sw_crew_member *member = &helm->crew[helm->crew_size++];
+        member->id = body->id;
+        member->model = body->model;
+        member->state = body->state;
+        member->extended = body->extensions != NULL;
+        if (body->extensions) {
+            member->extension = body->extensions->now;
+        }
     }
 }
 
@@ -186,8 +193,12 @@ static bool step_crew(const sw_replica *replica, sw_helm *helm)
     sw_step_job jobs[SW_MAX_CREW];
     apply_changes(&replica->session, helm);
     for (uint32_t i = 0; i < helm->crew_size; i++) {
-        const sw_crew_member *member = &helm->crew[i];
-        movers[i] = (sw_mover){.id = member->id, .model = member->model, .from = &member->state};
+        sw_crew_member *member = &helm->crew[i];
+        movers[i] = (sw_mover){.id = member->id,
+                               .model = member->model,
+                               .from = &member->state,
+                               .extension = member->extended ? &member->extension : NULL,
+                               .next_extension = &member->next_extension};
     }
     const sw_step step = sw_replica_step(replica, helm->tick);
     sw_step_movers(&step, movers, jobs, helm->crew_size);
@@ -201,6 +212,9 @@ static bool step_crew(const sw_replica *replica, sw_helm *helm)
             if (helm->crew[k].id == movers[i].id) {
                 helm->crew[k].state = movers[i].to;
             }
+        }
+        if (helm->crew[i].extended) {
+            helm->crew[i].extension = helm->crew[i].next_extension;
         }
         if (movers[i].id == helm->body) {
             helm->flotation = movers[i].report.flotation;

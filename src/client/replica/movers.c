@@ -12,7 +12,12 @@ static int compare_movers(const void *a, const void *b)
 
 static sw_step_job job_of(sw_mover *mover)
 {
-    return (sw_step_job){mover->model, mover->from, NULL, &mover->to, &mover->report};
+    return (sw_step_job){.model = mover->model,
+                         .from = mover->from,
+                         .to = &mover->to,
+                         .report = &mover->report,
+                         .extension = mover->extension,
+                         .next_extension = mover->next_extension};
 }
 
 /* Puts the movers in order of ID if there are riders, whose weights add up in that order. */

@@ -18,6 +18,9 @@ static void roll_back(sw_replica *replica, sw_known_body *body)
 {
     sw_correction_begin(replica, body);
     body->state = body->final_state;
+    if (body->extensions) {
+        body->extensions->now = body->extensions->final;
+    }
     body->tick = body->final_tick;
     body->stepped = false;
     body->provisional = false;
@@ -36,7 +39,7 @@ void sw_predict_follow_world(sw_replica *replica)
     for (size_t i = 0; i < replica->body_count; i++) {
         sw_known_body *body = &replica->bodies[i];
         if (!body->model) {
-            body->model = sw_world_model(replica->world, body->state.model);
+            sw_body_find_model(replica, body, body->state.model);
         }
         if (body->provisional) {
             roll_back(replica, body);
@@ -57,7 +60,7 @@ static void check(sw_replica *replica, sw_known_body *body)
         return;
     }
     replica->totals.checks++;
-    if (sw_state_checksum(&body->state) != body->checksum) {
+    if (sw_state_checksum(&body->state, sw_body_extension(body)) != body->checksum) {
         replica->totals.mismatches++;
         sw_body_set_running(replica, body, false);
         sw_report_mismatch(replica, body->id & SW_MAX_SLOT, body->tick);
@@ -66,7 +69,8 @@ static void check(sw_replica *replica, sw_known_body *body)
 
 static void make_events(sw_replica *replica, const sw_step *step, sw_mover *mover)
 {
-    const sw_step_job job = {mover->model, mover->from, NULL, &mover->to, &mover->report};
+    const sw_step_job job = {
+        .model = mover->model, .from = mover->from, .to = &mover->to, .report = &mover->report};
     for (sw_event_kind kind = SW_EVENT_ENTER; kind <= SW_EVENT_WAKE; kind++) {
         if (mover->report.events >> kind & 1) {
             const sw_event event = sw_step_event(step, &job, mover->id, kind);
@@ -90,8 +94,14 @@ static void finish_step(sw_replica *replica, const sw_step *step, bool settled, 
         body->provisional = true;
         body->final_state = body->state;
         body->final_tick = body->tick;
+        if (body->extensions) {
+            body->extensions->final = body->extensions->now;
+        }
     }
     body->state = mover->to;
+    if (body->extensions) {
+        body->extensions->now = body->extensions->next;
+    }
     body->flotation = mover->report.flotation;
     body->stepped = true;
     body->tick++;
@@ -109,7 +119,11 @@ static size_t step_from(sw_replica *replica, uint64_t tick)
         const sw_known_body *body = &replica->bodies[i];
         if (body->running && body->tick == tick && body->model) {
             replica->movers[count++] =
-                (sw_mover){.id = body->id, .model = body->model, .from = &body->state};
+                (sw_mover){.id = body->id,
+                           .model = body->model,
+                           .from = &body->state,
+                           .extension = sw_body_extension(body),
+                           .next_extension = body->extensions ? &body->extensions->next : NULL};
         }
     }
     const sw_step step = sw_replica_step(replica, tick);

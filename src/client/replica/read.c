@@ -39,7 +39,10 @@ static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
     }
     sw_helms_notice(replica, body);
     if (first || body->state.model != record->state.model) {
-        body->model = sw_world_model(replica->world, record->state.model);
+        sw_body_find_model(replica, body, record->state.model);
+    }
+    if (record->describes) {
+        sw_body_set_extension(replica, body, record->extended ? &record->extension : NULL);
     }
     body->state = record->state;
     body->tick = tick;
@@ -103,8 +106,9 @@ static void take_gone(sw_replica *replica, sw_known_body *body, uint64_t tick)
 static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick)
 {
     bool news = false;
-    for (sw_event event; sw_get_event(reader, tick, &event); news = true) {
-        if (event.kind <= SW_EVENT_CANNOT_FLOAT) {
+    sw_event_detail detail;
+    for (sw_event event; sw_get_event(reader, tick, &event, &detail); news = true) {
+        if (event.kind <= SW_EVENT_CANNOT_FLOAT || sw_event_is_casualty(event.kind)) {
             sw_take_event(replica, &event);
         }
     }

@@ -21,6 +21,7 @@ sw_replica *sw_replica_create(void)
 void sw_replica_destroy(sw_replica *replica)
 {
     if (replica) {
+        sw_bodies_remove_all(replica);
         free(replica->bodies);
         free(replica->places);
         free(replica->corrected);
@@ -35,10 +36,8 @@ void sw_replica_destroy(sw_replica *replica)
 
 void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch)
 {
-    for (size_t i = 0; i < replica->body_count; i++) {
-        replica->places[replica->bodies[i].id & SW_MAX_SLOT] = 0;
-    }
-    replica->body_count = replica->corrected_count = replica->joint_count = 0;
+    sw_bodies_remove_all(replica);
+    replica->corrected_count = replica->joint_count = 0;
     replica->coming.count = replica->events.count = 0;
     replica->world = world;
     replica->tick_rate = world ? sw_world_tick_rate(world) : 0;

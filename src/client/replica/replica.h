@@ -24,6 +24,12 @@ typedef struct sw_pose {
     sw_quat rotation;
 } sw_pose;
 
+/* `now` goes with a known body's `state`, and `final` with its `final_state`. */
+typedef struct sw_extensions {
+    sw_extension now, final;
+    sw_extension next; /* what a step makes */
+} sw_extensions;
+
 typedef struct sw_known_body {
     sw_body_id id;
     const sw_model *model; /* NULL until its content arrives */
@@ -32,9 +38,10 @@ typedef struct sw_known_body {
     uint64_t tick;
     sw_body_state state;
     sw_flotation flotation;
-    bool stepped;     /* so `flotation` is set */
-    bool running;     /* it is exact, and this client steps it */
-    bool provisional; /* it has been stepped on water that may yet change */
+    sw_extensions *extensions; /* NULL for a body that has never needed any */
+    bool stepped;              /* so `flotation` is set */
+    bool running;              /* it is exact, and this client steps it */
+    bool provisional;          /* it has been stepped on water that may yet change */
     bool checking;
     bool steerable;
     bool correcting;
@@ -72,6 +79,8 @@ typedef struct sw_mover {
     const sw_body_state *from;
     sw_body_state to;
     sw_step_report report;
+    const sw_extension *extension; /* these two as in sw_step_job */
+    sw_extension *next_extension;
     sw_load load;
     bool loaded;   /* by riders */
     bool stranded; /* a rider whose carrier was not among the movers */
@@ -81,6 +90,8 @@ typedef struct sw_crew_member {
     sw_body_id id;
     const sw_model *model;
     sw_body_state state;
+    bool extended;
+    sw_extension extension, next_extension; /* if it is `extended` */
 } sw_crew_member;
 
 /* One body that this client steers. */
@@ -171,8 +182,18 @@ sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot);
 sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id);
 sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick);
 void sw_bodies_remove_gone(sw_replica *replica);
+void sw_bodies_remove_all(sw_replica *replica);
 void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running);
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick);
+
+/* extensions.c. Both may make room for an extension. `extension` is NULL for an empty one. */
+void sw_body_find_model(sw_replica *replica, sw_known_body *body, sw_content_id id);
+void sw_body_set_extension(sw_replica *replica, sw_known_body *body, const sw_extension *extension);
+
+static inline const sw_extension *sw_body_extension(const sw_known_body *body)
+{
+    return body->extensions ? &body->extensions->now : NULL;
+}
 
 /* predict.c */
 void sw_predict_follow_world(sw_replica *replica);

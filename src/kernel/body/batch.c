@@ -1,6 +1,8 @@
 /* The step, eight bodies at a time: find the water, sum the forces, solve, move, report. */
 #include "kernel/body/batch.h"
 
+#include "kernel/body/flood/shelter.h"
+#include "kernel/body/flood/step.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/group.h"
 #include "kernel/body/parts.h"
@@ -9,7 +11,7 @@
 #define SPLASH_SPEED 1.5F /* m/s into the surface */
 #define WAKE_SPEED 0.5F   /* m/s along it */
 
-static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+static const float every_kind[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 _Static_assert(sizeof every_kind == SW_FORCE_KIND_COUNT * sizeof(float), "one gain for each kind");
 
 void SW_SIMD(sw_group_add_forces)(sw_group *group, int lane, const sw_part_force *forces,
@@ -45,8 +47,25 @@ static void add_parts(sw_group *group, int lane)
         group->method[lane] != SW_METHOD_NONE ||
         (job->model->float_mode == SW_FLOAT_NONE && !sw_step_job_is_sheltered(job));
     sw_part_force forces[SW_MAX_PART_FORCES];
-    const size_t count = sw_parts_act(group->step, job->model, job->from, near_water, forces);
+    const size_t count = sw_parts_act(group->step, job, near_water, forces);
     SW_SIMD(sw_group_add_forces)(group, lane, forces, count);
+}
+
+static void add_floodwater(sw_group *group, int lane)
+{
+    sw_flood_load load;
+    if (!sw_flood_step(group->step, &group->jobs[lane], &load) || !group->dynamic[lane]) {
+        return;
+    }
+    const double scale = (double)group->inverse_mass[lane] * group->gains[SW_FORCE_FLOODWATER];
+    for (int row = 0; row < SW_FREEDOMS; row++) {
+        group->system.impulse[row][lane] += (float)(scale * load.impulse[row]);
+        for (int column = 0; column <= row; column++) {
+            group->system.matrix[SW_ENTRY(row, column)][lane] +=
+                (float)(scale * load.inertia[row][column]);
+        }
+    }
+    group->acted_on[lane] = -1;
 }
 
 /* Fills `system` with every force but gravity and the load. */
@@ -83,6 +102,9 @@ static void sum_forces(sw_group *group, const float *gains)
     for (int lane = 0; lane < group->count; lane++) {
         if (group->jobs[lane].model->floats->has_parts && group->dynamic[lane]) {
             add_parts(group, lane);
+        }
+        if (group->jobs[lane].extension) {
+            add_floodwater(group, lane);
         }
     }
 }
@@ -137,6 +159,9 @@ static void report(const sw_group *group, unsigned lost)
             .event_radius = group->model.radius[lane],
         };
         job->report->flotation.submerged = submerged[lane];
+        if (job->report->flotation.water == SW_FLOODWATER) {
+            job->report->flotation.water = 0;
+        }
         if (lost >> lane & 1) {
             *job->report =
                 (sw_step_report){.flotation.waterline = NAN, .events = 1U << SW_EVENT_LOST};

@@ -1,5 +1,6 @@
 #include "kernel/body/grid.h"
 
+#include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/orbit.h"
 
@@ -385,6 +386,7 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, c
     grid->world_z = sw_vec8_spread(&group->frame.z, lane);
     lay_out(grid, &site, &group->jobs[lane], lie->centroid - 0.4F * lie->thickness);
     sw_water_probe(group->step->water, group->time, site.probes, site.count, site.answers);
+    sw_shelter_answers(&group->jobs[lane], site.answers, site.count);
     const sw_probe_answer *highest = highest_water(&site);
     grid->at_edge = !is_open_water(&site, group, highest);
     if (grid->at_edge) {

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 
 #include "kernel/body/floats.h"
+#include "kernel/body/flood/holes.h"
 #include "kernel/body/inertia.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "kernel/vec.h"
 
-#define FRESH_WATER 1000.0
 #define DEFAULT_DENSITY 0.5
 #define SWIMMER_DENSITY 0.85 /* head above water, and deep enough to start swimming */
 
@@ -195,7 +195,7 @@ static void find_mass(sw_model *model)
         model->def->geometry.volume > 0.0 ? model->def->geometry.volume : model->volume;
     model->mass = traits->mass;
     if (isnan(traits->mass)) {
-        const double mass = solid > 0.0 ? density * FRESH_WATER * solid : 1.0;
+        const double mass = solid > 0.0 ? density * SW_FRESH_WATER * solid : 1.0;
         model->mass = sw_clamp(mass, SW_MIN_MASS, SW_MAX_MASS);
     }
     /* A capsule holds far more than a person does, so a swimmer's mass alone would float it too
@@ -224,6 +224,7 @@ static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *
                        "the model reaches %g m from its centre of mass; the limit is %g m",
                        model->radius, SW_MAX_MODEL_SIZE);
     }
+    SW_TRY(sw_model_place_holes(model, error));
     return sw_floats_create(model, settings, error);
 }
 
@@ -251,11 +252,12 @@ void sw_model_destroy(sw_model *model)
 {
     if (model) {
         sw_floats_destroy(model->floats);
+        free(model->holes);
         free(model);
     }
 }
 
-bool sw_model_keeps_dry(const sw_model *model, const double point[3])
+int32_t sw_model_interior_at(const sw_model *model, const double point[3])
 {
     const sw_traits *traits = &model->def->traits;
     for (uint32_t i = 0; i < traits->interior_count; i++) {
@@ -265,8 +267,8 @@ bool sw_model_keeps_dry(const sw_model *model, const double point[3])
             inside = inside && point[axis] >= box->min[axis] && point[axis] <= box->max[axis];
         }
         if (inside) {
-            return true;
+            return (int32_t)i;
         }
     }
-    return false;
+    return SW_OUTSIDE;
 }

@@ -44,7 +44,10 @@ typedef struct sw_model {
     const struct sw_collision_mesh *mesh; /* its `mesh` shapes as triangles, or NULL */
     bool solid;                           /* it has a shape that blocks others */
     bool has_sensor, has_interior;
-    sw_bounds outer; /* around its triangles and interiors too */
+    bool takes_water; /* it has a hole, a ballast tank, or an interior that is open or filled */
+    sw_bounds outer;  /* around its triangles and interiors too */
+    sw_hole *holes;   /* those that its interiors state, in order */
+    uint32_t hole_count;
 } sw_model;
 
 /* Borrows a definition whose ranges and geometry have been checked, and checks the rest. An error
@@ -59,13 +62,19 @@ sw_bounds sw_collider_bounds(const sw_collider *collider);
 /* Borrows the mesh. */
 void sw_model_attach_mesh(sw_model *model, const struct sw_collision_mesh *mesh);
 
-/* Whether a point in the model's frame lies in one of its dry interiors. */
-bool sw_model_keeps_dry(const sw_model *model, const double point[3]);
+/* The first interior that holds a point in the model's frame, or SW_OUTSIDE. */
+int32_t sw_model_interior_at(const sw_model *model, const double point[3]);
 
 /* A body's mass: its own, or else its model's. */
 static inline double sw_body_mass(const sw_model *model, const sw_body_state *state)
 {
     return state->mass > 0.0F ? state->mass : model->mass;
+}
+
+/* The world's y axis, in a body's frame. */
+static inline sw_v3 sw_body_up(const sw_body_state *state)
+{
+    return sw_quat_unrotate(sw_quat_loadf(state->rotation), (sw_v3){0, 1, 0});
 }
 
 /* A body's centre of mass, in the world. */

@@ -1,6 +1,7 @@
 #include "kernel/body/parts.h"
 
 #include "kernel/body/floats.h"
+#include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
 #include "kernel/dmath.h"
 #include "kernel/vec.h"
@@ -206,9 +207,10 @@ static size_t list_places(const sw_traits *traits, place places[SW_MAX_PART_FORC
     return count;
 }
 
-static void find_water(const sw_step *step, const boat *self, const sw_body_state *state,
-                       place *places, size_t count)
+static void find_water(const sw_step *step, const boat *self, const sw_step_job *job, place *places,
+                       size_t count)
 {
+    const sw_body_state *state = job->from;
     sw_probe probes[SW_MAX_PART_FORCES];
     sw_probe_answer answers[SW_MAX_PART_FORCES];
     const sw_model *model = self->model;
@@ -218,6 +220,7 @@ static void find_water(const sw_step *step, const boat *self, const sw_body_stat
         sw_v3_store(sw_v3_add(sw_v3_load(state->position), arm), probes[i].point);
     }
     sw_water_probe(step->water, (sw_time){step->tick, 0}, probes, count, answers);
+    sw_shelter_answers(job, answers, count);
     for (size_t i = 0; i < count; i++) {
         if (answers[i].water != 0) {
             places[i].flow = sw_quat_unrotate(self->rotation, sw_v3_loadf(answers[i].velocity));
@@ -228,9 +231,11 @@ static void find_water(const sw_step *step, const boat *self, const sw_body_stat
     }
 }
 
-size_t sw_parts_act(const sw_step *step, const sw_model *model, const sw_body_state *state,
-                    bool near_water, sw_part_force forces[SW_MAX_PART_FORCES])
+size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water,
+                    sw_part_force forces[SW_MAX_PART_FORCES])
 {
+    const sw_model *model = job->model;
+    const sw_body_state *state = job->from;
     const sw_traits *traits = &model->def->traits;
     const sw_quat rotation = sw_quat_loadf(state->rotation);
     jet jets[SW_MAX_PARTS];
@@ -252,7 +257,7 @@ size_t sw_parts_act(const sw_step *step, const sw_model *model, const sw_body_st
         places[i].motion = sw_v3_add(self.velocity, sw_v3_cross(self.spin, arm));
     }
     if (near_water && count > 0) {
-        find_water(step, &self, state, places, count);
+        find_water(step, &self, job, places, count);
     }
     float wind[3];
     sw_water_wind(step->water, (sw_time){step->tick, 0}, wind);

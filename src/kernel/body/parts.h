@@ -16,7 +16,7 @@ typedef struct sw_part_force {
 } sw_part_force;
 
 /* Returns how many it wrote. Unless `near_water`, every part is taken to be dry. */
-size_t sw_parts_act(const sw_step *step, const sw_model *model, const sw_body_state *state,
-                    bool near_water, sw_part_force forces[SW_MAX_PART_FORCES]);
+size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water,
+                    sw_part_force forces[SW_MAX_PART_FORCES]);
 
 #endif

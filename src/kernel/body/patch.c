@@ -1,4 +1,5 @@
 /* Fitting a plane to the water around a point, from one sample. */
+#include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/group.h"
 #include "kernel/body/orbit.h"
@@ -149,6 +150,9 @@ static void fit(sw_group *group, samples *taken, sw_patch *patch)
         sw_water_probe(group->step->water, group->time, taken->probes, taken->count,
                        taken->answers);
     }
+    for (size_t i = 0; i < taken->count; i++) {
+        sw_shelter_answers(&group->jobs[taken->lanes[i]], &taken->answers[i], 1);
+    }
     readings water = read_answers(taken);
     const sw_f8 remoteness = sw_fluid_remoteness(water.depth, group->model.radius);
     if (sw_i8_any(remoteness > 0.0F)) {
@@ -191,7 +195,7 @@ static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
     if (state->motion == SW_MOTION_DISABLED || sw_step_job_is_sheltered(&group->jobs[lane])) {
         return false;
     }
-    if (state->wet) {
+    if (state->wet || (group->jobs[lane].load && group->jobs[lane].load->sheltered)) {
         return true;
     }
     const double radius = group->jobs[lane].model->floats->clearance;

@@ -1,4 +1,6 @@
 /* Bodies that a deck carries. */
+#include "kernel/body/flood/detail.h"
+#include "kernel/body/flood/shelter.h"
 #include "kernel/body/state.h"
 #include "kernel/body/step.h"
 #include "kernel/body/swimmer.h"
@@ -20,8 +22,10 @@ void sw_rider_add_load(const sw_step *step, const sw_step_job *rider, const sw_s
     if (rider->from->motion != SW_MOTION_DYNAMIC) {
         return;
     }
-    const double weight = sw_body_mass(rider->model, rider->from) * step->settings->gravity *
-                          rider->from->gravity_scale;
+    const double gravity = step->settings->gravity;
+    const double weight =
+        sw_body_mass(rider->model, rider->from) * gravity * rider->from->gravity_scale +
+        sw_floodwater_mass(rider->model, rider->extension) * gravity;
     const sw_v3 arm = sw_v3_sub(sw_body_centre(rider->model, rider->from),
                                 sw_body_centre(carrier->model, carrier->from));
     load->force[1] -= (float)weight;
@@ -43,8 +47,8 @@ static sw_v3 walk(const sw_step *step, const sw_step_job *rider, const sw_model 
     return sw_v3_scale(sw_v3_sub(to, from), rate);
 }
 
-/* The water does not move a rider, but it does wet one that is outside the dry interiors. */
-static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier)
+/* A rider is in an interior of its carrier's, or else wherever its carrier is. */
+static sw_load find_shelter(const sw_step_job *rider, const sw_step_job *carrier)
 {
     const sw_body_state *from = rider->from;
     double centre[3];
@@ -52,13 +56,31 @@ static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_s
                           sw_quat_rotate(sw_quat_loadf(from->deck_rotation),
                                          sw_v3_load(rider->model->center_of_mass))),
                 centre);
+    const int32_t interior = sw_model_interior_at(carrier->model, centre);
+    if (interior != SW_OUTSIDE) {
+        return (sw_load){.sheltered = true,
+                         .floodwater = sw_floodwater_at(carrier, (uint32_t)interior,
+                                                        sw_body_centre(rider->model, from))};
+    }
+    return carrier->load && carrier->load->sheltered
+               ? (sw_load){.sheltered = true, .floodwater = carrier->load->floodwater}
+               : (sw_load){0};
+}
+
+/* The water does not move a rider, but it does wet it, and flood it. */
+static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier)
+{
+    sw_load held = find_shelter(rider, carrier);
+    held.tethered = true;
+    sw_body_state unused;
+    sw_step_job loose = *rider;
+    loose.load = &held;
+    loose.to = &unused;
     *rider->report = (sw_step_report){.flotation.waterline = NAN};
-    if (sw_step_job_is_sheltered(carrier) || sw_model_keeps_dry(carrier->model, centre)) {
-        rider->report->events = from->wet ? 1U << SW_EVENT_EXIT : 0;
+    if (sw_step_job_is_sheltered(&loose) && !rider->extension) {
+        rider->report->events = rider->from->wet ? 1U << SW_EVENT_EXIT : 0;
     } else {
-        sw_body_state loose;
-        const sw_load held = {.tethered = true};
-        sw_step_bodies(step, &(sw_step_job){rider->model, from, &held, &loose, rider->report}, 1);
+        sw_step_bodies(step, &loose, 1);
         rider->report->events &= 1U << SW_EVENT_ENTER | 1U << SW_EVENT_EXIT;
     }
     rider->to->wet = rider->report->flotation.submerged > 0.0F;

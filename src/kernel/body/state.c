@@ -103,7 +103,14 @@ static void read_field(sw_reader *reader, sw_body_state *state, const field *f)
     }
 }
 
-void sw_state_unpack(sw_reader *reader, sw_body_state *state)
+void sw_state_mark_sections(uint8_t *packed, uint32_t sections)
+{
+    uint8_t *const mask_at = packed + SW_STATE_MOTION_BYTES + sizeof defaults.model;
+    const uint64_t marks = (uint64_t)sections << (SW_COUNT(fields) - FIRST_OPTIONAL);
+    sw_store_uint(mask_at, sw_load_uint(mask_at, MASK_BYTES) | marks, MASK_BYTES);
+}
+
+uint32_t sw_state_unpack_front(sw_reader *reader, sw_body_state *state)
 {
     *state = defaults;
     for (size_t i = 0; i < FIRST_OPTIONAL; i++) {
@@ -115,7 +122,15 @@ void sw_state_unpack(sw_reader *reader, sw_body_state *state)
             read_field(reader, state, &fields[i]);
         }
     }
-    if (mask != 0 || sw_state_check(state, NULL) != SW_OK) {
+    if (sw_state_check(state, NULL) != SW_OK) {
+        reader->failed = true;
+    }
+    return (uint32_t)mask;
+}
+
+void sw_state_unpack(sw_reader *reader, sw_body_state *state)
+{
+    if (sw_state_unpack_front(reader, state) != 0) {
         reader->failed = true;
     }
 }

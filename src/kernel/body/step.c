@@ -39,8 +39,10 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
 {
     sw_body_state next;
     sw_step_report report;
-    sw_step_bodies(step, &(sw_step_job){model, state, &(sw_load){.tethered = true}, &next, &report},
-                   1);
+    const sw_load held = {.tethered = true};
+    const sw_step_job job = {
+        .model = model, .from = state, .load = &held, .to = &next, .report = &report};
+    sw_step_bodies(step, &job, 1);
     return report.flotation;
 }
 
@@ -86,18 +88,16 @@ const char *sw_force_kind_name(sw_force_kind kind)
 {
     static const char *const names[SW_FORCE_KIND_COUNT] = {
         "gravity", "pressure", "drag",     "damping", "added_mass",  "slamming", "propeller",
-        "foil",    "sail",     "swimming", "windage", "wave_making", "lift",
+        "foil",    "sail",     "swimming", "windage", "wave_making", "lift", "floodwater",
     };
     return (unsigned)kind < SW_FORCE_KIND_COUNT ? names[kind] : "unknown";
 }
 
-void sw_step_explain(const sw_step *step, const sw_model *model, const sw_body_state *state,
-                     bool sheltered, sw_load forces[SW_FORCE_KIND_COUNT])
+void sw_step_explain(const sw_step *step, const sw_step_job *job,
+                     sw_load forces[SW_FORCE_KIND_COUNT])
 {
     memset(forces, 0, SW_FORCE_KIND_COUNT * sizeof *forces);
-    if (state->motion == SW_MOTION_DYNAMIC && state->carrier == 0) {
-        const sw_step_job job = {
-            .model = model, .from = state, .load = &(sw_load){.sheltered = sheltered}};
-        FOR_THIS_ISA(step, sw_batch_explain)(step, &job, forces);
+    if (job->from->motion == SW_MOTION_DYNAMIC && job->from->carrier == 0) {
+        FOR_THIS_ISA(step, sw_batch_explain)(step, job, forces);
     }
 }

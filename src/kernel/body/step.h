@@ -4,6 +4,7 @@
 
 #include <seaway/water.h>
 
+#include "kernel/body/extension.h"
 #include "kernel/body/inertia.h"
 #include "kernel/geometry/frame.h"
 
@@ -14,12 +15,20 @@ typedef struct sw_step {
     uint64_t tick;
 } sw_step;
 
+/* The water in an interior, as a body that is in there finds it. */
+typedef struct sw_floodwater {
+    double level, bed; /* world y */
+    float velocity[3];
+    float density; /* 0 if the interior is dry */
+} sw_floodwater;
+
 /* From outside the kernel, for one step: in world axes, about the centre of mass. */
 typedef struct sw_load {
     float force[3];
     float torque[3];
-    bool sheltered; /* it is in another body's dry interior, where no water reaches it */
+    bool sheltered; /* it is in another body's interior, where only `floodwater` reaches it */
     bool tethered;  /* a joint or a deck holds it, so it takes no substeps: see `swift` */
+    sw_floodwater floodwater;
 } sw_load;
 
 typedef struct sw_step_report {
@@ -39,11 +48,14 @@ typedef struct sw_step_job {
     const sw_load *load; /* or NULL */
     sw_body_state *to;   /* not `from` */
     sw_step_report *report;
+    const sw_extension *extension; /* goes with `from`; without one, the body takes no water */
+    sw_extension *next_extension;  /* goes with `to`; NULL if it is not wanted */
 } sw_step_job;
 
+/* Whether it is in another body's interior, and that is dry. */
 static inline bool sw_step_job_is_sheltered(const sw_step_job *job)
 {
-    return job->load && job->load->sheltered;
+    return job->load && job->load->sheltered && job->load->floodwater.density == 0.0F;
 }
 
 /* Steps bodies that are not carried, of any motion type, as if nothing touched them. A body's
@@ -91,13 +103,15 @@ typedef enum sw_force_kind {
     SW_FORCE_WINDAGE,
     SW_FORCE_WAVE_MAKING,
     SW_FORCE_LIFT,
+    SW_FORCE_FLOODWATER,
     SW_FORCE_KIND_COUNT
 } sw_force_kind;
 
 const char *sw_force_kind_name(sw_force_kind kind);
 
-/* The forces of the step that `state` is about to take, by kind, for inspection. */
-void sw_step_explain(const sw_step *step, const sw_model *model, const sw_body_state *state,
-                     bool sheltered, sw_load forces[SW_FORCE_KIND_COUNT]);
+/* The forces of the step that a job is about to take, by kind, for inspection. It needs no `to` or
+ * `report`, and its load counts as gravity. */
+void sw_step_explain(const sw_step *step, const sw_step_job *job,
+                     sw_load forces[SW_FORCE_KIND_COUNT]);
 
 #endif

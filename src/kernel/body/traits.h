@@ -5,11 +5,19 @@
 
 #include <seaway/body.h>
 
+#include "kernel/vec.h"
+
 #define SW_MIN_MASS 1.0e-6 /* kg */
 #define SW_MAX_MASS 1.0e12
 #define SW_MAX_MODEL_SIZE 1.0e4 /* metres from a model's origin */
-#define SW_MAX_PARTS 16         /* of each kind: propellers, foils, sails and interiors */
+#define SW_MAX_PARTS 16         /* of each kind: propellers, foils and sails */
 #define SW_COLUMN_DRAG 2.0      /* per second, unless stated */
+
+#define SW_MAX_PUMPS 4         /* in one interior, beside its ballast pump */
+#define SW_MAX_STATED_HOLES 32 /* in one model */
+#define SW_MAX_MADE_HOLES (SW_MAX_HOLES - SW_MAX_STATED_HOLES) /* by commands, in one body */
+#define SW_MIN_HOLE_AREA 1.0e-6
+#define SW_MAX_HOLE_AREA 1.0e5
 
 typedef enum sw_float_mode {
     SW_FLOAT_NONE,
@@ -75,10 +83,43 @@ typedef struct sw_swimmer {
     float min_depth, max_flow;
 } sw_swimmer;
 
-/* A box of dry space that moves with the hull. */
+typedef struct sw_stated_hole {
+    float at[3];
+    float area;
+    char to[SW_NAME_SIZE];
+} sw_stated_hole;
+
+/* It moves water between its interior and the outside. */
+typedef struct sw_pump {
+    float rate;     /* m3/s at full control */
+    float at[3];    /* its intake */
+    float max_head; /* metres of lift, at which the flow is gone */
+    sw_axis control;
+} sw_pump;
+
+/* A box of space that moves with the hull, and is dry until water is let in. */
 typedef struct sw_interior {
     float min[3], max[3];
+    char name[SW_NAME_SIZE];
+    sw_stated_hole *holes;
+    uint32_t hole_count;
+    bool open;      /* at the top */
+    float fill;     /* the fraction that holds water in a new body */
+    sw_pump *pumps; /* which only empty it */
+    uint32_t pump_count;
+    sw_pump *ballast; /* which fills it too */
 } sw_interior;
+
+static inline sw_v3 sw_interior_size(const sw_interior *box)
+{
+    return sw_v3_sub(sw_v3_loadf(box->max), sw_v3_loadf(box->min));
+}
+
+static inline double sw_interior_capacity(const sw_interior *box)
+{
+    const sw_v3 size = sw_interior_size(box);
+    return size.x * size.y * size.z;
+}
 
 typedef struct sw_traits {
     double mass;

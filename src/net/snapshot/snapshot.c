@@ -2,7 +2,6 @@
 
 #include <xxhash.h>
 
-#include "kernel/body/state.h"
 #include "kernel/bounds.h"
 #include "kernel/text.h"
 #include "kernel/vec.h"
@@ -73,14 +72,14 @@ void sw_put_event(sw_bit_writer *writer, uint64_t tick, const sw_event *event)
     sw_put_bits(writer, event->kind, EVENT_KIND_BITS);
     sw_put_code(writer, tick - event->tick, AGE_ORDER);
     sw_put_wide(writer, event->body);
-    sw_put_wide(writer, event->joint);
+    sw_put_wide(writer, event->kind == SW_EVENT_FLOODING ? event->detail->interior : event->joint);
     sw_put_code(writer, event->water, WATER_ORDER);
     put_point(writer, event->position);
     put_size(writer, event->speed);
     put_size(writer, event->radius);
 }
 
-bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event)
+bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event, sw_event_detail *detail)
 {
     if (!sw_get_flag(reader)) {
         return false;
@@ -88,7 +87,14 @@ bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event)
     *event = (sw_event){.kind = (sw_event_kind)sw_get_bits(reader, EVENT_KIND_BITS)};
     event->tick = get_earlier_tick(reader, tick);
     event->body = sw_get_wide(reader, SW_MAX_ID);
-    event->joint = sw_get_wide(reader, SW_MAX_ID);
+    if (event->kind == SW_EVENT_FLOODING) {
+        *detail =
+            (sw_event_detail){.size = sizeof *detail,
+                              .interior = (uint32_t)sw_get_wide(reader, SW_MAX_INTERIORS - 1)};
+        event->detail = detail;
+    } else {
+        event->joint = sw_get_wide(reader, SW_MAX_ID);
+    }
     event->water = (sw_water_id)sw_get_code(reader, WATER_ORDER, UINT32_MAX);
     get_point(reader, event->position);
     event->speed = get_size(reader);
@@ -141,9 +147,10 @@ static void put_description(sw_bit_writer *writer, uint64_t tick, const sw_body_
     if (sw_put_flag(writer, body->teleported)) {
         sw_put_code(writer, tick - body->teleported_tick, AGE_ORDER);
     }
-    uint8_t bytes[SW_STATE_MAX_BYTES];
+    uint8_t bytes[SW_BODY_MAX_BYTES];
     const size_t skipped = bytes_left_out(body->kind);
-    sw_put_string(writer, bytes + skipped, sw_state_pack(&body->state, bytes) - skipped);
+    const size_t size = sw_body_pack(&body->state, body->extended ? &body->extension : NULL, bytes);
+    sw_put_string(writer, bytes + skipped, size - skipped);
 }
 
 static void get_description(sw_bit_reader *reader, uint64_t tick, sw_body_record *body)
@@ -152,13 +159,13 @@ static void get_description(sw_bit_reader *reader, uint64_t tick, sw_body_record
     body->teleported = sw_get_flag(reader);
     body->teleported_tick = body->teleported ? get_earlier_tick(reader, tick) : 0;
 
-    uint8_t bytes[SW_STATE_MAX_BYTES];
+    uint8_t bytes[SW_BODY_MAX_BYTES];
     const sw_body_state at_rest = sw_state_default(0);
     sw_state_pack(&at_rest, bytes);
     const size_t skipped = bytes_left_out(body->kind);
     sw_reader packed = {.bytes = bytes};
     packed.size = skipped + sw_get_string(reader, bytes + skipped, sizeof bytes - skipped);
-    sw_state_unpack(&packed, &body->state);
+    body->extended = sw_body_unpack(&packed, &body->state, &body->extension);
     reader->failed = reader->failed || packed.failed || packed.at != packed.size;
 }
 
@@ -231,7 +238,7 @@ bool sw_get_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot, sw_bo
     }
     body->slot = next_slot + (uint32_t)sw_get_code(reader, GAP_ORDER, SW_MAX_SLOT);
     body->kind = (sw_record_kind)sw_get_bits(reader, 2);
-    body->introduces = body->describes = body->starts_run = false;
+    body->introduces = body->describes = body->extended = body->starts_run = false;
     reader->failed = reader->failed || body->slot > SW_MAX_SLOT;
     if (body->kind == SW_RECORD_CHECK) {
         body->checksum = (uint16_t)sw_get_bits(reader, 16);
@@ -260,16 +267,22 @@ sw_snapshot_ending sw_get_ending(sw_bit_reader *reader)
     return ending;
 }
 
-uint16_t sw_state_checksum(const sw_body_state *state)
+uint16_t sw_state_checksum(const sw_body_state *state, const sw_extension *extension)
 {
-    uint8_t bytes[SW_STATE_MAX_BYTES];
-    return (uint16_t)XXH3_64bits(bytes, sw_state_pack(state, bytes));
+    uint8_t bytes[SW_BODY_MAX_BYTES];
+    return (uint16_t)XXH3_64bits(bytes, sw_body_pack(state, extension, bytes));
 }
 
-uint64_t sw_description_hash(const sw_body_state *state)
+uint64_t sw_description_hash(const sw_body_state *state, const sw_extension *extension)
 {
+    uint64_t seed = state->model;
+    if (extension) {
+        const sw_extension rounded = sw_extension_rounded(extension);
+        uint8_t bytes[SW_EXTENSION_MAX_BYTES];
+        uint32_t sections;
+        seed = XXH3_64bits_withSeed(bytes, sw_extension_pack(&rounded, bytes, &sections), seed);
+    }
     /* It never leaves this process, so the struct's own bytes serve. They have no padding. */
     const size_t first = offsetof(sw_body_state, controls);
-    return XXH3_64bits_withSeed((const uint8_t *)state + first, sizeof *state - first,
-                                state->model);
+    return XXH3_64bits_withSeed((const uint8_t *)state + first, sizeof *state - first, seed);
 }

@@ -6,6 +6,7 @@
 
 #include <seaway/command.h>
 
+#include "kernel/body/extension.h"
 #include "net/snapshot/pose.h"
 
 typedef struct sw_snapshot_heading {
@@ -54,10 +55,12 @@ typedef struct sw_body_record {
     sw_body_id id;           /* if it `introduces` */
     char name[SW_NAME_SIZE]; /* likewise */
     bool describes;          /* always, for an exact state */
-    bool steered;            /* this and the next three, if it `describes` */
+    bool steered;            /* this and the next five, if it `describes` */
     bool teleported;
     uint64_t teleported_tick;
     sw_body_state state; /* for a pose, all but the pose and velocities */
+    bool extended;
+    sw_extension extension; /* if it is `extended` */
 
     /* SW_RECORD_EXACT. A run is a stretch of ticks in which the client may step the body. */
     bool starts_run;
@@ -81,15 +84,15 @@ void sw_put_list_end(sw_bit_writer *writer);
 void sw_put_ending(sw_bit_writer *writer, sw_snapshot_ending ending);
 
 sw_snapshot_heading sw_get_heading(sw_bit_reader *reader);
-bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event);
+bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event, sw_event_detail *detail);
 bool sw_get_joint(sw_bit_reader *reader, sw_joint_record *joint);
 bool sw_get_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot, sw_body_record *body);
 sw_snapshot_ending sw_get_ending(sw_bit_reader *reader);
 
-/* What a check carries. */
-uint16_t sw_state_checksum(const sw_body_state *state);
+/* What a check carries. `extension` may be NULL, here and below. */
+uint16_t sw_state_checksum(const sw_body_state *state, const sw_extension *extension);
 
-/* A hash of all but the pose and velocities. */
-uint64_t sw_description_hash(const sw_body_state *state);
+/* A hash of all but the pose and velocities. It overlooks small changes in the extension. */
+uint64_t sw_description_hash(const sw_body_state *state, const sw_extension *extension);
 
 #endif

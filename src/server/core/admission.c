@@ -107,6 +107,7 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
                           .touches = hello->extensions & sw_pb_Extension_TOUCHES,
                           .joint_updates = hello->extensions & sw_pb_Extension_JOINT_UPDATES,
+                          .floodwater = hello->extensions & sw_pb_Extension_FLOODWATER,
                           .radius = hello->radius,
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,
@@ -121,8 +122,8 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
                                  .tick_rate = server->tick_rate,
                                  .role = (sw_pb_Role)session->role,
                                  .player = session->player,
-                                 .features =
-                                     sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_JOINT_GEAR};
+                                 .features = sw_pb_Feature_COLLISION_TRIANGLES |
+                                             sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING};
     sw_session_send(server, session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields,
                     &reply);
     sw_grants_announce(server, session);

@@ -41,15 +41,17 @@ static sw_status find_named(const sw_server *server, const char *name, sw_body_i
     return SW_OK;
 }
 
-static sw_status inspect(const sw_server *server, const sw_query *query, sw_inspection *out,
-                         sw_error *error)
+static sw_status inspect(const sw_server *server, const sw_query *query,
+                         sw_inspection_answer *answer, sw_error *error)
 {
+    sw_inspection *out = &answer->body;
     sw_body_id id = query->body;
     if (id == 0 && query->name[0]) {
         SW_TRY(find_named(server, query->name, &id, error));
     }
     sw_body body;
     SW_TRY(sw_sim_body(server->sim, id, &body, error));
+    SW_TRY(sw_sim_body_detail(server->sim, &body, &answer->detail, sizeof answer->detail, error));
     *out = (sw_inspection){.id = id, .state = body.state, .flotation = body.flotation};
     SW_TRY(sw_sim_authority(server->sim, id, &out->authority, error));
     snprintf(out->name, sizeof out->name, "%s", body.name);

@@ -1,5 +1,6 @@
 #include "server/inspector/touches.h"
 
+#include "kernel/event_list.h"
 #include "kernel/labels.h"
 #include "kernel/vec.h"
 #include "server/inspector/packet.h"
@@ -17,7 +18,7 @@ void sw_recent_touches_add(sw_recent_touches *recent, const sw_sim *sim)
     const sw_event *events = sw_sim_events(sim, &count);
     for (size_t i = 0; i < count && i < MAX_EVENTS; i++) {
         const sw_event_detail *detail = events[i].detail;
-        if (detail) {
+        if (sw_event_is_touch(events[i].kind)) {
             sw_recent_touch *kept = &recent->touches[recent->count++ % SW_RECENT_TOUCHES];
             *kept = (sw_recent_touch){.event = events[i], .impulse = detail->impulse};
             kept->event.detail = NULL;

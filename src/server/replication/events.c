@@ -25,17 +25,26 @@ static void queue_event(sw_view *view, sw_entry *entry, uint64_t number, const s
 }
 
 /* The log links a slot's events from the newest back, and the oldest must go first. */
-static void queue_chain(sw_view *view, sw_entry *entry, uint64_t number)
+static void queue_chain(sw_view *view, sw_entry *entry, uint64_t number, uint64_t queued)
 {
     const sw_replicator *replicator = view->replicator;
     const sw_logged_event *logged =
-        number > entry->last_event ? sw_replicator_event(replicator, number) : NULL;
+        number > queued ? sw_replicator_event(replicator, number) : NULL;
     if (logged &&
         replicator->tick - logged->event.tick <= sw_ticks_in(replicator, BACKFILL_SECONDS)) {
-        queue_chain(view, entry, logged->previous);
+        queue_chain(view, entry, logged->previous, queued);
         if (logged->event.body == entry->id) {
             queue_event(view, entry, number, &logged->event);
         }
+    }
+}
+
+void sw_view_queue_casualties(sw_view *view, sw_entry *entry)
+{
+    const uint64_t newest = view->replicator->records[SW_SLOT_OF(entry->id)].last_casualty;
+    if (newest > entry->last_casualty) {
+        queue_chain(view, entry, view->options.floodwater ? newest : 0, entry->last_casualty);
+        entry->last_casualty = newest;
     }
 }
 
@@ -43,9 +52,10 @@ void sw_view_queue_events(sw_view *view, sw_entry *entry)
 {
     const uint64_t newest = view->replicator->records[SW_SLOT_OF(entry->id)].last_event;
     if (newest > entry->last_event) {
-        queue_chain(view, entry, newest);
+        queue_chain(view, entry, newest, entry->last_event);
         entry->last_event = newest;
     }
+    sw_view_queue_casualties(view, entry);
 }
 
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer)

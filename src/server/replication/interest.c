@@ -130,6 +130,7 @@ static void review_entries(sw_view *view)
             sw_entry_restart(entry, view->replicator->tick);
             entry->id = view->replicator->records[slot].id;
             entry->last_event = 0;
+            entry->last_casualty = 0;
             entry->founding = false;
         }
     }

@@ -41,7 +41,11 @@ bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
     if (entry->leaving || !entry->within_cap || entry->crew_refuses) {
         return false;
     }
-    const uint32_t leader = replicator->records[SW_SLOT_OF(entry->id)].leader;
+    const sw_slot_record *body = &replicator->records[SW_SLOT_OF(entry->id)];
+    if (body->extended && !sw_entry_extension(view, entry)) {
+        return false;
+    }
+    const uint32_t leader = body->leader;
     return replicator->tick >= replicator->records[leader].calm_tick &&
            replicator->tick >= entry->patience_tick;
 }
@@ -64,6 +68,8 @@ void sw_entry_catch_up(sw_view *view, sw_entry *entry)
     /* A client makes the events of the bodies that it steps. */
     if (entry->run != SW_DELIVERED && body->last_event > entry->last_event) {
         sw_view_queue_events(view, entry);
+    } else if (body->last_casualty > entry->last_casualty) {
+        sw_view_queue_casualties(view, entry);
     }
     if (removed) {
         sw_entry_leave(entry);
@@ -102,12 +108,16 @@ static sw_need choose_need(const sw_view *view, const sw_entry *entry, uint64_t 
     return fresh || known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
 }
 
-static uint16_t guess_bits(const sw_entry *entry)
+static uint16_t guess_bits(const sw_view *view, const sw_entry *entry)
 {
     if (entry->need == SW_NEED_GONE) {
         return GONE_BITS;
     }
-    const int bits = entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS;
+    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    int bits = entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS;
+    if (body->extension_bytes > 0 && sw_entry_extension(view, entry)) {
+        bits += 8 * body->extension_bytes;
+    }
     return (uint16_t)(bits + (entry->introduced ? 0 : INTRODUCTION_BITS));
 }
 
@@ -153,7 +163,7 @@ static void plan_entry(const sw_view *view, sw_entry *entry, uint64_t pose_ticks
 {
     entry->need = (uint8_t)choose_need(view, entry, pose_ticks);
     if (entry->need != SW_NEED_NOTHING) {
-        entry->bits = guess_bits(entry);
+        entry->bits = guess_bits(view, entry);
         entry->urgency = urgency_of(view, entry);
         plan->bits[entry->urgency] += entry->bits;
     }

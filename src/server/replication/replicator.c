@@ -41,6 +41,13 @@ const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_bod
     return exists ? &replicator->records[slot] : NULL;
 }
 
+static uint16_t packed_size(const sw_extension *extension)
+{
+    uint8_t bytes[SW_EXTENSION_MAX_BYTES];
+    uint32_t sections;
+    return (uint16_t)sw_extension_pack(extension, bytes, &sections);
+}
+
 static void update_record(sw_replicator *replicator, uint32_t index)
 {
     const sw_slot *slot = &replicator->table.slots[index];
@@ -72,6 +79,8 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     record->x = (float)state->position[0];
     record->z = (float)state->position[2];
     record->radius = slot->model->radius;
+    record->extension_bytes = slot->extension ? packed_size(slot->extension) : 0;
+    record->extended = record->extension_bytes > 0 || sw_model_is_extended(slot->model);
     replicator->rider_count += state->carrier != 0;
 }
 
@@ -118,6 +127,20 @@ static void sort_leaders(sw_replicator *replicator)
     }
 }
 
+static void log_event(sw_replicator *replicator, sw_slot_record *record, const sw_event *event)
+{
+    uint64_t *last =
+        sw_event_is_casualty(event->kind) ? &record->last_casualty : &record->last_event;
+    sw_logged_event *logged = &replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE];
+    logged->event = *event;
+    logged->previous = *last;
+    if (event->detail) {
+        logged->detail = *event->detail;
+        logged->event.detail = &logged->detail;
+    }
+    *last = replicator->event_count;
+}
+
 static void log_events(sw_replicator *replicator)
 {
     size_t count;
@@ -130,10 +153,7 @@ static void log_events(sw_replicator *replicator)
             *logged = (sw_logged_touch){events[i], *events[i].detail};
             logged->event.detail = &logged->detail;
         } else if (events[i].body != 0 && slot < replicator->table.slot_count) {
-            uint64_t *last = &replicator->records[slot].last_event;
-            replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE] =
-                (sw_logged_event){events[i], *last};
-            *last = replicator->event_count;
+            log_event(replicator, &replicator->records[slot], &events[i]);
         }
     }
 }

@@ -23,14 +23,18 @@ typedef struct sw_slot_record {
     uint64_t disturbed_tick;
     uint64_t calm_tick;  /* from then on it is worth predicting; a leader's speaks for its crew */
     uint64_t last_event; /* the number of this slot's newest event, or 0 */
+    uint64_t last_casualty; /* likewise; these have a chain of their own */
     uint32_t leader, next_in_crew, crew_size;
     float x, z, radius;
     bool touching;
+    bool extended;
+    uint16_t extension_bytes; /* packed */
 } sw_slot_record;
 
 typedef struct sw_logged_event {
-    sw_event event;
-    uint64_t previous; /* of the same slot */
+    sw_event event; /* points at `detail`, if it has one */
+    sw_event_detail detail;
+    uint64_t previous; /* in the same chain */
 } sw_logged_event;
 
 typedef struct sw_logged_touch {

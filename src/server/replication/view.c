@@ -79,12 +79,24 @@ void sw_entry_leave(sw_entry *entry)
     entry->retraction = SW_UNSENT;
 }
 
+/* A heading, and the largest record without an extension. */
+enum { BESIDE_EXTENSION_BYTES = 240 };
+
+const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry)
+{
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    const sw_slot_record *body = &view->replicator->records[slot];
+    const bool sendable = body->extended && view->options.floodwater &&
+                          BESIDE_EXTENSION_BYTES + (size_t)body->extension_bytes <= view->capacity;
+    return sendable ? view->replicator->table.slots[slot].extension : NULL;
+}
+
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry)
 {
     const sw_body_table *table = &view->replicator->table;
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    return sw_description_hash(&table->states[slot]) + 2 * table->slots[slot].teleported_tick +
-           entry->steered;
+    return sw_description_hash(&table->states[slot], sw_entry_extension(view, entry)) +
+           2 * table->slots[slot].teleported_tick + entry->steered;
 }
 
 void sw_entry_restart(sw_entry *entry, uint64_t tick)

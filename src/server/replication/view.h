@@ -39,7 +39,7 @@ typedef struct sw_entry {
     uint8_t urgency;
     uint16_t bits;
     uint16_t pose_bits; /* the size of its last pose */
-    uint64_t sent_tick, last_event;
+    uint64_t sent_tick, last_event, last_casualty;
     uint16_t weight;        /* by its distance at the last survey: 1 to 3 times SW_UNIT_WEIGHT */
     uint8_t bank;           /* where the client holds `baseline` */
     sw_delivery retraction; /* any record, to end what the client may still be stepping */
@@ -120,7 +120,8 @@ struct sw_view {
     sw_known_pair pairs[SW_KNOWN_PAIRS]; /* by hash; a later pair may displace one */
 
     /* Sending. */
-    double credit; /* bytes */
+    double credit;   /* bytes */
+    size_t capacity; /* of the datagram that is being written */
     uint64_t credited_tick, planned_tick, heartbeat_tick;
     uint32_t next_check; /* a slot */
     bool steering;       /* a body in view is steered */
@@ -139,6 +140,9 @@ typedef struct sw_plan {
 sw_entry *sw_view_entry(sw_view *view, uint32_t slot); /* or NULL */
 void sw_entry_end_run(sw_entry *entry);
 void sw_entry_leave(sw_entry *entry);
+
+/* The body's extension, if it has one that this client can be sent. Otherwise NULL. */
+const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry);
 
 /* Changes whenever the body's description would. */
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry);
@@ -160,7 +164,8 @@ void sw_view_unite_crews(sw_view *view, size_t capacity, sw_plan *plan);
 /* After writing: ends the runs of crews that did not fit whole, and says if there were any. */
 bool sw_view_undo_split_crews(sw_view *view);
 
-/* events.c */
+/* events.c. The first queues only what a client cannot make by stepping the body. */
+void sw_view_queue_casualties(sw_view *view, sw_entry *entry);
 void sw_view_queue_events(sw_view *view, sw_entry *entry);
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
 

@@ -93,6 +93,11 @@ static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
         record->teleported = replicator->tick - slot->teleported_tick <= SW_MAX_TELEPORT_AGE;
         record->teleported_tick = slot->teleported_tick;
         record->state = replicator->table.states[record->slot];
+        const sw_extension *extension = sw_entry_extension(view, entry);
+        record->extended = extension != NULL;
+        if (extension) {
+            record->extension = *extension;
+        }
     }
 }
 
@@ -127,7 +132,11 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
     const bool strayed =
         !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
     entry->moved = strayed || !sw_pose_is_still(&pose);
-    entry->pose_bits = (uint16_t)(writer->at - start);
+    /* The plan adds the extension to its guess itself. */
+    const size_t extension_bytes = record->describes && record->extended
+                                       ? replicator->records[record->slot].extension_bytes
+                                       : 0;
+    entry->pose_bits = (uint16_t)(writer->at - start - 8 * extension_bytes);
     view->stats.poses++;
     return true;
 }
@@ -158,7 +167,8 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
     switch (entry->need) {
     case SW_NEED_CHECK:
         record.kind = SW_RECORD_CHECK;
-        record.checksum = sw_state_checksum(&view->replicator->table.states[record.slot]);
+        record.checksum = sw_state_checksum(&view->replicator->table.states[record.slot],
+                                            sw_entry_extension(view, entry));
         return put_record(view, writer, next_slot, &record);
     case SW_NEED_GONE:
         record.kind = SW_RECORD_GONE;
@@ -298,6 +308,7 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
         return 0;
     }
     capacity = capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM;
+    view->capacity = capacity;
     earn_credit(view);
     if (!is_due(view, capacity)) {
         return 0;

@@ -9,12 +9,13 @@ static uint32_t ticks_to_sleep(const sw_sim *sim)
     return (uint32_t)ceil(RESTING_SECONDS * sim->settings->tick_rate);
 }
 
-/* Water, wind and riders that walk change a body's loads without any command. */
+/* Water, floodwater, wind and riders that walk change a body's loads without any command. */
 static bool has_steady_loads(const sw_sim *sim, const sw_contact_body *body)
 {
     const uint32_t slot = SW_SLOT_OF(body->id);
     return !sim->bodies.next[slot].wet && !sim->bodies.states[slot].wet &&
-           body->model->def->traits.sail_count == 0 && sim->bodies.ledgers[slot].rider_count == 0;
+           body->model->def->traits.sail_count == 0 && sim->bodies.ledgers[slot].rider_count == 0 &&
+           !sw_bodies_extension_changes(&sim->bodies, slot);
 }
 
 bool sw_island_may_sleep(const sw_sim *sim, const sw_solver_island *island)

@@ -198,7 +198,13 @@ static sw_status change_model(sw_sim *sim, uint32_t slot, const char *name, sw_e
     SW_TRY(need_model(sim, name, &model, error));
     sw_body_state state = sim->bodies.states[slot];
     state.model = model->id;
+    if (sw_model_is_extended(model) && !sw_bodies_give_extension(&sim->bodies, slot)) {
+        return sw_fail_memory(error);
+    }
     SW_TRY(keep(sim, slot, &state, error));
+    if (sim->bodies.slots[slot].extension) {
+        sw_extension_fit(sim->bodies.slots[slot].extension, model);
+    }
     sim->bodies.slots[slot].model = model;
     sim->bodies.lists_stale = true;
     sim->stays_changed = true;
@@ -265,6 +271,10 @@ sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error)
         return pin_body(sim, slot, command->as.name, error);
     case SW_COMMAND_COHESION:
         return set_cohesion(sim, slot, command->as.name, error);
+    case SW_COMMAND_HOLE:
+        return sw_do_hole(sim, slot, &command->as.hole, error);
+    case SW_COMMAND_PATCH:
+        return sw_do_patch(sim, slot, &command->as.patch, error);
     case SW_COMMAND_BOARD:
         if (command->as.carrier != 0) {
             return sw_riders_board(sim, slot, command->as.carrier, error);

@@ -14,6 +14,9 @@ sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error)
 sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed, uint32_t set,
                          sw_error *error);
 
+sw_status sw_do_hole(sw_sim *sim, uint32_t slot, const sw_hole_def *def, sw_error *error);
+sw_status sw_do_patch(sw_sim *sim, uint32_t slot, const sw_hole_patch *patch, sw_error *error);
+
 sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error);
 sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error);
 sw_status sw_do_winch(sw_sim *sim, const sw_winch *winch, sw_error *error);

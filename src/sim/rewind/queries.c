@@ -1,6 +1,7 @@
 /* Lag compensation: the world as it was at a tick and fraction. */
 #include <inttypes.h>
 
+#include "kernel/body/flood/level.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
@@ -194,6 +195,30 @@ static void test_water_and_ground(const sw_sim *sim, sw_time time, sw_hit *hit)
     }
 }
 
+/* The history keeps no floodwater, so it is taken as it is now, in the hull as that lay then. */
+static bool under_floodwater(const sw_sim *sim, sw_time time, sw_body_id id, sw_v3 point)
+{
+    const uint32_t slot = sw_bodies_find(&sim->bodies, id);
+    sw_past_body past;
+    if (slot == SW_NONE || !sim->bodies.slots[slot].extension ||
+        !sw_sim_past_body_in(sim, time, slot, &past)) {
+        return false;
+    }
+    const sw_frame frame = {sw_v3_load(past.position), sw_quat_loadf(past.rotation)};
+    const sw_v3 up = sw_quat_unrotate(frame.rotation, (sw_v3){0, 1, 0});
+    double local[3];
+    sw_v3_store(sw_frame_to_local(frame, point), local);
+    const int32_t interior = sw_model_interior_at(past.model, local);
+    if (interior == SW_OUTSIDE) {
+        return false;
+    }
+    const double fill =
+        sw_flood_fill(&sim->bodies.slots[slot].extension->flood, (uint32_t)interior);
+    return fill > 0.0 &&
+           point.y - frame.origin.y <=
+               sw_interior_level(&past.model->def->traits.interiors[interior], up, fill).height;
+}
+
 sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
                             sw_body_id ignore, sw_hit *hit, sw_error *error)
 {
@@ -204,6 +229,7 @@ sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[
     sw_v3_store(at.origin, hit->position);
     if (run_in_interior(sim, time, at, &hit->body) >= 0.0) {
         hit->kind = SW_HIT_INTERIOR;
+        hit->flags = under_floodwater(sim, time, hit->body, at.origin) ? SW_SAMPLE_WET : 0;
         return SW_OK;
     }
     hit->body = body_holding(sim, time, at, ignore);

@@ -27,6 +27,9 @@ models:
   cabin_boat:
     shapes: [{box: [6, 1, 2]}, {box: [2, 1.5, 1.5], at: [-1, 0.9, 0]}]
     mass: 3000
+    interiors:
+      - {name: hold, min: [0, -0.5, -1], max: [2, 0.5, 1], open: true, pumps: [{rate: 0.1, at: [1, -0.5, 0]}]}
+      - {min: [-2, -0.5, -1], max: [0, 0.5, 1], fill: 0.2, ballast: {rate: 1, max_head: 9}, holes: [{at: [0, 0, 0], area: 0.1, to: hold}]}
   raft:
     shapes: [{box: [3, 0.3, 3]}]
     mass: 260

@@ -1,6 +1,6 @@
 /* Where a body is. */
-#ifndef SW_SIM_POSE_H
-#define SW_SIM_POSE_H
+#ifndef SW_KERNEL_BODY_POSE_H
+#define SW_KERNEL_BODY_POSE_H
 
 #include "kernel/body/model.h"
 #include "kernel/geometry/frame.h"

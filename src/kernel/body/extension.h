@@ -1,0 +1,50 @@
+/* What a body's step needs beyond sw_body_state, which cannot grow. Like the state, it is hashed,
+ * saved and sent exactly.
+ *
+ * It is made of sections. A section that is all zeroes packs into no bytes, so a body whose
+ * extension is empty has the very bytes and hash of a body that has none. To add a section, such as
+ * the state of a boat's gear, add a member here and a row at the end of the table in extension.c,
+ * make sw_model_is_extended true for the models that use it, and advance it in the step. */
+#ifndef SW_KERNEL_BODY_EXTENSION_H
+#define SW_KERNEL_BODY_EXTENSION_H
+
+#include "kernel/body/flood/state.h"
+#include "kernel/body/model.h"
+#include "kernel/body/state.h"
+
+typedef struct sw_extension {
+    sw_flood flood;
+} sw_extension;
+
+#define SW_EXTENSION_MAX_BYTES SW_FLOOD_MAX_BYTES
+#define SW_BODY_MAX_BYTES (SW_STATE_MAX_BYTES + SW_EXTENSION_MAX_BYTES)
+
+/* Whether a step may fill a body's empty extension. Any other body needs none until a command gives
+ * it one. */
+static inline bool sw_model_is_extended(const sw_model *model)
+{
+    return model->takes_water;
+}
+
+/* That of a new body. */
+sw_extension sw_extension_default(const sw_model *model);
+
+/* Drops what the model has no place for. False if there was any such thing. */
+bool sw_extension_fit(sw_extension *extension, const sw_model *model);
+
+/* The packed state, and then each section that is not empty, which has a bit in the state's mask.
+ * `extension` may be NULL. Returns the bytes written. */
+size_t sw_body_pack(const sw_body_state *state, const sw_extension *extension,
+                    uint8_t out[SW_BODY_MAX_BYTES]);
+
+/* Returns whether there was an extension. `extension` is left alone if not. */
+bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension);
+
+/* The sections alone; `sections` gets a bit for each that was written. Returns the bytes. */
+size_t sw_extension_pack(const sw_extension *extension, uint8_t out[SW_EXTENSION_MAX_BYTES],
+                         uint32_t *sections);
+
+/* A copy in which what drifts from step to step is rounded, to tell when it is worth sending. */
+sw_extension sw_extension_rounded(const sw_extension *extension);
+
+#endif
