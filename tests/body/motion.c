@@ -164,6 +164,7 @@ TEST(forces_by_kind_add_up_to_the_step)
                        "shapes: [{box: [5, 1, 2]}], mass: 2000, "
                        "propellers: [{at: [-2, -0.7, 0], thrust: 3000}], "
                        "foils: [{at: [-2, -0.8, 0], area: 0.3, steer: 30}], "
+                       "interiors: [{min: [0, -0.5, -0.5], max: [1, 0.5, 0.5], fill: 0.3}], "
                        "sails: [{at: [0, 3, 0], area: 10}]");
     t.state.controls = (sw_controls){{100, 50}};
     tank_run(&t, 5);

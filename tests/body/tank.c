@@ -11,6 +11,7 @@ tank tank_in(sw_world *world, const char *model)
     tank t = {.world = world, .step = {sw_world_water(world), sw_world_settings(world), 0}};
     ASSERT_OK(sw_world_need_model(world, model, &t.model, &error));
     t.state = sw_state_default(t.model->id);
+    t.extension = sw_extension_default(t.model);
     return t;
 }
 
@@ -32,8 +33,14 @@ void tank_close(tank *t)
 void tank_step(tank *t)
 {
     const sw_body_state from = t->state;
-    const sw_step_job job = {
-        .model = t->model, .from = &from, .load = &t->load, .to = &t->state, .report = &t->report};
+    const sw_extension extension = t->extension;
+    const sw_step_job job = {.model = t->model,
+                             .from = &from,
+                             .load = &t->load,
+                             .to = &t->state,
+                             .report = &t->report,
+                             .extension = &extension,
+                             .next_extension = &t->extension};
     sw_step_bodies(&t->step, &job, 1);
     REQUIRE(!(t->report.events & 1U << SW_EVENT_LOST), "lost at tick %d", (int)t->step.tick);
     t->step.tick++;
@@ -89,7 +96,9 @@ sw_sample tank_water(const tank *t)
 sw_load tank_force(const tank *t, sw_force_kind kind)
 {
     sw_load forces[SW_FORCE_KIND_COUNT];
-    sw_step_explain(&t->step, &(sw_step_job){.model = t->model, .from = &t->state}, forces);
+    sw_step_explain(
+        &t->step, &(sw_step_job){.model = t->model, .from = &t->state, .extension = &t->extension},
+        forces);
     return forces[kind];
 }
 

@@ -19,6 +19,7 @@ typedef struct tank {
     sw_step step;
     const sw_model *model;
     sw_body_state state;
+    sw_extension extension;
     sw_step_report report;
     sw_load load;
 } tank;

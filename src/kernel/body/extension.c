@@ -51,18 +51,6 @@ size_t sw_extension_pack(const sw_extension *extension, uint8_t out[SW_EXTENSION
     return size;
 }
 
-size_t sw_body_pack(const sw_body_state *state, const sw_extension *extension,
-                    uint8_t out[SW_BODY_MAX_BYTES])
-{
-    size_t size = sw_state_pack(state, out);
-    if (extension) {
-        uint32_t sections;
-        size += sw_extension_pack(extension, out + size, &sections);
-        sw_state_mark_sections(out, sections);
-    }
-    return size;
-}
-
 bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension)
 {
     const uint32_t sections = sw_state_unpack_front(reader, state);

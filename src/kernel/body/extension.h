@@ -32,17 +32,27 @@ sw_extension sw_extension_default(const sw_model *model);
 /* Drops what the model has no place for. False if there was any such thing. */
 bool sw_extension_fit(sw_extension *extension, const sw_model *model);
 
-/* The packed state, and then each section that is not empty, which has a bit in the state's mask.
- * `extension` may be NULL. Returns the bytes written. */
-size_t sw_body_pack(const sw_body_state *state, const sw_extension *extension,
-                    uint8_t out[SW_BODY_MAX_BYTES]);
-
-/* Returns whether there was an extension. `extension` is left alone if not. */
-bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension);
-
 /* The sections alone; `sections` gets a bit for each that was written. Returns the bytes. */
 size_t sw_extension_pack(const sw_extension *extension, uint8_t out[SW_EXTENSION_MAX_BYTES],
                          uint32_t *sections);
+
+/* The packed state, and then each section that is not empty, which has a bit in the state's mask.
+ * `extension` may be NULL. Returns the bytes written. Inline, as every body is hashed every tick.
+ */
+static inline size_t sw_body_pack(const sw_body_state *state, const sw_extension *extension,
+                                  uint8_t out[SW_BODY_MAX_BYTES])
+{
+    size_t size = sw_state_pack(state, out);
+    if (extension) {
+        uint32_t sections;
+        size += sw_extension_pack(extension, out + size, &sections);
+        sw_state_mark_sections(out, sections);
+    }
+    return size;
+}
+
+/* Returns whether there was an extension. `extension` is left alone if not. */
+bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension);
 
 /* A copy in which what drifts from step to step is rounded, to tell when it is worth sending. */
 sw_extension sw_extension_rounded(const sw_extension *extension);

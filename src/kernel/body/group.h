@@ -59,6 +59,7 @@ typedef struct sw_group {
     float last_step; /* the length of the step before, in steps of this one */
     float wind[3];   /* in world axes */
     bool wake_tick;
+    bool loaded; /* some job has a load */
 
     const sw_model *models[SW_LANES];
     sw_group_constants model;

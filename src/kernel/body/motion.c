@@ -137,9 +137,11 @@ void SW_SIMD(sw_group_load)(sw_group *group, const sw_step_job *jobs, size_t cou
     group->fall = sw_f8_at_least(fall_speed * group->dt, 0.0F);
     group->world_push = (sw_vec8){.y = -fall_speed};
     group->twist = (sw_vec8){0};
+    group->loaded = false;
     for (int lane = 0; lane < group->count; lane++) {
         if (jobs[lane].load) {
             apply_load(group, lane);
+            group->loaded = true;
         }
     }
     /* The next group's memory arrives while this one samples the water. */

@@ -150,7 +150,7 @@ static void fit(sw_group *group, samples *taken, sw_patch *patch)
         sw_water_probe(group->step->water, group->time, taken->probes, taken->count,
                        taken->answers);
     }
-    for (size_t i = 0; i < taken->count; i++) {
+    for (size_t i = 0; group->loaded && i < taken->count; i++) {
         sw_shelter_answers(&group->jobs[taken->lanes[i]], &taken->answers[i], 1);
     }
     readings water = read_answers(taken);
