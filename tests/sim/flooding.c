@@ -69,6 +69,17 @@ TEST_LOOP(a_hole_as_large_as_the_floor_never_overfills, TICK_RATE_COUNT)
     sw_sim_destroy(sim);
 }
 
+TEST_LOOP(a_barge_with_no_floor_settles_without_shaking, TICK_RATE_COUNT)
+{
+    sw_sim *sim =
+        barge_with(tick_rates[_i], "{" MIDSHIP_HOLD ", holes: [{at: [0, -2, 0], area: 40}]}",
+                   "at: [0, 1, 0], spin: [0.2, 0, 0.1]");
+    run_seconds(sim, 40.0);
+    ASSERT_NEAR(2.0 - position_of(sim, "barge").y, 4.0 / 3.0, 1e-4);
+    ASSERT_NEAR(speed_of(sim, "barge"), 0.0, 1e-3);
+    sw_sim_destroy(sim);
+}
+
 TEST(water_runs_out_of_a_hull_that_is_lifted_clear)
 {
     sw_sim *sim =

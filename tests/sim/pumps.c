@@ -28,7 +28,7 @@ TEST(a_pump_leaves_the_water_below_its_intake)
         fixed_hold("fill: 0.125, pumps: [{rate: 1, at: [2, -1.8, 0], control: sheet}]", 1.0);
     set_axis(sim, "barge", SW_AXIS_SHEET, SW_AXIS_FULL);
     run_seconds(sim, 20.0);
-    ASSERT_NEAR(water_in(sim, "barge", 0), 0.2 * 40.0, 1.0 / 60.0);
+    ASSERT_NEAR(water_in(sim, "barge", 0), 0.2 * 40.0, 1e-4);
     sw_sim_destroy(sim);
 }
 
@@ -38,6 +38,18 @@ TEST(a_pump_holds_a_leak_at_the_head_where_their_flows_match)
     set_axis(sim, "barge", SW_AXIS_AUX_1, SW_AXIS_FULL);
     ck_assert_int_eq(count_events_for(sim, 200.0, SW_EVENT_FLOODING), 1);
     ASSERT_NEAR(orifice_flow(1.0, -detail_of(sim, "barge").interiors[0].level), 2.0, 0.002);
+    sw_sim_destroy(sim);
+}
+
+TEST_LOOP(a_pump_that_outruns_a_leak_does_not_report_it_over_and_over, 2)
+{
+    sw_sim *sim =
+        fixed_hold(_i ? "holes: [{at: [0, -2, 0], area: 0.1}], pumps: [{rate: 2, at: [1, -2, 0]}]"
+                      : "holes: [{at: [0, -2, 0], area: 0.1}], pumps: [{rate: 2}]",
+                   1.0);
+    set_axis(sim, "barge", SW_AXIS_AUX_1, SW_AXIS_FULL);
+    ck_assert_int_le(count_events_for(sim, 5.0, SW_EVENT_FLOODING), 1);
+    ASSERT_NEAR(water_in(sim, "barge", 0), 0.0, orifice_flow(0.1, 1.0) / 59.0);
     sw_sim_destroy(sim);
 }
 

@@ -17,11 +17,14 @@ static double volume_in(const sw_model *model, const sw_flood *flood, uint32_t i
 
 double sw_floodwater_mass(const sw_model *model, const sw_extension *extension)
 {
+    if (!extension) {
+        return 0.0;
+    }
     double volume = 0.0;
-    for (uint32_t i = 0; extension && i < model->def->traits.interior_count; i++) {
+    for (uint32_t i = 0; i < model->def->traits.interior_count; i++) {
         volume += volume_in(model, &extension->flood, i);
     }
-    return volume > 0.0 ? volume * sw_flood_density(&extension->flood, model) : 0.0;
+    return volume * sw_flood_density(&extension->flood, model);
 }
 
 static sw_level level_in(const sw_model *model, const sw_body_state *state, const sw_flood *flood,

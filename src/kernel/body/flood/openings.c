@@ -5,7 +5,6 @@
 #include "kernel/body/pose.h"
 
 #define PROBES_AT_ONCE 16
-#define SAMPLES_A_SIDE (SW_GUNWALE_SAMPLES / 4)
 #define BED_REACH                                                                                  \
     0.5F /* metres under the bed at which a grounded hull's hole still takes water                 \
           */
@@ -105,12 +104,12 @@ static void add_gunwale(const survey *site, int32_t index, const sw_interior *bo
                               {box->max[0], box->max[1], box->max[2]},
                               {box->min[0], box->max[1], box->max[2]}};
     for (int side = 0; side < 4; side++) {
-        for (int i = 0; i < SAMPLES_A_SIDE; i++) {
+        for (int i = 0; i < SW_GUNWALE_SAMPLES; i++) {
             const double length = i == 0 ? 0.5 * (size.x + size.z) : side % 2 ? size.z : size.x;
-            sw_opening *way =
-                add(site, index, SW_OUTSIDE,
-                    sw_v3_lerp(corners[side], corners[(side + 1) % 4], (double)i / SAMPLES_A_SIDE));
-            way->width = length / SAMPLES_A_SIDE;
+            sw_opening *way = add(
+                site, index, SW_OUTSIDE,
+                sw_v3_lerp(corners[side], corners[(side + 1) % 4], (double)i / SW_GUNWALE_SAMPLES));
+            way->width = length / SW_GUNWALE_SAMPLES;
             way->area = size.x * size.z * way->width / (2.0 * (size.x + size.z));
         }
     }
@@ -129,25 +128,37 @@ static double pump_setting(const survey *site, const sw_pump *pump)
     return sw_max((double)site->job->from->controls.axes[pump->control] / SW_AXIS_FULL, -1.0);
 }
 
+/* The m3/s at the intake. An unstated one also takes what leaks in during the step, so that a pump
+ * that keeps up with a leak leaves its interior dry. */
+static double supply(const survey *site, const sw_pump *pump, const sw_opening *way, bool fills)
+{
+    if (fills) {
+        return way->outside_level > way->height ? INFINITY : 0.0;
+    }
+    const sw_compartment *vessel = &site->compartments[way->inner];
+    const double above = sw_max(vessel->level - way->height, 0.0) * vessel->surface_area;
+    return isnan(pump->at[0]) ? INFINITY : above * site->step->settings->tick_rate;
+}
+
 /* `setting` is from -1, which empties at the full rate, to 1, which fills. */
 static void add_pump(const survey *site, int32_t index, const sw_pump *pump, double setting,
                      double ceiling)
 {
-    const sw_compartment *vessel = &site->compartments[index];
-    if (setting == 0.0 || (setting < 0.0 ? vessel->water : vessel->room) == 0.0) {
+    if (setting == 0.0) {
         return;
     }
+    const bool fills = setting > 0.0;
     const sw_interior *box = &site->job->model->def->traits.interiors[index];
     sw_opening *way = add(site, index, SW_OUTSIDE, pump_place(pump, box));
-    if (setting > 0.0 || !isnan(pump->max_head)) {
+    if (fills || !isnan(pump->max_head)) {
         probe_from(site, site->openings->count - 1, ceiling);
     }
-    const bool draws = setting > 0.0 ? way->outside_level > way->height
-                                     : isnan(pump->at[0]) || vessel->level > way->height;
-    const double lift = (setting > 0.0 ? -1.0 : 1.0) * (way->outside_level - vessel->level);
+    const double inwards = fills ? 1.0 : -1.0;
+    const double lift = inwards * (site->compartments[index].level - way->outside_level);
     const double share =
         isnan(pump->max_head) ? 1.0 : sw_clamp(1.0 - lift / pump->max_head, 0.0, 1.0);
-    way->pumped = draws ? setting * pump->rate * share : 0.0;
+    way->pumped =
+        inwards * sw_min(fabs(setting) * pump->rate * share, supply(site, pump, way, fills));
 }
 
 void sw_openings_find(const sw_step *step, const sw_step_job *job,

@@ -5,8 +5,9 @@
 #include "kernel/body/flood/flow.h"
 #include "kernel/body/step.h"
 
-#define SW_GUNWALE_SAMPLES 16 /* around an open interior */
-#define SW_MAX_OPENINGS (SW_MAX_HOLES + SW_MAX_INTERIORS * (SW_GUNWALE_SAMPLES + SW_MAX_PUMPS + 1))
+#define SW_GUNWALE_SAMPLES 4 /* along each side of an open interior */
+#define SW_MAX_OPENINGS                                                                            \
+    (SW_MAX_HOLES + SW_MAX_INTERIORS * (4 * SW_GUNWALE_SAMPLES + SW_MAX_PUMPS + 1))
 
 /* Where an opening is, and the water outside it. */
 typedef struct sw_inlet {

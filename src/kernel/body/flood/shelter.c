@@ -25,10 +25,10 @@ static double height_in(const sw_interior *box, sw_v3 at, sw_v3 up)
 
 sw_floodwater sw_floodwater_at(const sw_step_job *host, uint32_t interior, sw_v3 point)
 {
-    const double fill = host->extension ? sw_flood_fill(&host->extension->flood, interior) : 0.0;
-    if (fill == 0.0) {
+    if (!host->extension || host->extension->flood.water[interior] == 0) {
         return (sw_floodwater){0};
     }
+    const double fill = sw_flood_fill(&host->extension->flood, interior);
     const sw_body_state *state = host->from;
     const sw_interior *box = &host->model->def->traits.interiors[interior];
     const sw_v3 up = sw_body_up(state);
