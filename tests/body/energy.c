@@ -141,7 +141,7 @@ TEST_LOOP(hull_thrown_at_50_metres_a_second_comes_to_rest, 12)
     t.state.position[1] = 3;
     sw_v3_storef((sw_v3){30, -40, 0}, t.state.velocity);
     sw_v3_storef((sw_v3){12, 0, 16}, t.state.spin);
-    ck_assert(greatest_gain(&t, 30) <= 0);
+    ck_assert(greatest_gain(&t, 60) <= 0);
     ck_assert(tank_speed(&t) < (densities[_i / 3] > 1 ? 15 : 0.05));
     tank_close(&t);
 }

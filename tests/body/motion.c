@@ -36,6 +36,26 @@ TEST(small_sphere_decays_as_in_the_tank_test_of_kramer)
     tank_close(&t);
 }
 
+TEST_LOOP(small_sphere_dropped_from_the_surface_swings_as_in_that_test, 3)
+{
+    static const double extrema[] = {-0.858, 0.670, -0.489, 0.369, -0.267};
+    tank t = tank_in(test_world("tick_rate: %d\n" CALM
+                                "models: {it: {shapes: [{sphere: 0.15}], density: 0.5}}",
+                                60 << _i),
+                     "it");
+    t.state.position[1] = 0.15;
+    for (int swing = 0; swing < 5; swing++) {
+        double height = 0;
+        do {
+            height = t.state.position[1];
+            tank_step(&t);
+        } while (t.state.velocity[1] * extrema[swing] > 0);
+        tank_figure("150 mm drop at %d Hz: %.3f", 60 << _i, height / 0.15);
+        ASSERT_NEAR(height / 0.15, extrema[swing], 0.1);
+    }
+    tank_close(&t);
+}
+
 TEST_LOOP(large_sphere_decays_as_in_oes_task_10, 2)
 {
     const char *mesh = _i ? test_data_path("hulls/oes_task10_sphere.obj") : "";

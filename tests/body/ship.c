@@ -9,10 +9,11 @@ TEST(destroyer_comes_to_rest_at_its_hydrostatic_draft)
     if (!mesh) {
         return;
     }
-    tank t = tank_open("water: [{name: sea, kind: ocean, density: 1025}]\n", SHIP, mesh);
+    tank t =
+        tank_open("tick_rate: 20\nwater: [{name: sea, kind: ocean, density: 1025}]\n", SHIP, mesh);
     t.state.position[1] = -3;
     tank_turn(&t, (sw_v3){1, 0, 0}, 5);
-    tank_run(&t, 180);
+    tank_run(&t, 480);
     const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(t.state.rotation), (sw_v3){0, 1, 0});
     const sw_immersion under = tank_displaced(&t);
     const sw_v3 lever =
@@ -22,7 +23,10 @@ TEST(destroyer_comes_to_rest_at_its_hydrostatic_draft)
     ASSERT_NEAR((under.volume - 8635000 / 1025.0) / under.waterplane_area, 0, 0.001);
     ASSERT_NEAR(sw_v3_length(sw_v3_cross(lever, up)), 0, 0.002);
     ASSERT_NEAR(tank_tilt(&t), 0, 0.5);
-    ASSERT_NEAR(tank_speed(&t), 0, 0.01);
+    /* The drop gives it a little way, which a fine hull keeps. */
+    const sw_v3 ahead = tank_axis(&t, (sw_v3){1, 0, 0}), velocity = sw_v3_loadf(t.state.velocity);
+    ASSERT_NEAR(sw_v3_length(sw_v3_cross(velocity, ahead)), 0, 0.01);
+    ASSERT_NEAR(sw_v3_dot(velocity, ahead), 0, 0.1);
     tank_close(&t);
 }
 

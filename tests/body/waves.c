@@ -125,6 +125,7 @@ TEST_LOOP(body_orbits_with_a_long_wave, 5)
                                          "shapes: [{box: [4, 0.5, 3]}], pontoon_preset: raft"};
     tank t = tank_open(SEA("waves: [{period: 8, amplitude: 1, choppiness: 1}]"), "%s", models[_i]);
     t.state.position[1] = 1;
+    t.state.velocity[0] = tank_water(&t).velocity[0];
     tank_run(&t, 24);
     const double start = t.state.position[0];
     for (int i = tank_ticks(&t, 8); i > 0; i--) {
@@ -170,13 +171,16 @@ TEST_LOOP(deep_body_barely_feels_the_waves_above, 2)
     tank_close(&t);
 }
 
+/* Drag goes as the square of the slip, so a long hull takes minutes to get the last of its speed.
+ */
 TEST_LOOP(current_carries_a_hull_without_turning_it, 2)
 {
     tank t = tank_open("water: [{name: sea, kind: ocean, current: [2, 0]}]\n",
                        "shapes: [{box: [%s]}]", _i ? "6, 1, 2" : "1, 0.5, 1");
     tank_run(&t, 40);
-    ASSERT_NEAR(sw_v3_distance(sw_v3_loadf(t.state.velocity), (sw_v3){2, 0, 0}), 0, 0.005);
     ASSERT_NEAR(tank_axis(&t, (sw_v3){1, 0, 0}).z, 0, 0.05);
+    tank_run(&t, _i ? 440 : 50);
+    ASSERT_NEAR(sw_v3_distance(sw_v3_loadf(t.state.velocity), (sw_v3){2, 0, 0}), 0, 0.005);
     tank_close(&t);
 }
 

@@ -68,21 +68,21 @@ TEST_LOOP(deckhouse_aft_turns_the_bow_into_the_wind, 2)
 }
 
 /* The US Coast Guard gives 3.15% of the wind for a skiff, and 3.7% for a raft. */
-TEST_LOOP(skiff_and_raft_make_leeway, 6)
+TEST_LOOP(skiff_and_raft_make_leeway, 9)
 {
-    static const char *const models[] = {"shapes: [{box: [4, 0.5, 1.5]}], mass: 600",
-                                         "shapes: [{box: [3, 0.4, 3]}], mass: 800"};
-    const double wind = 5 << _i / 2;
-    tank t = tank_in(test_world("wind: {speed: %g, direction: 90}\n" CALM
-                                "models: {it: {%s, damping: 0}}",
-                                wind, models[_i % 2]),
+    static const char *const models[] = {
+        "shapes: [{box: [4, 0.5, 1.5]}], mass: 600", "shapes: [{box: [3, 0.4, 3]}], mass: 800",
+        "shapes: [{box: [3, 0.4, 3]}], mass: 800, pontoon_preset: raft"};
+    const double wind = 5 << _i / 3;
+    tank t = tank_in(test_world("wind: {speed: %g, direction: 90}\n" CALM "models: {it: {%s}}",
+                                wind, models[_i % 3]),
                      "it");
     t.state.position[1] = 0.13;
     tank_run(&t, 40);
     const double start = t.state.position[2];
     tank_run(&t, 20);
     const double leeway = (t.state.position[2] - start) / 20 / wind;
-    tank_figure("%s: leeway of %.2f%% at %g m/s", models[_i % 2], 100 * leeway, wind);
+    tank_figure("%s: leeway of %.2f%% at %g m/s", models[_i % 3], 100 * leeway, wind);
     ASSERT_NEAR(leeway, 0.04, 0.02);
     tank_close(&t);
 }

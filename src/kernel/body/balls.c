@@ -6,6 +6,8 @@
 #include "kernel/dmath.h"
 
 #define PI_F ((float)SW_PI)
+#define HALF_SUNK_WAVES                                                                            \
+    0.19F /* heave damping over density, disc and the root of gravity times radius */
 #define MEAN_ADVANCE 0.75F /* a sphere's speed along its normals, as drag weighs them */
 
 typedef struct balls {
@@ -14,10 +16,10 @@ typedef struct balls {
     sw_i8 present;
 } balls;
 
-/* The wet area of a cap, weighted by the square of its normal along one horizontal axis; and how
- * much more that comes to along the vertical. */
+/* The wet area of a cap, weighted by the square of its normal along one horizontal axis, and along
+ * the vertical. */
 typedef struct facing {
-    sw_f8 horizontal, excess;
+    sw_f8 horizontal, vertical;
 } facing;
 
 static balls load_balls(const sw_group *group, sw_i8 chosen, uint32_t index)
@@ -69,7 +71,7 @@ SW_INLINE sw_f8 cap_height(sw_f8 depth, sw_f8 inverse_radius)
 SW_INLINE facing cap_facing(sw_f8 height, sw_f8 disc)
 {
     const sw_f8 horizontal = disc * height * height * (1.0F - height * (1.0F / 3.0F));
-    return (facing){horizontal, 2.0F * disc * height - 3.0F * horizontal};
+    return (facing){horizontal, 2.0F * (disc * height - horizontal)};
 }
 
 /* The share of a slow sphere's suction that is lost because the water cannot close behind it. As on
@@ -98,6 +100,34 @@ SW_INLINE void add_planing(sw_group *group, sw_vec8 at, sw_vec8 motion, sw_vec8 
     }
 }
 
+/* From 1 for a sphere that bobs so gently that the water closes round it, to 0 for one that
+ * splashes, is much lighter than the water, or is too small for a step to follow. */
+SW_INLINE sw_f8 smoothness(const sw_group *group, sw_f8 inverse_radius, sw_f8 speed,
+                           sw_f8 lightness)
+{
+    const sw_f8 froude_squared = speed * speed * inverse_radius / (group->gravity + 1e-9F);
+    const sw_f8 roughness = sw_f8_max(sw_f8_max(froude_squared * 0.35F, lightness * 0.2F),
+                                      group->thinnest_layer * inverse_radius * 10.0F);
+    return sw_f8_within(2.0F - 2.0F * roughness, 0.0F, 1.0F);
+}
+
+/* The waves of a heaving sphere go as the square of the force that waves would put on it (Haskind,
+ * 1957). That fades fast once its top is washed, and presses against its bottom. */
+SW_INLINE sw_f8 radiation(sw_f8 height, sw_f8 waterline)
+{
+    const sw_f8 square = waterline * waterline;
+    return HALF_SUNK_WAVES *
+           sw_f8_select(height > 1.0F, square * square, waterline * sw_f8_sqrt(waterline));
+}
+
+/* The share of its layer that a sphere has to set moving in a step. A splash takes its energy away.
+ * Smooth flow costs half as much, and gives that back as the sphere rises (Lamb, 1932). */
+SW_INLINE sw_f8 slammed(sw_f8 before, sw_f8 now, sw_f8 swept, sw_f8 early, sw_f8 smooth)
+{
+    const sw_f8 splashing = sw_f8_at_least(now - before, 0.0F) + early * (swept - now);
+    return splashing + smooth * (0.5F * (now - before) - splashing);
+}
+
 /* Adds the forces on one sphere of each body, and returns the volume that it displaces. */
 SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *water, sw_f8 gap)
 {
@@ -111,46 +141,49 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
     const sw_f8 disc =
         sw_f8_where(ball->present & (water->density > 0.0F), PI_F * ball->radius * ball->radius);
     const sw_f8 height = cap_height(water->depth, inverse_radius);
+    const sw_f8 waterline = height * (2.0F - height); /* its radius squared, in radii */
     const facing now = cap_facing(height, disc);
-    const facing before = cap_facing(
-        cap_height(water->depth - sw_f8_at_least(sink, 0.0F) * group->last_step, inverse_radius),
-        disc);
+    const facing before =
+        cap_facing(cap_height(water->depth - sink * group->last_step, inverse_radius), disc);
     const facing swept = cap_facing(
         cap_height(water->depth + sw_f8_at_least(sink + group->fall, 0.0F), inverse_radius), disc);
     const sw_f8 volume = now.horizontal * ball->radius;
 
     const sw_f8 density = water->density * ball->coefficient;
+    const sw_f8 lightness = density * group->model.volume;
     const sw_f8 remoteness = sw_fluid_remoteness(water->depth, ball->radius);
     const sw_f8 layer = density * ball->entrained * sw_fluid_inertia_share(remoteness);
     const sw_f8 added = layer * gains[SW_FORCE_ADDED_MASS];
     const sw_f8 slam = layer * gains[SW_FORCE_SLAMMING];
-    const sw_f8 need = sw_fluid_slam_need(-group->world_velocity.y, density * group->model.volume,
-                                          ball->radius, group->thinnest_layer);
-    const sw_f8 share =
-        need * sw_fluid_slam_share(gap, sink, sw_f8_where(group->was_wet, group->fall));
-    const sw_f8 draft = sw_f8_within(height - 1.0F / 3.0F, 0.0F, 4.0F / 3.0F) * ball->radius;
-    const sw_f8 waves = SW_WAVE_DAMPING * gains[SW_FORCE_DAMPING] * group->model.damping *
-                        (1.0F - remoteness) *
-                        sw_f8_sqrt(group->gravity * (ball->entrained + draft));
+    const sw_f8 early = sw_fluid_slam_need(-group->world_velocity.y, lightness, ball->radius,
+                                           group->thinnest_layer) *
+                        sw_fluid_slam_share(gap, sink, sw_f8_where(group->was_wet, group->fall));
     const sw_f8 speed = sw_vec8_length(motion);
+    const sw_f8 smooth = smoothness(group, inverse_radius, speed, lightness);
     const sw_f8 vented =
         venting(group->gravity * sw_f8_at_least(water->depth + ball->radius, 0.0F), speed);
     const sw_f8 leeward = SW_DRAG_LEEWARD * (1.0F - vented);
-    const sw_f8 rush = gains[SW_FORCE_DRAG] * group->model.drag * speed;
+    const sw_f8 rush = density * dt * gains[SW_FORCE_DRAG] * group->model.drag *
+                       sw_f8_max(speed, sw_fluid_stir(group->model.damping));
     const sw_f8 drag = 0.25F * (SW_DRAG_WINDWARD + leeward) * rush;
-    const sw_f8 resistance = density * dt * (waves + drag);
+
+    /* The flow under a bobbing sphere does not separate, so it has no drag up and down. */
+    const sw_f8 waves = density * dt * disc * gains[SW_FORCE_DAMPING] * group->model.damping *
+                        sw_f8_sqrt(group->gravity * ball->radius) * radiation(height, waterline);
+    const sw_f8 attached = smooth * sw_f8_within(4.0F * waterline, 0.0F, 1.0F);
+    const sw_f8 level_drag = drag * now.horizontal;
+    const sw_f8 rising_drag = drag * (1.0F - attached) * now.vertical + waves;
 
     /* The horizontal figures act in every direction, and the vertical's excess along `up`. */
-    const sw_f8 slowing =
-        resistance * now.horizontal +
-        slam * (now.horizontal - before.horizontal + share * (swept.horizontal - now.horizontal));
+    const sw_f8 slowing = level_drag + slam * slammed(before.horizontal, now.horizontal,
+                                                      swept.horizontal, early, smooth);
     const sw_f8 slowing_excess =
-        resistance * now.excess +
-        slam * (now.excess - before.excess + share * (swept.excess - now.excess));
+        rising_drag + slam * slammed(before.vertical, now.vertical, swept.vertical, early, smooth) -
+        slowing;
     const sw_f8 displaced = density * volume * gains[SW_FORCE_PRESSURE];
     const sw_vec8 pressure = sw_vec8_along(water->drive, water->gradient, -water->gravity * dt);
-    const sw_f8 inertia = added * swept.horizontal + resistance * now.horizontal;
-    const sw_f8 inertia_excess = added * swept.excess + resistance * now.excess;
+    const sw_f8 inertia = added * swept.horizontal + level_drag;
+    const sw_f8 inertia_excess = added * swept.vertical + rising_drag - inertia;
 
     const sw_vec8 impulse = sw_vec8_along(sw_vec8_scale(water->kick, inertia), motion, -slowing);
     sw_system_add_at(&group->system, ball->at, sw_vec8_along(impulse, pressure, displaced),
@@ -160,8 +193,7 @@ SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *w
                             slowing_excess * sw_vec8_dot(motion, up),
                         inertia_excess);
     if (sw_i8_any(disc * height * vented > 0.0F)) {
-        const sw_f8 waterline = height * (2.0F - height); /* its radius squared, in radii */
-        const sw_f8 coupling = (density * dt * (SW_DRAG_WINDWARD - leeward) * rush * vented) *
+        const sw_f8 coupling = ((SW_DRAG_WINDWARD - leeward) * rush * vented * (1.0F - attached)) *
                                (disc * (1.0F / (3.0F * PI_F)) * waterline * sw_f8_sqrt(waterline));
         add_planing(group, ball->at, motion, water->kick, coupling);
     }

@@ -9,6 +9,7 @@
 
 #define WIDEST_PATCH 2.001 /* metres: a larger body takes more than one sample */
 #define FINEST_GRID 1.5    /* metres between nodes */
+#define FEWEST_CELLS 2.9   /* along any hull */
 #define NARROW_CELLS 10.0  /* along a hull that is narrower than that */
 #define MAX_CELLS_ALONG 16
 #define EDGES_ALONG 3.2   /* at least this many span a hull */
@@ -92,7 +93,8 @@ static void measure_box(sw_floats *floats, const sw_facet_mesh *mesh)
 /* Returns the distance between nodes. */
 static double plan_grid(sw_floats *floats, double length, double width)
 {
-    const double finest = sw_min(FINEST_GRID, sw_max(0.7 * width, length / NARROW_CELLS));
+    const double wanted = sw_clamp(0.7 * width, length / NARROW_CELLS, length / FEWEST_CELLS);
+    const double finest = sw_min(FINEST_GRID, wanted);
     const double spacing =
         sw_max(sw_max(finest, length / MAX_CELLS_ALONG), sqrt(length * width / SW_MAX_GRID_NODES));
     const double along = sw_clamp(ceil(length / spacing), 2.0, MAX_CELLS_ALONG);

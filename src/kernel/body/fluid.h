@@ -12,6 +12,7 @@
 #define SW_AIR_DENSITY 1.225
 #define SW_LONG_BODY_DRAG 1.12 /* across a hull, where little of the flow gets round the ends */
 #define SW_PLANING_DAMPING 1.0 /* the lift slope of a planing bottom, as it heaves and pitches */
+#define SW_STIR 0.15F          /* m/s: see sw_fluid_stir */
 #define SW_SPIN_FRICTION 0.05F
 #define SW_WAVE_DAMPING 0.24F    /* twice the damping ratio of a heaving prism */
 #define SW_SPIN_DAMPING 0.02F    /* stands for the eddies that damp a round hull's roll */
@@ -29,6 +30,13 @@ SW_INLINE sw_f8 sw_fluid_remoteness(sw_f8 depth, sw_f8 half_height)
 SW_INLINE sw_f8 sw_fluid_inertia_share(sw_f8 remoteness)
 {
     return SW_SURFACE_INERTIA + (1.0F - SW_SURFACE_INERTIA) * remoteness;
+}
+
+/* Open water is never quite still, and drag among its eddies is linear in any speed below theirs.
+ * Without that, nothing adrift would ever stop. */
+SW_INLINE sw_f8 sw_fluid_stir(sw_f8 damping)
+{
+    return SW_STIR * damping;
 }
 
 /* A river keeps its stated speed and turns on a level surface, so the slope of that surface is not

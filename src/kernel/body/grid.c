@@ -321,7 +321,7 @@ static uint32_t nearest_wet_node(const sw_surface_grid *grid, const survey *site
  * still balances. */
 static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *group, int lane)
 {
-    sw_v3 drive = {0};
+    sw_v3 drive = {0}, normal = {0};
     sw_f8 mean_surface = {0};
     sw_f8 mean_motion = {0};
     uint32_t wet = 0;
@@ -334,6 +334,8 @@ static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *grou
                                   sw_fluid_drive(&stream, group->gravity, 1.0 - site->remoteness));
             }
             fill_node(grid, site, group, lane, node, &stream);
+            const float *slope = site->answers[node].slope;
+            normal = sw_v3_add(normal, (sw_v3){-slope[0], 1.0, -slope[1]});
             mean_surface += grid->surface[node];
             mean_motion += grid->motion[node];
             wet++;
@@ -351,6 +353,7 @@ static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *grou
     float mean_drive[3];
     sw_v3_storef(to_body(site, sw_v3_scale(drive, (double)group->dt / wet)), mean_drive);
     sw_vec8_set(&group->patch.drive, lane, mean_drive);
+    grid->mean_normal = to_body(site, sw_v3_unit(normal));
     grid->mean_height = mean_surface[SW_NODE_HEIGHT];
     for (int i = 0; i < 3; i++) {
         grid->mean_flow[i] = mean_motion[SW_NODE_FLOW + i];

@@ -33,6 +33,7 @@ typedef struct sw_surface_grid {
     float density;     /* per kilogram of the body */
     float mean_height; /* of the surface */
     float mean_flow[3];
+    sw_v3 mean_normal;
     bool at_edge;   /* the hull may reach past the edge of its water */
     sw_cover cover; /* if so */
 } sw_surface_grid;

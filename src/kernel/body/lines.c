@@ -8,8 +8,9 @@
 #include "kernel/error.h"
 
 #define FRESH_WATER 1000.0
-#define DEEPEST_DESIGN 0.7 /* the share that is taken to be under, for a hull that barely floats   \
-                            */
+#define DEEPEST_DESIGN                                                                             \
+    0.7 /* the share that is taken to be under, for a hull that barely floats                      \
+         */
 
 /* The slopes of an afterbody between which the flow leaves it: 20 and 45 degrees. */
 #define ATTACHED_RUN 0.36
@@ -106,8 +107,11 @@ static void find_lift(const sw_sections *s, double fullness, bool under, sw_wate
     }
     const double squareness = sw_min(fullness * made->length, beam) / draft;
     const double lifting = per_square * draft * draft * (1.0 + 0.4 * squareness);
-    made->side_mass = (float)(mass * (1.0 + 0.16 * squareness) * sw_max(1.0 - 1.5 * fullness, 0.0));
+    const double sideways = mass * (1.0 + 0.16 * squareness) * sw_max(1.0 - 1.5 * fullness, 0.0);
     for (int end = 0; end < 2; end++) {
+        /* The flow that leaves a blunt bow never gives the suction that would turn it. */
+        const double bluntness = made->blunt_drag[end] / (SW_DRAG_WINDWARD * greatest_section(s));
+        made->side_mass[end] = (float)(sideways * sw_max(1.0 - bluntness, 0.0));
         made->tail[end] = (float)(end == 0 ? s->whole.min.x : s->whole.max.x);
         made->tail_mass[end] = (float)(tails[end] * sw_max(1.0 - 2.0 * fullness, 0.5));
         made->body_mass[end] = (float)lifting - made->tail_mass[end];

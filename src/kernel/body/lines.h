@@ -24,7 +24,7 @@ typedef struct sw_waterline {
     float tail[2];       /* the place of the trailing end */
     float tail_mass[2];  /* sideways, for each metre of length there */
     float body_mass[2];  /* the same for the flow that the bilges shed, amidships */
-    float side_mass;     /* of the whole hull sideways, beyond that lengthwise */
+    float side_mass[2];  /* of the whole hull sideways, beyond that lengthwise */
     /* Up and down, for each metre of length, at even steps from the stern to the bow. */
     float heave_masses[SW_LINES_STRIPS];
     float middle, height; /* of the centre of buoyancy */

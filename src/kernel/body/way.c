@@ -1,5 +1,6 @@
 #include "kernel/body/way.h"
 
+#include "kernel/body/fluid.h"
 #include "kernel/dmath.h"
 
 /* Froude numbers between which a flat hull climbs onto the plane. */
@@ -126,7 +127,9 @@ static void add_resistance(reckoning *r)
     const double separation = (1.0 - way->planing) * (BLENDED(&r->at, blunt_drag[r->end]) + base);
     const double froude = speed / sqrt(sw_max(gravity, 1.0e-9) * BLENDED(&r->at, length));
     const double waves = (1.0 - way->planing) * (1.0 - way->remoteness) * wave_drag(&r->at, froude);
-    const double per_area = 0.5 * r->scale * speed * r->model->def->traits.drag;
+    const sw_traits *traits = &r->model->def->traits;
+    const double per_area =
+        0.5 * r->scale * sw_max(speed, SW_STIR * traits->damping) * traits->drag;
     const double middle = BLENDED(&r->at, middle);
     resist(r, SW_FORCE_DRAG, middle, r->lines->ahead, per_area * separation);
     resist(r, SW_FORCE_WAVE_MAKING, middle, r->lines->ahead, per_area * waves);
@@ -149,10 +152,10 @@ static double moment_about(const sw_model *model, sw_v3 axis)
 }
 
 /* That water's momentum turns the hull across its course (Munk, 1924), and slows it as it turns.
- * The two do no work together. Each also gets the resistance that a backward Euler step would give
- * it, so that a long step gains no energy. `carried` is that momentum times a step, along `across`.
- */
-static void add_munk_moment(reckoning *r, sw_v3 across, double carried)
+ * The two do no work together, but a step of them would add a little energy, which a resistance
+ * takes back. `carried` is that momentum times a step, along `across`, and `swung` is that water's
+ * moment of inertia, likewise. Only a quarter of it is relied on. */
+static void add_munk_moment(reckoning *r, sw_v3 across, double carried, double swung)
 {
     const sw_v3 axis = sw_v3_cross(across, r->lines->ahead);
     const double turning = sw_v3_dot(r->way->spin, axis), speed = r->way->speed;
@@ -161,8 +164,10 @@ static void add_munk_moment(reckoning *r, sw_v3 across, double carried)
     const double swinging = 0.25 * turning * BLENDED(&r->at, length);
     const double momentum = carried * speed * speed /
                             (speed * speed + crossing * crossing + swinging * swinging + 1.0e-12);
-    const double per_mass = momentum * momentum / r->afloat->mass;
-    const double surge = per_mass / moment_about(r->model, axis);
+    const double mass = r->afloat->mass, gain = momentum * momentum;
+    const double surge =
+        gain / (mass * moment_about(r->model, axis) + 0.25 * swung / r->afloat->dt);
+    const double per_mass = gain / mass;
     add(r, SW_FORCE_LIFT, r->lines->ahead, (sw_v3){0}, -momentum * turning - surge * speed, surge);
     add(r, SW_FORCE_LIFT, (sw_v3){0}, axis, momentum * speed - per_mass * turning, per_mass);
 }
@@ -171,8 +176,9 @@ static void add_sideways_munk_moment(reckoning *r)
 {
     const double sideways = sw_v3_dot(r->way->motion, r->starboard) -
                             sw_v3_dot(r->way->spin, r->lines->up) * BLENDED(&r->at, middle);
-    add_munk_moment(r, r->starboard,
-                    r->scale * (1.0 - r->way->planing) * BLENDED(&r->at, side_mass) * sideways);
+    add_munk_moment(
+        r, r->starboard,
+        r->scale * (1.0 - r->way->planing) * BLENDED(&r->at, side_mass[r->end]) * sideways, 0.0);
 }
 
 /* The same two, up and down, are the terms in speed of strip theory (Salvesen et al., 1970). */
@@ -183,19 +189,22 @@ static void add_strips(reckoning *r)
     const double spacing = (BLENDED(&r->at, tail[1]) - stern) / (SW_LINES_STRIPS - 1);
     const double heaving = sw_v3_dot(way->motion, r->lines->up);
     const double pitching = sw_v3_dot(way->spin, r->starboard);
-    double momentum = 0.0;
+    double momentum = 0.0, swung = 0.0;
     for (int i = 0; i < SW_LINES_STRIPS; i++) {
         const double along = stern + i * spacing;
         const double mass = way->strips * r->scale * BLENDED(&r->at, heave_masses[i]);
         const double speed = heaving + pitching * along - r->afloat->rises[i];
-        momentum += mass * speed * spacing * (i == 0 || i == SW_LINES_STRIPS - 1 ? 0.5 : 1.0);
+        const double strip = mass * spacing * (i == 0 || i == SW_LINES_STRIPS - 1 ? 0.5 : 1.0);
+        const double arm = along - BLENDED(&r->at, middle);
+        momentum += strip * speed;
+        swung += strip * arm * arm;
         if (i == r->end * (SW_LINES_STRIPS - 1)) {
             const double inertia = mass * fabs(way->speed);
             add(r, SW_FORCE_LIFT, r->lines->up, sw_v3_scale(r->starboard, along), -inertia * speed,
                 inertia);
         }
     }
-    add_munk_moment(r, r->lines->up, momentum);
+    add_munk_moment(r, r->lines->up, momentum, swung);
 }
 
 /* A plate that swings to and fro has a drag coefficient of 2.4, and much more over a short swing

@@ -1,0 +1,236 @@
+/* The water's forces on eight facets of a hull. Only hull.c includes this. */
+#ifndef SW_KERNEL_BODY_FACET_FORCES_H
+#define SW_KERNEL_BODY_FACET_FORCES_H
+
+#include "kernel/body/clip.h"
+#include "kernel/body/floats.h"
+#include "kernel/body/fluid.h"
+#include "kernel/body/system.h"
+
+/* What is the same for every facet, in every lane. Coefficients are per unit of density. */
+typedef struct hull {
+    sw_vec8 velocity, spin, up;
+    sw_vec8 turning; /* from turning_kick */
+    sw_f8 fall, slack, last_step;
+    sw_f8 need;        /* by sw_fluid_slam_need */
+    sw_f8 gap;         /* from its lowest point to the water */
+    sw_f8 pressure;    /* impulse per metre of head */
+    sw_f8 added, slam; /* shares of the entrained layer */
+    sw_f8 thinnest;    /* that it may be */
+    sw_f8 waves, draft;
+    sw_f8 windward, leeward, suction, stir;
+    /* A turn makes waves as its lever says, less this much of its roll and its yaw. */
+    sw_vec8 rolling, yawing;
+    sw_vec8 heaving; /* across the surface, or across the course of a hull under way */
+    sw_vec8 travel;  /* the part of its velocity that its lines answer for */
+    float remoteness;
+    bool planes;
+    sw_vec8 skim;   /* how far it planes in a step */
+    sw_vec8 bow;    /* the way that it is going, along its length */
+    sw_f8 skimming; /* the damping that planing adds to that of the waves */
+    sw_f8 planing, planing_lift, transom, relief;
+} hull;
+
+/* The water at eight facets. */
+typedef struct wetting {
+    sw_f8 heads[3];     /* pressure at the corners, in metres of water; negative above it */
+    sw_f8 sinks[3];     /* how much deeper a step takes them */
+    sw_vec8 flow, kick; /* as in sw_patch */
+    sw_f8 cover;        /* the share of each that has water under it */
+    sw_vec8 bare;       /* the centre of the rest */
+    sw_f8 depth_per_head;
+} wetting;
+
+enum { SUM_COUNT = 32 };
+
+typedef union sums {
+    struct {
+        sw_system system;
+        sw_f8 volume, area;
+    } of;
+    sw_f8 all[SUM_COUNT];
+} sums;
+
+SW_INLINE sw_f8 largest(const sw_f8 v[3])
+{
+    return sw_f8_max(sw_f8_max(v[0], v[1]), v[2]);
+}
+
+SW_INLINE sw_vec8 lever_of(const sw_facets *facets, const sw_integral *integral)
+{
+    const sw_vec8 first = sw_vec8_load(facets->corner_levers[0]);
+    const sw_vec8 second = sw_vec8_load(facets->corner_levers[1]);
+    return sw_vec8_along(sw_vec8_scale(first, integral->moments[0]), second, integral->moments[1]);
+}
+
+SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets,
+                            const wetting *water, sw_integral head, bool gridded)
+{
+    const sw_f8 area = sw_f8_load(facets->area);
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_vec8 lever =
+        sw_vec8_along(lever_of(facets, &head), sw_vec8_load(facets->lever), head.total);
+    sw_f8 push = -body->pressure * area;
+    if (body->planes) {
+        const sw_f8 ahead = sw_f8_at_least(
+            sw_vec8_dot(sw_vec8_load(facets->centre), body->bow) - body->transom, 0.0F);
+        push *= 1.0F - body->planing * body->relief / (body->relief + ahead);
+    }
+    const sw_f8 lifted = -sw_vec8_dot(normal, body->up) * area * head.total;
+    sw_system_add_impulse(&sum->of.system, 0, sw_vec8_scale(normal, push * head.total));
+    sw_system_add_impulse(&sum->of.system, 3, sw_vec8_scale(lever, push));
+    sum->of.volume += gridded ? lifted * water->cover * water->depth_per_head : lifted;
+    if (gridded && sw_i8_any(water->cover < 1.0F)) {
+        const sw_vec8 lost =
+            sw_vec8_scale(body->up, body->pressure * lifted * (water->cover - 1.0F));
+        sw_system_add_impulse(&sum->of.system, 0, lost);
+        sw_system_add_impulse(&sum->of.system, 3, sw_vec8_cross(water->bare, lost));
+    }
+}
+
+/* A spin also moves a facet's points about its middle. */
+SW_INLINE void add_spread(sw_system *system, const sw_facets *facets, sw_vec8 spin, sw_f8 slowing,
+                          sw_f8 inertia)
+{
+    sw_f8 s[6];
+    SW_UNROLLED
+    for (int row = 0; row < 3; row++) {
+        SW_UNROLLED
+        for (int column = 0; column <= row; column++) {
+            s[SW_ENTRY(row, column)] = sw_f8_load(facets->lever_spread[SW_ENTRY(row, column)]);
+            system->matrix[SW_ENTRY(3 + row, 3 + column)] += inertia * s[SW_ENTRY(row, column)];
+        }
+    }
+    system->impulse[3] -= slowing * sw_vec8_dot((sw_vec8){s[0], s[1], s[3]}, spin);
+    system->impulse[4] -= slowing * sw_vec8_dot((sw_vec8){s[1], s[2], s[4]}, spin);
+    system->impulse[5] -= slowing * sw_vec8_dot((sw_vec8){s[3], s[4], s[5]}, spin);
+}
+
+/* Drag, as pressure per unit of speed along the normal, over a step. A face that leaves the water
+ * behind sucks no harder than the pressure on it. */
+SW_INLINE sw_f8 drag_of(const hull *body, sw_f8 speed, sw_f8 advance)
+{
+    const sw_f8 suction =
+        sw_f8_min(body->leeward * speed, body->suction / (sw_f8_abs(advance) + 1e-9F));
+    return sw_f8_select(advance > 0.0F, body->windward * speed, suction);
+}
+
+/* Waves damp the motions that make them, which steady travel does not. */
+SW_INLINE void add_wave_damping(sums *sum, const hull *body, sw_f8 flatness, sw_vec8 lever,
+                                sw_vec8 motion, sw_f8 damping)
+{
+    const sw_vec8 rise = sw_vec8_scale(body->heaving, flatness);
+    const sw_vec8 rock =
+        sw_vec8_along(sw_vec8_along(lever, body->rolling, -sw_vec8_dot(lever, body->rolling)),
+                      body->yawing, -sw_vec8_dot(lever, body->yawing));
+    const sw_f8 speed = sw_vec8_dot(rise, motion) + sw_vec8_dot(rock, body->spin);
+    sw_system_add_along(&sum->of.system, rise, rock, -damping * speed, damping);
+}
+
+/* A planing bottom meets new water along its waterline as a falling one does, though that line
+ * stays where it is on the hull (Wagner, 1932). */
+SW_INLINE void add_planing(sums *sum, const hull *body, const sw_facets *facets,
+                           const wetting *water, sw_vec8 motion, sw_f8 layer, sw_f8 wet_area)
+{
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_f8 down = sw_f8_at_least(-sw_vec8_dot(normal, body->up), 0.0F);
+    const sw_f8 sink = sw_f8_at_least(sw_vec8_dot(normal, body->skim), 0.0F) * down /
+                       sw_f8_at_least(down * down, 0.25F);
+    const sw_f8 *heads = water->heads;
+    const sw_clip clips[2] = {
+        sw_clip_of((const sw_f8[]){heads[0] + 0.5F * sink, heads[1] + 0.5F * sink,
+                                   heads[2] + 0.5F * sink}),
+        sw_clip_of((const sw_f8[]){heads[0] - 0.5F * sink, heads[1] - 0.5F * sink,
+                                   heads[2] - 0.5F * sink})};
+    const sw_integral after = sw_clip_area(&clips[0]), before = sw_clip_area(&clips[1]);
+    const sw_integral strip = {
+        sw_f8_at_least(after.total - before.total, 0.0F),
+        {after.moments[0] - before.moments[0], after.moments[1] - before.moments[1]}};
+    const sw_vec8 lever = sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &strip),
+                                        1.0F / sw_f8_at_least(strip.total, 1e-4F));
+    const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
+    /* A face too steep to plane, such as a bow that has dug in, just ploughs. */
+    const sw_f8 steep = sw_f8_at_least(sw_vec8_dot(normal, body->bow), 0.0F);
+    const sw_f8 ploughing = body->planing * body->windward * wet_area * steep * steep * advance;
+    const sw_f8 met =
+        sw_f8_where(advance > 0.0F, body->planing_lift * layer * strip.total + ploughing);
+    sw_system_add_along(&sum->of.system, normal, lever, -met * advance, met);
+}
+
+/* How much of each facet is wet. */
+typedef struct wet_parts {
+    sw_integral head;
+    sw_f8 before, now, soon; /* shares of its area: a step ago, and at most in the coming one */
+    sw_vec8 lever;           /* of the last of those */
+} wet_parts;
+
+SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const wetting *water)
+{
+    sw_f8 ahead[3];
+    sw_f8 behind[3];
+    SW_UNROLLED
+    for (int i = 0; i < 3; i++) {
+        ahead[i] = water->heads[i] + sw_f8_at_least(water->sinks[i] + body->fall, 0.0F);
+        behind[i] = water->heads[i] - sw_f8_at_least(water->sinks[i], 0.0F) * body->last_step;
+    }
+    if (!sw_i8_any(sw_f8_min(sw_f8_min(behind[0], behind[1]), behind[2]) <= 0.0F)) {
+        const sw_f8 all = sw_f8_splat(1.0F);
+        return (wet_parts){sw_whole_depth(water->heads), all, all, all,
+                           sw_vec8_load(facets->lever)};
+    }
+    const sw_clip wet = sw_clip_of(water->heads);
+    const sw_clip was_wet = sw_clip_of(behind);
+    const sw_clip will_be_wet = sw_clip_of(ahead);
+    const sw_integral swept = sw_clip_area(&will_be_wet);
+    return (wet_parts){sw_clip_depth(&wet, water->heads), sw_clip_share(&was_wet),
+                       sw_clip_share(&wet), swept.total,
+                       sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &swept),
+                                     1.0F / sw_f8_at_least(swept.total, 1e-5F))};
+}
+
+SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
+                          const wetting *water, bool gridded)
+{
+    const wet_parts wet = clip_facets(body, facets, water);
+    add_pressure(sum, body, facets, water, wet.head, gridded);
+
+    const sw_f8 now = wet.now;
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_vec8 lever = wet.lever;
+    const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
+    const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
+    const sw_f8 crossing = advance - sw_vec8_dot(normal, body->travel);
+    const sw_f8 speed =
+        sw_vec8_length(sw_vec8_add(sw_vec8_sub(motion, body->travel),
+                                   sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
+
+    /* Water that a facet has just met, or is about to, takes its share of the momentum. */
+    const sw_f8 early =
+        body->need * sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
+    const sw_f8 met = now - wet.before + early * (wet.soon - now);
+
+    const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
+    const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
+    const sw_f8 layer = entrained * area;
+    const sw_f8 wet_area = area * now;
+    const sw_f8 dragging = wet_area * drag_of(body, sw_f8_max(speed, body->stir), crossing);
+    const sw_f8 damping =
+        wet_area * (body->waves * sw_f8_sqrt(entrained + body->draft) + body->skimming);
+    const sw_f8 slamming = body->slam * layer * met;
+    const sw_f8 inertia = dragging + body->added * layer * wet.soon;
+    const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
+                          body->added * layer * now * sw_vec8_dot(normal, body->turning);
+    sw_system_add_along(&sum->of.system, normal, lever,
+                        carried - dragging * crossing - slamming * advance, inertia);
+    const sw_f8 flatness = sw_vec8_dot(normal, body->up);
+    const sw_f8 rocking = damping * flatness * flatness;
+    add_spread(&sum->of.system, facets, body->spin, dragging + rocking + slamming,
+               inertia + rocking);
+    add_wave_damping(sum, body, flatness, lever, sw_vec8_sub(motion, water->kick), damping);
+    if (body->planes) {
+        add_planing(sum, body, facets, water, motion, layer, wet_area);
+    }
+    sum->of.area += wet_area;
+}
+
+#endif
