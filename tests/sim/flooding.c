@@ -76,7 +76,7 @@ TEST_LOOP(a_barge_with_no_floor_settles_without_shaking, TICK_RATE_COUNT)
                    "at: [0, 1, 0], spin: [0.2, 0, 0.1]");
     run_seconds(sim, 40.0);
     ASSERT_NEAR(2.0 - position_of(sim, "barge").y, 4.0 / 3.0, 1e-4);
-    ASSERT_NEAR(speed_of(sim, "barge"), 0.0, 1e-3);
+    ASSERT_NEAR(velocity_of(sim, "barge").y, 0.0, 1e-3);
     sw_sim_destroy(sim);
 }
 

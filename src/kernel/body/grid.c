@@ -391,7 +391,8 @@ bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, c
     sw_water_probe(group->step->water, group->time, site.probes, site.count, site.answers);
     sw_shelter_answers(&group->jobs[lane], site.answers, site.count);
     const sw_probe_answer *highest = highest_water(&site);
-    grid->at_edge = !is_open_water(&site, group, highest);
+    const sw_load *load = group->jobs[lane].load;
+    grid->at_edge = !(load && load->sheltered) && !is_open_water(&site, group, highest);
     if (grid->at_edge) {
         highest = survey_edge(&grid->cover, &site, group, lane);
     }
