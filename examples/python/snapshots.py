@@ -1,6 +1,6 @@
 """Decodes Seaway's snapshots and inputs, from proto/snapshots.md alone.
 
-    python3 examples/python/snapshots.py proto/golden/snapshot-*.hex proto/golden/input-1.hex
+    python3 examples/python/snapshots.py proto/golden/snapshot-*.hex proto/golden/input-*.hex
 
 prints each packet as a line of JSON. A file whose name starts with "input" holds an input.
 """
@@ -71,43 +71,53 @@ def signed(value: int) -> int:
     return -(value + 1) // 2 if value & 1 else value // 2
 
 
-def unpack_floodwater(data: bytes) -> Fields:
-    stream = io.BytesIO(data)
+def take(stream: io.BytesIO, layout: str) -> tuple[Any, ...]:
+    return struct.unpack("<" + layout, stream.read(struct.calcsize("<" + layout)))
 
-    def take(layout: str) -> tuple[Any, ...]:
-        return struct.unpack("<" + layout, stream.read(struct.calcsize("<" + layout)))
 
-    def shares() -> list[int]:
-        (mask,) = take("H")
-        return [take("I")[0] if mask >> interior & 1 else 0 for interior in range(16)]
+def take_masked(stream: io.BytesIO, mask_layout: str, layout: str) -> list[int]:
+    """A mask, and a number for each of its set bits. The others are 0."""
+    (mask,) = take(stream, mask_layout)
+    return [take(stream, layout)[0] if mask >> bit & 1 else 0
+            for bit in range(8 * struct.calcsize("<" + mask_layout))]
 
-    flood: Fields = {"water": shares(), "displaced": shares(), "holes": []}
-    flood["density"], flood["patched"], count = take("fIB")
+
+def unpack_floodwater(stream: io.BytesIO) -> Fields:
+    flood: Fields = {"water": take_masked(stream, "H", "I"),
+                     "displaced": take_masked(stream, "H", "I"), "holes": []}
+    flood["density"], flood["patched"], count = take(stream, "fIB")
     for _ in range(count):
-        *at, area, interior, to = take("4f2B")
+        *at, area, interior, to = take(stream, "4f2B")
         flood["holes"].append({"at": at, "area": area, "interior": interior,
                                "to": to - 1 if to else None})
     return flood
 
 
+def unpack_gear(stream: io.BytesIO) -> Fields:
+    return {"channels": take_masked(stream, "I", "H"),
+            "throttles": [value / 2**30 for value in take_masked(stream, "H", "i")],
+            "sails": [value / 2**30 for value in take_masked(stream, "H", "i")]}
+
+
 def unpack_state(data: bytes, with_motion: bool) -> Fields:
     """Optional fields that are at their defaults are left out."""
+    stream = io.BytesIO(data)
     state: Fields = {}
 
-    def take(name: str, layout: str) -> None:
-        nonlocal data
-        values = struct.unpack_from("<" + layout, data)
-        data = data[struct.calcsize("<" + layout):]
+    def read(name: str, layout: str) -> None:
+        values = take(stream, layout)
         state[name] = list(values) if len(values) > 1 else values[0]
 
     for name, layout in (MOTION if with_motion else []) + [("model", "Q"), ("mask", "H")]:
-        take(name, layout)
+        read(name, layout)
     mask = state.pop("mask")
     for bit, (name, layout) in enumerate(OPTIONAL):
         if mask >> bit & 1:
-            take(name, layout)
+            read(name, layout)
     if mask >> len(OPTIONAL) & 1:
-        state["floodwater"] = unpack_floodwater(data)
+        state["floodwater"] = unpack_floodwater(stream)
+    if mask >> len(OPTIONAL) & 2:
+        state["gear"] = unpack_gear(stream)
     return state
 
 
@@ -255,16 +265,30 @@ class SnapshotDecoder:
         return pose
 
 
+def read_channels(bits: Bits, changes: list[Fields]) -> None:
+    """A channel that a change leaves alone is None."""
+    last = [0] * 32
+    for change in changes:
+        change["channels"] = []
+        for index in range(bits.code(2)):
+            given = bits.flag()
+            if given and bits.flag():
+                last[index] = bits.bits(16)
+            change["channels"].append(last[index] if given else None)
+
+
 def read_changes(bits: Bits) -> list[Fields]:
     count = bits.code(0)
     number, tick, body = (bits.bits(16), bits.wide(), 0) if count > 0 else (0, 0, 0)
-    changes = []
+    changes: list[Fields] = []
     for index in range(count):
         tick += bits.code(1)
         body = bits.wide() if bits.flag() else body
         axes = [bits.bits(8) - 127 if bits.flag() else 0 for _ in range(8)]
         changes.append({"number": (number + index) % 65536, "tick": tick, "body": body,
                         "controls": axes})
+    if changes and bits.left > 0 and bits.flag():
+        read_channels(bits, changes)
     return changes
 
 

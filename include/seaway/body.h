@@ -31,19 +31,44 @@ typedef enum sw_axis {
 /* Each axis runs from -SW_AXIS_FULL to SW_AXIS_FULL: integers, so they replicate exactly.
  *
  * This struct never grows: it lies inside sw_body_state and sw_spawn, and in every input packet.
- * Further input will lie beside it, as channels that each model names and numbers in order:
- * - A channel is 16 bits: an axis, an angle that wraps, or a button. A button counts its presses
- *   and releases, so it is down while odd, and a later packet makes up for a lost one.
- * - Calls and commands of their own set channels, as an array with its count. Setting sw_controls
- *   leaves them alone.
+ * Further input lies beside it, as the channels that a model names and numbers in order:
+ * - SW_COMMAND_CHANNELS and sw_replica_set_channels set them, as an array with its count. Setting
+ *   sw_controls leaves them alone.
  * - They are read through sw_body_detail.
+ * - They are hashed, saved and predicted like these axes, whether or not a part uses them.
  * - They travel only where both ends announce them. */
 typedef struct sw_controls {
     int8_t axes[SW_AXIS_COUNT];
 } sw_controls;
 
-/* All that the next step needs to know about a body, but for its floodwater and holes. All of it is
- * hashed. */
+/* A channel holds 16 bits. */
+typedef enum sw_channel_kind {
+    SW_CHANNEL_AXIS,  /* from -SW_CHANNEL_FULL to SW_CHANNEL_FULL */
+    SW_CHANNEL_ANGLE, /* SW_CHANNEL_TURN to a turn; it wraps, and reads from -32,768 to 32,767 */
+    /* A count of its presses and releases, so it is down while odd, and a later packet makes up for
+     * a lost one. It reads from 0 to 65,535, and wraps. */
+    SW_CHANNEL_BUTTON
+} sw_channel_kind;
+
+#define SW_MAX_CHANNELS 32
+#define SW_CHANNEL_FULL 32767
+#define SW_CHANNEL_TURN 65536
+#define SW_CHANNEL_KEEP INT32_MIN /* in place of a value: leave that channel as it is */
+
+typedef struct sw_channel {
+    char name[SW_NAME_SIZE];
+    sw_channel_kind kind;
+    int32_t value;
+} sw_channel;
+
+/* How often a button was pressed between two readings of its value. */
+static inline int32_t sw_button_presses(int32_t before, int32_t now)
+{
+    return ((now + 1) / 2 - (before + 1) / 2) & 0x7FFF;
+}
+
+/* All that the next step needs to know about a body, but for what sw_body_detail shows. All of it
+ * is hashed. */
 typedef struct sw_body_state {
     sw_content_id model;
     double position[3]; /* of the model's origin, in the world even when carried */
@@ -71,6 +96,7 @@ typedef struct sw_flotation {
     sw_water_id water;
 } sw_flotation;
 
+#define SW_MAX_PARTS 16 /* of each kind: propellers, foils and sails */
 #define SW_MAX_INTERIORS 16
 #define SW_MAX_HOLES 48 /* open in one body: 32 of its model's, and 16 that commands made */
 #define SW_OUTSIDE (-1)
@@ -97,6 +123,13 @@ typedef struct sw_body_detail {
     double floodwater; /* kg in all its interiors, ballast included */
     sw_interior_water interiors[SW_MAX_INTERIORS];
     sw_hole holes[SW_MAX_HOLES];
+    uint32_t channel_count;
+    uint32_t throttle_count; /* the model's propellers, or 0 if none of them spools */
+    uint32_t sail_count;     /* its sails, or 0 if none of them has a hoist */
+    sw_channel channels[SW_MAX_CHANNELS];
+    float throttles[SW_MAX_PARTS]; /* what each has spooled to, from -1 to 1 */
+    float sails[SW_MAX_PARTS];     /* the share of each that is set */
+    uint32_t padding;
 } sw_body_detail;
 
 typedef struct sw_body {

@@ -26,7 +26,8 @@ typedef enum sw_command_kind {
     SW_COMMAND_WINCH,         /* as.winch */
     SW_COMMAND_MOTOR,         /* as.motor */
     SW_COMMAND_HOLE,          /* body, as.hole */
-    SW_COMMAND_PATCH          /* body, as.patch */
+    SW_COMMAND_PATCH,         /* body, as.patch */
+    SW_COMMAND_CHANNELS       /* body, as.channels */
 } sw_command_kind;
 
 typedef struct sw_spawn {
@@ -128,6 +129,13 @@ typedef struct sw_hole_patch {
     bool local;
 } sw_hole_patch;
 
+/* Sets the first `count` channels of a body, but for those given as SW_CHANNEL_KEEP. A button's
+ * count never goes back: one that is up to 32,768 behind leaves it as it is. */
+typedef struct sw_channel_values {
+    uint32_t count;
+    int32_t values[SW_MAX_CHANNELS];
+} sw_channel_values;
+
 /* A joint as it is now. */
 typedef struct sw_joint {
     sw_joint_id id;
@@ -203,6 +211,7 @@ typedef struct sw_command {
         sw_motor motor;
         sw_hole_def hole;
         sw_hole_patch patch;
+        sw_channel_values channels;
     } as;
 } sw_command;
 

@@ -76,7 +76,7 @@ typedef struct sw_inspection {
     uint32_t force_count;
     sw_named_force forces[SW_INSPECTED_FORCES]; /* of the step that it is about to take */
     uint32_t padding;
-    const sw_body_detail *detail; /* NULL if it has no interior; it lasts as long as the reply */
+    const sw_body_detail *detail; /* NULL without interiors or gear; it lasts with the reply */
     uint32_t reserved[4];
 } sw_inspection;
 

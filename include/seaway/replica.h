@@ -42,7 +42,8 @@ SW_API bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_d
 
 /* For the `body` of what one of those two gave since the last update: fills `detail`, which has
  * room for `size` bytes, and points the body at it. A body that is not predicted has the water of
- * the last snapshot that told of it, which is within 0.1% of each interior's capacity. */
+ * the last snapshot that told of it, which is within 0.1% of each interior's capacity, and its
+ * throttles and sails within 0.4%. */
 SW_API sw_status sw_replica_body_detail(const sw_replica *replica, sw_body *body,
                                         sw_body_detail *detail, uint32_t size, sw_error *error);
 
@@ -74,6 +75,13 @@ SW_API sw_status sw_replica_look_from(sw_replica *replica, const double position
  * gives way to another. */
 SW_API sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls *controls,
                                   sw_error *error);
+
+/* Holds the first `count` channels of a body that this client steers, until the next call; any that
+ * is SW_CHANNEL_KEEP is left to others. Give a button as 1 while it is down and 0 while it is up.
+ * The replica counts each press, also one that is released before the next update. Letting go of
+ * the body releases its buttons, and leaves its other channels as they are. */
+SW_API sw_status sw_replica_set_channels(sw_replica *replica, sw_body_id id, const int32_t *values,
+                                         uint32_t count, sw_error *error);
 
 typedef struct sw_replica_stats {
     uint64_t newest_tick;    /* of any snapshot */

@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "kernel/body/gear/channels.h"
+#include "kernel/labels.h"
+
 #include "sim/support/clock.h"
 
 json_t *cli_json_number(double value)
@@ -77,6 +80,29 @@ json_t *cli_json_flooding(const sw_body_detail *detail)
                      interiors, "holes", holes);
 }
 
+static json_t *of_channel(const sw_channel *channel)
+{
+    return json_pack("{ss ss so}", "name", channel->name, "kind",
+                     sw_label(sw_channel_labels, channel->kind), "value",
+                     channel->kind == SW_CHANNEL_BUTTON
+                         ? json_integer(channel->value)
+                         : cli_json_number(sw_channel_number(channel->kind, channel->value)));
+}
+
+json_t *cli_json_gear(const sw_body_detail *detail)
+{
+    json_t *channels = detail->channel_count > 0 ? json_array() : NULL;
+    for (size_t i = 0; i < detail->channel_count; i++) {
+        json_array_append_new(channels, of_channel(&detail->channels[i]));
+    }
+    return json_pack(
+        "{so* so* so*}", "channels", channels, "throttles",
+        detail->throttle_count > 0 ? cli_json_floats(detail->throttles, detail->throttle_count)
+                                   : NULL,
+        "sails",
+        detail->sail_count > 0 ? cli_json_floats(detail->sails, detail->sail_count) : NULL);
+}
+
 void cli_print_json(json_t *object)
 {
     json_dumpf(object, stdout, JSON_COMPACT);
@@ -96,6 +122,9 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
             cli_json_number(body->flotation.submerged));
         if (body->detail && (body->detail->floodwater > 0.0 || body->detail->hole_count > 0)) {
             json_object_update_new(line, cli_json_flooding(body->detail));
+        }
+        if (body->detail) {
+            json_object_update_new(line, cli_json_gear(body->detail));
         }
         cli_print_json(line);
         return;

@@ -16,11 +16,14 @@ json_t *cli_json_controls(const sw_controls *controls); /* each axis from -1 to 
 /* An object of `floodwater`, `interiors` and `holes`. */
 json_t *cli_json_flooding(const sw_body_detail *detail);
 
+/* An object of `channels`, `throttles` and `sails`, each only if the body has any. */
+json_t *cli_json_gear(const sw_body_detail *detail);
+
 /* Prints one line and releases `object`. */
 void cli_print_json(json_t *object);
 
 /* The body lines of simulate, watch and export. A table gets its heading before its first line.
- * A body's `detail` adds to its JSON, if it has water or a hole. */
+ * A body's `detail` adds to its JSON, if it has water, a hole or gear. */
 typedef struct cli_body_lines {
     bool json;
     bool started;

@@ -45,7 +45,7 @@ static void on_opened(void *user, sw_link *link)
     }
 }
 
-static void on_received(void *user, sw_link *link, sw_channel channel, sw_span bytes)
+static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_span bytes)
 {
     (void)link;
     sw_client *client = user;
@@ -296,6 +296,8 @@ static uint32_t features_needed(const sw_command *command)
     case SW_COMMAND_HOLE:
     case SW_COMMAND_PATCH:
         return sw_pb_Feature_FLOODING;
+    case SW_COMMAND_CHANNELS:
+        return sw_pb_Feature_CHANNELS;
     case SW_COMMAND_DEFINE:
         return command->as.content.bytes && command->as.content.size > 0 &&
                        command->as.content.bytes[0] == SW_BUNDLE_KIND

@@ -37,6 +37,7 @@ struct sw_client {
 
 /* The conversation with the server, in dialogue.c. A failure ends the link. */
 sw_status sw_dialogue_open(sw_client *client, sw_error *error);
-sw_status sw_dialogue_take(sw_client *client, sw_channel channel, sw_span bytes, sw_error *error);
+sw_status sw_dialogue_take(sw_client *client, sw_net_channel channel, sw_span bytes,
+                           sw_error *error);
 
 #endif

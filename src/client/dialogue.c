@@ -35,7 +35,7 @@ static sw_status say_hello(sw_client *client, sw_error *error)
                          .budget = def->budget,
                          .max_predicted = def->max_predicted,
                          .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
-                                       sw_pb_Extension_FLOODWATER};
+                                       sw_pb_Extension_FLOODWATER | sw_pb_Extension_GEAR};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
     return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }
@@ -194,7 +194,8 @@ static sw_status take_once_admitted(sw_client *client, const sw_message *message
     }
 }
 
-sw_status sw_dialogue_take(sw_client *client, sw_channel channel, sw_span bytes, sw_error *error)
+sw_status sw_dialogue_take(sw_client *client, sw_net_channel channel, sw_span bytes,
+                           sw_error *error)
 {
     if (channel == SW_CHANNEL_SNAPSHOTS) {
         take_unreliable(client, bytes);

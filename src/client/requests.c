@@ -221,6 +221,7 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
                  lacking & sw_pb_Feature_JOINT_GEAR
                      ? "a joint's local anchors, stiffness, limits, motor or winch"
                  : lacking & sw_pb_Feature_FLOODING ? "holes"
+                 : lacking & sw_pb_Feature_CHANNELS ? "channels"
                                                     : "a model's collision triangles");
     DL_DELETE(requests->commands, request);
     conclude(requests, request, &refusal);

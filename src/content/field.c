@@ -86,7 +86,7 @@ static double greatest(const sw_field *field)
         while (field->choices[count]) {
             count++;
         }
-        return (double)count - 1.0;
+        return (double)count - 1.0 + (field->more_choices ? field->max : 0.0);
     }
     return field->type == SW_FIELD_BOOL ? 1.0 : field->max;
 }

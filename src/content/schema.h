@@ -44,7 +44,10 @@ typedef struct sw_field {
     double min, max;    /* of each number, or of a list's length */
     double fallback[4]; /* for an absent key; NaN in the first marks the whole as unstated */
     const char *const *choices; /* ends with NULL; an empty one cannot be written in a file */
-    const char *hint;           /* optional: added when a file's numbers are refused */
+    /* Optional: the key of a list in a mapping around this one. The names of its items, of which
+     * there may be `max`, are choices too, and are numbered after `choices`. */
+    const char *more_choices;
+    const char *hint; /* optional: added when a file's numbers are refused */
     const sw_schema *schema;
     size_t count_offset;
 } sw_field;

@@ -1,17 +1,18 @@
 #include "content/schema_traits.h"
 
+#include "kernel/body/gear/engine.h"
 #include "kernel/bounds.h"
+#include "kernel/labels.h"
 
 #define POINT SW_WITHIN(SW_MAX_MODEL_SIZE)
 #define LENGTH .min = 1.0e-3, .max = SW_MAX_MODEL_SIZE
 #define AREA .required = true, .min = 1.0e-6, .max = 1.0e5
 #define DIRECTION SW_WITHIN(1.0e3), .unit = true
+#define CONTROL .choices = sw_axis_labels, .more_choices = "channels", .max = SW_MAX_CHANNELS
 #define LAYERS .bit_set = true, .max = UINT32_MAX
 
 static const char *const float_modes[] = {"none", "hull", "pontoons", "column", "auto", NULL};
 static const char *const presets[] = {"none", "sphere", "raft", NULL};
-static const char *const axes[] = {"throttle", "rudder", "sheet", "move_x", "move_y",
-                                   "move_z",   "aux_1",  "aux_2", NULL};
 
 static const sw_field pontoon_fields[] = {
     {SW_FIELD(sw_pontoon, at, "at", F32), POINT},
@@ -26,19 +27,50 @@ static const sw_field column_fields[] = {
 };
 static const sw_schema column_schema = {SW_SCHEMA(sw_column, column_fields)};
 
+static const sw_field channel_fields[] = {
+    {SW_FIELD(sw_channel_def, name, "name", NAME), .required = true},
+    {SW_FIELD(sw_channel_def, kind, "kind", ENUM), .choices = sw_channel_labels},
+    {SW_FIELD(sw_channel_def, start, "start", F32), SW_WITHIN(360)},
+};
+static const sw_schema channel_schema = {SW_SCHEMA(sw_channel_def, channel_fields)};
+
 static const sw_field propeller_fields[] = {
     {SW_FIELD(sw_propeller, at, "at", F32), .required = true, POINT},
-    {SW_FIELD(sw_propeller, thrust, "thrust", F32), .required = true, .max = 1.0e10},
+    {SW_FIELD(sw_propeller, thrust, "thrust", F32), .max = 1.0e10, SW_UNSTATED},
     {SW_FIELD(sw_propeller, direction, "direction", F32), DIRECTION, .fallback = {1, 0, 0}},
     {SW_FIELD(sw_propeller, reverse, "reverse", F32), .max = 1, .fallback = {0.5}},
     {SW_FIELD(sw_propeller, top_speed, "top_speed", F32), .min = 0.01, .max = SW_MAX_SPEED,
      SW_UNSTATED},
     {SW_FIELD(sw_propeller, radius, "radius", F32), LENGTH, .fallback = {0.125}},
     {SW_FIELD(sw_propeller, steer, "steer", F32), SW_WITHIN(180)},
-    {SW_FIELD(sw_propeller, control, "control", ENUM), .choices = axes,
-     .fallback = {SW_AXIS_THROTTLE}},
+    {SW_FIELD(sw_propeller, control, "control", ENUM), CONTROL, .fallback = {SW_AXIS_THROTTLE}},
+    {SW_FIELD(sw_propeller, power, "power", F32), .min = 0.01, .max = 1.0e9, SW_UNSTATED,
+     .hint = "it is in watts, and one horsepower is 746"},
+    {SW_FIELD(sw_propeller, efficiency, "efficiency", F32), .min = 0.01, .max = 1,
+     .fallback = {0.7}, .hint = "no propeller is better than an ideal disc, which has 1"},
+    {SW_FIELD(sw_propeller, spool, "spool", F32), .max = SW_MAX_GEAR_SECONDS},
+    {SW_FIELD(sw_propeller, steer_control, "steer_control", ENUM), CONTROL,
+     .fallback = {SW_AXIS_RUDDER}},
 };
-static const sw_schema propeller_schema = {SW_SCHEMA(sw_propeller, propeller_fields)};
+
+static sw_status size_propeller(void *value, uint64_t given, sw_error *error);
+static const sw_schema propeller_schema = {SW_SCHEMA(sw_propeller, propeller_fields),
+                                           .check = size_propeller};
+
+/* An engine's default radius is stored as if it had been stated. */
+static sw_status size_propeller(void *value, uint64_t given, sw_error *error)
+{
+    sw_propeller *propeller = value;
+    const bool engine = !isnan(propeller->power);
+    if (!engine && sw_schema_given(&propeller_schema, given, "efficiency")) {
+        return sw_fail(error, SW_INVALID, "efficiency: it goes with \"power\"");
+    }
+    if (engine && !sw_schema_given(&propeller_schema, given, "radius")) {
+        propeller->radius =
+            (float)sw_max(sw_engine_radius(propeller->power, SW_USUAL_DISC_LOADING), 0.01);
+    }
+    return SW_OK;
+}
 
 static const sw_field foil_fields[] = {
     {SW_FIELD(sw_foil, at, "at", F32), .required = true, POINT},
@@ -47,15 +79,24 @@ static const sw_field foil_fields[] = {
     {SW_FIELD(sw_foil, normal, "normal", F32), DIRECTION, .fallback = {0, 0, 1}},
     {SW_FIELD(sw_foil, steer, "steer", F32), SW_WITHIN(90)},
     {SW_FIELD(sw_foil, hinge, "hinge", F32), DIRECTION, .fallback = {0, 1, 0}},
-    {SW_FIELD(sw_foil, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_RUDDER}},
+    {SW_FIELD(sw_foil, control, "control", ENUM), CONTROL, .fallback = {SW_AXIS_RUDDER}},
 };
 static const sw_schema foil_schema = {SW_SCHEMA(sw_foil, foil_fields)};
+
+static const sw_field hoist_fields[] = {
+    {SW_FIELD(sw_hoist, control, "control", ENUM), .required = true, CONTROL},
+    {SW_FIELD(sw_hoist, time, "time", F32), .min = 1.0e-3, .max = SW_MAX_GEAR_SECONDS,
+     .fallback = {10}},
+    {SW_FIELD(sw_hoist, foot, "foot", F32), POINT, SW_UNSTATED},
+};
+static const sw_schema hoist_schema = {SW_SCHEMA(sw_hoist, hoist_fields)};
 
 static const sw_field sail_fields[] = {
     {SW_FIELD(sw_sail, at, "at", F32), .required = true, POINT},
     {SW_FIELD(sw_sail, area, "area", F32), AREA},
     {SW_FIELD(sw_sail, angles, "angles", F32), .max = 180, .fallback = {12, 85}},
-    {SW_FIELD(sw_sail, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_SHEET}},
+    {SW_FIELD(sw_sail, control, "control", ENUM), CONTROL, .fallback = {SW_AXIS_SHEET}},
+    {SW_FIELD(sw_sail, hoist, "hoist", OPTION), .schema = &hoist_schema},
 };
 static const sw_schema sail_schema = {SW_SCHEMA(sw_sail, sail_fields)};
 
@@ -88,7 +129,7 @@ static const sw_schema hole_schema = {SW_SCHEMA(sw_stated_hole, hole_fields)};
 
 static const sw_field pump_fields[] = {
     {SW_FIELD(sw_pump, rate, "rate", F32), PUMP_RATE},
-    {SW_FIELD(sw_pump, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_AUX_1}},
+    {SW_FIELD(sw_pump, control, "control", ENUM), CONTROL, .fallback = {SW_AXIS_AUX_1}},
     {SW_FIELD(sw_pump, at, "at", F32), POINT, SW_UNSTATED},
     {SW_FIELD(sw_pump, max_head, "max_head", F32), LENGTH, SW_UNSTATED},
 };
@@ -96,7 +137,7 @@ static const sw_schema pump_schema = {SW_SCHEMA(sw_pump, pump_fields)};
 
 static const sw_field ballast_fields[] = {
     {SW_FIELD(sw_pump, rate, "rate", F32), PUMP_RATE},
-    {SW_FIELD(sw_pump, control, "control", ENUM), .choices = axes, .fallback = {SW_AXIS_AUX_2}},
+    {SW_FIELD(sw_pump, control, "control", ENUM), CONTROL, .fallback = {SW_AXIS_AUX_2}},
     {SW_FIELD(sw_pump, at, "at", F32), POINT, SW_UNSTATED},
     {SW_FIELD(sw_pump, max_head, "max_head", F32), LENGTH, SW_UNSTATED},
 };
@@ -143,5 +184,7 @@ static const sw_field traits_fields[] = {
     {SW_FIELD(sw_traits, mask, "mask", U32), LAYERS, .fallback = {UINT32_MAX}},
     {SW_FIELD(sw_traits, least_impulse, "least_impulse", F32), .max = 1.0e15},
     {SW_FIELD(sw_traits, bilge_keels, "bilge_keels", OPTION), .schema = &bilge_keel_schema},
+    {SW_LIST(sw_traits, channels, channel_count, "channels", &channel_schema),
+     .max = SW_MAX_CHANNELS},
 };
 const sw_schema sw_traits_schema = {SW_SCHEMA(sw_traits, traits_fields)};

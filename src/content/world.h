@@ -9,6 +9,7 @@
 
 #include "content/notes.h"
 #include "content/triangles.h"
+#include "kernel/body/gear/channels.h"
 #include "kernel/body/model.h"
 #include "kernel/settings.h"
 #include "kernel/water/terrain.h"
@@ -42,6 +43,7 @@ typedef struct sw_item {
 typedef struct sw_scene_body {
     sw_spawn spawn;
     uint32_t carrier; /* 1 + the index of the body that carries it, or 0 */
+    sw_channel_change channels;
 } sw_scene_body;
 
 /* What a world file places at the start. It is no item: servers send, and recordings store, the

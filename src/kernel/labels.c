@@ -1,12 +1,15 @@
 #include "kernel/labels.h"
 
+const char *const sw_axis_labels[] = {"throttle", "rudder", "sheet", "move_x", "move_y",
+                                      "move_z",   "aux_1",  "aux_2", NULL};
 const char *const sw_change_labels[] = {"weather", "wind", "tide",   "level",
                                         "storm",   "add",  "remove", NULL};
+const char *const sw_channel_labels[] = {"axis", "angle", "button", NULL};
 const char *const sw_command_labels[] = {
-    "none",         "spawn",         "remove", "force",    "impulse", "place",
-    "motion",       "gravity_scale", "mass",   "controls", "model",   "bind_water",
-    "pin",          "cohesion",      "board",  "join",     "unjoin",  "define",
-    "change_water", "winch",         "motor",  "hole",     "patch",   NULL};
+    "none",          "spawn", "remove",   "force",  "impulse",      "place", "motion",
+    "gravity_scale", "mass",  "controls", "model",  "bind_water",   "pin",   "cohesion",
+    "board",         "join",  "unjoin",   "define", "change_water", "winch", "motor",
+    "hole",          "patch", "channels", NULL};
 const char *const sw_event_labels[] = {"enter",    "exit",         "splash",       "wake",
                                        "lost",     "joint_broken", "joint_split",  "cannot_float",
                                        "contact",  "contact_end",  "sensor_enter", "sensor_exit",

@@ -5,7 +5,9 @@
 #include <stddef.h>
 
 /* Each is in the order of its enumeration, and ends with NULL. */
+extern const char *const sw_axis_labels[];
 extern const char *const sw_change_labels[];
+extern const char *const sw_channel_labels[];
 extern const char *const sw_command_labels[];
 extern const char *const sw_event_labels[];
 extern const char *const sw_joint_labels[];

@@ -146,11 +146,30 @@ static void cross_detail(sw_crossing *crossing, sw_body_detail *detail, sw_pb_In
     }
 }
 
+static void cross_gear(sw_crossing *crossing, sw_body_detail *detail, sw_pb_Inspection *message)
+{
+    SW_CROSS(crossing, detail->channel_count, message->channels_count);
+    for (size_t i = 0; i < detail->channel_count; i++) {
+        SW_CROSS_TEXT(crossing, detail->channels[i].name, message->channels[i].name);
+        SW_CROSS(crossing, detail->channels[i].kind, message->channels[i].kind);
+        SW_CROSS(crossing, detail->channels[i].value, message->channels[i].value);
+    }
+    SW_CROSS(crossing, detail->throttle_count, message->throttles_count);
+    for (size_t i = 0; i < detail->throttle_count; i++) {
+        SW_CROSS(crossing, detail->throttles[i], message->throttles[i]);
+    }
+    SW_CROSS(crossing, detail->sail_count, message->sails_count);
+    for (size_t i = 0; i < detail->sail_count; i++) {
+        SW_CROSS(crossing, detail->sails[i], message->sails[i]);
+    }
+}
+
 static void cross_inspection(sw_crossing *crossing, sw_inspection_answer *answer,
                              sw_pb_Inspection *message)
 {
     sw_inspection *body = &answer->body;
     cross_detail(crossing, &answer->detail, message);
+    cross_gear(crossing, &answer->detail, message);
     SW_CROSS(crossing, body->id, message->id);
     SW_CROSS_TEXT(crossing, body->name, message->name);
     SW_CROSS_TEXT(crossing, body->model, message->model);
@@ -347,7 +366,11 @@ static sw_status finish_inspection(sw_inspection_answer *answer, sw_error *error
     sw_inspection *body = &answer->body;
     sw_body_detail *detail = &answer->detail;
     detail->size = sizeof *detail;
-    body->detail = detail->interior_count > 0 ? detail : NULL;
+    const uint32_t gear = detail->channel_count + detail->throttle_count + detail->sail_count;
+    body->detail = detail->interior_count + gear > 0 ? detail : NULL;
+    for (size_t i = 0; i < detail->channel_count; i++) {
+        sw_text_mend(detail->channels[i].name);
+    }
     for (size_t i = 0; i < detail->interior_count; i++) {
         sw_text_mend(detail->interiors[i].name);
     }

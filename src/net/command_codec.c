@@ -3,7 +3,7 @@
 #include "kernel/error.h"
 #include "net/message.h"
 
-_Static_assert((int)SW_COMMAND_PATCH == (int)sw_pb_Command_Kind_PATCH &&
+_Static_assert((int)SW_COMMAND_CHANNELS == (int)sw_pb_Command_Kind_CHANNELS &&
                    (int)SW_CHANGE_REMOVE == (int)sw_pb_Change_Kind_REMOVE &&
                    (int)SW_JOINT_ROPE == (int)sw_pb_JointKind_ROPE &&
                    (int)SW_MOTION_DISABLED == (int)sw_pb_Motion_DISABLED,
@@ -200,6 +200,12 @@ static bool cross_command(sw_crossing *crossing, sw_command *command, sw_pb_Comm
         message->has_patch = true;
         cross_patch(crossing, &command->as.patch, &message->patch);
         return true;
+    case SW_COMMAND_CHANNELS:
+        SW_CROSS(crossing, command->as.channels.count, message->channels_count);
+        for (uint32_t i = 0; i < command->as.channels.count; i++) {
+            SW_CROSS(crossing, command->as.channels.values[i], message->channels[i]);
+        }
+        return true;
     case SW_COMMAND_CHANGE_WATER:
         message->has_change = true;
         cross_change(crossing, &command->as.change, &message->change);
@@ -222,6 +228,9 @@ sw_status sw_command_encode(const sw_command *command, sw_writer *writer, sw_err
     if (command->kind == SW_COMMAND_JOIN && command->as.joint.local >= 2 * SW_JOINT_LOCAL_AXIS) {
         return sw_fail(error, SW_INVALID, "local: %#x has bits that mean nothing",
                        command->as.joint.local);
+    }
+    if (command->kind == SW_COMMAND_CHANNELS && command->as.channels.count > SW_MAX_CHANNELS) {
+        return sw_fail(error, SW_LIMIT, "channels: a body has at most %d", SW_MAX_CHANNELS);
     }
     sw_crossing crossing = {.encoding = true};
     sw_command copy = *command;

@@ -25,7 +25,7 @@ static size_t reliable_bytes(const sw_link *link)
     return link->queued[SW_CHANNEL_CONTROL] + link->queued[SW_CHANNEL_CONTENT];
 }
 
-static sw_status enqueue(sw_link *link, sw_channel channel, sw_span bytes)
+static sw_status enqueue(sw_link *link, sw_net_channel channel, sw_span bytes)
 {
     const bool reliable = channel != SW_CHANNEL_SNAPSHOTS;
     if (!reliable && bytes.size > sw_link_room(link)) {
@@ -52,7 +52,7 @@ static sw_status enqueue(sw_link *link, sw_channel channel, sw_span bytes)
     return SW_OK;
 }
 
-void sw_link_send(sw_link *link, sw_channel channel, sw_span bytes)
+void sw_link_send(sw_link *link, sw_net_channel channel, sw_span bytes)
 {
     if (link->ending || link->peer->state != ENET_PEER_STATE_CONNECTED) {
         return;

@@ -33,7 +33,7 @@ typedef struct sw_link {
 } sw_link;
 
 /* Queues a packet. One that cannot be queued ends the link, with the reason. */
-void sw_link_send(sw_link *link, sw_channel channel, sw_span bytes);
+void sw_link_send(sw_link *link, sw_net_channel channel, sw_span bytes);
 
 /* The largest packet for SW_CHANNEL_SNAPSHOTS. */
 size_t sw_link_room(const sw_link *link);

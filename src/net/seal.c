@@ -32,23 +32,23 @@ void sw_seal_start(sw_seal *seal, const uint8_t secret[SW_KEY_SIZE],
 }
 
 /* Reliable packets arrive in order, so only snapshots need to carry part of their number. */
-static size_t number_size(sw_channel channel)
+static size_t number_size(sw_net_channel channel)
 {
     return channel == SW_CHANNEL_SNAPSHOTS ? sizeof(uint16_t) : 0;
 }
 
-size_t sw_seal_overhead(const sw_seal *seal, sw_channel channel)
+size_t sw_seal_overhead(const sw_seal *seal, sw_net_channel channel)
 {
     return seal->on ? number_size(channel) + TAG_SIZE : 0;
 }
 
-static void make_nonce(uint8_t nonce[NONCE_SIZE], sw_channel channel, uint64_t number)
+static void make_nonce(uint8_t nonce[NONCE_SIZE], sw_net_channel channel, uint64_t number)
 {
     sw_store_uint(nonce, channel, sizeof(uint32_t));
     sw_store_uint(nonce + sizeof(uint32_t), number, sizeof(uint64_t));
 }
 
-void sw_seal_close(sw_seal *seal, sw_channel channel, const uint8_t *bytes, size_t size,
+void sw_seal_close(sw_seal *seal, sw_net_channel channel, const uint8_t *bytes, size_t size,
                    uint8_t *packet)
 {
     if (!seal->on) {
@@ -81,7 +81,7 @@ static bool fresh_number(const sw_seal *seal, const uint8_t *packet, uint64_t *n
     return age < expected && age < WINDOW && !(seal->window >> age & 1);
 }
 
-static void note_opened(sw_seal *seal, sw_channel channel, uint64_t number)
+static void note_opened(sw_seal *seal, sw_net_channel channel, uint64_t number)
 {
     uint64_t *expected = &seal->expected[channel];
     const uint64_t advance = number >= *expected ? number + 1 - *expected : 0;
@@ -92,7 +92,7 @@ static void note_opened(sw_seal *seal, sw_channel channel, uint64_t number)
     }
 }
 
-bool sw_seal_open(sw_seal *seal, sw_channel channel, uint8_t **bytes, size_t *size)
+bool sw_seal_open(sw_seal *seal, sw_net_channel channel, uint8_t **bytes, size_t *size)
 {
     if (!seal->on) {
         return true;

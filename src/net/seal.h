@@ -5,12 +5,12 @@
 #include <seaway/token.h>
 
 /* The reliable channels are separate so that a download holds up no reply. */
-typedef enum sw_channel {
+typedef enum sw_net_channel {
     SW_CHANNEL_CONTROL,
     SW_CHANNEL_CONTENT,
     SW_CHANNEL_SNAPSHOTS, /* unreliable and unordered */
     SW_CHANNEL_COUNT
-} sw_channel;
+} sw_net_channel;
 
 #define SW_RANDOM_SIZE 32
 
@@ -31,14 +31,14 @@ void sw_seal_start(sw_seal *seal, const uint8_t secret[SW_KEY_SIZE],
                    const uint8_t server_random[SW_RANDOM_SIZE], bool as_server);
 
 /* The bytes that sealing adds. */
-size_t sw_seal_overhead(const sw_seal *seal, sw_channel channel);
+size_t sw_seal_overhead(const sw_seal *seal, sw_net_channel channel);
 
 /* Writes `size` bytes, and the overhead, to `packet`. */
-void sw_seal_close(sw_seal *seal, sw_channel channel, const uint8_t *bytes, size_t size,
+void sw_seal_close(sw_seal *seal, sw_net_channel channel, const uint8_t *bytes, size_t size,
                    uint8_t *packet);
 
 /* Opens a packet in place, and narrows the arguments to its content. False if it was altered,
  * forged or replayed. */
-bool sw_seal_open(sw_seal *seal, sw_channel channel, uint8_t **bytes, size_t *size);
+bool sw_seal_open(sw_seal *seal, sw_net_channel channel, uint8_t **bytes, size_t *size);
 
 #endif

@@ -152,7 +152,7 @@ static int intercept(ENetHost *host, ENetEvent *event)
 
 static void deliver(sw_transport *transport, sw_link *link, const ENetEvent *event)
 {
-    const sw_channel channel = (sw_channel)event->channelID;
+    const sw_net_channel channel = (sw_net_channel)event->channelID;
     const bool ordered = channel != SW_CHANNEL_SNAPSHOTS;
     uint8_t *bytes = event->packet->data;
     size_t size = event->packet->dataLength;

@@ -13,7 +13,7 @@ typedef struct sw_transport sw_transport;
 typedef struct sw_transport_hooks {
     void *user;
     void (*opened)(void *user, sw_link *link);
-    void (*received)(void *user, sw_link *link, sw_channel channel, sw_span bytes);
+    void (*received)(void *user, sw_link *link, sw_net_channel channel, sw_span bytes);
     /* `reason` is SW_OK where the other side simply left. */
     void (*closed)(void *user, sw_link *link, sw_status reason);
     /* Something was turned away by the transport itself. The hook, and `from`, may be NULL. */

@@ -10,9 +10,10 @@
 /* A body that is meant to be neutral is not sinking. */
 #define HEAVIER 1.001
 
-static bool takes_ballast(const sw_interior *box, const sw_body_state *state)
+static bool takes_ballast(const sw_interior *box, const sw_step_job *job)
 {
-    return box->ballast && state->controls.axes[box->ballast->control] > 0;
+    const sw_inputs inputs = sw_step_job_inputs(job);
+    return box->ballast && sw_control_setting(&inputs, box->ballast->control) > 0.0;
 }
 
 static void report_flooding(sw_sim *sim, sw_body_id id, const sw_step_job *job)
@@ -21,7 +22,7 @@ static void report_flooding(sw_sim *sim, sw_body_id id, const sw_step_job *job)
     const sw_flood *next = &job->next_extension->flood;
     for (uint32_t i = 0; i < traits->interior_count; i++) {
         if (job->extension->flood.water[i] == 0 && next->water[i] != 0 &&
-            !takes_ballast(&traits->interiors[i], job->from)) {
+            !takes_ballast(&traits->interiors[i], job)) {
             const sw_event_detail detail = {.size = sizeof detail, .interior = i};
             sw_event event = {.kind = SW_EVENT_FLOODING,
                               .water = job->report->flotation.water,
@@ -102,7 +103,7 @@ void sw_casualties_report(sw_sim *sim)
     for (size_t i = 0; i < bodies->vessels.count; i++) {
         const uint32_t slot = bodies->vessels.at[i].index;
         const sw_step_job job = sw_bodies_job(bodies, slot);
-        if (job.report->events & 1U << SW_EVENT_LOST) {
+        if (!job.model->has_interior || job.report->events & 1U << SW_EVENT_LOST) {
             continue;
         }
         if (job.extension) {

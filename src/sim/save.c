@@ -118,7 +118,8 @@ static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64
         return sw_fail(error, SW_MALFORMED, "a body has a model, region or water that is unknown");
     }
     if (extended && !sw_extension_fit(&extension, model)) {
-        return sw_fail(error, SW_MALFORMED, "a body has water or a hole where its model has none");
+        return sw_fail(error, SW_MALFORMED,
+                       "a body has water, a hole or gear where its model has none");
     }
     if (!sw_bodies_add(&sim->bodies, slot, model, &state, name) ||
         (extended && !sw_bodies_give_extension(&sim->bodies, slot))) {

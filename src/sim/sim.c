@@ -96,6 +96,7 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
     uint64_t id;
     for (uint32_t i = 0; i < scene->body_count; i++) {
         SW_TRY(locate(sw_do_spawn(sim, &scene->bodies[i].spawn, &id, error), "bodies", i, error));
+        sw_start_gear(sim, i, &scene->bodies[i].channels);
         bodies->reports[i].flotation =
             sw_step_flotation(&step, bodies->slots[i].model, &bodies->states[i]);
     }

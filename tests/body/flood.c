@@ -108,7 +108,7 @@ TEST(an_extension_keeps_its_bits_and_an_empty_one_adds_no_byte)
     const sw_extension fullest = fullest_extension();
     sw_extension read;
     const size_t size = sw_body_pack(&state, &fullest, bytes);
-    ck_assert_uint_eq(size, plain_size + SW_EXTENSION_MAX_BYTES);
+    ck_assert_uint_eq(size, plain_size + SW_FLOOD_MAX_BYTES);
     ck_assert(unpacks(bytes, size, &read));
     ck_assert_mem_eq(&read, &fullest, sizeof read);
     for (size_t cut = 0; cut < size; cut++) {

@@ -41,9 +41,9 @@ static inline void interject(test_rig *rig, bool to_server, unsigned channel, sw
     if (channel == SW_CHANNEL_COUNT) {
         network_inject(sockets[to_server], sockets[!to_server], bytes.bytes, bytes.size);
     } else if (to_server && client->link) {
-        sw_link_send(client->link, (sw_channel)channel, bytes);
+        sw_link_send(client->link, (sw_net_channel)channel, bytes);
     } else if (!to_server && rig->server->session_count > 0) {
-        sw_link_send(rig->server->sessions[0]->link, (sw_channel)channel, bytes);
+        sw_link_send(rig->server->sessions[0]->link, (sw_net_channel)channel, bytes);
     }
 }
 

@@ -14,6 +14,9 @@ static const char level[] =
     "water: [{name: w, kind: ocean, sea: s}]\n"
     "regions: [{name: r, min: [-9, -9, -9], max: [0, 9, 9]}]\n"
     "models: {m: {shapes: [{box: [1, 1, 1]}], density: 0.5,"
+    " channels: [{name: x}, {name: y, kind: angle}, {name: z, kind: button}],"
+    " propellers: [{at: [0, 0, 0], power: 90, spool: 1, control: x, steer_control: y}],"
+    " sails: [{at: [0, 1, 0], area: 1, hoist: {control: z}}],"
     " interiors: [{min: [-0.5, -0.5, -0.5], max: [0, 0.5, 0.5], open: true, pumps: [{rate: 1}]},"
     " {min: [0, -0.5, -0.5], max: [0.5, 0.5, 0.5], ballast: {rate: 1}}]},"
     " n: {shapes: [{sphere: 0.3}, {capsule: {radius: 0.2, height: 2}}], mass: 40, hull: {box: "
@@ -116,7 +119,7 @@ static sw_body_id read_id(sw_reader *reader)
 static sw_command read_command(sw_reader *reader)
 {
     sw_command command =
-        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_PATCH + 2)));
+        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_CHANNELS + 2)));
     command.body = read_id(reader);
     if (command.kind == SW_COMMAND_DEFINE) {
         command.as.content.size = sw_read_uint(reader, 1);
@@ -136,6 +139,8 @@ static sw_command read_command(sw_reader *reader)
         command.as.carrier = read_id(reader);
     } else if (command.kind == SW_COMMAND_HOLE) {
         command.as.hole.area = 0.1f;
+    } else if (command.kind == SW_COMMAND_CHANNELS) {
+        command.as.channels.count = 3;
     }
     for (uint64_t runs = sw_read_uint(reader, 1) % 8; runs > 0; runs--) {
         const size_t at = 4 * sw_read_uint(reader, 1) % sizeof command.as;

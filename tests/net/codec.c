@@ -86,6 +86,13 @@ static sw_command random_command(sw_random *random, sw_command_kind kind)
         SCRAMBLE_RANGE(random, command.as.patch.at, command.as.patch.radius);
         command.as.patch.local = sw_random_below(random, 2);
         break;
+    case SW_COMMAND_CHANNELS:
+        command.as.channels.count = (uint32_t)sw_random_below(random, SW_MAX_CHANNELS + 1);
+        for (uint32_t i = 0; i < command.as.channels.count; i++) {
+            command.as.channels.values[i] =
+                i % 3 == 0 ? SW_CHANNEL_KEEP : (int32_t)sw_random_below(random, 99999) - 40000;
+        }
+        break;
     case SW_COMMAND_CHANGE_WATER:
         command.as.change.kind = SW_CHANGE_STORM;
         SCRAMBLE_RANGE(random, command.as.change.tick, command.as.change.over);
@@ -115,16 +122,16 @@ static void assert_survives(const sw_command *command)
 TEST(every_command_keeps_its_bits)
 {
     sw_random random = {1};
-    for (int i = 0; i < 100 * SW_COMMAND_PATCH; i++) {
+    for (int i = 0; i < 100 * SW_COMMAND_CHANNELS; i++) {
         const sw_command command =
-            random_command(&random, (sw_command_kind)(1 + i % SW_COMMAND_PATCH));
+            random_command(&random, (sw_command_kind)(1 + i % SW_COMMAND_CHANNELS));
         assert_survives(&command);
     }
 }
 
 TEST(a_zero_is_not_taken_for_a_default)
 {
-    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_PATCH; kind++) {
+    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_CHANNELS; kind++) {
         sw_command command = sw_command_default((sw_command_kind)kind);
         memset(&command.as, 0, sizeof command.as);
         command.as.place.set = kind == SW_COMMAND_PLACE ? SW_PLACE_ROTATION | SW_PLACE_SPIN : 0;
@@ -141,7 +148,7 @@ TEST(a_part_of_a_place_that_the_wire_lacks_is_refused)
 
 TEST(absent_fields_get_their_defaults)
 {
-    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_PATCH; kind++) {
+    for (int kind = SW_COMMAND_SPAWN; kind <= SW_COMMAND_CHANNELS; kind++) {
         const sw_command expected = sw_command_default((sw_command_kind)kind);
         sw_command decoded;
         ASSERT_OK(sw_command_decode((uint8_t[]){0x08, (uint8_t)kind}, 2, &decoded, &error));

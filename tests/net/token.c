@@ -125,14 +125,14 @@ static sw_seal start_seal(bool as_server)
     return seal;
 }
 
-static packet ahoy(sw_seal *seal, sw_channel channel)
+static packet ahoy(sw_seal *seal, sw_net_channel channel)
 {
     packet made = {.size = 4 + sw_seal_overhead(seal, channel)};
     sw_seal_close(seal, channel, (const uint8_t *)"ahoy", 4, made.bytes);
     return made;
 }
 
-static bool opens(sw_seal *seal, sw_channel channel, packet given)
+static bool opens(sw_seal *seal, sw_net_channel channel, packet given)
 {
     uint8_t *bytes = given.bytes;
     return sw_seal_open(seal, channel, &bytes, &given.size) && given.size == 4 &&

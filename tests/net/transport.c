@@ -24,7 +24,7 @@ static void on_opened(void *user, sw_link *link)
     link->trusted = true;
 }
 
-static void on_received(void *user, sw_link *link, sw_channel channel, sw_span bytes)
+static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_span bytes)
 {
     (void)user, (void)link, (void)channel, (void)bytes;
     server.received++;
@@ -86,7 +86,7 @@ static void finish(raw_client *raw)
 }
 
 /* A message that the raw client counts under `tag`. */
-static void send_filled(sw_channel channel, uint8_t tag, size_t size)
+static void send_filled(sw_net_channel channel, uint8_t tag, size_t size)
 {
     static uint8_t bytes[SW_MAX_MESSAGE_BYTES];
     for (size_t i = 0; i + 1 < size; i += 2) {

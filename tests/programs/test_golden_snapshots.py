@@ -14,7 +14,8 @@ TURNED = pytest.approx([0, 0.8, 0, -0.6], abs=1e-3)
 
 @pytest.fixture(scope="module")
 def packets():
-    names = ["snapshot-1", "snapshot-2", "snapshot-3", "snapshot-4", "input-1"]
+    names = ["snapshot-1", "snapshot-2", "snapshot-3", "snapshot-4", "snapshot-5",
+             "input-1", "input-2"]
     done = subprocess.run(
         [sys.executable, SOURCE / "examples/python/snapshots.py",
          *(SOURCE / f"proto/golden/{name}.hex" for name in names)],
@@ -77,6 +78,18 @@ def test_fourth_snapshot_has_floodwater_and_its_event(packets):
         "density": 1025, "patched": 5,
         "holes": [{"at": [1.5, -1, 0.25], "area": 0.125, "interior": 2, "to": None}],
     }
+
+
+def test_fifth_snapshot_has_gear_after_floodwater(packets):
+    (boat,) = packets["snapshot-5"]["bodies"]
+    assert boat["floodwater"]["patched"] == 1
+    assert boat["gear"] == {"channels": [0, 49152] + [0] * 29 + [3],
+                            "throttles": [-0.5] + [0] * 15, "sails": [0, 1] + [0] * 14}
+
+
+def test_second_input_has_channels(packets):
+    assert [change["channels"] for change in packets["input-2"]["changes"]] == [
+        [40000, None, 1], [40000, 0, 2]]
 
 
 def test_input_has_acknowledgements_a_mismatch_and_controls(packets):

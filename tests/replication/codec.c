@@ -250,7 +250,8 @@ TEST(an_input_is_written_as_the_golden_packet)
         .mismatches = {{3, 5000000015}},
         .change_count = 2,
         .first_change = 65535,
-        .changes = {{BODY(2, 900), 5000000025, {{127, -40}}}, {BODY(2, 900), 5000000027, {{-127}}}},
+        .changes = {{.body = BODY(2, 900), .tick = 5000000025, .controls = {{127, -40}}},
+                    {.body = BODY(2, 900), .tick = 5000000027, .controls = {{-127}}}},
     };
     uint8_t bytes[SW_MIN_DATAGRAM];
     require_golden("input-1", bytes, sw_input_encode(&input, bytes));
@@ -266,8 +267,9 @@ TEST(the_largest_input_fits_the_smallest_datagram)
                       .change_count = SW_MAX_CONTROL_CHANGES};
     for (uint32_t i = 0; i < SW_MAX_CONTROL_CHANGES; i++) {
         input.mismatches[i % SW_MAX_MISMATCH_REPORTS] = (sw_mismatch){SW_MAX_SLOT, SW_MAX_TICK};
-        input.changes[i] = (sw_control_change){
-            SW_MAX_ID - i, SW_MAX_TICK / 2 + 100000000ULL * i, {{1, 2, 3, 4, 5, 6, 7, -127}}};
+        input.changes[i] = (sw_control_change){.body = SW_MAX_ID - i,
+                                               .tick = SW_MAX_TICK / 2 + 100000000ULL * i,
+                                               .controls = {{1, 2, 3, 4, 5, 6, 7, -127}}};
     }
     uint8_t bytes[SW_MIN_DATAGRAM];
     sw_input back;
@@ -314,4 +316,33 @@ TEST(floodwater_has_its_golden_bytes_and_comes_back)
     ck_assert(!sw_get_flag(&reader) && !sw_get_flag(&reader));
     ck_assert(sw_get_body(&reader, tick, 0, &back) && back.extended);
     ck_assert_mem_eq(&back.extension, &boat.extension, sizeof boat.extension);
+}
+
+TEST(gear_and_channels_are_written_as_the_golden_packets)
+{
+    const uint64_t tick = 5000000040;
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+    sw_put_heading(&writer, &(sw_snapshot_heading){3, tick, 9, 0});
+    sw_put_list_end(&writer);
+    sw_put_list_end(&writer);
+    const sw_body_record boat = {.kind = SW_RECORD_EXACT,
+                                 .slot = 900,
+                                 .state = golden_boat(103.0, 4.0F),
+                                 .extended = true,
+                                 .extension = {.flood = {.patched = 1},
+                                               .gear = {.channels = {[1] = 49152, [31] = 3},
+                                                        .engines = {-SW_GEAR_FULL / 2},
+                                                        .sails = {0, SW_GEAR_FULL}}}};
+    sw_put_body(&writer, tick, 0, &boat);
+    finish_snapshot("snapshot-5", &writer, (sw_snapshot_ending){true, true});
+
+    const sw_input input = {
+        .sequence = 11,
+        .change_count = 2,
+        .first_change = 1,
+        .changes = {{.body = BODY(2, 900), .tick = tick, .channels = {5, {40000, 0, 1}}},
+                    {.body = BODY(2, 900), .tick = tick + 1, .channels = {7, {40000, 0, 2}}}}};
+    uint8_t bytes[SW_MIN_DATAGRAM];
+    require_golden("input-2", bytes, sw_input_encode(&input, bytes));
 }

@@ -102,6 +102,19 @@ const golden_scene golden_scenes[GOLDEN_SCENE_COUNT] = {
      "bodies:\n- {name: pushed, model: boat, at: [0, 0.2, 0], spin: [0.3, 0.5, 0],"
      " controls: {aux_1: 1, aux_2: 0.5}}\n"
      "- {model: crate, at: [-2, -0.25, 0]}\n"},
+    {"gear", 120,
+     "tick_rate: 20\n" SWELL "wind: {speed: 9, direction: 100}\nmodels:\n  " CRATE "\n"
+     "  yawl:\n"
+     "    shapes: [{box: [8, 1.6, 3]}]\n"
+     "    mass: 9000\n"
+     "    center_of_mass: [0, -0.7, 0]\n"
+     "    channels: [{name: engine}, {name: pod, kind: angle}, {name: main, start: 1}]\n"
+     "    propellers: [{at: [-3.5, -1.2, 0], power: 20000, spool: 3, control: engine,"
+     " steer_control: pod}]\n"
+     "    foils: [{at: [-4, -1.2, 0], area: 0.5, control: pod}]\n"
+     "    sails: [{at: [0, 4, 0], area: 20, hoist: {control: main, time: 4}}]\n"
+     "bodies:\n- {name: yawl, model: yawl, at: [0, 0.4, 0], channels: {engine: -0.3}}\n"
+     "- {model: crate, at: [1, 1.75, 0]}\n"},
 };
 
 static double dish(double x, double z)
@@ -131,6 +144,11 @@ void golden_step(sw_sim *sim)
         sw_command push = command_for(sim, SW_COMMAND_IMPULSE, "pushed");
         push.as.push.linear[2] = 300.0f;
         give(sim, &push);
+    }
+    if (tick == 10 && sw_sim_find_body(sim, "yawl")) {
+        sw_command order = command_for(sim, SW_COMMAND_CHANNELS, "yawl");
+        order.as.channels = (sw_channel_values){3, {30001, 2345, 9000}};
+        give(sim, &order);
     }
     for (size_t i = 0; tick == 20 && i < sw_sim_statistics(sim).joints; i++) {
         const sw_joint joint = joint_at(sim, i);

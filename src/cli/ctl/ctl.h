@@ -22,14 +22,21 @@ typedef struct ctl_verb {
 } ctl_verb;
 
 /* Each ends with an empty entry. */
-extern const ctl_verb ctl_body_verbs[], ctl_hole_verbs[], ctl_joint_verbs[], ctl_water_verbs[],
-    ctl_report_verbs[];
+extern const ctl_verb ctl_body_verbs[], ctl_channel_verbs[], ctl_hole_verbs[], ctl_joint_verbs[],
+    ctl_water_verbs[], ctl_report_verbs[];
 
 /* A body given by name, whose ID must be asked for. */
 typedef struct ctl_named_body {
     const char *name;
     sw_body_id *id;
 } ctl_named_body;
+
+/* What to do to a channel whose number and kind must be asked for. */
+typedef struct ctl_named_channel {
+    char name[SW_NAME_SIZE];
+    double number;
+    bool press;
+} ctl_named_channel;
 
 struct ctl_job {
     struct argp_state *state; /* while the verb reads */
@@ -45,6 +52,8 @@ struct ctl_job {
     sw_query query;
     sw_body_id other;
     sw_joint_id joint; /* that the command names */
+    ctl_named_channel channels[SW_MAX_CHANNELS];
+    size_t channel_count;
     bool only_crossing;
     sw_world *source; /* of the content to define */
 };

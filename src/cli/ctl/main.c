@@ -9,8 +9,8 @@
 
 enum { OPTION_JSON = 0x100, FIRST_VERB_OPTION };
 
-static const ctl_verb *const verb_lists[] = {ctl_report_verbs, ctl_body_verbs, ctl_hole_verbs,
-                                             ctl_joint_verbs, ctl_water_verbs};
+static const ctl_verb *const verb_lists[] = {ctl_report_verbs, ctl_body_verbs,  ctl_channel_verbs,
+                                             ctl_hole_verbs,   ctl_joint_verbs, ctl_water_verbs};
 
 typedef struct arguments {
     cli_remote remote;

@@ -109,8 +109,11 @@ static sw_status run_inspect(ctl_job *job, sw_client *client, json_t **result, s
                   "submerged", cli_json_number(body->flotation.submerged), "waterline",
                   cli_json_number(body->flotation.waterline), "wet_pontoons",
                   list_wet_pontoons(body->flotation.wet_pontoons), "forces", list_forces(body)));
-    if (body->detail) {
+    if (body->detail && body->detail->interior_count > 0) {
         with(*result, cli_json_flooding(body->detail));
+    }
+    if (body->detail) {
+        with(*result, cli_json_gear(body->detail));
     }
     return SW_OK;
 }

@@ -126,6 +126,16 @@ static json_t *of_patch(const sw_hole_patch *patch)
                      "radius", cli_json_number(patch->radius));
 }
 
+static json_t *of_channels(const sw_channel_values *channels)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < channels->count; i++) {
+        const int32_t value = channels->values[i];
+        json_array_append_new(list, value == SW_CHANNEL_KEEP ? json_null() : json_integer(value));
+    }
+    return list;
+}
+
 static json_t *of_payload(const sw_command *command)
 {
     switch (command->kind) {
@@ -162,6 +172,8 @@ static json_t *of_payload(const sw_command *command)
         return json_pack("{so}", "hole", of_hole(&command->as.hole));
     case SW_COMMAND_PATCH:
         return json_pack("{so}", "patch", of_patch(&command->as.patch));
+    case SW_COMMAND_CHANNELS:
+        return json_pack("{so}", "channels", of_channels(&command->as.channels));
     case SW_COMMAND_DEFINE:
         return json_pack("{so}", "content", of_content(command));
     case SW_COMMAND_CHANGE_WATER:

@@ -10,6 +10,9 @@
 /* If the server shows other controls this long after the last change, it is sent again. */
 #define INSIST_SECONDS 1.0
 
+/* Presses wait this long for the server to let the client steer the body, and are then dropped. */
+#define PRESS_SECONDS 2.0
+
 #define AFLOAT_SECONDS 0.3
 
 static uint32_t helm_index(const sw_replica *replica, sw_body_id id)
@@ -72,6 +75,32 @@ sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls
     }
     replica->helms[index].wish = controls ? *controls : (sw_controls){0};
     replica->helms[index].released = !controls;
+    const sw_known_body *body = sw_body_known(replica, id);
+    if (!controls && body && body->model) {
+        sw_held_channels_let_go(&replica->helms[index].channels, &body->model->def->traits);
+    }
+    return SW_OK;
+}
+
+sw_status sw_replica_set_channels(sw_replica *replica, sw_body_id id, const int32_t *values,
+                                  uint32_t count, sw_error *error)
+{
+    const uint32_t index = helm_index(replica, id);
+    if (index == replica->helm_count || replica->helms[index].released) {
+        return sw_fail(error, SW_INVALID, "body %llu is not steered; call sw_replica_steer first",
+                       (unsigned long long)id);
+    }
+    if (count > SW_MAX_CHANNELS || (count > 0 && !values)) {
+        return sw_fail(error, SW_INVALID, "values: give an array of at most %d", SW_MAX_CHANNELS);
+    }
+    const sw_known_body *body = sw_body_known(replica, id);
+    if (body && body->model && count > 0) {
+        sw_channel_values given = {.count = count};
+        sw_channel_change checked;
+        memcpy(given.values, values, count * sizeof *values);
+        SW_TRY(sw_channel_change_from(&body->model->def->traits, &given, &checked, error));
+    }
+    sw_held_channels_set(&replica->helms[index].channels, values, count);
     return SW_OK;
 }
 
@@ -79,7 +108,8 @@ void sw_helms_reset(sw_replica *replica)
 {
     for (uint32_t i = 0; i < replica->helm_count; i++) {
         replica->helms[i].active = false;
-        replica->helms[i].stamped_tick = 0;
+        replica->helms[i].stamped_tick = replica->helms[i].steerable_tick = 0;
+        sw_held_channels_restart(&replica->helms[i].channels);
     }
 }
 
@@ -106,34 +136,84 @@ static void close_changes(sw_replica_session *session)
             session->change_count * sizeof *session->changes);
 }
 
-static bool wants_stamp(const sw_replica *replica, const sw_helm *helm, uint64_t tick)
+/* The helm's body, if it has channels and the server lets this client steer it. A server that has
+ * not announced channels has no such model, and so is never sent any. */
+static const sw_known_body *body_for_channels(const sw_replica *replica, const sw_helm *helm)
 {
-    if (helm->stamped_tick == 0 || memcmp(&helm->wish, &helm->stamped, sizeof helm->wish) != 0) {
+    const sw_known_body *body = sw_body_known(replica, helm->body);
+    return body && body->steerable && body->model && body->extensions &&
+                   body->model->def->traits.channel_count > 0
+               ? body
+               : NULL;
+}
+
+static sw_channel_change next_channels(const sw_helm *helm, const sw_known_body *body)
+{
+    return body ? sw_held_channels_next(&helm->channels, &body->model->def->traits,
+                                        &body->extensions->now.gear)
+                : (sw_channel_change){0};
+}
+
+static bool shows_channels(const sw_known_body *body, const sw_channel_change *channels)
+{
+    for (uint32_t i = 0; channels->given >> i != 0; i++) {
+        if (channels->given >> i & 1 &&
+            body->extensions->now.gear.channels[i] != channels->values[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool wants_stamp(const sw_replica *replica, const sw_helm *helm, uint64_t tick,
+                        const sw_channel_change *channels)
+{
+    if (helm->stamped_tick == 0 || memcmp(&helm->wish, &helm->stamped, sizeof helm->wish) != 0 ||
+        memcmp(channels, &helm->channels.stamped, sizeof *channels) != 0) {
         return true;
     }
     const sw_known_body *body = sw_body_known(replica, helm->body);
     return body && (double)(tick - helm->stamped_tick) > INSIST_SECONDS * replica->tick_rate &&
-           memcmp(&helm->wish, &body->state.controls, sizeof helm->wish) != 0;
+           (memcmp(&helm->wish, &body->state.controls, sizeof helm->wish) != 0 ||
+            !shows_channels(body, channels));
+}
+
+static void stamp(sw_replica *replica, sw_helm *helm, uint64_t tick)
+{
+    sw_replica_session *session = &replica->session;
+    const sw_known_body *body = body_for_channels(replica, helm);
+    if (body || helm->steerable_tick == 0) {
+        helm->steerable_tick = tick;
+    } else if ((double)tick > (double)helm->steerable_tick + PRESS_SECONDS * replica->tick_rate) {
+        memset(helm->channels.presses, 0, sizeof helm->channels.presses);
+    }
+    if (!body) {
+        sw_held_channels_restart(&helm->channels);
+    }
+    const sw_channel_change channels = next_channels(helm, body);
+    if (session->change_count == SW_MAX_OPEN_CHANGES ||
+        !wants_stamp(replica, helm, tick, &channels)) {
+        return;
+    }
+    const uint64_t last =
+        session->change_count > 0 ? session->changes[session->change_count - 1].change.tick : 0;
+    replica->totals.control_changes++;
+    helm->stamped = helm->wish;
+    helm->stamped_tick = tick > last ? tick : last;
+    if (body) {
+        sw_held_channels_stamp(&helm->channels, &body->model->def->traits, &channels);
+    }
+    session->changes[session->change_count++] = (sw_open_change){
+        {helm->body, helm->stamped_tick, helm->wish, channels}, session->inputs_sent + 1};
 }
 
 void sw_helms_stamp(sw_replica *replica, double new_lead)
 {
-    sw_replica_session *session = &replica->session;
     /* No tick that has been predicted already, so that nothing needs predicting again. */
     const uint64_t tick = (uint64_t)sw_max(ceil(replica->lead) + 1.0, ceil(new_lead));
-    close_changes(session);
+    close_changes(&replica->session);
     for (uint32_t i = 0; i < replica->helm_count; i++) {
-        sw_helm *helm = &replica->helms[i];
-        if (session->change_count == SW_MAX_OPEN_CHANGES || !wants_stamp(replica, helm, tick)) {
-            continue;
-        }
-        const uint64_t last =
-            session->change_count > 0 ? session->changes[session->change_count - 1].change.tick : 0;
-        replica->totals.control_changes++;
-        helm->stamped = helm->wish;
-        helm->stamped_tick = tick > last ? tick : last;
-        session->changes[session->change_count++] = (sw_open_change){
-            {helm->body, helm->stamped_tick, helm->wish}, session->inputs_sent + 1};
+        stamp(replica, &replica->helms[i], tick);
     }
 }
 
@@ -179,8 +259,11 @@ static void apply_changes(const sw_replica_session *session, sw_helm *helm)
     for (uint32_t i = 0; i < session->change_count; i++) {
         const sw_control_change *change = &session->changes[i].change;
         for (uint32_t k = 0; change->tick <= helm->tick + 1 && k < helm->crew_size; k++) {
-            if (helm->crew[k].id == change->body) {
-                helm->crew[k].state.controls = change->controls;
+            sw_crew_member *member = &helm->crew[k];
+            if (member->id == change->body) {
+                member->state.controls = change->controls;
+                sw_channels_apply(&member->extension.gear, &member->model->def->traits,
+                                  &change->channels);
             }
         }
     }
@@ -255,13 +338,28 @@ static void predict(sw_replica *replica, sw_helm *helm, double elapsed_ticks)
     helm->afloat = sw_clamp(helm->afloat + (helm->flotation.submerged > 0.0F ? ease : -ease), 0, 1);
 }
 
+/* Until the server shows them, the last presses may need to be sent again. */
+static bool owes_channels(const sw_replica *replica, const sw_helm *helm)
+{
+    const sw_known_body *body = body_for_channels(replica, helm);
+    const sw_channel_change next = next_channels(helm, body);
+    bool owes = body && memcmp(&next, &helm->channels.stamped, sizeof next) != 0;
+    for (uint32_t i = 0; body && next.given >> i != 0; i++) {
+        owes |= next.given >> i & 1 &&
+                body->model->def->traits.channels[i].kind == SW_CHANNEL_BUTTON &&
+                sw_count_is_after(next.values[i], body->extensions->now.gear.channels[i]);
+    }
+    return owes;
+}
+
 void sw_helms_predict(sw_replica *replica, double elapsed_ticks)
 {
     for (uint32_t i = replica->helm_count; i-- > 0;) {
         sw_helm *helm = &replica->helms[i];
         predict(replica, helm, elapsed_ticks);
         if (helm->released && helm->stamped_tick > 0 &&
-            memcmp(&helm->wish, &helm->stamped, sizeof helm->wish) == 0) {
+            memcmp(&helm->wish, &helm->stamped, sizeof helm->wish) == 0 &&
+            !owes_channels(replica, helm)) {
             drop_helm(replica, helm);
         }
     }

@@ -7,6 +7,7 @@
 #define SW_CLIENT_REPLICA_REPLICA_H
 
 #include "client/replica/clock.h"
+#include "client/replica/held_channels.h"
 #include "client/replica/link.h"
 #include "client/replica/path.h"
 #include "content/world.h"
@@ -100,6 +101,8 @@ typedef struct sw_helm {
     sw_controls wish, stamped;
     uint64_t stamped_tick; /* 0 if this connection has had none */
     bool released;
+    sw_held_channels channels;
+    uint64_t steerable_tick; /* when the body last took channels, or was first steered */
 
     bool active; /* the body is drawn from here */
     bool stale;  /* the prediction must be made again */

@@ -37,6 +37,7 @@ typedef struct body_source {
     sw_spawn spawn;
     controls_source controls;
     grid_source grid;
+    sw_channel_change channels;
 } body_source;
 
 static const sw_field body_fields[] = {
@@ -89,6 +90,44 @@ static sw_status check_region(const sw_loader *loader, const sw_where *body, con
     return sw_where_suggest(&where, message, &suggestion, loader->error);
 }
 
+static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint32_t pair,
+                              sw_channel_change *change, sw_error *error)
+{
+    const sw_where key = sw_where_key_itself(map, pair), where = sw_where_item(map, pair);
+    const int32_t index = sw_channel_find(traits, key.key);
+    if (index < 0) {
+        sw_suggestion suggestion = {.word = key.key};
+        for (uint32_t i = 0; i < traits->channel_count; i++) {
+            sw_suggestion_offer(&suggestion, traits->channels[i].name);
+        }
+        return sw_where_suggest(&key, "the model has no such channel", &suggestion, error);
+    }
+    double number = 0.0;
+    int32_t value = 0;
+    SW_TRY(sw_yaml_read_number(&where, &number, error));
+    SW_TRY(sw_where_blame(
+        &where, sw_channel_from_number(traits->channels[index].kind, number, &value, error),
+        error));
+    change->given |= 1ULL << index;
+    change->values[index] = (uint16_t)value;
+    return SW_OK;
+}
+
+static sw_status read_channels(const sw_loader *loader, const sw_where *body, body_source *source)
+{
+    const sw_where map = sw_where_key(body, "channels");
+    if (map.node->kind == SW_NODE_NULL) {
+        return SW_OK;
+    }
+    const sw_model *model;
+    SW_TRY(sw_where_expect(&map, SW_NODE_MAP, loader->error));
+    SW_TRY(sw_world_need_model(loader->world, source->spawn.model, &model, loader->error));
+    for (uint32_t i = 0; i < map.node->count; i++) {
+        SW_TRY(read_channel(&model->def->traits, &map, i, &source->channels, loader->error));
+    }
+    return SW_OK;
+}
+
 /* Moves a spawn to its cell of a grid, and numbers its name. */
 static sw_status move_to_cell(const grid_source *grid, uint32_t cell, sw_spawn *spawn,
                               sw_error *error)
@@ -124,6 +163,7 @@ static sw_status place_bodies(scene_loader *state, const body_source *source, ui
     }
     for (uint32_t cell = 0; cell < cells; cell++) {
         state->placed[scene->body_count] = (placed){.body = scene->body_count, .item = item};
+        scene->bodies[scene->body_count].channels = source->channels;
         sw_spawn *spawn = &scene->bodies[scene->body_count++].spawn;
         *spawn = source->spawn;
         if (cells > 1) {
@@ -135,16 +175,17 @@ static sw_status place_bodies(scene_loader *state, const body_source *source, ui
 
 static sw_status read_body(scene_loader *state, uint32_t index)
 {
-    static const char *const carrier_key[] = {"carrier", NULL};
+    static const char *const other_keys[] = {"carrier", "channels", NULL};
     sw_loader *loader = state->loader;
     const sw_where where = sw_where_item(&state->list, index);
     body_source source;
-    SW_TRY(sw_yaml_read(&where, &body_schema, carrier_key, &loader->arena, &source, loader->error));
+    SW_TRY(sw_yaml_read(&where, &body_schema, other_keys, &loader->arena, &source, loader->error));
     SW_TRY(sw_loader_check_name(loader, &where, "model", SW_ITEM_MODEL, source.spawn.model));
     SW_TRY(sw_loader_check_name(loader, &where, "water", SW_ITEM_WATER, source.spawn.water));
     if (source.spawn.region[0]) {
         SW_TRY(check_region(loader, &where, source.spawn.region));
     }
+    SW_TRY(read_channels(loader, &where, &source));
     sw_doubt_body(loader, &where, &source.spawn);
     for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
         source.spawn.controls.axes[axis] =

@@ -1,6 +1,7 @@
 #include "content/yaml/read.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -33,21 +34,53 @@ static sw_status read_bool(const sw_where *where, double *value, sw_error *error
     return sw_where_unexpected(where, "true or false", error);
 }
 
-static sw_status read_choice(const sw_where *where, const char *const *choices, double *value,
+/* The list under that key in the nearest mapping around `where` that has one, or NULL. */
+static const sw_node *list_around(const sw_where *where, const char *key)
+{
+    for (const sw_where *outer = where->parent; key && outer; outer = outer->parent) {
+        const sw_node *list = sw_where_key(outer, key).node;
+        if (list->kind == SW_NODE_LIST) {
+            return list;
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of_item(const sw_node *list, uint32_t index)
+{
+    const sw_where item = sw_where_item(&(sw_where){.node = list}, index);
+    const sw_node *name = sw_where_key(&item, "name").node;
+    return is_text(name) ? name->text : "";
+}
+
+static sw_status read_choice(const sw_where *where, const sw_field *field, double *value,
                              sw_error *error)
 {
+    const sw_node *list = list_around(where, field->more_choices);
+    const char *word = is_text(where->node) ? where->node->text : "";
+    uint32_t fixed = 0;
+    while (field->choices[fixed]) {
+        fixed++;
+    }
+    for (uint32_t i = 0; list && word[0] && i < list->count; i++) {
+        if (strcmp(word, name_of_item(list, i)) == 0) {
+            *value = fixed + i;
+            return SW_OK;
+        }
+    }
     char wanted[256] = "one of";
     const char *separator = " ";
-    for (size_t i = 0; choices[i]; i++) {
-        if (!choices[i][0]) {
+    for (uint32_t i = 0; i < fixed + (list ? list->count : 0); i++) {
+        const char *choice = i < fixed ? field->choices[i] : name_of_item(list, i - fixed);
+        if (!choice[0]) {
             continue;
         }
-        if (is_text(where->node) && strcasecmp(where->node->text, choices[i]) == 0) {
-            *value = (double)i;
+        if (i < fixed && strcasecmp(word, choice) == 0) {
+            *value = i;
             return SW_OK;
         }
         const size_t used = strlen(wanted);
-        snprintf(wanted + used, sizeof wanted - used, "%s%s", separator, choices[i]);
+        snprintf(wanted + used, sizeof wanted - used, "%s%s", separator, choice);
         separator = ", ";
     }
     return sw_where_unexpected(where, wanted, error);
@@ -60,7 +93,7 @@ static sw_status read_number(const sw_where *where, const sw_field *field, doubl
         return read_bool(where, value, error);
     }
     if (field->type == SW_FIELD_ENUM) {
-        return read_choice(where, field->choices, value, error);
+        return read_choice(where, field, value, error);
     }
     if (where->node->kind != SW_NODE_PLAIN) {
         return sw_where_unexpected(where, "a number", error);
@@ -76,6 +109,12 @@ static sw_status read_number(const sw_where *where, const sw_field *field, doubl
             where, *end == ',' ? "a number with a decimal point and no commas" : "a number", error);
     }
     return sw_where_blame(where, sw_field_check(field, *value, error), error);
+}
+
+sw_status sw_yaml_read_number(const sw_where *where, double *value, sw_error *error)
+{
+    static const sw_field any = {.type = SW_FIELD_F64, SW_WITHIN(DBL_MAX)};
+    return read_number(where, &any, value, error);
 }
 
 static sw_status normalise(const sw_where *where, double *values, size_t count, sw_error *error)

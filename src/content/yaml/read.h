@@ -12,4 +12,7 @@ sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
 
 sw_status sw_yaml_read_name(const sw_where *where, char name[SW_NAME_SIZE], sw_error *error);
 
+/* Any finite number. */
+sw_status sw_yaml_read_number(const sw_where *where, double *value, sw_error *error);
+
 #endif

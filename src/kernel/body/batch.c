@@ -68,6 +68,15 @@ static void add_floodwater(sw_group *group, int lane)
     group->acted_on[lane] = -1;
 }
 
+/* The parts act as they stand at the start of the step. */
+static void work_gear(const sw_step *step, const sw_step_job *job)
+{
+    const sw_inputs inputs = sw_step_job_inputs(job);
+    job->next_extension->gear = job->model->has_gear && job->from->motion != SW_MOTION_DISABLED
+                                    ? sw_gear_step(&inputs, 1.0 / step->settings->tick_rate)
+                                    : job->extension->gear;
+}
+
 /* Fills `system` with every force but gravity and the load. */
 static void sum_forces(sw_group *group, const float *gains)
 {
@@ -105,6 +114,9 @@ static void sum_forces(sw_group *group, const float *gains)
         }
         if (group->jobs[lane].extension) {
             add_floodwater(group, lane);
+            if (group->jobs[lane].next_extension) {
+                work_gear(group->step, &group->jobs[lane]);
+            }
         }
     }
 }

@@ -2,28 +2,47 @@
  * saved and sent exactly.
  *
  * It is made of sections. A section that is all zeroes packs into no bytes, so a body whose
- * extension is empty has the very bytes and hash of a body that has none. To add a section, such as
- * the state of a boat's gear, add a member here and a row at the end of the table in extension.c,
- * make sw_model_is_extended true for the models that use it, and advance it in the step. */
+ * extension is empty has the very bytes and hash of a body that has none. To add a section, add a
+ * member and a number here and a row in the table in extension.c, name it in sw_model_sections, and
+ * advance it in the step. */
 #ifndef SW_KERNEL_BODY_EXTENSION_H
 #define SW_KERNEL_BODY_EXTENSION_H
 
 #include "kernel/body/flood/state.h"
+#include "kernel/body/gear/gear.h"
 #include "kernel/body/model.h"
 #include "kernel/body/state.h"
 
 typedef struct sw_extension {
     sw_flood flood;
+    sw_gear gear;
 } sw_extension;
 
-#define SW_EXTENSION_MAX_BYTES SW_FLOOD_MAX_BYTES
+/* In packed order. A set of sections has a bit for each. */
+typedef enum sw_section { SW_SECTION_FLOOD, SW_SECTION_GEAR, SW_SECTION_COUNT } sw_section;
+
+#define SW_EXTENSION_MAX_BYTES (SW_FLOOD_MAX_BYTES + SW_GEAR_MAX_BYTES)
 #define SW_BODY_MAX_BYTES (SW_STATE_MAX_BYTES + SW_EXTENSION_MAX_BYTES)
+
+/* The sections that a body of this model uses without any command. */
+static inline uint32_t sw_model_sections(const sw_model *model)
+{
+    return (uint32_t)model->takes_water << SW_SECTION_FLOOD | (uint32_t)model->has_gear
+                                                                  << SW_SECTION_GEAR;
+}
 
 /* Whether a step may fill a body's empty extension. Any other body needs none until a command gives
  * it one. */
 static inline bool sw_model_is_extended(const sw_model *model)
 {
-    return model->takes_water;
+    return sw_model_sections(model) != 0;
+}
+
+/* `extension` may be NULL. */
+static inline sw_inputs sw_body_inputs(const sw_model *model, const sw_body_state *state,
+                                       const sw_extension *extension)
+{
+    return (sw_inputs){&model->def->traits, &state->controls, extension ? &extension->gear : NULL};
 }
 
 /* That of a new body. */
@@ -53,6 +72,12 @@ static inline size_t sw_body_pack(const sw_body_state *state, const sw_extension
 
 /* Returns whether there was an extension. `extension` is left alone if not. */
 bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension);
+
+/* The bytes that one section packs into. */
+size_t sw_extension_section_size(const sw_extension *extension, sw_section which);
+
+/* A copy that has only these sections. */
+sw_extension sw_extension_only(const sw_extension *extension, uint32_t sections);
 
 /* A copy in which what drifts from step to step is rounded, to tell when it is worth sending. */
 sw_extension sw_extension_rounded(const sw_extension *extension);

@@ -4,6 +4,7 @@
 
 #include "kernel/body/floats.h"
 #include "kernel/body/flood/holes.h"
+#include "kernel/body/gear/gear.h"
 #include "kernel/body/inertia.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
@@ -214,6 +215,7 @@ static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *
         model->has_sensor |= geometry->colliders[i].sensor;
     }
     model->has_interior = model->def->traits.interior_count > 0;
+    model->has_gear = sw_traits_have_gear(&model->def->traits);
     SW_TRY(choose_floats(model, error));
     find_mass(model);
     sw_model_find_inertia(model);

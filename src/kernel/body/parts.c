@@ -3,6 +3,7 @@
 #include "kernel/body/floats.h"
 #include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
+#include "kernel/body/gear/engine.h"
 #include "kernel/dmath.h"
 #include "kernel/vec.h"
 #include "kernel/water/probe.h"
@@ -27,7 +28,7 @@ typedef struct jet {
 /* A boat's motion, in the model's frame. */
 typedef struct boat {
     const sw_model *model;
-    const sw_controls *controls;
+    sw_inputs inputs;
     sw_quat rotation;
     sw_v3 velocity, spin, up;
     double dt;
@@ -45,11 +46,6 @@ typedef struct place {
     double depth; /* -infinity where there is no water */
     double density;
 } place;
-
-static double control(const boat *self, sw_axis axis)
-{
-    return sw_max((double)self->controls->axes[axis] / SW_AXIS_FULL, -1.0);
-}
 
 static sw_v3 turned(sw_v3 v, sw_v3 axis, double degrees)
 {
@@ -90,23 +86,34 @@ static void add_jet(boat *self, const place *part, sw_v3 direction, double radiu
                                           outflow - inflow, part->density * disc * through};
 }
 
-static void drive(boat *self, const sw_propeller *propeller, const place *part)
+static sw_thrust find_thrust(const sw_propeller *propeller, const place *part, double wet,
+                             double setting, double advance)
 {
-    const double throttle = control(self, propeller->control);
-    const double thrust = propeller->thrust * wet_share(part, 2.0 * propeller->radius) *
-                          (throttle < 0.0 ? -throttle * propeller->reverse : throttle);
-    if (thrust == 0.0) {
+    if (!isnan(propeller->power)) {
+        const sw_thrust under = sw_engine_thrust(propeller, setting, advance, part->density);
+        return (sw_thrust){wet * under.newtons, wet * under.stiffness};
+    }
+    const double thrust = propeller->thrust * wet * setting;
+    const double slowness = isnan(propeller->top_speed) ? 0.0 : 1.0 / propeller->top_speed;
+    return (sw_thrust){thrust * sw_clamp(1.0 - advance * slowness, 0.0, 1.0), thrust * slowness};
+}
+
+static void drive(boat *self, const sw_propeller *propeller, double throttle, const place *part)
+{
+    const double wet = wet_share(part, 2.0 * propeller->radius);
+    const double setting = throttle < 0.0 ? -throttle * propeller->reverse : throttle;
+    if (wet == 0.0 || setting == 0.0 || propeller->thrust == 0.0F) {
         return;
     }
-    const sw_v3 ahead = turned(sw_v3_unit(sw_v3_loadf(propeller->direction)), (sw_v3){0, 1, 0},
-                               propeller->steer * control(self, SW_AXIS_RUDDER));
+    const sw_v3 ahead =
+        turned(sw_v3_unit(sw_v3_loadf(propeller->direction)), (sw_v3){0, 1, 0},
+               sw_control_steering(&self->inputs, propeller->steer_control, propeller->steer));
     const sw_v3 direction = sw_v3_scale(ahead, copysign(1.0, throttle));
-    const double slowness = isnan(propeller->top_speed) ? 0.0 : 1.0 / propeller->top_speed;
     const double advance = sw_v3_dot(sw_v3_sub(part->motion, part->flow), direction);
-    const double given = thrust * sw_clamp(1.0 - advance * slowness, 0.0, 1.0);
-    push(self, SW_FORCE_PROPELLER, part, direction, given, thrust * slowness);
-    if (given > 0.0) {
-        add_jet(self, part, direction, propeller->radius, advance, given);
+    const sw_thrust given = find_thrust(propeller, part, wet, setting, advance);
+    push(self, SW_FORCE_PROPELLER, part, direction, given.newtons, given.stiffness);
+    if (given.newtons > 0.0) {
+        add_jet(self, part, direction, propeller->radius, advance, given.newtons);
     }
 }
 
@@ -145,7 +152,7 @@ static void lift(boat *self, const sw_foil *foil, const place *part)
     const double span = sw_foil_span(foil);
     const sw_v3 normal =
         turned(sw_v3_unit(sw_v3_loadf(foil->normal)), sw_v3_unit(sw_v3_loadf(foil->hinge)),
-               foil->steer * control(self, foil->control));
+               sw_control_steering(&self->inputs, foil->control, foil->steer));
     const double height = span * sw_max(sw_v3_length(sw_v3_cross(normal, self->up)), 0.1);
     const double per_area = 0.5 * part->density * foil->area * wet_share(part, height);
     if (per_area == 0.0) {
@@ -171,15 +178,15 @@ static void lift(boat *self, const sw_foil *foil, const place *part)
 
 /* The boom swings to leeward as far as the sheet lets it. Only the wind across the mast counts, so
  * heeling spills it. */
-static void blow(boat *self, const sw_sail *sail, const place *part, sw_v3 wind)
+static void blow(boat *self, const sw_sail *sail, double set, const place *part, sw_v3 wind)
 {
     sw_v3 apparent = sw_v3_sub(wind, part->motion);
     apparent.y = 0.0;
     const double speed = sw_v3_length(apparent);
-    if (speed == 0.0 || part->depth > 0.0) {
+    if (set == 0.0 || speed == 0.0 || part->depth > 0.0) {
         return;
     }
-    const double sheet = sw_max(control(self, sail->control), 0.0);
+    const double sheet = sw_max(sw_control_setting(&self->inputs, sail->control), 0.0);
     const double boom = (sail->angles[0] + (sail->angles[1] - sail->angles[0]) * sheet) / 360.0;
     const double attack = sw_max(sw_atan2_turns(fabs(apparent.z), -apparent.x) - boom, 0.0);
     const double sine = sw_sin_turns(attack);
@@ -187,13 +194,29 @@ static void blow(boat *self, const sw_sail *sail, const place *part, sw_v3 wind)
     const double dragging = SAIL_WINDAGE + 0.08 * lifting * lifting + PLATE_DRAG * sine * sine;
     const sw_v3 forward = sw_v3_scale((sw_v3){apparent.z, 0, -apparent.x}, copysign(1, apparent.z));
     const sw_v3 force = sw_v3_scale(sw_v3_along(sw_v3_scale(apparent, dragging), forward, lifting),
-                                    0.5 * SW_AIR_DENSITY * sail->area * speed);
+                                    0.5 * SW_AIR_DENSITY * sail->area * set * speed);
     const double newtons = sw_v3_length(force);
     push(self, SW_FORCE_SAIL, part, sw_v3_unit(force), newtons, 2.0 * newtons / speed);
 }
 
-static size_t list_places(const sw_traits *traits, place places[SW_MAX_PART_FORCES])
+/* A reefed sail keeps its shape, so its height goes as the root of its area. Unless its foot is
+ * stated, it is a triangle twice as tall as it is wide, which ends above the centre of mass. */
+static sw_v3 centre_of_effort(const boat *self, const sw_sail *sail, double set)
 {
+    sw_v3 at = sw_v3_loadf(sail->at);
+    if (sail->hoist) {
+        const double room = sw_max(at.y - self->model->center_of_mass[1], 0.0);
+        const double height = isnan(sail->hoist->foot)
+                                  ? sw_min(2.0 / 3.0 * sqrt((double)sail->area), room)
+                                  : at.y - sail->hoist->foot;
+        at.y -= height * (1.0 - sqrt(set));
+    }
+    return at;
+}
+
+static size_t list_places(const boat *self, place places[SW_MAX_PART_FORCES])
+{
+    const sw_traits *traits = self->inputs.traits;
     size_t count = 0;
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
         places[count++] = (place){.at = sw_v3_loadf(traits->propellers[i].at), .depth = -INFINITY};
@@ -202,7 +225,8 @@ static size_t list_places(const sw_traits *traits, place places[SW_MAX_PART_FORC
         places[count++] = (place){.at = sw_v3_loadf(traits->foils[i].at), .depth = -INFINITY};
     }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
-        places[count++] = (place){.at = sw_v3_loadf(traits->sails[i].at), .depth = -INFINITY};
+        const sw_v3 at = centre_of_effort(self, &traits->sails[i], sw_gear_sail(&self->inputs, i));
+        places[count++] = (place){.at = at, .depth = -INFINITY};
     }
     return count;
 }
@@ -241,7 +265,7 @@ size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water
     jet jets[SW_MAX_PARTS];
     boat self = {
         .model = model,
-        .controls = &state->controls,
+        .inputs = sw_step_job_inputs(job),
         .rotation = rotation,
         .velocity = sw_quat_unrotate(rotation, sw_v3_loadf(state->velocity)),
         .spin = sw_quat_unrotate(rotation, sw_v3_loadf(state->spin)),
@@ -251,7 +275,7 @@ size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water
         .jets = jets,
     };
     place places[SW_MAX_PART_FORCES];
-    const size_t count = list_places(traits, places);
+    const size_t count = list_places(&self, places);
     for (size_t i = 0; i < count; i++) {
         const sw_v3 arm = sw_v3_sub(places[i].at, sw_v3_load(model->center_of_mass));
         places[i].motion = sw_v3_add(self.velocity, sw_v3_cross(self.spin, arm));
@@ -264,13 +288,14 @@ size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water
 
     const place *next = places;
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
-        drive(&self, &traits->propellers[i], next++);
+        drive(&self, &traits->propellers[i], sw_gear_throttle(&self.inputs, i), next++);
     }
     for (uint32_t i = 0; i < traits->foil_count; i++) {
         lift(&self, &traits->foils[i], next++);
     }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
-        blow(&self, &traits->sails[i], next++, sw_quat_unrotate(rotation, sw_v3_loadf(wind)));
+        blow(&self, &traits->sails[i], sw_gear_sail(&self.inputs, i), next++,
+             sw_quat_unrotate(rotation, sw_v3_loadf(wind)));
     }
     return self.count;
 }

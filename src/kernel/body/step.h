@@ -48,9 +48,14 @@ typedef struct sw_step_job {
     const sw_load *load; /* or NULL */
     sw_body_state *to;   /* not `from` */
     sw_step_report *report;
-    const sw_extension *extension; /* goes with `from`; without one, the body takes no water */
+    const sw_extension *extension; /* goes with `from`; without one, no water, and no lag in gear */
     sw_extension *next_extension;  /* goes with `to`; NULL if it is not wanted */
 } sw_step_job;
+
+static inline sw_inputs sw_step_job_inputs(const sw_step_job *job)
+{
+    return sw_body_inputs(job->model, job->from, job->extension);
+}
 
 /* Whether it is in another body's interior, and that is dry. */
 static inline bool sw_step_job_is_sheltered(const sw_step_job *job)

@@ -85,6 +85,7 @@ static double try_step(const sw_step *step, const sw_step_job *job, int halvings
     part.from = &so_far->state;
     part.to = &next;
     part.report = &report;
+    part.next_extension = NULL; /* the whole step has advanced it */
 
     sw_group group;
     SW_SIMD(sw_group_start)(&group, step);

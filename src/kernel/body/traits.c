@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "kernel/body/gear/check.h"
 #include "kernel/error.h"
 
 double sw_foil_span(const sw_foil *foil)
@@ -81,5 +82,6 @@ sw_status sw_traits_check(const sw_traits *traits, sw_error *error)
     if (traits->swimmer) {
         SW_TRY(check_swimmer(traits, error));
     }
-    return check_parts(traits, error);
+    SW_TRY(check_parts(traits, error));
+    return sw_gear_check(traits, error);
 }

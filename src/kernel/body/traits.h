@@ -10,8 +10,9 @@
 #define SW_MIN_MASS 1.0e-6 /* kg */
 #define SW_MAX_MASS 1.0e12
 #define SW_MAX_MODEL_SIZE 1.0e4 /* metres from a model's origin */
-#define SW_MAX_PARTS 16         /* of each kind: propellers, foils and sails */
 #define SW_COLUMN_DRAG 2.0      /* per second, unless stated */
+
+#define SW_MAX_GEAR_SECONDS 3600.0 /* for an engine to spool, or a sail to be set */
 
 #define SW_MAX_PUMPS 4         /* in one interior, beside its ballast pump */
 #define SW_MAX_STATED_HOLES 32 /* in one model */
@@ -44,6 +45,15 @@ typedef struct sw_column {
     float height;
 } sw_column;
 
+typedef struct sw_channel_def {
+    char name[SW_NAME_SIZE];
+    sw_channel_kind kind;
+    float start; /* in a new body */
+} sw_channel_def;
+
+/* What a part follows: an sw_axis, or SW_AXIS_COUNT + the index of one of its model's channels. */
+typedef uint32_t sw_control;
+
 typedef struct sw_propeller {
     float at[3];
     float direction[3];
@@ -51,8 +61,12 @@ typedef struct sw_propeller {
     float reverse;   /* the share of that astern */
     float top_speed; /* through the water, at which the thrust is gone */
     float radius;
-    float steer; /* about +y, at full rudder */
-    sw_axis control;
+    float steer; /* about +y, at full `steer_control` */
+    sw_control control;
+    float power;      /* watts at the shaft, in place of `thrust` */
+    float efficiency; /* the share of that which an ideal disc would need for the same thrust */
+    float spool;      /* seconds from stopped to full; 0 for at once */
+    sw_control steer_control;
 } sw_propeller;
 
 typedef struct sw_foil {
@@ -62,14 +76,22 @@ typedef struct sw_foil {
     float normal[3];
     float steer; /* about `hinge`, at full control */
     float hinge[3];
-    sw_axis control;
+    sw_control control;
 } sw_foil;
+
+/* It sets, reefs and furls a sail. */
+typedef struct sw_hoist {
+    sw_control control; /* the share of the area to set */
+    float time;         /* seconds from furled to fully set */
+    float foot;         /* the y that the sail is lowered to */
+} sw_hoist;
 
 typedef struct sw_sail {
     float at[3]; /* the centre of effort */
     float area;
     float angles[2]; /* of the boom from the centreline: hauled in, and let out */
-    sw_axis control;
+    sw_control control;
+    sw_hoist *hoist; /* without one, it is always set */
 } sw_sail;
 
 /* A pair of them. */
@@ -94,7 +116,7 @@ typedef struct sw_pump {
     float rate;     /* m3/s at full control */
     float at[3];    /* its intake */
     float max_head; /* metres of lift, at which the flow is gone */
-    sw_axis control;
+    sw_control control;
 } sw_pump;
 
 /* A box of space that moves with the hull, and is dry until water is let in. */
@@ -147,6 +169,8 @@ typedef struct sw_traits {
     uint32_t layers, mask;
     float least_impulse; /* N s in one tick, below which a touch is not reported */
     sw_bilge_keels *bilge_keels;
+    sw_channel_def *channels;
+    uint32_t channel_count;
 } sw_traits;
 
 /* As stated, or else that of an aspect ratio of 2. */

@@ -4,7 +4,7 @@
 #include "kernel/error.h"
 #include "net/snapshot/bits.h"
 
-enum { COUNT_ORDER = 0, TICK_ORDER = 1 };
+enum { COUNT_ORDER = 0, TICK_ORDER = 1, CHANNELS_ORDER = 2 };
 
 static void put_controls(sw_bit_writer *writer, const sw_controls *controls)
 {
@@ -63,28 +63,92 @@ static void get_changes(sw_bit_reader *reader, sw_input *input)
     }
 }
 
+bool sw_input_has_channels(const sw_input *input)
+{
+    uint64_t given = 0;
+    for (uint32_t i = 0; i < input->change_count; i++) {
+        given |= input->changes[i].channels.given;
+    }
+    return given != 0;
+}
+
+/* They come last and only if there are any, so that other inputs are as in release 1.0. */
+static void put_channels(sw_bit_writer *writer, const sw_input *input)
+{
+    if (!sw_input_has_channels(input)) {
+        return;
+    }
+    uint16_t last[SW_MAX_CHANNELS] = {0};
+    sw_put_flag(writer, true);
+    for (uint32_t i = 0; i < input->change_count; i++) {
+        const sw_channel_change *change = &input->changes[i].channels;
+        const unsigned count = sw_bit_length(change->given);
+        sw_put_code(writer, count, CHANNELS_ORDER);
+        for (unsigned k = 0; k < count; k++) {
+            if (sw_put_flag(writer, change->given >> k & 1) &&
+                sw_put_flag(writer, change->values[k] != last[k])) {
+                last[k] = change->values[k];
+                sw_put_bits(writer, last[k], 16);
+            }
+        }
+    }
+}
+
+static void get_channels(sw_bit_reader *reader, sw_input *input)
+{
+    if (input->change_count == 0 || reader->at == 8 * reader->size || !sw_get_flag(reader)) {
+        return;
+    }
+    uint16_t last[SW_MAX_CHANNELS] = {0};
+    for (uint32_t i = 0; i < input->change_count; i++) {
+        sw_channel_change *change = &input->changes[i].channels;
+        const uint64_t count = sw_get_code(reader, CHANNELS_ORDER, SW_MAX_CHANNELS);
+        for (unsigned k = 0; k < count; k++) {
+            if (sw_get_flag(reader)) {
+                last[k] = sw_get_flag(reader) ? (uint16_t)sw_get_bits(reader, 16) : last[k];
+                change->given |= 1ULL << k;
+                change->values[k] = last[k];
+            }
+        }
+    }
+}
+
+static void put_front(sw_bit_writer *writer, const sw_input *input)
+{
+    sw_put_bits(writer, input->sequence, 16);
+    if (sw_put_flag(writer, input->acknowledges)) {
+        sw_put_bits(writer, input->newest, 16);
+        sw_put_bits(writer, input->earlier, SW_ACK_WINDOW);
+        sw_put_wide(writer, input->seen.tick);
+        sw_put_bits(writer, input->seen.fraction >> 8, 8);
+    }
+    if (sw_put_flag(writer, input->looks)) {
+        sw_put_signed_wide(writer, input->viewpoint[0]);
+        sw_put_signed_wide(writer, input->viewpoint[1]);
+    }
+    sw_put_code(writer, input->mismatch_count, COUNT_ORDER);
+    for (uint32_t i = 0; i < input->mismatch_count; i++) {
+        sw_put_bits(writer, input->mismatches[i].slot, SW_SLOT_BITS);
+        sw_put_wide(writer, input->mismatches[i].tick);
+    }
+}
+
 size_t sw_input_encode(const sw_input *input, uint8_t datagram[SW_MIN_DATAGRAM])
 {
     sw_bit_writer writer;
     sw_bit_writer_start(&writer, SW_MIN_DATAGRAM);
-    sw_put_bits(&writer, input->sequence, 16);
-    if (sw_put_flag(&writer, input->acknowledges)) {
-        sw_put_bits(&writer, input->newest, 16);
-        sw_put_bits(&writer, input->earlier, SW_ACK_WINDOW);
-        sw_put_wide(&writer, input->seen.tick);
-        sw_put_bits(&writer, input->seen.fraction >> 8, 8);
+    put_front(&writer, input);
+    const size_t start = writer.at;
+    sw_input rest = *input;
+    for (;;) {
+        put_changes(&writer, &rest);
+        put_channels(&writer, &rest);
+        if (sw_bit_writer_fitted(&writer, start)) {
+            return sw_bit_writer_finish(&writer, datagram);
+        }
+        rest.first_change++;
+        memmove(rest.changes, rest.changes + 1, --rest.change_count * sizeof *rest.changes);
     }
-    if (sw_put_flag(&writer, input->looks)) {
-        sw_put_signed_wide(&writer, input->viewpoint[0]);
-        sw_put_signed_wide(&writer, input->viewpoint[1]);
-    }
-    sw_put_code(&writer, input->mismatch_count, COUNT_ORDER);
-    for (uint32_t i = 0; i < input->mismatch_count; i++) {
-        sw_put_bits(&writer, input->mismatches[i].slot, SW_SLOT_BITS);
-        sw_put_wide(&writer, input->mismatches[i].tick);
-    }
-    put_changes(&writer, input);
-    return sw_bit_writer_finish(&writer, datagram);
 }
 
 sw_status sw_input_decode(const uint8_t *datagram, size_t size, sw_input *input, sw_error *error)
@@ -108,6 +172,7 @@ sw_status sw_input_decode(const uint8_t *datagram, size_t size, sw_input *input,
         input->mismatches[i].tick = sw_get_wide(&reader, SW_MAX_TICK);
     }
     get_changes(&reader, input);
+    get_channels(&reader, input);
     if (!sw_bit_reader_done(&reader)) {
         return sw_fail(error, SW_MALFORMED, "an input of %zu bytes is malformed at bit %zu", size,
                        reader.at);

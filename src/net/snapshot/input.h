@@ -32,7 +32,9 @@ typedef struct sw_input {
     sw_control_change changes[SW_MAX_CONTROL_CHANGES]; /* in order of tick */
 } sw_input;
 
-/* Returns the size. */
+bool sw_input_has_channels(const sw_input *input);
+
+/* Returns the size. Where channels make it too large, its oldest changes are left out. */
 size_t sw_input_encode(const sw_input *input, uint8_t datagram[SW_MIN_DATAGRAM]);
 
 sw_status sw_input_decode(const uint8_t *datagram, size_t size, sw_input *input, sw_error *error);

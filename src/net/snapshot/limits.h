@@ -4,6 +4,7 @@
 
 #include <seaway/body.h>
 
+#include "kernel/body/gear/channels.h"
 #include "kernel/bounds.h"
 
 /* The least room that a transport may offer, and the most that a datagram uses. */
@@ -25,6 +26,7 @@ typedef struct sw_control_change {
     sw_body_id body;
     uint64_t tick; /* the first that shows its effect */
     sw_controls controls;
+    sw_channel_change channels;
 } sw_control_change;
 
 /* How many sequence numbers, which wrap, `a` is after `b`; negative if it is before. */

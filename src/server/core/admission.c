@@ -108,6 +108,7 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
                           .touches = hello->extensions & sw_pb_Extension_TOUCHES,
                           .joint_updates = hello->extensions & sw_pb_Extension_JOINT_UPDATES,
                           .floodwater = hello->extensions & sw_pb_Extension_FLOODWATER,
+                          .gear = hello->extensions & sw_pb_Extension_GEAR,
                           .radius = hello->radius,
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,
@@ -123,7 +124,8 @@ static void welcome(sw_server *server, sw_session *session, const sw_pb_Hello *h
                                  .role = (sw_pb_Role)session->role,
                                  .player = session->player,
                                  .features = sw_pb_Feature_COLLISION_TRIANGLES |
-                                             sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING};
+                                             sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING |
+                                             sw_pb_Feature_CHANNELS};
     sw_session_send(server, session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields,
                     &reply);
     sw_grants_announce(server, session);

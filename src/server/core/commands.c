@@ -12,7 +12,7 @@
 static sw_status check_rights(const sw_server *server, const sw_session *session,
                               const sw_command *command, sw_error *error)
 {
-    if (command->kind != SW_COMMAND_CONTROLS) {
+    if (command->kind != SW_COMMAND_CONTROLS && command->kind != SW_COMMAND_CHANNELS) {
         return sw_session_need_admin(session, "give commands other than controls", error);
     }
     SW_TRY(sw_grants_check_steering(server, session, command->body, error));
@@ -120,6 +120,11 @@ sw_status sw_commands_steer(sw_server *server, sw_session *session, const sw_con
     command.tick = change->tick;
     command.as.controls = change->controls;
     SW_TRY(give(server, session, &command, NULL, error));
+    if (change->channels.given != 0) {
+        command.kind = SW_COMMAND_CHANNELS;
+        command.as.channels = sw_channel_change_values(&change->channels);
+        SW_TRY(give(server, session, &command, NULL, error));
+    }
     return session->role == SW_ROLE_ADMIN ? take_helm(server, session, change->body, error) : SW_OK;
 }
 

@@ -83,7 +83,7 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     return SW_OK;
 }
 
-static void on_received(void *user, sw_link *link, sw_channel channel, sw_span bytes)
+static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_span bytes)
 {
     sw_server *server = user;
     sw_session *session = link->user;

@@ -1,5 +1,5 @@
 /* Riders weigh on their carrier and move with it, so a crew runs from one tick or not at all. */
-#include "kernel/body/extension.h"
+#include "kernel/body/state.h"
 #include "server/replication/view.h"
 
 /* Around a packed state, around a name, and for the heading and the checks. */
@@ -19,9 +19,9 @@ static size_t record_bytes(const sw_view *view, const sw_entry *entry)
 {
     const sw_body_table *table = &view->replicator->table;
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    uint8_t packed[SW_BODY_MAX_BYTES];
-    return RECORD_BYTES +
-           sw_body_pack(&table->states[slot], sw_entry_extension(view, entry), packed) +
+    uint8_t packed[SW_STATE_MAX_BYTES];
+    return RECORD_BYTES + sw_state_pack(&table->states[slot], packed) +
+           sw_entry_extension_bytes(view, entry) +
            (entry->introduced ? 0 : NAMING_BYTES + strlen(table->slots[slot].name));
 }
 

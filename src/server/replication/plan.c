@@ -42,7 +42,7 @@ bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
         return false;
     }
     const sw_slot_record *body = &replicator->records[SW_SLOT_OF(entry->id)];
-    if (body->extended && !sw_entry_extension(view, entry)) {
+    if (body->sections != 0 && sw_entry_sections(view, entry) != body->sections) {
         return false;
     }
     const uint32_t leader = body->leader;
@@ -113,11 +113,8 @@ static uint16_t guess_bits(const sw_view *view, const sw_entry *entry)
     if (entry->need == SW_NEED_GONE) {
         return GONE_BITS;
     }
-    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
-    int bits = entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS;
-    if (body->extension_bytes > 0 && sw_entry_extension(view, entry)) {
-        bits += 8 * body->extension_bytes;
-    }
+    const int bits = (entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS) +
+                     8 * (int)sw_entry_extension_bytes(view, entry);
     return (uint16_t)(bits + (entry->introduced ? 0 : INTRODUCTION_BITS));
 }
 

@@ -41,11 +41,14 @@ const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_bod
     return exists ? &replicator->records[slot] : NULL;
 }
 
-static uint16_t packed_size(const sw_extension *extension)
+static void measure_extension(sw_slot_record *record, const sw_slot *slot)
 {
-    uint8_t bytes[SW_EXTENSION_MAX_BYTES];
-    uint32_t sections;
-    return (uint16_t)sw_extension_pack(extension, bytes, &sections);
+    record->sections = (uint8_t)sw_model_sections(slot->model);
+    for (sw_section each = 0; each < SW_SECTION_COUNT; each++) {
+        const size_t size = slot->extension ? sw_extension_section_size(slot->extension, each) : 0;
+        record->section_bytes[each] = (uint16_t)size;
+        record->sections |= (uint8_t)((size > 0) << each);
+    }
 }
 
 static void update_record(sw_replicator *replicator, uint32_t index)
@@ -79,8 +82,7 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     record->x = (float)state->position[0];
     record->z = (float)state->position[2];
     record->radius = slot->model->radius;
-    record->extension_bytes = slot->extension ? packed_size(slot->extension) : 0;
-    record->extended = record->extension_bytes > 0 || sw_model_is_extended(slot->model);
+    measure_extension(record, slot);
     replicator->rider_count += state->carrier != 0;
 }
 

@@ -27,8 +27,8 @@ typedef struct sw_slot_record {
     uint32_t leader, next_in_crew, crew_size;
     float x, z, radius;
     bool touching;
-    bool extended;
-    uint16_t extension_bytes; /* packed */
+    uint8_t sections; /* of its extension: those that it has, or that a step may fill */
+    uint16_t section_bytes[SW_SECTION_COUNT]; /* packed */
 } sw_slot_record;
 
 typedef struct sw_logged_event {

@@ -82,20 +82,51 @@ void sw_entry_leave(sw_entry *entry)
 /* A heading, and the largest record without an extension. */
 enum { BESIDE_EXTENSION_BYTES = 240 };
 
-const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry)
+static size_t bytes_in(const sw_slot_record *body, uint32_t sections)
 {
-    const uint32_t slot = SW_SLOT_OF(entry->id);
-    const sw_slot_record *body = &view->replicator->records[slot];
-    const bool sendable = body->extended && view->options.floodwater &&
-                          BESIDE_EXTENSION_BYTES + (size_t)body->extension_bytes <= view->capacity;
-    return sendable ? view->replicator->table.slots[slot].extension : NULL;
+    size_t bytes = 0;
+    for (sw_section each = 0; each < SW_SECTION_COUNT; each++) {
+        bytes += sections >> each & 1 ? body->section_bytes[each] : 0U;
+    }
+    return bytes;
+}
+
+uint32_t sw_entry_sections(const sw_view *view, const sw_entry *entry)
+{
+    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    uint32_t sections = body->sections & ((uint32_t)view->options.floodwater << SW_SECTION_FLOOD |
+                                          (uint32_t)view->options.gear << SW_SECTION_GEAR);
+    /* Floodwater gives way before the gear that a client steers by. */
+    while (sections != 0 && BESIDE_EXTENSION_BYTES + bytes_in(body, sections) > view->capacity) {
+        sections &= sections - 1;
+    }
+    return sections;
+}
+
+size_t sw_entry_extension_bytes(const sw_view *view, const sw_entry *entry)
+{
+    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    return body->sections != 0 ? bytes_in(body, sw_entry_sections(view, entry)) : 0;
+}
+
+const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry,
+                                       sw_extension *copy)
+{
+    const uint32_t sections = sw_entry_sections(view, entry);
+    if (sections == 0) {
+        return NULL;
+    }
+    *copy =
+        sw_extension_only(view->replicator->table.slots[SW_SLOT_OF(entry->id)].extension, sections);
+    return copy;
 }
 
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry)
 {
     const sw_body_table *table = &view->replicator->table;
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    return sw_description_hash(&table->states[slot], sw_entry_extension(view, entry)) +
+    sw_extension copy;
+    return sw_description_hash(&table->states[slot], sw_entry_extension(view, entry, &copy)) +
            2 * table->slots[slot].teleported_tick + entry->steered;
 }
 
@@ -202,6 +233,9 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
     controls->count = 0;
     sw_input input;
     SW_TRY(sw_input_decode(datagram, size, &input, error));
+    if (!view->options.gear && sw_input_has_channels(&input)) {
+        return sw_fail(error, SW_MALFORMED, "an input has channels, but the hello lacked GEAR");
+    }
     if (view->heard && sw_sequence_after(input.sequence, view->input) <= 0) {
         return SW_OK;
     }

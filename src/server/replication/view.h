@@ -141,8 +141,13 @@ sw_entry *sw_view_entry(sw_view *view, uint32_t slot); /* or NULL */
 void sw_entry_end_run(sw_entry *entry);
 void sw_entry_leave(sw_entry *entry);
 
-/* The body's extension, if it has one that this client can be sent. Otherwise NULL. */
-const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry);
+/* The sections of the body's extension that this client can be sent, and their packed size. */
+uint32_t sw_entry_sections(const sw_view *view, const sw_entry *entry);
+size_t sw_entry_extension_bytes(const sw_view *view, const sw_entry *entry);
+
+/* Puts those sections in `copy` and returns it, or NULL if there are none. */
+const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry,
+                                       sw_extension *copy);
 
 /* Changes whenever the body's description would. */
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry);

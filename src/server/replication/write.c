@@ -93,11 +93,7 @@ static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
         record->teleported = replicator->tick - slot->teleported_tick <= SW_MAX_TELEPORT_AGE;
         record->teleported_tick = slot->teleported_tick;
         record->state = replicator->table.states[record->slot];
-        const sw_extension *extension = sw_entry_extension(view, entry);
-        record->extended = extension != NULL;
-        if (extension) {
-            record->extension = *extension;
-        }
+        record->extended = sw_entry_extension(view, entry, &record->extension) != NULL;
     }
 }
 
@@ -133,9 +129,7 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
         !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
     entry->moved = strayed || !sw_pose_is_still(&pose);
     /* The plan adds the extension to its guess itself. */
-    const size_t extension_bytes = record->describes && record->extended
-                                       ? replicator->records[record->slot].extension_bytes
-                                       : 0;
+    const size_t extension_bytes = record->describes ? sw_entry_extension_bytes(view, entry) : 0;
     entry->pose_bits = (uint16_t)(writer->at - start - 8 * extension_bytes);
     view->stats.poses++;
     return true;
@@ -168,7 +162,7 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
     case SW_NEED_CHECK:
         record.kind = SW_RECORD_CHECK;
         record.checksum = sw_state_checksum(&view->replicator->table.states[record.slot],
-                                            sw_entry_extension(view, entry));
+                                            sw_entry_extension(view, entry, &record.extension));
         return put_record(view, writer, next_slot, &record);
     case SW_NEED_GONE:
         record.kind = SW_RECORD_GONE;

@@ -153,6 +153,7 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
     bodies->ledgers[slot].cohesion = sw_name_hash(spawn->cohesion);
     bodies->ledgers[slot].region = region;
     bodies->ledgers[slot].pinned = pinned;
+    sw_start_gear(sim, slot, NULL);
     sw_sim_note_jump(sim, slot);
     *id = bodies->slots[slot].id;
     return SW_OK;
@@ -202,6 +203,7 @@ static sw_status change_model(sw_sim *sim, uint32_t slot, const char *name, sw_e
         return sw_fail_memory(error);
     }
     SW_TRY(keep(sim, slot, &state, error));
+    sw_refit_gear(sim, slot, model);
     if (sim->bodies.slots[slot].extension) {
         sw_extension_fit(sim->bodies.slots[slot].extension, model);
     }
@@ -275,6 +277,8 @@ sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error)
         return sw_do_hole(sim, slot, &command->as.hole, error);
     case SW_COMMAND_PATCH:
         return sw_do_patch(sim, slot, &command->as.patch, error);
+    case SW_COMMAND_CHANNELS:
+        return sw_do_channels(sim, slot, &command->as.channels, error);
     case SW_COMMAND_BOARD:
         if (command->as.carrier != 0) {
             return sw_riders_board(sim, slot, command->as.carrier, error);

@@ -11,7 +11,7 @@
 
 static sw_status check_envelope(const sw_sim *sim, const sw_command *command, sw_error *error)
 {
-    if (command->kind < SW_COMMAND_SPAWN || command->kind > SW_COMMAND_PATCH) {
+    if (command->kind < SW_COMMAND_SPAWN || command->kind > SW_COMMAND_CHANNELS) {
         return sw_fail(error, SW_INVALID, "%u is not a kind of command", (unsigned)command->kind);
     }
     if (command->tick <= sim->tick) {

@@ -125,7 +125,8 @@ static sw_v3 pump_place(const sw_pump *pump, const sw_interior *box)
 
 static double pump_setting(const survey *site, const sw_pump *pump)
 {
-    return sw_max((double)site->job->from->controls.axes[pump->control] / SW_AXIS_FULL, -1.0);
+    const sw_inputs inputs = sw_step_job_inputs(site->job);
+    return sw_control_setting(&inputs, pump->control);
 }
 
 /* The m3/s at the intake. An unstated one also takes what leaks in during the step, so that a pump

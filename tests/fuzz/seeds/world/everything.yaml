@@ -30,6 +30,15 @@ models:
     interiors:
       - {name: hold, min: [0, -0.5, -1], max: [2, 0.5, 1], open: true, pumps: [{rate: 0.1, at: [1, -0.5, 0]}]}
       - {min: [-2, -0.5, -1], max: [0, 0.5, 1], fill: 0.2, ballast: {rate: 1, max_head: 9}, holes: [{at: [0, 0, 0], area: 0.1, to: hold}]}
+  yawl:
+    shapes: [{box: [6, 1, 2]}]
+    mass: 3000
+    channels: [{name: main, start: 0.5}, {name: pod, kind: angle, start: -90}, {name: boost, kind: button}]
+    propellers:
+      - {at: [-3, -0.7, 0], power: 5000, efficiency: 0.6, spool: 2, steer_control: pod}
+      - {at: [-3, -0.7, 0], thrust: 900, top_speed: 9, steer: 20, control: boost}
+    foils: [{at: [-3, -0.7, 0], area: 0.3, control: pod}]
+    sails: [{at: [0, 3, 0], area: 8, hoist: {control: main, time: 4, foot: 1}}]
   raft:
     shapes: [{box: [3, 0.3, 3]}]
     mass: 260
@@ -38,5 +47,6 @@ bodies:
   - {name: first, model: crate, at: [0, 2, 0], rotation: [0, 0, 0, 1], velocity: [0, 0, 0], spin: [0, 0, 0]}
   - {name: second, model: crate, at: [1.1, 2, 0], region: bay}
   - {model: buoy, at: [9, 0, 9], grid: {count: [2, 1, 2], step: 3}}
+  - {model: yawl, at: [-20, 0, 0], channels: {main: 1, pod: 12.5, boost: 1}}
 joints:
   - {kind: fixed, between: [first, second], at: [0.5, 2, 0]}

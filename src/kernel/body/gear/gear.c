@@ -1,0 +1,157 @@
+#include "kernel/body/gear/gear.h"
+
+#include <string.h>
+
+static bool any_spools(const sw_traits *traits)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        any |= traits->propellers[i].spool > 0.0F;
+    }
+    return any;
+}
+
+static bool any_hoists(const sw_traits *traits)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < traits->sail_count; i++) {
+        any |= traits->sails[i].hoist != NULL;
+    }
+    return any;
+}
+
+bool sw_traits_have_gear(const sw_traits *traits)
+{
+    return traits->channel_count > 0 || any_spools(traits) || any_hoists(traits);
+}
+
+static int32_t position_of(double setting)
+{
+    return (int32_t)(setting * SW_GEAR_FULL);
+}
+
+static double wanted_sail(const sw_inputs *inputs, const sw_hoist *hoist)
+{
+    return sw_max(sw_control_setting(inputs, hoist->control), 0.0);
+}
+
+/* `share` is how far it may go, where 1 is from nothing to full. */
+static int32_t follow(int32_t position, double setting, double share)
+{
+    const double reach = ceil(share * SW_GEAR_FULL);
+    return (int32_t)sw_clamp(position_of(setting), position - reach, position + reach);
+}
+
+sw_gear sw_gear_step(const sw_inputs *inputs, double seconds)
+{
+    const sw_traits *traits = inputs->traits;
+    sw_gear next = *inputs->gear;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        const sw_propeller *propeller = &traits->propellers[i];
+        if (propeller->spool > 0.0F) {
+            next.engines[i] =
+                follow(next.engines[i], sw_control_setting(inputs, propeller->control),
+                       seconds / propeller->spool);
+        }
+    }
+    for (uint32_t i = 0; i < traits->sail_count; i++) {
+        const sw_hoist *hoist = traits->sails[i].hoist;
+        if (hoist) {
+            next.sails[i] =
+                follow(next.sails[i], wanted_sail(inputs, hoist), seconds / hoist->time);
+        }
+    }
+    return next;
+}
+
+void sw_gear_settle(sw_gear *gear, const sw_traits *traits, const sw_controls *controls)
+{
+    *gear = sw_gear_step(&(sw_inputs){traits, controls, gear}, 2.0 * SW_MAX_GEAR_SECONDS);
+}
+
+sw_gear sw_gear_default(const sw_traits *traits)
+{
+    sw_gear gear = {0};
+    for (uint32_t i = 0; i < traits->channel_count; i++) {
+        gear.channels[i] = sw_channel_start(&traits->channels[i]);
+    }
+    sw_gear_settle(&gear, traits, &(sw_controls){0});
+    return gear;
+}
+
+bool sw_gear_fit(sw_gear *gear, const sw_traits *traits)
+{
+    const sw_gear before = *gear;
+    for (uint32_t i = traits->channel_count; i < SW_MAX_CHANNELS; i++) {
+        gear->channels[i] = 0;
+    }
+    for (uint32_t i = 0; i < SW_MAX_PARTS; i++) {
+        if (i >= traits->propeller_count || traits->propellers[i].spool == 0.0F) {
+            gear->engines[i] = 0;
+        }
+        if (i >= traits->sail_count || !traits->sails[i].hoist) {
+            gear->sails[i] = 0;
+        }
+    }
+    return memcmp(gear, &before, sizeof before) == 0;
+}
+
+sw_gear sw_gear_refit(const sw_inputs *before, const sw_traits *traits)
+{
+    const sw_traits *old = before->traits;
+    sw_gear gear = {0};
+    for (uint32_t i = 0; i < traits->channel_count; i++) {
+        const sw_channel_def *channel = &traits->channels[i];
+        const int32_t was = sw_channel_find(old, channel->name);
+        const bool kept = before->gear && was >= 0 && old->channels[was].kind == channel->kind;
+        gear.channels[i] = kept ? before->gear->channels[was] : sw_channel_start(channel);
+    }
+    for (uint32_t i = 0; i < old->propeller_count; i++) {
+        gear.engines[i] = position_of(sw_gear_throttle(before, i));
+    }
+    for (uint32_t i = 0; i < old->sail_count; i++) {
+        gear.sails[i] = position_of(sw_gear_sail(before, i));
+    }
+    sw_gear_fit(&gear, traits);
+    return gear;
+}
+
+double sw_gear_throttle(const sw_inputs *inputs, uint32_t propeller)
+{
+    const sw_propeller *part = &inputs->traits->propellers[propeller];
+    return part->spool > 0.0F && inputs->gear
+               ? (double)inputs->gear->engines[propeller] / SW_GEAR_FULL
+               : sw_control_setting(inputs, part->control);
+}
+
+double sw_gear_sail(const sw_inputs *inputs, uint32_t sail)
+{
+    const sw_hoist *hoist = inputs->traits->sails[sail].hoist;
+    if (!hoist) {
+        return 1.0;
+    }
+    return inputs->gear ? (double)inputs->gear->sails[sail] / SW_GEAR_FULL
+                        : wanted_sail(inputs, hoist);
+}
+
+void sw_gear_describe(const sw_inputs *inputs, sw_body_detail *detail)
+{
+    const sw_traits *traits = inputs->traits;
+    detail->channel_count = traits->channel_count;
+    for (uint32_t i = 0; i < detail->channel_count; i++) {
+        const sw_channel_def *def = &traits->channels[i];
+        sw_channel *channel = &detail->channels[i];
+        memcpy(channel->name, def->name, sizeof channel->name);
+        channel->kind = def->kind;
+        channel->value = sw_channel_value(def->kind, inputs->gear ? inputs->gear->channels[i]
+                                                                  : sw_channel_start(def));
+    }
+    detail->throttle_count = any_spools(traits) ? traits->propeller_count : 0;
+    for (uint32_t i = 0; i < detail->throttle_count; i++) {
+        detail->throttles[i] = (float)sw_gear_throttle(inputs, i);
+    }
+    detail->sail_count = any_hoists(traits) ? traits->sail_count : 0;
+    for (uint32_t i = 0; i < detail->sail_count; i++) {
+        detail->sails[i] = (float)sw_gear_sail(inputs, i);
+    }
+}
