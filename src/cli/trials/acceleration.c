@@ -10,7 +10,7 @@ cli_acceleration cli_trial_acceleration(const cli_approach *approach, double sha
         return result;
     }
     cli_run run = cli_run_start(approach->run.vessel);
-    cli_run_control(&run, SW_AXIS_THROTTLE, approach->throttle);
+    cli_run_control(&run, CLI_THROTTLE, approach->throttle);
     cli_autopilot pilot = {0};
     const double deadline = cli_run_deadline(&run);
     cli_reading before = run.now;

@@ -105,7 +105,7 @@ static cli_graph zigzag_graph(const cli_vessel *vessel, const cli_results *resul
                                   TRACE(tracks[0], time, heading, BLUE, "10/10"),
                                   TRACE(tracks[1], time, heading, RED, "20/20")}};
     for (cli_series *rudder = graph.curves; rudder < graph.curves + CLI_ZIGZAGS; rudder++) {
-        rudder->y_scale = vessel->rudder_angle;
+        rudder->y_scale = vessel->bindings.rudder_angle;
         rudder->pen = (cli_pen){cli_colour_mix(rudder->pen.colour, CLI_PAPER, 0.5), 1.0};
     }
     return graph;

@@ -12,12 +12,12 @@ typedef struct request {
     const char *world, *model;
     cli_programme programme;
     bool has_choice;
-    double density;
+    double density, sail;
     const char *plot;
     bool json;
 } request;
 
-enum { ONLY = 0x100, SPEEDS, THROTTLE, RUDDER, WIND, DENSITY, PLOT, JSON };
+enum { ONLY = 0x100, SPEEDS, THROTTLE, RUDDER, WIND, SAIL, DENSITY, PLOT, JSON };
 
 #define USUAL_WIND 6.0
 #define LEAST_WIND 0.1
@@ -75,6 +75,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         return 0;
     case WIND:
         r->programme.wind = sw_flag_number(state, "--wind", text, LEAST_WIND, 100.0);
+        return 0;
+    case SAIL:
+        r->sail = sw_flag_number(state, "--sail", text, LEAST_CONTROL, 1.0);
         return 0;
     case DENSITY:
         r->density = sw_flag_number(state, "--density", text, 10.0, 1e5);
@@ -162,6 +165,7 @@ static sw_status report(const request *r, const sw_world *world, bool *measured,
 {
     cli_vessel vessel;
     SW_TRY(cli_vessel_open(world, r->model, r->density, &vessel, error));
+    vessel.sail = r->sail;
     cli_results *results = calloc(1, sizeof *results);
     const sw_status status =
         results ? run_chosen(r, vessel, results, measured, error) : sw_fail_memory(error);
@@ -179,6 +183,7 @@ int cli_trials(int argc, char **argv)
         {"throttle", THROTTLE, "SHARE", 0, "For accelerating and manoeuvring (default 1)", 0},
         {"rudder", RUDDER, "SHARE", 0, "In the turning circle (default 1, hard over)", 0},
         {"wind", WIND, "M/S", 0, "True wind for the polar (default: the world's, or 6)", 0},
+        {"sail", SAIL, "SHARE", 0, "Reef each sail that has a hoist to this (default 1)", 0},
         {"density", DENSITY, "KG/M3", 0, "Of the water (default: the world's)", 0},
         {"plot", PLOT, "FILE", 0, "Also draw the results as a PNG", 0},
         {"json", JSON, NULL, 0, "Print one JSON object", 0},
@@ -191,7 +196,8 @@ int cli_trials(int argc, char **argv)
                "stop, turning circle, zig-zag, roll decay and a sailing polar."
                "\vA trial that the model cannot run gives the reason, and the others go on. The "
                "exit status is 1 if none could run."};
-    request r = {.programme = {.throttle = 1.0, .rudder = 1.0, .wind = NAN}, .density = NAN};
+    request r = {
+        .programme = {.throttle = 1.0, .rudder = 1.0, .wind = NAN}, .density = NAN, .sail = 1.0};
     sw_flags_parse(&argp, argc, argv, &r);
 
     sw_error error;

@@ -31,8 +31,7 @@ static void take_reading(cli_run *run)
     now->surge = sw_v3_dot(velocity, ahead);
     now->sway = velocity.z * ahead.x - velocity.x * ahead.z;
     now->x_speed = velocity.x;
-    now->rudder =
-        rudder_sense(run->vessel) * run->state.controls.axes[SW_AXIS_RUDDER] / SW_AXIS_FULL;
+    now->rudder = rudder_sense(run->vessel) * run->rudder;
     now->tow = run->tow;
 }
 
@@ -42,7 +41,12 @@ cli_run cli_run_start(const cli_vessel *vessel)
     cli_run run = {.vessel = vessel,
                    .step = {.water = sw_world_water(vessel->world), .settings = settings},
                    .dt = 1.0 / settings->tick_rate,
-                   .state = vessel->rested};
+                   .state = vessel->rested,
+                   .gear = sw_gear_default(&vessel->model->def->traits)};
+    for (cli_role role = 0; role < CLI_ROLE_COUNT; role++) {
+        cli_run_control(&run, role, 0.0);
+    }
+    cli_run_settle_gear(&run);
     take_reading(&run);
     return run;
 }
@@ -53,9 +57,19 @@ cli_fault cli_run_step(cli_run *run)
     const sw_body_state from = run->state;
     const sw_load load = {.force = {(float)run->tow}};
     sw_step_report report;
-    const sw_step_job job = {
-        .model = vessel->model, .from = &from, .load = &load, .to = &run->state, .report = &report};
+    /* Each step starts with dry interiors, so a hole spoils no trial. */
+    const sw_extension extension = {.gear = run->gear};
+    sw_extension next = extension;
+    const bool has_gear = vessel->model->has_gear;
+    const sw_step_job job = {.model = vessel->model,
+                             .from = &from,
+                             .load = &load,
+                             .to = &run->state,
+                             .report = &report,
+                             .extension = has_gear ? &extension : NULL,
+                             .next_extension = has_gear ? &next : NULL};
     sw_step_bodies(&run->step, &job, 1);
+    run->gear = next.gear;
     if (++run->step.tick % PROGRESS_TICKS == 0 && vessel->on_progress) {
         vessel->on_progress(vessel->context);
     }
@@ -79,16 +93,24 @@ double cli_run_deadline(const cli_run *run)
     return run->now.time + CLI_PATIENCE * run->vessel->unit_time;
 }
 
-double cli_run_control(cli_run *run, sw_axis axis, double value)
+double cli_run_control(cli_run *run, cli_role role, double value)
 {
-    run->state.controls.axes[axis] = (int8_t)lround(sw_clamp(value, -1.0, 1.0) * SW_AXIS_FULL);
-    return (double)run->state.controls.axes[axis] / SW_AXIS_FULL;
+    const double stepped = round(sw_clamp(value, -1.0, 1.0) * SW_AXIS_FULL) / SW_AXIS_FULL;
+    cli_bindings_set(&run->vessel->bindings, &run->vessel->model->def->traits, role, stepped,
+                     &run->state.controls, &run->gear);
+    run->rudder = role == CLI_RUDDER ? stepped : run->rudder;
+    return stepped;
+}
+
+void cli_run_settle_gear(cli_run *run)
+{
+    sw_gear_settle(&run->gear, &run->vessel->model->def->traits, &run->state.controls);
 }
 
 double cli_run_steer(cli_run *run, double rudder)
 {
     const double sense = rudder_sense(run->vessel);
-    return sense * cli_run_control(run, SW_AXIS_RUDDER, sense * rudder);
+    return sense * cli_run_control(run, CLI_RUDDER, sense * rudder);
 }
 
 static sw_quat turn_about(sw_v3 axis, double degrees)

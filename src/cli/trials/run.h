@@ -18,11 +18,13 @@ typedef struct cli_run {
     sw_step step;
     double dt;
     sw_body_state state;
-    double tow; /* newtons along +x, at the centre of mass */
+    sw_gear gear;
+    double rudder; /* as last given to cli_run_control */
+    double tow;    /* newtons along +x, at the centre of mass */
     cli_reading now;
 } cli_run;
 
-/* From the vessel's rest. */
+/* From the vessel's rest, with its engines stopped and any sail that has a hoist furled. */
 cli_run cli_run_start(const cli_vessel *vessel);
 
 /* Takes one tick, unless the vessel capsizes, dives or is lost in it. */
@@ -31,8 +33,11 @@ cli_fault cli_run_step(cli_run *run);
 /* The time at which a wait that starts now is given up. */
 double cli_run_deadline(const cli_run *run);
 
-/* Sets an axis as near to `value`, from -1 to 1, as it goes, and returns what it became. */
-double cli_run_control(cli_run *run, sw_axis axis, double value);
+/* Sets a role to the step of an axis that is nearest `value`, from -1 to 1, and returns that. */
+double cli_run_control(cli_run *run, cli_role role, double value);
+
+/* Puts engines and sails where their controls ask, with no wait. */
+void cli_run_settle_gear(cli_run *run);
 
 /* The same for the rudder, where positive turns to starboard however the gear is rigged. */
 double cli_run_steer(cli_run *run, double rudder);

@@ -24,6 +24,8 @@ static attempt cast_off(const cli_vessel *vessel, const sw_world *windy, double 
 {
     attempt start = {.run = cli_run_start(vessel), .pilot = {.heading = angle}};
     start.run.step.water = sw_world_water(windy);
+    cli_run_control(&start.run, CLI_HOIST, vessel->sail);
+    cli_run_settle_gear(&start.run);
     cli_run_orient(&start.run, angle, start.run.now.trim, start.run.now.heel);
     cli_run_set_surge(&start.run, sw_min(0.4 * wind, 0.25 * vessel->unit_speed));
     return start;
@@ -47,7 +49,7 @@ static attempt try_sheet(const attempt *from, double sheet)
         .relative = 2e-3,
         .patience = PATIENCE,
         .skip_ahead = true};
-    next.sheet = cli_run_control(&next.run, SW_AXIS_SHEET, sheet);
+    next.sheet = cli_run_control(&next.run, CLI_SHEET, sheet);
     next.fault = cli_run_settle(&next.run, &settling, &next.mean);
     if (next.fault == CLI_FAULT_NONE) {
         next.fault = cli_autopilot_judge(&next.pilot, vessel, &next.mean);
@@ -101,15 +103,16 @@ static void measure(const attempt *sailed, cli_sailing *sailing)
     sailing->vmg = mean->x_speed;
     sailing->heel = leeward * mean->heel;
     sailing->leeway = leeward * atan2(mean->sway, mean->surge) / CLI_DEGREE;
-    sailing->rudder = leeward * mean->rudder * sailed->run.vessel->rudder_angle;
+    sailing->rudder = leeward * mean->rudder * sailed->run.vessel->bindings.rudder_angle;
 }
 
 sw_status cli_trial_sail(const cli_vessel *vessel, double wind, double angle, double sheet,
                          cli_sailing *sailing, sw_error *error)
 {
     *sailing = (cli_sailing){vessel->fault, wind, angle, sheet, NAN, NAN, NAN, NAN, NAN};
-    if (sailing->fault == CLI_FAULT_NONE && (!vessel->has_sails || vessel->steering == 0.0)) {
-        sailing->fault = vessel->has_sails ? CLI_FAULT_NO_STEERING : CLI_FAULT_NO_SAILS;
+    const bool has_sails = vessel->model->def->traits.sail_count > 0;
+    if (sailing->fault == CLI_FAULT_NONE && (!has_sails || vessel->steering == 0.0)) {
+        sailing->fault = has_sails ? CLI_FAULT_NO_STEERING : CLI_FAULT_NO_SAILS;
     }
     if (sailing->fault != CLI_FAULT_NONE) {
         return SW_OK;

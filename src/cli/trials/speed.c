@@ -23,14 +23,15 @@ static cli_fault measure_pitching(cli_run *run, cli_autopilot *pilot, double *pi
 cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
 {
     cli_approach approach = {vessel->fault, throttle, NAN, NAN, NAN, NAN, {.vessel = vessel}};
-    if (approach.fault == CLI_FAULT_NONE && !vessel->has_propeller) {
+    if (approach.fault == CLI_FAULT_NONE && !vessel->bindings.has_propeller) {
         approach.fault = CLI_FAULT_NO_PROPELLER;
     }
     if (approach.fault != CLI_FAULT_NONE) {
         return approach;
     }
     approach.run = cli_run_start(vessel);
-    approach.throttle = cli_run_control(&approach.run, SW_AXIS_THROTTLE, throttle);
+    approach.throttle = cli_run_control(&approach.run, CLI_THROTTLE, throttle);
+    cli_run_settle_gear(&approach.run);
     cli_autopilot pilot = {0};
     const cli_settling settling = {
         .drive = cli_autopilot_drive,

@@ -12,7 +12,7 @@ cli_stop cli_trial_stop(const cli_approach *approach, cli_track *track)
     const double length = run.vessel->length, deadline = cli_run_deadline(&run);
     /* A vessel that only coasts slows for ever, until rounding stops it. */
     const double least_braking = 1e-6 * run.step.settings->gravity * run.dt;
-    cli_run_control(&run, SW_AXIS_THROTTLE, -1.0);
+    cli_run_control(&run, CLI_THROTTLE, -1.0);
     cli_run_steer(&run, 0.0);
     cli_reading now = cli_reading_from(&approach->run.now, &run.now), before = now;
     while (now.surge > 0.0) {

@@ -88,8 +88,8 @@ cli_turn cli_trial_turn(const cli_approach *approach, double rudder, cli_track *
 {
     cli_run run = approach->run;
     const cli_vessel *vessel = run.vessel;
-    cli_turn turn =
-        cli_turn_begin(cli_run_steer(&run, rudder) * vessel->rudder_angle, approach->speed);
+    cli_turn turn = cli_turn_begin(cli_run_steer(&run, rudder) * vessel->bindings.rudder_angle,
+                                   approach->speed);
     turn.fault = cli_approach_steering_fault(approach);
     if (turn.fault != CLI_FAULT_NONE ||
         (turn.fault = go_round(&run, &turn, track)) != CLI_FAULT_NONE) {

@@ -10,7 +10,6 @@
 #define TICKS_PER_UNIT_TIME 100.0 /* a ship gains nothing from more */
 #define LEAST_UNIT_TICKS 10.0
 #define CAPSIZED_AT_REST 60.0 /* degrees */
-#define USUAL_RUDDER_ANGLE 35.0
 
 /* A model is compiled for one tick rate, so the calm world gets its own copy. */
 static sw_status copy_model(const sw_world *world, const char *name, cli_vessel *vessel,
@@ -99,23 +98,6 @@ static cli_fault bring_to_rest(cli_vessel *vessel)
     return CLI_FAULT_NONE;
 }
 
-static void list_gear(cli_vessel *vessel)
-{
-    const sw_traits *traits = &vessel->model->def->traits;
-    double angle = 0.0;
-    for (uint32_t i = 0; i < traits->propeller_count; i++) {
-        vessel->has_propeller |= traits->propellers[i].control == SW_AXIS_THROTTLE;
-        angle = sw_max(angle, fabsf(traits->propellers[i].steer));
-    }
-    for (uint32_t i = 0; i < traits->foil_count; i++) {
-        if (traits->foils[i].control == SW_AXIS_RUDDER) {
-            angle = sw_max(angle, fabsf(traits->foils[i].steer));
-        }
-    }
-    vessel->rudder_angle = angle > 0.0 ? angle : USUAL_RUDDER_ANGLE;
-    vessel->has_sails = traits->sail_count > 0;
-}
-
 /* Puts the rudder over each way for a moment, which finds any gear that steers, and its sense. */
 static double measure_steering(const cli_vessel *vessel)
 {
@@ -123,8 +105,9 @@ static double measure_steering(const cli_vessel *vessel)
     for (int i = 0; i < 2; i++) {
         runs[i] = cli_run_start(vessel);
         cli_run_set_surge(&runs[i], CLI_STEERING_FROUDE * vessel->unit_speed);
-        cli_run_control(&runs[i], SW_AXIS_THROTTLE, 1.0);
-        cli_run_control(&runs[i], SW_AXIS_RUDDER, i == 0 ? 1.0 : -1.0);
+        cli_run_control(&runs[i], CLI_THROTTLE, 1.0);
+        cli_run_control(&runs[i], CLI_RUDDER, i == 0 ? 1.0 : -1.0);
+        cli_run_settle_gear(&runs[i]);
     }
     double rate = 0.0, strongest = 0.0;
     while (runs[0].now.time < vessel->unit_time && cli_run_step(&runs[0]) == CLI_FAULT_NONE &&
@@ -139,7 +122,8 @@ static double measure_steering(const cli_vessel *vessel)
 sw_status cli_vessel_open(const sw_world *world, const char *model, double density,
                           cli_vessel *vessel, sw_error *error)
 {
-    *vessel = (cli_vessel){.density = isnan(density) ? cli_calm_density_of(world) : density};
+    *vessel =
+        (cli_vessel){.density = isnan(density) ? cli_calm_density_of(world) : density, .sail = 1.0};
     sw_status status = copy_model(world, model, vessel, error);
     if (status == SW_OK) {
         status = cli_statics_solve(vessel->model, vessel->density, NAN, &vessel->statics, error);
@@ -149,7 +133,7 @@ sw_status cli_vessel_open(const sw_world *world, const char *model, double densi
         return status;
     }
     set_scales(vessel, vessel->model->max[0] - vessel->model->min[0]);
-    list_gear(vessel);
+    vessel->bindings = cli_bindings_of(vessel->model);
     vessel->fault = bring_to_rest(vessel);
     if (vessel->fault == CLI_FAULT_NONE) {
         vessel->steering = measure_steering(vessel);

@@ -3,6 +3,7 @@
 #define SW_CLI_TRIALS_VESSEL_H
 
 #include "cli/hydro/statics.h"
+#include "cli/trials/bindings.h"
 #include "cli/trials/fault.h"
 #include "cli/trials/reading.h"
 #include "content/world.h"
@@ -22,8 +23,8 @@ typedef struct cli_vessel {
     double unit_speed; /* sqrt(g length): the speed at a Froude number of 1 */
     double unit_time;  /* sqrt(length / g), by which every wait and limit is scaled */
 
-    bool has_propeller, has_sails;
-    double rudder_angle; /* degrees at full rudder */
+    cli_bindings bindings;
+    double sail; /* the share of each hoisted sail that is set for the polar; 1 at first */
     /* The yaw acceleration from full rudder, in rad/s2 at CLI_STEERING_FROUDE. It is negative if
      * the axis turns the bow to port, and 0 if there is no steering. */
     double steering;

@@ -43,13 +43,13 @@ static cli_fault weave(cli_run *run, cli_zigzag *zigzag, cli_track *track)
 {
     const cli_vessel *vessel = run->vessel;
     const cli_reading origin = run->now;
-    const double rudder = fabs(zigzag->angle) / vessel->rudder_angle;
+    const double rudder = fabs(zigzag->angle) / vessel->bindings.rudder_angle;
     const double deadline = cli_run_deadline(run);
     cli_reading now = cli_reading_from(&origin, &origin);
     for (double side = side_of(zigzag); side != 0.0;) {
         const cli_reading before = now;
         cli_track_add(track, &before);
-        zigzag->rudder = fabs(cli_run_steer(run, side * rudder)) * vessel->rudder_angle;
+        zigzag->rudder = fabs(cli_run_steer(run, side * rudder)) * vessel->bindings.rudder_angle;
         const cli_fault fault = cli_run_step(run);
         if (fault != CLI_FAULT_NONE) {
             return fault;
