@@ -1,7 +1,8 @@
 # The demo: boats and drifting cargo in a 2 m sea, and an island whose lake drains over a waterfall.
 #
 #   motor_boat     is steered by throttle and rudder
-#   sailing_boat   by rudder, and sheet: 0 to beat at 50 degrees off the wind, 1 to run before it
+#   sailing_boat   by rudder, and sheet: 0 to beat at 45 degrees off the wind, 1 to run before it;
+#                  its channel `sail` reefs it, and at 0 furls it
 #   swimmer        by move_x, move_y and move_z
 seaway: 1
 
@@ -61,10 +62,10 @@ models:
       - {box: [0.2, 1.1, 0.08], at: [-3, -0.05, 0], buoyant: false}
     mass: 1500
     center_of_mass: [-0.7, -0.05, 0]
-    propellers:
-      - {at: [-3, -0.55, 0], thrust: 9000, top_speed: 28, steer: 20}
+    propellers:  # an outboard of 90 hp, whose leg is the first foil
+      - {at: [-3, -0.55, 0], power: 67000, radius: 0.17, spool: 1, steer: 30}
     foils:
-      - {at: [-2.9, -0.45, 0], area: 0.15, steer: 12}
+      - {at: [-2.9, -0.45, 0], area: 0.15, steer: 30}
       - {at: [-1.2, -0.3, 0], area: 0.4, span: 0.3}
     interiors:
       - {min: [-1.4, -0.1, -0.7], max: [0.6, 1.6, 0.7]}
@@ -89,14 +90,13 @@ models:
     mass: 2000
     center_of_mass: [-0.2, -0.45, 0]
     gyration: [1.1, 1.7, 1.9]
-    damping: 0.3
-    drag: 0.3                  # a fair hull, which these few flat faces only sketch
-    foils:
-      - {at: [0.1, -1.2, 0], area: 2, span: 1.8}
-      - {at: [-3, -0.7, 0], area: 0.7, span: 1.4, steer: 25}
+    channels: [{name: sail, start: 1}]
+    foils:  # a blade's lift acts a quarter of the way back from its leading edge
+      - {at: [0.375, -1.2, 0], area: 2, span: 1.8}
+      - {at: [-2.875, -0.7, 0], area: 0.7, span: 1.4, steer: 25}
     sails:
-      - {at: [-0.3, 4.3, 0], area: 16, angles: [18, 85]}
-      - {at: [2.4, 3.5, 0], area: 13, angles: [18, 85]}
+      - {at: [-0.3, 4.3, 0], area: 16, hoist: {control: sail, foot: 1.9}}
+      - {at: [2.4, 3.5, 0], area: 13, hoist: {control: sail, foot: 1.2}}
     interiors:
       - {min: [-1.2, -0.2, -0.7], max: [1.9, 1.15, 0.7]}
 

@@ -82,7 +82,7 @@ TEST(motor_boat_planes_and_holds_its_course)
     ASSERT_NEAR(heading(&t), 0, 3 * DEGREE);
     ASSERT_NEAR(tank_spin(&t), 0, 0.01);
     t.state.controls.axes[SW_AXIS_THROTTLE] = -SW_AXIS_FULL;
-    steer(&t, 0, 5);
+    steer(&t, 0, 2 + 5); /* its engine takes 2 s from full ahead to full astern */
     ck_assert(sw_v3_dot(sw_v3_loadf(t.state.velocity), tank_axis(&t, (sw_v3){1, 0, 0})) < -0.5);
     tank_close(&t);
 }
