@@ -5,6 +5,7 @@
 
 #include "kernel/body/extension.h"
 #include "kernel/random.h"
+#include "kernel/simd.h"
 #include "sim/contacts/contacts.h"
 #include "sim/state.h"
 
@@ -20,7 +21,7 @@ static uint64_t mix(uint64_t hash, uint64_t value)
     return sw_random_next(&random);
 }
 
-static inline uint64_t slot_digest(const sw_bodies *bodies, size_t slot)
+SW_INLINE uint64_t slot_digest(const sw_bodies *bodies, size_t slot)
 {
     const sw_body_ledger *ledger = &bodies->ledgers[slot];
     const uint64_t id = ledger->generation << SW_SLOT_BITS | slot;

@@ -19,17 +19,21 @@ typedef struct hull {
     sw_f8 thinnest;    /* that it may be */
     sw_f8 waves, draft;
     sw_f8 windward, leeward, suction, stir;
+    sw_vec8 heaving; /* across the surface, or across the course of a hull under way */
+    float remoteness;
+} hull;
+
+/* The same, for a hull that has lines. */
+typedef struct course {
+    sw_vec8 travel; /* the part of its velocity that its lines answer for */
     /* A turn makes waves as its lever says, less this much of its roll and its yaw. */
     sw_vec8 rolling, yawing;
-    sw_vec8 heaving; /* across the surface, or across the course of a hull under way */
-    sw_vec8 travel;  /* the part of its velocity that its lines answer for */
-    float remoteness;
     bool planes;
     sw_vec8 skim;   /* how far it planes in a step */
     sw_vec8 bow;    /* the way that it is going, along its length */
     sw_f8 skimming; /* the damping that planing adds to that of the waves */
     sw_f8 planing, planing_lift, transom, relief;
-} hull;
+} course;
 
 /* The water at eight facets. */
 typedef struct wetting {
@@ -63,7 +67,7 @@ SW_INLINE sw_vec8 lever_of(const sw_facets *facets, const sw_integral *integral)
     return sw_vec8_along(sw_vec8_scale(first, integral->moments[0]), second, integral->moments[1]);
 }
 
-SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets,
+SW_INLINE void add_pressure(sums *sum, const hull *body, const course *way, const sw_facets *facets,
                             const wetting *water, sw_integral head, bool gridded)
 {
     const sw_f8 area = sw_f8_load(facets->area);
@@ -71,10 +75,10 @@ SW_INLINE void add_pressure(sums *sum, const hull *body, const sw_facets *facets
     const sw_vec8 lever =
         sw_vec8_along(lever_of(facets, &head), sw_vec8_load(facets->lever), head.total);
     sw_f8 push = -body->pressure * area;
-    if (body->planes) {
+    if (way && way->planes) {
         const sw_f8 ahead = sw_f8_at_least(
-            sw_vec8_dot(sw_vec8_load(facets->centre), body->bow) - body->transom, 0.0F);
-        push *= 1.0F - body->planing * body->relief / (body->relief + ahead);
+            sw_vec8_dot(sw_vec8_load(facets->centre), way->bow) - way->transom, 0.0F);
+        push *= 1.0F - way->planing * way->relief / (way->relief + ahead);
     }
     const sw_f8 lifted = -sw_vec8_dot(normal, body->up) * area * head.total;
     sw_system_add_impulse(&sum->of.system, 0, sw_vec8_scale(normal, push * head.total));
@@ -115,26 +119,51 @@ SW_INLINE sw_f8 drag_of(const hull *body, sw_f8 speed, sw_f8 advance)
     return sw_f8_select(advance > 0.0F, body->windward * speed, suction);
 }
 
-/* Waves damp the motions that make them, which steady travel does not. */
-SW_INLINE void add_wave_damping(sums *sum, const hull *body, sw_f8 flatness, sw_vec8 lever,
-                                sw_vec8 motion, sw_f8 damping)
+/* As sw_system_add_along, with a resistance to `speed` beside it, which is that of the same point
+ * along `rise`. */
+SW_INLINE void add_along_and_up(sw_system *system, sw_vec8 normal, sw_vec8 lever, sw_f8 impulse,
+                                sw_f8 inertia, sw_vec8 rise, sw_f8 speed, sw_f8 damping)
 {
-    const sw_vec8 rise = sw_vec8_scale(body->heaving, flatness);
-    const sw_vec8 rock =
-        sw_vec8_along(sw_vec8_along(lever, body->rolling, -sw_vec8_dot(lever, body->rolling)),
-                      body->yawing, -sw_vec8_dot(lever, body->yawing));
-    const sw_f8 speed = sw_vec8_dot(rise, motion) + sw_vec8_dot(rock, body->spin);
-    sw_system_add_along(&sum->of.system, rise, rock, -damping * speed, damping);
+    const sw_f8 n[3] = {normal.x, normal.y, normal.z}, l[3] = {lever.x, lever.y, lever.z};
+    const sw_f8 r[3] = {rise.x, rise.y, rise.z};
+    const sw_f8 braking = damping * speed;
+    sw_f8 carried[3], damped[3];
+    SW_UNROLLED
+    for (int row = 0; row < 3; row++) {
+        carried[row] = inertia * n[row];
+        damped[row] = damping * r[row];
+        const sw_f8 turned = (inertia + damping) * l[row];
+        system->impulse[row] += impulse * n[row] - braking * r[row];
+        system->impulse[3 + row] += (impulse - braking) * l[row];
+        SW_UNROLLED
+        for (int column = 0; column <= row; column++) {
+            system->matrix[SW_ENTRY(row, column)] +=
+                carried[row] * n[column] + damped[row] * r[column];
+            system->matrix[SW_ENTRY(3 + row, 3 + column)] += turned * l[column];
+        }
+        const sw_f8 both = carried[row] + damped[row];
+        SW_UNROLLED
+        for (int turn = 0; turn < 3; turn++) {
+            system->matrix[SW_ENTRY(3 + turn, row)] += both * l[turn];
+        }
+    }
+}
+
+/* The part of a lever that makes waves. */
+SW_INLINE sw_vec8 rocking_part(const course *way, sw_vec8 lever)
+{
+    return sw_vec8_along(sw_vec8_along(lever, way->rolling, -sw_vec8_dot(lever, way->rolling)),
+                         way->yawing, -sw_vec8_dot(lever, way->yawing));
 }
 
 /* A planing bottom meets new water along its waterline as a falling one does, though that line
  * stays where it is on the hull (Wagner, 1932). */
-SW_INLINE void add_planing(sums *sum, const hull *body, const sw_facets *facets,
+SW_INLINE void add_planing(sums *sum, const hull *body, const course *way, const sw_facets *facets,
                            const wetting *water, sw_vec8 motion, sw_f8 layer, sw_f8 wet_area)
 {
     const sw_vec8 normal = sw_vec8_load(facets->normal);
     const sw_f8 down = sw_f8_at_least(-sw_vec8_dot(normal, body->up), 0.0F);
-    const sw_f8 sink = sw_f8_at_least(sw_vec8_dot(normal, body->skim), 0.0F) * down /
+    const sw_f8 sink = sw_f8_at_least(sw_vec8_dot(normal, way->skim), 0.0F) * down /
                        sw_f8_at_least(down * down, 0.25F);
     const sw_f8 *heads = water->heads;
     const sw_clip clips[2] = {
@@ -150,10 +179,10 @@ SW_INLINE void add_planing(sums *sum, const hull *body, const sw_facets *facets,
                                         1.0F / sw_f8_at_least(strip.total, 1e-4F));
     const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
     /* A face too steep to plane, such as a bow that has dug in, just ploughs. */
-    const sw_f8 steep = sw_f8_at_least(sw_vec8_dot(normal, body->bow), 0.0F);
-    const sw_f8 ploughing = body->planing * body->windward * wet_area * steep * steep * advance;
+    const sw_f8 steep = sw_f8_at_least(sw_vec8_dot(normal, way->bow), 0.0F);
+    const sw_f8 ploughing = way->planing * body->windward * wet_area * steep * steep * advance;
     const sw_f8 met =
-        sw_f8_where(advance > 0.0F, body->planing_lift * layer * strip.total + ploughing);
+        sw_f8_where(advance > 0.0F, way->planing_lift * layer * strip.total + ploughing);
     sw_system_add_along(&sum->of.system, normal, lever, -met * advance, met);
 }
 
@@ -188,20 +217,21 @@ SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const
                                      1.0F / sw_f8_at_least(swept.total, 1e-5F))};
 }
 
-SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
+/* `way` is NULL for a hull that has no lines. */
+SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const sw_facets *facets,
                           const wetting *water, bool gridded)
 {
     const wet_parts wet = clip_facets(body, facets, water);
-    add_pressure(sum, body, facets, water, wet.head, gridded);
+    add_pressure(sum, body, way, facets, water, wet.head, gridded);
 
     const sw_f8 now = wet.now;
     const sw_vec8 normal = sw_vec8_load(facets->normal);
     const sw_vec8 lever = wet.lever;
     const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
     const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
-    const sw_f8 crossing = advance - sw_vec8_dot(normal, body->travel);
+    const sw_f8 crossing = way ? advance - sw_vec8_dot(normal, way->travel) : advance;
     const sw_f8 speed =
-        sw_vec8_length(sw_vec8_add(sw_vec8_sub(motion, body->travel),
+        sw_vec8_length(sw_vec8_add(way ? sw_vec8_sub(motion, way->travel) : motion,
                                    sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
 
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
@@ -214,21 +244,31 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const sw_facets *facets,
     const sw_f8 layer = entrained * area;
     const sw_f8 wet_area = area * now;
     const sw_f8 dragging = wet_area * drag_of(body, sw_f8_max(speed, body->stir), crossing);
-    const sw_f8 damping =
-        wet_area * (body->waves * sw_f8_sqrt(entrained + body->draft) + body->skimming);
+    const sw_f8 waves = body->waves * sw_f8_sqrt(entrained + body->draft);
+    const sw_f8 damping = wet_area * (way ? waves + way->skimming : waves);
     const sw_f8 slamming = body->slam * layer * met;
     const sw_f8 inertia = dragging + body->added * layer * wet.soon;
     const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
                           body->added * layer * now * sw_vec8_dot(normal, body->turning);
-    sw_system_add_along(&sum->of.system, normal, lever,
-                        carried - dragging * crossing - slamming * advance, inertia);
+    const sw_f8 impulse = carried - dragging * crossing - slamming * advance;
+
+    /* Waves damp the motions that make them, which steady travel does not. */
     const sw_f8 flatness = sw_vec8_dot(normal, body->up);
+    const sw_vec8 rise = sw_vec8_scale(body->heaving, flatness);
+    const sw_vec8 rock = way ? rocking_part(way, lever) : lever;
+    const sw_f8 rising = flatness * sw_vec8_dot(body->heaving, sw_vec8_sub(motion, water->kick)) +
+                         sw_vec8_dot(rock, body->spin);
+    if (way) {
+        sw_system_add_along(&sum->of.system, normal, lever, impulse, inertia);
+        sw_system_add_along(&sum->of.system, rise, rock, -damping * rising, damping);
+    } else {
+        add_along_and_up(&sum->of.system, normal, lever, impulse, inertia, rise, rising, damping);
+    }
     const sw_f8 rocking = damping * flatness * flatness;
     add_spread(&sum->of.system, facets, body->spin, dragging + rocking + slamming,
                inertia + rocking);
-    add_wave_damping(sum, body, flatness, lever, sw_vec8_sub(motion, water->kick), damping);
-    if (body->planes) {
-        add_planing(sum, body, facets, water, motion, layer, wet_area);
+    if (way && way->planes) {
+        add_planing(sum, body, way, facets, water, motion, layer, wet_area);
     }
     sum->of.area += wet_area;
 }

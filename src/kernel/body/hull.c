@@ -18,13 +18,15 @@ SW_INLINE sw_vec8 turning_kick(const hull *body, sw_vec8 flow, float dt)
                          1.0F / (1.0F + 0.25F * sw_vec8_dot(turn, turn)));
 }
 
-static void sum_under_patch(sums *sum, hull *body, const sw_group *group, int lane)
+SW_INLINE void sum_under_patch(sums *sum, hull *body, const course *way, const sw_group *group,
+                               int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
     const sw_f8 dt = sw_f8_splat(group->dt);
     const sw_vec8 gradient = sw_vec8_spread(&group->patch.gradient, lane);
-    wetting water = {.flow = sw_vec8_spread(&group->patch.flow, lane),
-                     .kick = sw_vec8_spread(&group->patch.kick, lane)};
+    wetting water;
+    water.flow = sw_vec8_spread(&group->patch.flow, lane);
+    water.kick = sw_vec8_spread(&group->patch.kick, lane);
     body->turning = turning_kick(body, water.flow, group->dt);
     const sw_f8 sink = sw_vec8_dot(gradient, sw_vec8_sub(body->velocity, water.flow)) * dt;
     const sw_vec8 sink_gradient = sw_vec8_scale(sw_vec8_cross(gradient, body->spin), dt);
@@ -48,7 +50,7 @@ static void sum_under_patch(sums *sum, hull *body, const sw_group *group, int la
             water.sinks[i] = sink + sw_vec8_dot(sink_gradient, corner);
         }
         if (!out_of_reach(body, &water)) {
-            add_facets(sum, body, facets, &water, false);
+            add_facets(sum, body, way, facets, &water, false);
         }
     }
 }
@@ -100,8 +102,8 @@ static void find_cover(wetting *water, const sw_facets *facets, sw_cover *cover)
     memcpy(&water->bare, found.bare, sizeof water->bare);
 }
 
-static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, sw_surface_grid *grid,
-                           float dt)
+SW_INLINE void sum_under_grid(sums *sum, hull *body, const course *way, const sw_floats *floats,
+                              sw_surface_grid *grid, float dt)
 {
     vertex_water vertices;
     body->gap = -sw_f8_largest(wet_vertices(&vertices, body, floats, grid));
@@ -137,7 +139,7 @@ static void sum_under_grid(sums *sum, hull *body, const sw_floats *floats, sw_su
             find_cover(&water, facets, &grid->cover);
         }
         water.depth_per_head = depths / heads;
-        add_facets(sum, body, facets, &water, true);
+        add_facets(sum, body, way, facets, &water, true);
     }
 }
 
@@ -214,7 +216,7 @@ SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, f
 }
 
 /* `flow` is the water's, on the whole. */
-static sw_way get_under_way(hull *body, const sw_group *group, int lane, sw_v3 flow)
+static sw_way get_under_way(hull *body, course *made, const sw_group *group, int lane, sw_v3 flow)
 {
     const sw_lines *lines = group->jobs[lane].model->floats->lines;
     const sw_v3 up = sw_vec8_lane(&group->frame.y, lane);
@@ -225,28 +227,28 @@ static sw_way get_under_way(hull *body, const sw_group *group, int lane, sw_v3 f
         const sw_v3 level = sw_v3_unit(sw_v3_along(lines->ahead, up, -sw_v3_dot(lines->ahead, up)));
         const sw_v3 normal = sw_vec8_lane(&body->heaving, 0);
         const double roll_waves = 1.0 + way.share * (lines->roll_waves - 1.0);
-        body->rolling = sw_vec8_splat(sw_v3_scale(level, sqrt(1.0 - sqrt(roll_waves))));
-        body->yawing = sw_vec8_splat(sw_v3_scale(up, sqrt(way.share)));
+        made->rolling = sw_vec8_splat(sw_v3_scale(level, sqrt(1.0 - sqrt(roll_waves))));
+        made->yawing = sw_vec8_splat(sw_v3_scale(up, sqrt(way.share)));
         body->heaving = sw_vec8_splat(sw_v3_along(
             normal, lines->ahead, -way.share * way.strips * sw_v3_dot(normal, lines->ahead)));
         const float long_body = (float)(1.0 + way.share * (SW_LONG_BODY_DRAG - 1.0));
         body->windward *= long_body;
         body->leeward *= long_body;
-        body->travel = sw_vec8_splat(sw_v3_scale(lines->ahead, way.share * way.speed));
+        made->travel = sw_vec8_splat(sw_v3_scale(lines->ahead, way.share * way.speed));
     }
     if (way.planing > 0.0) {
         const double sign = copysign(1.0, way.speed);
-        body->planes = true;
-        body->skim =
+        made->planes = true;
+        made->skim =
             sw_vec8_splat(sw_v3_scale(sw_v3_along(motion, up, -sw_v3_dot(motion, up)), group->dt));
-        body->bow = sw_vec8_splat(sw_v3_scale(lines->ahead, sign));
-        body->skimming =
+        made->bow = sw_vec8_splat(sw_v3_scale(lines->ahead, sign));
+        made->skimming =
             sw_f8_splat((float)(0.5 * SW_PLANING_DAMPING * way.planing * fabs(way.speed)) *
                         group->dt * group->gains[SW_FORCE_LIFT]);
-        body->planing = sw_f8_splat((float)way.planing);
-        body->planing_lift = body->planing * (SW_SURFACE_INERTIA * group->gains[SW_FORCE_LIFT]);
-        body->transom = sw_f8_splat((float)(sign * way.transom));
-        body->relief = sw_f8_splat((float)way.relief);
+        made->planing = sw_f8_splat((float)way.planing);
+        made->planing_lift = made->planing * (SW_SURFACE_INERTIA * group->gains[SW_FORCE_LIFT]);
+        made->transom = sw_f8_splat((float)(sign * way.transom));
+        made->relief = sw_f8_splat((float)way.relief);
     }
     return way;
 }
@@ -309,44 +311,77 @@ static void collect(sw_group *group, int lane, sums *sum, float density)
         area >= 0.99999F * floats->area ? 1.0F : volume / floats->constants.volume;
 }
 
-void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
+SW_INLINE void clear(sums *sum)
 {
-    const sw_floats *floats = group->jobs[lane].model->floats;
-    const sw_stance lie = stance_of(group, lane);
-    sums sum;
     SW_UNROLLED
     for (int i = 0; i < SUM_COUNT; i++) {
-        sum.all[i] = (sw_f8){0};
+        sum->all[i] = (sw_f8){0};
     }
-    sw_surface_grid grid;
-    const bool gridded = floats->method == SW_METHOD_GRID;
-    if (gridded) {
-        if (!SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
-            return;
-        }
-        group->patch.density[lane] = grid.density;
-        group->patch.depth[lane] = grid.mean_height;
-        sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
-    } else if (!(group->patch.density[lane] > 0.0F)) {
-        return;
-    }
-    hull body = describe(group, lane, &lie, gridded ? grid.mean_height : group->patch.depth[lane],
-                         gridded ? group->gravity : group->patch.gravity[lane]);
-    if (gridded) {
-        body.heaving = sw_vec8_splat(grid.mean_normal);
-    }
-    sw_way way;
-    way.share = 0.0;
-    if (floats->lines) {
-        way = get_under_way(&body, group, lane, sw_vec8_lane(&group->patch.flow, lane));
-    }
-    if (gridded) {
-        sum_under_grid(&sum, &body, floats, &grid, group->dt);
+}
+
+/* `grid` is NULL for a hull that takes one sample. */
+static void float_with_lines(sw_group *group, int lane, hull body, sw_surface_grid *grid)
+{
+    course made = {0};
+    const sw_way way =
+        get_under_way(&body, &made, group, lane, sw_vec8_lane(&group->patch.flow, lane));
+    sums sum;
+    clear(&sum);
+    if (grid) {
+        sum_under_grid(&sum, &body, &made, group->jobs[lane].model->floats, grid, group->dt);
     } else {
-        sum_under_patch(&sum, &body, group, lane);
+        sum_under_patch(&sum, &body, &made, group, lane);
     }
     collect(group, lane, &sum, group->patch.density[lane]);
     if (way.share > 0.0 && group->wet_area[lane] > 0.0F) {
-        add_way(group, lane, &way, gridded ? &grid : NULL);
+        add_way(group, lane, &way, grid);
+    }
+}
+
+/* Out of line, or every crate would pay for its frame. */
+__attribute__((noinline)) static void float_large(sw_group *group, int lane)
+{
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    const sw_stance lie = stance_of(group, lane);
+    sw_surface_grid grid;
+    if (!SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
+        return;
+    }
+    group->patch.density[lane] = grid.density;
+    group->patch.depth[lane] = grid.mean_height;
+    sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
+    hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
+    body.heaving = sw_vec8_splat(grid.mean_normal);
+    if (floats->lines) {
+        float_with_lines(group, lane, body, &grid);
+        return;
+    }
+    sums sum;
+    clear(&sum);
+    sum_under_grid(&sum, &body, NULL, floats, &grid, group->dt);
+    collect(group, lane, &sum, grid.density);
+}
+
+SW_INLINE hull describe_small(const sw_group *group, int lane)
+{
+    const sw_stance lie = stance_of(group, lane);
+    return describe(group, lane, &lie, group->patch.depth[lane], group->patch.gravity[lane]);
+}
+
+void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
+{
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    if (floats->method == SW_METHOD_GRID) {
+        float_large(group, lane);
+    } else if (!(group->patch.density[lane] > 0.0F)) {
+        return;
+    } else if (floats->lines) {
+        float_with_lines(group, lane, describe_small(group, lane), NULL);
+    } else {
+        hull body = describe_small(group, lane);
+        sums sum;
+        clear(&sum);
+        sum_under_patch(&sum, &body, NULL, group, lane);
+        collect(group, lane, &sum, group->patch.density[lane]);
     }
 }
