@@ -50,7 +50,7 @@ TEST_LOOP(small_sphere_dropped_from_the_surface_swings_as_in_that_test, 3)
             height = t.state.position[1];
             tank_step(&t);
         } while (t.state.velocity[1] * extrema[swing] > 0);
-        tank_figure("150 mm drop at %d Hz: %.3f", 60 << _i, height / 0.15);
+        tank_point(_i == 0 ? "drop" : "finer-drop", swing + 1, height / 0.15, extrema[swing]);
         ASSERT_NEAR(height / 0.15, extrema[swing], 0.1);
     }
     tank_close(&t);

@@ -26,11 +26,11 @@ static double tow(tank *t, sw_v3 velocity, double seconds)
     return force;
 }
 
-static void check_total(tank *t, double length, double froude, double expected, double tolerance)
+static void check_total(const char *curve, tank *t, double length, double froude, double expected,
+                        double tolerance)
 {
     const double force = tow(t, (sw_v3){froude * sqrt(GRAVITY * length), 0, 0}, 30.0);
-    tank_figure("Fn %.3f: %.4g N, %.2f of the %.4g expected", froude, force, force / expected,
-                expected);
+    tank_point(curve, froude, force, expected);
     ASSERT_NEAR(force / expected, 1.0, tolerance);
     tank_close(t);
 }
@@ -43,7 +43,7 @@ TEST_LOOP(destroyer_model_meets_the_resistance_of_its_tank_test, 4)
     if (t.model) {
         const double speed = cases[_i][0] * sqrt(GRAVITY * 3.048);
         const double coefficient = 1.03 * friction_line(speed, 3.048) + 1.0e-3 * cases[_i][1];
-        check_total(&t, 3.048, cases[_i][0],
+        check_total("destroyer-model", &t, 3.048, cases[_i][0],
                     coefficient * 500.0 * speed * speed * tank_wetted_area(&t), 0.25);
     }
 }
@@ -52,7 +52,8 @@ TEST(destroyer_meets_about_a_hundred_kilonewtons_at_five_metres_a_second)
 {
     tank t = tank_with_destroyer(CALM, 142.0, "");
     if (t.model) {
-        check_total(&t, 142.0, 5.0 / sqrt(GRAVITY * 142.0), 0.0025 * 500.0 * 25.0 * 3000.0, 0.25);
+        check_total("destroyer", &t, 142.0, 5.0 / sqrt(GRAVITY * 142.0),
+                    0.0025 * 500.0 * 25.0 * 3000.0, 0.25);
     }
 }
 
@@ -63,8 +64,8 @@ TEST_LOOP(wigley_hull_meets_the_resistance_of_theory, 3)
     tank t = tank_with(CALM, &wigley, -0.1, "");
     const double speed = cases[_i][0] * sqrt(GRAVITY * 3.0);
     const double coefficient = friction_line(speed, 3.0) + 1.0e-3 * cases[_i][1];
-    check_total(&t, 3.0, cases[_i][0], coefficient * 500.0 * speed * speed * tank_wetted_area(&t),
-                0.25);
+    check_total("wigley", &t, 3.0, cases[_i][0],
+                coefficient * 500.0 * speed * speed * tank_wetted_area(&t), 0.25);
 }
 
 /* The Delft series gives residuary resistance for each 1,000 of weight. */
@@ -77,8 +78,8 @@ TEST_LOOP(yacht_meets_its_hull_speed, 5)
     const double speed = cases[_i][0] * sqrt(GRAVITY * 10.0);
     const double friction =
         friction_line(speed, 10.0) * 500.0 * speed * speed * tank_wetted_area(&t);
-    check_total(&t, 10.0, cases[_i][0], friction + 1.0e-3 * cases[_i][1] * t.model->mass * GRAVITY,
-                0.3);
+    check_total("yacht", &t, 10.0, cases[_i][0],
+                friction + 1.0e-3 * cases[_i][1] * t.model->mass * GRAVITY, 0.3);
 }
 
 #define PRISM                                                                                      \

@@ -39,14 +39,15 @@ static double heave_response(double length, double froude, double hertz)
 static void check_heave(double length, double froude, const double (*cases)[2], int count,
                         double most)
 {
+    char curve[32];
+    snprintf(curve, sizeof curve, "heave-%g-%g", length, froude);
     double sum = 0.0;
     for (int i = 0; i < count; i++) {
         const double response = heave_response(length, froude, cases[i][0]);
         if (isnan(response)) {
             return;
         }
-        tank_figure("%g m at Fn %g, %g Hz: %.3f for %.3f", length, froude, cases[i][0], response,
-                    cases[i][1]);
+        tank_point(curve, cases[i][0], response, cases[i][1]);
         sum += (response - cases[i][1]) * (response - cases[i][1]);
     }
     tank_figure("%g m at Fn %g: rms %.3f", length, froude, sqrt(sum / count));

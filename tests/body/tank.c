@@ -128,3 +128,8 @@ void tank_figure(const char *format, ...)
         fflush(stdout);
     }
 }
+
+void tank_point(const char *curve, double x, double found, double reference)
+{
+    tank_figure("%s: at %g, %.4g for %.4g", curve, x, found, reference);
+}

@@ -60,4 +60,7 @@ sw_immersion tank_displaced(const tank *t);
 /* Prints a figure that docs/physics.md quotes, if SEAWAY_FIGURES is set. */
 void tank_figure(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Likewise, a point of a curve that scripts/plot-validation draws. */
+void tank_point(const char *curve, double x, double found, double reference);
+
 #endif
