@@ -212,8 +212,7 @@ uint32_t sw_debug_force_color(sw_force_kind kind)
         [SW_FORCE_PROPELLER] = 0x5CE65C,  [SW_FORCE_FOIL] = 0x2EE6C8,
         [SW_FORCE_SAIL] = 0xFFFFFF,       [SW_FORCE_SWIMMING] = 0xC8F25C,
         [SW_FORCE_WINDAGE] = 0xBFEFFF,    [SW_FORCE_WAVE_MAKING] = 0x7BC8E0,
-        [SW_FORCE_LIFT] = 0xE07BE0,
-        [SW_FORCE_FLOODWATER] = 0x2F6FB3};
+        [SW_FORCE_LIFT] = 0xE07BE0,       [SW_FORCE_FLOODWATER] = 0x2F6FB3};
     return colors[kind];
 }
 

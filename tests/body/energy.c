@@ -162,3 +162,22 @@ TEST_LOOP(light_bodies_dropped_at_the_slowest_tick_rate_settle, 12)
     ASSERT_NEAR(t.report.flotation.submerged, densities[_i / 4], 0.01 * densities[_i / 4]);
     tank_close(&t);
 }
+
+/* Smooth flow gives energy back to a rising sphere, and with no damping nothing else takes any. */
+TEST_LOOP(undamped_sphere_never_bobs_higher, 4 * 3 * 3 * 2)
+{
+    static const int rates[] = {20, 30, 60, 240};
+    static const double radii[] = {0.1, 0.3, 1}, densities[] = {0.25, 0.5, 0.85};
+    const double radius = radii[_i / 4 % 3];
+    tank t = tank_in(test_world("tick_rate: %d\n" CALM
+                                "models: {it: {shapes: [{sphere: %g}], density: %g, damping: 0}}",
+                                rates[_i % 4], radius, densities[_i / 12 % 3]),
+                     "it");
+    const double start = radius * (_i < 36 ? 1.0 : 0.5);
+    t.state.position[1] = start;
+    for (int i = tank_ticks(&t, 100); i > 0; i--) {
+        tank_step(&t);
+        REQUIRE(t.state.position[1] <= start, "it rises to %g radii", t.state.position[1] / radius);
+    }
+    tank_close(&t);
+}

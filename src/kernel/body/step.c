@@ -88,7 +88,7 @@ const char *sw_force_kind_name(sw_force_kind kind)
 {
     static const char *const names[SW_FORCE_KIND_COUNT] = {
         "gravity", "pressure", "drag",     "damping", "added_mass",  "slamming", "propeller",
-        "foil",    "sail",     "swimming", "windage", "wave_making", "lift", "floodwater",
+        "foil",    "sail",     "swimming", "windage", "wave_making", "lift",     "floodwater",
     };
     return (unsigned)kind < SW_FORCE_KIND_COUNT ? names[kind] : "unknown";
 }
