@@ -8,8 +8,8 @@ static const char *const neutral[] = {
     "shapes: [{box: [20, 3, 3]}], mass: 180000, center_of_mass: [0, -0.3, 0]",
     "shapes: [{box: [1, 0.5, 0.8]}], density: 1",
     "shapes: [{sphere: 2}], density: 1",
-    "shapes: [{capsule: {radius: 1.5, height: 20}, rotation: [0, 0, 0.7071, 0.7071]}], density: 1,"
-    " center_of_mass: [0, -0.3, 0]",
+    ("shapes: [{capsule: {radius: 1.5, height: 20}, rotation: [0, 0, 0.7071, 0.7071]}], density: 1,"
+     " center_of_mass: [0, -0.3, 0]"),
     "shapes: [{box: 1}], density: 1, float: column",
     "shapes: [{box: [1, 0.3, 1]}], density: 1, pontoon_preset: raft",
     "shapes: [{box: [8, 0.5, 3]}], density: 1, pontoon_preset: raft",

@@ -8,8 +8,8 @@
  * its depth. A faster one meets the waves too often, or too seldom, to follow them. */
 #define MOST_SLIP 0.5
 
-_Static_assert(SW_MAX_ORBIT_POINTS >= SW_MAX_GRID_NODES && SW_MAX_ORBIT_POINTS >= SW_MAX_PONTOONS,
-               "any body's points must fit");
+_Static_assert(SW_MAX_ORBIT_POINTS >= SW_MAX_GRID_NODES, "a grid must fit");
+_Static_assert(SW_MAX_ORBIT_POINTS >= SW_MAX_PONTOONS, "and so must pontoons");
 
 static sw_probe at_rest(const sw_probe *point, sw_v3 offset)
 {
