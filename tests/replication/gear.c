@@ -28,24 +28,6 @@ typedef struct voyage {
     sw_body_id boat;
 } voyage;
 
-static sw_body_detail true_detail(const sw_sim *sim, sw_body_id id)
-{
-    sw_body body;
-    sw_body_detail detail;
-    ASSERT_OK(sw_sim_body(sim, id, &body, &error));
-    ASSERT_OK(sw_sim_body_detail(sim, &body, &detail, sizeof detail, &error));
-    return detail;
-}
-
-static sw_body_detail drawn_detail(const sw_replica *replica, sw_body_id id, sw_drawn_body *drawn)
-{
-    sw_body_detail detail;
-    REQUIRE(sw_replica_body(replica, id, drawn), "the boat is not in view");
-    ASSERT_OK(sw_replica_body_detail(replica, &drawn->body, &detail, sizeof detail, &error));
-    drawn->body.detail = NULL;
-    return detail;
-}
-
 static int32_t true_count(const voyage *v)
 {
     return true_detail(v->w->rig->sim, v->boat).channels[FIRE].value;

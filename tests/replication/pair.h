@@ -29,4 +29,8 @@ void pair_destroy(test_pair *pair);
 
 void pair_run(test_pair *pair, int ticks);
 
+/* A body's floodwater and gear, on the server and as a client draws it. */
+sw_body_detail true_detail(const sw_sim *sim, sw_body_id id);
+sw_body_detail drawn_detail(const sw_replica *replica, sw_body_id id, sw_drawn_body *drawn);
+
 #endif
