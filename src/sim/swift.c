@@ -30,6 +30,16 @@ static sw_v3 mean_velocity(const sw_sim *sim, const sw_step_job *job, const sw_b
         sim->settings->tick_rate);
 }
 
+/* The spin of `state`, were the body turned as in `pose`. A rod's spin about its length at the end
+ * of the tick must not be taken for tumbling at the start. */
+static void carry_spin(const sw_body_state *state, const sw_body_state *pose, float spin[3])
+{
+    const sw_v3 own = sw_v3_loadf(state->spin);
+    const sw_quat from = sw_quat_loadf(state->rotation), to = sw_quat_loadf(pose->rotation);
+    const bool same = from.x == to.x && from.y == to.y && from.z == to.z && from.w == to.w;
+    sw_v3_storef(same ? own : sw_quat_rotate(to, sw_quat_unrotate(from, own)), spin);
+}
+
 /* One that starts in the air shows the speed of its flight, until sw_swift_aim has looked ahead. */
 void sw_swift_show_path(sw_sim *sim, uint32_t slot)
 {
@@ -47,6 +57,7 @@ void sw_swift_show_path(sw_sim *sim, uint32_t slot)
                              : mean;
     report->flight = sw_v3_dot(flying, flying) > sw_v3_dot(mean, mean) ? report->flight : 0.0F;
     sw_v3_storef(report->flight > 0.0F ? flying : mean, job.to->velocity);
+    carry_spin(job.to, job.from, job.to->spin);
 }
 
 static bool ray_meets_body(const sw_sim *sim, uint32_t slot, sw_trace_ray ray, double length)
@@ -133,6 +144,7 @@ static void settle(sw_sim *sim, uint32_t slot, const sw_step_job *job)
                               sw_body_centre(job->model, &alone)) < SAME_PLACE) {
         /* The pose is the kernel's, or one that the solver has checked in its place. */
         memcpy(job->to->velocity, alone.velocity, sizeof alone.velocity);
+        carry_spin(&alone, job->to, job->to->spin);
     } else {
         *job->to = alone;
     }

@@ -25,11 +25,14 @@ typedef struct hull {
 
 /* The same, for a hull that has lines. */
 typedef struct course {
-    sw_vec8 travel; /* the part of its velocity that its lines answer for */
+    /* Its lines answer for this share of its travel, along the hull and along its level course. */
+    sw_f8 share;
+    sw_vec8 ahead, level;
+    sw_vec8 travel; /* the first of those */
     /* A turn makes waves as its lever says, less this much of its roll and its yaw. */
     sw_vec8 rolling, yawing;
     bool planes;
-    sw_vec8 skim;   /* how far it planes in a step */
+    sw_vec8 skim;   /* a short way along its course */
     sw_vec8 bow;    /* the way that it is going, along its length */
     sw_f8 skimming; /* the damping that planing adds to that of the waves */
     sw_f8 planing, planing_lift, transom, relief;
@@ -250,7 +253,11 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const 
     const sw_f8 inertia = dragging + body->added * layer * wet.soon;
     const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
                           body->added * layer * now * sw_vec8_dot(normal, body->turning);
-    const sw_f8 impulse = carried - dragging * crossing - slamming * advance;
+    const sw_f8 leading = way ? way->share * sw_vec8_dot(normal, way->level) : (sw_f8){0};
+    const sw_f8 drag = dragging * crossing;
+    const sw_f8 slam =
+        slamming * (way ? advance - leading * sw_vec8_dot(motion, way->level) : advance);
+    const sw_f8 impulse = carried - drag - slam;
 
     /* Waves damp the motions that make them, which steady travel does not. */
     const sw_f8 flatness = sw_vec8_dot(normal, body->up);
@@ -259,6 +266,11 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const 
     const sw_f8 rising = flatness * sw_vec8_dot(body->heaving, sw_vec8_sub(motion, water->kick)) +
                          sw_vec8_dot(rock, body->spin);
     if (way) {
+        /* Neither acts along the travel that it leaves out, or it could drive the hull on. */
+        const sw_vec8 undone = sw_vec8_scale(way->level, slam * leading);
+        sw_system_add_impulse(
+            &sum->of.system, 0,
+            sw_vec8_along(undone, way->ahead, drag * way->share * sw_vec8_dot(normal, way->ahead)));
         sw_system_add_along(&sum->of.system, normal, lever, impulse, inertia);
         sw_system_add_along(&sum->of.system, rise, rock, -damping * rising, damping);
     } else {

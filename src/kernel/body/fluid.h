@@ -11,6 +11,7 @@
 #define SW_DRAG_LEEWARD 0.3F
 #define SW_AIR_DENSITY 1.225
 #define SW_LONG_BODY_DRAG 1.12 /* across a hull, where little of the flow gets round the ends */
+#define SW_LONG_BODY_WAVES 1.5 /* and none of its waves either, so they damp it more */
 #define SW_PLANING_DAMPING 1.0 /* the lift slope of a planing bottom, as it heaves and pitches */
 #define SW_STIR 0.15F          /* m/s: see sw_fluid_stir */
 #define SW_SPIN_FRICTION 0.05F

@@ -5,7 +5,10 @@
 
 #define VISCOSITY 1.1e-6F /* m^2/s, of water at 15 to 20 degrees, fresh or salt */
 #define LEAST_REYNOLDS 1.0e3F
-#define ROUGH_FRICTION 0.0019F /* which a painted hull keeps however fast it goes */
+/* A painted hull keeps this however fast it goes, and one longer than that many metres a bit less.
+ */
+#define ROUGH_FRICTION 0.0019F
+#define ROUGH_LENGTH 140.0F
 
 /* The ITTC 1957 line. A float's bits are nearly its logarithm, and a parabola mends the rest. */
 SW_INLINE sw_f8 friction_coefficient(sw_f8 speed, sw_f8 length)
@@ -14,7 +17,9 @@ SW_INLINE sw_f8 friction_coefficient(sw_f8 speed, sw_f8 length)
     const sw_f8 exponent = __builtin_convertvector((bits >> 23) - 127, sw_f8);
     const sw_f8 rest = __builtin_convertvector(bits & 0x7FFFFF, sw_f8) * 0x1p-23F;
     const sw_f8 decades = (exponent + rest + 0.3466F * rest * (1.0F - rest)) * 0.30103F - 2.0F;
-    return sw_f8_at_least(0.075F / (decades * decades), ROUGH_FRICTION);
+    const sw_f8 smoothness = ROUGH_LENGTH / sw_f8_at_least(length, ROUGH_LENGTH);
+    return sw_f8_max(0.075F / (decades * decades),
+                     ROUGH_FRICTION * sw_f8_sqrt(sw_f8_sqrt(smoothness)));
 }
 
 void SW_SIMD(sw_group_add_friction)(sw_group *group)

@@ -3,6 +3,8 @@
 #include "kernel/body/grid.h"
 #include "kernel/body/way.h"
 
+#define SKIM 0.04 /* of its length, over which a planing hull's new water is measured */
+
 SW_INLINE bool out_of_reach(const hull *body, const wetting *water)
 {
     const sw_f8 sink = sw_f8_at_least(largest(water->sinks) + body->fall, 0.0F);
@@ -226,7 +228,9 @@ static sw_way get_under_way(hull *body, course *made, const sw_group *group, int
     if (way.share > 0.0) {
         const sw_v3 level = sw_v3_unit(sw_v3_along(lines->ahead, up, -sw_v3_dot(lines->ahead, up)));
         const sw_v3 normal = sw_vec8_lane(&body->heaving, 0);
-        const double roll_waves = 1.0 + way.share * (lines->roll_waves - 1.0);
+        const double long_waves = 1.0 + way.share * way.strips * (SW_LONG_BODY_WAVES - 1.0);
+        const double roll_waves = (1.0 + way.share * (lines->roll_waves - 1.0)) / long_waves;
+        body->waves *= (float)long_waves;
         made->rolling = sw_vec8_splat(sw_v3_scale(level, sqrt(1.0 - sqrt(roll_waves))));
         made->yawing = sw_vec8_splat(sw_v3_scale(up, sqrt(way.share)));
         body->heaving = sw_vec8_splat(sw_v3_along(
@@ -234,19 +238,25 @@ static sw_way get_under_way(hull *body, course *made, const sw_group *group, int
         const float long_body = (float)(1.0 + way.share * (SW_LONG_BODY_DRAG - 1.0));
         body->windward *= long_body;
         body->leeward *= long_body;
+        made->share = sw_f8_splat((float)way.share);
+        made->ahead = sw_vec8_splat(lines->ahead);
+        made->level = sw_vec8_splat(level);
         made->travel = sw_vec8_splat(sw_v3_scale(lines->ahead, way.share * way.speed));
     }
     if (way.planing > 0.0) {
         const double sign = copysign(1.0, way.speed);
         made->planes = true;
-        made->skim =
-            sw_vec8_splat(sw_v3_scale(sw_v3_along(motion, up, -sw_v3_dot(motion, up)), group->dt));
+        const sw_v3 skimming = sw_v3_along(motion, up, -sw_v3_dot(motion, up));
+        const double glimpse = SKIM * lines->drafts[1].length;
+        made->skim = sw_vec8_splat(sw_v3_scale(sw_v3_unit(skimming), glimpse));
+        const float glimpses = (float)(sw_v3_length(skimming) / glimpse) * group->dt;
         made->bow = sw_vec8_splat(sw_v3_scale(lines->ahead, sign));
         made->skimming =
             sw_f8_splat((float)(0.5 * SW_PLANING_DAMPING * way.planing * fabs(way.speed)) *
                         group->dt * group->gains[SW_FORCE_LIFT]);
         made->planing = sw_f8_splat((float)way.planing);
-        made->planing_lift = made->planing * (SW_SURFACE_INERTIA * group->gains[SW_FORCE_LIFT]);
+        made->planing_lift =
+            made->planing * (SW_SURFACE_INERTIA * glimpses * group->gains[SW_FORCE_LIFT]);
         made->transom = sw_f8_splat((float)(sign * way.transom));
         made->relief = sw_f8_splat((float)way.relief);
     }

@@ -17,11 +17,13 @@
 #define SEPARATED_RUN 1.0
 
 #define MOST_WAVE_DRAG 0.5   /* over the greatest section; a steeper bow wave breaks */
-#define MOST_FORM_FACTOR 0.4 /* beyond that, the flow separates */
+#define MOST_FORM_FACTOR 0.3 /* beyond that, the flow separates */
 /* Thin-ship theory needs a beam that is small beside the waves. It gives twice too much where the
  * beam times the wavenumber is this. */
 #define THIN_SHIP 1.7
 
+#define SQUAT 7.0
+#define MOST_HUMP_TRIM 0.05 /* radians */
 #define MOST_TRIM_STEP 0.04 /* radians */
 #define ROLL_INERTIA 1.2    /* a ship's with its water, over its own */
 
@@ -186,6 +188,20 @@ static void find_roll(const sw_model *model, const sw_immersed *design, double g
     lines->bilge_radius = 0.85 * sw_v3_length((sw_v3){0.0, design->min.y, 0.5 * lines->beam});
 }
 
+/* The wake is Taylor's, for a single screw. A slender hull sinks by the square of its Froude number
+ * times its volume over its length squared (Tuck, 1964), and trims by as much over its length. */
+static void find_running(const sw_immersed *design, sw_lines *lines)
+{
+    const double length = design->max.x - design->min.x;
+    const double plumpness = design->volume / (length * length);
+    lines->keel = design->min.y;
+    lines->draft = design->max.y - design->min.y;
+    lines->wake =
+        sw_clamp(0.5 * design->volume / (length * lines->beam * lines->draft) - 0.05, 0.0, 0.45);
+    lines->squat = design->waterplane * sw_min(SQUAT * plumpness, 0.5 * lines->draft) / length;
+    lines->hump_trim = design->stiffness[1] * sw_min(SQUAT * plumpness / length, MOST_HUMP_TRIM);
+}
+
 static double design_volume(const sw_model *model, double volume)
 {
     const double density = model->water_density > 0.0 ? model->water_density : FRESH_WATER;
@@ -259,6 +275,7 @@ static bool draw(const sw_model *model, const sw_facet_mesh *mesh, double gravit
     lines->beam = sw_min(design.max.z - design.min.z, 1.5 * design.waterplane / length);
     lines->flatness = ramp(lines->beam / draft, 2.0, 4.5);
     find_roll(model, &design, gravity, lines);
+    find_running(&design, lines);
     const double heights[SW_LINES_DRAFTS] = {
         height - 0.35 * draft, height, height + sw_min(0.5 * draft, 0.5 * (top - height)), top};
     for (int i = 0; i < SW_LINES_DRAFTS; i++) {

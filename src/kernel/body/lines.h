@@ -39,6 +39,10 @@ typedef struct sw_lines {
     double beam;
     double roll_waves; /* the waves that rolling makes, as a share of those at heave's frequency */
     double roll_frequency, bilge_radius;
+    double keel, draft; /* the height of its lowest point, and the depth of that */
+    double wake;        /* the share of its speed that the water behind it has */
+    double squat;       /* the area on which twice the dynamic pressure pulls it down */
+    double hump_trim;   /* the moment of the volume that lifts its bow past hull speed */
     sw_waterline drafts[SW_LINES_DRAFTS];
 } sw_lines;
 

@@ -1,5 +1,6 @@
 /* How long a step a fast body can take, judged from one that it has tried. */
 #include "kernel/body/group.h"
+#include "kernel/body/lines.h"
 
 /* In one step, of a body's stride: */
 #define LEAST_TRAVEL 0.125 /* braking never holds it to less */
@@ -8,6 +9,8 @@
 #define MOST_BEND 0.02     /* and the water may turn it this far from its path while it does */
 
 #define MOST_LOSS 0.05 /* of its speed through the water, in one step */
+
+#define MOST_SKIM 0.15 /* of its length, for a planing hull, whose lift is a stiff spring */
 
 /* A plane fitted to the surface holds for this many metres, or for a larger body's radius. */
 #define PLANE_REACH 0.5
@@ -117,6 +120,12 @@ static double braking_time(const trial *tried)
     return sw_min(tried->dt * sw_min(slowing, turning), tried->reach / tried->speed);
 }
 
+static double skimming_time(const sw_lines *lines, const trial *tried)
+{
+    const bool planes = lines && lines->flatness > 0.0 && tried->depth < tried->above;
+    return planes ? MOST_SKIM * lines->drafts[1].length / tried->speed : INFINITY;
+}
+
 double SW_SIMD(sw_group_longest_step)(const sw_group *group, int lane)
 {
     const sw_step_job *job = &group->jobs[lane];
@@ -127,8 +136,10 @@ double SW_SIMD(sw_group_longest_step)(const sw_group *group, int lane)
     if (!(tried.speed * tried.dt > LEAST_TRAVEL * tried.stride && tried.speed < INFINITY)) {
         return INFINITY;
     }
-    const double longest = sw_max(group->submerged[lane] > 0.0F ? braking_time(&tried)
-                                                                : clear_time(group, lane, &tried),
-                                  LEAST_TRAVEL * tried.stride / tried.speed);
+    const double longest =
+        sw_max(group->submerged[lane] > 0.0F
+                   ? sw_min(braking_time(&tried), skimming_time(job->model->floats->lines, &tried))
+                   : clear_time(group, lane, &tried),
+               LEAST_TRAVEL * tried.stride / tried.speed);
     return group->patch.density[lane] > 0.0F ? sw_min(longest, crossing_time(&tried)) : longest;
 }

@@ -4,6 +4,7 @@
 #include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/gear/engine.h"
+#include "kernel/body/way.h"
 #include "kernel/dmath.h"
 #include "kernel/vec.h"
 #include "kernel/water/probe.h"
@@ -15,6 +16,7 @@
 #define SAIL_BEST_ANGLE 0.3 /* the sine of that angle */
 #define SAIL_WINDAGE 0.06   /* drag while it luffs */
 
+#define JET_GROWTH 0.7  /* the share of its final gain that a wash has where rudders stand */
 #define JET_SPREAD 0.15 /* how much wider a propeller's wash grows for each metre, either side */
 
 /* The water that a propeller throws behind it. */
@@ -82,8 +84,9 @@ static void add_jet(boat *self, const place *part, sw_v3 direction, double radiu
     const double inflow = sw_max(advance, 0.0), disc = SW_PI * radius * radius;
     const double outflow = sqrt(inflow * inflow + 2.0 * thrust / (part->density * disc));
     const double through = 0.5 * (inflow + outflow);
-    self->jets[self->jet_count++] = (jet){part->at, direction, radius * sqrt(through / outflow),
-                                          outflow - inflow, part->density * disc * through};
+    self->jets[self->jet_count++] =
+        (jet){part->at, direction, radius * sqrt(through / outflow),
+              JET_GROWTH * (outflow - inflow), part->density * disc * through};
 }
 
 static sw_thrust find_thrust(const sw_propeller *propeller, const place *part, double wet,
@@ -255,6 +258,17 @@ static void find_water(const sw_step *step, const boat *self, const sw_step_job 
     }
 }
 
+static void add_wake(const boat *self, double gravity, place *part)
+{
+    const sw_model *model = self->model;
+    const sw_quat axes = sw_quat_loadf(model->principal_axes);
+    const sw_v3 arm = sw_v3_sub(part->at, sw_v3_load(model->center_of_mass));
+    const sw_v3 motion = sw_v3_sub(part->motion, part->flow);
+    const double wake = sw_way_wake(model->floats->lines, sw_quat_unrotate(axes, arm),
+                                    sw_quat_unrotate(axes, motion), gravity);
+    part->flow = sw_v3_along(part->flow, motion, wake);
+}
+
 size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water,
                     sw_part_force forces[SW_MAX_PART_FORCES])
 {
@@ -282,6 +296,9 @@ size_t sw_parts_act(const sw_step *step, const sw_step_job *job, bool near_water
     }
     if (near_water && count > 0) {
         find_water(step, &self, job, places, count);
+        for (size_t i = 0; model->floats->lines && i < count; i++) {
+            add_wake(&self, step->settings->gravity, &places[i]);
+        }
     }
     float wind[3];
     sw_water_wind(step->water, (sw_time){step->tick, 0}, wind);

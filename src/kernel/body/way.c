@@ -7,6 +7,10 @@
 #define PLANING_BEGINS 0.45
 #define PLANING_FULLY 0.85
 
+/* And between which any hull climbs its bow wave. */
+#define HUMP_BEGINS 0.35
+#define HUMP_FULLY 0.55
+
 /* Water piles up under a V by pi / 2 (Wagner, 1932), and its spray wets half as much again
  * (Savitsky et al., 2007). */
 #define SPRAY 0.85
@@ -41,6 +45,20 @@ sw_way sw_way_of(const sw_lines *lines, sw_v3 motion, sw_v3 spin, sw_v3 up, doub
                     .planing = lines->slender * upright * lines->flatness * fast,
                     .transom = design->tail[speed < 0.0],
                     .relief = 0.075 * fabs(speed) * sqrt(lines->beam * per_gravity)};
+}
+
+/* It lies behind the middle of the stern, above the keel, and is gone once the transom runs dry. */
+double sw_way_wake(const sw_lines *lines, sw_v3 point, sw_v3 motion, double gravity)
+{
+    const sw_waterline *design = &lines->drafts[1];
+    const double speed = sw_v3_dot(motion, lines->ahead);
+    const double aft = (sw_v3_dot(point, lines->ahead) - design->tail[0]) / design->length;
+    const double out = fabs(sw_v3_dot(point, sw_v3_cross(lines->ahead, lines->up)) - lines->offset);
+    const double froude = speed / sqrt(sw_max(gravity, 1.0e-9) * design->length);
+    return lines->wake * lines->slender * smooth_step(aft, 0.3, 0.1) *
+           smooth_step(out / lines->beam, 0.4, 0.1) *
+           smooth_step((sw_v3_dot(point, lines->up) - lines->keel) / lines->draft, 0.0, 0.25) *
+           smooth_step(froude, PLANING_FULLY, PLANING_BEGINS) * (speed > 0.0);
 }
 
 /* The two drafts that a hull lies between. Above the lightest, its forces shrink with its volume.
@@ -207,6 +225,30 @@ static void add_strips(reckoning *r)
     add_munk_moment(r, r->lines->up, momentum, swung);
 }
 
+/* A push in proportion to the hull's speed, with the drag that pays for any work that it does. */
+static void push_by_speed(reckoning *r, sw_v3 direction, sw_v3 lever, double per_speed)
+{
+    const double yielding = sw_v3_dot(r->way->motion, direction) + sw_v3_dot(r->way->spin, lever);
+    add(r, SW_FORCE_WAVE_MAKING,
+        sw_v3_along(sw_v3_scale(direction, r->way->speed), r->lines->ahead, -yielding),
+        sw_v3_scale(lever, r->way->speed), per_speed, 0.0);
+}
+
+/* A hull settles into the trough of its own wave, and past hull speed its stern is left there. */
+static void add_squat(reckoning *r)
+{
+    const sw_way *way = r->way;
+    const double scale = r->scale * (1.0 - way->remoteness), gravity = r->afloat->gravity;
+    const double froude =
+        fabs(way->speed) / sqrt(sw_max(gravity, 1.0e-9) * r->lines->drafts[1].length);
+    push_by_speed(r, r->lines->up, (sw_v3){0}, -scale * way->strips * r->lines->squat * way->speed);
+    if (froude > HUMP_BEGINS) {
+        const double climb = smooth_step(froude, HUMP_BEGINS, HUMP_FULLY) * (1.0 - way->planing);
+        push_by_speed(r, (sw_v3){0}, r->starboard,
+                      scale * gravity * r->lines->hump_trim * climb / fabs(way->speed));
+    }
+}
+
 /* A plate that swings to and fro has a drag coefficient of 2.4, and much more over a short swing
  * (Ikeda et al., 1978). The pressure that it raises on the hull about doubles its moment. */
 static void add_bilge_keels(reckoning *r, const sw_bilge_keels *keels)
@@ -242,6 +284,7 @@ size_t sw_way_forces(const sw_model *model, const sw_way *way, const sw_afloat *
     add_lift(&r);
     add_sideways_munk_moment(&r);
     add_strips(&r);
+    add_squat(&r);
     if (model->def->traits.bilge_keels) {
         add_bilge_keels(&r, model->def->traits.bilge_keels);
     }

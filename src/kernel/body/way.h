@@ -6,7 +6,7 @@
 #include "kernel/body/lines.h"
 #include "kernel/body/parts.h"
 
-#define SW_MAX_WAY_FORCES 10
+#define SW_MAX_WAY_FORCES 12
 
 /* Vectors are in the principal frame. */
 typedef struct sw_way {
@@ -22,6 +22,9 @@ typedef struct sw_way {
 
 sw_way sw_way_of(const sw_lines *lines, sw_v3 motion, sw_v3 spin, sw_v3 up, double remoteness,
                  double gravity);
+
+/* The share of a point's motion that the water there has too, because the hull drags it along. */
+double sw_way_wake(const sw_lines *lines, sw_v3 point, sw_v3 motion, double gravity);
 
 /* How the hull lies, and in what. */
 typedef struct sw_afloat {
