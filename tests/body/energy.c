@@ -130,6 +130,45 @@ TEST(random_throws_stay_finite_and_gain_no_energy)
     }
 }
 
+/* Long hulls skim the surface, where their lines act most. A tethered one takes whole steps.
+ * The water ahead of a sloping face turns a little of a step's fall into speed, which the next
+ * takes back. */
+TEST(hulls_thrown_along_the_surface_gain_no_energy)
+{
+    static const int rates[] = {20, 30, 60, 120, 240};
+    const long throws = getenv("SEAWAY_FULL_SIZE") ? 20000 : 200;
+    for (long seed = 0; seed < throws; seed++) {
+        sw_random random = {(uint64_t)seed};
+        const double length = log_between(&random, 0.5, 12);
+        const double height = length * log_between(&random, 0.02, 0.4);
+        const double beam = length * log_between(&random, 0.05, 0.6);
+        const double stem = length * sw_random_between(&random, 0, 0.6);
+        const int rate = rates[sw_random_below(&random, 5)];
+        const double density = log_between(&random, 0.002, 3);
+        tank t = tank_in(test_world("tick_rate: %d\n" CALM
+                                    "models: {it: {density: %g, shapes: [{convex: ["
+                                    "[0, 0, 0], [%g, 0, 0], [%g, %g, 0], [0, %g, %g], [0, %g, %g], "
+                                    "[%g, %g, %g], [%g, %g, %g]]}]}}",
+                                    rate, density, length - stem, length, height, height, beam / 2,
+                                    height, -beam / 2, length - stem, height, beam / 2,
+                                    length - stem, height, -beam / 2),
+                         "it");
+        const sw_v3 axis = random_vector(&random, 1);
+        const double tilt = log_between(&random, 1, 90);
+        tank_turn(&t, axis, tilt);
+        t.state.position[1] = 0.1 + (length + beam) * sin(tilt * SW_PI / 180);
+        const sw_v3 slant = random_vector(&random, log_between(&random, 0.01, 1));
+        const sw_v3 course = {seed % 4 ? 1 : -1, -fabs(slant.y), slant.z};
+        sw_v3_storef(sw_v3_scale(course, log_between(&random, 2, 120)), t.state.velocity);
+        sw_v3_storef(random_vector(&random, log_between(&random, 0.01, 3)), t.state.spin);
+        t.load.tethered = seed % 3 == 0;
+        const double gain = greatest_gain(&t, 3);
+        REQUIRE(gain < 1e-3, "seed %ld: %g m, density %g, %d Hz: gains %g", seed, length, density,
+                rate, gain);
+        tank_close(&t);
+    }
+}
+
 TEST_LOOP(hull_thrown_at_50_metres_a_second_comes_to_rest, 12)
 {
     static const int rates[] = {20, 60, 240};

@@ -75,7 +75,9 @@ TEST_LOOP(body_goes_down_a_slope_at_the_stated_speed, 3 * DRIFTER_COUNT)
     tank_run(&t, 60);
     tank_figure("%s: %.3f m/s on a slope of %g", drifters[_i % DRIFTER_COUNT], t.state.velocity[0],
                 slope);
-    ASSERT_NEAR(t.state.velocity[0], 2, 0.06 * 2);
+    /* Little resists a boat along its length, so a thousandth of its weight down the slope shows.
+     */
+    ASSERT_NEAR(t.state.velocity[0], 2, t.model->radius > 5 ? 0.2 : 0.05);
     ASSERT_NEAR(t.state.position[1], -slope * t.state.position[0], 0.5);
     tank_close(&t);
 }

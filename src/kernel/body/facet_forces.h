@@ -25,10 +25,10 @@ typedef struct hull {
 
 /* The same, for a hull that has lines. */
 typedef struct course {
-    /* Its lines answer for this share of its travel, along the hull and along its level course. */
+    /* Its lines answer for this share of its travel along `axis`. */
     sw_f8 share;
-    sw_vec8 ahead, level;
-    sw_vec8 travel; /* the first of those */
+    sw_vec8 axis;
+    sw_f8 slapping; /* the share of its slams that feel all of its motion even so */
     /* A turn makes waves as its lever says, less this much of its roll and its yaw. */
     sw_vec8 rolling, yawing;
     bool planes;
@@ -54,6 +54,7 @@ typedef union sums {
     struct {
         sw_system system;
         sw_f8 volume, area;
+        sw_f8 surging, surge; /* an inertia and an impulse along a course's axis */
     } of;
     sw_f8 all[SUM_COUNT];
 } sums;
@@ -152,6 +153,23 @@ SW_INLINE void add_along_and_up(sw_system *system, sw_vec8 normal, sw_vec8 lever
     }
 }
 
+/* What is left of a vector once the lines have taken their share. */
+SW_INLINE sw_vec8 across_course(const course *way, sw_vec8 v)
+{
+    return way ? sw_vec8_along(v, way->axis, -way->share * sw_vec8_dot(v, way->axis)) : v;
+}
+
+/* A resistance that leaves out a hull's travel must not act along it either, or it could drive the
+ * hull on. The inertia keeps a stiff step stable in spite of the difference. */
+SW_INLINE void spare_course(sums *sum, const course *way, sw_vec8 normal, sw_vec8 kick,
+                            sw_f8 resistance, sw_f8 advance)
+{
+    const sw_f8 leading = way->share * sw_vec8_dot(normal, way->axis);
+    const sw_f8 inertia = 2.0F * resistance * leading * leading;
+    sum->of.surging += inertia;
+    sum->of.surge += resistance * advance * leading + inertia * sw_vec8_dot(way->axis, kick);
+}
+
 /* The part of a lever that makes waves. */
 SW_INLINE sw_vec8 rocking_part(const course *way, sw_vec8 lever)
 {
@@ -228,14 +246,13 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const 
     add_pressure(sum, body, way, facets, water, wet.head, gridded);
 
     const sw_f8 now = wet.now;
-    const sw_vec8 normal = sw_vec8_load(facets->normal);
     const sw_vec8 lever = wet.lever;
     const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
-    const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
-    const sw_f8 crossing = way ? advance - sw_vec8_dot(normal, way->travel) : advance;
-    const sw_f8 speed =
-        sw_vec8_length(sw_vec8_add(way ? sw_vec8_sub(motion, way->travel) : motion,
-                                   sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
+    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_vec8 crossing = across_course(way, motion);
+    const sw_f8 advance = sw_vec8_dot(normal, crossing) + sw_vec8_dot(lever, body->spin);
+    const sw_f8 speed = sw_vec8_length(
+        sw_vec8_add(crossing, sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
 
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
     const sw_f8 early =
@@ -246,18 +263,18 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const 
     const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
     const sw_f8 layer = entrained * area;
     const sw_f8 wet_area = area * now;
-    const sw_f8 dragging = wet_area * drag_of(body, sw_f8_max(speed, body->stir), crossing);
+    const sw_f8 dragging = wet_area * drag_of(body, sw_f8_max(speed, body->stir), advance);
     const sw_f8 waves = body->waves * sw_f8_sqrt(entrained + body->draft);
     const sw_f8 damping = wet_area * (way ? waves + way->skimming : waves);
     const sw_f8 slamming = body->slam * layer * met;
     const sw_f8 inertia = dragging + body->added * layer * wet.soon;
     const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
                           body->added * layer * now * sw_vec8_dot(normal, body->turning);
-    const sw_f8 leading = way ? way->share * sw_vec8_dot(normal, way->level) : (sw_f8){0};
-    const sw_f8 drag = dragging * crossing;
-    const sw_f8 slam =
-        slamming * (way ? advance - leading * sw_vec8_dot(motion, way->level) : advance);
-    const sw_f8 impulse = carried - drag - slam;
+    const sw_f8 slapping = way ? slamming * way->slapping : (sw_f8){0};
+    const sw_f8 slowing = (dragging + slamming) * advance;
+    const sw_f8 impulse =
+        carried -
+        (way ? slowing + slapping * sw_vec8_dot(normal, sw_vec8_sub(motion, crossing)) : slowing);
 
     /* Waves damp the motions that make them, which steady travel does not. */
     const sw_f8 flatness = sw_vec8_dot(normal, body->up);
@@ -266,11 +283,7 @@ SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const 
     const sw_f8 rising = flatness * sw_vec8_dot(body->heaving, sw_vec8_sub(motion, water->kick)) +
                          sw_vec8_dot(rock, body->spin);
     if (way) {
-        /* Neither acts along the travel that it leaves out, or it could drive the hull on. */
-        const sw_vec8 undone = sw_vec8_scale(way->level, slam * leading);
-        sw_system_add_impulse(
-            &sum->of.system, 0,
-            sw_vec8_along(undone, way->ahead, drag * way->share * sw_vec8_dot(normal, way->ahead)));
+        spare_course(sum, way, normal, water->kick, dragging + slamming - slapping, advance);
         sw_system_add_along(&sum->of.system, normal, lever, impulse, inertia);
         sw_system_add_along(&sum->of.system, rise, rock, -damping * rising, damping);
     } else {

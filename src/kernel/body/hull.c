@@ -3,7 +3,8 @@
 #include "kernel/body/grid.h"
 #include "kernel/body/way.h"
 
-#define SKIM 0.04 /* of its length, over which a planing hull's new water is measured */
+#define RUNNING_TRIM 0.22 /* the sine of a trim past which a hull begins to plough */
+#define SKIM 0.04         /* of its length, over which a planing hull's new water is measured */
 
 SW_INLINE bool out_of_reach(const hull *body, const wetting *water)
 {
@@ -189,9 +190,9 @@ SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, f
         sw_f8_at_least(sw_f8_splat(depth - lie->centroid + 0.5F * lie->thickness), 0.0F);
     const float drag = 0.5F * dt * gains[SW_FORCE_DRAG] * group->model.drag[lane];
     const float waves = SW_WAVE_DAMPING * dt * gains[SW_FORCE_DAMPING] * group->model.damping[lane];
+    const float lightness = group->patch.density[lane] * group->model.volume[lane];
     const sw_f8 need =
-        sw_fluid_slam_need(sw_f8_splat(-group->world_velocity.y[lane]),
-                           sw_f8_splat(group->patch.density[lane] * group->model.volume[lane]),
+        sw_fluid_slam_need(sw_f8_splat(-group->world_velocity.y[lane]), sw_f8_splat(lightness),
                            sw_f8_splat(lie->thickness), group->thinnest_layer);
     return (hull){
         .velocity = sw_vec8_spread(&group->velocity, lane),
@@ -238,10 +239,12 @@ static sw_way get_under_way(hull *body, course *made, const sw_group *group, int
         const float long_body = (float)(1.0 + way.share * (SW_LONG_BODY_DRAG - 1.0));
         body->windward *= long_body;
         body->leeward *= long_body;
-        made->share = sw_f8_splat((float)way.share);
-        made->ahead = sw_vec8_splat(lines->ahead);
-        made->level = sw_vec8_splat(level);
-        made->travel = sw_vec8_splat(sw_v3_scale(lines->ahead, way.share * way.speed));
+        const double trim = sw_v3_dot(lines->ahead, normal) * (1.0 - way.remoteness);
+        const double gliding = sw_clamp(2.0 - fabs(trim) / RUNNING_TRIM, 0.0, 1.0);
+        made->share = sw_f8_splat((float)(way.share * gliding));
+        made->slapping = sw_f8_splat((float)way.adrift);
+        made->axis = sw_vec8_splat(
+            sw_v3_unit(sw_v3_along(lines->ahead, normal, -trim * (1.0 - way.adrift))));
     }
     if (way.planing > 0.0) {
         const double sign = copysign(1.0, way.speed);
@@ -342,6 +345,7 @@ static void float_with_lines(sw_group *group, int lane, hull body, sw_surface_gr
     } else {
         sum_under_patch(&sum, &body, &made, group, lane);
     }
+    sw_system_add_along(&sum.of.system, made.axis, (sw_vec8){0}, sum.of.surge, sum.of.surging);
     collect(group, lane, &sum, group->patch.density[lane]);
     if (way.share > 0.0 && group->wet_area[lane] > 0.0F) {
         add_way(group, lane, &way, grid);

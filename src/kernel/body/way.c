@@ -3,7 +3,11 @@
 #include "kernel/body/fluid.h"
 #include "kernel/dmath.h"
 
-/* Froude numbers between which a flat hull climbs onto the plane. */
+/* Froude numbers between which a hull's travel outgrows the surge that waves give it. */
+#define TRAVEL_BEGINS 0.15
+#define TRAVEL_FULLY 0.28
+
+/* Between which a flat hull climbs onto the plane. */
 #define PLANING_BEGINS 0.45
 #define PLANING_FULLY 0.85
 
@@ -39,6 +43,7 @@ sw_way sw_way_of(const sw_lines *lines, sw_v3 motion, sw_v3 spin, sw_v3 up, doub
     return (sw_way){.motion = motion,
                     .spin = spin,
                     .share = share,
+                    .adrift = 1.0 - smooth_step(froude, TRAVEL_BEGINS, TRAVEL_FULLY),
                     .strips = 1.0 - fast,
                     .speed = speed,
                     .remoteness = remoteness,

@@ -15,6 +15,7 @@ typedef struct sw_way {
     double speed;       /* along the hull */
     double remoteness;  /* from the surface, as in fluid.h */
     double strips;      /* the share of it that strip theory describes, up and down */
+    double adrift;      /* from 1 while waves swing it to and fro, to 0 once its travel is steady */
     double planing;     /* from 0 to 1 */
     double transom;     /* the place of the trailing end, along the hull */
     double relief; /* how far ahead of that the pressure on a planing bottom has fallen by half */
