@@ -94,9 +94,10 @@ def unpack_floodwater(stream: io.BytesIO) -> Fields:
 
 
 def unpack_gear(stream: io.BytesIO) -> Fields:
-    return {"channels": take_masked(stream, "I", "H"),
-            "throttles": [value / 2**30 for value in take_masked(stream, "H", "i")],
-            "sails": [value / 2**30 for value in take_masked(stream, "H", "i")]}
+    gear: Fields = {"channels": take_masked(stream, "I", "H")}
+    for name in "throttles", "sails", "propeller_angles", "foil_angles":
+        gear[name] = [value / 2**30 for value in take_masked(stream, "H", "i")]
+    return gear
 
 
 def unpack_state(data: bytes, with_motion: bool) -> Fields:

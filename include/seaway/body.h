@@ -129,6 +129,9 @@ typedef struct sw_body_detail {
     sw_channel channels[SW_MAX_CHANNELS];
     float throttles[SW_MAX_PARTS]; /* what each has spooled to, from -1 to 1 */
     float sails[SW_MAX_PARTS];     /* the share of each that is set */
+    /* The model's propellers and its foils, or 0 of each if no part has a `steer_time`. */
+    uint32_t propeller_angle_count, foil_angle_count;
+    float propeller_angles[SW_MAX_PARTS], foil_angles[SW_MAX_PARTS]; /* degrees swung */
     uint32_t padding;
 } sw_body_detail;
 

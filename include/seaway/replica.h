@@ -43,7 +43,7 @@ SW_API bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_d
 /* For the `body` of what one of those two gave since the last update: fills `detail`, which has
  * room for `size` bytes, and points the body at it. A body that is not predicted has the water of
  * the last snapshot that told of it, which is within 0.1% of each interior's capacity, and its
- * throttles and sails within 0.4%. */
+ * throttles, sails and angles within 0.4% of full. */
 SW_API sw_status sw_replica_body_detail(const sw_replica *replica, sw_body *body,
                                         sw_body_detail *detail, uint32_t size, sw_error *error);
 

@@ -89,18 +89,22 @@ static json_t *of_channel(const sw_channel *channel)
                          : cli_json_number(sw_channel_number(channel->kind, channel->value)));
 }
 
+static json_t *floats_if_any(const float *values, size_t count)
+{
+    return count > 0 ? cli_json_floats(values, count) : NULL;
+}
+
 json_t *cli_json_gear(const sw_body_detail *detail)
 {
     json_t *channels = detail->channel_count > 0 ? json_array() : NULL;
     for (size_t i = 0; i < detail->channel_count; i++) {
         json_array_append_new(channels, of_channel(&detail->channels[i]));
     }
-    return json_pack(
-        "{so* so* so*}", "channels", channels, "throttles",
-        detail->throttle_count > 0 ? cli_json_floats(detail->throttles, detail->throttle_count)
-                                   : NULL,
-        "sails",
-        detail->sail_count > 0 ? cli_json_floats(detail->sails, detail->sail_count) : NULL);
+    return json_pack("{so* so* so* so* so*}", "channels", channels, "throttles",
+                     floats_if_any(detail->throttles, detail->throttle_count), "sails",
+                     floats_if_any(detail->sails, detail->sail_count), "propeller_angles",
+                     floats_if_any(detail->propeller_angles, detail->propeller_angle_count),
+                     "foil_angles", floats_if_any(detail->foil_angles, detail->foil_angle_count));
 }
 
 void cli_print_json(json_t *object)

@@ -16,7 +16,7 @@ json_t *cli_json_controls(const sw_controls *controls); /* each axis from -1 to 
 /* An object of `floodwater`, `interiors` and `holes`. */
 json_t *cli_json_flooding(const sw_body_detail *detail);
 
-/* An object of `channels`, `throttles` and `sails`, each only if the body has any. */
+/* An object of the detail's channels, throttles, sails and angles, each only if it has any. */
 json_t *cli_json_gear(const sw_body_detail *detail);
 
 /* Prints one line and releases `object`. */

@@ -51,6 +51,7 @@ static const sw_field propeller_fields[] = {
     {SW_FIELD(sw_propeller, spool, "spool", F32), .max = SW_MAX_GEAR_SECONDS},
     {SW_FIELD(sw_propeller, steer_control, "steer_control", ENUM), CONTROL,
      .fallback = {SW_AXIS_RUDDER}},
+    {SW_FIELD(sw_propeller, steer_time, "steer_time", F32), .max = SW_MAX_GEAR_SECONDS},
 };
 
 static sw_status size_propeller(void *value, uint64_t given, sw_error *error);
@@ -80,6 +81,7 @@ static const sw_field foil_fields[] = {
     {SW_FIELD(sw_foil, steer, "steer", F32), SW_WITHIN(90)},
     {SW_FIELD(sw_foil, hinge, "hinge", F32), DIRECTION, .fallback = {0, 1, 0}},
     {SW_FIELD(sw_foil, control, "control", ENUM), CONTROL, .fallback = {SW_AXIS_RUDDER}},
+    {SW_FIELD(sw_foil, steer_time, "steer_time", F32), .max = SW_MAX_GEAR_SECONDS},
 };
 static const sw_schema foil_schema = {SW_SCHEMA(sw_foil, foil_fields)};
 

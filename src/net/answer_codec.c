@@ -162,6 +162,14 @@ static void cross_gear(sw_crossing *crossing, sw_body_detail *detail, sw_pb_Insp
     for (size_t i = 0; i < detail->sail_count; i++) {
         SW_CROSS(crossing, detail->sails[i], message->sails[i]);
     }
+    SW_CROSS(crossing, detail->propeller_angle_count, message->propeller_angles_count);
+    for (size_t i = 0; i < detail->propeller_angle_count; i++) {
+        SW_CROSS(crossing, detail->propeller_angles[i], message->propeller_angles[i]);
+    }
+    SW_CROSS(crossing, detail->foil_angle_count, message->foil_angles_count);
+    for (size_t i = 0; i < detail->foil_angle_count; i++) {
+        SW_CROSS(crossing, detail->foil_angles[i], message->foil_angles[i]);
+    }
 }
 
 static void cross_inspection(sw_crossing *crossing, sw_inspection_answer *answer,

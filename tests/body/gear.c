@@ -177,6 +177,49 @@ TEST(an_axis_turns_a_rudder_in_steps_of_sixteen_bits)
     tank_close(&t);
 }
 
+/* A foil's force lies along its normal. */
+static double rudder_degrees(const tank *t)
+{
+    const sw_load push = tank_force(t, SW_FORCE_FOIL);
+    return atan((double)push.force[0] / push.force[2]) / DEGREE;
+}
+
+TEST_LOOP(a_rudder_swings_in_its_stated_time_at_any_tick_rate, 3)
+{
+    tank t = tank_at_rate(tick_rates[_i], CALM,
+                          BLOCK "foils: [{at: [0, -3, 0], area: 1, steer: 35, steer_time: 14}]");
+    t.state.velocity[0] = 5;
+    /* The control, the seconds that follow, and the degrees then. */
+    static const double steps[][3] = {{1, 2, 5},   {1, 11, 32.5}, {1, 3, 35},
+                                      {-1, 4, 25}, {-1, 20, -25}, {-1, 9, -35}};
+    for (int i = 0; i < 6; i++) {
+        t.state.controls.axes[SW_AXIS_RUDDER] = (int8_t)(steps[i][0] * SW_AXIS_FULL);
+        hold(&t, steps[i][1]);
+        ASSERT_NEAR(rudder_degrees(&t), steps[i][2], 1e-3);
+    }
+    tank_close(&t);
+}
+
+TEST_LOOP(a_pod_swings_the_short_way_round_at_any_tick_rate, 3)
+{
+    tank t =
+        tank_at_rate(tick_rates[_i], CALM,
+                     BLOCK "channels: [{name: pod, kind: angle}], propellers: [{at: [0, -3, 0],"
+                           " thrust: 1000, steer_control: pod, steer_time: 18}]");
+    t.state.controls.axes[SW_AXIS_THROTTLE] = SW_AXIS_FULL;
+    /* The control, the seconds that follow, and the degrees then. */
+    static const double steps[][3] = {{135, 3, 30},    {135, 12, 135}, {-135, 6, -165},
+                                      {-135, 4, -135}, {90, 5, 175},   {180, 1, 180}};
+    for (int i = 0; i < 6; i++) {
+        set_channel(&t, 0, steps[i][0]);
+        hold(&t, steps[i][1]);
+        const sw_load push = tank_force(&t, SW_FORCE_PROPELLER);
+        const double angle = atan2(-(double)push.force[2], (double)push.force[0]) / DEGREE;
+        ASSERT_NEAR(remainder(angle - steps[i][2], 360), 0, 1e-3);
+    }
+    tank_close(&t);
+}
+
 TEST(a_button_works_a_part_while_it_is_down)
 {
     tank t = tank_open(CALM, BLOCK "channels: [{name: boost, kind: button}], "
@@ -203,12 +246,14 @@ TEST(gear_is_unpacked_as_it_was_packed_and_refused_out_of_range)
 {
     sw_gear gear = {.channels = {[0] = 1, [31] = 65535},
                     .engines = {[15] = -SW_GEAR_FULL},
-                    .sails = {[3] = 77}};
+                    .sails = {[3] = 77},
+                    .propeller_angles = {[1] = -5},
+                    .foil_angles = {[15] = SW_GEAR_FULL}};
     uint8_t bytes[SW_GEAR_MAX_BYTES] = {0};
     sw_gear read = {0};
     sw_reader reader = {.bytes = bytes, .size = sw_gear_pack(&gear, bytes)};
     sw_gear_unpack(&reader, &read);
-    ck_assert(!reader.failed && reader.at == 20 && reader.size == 20);
+    ck_assert(!reader.failed && reader.at == 32 && reader.size == 32);
     ck_assert(memcmp(&read, &gear, sizeof gear) == 0);
     gear.sails[3] = -1;
     reader = (sw_reader){.bytes = bytes, .size = sw_gear_pack(&gear, bytes)};

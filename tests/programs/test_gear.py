@@ -16,6 +16,7 @@ models:
     mass: 3000
     channels: [{name: engine}, {name: pod, kind: angle}, {name: fire, kind: button}, {name: main}]
     propellers: [{at: [-3, -0.7, 0], power: 5000, spool: 0.5, control: engine, steer_control: pod}]
+    foils: [{at: [-3, -0.7, 0], area: 0.1, steer: 20, control: engine, steer_time: 0.5}]
     sails: [{at: [0, 2, 0], area: 8, hoist: {control: main, time: 0.5}}]
   crate: {shapes: [{box: 1}], density: 0.5}
 bodies:
@@ -54,6 +55,8 @@ REFUSALS = [
     (propeller("power: 9, steer_control: pod, steer: ^9"), "propellers[0].steer", "by itself"),
     (CHANNELS + "foils: [{at: [0, 0, 0], area: 1, control: pod, steer: ^9}]", "foils[0].steer",
      "by itself"),
+    (propeller("power: 9, steer_time: ^5"), "propellers[0].steer_time", "does not turn"),
+    ("foils: [{at: [0, 0, 0], area: 1, steer_time: ^5}]", "foils[0].steer_time", "does not turn"),
     (sail("control: ^pod"), "sails[0].control", "is an angle"),
     (sail("hoist: ^{time: 5}"), "sails[0].hoist", '"control"'),
     (sail("hoist: {control: ^pod}"), "sails[0].hoist.control", "is an angle"),
@@ -105,7 +108,7 @@ def test_simulate_shows_gear_only_where_there_is_any(world):
     yawl = last(lines, "yawl")
     assert yawl["channels"][3] == {"name": "main", "kind": "axis", "value": 1}
     assert (yawl["throttles"], yawl["sails"]) == ([0], [1])
-    assert not {"channels", "throttles", "sails"} & set(last(lines, "crate"))
+    assert not {"channels", "throttles", "sails", "foil_angles"} & set(last(lines, "crate"))
 
 
 def test_channels_are_set_inspected_watched_and_replayed(daemon, world, tmp_path):
@@ -133,6 +136,7 @@ def test_channels_are_set_inspected_watched_and_replayed(daemon, world, tmp_path
     for body in watched, inspected, last(seaway_json("replay", "export", recording), "yawl"):
         assert values(body) == {"engine": -1, "pod": -90, "fire": 5, "main": 0}
         assert (body["throttles"], body["sails"]) == ([-1], [0])
+        assert (body["propeller_angles"], body["foil_angles"]) == ([-90], [-20])
     commands = seaway_json("replay", "export", recording, "--commands")
     assert [line["channels"] for line in commands[:2]] == [[-32767, -16384, 4, 0], [None, None, 5]]
 
@@ -171,6 +175,17 @@ def test_spooling_delays_a_start_and_a_stop_and_leaves_the_speed(world):
     delay = slow["acceleration"]["runs"][2]["time"] - prompt["acceleration"]["runs"][2]["time"]
     assert delay == pytest.approx(3, abs=1)
     assert slow["stop"]["runs"][0]["time"] > prompt["stop"]["runs"][0]["time"] + 3
+
+
+def test_a_slow_rudder_delays_a_turn_and_leaves_the_steady_circle(world):
+    prompt, slow = (trials(world, launch("spool: 0", f"steer: 10, steer_time: {time}"), "--only",
+                           "turning,zigzag") for time in (0, 4))
+    turn, late = prompt["turning"]["runs"][1], slow["turning"]["runs"][1]
+    assert late["steady_diameter"] == pytest.approx(turn["steady_diameter"], rel=0.005)
+    # A rudder that goes over evenly in 4 s turns the boat as one that goes over 2 s late.
+    assert late["time_to_180"] - turn["time_to_180"] == pytest.approx(2, abs=0.6)
+    assert (slow["zigzag"]["runs"][0]["first_overshoot"]
+            > 2 * prompt["zigzag"]["runs"][0]["first_overshoot"])
 
 
 def test_the_polar_sets_a_furled_sail_and_reefs_it_on_request(world):

@@ -84,7 +84,9 @@ def test_fifth_snapshot_has_gear_after_floodwater(packets):
     (boat,) = packets["snapshot-5"]["bodies"]
     assert boat["floodwater"]["patched"] == 1
     assert boat["gear"] == {"channels": [0, 49152] + [0] * 29 + [3],
-                            "throttles": [-0.5] + [0] * 15, "sails": [0, 1] + [0] * 14}
+                            "throttles": [-0.5] + [0] * 15, "sails": [0, 1] + [0] * 14,
+                            "propeller_angles": [0.25] + [0] * 15,
+                            "foil_angles": [0, 0, -1] + [0] * 13}
 
 
 def test_second_input_has_channels(packets):

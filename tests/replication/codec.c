@@ -333,7 +333,9 @@ TEST(gear_and_channels_are_written_as_the_golden_packets)
                                  .extension = {.flood = {.patched = 1},
                                                .gear = {.channels = {[1] = 49152, [31] = 3},
                                                         .engines = {-SW_GEAR_FULL / 2},
-                                                        .sails = {0, SW_GEAR_FULL}}}};
+                                                        .sails = {0, SW_GEAR_FULL},
+                                                        .propeller_angles = {SW_GEAR_FULL / 4},
+                                                        .foil_angles = {0, 0, -SW_GEAR_FULL}}}};
     sw_put_body(&writer, tick, 0, &boat);
     finish_snapshot("snapshot-5", &writer, (sw_snapshot_ending){true, true});
 

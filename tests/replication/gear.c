@@ -14,7 +14,8 @@
     "    channels: [{name: engine}, {name: pod, kind: angle}, {name: fire, kind: button},"         \
     " {name: main}]\n"                                                                             \
     "    propellers: [{at: [-4, -1.2, 0], power: 20000, spool: 3, control: engine,"                \
-    " steer_control: pod}]\n"                                                                      \
+    " steer_control: pod, steer_time: 9}]\n"                                                       \
+    "    foils: [{at: [-4, -1.2, 0], area: 0.3, steer: 30, control: main, steer_time: 10}]\n"      \
     "    sails: [{at: [0, 4, 0], area: 20, hoist: {control: main, time: 6}}]\n"                    \
     "bodies: [{name: boat, model: yawl, at: [0, 0.4, 0]}]\n"
 
@@ -162,7 +163,7 @@ TEST(an_own_boat_and_its_gear_are_predicted_to_the_servers_bits)
     const sw_sim *sim = v.w->rig->sim;
     struct {
         sw_drawn_body drawn;
-        float throttle, sail;
+        float throttle, sail, pod;
     } predicted[KEPT] = {0};
     int compared = 0;
     for (int tick = 0; tick < TICKS; tick++) {
@@ -174,6 +175,7 @@ TEST(an_own_boat_and_its_gear_are_predicted_to_the_servers_bits)
         predicted[drawn.tick % KEPT].drawn = drawn;
         predicted[drawn.tick % KEPT].throttle = seen.throttles[0];
         predicted[drawn.tick % KEPT].sail = seen.sails[0];
+        predicted[drawn.tick % KEPT].pod = seen.propeller_angles[0];
 
         const uint64_t now = sw_sim_tick(sim);
         if (predicted[now % KEPT].drawn.tick == now) {
@@ -183,6 +185,7 @@ TEST(an_own_boat_and_its_gear_are_predicted_to_the_servers_bits)
                     "they differ at %d", tick);
             ASSERT_NEAR(predicted[now % KEPT].throttle, truth.throttles[0], 0);
             ASSERT_NEAR(predicted[now % KEPT].sail, truth.sails[0], 0);
+            ASSERT_NEAR(predicted[now % KEPT].pod, truth.propeller_angles[0], 0);
             compared++;
         }
     }
@@ -191,7 +194,7 @@ TEST(an_own_boat_and_its_gear_are_predicted_to_the_servers_bits)
     witness_destroy(v.w);
 }
 
-TEST(a_watcher_predicts_spooling_and_hoisting_from_one_record)
+TEST(a_watcher_predicts_spooling_steering_and_hoisting_from_one_record)
 {
     witness *w = witness_create(YAWL, (rig_def){.seed = 5, .network = NETWORK_POOR});
     sw_client *client = witness_join(w, NULL);
@@ -209,6 +212,7 @@ TEST(a_watcher_predicts_spooling_and_hoisting_from_one_record)
         const double seconds = (double)(drawn.tick - ordered) / 60.0;
         ASSERT_NEAR(seen.throttles[0], fmin(seconds / 3.0, 1.0), 1e-6);
         ASSERT_NEAR(seen.sails[0], seconds / 6.0, 1e-6);
+        ASSERT_NEAR(seen.foil_angles[0], 3.0 * seconds, 1e-4);
         exact += (drawn.flags & SW_DRAWN_EXACT) != 0;
     }
     ck_assert_int_gt(exact, 200);
@@ -232,6 +236,8 @@ TEST(a_plain_client_sees_the_channels_and_the_gear_come_to_rest)
     ck_assert(seen.channels[POD].value == 999 && seen.channels[FIRE].value == 3);
     ASSERT_NEAR(seen.throttles[0], -1, 0);
     ASSERT_NEAR(seen.sails[0], 10000.0 / 32767, 0.004);
+    ASSERT_NEAR(seen.foil_angles[0], 30 * 10000.0 / 32767, 30 * 0.004);
+    ASSERT_NEAR(seen.propeller_angles[0], 360 * 999.0 / 65536, 180 * 0.004);
     witness_destroy(w);
 }
 

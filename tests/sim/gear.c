@@ -9,7 +9,7 @@
     "    channels: [{name: engine}, {name: pod, kind: angle, start: -90},"                         \
     " {name: fire, kind: button}, {name: main, start: 0.5}],\n"                                    \
     "    propellers: [{at: [-3, -0.7, 0], power: 5000, spool: 2, control: engine,"                 \
-    " steer_control: pod}],\n"                                                                     \
+    " steer_control: pod, steer_time: 9}],\n"                                                      \
     "    sails: [{at: [0, 2, 0], area: 8, hoist: {control: main, time: 4}}]}\n"
 
 enum { ENGINE, POD, FIRE, MAIN };
@@ -60,6 +60,7 @@ TEST(a_body_starts_with_its_gear_where_its_channels_ask)
     ck_assert_str_eq(detail.channels[POD].name, "pod");
     ck_assert(channel(sim, POD) == -16384 && channel(sim, FIRE) == 1);
     ASSERT_NEAR(detail.throttles[0], -1, 0);
+    ASSERT_NEAR(detail.propeller_angles[0], -90, 0);
     ASSERT_NEAR(detail.sails[0], 0.5, 1e-4);
 
     const sw_command spawn = spawn_command("yawl", "second", (sw_v3){50, 0, 0});
@@ -181,6 +182,21 @@ TEST(another_model_keeps_the_channels_of_the_same_name_and_kind)
     ck_assert_uint_eq(detail_of(sim, "boat").channel_count, 0);
     change_model(sim, "yawl");
     ck_assert(channel(sim, ENGINE) == 0 && channel(sim, POD) == -16384);
+    sw_sim_destroy(sim);
+}
+
+TEST(a_rudder_keeps_its_angle_under_another_model_as_far_as_that_allows)
+{
+    static const char rudder[] = HULL ", foils: [{at: [-3, -0.7, 0], area: 0.2";
+    sw_sim *sim = sim_of(CALM "models: {prompt: {%s, steer: 20}]},"
+                              " wide: {%s, steer: 40, steer_time: 3600}]},"
+                              " narrow: {%s, steer: -10, steer_time: 3600}]}}\n"
+                              "bodies: [{name: boat, model: prompt, controls: {rudder: 1}}]",
+                         rudder, rudder, rudder);
+    change_model(sim, "wide");
+    ASSERT_NEAR(detail_of(sim, "boat").foil_angles[0], 20, 0.001);
+    change_model(sim, "narrow");
+    ASSERT_NEAR(detail_of(sim, "boat").foil_angles[0], 10, 0.001);
     sw_sim_destroy(sim);
 }
 

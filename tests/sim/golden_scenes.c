@@ -110,8 +110,8 @@ const golden_scene golden_scenes[GOLDEN_SCENE_COUNT] = {
      "    center_of_mass: [0, -0.7, 0]\n"
      "    channels: [{name: engine}, {name: pod, kind: angle}, {name: main, start: 1}]\n"
      "    propellers: [{at: [-3.5, -1.2, 0], power: 20000, spool: 3, control: engine,"
-     " steer_control: pod}]\n"
-     "    foils: [{at: [-4, -1.2, 0], area: 0.5, control: pod}]\n"
+     " steer_control: pod, steer_time: 4}]\n"
+     "    foils: [{at: [-4, -1.2, 0], area: 0.5, control: pod, steer_time: 6}]\n"
      "    sails: [{at: [0, 4, 0], area: 20, hoist: {control: main, time: 4}}]\n"
      "bodies:\n- {name: yawl, model: yawl, at: [0, 0.4, 0], channels: {engine: -0.3}}\n"
      "- {model: crate, at: [1, 1.75, 0]}\n"},

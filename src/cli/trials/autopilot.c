@@ -30,6 +30,7 @@ cli_fault cli_autopilot_drive(cli_run *run, void *context)
     pilot->bias =
         sw_clamp(pilot->bias + correction * run->dt / (LEARNING_LENGTHS * length_time), -1.0, 1.0);
     cli_run_steer(run, pilot->bias + correction - rate_gain * run->now.yaw_rate * CLI_DEGREE);
+    cli_run_settle_steering(run); /* these gains would hunt behind a slow rudder */
     if (fabs(error) < LOST_DEGREES) {
         return CLI_FAULT_NONE;
     }

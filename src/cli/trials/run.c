@@ -1,5 +1,7 @@
 #include "cli/trials/run.h"
 
+#include <string.h>
+
 #define SPAN_UNIT_TIMES 2.0
 #define LONGEST_SKIP                                                                               \
     0.25 /* as a share of the speed, so as not to leap a hump in the resistance                    \
@@ -105,6 +107,14 @@ double cli_run_control(cli_run *run, cli_role role, double value)
 void cli_run_settle_gear(cli_run *run)
 {
     sw_gear_settle(&run->gear, &run->vessel->model->def->traits, &run->state.controls);
+}
+
+void cli_run_settle_steering(cli_run *run)
+{
+    sw_gear settled = run->gear;
+    sw_gear_settle(&settled, &run->vessel->model->def->traits, &run->state.controls);
+    memcpy(run->gear.propeller_angles, settled.propeller_angles, sizeof settled.propeller_angles);
+    memcpy(run->gear.foil_angles, settled.foil_angles, sizeof settled.foil_angles);
 }
 
 double cli_run_steer(cli_run *run, double rudder)

@@ -36,11 +36,12 @@ double cli_run_deadline(const cli_run *run);
 /* Sets a role to the step of an axis that is nearest `value`, from -1 to 1, and returns that. */
 double cli_run_control(cli_run *run, cli_role role, double value);
 
-/* Puts engines and sails where their controls ask, with no wait. */
-void cli_run_settle_gear(cli_run *run);
-
 /* The same for the rudder, where positive turns to starboard however the gear is rigged. */
 double cli_run_steer(cli_run *run, double rudder);
+
+/* Each puts gear where its controls ask, with no wait: all of it, or only the steering. */
+void cli_run_settle_gear(cli_run *run);
+void cli_run_settle_steering(cli_run *run);
 
 /* Turns the vessel about its centre of mass. Angles are as in a reading. */
 void cli_run_orient(cli_run *run, double heading, double trim, double heel);

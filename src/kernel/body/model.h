@@ -45,7 +45,7 @@ typedef struct sw_model {
     bool solid;                           /* it has a shape that blocks others */
     bool has_sensor, has_interior;
     bool takes_water; /* it has a hole, a ballast tank, or an interior that is open or filled */
-    bool has_gear;    /* channels, a propeller that spools, or a sail with a hoist */
+    bool has_gear;    /* channels, or a part that takes time to follow its control */
     sw_bounds outer;  /* around its triangles and interiors too */
     sw_hole *holes;   /* those that its interiors state, in order */
     uint32_t hole_count;

@@ -110,7 +110,8 @@ static void drive(boat *self, const sw_propeller *propeller, double throttle, co
     }
     const sw_v3 ahead =
         turned(sw_v3_unit(sw_v3_loadf(propeller->direction)), (sw_v3){0, 1, 0},
-               sw_control_steering(&self->inputs, propeller->steer_control, propeller->steer));
+               sw_gear_propeller_angle(&self->inputs,
+                                       (uint32_t)(propeller - self->inputs.traits->propellers)));
     const sw_v3 direction = sw_v3_scale(ahead, copysign(1.0, throttle));
     const double advance = sw_v3_dot(sw_v3_sub(part->motion, part->flow), direction);
     const sw_thrust given = find_thrust(propeller, part, wet, setting, advance);
@@ -155,7 +156,7 @@ static void lift(boat *self, const sw_foil *foil, const place *part)
     const double span = sw_foil_span(foil);
     const sw_v3 normal =
         turned(sw_v3_unit(sw_v3_loadf(foil->normal)), sw_v3_unit(sw_v3_loadf(foil->hinge)),
-               sw_control_steering(&self->inputs, foil->control, foil->steer));
+               sw_gear_foil_angle(&self->inputs, (uint32_t)(foil - self->inputs.traits->foils)));
     const double height = span * sw_max(sw_v3_length(sw_v3_cross(normal, self->up)), 0.1);
     const double per_area = 0.5 * part->density * foil->area * wet_share(part, height);
     if (per_area == 0.0) {

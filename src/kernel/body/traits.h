@@ -12,7 +12,7 @@
 #define SW_MAX_MODEL_SIZE 1.0e4 /* metres from a model's origin */
 #define SW_COLUMN_DRAG 2.0      /* per second, unless stated */
 
-#define SW_MAX_GEAR_SECONDS 3600.0 /* for an engine to spool, or a sail to be set */
+#define SW_MAX_GEAR_SECONDS 3600.0 /* to spool an engine, swing a part or set a sail */
 
 #define SW_MAX_PUMPS 4         /* in one interior, beside its ballast pump */
 #define SW_MAX_STATED_HOLES 32 /* in one model */
@@ -67,6 +67,7 @@ typedef struct sw_propeller {
     float efficiency; /* the share of that which an ideal disc would need for the same thrust */
     float spool;      /* seconds from stopped to full; 0 for at once */
     sw_control steer_control;
+    float steer_time; /* as a foil's */
 } sw_propeller;
 
 typedef struct sw_foil {
@@ -77,6 +78,7 @@ typedef struct sw_foil {
     float steer; /* about `hinge`, at full control */
     float hinge[3];
     sw_control control;
+    float steer_time; /* seconds to swing by `steer`, or half a turn for an angle; 0 for at once */
 } sw_foil;
 
 /* It sets, reefs and furls a sail. */

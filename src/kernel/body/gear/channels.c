@@ -124,9 +124,3 @@ double sw_control_setting(const sw_inputs *inputs, sw_control control)
                ? bits & 1
                : sw_channel_number(channel->kind, sw_channel_value(channel->kind, bits));
 }
-
-double sw_control_steering(const sw_inputs *inputs, sw_control control, double steer)
-{
-    const double setting = sw_control_setting(inputs, control);
-    return sw_control_is_angle(inputs->traits, control) ? setting : steer * setting;
-}

@@ -67,9 +67,6 @@ typedef struct sw_inputs {
 /* An axis from -1 to 1, a button as 1 while it is down, or an angle in degrees. */
 double sw_control_setting(const sw_inputs *inputs, sw_control control);
 
-/* The degrees that a part is turned: by an angle itself, or else by `steer` at full control. */
-double sw_control_steering(const sw_inputs *inputs, sw_control control, double steer);
-
 /* The bits that a new body's channel has. */
 uint16_t sw_channel_start(const sw_channel_def *channel);
 

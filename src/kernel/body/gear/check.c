@@ -66,13 +66,19 @@ static sw_status check_amount(const sw_traits *traits, const char *key, sw_contr
 }
 
 static sw_status check_steering(const sw_traits *traits, const char *key, sw_control control,
-                                float steer, sw_error *error)
+                                float steer, float time, sw_error *error)
 {
     SW_TRY(check_exists(traits, key, control, error));
     if (sw_control_is_angle(traits, control) && steer != 0.0F) {
         return sw_fail(error, SW_INVALID,
                        "steer: the angle \"%s\" turns the part by itself; leave this out",
                        sw_control_channel(traits, control)->name);
+    }
+    if (!sw_control_is_angle(traits, control) && steer == 0.0F && time > 0.0F) {
+        return sw_fail(error, SW_INVALID,
+                       "steer_time: the part does not turn; give it a \"steer\", or an angle as "
+                       "its \"%s\"",
+                       key);
     }
     return SW_OK;
 }
@@ -107,7 +113,7 @@ static sw_status check_propeller(const sw_traits *traits, const sw_propeller *pr
     }
     SW_TRY(check_amount(traits, "control", propeller->control, error));
     return check_steering(traits, "steer_control", propeller->steer_control, propeller->steer,
-                          error);
+                          propeller->steer_time, error);
 }
 
 static sw_status check_sail(const sw_traits *traits, const sw_sail *sail, sw_error *error)
@@ -145,8 +151,9 @@ sw_status sw_gear_check(const sw_traits *traits, sw_error *error)
     }
     for (uint32_t i = 0; i < traits->foil_count; i++) {
         const sw_foil *foil = &traits->foils[i];
-        SW_TRY(in_item(check_steering(traits, "control", foil->control, foil->steer, error),
-                       "foils", i, error));
+        SW_TRY(in_item(
+            check_steering(traits, "control", foil->control, foil->steer, foil->steer_time, error),
+            "foils", i, error));
     }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
         SW_TRY(in_item(check_sail(traits, &traits->sails[i], error), "sails", i, error));

@@ -20,9 +20,22 @@ static bool any_hoists(const sw_traits *traits)
     return any;
 }
 
+static bool any_swings(const sw_traits *traits)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        any |= traits->propellers[i].steer_time > 0.0F;
+    }
+    for (uint32_t i = 0; i < traits->foil_count; i++) {
+        any |= traits->foils[i].steer_time > 0.0F;
+    }
+    return any;
+}
+
 bool sw_traits_have_gear(const sw_traits *traits)
 {
-    return traits->channel_count > 0 || any_spools(traits) || any_hoists(traits);
+    return traits->channel_count > 0 || any_spools(traits) || any_hoists(traits) ||
+           any_swings(traits);
 }
 
 static int32_t position_of(double setting)
@@ -42,6 +55,69 @@ static int32_t follow(int32_t position, double setting, double share)
     return (int32_t)sw_clamp(position_of(setting), position - reach, position + reach);
 }
 
+/* What turns a propeller or a foil. */
+typedef struct steering {
+    sw_control control;
+    bool all_round; /* its control is an angle */
+    double full;    /* degrees at SW_GEAR_FULL */
+    double time;    /* seconds from 0 to there */
+} steering;
+
+static steering steering_of(const sw_traits *traits, sw_control control, float steer, float time)
+{
+    const bool all_round = sw_control_is_angle(traits, control);
+    return (steering){control, all_round, all_round ? 180.0 : steer, time};
+}
+
+static steering propeller_steering(const sw_traits *traits, uint32_t index)
+{
+    const sw_propeller *part = &traits->propellers[index];
+    return steering_of(traits, part->steer_control, part->steer, part->steer_time);
+}
+
+static steering foil_steering(const sw_traits *traits, uint32_t index)
+{
+    const sw_foil *part = &traits->foils[index];
+    return steering_of(traits, part->control, part->steer, part->steer_time);
+}
+
+/* Into the turn that starts at -SW_GEAR_FULL, from within a turn of it. */
+static int32_t wrapped(int64_t position)
+{
+    const int64_t half = SW_GEAR_FULL;
+    return (int32_t)((position + 3 * half) % (2 * half) - half);
+}
+
+static int32_t swing(const sw_inputs *inputs, steering part, int32_t position, double seconds)
+{
+    if (part.time == 0.0) {
+        return 0;
+    }
+    const double setting = sw_control_setting(inputs, part.control);
+    if (!part.all_round) {
+        return follow(position, setting, seconds / part.time);
+    }
+    const int32_t short_way = wrapped((int64_t)position_of(setting / part.full) - position);
+    return wrapped((int64_t)position +
+                   follow(0, (double)short_way / SW_GEAR_FULL, seconds / part.time));
+}
+
+/* `position` is NULL for a body with no gear state. */
+static double angle_of(const sw_inputs *inputs, steering part, const int32_t *position)
+{
+    if (part.time > 0.0 && position) {
+        return part.full * *position / SW_GEAR_FULL;
+    }
+    const double setting = sw_control_setting(inputs, part.control);
+    return part.all_round ? setting : part.full * setting;
+}
+
+/* As near to that angle as the part can go. */
+static int32_t position_at(steering part, double degrees)
+{
+    return part.time > 0.0 ? position_of(sw_clamp(degrees / part.full, -1.0, 1.0)) : 0;
+}
+
 sw_gear sw_gear_step(const sw_inputs *inputs, double seconds)
 {
     const sw_traits *traits = inputs->traits;
@@ -53,6 +129,11 @@ sw_gear sw_gear_step(const sw_inputs *inputs, double seconds)
                 follow(next.engines[i], sw_control_setting(inputs, propeller->control),
                        seconds / propeller->spool);
         }
+        next.propeller_angles[i] =
+            swing(inputs, propeller_steering(traits, i), next.propeller_angles[i], seconds);
+    }
+    for (uint32_t i = 0; i < traits->foil_count; i++) {
+        next.foil_angles[i] = swing(inputs, foil_steering(traits, i), next.foil_angles[i], seconds);
     }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
         const sw_hoist *hoist = traits->sails[i].hoist;
@@ -92,6 +173,12 @@ bool sw_gear_fit(sw_gear *gear, const sw_traits *traits)
         if (i >= traits->sail_count || !traits->sails[i].hoist) {
             gear->sails[i] = 0;
         }
+        if (i >= traits->propeller_count || traits->propellers[i].steer_time == 0.0F) {
+            gear->propeller_angles[i] = 0;
+        }
+        if (i >= traits->foil_count || traits->foils[i].steer_time == 0.0F) {
+            gear->foil_angles[i] = 0;
+        }
     }
     return memcmp(gear, &before, sizeof before) == 0;
 }
@@ -111,6 +198,13 @@ sw_gear sw_gear_refit(const sw_inputs *before, const sw_traits *traits)
     }
     for (uint32_t i = 0; i < old->sail_count; i++) {
         gear.sails[i] = position_of(sw_gear_sail(before, i));
+    }
+    for (uint32_t i = 0; i < old->propeller_count && i < traits->propeller_count; i++) {
+        gear.propeller_angles[i] =
+            position_at(propeller_steering(traits, i), sw_gear_propeller_angle(before, i));
+    }
+    for (uint32_t i = 0; i < old->foil_count && i < traits->foil_count; i++) {
+        gear.foil_angles[i] = position_at(foil_steering(traits, i), sw_gear_foil_angle(before, i));
     }
     sw_gear_fit(&gear, traits);
     return gear;
@@ -134,6 +228,18 @@ double sw_gear_sail(const sw_inputs *inputs, uint32_t sail)
                         : wanted_sail(inputs, hoist);
 }
 
+double sw_gear_propeller_angle(const sw_inputs *inputs, uint32_t propeller)
+{
+    return angle_of(inputs, propeller_steering(inputs->traits, propeller),
+                    inputs->gear ? &inputs->gear->propeller_angles[propeller] : NULL);
+}
+
+double sw_gear_foil_angle(const sw_inputs *inputs, uint32_t foil)
+{
+    return angle_of(inputs, foil_steering(inputs->traits, foil),
+                    inputs->gear ? &inputs->gear->foil_angles[foil] : NULL);
+}
+
 void sw_gear_describe(const sw_inputs *inputs, sw_body_detail *detail)
 {
     const sw_traits *traits = inputs->traits;
@@ -153,5 +259,14 @@ void sw_gear_describe(const sw_inputs *inputs, sw_body_detail *detail)
     detail->sail_count = any_hoists(traits) ? traits->sail_count : 0;
     for (uint32_t i = 0; i < detail->sail_count; i++) {
         detail->sails[i] = (float)sw_gear_sail(inputs, i);
+    }
+    const bool swings = any_swings(traits);
+    detail->propeller_angle_count = swings ? traits->propeller_count : 0;
+    for (uint32_t i = 0; i < detail->propeller_angle_count; i++) {
+        detail->propeller_angles[i] = (float)sw_gear_propeller_angle(inputs, i);
+    }
+    detail->foil_angle_count = swings ? traits->foil_count : 0;
+    for (uint32_t i = 0; i < detail->foil_angle_count; i++) {
+        detail->foil_angles[i] = (float)sw_gear_foil_angle(inputs, i);
     }
 }

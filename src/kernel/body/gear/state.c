@@ -22,6 +22,8 @@ sw_gear sw_gear_rounded(const sw_gear *gear)
     for (uint32_t i = 0; i < SW_MAX_PARTS; i++) {
         coarse.engines[i] = rounded(gear->engines[i]);
         coarse.sails[i] = rounded(gear->sails[i]);
+        coarse.propeller_angles[i] = rounded(gear->propeller_angles[i]);
+        coarse.foil_angles[i] = rounded(gear->foil_angles[i]);
     }
     return coarse;
 }
@@ -65,6 +67,8 @@ size_t sw_gear_pack(const sw_gear *gear, uint8_t out[SW_GEAR_MAX_BYTES])
     uint8_t *at = put_channels(out, gear->channels);
     at = put_positions(at, gear->engines);
     at = put_positions(at, gear->sails);
+    at = put_positions(at, gear->propeller_angles);
+    at = put_positions(at, gear->foil_angles);
     return (size_t)(at - out);
 }
 
@@ -88,4 +92,6 @@ void sw_gear_unpack(sw_reader *reader, sw_gear *gear)
     }
     read_positions(reader, -SW_GEAR_FULL, gear->engines);
     read_positions(reader, 0, gear->sails);
+    read_positions(reader, -SW_GEAR_FULL, gear->propeller_angles);
+    read_positions(reader, -SW_GEAR_FULL, gear->foil_angles);
 }

@@ -37,7 +37,7 @@ models:
     propellers:
       - {at: [-3, -0.7, 0], power: 5000, efficiency: 0.6, spool: 2, steer_control: pod}
       - {at: [-3, -0.7, 0], thrust: 900, top_speed: 9, steer: 20, control: boost}
-    foils: [{at: [-3, -0.7, 0], area: 0.3, control: pod}]
+    foils: [{at: [-3, -0.7, 0], area: 0.3, control: pod, steer_time: 3}]
     sails: [{at: [0, 3, 0], area: 8, hoist: {control: main, time: 4, foot: 1}}]
   raft:
     shapes: [{box: [3, 0.3, 3]}]
