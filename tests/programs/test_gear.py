@@ -25,6 +25,9 @@ bodies:
 """
 
 CHANNELS = "channels: [{name: lever}, {name: pod, kind: angle}], "
+HOLD = "min: [-1, -0.5, -1], max: [1, 0.5, 1]"
+FLOODS = ["fill: 0.1", "open: true", "pumps: [{rate: 1}]", "ballast: {rate: 1}",
+          "holes: [{at: [0, -0.5, 0], area: 0.1}]"]
 
 
 def propeller(keys):
@@ -36,7 +39,7 @@ def sail(keys):
 
 
 def interior(keys):
-    return f"{CHANNELS}interiors: [{{min: [-1, -0.5, -1], max: [1, 0.5, 1], {keys}}}]"
+    return f"{CHANNELS}interiors: [{{{HOLD}, {keys}}}]"
 
 
 # A model's keys, with ^ before the place of the mistake; the keys that lead there; the cause.
@@ -64,6 +67,14 @@ REFUSALS = [
     (sail("hoist: {control: lever, foot: ^4}"), "sails[0].hoist.foot", "above the centre"),
     (interior("pumps: [{rate: 1, control: ^pod}]"), "interiors[0].pumps[0].control", "an angle"),
     (interior("ballast: {rate: 1, control: ^pod}"), "interiors[0].ballast.control", "an angle"),
+    ("bilge_keels: {length: ^6.1, height: 0.1}", "bilge_keels.length", "which is 6 m"),
+    ("bilge_keels: {length: 2, height: ^1.1}", "bilge_keels.height", "2 m beam"),
+    *((f"interiors: [^{{min: [-4, -0.5, -1], max: [1, 0.5, 1], {keys}}}]", "interiors[0]",
+       "reaches 1 m outside") for keys in FLOODS),
+    *((f"interiors: [{{{HOLD}, open: true}}, ^{{{HOLD}, {keys}}}]", "interiors[1]",
+       "overlaps interiors[0]") for keys in FLOODS),
+    (f"interiors: [{{{HOLD}, holes: [{{at: [1, 0, 0], area: 0.1}}]}}, "
+     "^{min: [1, -0.5, -1], max: [9, 0.5, 1]}]", "interiors[1]", "reaches 6 m outside"),
     ("channels: [{name: a}, {name: ^a}]", "channels[1].name", "channels[0] is also"),
     ("channels: [{name: ^rudder}]", "channels[0].name", "an axis that every body has"),
     ("channels: [{name: ^a=b}]", "channels[0].name", "an equals sign"),
@@ -93,6 +104,26 @@ def test_impossible_gear_is_refused_with_its_place(world, keys, place, cause):
 def test_a_bodys_channels_are_refused_with_their_place(world, values, name, cause):
     text = f"models: {{m: {{{CHANNELS}{HULL}}}}}\nbodies: [{{model: m, channels: {{{values}}}}}]"
     assert_refused(world, text, f"bodies[0].channels.{name}", cause)
+
+
+@pytest.mark.parametrize("key, item, metres", [
+    ("propellers", "at: [-300, 0, 0], thrust: 9", 297), ("foils", "at: [0, 0, 8], area: 1", 7),
+    ("sails", "at: [0, 40.6, 0], area: 9", 40),
+    ("interiors", "min: [0, 0, 0], max: [20, 0.5, 1]", 17)])
+def test_a_part_far_outside_its_model_loads_with_a_warning(world, key, item, metres):
+    line = f"models: {{m: {{{HULL}, {key}: [{{{item}}}]}}}}"
+    path = world(line)
+    (warning,) = seaway_json("check", path)[0]["warnings"]
+    assert warning.startswith(
+        f"{path}:2:{line.index(item)}: models.m.{key}[0]: reaches {metres} m outside")
+
+
+def test_gear_at_its_limits_and_dry_cabins_load_without_a_word(world):
+    path = world(f"""models: {{m: {{{HULL}, bilge_keels: {{length: 6, height: 1}},
+        sails: [{{at: [0, 7, 0], area: 9}}],
+        interiors: [{{{HOLD}, open: true}}, {{min: [1, -0.5, -1], max: [3.6, 0.5, 1], fill: 0.1}},
+                    {{min: [-2, 0, -1], max: [2, 3, 1]}}]}}}}""")
+    assert seaway_json("check", path)[0]["warnings"] == []
 
 
 def values(body):

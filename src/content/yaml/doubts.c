@@ -1,6 +1,7 @@
 /* Warnings for what is valid, but far more often a mistake than meant. */
 #include "content/encoding.h"
 #include "content/yaml/loader.h"
+#include "kernel/body/proportions.h"
 #include "kernel/sort.h"
 #include "kernel/vec.h"
 
@@ -39,6 +40,40 @@ void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def
         const sw_where path = sw_where_key(where, "path");
         sw_notes_warn(sw_loader_notes_at(loader, &path),
                       "flows uphill; list the points going downstream");
+    }
+}
+
+static void doubt_place(sw_loader *loader, const sw_where *where, const sw_model *model,
+                        const char *key, uint32_t index, double outside)
+{
+    const double diagonal = sw_model_diagonal(model);
+    if (outside > diagonal) {
+        const sw_where list = sw_where_key(where, key), item = sw_where_item(&list, index);
+        sw_notes_warn(sw_loader_notes_at(loader, &item),
+                      "reaches %.4g m outside a model that is %.3g m across; places are in metres, "
+                      "in the model's frame",
+                      outside, diagonal);
+    }
+}
+
+void sw_doubt_model(sw_loader *loader, const sw_where *where, const sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        doubt_place(loader, where, model, "propellers", i,
+                    sw_model_clearance(model, traits->propellers[i].at));
+    }
+    for (uint32_t i = 0; i < traits->foil_count; i++) {
+        doubt_place(loader, where, model, "foils", i,
+                    sw_model_clearance(model, traits->foils[i].at));
+    }
+    for (uint32_t i = 0; i < traits->sail_count; i++) {
+        doubt_place(loader, where, model, "sails", i,
+                    sw_model_clearance(model, traits->sails[i].at));
+    }
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        doubt_place(loader, where, model, "interiors", i,
+                    sw_model_overhang(model, &traits->interiors[i]));
     }
 }
 

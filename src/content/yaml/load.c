@@ -135,6 +135,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
         sw_notes_warn(notes, "nothing to float by, so it will sink; give it a solid shape in "
                              "`shapes`, a `hull`, or `pontoons`");
     }
+    sw_doubt_model(loader, where, model);
     if (notes->count > first_warning) {
         if (!SW_RESERVE(loader->warned, loader->warned_capacity, loader->warned_count + 1)) {
             return sw_fail_memory(loader->error);

@@ -6,6 +6,7 @@
 #include "kernel/body/flood/holes.h"
 #include "kernel/body/gear/gear.h"
 #include "kernel/body/inertia.h"
+#include "kernel/body/proportions.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 #include "kernel/geometry/collision_mesh.h"
@@ -227,6 +228,7 @@ static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *
                        model->radius, SW_MAX_MODEL_SIZE);
     }
     SW_TRY(sw_model_place_holes(model, error));
+    SW_TRY(sw_model_check_proportions(model, error));
     return sw_floats_create(model, settings, error);
 }
 
