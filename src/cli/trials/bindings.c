@@ -32,7 +32,6 @@ static void bind_propeller(cli_bindings *bindings, const sw_model *model, const 
     if (drives && sw_control_channel(traits, part->control)) {
         bindings->gains[CLI_THROTTLE][part->control] = 1.0F;
     }
-    bindings->has_propeller |= bindings->gains[CLI_THROTTLE][part->control] != 0.0F;
     bind_steering(bindings, traits, part->steer_control, part->steer,
                   drives ? aft_of_centre(model, part->at) : 0.0);
 }

@@ -13,7 +13,6 @@ typedef enum cli_role { CLI_THROTTLE, CLI_RUDDER, CLI_SHEET, CLI_HOIST, CLI_ROLE
 typedef struct cli_bindings {
     /* By sw_control: its setting when the role is at 1, or 0 if it has no part in the role. */
     float gains[CLI_ROLE_COUNT][SW_AXIS_COUNT + SW_MAX_CHANNELS];
-    bool has_propeller;
     double rudder_angle; /* degrees at full rudder */
 } cli_bindings;
 

@@ -8,6 +8,8 @@ static const struct {
     [CLI_FAULT_UNSTABLE] = {"unstable",
                             "it capsizes at rest; lower its center_of_mass, or widen it"},
     [CLI_FAULT_NO_PROPELLER] = {"no_propeller", "it has no propeller that follows the throttle"},
+    [CLI_FAULT_DRY_PROPELLER] = {"dry_propeller",
+                                 "its propeller is dry at rest; put it below the waterline"},
     [CLI_FAULT_NO_STEERING] = {"no_steering",
                                "it has no steering; give a wet foil or propeller a steer angle"},
     [CLI_FAULT_NO_SAILS] = {"no_sails", "it has no sails"},

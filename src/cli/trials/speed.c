@@ -20,11 +20,30 @@ static cli_fault measure_pitching(cli_run *run, cli_autopilot *pilot, double *pi
     return CLI_FAULT_NONE;
 }
 
+/* Of those that follow the throttle, one must reach the water at rest. */
+static cli_fault check_propellers(const cli_vessel *vessel)
+{
+    const sw_traits *traits = &vessel->model->def->traits;
+    const sw_v3 up = sw_body_up(&vessel->rested);
+    cli_fault fault = CLI_FAULT_NO_PROPELLER;
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        const sw_propeller *part = &traits->propellers[i];
+        if (vessel->bindings.gains[CLI_THROTTLE][part->control] == 0.0F) {
+            continue;
+        }
+        if (vessel->rested.position[1] + sw_v3_dot(up, sw_v3_loadf(part->at)) < part->radius) {
+            return CLI_FAULT_NONE;
+        }
+        fault = CLI_FAULT_DRY_PROPELLER;
+    }
+    return fault;
+}
+
 cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
 {
     cli_approach approach = {vessel->fault, throttle, NAN, NAN, NAN, NAN, {.vessel = vessel}};
-    if (approach.fault == CLI_FAULT_NONE && !vessel->bindings.has_propeller) {
-        approach.fault = CLI_FAULT_NO_PROPELLER;
+    if (approach.fault == CLI_FAULT_NONE) {
+        approach.fault = check_propellers(vessel);
     }
     if (approach.fault != CLI_FAULT_NONE) {
         return approach;
