@@ -68,6 +68,17 @@ def test_the_worlds_density_counts_and_its_weather_does_not(model):
         [speed / math.sqrt(9.81 * 6) for speed in (1, 2)], rel=1e-3)
 
 
+def test_a_deckhouse_adds_the_drag_of_still_air(model):
+    def resistance(shapes):
+        path = model(f"shapes: [{{box: [6, 1.2, 2]}}{shapes}], mass: 5000, "
+                     "center_of_mass: [0, -0.45, 0]")
+        return trials(path, "--only", "resistance", "--speeds", 1)["resistance"]["runs"][0]
+
+    bare, housed = resistance(""), resistance(", {box: [1, 2, 2], at: [0, 1.6, 0], buoyant: false}")
+    # A bluff body has a drag coefficient of about 1.
+    assert housed["resistance"] - bare["resistance"] == pytest.approx(0.5 * 1.225 * 4, rel=0.3)
+
+
 def test_throttle_and_rudder_set_the_manoeuvre(model):
     hard, easy = (trials(model(LAUNCH), "--only", "turning", *options)["turning"]["runs"][1]
                   for options in ([], ["--throttle", 0.5, "--rudder", 0.3]))

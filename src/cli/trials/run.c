@@ -57,7 +57,7 @@ cli_fault cli_run_step(cli_run *run)
 {
     const cli_vessel *vessel = run->vessel;
     const sw_body_state from = run->state;
-    const sw_load load = {.force = {(float)run->tow}};
+    const sw_load load = {.force = {(float)run->tow}, .in_air = true};
     sw_step_report report;
     /* Each step starts with dry interiors, so a hole spoils no trial. */
     const sw_extension extension = {.gear = run->gear};

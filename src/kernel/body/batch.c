@@ -105,7 +105,7 @@ static void sum_forces(sw_group *group, const float *gains)
     if (sw_i8_any(group->wet_area != 0.0F)) {
         SW_SIMD(sw_group_add_friction)(group);
     }
-    if (group->wind[0] != 0.0F || group->wind[2] != 0.0F) {
+    if (group->wind[0] != 0.0F || group->wind[2] != 0.0F || group->loaded) {
         SW_SIMD(sw_group_add_windage)(group);
     }
     for (int lane = 0; lane < group->count; lane++) {

@@ -28,6 +28,7 @@ typedef struct sw_load {
     float torque[3];
     bool sheltered; /* it is in another body's interior, where only `floodwater` reaches it */
     bool tethered;  /* a joint or a deck holds it, so it takes no substeps: see `swift` */
+    bool in_air;    /* it meets the air in full, even in a world with no wind */
     sw_floodwater floodwater;
 } sw_load;
 

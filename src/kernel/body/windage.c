@@ -135,13 +135,15 @@ static void blow_on(sw_group *group, int lane, const sw_vec8 *wind, float pressu
 void SW_SIMD(sw_group_add_windage)(sw_group *group)
 {
     const sw_v3 wind = sw_v3_loadf(group->wind);
-    const float presence = fminf((float)sw_v3_length(wind) / CALM, 1.0F);
-    const float pressure = 0.25F * (SW_DRAG_WINDWARD + SW_DRAG_LEEWARD) * (float)SW_AIR_DENSITY *
-                           presence * group->dt * group->gains[SW_FORCE_WINDAGE];
+    const float faded = fminf((float)sw_v3_length(wind) / CALM, 1.0F);
     const sw_vec8 own_wind = sw_frame8_to_body(&group->frame, sw_vec8_splat(wind));
     for (int lane = 0; lane < group->count; lane++) {
         const sw_load *load = group->jobs[lane].load;
-        if (group->dynamic[lane] && !(load && load->sheltered)) {
+        const float presence = load && load->in_air ? 1.0F : faded;
+        if (presence > 0.0F && group->dynamic[lane] && !(load && load->sheltered)) {
+            const float pressure = 0.25F * (SW_DRAG_WINDWARD + SW_DRAG_LEEWARD) *
+                                   (float)SW_AIR_DENSITY * presence * group->dt *
+                                   group->gains[SW_FORCE_WINDAGE];
             blow_on(group, lane, &own_wind, pressure);
         }
     }
