@@ -76,6 +76,22 @@ static void warn(const request *r, const sw_model *model, const cli_statics *sta
     }
 }
 
+static void warn_of_fill(const sw_model *model)
+{
+    const sw_traits *traits = &model->def->traits;
+    double volume = 0.0;
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        volume += traits->interiors[i].fill * sw_interior_capacity(&traits->interiors[i]);
+    }
+    if (volume > 0.0) {
+        fprintf(
+            stderr,
+            "warning: %s is shown dry: these figures leave out the %.4g m3 of water that `fill` "
+            "puts in its interiors, and its free surface; `seaway simulate` has both\n",
+            model->def->name, volume);
+    }
+}
+
 static void print_json(const sw_model *model, const cli_statics *statics)
 {
     json_t *curve = json_array();
@@ -164,6 +180,7 @@ static sw_status report(const request *r, const sw_world *world, sw_error *error
     }
     fflush(stdout);
     warn(r, model, &statics);
+    warn_of_fill(model);
     return r->plot ? cli_curve_draw(&statics, r->model, r->plot, error) : SW_OK;
 }
 

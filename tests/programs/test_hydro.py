@@ -109,3 +109,13 @@ def test_dtmb_5415_matches_its_published_figures_after_reduction(model):
     found = arms(hydro(path, "--density", 1025))
     assert [found[heel] for heel in range(10, 61, 10)] == pytest.approx(
         [0.339, 0.674, 0.993, 1.077, 0.924, 0.625], abs=0.06)
+
+
+def test_water_in_an_interior_is_left_out_with_a_warning(model):
+    def run(fill):
+        tank = f"{{min: [-1, -0.5, -2], max: [1, 0.5, 2], fill: {fill}}}"
+        return seaway("hydro", model(f"{BARGE}, interiors: [{tank}]"), "m")
+
+    dry, filled = run(0), run(0.25)
+    assert dry.stderr == "" and filled.stdout == dry.stdout
+    assert "warning: m is shown dry" in filled.stderr and "2 m3" in filled.stderr
