@@ -75,6 +75,7 @@
  * @property {number} waveBound at the camera's target
  * @property {string | null} warning
  * @property {{id: number, name: string}[]} named
+ * @property {Record<number, number[]>} sails by body: the share of each that is set; all, if absent
  * @property {Details | null} selected
  * @property {{near: Touch[], selected: Touch[]}} touches the newest first
  * @property {Map<number, Body>} bodies

@@ -58,6 +58,20 @@ def test_every_file_of_the_page_is_built_in(daemon, world):
     assert not head(server.http, "/inspector/tile?size=64")["ground"]
 
 
+def test_a_frame_has_the_share_of_each_sail_that_is_set(daemon, world):
+    server = daemon(world("""
+water: [{name: sea, kind: ocean}]
+models:
+  ketch:
+    shapes: [{box: [6, 1, 2]}]
+    channels: [{name: main}]
+    sails: [{at: [1, 3, 0], area: 9, hoist: {control: main}}, {at: [-2, 2, 0], area: 4}]
+bodies: [{name: ketch, model: ketch}]
+"""), "--http", "127.0.0.1:0")
+    frame = head(server.http, "/inspector/frame")
+    assert frame["sails"] == {str(frame["named"][0]["id"]): [0, 1]}
+
+
 def test_an_open_inspector_changes_no_hash(daemon, world, tmp_path):
     path = world(HARBOUR)
     recording = tmp_path / "watched.swr"

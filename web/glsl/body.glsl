@@ -7,11 +7,11 @@ VARYING vec4 vColor; // alpha is 1 for the selected body
 #ifdef VERTEX
 layout(location = 0) in vec3 aPosition;
 layout(location = 1) in vec3 aNormal;
-layout(location = 2) in vec4 aRim; // w is how far behind its mast a point of a sail lies
+layout(location = 2) in vec4 aRim; // on a sail, y and w are how far above and behind its tack
 layout(location = 3) in vec3 aColor;
 layout(location = 4) in vec3 aAt;
 layout(location = 5) in vec4 aRotation;
-layout(location = 6) in vec3 aLook; // shade, selected, the boom's angle
+layout(location = 6) in vec4 aLook; // shade, selected, the boom's angle, the share of sail
 
 vec3 rotated(vec3 v)
 {
@@ -21,11 +21,13 @@ vec3 rotated(vec3 v)
 
 void main()
 {
-    float boom = aRim.w > 0.0 ? aLook.z : 0.0;
+    bool cloth = aRim.w > 0.0;
+    float boom = cloth ? aLook.z : 0.0;
     mat3 swing = mat3(cos(boom), 0.0, -sin(boom), 0.0, 1.0, 0.0, sin(boom), 0.0, cos(boom));
-    vPosition = aAt + rotated(aPosition - aRim.w * swing[0]);
+    vec3 spread = cloth ? vec3(0.0, aRim.y, 0.0) - aRim.w * swing[0] : vec3(0.0);
+    vPosition = aAt + rotated(aPosition + sqrt(aLook.w) * spread);
     vNormal = rotated(swing * aNormal);
-    vRim = aRim.xyz;
+    vRim = cloth ? vec3(0.0) : aRim.xyz;
     vColor = vec4(aColor * aLook.x, aLook.y);
     gl_Position = uProjection * vec4(vPosition, 1.0);
 }

@@ -1,5 +1,5 @@
 // Triangles for a model's parts. A vertex is position, normal, place on a box's face, distance
-// behind a mast, and colour.
+// behind a mast, and colour. A sail's cloth has its height above its tack in place of the face.
 
 import {add, cross, dot, length, rotate, scale, sub, unit} from '../math.js';
 
@@ -141,7 +141,7 @@ const partVertices = (part, color) => cornersOf(part).flatMap((corner) => [
 
 /**
  * A sail is only an area and a centre, so it is drawn as a triangle that has both, on a mast.
- * @type {(sail: import('../packets.js').Sail) => number[]}
+ * @type {(sail: import('../packets.js').Sail) => {mast: number[], cloth: number[]}}
  */
 function sailVertices({at, area}) {
   const foot = Math.sqrt(area);
@@ -156,12 +156,19 @@ function sailVertices({at, area}) {
     corners: [],
   }, () => TIMBER[1]);
   const cloth = [[0, 0, -0.5], [0, luff, -0.2], [foot, 0, 0.5]].flatMap(([aft, up, lean]) =>
-    [...add(tack, [0, up, 0]), ...unit([-lean, 0.2, 1]), 0, 0, 0, aft + 1e-3, ...WHITE]);
-  return [...mast, ...cloth];
+    [...tack, ...unit([-lean, 0.2, 1]), 0, up, 0, aft + 1e-3, ...WHITE]);
+  return {mast, cloth};
 }
 
-/** @type {(model: import('../packets.js').Model) => number[]} */
-export const modelVertices = (model) => [
-  ...model.parts.flatMap((part) => partVertices(part, (corner) => colorOf(model, part, corner))),
-  ...model.sails.flatMap(sailVertices),
-];
+/**
+ * First all that is rigid, and then the cloth of each sail.
+ * @param {import('../packets.js').Model} model
+ */
+export function modelMeshes(model) {
+  const sails = model.sails.map(sailVertices);
+  const rigid = [
+    ...model.parts.flatMap((part) => partVertices(part, (corner) => colorOf(model, part, corner))),
+    ...sails.flatMap(({mast}) => mast),
+  ];
+  return [rigid, ...sails.map(({cloth}) => cloth)];
+}

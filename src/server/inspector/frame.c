@@ -1,7 +1,10 @@
 /* One tick as a page draws it. */
+#include <inttypes.h>
 #include <seaway/shader.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "kernel/body/gear/gear.h"
 #include "server/inspector/packet.h"
 #include "sim/debug_draw.h"
 
@@ -54,6 +57,31 @@ static json_t *describe_named(const frame *at)
     return list;
 }
 
+/* By body: the share that is set of each sail. The past keeps only poses, so it has the present's.
+ */
+static json_t *describe_sails(const frame *at)
+{
+    json_t *bodies = json_object();
+    for (uint32_t i = 0; i < at->roster->shown_count; i++) {
+        const uint32_t index = at->roster->shown[i].slot;
+        const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
+        if (!slot || slot->id == 0 || !slot->model->has_gear ||
+            slot->model->def->traits.sail_count == 0) {
+            continue;
+        }
+        const sw_inputs inputs =
+            sw_body_inputs(slot->model, &at->table.states[index], slot->extension);
+        float shares[SW_MAX_PARTS];
+        for (uint32_t sail = 0; sail < inputs.traits->sail_count; sail++) {
+            shares[sail] = (float)sw_gear_sail(&inputs, sail);
+        }
+        char id[24];
+        snprintf(id, sizeof id, "%" PRIu64, slot->id);
+        json_object_set_new(bodies, id, sw_packet_floats(shares, inputs.traits->sail_count));
+    }
+    return bodies;
+}
+
 /* Those of one body, or with 0, those near the camera's target. */
 static sw_touch_filter touches_of(const sw_frame_request *request, sw_body_id body)
 {
@@ -80,13 +108,13 @@ static json_t *describe(const frame *at, const double origin[2], uint32_t client
     float bound;
     sw_water_wind(at->water, time, wind);
     sw_water_wave_bounds(at->water, time, 0, request->target, 1, &bound);
-    return json_pack("{sI s[fff] si sb si so so ss? so so so}", "tick", (json_int_t)request->tick,
-                     "origin", origin[0], 0.0, origin[1], "bodyCount", (int)at->table.body_count,
-                     "settled", at->roster->next_slot == 0, "clients", (int)clients, "wind",
-                     sw_packet_floats(wind, 3), "waveBound", sw_packet_number(bound), "warning",
-                     request->warning, "named", describe_named(at), "touches", describe_touches(at),
-                     "selected",
-                     at->present ? sw_packet_details(at->sim, request->selected) : json_null());
+    return json_pack(
+        "{sI s[fff] si sb si so so ss? so so so so}", "tick", (json_int_t)request->tick, "origin",
+        origin[0], 0.0, origin[1], "bodyCount", (int)at->table.body_count, "settled",
+        at->roster->next_slot == 0, "clients", (int)clients, "wind", sw_packet_floats(wind, 3),
+        "waveBound", sw_packet_number(bound), "warning", request->warning, "named",
+        describe_named(at), "sails", describe_sails(at), "touches", describe_touches(at),
+        "selected", at->present ? sw_packet_details(at->sim, request->selected) : json_null());
 }
 
 static void write_bodies(sw_writer *packet, const frame *at)
