@@ -92,8 +92,7 @@ typedef struct watcher {
 
 static const char *name_of(const void *replica, sw_body_id id)
 {
-    sw_drawn_body drawn;
-    return sw_replica_body(replica, id, &drawn) ? drawn.body.name : "";
+    return sw_replica_body_name(replica, id);
 }
 
 static void print_events(const watcher *w)

@@ -44,6 +44,17 @@ def test_watch_prints_the_events_that_simulate_does(daemon, world):
     assert seen["speed"] == pytest.approx(true["speed"], abs=0.01)
 
 
+def test_watch_names_the_bodies_of_its_first_events(daemon, world):
+    server = daemon(world("""
+seas: {swell: {waves: [{length: 10, amplitude: 0.6}]}}
+water: [{name: sea, kind: ocean, sea: swell}]
+models: {ball: {shapes: [{sphere: 0.3}], density: 0.5}}
+bodies: [{name: ball, model: ball, grid: {count: [6, 1, 1], step: 3}}]
+"""))
+    lines = seaway_json("watch", "--server", server.address, "--ticks", 30, "--events")
+    assert {line["name"][:5] for line in lines if "event" in line} == {"ball-"}
+
+
 def test_a_ray_gives_its_point_in_the_frame_of_the_body_that_it_hit(world):
     path = world(DROP % 5.5)
     on_ball, on_water = seaway_json("raycast", "--world", path, "--from", "3,9,0", "--to", "3,0,0",

@@ -173,6 +173,12 @@ bool sw_replica_body(const sw_replica *replica, sw_body_id id, sw_drawn_body *bo
     return report(replica, sw_body_known(replica, id), body);
 }
 
+const char *sw_replica_body_name(const sw_replica *replica, sw_body_id id)
+{
+    const sw_known_body *body = sw_body_known(replica, id);
+    return body ? body->name : "";
+}
+
 /* In order of slot, as a simulation walks them. */
 bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_drawn_body *body)
 {

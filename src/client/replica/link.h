@@ -34,4 +34,8 @@ size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram,
  * further than `tick`, nor than the server has confirmed. */
 void sw_replica_hold(sw_replica *replica, uint64_t tick);
 
+/* Also for a body that is not drawn yet, as when its event is older than its first record. "" if
+ * the body is unknown. Valid until the next read or update. */
+const char *sw_replica_body_name(const sw_replica *replica, sw_body_id id);
+
 #endif
