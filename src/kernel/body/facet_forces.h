@@ -28,7 +28,7 @@ typedef struct course {
     /* Its lines answer for this share of its travel along `axis`. */
     sw_f8 share;
     sw_vec8 axis;
-    sw_f8 slapping; /* the share of its slams that feel all of its motion even so */
+    sw_f8 steady; /* the part of that share which also carries no water and makes no slam */
     /* A turn makes waves as its lever says, less this much of its roll and its yaw. */
     sw_vec8 rolling, yawing;
     bool planes;
@@ -54,7 +54,7 @@ typedef union sums {
     struct {
         sw_system system;
         sw_f8 volume, area;
-        sw_f8 surging, surge; /* an inertia and an impulse along a course's axis */
+        sw_f8 surging, surge; /* the added mass along a course's axis, and its impulse */
     } of;
     sw_f8 all[SUM_COUNT];
 } sums;
@@ -153,21 +153,11 @@ SW_INLINE void add_along_and_up(sw_system *system, sw_vec8 normal, sw_vec8 lever
     }
 }
 
-/* What is left of a vector once the lines have taken their share. */
-SW_INLINE sw_vec8 across_course(const course *way, sw_vec8 v)
+/* What is left of a vector without that share of its part along the course. A force on a facet acts
+ * along what is left of its normal, or it could drive the hull on. */
+SW_INLINE sw_vec8 across_course(const course *way, sw_f8 share, sw_vec8 v)
 {
-    return way ? sw_vec8_along(v, way->axis, -way->share * sw_vec8_dot(v, way->axis)) : v;
-}
-
-/* A resistance that leaves out a hull's travel must not act along it either, or it could drive the
- * hull on. The inertia keeps a stiff step stable in spite of the difference. */
-SW_INLINE void spare_course(sums *sum, const course *way, sw_vec8 normal, sw_vec8 kick,
-                            sw_f8 resistance, sw_f8 advance)
-{
-    const sw_f8 leading = way->share * sw_vec8_dot(normal, way->axis);
-    const sw_f8 inertia = 2.0F * resistance * leading * leading;
-    sum->of.surging += inertia;
-    sum->of.surge += resistance * advance * leading + inertia * sw_vec8_dot(way->axis, kick);
+    return sw_vec8_along(v, way->axis, -share * sw_vec8_dot(v, way->axis));
 }
 
 /* The part of a lever that makes waves. */
@@ -238,64 +228,124 @@ SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const
                                      1.0F / sw_f8_at_least(swept.total, 1e-5F))};
 }
 
+/* What the water makes of eight facets in a step, for each unit of speed along their normals. */
+typedef struct loading {
+    sw_vec8 normal, lever;
+    sw_vec8 motion; /* of the centre of mass, through the water there */
+    sw_f8 wet_area;
+    sw_f8 layer;          /* the volume that they would carry if wholly wet */
+    sw_f8 carrying, soon; /* the added mass now, and at most in the coming step */
+    sw_f8 slamming, damping;
+} loading;
+
+SW_INLINE loading load_facets(const hull *body, const sw_facets *facets, const wetting *water,
+                              const wet_parts *wet, bool gridded)
+{
+    /* Water that a facet has just met, or is about to, takes its share of the momentum. */
+    const sw_f8 early =
+        body->need * sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
+    const sw_f8 met = wet->now - wet->before + early * (wet->soon - wet->now);
+    const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
+    const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
+    const sw_f8 layer = entrained * area, wet_area = area * wet->now;
+    return (loading){.normal = sw_vec8_load(facets->normal),
+                     .lever = wet->lever,
+                     .motion = sw_vec8_sub(body->velocity, water->flow),
+                     .wet_area = wet_area,
+                     .layer = layer,
+                     .carrying = body->added * layer * wet->now,
+                     .soon = body->added * layer * wet->soon,
+                     .slamming = body->slam * layer * met,
+                     .damping = wet_area * body->waves * sw_f8_sqrt(entrained + body->draft)};
+}
+
+/* Of their middles through the water, where `motion` is that of the centre of mass. */
+SW_INLINE sw_f8 speed_of(const hull *body, const sw_facets *facets, sw_vec8 motion)
+{
+    const sw_vec8 swing = sw_vec8_cross(body->spin, sw_vec8_load(facets->centre));
+    return sw_f8_max(sw_vec8_length(sw_vec8_add(motion, swing)), body->stir);
+}
+
+/* Waves damp the motions that make them, which steady travel does not. This is their speed. */
+SW_INLINE sw_f8 rising_of(const hull *body, const loading *load, const wetting *water,
+                          sw_f8 flatness, sw_vec8 lever)
+{
+    return flatness * sw_vec8_dot(body->heaving, sw_vec8_sub(load->motion, water->kick)) +
+           sw_vec8_dot(lever, body->spin);
+}
+
+/* For a hull that has no lines. */
+SW_INLINE void add_bluff(sums *sum, const hull *body, const sw_facets *facets, const wetting *water,
+                         const loading *load)
+{
+    const sw_vec8 normal = load->normal, lever = load->lever;
+    const sw_f8 advance = sw_vec8_dot(normal, load->motion) + sw_vec8_dot(lever, body->spin);
+    const sw_f8 dragging =
+        load->wet_area * drag_of(body, speed_of(body, facets, load->motion), advance);
+    const sw_f8 slowing = dragging + load->slamming, inertia = dragging + load->soon;
+    const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
+                          load->carrying * sw_vec8_dot(normal, body->turning);
+    const sw_f8 flatness = sw_vec8_dot(normal, body->up);
+    add_along_and_up(&sum->of.system, normal, lever, carried - slowing * advance, inertia,
+                     sw_vec8_scale(body->heaving, flatness),
+                     rising_of(body, load, water, flatness, lever), load->damping);
+    const sw_f8 rocking = load->damping * flatness * flatness;
+    add_spread(&sum->of.system, facets, body->spin, slowing + rocking, inertia + rocking);
+}
+
+SW_INLINE void add_streamlined(sums *sum, const hull *body, const course *way,
+                               const sw_facets *facets, const wetting *water, const loading *load)
+{
+    sw_system *system = &sum->of.system;
+    const sw_vec8 lever = load->lever, motion = load->motion;
+    const sw_f8 turning = sw_vec8_dot(lever, body->spin);
+
+    const sw_vec8 across = across_course(way, way->share, load->normal);
+    const sw_f8 crossing = sw_vec8_dot(across, motion) + turning;
+    const sw_f8 speed = speed_of(body, facets, across_course(way, way->share, motion));
+    const sw_f8 dragging = load->wet_area * drag_of(body, speed, crossing);
+    sw_system_add_along(system, across, lever,
+                        dragging * (sw_vec8_dot(across, water->kick) - crossing), dragging);
+
+    const sw_vec8 normal = across_course(way, way->steady, load->normal);
+    const sw_f8 carried = load->soon * sw_vec8_dot(normal, water->kick) +
+                          load->carrying * sw_vec8_dot(normal, body->turning);
+    const sw_f8 advance = sw_vec8_dot(normal, motion) + turning;
+    sw_system_add_along(system, normal, lever, carried - load->slamming * advance, load->soon);
+
+    /* Along the course there is still added mass, and the inertia by which drag steadies a step. */
+    const sw_f8 leading = sw_vec8_dot(load->normal, way->axis);
+    const sw_f8 left = load->carrying * way->steady * (2.0F - way->steady);
+    const sw_f8 surging = (left + 2.0F * dragging * way->share) * leading * leading;
+    sum->of.surging += surging;
+    sum->of.surge += surging * sw_vec8_dot(way->axis, water->kick) +
+                     left * leading * leading * sw_vec8_dot(way->axis, body->turning);
+
+    const sw_f8 flatness = sw_vec8_dot(load->normal, body->up);
+    const sw_f8 damping = load->damping + load->wet_area * way->skimming;
+    const sw_vec8 rock = rocking_part(way, lever);
+    sw_system_add_along(system, sw_vec8_scale(body->heaving, flatness), rock,
+                        -damping * rising_of(body, load, water, flatness, rock), damping);
+    const sw_f8 resisting = dragging + damping * flatness * flatness;
+    add_spread(system, facets, body->spin, resisting + load->slamming, resisting + load->soon);
+    if (way->planes) {
+        add_planing(sum, body, way, facets, water, motion, load->layer, load->wet_area);
+    }
+}
+
 /* `way` is NULL for a hull that has no lines. */
 SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const sw_facets *facets,
                           const wetting *water, bool gridded)
 {
     const wet_parts wet = clip_facets(body, facets, water);
     add_pressure(sum, body, way, facets, water, wet.head, gridded);
-
-    const sw_f8 now = wet.now;
-    const sw_vec8 lever = wet.lever;
-    const sw_vec8 motion = sw_vec8_sub(body->velocity, water->flow);
-    const sw_vec8 normal = sw_vec8_load(facets->normal);
-    const sw_vec8 crossing = across_course(way, motion);
-    const sw_f8 advance = sw_vec8_dot(normal, crossing) + sw_vec8_dot(lever, body->spin);
-    const sw_f8 speed = sw_vec8_length(
-        sw_vec8_add(crossing, sw_vec8_cross(body->spin, sw_vec8_load(facets->centre))));
-
-    /* Water that a facet has just met, or is about to, takes its share of the momentum. */
-    const sw_f8 early =
-        body->need * sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
-    const sw_f8 met = now - wet.before + early * (wet.soon - now);
-
-    const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
-    const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
-    const sw_f8 layer = entrained * area;
-    const sw_f8 wet_area = area * now;
-    const sw_f8 dragging = wet_area * drag_of(body, sw_f8_max(speed, body->stir), advance);
-    const sw_f8 waves = body->waves * sw_f8_sqrt(entrained + body->draft);
-    const sw_f8 damping = wet_area * (way ? waves + way->skimming : waves);
-    const sw_f8 slamming = body->slam * layer * met;
-    const sw_f8 inertia = dragging + body->added * layer * wet.soon;
-    const sw_f8 carried = inertia * sw_vec8_dot(normal, water->kick) +
-                          body->added * layer * now * sw_vec8_dot(normal, body->turning);
-    const sw_f8 slapping = way ? slamming * way->slapping : (sw_f8){0};
-    const sw_f8 slowing = (dragging + slamming) * advance;
-    const sw_f8 impulse =
-        carried -
-        (way ? slowing + slapping * sw_vec8_dot(normal, sw_vec8_sub(motion, crossing)) : slowing);
-
-    /* Waves damp the motions that make them, which steady travel does not. */
-    const sw_f8 flatness = sw_vec8_dot(normal, body->up);
-    const sw_vec8 rise = sw_vec8_scale(body->heaving, flatness);
-    const sw_vec8 rock = way ? rocking_part(way, lever) : lever;
-    const sw_f8 rising = flatness * sw_vec8_dot(body->heaving, sw_vec8_sub(motion, water->kick)) +
-                         sw_vec8_dot(rock, body->spin);
+    const loading load = load_facets(body, facets, water, &wet, gridded);
     if (way) {
-        spare_course(sum, way, normal, water->kick, dragging + slamming - slapping, advance);
-        sw_system_add_along(&sum->of.system, normal, lever, impulse, inertia);
-        sw_system_add_along(&sum->of.system, rise, rock, -damping * rising, damping);
+        add_streamlined(sum, body, way, facets, water, &load);
     } else {
-        add_along_and_up(&sum->of.system, normal, lever, impulse, inertia, rise, rising, damping);
+        add_bluff(sum, body, facets, water, &load);
     }
-    const sw_f8 rocking = damping * flatness * flatness;
-    add_spread(&sum->of.system, facets, body->spin, dragging + rocking + slamming,
-               inertia + rocking);
-    if (way && way->planes) {
-        add_planing(sum, body, way, facets, water, motion, layer, wet_area);
-    }
-    sum->of.area += wet_area;
+    sum->of.area += load.wet_area;
 }
 
 #endif

@@ -242,7 +242,7 @@ static sw_way get_under_way(hull *body, course *made, const sw_group *group, int
         const double trim = sw_v3_dot(lines->ahead, normal) * (1.0 - way.remoteness);
         const double gliding = sw_clamp(2.0 - fabs(trim) / RUNNING_TRIM, 0.0, 1.0);
         made->share = sw_f8_splat((float)(way.share * gliding));
-        made->slapping = sw_f8_splat((float)way.adrift);
+        made->steady = made->share * (float)(1.0 - way.adrift);
         made->axis = sw_vec8_splat(
             sw_v3_unit(sw_v3_along(lines->ahead, normal, -trim * (1.0 - way.adrift))));
     }
