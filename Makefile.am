@@ -100,8 +100,9 @@ include src/net/snapshot/files.am
 include src/client/files.am
 include src/sim/files.am
 include src/replay/files.am
+include src/program/files.am
 include src/server/files.am
-include src/server/inspector/files.am
+include src/inspector/files.am
 include src/cli/files.am
 include src/cli/trials/files.am
 include bench/files.am

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/bench.h"
-#include "server/inspector/packet.h"
+#include "inspector/packet.h"
 
 typedef struct watched {
     sw_sim *sim;

@@ -1,5 +1,5 @@
 // Decodes the server's answers: a JSON head, then little-endian arrays. The files of
-// src/server/inspector/ write them.
+// src/inspector/ write them.
 
 /** @typedef {import('./math.js').Vector} Vector */
 

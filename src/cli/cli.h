@@ -4,8 +4,8 @@
 
 #include <seaway/sim.h>
 
+#include "program/flags.h"
 #include "replay/recording.h"
-#include "server/flags.h"
 
 int cli_check(int argc, char **argv);
 int cli_ctl(int argc, char **argv);

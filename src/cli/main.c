@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "kernel/error.h"
 #include "kernel/text.h"
-#include "server/streams.h"
+#include "program/streams.h"
 
 static const struct {
     const char *name;

@@ -8,7 +8,7 @@
 #include "kernel/error.h"
 #include "net/address.h"
 #include "net/ticket.h"
-#include "server/flags.h"
+#include "program/flags.h"
 
 #define PUMP_MS 10
 

@@ -6,8 +6,8 @@
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "server/events.h"
-#include "server/memory_guard.h"
+#include "program/events.h"
+#include "program/memory_guard.h"
 #include "sim/support/workers.h"
 
 typedef struct request {

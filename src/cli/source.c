@@ -9,7 +9,7 @@
 #include "content/world.h"
 #include "kernel/array.h"
 #include "kernel/bounds.h"
-#include "server/answers.h"
+#include "sim/answers.h"
 
 enum { WORLD = 0x200, RECORDING, TICK, AGO, FRACTION, WATER };
 
@@ -154,10 +154,10 @@ static sw_status reach_time(cli_source *source, const sw_sim **sim, sw_error *er
         *sim = source->sim;
         return SW_OK;
     }
-    SW_TRY(sw_player_create(source->recording, NULL, &source->player, error));
-    SW_TRY(sw_player_seek(source->player, tick, 1, error));
-    *sim = sw_player_sim(source->player);
-    return sw_player_check(source->player, error);
+    SW_TRY(sw_playback_create(source->recording, NULL, &source->playback, error));
+    SW_TRY(sw_playback_seek(source->playback, tick, 1, error));
+    *sim = sw_playback_sim(source->playback);
+    return sw_playback_check(source->playback, error);
 }
 
 sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size_t answer_size,
@@ -196,8 +196,8 @@ int cli_source_finish(cli_source *source, sw_status status, const sw_error *erro
     if (source->client) {
         sw_client_destroy(source->client);
     }
-    if (source->player) {
-        sw_player_destroy(source->player);
+    if (source->playback) {
+        sw_playback_destroy(source->playback);
     }
     if (source->recording) {
         sw_recording_close(source->recording);

@@ -3,7 +3,7 @@
 #define SW_CLI_SOURCE_H
 
 #include "cli/remote.h"
-#include "replay/player.h"
+#include "replay/playback.h"
 
 /* Starts zeroed. */
 typedef struct cli_source {
@@ -18,7 +18,7 @@ typedef struct cli_source {
     sw_client *client;
     sw_world *world;
     sw_recording *recording;
-    sw_player *player;
+    sw_playback *playback;
     sw_sim *sim;
     sw_hit_detail *details; /* of the last hits that were found here */
     size_t detail_capacity;

@@ -10,8 +10,8 @@
 #include <seaway/token.h>
 
 #include "cli/cli.h"
+#include "inspector/inspector.h"
 #include "kernel/error.h"
-#include "server/inspector/inspector.h"
 
 #define DEFAULT_HTTP "127.0.0.1:7449"
 
@@ -27,7 +27,7 @@ typedef struct options {
 typedef struct viewing {
     uint8_t key[SW_KEY_SIZE];
     sw_recording *recording;
-    sw_player *player;
+    sw_playback *playback;
     sw_http *http;
     sw_inspector *inspector;
 } viewing;
@@ -62,9 +62,9 @@ static error_t parse(int key, char *text, struct argp_state *state)
 static sw_status open_recording(viewing *view, const char *path, sw_error *error)
 {
     SW_TRY(cli_open_recording(path, &view->recording, error));
-    SW_TRY(sw_player_create(view->recording, NULL, &view->player, error));
-    return sw_player_seek(view->player, sw_recording_describe(view->recording)->first_tick, 0,
-                          error);
+    SW_TRY(sw_playback_create(view->recording, NULL, &view->playback, error));
+    return sw_playback_seek(view->playback, sw_recording_describe(view->recording)->first_tick, 0,
+                            error);
 }
 
 static sw_status start_serving(viewing *view, const options *chosen, sw_error *error)
@@ -77,7 +77,7 @@ static sw_status start_serving(viewing *view, const options *chosen, sw_error *e
     const sw_recording_info *info = sw_recording_describe(view->recording);
     const sw_inspector_def def = {.path = chosen->path,
                                   .key = chosen->key_file ? view->key : NULL,
-                                  .player = view->player,
+                                  .playback = view->playback,
                                   .first_tick = info->first_tick,
                                   .last_tick = info->last_tick};
     SW_TRY(sw_inspector_create(view->http, &def, &view->inspector, error));
@@ -144,8 +144,8 @@ int cli_view(int argc, char **argv)
     const sw_status status = run(&view, &chosen, &error);
     sw_http_destroy(view.http);
     sw_inspector_destroy(view.inspector);
-    if (view.player) {
-        sw_player_destroy(view.player);
+    if (view.playback) {
+        sw_playback_destroy(view.playback);
     }
     if (view.recording) {
         sw_recording_close(view.recording);

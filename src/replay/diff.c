@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernel/error.h"
-#include "replay/player.h"
+#include "replay/playback.h"
 #include "replay/verify.h"
 
 /* How many saved states past a divergence are tried, before giving up on naming a body. */
@@ -44,12 +44,12 @@ static sw_status census_as_stored(side *one, sw_tape *tape, uint64_t tick)
 
 static bool census_as_simulated(side *one, uint64_t tick)
 {
-    sw_player *player = NULL;
-    const bool taken = sw_player_create(one->recording, NULL, &player, NULL) == SW_OK &&
-                       sw_player_seek(player, tick, 0, NULL) == SW_OK &&
-                       sw_player_check(player, NULL) == SW_OK &&
-                       sw_census_take(&one->census, sw_player_sim(player), NULL) == SW_OK;
-    sw_player_destroy(player);
+    sw_playback *playback = NULL;
+    const bool taken = sw_playback_create(one->recording, NULL, &playback, NULL) == SW_OK &&
+                       sw_playback_seek(playback, tick, 0, NULL) == SW_OK &&
+                       sw_playback_check(playback, NULL) == SW_OK &&
+                       sw_census_take(&one->census, sw_playback_sim(playback), NULL) == SW_OK;
+    sw_playback_destroy(playback);
     return taken;
 }
 

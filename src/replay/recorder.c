@@ -1,4 +1,4 @@
-/* The recorder's tick side: it sits at the simulation's door and queues what passes. */
+/* The recorder's tick side: it listens to the simulation's commands and queues them. */
 #include "replay/recorder.h"
 
 #include <inttypes.h>

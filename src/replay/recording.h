@@ -69,7 +69,7 @@ sw_status sw_recording_check_damage(const sw_recording *recording, sw_error *err
 sw_status sw_recording_check_revision(const sw_recording *recording, sw_error *error);
 
 /* The last checkpoint from which `tick` can be reached after at least `history` steps, or failing
- * that the first from which it can be reached. Fails as sw_player_seek does. */
+ * that the first from which it can be reached. Fails as sw_playback_seek does. */
 sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t tick,
                                       uint64_t history, const sw_checkpoint **checkpoint,
                                       sw_error *error);

@@ -6,7 +6,7 @@
 
 #include "kernel/error.h"
 #include "kernel/sized.h"
-#include "replay/player.h"
+#include "replay/playback.h"
 #include "replay/recorder.h"
 #include "sim/access.h"
 
@@ -15,7 +15,7 @@ typedef struct resumption {
     bool in_place;
     sw_recording *recording;
     const sw_recording_info *info;
-    sw_player *player;
+    sw_playback *playback;
     sw_recorder *recorder;
     uint64_t tick;             /* to go on from */
     const sw_checkpoint *from; /* early enough to fill the rewind window */
@@ -67,27 +67,27 @@ static sw_status open_files(resumption *job, const char *path, sw_error *error)
 static sw_status choose_start(resumption *job, bool exact, sw_error *error)
 {
     const sw_checkpoint *last = &job->info->checkpoints[job->info->checkpoint_count - 1];
-    SW_TRY(sw_player_restore(job->player, last, error));
-    const sw_settings *settings = sw_world_settings(sw_sim_world(sw_player_sim(job->player)));
+    SW_TRY(sw_playback_restore(job->playback, last, error));
+    const sw_settings *settings = sw_world_settings(sw_sim_world(sw_playback_sim(job->playback)));
     const uint64_t window = exact ? (uint64_t)ceil(settings->rewind * settings->tick_rate) : 0;
     job->tick = last->reach;
     SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, window, &job->from, error));
-    return job->from == last ? SW_OK : sw_player_restore(job->player, job->from, error);
+    return job->from == last ? SW_OK : sw_playback_restore(job->playback, job->from, error);
 }
 
 static sw_status play_on(resumption *job, sw_error *error)
 {
-    while (sw_sim_tick(sw_player_sim(job->player)) < job->tick) {
-        SW_TRY(sw_player_step(job->player, error));
+    while (sw_sim_tick(sw_playback_sim(job->playback)) < job->tick) {
+        SW_TRY(sw_playback_step(job->playback, error));
     }
     return SW_OK;
 }
 
 /* Clients may have heard of timeline entries from ticks that are lost, so each is given again, to
- * start when it did. A command that has passed the door is recorded like any other. */
+ * start when it did. A command that the simulation has carried out is recorded like any other. */
 static sw_status keep_timeline(resumption *job, sw_error *error)
 {
-    sw_sim *sim = sw_player_sim(job->player);
+    sw_sim *sim = sw_playback_sim(job->playback);
     const size_t held = sw_world_item_count(sw_sim_world(sim));
     if (held >= job->info->item_count) {
         return SW_OK;
@@ -117,11 +117,11 @@ static sw_status keep_timeline(resumption *job, sw_error *error)
  */
 static sw_status go_on_in_new_file(resumption *job, sw_error *error)
 {
-    SW_TRY(sw_recorder_begin(job->recorder, sw_player_sim(job->player),
+    SW_TRY(sw_recorder_begin(job->recorder, sw_playback_sim(job->playback),
                              job->in_place ? job->info->head.part + 1 : 1, error));
     SW_TRY(play_on(job, error));
     sw_error cause;
-    if (sw_player_check(job->player, &cause) != SW_OK) {
+    if (sw_playback_check(job->playback, &cause) != SW_OK) {
         warn(job, "%s; going on from the checkpoint of tick %" PRIu64 " and the commands after it",
              cause.message, job->from->tick);
     }
@@ -140,15 +140,16 @@ static sw_status go_on_in_new_file(resumption *job, sw_error *error)
 static sw_status run(resumption *job, const char *path, sw_error *error)
 {
     SW_TRY(open_files(job, path, error));
-    SW_TRY(sw_player_create(job->recording, job->def.sim, &job->player, error));
+    SW_TRY(sw_playback_create(job->recording, job->def.sim, &job->playback, error));
     const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
                             strcmp(job->info->head.solver, sw_sim_solver_build()) == 0;
     SW_TRY(choose_start(job, same_build, error));
     if (job->in_place && same_build && job->info->damage_count == 0) {
         SW_TRY(play_on(job, error));
         sw_error cause;
-        if (sw_player_check(job->player, &cause) == SW_OK) {
-            return sw_recorder_extend(job->recorder, sw_player_sim(job->player), job->info, error);
+        if (sw_playback_check(job->playback, &cause) == SW_OK) {
+            return sw_recorder_extend(job->recorder, sw_playback_sim(job->playback), job->info,
+                                      error);
         }
         SW_TRY(choose_start(job, false, error));
     }
@@ -162,12 +163,12 @@ sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim
     SW_TRY(sw_sized_take(&job.def, sizeof job.def, def, error));
     const sw_status status = run(&job, path, error);
     if (status == SW_OK) {
-        *sim = sw_player_release(job.player);
+        *sim = sw_playback_release(job.playback);
         *recorder = job.recorder;
     } else {
         sw_recorder_stop(job.recorder, NULL);
     }
-    sw_player_destroy(job.player);
+    sw_playback_destroy(job.playback);
     sw_recording_close(job.recording);
     return status;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "kernel/error.h"
-#include "replay/player.h"
+#include "replay/playback.h"
 #include "sim/access.h"
 
 typedef struct verification {
@@ -13,15 +13,15 @@ typedef struct verification {
     const sw_recording_info *info;
     const sw_verify_def *def;
     sw_verdict *verdict;
-    sw_player *player;
-    sw_tape tape; /* for looking at checkpoints without moving the player */
+    sw_playback *playback;
+    sw_tape tape; /* for looking at checkpoints without moving the playback */
     sw_writer saved;
     sw_census recorded, simulated;
 } verification;
 
 static uint64_t tick_of(const verification *job)
 {
-    return sw_sim_tick(sw_player_sim(job->player));
+    return sw_sim_tick(sw_playback_sim(job->playback));
 }
 
 /* The bodies of the saved state that the tape is at, and the hash that restoring it gives. */
@@ -37,7 +37,7 @@ static sw_status read_state(verification *job, uint64_t *hash, sw_error *error)
 
 static sw_status compare_bodies(verification *job, sw_error *error)
 {
-    SW_TRY(sw_census_take(&job->simulated, sw_player_sim(job->player), error));
+    SW_TRY(sw_census_take(&job->simulated, sw_playback_sim(job->playback), error));
     sw_divergence *divergence = &job->verdict->divergence;
     divergence->compared = true;
     divergence->bodies_tick = tick_of(job);
@@ -48,7 +48,7 @@ static sw_status compare_bodies(verification *job, sw_error *error)
 /* Without full detail, the recorded bodies are next known at a saved state. */
 static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_error *error)
 {
-    const sw_reader detail = sw_player_record(job->player)->detail;
+    const sw_reader detail = sw_playback_record(job->playback)->detail;
     if (detail.size > 0) {
         SW_TRY(sw_census_read(&job->recorded, detail, error));
         return compare_bodies(job, error);
@@ -62,7 +62,7 @@ static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_er
         }
     }
     while (tick_of(job) < entry->tick) {
-        SW_TRY(sw_player_step(job->player, error));
+        SW_TRY(sw_playback_step(job->playback, error));
     }
     uint64_t hash;
     SW_TRY(read_state(job, &hash, error));
@@ -71,8 +71,9 @@ static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_er
 
 static sw_status diverge(verification *job, uint64_t recorded_hash, sw_error *error)
 {
-    job->verdict->divergence = (sw_divergence){
-        .tick = tick_of(job), .hashes = {recorded_hash, sw_sim_hash(sw_player_sim(job->player))}};
+    job->verdict->divergence =
+        (sw_divergence){.tick = tick_of(job),
+                        .hashes = {recorded_hash, sw_sim_hash(sw_playback_sim(job->playback))}};
     return sw_fail(error, SW_DIVERGED, "%s: diverged at tick %" PRIu64, job->info->path,
                    tick_of(job));
 }
@@ -80,13 +81,13 @@ static sw_status diverge(verification *job, uint64_t recorded_hash, sw_error *er
 /* What stops the search for a body does not undo the divergence, and so is not reported. */
 static sw_status check_hash(verification *job, const sw_checkpoint *from, sw_error *error)
 {
-    if (sw_player_check(job->player, NULL) != SW_OK) {
-        const sw_status status = diverge(job, sw_player_record(job->player)->hash, error);
+    if (sw_playback_check(job->playback, NULL) != SW_OK) {
+        const sw_status status = diverge(job, sw_playback_record(job->playback)->hash, error);
         find_bodies(job, from, NULL);
         return status;
     }
     job->verdict->last_tick = tick_of(job);
-    job->verdict->hash = sw_sim_hash(sw_player_sim(job->player));
+    job->verdict->hash = sw_sim_hash(sw_playback_sim(job->playback));
     return SW_OK;
 }
 
@@ -95,7 +96,7 @@ static sw_status check_hash(verification *job, const sw_checkpoint *from, sw_err
 static sw_status check_checkpoint(verification *job, const sw_checkpoint *checkpoint,
                                   sw_error *error)
 {
-    const sw_sim *sim = sw_player_sim(job->player);
+    const sw_sim *sim = sw_playback_sim(job->playback);
     SW_TRY(sw_tape_seek(&job->tape, checkpoint, error));
     const sw_reader *state = &job->tape.entry.state;
     uint64_t hash = job->tape.entry.record.hash;
@@ -122,10 +123,10 @@ static sw_status verify_stretch(verification *job, const sw_checkpoint **at, sw_
     const sw_checkpoint *end = job->info->checkpoints + job->info->checkpoint_count;
     const uint64_t last = (*at)->reach < def->to ? (*at)->reach : def->to;
     const uint64_t start = job->verdict->first_tick;
-    SW_TRY(sw_player_restore(job->player, *at, error));
+    SW_TRY(sw_playback_restore(job->playback, *at, error));
     SW_TRY(check_hash(job, *at, error));
     while (tick_of(job) < last) {
-        SW_TRY(sw_player_step(job->player, error));
+        SW_TRY(sw_playback_step(job->playback, error));
         SW_TRY(check_hash(job, *at, error));
         while (*at + 1 < end && (*at)[1].tick <= tick_of(job)) {
             SW_TRY(check_checkpoint(job, ++*at, error));
@@ -147,7 +148,7 @@ static sw_status run(verification *job, sw_error *error)
         return sw_recording_checkpoint_for(job->recording, def->to, 0, &at, error);
     }
     SW_TRY(sw_recording_checkpoint_for(job->recording, def->from, 0, &at, error));
-    SW_TRY(sw_player_create(job->recording, def->sim, &job->player, error));
+    SW_TRY(sw_playback_create(job->recording, def->sim, &job->playback, error));
     const bool unbroken = at->reach >= def->to;
     job->verdict->first_tick = job->verdict->last_tick = at->tick;
     do {
@@ -166,7 +167,7 @@ sw_status sw_verify(const sw_recording *recording, const sw_verify_def *def, sw_
     *verdict = (sw_verdict){0};
     sw_tape_init(&job.tape, recording);
     const sw_status status = run(&job, error);
-    sw_player_destroy(job.player);
+    sw_playback_destroy(job.playback);
     sw_tape_free(&job.tape);
     free(job.saved.bytes);
     free(job.recorded.bodies);

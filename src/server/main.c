@@ -1,8 +1,8 @@
 #include <signal.h>
 
+#include "program/flags.h"
+#include "program/streams.h"
 #include "server/daemon/loop.h"
-#include "server/flags.h"
-#include "server/streams.h"
 
 /* As text it stands alone, so that an editor can follow a "file:line:column". */
 static void report_failed_start(const sw_daemon_options *options, const sw_error *error)

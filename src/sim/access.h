@@ -83,7 +83,7 @@ typedef struct sw_sim_stats {
 
 sw_sim_stats sw_sim_statistics(const sw_sim *sim);
 
-/* Hears of everything that passes the door. `command` is called for each one that is carried out,
+/* Hears of every change to the world. `command` is called for each one that is carried out,
  * in order, with `tick` (and a change's own tick) filled in. Giving those commands to a simulation
  * in the same state, in that order, repeats the step. `stepped` is called when the step is whole.
  */

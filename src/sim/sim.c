@@ -6,8 +6,8 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
+#include "sim/commands/handlers.h"
 #include "sim/contacts/contacts.h"
-#include "sim/door/commands.h"
 #include "sim/riders.h"
 
 void sw_sim_def_init(sw_sim_def *def, uint32_t size)
@@ -136,7 +136,7 @@ void sw_sim_destroy(sw_sim *sim)
     sw_history_free(&sim->history);
     sw_islands_free(&sim->islands);
     sw_broad_phase_free(&sim->broad_phase);
-    sw_door_free(&sim->door);
+    sw_command_queue_free(&sim->commands);
     sw_bodies_free(&sim->bodies);
     free(sim->joints.at);
     free(sim->guests.at);

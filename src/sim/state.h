@@ -4,7 +4,7 @@
 
 #include "kernel/event_list.h"
 #include "sim/bodies.h"
-#include "sim/door/door.h"
+#include "sim/commands/queue.h"
 #include "sim/islands/broad_phase.h"
 #include "sim/islands/islands.h"
 #include "sim/joints.h"
@@ -27,7 +27,7 @@ struct sw_sim {
     bool mid_step; /* and for good, once a step has failed */
     sw_bodies bodies;
     sw_joints joints;
-    sw_door door;
+    sw_command_queue commands;
     sw_broad_phase broad_phase;
     sw_islands islands;
     SW_LIST_OF(sw_guest) guests;

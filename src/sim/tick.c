@@ -27,7 +27,7 @@ static void name_models_that_cannot_float(sw_sim *sim)
 static bool run_commands(sw_sim *sim)
 {
     sim->events.count = 0;
-    if (!sw_door_run(sim) || !sw_contacts_prepare(sim)) {
+    if (!sw_command_queue_run(sim) || !sw_contacts_prepare(sim)) {
         return false;
     }
     sw_joints_sweep(&sim->joints);

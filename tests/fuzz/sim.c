@@ -1,4 +1,4 @@
-/* Saved states, and commands through the door. The first byte chooses which. */
+/* Saved states, and commands. The first byte chooses which. */
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>

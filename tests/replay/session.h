@@ -39,7 +39,7 @@ void session_stop(session *run);
 /* The three of those together. */
 session *session_record(const char *name, const sw_record_def *def, uint64_t ticks);
 
-/* Changes a body's upward velocity behind the door's back. */
+/* Changes a body's upward velocity without a command. */
 void session_fault(sw_sim *sim, const char *name, float change);
 
 sw_recording *open_recording(const char *path);

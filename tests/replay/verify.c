@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "replay/player.h"
+#include "replay/playback.h"
 #include "sim/access.h"
 #include "tests/replay/session.h"
 
@@ -165,20 +165,20 @@ TEST(player_seeks_both_ways_and_keeps_history)
 {
     const session *run = session_record("run.swr", NULL, 70);
     sw_recording *recording = open_recording(run->path);
-    sw_player *player;
-    ASSERT_OK(sw_player_create(recording, NULL, &player, &error));
+    sw_playback *playback;
+    ASSERT_OK(sw_playback_create(recording, NULL, &playback, &error));
     static const uint64_t ticks[] = {55, 3, 4, 70, 0, 40, 39};
     for (size_t i = 0; i < sizeof ticks / sizeof *ticks; i++) {
-        ASSERT_OK(sw_player_seek(player, ticks[i], 0, &error));
-        ck_assert_uint_eq(sw_sim_hash(sw_player_sim(player)), run->hashes[ticks[i]]);
-        ASSERT_OK(sw_player_check(player, &error));
+        ASSERT_OK(sw_playback_seek(playback, ticks[i], 0, &error));
+        ck_assert_uint_eq(sw_sim_hash(sw_playback_sim(playback)), run->hashes[ticks[i]]);
+        ASSERT_OK(sw_playback_check(playback, &error));
     }
-    ASSERT_OK(sw_player_seek(player, 60, 0, &error));
-    ASSERT_OK(sw_player_seek(player, 60, 5, &error));
-    ck_assert_uint_le(sw_sim_oldest_tick(sw_player_sim(player)), 55);
-    ASSERT_OK(sw_player_seek(player, 70, 0, &error));
-    ASSERT_FAILS(sw_player_step(player, &error), SW_OUT_OF_WINDOW, "not tick 71");
-    sw_player_destroy(player);
+    ASSERT_OK(sw_playback_seek(playback, 60, 0, &error));
+    ASSERT_OK(sw_playback_seek(playback, 60, 5, &error));
+    ck_assert_uint_le(sw_sim_oldest_tick(sw_playback_sim(playback)), 55);
+    ASSERT_OK(sw_playback_seek(playback, 70, 0, &error));
+    ASSERT_FAILS(sw_playback_step(playback, &error), SW_OUT_OF_WINDOW, "not tick 71");
+    sw_playback_destroy(playback);
     sw_recording_close(recording);
 }
 

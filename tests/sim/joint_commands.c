@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "kernel/dmath.h"
-#include "sim/door/commands.h"
+#include "sim/commands/handlers.h"
 #include "tests/sim/scene.h"
 
 /* Body a is turned a quarter about y, which takes its +x to the world's -z. */

@@ -1,4 +1,4 @@
-#include "sim/door/commands.h"
+#include "sim/commands/handlers.h"
 #include "tests/sim/scene.h"
 
 #define MODELS "models: {" CRATE "}\n"

@@ -5,7 +5,7 @@
 #include "cli/ctl/ctl.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "server/flags.h"
+#include "program/flags.h"
 
 /* main.c gives each its key. */
 const struct argp_option ctl_options[] = {

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "kernel/error.h"
 #include "kernel/labels.h"
-#include "server/flags.h"
+#include "program/flags.h"
 
 void ctl_start_command(ctl_job *job, sw_command_kind kind)
 {

@@ -5,7 +5,7 @@
 
 #include "cli/replay/replay.h"
 #include "kernel/error.h"
-#include "replay/player.h"
+#include "replay/playback.h"
 
 typedef struct export_job {
     const sw_recording *recording;
@@ -14,7 +14,7 @@ typedef struct export_job {
     cli_export_state *state;
     uint64_t from, to;
     sw_tape tape;
-    sw_player *player;
+    sw_playback *playback;
     cli_progress progress;
 } export_job;
 
@@ -145,9 +145,9 @@ static sw_status export_stored(export_job *job, sw_error *error)
 
 static sw_status print_tick(export_job *job, uint64_t tick, sw_error *error)
 {
-    SW_TRY(sw_player_seek(job->player, tick, 0, error));
-    SW_TRY(sw_player_check(job->player, error));
-    print_bodies(job, sw_player_sim(job->player));
+    SW_TRY(sw_playback_seek(job->playback, tick, 0, error));
+    SW_TRY(sw_playback_check(job->playback, error));
+    print_bodies(job, sw_playback_sim(job->playback));
     cli_progress_show(&job->progress, tick - job->from, job->to - job->from);
     return SW_OK;
 }
@@ -156,7 +156,7 @@ static sw_status print_tick(export_job *job, uint64_t tick, sw_error *error)
 static sw_status export_simulated(export_job *job, sw_error *error)
 {
     const uint64_t every = job->options->every;
-    SW_TRY(sw_player_create(job->recording, &job->options->sim, &job->player, error));
+    SW_TRY(sw_playback_create(job->recording, &job->options->sim, &job->playback, error));
     uint64_t next = job->from, end = CLI_NO_TICK;
     for (size_t i = 0; i < job->info->checkpoint_count; i++) {
         const sw_checkpoint *start = &job->info->checkpoints[i];
@@ -214,7 +214,7 @@ sw_status cli_replay_export(const sw_recording *recording, const cli_replay_opti
     sw_tape_init(&job.tape, recording);
     const sw_status status = run(&job, error);
     cli_progress_clear(&job.progress);
-    sw_player_destroy(job.player);
+    sw_playback_destroy(job.playback);
     sw_tape_free(&job.tape);
     return status;
 }

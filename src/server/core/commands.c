@@ -1,4 +1,4 @@
-/* Clients' commands on their way to the simulation's door, and their results on the way back. */
+/* Clients' commands on their way to the simulation, and their results on the way back. */
 #include <inttypes.h>
 
 #include "kernel/array.h"

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "server/answers.h"
 #include "server/core/core.h"
+#include "sim/answers.h"
 
 /* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. */
 #define SHARE_FOR_QUERIES 0.3

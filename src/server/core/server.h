@@ -6,7 +6,7 @@
 #include <seaway/sim.h>
 #include <seaway/token.h>
 
-#include "server/log.h"
+#include "program/log.h"
 
 typedef struct sw_server sw_server;
 

@@ -5,9 +5,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "program/events.h"
 #include "replay/recorder.h"
 #include "server/daemon/agones.h"
-#include "server/events.h"
 #include "sim/access.h"
 
 #define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)

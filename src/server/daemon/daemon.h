@@ -2,10 +2,10 @@
 #ifndef SW_SERVER_DAEMON_DAEMON_H
 #define SW_SERVER_DAEMON_DAEMON_H
 
+#include "inspector/inspector.h"
+#include "program/memory_guard.h"
 #include "server/daemon/options.h"
 #include "server/daemon/supervisor.h"
-#include "server/inspector/inspector.h"
-#include "server/memory_guard.h"
 
 /* Starts zeroed but for the options. What was not asked for stays NULL. */
 typedef struct sw_daemon {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/log.h"
+#include "program/log.h"
 
 /* Doubling from 125 microseconds to 256 ms. */
 static uint64_t bucket_bound_ns(size_t bucket)

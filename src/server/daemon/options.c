@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernel/bounds.h"
-#include "server/flags.h"
+#include "program/flags.h"
 #include "sim/support/workers.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <seaway/record.h>
 
-#include "server/log.h"
+#include "program/log.h"
 
 typedef struct sw_daemon_options {
     const char *world, *resume, *record;

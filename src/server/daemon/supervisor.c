@@ -5,8 +5,8 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "program/log.h"
 #include "server/daemon/agones.h"
-#include "server/log.h"
 
 enum { USUAL_PERIOD_MS = 1000 };
 

@@ -6,8 +6,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "program/http.h"
 #include "server/daemon/metrics.h"
-#include "server/http.h"
 
 #define SW_STALL_NS (3 * SW_SECOND_NS)
 

@@ -51,7 +51,7 @@ sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *
  * at least SW_MIN_DATAGRAM. Different views may be written at once. */
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity);
 
-/* Controls that have not been seen before, in order. Each tick is one that the door accepts. */
+/* Controls that have not been seen before, in order. The simulation accepts each tick. */
 typedef struct sw_view_controls {
     sw_control_change changes[SW_MAX_CONTROL_CHANGES];
     uint32_t count;

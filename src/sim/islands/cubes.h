@@ -2,7 +2,7 @@
 #ifndef SW_SIM_ISLANDS_CUBES_H
 #define SW_SIM_ISLANDS_CUBES_H
 
-#include "sim/support/list.h"
+#include "kernel/list.h"
 
 #define SW_CUBE_LEVELS 12
 

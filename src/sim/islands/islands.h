@@ -6,7 +6,7 @@
 
 #include <seaway/sim.h>
 
-#include "sim/support/list.h"
+#include "kernel/list.h"
 
 /* An island's root is its leader, which decides its region: a pinned body if it has one, or else
  * the one in the lowest slot that is not carried. */

@@ -2,8 +2,8 @@
 #ifndef SW_SIM_SUPPORT_SORTER_H
 #define SW_SIM_SUPPORT_SORTER_H
 
+#include "kernel/list.h"
 #include "kernel/sort.h"
-#include "sim/support/list.h"
 
 /* Starts zeroed. Set `count` to 0 to reuse it. */
 typedef struct sw_sorter {

@@ -1,0 +1,337 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/yaml/loader.h"
+#include "kernel/array.h"
+#include "kernel/bounds.h"
+#include "kernel/labels.h"
+
+typedef struct controls_source {
+    float axes[SW_AXIS_COUNT];
+} controls_source;
+
+#define AXIS(axis, key) SW_FIELD(controls_source, axes[axis], key, F32), SW_WITHIN(1)
+static const sw_field controls_fields[] = {
+    {AXIS(SW_AXIS_THROTTLE, "throttle")}, {AXIS(SW_AXIS_RUDDER, "rudder")},
+    {AXIS(SW_AXIS_SHEET, "sheet")},       {AXIS(SW_AXIS_MOVE_X, "move_x")},
+    {AXIS(SW_AXIS_MOVE_Y, "move_y")},     {AXIS(SW_AXIS_MOVE_Z, "move_z")},
+    {AXIS(SW_AXIS_AUX_1, "aux_1")},       {AXIS(SW_AXIS_AUX_2, "aux_2")},
+};
+static const sw_schema controls_schema = {SW_SCHEMA(controls_source, controls_fields)};
+
+typedef struct grid_source {
+    uint32_t count[3];
+    double step[3];
+} grid_source;
+
+static const sw_field grid_fields[] = {
+    {SW_FIELD(grid_source, count, "count", U32), .min = 1, .max = SW_MAX_BODIES, .required = true,
+     .fallback = {1, 1, 1}},
+    {SW_FIELD(grid_source, step, "step", F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true,
+     .broadcast = true},
+};
+static const sw_schema grid_schema = {SW_SCHEMA(grid_source, grid_fields)};
+
+typedef struct body_source {
+    sw_spawn spawn;
+    controls_source controls;
+    grid_source grid;
+    sw_channel_change channels;
+} body_source;
+
+static const sw_field body_fields[] = {
+    {SW_FIELD(body_source, spawn.model, "model", NAME), .required = true},
+    {SW_FIELD(body_source, spawn.name, "name", NAME)},
+    {SW_FIELD(body_source, spawn.position, "at", F64), SW_WITHIN(SW_MAX_DISTANCE)},
+    {SW_FIELD(body_source, spawn.rotation, "rotation", F32), SW_ROTATION},
+    {SW_FIELD(body_source, spawn.velocity, "velocity", F32), SW_WITHIN(SW_MAX_SPEED)},
+    {SW_FIELD(body_source, spawn.spin, "spin", F32), SW_WITHIN(SW_MAX_SPIN)},
+    {SW_FIELD(body_source, spawn.motion, "motion", ENUM), .choices = sw_motion_labels},
+    {SW_FIELD(body_source, spawn.gravity_scale, "gravity_scale", F32), SW_WITHIN(100),
+     .fallback = {1}},
+    {SW_FIELD(body_source, spawn.water, "water", NAME)},
+    {SW_FIELD(body_source, spawn.region, "region", NAME)},
+    {SW_FIELD(body_source, spawn.cohesion, "cohesion", NAME)},
+    {SW_FIELD(body_source, controls, "controls", STRUCT), .schema = &controls_schema},
+    {SW_FIELD(body_source, grid, "grid", STRUCT), .schema = &grid_schema},
+};
+static const sw_schema body_schema = {SW_SCHEMA(body_source, body_fields)};
+
+/* A body of the scene, and the item of `bodies` that made it. */
+typedef struct placed {
+    const char *name;
+    uint32_t body, item;
+} placed;
+
+typedef struct scene_loader {
+    sw_loader *loader;
+    sw_scene *scene;
+    sw_where list;
+    size_t body_capacity, placed_capacity;
+    placed *placed; /* sorted by name once all are read */
+} scene_loader;
+
+static sw_status check_region(const sw_loader *loader, const sw_where *body, const char *name)
+{
+    const sw_settings *settings = sw_world_settings(loader->world);
+    sw_suggestion suggestion = {.word = name};
+    for (uint32_t i = 0; i < settings->region_count; i++) {
+        if (strcmp(settings->regions[i].name, name) == 0) {
+            return SW_OK;
+        }
+    }
+    for (uint32_t i = 0; i < settings->region_count; i++) {
+        sw_suggestion_offer(&suggestion, settings->regions[i].name);
+    }
+    char message[SW_NAME_SIZE + 32];
+    snprintf(message, sizeof message, "no region is named \"%s\"", name);
+    const sw_where where = sw_where_key(body, "region");
+    return sw_where_suggest(&where, message, &suggestion, loader->error);
+}
+
+static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint32_t pair,
+                              sw_channel_change *change, sw_error *error)
+{
+    const sw_where key = sw_where_key_itself(map, pair), where = sw_where_item(map, pair);
+    const int32_t index = sw_channel_find(traits, key.key);
+    if (index < 0) {
+        sw_suggestion suggestion = {.word = key.key};
+        for (uint32_t i = 0; i < traits->channel_count; i++) {
+            sw_suggestion_offer(&suggestion, traits->channels[i].name);
+        }
+        return sw_where_suggest(&key, "the model has no such channel", &suggestion, error);
+    }
+    double number = 0.0;
+    int32_t value = 0;
+    SW_TRY(sw_yaml_read_number(&where, &number, error));
+    SW_TRY(sw_where_blame(
+        &where, sw_channel_from_number(traits->channels[index].kind, number, &value, error),
+        error));
+    change->given |= 1ULL << index;
+    change->values[index] = (uint16_t)value;
+    return SW_OK;
+}
+
+static sw_status read_channels(const sw_loader *loader, const sw_where *body, body_source *source)
+{
+    const sw_where map = sw_where_key(body, "channels");
+    if (map.node->kind == SW_NODE_NULL) {
+        return SW_OK;
+    }
+    const sw_model *model;
+    SW_TRY(sw_where_expect(&map, SW_NODE_MAP, loader->error));
+    SW_TRY(sw_world_need_model(loader->world, source->spawn.model, &model, loader->error));
+    for (uint32_t i = 0; i < map.node->count; i++) {
+        SW_TRY(read_channel(&model->def->traits, &map, i, &source->channels, loader->error));
+    }
+    return SW_OK;
+}
+
+/* Moves a spawn to its cell of a grid, and numbers its name. */
+static sw_status move_to_cell(const grid_source *grid, uint32_t cell, sw_spawn *spawn,
+                              sw_error *error)
+{
+    if (spawn->name[0]) {
+        char name[2 * SW_NAME_SIZE];
+        snprintf(name, sizeof name, "%s-%u", spawn->name, cell + 1);
+        SW_TRY(sw_name_copy(spawn->name, name, error));
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        spawn->position[axis] += grid->step[axis] * (cell % grid->count[axis]);
+        cell /= grid->count[axis];
+        if (fabs(spawn->position[axis]) > SW_MAX_DISTANCE) {
+            return sw_fail(error, SW_LIMIT, "grid: reaches beyond the limit of 1,000 km");
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status place_bodies(scene_loader *state, const body_source *source, uint32_t item,
+                              sw_error *error)
+{
+    sw_scene *scene = state->scene;
+    const uint32_t *count = source->grid.count;
+    const uint64_t cells = (uint64_t)count[0] * count[1] * count[2];
+    const uint64_t total = scene->body_count + cells;
+    if (total > SW_MAX_BODIES) {
+        return sw_fail(error, SW_LIMIT, "more than the limit of %d bodies", SW_MAX_BODIES);
+    }
+    if (!SW_RESERVE(scene->bodies, state->body_capacity, total) ||
+        !SW_RESERVE(state->placed, state->placed_capacity, total)) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t cell = 0; cell < cells; cell++) {
+        state->placed[scene->body_count] = (placed){.body = scene->body_count, .item = item};
+        scene->bodies[scene->body_count].channels = source->channels;
+        sw_spawn *spawn = &scene->bodies[scene->body_count++].spawn;
+        *spawn = source->spawn;
+        if (cells > 1) {
+            SW_TRY(move_to_cell(&source->grid, cell, spawn, error));
+        }
+    }
+    return SW_OK;
+}
+
+static sw_status read_body(scene_loader *state, uint32_t index)
+{
+    static const char *const other_keys[] = {"carrier", "channels", NULL};
+    sw_loader *loader = state->loader;
+    const sw_where where = sw_where_item(&state->list, index);
+    body_source source;
+    SW_TRY(sw_yaml_read(&where, &body_schema, other_keys, &loader->arena, &source, loader->error));
+    SW_TRY(sw_loader_check_name(loader, &where, "model", SW_ITEM_MODEL, source.spawn.model));
+    SW_TRY(sw_loader_check_name(loader, &where, "water", SW_ITEM_WATER, source.spawn.water));
+    if (source.spawn.region[0]) {
+        SW_TRY(check_region(loader, &where, source.spawn.region));
+    }
+    SW_TRY(read_channels(loader, &where, &source));
+    sw_doubt_body(loader, &where, &source.spawn);
+    for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
+        source.spawn.controls.axes[axis] =
+            (int8_t)roundf(source.controls.axes[axis] * SW_AXIS_FULL);
+    }
+    return sw_where_blame(&where, place_bodies(state, &source, index, loader->error),
+                          loader->error);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const placed *)a)->name, ((const placed *)b)->name);
+}
+
+static int compare_placed(const void *a, const void *b)
+{
+    const int order = compare_names(a, b);
+    return order ? order : (int)((const placed *)a)->body - (int)((const placed *)b)->body;
+}
+
+static sw_status index_names(scene_loader *state)
+{
+    const uint32_t count = state->scene->body_count;
+    for (uint32_t i = 0; i < count; i++) {
+        state->placed[i].name = state->scene->bodies[i].spawn.name;
+    }
+    qsort(state->placed, count, sizeof *state->placed, compare_placed);
+    for (uint32_t i = 1; i < count; i++) {
+        const placed *second = &state->placed[i];
+        if (second->name[0] && compare_names(second - 1, second) == 0) {
+            const sw_where where = sw_where_item(&state->list, second->item);
+            return sw_fail_at(&where, state->loader->error, SW_INVALID,
+                              "name: bodies[%u] is also \"%s\"", second[-1].item, second->name);
+        }
+    }
+    return SW_OK;
+}
+
+/* Gives 1 + the index of the body that a node names, or 0 for the world where that may stand. */
+static sw_status find_body(const scene_loader *state, const sw_where *where, bool or_world,
+                           uint32_t *number)
+{
+    char name[SW_NAME_SIZE];
+    SW_TRY(sw_yaml_read_name(where, name, state->loader->error));
+    const uint32_t count = state->scene->body_count;
+    const placed *found =
+        bsearch(&(placed){.name = name}, state->placed, count, sizeof *found, compare_names);
+    *number = found ? found->body + 1 : 0;
+    if (found || (or_world && strcmp(name, "world") == 0)) {
+        return SW_OK;
+    }
+    sw_suggestion suggestion = {.word = name};
+    for (uint32_t i = 0; i < count; i++) {
+        if (state->placed[i].name[0]) {
+            sw_suggestion_offer(&suggestion, state->placed[i].name);
+        }
+    }
+    char message[SW_NAME_SIZE + 32];
+    snprintf(message, sizeof message, "no body is named \"%s\"", name);
+    return sw_where_suggest(where, message, &suggestion, state->loader->error);
+}
+
+static sw_status link_carrier(const scene_loader *state, const placed *rider)
+{
+    const sw_where body = sw_where_item(&state->list, rider->item);
+    const sw_where where = sw_where_key(&body, "carrier");
+    if (where.node->kind == SW_NODE_NULL) {
+        return SW_OK;
+    }
+    uint32_t carrier;
+    SW_TRY(find_body(state, &where, false, &carrier));
+    if (carrier == rider->body + 1) {
+        return sw_fail_at(&where, state->loader->error, SW_INVALID, "a body cannot carry itself");
+    }
+    state->scene->bodies[rider->body].carrier = carrier;
+    return SW_OK;
+}
+
+static sw_status read_between(const scene_loader *state, const sw_where *joint, sw_joint_def *def)
+{
+    const sw_where between = sw_where_key(joint, "between");
+    const uint32_t count = between.node->count;
+    if (between.node->kind != SW_NODE_LIST || count < 1 || count > 2) {
+        return sw_where_unexpected(&between, "two bodies, or one to join to the world",
+                                   state->loader->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_where name = sw_where_item(&between, i);
+        uint32_t number;
+        SW_TRY(find_body(state, &name, count == 2, &number));
+        def->bodies[i] = number;
+    }
+    if (def->bodies[0] == def->bodies[1]) {
+        return sw_fail_at(&between, state->loader->error, SW_INVALID,
+                          "a body cannot be joined to itself");
+    }
+    return SW_OK;
+}
+
+static sw_status read_joint(const scene_loader *state, const sw_where *where, sw_joint_def *def)
+{
+    SW_TRY(sw_read_joint_keys(state->loader, where, def));
+    SW_TRY(read_between(state, where, def));
+    return sw_where_blame(where, sw_complete_joint(state->scene, def, state->loader->error),
+                          state->loader->error);
+}
+
+static sw_status read_joints(const scene_loader *state)
+{
+    sw_error *error = state->loader->error;
+    const sw_where list = sw_where_key(&state->loader->root, "joints");
+    SW_TRY(sw_where_list(&list, SW_MAX_JOINTS, error));
+    sw_scene *scene = state->scene;
+    scene->joints = calloc(list.node->count + 1, sizeof *scene->joints);
+    if (!scene->joints) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < list.node->count; i++) {
+        const sw_where item = sw_where_item(&list, i);
+        SW_TRY(read_joint(state, &item, &scene->joints[scene->joint_count++]));
+    }
+    return SW_OK;
+}
+
+static sw_status load(scene_loader *state)
+{
+    SW_TRY(sw_where_list(&state->list, SW_MAX_BODIES, state->loader->error));
+    if (!SW_RESERVE(state->placed, state->placed_capacity, state->list.node->count + 1U)) {
+        return sw_fail_memory(state->loader->error);
+    }
+    for (uint32_t i = 0; i < state->list.node->count; i++) {
+        SW_TRY(read_body(state, i));
+    }
+    SW_TRY(index_names(state));
+    for (uint32_t i = 0; i < state->scene->body_count; i++) {
+        SW_TRY(link_carrier(state, &state->placed[i]));
+    }
+    return read_joints(state);
+}
+
+sw_status sw_load_scene(sw_loader *loader)
+{
+    scene_loader state = {.loader = loader,
+                          .scene = sw_world_edit_scene(loader->world),
+                          .list = sw_where_key(&loader->root, "bodies")};
+    const sw_status status = load(&state);
+    free(state.placed);
+    return status;
+}

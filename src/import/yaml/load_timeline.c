@@ -1,0 +1,194 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/yaml/loader.h"
+#include "kernel/array.h"
+#include "kernel/bounds.h"
+
+/* Wide ranges: the water judges these numbers, for files and commands alike. */
+#define NUMBER(member) SW_FIELD(sw_change, member, #member, F64), SW_WITHIN(1e15)
+#define OPTIONAL(member) NUMBER(member), SW_UNSTATED
+#define REQUIRED(member) NUMBER(member), .required = true
+#define TICK SW_FIELD(sw_change, tick, "tick", U64), .max = (double)SW_MAX_TICK
+#define WATER SW_FIELD(sw_change, water, "water", NAME)
+
+static const sw_field wind_fields[] = {{REQUIRED(speed)}, {NUMBER(direction)}};
+static const sw_field weather_fields[] = {
+    {TICK}, {WATER}, {SW_FIELD(sw_change, sea, "sea", NAME)}, {OPTIONAL(over)}};
+static const sw_field tide_fields[] = {
+    {TICK},          {WATER, .required = true}, {REQUIRED(amplitude)}, {OPTIONAL(period)},
+    {NUMBER(phase)}, {OPTIONAL(over)}};
+static const sw_field level_fields[] = {
+    {TICK}, {WATER, .required = true}, {REQUIRED(level)}, {OPTIONAL(over)}};
+static const sw_field storm_fields[] = {{TICK},
+                                        {WATER, .required = true},
+                                        {REQUIRED(at)},
+                                        {NUMBER(velocity)},
+                                        {REQUIRED(radius)},
+                                        {OPTIONAL(gain)},
+                                        {OPTIONAL(duration)},
+                                        {OPTIONAL(over)}};
+
+typedef struct section {
+    const char *key;
+    sw_change_kind kind;
+    sw_schema schema;
+} section;
+
+static const section wind_section = {"wind", SW_CHANGE_WIND, {SW_SCHEMA(sw_change, wind_fields)}};
+static const section sections[] = {
+    {"weather", SW_CHANGE_WEATHER, {SW_SCHEMA(sw_change, weather_fields)}},
+    {"tides", SW_CHANGE_TIDE, {SW_SCHEMA(sw_change, tide_fields)}},
+    {"levels", SW_CHANGE_LEVEL, {SW_SCHEMA(sw_change, level_fields)}},
+    {"storms", SW_CHANGE_STORM, {SW_SCHEMA(sw_change, storm_fields)}},
+};
+
+typedef struct entry {
+    sw_change change;
+    const char *section;
+    uint32_t index; /* within the section, if that is a list */
+    size_t order;
+} entry;
+
+typedef struct timeline {
+    sw_loader *loader;
+    entry *entries;
+    size_t count, capacity;
+} timeline;
+
+static sw_status keep(timeline *line, const sw_change *change, const char *key, uint32_t index)
+{
+    if (!SW_RESERVE(line->entries, line->capacity, line->count + 1)) {
+        return sw_fail_memory(line->loader->error);
+    }
+    line->entries[line->count] = (entry){*change, key, index, line->count};
+    line->count++;
+    return SW_OK;
+}
+
+static double stated_or(double value, double usual)
+{
+    return isnan(value) ? usual : value;
+}
+
+static sw_status read_change(sw_loader *loader, const sw_where *where, const section *from,
+                             sw_change *change)
+{
+    static const char *const wind_key[] = {"wind", NULL};
+    SW_TRY(sw_yaml_read(where, &from->schema, from->kind == SW_CHANGE_WEATHER ? wind_key : NULL,
+                        &loader->arena, change, loader->error));
+    const sw_change usual = sw_command_default(SW_COMMAND_CHANGE_WATER).as.change;
+    const bool tide_from_start = from->kind == SW_CHANGE_TIDE && change->tick == 0;
+    change->kind = from->kind;
+    change->over = stated_or(change->over, tide_from_start ? 0.0 : usual.over);
+    change->period = stated_or(change->period, usual.period);
+    change->gain = stated_or(change->gain, usual.gain);
+    change->duration = stated_or(change->duration, usual.duration);
+    SW_TRY(sw_loader_check_name(loader, where, "water", SW_ITEM_WATER, change->water));
+    return sw_loader_check_name(loader, where, "sea", SW_ITEM_SEA, change->sea);
+}
+
+/* The `wind` key of the world, or of a weather entry, whose timing it shares. */
+static sw_status read_wind(timeline *line, const sw_where *map, const sw_change *timing,
+                           const char *key, uint32_t index)
+{
+    const sw_where where = sw_where_key(map, "wind");
+    if (where.node->kind == SW_NODE_NULL) {
+        return SW_OK;
+    }
+    sw_change wind;
+    SW_TRY(read_change(line->loader, &where, &wind_section, &wind));
+    wind.tick = timing->tick;
+    wind.over = timing->over;
+    return keep(line, &wind, key, index);
+}
+
+static sw_status read_entry(timeline *line, const sw_where *where, const section *from)
+{
+    sw_change change;
+    SW_TRY(read_change(line->loader, where, from, &change));
+    SW_TRY(read_wind(line, where, &change, from->key, where->index));
+    const bool has_wind = sw_where_key(where, "wind").node->kind != SW_NODE_NULL;
+    if (!change.water[0] && (change.sea[0] || !has_wind)) {
+        return sw_fail_at(where, line->loader->error, SW_INVALID, "needs a value for \"water\"");
+    }
+    const bool wind_alone = has_wind && !change.sea[0];
+    return wind_alone ? SW_OK : keep(line, &change, from->key, where->index);
+}
+
+static sw_status read_section(timeline *line, const section *from)
+{
+    sw_error *error = line->loader->error;
+    const sw_where list = sw_where_key(&line->loader->root, from->key);
+    SW_TRY(sw_where_list(&list, SW_MAX_FILE_CHANGES, error));
+    for (uint32_t i = 0; i < list.node->count; i++) {
+        const sw_where item = sw_where_item(&list, i);
+        SW_TRY(read_entry(line, &item, from));
+    }
+    return SW_OK;
+}
+
+static sw_status keep_lifetime(timeline *line, const sw_file_water *water)
+{
+    sw_change change = {.kind = SW_CHANGE_ADD, .tick = water->lifetime.from_tick};
+    SW_TRY(sw_name_copy(change.water, water->name, line->loader->error));
+    if (water->lifetime.present) {
+        SW_TRY(keep(line, &change, "water", water->index));
+    }
+    change.kind = SW_CHANGE_REMOVE;
+    change.tick = water->lifetime.until_tick;
+    return change.tick < SW_MAX_TICK ? keep(line, &change, "water", water->index) : SW_OK;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    const entry *left = a;
+    const entry *right = b;
+    if (left->change.tick != right->change.tick) {
+        return left->change.tick < right->change.tick ? -1 : 1;
+    }
+    const int order = strcmp(left->change.water, right->change.water);
+    return order ? order : (left->order > right->order) - (left->order < right->order);
+}
+
+static sw_status add_entry(sw_loader *loader, const entry *next)
+{
+    const sw_status status = sw_world_add_change(loader->world, &next->change, loader->error);
+    if (status == SW_OK) {
+        return SW_OK;
+    }
+    const sw_where list = sw_where_key(&loader->root, next->section);
+    if (list.node->kind != SW_NODE_LIST) {
+        return sw_where_blame(&list, status, loader->error);
+    }
+    const sw_where item = sw_where_item(&list, next->index);
+    const sw_where wind = sw_where_key(&item, "wind");
+    return sw_where_blame(next->change.kind == SW_CHANGE_WIND ? &wind : &item, status,
+                          loader->error);
+}
+
+static sw_status load(timeline *line, const sw_file_water *waters, size_t water_count)
+{
+    for (size_t i = 0; i < water_count; i++) {
+        SW_TRY(keep_lifetime(line, &waters[i]));
+    }
+    SW_TRY(read_wind(line, &line->loader->root, &(sw_change){0}, "wind", 0));
+    for (size_t i = 0; i < SW_COUNT(sections); i++) {
+        SW_TRY(read_section(line, &sections[i]));
+    }
+    if (line->count > 1) {
+        qsort(line->entries, line->count, sizeof *line->entries, compare_entries);
+    }
+    for (size_t i = 0; i < line->count; i++) {
+        SW_TRY(add_entry(line->loader, &line->entries[i]));
+    }
+    return SW_OK;
+}
+
+sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count)
+{
+    timeline line = {.loader = loader};
+    const sw_status status = load(&line, waters, water_count);
+    free(line.entries);
+    return status;
+}

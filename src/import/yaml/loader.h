@@ -1,0 +1,66 @@
+/* The parts of loading a world file. */
+#ifndef SW_IMPORT_YAML_LOADER_H
+#define SW_IMPORT_YAML_LOADER_H
+
+#include "content/world.h"
+#include "import/yaml/read.h"
+#include "kernel/water/define.h"
+
+/* A run of the world's warnings that are about one model. */
+typedef struct sw_model_warnings {
+    sw_content_id model;
+    size_t first, end;
+} sw_model_warnings;
+
+typedef struct sw_loader {
+    sw_world *world;
+    sw_where root;
+    sw_arena arena;
+    sw_error *error;
+    double caves_min[3], caves_max[3]; /* around every dry volume; empty if there is none */
+    sw_model_warnings *warned;         /* in order; on the heap */
+    size_t warned_count, warned_capacity;
+} sw_loader;
+
+/* When a water of the file is there. */
+typedef struct sw_lifetime {
+    uint64_t from_tick, until_tick; /* until SW_MAX_TICK means for good */
+    bool present;
+} sw_lifetime;
+
+/* An item of the file's `water` list. */
+typedef struct sw_file_water {
+    const char *name;
+    sw_lifetime lifetime;
+    uint32_t index;
+} sw_file_water;
+
+/* Fails at `key` unless `name` is empty or names an item of that kind. */
+sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
+                               sw_item_kind kind, const char *name);
+
+/* The world's warnings, with the next placed at `where`. */
+sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);
+
+/* Each warns of likely mistakes in an item that has passed its checks. Waters come first. */
+void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
+void sw_doubt_model(sw_loader *loader, const sw_where *where, const sw_model *model);
+void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
+
+/* A model's warnings are all about how it floats and moves, so this drops those of the models that
+ * the scene places only as static or kinematic bodies. */
+sw_status sw_excuse_scenery(sw_loader *loader);
+
+/* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
+sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);
+
+/* Reads all of a joint but `between`. A point that is not stated is NaN. */
+sw_status sw_read_joint_keys(sw_loader *loader, const sw_where *where, sw_joint_def *def);
+
+/* Once its bodies are known: puts the world second, fills in unstated points, and checks them. */
+sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error);
+
+/* Reads the bodies and joints. */
+sw_status sw_load_scene(sw_loader *loader);
+
+#endif

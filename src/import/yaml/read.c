@@ -1,0 +1,364 @@
+#include "import/yaml/read.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "content/encoding.h"
+#include "content/field.h"
+
+static bool is_text(const sw_node *node)
+{
+    return node->kind == SW_NODE_PLAIN || node->kind == SW_NODE_QUOTED;
+}
+
+sw_status sw_yaml_read_name(const sw_where *where, char name[SW_NAME_SIZE], sw_error *error)
+{
+    if (!is_text(where->node) || !where->node->text[0]) {
+        return sw_where_unexpected(where, "a name", error);
+    }
+    return sw_where_blame(where, sw_name_copy(name, where->node->text, error), error);
+}
+
+static sw_status read_bool(const sw_where *where, double *value, sw_error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; where->node->kind == SW_NODE_PLAIN && i < SW_COUNT(words); i++) {
+        if (strcasecmp(where->node->text, words[i]) == 0) {
+            *value = (double)(i % 2);
+            return SW_OK;
+        }
+    }
+    return sw_where_unexpected(where, "true or false", error);
+}
+
+/* The list under that key in the nearest mapping around `where` that has one, or NULL. */
+static const sw_node *list_around(const sw_where *where, const char *key)
+{
+    for (const sw_where *outer = where->parent; key && outer; outer = outer->parent) {
+        const sw_node *list = sw_where_key(outer, key).node;
+        if (list->kind == SW_NODE_LIST) {
+            return list;
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of_item(const sw_node *list, uint32_t index)
+{
+    const sw_where item = sw_where_item(&(sw_where){.node = list}, index);
+    const sw_node *name = sw_where_key(&item, "name").node;
+    return is_text(name) ? name->text : "";
+}
+
+static sw_status read_choice(const sw_where *where, const sw_field *field, double *value,
+                             sw_error *error)
+{
+    const sw_node *list = list_around(where, field->more_choices);
+    const char *word = is_text(where->node) ? where->node->text : "";
+    uint32_t fixed = 0;
+    while (field->choices[fixed]) {
+        fixed++;
+    }
+    for (uint32_t i = 0; list && word[0] && i < list->count; i++) {
+        if (strcmp(word, name_of_item(list, i)) == 0) {
+            *value = fixed + i;
+            return SW_OK;
+        }
+    }
+    char wanted[256] = "one of";
+    const char *separator = " ";
+    for (uint32_t i = 0; i < fixed + (list ? list->count : 0); i++) {
+        const char *choice = i < fixed ? field->choices[i] : name_of_item(list, i - fixed);
+        if (!choice[0]) {
+            continue;
+        }
+        if (i < fixed && strcasecmp(word, choice) == 0) {
+            *value = i;
+            return SW_OK;
+        }
+        const size_t used = strlen(wanted);
+        snprintf(wanted + used, sizeof wanted - used, "%s%s", separator, choice);
+        separator = ", ";
+    }
+    return sw_where_unexpected(where, wanted, error);
+}
+
+static sw_status read_number(const sw_where *where, const sw_field *field, double *value,
+                             sw_error *error)
+{
+    if (field->type == SW_FIELD_BOOL) {
+        return read_bool(where, value, error);
+    }
+    if (field->type == SW_FIELD_ENUM) {
+        return read_choice(where, field, value, error);
+    }
+    if (where->node->kind != SW_NODE_PLAIN) {
+        return sw_where_unexpected(where, "a number", error);
+    }
+    const char *text = where->node->text;
+    const char *end;
+    *value = sw_text_number(text, &end) + 0.0; /* -0 becomes 0, so both give one content ID */
+    const char *bare = text + (text[0] == '-' || text[0] == '+');
+    if (strcasecmp(bare, ".inf") == 0 || strcasecmp(bare, ".nan") == 0) {
+        *value = NAN;
+    } else if (*end) {
+        return sw_where_unexpected(
+            where, *end == ',' ? "a number with a decimal point and no commas" : "a number", error);
+    }
+    return sw_where_blame(where, sw_field_check(field, *value, error), error);
+}
+
+sw_status sw_yaml_read_number(const sw_where *where, double *value, sw_error *error)
+{
+    static const sw_field any = {.type = SW_FIELD_F64, SW_WITHIN(DBL_MAX)};
+    return read_number(where, &any, value, error);
+}
+
+static sw_status normalise(const sw_where *where, double *values, size_t count, sw_error *error)
+{
+    double squares = 0.0;
+    for (size_t i = 0; i < count; i++) {
+        squares += values[i] * values[i];
+    }
+    if (squares < 1e-12) {
+        return sw_fail_at(where, error, SW_INVALID, "must not be all zeros");
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] /= sqrt(squares);
+    }
+    return SW_OK;
+}
+
+static sw_status read_numbers(const sw_where *where, const sw_field *field, void *owner,
+                              sw_error *error)
+{
+    double values[16] = {0};
+    const size_t count = field->bytes / sw_field_unit(field);
+    const bool lone = count == 1 || (field->broadcast && sw_node_is_scalar(where->node));
+    if (count > SW_COUNT(values) ||
+        (!lone && (where->node->kind != SW_NODE_LIST || where->node->count != count))) {
+        char wanted[32];
+        snprintf(wanted, sizeof wanted, "a list of %u numbers", (unsigned)count);
+        return sw_where_unexpected(where, wanted, error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_where item = lone ? *where : sw_where_item(where, i);
+        SW_TRY(read_number(&item, field, &values[i], error));
+    }
+    if (field->unit) {
+        SW_TRY(normalise(where, values, count, error));
+    }
+    for (size_t i = 0; i < count; i++) {
+        sw_field_set(field, owner, i, values[i]);
+    }
+    return SW_OK;
+}
+
+/* One bit's number, a list of them, "all", or {except: ...} with one of those. */
+static sw_status read_bit_set(const sw_where *where, uint32_t *bits, sw_error *error)
+{
+    static const sw_field bit_number = {.type = SW_FIELD_U32, .max = 31};
+    const sw_node *node = where->node;
+    if (is_text(node) && strcasecmp(node->text, "all") == 0) {
+        *bits = UINT32_MAX;
+        return SW_OK;
+    }
+    if (node->kind == SW_NODE_MAP && node->count == 1 && sw_node_find(node, "except")) {
+        const sw_where except = sw_where_key(where, "except");
+        SW_TRY(read_bit_set(&except, bits, error));
+        *bits = ~*bits;
+        return SW_OK;
+    }
+    const bool lone = node->kind == SW_NODE_PLAIN && !isalpha((unsigned char)node->text[0]);
+    if (!lone && node->kind != SW_NODE_LIST) {
+        return sw_where_unexpected(where, "a list of numbers from 0 to 31, all, or {except: [...]}",
+                                   error);
+    }
+    *bits = 0;
+    for (uint32_t i = 0; i < (lone ? 1 : node->count); i++) {
+        const sw_where item = lone ? *where : sw_where_item(where, i);
+        double number = 0.0;
+        SW_TRY(read_number(&item, &bit_number, &number, error));
+        *bits |= UINT32_C(1) << (unsigned)number;
+    }
+    return SW_OK;
+}
+
+static sw_status read_path(const sw_where *where, sw_arena *arena, void *member, sw_error *error)
+{
+    if (!is_text(where->node) || !where->node->text[0]) {
+        return sw_where_unexpected(where, "the name of a file", error);
+    }
+    const char *name = where->node->text;
+    const char *slash = name[0] == '/' ? NULL : strrchr(where->file, '/');
+    const int folder = slash ? (int)(slash + 1 - where->file) : 0;
+    const size_t size = (size_t)folder + strlen(name) + 1;
+    char *path = sw_arena_alloc(arena, size, 1);
+    if (!path) {
+        return sw_fail_memory(error);
+    }
+    snprintf(path, size, "%.*s%s", folder, where->file, name);
+    for (char *at = path + folder; (at = strchr(at, '\\'));) {
+        *at = '/'; /* as written on Windows */
+    }
+    memcpy(member, &path, sizeof path);
+    return SW_OK;
+}
+
+static sw_status read_items(const sw_where *where, const sw_field *field, sw_arena *arena,
+                            void *owner, sw_error *error)
+{
+    const bool list = field->type == SW_FIELD_LIST;
+    if (list) {
+        SW_TRY(sw_where_expect(where, SW_NODE_LIST, error));
+    }
+    const uint32_t count = list ? where->node->count : 1;
+    SW_TRY(sw_where_blame(where, sw_field_check_count(field, count, error), error));
+    char *items = sw_field_make_items(field, owner, count, arena);
+    if (!items) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_where item = list ? sw_where_item(where, i) : *where;
+        SW_TRY(sw_yaml_read(&item, field->schema, NULL, arena, items + i * field->schema->size,
+                            error));
+    }
+    return SW_OK;
+}
+
+static sw_status read_field(const sw_where *where, const sw_field *field, sw_arena *arena,
+                            void *owner, sw_error *error)
+{
+    char *member = (char *)owner + field->offset;
+    switch (field->type) {
+    case SW_FIELD_NAME:
+        return sw_yaml_read_name(where, member, error);
+    case SW_FIELD_PATH:
+        return read_path(where, arena, member, error);
+    case SW_FIELD_STRUCT:
+        return sw_yaml_read(where, field->schema, NULL, arena, member, error);
+    case SW_FIELD_OPTION:
+    case SW_FIELD_LIST:
+        return read_items(where, field, arena, owner, error);
+    default:
+        break;
+    }
+    if (field->bit_set) {
+        return read_bit_set(where, (uint32_t *)(void *)member, error);
+    }
+    const sw_status status = read_numbers(where, field, owner, error);
+    if (status != SW_OK && field->hint) {
+        return sw_fail(error, status, "%s; %s", error->message, field->hint);
+    }
+    return status;
+}
+
+static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_arena *arena,
+                             void *value, sw_error *error)
+{
+    uint64_t given = 0;
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const sw_field *field = &schema->fields[i];
+        const sw_where entry = sw_where_key(map, field->key);
+        if (field->type == SW_FIELD_INLINE) {
+            SW_TRY(read_fields(map, field->schema, arena, (char *)value + field->offset, error));
+        } else if (entry.node->kind != SW_NODE_NULL) {
+            SW_TRY(read_field(&entry, field, arena, value, error));
+            given |= 1ULL << i;
+        } else if (field->required) {
+            return sw_fail_at(map, error, SW_INVALID, "needs a value for \"%s\"", field->key);
+        }
+    }
+    return schema->check ? sw_where_blame(map, schema->check(value, given, error), error) : SW_OK;
+}
+
+/* Calls `visit` with each key of a mapping until it returns true. */
+static bool any_key(const sw_schema *schema, const char *const *other_keys,
+                    bool (*visit)(sw_suggestion *, const char *), sw_suggestion *suggestion)
+{
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const sw_field *field = &schema->fields[i];
+        if (field->type == SW_FIELD_INLINE ? any_key(field->schema, NULL, visit, suggestion)
+                                           : visit(suggestion, field->key)) {
+            return true;
+        }
+    }
+    for (size_t i = 0; other_keys && other_keys[i]; i++) {
+        if (visit(suggestion, other_keys[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_word(sw_suggestion *suggestion, const char *key)
+{
+    return strcmp(suggestion->word, key) == 0;
+}
+
+static bool offer(sw_suggestion *suggestion, const char *key)
+{
+    sw_suggestion_offer(suggestion, key);
+    return false;
+}
+
+/* The key that other engines' word for it stands for, if this mapping takes that key. */
+static const char *synonym(const char *word, const sw_schema *schema, const char *const *other_keys)
+{
+    static const char *const pairs[][2] = {
+        {"position", "at"},      {"pos", "at"},         {"location", "at"},
+        {"offset", "at"},        {"anchor", "at"},      {"orientation", "rotation"},
+        {"type", "kind"},        {"bodies", "between"}, {"angular_velocity", "spin"},
+        {"depth", "bed"},        {"height", "level"},   {"wavelength", "length"},
+        {"height", "amplitude"}, {"points", "outline"}, {"steepness", "choppiness"},
+        {"box", "shapes"},       {"sphere", "shapes"},  {"mesh", "shapes"},
+    };
+    for (size_t i = 0; i < SW_COUNT(pairs); i++) {
+        if (strcmp(word, pairs[i][0]) == 0 &&
+            any_key(schema, other_keys, is_word, &(sw_suggestion){.word = pairs[i][1]})) {
+            return pairs[i][1];
+        }
+    }
+    return NULL;
+}
+
+static sw_status check_keys(const sw_where *map, const sw_schema *schema,
+                            const char *const *other_keys, sw_error *error)
+{
+    for (uint32_t i = 0; i < map->node->count; i++) {
+        const sw_where key = sw_where_key_itself(map, i);
+        sw_suggestion suggestion = {.word = key.key};
+        if (any_key(schema, other_keys, is_word, &suggestion)) {
+            continue;
+        }
+        if (key.key[0] >= '0' && key.key[0] <= '9') {
+            return sw_fail_at(&key, error, SW_INVALID,
+                              "unknown key; write numbers with a decimal point and no commas");
+        }
+        if (strchr(key.key, ':')) {
+            return sw_fail_at(&key, error, SW_INVALID, "unknown key; put a space after the colon");
+        }
+        suggestion.best = synonym(key.key, schema, other_keys);
+        if (!suggestion.best) {
+            any_key(schema, other_keys, offer, &suggestion);
+        }
+        return sw_where_suggest(&key, "unknown key", &suggestion, error);
+    }
+    return SW_OK;
+}
+
+sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
+                       const char *const *other_keys, sw_arena *arena, void *value, sw_error *error)
+{
+    sw_schema_default(schema, value);
+    if (sw_schema_is_bare(schema)) {
+        SW_TRY(read_field(where, &schema->fields[0], arena, value, error));
+        return schema->check ? sw_where_blame(where, schema->check(value, 1, error), error) : SW_OK;
+    }
+    SW_TRY(sw_where_expect(where, SW_NODE_MAP, error));
+    SW_TRY(check_keys(where, schema, other_keys, error));
+    return read_fields(where, schema, arena, value, error);
+}

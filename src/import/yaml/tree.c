@@ -1,0 +1,333 @@
+#include "import/yaml/tree.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+#include "kernel/array.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+
+#define FAIL_AT(node, error, status, format, ...)                                                  \
+    sw_fail(error, status, "%u:%u: " format, (node)->line, (node)->column, __VA_ARGS__)
+
+typedef struct anchor {
+    const char *name;
+    sw_node node;
+} anchor;
+
+typedef struct builder {
+    yaml_parser_t parser;
+    const char *source;
+    sw_arena *arena;
+    char *pool; /* room for the text of scalars */
+    size_t pool_left;
+    sw_node *stack; /* the children of the collections that are open */
+    size_t stack_size, stack_capacity;
+    void *anchors;
+    sw_error *error;
+} builder;
+
+static sw_node node_at(yaml_mark_t mark)
+{
+    return (sw_node){.text = "",
+                     .line = (uint32_t)mark.line + 1,
+                     .column = (uint32_t)mark.column + 1,
+                     .weight = 1};
+}
+
+static sw_status next_event(builder *b, yaml_event_t *event)
+{
+    const yaml_parser_t *parser = &b->parser;
+    if (yaml_parser_parse(&b->parser, event)) {
+        return SW_OK;
+    }
+    if (parser->error == YAML_MEMORY_ERROR) {
+        return sw_fail_memory(b->error);
+    }
+    sw_node place = node_at(parser->problem_mark);
+    for (size_t i = 0; parser->error == YAML_READER_ERROR && i < parser->problem_offset; i++) {
+        place.line += b->source[i] == '\n';
+        place.column = b->source[i] == '\n' ? 1 : place.column + 1;
+    }
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t') {
+        return FAIL_AT(&place, b->error, SW_MALFORMED, "syntax error: %s",
+                       "YAML is indented with spaces, not tabs");
+    }
+    if (parser->context) {
+        return FAIL_AT(&place, b->error, SW_MALFORMED,
+                       "syntax error: %s %s that starts on line %zu", parser->problem,
+                       parser->context, parser->context_mark.line + 1);
+    }
+    return FAIL_AT(&place, b->error, SW_MALFORMED, "syntax error: %s", parser->problem);
+}
+
+static const char *keep_text(builder *b, const unsigned char *text, size_t length)
+{
+    if (length >= b->pool_left) {
+        b->pool_left = length + 4096;
+        b->pool = sw_arena_alloc(b->arena, b->pool_left, 1);
+    }
+    if (!b->pool) {
+        b->pool_left = 0;
+        return NULL;
+    }
+    char *kept = memcpy(b->pool, text, length);
+    b->pool += length + 1;
+    b->pool_left -= length + 1;
+    return kept;
+}
+
+static sw_status build_scalar(builder *b, const yaml_event_t *event, sw_node *node)
+{
+    static const char *const nulls[] = {"", "~", "null", "Null", "NULL"};
+    const size_t length = event->data.scalar.length;
+    node->text = keep_text(b, event->data.scalar.value, length);
+    if (!node->text) {
+        return sw_fail_memory(b->error);
+    }
+    if (strlen(node->text) != length) {
+        return FAIL_AT(node, b->error, SW_INVALID, "\"%s\" is followed by a zero byte", node->text);
+    }
+    node->weight = (uint32_t)length + 1;
+    node->kind =
+        event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? SW_NODE_PLAIN : SW_NODE_QUOTED;
+    for (size_t i = 0; node->kind == SW_NODE_PLAIN && i < SW_COUNT(nulls); i++) {
+        node->kind = strcmp(node->text, nulls[i]) == 0 ? SW_NODE_NULL : SW_NODE_PLAIN;
+    }
+    return SW_OK;
+}
+
+static sw_status push(builder *b, sw_node node)
+{
+    if (!SW_RESERVE(b->stack, b->stack_capacity, b->stack_size + 1)) {
+        return sw_fail_memory(b->error);
+    }
+    b->stack[b->stack_size++] = node;
+    return SW_OK;
+}
+
+static int compare_text(const void *a, const void *b)
+{
+    return strcmp(((const sw_node *)a)->text, ((const sw_node *)b)->text);
+}
+
+/* While a map is built, a key's `count` is its rank: the lowest of equal keys wins. */
+static int compare_keys(const void *a, const void *b)
+{
+    const int order = compare_text(a, b);
+    return order ? order : (int)((const sw_node *)a)->count - (int)((const sw_node *)b)->count;
+}
+
+/* Pushes the pairs that a merge key brings: those of one map, or of a list of maps. */
+static sw_status push_merged(builder *b, sw_node value)
+{
+    const bool several = value.kind == SW_NODE_LIST;
+    for (size_t i = 0; i < (several ? value.count : 1); i++) {
+        const sw_node *map = several ? &value.children[i] : &value;
+        if (map->kind != SW_NODE_MAP) {
+            return FAIL_AT(map, b->error, SW_INVALID, "only a mapping can be merged with %s", "<<");
+        }
+        for (size_t j = 0; j < 2 * (size_t)map->count; j++) {
+            SW_TRY(push(b, map->children[j]));
+        }
+    }
+    return SW_OK;
+}
+
+/* Leaves the pairs from `base` on the stack sorted, merged and unique. */
+static sw_status settle_map(builder *b, size_t base)
+{
+    const size_t own = b->stack_size - base;
+    for (size_t i = base; i < base + own; i += 2) {
+        if (!sw_node_is_scalar(&b->stack[i])) {
+            return FAIL_AT(&b->stack[i], b->error, SW_INVALID, "%s", "a key must be a plain word");
+        }
+        if (strcmp(b->stack[i].text, "<<") == 0) {
+            SW_TRY(push_merged(b, b->stack[i + 1]));
+        }
+    }
+    sw_node *pairs = b->stack + base;
+    const size_t all = b->stack_size - base;
+    for (size_t i = 0; i < all; i += 2) {
+        pairs[i].count = (uint32_t)i;
+    }
+    qsort(pairs, all / 2, 2 * sizeof *pairs, compare_keys);
+    size_t kept = 0;
+    for (size_t i = 0; i < all; i += 2) {
+        const bool repeated = kept > 0 && compare_text(&pairs[kept - 2], &pairs[i]) == 0;
+        if (repeated && pairs[i].count < own) {
+            return FAIL_AT(&pairs[i], b->error, SW_INVALID,
+                           "%s: duplicate key; it is also on line %u", pairs[i].text,
+                           pairs[kept - 2].line);
+        }
+        if (!repeated && strcmp(pairs[i].text, "<<") != 0) {
+            pairs[kept++] = pairs[i];
+            pairs[kept++] = pairs[i + 1];
+        }
+    }
+    b->stack_size = base + kept;
+    return SW_OK;
+}
+
+static sw_status refuse_depth(builder *b, const sw_node *node)
+{
+    return FAIL_AT(node, b->error, SW_LIMIT, "nested deeper than the limit of %d levels",
+                   SW_MAX_WORLD_DEPTH);
+}
+
+static sw_status build_next(builder *b, unsigned depth, sw_node *node, bool *ended);
+
+static sw_status build_children(builder *b, unsigned depth, sw_node *node)
+{
+    if (depth == SW_MAX_WORLD_DEPTH) {
+        return refuse_depth(b, node);
+    }
+    const size_t base = b->stack_size;
+    for (;;) {
+        sw_node child;
+        bool ended;
+        SW_TRY(build_next(b, depth + 1, &child, &ended));
+        if (ended) {
+            break;
+        }
+        node->height = child.height > node->height ? child.height : node->height;
+        node->weight += child.weight;
+        if (node->weight > SW_MAX_WORLD_FILE) {
+            return FAIL_AT(node, b->error, SW_LIMIT,
+                           "with its aliases written out, this is larger than the limit of %u MB",
+                           SW_MAX_WORLD_FILE >> 20);
+        }
+        SW_TRY(push(b, child));
+    }
+    node->height++;
+    if (b->stack_size == base) {
+        return SW_OK;
+    }
+    if (node->kind == SW_NODE_MAP) {
+        SW_TRY(settle_map(b, base));
+    }
+    const size_t count = b->stack_size - base;
+    sw_node *children = sw_arena_alloc(b->arena, count, sizeof *children);
+    if (!children) {
+        return sw_fail_memory(b->error);
+    }
+    node->children = memcpy(children, b->stack + base, count * sizeof *children);
+    node->count = (uint32_t)(node->kind == SW_NODE_MAP ? count / 2 : count);
+    b->stack_size = base;
+    return SW_OK;
+}
+
+static int compare_anchors(const void *a, const void *b)
+{
+    return strcmp(((const anchor *)a)->name, ((const anchor *)b)->name);
+}
+
+static sw_status set_anchor(builder *b, const unsigned char *name, const sw_node *node)
+{
+    if (!name) {
+        return SW_OK;
+    }
+    anchor *fresh = sw_arena_alloc(b->arena, 1, sizeof *fresh);
+    if (!fresh) {
+        return sw_fail_memory(b->error);
+    }
+    fresh->name = keep_text(b, name, strlen((const char *)name));
+    anchor **slot = fresh->name ? tsearch(fresh, &b->anchors, compare_anchors) : NULL;
+    if (!slot) {
+        return sw_fail_memory(b->error);
+    }
+    (*slot)->node = *node;
+    return SW_OK;
+}
+
+static sw_status build_alias(builder *b, const char *name, unsigned depth, sw_node *node)
+{
+    anchor *const *found = tfind(&(anchor){.name = name}, &b->anchors, compare_anchors);
+    if (!found) {
+        return FAIL_AT(node, b->error, SW_INVALID, "no anchor &%s ends before this alias", name);
+    }
+    if (depth + (*found)->node.height > SW_MAX_WORLD_DEPTH) {
+        return refuse_depth(b, node);
+    }
+    *node = (*found)->node;
+    return SW_OK;
+}
+
+static sw_status build_from(builder *b, const yaml_event_t *event, unsigned depth, sw_node *node)
+{
+    switch (event->type) {
+    case YAML_ALIAS_EVENT:
+        return build_alias(b, (const char *)event->data.alias.anchor, depth, node);
+    case YAML_SCALAR_EVENT:
+        SW_TRY(build_scalar(b, event, node));
+        return set_anchor(b, event->data.scalar.anchor, node);
+    case YAML_SEQUENCE_START_EVENT:
+        node->kind = SW_NODE_LIST;
+        SW_TRY(build_children(b, depth, node));
+        return set_anchor(b, event->data.sequence_start.anchor, node);
+    case YAML_MAPPING_START_EVENT:
+        node->kind = SW_NODE_MAP;
+        SW_TRY(build_children(b, depth, node));
+        return set_anchor(b, event->data.mapping_start.anchor, node);
+    default:
+        return SW_OK; /* the edge of a stream or a document stands as a null */
+    }
+}
+
+static sw_status build_next(builder *b, unsigned depth, sw_node *node, bool *ended)
+{
+    yaml_event_t event;
+    SW_TRY(next_event(b, &event));
+    *node = node_at(event.start_mark);
+    *ended = event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT ||
+             event.type == YAML_STREAM_END_EVENT;
+    const sw_status status = build_from(b, &event, depth, node);
+    yaml_event_delete(&event);
+    return status;
+}
+
+static sw_status build_stream(builder *b, sw_node *root)
+{
+    *root = node_at((yaml_mark_t){0});
+    for (bool ended = false; !ended;) {
+        sw_node node;
+        SW_TRY(build_next(b, 0, &node, &ended));
+        if (node.kind != SW_NODE_NULL && root->kind != SW_NODE_NULL) {
+            return FAIL_AT(&node, b->error, SW_INVALID, "%s", "a second document; a world is one");
+        }
+        *root = node.kind == SW_NODE_NULL ? *root : node;
+    }
+    return SW_OK;
+}
+
+static void leave_to_arena(void *item)
+{
+    (void)item;
+}
+
+sw_status sw_tree_parse(const char *text, size_t size, sw_arena *arena, sw_node *root,
+                        sw_error *error)
+{
+    builder b = {.source = text, .arena = arena, .error = error};
+    if (!yaml_parser_initialize(&b.parser)) {
+        return sw_fail_memory(error);
+    }
+    yaml_parser_set_input_string(&b.parser, (const unsigned char *)text, size);
+    const sw_status status = build_stream(&b, root);
+    yaml_parser_delete(&b.parser);
+    tdestroy(b.anchors, leave_to_arena);
+    free(b.stack);
+    return status;
+}
+
+const sw_node *sw_node_find(const sw_node *map, const char *key)
+{
+    if (map->kind != SW_NODE_MAP || map->count == 0) {
+        return NULL;
+    }
+    const sw_node *pair =
+        bsearch(&(sw_node){.text = key}, map->children, map->count, 2 * sizeof *pair, compare_text);
+    return pair ? pair + 1 : NULL;
+}

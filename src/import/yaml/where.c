@@ -1,0 +1,147 @@
+#include "import/yaml/where.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const sw_node absent = {.text = "", .kind = SW_NODE_NULL};
+
+sw_where sw_where_key(const sw_where *map, const char *key)
+{
+    const sw_node *value = sw_node_find(map->node, key);
+    return (sw_where){
+        .file = map->file, .node = value ? value : &absent, .parent = map, .key = key};
+}
+
+sw_where sw_where_item(const sw_where *collection, uint32_t index)
+{
+    if (collection->node->kind == SW_NODE_MAP) {
+        sw_where value = sw_where_key_itself(collection, index);
+        value.node++;
+        return value;
+    }
+    return (sw_where){collection->file, &collection->node->children[index], collection, NULL,
+                      index};
+}
+
+sw_where sw_where_key_itself(const sw_where *map, uint32_t index)
+{
+    const sw_node *key = &map->node->children[2 * (size_t)index];
+    return (sw_where){map->file, key, map, key->text, index};
+}
+
+static void append_path(const sw_where *where, char *text, size_t size)
+{
+    if (!where->parent) {
+        return;
+    }
+    append_path(where->parent, text, size);
+    const size_t used = strlen(text);
+    if (where->key) {
+        snprintf(text + used, size - used, "%s%.80s", where->parent->parent ? "." : ": ",
+                 where->key);
+    } else {
+        snprintf(text + used, size - used, "[%u]", where->index);
+    }
+}
+
+void sw_where_describe(const sw_where *where, char *text, size_t size)
+{
+    const sw_where *placed = where;
+    while (placed->node == &absent && placed->parent) {
+        placed = placed->parent;
+    }
+    snprintf(text, size, "%s:%u:%u", where->file, placed->node->line, placed->node->column);
+    append_path(where, text, size);
+}
+
+/* Follows one key or index at the start of `message`; returns what is left, or NULL. */
+static const char *follow(const sw_where *where, const char *message, sw_where *next)
+{
+    const sw_node *node = where->node;
+    if (node->kind == SW_NODE_LIST && message[0] == '[') {
+        char *end;
+        const unsigned long index = strtoul(message + 1, &end, 10);
+        if (*end == ']' && index < node->count) {
+            *next = sw_where_item(where, (uint32_t)index);
+            return end + 1;
+        }
+    }
+    message += message[0] == '.';
+    const size_t length = strcspn(message, ".[: ");
+    const bool ends_as_key = message[length] != ' ' && message[length] != '\0';
+    for (uint32_t i = 0; node->kind == SW_NODE_MAP && ends_as_key && i < node->count; i++) {
+        *next = sw_where_item(where, i);
+        if (strncmp(next->key, message, length) == 0 && next->key[length] == '\0') {
+            return message + length;
+        }
+    }
+    return NULL;
+}
+
+static void blame(const sw_where *where, const char *message, sw_error *error)
+{
+    sw_where next;
+    const char *rest = follow(where, message, &next);
+    if (rest) {
+        blame(&next, strncmp(rest, ": ", 2) == 0 ? rest + 2 : rest, error);
+        return;
+    }
+    char place[sizeof error->message];
+    sw_where_describe(where, place, sizeof place);
+    const bool continues_path = message[0] == '.' || message[0] == '[';
+    sw_error_set(error, error->status, "%s%s%s", place, continues_path ? "" : ": ", message);
+}
+
+sw_status sw_where_blame(const sw_where *where, sw_status status, sw_error *error)
+{
+    if (status != SW_OK && error) {
+        blame(where, error->message, error);
+    }
+    return status;
+}
+
+sw_status sw_where_suggest(const sw_where *where, const char *message,
+                           const sw_suggestion *suggestion, sw_error *error)
+{
+    if (suggestion->best) {
+        return sw_fail_at(where, error, SW_INVALID, "%s; did you mean \"%s\"?", message,
+                          suggestion->best);
+    }
+    return sw_fail_at(where, error, SW_INVALID, "%s", message);
+}
+
+sw_status sw_where_unexpected(const sw_where *where, const char *wanted, sw_error *error)
+{
+    const sw_node *node = where->node;
+    switch (node->kind) {
+    case SW_NODE_NULL:
+        return sw_fail_at(where, error, SW_INVALID, "expected %s, found nothing", wanted);
+    case SW_NODE_LIST:
+        return sw_fail_at(where, error, SW_INVALID, "expected %s, found a list of %u", wanted,
+                          node->count);
+    case SW_NODE_MAP:
+        return sw_fail_at(where, error, SW_INVALID, "expected %s, found a mapping", wanted);
+    default:
+        return sw_fail_at(where, error, SW_INVALID, "expected %s, found %s\"%.60s\"", wanted,
+                          node->kind == SW_NODE_QUOTED ? "the quoted text " : "", node->text);
+    }
+}
+
+sw_status sw_where_expect(const sw_where *where, sw_node_kind kind, sw_error *error)
+{
+    if (where->node->kind == kind || where->node->kind == SW_NODE_NULL) {
+        return SW_OK;
+    }
+    return sw_where_unexpected(where, kind == SW_NODE_MAP ? "a mapping" : "a list", error);
+}
+
+sw_status sw_where_list(const sw_where *where, uint32_t limit, sw_error *error)
+{
+    SW_TRY(sw_where_expect(where, SW_NODE_LIST, error));
+    if (where->node->count > limit) {
+        return sw_fail_at(where, error, SW_LIMIT, "has %u items, more than the limit of %u",
+                          where->node->count, limit);
+    }
+    return SW_OK;
+}

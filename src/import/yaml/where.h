@@ -1,0 +1,50 @@
+/* A node of a world file together with the way to it, for messages that say where. */
+#ifndef SW_IMPORT_YAML_WHERE_H
+#define SW_IMPORT_YAML_WHERE_H
+
+#include "import/yaml/tree.h"
+#include "kernel/error.h"
+#include "kernel/text.h"
+
+typedef struct sw_where {
+    const char *file;
+    const sw_node *node;
+    const struct sw_where *parent; /* which must outlive this */
+    const char *key;               /* NULL for an item of a list */
+    uint32_t index;
+} sw_where;
+
+/* An absent key, or one with no value, gives a null node. */
+sw_where sw_where_key(const sw_where *map, const char *key);
+
+/* An item of a list, or the value of a map's pair. */
+sw_where sw_where_item(const sw_where *collection, uint32_t index);
+
+/* The key itself, rather than its value, for an item of a map. */
+sw_where sw_where_key_itself(const sw_where *map, uint32_t index);
+
+/* "file:line:column: models.crate.density" */
+void sw_where_describe(const sw_where *where, char *text, size_t size);
+
+/* Puts the place in front of a failure's message, and returns `status`. A message that starts with
+ * keys, as in "path[2].width: ...", is placed at those keys. */
+sw_status sw_where_blame(const sw_where *where, sw_status status, sw_error *error);
+
+#define sw_fail_at(where, error, status, ...)                                                      \
+    (sw_error_set((error), (status), __VA_ARGS__), sw_where_blame((where), (status), (error)),     \
+     (sw_status)(status))
+
+/* Fails with `message`, followed by the suggestion if there is one. */
+sw_status sw_where_suggest(const sw_where *where, const char *message,
+                           const sw_suggestion *suggestion, sw_error *error);
+
+/* Fails unless the node is of this kind, a list or a map, or is null. */
+sw_status sw_where_expect(const sw_where *where, sw_node_kind kind, sw_error *error);
+
+/* Fails unless the node is a list of at most `limit` items, or is null. */
+sw_status sw_where_list(const sw_where *where, uint32_t limit, sw_error *error);
+
+/* Fails with "expected `wanted`, found ...". */
+sw_status sw_where_unexpected(const sw_where *where, const char *wanted, sw_error *error);
+
+#endif

@@ -1,0 +1,289 @@
+/* The routes that read the simulation: who may ask, and what they may ask for. */
+#include "inspector/inspector.h"
+
+#include <seaway/debug.h>
+#include <seaway/token.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "inspector/packet.h"
+#include "inspector/page.h"
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+
+#define PREFIX "/inspector/"
+#define MAX_VIEWERS 16 /* beyond that, pages take over each other's rosters */
+#define MAX_INTEGER 0x1p53
+#define MAX_TILE_SIZE 65536.0
+
+typedef struct viewer {
+    uint64_t id; /* chosen by the page */
+    uint64_t last_frame;
+    sw_roster roster;
+} viewer;
+
+struct sw_inspector {
+    sw_inspector_def def;
+    bool trusts_loopback;
+    sw_load_history load;
+    sw_trails trails;
+    sw_recent_touches touches;
+    uint64_t frames;
+    viewer viewers[MAX_VIEWERS];
+};
+
+/* A request being answered. The first failure sticks. */
+typedef struct exchange {
+    sw_inspector *inspector;
+    sw_http_request *request;
+    sw_writer packet;
+    sw_error error;
+} exchange;
+
+/* An argument within bounds, or 0 if it is absent or bad. */
+static double number(exchange *with, const char *name, double min, double max)
+{
+    const char *text = sw_http_argument(with->request, name);
+    if (!text || with->error.status != SW_OK) {
+        return 0.0;
+    }
+    char *end;
+    const double value = strtod(text, &end);
+    if (end == text || *end || !(value >= min && value <= max)) {
+        sw_error_set(&with->error, SW_INVALID, "%s: must be a number from %g to %g", name, min,
+                     max);
+        return 0.0;
+    }
+    return value;
+}
+
+static uint64_t integer(exchange *with, const char *name, double max)
+{
+    return (uint64_t)number(with, name, 0.0, max);
+}
+
+/* A playback has no simulation until it has sought, and may have lost it to damage. */
+static sw_status current_sim(exchange *with, const sw_sim **sim)
+{
+    const sw_inspector_def *def = &with->inspector->def;
+    if (def->playback && !sw_playback_sim(def->playback)) {
+        SW_TRY(sw_playback_seek(def->playback, def->first_tick, 0, &with->error));
+    }
+    *sim = def->playback ? sw_playback_sim(def->playback) : def->sim;
+    return SW_OK;
+}
+
+static sw_status answer_world(exchange *with)
+{
+    const sw_sim *sim;
+    SW_TRY(current_sim(with, &sim));
+    sw_packet_world(&with->packet, &with->inspector->def, sim);
+    return SW_OK;
+}
+
+static sw_status answer_model(exchange *with)
+{
+    const sw_sim *sim;
+    SW_TRY(current_sim(with, &sim));
+    const char *id = sw_http_argument(with->request, "id");
+    const sw_model *model = sw_world_model(sw_sim_world(sim), strtoull(id ? id : "", NULL, 16));
+    if (!model) {
+        return sw_fail(&with->error, SW_NOT_FOUND, "id: no model has that content ID");
+    }
+    sw_packet_model(&with->packet, model);
+    return SW_OK;
+}
+
+static sw_status answer_tile(exchange *with)
+{
+    const double limit = SW_MAX_DISTANCE + 2.0 * MAX_TILE_SIZE;
+    const double corner[2] = {number(with, "x", -limit, limit), number(with, "z", -limit, limit)};
+    const double size = number(with, "size", 1.0, MAX_TILE_SIZE);
+    const uint64_t tick = integer(with, "tick", (double)SW_MAX_TICK);
+    SW_TRY(with->error.status);
+    const sw_sim *sim;
+    SW_TRY(current_sim(with, &sim));
+    sw_packet_tile(&with->packet, sw_sim_world(sim), tick, corner, size);
+    return SW_OK;
+}
+
+/* The page's own roster, or else the one that has gone unused for longest. */
+static sw_roster *roster_of(sw_inspector *inspector, uint64_t id)
+{
+    viewer *found = &inspector->viewers[0];
+    for (size_t i = 1; i < MAX_VIEWERS && found->id != id; i++) {
+        viewer *other = &inspector->viewers[i];
+        if (other->id == id || other->last_frame < found->last_frame) {
+            found = other;
+        }
+    }
+    found->id = id;
+    found->last_frame = ++inspector->frames;
+    return &found->roster;
+}
+
+static void read_waters(const exchange *with, sw_water_id waters[SW_FRAME_WATERS])
+{
+    const char *text = sw_http_argument(with->request, "waters");
+    for (size_t i = 0; text && i < SW_FRAME_WATERS; i++) {
+        char *end;
+        waters[i] = (sw_water_id)strtoul(text, &end, 10);
+        text = *end == ',' ? end + 1 : NULL;
+    }
+}
+
+/* Takes the last few seconds a step at a time, to see their splashes, wakes and touches. */
+static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error)
+{
+    const sw_inspector_def *def = &inspector->def;
+    sw_playback *playback = def->playback;
+    if (sw_playback_sim(playback) && tick >= def->first_tick && tick <= def->last_tick) {
+        const uint64_t now = sw_sim_tick(sw_playback_sim(playback));
+        const uint64_t span =
+            SW_TRAIL_SECONDS * sw_world_tick_rate(sw_sim_world(sw_playback_sim(playback)));
+        const uint64_t start = tick - def->first_tick > span ? tick - span : def->first_tick;
+        sw_status status = SW_OK;
+        if (now < start || now > tick) {
+            inspector->trails.count = inspector->touches.count = 0;
+            status = sw_playback_seek(playback, start, 0, NULL);
+        }
+        while (status == SW_OK && sw_sim_tick(sw_playback_sim(playback)) < tick) {
+            status = sw_playback_step(playback, NULL);
+            if (status == SW_OK) {
+                sw_trails_add(&inspector->trails, sw_playback_sim(playback));
+                sw_recent_touches_add(&inspector->touches, sw_playback_sim(playback));
+            }
+        }
+    }
+    /* Usually there already. This gets past damage, or says why it cannot. */
+    return sw_playback_seek(playback, tick, 0, error);
+}
+
+static sw_status answer_frame(exchange *with)
+{
+    sw_inspector *inspector = with->inspector;
+    sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK),
+                                .touches = &inspector->touches};
+    request.target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
+    request.target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
+    request.reach = number(with, "reach", 0.0, SW_MAX_DISTANCE);
+    request.layers = (uint32_t)integer(with, "layers", SW_DEBUG_EVERYTHING);
+    request.selected = integer(with, "selected", MAX_INTEGER);
+    read_waters(with, request.waters);
+    const uint64_t ago = integer(with, "ago", MAX_INTEGER);
+    const uint64_t viewer_id = integer(with, "viewer", MAX_INTEGER);
+    SW_TRY(with->error.status);
+
+    const sw_sim *sim = inspector->def.sim;
+    sw_error doubt;
+    if (sim) {
+        const uint64_t kept = sw_sim_tick(sim) - sw_sim_oldest_tick(sim);
+        request.tick = sw_sim_tick(sim) - (ago < kept ? ago : kept);
+    } else {
+        SW_TRY(play_to(inspector, request.tick, &with->error));
+        sim = sw_playback_sim(inspector->def.playback);
+        const bool faithful = sw_playback_check(inspector->def.playback, &doubt) == SW_OK;
+        request.warning = faithful ? NULL : doubt.message;
+    }
+    sw_packet_frame(&with->packet, sim, &request, roster_of(inspector, viewer_id),
+                    &inspector->trails, &inspector->load);
+    return SW_OK;
+}
+
+/* A web page can point a name of its own at 127.0.0.1, and so read a port that trusts loopback.
+ * It cannot make the browser ask by number, or for localhost. */
+static bool asks_for_this_machine(const sw_http_request *request)
+{
+    const char *host = sw_http_header(request, "Host");
+    if (!host) {
+        return true;
+    }
+    const size_t length = strcspn(host, ":");
+    return host[0] == '[' || strspn(host, "0123456789.") == length ||
+           (length == strlen("localhost") && strncasecmp(host, "localhost", length) == 0);
+}
+
+static sw_status admit(const uint8_t *key, const sw_http_request *request, sw_error *error)
+{
+    static const char scheme[] = "Bearer ";
+    if (!key) {
+        return SW_OK;
+    }
+    const char *credentials = sw_http_header(request, "Authorization");
+    if (!credentials || strncasecmp(credentials, scheme, strlen(scheme)) != 0) {
+        return sw_fail(error, SW_TOKEN_REQUIRED, "%s", sw_status_description(SW_TOKEN_REQUIRED));
+    }
+    return sw_token_verify(key, credentials + strlen(scheme), (uint64_t)time(NULL), NULL, error);
+}
+
+static sw_status answer(exchange *with)
+{
+    static const struct {
+        const char *path;
+        sw_status (*answer)(exchange *with);
+    } routes[] = {{PREFIX "world", answer_world},
+                  {PREFIX "frame", answer_frame},
+                  {PREFIX "model", answer_model},
+                  {PREFIX "tile", answer_tile}};
+    for (size_t i = 0; i < SW_COUNT(routes); i++) {
+        if (strcmp(sw_http_path(with->request), routes[i].path) == 0) {
+            return routes[i].answer(with);
+        }
+    }
+    return sw_fail(&with->error, SW_NOT_FOUND, "the inspector has no such route");
+}
+
+static void handle(void *user, sw_http_request *request)
+{
+    exchange with = {.inspector = user, .request = request};
+    if (with.inspector->trusts_loopback && !asks_for_this_machine(request)) {
+        sw_http_reply_text(request, 403, "without a key, ask for localhost or a numeric address");
+        return;
+    }
+    if (admit(with.inspector->def.key, request, &with.error) != SW_OK) {
+        sw_http_reply_text(request, 401, with.error.message);
+        sw_http_reply_header(request, "WWW-Authenticate", "Bearer");
+        return;
+    }
+    const sw_status status = answer(&with);
+    if (status == SW_OK) {
+        sw_http_reply_take(request, 200, "application/octet-stream", &with.packet);
+    } else {
+        sw_http_reply_text(request, status == SW_NOT_FOUND ? 404 : 400, with.error.message);
+    }
+}
+
+sw_status sw_inspector_create(sw_http *http, const sw_inspector_def *def, sw_inspector **inspector,
+                              sw_error *error)
+{
+    SW_TRY(sw_page_add_routes(http, error));
+    sw_inspector *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    made->def = *def;
+    made->trusts_loopback = !def->key && sw_http_is_loopback(http);
+    const sw_http_route route = {
+        .path = PREFIX "*", .handle = handle, .user = made, .on_owner = true};
+    const sw_status status = sw_http_add(http, route, error);
+    if (status != SW_OK) {
+        free(made);
+        return status;
+    }
+    *inspector = made;
+    return SW_OK;
+}
+
+void sw_inspector_destroy(sw_inspector *inspector)
+{
+    free(inspector);
+}
+
+void sw_inspector_after_tick(sw_inspector *inspector, const sw_inspector_load *load)
+{
+    sw_trails_add(&inspector->trails, inspector->def.sim);
+    sw_recent_touches_add(&inspector->touches, inspector->def.sim);
+    sw_load_history_add(&inspector->load, load,
+                        sw_world_tick_rate(sw_sim_world(inspector->def.sim)));
+}

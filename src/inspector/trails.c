@@ -1,0 +1,36 @@
+#include "inspector/trails.h"
+
+#include "inspector/packet.h"
+
+#define MAX_EVENTS 1024 /* looked through after a step */
+#define SLOWEST 1.2f    /* m/s: anything slower leaves no foam */
+
+void sw_trails_add(sw_trails *trails, const sw_sim *sim)
+{
+    size_t count;
+    const sw_event *events = sw_sim_events(sim, &count);
+    for (size_t i = 0; i < count && i < MAX_EVENTS; i++) {
+        const sw_event *event = &events[i];
+        if ((event->kind == SW_EVENT_SPLASH || event->kind == SW_EVENT_WAKE) &&
+            event->speed > SLOWEST) {
+            trails->marks[trails->count++ % SW_TRAIL_MARKS] = (sw_trail_mark){
+                event->tick, {event->position[0], event->position[2]}, event->radius, event->speed};
+        }
+    }
+}
+
+void sw_trails_write(const sw_trails *trails, uint64_t tick, uint32_t tick_rate, sw_writer *packet)
+{
+    const size_t list = sw_packet_begin_list(packet);
+    size_t count = 0;
+    for (size_t i = 0; i < trails->count && i < SW_TRAIL_MARKS; i++) {
+        const sw_trail_mark *mark = &trails->marks[i];
+        if (mark->tick <= tick && tick - mark->tick < SW_TRAIL_SECONDS * tick_rate) {
+            const float age = (float)(tick - mark->tick) / (float)tick_rate;
+            sw_write_f64s(packet, mark->at, 2);
+            sw_write_f32s(packet, (float[]){mark->radius, mark->speed, age}, 3);
+            count++;
+        }
+    }
+    sw_packet_end_list(packet, list, count);
+}

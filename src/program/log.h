@@ -1,0 +1,29 @@
+/* The program's log, on standard error, as text or as JSON lines. Any thread may write to it. */
+#ifndef SW_PROGRAM_LOG_H
+#define SW_PROGRAM_LOG_H
+
+#include "kernel/error.h"
+
+typedef enum sw_log_level {
+    SW_LOG_DEBUG,
+    SW_LOG_INFO,
+    SW_LOG_WARNING,
+    SW_LOG_ERROR,
+    SW_LOG_LEVEL_COUNT
+} sw_log_level;
+
+const char *sw_log_level_name(sw_log_level level);
+
+/* Until this is called, warnings and errors are written, as text. */
+void sw_log_configure(sw_log_level least, bool json);
+
+/* Stamps later lines with this tick. */
+void sw_log_set_tick(uint64_t tick);
+
+/* `event` is a fixed identifier for scripts to match, such as "client_joined". The message may hold
+ * any bytes. Once a tick is set, a line that would have to wait for a reader is dropped. */
+void sw_log_line(sw_log_level level, const char *event, const char *format, ...) SW_PRINTF(3, 4);
+
+uint64_t sw_log_dropped(void);
+
+#endif

@@ -1,0 +1,154 @@
+#include "replay/playback.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "kernel/error.h"
+#include "kernel/sized.h"
+
+struct sw_playback {
+    const sw_recording *recording;
+    sw_sim_def def;
+    sw_tape tape;
+    sw_sim *sim;
+    uint64_t restored_tick, reach;
+    bool diverged;
+    uint64_t diverged_tick;
+};
+
+sw_status sw_playback_create(const sw_recording *recording, const sw_sim_def *def,
+                             sw_playback **playback, sw_error *error)
+{
+    sw_sim_def full = sw_sim_def_default();
+    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
+    sw_playback *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    made->recording = recording;
+    made->def = full;
+    sw_tape_init(&made->tape, recording);
+    *playback = made;
+    return SW_OK;
+}
+
+void sw_playback_destroy(sw_playback *playback)
+{
+    if (playback) {
+        sw_sim_destroy(playback->sim);
+        sw_tape_free(&playback->tape);
+        free(playback);
+    }
+}
+
+static void compare_hashes(sw_playback *playback)
+{
+    if (!playback->diverged && sw_sim_hash(playback->sim) != playback->tape.entry.record.hash) {
+        playback->diverged = true;
+        playback->diverged_tick = playback->tape.entry.tick;
+    }
+}
+
+sw_status sw_playback_restore(sw_playback *playback, const sw_checkpoint *checkpoint,
+                              sw_error *error)
+{
+    sw_sim *restored;
+    playback->reach = 0; /* the tape is about to leave the old simulation behind */
+    SW_TRY(sw_tape_seek(&playback->tape, checkpoint, error));
+    SW_TRY(sw_tape_restore(&playback->tape, &playback->def, &restored, error));
+    sw_sim_destroy(playback->sim);
+    playback->sim = restored;
+    playback->restored_tick = checkpoint->tick;
+    playback->reach = checkpoint->reach;
+    playback->diverged = false;
+    compare_hashes(playback);
+    return SW_OK;
+}
+
+/* A command that the simulation now refuses shows as a divergence, like one with another effect. */
+static sw_status repeat_tick(sw_playback *playback, sw_error *error)
+{
+    const sw_tape_entry *entry = &playback->tape.entry;
+    if (entry->kind != SW_CHUNK_TICKS || entry->tick != sw_sim_tick(playback->sim) + 1) {
+        return sw_fail(error, SW_MALFORMED, "it is out of order");
+    }
+    for (sw_reader commands = entry->record.commands; sw_reader_has_more(&commands);) {
+        sw_command command;
+        SW_TRY(sw_command_read(&commands, entry->tick, &command, error));
+        if (sw_sim_command(playback->sim, &command, NULL, NULL) == SW_NO_MEMORY) {
+            return sw_fail_memory(error);
+        }
+    }
+    SW_TRY(sw_sim_step(playback->sim, error));
+    compare_hashes(playback);
+    return SW_OK;
+}
+
+static sw_status advance(sw_playback *playback, sw_error *error)
+{
+    const uint64_t reach = playback->reach;
+    playback->reach = 0; /* after a failure, only a restore can go on */
+    do {
+        SW_TRY(sw_tape_next(&playback->tape, error));
+    } while (sw_tape_at_state(&playback->tape));
+    SW_TRY(sw_tape_locate(&playback->tape, repeat_tick(playback, error), error));
+    playback->reach = reach;
+    return SW_OK;
+}
+
+static bool is_on_the_way(const sw_playback *playback, const sw_checkpoint *from, uint64_t tick)
+{
+    if (!playback->sim || playback->reach != from->reach || playback->restored_tick > from->tick) {
+        return false;
+    }
+    const uint64_t now = sw_sim_tick(playback->sim);
+    return now >= from->tick && now <= tick &&
+           (!playback->diverged || playback->restored_tick == from->tick);
+}
+
+sw_status sw_playback_seek(sw_playback *playback, uint64_t tick, uint64_t history, sw_error *error)
+{
+    const sw_checkpoint *from;
+    SW_TRY(sw_recording_checkpoint_for(playback->recording, tick, history, &from, error));
+    if (!is_on_the_way(playback, from, tick)) {
+        SW_TRY(sw_playback_restore(playback, from, error));
+    }
+    while (sw_sim_tick(playback->sim) < tick) {
+        SW_TRY(advance(playback, error));
+    }
+    return SW_OK;
+}
+
+sw_status sw_playback_step(sw_playback *playback, sw_error *error)
+{
+    const uint64_t tick = sw_sim_tick(playback->sim);
+    return tick < playback->reach ? advance(playback, error)
+                                  : sw_playback_seek(playback, tick + 1, 0, error);
+}
+
+sw_sim *sw_playback_sim(const sw_playback *playback)
+{
+    return playback->sim;
+}
+
+const sw_tick_record *sw_playback_record(const sw_playback *playback)
+{
+    return &playback->tape.entry.record;
+}
+
+sw_status sw_playback_check(const sw_playback *playback, sw_error *error)
+{
+    SW_TRY(sw_recording_check_revision(playback->recording, error));
+    if (playback->diverged) {
+        return sw_fail(error, SW_DIVERGED, "%s: the simulation differs from it at tick %" PRIu64,
+                       sw_recording_describe(playback->recording)->path, playback->diverged_tick);
+    }
+    return SW_OK;
+}
+
+sw_sim *sw_playback_release(sw_playback *playback)
+{
+    sw_sim *sim = playback->sim;
+    playback->sim = NULL;
+    return sim;
+}

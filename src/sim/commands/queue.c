@@ -1,0 +1,183 @@
+#include "sim/commands/queue.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/bounds.h"
+#include "kernel/error.h"
+#include "kernel/sized.h"
+#include "sim/commands/handlers.h"
+
+static sw_status check_envelope(const sw_sim *sim, const sw_command *command, sw_error *error)
+{
+    if (command->kind < SW_COMMAND_SPAWN || command->kind > SW_COMMAND_CHANNELS) {
+        return sw_fail(error, SW_INVALID, "%u is not a kind of command", (unsigned)command->kind);
+    }
+    if (command->tick <= sim->tick) {
+        return sw_fail(error, SW_TOO_LATE, "tick %" PRIu64 " has passed; the next is %" PRIu64,
+                       command->tick, sim->tick + 1);
+    }
+    if (command->tick > SW_MAX_TICK) {
+        return sw_fail(error, SW_LIMIT, "a tick must be at most 2^52");
+    }
+    if (sim->commands.waiting.count >= SW_MAX_WAITING_COMMANDS) {
+        return sw_fail(error, SW_LIMIT, "at most %d commands may wait for their ticks",
+                       SW_MAX_WAITING_COMMANDS);
+    }
+    return SW_OK;
+}
+
+static sw_status copy_content(sw_command_queue *queue, sw_command *command, sw_error *error)
+{
+    const size_t size = command->as.content.size;
+    if (!command->as.content.bytes || size == 0) {
+        return sw_fail(error, SW_INVALID, "there is no content to define");
+    }
+    if (size > SW_MAX_WAITING_CONTENT - queue->waiting_content) {
+        return sw_fail(error, SW_LIMIT, "at most %u MB of content may wait to be defined",
+                       SW_MAX_WAITING_CONTENT >> 20);
+    }
+    uint8_t *copy = malloc(size);
+    if (!copy) {
+        return sw_fail_memory(error);
+    }
+    command->as.content.bytes = memcpy(copy, command->as.content.bytes, size);
+    queue->waiting_content += size;
+    return SW_OK;
+}
+
+static void free_content(sw_command_queue *queue, const sw_command *command)
+{
+    if (command->kind == SW_COMMAND_DEFINE) {
+        queue->waiting_content -= command->as.content.size;
+        free((uint8_t *)command->as.content.bytes);
+    }
+}
+
+static sw_status admit(sw_sim *sim, const sw_command *command, sw_error *error)
+{
+    sw_command_queue *queue = &sim->commands;
+    if (!SW_LIST_ROOM(queue->waiting, 1)) {
+        return sw_fail_memory(error);
+    }
+    sw_waiting *entry = &queue->waiting.at[queue->waiting.count];
+    if (command->size != sizeof *command) {
+        entry->command = sw_command_default(command->kind);
+    }
+    SW_TRY(sw_sized_take(&entry->command, sizeof entry->command, command, error));
+    entry->command.size = sizeof entry->command;
+    if (entry->command.tick == 0) {
+        entry->command.tick = sim->tick + 1;
+    }
+    SW_TRY(check_envelope(sim, &entry->command, error));
+    if (command->kind == SW_COMMAND_DEFINE) {
+        SW_TRY(copy_content(queue, &entry->command, error));
+    }
+    entry->ticket = ++queue->last_ticket;
+    queue->waiting.count++;
+    return SW_OK;
+}
+
+sw_status sw_sim_command(sw_sim *sim, const sw_command *command, uint64_t *ticket, sw_error *error)
+{
+    const sw_status status = admit(sim, command, error);
+    sim->stats.commands_refused += status != SW_OK;
+    if (ticket) {
+        *ticket = status == SW_OK ? sim->commands.last_ticket : 0;
+    }
+    return status;
+}
+
+static sw_status carry_out(sw_sim *sim, sw_command *command, sw_result *result)
+{
+    sw_error *error = &result->error;
+    switch (command->kind) {
+    case SW_COMMAND_SPAWN:
+        return sw_do_spawn(sim, &command->as.spawn, &result->id, error);
+    case SW_COMMAND_JOIN:
+        return sw_do_join(sim, &command->as.joint, &result->id, error);
+    case SW_COMMAND_UNJOIN:
+        return sw_do_unjoin(sim, command->as.joint_id, error);
+    case SW_COMMAND_WINCH:
+        return sw_do_winch(sim, &command->as.winch, error);
+    case SW_COMMAND_MOTOR:
+        return sw_do_motor(sim, &command->as.motor, error);
+    case SW_COMMAND_DEFINE:
+        return sw_do_define(sim, command->as.content.bytes, command->as.content.size, &result->id,
+                            error);
+    case SW_COMMAND_CHANGE_WATER:
+        SW_TRY(sw_do_change_water(sim, &command->as.change, error));
+        result->tick = command->as.change.tick;
+        return SW_OK;
+    default:
+        return sw_do_to_body(sim, command, error);
+    }
+}
+
+static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
+{
+    result->ticket = entry->ticket;
+    result->tick = entry->command.tick;
+    result->id = 0;
+    result->error.message[0] = '\0';
+    result->error.status = carry_out(sim, &entry->command, result);
+    if (result->error.status != SW_OK) {
+        sim->stats.commands_refused++;
+    } else if (sim->journal.command) {
+        sim->journal.command(sim->journal.user, &entry->command);
+    }
+    free_content(&sim->commands, &entry->command);
+}
+
+static void drop_commands_until(sw_command_queue *queue, uint64_t tick)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->waiting.count; i++) {
+        if (queue->waiting.at[i].command.tick > tick) {
+            queue->waiting.at[kept++] = queue->waiting.at[i];
+        }
+    }
+    queue->waiting.count = kept;
+}
+
+bool sw_command_queue_run(sw_sim *sim)
+{
+    sw_command_queue *queue = &sim->commands;
+    queue->due.count = 0;
+    queue->results.count = 0;
+    for (uint32_t i = 0; i < queue->waiting.count; i++) {
+        const sw_command *command = &queue->waiting.at[i].command;
+        if (command->tick == sim->tick + 1 && !sw_sorter_add(&queue->due, command->source, i)) {
+            return false;
+        }
+    }
+    if (!SW_LIST_RESIZE(queue->results, queue->due.count)) {
+        return false;
+    }
+    sw_sorter_sort(&queue->due);
+    for (size_t i = 0; i < queue->due.count; i++) {
+        run(sim, &queue->waiting.at[queue->due.at[i].index], &queue->results.at[i]);
+    }
+    if (queue->due.count > 0) {
+        drop_commands_until(queue, sim->tick + 1);
+    }
+    return true;
+}
+
+void sw_command_queue_free(sw_command_queue *queue)
+{
+    for (size_t i = 0; i < queue->waiting.count; i++) {
+        free_content(queue, &queue->waiting.at[i].command);
+    }
+    free(queue->waiting.at);
+    free(queue->due.at);
+    free(queue->results.at);
+    free(queue->groups.at);
+}
+
+const sw_result *sw_sim_results(const sw_sim *sim, size_t *count)
+{
+    *count = sim->commands.results.count;
+    return sim->commands.results.at;
+}

@@ -1,0 +1,31 @@
+/* Commands wait here for their tick, and each gets a result. */
+#ifndef SW_SIM_COMMANDS_QUEUE_H
+#define SW_SIM_COMMANDS_QUEUE_H
+
+#include <seaway/sim.h>
+
+#include "sim/support/sorter.h"
+
+#define SW_MAX_WAITING_COMMANDS 200000
+#define SW_MAX_WAITING_CONTENT (256U << 20) /* bytes */
+
+typedef struct sw_waiting {
+    sw_command command; /* owns the content that it defines */
+    uint64_t ticket;
+} sw_waiting;
+
+typedef struct sw_command_queue {
+    SW_LIST_OF(sw_waiting) waiting; /* by ticket */
+    size_t waiting_content;
+    uint64_t last_ticket;
+    sw_sorter due;
+    SW_LIST_OF(sw_result) results;
+    SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */
+} sw_command_queue;
+
+/* Runs the commands of the coming tick. False, with none run, if memory ran out. */
+bool sw_command_queue_run(sw_sim *sim);
+
+void sw_command_queue_free(sw_command_queue *queue);
+
+#endif

@@ -1,0 +1,33 @@
+/* Commands on content and the water. */
+#include <inttypes.h>
+
+#include "kernel/error.h"
+#include "sim/commands/handlers.h"
+
+sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
+                       sw_error *error)
+{
+    if (bytes[0] != SW_ITEM_MODEL && bytes[0] != SW_ITEM_SEA && bytes[0] != SW_ITEM_WATER &&
+        bytes[0] != SW_BUNDLE_KIND) {
+        return sw_fail(error, SW_INVALID, "a command can define only a model, a sea or a water");
+    }
+    SW_TRY(sw_world_add(sim->world, bytes, size, error));
+    *id = sw_world_item(sim->world, sw_world_item_count(sim->world) - 1)->id;
+    return sw_world_commit(sim->world, error);
+}
+
+sw_status sw_do_change_water(sw_sim *sim, sw_change *change, sw_error *error)
+{
+    const uint64_t earliest = sim->tick + 1 + sw_sim_notice(sim);
+    if (change->tick == 0) {
+        change->tick = earliest;
+    }
+    if (change->tick < earliest) {
+        return sw_fail(error, SW_TOO_LATE,
+                       "the water at tick %" PRIu64 " is settled; a change can start at %" PRIu64
+                       " or later, so that clients hear of it in time",
+                       change->tick, earliest);
+    }
+    SW_TRY(sw_world_add_change(sim->world, change, error));
+    return sw_world_commit(sim->world, error);
+}
