@@ -8,7 +8,7 @@
 typedef struct watched {
     sw_sim *sim;
     sw_writer packet;
-    sw_roster roster;
+    sw_nearest nearest;
     sw_trails trails;
     sw_load_history load;
 } watched;
@@ -22,7 +22,7 @@ static void answer_frame(void *user)
                                       .layers = SW_DEBUG_EVERYTHING,
                                       .waters = {1}};
     world->packet.size = 0;
-    sw_packet_frame(&world->packet, world->sim, &request, &world->roster, &world->trails,
+    sw_packet_frame(&world->packet, world->sim, &request, &world->nearest, &world->trails,
                     &world->load);
 }
 

@@ -5,7 +5,7 @@
 #include "cli/events.h"
 #include "cli/output.h"
 #include "cli/remote.h"
-#include "client/replica/link.h"
+#include "client/replica/driver.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/connection.h"
-#include "client/replica/link.h"
+#include "client/client.h"
+#include "client/replica/driver.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "net/command_codec.h"
@@ -40,7 +40,7 @@ static void on_opened(void *user, sw_link *link)
 {
     (void)link;
     sw_error error;
-    if (sw_dialogue_open(user, &error) != SW_OK) {
+    if (sw_protocol_start(user, &error) != SW_OK) {
         end_link(user, &error);
     }
 }
@@ -51,7 +51,7 @@ static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_sp
     sw_client *client = user;
     sw_error error;
     if (client->ending.status == SW_OK &&
-        sw_dialogue_take(client, channel, bytes, &error) != SW_OK) {
+        sw_protocol_receive(client, channel, bytes, &error) != SW_OK) {
         end_link(client, &error);
     }
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/error.h"
 #include "net/item_stream.h"
 #include "net/link.h"
@@ -16,7 +15,7 @@ void sw_download_restart(sw_download *download)
     if (download->target && download->target != download->world) {
         sw_world_destroy(download->target);
     }
-    free(download->catalog);
+    free(download->catalog.at);
     free(download->wanted.bytes);
     free(download->stream.bytes);
     *download = (sw_download){.world = download->world, .decompressor = download->decompressor};
@@ -38,14 +37,14 @@ static sw_status fail_order(sw_error *error)
 
 static bool is_wanted(const sw_download *download, size_t index)
 {
-    return index >= download->catalog_count || download->wanted.bytes[index / 8] >> index % 8 & 1;
+    return index >= download->catalog.count || download->wanted.bytes[index / 8] >> index % 8 & 1;
 }
 
 /* Adds the catalog's next items for as long as the last world has them. */
 static sw_status add_known_items(sw_download *download, sw_error *error)
 {
     for (size_t i = sw_world_item_count(download->target); !is_wanted(download, i); i++) {
-        const sw_item *item = sw_world_find_item(download->world, download->catalog[i]);
+        const sw_item *item = sw_world_find_item(download->world, download->catalog.at[i]);
         SW_TRY(sw_world_add(download->target, item->bytes, item->size, error));
     }
     return SW_OK;
@@ -55,8 +54,8 @@ static bool catalog_extends_world(const sw_download *download)
 {
     const size_t count = download->world ? sw_world_item_count(download->world) : 0;
     size_t same = 0;
-    while (same < count && same < download->catalog_count &&
-           sw_world_item(download->world, same)->id == download->catalog[same]) {
+    while (same < count && same < download->catalog.count &&
+           sw_world_item(download->world, same)->id == download->catalog.at[same]) {
         same++;
     }
     return download->world && same == count;
@@ -73,16 +72,16 @@ static sw_status commit_if_in_use(sw_download *download, sw_status status, sw_er
 
 static sw_status plan(sw_download *download, uint64_t item_bytes, sw_error *error)
 {
-    const size_t size = (download->catalog_count + 7) / 8;
+    const size_t size = (download->catalog.count + 7) / 8;
     uint8_t *wanted = sw_write_space(&download->wanted, size);
     if (!wanted) {
         return sw_fail_memory(error);
     }
     memset(wanted, 0, size);
     download->bytes_wanted = item_bytes;
-    for (size_t i = 0; i < download->catalog_count; i++) {
+    for (size_t i = 0; i < download->catalog.count; i++) {
         const sw_item *known =
-            download->world ? sw_world_find_item(download->world, download->catalog[i]) : NULL;
+            download->world ? sw_world_find_item(download->world, download->catalog.at[i]) : NULL;
         if (known) {
             download->bytes_wanted -= known->size;
         } else {
@@ -102,29 +101,28 @@ sw_status sw_download_catalog(sw_download *download, sw_span body, sw_error *err
         return fail_order(error);
     }
     const size_t room = body.size / sizeof(sw_content_id) + 1;
-    if (!SW_RESERVE(download->catalog, download->catalog_capacity,
-                    download->catalog_count + room)) {
+    if (!SW_LIST_ROOM(download->catalog, room)) {
         return sw_fail_memory(error);
     }
     sw_packed ids =
-        sw_packed_of(download->catalog + download->catalog_count, sizeof(sw_content_id), room);
+        sw_packed_of(download->catalog.at + download->catalog.count, sizeof(sw_content_id), room);
     sw_pb_Catalog catalog = {.ids = sw_packed_decoder(&ids)};
     SW_TRY(sw_message_decode(body, sw_pb_Catalog_fields, &catalog, error));
-    download->catalog_count += ids.numbers;
+    download->catalog.count += ids.numbers;
     if (catalog.item_count > MOST_ITEMS) {
         return sw_fail(error, SW_LIMIT, "the world is over the limit of %u items", MOST_ITEMS);
     }
-    if (ids.numbers == 0 || download->catalog_count > catalog.item_count) {
+    if (ids.numbers == 0 || download->catalog.count > catalog.item_count) {
         return fail_order(error);
     }
-    return download->catalog_count < catalog.item_count ? SW_OK
+    return download->catalog.count < catalog.item_count ? SW_OK
                                                         : plan(download, catalog.item_bytes, error);
 }
 
 static sw_status add_item(sw_download *download, const uint8_t *bytes, size_t size, sw_error *error)
 {
     const size_t index = sw_world_item_count(download->target);
-    if (index < download->catalog_count && sw_item_id(bytes, size) != download->catalog[index]) {
+    if (index < download->catalog.count && sw_item_id(bytes, size) != download->catalog.at[index]) {
         return sw_fail(error, SW_MALFORMED, "item %zu is not the one in the server's catalog",
                        index);
     }
@@ -181,7 +179,7 @@ sw_status sw_download_block(sw_download *download, sw_span body, sw_error *error
     download->stream.size -= SW_BLOCK_BYTES - size;
     download->bytes_arrived += size;
     SW_TRY(commit_if_in_use(download, add_whole_items(download, error), error));
-    sw_download_mark(download, (sw_mark){0});
+    sw_download_settle(download, (sw_settled){0});
     return SW_OK;
 }
 
@@ -191,7 +189,7 @@ sw_status sw_download_finish(sw_download *download, sw_span body, sw_world **rep
     sw_pb_Settled settled = sw_pb_Settled_init_zero;
     SW_TRY(sw_message_decode(body, sw_pb_Settled_fields, &settled, error));
     if (!download->target || download->whole || download->stream.size != 0 ||
-        settled.item_count < download->catalog_count ||
+        settled.item_count < download->catalog.count ||
         settled.item_count != sw_world_item_count(download->target)) {
         return fail_order(error);
     }
@@ -205,26 +203,26 @@ sw_status sw_download_finish(sw_download *download, sw_span body, sw_world **rep
     return SW_OK;
 }
 
-/* False if the mark's items have not all arrived. */
-static bool apply_mark(sw_world *world, sw_mark mark)
+/* False if the items that it counts have not all arrived. */
+static bool apply_settled(sw_world *world, sw_settled settled)
 {
-    if (mark.item_count > sw_world_item_count(world)) {
+    if (settled.item_count > sw_world_item_count(world)) {
         return false;
     }
-    if (mark.item_count != 0 && mark.tick > sw_water_settled_tick(sw_world_water(world))) {
-        sw_world_settle(world, mark.tick);
+    if (settled.item_count != 0 && settled.tick > sw_water_settled_tick(sw_world_water(world))) {
+        sw_world_settle(world, settled.tick);
     }
     return true;
 }
 
-void sw_download_mark(sw_download *download, sw_mark mark)
+void sw_download_settle(sw_download *download, sw_settled settled)
 {
     if (!download->whole) {
         return;
     }
-    const bool free_to_keep = apply_mark(download->world, download->pending);
-    if (!apply_mark(download->world, mark) && free_to_keep) {
-        download->pending = mark;
+    const bool free_to_keep = apply_settled(download->world, download->pending);
+    if (!apply_settled(download->world, settled) && free_to_keep) {
+        download->pending = settled;
     }
 }
 

@@ -5,7 +5,8 @@
 #include <zstd.h>
 
 #include "content/world.h"
-#include "net/mark.h"
+#include "kernel/list.h"
+#include "net/settled.h"
 
 /* Starts zeroed. */
 typedef struct sw_download {
@@ -13,13 +14,12 @@ typedef struct sw_download {
 
     /* For one connection. */
     sw_world *target; /* `world` if the catalog only adds to it; NULL until the catalog is in */
-    sw_content_id *catalog;
-    size_t catalog_count, catalog_capacity;
+    SW_LIST_OF(sw_content_id) catalog;
     sw_writer wanted; /* a bit for each item of the catalog */
     sw_writer stream; /* what has arrived of the next items */
     uint64_t bytes_wanted, bytes_arrived;
     bool whole;
-    sw_mark pending; /* a mark that came before its items */
+    sw_settled pending; /* one that overtook the items that it counts */
 
     ZSTD_DCtx *decompressor;
 } sw_download;
@@ -37,7 +37,7 @@ sw_status sw_download_block(sw_download *download, sw_span body, sw_error *error
 sw_status sw_download_finish(sw_download *download, sw_span body, sw_world **replaced,
                              sw_error *error);
 
-void sw_download_mark(sw_download *download, sw_mark mark);
+void sw_download_settle(sw_download *download, sw_settled settled);
 
 /* From 0 to 1. */
 float sw_download_progress(const sw_download *download);

@@ -22,16 +22,16 @@ typedef struct frame {
     const sw_water *water;
     sw_body_table table;
     const sw_frame_request *request;
-    const sw_roster *roster;
+    const sw_nearest *nearest;
     bool present;
 } frame;
 
-/* The selected body comes first, however far away it is, and then the roster. */
+/* The selected body comes first, however far away it is, and then the nearest. */
 static bool nth_body(const frame *at, uint32_t n, sw_past_body *body)
 {
     const sw_body_id selected = at->request->selected;
-    const uint32_t slot = n == 0 ? SW_SLOT_OF(selected) : at->roster->shown[n - 1].slot;
-    return sw_roster_body(at->sim, &at->table, at->request->tick, slot, body) &&
+    const uint32_t slot = n == 0 ? SW_SLOT_OF(selected) : at->nearest->shown[n - 1].slot;
+    return sw_inspector_body_at(at->sim, &at->table, at->request->tick, slot, body) &&
            (body->id == selected) == (n == 0);
 }
 
@@ -46,8 +46,8 @@ static bool worth_listing(const char *name)
 static json_t *describe_named(const frame *at)
 {
     json_t *list = json_array();
-    for (uint32_t i = 0; i < at->roster->shown_count && json_array_size(list) < MAX_NAMED; i++) {
-        const uint32_t index = at->roster->shown[i].slot;
+    for (uint32_t i = 0; i < at->nearest->shown_count && json_array_size(list) < MAX_NAMED; i++) {
+        const uint32_t index = at->nearest->shown[i].slot;
         const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
         if (slot && slot->id != 0 && worth_listing(slot->name)) {
             json_array_append_new(
@@ -62,8 +62,8 @@ static json_t *describe_named(const frame *at)
 static json_t *describe_sails(const frame *at)
 {
     json_t *bodies = json_object();
-    for (uint32_t i = 0; i < at->roster->shown_count; i++) {
-        const uint32_t index = at->roster->shown[i].slot;
+    for (uint32_t i = 0; i < at->nearest->shown_count; i++) {
+        const uint32_t index = at->nearest->shown[i].slot;
         const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
         if (!slot || slot->id == 0 || !slot->model->has_gear ||
             slot->model->def->traits.sail_count == 0) {
@@ -111,7 +111,7 @@ static json_t *describe(const frame *at, const double origin[2], uint32_t client
     return json_pack(
         "{sI s[fff] si sb si so so ss? so so so so}", "tick", (json_int_t)request->tick, "origin",
         origin[0], 0.0, origin[1], "bodyCount", (int)at->table.body_count, "settled",
-        at->roster->next_slot == 0, "clients", (int)clients, "wind", sw_packet_floats(wind, 3),
+        at->nearest->next_slot == 0, "clients", (int)clients, "wind", sw_packet_floats(wind, 3),
         "waveBound", sw_packet_number(bound), "warning", request->warning, "named",
         describe_named(at), "sails", describe_sails(at), "touches", describe_touches(at),
         "selected", at->present ? sw_packet_details(at->sim, request->selected) : json_null());
@@ -121,7 +121,7 @@ static void write_bodies(sw_writer *packet, const frame *at)
 {
     const size_t list = sw_packet_begin_list(packet);
     size_t count = 0;
-    for (uint32_t n = 0; n <= at->roster->shown_count; n++) {
+    for (uint32_t n = 0; n <= at->nearest->shown_count; n++) {
         sw_past_body body;
         if (nth_body(at, n, &body)) {
             sw_write_uint(packet, body.id, 8);
@@ -165,7 +165,7 @@ static void write_shapes(sw_writer *packet, const frame *at)
                                 .center = {request->target[0], request->target[1]},
                                 .radius = request->reach};
     size_t cost = 0;
-    for (uint32_t n = 0; draw.layers && n <= at->roster->shown_count && cost < OVERLAY_COST_LIMIT;
+    for (uint32_t n = 0; draw.layers && n <= at->nearest->shown_count && cost < OVERLAY_COST_LIMIT;
          n++) {
         sw_past_body body;
         if (nth_body(at, n, &body)) {
@@ -204,17 +204,17 @@ static void write_seas(sw_writer *packet, const frame *at, const double origin[2
 }
 
 void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_request *request,
-                     sw_roster *roster, const sw_trails *trails, const sw_load_history *load)
+                     sw_nearest *nearest, const sw_trails *trails, const sw_load_history *load)
 {
     const frame at = {.sim = sim,
                       .water = sw_world_water(sw_sim_world(sim)),
                       .table = sw_sim_table(sim),
                       .request = request,
-                      .roster = roster,
+                      .nearest = nearest,
                       .present = request->tick == sw_sim_tick(sim)};
     const double origin[2] = {SW_SHADER_GRID * trunc(request->target[0] / SW_SHADER_GRID),
                               SW_SHADER_GRID * trunc(request->target[1] / SW_SHADER_GRID)};
-    sw_roster_sweep(roster, sim, request->tick, request->target);
+    sw_nearest_sweep(nearest, sim, request->tick, request->target);
     sw_packet_begin(packet, describe(&at, origin, load->clients));
     write_bodies(packet, &at);
     write_shapes(packet, &at);

@@ -13,14 +13,14 @@
 #include "kernel/error.h"
 
 #define PREFIX "/inspector/"
-#define MAX_VIEWERS 16 /* beyond that, pages take over each other's rosters */
+#define MAX_VIEWERS 16 /* beyond that, pages take over each other's nearests */
 #define MAX_INTEGER 0x1p53
 #define MAX_TILE_SIZE 65536.0
 
 typedef struct viewer {
     uint64_t id; /* chosen by the page */
     uint64_t last_frame;
-    sw_roster roster;
+    sw_nearest nearest;
 } viewer;
 
 struct sw_inspector {
@@ -108,8 +108,8 @@ static sw_status answer_tile(exchange *with)
     return SW_OK;
 }
 
-/* The page's own roster, or else the one that has gone unused for longest. */
-static sw_roster *roster_of(sw_inspector *inspector, uint64_t id)
+/* The page's own nearest, or else the one that has gone unused for longest. */
+static sw_nearest *nearest_of(sw_inspector *inspector, uint64_t id)
 {
     viewer *found = &inspector->viewers[0];
     for (size_t i = 1; i < MAX_VIEWERS && found->id != id; i++) {
@@ -120,7 +120,7 @@ static sw_roster *roster_of(sw_inspector *inspector, uint64_t id)
     }
     found->id = id;
     found->last_frame = ++inspector->frames;
-    return &found->roster;
+    return &found->nearest;
 }
 
 static void read_waters(const exchange *with, sw_water_id waters[SW_FRAME_WATERS])
@@ -186,7 +186,7 @@ static sw_status answer_frame(exchange *with)
         const bool faithful = sw_playback_check(inspector->def.playback, &doubt) == SW_OK;
         request.warning = faithful ? NULL : doubt.message;
     }
-    sw_packet_frame(&with->packet, sim, &request, roster_of(inspector, viewer_id),
+    sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, viewer_id),
                     &inspector->trails, &inspector->load);
     return SW_OK;
 }

@@ -7,7 +7,7 @@
 
 #include "inspector/inspector.h"
 #include "inspector/load_history.h"
-#include "inspector/roster.h"
+#include "inspector/nearest.h"
 #include "inspector/touches.h"
 #include "inspector/trails.h"
 
@@ -47,7 +47,7 @@ typedef struct sw_frame_request {
 
 /* Bodies, overlays, the shader's uniforms, foam and the graphs, at one tick. */
 void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_request *request,
-                     sw_roster *roster, const sw_trails *trails, const sw_load_history *load);
+                     sw_nearest *nearest, const sw_trails *trails, const sw_load_history *load);
 
 /* All that the panel says about a body, or JSON's null if there is none. */
 json_t *sw_packet_details(const sw_sim *sim, sw_body_id id);

@@ -7,7 +7,7 @@
 #ifndef SW_TESTS_FUZZ_CONVERSATION_H
 #define SW_TESTS_FUZZ_CONVERSATION_H
 
-#include "client/connection.h"
+#include "client/client.h"
 #include "server/core/core.h"
 #include "tests/support/rig.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/replica/link.h"
+#include "client/replica/driver.h"
 #include "server/replication/replication.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -22,13 +22,13 @@ static sw_reader after_head(const sw_writer *packet)
     return reader;
 }
 
-static sw_reader frame_of(const sw_sim *sim, sw_frame_request request, sw_roster *roster,
+static sw_reader frame_of(const sw_sim *sim, sw_frame_request request, sw_nearest *nearest,
                           sw_writer *packet)
 {
     static const sw_trails no_trails;
     static const sw_load_history no_load;
     packet->size = 0;
-    sw_packet_frame(packet, sim, &request, roster, &no_trails, &no_load);
+    sw_packet_frame(packet, sim, &request, nearest, &no_trails, &no_load);
     return after_head(packet);
 }
 
@@ -46,21 +46,21 @@ TEST(a_large_world_gives_its_nearest_bodies_over_several_bounded_frames)
     sw_sim *sim = start(test_world(CRATE "bodies: [{name: far, model: crate, at: [-900, 0, 0]},"
                                          "{model: crate, at: [0, 0, 0],"
                                          " grid: {count: [10000, 1, 1], step: [2, 0, 0]}}]"));
-    static sw_roster roster;
+    static sw_nearest nearest;
     sw_writer packet = {0};
     const sw_frame_request request = {.target = {15001, 0},
                                       .reach = 1e5,
                                       .layers = SW_DEBUG_EVERYTHING,
                                       .selected = sw_sim_find_body(sim, "far")};
     for (int i = 0; i < 2; i++) {
-        sw_reader early = frame_of(sim, request, &roster, &packet);
+        sw_reader early = frame_of(sim, request, &nearest, &packet);
         ck_assert_uint_eq(sw_read_uint(&early, 4), 1);
     }
-    sw_reader reader = frame_of(sim, request, &roster, &packet);
-    ck_assert_uint_eq(sw_read_uint(&reader, 4), 1 + SW_ROSTER_BODIES);
+    sw_reader reader = frame_of(sim, request, &nearest, &packet);
+    ck_assert_uint_eq(sw_read_uint(&reader, 4), 1 + SW_NEAREST_BODIES);
     double position[3];
     ck_assert_uint_eq(read_body(&reader, position), request.selected);
-    for (int i = 0; i < SW_ROSTER_BODIES; i++) {
+    for (int i = 0; i < SW_NEAREST_BODIES; i++) {
         read_body(&reader, position);
         ASSERT_NEAR(fabs(position[0] - 15001), 1 + (i & ~1), 0);
     }
@@ -84,14 +84,14 @@ TEST(a_past_frame_has_the_poses_of_its_tick_and_bodies_since_removed)
             ASSERT_OK(sw_sim_body(sim, removal.body, &then, &error));
         }
     }
-    static sw_roster roster;
+    static sw_nearest nearest;
     sw_writer packet = {0};
-    sw_reader reader = frame_of(sim, (sw_frame_request){.tick = 20}, &roster, &packet);
+    sw_reader reader = frame_of(sim, (sw_frame_request){.tick = 20}, &nearest, &packet);
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 1);
     double position[3];
     ck_assert_uint_eq(read_body(&reader, position), removal.body);
     ASSERT_NEAR(position[1], then.state.position[1], 1e-3);
-    reader = frame_of(sim, (sw_frame_request){.tick = 30}, &roster, &packet);
+    reader = frame_of(sim, (sw_frame_request){.tick = 30}, &nearest, &packet);
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 0);
     free(packet.bytes);
     sw_sim_destroy(sim);
@@ -217,11 +217,11 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
     sw_recent_touches_add(&recent, sim);
     ASSERT_OK(sw_sim_step(sim, &error));
 
-    static sw_roster roster;
+    static sw_nearest nearest;
     sw_writer packet = {0};
     sw_frame_request request = {
         .tick = 1, .reach = 50, .layers = SW_DEBUG_CONTACTS, .selected = b, .touches = &recent};
-    sw_reader reader = frame_of(sim, request, &roster, &packet);
+    sw_reader reader = frame_of(sim, request, &nearest, &packet);
     json_t *head = json_loadb((char *)packet.bytes + 4, reader.at - 4, 0, NULL);
     json_t *ended, *began, *entered;
     ck_assert_int_eq(json_unpack(head, "{s{s[oo!] s[o!]}}", "touches", "near", &ended, &began,

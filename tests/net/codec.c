@@ -5,8 +5,8 @@
 #include "kernel/error.h"
 #include "kernel/random.h"
 #include "net/command_codec.h"
-#include "net/mark.h"
 #include "net/query_codec.h"
+#include "net/settled.h"
 #include "tests/support/test.h"
 
 /* Any bits at all: NaNs, negative zeroes and subnormals. */
@@ -229,16 +229,16 @@ TEST(an_answer_is_written_as_the_golden_packet)
 
 TEST(a_mark_leaves_the_snapshot_behind_it)
 {
-    const sw_mark marks[] = {{0, 0}, {9, 1ULL << 52}, {UINT64_MAX, UINT64_MAX}};
+    const sw_settled marks[] = {{0, 0}, {9, 1ULL << 52}, {UINT64_MAX, UINT64_MAX}};
     for (size_t i = 0; i < SW_COUNT(marks); i++) {
-        uint8_t bytes[SW_MARK_SIZE + 3] = {0};
-        const size_t size = sw_mark_write(marks[i], bytes);
+        uint8_t bytes[SW_SETTLED_SIZE + 3] = {0};
+        const size_t size = sw_settled_write(marks[i], bytes);
         sw_span packet = {bytes, size + 3};
-        sw_mark mark;
-        ASSERT_OK(sw_mark_read(&packet, &mark, &error));
-        ck_assert(mark.item_count == marks[i].item_count && mark.tick == marks[i].tick);
+        sw_settled settled;
+        ASSERT_OK(sw_settled_read(&packet, &settled, &error));
+        ck_assert(settled.item_count == marks[i].item_count && settled.tick == marks[i].tick);
         ck_assert(packet.bytes == bytes + size && packet.size == 3);
-        ASSERT_FAILS(sw_mark_read(&(sw_span){bytes, size - 1}, &mark, &error), SW_MALFORMED,
+        ASSERT_FAILS(sw_settled_read(&(sw_span){bytes, size - 1}, &settled, &error), SW_MALFORMED,
                      "short");
     }
 }

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/daemon/vitals.h"
+#include "server/daemon/health.h"
 #include "tests/support/test.h"
 
-static sw_vitals vitals;
+static sw_health health;
 
 static void echo(void *user, sw_http_request *request)
 {
@@ -30,9 +30,9 @@ static sw_http *start(void)
 {
     sw_http *http;
     ASSERT_OK(sw_http_create("127.0.0.1:0", &http, &error));
-    sw_vitals_init(&vitals);
-    vitals.beat_ns = sw_now_ns() + 1000 * SW_SECOND_NS;
-    ASSERT_OK(sw_vitals_add_routes(&vitals, http, &error));
+    sw_health_init(&health);
+    health.beat_ns = sw_now_ns() + 1000 * SW_SECOND_NS;
+    ASSERT_OK(sw_health_add_routes(&health, http, &error));
     ASSERT_OK(sw_http_add(http, (sw_http_route){"/echo/*", echo, NULL, false}, &error));
     ASSERT_OK(sw_http_add(http, (sw_http_route){"/owner", echo, NULL, true}, &error));
     ASSERT_OK(sw_http_add(http, (sw_http_route){"/flood", flood, NULL, true}, &error));
@@ -80,12 +80,12 @@ TEST(health_fails_while_the_owner_is_stalled)
     sw_http *http = start();
     expect(ask(http, "GET /healthz"), "200", "ok");
     expect(ask(http, "GET /readyz"), "503", "not serving");
-    vitals.serving = true;
+    health.serving = true;
     expect(ask(http, "GET /readyz"), "200", "ok");
 
     const int waiting = ask(http, "GET /owner?word=patience");
     wait_for_a_request(http);
-    vitals.beat_ns = sw_now_ns() - SW_STALL_NS - 1;
+    health.beat_ns = sw_now_ns() - SW_STALL_NS - 1;
     expect(ask(http, "GET /healthz"), "503", "stalled");
     expect(ask(http, "GET /readyz"), "503", "stalled");
     ck_assert(sw_http_serve(http));

@@ -2,7 +2,7 @@
 #ifndef SW_TESTS_REPLICATION_PAIR_H
 #define SW_TESTS_REPLICATION_PAIR_H
 
-#include "client/replica/link.h"
+#include "client/replica/driver.h"
 #include "server/replication/replication.h"
 
 typedef struct test_pair {

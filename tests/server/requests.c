@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "client/connection.h"
+#include "client/client.h"
 #include "kernel/error.h"
 #include "kernel/random.h"
 #include "net/query_codec.h"

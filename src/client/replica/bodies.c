@@ -2,12 +2,11 @@
 #include <stdlib.h>
 
 #include "client/replica/replica.h"
-#include "kernel/array.h"
 
 sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot)
 {
-    const uint32_t place = slot < replica->place_capacity ? replica->places[slot] : 0;
-    return place > 0 ? &replica->bodies[place - 1] : NULL;
+    const uint32_t place = slot < replica->body_index.count ? replica->body_index.at[slot] : 0;
+    return place > 0 ? &replica->bodies.at[place - 1] : NULL;
 }
 
 sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id)
@@ -33,14 +32,14 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
         sw_body_set_running(replica, body, false);
         free(body->extensions);
     } else {
-        const size_t count = replica->body_count + 1;
-        if (!SW_RESERVE(replica->places, replica->place_capacity, slot + 1U) ||
-            !SW_RESERVE(replica->bodies, replica->body_capacity, count) || !replica->bodies) {
-            replica->session.starved = true;
+        if ((slot >= replica->body_index.count &&
+             !SW_LIST_RESIZE(replica->body_index, slot + 1U)) ||
+            !SW_LIST_ROOM(replica->bodies, 1) || !replica->bodies.at) {
+            replica->session.out_of_memory = true;
             return NULL;
         }
-        body = &replica->bodies[replica->body_count++];
-        replica->places[slot] = (uint32_t)count;
+        body = &replica->bodies.at[replica->bodies.count++];
+        replica->body_index.at[slot] = (uint32_t)replica->bodies.count;
     }
     *body = (sw_known_body){.id = id,
                             .first_tick = tick,
@@ -57,14 +56,14 @@ void sw_bodies_remove_gone(sw_replica *replica)
         return;
     }
     session->next_gone_tick = SW_NEVER;
-    for (size_t i = replica->body_count; i-- > 0;) {
-        sw_known_body *body = &replica->bodies[i];
+    for (size_t i = replica->bodies.count; i-- > 0;) {
+        sw_known_body *body = &replica->bodies.at[i];
         if ((double)body->gone_tick <= replica->render) {
             sw_body_set_running(replica, body, false);
             free(body->extensions);
-            const sw_known_body *last = &replica->bodies[--replica->body_count];
-            replica->places[SW_SLOT_OF(last->id)] = (uint32_t)i + 1;
-            replica->places[SW_SLOT_OF(body->id)] = 0;
+            const sw_known_body *last = &replica->bodies.at[--replica->bodies.count];
+            replica->body_index.at[SW_SLOT_OF(last->id)] = (uint32_t)i + 1;
+            replica->body_index.at[SW_SLOT_OF(body->id)] = 0;
             memmove(body, last, sizeof *body);
         } else if (body->gone_tick < session->next_gone_tick) {
             session->next_gone_tick = body->gone_tick;
@@ -74,11 +73,11 @@ void sw_bodies_remove_gone(sw_replica *replica)
 
 void sw_bodies_remove_all(sw_replica *replica)
 {
-    for (size_t i = 0; i < replica->body_count; i++) {
-        replica->places[SW_SLOT_OF(replica->bodies[i].id)] = 0;
-        free(replica->bodies[i].extensions);
+    for (size_t i = 0; i < replica->bodies.count; i++) {
+        replica->body_index.at[SW_SLOT_OF(replica->bodies.at[i].id)] = 0;
+        free(replica->bodies.at[i].extensions);
     }
-    replica->body_count = 0;
+    replica->bodies.count = 0;
 }
 
 /* One that finds no room is found again by the next check or pose of that slot. */
@@ -92,7 +91,7 @@ void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick)
     }
     if (session->mismatch_count < SW_MAX_MISMATCH_REPORTS) {
         session->mismatches[session->mismatch_count++] =
-            (sw_open_mismatch){{slot, tick}, session->inputs_sent + 1};
+            (sw_pending_mismatch){{slot, tick}, session->inputs_sent + 1};
         session->owes_ack = true;
     }
 }

@@ -5,13 +5,11 @@
 #include "net/snapshot/limits.h"
 
 /* All in seconds. */
-#define DRAW_DELAY 0.15 /* behind arriving snapshots: enough to bridge a lost one */
-#define QUEUED 0.06     /* a round trip this much over the best says little about the offset */
-#define SURPRISE 0.03   /* how far beyond what its round trip allows a sample must lie */
-#define MAX_SILENCE                                                                                \
-    0.75          /* the clock runs this far without news, as the server may have stopped          \
-                   */
-#define SNAP 0.25 /* a time this far behind jumps forward */
+#define DRAW_DELAY 0.15  /* behind arriving snapshots: enough to bridge a lost one */
+#define QUEUED 0.06      /* a round trip this much over the best says little about the offset */
+#define SURPRISE 0.03    /* how far beyond what its round trip allows a sample must lie */
+#define MAX_SILENCE 0.75 /* the clock runs this far without news: the server may have stopped */
+#define SNAP 0.25        /* a time this far behind jumps forward */
 
 enum { SURPRISES_TO_BELIEVE = 3 };
 
@@ -56,13 +54,13 @@ void sw_clock_take(sw_clock *clock, uint32_t tick_rate, double now, uint64_t tic
     /* A surprise that ends a silence is believed at once: the server has stood still. A datagram
      * that lay unread meanwhile measures nothing. */
     const bool doubted = stale || (surprising && now - clock->sampled < MAX_SILENCE);
-    if (doubted && ++clock->doubts < (stale ? SW_CLOCK_SAMPLES : SURPRISES_TO_BELIEVE)) {
+    if (doubted && ++clock->outliers < (stale ? SW_CLOCK_SAMPLES : SURPRISES_TO_BELIEVE)) {
         return;
     }
     if (surprising || stale) {
         sw_clock_forget(clock);
     }
-    clock->doubts = 0;
+    clock->outliers = 0;
     clock->newest = (double)tick;
     clock->sampled = now;
     clock->samples[clock->next_sample] = sample;

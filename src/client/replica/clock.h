@@ -20,7 +20,7 @@ typedef struct sw_clock_sample {
 typedef struct sw_clock {
     sw_clock_sample samples[SW_CLOCK_SAMPLES];
     uint32_t sample_count, next_sample;
-    uint32_t doubts; /* samples in a row that were left out */
+    uint32_t outliers; /* samples in a row that were left out */
     double offset, round_trip, jitter;
     double newest, sampled; /* the tick of the last sample, and our seconds then */
 

@@ -1,6 +1,5 @@
 /* Where bodies are drawn: on their paths, on their decks, and with corrections fading out. */
 #include "client/replica/replica.h"
-#include "kernel/array.h"
 #include "kernel/water/probe.h"
 
 #define FADE_SECONDS 0.1 /* in which a correction shrinks by the factor e */
@@ -50,10 +49,10 @@ static sw_pose smoothed_pose(const sw_replica *replica, const sw_known_body *bod
 /* Where the body belongs, before any correction. */
 static sw_pose true_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
 {
-    const sw_helm *helm = sw_helm_of(replica, body->id);
+    const sw_steered_body *steered = sw_steering_find(replica, body->id);
     sw_body_state state;
-    sw_path_sample(helm ? &helm->path : &body->path, body->model,
-                   helm ? replica->lead : replica->render, replica->tick_rate, &state);
+    sw_path_sample(steered ? &steered->path : &body->path, body->model,
+                   steered ? replica->lead : replica->render, replica->tick_rate, &state);
     const sw_known_body *carrier = may_ride ? sw_body_known(replica, state.carrier) : NULL;
     if (carrier && sw_body_is_drawn(replica, carrier)) {
         const sw_pose deck = smoothed_pose(replica, carrier, false);
@@ -62,8 +61,9 @@ static sw_pose true_pose(const sw_replica *replica, const sw_known_body *body, b
                          sw_quat_mul(deck.rotation, sw_quat_loadf(state.deck_rotation))};
     }
     const sw_pose pose = {sw_v3_load(state.position), sw_quat_loadf(state.rotation)};
-    return helm && helm->afloat > 0.0 ? seat_in_drawn_water(replica, body, helm->afloat, pose)
-                                      : pose;
+    return steered && steered->afloat > 0.0
+               ? seat_in_drawn_water(replica, body, steered->afloat, pose)
+               : pose;
 }
 
 static sw_pose smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
@@ -90,14 +90,11 @@ sw_pose sw_drawn_pose(const sw_replica *replica, const sw_known_body *body)
 
 void sw_correction_begin(sw_replica *replica, sw_known_body *body)
 {
-    if (body->correcting || !sw_body_is_drawn(replica, body) ||
-        !SW_RESERVE(replica->corrected, replica->corrected_capacity,
-                    replica->corrected_count + 1)) {
-        return;
+    if (!body->correcting && sw_body_is_drawn(replica, body) &&
+        SW_LIST_PUSH(replica->corrected, body->id)) {
+        body->was_drawn = sw_drawn_pose(replica, body);
+        body->correcting = true;
     }
-    body->was_drawn = sw_drawn_pose(replica, body);
-    body->correcting = true;
-    replica->corrected[replica->corrected_count++] = body->id;
 }
 
 static void end_correction(const sw_replica *replica, sw_known_body *body)
@@ -117,22 +114,22 @@ static void end_correction(const sw_replica *replica, sw_known_body *body)
 /* Either way a carrier is drawn where it was, so riders may come before or after it. */
 void sw_corrections_end(sw_replica *replica)
 {
-    for (size_t i = 0; i < replica->corrected_count; i++) {
-        sw_known_body *body = sw_body_known(replica, replica->corrected[i]);
+    for (size_t i = 0; i < replica->corrected.count; i++) {
+        sw_known_body *body = sw_body_known(replica, replica->corrected.at[i]);
         if (body && body->correcting) {
             end_correction(replica, body);
         }
     }
-    replica->corrected_count = 0;
+    replica->corrected.count = 0;
 }
 
 static void report_state(const sw_replica *replica, const sw_known_body *body, sw_drawn_body *out)
 {
-    const sw_helm *helm = sw_helm_of(replica, body->id);
-    if (helm) {
-        out->tick = helm->tick;
-        out->body.state = helm->crew[0].state;
-        out->body.flotation = helm->flotation;
+    const sw_steered_body *steered = sw_steering_find(replica, body->id);
+    if (steered) {
+        out->tick = steered->tick;
+        out->body.state = steered->group[0].state;
+        out->body.flotation = steered->flotation;
         out->flags = SW_DRAWN_PREDICTED | SW_DRAWN_STEERED;
         return;
     }
@@ -182,7 +179,7 @@ const char *sw_replica_body_name(const sw_replica *replica, sw_body_id id)
 /* In order of slot, as a simulation walks them. */
 bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_drawn_body *body)
 {
-    while (*cursor < replica->place_capacity) {
+    while (*cursor < replica->body_index.count) {
         if (report(replica, sw_body_in_slot(replica, (uint32_t)(*cursor)++), body)) {
             return true;
         }
@@ -192,7 +189,7 @@ bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_drawn_bo
 
 sw_body_id sw_replica_find_body(const sw_replica *replica, const char *name)
 {
-    for (uint32_t slot = 0; name[0] != '\0' && slot < replica->place_capacity; slot++) {
+    for (uint32_t slot = 0; name[0] != '\0' && slot < replica->body_index.count; slot++) {
         const sw_known_body *body = sw_body_in_slot(replica, slot);
         if (body && sw_body_is_drawn(replica, body) && strcmp(body->name, name) == 0) {
             return body->id;

@@ -5,12 +5,12 @@
 #include "kernel/body/flood/detail.h"
 #include "kernel/error.h"
 
-static bool give_extensions(sw_replica *replica, sw_known_body *body)
+static bool allocate_extensions(sw_replica *replica, sw_known_body *body)
 {
     if (!body->extensions) {
         body->extensions = calloc(1, sizeof *body->extensions);
     }
-    replica->session.starved |= !body->extensions;
+    replica->session.out_of_memory |= !body->extensions;
     return body->extensions != NULL;
 }
 
@@ -18,13 +18,13 @@ void sw_body_find_model(sw_replica *replica, sw_known_body *body, sw_content_id 
 {
     body->model = sw_world_model(replica->world, id);
     if (body->model && sw_model_is_extended(body->model)) {
-        give_extensions(replica, body);
+        allocate_extensions(replica, body);
     }
 }
 
 void sw_body_set_extension(sw_replica *replica, sw_known_body *body, const sw_extension *extension)
 {
-    if (body->extensions || (extension && give_extensions(replica, body))) {
+    if (body->extensions || (extension && allocate_extensions(replica, body))) {
         body->extensions->now = extension ? *extension : (sw_extension){0};
     }
 }
@@ -37,8 +37,9 @@ sw_status sw_replica_body_detail(const sw_replica *replica, sw_body *body, sw_bo
         return sw_fail(error, SW_NOT_FOUND, "body %llu is not in view",
                        (unsigned long long)body->id);
     }
-    const sw_helm *helm = sw_helm_of(replica, body->id);
-    const sw_extension *extension =
-        helm && helm->crew[0].extended ? &helm->crew[0].extension : sw_body_extension(known);
+    const sw_steered_body *steered = sw_steering_find(replica, body->id);
+    const sw_extension *extension = steered && steered->group[0].extended
+                                        ? &steered->group[0].extension
+                                        : sw_body_extension(known);
     return sw_body_add_detail(body, known->model, extension, detail, size, error);
 }

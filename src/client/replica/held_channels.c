@@ -5,33 +5,33 @@
 /* So that a count is never so far ahead that it looks behind. */
 #define MAX_PRESSES 1000
 
-static bool is_held(const sw_channel_values *wish, uint32_t index)
+static bool is_held(const sw_channel_values *wanted, uint32_t index)
 {
-    return index < wish->count && wish->values[index] != SW_CHANNEL_KEEP;
+    return index < wanted->count && wanted->values[index] != SW_CHANNEL_KEEP;
 }
 
-static bool is_down(const sw_channel_values *wish, uint32_t index)
+static bool is_down(const sw_channel_values *wanted, uint32_t index)
 {
-    return is_held(wish, index) && wish->values[index] != 0;
+    return is_held(wanted, index) && wanted->values[index] != 0;
 }
 
 void sw_held_channels_set(sw_held_channels *held, const int32_t *values, uint32_t count)
 {
-    sw_channel_values wish = {.count = count};
+    sw_channel_values wanted = {.count = count};
     for (uint32_t i = 0; i < count; i++) {
-        wish.values[i] = values[i];
-        if (is_down(&wish, i) && !is_down(&held->wish, i) && held->presses[i] < MAX_PRESSES) {
+        wanted.values[i] = values[i];
+        if (is_down(&wanted, i) && !is_down(&held->wanted, i) && held->presses[i] < MAX_PRESSES) {
             held->presses[i]++;
         }
     }
-    held->wish = wish;
+    held->wanted = wanted;
 }
 
-void sw_held_channels_let_go(sw_held_channels *held, const sw_traits *traits)
+void sw_held_channels_release(sw_held_channels *held, const sw_traits *traits)
 {
     for (uint32_t i = 0; i < traits->channel_count; i++) {
-        if (traits->channels[i].kind == SW_CHANNEL_BUTTON && is_down(&held->wish, i)) {
-            held->wish.values[i] = 0;
+        if (traits->channels[i].kind == SW_CHANNEL_BUTTON && is_down(&held->wanted, i)) {
+            held->wanted.values[i] = 0;
         }
     }
 }
@@ -48,7 +48,7 @@ static uint16_t next_count(const sw_held_channels *held, const sw_traits *traits
     const bool ahead = held->traits == traits && held->stamped.given >> index & 1 &&
                        sw_count_is_after(held->stamped.values[index], shown);
     return sw_count_after_presses(ahead ? held->stamped.values[index] : shown, held->presses[index],
-                                  is_down(&held->wish, index));
+                                  is_down(&held->wanted, index));
 }
 
 sw_channel_change sw_held_channels_next(const sw_held_channels *held, const sw_traits *traits,
@@ -57,8 +57,8 @@ sw_channel_change sw_held_channels_next(const sw_held_channels *held, const sw_t
     sw_channel_change change = {0};
     for (uint32_t i = 0; i < traits->channel_count; i++) {
         const sw_channel_kind kind = traits->channels[i].kind;
-        const int32_t value = held->wish.values[i];
-        if (!is_held(&held->wish, i) && (kind != SW_CHANNEL_BUTTON || held->presses[i] == 0)) {
+        const int32_t value = held->wanted.values[i];
+        if (!is_held(&held->wanted, i) && (kind != SW_CHANNEL_BUTTON || held->presses[i] == 0)) {
             continue;
         }
         change.given |= 1ULL << i;

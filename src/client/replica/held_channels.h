@@ -9,7 +9,7 @@
 #include "kernel/body/gear/channels.h"
 
 typedef struct sw_held_channels {
-    sw_channel_values wish;
+    sw_channel_values wanted;
     /* How often each has left 0 since the last stamp. Only the model says which are buttons. */
     uint16_t presses[SW_MAX_CHANNELS];
     sw_channel_change stamped;
@@ -19,7 +19,7 @@ typedef struct sw_held_channels {
 void sw_held_channels_set(sw_held_channels *held, const int32_t *values, uint32_t count);
 
 /* Releases the buttons. */
-void sw_held_channels_let_go(sw_held_channels *held, const sw_traits *traits);
+void sw_held_channels_release(sw_held_channels *held, const sw_traits *traits);
 
 /* Forgets what was stamped, so that counting starts again from the body's own counts. */
 void sw_held_channels_restart(sw_held_channels *held);

@@ -1,15 +1,14 @@
 /* The joints in view. */
 #include "client/replica/replica.h"
-#include "kernel/array.h"
 #include "kernel/bounds.h"
 
 /* The index of the first joint whose ID is not below `id`. */
-static size_t joint_place(const sw_replica *replica, sw_joint_id id)
+static size_t joint_index(const sw_replica *replica, sw_joint_id id)
 {
     size_t low = 0;
-    for (size_t high = replica->joint_count; low < high;) {
+    for (size_t high = replica->joints.count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (replica->joints[middle].record.id < id) {
+        if (replica->joints.at[middle].record.id < id) {
             low = middle + 1;
         } else {
             high = middle;
@@ -54,23 +53,24 @@ static void update_joint(const sw_replica *replica, sw_known_joint *joint, uint6
 
 void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *record)
 {
-    const size_t at = joint_place(replica, record->id);
-    const size_t after = replica->joint_count - at;
-    const bool known = after > 0 && replica->joints[at].record.id == record->id;
+    const size_t at = joint_index(replica, record->id);
+    const size_t after = replica->joints.count - at;
+    const bool known = after > 0 && replica->joints.at[at].record.id == record->id;
     if (known && record->gone) {
-        memmove(&replica->joints[at], &replica->joints[at + 1],
-                (after - 1) * sizeof *replica->joints);
-        replica->joint_count--;
+        memmove(&replica->joints.at[at], &replica->joints.at[at + 1],
+                (after - 1) * sizeof *replica->joints.at);
+        replica->joints.count--;
     } else if (known) {
-        update_joint(replica, &replica->joints[at], tick, record);
-    } else if (!record->gone && replica->joint_count < 2 * SW_MAX_JOINTS) {
-        if (!SW_RESERVE(replica->joints, replica->joint_capacity, replica->joint_count + 1)) {
-            replica->session.starved = true;
+        update_joint(replica, &replica->joints.at[at], tick, record);
+    } else if (!record->gone && replica->joints.count < 2 * SW_MAX_JOINTS) {
+        if (!SW_LIST_ROOM(replica->joints, 1)) {
+            replica->session.out_of_memory = true;
             return;
         }
-        memmove(&replica->joints[at + 1], &replica->joints[at], after * sizeof *replica->joints);
-        replica->joints[at] = (sw_known_joint){.record = *record};
-        replica->joint_count++;
+        memmove(&replica->joints.at[at + 1], &replica->joints.at[at],
+                after * sizeof *replica->joints.at);
+        replica->joints.at[at] = (sw_known_joint){.record = *record};
+        replica->joints.count++;
     }
 }
 
@@ -97,8 +97,8 @@ static bool draw_joint(const sw_replica *replica, const sw_known_joint *known, s
 
 bool sw_replica_next_joint(const sw_replica *replica, size_t *cursor, sw_drawn_joint *joint)
 {
-    while (*cursor < replica->joint_count) {
-        if (draw_joint(replica, &replica->joints[(*cursor)++], joint)) {
+    while (*cursor < replica->joints.count) {
+        if (draw_joint(replica, &replica->joints.at[(*cursor)++], joint)) {
             return true;
         }
     }

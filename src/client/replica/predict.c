@@ -1,6 +1,5 @@
 /* Stepping the bodies whose exact state this client holds. */
 #include "client/replica/replica.h"
-#include "kernel/array.h"
 
 /* After a stall, one update catches up by at most this much, so that no frame takes long. */
 #define CATCH_UP_SECONDS 1.0
@@ -35,9 +34,9 @@ void sw_predict_follow_world(sw_replica *replica)
         return;
     }
     replica->session.item_count = item_count;
-    sw_helms_notice(replica, NULL);
-    for (size_t i = 0; i < replica->body_count; i++) {
-        sw_known_body *body = &replica->bodies[i];
+    sw_steering_invalidate(replica, NULL);
+    for (size_t i = 0; i < replica->bodies.count; i++) {
+        sw_known_body *body = &replica->bodies.at[i];
         if (!body->model) {
             sw_body_find_model(replica, body, body->state.model);
         }
@@ -115,10 +114,10 @@ static void finish_step(sw_replica *replica, const sw_step *step, bool settled, 
 static size_t step_from(sw_replica *replica, uint64_t tick)
 {
     size_t count = 0;
-    for (size_t i = 0; i < replica->body_count; i++) {
-        const sw_known_body *body = &replica->bodies[i];
+    for (size_t i = 0; i < replica->bodies.count; i++) {
+        const sw_known_body *body = &replica->bodies.at[i];
         if (body->running && body->tick == tick && body->model) {
-            replica->movers[count++] =
+            replica->movers.at[count++] =
                 (sw_mover){.id = body->id,
                            .model = body->model,
                            .from = &body->state,
@@ -128,9 +127,9 @@ static size_t step_from(sw_replica *replica, uint64_t tick)
     }
     const sw_step step = sw_replica_step(replica, tick);
     const bool settled = tick <= settled_tick(replica);
-    sw_step_movers(&step, replica->movers, replica->jobs, count);
+    sw_step_movers(&step, replica->movers.at, replica->jobs.at, count);
     for (size_t i = 0; i < count; i++) {
-        finish_step(replica, &step, settled, &replica->movers[i]);
+        finish_step(replica, &step, settled, &replica->movers.at[i]);
     }
     return count;
 }
@@ -140,8 +139,8 @@ static uint64_t review_runs(sw_replica *replica)
 {
     const uint64_t settled = settled_tick(replica);
     uint64_t earliest = SW_NEVER;
-    for (size_t i = 0; i < replica->body_count; i++) {
-        sw_known_body *body = &replica->bodies[i];
+    for (size_t i = 0; i < replica->bodies.count; i++) {
+        sw_known_body *body = &replica->bodies.at[i];
         if (!body->running || !body->model) {
             continue;
         }
@@ -161,9 +160,8 @@ void sw_predict_to_render_time(sw_replica *replica)
     if (running == 0) {
         return;
     }
-    if (!SW_RESERVE(replica->movers, replica->mover_capacity, running) ||
-        !SW_RESERVE(replica->jobs, replica->job_capacity, running)) {
-        replica->session.starved = true;
+    if (!SW_LIST_RESIZE(replica->movers, running) || !SW_LIST_RESIZE(replica->jobs, running)) {
+        replica->session.out_of_memory = true;
         return;
     }
     const uint64_t target = (uint64_t)ceil(replica->render);

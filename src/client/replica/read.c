@@ -27,7 +27,7 @@ static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
     const bool first = body->path.count == 0;
     const bool jumped = first || (record->describes && record->teleported &&
                                   record->teleported_tick > body->told_tick);
-    const bool steered = sw_helm_of(replica, body->id) != NULL;
+    const bool is_steered = sw_steering_find(replica, body->id) != NULL;
     /* Between two points that stay, nothing that is being drawn changes. */
     if (!first &&
         ((double)sw_path_last_tick(&body->path) < replica->render || tick <= body->tick)) {
@@ -35,9 +35,9 @@ static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
     }
     if (jumped) {
         body->jumped_at =
-            sw_max(steered ? 0.0 : (double)tick, nextafter(replica->render, INFINITY));
+            sw_max(is_steered ? 0.0 : (double)tick, nextafter(replica->render, INFINITY));
     }
-    sw_helms_notice(replica, body);
+    sw_steering_invalidate(replica, body);
     if (first || body->state.model != record->state.model) {
         sw_body_find_model(replica, body, record->state.model);
     }
@@ -195,7 +195,7 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
         return sw_fail(error, SW_MALFORMED, "a snapshot of %zu bytes is malformed at bit %zu", size,
                        reader.at);
     }
-    if (session->starved) {
+    if (session->out_of_memory) {
         return sw_fail_memory(error);
     }
     count_taken(replica, heading.sequence);

@@ -22,12 +22,12 @@ void sw_replica_destroy(sw_replica *replica)
 {
     if (replica) {
         sw_bodies_remove_all(replica);
-        free(replica->bodies);
-        free(replica->places);
-        free(replica->corrected);
-        free(replica->movers);
-        free(replica->jobs);
-        free(replica->joints);
+        free(replica->bodies.at);
+        free(replica->body_index.at);
+        free(replica->corrected.at);
+        free(replica->movers.at);
+        free(replica->jobs.at);
+        free(replica->joints.at);
         sw_event_list_free(&replica->coming);
         sw_event_list_free(&replica->events);
         free(replica);
@@ -37,12 +37,12 @@ void sw_replica_destroy(sw_replica *replica)
 void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch)
 {
     sw_bodies_remove_all(replica);
-    replica->corrected_count = replica->joint_count = 0;
+    replica->corrected.count = replica->joints.count = 0;
     replica->coming.count = replica->events.count = 0;
     replica->world = world;
     replica->tick_rate = world ? sw_world_tick_rate(world) : 0;
     replica->session = (sw_replica_session){.next_gone_tick = SW_NEVER};
-    sw_helms_reset(replica);
+    sw_steering_reset(replica);
     sw_clock_forget(&replica->clock);
     if (new_epoch) {
         replica->clock = (sw_clock){0};
@@ -73,10 +73,10 @@ static double next_render_time(const sw_replica *replica)
 static void reconcile(sw_replica *replica)
 {
     sw_predict_follow_world(replica);
-    if (replica->corrected_count > 0) {
+    if (replica->corrected.count > 0) {
         sw_predict_to_render_time(replica);
     }
-    sw_helms_predict(replica, 0.0);
+    sw_steering_predict(replica, 0.0);
     sw_corrections_end(replica);
 }
 
@@ -85,14 +85,14 @@ static void advance(sw_replica *replica, double now)
     const double last_lead = replica->lead;
     sw_clock_advance(&replica->clock, replica->tick_rate, now);
     if (replica->session.heard && now >= replica->session.input_due) {
-        sw_helms_stamp(replica, replica->clock.lead);
+        sw_steering_stamp(replica, replica->clock.lead);
     }
     replica->last_render = replica->render;
     replica->render = next_render_time(replica);
     replica->lead = replica->clock.lead;
     sw_bodies_remove_gone(replica);
     sw_predict_to_render_time(replica);
-    sw_helms_predict(replica, replica->lead - last_lead);
+    sw_steering_predict(replica, replica->lead - last_lead);
     sw_corrections_end(replica);
     sw_release_events(replica);
 }
@@ -104,9 +104,9 @@ sw_status sw_replica_update(sw_replica *replica, uint64_t now_ns, sw_error *erro
     }
     reconcile(replica);
     advance(replica, (double)now_ns * 1e-9);
-    const bool starved = replica->session.starved;
-    replica->session.starved = false;
-    return starved ? sw_fail_memory(error) : SW_OK;
+    const bool out_of_memory = replica->session.out_of_memory;
+    replica->session.out_of_memory = false;
+    return out_of_memory ? sw_fail_memory(error) : SW_OK;
 }
 
 bool sw_replica_ready(const sw_replica *replica)
@@ -130,7 +130,7 @@ sw_status sw_replica_look_from(sw_replica *replica, const double position[3], sw
         return sw_fail(error, SW_LIMIT,
                        "a viewpoint must be finite and within 1,000 km of the origin");
     }
-    replica->looks = true;
+    replica->has_viewpoint = true;
     replica->viewpoint[0] = (int32_t)lround(position[0]);
     replica->viewpoint[1] = (int32_t)lround(position[2]);
     return SW_OK;
@@ -142,6 +142,6 @@ void sw_replica_statistics(const sw_replica *replica, sw_replica_stats *stats)
     stats->newest_tick = replica->session.newest_tick;
     stats->confirmed_tick = replica->session.confirmed_tick;
     stats->round_trip_ms = 1000.0 * replica->clock.round_trip;
-    stats->bodies = (uint32_t)replica->body_count;
+    stats->bodies = (uint32_t)replica->bodies.count;
     stats->predicted = replica->session.running_count;
 }

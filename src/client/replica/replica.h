@@ -1,22 +1,24 @@
 /* The replica's state, and what its parts call in each other.
  *
  * read.c turns snapshots into points on each body's path and into runs; predict.c steps the runs
- * up to the render time, which adds points too; draw.c reads the paths. helm.c predicts the bodies
- * that this client steers further, to the tick at which its controls will reach the server. */
+ * up to the render time, which adds points too; draw.c reads the paths. steering.c predicts the
+ * bodies that this client steers further, to the tick at which its controls will reach the server.
+ */
 #ifndef SW_CLIENT_REPLICA_REPLICA_H
 #define SW_CLIENT_REPLICA_REPLICA_H
 
 #include "client/replica/clock.h"
+#include "client/replica/driver.h"
 #include "client/replica/held_channels.h"
-#include "client/replica/link.h"
 #include "client/replica/path.h"
 #include "content/world.h"
 #include "kernel/body/step.h"
 #include "kernel/event_list.h"
+#include "kernel/list.h"
 #include "net/snapshot/input.h"
 #include "net/snapshot/snapshot.h"
 
-#define SW_MAX_OPEN_CHANGES 128
+#define SW_MAX_PENDING_CHANGES 128
 #define SW_INPUTS_KEPT 256
 #define SW_NEVER UINT64_MAX
 
@@ -87,18 +89,18 @@ typedef struct sw_mover {
     bool stranded; /* a rider whose carrier was not among the movers */
 } sw_mover;
 
-typedef struct sw_crew_member {
+typedef struct sw_group_member {
     sw_body_id id;
     const sw_model *model;
     sw_body_state state;
     bool extended;
     sw_extension extension, next_extension; /* if it is `extended` */
-} sw_crew_member;
+} sw_group_member;
 
 /* One body that this client steers. */
-typedef struct sw_helm {
+typedef struct sw_steered_body {
     sw_body_id body;
-    sw_controls wish, stamped;
+    sw_controls wanted, stamped;
     uint64_t stamped_tick; /* 0 if this connection has had none */
     bool released;
     sw_held_channels channels;
@@ -107,22 +109,22 @@ typedef struct sw_helm {
     bool active; /* the body is drawn from here */
     bool stale;  /* the prediction must be made again */
     uint64_t tick;
-    sw_crew_member crew[SW_MAX_CREW]; /* the body comes first */
-    uint32_t crew_size;
+    sw_group_member group[SW_MAX_RIDER_GROUP]; /* the body comes first */
+    uint32_t group_size;
     sw_flotation flotation;
     sw_path path;
     double afloat; /* eases between 0 and 1 */
-} sw_helm;
+} sw_steered_body;
 
-typedef struct sw_open_change {
+typedef struct sw_pending_change {
     sw_control_change change;
     uint64_t input; /* the first that carried it */
-} sw_open_change;
+} sw_pending_change;
 
-typedef struct sw_open_mismatch {
+typedef struct sw_pending_mismatch {
     sw_mismatch mismatch;
     uint64_t input;
-} sw_open_mismatch;
+} sw_pending_mismatch;
 
 /* All that starts from nothing with each connection. Inputs are numbered from 1. */
 typedef struct sw_replica_session {
@@ -137,16 +139,16 @@ typedef struct sw_replica_session {
     uint64_t input_ns[SW_INPUTS_KEPT];
     double input_due; /* our seconds */
 
-    sw_open_change changes[SW_MAX_OPEN_CHANGES]; /* that the snapshots may not show yet */
+    sw_pending_change changes[SW_MAX_PENDING_CHANGES]; /* that the snapshots may not show yet */
     uint32_t change_count;
     uint16_t first_change;
-    sw_open_mismatch mismatches[SW_MAX_MISMATCH_REPORTS];
+    sw_pending_mismatch mismatches[SW_MAX_MISMATCH_REPORTS];
     uint32_t mismatch_count;
 
     size_t item_count; /* of the world, when last looked at */
     uint32_t running_count;
     uint64_t next_gone_tick;
-    bool starved; /* of memory, since the last update */
+    bool out_of_memory; /* since the last update */
 } sw_replica_session;
 
 struct sw_replica {
@@ -157,25 +159,19 @@ struct sw_replica {
     double render, last_render, lead; /* in ticks */
     uint64_t hold_tick;
 
-    sw_known_body *bodies;
-    size_t body_count, body_capacity;
-    uint32_t *places; /* by slot: 1 + an index into `bodies`, or 0 */
-    size_t place_capacity;
-    sw_body_id *corrected; /* since the last update */
-    size_t corrected_count, corrected_capacity;
-    sw_mover *movers;
-    size_t mover_capacity;
-    sw_step_job *jobs;
-    size_t job_capacity;
+    SW_LIST_OF(sw_known_body) bodies;
+    SW_LIST_OF(uint32_t) body_index;  /* by slot: 1 + an index into `bodies`, or 0 */
+    SW_LIST_OF(sw_body_id) corrected; /* since the last update */
+    SW_LIST_OF(sw_mover) movers;
+    SW_LIST_OF(sw_step_job) jobs;
 
-    sw_known_joint *joints; /* in order of ID */
-    size_t joint_count, joint_capacity;
-    sw_event_list coming, events; /* ahead of the render time, and just passed by it */
+    SW_LIST_OF(sw_known_joint) joints; /* in order of ID */
+    sw_event_list coming, events;      /* ahead of the render time, and just passed by it */
 
-    bool looks;
+    bool has_viewpoint;
     int32_t viewpoint[2];
-    sw_helm helms[SW_MAX_HELMS];
-    uint32_t helm_count;
+    sw_steered_body steered[SW_MAX_STEERED];
+    uint32_t steered_count;
 
     sw_replica_stats totals;
 };
@@ -205,12 +201,14 @@ void sw_predict_to_render_time(sw_replica *replica);
 /* movers.c: one step for bodies and their riders, as the server takes it. `jobs` is scratch. */
 void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, size_t count);
 
-/* helm.c */
-void sw_helms_reset(sw_replica *replica);
-void sw_helms_notice(sw_replica *replica, const sw_known_body *changed); /* NULL for the water */
-void sw_helms_stamp(sw_replica *replica, double new_lead);
-void sw_helms_predict(sw_replica *replica, double elapsed_ticks);
-const sw_helm *sw_helm_of(const sw_replica *replica, sw_body_id id); /* if active, or NULL */
+/* steering.c */
+void sw_steering_reset(sw_replica *replica);
+void sw_steering_invalidate(sw_replica *replica,
+                            const sw_known_body *changed); /* NULL for the water */
+void sw_steering_stamp(sw_replica *replica, double new_lead);
+void sw_steering_predict(sw_replica *replica, double elapsed_ticks);
+const sw_steered_body *sw_steering_find(const sw_replica *replica,
+                                        sw_body_id id); /* if active, or NULL */
 
 /* draw.c. Call the first before changing where a body is at the present render time. */
 void sw_correction_begin(sw_replica *replica, sw_known_body *body);

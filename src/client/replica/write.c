@@ -24,7 +24,7 @@ static void add_changes(const sw_replica_session *session, sw_input *input)
 static void add_mismatches(sw_replica_session *session, sw_input *input)
 {
     for (uint32_t i = 0; i < session->mismatch_count; i++) {
-        const sw_open_mismatch open = session->mismatches[i];
+        const sw_pending_mismatch open = session->mismatches[i];
         if (!sw_input_arrived(session, open.input)) {
             session->mismatches[input->mismatch_count] = open;
             input->mismatches[input->mismatch_count++] = open.mismatch;
@@ -59,7 +59,7 @@ size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram,
         .newest = session->snapshot,
         .earlier = session->earlier,
         .seen = sw_replica_render_time(replica),
-        .looks = replica->looks,
+        .looks = replica->has_viewpoint,
         .viewpoint = {replica->viewpoint[0], replica->viewpoint[1]},
     };
     add_changes(session, &input);

@@ -14,10 +14,10 @@
 #define SW_MAX_CONTROL_CHANGES 12 /* in one input */
 #define SW_MAX_MISMATCH_REPORTS 8 /* likewise */
 #define SW_MAX_GRANTS 256         /* to one player */
-#define SW_MAX_HELMS 8            /* bodies that one client steers at once */
+#define SW_MAX_STEERED 8          /* bodies that one client steers at once */
 
 /* The largest carrier and riders that are predicted together; their states fit one datagram. */
-#define SW_MAX_CREW 8
+#define SW_MAX_RIDER_GROUP 8
 
 /* A client draws no further than this behind the newest snapshot that it has. */
 #define SW_MAX_DRAW_DELAY 0.2 /* seconds */

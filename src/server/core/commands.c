@@ -85,17 +85,17 @@ static bool is_under_way(const sw_server *server, sw_body_id id)
 /* The body's own place, or that of the oldest whose controls are centred, or of the oldest. */
 static size_t place_for(const sw_server *server, const sw_session *session, sw_body_id body)
 {
-    for (size_t i = 0; i < SW_MAX_HELMS; i++) {
+    for (size_t i = 0; i < SW_MAX_STEERED; i++) {
         if (session->helms[i] == body) {
             return i;
         }
     }
-    for (size_t i = SW_MAX_HELMS; i-- > 0;) {
+    for (size_t i = SW_MAX_STEERED; i-- > 0;) {
         if (!is_under_way(server, session->helms[i])) {
             return i;
         }
     }
-    return SW_MAX_HELMS - 1;
+    return SW_MAX_STEERED - 1;
 }
 
 /* An admin needs no grant, so its view steers the bodies that it has steered most lately. */

@@ -5,9 +5,9 @@
 #include <zstd.h>
 
 #include "kernel/error.h"
-#include "net/mark.h"
 #include "net/query_codec.h"
 #include "net/rates.h"
+#include "net/settled.h"
 #include "net/ticket.h"
 #include "net/transport.h"
 #include "server/core/allowance.h"
@@ -58,10 +58,11 @@ typedef struct sw_session {
     bool wants_bodies, ready;
     sw_view_options view_options;
     sw_view *view;
-    sw_body_id helms[SW_MAX_HELMS]; /* an admin's: the bodies that it steered last, newest first */
+    sw_body_id
+        helms[SW_MAX_STEERED]; /* an admin's: the bodies that it steered last, newest first */
     uint64_t marked_ns;
     size_t snapshot_size;
-    uint8_t packet[SW_MARK_SIZE + SW_MAX_DATAGRAM]; /* room for a mark, then the snapshot */
+    uint8_t packet[SW_SETTLED_SIZE + SW_MAX_DATAGRAM]; /* room for a mark, then the snapshot */
 } sw_session;
 
 /* A command whose sender has yet to hear what became of it. */
@@ -78,7 +79,7 @@ typedef struct sw_errand {
 /* What clients may know until the step to `tick` is durable. */
 typedef struct sw_hold {
     uint64_t tick;
-    sw_mark mark;
+    sw_settled mark;
 } sw_hold;
 
 typedef struct sw_player_grants sw_player_grants;
@@ -105,7 +106,7 @@ struct sw_server {
     bool recording;
     uint64_t durable_tick;
 
-    sw_mark latest, announced;
+    sw_settled latest, announced;
     uint64_t announced_bytes;
     sw_hold *holds;
     size_t hold_count, hold_capacity;

@@ -9,15 +9,15 @@
 #define MESSAGE_CHARGE 512        /* bytes that cost as much as sending any message */
 #define QUEUED_BYTES (96U << 10)  /* for one client: a little over ENet's window */
 
-static sw_mark mark_now(const sw_server *server)
+static sw_settled mark_now(const sw_server *server)
 {
-    return (sw_mark){sw_world_item_count(server->world),
-                     sw_water_settled_tick(sw_world_water(server->world))};
+    return (sw_settled){sw_world_item_count(server->world),
+                        sw_water_settled_tick(sw_world_water(server->world))};
 }
 
 bool sw_feed_note_step(sw_server *server)
 {
-    const sw_mark before = server->latest;
+    const sw_settled before = server->latest;
     server->latest = mark_now(server);
     server->feed_budget = BYTES_A_SECOND / server->tick_rate;
     bool changed = false;
@@ -45,7 +45,7 @@ void sw_feed_announce(sw_server *server)
         }
     }
     server->hold_count = kept;
-    const sw_mark mark = kept > 0 ? server->holds[0].mark : server->latest;
+    const sw_settled mark = kept > 0 ? server->holds[0].mark : server->latest;
     for (size_t i = server->announced.item_count; i < mark.item_count; i++) {
         server->announced_bytes += sw_world_item(server->world, i)->size;
         server->feeding = true;

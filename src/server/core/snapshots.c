@@ -42,8 +42,8 @@ static void write_snapshot(void *user, size_t index)
     session->snapshot_size = 0;
     if (session->view && !session->link->ending) {
         session->snapshot_size =
-            sw_view_write(session->view, server->now.ns, session->packet + SW_MARK_SIZE,
-                          sw_link_room(session->link) - SW_MARK_SIZE);
+            sw_view_write(session->view, server->now.ns, session->packet + SW_SETTLED_SIZE,
+                          sw_link_room(session->link) - SW_SETTLED_SIZE);
     }
 }
 
@@ -56,9 +56,9 @@ static void send_packet(const sw_server *server, sw_session *session)
     } else if (session->snapshot_size == 0) {
         return;
     }
-    uint8_t mark[SW_MARK_SIZE];
-    const size_t mark_size = sw_mark_write(marked ? server->announced : (sw_mark){0}, mark);
-    uint8_t *start = session->packet + SW_MARK_SIZE - mark_size;
+    uint8_t mark[SW_SETTLED_SIZE];
+    const size_t mark_size = sw_settled_write(marked ? server->announced : (sw_settled){0}, mark);
+    uint8_t *start = session->packet + SW_SETTLED_SIZE - mark_size;
     memcpy(start, mark, mark_size);
     sw_link_send(session->link, SW_CHANNEL_SNAPSHOTS,
                  (sw_span){start, mark_size + session->snapshot_size});

@@ -85,7 +85,7 @@ static sw_status add_routes(sw_daemon *daemon, sw_error *error)
     const sw_inspector_def def = {.path = options->resume ? options->resume : options->world,
                                   .key = key_of(daemon),
                                   .sim = daemon->sim};
-    SW_TRY(sw_vitals_add_routes(&daemon->vitals, daemon->http, error));
+    SW_TRY(sw_health_add_routes(&daemon->health, daemon->http, error));
     return sw_inspector_create(daemon->http, &def, &daemon->inspector, error);
 }
 
@@ -93,7 +93,7 @@ static sw_status add_routes(sw_daemon *daemon, sw_error *error)
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
-    sw_vitals_init(&daemon->vitals);
+    sw_health_init(&daemon->health);
     if (!options->no_agones) {
         SW_TRY(sw_agones_port(&daemon->agones_port, error));
     }
@@ -162,8 +162,8 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
         (sw_pace){.rate = sw_world_tick_rate(sw_sim_world(daemon->sim)), .origin_ns = sw_now_ns()};
     watch_recorder(daemon);
     measure(daemon);
-    sw_vitals_publish(&daemon->vitals, metrics, metrics->pace.origin_ns);
-    daemon->vitals.serving = true;
+    sw_health_publish(&daemon->health, metrics, metrics->pace.origin_ns);
+    daemon->health.serving = true;
     if (daemon->http) {
         SW_TRY(sw_http_start(daemon->http, error));
     }
@@ -176,7 +176,7 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
         printf("http on %s\n", sw_http_address(daemon->http));
     }
     fflush(stdout);
-    return sw_supervisor_start(&daemon->supervisor, &daemon->vitals, daemon->agones_port, error);
+    return sw_supervisor_start(&daemon->supervisor, &daemon->health, daemon->agones_port, error);
 }
 
 static sw_server_time server_time(uint64_t now_ns)
@@ -207,7 +207,7 @@ static void report_tick(sw_daemon *daemon, uint64_t began_ns, bool late)
     const uint64_t ended_ns = sw_now_ns(), busy_ns = ended_ns - began_ns;
     measure(daemon);
     sw_metrics_add_tick(metrics, busy_ns);
-    sw_vitals_publish(&daemon->vitals, metrics, ended_ns);
+    sw_health_publish(&daemon->health, metrics, ended_ns);
     sw_server_report_tick(daemon->server, busy_ns, late);
     if (daemon->inspector) {
         const sw_inspector_load load = {.tick_ns = busy_ns,
@@ -252,7 +252,7 @@ static void stop_recorder(sw_daemon *daemon)
 
 void sw_daemon_close(sw_daemon *daemon)
 {
-    const bool was_serving = atomic_exchange(&daemon->vitals.serving, false);
+    const bool was_serving = atomic_exchange(&daemon->health.serving, false);
     sw_memory_guard_close(&daemon->memory);
     sw_supervisor_announce_stop(&daemon->supervisor);
     if (daemon->recorder) {

@@ -19,7 +19,7 @@ typedef struct sw_daemon {
     sw_inspector *inspector;
     sw_memory_guard memory;
     sw_metrics metrics;
-    sw_vitals vitals;
+    sw_health health;
     sw_supervisor supervisor;
     uint64_t slip_logged_at_ns, slip_logged_ns;
 } sw_daemon;

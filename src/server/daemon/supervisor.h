@@ -3,11 +3,11 @@
 #ifndef SW_SERVER_DAEMON_SUPERVISOR_H
 #define SW_SERVER_DAEMON_SUPERVISOR_H
 
-#include "server/daemon/vitals.h"
+#include "server/daemon/health.h"
 
 /* Starts zeroed. */
 typedef struct sw_supervisor {
-    const sw_vitals *vitals;
+    const sw_health *health;
     uint16_t agones_port; /* 0 for none */
     bool agones_ready, agones_failing;
     bool watchdog;
@@ -18,7 +18,7 @@ typedef struct sw_supervisor {
 } sw_supervisor;
 
 /* Reports ready. Under neither supervisor it does nothing. */
-sw_status sw_supervisor_start(sw_supervisor *supervisor, const sw_vitals *vitals,
+sw_status sw_supervisor_start(sw_supervisor *supervisor, const sw_health *health,
                               uint16_t agones_port, sw_error *error);
 
 /* Call first when stopping. */

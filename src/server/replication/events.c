@@ -39,23 +39,23 @@ static void queue_chain(sw_view *view, sw_entry *entry, uint64_t number, uint64_
     }
 }
 
-void sw_view_queue_casualties(sw_view *view, sw_entry *entry)
+void sw_view_queue_flood_events(sw_view *view, sw_entry *entry)
 {
-    const uint64_t newest = view->replicator->records[SW_SLOT_OF(entry->id)].last_casualty;
-    if (newest > entry->last_casualty) {
-        queue_chain(view, entry, view->options.floodwater ? newest : 0, entry->last_casualty);
-        entry->last_casualty = newest;
+    const uint64_t newest = view->replicator->records.at[SW_SLOT_OF(entry->id)].last_flood_event;
+    if (newest > entry->last_flood_event) {
+        queue_chain(view, entry, view->options.floodwater ? newest : 0, entry->last_flood_event);
+        entry->last_flood_event = newest;
     }
 }
 
 void sw_view_queue_events(sw_view *view, sw_entry *entry)
 {
-    const uint64_t newest = view->replicator->records[SW_SLOT_OF(entry->id)].last_event;
+    const uint64_t newest = view->replicator->records.at[SW_SLOT_OF(entry->id)].last_event;
     if (newest > entry->last_event) {
         queue_chain(view, entry, newest, entry->last_event);
         entry->last_event = newest;
     }
-    sw_view_queue_casualties(view, entry);
+    sw_view_queue_flood_events(view, entry);
 }
 
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer)
@@ -66,7 +66,7 @@ void sw_view_put_events(sw_view *view, sw_bit_writer *writer)
     for (size_t i = 0; i < view->event_count; i++) {
         sw_queued_event queued = view->events[i];
         const sw_logged_event *logged = sw_replicator_event(replicator, queued.number);
-        sw_delivery_follow(&queued.delivery, &view->receipts);
+        sw_delivery_update(&queued.delivery, &view->acks);
         if (queued.delivery == SW_DELIVERED) {
             continue;
         }
@@ -83,7 +83,7 @@ void sw_view_put_events(sw_view *view, sw_bit_writer *writer)
                 continue;
             }
             if (room) {
-                sw_delivery_send(&queued.delivery, &view->receipts);
+                sw_delivery_send(&queued.delivery, &view->acks);
             }
         }
         view->events[kept++] = queued;

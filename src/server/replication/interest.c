@@ -1,12 +1,12 @@
 /* Which bodies are in a client's view, and which of those it may predict. */
-#include "kernel/array.h"
 #include "kernel/vec.h"
 #include "server/replication/view.h"
 
 /* A body in view stays until it is this many times the radius away. */
 #define HYSTERESIS 1.1
 
-/* A radius that holds too many bodies shrinks in these steps, and regains one at each survey. */
+/* A radius that holds too many bodies shrinks in these steps, and regains one at each update of
+ * interest. */
 #define RADIUS_STEP 0.8
 #define LEAST_RADIUS 1.0
 
@@ -24,7 +24,7 @@ enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160 };
 /* From the viewpoint to the near side of the body's leader, over the ground. */
 static double distance_to(const sw_view *view, uint32_t slot)
 {
-    const sw_slot_record *records = view->replicator->records;
+    const sw_slot_record *records = view->replicator->records.at;
     const sw_slot_record *leader = &records[records[slot].leader];
     const double dx = leader->x - view->viewpoint[0];
     const double dz = leader->z - view->viewpoint[1];
@@ -33,7 +33,7 @@ static double distance_to(const sw_view *view, uint32_t slot)
 
 static void follow_steered_body(sw_view *view)
 {
-    for (uint32_t i = 0; !view->looks && i < view->steered.count; i++) {
+    for (uint32_t i = 0; !view->has_viewpoint && i < view->steered.count; i++) {
         const sw_slot_record *body = sw_replicator_body(view->replicator, view->steered.ids[i]);
         if (body) {
             view->viewpoint[0] = body->x;
@@ -43,17 +43,17 @@ static void follow_steered_body(sw_view *view)
     }
 }
 
-static void mark_crew(sw_view *view, uint32_t member)
+static void select_group(sw_view *view, uint32_t member)
 {
-    const sw_slot_record *records = view->replicator->records;
-    for (uint32_t slot = records[member].leader; slot != SW_NO_SLOT;
-         slot = records[slot].next_in_crew) {
-        view->marks[slot / 64] |= UINT64_C(1) << slot % 64;
+    const sw_slot_record *records = view->replicator->records.at;
+    for (uint32_t slot = records[member].leader; slot != SW_NONE;
+         slot = records[slot].next_in_group) {
+        view->selected.at[slot / 64] |= UINT64_C(1) << slot % 64;
     }
 }
 
-/* Counts the crews within the radius, until there are more than `most`, and may mark them. */
-static uint32_t visit_near(sw_view *view, uint32_t most, bool mark)
+/* Counts the groups within the radius, until there are more than `most`, and may select them. */
+static uint32_t find_near(sw_view *view, uint32_t most, bool select)
 {
     const sw_replicator *replicator = view->replicator;
     const double reach = view->radius + replicator->largest_radius;
@@ -63,14 +63,14 @@ static uint32_t visit_near(sw_view *view, uint32_t most, bool mark)
     for (uint32_t i = 0; i < count && i < SW_STRIP_COUNT; i++) {
         const uint32_t *starts = &replicator->strip_starts[(first + i) % SW_STRIP_COUNT];
         for (uint32_t at = starts[0]; at < starts[1] && found <= most; at++) {
-            const sw_leader *leader = &replicator->leaders[at];
+            const sw_leader *leader = &replicator->leaders.at[at];
             const double dx = leader->x - view->viewpoint[0];
             const double dz = leader->z - view->viewpoint[1];
             const double limit = view->radius + leader->radius;
             const bool near = dx * dx + dz * dz <= limit * limit;
             found += near;
-            if (near && mark) {
-                mark_crew(view, leader->slot);
+            if (near && select) {
+                select_group(view, leader->slot);
             }
         }
     }
@@ -83,55 +83,55 @@ static void fit_radius(sw_view *view)
     const uint32_t most = view->options.max_in_view;
     view->radius = sw_min(view->radius / RADIUS_STEP, view->options.radius);
     if (most > 0 && view->replicator->table.body_count > most) {
-        while (view->radius > LEAST_RADIUS && visit_near(view, most, false) > most) {
+        while (view->radius > LEAST_RADIUS && find_near(view, most, false) > most) {
             view->radius *= RADIUS_STEP;
         }
     }
 }
 
-static void mark_lingering(sw_view *view)
+static void select_lingering(sw_view *view)
 {
-    for (size_t i = 0; i < view->entry_count; i++) {
-        const sw_entry *entry = &view->entries[i];
+    for (size_t i = 0; i < view->entries.count; i++) {
+        const sw_entry *entry = &view->entries.at[i];
         const uint32_t slot = SW_SLOT_OF(entry->id);
-        if (!entry->leaving && !sw_view_marked(view, slot) &&
+        if (!entry->leaving && !sw_view_is_selected(view, slot) &&
             sw_replicator_body(view->replicator, entry->id) &&
             distance_to(view, slot) <= HYSTERESIS * view->radius) {
-            mark_crew(view, slot);
+            select_group(view, slot);
         }
     }
 }
 
-static void mark_listed(sw_view *view, const sw_id_list *list)
+static void select_listed(sw_view *view, const sw_id_list *list)
 {
     for (uint32_t i = 0; i < list->count; i++) {
         if (sw_replicator_body(view->replicator, list->ids[i])) {
-            mark_crew(view, SW_SLOT_OF(list->ids[i]));
+            select_group(view, SW_SLOT_OF(list->ids[i]));
         }
     }
 }
 
-/* Clears the marks of the slots that have entries. */
+/* Deselects the slots that have entries. */
 static void review_entries(sw_view *view)
 {
-    for (size_t i = 0; i < view->entry_count; i++) {
-        sw_entry *entry = &view->entries[i];
+    for (size_t i = 0; i < view->entries.count; i++) {
+        sw_entry *entry = &view->entries.at[i];
         const uint32_t slot = SW_SLOT_OF(entry->id);
-        if (!sw_view_marked(view, slot)) {
+        if (!sw_view_is_selected(view, slot)) {
             if (!entry->leaving) {
                 sw_view_queue_events(view, entry);
                 sw_entry_leave(entry);
             }
             continue;
         }
-        view->marks[slot / 64] ^= UINT64_C(1) << slot % 64;
-        if (entry->leaving || entry->id != view->replicator->records[slot].id) {
+        view->selected.at[slot / 64] ^= UINT64_C(1) << slot % 64;
+        if (entry->leaving || entry->id != view->replicator->records.at[slot].id) {
             sw_view_queue_events(view, entry);
             sw_entry_restart(entry, view->replicator->tick);
-            entry->id = view->replicator->records[slot].id;
+            entry->id = view->replicator->records.at[slot].id;
             entry->last_event = 0;
-            entry->last_casualty = 0;
-            entry->founding = false;
+            entry->last_flood_event = 0;
+            entry->initial = false;
         }
     }
 }
@@ -140,8 +140,8 @@ static sw_entry new_entry(const sw_view *view, uint32_t slot)
 {
     const sw_replicator *replicator = view->replicator;
     return (sw_entry){
-        .id = replicator->records[slot].id,
-        .founding = !view->surveyed,
+        .id = replicator->records.at[slot].id,
+        .initial = !view->has_interest,
         .pose_bits = FIRST_POSE_BITS,
         .retraction = SW_DELIVERED,
         /* Only differences of ticks are used, so this may wrap. */
@@ -150,28 +150,27 @@ static sw_entry new_entry(const sw_view *view, uint32_t slot)
     };
 }
 
-/* Merges the slots that are still marked into the entries, from the back. */
-static void admit_marked(sw_view *view, size_t words)
+/* Merges the slots that are still selected into the entries, from the back. */
+static void add_selected(sw_view *view, size_t words)
 {
     size_t newcomers = 0;
     for (size_t word = 0; word < words; word++) {
-        newcomers += (size_t)__builtin_popcountll(view->marks[word]);
+        newcomers += (size_t)__builtin_popcountll(view->selected.at[word]);
     }
-    size_t from = view->entry_count;
+    size_t from = view->entries.count;
     size_t to = from + newcomers;
-    if (!SW_RESERVE(view->entries, view->entry_capacity, to)) {
+    if (!SW_LIST_RESIZE(view->entries, to)) {
         return;
     }
-    view->entry_count = to;
     for (size_t word = words; word-- > 0;) {
-        for (uint64_t bits = view->marks[word]; bits != 0;) {
+        for (uint64_t bits = view->selected.at[word]; bits != 0;) {
             const uint32_t bit = 63U - (uint32_t)__builtin_clzll(bits);
             const uint32_t slot = (uint32_t)word * 64 + bit;
             bits ^= UINT64_C(1) << bit;
-            while (from > 0 && SW_SLOT_OF(view->entries[from - 1].id) > slot) {
-                view->entries[--to] = view->entries[--from];
+            while (from > 0 && SW_SLOT_OF(view->entries.at[from - 1].id) > slot) {
+                view->entries.at[--to] = view->entries.at[--from];
             }
-            view->entries[--to] = new_entry(view, slot);
+            view->entries.at[--to] = new_entry(view, slot);
         }
     }
 }
@@ -202,8 +201,8 @@ static double capped_distance(const sw_view *view)
     for (int round = 0; round < CAP_BISECTIONS; round++) {
         const double middle = 0.5 * (low + high);
         uint32_t count = 0;
-        for (size_t i = 0; i < view->entry_count; i++) {
-            count += nearer_than(view, &view->entries[i], middle);
+        for (size_t i = 0; i < view->entries.count; i++) {
+            count += nearer_than(view, &view->entries.at[i], middle);
         }
         if (count == view->options.max_predicted) {
             return middle;
@@ -216,10 +215,10 @@ static double capped_distance(const sw_view *view)
 static void rank_entries(sw_view *view)
 {
     const uint32_t cap = view->options.max_predicted;
-    const bool binds = !view->options.plain && cap > 0 && view->entry_count > cap;
+    const bool binds = !view->options.plain && cap > 0 && view->entries.count > cap;
     const double limit = binds ? capped_distance(view) : 0.0;
-    for (size_t i = 0; i < view->entry_count; i++) {
-        sw_entry *entry = &view->entries[i];
+    for (size_t i = 0; i < view->entries.count; i++) {
+        sw_entry *entry = &view->entries.at[i];
         const double distance = distance_to(view, SW_SLOT_OF(entry->id));
         entry->weight =
             (uint16_t)(SW_UNIT_WEIGHT * (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance)));
@@ -228,25 +227,25 @@ static void rank_entries(sw_view *view)
     }
 }
 
-void sw_view_survey(sw_view *view)
+void sw_view_update_interest(sw_view *view)
 {
     const size_t words = view->replicator->table.slot_count / 64 + 1;
-    if (!SW_RESERVE(view->marks, view->mark_capacity, words)) {
+    if (!SW_LIST_RESIZE(view->selected, words)) {
         return;
     }
     follow_steered_body(view);
     fit_radius(view);
-    visit_near(view, UINT32_MAX, true);
-    mark_lingering(view);
-    mark_listed(view, &view->shown);
-    mark_listed(view, &view->steered);
-    sw_view_survey_joints(view);
+    find_near(view, UINT32_MAX, true);
+    select_lingering(view);
+    select_listed(view, &view->shown);
+    select_listed(view, &view->steered);
+    sw_view_update_joint_interest(view);
     review_entries(view);
-    admit_marked(view, words);
-    memset(view->marks, 0, words * sizeof *view->marks);
+    add_selected(view, words);
+    memset(view->selected.at, 0, words * sizeof *view->selected.at);
     rank_entries(view);
     flag_steered(view);
-    view->surveyed = true;
-    view->survey_wanted = false;
-    view->surveyed_tick = view->replicator->tick;
+    view->has_interest = true;
+    view->interest_stale = false;
+    view->interest_tick = view->replicator->tick;
 }

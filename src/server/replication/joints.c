@@ -1,7 +1,6 @@
 /* Joints: sent once, and again if that snapshot is lost or the joint changes. */
 #include <xxhash.h>
 
-#include "kernel/array.h"
 #include "server/replication/view.h"
 
 static sw_joint_entry unsent(sw_joint_id id, bool leaving)
@@ -16,51 +15,49 @@ static sw_joint_entry turned(sw_joint_entry entry, bool leaving)
 
 static bool joint_in_view(const sw_view *view, const sw_joint_record *joint)
 {
-    return sw_view_marked(view, SW_SLOT_OF(joint->bodies[0])) &&
-           (joint->bodies[1] == 0 || sw_view_marked(view, SW_SLOT_OF(joint->bodies[1])));
+    return sw_view_is_selected(view, SW_SLOT_OF(joint->bodies[0])) &&
+           (joint->bodies[1] == 0 || sw_view_is_selected(view, SW_SLOT_OF(joint->bodies[1])));
 }
 
-/* Merges the joints between marked bodies with the entries. */
-void sw_view_survey_joints(sw_view *view)
+/* Merges the joints between selected bodies with the entries. */
+void sw_view_update_joint_interest(sw_view *view)
 {
     const sw_replicator *replicator = view->replicator;
-    size_t most = view->joint_count;
-    for (size_t i = 0; i < replicator->joint_count; i++) {
-        most += joint_in_view(view, &replicator->joints[i]);
+    size_t most = view->joints.count;
+    for (size_t i = 0; i < replicator->joints.count; i++) {
+        most += joint_in_view(view, &replicator->joints.at[i]);
     }
-    if (most == 0 || !SW_RESERVE(view->spare_joints, view->spare_joint_capacity, most)) {
+    if (most == 0 || !SW_LIST_RESIZE(view->spare_joints, most)) {
         return;
     }
-    sw_joint_entry *merged = view->spare_joints;
-    const sw_joint_entry *old = view->joints;
+    sw_joint_entry *merged = view->spare_joints.at;
+    const sw_joint_entry *old = view->joints.at;
     size_t count = 0;
     size_t at = 0;
-    for (size_t i = 0; i < replicator->joint_count; i++) {
-        const sw_joint_id id = replicator->joints[i].id;
-        if (!joint_in_view(view, &replicator->joints[i])) {
+    for (size_t i = 0; i < replicator->joints.count; i++) {
+        const sw_joint_id id = replicator->joints.at[i].id;
+        if (!joint_in_view(view, &replicator->joints.at[i])) {
             continue;
         }
-        while (at < view->joint_count && old[at].id < id) {
+        while (at < view->joints.count && old[at].id < id) {
             merged[count++] = turned(old[at++], true);
         }
-        const bool known = at < view->joint_count && old[at].id == id;
+        const bool known = at < view->joints.count && old[at].id == id;
         merged[count++] = known ? turned(old[at++], false) : unsent(id, false);
     }
-    while (at < view->joint_count) {
+    while (at < view->joints.count) {
         merged[count++] = turned(old[at++], true);
     }
-    const size_t capacity = view->spare_joint_capacity;
-    view->spare_joints = view->joints;
-    view->spare_joint_capacity = view->joint_capacity;
-    view->joints = merged;
-    view->joint_capacity = capacity;
-    view->joint_count = count;
+    const sw_joint_entries spare = view->joints;
+    view->joints = view->spare_joints;
+    view->joints.count = count;
+    view->spare_joints = spare;
 }
 
 bool sw_view_joints_delivered(const sw_view *view)
 {
-    for (size_t i = 0; i < view->joint_count; i++) {
-        if (view->joints[i].delivery != SW_DELIVERED) {
+    for (size_t i = 0; i < view->joints.count; i++) {
+        if (view->joints.at[i].delivery != SW_DELIVERED) {
             return false;
         }
     }
@@ -93,10 +90,10 @@ static bool put_joint(sw_view *view, sw_joint_entry *entry, sw_bit_writer *write
     if (!sw_bit_writer_fitted(writer, start)) {
         return false;
     }
-    sw_delivery_send(&entry->delivery, &view->receipts);
+    sw_delivery_send(&entry->delivery, &view->acks);
     if (replaces) {
         entry->update = SW_UNSENT;
-        sw_delivery_send(&entry->update, &view->receipts);
+        sw_delivery_send(&entry->update, &view->acks);
     }
     entry->sent_hash = hash;
     return true;
@@ -106,24 +103,24 @@ void sw_view_put_joints(sw_view *view, sw_bit_writer *writer)
 {
     size_t kept = 0;
     bool room = true;
-    for (size_t i = 0; i < view->joint_count; i++) {
-        sw_joint_entry entry = view->joints[i];
-        sw_delivery_follow(&entry.delivery, &view->receipts);
-        sw_delivery_follow(&entry.update, &view->receipts);
+    for (size_t i = 0; i < view->joints.count; i++) {
+        sw_joint_entry entry = view->joints.at[i];
+        sw_delivery_update(&entry.delivery, &view->acks);
+        sw_delivery_update(&entry.update, &view->acks);
         if (room && entry.delivery == SW_UNSENT) {
             room = put_joint(view, &entry, writer);
         }
         if (!entry.leaving || entry.delivery != SW_DELIVERED) {
-            view->joints[kept++] = entry;
+            view->joints.at[kept++] = entry;
         }
     }
-    view->joint_count = kept;
+    view->joints.count = kept;
 }
 
 static void find_changes(sw_view *view)
 {
-    for (size_t i = 0; i < view->joint_count; i++) {
-        sw_joint_entry *entry = &view->joints[i];
+    for (size_t i = 0; i < view->joints.count; i++) {
+        sw_joint_entry *entry = &view->joints.at[i];
         const sw_joint_record *joint = sw_replicator_joint(view->replicator, entry->id);
         if (joint && entry->sent_hash != 0 && entry->sent_hash != hash_of_changes(joint)) {
             entry->update = SW_UNSENT;
@@ -137,9 +134,9 @@ void sw_view_put_joint_updates(sw_view *view, sw_bit_writer *writer)
     if (view->joints_compared_tick != view->replicator->joints_due_tick) {
         find_changes(view);
     }
-    for (size_t i = 0; i < view->joint_count; i++) {
-        const size_t index = (view->next_joint_update + i) % view->joint_count;
-        sw_joint_entry *entry = &view->joints[index];
+    for (size_t i = 0; i < view->joints.count; i++) {
+        const size_t index = (view->next_joint_update + i) % view->joints.count;
+        sw_joint_entry *entry = &view->joints.at[index];
         if (entry->update == SW_UNSENT && !put_joint(view, entry, writer)) {
             view->next_joint_update = index;
             return;

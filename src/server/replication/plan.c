@@ -13,13 +13,13 @@ enum { CHECKS_PER_SNAPSHOT = 12 };
 /* How much sooner a body is sent whose prediction must be ended. */
 enum { RETRACTION_WEIGHT = 64 };
 
-static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
+static void update_deliveries(sw_entry *entry, const sw_acks *acks)
 {
-    sw_delivery_follow(&entry->introduction, receipts);
-    sw_delivery_follow(&entry->description, receipts);
-    sw_delivery_follow(&entry->retraction, receipts);
-    sw_delivery_follow(&entry->run, receipts);
-    const bool kept_or_lost = sw_delivery_follow(&entry->keep, receipts);
+    sw_delivery_update(&entry->introduction, acks);
+    sw_delivery_update(&entry->description, acks);
+    sw_delivery_update(&entry->retraction, acks);
+    sw_delivery_update(&entry->run, acks);
+    const bool kept_or_lost = sw_delivery_update(&entry->keep, acks);
     /* Every record introduces the body until one is known to have arrived. */
     entry->introduced = entry->introduced || entry->introduction == SW_DELIVERED ||
                         entry->run == SW_DELIVERED || entry->keep == SW_DELIVERED;
@@ -30,36 +30,36 @@ static void follow_deliveries(sw_entry *entry, const sw_receipts *receipts)
     } else if (kept_or_lost) {
         entry->moved = true;
     }
-    entry->in_flight = sw_on_its_way(entry->introduction) || sw_on_its_way(entry->description) ||
-                       sw_on_its_way(entry->retraction) || sw_on_its_way(entry->run) ||
-                       sw_on_its_way(entry->keep);
+    entry->in_flight = sw_in_flight(entry->introduction) || sw_in_flight(entry->description) ||
+                       sw_in_flight(entry->retraction) || sw_in_flight(entry->run) ||
+                       sw_in_flight(entry->keep);
 }
 
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
 {
     const sw_replicator *replicator = view->replicator;
-    if (entry->leaving || !entry->within_cap || entry->crew_refuses) {
+    if (entry->leaving || !entry->within_cap || entry->group_refuses) {
         return false;
     }
-    const sw_slot_record *body = &replicator->records[SW_SLOT_OF(entry->id)];
+    const sw_slot_record *body = &replicator->records.at[SW_SLOT_OF(entry->id)];
     if (body->sections != 0 && sw_entry_sections(view, entry) != body->sections) {
         return false;
     }
     const uint32_t leader = body->leader;
-    return replicator->tick >= replicator->records[leader].calm_tick &&
-           replicator->tick >= entry->patience_tick;
+    return replicator->tick >= replicator->records.at[leader].predictable_tick &&
+           replicator->tick >= entry->retry_tick;
 }
 
 /* Takes in what has happened to the body and to its records. */
 void sw_entry_catch_up(sw_view *view, sw_entry *entry)
 {
     if (entry->in_flight) {
-        follow_deliveries(entry, &view->receipts);
+        update_deliveries(entry, &view->acks);
     }
     if (entry->leaving) {
         return;
     }
-    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
     const bool removed = body->id != entry->id;
     if (entry->running &&
         (removed || body->disturbed_tick > entry->run_tick || !sw_entry_may_run(view, entry))) {
@@ -68,8 +68,8 @@ void sw_entry_catch_up(sw_view *view, sw_entry *entry)
     /* A client makes the events of the bodies that it steps. */
     if (entry->run != SW_DELIVERED && body->last_event > entry->last_event) {
         sw_view_queue_events(view, entry);
-    } else if (body->last_casualty > entry->last_casualty) {
-        sw_view_queue_casualties(view, entry);
+    } else if (body->last_flood_event > entry->last_flood_event) {
+        sw_view_queue_flood_events(view, entry);
     }
     if (removed) {
         sw_entry_leave(entry);
@@ -85,7 +85,7 @@ static bool known_to_rest(const sw_view *view, const sw_entry *entry)
         return false;
     }
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    const sw_slot_record *body = &view->replicator->records[slot];
+    const sw_slot_record *body = &view->replicator->records.at[slot];
     const sw_body_state *state = &view->replicator->table.states[slot];
     const sw_packed_pose pose = sw_pose_pack(state, body->radius);
     return sw_pose_equal(&pose, &baseline->pose) &&
@@ -98,7 +98,7 @@ static sw_need choose_need(const sw_view *view, const sw_entry *entry, uint64_t 
         return SW_NEED_GONE;
     }
     if (sw_entry_may_run(view, entry)) {
-        return sw_run_is_told(entry) && !entry->crew_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
+        return sw_run_is_sent(entry) && !entry->group_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
     }
     if (entry->steered) {
         return SW_NEED_STATE;
@@ -122,12 +122,13 @@ static uint16_t guess_bits(const sw_view *view, const sw_entry *entry)
  * to its weight. */
 static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
 {
-    if (entry->steered || entry->leaving || entry->crew_repeats) {
+    if (entry->steered || entry->leaving || entry->group_repeats) {
         return SW_URGENCY_LEVELS - 1;
     }
     const sw_replicator *replicator = view->replicator;
     const uint32_t slot = SW_SLOT_OF(entry->id);
-    uint64_t weight = entry->weight + (replicator->records[slot].touching ? entry->weight / 2U : 0);
+    uint64_t weight =
+        entry->weight + (replicator->records.at[slot].touching ? entry->weight / 2U : 0);
     weight *= entry->retraction != SW_DELIVERED ? RETRACTION_WEIGHT : 1;
     const uint64_t quarters = weight * (replicator->tick - entry->sent_tick) / (SW_UNIT_WEIGHT / 4);
     const unsigned doublings = sw_bit_length(quarters | 4) - 3;
@@ -139,8 +140,8 @@ static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
 static void plan_checks(sw_view *view, sw_plan *plan)
 {
     int left = CHECKS_PER_SNAPSHOT;
-    for (size_t i = 0; left > 0 && i < view->entry_count; i++) {
-        sw_entry *entry = &view->entries[i];
+    for (size_t i = 0; left > 0 && i < view->entries.count; i++) {
+        sw_entry *entry = &view->entries.at[i];
         if (SW_SLOT_OF(entry->id) >= view->next_check && entry->need == SW_NEED_NOTHING &&
             entry->run == SW_DELIVERED) {
             entry->need = SW_NEED_CHECK;
@@ -165,7 +166,7 @@ static void plan_entry(const sw_view *view, sw_entry *entry, uint64_t pose_ticks
         plan->bits[entry->urgency] += entry->bits;
     }
     plan->retractions += entry->retraction != SW_DELIVERED;
-    entry->crew_refuses = entry->crew_repeats = false;
+    entry->group_refuses = entry->group_repeats = false;
 }
 
 __attribute__((flatten)) void sw_view_plan(sw_view *view, bool with_checks, size_t capacity,
@@ -173,31 +174,31 @@ __attribute__((flatten)) void sw_view_plan(sw_view *view, bool with_checks, size
 {
     *plan = (sw_plan){0};
     if (view->replicator->rider_count > 0) {
-        sw_view_unite_crews(view, capacity, plan);
+        sw_view_plan_groups(view, capacity, plan);
     }
     const uint64_t pose_ticks = sw_ticks_in(view->replicator, POSE_SECONDS);
-    bool founded = view->surveyed;
+    bool has_initial = view->has_interest;
     uint32_t bodies = 0;
     uint32_t predicted = 0;
     size_t kept = 0;
-    for (size_t i = 0; i < view->entry_count; i++) {
-        sw_entry *entry = &view->entries[i];
+    for (size_t i = 0; i < view->entries.count; i++) {
+        sw_entry *entry = &view->entries.at[i];
         sw_entry_catch_up(view, entry);
         if (entry->leaving && entry->retraction == SW_DELIVERED) {
             continue;
         }
         plan_entry(view, entry, pose_ticks, plan);
-        founded = founded && (!entry->founding || entry->introduced);
+        has_initial = has_initial && (!entry->initial || entry->introduced);
         bodies += !entry->leaving;
         predicted += entry->running;
         if (kept++ != i) {
-            view->entries[kept - 1] = *entry;
+            view->entries.at[kept - 1] = *entry;
         }
     }
-    view->entry_count = kept;
+    view->entries.count = kept;
     view->stats.bodies = bodies;
     view->stats.predicted = predicted;
-    view->ready = view->ready || (founded && sw_view_joints_delivered(view));
+    view->ready = view->ready || (has_initial && sw_view_joints_delivered(view));
     if (with_checks && predicted > 0) {
         plan_checks(view, plan);
     }

@@ -2,14 +2,13 @@
 
 #include <stdlib.h>
 
-#include "kernel/array.h"
 #include "kernel/error.h"
 #include "kernel/event_list.h"
 #include "kernel/vec.h"
 
 /* A body that is disturbed again this soon, or touched, goes as poses until it is left alone for
  * as long. */
-#define CALM_SECONDS 0.5
+#define UNDISTURBED_SECONDS 0.5
 
 sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw_error *error)
 {
@@ -26,9 +25,9 @@ sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw
 void sw_replicator_destroy(sw_replicator *replicator)
 {
     if (replicator) {
-        free(replicator->records);
-        free(replicator->leaders);
-        free(replicator->joints);
+        free(replicator->records.at);
+        free(replicator->leaders.at);
+        free(replicator->joints.at);
         free(replicator);
     }
 }
@@ -37,8 +36,8 @@ const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_bod
 {
     const uint32_t slot = SW_SLOT_OF(id);
     const bool exists =
-        id != 0 && slot < replicator->table.slot_count && replicator->records[slot].id == id;
-    return exists ? &replicator->records[slot] : NULL;
+        id != 0 && slot < replicator->table.slot_count && replicator->records.at[slot].id == id;
+    return exists ? &replicator->records.at[slot] : NULL;
 }
 
 static void measure_extension(sw_slot_record *record, const sw_slot *slot)
@@ -55,30 +54,30 @@ static void update_record(sw_replicator *replicator, uint32_t index)
 {
     const sw_slot *slot = &replicator->table.slots[index];
     const sw_body_state *state = &replicator->table.states[index];
-    sw_slot_record *record = &replicator->records[index];
+    sw_slot_record *record = &replicator->records.at[index];
     if (slot->id == 0) {
         record->id = 0;
         return;
     }
     if (slot->id != record->id || state->carrier != record->carrier ||
         slot->teleported_tick == replicator->tick) {
-        replicator->reshuffled_tick = replicator->tick;
+        replicator->layout_tick = replicator->tick;
     }
-    const uint64_t calm = sw_ticks_in(replicator, CALM_SECONDS);
+    const uint64_t undisturbed = sw_ticks_in(replicator, UNDISTURBED_SECONDS);
     const bool again = slot->id == record->id && slot->disturbed_tick > record->disturbed_tick &&
-                       slot->disturbed_tick <= record->disturbed_tick + calm;
+                       slot->disturbed_tick <= record->disturbed_tick + undisturbed;
     record->touching = slot->touching && state->carrier == 0;
     if (record->touching || again) {
-        record->calm_tick = replicator->tick + calm;
+        record->predictable_tick = replicator->tick + undisturbed;
     } else if (slot->id != record->id) {
-        record->calm_tick = 0;
+        record->predictable_tick = 0;
     }
     record->id = slot->id;
     record->carrier = state->carrier;
     record->disturbed_tick = slot->disturbed_tick;
     record->leader = index;
-    record->next_in_crew = SW_NO_SLOT;
-    record->crew_size = 1;
+    record->next_in_group = SW_NONE;
+    record->group_size = 1;
     record->x = (float)state->position[0];
     record->z = (float)state->position[2];
     record->radius = slot->model->radius;
@@ -86,20 +85,20 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     replicator->rider_count += state->carrier != 0;
 }
 
-static void gather_crews(sw_replicator *replicator)
+static void gather_groups(sw_replicator *replicator)
 {
     for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
-        sw_slot_record *rider = &replicator->records[slot];
+        sw_slot_record *rider = &replicator->records.at[slot];
         if (rider->id == 0 || !sw_replicator_body(replicator, rider->carrier)) {
             continue;
         }
-        sw_slot_record *leader = &replicator->records[SW_SLOT_OF(rider->carrier)];
+        sw_slot_record *leader = &replicator->records.at[SW_SLOT_OF(rider->carrier)];
         rider->leader = SW_SLOT_OF(rider->carrier);
-        rider->next_in_crew = leader->next_in_crew;
-        leader->next_in_crew = slot;
-        leader->crew_size++;
-        if (rider->calm_tick > leader->calm_tick) {
-            leader->calm_tick = rider->calm_tick;
+        rider->next_in_group = leader->next_in_group;
+        leader->next_in_group = slot;
+        leader->group_size++;
+        if (rider->predictable_tick > leader->predictable_tick) {
+            leader->predictable_tick = rider->predictable_tick;
         }
     }
 }
@@ -111,7 +110,7 @@ static void sort_leaders(sw_replicator *replicator)
     memset(starts, 0, sizeof replicator->strip_starts);
     replicator->largest_radius = 0.0F;
     for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
-        const sw_slot_record *record = &replicator->records[slot];
+        const sw_slot_record *record = &replicator->records.at[slot];
         if (record->id != 0 && record->leader == slot) {
             starts[sw_strip_of(record->x) % SW_STRIP_COUNT]++;
             replicator->largest_radius = (float)sw_max(replicator->largest_radius, record->radius);
@@ -121,9 +120,9 @@ static void sort_leaders(sw_replicator *replicator)
         starts[strip] += starts[strip - 1];
     }
     for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
-        const sw_slot_record *record = &replicator->records[slot];
+        const sw_slot_record *record = &replicator->records.at[slot];
         if (record->id != 0 && record->leader == slot) {
-            replicator->leaders[--starts[sw_strip_of(record->x) % SW_STRIP_COUNT]] =
+            replicator->leaders.at[--starts[sw_strip_of(record->x) % SW_STRIP_COUNT]] =
                 (sw_leader){record->x, record->z, record->radius, slot};
         }
     }
@@ -132,7 +131,7 @@ static void sort_leaders(sw_replicator *replicator)
 static void log_event(sw_replicator *replicator, sw_slot_record *record, const sw_event *event)
 {
     uint64_t *last =
-        sw_event_is_casualty(event->kind) ? &record->last_casualty : &record->last_event;
+        sw_event_is_casualty(event->kind) ? &record->last_flood_event : &record->last_event;
     sw_logged_event *logged = &replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE];
     logged->event = *event;
     logged->previous = *last;
@@ -155,7 +154,7 @@ static void log_events(sw_replicator *replicator)
             *logged = (sw_logged_touch){events[i], *events[i].detail};
             logged->event.detail = &logged->detail;
         } else if (events[i].body != 0 && slot < replicator->table.slot_count) {
-            log_event(replicator, &replicator->records[slot], &events[i]);
+            log_event(replicator, &replicator->records.at[slot], &events[i]);
         }
     }
 }
@@ -182,9 +181,10 @@ static int compare_joints(const void *a, const void *b)
 const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_joint_id id)
 {
     const sw_joint_record key = {.id = id};
-    return replicator->joint_count == 0 ? NULL
-                                        : bsearch(&key, replicator->joints, replicator->joint_count,
-                                                  sizeof key, compare_joints);
+    return replicator->joints.count == 0
+               ? NULL
+               : bsearch(&key, replicator->joints.at, replicator->joints.count, sizeof key,
+                         compare_joints);
 }
 
 static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_joint *joint)
@@ -205,7 +205,8 @@ static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_
 
 static sw_joint_id last_joint(const sw_replicator *replicator)
 {
-    return replicator->joint_count > 0 ? replicator->joints[replicator->joint_count - 1].id : 0;
+    return replicator->joints.count > 0 ? replicator->joints.at[replicator->joints.count - 1].id
+                                        : 0;
 }
 
 static sw_status update_joints(sw_replicator *replicator, sw_error *error)
@@ -213,22 +214,20 @@ static sw_status update_joints(sw_replicator *replicator, sw_error *error)
     if (sw_sim_joints_changed_tick(replicator->sim) < replicator->joints_due_tick) {
         return SW_OK;
     }
-    const size_t count_before = replicator->joint_count;
+    const size_t count_before = replicator->joints.count;
     const sw_joint_id last_before = last_joint(replicator);
     sw_joint joint;
-    replicator->joint_count = 0;
+    replicator->joints.count = 0;
     for (size_t cursor = 0; sw_sim_next_joint(replicator->sim, &cursor, &joint);) {
-        if (!SW_RESERVE(replicator->joints, replicator->joint_capacity,
-                        replicator->joint_count + 1)) {
-            replicator->joint_count = 0;
+        if (!SW_LIST_PUSH(replicator->joints, describe_joint(replicator, &joint))) {
+            replicator->joints.count = 0;
             return sw_fail_memory(error);
         }
-        replicator->joints[replicator->joint_count++] = describe_joint(replicator, &joint);
     }
     replicator->joints_due_tick = replicator->tick + 1;
     /* IDs only rise, so these two show whether any joint came or went. */
-    if (replicator->joint_count != count_before || last_joint(replicator) != last_before) {
-        replicator->reshuffled_tick = replicator->tick;
+    if (replicator->joints.count != count_before || last_joint(replicator) != last_before) {
+        replicator->layout_tick = replicator->tick;
     }
     return SW_OK;
 }
@@ -241,8 +240,8 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     if (replicator->view_count == 0) {
         return SW_OK;
     }
-    if (!SW_RESERVE(replicator->records, replicator->record_capacity, table.slot_count) ||
-        !SW_RESERVE(replicator->leaders, replicator->leader_capacity, table.slot_count)) {
+    if (!SW_LIST_RESIZE(replicator->records, table.slot_count) ||
+        !SW_LIST_RESIZE(replicator->leaders, table.slot_count)) {
         return sw_fail_memory(error);
     }
     replicator->table = table;
@@ -251,7 +250,7 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
         update_record(replicator, slot);
     }
     if (replicator->rider_count > 0) {
-        gather_crews(replicator);
+        gather_groups(replicator);
     }
     sort_leaders(replicator);
     log_events(replicator);

@@ -2,11 +2,10 @@
 #ifndef SW_SERVER_REPLICATION_REPLICATOR_H
 #define SW_SERVER_REPLICATION_REPLICATOR_H
 
+#include "kernel/list.h"
 #include "net/snapshot/snapshot.h"
 #include "server/replication/replication.h"
 #include "sim/access.h"
-
-#define SW_NO_SLOT UINT32_MAX
 
 /* The world is cut into strips along x, which repeat, so that any size of world takes one table. */
 #define SW_STRIP_WIDTH 64.0
@@ -15,16 +14,17 @@
 #define SW_EVENT_LOG_SIZE 8192
 #define SW_TOUCH_LOG_SIZE 16384
 
-/* A crew is a body that nothing carries, its leader, and all who ride on it. A crew comes into view
- * together and is predicted together. */
+/* A rider group is a body that nothing carries, its leader, and all who ride on it. A group comes
+ * into view together and is predicted together. */
 typedef struct sw_slot_record {
     sw_body_id id;
     sw_body_id carrier;
     uint64_t disturbed_tick;
-    uint64_t calm_tick;  /* from then on it is worth predicting; a leader's speaks for its crew */
-    uint64_t last_event; /* the number of this slot's newest event, or 0 */
-    uint64_t last_casualty; /* likewise; these have a chain of their own */
-    uint32_t leader, next_in_crew, crew_size;
+    uint64_t
+        predictable_tick; /* from then on it is worth predicting; a leader's speaks for its group */
+    uint64_t last_event;  /* the number of this slot's newest event, or 0 */
+    uint64_t last_flood_event; /* likewise; these have a chain of their own */
+    uint32_t leader, next_in_group, group_size;
     float x, z, radius;
     bool touching;
     uint8_t sections; /* of its extension: those that it has, or that a step may fill */
@@ -54,14 +54,11 @@ struct sw_replicator {
     uint32_t tick_rate;
     uint32_t view_count, views_created;
 
-    sw_slot_record *records; /* one for each of the table's slots */
-    size_t record_capacity;
+    SW_LIST_OF(sw_slot_record) records; /* one for each of the table's slots */
     uint32_t rider_count;
-    uint64_t
-        reshuffled_tick; /* when a body last appeared, jumped or boarded, or a joint came or went */
+    uint64_t layout_tick; /* when a body last appeared, jumped or boarded, or joints came or went */
 
-    sw_leader *leaders; /* in order of strip */
-    size_t leader_capacity;
+    SW_LIST_OF(sw_leader) leaders; /* in order of strip */
     uint32_t strip_starts[SW_STRIP_COUNT + 1];
     float largest_radius;
 
@@ -70,9 +67,8 @@ struct sw_replicator {
     sw_logged_touch touches[SW_TOUCH_LOG_SIZE]; /* likewise; apart, so that a jam evicts no other */
     uint64_t touch_count;
 
-    sw_joint_record *joints; /* in order of ID */
-    size_t joint_count, joint_capacity;
-    uint64_t joints_due_tick; /* a change from then on is not in the list */
+    SW_LIST_OF(sw_joint_record) joints; /* in order of ID */
+    uint64_t joints_due_tick;           /* a change from then on is not in the list */
 };
 
 static inline uint64_t sw_ticks_in(const sw_replicator *replicator, double seconds)

@@ -7,7 +7,7 @@
 
 /* How long one may wait to be sent: a knock that comes late is worse than none. */
 #define CONTACT_SECONDS 0.75
-#define VITAL_SECONDS 2.0
+#define IMPORTANT_SECONDS 2.0
 
 /* A contact this far from the viewpoint ranks as one with half its impulse. */
 #define NEAR_METRES 25.0
@@ -77,7 +77,7 @@ static uint8_t rank_of(sw_view *view, const sw_event *event)
 static bool sees(const sw_view *view, const sw_event *event, sw_body_id id)
 {
     if (sw_replicator_body(view->replicator, id)) {
-        return sw_view_marked(view, SW_SLOT_OF(id));
+        return sw_view_is_selected(view, SW_SLOT_OF(id));
     }
     return id != 0 && distance_to(view, event) <= view->radius;
 }
@@ -127,8 +127,8 @@ static bool passes(cutoff *cut, int rank)
 static bool follow(sw_view *view, sw_queued_touch *queued)
 {
     const sw_replicator *replicator = view->replicator;
-    const sw_delivery carrier = queued->delivery;
-    const bool settled = sw_delivery_follow(&queued->delivery, &view->receipts);
+    const sw_delivery snapshot = queued->delivery;
+    const bool resolved = sw_delivery_update(&queued->delivery, &view->acks);
     if (queued->delivery != SW_UNSENT) {
         return queued->delivery != SW_DELIVERED;
     }
@@ -136,10 +136,10 @@ static bool follow(sw_view *view, sw_queued_touch *queued)
     if (event && event->kind == SW_EVENT_CONTACT_END && rank_of(view, event) == HEARD_END_RANK) {
         queued->rank = HEARD_END_RANK; /* its beginning has gone out since */
     }
-    const double patience = queued->rank >= STEERED_RANK ? VITAL_SECONDS : CONTACT_SECONDS;
+    const double lifetime = queued->rank >= STEERED_RANK ? IMPORTANT_SECONDS : CONTACT_SECONDS;
     const bool alive = event &&
-                       replicator->tick - event->tick <= sw_ticks_in(replicator, patience) &&
-                       !(settled && carrier <= view->receipts.unreported);
+                       replicator->tick - event->tick <= sw_ticks_in(replicator, lifetime) &&
+                       !(resolved && snapshot <= view->acks.unreported);
     view->stats.events_dropped += !alive;
     return alive;
 }
@@ -172,7 +172,7 @@ static void admit_from(sw_view *view, uint64_t first)
 {
     const sw_replicator *replicator = view->replicator;
     size_t counts[RANKS] = {0};
-    const size_t on_their_way = view->touch_count - count_unsent(view, counts);
+    const size_t in_flight = view->touch_count - count_unsent(view, counts);
     for (uint64_t number = first; number <= replicator->touch_count; number++) {
         const sw_event *event = sw_replicator_touch(replicator, number);
         if (!in_view(view, event)) {
@@ -184,7 +184,7 @@ static void admit_from(sw_view *view, uint64_t first)
             rank_end(view, event, rank);
         }
     }
-    cutoff cut = cutoff_for(counts, SW_MAX_QUEUED_TOUCHES - on_their_way);
+    cutoff cut = cutoff_for(counts, SW_MAX_QUEUED_TOUCHES - in_flight);
     size_t kept = 0;
     for (size_t i = 0; i < view->touch_count; i++) {
         if (view->touches[i].delivery != SW_UNSENT || passes(&cut, view->touches[i].rank)) {
@@ -213,18 +213,18 @@ static void admit_new(sw_view *view)
 {
     const sw_replicator *replicator = view->replicator;
     const size_t words = replicator->table.slot_count / 64 + 1;
-    if (view->last_touch == replicator->touch_count || view->mark_capacity < words) {
+    if (view->last_touch == replicator->touch_count || view->selected.capacity < words) {
         return;
     }
     const uint64_t unseen = replicator->touch_count - view->last_touch;
     const uint64_t forgotten = unseen > SW_TOUCH_LOG_SIZE ? unseen - SW_TOUCH_LOG_SIZE : 0;
     view->stats.events_dropped += forgotten;
-    for (size_t i = 0; i < view->entry_count; i++) {
-        const uint32_t slot = SW_SLOT_OF(view->entries[i].id);
-        view->marks[slot / 64] |= (uint64_t)!view->entries[i].leaving << slot % 64;
+    for (size_t i = 0; i < view->entries.count; i++) {
+        const uint32_t slot = SW_SLOT_OF(view->entries.at[i].id);
+        view->selected.at[slot / 64] |= (uint64_t)!view->entries.at[i].leaving << slot % 64;
     }
     admit_from(view, view->last_touch + forgotten + 1);
-    memset(view->marks, 0, words * sizeof *view->marks);
+    memset(view->selected.at, 0, words * sizeof *view->selected.at);
     view->last_touch = replicator->touch_count;
 }
 
@@ -266,7 +266,7 @@ void sw_view_put_touches(sw_view *view, sw_bit_writer *writer)
         }
         const sw_event *event = sw_replicator_touch(view->replicator, queued->number);
         if (sw_put_touch(writer, &context, event)) {
-            sw_delivery_send(&queued->delivery, &view->receipts);
+            sw_delivery_send(&queued->delivery, &view->acks);
             note_heard(view, event);
         }
     }

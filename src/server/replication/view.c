@@ -40,10 +40,10 @@ void sw_view_destroy(sw_view *view)
 {
     if (view) {
         view->replicator->view_count--;
-        free(view->marks);
-        free(view->entries);
-        free(view->joints);
-        free(view->spare_joints);
+        free(view->selected.at);
+        free(view->entries.at);
+        free(view->joints.at);
+        free(view->spare_joints.at);
         free(view);
     }
 }
@@ -55,9 +55,9 @@ static int compare_slots(const void *slot, const void *entry)
 
 sw_entry *sw_view_entry(sw_view *view, uint32_t slot)
 {
-    return view->entry_count == 0
-               ? NULL
-               : bsearch(&slot, view->entries, view->entry_count, sizeof(sw_entry), compare_slots);
+    return view->entries.count == 0 ? NULL
+                                    : bsearch(&slot, view->entries.at, view->entries.count,
+                                              sizeof(sw_entry), compare_slots);
 }
 
 void sw_entry_end_run(sw_entry *entry)
@@ -93,7 +93,7 @@ static size_t bytes_in(const sw_slot_record *body, uint32_t sections)
 
 uint32_t sw_entry_sections(const sw_view *view, const sw_entry *entry)
 {
-    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
     uint32_t sections = body->sections & ((uint32_t)view->options.floodwater << SW_SECTION_FLOOD |
                                           (uint32_t)view->options.gear << SW_SECTION_GEAR);
     /* Floodwater gives way before the gear that a client steers by. */
@@ -105,7 +105,7 @@ uint32_t sw_entry_sections(const sw_view *view, const sw_entry *entry)
 
 size_t sw_entry_extension_bytes(const sw_view *view, const sw_entry *entry)
 {
-    const sw_slot_record *body = &view->replicator->records[SW_SLOT_OF(entry->id)];
+    const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
     return body->sections != 0 ? bytes_in(body, sw_entry_sections(view, entry)) : 0;
 }
 
@@ -162,7 +162,7 @@ static sw_status set_listed(sw_view *view, sw_id_list *list, sw_body_id body, bo
     if (listed == (at < list->count)) {
         return SW_OK;
     }
-    view->survey_wanted = true;
+    view->interest_stale = true;
     if (!listed) {
         memmove(&list->ids[at], &list->ids[at + 1], (--list->count - at) * sizeof body);
         return SW_OK;
@@ -190,7 +190,7 @@ static void take_viewpoint(sw_view *view, const sw_input *input)
 {
     const double moved =
         hypot(input->viewpoint[0] - view->viewpoint[0], input->viewpoint[1] - view->viewpoint[1]);
-    view->survey_wanted = view->survey_wanted || moved > 0.1 * view->options.radius;
+    view->interest_stale = view->interest_stale || moved > 0.1 * view->options.radius;
     view->viewpoint[0] = input->viewpoint[0];
     view->viewpoint[1] = input->viewpoint[1];
 }
@@ -239,7 +239,7 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
     if (view->heard && sw_sequence_after(input.sequence, view->input) <= 0) {
         return SW_OK;
     }
-    if (input.acknowledges && !sw_receipts_take(&view->receipts, &input)) {
+    if (input.acknowledges && !sw_acks_read(&view->acks, &input)) {
         return sw_fail(error, SW_MALFORMED, "an input acknowledges snapshot %u, which was not sent",
                        input.newest);
     }
@@ -251,7 +251,7 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
         view->has_seen = true;
         view->seen_lag = (double)tick - (double)input.seen.tick - input.seen.fraction / 65536.0;
     }
-    view->looks = input.looks;
+    view->has_viewpoint = input.looks;
     if (input.looks) {
         take_viewpoint(view, &input);
     }

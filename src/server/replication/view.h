@@ -3,7 +3,7 @@
 #ifndef SW_SERVER_REPLICATION_VIEW_H
 #define SW_SERVER_REPLICATION_VIEW_H
 
-#include "server/replication/receipts.h"
+#include "server/replication/acks.h"
 #include "server/replication/replicator.h"
 
 #define SW_URGENCY_LEVELS 64
@@ -26,27 +26,28 @@ typedef struct sw_entry {
     /* Every snapshot reads this much of every entry, so it lies together. */
     sw_body_id id;
     bool leaving;
-    bool founding; /* it was in view when the client joined */
+    bool initial; /* it was in view when the client joined */
     bool steered;
-    bool within_cap;   /* on predicted bodies */
-    bool crew_refuses; /* to be predicted, in this snapshot */
-    bool crew_repeats; /* the run in this snapshot, because one of them needs it */
-    bool running;      /* an exact state that still holds has been sent */
-    bool moved;        /* the client's newest pose may not be a baseline that stands still */
+    bool within_cap;    /* on predicted bodies */
+    bool group_refuses; /* to be predicted, in this snapshot */
+    bool group_repeats; /* the run in this snapshot, because one of them needs it */
+    bool running;       /* an exact state that still holds has been sent */
+    bool moved;         /* the client's newest pose may not be a baseline that stands still */
     bool introduced;
     bool in_flight; /* one of its deliveries is */
     uint8_t need;   /* sw_need, with the next two: the plan for this snapshot */
     uint8_t urgency;
     uint16_t bits;
     uint16_t pose_bits; /* the size of its last pose */
-    uint64_t sent_tick, last_event, last_casualty;
-    uint16_t weight;        /* by its distance at the last survey: 1 to 3 times SW_UNIT_WEIGHT */
-    uint8_t bank;           /* where the client holds `baseline` */
+    uint64_t sent_tick, last_event, last_flood_event;
+    uint16_t
+        weight;   /* by its distance at the last update of interest: 1 to 3 times SW_UNIT_WEIGHT */
+    uint8_t bank; /* where the client holds `baseline` */
     sw_delivery retraction; /* any record, to end what the client may still be stepping */
     sw_delivery run;
 
     uint64_t run_tick;
-    uint64_t patience_tick; /* no run starts before this */
+    uint64_t retry_tick; /* no run starts before this */
     sw_delivery introduction, description, keep;
     uint64_t restarted_tick; /* a mismatch from before this is already being mended */
     uint64_t wake_tick;
@@ -61,6 +62,8 @@ typedef struct sw_joint_entry {
     sw_delivery update;   /* of its last change */
     uint64_t sent_hash;   /* of what can change, as it was last sent */
 } sw_joint_entry;
+
+typedef SW_LIST_OF(sw_joint_entry) sw_joint_entries;
 
 typedef struct sw_queued_event {
     uint64_t number;
@@ -91,27 +94,24 @@ struct sw_view {
     sw_view_stats stats;
 
     /* From the client's inputs. */
-    bool heard, looks, has_seen;
+    bool heard, has_viewpoint, has_seen;
     uint16_t input, next_change;
     uint64_t input_ns;
     double seen_lag; /* ticks from what it saw to the arrival of its report */
-    sw_receipts receipts;
+    sw_acks acks;
 
     /* Interest. */
     sw_id_list shown, steered;
     double viewpoint[2];
     double radius; /* that of the options, or less where that would hold too many bodies */
-    bool surveyed, survey_wanted;
-    uint64_t surveyed_tick;
-    uint64_t *marks; /* a bit for each slot, clear between uses */
-    size_t mark_capacity;
+    bool has_interest, interest_stale;
+    uint64_t interest_tick;
+    SW_LIST_OF(uint64_t) selected; /* scratch: a bit for each slot, clear between uses */
 
-    sw_entry *entries; /* in order of slot */
-    size_t entry_count, entry_capacity;
-    sw_joint_entry *joints, *spare_joints; /* in order of ID */
-    size_t joint_count, joint_capacity, spare_joint_capacity;
-    uint64_t joints_compared_tick; /* the replicator's `joints_due_tick` at the last look */
-    size_t next_joint_update;      /* changes take turns from this index */
+    SW_LIST_OF(sw_entry) entries;          /* in order of slot */
+    sw_joint_entries joints, spare_joints; /* in order of ID */
+    uint64_t joints_compared_tick;         /* the replicator's `joints_due_tick` at the last look */
+    size_t next_joint_update;              /* changes take turns from this index */
     sw_queued_event events[SW_MAX_QUEUED_EVENTS];
     size_t event_count;
     sw_queued_touch touches[SW_MAX_QUEUED_TOUCHES]; /* oldest first */
@@ -132,7 +132,7 @@ struct sw_view {
 /* What the entries need, in all. */
 typedef struct sw_plan {
     uint32_t bits[SW_URGENCY_LEVELS];
-    size_t crew_bytes;    /* the least room in which the crews that are to be sent fit whole */
+    size_t group_bytes;   /* the least room in which the groups that are to be sent fit whole */
     uint32_t retractions; /* that are not yet acknowledged */
 } sw_plan;
 
@@ -155,27 +155,27 @@ uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry);
 /* Assumes no longer that the client knows anything of the body. */
 void sw_entry_restart(sw_entry *entry, uint64_t tick);
 
-/* interest.c. Where memory runs out, the view stays as it was until the next survey. */
-void sw_view_survey(sw_view *view);
+/* interest.c. Where memory runs out, the view stays as it was until the next update of interest. */
+void sw_view_update_interest(sw_view *view);
 
 /* plan.c */
 void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan);
 void sw_entry_catch_up(sw_view *view, sw_entry *entry);
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry);
 
-/* crews.c */
-void sw_view_unite_crews(sw_view *view, size_t capacity, sw_plan *plan);
+/* rider_groups.c */
+void sw_view_plan_groups(sw_view *view, size_t capacity, sw_plan *plan);
 
-/* After writing: ends the runs of crews that did not fit whole, and says if there were any. */
-bool sw_view_undo_split_crews(sw_view *view);
+/* After writing: ends the runs of groups that did not fit whole, and says if there were any. */
+bool sw_view_undo_split_groups(sw_view *view);
 
 /* events.c. The first queues only what a client cannot make by stepping the body. */
-void sw_view_queue_casualties(sw_view *view, sw_entry *entry);
+void sw_view_queue_flood_events(sw_view *view, sw_entry *entry);
 void sw_view_queue_events(sw_view *view, sw_entry *entry);
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
 
 /* joints.c */
-void sw_view_survey_joints(sw_view *view);
+void sw_view_update_joint_interest(sw_view *view);
 bool sw_view_joints_delivered(const sw_view *view);
 void sw_view_put_joints(sw_view *view, sw_bit_writer *writer);
 void sw_view_put_joint_updates(sw_view *view, sw_bit_writer *writer);
@@ -185,14 +185,14 @@ size_t sw_view_queue_touches(sw_view *view);
 void sw_view_put_touches(sw_view *view, sw_bit_writer *writer);
 
 /* A run is sent once, but in every snapshot while the client may be stepping an older one. */
-static inline bool sw_run_is_told(const sw_entry *entry)
+static inline bool sw_run_is_sent(const sw_entry *entry)
 {
     return entry->run != SW_UNSENT && entry->retraction == SW_DELIVERED;
 }
 
-static inline bool sw_view_marked(const sw_view *view, uint32_t slot)
+static inline bool sw_view_is_selected(const sw_view *view, uint32_t slot)
 {
-    return view->marks[slot / 64] >> slot % 64 & 1;
+    return view->selected.at[slot / 64] >> slot % 64 & 1;
 }
 
 #endif

@@ -5,7 +5,7 @@
 
 #define SNAPSHOT_SECONDS 0.05
 #define HEARTBEAT_SECONDS 0.1
-#define SURVEY_SECONDS 0.25
+#define INTEREST_SECONDS 0.25
 
 /* A client that has been silent this long gets only heartbeats. */
 #define SILENCE_NS 1000000000U
@@ -38,7 +38,7 @@ static void earn_credit(sw_view *view)
     const double seconds = (double)(replicator->tick - view->credited_tick) / replicator->tick_rate;
     const double most = sw_max(per_second * (view->ready ? SAVING_SECONDS : JOINING_SECONDS),
                                TRANSPORT_BYTES + SW_MAX_DATAGRAM);
-    view->credit = view->surveyed ? sw_min(view->credit + per_second * seconds, most) : most;
+    view->credit = view->has_interest ? sw_min(view->credit + per_second * seconds, most) : most;
     view->credited_tick = replicator->tick;
 }
 
@@ -56,18 +56,18 @@ static uint64_t ticks_between_snapshots(const sw_view *view, size_t capacity)
 static bool is_due(const sw_view *view, size_t capacity)
 {
     if (view->credit < TRANSPORT_BYTES + LEAST_ROOM ||
-        view->replicator->tick - view->planned_tick <= view->entry_count / ENTRIES_A_TICK) {
+        view->replicator->tick - view->planned_tick <= view->entries.count / ENTRIES_A_TICK) {
         return false;
     }
     return (view->replicator->tick + view->phase) % ticks_between_snapshots(view, capacity) == 0 ||
            (view->backlogged && view->credit >= 2.0 * (double)(TRANSPORT_BYTES + capacity));
 }
 
-static bool survey_is_due(const sw_view *view)
+static bool interest_is_due(const sw_view *view)
 {
-    return !view->surveyed || view->survey_wanted ||
-           view->replicator->reshuffled_tick > view->surveyed_tick ||
-           view->replicator->tick - view->surveyed_tick >= whole_ticks(view, SURVEY_SECONDS);
+    return !view->has_interest || view->interest_stale ||
+           view->replicator->layout_tick > view->interest_tick ||
+           view->replicator->tick - view->interest_tick >= whole_ticks(view, INTEREST_SECONDS);
 }
 
 static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
@@ -110,7 +110,7 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
 {
     const sw_replicator *replicator = view->replicator;
     const sw_packed_pose pose = sw_pose_pack(&replicator->table.states[record->slot],
-                                             replicator->records[record->slot].radius);
+                                             replicator->records.at[record->slot].radius);
     record->relative = sw_baseline_serves(&entry->baseline, &pose, replicator->tick);
     record->keep = entry->keep == SW_UNSENT;
     record->bank = entry->bank;
@@ -123,7 +123,7 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
     }
     if (record->keep) {
         entry->candidate = (sw_baseline){pose, replicator->tick, true};
-        sw_delivery_send(&entry->keep, &view->receipts);
+        sw_delivery_send(&entry->keep, &view->acks);
     }
     const bool strayed =
         !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
@@ -146,7 +146,7 @@ static bool put_exact(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
     if (record->starts_run) {
         entry->running = true;
         entry->run_tick = record->run_tick;
-        sw_delivery_send(&entry->run, &view->receipts);
+        sw_delivery_send(&entry->run, &view->acks);
     }
     entry->moved = true;
     view->stats.exact_states++;
@@ -179,9 +179,9 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
         fitted = put_exact(view, entry, writer, next_slot, &record);
     }
     if (fitted) {
-        sw_delivery_send(&entry->introduction, &view->receipts);
-        sw_delivery_send(&entry->description, &view->receipts);
-        sw_delivery_send(&entry->retraction, &view->receipts);
+        sw_delivery_send(&entry->introduction, &view->acks);
+        sw_delivery_send(&entry->description, &view->acks);
+        sw_delivery_send(&entry->retraction, &view->acks);
         entry->in_flight = true;
         entry->sent_tick = view->replicator->tick;
     }
@@ -200,8 +200,8 @@ static uint32_t put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *wr
     }
     uint32_t next_slot = 0;
     uint32_t retractions = 0;
-    for (size_t i = 0; i < view->entry_count; i++) {
-        sw_entry *entry = &view->entries[i];
+    for (size_t i = 0; i < view->entries.count; i++) {
+        sw_entry *entry = &view->entries.at[i];
         if (entry->need == SW_NEED_NOTHING) {
             continue;
         }
@@ -226,7 +226,7 @@ static size_t least(size_t a, size_t b)
 }
 
 /* Events may take a quarter of the room, and joints what is left of a half. Within that half,
- * changed joints and touches may each have an eighth, unless crews need it. `touch_bits` comes as
+ * changed joints and touches may each have an eighth, unless groups need it. `touch_bits` comes as
  * what the touches want, and is cut to what is kept for them. Each list ends in the bits that were
  * kept for closing. Returns whether every retraction went in. */
 static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer, size_t room,
@@ -235,7 +235,7 @@ static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer,
     const size_t start = writer->at;
     const size_t end = writer->limit;
     const size_t half = start + room / 2;
-    const size_t eighth = least(room / 8, (room - least(room, 8 * plan->crew_bytes)) / 2);
+    const size_t eighth = least(room / 8, (room - least(room, 8 * plan->group_bytes)) / 2);
 
     writer->limit = start + room / 4;
     sw_view_put_events(view, writer);
@@ -255,8 +255,9 @@ static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer,
     writer->limit = end;
     sw_put_list_end(writer);
 
-    const bool crews_whole = view->replicator->rider_count == 0 || !sw_view_undo_split_crews(view);
-    return retractions == plan->retractions && crews_whole;
+    const bool groups_whole =
+        view->replicator->rider_count == 0 || !sw_view_undo_split_groups(view);
+    return retractions == plan->retractions && groups_whole;
 }
 
 /* Beyond their share, touches take only credit that a whole further datagram would not need. */
@@ -274,7 +275,7 @@ static size_t compose(sw_view *view, const sw_plan *plan, bool heartbeat, uint64
                       uint8_t *datagram, size_t capacity)
 {
     const sw_snapshot_heading heading = {
-        .sequence = (uint16_t)(view->receipts.sent + 1),
+        .sequence = (uint16_t)(view->acks.sent + 1),
         .tick = view->replicator->tick,
         .input = view->input,
         .held_ms = (uint32_t)sw_min((double)held_ns * 1e-6, SW_MAX_HELD_MS),
@@ -307,22 +308,22 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     if (!is_due(view, capacity)) {
         return 0;
     }
-    if (survey_is_due(view)) {
-        sw_view_survey(view);
+    if (interest_is_due(view)) {
+        sw_view_update_interest(view);
     }
     const uint64_t tick = view->replicator->tick;
     const bool heartbeat = tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS);
     view->planned_tick = tick;
     sw_plan plan;
     sw_view_plan(view, heartbeat, capacity, &plan);
-    if (view->credit < (double)(TRANSPORT_BYTES + plan.crew_bytes)) {
+    if (view->credit < (double)(TRANSPORT_BYTES + plan.group_bytes)) {
         return 0;
     }
     view->backlogged = false;
     const uint64_t held_ns = now_ns > view->input_ns ? now_ns - view->input_ns : 0;
     const size_t size = compose(view, &plan, heartbeat, held_ns, datagram, capacity);
     if (size > 0) {
-        sw_receipts_count_sent(&view->receipts);
+        sw_acks_count_sent(&view->acks);
         view->credit -= (double)(size + TRANSPORT_BYTES);
         view->heartbeat_tick = heartbeat ? tick : view->heartbeat_tick;
         view->stats.datagrams++;

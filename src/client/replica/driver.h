@@ -1,7 +1,7 @@
 /* The replica as a connection drives it. It knows no transport: it reads and writes unreliable
  * datagrams, which proto/snapshots.md specifies. Times are nanoseconds on one steady clock. */
-#ifndef SW_CLIENT_REPLICA_LINK_H
-#define SW_CLIENT_REPLICA_LINK_H
+#ifndef SW_CLIENT_REPLICA_DRIVER_H
+#define SW_CLIENT_REPLICA_DRIVER_H
 
 #include <seaway/replica.h>
 #include <seaway/world.h>

@@ -1,6 +1,6 @@
 /* What the parts of a client share. */
-#ifndef SW_CLIENT_CONNECTION_H
-#define SW_CLIENT_CONNECTION_H
+#ifndef SW_CLIENT_CLIENT_H
+#define SW_CLIENT_CLIENT_H
 
 #include <seaway/client.h>
 
@@ -36,8 +36,8 @@ struct sw_client {
 };
 
 /* The conversation with the server, in dialogue.c. A failure ends the link. */
-sw_status sw_dialogue_open(sw_client *client, sw_error *error);
-sw_status sw_dialogue_take(sw_client *client, sw_net_channel channel, sw_span bytes,
-                           sw_error *error);
+sw_status sw_protocol_start(sw_client *client, sw_error *error);
+sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span bytes,
+                              sw_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* The tick's latest report of itself, for other threads: /healthz, /readyz, /metrics and the
  * supervisors all answer from it, and so notice a tick that has stopped. */
-#ifndef SW_SERVER_DAEMON_VITALS_H
-#define SW_SERVER_DAEMON_VITALS_H
+#ifndef SW_SERVER_DAEMON_HEALTH_H
+#define SW_SERVER_DAEMON_HEALTH_H
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,19 +11,19 @@
 
 #define SW_STALL_NS (3 * SW_SECOND_NS)
 
-typedef struct sw_vitals {
+typedef struct sw_health {
     _Atomic uint64_t beat_ns; /* when the last tick ended */
     atomic_bool serving;
     pthread_mutex_t lock; /* guards the metrics */
     sw_metrics metrics;
-} sw_vitals;
+} sw_health;
 
-void sw_vitals_init(sw_vitals *vitals);
+void sw_health_init(sw_health *health);
 
-void sw_vitals_publish(sw_vitals *vitals, const sw_metrics *metrics, uint64_t now_ns);
+void sw_health_publish(sw_health *health, const sw_metrics *metrics, uint64_t now_ns);
 
-bool sw_vitals_is_stalled(const sw_vitals *vitals);
+bool sw_health_is_stalled(const sw_health *health);
 
-sw_status sw_vitals_add_routes(sw_vitals *vitals, sw_http *http, sw_error *error);
+sw_status sw_health_add_routes(sw_health *health, sw_http *http, sw_error *error);
 
 #endif

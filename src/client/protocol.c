@@ -2,8 +2,8 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "client/connection.h"
-#include "client/replica/link.h"
+#include "client/client.h"
+#include "client/replica/driver.h"
 #include "kernel/error.h"
 
 static sw_status say(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields, const void *body,
@@ -40,7 +40,7 @@ static sw_status say_hello(sw_client *client, sw_error *error)
     return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }
 
-sw_status sw_dialogue_open(sw_client *client, sw_error *error)
+sw_status sw_protocol_start(sw_client *client, sw_error *error)
 {
     client->shown = client->token;
     if (!has_token(client)) {
@@ -165,11 +165,11 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
 /* A damaged one is as good as lost: the server sends again what is not acknowledged. */
 static void take_unreliable(sw_client *client, sw_span packet)
 {
-    sw_mark mark;
-    if (!client->download.whole || sw_mark_read(&packet, &mark, NULL) != SW_OK) {
+    sw_settled settled;
+    if (!client->download.whole || sw_settled_read(&packet, &settled, NULL) != SW_OK) {
         return;
     }
-    sw_download_mark(&client->download, mark);
+    sw_download_settle(&client->download, settled);
     if (client->replica && packet.size > 0) {
         sw_replica_read(client->replica, client->now_ns, packet.bytes, packet.size, NULL);
     }
@@ -194,8 +194,8 @@ static sw_status take_once_admitted(sw_client *client, const sw_message *message
     }
 }
 
-sw_status sw_dialogue_take(sw_client *client, sw_net_channel channel, sw_span bytes,
-                           sw_error *error)
+sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span bytes,
+                              sw_error *error)
 {
     if (channel == SW_CHANNEL_SNAPSHOTS) {
         take_unreliable(client, bytes);

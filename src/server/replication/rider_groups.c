@@ -1,0 +1,106 @@
+/* Riders weigh on their carrier and move with it, so a group runs from one tick or not at all. */
+#include "kernel/body/state.h"
+#include "server/replication/view.h"
+
+/* Around a packed state, around a name, and for the heading and the checks. */
+enum { RECORD_BYTES = 8, NAMING_BYTES = 4, OTHER_BYTES = 64 };
+
+/* A group that was crowded out of its snapshot goes as poses for this long before it is tried
+ * again.
+ */
+#define RETRY_SECONDS 0.5
+
+static bool leads_group(const sw_view *view, const sw_entry *entry)
+{
+    const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
+    return !entry->leaving && body->id == entry->id && body->group_size > 1;
+}
+
+static size_t record_bytes(const sw_view *view, const sw_entry *entry)
+{
+    const sw_body_table *table = &view->replicator->table;
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    uint8_t packed[SW_STATE_MAX_BYTES];
+    return RECORD_BYTES + sw_state_pack(&table->states[slot], packed) +
+           sw_entry_extension_bytes(view, entry) +
+           (entry->introduced ? 0 : NAMING_BYTES + strlen(table->slots[slot].name));
+}
+
+/* A group whose run must be sent gets room for all of it in this snapshot, or goes as poses. */
+static void plan_group(sw_view *view, const sw_entry *leader, size_t capacity, sw_plan *plan)
+{
+    const sw_slot_record *records = view->replicator->records.at;
+    const uint32_t first = SW_SLOT_OF(leader->id);
+    bool willing = records[first].group_size <= SW_MAX_RIDER_GROUP;
+    bool together = true;
+    bool told = true;
+    size_t bytes = plan->group_bytes > 0 ? plan->group_bytes : OTHER_BYTES;
+    for (uint32_t slot = first; slot != SW_NONE; slot = records[slot].next_in_group) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (member) {
+            sw_entry_catch_up(view, member);
+        }
+        willing = willing && member && sw_entry_may_run(view, member);
+        together = together && willing && member->running && member->run_tick == leader->run_tick;
+        told = told && together && sw_run_is_sent(member);
+    }
+    for (uint32_t slot = first; willing && !told && slot != SW_NONE;
+         slot = records[slot].next_in_group) {
+        bytes += record_bytes(view, sw_view_entry(view, slot));
+    }
+    willing = willing && bytes <= capacity;
+    plan->group_bytes = willing && !told ? bytes : plan->group_bytes;
+    for (uint32_t slot = first; !told && slot != SW_NONE; slot = records[slot].next_in_group) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (!member) {
+            continue;
+        }
+        if (!together || !willing) {
+            sw_entry_end_run(member);
+        }
+        member->group_refuses = !willing;
+        member->group_repeats = willing;
+    }
+}
+
+void sw_view_plan_groups(sw_view *view, size_t capacity, sw_plan *plan)
+{
+    for (size_t i = 0; i < view->entries.count; i++) {
+        if (leads_group(view, &view->entries.at[i])) {
+            plan_group(view, &view->entries.at[i], capacity, plan);
+        }
+    }
+}
+
+static bool undo_if_split(sw_view *view, uint32_t first)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_slot_record *records = replicator->records.at;
+    bool sent = false;
+    bool left_out = false;
+    for (uint32_t slot = first; slot != SW_NONE; slot = records[slot].next_in_group) {
+        const sw_entry *member = sw_view_entry(view, slot);
+        sent = sent || (member && member->running && member->sent_tick == replicator->tick);
+        left_out = left_out || (member && member->sent_tick != replicator->tick);
+    }
+    for (uint32_t slot = first; sent && left_out && slot != SW_NONE;
+         slot = records[slot].next_in_group) {
+        sw_entry *member = sw_view_entry(view, slot);
+        if (member) {
+            sw_entry_end_run(member);
+            member->retry_tick = replicator->tick + sw_ticks_in(replicator, RETRY_SECONDS);
+        }
+    }
+    return sent && left_out;
+}
+
+bool sw_view_undo_split_groups(sw_view *view)
+{
+    bool split = false;
+    for (size_t i = 0; i < view->entries.count; i++) {
+        if (leads_group(view, &view->entries.at[i])) {
+            split |= undo_if_split(view, SW_SLOT_OF(view->entries.at[i].id));
+        }
+    }
+    return split;
+}
