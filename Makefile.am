@@ -7,12 +7,13 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
 # Results have the same bits everywhere only while no multiply and add are fused.
 DETERMINISM = -ffp-contract=off -fno-math-errno
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
-  $(CONTENT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) $(CHECK_CFLAGS)
+  $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(DETERMINISM) $(WARNINGS)
 
 kernel_sources =
 kernel_simd_sources =
 content_sources =
+import_sources =
 net_sources =
 net_generated =
 client_sources =
@@ -28,9 +29,10 @@ CLEANFILES =
 EXTRA_DIST = LICENSE README.md docs examples scripts
 
 # Each layer is a convenience library; a layer's stack names it and all that it stands on.
-noinst_LTLIBRARIES += libkernel.la libcontent.la libnet.la libclient.la
+noinst_LTLIBRARIES += libkernel.la libcontent.la libimport.la libnet.la libclient.la
 libkernel_la_SOURCES = $(kernel_sources) $(kernel_simd_sources)
 libcontent_la_SOURCES = $(content_sources)
+libimport_la_SOURCES = $(import_sources)
 libnet_la_SOURCES = $(net_sources)
 nodist_libnet_la_SOURCES = $(net_generated)
 libclient_la_SOURCES = $(client_sources)
@@ -41,10 +43,11 @@ libkernel_avx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -DSW_BUILDING_AVX2
 libkernel_la_LIBADD = libkernel_avx2.la
 endif
 content_stack = libcontent.la libkernel.la $(CONTENT_LIBS) -lm
+import_stack = libimport.la $(content_stack) $(IMPORT_LIBS)
 net_stack = libnet.la $(content_stack) $(NET_LIBS)
 client_stack = libclient.la $(net_stack)
 # libBulletRobotics exports an older ENet of its own, so the real one must come before it.
-sim_stack = libsim.la $(net_stack) $(BULLET_LIBS)
+sim_stack = libsim.la libimport.la $(net_stack) $(IMPORT_LIBS) $(BULLET_LIBS)
 server_stack = libserver.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
 
 # The client and simulation libraries each hold their own copy of the kernel, which has no global
@@ -52,7 +55,7 @@ server_stack = libserver.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
 LIBRARY_FLAGS = -version-info 0:0:0 -Wl,--exclude-libs,libprotobuf-nanopb.a
 lib_LTLIBRARIES = libseaway.la libseaway-client.la
 libseaway_la_SOURCES =
-libseaway_la_LIBADD = $(content_stack)
+libseaway_la_LIBADD = $(import_stack)
 libseaway_la_LDFLAGS = $(LIBRARY_FLAGS)
 libseaway_client_la_SOURCES =
 libseaway_client_la_LIBADD = $(client_stack)
@@ -93,8 +96,7 @@ include src/kernel/geometry/files.am
 include src/kernel/solver/files.am
 include src/kernel/visual/files.am
 include src/content/files.am
-include src/content/shape/files.am
-include src/content/heightmap/files.am
+include src/import/files.am
 include src/net/files.am
 include src/net/snapshot/files.am
 include src/client/files.am

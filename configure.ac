@@ -17,9 +17,12 @@ AC_DEFINE([_GNU_SOURCE], [1], [Declare the POSIX and GNU functions under -std=c1
 
 dnl libseaway
 AC_CHECK_HEADERS([cglm/vec3.h uthash.h], [], [AC_MSG_ERROR([cglm and uthash are needed])])
-PKG_CHECK_MODULES([CONTENT], [yaml-0.1 libpng libxxhash])
+PKG_CHECK_MODULES([CONTENT], [libxxhash libutf8proc])
+PKG_CHECK_MODULES([IMPORT], [yaml-0.1 libpng])
+AC_CHECK_LIB([csv], [csv_parse], [IMPORT_LIBS="$IMPORT_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is needed])])
 
 dnl libseaway-client
+AC_SEARCH_LIBS([dladdr], [dl])
 PKG_CHECK_MODULES([NET], [libenet libsodium libzstd])
 AC_CHECK_LIB([protobuf-nanopb], [pb_encode], [NET_LIBS="$NET_LIBS -lprotobuf-nanopb"],
   [AC_MSG_ERROR([nanopb is needed])])

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "cli/source.h"
-#include "content/points.h"
+#include "import/points/points.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "content/heightmap/heightmap.h"
 #include "content/schema_traits.h"
 #include "content/schema_water.h"
-#include "content/shape/compile.h"
+#include "content/shape/stored.h"
+#include "content/terrain.h"
 #include "kernel/bounds.h"
 #include "kernel/labels.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <seaway/world.h>
 
-#include "content/shape/source.h"
+#include "content/shape/stored.h"
 #include "kernel/error.h"
 
 enum { BUNDLE_FORMAT = 1, VERTEX_BYTES = 12 };

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "content/items.h"
-#include "content/shape/compile.h"
+#include "content/shape/stored.h"
 #include "kernel/array.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "kernel/text.h"

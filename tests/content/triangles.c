@@ -4,7 +4,7 @@
 
 #include "kernel/error.h"
 #include "kernel/geometry/collision_mesh.h"
-#include "tests/content/shape/support.h"
+#include "tests/import/shape/support.h"
 
 /* A model "m" of one triangle, whose bounds, and so its item, are the same for any `apex`. */
 static sw_world *sheet_world(double apex)

@@ -1,5 +1,5 @@
 /* PNG, PGM and headerless heightmaps. Whatever loads must also pass as stored content. */
-#include "content/heightmap/heightmap.h"
+#include "import/heightmap/heightmap.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "content/shape/source.h"
+#include "import/shape/source.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 /* Files of points and rays. */
 #include <stdlib.h>
 
-#include "content/points.h"
+#include "import/points/points.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 #include "cli/hydro/statics.h"
 
-#include "content/shape/fit.h"
 #include "content/shape/measure.h"
+#include "import/shape/fit.h"
 #include "kernel/dmath.h"
 
 /* What a model floats by: a mesh, or balls. */

@@ -1,7 +1,5 @@
 #include "content/shape/measure.h"
 
-#include "kernel/dmath.h"
-
 /* Adds weight v v^T, in the order xx, yy, zz, xy, xz, yz. */
 static void add_outer(double sums[6], sw_v3 v, double weight)
 {
@@ -53,23 +51,6 @@ bool sw_mesh_is_flat(const sw_mesh *mesh)
 {
     const sw_solid solid = sw_mesh_solid(mesh);
     return !(fabs(solid.volume) > 1e-6 * solid.area * sw_extent_diagonal(sw_mesh_extent(mesh)));
-}
-
-sw_status sw_mesh_restore_volume(sw_mesh *mesh, double volume, sw_error *error)
-{
-    const sw_solid solid = sw_mesh_solid(mesh);
-    if (!(fabs(solid.volume - volume) < 0.2 * volume)) {
-        return sw_fail(error, SW_LIMIT,
-                       "the shape has too many separate or thin parts for the limit of 512 "
-                       "triangles in a hull; simplify it, or use `convex_around` or `box_around`");
-    }
-    if (fabs(solid.volume - volume) > 1e-9 * volume) {
-        const double scale = sw_pow(volume / solid.volume, 1.0 / 3.0);
-        for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-            mesh->vertices[v] = sw_v3_lerp(solid.centroid, mesh->vertices[v], scale);
-        }
-    }
-    return SW_OK;
 }
 
 size_t sw_polygon_clip(const sw_v3 *corners, size_t count, sw_plane plane, sw_v3 *out)

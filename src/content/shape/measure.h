@@ -34,10 +34,6 @@ sw_solid sw_mesh_solid(const sw_mesh *mesh);
 /* Whether a closed mesh is a sheet or a line, with no inside to speak of. */
 bool sw_mesh_is_flat(const sw_mesh *mesh);
 
-/* Scales a simplified mesh about its centroid until it holds `volume` again, or fails with
- * SW_LIMIT if too much of it is gone. */
-sw_status sw_mesh_restore_volume(sw_mesh *mesh, double volume, sw_error *error);
-
 /* `plane` has a unit normal. */
 sw_immersion sw_mesh_immerse(const sw_mesh *mesh, sw_plane plane);
 

@@ -1,9 +1,9 @@
-/* Geometry as compiled content holds it, and the checks that make it safe to simulate. */
+#include "content/shape/stored.h"
+
 #include <stdlib.h>
 
 #include "content/shape/measure.h"
 #include "content/shape/primitive.h"
-#include "content/shape/source.h"
 #include "kernel/bounds.h"
 #include "kernel/sort.h"
 

@@ -1,5 +1,5 @@
 /* Warnings for what is valid, but far more often a mistake than meant. */
-#include "content/encoding.h"
+#include "import/encoding.h"
 #include "import/yaml/loader.h"
 #include "kernel/body/proportions.h"
 #include "kernel/sort.h"

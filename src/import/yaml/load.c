@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "content/encoding.h"
 #include "content/file.h"
-#include "content/heightmap/heightmap.h"
 #include "content/items.h"
 #include "content/schema_traits.h"
 #include "content/schema_water.h"
-#include "content/shape/compile.h"
+#include "import/encoding.h"
+#include "import/heightmap/heightmap.h"
+#include "import/shape/compile.h"
 #include "import/yaml/loader.h"
 #include "kernel/array.h"
 

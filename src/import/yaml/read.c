@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "content/encoding.h"
 #include "content/field.h"
+#include "import/encoding.h"
 
 static bool is_text(const sw_node *node)
 {

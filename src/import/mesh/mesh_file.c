@@ -1,0 +1,96 @@
+#include "import/mesh/mesh_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "content/file.h"
+#include "kernel/bounds.h"
+
+/* Holds the most triangles as text at full precision. */
+#define MAX_FILE_BYTES ((size_t)512 << 20)
+
+sw_status sw_mesh_check_limit(uint64_t vertices, uint64_t triangles, sw_error *error)
+{
+    if (triangles > SW_MAX_MESH_TRIANGLES || vertices > 3 * SW_MAX_MESH_TRIANGLES) {
+        return sw_fail(error, SW_LIMIT,
+                       "the mesh is past the limit of 1,000,000 triangles; export a coarser one");
+    }
+    return SW_OK;
+}
+
+sw_status sw_mesh_scan_vertex(sw_scanner *text, sw_mesh *mesh, sw_error *error)
+{
+    double point[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const sw_token word = sw_scan_word(text);
+        if (!sw_token_number(word, &point[axis]) || fabs(point[axis]) > 1e30) {
+            return sw_scan_refuse(text, word, "a finite coordinate", error);
+        }
+    }
+    SW_TRY(sw_mesh_check_limit(mesh->vertex_count + 1, 0, error));
+    sw_mesh_add_vertex(mesh, sw_v3_load(point));
+    return sw_mesh_status(mesh, error);
+}
+
+static bool has_extension(const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && sw_token_is((sw_token){dot + 1, strlen(dot + 1)}, extension);
+}
+
+/* A binary STL may start with "solid" too, but its triangle count holds a zero byte. */
+static sw_status read_format(const char *name, const uint8_t *bytes, size_t size, sw_scanner *text,
+                             sw_mesh *mesh, sw_error *error)
+{
+    const size_t length = (size_t)(text->end - text->at);
+    const bool is_text = !memchr(text->at, 0, length < 256 ? length : 256);
+    sw_scanner ahead = *text;
+    const sw_token first = sw_scan_next_word(&ahead);
+    if (sw_token_is(first, "version") && memmem(text->at, length, "git-lfs", 7)) {
+        return sw_fail(error, SW_MALFORMED, "this is a Git LFS pointer; run `git lfs pull`");
+    }
+    if (is_text && (sw_token_is(first, "solid") || has_extension(name, "stl"))) {
+        return sw_stl_read_text(text, mesh, error);
+    }
+    if (has_extension(name, "stl")) {
+        return sw_stl_read_binary(bytes, size, mesh, error);
+    }
+    if (is_text && has_extension(name, "obj")) {
+        return sw_obj_read(text, mesh, error);
+    }
+    return sw_fail(error, SW_MALFORMED, "this is not an OBJ or STL file; export it as one");
+}
+
+sw_status sw_mesh_parse(const char *name, const uint8_t *bytes, size_t size, sw_mesh *mesh,
+                        sw_error *error)
+{
+    if (size == 0) {
+        return sw_fail(error, SW_MALFORMED, "the file is empty");
+    }
+    sw_scanner text = sw_scanner_open(bytes, size);
+    const sw_status status = sw_stl_has_binary_size(bytes, size)
+                                 ? sw_stl_read_binary(bytes, size, mesh, error)
+                                 : read_format(name, bytes, size, &text, mesh, error);
+    sw_scanner_close(&text);
+    SW_TRY(status);
+    sw_mesh_compact(mesh);
+    SW_TRY(sw_mesh_status(mesh, error));
+    if (mesh->triangle_count == 0) {
+        return sw_fail(error, SW_MALFORMED,
+                       "the file has no faces: it is truncated, or holds only points and curves");
+    }
+    return SW_OK;
+}
+
+sw_status sw_mesh_load(const char *path, sw_mesh *mesh, sw_error *error)
+{
+    uint8_t *bytes;
+    size_t size;
+    SW_TRY(sw_file_read(path, MAX_FILE_BYTES, &bytes, &size, error));
+    const sw_status status = sw_mesh_parse(path, bytes, size, mesh, error);
+    free(bytes);
+    if (status != SW_OK) {
+        sw_error_locate(error, "%s", path);
+    }
+    return status;
+}

@@ -1,0 +1,170 @@
+#include "import/shape/fill.h"
+
+#include <stdlib.h>
+
+#include "import/shape/topology.h"
+#include "kernel/sort.h"
+
+/* The search for the least area takes cubic time, so longer rings are trimmed to this first. */
+enum { MAX_SEARCHED = 64 };
+
+/* Twice the area, with a little for long sides, which decides between equal areas. */
+static double triangle_cost(const sw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
+{
+    const sw_v3 p = mesh->vertices[a], q = mesh->vertices[b], r = mesh->vertices[c];
+    const sw_v3 u = sw_v3_sub(q, p), v = sw_v3_sub(r, q), w = sw_v3_sub(p, r);
+    return sw_v3_length(sw_v3_cross(u, v)) +
+           1e-6 * (sw_v3_dot(u, u) + sw_v3_dot(v, v) + sw_v3_dot(w, w));
+}
+
+static double ear_cost(const sw_mesh *mesh, const uint32_t *ring, size_t count, size_t i)
+{
+    return triangle_cost(mesh, ring[i - 1], ring[i], ring[(i + 1) % count]);
+}
+
+/* Cuts off corners no larger than the mean, never two together. Returns how many remain. */
+static size_t trim_ears(sw_mesh *mesh, uint32_t *ring, size_t count)
+{
+    double mean = 0.0;
+    for (size_t i = 1; i < count; i++) {
+        mean += ear_cost(mesh, ring, count, i) / (double)(count - 1);
+    }
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        /* Without the second test, a ring of uneven corners could take quadratic time. */
+        if (ear_cost(mesh, ring, count, i) <= mean * 1.001 || (count > 1024 && i % 16 == 1)) {
+            sw_mesh_add_triangle(mesh, ring[i - 1], ring[i], ring[(i + 1) % count]);
+            if (++i == count) {
+                break;
+            }
+        }
+        ring[kept++] = ring[i];
+    }
+    return kept;
+}
+
+typedef struct search {
+    double cost[MAX_SEARCHED][MAX_SEARCHED]; /* of spanning the ring from i to j */
+    uint8_t apex[MAX_SEARCHED][MAX_SEARCHED];
+} search;
+
+static void add_span(sw_mesh *mesh, const search *best, const uint32_t *ring, size_t i, size_t j)
+{
+    if (j > i + 1) {
+        const size_t apex = best->apex[i][j];
+        sw_mesh_add_triangle(mesh, ring[i], ring[apex], ring[j]);
+        add_span(mesh, best, ring, i, apex);
+        add_span(mesh, best, ring, apex, j);
+    }
+}
+
+/* Barequet and Sharir's dynamic programme ("Filling gaps in the boundary of a polyhedron"). */
+void sw_mesh_fill_ring(sw_mesh *mesh, uint32_t *ring, size_t count)
+{
+    if (mesh->failed || count < 3) {
+        return;
+    }
+    while (count > MAX_SEARCHED) {
+        count = trim_ears(mesh, ring, count);
+    }
+    search best;
+    for (size_t j = 1; j < count; j++) {
+        best.cost[j - 1][j] = 0.0;
+        for (size_t i = j - 1; i-- > 0;) {
+            for (size_t k = i + 1; k < j; k++) {
+                const double cost = best.cost[i][k] + best.cost[k][j] +
+                                    triangle_cost(mesh, ring[i], ring[k], ring[j]);
+                if (k == i + 1 || cost < best.cost[i][j]) {
+                    best.cost[i][j] = cost;
+                    best.apex[i][j] = (uint8_t)k;
+                }
+            }
+        }
+    }
+    add_span(mesh, &best, ring, 0, count - 1);
+}
+
+/* The sides that the mesh lacks, by their first vertex (the key) and their second. */
+typedef struct rim {
+    sw_keyed *sides;
+    uint32_t count;
+    uint32_t *taken;  /* for each vertex, how many of its sides have been walked */
+    uint32_t *places; /* for each vertex, 1 + its place on the path, or 0 */
+    uint32_t *path;
+} rim;
+
+static bool find_rim(const sw_mesh *mesh, sw_arena *scratch, rim *self)
+{
+    const sw_side *sides = sw_mesh_sides(mesh, scratch);
+    self->sides = sw_arena_alloc(scratch, 3 * (size_t)mesh->triangle_count, sizeof *self->sides);
+    self->taken = sw_arena_alloc(scratch, mesh->vertex_count, sizeof *self->taken);
+    self->places = sw_arena_alloc(scratch, mesh->vertex_count, sizeof *self->places);
+    self->path = sw_arena_alloc(scratch, mesh->vertex_count, sizeof *self->path);
+    if (!sides || !self->sides || !self->taken || !self->places || !self->path) {
+        return false;
+    }
+    for (uint32_t s = 0; s < 3 * mesh->triangle_count; s++) {
+        const uint32_t from = sw_side_from(mesh, s), to = sw_side_to(mesh, s);
+        for (int i = 0; i < abs(sides[s].balance); i++) {
+            self->sides[self->count++] =
+                sides[s].balance > 0 ? (sw_keyed){to, from} : (sw_keyed){from, to};
+        }
+    }
+    return sw_keyed_sort(self->sides, self->count);
+}
+
+static uint32_t take_side(rim *self, uint32_t vertex)
+{
+    const size_t i = sw_keyed_find(self->sides, self->count, vertex) + self->taken[vertex];
+    if (i >= self->count || self->sides[i].key != vertex) {
+        return SW_NO_INDEX;
+    }
+    self->taken[vertex]++;
+    return self->sides[i].index;
+}
+
+/* As many sides leave each vertex as reach it, so a walk can only end where it began. */
+static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole_filler *fill,
+                               void *user)
+{
+    uint32_t length = 0;
+    for (uint32_t vertex = start; vertex != SW_NO_INDEX; vertex = take_side(self, vertex)) {
+        if (self->places[vertex] != 0) {
+            const uint32_t first = self->places[vertex] - 1;
+            for (uint32_t i = first; i < length; i++) {
+                self->places[self->path[i]] = 0;
+            }
+            fill(mesh, self->path + first, length - first, user);
+            length = first;
+        }
+        self->path[length++] = vertex;
+        self->places[vertex] = length;
+    }
+    self->places[start] = 0;
+}
+
+sw_status sw_mesh_each_hole(sw_mesh *mesh, sw_hole_filler *fill, void *user, sw_error *error)
+{
+    sw_arena scratch = {0};
+    rim self = {0};
+    if (find_rim(mesh, &scratch, &self)) {
+        for (uint32_t i = 0; i < self.count; i++) {
+            fill_loops_through(mesh, &self, (uint32_t)self.sides[i].key, fill, user);
+        }
+    } else {
+        mesh->failed = true;
+    }
+    sw_arena_free(&scratch);
+    return sw_mesh_status(mesh, error);
+}
+
+static void fill_hole(sw_mesh *mesh, uint32_t *ring, size_t count, void *user)
+{
+    (void)user;
+    sw_mesh_fill_ring(mesh, ring, count);
+}
+
+sw_status sw_mesh_fill_holes(sw_mesh *mesh, sw_error *error)
+{
+    return sw_mesh_each_hole(mesh, fill_hole, NULL, error);
+}

@@ -1,0 +1,188 @@
+#include "import/shape/mend.h"
+
+#include <xxhash.h>
+
+#include "content/shape/measure.h"
+#include "import/shape/fill.h"
+#include "import/shape/topology.h"
+#include "kernel/sort.h"
+
+/* The holes that are in the file, as against the seams where patches were parted. */
+typedef struct holes {
+    uint32_t count, edges;
+    double area;
+} holes;
+
+typedef struct mender {
+    sw_mesh shells;
+    uint32_t open_edges;
+    /* The current part's edges of one triangle, by edge_key, since its patches renumber them. */
+    sw_keyed *lone;
+    uint32_t lone_count;
+    holes of_patch, capped;
+    uint32_t sheets;
+    double sheet_area;
+} mender;
+
+static uint64_t edge_key(const sw_mesh *mesh, uint32_t from, uint32_t to)
+{
+    const sw_v3 sum = sw_v3_add(mesh->vertices[from], mesh->vertices[to]);
+    return XXH3_64bits(&sum, sizeof sum);
+}
+
+static bool is_lone(const mender *self, uint64_t key)
+{
+    const size_t at = sw_keyed_find(self->lone, self->lone_count, key);
+    return at < self->lone_count && self->lone[at].key == key;
+}
+
+static void cap_hole(sw_mesh *patch, uint32_t *ring, size_t count, void *user)
+{
+    mender *self = user;
+    bool is_open = false;
+    for (size_t i = 0; i < count && !is_open; i++) {
+        is_open = is_lone(self, edge_key(patch, ring[i], ring[(i + 1) % count]));
+    }
+    const uint32_t first = patch->triangle_count;
+    sw_mesh_fill_ring(patch, ring, count);
+    if (is_open) {
+        self->of_patch.count++;
+        self->of_patch.edges += (uint32_t)count;
+        for (uint32_t t = first; t < patch->triangle_count; t++) {
+            self->of_patch.area += sw_v3_length(sw_mesh_normal(patch, t)) / 2.0;
+        }
+    }
+}
+
+static sw_status keep_shell(mender *self, sw_mesh *shell, sw_error *error)
+{
+    if (sw_mesh_solid(shell).volume < 0.0) {
+        for (uint32_t t = 0; t < shell->triangle_count; t++) {
+            sw_mesh_flip_triangle(shell, t);
+        }
+    }
+    sw_mesh_append(&self->shells, shell);
+    return sw_mesh_status(&self->shells, error);
+}
+
+static sw_status mend_patch(sw_mesh *patch, void *user, sw_error *error)
+{
+    mender *self = user;
+    const double area = sw_mesh_solid(patch).area;
+    self->of_patch = (holes){0};
+    if (patch->triangle_count > 2) {
+        SW_TRY(sw_mesh_each_hole(patch, cap_hole, self, error));
+    }
+    if (patch->triangle_count <= 2 || sw_mesh_is_flat(patch)) {
+        self->sheets++;
+        self->sheet_area += area;
+        return SW_OK;
+    }
+    self->capped.count += self->of_patch.count;
+    self->capped.edges += self->of_patch.edges;
+    self->capped.area += self->of_patch.area;
+    return keep_shell(self, patch, error);
+}
+
+static bool find_lone_edges(mender *self, const sw_mesh *part, uint32_t count, sw_arena *arena)
+{
+    sw_arena scratch = {0};
+    const sw_side *sides = sw_mesh_sides(part, &scratch);
+    self->lone = sides ? sw_arena_alloc(arena, count, sizeof *self->lone) : NULL;
+    for (uint32_t s = 0; self->lone && s < 3 * part->triangle_count; s++) {
+        if (sides[s].uses == 1) {
+            self->lone[self->lone_count++].key =
+                edge_key(part, sw_side_from(part, s), sw_side_to(part, s));
+        }
+    }
+    sw_arena_free(&scratch);
+    return self->lone && sw_keyed_sort(self->lone, self->lone_count);
+}
+
+static sw_status mend_patches(mender *self, const sw_mesh *part, uint32_t lone, sw_error *error)
+{
+    sw_arena arena = {0};
+    self->open_edges += lone;
+    self->lone_count = 0;
+    const sw_status status = lone == 0 || find_lone_edges(self, part, lone, &arena)
+                                 ? sw_mesh_each_part(part, SW_PART_PATCH, mend_patch, self, error)
+                                 : sw_fail_memory(error);
+    sw_arena_free(&arena);
+    return status;
+}
+
+/* Closed solids that touch face to face are sound once the faces between them cancel. */
+static sw_status keep_if_sound(mender *self, const sw_mesh *part, bool *kept, sw_error *error)
+{
+    sw_mesh copy = {0};
+    sw_edge_census edges;
+    sw_mesh_append(&copy, part);
+    sw_status status = sw_mesh_drop_twins(&copy, true, error);
+    if (status == SW_OK) {
+        status = sw_mesh_census(&copy, &edges, error);
+    }
+    *kept = status == SW_OK && edges.unbalanced == 0 && !sw_mesh_is_flat(&copy);
+    if (*kept) {
+        status = keep_shell(self, &copy, error);
+    }
+    sw_mesh_free(&copy);
+    return status;
+}
+
+/* Where bulkheads, fins or two-sided faces crowd an edge, each patch is closed on its own. */
+static sw_status mend_part(sw_mesh *part, void *user, sw_error *error)
+{
+    mender *self = user;
+    sw_edge_census edges;
+    SW_TRY(sw_mesh_census(part, &edges, error));
+    if (edges.crowded > 0) {
+        bool kept;
+        SW_TRY(keep_if_sound(self, part, &kept, error));
+        if (kept) {
+            return SW_OK;
+        }
+        SW_TRY(sw_mesh_drop_twins(part, false, error));
+        SW_TRY(sw_mesh_census(part, &edges, error));
+    } else if (edges.unbalanced == 0 && !sw_mesh_is_flat(part)) {
+        return keep_shell(self, part, error);
+    }
+    return mend_patches(self, part, edges.lone, error);
+}
+
+static sw_status report(const mender *self, double area, const char *name, sw_notes *notes,
+                        sw_error *error)
+{
+    if (self->shells.triangle_count == 0 || self->sheet_area > 0.9 * area) {
+        return sw_fail(error, SW_INVALID,
+                       "the mesh encloses no volume: it is flat, or loose faces with %u open "
+                       "edges; close it, or name it in `convex_around` or `box_around`",
+                       self->open_edges);
+    }
+    if (self->capped.area > 1e-6 * area) {
+        sw_notes_warn(notes,
+                      "%s is open along %u edges, so %u %s capped, adding %.2g%% to its surface; "
+                      "check the volume with `seaway hydro`, close the mesh, or state a `hull`",
+                      name, self->capped.edges, self->capped.count,
+                      self->capped.count == 1 ? "hole was" : "holes were",
+                      100.0 * self->capped.area / area);
+    }
+    if (self->sheet_area > 1e-6 * area) {
+        sw_notes_warn(notes,
+                      "%s has %u open, flat %s that cannot float, %.2g%% of its "
+                      "surface; give thickness to any that should",
+                      name, self->sheets, self->sheets == 1 ? "sheet" : "sheets",
+                      100.0 * self->sheet_area / area);
+    }
+    return SW_OK;
+}
+
+sw_status sw_mesh_mend(sw_mesh *mesh, const char *name, sw_notes *notes, sw_error *error)
+{
+    mender self = {0};
+    sw_status status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, mend_part, &self, error);
+    if (status == SW_OK) {
+        status = report(&self, sw_mesh_solid(mesh).area, name, notes, error);
+    }
+    sw_mesh_replace(mesh, &self.shells);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* Convex pieces that stand in for meshes in collisions. */
+#ifndef SW_IMPORT_SHAPE_PIECES_H
+#define SW_IMPORT_SHAPE_PIECES_H
+
+#include "content/shape/mesh.h"
+#include "kernel/bounds.h"
+
+/* The convex hull of what a closed mesh has within a box. */
+typedef struct sw_convex_piece {
+    const sw_mesh *mesh;
+    uint32_t shape; /* for the caller */
+    double min[3], max[3];
+    double volume; /* of the hull */
+    double waste;  /* the part of that which the mesh does not fill */
+    double tolerated_waste;
+} sw_convex_piece;
+
+/* Starts zeroed. */
+typedef struct sw_convex_pieces {
+    sw_convex_piece items[SW_MAX_COLLIDERS];
+    uint32_t count;
+} sw_convex_pieces;
+
+/* Adds a whole mesh, which it borrows, as one piece. */
+sw_status sw_pieces_add(sw_convex_pieces *pieces, const sw_mesh *mesh, uint32_t shape,
+                        sw_error *error);
+
+/* Splits the most wasteful piece again and again, until all fit closely or there are `limit`. */
+sw_status sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit, sw_error *error);
+
+/* Fills an empty mesh with a piece's hull, simplified for a collider. */
+sw_status sw_piece_hull(const sw_convex_piece *piece, sw_mesh *hull, sw_error *error);
+
+#endif

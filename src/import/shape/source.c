@@ -1,0 +1,108 @@
+#include "import/shape/source.h"
+
+#include "kernel/bounds.h"
+
+#define A_SIZE .min = SW_MIN_SHAPE_SIZE, .max = SW_MAX_SHAPE_REACH
+
+static const sw_field round_fields[] = {
+    {SW_FIELD(sw_round_source, radius, "radius", F32), .required = true, A_SIZE},
+    {SW_FIELD(sw_round_source, height, "height", F32), .required = true, A_SIZE},
+};
+
+static sw_status check_capsule(void *value, uint64_t given, sw_error *error)
+{
+    const sw_round_source *capsule = value;
+    (void)given;
+    if (capsule->height < 2.0f * capsule->radius) {
+        return sw_fail(error, SW_INVALID,
+                       "height: includes both caps, so it must be at least twice the radius");
+    }
+    return SW_OK;
+}
+
+static const sw_schema capsule_schema = {SW_SCHEMA(sw_round_source, round_fields),
+                                         .check = check_capsule};
+static const sw_schema cylinder_schema = {SW_SCHEMA(sw_round_source, round_fields)};
+
+static const sw_field point_fields[] = {{SW_BARE(double[3], F64), SW_WITHIN(SW_MAX_SHAPE_REACH)}};
+static const sw_schema point_schema = {SW_SCHEMA(double[3], point_fields)};
+
+static const char *const up_axes[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
+
+static const sw_field shape_fields[] = {
+    {SW_FIELD(sw_shape_source, box, "box", F32), .broadcast = true, A_SIZE},
+    {SW_FIELD(sw_shape_source, sphere, "sphere", F32), A_SIZE},
+    {SW_FIELD(sw_shape_source, capsule, "capsule", OPTION), .schema = &capsule_schema},
+    {SW_FIELD(sw_shape_source, cylinder, "cylinder", OPTION), .schema = &cylinder_schema},
+    {SW_LIST(sw_shape_source, points, point_count, "convex", &point_schema), .max = 65536},
+    {SW_FIELD(sw_shape_source, mesh, "mesh", PATH)},
+    {SW_FIELD(sw_shape_source, convex_around, "convex_around", PATH)},
+    {SW_FIELD(sw_shape_source, box_around, "box_around", PATH)},
+    {SW_FIELD(sw_shape_source, up, "up", ENUM), .choices = up_axes},
+    {SW_FIELD(sw_shape_source, scale, "scale", F64), .broadcast = true, .positive = true,
+     .max = 1.0e6, .fallback = {1, 1, 1}},
+    {SW_FIELD(sw_shape_source, at, "at", F32), SW_WITHIN(SW_MAX_SHAPE_REACH)},
+    {SW_FIELD(sw_shape_source, rotation, "rotation", F32), SW_ROTATION},
+    {SW_FIELD(sw_shape_source, sensor, "sensor", BOOL)},
+    {SW_FIELD(sw_shape_source, buoyant, "buoyant", BOOL), .fallback = {1}},
+};
+
+static sw_status check_shape(void *value, uint64_t given, sw_error *error);
+
+static const sw_schema shape_schema = {SW_SCHEMA(sw_shape_source, shape_fields),
+                                       .check = check_shape};
+
+static sw_status choose_kind(sw_shape_source *shape, uint64_t given, sw_error *error)
+{
+    const char *stated = NULL;
+    for (int kind = 0; kind < SW_SHAPE_KIND_COUNT; kind++) {
+        const char *key = shape_fields[kind].key;
+        if (!sw_schema_given(&shape_schema, given, key)) {
+            continue;
+        }
+        if (stated) {
+            return sw_fail(error, SW_INVALID,
+                           "%s: this shape is already a %s; list each shape on its own", key,
+                           stated);
+        }
+        stated = key;
+        shape->kind = (sw_shape_kind)kind;
+    }
+    if (!stated) {
+        return sw_fail(error, SW_INVALID,
+                       "a shape needs one of box, sphere, capsule, cylinder, convex, mesh, "
+                       "convex_around and box_around");
+    }
+    return SW_OK;
+}
+
+static sw_status check_shape(void *value, uint64_t given, sw_error *error)
+{
+    static const char *const file_keys[] = {"up", "scale"};
+    sw_shape_source *shape = value;
+    SW_TRY(choose_kind(shape, given, error));
+    for (size_t i = 0; i < SW_COUNT(file_keys); i++) {
+        if (shape->kind < SW_SHAPE_CONVEX && sw_schema_given(&shape_schema, given, file_keys[i])) {
+            return sw_fail(error, SW_INVALID,
+                           "%s: applies to meshes and points; a %s has its sizes and `rotation`",
+                           file_keys[i], shape_fields[shape->kind].key);
+        }
+    }
+    return SW_OK;
+}
+
+const char *sw_shape_path(const sw_shape_source *shape)
+{
+    if (shape->mesh) {
+        return shape->mesh;
+    }
+    return shape->convex_around ? shape->convex_around : shape->box_around;
+}
+
+static const sw_field geometry_fields[] = {
+    {SW_LIST(sw_geometry_source, shapes, shape_count, "shapes", &shape_schema),
+     .max = SW_MAX_COLLIDERS},
+    {SW_FIELD(sw_geometry_source, hull, "hull", OPTION), .schema = &shape_schema},
+};
+
+const sw_schema sw_geometry_source_schema = {SW_SCHEMA(sw_geometry_source, geometry_fields)};

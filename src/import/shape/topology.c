@@ -1,0 +1,192 @@
+#include "import/shape/topology.h"
+
+#include "kernel/sort.h"
+
+static uint64_t edge_key(const sw_mesh *mesh, uint32_t a, uint32_t b)
+{
+    return a < b ? (uint64_t)a * mesh->vertex_count + b : (uint64_t)b * mesh->vertex_count + a;
+}
+
+sw_side *sw_mesh_sides(const sw_mesh *mesh, sw_arena *arena)
+{
+    const uint32_t count = 3 * mesh->triangle_count;
+    sw_side *sides = sw_arena_alloc(arena, count, sizeof *sides);
+    sw_keyed *order = sw_arena_alloc(arena, count, sizeof *order);
+    if (!sides || !order || mesh->failed) {
+        return NULL;
+    }
+    for (uint32_t s = 0; s < count; s++) {
+        order[s] = (sw_keyed){edge_key(mesh, sw_side_from(mesh, s), sw_side_to(mesh, s)), s};
+    }
+    if (!sw_keyed_sort(order, count)) {
+        return NULL;
+    }
+    for (uint32_t i = 0, start = 0; i < count; i++) {
+        const uint32_t side = order[i].index, first = order[start].index;
+        const bool last = i + 1 == count || order[i + 1].key != order[i].key;
+        sides[side].next = last ? first : order[i + 1].index;
+        sides[first].uses++;
+        sides[first].balance += sw_side_from(mesh, side) == sw_side_from(mesh, first) ? 1 : -1;
+        start = last ? i + 1 : start;
+    }
+    return sides;
+}
+
+sw_status sw_mesh_census(const sw_mesh *mesh, sw_edge_census *census, sw_error *error)
+{
+    sw_arena scratch = {0};
+    const sw_side *sides = sw_mesh_sides(mesh, &scratch);
+    *census = (sw_edge_census){0};
+    for (uint32_t s = 0; sides && s < 3 * mesh->triangle_count; s++) {
+        census->lone += sides[s].uses == 1;
+        census->crowded += sides[s].uses > 2;
+        census->unbalanced += sides[s].balance != 0;
+    }
+    sw_arena_free(&scratch);
+    return sides ? SW_OK : sw_fail_memory(error);
+}
+
+typedef struct flood {
+    const sw_mesh *mesh;
+    sw_part_kind kind;
+    const sw_side *sides;
+    int8_t *facing;    /* of each triangle: 1 as it is, -1 turned over, 0 not reached */
+    uint32_t *members; /* the triangles of the current part */
+    uint32_t *numbers; /* 1 + each vertex's index in the current part, or 0 */
+} flood;
+
+/* Adds a triangle's new neighbours, but only one, if `turning`, of those wound against it. */
+static uint32_t add_neighbours(flood *self, uint32_t triangle, bool turning, uint32_t count)
+{
+    const bool patch = self->kind == SW_PART_PATCH;
+    for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
+        const uint32_t other = self->sides[side].next;
+        const bool clash =
+            patch && sw_side_from(self->mesh, side) == sw_side_from(self->mesh, other);
+        if (self->facing[other / 3] != 0 || (patch && self->sides[other].next != side) ||
+            (clash && !turning)) {
+            continue;
+        }
+        self->facing[other / 3] = (int8_t)(self->facing[triangle] * (clash ? -1 : 1));
+        self->members[count++] = other / 3;
+        turning &= !clash;
+    }
+    return count;
+}
+
+/* Triangles that already agree are gathered before any is turned. Otherwise one twisted spot,
+ * which no winding can satisfy, would turn over a whole region that was right. */
+static uint32_t gather_part(flood *self, uint32_t seed)
+{
+    uint32_t count = 1;
+    self->members[0] = seed;
+    self->facing[seed] = 1;
+    for (uint32_t agreed = 0, turned = 0; turned < count;) {
+        if (agreed < count) {
+            count = add_neighbours(self, self->members[agreed++], false, count);
+        } else {
+            count = add_neighbours(self, self->members[turned], true, count);
+            turned += agreed == count;
+        }
+    }
+    return count;
+}
+
+static void copy_part(flood *self, uint32_t count, sw_mesh *part)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *old = self->mesh->triangles[self->members[i]];
+        uint32_t corners[3];
+        for (int k = 0; k < 3; k++) {
+            if (self->numbers[old[k]] == 0) {
+                self->numbers[old[k]] = 1 + sw_mesh_add_vertex(part, self->mesh->vertices[old[k]]);
+            }
+            corners[k] = self->numbers[old[k]] - 1;
+        }
+        const bool turned = self->facing[self->members[i]] < 0;
+        sw_mesh_add_triangle(part, corners[0], corners[turned ? 2 : 1], corners[turned ? 1 : 2]);
+    }
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        self->numbers[self->mesh->triangles[self->members[i / 3]][i % 3]] = 0;
+    }
+}
+
+sw_status sw_mesh_each_part(const sw_mesh *mesh, sw_part_kind kind, sw_part_visitor *visit,
+                            void *user, sw_error *error)
+{
+    sw_arena scratch = {0};
+    flood self = {.mesh = mesh, .kind = kind, .sides = sw_mesh_sides(mesh, &scratch)};
+    self.facing = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *self.facing);
+    self.members = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *self.members);
+    self.numbers = sw_arena_alloc(&scratch, mesh->vertex_count, sizeof *self.numbers);
+    sw_status status =
+        self.sides && self.facing && self.members && self.numbers ? SW_OK : sw_fail_memory(error);
+    for (uint32_t t = 0; status == SW_OK && t < mesh->triangle_count; t++) {
+        if (self.facing[t] == 0) {
+            sw_mesh part = {0};
+            copy_part(&self, gather_part(&self, t), &part);
+            status = sw_mesh_status(&part, error);
+            if (status == SW_OK) {
+                status = visit(&part, user, error);
+            }
+            sw_mesh_free(&part);
+        }
+    }
+    sw_arena_free(&scratch);
+    return status;
+}
+
+/* A triangle by its lowest vertex, the edge across from it, and the way it faces. */
+typedef struct signature {
+    uint32_t lowest;
+    uint64_t edge;
+    int facing;
+} signature;
+
+static signature sign_triangle(const sw_mesh *mesh, uint32_t triangle)
+{
+    const uint32_t *v = mesh->triangles[triangle];
+    const int k = v[0] < v[1] && v[0] < v[2] ? 0 : (v[1] < v[2] ? 1 : 2);
+    const uint32_t a = v[(k + 1) % 3], b = v[(k + 2) % 3];
+    return (signature){v[k], edge_key(mesh, a, b), a < b ? 1 : -1};
+}
+
+static bool sort_by_signature(const sw_mesh *mesh, sw_keyed *order)
+{
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        order[t] = (sw_keyed){sign_triangle(mesh, t).edge, t};
+    }
+    const bool sorted = sw_keyed_sort(order, mesh->triangle_count);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        order[i].key = sign_triangle(mesh, order[i].index).lowest;
+    }
+    return sorted && sw_keyed_sort(order, mesh->triangle_count);
+}
+
+sw_status sw_mesh_drop_twins(sw_mesh *mesh, bool cancel, sw_error *error)
+{
+    sw_arena scratch = {0};
+    sw_keyed *order = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *order);
+    mesh->failed |= !order || !sort_by_signature(mesh, order);
+    for (uint32_t i = 0; !mesh->failed && i < mesh->triangle_count;) {
+        const uint32_t kept = order[i].index;
+        const signature first = sign_triangle(mesh, kept);
+        int agreeing = 1;
+        for (i++; i < mesh->triangle_count; i++) {
+            const signature twin = sign_triangle(mesh, order[i].index);
+            if (twin.lowest != first.lowest || twin.edge != first.edge) {
+                break;
+            }
+            agreeing += twin.facing * first.facing;
+            sw_mesh_drop_triangle(mesh, order[i].index);
+        }
+        if (agreeing < 0) {
+            sw_mesh_flip_triangle(mesh, kept);
+        } else if (agreeing == 0 && cancel) {
+            sw_mesh_drop_triangle(mesh, kept);
+        }
+    }
+    sw_arena_free(&scratch);
+    sw_mesh_compact(mesh);
+    return sw_mesh_status(mesh, error);
+}

@@ -1,0 +1,50 @@
+/* How a mesh's triangles meet. Side 3 t + k runs from corner k of triangle t to the next corner,
+ * and an edge is all the sides between two vertices. */
+#ifndef SW_IMPORT_SHAPE_TOPOLOGY_H
+#define SW_IMPORT_SHAPE_TOPOLOGY_H
+
+#include "content/shape/mesh.h"
+
+typedef struct sw_side {
+    uint32_t next; /* on the same edge, in a ring */
+    /* These are 0 on all but the edge's first side. */
+    uint32_t uses;
+    int32_t balance; /* sides that run its way, less those that run against it */
+} sw_side;
+
+static inline uint32_t sw_side_from(const sw_mesh *mesh, uint32_t side)
+{
+    return mesh->triangles[side / 3][side % 3];
+}
+
+static inline uint32_t sw_side_to(const sw_mesh *mesh, uint32_t side)
+{
+    return mesh->triangles[side / 3][(side + 1) % 3];
+}
+
+/* Every side, in `arena`; NULL if memory ran out. */
+sw_side *sw_mesh_sides(const sw_mesh *mesh, sw_arena *arena);
+
+typedef struct sw_edge_census {
+    uint32_t lone;       /* edges of one triangle */
+    uint32_t crowded;    /* edges of more than two */
+    uint32_t unbalanced; /* edges that keep the mesh from being closed as it is wound */
+} sw_edge_census;
+
+sw_status sw_mesh_census(const sw_mesh *mesh, sw_edge_census *census, sw_error *error);
+
+typedef enum sw_part_kind {
+    SW_PART_CONNECTED, /* joined by any edge */
+    SW_PART_PATCH      /* joined by edges of just two triangles, and wound to agree */
+} sw_part_kind;
+
+/* Calls `visit` with a copy of each part, which it may change or take. */
+typedef sw_status sw_part_visitor(sw_mesh *part, void *user, sw_error *error);
+sw_status sw_mesh_each_part(const sw_mesh *mesh, sw_part_kind kind, sw_part_visitor *visit,
+                            void *user, sw_error *error);
+
+/* Leaves one of each set of triangles on the same three vertices. With `cancel`, none is left
+ * where as many face one way as the other. */
+sw_status sw_mesh_drop_twins(sw_mesh *mesh, bool cancel, sw_error *error);
+
+#endif

@@ -1,0 +1,301 @@
+/* Each triangle is cut wherever another meets it. Every fragment then lies wholly inside or
+ * outside, and is kept if it has the solid behind it and nothing in front. */
+#include "import/shape/unite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "content/shape/measure.h"
+#include "import/shape/fill.h"
+#include "import/shape/topology.h"
+#include "import/shape/weld.h"
+#include "kernel/array.h"
+
+enum { MAX_CUTS = 40000, MAX_RAY_TESTS = 15000000 };
+
+/* A convex polygon, as a run of `corners`. */
+typedef struct fragment {
+    size_t first, count;
+} fragment;
+
+typedef struct cutter {
+    const sw_mesh *mesh;
+    double tolerance; /* surfaces closer than this coincide */
+    sw_extent *extents;
+    uint32_t cuts;
+    uint64_t ray_tests;
+    bool dropped_any;
+    sw_mesh surface;
+
+    /* Of the triangle being cut. */
+    sw_plane plane;
+    sw_v3 *corners;
+    size_t corner_count, corner_capacity;
+    fragment *fragments;
+    size_t fragment_count, fragment_capacity;
+    uint32_t *rivals; /* earlier triangles in its plane, which keep what they share with it */
+    uint32_t rival_count;
+    sw_mesh overhead; /* the triangles that a ray up from it can meet, on the mesh's vertices */
+} cutter;
+
+static bool make_room(cutter *self, size_t corners)
+{
+    if (!SW_RESERVE(self->corners, self->corner_capacity, self->corner_count + corners) ||
+        !SW_RESERVE(self->fragments, self->fragment_capacity, self->fragment_count + 1)) {
+        self->surface.failed = true;
+    }
+    return !self->surface.failed;
+}
+
+/* Whether the segment from `from`, `length` along `along`, runs through a fragment's inside. */
+static bool passes_through(const cutter *self, fragment piece, sw_plane knife, sw_v3 from,
+                           sw_v3 along, double length)
+{
+    const sw_v3 *corners = self->corners + piece.first;
+    double lowest = 0.0, highest = 0.0, enter = INFINITY, leave = -INFINITY;
+    for (size_t i = 0; i < piece.count; i++) {
+        const sw_v3 p = corners[i], q = corners[(i + 1) % piece.count];
+        const double a = sw_plane_height(knife, p), b = sw_plane_height(knife, q);
+        lowest = sw_min(lowest, a);
+        highest = sw_max(highest, a);
+        if ((a < 0.0) != (b < 0.0)) {
+            const double at = sw_v3_dot(sw_v3_sub(sw_v3_lerp(p, q, a / (a - b)), from), along);
+            enter = sw_min(enter, at);
+            leave = sw_max(leave, at);
+        }
+    }
+    return sw_min(-lowest, highest) > self->tolerance &&
+           sw_min(leave, length) - sw_max(enter, 0.0) > self->tolerance;
+}
+
+static fragment clip_fragment(cutter *self, fragment piece, sw_plane knife)
+{
+    const fragment part = {self->corner_count,
+                           sw_polygon_clip(self->corners + piece.first, piece.count, knife,
+                                           self->corners + self->corner_count)};
+    self->corner_count += part.count;
+    return part;
+}
+
+static void cut_along(cutter *self, sw_v3 from, sw_v3 to)
+{
+    const double length = sw_v3_distance(from, to);
+    const sw_v3 along = sw_v3_unit(sw_v3_sub(to, from));
+    const sw_v3 across = sw_v3_unit(sw_v3_cross(along, self->plane.normal));
+    const sw_plane knife = {across, sw_v3_dot(across, from)};
+    const sw_plane reverse = {sw_v3_scale(across, -1.0), -knife.offset};
+    for (size_t i = self->fragment_count; i-- > 0 && self->cuts <= MAX_CUTS;) {
+        const fragment piece = self->fragments[i];
+        if (passes_through(self, piece, knife, from, along, length) &&
+            make_room(self, 2 * piece.count + 2)) {
+            self->fragments[i] = clip_fragment(self, piece, knife);
+            self->fragments[self->fragment_count++] = clip_fragment(self, piece, reverse);
+            self->cuts++;
+        }
+    }
+}
+
+/* Cuts where another triangle meets the plane, and says whether it lies in it. */
+static bool cut_by_triangle(cutter *self, uint32_t other)
+{
+    sw_v3 corners[3], meets[3];
+    double heights[3];
+    for (size_t k = 0; k < 3; k++) {
+        corners[k] = sw_mesh_corner(self->mesh, other, k);
+        heights[k] = sw_plane_height(self->plane, corners[k]);
+        heights[k] = fabs(heights[k]) > self->tolerance ? heights[k] : 0.0;
+    }
+    size_t count = 0;
+    for (size_t k = 0; k < 3; k++) {
+        const double a = heights[k], b = heights[(k + 1) % 3];
+        if (a == 0.0) {
+            meets[count++] = corners[k];
+        } else if (a * b < 0.0) {
+            meets[count++] = sw_v3_lerp(corners[k], corners[(k + 1) % 3], a / (a - b));
+        }
+    }
+    for (size_t k = 1; k < count; k++) {
+        cut_along(self, meets[k - 1], meets[k]);
+    }
+    if (count == 3) {
+        cut_along(self, meets[2], meets[0]);
+    }
+    return count == 3;
+}
+
+/* Whether a triangle that faces along `normal` covers a point of its plane. */
+static bool covers(const sw_mesh *mesh, uint32_t triangle, sw_v3 point, sw_v3 normal)
+{
+    for (size_t k = 0; k < 3; k++) {
+        const sw_v3 turn = sw_triangle_normal(sw_mesh_corner(mesh, triangle, k),
+                                              sw_mesh_corner(mesh, triangle, (k + 1) % 3), point);
+        if (sw_v3_dot(turn, normal) <= 0.0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_exposed(const cutter *self, fragment piece)
+{
+    const sw_v3 normal = self->plane.normal;
+    sw_v3 centre = {0};
+    for (size_t i = 0; i < piece.count; i++) {
+        centre = sw_v3_along(centre, self->corners[piece.first + i], 1.0 / (double)piece.count);
+    }
+    for (uint32_t i = 0; i < self->rival_count; i++) {
+        if (covers(self->mesh, self->rivals[i], centre, normal)) {
+            return false;
+        }
+    }
+    return sw_mesh_winding(&self->overhead, sw_v3_along(centre, normal, self->tolerance)) <= 0 &&
+           sw_mesh_winding(&self->overhead, sw_v3_along(centre, normal, -self->tolerance)) > 0;
+}
+
+static void keep_fragment(cutter *self, fragment piece)
+{
+    const uint32_t first = self->surface.vertex_count;
+    for (uint32_t i = 0; i < piece.count; i++) {
+        sw_mesh_add_vertex(&self->surface, self->corners[piece.first + i]);
+        if (i >= 2) {
+            sw_mesh_add_triangle(&self->surface, first, first + i - 1, first + i);
+        }
+    }
+}
+
+static void keep_exposed_parts(cutter *self, uint32_t triangle)
+{
+    const sw_mesh *mesh = self->mesh;
+    self->corner_count = self->fragment_count = self->rival_count = 0;
+    if (!make_room(self, 3)) {
+        return;
+    }
+    for (size_t k = 0; k < 3; k++) {
+        self->corners[self->corner_count++] = sw_mesh_corner(mesh, triangle, k);
+    }
+    self->fragments[self->fragment_count++] = (fragment){0, 3};
+    self->plane.normal = sw_v3_unit(sw_mesh_normal(mesh, triangle));
+    self->plane.offset = sw_v3_dot(self->plane.normal, self->corners[0]);
+
+    const sw_extent near = self->extents[triangle];
+    const sw_extent column = {near.min, {near.max.x, INFINITY, near.max.z}};
+    self->overhead.triangle_count = 0;
+    for (uint32_t other = 0; other < mesh->triangle_count; other++) {
+        if (!sw_extents_meet(column, self->extents[other], 2.0 * self->tolerance)) {
+            continue;
+        }
+        memcpy(self->overhead.triangles[self->overhead.triangle_count++], mesh->triangles[other],
+               sizeof mesh->triangles[other]);
+        if (other != triangle && sw_extents_meet(near, self->extents[other], self->tolerance) &&
+            cut_by_triangle(self, other) && other < triangle) {
+            self->rivals[self->rival_count++] = other;
+        }
+    }
+    self->ray_tests += self->fragment_count * self->overhead.triangle_count;
+    for (size_t i = 0; i < self->fragment_count; i++) {
+        if (is_exposed(self, self->fragments[i])) {
+            keep_fragment(self, self->fragments[i]);
+        } else {
+            self->dropped_any = true;
+        }
+    }
+}
+
+static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
+{
+    const sw_mesh *mesh = self->mesh;
+    self->extents = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->extents);
+    self->rivals = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->rivals);
+    self->overhead.vertices = mesh->vertices;
+    self->overhead.triangles =
+        sw_arena_alloc(scratch, mesh->triangle_count, sizeof *mesh->triangles);
+    if (!self->extents || !self->rivals || !self->overhead.triangles) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        self->extents[t] = SW_EMPTY_EXTENT;
+        for (size_t k = 0; k < 3; k++) {
+            self->extents[t] = sw_extent_with(self->extents[t], sw_mesh_corner(mesh, t, k));
+        }
+    }
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        keep_exposed_parts(self, t);
+        if (self->cuts > MAX_CUTS || self->ray_tests > MAX_RAY_TESTS) {
+            return sw_fail(error, SW_LIMIT, "the surface crosses itself too often to be united");
+        }
+    }
+    return sw_mesh_status(&self->surface, error);
+}
+
+static sw_status replace_by_surface(sw_mesh *mesh, sw_mesh *surface, sw_error *error)
+{
+    sw_mesh_replace(mesh, surface);
+    SW_TRY(sw_mesh_weld(mesh, error));
+    return sw_mesh_fill_holes(mesh, error);
+}
+
+static sw_status drop_covered(sw_mesh *mesh, sw_error *error)
+{
+    sw_arena scratch = {0};
+    cutter self = {.mesh = mesh, .tolerance = 3e-7 * sw_extent_diagonal(sw_mesh_extent(mesh))};
+    sw_status status = find_surface(&self, &scratch, error);
+    if (status == SW_OK && self.dropped_any) {
+        status = replace_by_surface(mesh, &self.surface, error);
+    }
+    sw_mesh_free(&self.surface);
+    free(self.corners);
+    free(self.fragments);
+    sw_arena_free(&scratch);
+    return status;
+}
+
+typedef struct outside {
+    sw_mesh shells;
+    sw_mesh cavities;
+} outside;
+
+/* A shell that faces inwards is the wall of a cavity. */
+static sw_status find_cavity(sw_mesh *shell, void *user, sw_error *error)
+{
+    outside *self = user;
+    if (sw_mesh_solid(shell).volume < 0.0) {
+        sw_mesh_append(&self->cavities, shell);
+    }
+    return sw_mesh_status(&self->cavities, error);
+}
+
+/* A shell around a cavity may touch it at a point, but not with every corner. */
+static bool lies_in(const sw_mesh *cavities, const sw_mesh *shell)
+{
+    uint32_t v = 0;
+    while (v < shell->vertex_count && sw_mesh_winding(cavities, shell->vertices[v]) != 0) {
+        v++;
+    }
+    return v == shell->vertex_count;
+}
+
+static sw_status keep_if_outside(sw_mesh *shell, void *user, sw_error *error)
+{
+    outside *self = user;
+    if (sw_mesh_solid(shell).volume > 0.0 && !sw_mesh_is_flat(shell) &&
+        !lies_in(&self->cavities, shell)) {
+        sw_mesh_append(&self->shells, shell);
+    }
+    return sw_mesh_status(&self->shells, error);
+}
+
+sw_status sw_mesh_unite(sw_mesh *mesh, sw_error *error)
+{
+    SW_TRY(drop_covered(mesh, error));
+    outside found = {0};
+    sw_status status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, find_cavity, &found, error);
+    if (status == SW_OK) {
+        status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, keep_if_outside, &found, error);
+    }
+    sw_mesh_replace(mesh, &found.shells);
+    sw_mesh_free(&found.cavities);
+    if (status == SW_OK && mesh->triangle_count == 0) {
+        return sw_fail(error, SW_INVALID, "the shape is too thin for its size to enclose a volume");
+    }
+    return status;
+}

@@ -1,0 +1,183 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "import/mesh/mesh_file.h"
+#include "kernel/bytes.h"
+#include "tests/import/shape/support.h"
+
+#define CORNERS "v 0 0 0\nv 1.5 0 0\nv 0 2 0\nv 0 0 2\n"
+#define FACES "f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
+
+static double volume_of(const char *name, const void *bytes, size_t size)
+{
+    test_scratch_file(name, bytes, size);
+    const double volume = shape_compile("shapes: [{mesh: %s}]", name)->volume;
+    REQUIRE(!shape_warned(""), "%s was warned about", name);
+    return volume;
+}
+
+TEST(obj_loads_however_it_was_saved)
+{
+    static const char *const files[] = {
+        CORNERS FACES,
+        "\xEF\xBB\xBF" CORNERS FACES,
+        "v 0 0 0\r\nv 1.5 0 0\r\nv 0 2 0\r\nv 0 0 2\r\nf 1 3 2\r\nf 1 2 4\r\nf 2 3 4\r\nf 3 1 4",
+        "v 0 0 0\rv 1.5 0 0\rv 0 2 0\rv 0 0 2\rf 1 3 2\rf 1 2 4\rf 2 3 4\rf 3 1 4\r",
+        "v 0,0 0,0 0,0\nv 1,5 0 0\nv 0 2,00 0\nv 0 0 2\n" FACES,
+        " v\t-0. +.0 0e5 1\nv 15E-1 0 0 0.2 0.3 0.4\nv 0 \\\n 2 0 # top\nv 0 0 0.02e+002\n" FACES,
+        "# B\xE5t in C:\\\nmtllib a b.mtl\no f\n" CORNERS "vt 0 0\nvn 0 1 0\ng v\ns off\nl 1 2\n"
+        "f 1/1 3/1 2/1\nf 1//1 2//1 4//1\nf -3/1/1 -2/1/1 -1/1/1\nf 3 1\\\r\n4\n\x1A",
+        CORNERS "v 9 9 9\n" FACES "f 1 1 2\n"};
+    for (size_t i = 0; i < SW_COUNT(files); i++) {
+        ASSERT_NEAR(volume_of("Hull.OBJ", files[i], strlen(files[i])), 1, 1e-12);
+    }
+}
+
+TEST_LOOP(utf16_loads_in_either_order_with_or_without_a_mark, 4)
+{
+    const char *text = CORNERS FACES;
+    uint8_t wide[256] = {_i % 2 ? 0xFE : 0xFF, _i % 2 ? 0xFF : 0xFE};
+    for (size_t i = 0; text[i]; i++) {
+        wide[2 + 2 * i + (size_t)_i % 2] = (uint8_t)text[i];
+    }
+    const size_t skipped = _i < 2 ? 0 : 2;
+    ASSERT_NEAR(volume_of("m.obj", wide + skipped, 2 + 2 * strlen(text) - skipped), 1, 1e-12);
+}
+
+TEST(concave_polygons_are_filled_without_overlap)
+{
+    const char *prism = "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n";
+    sw_mesh mesh = {0};
+    ASSERT_OK(sw_mesh_parse("m.obj", (const uint8_t *)prism, strlen(prism), &mesh, &error));
+    ASSERT_NEAR(sw_mesh_solid(&mesh).area, 3, 1e-12);
+    sw_mesh_free(&mesh);
+}
+
+static sw_writer cube_stl(bool binary)
+{
+    sw_mesh cube = {0};
+    shape_add_box(&cube, (sw_v3){0, 0, 0}, (sw_v3){1, 1, 1});
+    sw_writer out = {0};
+    char text[80] = "solid my vertex loop\n";
+    sw_write_bytes(&out, text, binary ? 80 : strlen(text));
+    if (binary) {
+        sw_write_uint(&out, 12, 4);
+    }
+    for (uint32_t t = 0; t < 12; t++) {
+        float facet[4][3] = {{0}};
+        char lines[256] = "facet normal nan 0 0\n outer loop\n";
+        for (size_t k = 0; k < 3; k++) {
+            const sw_v3 p = sw_mesh_corner(&cube, t, k);
+            sw_v3_storef(p, facet[1 + k]);
+            sprintf(lines + strlen(lines), "  VERTEX %E %g %f\n", p.x, p.y, p.z);
+        }
+        sprintf(lines + strlen(lines), " endloop\nendfacet\n%s", t == 11 ? "endsolid" : "");
+        for (int i = 0; binary && i < 4; i++) {
+            sw_write_f32s(&out, facet[i], 3);
+        }
+        sw_write_bytes(&out, lines, binary ? 2 : strlen(lines));
+    }
+    sw_mesh_free(&cube);
+    return out;
+}
+
+TEST_LOOP(stl_loads_whole_and_is_refused_at_every_shorter_length, 2)
+{
+    sw_writer file = cube_stl(_i);
+    ASSERT_NEAR(volume_of("m.stl", file.bytes, file.size), 1, 1e-12);
+    for (size_t size = 1; size < file.size; size++) {
+        sw_mesh mesh = {0};
+        ASSERT_FAILS(sw_mesh_parse("m.stl", file.bytes, size, &mesh, &error), SW_MALFORMED,
+                     "truncated");
+        sw_mesh_free(&mesh);
+    }
+    sw_write_uint(&file, '\n', 1);
+    ASSERT_NEAR(volume_of("m.STL", file.bytes, file.size), 1, 1e-12);
+    free(file.bytes);
+}
+
+TEST(broken_files_are_refused_with_their_place_and_cause)
+{
+    static const char *const cases[][3] = {
+        {"m.obj", "", "empty"},
+        {"m.obj", CORNERS, "no faces"},
+        {"m.obj", "v 0 0 0\nv 1 0", "line 2: the file is truncated"},
+        {"m.obj", CORNERS "f 1 3 2\nf 1 2", "line 6: the file is truncated"},
+        {"m.obj", CORNERS "f 1 3 2", "looks truncated"},
+        {"m.obj", CORNERS "f 1 2 5\n", "line 5: a face names vertex 5"},
+        {"m.obj", CORNERS "f 0 1 2\n", "numbered from 1"},
+        {"m.obj", "v 0 nan 0\n", "line 1: expected a finite coordinate, not \"nan\""},
+        {"m.obj", "v 0 1e999 0\n", "finite"},
+        {"m.obj", "v 1,0,0\n", "\"1,0,0\""},
+        {"m.stl", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+        {"m.fbx", "Kaydara FBX Binary", "not an OBJ or STL"}};
+    for (size_t i = 0; i < SW_COUNT(cases); i++) {
+        sw_world *world;
+        test_scratch_file(cases[i][0], cases[i][1], strlen(cases[i][1]));
+        ASSERT_FAILS(shape_try(&world, &error, "shapes: [{mesh: %s}]", cases[i][0]), SW_MALFORMED,
+                     cases[i][2]);
+    }
+}
+
+TEST(meshes_past_a_limit_are_refused_by_its_name)
+{
+    const size_t size = 84 + 50 * (size_t)1000001;
+    uint8_t *stl = calloc(size, 1);
+    REQUIRE(stl, "no memory");
+    sw_store_uint(stl + 80, 1000001, 4);
+    sw_mesh mesh = {0};
+    ASSERT_FAILS(sw_mesh_parse("m.stl", stl, size, &mesh, &error), SW_LIMIT, "1,000,000");
+    free(stl);
+
+    sw_world *world;
+    test_scratch_file("m.obj", CORNERS FACES, strlen(CORNERS FACES));
+    ASSERT_FAILS(shape_try(&world, &error, "shapes: [{mesh: m.obj, scale: 5001}]"), SW_LIMIT,
+                 "scale: 0.001");
+}
+
+TEST(up_turns_a_mesh_and_scale_follows_in_the_models_axes)
+{
+    static const struct {
+        const char *up;
+        sw_v3 centre;
+    } cases[] = {{"y", {1, 2, 3}},    {"z", {1, 3, -2}},  {"x", {-2, 1, 3}},
+                 {"-y", {1, -2, -3}}, {"-z", {1, -3, 2}}, {"-x", {2, -1, 3}}};
+    sw_mesh box = {0};
+    shape_add_box(&box, (sw_v3){0, 0, 0}, (sw_v3){2, 4, 6});
+    shape_write_obj("m.obj", &box);
+    sw_mesh_free(&box);
+    for (size_t i = 0; i < SW_COUNT(cases); i++) {
+        const sw_geometry *turned =
+            shape_compile("shapes: [{mesh: m.obj, up: %s, scale: [1, 2, 1]}]", cases[i].up);
+        const sw_v3 centre = {cases[i].centre.x, 2 * cases[i].centre.y, cases[i].centre.z};
+        ASSERT_NEAR(sw_v3_distance(sw_v3_load(turned->centroid), centre), 0, 1e-9);
+    }
+}
+
+TEST_LOOP(public_meshes_have_their_known_volumes, 6)
+{
+    static const struct {
+        const char *name;
+        double volume;
+    } cases[] = {{"meshes/gz_box.obj", 8},
+                 {"meshes/trimesh_negative_indices.obj", 8},
+                 {"meshes/gz_cube.stl", 8000},
+                 {"meshes/trimesh_unit_cube.STL", 1},
+                 {"meshes/bullet_duck_vhacd.obj", 1.25374},
+                 {"hulls/oes_task10_sphere.obj", 522.443}};
+    const char *path = test_data_path(cases[_i].name);
+    if (path) {
+        ASSERT_NEAR(shape_compile("shapes: [{mesh: '%s'}]", path)->volume / cases[_i].volume, 1,
+                    5e-6);
+        ck_assert(!shape_warned(""));
+    }
+}
+
+TEST(teapot_is_said_to_be_open_and_what_to_do)
+{
+    const char *path = test_data_path("meshes/trimesh_teapot.stl");
+    if (path) {
+        shape_compile("shapes: [{mesh: '%s'}]", path);
+        ck_assert(shape_warned("is open along 64 edges") && shape_warned("close the mesh"));
+    }
+}
