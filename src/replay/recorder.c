@@ -142,7 +142,7 @@ static sw_status follow(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_er
     snprintf(scribe->head.release, sizeof scribe->head.release, "%s", sw_version());
     snprintf(scribe->head.solver, sizeof scribe->head.solver, "%s", sw_sim_solver_build());
 
-    sw_sim_set_journal(sim, &(sw_journal){recorder, on_command, on_stepped});
+    sw_sim_set_listener(sim, &(sw_sim_listener){recorder, on_command, on_stepped});
     const bool has_room =
         SW_RESERVE(recorder->commands.bytes, recorder->commands.capacity, USUAL_COMMAND_BYTES);
     return has_room && queue_new_items(recorder) ? SW_OK : sw_fail_memory(error);
@@ -281,7 +281,7 @@ sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
     }
     const sw_status status = recorder->queue.running ? finish(recorder, error) : SW_OK;
     if (recorder->sim) {
-        sw_sim_set_journal(recorder->sim, NULL);
+        sw_sim_set_listener(recorder->sim, NULL);
     }
     release_claim(recorder);
     sw_record_queue_free(&recorder->queue);

@@ -5,34 +5,9 @@
 #include <seaway/sim.h>
 
 #include "content/world.h"
-#include "kernel/body/step.h"
-#include "kernel/bounds.h"
-#include "kernel/bytes.h"
+#include "sim/tables/body_table.h"
 
-typedef struct sw_slot {
-    sw_body_id id; /* 0 while the slot is empty */
-    const sw_model *model;
-    const char *name;
-    /* NULL for a body that has never needed one. The one that a step is making follows it. */
-    sw_extension *extension;
-    /* The last tick whose state a client could not have computed from the one before: the body
-     * was spawned, commanded, touched or joined, or the same befell its carrier or a rider. */
-    uint64_t disturbed_tick;
-    uint64_t teleported_tick; /* or spawned */
-    bool touching;            /* a contact or joint pushed it in the last step, or it sleeps */
-    bool sheltered;           /* it spent the last step in another body's interior */
-} sw_slot;
-
-/* Parallel arrays by slot, valid until the next step. */
-typedef struct sw_body_table {
-    const sw_slot *slots;
-    const sw_body_state *states;
-    const sw_step_report *reports;
-    const sw_load *loads; /* of the last step; set only for some, such as sheltered bodies */
-    uint32_t slot_count;
-    uint32_t body_count;
-} sw_body_table;
-
+/* It is valid until the next step. */
 sw_body_table sw_sim_table(const sw_sim *sim);
 
 /* The last tick at which a joint was made or removed, changed its length or its anchor on the
@@ -69,7 +44,7 @@ typedef enum sw_phase {
     SW_PHASE_ISLANDS,
     SW_PHASE_CONTACTS,
     SW_PHASE_HISTORY,
-    SW_PHASE_JOURNAL,
+    SW_PHASE_JOURNAL, /* the listener, which is the recorder */
     SW_PHASE_COUNT
 } sw_phase;
 
@@ -87,17 +62,17 @@ sw_sim_stats sw_sim_statistics(const sw_sim *sim);
  * in order, with `tick` (and a change's own tick) filled in. Giving those commands to a simulation
  * in the same state, in that order, repeats the step. `stepped` is called when the step is whole.
  */
-typedef struct sw_journal {
+typedef struct sw_sim_listener {
     void *user;
     void (*command)(void *user, const sw_command *command);
     void (*stepped)(void *user, const sw_sim *sim);
-} sw_journal;
+} sw_sim_listener;
 
 /* False once a step has failed part of the way. Its state is then that of no tick. */
 bool sw_sim_is_whole(const sw_sim *sim);
 
-/* NULL removes it. A journal changes no result. */
-void sw_sim_set_journal(sw_sim *sim, const sw_journal *journal);
+/* NULL removes it. A listener changes no result. */
+void sw_sim_set_listener(sw_sim *sim, const sw_sim_listener *listener);
 
 /* Appends all lasting state except the world's items and commands that are not yet due.
  * Restored, it gives every later hash. */

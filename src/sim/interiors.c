@@ -4,13 +4,12 @@
 #include <string.h>
 
 #include "kernel/body/flood/shelter.h"
-#include "sim/contacts/contacts.h"
 
-/* The host's interior that holds the guest, or SW_OUTSIDE. */
-static int32_t interior_holding(const sw_bodies *bodies, uint32_t host, uint32_t guest)
+/* The host's interior that holds the occupant, or SW_OUTSIDE. */
+static int32_t interior_holding(const sw_bodies *bodies, uint32_t host, uint32_t occupant)
 {
-    const sw_model *models[2] = {bodies->slots[host].model, bodies->slots[guest].model};
-    const sw_body_state *state = &bodies->states[guest];
+    const sw_model *models[2] = {bodies->slots[host].model, bodies->slots[occupant].model};
+    const sw_body_state *state = &bodies->states[occupant];
     if (!models[0]->has_interior || models[1]->radius >= models[0]->outer.radius ||
         state->motion > SW_MOTION_KINEMATIC || state->carrier != 0) {
         return SW_OUTSIDE;
@@ -23,20 +22,18 @@ static int32_t interior_holding(const sw_bodies *bodies, uint32_t host, uint32_t
 }
 
 /* Clients know nothing of the shelter, so they cannot predict the body. */
-static void step_sheltered(sw_sim *sim, sw_guest guest)
+static void step_sheltered(const sw_step *step, sw_bodies *bodies, sw_occupant occupant,
+                           sw_inertia *inertia)
 {
-    sw_bodies *bodies = &sim->bodies;
-    const sw_step step = sw_sim_next_step(sim);
-    const sw_step_job host = sw_bodies_job(bodies, guest.host);
-    const uint32_t slot = guest.slot;
+    const sw_step_job host = sw_bodies_job(bodies, occupant.host);
+    const uint32_t slot = occupant.slot;
     sw_load *load = sw_bodies_load(bodies, slot);
     bodies->slots[slot].sheltered = load->sheltered = true;
     load->floodwater = sw_floodwater_at(
-        &host, guest.interior, sw_body_centre(bodies->slots[slot].model, &bodies->states[slot]));
+        &host, occupant.interior, sw_body_centre(bodies->slots[slot].model, &bodies->states[slot]));
     const sw_step_job job = sw_bodies_job(bodies, slot);
-    sw_step_and_weigh(&step, &job, 1, &(sw_inertia *){sw_contacts_inertia(sim->contacts, slot)});
-    sw_broad_phase_measure(sim, slot);
-    sw_sim_disturb(sim, slot);
+    sw_step_and_weigh(step, &job, 1, &inertia);
+    sw_bodies_disturb(bodies, slot);
 }
 
 /* Smaller first, so that the outcome does not depend on the order in which pairs were found. */
@@ -47,57 +44,60 @@ static bool is_inner(const sw_bodies *bodies, uint32_t host, uint32_t other)
     return radius < other_radius || (radius == other_radius && host < other);
 }
 
-/* A body in a boat in a ship's dock is the boat's guest. */
-static bool note_guest(sw_sim *sim, sw_guest guest)
+/* A body in a boat in a ship's dock is the boat's occupant. */
+static bool note_occupant(sw_occupants *occupants, sw_bodies *bodies, sw_occupant occupant)
 {
-    if (!sim->bodies.slots[guest.slot].sheltered) {
-        sim->bodies.slots[guest.slot].sheltered = true;
-        return SW_LIST_PUSH(sim->guests, guest);
+    if (!bodies->slots[occupant.slot].sheltered) {
+        bodies->slots[occupant.slot].sheltered = true;
+        return SW_LIST_PUSH(*occupants, occupant);
     }
-    for (size_t i = sim->guests.count; i-- > 0;) {
-        sw_guest *known = &sim->guests.at[i];
-        if (known->slot == guest.slot) {
-            *known = is_inner(&sim->bodies, guest.host, known->host) ? guest : *known;
+    for (size_t i = occupants->count; i-- > 0;) {
+        sw_occupant *known = &occupants->at[i];
+        if (known->slot == occupant.slot) {
+            *known = is_inner(bodies, occupant.host, known->host) ? occupant : *known;
             break;
         }
     }
     return true;
 }
 
-/* Larger guests go first, since they may be hosts too. */
-static int compare_guests(const void *a, const void *b)
+/* Larger occupants go first, since they may be hosts too. */
+static int compare_occupants(const void *a, const void *b)
 {
-    const sw_guest *first = a, *second = b;
+    const sw_occupant *first = a, *second = b;
     return first->radius != second->radius
                ? (first->radius < second->radius ? 1 : -1)
                : (first->slot > second->slot) - (first->slot < second->slot);
 }
 
-bool sw_interiors_shelter(sw_sim *sim)
+bool sw_interiors_shelter(sw_occupants *occupants, const sw_step *step, sw_bodies *bodies,
+                          sw_broad_phase *broad, sw_contacts *contacts)
 {
-    const sw_broad_phase *broad = &sim->broad_phase;
-    sim->guests.count = 0;
+    occupants->count = 0;
     for (size_t i = 0; i < 2 * broad->special.count; i++) {
         const sw_pair pair = broad->special.at[i / 2];
         const uint32_t host = i % 2 ? pair.a : pair.b, slot = i % 2 ? pair.b : pair.a;
-        const int32_t interior = interior_holding(&sim->bodies, host, slot);
+        const int32_t interior = interior_holding(bodies, host, slot);
         if (interior != SW_OUTSIDE &&
-            !note_guest(sim, (sw_guest){slot, host, (uint32_t)interior,
-                                        sim->bodies.slots[slot].model->outer.radius})) {
+            !note_occupant(occupants, bodies,
+                           (sw_occupant){slot, host, (uint32_t)interior,
+                                         bodies->slots[slot].model->outer.radius})) {
             return false;
         }
     }
-    if (sim->guests.count == 0) {
+    if (occupants->count == 0) {
         return true;
     }
-    qsort(sim->guests.at, sim->guests.count, sizeof *sim->guests.at, compare_guests);
-    for (size_t i = 0; i < sim->guests.count; i++) {
-        step_sheltered(sim, sim->guests.at[i]);
+    qsort(occupants->at, occupants->count, sizeof *occupants->at, compare_occupants);
+    for (size_t i = 0; i < occupants->count; i++) {
+        const uint32_t slot = occupants->at[i].slot;
+        step_sheltered(step, bodies, occupants->at[i], sw_contacts_inertia(contacts, slot));
+        sw_broad_phase_measure(broad, slot);
     }
-    return sw_broad_phase_find_neighbours(sim);
+    return sw_broad_phase_find_neighbours(broad);
 }
 
-/* The volume of floodwater whose weight bears the guest up. A model that states its `density`
+/* The volume of floodwater whose weight bears the occupant up. A model that states its `density`
  * takes the water to be lighter or heavier than it is. */
 static double displaced_volume(const sw_bodies *bodies, uint32_t slot)
 {
@@ -108,23 +108,22 @@ static double displaced_volume(const sw_bodies *bodies, uint32_t slot)
                                                        : volume;
 }
 
-void sw_interiors_note_displacement(sw_sim *sim)
+void sw_interiors_note_displacement(const sw_occupants *occupants, sw_bodies *bodies)
 {
-    const sw_bodies *bodies = &sim->bodies;
     for (size_t i = 0; i < bodies->vessels.count; i++) {
         sw_extension *next = sw_bodies_job(bodies, bodies->vessels.at[i].index).next_extension;
         if (next) {
             memset(next->flood.displaced, 0, sizeof next->flood.displaced);
         }
     }
-    for (size_t i = 0; i < sim->guests.count; i++) {
-        const sw_guest *guest = &sim->guests.at[i];
-        const sw_step_job host = sw_bodies_job(bodies, guest->host);
-        if (host.extension && host.next_extension->flood.water[guest->interior] != 0) {
-            const sw_interior *box = &host.model->def->traits.interiors[guest->interior];
+    for (size_t i = 0; i < occupants->count; i++) {
+        const sw_occupant *occupant = &occupants->at[i];
+        const sw_step_job host = sw_bodies_job(bodies, occupant->host);
+        if (host.extension && host.next_extension->flood.water[occupant->interior] != 0) {
+            const sw_interior *box = &host.model->def->traits.interiors[occupant->interior];
             const uint32_t share =
-                sw_share_of(displaced_volume(bodies, guest->slot) / sw_interior_capacity(box));
-            uint32_t *sum = &host.next_extension->flood.displaced[guest->interior];
+                sw_share_of(displaced_volume(bodies, occupant->slot) / sw_interior_capacity(box));
+            uint32_t *sum = &host.next_extension->flood.displaced[occupant->interior];
             *sum = share < SW_FULL - *sum ? *sum + share : SW_FULL;
         }
     }
@@ -134,7 +133,7 @@ void sw_interiors_note_displacement(sw_sim *sim)
         if (job.extension &&
             memcmp(job.extension->flood.displaced, job.next_extension->flood.displaced,
                    sizeof job.extension->flood.displaced) != 0) {
-            sw_sim_disturb(sim, slot);
+            sw_bodies_disturb(bodies, slot);
         }
     }
 }

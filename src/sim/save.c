@@ -11,8 +11,6 @@
 #include "kernel/body/extension.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "sim/contacts/contacts.h"
-#include "sim/riders.h"
 #include "sim/state.h"
 
 enum { LAYOUT_VERSION = 2 };
@@ -45,12 +43,12 @@ static void read_flotation(sw_reader *reader, sw_flotation *flotation)
 
 static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer)
 {
-    const sw_body_ledger *ledger = &bodies->ledgers[slot];
+    const sw_body_meta *meta = &bodies->meta[slot];
     const unsigned flags = (bodies->slots[slot].id != 0 ? HAS_BODY : 0U) |
-                           (ledger->pinned ? PINNED : 0U) | (ledger->name_hash != 0 ? NAMED : 0U) |
-                           (ledger->cohesion != 0 ? COHERES : 0U) |
-                           (ledger->capsized ? CAPSIZED : 0U) | (ledger->sunk ? SUNK : 0U);
-    sw_write_varint(writer, ledger->generation);
+                           (meta->pinned ? PINNED : 0U) | (meta->name_hash != 0 ? NAMED : 0U) |
+                           (meta->cohesion != 0 ? COHERES : 0U) | (meta->capsized ? CAPSIZED : 0U) |
+                           (meta->sunk ? SUNK : 0U);
+    sw_write_varint(writer, meta->generation);
     sw_write_uint(writer, flags, 1);
     if (!(flags & HAS_BODY)) {
         return;
@@ -58,13 +56,13 @@ static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer
     uint8_t state[SW_BODY_MAX_BYTES];
     sw_write_bytes(writer, state,
                    sw_body_pack(&bodies->states[slot], bodies->slots[slot].extension, state));
-    sw_write_uint(writer, ledger->region, 7);
+    sw_write_uint(writer, meta->region, 7);
     write_flotation(&bodies->reports[slot].flotation, writer);
     if (flags & NAMED) {
         sw_write_name(writer, bodies->slots[slot].name);
     }
     if (flags & COHERES) {
-        sw_write_uint(writer, ledger->cohesion, 8);
+        sw_write_uint(writer, meta->cohesion, 8);
     }
 }
 
@@ -128,12 +126,12 @@ static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64
     if (sim->bodies.slots[slot].extension) {
         *sim->bodies.slots[slot].extension = extended ? extension : (sw_extension){0};
     }
-    sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
-    ledger->region = region;
-    ledger->pinned = flags & PINNED;
-    ledger->capsized = flags & CAPSIZED;
-    ledger->sunk = flags & SUNK;
-    ledger->cohesion = cohesion;
+    sw_body_meta *meta = &sim->bodies.meta[slot];
+    meta->region = region;
+    meta->pinned = flags & PINNED;
+    meta->capsized = flags & CAPSIZED;
+    meta->sunk = flags & SUNK;
+    meta->cohesion = cohesion;
     sim->bodies.reports[slot].flotation = flotation;
     return SW_OK;
 }
@@ -153,7 +151,7 @@ static sw_status read_slots(sw_sim *sim, sw_reader *reader, sw_error *error)
         if (generation == 0 || generation > MAX_GENERATION || flags > ALL_FLAGS) {
             return damaged(reader, error);
         }
-        sim->bodies.ledgers[slot].generation = generation - (flags & HAS_BODY);
+        sim->bodies.meta[slot].generation = generation - (flags & HAS_BODY);
         if (flags & HAS_BODY) {
             SW_TRY(read_body(sim, reader, slot, flags, error));
         }
@@ -167,8 +165,8 @@ static sw_status count_riders(sw_sim *sim, sw_error *error)
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
         const sw_body_id carrier = bodies->states[slot].carrier;
         if (carrier != 0) {
-            SW_TRY(sw_riders_check(sim, slot, carrier, error));
-            bodies->ledgers[SW_SLOT_OF(carrier)].rider_count++;
+            SW_TRY(sw_riders_check(&sim->bodies, slot, carrier, error));
+            bodies->meta[SW_SLOT_OF(carrier)].rider_count++;
         }
     }
     return SW_OK;
@@ -178,12 +176,12 @@ static sw_status read_joints(sw_sim *sim, sw_reader *reader, uint64_t version, s
 {
     const sw_joint_id last_id = sw_read_varint(reader);
     for (uint64_t left = sw_read_varint(reader); left > 0; left--) {
-        sw_kept_joint joint;
+        sw_sim_joint joint;
         sw_joint_read(reader, version, &joint);
         if (reader->failed || joint.id > last_id) {
             return damaged(reader, error);
         }
-        SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, sim->tick, error));
+        SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, error));
     }
     sim->joints.last_id = last_id;
     return SW_OK;
@@ -197,7 +195,7 @@ static sw_status read_state(sw_sim *sim, sw_reader *reader, uint64_t version, sw
     SW_TRY(read_slots(sim, reader, error));
     SW_TRY(count_riders(sim, error));
     SW_TRY(read_joints(sim, reader, version, error));
-    if (version >= 2 && !sw_contacts_read(sim, reader)) {
+    if (version >= 2 && !sw_contacts_read(sim->contacts, reader)) {
         return sw_fail_memory(error);
     }
     if (reader->failed || reader->at != reader->size) {

@@ -7,8 +7,8 @@
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "sim/commands/handlers.h"
-#include "sim/contacts/contacts.h"
-#include "sim/riders.h"
+
+#define MAX_COHESION_RANGE 100.0f /* metres */
 
 void sw_sim_def_init(sw_sim_def *def, uint32_t size)
 {
@@ -27,7 +27,11 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const uint64_t 
     }
     SW_TRY(sw_world_commit(sim->world, error));
     SW_TRY(sw_workers_create(full.threads, &sim->workers, error));
-    sim->contacts = sw_contacts_create(full.threads);
+    sim->bodies.next_tick = sim->tick + 1;
+    const sw_contact_context context = {sim->world,        &sim->bodies,  &sim->joints,
+                                        &sim->broad_phase, &sim->islands, &sim->events,
+                                        sim->workers};
+    sim->contacts = sw_contacts_create(context, full.threads);
     if (!sim->contacts || !sw_history_start(&sim->history, sim->settings, sim->tick)) {
         return sw_fail_memory(error);
     }
@@ -61,7 +65,9 @@ sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, const uint64_t *ti
 sw_status sw_sim_begin(sw_sim *sim, sw_error *error)
 {
     sw_bodies *bodies = &sim->bodies;
-    if (!sw_bodies_list(bodies) || !sw_islands_bind(sim) || !sw_contacts_prepare(sim)) {
+    if (!sw_bodies_list(bodies) ||
+        !sw_islands_form(&sim->islands, bodies, &sim->joints, &sim->broad_phase) ||
+        !sw_contacts_prepare(sim->contacts)) {
         return sw_fail_memory(error);
     }
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
@@ -69,9 +75,9 @@ sw_status sw_sim_begin(sw_sim *sim, sw_error *error)
         bodies->slots[slot].teleported_tick = sim->tick;
     }
     sim->joints.changed_tick = sim->tick;
-    sim->stays_changed = true;
+    bodies->spans_stale = true;
     bodies->lists_stale = true; /* so that the first step looks for models that cannot float */
-    return sw_sim_seal(sim) ? SW_OK : sw_fail_memory(error);
+    return sw_sim_commit_tick(sim) ? SW_OK : sw_fail_memory(error);
 }
 
 /* In an empty table, the scene's body number `ordinal` (from 1) takes the slot before that. */
@@ -103,7 +109,7 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const sw_body_id carrier = scene_id(sim, scene->bodies[i].carrier);
         if (carrier != 0) {
-            SW_TRY(locate(sw_riders_board(sim, i, carrier, error), "bodies", i, error));
+            SW_TRY(locate(sw_riders_board(&sim->bodies, i, carrier, error), "bodies", i, error));
         }
     }
     for (uint32_t i = 0; i < scene->joint_count; i++) {
@@ -139,17 +145,25 @@ void sw_sim_destroy(sw_sim *sim)
     sw_command_queue_free(&sim->commands);
     sw_bodies_free(&sim->bodies);
     free(sim->joints.at);
-    free(sim->guests.at);
-    sw_event_list_free(&sim->events);
-    free(sim->sinkers.cells);
+    free(sim->occupants.at);
+    free(sim->riders.at);
+    sw_events_free(&sim->events);
     sw_world_destroy(sim->world);
     free(sim);
 }
 
+void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
+{
+    sw_riders_leave(&sim->bodies, slot);
+    sw_riders_release(&sim->bodies, slot);
+    sw_joints_remove_from(&sim->joints, &sim->bodies, slot);
+    sw_bodies_remove(&sim->bodies, slot);
+}
+
 const sw_event *sw_sim_events(const sw_sim *sim, size_t *count)
 {
-    *count = sim->events.count;
-    return sim->events.at;
+    *count = sim->events.list.count;
+    return sim->events.list.at;
 }
 
 uint64_t sw_sim_tick(const sw_sim *sim)
@@ -196,8 +210,7 @@ sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
     const sw_bodies *bodies = &sim->bodies;
     const uint64_t hash = sw_name_hash(name);
     for (uint32_t slot = 0; hash != 0 && slot < bodies->slot_count; slot++) {
-        if (bodies->ledgers[slot].name_hash == hash &&
-            strcmp(bodies->slots[slot].name, name) == 0) {
+        if (bodies->meta[slot].name_hash == hash && strcmp(bodies->slots[slot].name, name) == 0) {
             return bodies->slots[slot].id;
         }
     }
@@ -220,22 +233,54 @@ uint64_t sw_sim_joints_changed_tick(const sw_sim *sim)
 
 sw_body_table sw_sim_table(const sw_sim *sim)
 {
-    const sw_bodies *bodies = &sim->bodies;
-    return (sw_body_table){bodies->slots, bodies->states,     bodies->reports,
-                           bodies->loads, bodies->slot_count, bodies->count};
+    return sw_bodies_table(&sim->bodies);
 }
 
 sw_sim_stats sw_sim_statistics(const sw_sim *sim)
 {
-    sw_sim_stats stats = sim->stats;
-    stats.bodies = sim->bodies.count;
-    stats.joints = (uint32_t)sim->joints.count;
+    sw_sim_stats stats = {.bodies = sim->bodies.count,
+                          .joints = (uint32_t)sim->joints.count,
+                          .islands = sim->islands.solved.island_count,
+                          .commands_refused = sim->commands.refused,
+                          .bodies_lost = sim->bodies.lost_count,
+                          .events_dropped = sim->events.dropped,
+                          .handovers = sim->islands.handovers,
+                          .contacts_cut = sim->broad_phase.pairs_cut};
+    memcpy(stats.phase_ns, sim->progress.phase_ns, sizeof stats.phase_ns);
+    sw_contacts_count(sim->contacts, &stats);
     return stats;
 }
 
-void sw_sim_set_journal(sw_sim *sim, const sw_journal *journal)
+sw_status sw_sim_set_cohesion(sw_sim *sim, sw_cohesion_test *test, void *user, float range,
+                              sw_error *error)
 {
-    sim->journal = journal ? *journal : (sw_journal){0};
+    if (test && !(range >= 0.0f && range <= MAX_COHESION_RANGE)) {
+        return sw_fail(error, SW_LIMIT, "a cohesion test's range must be from 0 to %g m",
+                       MAX_COHESION_RANGE);
+    }
+    sim->islands.test = test;
+    sim->islands.test_user = user;
+    sim->broad_phase.extra_range = test ? range : 0.0f;
+    return SW_OK;
+}
+
+sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *authority,
+                           sw_error *error)
+{
+    uint32_t slot;
+    SW_TRY(sw_bodies_need(&sim->bodies, id, &slot, error));
+    *authority = sw_islands_authority(&sim->islands, sim->settings, &sim->bodies, slot);
+    return SW_OK;
+}
+
+const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count)
+{
+    return sw_contacts_points(sim->contacts, count);
+}
+
+void sw_sim_set_listener(sw_sim *sim, const sw_sim_listener *listener)
+{
+    sim->listener = listener ? *listener : (sw_sim_listener){0};
 }
 
 void sw_sim_parallel(sw_sim *sim, size_t count, void (*task)(void *user, size_t index), void *user)

@@ -111,7 +111,7 @@ TEST(an_engine_keeps_its_pace_through_a_tick_that_is_taken_in_substeps)
     t.state.position[1] = 1;
     t.state.velocity[1] = -60;
     tank_step(&t);
-    ck_assert(t.report.swift);
+    ck_assert(t.report.fast);
     ASSERT_NEAR((double)t.extension.gear.engines[0] / SW_GEAR_FULL, 0.05, 1e-6);
     tank_close(&t);
 }

@@ -1,4 +1,5 @@
 /* Swimmers and riders. */
+#include "kernel/body/rider.h"
 #include "tests/body/tank.h"
 
 #define PERSON "shapes: [{capsule: {radius: 0.3, height: 1.8}}], mass: 80, swimmer: {}"
@@ -142,9 +143,10 @@ static void sail(crew *c, double seconds)
                                    .from = &from[1],
                                    .to = &c->rider.state,
                                    .report = &c->rider.report};
-        sw_rider_add_load(&c->deck.step, &rider, &deck, &load);
+        const sw_ride ride = {2, rider, deck, &load};
+        sw_rides_weigh(&c->deck.step, &ride, 1);
         sw_step_bodies(&c->deck.step, &deck, 1);
-        sw_rider_step(&c->deck.step, &rider, &deck);
+        sw_rides_step(&c->deck.step, &ride, 1);
     }
 }
 

@@ -210,9 +210,9 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
                                " {name: b, model: crate, at: [500, 0, 0], motion: static}]"));
     const sw_body_id a = sw_sim_find_body(sim, "a"), b = sw_sim_find_body(sim, "b");
     static sw_recent_touches recent;
-    sw_sim_report_touch(sim, SW_EVENT_CONTACT, &(sw_touch_report){{a}, .impulse = 40});
-    sw_sim_report_touch(sim, SW_EVENT_CONTACT_END, &(sw_touch_report){.bodies = {a}});
-    sw_sim_report_touch(sim, SW_EVENT_SENSOR_ENTER,
+    sw_events_add_touch(&sim->events, SW_EVENT_CONTACT, &(sw_touch_report){{a}, .impulse = 40});
+    sw_events_add_touch(&sim->events, SW_EVENT_CONTACT_END, &(sw_touch_report){.bodies = {a}});
+    sw_events_add_touch(&sim->events, SW_EVENT_SENSOR_ENTER,
                         &(sw_touch_report){{a, b}, .position = {500, 0, 0}});
     sw_recent_touches_add(&recent, sim);
     ASSERT_OK(sw_sim_step(sim, &error));

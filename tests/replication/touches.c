@@ -31,7 +31,7 @@ static sw_body_id in_slot(uint32_t slot)
     return UINT64_C(1) << SW_SLOT_BITS | slot;
 }
 
-/* After the step, so the tick has moved on. */
+/* Adds to the events of the step just taken. */
 static void report(test_pair *pair, sw_event_kind kind, uint32_t first, uint32_t second,
                    double impulse)
 {
@@ -42,8 +42,7 @@ static void report(test_pair *pair, sw_event_kind kind, uint32_t first, uint32_t
                                    {0, 1, 0},
                                    impulse,
                                    2.0};
-    sw_sim_report_touch(sim, kind, &touch);
-    sim->events.at[sim->events.count - 1].tick = sim->tick;
+    sw_events_add_touch(&sim->events, kind, &touch);
     ((tally *)pair->user)->reported++;
 }
 
@@ -183,8 +182,7 @@ static void jam(test_pair *pair)
         report(pair, SW_EVENT_SENSOR_ENTER, FARTHER, NEAR, 0.0);
     } else if (tick % 20 == 1) {
         report(pair, SW_EVENT_CONTACT_END, NEAR, FAR, 0.0);
-        sw_sim_report_body(pair->sim, SW_EVENT_JOINT_BROKEN, NEAR, 1);
-        pair->sim->events.at[pair->sim->events.count - 1].tick--;
+        sw_events_add_body(&pair->sim->events, SW_EVENT_JOINT_BROKEN, &pair->sim->bodies, NEAR, 1);
     }
 }
 

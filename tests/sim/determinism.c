@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "kernel/body/rider.h"
 #include "kernel/body/state.h"
 #include "kernel/random.h"
 #include "tests/sim/scene.h"
@@ -189,11 +190,11 @@ static bool always(void *user, const sw_body *a, const sw_body *b)
     return user || a || b;
 }
 
-TEST(journal_replays_a_run_and_watching_changes_no_hash)
+TEST(listener_replays_a_run_and_watching_changes_no_hash)
 {
     sw_sim *watched = start_busy(1);
     sw_sim *replica = start_busy(1);
-    sw_sim_set_journal(watched, &(sw_journal){replica, pass_on, pry});
+    sw_sim_set_listener(watched, &(sw_sim_listener){replica, pass_on, pry});
     ASSERT_OK(sw_sim_set_cohesion(watched, always, NULL, 3.0f, &error));
     const sw_command refused = spawn_command("nothing", "", (sw_v3){0});
     sw_command wind = sw_command_default(SW_COMMAND_CHANGE_WATER);
@@ -224,13 +225,14 @@ static sw_body_state predict(const sw_sim *sim, const sw_body_state *before, uin
                            .report = &reports[0]};
     sw_step_job rider = {
         .model = table.slots[1].model, .from = &before[1], .to = &after[1], .report = &reports[1]};
+    const sw_ride ride = {table.slots[1].id, rider, carrier, &load};
     if (before[1].carrier == table.slots[deck].id) {
-        sw_rider_add_load(&step, &rider, &carrier, &load);
+        sw_rides_weigh(&step, &ride, 1);
         carrier.load = &load;
     }
     sw_step_bodies(&step, &carrier, 1);
     if (deck != slot) {
-        sw_rider_step(&step, &rider, &carrier);
+        sw_rides_step(&step, &ride, 1);
     }
     return after[deck != slot];
 }

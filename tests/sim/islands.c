@@ -234,10 +234,10 @@ TEST(broad_phase_keeps_every_pair_whose_spheres_overlap_just_once)
         for (size_t i = 0; i < broad->neighbours.count; i++) {
             listed[broad->neighbours.at[i].a][broad->neighbours.at[i].b]++;
         }
-        for (size_t b = 0; b < broad->sweeps.count; b++) {
+        for (size_t b = 0; b < broad->proxies.count; b++) {
             for (size_t a = 0; a < b; a++) {
-                const sw_sweep *p = &broad->sweeps.at[a];
-                const sw_sweep *q = &broad->sweeps.at[b];
+                const sw_proxy *p = &broad->proxies.at[a];
+                const sw_proxy *q = &broad->proxies.at[b];
                 const bool may =
                     sw_broad_phase_can_push(broad, (sw_pair){(uint32_t)a, (uint32_t)b});
                 const bool near = sw_v3_distance(p->center, q->center) <= p->radius + q->radius;

@@ -1,4 +1,4 @@
-/* One step for bodies and their riders, in the order that gives the server's bits. */
+/* Turns the bodies that a client steps into the kernel's jobs and rides. */
 #include <stdlib.h>
 
 #include "client/replica/replica.h"
@@ -14,6 +14,7 @@ static sw_step_job job_of(sw_mover *mover)
 {
     return (sw_step_job){.model = mover->model,
                          .from = mover->from,
+                         .load = mover->loaded ? &mover->load : NULL,
                          .to = &mover->to,
                          .report = &mover->report,
                          .extension = mover->extension,
@@ -42,34 +43,36 @@ static sw_mover *carrier_of(const sw_mover *rider, sw_mover *movers, size_t coun
     return carrier && carrier->from->carrier == 0 ? carrier : NULL;
 }
 
-void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, size_t count)
+/* Pairs each rider with its carrier, and gives how many found one. */
+static size_t list_rides(sw_mover *movers, size_t count, sw_ride *rides)
 {
-    const bool ridden = sort_if_ridden(movers, count);
-    for (size_t i = 0; ridden && i < count; i++) {
-        if (movers[i].from->carrier == 0) {
+    size_t ride_count = 0;
+    for (sw_mover *rider = movers; rider < movers + count; rider++) {
+        if (rider->from->carrier == 0) {
             continue;
         }
-        sw_mover *carrier = carrier_of(&movers[i], movers, count);
-        movers[i].stranded = !carrier;
+        sw_mover *carrier = carrier_of(rider, movers, count);
+        rider->stranded = !carrier;
         if (carrier) {
-            const sw_step_job jobs_of[2] = {job_of(&movers[i]), job_of(carrier)};
-            sw_rider_add_load(step, &jobs_of[0], &jobs_of[1], &carrier->load);
             carrier->loaded = true;
+            rides[ride_count++] =
+                (sw_ride){rider->id, job_of(rider), job_of(carrier), &carrier->load};
         }
     }
+    return ride_count;
+}
+
+void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, sw_ride *rides,
+                    size_t count)
+{
+    const size_t ride_count = sort_if_ridden(movers, count) ? list_rides(movers, count, rides) : 0;
     size_t free_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (movers[i].from->carrier == 0) {
-            jobs[free_count] = job_of(&movers[i]);
-            jobs[free_count++].load = movers[i].loaded ? &movers[i].load : NULL;
+            jobs[free_count++] = job_of(&movers[i]);
         }
     }
+    sw_rides_weigh(step, rides, ride_count);
     sw_step_bodies(step, jobs, free_count);
-    for (size_t i = 0; ridden && i < count; i++) {
-        if (movers[i].from->carrier != 0 && !movers[i].stranded) {
-            const sw_step_job jobs_of[2] = {job_of(&movers[i]),
-                                            job_of(carrier_of(&movers[i], movers, count))};
-            sw_rider_step(step, &jobs_of[0], &jobs_of[1]);
-        }
-    }
+    sw_rides_step(step, rides, ride_count);
 }

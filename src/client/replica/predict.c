@@ -82,7 +82,7 @@ static void finish_step(sw_replica *replica, const sw_step *step, bool settled, 
 {
     sw_known_body *body = sw_body_known(replica, mover->id);
     /* The server's word on either is on its way. */
-    if (mover->stranded || mover->report.events >> SW_EVENT_LOST & 1) {
+    if (mover->stranded || sw_step_is_lost(&mover->report)) {
         sw_body_set_running(replica, body, false);
         return;
     }
@@ -127,7 +127,7 @@ static size_t step_from(sw_replica *replica, uint64_t tick)
     }
     const sw_step step = sw_replica_step(replica, tick);
     const bool settled = tick <= settled_tick(replica);
-    sw_step_movers(&step, replica->movers.at, replica->jobs.at, count);
+    sw_step_movers(&step, replica->movers.at, replica->jobs.at, replica->rides.at, count);
     for (size_t i = 0; i < count; i++) {
         finish_step(replica, &step, settled, &replica->movers.at[i]);
     }
@@ -160,7 +160,8 @@ void sw_predict_to_render_time(sw_replica *replica)
     if (running == 0) {
         return;
     }
-    if (!SW_LIST_RESIZE(replica->movers, running) || !SW_LIST_RESIZE(replica->jobs, running)) {
+    if (!SW_LIST_RESIZE(replica->movers, running) || !SW_LIST_RESIZE(replica->jobs, running) ||
+        !SW_LIST_RESIZE(replica->rides, running)) {
         replica->session.out_of_memory = true;
         return;
     }

@@ -27,6 +27,7 @@ void sw_replica_destroy(sw_replica *replica)
         free(replica->corrected.at);
         free(replica->movers.at);
         free(replica->jobs.at);
+        free(replica->rides.at);
         free(replica->joints.at);
         sw_event_list_free(&replica->coming);
         sw_event_list_free(&replica->events);

@@ -12,7 +12,7 @@
 #include "client/replica/held_channels.h"
 #include "client/replica/path.h"
 #include "content/world.h"
-#include "kernel/body/step.h"
+#include "kernel/body/rider.h"
 #include "kernel/event_list.h"
 #include "kernel/list.h"
 #include "net/snapshot/input.h"
@@ -164,6 +164,7 @@ struct sw_replica {
     SW_LIST_OF(sw_body_id) corrected; /* since the last update */
     SW_LIST_OF(sw_mover) movers;
     SW_LIST_OF(sw_step_job) jobs;
+    SW_LIST_OF(sw_ride) rides;
 
     SW_LIST_OF(sw_known_joint) joints; /* in order of ID */
     sw_event_list coming, events;      /* ahead of the render time, and just passed by it */
@@ -198,8 +199,10 @@ static inline const sw_extension *sw_body_extension(const sw_known_body *body)
 void sw_predict_follow_world(sw_replica *replica);
 void sw_predict_to_render_time(sw_replica *replica);
 
-/* movers.c: one step for bodies and their riders, as the server takes it. `jobs` is scratch. */
-void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, size_t count);
+/* movers.c: one step for bodies and their riders, as the server takes it. `jobs` and `rides` are
+ * scratch. */
+void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, sw_ride *rides,
+                    size_t count);
 
 /* steering.c */
 void sw_steering_reset(sw_replica *replica);

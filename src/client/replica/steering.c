@@ -280,6 +280,7 @@ static bool step_group(const sw_replica *replica, sw_steered_body *steered)
 {
     sw_mover movers[SW_MAX_RIDER_GROUP];
     sw_step_job jobs[SW_MAX_RIDER_GROUP];
+    sw_ride rides[SW_MAX_RIDER_GROUP];
     apply_changes(&replica->session, steered);
     for (uint32_t i = 0; i < steered->group_size; i++) {
         sw_group_member *member = &steered->group[i];
@@ -290,7 +291,7 @@ static bool step_group(const sw_replica *replica, sw_steered_body *steered)
                                .next_extension = &member->next_extension};
     }
     const sw_step step = sw_replica_step(replica, steered->tick);
-    sw_step_movers(&step, movers, jobs, steered->group_size);
+    sw_step_movers(&step, movers, jobs, rides, steered->group_size);
     for (uint32_t i = 0; i < steered->group_size; i++) {
         if (movers[i].stranded || movers[i].report.events >> SW_EVENT_LOST & 1) {
             return false;

@@ -270,14 +270,14 @@ void SW_SIMD(sw_group_finish)(const sw_group *group)
 }
 
 /* Steps again, in substeps, the bodies for which one step was too long. */
-static void refine_swift(const sw_group *group, sw_inertia *const *inertias)
+static void substep_fast_bodies(const sw_group *group, sw_inertia *const *inertias)
 {
-    const sw_i8 swift = sw_group_swift(group);
-    for (int lane = 0; sw_i8_any(swift) && lane < group->count; lane++) {
+    const sw_i8 fast = sw_group_fast(group);
+    for (int lane = 0; sw_i8_any(fast) && lane < group->count; lane++) {
         const sw_step_job *job = &group->jobs[lane];
-        const double longest = swift[lane] ? SW_SIMD(sw_group_longest_step)(group, lane) : INFINITY;
+        const double longest = fast[lane] ? SW_SIMD(sw_group_longest_step)(group, lane) : INFINITY;
         if (longest < group->dt && !(job->report->events & 1U << SW_EVENT_LOST)) {
-            job->report->swift = true;
+            job->report->fast = true;
             if (!job->load || !job->load->tethered) {
                 SW_SIMD(sw_step_in_substeps)
                 (group->step, job, longest, inertias ? inertias[lane] : NULL);
@@ -297,7 +297,7 @@ void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t
         prefetch_results(&group);
         SW_SIMD(sw_group_accelerate)(&group, wanted);
         SW_SIMD(sw_group_finish)(&group);
-        refine_swift(&group, wanted);
+        substep_fast_bodies(&group, wanted);
     }
 }
 

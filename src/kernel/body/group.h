@@ -153,7 +153,7 @@ SW_INLINE sw_f8 sw_group_travel_squared(const sw_group *group)
 
 /* The bodies that may need substeps: those that go their stride in a step, or a quarter of it at
  * the speed of a hard blow. */
-SW_INLINE sw_i8 sw_group_swift(const sw_group *group)
+SW_INLINE sw_i8 sw_group_fast(const sw_group *group)
 {
     const sw_f8 travel = sw_group_travel_squared(group);
     const sw_f8 stride = group->model.stride * group->model.stride;

@@ -1,8 +1,11 @@
-/* Bodies that a deck carries. */
+#include "kernel/body/rider.h"
+
+#include <string.h>
+
+#include "kernel/assert.h"
 #include "kernel/body/flood/detail.h"
 #include "kernel/body/flood/shelter.h"
 #include "kernel/body/state.h"
-#include "kernel/body/step.h"
 #include "kernel/body/swimmer.h"
 #include "kernel/bounds.h"
 
@@ -16,7 +19,15 @@ void sw_rider_board(sw_body_state *rider, sw_body_id carrier_id, const sw_body_s
                    rider->deck_rotation);
 }
 
-void sw_rider_add_load(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier,
+void sw_rider_leave(sw_body_state *rider)
+{
+    const sw_body_state plain = sw_state_default(rider->model);
+    rider->carrier = 0;
+    memcpy(rider->deck_position, plain.deck_position, sizeof plain.deck_position);
+    memcpy(rider->deck_rotation, plain.deck_rotation, sizeof plain.deck_rotation);
+}
+
+static void add_weight(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier,
                        sw_load *load)
 {
     if (rider->from->motion != SW_MOTION_DYNAMIC) {
@@ -31,6 +42,15 @@ void sw_rider_add_load(const sw_step *step, const sw_step_job *rider, const sw_s
     load->force[1] -= (float)weight;
     load->torque[0] += (float)(weight * arm.z);
     load->torque[2] -= (float)(weight * arm.x);
+}
+
+void sw_rides_weigh(const sw_step *step, const sw_ride *rides, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        SW_ASSERT(i == 0 || rides[i - 1].id < rides[i].id);
+        SW_ASSERT(rides[i].rider.from->carrier != 0 && rides[i].carrier.from->carrier == 0);
+        add_weight(step, &rides[i].rider, &rides[i].carrier, rides[i].deck_load);
+    }
 }
 
 /* Walks by the controls, no further than the carrier reaches. Returns the velocity over the deck.
@@ -88,7 +108,7 @@ static void feel_water(const sw_step *step, const sw_step_job *rider, const sw_s
         rider->to->wet && rider->model->def->traits.swimmer ? SW_MODE_WADING : SW_MODE_LAND;
 }
 
-void sw_rider_step(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier)
+static void carry(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier)
 {
     sw_body_state *to = rider->to;
     const sw_body_state *deck = carrier->to;
@@ -114,5 +134,26 @@ void sw_rider_step(const sw_step *step, const sw_step_job *rider, const sw_step_
     if (sw_state_check(to, NULL) != SW_OK) {
         *to = *rider->from;
         rider->report->events = 1U << SW_EVENT_LOST;
+    }
+}
+
+/* The rider of a lost carrier waits where it is to be let go, so that the carrier is lost alone. */
+static void wait_in_place(const sw_step_job *rider)
+{
+    *rider->to = *rider->from;
+    if (rider->extension && rider->next_extension) {
+        *rider->next_extension = *rider->extension;
+    }
+    rider->report->events = 0;
+}
+
+void sw_rides_step(const sw_step *step, const sw_ride *rides, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (sw_step_is_lost(rides[i].carrier.report)) {
+            wait_in_place(&rides[i].rider);
+        } else {
+            carry(step, &rides[i].rider, &rides[i].carrier);
+        }
     }
 }

@@ -27,7 +27,7 @@ typedef struct sw_load {
     float force[3];
     float torque[3];
     bool sheltered; /* it is in another body's interior, where only `floodwater` reaches it */
-    bool tethered;  /* a joint or a deck holds it, so it takes no substeps: see `swift` */
+    bool tethered;  /* a joint or a deck holds it, so it takes no substeps: see `fast` */
     bool in_air;    /* it meets the air in full, even in a world with no wind */
     sw_floodwater floodwater;
 } sw_load;
@@ -38,10 +38,15 @@ typedef struct sw_step_report {
     float event_speed, event_radius;
     /* It met the water, or was slowed by it, too abruptly for one step. So it took substeps, and
      * its last velocity does not give its path. A tethered body only reports that. */
-    bool swift;
+    bool fast;
     float flight;     /* the share of the tick for which it was then still in the air */
     float landing[3]; /* how far its centre of mass went in that time */
 } sw_step_report;
+
+static inline bool sw_step_is_lost(const sw_step_report *report)
+{
+    return report->events >> SW_EVENT_LOST & 1;
+}
 
 typedef struct sw_step_job {
     const sw_model *model;
@@ -84,16 +89,6 @@ void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t coun
 /* After sw_step_bodies: gives `job->to` the motion that a solver found. `frame` is the centre of
  * mass, with the model's axes. Reports SW_EVENT_LOST if that loses the body. */
 void sw_step_replace_motion(const sw_step_job *job, sw_frame frame, sw_twist velocity);
-
-/* Riders. Before the step, add each rider's weight to its carrier's load, in ascending rider ID.
- * Once the carrier's new state is final, step the rider with it. */
-void sw_rider_add_load(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier,
-                       sw_load *load);
-void sw_rider_step(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier);
-
-/* Fixes a body to a deck where it now stands. To leave, clear `carrier`, `deck_position` and
- * `deck_rotation`: its world pose and velocity are always those that the deck gives it. */
-void sw_rider_board(sw_body_state *rider, sw_body_id carrier_id, const sw_body_state *carrier);
 
 typedef enum sw_force_kind {
     SW_FORCE_GRAVITY,

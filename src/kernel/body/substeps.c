@@ -135,7 +135,7 @@ void SW_SIMD(sw_step_in_substeps)(const sw_step *step, const sw_step_job *job, d
     const double dt = 1.0 / step->settings->tick_rate;
     progress so_far = {.state = *job->from,
                        .landed = job->from->wet,
-                       .report = {.flotation.waterline = NAN, .swift = true}};
+                       .report = {.flotation.waterline = NAN, .fast = true}};
     sw_inertia first = {0};
     for (int tries = 0; so_far.fraction < TICK_FRACTIONS; tries++) {
         const bool spent = tries >= MOST_TRIES;

@@ -33,8 +33,8 @@ static double deepest_gap(const sw_manifold_set *set)
 
 /* When the first point meets, of those that would sink past `floor` by `leeway` within the safe
  * time. `elapsed` counts towards the least time that it takes to sink that far. */
-static double first_meeting(const sw_pair_motion *motion, const sw_proximity *found, double floor,
-                            double leeway, double elapsed)
+static double first_impact(const sw_pair_motion *motion, const sw_proximity *found, double floor,
+                           double leeway, double elapsed)
 {
     const sw_manifold_set *set = &found->manifolds;
     const double horizon = sw_min(found->safe_time, motion->duration);
@@ -63,10 +63,10 @@ double sw_time_of_impact(const sw_shape_pair *pair, const sw_pair_motion *motion
     const double floor = deepest_gap(&found.manifolds);
     double elapsed = 0.0;
     for (int advance = 0; advance < MOST_ADVANCES; advance++) {
-        const double meeting =
-            first_meeting(&now, &found, floor, tolerance * found.allowed_overlap, elapsed);
-        if (isfinite(meeting) || found.safe_time >= now.duration) {
-            return sw_min(meeting, motion->duration);
+        const double impact =
+            first_impact(&now, &found, floor, tolerance * found.allowed_overlap, elapsed);
+        if (isfinite(impact) || found.safe_time >= now.duration) {
+            return sw_min(impact, motion->duration);
         }
         elapsed += found.safe_time;
         now = advanced(motion, elapsed);

@@ -7,7 +7,6 @@
 #include "kernel/error.h"
 #include "kernel/text.h"
 #include "sim/commands/handlers.h"
-#include "sim/riders.h"
 
 /* A push is refused if, on the bare body, it alone would pass the limits of speed or spin. */
 static sw_status check_push(const sw_model *model, const sw_body_state *state, sw_v3 impulse,
@@ -50,7 +49,7 @@ static sw_status push_body(sw_sim *sim, uint32_t slot, const sw_command *command
     sw_load *load = sw_bodies_load(&sim->bodies, slot);
     sw_v3_storef(sw_v3_add(sw_v3_loadf(load->force), force), load->force);
     sw_v3_storef(sw_v3_add(sw_v3_loadf(load->torque), torque), load->torque);
-    sw_sim_disturb(sim, slot);
+    sw_bodies_disturb(&sim->bodies, slot);
     return SW_OK;
 }
 
@@ -110,7 +109,7 @@ static sw_status keep(sw_sim *sim, uint32_t slot, const sw_body_state *state, sw
     if (memcmp(&sim->bodies.states[slot], state, sizeof *state) != 0) {
         SW_TRY(sw_state_check(state, error));
         memcpy(&sim->bodies.states[slot], state, sizeof *state);
-        sw_sim_disturb(sim, slot);
+        sw_bodies_disturb(&sim->bodies, slot);
     }
     return SW_OK;
 }
@@ -150,11 +149,11 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
     if (!sw_bodies_add(bodies, slot, model, &state, spawn->name)) {
         return sw_fail_memory(error);
     }
-    bodies->ledgers[slot].cohesion = sw_name_hash(spawn->cohesion);
-    bodies->ledgers[slot].region = region;
-    bodies->ledgers[slot].pinned = pinned;
+    bodies->meta[slot].cohesion = sw_name_hash(spawn->cohesion);
+    bodies->meta[slot].region = region;
+    bodies->meta[slot].pinned = pinned;
     sw_start_gear(sim, slot, NULL);
-    sw_sim_note_jump(sim, slot);
+    sw_bodies_note_jump(&sim->bodies, slot);
     *id = bodies->slots[slot].id;
     return SW_OK;
 }
@@ -180,7 +179,7 @@ static sw_status place_body(sw_sim *sim, uint32_t slot, const sw_place *place, s
         memcpy(state.spin, place->spin, sizeof state.spin);
     }
     SW_TRY(sw_state_check(&state, error));
-    if (place->teleport && sim->bodies.ledgers[slot].joint_count > 0) {
+    if (place->teleport && sim->bodies.meta[slot].joint_count > 0) {
         return sw_do_teleport(sim, slot, &state, place->set, error);
     }
     if (state.carrier != 0 && (place->set & pose)) {
@@ -188,7 +187,7 @@ static sw_status place_body(sw_sim *sim, uint32_t slot, const sw_place *place, s
     }
     SW_TRY(keep(sim, slot, &state, error));
     if (place->teleport) {
-        sw_sim_note_jump(sim, slot);
+        sw_bodies_note_jump(&sim->bodies, slot);
     }
     return SW_OK;
 }
@@ -208,28 +207,27 @@ static sw_status change_model(sw_sim *sim, uint32_t slot, const char *name, sw_e
         sw_extension_fit(sim->bodies.slots[slot].extension, model);
     }
     sim->bodies.slots[slot].model = model;
-    sim->bodies.lists_stale = true;
-    sim->stays_changed = true;
+    sim->bodies.lists_stale = sim->bodies.spans_stale = true;
     return SW_OK;
 }
 
 static sw_status pin_body(sw_sim *sim, uint32_t slot, const char *name, sw_error *error)
 {
-    sw_body_ledger *ledger = &sim->bodies.ledgers[slot];
-    sw_region_id region = ledger->region;
+    sw_body_meta *meta = &sim->bodies.meta[slot];
+    sw_region_id region = meta->region;
     if (name[0] != '\0') {
         SW_TRY(sw_region_find(sim->settings, name, &region, error));
     }
-    sim->stats.handovers += region != ledger->region;
-    ledger->region = region;
-    ledger->pinned = name[0] != '\0';
+    sim->islands.handovers += region != meta->region;
+    meta->region = region;
+    meta->pinned = name[0] != '\0';
     return SW_OK;
 }
 
 static sw_status set_cohesion(sw_sim *sim, uint32_t slot, const char *name, sw_error *error)
 {
     SW_TRY(sw_name_check(name, error));
-    sim->bodies.ledgers[slot].cohesion = sw_name_hash(name);
+    sim->bodies.meta[slot].cohesion = sw_name_hash(name);
     sim->bodies.lists_stale = true;
     return SW_OK;
 }
@@ -248,7 +246,7 @@ static sw_status set_field(sw_sim *sim, uint32_t slot, const sw_command *command
         SW_TRY(set_water(sim, &state, command->as.name, error));
     } else {
         SW_TRY(set_motion(&state, command->as.motion, error));
-        sim->stays_changed = true;
+        sim->bodies.spans_stale = true;
         sim->bodies.lists_stale = true; /* it may now be dynamic, with nothing to float by */
     }
     return keep(sim, slot, &state, error);
@@ -281,9 +279,9 @@ sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error)
         return sw_do_channels(sim, slot, &command->as.channels, error);
     case SW_COMMAND_BOARD:
         if (command->as.carrier != 0) {
-            return sw_riders_board(sim, slot, command->as.carrier, error);
+            return sw_riders_board(&sim->bodies, slot, command->as.carrier, error);
         }
-        sw_riders_leave(sim, slot);
+        sw_riders_leave(&sim->bodies, slot);
         return SW_OK;
     default:
         return set_field(sim, slot, command, error);

@@ -17,7 +17,7 @@ sw_status sw_do_channels(sw_sim *sim, uint32_t slot, const sw_channel_values *va
     const sw_gear before = body->extension->gear;
     sw_channels_apply(&body->extension->gear, traits, &change);
     if (memcmp(&before, &body->extension->gear, sizeof before) != 0) {
-        sw_sim_disturb(sim, slot);
+        sw_bodies_disturb(&sim->bodies, slot);
     }
     return SW_OK;
 }

@@ -30,7 +30,7 @@ static sw_status keep(sw_sim *sim, uint32_t slot, const sw_flood *flood, sw_erro
         return sw_fail_memory(error);
     }
     sim->bodies.slots[slot].extension->flood = *flood;
-    sw_sim_disturb(sim, slot);
+    sw_bodies_disturb(&sim->bodies, slot);
     return SW_OK;
 }
 

@@ -82,7 +82,7 @@ static sw_status admit(sw_sim *sim, const sw_command *command, sw_error *error)
 sw_status sw_sim_command(sw_sim *sim, const sw_command *command, uint64_t *ticket, sw_error *error)
 {
     const sw_status status = admit(sim, command, error);
-    sim->stats.commands_refused += status != SW_OK;
+    sim->commands.refused += status != SW_OK;
     if (ticket) {
         *ticket = status == SW_OK ? sim->commands.last_ticket : 0;
     }
@@ -123,9 +123,9 @@ static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
     result->error.message[0] = '\0';
     result->error.status = carry_out(sim, &entry->command, result);
     if (result->error.status != SW_OK) {
-        sim->stats.commands_refused++;
-    } else if (sim->journal.command) {
-        sim->journal.command(sim->journal.user, &entry->command);
+        sim->commands.refused++;
+    } else if (sim->listener.command) {
+        sim->listener.command(sim->listener.user, &entry->command);
     }
     free_content(&sim->commands, &entry->command);
 }

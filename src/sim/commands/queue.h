@@ -18,6 +18,7 @@ typedef struct sw_command_queue {
     SW_LIST_OF(sw_waiting) waiting; /* by ticket */
     size_t waiting_content;
     uint64_t last_ticket;
+    uint64_t refused; /* commands that changed nothing, in all */
     sw_sorter due;
     SW_LIST_OF(sw_result) results;
     SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */

@@ -124,11 +124,11 @@ static void read_finite(sw_reader *reader, float *values, size_t count)
 }
 
 /* The body may have been lost in the tick that was saved, but its slot exists. */
-static sw_body_id read_id(const sw_sim *sim, sw_reader *reader, bool may_be_ground)
+static sw_body_id read_id(const sw_contacts *contacts, sw_reader *reader, bool may_be_ground)
 {
     const sw_body_id id = sw_read_varint(reader);
-    reader->failed |=
-        id != 0 ? id > SW_MAX_ID || SW_SLOT_OF(id) >= sim->bodies.slot_count : !may_be_ground;
+    reader->failed |= id != 0 ? id > SW_MAX_ID || SW_SLOT_OF(id) >= contacts->sim.bodies->slot_count
+                              : !may_be_ground;
     return id;
 }
 
@@ -163,12 +163,12 @@ static void read_hint(sw_reader *reader, sw_piece_hint *hint)
     reader->failed |= hint->axis.side > 1;
 }
 
-static bool read_pair(sw_sim *sim, sw_reader *reader)
+static bool read_pair(sw_contacts *contacts, sw_reader *reader)
 {
-    sw_pair_set *set = &sim->contacts->now;
+    sw_pair_set *set = &contacts->now;
     sw_pair_record record = {0};
-    record.ids[0] = read_id(sim, reader, false);
-    record.ids[1] = read_id(sim, reader, true);
+    record.ids[0] = read_id(contacts, reader, false);
+    record.ids[1] = read_id(contacts, reader, true);
     record.kind = (uint8_t)sw_read_uint(reader, 1);
     record.flags = (uint8_t)sw_read_uint(reader, 1);
     record.patch_count = (uint8_t)sw_read_uint(reader, 1);
@@ -203,12 +203,11 @@ static bool read_pair(sw_sim *sim, sw_reader *reader)
     return true;
 }
 
-bool sw_contacts_read(sw_sim *sim, sw_reader *reader)
+bool sw_contacts_read(sw_contacts *contacts, sw_reader *reader)
 {
-    sw_contacts *contacts = sim->contacts;
-    bool has_room = sw_contacts_prepare(sim);
+    bool has_room = sw_contacts_prepare(contacts);
     for (uint64_t left = sw_read_varint(reader); has_room && left > 0 && !reader->failed; left--) {
-        sw_contact_body body = {.id = read_id(sim, reader, false)};
+        sw_contact_body body = {.id = read_id(contacts, reader, false)};
         const uint64_t rest = sw_read_varint(reader);
         reader->failed |= rest > SW_MAX_TICK_RATE;
         if (!reader->failed) {
@@ -218,7 +217,7 @@ bool sw_contacts_read(sw_sim *sim, sw_reader *reader)
         }
     }
     for (uint64_t left = sw_read_varint(reader); has_room && left > 0 && !reader->failed; left--) {
-        has_room = read_pair(sim, reader);
+        has_room = read_pair(contacts, reader);
     }
     return has_room;
 }

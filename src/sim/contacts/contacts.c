@@ -7,12 +7,14 @@
 enum { MOST_ROUNDS = 8 };
 enum { JOINT_COST = 4 }; /* against a body or a pair */
 
-sw_contacts *sw_contacts_create(uint32_t threads)
+sw_contacts *sw_contacts_create(sw_contact_context context, uint32_t threads)
 {
     sw_contacts *contacts = calloc(1, sizeof *contacts + threads * sizeof(sw_workspace));
     if (!contacts) {
         return NULL;
     }
+    contacts->sim = context;
+    contacts->tick_rate = sw_world_tick_rate(context.world);
     contacts->workspace_count = threads;
     contacts->detector = sw_detector_create(threads);
     if (!contacts->detector) {
@@ -40,9 +42,9 @@ void sw_contacts_destroy(sw_contacts *contacts)
     for (uint32_t i = 0; i < contacts->workspace_count; i++) {
         free_workspace(&contacts->workspaces[i]);
     }
-    for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
-        free(contacts->members[part].at);
-        free(contacts->homes[part].at);
+    for (sw_member_kind kind = SW_BODIES; kind < SW_MEMBER_KINDS; kind++) {
+        free(contacts->members[kind].at);
+        free(contacts->homes[kind].at);
     }
     sw_detector_destroy(contacts->detector);
     sw_pair_set_free(&contacts->now);
@@ -61,10 +63,10 @@ void sw_contacts_destroy(sw_contacts *contacts)
     free(contacts);
 }
 
-bool sw_contacts_prepare(sw_sim *sim)
+bool sw_contacts_prepare(sw_contacts *contacts)
 {
-    return SW_LIST_RESIZE(sim->contacts->indices, sim->bodies.slot_count) &&
-           sw_detector_learn(sim->contacts->detector, sim->world);
+    return SW_LIST_RESIZE(contacts->indices, contacts->sim.bodies->slot_count) &&
+           sw_detector_learn(contacts->detector, contacts->sim.world);
 }
 
 sw_inertia *sw_contacts_inertia(sw_contacts *contacts, uint32_t slot)
@@ -79,8 +81,7 @@ sw_inertia *sw_contacts_inertia(sw_contacts *contacts, uint32_t slot)
  * tick; the others take it again, for that alone. */
 static void weigh_bodies(void *user, size_t first, size_t end)
 {
-    const sw_sim *sim = user;
-    const sw_contacts *contacts = sim->contacts;
+    sw_contacts *contacts = user;
     sw_step_job jobs[SW_CHUNK];
     sw_inertia *inertias[SW_CHUNK];
     sw_body_state unused_state;
@@ -89,49 +90,48 @@ static void weigh_bodies(void *user, size_t first, size_t end)
     for (size_t i = first; i < end; i++) {
         sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
         if (!body->weighed) {
-            jobs[count] = sw_bodies_job(&sim->bodies, SW_SLOT_OF(body->id));
+            jobs[count] = sw_bodies_job(contacts->sim.bodies, SW_SLOT_OF(body->id));
             jobs[count].to = &unused_state;
             jobs[count].report = &unused_report;
             inertias[count++] = &body->inertia;
         }
     }
-    const sw_step step = sw_sim_next_step(sim);
-    sw_step_and_weigh(&step, jobs, count, inertias);
+    if (count > 0) {
+        sw_step_and_weigh(&contacts->step, jobs, count, inertias);
+    }
     for (size_t i = first; i < end; i++) {
         sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
         body->velocity.angular = sw_v3_loadf(body->inertia.coasting_spin);
-        body->load = sw_twist_along(sw_twist_of(&sim->bodies.next[SW_SLOT_OF(body->id)]),
+        body->load = sw_twist_along(sw_twist_of(&contacts->sim.bodies->next[SW_SLOT_OF(body->id)]),
                                     body->velocity, -1.0);
     }
 }
 
 static void collide_pairs(void *user, size_t first, size_t end)
 {
-    const sw_sim *sim = user;
-    sw_contacts *contacts = sim->contacts;
+    sw_contacts *contacts = user;
     for (size_t i = first; i < end; i++) {
         sw_contact_pair *pair = &contacts->now.pairs.at[contacts->unsolved_pairs.at[i]];
         sw_solver_body bodies[2];
         for (int side = 0; side < 2; side++) {
             const uint32_t index = pair->bodies[side];
-            sw_graph_solver_body(sim, index != SW_NONE ? &contacts->bodies.at[index] : NULL,
+            sw_graph_solver_body(contacts, index != SW_NONE ? &contacts->bodies.at[index] : NULL,
                                  sw_pair_is_ghost(pair, side), &bodies[side]);
         }
         const sw_pair_motion motion =
-            sw_expected_motion(&bodies[0], &bodies[1], 1.0 / sim->settings->tick_rate);
+            sw_expected_motion(&bodies[0], &bodies[1], 1.0 / contacts->tick_rate);
         sw_pair_rewind(&contacts->now, pair, &contacts->last);
-        sw_graph_collide(sim, pair, &motion);
+        sw_graph_collide(contacts, pair, &motion);
     }
 }
 
 static void step_islands(void *user, size_t workspace)
 {
-    const sw_sim *sim = user;
-    sw_contacts *contacts = sim->contacts;
+    sw_contacts *contacts = user;
     for (size_t i = 0; i < contacts->islands.count; i++) {
         const sw_solver_island *island = &contacts->islands.at[i];
         if (island->unsolved && island->workspace == workspace) {
-            sw_island_step(sim, island, &contacts->workspaces[workspace]);
+            sw_island_step(contacts, island, &contacts->workspaces[workspace]);
         }
     }
 }
@@ -165,9 +165,8 @@ static void list_island(sw_contacts *contacts, const sw_solver_island *island)
     }
 }
 
-static bool solve_islands(sw_sim *sim)
+static bool solve_islands(sw_contacts *contacts)
 {
-    sw_contacts *contacts = sim->contacts;
     contacts->woken.count = contacts->unsolved_pairs.count = 0;
     if (!SW_LIST_ROOM(contacts->woken, contacts->bodies.count) ||
         !SW_LIST_ROOM(contacts->unsolved_pairs, contacts->now.pairs.count)) {
@@ -184,9 +183,10 @@ static bool solve_islands(sw_sim *sim)
             busy += busy < contacts->workspace_count;
         }
     }
-    sw_workers_run_chunks(sim->workers, contacts->woken.count, weigh_bodies, sim);
-    sw_workers_run_chunks(sim->workers, contacts->unsolved_pairs.count, collide_pairs, sim);
-    sw_workers_run(sim->workers, busy, step_islands, sim);
+    sw_workers_run_chunks(contacts->sim.workers, contacts->woken.count, weigh_bodies, contacts);
+    sw_workers_run_chunks(contacts->sim.workers, contacts->unsolved_pairs.count, collide_pairs,
+                          contacts);
+    sw_workers_run(contacts->sim.workers, busy, step_islands, contacts);
     for (uint32_t i = 0; i < contacts->workspace_count; i++) {
         if (contacts->workspaces[i].failed) {
             return false;
@@ -207,28 +207,35 @@ static void keep_sleeping_pairs(sw_contacts *contacts)
     }
 }
 
-bool sw_contacts_solve(sw_sim *sim)
+bool sw_contacts_solve(sw_contacts *contacts, const sw_step *step)
 {
-    sw_contacts *contacts = sim->contacts;
-    if (!sw_graph_gather(sim)) {
+    contacts->step = *step;
+    if (!sw_graph_gather(contacts)) {
         return false;
     }
     size_t solved_pairs = 0;
     for (int round = 1; round == 1 || solved_pairs < contacts->now.pairs.count; round++) {
-        if (!sw_graph_form_islands(sim, round == 1, solved_pairs) || !solve_islands(sim)) {
+        if (!sw_graph_form_islands(contacts, round == 1, solved_pairs) ||
+            !solve_islands(contacts)) {
             return false;
         }
         solved_pairs = contacts->now.pairs.count;
-        if (round < MOST_ROUNDS && !sw_graph_add_stray_pairs(sim)) {
+        if (round < MOST_ROUNDS && !sw_graph_add_deflected_pairs(contacts)) {
             return false;
         }
     }
-    sim->stats.bodies_in_solver = 0;
+    contacts->bodies_in_solver = 0;
     for (size_t i = 0; i < contacts->bodies.count; i++) {
-        sim->stats.bodies_in_solver += contacts->bodies.at[i].solved;
+        contacts->bodies_in_solver += contacts->bodies.at[i].solved;
     }
     keep_sleeping_pairs(contacts);
-    sw_graph_apply(sim);
-    sw_touches_report(sim);
+    sw_graph_apply(contacts);
+    sw_touches_report(contacts);
     return true;
+}
+
+void sw_contacts_count(const sw_contacts *contacts, sw_sim_stats *stats)
+{
+    stats->bodies_in_solver = contacts->bodies_in_solver;
+    stats->contacts_cut += contacts->manifolds_cut;
 }

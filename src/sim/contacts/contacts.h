@@ -3,33 +3,47 @@
 #ifndef SW_SIM_CONTACTS_CONTACTS_H
 #define SW_SIM_CONTACTS_CONTACTS_H
 
-#include <seaway/sim.h>
-
-#include "kernel/body/inertia.h"
-#include "kernel/bytes.h"
+#include "sim/access.h"
+#include "sim/islands/islands.h"
+#include "sim/support/workers.h"
 
 typedef struct sw_contacts sw_contacts;
 
+/* The other parts of a simulation that contacts read or change. They outlive it. */
+typedef struct sw_contact_context {
+    const sw_world *world;
+    sw_bodies *bodies;
+    sw_joints *joints;
+    sw_broad_phase *broad_phase;
+    const sw_islands *islands;
+    sw_events *events;
+    sw_workers *workers;
+} sw_contact_context;
+
 /* NULL if memory ran out. */
-sw_contacts *sw_contacts_create(uint32_t threads);
+sw_contacts *sw_contacts_create(sw_contact_context context, uint32_t threads);
 void sw_contacts_destroy(sw_contacts *contacts);
 
 /* Each of these gives false if memory ran out. The first takes in new models and slots: call it at
  * the start, and after each tick's commands. */
-bool sw_contacts_prepare(sw_sim *sim);
-bool sw_contacts_solve(sw_sim *sim);
-bool sw_contacts_sense(sw_sim *sim); /* once every body's motion is final */
+bool sw_contacts_prepare(sw_contacts *contacts);
+bool sw_contacts_solve(sw_contacts *contacts, const sw_step *step);
+bool sw_contacts_sense(sw_contacts *contacts); /* once every body's motion is final */
 
-/* Where the step should leave a body's inertia, because the solver is likely to want it; or NULL.
- */
+/* Where the step should leave a body's inertia, if the solver is likely to want it; or NULL. */
 sw_inertia *sw_contacts_inertia(sw_contacts *contacts, uint32_t slot);
 
-/* What lasts from tick to tick: manifolds, their forces, what is touching, and time spent at rest.
- */
+/* As sw_sim_contacts. */
+const sw_contact *sw_contacts_points(sw_contacts *contacts, size_t *count);
+
+/* Sets `bodies_in_solver`, and adds to `contacts_cut`. */
+void sw_contacts_count(const sw_contacts *contacts, sw_sim_stats *stats);
+
+/* What lasts from tick to tick: manifolds, their forces, what touches, and time spent at rest. */
 uint64_t sw_contacts_digest(const sw_contacts *contacts);
 void sw_contacts_write(const sw_contacts *contacts, sw_writer *writer);
 
-/* Untrusted bytes, into a simulation that has its bodies. False if memory ran out. */
-bool sw_contacts_read(sw_sim *sim, sw_reader *reader);
+/* Untrusted bytes, once the bodies are in their table. False if memory ran out. */
+bool sw_contacts_read(sw_contacts *contacts, sw_reader *reader);
 
 #endif

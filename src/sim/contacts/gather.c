@@ -19,16 +19,15 @@ static void recall(const sw_contacts *contacts, uint32_t slot, sw_contact_body *
 }
 
 /* Gives the index of a slot's contact body, which it adds if need be. The list must have room. */
-static uint32_t enlist(sw_sim *sim, uint32_t slot)
+static uint32_t enlist(sw_contacts *contacts, uint32_t slot)
 {
-    sw_contacts *contacts = sim->contacts;
     uint32_t index = slot != SW_NONE ? sw_graph_find(contacts, slot) : SW_NONE;
     if (slot == SW_NONE || index != SW_NONE) {
         return index;
     }
     index = (uint32_t)contacts->bodies.count++;
-    const sw_slot *place = &sim->bodies.slots[slot];
-    const sw_body_state *state = &sim->bodies.states[slot];
+    const sw_slot *place = &contacts->sim.bodies->slots[slot];
+    const sw_body_state *state = &contacts->sim.bodies->states[slot];
     sw_contact_body *body = &contacts->bodies.at[index];
     SW_PREFETCH_ITEM(body, 4);
     body->id = place->id;
@@ -38,11 +37,11 @@ static uint32_t enlist(sw_sim *sim, uint32_t slot)
     body->frame = sw_centre_frame(place->model, state);
     body->velocity = sw_twist_of(state);
     body->load = (sw_twist){0};
-    body->stray = body->bend_time = 0.0;
+    body->deviation = body->bend_time = 0.0;
     body->held = body->paired = body->awake = body->solved = body->pushed = false;
     const sw_twist v = body->velocity;
     body->restless =
-        place->disturbed_tick > sim->tick ||
+        sw_bodies_is_disturbed(contacts->sim.bodies, slot) ||
         (!body->dynamic && sw_v3_dot(v.linear, v.linear) + sw_v3_dot(v.angular, v.angular) > 0.0);
     recall(contacts, slot, body);
     contacts->indices.at[slot] = index;
@@ -55,20 +54,21 @@ static sw_contact_body *body_at(const sw_contacts *contacts, uint32_t index)
 }
 
 /* The region that a body's island is pinned to, or 0. */
-static sw_region_id pinned_region(const sw_sim *sim, uint32_t slot)
+static sw_region_id pinned_region(const sw_contacts *contacts, uint32_t slot)
 {
-    const sw_body_ledger *leader = &sim->bodies.ledgers[sw_islands_leader(&sim->islands, slot)];
+    const sw_body_meta *leader =
+        &contacts->sim.bodies->meta[sw_islands_leader(contacts->sim.islands, slot)];
     return leader->pinned ? leader->region : 0;
 }
 
-static bool needs_ghosts(const sw_sim *sim, const sw_contact_body *first,
+static bool needs_ghosts(const sw_contacts *contacts, const sw_contact_body *first,
                          const sw_contact_body *second)
 {
     if (!second || !first->dynamic || !second->dynamic) {
         return false;
     }
-    const sw_region_id one = pinned_region(sim, SW_SLOT_OF(first->id));
-    const sw_region_id other = one != 0 ? pinned_region(sim, SW_SLOT_OF(second->id)) : 0;
+    const sw_region_id one = pinned_region(contacts, SW_SLOT_OF(first->id));
+    const sw_region_id other = one != 0 ? pinned_region(contacts, SW_SLOT_OF(second->id)) : 0;
     return other != 0 && other != one;
 }
 
@@ -99,9 +99,8 @@ static bool bore_load(const sw_pair_set *set, uint32_t index)
     return false;
 }
 
-static bool add_pair(sw_sim *sim, const uint32_t indices[2], sw_pair_kind kind)
+static bool add_pair(sw_contacts *contacts, const uint32_t indices[2], sw_pair_kind kind)
 {
-    sw_contacts *contacts = sim->contacts;
     sw_contact_body *bodies[2] = {&contacts->bodies.at[indices[0]], body_at(contacts, indices[1])};
     const sw_body_id ids[2] = {bodies[0]->id, bodies[1] ? bodies[1]->id : 0};
     const uint32_t piece_pairs =
@@ -137,52 +136,51 @@ static uint64_t joined_key(uint32_t one, uint32_t other)
 }
 
 /* `known_new` spares a search for the pair. */
-static bool add_pairs(sw_sim *sim, uint32_t slot, uint32_t other, bool known_new)
+static bool add_pairs(sw_contacts *contacts, uint32_t slot, uint32_t other, bool known_new)
 {
-    sw_contacts *contacts = sim->contacts;
-    if (other != SW_NONE && sim->bodies.ledgers[slot].joint_count > 0 &&
+    if (other != SW_NONE && contacts->sim.bodies->meta[slot].joint_count > 0 &&
         sw_keymap_get(&contacts->joined, joined_key(slot, other)) != SW_NONE) {
         return true;
     }
     if (!SW_LIST_ROOM(contacts->bodies, 2)) {
         return false;
     }
-    const uint32_t a = enlist(sim, slot);
-    const uint32_t b = enlist(sim, other);
+    const uint32_t a = enlist(contacts, slot);
+    const uint32_t b = enlist(contacts, other);
     const bool in_order = b == SW_NONE || comes_first(body_at(contacts, a), body_at(contacts, b));
     const uint32_t indices[2] = {in_order ? a : b, in_order ? b : a};
     const sw_contact_body *first = body_at(contacts, indices[0]),
                           *second = body_at(contacts, indices[1]);
-    const bool ghosts = needs_ghosts(sim, first, second);
+    const bool ghosts = needs_ghosts(contacts, first, second);
     const sw_pair_kind kind = ghosts ? SW_PAIR_FIRST_GHOST : SW_PAIR_SOLID;
     if (!known_new &&
         sw_pair_set_find(&contacts->now, (const sw_body_id[]){first->id, second ? second->id : 0},
                          kind) != SW_NONE) {
         return true;
     }
-    return add_pair(sim, indices, kind) &&
-           (!ghosts || add_pair(sim, indices, SW_PAIR_SECOND_GHOST));
+    return add_pair(contacts, indices, kind) &&
+           (!ghosts || add_pair(contacts, indices, SW_PAIR_SECOND_GHOST));
 }
 
-bool sw_graph_add_pair(sw_sim *sim, uint32_t slot, uint32_t other)
+bool sw_graph_add_pair(sw_contacts *contacts, uint32_t slot, uint32_t other)
 {
-    return add_pairs(sim, slot, other, false);
+    return add_pairs(contacts, slot, other, false);
 }
 
 /* A joint is idle while one of its bodies is disabled or lost. */
-static bool takes_part(const sw_sim *sim, uint32_t slot)
+static bool takes_part(const sw_contacts *contacts, uint32_t slot)
 {
-    return slot == SW_NONE || (sim->bodies.states[slot].motion != SW_MOTION_DISABLED &&
-                               !(sim->bodies.reports[slot].events & 1U << SW_EVENT_LOST));
+    return slot == SW_NONE || (contacts->sim.bodies->states[slot].motion != SW_MOTION_DISABLED &&
+                               !sw_step_is_lost(&contacts->sim.bodies->reports[slot]));
 }
 
-static bool is_driven(const sw_kept_joint *joint)
+static bool is_driven(const sw_sim_joint *joint)
 {
     return (joint->winch_speed > 0.0F && joint->length != joint->winch_length) ||
            (joint->motor_torque > 0.0F && joint->motor_speed != 0.0F);
 }
 
-static bool may_act(const sw_sim *sim, const sw_kept_joint *joint, const uint32_t slots[2])
+static bool may_act(const sw_contacts *contacts, const sw_sim_joint *joint, const uint32_t slots[2])
 {
     if (joint->kind != SW_JOINT_ROPE || joint->force > 0.0F || is_driven(joint)) {
         return true;
@@ -190,24 +188,23 @@ static bool may_act(const sw_sim *sim, const sw_kept_joint *joint, const uint32_
     sw_v3 ends[2], closing = {0};
     double swing = 0.0;
     for (int side = 0; side < 2; side++) {
-        ends[side] = sw_joint_end(&sim->bodies, joint, side).origin;
+        ends[side] = sw_joint_end(contacts->sim.bodies, joint, side).origin;
         if (slots[side] != SW_NONE) {
-            const sw_twist twist = sw_twist_of(&sim->bodies.next[slots[side]]);
-            const sw_v3 centre = sw_body_centre(sim->bodies.slots[slots[side]].model,
-                                                &sim->bodies.states[slots[side]]);
+            const sw_twist twist = sw_twist_of(&contacts->sim.bodies->next[slots[side]]);
+            const sw_v3 centre = sw_body_centre(contacts->sim.bodies->slots[slots[side]].model,
+                                                &contacts->sim.bodies->states[slots[side]]);
             closing = sw_v3_sub(twist.linear, closing);
             swing += sw_v3_length(twist.angular) * sw_v3_distance(ends[side], centre);
         }
     }
     return sw_v3_distance(ends[0], ends[1]) +
-               (sw_v3_length(closing) + swing) / sim->settings->tick_rate + ROPE_MARGIN >=
+               (sw_v3_length(closing) + swing) / contacts->tick_rate + ROPE_MARGIN >=
            joint->length;
 }
 
-static bool add_joint(sw_sim *sim, uint32_t index)
+static bool add_joint(sw_contacts *contacts, uint32_t index)
 {
-    sw_contacts *contacts = sim->contacts;
-    const sw_kept_joint *joint = &sim->joints.at[index];
+    const sw_sim_joint *joint = &contacts->sim.joints->at[index];
     const uint32_t slots[2] = {SW_SLOT_OF(joint->bodies[0]),
                                joint->bodies[1] != 0 ? SW_SLOT_OF(joint->bodies[1]) : SW_NONE};
     if (!SW_LIST_ROOM(contacts->bodies, 2) || !SW_LIST_ROOM(contacts->joints, 2) ||
@@ -215,13 +212,13 @@ static bool add_joint(sw_sim *sim, uint32_t index)
          !sw_keymap_put(&contacts->joined, joined_key(slots[0], slots[1]), index))) {
         return false;
     }
-    const uint32_t a = enlist(sim, slots[0]);
-    const uint32_t b = enlist(sim, slots[1]);
+    const uint32_t a = enlist(contacts, slots[0]);
+    const uint32_t b = enlist(contacts, slots[1]);
     sw_contact_body *bodies[2] = {body_at(contacts, a), body_at(contacts, b)};
-    const bool ghosts = needs_ghosts(sim, bodies[0], bodies[1]);
-    const bool idle = !takes_part(sim, slots[0]) || !takes_part(sim, slots[1]) ||
+    const bool ghosts = needs_ghosts(contacts, bodies[0], bodies[1]);
+    const bool idle = !takes_part(contacts, slots[0]) || !takes_part(contacts, slots[1]) ||
                       !(bodies[0]->dynamic || (bodies[1] && bodies[1]->dynamic));
-    const bool acts = !idle && may_act(sim, joint, slots);
+    const bool acts = !idle && may_act(contacts, joint, slots);
     const bool wakes =
         ghosts || is_driven(joint) || bodies[0]->restless || (bodies[1] && bodies[1]->restless);
     for (int side = 0; side < 2 && bodies[side]; side++) {
@@ -269,21 +266,21 @@ static void turn_over(sw_contacts *contacts)
     sw_keymap_clear(&contacts->joined);
 }
 
-bool sw_graph_gather(sw_sim *sim)
+bool sw_graph_gather(sw_contacts *contacts)
 {
-    const sw_broad_phase *broad = &sim->broad_phase;
+    const sw_broad_phase *broad = contacts->sim.broad_phase;
     bool has_room = true;
-    turn_over(sim->contacts);
-    for (uint32_t i = 0; has_room && i < sim->joints.count; i++) {
-        has_room = add_joint(sim, i);
+    turn_over(contacts);
+    for (uint32_t i = 0; has_room && i < contacts->sim.joints->count; i++) {
+        has_room = add_joint(contacts, i);
     }
     for (size_t i = 0; has_room && i < broad->pairs.count; i++) {
         const sw_pair pair = sw_broad_phase_pair(broad, i);
-        has_room = add_pairs(sim, pair.a, pair.b, true);
+        has_room = add_pairs(contacts, pair.a, pair.b, true);
     }
     for (size_t i = 0; has_room && i < broad->grounded.count; i++) {
-        has_room = add_pairs(sim, broad->grounded.at[i], SW_NONE, true);
+        has_room = add_pairs(contacts, broad->grounded.at[i], SW_NONE, true);
     }
-    wake_bereft(sim->contacts);
+    wake_bereft(contacts);
     return has_room;
 }

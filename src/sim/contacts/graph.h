@@ -6,7 +6,6 @@
 #include "kernel/prefetch.h"
 #include "sim/contacts/contacts.h"
 #include "sim/contacts/pairs.h"
-#include "sim/state.h"
 
 typedef struct sw_contact_body {
     sw_body_id id;
@@ -27,8 +26,7 @@ typedef struct sw_contact_body {
     sw_twist load; /* what water, gravity and commands add to that in the tick */
     sw_frame end;  /* where the solver took it */
     sw_twist end_velocity;
-    double
-        stray; /* the most by which any point of it left the path that the broad phase expected */
+    double deviation; /* metres by which any point of it left the broad phase's path, at most */
     /* Where it was when the tick's hardest blow landed, for sensors. The time is 0 if none did. */
     sw_frame bend;
     double bend_time;
@@ -44,11 +42,11 @@ typedef struct sw_graph_joint {
     sw_solver_joint solved;
 } sw_graph_joint;
 
-typedef enum sw_part { SW_BODIES, SW_PAIRS, SW_JOINTS, SW_PART_COUNT } sw_part;
+typedef enum sw_member_kind { SW_BODIES, SW_PAIRS, SW_JOINTS, SW_MEMBER_KINDS } sw_member_kind;
 
 /* Dynamic bodies that are solved together. */
 typedef struct sw_solver_island {
-    uint32_t first[SW_PART_COUNT], count[SW_PART_COUNT]; /* in `members` */
+    uint32_t first[SW_MEMBER_KINDS], count[SW_MEMBER_KINDS]; /* in `members` */
     uint32_t workspace;
     bool unsolved;
     bool asleep;
@@ -71,6 +69,9 @@ typedef struct sw_workspace {
 typedef SW_LIST_OF(sw_contact_body) sw_contact_bodies;
 
 struct sw_contacts {
+    sw_contact_context sim;
+    sw_step step; /* in progress, or the last */
+    double tick_rate;
     sw_detector *detector;
     sw_contact_bodies bodies, last_bodies;
     SW_LIST_OF(uint32_t) indices; /* by slot: in `bodies`, if the body there has that slot */
@@ -78,13 +79,15 @@ struct sw_contacts {
     SW_LIST_OF(sw_graph_joint) joints;
     sw_keymap joined; /* the pairs of slots that a joint keeps from colliding */
     SW_LIST_OF(sw_solver_island) islands;
-    SW_LIST_OF(uint32_t) members[SW_PART_COUNT]; /* indices, island by island */
-    SW_LIST_OF(uint32_t) homes[SW_PART_COUNT];   /* the island of each, or SW_NONE */
-    SW_LIST_OF(uint32_t) parents;                /* by body, while islands are formed */
-    SW_LIST_OF(uint32_t) unsolved_pairs, woken;  /* in one round of solving */
+    SW_LIST_OF(uint32_t) members[SW_MEMBER_KINDS]; /* indices, island by island */
+    SW_LIST_OF(uint32_t) homes[SW_MEMBER_KINDS];   /* the island of each, or SW_NONE */
+    SW_LIST_OF(uint32_t) parents;                  /* by body, while islands are formed */
+    SW_LIST_OF(uint32_t) unsolved_pairs, woken;    /* in one round of solving */
     sw_sorter sensed;              /* keyed by a sensor's slot, over that of a body near it */
     SW_LIST_OF(sw_contact) points; /* for sw_sim_contacts */
     bool points_listed;
+    uint32_t bodies_in_solver; /* in the last step */
+    uint64_t manifolds_cut;    /* past SW_MAX_MANIFOLDS, in all */
     uint32_t workspace_count;
     sw_workspace workspaces[];
 };
@@ -99,9 +102,10 @@ static inline uint32_t sw_graph_find(const sw_contacts *contacts, uint32_t slot)
 }
 
 static inline uint32_t sw_island_member(const sw_contacts *contacts, const sw_solver_island *island,
-                                        sw_part part, uint32_t i)
+                                        sw_member_kind kind, uint32_t i)
 {
-    return contacts->members[part].at[island->first[part] + i];
+    SW_ASSERT(i < island->count[kind]);
+    return contacts->members[kind].at[island->first[kind] + i];
 }
 
 /* A body's centre of mass, with its model's axes. */
@@ -120,31 +124,33 @@ static inline sw_twist sw_twist_of(const sw_body_state *state)
 /* Functions that give a bool give false if memory ran out. */
 
 /* gather.c: starts a tick's graph from the broad phase's pairs and the joints. */
-bool sw_graph_gather(sw_sim *sim);
+bool sw_graph_gather(sw_contacts *contacts);
 
 /* Adds two bodies' pair, unless it is there or they are joined. `other` is SW_NONE for the ground.
  */
-bool sw_graph_add_pair(sw_sim *sim, uint32_t slot, uint32_t other);
+bool sw_graph_add_pair(sw_contacts *contacts, uint32_t slot, uint32_t other);
 
-/* strays.c: adds the pairs that bodies which were knocked off their paths may have run into. */
-bool sw_graph_add_stray_pairs(sw_sim *sim);
+/* deflected.c: adds the pairs that bodies which were knocked off their paths may have run into. */
+bool sw_graph_add_deflected_pairs(sw_contacts *contacts);
 
 /* solver_islands.c: after the first round, only islands with pairs from `first_new_pair` on are
  * solved again. */
-bool sw_graph_form_islands(sw_sim *sim, bool first_round, size_t first_new_pair);
+bool sw_graph_form_islands(sw_contacts *contacts, bool first_round, size_t first_new_pair);
 
 /* manifolds.c */
 bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body *other);
-sw_shape_pair sw_graph_shapes(const sw_sim *sim, const sw_contact_pair *pair);
+sw_shape_pair sw_graph_shapes(const sw_contacts *contacts, const sw_contact_pair *pair);
 
 /* Renews a pair's manifolds, and carries their forces over. */
-void sw_graph_collide(const sw_sim *sim, sw_contact_pair *pair, const sw_pair_motion *motion);
+void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
+                      const sw_pair_motion *motion);
 
 /* island_step.c: takes an island through the tick. Its pairs have their first manifolds. */
-void sw_island_step(const sw_sim *sim, const sw_solver_island *island, sw_workspace *work);
+void sw_island_step(const sw_contacts *contacts, const sw_solver_island *island,
+                    sw_workspace *work);
 
 /* How a body enters its island's solver, as itself or from outside. NULL gives the ground. */
-void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool ghost,
+void sw_graph_solver_body(const sw_contacts *contacts, const sw_contact_body *body, bool ghost,
                           sw_solver_body *made);
 
 /* A pair's motion over that time, if no constraint acts. */
@@ -152,17 +158,17 @@ sw_pair_motion sw_expected_motion(const sw_solver_body *first, const sw_solver_b
                                   double duration);
 
 /* results.c: gives bodies and joints what the solver made of them. */
-void sw_graph_apply(sw_sim *sim);
+void sw_graph_apply(sw_contacts *contacts);
 
 /* sleep.c */
-bool sw_island_may_sleep(const sw_sim *sim, const sw_solver_island *island);
-void sw_count_rest(const sw_sim *sim, sw_contact_body *body);
+bool sw_island_may_sleep(const sw_contacts *contacts, const sw_solver_island *island);
+void sw_count_rest(const sw_contacts *contacts, sw_contact_body *body);
 
 /* touches.c */
-void sw_touches_report(sw_sim *sim);
-void sw_touches_report_ended(sw_sim *sim); /* of the pairs that this tick no longer has */
-void sw_pair_report(sw_sim *sim, const sw_pair_record *record, sw_event_kind kind, double impulse,
-                    double speed);
+void sw_touches_report(sw_contacts *contacts);
+void sw_touches_report_ended(sw_contacts *contacts); /* of the pairs that this tick no longer has */
+void sw_pair_report(sw_contacts *contacts, const sw_pair_record *record, sw_event_kind kind,
+                    double impulse, double speed);
 
 /* Keeps where a pair touches, given the frames of its bodies' centres of mass. */
 void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],

@@ -13,14 +13,14 @@ typedef struct sw_stepped_body {
 } sw_stepped_body;
 
 typedef struct sw_island_run {
-    const sw_sim *sim;
+    const sw_contacts *contacts;
     const sw_solver_island *island;
     sw_workspace *work;
 } sw_island_run;
 
 static inline sw_contact_pair *sw_run_pair(const sw_island_run *run, uint32_t i)
 {
-    const sw_contacts *contacts = run->sim->contacts;
+    const sw_contacts *contacts = run->contacts;
     sw_contact_pair *pair =
         &contacts->now.pairs.at[sw_island_member(contacts, run->island, SW_PAIRS, i)];
     SW_PREFETCH_ITEM(pair, 12);
@@ -29,14 +29,14 @@ static inline sw_contact_pair *sw_run_pair(const sw_island_run *run, uint32_t i)
 
 static inline sw_graph_joint *sw_run_joint(const sw_island_run *run, uint32_t i)
 {
-    const sw_contacts *contacts = run->sim->contacts;
+    const sw_contacts *contacts = run->contacts;
     return &contacts->joints.at[sw_island_member(contacts, run->island, SW_JOINTS, i)];
 }
 
 /* It is the solver's body 1 + i. Obstacles and ghosts follow. */
 static inline sw_contact_body *sw_run_body(const sw_island_run *run, uint32_t i)
 {
-    const sw_contacts *contacts = run->sim->contacts;
+    const sw_contacts *contacts = run->contacts;
     return &contacts->bodies.at[sw_island_member(contacts, run->island, SW_BODIES, i)];
 }
 

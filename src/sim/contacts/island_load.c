@@ -8,7 +8,7 @@
 #define ROLLING_RESISTANCE 0.007 /* over the coefficient of friction */
 #define PARTING_SPEED 3.0        /* m/s at which overlaps are mended */
 
-void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool ghost,
+void sw_graph_solver_body(const sw_contacts *contacts, const sw_contact_body *body, bool ghost,
                           sw_solver_body *made)
 {
     static const sw_contact_body ground = {.frame.rotation.w = 1.0};
@@ -16,18 +16,18 @@ void sw_graph_solver_body(const sw_sim *sim, const sw_contact_body *body, bool g
     made->inertia = from->dynamic ? &from->inertia : NULL;
     made->frame = from->frame;
     made->velocity =
-        ghost ? sw_twist_of(&sim->bodies.states[SW_SLOT_OF(from->id)]) : from->velocity;
+        ghost ? sw_twist_of(&contacts->sim.bodies->states[SW_SLOT_OF(from->id)]) : from->velocity;
     made->load = ghost ? ground.load : from->load;
     made->eager = !from->held;
     made->pushed = false;
     made->turned = 0.0;
-    const double plunge =
-        from->dynamic ? from->model->radius * (double)sim->settings->tick_rate : 0.0;
+    const double plunge = from->dynamic ? from->model->radius * contacts->tick_rate : 0.0;
     made->plunging = from->dynamic && -from->velocity.linear.y > plunge &&
-                     !sim->bodies.states[SW_SLOT_OF(from->id)].wet &&
+                     !contacts->sim.bodies->states[SW_SLOT_OF(from->id)].wet &&
                      !from->model->def->traits.swimmer;
-    const bool flies = made->eager && from->dynamic && !sim->bodies.next[SW_SLOT_OF(from->id)].wet;
-    made->acceleration = sw_v3_scale(made->load.linear, flies ? sim->settings->tick_rate : 0.0);
+    const bool flies =
+        made->eager && from->dynamic && !contacts->sim.bodies->next[SW_SLOT_OF(from->id)].wet;
+    made->acceleration = sw_v3_scale(made->load.linear, flies ? contacts->tick_rate : 0.0);
 }
 
 static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool ghost)
@@ -39,7 +39,7 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
     }
     SW_PREFETCH_ITEM(body, 4);
     SW_PREFETCH_ITEM(&work->bodies.at[work->bodies.count], 4);
-    sw_graph_solver_body(run->sim, body, ghost, &work->bodies.at[work->bodies.count++]);
+    sw_graph_solver_body(run->contacts, body, ghost, &work->bodies.at[work->bodies.count++]);
     return true;
 }
 
@@ -47,7 +47,7 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
 static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint32_t *found)
 {
     sw_workspace *work = run->work;
-    const sw_contact_body *body = index != SW_NONE ? &run->sim->contacts->bodies.at[index] : NULL;
+    const sw_contact_body *body = index != SW_NONE ? &run->contacts->bodies.at[index] : NULL;
     if (!body || (body->dynamic && !ghost)) {
         *found = body ? body->solver_body : SW_SOLVER_GROUND;
         return true;
@@ -63,7 +63,7 @@ static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint
 
 static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
 {
-    const sw_kept_joint *kept = &run->sim->joints.at[from->index];
+    const sw_sim_joint *kept = &run->contacts->sim.joints->at[from->index];
     sw_solver_joint joint = {.kind = kept->kind,
                              .breaking_force = kept->breaking_force,
                              .length = kept->length,
@@ -77,10 +77,9 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
     memcpy(joint.loads, kept->loads, sizeof joint.loads);
     for (int side = 0; side < 2; side++) {
         const uint32_t index = from->bodies[side];
-        const sw_v3 centre =
-            index != SW_NONE
-                ? sw_v3_load(run->sim->contacts->bodies.at[index].model->center_of_mass)
-                : (sw_v3){0};
+        const sw_v3 centre = index != SW_NONE
+                                 ? sw_v3_load(run->contacts->bodies.at[index].model->center_of_mass)
+                                 : (sw_v3){0};
         joint.anchors[side] = (sw_frame){sw_v3_sub(sw_v3_load(kept->points[side]), centre),
                                          sw_quat_unit(sw_quat_loadf(kept->rotations[side]))};
         if (!find_body(run, index, from->ghosts[side], &joint.bodies[side])) {
@@ -94,8 +93,8 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
  * the middle of a bounce. */
 static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
-    const sw_patch_state *patches = sw_pair_patches(&run->sim->contacts->now, pair);
-    const sw_contact_body *bodies = run->sim->contacts->bodies.at;
+    const sw_patch_state *patches = sw_pair_patches(&run->contacts->now, pair);
+    const sw_contact_body *bodies = run->contacts->bodies.at;
     const sw_v3 passing = sw_v3_sub(
         bodies[pair->bodies[0]].velocity.linear,
         pair->bodies[1] != SW_NONE ? bodies[pair->bodies[1]].velocity.linear : (sw_v3){0});
@@ -148,7 +147,7 @@ bool sw_run_load(const sw_island_run *run)
 static const sw_model *model_at(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
     const uint32_t index = pair->bodies[side];
-    return index != SW_NONE ? run->sim->contacts->bodies.at[index].model : NULL;
+    return index != SW_NONE ? run->contacts->bodies.at[index].model : NULL;
 }
 
 /* That of the more sharply curved body. */
@@ -156,7 +155,7 @@ static double rolling_radius(const sw_island_run *run, const sw_contact_pair *pa
 {
     double least = 0.0;
     for (int side = 0; side < 2 && pair->bodies[side] != SW_NONE; side++) {
-        const sw_contact_body *body = &run->sim->contacts->bodies.at[pair->bodies[side]];
+        const sw_contact_body *body = &run->contacts->bodies.at[pair->bodies[side]];
         const double radius = body->dynamic ? body->pieces->roundness : 0.0;
         least = radius > 0.0 && (least == 0.0 || radius < least) ? radius : least;
     }
@@ -190,7 +189,7 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration)
                 .restitution =
                     sqrtf(first->restitution * (second ? second->restitution : GROUND_RESTITUTION)),
                 .most_correction = (float)sw_min(pair->allowed_overlap, PARTING_SPEED * duration),
-                .patch = sw_pair_patches(&run->sim->contacts->now, pair)[k]};
+                .patch = sw_pair_patches(&run->contacts->now, pair)[k]};
         }
     }
     work->solver.contacts = work->contacts.at;
@@ -222,7 +221,7 @@ void sw_run_store_contacts(const sw_island_run *run)
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         sw_contact_pair *pair = sw_run_pair(run, i);
         for (uint32_t k = 0; k < pair->record.patch_count; k++, contact++) {
-            sw_pair_patches(&run->sim->contacts->now, pair)[k] = contact->patch;
+            sw_pair_patches(&run->contacts->now, pair)[k] = contact->patch;
             note_impulse(run, pair, contact);
         }
     }

@@ -64,8 +64,8 @@ static double travel_bound(const sw_island_run *run, const sw_contact_pair *pair
 static double time_of_impact(const sw_island_run *run, const sw_contact_pair *pair,
                              const sw_pair_motion *motion, double tolerance)
 {
-    const sw_shape_pair shapes = sw_graph_shapes(run->sim, pair);
-    return sw_time_of_impact(&shapes, motion, sw_pair_hints(&run->sim->contacts->now, pair),
+    const sw_shape_pair shapes = sw_graph_shapes(run->contacts, pair);
+    return sw_time_of_impact(&shapes, motion, sw_pair_hints(&run->contacts->now, pair),
                              pair->record.hint_count, tolerance);
 }
 
@@ -79,7 +79,7 @@ static void renew_manifolds(const sw_island_run *run, double duration)
             pair->separation > SW_PARTING_GAP + travel_bound(run, pair, &motion)) {
             pair->safe_time = duration;
         } else {
-            sw_graph_collide(run->sim, pair, &motion);
+            sw_graph_collide(run->contacts, pair, &motion);
         }
     }
 }
@@ -172,7 +172,7 @@ static void use_up_separations(const sw_island_run *run, double duration)
 static void move_bodies(const sw_island_run *run, double duration, double elapsed)
 {
     sw_workspace *work = run->work;
-    const double lookahead = run->sim->broad_phase.lookahead;
+    const double lookahead = run->contacts->sim.broad_phase->lookahead;
     for (size_t i = 1; i < work->bodies.count; i++) {
         sw_solver_move_body(&work->bodies.at[i], duration);
     }
@@ -183,10 +183,11 @@ static void move_bodies(const sw_island_run *run, double duration, double elapse
         const sw_twist free = sw_twist_along(body->velocity, body->load, 1.0);
         const double overturned =
             sw_min(moved->turned, 2.0) - sw_v3_length(free.angular) * lookahead;
-        const double stray = sw_v3_distance(moved->frame.origin,
-                                            sw_v3_along(body->frame.origin, free.linear, elapsed)) +
-                             sw_max(overturned, 0.0) * stepped->radius;
-        body->stray = sw_max(body->stray, stray);
+        const double deviation =
+            sw_v3_distance(moved->frame.origin,
+                           sw_v3_along(body->frame.origin, free.linear, elapsed)) +
+            sw_max(overturned, 0.0) * stepped->radius;
+        body->deviation = sw_max(body->deviation, deviation);
         const double blow = sw_v3_distance(moved->velocity.linear, stepped->expected.linear);
         if (blow > sw_max(stepped->hardest_blow, LEAST_BEND)) {
             stepped->hardest_blow = blow;
@@ -218,7 +219,7 @@ static bool holds_wet_body(const sw_island_run *run, double tick)
     for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
         const sw_contact_body *body = sw_run_body(run, i);
         if (!run->work->bodies.at[1 + i].eager &&
-            (run->sim->bodies.next[SW_SLOT_OF(body->id)].wet ||
+            (run->contacts->sim.bodies->next[SW_SLOT_OF(body->id)].wet ||
              sw_v3_length(body->load.linear) > HARD_BRAKING * tick)) {
             return true;
         }
@@ -238,7 +239,7 @@ static bool step(const sw_island_run *run)
 {
     sw_solver *solver = &run->work->solver;
     const uint32_t *counts = run->island->count;
-    const double rate = run->sim->settings->tick_rate;
+    const double rate = run->contacts->tick_rate;
     const double tick = 1.0 / rate;
     const double usual = tick / ceil(least_substep_rate(run) / rate);
     double cuts_left = sw_clamp((double)CUT_BUDGET / (counts[SW_BODIES] + counts[SW_PAIRS]),
@@ -276,7 +277,7 @@ static bool step(const sw_island_run *run)
 /* Whether its bodies are sure to meet nothing, and so keep the kernel's step. */
 static bool stays_clear(const sw_island_run *run)
 {
-    const double tick = 1.0 / run->sim->settings->tick_rate;
+    const double tick = 1.0 / run->contacts->tick_rate;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         const sw_contact_pair *pair = sw_run_pair(run, i);
         if (pair->record.patch_count > 0 || pair->safe_time < tick) {
@@ -286,13 +287,13 @@ static bool stays_clear(const sw_island_run *run)
     return run->island->count[SW_JOINTS] == 0;
 }
 
-void sw_island_step(const sw_sim *sim, const sw_solver_island *island, sw_workspace *work)
+void sw_island_step(const sw_contacts *contacts, const sw_solver_island *island, sw_workspace *work)
 {
-    const sw_island_run run = {sim, island, work};
+    const sw_island_run run = {contacts, island, work};
     if (stays_clear(&run)) {
         return;
     }
-    work->solver.isa = sw_water_isa(sw_world_water(sim->world));
+    work->solver.isa = sw_water_isa(contacts->step.water);
     if (sw_run_load(&run) && step(&run)) {
         sw_run_store(&run);
     } else {

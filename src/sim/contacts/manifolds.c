@@ -25,16 +25,15 @@ bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body
             (!other_is_scenery && width_of(other->model) <= CARGO_SHARE * width_of(body->model)));
 }
 
-sw_shape_pair sw_graph_shapes(const sw_sim *sim, const sw_contact_pair *pair)
+sw_shape_pair sw_graph_shapes(const sw_contacts *contacts, const sw_contact_pair *pair)
 {
-    const sw_contacts *contacts = sim->contacts;
     const sw_contact_body *first = &contacts->bodies.at[pair->bodies[0]];
     sw_shape_pair shapes = {.detector = contacts->detector,
                             .models = {first->model},
                             .pieces = {first->pieces},
                             .masks = {first->pieces->blocking},
-                            .world = sim->world,
-                            .tick = sim->tick,
+                            .world = contacts->sim.world,
+                            .tick = contacts->step.tick,
                             .margin = pair->record.flags & SW_PAIR_TOUCHING ? SW_PARTING_GAP
                                                                             : RESTING_MARGIN};
     if (pair->bodies[1] == SW_NONE) {
@@ -104,11 +103,12 @@ static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion, sw_p
     }
 }
 
-void sw_graph_collide(const sw_sim *sim, sw_contact_pair *pair, const sw_pair_motion *motion)
+void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
+                      const sw_pair_motion *motion)
 {
-    const sw_pair_set *set = &sim->contacts->now;
+    const sw_pair_set *set = &contacts->now;
     sw_pair_record *record = &pair->record;
-    const sw_shape_pair shapes = sw_graph_shapes(sim, pair);
+    const sw_shape_pair shapes = sw_graph_shapes(contacts, pair);
     sw_piece_hint *hints = sw_pair_hints(set, pair);
     sw_patch_state *patches = sw_pair_patches(set, pair);
     sw_proximity found;

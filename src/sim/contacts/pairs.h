@@ -9,7 +9,7 @@
 #include "sim/collision/narrow_phase.h"
 #include "sim/support/keymap.h"
 
-/* Metres by which bodies must part for a touch to end, or to leave a sensor. */
+/* Metres by which bodies must kind for a touch to end, or to leave a sensor. */
 #define SW_PARTING_GAP 0.01
 
 /* Two bodies may form several pairs, of different kinds. */
@@ -47,7 +47,7 @@ typedef struct sw_contact_pair {
     uint32_t bodies[2]; /* among the contact bodies; the ground is SW_NONE */
     uint32_t solver_bodies[2]; /* in its island's solver */
     uint32_t manifolds_cut;
-    float leeway; /* metres by which its bodies may stray from a path that was checked */
+    float leeway; /* metres by which its bodies may deviate from a path that was checked */
     /* From the last narrow phase. */
     double separation, safe_time, blow_time, allowed_overlap;
     /* Over the tick. */
@@ -75,7 +75,7 @@ uint32_t sw_pair_set_find(const sw_pair_set *set, const sw_body_id ids[2], sw_pa
 sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind,
                                  uint32_t patch_room, uint32_t hint_room);
 
-/* Ties a pair to its record in the last tick's set, if it has one, and takes its flags. */
+/* Matches a pair to its record in the last tick's set, if it has one, and takes its flags. */
 void sw_pair_continue(sw_contact_pair *pair, sw_pair_set *last);
 
 /* Sets a pair back to that record, manifolds and all. */

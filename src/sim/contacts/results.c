@@ -27,18 +27,18 @@ static void keep_still(const sw_step_job *job)
 /* A body that nothing pushed is left with the kernel's result, bit for bit. */
 static void move_bodies(void *user, size_t first, size_t end)
 {
-    sw_sim *sim = user;
+    sw_contacts *contacts = user;
     for (size_t i = first; i < end; i++) {
-        sw_contact_body *body = &sim->contacts->bodies.at[i];
+        sw_contact_body *body = &contacts->bodies.at[i];
         const uint32_t slot = SW_SLOT_OF(body->id);
-        const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
-        if (!body->dynamic || job.report->events & 1U << SW_EVENT_LOST) {
+        const sw_step_job job = sw_bodies_job(contacts->sim.bodies, slot);
+        if (!body->dynamic || sw_step_is_lost(job.report)) {
             continue;
         }
         if (!body->awake) {
             keep_still(&job);
         } else {
-            sw_count_rest(sim, body);
+            sw_count_rest(contacts, body);
             if (!body->pushed &&
                 !(body->solved && body->paired && !body->model->def->traits.swimmer &&
                   left_the_kernels_path(body, job.to))) {
@@ -46,37 +46,37 @@ static void move_bodies(void *user, size_t first, size_t end)
             }
             sw_step_replace_motion(&job, body->end, body->end_velocity);
         }
-        sim->bodies.slots[slot].touching = body->pushed || !body->awake;
-        sw_sim_disturb(sim, slot);
+        contacts->sim.bodies->slots[slot].touching = body->pushed || !body->awake;
+        sw_bodies_disturb(contacts->sim.bodies, slot);
     }
 }
 
-static void set_length(sw_sim *sim, sw_kept_joint *joint, double length)
+static void set_length(sw_contacts *contacts, sw_sim_joint *joint, double length)
 {
     if (joint->length != (float)length) {
         joint->length = (float)length;
-        sim->joints.changed_tick = sim->tick + 1;
+        contacts->sim.joints->changed_tick = contacts->step.tick + 1;
     }
 }
 
 /* Nothing pulls on an idle joint, but its winch still runs. */
-static void leave_idle(sw_sim *sim, sw_kept_joint *joint)
+static void leave_idle(sw_contacts *contacts, sw_sim_joint *joint)
 {
-    const double most = joint->winch_speed / (double)sim->settings->tick_rate;
-    set_length(sim, joint,
+    const double most = joint->winch_speed / contacts->tick_rate;
+    set_length(contacts, joint,
                joint->length + sw_clamp((double)joint->winch_length - joint->length, -most, most));
     joint->force = 0.0F;
     memset(joint->loads, 0, sizeof joint->loads);
 }
 
-static void break_joint(sw_sim *sim, sw_kept_joint *joint, const sw_graph_joint *from)
+static void break_joint(sw_contacts *contacts, sw_sim_joint *joint, const sw_graph_joint *from)
 {
     sw_event event = {.kind = SW_EVENT_JOINT_BROKEN, .body = joint->bodies[0], .joint = joint->id};
-    sw_v3_store(sw_joint_end(&sim->bodies, joint, 0).origin, event.position);
-    sw_sim_report(sim, event);
-    sw_joints_remove(&sim->joints, &sim->bodies, joint, sim->tick + 1);
+    sw_v3_store(sw_joint_end(contacts->sim.bodies, joint, 0).origin, event.position);
+    sw_events_add(contacts->sim.events, event);
+    sw_joints_remove(contacts->sim.joints, contacts->sim.bodies, joint);
     for (int side = 0; side < 2 && from->bodies[side] != SW_NONE; side++) {
-        sim->contacts->bodies.at[from->bodies[side]].rest = 0;
+        contacts->bodies.at[from->bodies[side]].rest = 0;
     }
 }
 
@@ -90,40 +90,40 @@ static bool is_finite(const sw_solver_joint *joint)
 }
 
 /* A joint that crosses islands was solved twice, and carries the greater of the two forces. */
-static void take_joint(sw_sim *sim, sw_kept_joint *joint, const sw_graph_joint *copies,
+static void take_joint(sw_contacts *contacts, sw_sim_joint *joint, const sw_graph_joint *copies,
                        size_t count)
 {
-    const sw_contact_body *bodies = sim->contacts->bodies.at;
+    const sw_contact_body *bodies = contacts->bodies.at;
     const sw_solver_joint *solved = &copies[0].solved, *other = &copies[count - 1].solved;
     if (!bodies[copies->bodies[!bodies[copies->bodies[0]].dynamic]].awake) {
         return;
     }
     if (!is_finite(solved) || !is_finite(other)) {
-        leave_idle(sim, joint);
+        leave_idle(contacts, joint);
         return;
     }
-    set_length(sim, joint, solved->length);
+    set_length(contacts, joint, solved->length);
     joint->force = (float)sw_max(solved->greatest_force, other->greatest_force);
     memcpy(joint->loads, solved->loads, sizeof joint->loads);
     if (solved->broken || other->broken) {
-        break_joint(sim, joint, copies);
+        break_joint(contacts, joint, copies);
     }
 }
 
-void sw_graph_apply(sw_sim *sim)
+void sw_graph_apply(sw_contacts *contacts)
 {
-    const sw_contacts *contacts = sim->contacts;
-    sw_workers_run_chunks(sim->workers, contacts->bodies.count, move_bodies, sim);
+    sw_workers_run_chunks(contacts->sim.workers, contacts->bodies.count, move_bodies, contacts);
     size_t next = 0;
-    for (uint32_t i = 0; i < sim->joints.count; i++) {
+    for (uint32_t i = 0; i < contacts->sim.joints->count; i++) {
         const size_t first = next;
         while (next < contacts->joints.count && contacts->joints.at[next].index == i) {
             next++;
         }
         if (next > first) {
-            take_joint(sim, &sim->joints.at[i], &contacts->joints.at[first], next - first);
+            take_joint(contacts, &contacts->sim.joints->at[i], &contacts->joints.at[first],
+                       next - first);
         } else {
-            leave_idle(sim, &sim->joints.at[i]);
+            leave_idle(contacts, &contacts->sim.joints->at[i]);
         }
     }
 }

@@ -17,30 +17,30 @@ typedef struct sensing {
     double tick;
 } sensing;
 
-static path path_of(const sw_sim *sim, uint32_t slot, double tick)
+static path path_of(const sw_contacts *contacts, uint32_t slot, double tick)
 {
-    const sw_model *model = sim->bodies.slots[slot].model;
-    const sw_frame start = sw_centre_frame(model, &sim->bodies.states[slot]);
-    const sw_frame end = sw_centre_frame(model, &sim->bodies.next[slot]);
-    const uint32_t index = sw_graph_find(sim->contacts, slot);
-    const sw_contact_body *body = index != SW_NONE ? &sim->contacts->bodies.at[index] : NULL;
+    const sw_model *model = contacts->sim.bodies->slots[slot].model;
+    const sw_frame start = sw_centre_frame(model, &contacts->sim.bodies->states[slot]);
+    const sw_frame end = sw_centre_frame(model, &contacts->sim.bodies->next[slot]);
+    const uint32_t index = sw_graph_find(contacts, slot);
+    const sw_contact_body *body = index != SW_NONE ? &contacts->bodies.at[index] : NULL;
     return body && body->bend_time > 0.0 && body->bend_time < tick - SHORTEST_LEG
                ? (path){start, body->bend, end, body->bend_time}
                : (path){start, end, end, tick};
 }
 
-static sensing sensing_of(const sw_sim *sim, uint32_t sensor, uint32_t visitor)
+static sensing sensing_of(const sw_contacts *contacts, uint32_t sensor, uint32_t visitor)
 {
     sensing s = {
-        .shapes = {.detector = sim->contacts->detector, .margin = SW_PARTING_GAP, .sensing = true},
-        .tick = 1.0 / sim->settings->tick_rate};
+        .shapes = {.detector = contacts->detector, .margin = SW_PARTING_GAP, .sensing = true},
+        .tick = 1.0 / contacts->tick_rate};
     for (int side = 0; side < 2; side++) {
         const uint32_t slot = side == 0 ? visitor : sensor;
-        const sw_model *model = s.shapes.models[side] = sim->bodies.slots[slot].model;
+        const sw_model *model = s.shapes.models[side] = contacts->sim.bodies->slots[slot].model;
         const sw_model_pieces *pieces = sw_detector_pieces(s.shapes.detector, model);
         s.shapes.pieces[side] = pieces;
         s.shapes.masks[side] = side == 0 ? pieces->sensed : pieces->sensors;
-        s.paths[side] = path_of(sim, slot, s.tick);
+        s.paths[side] = path_of(contacts, slot, s.tick);
     }
     return s;
 }
@@ -89,7 +89,7 @@ static double locate(sw_pair_record *record, const sensing *s, const sw_pair_mot
 }
 
 /* Reports where the visitor first came in, if it did. */
-static bool report_entry(sw_sim *sim, const sensing *s, sw_pair_record *record)
+static bool report_entry(sw_contacts *contacts, const sensing *s, sw_pair_record *record)
 {
     for (double time = 0.0; time < s->tick - SHORTEST_LEG;) {
         const sw_pair_motion leg = leg_from(s, time);
@@ -106,7 +106,7 @@ static bool report_entry(sw_sim *sim, const sensing *s, sw_pair_record *record)
         }
         if (found.manifolds.count > 0 && found.separation < 0.0) {
             const double speed = locate(record, s, &then, &found, leg.duration - then.duration);
-            sw_pair_report(sim, record, SW_EVENT_SENSOR_ENTER, 0.0, speed);
+            sw_pair_report(contacts, record, SW_EVENT_SENSOR_ENTER, 0.0, speed);
             return true;
         }
         time += leg.duration;
@@ -114,15 +114,15 @@ static bool report_entry(sw_sim *sim, const sensing *s, sw_pair_record *record)
     return false;
 }
 
-static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
+static bool sense(sw_contacts *contacts, uint32_t sensor, uint32_t visitor)
 {
-    sw_contacts *contacts = sim->contacts;
-    const sw_body_id ids[2] = {sim->bodies.slots[sensor].id, sim->bodies.slots[visitor].id};
-    const sensing s = sensing_of(sim, sensor, visitor);
+    const sw_body_id ids[2] = {contacts->sim.bodies->slots[sensor].id,
+                               contacts->sim.bodies->slots[visitor].id};
+    const sensing s = sensing_of(contacts, sensor, visitor);
     const bool was_inside = sw_pair_set_find(&contacts->last, ids, SW_PAIR_SENSOR) != SW_NONE;
     sw_pair_record record = {
         .ids = {ids[0], ids[1]}, .kind = SW_PAIR_SENSOR, .flags = SW_PAIR_REPORTED};
-    if (!was_inside && !report_entry(sim, &s, &record)) {
+    if (!was_inside && !report_entry(contacts, &s, &record)) {
         return true;
     }
     const sw_pair_motion at_end = {.frames = {s.paths[0].end, s.paths[1].end}};
@@ -130,7 +130,7 @@ static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
     sw_narrow_phase(&s.shapes, &at_end, NULL, 0, &found);
     if (found.manifolds.count == 0) {
         if (!was_inside) {
-            sw_pair_report(sim, &record, SW_EVENT_SENSOR_EXIT, 0.0, 0.0);
+            sw_pair_report(contacts, &record, SW_EVENT_SENSOR_EXIT, 0.0, 0.0);
         }
         return true;
     }
@@ -143,12 +143,13 @@ static bool sense(sw_sim *sim, uint32_t sensor, uint32_t visitor)
     return pair != NULL;
 }
 
-static bool add_if_sensed(sw_sim *sim, uint32_t one, uint32_t other, double stray)
+static bool add_if_sensed(sw_contacts *contacts, uint32_t one, uint32_t other, double deviation)
 {
     const uint32_t slots[2] = {one, other};
     for (int side = 0; side < 2; side++) {
-        if (sw_broad_phase_may_sense(sim, slots[side], slots[!side], stray) &&
-            !sw_sorter_add(&sim->contacts->sensed, (uint64_t)slots[side] << 32 | slots[!side],
+        if (sw_broad_phase_may_sense(contacts->sim.broad_phase, slots[side], slots[!side],
+                                     deviation) &&
+            !sw_sorter_add(&contacts->sensed, (uint64_t)slots[side] << 32 | slots[!side],
                            slots[!side])) {
             return false;
         }
@@ -157,32 +158,32 @@ static bool add_if_sensed(sw_sim *sim, uint32_t one, uint32_t other, double stra
 }
 
 /* How far a body has gone beyond its half of the broad phase's margin. */
-static double stray_of(const sw_contacts *contacts, uint32_t slot)
+static double deviation_of(const sw_contacts *contacts, uint32_t slot)
 {
     const uint32_t index = sw_graph_find(contacts, slot);
     return index != SW_NONE
-               ? sw_max(contacts->bodies.at[index].stray - 0.5 * SW_CONTACT_MARGIN, 0.0)
+               ? sw_max(contacts->bodies.at[index].deviation - 0.5 * SW_CONTACT_MARGIN, 0.0)
                : 0.0;
 }
 
 /* Neighbours, and whatever lies around the bodies that the solver sent far from their paths. */
-static bool list_candidates(sw_sim *sim)
+static bool list_candidates(sw_contacts *contacts)
 {
-    sw_contacts *contacts = sim->contacts;
-    const sw_broad_phase *broad = &sim->broad_phase;
+    const sw_broad_phase *broad = contacts->sim.broad_phase;
     bool has_room = true;
     for (size_t i = 0; has_room && i < broad->special.count; i++) {
         const sw_pair pair = broad->special.at[i];
-        has_room = add_if_sensed(sim, pair.a, pair.b, 0.0);
+        has_room = add_if_sensed(contacts, pair.a, pair.b, 0.0);
     }
     for (size_t i = 0; has_room && broad->has_sensors && i < contacts->bodies.count; i++) {
         const uint32_t slot = SW_SLOT_OF(contacts->bodies.at[i].id);
-        const double stray = stray_of(contacts, slot);
-        if (stray > 0.0) {
-            has_room = sw_broad_phase_search(sim, slot, 2.0 * stray);
+        const double deviation = deviation_of(contacts, slot);
+        if (deviation > 0.0) {
+            has_room = sw_broad_phase_search(contacts->sim.broad_phase, slot, 2.0 * deviation);
             for (size_t k = 0; has_room && k < broad->found.count; k++) {
                 const uint32_t other = broad->found.at[k].index;
-                has_room = add_if_sensed(sim, slot, other, stray + stray_of(contacts, other));
+                has_room =
+                    add_if_sensed(contacts, slot, other, deviation + deviation_of(contacts, other));
             }
         }
     }
@@ -190,16 +191,16 @@ static bool list_candidates(sw_sim *sim)
     return has_room;
 }
 
-bool sw_contacts_sense(sw_sim *sim)
+bool sw_contacts_sense(sw_contacts *contacts)
 {
-    sw_sorter *sensed = &sim->contacts->sensed;
+    sw_sorter *sensed = &contacts->sensed;
     sensed->count = 0;
-    bool has_room = list_candidates(sim);
+    bool has_room = list_candidates(contacts);
     for (size_t i = 0; has_room && i < sensed->count; i++) {
         if (i == 0 || sensed->at[i].key != sensed->at[i - 1].key) {
-            has_room = sense(sim, (uint32_t)(sensed->at[i].key >> 32), sensed->at[i].index);
+            has_room = sense(contacts, (uint32_t)(sensed->at[i].key >> 32), sensed->at[i].index);
         }
     }
-    sw_touches_report_ended(sim);
+    sw_touches_report_ended(contacts);
     return has_room;
 }

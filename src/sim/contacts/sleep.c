@@ -4,27 +4,28 @@
 #define RESTING_SPEED 0.005 /* m/s, of any point of a body */
 #define RESTING_SECONDS 0.5
 
-static uint32_t ticks_to_sleep(const sw_sim *sim)
+static uint32_t ticks_to_sleep(const sw_contacts *contacts)
 {
-    return (uint32_t)ceil(RESTING_SECONDS * sim->settings->tick_rate);
+    return (uint32_t)ceil(RESTING_SECONDS * contacts->tick_rate);
 }
 
 /* Water, floodwater, wind and riders that walk change a body's loads without any command. */
-static bool has_steady_loads(const sw_sim *sim, const sw_contact_body *body)
+static bool has_steady_loads(const sw_contacts *contacts, const sw_contact_body *body)
 {
     const uint32_t slot = SW_SLOT_OF(body->id);
-    return !sim->bodies.next[slot].wet && !sim->bodies.states[slot].wet &&
-           body->model->def->traits.sail_count == 0 && sim->bodies.ledgers[slot].rider_count == 0 &&
-           !sw_bodies_extension_changes(&sim->bodies, slot);
+    return !contacts->sim.bodies->next[slot].wet && !contacts->sim.bodies->states[slot].wet &&
+           body->model->def->traits.sail_count == 0 &&
+           contacts->sim.bodies->meta[slot].rider_count == 0 &&
+           !sw_bodies_extension_changes(contacts->sim.bodies, slot);
 }
 
-bool sw_island_may_sleep(const sw_sim *sim, const sw_solver_island *island)
+bool sw_island_may_sleep(const sw_contacts *contacts, const sw_solver_island *island)
 {
-    const sw_contacts *contacts = sim->contacts;
     for (uint32_t i = 0; i < island->count[SW_BODIES]; i++) {
         const sw_contact_body *body =
             &contacts->bodies.at[sw_island_member(contacts, island, SW_BODIES, i)];
-        if (body->rest < ticks_to_sleep(sim) || body->restless || !has_steady_loads(sim, body)) {
+        if (body->rest < ticks_to_sleep(contacts) || body->restless ||
+            !has_steady_loads(contacts, body)) {
             return false;
         }
     }
@@ -46,12 +47,11 @@ static double fastest_point(sw_twist twist, const sw_model *model)
 }
 
 /* A body that is being eased out of an overlap has no velocity, but is not at rest. */
-void sw_count_rest(const sw_sim *sim, sw_contact_body *body)
+void sw_count_rest(const sw_contacts *contacts, sw_contact_body *body)
 {
     const bool resting =
-        body->pushed && !body->restless && has_steady_loads(sim, body) &&
+        body->pushed && !body->restless && has_steady_loads(contacts, body) &&
         fastest_point(body->end_velocity, body->model) < RESTING_SPEED &&
-        sw_v3_distance(body->end.origin, body->frame.origin) * sim->settings->tick_rate <
-            RESTING_SPEED;
-    body->rest = !resting ? 0 : body->rest < ticks_to_sleep(sim) ? body->rest + 1 : body->rest;
+        sw_v3_distance(body->end.origin, body->frame.origin) * contacts->tick_rate < RESTING_SPEED;
+    body->rest = !resting ? 0 : body->rest < ticks_to_sleep(contacts) ? body->rest + 1 : body->rest;
 }

@@ -13,12 +13,12 @@ static uint32_t mover_or_none(const sw_contacts *contacts, uint32_t body, bool g
     return body != SW_NONE && !ghost && contacts->parents.at[body] != SW_NONE ? body : SW_NONE;
 }
 
-static inline movers movers_of(const sw_contacts *contacts, sw_part part, uint32_t index)
+static inline movers movers_of(const sw_contacts *contacts, sw_member_kind kind, uint32_t index)
 {
-    if (part == SW_BODIES) {
+    if (kind == SW_BODIES) {
         return (movers){{mover_or_none(contacts, index, false), SW_NONE}};
     }
-    if (part == SW_PAIRS) {
+    if (kind == SW_PAIRS) {
         const sw_contact_pair *pair = &contacts->now.pairs.at[index];
         return (movers){{mover_or_none(contacts, pair->bodies[0], sw_pair_is_ghost(pair, 0)),
                          mover_or_none(contacts, pair->bodies[1], sw_pair_is_ghost(pair, 1))}};
@@ -28,10 +28,10 @@ static inline movers movers_of(const sw_contacts *contacts, sw_part part, uint32
                      mover_or_none(contacts, joint->bodies[1], joint->ghosts[1])}};
 }
 
-static uint32_t count_of(const sw_contacts *contacts, sw_part part)
+static uint32_t count_of(const sw_contacts *contacts, sw_member_kind kind)
 {
-    return (uint32_t)(part == SW_BODIES  ? contacts->bodies.count
-                      : part == SW_PAIRS ? contacts->now.pairs.count
+    return (uint32_t)(kind == SW_BODIES  ? contacts->bodies.count
+                      : kind == SW_PAIRS ? contacts->now.pairs.count
                                          : contacts->joints.count);
 }
 
@@ -42,10 +42,10 @@ static void unite_movers(sw_contacts *contacts)
     for (uint32_t i = 0; i < contacts->bodies.count; i++) {
         parents[i] = contacts->bodies.at[i].dynamic ? i : SW_NONE;
     }
-    for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
-        for (uint32_t i = 0; i < count_of(contacts, part); i++) {
-            const movers moved = movers_of(contacts, part, i);
-            contacts->homes[part].at[i] = moved.at[moved.at[0] == SW_NONE];
+    for (sw_member_kind kind = SW_BODIES; kind < SW_MEMBER_KINDS; kind++) {
+        for (uint32_t i = 0; i < count_of(contacts, kind); i++) {
+            const movers moved = movers_of(contacts, kind, i);
+            contacts->homes[kind].at[i] = moved.at[moved.at[0] == SW_NONE];
             if (moved.at[0] != SW_NONE && moved.at[1] != SW_NONE) {
                 const uint32_t a = sw_sets_root(parents, moved.at[0]);
                 const uint32_t b = sw_sets_root(parents, moved.at[1]);
@@ -71,61 +71,59 @@ static void number_islands(sw_contacts *contacts)
 }
 
 /* A counting sort. */
-static void list_members(sw_contacts *contacts, sw_part part)
+static void list_members(sw_contacts *contacts, sw_member_kind kind)
 {
     sw_solver_island *islands = contacts->islands.at;
-    uint32_t *homes = contacts->homes[part].at;
-    const uint32_t count = count_of(contacts, part);
+    uint32_t *homes = contacts->homes[kind].at;
+    const uint32_t count = count_of(contacts, kind);
     for (uint32_t i = 0; i < count; i++) {
         if (homes[i] != SW_NONE) {
             homes[i] = contacts->parents.at[homes[i]];
-            islands[homes[i]].count[part]++;
+            islands[homes[i]].count[kind]++;
         }
     }
     for (uint32_t i = 0, first = 0; i < contacts->islands.count; i++) {
-        islands[i].first[part] = first;
-        first += islands[i].count[part];
-        islands[i].count[part] = 0;
+        islands[i].first[kind] = first;
+        first += islands[i].count[kind];
+        islands[i].count[kind] = 0;
     }
     for (uint32_t i = 0; i < count; i++) {
         sw_solver_island *island = homes[i] != SW_NONE ? &islands[homes[i]] : NULL;
         if (island) {
-            contacts->members[part].at[island->first[part] + island->count[part]++] = i;
+            contacts->members[kind].at[island->first[kind] + island->count[kind]++] = i;
         }
     }
 }
 
-static void choose_work(const sw_sim *sim, sw_solver_island *island, bool first_round,
+static void choose_work(const sw_contacts *contacts, sw_solver_island *island, bool first_round,
                         size_t first_new_pair)
 {
-    const sw_contacts *contacts = sim->contacts;
     const uint32_t pairs = island->count[SW_PAIRS];
     const bool solved = contacts->bodies.at[sw_island_member(contacts, island, SW_BODIES, 0)].awake;
     const bool grown =
         pairs > 0 && sw_island_member(contacts, island, SW_PAIRS, pairs - 1) >= first_new_pair;
-    island->asleep = first_round ? sw_island_may_sleep(sim, island) : !solved && !grown;
+    island->asleep = first_round ? sw_island_may_sleep(contacts, island) : !solved && !grown;
     island->unsolved = !island->asleep && (first_round || grown);
 }
 
-bool sw_graph_form_islands(sw_sim *sim, bool first_round, size_t first_new_pair)
+bool sw_graph_form_islands(sw_contacts *contacts, bool first_round, size_t first_new_pair)
 {
-    sw_contacts *contacts = sim->contacts;
     bool has_room = SW_LIST_RESIZE(contacts->parents, contacts->bodies.count) &&
                     SW_LIST_RESIZE(contacts->islands, contacts->bodies.count);
-    for (sw_part part = SW_BODIES; has_room && part < SW_PART_COUNT; part++) {
-        has_room = SW_LIST_RESIZE(contacts->members[part], count_of(contacts, part)) &&
-                   SW_LIST_RESIZE(contacts->homes[part], count_of(contacts, part));
+    for (sw_member_kind kind = SW_BODIES; has_room && kind < SW_MEMBER_KINDS; kind++) {
+        has_room = SW_LIST_RESIZE(contacts->members[kind], count_of(contacts, kind)) &&
+                   SW_LIST_RESIZE(contacts->homes[kind], count_of(contacts, kind));
     }
     if (!has_room) {
         return false;
     }
     unite_movers(contacts);
     number_islands(contacts);
-    for (sw_part part = SW_BODIES; part < SW_PART_COUNT; part++) {
-        list_members(contacts, part);
+    for (sw_member_kind kind = SW_BODIES; kind < SW_MEMBER_KINDS; kind++) {
+        list_members(contacts, kind);
     }
     for (size_t i = 0; i < contacts->islands.count; i++) {
-        choose_work(sim, &contacts->islands.at[i], first_round, first_new_pair);
+        choose_work(contacts, &contacts->islands.at[i], first_round, first_new_pair);
     }
     return true;
 }

@@ -13,8 +13,8 @@ void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
     }
 }
 
-void sw_pair_report(sw_sim *sim, const sw_pair_record *record, sw_event_kind kind, double impulse,
-                    double speed)
+void sw_pair_report(sw_contacts *contacts, const sw_pair_record *record, sw_event_kind kind,
+                    double impulse, double speed)
 {
     const sw_v3 position = sw_v3_load(record->position);
     const sw_touch_report touch = {
@@ -25,7 +25,7 @@ void sw_pair_report(sw_sim *sim, const sw_pair_record *record, sw_event_kind kin
         sw_v3_loadf(record->normal),
         impulse,
         speed};
-    sw_sim_report_touch(sim, kind, &touch);
+    sw_events_add_touch(contacts->sim.events, kind, &touch);
 }
 
 static bool is_close(const sw_pair_set *set, const sw_contact_pair *pair)
@@ -50,35 +50,35 @@ static bool is_worth_reporting(const sw_contacts *contacts, const sw_contact_pai
     return pair->record.kind != SW_PAIR_FIRST_GHOST;
 }
 
-void sw_touches_report(sw_sim *sim)
+void sw_touches_report(sw_contacts *contacts)
 {
-    const sw_pair_set *set = &sim->contacts->now;
+    const sw_pair_set *set = &contacts->now;
     for (size_t i = 0; i < set->pairs.count; i++) {
         sw_contact_pair *pair = &set->pairs.at[i];
         sw_pair_record *record = &pair->record;
-        sim->stats.contacts_cut += pair->manifolds_cut;
+        contacts->manifolds_cut += pair->manifolds_cut;
         if (pair->impulse > 0.0) {
             record->flags |= SW_PAIR_TOUCHING;
-            if (!(record->flags & SW_PAIR_REPORTED) && is_worth_reporting(sim->contacts, pair)) {
+            if (!(record->flags & SW_PAIR_REPORTED) && is_worth_reporting(contacts, pair)) {
                 record->flags |= SW_PAIR_REPORTED;
-                sw_pair_report(sim, record, SW_EVENT_CONTACT, pair->impulse, pair->speed);
+                sw_pair_report(contacts, record, SW_EVENT_CONTACT, pair->impulse, pair->speed);
             }
         } else if (record->flags != 0 && !is_close(set, pair)) {
             if (record->flags & SW_PAIR_REPORTED) {
-                sw_pair_report(sim, record, SW_EVENT_CONTACT_END, 0.0, 0.0);
+                sw_pair_report(contacts, record, SW_EVENT_CONTACT_END, 0.0, 0.0);
             }
             record->flags = 0;
         }
     }
 }
 
-void sw_touches_report_ended(sw_sim *sim)
+void sw_touches_report_ended(sw_contacts *contacts)
 {
-    const sw_pair_set *last = &sim->contacts->last;
+    const sw_pair_set *last = &contacts->last;
     for (size_t i = 0; i < last->pairs.count; i++) {
         const sw_pair_record *record = &last->pairs.at[i].record;
         if (!last->pairs.at[i].continued && (record->flags & SW_PAIR_REPORTED)) {
-            sw_pair_report(sim, record,
+            sw_pair_report(contacts, record,
                            record->kind == SW_PAIR_SENSOR ? SW_EVENT_SENSOR_EXIT
                                                           : SW_EVENT_CONTACT_END,
                            0.0, 0.0);
@@ -87,18 +87,18 @@ void sw_touches_report_ended(sw_sim *sim)
 }
 
 /* A blow leaves no lasting force, so it shows as one point where it struck. */
-static bool list_points(const sw_sim *sim, const sw_contact_pair *pair)
+static bool list_points(sw_contacts *contacts, const sw_contact_pair *pair)
 {
-    sw_contacts *contacts = sim->contacts;
     const sw_pair_record *record = &pair->record;
-    const uint32_t slot = sw_bodies_find(&sim->bodies, record->ids[0]);
+    const uint32_t slot = sw_bodies_find(contacts->sim.bodies, record->ids[0]);
     const size_t before = contacts->points.count;
     sw_contact point = {.bodies = {record->ids[0], record->ids[1]}};
     if (slot == SW_NONE ||
         !SW_LIST_ROOM(contacts->points, SW_MANIFOLD_POINTS * record->patch_count + 1U)) {
         return slot == SW_NONE;
     }
-    const sw_v3 centre = sw_body_centre(sim->bodies.slots[slot].model, &sim->bodies.states[slot]);
+    const sw_v3 centre = sw_body_centre(contacts->sim.bodies->slots[slot].model,
+                                        &contacts->sim.bodies->states[slot]);
     for (uint32_t i = 0; i < SW_MANIFOLD_POINTS * record->patch_count; i++) {
         const sw_patch_state *patch =
             &sw_pair_patches(&contacts->now, pair)[i / SW_MANIFOLD_POINTS];
@@ -111,7 +111,7 @@ static bool list_points(const sw_sim *sim, const sw_contact_pair *pair)
         }
     }
     if (contacts->points.count == before && pair->impulse > 0.0) {
-        point.force = (float)(pair->impulse * sim->settings->tick_rate);
+        point.force = (float)(pair->impulse * contacts->tick_rate);
         sw_v3_store(sw_v3_load(record->position), point.position);
         sw_v3_storef(sw_v3_loadf(record->normal), point.normal);
         contacts->points.at[contacts->points.count++] = point;
@@ -119,14 +119,13 @@ static bool list_points(const sw_sim *sim, const sw_contact_pair *pair)
     return true;
 }
 
-const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count)
+const sw_contact *sw_contacts_points(sw_contacts *contacts, size_t *count)
 {
-    sw_contacts *contacts = sim->contacts;
     if (!contacts->points_listed) {
         contacts->points.count = 0;
         contacts->points_listed = true;
         for (size_t i = 0; contacts->points_listed && i < contacts->now.pairs.count; i++) {
-            contacts->points_listed = list_points(sim, &contacts->now.pairs.at[i]);
+            contacts->points_listed = list_points(contacts, &contacts->now.pairs.at[i]);
         }
     }
     *count = contacts->points.count;

@@ -1,16 +1,15 @@
 #include "sim/islands/box.h"
 
-#include "sim/state.h"
+#include "kernel/body/pose.h"
 
-sw_box sw_box_of(const sw_sim *sim, uint32_t slot)
+sw_box sw_box_of(const sw_bodies *bodies, uint32_t slot, double tick_rate)
 {
-    const sw_model *model = sim->bodies.slots[slot].model;
-    const sw_frame frame = sw_frame_of(&sim->bodies.states[slot]);
-    const sw_body_state *next = &sim->bodies.next[slot];
+    const sw_model *model = bodies->slots[slot].model;
+    const sw_frame frame = sw_frame_of(&bodies->states[slot]);
+    const sw_body_state *next = &bodies->next[slot];
     const sw_v3 min = sw_v3_loadf(model->outer.min);
     const sw_v3 max = sw_v3_loadf(model->outer.max);
-    const double time =
-        next->motion != SW_MOTION_STATIC ? SW_LOOKAHEAD_TICKS / sim->settings->tick_rate : 0.0;
+    const double time = next->motion != SW_MOTION_STATIC ? SW_LOOKAHEAD_TICKS / tick_rate : 0.0;
     sw_box box = {.center = sw_frame_to_world(frame, sw_v3_lerp(min, max, 0.5)),
                   .axes = {sw_quat_rotate(frame.rotation, (sw_v3){1.0, 0.0, 0.0}),
                            sw_quat_rotate(frame.rotation, (sw_v3){0.0, 1.0, 0.0})},

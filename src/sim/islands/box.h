@@ -2,9 +2,8 @@
 #ifndef SW_SIM_ISLANDS_BOX_H
 #define SW_SIM_ISLANDS_BOX_H
 
-#include <seaway/sim.h>
-
 #include "kernel/vec.h"
+#include "sim/tables/bodies.h"
 
 /* Bodies are paired when they are this near, or within two ticks' travel. */
 #define SW_CONTACT_MARGIN 0.04
@@ -19,7 +18,7 @@ typedef struct sw_box {
 } sw_box;
 
 /* For a body that the kernel has moved. */
-sw_box sw_box_of(const sw_sim *sim, uint32_t slot);
+sw_box sw_box_of(const sw_bodies *bodies, uint32_t slot, double tick_rate);
 
 /* Half the box's width along a unit vector. */
 double sw_box_extent(const sw_box *box, sw_v3 direction);

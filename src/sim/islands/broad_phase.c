@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/body/pose.h"
 #include "kernel/water/probe.h"
-#include "sim/state.h"
 
 enum { REFILE = 1, NEAR_GROUND = 2, HAS_SENSOR = 4 };
 
@@ -14,21 +14,21 @@ enum { REFILE = 1, NEAR_GROUND = 2, HAS_SENSOR = 4 };
 
 static void retire(sw_broad_phase *broad, uint32_t slot)
 {
-    broad->sweeps.at[slot].role = 0;
-    broad->marks.at[slot] = broad->grid.cubes.at[slot].half > 0.0f ? REFILE : 0;
+    broad->proxies.at[slot].role = 0;
+    broad->flags.at[slot] = broad->grid.cubes.at[slot].half > 0.0f ? REFILE : 0;
 }
 
-bool sw_broad_phase_open(sw_sim *sim)
+bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies *bodies)
 {
-    sw_broad_phase *broad = &sim->broad_phase;
-    const sw_bodies *bodies = &sim->bodies;
-    broad->terrain = sw_world_terrain(sim->world);
-    broad->water = sw_world_water(sim->world);
+    broad->bodies = bodies;
+    broad->tick_rate = sw_world_tick_rate(world);
+    broad->terrain = sw_world_terrain(world);
+    broad->water = sw_world_water(world);
     broad->has_beds = sw_water_states_a_bed(broad->water);
-    broad->lookahead = (float)(SW_LOOKAHEAD_TICKS / sim->settings->tick_rate);
-    if (!SW_LIST_RESIZE(broad->sweeps, bodies->slot_count) ||
-        !SW_LIST_RESIZE(broad->marks, bodies->slot_count) ||
-        !SW_RESERVE(broad->moved.at, broad->moved.capacity, bodies->slot_count) ||
+    broad->lookahead = (float)(SW_LOOKAHEAD_TICKS / broad->tick_rate);
+    if (!SW_LIST_RESIZE(broad->proxies, bodies->slot_count) ||
+        !SW_LIST_RESIZE(broad->flags, bodies->slot_count) ||
+        !SW_LIST_RESIZE(broad->moved, bodies->slot_count) ||
         !sw_cube_grid_extend(&broad->grid, bodies->slot_count)) {
         return false;
     }
@@ -43,7 +43,7 @@ bool sw_broad_phase_open(sw_sim *sim)
     for (size_t i = 0; i < bodies->riders.count; i++) {
         const uint32_t slot = bodies->riders.at[i].index; /* taken to go on as it is */
         bodies->next[slot] = bodies->states[slot];
-        sw_broad_phase_measure(sim, slot);
+        sw_broad_phase_measure(broad, slot);
     }
     return true;
 }
@@ -57,19 +57,19 @@ static bool sphere_is_near_ground(const sw_broad_phase *broad, sw_v3 at, double 
 }
 
 /* A boat is far longer than it is deep, so its sphere is then raised to the bottom of its box. */
-bool sw_broad_phase_is_near_ground(const sw_sim *sim, uint32_t slot, double extra)
+bool sw_broad_phase_is_near_ground(const sw_broad_phase *broad, uint32_t slot, double extra)
 {
-    const sw_sweep *sweep = &sim->broad_phase.sweeps.at[slot];
-    sw_v3 at = sweep->center;
-    const double radius = sweep->radius + extra;
-    if (!sphere_is_near_ground(&sim->broad_phase, at, radius)) {
+    const sw_proxy *proxy = &broad->proxies.at[slot];
+    sw_v3 at = proxy->center;
+    const double radius = proxy->radius + extra;
+    if (!sphere_is_near_ground(broad, at, radius)) {
         return false;
     }
-    const sw_box box = sw_box_of(sim, slot);
+    const sw_box box = sw_box_of(broad->bodies, slot, broad->tick_rate);
     const double bottom = box.center.y - sw_box_extent(&box, (sw_v3){0.0, 1.0, 0.0}) +
                           sw_min(box.travel.y, 0.0) - (box.swing + SW_CONTACT_MARGIN + extra);
     at.y = sw_max(at.y, bottom + radius);
-    return sphere_is_near_ground(&sim->broad_phase, at, radius);
+    return sphere_is_near_ground(broad, at, radius);
 }
 
 static bool cube_holds(const sw_cube *cube, sw_v3 center, double radius)
@@ -79,30 +79,29 @@ static bool cube_holds(const sw_cube *cube, sw_v3 center, double radius)
            fabs(center.z - cube->center[2]) <= slack;
 }
 
-static double filed_radius(const sw_broad_phase *broad, const sw_sweep *sweep)
+static double filed_radius(const sw_broad_phase *broad, const sw_proxy *proxy)
 {
-    return sweep->radius + 0.5 * broad->extra_range;
+    return proxy->radius + 0.5 * broad->extra_range;
 }
 
 /* A rider touches nothing, but sensors feel it. */
 static uint8_t role_of(const sw_model *model, const sw_body_state *state)
 {
     const bool carried = state->carrier != 0;
-    return (uint8_t)(SW_SWEEP_PRESENT |
-                     (carried || state->motion != SW_MOTION_STATIC ? SW_SWEEP_MOVES : 0) |
-                     (!carried && state->motion == SW_MOTION_DYNAMIC ? SW_SWEEP_DYNAMIC : 0) |
-                     (!carried && model->solid ? SW_SWEEP_SOLID : 0) |
-                     (model->has_sensor ? SW_SWEEP_SENSOR : 0) |
-                     (model->has_interior ? SW_SWEEP_INTERIOR : 0));
+    return (uint8_t)(SW_PROXY_PRESENT |
+                     (carried || state->motion != SW_MOTION_STATIC ? SW_PROXY_MOVES : 0) |
+                     (!carried && state->motion == SW_MOTION_DYNAMIC ? SW_PROXY_DYNAMIC : 0) |
+                     (!carried && model->solid ? SW_PROXY_SOLID : 0) |
+                     (model->has_sensor ? SW_PROXY_SENSOR : 0) |
+                     (model->has_interior ? SW_PROXY_INTERIOR : 0));
 }
 
-void sw_broad_phase_measure(sw_sim *sim, uint32_t slot)
+void sw_broad_phase_measure(sw_broad_phase *broad, uint32_t slot)
 {
-    sw_broad_phase *broad = &sim->broad_phase;
-    const sw_bodies *bodies = &sim->bodies;
+    const sw_bodies *bodies = broad->bodies;
     const sw_body_state *state = &bodies->states[slot];
     if (state->motion == SW_MOTION_DISABLED ||
-        (state->carrier == 0 && bodies->reports[slot].events & 1U << SW_EVENT_LOST)) {
+        (state->carrier == 0 && sw_step_is_lost(&bodies->reports[slot]))) {
         retire(broad, slot);
         return;
     }
@@ -112,35 +111,35 @@ void sw_broad_phase_measure(sw_sim *sim, uint32_t slot)
     const sw_v3 arm = sw_v3_load(model->center_of_mass);
     const sw_v3 center =
         sw_v3_dot(arm, arm) > 0.0 ? sw_body_centre(model, state) : sw_v3_load(state->position);
-    sw_sweep *sweep = &broad->sweeps.at[slot];
-    const bool same_role = sweep->role == role;
-    *sweep = (sw_sweep){center, model->outer.radius + travel + (float)SW_CONTACT_MARGIN, SW_NONE, 0,
+    sw_proxy *proxy = &broad->proxies.at[slot];
+    const bool same_role = proxy->role == role;
+    *proxy = (sw_proxy){center, model->outer.radius + travel + (float)SW_CONTACT_MARGIN, SW_NONE, 0,
                         role};
 
     const sw_cube *cube = &broad->grid.cubes.at[slot];
-    const double radius = filed_radius(broad, sweep);
-    const bool fits = cube_holds(cube, sweep->center, radius) && cube->half < 2.0 * (radius + ROOM);
-    const bool near_ground = (broad->terrain || broad->has_beds) && (role & SW_SWEEP_DYNAMIC) &&
-                             (role & SW_SWEEP_SOLID) &&
-                             sw_broad_phase_is_near_ground(sim, slot, 0.0);
-    broad->marks.at[slot] = (same_role && fits ? 0 : REFILE) | (near_ground ? NEAR_GROUND : 0) |
-                            (role & SW_SWEEP_SENSOR ? HAS_SENSOR : 0);
+    const double radius = filed_radius(broad, proxy);
+    const bool fits = cube_holds(cube, proxy->center, radius) && cube->half < 2.0 * (radius + ROOM);
+    const bool near_ground = (broad->terrain || broad->has_beds) && (role & SW_PROXY_DYNAMIC) &&
+                             (role & SW_PROXY_SOLID) &&
+                             sw_broad_phase_is_near_ground(broad, slot, 0.0);
+    broad->flags.at[slot] = (same_role && fits ? 0 : REFILE) | (near_ground ? NEAR_GROUND : 0) |
+                            (role & SW_PROXY_SENSOR ? HAS_SENSOR : 0);
 }
 
-/* Lists the marked slots. Most are not, so it looks at eight at a time. */
-static bool read_marks(sw_broad_phase *broad)
+/* Lists the flagged slots. Most are not, so it looks at eight at a time. */
+static bool list_flagged(sw_broad_phase *broad)
 {
     broad->moved.count = 0;
     broad->grounded.count = 0;
     broad->has_sensors = false;
-    for (uint32_t slot = 0; slot < broad->marks.count; slot++) {
-        static const uint8_t unmarked[8];
-        const uint8_t *mark = &broad->marks.at[slot];
-        broad->has_sensors |= (*mark & HAS_SENSOR) != 0;
-        if (slot + 8 <= broad->marks.count && memcmp(mark, unmarked, 8) == 0) {
+    for (uint32_t slot = 0; slot < broad->flags.count; slot++) {
+        static const uint8_t none[8];
+        const uint8_t *flags = &broad->flags.at[slot];
+        broad->has_sensors |= (*flags & HAS_SENSOR) != 0;
+        if (slot + 8 <= broad->flags.count && memcmp(flags, none, 8) == 0) {
             slot += 7;
-        } else if (((*mark & REFILE) && !SW_LIST_PUSH(broad->moved, slot)) ||
-                   ((*mark & NEAR_GROUND) && !SW_LIST_PUSH(broad->grounded, slot))) {
+        } else if (((*flags & REFILE) && !SW_LIST_PUSH(broad->moved, slot)) ||
+                   ((*flags & NEAR_GROUND) && !SW_LIST_PUSH(broad->grounded, slot))) {
             return false;
         }
     }
@@ -149,28 +148,28 @@ static bool read_marks(sw_broad_phase *broad)
 
 static void refile(sw_broad_phase *broad, uint32_t slot)
 {
-    const sw_sweep *sweep = &broad->sweeps.at[slot];
+    const sw_proxy *proxy = &broad->proxies.at[slot];
     sw_cube cube = {0};
-    if (sweep->role != 0) {
-        sw_v3_storef(sweep->center, cube.center);
-        cube.half = (float)(filed_radius(broad, sweep) + ROOM);
+    if (proxy->role != 0) {
+        sw_v3_storef(proxy->center, cube.center);
+        cube.half = (float)(filed_radius(broad, proxy) + ROOM);
     }
     sw_cube_grid_file(&broad->grid, slot, cube);
 }
 
 static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
 {
-    const uint8_t role = broad->sweeps.at[slot].role;
+    const uint8_t role = broad->proxies.at[slot].role;
     if (role == 0) {
         return true;
     }
     sw_cube_grid_search(&broad->grid, &broad->grid.cubes.at[slot]);
     for (size_t i = 0; i < broad->grid.found.count; i++) {
         const uint32_t other = broad->grid.found.at[i];
-        const bool other_adds_it = other <= slot && (broad->marks.at[other] & REFILE);
-        const uint8_t either = role | broad->sweeps.at[other].role;
+        const bool other_adds_it = other <= slot && (broad->flags.at[other] & REFILE);
+        const uint8_t either = role | broad->proxies.at[other].role;
         const bool special =
-            (either & (SW_SWEEP_SENSOR | SW_SWEEP_INTERIOR)) && (either & SW_SWEEP_MOVES);
+            (either & (SW_PROXY_SENSOR | SW_PROXY_INTERIOR)) && (either & SW_PROXY_MOVES);
         const sw_pair pair = slot < other ? (sw_pair){slot, other} : (sw_pair){other, slot};
         if (!other_adds_it &&
             ((sw_broad_phase_can_push(broad, pair) && !SW_LIST_PUSH(broad->neighbours, pair)) ||
@@ -186,7 +185,7 @@ static void drop_refiled(const sw_broad_phase *broad, sw_pair *pairs, size_t *co
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         const sw_pair pair = pairs[kept] = pairs[i];
-        kept += !((broad->marks.at[pair.a] | broad->marks.at[pair.b]) & REFILE);
+        kept += !((broad->flags.at[pair.a] | broad->flags.at[pair.b]) & REFILE);
     }
     *count = kept;
 }
@@ -206,22 +205,20 @@ static bool update_neighbours(sw_broad_phase *broad)
     return true;
 }
 
-bool sw_broad_phase_find_neighbours(sw_sim *sim)
+bool sw_broad_phase_find_neighbours(sw_broad_phase *broad)
 {
-    sw_broad_phase *broad = &sim->broad_phase;
-    if (!read_marks(broad) || (broad->moved.count > 0 && !update_neighbours(broad))) {
+    if (!list_flagged(broad) || (broad->moved.count > 0 && !update_neighbours(broad))) {
         return false;
     }
     for (size_t i = 0; i < broad->moved.count; i++) {
-        broad->marks.at[broad->moved.at[i]] &= (uint8_t)~REFILE;
+        broad->flags.at[broad->moved.at[i]] &= (uint8_t)~REFILE;
     }
     return true;
 }
 
-bool sw_broad_phase_search(sw_sim *sim, uint32_t slot, double range)
+bool sw_broad_phase_search(sw_broad_phase *broad, uint32_t slot, double range)
 {
-    sw_broad_phase *broad = &sim->broad_phase;
-    const sw_sweep *own = &broad->sweeps.at[slot];
+    const sw_proxy *own = &broad->proxies.at[slot];
     broad->found.count = 0;
     if (own->role == 0 || own->pairs > SW_MAX_PAIRS_PER_BODY) {
         return true;
@@ -231,9 +228,9 @@ bool sw_broad_phase_search(sw_sim *sim, uint32_t slot, double range)
     sw_cube_grid_search(&broad->grid, &around);
     for (size_t i = 0; i < broad->grid.found.count; i++) {
         const uint32_t other = broad->grid.found.at[i];
-        const sw_sweep *sweep = &broad->sweeps.at[other];
-        if (other != slot && sweep->role != 0 &&
-            sw_v3_distance(sweep->center, own->center) <= own->radius + range + sweep->radius &&
+        const sw_proxy *proxy = &broad->proxies.at[other];
+        if (other != slot && proxy->role != 0 &&
+            sw_v3_distance(proxy->center, own->center) <= own->radius + range + proxy->radius &&
             !sw_sorter_add(&broad->found, other, other)) {
             return false;
         }
@@ -245,8 +242,8 @@ bool sw_broad_phase_search(sw_sim *sim, uint32_t slot, double range)
 void sw_broad_phase_free(sw_broad_phase *broad)
 {
     sw_cube_grid_free(&broad->grid);
-    free(broad->sweeps.at);
-    free(broad->marks.at);
+    free(broad->proxies.at);
+    free(broad->flags.at);
     free(broad->moved.at);
     free(broad->neighbours.at);
     free(broad->special.at);

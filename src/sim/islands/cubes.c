@@ -39,31 +39,31 @@ static uint32_t *bucket_of(const sw_cube_grid *grid, uint64_t cell)
     return &grid->buckets.at[(cell * 0x9E3779B97F4A7C15ULL >> 40) & (grid->buckets.count - 1)];
 }
 
-static void link_in(sw_cube_grid *grid, uint32_t index)
+static void insert_node(sw_cube_grid *grid, uint32_t index)
 {
-    sw_cube_grid_link *link = &grid->links.at[index];
-    uint32_t *head = bucket_of(grid, link->cell);
-    link->previous = SW_NONE;
-    link->next = *head;
+    sw_cube_node *node = &grid->nodes.at[index];
+    uint32_t *head = bucket_of(grid, node->cell);
+    node->previous = SW_NONE;
+    node->next = *head;
     if (*head != SW_NONE) {
-        grid->links.at[*head].previous = index;
+        grid->nodes.at[*head].previous = index;
     }
     *head = index;
 }
 
-static void link_out(sw_cube_grid *grid, uint32_t index)
+static void remove_node(sw_cube_grid *grid, uint32_t index)
 {
-    const sw_cube_grid_link link = grid->links.at[index];
-    if (link.next != SW_NONE) {
-        grid->links.at[link.next].previous = link.previous;
+    const sw_cube_node node = grid->nodes.at[index];
+    if (node.next != SW_NONE) {
+        grid->nodes.at[node.next].previous = node.previous;
     }
-    *(link.previous != SW_NONE ? &grid->links.at[link.previous].next : bucket_of(grid, link.cell)) =
-        link.next;
+    *(node.previous != SW_NONE ? &grid->nodes.at[node.previous].next : bucket_of(grid, node.cell)) =
+        node.next;
 }
 
 bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count)
 {
-    if (!SW_LIST_RESIZE(grid->cubes, count) || !SW_LIST_RESIZE(grid->links, count) ||
+    if (!SW_LIST_RESIZE(grid->cubes, count) || !SW_LIST_RESIZE(grid->nodes, count) ||
         !SW_RESERVE(grid->found.at, grid->found.capacity, count)) {
         return false;
     }
@@ -80,7 +80,7 @@ bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count)
     memset(grid->buckets.at, 0xFF, size * sizeof(uint32_t));
     for (uint32_t index = 0; index < count; index++) {
         if (grid->cubes.at[index].half > 0.0f) {
-            link_in(grid, index);
+            insert_node(grid, index);
         }
     }
     return true;
@@ -90,16 +90,16 @@ void sw_cube_grid_file(sw_cube_grid *grid, uint32_t index, sw_cube cube)
 {
     if (grid->cubes.at[index].half > 0.0f) {
         grid->population[level_for(grid->cubes.at[index].half)]--;
-        link_out(grid, index);
+        remove_node(grid, index);
     }
     grid->cubes.at[index] = cube;
     if (cube.half > 0.0f) {
         const unsigned level = level_for(cube.half);
         grid->population[level]++;
         grid->widest[level] = cube.half > grid->widest[level] ? cube.half : grid->widest[level];
-        grid->links.at[index].cell =
+        grid->nodes.at[index].cell =
             cell_key(level, cell_along(cube.center[0], level), cell_along(cube.center[2], level));
-        link_in(grid, index);
+        insert_node(grid, index);
     }
 }
 
@@ -116,8 +116,8 @@ static void consider(sw_cube_grid *grid, const sw_cube *a, uint32_t other)
 
 static void search_cell(sw_cube_grid *grid, const sw_cube *cube, uint64_t cell)
 {
-    for (uint32_t at = *bucket_of(grid, cell); at != SW_NONE; at = grid->links.at[at].next) {
-        if (grid->links.at[at].cell == cell) {
+    for (uint32_t at = *bucket_of(grid, cell); at != SW_NONE; at = grid->nodes.at[at].next) {
+        if (grid->nodes.at[at].cell == cell) {
             consider(grid, cube, at);
         }
     }
@@ -134,7 +134,7 @@ static void search_level(sw_cube_grid *grid, const sw_cube *cube, unsigned level
         /* A huge cube among small ones covers more cells than there are cubes. */
         for (uint32_t other = 0; other < grid->cubes.count; other++) {
             if (grid->cubes.at[other].half > 0.0f &&
-                grid->links.at[other].cell >> 2 * CELL_BITS == level) {
+                grid->nodes.at[other].cell >> 2 * CELL_BITS == level) {
                 consider(grid, cube, other);
             }
         }
@@ -160,7 +160,7 @@ void sw_cube_grid_search(sw_cube_grid *grid, const sw_cube *cube)
 void sw_cube_grid_free(sw_cube_grid *grid)
 {
     free(grid->cubes.at);
-    free(grid->links.at);
+    free(grid->nodes.at);
     free(grid->buckets.at);
     free(grid->found.at);
 }

@@ -11,15 +11,15 @@ typedef struct sw_cube {
     float half; /* 0 while it is not filed */
 } sw_cube;
 
-typedef struct sw_cube_grid_link {
+typedef struct sw_cube_node {
     uint32_t next, previous;
     uint64_t cell;
-} sw_cube_grid_link;
+} sw_cube_node;
 
 /* Starts zeroed. */
 typedef struct sw_cube_grid {
     SW_LIST_OF(sw_cube) cubes; /* by index */
-    SW_LIST_OF(sw_cube_grid_link) links;
+    SW_LIST_OF(sw_cube_node) nodes;
     SW_LIST_OF(uint32_t) buckets;
     uint32_t population[SW_CUBE_LEVELS];
     float widest[SW_CUBE_LEVELS]; /* no cube of the level has a greater half */

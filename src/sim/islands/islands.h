@@ -6,7 +6,9 @@
 
 #include <seaway/sim.h>
 
-#include "kernel/list.h"
+#include "sim/events.h"
+#include "sim/islands/broad_phase.h"
+#include "sim/tables/joints.h"
 
 /* An island's root is its leader, which decides its region: a pinned body if it has one, or else
  * the one in the lowest slot that is not carried. */
@@ -22,20 +24,33 @@ typedef struct sw_islands {
     sw_partition shown;  /* those joined further by the embedder's test, while there is one */
     sw_cohesion_test *test;
     void *test_user;
-    bool tested;      /* the last step called it */
-    size_t crossings; /* joints that cross islands */
+    bool tested;        /* the last step called it */
+    size_t crossings;   /* joints that cross islands */
+    uint64_t handovers; /* moves of a body to another region, in all */
 } sw_islands;
 
-/* Forms islands from the lasting bonds alone, as before a first step. It hands nobody over. This
- * and sw_islands_form give false if memory ran out. */
-bool sw_islands_bind(sw_sim *sim);
+/* Forms islands from riders, joints, cohesion groups and the pairs that the broad phase has found,
+ * if any. False if memory ran out. */
+bool sw_islands_form(sw_islands *islands, const sw_bodies *bodies, sw_joints *joints,
+                     const sw_broad_phase *broad);
 
-/* Forms the islands of a step from bonds and the broad phase's pairs, and hands bodies over. */
-bool sw_islands_form(sw_sim *sim);
+/* Hands each island to the region that its leader is in. */
+void sw_islands_assign_regions(sw_islands *islands, const sw_step *step, sw_bodies *bodies);
+
+/* Reports each body of a joint that crosses islands, once. */
+void sw_islands_report_split_joints(const sw_islands *islands, const sw_joints *joints,
+                                    sw_bodies *bodies, sw_events *events);
+
+/* Brings `shown` up to date, if there is a test. False if memory ran out. */
+bool sw_islands_apply_test(sw_islands *islands, const sw_broad_phase *broad);
+
+sw_authority sw_islands_authority(const sw_islands *islands, const sw_settings *settings,
+                                  const sw_bodies *bodies, uint32_t slot);
 
 /* The slot of the body that leads this one's island, which is itself for a body alone. */
 static inline uint32_t sw_islands_leader(const sw_islands *islands, uint32_t slot)
 {
+    SW_ASSERT(slot < islands->solved.parents.count);
     return islands->solved.parents.at[slot];
 }
 

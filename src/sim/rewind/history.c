@@ -37,7 +37,7 @@ uint64_t sw_history_oldest(const sw_history *history, uint64_t now)
 static bool widen_frames(sw_history *history, size_t capacity)
 {
     for (uint32_t i = 0; i < history->frame_count; i++) {
-        sw_kept_pose *frame = realloc(history->frames[i], capacity * sizeof *frame);
+        sw_past_pose *frame = realloc(history->frames[i], capacity * sizeof *frame);
         if (!frame) {
             return false;
         }
@@ -47,7 +47,7 @@ static bool widen_frames(sw_history *history, size_t capacity)
     return true;
 }
 
-static void forget_old_stays(sw_history *history, uint64_t oldest)
+static void forget_old_spans(sw_history *history, uint64_t oldest)
 {
     while (history->forgotten < history->ended.count &&
            history->ended.at[history->forgotten].last_tick < oldest) {
@@ -56,7 +56,7 @@ static void forget_old_stays(sw_history *history, uint64_t oldest)
     if (history->forgotten > history->ended.count / 2) {
         history->ended.count -= history->forgotten;
         memmove(history->ended.at, history->ended.at + history->forgotten,
-                history->ended.count * sizeof(sw_stay));
+                history->ended.count * sizeof(sw_pose_span));
         history->dropped += history->forgotten;
         history->forgotten = 0;
     }
@@ -79,36 +79,36 @@ static float reach_of(const sw_model *model)
     return 1.001f * (float)sw_v3_length(sw_v3_max(sw_v3_scale(min, -1.0), max));
 }
 
-static bool renew_stay(sw_history *history, const sw_bodies *bodies, uint32_t slot, uint64_t tick)
+static bool renew_span(sw_history *history, const sw_bodies *bodies, uint32_t slot, uint64_t tick)
 {
     const sw_slot *body = &bodies->slots[slot];
-    sw_stay *stay = &history->current.at[slot];
+    sw_pose_span *span = &history->current.at[slot];
     const bool disabled = body->id != 0 && bodies->states[slot].motion == SW_MOTION_DISABLED;
-    if (stay->id == body->id && stay->model == body->model && stay->disabled == disabled &&
+    if (span->id == body->id && span->model == body->model && span->disabled == disabled &&
         body->teleported_tick != tick) {
         return true;
     }
-    stay->last_tick = tick - 1;
-    if (stay->id != 0 && !SW_LIST_PUSH(history->ended, *stay)) {
+    span->last_tick = tick - 1;
+    if (span->id != 0 && !SW_LIST_PUSH(history->ended, *span)) {
         return false;
     }
     const uint64_t previous =
-        stay->id != 0 ? history->dropped + history->ended.count : stay->previous;
-    *stay = (sw_stay){body->id,   body->model, tick,
-                      UINT64_MAX, previous,    body->model ? reach_of(body->model) : 0.0f,
-                      disabled};
+        span->id != 0 ? history->dropped + history->ended.count : span->previous;
+    *span = (sw_pose_span){body->id,   body->model, tick,
+                           UINT64_MAX, previous,    body->model ? reach_of(body->model) : 0.0f,
+                           disabled};
     return true;
 }
 
-bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick, bool changed)
+bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick)
 {
     if ((bodies->capacity > history->capacity && !widen_frames(history, bodies->capacity)) ||
         !SW_LIST_RESIZE(history->current, bodies->slot_count)) {
         return false;
     }
-    forget_old_stays(history, sw_history_oldest(history, tick));
-    for (uint32_t slot = 0; changed && slot < bodies->slot_count; slot++) {
-        if (!renew_stay(history, bodies, slot, tick)) {
+    forget_old_spans(history, sw_history_oldest(history, tick));
+    for (uint32_t slot = 0; bodies->spans_stale && slot < bodies->slot_count; slot++) {
+        if (!renew_span(history, bodies, slot, tick)) {
             return false;
         }
     }
@@ -118,7 +118,7 @@ bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick
 void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick, size_t first,
                      size_t end)
 {
-    sw_kept_pose *frame = history->frames[tick % history->frame_count];
+    sw_past_pose *frame = history->frames[tick % history->frame_count];
     for (size_t slot = first; slot < end; slot++) {
         if (bodies->slots[slot].id == 0) {
             continue;
@@ -141,26 +141,26 @@ sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time tim
                         history->frames[next % history->frame_count]}};
 }
 
-const sw_stay *sw_moment_stay(const sw_moment *moment, uint32_t slot)
+const sw_pose_span *sw_moment_span(const sw_moment *moment, uint32_t slot)
 {
     const sw_history *history = moment->history;
-    const sw_stay *stay = &history->current.at[slot];
-    while (stay->id == 0 || stay->first_tick > moment->tick) {
-        if (stay->previous <= history->dropped) {
+    const sw_pose_span *span = &history->current.at[slot];
+    while (span->id == 0 || span->first_tick > moment->tick) {
+        if (span->previous <= history->dropped) {
             return NULL;
         }
-        stay = &history->ended.at[stay->previous - history->dropped - 1];
+        span = &history->ended.at[span->previous - history->dropped - 1];
     }
-    return moment->tick <= stay->last_tick ? stay : NULL;
+    return moment->tick <= span->last_tick ? span : NULL;
 }
 
-static sw_quat rotation_of(const sw_kept_pose *pose)
+static sw_quat rotation_of(const sw_past_pose *pose)
 {
     return (sw_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
 }
 
-sw_quat sw_moment_rotation(const sw_moment *moment, const sw_stay *stay)
+sw_quat sw_moment_rotation(const sw_moment *moment, const sw_pose_span *span)
 {
-    return sw_quat_blend(rotation_of(sw_moment_pose(moment, stay, false)),
-                         rotation_of(sw_moment_pose(moment, stay, true)), moment->share);
+    return sw_quat_blend(rotation_of(sw_moment_pose(moment, span, false)),
+                         rotation_of(sw_moment_pose(moment, span, true)), moment->share);
 }

@@ -3,39 +3,40 @@
 #define SW_SIM_REWIND_HISTORY_H
 
 #include "kernel/vec.h"
-#include "sim/bodies.h"
+#include "sim/tables/bodies.h"
 
-typedef struct sw_kept_pose {
+typedef struct sw_past_pose {
     double position[3];
     int16_t rotation[4];
-} sw_kept_pose;
+} sw_past_pose;
 
 /* A run of ticks in which a slot held one body with one model, and its pose did not jump. */
-typedef struct sw_stay {
+typedef struct sw_pose_span {
     sw_body_id id; /* 0 for none */
     const sw_model *model;
     uint64_t first_tick, last_tick;
-    uint64_t previous; /* the number of the slot's stay before, or 0 */
+    uint64_t previous; /* the number of the slot's span before, or 0 */
     float reach;       /* from the origin, of its shapes and interiors */
     bool disabled;
-} sw_stay;
+} sw_pose_span;
 
 typedef struct sw_history {
-    sw_kept_pose **frames; /* a ring of ticks, each by slot */
+    sw_past_pose **frames; /* a ring of ticks, each by slot */
     uint32_t frame_count;
     size_t capacity; /* of each frame */
     uint64_t first_tick;
-    SW_LIST_OF(sw_stay) current; /* by slot */
-    SW_LIST_OF(sw_stay) ended;   /* by last tick */
-    size_t forgotten;            /* how many of those have left the window */
-    uint64_t dropped;            /* ended.at[i] is stay number dropped + i + 1 */
+    SW_LIST_OF(sw_pose_span) current; /* by slot */
+    SW_LIST_OF(sw_pose_span) ended;   /* by last tick */
+    size_t forgotten;                 /* how many of those have left the window */
+    uint64_t dropped;                 /* ended.at[i] is span number dropped + i + 1 */
 } sw_history;
 
 /* These two give false if memory ran out. */
 bool sw_history_start(sw_history *history, const sw_settings *settings, uint64_t tick);
 
-/* Makes room for a tick, and begins new stays if the table has been `changed` since the last. */
-bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick, bool changed);
+/* Drops the oldest tick to make room for this one, and starts a new span for each body that has
+ * come, gone, jumped or changed its model. */
+bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick);
 
 /* Keeps the poses of a range of slots. Different ranges may be kept at once. */
 void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick, size_t first,
@@ -50,43 +51,43 @@ typedef struct sw_moment {
     const sw_history *history;
     uint64_t tick;
     double share;
-    const sw_kept_pose *frames[2];
+    const sw_past_pose *frames[2];
 } sw_moment;
 
 sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time time);
 
-/* The stay that held one slot then, or NULL. */
-const sw_stay *sw_moment_stay(const sw_moment *moment, uint32_t slot);
+/* The span that held one slot then, or NULL. */
+const sw_pose_span *sw_moment_span(const sw_moment *moment, uint32_t slot);
 
-/* Walks the stays that include the moment; NULL after the last. */
-static inline const sw_stay *sw_moment_next_stay(const sw_moment *moment, size_t *cursor)
+/* Walks the spans that include the moment; NULL after the last. */
+static inline const sw_pose_span *sw_moment_next_span(const sw_moment *moment, size_t *cursor)
 {
     const sw_history *history = moment->history;
     const size_t slots = history->current.count;
     while (*cursor < slots + history->ended.count) {
         const size_t at = (*cursor)++;
-        const sw_stay *stay =
+        const sw_pose_span *span =
             at < slots ? &history->current.at[at] : &history->ended.at[at - slots];
-        if (stay->id != 0 && stay->first_tick <= moment->tick && moment->tick <= stay->last_tick) {
-            return stay;
+        if (span->id != 0 && span->first_tick <= moment->tick && moment->tick <= span->last_tick) {
+            return span;
         }
     }
     return NULL;
 }
 
 /* The pose before or after the moment. A body holds its last pose until it jumps or goes. */
-static inline const sw_kept_pose *sw_moment_pose(const sw_moment *moment, const sw_stay *stay,
+static inline const sw_past_pose *sw_moment_pose(const sw_moment *moment, const sw_pose_span *span,
                                                  bool after)
 {
-    return &moment->frames[after && moment->tick < stay->last_tick][SW_SLOT_OF(stay->id)];
+    return &moment->frames[after && moment->tick < span->last_tick][SW_SLOT_OF(span->id)];
 }
 
-static inline sw_v3 sw_moment_position(const sw_moment *moment, const sw_stay *stay)
+static inline sw_v3 sw_moment_position(const sw_moment *moment, const sw_pose_span *span)
 {
-    return sw_v3_lerp(sw_v3_load(sw_moment_pose(moment, stay, false)->position),
-                      sw_v3_load(sw_moment_pose(moment, stay, true)->position), moment->share);
+    return sw_v3_lerp(sw_v3_load(sw_moment_pose(moment, span, false)->position),
+                      sw_v3_load(sw_moment_pose(moment, span, true)->position), moment->share);
 }
 
-sw_quat sw_moment_rotation(const sw_moment *moment, const sw_stay *stay);
+sw_quat sw_moment_rotation(const sw_moment *moment, const sw_pose_span *span);
 
 #endif

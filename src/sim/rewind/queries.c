@@ -23,22 +23,22 @@ static bool in_window(const sw_sim *sim, sw_time time)
            (time.tick < sim->tick || (time.tick == sim->tick && time.fraction == 0));
 }
 
-static bool describe(const sw_moment *moment, const sw_stay *stay, sw_past_body *body)
+static bool describe(const sw_moment *moment, const sw_pose_span *span, sw_past_body *body)
 {
-    if (stay) {
-        body->id = stay->id;
-        body->model = stay->model;
-        sw_v3_store(sw_moment_position(moment, stay), body->position);
-        sw_quat_storef(sw_moment_rotation(moment, stay), body->rotation);
+    if (span) {
+        body->id = span->id;
+        body->model = span->model;
+        sw_v3_store(sw_moment_position(moment, span), body->position);
+        sw_quat_storef(sw_moment_rotation(moment, span), body->rotation);
     }
-    return stay != NULL;
+    return span != NULL;
 }
 
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
 {
     const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
     return in_window(sim, (sw_time){time.tick, 0}) && slot < sim->bodies.slot_count &&
-           describe(&moment, sw_moment_stay(&moment, slot), body);
+           describe(&moment, sw_moment_span(&moment, slot), body);
 }
 
 static sw_status check_time(const sw_sim *sim, sw_time time, sw_error *error)
@@ -70,7 +70,7 @@ typedef struct walk {
     double length;
     size_t cursor;
     /* The body that it has come to, and the ray in that body's frame. */
-    const sw_stay *stay;
+    const sw_pose_span *span;
     sw_quat rotation;
     sw_trace_ray local;
 } walk;
@@ -85,14 +85,14 @@ static bool walk_on(walk *w)
     const sw_moment moment = w->moment;
     const sw_trace_ray ray = w->ray;
     size_t cursor = w->cursor;
-    for (const sw_stay *stay; (stay = sw_moment_next_stay(&moment, &cursor));) {
-        const sw_v3 from = sw_v3_sub(ray.origin, sw_moment_position(&moment, stay));
+    for (const sw_pose_span *span; (span = sw_moment_next_span(&moment, &cursor));) {
+        const sw_v3 from = sw_v3_sub(ray.origin, sw_moment_position(&moment, span));
         const double along = sw_clamp(-sw_v3_dot(from, ray.direction), 0.0, w->length);
         const sw_v3 nearest = sw_v3_along(from, ray.direction, along);
-        if (sw_v3_dot(nearest, nearest) <= stay->reach * stay->reach && !stay->disabled) {
+        if (sw_v3_dot(nearest, nearest) <= span->reach * span->reach && !span->disabled) {
             w->cursor = cursor;
-            w->stay = stay;
-            w->rotation = sw_moment_rotation(&moment, stay);
+            w->span = span;
+            w->rotation = sw_moment_rotation(&moment, span);
             w->local = (sw_trace_ray){sw_quat_unrotate(w->rotation, from),
                                       sw_quat_unrotate(w->rotation, ray.direction)};
             return true;
@@ -107,10 +107,10 @@ static double run_in_interior(const sw_sim *sim, sw_time time, sw_trace_ray ray,
 {
     double longest = -1.0;
     for (walk w = start_walk(sim, time, ray, 0.0); walk_on(&w);) {
-        const double run = sw_trace_interior(w.stay->model, w.local);
+        const double run = sw_trace_interior(w.span->model, w.local);
         if (run > longest) {
             longest = run;
-            *owner = w.stay->id;
+            *owner = w.span->id;
         }
     }
     return longest;
@@ -155,10 +155,10 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
 
     walk w = start_walk(sim, time, ray, hit->kind != SW_HIT_NOTHING ? hit->distance : length);
     while (length > 0.0 && walk_on(&w)) {
-        const sw_trace_hit crossing = sw_trace_model(w.stay->model, w.local);
-        if (w.stay->id != ignore && crossing.distance <= w.length) {
+        const sw_trace_hit crossing = sw_trace_model(w.span->model, w.local);
+        if (w.span->id != ignore && crossing.distance <= w.length) {
             w.length = crossing.distance;
-            *hit = (sw_hit){.kind = SW_HIT_BODY, .body = w.stay->id, .distance = crossing.distance};
+            *hit = (sw_hit){.kind = SW_HIT_BODY, .body = w.span->id, .distance = crossing.distance};
             sw_v3_store(sw_v3_along(ray.origin, ray.direction, crossing.distance), hit->position);
             sw_v3_storef(sw_quat_rotate(w.rotation, crossing.normal), hit->normal);
         }
@@ -169,8 +169,8 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
 static sw_body_id body_holding(const sw_sim *sim, sw_time time, sw_trace_ray at, sw_body_id ignore)
 {
     for (walk w = start_walk(sim, time, at, 0.0); walk_on(&w);) {
-        if (w.stay->id != ignore && sw_model_holds(w.stay->model, w.local.origin)) {
-            return w.stay->id;
+        if (w.span->id != ignore && sw_model_holds(w.span->model, w.local.origin)) {
+            return w.span->id;
         }
     }
     return 0;
@@ -252,13 +252,14 @@ sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit, sw_hit
     if (hit->body != 0) {
         const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
         const uint32_t slot = SW_SLOT_OF(hit->body);
-        const sw_stay *stay = slot < sim->bodies.slot_count ? sw_moment_stay(&moment, slot) : NULL;
-        if (!stay || stay->id != hit->body) {
+        const sw_pose_span *span =
+            slot < sim->bodies.slot_count ? sw_moment_span(&moment, slot) : NULL;
+        if (!span || span->id != hit->body) {
             return sw_fail(error, SW_NOT_FOUND, "no body had the ID %" PRIu64 " at tick %" PRIu64,
                            hit->body, time.tick);
         }
-        point = sw_quat_unrotate(sw_moment_rotation(&moment, stay),
-                                 sw_v3_sub(point, sw_moment_position(&moment, stay)));
+        point = sw_quat_unrotate(sw_moment_rotation(&moment, span),
+                                 sw_v3_sub(point, sw_moment_position(&moment, span)));
     }
     sw_hit_detail full = {0};
     sw_v3_store(point, full.local_point);

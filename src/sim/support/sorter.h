@@ -6,10 +6,7 @@
 #include "kernel/sort.h"
 
 /* Starts zeroed. Set `count` to 0 to reuse it. */
-typedef struct sw_sorter {
-    sw_keyed *at;
-    size_t count, capacity;
-} sw_sorter;
+typedef SW_LIST_OF(sw_keyed) sw_sorter;
 
 /* False if memory ran out. */
 bool sw_sorter_add(sw_sorter *sorter, uint64_t key, uint32_t index);

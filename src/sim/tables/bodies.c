@@ -1,4 +1,4 @@
-#include "sim/bodies.h"
+#include "sim/tables/bodies.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ void sw_bodies_free(sw_bodies *bodies)
         free_body(&bodies->slots[i]);
     }
     free(bodies->slots);
-    free(bodies->ledgers);
+    free(bodies->meta);
     free(bodies->states);
     free(bodies->next);
     free(bodies->reports);
@@ -39,7 +39,7 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
     for (size_t i = 0; i < SW_COUNT(room); i++) {
         room[i] = bodies->capacity;
     }
-    if (!SW_RESERVE(bodies->ledgers, room[0], slot_count) ||
+    if (!SW_RESERVE(bodies->meta, room[0], slot_count) ||
         !SW_RESERVE(bodies->states, room[1], slot_count) ||
         !SW_RESERVE(bodies->next, room[2], slot_count) ||
         !SW_RESERVE(bodies->reports, room[3], slot_count) ||
@@ -79,6 +79,8 @@ static sw_extension *make_extension(void)
 bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
                    const sw_body_state *state, const char *name)
 {
+    SW_ASSERT(slot < SW_MAX_BODIES);
+    SW_ASSERT(slot >= bodies->slot_count || bodies->slots[slot].id == 0);
     char *copy = name[0] != '\0' ? strdup(name) : NULL;
     sw_extension *extension = sw_model_is_extended(model) ? make_extension() : NULL;
     if ((name[0] != '\0' && !copy) || (sw_model_is_extended(model) && !extension) ||
@@ -90,13 +92,12 @@ bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
     if (extension) {
         *extension = sw_extension_default(model);
     }
-    const uint64_t generation = bodies->ledgers[slot].generation + 1;
+    const uint64_t generation = bodies->meta[slot].generation + 1;
     bodies->slots[slot] = (sw_slot){.id = generation << SW_SLOT_BITS | slot,
                                     .model = model,
                                     .name = copy ? copy : "",
                                     .extension = extension};
-    bodies->ledgers[slot] =
-        (sw_body_ledger){.generation = generation, .name_hash = sw_name_hash(name)};
+    bodies->meta[slot] = (sw_body_meta){.generation = generation, .name_hash = sw_name_hash(name)};
     bodies->states[slot] = *state;
     bodies->reports[slot] = (sw_step_report){.flotation.waterline = NAN};
     bodies->taken[slot / 64] |= 1ULL << slot % 64;
@@ -143,13 +144,15 @@ bool sw_bodies_extension_changes(const sw_bodies *bodies, uint32_t slot)
 
 void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
 {
+    SW_ASSERT(bodies->slots[slot].id != 0);
+    SW_ASSERT(bodies->meta[slot].joint_count == 0 && bodies->meta[slot].rider_count == 0);
     free_body(&bodies->slots[slot]);
     bodies->slots[slot] = (sw_slot){0};
-    bodies->ledgers[slot] = (sw_body_ledger){.generation = bodies->ledgers[slot].generation};
+    bodies->meta[slot] = (sw_body_meta){.generation = bodies->meta[slot].generation};
     bodies->reports[slot].events = 0;
     bodies->taken[slot / 64] &= ~(1ULL << slot % 64);
     bodies->count--;
-    bodies->lists_stale = true;
+    bodies->lists_stale = bodies->spans_stale = true;
 }
 
 uint32_t sw_bodies_find(const sw_bodies *bodies, sw_body_id id)
@@ -170,7 +173,7 @@ sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot,
 static bool list_body(sw_bodies *bodies, uint32_t slot)
 {
     const sw_slot *body = &bodies->slots[slot];
-    const uint64_t cohesion = bodies->ledgers[slot].cohesion;
+    const uint64_t cohesion = bodies->meta[slot].cohesion;
     if (cohesion != 0 && !sw_sorter_add(&bodies->cohering, cohesion, slot)) {
         return false;
     }
@@ -203,8 +206,8 @@ bool sw_bodies_list(sw_bodies *bodies)
 
 sw_load *sw_bodies_load(sw_bodies *bodies, uint32_t slot)
 {
-    if (!bodies->ledgers[slot].loaded) {
-        bodies->ledgers[slot].loaded = true;
+    if (!bodies->meta[slot].loaded) {
+        bodies->meta[slot].loaded = true;
         memset(&bodies->loads[slot], 0, sizeof(sw_load));
     }
     return &bodies->loads[slot];

@@ -1,13 +1,14 @@
 /* The table of bodies: parallel arrays by slot. */
-#ifndef SW_SIM_BODIES_H
-#define SW_SIM_BODIES_H
+#ifndef SW_SIM_TABLES_BODIES_H
+#define SW_SIM_TABLES_BODIES_H
 
-#include "sim/access.h"
-#include "sim/regions.h"
+#include "kernel/assert.h"
 #include "sim/support/sorter.h"
+#include "sim/tables/body_table.h"
+#include "sim/tables/regions.h"
 
-/* What the server alone knows of a slot. */
-typedef struct sw_body_ledger {
+/* What is kept of a slot beside its body's state. Clients are sent none of it. */
+typedef struct sw_body_meta {
     uint64_t generation; /* of the last body in the slot */
     uint64_t name_hash;
     uint64_t cohesion; /* the hash of its group's name, or 0 */
@@ -19,11 +20,11 @@ typedef struct sw_body_ledger {
     /* The rest is neither hashed nor saved. */
     bool loaded;       /* its entry in `loads` counts for this step */
     bool warned_split; /* SW_EVENT_JOINT_SPLIT has named it */
-} sw_body_ledger;
+} sw_body_meta;
 
 typedef struct sw_bodies {
     sw_slot *slots;
-    sw_body_ledger *ledgers;
+    sw_body_meta *meta;
     sw_body_state *states;
     sw_body_state *next; /* what the step in progress makes of them */
     sw_step_report *reports;
@@ -31,6 +32,9 @@ typedef struct sw_bodies {
     size_t capacity;
     uint32_t slot_count, count;
     uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */
+    uint64_t next_tick;  /* that of `next`: the first to show a change that is made now */
+    uint64_t lost_count; /* bodies that have left the world or gone non-finite, in all */
+    bool spans_stale;    /* one came, went, jumped or changed its model: see sw_pose_span */
 
     /* Lists of slots, which sw_bodies_list brings up to date once `lists_stale` is set. */
     bool lists_stale;
@@ -78,24 +82,50 @@ sw_load *sw_bodies_load(sw_bodies *bodies, uint32_t slot);
 /* A name as a number, which is 0 only for "". */
 uint64_t sw_name_hash(const char *name);
 
+/* Notes that clients cannot compute the body's state at the next tick. */
+static inline void sw_bodies_disturb(sw_bodies *bodies, uint32_t slot)
+{
+    SW_ASSERT(slot < bodies->slot_count);
+    bodies->slots[slot].disturbed_tick = bodies->next_tick;
+}
+
+static inline bool sw_bodies_is_disturbed(const sw_bodies *bodies, uint32_t slot)
+{
+    return bodies->slots[slot].disturbed_tick == bodies->next_tick;
+}
+
+/* Notes that the body appears or jumps at the next tick, so that nobody blends its poses. */
+static inline void sw_bodies_note_jump(sw_bodies *bodies, uint32_t slot)
+{
+    sw_bodies_disturb(bodies, slot);
+    bodies->slots[slot].teleported_tick = bodies->next_tick;
+    bodies->spans_stale = true;
+}
+
+/* The kernel's job for the step in progress. */
 static inline sw_step_job sw_bodies_job(const sw_bodies *bodies, uint32_t slot)
 {
+    SW_ASSERT(slot < bodies->slot_count && bodies->slots[slot].id != 0);
     sw_extension *extension = bodies->slots[slot].extension;
     return (sw_step_job){.model = bodies->slots[slot].model,
                          .from = &bodies->states[slot],
-                         .load = bodies->ledgers[slot].loaded ? &bodies->loads[slot] : NULL,
+                         .load = bodies->meta[slot].loaded ? &bodies->loads[slot] : NULL,
                          .to = &bodies->next[slot],
                          .report = &bodies->reports[slot],
                          .extension = extension,
                          .next_extension = extension ? extension + 1 : NULL};
 }
 
+static inline sw_body_table sw_bodies_table(const sw_bodies *bodies)
+{
+    return (sw_body_table){bodies->slots, bodies->states,     bodies->reports,
+                           bodies->loads, bodies->slot_count, bodies->count};
+}
+
 static inline sw_body sw_bodies_describe(const sw_bodies *bodies, uint32_t slot)
 {
-    return (sw_body){.id = bodies->slots[slot].id,
-                     .name = bodies->slots[slot].name,
-                     .state = bodies->states[slot],
-                     .flotation = bodies->reports[slot].flotation};
+    const sw_body_table table = sw_bodies_table(bodies);
+    return sw_body_table_describe(&table, slot);
 }
 
 #endif

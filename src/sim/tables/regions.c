@@ -1,4 +1,4 @@
-#include "sim/regions.h"
+#include "sim/tables/regions.h"
 
 #include <stdio.h>
 #include <stdlib.h>

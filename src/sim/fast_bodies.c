@@ -1,4 +1,4 @@
-#include "sim/swift.h"
+#include "sim/fast_bodies.h"
 
 #include <string.h>
 
@@ -6,28 +6,28 @@
 
 #define SAME_PLACE 0.01 /* metres */
 
-void sw_swift_tether(sw_sim *sim)
+void sw_fast_bodies_tether(sw_bodies *bodies, const sw_joints *joints)
 {
-    for (size_t i = 0; i < 2 * sim->joints.count; i++) {
-        const sw_kept_joint *joint = &sim->joints.at[i / 2];
-        const uint32_t slot = sw_bodies_find(&sim->bodies, joint->bodies[i % 2]);
+    for (size_t i = 0; i < 2 * joints->count; i++) {
+        const sw_sim_joint *joint = &joints->at[i / 2];
+        const uint32_t slot = sw_bodies_find(bodies, joint->bodies[i % 2]);
         if (joint->force > 0.0F && slot != SW_NONE) {
-            sw_bodies_load(&sim->bodies, slot)->tethered = true;
+            sw_bodies_load(bodies, slot)->tethered = true;
         }
     }
 }
 
 static bool took_substeps(const sw_step_job *job)
 {
-    return job->report->swift && !(job->load && job->load->tethered);
+    return job->report->fast && !(job->load && job->load->tethered);
 }
 
 /* From where it starts to where the kernel left it. */
-static sw_v3 mean_velocity(const sw_sim *sim, const sw_step_job *job, const sw_body_state *end)
+static sw_v3 mean_velocity(const sw_step *step, const sw_step_job *job, const sw_body_state *end)
 {
     return sw_v3_scale(
         sw_v3_sub(sw_body_centre(job->model, end), sw_body_centre(job->model, job->from)),
-        sim->settings->tick_rate);
+        step->settings->tick_rate);
 }
 
 /* The spin of `state`, were the body turned as in `pose`. A rod's spin about its length at the end
@@ -40,76 +40,77 @@ static void carry_spin(const sw_body_state *state, const sw_body_state *pose, fl
     sw_v3_storef(same ? own : sw_quat_rotate(to, sw_quat_unrotate(from, own)), spin);
 }
 
-/* One that starts in the air shows the speed of its flight, until sw_swift_aim has looked ahead. */
-void sw_swift_show_path(sw_sim *sim, uint32_t slot)
+/* One that starts in the air shows the speed of its flight, until it has been cast. */
+void sw_fast_bodies_add(sw_fast_bodies *fast, const sw_step *step, sw_bodies *bodies, uint32_t slot)
 {
-    const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
+    const sw_step_job job = sw_bodies_job(bodies, slot);
     sw_step_report *report = job.report;
     if (!took_substeps(&job)) {
-        sw_sim_disturb(sim, slot); /* clients know nothing of the tether */
+        sw_bodies_disturb(bodies, slot); /* clients know nothing of the tether */
         return;
     }
-    sim->any_swift = true;
-    const sw_v3 mean = mean_velocity(sim, &job, job.to);
+    fast->any = true;
+    const sw_v3 mean = mean_velocity(step, &job, job.to);
     const sw_v3 flying = report->flight > 0.0F
                              ? sw_v3_scale(sw_v3_loadf(report->landing),
-                                           sim->settings->tick_rate / (double)report->flight)
+                                           step->settings->tick_rate / (double)report->flight)
                              : mean;
     report->flight = sw_v3_dot(flying, flying) > sw_v3_dot(mean, mean) ? report->flight : 0.0F;
     sw_v3_storef(report->flight > 0.0F ? flying : mean, job.to->velocity);
     carry_spin(job.to, job.from, job.to->spin);
 }
 
-static bool ray_meets_body(const sw_sim *sim, uint32_t slot, sw_trace_ray ray, double length)
+static bool ray_meets_body(const sw_bodies *bodies, uint32_t slot, sw_trace_ray ray, double length)
 {
-    const sw_frame frame = sw_frame_of(&sim->bodies.states[slot]);
+    const sw_frame frame = sw_frame_of(&bodies->states[slot]);
     const sw_trace_ray local = {sw_frame_to_local(frame, ray.origin),
                                 sw_quat_unrotate(frame.rotation, ray.direction)};
-    return sw_trace_model(sim->bodies.slots[slot].model, local).distance <= length;
+    return sw_trace_model(bodies->slots[slot].model, local).distance <= length;
 }
 
-static bool ray_meets_terrain(const sw_sim *sim, sw_trace_ray ray, double length)
+static bool ray_meets_terrain(const sw_step *step, sw_trace_ray ray, double length)
 {
     double segment[6];
     sw_hit hit;
     sw_v3_store(ray.origin, segment);
     sw_v3_store(sw_v3_along(ray.origin, ray.direction, length), segment + 3);
-    sw_water_raycast(sw_world_water(sim->world), (sw_time){sim->tick, 0}, 0, segment, 1, &hit);
+    sw_water_raycast(step->water, (sw_time){step->tick, 0}, 0, segment, 1, &hit);
     return hit.kind == SW_HIT_TERRAIN;
 }
 
 /* Whether something stands in its way before the water. The broad phase has searched around it. */
-static bool strikes_in_flight(const sw_sim *sim, uint32_t slot, const sw_step_job *job)
+static bool hits_in_flight(const sw_step *step, const sw_broad_phase *broad, uint32_t slot,
+                           const sw_step_job *job)
 {
-    const sw_broad_phase *broad = &sim->broad_phase;
     const sw_v3 flight = sw_v3_loadf(job->report->landing);
     const sw_trace_ray ray = {sw_body_centre(job->model, job->from), sw_v3_unit(flight)};
     const double length = sw_v3_length(flight) + job->model->radius;
     for (size_t i = 0; i < broad->found.count; i++) {
         const uint32_t other = broad->found.at[i].index;
         if (sw_broad_phase_can_push(broad, (sw_pair){slot, other}) &&
-            ray_meets_body(sim, other, ray, length)) {
+            ray_meets_body(broad->bodies, other, ray, length)) {
             return true;
         }
     }
-    return broad->terrain && ray_meets_terrain(sim, ray, length);
+    return broad->terrain && ray_meets_terrain(step, ray, length);
 }
 
 /* What is above the water is struck at the speed of the flight, and the rest at the mean speed. */
-bool sw_swift_aim(sw_sim *sim)
+bool sw_fast_bodies_cast(const sw_fast_bodies *fast, const sw_step *step, sw_broad_phase *broad)
 {
-    for (size_t i = 0; sim->any_swift && i < sim->bodies.uncarried.count; i++) {
-        const uint32_t slot = sim->bodies.uncarried.at[i].index;
-        const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
+    const sw_bodies *bodies = broad->bodies;
+    for (size_t i = 0; fast->any && i < bodies->uncarried.count; i++) {
+        const uint32_t slot = bodies->uncarried.at[i].index;
+        const sw_step_job job = sw_bodies_job(bodies, slot);
         if (!took_substeps(&job) || job.report->flight == 0.0F) {
             continue;
         }
-        if (!sw_broad_phase_search(sim, slot, 0.0)) {
+        if (!sw_broad_phase_search(broad, slot, 0.0)) {
             return false;
         }
-        if (!strikes_in_flight(sim, slot, &job)) {
+        if (!hits_in_flight(step, broad, slot, &job)) {
             job.report->flight = 0.0F;
-            sw_v3_storef(mean_velocity(sim, &job, job.to), job.to->velocity);
+            sw_v3_storef(mean_velocity(step, &job, job.to), job.to->velocity);
         }
     }
     return true;
@@ -129,17 +130,16 @@ static void finish_braking(const sw_step_job *job, sw_v3 mean, sw_v3 last)
 }
 
 /* Such bodies are few, so the step is taken again rather than kept. */
-static void settle(sw_sim *sim, uint32_t slot, const sw_step_job *job)
+static void restore_velocity(const sw_step *step, const sw_step_job *job, bool touching)
 {
-    const sw_step step = sw_sim_next_step(sim);
     sw_body_state alone;
     sw_step_report report;
     sw_step_job again = *job;
     again.to = &alone;
     again.report = &report;
-    sw_step_bodies(&step, &again, 1);
-    if (sim->bodies.slots[slot].touching) {
-        finish_braking(job, mean_velocity(sim, job, &alone), sw_v3_loadf(alone.velocity));
+    sw_step_bodies(step, &again, 1);
+    if (touching) {
+        finish_braking(job, mean_velocity(step, job, &alone), sw_v3_loadf(alone.velocity));
     } else if (sw_v3_distance(sw_body_centre(job->model, job->to),
                               sw_body_centre(job->model, &alone)) < SAME_PLACE) {
         /* The pose is the kernel's, or one that the solver has checked in its place. */
@@ -158,19 +158,19 @@ static void keep_dry(const sw_step_job *job)
     *job->report = (sw_step_report){.flotation.waterline = NAN};
 }
 
-void sw_swift_settle(sw_sim *sim)
+void sw_fast_bodies_finish(sw_fast_bodies *fast, const sw_step *step, const sw_bodies *bodies)
 {
-    for (size_t i = 0; sim->any_swift && i < sim->bodies.uncarried.count; i++) {
-        const uint32_t slot = sim->bodies.uncarried.at[i].index;
-        const sw_step_job job = sw_bodies_job(&sim->bodies, slot);
-        if (!took_substeps(&job) || job.report->events & 1U << SW_EVENT_LOST) {
+    for (size_t i = 0; fast->any && i < bodies->uncarried.count; i++) {
+        const uint32_t slot = bodies->uncarried.at[i].index;
+        const sw_step_job job = sw_bodies_job(bodies, slot);
+        if (!took_substeps(&job) || sw_step_is_lost(job.report)) {
             continue;
         }
-        if (sim->bodies.slots[slot].touching && job.report->flight > 0.0F) {
+        if (bodies->slots[slot].touching && job.report->flight > 0.0F) {
             keep_dry(&job);
         } else {
-            settle(sim, slot, &job);
+            restore_velocity(step, &job, bodies->slots[slot].touching);
         }
     }
-    sim->any_swift = false;
+    fast->any = false;
 }

@@ -1,21 +1,20 @@
 /* A joint as bytes, for saved states and for the hash. */
 #define XXH_INLINE_ALL
-#include <endian.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "sim/joints.h"
+#include "sim/tables/joints.h"
 
 /* The floats from `length` to the last of `loads` lie side by side, and are stored so. */
-#define FIRST_NUMBER offsetof(sw_kept_joint, length)
+#define FIRST_NUMBER offsetof(sw_sim_joint, length)
 enum { NUMBERS = 11 + SW_JOINT_LOADS };
 _Static_assert(FIRST_NUMBER + NUMBERS * sizeof(float) ==
-                   offsetof(sw_kept_joint, loads) + SW_JOINT_LOADS * sizeof(float),
+                   offsetof(sw_sim_joint, loads) + SW_JOINT_LOADS * sizeof(float),
                "a new field of a joint needs a new layout version");
 
 enum { MAX_ATTACHMENT_BYTES = 160 };
 
-static void write_attachment(const sw_kept_joint *joint, sw_writer *writer)
+static void write_attachment(const sw_sim_joint *joint, sw_writer *writer)
 {
     sw_write_varint(writer, joint->id);
     sw_write_uint(writer, joint->kind, 1);
@@ -26,7 +25,7 @@ static void write_attachment(const sw_kept_joint *joint, sw_writer *writer)
     }
 }
 
-void sw_joint_write(const sw_kept_joint *joint, sw_writer *writer)
+void sw_joint_write(const sw_sim_joint *joint, sw_writer *writer)
 {
     float numbers[NUMBERS];
     memcpy(numbers, (const char *)joint + FIRST_NUMBER, sizeof numbers);
@@ -34,9 +33,9 @@ void sw_joint_write(const sw_kept_joint *joint, sw_writer *writer)
     sw_write_f32s(writer, numbers, NUMBERS);
 }
 
-void sw_joint_read(sw_reader *reader, uint64_t version, sw_kept_joint *joint)
+void sw_joint_read(sw_reader *reader, uint64_t version, sw_sim_joint *joint)
 {
-    *joint = (sw_kept_joint){.id = sw_read_varint(reader)};
+    *joint = (sw_sim_joint){.id = sw_read_varint(reader)};
     joint->kind = (sw_joint_kind)sw_read_uint(reader, 1);
     for (int side = 0; side < 2; side++) {
         joint->bodies[side] = sw_read_varint(reader);
@@ -54,7 +53,7 @@ void sw_joint_read(sw_reader *reader, uint64_t version, sw_kept_joint *joint)
     memcpy((char *)joint + FIRST_NUMBER, numbers, sizeof numbers);
 }
 
-void sw_joint_rehash(sw_kept_joint *joint)
+void sw_joint_rehash(sw_sim_joint *joint)
 {
     uint8_t bytes[MAX_ATTACHMENT_BYTES];
     sw_writer writer = {.bytes = bytes, .capacity = sizeof bytes}; /* never has to grow */
@@ -62,12 +61,8 @@ void sw_joint_rehash(sw_kept_joint *joint)
     joint->digest = XXH3_64bits(bytes, writer.size);
 }
 
-uint64_t sw_joint_digest(const sw_kept_joint *joint)
+uint64_t sw_joint_digest(const sw_sim_joint *joint)
 {
-    uint32_t words[NUMBERS];
-    memcpy(words, (const char *)joint + FIRST_NUMBER, sizeof words);
-    for (int i = 0; i < NUMBERS; i++) {
-        words[i] = htole32(words[i]);
-    }
-    return XXH3_64bits_withSeed(words, sizeof words, joint->digest);
+    return XXH3_64bits_withSeed((const char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float),
+                                joint->digest);
 }

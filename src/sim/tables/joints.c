@@ -1,4 +1,4 @@
-#include "sim/joints.h"
+#include "sim/tables/joints.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -58,8 +58,8 @@ static sw_quat turn_x_to(sw_v3 axis)
 
 /* Fills in the anchors, and gives the distance between them. A point that was stated in a body's
  * frame keeps its bits. */
-static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def,
-                             sw_kept_joint *joint, double *distance, sw_error *error)
+static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint,
+                             double *distance, sw_error *error)
 {
     const bool local[2] = {def->local & SW_JOINT_LOCAL_AT, def->local & SW_JOINT_LOCAL_TO};
     const bool own_end = def->kind == SW_JOINT_ROPE || local[1];
@@ -80,7 +80,7 @@ static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def,
     return SW_OK;
 }
 
-static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_kept_joint *joint,
+static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint,
                           sw_error *error)
 {
     sw_v3 axis = {1.0, 0.0, 0.0};
@@ -99,20 +99,20 @@ static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_
     return SW_OK;
 }
 
-sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_kept_joint *joint,
+sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_sim_joint *joint,
                             sw_error *error)
 {
     SW_TRY(check_bodies(bodies, def->bodies, error));
     if (def->local >= 2 * SW_JOINT_LOCAL_AXIS) {
         return sw_fail(error, SW_INVALID, "local: %#x has bits that mean nothing", def->local);
     }
-    *joint = (sw_kept_joint){.kind = def->kind,
-                             .bodies = {def->bodies[0], def->bodies[1]},
-                             .breaking_force = def->breaking_force,
-                             .stiffness = def->stiffness,
-                             .limits = {radians(def->limits[0]), radians(def->limits[1])},
-                             .motor_speed = radians(def->motor_speed),
-                             .motor_torque = def->motor_torque};
+    *joint = (sw_sim_joint){.kind = def->kind,
+                            .bodies = {def->bodies[0], def->bodies[1]},
+                            .breaking_force = def->breaking_force,
+                            .stiffness = def->stiffness,
+                            .limits = {radians(def->limits[0]), radians(def->limits[1])},
+                            .motor_speed = radians(def->motor_speed),
+                            .motor_torque = def->motor_torque};
     const sw_frame frames[2] = {frame_of_side(bodies, def->bodies[0]),
                                 frame_of_side(bodies, def->bodies[1])};
     double distance;
@@ -123,7 +123,7 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw
     return fix_axis(frames, def, joint, error);
 }
 
-static sw_status check_rope(const sw_kept_joint *joint, sw_error *error)
+static sw_status check_rope(const sw_sim_joint *joint, sw_error *error)
 {
     if (joint->kind != SW_JOINT_ROPE) {
         const bool plain = joint->length == 0.0f && joint->stiffness == 0.0f &&
@@ -153,7 +153,7 @@ static sw_status check_rope(const sw_kept_joint *joint, sw_error *error)
     return SW_OK;
 }
 
-static sw_status check_hinge(const sw_kept_joint *joint, sw_error *error)
+static sw_status check_hinge(const sw_sim_joint *joint, sw_error *error)
 {
     const float *limits = joint->limits;
     const bool limited = limits[0] != 0.0f || limits[1] != 0.0f;
@@ -177,7 +177,7 @@ static sw_status check_hinge(const sw_kept_joint *joint, sw_error *error)
     return SW_OK;
 }
 
-static sw_status check_loads(const sw_kept_joint *joint, sw_error *error)
+static sw_status check_loads(const sw_sim_joint *joint, sw_error *error)
 {
     if (!in_range(joint->breaking_force, 0.0, SW_MAX_JOINT_LOAD)) {
         return sw_fail(error, SW_INVALID, "a breaking force must be from 0 (never) to %g N",
@@ -192,7 +192,7 @@ static sw_status check_loads(const sw_kept_joint *joint, sw_error *error)
                : sw_fail(error, SW_INVALID, "a joint's force is negative, or a load is not finite");
 }
 
-static sw_status check_record(const sw_bodies *bodies, const sw_kept_joint *joint, sw_error *error)
+static sw_status check_record(const sw_bodies *bodies, const sw_sim_joint *joint, sw_error *error)
 {
     if ((unsigned)joint->kind > SW_JOINT_ROPE) {
         return sw_fail(error, SW_INVALID, "%u is not a kind of joint", (unsigned)joint->kind);
@@ -215,10 +215,10 @@ static sw_status check_record(const sw_bodies *bodies, const sw_kept_joint *join
     return check_loads(joint, error);
 }
 
-sw_status sw_joint_set_winch(sw_kept_joint *joint, const sw_winch *winch, sw_error *error)
+sw_status sw_joint_set_winch(sw_sim_joint *joint, const sw_winch *winch, sw_error *error)
 {
     const bool running = winch->speed != 0.0f;
-    sw_kept_joint wound = *joint;
+    sw_sim_joint wound = *joint;
     wound.winch_length = running ? winch->length : 0.0f;
     wound.winch_speed = running ? winch->speed : 0.0f;
     wound.winch_force = running ? winch->force : 0.0f;
@@ -227,9 +227,9 @@ sw_status sw_joint_set_winch(sw_kept_joint *joint, const sw_winch *winch, sw_err
     return SW_OK;
 }
 
-sw_status sw_joint_set_motor(sw_kept_joint *joint, const sw_motor *motor, sw_error *error)
+sw_status sw_joint_set_motor(sw_sim_joint *joint, const sw_motor *motor, sw_error *error)
 {
-    sw_kept_joint driven = *joint;
+    sw_sim_joint driven = *joint;
     driven.motor_speed = radians(motor->speed);
     driven.motor_torque = motor->torque;
     SW_TRY(check_hinge(&driven, error));
@@ -237,7 +237,7 @@ sw_status sw_joint_set_motor(sw_kept_joint *joint, const sw_motor *motor, sw_err
     return SW_OK;
 }
 
-void sw_joints_move_anchor(sw_joints *joints, sw_kept_joint *joint, sw_frame anchor, uint64_t tick)
+void sw_joints_move_anchor(sw_joints *joints, sw_sim_joint *joint, sw_frame anchor, uint64_t tick)
 {
     sw_v3_store(anchor.origin, joint->points[1]);
     sw_quat_storef(sw_quat_unit(anchor.rotation), joint->rotations[1]);
@@ -245,18 +245,20 @@ void sw_joints_move_anchor(sw_joints *joints, sw_kept_joint *joint, sw_frame anc
     joints->changed_tick = tick;
 }
 
-static void count_on_bodies(sw_bodies *bodies, const sw_kept_joint *joint, int change,
-                            uint64_t tick)
+/* `change` is 1 for a joint that was made and -1 for one that was removed. */
+static void note_change(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint *joint, int change)
 {
+    joints->changed_tick = bodies->next_tick;
     for (int side = 0; side < 2 && joint->bodies[side] != 0; side++) {
         const uint32_t slot = SW_SLOT_OF(joint->bodies[side]);
-        bodies->ledgers[slot].joint_count += (uint32_t)change;
-        bodies->slots[slot].disturbed_tick = tick;
+        SW_ASSERT(bodies->slots[slot].id == joint->bodies[side]);
+        bodies->meta[slot].joint_count += (uint32_t)change;
+        sw_bodies_disturb(bodies, slot);
     }
 }
 
-sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_kept_joint *joint,
-                        uint64_t tick, sw_error *error)
+sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint *joint,
+                        sw_error *error)
 {
     SW_TRY(check_record(bodies, joint, error));
     if (joint->id <= joints->last_id || joint->id > SW_MAX_ID) {
@@ -270,46 +272,45 @@ sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_kept_join
     }
     sw_joint_rehash(&joints->at[joints->count - 1]);
     joints->last_id = joint->id;
-    joints->changed_tick = tick;
-    count_on_bodies(bodies, joint, 1, tick);
+    note_change(joints, bodies, joint, 1);
     return SW_OK;
 }
 
 static int compare_id(const void *key, const void *item)
 {
     const sw_joint_id id = *(const sw_joint_id *)key;
-    const sw_kept_joint *joint = item;
+    const sw_sim_joint *joint = item;
     return (id > joint->id) - (id < joint->id);
 }
 
-sw_kept_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id)
+sw_sim_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id)
 {
-    sw_kept_joint *joint = joints->count > 0
-                               ? bsearch(&id, joints->at, joints->count, sizeof *joint, compare_id)
-                               : NULL;
+    sw_sim_joint *joint = joints->count > 0
+                              ? bsearch(&id, joints->at, joints->count, sizeof *joint, compare_id)
+                              : NULL;
     return joint && !joint->removed ? joint : NULL;
 }
 
-void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_kept_joint *joint, uint64_t tick)
+void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_sim_joint *joint)
 {
+    SW_ASSERT(!joint->removed);
     joint->removed = true;
     joints->removed_count++;
-    joints->changed_tick = tick;
-    count_on_bodies(bodies, joint, -1, tick);
+    note_change(joints, bodies, joint, -1);
 }
 
-void sw_joints_remove_from(sw_joints *joints, sw_bodies *bodies, uint32_t slot, uint64_t tick)
+void sw_joints_remove_from(sw_joints *joints, sw_bodies *bodies, uint32_t slot)
 {
     const sw_body_id id = bodies->slots[slot].id;
-    for (size_t i = 0; i < joints->count && bodies->ledgers[slot].joint_count > 0; i++) {
-        sw_kept_joint *joint = &joints->at[i];
+    for (size_t i = 0; i < joints->count && bodies->meta[slot].joint_count > 0; i++) {
+        sw_sim_joint *joint = &joints->at[i];
         if (!joint->removed && (joint->bodies[0] == id || joint->bodies[1] == id)) {
-            sw_joints_remove(joints, bodies, joint, tick);
+            sw_joints_remove(joints, bodies, joint);
         }
     }
 }
 
-void sw_joints_sweep(sw_joints *joints)
+void sw_joints_compact(sw_joints *joints)
 {
     if (joints->removed_count == 0) {
         return;
@@ -324,7 +325,7 @@ void sw_joints_sweep(sw_joints *joints)
     joints->removed_count = 0;
 }
 
-sw_frame sw_joint_end(const sw_bodies *bodies, const sw_kept_joint *joint, int side)
+sw_frame sw_joint_end(const sw_bodies *bodies, const sw_sim_joint *joint, int side)
 {
     const sw_frame body = frame_of_side(bodies, joint->bodies[side]);
     return (sw_frame){sw_frame_to_world(body, sw_v3_load(joint->points[side])),
@@ -337,7 +338,7 @@ double sw_hinge_angle(sw_quat first, sw_quat second)
     return 2.0 * SW_TAU * sw_atan2_turns(turn.w < 0.0 ? -turn.x : turn.x, fabs(turn.w));
 }
 
-sw_joint sw_joint_describe(const sw_bodies *bodies, const sw_kept_joint *joint)
+sw_joint sw_joint_describe(const sw_bodies *bodies, const sw_sim_joint *joint)
 {
     sw_joint described = {.id = joint->id,
                           .bodies = {joint->bodies[0], joint->bodies[1]},

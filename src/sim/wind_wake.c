@@ -1,8 +1,9 @@
-#include "sim/gusts.h"
+#include "sim/wind_wake.h"
 
-/* Of the push that would slide or tip a body on level ground, which it may well not be on. */
-#define WARY_SHARE 0.25
-#define ROLLING_HOLD 0.04
+/* A body wakes at this share of the push that would slide or tip it on level ground, since it may
+ * well be on a slope. */
+#define WAKING_SHARE 0.25
+#define ROLLING_HOLD 0.04 /* the push that starts a round body rolling, over its weight */
 
 static bool may_roll(const sw_model *model, const sw_body_state *state)
 {
@@ -25,25 +26,24 @@ static double sure_hold(const sw_model *model, const sw_body_state *state)
     const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(state->rotation), (sw_v3){0, 1, 0});
     const double height = fabs(up.x) * size.x + fabs(up.y) * size.y + fabs(up.z) * size.z;
     const double tipping = sw_min(sw_min(size.x, size.y), size.z) / (height + 1e-9);
-    return WARY_SHARE *
+    return WAKING_SHARE *
            sw_min(model->def->traits.friction, may_roll(model, state) ? ROLLING_HOLD : tipping);
 }
 
-static bool wind_has_changed(const sw_sim *sim)
+static bool wind_has_changed(const sw_step *step)
 {
     float now[3], before[3];
-    sw_water_wind(sw_world_water(sim->world), (sw_time){sim->tick, 0}, now);
-    sw_water_wind(sw_world_water(sim->world), (sw_time){sim->tick - (sim->tick > 0), 0}, before);
+    sw_water_wind(step->water, (sw_time){step->tick, 0}, now);
+    sw_water_wind(step->water, (sw_time){step->tick - (step->tick > 0), 0}, before);
     return now[0] != before[0] || now[2] != before[2];
 }
 
 /* A body that came to rest in a wind stays at rest for as long as that wind holds. */
-void sw_gusts_wake(sw_sim *sim)
+void sw_wake_in_wind(const sw_step *step, sw_bodies *bodies)
 {
-    if (!wind_has_changed(sim)) {
+    if (!wind_has_changed(step)) {
         return;
     }
-    const sw_bodies *bodies = &sim->bodies;
     for (size_t i = 0; i < bodies->uncarried.count; i++) {
         const uint32_t slot = bodies->uncarried.at[i].index;
         const sw_body_state *state = &bodies->states[slot];
@@ -54,7 +54,7 @@ void sw_gusts_wake(sw_sim *sim)
         const sw_v3 push = sw_v3_loadf(bodies->next[slot].velocity);
         const double hold = sure_hold(bodies->slots[slot].model, state) * push.y;
         if (push.x * push.x + push.z * push.z > hold * hold) {
-            sw_sim_disturb(sim, slot);
+            sw_bodies_disturb(bodies, slot);
         }
     }
 }

@@ -6,14 +6,13 @@
 #include "kernel/body/extension.h"
 #include "kernel/random.h"
 #include "kernel/simd.h"
-#include "sim/contacts/contacts.h"
 #include "sim/state.h"
 
-typedef struct sealing {
+typedef struct hashing {
     sw_sim *sim;
     /* Bodies' digests are added up, so it does not matter which worker finishes first. */
     _Atomic uint64_t sum;
-} sealing;
+} hashing;
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -23,39 +22,40 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 
 SW_INLINE uint64_t slot_digest(const sw_bodies *bodies, size_t slot)
 {
-    const sw_body_ledger *ledger = &bodies->ledgers[slot];
-    const uint64_t id = ledger->generation << SW_SLOT_BITS | slot;
+    const sw_body_meta *meta = &bodies->meta[slot];
+    const uint64_t id = meta->generation << SW_SLOT_BITS | slot;
     if (bodies->slots[slot].id == 0) {
         return mix(0, id);
     }
-    uint64_t seed = mix(mix(id, ledger->name_hash), ledger->region << 1 | ledger->pinned);
-    seed ^= ledger->cohesion;
+    uint64_t seed = mix(mix(id, meta->name_hash), meta->region << 1 | meta->pinned);
+    seed ^= meta->cohesion;
     uint8_t bytes[SW_BODY_MAX_BYTES];
     const size_t size = sw_body_pack(&bodies->states[slot], bodies->slots[slot].extension, bytes);
     return XXH3_64bits_withSeed(bytes, size, seed);
 }
 
-static void seal_slots(void *user, size_t first, size_t end)
+static void commit_slots(void *user, size_t first, size_t end)
 {
-    sealing *all = user;
+    hashing *all = user;
     sw_sim *sim = all->sim;
     sw_history_keep(&sim->history, &sim->bodies, sim->tick, first, end);
     uint64_t sum = 0;
     for (size_t slot = first; slot < end; slot++) {
         sum += slot_digest(&sim->bodies, slot);
-        sim->bodies.ledgers[slot].loaded = false;
+        sim->bodies.meta[slot].loaded = false;
     }
     atomic_fetch_add(&all->sum, sum);
 }
 
-bool sw_sim_seal(sw_sim *sim)
+bool sw_sim_commit_tick(sw_sim *sim)
 {
-    if (!sw_history_open(&sim->history, &sim->bodies, sim->tick, sim->stays_changed)) {
+    if (!sw_history_open(&sim->history, &sim->bodies, sim->tick)) {
         return false;
     }
-    sim->stays_changed = false;
-    sealing all = {.sim = sim};
-    sw_workers_run_chunks(sim->workers, sim->bodies.slot_count, seal_slots, &all);
+    sim->bodies.spans_stale = false;
+    sim->bodies.next_tick = sim->tick + 1;
+    hashing all = {.sim = sim};
+    sw_workers_run_chunks(sim->workers, sim->bodies.slot_count, commit_slots, &all);
 
     uint64_t hash = sw_world_hash(sim->world, sw_world_item_count(sim->world));
     hash = mix(mix(mix(hash, sim->tick), atomic_load(&all.sum)), sim->joints.last_id);
