@@ -7,6 +7,7 @@
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "net/command_codec.h"
+#include "net/transports/enet.h"
 
 #define FIRST_RETRY_NS 100000000ULL
 #define LONGEST_RETRY_NS 2000000000ULL
@@ -56,7 +57,7 @@ static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_sp
     }
 }
 
-static bool may_pass(sw_status status)
+static bool is_transient(sw_status status)
 {
     switch (status) {
     case SW_UNREACHABLE:
@@ -97,7 +98,7 @@ static void on_closed(void *user, sw_link *link, sw_status reason)
     sw_connection *connection = &client->connection;
     connection->last_loss = client->ending.status;
     const bool again =
-        client->def.reconnect && connection->joins > 0 && may_pass(connection->last_loss);
+        client->def.reconnect && connection->joins > 0 && is_transient(connection->last_loss);
     connection->state = again ? SW_CLIENT_CONNECTING : SW_CLIENT_CLOSED;
     client->link = NULL;
     sw_download_restart(&client->download);
@@ -121,22 +122,28 @@ static sw_status check_def(const sw_client_def *def, sw_error *error)
     return SW_OK;
 }
 
-static sw_status start(sw_client *client, const sw_client_def *def, sw_error *error)
+static sw_status start(sw_client *client, const sw_client_def *given, sw_error *error)
 {
+    sw_client_def full = sw_client_def_default();
+    const sw_client_def *def = &full;
+    SW_TRY(sw_sized_take(&full, sizeof full, given, error));
+    SW_TRY(check_def(def, error));
     client->def = *def;
     client->def.server = client->def.token = NULL;
     SW_TRY(sw_address_resolve(def->server, &client->address, error));
     if (client->address.port == 0) {
         return sw_fail(error, SW_INVALID, "%s: a server's port cannot be 0", def->server);
     }
-    if (client->address.host == ENET_HOST_ANY) { /* as a server on every interface prints it */
-        client->address.host = htonl(INADDR_LOOPBACK);
+    if (client->address.ip == 0) { /* as a server on every interface prints it */
+        client->address.ip = SW_LOOPBACK_IP;
     }
     snprintf(client->server, sizeof client->server, "%s", def->server);
-    const sw_transport_def transport = {.link_count = 1,
-                                        .timeout_ns = def->timeout_ms * 1000000ULL,
-                                        .hooks = {client, on_opened, on_received, on_closed, NULL}};
-    SW_TRY(sw_transport_create(&transport, &client->transport, error));
+    const uint64_t timeout_ns = def->timeout_ms * 1000000ULL;
+    if (!client->endpoint.transport) {
+        SW_TRY(sw_enet_create(NULL, 1, timeout_ns, &client->endpoint.transport, error));
+    }
+    const sw_link_hooks hooks = {client, on_opened, on_received, on_closed, NULL};
+    SW_TRY(sw_endpoint_open(&client->endpoint, hooks, 2 * timeout_ns, error));
     randombytes_buf(client->instance, sizeof client->instance);
     if (def->token && def->token[0]) {
         SW_TRY(sw_client_set_token(client, def->token, error));
@@ -150,22 +157,27 @@ static sw_status start(sw_client *client, const sw_client_def *def, sw_error *er
     return SW_OK;
 }
 
-sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
+sw_status sw_client_create_on(sw_transport *transport, const sw_client_def *def, sw_client **client,
+                              sw_error *error)
 {
-    sw_client_def full = sw_client_def_default();
-    SW_TRY(sw_sized_take(&full, sizeof full, def, error));
-    SW_TRY(check_def(&full, error));
     sw_client *made = calloc(1, sizeof *made);
     if (!made) {
+        sw_endpoint_close(&(sw_endpoint){.transport = transport}, SW_OK);
         return sw_fail_memory(error);
     }
-    const sw_status status = start(made, &full, error);
+    made->endpoint.transport = transport;
+    const sw_status status = start(made, def, error);
     if (status != SW_OK) {
         sw_client_destroy(made);
         return status;
     }
     *client = made;
     return SW_OK;
+}
+
+sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
+{
+    return sw_client_create_on(NULL, def, client, error);
 }
 
 void sw_client_destroy(sw_client *client)
@@ -176,10 +188,8 @@ void sw_client_destroy(sw_client *client)
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
     }
-    sw_transport_destroy(client->transport, SW_OK);
-    if (client->replica) {
-        sw_replica_destroy(client->replica);
-    }
+    sw_endpoint_close(&client->endpoint, SW_OK);
+    sw_replica_destroy(client->replica);
     sw_download_free(&client->download);
     sw_requests_free(&client->requests);
     free(client->message.bytes);
@@ -224,9 +234,9 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     if (client->connection.state == SW_CLIENT_CONNECTING && !client->link &&
         client->now_ns >= client->retry_ns) {
         client->ending.status = SW_OK;
-        client->link = sw_transport_connect(client->transport, &client->address);
+        client->link = sw_endpoint_connect(&client->endpoint, &client->address);
     }
-    sw_transport_service(client->transport, client->now_ns);
+    sw_endpoint_service(&client->endpoint, client->now_ns);
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
     }
@@ -234,20 +244,20 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     if (client->replica && advance_replica(client, &trouble) != SW_OK && client->link) {
         end_link(client, &trouble);
     }
-    sw_transport_flush(client->transport);
+    sw_endpoint_flush(&client->endpoint);
     return check_open(client, error);
 }
 
 int sw_client_socket(const sw_client *client)
 {
-    return sw_transport_socket(client->transport);
+    return client->endpoint.transport->socket;
 }
 
 void sw_client_connection(const sw_client *client, sw_connection *connection)
 {
-    const sw_traffic traffic = sw_transport_traffic(client->transport);
+    const sw_traffic traffic = client->endpoint.transport->traffic;
     *connection = client->connection;
-    connection->round_trip_ms = client->link ? sw_link_round_trip_ms(client->link) : 0;
+    connection->round_trip_ms = client->link ? sw_link_state(client->link).round_trip_ms : 0;
     connection->loaded =
         connection->state == SW_CLIENT_JOINED ? 1.0f : sw_download_progress(&client->download);
     connection->bytes_sent = traffic.bytes_sent;

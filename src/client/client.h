@@ -8,16 +8,15 @@
 #include "client/requests.h"
 #include "net/snapshot/limits.h"
 #include "net/ticket.h"
-#include "net/transport.h"
 
 struct sw_client {
     sw_client_def def; /* without its strings */
     char server[SW_HOST_SIZE + sizeof ":65535"];
-    ENetAddress address;
+    sw_address address;
     sw_token_parts token; /* its ticket is empty if there is none */
     uint8_t instance[16];
 
-    sw_transport *transport;
+    sw_endpoint endpoint;
     sw_link *link;        /* NULL between attempts */
     sw_token_parts shown; /* the token that this link began with */
     uint8_t random[SW_RANDOM_SIZE];
@@ -35,7 +34,11 @@ struct sw_client {
     sw_writer message;
 };
 
-/* The conversation with the server, in dialogue.c. A failure ends the link. */
+/* As sw_client_create, over a transport that it takes, even if it fails. NULL means ENet. */
+sw_status sw_client_create_on(sw_transport *transport, const sw_client_def *def, sw_client **client,
+                              sw_error *error);
+
+/* protocol.c: the first message on a new link, and each that arrives. A failure ends the link. */
 sw_status sw_protocol_start(sw_client *client, sw_error *error);
 sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span bytes,
                               sw_error *error);

@@ -95,7 +95,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     connection->revision = welcome.revision;
     client->server_lacks_triangles = !(welcome.features & sw_pb_Feature_COLLISION_TRIANGLES);
     client->requests.features = welcome.features;
-    client->link->trusted = true;
+    sw_link_trust(client->link);
     client->steered_count = 0;
     client->requests.rate = sw_message_rate_of(connection->role);
     if (client->def.follow == SW_FOLLOW_NOTHING) {

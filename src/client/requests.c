@@ -229,7 +229,7 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
 
 static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t now_ns)
 {
-    return !link->ending && link->queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES &&
+    return !link->ending && sw_link_state(link).queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES &&
            requests->paid_ns < now_ns + time_to_earn(requests, requests->rate.burst / 2);
 }
 

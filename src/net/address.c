@@ -2,7 +2,9 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <netdb.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "kernel/error.h"
@@ -28,17 +30,20 @@ sw_status sw_address_split(const char *text, char host[SW_HOST_SIZE], uint16_t *
     return SW_OK;
 }
 
-sw_status sw_address_resolve(const char *text, ENetAddress *address, sw_error *error)
+sw_status sw_address_resolve(const char *text, sw_address *address, sw_error *error)
 {
     char host[SW_HOST_SIZE];
     SW_TRY(sw_address_split(text, host, &address->port, error));
-    if (enet_address_set_host_ip(address, host) != 0 && enet_address_set_host(address, host) != 0) {
+    struct addrinfo *found;
+    if (getaddrinfo(host, NULL, &(struct addrinfo){.ai_family = AF_INET}, &found) != 0) {
         return sw_fail(error, SW_UNREACHABLE, "the host \"%s\" has no IPv4 address", host);
     }
+    address->ip = ntohl(((const struct sockaddr_in *)found->ai_addr)->sin_addr.s_addr);
+    freeaddrinfo(found);
     return SW_OK;
 }
 
-sw_status sw_address_resolve_own(const char *text, ENetAddress *address, sw_error *error)
+sw_status sw_address_resolve_own(const char *text, sw_address *address, sw_error *error)
 {
     sw_error why;
     return sw_address_resolve(text, address, &why) == SW_OK
@@ -46,16 +51,16 @@ sw_status sw_address_resolve_own(const char *text, ENetAddress *address, sw_erro
                : sw_fail(error, SW_INVALID, "%s", why.message);
 }
 
-sw_address_text sw_address_format(const ENetAddress *address)
+sw_address_text sw_address_format(const sw_address *address)
 {
-    const uint32_t host = ntohl(address->host);
+    const uint32_t ip = address->ip;
     sw_address_text out;
-    snprintf(out.text, sizeof out.text, "%u.%u.%u.%u:%u", host >> 24, host >> 16 & 0xFF,
-             host >> 8 & 0xFF, host & 0xFF, address->port);
+    snprintf(out.text, sizeof out.text, "%u.%u.%u.%u:%u", ip >> 24, ip >> 16 & 0xFF, ip >> 8 & 0xFF,
+             ip & 0xFF, address->port);
     return out;
 }
 
-bool sw_address_is_loopback(const ENetAddress *address)
+bool sw_address_is_loopback(const sw_address *address)
 {
-    return ntohl(address->host) >> 24 == IN_LOOPBACKNET;
+    return address->ip >> 24 == SW_LOOPBACK_IP >> 24;
 }

@@ -2,11 +2,17 @@
 #ifndef SW_NET_ADDRESS_H
 #define SW_NET_ADDRESS_H
 
-#include <enet/enet.h>
 #include <seaway/base.h>
 
 #define SW_DEFAULT_ADDRESS "127.0.0.1:7447"
 #define SW_HOST_SIZE 256
+#define SW_LOOPBACK_IP 0x7F000001U
+
+/* In host byte order. An `ip` of 0 is every interface. */
+typedef struct sw_address {
+    uint32_t ip;
+    uint16_t port;
+} sw_address;
 
 typedef struct sw_address_text {
     char text[sizeof "255.255.255.255:65535"];
@@ -17,13 +23,13 @@ sw_status sw_address_split(const char *text, char host[SW_HOST_SIZE], uint16_t *
                            sw_error *error);
 
 /* Fails with SW_INVALID for the wrong form, and SW_UNREACHABLE for an unknown host. */
-sw_status sw_address_resolve(const char *text, ENetAddress *address, sw_error *error);
+sw_status sw_address_resolve(const char *text, sw_address *address, sw_error *error);
 
 /* For an address to listen on, where an unknown host is SW_INVALID too. */
-sw_status sw_address_resolve_own(const char *text, ENetAddress *address, sw_error *error);
+sw_status sw_address_resolve_own(const char *text, sw_address *address, sw_error *error);
 
-sw_address_text sw_address_format(const ENetAddress *address);
+sw_address_text sw_address_format(const sw_address *address);
 
-bool sw_address_is_loopback(const ENetAddress *address);
+bool sw_address_is_loopback(const sw_address *address);
 
 #endif

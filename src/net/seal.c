@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "kernel/assert.h"
 #include "kernel/bytes.h"
 #include "kernel/error.h"
 
@@ -51,12 +52,7 @@ static void make_nonce(uint8_t nonce[NONCE_SIZE], sw_net_channel channel, uint64
 void sw_seal_close(sw_seal *seal, sw_net_channel channel, const uint8_t *bytes, size_t size,
                    uint8_t *packet)
 {
-    if (!seal->on) {
-        if (size > 0) {
-            memcpy(packet, bytes, size);
-        }
-        return;
-    }
+    SW_ASSERT(seal->on);
     const uint64_t number = seal->sent[channel]++;
     uint8_t nonce[NONCE_SIZE];
     make_nonce(nonce, channel, number);

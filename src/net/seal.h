@@ -4,13 +4,7 @@
 
 #include <seaway/token.h>
 
-/* The reliable channels are separate so that a download holds up no reply. */
-typedef enum sw_net_channel {
-    SW_CHANNEL_CONTROL,
-    SW_CHANNEL_CONTENT,
-    SW_CHANNEL_SNAPSHOTS, /* unreliable and unordered */
-    SW_CHANNEL_COUNT
-} sw_net_channel;
+#include "net/transport.h"
 
 #define SW_RANDOM_SIZE 32
 
@@ -33,7 +27,7 @@ void sw_seal_start(sw_seal *seal, const uint8_t secret[SW_KEY_SIZE],
 /* The bytes that sealing adds. */
 size_t sw_seal_overhead(const sw_seal *seal, sw_net_channel channel);
 
-/* Writes `size` bytes, and the overhead, to `packet`. */
+/* Writes `size` bytes, and the overhead, to `packet`. The seal must be on. */
 void sw_seal_close(sw_seal *seal, sw_net_channel channel, const uint8_t *bytes, size_t size,
                    uint8_t *packet);
 

@@ -11,8 +11,8 @@
 #include <unistd.h>
 #include <utlist.h>
 
-#include "kernel/array.h"
 #include "kernel/error.h"
+#include "kernel/list.h"
 #include "net/address.h"
 
 /* One address cannot take every connection, which leaves room for a health probe. */
@@ -32,8 +32,7 @@ struct sw_http {
     int listener, waiting_fd;
     sw_address_text address;
     bool loopback;
-    sw_http_route *routes;
-    size_t route_count, route_capacity;
+    SW_LIST_OF(sw_http_route) routes;
     struct MHD_Daemon *daemon;
     pthread_mutex_t lock; /* guards the rest */
     sw_http_request *waiting;
@@ -98,11 +97,11 @@ void sw_http_reply_text(sw_http_request *request, unsigned status, const char *l
 
 static const sw_http_route *find_route(const sw_http *http, const char *path)
 {
-    for (size_t i = 0; i < http->route_count; i++) {
-        const char *pattern = http->routes[i].path;
+    for (size_t i = 0; i < http->routes.count; i++) {
+        const char *pattern = http->routes.at[i].path;
         const size_t fixed = strcspn(pattern, "*");
         if (strncmp(path, pattern, fixed) == 0 && (pattern[fixed] == '*' || !path[fixed])) {
-            return &http->routes[i];
+            return &http->routes.at[i];
         }
     }
     return NULL;
@@ -206,10 +205,10 @@ static void on_completed(void *user, struct MHD_Connection *connection, void **s
 
 static sw_status open_sockets(sw_http *http, const char *address, sw_error *error)
 {
-    ENetAddress at;
+    sw_address at;
     SW_TRY(sw_address_resolve_own(address, &at, error));
     struct sockaddr_in bound = {
-        .sin_family = AF_INET, .sin_port = htons(at.port), .sin_addr.s_addr = at.host};
+        .sin_family = AF_INET, .sin_port = htons(at.port), .sin_addr.s_addr = htonl(at.ip)};
     const int yes = 1;
     socklen_t size = sizeof bound;
     http->waiting_fd = eventfd(0, EFD_SEMAPHORE | EFD_NONBLOCK | EFD_CLOEXEC);
@@ -245,11 +244,7 @@ sw_status sw_http_create(const char *address, sw_http **http, sw_error *error)
 
 sw_status sw_http_add(sw_http *http, sw_http_route route, sw_error *error)
 {
-    if (!SW_RESERVE(http->routes, http->route_capacity, http->route_count + 1)) {
-        return sw_fail_memory(error);
-    }
-    http->routes[http->route_count++] = route;
-    return SW_OK;
+    return SW_LIST_PUSH(http->routes, route) ? SW_OK : sw_fail_memory(error);
 }
 
 sw_status sw_http_start(sw_http *http, sw_error *error)
@@ -293,7 +288,7 @@ void sw_http_destroy(sw_http *http)
     if (http->waiting_fd >= 0) {
         close(http->waiting_fd);
     }
-    free(http->routes);
+    free(http->routes.at);
     free(http);
 }
 

@@ -8,7 +8,7 @@
 #define SW_TESTS_FUZZ_CONVERSATION_H
 
 #include "client/client.h"
-#include "server/core/core.h"
+#include "server/core/session.h"
 #include "tests/support/rig.h"
 
 static inline test_rig *start_conversation(bool sealed)
@@ -37,13 +37,14 @@ static inline test_rig *start_conversation(bool sealed)
 static inline void interject(test_rig *rig, bool to_server, unsigned channel, sw_span bytes)
 {
     sw_client *client = rig->clients[0];
+    const sw_sessions *sessions = sw_server_sessions(rig->server);
     const int sockets[] = {sw_server_socket(rig->server), sw_client_socket(client)};
     if (channel == SW_CHANNEL_COUNT) {
         network_inject(sockets[to_server], sockets[!to_server], bytes.bytes, bytes.size);
     } else if (to_server && client->link) {
         sw_link_send(client->link, (sw_net_channel)channel, bytes);
-    } else if (!to_server && rig->server->session_count > 0) {
-        sw_link_send(rig->server->sessions[0]->link, (sw_net_channel)channel, bytes);
+    } else if (!to_server && sessions->list.count > 0) {
+        sw_link_send(sessions->list.at[0]->link, (sw_net_channel)channel, bytes);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "tests/net/raw.h"
 
+#include <arpa/inet.h>
+
 #include "kernel/error.h"
 #include "net/address.h"
 #include "net/query_codec.h"
@@ -10,9 +12,9 @@ raw_client raw_dial(uint32_t mtu)
     raw_client raw = {.host = enet_host_create(NULL, 1, 3, 0, 0)};
     REQUIRE(raw.host, "no host");
     raw.host->peers[0].mtu = mtu;
-    ENetAddress address;
+    sw_address address;
     ASSERT_OK(sw_address_resolve(RIG_ADDRESS, &address, &error));
-    raw.peer = enet_host_connect(raw.host, &address, 3, 0);
+    raw.peer = enet_host_connect(raw.host, &(ENetAddress){htonl(address.ip), address.port}, 3, 0);
     enet_host_flush(raw.host);
     return raw;
 }

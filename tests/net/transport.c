@@ -1,349 +1,140 @@
-/* ENet's traps, each against a bare transport and a stock ENet peer. */
-#include "net/transport.h"
-#include "kernel/error.h"
+/* A real client and a real server, joined by a transport that is not ENet. */
+#include "client/client.h"
 #include "tests/net/harbor.h"
-#include "tests/net/raw.h"
+#include "tests/net/memory_transport.h"
 
-#define FRAME_NS 10000000
-#define TIMEOUT_SECONDS 15
+#define TICK_NS 16666667
+
+static const uint8_t key[SW_KEY_SIZE] = {1, 2, 3};
 
 static struct {
-    sw_transport *transport;
-    sw_link *link; /* the latest */
-    size_t opened, closed, received;
-    sw_status reason;
-    size_t refusals[SW_STATUS_LIMIT];
-    const char *why;
-} server;
+    sw_sim *sim;
+    sw_server *server;
+    sw_client *client;
+    sw_server_time now;
+} game;
 
-static void on_opened(void *user, sw_link *link)
+static void run(double seconds)
 {
-    (void)user;
-    server.opened++;
-    server.link = link;
-    link->trusted = true;
-}
-
-static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_span bytes)
-{
-    (void)user, (void)link, (void)channel, (void)bytes;
-    server.received++;
-}
-
-static void on_closed(void *user, sw_link *link, sw_status reason)
-{
-    (void)user, (void)link;
-    server.closed++;
-    server.reason = reason;
-}
-
-static void on_refused(void *user, const ENetAddress *from, sw_status status, const char *why)
-{
-    (void)user, (void)from;
-    server.refusals[status]++;
-    server.why = why;
-}
-
-static void listen_with(size_t links)
-{
-    network_start(3, NEARBY);
-    memset(&server, 0, sizeof server);
-    ENetAddress address;
-    ASSERT_OK(sw_address_resolve(RIG_ADDRESS, &address, &error));
-    const sw_transport_def def = {&address,
-                                  links,
-                                  TIMEOUT_SECONDS * 1000000000ULL,
-                                  {NULL, on_opened, on_received, on_closed, on_refused}};
-    ASSERT_OK(sw_transport_create(&def, &server.transport, &error));
-}
-
-/* `raw` may be NULL. */
-static void run(raw_client *raw, double seconds)
-{
-    for (int i = 0; i < (int)lround(seconds * 1e9 / FRAME_NS); i++) {
-        network_advance(FRAME_NS);
-        sw_transport_service(server.transport, network_now_ns());
-        sw_transport_flush(server.transport);
-        if (raw) {
-            raw_service(raw);
+    for (int i = 0; i < (int)lround(seconds * 60); i++) {
+        game.now.ns += TICK_NS;
+        if (game.client) {
+            sw_client_update(game.client, game.now.ns, NULL);
+        }
+        if (game.server) {
+            ASSERT_OK(sw_server_tick(game.server, game.now, &error));
         }
     }
 }
 
-static raw_client start(uint32_t mtu)
+/* Returns the client's end. */
+static sw_transport *start_server(bool sealed, bool local)
 {
-    listen_with(8);
-    raw_client raw = raw_dial(mtu);
-    run(&raw, 0.2);
-    ck_assert_uint_eq(server.opened, 1);
-    return raw;
+    memset(&game, 0, sizeof game);
+    game.now.unix_seconds = RIG_UNIX_START;
+    const sw_sim_def sim = sw_sim_def_default();
+    ASSERT_OK(sw_sim_create(harbor_world(""), &sim, &game.sim, &error));
+    sw_server_def def = {.key = sealed ? key : NULL};
+    sw_transport *client_end;
+    memory_transport_pair(local, &def.transport, &client_end);
+    ASSERT_OK(sw_server_create(game.sim, &def, &game.server, &error));
+    return client_end;
 }
 
-static void finish(raw_client *raw)
+/* With a `token_key`, the client brings an admin's token that was made with it. */
+static void join(sw_transport *transport, const uint8_t *token_key)
 {
-    sw_transport_destroy(server.transport, SW_OK);
-    raw_close(raw);
-}
-
-/* A message that the raw client counts under `tag`. */
-static void send_filled(sw_net_channel channel, uint8_t tag, size_t size)
-{
-    static uint8_t bytes[SW_MAX_MESSAGE_BYTES];
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        bytes[i] = (uint8_t)(tag << 3 | PB_WT_STRING);
+    sw_client_def def = sw_client_def_default();
+    char token[SW_TOKEN_SIZE];
+    if (token_key) {
+        sw_token_def claims = sw_token_def_default();
+        claims.role = SW_ROLE_ADMIN;
+        claims.expires = RIG_UNIX_START + 60;
+        ASSERT_OK(sw_token_make(token_key, &claims, token, &error));
+        def.token = token;
     }
-    sw_link_send(server.link, channel, (sw_span){bytes, size});
+    ASSERT_OK(sw_client_create_on(transport, &def, &game.client, &error));
+    run(1);
 }
 
-static void note_largest(void *user, int from, int to, uint8_t *bytes, size_t size)
+static sw_reply spawn(void)
 {
-    (void)from, (void)to, (void)bytes;
-    *(size_t *)user = size > *(size_t *)user ? size : *(size_t *)user;
+    const sw_command command = spawn_crate(5, 5);
+    ASSERT_OK(sw_client_command(game.client, &command, 0, NULL, &error));
+    run(1);
+    sw_reply reply;
+    ck_assert(sw_client_next_reply(game.client, &reply));
+    return reply;
 }
 
-TEST_LOOP(a_snapshot_that_fills_its_room_stays_unreliable_at_any_mtu, 3)
+static void finish(void)
 {
-    const uint32_t mtu = (const uint32_t[]){576, 1400, 4096}[_i];
-    raw_client raw = start(mtu);
-    size_t largest = 0;
-    network_tap(note_largest, &largest);
-    const size_t room = sw_link_room(server.link);
-    ck_assert_uint_eq(room, (mtu < SW_MTU ? mtu : SW_MTU) - 28);
-    network_cut(raw.host->socket, true);
-    send_filled(SW_CHANNEL_SNAPSHOTS, 2, room);
-    send_filled(SW_CHANNEL_CONTROL, 3, 10000);
-    run(&raw, 0.1);
-    network_cut(raw.host->socket, false);
-    run(&raw, 3);
-    ck_assert(raw.messages[2] == 0 && raw.messages[3] == 1);
-    ck_assert_uint_le(largest, SW_MTU);
-    send_filled(SW_CHANNEL_SNAPSHOTS, 2, room + 2);
-    run(&raw, 0.5);
-    ck_assert(raw.messages[2] == 0 && server.reason == SW_LIMIT);
-    finish(&raw);
+    sw_client_destroy(game.client);
+    sw_server_destroy(game.server);
+    sw_sim_destroy(game.sim);
 }
 
-TEST(unreliable_fragments_are_turned_away_and_leak_nothing)
+TEST_LOOP(a_client_joins_commands_and_predicts_over_another_transport_sealed_or_not, 2)
 {
-    raw_client raw = start(1400);
-    network_set_conditions((network_conditions){.round_trip_ms = 20, .loss = 0.2});
-    static const uint8_t bytes[100000];
-    for (int i = 0; i < 40; i++) {
-        enet_peer_send(
-            raw.peer, SW_CHANNEL_SNAPSHOTS,
-            enet_packet_create(bytes, sizeof bytes, ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT));
-        run(&raw, 0.02);
-    }
-    raw_send(&raw, "ahoy", 4);
-    run(&raw, 3);
-    ck_assert_uint_eq(server.link->peer->totalWaitingData, 0);
-    ck_assert_uint_eq(server.received, 1);
-    ck_assert_str_eq(server.why, "an unreliable packet is in fragments");
-    finish(&raw);
-}
-
-TEST(no_snapshot_is_dropped_when_latency_rises)
-{
-    raw_client raw = start(1400);
-    for (int i = 0; i < 2000; i++) {
-        network_set_conditions((network_conditions){.round_trip_ms = i < 1000 ? 20 : 300});
-        send_filled(SW_CHANNEL_SNAPSHOTS, 2, 100);
-        send_filled(SW_CHANNEL_CONTROL, 3, 10);
-        run(&raw, 0.01);
-    }
-    run(&raw, 1);
-    ck_assert_uint_eq(raw.messages[2], 2000);
-    finish(&raw);
-}
-
-TEST(a_lost_message_holds_up_no_other_channel)
-{
-    raw_client raw = start(1400);
-    server.link->peer->roundTripTime = 500; /* so that it is not sent again too soon */
-    network_cut(raw.host->socket, true);
-    send_filled(SW_CHANNEL_CONTENT, 4, 10);
-    sw_transport_flush(server.transport);
-    network_cut(raw.host->socket, false);
-    send_filled(SW_CHANNEL_CONTENT, 4, 10);
-    send_filled(SW_CHANNEL_CONTROL, 3, 10);
-    send_filled(SW_CHANNEL_SNAPSHOTS, 2, 10);
-    run(&raw, 0.05);
-    ck_assert(raw.messages[2] == 1 && raw.messages[3] == 1 && raw.messages[4] == 0);
-    run(&raw, 1);
-    ck_assert_uint_eq(raw.messages[4], 2);
-    finish(&raw);
-}
-
-static void dial_and_vanish(size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        raw_client raw = raw_dial(1400);
-        raw_close(&raw);
-    }
-}
-
-TEST(half_open_connections_are_limited_by_address_and_soon_reaped)
-{
-    listen_with(100);
-    network_use_address("192.0.2.1");
-    dial_and_vanish(40);
-    run(NULL, 0.1);
-    ck_assert_uint_eq(server.refusals[SW_RATE_LIMITED], 40 - SW_HANDSHAKES_PER_ADDRESS);
-    network_use_address("192.0.2.2");
-    raw_client raw = raw_dial(1400);
-    run(&raw, 3.1);
-    ck_assert_uint_eq(server.opened, 1);
-    ck_assert_uint_eq(server.refusals[SW_HANDSHAKE_ABANDONED], SW_HANDSHAKES_PER_ADDRESS);
-    finish(&raw);
-}
-
-TEST(half_open_connections_give_way_when_there_is_no_room)
-{
-    listen_with(8);
-    dial_and_vanish(8);
-    run(NULL, 0.2);
-    raw_client raw = raw_dial(1400);
-    run(&raw, 0.1);
-    ck_assert_uint_eq(server.opened, 1);
-    ck_assert_uint_eq(server.refusals[SW_HANDSHAKE_ABANDONED], 1);
-    finish(&raw);
-}
-
-TEST(the_outgoing_queue_is_bounded)
-{
-    raw_client raw = start(1400);
-    for (int i = 0; i < 100; i++) {
-        send_filled(SW_CHANNEL_CONTROL, 3, 100000);
-        ck_assert_uint_le(server.link->queued[SW_CHANNEL_CONTROL], SW_MAX_QUEUED_BYTES + 1024);
-    }
-    run(NULL, 2.1);
-    ck_assert(server.closed == 1 && server.reason == SW_BACKLOG);
-    finish(&raw);
-}
-
-TEST(a_packet_over_the_limit_is_never_assembled)
-{
-    raw_client raw = start(1400);
-    static const uint8_t bytes[SW_MAX_MESSAGE_BYTES + 1];
-    raw_send(&raw, bytes, sizeof bytes);
-    run(&raw, 0.5);
-    ck_assert(server.received == 0 && server.link->peer->totalWaitingData == 0);
-    ck_assert_ptr_nonnull(strstr(server.why, "1 MiB"));
-    finish(&raw);
-}
-
-TEST(messages_behind_a_gap_cannot_pile_up)
-{
-    raw_client raw = start(1400);
-    raw.peer->channels[0].outgoingReliableSequenceNumber++; /* one that will never come */
-    for (int i = 0; i < 3000; i++) {
-        raw_send(&raw, "a", 1);
-    }
-    run(&raw, 0.3);
-    const size_t kept = enet_list_size(&server.link->peer->channels[0].incomingReliableCommands);
-    ck_assert(kept > 1000 && kept <= 1024);
-    finish(&raw);
-}
-
-TEST(oversized_and_senseless_datagrams_are_counted_and_never_fatal)
-{
-    raw_client raw = start(1400);
-    static uint8_t bytes[4097];
-    memset(bytes, 0x0F, sizeof bytes);
-    const int socket = sw_transport_socket(server.transport);
-    network_inject(raw.host->socket, socket, bytes, 1);
-    network_inject(raw.host->socket, socket, bytes, 100);
-    network_inject(raw.host->socket, socket, bytes, sizeof bytes);
-    raw_send(&raw, "ahoy", 4);
-    enet_host_flush(raw.host);
-    run(NULL, 0.01);
-    ck_assert(server.refusals[SW_MALFORMED] == 3 && server.received == 1);
-    ck_assert_ptr_nonnull(strstr(server.why, "4,096 bytes"));
-    finish(&raw);
-}
-
-TEST(one_service_reads_past_a_batch_of_256_but_not_without_end)
-{
-    raw_client raw = start(1400);
-    const int socket = sw_transport_socket(server.transport);
-    for (int i = 0; i < 5000; i++) {
-        network_inject(raw.host->socket, socket, "x", 1);
-    }
-    run(NULL, 0.01);
-    ck_assert(server.refusals[SW_MALFORMED] > 256 && server.refusals[SW_MALFORMED] < 1000);
-    ck_assert(network_readable(socket));
-    finish(&raw);
-}
-
-TEST(the_socket_holds_a_burst_larger_than_enets_buffer)
-{
-    raw_client raw = start(1400);
-    static const uint8_t bytes[1000];
-    for (int i = 0; i < 2000; i++) {
-        network_inject(raw.host->socket, sw_transport_socket(server.transport), bytes,
-                       sizeof bytes);
-    }
-    run(NULL, 0.1);
-    ck_assert_uint_eq(server.refusals[SW_MALFORMED], 2000);
-    finish(&raw);
-}
-
-TEST_LOOP(a_jump_of_the_wall_clock_drops_nobody_and_stalls_nothing, 4)
-{
-    test_rig *rig = harbor_rig(NEARBY, false);
-    sw_client *client = harbor_join(rig, SW_FOLLOW_WATER, SW_ROLE_ADMIN, 0);
-    const sw_query query = sw_query_default(SW_QUERY_STATUS);
-    uint64_t ticket;
-    ASSERT_OK(sw_client_query(client, &query, &ticket, &error));
-    network_cut(sw_client_socket(client), true);
-    rig_run(rig, 1.5);
-    network_jump_wall_clock((const int64_t[]){31000, -31000, 86400000, -3600000}[_i]);
-    rig_run(rig, 0.5);
-    network_cut(sw_client_socket(client), false);
-    const uint64_t mended = sw_sim_tick(rig->sim);
-    const sw_reply reply = rig_wait(rig, client, ticket);
+    join(start_server(_i, true), _i ? key : NULL);
+    ck_assert_int_eq(connection_of(game.client).state, SW_CLIENT_JOINED);
+    ck_assert_int_eq(game.client->link->seal.on, _i);
+    ck_assert_uint_eq(sw_world_item_count(sw_client_world(game.client)),
+                      sw_world_item_count(sw_sim_world(game.sim)));
+    const sw_reply reply = spawn();
     assert_done(reply);
-    ck_assert_uint_le(reply.time.tick - mended, 70);
-    rig_run(rig, 20);
-    ck_assert(connection_of(client).joins == 1 && connection_of(client).last_loss == SW_OK);
-    rig_destroy(rig);
+    run(2);
+    sw_drawn_body drawn;
+    ck_assert(sw_replica_body(sw_client_replica(game.client), reply.id, &drawn));
+    ck_assert(drawn.flags & SW_DRAWN_PREDICTED);
+    ck_assert_uint_eq(sw_server_statistics(game.server).prediction_mismatches, 0);
+    finish();
 }
 
-TEST(silence_times_out_on_the_callers_clock)
+TEST(only_a_peer_that_its_transport_calls_local_is_an_admin_without_a_key)
 {
-    raw_client raw = start(1400);
-    run(NULL, TIMEOUT_SECONDS - 0.5);
-    ck_assert_uint_eq(server.closed, 0);
-    run(NULL, 1);
-    ck_assert(server.closed == 1 && server.reason == SW_TIMED_OUT);
-    finish(&raw);
+    join(start_server(false, false), NULL);
+    ck_assert_int_eq(connection_of(game.client).role, SW_ROLE_OBSERVER);
+    assert_refused(spawn(), SW_FORBIDDEN, "only an admin");
+    finish();
 }
 
-TEST(packets_sent_just_before_leaving_arrive)
+TEST(a_token_of_another_key_is_refused_over_another_transport)
 {
-    raw_client raw = start(1400);
-    raw_send(&raw, "ahoy", 4);
-    enet_host_flush(raw.host);
-    enet_peer_disconnect_now(raw.peer, 0);
-    run(NULL, 0.02);
-    ck_assert(server.received == 1 && server.closed == 1 && server.reason == SW_OK);
-    finish(&raw);
+    join(start_server(true, true), (const uint8_t[SW_KEY_SIZE]){9});
+    ck_assert_int_eq(connection_of(game.client).state, SW_CLIENT_CLOSED);
+    ck_assert_int_eq(connection_of(game.client).last_loss, SW_TOKEN_FORGED);
+    ck_assert_uint_eq(sw_server_statistics(game.server).refusals[SW_TOKEN_FORGED], 1);
+    finish();
 }
 
-TEST(an_idle_client_costs_little_and_others_coming_and_going_add_nothing)
+TEST(a_handshake_is_limited_to_five_seconds_by_the_link_and_not_the_transport)
 {
-    test_rig *rig = harbor_rig(NETWORK_POOR, true);
-    sw_client *client = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_OBSERVER, 0);
-    rig_run(rig, 2);
-    const network_traffic before = network_traffic_of(sw_client_socket(client));
-    const uint64_t start_tick = sw_sim_tick(rig->sim);
-    for (int i = 0; i < 30; i++) {
-        rig_remove(rig, harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_OBSERVER, 0));
+    sw_transport *silent = start_server(false, true);
+    sw_peer_id peer;
+    ck_assert(silent->ops->connect(silent, NULL, &peer));
+    run(4.8);
+    ck_assert_uint_eq(sw_server_statistics(game.server).refusals[SW_HANDSHAKE_ABANDONED], 0);
+    run(0.4);
+    ck_assert_uint_eq(sw_server_statistics(game.server).refusals[SW_HANDSHAKE_ABANDONED], 1);
+    silent->ops->destroy(silent, SW_OK);
+    finish();
+}
+
+TEST_LOOP(either_side_hears_that_the_other_has_gone_over_another_transport, 2)
+{
+    join(start_server(false, true), NULL);
+    ck_assert_uint_eq(sw_server_statistics(game.server).clients, 1);
+    if (_i == 0) {
+        sw_client_destroy(game.client);
+        game.client = NULL;
+        run(0.05);
+        ck_assert_uint_eq(sw_server_statistics(game.server).clients, 0);
+    } else {
+        sw_server_destroy(game.server);
+        game.server = NULL;
+        run(0.05);
+        ck_assert_int_eq(connection_of(game.client).last_loss, SW_SHUTDOWN);
     }
-    const network_traffic after = network_traffic_of(sw_client_socket(client));
-    const uint64_t bytes = after.bytes_to + after.bytes_from - before.bytes_to - before.bytes_from;
-    const uint64_t bits_a_second = 8 * bytes * 60 / (sw_sim_tick(rig->sim) - start_tick);
-    ck_assert_uint_le(bits_a_second, 1200); /* a ping of 36 bytes and its answer of 38, each way */
-    ck_assert_uint_eq(connection_of(client).bytes_sent, after.bytes_from);
-    rig_destroy(rig);
+    finish();
 }

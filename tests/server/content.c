@@ -55,9 +55,9 @@ TEST(a_large_terrain_is_compressed_and_paced_and_holds_up_no_reply)
     const sw_connection loading = connection_of(client);
     ck_assert(loading.state == SW_CLIENT_LOADING && loading.loaded > 0 && loading.loaded < 1);
     for (int i = 0; i < 120; i++) {
-        const uint64_t before = sw_server_statistics(rig->server).bytes_sent;
+        const uint64_t before = sw_server_statistics(rig->server).traffic.bytes_sent;
         rig_tick(rig);
-        ck_assert_uint_le(sw_server_statistics(rig->server).bytes_sent - before, 600000);
+        ck_assert_uint_le(sw_server_statistics(rig->server).traffic.bytes_sent - before, 600000);
     }
     for (size_t i = 0; i < rig->client_count; i++) {
         assert_same_world(rig, rig->clients[i]);

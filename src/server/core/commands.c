@@ -1,34 +1,47 @@
-/* Clients' commands on their way to the simulation, and their results on the way back. */
+#include "server/core/commands.h"
+
 #include <inttypes.h>
 
-#include "kernel/array.h"
+#include "kernel/assert.h"
 #include "kernel/labels.h"
 #include "net/command_codec.h"
-#include "server/core/core.h"
 
 #define MOST_WAITING 16384 /* of one client */
 #define STEERING_AHEAD_SECONDS 2
 
-static sw_status check_rights(const sw_server *server, const sw_session *session,
+/* A command whose sender has yet to hear what became of it. */
+typedef struct sw_pending_command {
+    uint64_t ticket;
+    sw_session *session; /* NULL once there is nothing more to say */
+    uint64_t request;
+    bool durable;       /* the sender asked for that */
+    bool timeline;      /* its result tells of a timeline entry */
+    uint64_t done_tick; /* 0 until it has been carried out */
+    sw_pb_Result result;
+} sw_pending_command;
+
+static sw_status check_rights(const sw_commands *commands, const sw_session *session,
                               const sw_command *command, sw_error *error)
 {
     if (command->kind != SW_COMMAND_CONTROLS && command->kind != SW_COMMAND_CHANNELS) {
         return sw_session_need_admin(session, "give commands other than controls", error);
     }
-    SW_TRY(sw_grants_check_steering(server, session, command->body, error));
+    SW_TRY(sw_grants_check_steering(commands->grants, session, command->body, error));
     if (session->role != SW_ROLE_ADMIN &&
-        command->tick > sw_sim_tick(server->sim) + STEERING_AHEAD_SECONDS * server->tick_rate) {
+        command->tick >
+            sw_sim_tick(commands->sim) +
+                STEERING_AHEAD_SECONDS * sw_world_tick_rate(sw_sim_world(commands->sim))) {
         return sw_fail(error, SW_LIMIT, "a player's controls may be at most %d s ahead",
                        STEERING_AHEAD_SECONDS);
     }
     return SW_OK;
 }
 
-static sw_status check_durability(const sw_server *server, const sw_session *session,
+static sw_status check_durability(const sw_commands *commands, const sw_session *session,
                                   sw_error *error)
 {
     SW_TRY(sw_session_need_admin(session, "ask for a durable command", error));
-    if (!server->recording) {
+    if (!commands->durability->recording) {
         return sw_fail(error, SW_NOT_READY,
                        "the command cannot be made durable: the server is not recording, or its "
                        "recorder has failed");
@@ -36,62 +49,64 @@ static sw_status check_durability(const sw_server *server, const sw_session *ses
     return SW_OK;
 }
 
-static sw_status give(sw_server *server, const sw_session *session, sw_command *command,
-                      uint64_t *ticket, sw_error *error)
+static sw_status submit(sw_commands *commands, const sw_session *session, sw_command *command,
+                        uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_rights(server, session, command, error));
+    SW_TRY(check_rights(commands, session, command, error));
     command->source = session->player;
-    SW_TRY(sw_sim_command(server->sim, command, ticket, error));
-    server->stats.commands++;
+    SW_TRY(sw_sim_command(commands->sim, command, ticket, error));
+    commands->total++;
     return SW_OK;
 }
 
-sw_status sw_commands_request(sw_server *server, sw_session *session, const sw_message *message,
+sw_status sw_commands_request(sw_commands *commands, sw_session *session, const sw_message *message,
                               sw_error *error)
 {
     sw_command command;
     SW_TRY(sw_command_decode(message->body.bytes, message->body.size, &command, error));
-    sw_errand errand = {.session = session,
-                        .request = message->id,
-                        .durable = message->tag == sw_pb_ClientMessage_durable_command_tag,
-                        .timeline = command.kind == SW_COMMAND_CHANGE_WATER};
-    if (errand.durable) {
-        SW_TRY(check_durability(server, session, error));
+    sw_pending_command pending = {.session = session,
+                                  .request = message->id,
+                                  .durable =
+                                      message->tag == sw_pb_ClientMessage_durable_command_tag,
+                                  .timeline = command.kind == SW_COMMAND_CHANGE_WATER};
+    if (pending.durable) {
+        SW_TRY(check_durability(commands, session, error));
     }
     if (session->commands_waiting == MOST_WAITING) {
         return sw_fail(error, SW_LIMIT, "this client has the limit of %d commands waiting",
                        MOST_WAITING);
     }
-    if (!SW_RESERVE(server->errands, server->errand_capacity, server->errand_count + 1)) {
+    if (!SW_LIST_ROOM(commands->pending, 1)) {
         return sw_fail_memory(error);
     }
-    SW_TRY(give(server, session, &command, &errand.ticket, error));
-    server->errands[server->errand_count++] = errand;
+    SW_TRY(submit(commands, session, &command, &pending.ticket, error));
+    commands->pending.at[commands->pending.count++] = pending;
     session->commands_waiting++;
-    sw_server_log(server, SW_LOG_DEBUG, "client_command",
-                  "player %" PRIu64 " gave %s, body %" PRIu64, session->player,
-                  sw_label(sw_command_labels, command.kind), command.body);
+    sw_logger_write(session->all->logger, SW_LOG_DEBUG, "client_command",
+                    "player %" PRIu64 " gave %s, body %" PRIu64, session->player,
+                    sw_label(sw_command_labels, command.kind), command.body);
     return SW_OK;
 }
 
-static bool is_under_way(const sw_server *server, sw_body_id id)
+static bool has_controls(const sw_commands *commands, sw_body_id id)
 {
     static const sw_controls centred;
     sw_body body;
-    return sw_sim_body(server->sim, id, &body, NULL) == SW_OK &&
+    return sw_sim_body(commands->sim, id, &body, NULL) == SW_OK &&
            memcmp(&body.state.controls, &centred, sizeof centred) != 0;
 }
 
-/* The body's own place, or that of the oldest whose controls are centred, or of the oldest. */
-static size_t place_for(const sw_server *server, const sw_session *session, sw_body_id body)
+/* The body's own index in `steered`, or that of the oldest whose controls are centred, or of the
+ * oldest. */
+static size_t index_for(const sw_commands *commands, const sw_session *session, sw_body_id body)
 {
     for (size_t i = 0; i < SW_MAX_STEERED; i++) {
-        if (session->helms[i] == body) {
+        if (session->steered[i] == body) {
             return i;
         }
     }
     for (size_t i = SW_MAX_STEERED; i-- > 0;) {
-        if (!is_under_way(server, session->helms[i])) {
+        if (!has_controls(commands, session->steered[i])) {
             return i;
         }
     }
@@ -99,111 +114,114 @@ static size_t place_for(const sw_server *server, const sw_session *session, sw_b
 }
 
 /* An admin needs no grant, so its view steers the bodies that it has steered most lately. */
-static sw_status take_helm(const sw_server *server, sw_session *session, sw_body_id body,
-                           sw_error *error)
+static sw_status note_steered(const sw_commands *commands, sw_session *session, sw_body_id body,
+                              sw_error *error)
 {
-    const size_t at = place_for(server, session, body);
-    const sw_body_id dropped = session->helms[at];
-    memmove(&session->helms[1], session->helms, at * sizeof body);
-    session->helms[0] = body;
-    if (dropped != body && !sw_grants_allow_steering(server, session->player, dropped)) {
+    const size_t at = index_for(commands, session, body);
+    const sw_body_id dropped = session->steered[at];
+    memmove(&session->steered[1], session->steered, at * sizeof body);
+    session->steered[0] = body;
+    if (dropped != body && !sw_grants_allow_steering(commands->grants, session->player, dropped)) {
         SW_TRY(sw_view_steer(session->view, dropped, false, error));
     }
     return sw_view_steer(session->view, body, true, error);
 }
 
-sw_status sw_commands_steer(sw_server *server, sw_session *session, const sw_control_change *change,
-                            sw_error *error)
+sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
+                            const sw_control_change *change, sw_error *error)
 {
     sw_command command = sw_command_default(SW_COMMAND_CONTROLS);
     command.body = change->body;
     command.tick = change->tick;
     command.as.controls = change->controls;
-    SW_TRY(give(server, session, &command, NULL, error));
+    SW_TRY(submit(commands, session, &command, NULL, error));
     if (change->channels.given != 0) {
         command.kind = SW_COMMAND_CHANNELS;
         command.as.channels = sw_channel_change_values(&change->channels);
-        SW_TRY(give(server, session, &command, NULL, error));
+        SW_TRY(submit(commands, session, &command, NULL, error));
     }
-    return session->role == SW_ROLE_ADMIN ? take_helm(server, session, change->body, error) : SW_OK;
+    return session->role == SW_ROLE_ADMIN ? note_steered(commands, session, change->body, error)
+                                          : SW_OK;
 }
 
-static int compare_ticket(const void *ticket, const void *errand)
+static int compare_ticket(const void *ticket, const void *pending)
 {
     const uint64_t a = *(const uint64_t *)ticket;
-    const uint64_t b = ((const sw_errand *)errand)->ticket;
+    const uint64_t b = ((const sw_pending_command *)pending)->ticket;
     return (a > b) - (a < b);
 }
 
-static void finish(sw_errand *errand)
+static void finish(sw_pending_command *pending)
 {
-    errand->session->commands_waiting--;
-    errand->session = NULL;
+    SW_ASSERT(pending->session->commands_waiting > 0);
+    pending->session->commands_waiting--;
+    pending->session = NULL;
 }
 
-bool sw_commands_collect(sw_server *server)
+bool sw_commands_collect(sw_commands *commands)
 {
     size_t count;
-    const sw_result *results = sw_sim_results(server->sim, &count);
+    const sw_result *results = sw_sim_results(commands->sim, &count);
     bool waiting = false;
-    for (size_t i = 0; i < count && server->errand_count > 0; i++) {
-        sw_errand *errand = bsearch(&results[i].ticket, server->errands, server->errand_count,
-                                    sizeof *errand, compare_ticket);
-        if (!errand || !errand->session) {
+    for (size_t i = 0; i < count && commands->pending.count > 0; i++) {
+        sw_pending_command *pending =
+            bsearch(&results[i].ticket, commands->pending.at, commands->pending.count,
+                    sizeof *pending, compare_ticket);
+        if (!pending || !pending->session) {
             continue;
         }
         if (results[i].error.status != SW_OK) {
-            sw_session_refuse(server, errand->session, errand->request, &results[i].error);
-            finish(errand);
+            sw_session_refuse(pending->session, pending->request, &results[i].error);
+            finish(pending);
             continue;
         }
-        errand->done_tick = sw_sim_tick(server->sim);
-        errand->result = (sw_pb_Result){.tick = results[i].tick, .id = results[i].id};
-        waiting |= errand->durable;
+        pending->done_tick = sw_sim_tick(commands->sim);
+        pending->result = (sw_pb_Result){.tick = results[i].tick, .id = results[i].id};
+        waiting |= pending->durable;
     }
     return waiting;
 }
 
-static void reply_if_due(sw_server *server, sw_errand *errand)
+static void reply_if_due(const sw_commands *commands, sw_pending_command *pending)
 {
-    const bool safe = server->durable_tick >= errand->done_tick;
-    if (!safe && server->recording && (errand->durable || errand->timeline)) {
+    const bool safe = commands->durability->tick >= pending->done_tick;
+    if (!safe && commands->durability->recording && (pending->durable || pending->timeline)) {
         return;
     }
-    if (!safe && errand->durable) {
+    if (!safe && pending->durable) {
         sw_error error;
         sw_error_set(&error, SW_IO,
                      "the command was carried out at tick %" PRIu64
                      ", but is not durable: the recorder has failed",
-                     errand->done_tick);
-        sw_session_refuse(server, errand->session, errand->request, &error);
+                     pending->done_tick);
+        sw_session_refuse(pending->session, pending->request, &error);
     } else {
-        sw_session_send(server, errand->session, errand->request, sw_pb_ServerMessage_result_tag,
-                        sw_pb_Result_fields, &errand->result);
+        sw_session_send(pending->session, pending->request, sw_pb_ServerMessage_result_tag,
+                        sw_pb_Result_fields, &pending->result);
     }
-    finish(errand);
+    finish(pending);
 }
 
-void sw_commands_reply(sw_server *server)
+void sw_commands_reply(sw_commands *commands)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < server->errand_count; i++) {
-        sw_errand *errand = &server->errands[i];
-        if (errand->session && errand->done_tick != 0) {
-            reply_if_due(server, errand);
+    for (size_t i = 0; i < commands->pending.count; i++) {
+        sw_pending_command *pending = &commands->pending.at[i];
+        if (pending->session && pending->done_tick != 0) {
+            reply_if_due(commands, pending);
         }
-        if (errand->session) {
-            server->errands[kept++] = *errand;
+        if (pending->session) {
+            commands->pending.at[kept++] = *pending;
         }
     }
-    server->errand_count = kept;
+    commands->pending.count = kept;
 }
 
-void sw_commands_forget(sw_server *server, const sw_session *session)
+void sw_commands_forget(sw_commands *commands, const sw_session *session)
 {
-    for (size_t i = 0; i < server->errand_count && session->commands_waiting > 0; i++) {
-        if (server->errands[i].session == session) {
-            finish(&server->errands[i]);
+    for (size_t i = 0; i < commands->pending.count && session->commands_waiting > 0; i++) {
+        if (commands->pending.at[i].session == session) {
+            finish(&commands->pending.at[i]);
         }
     }
 }

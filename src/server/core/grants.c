@@ -1,85 +1,83 @@
-/* What each player has been given. It outlasts the player's connections, but not the process. */
+#include "server/core/grants.h"
+
 #include <inttypes.h>
 
-#include "kernel/array.h"
-#include "server/core/core.h"
+#include "sim/access.h"
 
 typedef struct grant {
     sw_body_id body;
     bool steer, see;
 } grant;
 
-struct sw_player_grants {
+typedef struct sw_player_grants {
     sw_player_id player;
-    grant *grants;
-    size_t count, capacity;
-    uint64_t seen_ns;
+    SW_LIST_OF(grant) list;
+    uint64_t seen_ns; /* when the player was last connected, or given a grant */
     UT_hash_handle hh;
-};
+} sw_player_grants;
 
-static sw_player_grants *find_player(const sw_server *server, sw_player_id player)
+static sw_player_grants *find_player(const sw_grants *grants, sw_player_id player)
 {
     sw_player_grants *found;
-    HASH_FIND(hh, server->grants, &player, sizeof player, found);
+    HASH_FIND(hh, grants->players, &player, sizeof player, found);
     return found;
 }
 
 static grant *find_grant(const sw_player_grants *owner, sw_body_id body)
 {
-    for (size_t i = 0; owner && i < owner->count; i++) {
-        if (owner->grants[i].body == body) {
-            return &owner->grants[i];
+    for (size_t i = 0; owner && i < owner->list.count; i++) {
+        if (owner->list.at[i].body == body) {
+            return &owner->list.at[i];
         }
     }
     return NULL;
 }
 
-static bool exists(const sw_server *server, sw_body_id id)
+static bool exists(const sw_grants *grants, sw_body_id id)
 {
-    const sw_body_table table = sw_sim_table(server->sim);
+    const sw_body_table table = sw_sim_table(grants->sim);
     return id != 0 && SW_SLOT_OF(id) < table.slot_count && table.slots[SW_SLOT_OF(id)].id == id;
 }
 
-static void drop_void_grants(const sw_server *server, sw_player_grants *owner)
+static void drop_empty_grants(const sw_grants *grants, sw_player_grants *owner)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < owner->count; i++) {
-        const grant each = owner->grants[i];
-        if ((each.steer || each.see) && exists(server, each.body)) {
-            owner->grants[kept++] = each;
+    for (size_t i = 0; i < owner->list.count; i++) {
+        const grant each = owner->list.at[i];
+        if ((each.steer || each.see) && exists(grants, each.body)) {
+            owner->list.at[kept++] = each;
         }
     }
-    owner->count = kept;
+    owner->list.count = kept;
 }
 
 /* The player's grant of that body, which starts empty. */
-static sw_status open_grant(sw_server *server, sw_player_id player, sw_body_id body, grant **out,
-                            sw_error *error)
+static sw_status find_or_add(sw_grants *grants, sw_player_id player, sw_body_id body, grant **out,
+                             sw_error *error)
 {
-    sw_player_grants *owner = find_player(server, player);
+    sw_player_grants *owner = find_player(grants, player);
     if (!owner) {
         owner = calloc(1, sizeof *owner);
         if (!owner) {
             return sw_fail_memory(error);
         }
         owner->player = player;
-        HASH_ADD(hh, server->grants, player, sizeof player, owner);
+        HASH_ADD(hh, grants->players, player, sizeof player, owner);
     }
-    owner->seen_ns = server->now.ns;
-    drop_void_grants(server, owner);
+    owner->seen_ns = grants->sessions->now.ns;
+    drop_empty_grants(grants, owner);
     *out = find_grant(owner, body);
     if (*out) {
         return SW_OK;
     }
-    if (owner->count == SW_MAX_GRANTS) {
+    if (owner->list.count == SW_MAX_GRANTS) {
         return sw_fail(error, SW_LIMIT, "player %" PRIu64 " has the limit of %d bodies", player,
                        SW_MAX_GRANTS);
     }
-    if (!SW_RESERVE(owner->grants, owner->capacity, owner->count + 1)) {
+    if (!SW_LIST_PUSH(owner->list, (grant){.body = body})) {
         return sw_fail_memory(error);
     }
-    *out = &owner->grants[owner->count++];
-    **out = (grant){.body = body};
+    *out = &owner->list.at[owner->list.count - 1];
     return SW_OK;
 }
 
@@ -93,14 +91,14 @@ static void apply_to_view(const sw_session *session, grant given)
     }
 }
 
-static void send_rights(sw_server *server, sw_session *session, const sw_player_grants *owner)
+static void send_rights(sw_session *session, const sw_player_grants *owner)
 {
     sw_body_id steers[SW_MAX_GRANTS] = {0};
     sw_body_id sees[SW_MAX_GRANTS] = {0};
     sw_packed steer_column = sw_packed_of(steers, sizeof *steers, 0);
     sw_packed see_column = sw_packed_of(sees, sizeof *sees, 0);
-    for (size_t i = 0; i < owner->count; i++) {
-        const grant each = owner->grants[i];
+    for (size_t i = 0; i < owner->list.count; i++) {
+        const grant each = owner->list.at[i];
         if (each.steer && session->role != SW_ROLE_OBSERVER) {
             steers[steer_column.most++] = each.body;
         }
@@ -110,30 +108,29 @@ static void send_rights(sw_server *server, sw_session *session, const sw_player_
         apply_to_view(session, each);
     }
     const sw_pb_Rights rights = {sw_packed_encoder(&steer_column), sw_packed_encoder(&see_column)};
-    sw_session_send(server, session, 0, sw_pb_ServerMessage_rights_tag, sw_pb_Rights_fields,
-                    &rights);
+    sw_session_send(session, 0, sw_pb_ServerMessage_rights_tag, sw_pb_Rights_fields, &rights);
 }
 
-void sw_grants_announce(sw_server *server, sw_session *session)
+void sw_grants_announce(sw_grants *grants, sw_session *session)
 {
-    sw_player_grants *owner = find_player(server, session->player);
+    sw_player_grants *owner = find_player(grants, session->player);
     if (owner) {
-        drop_void_grants(server, owner);
-        send_rights(server, session, owner);
+        drop_empty_grants(grants, owner);
+        send_rights(session, owner);
     }
 }
 
-static void announce_to_player(sw_server *server, const sw_player_grants *owner)
+static void announce_to_player(const sw_grants *grants, const sw_player_grants *owner)
 {
-    for (size_t i = 0; i < server->session_count; i++) {
-        sw_session *session = server->sessions[i];
+    for (size_t i = 0; i < grants->sessions->list.count; i++) {
+        sw_session *session = grants->sessions->list.at[i];
         if (session->link->trusted && session->player == owner->player) {
-            send_rights(server, session, owner);
+            send_rights(session, owner);
         }
     }
 }
 
-sw_status sw_grants_request(sw_server *server, sw_session *session, const sw_message *message,
+sw_status sw_grants_request(sw_grants *grants, sw_session *session, const sw_message *message,
                             sw_error *error)
 {
     SW_TRY(sw_session_need_admin(session, "grant bodies", error));
@@ -143,19 +140,19 @@ sw_status sw_grants_request(sw_server *server, sw_session *session, const sw_mes
         return sw_fail(error, SW_INVALID, "a player's ID runs from 1 to below 2^53");
     }
     sw_body body;
-    SW_TRY(sw_sim_body(server->sim, request.body, &body, error));
+    SW_TRY(sw_sim_body(grants->sim, request.body, &body, error));
     grant *given;
-    SW_TRY(open_grant(server, request.player, request.body, &given, error));
+    SW_TRY(find_or_add(grants, request.player, request.body, &given, error));
     given->steer = request.steer;
     given->see = request.see;
-    announce_to_player(server, find_player(server, request.player));
-    const sw_pb_Result result = {.tick = sw_sim_tick(server->sim)};
-    sw_session_send(server, session, message->id, sw_pb_ServerMessage_result_tag,
-                    sw_pb_Result_fields, &result);
+    announce_to_player(grants, find_player(grants, request.player));
+    const sw_pb_Result result = {.tick = sw_sim_tick(grants->sim)};
+    sw_session_send(session, message->id, sw_pb_ServerMessage_result_tag, sw_pb_Result_fields,
+                    &result);
     return SW_OK;
 }
 
-static void add_from_token(sw_server *server, sw_player_id player, sw_body_id body, bool steer)
+static void add_from_token(sw_grants *grants, sw_player_id player, sw_body_id body, bool steer)
 {
     if (body == 0) {
         return;
@@ -163,38 +160,38 @@ static void add_from_token(sw_server *server, sw_player_id player, sw_body_id bo
     sw_body found;
     grant *given;
     sw_error error;
-    if (sw_sim_body(server->sim, body, &found, &error) != SW_OK ||
-        open_grant(server, player, body, &given, &error) != SW_OK) {
-        sw_server_log(server, SW_LOG_WARNING, "token_warning",
-                      "the token of player %" PRIu64 ": %s", player, error.message);
+    if (sw_sim_body(grants->sim, body, &found, &error) != SW_OK ||
+        find_or_add(grants, player, body, &given, &error) != SW_OK) {
+        sw_logger_write(grants->sessions->logger, SW_LOG_WARNING, "token_warning",
+                        "the token of player %" PRIu64 ": %s", player, error.message);
         return;
     }
     given->steer |= steer;
     given->see |= !steer;
 }
 
-void sw_grants_from_token(sw_server *server, const sw_session *session)
+void sw_grants_add_from_token(sw_grants *grants, const sw_session *session)
 {
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
-        add_from_token(server, session->player, session->ticket.def.steers[i], true);
-        add_from_token(server, session->player, session->ticket.def.sees[i], false);
+        add_from_token(grants, session->player, session->ticket.def.steers[i], true);
+        add_from_token(grants, session->player, session->ticket.def.sees[i], false);
     }
 }
 
-bool sw_grants_allow_steering(const sw_server *server, sw_player_id player, sw_body_id body)
+bool sw_grants_allow_steering(const sw_grants *grants, sw_player_id player, sw_body_id body)
 {
-    const grant *given = find_grant(find_player(server, player), body);
+    const grant *given = find_grant(find_player(grants, player), body);
     return given && given->steer;
 }
 
-sw_status sw_grants_check_steering(const sw_server *server, const sw_session *session,
+sw_status sw_grants_check_steering(const sw_grants *grants, const sw_session *session,
                                    sw_body_id body, sw_error *error)
 {
     if (session->role == SW_ROLE_OBSERVER) {
         return sw_fail(error, SW_FORBIDDEN, "an observer may not steer");
     }
     if (session->role == SW_ROLE_PLAYER &&
-        !sw_grants_allow_steering(server, session->player, body)) {
+        !sw_grants_allow_steering(grants, session->player, body)) {
         return sw_fail(error, SW_FORBIDDEN,
                        "player %" PRIu64 " was not given body %" PRIu64 " to steer",
                        session->player, body);
@@ -202,45 +199,41 @@ sw_status sw_grants_check_steering(const sw_server *server, const sw_session *se
     return SW_OK;
 }
 
-static void free_player(sw_player_grants *owner)
+static void remove_player(sw_grants *grants, sw_player_grants *owner)
 {
-    free(owner->grants);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it supposes a head with a predecessor */
+    HASH_DEL(grants->players, owner);
+    free(owner->list.at);
     free(owner);
 }
 
-void sw_grants_prune(sw_server *server)
+void sw_grants_prune(sw_grants *grants, const sw_identities *identities)
 {
-    for (size_t i = 0; server->grants && i < server->session_count; i++) {
-        sw_player_grants *owner = find_player(server, server->sessions[i]->player);
+    for (size_t i = 0; grants->players && i < grants->sessions->list.count; i++) {
+        sw_player_grants *owner = find_player(grants, grants->sessions->list.at[i]->player);
         if (owner) {
-            owner->seen_ns = server->now.ns;
+            owner->seen_ns = grants->sessions->now.ns;
         }
     }
-    for (sw_player_grants *owner = server->grants, *next; owner && server->grants; owner = next) {
+    for (sw_player_grants *owner = grants->players, *next; owner && grants->players; owner = next) {
         next = owner->hh.next;
-        const size_t before = owner->count;
-        drop_void_grants(server, owner);
-        if (owner->count != before) {
-            announce_to_player(server, owner);
+        const size_t before = owner->list.count;
+        drop_empty_grants(grants, owner);
+        if (owner->list.count != before) {
+            announce_to_player(grants, owner);
         }
         /* A guest that has been away for an hour will not come back under that ID. */
-        const bool forgotten = sw_ledger_is_guest(&server->ledger, owner->player) &&
-                               server->now.ns - owner->seen_ns > 60 * SW_GRACE_NS;
-        if (owner->count == 0 || forgotten) {
-            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it supposes a head with a predecessor */
-            HASH_DEL(server->grants, owner);
-            free_player(owner);
+        const bool forgotten = sw_identities_is_guest(identities, owner->player) &&
+                               grants->sessions->now.ns - owner->seen_ns > 60 * SW_GRACE_NS;
+        if (owner->list.count == 0 || forgotten) {
+            remove_player(grants, owner);
         }
     }
 }
 
-void sw_grants_free(sw_server *server)
+void sw_grants_free(sw_grants *grants)
 {
-    sw_player_grants *owner = server->grants;
-    HASH_CLEAR(hh, server->grants);
-    while (owner) {
-        sw_player_grants *next = owner->hh.next;
-        free_player(owner);
-        owner = next;
+    while (grants->players) {
+        remove_player(grants, grants->players);
     }
 }

@@ -1,7 +1,7 @@
 /* Assembles a command that is too large for one packet, such as a model with many triangles. */
 #include <inttypes.h>
 
-#include "server/core/core.h"
+#include "server/core/commands.h"
 
 static sw_status keep_part(sw_session *session, const sw_message *message, sw_error *error)
 {
@@ -33,7 +33,8 @@ static sw_status keep_part(sw_session *session, const sw_message *message, sw_er
     return whole->failed ? sw_fail_memory(error) : SW_OK;
 }
 
-static sw_status take_whole(sw_server *server, sw_session *session, uint64_t id, sw_error *error)
+static sw_status take_whole(sw_commands *commands, sw_session *session, uint64_t id,
+                            sw_error *error)
 {
     sw_message whole;
     SW_TRY(sw_message_open((sw_span){session->parts.bytes, session->parts.size}, &whole, error));
@@ -41,18 +42,18 @@ static sw_status take_whole(sw_server *server, sw_session *session, uint64_t id,
                            whole.tag != sw_pb_ClientMessage_durable_command_tag)) {
         return sw_fail(error, SW_MALFORMED, "parts must make a command with the last one's id");
     }
-    return sw_commands_request(server, session, &whole, error);
+    return sw_commands_request(commands, session, &whole, error);
 }
 
-sw_status sw_parts_take(sw_server *server, sw_session *session, const sw_message *message,
-                        sw_error *error)
+sw_status sw_commands_take_part(sw_commands *commands, sw_session *session,
+                                const sw_message *message, sw_error *error)
 {
     sw_status status = keep_part(session, message, error);
     if (status == SW_OK && message->id == 0) {
         return SW_OK;
     }
     if (status == SW_OK) {
-        status = take_whole(server, session, message->id, error);
+        status = take_whole(commands, session, message->id, error);
     }
     free(session->parts.bytes);
     session->parts = (sw_writer){0};

@@ -1,9 +1,11 @@
-/* Answering a query as it arrives: for what time, at what cost, and with what. */
+#include "server/core/queries.h"
+
 #include <inttypes.h>
 #include <math.h>
 
-#include "server/core/core.h"
+#include "sim/access.h"
 #include "sim/answers.h"
+#include "sim/support/clock.h"
 
 /* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. */
 #define SHARE_FOR_QUERIES 0.3
@@ -48,7 +50,7 @@ static sw_status estimate_probes(int64_t bodies, sw_query *query, int64_t *work,
     return SW_OK;
 }
 
-static sw_status estimate_work(const sw_server *server, sw_query *query, int64_t *work,
+static sw_status estimate_work(const sw_queries *queries, sw_query *query, int64_t *work,
                                sw_error *error)
 {
     static const struct {
@@ -59,7 +61,7 @@ static sw_status estimate_work(const sw_server *server, sw_query *query, int64_t
         [SW_QUERY_IMMERSIONS] = {600, 0}, [SW_QUERY_WAVE_BOUNDS] = {150, 0},
         [SW_QUERY_BODY] = {0, 50000},     [SW_QUERY_JOINTS] = {0, 500000},
         [SW_QUERY_STATUS] = {0, 100000},  [SW_QUERY_CLIENTS] = {0, 500000}};
-    const int64_t bodies = sw_sim_table(server->sim).slot_count;
+    const int64_t bodies = sw_sim_table(queries->sim).slot_count;
     *work = QUERY_NS + costs[query->kind].once + costs[query->kind].each * (int64_t)query->count;
     if (query->kind == SW_QUERY_BODY && query->body == 0) {
         *work += 20 * bodies; /* the search for its name */
@@ -69,40 +71,58 @@ static sw_status estimate_work(const sw_server *server, sw_query *query, int64_t
                : SW_OK;
 }
 
-static int64_t share_of_tick(const sw_server *server, double share)
+static int64_t share_of_tick(const sw_queries *queries, double share)
 {
-    return (int64_t)(share * SW_SECOND_NS / server->tick_rate);
+    return (int64_t)(share * SW_SECOND_NS / queries->tick_rate);
 }
 
-void sw_queries_new_tick(sw_server *server)
+void sw_queries_new_tick(sw_queries *queries)
 {
-    const int64_t debt = server->query_budget_ns < 0 ? server->query_budget_ns : 0;
-    server->query_budget_ns = debt + share_of_tick(server, SHARE_FOR_QUERIES);
+    const int64_t debt = queries->budget_ns < 0 ? queries->budget_ns : 0;
+    queries->budget_ns = debt + share_of_tick(queries, SHARE_FOR_QUERIES);
 }
 
-static sw_status charge(sw_server *server, sw_session *session, int64_t work, sw_error *error)
+sw_status sw_queries_init(sw_queries *queries, sw_sim *sim, const sw_reports *reports,
+                          sw_error *error)
+{
+    *queries = (sw_queries){.sim = sim,
+                            .reports = reports,
+                            .tick_rate = sw_world_tick_rate(sw_sim_world(sim)),
+                            .numbers = malloc(SW_MAX_QUERY_NUMBERS * sizeof(double)),
+                            .answers = calloc(SW_MAX_QUERY_POINTS, sizeof(sw_sample))};
+    sw_queries_new_tick(queries);
+    return queries->numbers && queries->answers ? SW_OK : sw_fail_memory(error);
+}
+
+void sw_queries_free(sw_queries *queries)
+{
+    free(queries->numbers);
+    free(queries->answers);
+}
+
+static sw_status charge(sw_queries *queries, sw_session *session, int64_t work, sw_error *error)
 {
     if (session->work.balance <= 0) {
         return sw_fail(error, SW_QUERY_LIMITED,
                        "this client has used up its allowance of query work; ask again shortly");
     }
     const bool sparing = work <= SMALL_QUERY_NS && session->work.balance > session->work.burst / 2;
-    if (server->query_budget_ns <= (sparing ? -share_of_tick(server, SHARE_IN_RESERVE) : 0)) {
+    if (queries->budget_ns <= (sparing ? -share_of_tick(queries, SHARE_IN_RESERVE) : 0)) {
         return sw_fail(error, SW_QUERY_LIMITED,
                        "the server has done all the query work that fits this tick; ask again "
                        "shortly");
     }
     session->work.balance -= work;
-    server->query_budget_ns -= work;
+    queries->budget_ns -= work;
     return SW_OK;
 }
 
 static uint64_t round_trip_ns(const sw_session *session)
 {
-    return sw_link_round_trip_ms(session->link) * (SW_SECOND_NS / 1000);
+    return sw_link_state(session->link).round_trip_ms * (SW_SECOND_NS / 1000);
 }
 
-static sw_status find_subject(const sw_server *server, const sw_session *asker, sw_player_id player,
+static sw_status find_subject(const sw_session *asker, sw_player_id player,
                               const sw_session **subject, sw_error *error)
 {
     *subject = asker;
@@ -110,8 +130,8 @@ static sw_status find_subject(const sw_server *server, const sw_session *asker, 
         return SW_OK;
     }
     SW_TRY(sw_session_need_admin(asker, "ask what another player sees", error));
-    for (size_t i = 0; i < server->session_count; i++) {
-        const sw_session *each = server->sessions[i];
+    for (size_t i = 0; i < asker->all->list.count; i++) {
+        const sw_session *each = asker->all->list.at[i];
         if (each->player == player && each->view && !each->link->ending) {
             *subject = each;
             return SW_OK;
@@ -121,11 +141,11 @@ static sw_status find_subject(const sw_server *server, const sw_session *asker, 
                    player);
 }
 
-static sw_status check_claim(const sw_server *server, const sw_session *subject, sw_time time,
+static sw_status check_claim(const sw_queries *queries, const sw_session *subject, sw_time time,
                              sw_error *error)
 {
-    const uint64_t latest = sw_sim_tick(server->sim);
-    const uint64_t delay = round_trip_ns(subject) * server->tick_rate / SW_SECOND_NS + 1;
+    const uint64_t latest = sw_sim_tick(queries->sim);
+    const uint64_t delay = round_trip_ns(subject) * queries->tick_rate / SW_SECOND_NS + 1;
     const uint64_t earliest = subject->view
                                   ? sw_view_earliest_claim(subject->view, round_trip_ns(subject))
                                   : latest - (delay < latest ? delay : latest);
@@ -133,8 +153,8 @@ static sw_status check_claim(const sw_server *server, const sw_session *subject,
         return sw_fail(error, SW_OUT_OF_WINDOW,
                        "with a round trip of %u ms, player %" PRIu64 " can have been seeing ticks "
                        "%" PRIu64 " to %" PRIu64 ", not %" PRIu64,
-                       sw_link_round_trip_ms(subject->link), subject->player, earliest, latest,
-                       time.tick);
+                       sw_link_state(subject->link).round_trip_ms, subject->player, earliest,
+                       latest, time.tick);
     }
     return SW_OK;
 }
@@ -164,23 +184,23 @@ static void note_batch(sw_session *asker, const sw_query *query, sw_time time, b
     }
 }
 
-static sw_status choose_time(const sw_server *server, const sw_session *asker,
+static sw_status choose_time(const sw_queries *queries, const sw_session *asker,
                              const sw_query *query, sw_time *time, sw_error *error)
 {
-    const uint64_t latest = sw_sim_tick(server->sim);
+    const uint64_t latest = sw_sim_tick(queries->sim);
     const sw_session *subject;
     *time = query->time;
     switch (query->when) {
     case SW_WHEN_SEEN:
-        SW_TRY(find_subject(server, asker, query->player, &subject, error));
+        SW_TRY(find_subject(asker, query->player, &subject, error));
         if (!subject->view || !sw_view_seen(subject->view, round_trip_ns(subject), time)) {
             return sw_fail(error, SW_NOT_READY, "player %" PRIu64 " has not said what it sees",
                            subject->player);
         }
         return SW_OK;
     case SW_WHEN_CLAIMED:
-        SW_TRY(find_subject(server, asker, query->player, &subject, error));
-        return check_claim(server, subject, *time, error);
+        SW_TRY(find_subject(asker, query->player, &subject, error));
+        return check_claim(queries, subject, *time, error);
     case SW_WHEN_LATEST:
         if (query->ago > latest) {
             return sw_fail(error, SW_INVALID,
@@ -200,18 +220,18 @@ static sw_status choose_time(const sw_server *server, const sw_session *asker,
     }
     return rewinds(query) && asker->role == SW_ROLE_PLAYER &&
                    find_batch(asker, query) == asker->batch_count
-               ? check_claim(server, asker, *time, error)
+               ? check_claim(queries, asker, *time, error)
                : SW_OK;
 }
 
-static sw_status answer_water(const sw_server *server, const sw_query *query, sw_answer *answer,
+static sw_status answer_water(const sw_queries *queries, const sw_query *query, sw_answer *answer,
                               sw_error *error)
 {
-    const sw_water *water = sw_world_water(server->world);
+    const sw_water *water = sw_world_water(sw_sim_world(queries->sim));
     const sw_water_id only = query->name[0] ? sw_water_find(water, query->name) : 0;
     if (query->name[0] && only == 0) {
         const sw_item *item;
-        SW_TRY(sw_world_need(server->world, SW_ITEM_WATER, query->name, &item, error));
+        SW_TRY(sw_world_need(sw_sim_world(queries->sim), SW_ITEM_WATER, query->name, &item, error));
     }
     if (query->kind == SW_QUERY_IMMERSIONS &&
         !(query->radius > 0.0f && query->height >= 2.0f * query->radius &&
@@ -223,19 +243,19 @@ static sw_status answer_water(const sw_server *server, const sw_query *query, sw
     return SW_OK;
 }
 
-static sw_status answer_rewind(const sw_server *server, const sw_query *query, sw_answer *answer,
+static sw_status answer_rewind(const sw_queries *queries, const sw_query *query, sw_answer *answer,
                                sw_error *error)
 {
     if (query->name[0]) {
         return sw_fail(error, SW_INVALID, "a query that includes bodies cannot name one water");
     }
-    return sw_rewind_answer(server->sim, answer->time, query, answer->items, answer->details,
+    return sw_rewind_answer(queries->sim, answer->time, query, answer->items, answer->details,
                             error);
 }
 
 /* A tick that is settled for the simulation is not so for clients while an entry before it could
  * still be lost in a crash. */
-static void mark_provisional(sw_answer *answer)
+static void flag_provisional(sw_answer *answer)
 {
     answer->provisional = true;
     for (size_t i = 0; i < answer->count; i++) {
@@ -248,7 +268,7 @@ static void mark_provisional(sw_answer *answer)
     }
 }
 
-static sw_status find_answer(const sw_server *server, const sw_session *session,
+static sw_status find_answer(const sw_queries *queries, const sw_session *session,
                              const sw_query *query, uint64_t cursor, sw_answer *answer,
                              sw_error *error)
 {
@@ -256,42 +276,42 @@ static sw_status find_answer(const sw_server *server, const sw_session *session,
         SW_TRY(sw_session_need_admin(session, "list the clients", error));
     }
     if (query->kind >= SW_QUERY_BODY) {
-        answer->time = (sw_time){.tick = sw_sim_tick(server->sim)};
-        return sw_report(server, query, cursor, answer, error);
+        answer->time = (sw_time){.tick = sw_sim_tick(queries->sim)};
+        return sw_reports_answer(queries->reports, query, cursor, answer, error);
     }
-    SW_TRY(choose_time(server, session, query, &answer->time, error));
+    SW_TRY(choose_time(queries, session, query, &answer->time, error));
     answer->count = query->kind == SW_QUERY_WIND ? 1 : query->count;
-    SW_TRY(rewinds(query) ? answer_rewind(server, query, answer, error)
-                          : answer_water(server, query, answer, error));
-    if (answer->time.tick > server->announced.tick) {
-        mark_provisional(answer);
+    SW_TRY(rewinds(query) ? answer_rewind(queries, query, answer, error)
+                          : answer_water(queries, query, answer, error));
+    if (answer->time.tick > queries->reports->announced->tick) {
+        flag_provisional(answer);
     }
     return SW_OK;
 }
 
-sw_status sw_queries_request(sw_server *server, sw_session *session, const sw_message *message,
+sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
                              sw_error *error)
 {
     sw_query query;
     uint64_t cursor;
-    SW_TRY(sw_query_read(message->body, &query, server->numbers, &cursor, error));
+    SW_TRY(sw_query_read(message->body, &query, queries->numbers, &cursor, error));
     const size_t asked = query.count;
     int64_t work;
-    SW_TRY(estimate_work(server, &query, &work, error));
-    SW_TRY(charge(server, session, work, error));
+    SW_TRY(estimate_work(queries, &query, &work, error));
+    SW_TRY(charge(queries, session, work, error));
     sw_hit_detail details[SW_MAX_QUERY_RAYS];
     sw_answer answer = {.kind = query.kind,
-                        .items = server->scratch,
+                        .items = queries->answers,
                         .details = sw_query_wants_details(&query) ? details : NULL};
-    SW_TRY(find_answer(server, session, &query, cursor, &answer, error));
+    SW_TRY(find_answer(queries, session, &query, cursor, &answer, error));
     if (rewinds(&query)) {
         note_batch(session, &query, answer.time,
                    query.count < asked || asked == sw_query_shape_of(query.kind).most);
     }
-    SW_TRY(sw_answer_write(&server->message, message->id, &answer, sw_world_water(server->world),
-                           error));
+    SW_TRY(sw_answer_write(&session->all->message, message->id, &answer,
+                           sw_world_water(sw_sim_world(queries->sim)), error));
     sw_link_send(session->link, SW_CHANNEL_CONTROL,
-                 (sw_span){server->message.bytes, server->message.size});
-    server->stats.queries++;
+                 (sw_span){session->all->message.bytes, session->all->message.size});
+    queries->total++;
     return SW_OK;
 }

@@ -2,13 +2,38 @@
 
 #include <sodium.h>
 
-#include "server/core/core.h"
+#include "net/rates.h"
+#include "net/transports/enet.h"
+#include "server/core/admission.h"
+#include "server/core/queries.h"
+#include "server/core/snapshots.h"
+#include "sim/support/clock.h"
 
 #define SPARE_LINKS 256 /* beyond the clients, for handshakes */
 #define TIMEOUT_NS (15 * SW_SECOND_NS)
+#define HANDSHAKE_NS (5 * SW_SECOND_NS)
 #define GRANT_PRUNING_SECONDS 10
 
-/* A message past the allowance is refused, and a client that keeps on is dismissed. */
+/* Only this file sees it. Each part borrows those above it that it needs. */
+struct sw_server {
+    sw_server_def def;
+    sw_sim *sim;
+    uint32_t tick_rate;
+    sw_address_text address;
+    sw_durability durability;
+    sw_endpoint endpoint;
+    sw_logger logger;
+    sw_sessions sessions;
+    sw_grants grants;
+    sw_uploads uploads;
+    sw_admission admission;
+    sw_commands commands;
+    sw_reports reports;
+    sw_queries queries;
+    sw_snapshots snapshots;
+};
+
+/* A message past the rate limit is refused, and a client that keeps on is kicked. */
 static sw_status charge_message(sw_server *server, sw_session *session, size_t size,
                                 sw_error *error)
 {
@@ -19,7 +44,7 @@ static sw_status charge_message(sw_server *server, sw_session *session, size_t s
     sw_error_set(error, SW_RATE_LIMITED, "this client is over its limit of %u messages a second",
                  (unsigned)session->messages.per_tick * server->tick_rate);
     if (session->messages.balance < -session->messages.burst) {
-        sw_session_dismiss(server, session, error);
+        sw_session_kick(session, error);
     }
     return SW_RATE_LIMITED;
 }
@@ -30,15 +55,15 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
     switch (message->tag) {
     case sw_pb_ClientMessage_command_tag:
     case sw_pb_ClientMessage_durable_command_tag:
-        return sw_commands_request(server, session, message, error);
+        return sw_commands_request(&server->commands, session, message, error);
     case sw_pb_ClientMessage_query_tag:
-        return sw_queries_request(server, session, message, error);
+        return sw_queries_request(&server->queries, session, message, error);
     case sw_pb_ClientMessage_grant_tag:
-        return sw_grants_request(server, session, message, error);
+        return sw_grants_request(&server->grants, session, message, error);
     case sw_pb_ClientMessage_part_tag:
-        return sw_parts_take(server, session, message, error);
+        return sw_commands_take_part(&server->commands, session, message, error);
     case sw_pb_ClientMessage_triangles_tag:
-        return sw_triangles_request(server, session, message, error);
+        return sw_triangles_request(server->uploads.world, session, message, error);
     default:
         return sw_fail(error, SW_INVALID, "field %u of ClientMessage is not a request",
                        message->tag);
@@ -53,19 +78,19 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     SW_TRY(sw_message_open(bytes, &message, error));
     if (!session->link->trusted) {
         return message.tag == sw_pb_ClientMessage_hello_tag
-                   ? sw_admission_hello(server, session, message.body, error)
+                   ? sw_admission_hello(&server->admission, session, message.body, error)
                    : sw_fail(error, SW_MALFORMED, "the first message must be a Hello");
     }
     if (message.tag == sw_pb_ClientMessage_want_tag) {
-        return sw_feed_want(server, session, message.body, error);
+        return sw_uploads_take_want(&server->uploads, session, message.body, error);
     }
     if (message.tag == sw_pb_ClientMessage_ready_tag) {
-        return sw_snapshots_start(server, session, error);
+        return sw_snapshots_start(&server->snapshots, session, error);
     }
     if (message.id == 0 && message.tag == sw_pb_ClientMessage_part_tag) {
         /* A part that is not kept gets the last one refused. */
         if (charge_message(server, session, bytes.size, error) == SW_OK) {
-            sw_parts_take(server, session, &message, error);
+            sw_commands_take_part(&server->commands, session, &message, error);
         }
         return SW_OK;
     }
@@ -78,7 +103,7 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     }
     if (charge_message(server, session, bytes.size, error) != SW_OK ||
         take_request(server, session, &message, error) != SW_OK) {
-        sw_session_refuse(server, session, message.id, error);
+        sw_session_refuse(session, message.id, error);
     }
     return SW_OK;
 }
@@ -93,119 +118,131 @@ static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_sp
     sw_error error;
     if (channel == SW_CHANNEL_SNAPSHOTS && link->trusted) {
         if (charge_message(server, session, bytes.size, &error) != SW_OK ||
-            sw_snapshots_input(server, session, bytes, &error) != SW_OK) {
-            sw_session_refuse(server, session, 0, &error);
+            sw_snapshots_input(&server->snapshots, session, bytes, &error) != SW_OK) {
+            sw_session_refuse(session, 0, &error);
         }
     } else if (take_message(server, session, bytes, &error) != SW_OK) {
-        sw_session_dismiss(server, session, &error);
+        sw_session_kick(session, &error);
     }
 }
 
 static void on_opened(void *user, sw_link *link)
 {
-    sw_session_open(user, link);
+    sw_server *server = user;
+    sw_session_open(&server->sessions, link);
 }
 
 static void on_closed(void *user, sw_link *link, sw_status reason)
 {
+    sw_server *server = user;
     if (link->user) {
-        sw_session_close(user, link->user, reason);
+        sw_commands_forget(&server->commands, link->user);
+        sw_session_close(link->user, reason);
     }
 }
 
-static void on_refused(void *user, const ENetAddress *from, sw_status status, const char *why)
+static void on_refused(void *user, const sw_address *from, sw_status status, const char *why)
 {
-    sw_server_count_refusal(user, from, status, why);
+    sw_server *server = user;
+    sw_logger_count_refusal(&server->logger, server->sessions.now.ns, from, status, why);
 }
 
 void sw_server_service(sw_server *server, sw_server_time now)
 {
-    server->now = now;
-    sw_transport_service(server->transport, now.ns);
-    sw_feed_send(server);
-    sw_transport_flush(server->transport);
+    server->sessions.now = now;
+    sw_endpoint_service(&server->endpoint, now.ns);
+    sw_uploads_send(&server->uploads, &server->sessions);
+    sw_endpoint_flush(&server->endpoint);
 }
 
-static void keep_house(sw_server *server)
+static void renew_and_prune(sw_server *server)
 {
-    for (size_t i = 0; i < server->session_count; i++) {
-        sw_allowance_tick(&server->sessions[i]->messages);
-        sw_allowance_tick(&server->sessions[i]->work);
+    for (size_t i = 0; i < server->sessions.list.count; i++) {
+        sw_rate_limit_tick(&server->sessions.list.at[i]->messages);
+        sw_rate_limit_tick(&server->sessions.list.at[i]->work);
     }
-    sw_queries_new_tick(server);
-    sw_ledger_prune(&server->ledger, server->now);
+    sw_queries_new_tick(&server->queries);
+    sw_identities_prune(&server->admission.identities, server->sessions.now);
     if (sw_sim_tick(server->sim) % (GRANT_PRUNING_SECONDS * server->tick_rate) == 0) {
-        sw_grants_prune(server);
+        sw_grants_prune(&server->grants, &server->admission.identities);
     }
 }
 
 sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
-    server->now = now;
-    sw_transport_service(server->transport, now.ns);
+    server->sessions.now = now;
+    sw_endpoint_service(&server->endpoint, now.ns);
     SW_TRY(sw_sim_step(server->sim, error));
-    const bool reply_waits = sw_commands_collect(server);
-    const bool entry_waits = sw_feed_note_step(server);
-    if ((reply_waits || entry_waits) && server->def.hurry_recorder) {
-        server->def.hurry_recorder(server->def.user);
+    const bool reply_waits = sw_commands_collect(&server->commands);
+    const bool entry_waits = sw_uploads_note_step(&server->uploads, sw_sim_tick(server->sim));
+    if ((reply_waits || entry_waits) && server->def.flush_recorder) {
+        server->def.flush_recorder(server->def.user);
     }
-    sw_feed_announce(server);
-    sw_feed_send(server);
-    sw_commands_reply(server);
-    sw_snapshots_send(server);
-    keep_house(server);
-    sw_transport_flush(server->transport);
+    sw_uploads_announce(&server->uploads);
+    sw_uploads_send(&server->uploads, &server->sessions);
+    sw_commands_reply(&server->commands);
+    sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
+    renew_and_prune(server);
+    sw_endpoint_flush(&server->endpoint);
     return SW_OK;
 }
 
-static sw_status listen_on(sw_server *server, sw_error *error)
+static sw_status open_endpoint(sw_server *server, sw_error *error)
 {
     const sw_server_def *def = &server->def;
-    ENetAddress address;
-    SW_TRY(sw_address_resolve_own(def->listen, &address, error));
-    if (!def->key && !def->insecure && !sw_address_is_loopback(&address)) {
-        return sw_fail(error, SW_INVALID,
-                       "%s is not a loopback address, so anyone could connect; give --key-file, "
-                       "or --insecure to allow that",
-                       def->listen);
+    if (!def->transport) {
+        sw_address address;
+        SW_TRY(sw_address_resolve_own(def->listen, &address, error));
+        if (!def->key && !def->insecure && !sw_address_is_loopback(&address)) {
+            return sw_fail(error, SW_INVALID,
+                           "%s is not a loopback address, so anyone could connect; give "
+                           "--key-file, or --insecure to allow that",
+                           def->listen);
+        }
+        SW_TRY(sw_enet_create(&address, def->max_clients + SPARE_LINKS, TIMEOUT_NS,
+                              &server->endpoint.transport, error));
     }
-    const sw_transport_def transport = {
-        .listen = &address,
-        .link_count = def->max_clients + SPARE_LINKS,
-        .timeout_ns = TIMEOUT_NS,
-        .hooks = {server, on_opened, on_received, on_closed, on_refused}};
-    SW_TRY(sw_transport_create(&transport, &server->transport, error));
-    address = sw_transport_address(server->transport);
-    server->address = sw_address_format(&address);
-    return SW_OK;
+    server->address = sw_address_format(&server->endpoint.transport->address);
+    const sw_link_hooks hooks = {server, on_opened, on_received, on_closed, on_refused};
+    return sw_endpoint_open(&server->endpoint, hooks, HANDSHAKE_NS, error);
 }
 
 static sw_status start(sw_server *server, sw_error *error)
 {
     sw_server_def *def = &server->def;
+    sw_sim *sim = server->sim;
     if (def->max_clients > SW_MAX_CLIENTS) {
         return sw_fail(error, SW_LIMIT, "%u clients are over the limit of %d", def->max_clients,
                        SW_MAX_CLIENTS);
     }
     def->max_clients = def->max_clients ? def->max_clients : SW_MAX_CLIENTS;
+    SW_TRY(open_endpoint(server, error));
+    uint64_t epoch;
+    randombytes_buf(&epoch, sizeof epoch);
+    server->logger.def = def;
+    server->sessions.logger = &server->logger;
+    server->grants = (sw_grants){.sim = sim, .sessions = &server->sessions};
+    SW_TRY(sw_uploads_init(&server->uploads, sw_sim_world(sim), &server->durability, error));
+    server->admission = (sw_admission){.sim = sim,
+                                       .grants = &server->grants,
+                                       .uploads = &server->uploads,
+                                       .has_key = def->key != NULL,
+                                       .max_clients = def->max_clients,
+                                       .epoch = epoch,
+                                       .identities = sw_identities_of(epoch)};
     if (def->key) {
-        def->key = memcpy(server->key, def->key, SW_KEY_SIZE);
+        def->key = memcpy(server->admission.key, def->key, SW_KEY_SIZE);
     }
-    server->sessions = calloc(def->max_clients + SPARE_LINKS, sizeof *server->sessions);
-    server->numbers = malloc(SW_MAX_QUERY_NUMBERS * sizeof *server->numbers);
-    server->scratch = calloc(1, SW_SCRATCH_BYTES);
-    server->compressor = ZSTD_createCCtx();
-    if (!server->sessions || !server->numbers || !server->scratch || !server->compressor) {
-        return sw_fail_memory(error);
-    }
-    SW_TRY(listen_on(server, error));
-    SW_TRY(sw_replicator_create(server->sim, &server->replicator, error));
-    randombytes_buf(&server->epoch, sizeof server->epoch);
-    server->ledger = sw_ledger_of(server->epoch);
-    sw_feed_note_step(server);
-    sw_feed_announce(server);
-    sw_queries_new_tick(server);
-    return SW_OK;
+    server->commands =
+        (sw_commands){.sim = sim, .grants = &server->grants, .durability = &server->durability};
+    server->reports = (sw_reports){.sim = sim,
+                                   .sessions = &server->sessions,
+                                   .durability = &server->durability,
+                                   .announced = &server->uploads.announced,
+                                   .epoch = epoch};
+    SW_TRY(sw_queries_init(&server->queries, sim, &server->reports, error));
+    server->snapshots = (sw_snapshots){sim, &server->grants, &server->commands, NULL};
+    return sw_replicator_create(sim, &server->snapshots.replicator, error);
 }
 
 sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
@@ -213,12 +250,13 @@ sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **se
 {
     sw_server *made = calloc(1, sizeof *made);
     if (!made) {
+        sw_endpoint_close(&(sw_endpoint){.transport = def->transport}, SW_SHUTDOWN);
         return sw_fail_memory(error);
     }
     made->def = *def;
     made->sim = sim;
-    made->world = sw_sim_world(sim);
-    made->tick_rate = sw_world_tick_rate(made->world);
+    made->tick_rate = sw_world_tick_rate(sw_sim_world(sim));
+    made->endpoint.transport = def->transport;
     const sw_status status = start(made, error);
     if (status != SW_OK) {
         sw_server_destroy(made);
@@ -233,30 +271,22 @@ void sw_server_destroy(sw_server *server)
     if (!server) {
         return;
     }
-    sw_commands_reply(server);
-    while (server->session_count > 0) {
-        sw_session_close(server, server->sessions[0], SW_SHUTDOWN);
-    }
-    sw_transport_destroy(server->transport, SW_SHUTDOWN);
-    if (server->replicator) {
-        sw_replicator_destroy(server->replicator);
-    }
-    sw_grants_free(server);
-    sw_ledger_free(&server->ledger);
-    ZSTD_freeCCtx(server->compressor);
-    free(server->sessions);
-    free(server->errands);
-    free(server->holds);
-    free(server->message.bytes);
-    free(server->numbers);
-    free(server->scratch);
-    sodium_memzero(server->key, sizeof server->key);
+    sw_commands_reply(&server->commands);
+    free(server->commands.pending.at);
+    sw_sessions_free(&server->sessions);
+    sw_endpoint_close(&server->endpoint, SW_SHUTDOWN);
+    sw_replicator_destroy(server->snapshots.replicator);
+    sw_queries_free(&server->queries);
+    sw_identities_free(&server->admission.identities);
+    sodium_memzero(server->admission.key, SW_KEY_SIZE);
+    sw_uploads_free(&server->uploads);
+    sw_grants_free(&server->grants);
     free(server);
 }
 
 int sw_server_socket(const sw_server *server)
 {
-    return sw_transport_socket(server->transport);
+    return server->endpoint.transport->socket;
 }
 
 const char *sw_server_address(const sw_server *server)
@@ -264,22 +294,32 @@ const char *sw_server_address(const sw_server *server)
     return server->address.text;
 }
 
+const sw_sessions *sw_server_sessions(const sw_server *server)
+{
+    return &server->sessions;
+}
+
 void sw_server_set_durable(sw_server *server, bool healthy, uint64_t tick)
 {
-    server->recording = healthy;
-    server->durable_tick = tick;
+    server->durability = (sw_durability){healthy, tick};
+}
+
+void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late)
+{
+    sw_reports_note_tick(&server->reports, busy_ns, late);
 }
 
 sw_server_stats sw_server_statistics(const sw_server *server)
 {
-    sw_server_stats stats = server->stats;
-    const sw_traffic traffic = sw_transport_traffic(server->transport);
-    stats.bytes_sent = traffic.bytes_sent;
-    stats.bytes_received = traffic.bytes_received;
-    stats.datagrams_sent = traffic.datagrams_sent;
-    stats.datagrams_received = traffic.datagrams_received;
-    for (size_t i = 0; i < server->session_count; i++) {
-        sw_session_add_counts(server->sessions[i], &stats);
-    }
+    const sw_view_stats views = sw_sessions_view_totals(&server->sessions);
+    sw_server_stats stats = {.clients = server->sessions.admitted,
+                             .joins = server->admission.joins,
+                             .traffic = server->endpoint.transport->traffic,
+                             .commands = server->commands.total,
+                             .queries = server->queries.total,
+                             .prediction_mismatches = views.mismatches,
+                             .late_controls = views.late_controls,
+                             .events_unsent = views.events_dropped};
+    memcpy(stats.refusals, server->logger.refusals, sizeof stats.refusals);
     return stats;
 }

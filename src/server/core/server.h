@@ -6,6 +6,7 @@
 #include <seaway/sim.h>
 #include <seaway/token.h>
 
+#include "net/transport.h"
 #include "program/log.h"
 
 typedef struct sw_server sw_server;
@@ -15,7 +16,15 @@ typedef struct sw_server_time {
     uint64_t unix_seconds; /* only for the expiry of tokens */
 } sw_server_time;
 
+/* What the recorder has made safe. */
+typedef struct sw_durability {
+    bool recording; /* and healthy */
+    uint64_t tick;  /* the last that would survive a crash */
+} sw_durability;
+
 typedef struct sw_server_def {
+    /* Taken, even on failure; who can reach it is the caller's concern. NULL: ENet, on `listen`. */
+    sw_transport *transport;
     const char *listen;   /* "HOST:PORT"; port 0 picks a free one */
     const uint8_t *key;   /* SW_KEY_SIZE bytes, copied; NULL for none */
     bool insecure;        /* allows an address other than loopback without a key */
@@ -23,11 +32,10 @@ typedef struct sw_server_def {
 
     /* The hooks may be NULL. */
     void *user;
-    /* Joins, departures, commands and refusals. The text is mended, and refusals are thinned out.
-     */
+    /* Joins, departures, commands and some refusals. The text is printable UTF-8. */
     void (*log)(void *user, sw_log_level level, const char *event, const char *text);
     /* Called after a step on whose durability a reply or a timeline entry waits. */
-    void (*hurry_recorder)(void *user);
+    void (*flush_recorder)(void *user);
 } sw_server_def;
 
 /* Binds the socket. `sim` is borrowed, and from now on only sw_server_tick steps it. A bad or
@@ -42,6 +50,8 @@ int sw_server_socket(const sw_server *server);
 
 /* "HOST:PORT" as bound. */
 const char *sw_server_address(const sw_server *server);
+
+const struct sw_sessions *sw_server_sessions(const sw_server *server);
 
 /* Call when the socket is readable: takes a bounded number of datagrams and answers them. */
 void sw_server_service(sw_server *server, sw_server_time now);
@@ -64,8 +74,7 @@ void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late);
 typedef struct sw_server_stats {
     uint32_t clients;
     uint64_t joins;
-    uint64_t bytes_sent, bytes_received; /* with UDP and IP headers */
-    uint64_t datagrams_sent, datagrams_received;
+    sw_traffic traffic;
     uint64_t commands, queries;
     uint64_t prediction_mismatches, late_controls, events_unsent;
     uint64_t refusals[SW_STATUS_LIMIT]; /* of connections, datagrams and requests, by sw_status */

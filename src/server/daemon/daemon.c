@@ -24,7 +24,7 @@ static void log_for_resume(void *user, const char *message)
     sw_log_line(SW_LOG_WARNING, "recording_warning", "%s", message);
 }
 
-static void hurry_recorder(void *user)
+static void flush_recorder(void *user)
 {
     const sw_daemon *daemon = user;
     if (daemon->recorder) {
@@ -111,7 +111,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
                                .max_clients = options->max_clients,
                                .user = daemon,
                                .log = log_for_server,
-                               .hurry_recorder = hurry_recorder};
+                               .flush_recorder = flush_recorder};
     SW_TRY(sw_server_create(daemon->sim, &def, &daemon->server, error));
     if (daemon->http) {
         SW_TRY(add_routes(daemon, error));
@@ -211,8 +211,8 @@ static void report_tick(sw_daemon *daemon, uint64_t began_ns, bool late)
     sw_server_report_tick(daemon->server, busy_ns, late);
     if (daemon->inspector) {
         const sw_inspector_load load = {.tick_ns = busy_ns,
-                                        .bytes_sent = metrics->server.bytes_sent,
-                                        .bytes_received = metrics->server.bytes_received,
+                                        .bytes_sent = metrics->server.traffic.bytes_sent,
+                                        .bytes_received = metrics->server.traffic.bytes_received,
                                         .clients = metrics->server.clients};
         sw_inspector_after_tick(daemon->inspector, &load);
     }
@@ -258,9 +258,7 @@ void sw_daemon_close(sw_daemon *daemon)
     if (daemon->recorder) {
         stop_recorder(daemon);
     }
-    if (daemon->server) {
-        sw_server_destroy(daemon->server);
-    }
+    sw_server_destroy(daemon->server);
     if (was_serving && sw_sim_is_whole(daemon->sim)) {
         sw_log_line(
             SW_LOG_INFO, "stopped",
@@ -268,9 +266,7 @@ void sw_daemon_close(sw_daemon *daemon)
             sw_sim_hash(daemon->sim), daemon->metrics.ticks_timed, daemon->metrics.pace.late_ticks);
     }
     sw_http_destroy(daemon->http);
-    if (daemon->inspector) {
-        sw_inspector_destroy(daemon->inspector);
-    }
+    sw_inspector_destroy(daemon->inspector);
     sw_supervisor_stop(&daemon->supervisor);
     sw_sim_destroy(daemon->sim);
     sodium_memzero(daemon->key, sizeof daemon->key);

@@ -96,11 +96,13 @@ static void print_network(const sw_server_stats *server, FILE *to)
 {
     gauge(to, "clients", server->clients, "Clients connected.");
     counter(to, "joins_total", server->joins, "Clients admitted.");
-    counter(to, "sent_bytes_total", server->bytes_sent, "Bytes sent, with UDP and IP headers.");
-    counter(to, "received_bytes_total", server->bytes_received,
+    counter(to, "sent_bytes_total", server->traffic.bytes_sent,
+            "Bytes sent, with UDP and IP headers.");
+    counter(to, "received_bytes_total", server->traffic.bytes_received,
             "Bytes received, with UDP and IP headers.");
-    counter(to, "sent_datagrams_total", server->datagrams_sent, "Datagrams sent.");
-    counter(to, "received_datagrams_total", server->datagrams_received, "Datagrams received.");
+    counter(to, "sent_datagrams_total", server->traffic.datagrams_sent, "Datagrams sent.");
+    counter(to, "received_datagrams_total", server->traffic.datagrams_received,
+            "Datagrams received.");
     counter(to, "commands_total", server->commands, "Commands from clients.");
     counter(to, "queries_total", server->queries, "Queries from clients.");
     counter(to, "prediction_mismatches_total", server->prediction_mismatches,

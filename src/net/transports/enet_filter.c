@@ -1,4 +1,4 @@
-#include "net/screen.h"
+#include "net/transports/enet_filter.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ static uint16_t header_word(const ENetHost *host)
     return (uint16_t)(host->receivedData[0] << 8 | host->receivedData[1]);
 }
 
-ENetPeer *sw_screen_sender(const ENetHost *host)
+ENetPeer *sw_enet_sender(const ENetHost *host)
 {
     if (host->receivedDataLength < sizeof(uint16_t)) {
         return NULL;
@@ -107,20 +107,20 @@ static bool is_early(const ENetPeer *peer, const command *next, bool trusted)
            ahead > (next->kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE ? 0 : most);
 }
 
-sw_screening sw_screen(const ENetHost *host, const ENetPeer *peer, bool trusted)
+sw_enet_verdict sw_enet_filter(const ENetHost *host, const ENetPeer *peer, bool trusted)
 {
     if (host->receivedDataLength <= sizeof(ENetProtocolHeader) ||
         header_word(host) & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) {
-        return (sw_screening){.fault = "it is not a plain ENet datagram"};
+        return (sw_enet_verdict){.fault = "it is not a plain ENet datagram"};
     }
-    sw_screening result = {.usable = header_word(host) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
-                                         ? sizeof(ENetProtocolHeader)
-                                         : sizeof(uint16_t)};
+    sw_enet_verdict result = {.usable = header_word(host) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
+                                            ? sizeof(ENetProtocolHeader)
+                                            : sizeof(uint16_t)};
     for (size_t count = 0; result.usable < host->receivedDataLength; count++) {
         command next;
         const size_t size = read_command(host, result.usable, &next);
         if (size == 0 || count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) {
-            return (sw_screening){.fault = "it is not a plain ENet datagram"};
+            return (sw_enet_verdict){.fault = "it is not a plain ENet datagram"};
         }
         if (!peer) { /* a new connection, or what is left of an old one */
             result.connects = next.kind == ENET_PROTOCOL_COMMAND_CONNECT;
@@ -129,7 +129,7 @@ sw_screening sw_screen(const ENetHost *host, const ENetPeer *peer, bool trusted)
         }
         if (next.kind == ENET_PROTOCOL_COMMAND_DISCONNECT &&
             !(next.fields.header.command & ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE)) {
-            result.parts = true;
+            result.disconnects = true;
             result.reason = ENET_NET_TO_HOST_32(next.fields.disconnect.data);
             return result;
         }

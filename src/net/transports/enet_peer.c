@@ -1,0 +1,123 @@
+#include "net/transports/enet_peer.h"
+
+#include <enet/utility.h>
+#include <string.h>
+
+#include "kernel/assert.h"
+
+#define PING_MS 1000
+#define HALF_OPEN_NS 3000000000ULL
+
+/* ENet doubles its wait after each loss, without end, so after an outage it would stay silent for
+ * as long again. */
+#define LONGEST_WAIT_MS 1000U
+
+/* What a queued packet is charged beyond its bytes: ENet walks its queue at every service. */
+#define PACKET_CHARGE 256
+
+static void release(ENetPacket *packet)
+{
+    size_t *queued = packet->userData;
+    *queued -= packet->dataLength + PACKET_CHARGE;
+}
+
+sw_status sw_enet_peer_send(sw_enet_peer *peer, sw_net_channel channel, const uint8_t *bytes,
+                            size_t size)
+{
+    if (peer->ending || peer->enet->state != ENET_PEER_STATE_CONNECTED) {
+        return SW_OK;
+    }
+    const bool reliable = channel != SW_CHANNEL_SNAPSHOTS;
+    /* ENet would make a larger one reliable, and say nothing. */
+    SW_ASSERT(reliable || size <= sw_enet_peer_state(peer).max_unreliable);
+    ENetPacket *packet = enet_packet_create(
+        bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    if (!packet) {
+        return SW_NO_MEMORY;
+    }
+    peer->queued[channel] += size + PACKET_CHARGE;
+    packet->userData = &peer->queued[channel];
+    packet->freeCallback = release;
+    if (enet_peer_send(peer->enet, (enet_uint8)channel, packet) != 0) {
+        enet_packet_destroy(packet);
+        return SW_LIMIT;
+    }
+    return SW_OK;
+}
+
+sw_peer_state sw_enet_peer_state(const sw_enet_peer *peer)
+{
+    const ENetPeer *enet = peer->enet;
+    sw_peer_state state = {.address = peer->address,
+                           .local = sw_address_is_loopback(&peer->address),
+                           .has_all_channels = enet->channelCount >= SW_CHANNEL_COUNT,
+                           .round_trip_ms = ENET_MIN(enet->roundTripTime, LONGEST_WAIT_MS),
+                           .max_unreliable = enet->mtu - sizeof(ENetProtocolHeader) -
+                                             sizeof(ENetProtocolSendFragment)};
+    memcpy(state.queued, peer->queued, sizeof state.queued);
+    return state;
+}
+
+void sw_enet_peer_end(sw_enet_peer *peer, sw_status reason, uint64_t linger_ns)
+{
+    if (!peer->ending) {
+        peer->ending = true;
+        peer->reason = reason;
+        peer->linger_ns = linger_ns;
+    }
+}
+
+void sw_enet_peer_begin(sw_enet_peer *peer, ENetPeer *enet)
+{
+    *peer = (sw_enet_peer){.enet = enet,
+                           .address = sw_address_from_enet(enet->address),
+                           .connect_id = enet->connectID};
+    /* ENet's time-outs run on the wall clock, which may jump. */
+    enet_peer_timeout(enet, 0, UINT32_MAX, UINT32_MAX);
+}
+
+void sw_enet_peer_tune(sw_enet_peer *peer)
+{
+    peer->enet->mtu = ENET_MIN(peer->enet->mtu, SW_MTU);
+    /* The throttle drops snapshots whenever latency rises; their own budget does that job. */
+    peer->enet->packetThrottleDeceleration = 0;
+    enet_peer_ping_interval(peer->enet, PING_MS);
+}
+
+static void bound_waits(ENetPeer *peer)
+{
+    /* A frozen program or a jump of the wall clock gives absurd samples. */
+    peer->roundTripTime = ENET_MIN(peer->roundTripTime, LONGEST_WAIT_MS);
+    peer->roundTripTimeVariance = ENET_MIN(peer->roundTripTimeVariance, LONGEST_WAIT_MS / 4);
+    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
+         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
+        ENetOutgoingCommand *sent = (ENetOutgoingCommand *)at;
+        sent->roundTripTimeout = ENET_MIN(sent->roundTripTimeout, LONGEST_WAIT_MS);
+    }
+    peer->nextTimeout = peer->host->serviceTime;
+}
+
+bool sw_enet_peer_age(sw_enet_peer *peer, uint64_t elapsed_ns, uint64_t timeout_ns)
+{
+    ENetPeer *enet = peer->enet;
+    bound_waits(enet);
+    peer->age_ns += elapsed_ns;
+    peer->silent_ns += elapsed_ns;
+    peer->unacknowledged_ns =
+        enet->lastReceiveTime == peer->last_acknowledged ? peer->unacknowledged_ns + elapsed_ns : 0;
+    peer->last_acknowledged = enet->lastReceiveTime;
+    if (peer->ending) {
+        peer->linger_ns -= ENET_MIN(elapsed_ns, peer->linger_ns);
+        return peer->linger_ns == 0 ||
+               peer->queued[SW_CHANNEL_CONTROL] + peer->queued[SW_CHANNEL_CONTENT] == 0;
+    }
+    if (!peer->announced && peer->age_ns >= HALF_OPEN_NS) {
+        sw_enet_peer_end(peer, SW_HANDSHAKE_ABANDONED, 0);
+    } else if (peer->silent_ns >= timeout_ns) {
+        sw_enet_peer_end(
+            peer, enet->state == ENET_PEER_STATE_CONNECTING ? SW_UNREACHABLE : SW_TIMED_OUT, 0);
+    } else if (peer->unacknowledged_ns >= 2 * timeout_ns) { /* though it is not silent */
+        sw_enet_peer_end(peer, SW_BACKLOG, 0);
+    }
+    return peer->ending;
+}

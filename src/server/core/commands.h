@@ -1,0 +1,32 @@
+/* Clients' commands on their way to the simulation, and their results on the way back. */
+#ifndef SW_SERVER_CORE_COMMANDS_H
+#define SW_SERVER_CORE_COMMANDS_H
+
+#include "server/core/grants.h"
+
+typedef struct sw_commands {
+    sw_sim *sim;
+    const sw_grants *grants;
+    const sw_durability *durability;
+    SW_LIST_OF(struct sw_pending_command) pending; /* by rising ticket */
+    uint64_t total;
+} sw_commands;
+
+/* These take a Command, a Part of one (in parts.c), and a change from an input. */
+sw_status sw_commands_request(sw_commands *commands, sw_session *session, const sw_message *message,
+                              sw_error *error);
+sw_status sw_commands_take_part(sw_commands *commands, sw_session *session,
+                                const sw_message *message, sw_error *error);
+sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
+                            const sw_control_change *change, sw_error *error);
+
+/* Takes the results of a step. True if a reply now waits for the recorder. */
+bool sw_commands_collect(sw_commands *commands);
+
+/* Sends the replies that need wait no longer. */
+void sw_commands_reply(sw_commands *commands);
+
+/* Call before a session closes. Its commands are still carried out. */
+void sw_commands_forget(sw_commands *commands, const sw_session *session);
+
+#endif

@@ -1,0 +1,101 @@
+/* The connections that a server has, and how it replies to them. */
+#ifndef SW_SERVER_CORE_SESSION_H
+#define SW_SERVER_CORE_SESSION_H
+
+#include "kernel/list.h"
+#include "net/link.h"
+#include "net/settled.h"
+#include "server/core/identities.h"
+#include "server/core/logger.h"
+#include "server/core/rate_limit.h"
+#include "server/replication/replication.h"
+
+#define SW_OPEN_BATCHES 64
+
+/* How far a client is through the world's log of items. */
+typedef struct sw_upload {
+    enum {
+        SW_UPLOAD_OFF,
+        SW_UPLOAD_CATALOG,
+        SW_UPLOAD_WAITING, /* for the client's Want */
+        SW_UPLOAD_LOADING,
+        SW_UPLOAD_LIVE
+    } stage;
+    size_t catalog_count;
+    uint8_t *wanted; /* a bit for each item of the catalog */
+    size_t item;     /* the next to list or send */
+    size_t offset;   /* bytes into that item, its length prefix included */
+} sw_upload;
+
+/* One connection. Once its link is trusted, it has been admitted. */
+typedef struct sw_session {
+    struct sw_sessions *all;
+    size_t index; /* in `all` */
+    sw_link *link;
+    bool kicked;
+    uint64_t next_notice_ns;
+
+    /* Set by admission.c. */
+    sw_ticket ticket;
+    sw_identity *identity;
+    sw_role role;
+    sw_player_id player;
+    sw_rate_limit messages;
+    bool wants_bodies;
+    sw_view_options view_options;
+
+    /* Kept by commands.c and parts.c. */
+    uint32_t commands_waiting;
+    sw_body_id steered[SW_MAX_STEERED]; /* an admin's: those that it steered last, newest first */
+    sw_writer parts;                    /* what has come of a command that is sent in parts */
+
+    /* Kept by queries.c. A batch is a rewind query that may go on in another message. */
+    sw_rate_limit work;               /* estimated ns */
+    sw_time batches[SW_OPEN_BATCHES]; /* oldest first */
+    size_t batch_count;
+
+    sw_upload upload; /* kept by uploads.c */
+
+    /* Kept by snapshots.c. */
+    bool ready;
+    sw_view *view;
+    uint64_t settled_sent_ns;
+    size_t snapshot_size;
+    uint8_t
+        packet[SW_SETTLED_SIZE + SW_MAX_DATAGRAM]; /* room for an sw_settled, then the snapshot */
+} sw_session;
+
+/* Starts zeroed but for the logger. */
+typedef struct sw_sessions {
+    sw_logger *logger;
+    sw_server_time now; /* of the service or tick under way */
+    SW_LIST_OF(sw_session *) list;
+    uint32_t admitted;
+    sw_view_stats closed_views; /* totals */
+    sw_writer message;          /* scratch */
+} sw_sessions;
+
+/* Sets the link's `user`, or ends the link if memory ran out. */
+void sw_session_open(sw_sessions *sessions, sw_link *link);
+void sw_session_close(sw_session *session, sw_status reason);
+
+/* Closes those that are left. */
+void sw_sessions_free(sw_sessions *sessions);
+
+/* The mismatches, late controls and dropped events of every view that there has been. */
+sw_view_stats sw_sessions_view_totals(const sw_sessions *sessions);
+
+/* `request` is the ID of the message that this answers, or 0. */
+void sw_session_send(sw_session *session, uint64_t request, uint32_t tag,
+                     const pb_msgdesc_t *fields, const void *body);
+
+/* With no request, it is a notice about an input, and one a second is sent at most. */
+void sw_session_refuse(sw_session *session, uint64_t request, const sw_error *error);
+
+/* Tells the client why, and ends its link. */
+void sw_session_kick(sw_session *session, const sw_error *error);
+
+/* `action` completes "only an admin may". */
+sw_status sw_session_need_admin(const sw_session *session, const char *action, sw_error *error);
+
+#endif
