@@ -18,6 +18,7 @@ net_sources =
 net_generated =
 client_sources =
 sim_sources =
+program_sources =
 server_sources =
 cli_sources =
 bench_sources =
@@ -48,7 +49,8 @@ net_stack = libnet.la $(content_stack) $(NET_LIBS)
 client_stack = libclient.la $(net_stack)
 # libBulletRobotics exports an older ENet of its own, so the real one must come before it.
 sim_stack = libsim.la libimport.la $(net_stack) $(IMPORT_LIBS) $(BULLET_LIBS)
-server_stack = libserver.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
+program_stack = libprogram.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
+server_stack = libserver.la $(program_stack)
 
 # The client and simulation libraries each hold their own copy of the kernel, which has no global
 # state, so that no library exports anything but the public functions.
@@ -66,8 +68,9 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
 
 if WITH_BULLET
-noinst_LTLIBRARIES += libsim.la libserver.la
+noinst_LTLIBRARIES += libsim.la libprogram.la libserver.la
 libsim_la_SOURCES = $(sim_sources)
+libprogram_la_SOURCES = $(program_sources)
 libserver_la_SOURCES = $(server_sources)
 lib_LTLIBRARIES += libseaway-sim.la
 libseaway_sim_la_SOURCES =
@@ -80,7 +83,7 @@ bin_PROGRAMS = seawayd seaway
 seawayd_SOURCES = src/server/main.c
 seawayd_LDADD = $(server_stack)
 seaway_SOURCES = $(cli_sources)
-seaway_LDADD = $(server_stack)
+seaway_LDADD = $(program_stack)
 endif
 
 test_support = tests/support/check_main.c tests/support/test.h tests/support/vectors.h
