@@ -1,14 +1,18 @@
 #include "content/world.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
 #include "content/items.h"
+#include "content/names.h"
 #include "content/shape/stored.h"
-#include "kernel/array.h"
+#include "kernel/assert.h"
 #include "kernel/geometry/collision_mesh.h"
+#include "kernel/list.h"
 #include "kernel/text.h"
 #include "kernel/water/define.h"
 
@@ -21,7 +25,16 @@ typedef struct stored_item {
     sw_arena arena;
     sw_model *model;
     sw_collision_mesh *mesh;
+    const struct stored_item *namesake; /* an earlier sea or water, with the name spelt otherwise */
+    UT_hash_handle hh;                  /* by ID */
 } stored_item;
+
+/* The latest item of a kind and name. */
+typedef struct name_entry {
+    uint64_t key; /* sw_name_key */
+    const stored_item *latest;
+    UT_hash_handle hh;
+} name_entry;
 
 typedef struct log_entry {
     const sw_item *item;
@@ -29,10 +42,10 @@ typedef struct log_entry {
 } log_entry;
 
 struct sw_world {
-    log_entry *log;
-    size_t log_size, log_capacity;
-    void *by_id;   /* a search tree that owns each stored_item */
-    void *by_name; /* a search tree of the latest item of each kind and name */
+    SW_LIST_OF(log_entry) log;
+    stored_item *by_id;
+    name_entry *by_name[SW_ITEM_KIND_END];
+    sw_arena name_entries;
     const sw_settings *settings;
     const sw_terrain *terrain;
     sw_water *water;
@@ -40,24 +53,8 @@ struct sw_world {
     sw_notes notes;
 };
 
-static int compare_ids(const void *a, const void *b)
+static void destroy_item(stored_item *stored)
 {
-    const sw_content_id left = ((const sw_item *)a)->id;
-    const sw_content_id right = ((const sw_item *)b)->id;
-    return (left > right) - (left < right);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    const sw_item *left = a;
-    const sw_item *right = b;
-    return left->kind != right->kind ? (int)left->kind - (int)right->kind
-                                     : strcmp(left->name, right->name);
-}
-
-static void destroy_item(void *item)
-{
-    stored_item *stored = item;
     if (stored->model) {
         sw_model_destroy(stored->model);
     }
@@ -65,11 +62,6 @@ static void destroy_item(void *item)
     sw_arena_free(&stored->arena);
     free(stored->bytes);
     free(stored);
-}
-
-static void leave_item(void *item)
-{
-    (void)item;
 }
 
 sw_world *sw_world_create(void)
@@ -82,15 +74,21 @@ void sw_world_destroy(sw_world *world)
     if (!world) {
         return;
     }
-    if (world->water) {
-        sw_water_destroy(world->water);
+    sw_water_destroy(world->water);
+    for (int kind = 0; kind < SW_ITEM_KIND_END; kind++) {
+        HASH_CLEAR(hh, world->by_name[kind]);
     }
-    tdestroy(world->by_name, leave_item);
-    tdestroy(world->by_id, destroy_item);
+    sw_arena_free(&world->name_entries);
+    stored_item *next = world->by_id;
+    HASH_CLEAR(hh, world->by_id);
+    for (stored_item *stored; (stored = next);) {
+        next = stored->hh.next;
+        destroy_item(stored);
+    }
     sw_notes_free(&world->notes);
     free(world->scene.bodies);
     free(world->scene.joints);
-    free(world->log);
+    free(world->log.at);
     free(world);
 }
 
@@ -100,11 +98,39 @@ sw_content_id sw_item_id(const uint8_t *bytes, size_t size)
     return hash ? hash : 1;
 }
 
+static stored_item *find_stored(const sw_world *world, sw_content_id id)
+{
+    stored_item *stored;
+    HASH_FIND(hh, world->by_id, &id, sizeof id, stored);
+    return stored;
+}
+
+static name_entry *find_entry(const sw_world *world, sw_item_kind kind, uint64_t key)
+{
+    name_entry *entry;
+    HASH_FIND(hh, world->by_name[kind], &key, sizeof key, entry);
+    return entry;
+}
+
+/* Seas and waters are never replaced, so where two spell a name differently each keeps its own. */
 static const sw_item *find_named(const sw_world *world, sw_item_kind kind, const char *name)
 {
-    const sw_item key = {.kind = kind, .name = name};
-    const sw_item *const *found = tfind(&key, &world->by_name, compare_names);
-    return found ? *found : NULL;
+    const name_entry *entry = find_entry(world, kind, sw_name_key(name));
+    const stored_item *latest = entry ? entry->latest : NULL;
+    for (const stored_item *each = latest; each; each = each->namesake) {
+        if (strcmp(each->item.name, name) == 0) {
+            return &each->item;
+        }
+    }
+    return latest && sw_name_compare(latest->item.name, name) == 0 ? &latest->item : NULL;
+}
+
+void sw_world_respell(const sw_world *world, sw_item_kind kind, char name[SW_NAME_SIZE])
+{
+    const sw_item *item = name[0] ? find_named(world, kind, name) : NULL;
+    if (item) {
+        memcpy(name, item->name, SW_NAME_SIZE);
+    }
 }
 
 static sw_status keep_bytes(const sw_bundle *bundle, stored_item *stored, sw_error *error)
@@ -159,7 +185,10 @@ static sw_status decode(const sw_world *world, const sw_bundle *bundle, stored_i
     if (item->kind == SW_ITEM_SEA) {
         item->name = ((const sw_sea_def *)value)->name;
     } else if (item->kind == SW_ITEM_WATER) {
-        item->name = ((const sw_basin_def *)value)->name;
+        sw_basin_def *basin = value;
+        sw_world_respell(world, SW_ITEM_SEA, basin->sea);
+        sw_world_respell(world, SW_ITEM_WATER, basin->water);
+        item->name = basin->name;
     } else if (item->kind == SW_ITEM_MODEL) {
         const sw_model_def *def = value;
         SW_TRY(sw_geometry_check(&def->geometry, error));
@@ -192,38 +221,47 @@ static sw_status give_to_water(sw_world *world, const sw_item *item, sw_error *e
     }
 }
 
-/* Gives an item its effect and its place in the log. Only a change acts again when repeated. */
-static sw_status append(sw_world *world, const sw_item *item, bool repeated, sw_error *error)
+/* The entry for an item's name, which is empty if the name is new; NULL if memory ran out. */
+static name_entry *reserve_name(sw_world *world, const sw_item *item)
 {
-    if (!SW_RESERVE(world->log, world->log_capacity, world->log_size + 1)) {
+    const uint64_t key = sw_name_key(item->name);
+    name_entry *entry = find_entry(world, item->kind, key);
+    if (!entry && (entry = sw_arena_alloc(&world->name_entries, 1, sizeof *entry))) {
+        entry->key = key;
+        HASH_ADD(hh, world->by_name[item->kind], key, sizeof key, entry);
+    }
+    return entry && entry->hh.tbl ? entry : NULL;
+}
+
+/* Gives an item its effect and its place in the log. Only a change acts again when repeated. */
+static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_error *error)
+{
+    const sw_item *item = &stored->item;
+    name_entry *named = reserve_name(world, item);
+    if (!named || !SW_LIST_ROOM(world->log, 1)) {
         return sw_fail_memory(error);
     }
-    const sw_item **named = tsearch(item, &world->by_name, compare_names);
-    if (!named) {
-        return sw_fail_memory(error);
+    if (!repeated || item->kind == SW_ITEM_CHANGE) {
+        SW_TRY(give_to_water(world, item, error));
     }
-    const sw_status status =
-        !repeated || item->kind == SW_ITEM_CHANGE ? give_to_water(world, item, error) : SW_OK;
-    if (status != SW_OK) {
-        if (*named == item && !repeated) {
-            tdelete(item, &world->by_name, compare_names);
-        }
-        return status;
+    if (item->kind == SW_ITEM_MODEL) {
+        named->latest = stored;
+    } else if (!repeated && item->name[0]) {
+        stored->namesake = named->latest;
+        named->latest = stored;
     }
-    *named = item;
     uint8_t id[8];
     sw_store_uint(id, item->id, sizeof id);
     const uint64_t hash =
-        XXH3_64bits_withSeed(id, sizeof id, sw_world_hash(world, world->log_size));
-    world->log[world->log_size++] = (log_entry){item, hash};
+        XXH3_64bits_withSeed(id, sizeof id, sw_world_hash(world, world->log.count));
+    world->log.at[world->log.count++] = (log_entry){item, hash};
     return SW_OK;
 }
 
 /* Whether the world has the bundle's model already, with other triangles or none. */
 static bool clashes(const sw_world *world, const sw_bundle *bundle)
 {
-    const stored_item *known =
-        (const stored_item *)sw_world_find_item(world, sw_item_id(bundle->item, bundle->item_size));
+    const stored_item *known = find_stored(world, sw_item_id(bundle->item, bundle->item_size));
     return known && known->model &&
            (known->parts.triangles_size != bundle->triangles_size ||
             memcmp(known->parts.triangles, bundle->triangles, bundle->triangles_size) != 0);
@@ -232,10 +270,10 @@ static bool clashes(const sw_world *world, const sw_bundle *bundle)
 static sw_status add_bundle(sw_world *world, const sw_bundle *bundle, sw_error *error)
 {
     const sw_content_id id = sw_item_id(bundle->item, bundle->item_size);
-    const sw_item *known = sw_world_find_item(world, id);
+    stored_item *known = find_stored(world, id);
     if (known) {
-        if (known->size != bundle->item_size ||
-            memcmp(known->bytes, bundle->item, known->size) != 0) {
+        if (known->item.size != bundle->item_size ||
+            memcmp(known->item.bytes, bundle->item, bundle->item_size) != 0) {
             return sw_fail(error, SW_EXISTS, "other content has the same ID");
         }
         return append(world, known, true, error);
@@ -247,12 +285,13 @@ static sw_status add_bundle(sw_world *world, const sw_bundle *bundle, sw_error *
     stored->item = (sw_item){.id = id};
     sw_status status = decode(world, bundle, stored, error);
     if (status == SW_OK) {
-        status = tsearch(stored, &world->by_id, compare_ids)
-                     ? append(world, &stored->item, false, error)
-                     : sw_fail_memory(error);
+        HASH_ADD(hh, world->by_id, item.id, sizeof id, stored);
+        status = stored->hh.tbl ? append(world, stored, false, error) : sw_fail_memory(error);
     }
     if (status != SW_OK) {
-        tdelete(stored, &world->by_id, compare_ids);
+        if (stored->hh.tbl) {
+            HASH_DEL(world->by_id, stored);
+        }
         destroy_item(stored);
     }
     return status;
@@ -327,7 +366,10 @@ sw_status sw_world_add_change(sw_world *world, const sw_change *change, sw_error
 {
     SW_TRY(sw_name_check(change->water, error));
     SW_TRY(sw_name_check(change->sea, error));
-    return sw_world_add_value(world, SW_ITEM_CHANGE, change, error);
+    sw_change stored = *change;
+    sw_world_respell(world, SW_ITEM_WATER, stored.water);
+    sw_world_respell(world, SW_ITEM_SEA, stored.sea);
+    return sw_world_add_value(world, SW_ITEM_CHANGE, &stored, error);
 }
 
 sw_status sw_world_commit(sw_world *world, sw_error *error)
@@ -345,23 +387,25 @@ void sw_world_settle(sw_world *world, uint64_t tick)
 
 size_t sw_world_item_count(const sw_world *world)
 {
-    return world->log_size;
+    return world->log.count;
 }
 
 const sw_item *sw_world_item(const sw_world *world, size_t index)
 {
-    return world->log[index].item;
+    SW_ASSERT(index < world->log.count);
+    return world->log.at[index].item;
 }
 
 const sw_item *sw_world_find_item(const sw_world *world, sw_content_id id)
 {
-    const sw_item *const *found = tfind(&(sw_item){.id = id}, &world->by_id, compare_ids);
-    return found ? *found : NULL;
+    const stored_item *stored = find_stored(world, id);
+    return stored ? &stored->item : NULL;
 }
 
 uint64_t sw_world_hash(const sw_world *world, size_t count)
 {
-    return count > 0 ? world->log[count - 1].hash : 0;
+    SW_ASSERT(count <= world->log.count);
+    return count > 0 ? world->log.at[count - 1].hash : 0;
 }
 
 sw_status sw_world_need(const sw_world *world, sw_item_kind kind, const char *name,
@@ -372,9 +416,9 @@ sw_status sw_world_need(const sw_world *world, sw_item_kind kind, const char *na
         return SW_OK;
     }
     sw_suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < world->log_size; i++) {
-        if (world->log[i].item->kind == kind) {
-            sw_suggestion_offer(&suggestion, world->log[i].item->name);
+    for (size_t i = 0; i < world->log.count; i++) {
+        if (world->log.at[i].item->kind == kind) {
+            sw_suggestion_offer(&suggestion, world->log.at[i].item->name);
         }
     }
     if (suggestion.best) {
@@ -416,6 +460,15 @@ sw_content_id sw_world_find_model(const sw_world *world, const char *name)
 {
     const sw_item *item = find_named(world, SW_ITEM_MODEL, name);
     return item ? item->id : 0;
+}
+
+sw_water_id sw_water_find(const sw_water *water, const char *name)
+{
+    sw_water_id found = sw_water_find_exact(water, name);
+    for (sw_water_id id = 1; !found && sw_water_name(water, id); id++) {
+        found = sw_name_compare(sw_water_name(water, id), name) == 0 ? id : 0;
+    }
+    return found;
 }
 
 const char *sw_world_model_name(const sw_world *world, sw_content_id model)

@@ -100,6 +100,9 @@ const sw_scene *sw_world_scene(const sw_world *world);                   /* empt
 sw_status sw_world_need(const sw_world *world, sw_item_kind kind, const char *name,
                         const sw_item **item, sw_error *error);
 
+/* Rewrites a checked name as the world spells it, if that has such an item. */
+void sw_world_respell(const sw_world *world, sw_item_kind kind, char name[SW_NAME_SIZE]);
+
 /* For the loader to fill; the world frees the scene's arrays. */
 sw_scene *sw_world_edit_scene(sw_world *world);
 sw_notes *sw_world_notes(sw_world *world);

@@ -4,6 +4,7 @@
 
 #include "content/file.h"
 #include "content/items.h"
+#include "content/names.h"
 #include "content/schema_traits.h"
 #include "content/schema_water.h"
 #include "import/encoding.h"
@@ -21,8 +22,9 @@ static sw_status add(sw_loader *loader, const sw_where *where, sw_item_kind kind
 }
 
 sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
-                               sw_item_kind kind, const char *name)
+                               sw_item_kind kind, char name[SW_NAME_SIZE])
 {
+    sw_world_respell(loader->world, kind, name);
     const sw_where where = sw_where_key(map, key);
     const sw_item *item;
     const sw_status status =
@@ -111,10 +113,25 @@ static const sw_field model_fields[] = {
 };
 static const sw_schema model_schema = {SW_SCHEMA(model_source, model_fields)};
 
+/* A hole names the interior that it leads to. */
+static void respell_holes(const sw_traits *traits)
+{
+    for (uint32_t i = 0; i < traits->interior_count; i++) {
+        for (uint32_t j = 0; j < traits->interiors[i].hole_count; j++) {
+            char *to = traits->interiors[i].holes[j].to;
+            const int32_t found = SW_NAME_FIND(traits->interiors, traits->interior_count, to);
+            if (found >= 0) {
+                memcpy(to, traits->interiors[found].name, SW_NAME_SIZE);
+            }
+        }
+    }
+}
+
 static sw_status load_model(sw_loader *loader, const sw_where *where, const char *name)
 {
     model_source source;
     SW_TRY(sw_yaml_read(where, &model_schema, NULL, &loader->arena, &source, loader->error));
+    respell_holes(&source.traits);
     sw_model_def def = {.traits = source.traits};
     memcpy(def.name, name, SW_NAME_SIZE);
     sw_notes *notes = sw_loader_notes_at(loader, where);
@@ -196,12 +213,28 @@ static const sw_field water_fields[] = {
 static const sw_schema water_schema = {SW_SCHEMA(water_source, water_fields),
                                        .check = check_lifetime};
 
-static int compare_waters(const void *a, const void *b)
+static int compare_water_bytes(const void *a, const void *b)
 {
-    const sw_file_water *left = a;
-    const sw_file_water *right = b;
-    const int order = strcmp(left->name, right->name);
-    return order ? order : (int)left->index - (int)right->index;
+    return strcmp(((const sw_file_water *)a)->name, ((const sw_file_water *)b)->name);
+}
+
+static int compare_water_names(const void *a, const void *b)
+{
+    return sw_name_compare(((const sw_file_water *)a)->name, ((const sw_file_water *)b)->name);
+}
+
+/* A current or a dry volume may name a water that is added after it. */
+static void respell_waters(water_source *sources, sw_file_water *waters, uint32_t count)
+{
+    qsort(waters, count, sizeof *waters, compare_water_names);
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_file_water wanted = {.name = sources[i].basin.water};
+        const sw_file_water *found =
+            bsearch(&wanted, waters, count, sizeof *waters, compare_water_names);
+        if (found) {
+            memcpy(sources[i].basin.water, found->name, SW_NAME_SIZE);
+        }
+    }
 }
 
 static sw_status load_waters_and_timeline(sw_loader *loader)
@@ -221,13 +254,11 @@ static sw_status load_waters_and_timeline(sw_loader *loader)
         SW_TRY(sw_loader_check_name(loader, &item, "sea", SW_ITEM_SEA, sources[i].basin.sea));
         waters[i] = (sw_file_water){sources[i].basin.name, sources[i].lifetime, i};
     }
-    qsort(waters, count, sizeof *waters, compare_waters);
+    SW_TRY(sw_yaml_check_unique(&list, &loader->arena, loader->error));
+    respell_waters(sources, waters, count);
+    qsort(waters, count, sizeof *waters, compare_water_bytes);
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = sw_where_item(&list, waters[i].index);
-        if (i > 0 && strcmp(waters[i - 1].name, waters[i].name) == 0) {
-            return sw_fail_at(&item, loader->error, SW_INVALID, "name: water[%u] is also \"%s\"",
-                              waters[i - 1].index, waters[i].name);
-        }
         SW_TRY(add(loader, &item, SW_ITEM_WATER, &sources[waters[i].index].basin));
         sw_doubt_water(loader, &item, &sources[waters[i].index].basin);
     }

@@ -35,9 +35,10 @@ typedef struct sw_file_water {
     uint32_t index;
 } sw_file_water;
 
-/* Fails at `key` unless `name` is empty or names an item of that kind. */
+/* Fails at `key` unless `name` is empty or names an item of that kind, and then gives it
+ * that item's spelling. */
 sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
-                               sw_item_kind kind, const char *name);
+                               sw_item_kind kind, char name[SW_NAME_SIZE]);
 
 /* The world's warnings, with the next placed at `where`. */
 sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);

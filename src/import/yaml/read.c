@@ -5,9 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "content/field.h"
+#include "content/names.h"
 #include "import/encoding.h"
+#include "kernel/sort.h"
 
 static bool is_text(const sw_node *node)
 {
@@ -53,6 +56,28 @@ static const char *name_of_item(const sw_node *list, uint32_t index)
     return is_text(name) ? name->text : "";
 }
 
+sw_status sw_yaml_check_unique(const sw_where *list, sw_arena *arena, sw_error *error)
+{
+    const uint32_t count = list->node->count;
+    sw_keyed *names = sw_arena_alloc(arena, 2 * (size_t)count, sizeof *names);
+    if (!names) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = (sw_keyed){sw_name_key(name_of_item(list->node, i)), i};
+    }
+    sw_keyed_sort_using(names, count, names + count);
+    for (uint32_t i = 1; i < count; i++) {
+        const char *name = name_of_item(list->node, names[i].index);
+        if (name[0] && names[i].key == names[i - 1].key) {
+            const sw_where item = sw_where_item(list, names[i].index);
+            return sw_fail_at(&item, error, SW_INVALID, "name: %s[%u] is also \"%s\"", list->key,
+                              names[i - 1].index, name);
+        }
+    }
+    return SW_OK;
+}
+
 static sw_status read_choice(const sw_where *where, const sw_field *field, double *value,
                              sw_error *error)
 {
@@ -63,7 +88,7 @@ static sw_status read_choice(const sw_where *where, const sw_field *field, doubl
         fixed++;
     }
     for (uint32_t i = 0; list && word[0] && i < list->count; i++) {
-        if (strcmp(word, name_of_item(list, i)) == 0) {
+        if (sw_name_compare(word, name_of_item(list, i)) == 0) {
             *value = fixed + i;
             return SW_OK;
         }
@@ -187,25 +212,37 @@ static sw_status read_bit_set(const sw_where *where, uint32_t *bits, sw_error *e
     return SW_OK;
 }
 
-static sw_status read_path(const sw_where *where, sw_arena *arena, void *member, sw_error *error)
+/* Joins a file's name to the folder of the world file; NULL if memory ran out. */
+static char *path_beside(const char *world, const char *name, sw_arena *arena)
 {
-    if (!is_text(where->node) || !where->node->text[0]) {
-        return sw_where_unexpected(where, "the name of a file", error);
-    }
-    const char *name = where->node->text;
-    const char *slash = name[0] == '/' ? NULL : strrchr(where->file, '/');
-    const int folder = slash ? (int)(slash + 1 - where->file) : 0;
+    const char *slash = name[0] == '/' ? NULL : strrchr(world, '/');
+    const int folder = slash ? (int)(slash + 1 - world) : 0;
     const size_t size = (size_t)folder + strlen(name) + 1;
     char *path = sw_arena_alloc(arena, size, 1);
-    if (!path) {
-        return sw_fail_memory(error);
+    if (path) {
+        snprintf(path, size, "%.*s%s", folder, world, name);
+        for (char *at = path + folder; (at = strchr(at, '\\'));) {
+            *at = '/'; /* as written on Windows */
+        }
     }
-    snprintf(path, size, "%.*s%s", folder, where->file, name);
-    for (char *at = path + folder; (at = strchr(at, '\\'));) {
-        *at = '/'; /* as written on Windows */
+    return path;
+}
+
+/* Files from macOS have their names in NFD, and most editors write NFC. */
+static sw_status read_path(const sw_where *where, sw_arena *arena, void *member, sw_error *error)
+{
+    const char *name = where->node->text;
+    if (!is_text(where->node) || !name[0]) {
+        return sw_where_unexpected(where, "the name of a file", error);
+    }
+    char *path = path_beside(where->file, name, arena);
+    for (sw_normal_form form = SW_NFC; form <= SW_NFD && path && access(path, F_OK) != 0; form++) {
+        char room[SW_NORMAL_NAME_SIZE];
+        char *other = path_beside(where->file, sw_name_normalise(name, form, room), arena);
+        path = !other || access(other, F_OK) == 0 ? other : path;
     }
     memcpy(member, &path, sizeof path);
-    return SW_OK;
+    return path ? SW_OK : sw_fail_memory(error);
 }
 
 static sw_status read_items(const sw_where *where, const sw_field *field, sw_arena *arena,
@@ -226,7 +263,8 @@ static sw_status read_items(const sw_where *where, const sw_field *field, sw_are
         SW_TRY(sw_yaml_read(&item, field->schema, NULL, arena, items + i * field->schema->size,
                             error));
     }
-    return SW_OK;
+    const bool of_maps = list && !sw_schema_is_bare(field->schema);
+    return of_maps ? sw_yaml_check_unique(where, arena, error) : SW_OK;
 }
 
 static sw_status read_field(const sw_where *where, const sw_field *field, sw_arena *arena,

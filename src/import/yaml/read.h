@@ -12,6 +12,9 @@ sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
 
 sw_status sw_yaml_read_name(const sw_where *where, char name[SW_NAME_SIZE], sw_error *error);
 
+/* Fails where two items of a list have one `name`. */
+sw_status sw_yaml_check_unique(const sw_where *list, sw_arena *arena, sw_error *error);
+
 /* Any finite number. */
 sw_status sw_yaml_read_number(const sw_where *where, double *value, sw_error *error);
 

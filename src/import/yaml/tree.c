@@ -1,20 +1,23 @@
 #include "import/yaml/tree.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-#include "kernel/array.h"
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+#include "content/names.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/list.h"
 
 #define FAIL_AT(node, error, status, format, ...)                                                  \
     sw_fail(error, status, "%u:%u: " format, (node)->line, (node)->column, __VA_ARGS__)
 
 typedef struct anchor {
-    const char *name;
     sw_node node;
+    UT_hash_handle hh; /* by name */
 } anchor;
 
 typedef struct builder {
@@ -23,9 +26,8 @@ typedef struct builder {
     sw_arena *arena;
     char *pool; /* room for the text of scalars */
     size_t pool_left;
-    sw_node *stack; /* the children of the collections that are open */
-    size_t stack_size, stack_capacity;
-    void *anchors;
+    SW_LIST_OF(sw_node) stack; /* the children of the collections that are open */
+    anchor *anchors;
     sw_error *error;
 } builder;
 
@@ -101,11 +103,7 @@ static sw_status build_scalar(builder *b, const yaml_event_t *event, sw_node *no
 
 static sw_status push(builder *b, sw_node node)
 {
-    if (!SW_RESERVE(b->stack, b->stack_capacity, b->stack_size + 1)) {
-        return sw_fail_memory(b->error);
-    }
-    b->stack[b->stack_size++] = node;
-    return SW_OK;
+    return SW_LIST_PUSH(b->stack, node) ? SW_OK : sw_fail_memory(b->error);
 }
 
 static int compare_text(const void *a, const void *b)
@@ -116,7 +114,7 @@ static int compare_text(const void *a, const void *b)
 /* While a map is built, a key's `count` is its rank: the lowest of equal keys wins. */
 static int compare_keys(const void *a, const void *b)
 {
-    const int order = compare_text(a, b);
+    const int order = sw_name_compare(((const sw_node *)a)->text, ((const sw_node *)b)->text);
     return order ? order : (int)((const sw_node *)a)->count - (int)((const sw_node *)b)->count;
 }
 
@@ -136,27 +134,28 @@ static sw_status push_merged(builder *b, sw_node value)
     return SW_OK;
 }
 
-/* Leaves the pairs from `base` on the stack sorted, merged and unique. */
-static sw_status settle_map(builder *b, size_t base)
+/* Leaves the pairs from `base` on the stack merged, unique and sorted by their keys' bytes. */
+static sw_status finish_map(builder *b, size_t base)
 {
-    const size_t own = b->stack_size - base;
+    const size_t own = b->stack.count - base;
     for (size_t i = base; i < base + own; i += 2) {
-        if (!sw_node_is_scalar(&b->stack[i])) {
-            return FAIL_AT(&b->stack[i], b->error, SW_INVALID, "%s", "a key must be a plain word");
+        if (!sw_node_is_scalar(&b->stack.at[i])) {
+            return FAIL_AT(&b->stack.at[i], b->error, SW_INVALID, "%s",
+                           "a key must be a plain word");
         }
-        if (strcmp(b->stack[i].text, "<<") == 0) {
-            SW_TRY(push_merged(b, b->stack[i + 1]));
+        if (strcmp(b->stack.at[i].text, "<<") == 0) {
+            SW_TRY(push_merged(b, b->stack.at[i + 1]));
         }
     }
-    sw_node *pairs = b->stack + base;
-    const size_t all = b->stack_size - base;
+    sw_node *pairs = b->stack.at + base;
+    const size_t all = b->stack.count - base;
     for (size_t i = 0; i < all; i += 2) {
         pairs[i].count = (uint32_t)i;
     }
     qsort(pairs, all / 2, 2 * sizeof *pairs, compare_keys);
     size_t kept = 0;
     for (size_t i = 0; i < all; i += 2) {
-        const bool repeated = kept > 0 && compare_text(&pairs[kept - 2], &pairs[i]) == 0;
+        const bool repeated = kept > 0 && sw_name_compare(pairs[kept - 2].text, pairs[i].text) == 0;
         if (repeated && pairs[i].count < own) {
             return FAIL_AT(&pairs[i], b->error, SW_INVALID,
                            "%s: duplicate key; it is also on line %u", pairs[i].text,
@@ -167,7 +166,8 @@ static sw_status settle_map(builder *b, size_t base)
             pairs[kept++] = pairs[i + 1];
         }
     }
-    b->stack_size = base + kept;
+    qsort(pairs, kept / 2, 2 * sizeof *pairs, compare_text);
+    b->stack.count = base + kept;
     return SW_OK;
 }
 
@@ -184,7 +184,7 @@ static sw_status build_children(builder *b, unsigned depth, sw_node *node)
     if (depth == SW_MAX_WORLD_DEPTH) {
         return refuse_depth(b, node);
     }
-    const size_t base = b->stack_size;
+    const size_t base = b->stack.count;
     for (;;) {
         sw_node child;
         bool ended;
@@ -202,26 +202,21 @@ static sw_status build_children(builder *b, unsigned depth, sw_node *node)
         SW_TRY(push(b, child));
     }
     node->height++;
-    if (b->stack_size == base) {
+    if (b->stack.count == base) {
         return SW_OK;
     }
     if (node->kind == SW_NODE_MAP) {
-        SW_TRY(settle_map(b, base));
+        SW_TRY(finish_map(b, base));
     }
-    const size_t count = b->stack_size - base;
+    const size_t count = b->stack.count - base;
     sw_node *children = sw_arena_alloc(b->arena, count, sizeof *children);
     if (!children) {
         return sw_fail_memory(b->error);
     }
-    node->children = memcpy(children, b->stack + base, count * sizeof *children);
+    node->children = memcpy(children, b->stack.at + base, count * sizeof *children);
     node->count = (uint32_t)(node->kind == SW_NODE_MAP ? count / 2 : count);
-    b->stack_size = base;
+    b->stack.count = base;
     return SW_OK;
-}
-
-static int compare_anchors(const void *a, const void *b)
-{
-    return strcmp(((const anchor *)a)->name, ((const anchor *)b)->name);
 }
 
 static sw_status set_anchor(builder *b, const unsigned char *name, const sw_node *node)
@@ -229,29 +224,32 @@ static sw_status set_anchor(builder *b, const unsigned char *name, const sw_node
     if (!name) {
         return SW_OK;
     }
-    anchor *fresh = sw_arena_alloc(b->arena, 1, sizeof *fresh);
-    if (!fresh) {
-        return sw_fail_memory(b->error);
+    const size_t length = strlen((const char *)name);
+    anchor *named;
+    HASH_FIND(hh, b->anchors, name, length, named);
+    if (!named) {
+        const char *key = keep_text(b, name, length);
+        named = sw_arena_alloc(b->arena, 1, sizeof *named);
+        if (!key || !named) {
+            return sw_fail_memory(b->error);
+        }
+        HASH_ADD_KEYPTR(hh, b->anchors, key, length, named);
     }
-    fresh->name = keep_text(b, name, strlen((const char *)name));
-    anchor **slot = fresh->name ? tsearch(fresh, &b->anchors, compare_anchors) : NULL;
-    if (!slot) {
-        return sw_fail_memory(b->error);
-    }
-    (*slot)->node = *node;
-    return SW_OK;
+    named->node = *node;
+    return named->hh.tbl ? SW_OK : sw_fail_memory(b->error);
 }
 
 static sw_status build_alias(builder *b, const char *name, unsigned depth, sw_node *node)
 {
-    anchor *const *found = tfind(&(anchor){.name = name}, &b->anchors, compare_anchors);
+    const anchor *found;
+    HASH_FIND_STR(b->anchors, name, found);
     if (!found) {
         return FAIL_AT(node, b->error, SW_INVALID, "no anchor &%s ends before this alias", name);
     }
-    if (depth + (*found)->node.height > SW_MAX_WORLD_DEPTH) {
+    if (depth + found->node.height > SW_MAX_WORLD_DEPTH) {
         return refuse_depth(b, node);
     }
-    *node = (*found)->node;
+    *node = found->node;
     return SW_OK;
 }
 
@@ -302,11 +300,6 @@ static sw_status build_stream(builder *b, sw_node *root)
     return SW_OK;
 }
 
-static void leave_to_arena(void *item)
-{
-    (void)item;
-}
-
 sw_status sw_tree_parse(const char *text, size_t size, sw_arena *arena, sw_node *root,
                         sw_error *error)
 {
@@ -317,8 +310,8 @@ sw_status sw_tree_parse(const char *text, size_t size, sw_arena *arena, sw_node 
     yaml_parser_set_input_string(&b.parser, (const unsigned char *)text, size);
     const sw_status status = build_stream(&b, root);
     yaml_parser_delete(&b.parser);
-    tdestroy(b.anchors, leave_to_arena);
-    free(b.stack);
+    HASH_CLEAR(hh, b.anchors);
+    free(b.stack.at);
     return status;
 }
 

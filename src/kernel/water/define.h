@@ -143,4 +143,7 @@ void sw_water_settle(sw_water *water, uint64_t tick);
 void sw_water_use_isa(sw_water *water, sw_isa isa);
 sw_isa sw_water_isa(const sw_water *water);
 
+/* As sw_water_find, for the stored spelling only. */
+sw_water_id sw_water_find_exact(const sw_water *water, const char *name);
+
 #endif

@@ -299,7 +299,7 @@ sw_isa sw_water_isa(const sw_water *water)
     return water->isa;
 }
 
-sw_water_id sw_water_find(const sw_water *water, const char *name)
+sw_water_id sw_water_find_exact(const sw_water *water, const char *name)
 {
     return find_name(water->basin_names, name);
 }
