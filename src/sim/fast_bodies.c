@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/trace.h"
+#include "kernel/geometry/trace.h"
 
 #define SAME_PLACE 0.01 /* metres */
 
@@ -63,9 +63,8 @@ void sw_fast_bodies_add(sw_fast_bodies *fast, const sw_step *step, sw_bodies *bo
 static bool ray_meets_body(const sw_bodies *bodies, uint32_t slot, sw_trace_ray ray, double length)
 {
     const sw_frame frame = sw_frame_of(&bodies->states[slot]);
-    const sw_trace_ray local = {sw_frame_to_local(frame, ray.origin),
-                                sw_quat_unrotate(frame.rotation, ray.direction)};
-    return sw_trace_model(bodies->slots[slot].model, local).distance <= length;
+    return sw_trace_model(bodies->slots[slot].model, sw_trace_ray_to_local(frame, ray)).distance <=
+           length;
 }
 
 static bool ray_meets_terrain(const sw_step *step, sw_trace_ray ray, double length)

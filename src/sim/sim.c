@@ -28,6 +28,7 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const uint64_t 
     SW_TRY(sw_world_commit(sim->world, error));
     SW_TRY(sw_workers_create(full.threads, &sim->workers, error));
     sim->bodies.next_tick = sim->tick + 1;
+    sw_events_begin(&sim->events, sim->tick + 1);
     const sw_contact_context context = {sim->world,        &sim->bodies,  &sim->joints,
                                         &sim->broad_phase, &sim->islands, &sim->events,
                                         sim->workers};

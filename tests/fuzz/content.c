@@ -6,7 +6,7 @@
 #include "content/world.h"
 #include "kernel/body/state.h"
 #include "kernel/body/step.h"
-#include "sim/trace.h"
+#include "kernel/geometry/trace.h"
 #include "tests/fuzz/fuzz.h"
 
 /* The seed world, and a model with triangles. */

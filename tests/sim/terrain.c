@@ -1,6 +1,6 @@
 #include "kernel/body/pose.h"
+#include "kernel/geometry/trace.h"
 #include "kernel/random.h"
-#include "sim/trace.h"
 #include "tests/sim/scene.h"
 
 static double ground_at(const sw_sim *sim, sw_v3 at)

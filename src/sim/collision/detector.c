@@ -3,12 +3,17 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "kernel/assert.h"
 #include "sim/collision/bullet.h"
 #include "sim/support/keymap.h"
 
 enum { MOST_CONNECTIONS = 4 };
 
-#define POINT_RADIUS 0.001F
+/* A convex piece as Bullet has it. */
+typedef struct shape {
+    int id;           /* in every connection */
+    sw_quat rotation; /* in the model */
+} shape;
 
 typedef struct connection {
     pthread_mutex_t lock;
@@ -19,6 +24,7 @@ struct sw_detector {
     connection connections[MOST_CONNECTIONS];
     uint32_t connection_count;
     SW_LIST_OF(sw_model_pieces *) models;
+    SW_LIST_OF(shape) shapes;
     sw_keymap indices; /* in `models`, by content ID */
     size_t items_seen;
 };
@@ -48,63 +54,39 @@ void sw_detector_destroy(sw_detector *detector)
         pthread_mutex_destroy(&detector->connections[i].lock);
     }
     for (size_t i = 0; i < detector->models.count; i++) {
-        sw_model_pieces *pieces = detector->models.at[i];
-        for (uint32_t k = 0; k < pieces->count; k++) {
-            sw_convex_free(&pieces->at[k].convex);
-        }
-        free(pieces);
+        sw_model_pieces_destroy(detector->models.at[i]);
     }
     free((void *)detector->models.at);
+    free(detector->shapes.at);
     free(detector->indices.cells);
     free(detector);
 }
 
-static bool add_piece(sw_detector *detector, const sw_collider *collider, sw_model_pieces *pieces)
+static bool add_shape(sw_detector *detector, sw_collider collider, const sw_convex *piece)
 {
-    const uint32_t bit = 1U << pieces->count;
-    sw_convex_piece *piece = &pieces->at[pieces->count++];
-    bool added = sw_convex_build(collider, &piece->convex);
-    for (uint32_t i = 0; added && i < detector->connection_count; i++) {
-        piece->shape = sw_bullet_add_shape(detector->connections[i].bullet, collider,
-                                           &piece->convex, &piece->rotation);
-        added = piece->shape >= 0;
+    shape added = {0};
+    for (uint32_t i = 0; added.id >= 0 && i < detector->connection_count; i++) {
+        added.id =
+            sw_bullet_add_shape(detector->connections[i].bullet, &collider, piece, &added.rotation);
     }
-    if (collider->sensor) {
-        pieces->sensors |= bit;
-    } else {
-        pieces->sensed |= bit;
-        if (piece->convex.kind != SW_CONVEX_POLYHEDRON) {
-            pieces->roundness = sw_max(pieces->roundness, piece->convex.radius);
-        }
-        pieces->thickness = sw_min(pieces->thickness, piece->convex.thickness);
-    }
-    return added;
+    return added.id >= 0 && SW_LIST_PUSH(detector->shapes, added);
 }
 
 static bool add_model(sw_detector *detector, const sw_model *model)
 {
-    const sw_geometry *geometry = &model->def->geometry;
-    const uint32_t count = geometry->collider_count > 0 ? geometry->collider_count : 1;
-    if (!SW_LIST_ROOM(detector->models, 1)) {
-        return false;
-    }
-    sw_model_pieces *pieces = calloc(1, sizeof *pieces + count * sizeof(sw_convex_piece));
+    sw_model_pieces *pieces =
+        SW_LIST_ROOM(detector->models, 1) ? sw_model_pieces_create(model) : NULL;
     if (!pieces) {
         return false;
     }
     const uint32_t index = (uint32_t)detector->models.count++;
     detector->models.at[index] = pieces;
-    pieces->thickness = INFINITY;
-    sw_collider point = {
-        .kind = SW_COLLIDER_SPHERE, .rotation = {0.0F, 0.0F, 0.0F, 1.0F}, .size = {POINT_RADIUS}};
-    sw_v3_storef(sw_v3_load(model->center_of_mass), point.at);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!add_piece(detector, geometry->collider_count > 0 ? &geometry->colliders[i] : &point,
-                       pieces)) {
+    pieces->first_shape = (uint32_t)detector->shapes.count;
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        if (!add_shape(detector, sw_model_piece_collider(model, i), &pieces->at[i])) {
             return false;
         }
     }
-    pieces->blocking = geometry->collider_count > 0 ? pieces->sensed : 0;
     return sw_keymap_put(&detector->indices, model->id, index);
 }
 
@@ -122,7 +104,9 @@ bool sw_detector_learn(sw_detector *detector, const sw_world *world)
 
 const sw_model_pieces *sw_detector_pieces(const sw_detector *detector, const sw_model *model)
 {
-    return detector->models.at[sw_keymap_get(&detector->indices, model->id)];
+    const uint32_t index = sw_keymap_get(&detector->indices, model->id);
+    SW_ASSERT(index < detector->models.count);
+    return detector->models.at[index];
 }
 
 /* All connections give the same answers, so any that is free will do. */
@@ -138,20 +122,22 @@ static connection *borrow(sw_detector *detector)
     return last;
 }
 
-void sw_detector_nearest(sw_detector *detector, const sw_convex_piece *const pieces[2],
-                         sw_frame first, sw_v3 *axis, sw_v3 *witness)
+static bool find_closest(void *user, const uint32_t indices[2], const sw_v3 centres[2],
+                         sw_quat rotation, sw_v3 *axis, sw_v3 *witness)
 {
-    const sw_frame frames[2] = {{sw_frame_to_world(first, pieces[0]->convex.centre),
-                                 sw_quat_mul(first.rotation, pieces[0]->rotation)},
-                                {pieces[1]->convex.centre, pieces[1]->rotation}};
+    sw_detector *detector = user;
+    const shape *first = &detector->shapes.at[indices[0]],
+                *second = &detector->shapes.at[indices[1]];
+    const sw_frame frames[2] = {{centres[0], sw_quat_mul(rotation, first->rotation)},
+                                {centres[1], second->rotation}};
     connection *borrowed = borrow(detector);
-    const bool found = sw_bullet_nearest(
-        borrowed->bullet, (const int[]){pieces[0]->shape, pieces[1]->shape}, frames, axis, witness);
+    const bool found = sw_bullet_nearest(borrowed->bullet, (const int[]){first->id, second->id},
+                                         frames, axis, witness);
     pthread_mutex_unlock(&borrowed->lock);
-    if (!found) { /* as for shapes with one centre; any axis gives a true, if poor, separation */
-        const sw_v3 between = sw_v3_sub(frames[0].origin, frames[1].origin);
-        *axis =
-            sw_v3_dot(between, between) > 1.0e-12 ? sw_v3_unit(between) : (sw_v3){0.0, 1.0, 0.0};
-        *witness = frames[0].origin;
-    }
+    return found;
+}
+
+sw_closest_points sw_detector_closest_points(sw_detector *detector)
+{
+    return (sw_closest_points){find_closest, detector};
 }

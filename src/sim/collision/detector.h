@@ -4,23 +4,7 @@
 #define SW_SIM_COLLISION_DETECTOR_H
 
 #include "content/world.h"
-#include "kernel/geometry/convex.h"
-
-typedef struct sw_convex_piece {
-    sw_convex convex;
-    sw_quat rotation; /* of Bullet's shape, in the model */
-    int shape;        /* its ID in every connection */
-} sw_convex_piece;
-
-/* Masks have a bit for each piece. */
-typedef struct sw_model_pieces {
-    uint32_t blocking, sensors;
-    uint32_t sensed;  /* what sensors feel: the blocking ones, or a point if it has no shapes */
-    double thickness; /* the least of those */
-    double roundness; /* the greatest radius of a curved piece, or 0 */
-    uint32_t count;
-    sw_convex_piece at[];
-} sw_model_pieces;
+#include "kernel/geometry/narrow_phase.h"
 
 typedef struct sw_detector sw_detector;
 
@@ -33,9 +17,7 @@ bool sw_detector_learn(sw_detector *detector, const sw_world *world);
 
 const sw_model_pieces *sw_detector_pieces(const sw_detector *detector, const sw_model *model);
 
-/* The rough axis between two pieces, and a point between them, in the second's model frame. `first`
- * is the first's model frame as seen from there. Any thread may ask. */
-void sw_detector_nearest(sw_detector *detector, const sw_convex_piece *const pieces[2],
-                         sw_frame first, sw_v3 *axis, sw_v3 *witness);
+/* Any thread may ask it. */
+sw_closest_points sw_detector_closest_points(sw_detector *detector);
 
 #endif

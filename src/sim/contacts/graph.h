@@ -4,6 +4,7 @@
 #define SW_SIM_CONTACTS_GRAPH_H
 
 #include "kernel/prefetch.h"
+#include "sim/collision/detector.h"
 #include "sim/contacts/contacts.h"
 #include "sim/contacts/pairs.h"
 

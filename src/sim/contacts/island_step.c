@@ -1,7 +1,7 @@
 /* An island's tick, in substeps of a fixed length. One is cut short wherever a body could otherwise
  * sink into another unseen. */
+#include "kernel/geometry/sweep.h"
 #include "kernel/water/define.h"
-#include "sim/collision/sweep.h"
 #include "sim/contacts/island.h"
 
 #define SHORTEST_SUBSTEP 1.0e-6 /* seconds */

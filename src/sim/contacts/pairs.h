@@ -5,8 +5,8 @@
 
 #include <string.h>
 
+#include "kernel/geometry/narrow_phase.h"
 #include "kernel/solver/solver.h"
-#include "sim/collision/narrow_phase.h"
 #include "sim/support/keymap.h"
 
 /* Metres by which bodies must kind for a touch to end, or to leave a sensor. */

@@ -1,6 +1,6 @@
 /* Sensors follow each body from where it began the tick, by way of its hardest blow, to where it
  * ends it, so one that passes right through still enters and leaves. */
-#include "sim/collision/sweep.h"
+#include "kernel/geometry/sweep.h"
 #include "sim/contacts/graph.h"
 
 #define SHORTEST_LEG 1.0e-9 /* seconds */
@@ -31,13 +31,14 @@ static path path_of(const sw_contacts *contacts, uint32_t slot, double tick)
 
 static sensing sensing_of(const sw_contacts *contacts, uint32_t sensor, uint32_t visitor)
 {
-    sensing s = {
-        .shapes = {.detector = contacts->detector, .margin = SW_PARTING_GAP, .sensing = true},
-        .tick = 1.0 / contacts->tick_rate};
+    sensing s = {.shapes = {.closest = sw_detector_closest_points(contacts->detector),
+                            .margin = SW_PARTING_GAP,
+                            .sensing = true},
+                 .tick = 1.0 / contacts->tick_rate};
     for (int side = 0; side < 2; side++) {
         const uint32_t slot = side == 0 ? visitor : sensor;
         const sw_model *model = s.shapes.models[side] = contacts->sim.bodies->slots[slot].model;
-        const sw_model_pieces *pieces = sw_detector_pieces(s.shapes.detector, model);
+        const sw_model_pieces *pieces = sw_detector_pieces(contacts->detector, model);
         s.shapes.pieces[side] = pieces;
         s.shapes.masks[side] = side == 0 ? pieces->sensed : pieces->sensors;
         s.paths[side] = path_of(contacts, slot, s.tick);

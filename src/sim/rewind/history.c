@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/geometry/collision_mesh.h"
+#include "kernel/geometry/trace.h"
 
 /* Sixteen bits a component turn a body by under 0.0001 rad, and keep a pose to 32 bytes. */
 #define ROTATION_SCALE 32000.0f
@@ -62,23 +62,6 @@ static void forget_old_spans(sw_history *history, uint64_t oldest)
     }
 }
 
-/* A distance from the model's origin that covers its shapes and interiors. */
-static float reach_of(const sw_model *model)
-{
-    const sw_traits *traits = &model->def->traits;
-    sw_v3 min = sw_v3_loadf(model->min);
-    sw_v3 max = sw_v3_loadf(model->max);
-    if (model->mesh) {
-        min = sw_v3_min(min, sw_v3_loadf(model->mesh->nodes[0].min));
-        max = sw_v3_max(max, sw_v3_loadf(model->mesh->nodes[0].max));
-    }
-    for (uint32_t i = 0; i < traits->interior_count; i++) {
-        min = sw_v3_min(min, sw_v3_loadf(traits->interiors[i].min));
-        max = sw_v3_max(max, sw_v3_loadf(traits->interiors[i].max));
-    }
-    return 1.001f * (float)sw_v3_length(sw_v3_max(sw_v3_scale(min, -1.0), max));
-}
-
 static bool renew_span(sw_history *history, const sw_bodies *bodies, uint32_t slot, uint64_t tick)
 {
     const sw_slot *body = &bodies->slots[slot];
@@ -94,9 +77,10 @@ static bool renew_span(sw_history *history, const sw_bodies *bodies, uint32_t sl
     }
     const uint64_t previous =
         span->id != 0 ? history->dropped + history->ended.count : span->previous;
-    *span = (sw_pose_span){body->id,   body->model, tick,
-                           UINT64_MAX, previous,    body->model ? reach_of(body->model) : 0.0f,
-                           disabled};
+    *span =
+        (sw_pose_span){body->id,   body->model, tick,
+                       UINT64_MAX, previous,    body->model ? sw_model_reach(body->model) : 0.0f,
+                       disabled};
     return true;
 }
 
@@ -118,6 +102,7 @@ bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick
 void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick, size_t first,
                      size_t end)
 {
+    SW_ASSERT(first <= end && end <= history->capacity && tick >= history->first_tick);
     sw_past_pose *frame = history->frames[tick % history->frame_count];
     for (size_t slot = first; slot < end; slot++) {
         if (bodies->slots[slot].id == 0) {
@@ -144,11 +129,13 @@ sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time tim
 const sw_pose_span *sw_moment_span(const sw_moment *moment, uint32_t slot)
 {
     const sw_history *history = moment->history;
+    SW_ASSERT(slot < history->current.count);
     const sw_pose_span *span = &history->current.at[slot];
     while (span->id == 0 || span->first_tick > moment->tick) {
         if (span->previous <= history->dropped) {
             return NULL;
         }
+        SW_ASSERT(span->previous - history->dropped <= history->ended.count);
         span = &history->ended.at[span->previous - history->dropped - 1];
     }
     return moment->tick <= span->last_tick ? span : NULL;

@@ -1,9 +1,9 @@
 /* Continuous collision detection: following a pair along its motion, one safe time after another.
  */
-#ifndef SW_SIM_COLLISION_SWEEP_H
-#define SW_SIM_COLLISION_SWEEP_H
+#ifndef SW_KERNEL_GEOMETRY_SWEEP_H
+#define SW_KERNEL_GEOMETRY_SWEEP_H
 
-#include "sim/collision/narrow_phase.h"
+#include "kernel/geometry/narrow_phase.h"
 
 /* The time at which the pair first meets, if going on would sink it by more than `tolerance` times
  * the allowed overlap; otherwise the motion's duration. It is always above 0. */

@@ -1,10 +1,13 @@
-/* The narrow phase: the manifolds between two bodies, and for how long they will do. */
-#ifndef SW_SIM_COLLISION_NARROW_PHASE_H
-#define SW_SIM_COLLISION_NARROW_PHASE_H
+/* The narrow phase: the manifolds between two bodies, or a body and the ground, and for how long
+ * they will do. */
+#ifndef SW_KERNEL_GEOMETRY_NARROW_PHASE_H
+#define SW_KERNEL_GEOMETRY_NARROW_PHASE_H
 
 #include "kernel/geometry/collide.h"
 #include "kernel/geometry/collision_mesh.h"
-#include "sim/collision/detector.h"
+#include "kernel/geometry/pieces.h"
+#include "kernel/water/probe.h"
+#include "kernel/water/terrain.h"
 
 #define SW_MAX_HINTS 24 /* for one pair of bodies */
 
@@ -15,13 +18,24 @@ static inline double sw_allowed_overlap(double thickness)
     return sw_clamp(0.4 * thickness, 0.001, 0.05);
 }
 
+/* A closest-point query for two convex pieces, which the server takes from Bullet. It gives a rough
+ * axis between them and a point between them, or false if it finds none. `shapes` count on from
+ * each model's `first_shape`. All is in the second's model frame, against which the first's is
+ * turned by `rotation`. The ground, meshes and pairs of round pieces need no such query. */
+typedef struct sw_closest_points {
+    bool (*find)(void *user, const uint32_t shapes[2], const sw_v3 centres[2], sw_quat rotation,
+                 sw_v3 *axis, sw_v3 *witness);
+    void *user;
+} sw_closest_points;
+
 typedef struct sw_shape_pair {
-    sw_detector *detector;
+    sw_closest_points closest; /* `find` may be NULL, at the cost of poor axes */
     const sw_model *models[2]; /* the second is NULL for the ground */
     const sw_model_pieces *pieces[2];
     uint32_t masks[2];             /* the pieces that take part */
     const sw_collision_mesh *mesh; /* of the second, if that takes part */
-    const sw_world *world;         /* whose terrain and beds are the ground */
+    const sw_water *water;         /* whose beds, at `tick`, are ground */
+    const sw_terrain *terrain;     /* and so is this, unless it is NULL */
     uint64_t tick;
     double margin; /* the gap within which points are kept, even at rest */
     bool sensing;  /* no solver will keep the shapes apart */
@@ -34,7 +48,7 @@ typedef struct sw_pair_motion {
     double slack; /* metres by which outside forces may add to that motion */
 } sw_pair_motion;
 
-/* What spares a question to Bullet about two pieces. */
+/* The cached separating axis of two pieces, which spares a closest-point query. */
 typedef struct sw_piece_hint {
     sw_axis_hint axis;
     uint16_t pieces[2];

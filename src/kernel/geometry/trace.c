@@ -1,6 +1,5 @@
-#include "sim/trace.h"
+#include "kernel/geometry/trace.h"
 
-#include "kernel/body/pose.h"
 #include "kernel/bounds.h"
 #include "kernel/geometry/mesh_ray.h"
 
@@ -140,35 +139,10 @@ static span span_of_shape(const sw_collider *collider, sw_trace_ray ray)
 static span span_of_collider(const sw_collider *collider, sw_trace_ray ray)
 {
     const sw_frame frame = {sw_v3_loadf(collider->at), sw_quat_loadf(collider->rotation)};
-    span s =
-        span_of_shape(collider, (sw_trace_ray){sw_frame_to_local(frame, ray.origin),
-                                               sw_quat_unrotate(frame.rotation, ray.direction)});
+    span s = span_of_shape(collider, sw_trace_ray_to_local(frame, ray));
     s.in.normal = sw_quat_rotate(frame.rotation, s.in.normal);
     s.out.normal = sw_quat_rotate(frame.rotation, s.out.normal);
     return s;
-}
-
-sw_trace_hit sw_trace_collider(const sw_collider *collider, sw_trace_ray ray)
-{
-    const span s = span_of_collider(collider, ray);
-    return is_empty(&s) ? no_span.in : (sw_trace_hit){s.in.distance, sw_v3_unit(s.in.normal)};
-}
-
-void sw_collider_extent(const sw_collider *collider, sw_v3 *min, sw_v3 *max)
-{
-    const sw_v3 size = sw_v3_loadf(collider->size);
-    if (collider->kind == SW_COLLIDER_CONVEX) {
-        *min = *max = sw_v3_loadf(collider->mesh.vertices[0]);
-        for (uint32_t i = 1; i < collider->mesh.vertex_count; i++) {
-            *min = sw_v3_min(*min, sw_v3_loadf(collider->mesh.vertices[i]));
-            *max = sw_v3_max(*max, sw_v3_loadf(collider->mesh.vertices[i]));
-        }
-        return;
-    }
-    const double straight = collider->kind != SW_COLLIDER_SPHERE ? size.y : 0.0;
-    const double cap = collider->kind != SW_COLLIDER_CYLINDER ? size.x : 0.0;
-    *max = collider->kind == SW_COLLIDER_BOX ? size : (sw_v3){size.x, straight + cap, size.x};
-    *min = sw_v3_scale(*max, -1.0);
 }
 
 /* The first crossing of the union of the solid colliders that no triangles replace. */
@@ -325,4 +299,12 @@ double sw_trace_interior(const sw_model *model, sw_trace_ray ray)
         }
     }
     return run;
+}
+
+/* `outer` covers the triangles and interiors too. */
+float sw_model_reach(const sw_model *model)
+{
+    const sw_v3 far =
+        sw_v3_max(sw_v3_negate(sw_v3_loadf(model->outer.min)), sw_v3_loadf(model->outer.max));
+    return 1.001f * (float)sw_v3_length(far);
 }

@@ -1,4 +1,4 @@
-#include "sim/collision/sweep.h"
+#include "kernel/geometry/sweep.h"
 
 #include <string.h>
 

@@ -1,9 +1,8 @@
 /* All is worked out in the second body's model frame, where that body stands still. Safe times are
  * those of conservative advancement (Mirtich, 1996). */
-#include "sim/collision/narrow_phase.h"
+#include "kernel/geometry/narrow_phase.h"
 
 #include "kernel/geometry/surface.h"
-#include "kernel/water/probe.h"
 
 #define CAVE_DEPTH 0.25   /* metres under the terrain, past which a body is in a cave */
 #define FURTHEST_LOOK 0.5 /* metres around a piece in which triangles are measured */
@@ -72,7 +71,7 @@ static void place_first_body(search *s)
 
 static moving_piece place_piece(const search *s, uint32_t index)
 {
-    const sw_convex *shape = &s->pair->pieces[0]->at[index].convex;
+    const sw_convex *shape = &s->pair->pieces[0]->at[index];
     moving_piece piece = {.index = index, .placed = {shape, &s->transform}};
     piece.centre = sw_placed_centre(piece.placed);
     const sw_v3 swing = sw_v3_cross(s->twist.angular, sw_v3_sub(piece.centre, s->centre_of_mass));
@@ -107,13 +106,14 @@ static void limit_time(const search *s, double distance, double speed)
 }
 
 /* A plane with the piece `separation` in front of it, and the other shape behind. */
-typedef struct parting {
+typedef struct separating_plane {
     sw_v3 normal;
     double separation;
     bool held; /* by a manifold, so that only turning can take the piece through it */
-} parting;
+} separating_plane;
 
-static double approach_speed(const search *s, const moving_piece *piece, const parting *plane)
+static double approach_speed(const search *s, const moving_piece *piece,
+                             const separating_plane *plane)
 {
     const double tilting = sw_v3_length(sw_v3_cross(s->twist.angular, plane->normal));
     const double bending =
@@ -121,8 +121,8 @@ static double approach_speed(const search *s, const moving_piece *piece, const p
     return plane->held ? bending : bending - sw_v3_dot(piece->velocity, plane->normal);
 }
 
-static void note_parting(const search *s, const moving_piece *piece, const parting *plane,
-                         double reach, double allowed)
+static void note_plane(const search *s, const moving_piece *piece, const separating_plane *plane,
+                       double reach, double allowed)
 {
     sw_proximity *found = s->found;
     const double leeway = plane->held ? allowed : plane->separation > reach ? 0.0 : 0.5 * allowed;
@@ -159,11 +159,28 @@ static const sw_axis_hint *find_hint(const search *s, uint32_t first, uint32_t s
     return NULL;
 }
 
+static void collide_along_closest(const search *s, const sw_convex_pair *pair,
+                                  const uint32_t pieces[2], sw_collision *collision)
+{
+    const sw_closest_points *closest = &s->pair->closest;
+    const uint32_t shapes[2] = {s->pair->pieces[0]->first_shape + pieces[0],
+                                s->pair->pieces[1]->first_shape + pieces[1]};
+    const sw_v3 centres[2] = {sw_frame_to_world(s->frame, pair->shapes[0].shape->centre),
+                              pair->shapes[1].shape->centre};
+    sw_v3 axis, witness;
+    if (!closest->find ||
+        !closest->find(closest->user, shapes, centres, s->frame.rotation, &axis, &witness)) {
+        /* As for shapes with one centre. Any axis gives a true, if poor, separation. */
+        const sw_v3 between = sw_v3_sub(centres[0], centres[1]);
+        axis = sw_v3_dot(between, between) > 1.0e-12 ? sw_v3_unit(between) : (sw_v3){0.0, 1.0, 0.0};
+        witness = centres[0];
+    }
+    sw_collide_along(pair, axis, witness, collision);
+}
+
 static void collide_pieces(const search *s, const moving_piece *piece, uint32_t index)
 {
-    const sw_convex_piece *const pieces[2] = {&s->pair->pieces[0]->at[piece->index],
-                                              &s->pair->pieces[1]->at[index]};
-    const sw_convex *other = &pieces[1]->convex;
+    const sw_convex *other = &s->pair->pieces[1]->at[index];
     const double allowed = sw_allowed_overlap(piece->placed.shape->thickness + other->thickness);
     const sw_convex_pair pair = {
         {piece->placed, {other, &unmoved}}, reach_of(s, piece, allowed), travel_of(s, piece)};
@@ -172,9 +189,7 @@ static void collide_pieces(const search *s, const moving_piece *piece, uint32_t 
     }
     sw_collision collision;
     if (!sw_collide_known(&pair, find_hint(s, piece->index, index), &collision)) {
-        sw_v3 axis, witness;
-        sw_detector_nearest(s->pair->detector, pieces, s->frame, &axis, &witness);
-        sw_collide_along(&pair, axis, witness, &collision);
+        collide_along_closest(s, &pair, (const uint32_t[]){piece->index, index}, &collision);
     }
     sw_hints *hints = &s->found->hints;
     if (hints->count < SW_MAX_HINTS) {
@@ -182,9 +197,9 @@ static void collide_pieces(const search *s, const moving_piece *piece, uint32_t 
             (sw_piece_hint){collision.hint, {(uint16_t)piece->index, (uint16_t)index}};
     }
     sw_manifold_set_add(&s->found->manifolds, &collision.manifold);
-    const parting plane = {collision.manifold.normal, collision.separation,
-                           collision.manifold.count > 0 && !s->pair->sensing};
-    note_parting(s, piece, &plane, pair.reach, allowed);
+    const separating_plane plane = {collision.manifold.normal, collision.separation,
+                                    collision.manifold.count > 0 && !s->pair->sensing};
+    note_plane(s, piece, &plane, pair.reach, allowed);
 }
 
 static sw_surface_query query_for(const search *s, const moving_piece *piece)
@@ -222,8 +237,8 @@ static void collide_bed(const search *s, const moving_piece *piece, double bed)
     sw_surface_query query = query_for(s, piece);
     query.clearance = INFINITY;
     sw_collide_plane(&query, (sw_v3){piece->centre.x, bed, piece->centre.z}, up);
-    const parting plane = {up, query.clearance, query.clearance <= query.reach};
-    note_parting(s, piece, &plane, query.reach, sw_allowed_overlap(piece->placed.shape->thickness));
+    const separating_plane plane = {up, query.clearance, query.clearance <= query.reach};
+    note_plane(s, piece, &plane, query.reach, sw_allowed_overlap(piece->placed.shape->thickness));
 }
 
 /* What the first body can rest on. */
@@ -236,8 +251,7 @@ static double top_of(const search *s)
 {
     double top = -INFINITY;
     for (uint32_t left = s->pair->masks[0]; left != 0; left &= left - 1) {
-        const sw_placed placed = {&s->pair->pieces[0]->at[__builtin_ctz(left)].convex,
-                                  &s->transform};
+        const sw_placed placed = {&s->pair->pieces[0]->at[__builtin_ctz(left)], &s->transform};
         top = sw_max(top, sw_support_point(placed, (sw_v3){0.0, 1.0, 0.0}).y);
     }
     return top;
@@ -247,11 +261,11 @@ static double top_of(const search *s)
 static ground find_ground(const search *s)
 {
     const sw_model *model = s->pair->models[0];
-    const sw_water *water = sw_world_water(s->pair->world);
+    const sw_water *water = s->pair->water;
     const sw_v3 middle = sw_transform_to_world(
         &s->transform, sw_v3_lerp(sw_v3_loadf(model->min), sw_v3_loadf(model->max), 0.5));
     const sw_v3 later = sw_v3_along(middle, s->twist.linear, s->motion->duration);
-    ground found = {sw_world_terrain(s->pair->world),
+    ground found = {s->pair->terrain,
                     sw_max(sw_water_bed_under(water, s->pair->tick,
                                               (const double[]){middle.x, middle.y, middle.z}),
                            sw_water_bed_under(water, s->pair->tick,
