@@ -5,8 +5,8 @@
 
 #include "cli/cli.h"
 #include "cli/output.h"
+#include "cli/rows.h"
 #include "cli/source.h"
-#include "import/points/points.h"
 #include "kernel/error.h"
 
 typedef struct request {
@@ -45,7 +45,7 @@ static void check_request(const request *r, struct argp_state *state)
         argp_error(state, "give a place with --at or --points");
     }
     for (size_t i = 0; i < r->points.count && (r->test || r->capsule[0] > 0); i++) {
-        if (r->points.rows[i].count == 2) {
+        if (r->points.at[i].count == 2) {
             argp_error(state, "--capsule and --test need X,Y,Z, and point %zu has no Y", i + 1);
         }
     }
@@ -65,7 +65,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         sw_rows_add(&r->points, &row, &error);
         break;
     case POINTS:
-        sw_rows_read(&r->points, SW_ROWS_POINTS, text, &error);
+        cli_read_rows(&r->points, SW_ROWS_POINTS, text, &error);
         break;
     case CAPSULE:
         sw_flag_vector(state, "--capsule", text, 2, 2, r->capsule);
@@ -122,7 +122,7 @@ static sw_status ask(request *r, question q, answer *answers, sw_error *error)
     query.radius = (float)r->capsule[0];
     query.height = (float)r->capsule[1];
     for (size_t i = 0; i < r->points.count; i++) {
-        const sw_row *point = &r->points.rows[i];
+        const sw_row *point = &r->points.at[i];
         if (applies(&q, point)) {
             double *to = memcpy(numbers + q.width * query.count++, point->numbers, 2 * sizeof *to);
             to[q.width - 1] = point->numbers[point->count - 1];
@@ -131,7 +131,7 @@ static sw_status ask(request *r, question q, answer *answers, sw_error *error)
     const sw_status status =
         query.count > 0 ? cli_source_ask(&r->source, query, results, q.size, error) : SW_OK;
     for (size_t i = 0, next = 0; status == SW_OK && i < r->points.count; i++) {
-        if (applies(&q, &r->points.rows[i])) {
+        if (applies(&q, &r->points.at[i])) {
             memcpy((char *)&answers[i] + q.offset, results + q.size * next++, q.size);
         }
     }
@@ -267,10 +267,10 @@ int cli_query(int argc, char **argv)
                "height", "bed", "vx", "vy", "vz");
     }
     for (size_t i = 0; status == SW_OK && i < r.points.count; i++) {
-        (r.json ? print_json : print_row)(&r, &r.points.rows[i], &answers[i].sample,
+        (r.json ? print_json : print_row)(&r, &r.points.at[i], &answers[i].sample,
                                           extras(&r, &answers[i], wind));
     }
     free(answers);
-    free(r.points.rows);
+    free(r.points.at);
     return cli_source_finish(&r.source, status, &error);
 }

@@ -4,8 +4,8 @@
 
 #include "cli/cli.h"
 #include "cli/output.h"
+#include "cli/rows.h"
 #include "cli/source.h"
-#include "import/points/points.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
@@ -58,7 +58,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         take_end(r, key == TO, text, state, &error);
         break;
     case RAYS:
-        sw_rows_read(&r->rays, SW_ROWS_RAYS, text, &error);
+        cli_read_rows(&r->rays, SW_ROWS_RAYS, text, &error);
         break;
     case IGNORE:
         r->ignore = sw_flag_integer(state, "--ignore", text, 1, SW_MAX_ID);
@@ -86,7 +86,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 static sw_status cast(request *r, double *segments, sw_hit *hits, sw_error *error)
 {
     for (size_t i = 0; i < r->rays.count; i++) {
-        memcpy(segments + 6 * i, r->rays.rows[i].numbers, 6 * sizeof *segments);
+        memcpy(segments + 6 * i, r->rays.at[i].numbers, 6 * sizeof *segments);
     }
     const bool water_only = r->no_bodies || r->source.water[0];
     sw_query query = sw_query_default(water_only ? SW_QUERY_WATER_RAYS : SW_QUERY_RAYS);
@@ -159,6 +159,6 @@ int cli_raycast(int argc, char **argv)
     }
     free(segments);
     free(hits);
-    free(r.rays.rows);
+    free(r.rays.at);
     return cli_source_finish(&r.source, status, &error);
 }

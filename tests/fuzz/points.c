@@ -7,8 +7,10 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     sw_rows rows = {0};
-    sw_rows_parse(&rows, SW_ROWS_POINTS, data, size, "points", NULL);
-    sw_rows_parse(&rows, SW_ROWS_RAYS, data, size, "rays", NULL);
-    free(rows.rows);
+    sw_notes notes = {0};
+    sw_rows_parse(&rows, SW_ROWS_POINTS, data, size, "points", &notes, NULL);
+    sw_rows_parse(&rows, SW_ROWS_RAYS, data, size, "rays", &notes, NULL);
+    sw_notes_free(&notes);
+    free(rows.at);
     return 0;
 }

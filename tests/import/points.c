@@ -4,9 +4,16 @@
 #include "kernel/error.h"
 #include "tests/support/test.h"
 
+static sw_notes notes;
+
+static sw_status parse_as(sw_row_kind kind, sw_rows *rows, const char *text, sw_error *error)
+{
+    return sw_rows_parse(rows, kind, (const uint8_t *)text, strlen(text), "p.csv", &notes, error);
+}
+
 static sw_status parse(sw_rows *rows, const char *text, sw_error *error)
 {
-    return sw_rows_parse(rows, SW_ROWS_POINTS, (const uint8_t *)text, strlen(text), "p.csv", error);
+    return parse_as(SW_ROWS_POINTS, rows, text, error);
 }
 
 static const char *const spellings[] = {
@@ -17,16 +24,68 @@ static const char *const spellings[] = {
     "sep=;\nX (m);Z (m)\n1,5;\u22122\n3;4\n",
     "\"1,5\",\"-2\"\n\"3\",\"4\"\n",
     "Buoys of the north bay\n\nname,z,x\nred,-2,1.5\n\"green, tall\",4,3\n",
+    /* Headings are matched whole. */
+    "x-speed,z (error),x,zone,z\n9,9,1.5,9,-2\n9,9,3,9,4\n",
+    "1999 survey,z_m,X [m],2.5\n7,-2,1.5,7\n7,4,3,7\n",
+    "x,z\n1.5,-2\nz,x\n4,3\n",
+    "\"note\n(if any)\",x,z\n,1.5,-2\n,3,4\n",
+    "Survey \"north\", 2024\nx,z\n1.5,-2\n3,4\n",
+    /* A label may hold the separators that its file does not use, and in quotes anything. */
+    "name,x,z\na;b|c,1.5,-2\nd\te 7,3,4\n",
+    "name;x;z\na,b;1,5;-2\n5,6;3;4\n",
+    "name\tx\tz\na,b;c\t1.5\t-2\n\t3\t4\n",
+    "x,z,note\n1.5,-2,\"a\r\n7,8\r\n# \"\"9\"\",9\"\n3,4\n",
+    "name x z\n\"red 7\"  1.5\t-2\n\"\" 3 4\n",
+    "x z note\n1.5 -2 on the 2 m line\n3 4\n",
+    "1.5,\t-2\n3,\t4\n",
+    "\" 1.5\", \"-2 \" \n3,4",
+    /* A # is a comment, but for one in a label. */
+    "# 6\" pipe,\"a\n1.5,-2 # b,\"c\n####\n### d\n3,4,# e\n",
+    "# x z\n1.5 -2 # a, b\n3 4#c",
+    "x,z # metres\n#7,8\n1.5,-2\n3,4\n",
+    "#7,8,9\nid,x,z\n#7,1.5,-2\n# a, b, c\n#d\n# \"e\nno. #8,3,4 # f\n",
+    "id x z\n#7 1.5 -2\n# 2 3\n#a b c\n#8 3 4\n",
+    "x,z,buoy #,tag\n1.5,-2,#7,#a\n3,4,#N/A,\n",
+    "#,x,z\n7,1.5,-2\n8,3,4\n",
 };
 
 TEST_LOOP(every_spelling_gives_the_same_points, SW_COUNT(spellings))
 {
     sw_rows rows = {0};
-    ASSERT_OK(parse(&rows, spellings[_i], &error));
-    ck_assert(rows.count == 2 && rows.rows[0].count == 2 && rows.rows[1].count == 2);
-    ck_assert(rows.rows[0].numbers[0] == 1.5 && rows.rows[0].numbers[1] == -2);
-    ck_assert(rows.rows[1].numbers[0] == 3 && rows.rows[1].numbers[1] == 4);
-    free(rows.rows);
+    sw_error error = {0};
+    REQUIRE(parse(&rows, spellings[_i], &error) == SW_OK && error.status == SW_OK, "%s",
+            error.message);
+    ck_assert(rows.count == 2 && rows.at[0].count == 2 && rows.at[1].count == 2);
+    ck_assert(rows.at[0].numbers[0] == 1.5 && rows.at[0].numbers[1] == -2);
+    ck_assert(rows.at[1].numbers[0] == 3 && rows.at[1].numbers[1] == 4);
+    ck_assert_uint_eq(notes.count, 0);
+    free(rows.at);
+}
+
+TEST(a_title_with_no_heading_under_it_is_left_out_with_a_warning)
+{
+    sw_rows rows = {0};
+    ASSERT_OK(parse(&rows, "\nNorth bay,,\n1,2\n", &error));
+    ck_assert(rows.count == 1 && notes.count == 1);
+    ck_assert_ptr_nonnull(strstr(notes.warnings[0], "p.csv:2: \"North bay\" is left out"));
+    sw_notes_free(&notes);
+    free(rows.at);
+}
+
+TEST(a_heading_orders_the_ends_of_a_ray)
+{
+    sw_rows rows = {0};
+    ASSERT_OK(parse_as(SW_ROWS_RAYS, &rows, "1 2 3 4 5 6", &error));
+    ASSERT_OK(parse_as(SW_ROWS_RAYS, &rows, "x0,x1,y0,y1,z0,z1\n1,4,2,5,3,6", &error));
+    ASSERT_OK(parse_as(SW_ROWS_RAYS, &rows,
+                       "shot;To X;To Y;To Z;From X;From Y;From Z\n#1;4;5;6;1;2;3", &error));
+    ck_assert_uint_eq(rows.count, 3);
+    for (size_t i = 0; i < 18; i++) {
+        ck_assert(rows.at[i / 6].numbers[i % 6] == (double)(i % 6 + 1));
+    }
+    ASSERT_FAILS(parse_as(SW_ROWS_RAYS, &rows, "x,y,z,dx,dy,dz\n1,2,3,0,-1,0", &error), SW_INVALID,
+                 "p.csv:1: \"x\" is not a plain number; a heading must name from_x");
+    free(rows.at);
 }
 
 static const struct {
@@ -45,6 +104,28 @@ static const struct {
     {"1,2\n#N/A,4\n", "p.csv:2: \"#N/A\" is not a plain number"},
     {"x,z\n#DIV/0!,#DIV/0!\n1,2\n", "p.csv:2: "},
     {"x,y\n1,2\n", "p.csv:1: the heading has no z"},
+    {"n,east,north\n7,8,9\n", "p.csv:1: \"n\" is not a plain number; a heading must name x, z"},
+    {"n;east;north;depth\na;8;9;1\n", "a heading must name x, z"},
+    {"x (ft),z (ft)\n1,2\n", "a heading must name x, z"},
+    {"x,z,X (m)\n1,2,3\n", "p.csv:1: two columns are headed x"},
+    {"null null\n1 2\n", "p.csv:1: \"null\" is not a plain number"},
+    {"7\n1,2\n", "p.csv:1: expected X,Z or X,Y,Z, found 1 value"},
+    {"x,z\n-,-\n1,2\n", "p.csv:2: \"-\" is not a plain number"},
+    {"a,1,2\nname,x,z\nz,3,4\n", "p.csv:1: this row is above the heading on line 2"},
+    {"1;2\n3,5\n", "p.csv:2: expected X,Z or X,Y,Z, found 1 value; a file has one separator, and "
+                   "line 1 has \";\""},
+    {"x,z\n1,5,2,5\n", "p.csv:2: expected one value under each heading"},
+    {"name,x,z\npier,7,1,2\n", "p.csv:2: expected one value under each heading"},
+    {"name x z\npier 7 1 2\n", "p.csv:2: expected one value under each heading"},
+    {"n x z depth\n1 2 3\n", "p.csv:2: expected one value under each heading"},
+    {"x z\n1 2 3\n", "p.csv:2: expected one value under each heading"},
+    {"1,2,3\n4,5,\n", "p.csv:2: line 1 is X,Y,Z, so the empty cell of line 2 could be a missing Z"},
+    {"1\t\t3\n4\t5\t6\n", "p.csv:1: \"\" is not a plain number"},
+    {"1,2,#N/A\n", "p.csv:1: "},
+    {"id,x,z\n#7,1,\n", "p.csv:2: no value under the heading z"},
+    {"id,x,z\n#7,NA,NA\n1,2,3\n", "p.csv:2: \"NA\" is not a plain number"},
+    {"x,z,note\n1,2,\"a\nb\"\n3,4,\"c\n5,6,d\n", "p.csv:4: a quote is not closed"},
+    {"name,x,z\n\"big\" buoy,1,2\n\"red\",3,4\n", "p.csv:2: a quote is not closed"},
 };
 
 TEST_LOOP(a_doubtful_line_is_refused_by_number, SW_COUNT(refusals))
@@ -53,5 +134,6 @@ TEST_LOOP(a_doubtful_line_is_refused_by_number, SW_COUNT(refusals))
     sw_error error = {0};
     ck_assert_int_ne(parse(&rows, refusals[_i].text, &error), SW_OK);
     REQUIRE(strstr(error.message, refusals[_i].message), "got \"%s\"", error.message);
-    free(rows.rows);
+    sw_notes_free(&notes);
+    free(rows.at);
 }
