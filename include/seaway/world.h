@@ -12,7 +12,8 @@ typedef enum sw_content_kind {
     SW_CONTENT_WATER
 } sw_content_kind;
 
-/* Reads and compiles a world file. An error starts with "file:line:column: ". */
+/* Reads and compiles a world file. An error starts with "file:line:column: ".
+ * libseaway-client needs its module seaway-import.so for this, and for sw_world_parse. */
 SW_API sw_status sw_world_load(const char *path, sw_world **world, sw_error *error);
 
 /* The same for text in memory. `path` names it in errors and anchors the files that it names. */

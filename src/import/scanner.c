@@ -66,6 +66,12 @@ static size_t continuation_size(const sw_scanner *scanner)
     return next < scanner->end && ends_line(*next) ? (size_t)(next - scanner->at) : 0;
 }
 
+/* Microsoft's C library prints what is not finite as 1.#INF or -1.#IND, which is one word. */
+static bool starts_comment(const char *at, const char *word)
+{
+    return *at == '#' && (at == word || (at[-1] != '.' && at[-1] != ','));
+}
+
 sw_token sw_scan_word(sw_scanner *scanner)
 {
     while (scanner->at < scanner->end) {
@@ -80,8 +86,9 @@ sw_token sw_scan_word(sw_scanner *scanner)
         }
     }
     const char *start = scanner->at;
-    while (scanner->at < scanner->end && !ends_line(*scanner->at) && *scanner->at != '#' &&
-           !blank_size(scanner) && !continuation_size(scanner)) {
+    while (scanner->at < scanner->end && !ends_line(*scanner->at) &&
+           !starts_comment(scanner->at, start) && !blank_size(scanner) &&
+           !continuation_size(scanner)) {
         scanner->at++;
     }
     return (sw_token){start, (size_t)(scanner->at - start)};

@@ -126,7 +126,10 @@ TEST(pgm_loads_as_text_and_as_bytes)
     static const char *const files[] = {"P2\n# made by a tool\n2 2 # size\n1000\n257 258\n259 1000",
                                         "\xEF\xBB\xBFP2\r\n2\r\n2\r\n1000\r\n257 258 259 1000\r\n",
                                         "P5 2 2 1000\n\1\1\1\2\1\3\3\xE8",
-                                        "P5\r\n2 2\r\n1000 \r\n\1\1\1\2\1\3\3\xE8"};
+                                        "P5\r\n2 2\r\n1000 \r\n\1\1\1\2\1\3\3\xE8",
+                                        "P5 2 2 1000# a\n\1\1\1\2\1\3\3\xE8\n",
+                                        "P5 2 2 1000 # a\r\n\1\1\1\2\1\3\3\xE8\r\n",
+                                        "P5 2 2 1000\n\1\1\1\2\1\3\3\xE8P5 1 1 9\n\1"};
     for (size_t i = 0; i < SW_COUNT(files); i++) {
         const sw_terrain *map =
             terrain_of(test_scratch_file("map.PGM", files[i], strlen(files[i])), "");
@@ -135,6 +138,38 @@ TEST(pgm_loads_as_text_and_as_bytes)
     }
     const sw_terrain *blanks = terrain_of(test_scratch_file("map", "P5 2 2 255\n\n #\r", 15), "");
     ck_assert(memcmp(blanks->samples, (uint16_t[]){'\n', ' ', '#', '\r'}, 8) == 0);
+}
+
+TEST(pgm_with_more_than_its_samples_is_refused)
+{
+    static const char *const cases[][2] = {
+        {"P5 2 2 255\n# a note\n\1\2\3\4", "does not end with its 2 x 2 samples"},
+        {"P5 2 2 255\n\n\1\2\3\4", "does not end with"},
+        {"P5 2 2 255\n\1\1\2\2\3\3\4\4", "does not end with"},
+        {"P5 2 2 255#note", "does not end with"},
+        {"P2 2 2 255\n1 2 3 4\n5.5\n", "line 3: more samples"}};
+    for (size_t i = 0; i < SW_COUNT(cases); i++) {
+        const char *path = test_scratch_file("map.pgm", cases[i][0], strlen(cases[i][0]));
+        ASSERT_FAILS(load(path, "", &error), SW_MALFORMED, cases[i][1]);
+    }
+}
+
+TEST(raw_oblong_with_as_many_samples_as_a_square_is_warned_of)
+{
+    uint8_t slope[64 * 36];
+    for (size_t i = 0; i < sizeof slope; i++) {
+        slope[i] = (uint8_t)(2 * (i % 64) + i / 64);
+    }
+    const char *path = test_scratch_file("slope.r8", slope, sizeof slope);
+    terrain_of(path, "");
+    ck_assert(warned("`size: [64, 36]`, or `size: 48`"));
+    terrain_of(path, "size: 48");
+    ck_assert(!warned(""));
+    for (size_t i = 0; i < sizeof slope; i++) {
+        slope[i] = (uint8_t)(5 * (i / 48));
+    }
+    terrain_of(test_scratch_file("beach.r8", slope, sizeof slope), "");
+    ck_assert(!warned(""));
 }
 
 TEST(raw_size_and_depth_are_inferred_and_its_orders_can_be_stated)

@@ -24,6 +24,7 @@ TEST(content_ids_ignore_how_the_file_is_written)
         "  drum: &drum {density: .25, shapes: [{box: [1.0, 1e0, +1], at: [0, -0, 0]}]}\r\n"
         "  \"crate\": {<<: *drum, density: 0.50, mass: }\r\n"
         "tick_rate: 60.0\r\n"
+        "gravity: !!float 9.81\r\n"
         "water:\r\n- {level: -50, kind: ocean, name: b}\r\n"
         "- {sea: swell, kind: Ocean, name: a}\r\n"
         "seas: {swell: {period: 8, height: 2, spectrum: jonswap}}\r\n"));

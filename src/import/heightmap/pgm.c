@@ -1,4 +1,6 @@
 /* Netpbm's grey maps: P2 holds its samples as text, P5 as big-endian bytes. */
+#include <string.h>
+
 #include "import/heightmap/formats.h"
 #include "import/scanner.h"
 
@@ -18,6 +20,12 @@ static sw_status next_number(sw_scanner *text, const char *what, uint64_t *value
     return SW_OK;
 }
 
+/* Another image may follow the first, and is not read. */
+static bool is_magic(sw_token word)
+{
+    return sw_token_is(word, "p2") || sw_token_is(word, "p5");
+}
+
 static sw_status read_plain(sw_scanner *text, sw_terrain *terrain, sw_error *error)
 {
     uint64_t sample;
@@ -29,11 +37,24 @@ static sw_status read_plain(sw_scanner *text, sw_terrain *terrain, sw_error *err
         }
         terrain->samples[i] = (uint16_t)sample;
     }
-    if (next_number(text, "", &sample, NULL) == SW_OK) {
+    const sw_token extra = sw_scan_next_word(text);
+    if (extra.size > 0 && !is_magic(extra)) {
         return sw_fail(error, SW_MALFORMED, "line %zu: more samples than the header's %u x %u",
                        text->line, terrain->columns, terrain->rows);
     }
     return SW_OK;
+}
+
+/* One blank ends the header, but some writers put spaces, a comment or CR before their LF. `spare`
+ * bytes are more than the samples take. */
+static const char *find_samples(const char *header_end, size_t spare)
+{
+    const char *last = header_end, *limit = header_end + spare - 1;
+    while (last < limit && (*last == ' ' || *last == '\r' || *last == '\t')) {
+        last++;
+    }
+    const char *line_end = *last == '#' ? memchr(last, '\n', (size_t)(limit - last) + 1) : last;
+    return line_end && *line_end == '\n' ? line_end + 1 : header_end + 1;
 }
 
 static sw_status read_binary(const sw_scanner *text, sw_terrain *terrain, sw_error *error)
@@ -46,12 +67,16 @@ static sw_status read_binary(const sw_scanner *text, sw_terrain *terrain, sw_err
                        "the PGM image is truncated: its samples take %zu bytes, and %zu are there",
                        needed, left ? left - 1 : 0);
     }
-    /* One blank ends the header, but some writers put spaces or CR before their LF. */
-    size_t last = 0;
-    while (last + 1 < left - needed && (text->at[last] == ' ' || text->at[last] == '\r')) {
-        last++;
+    const char *samples = find_samples(text->at, left - needed);
+    sw_scanner rest = {.at = samples + needed, .end = text->end};
+    const size_t extra = (size_t)(rest.end - rest.at);
+    const bool only_line_end = extra <= 2 && memcmp(rest.at, &"\r\n"[2 - extra], extra) == 0;
+    if (samples[-1] == '#' || !(only_line_end || is_magic(sw_scan_next_word(&rest)))) {
+        return sw_fail(error, SW_MALFORMED,
+                       "the PGM image does not end with its %u x %u samples, which must start just "
+                       "after the line with the full scale; export it again",
+                       terrain->columns, terrain->rows);
     }
-    const char *samples = text->at + 1 + (text->at[last] == '\n' ? last : 0);
     return sw_terrain_unpack((const uint8_t *)samples, width, SW_BIG_ENDIAN, terrain, error);
 }
 
@@ -59,7 +84,7 @@ static sw_status read_image(sw_scanner *text, sw_arena *arena, sw_terrain *terra
 {
     const sw_token magic = sw_scan_next_word(text);
     const bool plain = sw_token_is(magic, "p2");
-    if (!plain && !sw_token_is(magic, "p5")) {
+    if (!is_magic(magic)) {
         return sw_fail(error, SW_MALFORMED, "this is not a PGM image, which starts with P2 or P5");
     }
     uint64_t columns, rows, full_scale;

@@ -67,6 +67,36 @@ static sw_status stated_layout(const sw_heightmap_file *file, uint32_t bits, con
     return SW_OK;
 }
 
+/* The summed change between samples `gap` apart, from at most some thousands of places. */
+static uint64_t row_roughness(const sw_terrain *terrain, size_t gap)
+{
+    const size_t count = (size_t)terrain->columns * (terrain->rows - 2);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i += count / 4099 + 1) {
+        sum += (uint64_t)abs(terrain->samples[i + gap] - terrain->samples[i]);
+    }
+    return sum;
+}
+
+/* Grids of 4:1, 16:9 and 9:4 have as many samples as a square. */
+static void warn_if_oblong(const sw_heightmap_file *file, const sw_terrain *terrain)
+{
+    static const uint32_t ratios[][2] = {{2, 1}, {1, 2}, {4, 3}, {3, 4}, {3, 2}, {2, 3}};
+    const uint32_t side = terrain->columns;
+    for (size_t i = 0; i < SW_COUNT(ratios); i++) {
+        const uint32_t a = ratios[i][0], b = ratios[i][1], columns = side * a / b;
+        if (side % (a * b) == 0 &&
+            4 * row_roughness(terrain, columns) < row_roughness(terrain, side)) {
+            sw_notes_warn(file->notes,
+                          "%s is far smoother read as %u x %u samples; state `size: [%u, %u]`, or "
+                          "`size: %u` to keep it square",
+                          file->source->heightmap, columns, side * b / a, columns, side * b / a,
+                          side);
+            return;
+        }
+    }
+}
+
 sw_status sw_heightmap_read_raw(const sw_heightmap_file *file, uint32_t bits, sw_terrain *terrain,
                                 sw_error *error)
 {
@@ -85,5 +115,9 @@ sw_status sw_heightmap_read_raw(const sw_heightmap_file *file, uint32_t bits, sw
                       "`byte_order: little` to keep it as it is",
                       source->heightmap);
     }
-    return sw_terrain_unpack(file->bytes, width, source->byte_order, terrain, error);
+    SW_TRY(sw_terrain_unpack(file->bytes, width, source->byte_order, terrain, error));
+    if (source->size[0] == 0 && file->size >= TELLING_BYTES) {
+        warn_if_oblong(file, terrain);
+    }
+    return SW_OK;
 }

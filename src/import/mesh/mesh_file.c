@@ -38,24 +38,35 @@ static bool has_extension(const char *name, const char *extension)
     return dot && sw_token_is((sw_token){dot + 1, strlen(dot + 1)}, extension);
 }
 
-/* A binary STL may start with "solid" too, but its triangle count holds a zero byte. */
+/* A binary STL may start with "solid" too, but its triangle count holds a zero byte. So may a name
+ * in a text file, where an exporter has padded it. */
+static bool looks_like_text(sw_scanner text, const char *keyword)
+{
+    const size_t length = (size_t)(text.end - text.at);
+    bool found = !memchr(text.at, 0, length < 256 ? length : 256);
+    while (!found && sw_scan_line(&text)) {
+        found = sw_token_is(sw_scan_word(&text), keyword);
+    }
+    return found;
+}
+
 static sw_status read_format(const char *name, const uint8_t *bytes, size_t size, sw_scanner *text,
                              sw_mesh *mesh, sw_error *error)
 {
     const size_t length = (size_t)(text->end - text->at);
-    const bool is_text = !memchr(text->at, 0, length < 256 ? length : 256);
     sw_scanner ahead = *text;
     const sw_token first = sw_scan_next_word(&ahead);
     if (sw_token_is(first, "version") && memmem(text->at, length, "git-lfs", 7)) {
         return sw_fail(error, SW_MALFORMED, "this is a Git LFS pointer; run `git lfs pull`");
     }
-    if (is_text && (sw_token_is(first, "solid") || has_extension(name, "stl"))) {
+    if ((sw_token_is(first, "solid") || has_extension(name, "stl")) &&
+        looks_like_text(*text, "facet")) {
         return sw_stl_read_text(text, mesh, error);
     }
     if (has_extension(name, "stl")) {
         return sw_stl_read_binary(bytes, size, mesh, error);
     }
-    if (is_text && has_extension(name, "obj")) {
+    if (has_extension(name, "obj") && looks_like_text(*text, "v")) {
         return sw_obj_read(text, mesh, error);
     }
     return sw_fail(error, SW_MALFORMED, "this is not an OBJ or STL file; export it as one");

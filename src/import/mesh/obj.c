@@ -7,12 +7,15 @@
 #include "import/shape/fill.h"
 #include "import/shape/topology.h"
 #include "import/shape/weld.h"
-#include "kernel/array.h"
+#include "kernel/list.h"
 
-typedef struct face {
-    uint32_t *corners;
-    size_t count, capacity;
-} face;
+typedef struct obj_reader {
+    sw_scanner *text;
+    sw_mesh *mesh;
+    SW_LIST_OF(uint32_t) face; /* the corners of the latest */
+    bool cut_short;            /* that face ends the text, and may have lost its end */
+    bool has_curves;
+} obj_reader;
 
 /* A corner is "v", "v/vt", "v//vn" or "v/vt/vn". A negative v counts back from the latest. */
 static sw_status read_corner(const sw_scanner *text, sw_token word, const sw_mesh *mesh,
@@ -35,30 +38,68 @@ static sw_status read_corner(const sw_scanner *text, sw_token word, const sw_mes
     return SW_OK;
 }
 
-static sw_status read_face(sw_scanner *text, face *ring, sw_mesh *mesh, sw_error *error)
+static sw_status read_face(obj_reader *self, sw_error *error)
 {
-    ring->count = 0;
-    for (sw_token word = sw_scan_word(text); word.size > 0 || ring->count < 3;
+    sw_scanner *text = self->text;
+    sw_mesh *mesh = self->mesh;
+    const size_t corners_before = self->face.count;
+    uint32_t corner = 0;
+    self->face.count = 0;
+    for (sw_token word = sw_scan_word(text); word.size > 0 || self->face.count < 3;
          word = sw_scan_word(text)) {
-        if (!SW_RESERVE(ring->corners, ring->capacity, ring->count + 1)) {
+        SW_TRY(read_corner(text, word, mesh, &corner, error));
+        if (!SW_LIST_PUSH(self->face, corner)) {
             return sw_fail_memory(error);
         }
-        SW_TRY(read_corner(text, word, mesh, &ring->corners[ring->count++], error));
-        SW_TRY(sw_mesh_check_limit(0, ring->count < 3 ? 0 : mesh->triangle_count + ring->count - 2,
-                                   error));
+        const size_t count = self->face.count;
+        SW_TRY(sw_mesh_check_limit(0, count < 3 ? 0 : mesh->triangle_count + count - 2, error));
     }
-    sw_mesh_fill_ring(mesh, ring->corners, ring->count);
+    const bool fewer_corners = corners_before == 0 || self->face.count < corners_before;
+    const bool fewer_digits = 10 * (corner + 1) <= mesh->vertex_count;
+    self->cut_short = text->at == text->end && (fewer_corners || fewer_digits);
+    sw_mesh_fill_ring(mesh, self->face.at, self->face.count);
     return sw_mesh_status(mesh, error);
 }
 
-/* The format has no end mark. But exporters end their last line, and use every vertex. */
-static sw_status check_whole(const sw_scanner *text, sw_mesh *mesh, sw_error *error)
+/* Whether a word is numbers that a lost blank has joined to "v" or "f", or that a broken line has
+ * parted from it. Passing over those would renumber the vertices, or drop part of a face. */
+static bool is_stray_number(sw_token word)
 {
-    if (mesh->triangle_count == 0) {
-        return SW_OK; /* the caller says so; the text may even be empty */
+    const size_t keyword = word.size > 1 && strchr("vVfF", word.text[0]);
+    return word.size > 0 && strchr("0123456789+-.,;", word.text[keyword]);
+}
+
+static sw_status read_statement(obj_reader *self, sw_error *error)
+{
+    const sw_token keyword = sw_scan_word(self->text);
+    if (sw_token_is(keyword, "v")) {
+        return sw_mesh_scan_vertex(self->text, self->mesh, error);
+    }
+    if (sw_token_is(keyword, "f")) {
+        return read_face(self, error);
+    }
+    if (sw_token_is(keyword, "surf")) {
+        return sw_fail(error, SW_MALFORMED,
+                       "line %zu: free-form surfaces are not read; export polygons",
+                       self->text->line);
+    }
+    self->has_curves |= sw_token_is(keyword, "l") || sw_token_is(keyword, "p");
+    return is_stray_number(keyword)
+               ? sw_scan_refuse(self->text, keyword, "a keyword such as v or f, then a blank",
+                                error)
+               : SW_OK;
+}
+
+/* The format has no end mark, but a cut leaves an open surface and vertices that no face uses. A
+ * few of those are only spare, unless the last face looks cut too. */
+static sw_status check_whole(const obj_reader *self, sw_error *error)
+{
+    sw_mesh *mesh = self->mesh;
+    if (mesh->triangle_count == 0 || self->has_curves) {
+        return SW_OK; /* the caller refuses the first; the text may even be empty */
     }
     const uint32_t stated = mesh->vertex_count;
-    const bool ends_mid_line = text->end[-1] != '\n' && text->end[-1] != '\r';
+    const bool ends_mid_line = self->text->end[-1] != '\n' && self->text->end[-1] != '\r';
     sw_mesh_compact(mesh);
     const uint32_t unused = stated - mesh->vertex_count;
     if (unused <= (ends_mid_line ? 0 : stated / 4)) {
@@ -67,7 +108,7 @@ static sw_status check_whole(const sw_scanner *text, sw_mesh *mesh, sw_error *er
     sw_edge_census edges;
     SW_TRY(sw_mesh_weld(mesh, error));
     SW_TRY(sw_mesh_census(mesh, &edges, error));
-    if (edges.lone > 0) {
+    if (edges.lone > 0 && (self->cut_short || unused > stated / 4)) {
         return sw_fail(error, SW_MALFORMED,
                        "the file looks truncated: its surface is open, and %u of its %u vertices "
                        "are in no face; export it again, without loose vertices",
@@ -78,23 +119,11 @@ static sw_status check_whole(const sw_scanner *text, sw_mesh *mesh, sw_error *er
 
 sw_status sw_obj_read(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
-    face ring = {0};
-    sw_status status = SW_OK;
-    bool has_curves = false;
+    obj_reader self = {.text = text, .mesh = mesh};
+    sw_status status;
     do {
-        const sw_token keyword = sw_scan_word(text);
-        if (sw_token_is(keyword, "v")) {
-            status = sw_mesh_scan_vertex(text, mesh, error);
-        } else if (sw_token_is(keyword, "f")) {
-            status = read_face(text, &ring, mesh, error);
-        } else if (sw_token_is(keyword, "l") || sw_token_is(keyword, "p")) {
-            has_curves = true;
-        } else if (sw_token_is(keyword, "surf")) {
-            status =
-                sw_fail(error, SW_MALFORMED,
-                        "line %zu: free-form surfaces are not read; export polygons", text->line);
-        }
+        status = read_statement(&self, error);
     } while (status == SW_OK && sw_scan_line(text));
-    free(ring.corners);
-    return status != SW_OK || has_curves ? status : check_whole(text, mesh, error);
+    free(self.face.at);
+    return status == SW_OK ? check_whole(&self, error) : status;
 }

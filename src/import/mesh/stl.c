@@ -19,14 +19,22 @@ static sw_status count_facets(const uint8_t *bytes, size_t size, uint64_t *count
     }
     const size_t present = (size - HEADER_BYTES) / FACET_BYTES;
     *count = sw_load_uint(bytes + COUNT_AT, 4);
-    if (*count == 0) { /* left so by writers that stream */
-        *count = present;
+    if (*count == 0) { /* left so by writers that stream; a line ending may follow the last */
+        *count = (size - HEADER_BYTES + FACET_BYTES - sizeof "\r\n") / FACET_BYTES;
     }
     if (*count > present) {
         return sw_fail(error, SW_MALFORMED,
                        "the STL file is truncated: its header promises %" PRIu64
                        " triangles, and it holds %zu",
                        *count, present);
+    }
+    for (size_t at = HEADER_BYTES + *count * FACET_BYTES; *count < present && at < size; at++) {
+        if (bytes[at] > ' ') { /* more than padding */
+            return sw_fail(error, SW_MALFORMED,
+                           "the STL file's header promises %" PRIu64
+                           " triangles, but it holds the bytes of %zu; export it again",
+                           *count, present);
+        }
     }
     return sw_mesh_check_limit(0, *count, error);
 }
@@ -76,6 +84,7 @@ static sw_status read_loop(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 sw_status sw_stl_read_text(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
     bool ended = false;
+    size_t name_line = 0;
     sw_token before = {0};
     for (sw_token word = sw_scan_next_word(text); word.size > 0; word = sw_scan_next_word(text)) {
         if (sw_token_is(before, "outer") && sw_token_is(word, "loop")) {
@@ -84,6 +93,11 @@ sw_status sw_stl_read_text(sw_scanner *text, sw_mesh *mesh, sw_error *error)
         } else if (sw_token_is(word, "endsolid") ||
                    (sw_token_is(before, "end") && sw_token_is(word, "solid"))) {
             ended = true;
+            name_line = text->line;
+        } else if (sw_token_is(word, "solid")) {
+            name_line = text->line;
+        } else if (sw_token_is(word, "vertex") && text->line != name_line) {
+            return sw_scan_refuse(text, word, "\"outer loop\"", error);
         }
         before = word;
     }

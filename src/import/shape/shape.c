@@ -29,7 +29,7 @@ static sw_v3 turn_upright(sw_v3 p, sw_up_axis up)
     return p;
 }
 
-/* Applies `up`, then `scale`. */
+/* Applies `up`, then `scale`. A mirror turns faces inside out, so it rewinds them. */
 static sw_status orient(const sw_shape_source *source, sw_mesh *mesh, sw_error *error)
 {
     double reach = 0.0;
@@ -38,6 +38,10 @@ static sw_status orient(const sw_shape_source *source, sw_mesh *mesh, sw_error *
         const sw_v3 q = {p.x * source->scale[0], p.y * source->scale[1], p.z * source->scale[2]};
         reach = sw_max(sw_max(reach, fabs(q.x)), sw_max(fabs(q.y), fabs(q.z)));
         mesh->vertices[v] = q;
+    }
+    const bool mirrored = (source->scale[0] < 0) ^ (source->scale[1] < 0) ^ (source->scale[2] < 0);
+    for (uint32_t t = 0; mirrored && t < mesh->triangle_count; t++) {
+        sw_mesh_flip_triangle(mesh, t);
     }
     if (reach > SW_MAX_SHAPE_REACH) {
         return sw_fail(error, SW_LIMIT,

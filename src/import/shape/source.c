@@ -39,8 +39,8 @@ static const sw_field shape_fields[] = {
     {SW_FIELD(sw_shape_source, convex_around, "convex_around", PATH)},
     {SW_FIELD(sw_shape_source, box_around, "box_around", PATH)},
     {SW_FIELD(sw_shape_source, up, "up", ENUM), .choices = up_axes},
-    {SW_FIELD(sw_shape_source, scale, "scale", F64), .broadcast = true, .positive = true,
-     .max = 1.0e6, .fallback = {1, 1, 1}},
+    {SW_FIELD(sw_shape_source, scale, "scale", F64), .broadcast = true, SW_WITHIN(1.0e6),
+     .fallback = {1, 1, 1}},
     {SW_FIELD(sw_shape_source, at, "at", F32), SW_WITHIN(SW_MAX_SHAPE_REACH)},
     {SW_FIELD(sw_shape_source, rotation, "rotation", F32), SW_ROTATION},
     {SW_FIELD(sw_shape_source, sensor, "sensor", BOOL)},
@@ -78,15 +78,20 @@ static sw_status choose_kind(sw_shape_source *shape, uint64_t given, sw_error *e
 
 static sw_status check_shape(void *value, uint64_t given, sw_error *error)
 {
-    static const char *const file_keys[] = {"up", "scale"};
     sw_shape_source *shape = value;
     SW_TRY(choose_kind(shape, given, error));
-    for (size_t i = 0; i < SW_COUNT(file_keys); i++) {
-        if (shape->kind < SW_SHAPE_CONVEX && sw_schema_given(&shape_schema, given, file_keys[i])) {
-            return sw_fail(error, SW_INVALID,
-                           "%s: applies to meshes and points; a %s has its sizes and `rotation`",
-                           file_keys[i], shape_fields[shape->kind].key);
+    const char *misplaced = sw_schema_given(&shape_schema, given, "up") ? "up" : NULL;
+    for (int axis = 0; axis < 3; axis++) {
+        if (shape->scale[axis] == 0.0) {
+            return sw_fail(error, SW_INVALID, "scale: must not be 0; a negative one mirrors");
         }
+        /* A primitive is its own mirror image. */
+        misplaced = fabs(shape->scale[axis]) != 1.0 ? "scale" : misplaced;
+    }
+    if (misplaced && shape->kind < SW_SHAPE_CONVEX) {
+        return sw_fail(error, SW_INVALID,
+                       "%s: applies to meshes and points; a %s has its sizes and `rotation`",
+                       misplaced, shape_fields[shape->kind].key);
     }
     return SW_OK;
 }

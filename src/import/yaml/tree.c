@@ -81,6 +81,23 @@ static const char *keep_text(builder *b, const unsigned char *text, size_t lengt
     return kept;
 }
 
+/* Any other tag would give its value a meaning that is not read. */
+static sw_status check_tag(builder *b, const yaml_char_t *tag, const sw_node *node)
+{
+    static const char *const known[] = {
+        "!",           YAML_STR_TAG, YAML_INT_TAG, YAML_FLOAT_TAG,           YAML_BOOL_TAG,
+        YAML_NULL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG, "tag:yaml.org,2002:merge"};
+    bool is_known = !tag;
+    for (size_t i = 0; !is_known && i < SW_COUNT(known); i++) {
+        is_known = strcmp((const char *)tag, known[i]) == 0;
+    }
+    return is_known
+               ? SW_OK
+               : FAIL_AT(node, b->error, SW_INVALID,
+                         "the tag %s is unknown; take it out, and state the value as it is meant",
+                         tag);
+}
+
 static sw_status build_scalar(builder *b, const yaml_event_t *event, sw_node *node)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL"};
@@ -93,8 +110,10 @@ static sw_status build_scalar(builder *b, const yaml_event_t *event, sw_node *no
         return FAIL_AT(node, b->error, SW_INVALID, "\"%s\" is followed by a zero byte", node->text);
     }
     node->weight = (uint32_t)length + 1;
-    node->kind =
-        event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? SW_NODE_PLAIN : SW_NODE_QUOTED;
+    const char *tag = (const char *)event->data.scalar.tag;
+    const bool is_text = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE ||
+                         (tag && strcmp(tag, YAML_STR_TAG) == 0);
+    node->kind = is_text ? SW_NODE_QUOTED : SW_NODE_PLAIN;
     for (size_t i = 0; node->kind == SW_NODE_PLAIN && i < SW_COUNT(nulls); i++) {
         node->kind = strcmp(node->text, nulls[i]) == 0 ? SW_NODE_NULL : SW_NODE_PLAIN;
     }
@@ -154,13 +173,14 @@ static sw_status finish_map(builder *b, size_t base)
     }
     qsort(pairs, all / 2, 2 * sizeof *pairs, compare_keys);
     size_t kept = 0;
+    sw_node before = {0};
     for (size_t i = 0; i < all; i += 2) {
-        const bool repeated = kept > 0 && sw_name_compare(pairs[kept - 2].text, pairs[i].text) == 0;
+        const bool repeated = i > 0 && sw_name_compare(before.text, pairs[i].text) == 0;
         if (repeated && pairs[i].count < own) {
             return FAIL_AT(&pairs[i], b->error, SW_INVALID,
-                           "%s: duplicate key; it is also on line %u", pairs[i].text,
-                           pairs[kept - 2].line);
+                           "%s: duplicate key; it is also on line %u", pairs[i].text, before.line);
         }
+        before = pairs[i];
         if (!repeated && strcmp(pairs[i].text, "<<") != 0) {
             pairs[kept++] = pairs[i];
             pairs[kept++] = pairs[i + 1];
@@ -259,13 +279,16 @@ static sw_status build_from(builder *b, const yaml_event_t *event, unsigned dept
     case YAML_ALIAS_EVENT:
         return build_alias(b, (const char *)event->data.alias.anchor, depth, node);
     case YAML_SCALAR_EVENT:
+        SW_TRY(check_tag(b, event->data.scalar.tag, node));
         SW_TRY(build_scalar(b, event, node));
         return set_anchor(b, event->data.scalar.anchor, node);
     case YAML_SEQUENCE_START_EVENT:
+        SW_TRY(check_tag(b, event->data.sequence_start.tag, node));
         node->kind = SW_NODE_LIST;
         SW_TRY(build_children(b, depth, node));
         return set_anchor(b, event->data.sequence_start.anchor, node);
     case YAML_MAPPING_START_EVENT:
+        SW_TRY(check_tag(b, event->data.mapping_start.tag, node));
         node->kind = SW_NODE_MAP;
         SW_TRY(build_children(b, depth, node));
         return set_anchor(b, event->data.mapping_start.anchor, node);
