@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "kernel/bytes.h"
@@ -64,4 +65,10 @@ sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *
         sw_error_locate(error, "%s", path);
     }
     return status;
+}
+
+bool sw_path_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
 }

@@ -13,4 +13,7 @@ sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *
 /* The same for the rest of an open stream. */
 sw_status sw_stream_read(FILE *file, size_t limit, uint8_t **bytes, size_t *size, sw_error *error);
 
+/* In any case; `extension` has no dot. */
+bool sw_path_has_extension(const char *path, const char *extension);
+
 #endif

@@ -6,6 +6,7 @@
 #include "content/schema_water.h"
 #include "content/shape/stored.h"
 #include "content/terrain.h"
+#include "kernel/assert.h"
 #include "kernel/bounds.h"
 #include "kernel/labels.h"
 
@@ -111,6 +112,7 @@ const char *sw_item_kind_name(sw_item_kind kind)
 
 void sw_item_encode(sw_item_kind kind, const void *value, sw_writer *writer)
 {
+    SW_ASSERT(is_kind(kind));
     sw_write_uint(writer, kind, 1);
     sw_write_uint(writer, ITEM_FORMAT, 1);
     if (kind == SW_ITEM_TERRAIN) {

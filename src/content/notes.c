@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "kernel/array.h"
+#include "kernel/assert.h"
 #include "kernel/text.h"
 
 void sw_notes_place(sw_notes *notes, const char *format, ...)
@@ -34,6 +35,7 @@ void sw_notes_warn(sw_notes *notes, const char *format, ...)
 
 void sw_notes_drop(sw_notes *notes, size_t first, size_t end)
 {
+    SW_ASSERT(first <= end && end <= notes->count);
     for (size_t i = first; i < end; i++) {
         free(notes->warnings[i]);
     }

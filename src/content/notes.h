@@ -1,4 +1,4 @@
-/* Where compilers report what they mended. */
+/* The warnings that reading a world, a point file or a recording gives. */
 #ifndef SW_CONTENT_NOTES_H
 #define SW_CONTENT_NOTES_H
 

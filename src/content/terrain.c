@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "kernel/assert.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
@@ -35,6 +36,7 @@ sw_status sw_terrain_unpack(const uint8_t *bytes, size_t width, sw_byte_order or
                             sw_terrain *terrain, sw_error *error)
 {
     const size_t count = (size_t)terrain->columns * terrain->rows;
+    SW_ASSERT(width == 1 || width == 2);
     const size_t high = order == SW_BIG_ENDIAN ? 0 : 1;
     for (size_t i = 0; i < count; i++, bytes += width) {
         const uint32_t sample = width == 1 ? bytes[0] : bytes[high] * 256U + bytes[1 - high];

@@ -72,7 +72,7 @@ static bool starts_comment(const char *at, const char *word)
     return *at == '#' && (at == word || (at[-1] != '.' && at[-1] != ','));
 }
 
-sw_token sw_scan_word(sw_scanner *scanner)
+sw_word sw_scan_word(sw_scanner *scanner)
 {
     while (scanner->at < scanner->end) {
         const size_t blank = blank_size(scanner);
@@ -91,7 +91,7 @@ sw_token sw_scan_word(sw_scanner *scanner)
            !continuation_size(scanner)) {
         scanner->at++;
     }
-    return (sw_token){start, (size_t)(scanner->at - start)};
+    return (sw_word){start, (size_t)(scanner->at - start)};
 }
 
 bool sw_scan_line(sw_scanner *scanner)
@@ -106,16 +106,16 @@ bool sw_scan_line(sw_scanner *scanner)
     return true;
 }
 
-sw_token sw_scan_next_word(sw_scanner *scanner)
+sw_word sw_scan_next_word(sw_scanner *scanner)
 {
-    sw_token word = sw_scan_word(scanner);
+    sw_word word = sw_scan_word(scanner);
     while (word.size == 0 && sw_scan_line(scanner)) {
         word = sw_scan_word(scanner);
     }
     return word;
 }
 
-sw_status sw_scan_refuse(const sw_scanner *scanner, sw_token word, const char *wanted,
+sw_status sw_scan_refuse(const sw_scanner *scanner, sw_word word, const char *wanted,
                          sw_error *error)
 {
     if (scanner->at == scanner->end) {
@@ -130,25 +130,25 @@ sw_status sw_scan_refuse(const sw_scanner *scanner, sw_token word, const char *w
                    wanted, word.size < 40 ? (int)word.size : 40, word.text);
 }
 
-bool sw_token_is(sw_token token, const char *word)
+bool sw_word_is(sw_word word, const char *lower)
 {
     size_t i = 0;
-    for (; i < token.size && word[i]; i++) {
-        const char c = token.text[i];
-        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != word[i]) {
+    for (; i < word.size && lower[i]; i++) {
+        const char c = word.text[i];
+        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != lower[i]) {
             return false;
         }
     }
-    return i == token.size && !word[i];
+    return i == word.size && !lower[i];
 }
 
 /* Drops a leading sign and says whether it was a minus. */
-static bool take_sign(sw_token *token)
+static bool take_sign(sw_word *word)
 {
-    const bool minus = token->size > 0 && token->text[0] == '-';
-    if (minus || (token->size > 0 && token->text[0] == '+')) {
-        token->text++;
-        token->size--;
+    const bool minus = word->size > 0 && word->text[0] == '-';
+    if (minus || (word->size > 0 && word->text[0] == '+')) {
+        word->text++;
+        word->size--;
     }
     return minus;
 }
@@ -158,18 +158,18 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-bool sw_token_integer(sw_token token, int64_t *value)
+bool sw_word_integer(sw_word word, int64_t *value)
 {
-    const bool minus = take_sign(&token);
-    if (token.size == 0 || token.size > 18) {
+    const bool minus = take_sign(&word);
+    if (word.size == 0 || word.size > 18) {
         return false;
     }
     int64_t sum = 0;
-    for (size_t i = 0; i < token.size; i++) {
-        if (!is_digit(token.text[i])) {
+    for (size_t i = 0; i < word.size; i++) {
+        if (!is_digit(word.text[i])) {
             return false;
         }
-        sum = sum * 10 + (token.text[i] - '0');
+        sum = sum * 10 + (word.text[i] - '0');
     }
     *value = minus ? -sum : sum;
     return true;
@@ -184,30 +184,30 @@ static double times_power_of_ten(double value, int64_t exponent)
     return exponent < 0 ? value / power : value * power;
 }
 
-bool sw_token_number(sw_token token, double *value)
+bool sw_word_number(sw_word word, double *value)
 {
-    const bool minus = take_sign(&token);
+    const bool minus = take_sign(&word);
     uint64_t digits = 0;
     int64_t exponent = 0;
     bool fraction = false, any = false;
     size_t i = 0;
-    for (; i < token.size; i++) {
-        const char c = token.text[i];
+    for (; i < word.size; i++) {
+        const char c = word.text[i];
         if (is_digit(c)) {
             const bool fits = digits < UINT64_MAX / 16;
             digits = fits ? digits * 10 + (uint64_t)(c - '0') : digits;
             exponent += !fits - fraction;
             any = true;
-        } else if (!fraction && (c == '.' || (c == ',' && i + 1 < token.size))) {
+        } else if (!fraction && (c == '.' || (c == ',' && i + 1 < word.size))) {
             fraction = true;
         } else {
             break;
         }
     }
     int64_t stated = 0;
-    if (i < token.size &&
-        ((token.text[i] != 'e' && token.text[i] != 'E') ||
-         !sw_token_integer((sw_token){token.text + i + 1, token.size - i - 1}, &stated))) {
+    if (i < word.size &&
+        ((word.text[i] != 'e' && word.text[i] != 'E') ||
+         !sw_word_integer((sw_word){word.text + i + 1, word.size - i - 1}, &stated))) {
         return false;
     }
     const double magnitude = digits ? times_power_of_ten((double)digits, exponent + stated) : 0.0;

@@ -132,8 +132,8 @@ sw_plane sw_mesh_waterplane(const sw_mesh *mesh, sw_v3 up, double volume)
 static int side_of_edge(sw_v3 a, sw_v3 b)
 {
     const double turn = a.z * b.x - a.x * b.z;
-    const double tie = a.x != b.x ? a.x - b.x : b.z - a.z;
-    const double decider = turn != 0.0 ? turn : tie;
+    const double if_collinear = a.x != b.x ? a.x - b.x : b.z - a.z;
+    const double decider = turn != 0.0 ? turn : if_collinear;
     return (decider > 0.0) - (decider < 0.0);
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
+#include "kernel/assert.h"
 
 uint32_t sw_mesh_add_vertex(sw_mesh *mesh, sw_v3 vertex)
 {
@@ -23,6 +23,7 @@ void sw_mesh_add_triangle(sw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
         mesh->failed = true;
         return;
     }
+    SW_ASSERT(a < mesh->vertex_count && b < mesh->vertex_count && c < mesh->vertex_count);
     uint32_t *corners = mesh->triangles[mesh->triangle_count++];
     corners[0] = a;
     corners[1] = b;
@@ -31,6 +32,7 @@ void sw_mesh_add_triangle(sw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
 
 void sw_mesh_append(sw_mesh *mesh, const sw_mesh *other)
 {
+    SW_ASSERT(mesh != other);
     const uint32_t base = mesh->vertex_count;
     mesh->failed |= other->failed;
     for (uint32_t v = 0; v < other->vertex_count; v++) {
@@ -68,6 +70,13 @@ void sw_mesh_flip_triangle(sw_mesh *mesh, size_t triangle)
     const uint32_t second = corners[1];
     corners[1] = corners[2];
     corners[2] = second;
+}
+
+void sw_mesh_flip(sw_mesh *mesh)
+{
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        sw_mesh_flip_triangle(mesh, t);
+    }
 }
 
 void sw_mesh_compact(sw_mesh *mesh)

@@ -5,10 +5,8 @@
 #include "content/arena.h"
 #include "kernel/body/geometry.h"
 #include "kernel/error.h"
+#include "kernel/list.h"
 #include "kernel/vec.h"
-
-/* No vertex, triangle or edge. */
-#define SW_NO_INDEX UINT32_MAX
 
 /* Starts zeroed. Running out of memory sticks, and later additions do nothing. */
 typedef struct sw_mesh {
@@ -92,6 +90,7 @@ void sw_mesh_free(sw_mesh *mesh);
 void sw_mesh_replace(sw_mesh *mesh, sw_mesh *other);
 
 void sw_mesh_flip_triangle(sw_mesh *mesh, size_t triangle);
+void sw_mesh_flip(sw_mesh *mesh);
 
 /* Drops triangles with a repeated vertex and vertices in no triangle. Vertices are renumbered in
  * order of first use. */

@@ -161,30 +161,3 @@ sw_status sw_collider_mesh(const sw_collider *collider, sw_mesh *mesh, sw_error 
     sw_mesh_place(mesh, sw_quat_unit(sw_quat_loadf(collider->rotation)), sw_v3_loadf(collider->at));
     return sw_mesh_status(mesh, error);
 }
-
-double sw_collider_reach(const sw_collider *collider, sw_v3 direction)
-{
-    const sw_v3 size = sw_v3_loadf(collider->size);
-    const sw_v3 d = sw_quat_unrotate(sw_quat_unit(sw_quat_loadf(collider->rotation)), direction);
-    double reach = -INFINITY;
-    switch (collider->kind) {
-    case SW_COLLIDER_BOX:
-        reach = fabs(d.x) * size.x + fabs(d.y) * size.y + fabs(d.z) * size.z;
-        break;
-    case SW_COLLIDER_SPHERE:
-        reach = size.x;
-        break;
-    case SW_COLLIDER_CAPSULE:
-        reach = size.x + fabs(d.y) * size.y;
-        break;
-    case SW_COLLIDER_CYLINDER:
-        reach = sqrt(d.x * d.x + d.z * d.z) * size.x + fabs(d.y) * size.y;
-        break;
-    case SW_COLLIDER_CONVEX:
-        for (uint32_t v = 0; v < collider->mesh.vertex_count; v++) {
-            reach = sw_max(reach, sw_v3_dot(d, sw_v3_loadf(collider->mesh.vertices[v])));
-        }
-        break;
-    }
-    return reach + sw_v3_dot(direction, sw_v3_loadf(collider->at));
-}

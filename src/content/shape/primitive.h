@@ -8,7 +8,4 @@
  * exact volume, so its vertices lie slightly outside it. */
 sw_status sw_collider_mesh(const sw_collider *collider, sw_mesh *mesh, sw_error *error);
 
-/* The greatest of direction . p over the exact shape, for a unit direction. */
-double sw_collider_reach(const sw_collider *collider, sw_v3 direction);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "content/file.h"
 #include "import/heightmap/formats.h"
@@ -38,12 +37,6 @@ static sw_status check_source(void *value, uint64_t given, sw_error *error)
 const sw_schema sw_terrain_source_schema = {SW_SCHEMA(sw_terrain_source, source_fields),
                                             .check = check_source};
 
-static bool has_extension(const sw_heightmap_file *file, const char *extension)
-{
-    const char *dot = strrchr(file->source->heightmap, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
-}
-
 static bool starts_with(const sw_heightmap_file *file, const char *magic)
 {
     return file->size >= strlen(magic) && memcmp(file->bytes, magic, strlen(magic)) == 0;
@@ -52,6 +45,7 @@ static bool starts_with(const sw_heightmap_file *file, const char *magic)
 /* Content decides where it can, but a headerless file may start with any two bytes. */
 static sw_status read_grid(const sw_heightmap_file *file, sw_terrain *terrain, sw_error *error)
 {
+    const char *path = file->source->heightmap;
     const uint32_t bits = file->source->bits;
     if (file->size == 0) {
         return sw_fail(error, SW_MALFORMED, "the file is empty");
@@ -62,17 +56,17 @@ static sw_status read_grid(const sw_heightmap_file *file, sw_terrain *terrain, s
     if (starts_with(file, "\x89PNG")) {
         return sw_heightmap_read_png(file, terrain, error);
     }
-    if (has_extension(file, "r16") || has_extension(file, "r8")) {
-        const uint32_t implied = has_extension(file, "r16") ? 16 : 8;
+    if (sw_path_has_extension(path, "r16") || sw_path_has_extension(path, "r8")) {
+        const uint32_t implied = sw_path_has_extension(path, "r16") ? 16 : 8;
         return sw_heightmap_read_raw(file, bits ? bits : implied, terrain, error);
     }
-    if (has_extension(file, "raw")) {
+    if (sw_path_has_extension(path, "raw")) {
         return sw_heightmap_read_raw(file, bits, terrain, error);
     }
-    if (has_extension(file, "pgm") || starts_with(file, "P2") || starts_with(file, "P5")) {
+    if (sw_path_has_extension(path, "pgm") || starts_with(file, "P2") || starts_with(file, "P5")) {
         return sw_heightmap_read_pgm(file, terrain, error);
     }
-    if (bits != 0 && !has_extension(file, "png")) {
+    if (bits != 0 && !sw_path_has_extension(path, "png")) {
         return sw_heightmap_read_raw(file, bits, terrain, error);
     }
     return sw_fail(error, SW_MALFORMED,

@@ -8,12 +8,12 @@
 static sw_status next_number(sw_scanner *text, const char *what, uint64_t *value, sw_error *error)
 {
     *value = 0;
-    const sw_token word = sw_scan_next_word(text);
+    const sw_word word = sw_scan_next_word(text);
     if (word.size == 0) {
         return sw_fail(error, SW_MALFORMED, "the PGM image is truncated: it ends before %s", what);
     }
     int64_t number;
-    if (!sw_token_integer(word, &number) || number < 0) {
+    if (!sw_word_integer(word, &number) || number < 0) {
         return sw_scan_refuse(text, word, "a whole number", error);
     }
     *value = (uint64_t)number;
@@ -21,9 +21,9 @@ static sw_status next_number(sw_scanner *text, const char *what, uint64_t *value
 }
 
 /* Another image may follow the first, and is not read. */
-static bool is_magic(sw_token word)
+static bool is_magic(sw_word word)
 {
-    return sw_token_is(word, "p2") || sw_token_is(word, "p5");
+    return sw_word_is(word, "p2") || sw_word_is(word, "p5");
 }
 
 static sw_status read_plain(sw_scanner *text, sw_terrain *terrain, sw_error *error)
@@ -37,7 +37,7 @@ static sw_status read_plain(sw_scanner *text, sw_terrain *terrain, sw_error *err
         }
         terrain->samples[i] = (uint16_t)sample;
     }
-    const sw_token extra = sw_scan_next_word(text);
+    const sw_word extra = sw_scan_next_word(text);
     if (extra.size > 0 && !is_magic(extra)) {
         return sw_fail(error, SW_MALFORMED, "line %zu: more samples than the header's %u x %u",
                        text->line, terrain->columns, terrain->rows);
@@ -82,8 +82,8 @@ static sw_status read_binary(const sw_scanner *text, sw_terrain *terrain, sw_err
 
 static sw_status read_image(sw_scanner *text, sw_arena *arena, sw_terrain *terrain, sw_error *error)
 {
-    const sw_token magic = sw_scan_next_word(text);
-    const bool plain = sw_token_is(magic, "p2");
+    const sw_word magic = sw_scan_next_word(text);
+    const bool plain = sw_word_is(magic, "p2");
     if (!is_magic(magic)) {
         return sw_fail(error, SW_MALFORMED, "this is not a PGM image, which starts with P2 or P5");
     }

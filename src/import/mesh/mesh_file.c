@@ -22,20 +22,14 @@ sw_status sw_mesh_scan_vertex(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
     double point[3];
     for (int axis = 0; axis < 3; axis++) {
-        const sw_token word = sw_scan_word(text);
-        if (!sw_token_number(word, &point[axis]) || fabs(point[axis]) > 1e30) {
+        const sw_word word = sw_scan_word(text);
+        if (!sw_word_number(word, &point[axis]) || fabs(point[axis]) > 1e30) {
             return sw_scan_refuse(text, word, "a finite coordinate", error);
         }
     }
     SW_TRY(sw_mesh_check_limit(mesh->vertex_count + 1, 0, error));
     sw_mesh_add_vertex(mesh, sw_v3_load(point));
     return sw_mesh_status(mesh, error);
-}
-
-static bool has_extension(const char *name, const char *extension)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && sw_token_is((sw_token){dot + 1, strlen(dot + 1)}, extension);
 }
 
 /* A binary STL may start with "solid" too, but its triangle count holds a zero byte. So may a name
@@ -45,7 +39,7 @@ static bool looks_like_text(sw_scanner text, const char *keyword)
     const size_t length = (size_t)(text.end - text.at);
     bool found = !memchr(text.at, 0, length < 256 ? length : 256);
     while (!found && sw_scan_line(&text)) {
-        found = sw_token_is(sw_scan_word(&text), keyword);
+        found = sw_word_is(sw_scan_word(&text), keyword);
     }
     return found;
 }
@@ -55,18 +49,18 @@ static sw_status read_format(const char *name, const uint8_t *bytes, size_t size
 {
     const size_t length = (size_t)(text->end - text->at);
     sw_scanner ahead = *text;
-    const sw_token first = sw_scan_next_word(&ahead);
-    if (sw_token_is(first, "version") && memmem(text->at, length, "git-lfs", 7)) {
+    const sw_word first = sw_scan_next_word(&ahead);
+    if (sw_word_is(first, "version") && memmem(text->at, length, "git-lfs", 7)) {
         return sw_fail(error, SW_MALFORMED, "this is a Git LFS pointer; run `git lfs pull`");
     }
-    if ((sw_token_is(first, "solid") || has_extension(name, "stl")) &&
+    if ((sw_word_is(first, "solid") || sw_path_has_extension(name, "stl")) &&
         looks_like_text(*text, "facet")) {
         return sw_stl_read_text(text, mesh, error);
     }
-    if (has_extension(name, "stl")) {
+    if (sw_path_has_extension(name, "stl")) {
         return sw_stl_read_binary(bytes, size, mesh, error);
     }
-    if (has_extension(name, "obj") && looks_like_text(*text, "v")) {
+    if (sw_path_has_extension(name, "obj") && looks_like_text(*text, "v")) {
         return sw_obj_read(text, mesh, error);
     }
     return sw_fail(error, SW_MALFORMED, "this is not an OBJ or STL file; export it as one");

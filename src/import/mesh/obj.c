@@ -18,13 +18,13 @@ typedef struct obj_reader {
 } obj_reader;
 
 /* A corner is "v", "v/vt", "v//vn" or "v/vt/vn". A negative v counts back from the latest. */
-static sw_status read_corner(const sw_scanner *text, sw_token word, const sw_mesh *mesh,
+static sw_status read_corner(const sw_scanner *text, sw_word word, const sw_mesh *mesh,
                              uint32_t *corner, sw_error *error)
 {
     const char *slash = memchr(word.text, '/', word.size);
     int64_t number;
-    if (!sw_token_integer((sw_token){word.text, slash ? (size_t)(slash - word.text) : word.size},
-                          &number)) {
+    if (!sw_word_integer((sw_word){word.text, slash ? (size_t)(slash - word.text) : word.size},
+                         &number)) {
         return sw_scan_refuse(text, word, "a vertex number", error);
     }
     const int64_t index = number < 0 ? mesh->vertex_count + number : number - 1;
@@ -45,7 +45,7 @@ static sw_status read_face(obj_reader *self, sw_error *error)
     const size_t corners_before = self->face.count;
     uint32_t corner = 0;
     self->face.count = 0;
-    for (sw_token word = sw_scan_word(text); word.size > 0 || self->face.count < 3;
+    for (sw_word word = sw_scan_word(text); word.size > 0 || self->face.count < 3;
          word = sw_scan_word(text)) {
         SW_TRY(read_corner(text, word, mesh, &corner, error));
         if (!SW_LIST_PUSH(self->face, corner)) {
@@ -63,7 +63,7 @@ static sw_status read_face(obj_reader *self, sw_error *error)
 
 /* Whether a word is numbers that a lost blank has joined to "v" or "f", or that a broken line has
  * parted from it. Passing over those would renumber the vertices, or drop part of a face. */
-static bool is_stray_number(sw_token word)
+static bool is_stray_number(sw_word word)
 {
     const size_t keyword = word.size > 1 && strchr("vVfF", word.text[0]);
     return word.size > 0 && strchr("0123456789+-.,;", word.text[keyword]);
@@ -71,19 +71,19 @@ static bool is_stray_number(sw_token word)
 
 static sw_status read_statement(obj_reader *self, sw_error *error)
 {
-    const sw_token keyword = sw_scan_word(self->text);
-    if (sw_token_is(keyword, "v")) {
+    const sw_word keyword = sw_scan_word(self->text);
+    if (sw_word_is(keyword, "v")) {
         return sw_mesh_scan_vertex(self->text, self->mesh, error);
     }
-    if (sw_token_is(keyword, "f")) {
+    if (sw_word_is(keyword, "f")) {
         return read_face(self, error);
     }
-    if (sw_token_is(keyword, "surf")) {
+    if (sw_word_is(keyword, "surf")) {
         return sw_fail(error, SW_MALFORMED,
                        "line %zu: free-form surfaces are not read; export polygons",
                        self->text->line);
     }
-    self->has_curves |= sw_token_is(keyword, "l") || sw_token_is(keyword, "p");
+    self->has_curves |= sw_word_is(keyword, "l") || sw_word_is(keyword, "p");
     return is_stray_number(keyword)
                ? sw_scan_refuse(self->text, keyword, "a keyword such as v or f, then a blank",
                                 error)
@@ -105,10 +105,10 @@ static sw_status check_whole(const obj_reader *self, sw_error *error)
     if (unused <= (ends_mid_line ? 0 : stated / 4)) {
         return SW_OK;
     }
-    sw_edge_census edges;
-    SW_TRY(sw_mesh_weld(mesh, error));
-    SW_TRY(sw_mesh_census(mesh, &edges, error));
-    if (edges.lone > 0 && (self->cut_short || unused > stated / 4)) {
+    sw_edge_counts edges;
+    SW_TRY(sw_mesh_weld(mesh, NULL, error));
+    SW_TRY(sw_mesh_count_edges(mesh, &edges, error));
+    if (edges.boundary > 0 && (self->cut_short || unused > stated / 4)) {
         return sw_fail(error, SW_MALFORMED,
                        "the file looks truncated: its surface is open, and %u of its %u vertices "
                        "are in no face; export it again, without loose vertices",

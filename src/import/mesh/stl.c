@@ -64,8 +64,8 @@ sw_status sw_stl_read_binary(const uint8_t *bytes, size_t size, sw_mesh *mesh, s
 static sw_status read_loop(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
     const uint32_t first = mesh->vertex_count;
-    sw_token word = sw_scan_next_word(text);
-    for (; sw_token_is(word, "vertex"); word = sw_scan_next_word(text)) {
+    sw_word word = sw_scan_next_word(text);
+    for (; sw_word_is(word, "vertex"); word = sw_scan_next_word(text)) {
         SW_TRY(sw_mesh_scan_vertex(text, mesh, error));
         if (mesh->vertex_count >= first + 3) {
             sw_mesh_add_triangle(mesh, first, mesh->vertex_count - 2, mesh->vertex_count - 1);
@@ -74,7 +74,7 @@ static sw_status read_loop(sw_scanner *text, sw_mesh *mesh, sw_error *error)
     if (mesh->vertex_count < first + 3) {
         return sw_scan_refuse(text, word, "\"vertex\"", error);
     }
-    if (!sw_token_is(word, "endloop") && !sw_token_is(word, "end")) {
+    if (!sw_word_is(word, "endloop") && !sw_word_is(word, "end")) {
         return sw_scan_refuse(text, word, "\"endloop\"", error);
     }
     return sw_mesh_check_limit(0, mesh->triangle_count, error);
@@ -85,18 +85,18 @@ sw_status sw_stl_read_text(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
     bool ended = false;
     size_t name_line = 0;
-    sw_token before = {0};
-    for (sw_token word = sw_scan_next_word(text); word.size > 0; word = sw_scan_next_word(text)) {
-        if (sw_token_is(before, "outer") && sw_token_is(word, "loop")) {
+    sw_word before = {0};
+    for (sw_word word = sw_scan_next_word(text); word.size > 0; word = sw_scan_next_word(text)) {
+        if (sw_word_is(before, "outer") && sw_word_is(word, "loop")) {
             SW_TRY(read_loop(text, mesh, error));
             ended = false;
-        } else if (sw_token_is(word, "endsolid") ||
-                   (sw_token_is(before, "end") && sw_token_is(word, "solid"))) {
+        } else if (sw_word_is(word, "endsolid") ||
+                   (sw_word_is(before, "end") && sw_word_is(word, "solid"))) {
             ended = true;
             name_line = text->line;
-        } else if (sw_token_is(word, "solid")) {
+        } else if (sw_word_is(word, "solid")) {
             name_line = text->line;
-        } else if (sw_token_is(word, "vertex") && text->line != name_line) {
+        } else if (sw_word_is(word, "vertex") && text->line != name_line) {
             return sw_scan_refuse(text, word, "\"outer loop\"", error);
         }
         before = word;

@@ -6,6 +6,7 @@
 
 #include "import/encoding.h"
 #include "import/points/heading.h"
+#include "kernel/assert.h"
 #include "kernel/bounds.h"
 
 typedef struct reader {
@@ -88,6 +89,7 @@ static sw_status read_number(reader *self, const char *cell, sw_row *row, sw_err
         [SW_ROWS_RAYS] = "; a heading must name from_x, from_y, from_z, to_x, to_y and to_z, and a "
                          "title start with #"};
     char text[SW_CELL_SIZE];
+    SW_ASSERT(row->count < SW_COUNT(row->numbers));
     double *value = &row->numbers[row->count++];
     if (!parse_number(cell, text, value)) {
         return sw_fail(error, SW_INVALID, "\"%s\" is not a plain number%s", cell,

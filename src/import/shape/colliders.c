@@ -3,21 +3,22 @@
 #include "import/shape/pieces.h"
 #include "import/shape/reduce.h"
 #include "import/shape/topology.h"
+#include "kernel/assert.h"
 
 /* Pieces are cut from meshes no finer than this. */
 enum { CUT_TRIANGLES = 768 };
 
 /* The closed meshes that pieces are cut from. */
-typedef struct stock {
+typedef struct piece_sources {
     sw_mesh meshes[SW_MAX_COLLIDERS];
     uint32_t count;
     uint32_t offered; /* shells, of which those beyond `room` were not taken */
     uint32_t room;
-} stock;
+} piece_sources;
 
 static sw_status take_shell(sw_mesh *shell, void *user, sw_error *error)
 {
-    stock *self = user;
+    piece_sources *self = user;
     (void)error;
     if (self->offered < self->room) {
         sw_mesh_replace(&self->meshes[self->count + self->offered], shell);
@@ -27,7 +28,7 @@ static sw_status take_shell(sw_mesh *shell, void *user, sw_error *error)
 }
 
 /* An artist's own parts make the best pieces, where there is room for them all. */
-static sw_status add_shape(stock *self, const sw_shape *shape, uint32_t index,
+static sw_status add_shape(piece_sources *self, const sw_shape *shape, uint32_t index,
                            sw_convex_pieces *pieces, sw_error *error)
 {
     self->offered = 0;
@@ -53,6 +54,7 @@ static sw_status store_piece(const sw_convex_piece *piece, bool sensor, sw_arena
     sw_mesh hull = {0};
     sw_status status = sw_piece_hull(piece, &hull, error);
     if (status == SW_OK && hull.triangle_count > 0) {
+        SW_ASSERT(geometry->collider_count < SW_MAX_COLLIDERS);
         sw_collider *collider = &geometry->colliders[geometry->collider_count++];
         *collider =
             (sw_collider){.kind = SW_COLLIDER_CONVEX, .sensor = sensor, .rotation = {0, 0, 0, 1}};
@@ -89,9 +91,10 @@ static sw_status store_pieces(const sw_convex_pieces *pieces, const sw_shape *sh
     return SW_OK;
 }
 
-static sw_status cut_pieces(stock *self, const sw_shape *shapes, uint32_t count,
+static sw_status cut_pieces(piece_sources *self, const sw_shape *shapes, uint32_t count,
                             sw_convex_pieces *pieces, sw_error *error)
 {
+    SW_ASSERT(count <= SW_MAX_COLLIDERS);
     uint32_t spare = SW_MAX_COLLIDERS - count;
     for (uint32_t i = 0; i < count; i++) {
         if (!shapes[i].is_primitive) {
@@ -112,7 +115,7 @@ sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *a
     if (!geometry->colliders) {
         return sw_fail_memory(error);
     }
-    stock meshes = {0};
+    piece_sources meshes = {0};
     sw_convex_pieces pieces = {0};
     sw_status status = cut_pieces(&meshes, shapes, count, &pieces, error);
     for (uint32_t i = 0; status == SW_OK && i < count; i++) {

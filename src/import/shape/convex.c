@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "content/shape/measure.h"
-#include "kernel/array.h"
 
 #define GRID ((double)((1 << 20) - 1))
 
@@ -27,15 +26,13 @@ typedef struct face {
 typedef struct builder {
     point *points;
     uint32_t point_count;
-    face *faces;
-    size_t face_count, face_capacity;
-    face *seen; /* the faces that the newest vertex replaces */
-    size_t seen_count, seen_capacity;
+    SW_LIST_OF(face) faces;
+    SW_LIST_OF(face) visible; /* the faces that the newest vertex replaces */
 } builder;
 
 static face make_face(const builder *self, uint32_t a, uint32_t b, uint32_t c)
 {
-    face made = {.corners = {a, b, c}, .outside = SW_NO_INDEX};
+    face made = {.corners = {a, b, c}, .outside = SW_NONE};
     const int64_t *p = self->points[a].at, *q = self->points[b].at, *r = self->points[c].at;
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3, k = (i + 2) % 3;
@@ -55,18 +52,14 @@ static int64_t height(const builder *self, const face *plane, uint32_t index)
 
 static bool add_face(builder *self, uint32_t a, uint32_t b, uint32_t c)
 {
-    if (!SW_RESERVE(self->faces, self->face_capacity, self->face_count + 1)) {
-        return false;
-    }
-    self->faces[self->face_count++] = make_face(self, a, b, c);
-    return true;
+    return SW_LIST_PUSH(self->faces, make_face(self, a, b, c));
 }
 
 /* Lists a point with the first face from `first` on that it is outside of. */
 static void assign(builder *self, uint32_t index, size_t first)
 {
-    for (size_t f = first; f < self->face_count; f++) {
-        face *owner = &self->faces[f];
+    for (size_t f = first; f < self->faces.count; f++) {
+        face *owner = &self->faces.at[f];
         const int64_t above = height(self, owner, index);
         if (above > 0) {
             self->points[index].next = owner->outside;
@@ -120,10 +113,10 @@ static bool find_tetrahedron(const builder *self, uint32_t found[4])
     return above != 0;
 }
 
-static bool was_seen(const builder *self, uint32_t from, uint32_t to)
+static bool is_visible_side(const builder *self, uint32_t from, uint32_t to)
 {
-    for (size_t f = 0; f < self->seen_count; f++) {
-        const uint32_t *corners = self->seen[f].corners;
+    for (size_t f = 0; f < self->visible.count; f++) {
+        const uint32_t *corners = self->visible.at[f].corners;
         for (int k = 0; k < 3; k++) {
             if (corners[k] == from && corners[(k + 1) % 3] == to) {
                 return true;
@@ -136,26 +129,26 @@ static bool was_seen(const builder *self, uint32_t from, uint32_t to)
 /* Replaces the faces that a point sees by a cone from it to their horizon. */
 static bool add_vertex(builder *self, uint32_t apex)
 {
-    if (!SW_RESERVE(self->seen, self->seen_capacity, self->face_count)) {
+    self->visible.count = 0;
+    if (!SW_LIST_ROOM(self->visible, self->faces.count)) {
         return false;
     }
-    self->seen_count = 0;
-    for (size_t f = self->face_count; f-- > 0;) {
-        if (height(self, &self->faces[f], apex) > 0) {
-            self->seen[self->seen_count++] = self->faces[f];
-            self->faces[f] = self->faces[--self->face_count];
+    for (size_t f = self->faces.count; f-- > 0;) {
+        if (height(self, &self->faces.at[f], apex) > 0) {
+            self->visible.at[self->visible.count++] = self->faces.at[f];
+            self->faces.at[f] = self->faces.at[--self->faces.count];
         }
     }
-    const size_t first_new = self->face_count;
-    for (size_t i = 0; i < 3 * self->seen_count; i++) {
-        const uint32_t *corners = self->seen[i / 3].corners;
+    const size_t first_new = self->faces.count;
+    for (size_t i = 0; i < 3 * self->visible.count; i++) {
+        const uint32_t *corners = self->visible.at[i / 3].corners;
         const uint32_t from = corners[i % 3], to = corners[(i + 1) % 3];
-        if (!was_seen(self, to, from) && !add_face(self, from, to, apex)) {
+        if (!is_visible_side(self, to, from) && !add_face(self, from, to, apex)) {
             return false;
         }
     }
-    for (size_t f = 0; f < self->seen_count; f++) {
-        for (uint32_t v = self->seen[f].outside, next; v != SW_NO_INDEX; v = next) {
+    for (size_t f = 0; f < self->visible.count; f++) {
+        for (uint32_t v = self->visible.at[f].outside, next; v != SW_NONE; v = next) {
             next = self->points[v].next;
             assign(self, v, first_new);
         }
@@ -176,10 +169,10 @@ static bool grow(builder *self, uint32_t max_vertices, double slack)
     for (uint32_t v = 0; v < self->point_count; v++) {
         assign(self, v, 0);
     }
-    while (self->face_count / 2 + 2 < max_vertices) {
-        const face *best = &self->faces[0];
-        for (size_t f = 1; f < self->face_count; f++) {
-            best = self->faces[f].distance > best->distance ? &self->faces[f] : best;
+    while (self->faces.count / 2 + 2 < max_vertices) {
+        const face *best = &self->faces.at[0];
+        for (size_t f = 1; f < self->faces.count; f++) {
+            best = self->faces.at[f].distance > best->distance ? &self->faces.at[f] : best;
         }
         if (best->distance <= 2.0 + slack * GRID) {
             break;
@@ -207,13 +200,13 @@ sw_status sw_convex_hull(const sw_mesh *points, uint32_t max_vertices, double sl
     for (uint32_t v = 0; v < points->vertex_count; v++) {
         sw_mesh_add_vertex(hull, points->vertices[v]);
     }
-    for (size_t f = 0; f < self.face_count; f++) {
-        const uint32_t *corners = self.faces[f].corners;
+    for (size_t f = 0; f < self.faces.count; f++) {
+        const uint32_t *corners = self.faces.at[f].corners;
         sw_mesh_add_triangle(hull, corners[0], corners[1], corners[2]);
     }
     free(self.points);
-    free(self.faces);
-    free(self.seen);
+    free(self.faces.at);
+    free(self.visible.at);
     sw_mesh_compact(hull);
     SW_TRY(sw_mesh_status(hull, error));
     if (sw_mesh_is_flat(hull)) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "import/shape/topology.h"
+#include "kernel/assert.h"
 #include "kernel/sort.h"
 
 /* The search for the least area takes cubic time, so longer rings are trimmed to this first. */
@@ -117,7 +118,7 @@ static uint32_t take_side(rim *self, uint32_t vertex)
 {
     const size_t i = sw_keyed_find(self->sides, self->count, vertex) + self->taken[vertex];
     if (i >= self->count || self->sides[i].key != vertex) {
-        return SW_NO_INDEX;
+        return SW_NONE;
     }
     self->taken[vertex]++;
     return self->sides[i].index;
@@ -128,7 +129,7 @@ static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole
                                void *user)
 {
     uint32_t length = 0;
-    for (uint32_t vertex = start; vertex != SW_NO_INDEX; vertex = take_side(self, vertex)) {
+    for (uint32_t vertex = start; vertex != SW_NONE; vertex = take_side(self, vertex)) {
         if (self->places[vertex] != 0) {
             const uint32_t first = self->places[vertex] - 1;
             for (uint32_t i = first; i < length; i++) {
@@ -137,6 +138,7 @@ static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole
             fill(mesh, self->path + first, length - first, user);
             length = first;
         }
+        SW_ASSERT(length < mesh->vertex_count);
         self->path[length++] = vertex;
         self->places[vertex] = length;
     }

@@ -1,9 +1,26 @@
 #include "import/shape/hull.h"
 
 #include "content/shape/measure.h"
-#include "content/shape/primitive.h"
 #include "import/shape/fit.h"
 #include "import/shape/reduce.h"
+#include "kernel/assert.h"
+
+/* The support function of a primitive: the greatest of direction . p, for a unit direction. */
+static double support(const sw_collider *collider, sw_v3 direction)
+{
+    const sw_v3 size = sw_v3_loadf(collider->size);
+    const sw_v3 d = sw_quat_unrotate(sw_quat_unit(sw_quat_loadf(collider->rotation)), direction);
+    double reach = size.x;
+    SW_ASSERT(collider->kind != SW_COLLIDER_CONVEX);
+    if (collider->kind == SW_COLLIDER_BOX) {
+        reach = fabs(d.x) * size.x + fabs(d.y) * size.y + fabs(d.z) * size.z;
+    } else if (collider->kind == SW_COLLIDER_CAPSULE) {
+        reach = size.x + fabs(d.y) * size.y;
+    } else if (collider->kind == SW_COLLIDER_CYLINDER) {
+        reach = sqrt(d.x * d.x + d.z * d.z) * size.x + fabs(d.y) * size.y;
+    }
+    return reach + sw_v3_dot(direction, sw_v3_loadf(collider->at));
+}
 
 /* Whether a primitive is behind every face of another shape. Its exact form is tested, because
  * its mesh would poke through a face that it touches. */
@@ -14,7 +31,7 @@ static bool is_within(const sw_shape *inner, const sw_shape *outer)
     bool within = inner->is_primitive;
     for (uint32_t t = 0; within && t < solid->triangle_count; t++) {
         const sw_v3 normal = sw_v3_unit(sw_mesh_normal(solid, t));
-        within = sw_collider_reach(&inner->collider, normal) <=
+        within = support(&inner->collider, normal) <=
                  sw_v3_dot(normal, sw_mesh_corner(solid, t, 0)) + tolerance;
     }
     return within;

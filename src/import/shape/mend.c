@@ -17,8 +17,8 @@ typedef struct mender {
     sw_mesh shells;
     uint32_t open_edges;
     /* The current part's edges of one triangle, by edge_key, since its patches renumber them. */
-    sw_keyed *lone;
-    uint32_t lone_count;
+    sw_keyed *boundary;
+    uint32_t boundary_count;
     holes of_patch, capped;
     uint32_t sheets;
     double sheet_area;
@@ -30,10 +30,10 @@ static uint64_t edge_key(const sw_mesh *mesh, uint32_t from, uint32_t to)
     return XXH3_64bits(&sum, sizeof sum);
 }
 
-static bool is_lone(const mender *self, uint64_t key)
+static bool is_boundary(const mender *self, uint64_t key)
 {
-    const size_t at = sw_keyed_find(self->lone, self->lone_count, key);
-    return at < self->lone_count && self->lone[at].key == key;
+    const size_t at = sw_keyed_find(self->boundary, self->boundary_count, key);
+    return at < self->boundary_count && self->boundary[at].key == key;
 }
 
 static void cap_hole(sw_mesh *patch, uint32_t *ring, size_t count, void *user)
@@ -41,7 +41,7 @@ static void cap_hole(sw_mesh *patch, uint32_t *ring, size_t count, void *user)
     mender *self = user;
     bool is_open = false;
     for (size_t i = 0; i < count && !is_open; i++) {
-        is_open = is_lone(self, edge_key(patch, ring[i], ring[(i + 1) % count]));
+        is_open = is_boundary(self, edge_key(patch, ring[i], ring[(i + 1) % count]));
     }
     const uint32_t first = patch->triangle_count;
     sw_mesh_fill_ring(patch, ring, count);
@@ -57,9 +57,7 @@ static void cap_hole(sw_mesh *patch, uint32_t *ring, size_t count, void *user)
 static sw_status keep_shell(mender *self, sw_mesh *shell, sw_error *error)
 {
     if (sw_mesh_solid(shell).volume < 0.0) {
-        for (uint32_t t = 0; t < shell->triangle_count; t++) {
-            sw_mesh_flip_triangle(shell, t);
-        }
+        sw_mesh_flip(shell);
     }
     sw_mesh_append(&self->shells, shell);
     return sw_mesh_status(&self->shells, error);
@@ -84,27 +82,27 @@ static sw_status mend_patch(sw_mesh *patch, void *user, sw_error *error)
     return keep_shell(self, patch, error);
 }
 
-static bool find_lone_edges(mender *self, const sw_mesh *part, uint32_t count, sw_arena *arena)
+static bool find_boundary(mender *self, const sw_mesh *part, uint32_t count, sw_arena *arena)
 {
     sw_arena scratch = {0};
     const sw_side *sides = sw_mesh_sides(part, &scratch);
-    self->lone = sides ? sw_arena_alloc(arena, count, sizeof *self->lone) : NULL;
-    for (uint32_t s = 0; self->lone && s < 3 * part->triangle_count; s++) {
+    self->boundary = sides ? sw_arena_alloc(arena, count, sizeof *self->boundary) : NULL;
+    for (uint32_t s = 0; self->boundary && s < 3 * part->triangle_count; s++) {
         if (sides[s].uses == 1) {
-            self->lone[self->lone_count++].key =
+            self->boundary[self->boundary_count++].key =
                 edge_key(part, sw_side_from(part, s), sw_side_to(part, s));
         }
     }
     sw_arena_free(&scratch);
-    return self->lone && sw_keyed_sort(self->lone, self->lone_count);
+    return self->boundary && sw_keyed_sort(self->boundary, self->boundary_count);
 }
 
-static sw_status mend_patches(mender *self, const sw_mesh *part, uint32_t lone, sw_error *error)
+static sw_status mend_patches(mender *self, const sw_mesh *part, uint32_t boundary, sw_error *error)
 {
     sw_arena arena = {0};
-    self->open_edges += lone;
-    self->lone_count = 0;
-    const sw_status status = lone == 0 || find_lone_edges(self, part, lone, &arena)
+    self->open_edges += boundary;
+    self->boundary_count = 0;
+    const sw_status status = boundary == 0 || find_boundary(self, part, boundary, &arena)
                                  ? sw_mesh_each_part(part, SW_PART_PATCH, mend_patch, self, error)
                                  : sw_fail_memory(error);
     sw_arena_free(&arena);
@@ -115,11 +113,11 @@ static sw_status mend_patches(mender *self, const sw_mesh *part, uint32_t lone, 
 static sw_status keep_if_sound(mender *self, const sw_mesh *part, bool *kept, sw_error *error)
 {
     sw_mesh copy = {0};
-    sw_edge_census edges;
+    sw_edge_counts edges;
     sw_mesh_append(&copy, part);
-    sw_status status = sw_mesh_drop_twins(&copy, true, error);
+    sw_status status = sw_mesh_drop_duplicates(&copy, true, error);
     if (status == SW_OK) {
-        status = sw_mesh_census(&copy, &edges, error);
+        status = sw_mesh_count_edges(&copy, &edges, error);
     }
     *kept = status == SW_OK && edges.unbalanced == 0 && !sw_mesh_is_flat(&copy);
     if (*kept) {
@@ -129,24 +127,25 @@ static sw_status keep_if_sound(mender *self, const sw_mesh *part, bool *kept, sw
     return status;
 }
 
-/* Where bulkheads, fins or two-sided faces crowd an edge, each patch is closed on its own. */
+/* Where bulkheads, fins or two-sided faces make an edge non-manifold, each patch is closed on its
+ * own. */
 static sw_status mend_part(sw_mesh *part, void *user, sw_error *error)
 {
     mender *self = user;
-    sw_edge_census edges;
-    SW_TRY(sw_mesh_census(part, &edges, error));
-    if (edges.crowded > 0) {
+    sw_edge_counts edges;
+    SW_TRY(sw_mesh_count_edges(part, &edges, error));
+    if (edges.non_manifold > 0) {
         bool kept;
         SW_TRY(keep_if_sound(self, part, &kept, error));
         if (kept) {
             return SW_OK;
         }
-        SW_TRY(sw_mesh_drop_twins(part, false, error));
-        SW_TRY(sw_mesh_census(part, &edges, error));
+        SW_TRY(sw_mesh_drop_duplicates(part, false, error));
+        SW_TRY(sw_mesh_count_edges(part, &edges, error));
     } else if (edges.unbalanced == 0 && !sw_mesh_is_flat(part)) {
         return keep_shell(self, part, error);
     }
-    return mend_patches(self, part, edges.lone, error);
+    return mend_patches(self, part, edges.boundary, error);
 }
 
 static sw_status report(const mender *self, double area, const char *name, sw_notes *notes,

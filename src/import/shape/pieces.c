@@ -2,6 +2,7 @@
 
 #include "content/shape/measure.h"
 #include "import/shape/convex.h"
+#include "kernel/assert.h"
 
 enum { CUTS_PER_AXIS = 7, MEASURED_VERTICES = 256, COLLIDER_VERTICES = 128, MAX_CORNERS = 10 };
 
@@ -22,6 +23,7 @@ static double kerf(const sw_convex_piece *piece)
 /* Clips a polygon, in place, to the piece's two faces across an axis. */
 static size_t clip_to_slab(const sw_convex_piece *piece, int axis, sw_v3 *corners, size_t count)
 {
+    SW_ASSERT(count + 2 <= MAX_CORNERS);
     sw_v3 between[MAX_CORNERS];
     count = sw_polygon_clip(corners, count, (sw_plane){axes[axis], piece->max[axis]}, between);
     return sw_polygon_clip(between, count,
@@ -102,6 +104,7 @@ sw_status sw_pieces_add(sw_convex_pieces *pieces, const sw_mesh *mesh, uint32_t 
 {
     const sw_extent extent = sw_mesh_extent(mesh);
     const double margin = 1e-4 * sw_extent_diagonal(extent);
+    SW_ASSERT(pieces->count < SW_MAX_COLLIDERS);
     sw_convex_piece *piece = &pieces->items[pieces->count++];
     *piece = (sw_convex_piece){.mesh = mesh,
                                .shape = shape,

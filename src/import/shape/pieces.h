@@ -1,4 +1,4 @@
-/* Convex pieces that stand in for meshes in collisions. */
+/* Convex decomposition: the pieces that stand in for a mesh in collisions. */
 #ifndef SW_IMPORT_SHAPE_PIECES_H
 #define SW_IMPORT_SHAPE_PIECES_H
 

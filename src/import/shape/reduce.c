@@ -7,11 +7,12 @@
 
 #include "content/shape/measure.h"
 #include "import/shape/topology.h"
+#include "kernel/assert.h"
 #include "kernel/dmath.h"
 #include "kernel/sort.h"
 
 /* A vertex with more triangles than this is tried once in a pass. */
-enum { BUSY_VERTEX = 32 };
+enum { HIGH_VALENCE = 32 };
 
 /* Over a vertex's triangles, with n twice the area along the normal: the sums of n n^T and of n.
  * Moving the vertex by d sweeps squared volumes that sum to d^T (n n^T) d, and a net volume n . d.
@@ -21,13 +22,13 @@ typedef struct star {
     sw_v3 normal;
 } star;
 
-typedef struct merger {
+typedef struct placement {
     sw_v3 point;
     double cost; /* 0 if the shape stays the same */
-} merger;
+} placement;
 
 /* What a pass refuses. Each is tried only when the one before has stalled. */
-typedef enum caution { REFUSE_SURPRISES, REFUSE_FOLDS, REFUSE_NOTHING } caution;
+typedef enum caution { REFUSE_COSTLY, REFUSE_FOLDS, REFUSE_NOTHING } caution;
 
 typedef struct pass {
     sw_mesh *mesh;
@@ -84,15 +85,15 @@ static void invert_sum(const star *a, const star *b, double scale, sw_v3 inverse
 }
 
 /* Where an edge's ends should meet. `shared` sums the normals that are in both stars. */
-static merger plan_merger(sw_v3 from, sw_v3 to, const star *a, const star *b, sw_v3 shared)
+static placement place_vertex(sw_v3 from, sw_v3 to, const star *a, const star *b, sw_v3 shared)
 {
     const sw_v3 half = sw_v3_scale(sw_v3_sub(to, from), 0.5);
     const double weight = trace(a) + trace(b);
     if (weight < 1e-100 || slides_freely(b, half)) {
-        return (merger){from, 0.0};
+        return (placement){from, 0.0};
     }
     if (slides_freely(a, half)) {
-        return (merger){to, 0.0};
+        return (placement){to, 0.0};
     }
     sw_v3 inverse[3];
     invert_sum(a, b, 1.0 / weight, inverse);
@@ -111,7 +112,7 @@ static merger plan_merger(sw_v3 from, sw_v3 to, const star *a, const star *b, sw
         offset = sw_v3_scale(offset, sqrt(reach / sw_v3_dot(offset, offset)));
     }
     const double cost = swept(a, sw_v3_add(offset, half)) + swept(b, sw_v3_sub(offset, half));
-    return (merger){sw_v3_add(sw_v3_add(from, half), offset), sw_max(cost, 1e-300)};
+    return (placement){sw_v3_add(sw_v3_add(from, half), offset), sw_max(cost, 1e-300)};
 }
 
 /* Rises with the cost, in steps of a sixteenth. Ties keep the mesh's order, and so the cache. */
@@ -138,7 +139,7 @@ static void index_triangles(pass *self)
     }
 }
 
-static void price_edges(pass *self, star *stars)
+static void find_edge_costs(pass *self, star *stars)
 {
     const sw_mesh *mesh = self->mesh;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
@@ -150,8 +151,9 @@ static void price_edges(pass *self, star *stars)
     for (uint32_t s = 0; s < 3 * mesh->triangle_count; s++) {
         const uint32_t a = sw_side_from(mesh, s), b = sw_side_to(mesh, s);
         if (a < b) {
-            const merger plan =
-                plan_merger(mesh->vertices[a], mesh->vertices[b], &stars[a], &stars[b], (sw_v3){0});
+            const placement plan = place_vertex(mesh->vertices[a], mesh->vertices[b], &stars[a],
+                                                &stars[b], (sw_v3){0});
+            SW_ASSERT(self->edge_count < 2 * mesh->triangle_count);
             self->edges[self->edge_count++] = (sw_keyed){cost_key(plan.cost), s};
         }
     }
@@ -169,7 +171,7 @@ static bool prepare(pass *self, sw_arena *scratch)
         return false;
     }
     index_triangles(self);
-    price_edges(self, stars);
+    find_edge_costs(self, stars);
     return sw_keyed_sort(self->edges, self->edge_count);
 }
 
@@ -234,7 +236,7 @@ static uint32_t find_triangle(const pass *self, uint32_t vertex, uint32_t from, 
             return self->around[i];
         }
     }
-    return SW_NO_INDEX;
+    return SW_NONE;
 }
 
 /* Moves b's triangles to a. One that lands back to back with another cancels it. */
@@ -249,10 +251,11 @@ static void collapse(pass *self, uint32_t a, uint32_t b, sw_v3 point)
             continue;
         }
         uint32_t *corners = mesh->triangles[t];
-        const uint32_t twin = find_triangle(self, a, corners[(k + 2) % 3], corners[(k + 1) % 3]);
+        const uint32_t opposite =
+            find_triangle(self, a, corners[(k + 2) % 3], corners[(k + 1) % 3]);
         corners[k] = a;
-        if (twin != SW_NO_INDEX) {
-            sw_mesh_drop_triangle(mesh, twin);
+        if (opposite != SW_NONE) {
+            sw_mesh_drop_triangle(mesh, opposite);
             sw_mesh_drop_triangle(mesh, t);
             self->remaining--;
         }
@@ -270,14 +273,14 @@ static uint32_t valence(const pass *self, uint32_t vertex)
 static bool try_collapse(pass *self, uint32_t a, uint32_t b, uint64_t most, bool *lossy)
 {
     const sw_v3 *vertices = self->mesh->vertices;
-    self->locked[a] = valence(self, a) > BUSY_VERTEX;
-    self->locked[b] = valence(self, b) > BUSY_VERTEX;
+    self->locked[a] = valence(self, a) > HIGH_VALENCE;
+    self->locked[b] = valence(self, b) > HIGH_VALENCE;
     if (self->locked[a] && self->locked[b] && self->caution != REFUSE_NOTHING) {
         return false;
     }
     sw_v3 shared;
     const star at_a = current_star(self, a, b, &shared), at_b = current_star(self, b, a, &shared);
-    const merger plan = plan_merger(vertices[a], vertices[b], &at_a, &at_b, shared);
+    const placement plan = place_vertex(vertices[a], vertices[b], &at_a, &at_b, shared);
     /* A knot far smaller than what the pass is removing may fold, or it would never go. */
     const sw_v3 edge = sw_v3_sub(vertices[b], vertices[a]);
     const double bulk = (trace(&at_a) + trace(&at_b)) * sw_v3_dot(edge, edge);
@@ -307,13 +310,13 @@ static void collapse_cheapest(pass *self, uint32_t limit, bool *lossy)
         const uint32_t b = sw_side_to(self->mesh, edge.index);
         if (sw_mesh_is_dropped(self->mesh, edge.index / 3) || self->locked[a] || self->locked[b]) {
             /* The spokes of one hub must not fill the window. */
-            window += (valence(self, a) > BUSY_VERTEX || valence(self, b) > BUSY_VERTEX) &&
-                      self->caution != REFUSE_SURPRISES && window + 1 < self->edge_count;
+            window += (valence(self, a) > HIGH_VALENCE || valence(self, b) > HIGH_VALENCE) &&
+                      self->caution != REFUSE_COSTLY && window + 1 < self->edge_count;
             continue;
         }
         self->typical_key = self->edges[window].key;
         uint64_t most = 0;
-        if (must && self->caution != REFUSE_SURPRISES) {
+        if (must && self->caution != REFUSE_COSTLY) {
             most = UINT64_MAX;
         } else if (must && self->typical_key > 0) {
             most = self->typical_key + 2 * KEYS_PER_DOUBLING;
@@ -327,7 +330,7 @@ static void collapse_cheapest(pass *self, uint32_t limit, bool *lossy)
 sw_status sw_mesh_reduce(sw_mesh *mesh, uint32_t limit, bool *lossy, sw_error *error)
 {
     const double volume = sw_mesh_solid(mesh).volume;
-    caution next = REFUSE_SURPRISES;
+    caution next = REFUSE_COSTLY;
     uint32_t before;
     do {
         before = mesh->triangle_count;
@@ -343,8 +346,7 @@ sw_status sw_mesh_reduce(sw_mesh *mesh, uint32_t limit, bool *lossy, sw_error *e
         SW_TRY(sw_mesh_status(mesh, error));
         const bool stalled =
             mesh->triangle_count > limit && before - mesh->triangle_count <= before / 100;
-        next = !stalled ? REFUSE_SURPRISES
-                        : (next == REFUSE_SURPRISES ? REFUSE_FOLDS : REFUSE_NOTHING);
+        next = !stalled ? REFUSE_COSTLY : (next == REFUSE_COSTLY ? REFUSE_FOLDS : REFUSE_NOTHING);
     } while (mesh->triangle_count > limit || mesh->triangle_count < before);
     return sw_mesh_restore_volume(mesh, volume, error);
 }

@@ -1,4 +1,4 @@
-/* Fewer triangles for the same solid. */
+/* Mesh simplification: fewer triangles for the same solid. */
 #ifndef SW_IMPORT_SHAPE_REDUCE_H
 #define SW_IMPORT_SHAPE_REDUCE_H
 

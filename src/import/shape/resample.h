@@ -1,4 +1,4 @@
-/* The last resort for shells too many or too tangled to unite exactly. */
+/* Voxel remeshing, for shells too many or too tangled to unite exactly. */
 #ifndef SW_IMPORT_SHAPE_RESAMPLE_H
 #define SW_IMPORT_SHAPE_RESAMPLE_H
 

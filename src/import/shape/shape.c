@@ -39,9 +39,8 @@ static sw_status orient(const sw_shape_source *source, sw_mesh *mesh, sw_error *
         reach = sw_max(sw_max(reach, fabs(q.x)), sw_max(fabs(q.y), fabs(q.z)));
         mesh->vertices[v] = q;
     }
-    const bool mirrored = (source->scale[0] < 0) ^ (source->scale[1] < 0) ^ (source->scale[2] < 0);
-    for (uint32_t t = 0; mirrored && t < mesh->triangle_count; t++) {
-        sw_mesh_flip_triangle(mesh, t);
+    if ((source->scale[0] < 0) ^ (source->scale[1] < 0) ^ (source->scale[2] < 0)) {
+        sw_mesh_flip(mesh);
     }
     if (reach > SW_MAX_SHAPE_REACH) {
         return sw_fail(error, SW_LIMIT,
@@ -149,7 +148,7 @@ static void place(const sw_shape_source *source, sw_mesh *mesh)
 static sw_status weld_and_mend(sw_shape *shape, sw_notes *notes, sw_error *error)
 {
     sw_mesh *mesh = &shape->shells.original;
-    SW_TRY(sw_mesh_weld_keeping(mesh, shape->collides_as_drawn ? &shape->drawn : NULL, error));
+    SW_TRY(sw_mesh_weld(mesh, shape->collides_as_drawn ? &shape->drawn : NULL, error));
     SW_TRY(sw_mesh_status(&shape->drawn, error));
     place(shape->source, &shape->drawn);
     return sw_mesh_mend(mesh, shape->source->mesh, notes, error);

@@ -32,31 +32,31 @@ sw_side *sw_mesh_sides(const sw_mesh *mesh, sw_arena *arena)
     return sides;
 }
 
-sw_status sw_mesh_census(const sw_mesh *mesh, sw_edge_census *census, sw_error *error)
+sw_status sw_mesh_count_edges(const sw_mesh *mesh, sw_edge_counts *counts, sw_error *error)
 {
     sw_arena scratch = {0};
     const sw_side *sides = sw_mesh_sides(mesh, &scratch);
-    *census = (sw_edge_census){0};
+    *counts = (sw_edge_counts){0};
     for (uint32_t s = 0; sides && s < 3 * mesh->triangle_count; s++) {
-        census->lone += sides[s].uses == 1;
-        census->crowded += sides[s].uses > 2;
-        census->unbalanced += sides[s].balance != 0;
+        counts->boundary += sides[s].uses == 1;
+        counts->non_manifold += sides[s].uses > 2;
+        counts->unbalanced += sides[s].balance != 0;
     }
     sw_arena_free(&scratch);
     return sides ? SW_OK : sw_fail_memory(error);
 }
 
-typedef struct flood {
+typedef struct part_search {
     const sw_mesh *mesh;
     sw_part_kind kind;
     const sw_side *sides;
     int8_t *facing;    /* of each triangle: 1 as it is, -1 turned over, 0 not reached */
     uint32_t *members; /* the triangles of the current part */
     uint32_t *numbers; /* 1 + each vertex's index in the current part, or 0 */
-} flood;
+} part_search;
 
 /* Adds a triangle's new neighbours, but only one, if `turning`, of those wound against it. */
-static uint32_t add_neighbours(flood *self, uint32_t triangle, bool turning, uint32_t count)
+static uint32_t add_neighbours(part_search *self, uint32_t triangle, bool turning, uint32_t count)
 {
     const bool patch = self->kind == SW_PART_PATCH;
     for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
@@ -76,7 +76,7 @@ static uint32_t add_neighbours(flood *self, uint32_t triangle, bool turning, uin
 
 /* Triangles that already agree are gathered before any is turned. Otherwise one twisted spot,
  * which no winding can satisfy, would turn over a whole region that was right. */
-static uint32_t gather_part(flood *self, uint32_t seed)
+static uint32_t gather_part(part_search *self, uint32_t seed)
 {
     uint32_t count = 1;
     self->members[0] = seed;
@@ -92,7 +92,7 @@ static uint32_t gather_part(flood *self, uint32_t seed)
     return count;
 }
 
-static void copy_part(flood *self, uint32_t count, sw_mesh *part)
+static void copy_part(part_search *self, uint32_t count, sw_mesh *part)
 {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *old = self->mesh->triangles[self->members[i]];
@@ -115,7 +115,7 @@ sw_status sw_mesh_each_part(const sw_mesh *mesh, sw_part_kind kind, sw_part_visi
                             void *user, sw_error *error)
 {
     sw_arena scratch = {0};
-    flood self = {.mesh = mesh, .kind = kind, .sides = sw_mesh_sides(mesh, &scratch)};
+    part_search self = {.mesh = mesh, .kind = kind, .sides = sw_mesh_sides(mesh, &scratch)};
     self.facing = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *self.facing);
     self.members = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *self.members);
     self.numbers = sw_arena_alloc(&scratch, mesh->vertex_count, sizeof *self.numbers);
@@ -143,7 +143,7 @@ typedef struct signature {
     int facing;
 } signature;
 
-static signature sign_triangle(const sw_mesh *mesh, uint32_t triangle)
+static signature signature_of(const sw_mesh *mesh, uint32_t triangle)
 {
     const uint32_t *v = mesh->triangles[triangle];
     const int k = v[0] < v[1] && v[0] < v[2] ? 0 : (v[1] < v[2] ? 1 : 2);
@@ -154,30 +154,30 @@ static signature sign_triangle(const sw_mesh *mesh, uint32_t triangle)
 static bool sort_by_signature(const sw_mesh *mesh, sw_keyed *order)
 {
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        order[t] = (sw_keyed){sign_triangle(mesh, t).edge, t};
+        order[t] = (sw_keyed){signature_of(mesh, t).edge, t};
     }
     const bool sorted = sw_keyed_sort(order, mesh->triangle_count);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        order[i].key = sign_triangle(mesh, order[i].index).lowest;
+        order[i].key = signature_of(mesh, order[i].index).lowest;
     }
     return sorted && sw_keyed_sort(order, mesh->triangle_count);
 }
 
-sw_status sw_mesh_drop_twins(sw_mesh *mesh, bool cancel, sw_error *error)
+sw_status sw_mesh_drop_duplicates(sw_mesh *mesh, bool cancel, sw_error *error)
 {
     sw_arena scratch = {0};
     sw_keyed *order = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *order);
     mesh->failed |= !order || !sort_by_signature(mesh, order);
     for (uint32_t i = 0; !mesh->failed && i < mesh->triangle_count;) {
         const uint32_t kept = order[i].index;
-        const signature first = sign_triangle(mesh, kept);
+        const signature first = signature_of(mesh, kept);
         int agreeing = 1;
         for (i++; i < mesh->triangle_count; i++) {
-            const signature twin = sign_triangle(mesh, order[i].index);
-            if (twin.lowest != first.lowest || twin.edge != first.edge) {
+            const signature other = signature_of(mesh, order[i].index);
+            if (other.lowest != first.lowest || other.edge != first.edge) {
                 break;
             }
-            agreeing += twin.facing * first.facing;
+            agreeing += other.facing * first.facing;
             sw_mesh_drop_triangle(mesh, order[i].index);
         }
         if (agreeing < 0) {

@@ -25,13 +25,13 @@ static inline uint32_t sw_side_to(const sw_mesh *mesh, uint32_t side)
 /* Every side, in `arena`; NULL if memory ran out. */
 sw_side *sw_mesh_sides(const sw_mesh *mesh, sw_arena *arena);
 
-typedef struct sw_edge_census {
-    uint32_t lone;       /* edges of one triangle */
-    uint32_t crowded;    /* edges of more than two */
-    uint32_t unbalanced; /* edges that keep the mesh from being closed as it is wound */
-} sw_edge_census;
+typedef struct sw_edge_counts {
+    uint32_t boundary;     /* edges of one triangle */
+    uint32_t non_manifold; /* edges of more than two */
+    uint32_t unbalanced;   /* edges that keep the mesh from being closed as it is wound */
+} sw_edge_counts;
 
-sw_status sw_mesh_census(const sw_mesh *mesh, sw_edge_census *census, sw_error *error);
+sw_status sw_mesh_count_edges(const sw_mesh *mesh, sw_edge_counts *counts, sw_error *error);
 
 typedef enum sw_part_kind {
     SW_PART_CONNECTED, /* joined by any edge */
@@ -45,6 +45,6 @@ sw_status sw_mesh_each_part(const sw_mesh *mesh, sw_part_kind kind, sw_part_visi
 
 /* Leaves one of each set of triangles on the same three vertices. With `cancel`, none is left
  * where as many face one way as the other. */
-sw_status sw_mesh_drop_twins(sw_mesh *mesh, bool cancel, sw_error *error);
+sw_status sw_mesh_drop_duplicates(sw_mesh *mesh, bool cancel, sw_error *error);
 
 #endif

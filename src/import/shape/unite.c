@@ -9,7 +9,6 @@
 #include "import/shape/fill.h"
 #include "import/shape/topology.h"
 #include "import/shape/weld.h"
-#include "kernel/array.h"
 
 enum { MAX_CUTS = 40000, MAX_RAY_TESTS = 15000000 };
 
@@ -29,33 +28,30 @@ typedef struct cutter {
 
     /* Of the triangle being cut. */
     sw_plane plane;
-    sw_v3 *corners;
-    size_t corner_count, corner_capacity;
-    fragment *fragments;
-    size_t fragment_count, fragment_capacity;
-    uint32_t *rivals; /* earlier triangles in its plane, which keep what they share with it */
-    uint32_t rival_count;
+    SW_LIST_OF(sw_v3) corners;
+    SW_LIST_OF(fragment) fragments;
+    uint32_t *coplanar; /* earlier triangles in its plane, which keep what they share with it */
+    uint32_t coplanar_count;
     sw_mesh overhead; /* the triangles that a ray up from it can meet, on the mesh's vertices */
 } cutter;
 
 static bool make_room(cutter *self, size_t corners)
 {
-    if (!SW_RESERVE(self->corners, self->corner_capacity, self->corner_count + corners) ||
-        !SW_RESERVE(self->fragments, self->fragment_capacity, self->fragment_count + 1)) {
+    if (!SW_LIST_ROOM(self->corners, corners) || !SW_LIST_ROOM(self->fragments, 1)) {
         self->surface.failed = true;
     }
     return !self->surface.failed;
 }
 
 /* Whether the segment from `from`, `length` along `along`, runs through a fragment's inside. */
-static bool passes_through(const cutter *self, fragment piece, sw_plane knife, sw_v3 from,
+static bool passes_through(const cutter *self, fragment piece, sw_plane cut, sw_v3 from,
                            sw_v3 along, double length)
 {
-    const sw_v3 *corners = self->corners + piece.first;
+    const sw_v3 *corners = self->corners.at + piece.first;
     double lowest = 0.0, highest = 0.0, enter = INFINITY, leave = -INFINITY;
     for (size_t i = 0; i < piece.count; i++) {
         const sw_v3 p = corners[i], q = corners[(i + 1) % piece.count];
-        const double a = sw_plane_height(knife, p), b = sw_plane_height(knife, q);
+        const double a = sw_plane_height(cut, p), b = sw_plane_height(cut, q);
         lowest = sw_min(lowest, a);
         highest = sw_max(highest, a);
         if ((a < 0.0) != (b < 0.0)) {
@@ -68,12 +64,12 @@ static bool passes_through(const cutter *self, fragment piece, sw_plane knife, s
            sw_min(leave, length) - sw_max(enter, 0.0) > self->tolerance;
 }
 
-static fragment clip_fragment(cutter *self, fragment piece, sw_plane knife)
+static fragment clip_fragment(cutter *self, fragment piece, sw_plane cut)
 {
-    const fragment part = {self->corner_count,
-                           sw_polygon_clip(self->corners + piece.first, piece.count, knife,
-                                           self->corners + self->corner_count)};
-    self->corner_count += part.count;
+    const fragment part = {self->corners.count,
+                           sw_polygon_clip(self->corners.at + piece.first, piece.count, cut,
+                                           self->corners.at + self->corners.count)};
+    self->corners.count += part.count;
     return part;
 }
 
@@ -82,14 +78,14 @@ static void cut_along(cutter *self, sw_v3 from, sw_v3 to)
     const double length = sw_v3_distance(from, to);
     const sw_v3 along = sw_v3_unit(sw_v3_sub(to, from));
     const sw_v3 across = sw_v3_unit(sw_v3_cross(along, self->plane.normal));
-    const sw_plane knife = {across, sw_v3_dot(across, from)};
-    const sw_plane reverse = {sw_v3_scale(across, -1.0), -knife.offset};
-    for (size_t i = self->fragment_count; i-- > 0 && self->cuts <= MAX_CUTS;) {
-        const fragment piece = self->fragments[i];
-        if (passes_through(self, piece, knife, from, along, length) &&
+    const sw_plane cut = {across, sw_v3_dot(across, from)};
+    const sw_plane reverse = {sw_v3_scale(across, -1.0), -cut.offset};
+    for (size_t i = self->fragments.count; i-- > 0 && self->cuts <= MAX_CUTS;) {
+        const fragment piece = self->fragments.at[i];
+        if (passes_through(self, piece, cut, from, along, length) &&
             make_room(self, 2 * piece.count + 2)) {
-            self->fragments[i] = clip_fragment(self, piece, knife);
-            self->fragments[self->fragment_count++] = clip_fragment(self, piece, reverse);
+            self->fragments.at[i] = clip_fragment(self, piece, cut);
+            self->fragments.at[self->fragments.count++] = clip_fragment(self, piece, reverse);
             self->cuts++;
         }
     }
@@ -141,10 +137,10 @@ static bool is_exposed(const cutter *self, fragment piece)
     const sw_v3 normal = self->plane.normal;
     sw_v3 centre = {0};
     for (size_t i = 0; i < piece.count; i++) {
-        centre = sw_v3_along(centre, self->corners[piece.first + i], 1.0 / (double)piece.count);
+        centre = sw_v3_along(centre, self->corners.at[piece.first + i], 1.0 / (double)piece.count);
     }
-    for (uint32_t i = 0; i < self->rival_count; i++) {
-        if (covers(self->mesh, self->rivals[i], centre, normal)) {
+    for (uint32_t i = 0; i < self->coplanar_count; i++) {
+        if (covers(self->mesh, self->coplanar[i], centre, normal)) {
             return false;
         }
     }
@@ -156,7 +152,7 @@ static void keep_fragment(cutter *self, fragment piece)
 {
     const uint32_t first = self->surface.vertex_count;
     for (uint32_t i = 0; i < piece.count; i++) {
-        sw_mesh_add_vertex(&self->surface, self->corners[piece.first + i]);
+        sw_mesh_add_vertex(&self->surface, self->corners.at[piece.first + i]);
         if (i >= 2) {
             sw_mesh_add_triangle(&self->surface, first, first + i - 1, first + i);
         }
@@ -166,16 +162,16 @@ static void keep_fragment(cutter *self, fragment piece)
 static void keep_exposed_parts(cutter *self, uint32_t triangle)
 {
     const sw_mesh *mesh = self->mesh;
-    self->corner_count = self->fragment_count = self->rival_count = 0;
+    self->corners.count = self->fragments.count = self->coplanar_count = 0;
     if (!make_room(self, 3)) {
         return;
     }
     for (size_t k = 0; k < 3; k++) {
-        self->corners[self->corner_count++] = sw_mesh_corner(mesh, triangle, k);
+        self->corners.at[self->corners.count++] = sw_mesh_corner(mesh, triangle, k);
     }
-    self->fragments[self->fragment_count++] = (fragment){0, 3};
+    self->fragments.at[self->fragments.count++] = (fragment){0, 3};
     self->plane.normal = sw_v3_unit(sw_mesh_normal(mesh, triangle));
-    self->plane.offset = sw_v3_dot(self->plane.normal, self->corners[0]);
+    self->plane.offset = sw_v3_dot(self->plane.normal, self->corners.at[0]);
 
     const sw_extent near = self->extents[triangle];
     const sw_extent column = {near.min, {near.max.x, INFINITY, near.max.z}};
@@ -188,13 +184,13 @@ static void keep_exposed_parts(cutter *self, uint32_t triangle)
                sizeof mesh->triangles[other]);
         if (other != triangle && sw_extents_meet(near, self->extents[other], self->tolerance) &&
             cut_by_triangle(self, other) && other < triangle) {
-            self->rivals[self->rival_count++] = other;
+            self->coplanar[self->coplanar_count++] = other;
         }
     }
-    self->ray_tests += self->fragment_count * self->overhead.triangle_count;
-    for (size_t i = 0; i < self->fragment_count; i++) {
-        if (is_exposed(self, self->fragments[i])) {
-            keep_fragment(self, self->fragments[i]);
+    self->ray_tests += self->fragments.count * self->overhead.triangle_count;
+    for (size_t i = 0; i < self->fragments.count; i++) {
+        if (is_exposed(self, self->fragments.at[i])) {
+            keep_fragment(self, self->fragments.at[i]);
         } else {
             self->dropped_any = true;
         }
@@ -205,11 +201,11 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
 {
     const sw_mesh *mesh = self->mesh;
     self->extents = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->extents);
-    self->rivals = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->rivals);
+    self->coplanar = sw_arena_alloc(scratch, mesh->triangle_count, sizeof *self->coplanar);
     self->overhead.vertices = mesh->vertices;
     self->overhead.triangles =
         sw_arena_alloc(scratch, mesh->triangle_count, sizeof *mesh->triangles);
-    if (!self->extents || !self->rivals || !self->overhead.triangles) {
+    if (!self->extents || !self->coplanar || !self->overhead.triangles) {
         return sw_fail_memory(error);
     }
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
@@ -230,7 +226,7 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
 static sw_status replace_by_surface(sw_mesh *mesh, sw_mesh *surface, sw_error *error)
 {
     sw_mesh_replace(mesh, surface);
-    SW_TRY(sw_mesh_weld(mesh, error));
+    SW_TRY(sw_mesh_weld(mesh, NULL, error));
     return sw_mesh_fill_holes(mesh, error);
 }
 
@@ -243,8 +239,8 @@ static sw_status drop_covered(sw_mesh *mesh, sw_error *error)
         status = replace_by_surface(mesh, &self.surface, error);
     }
     sw_mesh_free(&self.surface);
-    free(self.corners);
-    free(self.fragments);
+    free(self.corners.at);
+    free(self.fragments.at);
     sw_arena_free(&scratch);
     return status;
 }

@@ -220,9 +220,9 @@ static bool split_at_junctions(seams *self, sw_arena *scratch)
     return true;
 }
 
-sw_status sw_mesh_weld_keeping(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error)
+sw_status sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error)
 {
-    /* From the surest mend to the boldest; 0 stands for splitting at junctions. */
+    /* From the narrowest gap to the widest; 0 stands for splitting at junctions. */
     static const double gaps[] = {SEAM_WIDTH, 0.0, WIDEST_GAP / 20.0, WIDEST_GAP};
     sw_arena scratch = {0};
     bool done = !mesh->failed && merge_equal(mesh, &scratch);
@@ -247,9 +247,4 @@ sw_status sw_mesh_weld_keeping(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error
         sw_mesh_copy(as_drawn, mesh);
     }
     return sw_mesh_status(mesh, error);
-}
-
-sw_status sw_mesh_weld(sw_mesh *mesh, sw_error *error)
-{
-    return sw_mesh_weld_keeping(mesh, NULL, error);
 }

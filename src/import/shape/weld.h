@@ -5,11 +5,8 @@
 #include "content/shape/mesh.h"
 
 /* Merges equal vertices. Then, only where the surface is still open, merges near ones and splits
- * edges at the vertices that lie on them. */
-sw_status sw_mesh_weld(sw_mesh *mesh, sw_error *error);
-
-/* The same, and copies the mesh to `as_drawn`, which may be NULL, before any gap over 2 cm is
- * closed. */
-sw_status sw_mesh_weld_keeping(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error);
+ * edges at the vertices that lie on them. `as_drawn`, if not NULL, gets a copy from before any gap
+ * over 2 cm is closed. */
+sw_status sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error);
 
 #endif

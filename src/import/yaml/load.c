@@ -11,7 +11,6 @@
 #include "import/heightmap/heightmap.h"
 #include "import/shape/compile.h"
 #include "import/yaml/loader.h"
-#include "kernel/array.h"
 
 enum { WORLD_FORMAT = 1 };
 
@@ -152,15 +151,11 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
         sw_notes_warn(notes, "nothing to float by, so it will sink; give it a solid shape in "
                              "`shapes`, a `hull`, or `pontoons`");
     }
-    sw_doubt_model(loader, where, model);
-    if (notes->count > first_warning) {
-        if (!SW_RESERVE(loader->warned, loader->warned_capacity, loader->warned_count + 1)) {
-            return sw_fail_memory(loader->error);
-        }
-        loader->warned[loader->warned_count++] =
-            (sw_model_warnings){model->id, first_warning, notes->count};
-    }
-    return SW_OK;
+    sw_warn_of_model(loader, where, model);
+    const sw_model_warnings run = {model->id, first_warning, notes->count};
+    return run.end == run.first || SW_LIST_PUSH(loader->warned, run)
+               ? SW_OK
+               : sw_fail_memory(loader->error);
 }
 
 /* Loads each value of a section that maps names to things. */
@@ -260,7 +255,7 @@ static sw_status load_waters_and_timeline(sw_loader *loader)
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = sw_where_item(&list, waters[i].index);
         SW_TRY(add(loader, &item, SW_ITEM_WATER, &sources[waters[i].index].basin));
-        sw_doubt_water(loader, &item, &sources[waters[i].index].basin);
+        sw_warn_of_water(loader, &item, &sources[waters[i].index].basin);
     }
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = sw_where_item(&list, i);
@@ -287,7 +282,7 @@ static sw_status load_text(sw_loader *loader, const char *text, size_t size, con
     SW_TRY(load_waters_and_timeline(loader));
     SW_TRY(load_named(loader, "models", load_model));
     SW_TRY(sw_load_scene(loader));
-    SW_TRY(sw_excuse_scenery(loader));
+    SW_TRY(sw_drop_scenery_warnings(loader));
     return sw_where_blame(&loader->root, sw_world_commit(loader->world, loader->error),
                           loader->error);
 }
@@ -323,7 +318,7 @@ sw_status sw_world_parse(const char *text, size_t size, const char *path, sw_wor
     const sw_status status = loader.world ? load_bytes(&loader, text, size, path ? path : "world")
                                           : sw_fail_memory(error);
     sw_arena_free(&loader.arena);
-    free(loader.warned);
+    free(loader.warned.at);
     if (status != SW_OK) {
         sw_world_destroy(loader.world);
     }

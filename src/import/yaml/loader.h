@@ -4,6 +4,7 @@
 
 #include "content/world.h"
 #include "import/yaml/read.h"
+#include "kernel/list.h"
 #include "kernel/water/define.h"
 
 /* A run of the world's warnings that are about one model. */
@@ -17,9 +18,8 @@ typedef struct sw_loader {
     sw_where root;
     sw_arena arena;
     sw_error *error;
-    double caves_min[3], caves_max[3]; /* around every dry volume; empty if there is none */
-    sw_model_warnings *warned;         /* in order; on the heap */
-    size_t warned_count, warned_capacity;
+    double caves_min[3], caves_max[3];    /* around every dry volume; empty if there is none */
+    SW_LIST_OF(sw_model_warnings) warned; /* in order */
 } sw_loader;
 
 /* When a water of the file is there. */
@@ -44,13 +44,13 @@ sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const cha
 sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);
 
 /* Each warns of likely mistakes in an item that has passed its checks. Waters come first. */
-void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
-void sw_doubt_model(sw_loader *loader, const sw_where *where, const sw_model *model);
+void sw_warn_of_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
+void sw_warn_of_model(sw_loader *loader, const sw_where *where, const sw_model *model);
 void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
 
 /* A model's warnings are all about how it floats and moves, so this drops those of the models that
  * the scene places only as static or kinematic bodies. */
-sw_status sw_excuse_scenery(sw_loader *loader);
+sw_status sw_drop_scenery_warnings(sw_loader *loader);
 
 /* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
 sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);

@@ -10,6 +10,7 @@
 #include "content/field.h"
 #include "content/names.h"
 #include "import/encoding.h"
+#include "kernel/assert.h"
 #include "kernel/sort.h"
 
 static bool is_text(const sw_node *node)
@@ -163,8 +164,8 @@ static sw_status read_numbers(const sw_where *where, const sw_field *field, void
     double values[16] = {0};
     const size_t count = field->bytes / sw_field_unit(field);
     const bool lone = count == 1 || (field->broadcast && sw_node_is_scalar(where->node));
-    if (count > SW_COUNT(values) ||
-        (!lone && (where->node->kind != SW_NODE_LIST || where->node->count != count))) {
+    SW_ASSERT(count <= SW_COUNT(values));
+    if (!lone && (where->node->kind != SW_NODE_LIST || where->node->count != count)) {
         char wanted[32];
         snprintf(wanted, sizeof wanted, "a list of %u numbers", (unsigned)count);
         return sw_where_unexpected(where, wanted, error);
@@ -297,6 +298,7 @@ static sw_status read_field(const sw_where *where, const sw_field *field, sw_are
 static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_arena *arena,
                              void *value, sw_error *error)
 {
+    SW_ASSERT(schema->field_count <= 64);
     uint64_t given = 0;
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];

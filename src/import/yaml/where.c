@@ -1,4 +1,5 @@
 #include "import/yaml/where.h"
+#include "kernel/assert.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,12 +21,14 @@ sw_where sw_where_item(const sw_where *collection, uint32_t index)
         value.node++;
         return value;
     }
+    SW_ASSERT(collection->node->kind == SW_NODE_LIST && index < collection->node->count);
     return (sw_where){collection->file, &collection->node->children[index], collection, NULL,
                       index};
 }
 
 sw_where sw_where_key_itself(const sw_where *map, uint32_t index)
 {
+    SW_ASSERT(map->node->kind == SW_NODE_MAP && index < map->node->count);
     const sw_node *key = &map->node->children[2 * (size_t)index];
     return (sw_where){map->file, key, map, key->text, index};
 }

@@ -21,7 +21,7 @@ static bool runs_uphill(const sw_basin_def *river)
     return last->at[1] > first->at[1] && first->speed > 0.0 && last->speed > 0.0;
 }
 
-void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin)
+void sw_warn_of_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin)
 {
     for (int axis = 0; basin->kind == SW_BASIN_DRY && axis < 3; axis++) {
         const bool first = loader->caves_min[axis] == loader->caves_max[axis];
@@ -43,8 +43,8 @@ void sw_doubt_water(sw_loader *loader, const sw_where *where, const sw_basin_def
     }
 }
 
-static void doubt_place(sw_loader *loader, const sw_where *where, const sw_model *model,
-                        const char *key, uint32_t index, double outside)
+static void warn_of_place(sw_loader *loader, const sw_where *where, const sw_model *model,
+                          const char *key, uint32_t index, double outside)
 {
     const double diagonal = sw_model_diagonal(model);
     if (outside > diagonal) {
@@ -56,29 +56,29 @@ static void doubt_place(sw_loader *loader, const sw_where *where, const sw_model
     }
 }
 
-void sw_doubt_model(sw_loader *loader, const sw_where *where, const sw_model *model)
+void sw_warn_of_model(sw_loader *loader, const sw_where *where, const sw_model *model)
 {
     const sw_traits *traits = &model->def->traits;
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
-        doubt_place(loader, where, model, "propellers", i,
-                    sw_model_clearance(model, traits->propellers[i].at));
+        warn_of_place(loader, where, model, "propellers", i,
+                      sw_model_clearance(model, traits->propellers[i].at));
     }
     for (uint32_t i = 0; i < traits->foil_count; i++) {
-        doubt_place(loader, where, model, "foils", i,
-                    sw_model_clearance(model, traits->foils[i].at));
+        warn_of_place(loader, where, model, "foils", i,
+                      sw_model_clearance(model, traits->foils[i].at));
     }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
-        doubt_place(loader, where, model, "sails", i,
-                    sw_model_clearance(model, traits->sails[i].at));
+        warn_of_place(loader, where, model, "sails", i,
+                      sw_model_clearance(model, traits->sails[i].at));
     }
     for (uint32_t i = 0; i < traits->interior_count; i++) {
-        doubt_place(loader, where, model, "interiors", i,
-                    sw_model_overhang(model, &traits->interiors[i]));
+        warn_of_place(loader, where, model, "interiors", i,
+                      sw_model_overhang(model, &traits->interiors[i]));
     }
 }
 
 /* An axis and an angle in degrees would normalise to a quaternion that barely turns. */
-static void doubt_rotation(sw_loader *loader, const sw_where *body)
+static void warn_of_rotation(sw_loader *loader, const sw_where *body)
 {
     const sw_where rotation = sw_where_key(body, "rotation");
     const char *end;
@@ -92,7 +92,7 @@ static void doubt_rotation(sw_loader *loader, const sw_where *body)
 
 void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn)
 {
-    doubt_rotation(loader, where);
+    warn_of_rotation(loader, where);
 
     const sw_terrain *terrain = sw_world_terrain(loader->world);
     const double *at = spawn->position;
@@ -116,10 +116,10 @@ void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spa
     }
 }
 
-sw_status sw_excuse_scenery(sw_loader *loader)
+sw_status sw_drop_scenery_warnings(sw_loader *loader)
 {
     const sw_scene *scene = sw_world_scene(loader->world);
-    const size_t count = loader->warned_count > 0 ? scene->body_count : 0;
+    const size_t count = loader->warned.count > 0 ? scene->body_count : 0;
     sw_keyed *uses = sw_arena_alloc(&loader->arena, 2 * count, sizeof *uses);
     if (!uses) {
         return sw_fail_memory(loader->error);
@@ -131,8 +131,8 @@ sw_status sw_excuse_scenery(sw_loader *loader)
         uses[i] = (sw_keyed){sw_world_find_model(loader->world, spawn->model), fixed};
     }
     sw_keyed_sort_using(uses, count, uses + count);
-    for (size_t i = loader->warned_count; i-- > 0;) {
-        const sw_model_warnings *run = &loader->warned[i];
+    for (size_t i = loader->warned.count; i-- > 0;) {
+        const sw_model_warnings *run = &loader->warned.at[i];
         size_t bodies = 0, fixed = 0;
         for (size_t at = sw_keyed_find(uses, count, run->model);
              at < count && uses[at].key == run->model; at++) {
