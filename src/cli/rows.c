@@ -17,8 +17,8 @@ sw_status cli_read_rows(sw_rows *rows, sw_row_kind kind, const char *path, sw_er
     sw_notes notes = {0};
     const sw_status status =
         sw_rows_parse(rows, kind, bytes, size, piped ? "stdin" : path, &notes, error);
-    for (size_t i = 0; i < notes.count; i++) {
-        fprintf(stderr, "warning: %s\n", notes.warnings[i]);
+    for (size_t i = 0; i < notes.warnings.count; i++) {
+        fprintf(stderr, "warning: %s\n", notes.warnings.at[i]);
     }
     sw_notes_free(&notes);
     free(bytes);

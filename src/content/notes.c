@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/assert.h"
 #include "kernel/text.h"
 
@@ -26,31 +25,29 @@ void sw_notes_warn(sw_notes *notes, const char *format, ...)
     va_end(arguments);
 
     char *warning;
-    if (SW_RESERVE(notes->warnings, notes->capacity, notes->count + 1) &&
+    if (SW_LIST_ROOM(notes->warnings, 1) &&
         asprintf(&warning, "%s%s%s", notes->place, notes->place[0] ? ": " : "", text) >= 0) {
         sw_text_mend(warning);
-        notes->warnings[notes->count++] = warning;
+        notes->warnings.at[notes->warnings.count++] = warning;
     }
 }
 
 void sw_notes_drop(sw_notes *notes, size_t first, size_t end)
 {
-    SW_ASSERT(first <= end && end <= notes->count);
+    SW_ASSERT(first <= end && end <= notes->warnings.count);
     for (size_t i = first; i < end; i++) {
-        free(notes->warnings[i]);
+        free(notes->warnings.at[i]);
     }
-    if (end < notes->count) {
-        memmove(&notes->warnings[first], &notes->warnings[end],
-                (notes->count - end) * sizeof *notes->warnings);
+    if (end < notes->warnings.count) {
+        memmove(&notes->warnings.at[first], &notes->warnings.at[end],
+                (notes->warnings.count - end) * sizeof *notes->warnings.at);
     }
-    notes->count -= end - first;
+    notes->warnings.count -= end - first;
 }
 
 void sw_notes_free(sw_notes *notes)
 {
-    for (size_t i = 0; i < notes->count; i++) {
-        free(notes->warnings[i]);
-    }
-    free(notes->warnings);
+    sw_notes_drop(notes, 0, notes->warnings.count);
+    free(notes->warnings.at);
     *notes = (sw_notes){0};
 }

@@ -3,12 +3,12 @@
 #define SW_CONTENT_NOTES_H
 
 #include "kernel/error.h"
+#include "kernel/list.h"
 
 /* Starts zeroed. Each warning starts with the place last given to sw_notes_place. */
 typedef struct sw_notes {
     char place[512];
-    char **warnings;
-    size_t count, capacity;
+    SW_LIST_OF(char *) warnings;
 } sw_notes;
 
 void sw_notes_place(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);

@@ -514,5 +514,5 @@ sw_notes *sw_world_notes(sw_world *world)
 
 const char *sw_world_warning(const sw_world *world, size_t index)
 {
-    return index < world->notes.count ? world->notes.warnings[index] : NULL;
+    return index < world->notes.warnings.count ? world->notes.warnings.at[index] : NULL;
 }

@@ -105,7 +105,7 @@ const sw_recording_info *sw_recording_describe(const sw_recording *recording)
 
 const char *sw_recording_warning(const sw_recording *recording, size_t index)
 {
-    return index < recording->notes.count ? recording->notes.warnings[index] : NULL;
+    return index < recording->notes.warnings.count ? recording->notes.warnings.at[index] : NULL;
 }
 
 /* Adds the items that `world`, at some tick of the recording, has yet to hear of. */

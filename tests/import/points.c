@@ -58,7 +58,7 @@ TEST_LOOP(every_spelling_gives_the_same_points, SW_COUNT(spellings))
     ck_assert(rows.count == 2 && rows.at[0].count == 2 && rows.at[1].count == 2);
     ck_assert(rows.at[0].numbers[0] == 1.5 && rows.at[0].numbers[1] == -2);
     ck_assert(rows.at[1].numbers[0] == 3 && rows.at[1].numbers[1] == 4);
-    ck_assert_uint_eq(notes.count, 0);
+    ck_assert_uint_eq(notes.warnings.count, 0);
     free(rows.at);
 }
 
@@ -66,8 +66,8 @@ TEST(a_title_with_no_heading_under_it_is_left_out_with_a_warning)
 {
     sw_rows rows = {0};
     ASSERT_OK(parse(&rows, "\nNorth bay,,\n1,2\n", &error));
-    ck_assert(rows.count == 1 && notes.count == 1);
-    ck_assert_ptr_nonnull(strstr(notes.warnings[0], "p.csv:2: \"North bay\" is left out"));
+    ck_assert(rows.count == 1 && notes.warnings.count == 1);
+    ck_assert_ptr_nonnull(strstr(notes.warnings.at[0], "p.csv:2: \"North bay\" is left out"));
     sw_notes_free(&notes);
     free(rows.at);
 }

@@ -65,13 +65,13 @@ static bool may_become_surface(const compiler *self, const sw_shape *shape)
 static sw_status build_shape(compiler *self, sw_shape *shape, sw_error *error)
 {
     sw_error cause;
-    const size_t warnings = self->notes->count;
+    const size_t warnings = self->notes->warnings.count;
     const sw_status status = sw_shape_build(shape, self->notes, &cause);
     if (status == SW_OK) {
         return SW_OK;
     }
     if (status != SW_NO_MEMORY && may_become_surface(self, shape)) {
-        sw_notes_drop(self->notes, warnings, self->notes->count);
+        sw_notes_drop(self->notes, warnings, self->notes->warnings.count);
         return sw_shape_make_surface(shape, cause.message, self->notes, error);
     }
     const char *path = sw_shape_path(shape->source);
@@ -122,12 +122,12 @@ static sw_status build_geometry_or_surfaces(compiler *self, sw_geometry *geometr
                                             uint32_t *replaced, sw_error *error)
 {
     sw_error cause;
-    const size_t warnings = self->notes->count;
+    const size_t warnings = self->notes->warnings.count;
     const sw_status status = build_geometry(self, geometry, replaced, &cause);
     if (status == SW_OK) {
         return SW_OK;
     }
-    sw_notes_drop(self->notes, warnings, self->notes->count);
+    sw_notes_drop(self->notes, warnings, self->notes->warnings.count);
     bool changed = false;
     for (sw_shape *shape = self->shapes; shape < self->shapes + self->count; shape++) {
         if (status == SW_LIMIT && may_become_surface(self, shape)) {

@@ -134,7 +134,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     sw_model_def def = {.traits = source.traits};
     memcpy(def.name, name, SW_NAME_SIZE);
     sw_notes *notes = sw_loader_notes_at(loader, where);
-    const size_t first_warning = notes->count;
+    const size_t first_warning = notes->warnings.count;
     sw_triangles triangles;
     sw_arena scratch = {0}; /* the triangles may take tens of megabytes */
     sw_status status = sw_geometry_compile(&source.geometry, &scratch, notes, &def.geometry,
@@ -152,7 +152,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
                              "`shapes`, a `hull`, or `pontoons`");
     }
     sw_warn_of_model(loader, where, model);
-    const sw_model_warnings run = {model->id, first_warning, notes->count};
+    const sw_model_warnings run = {model->id, first_warning, notes->warnings.count};
     return run.end == run.first || SW_LIST_PUSH(loader->warned, run)
                ? SW_OK
                : sw_fail_memory(loader->error);

@@ -186,7 +186,7 @@ static sw_status read_body(scene_loader *state, uint32_t index)
         SW_TRY(check_region(loader, &where, source.spawn.region));
     }
     SW_TRY(read_channels(loader, &where, &source));
-    sw_doubt_body(loader, &where, &source.spawn);
+    sw_warn_of_body(loader, &where, &source.spawn);
     for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
         source.spawn.controls.axes[axis] =
             (int8_t)roundf(source.controls.axes[axis] * SW_AXIS_FULL);

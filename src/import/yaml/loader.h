@@ -46,7 +46,7 @@ sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);
 /* Each warns of likely mistakes in an item that has passed its checks. Waters come first. */
 void sw_warn_of_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
 void sw_warn_of_model(sw_loader *loader, const sw_where *where, const sw_model *model);
-void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
+void sw_warn_of_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
 
 /* A model's warnings are all about how it floats and moves, so this drops those of the models that
  * the scene places only as static or kinematic bodies. */

@@ -90,7 +90,7 @@ static void warn_of_rotation(sw_loader *loader, const sw_where *body)
     }
 }
 
-void sw_doubt_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn)
+void sw_warn_of_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn)
 {
     warn_of_rotation(loader, where);
 
