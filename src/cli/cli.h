@@ -5,7 +5,7 @@
 #include <seaway/sim.h>
 
 #include "program/flags.h"
-#include "replay/recording.h"
+#include "replay/file/recording.h"
 
 int cli_check(int argc, char **argv);
 int cli_ctl(int argc, char **argv);

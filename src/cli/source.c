@@ -7,7 +7,6 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "content/world.h"
-#include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "sim/answers.h"
 
@@ -174,11 +173,11 @@ sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size
     if (of_bodies) {
         const sw_sim *sim;
         SW_TRY(reach_time(source, &sim, error));
-        if (query.details && !SW_RESERVE(source->details, source->detail_capacity, query.count)) {
+        if (query.details && !SW_LIST_RESIZE(source->details, query.count)) {
             return sw_fail_memory(error);
         }
         return sw_rewind_answer(sim, source->time, &query, answers,
-                                query.details ? source->details : NULL, error);
+                                query.details ? source->details.at : NULL, error);
     }
     const sw_water *water = local_water(source);
     sw_water_answer(water, source->time, sw_water_find(water, source->water), &query, answers);
@@ -196,17 +195,11 @@ int cli_source_finish(cli_source *source, sw_status status, const sw_error *erro
     if (source->client) {
         sw_client_destroy(source->client);
     }
-    if (source->playback) {
-        sw_playback_destroy(source->playback);
-    }
-    if (source->recording) {
-        sw_recording_close(source->recording);
-    }
-    if (source->sim) {
-        sw_sim_destroy(source->sim);
-    }
+    sw_playback_destroy(source->playback);
+    sw_recording_close(source->recording);
+    sw_sim_destroy(source->sim);
     sw_world_destroy(source->world);
-    free(source->details);
+    free(source->details.at);
     if (status == SW_OK) {
         return SW_EXIT_DONE;
     }

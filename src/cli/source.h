@@ -20,8 +20,7 @@ typedef struct cli_source {
     sw_recording *recording;
     sw_playback *playback;
     sw_sim *sim;
-    sw_hit_detail *details; /* of the last hits that were found here */
-    size_t detail_capacity;
+    SW_LIST_OF(sw_hit_detail) details; /* of the last hits that were found here */
 } cli_source;
 
 /* The source, time and --water options, as a child parser whose input is a cli_source. */

@@ -45,7 +45,7 @@ static const char *find_shortage(sw_memory_guard *guard, sw_status stepped,
     if (stepped != SW_OK) {
         return stepped == SW_NO_MEMORY ? "the step could not be finished" : NULL;
     }
-    if (recorder && sw_recorder_is_starved(recorder)) {
+    if (recorder && sw_recorder_is_out_of_memory(recorder)) {
         return "the step could not be recorded";
     }
     return has_headroom(guard) ? NULL : "too little is left for another step";

@@ -11,79 +11,70 @@ enum { MOST_LATER_TRIES = 4 };
 
 typedef struct side {
     const sw_recording *recording;
-    sw_tape tape;
-    sw_census census;
+    sw_cursor cursor;
+    sw_body_list list;
 } side;
 
-static sw_status census_of_state(side *one, const sw_tape *tape, sw_error *error)
-{
-    sw_sim *sim;
-    SW_TRY(sw_tape_restore(tape, NULL, &sim, error));
-    const sw_status status = sw_census_take(&one->census, sim, error);
-    sw_sim_destroy(sim);
-    return status;
-}
-
 /* SW_NOT_FOUND unless the file holds that tick's bodies, as full detail or a saved state. */
-static sw_status census_as_stored(side *one, sw_tape *tape, uint64_t tick)
+static sw_status read_bodies(side *one, sw_cursor *cursor, uint64_t tick)
 {
     const sw_checkpoint *from;
     SW_TRY(sw_recording_checkpoint_for(one->recording, tick, 0, &from, NULL));
-    SW_TRY(sw_tape_seek(tape, from, NULL));
-    while (tape->entry.kind != SW_CHUNK_END && tape->entry.tick <= tick) {
-        if (tape->entry.tick == tick && sw_tape_at_state(tape)) {
-            return census_of_state(one, tape, NULL);
+    SW_TRY(sw_cursor_seek(cursor, from, NULL));
+    while (cursor->entry.kind != SW_CHUNK_END && cursor->entry.tick <= tick) {
+        if (cursor->entry.tick == tick && sw_cursor_at_state(cursor)) {
+            return sw_body_list_decode(&one->list, cursor, NULL);
         }
-        if (tape->entry.tick == tick && tape->entry.record.detail.size > 0) {
-            return sw_census_read(&one->census, tape->entry.record.detail, NULL);
+        if (cursor->entry.tick == tick && cursor->entry.record.detail.size > 0) {
+            return sw_body_list_read(&one->list, cursor->entry.record.detail, NULL);
         }
-        SW_TRY(sw_tape_next(tape, NULL));
+        SW_TRY(sw_cursor_next(cursor, NULL));
     }
     return SW_NOT_FOUND;
 }
 
-static bool census_as_simulated(side *one, uint64_t tick)
+static bool simulate_bodies(side *one, uint64_t tick)
 {
     sw_playback *playback = NULL;
-    const bool taken = sw_playback_create(one->recording, NULL, &playback, NULL) == SW_OK &&
-                       sw_playback_seek(playback, tick, 0, NULL) == SW_OK &&
-                       sw_playback_check(playback, NULL) == SW_OK &&
-                       sw_census_take(&one->census, sw_playback_sim(playback), NULL) == SW_OK;
+    const bool taken =
+        sw_playback_create(one->recording, NULL, &playback, NULL) == SW_OK &&
+        sw_playback_seek(playback, tick, 0, NULL) == SW_OK &&
+        sw_playback_check(playback, NULL) == SW_OK &&
+        sw_body_list_take(&one->list, sw_sim_table(sw_playback_sim(playback)), NULL) == SW_OK;
     sw_playback_destroy(playback);
     return taken;
 }
 
-/* A simulation that gives the recorded hashes gives the recorded bodies, and their names too. */
-static bool take_census(side *one, uint64_t tick)
+/* Only a saved state holds the bodies with their names. Elsewhere, a simulation that gives the
+ * recorded hashes gives those too; failing that, full detail will do. */
+static bool list_bodies(side *one, uint64_t tick)
 {
-    if (census_as_simulated(one, tick)) {
-        return true;
-    }
-    sw_tape tape;
-    sw_tape_init(&tape, one->recording);
-    const sw_status status = census_as_stored(one, &tape, tick);
-    sw_tape_free(&tape);
-    return status == SW_OK;
+    sw_cursor cursor;
+    sw_cursor_init(&cursor, one->recording);
+    const bool stored = read_bodies(one, &cursor, tick) == SW_OK;
+    const bool named = stored && sw_cursor_at_state(&cursor);
+    sw_cursor_free(&cursor);
+    return named || simulate_bodies(one, tick) || stored;
 }
 
 static bool compare_bodies(side sides[2], uint64_t tick, sw_divergence *divergence)
 {
-    divergence->compared = take_census(&sides[0], tick) && take_census(&sides[1], tick);
+    divergence->compared = list_bodies(&sides[0], tick) && list_bodies(&sides[1], tick);
     if (divergence->compared) {
         divergence->bodies_tick = tick;
-        divergence->bodies = sw_census_compare(&sides[0].census, &sides[1].census);
+        divergence->bodies = sw_body_list_compare(&sides[0].list, &sides[1].list);
     }
     return divergence->compared;
 }
 
 static bool has_ended(const side *one)
 {
-    return one->tape.entry.kind == SW_CHUNK_END;
+    return one->cursor.entry.kind == SW_CHUNK_END;
 }
 
 static side *the_one_behind(side sides[2])
 {
-    return &sides[sides[1].tape.entry.tick < sides[0].tape.entry.tick];
+    return &sides[sides[1].cursor.entry.tick < sides[0].cursor.entry.tick];
 }
 
 static void find_bodies(side sides[2], sw_divergence *divergence)
@@ -91,17 +82,17 @@ static void find_bodies(side sides[2], sw_divergence *divergence)
     bool done = compare_bodies(sides, divergence->tick, divergence);
     for (int tries = 0; !done && tries < MOST_LATER_TRIES;) {
         side *behind = the_one_behind(sides);
-        if (sw_tape_next(&behind->tape, NULL) != SW_OK || has_ended(behind)) {
+        if (sw_cursor_next(&behind->cursor, NULL) != SW_OK || has_ended(behind)) {
             return;
         }
-        if (sw_tape_at_state(&behind->tape)) {
-            done = compare_bodies(sides, behind->tape.entry.tick, divergence);
+        if (sw_cursor_at_state(&behind->cursor)) {
+            done = compare_bodies(sides, behind->cursor.entry.tick, divergence);
             tries++;
         }
     }
 }
 
-static bool commands_differ(const sw_tape_entry *a, const sw_tape_entry *b)
+static bool commands_differ(const sw_cursor_entry *a, const sw_cursor_entry *b)
 {
     const sw_reader *first = &a->record.commands, *second = &b->record.commands;
     return a->kind == SW_CHUNK_TICKS && b->kind == SW_CHUNK_TICKS &&
@@ -110,20 +101,20 @@ static bool commands_differ(const sw_tape_entry *a, const sw_tape_entry *b)
 
 static sw_status next_tick(side *one, sw_error *error)
 {
-    const uint64_t tick = one->tape.entry.tick;
+    const uint64_t tick = one->cursor.entry.tick;
     do {
-        SW_TRY(sw_tape_next(&one->tape, error));
-    } while (!has_ended(one) && one->tape.entry.tick == tick);
+        SW_TRY(sw_cursor_next(&one->cursor, error));
+    } while (!has_ended(one) && one->cursor.entry.tick == tick);
     return SW_OK;
 }
 
 static sw_status run(side sides[2], sw_verdict *verdict, sw_error *error)
 {
-    const sw_tape_entry *a = &sides[0].tape.entry, *b = &sides[1].tape.entry;
+    const sw_cursor_entry *a = &sides[0].cursor.entry, *b = &sides[1].cursor.entry;
     const sw_recording_info *infos[2];
     for (int i = 0; i < 2; i++) {
         infos[i] = sw_recording_describe(sides[i].recording);
-        SW_TRY(sw_tape_seek(&sides[i].tape, infos[i]->checkpoints, error));
+        SW_TRY(sw_cursor_seek(&sides[i].cursor, infos[i]->checkpoints, error));
     }
     sw_divergence *divergence = &verdict->divergence;
     bool overlap = false;
@@ -158,12 +149,12 @@ sw_status sw_diff(const sw_recording *a, const sw_recording *b, sw_verdict *verd
 {
     side sides[2] = {{.recording = a}, {.recording = b}};
     *verdict = (sw_verdict){0};
-    sw_tape_init(&sides[0].tape, a);
-    sw_tape_init(&sides[1].tape, b);
+    sw_cursor_init(&sides[0].cursor, a);
+    sw_cursor_init(&sides[1].cursor, b);
     const sw_status status = run(sides, verdict, error);
     for (int i = 0; i < 2; i++) {
-        sw_tape_free(&sides[i].tape);
-        free(sides[i].census.bodies);
+        sw_cursor_free(&sides[i].cursor);
+        free(sides[i].list.at);
     }
     return status;
 }

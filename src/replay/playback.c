@@ -9,12 +9,33 @@
 struct sw_playback {
     const sw_recording *recording;
     sw_sim_def def;
-    sw_tape tape;
+    sw_cursor cursor;
     sw_sim *sim;
     uint64_t restored_tick, reach;
     bool diverged;
     uint64_t diverged_tick;
 };
+
+static sw_status restore(const sw_cursor *cursor, const sw_sim_def *def, sw_sim **sim,
+                         sw_error *error)
+{
+    sw_world *world;
+    SW_TRY(sw_cursor_world(cursor, &world, error));
+    SW_TRY(sw_sim_restore(world, def, cursor->entry.state.bytes, cursor->entry.state.size, sim,
+                          error));
+    const sw_status status = sw_cursor_check_tick(cursor, sw_sim_tick(*sim), error);
+    if (status != SW_OK) {
+        sw_sim_destroy(*sim);
+        *sim = NULL;
+    }
+    return status;
+}
+
+sw_status sw_sim_restore_at(const sw_cursor *cursor, const sw_sim_def *def, sw_sim **sim,
+                            sw_error *error)
+{
+    return sw_cursor_locate(cursor, restore(cursor, def, sim, error), error);
+}
 
 sw_status sw_playback_create(const sw_recording *recording, const sw_sim_def *def,
                              sw_playback **playback, sw_error *error)
@@ -27,7 +48,7 @@ sw_status sw_playback_create(const sw_recording *recording, const sw_sim_def *de
     }
     made->recording = recording;
     made->def = full;
-    sw_tape_init(&made->tape, recording);
+    sw_cursor_init(&made->cursor, recording);
     *playback = made;
     return SW_OK;
 }
@@ -36,16 +57,16 @@ void sw_playback_destroy(sw_playback *playback)
 {
     if (playback) {
         sw_sim_destroy(playback->sim);
-        sw_tape_free(&playback->tape);
+        sw_cursor_free(&playback->cursor);
         free(playback);
     }
 }
 
 static void compare_hashes(sw_playback *playback)
 {
-    if (!playback->diverged && sw_sim_hash(playback->sim) != playback->tape.entry.record.hash) {
+    if (!playback->diverged && sw_sim_hash(playback->sim) != playback->cursor.entry.record.hash) {
         playback->diverged = true;
-        playback->diverged_tick = playback->tape.entry.tick;
+        playback->diverged_tick = playback->cursor.entry.tick;
     }
 }
 
@@ -53,9 +74,9 @@ sw_status sw_playback_restore(sw_playback *playback, const sw_checkpoint *checkp
                               sw_error *error)
 {
     sw_sim *restored;
-    playback->reach = 0; /* the tape is about to leave the old simulation behind */
-    SW_TRY(sw_tape_seek(&playback->tape, checkpoint, error));
-    SW_TRY(sw_tape_restore(&playback->tape, &playback->def, &restored, error));
+    playback->reach = 0; /* the cursor is about to leave the old simulation behind */
+    SW_TRY(sw_cursor_seek(&playback->cursor, checkpoint, error));
+    SW_TRY(sw_sim_restore_at(&playback->cursor, &playback->def, &restored, error));
     sw_sim_destroy(playback->sim);
     playback->sim = restored;
     playback->restored_tick = checkpoint->tick;
@@ -68,7 +89,7 @@ sw_status sw_playback_restore(sw_playback *playback, const sw_checkpoint *checkp
 /* A command that the simulation now refuses shows as a divergence, like one with another effect. */
 static sw_status repeat_tick(sw_playback *playback, sw_error *error)
 {
-    const sw_tape_entry *entry = &playback->tape.entry;
+    const sw_cursor_entry *entry = &playback->cursor.entry;
     if (entry->kind != SW_CHUNK_TICKS || entry->tick != sw_sim_tick(playback->sim) + 1) {
         return sw_fail(error, SW_MALFORMED, "it is out of order");
     }
@@ -89,9 +110,9 @@ static sw_status advance(sw_playback *playback, sw_error *error)
     const uint64_t reach = playback->reach;
     playback->reach = 0; /* after a failure, only a restore can go on */
     do {
-        SW_TRY(sw_tape_next(&playback->tape, error));
-    } while (sw_tape_at_state(&playback->tape));
-    SW_TRY(sw_tape_locate(&playback->tape, repeat_tick(playback, error), error));
+        SW_TRY(sw_cursor_next(&playback->cursor, error));
+    } while (sw_cursor_at_state(&playback->cursor));
+    SW_TRY(sw_cursor_locate(&playback->cursor, repeat_tick(playback, error), error));
     playback->reach = reach;
     return SW_OK;
 }
@@ -133,7 +154,7 @@ sw_sim *sw_playback_sim(const sw_playback *playback)
 
 const sw_tick_record *sw_playback_record(const sw_playback *playback)
 {
-    return &playback->tape.entry.record;
+    return &playback->cursor.entry.record;
 }
 
 sw_status sw_playback_check(const sw_playback *playback, sw_error *error)

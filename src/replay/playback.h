@@ -2,9 +2,12 @@
 #ifndef SW_REPLAY_PLAYBACK_H
 #define SW_REPLAY_PLAYBACK_H
 
-#include <seaway/sim.h>
+#include "replay/file/cursor.h"
+#include "sim/access.h"
 
-#include "replay/tape.h"
+/* A new simulation from the saved state that a cursor is at. `def` may be NULL. */
+sw_status sw_sim_restore_at(const sw_cursor *cursor, const sw_sim_def *def, sw_sim **sim,
+                            sw_error *error);
 
 typedef struct sw_playback sw_playback;
 

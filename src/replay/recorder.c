@@ -11,9 +11,10 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
-#include "replay/census.h"
-#include "replay/queue.h"
+#include "replay/file/body_list.h"
+#include "replay/file/queue.h"
 #include "sim/access.h"
+#include "sim/support/solver_build.h"
 
 enum { DEFAULT_CHECKPOINT_SECONDS = 10, USUAL_COMMAND_BYTES = 1 << 16 };
 
@@ -27,7 +28,7 @@ struct sw_recorder {
     uint64_t checkpoint_period, rotation_period; /* in ticks */
     uint64_t checkpoint_tick;                    /* of the latest */
     uint64_t queued_tick;                        /* the latest */
-    bool starved; /* there was no memory to queue the simulation's last step */
+    bool out_of_memory; /* there was no memory to queue the simulation's last step */
 };
 
 void sw_record_def_init(sw_record_def *def, uint32_t size)
@@ -44,7 +45,7 @@ static bool queue_new_items(sw_recorder *recorder)
         const sw_item *item = sw_world_item(world, recorder->items_queued);
         const sw_item_span span = {item->bundle, item->bundle_size};
         sw_writer *payload =
-            sw_record_queue_begin(&recorder->queue, (sw_memo){.kind = SW_CHUNK_ITEMS});
+            sw_record_queue_begin(&recorder->queue, (sw_queue_entry){.kind = SW_CHUNK_ITEMS});
         sw_write_bytes(payload, &span, sizeof span);
         if (!sw_record_queue_commit(&recorder->queue)) {
             return false;
@@ -56,8 +57,8 @@ static bool queue_new_items(sw_recorder *recorder)
 /* False if memory ran out. A tick that a full queue has no room for is dropped. */
 static bool queue_tick(sw_recorder *recorder)
 {
-    const sw_memo memo = {.kind = SW_CHUNK_TICKS, .tick = sw_sim_tick(recorder->sim)};
-    sw_writer *record = sw_record_queue_begin(&recorder->queue, memo);
+    const sw_queue_entry entry = {.kind = SW_CHUNK_TICKS, .tick = sw_sim_tick(recorder->sim)};
+    sw_writer *record = sw_record_queue_begin(&recorder->queue, entry);
     if (!record) {
         return true;
     }
@@ -67,25 +68,25 @@ static bool queue_tick(sw_recorder *recorder)
     sw_block_close(record, block);
     block = sw_block_open(record);
     if (recorder->def.full_detail) {
-        sw_census_write(record, recorder->sim);
+        sw_body_list_write(record, sw_sim_table(recorder->sim));
     }
     sw_block_close(record, block);
     if (!sw_record_queue_commit(&recorder->queue)) {
         return false;
     }
-    recorder->queued_tick = memo.tick;
+    recorder->queued_tick = entry.tick;
     return true;
 }
 
 static bool queue_state(sw_recorder *recorder, bool closing)
 {
-    const sw_memo memo = {
+    const sw_queue_entry entry = {
         .kind = SW_CHUNK_CHECKPOINT,
         .closing = closing,
         .tick = sw_sim_tick(recorder->sim),
     };
-    recorder->checkpoint_tick = memo.tick;
-    sw_writer *state = sw_record_queue_begin(&recorder->queue, memo);
+    recorder->checkpoint_tick = entry.tick;
+    sw_writer *state = sw_record_queue_begin(&recorder->queue, entry);
     if (!state) {
         return false;
     }
@@ -106,16 +107,16 @@ static void on_command(void *user, const sw_command *command)
     recorder->commands.failed |= sw_command_write(&recorder->commands, command, NULL) != SW_OK;
 }
 
-/* A tick that cannot be queued whole is left out, and the scribe reports the gap. */
+/* A tick that cannot be queued whole is left out, and the disk writer reports the gap. */
 static void on_stepped(void *user, const sw_sim *sim)
 {
     sw_recorder *recorder = user;
-    (void)sim;
-    recorder->starved =
+    SW_ASSERT(sim == recorder->sim && sw_sim_is_whole(sim));
+    recorder->out_of_memory =
         !queue_new_items(recorder) || recorder->commands.failed || !queue_tick(recorder);
-    if (!recorder->starved && (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
-                               period_has_turned(recorder, recorder->checkpoint_period) ||
-                               period_has_turned(recorder, recorder->rotation_period))) {
+    if (!recorder->out_of_memory && (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
+                                     period_has_turned(recorder, recorder->checkpoint_period) ||
+                                     period_has_turned(recorder, recorder->rotation_period))) {
         queue_state(recorder, false);
     }
     recorder->commands.size = 0;
@@ -125,22 +126,23 @@ static void on_stepped(void *user, const sw_sim *sim)
 static sw_status follow(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_error *error)
 {
     const uint32_t rate = sw_world_tick_rate(sw_sim_world(sim));
+    SW_ASSERT(!recorder->sim);
     recorder->sim = sim;
     recorder->queued_tick = sw_sim_tick(sim);
     recorder->checkpoint_period = (uint64_t)recorder->def.checkpoint_seconds * rate;
     recorder->rotation_period =
         recorder->def.rotate_seconds < SW_MAX_TICK ? recorder->def.rotate_seconds * rate : 0;
 
-    sw_scribe *scribe = &recorder->queue.scribe;
-    scribe->rotate_bytes = recorder->def.rotate_bytes;
-    scribe->rotate_ticks = recorder->rotation_period;
-    scribe->hurried = recorder->queue.lossless = recorder->def.offline;
-    scribe->head = (sw_recording_head){.revision = sw_simulation_revision(),
-                                       .tick_rate = rate,
-                                       .part = part,
-                                       .full_detail = recorder->def.full_detail};
-    snprintf(scribe->head.release, sizeof scribe->head.release, "%s", sw_version());
-    snprintf(scribe->head.solver, sizeof scribe->head.solver, "%s", sw_sim_solver_build());
+    sw_disk_writer *disk = &recorder->queue.disk;
+    disk->rotate_bytes = recorder->def.rotate_bytes;
+    disk->rotate_ticks = recorder->rotation_period;
+    disk->offline = recorder->queue.lossless = recorder->def.offline;
+    disk->head = (sw_recording_head){.revision = sw_simulation_revision(),
+                                     .tick_rate = rate,
+                                     .part = part,
+                                     .full_detail = recorder->def.full_detail};
+    snprintf(disk->head.release, sizeof disk->head.release, "%s", sw_version());
+    snprintf(disk->head.solver, sizeof disk->head.solver, "%s", SW_SOLVER_BUILD);
 
     sw_sim_set_listener(sim, &(sw_sim_listener){recorder, on_command, on_stepped});
     const bool has_room =
@@ -173,13 +175,12 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
 
 sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error)
 {
-    return sw_record_files_check_free(&recorder->queue.scribe.files, recorder->def.overwrite,
-                                      error);
+    return sw_record_files_check_free(&recorder->queue.disk.files, recorder->def.overwrite, error);
 }
 
 sw_status sw_recorder_claim(sw_recorder *recorder, sw_error *error)
 {
-    return sw_record_files_claim(&recorder->queue.scribe.files, &recorder->claimed, error);
+    return sw_record_files_claim(&recorder->queue.disk.files, &recorder->claimed, error);
 }
 
 static void release_claim(sw_recorder *recorder)
@@ -196,16 +197,16 @@ sw_status sw_recorder_begin(sw_recorder *recorder, sw_sim *sim, uint32_t part, s
         return sw_fail(error, SW_INVALID, "a recording cannot start after a failed step");
     }
     SW_TRY(follow(recorder, sim, part, error));
-    SW_TRY(sw_scribe_begin(&recorder->queue.scribe, sw_sim_tick(sim), error));
+    SW_TRY(sw_disk_writer_begin(&recorder->queue.disk, sw_sim_tick(sim), error));
     return queue_state(recorder, false) ? SW_OK : sw_fail_memory(error);
 }
 
 sw_status sw_recorder_publish(sw_recorder *recorder, sw_error *error)
 {
-    const sw_succession unclaimed = recorder->def.overwrite ? SW_REPLACE_OLD : SW_REFUSE_OLD;
+    const sw_old_file unclaimed = recorder->def.overwrite ? SW_REPLACE_OLD : SW_REFUSE_OLD;
     sw_record_queue_drain(&recorder->queue);
-    SW_TRY(sw_scribe_publish(&recorder->queue.scribe,
-                             recorder->claimed >= 0 ? SW_ARCHIVE_OLD : unclaimed, error));
+    SW_TRY(sw_disk_writer_publish(&recorder->queue.disk,
+                                  recorder->claimed >= 0 ? SW_ARCHIVE_OLD : unclaimed, error));
     release_claim(recorder);
     return sw_record_queue_start(&recorder->queue, error);
 }
@@ -217,7 +218,7 @@ sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_record
     recorder->checkpoint_tick = info->checkpoints[info->checkpoint_count - 1].tick;
     const int fd = recorder->claimed;
     recorder->claimed = -1;
-    SW_TRY(sw_scribe_extend(&recorder->queue.scribe, fd, info, error));
+    SW_TRY(sw_disk_writer_extend(&recorder->queue.disk, fd, info, error));
     sw_record_queue_drain(&recorder->queue);
     sw_recorder_health health;
     SW_TRY(sw_recorder_check(recorder, &health, error));
@@ -247,22 +248,22 @@ sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *
 
 uint64_t sw_recorder_last_tick(const sw_recorder *recorder)
 {
-    const bool cut_short = recorder->starved || !sw_sim_is_whole(recorder->sim);
+    const bool cut_short = recorder->out_of_memory || !sw_sim_is_whole(recorder->sim);
     return cut_short ? recorder->queued_tick : sw_sim_tick(recorder->sim);
 }
 
-bool sw_recorder_is_starved(const sw_recorder *recorder)
+bool sw_recorder_is_out_of_memory(const sw_recorder *recorder)
 {
-    return recorder->starved;
+    return recorder->out_of_memory;
 }
 
 /* A recording resumes without a closing state, from the checkpoint before. So that is left out
  * where the simulation is not at the last tick, or there is no memory for it. */
 static sw_status finish(sw_recorder *recorder, sw_error *error)
 {
-    const sw_memo end = {.kind = SW_CHUNK_END, .tick = sw_recorder_last_tick(recorder)};
+    const sw_queue_entry end = {.kind = SW_CHUNK_END, .tick = sw_recorder_last_tick(recorder)};
     recorder->queue.lossless = true;
-    if (!recorder->starved && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
+    if (!recorder->out_of_memory && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
         recorder->checkpoint_tick != end.tick) {
         queue_state(recorder, true);
     }
@@ -292,7 +293,7 @@ sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
 
 void sw_recorder_flush(sw_recorder *recorder)
 {
-    sw_record_queue_hurry(&recorder->queue);
+    sw_record_queue_flush(&recorder->queue);
 }
 
 sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest)

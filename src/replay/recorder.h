@@ -4,8 +4,8 @@
 
 #include <seaway/record.h>
 
-#include "replay/files.h"
-#include "replay/recording.h"
+#include "replay/file/files.h"
+#include "replay/file/recording.h"
 
 /* Touches no file yet. sw_recorder_stop frees it at any stage, and removes a hidden file. */
 sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_recorder **recorder,
@@ -29,7 +29,7 @@ sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_record
 
 /* Whether there was no memory to record the last step. Stopping now still finishes the file; after
  * another step it has a gap, and is broken off. */
-bool sw_recorder_is_starved(const sw_recorder *recorder);
+bool sw_recorder_is_out_of_memory(const sw_recorder *recorder);
 
 /* The tick at which sw_recorder_stop would end the file. */
 uint64_t sw_recorder_last_tick(const sw_recorder *recorder);

@@ -8,7 +8,7 @@
 #include "kernel/sized.h"
 #include "replay/playback.h"
 #include "replay/recorder.h"
-#include "sim/access.h"
+#include "sim/support/solver_build.h"
 
 typedef struct resumption {
     sw_resume_def def;
@@ -142,7 +142,7 @@ static sw_status run(resumption *job, const char *path, sw_error *error)
     SW_TRY(open_files(job, path, error));
     SW_TRY(sw_playback_create(job->recording, job->def.sim, &job->playback, error));
     const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
-                            strcmp(job->info->head.solver, sw_sim_solver_build()) == 0;
+                            strcmp(job->info->head.solver, SW_SOLVER_BUILD) == 0;
     SW_TRY(choose_start(job, same_build, error));
     if (job->in_place && same_build && job->info->damage_count == 0) {
         SW_TRY(play_on(job, error));

@@ -6,7 +6,6 @@
 
 #include "kernel/error.h"
 #include "replay/playback.h"
-#include "sim/access.h"
 
 typedef struct verification {
     const sw_recording *recording;
@@ -14,9 +13,9 @@ typedef struct verification {
     const sw_verify_def *def;
     sw_verdict *verdict;
     sw_playback *playback;
-    sw_tape tape; /* for looking at checkpoints without moving the playback */
+    sw_cursor cursor; /* for looking at checkpoints without moving the playback */
     sw_writer saved;
-    sw_census recorded, simulated;
+    sw_body_list recorded, simulated;
 } verification;
 
 static uint64_t tick_of(const verification *job)
@@ -24,24 +23,13 @@ static uint64_t tick_of(const verification *job)
     return sw_sim_tick(sw_playback_sim(job->playback));
 }
 
-/* The bodies of the saved state that the tape is at, and the hash that restoring it gives. */
-static sw_status read_state(verification *job, uint64_t *hash, sw_error *error)
-{
-    sw_sim *sim;
-    SW_TRY(sw_tape_restore(&job->tape, NULL, &sim, error));
-    *hash = sw_sim_hash(sim);
-    const sw_status status = sw_census_take(&job->recorded, sim, error);
-    sw_sim_destroy(sim);
-    return status;
-}
-
 static sw_status compare_bodies(verification *job, sw_error *error)
 {
-    SW_TRY(sw_census_take(&job->simulated, sw_playback_sim(job->playback), error));
+    SW_TRY(sw_body_list_take(&job->simulated, sw_sim_table(sw_playback_sim(job->playback)), error));
     sw_divergence *divergence = &job->verdict->divergence;
     divergence->compared = true;
     divergence->bodies_tick = tick_of(job);
-    divergence->bodies = sw_census_compare(&job->recorded, &job->simulated);
+    divergence->bodies = sw_body_list_compare(&job->recorded, &job->simulated);
     return SW_OK;
 }
 
@@ -50,13 +38,13 @@ static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_er
 {
     const sw_reader detail = sw_playback_record(job->playback)->detail;
     if (detail.size > 0) {
-        SW_TRY(sw_census_read(&job->recorded, detail, error));
+        SW_TRY(sw_body_list_read(&job->recorded, detail, error));
         return compare_bodies(job, error);
     }
-    const sw_tape_entry *entry = &job->tape.entry;
-    SW_TRY(sw_tape_seek(&job->tape, from, error));
-    while (!sw_tape_at_state(&job->tape) || entry->tick < tick_of(job)) {
-        SW_TRY(sw_tape_next(&job->tape, error));
+    const sw_cursor_entry *entry = &job->cursor.entry;
+    SW_TRY(sw_cursor_seek(&job->cursor, from, error));
+    while (!sw_cursor_at_state(&job->cursor) || entry->tick < tick_of(job)) {
+        SW_TRY(sw_cursor_next(&job->cursor, error));
         if (entry->kind == SW_CHUNK_END || entry->tick > from->reach) {
             return SW_OK;
         }
@@ -64,8 +52,7 @@ static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_er
     while (tick_of(job) < entry->tick) {
         SW_TRY(sw_playback_step(job->playback, error));
     }
-    uint64_t hash;
-    SW_TRY(read_state(job, &hash, error));
+    SW_TRY(sw_body_list_decode(&job->recorded, &job->cursor, error));
     return compare_bodies(job, error);
 }
 
@@ -97,20 +84,23 @@ static sw_status check_checkpoint(verification *job, const sw_checkpoint *checkp
                                   sw_error *error)
 {
     const sw_sim *sim = sw_playback_sim(job->playback);
-    SW_TRY(sw_tape_seek(&job->tape, checkpoint, error));
-    const sw_reader *state = &job->tape.entry.state;
-    uint64_t hash = job->tape.entry.record.hash;
+    SW_TRY(sw_cursor_seek(&job->cursor, checkpoint, error));
+    const sw_reader *state = &job->cursor.entry.state;
+    uint64_t hash = job->cursor.entry.record.hash;
     job->saved.size = 0;
     sw_sim_save(sim, &job->saved);
     if (hash == sw_sim_hash(sim) && (job->saved.failed || job->saved.size != state->size ||
                                      memcmp(job->saved.bytes, state->bytes, state->size) != 0)) {
-        SW_TRY(read_state(job, &hash, error));
+        sw_sim *restored;
+        SW_TRY(sw_sim_restore_at(&job->cursor, NULL, &restored, error));
+        hash = sw_sim_hash(restored);
+        sw_sim_destroy(restored);
     }
     if (hash == sw_sim_hash(sim)) {
         return SW_OK;
     }
     const sw_status status = diverge(job, hash, error);
-    if (read_state(job, &hash, NULL) == SW_OK) {
+    if (sw_body_list_decode(&job->recorded, &job->cursor, NULL) == SW_OK) {
         compare_bodies(job, NULL);
     }
     return status;
@@ -165,12 +155,12 @@ sw_status sw_verify(const sw_recording *recording, const sw_verify_def *def, sw_
                         .def = def,
                         .verdict = verdict};
     *verdict = (sw_verdict){0};
-    sw_tape_init(&job.tape, recording);
+    sw_cursor_init(&job.cursor, recording);
     const sw_status status = run(&job, error);
     sw_playback_destroy(job.playback);
-    sw_tape_free(&job.tape);
+    sw_cursor_free(&job.cursor);
     free(job.saved.bytes);
-    free(job.recorded.bodies);
-    free(job.simulated.bodies);
+    free(job.recorded.at);
+    free(job.simulated.at);
     return status;
 }

@@ -2,8 +2,10 @@
 #ifndef SW_REPLAY_VERIFY_H
 #define SW_REPLAY_VERIFY_H
 
-#include "replay/census.h"
-#include "replay/recording.h"
+#include <seaway/sim.h>
+
+#include "replay/file/body_list.h"
+#include "replay/file/recording.h"
 
 /* In each pair, the recording comes first and the simulation, or the other recording, second. */
 typedef struct sw_divergence {

@@ -83,9 +83,6 @@ void sw_sim_save(const sw_sim *sim, sw_writer *writer);
 sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *bytes, size_t size,
                          sw_sim **sim, sw_error *error);
 
-/* Names the Bullet build, on which the bits of contacts depend. */
-const char *sw_sim_solver_build(void);
-
 /* Runs task(user, i) for each i below `count` on the simulation's workers, and waits. */
 void sw_sim_parallel(sw_sim *sim, size_t count, void (*task)(void *user, size_t index), void *user);
 

@@ -1,12 +1,11 @@
-/* A simulation's life, and what can be asked of it. */
+/* A simulation's life: from a world's scene or a saved state to its end. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "kernel/body/flood/detail.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "sim/commands/handlers.h"
+#include "sim/tables/saved_state.h"
 
 #define MAX_COHESION_RANGE 100.0f /* metres */
 
@@ -16,68 +15,36 @@ void sw_sim_def_init(sw_sim_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
-static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const uint64_t *tick,
-                             sw_error *error)
+static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error)
 {
     sw_sim_def full = sw_sim_def_default();
     SW_TRY(sw_sized_take(&full, sizeof full, def, error));
-    sim->tick = tick ? *tick : full.start_tick;
-    if (sim->tick >= SW_MAX_TICK) {
-        return sw_fail(error, SW_LIMIT, "the first tick must be below 2^52");
-    }
+    sim->settings = sw_world_settings(sim->world);
+    sim->tick = full.start_tick;
     SW_TRY(sw_world_commit(sim->world, error));
     SW_TRY(sw_workers_create(full.threads, &sim->workers, error));
-    sim->bodies.next_tick = sim->tick + 1;
-    sw_events_begin(&sim->events, sim->tick + 1);
     const sw_contact_context context = {sim->world,        &sim->bodies,  &sim->joints,
                                         &sim->broad_phase, &sim->islands, &sim->events,
                                         sim->workers};
     sim->contacts = sw_contacts_create(context, full.threads);
-    if (!sim->contacts || !sw_history_start(&sim->history, sim->settings, sim->tick)) {
-        return sw_fail_memory(error);
-    }
-    return SW_OK;
+    return sim->contacts ? SW_OK : sw_fail_memory(error);
 }
 
-sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, const uint64_t *tick, sw_sim **sim,
-                      sw_error *error)
-{
-    *sim = NULL;
-    if (!world || sw_world_item_count(world) == 0) {
-        sw_world_destroy(world);
-        return sw_fail(error, SW_INVALID, "there is no world to simulate");
-    }
-    sw_sim *opened = calloc(1, sizeof *opened);
-    if (!opened) {
-        sw_world_destroy(world);
-        return sw_fail_memory(error);
-    }
-    opened->world = world;
-    opened->settings = sw_world_settings(world);
-    const sw_status status = start_parts(opened, def, tick, error);
-    if (status != SW_OK) {
-        sw_sim_destroy(opened);
-        return status;
-    }
-    *sim = opened;
-    return SW_OK;
-}
-
-sw_status sw_sim_begin(sw_sim *sim, sw_error *error)
+/* Derives the rest once the first bodies and joints are in. */
+static sw_status begin(sw_sim *sim, sw_error *error)
 {
     sw_bodies *bodies = &sim->bodies;
-    if (!sw_bodies_list(bodies) ||
+    if (!sw_history_start(&sim->history, sim->settings, sim->tick) || !sw_bodies_list(bodies) ||
         !sw_islands_form(&sim->islands, bodies, &sim->joints, &sim->broad_phase) ||
         !sw_contacts_prepare(sim->contacts)) {
         return sw_fail_memory(error);
     }
+    bodies->next_tick = sim->joints.changed_tick = sim->tick;
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
-        bodies->slots[slot].disturbed_tick = sim->tick;
-        bodies->slots[slot].teleported_tick = sim->tick;
+        sw_bodies_note_jump(bodies, slot);
     }
-    sim->joints.changed_tick = sim->tick;
-    bodies->spans_stale = true;
     bodies->lists_stale = true; /* so that the first step looks for models that cannot float */
+    sw_events_begin(&sim->events, sim->tick + 1);
     return sw_sim_commit_tick(sim) ? SW_OK : sw_fail_memory(error);
 }
 
@@ -97,6 +64,9 @@ static sw_status locate(sw_status status, const char *list, uint32_t index, sw_e
 
 static sw_status place_scene(sw_sim *sim, sw_error *error)
 {
+    if (sim->tick >= SW_MAX_TICK) {
+        return sw_fail(error, SW_LIMIT, "the first tick must be below 2^52");
+    }
     const sw_scene *scene = sw_world_scene(sim->world);
     const sw_step step = sw_sim_next_step(sim);
     sw_bodies *bodies = &sim->bodies;
@@ -119,18 +89,69 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
         joint.bodies[1] = scene_id(sim, joint.bodies[1]);
         SW_TRY(locate(sw_do_join(sim, &joint, &id, error), "joints", i, error));
     }
-    return sw_sim_begin(sim, error);
+    return SW_OK;
 }
 
-sw_status sw_sim_create(sw_world *world, const sw_sim_def *def, sw_sim **sim, sw_error *error)
+static sw_status load_state(sw_sim *sim, sw_reader reader, sw_error *error)
 {
-    SW_TRY(sw_sim_open(world, def, NULL, sim, error));
-    const sw_status status = place_scene(*sim, error);
+    sw_saved_state saved;
+    const sw_status status = sw_saved_state_read(sim->world, reader, &saved, error);
+    sim->tick = saved.tick;
+    sim->bodies = saved.bodies;
+    sim->joints = saved.joints;
+    SW_TRY(status);
+    if (saved.has_contacts && !sw_contacts_read(sim->contacts, &saved.contacts)) {
+        return sw_fail_memory(error);
+    }
+    if (saved.contacts.failed || saved.contacts.at != reader.size) {
+        return sw_fail(error, SW_MALFORMED, "saved state: it is cut short or damaged near byte %zu",
+                       saved.contacts.at);
+    }
+    return SW_OK;
+}
+
+static sw_status start(sw_sim *sim, const sw_sim_def *def, const sw_reader *saved, sw_error *error)
+{
+    SW_TRY(start_parts(sim, def, error));
+    SW_TRY(saved ? load_state(sim, *saved, error) : place_scene(sim, error));
+    return begin(sim, error);
+}
+
+/* From a saved state, or with NULL from the world's scene. Takes the world, even on failure. */
+static sw_status create(sw_world *world, const sw_sim_def *def, const sw_reader *saved,
+                        sw_sim **sim, sw_error *error)
+{
+    const bool empty = !world || sw_world_item_count(world) == 0;
+    *sim = empty ? NULL : calloc(1, sizeof **sim);
+    if (!*sim) {
+        sw_world_destroy(world);
+        return empty ? sw_fail(error, SW_INVALID, "there is no world to simulate")
+                     : sw_fail_memory(error);
+    }
+    (*sim)->world = world;
+    const sw_status status = start(*sim, def, saved, error);
     if (status != SW_OK) {
         sw_sim_destroy(*sim);
         *sim = NULL;
     }
     return status;
+}
+
+sw_status sw_sim_create(sw_world *world, const sw_sim_def *def, sw_sim **sim, sw_error *error)
+{
+    return create(world, def, NULL, sim, error);
+}
+
+sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *bytes, size_t size,
+                         sw_sim **sim, sw_error *error)
+{
+    return create(world, def, &(sw_reader){.bytes = bytes, .size = size}, sim, error);
+}
+
+void sw_sim_save(const sw_sim *sim, sw_writer *writer)
+{
+    sw_saved_state_write(sim->world, sim->tick, &sim->bodies, &sim->joints, writer);
+    sw_contacts_write(sim->contacts, writer);
 }
 
 void sw_sim_destroy(sw_sim *sim)
@@ -161,97 +182,6 @@ void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
     sw_bodies_remove(&sim->bodies, slot);
 }
 
-const sw_event *sw_sim_events(const sw_sim *sim, size_t *count)
-{
-    *count = sim->events.list.count;
-    return sim->events.list.at;
-}
-
-uint64_t sw_sim_tick(const sw_sim *sim)
-{
-    return sim->tick;
-}
-
-const sw_world *sw_sim_world(const sw_sim *sim)
-{
-    return sim->world;
-}
-
-sw_status sw_sim_body(const sw_sim *sim, sw_body_id id, sw_body *body, sw_error *error)
-{
-    uint32_t slot;
-    SW_TRY(sw_bodies_need(&sim->bodies, id, &slot, error));
-    *body = sw_bodies_describe(&sim->bodies, slot);
-    return SW_OK;
-}
-
-bool sw_sim_next_body(const sw_sim *sim, size_t *cursor, sw_body *body)
-{
-    while (*cursor < sim->bodies.slot_count) {
-        const uint32_t slot = (uint32_t)(*cursor)++;
-        if (sim->bodies.slots[slot].id != 0) {
-            *body = sw_bodies_describe(&sim->bodies, slot);
-            return true;
-        }
-    }
-    return false;
-}
-
-sw_status sw_sim_body_detail(const sw_sim *sim, sw_body *body, sw_body_detail *detail,
-                             uint32_t size, sw_error *error)
-{
-    uint32_t slot;
-    SW_TRY(sw_bodies_need(&sim->bodies, body->id, &slot, error));
-    const sw_slot *found = &sim->bodies.slots[slot];
-    return sw_body_add_detail(body, found->model, found->extension, detail, size, error);
-}
-
-sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
-{
-    const sw_bodies *bodies = &sim->bodies;
-    const uint64_t hash = sw_name_hash(name);
-    for (uint32_t slot = 0; hash != 0 && slot < bodies->slot_count; slot++) {
-        if (bodies->meta[slot].name_hash == hash && strcmp(bodies->slots[slot].name, name) == 0) {
-            return bodies->slots[slot].id;
-        }
-    }
-    return 0;
-}
-
-bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint)
-{
-    if (*cursor >= sim->joints.count) {
-        return false;
-    }
-    *joint = sw_joint_describe(&sim->bodies, &sim->joints.at[(*cursor)++]);
-    return true;
-}
-
-uint64_t sw_sim_joints_changed_tick(const sw_sim *sim)
-{
-    return sim->joints.changed_tick;
-}
-
-sw_body_table sw_sim_table(const sw_sim *sim)
-{
-    return sw_bodies_table(&sim->bodies);
-}
-
-sw_sim_stats sw_sim_statistics(const sw_sim *sim)
-{
-    sw_sim_stats stats = {.bodies = sim->bodies.count,
-                          .joints = (uint32_t)sim->joints.count,
-                          .islands = sim->islands.solved.island_count,
-                          .commands_refused = sim->commands.refused,
-                          .bodies_lost = sim->bodies.lost_count,
-                          .events_dropped = sim->events.dropped,
-                          .handovers = sim->islands.handovers,
-                          .contacts_cut = sim->broad_phase.pairs_cut};
-    memcpy(stats.phase_ns, sim->progress.phase_ns, sizeof stats.phase_ns);
-    sw_contacts_count(sim->contacts, &stats);
-    return stats;
-}
-
 sw_status sw_sim_set_cohesion(sw_sim *sim, sw_cohesion_test *test, void *user, float range,
                               sw_error *error)
 {
@@ -263,20 +193,6 @@ sw_status sw_sim_set_cohesion(sw_sim *sim, sw_cohesion_test *test, void *user, f
     sim->islands.test_user = user;
     sim->broad_phase.extra_range = test ? range : 0.0f;
     return SW_OK;
-}
-
-sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *authority,
-                           sw_error *error)
-{
-    uint32_t slot;
-    SW_TRY(sw_bodies_need(&sim->bodies, id, &slot, error));
-    *authority = sw_islands_authority(&sim->islands, sim->settings, &sim->bodies, slot);
-    return SW_OK;
-}
-
-const sw_contact *sw_sim_contacts(const sw_sim *sim, size_t *count)
-{
-    return sw_contacts_points(sim->contacts, count);
 }
 
 void sw_sim_set_listener(sw_sim *sim, const sw_sim_listener *listener)

@@ -43,14 +43,6 @@ struct sw_sim {
     sw_progress progress;
 };
 
-/* Makes an empty simulation at a tick, or with NULL at the definition's. Takes the world, even on
- * failure. */
-sw_status sw_sim_open(sw_world *world, const sw_sim_def *def, const uint64_t *tick, sw_sim **sim,
-                      sw_error *error);
-
-/* Derives the rest once the first bodies and joints are in. */
-sw_status sw_sim_begin(sw_sim *sim, sw_error *error);
-
 /* Ends a tick: keeps its poses in the history, and hashes it. False if memory ran out. */
 bool sw_sim_commit_tick(sw_sim *sim);
 

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "replay/input.h"
-#include "replay/output.h"
+#include "replay/file/input.h"
+#include "replay/file/output.h"
 #include "replay/verify.h"
 #include "tests/fuzz/fuzz.h"
 

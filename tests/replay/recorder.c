@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "kernel/random.h"
-#include "replay/scribe.h"
+#include "replay/file/disk_writer.h"
 #include "tests/replay/session.h"
 
 static void nap(void)
@@ -148,10 +148,11 @@ TEST(files_rotate_by_size)
     ck_assert_uint_eq(check_part(run, "run.swr", tick, true), 150);
 }
 
-static void add_memo(sw_writer *batch, sw_chunk_kind kind, uint64_t tick, const void *payload,
-                     size_t size)
+static void add_entry(sw_writer *batch, sw_chunk_kind kind, uint64_t tick, const void *payload,
+                      size_t size)
 {
-    sw_write_bytes(batch, &(sw_memo){.kind = kind, .tick = tick, .size = size}, sizeof(sw_memo));
+    sw_write_bytes(batch, &(sw_queue_entry){.kind = kind, .tick = tick, .size = size},
+                   sizeof(sw_queue_entry));
     sw_write_bytes(batch, payload, size);
 }
 
@@ -164,27 +165,27 @@ TEST(large_content_is_drafted_between_syncs)
     for (size_t i = 0; i < SIZE; i += 8) {
         sw_store_uint(terrain + i, sw_random_next(&random), 8);
     }
-    sw_scribe scribe;
+    sw_disk_writer disk;
     sw_writer batch = {0};
-    ASSERT_OK(sw_scribe_init(&scribe, test_scratch_path("run.swr"), &error));
-    scribe.rotate_ticks = 1;
-    ASSERT_OK(sw_scribe_begin(&scribe, 0, &error));
-    add_memo(&batch, SW_CHUNK_ITEMS, 0, &(sw_item_span){terrain, SIZE}, sizeof(sw_item_span));
-    add_memo(&batch, SW_CHUNK_CHECKPOINT, 0, zeros, sizeof zeros);
-    sw_scribe_write(&scribe, &batch, 1);
-    ASSERT_OK(sw_scribe_publish(&scribe, SW_REFUSE_OLD, &error));
+    ASSERT_OK(sw_disk_writer_init(&disk, test_scratch_path("run.swr"), &error));
+    disk.rotate_ticks = 1;
+    ASSERT_OK(sw_disk_writer_begin(&disk, 0, &error));
+    add_entry(&batch, SW_CHUNK_ITEMS, 0, &(sw_item_span){terrain, SIZE}, sizeof(sw_item_span));
+    add_entry(&batch, SW_CHUNK_CHECKPOINT, 0, zeros, sizeof zeros);
+    sw_disk_writer_write(&disk, &batch, 1);
+    ASSERT_OK(sw_disk_writer_publish(&disk, SW_REFUSE_OLD, &error));
 
     for (uint64_t tick = 1; tick <= PIECES; tick++) {
-        const uint64_t before = scribe.packer.bytes_written;
-        ck_assert(!sw_scribe_wants_checkpoint(&scribe));
+        const uint64_t before = disk.packer.bytes_written;
+        ck_assert(!sw_disk_writer_wants_checkpoint(&disk));
         batch.size = 0;
-        add_memo(&batch, SW_CHUNK_TICKS, tick, zeros, sizeof zeros);
-        sw_scribe_write(&scribe, &batch, 1);
-        ck_assert_uint_eq(scribe.durable_tick, tick);
-        ck_assert_uint_lt(scribe.packer.bytes_written - before, SW_CHUNK_TARGET_BYTES + 4096);
+        add_entry(&batch, SW_CHUNK_TICKS, tick, zeros, sizeof zeros);
+        sw_disk_writer_write(&disk, &batch, 1);
+        ck_assert_uint_eq(disk.durable_tick, tick);
+        ck_assert_uint_lt(disk.packer.bytes_written - before, SW_CHUNK_TARGET_BYTES + 4096);
     }
-    ck_assert(sw_scribe_wants_checkpoint(&scribe));
-    sw_scribe_free(&scribe);
+    ck_assert(sw_disk_writer_wants_checkpoint(&disk));
+    sw_disk_writer_free(&disk);
     ck_assert_int_eq(files_in_scratch(), 1);
     free(batch.bytes);
     free(terrain);

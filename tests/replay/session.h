@@ -4,7 +4,7 @@
 
 #include <seaway/record.h>
 
-#include "replay/format.h"
+#include "replay/file/format.h"
 #include "replay/verify.h"
 #include "tests/support/test.h"
 

@@ -6,6 +6,7 @@
 
 #include "kernel/water/define.h"
 #include "sim/support/keymap.h"
+#include "sim/support/solver_build.h"
 #include "tests/sim/golden_scenes.h"
 
 /* Of every tick's state and events. */
@@ -45,7 +46,7 @@ TEST_LOOP(hashes_are_the_golden_ones, GOLDEN_SCENE_COUNT)
 {
     const golden_scene *scene = &golden_scenes[_i];
     char build[128], line[128];
-    snprintf(build, sizeof build, "%s\n", sw_sim_solver_build());
+    snprintf(build, sizeof build, "%s\n", SW_SOLVER_BUILD);
     snprintf(line, sizeof line, "%s %016" PRIx64 "\n", scene->name,
              hash_of_run(scene, 1, sw_isa_best()));
     if (getenv("SEAWAY_PRINT_GOLDEN")) {

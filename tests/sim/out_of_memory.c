@@ -77,7 +77,7 @@ static outcome run_short_of_memory(size_t granted)
         ck_assert_int_eq(status, SW_NO_MEMORY);
         ASSERT_FAILS(sw_sim_step(sim, &error), SW_INVALID, "an earlier step failed");
         result = STEP_FAILED;
-    } else if (!sw_recorder_is_starved(recorder)) {
+    } else if (!sw_recorder_is_out_of_memory(recorder)) {
         tick = sw_sim_tick(sim);
         hash = sw_sim_hash(sim);
         result = refused ? RECORDED : NONE_REFUSED;
@@ -117,7 +117,7 @@ TEST(step_that_there_is_no_memory_to_record_is_left_out_of_a_finished_recording)
     test_allow_allocations();
 
     ck_assert_int_eq(status, SW_OK);
-    ck_assert(sw_recorder_is_starved(recorder));
+    ck_assert(sw_recorder_is_out_of_memory(recorder));
     ASSERT_OK(sw_recorder_stop(recorder, &error));
     sw_sim_destroy(sim);
     check_finished(path, tick, hash);

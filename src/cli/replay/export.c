@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/replay/replay.h"
+#include "kernel/body/flood/detail.h"
 #include "kernel/error.h"
 #include "replay/playback.h"
 
@@ -13,7 +14,7 @@ typedef struct export_job {
     const cli_replay_options *options;
     cli_export_state *state;
     uint64_t from, to;
-    sw_tape tape;
+    sw_cursor cursor;
     sw_playback *playback;
     cli_progress progress;
 } export_job;
@@ -61,23 +62,26 @@ static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
 }
 
 /* A rotated file ends at the tick where the next begins, which is printed once. */
-static void print_bodies(export_job *job, const sw_sim *sim)
+static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
 {
     cli_export_state *state = job->state;
-    const uint64_t tick = sw_sim_tick(sim);
     if (state->any_printed && state->printed_tick == tick && tick == job->info->first_tick) {
         return;
     }
     state->any_printed = true;
     state->printed_tick = tick;
     cli_progress_clear(&job->progress);
-    sw_body body;
-    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+    for (uint32_t slot = 0; slot < table.slot_count; slot++) {
+        if (table.slots[slot].id == 0) {
+            continue;
+        }
+        sw_body body = sw_body_table_describe(&table, slot);
         if (job->options->csv) {
             print_csv_body(job, tick, &body);
         } else {
             sw_body_detail detail;
-            sw_sim_body_detail(sim, &body, &detail, sizeof detail, NULL);
+            sw_body_add_detail(&body, table.slots[slot].model, table.slots[slot].extension, &detail,
+                               sizeof detail, NULL);
             cli_print_body(&state->lines, tick, &body);
         }
     }
@@ -116,29 +120,33 @@ static void print_command(export_job *job, const sw_command *command)
 static sw_status print_entry(export_job *job, sw_error *error)
 {
     if (job->options->commands) {
-        for (sw_reader commands = job->tape.entry.record.commands; sw_reader_has_more(&commands);) {
+        for (sw_reader commands = job->cursor.entry.record.commands;
+             sw_reader_has_more(&commands);) {
             sw_command command;
-            SW_TRY(sw_tape_command(&job->tape, &commands, &command, error));
+            SW_TRY(sw_cursor_command(&job->cursor, &commands, &command, error));
             print_command(job, &command);
         }
-    } else if (sw_tape_at_state(&job->tape)) {
-        sw_sim *sim;
-        SW_TRY(sw_tape_restore(&job->tape, NULL, &sim, error));
-        print_bodies(job, sim);
-        sw_sim_destroy(sim);
+    } else if (sw_cursor_at_state(&job->cursor)) {
+        sw_stored_tick stored;
+        const sw_status status = sw_cursor_decode(&job->cursor, &stored, error);
+        if (status == SW_OK) {
+            print_bodies(job, stored.state.tick, sw_bodies_table(&stored.state.bodies));
+        }
+        sw_stored_tick_free(&stored);
+        return status;
     }
     return SW_OK;
 }
 
 static sw_status export_stored(export_job *job, sw_error *error)
 {
-    const sw_tape_entry *entry = &job->tape.entry;
-    SW_TRY(sw_tape_seek(&job->tape, job->info->checkpoints, error));
+    const sw_cursor_entry *entry = &job->cursor.entry;
+    SW_TRY(sw_cursor_seek(&job->cursor, job->info->checkpoints, error));
     while (entry->kind != SW_CHUNK_END && entry->tick <= job->to) {
         if (entry->tick >= job->from) {
             SW_TRY(print_entry(job, error));
         }
-        SW_TRY(sw_tape_next(&job->tape, error));
+        SW_TRY(sw_cursor_next(&job->cursor, error));
     }
     return SW_OK;
 }
@@ -147,7 +155,7 @@ static sw_status print_tick(export_job *job, uint64_t tick, sw_error *error)
 {
     SW_TRY(sw_playback_seek(job->playback, tick, 0, error));
     SW_TRY(sw_playback_check(job->playback, error));
-    print_bodies(job, sw_playback_sim(job->playback));
+    print_bodies(job, tick, sw_sim_table(sw_playback_sim(job->playback)));
     cli_progress_show(&job->progress, tick - job->from, job->to - job->from);
     return SW_OK;
 }
@@ -211,10 +219,10 @@ sw_status cli_replay_export(const sw_recording *recording, const cli_replay_opti
                       .from = from_start ? info->first_tick : options->from,
                       .to = options->to < info->last_tick ? options->to : info->last_tick,
                       .progress.what = "exporting"};
-    sw_tape_init(&job.tape, recording);
+    sw_cursor_init(&job.cursor, recording);
     const sw_status status = run(&job, error);
     cli_progress_clear(&job.progress);
     sw_playback_destroy(job.playback);
-    sw_tape_free(&job.tape);
+    sw_cursor_free(&job.cursor);
     return status;
 }

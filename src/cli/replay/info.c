@@ -6,7 +6,7 @@
 #include "cli/replay/replay.h"
 #include "kernel/error.h"
 #include "kernel/text.h"
-#include "replay/tape.h"
+#include "replay/file/cursor.h"
 
 json_t *cli_json_path(const char *path)
 {
@@ -16,16 +16,16 @@ json_t *cli_json_path(const char *path)
     return json_string(mended);
 }
 
-static sw_status count_commands(sw_tape *tape, uint64_t *count, sw_error *error)
+static sw_status count_commands(sw_cursor *cursor, uint64_t *count, sw_error *error)
 {
-    SW_TRY(sw_tape_seek(tape, sw_recording_describe(tape->recording)->checkpoints, error));
-    while (tape->entry.kind != SW_CHUNK_END) {
-        for (sw_reader commands = tape->entry.record.commands; sw_reader_has_more(&commands);) {
+    SW_TRY(sw_cursor_seek(cursor, sw_recording_describe(cursor->recording)->checkpoints, error));
+    while (cursor->entry.kind != SW_CHUNK_END) {
+        for (sw_reader commands = cursor->entry.record.commands; sw_reader_has_more(&commands);) {
             sw_command command;
-            SW_TRY(sw_tape_command(tape, &commands, &command, error));
+            SW_TRY(sw_cursor_command(cursor, &commands, &command, error));
             ++*count;
         }
-        SW_TRY(sw_tape_next(tape, error));
+        SW_TRY(sw_cursor_next(cursor, error));
     }
     return SW_OK;
 }
@@ -95,11 +95,11 @@ sw_status cli_replay_info(const sw_recording *recording, const cli_replay_option
                           sw_error *error)
 {
     const sw_recording_info *info = sw_recording_describe(recording);
-    sw_tape tape;
+    sw_cursor cursor;
     uint64_t commands = 0;
-    sw_tape_init(&tape, recording);
-    const sw_status status = count_commands(&tape, &commands, error);
-    sw_tape_free(&tape);
+    sw_cursor_init(&cursor, recording);
+    const sw_status status = count_commands(&cursor, &commands, error);
+    sw_cursor_free(&cursor);
     SW_TRY(status);
 
     char started[64] = "";

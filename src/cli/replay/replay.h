@@ -5,7 +5,7 @@
 #include <seaway/sim.h>
 
 #include "cli/output.h"
-#include "replay/recording.h"
+#include "replay/file/recording.h"
 
 #define CLI_NO_TICK UINT64_MAX
 

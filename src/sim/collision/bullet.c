@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "sim/access.h"
-
 #define CONNECTION_BYTES ((size_t)64 << 20)
 #define ANY_DISTANCE 1.0e6
 
@@ -129,17 +127,4 @@ bool sw_bullet_nearest(sw_bullet *bullet, const int shapes[2], const sw_frame fr
     *axis = sw_v3_unit(sw_v3_load(point->m_contactNormalOnBInWS));
     *witness = sw_v3_add(frames[1].origin, middle);
     return sw_v3_dot(*axis, *axis) > 0.5 && isfinite(sw_v3_dot(middle, middle));
-}
-
-#ifdef __x86_64__
-#define ARCHITECTURE "x86-64"
-#elif defined(__aarch64__)
-#define ARCHITECTURE "aarch64"
-#else
-#define ARCHITECTURE "other"
-#endif
-
-const char *sw_sim_solver_build(void)
-{
-    return "Bullet " SW_BULLET_VERSION " float32 " ARCHITECTURE;
 }

@@ -1,36 +1,36 @@
-/* The recorder's disk side: it turns batches of memos from the tick into files, rotates them,
+/* The recorder's disk side: it turns batches of entries from the tick into files, rotates them,
  * and starts afresh after a failure. It knows nothing of threads.
  *
  * The next file is drafted a chunk at a time between batches, so that even the largest terrain
  * delays no sync, and takes over at the first checkpoint after it is ready. */
-#ifndef SW_REPLAY_SCRIBE_H
-#define SW_REPLAY_SCRIBE_H
+#ifndef SW_REPLAY_FILE_DISK_WRITER_H
+#define SW_REPLAY_FILE_DISK_WRITER_H
 
-#include "replay/files.h"
-#include "replay/output.h"
+#include "kernel/list.h"
+#include "replay/file/files.h"
+#include "replay/file/output.h"
 
 /* A batch is a run of these, each followed by `size` bytes: a tick's record, a saved state, or for
  * SW_CHUNK_ITEMS one sw_item_span. SW_CHUNK_END comes last. */
-typedef struct sw_memo {
+typedef struct sw_queue_entry {
     sw_chunk_kind kind;
     bool closing; /* no tick will follow, so this is no time to rotate */
     uint64_t tick;
     size_t size;
-} sw_memo;
+} sw_queue_entry;
 
-typedef struct sw_scribe {
+typedef struct sw_disk_writer {
     sw_record_files files;
     sw_recording_head head; /* of the current file */
     uint64_t rotate_bytes, rotate_ticks;
-    bool hurried; /* a draft is written all at once */
+    bool offline; /* a draft is written all at once */
 
     sw_packer packer;
     sw_output current, draft;
     bool published; /* the current file has the recording's name */
     uint64_t first_tick, opening_size;
 
-    sw_item_span *items;
-    size_t item_count, item_capacity;
+    SW_LIST_OF(sw_item_span) items;
     uint32_t repeat_from[2]; /* the items that the last two checkpoints had */
 
     sw_writer ticks; /* records that wait to be a chunk */
@@ -41,25 +41,25 @@ typedef struct sw_scribe {
     uint64_t durable_tick, failures, rotations;
     bool broken;      /* ticks are being lost */
     sw_error failure; /* the latest */
-} sw_scribe;
+} sw_disk_writer;
 
-/* Call sw_scribe_free even if it fails. The caller then sets the head and the rotation. */
-sw_status sw_scribe_init(sw_scribe *scribe, const char *path, sw_error *error);
-void sw_scribe_free(sw_scribe *scribe);
+/* Call sw_disk_writer_free even if it fails. The caller then sets the head and the rotation. */
+sw_status sw_disk_writer_init(sw_disk_writer *disk, const char *path, sw_error *error);
+void sw_disk_writer_free(sw_disk_writer *disk);
 
 /* Starts a file that stays hidden until it is published. Its first tick must be a checkpoint. */
-sw_status sw_scribe_begin(sw_scribe *scribe, uint64_t tick, sw_error *error);
-sw_status sw_scribe_publish(sw_scribe *scribe, sw_succession succession, sw_error *error);
+sw_status sw_disk_writer_begin(sw_disk_writer *disk, uint64_t tick, sw_error *error);
+sw_status sw_disk_writer_publish(sw_disk_writer *disk, sw_old_file old_file, sw_error *error);
 
 /* Goes on at the end of a recording instead, dropping its torn tail. Takes the descriptor. */
-sw_status sw_scribe_extend(sw_scribe *scribe, int fd, const sw_recording_info *info,
-                           sw_error *error);
+sw_status sw_disk_writer_extend(sw_disk_writer *disk, int fd, const sw_recording_info *info,
+                                sw_error *error);
 
 /* Writes and syncs a batch. A failure shows in `broken`. */
-void sw_scribe_write(sw_scribe *scribe, const sw_writer *batch, uint64_t now_ns);
+void sw_disk_writer_write(sw_disk_writer *disk, const sw_writer *batch, uint64_t now_ns);
 
-/* Whether a draft needs more calls of sw_scribe_write, or only a checkpoint. */
-bool sw_scribe_is_drafting(const sw_scribe *scribe);
-bool sw_scribe_wants_checkpoint(const sw_scribe *scribe);
+/* Whether a draft needs more calls of sw_disk_writer_write, or only a checkpoint. */
+bool sw_disk_writer_is_drafting(const sw_disk_writer *disk);
+bool sw_disk_writer_wants_checkpoint(const sw_disk_writer *disk);
 
 #endif

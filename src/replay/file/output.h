@@ -1,10 +1,10 @@
 /* Writing chunks to one file of a recording. */
-#ifndef SW_REPLAY_OUTPUT_H
-#define SW_REPLAY_OUTPUT_H
+#ifndef SW_REPLAY_FILE_OUTPUT_H
+#define SW_REPLAY_FILE_OUTPUT_H
 
 #include <zstd.h>
 
-#include "replay/format.h"
+#include "replay/file/format.h"
 
 /* An item of the world, whose bytes stay where they are. */
 typedef struct sw_item_span {

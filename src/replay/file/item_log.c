@@ -1,9 +1,8 @@
-#include "replay/item_log.h"
+#include "replay/file/item_log.h"
 
 #include <stdlib.h>
 
 #include "content/world.h"
-#include "kernel/array.h"
 #include "kernel/error.h"
 
 /* A small file can claim to unpack to any size. An item costs at least its place in the list. */
@@ -25,12 +24,12 @@ static sw_status add_piece(sw_item_log *log, const sw_item_piece *piece, sw_erro
         return sw_fail(error, SW_LIMIT, "its content is over the limit of 1 GiB");
     }
     sw_write_bytes(&item->content, piece->bytes, piece->size);
-    if (item->content.failed || !SW_RESERVE(log->items, log->capacity, log->count + 1)) {
+    if (item->content.failed || !SW_LIST_ROOM(*log, 1)) {
         return sw_fail_memory(error);
     }
     if (item->content.size == piece->item_size) {
         log->in_order += log->in_order == log->count && item->index == log->count;
-        log->items[log->count++] = *item;
+        log->at[log->count++] = *item;
         *item = (sw_logged_item){0};
     }
     return SW_OK;
@@ -58,13 +57,13 @@ static int by_index(const void *a, const void *b)
 void sw_item_log_finish(sw_item_log *log)
 {
     if (log->count > log->in_order) {
-        qsort(log->items + log->in_order, log->count - log->in_order, sizeof *log->items, by_index);
+        qsort(log->at + log->in_order, log->count - log->in_order, sizeof *log->at, by_index);
     }
     for (size_t i = log->in_order; i < log->count; i++) {
-        if (log->items[i].index == log->in_order) {
-            log->items[log->in_order++] = log->items[i];
+        if (log->at[i].index == log->in_order) {
+            log->at[log->in_order++] = log->at[i];
         } else {
-            free(log->items[i].content.bytes);
+            free(log->at[i].content.bytes);
         }
     }
     log->count = log->in_order;
@@ -73,20 +72,20 @@ void sw_item_log_finish(sw_item_log *log)
 void sw_item_log_free(sw_item_log *log)
 {
     for (size_t i = 0; i < log->count; i++) {
-        free(log->items[i].content.bytes);
+        free(log->at[i].content.bytes);
     }
-    free(log->items);
+    free(log->at);
     free(log->partial.content.bytes);
 }
 
-sw_status sw_item_log_fill(const sw_item_log *log, size_t count, sw_world *world, sw_error *error)
+static sw_status fill(const sw_item_log *log, size_t count, sw_world *world, sw_error *error)
 {
     if (count == 0 || count > log->count) {
         return sw_fail(error, SW_MALFORMED, "item %zu of its content is missing",
                        count == 0 ? 0 : log->count);
     }
-    for (size_t i = sw_world_item_count(world); i < count; i++) {
-        const sw_writer *content = &log->items[i].content;
+    for (size_t i = 0; i < count; i++) {
+        const sw_writer *content = &log->at[i].content;
         const sw_status status = sw_world_add(world, content->bytes, content->size, error);
         if (status != SW_OK) {
             sw_error_locate(error, "item %zu of its content", i);
@@ -94,4 +93,15 @@ sw_status sw_item_log_fill(const sw_item_log *log, size_t count, sw_world *world
         }
     }
     return sw_world_commit(world, error);
+}
+
+sw_status sw_item_log_world(const sw_item_log *log, size_t count, sw_world **world, sw_error *error)
+{
+    *world = sw_world_create();
+    const sw_status status = *world ? fill(log, count, *world, error) : sw_fail_memory(error);
+    if (status != SW_OK) {
+        sw_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
 }

@@ -1,8 +1,9 @@
 /* A world's items, put together from the pieces and the repeats that a recording holds. */
-#ifndef SW_REPLAY_ITEM_LOG_H
-#define SW_REPLAY_ITEM_LOG_H
+#ifndef SW_REPLAY_FILE_ITEM_LOG_H
+#define SW_REPLAY_FILE_ITEM_LOG_H
 
-#include "replay/format.h"
+#include "kernel/list.h"
+#include "replay/file/format.h"
 
 typedef struct sw_logged_item {
     uint64_t index;
@@ -11,8 +12,7 @@ typedef struct sw_logged_item {
 
 /* Starts zeroed. */
 typedef struct sw_item_log {
-    sw_logged_item *items;
-    size_t count, capacity;
+    SW_LIST_OF(sw_logged_item);
     size_t in_order; /* the first so many have the indices 0, 1, ... */
     sw_logged_item partial;
     uint64_t total_bytes;
@@ -26,7 +26,8 @@ void sw_item_log_finish(sw_item_log *log);
 
 void sw_item_log_free(sw_item_log *log);
 
-/* Adds items to `world`, which holds some of the first already, until it has `count`. */
-sw_status sw_item_log_fill(const sw_item_log *log, size_t count, sw_world *world, sw_error *error);
+/* A new, committed world of the first `count` items. It is NULL on failure. */
+sw_status sw_item_log_world(const sw_item_log *log, size_t count, sw_world **world,
+                            sw_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "replay/files.h"
+#include "replay/file/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -171,13 +171,13 @@ static bool archive(const sw_record_files *files, uint32_t part)
     }
 }
 
-sw_status sw_record_files_publish(const sw_record_files *files, sw_succession succession,
+sw_status sw_record_files_publish(const sw_record_files *files, sw_old_file old_file,
                                   uint32_t old_part, sw_error *error)
 {
-    if (succession == SW_ARCHIVE_OLD && !archive(files, old_part)) {
+    if (old_file == SW_ARCHIVE_OLD && !archive(files, old_part)) {
         return sw_fail_errno(error, files->path, "archive it");
     }
-    const int moved = succession == SW_REFUSE_OLD
+    const int moved = old_file == SW_REFUSE_OLD
                           ? move_to_free_name(files->folder, files->draft, files->name)
                           : renameat(files->folder, files->draft, files->folder, files->name);
     if (moved != 0) {

@@ -1,4 +1,4 @@
-#include "replay/queue.h"
+#include "replay/file/queue.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "kernel/array.h"
+#include "kernel/assert.h"
 #include "kernel/error.h"
 #include "sim/support/clock.h"
 
@@ -21,13 +22,13 @@ sw_status sw_record_queue_init(sw_record_queue *queue, const char *path, sw_erro
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&queue->work, &monotonic);
     pthread_condattr_destroy(&monotonic);
-    return sw_scribe_init(&queue->scribe, path, error);
+    return sw_disk_writer_init(&queue->disk, path, error);
 }
 
 void sw_record_queue_free(sw_record_queue *queue)
 {
     sw_record_queue_stop(queue);
-    sw_scribe_free(&queue->scribe);
+    sw_disk_writer_free(&queue->disk);
     free(queue->batch.bytes);
     free(queue->pending.bytes);
     pthread_cond_destroy(&queue->work);
@@ -40,7 +41,7 @@ static bool is_full(const sw_record_queue *queue)
     return queue->pending.size >= MOST_PENDING_BYTES;
 }
 
-sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_memo memo)
+sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_queue_entry entry)
 {
     if (!queue->running && is_full(queue)) {
         sw_record_queue_drain(queue);
@@ -49,12 +50,12 @@ sw_writer *sw_record_queue_begin(sw_record_queue *queue, sw_memo memo)
     while (queue->lossless && is_full(queue)) {
         pthread_cond_wait(&queue->room, &queue->lock);
     }
-    if (is_full(queue) && memo.kind != SW_CHUNK_ITEMS) {
+    if (is_full(queue) && entry.kind != SW_CHUNK_ITEMS) {
         pthread_mutex_unlock(&queue->lock);
         return NULL;
     }
-    queue->memo_at = queue->pending.size;
-    sw_write_bytes(&queue->pending, &memo, sizeof memo);
+    queue->entry_at = queue->pending.size;
+    sw_write_bytes(&queue->pending, &entry, sizeof entry);
     return &queue->pending;
 }
 
@@ -63,21 +64,23 @@ bool sw_record_queue_commit(sw_record_queue *queue)
     sw_writer *pending = &queue->pending;
     const bool whole = !pending->failed;
     if (whole) {
-        const size_t size = pending->size - queue->memo_at - sizeof(sw_memo);
-        memcpy(pending->bytes + queue->memo_at + offsetof(sw_memo, size), &size, sizeof size);
+        SW_ASSERT(pending->size >= queue->entry_at + sizeof(sw_queue_entry));
+        const size_t size = pending->size - queue->entry_at - sizeof(sw_queue_entry);
+        memcpy(pending->bytes + queue->entry_at + offsetof(sw_queue_entry, size), &size,
+               sizeof size);
     } else {
-        pending->size = queue->memo_at;
+        pending->size = queue->entry_at;
         pending->failed = false;
     }
     const bool wake = pending->size >= WAKING_BYTES;
     pthread_mutex_unlock(&queue->lock);
     if (wake) {
-        sw_record_queue_hurry(queue);
+        sw_record_queue_flush(queue);
     }
     return whole;
 }
 
-void sw_record_queue_hurry(sw_record_queue *queue)
+void sw_record_queue_flush(sw_record_queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
     queue->urgent = true;
@@ -108,16 +111,16 @@ static void take_batch(sw_record_queue *queue, uint64_t now)
 
 static void report(sw_record_queue *queue)
 {
-    const sw_scribe *scribe = &queue->scribe;
+    const sw_disk_writer *disk = &queue->disk;
     pthread_mutex_lock(&queue->lock);
     queue->busy_since_ns = 0;
-    queue->wants_checkpoint = sw_scribe_wants_checkpoint(scribe);
-    queue->broken = scribe->broken;
-    queue->failure = scribe->failure;
-    queue->health = (sw_recorder_health){.durable_tick = scribe->durable_tick,
-                                         .bytes = scribe->packer.bytes_written,
-                                         .failures = scribe->failures,
-                                         .rotations = scribe->rotations};
+    queue->wants_checkpoint = sw_disk_writer_wants_checkpoint(disk);
+    queue->broken = disk->broken;
+    queue->failure = disk->failure;
+    queue->health = (sw_recorder_health){.durable_tick = disk->durable_tick,
+                                         .bytes = disk->packer.bytes_written,
+                                         .failures = disk->failures,
+                                         .rotations = disk->rotations};
     pthread_mutex_unlock(&queue->lock);
 }
 
@@ -125,7 +128,7 @@ void sw_record_queue_drain(sw_record_queue *queue)
 {
     const uint64_t now = sw_now_ns();
     take_batch(queue, now);
-    sw_scribe_write(&queue->scribe, &queue->batch, now);
+    sw_disk_writer_write(&queue->disk, &queue->batch, now);
     queue->batch.size = 0;
     report(queue);
 }
@@ -133,8 +136,8 @@ void sw_record_queue_drain(sw_record_queue *queue)
 /* False when it is time to stop. */
 static bool wait_for_work(sw_record_queue *queue)
 {
-    const uint64_t pause = sw_scribe_is_drafting(&queue->scribe) ? 0 : SYNC_PERIOD_NS;
-    const uint64_t due = queue->scribe.now_ns + pause;
+    const uint64_t pause = sw_disk_writer_is_drafting(&queue->disk) ? 0 : SYNC_PERIOD_NS;
+    const uint64_t due = queue->disk.now_ns + pause;
     const struct timespec deadline = {(time_t)(due / SW_SECOND_NS), (long)(due % SW_SECOND_NS)};
     pthread_mutex_lock(&queue->lock);
     int timed_out = 0;
@@ -146,7 +149,7 @@ static bool wait_for_work(sw_record_queue *queue)
     return go_on;
 }
 
-static void *run_scribe(void *user)
+static void *run_writer(void *user)
 {
     sw_record_queue *queue = user;
     for (bool go_on = true; go_on;) {
@@ -158,6 +161,7 @@ static void *run_scribe(void *user)
 
 sw_status sw_record_queue_start(sw_record_queue *queue, sw_error *error)
 {
+    SW_ASSERT(!queue->running);
     /* Room for a checkpoint like the first in both buffers, so that the tick need not allocate. */
     const size_t room = queue->batch.capacity + WAKING_BYTES;
     if (!SW_RESERVE(queue->batch.bytes, queue->batch.capacity, room) ||
@@ -169,7 +173,7 @@ sw_status sw_record_queue_start(sw_record_queue *queue, sw_error *error)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    queue->running = pthread_create(&queue->thread, NULL, run_scribe, queue) == 0;
+    queue->running = pthread_create(&queue->thread, NULL, run_writer, queue) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return queue->running ? SW_OK : sw_fail(error, SW_LIMIT, "cannot start the recorder's thread");
 }
@@ -200,7 +204,7 @@ sw_status sw_record_queue_check(sw_record_queue *queue, sw_recorder_health *heal
         return latest->status;
     }
     if (full || (busy_since != 0 && sw_now_ns() - busy_since > STALL_SECONDS * SW_SECOND_NS)) {
-        return sw_fail(latest, SW_IO, "%s: the disk is not keeping up", queue->scribe.files.path);
+        return sw_fail(latest, SW_IO, "%s: the disk is not keeping up", queue->disk.files.path);
     }
     return SW_OK;
 }

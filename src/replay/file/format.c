@@ -1,4 +1,4 @@
-#include "replay/format.h"
+#include "replay/file/format.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -18,7 +18,7 @@ uint64_t sw_checksum(const uint8_t *bytes, size_t size)
 
 void sw_chunk_pack(const sw_chunk *chunk, uint8_t out[SW_CHUNK_HEADER_BYTES])
 {
-    sw_store_uint(out, sw_load_uint((const uint8_t *)SW_CHUNK_MARK, SW_MARK_BYTES), SW_MARK_BYTES);
+    sw_store_uint(out, sw_load_uint((const uint8_t *)SW_CHUNK_SYNC, SW_SYNC_BYTES), SW_SYNC_BYTES);
     sw_store_uint(out + 4, chunk->kind, 4);
     sw_store_uint(out + 8, chunk->sequence, 4);
     sw_store_uint(out + 12, chunk->item_count, 4);
@@ -42,7 +42,7 @@ bool sw_chunk_unpack(const uint8_t bytes[SW_CHUNK_HEADER_BYTES], sw_chunk *chunk
         .plain_size = (uint32_t)sw_load_uint(bytes + 36, 4),
         .checksum = sw_load_uint(bytes + 40, 8),
     };
-    return memcmp(bytes, SW_CHUNK_MARK, SW_MARK_BYTES) == 0 &&
+    return memcmp(bytes, SW_CHUNK_SYNC, SW_SYNC_BYTES) == 0 &&
            sw_load_uint(bytes + CHECKED_HEADER_BYTES, 8) ==
                sw_checksum(bytes, CHECKED_HEADER_BYTES) &&
            chunk->plain_size <= SW_MAX_CHUNK_BYTES &&

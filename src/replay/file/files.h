@@ -1,8 +1,8 @@
 /* A recording's files by name. A file is made under a hidden name and takes the recording's only
  * once it can be resumed from, so a crash at any moment leaves a usable file or none. Whoever
  * writes a file holds a lock on it. */
-#ifndef SW_REPLAY_FILES_H
-#define SW_REPLAY_FILES_H
+#ifndef SW_REPLAY_FILE_FILES_H
+#define SW_REPLAY_FILE_FILES_H
 
 #include <limits.h>
 #include <seaway/base.h>
@@ -14,7 +14,7 @@ typedef struct sw_record_files {
 } sw_record_files;
 
 /* What becomes of a file that has the recording's name already. */
-typedef enum sw_succession { SW_REFUSE_OLD, SW_REPLACE_OLD, SW_ARCHIVE_OLD } sw_succession;
+typedef enum sw_old_file { SW_REFUSE_OLD, SW_REPLACE_OLD, SW_ARCHIVE_OLD } sw_old_file;
 
 sw_status sw_record_files_open(sw_record_files *files, const char *path, sw_error *error);
 void sw_record_files_close(sw_record_files *files);
@@ -29,7 +29,7 @@ sw_status sw_record_files_draft(const sw_record_files *files, int *fd, sw_error 
 void sw_record_files_discard_draft(const sw_record_files *files);
 
 /* Gives the draft the name. An old file is archived as number `old_part`, or the next one free. */
-sw_status sw_record_files_publish(const sw_record_files *files, sw_succession succession,
+sw_status sw_record_files_publish(const sw_record_files *files, sw_old_file old_file,
                                   uint32_t old_part, sw_error *error);
 
 /* Whether two paths name one file. */

@@ -1,4 +1,4 @@
-#include "replay/census.h"
+#include "replay/file/body_list.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,21 +7,19 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "sim/access.h"
 
 static int by_id(const void *a, const void *b)
 {
-    const sw_census_entry *first = a, *second = b;
+    const sw_listed_body *first = a, *second = b;
     return (first->id > second->id) - (first->id < second->id);
 }
 
-static void sort(sw_census *census)
+static void sort(sw_body_list *list)
 {
-    if (census->count > 1) {
-        qsort(census->bodies, census->count, sizeof *census->bodies, by_id);
+    if (list->count > 1) {
+        qsort(list->at, list->count, sizeof *list->at, by_id);
     }
 }
 
@@ -33,28 +31,38 @@ static uint64_t hash_of(const sw_extension *extension)
     return size > 0 ? XXH3_64bits_withSeed(packed, size, sections) : 0;
 }
 
-sw_status sw_census_take(sw_census *census, const sw_sim *sim, sw_error *error)
+sw_status sw_body_list_take(sw_body_list *list, sw_body_table table, sw_error *error)
 {
-    census->count = 0;
-    const sw_slot *slots = sw_sim_table(sim).slots;
-    sw_body body;
-    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
-        if (!SW_RESERVE(census->bodies, census->capacity, census->count + 1)) {
-            return sw_fail_memory(error);
-        }
-        sw_census_entry *entry = &census->bodies[census->count++];
-        *entry = (sw_census_entry){.id = body.id,
-                                   .state = body.state,
-                                   .extension = hash_of(slots[SW_SLOT_OF(body.id)].extension)};
-        snprintf(entry->name, sizeof entry->name, "%s", body.name);
+    list->count = 0;
+    if (!SW_LIST_ROOM(*list, table.body_count)) {
+        return sw_fail_memory(error);
     }
-    sort(census);
+    for (uint32_t slot = 0; slot < table.slot_count; slot++) {
+        const sw_slot *body = &table.slots[slot];
+        if (body->id != 0) {
+            sw_listed_body *entry = &list->at[list->count++];
+            *entry = (sw_listed_body){body->id, table.states[slot], hash_of(body->extension), ""};
+            snprintf(entry->name, sizeof entry->name, "%s", body->name);
+        }
+    }
+    SW_ASSERT(list->count == table.body_count);
+    sort(list);
     return SW_OK;
 }
 
-void sw_census_write(sw_writer *writer, const sw_sim *sim)
+sw_status sw_body_list_decode(sw_body_list *list, const sw_cursor *cursor, sw_error *error)
 {
-    const sw_body_table table = sw_sim_table(sim);
+    sw_stored_tick stored;
+    sw_status status = sw_cursor_decode(cursor, &stored, error);
+    if (status == SW_OK) {
+        status = sw_body_list_take(list, sw_bodies_table(&stored.state.bodies), error);
+    }
+    sw_stored_tick_free(&stored);
+    return status;
+}
+
+void sw_body_list_write(sw_writer *writer, sw_body_table table)
+{
     sw_write_varint(writer, table.body_count);
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         if (table.slots[slot].id != 0) {
@@ -66,16 +74,16 @@ void sw_census_write(sw_writer *writer, const sw_sim *sim)
     }
 }
 
-sw_status sw_census_read(sw_census *census, sw_reader detail, sw_error *error)
+sw_status sw_body_list_read(sw_body_list *list, sw_reader detail, sw_error *error)
 {
     const uint64_t count = sw_read_varint(&detail);
     detail.failed |= count > SW_MAX_BODIES;
-    for (census->count = 0; census->count < count && !detail.failed; census->count++) {
-        if (!SW_RESERVE(census->bodies, census->capacity, census->count + 1)) {
+    for (list->count = 0; list->count < count && !detail.failed; list->count++) {
+        if (!SW_LIST_ROOM(*list, 1)) {
             return sw_fail_memory(error);
         }
-        sw_census_entry *entry = &census->bodies[census->count];
-        *entry = (sw_census_entry){.id = sw_read_varint(&detail)};
+        sw_listed_body *entry = &list->at[list->count];
+        *entry = (sw_listed_body){.id = sw_read_varint(&detail)};
         sw_extension extension;
         if (sw_body_unpack(&detail, &entry->state, &extension)) {
             entry->extension = hash_of(&extension);
@@ -84,7 +92,7 @@ sw_status sw_census_read(sw_census *census, sw_reader detail, sw_error *error)
     if (detail.failed) {
         return sw_fail(error, SW_MALFORMED, "a tick's list of bodies cannot be read");
     }
-    sort(census);
+    sort(list);
     return SW_OK;
 }
 
@@ -131,7 +139,7 @@ static bool extensions_differ(uint64_t a, uint64_t b, sw_state_difference *diffe
 
 /* Within one step a wrong mass makes a wrong velocity, which leaks into the other components and
  * the pose. This names the field that is furthest upstream. */
-static bool find_cause(const sw_census_entry *first, const sw_census_entry *second,
+static bool find_cause(const sw_listed_body *first, const sw_listed_body *second,
                        sw_state_difference *cause)
 {
     const sw_body_state *a = &first->state, *b = &second->state;
@@ -141,7 +149,7 @@ static bool find_cause(const sw_census_entry *first, const sw_census_entry *seco
            sw_state_differ(a, &velocity, cause) || sw_state_differ(a, b, cause);
 }
 
-static void note(sw_body_difference *found, const sw_census_entry *body,
+static void note(sw_body_difference *found, const sw_listed_body *body,
                  const sw_state_difference *difference)
 {
     if (found->body_count++ == 0) {
@@ -151,18 +159,18 @@ static void note(sw_body_difference *found, const sw_census_entry *body,
     }
 }
 
-sw_body_difference sw_census_compare(const sw_census *a, const sw_census *b)
+sw_body_difference sw_body_list_compare(const sw_body_list *a, const sw_body_list *b)
 {
     static const sw_state_difference only_in_a = {"exists", {"true", "false"}};
     static const sw_state_difference only_in_b = {"exists", {"false", "true"}};
     sw_body_difference found = {0};
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
-        if (j == b->count || (i < a->count && a->bodies[i].id < b->bodies[j].id)) {
-            note(&found, &a->bodies[i++], &only_in_a);
-        } else if (i == a->count || b->bodies[j].id < a->bodies[i].id) {
-            note(&found, &b->bodies[j++], &only_in_b);
+        if (j == b->count || (i < a->count && a->at[i].id < b->at[j].id)) {
+            note(&found, &a->at[i++], &only_in_a);
+        } else if (i == a->count || b->at[j].id < a->at[i].id) {
+            note(&found, &b->at[j++], &only_in_b);
         } else {
-            const sw_census_entry *first = &a->bodies[i++], *second = &b->bodies[j++];
+            const sw_listed_body *first = &a->at[i++], *second = &b->at[j++];
             sw_state_difference cause;
             if (find_cause(first, second, &cause)) {
                 note(&found, first->name[0] ? first : second, &cause);

@@ -1,6 +1,6 @@
 /* An open recording: what it holds, and the world as it stood at any point of it. */
-#ifndef SW_REPLAY_RECORDING_H
-#define SW_REPLAY_RECORDING_H
+#ifndef SW_REPLAY_FILE_RECORDING_H
+#define SW_REPLAY_FILE_RECORDING_H
 
 #include <seaway/world.h>
 

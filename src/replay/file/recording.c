@@ -1,4 +1,4 @@
-#include "replay/recording.h"
+#include "replay/file/recording.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "content/world.h"
-#include "replay/files.h"
-#include "replay/scan.h"
-#include "sim/access.h"
+#include "replay/file/files.h"
+#include "replay/file/scan.h"
+#include "sim/support/solver_build.h"
 
 enum { MOST_DAMAGE_WARNINGS = 10 };
 
@@ -40,9 +40,9 @@ static void note_warnings(sw_recording *recording)
                       info->last_tick);
     }
     if (info->head.revision == sw_simulation_revision() &&
-        strcmp(info->head.solver, sw_sim_solver_build()) != 0) {
+        strcmp(info->head.solver, SW_SOLVER_BUILD) != 0) {
         sw_notes_warn(notes, "its contacts were solved by \"%s\", and may differ under \"%s\"",
-                      info->head.solver, sw_sim_solver_build());
+                      info->head.solver, SW_SOLVER_BUILD);
     }
 }
 
@@ -92,8 +92,8 @@ void sw_recording_close(sw_recording *recording)
     }
     sw_item_log_free(&recording->items);
     sw_notes_free(&recording->notes);
-    free(recording->checkpoints);
-    free(recording->damage);
+    free(recording->checkpoints.at);
+    free(recording->damage.at);
     free(recording->path);
     free(recording);
 }
@@ -108,34 +108,18 @@ const char *sw_recording_warning(const sw_recording *recording, size_t index)
     return index < recording->notes.warnings.count ? recording->notes.warnings.at[index] : NULL;
 }
 
-/* Adds the items that `world`, at some tick of the recording, has yet to hear of. */
-static sw_status complete_world(const sw_recording *recording, sw_world *world, sw_error *error)
-{
-    const size_t wanted = recording->info.item_count, held = recording->items.count;
-    const sw_status status =
-        sw_item_log_fill(&recording->items, wanted < held ? wanted : held, world, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s", recording->path);
-    }
-    return status;
-}
-
 sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw_error *error)
 {
     const sw_recording_info *info = &recording->info;
-    sw_world *made = sw_world_create();
-    if (!made) {
-        return sw_fail_memory(error);
-    }
-    const sw_status status = complete_world(recording, made, error);
+    const bool whole = info->item_count <= recording->items.count;
+    const sw_status status = sw_item_log_world(
+        &recording->items, whole ? info->item_count : recording->items.count, world, error);
     if (status != SW_OK) {
-        sw_world_destroy(made);
+        sw_error_locate(error, "%s", recording->path);
         return status;
     }
-    const bool whole = info->item_count <= recording->items.count;
-    sw_world_settle(made,
+    sw_world_settle(*world,
                     whole ? info->last_tick : info->checkpoints[info->checkpoint_count - 1].tick);
-    *world = made;
     return SW_OK;
 }
 

@@ -1,20 +1,20 @@
 /* The layout of a recording, as docs/recordings.md specifies it. */
-#ifndef SW_REPLAY_FORMAT_H
-#define SW_REPLAY_FORMAT_H
+#ifndef SW_REPLAY_FILE_FORMAT_H
+#define SW_REPLAY_FILE_FORMAT_H
 
 #include <seaway/command.h>
 
 #include "kernel/bytes.h"
-#include "replay/recording.h"
+#include "replay/file/recording.h"
 
 #define SW_RECORDING_MAGIC "\x89SEAWAY\n"
-#define SW_CHUNK_MARK "SWCK"
+#define SW_CHUNK_SYNC "SWCK" /* starts each chunk, so that a reader finds one after damage */
 
 enum {
     SW_RECORDING_VERSION = 1,
     SW_MAGIC_BYTES = 8,
     SW_PREAMBLE_BYTES = 12,
-    SW_MARK_BYTES = 4,
+    SW_SYNC_BYTES = 4,
     SW_CHUNK_HEADER_BYTES = 56,
     SW_CHUNK_TARGET_BYTES = 1 << 20, /* where a writer starts another chunk, if it can */
     SW_MAX_CHUNK_BYTES = 1 << 28

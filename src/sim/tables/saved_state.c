@@ -1,17 +1,12 @@
-/* A simulation as bytes. The layout has a version of its own, apart from the simulation revision,
- * so that a state saved by another revision can still be restored.
- *
- *   version, tick, the world's hash, the number of slots
- *   each slot:  generation, flags, and for a body its state and extension, region, flotation, name
- *               and cohesion
- *   the last joint ID, the number of joints, each joint
- *   from version 2, the state of contacts */
+#include "sim/tables/saved_state.h"
+
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "kernel/body/extension.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "sim/state.h"
+#include "sim/tables/riders.h"
 
 enum { LAYOUT_VERSION = 2 };
 enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, CAPSIZED = 16, SUNK = 32, ALL_FLAGS = 63 };
@@ -66,21 +61,21 @@ static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer
     }
 }
 
-void sw_sim_save(const sw_sim *sim, sw_writer *writer)
+void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies *bodies,
+                          const sw_joints *joints, sw_writer *writer)
 {
     sw_write_varint(writer, LAYOUT_VERSION);
-    sw_write_varint(writer, sim->tick);
-    sw_write_uint(writer, world_hash(sim->world), 8);
-    sw_write_varint(writer, sim->bodies.slot_count);
-    for (uint32_t slot = 0; slot < sim->bodies.slot_count; slot++) {
-        write_slot(&sim->bodies, slot, writer);
+    sw_write_varint(writer, tick);
+    sw_write_uint(writer, world_hash(world), 8);
+    sw_write_varint(writer, bodies->slot_count);
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        write_slot(bodies, slot, writer);
     }
-    sw_write_varint(writer, sim->joints.last_id);
-    sw_write_varint(writer, sim->joints.count);
-    for (size_t i = 0; i < sim->joints.count; i++) {
-        sw_joint_write(&sim->joints.at[i], writer);
+    sw_write_varint(writer, joints->last_id);
+    sw_write_varint(writer, joints->count);
+    for (size_t i = 0; i < joints->count; i++) {
+        sw_joint_write(&joints->at[i], writer);
     }
-    sw_contacts_write(sim->contacts, writer);
 }
 
 static sw_status damaged(const sw_reader *reader, sw_error *error)
@@ -88,13 +83,13 @@ static sw_status damaged(const sw_reader *reader, sw_error *error)
     return sw_fail(error, SW_MALFORMED, "it is cut short or damaged near byte %zu", reader->at);
 }
 
-static bool water_exists(const sw_sim *sim, sw_water_id id)
+static bool water_exists(const sw_world *world, sw_water_id id)
 {
-    return id == 0 || sw_water_name(sw_world_water(sim->world), id) != NULL;
+    return id == 0 || sw_water_name(sw_world_water(world), id) != NULL;
 }
 
-static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64_t flags,
-                           sw_error *error)
+static sw_status read_body(const sw_world *world, sw_bodies *bodies, sw_reader *reader,
+                           uint32_t slot, uint64_t flags, sw_error *error)
 {
     sw_body_state state;
     sw_flotation flotation;
@@ -110,39 +105,40 @@ static sw_status read_body(sw_sim *sim, sw_reader *reader, uint32_t slot, uint64
     if (reader->failed) {
         return damaged(reader, error);
     }
-    const sw_model *model = sw_world_model(sim->world, state.model);
-    if (!model || !sw_region_exists(sim->settings, region) || !water_exists(sim, state.water) ||
-        !water_exists(sim, flotation.water)) {
+    const sw_model *model = sw_world_model(world, state.model);
+    if (!model || !sw_region_exists(sw_world_settings(world), region) ||
+        !water_exists(world, state.water) || !water_exists(world, flotation.water)) {
         return sw_fail(error, SW_MALFORMED, "a body has a model, region or water that is unknown");
     }
     if (extended && !sw_extension_fit(&extension, model)) {
         return sw_fail(error, SW_MALFORMED,
                        "a body has water, a hole or gear where its model has none");
     }
-    if (!sw_bodies_add(&sim->bodies, slot, model, &state, name) ||
-        (extended && !sw_bodies_give_extension(&sim->bodies, slot))) {
+    if (!sw_bodies_add(bodies, slot, model, &state, name) ||
+        (extended && !sw_bodies_give_extension(bodies, slot))) {
         return sw_fail_memory(error);
     }
-    if (sim->bodies.slots[slot].extension) {
-        *sim->bodies.slots[slot].extension = extended ? extension : (sw_extension){0};
+    if (bodies->slots[slot].extension) {
+        *bodies->slots[slot].extension = extended ? extension : (sw_extension){0};
     }
-    sw_body_meta *meta = &sim->bodies.meta[slot];
+    sw_body_meta *meta = &bodies->meta[slot];
     meta->region = region;
     meta->pinned = flags & PINNED;
     meta->capsized = flags & CAPSIZED;
     meta->sunk = flags & SUNK;
     meta->cohesion = cohesion;
-    sim->bodies.reports[slot].flotation = flotation;
+    bodies->reports[slot].flotation = flotation;
     return SW_OK;
 }
 
-static sw_status read_slots(sw_sim *sim, sw_reader *reader, sw_error *error)
+static sw_status read_slots(const sw_world *world, sw_bodies *bodies, sw_reader *reader,
+                            sw_error *error)
 {
     const uint64_t count = sw_read_varint(reader);
     if (count > SW_MAX_BODIES || count > reader->size - reader->at) {
         return damaged(reader, error);
     }
-    if (!sw_bodies_extend(&sim->bodies, (uint32_t)count)) {
+    if (!sw_bodies_extend(bodies, (uint32_t)count)) {
         return sw_fail_memory(error);
     }
     for (uint32_t slot = 0; slot < count; slot++) {
@@ -151,28 +147,28 @@ static sw_status read_slots(sw_sim *sim, sw_reader *reader, sw_error *error)
         if (generation == 0 || generation > MAX_GENERATION || flags > ALL_FLAGS) {
             return damaged(reader, error);
         }
-        sim->bodies.meta[slot].generation = generation - (flags & HAS_BODY);
+        bodies->meta[slot].generation = generation - (flags & HAS_BODY);
         if (flags & HAS_BODY) {
-            SW_TRY(read_body(sim, reader, slot, flags, error));
+            SW_TRY(read_body(world, bodies, reader, slot, flags, error));
         }
     }
     return SW_OK;
 }
 
-static sw_status count_riders(sw_sim *sim, sw_error *error)
+static sw_status count_riders(sw_bodies *bodies, sw_error *error)
 {
-    sw_bodies *bodies = &sim->bodies;
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
         const sw_body_id carrier = bodies->states[slot].carrier;
         if (carrier != 0) {
-            SW_TRY(sw_riders_check(&sim->bodies, slot, carrier, error));
+            SW_TRY(sw_riders_check(bodies, slot, carrier, error));
             bodies->meta[SW_SLOT_OF(carrier)].rider_count++;
         }
     }
     return SW_OK;
 }
 
-static sw_status read_joints(sw_sim *sim, sw_reader *reader, uint64_t version, sw_error *error)
+static sw_status read_joints(sw_saved_state *saved, sw_reader *reader, uint64_t version,
+                             sw_error *error)
 {
     const sw_joint_id last_id = sw_read_varint(reader);
     for (uint64_t left = sw_read_varint(reader); left > 0; left--) {
@@ -181,52 +177,47 @@ static sw_status read_joints(sw_sim *sim, sw_reader *reader, uint64_t version, s
         if (reader->failed || joint.id > last_id) {
             return damaged(reader, error);
         }
-        SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, error));
+        SW_TRY(sw_joints_add(&saved->joints, &saved->bodies, &joint, error));
     }
-    sim->joints.last_id = last_id;
+    saved->joints.last_id = last_id;
     return SW_OK;
 }
 
-static sw_status read_state(sw_sim *sim, sw_reader *reader, uint64_t version, sw_error *error)
+static sw_status read_state(const sw_world *world, sw_reader *reader, uint64_t version,
+                            sw_saved_state *saved, sw_error *error)
 {
-    if (sw_read_uint(reader, 8) != world_hash(sim->world) && !reader->failed) {
+    saved->tick = sw_read_varint(reader);
+    reader->failed |= saved->tick >= SW_MAX_TICK;
+    if (sw_read_uint(reader, 8) != world_hash(world) && !reader->failed) {
         return sw_fail(error, SW_MALFORMED, "it belongs to a world with other content");
     }
-    SW_TRY(read_slots(sim, reader, error));
-    SW_TRY(count_riders(sim, error));
-    SW_TRY(read_joints(sim, reader, version, error));
-    if (version >= 2 && !sw_contacts_read(sim->contacts, reader)) {
-        return sw_fail_memory(error);
-    }
-    if (reader->failed || reader->at != reader->size) {
-        return damaged(reader, error);
-    }
-    return sw_sim_begin(sim, error);
+    SW_TRY(read_slots(world, &saved->bodies, reader, error));
+    SW_TRY(count_riders(&saved->bodies, error));
+    SW_TRY(read_joints(saved, reader, version, error));
+    saved->has_contacts = version >= 2;
+    saved->contacts = *reader;
+    return reader->failed ? damaged(reader, error) : SW_OK;
 }
 
-sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *bytes, size_t size,
-                         sw_sim **sim, sw_error *error)
+sw_status sw_saved_state_read(const sw_world *world, sw_reader reader, sw_saved_state *state,
+                              sw_error *error)
 {
-    sw_reader reader = {.bytes = bytes, .size = size};
+    *state = (sw_saved_state){0};
     const uint64_t version = sw_read_varint(&reader);
     if ((version < 1 || version > LAYOUT_VERSION) && !reader.failed) {
-        sw_world_destroy(world);
-        *sim = NULL;
         return sw_fail(error, SW_VERSION,
                        "saved state: its layout is version %" PRIu64 ", not 1 to %d", version,
                        LAYOUT_VERSION);
     }
-    const uint64_t tick = sw_read_varint(&reader);
-    SW_TRY(sw_sim_open(world, def, &tick, sim, error));
-    const sw_status status = read_state(*sim, &reader, version, error);
-    if (status == SW_OK) {
-        return SW_OK;
-    }
-    sw_sim_destroy(*sim);
-    *sim = NULL;
-    sw_error_locate(error, "saved state");
-    if (error && status != SW_NO_MEMORY) {
-        error->status = SW_MALFORMED;
-    }
-    return status == SW_NO_MEMORY ? status : SW_MALFORMED;
+    sw_error cause;
+    const sw_status status = read_state(world, &reader, version, state, &cause);
+    return status == SW_OK ? SW_OK
+                           : sw_fail(error, status == SW_NO_MEMORY ? status : SW_MALFORMED,
+                                     "saved state: %s", cause.message);
+}
+
+void sw_saved_state_free(sw_saved_state *state)
+{
+    sw_bodies_free(&state->bodies);
+    free(state->joints.at);
 }

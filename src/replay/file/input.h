@@ -1,10 +1,10 @@
 /* Reading chunks from a file that may be cut short, damaged or hostile. */
-#ifndef SW_REPLAY_INPUT_H
-#define SW_REPLAY_INPUT_H
+#ifndef SW_REPLAY_FILE_INPUT_H
+#define SW_REPLAY_FILE_INPUT_H
 
 #include <zstd.h>
 
-#include "replay/format.h"
+#include "replay/file/format.h"
 
 /* Set the first three and zero the rest. The descriptor is borrowed. */
 typedef struct sw_chunk_input {

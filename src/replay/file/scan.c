@@ -1,8 +1,7 @@
-#include "replay/scan.h"
+#include "replay/file/scan.h"
 
 #include <inttypes.h>
 
-#include "kernel/array.h"
 #include "kernel/error.h"
 
 typedef struct scan {
@@ -20,20 +19,15 @@ typedef struct scan {
 
 static sw_status note_damage(scan *pass, uint64_t until, sw_error *error)
 {
-    sw_recording *recording = pass->recording;
-    if (!SW_RESERVE(recording->damage, recording->damage_capacity, pass->info->damage_count + 1)) {
-        return sw_fail_memory(error);
-    }
-    recording->damage[pass->info->damage_count++] =
-        (sw_damage){.offset = pass->sound_end, .size = until - pass->sound_end};
+    const sw_damage damage = {.offset = pass->sound_end, .size = until - pass->sound_end};
     pass->may_skip_ticks = true;
-    return SW_OK;
+    return SW_LIST_PUSH(pass->recording->damage, damage) ? SW_OK : sw_fail_memory(error);
 }
 
 static void close_stretch(scan *pass)
 {
-    for (; pass->open_from < pass->info->checkpoint_count; pass->open_from++) {
-        pass->recording->checkpoints[pass->open_from].reach = pass->info->last_tick;
+    for (; pass->open_from < pass->recording->checkpoints.count; pass->open_from++) {
+        pass->recording->checkpoints.at[pass->open_from].reach = pass->info->last_tick;
     }
 }
 
@@ -54,7 +48,7 @@ static bool is_in_place(const scan *pass, const sw_chunk *chunk, bool after_dama
     if (chunk->kind != SW_CHUNK_TICKS && chunk->first_tick != chunk->last_tick) {
         return false;
     }
-    if (pass->info->checkpoint_count == 0) {
+    if (pass->recording->checkpoints.count == 0) {
         return chunk->kind == SW_CHUNK_CHECKPOINT || after_damage;
     }
     return chunk->first_tick == expected_tick(pass, chunk) ||
@@ -65,19 +59,16 @@ static sw_status take_ticks(scan *pass, uint64_t offset, const sw_chunk *chunk, 
 {
     sw_recording *recording = pass->recording;
     sw_recording_info *info = pass->info;
-    if (info->checkpoint_count == 0 && chunk->kind != SW_CHUNK_CHECKPOINT) {
+    if (recording->checkpoints.count == 0 && chunk->kind != SW_CHUNK_CHECKPOINT) {
         return SW_OK;
     }
     if (chunk->first_tick != expected_tick(pass, chunk)) {
         close_stretch(pass);
     }
-    if (chunk->kind == SW_CHUNK_CHECKPOINT) {
-        if (!SW_RESERVE(recording->checkpoints, recording->checkpoint_capacity,
-                        info->checkpoint_count + 1)) {
-            return sw_fail_memory(error);
-        }
-        recording->checkpoints[info->checkpoint_count++] = (sw_checkpoint){
-            .tick = chunk->last_tick, .offset = offset, .item_count = chunk->item_count};
+    const sw_checkpoint checkpoint = {
+        .tick = chunk->last_tick, .offset = offset, .item_count = chunk->item_count};
+    if (chunk->kind == SW_CHUNK_CHECKPOINT && !SW_LIST_PUSH(recording->checkpoints, checkpoint)) {
+        return sw_fail_memory(error);
     }
     info->last_tick = chunk->last_tick;
     info->item_count = chunk->item_count;
@@ -173,12 +164,15 @@ static sw_status conclude(scan *pass, sw_error *error)
     sw_recording_info *info = pass->info;
     close_stretch(pass);
     sw_item_log_finish(&recording->items);
+    info->checkpoint_count = recording->checkpoints.count;
     while (info->checkpoint_count > 0 &&
-           recording->checkpoints[info->checkpoint_count - 1].item_count > recording->items.count) {
+           recording->checkpoints.at[info->checkpoint_count - 1].item_count >
+               recording->items.count) {
         info->checkpoint_count--;
     }
-    info->checkpoints = recording->checkpoints;
-    info->damage = recording->damage;
+    info->checkpoints = recording->checkpoints.at;
+    info->damage = recording->damage.at;
+    info->damage_count = recording->damage.count;
     if (info->checkpoint_count == 0) {
         return sw_input_fail(&pass->input,
                              info->damage_count > 0 ? info->damage[0].offset : pass->sound_end,

@@ -1,4 +1,4 @@
-#include "replay/input.h"
+#include "replay/file/input.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "kernel/error.h"
-#include "replay/files.h"
+#include "replay/file/files.h"
 
 enum { SEARCH_WINDOW = 4096 };
 
@@ -100,20 +100,20 @@ sw_status sw_input_load(sw_chunk_input *input, uint64_t offset, sw_chunk *chunk,
     return load_payload(input, offset, chunk, error);
 }
 
-/* Moves *offset on to the next mark, or to the end of the file. */
-static sw_status find_mark(sw_chunk_input *input, uint64_t *offset, sw_error *error)
+/* Moves *offset on to the next sync word, or to the end of the file. */
+static sw_status find_sync_word(sw_chunk_input *input, uint64_t *offset, sw_error *error)
 {
     while (holds(input, *offset, SW_CHUNK_HEADER_BYTES)) {
         uint8_t window[SEARCH_WINDOW];
         const size_t size =
             holds(input, *offset, sizeof window) ? sizeof window : (size_t)(input->size - *offset);
         SW_TRY(read_at(input, *offset, window, size, error));
-        const uint8_t *mark = memmem(window, size, SW_CHUNK_MARK, SW_MARK_BYTES);
-        if (mark) {
-            *offset += (uint64_t)(mark - window);
+        const uint8_t *found = memmem(window, size, SW_CHUNK_SYNC, SW_SYNC_BYTES);
+        if (found) {
+            *offset += (uint64_t)(found - window);
             return SW_OK;
         }
-        *offset += size - (SW_MARK_BYTES - 1);
+        *offset += size - (SW_SYNC_BYTES - 1);
     }
     *offset = input->size;
     return SW_OK;
@@ -132,7 +132,7 @@ sw_status sw_input_find(sw_chunk_input *input, uint64_t *offset, sw_chunk *chunk
             return status;
         }
         *offset = next;
-        SW_TRY(find_mark(input, offset, error));
+        SW_TRY(find_sync_word(input, offset, error));
     }
     return SW_NOT_FOUND;
 }

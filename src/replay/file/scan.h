@@ -1,20 +1,18 @@
 /* One pass over a file, which finds out what it holds and what is wrong with it. */
-#ifndef SW_REPLAY_SCAN_H
-#define SW_REPLAY_SCAN_H
+#ifndef SW_REPLAY_FILE_SCAN_H
+#define SW_REPLAY_FILE_SCAN_H
 
 #include "content/notes.h"
-#include "replay/input.h"
-#include "replay/item_log.h"
+#include "replay/file/input.h"
+#include "replay/file/item_log.h"
 
 struct sw_recording {
     sw_recording_info info;
     char *path;
     int fd;
     sw_item_log items;
-    sw_checkpoint *checkpoints;
-    size_t checkpoint_capacity;
-    sw_damage *damage;
-    size_t damage_capacity;
+    SW_LIST_OF(sw_checkpoint) checkpoints; /* `info` shows these two */
+    SW_LIST_OF(sw_damage) damage;
     sw_notes notes;
 };
 

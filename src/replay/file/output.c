@@ -1,11 +1,12 @@
-#include "replay/output.h"
+#include "replay/file/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "kernel/assert.h"
 #include "kernel/error.h"
-#include "replay/files.h"
+#include "replay/file/files.h"
 
 /* Most of a recording is hashes and floats, on which higher levels gain under 1%. */
 enum { COMPRESSION_LEVEL = 1, LARGEST_REPEATED_ITEM = 1 << 18 };
@@ -51,6 +52,7 @@ static sw_status append(sw_output *output, const uint8_t *bytes, size_t size, sw
 sw_status sw_output_chunk(sw_output *output, sw_chunk chunk, const uint8_t *plain, size_t size,
                           sw_error *error)
 {
+    SW_ASSERT(output->fd >= 0);
     sw_packer *packer = output->packer;
     if (size > SW_MAX_CHUNK_BYTES) {
         return sw_fail(error, SW_LIMIT, "%s: a chunk is over the limit of 256 MiB", packer->path);
