@@ -7,74 +7,30 @@
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "program/options.h"
 
 typedef struct load_options {
-    cli_crowd_def crowd;
+    cli_crowd_def crowd; /* first, and its `remote` first, for cli_remote_argp */
     double seconds;
     bool json;
 } load_options;
 
-enum {
-    OPTION_CLIENTS = 0x100,
-    OPTION_SECONDS,
-    OPTION_RADIUS,
-    OPTION_QUERIES,
-    OPTION_CHURN,
-    OPTION_PREDICT,
-    OPTION_IDLE,
-    OPTION_JSON
-};
+#define IN(member) SW_OPTION_IN(load_options, member)
 
-static const struct argp_option option_table[] = {
-    {"clients", OPTION_CLIENTS, "N", 0, "How many clients (default 16, at most 1024)", 0},
-    {"seconds", OPTION_SECONDS, "S", 0, "How long, once all have joined (default 10)", 0},
-    {"radius", OPTION_RADIUS, "M", 0, "Each sees bodies within M metres (default 1000)", 0},
-    {"queries", OPTION_QUERIES, "N", 0, "Surface queries a second from each (default 10)", 0},
-    {"churn", OPTION_CHURN, "N", 0, "Replace N clients each second (default 0)", 0},
-    {"predict", OPTION_PREDICT, NULL, 0, "Predict bodies as a game does, not take plain snapshots",
-     0},
-    {"idle", OPTION_IDLE, NULL, 0, "Send no controls, so that the world is left as it is", 0},
-    {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
+static const sw_option option_table[] = {
+    {"clients", "N", "How many clients (default 16, at most 1024)", IN(crowd.clients), 1,
+     SW_MAX_CLIENTS},
+    {"seconds", "S", "How long, once all have joined (default 10)", IN(seconds), 0.1, 86400.0},
+    {"radius", "M", "Each sees bodies within M metres (default 1000)", IN(crowd.radius), 0.001,
+     1e9},
+    {"queries", "N", "Surface queries a second from each (default 10)", IN(crowd.queries), 0.0,
+     480.0},
+    {"churn", "N", "Replace N clients each second (default 0)", IN(crowd.churn), 0.0, 100.0},
+    {"predict", NULL, "Predict bodies as a game does, not take plain snapshots", IN(crowd.predict)},
+    {"idle", NULL, "Send no controls, so that the world is left as it is", IN(crowd.idle)},
+    {"json", NULL, "Print the report as one JSON object", IN(json)},
     {0},
 };
-
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    load_options *options = state->input;
-    cli_crowd_def *crowd = &options->crowd;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &crowd->remote;
-        break;
-    case OPTION_CLIENTS:
-        crowd->clients = (uint32_t)sw_flag_integer(state, "--clients", text, 1, SW_MAX_CLIENTS);
-        break;
-    case OPTION_SECONDS:
-        options->seconds = sw_flag_number(state, "--seconds", text, 0.1, 86400.0);
-        break;
-    case OPTION_RADIUS:
-        crowd->radius = sw_flag_number(state, "--radius", text, 0.001, 1e9);
-        break;
-    case OPTION_QUERIES:
-        crowd->queries = sw_flag_number(state, "--queries", text, 0.0, 480.0);
-        break;
-    case OPTION_CHURN:
-        crowd->churn = sw_flag_number(state, "--churn", text, 0.0, 100.0);
-        break;
-    case OPTION_PREDICT:
-        crowd->predict = true;
-        break;
-    case OPTION_IDLE:
-        crowd->idle = true;
-        break;
-    case OPTION_JSON:
-        options->json = true;
-        break;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-    return 0;
-}
 
 typedef struct reading {
     uint64_t ns;
@@ -163,18 +119,16 @@ static void allow_more_files(void)
 
 int cli_load(int argc, char **argv)
 {
-    const struct argp_child children[] = {{&cli_remote_argp, 0, NULL, 0}, {0}};
-    const struct argp argp = {
+    static const sw_command_line line = {
         .options = option_table,
-        .parser = parse_option,
         .doc = "Put a bounded load of real clients on a server of yours, and report how it bore it."
                "\vEach client looks from a different body and, if its role allows, changes that "
                "body's controls 30 times a second. Tick times cover the last 10 s. A "
                "server with a key needs a reusable token.",
-        .children = children,
+        .child = &cli_remote_argp,
     };
     load_options options = {.crowd = {.clients = 16, .queries = 10.0}, .seconds = 10.0};
-    sw_flags_parse(&argp, argc, argv, &options);
+    sw_options_parse(&line, argc, argv, &options);
     allow_more_files();
 
     cli_crowd *crowd;

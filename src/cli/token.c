@@ -15,57 +15,32 @@
 #include "kernel/error.h"
 #include "kernel/labels.h"
 #include "net/seal.h"
+#include "program/options.h"
 
 #define TEN_YEARS 315576000
 
-enum {
-    OPTION_NEW_KEY = 0x100,
-    OPTION_KEY_FILE,
-    OPTION_CHECK,
-    OPTION_JSON,
-    OPTION_ROLE, /* from here on, they describe a new token */
-    OPTION_PLAYER,
-    OPTION_LIFETIME,
-    OPTION_STEER,
-    OPTION_SEE,
-    OPTION_REUSABLE
-};
-
 typedef struct arguments {
     const char *new_key, *key_file, *check;
-    bool json, describes_token;
+    const char *describes_token; /* the last option given that does */
+    bool json;
     sw_token_def def;
     uint64_t lifetime;
 } arguments;
 
-static const struct argp_option options[] = {
-    {"new-key", OPTION_NEW_KEY, "FILE", 0, "Make a key, in a file that does not exist yet", 0},
-    {"key-file", OPTION_KEY_FILE, "FILE", 0, "The server's key", 0},
-    {"check", OPTION_CHECK, "TOKEN", 0, "Say what a token allows, or why it is refused", 0},
-    {"json", OPTION_JSON, NULL, 0, "Print a JSON object", 0},
-    {.doc = "A new token:"},
-    {"role", OPTION_ROLE, "ROLE", 0, "observer, player (the default) or admin", 0},
-    {"player", OPTION_PLAYER, "ID", 0, "The game's ID for the player (default: the server's)", 0},
-    {"lifetime", OPTION_LIFETIME, "S", 0, "Seconds until it expires (default 3600)", 0},
-    {"steer", OPTION_STEER, "BODY", 0, "The ID of a body that it may steer; up to 8 times", 0},
-    {"see", OPTION_SEE, "BODY", 0, "The ID of a body that it sees at any distance; likewise", 0},
-    {"reusable", OPTION_REUSABLE, NULL, 0, "Admit any number of clients, as tools need", 0},
-    {0}};
-
-static sw_role parse_role(struct argp_state *state, const char *text)
+static void parse_role(struct argp_state *state, const char *flag, const char *text, void *role)
 {
     for (int i = 0; sw_role_labels[i]; i++) {
         if (strcmp(text, sw_role_labels[i]) == 0) {
-            return (sw_role)i;
+            *(sw_role *)role = (sw_role)i;
+            return;
         }
     }
-    argp_error(state, "--role: \"%s\" is not observer, player or admin", text);
-    return SW_ROLE_OBSERVER;
+    argp_error(state, "%s: \"%s\" is not observer, player or admin", flag, text);
 }
 
-static void add_body(struct argp_state *state, const char *flag, const char *text,
-                     sw_body_id bodies[SW_TOKEN_BODIES])
+static void add_body(struct argp_state *state, const char *flag, const char *text, void *member)
 {
+    sw_body_id *bodies = member;
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         if (bodies[i] == 0) {
             bodies[i] = sw_flag_integer(state, flag, text, 1, SW_MAX_ID);
@@ -76,8 +51,9 @@ static void add_body(struct argp_state *state, const char *flag, const char *tex
                SW_TOKEN_BODIES);
 }
 
-static void check_combination(struct argp_state *state, const arguments *given)
+static void check_combination(struct argp_state *state, const void *values)
 {
+    const arguments *given = values;
     if (!given->new_key == !given->key_file) {
         argp_error(state, "give either --key-file, to make a token, or --new-key, to make a key");
     }
@@ -87,48 +63,27 @@ static void check_combination(struct argp_state *state, const arguments *given)
     }
 }
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    arguments *given = state->input;
-    given->describes_token |= key >= OPTION_ROLE && key <= OPTION_REUSABLE;
-    switch (key) {
-    case OPTION_NEW_KEY:
-        given->new_key = text;
-        return 0;
-    case OPTION_KEY_FILE:
-        given->key_file = text;
-        return 0;
-    case OPTION_CHECK:
-        given->check = text;
-        return 0;
-    case OPTION_JSON:
-        given->json = true;
-        return 0;
-    case OPTION_ROLE:
-        given->def.role = parse_role(state, text);
-        return 0;
-    case OPTION_PLAYER:
-        given->def.player = sw_flag_integer(state, "--player", text, 1, SW_MAX_ID);
-        return 0;
-    case OPTION_LIFETIME:
-        given->lifetime = sw_flag_integer(state, "--lifetime", text, 0, TEN_YEARS);
-        return 0;
-    case OPTION_STEER:
-        add_body(state, "--steer", text, given->def.steers);
-        return 0;
-    case OPTION_SEE:
-        add_body(state, "--see", text, given->def.sees);
-        return 0;
-    case OPTION_REUSABLE:
-        given->def.reusable = true;
-        return 0;
-    case ARGP_KEY_END:
-        check_combination(state, given);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
+#define IN(member) SW_OPTION_IN(arguments, member)
+#define CLAIM(member) IN(member), .noted_at = offsetof(arguments, describes_token)
+
+static const sw_option options[] = {
+    {"new-key", "FILE", "Make a key, in a file that does not exist yet", IN(new_key)},
+    {"key-file", "FILE", "The server's key", IN(key_file)},
+    {"check", "TOKEN", "Say what a token allows, or why it is refused", IN(check)},
+    {"json", NULL, "Print a JSON object", IN(json)},
+    {.help = "A new token:"},
+    {"role", "ROLE", "observer, player (the default) or admin", CLAIM(def.role),
+     .parse = parse_role},
+    {"player", "ID", "The game's ID for the player (default: the server's)", CLAIM(def.player),
+     .min = 1, .max = SW_MAX_ID},
+    {"lifetime", "S", "Seconds until it expires (default 3600)", CLAIM(lifetime), .max = TEN_YEARS},
+    {"steer", "BODY", "The ID of a body that it may steer; up to 8 times", CLAIM(def.steers),
+     .parse = add_body},
+    {"see", "BODY", "The ID of a body that it sees at any distance; likewise", CLAIM(def.sees),
+     .parse = add_body},
+    {"reusable", NULL, "Admit any number of clients, as tools need", CLAIM(def.reusable)},
+    {0},
+};
 
 static sw_status make_key(const char *path, sw_error *error)
 {
@@ -194,15 +149,15 @@ static sw_status use_key(arguments *given, sw_error *error)
 
 int cli_token(int argc, char **argv)
 {
-    static const struct argp argp = {
+    static const sw_command_line line = {
         .options = options,
-        .parser = parse_option,
+        .check = check_combination,
         .doc = "Make a server's key, or a join token for a server that has one.\v"
                "  seaway token --new-key server.key\n"
                "  seaway token --key-file server.key --player 42 --steer 131072\n"
                "  seaway token --key-file server.key --role admin --reusable"};
     arguments given = {.def = sw_token_def_default(), .lifetime = 3600};
-    sw_flags_parse(&argp, argc, argv, &given);
+    sw_options_parse(&line, argc, argv, &given);
     sw_error error;
     const sw_status status =
         given.new_key ? make_key(given.new_key, &error) : use_key(&given, &error);

@@ -12,10 +12,9 @@
 #include "cli/cli.h"
 #include "inspector/inspector.h"
 #include "kernel/error.h"
+#include "program/options.h"
 
 #define DEFAULT_HTTP "127.0.0.1:7449"
-
-enum { OPTION_HTTP = 256, OPTION_KEY_FILE, OPTION_INSECURE };
 
 typedef struct options {
     const char *path;
@@ -32,30 +31,19 @@ typedef struct viewing {
     sw_inspector *inspector;
 } viewing;
 
-static error_t parse(int key, char *text, struct argp_state *state)
+static void take_path(struct argp_state *state, const char *text, void *values)
 {
-    options *chosen = state->input;
-    switch (key) {
-    case OPTION_HTTP:
-        chosen->http = text;
-        return 0;
-    case OPTION_KEY_FILE:
-        chosen->key_file = text;
-        return 0;
-    case OPTION_INSECURE:
-        chosen->insecure = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (chosen->path) {
-            argp_error(state, "give just one recording");
-        }
-        chosen->path = text;
-        return 0;
-    case ARGP_KEY_NO_ARGS:
+    options *chosen = values;
+    if (chosen->path) {
+        argp_error(state, "give just one recording");
+    }
+    chosen->path = text;
+}
+
+static void check_path(struct argp_state *state, const void *values)
+{
+    if (!((const options *)values)->path) {
         argp_error(state, "give a recording");
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
     }
 }
 
@@ -125,19 +113,22 @@ static sw_status run(viewing *view, const options *chosen, sw_error *error)
 
 int cli_view(int argc, char **argv)
 {
-    static const struct argp_option flags[] = {
-        {"http", OPTION_HTTP, "HOST:PORT", 0,
-         "Where to serve the page (" DEFAULT_HTTP "); port 0 picks a free one", 0},
-        {"key-file", OPTION_KEY_FILE, "FILE", 0, "Ask browsers for a token made with this key", 0},
-        {"insecure", OPTION_INSECURE, NULL, 0, "Serve beyond loopback without a key", 0},
-        {0}};
-    static const struct argp argp = {
-        .options = flags,
-        .parser = parse,
+    static const sw_option table[] = {
+        {"http", "HOST:PORT", "Where to serve the page (" DEFAULT_HTTP "); port 0 picks a free one",
+         SW_OPTION_IN(options, http)},
+        {"key-file", "FILE", "Ask browsers for a token made with this key",
+         SW_OPTION_IN(options, key_file)},
+        {"insecure", NULL, "Serve beyond loopback without a key", SW_OPTION_IN(options, insecure)},
+        {0},
+    };
+    static const sw_command_line line = {
+        .options = table,
+        .take_argument = take_path,
+        .check = check_path,
         .args_doc = "FILE",
         .doc = "Serves the inspector for a recording, with play, pause and seek."};
     options chosen = {.http = DEFAULT_HTTP};
-    sw_flags_parse(&argp, argc, argv, &chosen);
+    sw_options_parse(&line, argc, argv, &chosen);
 
     viewing view = {0};
     sw_error error;

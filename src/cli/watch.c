@@ -8,79 +8,43 @@
 #include "client/replica/driver.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "program/options.h"
 
 enum { PUMP_MS = 5 };
 
 /* How long a watch with no end waits for a server that has vanished to come back. */
-#define PATIENCE_NS 30000000000ULL
+#define RECONNECT_NS 30000000000ULL
+
+#define ENDLESS UINT64_MAX
 
 typedef struct watch_options {
-    cli_remote remote;
-    bool bounded;
+    cli_remote remote; /* first, for cli_remote_argp */
     uint64_t ticks, every;
     double radius;
     double at[2];
     bool events, plain, json;
 } watch_options;
 
-enum {
-    OPTION_TICKS = 0x100,
-    OPTION_EVERY,
-    OPTION_EVENTS,
-    OPTION_RADIUS,
-    OPTION_AT,
-    OPTION_PLAIN,
-    OPTION_JSON
-};
+#define IN(member) SW_OPTION_IN(watch_options, member)
 
-static const struct argp_option option_table[] = {
-    {"ticks", OPTION_TICKS, "N", 0,
+static void parse_place(struct argp_state *state, const char *flag, const char *text, void *place)
+{
+    sw_flag_vector(state, flag, text, 2, 2, place);
+}
+
+static const sw_option option_table[] = {
+    {"ticks", "N",
      "Stop after N ticks (default: when the server shuts down; a lost connection is made again)",
-     0},
-    {"every", OPTION_EVERY, "K", 0, "Print at ticks divisible by K (default: once a second)", 0},
-    {"events", OPTION_EVENTS, NULL, 0,
-     "Also print each event in view, such as a splash or a contact", 0},
-    {"radius", OPTION_RADIUS, "M", 0, "See bodies within M metres (default 1000)", 0},
-    {"at", OPTION_AT, "X,Z", 0, "Watch from here (default: the origin)", 0},
-    {"plain", OPTION_PLAIN, NULL, 0, "Take quantised snapshots and predict nothing", 0},
-    {"json", OPTION_JSON, NULL, 0, "Print one JSON object a line", 0},
+     IN(ticks), 0, SW_MAX_TICK},
+    {"every", "K", "Print at ticks divisible by K (default: once a second)", IN(every), 1,
+     SW_MAX_TICK},
+    {"events", NULL, "Also print each event in view, such as a splash or a contact", IN(events)},
+    {"radius", "M", "See bodies within M metres (default 1000)", IN(radius), 0.001, 1e9},
+    {"at", "X,Z", "Watch from here (default: the origin)", IN(at), .parse = parse_place},
+    {"plain", NULL, "Take quantised snapshots and predict nothing", IN(plain)},
+    {"json", NULL, "Print one JSON object a line", IN(json)},
     {0},
 };
-
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    watch_options *options = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &options->remote;
-        break;
-    case OPTION_TICKS:
-        options->bounded = true;
-        options->ticks = sw_flag_integer(state, "--ticks", text, 0, SW_MAX_TICK);
-        break;
-    case OPTION_EVERY:
-        options->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
-        break;
-    case OPTION_EVENTS:
-        options->events = true;
-        break;
-    case OPTION_RADIUS:
-        options->radius = sw_flag_number(state, "--radius", text, 0.001, 1e9);
-        break;
-    case OPTION_AT:
-        sw_flag_vector(state, "--at", text, 2, 2, options->at);
-        break;
-    case OPTION_PLAIN:
-        options->plain = true;
-        break;
-    case OPTION_JSON:
-        options->json = true;
-        break;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-    return 0;
-}
 
 typedef struct watcher {
     sw_client *client;
@@ -119,7 +83,7 @@ static sw_status pump(watcher *w, int most_ms, sw_error *error)
         return SW_OK;
     }
     const bool over =
-        connection.last_loss == SW_SHUTDOWN || sw_now_ns() - w->joined_ns > PATIENCE_NS;
+        connection.last_loss == SW_SHUTDOWN || sw_now_ns() - w->joined_ns > RECONNECT_NS;
     const sw_status status =
         over && connection.last_loss != SW_OK ? connection.last_loss : SW_NOT_READY;
     return sw_fail(error, status, "lost the server: %s",
@@ -149,7 +113,7 @@ static sw_status watch_connection(watcher *w, const watch_options *options, sw_e
         SW_TRY(pump(w, PUMP_MS, error));
     } while (!sw_replica_ready(w->replica));
     const uint64_t first = sw_replica_render_time(w->replica).tick + 1;
-    const uint64_t last = options->bounded ? first + options->ticks : SW_MAX_TICK;
+    const uint64_t last = options->ticks != ENDLESS ? first + options->ticks : SW_MAX_TICK;
     const uint64_t every =
         options->every > 0 ? options->every : sw_world_tick_rate(sw_client_world(w->client));
     for (uint64_t tick = first; tick <= last && fflush(stdout) == 0; tick++) {
@@ -176,22 +140,20 @@ static sw_status watch(sw_client *client, const watch_options *options, sw_error
 
 int cli_watch(int argc, char **argv)
 {
-    const struct argp_child children[] = {{&cli_remote_argp, 0, NULL, 0}, {0}};
-    const struct argp argp = {
+    static const sw_command_line line = {
         .options = option_table,
-        .parser = parse_option,
         .doc =
             "Print the bodies that a client has.\vIt prints a tick once the server has confirmed "
             "it, so a body that nothing disturbs has the very bits that `seaway simulate` "
             "gives. Others are interpolated between snapshots.",
-        .children = children,
+        .child = &cli_remote_argp,
     };
-    watch_options options = {0};
-    sw_flags_parse(&argp, argc, argv, &options);
+    watch_options options = {.ticks = ENDLESS};
+    sw_options_parse(&line, argc, argv, &options);
 
     sw_client_def def = cli_remote_def(&options.remote, SW_FOLLOW_BODIES);
     def.role = SW_ROLE_OBSERVER;
-    def.reconnect = !options.bounded;
+    def.reconnect = options.ticks == ENDLESS;
     def.plain = options.plain;
     def.radius = options.radius;
     sw_client *client;
@@ -201,6 +163,6 @@ int cli_watch(int argc, char **argv)
     }
     const sw_status status = watch(client, &options, &error);
     sw_client_destroy(client);
-    const bool done = status == SW_OK || (status == SW_SHUTDOWN && !options.bounded);
+    const bool done = status == SW_OK || (status == SW_SHUTDOWN && options.ticks == ENDLESS);
     return done ? SW_EXIT_DONE : cli_fail_remote(&error);
 }
