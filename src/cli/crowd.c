@@ -10,7 +10,7 @@
 
 #define FRAME_RATE 30
 #define FRAME_NS (SW_SECOND_NS / FRAME_RATE)
-#define SCOUTING_NS (5ULL * SW_SECOND_NS)
+#define FINDING_NS (5ULL * SW_SECOND_NS)
 #define JOINING_NS (60ULL * SW_SECOND_NS)
 
 enum {
@@ -25,14 +25,14 @@ typedef struct member {
     double position[3];
     double queries_owed;
     uint32_t open_queries;
-    bool settled; /* it has had all its bodies */
+    bool ready; /* it has had all its bodies */
 } member;
 
 struct cli_crowd {
     cli_crowd_def def;
     cli_crowd_totals past; /* and the counts that no client keeps */
     uint64_t turn, turn_ns;
-    uint32_t joining, settled;
+    uint32_t joining, ready;
     member members[];
 };
 
@@ -48,7 +48,7 @@ static void add_counts(sw_client *client, cli_crowd_totals *totals)
     totals->mismatches += stats.mismatches;
 }
 
-/* Shares the bodies that the scout has seen evenly among the members. */
+/* Shares the bodies in view evenly among the members. */
 static void share_bodies(cli_crowd *crowd, const sw_replica *replica)
 {
     sw_drawn_body drawn;
@@ -70,7 +70,7 @@ static void share_bodies(cli_crowd *crowd, const sw_replica *replica)
 }
 
 /* One client looks at the whole world, to find where the bodies are. */
-static sw_status scout(cli_crowd *crowd, sw_error *error)
+static sw_status find_bodies(cli_crowd *crowd, sw_error *error)
 {
     sw_client_def def = cli_remote_def(&crowd->def.remote, SW_FOLLOW_BODIES);
     def.plain = true;
@@ -79,7 +79,7 @@ static sw_status scout(cli_crowd *crowd, sw_error *error)
     sw_client *client;
     SW_TRY(sw_client_create(&def, &client, error));
     sw_status status = cli_remote_join(client, error);
-    const uint64_t end = sw_now_ns() + SCOUTING_NS;
+    const uint64_t end = sw_now_ns() + FINDING_NS;
     while (status == SW_OK && !sw_replica_ready(sw_client_replica(client)) && sw_now_ns() < end) {
         status = cli_remote_pump(client, 10, error);
     }
@@ -151,12 +151,12 @@ static sw_status run_frame(cli_crowd *crowd, member *one, uint64_t frame, sw_err
         }
         SW_TRY(start_member(crowd, one, error));
     }
-    if (!one->settled && sw_replica_ready(sw_client_replica(one->client))) {
-        one->settled = true;
+    if (!one->ready && sw_replica_ready(sw_client_replica(one->client))) {
+        one->ready = true;
         crowd->joining--;
-        crowd->settled++;
+        crowd->ready++;
     }
-    if (one->settled) {
+    if (one->ready) {
         SW_TRY(ask(crowd, one, error));
         SW_TRY(crowd->def.idle ? SW_OK : steer(one, frame, error));
     }
@@ -188,14 +188,14 @@ static sw_status join_all(cli_crowd *crowd, sw_error *error)
     const uint64_t end = sw_now_ns() + JOINING_NS;
     cli_progress progress = {.what = "joining"};
     sw_status status = SW_OK;
-    while (status == SW_OK && crowd->settled < crowd->def.clients) {
-        cli_progress_show(&progress, crowd->settled, crowd->def.clients);
+    while (status == SW_OK && crowd->ready < crowd->def.clients) {
+        cli_progress_show(&progress, crowd->ready, crowd->def.clients);
         status = sw_now_ns() < end
                      ? run_turn(crowd, error)
                      : sw_fail(error, SW_TIMED_OUT,
                                "only %u of %u clients had their bodies after a minute; try fewer "
                                "clients or a smaller --radius",
-                               crowd->settled, crowd->def.clients);
+                               crowd->ready, crowd->def.clients);
     }
     cli_progress_clear(&progress);
     return status;
@@ -208,7 +208,7 @@ sw_status cli_crowd_gather(const cli_crowd_def *def, cli_crowd **crowd, sw_error
         return sw_fail_memory(error);
     }
     (*crowd)->def = *def;
-    sw_status status = scout(*crowd, error);
+    sw_status status = find_bodies(*crowd, error);
     if (status == SW_OK) {
         status = join_all(*crowd, error);
     }
@@ -227,18 +227,17 @@ void cli_crowd_destroy(cli_crowd *crowd)
     free(crowd);
 }
 
-/* The first member stays, to ask for the status. The one that leaves is started again in its turn.
- */
+/* The first member stays, to ask for the status. One that leaves is restarted in its turn. */
 static void replace_member(cli_crowd *crowd, uint64_t number)
 {
     member *one = &crowd->members[1 + number % (crowd->def.clients - 1)];
-    if (one->settled) {
+    if (one->ready) {
         add_counts(one->client, &crowd->past);
         sw_client_destroy(one->client);
         one->client = NULL;
-        one->settled = false;
+        one->ready = false;
         one->open_queries = 0;
-        crowd->settled--;
+        crowd->ready--;
         crowd->past.replaced++;
     }
 }
@@ -277,7 +276,7 @@ uint32_t cli_crowd_fewest_bodies(const cli_crowd *crowd)
 {
     uint32_t fewest = UINT32_MAX;
     for (uint32_t i = 0; i < crowd->def.clients; i++) {
-        if (crowd->members[i].settled) {
+        if (crowd->members[i].ready) {
             sw_replica_stats stats;
             sw_replica_statistics(sw_client_replica(crowd->members[i].client), &stats);
             fewest = stats.bodies < fewest ? stats.bodies : fewest;

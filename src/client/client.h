@@ -17,8 +17,8 @@ struct sw_client {
     uint8_t instance[16];
 
     sw_endpoint endpoint;
-    sw_link *link;        /* NULL between attempts */
-    sw_token_parts shown; /* the token that this link began with */
+    sw_link *link;             /* NULL between attempts */
+    sw_token_parts link_token; /* the token that this link began with */
     uint8_t random[SW_RANDOM_SIZE];
     uint64_t now_ns, retry_ns, retry_delay_ns;
     sw_error ending; /* why this link is ending, if that is known; once closed, why it is */

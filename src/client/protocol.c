@@ -1,4 +1,4 @@
-/* What a client says to a server, and does with what it hears, over one link. */
+/* The client's side of the protocol: the handshake, and where each message from the server goes. */
 #include <sodium.h>
 #include <string.h>
 
@@ -6,8 +6,8 @@
 #include "client/replica/driver.h"
 #include "kernel/error.h"
 
-static sw_status say(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields, const void *body,
-                     sw_error *error)
+static sw_status send_message(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
+                              const void *body, sw_error *error)
 {
     SW_TRY(sw_message_write(&client->message, 0, tag, fields, body, error));
     sw_link_send(client->link, SW_CHANNEL_CONTROL,
@@ -17,10 +17,10 @@ static sw_status say(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields
 
 static bool has_token(const sw_client *client)
 {
-    return client->shown.ticket_size > 0;
+    return client->link_token.ticket_size > 0;
 }
 
-static sw_status say_hello(sw_client *client, sw_error *error)
+static sw_status send_hello(sw_client *client, sw_error *error)
 {
     const sw_client_def *def = &client->def;
     sw_pb_Hello hello = {.protocol = SW_PROTOCOL_VERSION,
@@ -37,14 +37,14 @@ static sw_status say_hello(sw_client *client, sw_error *error)
                          .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
                                        sw_pb_Extension_FLOODWATER | sw_pb_Extension_GEAR};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
-    return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+    return send_message(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }
 
 sw_status sw_protocol_start(sw_client *client, sw_error *error)
 {
-    client->shown = client->token;
+    client->link_token = client->token;
     if (!has_token(client)) {
-        return say_hello(client, error);
+        return send_hello(client, error);
     }
     randombytes_buf(client->random, sizeof client->random);
     sw_pb_Hello hello = {.protocol = SW_PROTOCOL_VERSION,
@@ -52,7 +52,7 @@ sw_status sw_protocol_start(sw_client *client, sw_error *error)
                          .random.size = sizeof client->random};
     memcpy(hello.ticket.bytes, client->token.ticket, client->token.ticket_size);
     memcpy(hello.random.bytes, client->random, sizeof client->random);
-    return say(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+    return send_message(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }
 
 static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error)
@@ -62,9 +62,9 @@ static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error
     if (!has_token(client) || client->link->seal.on || challenge.random.size != SW_RANDOM_SIZE) {
         return sw_fail(error, SW_MALFORMED, "the server's challenge is out of place");
     }
-    sw_seal_start(&client->link->seal, client->shown.secret, client->random, challenge.random.bytes,
-                  false);
-    return say_hello(client, error);
+    sw_seal_start(&client->link->seal, client->link_token.secret, client->random,
+                  challenge.random.bytes, false);
+    return send_hello(client, error);
 }
 
 static void join(sw_client *client)
@@ -139,8 +139,8 @@ static sw_status take_catalog(sw_client *client, sw_span body, sw_error *error)
         return SW_OK;
     }
     sw_span wanted = {download->wanted.bytes, download->wanted.size};
-    return say(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
-               &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
+    return send_message(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
+                        &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
 }
 
 static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
@@ -159,7 +159,8 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
         sw_world_destroy(replaced);
     }
     join(client);
-    return say(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields, &(sw_pb_Ready){0}, error);
+    return send_message(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields,
+                        &(sw_pb_Ready){0}, error);
 }
 
 /* A damaged one is as good as lost: the server sends again what is not acknowledged. */

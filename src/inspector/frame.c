@@ -10,7 +10,7 @@
 
 #define MAX_NAMED 48
 #define MAX_SHAPES 6000
-#define MAX_LINKS 1024 /* contacts, and joints, looked through for the overlays */
+#define MAX_CONSTRAINTS 1024 /* contacts, and joints, looked through for the overlays */
 
 /* Overlays go to the nearest bodies, until their hulls' triangles and this much more for each body
  * add up to the limit. */
@@ -57,8 +57,7 @@ static json_t *describe_named(const frame *at)
     return list;
 }
 
-/* By body: the share that is set of each sail. The past keeps only poses, so it has the present's.
- */
+/* By body: the share that is set of each sail. A past tick is given the present's. */
 static json_t *describe_sails(const frame *at)
 {
     json_t *bodies = json_object();
@@ -173,7 +172,7 @@ static void write_shapes(sw_writer *packet, const frame *at)
             cost += OVERLAY_BODY_COST + body.model->def->geometry.hull.triangle_count;
         }
     }
-    sw_debug_draw_surroundings(at->sim, &draw, MAX_LINKS);
+    sw_debug_draw_surroundings(at->sim, &draw, MAX_CONSTRAINTS);
     if (request->layers & SW_DEBUG_CONTACTS) {
         const sw_touch_filter near = touches_of(request, 0);
         sw_recent_touches_draw(at->sim, &near, &draw);
@@ -214,7 +213,7 @@ void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_reques
                       .present = request->tick == sw_sim_tick(sim)};
     const double origin[2] = {SW_SHADER_GRID * trunc(request->target[0] / SW_SHADER_GRID),
                               SW_SHADER_GRID * trunc(request->target[1] / SW_SHADER_GRID)};
-    sw_nearest_sweep(nearest, sim, request->tick, request->target);
+    sw_nearest_scan(nearest, sim, request->tick, request->target);
     sw_packet_begin(packet, describe(&at, origin, load->clients));
     write_bodies(packet, &at);
     write_shapes(packet, &at);

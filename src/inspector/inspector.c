@@ -13,7 +13,7 @@
 #include "kernel/error.h"
 
 #define PREFIX "/inspector/"
-#define MAX_VIEWERS 16 /* beyond that, pages take over each other's nearests */
+#define MAX_VIEWERS 16 /* beyond that, pages take over each other's places */
 #define MAX_INTEGER 0x1p53
 #define MAX_TILE_SIZE 65536.0
 
@@ -108,7 +108,7 @@ static sw_status answer_tile(exchange *with)
     return SW_OK;
 }
 
-/* The page's own nearest, or else the one that has gone unused for longest. */
+/* The page's own list of bodies, or else the one that has gone unused for longest. */
 static sw_nearest *nearest_of(sw_inspector *inspector, uint64_t id)
 {
     viewer *found = &inspector->viewers[0];
@@ -176,15 +176,15 @@ static sw_status answer_frame(exchange *with)
     SW_TRY(with->error.status);
 
     const sw_sim *sim = inspector->def.sim;
-    sw_error doubt;
+    sw_error divergence;
     if (sim) {
         const uint64_t kept = sw_sim_tick(sim) - sw_sim_oldest_tick(sim);
         request.tick = sw_sim_tick(sim) - (ago < kept ? ago : kept);
     } else {
         SW_TRY(play_to(inspector, request.tick, &with->error));
         sim = sw_playback_sim(inspector->def.playback);
-        const bool faithful = sw_playback_check(inspector->def.playback, &doubt) == SW_OK;
-        request.warning = faithful ? NULL : doubt.message;
+        const bool faithful = sw_playback_check(inspector->def.playback, &divergence) == SW_OK;
+        request.warning = faithful ? NULL : divergence.message;
     }
     sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, viewer_id),
                     &inspector->trails, &inspector->load);
@@ -193,7 +193,7 @@ static sw_status answer_frame(exchange *with)
 
 /* A web page can point a name of its own at 127.0.0.1, and so read a port that trusts loopback.
  * It cannot make the browser ask by number, or for localhost. */
-static bool asks_for_this_machine(const sw_http_request *request)
+static bool asks_for_localhost(const sw_http_request *request)
 {
     const char *host = sw_http_header(request, "Host");
     if (!host) {
@@ -237,7 +237,7 @@ static sw_status answer(exchange *with)
 static void handle(void *user, sw_http_request *request)
 {
     exchange with = {.inspector = user, .request = request};
-    if (with.inspector->trusts_loopback && !asks_for_this_machine(request)) {
+    if (with.inspector->trusts_loopback && !asks_for_localhost(request)) {
         sw_http_reply_text(request, 403, "without a key, ask for localhost or a numeric address");
         return;
     }

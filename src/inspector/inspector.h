@@ -1,5 +1,5 @@
-/* The inspector: a page, and the routes that feed it from a live simulation or a recording. It only
- * reads, so it changes no result. */
+/* The inspector: a page, and the routes that serve it from a live simulation or a recording. It
+ * only reads, so it changes no result. */
 #ifndef SW_INSPECTOR_INSPECTOR_H
 #define SW_INSPECTOR_INSPECTOR_H
 

@@ -8,8 +8,7 @@
 
 /* Starts zeroed. */
 typedef struct sw_load_history {
-    /* A ring. Each point is the mean and worst milliseconds a tick, and bytes a second out and in.
-     */
+    /* A ring. Each point is the mean and worst ms a tick, and bytes a second out and in. */
     float points[SW_LOAD_POINTS][4];
     uint64_t point_count;
     uint32_t clients;

@@ -50,7 +50,7 @@ static void offer(sw_nearest *nearest, sw_nearest_entry entry)
     }
 }
 
-static void finish_sweep(sw_nearest *nearest)
+static void finish_scan(sw_nearest *nearest)
 {
     nearest->shown_count = nearest->found_count;
     while (nearest->found_count > 0) {
@@ -61,10 +61,10 @@ static void finish_sweep(sw_nearest *nearest)
     nearest->next_slot = 0;
 }
 
-void sw_nearest_sweep(sw_nearest *nearest, const sw_sim *sim, uint64_t tick, const double target[2])
+void sw_nearest_scan(sw_nearest *nearest, const sw_sim *sim, uint64_t tick, const double target[2])
 {
     const sw_body_table table = sw_sim_table(sim);
-    const uint32_t end = nearest->next_slot + SW_NEAREST_SWEEP;
+    const uint32_t end = nearest->next_slot + SW_NEAREST_SCAN;
     for (uint32_t slot = nearest->next_slot; slot < end && slot < table.slot_count; slot++) {
         sw_past_body body;
         if (sw_inspector_body_at(sim, &table, tick, slot, &body)) {
@@ -75,6 +75,6 @@ void sw_nearest_sweep(sw_nearest *nearest, const sw_sim *sim, uint64_t tick, con
     }
     nearest->next_slot = end;
     if (end >= table.slot_count) {
-        finish_sweep(nearest);
+        finish_scan(nearest);
     }
 }

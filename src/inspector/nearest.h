@@ -6,10 +6,10 @@
 #include "sim/access.h"
 
 #define SW_NEAREST_BODIES 2048
-#define SW_NEAREST_SWEEP 4096 /* slots for each frame */
+#define SW_NEAREST_SCAN 4096 /* slots for each frame */
 
 typedef struct sw_nearest_entry {
-    float distance; /* squared */
+    float distance; /* squared, in m^2 */
     uint32_t slot;
 } sw_nearest_entry;
 
@@ -18,7 +18,7 @@ typedef struct sw_nearest {
     sw_nearest_entry shown[SW_NEAREST_BODIES]; /* nearest first */
     uint32_t shown_count;
 
-    /* The sweep under way: a heap of the nearest so far, with the farthest of them on top. */
+    /* The scan under way: a heap of the nearest so far, with the farthest of them on top. */
     sw_nearest_entry found[SW_NEAREST_BODIES];
     uint32_t found_count;
     uint32_t next_slot;
@@ -28,8 +28,7 @@ typedef struct sw_nearest {
 bool sw_inspector_body_at(const sw_sim *sim, const sw_body_table *table, uint64_t tick,
                           uint32_t slot, sw_past_body *body);
 
-/* Carries the sweep on, and renews `shown` if that finishes it. */
-void sw_nearest_sweep(sw_nearest *nearest, const sw_sim *sim, uint64_t tick,
-                      const double target[2]);
+/* Carries the scan on, and renews `shown` if that finishes it. */
+void sw_nearest_scan(sw_nearest *nearest, const sw_sim *sim, uint64_t tick, const double target[2]);
 
 #endif

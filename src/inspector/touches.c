@@ -8,9 +8,9 @@
 #define MAX_EVENTS 1024 /* looked through after a step */
 #define MAX_LISTED 8
 #define MAX_MARKED 256
-#define MARK_COLOR 0xFF7AD9
-#define MARK_RADIUS 0.1f
-#define MARK_LENGTH 0.6
+#define MARKER_COLOR 0xFF7AD9
+#define MARKER_RADIUS 0.1f
+#define MARKER_LENGTH 0.6
 
 void sw_recent_touches_add(sw_recent_touches *recent, const sw_sim *sim)
 {
@@ -82,16 +82,16 @@ json_t *sw_recent_touches_list(const sw_sim *sim, const sw_touch_filter *filter)
     return list;
 }
 
-static void draw_mark(const sw_recent_touch *touch, const sw_debug_draw *draw)
+static void draw_marker(const sw_recent_touch *touch, const sw_debug_draw *draw)
 {
     const sw_v3 at = sw_v3_load(touch->event.position);
     sw_debug_shape shape = {.form = SW_DEBUG_SPHERE,
                             .layer = SW_DEBUG_CONTACTS,
                             .label = "contact",
-                            .radius = MARK_RADIUS,
-                            .color = MARK_COLOR};
+                            .radius = MARKER_RADIUS,
+                            .color = MARKER_COLOR};
     sw_v3_store(at, shape.from);
-    sw_v3_store(sw_v3_along(at, sw_v3_loadf(touch->normal), MARK_LENGTH), shape.to);
+    sw_v3_store(sw_v3_along(at, sw_v3_loadf(touch->normal), MARKER_LENGTH), shape.to);
     draw->emit(draw->user, &shape);
     shape.form = SW_DEBUG_ARROW;
     draw->emit(draw->user, &shape);
@@ -105,7 +105,7 @@ void sw_recent_touches_draw(const sw_sim *sim, const sw_touch_filter *filter,
     const sw_recent_touch *touch;
     for (int marked = 0; marked < MAX_MARKED && (touch = next_touch(filter, ticks, &cursor));) {
         if (touch->event.kind == SW_EVENT_CONTACT) {
-            draw_mark(touch, draw);
+            draw_marker(touch, draw);
             marked++;
         }
     }

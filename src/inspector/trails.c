@@ -13,7 +13,7 @@ void sw_trails_add(sw_trails *trails, const sw_sim *sim)
         const sw_event *event = &events[i];
         if ((event->kind == SW_EVENT_SPLASH || event->kind == SW_EVENT_WAKE) &&
             event->speed > SLOWEST) {
-            trails->marks[trails->count++ % SW_TRAIL_MARKS] = (sw_trail_mark){
+            trails->points[trails->count++ % SW_TRAIL_POINTS] = (sw_trail_point){
                 event->tick, {event->position[0], event->position[2]}, event->radius, event->speed};
         }
     }
@@ -23,12 +23,12 @@ void sw_trails_write(const sw_trails *trails, uint64_t tick, uint32_t tick_rate,
 {
     const size_t list = sw_packet_begin_list(packet);
     size_t count = 0;
-    for (size_t i = 0; i < trails->count && i < SW_TRAIL_MARKS; i++) {
-        const sw_trail_mark *mark = &trails->marks[i];
-        if (mark->tick <= tick && tick - mark->tick < SW_TRAIL_SECONDS * tick_rate) {
-            const float age = (float)(tick - mark->tick) / (float)tick_rate;
-            sw_write_f64s(packet, mark->at, 2);
-            sw_write_f32s(packet, (float[]){mark->radius, mark->speed, age}, 3);
+    for (size_t i = 0; i < trails->count && i < SW_TRAIL_POINTS; i++) {
+        const sw_trail_point *point = &trails->points[i];
+        if (point->tick <= tick && tick - point->tick < SW_TRAIL_SECONDS * tick_rate) {
+            const float age = (float)(tick - point->tick) / (float)tick_rate;
+            sw_write_f64s(packet, point->at, 2);
+            sw_write_f32s(packet, (float[]){point->radius, point->speed, age}, 3);
             count++;
         }
     }

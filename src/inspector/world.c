@@ -57,7 +57,7 @@ static void choose_start(const sw_sim *sim, double start[3])
 
     const sw_body_table table = sw_sim_table(sim);
     bool any = false;
-    for (uint32_t i = 0; i < table.slot_count && i < SW_NEAREST_SWEEP; i++) {
+    for (uint32_t i = 0; i < table.slot_count && i < SW_NEAREST_SCAN; i++) {
         const sw_slot *slot = &table.slots[i];
         const bool notable =
             slot->id != 0 && slot->name[0] && table.states[i].motion == SW_MOTION_DYNAMIC;

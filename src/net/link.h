@@ -53,8 +53,7 @@ void sw_endpoint_close(sw_endpoint *endpoint, sw_status reason);
 /* NULL if no link is free or memory ran out. Failure to connect is reported by `closed`. */
 sw_link *sw_endpoint_connect(sw_endpoint *endpoint, const sw_address *address);
 
-/* Takes what has arrived, and closes dead links. Follow it with a flush, which sends the replies.
- */
+/* Takes what has arrived, and closes dead links. Follow it with a flush, to send the replies. */
 void sw_endpoint_service(sw_endpoint *endpoint, uint64_t now_ns);
 void sw_endpoint_flush(sw_endpoint *endpoint);
 

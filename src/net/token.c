@@ -44,11 +44,11 @@ static bool parse_key(const uint8_t *bytes, size_t size, uint8_t key[SW_KEY_SIZE
         memcpy(key, bytes, SW_KEY_SIZE);
         return true;
     }
-    const size_t mark = strncmp((const char *)bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    const char *text = (const char *)bytes + mark;
+    const size_t bom = strncmp((const char *)bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const char *text = (const char *)bytes + bom;
     size_t length = 0;
-    return (sodium_hex2bin(key, SW_KEY_SIZE, text, size - mark, BLANKS, &length, NULL) == 0 ||
-            sodium_base642bin(key, SW_KEY_SIZE, text, size - mark, BLANKS, &length, NULL,
+    return (sodium_hex2bin(key, SW_KEY_SIZE, text, size - bom, BLANKS, &length, NULL) == 0 ||
+            sodium_base642bin(key, SW_KEY_SIZE, text, size - bom, BLANKS, &length, NULL,
                               sodium_base64_VARIANT_ORIGINAL) == 0) &&
            length == SW_KEY_SIZE;
 }

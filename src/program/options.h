@@ -1,5 +1,4 @@
-/* A command line as a table: one row gives an option its name, help, range and place in a struct.
- */
+/* A command line as a table: a row gives an option its name, help, range and member. */
 #ifndef SW_PROGRAM_OPTIONS_H
 #define SW_PROGRAM_OPTIONS_H
 

@@ -31,7 +31,7 @@ static sw_http *start(void)
     sw_http *http;
     ASSERT_OK(sw_http_create("127.0.0.1:0", &http, &error));
     sw_health_init(&health);
-    health.beat_ns = sw_now_ns() + 1000 * SW_SECOND_NS;
+    health.tick_end_ns = sw_now_ns() + 1000 * SW_SECOND_NS;
     ASSERT_OK(sw_health_add_routes(&health, http, &error));
     ASSERT_OK(sw_http_add(http, (sw_http_route){"/echo/*", echo, NULL, false}, &error));
     ASSERT_OK(sw_http_add(http, (sw_http_route){"/owner", echo, NULL, true}, &error));
@@ -85,7 +85,7 @@ TEST(health_fails_while_the_owner_is_stalled)
 
     const int waiting = ask(http, "GET /owner?word=patience");
     wait_for_a_request(http);
-    health.beat_ns = sw_now_ns() - SW_STALL_NS - 1;
+    health.tick_end_ns = sw_now_ns() - SW_STALL_NS - 1;
     expect(ask(http, "GET /healthz"), "503", "stalled");
     expect(ask(http, "GET /readyz"), "503", "stalled");
     ck_assert(sw_http_serve(http));

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "client/replica/replica.h"
+#include "kernel/assert.h"
 
 sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot)
 {
@@ -17,6 +18,7 @@ sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id)
 
 void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running)
 {
+    SW_ASSERT(!body->running || replica->session.running_count > 0);
     replica->session.running_count += (uint32_t)running - (uint32_t)body->running;
     body->running = running;
     body->provisional = false;

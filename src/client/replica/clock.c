@@ -7,11 +7,11 @@
 /* All in seconds. */
 #define DRAW_DELAY 0.15  /* behind arriving snapshots: enough to bridge a lost one */
 #define QUEUED 0.06      /* a round trip this much over the best says little about the offset */
-#define SURPRISE 0.03    /* how far beyond what its round trip allows a sample must lie */
+#define JUMP 0.03        /* how far beyond what its round trip allows a sample must lie */
 #define MAX_SILENCE 0.75 /* the clock runs this far without news: the server may have stopped */
 #define SNAP 0.25        /* a time this far behind jumps forward */
 
-enum { SURPRISES_TO_BELIEVE = 3 };
+enum { OUTLIERS_TO_ACCEPT = 3 };
 
 /* The mean of the samples that met no queue. */
 static void estimate(sw_clock *clock)
@@ -48,16 +48,15 @@ void sw_clock_take(sw_clock *clock, uint32_t tick_rate, double now, uint64_t tic
 {
     const sw_clock_sample sample = {(double)tick / tick_rate + 0.5 * round_trip - now, round_trip};
     const bool known = clock->sample_count > 0;
-    const bool surprising =
-        known && fabs(sample.offset - clock->offset) > 0.5 * round_trip + SURPRISE;
+    const bool jumped = known && fabs(sample.offset - clock->offset) > 0.5 * round_trip + JUMP;
     const bool stale = known && round_trip > clock->round_trip + MAX_SILENCE;
-    /* A surprise that ends a silence is believed at once: the server has stood still. A datagram
+    /* A jump that ends a silence is accepted at once: the server has stood still. A datagram
      * that lay unread meanwhile measures nothing. */
-    const bool doubted = stale || (surprising && now - clock->sampled < MAX_SILENCE);
-    if (doubted && ++clock->outliers < (stale ? SW_CLOCK_SAMPLES : SURPRISES_TO_BELIEVE)) {
+    const bool outlier = stale || (jumped && now - clock->sampled < MAX_SILENCE);
+    if (outlier && ++clock->outliers < (stale ? SW_CLOCK_SAMPLES : OUTLIERS_TO_ACCEPT)) {
         return;
     }
-    if (surprising || stale) {
+    if (jumped || stale) {
         sw_clock_forget(clock);
     }
     clock->outliers = 0;

@@ -1,6 +1,5 @@
-/* A client's estimate of the server's clock, and the two times that follow from it: the one that
- * is drawn, and the one for which controls are stamped. Times on the server's clock are in ticks.
- */
+/* A client's estimate of the server's clock, and the two times that follow from it: `render`, which
+ * is drawn, and `lead`, for which controls are stamped. The server's times are in ticks. */
 #ifndef SW_CLIENT_REPLICA_CLOCK_H
 #define SW_CLIENT_REPLICA_CLOCK_H
 
@@ -20,9 +19,9 @@ typedef struct sw_clock_sample {
 typedef struct sw_clock {
     sw_clock_sample samples[SW_CLOCK_SAMPLES];
     uint32_t sample_count, next_sample;
-    uint32_t outliers; /* samples in a row that were left out */
-    double offset, round_trip, jitter;
-    double newest, sampled; /* the tick of the last sample, and our seconds then */
+    uint32_t outliers;                 /* samples in a row that were left out */
+    double offset, round_trip, jitter; /* seconds */
+    double newest, sampled;            /* the tick of the last sample, and our seconds then */
 
     bool started;
     double updated; /* our seconds */

@@ -3,7 +3,9 @@
 #include <cglm/vec3.h>
 #include <string.h>
 
-/* Past its last point a body coasts, then waits. Heave and roll soon reverse, and way does not. */
+#include "kernel/assert.h"
+
+/* Past its last point a body coasts, then waits: heave and roll soon reverse, and drift lasts. */
 #define MAX_DRIFT_SECONDS 1.0
 #define MAX_SWING_SECONDS 0.3
 
@@ -12,6 +14,7 @@
 
 static const sw_path_knot *point_at(const sw_path *path, uint32_t index)
 {
+    SW_ASSERT(index < path->count);
     return &path->points[(path->first + index) % SW_PATH_POINTS];
 }
 

@@ -92,8 +92,7 @@ static void take_check(sw_replica *replica, sw_known_body *body, uint64_t tick,
 static void take_gone(sw_replica *replica, sw_known_body *body, uint64_t tick)
 {
     if (body && body->gone_tick == SW_NEVER) {
-        /* Its run goes on until the render time gets there, as a guess: its riders may have left.
-         */
+        /* Its run goes on to that render time, but as a guess: its riders may have left. */
         body->checking = false;
         body->gone_tick = tick;
         if (tick < replica->session.next_gone_tick) {

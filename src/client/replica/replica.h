@@ -2,8 +2,7 @@
  *
  * read.c turns snapshots into points on each body's path and into runs; predict.c steps the runs
  * up to the render time, which adds points too; draw.c reads the paths. steering.c predicts the
- * bodies that this client steers further, to the tick at which its controls will reach the server.
- */
+ * bodies that this client steers further, to the tick at which its controls reach the server. */
 #ifndef SW_CLIENT_REPLICA_REPLICA_H
 #define SW_CLIENT_REPLICA_REPLICA_H
 
@@ -45,13 +44,14 @@ typedef struct sw_known_body {
     bool stepped;              /* so `flotation` is set */
     bool running;              /* it is exact, and this client steps it */
     bool provisional;          /* it has been stepped on water that may yet change */
-    bool checking;
+    bool checking;             /* `checksum` is to be compared at `check_tick` */
     bool steerable;
     bool correcting;
     uint16_t checksum;
     uint64_t run_tick, check_tick;
 
-    uint64_t first_tick, told_tick, gone_tick;
+    uint64_t first_tick, told_tick,
+        gone_tick;    /* of its first and newest records, and its removal */
     double jumped_at; /* the render time at which it last appeared or teleported */
     uint64_t event_ticks[SW_EVENT_WAKE + 1]; /* of the last event of each kind that steps make */
     sw_baseline baselines[2];
@@ -100,8 +100,8 @@ typedef struct sw_group_member {
 /* One body that this client steers. */
 typedef struct sw_steered_body {
     sw_body_id body;
-    sw_controls wanted, stamped;
-    uint64_t stamped_tick; /* 0 if this connection has had none */
+    sw_controls wanted, stamped; /* as the game last set them, and as last queued for sending */
+    uint64_t stamped_tick;       /* 0 if this connection has had none */
     bool released;
     sw_held_channels channels;
     uint64_t steerable_tick; /* when the body last took channels, or was first steered */

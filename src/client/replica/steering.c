@@ -1,7 +1,7 @@
 /* The bodies that this client steers. Its controls are stamped for the tick at which they will
- * have reached the server, and each body is predicted to that tick from the server's newest state.
- */
+ * reach the server, and each body is predicted to that tick from the newest state. */
 #include "client/replica/replica.h"
+#include "kernel/assert.h"
 #include "kernel/error.h"
 
 /* Without news from the server a prediction stops this far from the state that it started at. */
@@ -26,6 +26,7 @@ static uint32_t steered_index(const sw_replica *replica, sw_body_id id)
 
 static void drop(sw_replica *replica, sw_steered_body *steered)
 {
+    SW_ASSERT(steered < replica->steered + replica->steered_count);
     memmove(steered, &replica->steered[--replica->steered_count], sizeof *steered);
 }
 

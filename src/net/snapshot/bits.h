@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <string.h>
 
+#include "kernel/assert.h"
 #include "net/snapshot/limits.h"
 
 #define SW_MAX_FIELD_BITS 56
@@ -30,6 +31,7 @@ static inline uint64_t sw_low_bits(uint64_t value, unsigned count)
 
 static inline void sw_put_bits(sw_bit_writer *writer, uint64_t value, unsigned count)
 {
+    SW_ASSERT(count <= SW_MAX_FIELD_BITS && writer->limit <= 8 * SW_MAX_DATAGRAM);
     if (writer->full || writer->at + count > writer->limit) {
         writer->full = true;
         return;

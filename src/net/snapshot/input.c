@@ -146,6 +146,7 @@ size_t sw_input_encode(const sw_input *input, uint8_t datagram[SW_MIN_DATAGRAM])
         if (sw_bit_writer_fitted(&writer, start)) {
             return sw_bit_writer_finish(&writer, datagram);
         }
+        SW_ASSERT(rest.change_count > 0); /* without changes it always fits */
         rest.first_change++;
         memmove(rest.changes, rest.changes + 1, --rest.change_count * sizeof *rest.changes);
     }

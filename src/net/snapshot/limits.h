@@ -16,7 +16,7 @@
 #define SW_MAX_GRANTS 256         /* to one player */
 #define SW_MAX_STEERED 8          /* bodies that one client steers at once */
 
-/* The largest carrier and riders that are predicted together; their states fit one datagram. */
+/* A rider group is a carrier and its riders. One of up to this many is predicted together. */
 #define SW_MAX_RIDER_GROUP 8
 
 /* A client draws no further than this behind the newest snapshot that it has. */

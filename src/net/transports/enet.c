@@ -247,27 +247,6 @@ static bool dial(sw_transport *base, const sw_address *address, sw_peer_id *id)
     return enet != NULL;
 }
 
-static sw_status send_packet(sw_transport *base, sw_peer_id id, sw_net_channel channel,
-                             const uint8_t *bytes, size_t size)
-{
-    return sw_enet_peer_send(&((sw_enet_transport *)base)->peers[id], channel, bytes, size);
-}
-
-static sw_peer_state state(const sw_transport *base, sw_peer_id id)
-{
-    return sw_enet_peer_state(&((const sw_enet_transport *)base)->peers[id]);
-}
-
-static void trust(sw_transport *base, sw_peer_id id)
-{
-    ((sw_enet_transport *)base)->peers[id].trusted = true;
-}
-
-static void disconnect(sw_transport *base, sw_peer_id id, sw_status reason, uint64_t linger_ns)
-{
-    sw_enet_peer_end(&((sw_enet_transport *)base)->peers[id], reason, linger_ns);
-}
-
 static void destroy(sw_transport *base, sw_status reason)
 {
     ENetHost *host = ((sw_enet_transport *)base)->host;
@@ -302,8 +281,9 @@ static void configure(sw_enet_transport *transport)
 sw_status sw_enet_create(const sw_address *listen, size_t peer_count, uint64_t timeout_ns,
                          sw_transport **transport, sw_error *error)
 {
-    static const sw_transport_ops ops = {dial,       send_packet, state, trust,
-                                         disconnect, service,     flush, destroy};
+    static const sw_transport_ops ops = {
+        dial,    sw_enet_send, sw_enet_state, sw_enet_trust, sw_enet_disconnect,
+        service, flush,        destroy};
     SW_TRY(sw_sodium_start(error));
     sw_enet_transport *made = calloc(1, sizeof *made + peer_count * sizeof *made->peers);
     ENetHost *host = NULL;

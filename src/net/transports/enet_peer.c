@@ -18,18 +18,20 @@
 static void release(ENetPacket *packet)
 {
     size_t *queued = packet->userData;
+    SW_ASSERT(*queued >= packet->dataLength + PACKET_CHARGE);
     *queued -= packet->dataLength + PACKET_CHARGE;
 }
 
-sw_status sw_enet_peer_send(sw_enet_peer *peer, sw_net_channel channel, const uint8_t *bytes,
-                            size_t size)
+sw_status sw_enet_send(sw_transport *base, sw_peer_id id, sw_net_channel channel,
+                       const uint8_t *bytes, size_t size)
 {
+    sw_enet_peer *peer = &((sw_enet_transport *)base)->peers[id];
     if (peer->ending || peer->enet->state != ENET_PEER_STATE_CONNECTED) {
         return SW_OK;
     }
     const bool reliable = channel != SW_CHANNEL_SNAPSHOTS;
     /* ENet would make a larger one reliable, and say nothing. */
-    SW_ASSERT(reliable || size <= sw_enet_peer_state(peer).max_unreliable);
+    SW_ASSERT(reliable || size <= sw_enet_state(base, id).max_unreliable);
     ENetPacket *packet = enet_packet_create(
         bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
     if (!packet) {
@@ -45,8 +47,9 @@ sw_status sw_enet_peer_send(sw_enet_peer *peer, sw_net_channel channel, const ui
     return SW_OK;
 }
 
-sw_peer_state sw_enet_peer_state(const sw_enet_peer *peer)
+sw_peer_state sw_enet_state(const sw_transport *base, sw_peer_id id)
 {
+    const sw_enet_peer *peer = &((const sw_enet_transport *)base)->peers[id];
     const ENetPeer *enet = peer->enet;
     sw_peer_state state = {.address = peer->address,
                            .local = sw_address_is_loopback(&peer->address),
@@ -65,6 +68,16 @@ void sw_enet_peer_end(sw_enet_peer *peer, sw_status reason, uint64_t linger_ns)
         peer->reason = reason;
         peer->linger_ns = linger_ns;
     }
+}
+
+void sw_enet_disconnect(sw_transport *base, sw_peer_id id, sw_status reason, uint64_t linger_ns)
+{
+    sw_enet_peer_end(&((sw_enet_transport *)base)->peers[id], reason, linger_ns);
+}
+
+void sw_enet_trust(sw_transport *base, sw_peer_id id)
+{
+    ((sw_enet_transport *)base)->peers[id].trusted = true;
 }
 
 void sw_enet_peer_begin(sw_enet_peer *peer, ENetPeer *enet)

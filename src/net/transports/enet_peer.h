@@ -44,11 +44,15 @@ void sw_enet_peer_begin(sw_enet_peer *peer, ENetPeer *enet);
 /* Replaces ENet's own policies. Call it once the peer has connected, and from time to time. */
 void sw_enet_peer_tune(sw_enet_peer *peer);
 
-/* These three do the work of sw_transport_ops' `send`, `state` and `disconnect`. */
-sw_status sw_enet_peer_send(sw_enet_peer *peer, sw_net_channel channel, const uint8_t *bytes,
-                            size_t size);
-sw_peer_state sw_enet_peer_state(const sw_enet_peer *peer);
+/* The first reason stands. */
 void sw_enet_peer_end(sw_enet_peer *peer, sw_status reason, uint64_t linger_ns);
+
+/* Those of sw_transport_ops that concern one peer. */
+sw_status sw_enet_send(sw_transport *base, sw_peer_id id, sw_net_channel channel,
+                       const uint8_t *bytes, size_t size);
+sw_peer_state sw_enet_state(const sw_transport *base, sw_peer_id id);
+void sw_enet_trust(sw_transport *base, sw_peer_id id);
+void sw_enet_disconnect(sw_transport *base, sw_peer_id id, sw_status reason, uint64_t linger_ns);
 
 /* Lets time pass. True if the connection should now be closed, for its `reason`. */
 bool sw_enet_peer_age(sw_enet_peer *peer, uint64_t elapsed_ns, uint64_t timeout_ns);

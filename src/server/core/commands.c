@@ -96,8 +96,7 @@ static bool has_controls(const sw_commands *commands, sw_body_id id)
            memcmp(&body.state.controls, &centred, sizeof centred) != 0;
 }
 
-/* The body's own index in `steered`, or that of the oldest whose controls are centred, or of the
- * oldest. */
+/* In `steered`: the body's own, or the oldest's whose controls are centred, or the oldest's. */
 static size_t index_for(const sw_commands *commands, const sw_session *session, sw_body_id body)
 {
     for (size_t i = 0; i < SW_MAX_STEERED; i++) {

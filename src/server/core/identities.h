@@ -1,4 +1,4 @@
-/* The clients of late, so as to know one that reconnects, and a token that is used twice. */
+/* Remembers recent clients, to recognise one that reconnects and a token that is used twice. */
 #ifndef SW_SERVER_CORE_IDENTITIES_H
 #define SW_SERVER_CORE_IDENTITIES_H
 
@@ -17,9 +17,9 @@ typedef struct sw_identity {
     uint8_t key[SW_TICKET_ID_SIZE + SW_INSTANCE_SIZE];
     uint8_t instance[SW_INSTANCE_SIZE];
     sw_player_id player;
-    uint64_t keep_until;        /* the expiry of a token for one client, or 0 */
+    uint64_t keep_until;        /* Unix seconds: the expiry of a token for one client, or 0 */
     struct sw_session *session; /* NULL while it is away */
-    uint64_t left_ns;
+    uint64_t left_ns;           /* when its last session ended */
     UT_hash_handle hh;
 } sw_identity;
 

@@ -38,7 +38,7 @@ typedef struct sw_server_def {
     void (*flush_recorder)(void *user);
 } sw_server_def;
 
-/* Binds the socket. `sim` is borrowed, and from now on only sw_server_tick steps it. A bad or
+/* Starts listening. `sim` is borrowed, and from now on only sw_server_tick steps it. A bad or
  * unsafe address fails with SW_INVALID, and a busy port with SW_IO. */
 sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
                            sw_error *error);
@@ -46,11 +46,13 @@ sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **se
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
 void sw_server_destroy(sw_server *server);
 
+/* -1 if its transport has none. */
 int sw_server_socket(const sw_server *server);
 
 /* "HOST:PORT" as bound. */
 const char *sw_server_address(const sw_server *server);
 
+/* Those who are connected now; see session.h. */
 const struct sw_sessions *sw_server_sessions(const sw_server *server);
 
 /* Call when the socket is readable: takes a bounded number of datagrams and answers them. */

@@ -61,8 +61,7 @@ typedef struct sw_session {
     sw_view *view;
     uint64_t settled_sent_ns;
     size_t snapshot_size;
-    uint8_t
-        packet[SW_SETTLED_SIZE + SW_MAX_DATAGRAM]; /* room for an sw_settled, then the snapshot */
+    uint8_t packet[SW_SETTLED_SIZE + SW_MAX_DATAGRAM]; /* an sw_settled, then the snapshot */
 } sw_session;
 
 /* Starts zeroed but for the logger. */

@@ -1,5 +1,6 @@
 #include "server/core/snapshots.h"
 
+#include "kernel/assert.h"
 #include "sim/access.h"
 
 /* How often the settled tick rides on a snapshot, and how long it waits before it goes alone. */
@@ -63,6 +64,7 @@ static void send_packet(sw_session *session, sw_settled settled)
     }
     uint8_t prefix[SW_SETTLED_SIZE];
     const size_t prefix_size = sw_settled_write(due ? settled : (sw_settled){0}, prefix);
+    SW_ASSERT(prefix_size + session->snapshot_size <= sw_link_room(session->link));
     uint8_t *start = session->packet + SW_SETTLED_SIZE - prefix_size;
     memcpy(start, prefix, prefix_size);
     sw_link_send(session->link, SW_CHANNEL_SNAPSHOTS,

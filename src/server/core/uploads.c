@@ -7,9 +7,7 @@
 #define CATALOG_IDS 4096          /* in one message */
 #define BYTES_A_SECOND (16 << 20) /* compressed for all clients: about a twentieth of a core */
 #define MESSAGE_CHARGE 512        /* bytes that cost as much as sending any message */
-#define QUEUED_BYTES                                                                               \
-    (96U << 10) /* for one client: a little over what a transport has in flight                    \
-                 */
+#define QUEUED_BYTES (96U << 10)  /* for one client: a little over a transport's window */
 
 sw_status sw_uploads_init(sw_uploads *uploads, const sw_world *world,
                           const sw_durability *durability, sw_error *error)

@@ -10,7 +10,7 @@
 
 #include "kernel/error.h"
 
-enum { PATIENCE_SECONDS = 2, STATUS_AT = sizeof "HTTP/1.1 " - 1, STATUS_END = STATUS_AT + 3 };
+enum { TIMEOUT_SECONDS = 2, STATUS_AT = sizeof "HTTP/1.1 " - 1, STATUS_END = STATUS_AT + 3 };
 
 sw_status sw_agones_port(uint16_t *port, sw_error *error)
 {
@@ -32,7 +32,7 @@ sw_status sw_agones_port(uint16_t *port, sw_error *error)
  * client library and the dozens that it would bring into the image. */
 static bool exchange(int fd, uint16_t port, const char *path, char reply[STATUS_END])
 {
-    const struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
+    const struct timeval timeout = {.tv_sec = TIMEOUT_SECONDS};
     const struct sockaddr_in sidecar = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     char request[256];
@@ -41,8 +41,8 @@ static bool exchange(int fd, uint16_t port, const char *path, char reply[STATUS_
                               "Content-Type: application/json\r\nContent-Length: 2\r\n\r\n{}",
                               path, port);
     errno = ECONNRESET; /* for a reply that is cut short */
-    if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
-        setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) != 0 ||
+    if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) != 0 ||
+        setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) != 0 ||
         connect(fd, (const struct sockaddr *)&sidecar, sizeof sidecar) != 0 ||
         send(fd, request, (size_t)size, MSG_NOSIGNAL) != size ||
         recv(fd, reply, STATUS_END, MSG_WAITALL) != STATUS_END) {

@@ -7,8 +7,7 @@
 /* The sidecar's port from the environment, or 0 outside Agones. */
 sw_status sw_agones_port(uint16_t *port, sw_error *error);
 
-/* Posts an empty message to "/ready", "/health" or "/shutdown". Blocks for a few seconds at most.
- */
+/* Posts an empty message to "/ready", "/health" or "/shutdown". Blocks a few seconds at most. */
 sw_status sw_agones_post(uint16_t port, const char *path, sw_error *error);
 
 #endif

@@ -9,7 +9,7 @@ void sw_health_init(sw_health *health)
 
 void sw_health_publish(sw_health *health, const sw_metrics *metrics, uint64_t now_ns)
 {
-    health->beat_ns = now_ns;
+    health->tick_end_ns = now_ns;
     /* A scrape that holds the lock sees the tick before; the tick does not wait for it. */
     if (pthread_mutex_trylock(&health->lock) == 0) {
         health->metrics = *metrics;
@@ -19,7 +19,7 @@ void sw_health_publish(sw_health *health, const sw_metrics *metrics, uint64_t no
 
 bool sw_health_is_stalled(const sw_health *health)
 {
-    return sw_now_ns() > health->beat_ns + SW_STALL_NS;
+    return sw_now_ns() > health->tick_end_ns + SW_STALL_NS;
 }
 
 static void answer_health(void *user, sw_http_request *request)

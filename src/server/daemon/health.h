@@ -1,4 +1,4 @@
-/* The tick's latest report of itself, for other threads: /healthz, /readyz, /metrics and the
+/* The latest tick's time and metrics, for other threads: /healthz, /readyz, /metrics and the
  * supervisors all answer from it, and so notice a tick that has stopped. */
 #ifndef SW_SERVER_DAEMON_HEALTH_H
 #define SW_SERVER_DAEMON_HEALTH_H
@@ -12,7 +12,7 @@
 #define SW_STALL_NS (3 * SW_SECOND_NS)
 
 typedef struct sw_health {
-    _Atomic uint64_t beat_ns; /* when the last tick ended */
+    _Atomic uint64_t tick_end_ns; /* when the last tick ended */
     atomic_bool serving;
     pthread_mutex_t lock; /* guards the metrics */
     sw_metrics metrics;

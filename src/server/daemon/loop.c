@@ -7,7 +7,7 @@
 #include <uv.h>
 
 /* A request is served only with this much time to spare, or when it has waited so many ticks. */
-enum { HTTP_SLACK_NS = 2000000, HTTP_PATIENCE_TICKS = 8 };
+enum { HTTP_SLACK_NS = 2000000, HTTP_MAX_WAIT_TICKS = 8 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
 
@@ -49,7 +49,7 @@ static void on_http(uv_poll_t *handle, int status, int events)
     loop *self = handle->loop->data;
     const sw_pace *pace = pace_of(self);
     if (sw_now_ns() + HTTP_SLACK_NS <= sw_pace_deadline(pace) ||
-        pace->ticks - self->http_served_at >= HTTP_PATIENCE_TICKS) {
+        pace->ticks - self->http_served_at >= HTTP_MAX_WAIT_TICKS) {
         sw_http_serve(self->daemon->http);
         self->http_served_at = pace->ticks;
     } else {

@@ -3,6 +3,7 @@
 #ifndef SW_SERVER_REPLICATION_ACKS_H
 #define SW_SERVER_REPLICATION_ACKS_H
 
+#include "kernel/assert.h"
 #include "net/snapshot/input.h"
 
 #define SW_ACKS_KEPT 256
@@ -50,8 +51,7 @@ static inline bool sw_in_flight(sw_delivery delivery)
     return delivery != SW_UNSENT && delivery != SW_DELIVERED;
 }
 
-/* Notes that the snapshot being written carries the fact. A repeat leaves the first one's number.
- */
+/* Notes that the snapshot being written carries the fact. A repeat keeps the first number. */
 static inline void sw_delivery_send(sw_delivery *delivery, const sw_acks *acks)
 {
     if (*delivery == SW_UNSENT) {
@@ -65,6 +65,7 @@ static inline bool sw_delivery_update(sw_delivery *delivery, const sw_acks *acks
     if (!sw_in_flight(*delivery)) {
         return false;
     }
+    SW_ASSERT(*delivery <= acks->sent + 1);
     const bool forgotten = acks->sent - *delivery >= SW_ACKS_KEPT;
     if (!forgotten && *delivery > acks->newest) {
         return false;

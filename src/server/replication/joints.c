@@ -48,6 +48,7 @@ void sw_view_update_joint_interest(sw_view *view)
     while (at < view->joints.count) {
         merged[count++] = turned(old[at++], true);
     }
+    SW_ASSERT(count <= most);
     const sw_joint_entries spare = view->joints;
     view->joints = view->spare_joints;
     view->joints.count = count;

@@ -5,9 +5,7 @@
 /* Around a packed state, around a name, and for the heading and the checks. */
 enum { RECORD_BYTES = 8, NAMING_BYTES = 4, OTHER_BYTES = 64 };
 
-/* A group that was crowded out of its snapshot goes as poses for this long before it is tried
- * again.
- */
+/* A group that did not fit its snapshot goes as poses for this long before it is tried again. */
 #define RETRY_SECONDS 0.5
 
 static bool leads_group(const sw_view *view, const sw_entry *entry)
@@ -31,35 +29,35 @@ static void plan_group(sw_view *view, const sw_entry *leader, size_t capacity, s
 {
     const sw_slot_record *records = view->replicator->records.at;
     const uint32_t first = SW_SLOT_OF(leader->id);
-    bool willing = records[first].group_size <= SW_MAX_RIDER_GROUP;
+    bool may_run = records[first].group_size <= SW_MAX_RIDER_GROUP;
     bool together = true;
-    bool told = true;
+    bool sent = true;
     size_t bytes = plan->group_bytes > 0 ? plan->group_bytes : OTHER_BYTES;
     for (uint32_t slot = first; slot != SW_NONE; slot = records[slot].next_in_group) {
         sw_entry *member = sw_view_entry(view, slot);
         if (member) {
             sw_entry_catch_up(view, member);
         }
-        willing = willing && member && sw_entry_may_run(view, member);
-        together = together && willing && member->running && member->run_tick == leader->run_tick;
-        told = told && together && sw_run_is_sent(member);
+        may_run = may_run && member && sw_entry_may_run(view, member);
+        together = together && may_run && member->running && member->run_tick == leader->run_tick;
+        sent = sent && together && sw_run_is_sent(member);
     }
-    for (uint32_t slot = first; willing && !told && slot != SW_NONE;
+    for (uint32_t slot = first; may_run && !sent && slot != SW_NONE;
          slot = records[slot].next_in_group) {
         bytes += record_bytes(view, sw_view_entry(view, slot));
     }
-    willing = willing && bytes <= capacity;
-    plan->group_bytes = willing && !told ? bytes : plan->group_bytes;
-    for (uint32_t slot = first; !told && slot != SW_NONE; slot = records[slot].next_in_group) {
+    may_run = may_run && bytes <= capacity;
+    plan->group_bytes = may_run && !sent ? bytes : plan->group_bytes;
+    for (uint32_t slot = first; !sent && slot != SW_NONE; slot = records[slot].next_in_group) {
         sw_entry *member = sw_view_entry(view, slot);
         if (!member) {
             continue;
         }
-        if (!together || !willing) {
+        if (!together || !may_run) {
             sw_entry_end_run(member);
         }
-        member->group_refuses = !willing;
-        member->group_repeats = willing;
+        member->group_refuses = !may_run;
+        member->group_repeats = may_run;
     }
 }
 

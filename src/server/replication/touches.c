@@ -184,6 +184,7 @@ static void admit_from(sw_view *view, uint64_t first)
             rank_end(view, event, rank);
         }
     }
+    SW_ASSERT(in_flight <= SW_MAX_QUEUED_TOUCHES);
     cutoff cut = cutoff_for(counts, SW_MAX_QUEUED_TOUCHES - in_flight);
     size_t kept = 0;
     for (size_t i = 0; i < view->touch_count; i++) {

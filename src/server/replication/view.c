@@ -39,6 +39,7 @@ sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *optio
 void sw_view_destroy(sw_view *view)
 {
     if (view) {
+        SW_ASSERT(view->replicator->view_count > 0);
         view->replicator->view_count--;
         free(view->selected.at);
         free(view->entries.at);

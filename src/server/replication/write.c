@@ -15,7 +15,7 @@
 #define JOINING_SECONDS 8.0
 
 enum {
-    TRANSPORT_BYTES = 60, /* IP, UDP, ENet and the seal */
+    TRANSPORT_BYTES = 60, /* allowed for the transport's headers and the seal */
     LEAST_ROOM = 300      /* a heading and the largest record */
 };
 
@@ -302,6 +302,7 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     if (!view->heard) {
         return 0;
     }
+    SW_ASSERT(capacity >= SW_MIN_DATAGRAM);
     capacity = capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM;
     view->capacity = capacity;
     earn_credit(view);
