@@ -160,7 +160,8 @@ typedef enum sw_event_kind {
     SW_EVENT_SENSOR_EXIT,  /* that body left them, or one of the two was removed */
     SW_EVENT_FLOODING,     /* water came into a dry interior, which `detail` names */
     SW_EVENT_CAPSIZED,     /* a body that has interiors lay over past 90 degrees in the water */
-    SW_EVENT_SUNK          /* a body that has interiors went under, and will not float again */
+    SW_EVENT_SUNK,         /* a body that has interiors went under, and will not float again */
+    SW_EVENT_KIND_END      /* not a kind: it rises as releases add them */
 } sw_event_kind;
 
 /* What does not fit in an event. Later releases add to its end, and `size` says how much of it the

@@ -27,7 +27,8 @@ typedef enum sw_command_kind {
     SW_COMMAND_MOTOR,         /* as.motor */
     SW_COMMAND_HOLE,          /* body, as.hole */
     SW_COMMAND_PATCH,         /* body, as.patch */
-    SW_COMMAND_CHANNELS       /* body, as.channels */
+    SW_COMMAND_CHANNELS,      /* body, as.channels */
+    SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 
 typedef struct sw_spawn {

@@ -22,7 +22,8 @@ typedef enum sw_query_kind {
     SW_QUERY_BODY,        /* no items: one sw_inspection of `body`, or of the body `name` */
     SW_QUERY_JOINTS,      /* no items: an sw_joint for each joint, or for each of `body` */
     SW_QUERY_STATUS,      /* no items: one sw_server_status */
-    SW_QUERY_CLIENTS      /* no items: an sw_client_info for each client; admins only */
+    SW_QUERY_CLIENTS,     /* no items: an sw_client_info for each client; admins only */
+    SW_QUERY_KIND_END     /* not a kind: it rises as releases add them */
 } sw_query_kind;
 
 typedef enum sw_when {

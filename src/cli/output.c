@@ -5,9 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "kernel/body/gear/channels.h"
-#include "kernel/labels.h"
-
+#include "cli/schema_json.h"
+#include "kernel/tables/queries.h"
 #include "sim/support/clock.h"
 
 json_t *cli_json_number(double value)
@@ -43,70 +42,6 @@ json_t *cli_json_hash(uint64_t hash)
     return json_sprintf("%016" PRIx64, hash);
 }
 
-json_t *cli_json_controls(const sw_controls *controls)
-{
-    json_t *axes = json_array();
-    for (size_t i = 0; i < SW_AXIS_COUNT; i++) {
-        json_array_append_new(axes, json_real(controls->axes[i] / (double)SW_AXIS_FULL));
-    }
-    return axes;
-}
-
-static json_t *of_interior(const sw_interior_water *water)
-{
-    return json_pack("{ss so so so}", "name", water->name, "capacity",
-                     cli_json_number(water->capacity), "volume", cli_json_number(water->volume),
-                     "level", cli_json_number(water->level));
-}
-
-static json_t *of_hole(const sw_hole *hole)
-{
-    return json_pack("{so so si so}", "at", cli_json_floats(hole->at, 3), "area",
-                     cli_json_number(hole->area), "interior", hole->interior, "to",
-                     hole->to == SW_OUTSIDE ? json_null() : json_integer(hole->to));
-}
-
-json_t *cli_json_flooding(const sw_body_detail *detail)
-{
-    json_t *interiors = json_array();
-    for (size_t i = 0; i < detail->interior_count; i++) {
-        json_array_append_new(interiors, of_interior(&detail->interiors[i]));
-    }
-    json_t *holes = json_array();
-    for (size_t i = 0; i < detail->hole_count; i++) {
-        json_array_append_new(holes, of_hole(&detail->holes[i]));
-    }
-    return json_pack("{so so so}", "floodwater", cli_json_number(detail->floodwater), "interiors",
-                     interiors, "holes", holes);
-}
-
-static json_t *of_channel(const sw_channel *channel)
-{
-    return json_pack("{ss ss so}", "name", channel->name, "kind",
-                     sw_label(sw_channel_labels, channel->kind), "value",
-                     channel->kind == SW_CHANNEL_BUTTON
-                         ? json_integer(channel->value)
-                         : cli_json_number(sw_channel_number(channel->kind, channel->value)));
-}
-
-static json_t *floats_if_any(const float *values, size_t count)
-{
-    return count > 0 ? cli_json_floats(values, count) : NULL;
-}
-
-json_t *cli_json_gear(const sw_body_detail *detail)
-{
-    json_t *channels = detail->channel_count > 0 ? json_array() : NULL;
-    for (size_t i = 0; i < detail->channel_count; i++) {
-        json_array_append_new(channels, of_channel(&detail->channels[i]));
-    }
-    return json_pack("{so* so* so* so* so*}", "channels", channels, "throttles",
-                     floats_if_any(detail->throttles, detail->throttle_count), "sails",
-                     floats_if_any(detail->sails, detail->sail_count), "propeller_angles",
-                     floats_if_any(detail->propeller_angles, detail->propeller_angle_count),
-                     "foil_angles", floats_if_any(detail->foil_angles, detail->foil_angle_count));
-}
-
 void cli_print_json(json_t *object)
 {
     json_dumpf(object, stdout, JSON_COMPACT);
@@ -125,10 +60,10 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
             "spin", cli_json_floats(state->spin, 3), "submerged",
             cli_json_number(body->flotation.submerged));
         if (body->detail && (body->detail->floodwater > 0.0 || body->detail->hole_count > 0)) {
-            json_object_update_new(line, cli_json_flooding(body->detail));
+            cli_json_add(line, &sw_flooding_schema, body->detail);
         }
         if (body->detail) {
-            json_object_update_new(line, cli_json_gear(body->detail));
+            cli_json_add_gear(line, body->detail);
         }
         cli_print_json(line);
         return;

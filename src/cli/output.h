@@ -9,15 +9,8 @@
 json_t *cli_json_number(double value);
 json_t *cli_json_doubles(const double *values, size_t count);
 json_t *cli_json_floats(const float *values, size_t count);
-json_t *cli_json_id(uint64_t id);                       /* null for 0 */
-json_t *cli_json_hash(uint64_t hash);                   /* 16 hex digits */
-json_t *cli_json_controls(const sw_controls *controls); /* each axis from -1 to 1 */
-
-/* An object of `floodwater`, `interiors` and `holes`. */
-json_t *cli_json_flooding(const sw_body_detail *detail);
-
-/* An object of the detail's channels, throttles, sails and angles, each only if it has any. */
-json_t *cli_json_gear(const sw_body_detail *detail);
+json_t *cli_json_id(uint64_t id);     /* null for 0 */
+json_t *cli_json_hash(uint64_t hash); /* 16 hex digits */
 
 /* Prints one line and releases `object`. */
 void cli_print_json(json_t *object);

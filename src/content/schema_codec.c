@@ -1,6 +1,24 @@
 /* The compiled form of a struct: a count of fields, then each in its table's order. Floats are
  * IEEE 754, integers are zigzag varints, and a list or an option starts with its length. */
-#include "content/field.h"
+#include "content/schema.h"
+
+#include <string.h>
+
+char *sw_field_make_items(const sw_field *field, void *owner, uint32_t count, sw_arena *arena)
+{
+    char *items = sw_arena_alloc(arena, count, field->schema->size);
+    if (!items) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sw_schema_default(field->schema, items + i * field->schema->size);
+    }
+    memcpy((char *)owner + field->offset, &items, sizeof items);
+    if (field->type == SW_FIELD_LIST) {
+        memcpy((char *)owner + field->count_offset, &count, sizeof count);
+    }
+    return items;
+}
 
 static void encode_number(const sw_field *field, double value, sw_writer *writer)
 {

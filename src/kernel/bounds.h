@@ -6,6 +6,7 @@
 #define SW_MAX_SPEED 1.0e3    /* m/s */
 #define SW_MAX_SPIN 1.0e3     /* rad/s */
 #define SW_STANDSTILL 1.0e-9F /* m/s and rad/s, below which motion stops */
+#define SW_MAX_SECONDS 1.0e9  /* that a blend, a tide or a storm takes */
 #define SW_MAX_TICK (1ULL << 52)
 #define SW_MAX_ID ((1ULL << 53) - 1) /* of a body, joint or player: what JSON holds exactly */
 #define SW_MIN_TICK_RATE 20
@@ -16,6 +17,7 @@
 #define SW_MAX_BODIES 100000
 #define SW_MAX_JOINTS 100000
 #define SW_MAX_LEVER 1.0e4       /* metres along each axis from a body to a joint's anchor on it */
+#define SW_MAX_ROPE 1.0e5        /* metres */
 #define SW_MAX_JOINT_LOAD 1.0e15 /* a breaking or stall force, a stiffness or a motor's torque */
 #define SW_MIN_STIFFNESS 1.0e-3  /* N/m */
 #define SW_MAX_MOTOR_SPEED 3.6e4 /* degrees a second */

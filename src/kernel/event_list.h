@@ -2,7 +2,7 @@
 #ifndef SW_KERNEL_EVENT_LIST_H
 #define SW_KERNEL_EVENT_LIST_H
 
-#include <seaway/body.h>
+#include "kernel/tables/events.h"
 
 /* Starts zeroed, and is emptied by zeroing `count`. */
 typedef struct sw_event_list {
@@ -18,17 +18,5 @@ bool sw_event_list_reserve(sw_event_list *list, size_t count);
 bool sw_event_list_add(sw_event_list *list, const sw_event *event);
 
 void sw_event_list_free(sw_event_list *list);
-
-/* Whether it is a contact's or a sensor's. */
-static inline bool sw_event_is_touch(sw_event_kind kind)
-{
-    return kind >= SW_EVENT_CONTACT && kind <= SW_EVENT_SENSOR_EXIT;
-}
-
-/* Flooding, capsizing or sinking. */
-static inline bool sw_event_is_casualty(sw_event_kind kind)
-{
-    return kind >= SW_EVENT_FLOODING && kind <= SW_EVENT_SUNK;
-}
 
 #endif

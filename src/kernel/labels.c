@@ -5,15 +5,6 @@ const char *const sw_axis_labels[] = {"throttle", "rudder", "sheet", "move_x", "
 const char *const sw_change_labels[] = {"weather", "wind", "tide",   "level",
                                         "storm",   "add",  "remove", NULL};
 const char *const sw_channel_labels[] = {"axis", "angle", "button", NULL};
-const char *const sw_command_labels[] = {
-    "none",          "spawn", "remove",   "force",  "impulse",      "place", "motion",
-    "gravity_scale", "mass",  "controls", "model",  "bind_water",   "pin",   "cohesion",
-    "board",         "join",  "unjoin",   "define", "change_water", "winch", "motor",
-    "hole",          "patch", "channels", NULL};
-const char *const sw_event_labels[] = {"enter",    "exit",         "splash",       "wake",
-                                       "lost",     "joint_broken", "joint_split",  "cannot_float",
-                                       "contact",  "contact_end",  "sensor_enter", "sensor_exit",
-                                       "flooding", "capsized",     "sunk",         NULL};
 const char *const sw_joint_labels[] = {"fixed", "ball", "hinge", "rope", NULL};
 const char *const sw_mode_labels[] = {"land", "wading", "swimming", NULL};
 const char *const sw_motion_labels[] = {"dynamic", "kinematic", "static", "disabled", NULL};

@@ -8,8 +8,6 @@
 extern const char *const sw_axis_labels[];
 extern const char *const sw_change_labels[];
 extern const char *const sw_channel_labels[];
-extern const char *const sw_command_labels[];
-extern const char *const sw_event_labels[];
 extern const char *const sw_joint_labels[];
 extern const char *const sw_mode_labels[];
 extern const char *const sw_motion_labels[];

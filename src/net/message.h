@@ -55,39 +55,4 @@ sw_packed sw_packed_of(const void *numbers, size_t width, size_t count);
 pb_callback_t sw_packed_encoder(sw_packed *column);
 pb_callback_t sw_packed_decoder(sw_packed *column);
 
-/* Copies fields between a public struct and a nanopb one, so that a single function can describe
- * a message for both directions. A field that is absent leaves the public struct's default. */
-typedef struct sw_crossing {
-    bool encoding;
-    const char *bad_vector; /* the first that came with the wrong number of entries */
-} sw_crossing;
-
-#define SW_CROSS(crossing, ours, theirs)                                                           \
-    ((crossing)->encoding ? (void)((theirs) = (__typeof__(theirs))(ours))                          \
-                          : (void)((ours) = (__typeof__(ours))(theirs)))
-
-#define SW_CROSS_OPTIONAL(crossing, ours, message, field)                                          \
-    ((message)->has_##field |= (crossing)->encoding,                                               \
-     (message)->has_##field ? SW_CROSS(crossing, ours, (message)->field) : (void)0)
-
-/* For a vector whose default is zero, which is then left out, and for any other. */
-#define SW_CROSS_VECTOR(crossing, ours, message, field)                                            \
-    SW_CROSS_NUMBERS(crossing, ours, message, field, false)
-#define SW_CROSS_WHOLE(crossing, ours, message, field)                                             \
-    SW_CROSS_NUMBERS(crossing, ours, message, field, true)
-#define SW_CROSS_NUMBERS(crossing, ours, message, field, always)                                   \
-    sw_cross_numbers(crossing, #field, ours, (message)->field, &(message)->field##_count,          \
-                     sizeof(ours) / sizeof *(ours), sizeof *(ours), always)
-
-#define SW_CROSS_TEXT(crossing, ours, theirs) sw_cross_text(crossing, ours, theirs, sizeof(ours))
-
-void sw_cross_numbers(sw_crossing *crossing, const char *field, void *ours, void *theirs,
-                      pb_size_t *their_count, size_t count, size_t width, bool always);
-void sw_cross_text(const sw_crossing *crossing, char *ours, char *theirs, size_t size);
-void sw_cross_controls(const sw_crossing *crossing, sw_controls *ours, int8_t *theirs,
-                       pb_size_t *their_count);
-
-/* Fails if a vector was bad. */
-sw_status sw_crossing_check(const sw_crossing *crossing, sw_error *error);
-
 #endif

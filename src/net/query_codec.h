@@ -2,28 +2,11 @@
 #ifndef SW_NET_QUERY_CODEC_H
 #define SW_NET_QUERY_CODEC_H
 
-#include <seaway/query.h>
-
-#include "kernel/bounds.h"
+#include "kernel/tables/queries.h"
 #include "net/message.h"
 
-#define SW_MAX_QUERY_RAYS 64
-#define SW_MAX_QUERY_NUMBERS (3 * SW_MAX_QUERY_POINTS)
-
-typedef struct sw_query_shape {
-    size_t numbers;     /* in one item; 0 for a kind that takes no items */
-    size_t answer_size; /* bytes in one answer */
-    size_t most;        /* items, and answers, in one message */
-} sw_query_shape;
-
-/* The one answer to SW_QUERY_BODY, with room for what it points at. */
-typedef struct sw_inspection_answer {
-    sw_inspection body;
-    sw_body_detail detail;
-} sw_inspection_answer;
-
-/* All zero for an unknown kind. */
-sw_query_shape sw_query_shape_of(sw_query_kind kind);
+/* Room for the nanopb struct of any one answer. */
+typedef sw_pb_Inspection sw_largest_record;
 
 /* Writes a ClientMessage. `cursor` continues a list of joints. */
 sw_status sw_query_write(sw_writer *writer, uint64_t id, const sw_query *query, uint64_t cursor,
@@ -45,7 +28,7 @@ typedef struct sw_answer {
 
 static inline bool sw_query_wants_details(const sw_query *query)
 {
-    return query->details && (query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_POINT_TESTS);
+    return query->details && sw_query_rewinds(query);
 }
 
 /* Writes a ServerMessage. `water` names the waters that the answers mention. */

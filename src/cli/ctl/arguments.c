@@ -1,219 +1,198 @@
-#include <float.h>
-#include <stdio.h>
+/* Reading a verb's words and options into the fields that have those flags. */
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/ctl/ctl.h"
 #include "kernel/bounds.h"
-#include "kernel/error.h"
 #include "program/flags.h"
 
-/* main.c gives each its key. */
-const struct argp_option ctl_options[] = {
-    {.doc = "For any command:"},
-    {"tick", .arg = "T", .doc = "When it takes effect (default: as soon as it can)"},
-    {"durable", .doc = "Wait until it is safe in the server's recording"},
-    {.doc = "Bodies:"},
-    {"at", .arg = "X,Y,Z", .doc = "A place in the world; X,Z for a storm"},
-    {"rotation", .arg = "X,Y,Z,W", .doc = "A quaternion"},
-    {"velocity", .arg = "X,Y,Z", .doc = "In m/s; X,Z for a storm"},
-    {"spin", .arg = "X,Y,Z", .doc = "In rad/s about the world's axes"},
-    {"name", .arg = "NAME", .doc = "A new body's name"},
-    {"motion", .arg = "KIND", .doc = "dynamic, kinematic, static or disabled"},
-    {"gravity-scale", .arg = "N", .doc = "How much of gravity acts on it"},
-    {"water", .arg = "NAME", .doc = "The only water that acts on it"},
-    {"region", .arg = "NAME", .doc = "The region that it is pinned to"},
-    {"cohesion", .arg = "GROUP", .doc = "Bodies of one group share an authority"},
-    {"teleport", .doc = "Take along all that is joined to it; clients jump to the new pose"},
-    {"impulse", .arg = "X,Y,Z", .doc = "In N s"},
-    {"angular-impulse", .arg = "X,Y,Z", .doc = "In N m s"},
-    {"force", .arg = "X,Y,Z", .doc = "In N, for one tick; one number for where a winch stalls"},
-    {"torque", .arg = "X,Y,Z", .doc = "In N m, for one tick; one number for a motor's greatest"},
-    {.doc = "Controls, from -1 to 1; those not given are centred:"},
-    {"throttle", .arg = "N", .doc = "Negative is astern"},
-    {"rudder", .arg = "N", .doc = "Positive turns to starboard"},
-    {"sheet", .arg = "N", .doc = "0 hauls the sails in, and 1 lets them out"},
-    {"move", .arg = "X,Y,Z", .doc = "Where a person wants to go"},
-    {"aux", .arg = "A,B", .doc = "The two spare axes"},
-    {.doc = "Channels; those not given stay as they are:"},
-    {"set", .arg = "NAME=N,...",
-     .doc = "An axis from -1 to 1, an angle in degrees, or a button 1 for down and 0 for up"},
-    {"press", .arg = "NAME,...", .doc = "Press and release a button"},
-    {.doc = "Joints:"},
-    {"to", .arg = "X,Y,Z", .doc = "A rope's other end; for a hole, an interior or \"outside\""},
-    {"axis", .arg = "X,Y,Z", .doc = "A hinge's axis (default 0,1,0)"},
-    {"local-at", .arg = "X,Y,Z",
-     .doc = "The anchor on the first body, or a hole, in that body's frame"},
-    {"local-to", .arg = "X,Y,Z", .doc = "The anchor on the second body, in its own frame"},
-    {"local-axis", .arg = "X,Y,Z", .doc = "A hinge's axis, in the first body's frame"},
-    {"limits", .arg = "LOW,HIGH", .doc = "A hinge's least and greatest angle, in degrees"},
-    {"stiffness", .arg = "N/M", .doc = "A rope's (default: it stretches 1% at its breaking force)"},
-    {"length", .arg = "M", .doc = "A rope's length (default: the distance between its ends)"},
-    {"breaking-force", .arg = "N", .doc = "The force that breaks it"},
-    {"crossing", .doc = "List only the joints that cross islands"},
-    {.doc = "Holes:"},
-    {"area", .arg = "M2", .doc = "Of a hole"},
-    {"interior", .arg = "NAME", .doc = "The interior that it opens (default: the nearest)"},
-    {.doc = "Water; angles are in degrees:"},
-    {"over", .arg = "S", .doc = "Seconds that the change takes (default 10)"},
-    {"speed", .arg = "M/S", .doc = "Of the wind or a winch; of a motor, in degrees a second"},
-    {"direction", .arg = "ANGLE", .doc = "Where the wind blows to, from +x towards +z"},
-    {"amplitude", .arg = "M", .doc = "Of the tide"},
-    {"period", .arg = "S", .doc = "Of the tide (default 44712)"},
-    {"phase", .arg = "ANGLE", .doc = "Of the tide"},
-    {"level", .arg = "Y", .doc = "The new still level"},
-    {"radius", .arg = "M",
-     .doc = "Of the storm; for a patch, how far off the hole may be (default 1)"},
-    {"gain", .arg = "N", .doc = "How many times as high its waves are (default 2)"},
-    {"duration", .arg = "S", .doc = "How long it lasts (default 600)"},
-    {.doc = "Others:"},
-    {"world", .arg = "FILE", .doc = "The world file to take a definition from"},
-    {"steer", .doc = "The player may steer the body (the default)"},
-    {"see", .doc = "The player sees the body at any distance"},
-    {0}};
-
-_Static_assert(SW_COUNT(ctl_options) <= CTL_MOST_OPTIONS, "a job has room for every option");
-
-const char *ctl_option(ctl_job *job, const char *name)
+void ctl_complain(const ctl_job *job, const char *format, ...)
 {
-    for (size_t i = 0; i < SW_COUNT(ctl_options); i++) {
-        if (ctl_options[i].name && strcmp(ctl_options[i].name, name + strlen("--")) == 0) {
-            const char *text = job->options[i];
-            job->options[i] = NULL;
-            return text;
+    va_list arguments;
+    va_start(arguments, format);
+    sw_error mistake;
+    vsnprintf(mistake.message, sizeof mistake.message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s: %s\n", job->state->name, mistake.message);
+    ctl_print_usage(stderr, job->verb, true);
+    exit(SW_EXIT_BAD_INPUT);
+}
+
+ctl_option *ctl_find_option(const ctl_job *job, const char *name)
+{
+    for (size_t i = 0; i < job->options.count; i++) {
+        if (strcmp(job->options.at[i].name, name) == 0) {
+            return &job->options.at[i];
         }
     }
     return NULL;
 }
 
-void ctl_require(const ctl_job *job, bool given, const char *what)
+/* An option's text, or the next word. NULL if there is none. */
+static const char *take_text(ctl_job *job, const char *name)
 {
-    if (!given) {
-        argp_error(job->state, "%s needs %s: %s %s", job->verb->name, what, job->verb->name,
-                   job->verb->usage);
+    if (name[0] != '-') {
+        return job->words_read < job->word_count ? job->words[job->words_read++] : NULL;
     }
+    ctl_option *option = ctl_find_option(job, name);
+    const char *text = option->text;
+    option->text = NULL;
+    return text;
 }
 
-bool ctl_integer(ctl_job *job, const char *name, uint64_t *value)
-{
-    const char *text = ctl_option(job, name);
-    if (text) {
-        *value = sw_flag_integer(job->state, name, text, 0, SW_MAX_TICK);
-    }
-    return text != NULL;
-}
-
-bool ctl_number(ctl_job *job, const char *name, double *value)
-{
-    const char *text = ctl_option(job, name);
-    if (text) {
-        *value = sw_flag_number(job->state, name, text, -1e15, 1e15);
-    }
-    return text != NULL;
-}
-
-bool ctl_float(ctl_job *job, const char *name, float *value)
-{
-    double number = *value;
-    const bool given = ctl_number(job, name, &number);
-    *value = (float)number;
-    return given;
-}
-
-bool ctl_doubles(ctl_job *job, const char *name, size_t count, double *values)
-{
-    const char *text = ctl_option(job, name);
-    if (text) {
-        sw_flag_vector(job->state, name, text, count, count, values);
-    }
-    return text != NULL;
-}
-
-/* These are not places, so a force on a ship may be over the limit on distance. */
-bool ctl_floats(ctl_job *job, const char *name, size_t count, float *values)
-{
-    const char *text = ctl_option(job, name);
-    const char *at = text;
-    for (size_t i = 0; text && i < count; i++) {
-        char *end;
-        const double number = strtod(at, &end);
-        if (end == at || !(number >= -FLT_MAX && number <= FLT_MAX) ||
-            *end != (i + 1 < count ? ',' : '\0')) {
-            argp_error(job->state, "%s: \"%s\" is not %zu numbers with commas between", name, text,
-                       count);
-        }
-        values[i] = (float)number;
-        at = end + 1;
-    }
-    return text != NULL;
-}
-
-bool ctl_name(ctl_job *job, const char *name, char out[SW_NAME_SIZE])
-{
-    const char *text = ctl_option(job, name);
-    if (text) {
-        sw_flag_name(job->state, name, text, out);
-    }
-    return text != NULL;
-}
-
-bool ctl_has_word(const ctl_job *job)
-{
-    return job->words_read < job->word_count;
-}
-
-const char *ctl_word(ctl_job *job, const char *what)
-{
-    ctl_require(job, ctl_has_word(job), what);
-    return job->words[job->words_read++];
-}
-
-uint64_t ctl_id_word(ctl_job *job, const char *what)
-{
-    return sw_flag_integer(job->state, what, ctl_word(job, what), 1, SW_MAX_ID);
-}
-
-void ctl_name_word(ctl_job *job, const char *what, char out[SW_NAME_SIZE])
-{
-    sw_flag_name(job->state, what, ctl_word(job, what), out);
-}
-
-void ctl_body_word(ctl_job *job, sw_body_id *id)
-{
-    const char *text = ctl_word(job, "BODY");
-    if (text[strspn(text, "0123456789")] == '\0') {
-        *id = sw_flag_integer(job->state, "BODY", text, 0, SW_MAX_ID);
-        return;
-    }
-    char name[SW_NAME_SIZE];
-    sw_flag_name(job->state, "BODY", text, name);
-    job->named[job->named_count++] = (ctl_named_body){text, id};
-}
-
-int ctl_choice(const ctl_job *job, const char *text, const char *const *choices)
+static size_t read_choice(const ctl_job *job, const char *const *choices, const char *text)
 {
     char list[128] = "";
-    for (int i = 0; choices[i]; i++) {
+    for (size_t i = 0; choices[i]; i++) {
         if (strcmp(text, choices[i]) == 0) {
             return i;
         }
         const size_t used = strlen(list);
         snprintf(list + used, sizeof list - used, "%s%s", i > 0 ? ", " : "", choices[i]);
     }
-    argp_error(job->state, "\"%s\" is not one of %s", text, list);
-    return 0;
+    ctl_complain(job, "\"%s\" is not one of %s", text, list);
 }
 
-void ctl_finish_reading(const ctl_job *job)
+static void read_id(ctl_job *job, const sw_field *field, const char *name, const char *text,
+                    uint64_t *id)
+{
+    const bool body = field->type == SW_FIELD_BODY;
+    job->subject = job->subject ? job->subject : id;
+    if (!body || text[strspn(text, "0123456789")] == '\0') {
+        *id = sw_flag_integer(job->state, name, text, !body, SW_MAX_ID);
+        return;
+    }
+    char checked[SW_NAME_SIZE];
+    sw_flag_name(job->state, name, text, checked);
+    job->named[job->named_count++] = (ctl_named_body){text, id};
+}
+
+static void read_numbers(const ctl_job *job, const sw_field *field, const char *name,
+                         const char *text, void *owner)
+{
+    const sw_field *rules = sw_field_rules(field);
+    const size_t count = sw_field_capacity(field);
+    const char *at = text;
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        const double value = strtod(at, &end);
+        if (end == at || !isfinite(value) || *end != (i + 1 < count ? ',' : '\0')) {
+            if (count == 1) {
+                ctl_complain(job, "%s: \"%s\" is not a number", name, text);
+            }
+            ctl_complain(job, "%s: \"%s\" is not %zu numbers with commas between", name, text,
+                         count);
+        }
+        const bool usual = !rules->required && value == sw_field_fallback(field, i);
+        if (value < 0.0 && rules->min == 0.0) {
+            ctl_complain(job, "%s: %g is below 0", name, value);
+        } else if (!usual && sw_field_check(field, value, NULL) != SW_OK) {
+            ctl_complain(job, "%s: %g is not from %g to %g", name, value, rules->min, rules->max);
+        }
+        sw_field_set(field, owner, i, value);
+        at = end + 1;
+    }
+    sw_error error;
+    if (sw_field_check_member(field, owner, &error) != SW_OK) {
+        ctl_complain(job, "%s%s", name, strchr(error.message, ':'));
+    }
+}
+
+static void read_value(ctl_job *job, const sw_field *field, const char *name, const char *text,
+                       char *owner)
+{
+    void *member = owner + field->offset;
+    switch (field->type) {
+    case SW_FIELD_BOOL:
+        sw_field_set(field, owner, 0, 1.0);
+        break;
+    case SW_FIELD_ENUM:
+        sw_field_set(field, owner, 0,
+                     (double)read_choice(job, sw_field_rules(field)->choices, text));
+        break;
+    case SW_FIELD_U16:
+    case SW_FIELD_U32:
+    case SW_FIELD_U64:
+        sw_field_set(field, owner, 0,
+                     (double)sw_flag_integer(job->state, name, text,
+                                             (uint64_t)sw_field_rules(field)->min,
+                                             (uint64_t)sw_field_rules(field)->max));
+        break;
+    case SW_FIELD_ID:
+    case SW_FIELD_BODY:
+        read_id(job, field, name, text, member);
+        break;
+    case SW_FIELD_NAME:
+        sw_flag_name(job->state, name, text, member);
+        break;
+    case SW_FIELD_PATH:
+        *(const char **)member = text;
+        break;
+    default:
+        read_numbers(job, field, name, text, owner);
+    }
+    sw_field_note_stated(field, owner);
+}
+
+/* Returns whether it was given. An option that does not count is left unread, and is reported. */
+static bool read_field(ctl_job *job, const sw_field *field, char *owner)
+{
+    const ctl_option flag = ctl_flag_of(field);
+    if (field->if_clear.mask && !sw_field_is_present(field, owner)) {
+        return false;
+    }
+    const char *text = take_text(job, flag.name);
+    if (text) {
+        read_value(job, field, flag.name, text, owner);
+    } else if (field->flag[0] != '[') {
+        ctl_complain(job, "%s needs %s%s%s", job->verb->about.name, flag.name,
+                     field->if_clear.mask ? " or " : "",
+                     field->if_clear.mask ? ctl_flag_of(field - 1).name : "");
+    }
+    return text != NULL;
+}
+
+static void read_schema(ctl_job *job, const sw_schema *schema, char *value)
+{
+    uint64_t given = 0;
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const sw_field *field = &schema->fields[i];
+        if (!sw_field_suits_kind(field, value)) {
+            continue;
+        }
+        if (field->flag) {
+            given |= (uint64_t)read_field(job, field, value) << i;
+        } else if (sw_field_rules(field)->schema) {
+            read_schema(job, sw_field_rules(field)->schema, value + field->offset);
+        }
+    }
+    sw_error error;
+    if (schema->check && schema->check(value, given, &error) != SW_OK) {
+        ctl_complain(job, "%s %s", job->verb->about.name, error.message);
+    }
+}
+
+void ctl_read_arguments(ctl_job *job)
 {
     const ctl_verb *verb = job->verb;
-    if (ctl_has_word(job)) {
-        argp_error(job->state, "\"%s\" is one word too many: %s %s", job->words[job->words_read],
-                   verb->name, verb->usage);
+    job->command = sw_command_default(verb->command);
+    job->query = sw_query_default(verb->query);
+    if (verb->of_kind) {
+        memcpy(&job->command.as, &verb->kind, sizeof verb->kind);
     }
-    for (size_t i = 0; i < SW_COUNT(ctl_options); i++) {
-        if (job->options[i]) {
-            argp_error(job->state, "--%s does not go with this: %s %s", ctl_options[i].name,
-                       verb->name, verb->usage);
+    for (size_t i = 0; i < CTL_MOST_PARTS; i++) {
+        read_schema(job, &verb->parts[i].schema, (char *)job + verb->parts[i].offset);
+    }
+    if (job->words_read < job->word_count) {
+        ctl_complain(job, "\"%s\" is one word too many", job->words[job->words_read]);
+    }
+    for (size_t i = 0; i < job->options.count; i++) {
+        if (job->options.at[i].text) {
+            ctl_complain(job, "%s does not go with this", job->options.at[i].name);
         }
+    }
+    if (verb->prepare) {
+        verb->prepare(job);
     }
 }

@@ -12,12 +12,10 @@ static void read_item(ctl_job *job, const char *option, char *item, bool press)
 {
     char *number = press ? NULL : strchr(item, '=');
     if ((!press && !number) || item[0] == '\0' || item == number) {
-        argp_error(job->state, "%s: \"%s\" is not %s", option, item, press ? "a name" : "NAME=N");
-        return;
+        ctl_complain(job, "%s: \"%s\" is not %s", option, item, press ? "a name" : "NAME=N");
     }
     if (job->channel_count == SW_MAX_CHANNELS) {
-        argp_error(job->state, "%s: a body has at most %d channels", option, SW_MAX_CHANNELS);
-        return;
+        ctl_complain(job, "%s: a body has at most %d channels", option, SW_MAX_CHANNELS);
     }
     ctl_named_channel *channel = &job->channels[job->channel_count++];
     channel->press = press;
@@ -28,9 +26,9 @@ static void read_item(ctl_job *job, const char *option, char *item, bool press)
     sw_flag_name(job->state, option, item, channel->name);
 }
 
-static void read_list(ctl_job *job, const char *option, bool press)
+static void read_list(ctl_job *job, const char *option, const char *rest, bool press)
 {
-    for (const char *rest = ctl_option(job, option); rest;) {
+    while (rest) {
         const size_t length = strcspn(rest, ",");
         char item[4 * SW_NAME_SIZE];
         snprintf(item, sizeof item, "%.*s", (int)length, rest);
@@ -41,11 +39,11 @@ static void read_list(ctl_job *job, const char *option, bool press)
 
 static void read_channels(ctl_job *job)
 {
-    ctl_start_command(job, SW_COMMAND_CHANNELS);
-    ctl_body_word(job, &job->command.body);
-    read_list(job, "--set", false);
-    read_list(job, "--press", true);
-    ctl_require(job, job->channel_count > 0, "--set or --press");
+    read_list(job, "--set", job->to_set, false);
+    read_list(job, "--press", job->to_press, true);
+    if (job->channel_count == 0) {
+        ctl_complain(job, "channels needs --set or --press");
+    }
 }
 
 static sw_status find_channel(const sw_body_detail *detail, const char *name, uint32_t *index,
@@ -109,7 +107,17 @@ static sw_status run_channels(ctl_job *job, sw_client *client, json_t **result, 
     return ctl_run_command(job, client, result, error);
 }
 
-const ctl_verb ctl_channel_verbs[] = {{"channels", "BODY [--set NAME=N,...] [--press NAME,...]",
-                                       "Set the channels that its model names", read_channels,
-                                       run_channels},
-                                      {0}};
+static const sw_field rows[] = {
+    {SW_MEMBER(ctl_job, command.body, BODY), .flag = "BODY"},
+    {SW_MEMBER(ctl_job, to_set, PATH), .flag = "[--set NAME=N,...]",
+     .help = "An axis from -1 to 1, an angle in degrees, or a button 1 or 0"},
+    {SW_MEMBER(ctl_job, to_press, PATH), .flag = "[--press NAME,...]",
+     .help = "Press and release a button"},
+};
+
+const ctl_verb ctl_channels_verb = {
+    {"channels", "Set the channels that its model names; the others stay as they are"},
+    SW_COMMAND_CHANNELS,
+    .parts = {CTL_ROWS(rows)},
+    .prepare = read_channels,
+    .run = run_channels};

@@ -1,29 +1,55 @@
 /* `seaway ctl`. A verb first reads its words and options into a job, before anything is sent, and
- * is then run on a joined client. */
+ * is then run on a joined client. Most verbs come from the tables of commands and queries. */
 #ifndef SW_CLI_CTL_CTL_H
 #define SW_CLI_CTL_CTL_H
 
 #include <jansson.h>
+#include <stdio.h>
 
 #include "cli/remote.h"
+#include "kernel/list.h"
+#include "kernel/tables/field.h"
 
-#define CTL_MOST_WORDS 4
-#define CTL_MOST_OPTIONS 80
+#define CTL_MOST_WORDS 8
+#define CTL_MOST_PARTS 3
 
 typedef struct ctl_job ctl_job;
 
+/* The fields of a struct within the job. */
+typedef struct ctl_part {
+    sw_schema schema;
+    size_t offset;
+} ctl_part;
+
 typedef struct ctl_verb {
-    const char *name;
-    const char *usage;
-    const char *summary;
-    void (*read)(ctl_job *job);
+    sw_verb about;
+    sw_command_kind command; /* that the job starts with, if any */
+    sw_query_kind query;     /* likewise */
+    bool of_kind;            /* the verb chooses `kind` as the kind of the command's payload */
+    uint32_t kind;
+    ctl_part parts[CTL_MOST_PARTS]; /* what it reads, in order */
+    void (*prepare)(ctl_job *job);  /* optional: more to do before anything is sent */
     /* Gives an object, or an array of them. */
     sw_status (*run)(ctl_job *job, sw_client *client, json_t **result, sw_error *error);
 } ctl_verb;
 
-/* Each ends with an empty entry. */
-extern const ctl_verb ctl_body_verbs[], ctl_channel_verbs[], ctl_hole_verbs[], ctl_joint_verbs[],
-    ctl_water_verbs[], ctl_report_verbs[];
+typedef SW_LIST_OF(ctl_verb) ctl_verbs;
+
+/* A part that is rows of ctl_job itself. */
+#define CTL_ROWS(rows)                                                                             \
+    {                                                                                              \
+        .schema = { SW_SCHEMA(ctl_job, rows) }                                                     \
+    }
+
+/* Each adds its verbs to the list. False if memory ran out. */
+bool ctl_add_questions(ctl_verbs *verbs);
+bool ctl_add_commands(ctl_verbs *verbs);
+
+typedef struct ctl_option {
+    char name[SW_NAME_SIZE]; /* with its dashes */
+    bool has_value;
+    const char *text; /* NULL if it is absent or has been read; "" for one without a value */
+} ctl_option;
 
 /* A body given by name, whose ID must be asked for. */
 typedef struct ctl_named_body {
@@ -43,47 +69,53 @@ struct ctl_job {
     const ctl_verb *verb;
     const char *words[CTL_MOST_WORDS];
     size_t word_count, words_read;
-    const char *options[CTL_MOST_OPTIONS]; /* by place in the table; NULL if absent or read */
-    ctl_named_body named[2];
+    SW_LIST_OF(ctl_option) options; /* of all verbs */
+    ctl_named_body named[CTL_MOST_WORDS];
     size_t named_count;
+    const uint64_t *subject; /* the first ID among the words, or NULL */
 
     sw_command command;
-    uint32_t flags;
+    bool durable;
     sw_query query;
+
+    /* For verbs that have arguments of their own. */
     sw_body_id other;
-    sw_joint_id joint; /* that the command names */
+    bool steer, see, only_crossing;
+    const char *to_set, *to_press;
     ctl_named_channel channels[SW_MAX_CHANNELS];
     size_t channel_count;
-    bool only_crossing;
+    uint32_t content_kind;
+    const char *content_name, *world_path;
     sw_world *source; /* of the content to define */
 };
 
-/* arguments.c. These end the program on a mistake. An option is named with its dashes; those that
- * return bool leave their output alone if it is absent. */
-extern const struct argp_option ctl_options[];
-const char *ctl_option(ctl_job *job, const char *name); /* "" for one without a value */
-void ctl_require(const ctl_job *job, bool given, const char *what);
-bool ctl_integer(ctl_job *job, const char *name, uint64_t *value);
-bool ctl_number(ctl_job *job, const char *name, double *value);
-bool ctl_float(ctl_job *job, const char *name, float *value);
-bool ctl_doubles(ctl_job *job, const char *name, size_t count, double *values);
-bool ctl_floats(ctl_job *job, const char *name, size_t count, float *values);
-bool ctl_name(ctl_job *job, const char *name, char out[SW_NAME_SIZE]);
+/* usage.c */
 
-/* The next word, which must be there. */
-bool ctl_has_word(const ctl_job *job);
-const char *ctl_word(ctl_job *job, const char *what);
-uint64_t ctl_id_word(ctl_job *job, const char *what);
-void ctl_name_word(ctl_job *job, const char *what, char out[SW_NAME_SIZE]);
-void ctl_body_word(ctl_job *job, sw_body_id *id);
+/* Calls `visit` with each of a verb's fields that has a flag. */
+void ctl_each_flag(const ctl_verb *verb, void (*visit)(const sw_field *field, void *user),
+                   void *user);
 
-/* The index of `text` in a list that ends with NULL. */
-int ctl_choice(const ctl_job *job, const char *text, const char *const *choices);
+/* A field's flag, without brackets: an option's name, or what a word is called. */
+ctl_option ctl_flag_of(const sw_field *field);
 
-/* Complains of whatever the verb did not read. */
-void ctl_finish_reading(const ctl_job *job);
+/* The verb's usage line and summary, and with `flags` a line for each of those. */
+void ctl_print_usage(FILE *out, const ctl_verb *verb, bool flags);
 
-void ctl_start_command(ctl_job *job, sw_command_kind kind);
+/* arguments.c. These end the program on a mistake. */
+
+/* Reports a mistake, with the verb's usage. */
+_Noreturn void ctl_complain(const ctl_job *job, const char *format, ...) SW_PRINTF(2, 3);
+
+/* NULL if no verb has it. */
+ctl_option *ctl_find_option(const ctl_job *job, const char *name);
+
+/* Reads the words and options by the job's verb, and complains of any that are left. */
+void ctl_read_arguments(ctl_job *job);
+
+/* commands.c */
 sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_error *error);
+
+/* channels.c */
+extern const ctl_verb ctl_channels_verb;
 
 #endif

@@ -3,110 +3,18 @@
 
 #include "import/yaml/loader.h"
 #include "kernel/bounds.h"
-#include "kernel/labels.h"
+#include "kernel/tables/commands.h"
 #include "kernel/vec.h"
 
-typedef struct motor_source {
-    float speed, torque;
-} motor_source;
-
-static const sw_field motor_fields[] = {
-    {SW_FIELD(motor_source, speed, "speed", F32), SW_WITHIN(SW_MAX_MOTOR_SPEED)},
-    {SW_FIELD(motor_source, torque, "torque", F32), .required = true, .max = SW_MAX_JOINT_LOAD},
-};
-static const sw_schema motor_schema = {SW_SCHEMA(motor_source, motor_fields)};
-
-typedef struct joint_source {
-    sw_joint_def def;
-    double local_at[3], local_to[3];
-    float local_axis[3];
-    motor_source motor;
-} joint_source;
-
-#define POINT SW_WITHIN(SW_MAX_DISTANCE), SW_UNSTATED
-#define AXIS SW_WITHIN(1e3), .unit = true, .fallback = {0, 1, 0}
-
-static const sw_field joint_fields[] = {
-    {SW_FIELD(joint_source, def.kind, "kind", ENUM), .choices = sw_joint_labels, .required = true},
-    {SW_FIELD(joint_source, def.at, "at", F64), POINT},
-    {SW_FIELD(joint_source, def.to, "to", F64), POINT},
-    {SW_FIELD(joint_source, def.axis, "axis", F32), AXIS},
-    {SW_FIELD(joint_source, local_at, "local_at", F64), POINT},
-    {SW_FIELD(joint_source, local_to, "local_to", F64), POINT},
-    {SW_FIELD(joint_source, local_axis, "local_axis", F32), AXIS},
-    {SW_FIELD(joint_source, def.length, "length", F32), .positive = true, .max = 1e4},
-    {SW_FIELD(joint_source, def.breaking_force, "breaking_force", F32), .positive = true,
-     .max = SW_MAX_JOINT_LOAD},
-    {SW_FIELD(joint_source, def.stiffness, "stiffness", F32), .min = SW_MIN_STIFFNESS,
-     .max = SW_MAX_JOINT_LOAD},
-    {SW_FIELD(joint_source, def.limits, "limits", F32), SW_WITHIN(180),
-     .hint = "they are the least and greatest angle, in degrees"},
-    {SW_FIELD(joint_source, motor, "motor", STRUCT), .schema = &motor_schema},
-};
-
-static sw_status check_joint(void *value, uint64_t given, sw_error *error);
-static const sw_schema joint_schema = {SW_SCHEMA(joint_source, joint_fields), .check = check_joint};
-
-static sw_status check_kind(sw_joint_kind kind, uint64_t given, sw_error *error)
-{
-    static const struct {
-        const char *key;
-        sw_joint_kind kind;
-    } special[] = {{"to", SW_JOINT_ROPE},          {"length", SW_JOINT_ROPE},
-                   {"stiffness", SW_JOINT_ROPE},   {"axis", SW_JOINT_HINGE},
-                   {"local_axis", SW_JOINT_HINGE}, {"limits", SW_JOINT_HINGE},
-                   {"motor", SW_JOINT_HINGE}};
-    for (size_t i = 0; i < SW_COUNT(special); i++) {
-        if (kind != special[i].kind && sw_schema_given(&joint_schema, given, special[i].key)) {
-            return sw_fail(error, SW_INVALID, "%s: only a %s has this key", special[i].key,
-                           sw_joint_labels[special[i].kind]);
-        }
-    }
-    return SW_OK;
-}
-
-static sw_status check_joint(void *value, uint64_t given, sw_error *error)
-{
-    static const struct {
-        const char *world, *local;
-        uint32_t bit;
-    } twins[] = {{"at", "local_at", SW_JOINT_LOCAL_AT},
-                 {"to", "local_to", SW_JOINT_LOCAL_TO},
-                 {"axis", "local_axis", SW_JOINT_LOCAL_AXIS}};
-    sw_joint_def *def = &((joint_source *)value)->def;
-    SW_TRY(check_kind(def->kind, given, error));
-    for (size_t i = 0; i < SW_COUNT(twins); i++) {
-        if (!sw_schema_given(&joint_schema, given, twins[i].local)) {
-            continue;
-        }
-        if (sw_schema_given(&joint_schema, given, twins[i].world)) {
-            return sw_fail(error, SW_INVALID, "%s: give this or \"%s\", not both", twins[i].local,
-                           twins[i].world);
-        }
-        def->local |= twins[i].bit;
-    }
-    if (sw_schema_given(&joint_schema, given, "limits") && def->limits[0] >= def->limits[1]) {
-        return sw_fail(error, SW_INVALID, "limits: the first must be below the second");
-    }
-    return SW_OK;
-}
-
+/* A point that is not stated becomes NaN, for sw_complete_joint. */
 sw_status sw_read_joint_keys(sw_loader *loader, const sw_where *where, sw_joint_def *def)
 {
-    static const char *const between_key[] = {"between", NULL};
-    joint_source source = {0};
-    SW_TRY(sw_yaml_read(where, &joint_schema, between_key, &loader->arena, &source, loader->error));
-    *def = source.def;
-    def->motor_speed = source.motor.speed;
-    def->motor_torque = source.motor.torque;
-    if (def->local & SW_JOINT_LOCAL_AT) {
-        memcpy(def->at, source.local_at, sizeof def->at);
+    SW_TRY(sw_yaml_read(where, &sw_joint_def_schema, NULL, &loader->arena, def, loader->error));
+    if (!(def->local & SW_JOINT_LOCAL_AT) && sw_where_key(where, "at").node->kind == SW_NODE_NULL) {
+        sw_v3_store((sw_v3){NAN, NAN, NAN}, def->at);
     }
-    if (def->local & SW_JOINT_LOCAL_TO) {
-        memcpy(def->to, source.local_to, sizeof def->to);
-    }
-    if (def->local & SW_JOINT_LOCAL_AXIS) {
-        memcpy(def->axis, source.local_axis, sizeof def->axis);
+    if (!(def->local & SW_JOINT_LOCAL_TO) && sw_where_key(where, "to").node->kind == SW_NODE_NULL) {
+        sw_v3_store((sw_v3){NAN, NAN, NAN}, def->to);
     }
     return SW_OK;
 }

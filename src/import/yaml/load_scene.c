@@ -5,20 +5,7 @@
 #include "import/yaml/loader.h"
 #include "kernel/array.h"
 #include "kernel/bounds.h"
-#include "kernel/labels.h"
-
-typedef struct controls_source {
-    float axes[SW_AXIS_COUNT];
-} controls_source;
-
-#define AXIS(axis, key) SW_FIELD(controls_source, axes[axis], key, F32), SW_WITHIN(1)
-static const sw_field controls_fields[] = {
-    {AXIS(SW_AXIS_THROTTLE, "throttle")}, {AXIS(SW_AXIS_RUDDER, "rudder")},
-    {AXIS(SW_AXIS_SHEET, "sheet")},       {AXIS(SW_AXIS_MOVE_X, "move_x")},
-    {AXIS(SW_AXIS_MOVE_Y, "move_y")},     {AXIS(SW_AXIS_MOVE_Z, "move_z")},
-    {AXIS(SW_AXIS_AUX_1, "aux_1")},       {AXIS(SW_AXIS_AUX_2, "aux_2")},
-};
-static const sw_schema controls_schema = {SW_SCHEMA(controls_source, controls_fields)};
+#include "kernel/tables/commands.h"
 
 typedef struct grid_source {
     uint32_t count[3];
@@ -35,25 +22,12 @@ static const sw_schema grid_schema = {SW_SCHEMA(grid_source, grid_fields)};
 
 typedef struct body_source {
     sw_spawn spawn;
-    controls_source controls;
     grid_source grid;
     sw_channel_change channels;
 } body_source;
 
 static const sw_field body_fields[] = {
-    {SW_FIELD(body_source, spawn.model, "model", NAME), .required = true},
-    {SW_FIELD(body_source, spawn.name, "name", NAME)},
-    {SW_FIELD(body_source, spawn.position, "at", F64), SW_WITHIN(SW_MAX_DISTANCE)},
-    {SW_FIELD(body_source, spawn.rotation, "rotation", F32), SW_ROTATION},
-    {SW_FIELD(body_source, spawn.velocity, "velocity", F32), SW_WITHIN(SW_MAX_SPEED)},
-    {SW_FIELD(body_source, spawn.spin, "spin", F32), SW_WITHIN(SW_MAX_SPIN)},
-    {SW_FIELD(body_source, spawn.motion, "motion", ENUM), .choices = sw_motion_labels},
-    {SW_FIELD(body_source, spawn.gravity_scale, "gravity_scale", F32), SW_WITHIN(100),
-     .fallback = {1}},
-    {SW_FIELD(body_source, spawn.water, "water", NAME)},
-    {SW_FIELD(body_source, spawn.region, "region", NAME)},
-    {SW_FIELD(body_source, spawn.cohesion, "cohesion", NAME)},
-    {SW_FIELD(body_source, controls, "controls", STRUCT), .schema = &controls_schema},
+    {SW_MEMBER(body_source, spawn, INLINE), .schema = &sw_spawn_schema},
     {SW_FIELD(body_source, grid, "grid", STRUCT), .schema = &grid_schema},
 };
 static const sw_schema body_schema = {SW_SCHEMA(body_source, body_fields)};
@@ -187,10 +161,6 @@ static sw_status read_body(scene_loader *state, uint32_t index)
     }
     SW_TRY(read_channels(loader, &where, &source));
     sw_warn_of_body(loader, &where, &source.spawn);
-    for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
-        source.spawn.controls.axes[axis] =
-            (int8_t)roundf(source.controls.axes[axis] * SW_AXIS_FULL);
-    }
     return sw_where_blame(&where, place_bodies(state, &source, index, loader->error),
                           loader->error);
 }

@@ -2,46 +2,19 @@
 #include <string.h>
 
 #include "import/yaml/loader.h"
-#include "kernel/array.h"
 #include "kernel/bounds.h"
-
-/* Wide ranges: the water judges these numbers, for files and commands alike. */
-#define NUMBER(member) SW_FIELD(sw_change, member, #member, F64), SW_WITHIN(1e15)
-#define OPTIONAL(member) NUMBER(member), SW_UNSTATED
-#define REQUIRED(member) NUMBER(member), .required = true
-#define TICK SW_FIELD(sw_change, tick, "tick", U64), .max = (double)SW_MAX_TICK
-#define WATER SW_FIELD(sw_change, water, "water", NAME)
-
-static const sw_field wind_fields[] = {{REQUIRED(speed)}, {NUMBER(direction)}};
-static const sw_field weather_fields[] = {
-    {TICK}, {WATER}, {SW_FIELD(sw_change, sea, "sea", NAME)}, {OPTIONAL(over)}};
-static const sw_field tide_fields[] = {
-    {TICK},          {WATER, .required = true}, {REQUIRED(amplitude)}, {OPTIONAL(period)},
-    {NUMBER(phase)}, {OPTIONAL(over)}};
-static const sw_field level_fields[] = {
-    {TICK}, {WATER, .required = true}, {REQUIRED(level)}, {OPTIONAL(over)}};
-static const sw_field storm_fields[] = {{TICK},
-                                        {WATER, .required = true},
-                                        {REQUIRED(at)},
-                                        {NUMBER(velocity)},
-                                        {REQUIRED(radius)},
-                                        {OPTIONAL(gain)},
-                                        {OPTIONAL(duration)},
-                                        {OPTIONAL(over)}};
+#include "kernel/list.h"
+#include "kernel/tables/commands.h"
 
 typedef struct section {
     const char *key;
     sw_change_kind kind;
-    sw_schema schema;
 } section;
 
-static const section wind_section = {"wind", SW_CHANGE_WIND, {SW_SCHEMA(sw_change, wind_fields)}};
-static const section sections[] = {
-    {"weather", SW_CHANGE_WEATHER, {SW_SCHEMA(sw_change, weather_fields)}},
-    {"tides", SW_CHANGE_TIDE, {SW_SCHEMA(sw_change, tide_fields)}},
-    {"levels", SW_CHANGE_LEVEL, {SW_SCHEMA(sw_change, level_fields)}},
-    {"storms", SW_CHANGE_STORM, {SW_SCHEMA(sw_change, storm_fields)}},
-};
+static const section sections[] = {{"weather", SW_CHANGE_WEATHER},
+                                   {"tides", SW_CHANGE_TIDE},
+                                   {"levels", SW_CHANGE_LEVEL},
+                                   {"storms", SW_CHANGE_STORM}};
 
 typedef struct entry {
     sw_change change;
@@ -52,38 +25,37 @@ typedef struct entry {
 
 typedef struct timeline {
     sw_loader *loader;
-    entry *entries;
-    size_t count, capacity;
+    SW_LIST_OF(entry) entries;
 } timeline;
 
 static sw_status keep(timeline *line, const sw_change *change, const char *key, uint32_t index)
 {
-    if (!SW_RESERVE(line->entries, line->capacity, line->count + 1)) {
-        return sw_fail_memory(line->loader->error);
-    }
-    line->entries[line->count] = (entry){*change, key, index, line->count};
-    line->count++;
-    return SW_OK;
+    const entry next = {*change, key, index, line->entries.count};
+    return SW_LIST_PUSH(line->entries, next) ? SW_OK : sw_fail_memory(line->loader->error);
 }
 
-static double stated_or(double value, double usual)
-{
-    return isnan(value) ? usual : value;
-}
-
-static sw_status read_change(sw_loader *loader, const sw_where *where, const section *from,
+/* A section has the keys of its kind of change. The wind has no timing of its own. */
+static sw_status read_change(sw_loader *loader, const sw_where *where, sw_change_kind kind,
                              sw_change *change)
 {
     static const char *const wind_key[] = {"wind", NULL};
-    SW_TRY(sw_yaml_read(where, &from->schema, from->kind == SW_CHANGE_WEATHER ? wind_key : NULL,
-                        &loader->arena, change, loader->error));
-    const sw_change usual = sw_command_default(SW_COMMAND_CHANGE_WATER).as.change;
-    const bool tide_from_start = from->kind == SW_CHANGE_TIDE && change->tick == 0;
-    change->kind = from->kind;
-    change->over = stated_or(change->over, tide_from_start ? 0.0 : usual.over);
-    change->period = stated_or(change->period, usual.period);
-    change->gain = stated_or(change->gain, usual.gain);
-    change->duration = stated_or(change->duration, usual.duration);
+    sw_field fields[64];
+    sw_schema schema = {.size = sizeof *change, .fields = fields};
+    for (size_t i = 1; i < sw_change_schema.field_count; i++) {
+        const sw_field *field = &sw_change_schema.fields[i];
+        if (kind == SW_CHANGE_WIND ? field->kinds == 1U << kind
+                                   : sw_field_suits_kind(field, &kind)) {
+            fields[schema.field_count] = *field;
+            fields[schema.field_count++].kinds = 0;
+        }
+    }
+    SW_TRY(sw_yaml_read(where, &schema, kind == SW_CHANGE_WEATHER ? wind_key : NULL, &loader->arena,
+                        change, loader->error));
+    change->kind = kind;
+    if (kind == SW_CHANGE_TIDE && change->tick == 0 &&
+        sw_where_key(where, "over").node->kind == SW_NODE_NULL) {
+        change->over = 0.0;
+    }
     SW_TRY(sw_loader_check_name(loader, where, "water", SW_ITEM_WATER, change->water));
     return sw_loader_check_name(loader, where, "sea", SW_ITEM_SEA, change->sea);
 }
@@ -97,7 +69,7 @@ static sw_status read_wind(timeline *line, const sw_where *map, const sw_change 
         return SW_OK;
     }
     sw_change wind;
-    SW_TRY(read_change(line->loader, &where, &wind_section, &wind));
+    SW_TRY(read_change(line->loader, &where, SW_CHANGE_WIND, &wind));
     wind.tick = timing->tick;
     wind.over = timing->over;
     return keep(line, &wind, key, index);
@@ -106,7 +78,7 @@ static sw_status read_wind(timeline *line, const sw_where *map, const sw_change 
 static sw_status read_entry(timeline *line, const sw_where *where, const section *from)
 {
     sw_change change;
-    SW_TRY(read_change(line->loader, where, from, &change));
+    SW_TRY(read_change(line->loader, where, from->kind, &change));
     SW_TRY(read_wind(line, where, &change, from->key, where->index));
     const bool has_wind = sw_where_key(where, "wind").node->kind != SW_NODE_NULL;
     if (!change.water[0] && (change.sea[0] || !has_wind)) {
@@ -176,11 +148,11 @@ static sw_status load(timeline *line, const sw_file_water *waters, size_t water_
     for (size_t i = 0; i < SW_COUNT(sections); i++) {
         SW_TRY(read_section(line, &sections[i]));
     }
-    if (line->count > 1) {
-        qsort(line->entries, line->count, sizeof *line->entries, compare_entries);
+    if (line->entries.count > 1) {
+        qsort(line->entries.at, line->entries.count, sizeof *line->entries.at, compare_entries);
     }
-    for (size_t i = 0; i < line->count; i++) {
-        SW_TRY(add_entry(line->loader, &line->entries[i]));
+    for (size_t i = 0; i < line->entries.count; i++) {
+        SW_TRY(add_entry(line->loader, &line->entries.at[i]));
     }
     return SW_OK;
 }
@@ -189,6 +161,6 @@ sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_
 {
     timeline line = {.loader = loader};
     const sw_status status = load(&line, waters, water_count);
-    free(line.entries);
+    free(line.entries.at);
     return status;
 }

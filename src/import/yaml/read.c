@@ -7,7 +7,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "content/field.h"
 #include "content/names.h"
 #include "import/encoding.h"
 #include "kernel/assert.h"
@@ -285,6 +284,9 @@ static sw_status read_field(const sw_where *where, const sw_field *field, sw_are
     default:
         break;
     }
+    if (field->schema) {
+        return sw_yaml_read(where, field->schema, NULL, arena, member, error);
+    }
     if (field->bit_set) {
         return read_bit_set(where, (uint32_t *)(void *)member, error);
     }
@@ -295,6 +297,27 @@ static sw_status read_field(const sw_where *where, const sw_field *field, sw_are
     return status;
 }
 
+static const char *file_key(const sw_field *field)
+{
+    return field->file_key ? field->file_key : field->key;
+}
+
+/* Whether a key that the file states goes with those before it. */
+static sw_status check_counts(const sw_schema *schema, const sw_field *field, void *value,
+                              sw_error *error)
+{
+    sw_field_note_stated(field, value);
+    if (!sw_field_suits_kind(field, value)) {
+        return sw_fail(error, SW_INVALID, "%s: only a %s has this key", field->key,
+                       schema->fields[0].choices[__builtin_ctz(field->kinds)]);
+    }
+    return sw_field_is_present(field, value)
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "%s: give this or \"%s\", not both", field[-1].key,
+                         field->key);
+}
+
+/* A file names bodies, so a field of their IDs is left to the caller. */
 static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_arena *arena,
                              void *value, sw_error *error)
 {
@@ -302,14 +325,18 @@ static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_ar
     uint64_t given = 0;
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
-        const sw_where entry = sw_where_key(map, field->key);
+        const sw_where entry = sw_where_key(map, file_key(field));
+        if (field->hidden || field->type == SW_FIELD_BODY) {
+            continue;
+        }
         if (field->type == SW_FIELD_INLINE) {
             SW_TRY(read_fields(map, field->schema, arena, (char *)value + field->offset, error));
         } else if (entry.node->kind != SW_NODE_NULL) {
+            SW_TRY(sw_where_blame(map, check_counts(schema, field, value, error), error));
             SW_TRY(read_field(&entry, field, arena, value, error));
             given |= 1ULL << i;
         } else if (field->required) {
-            return sw_fail_at(map, error, SW_INVALID, "needs a value for \"%s\"", field->key);
+            return sw_fail_at(map, error, SW_INVALID, "needs a value for \"%s\"", file_key(field));
         }
     }
     return schema->check ? sw_where_blame(map, schema->check(value, given, error), error) : SW_OK;
@@ -322,7 +349,7 @@ static bool any_key(const sw_schema *schema, const char *const *other_keys,
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
         if (field->type == SW_FIELD_INLINE ? any_key(field->schema, NULL, visit, suggestion)
-                                           : visit(suggestion, field->key)) {
+                                           : !field->hidden && visit(suggestion, file_key(field))) {
             return true;
         }
     }

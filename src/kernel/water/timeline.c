@@ -3,9 +3,8 @@
 
 #include "kernel/array.h"
 #include "kernel/dmath.h"
+#include "kernel/tables/commands.h"
 #include "kernel/water/store.h"
-
-#define MAX_SECONDS 1.0e9
 
 static const sw_blend nothing = {{0}, {0}};
 
@@ -63,8 +62,6 @@ void sw_water_wind(const sw_water *water, sw_time time, float velocity[3])
 
 static sw_status change_wind(sw_water *water, const sw_change *change, sw_key key, sw_error *error)
 {
-    SW_TRY(sw_check_number("speed", change->speed, 0.0, SW_MAX_SPEED, error));
-    SW_TRY(sw_check_numbers("direction", &change->direction, 1, 1.0e6, error));
     key.to[0] = change->speed * sw_cos_turns(change->direction / 360.0);
     key.to[1] = change->speed * sw_sin_turns(change->direction / 360.0);
     return sw_track_insert(&water->wind, &nothing, key, NULL, error);
@@ -91,9 +88,6 @@ static sw_status change_weather(const sw_water *water, sw_basin *basin, const sw
 static sw_status change_tide(sw_water *water, sw_basin *basin, const sw_change *change, sw_key key,
                              sw_error *error)
 {
-    SW_TRY(sw_check_number("amplitude", change->amplitude, 0.0, 1.0e3, error));
-    SW_TRY(sw_check_number("period", change->period, 1.0, MAX_SECONDS, error));
-    SW_TRY(sw_check_numbers("phase", &change->phase, 1, 1.0e6, error));
     if (!SW_RESERVE(water->tides, water->tide_capacity, water->tide_count + 1)) {
         return sw_fail_memory(error);
     }
@@ -107,7 +101,6 @@ static sw_status change_tide(sw_water *water, sw_basin *basin, const sw_change *
 
 static sw_status change_level(sw_basin *basin, const sw_change *change, sw_key key, sw_error *error)
 {
-    SW_TRY(sw_check_numbers("level", &change->level, 1, SW_MAX_DISTANCE, error));
     key.to[0] = change->level - basin->level;
     return sw_track_insert(&basin->history->rise, &nothing, key, NULL, error);
 }
@@ -115,12 +108,8 @@ static sw_status change_level(sw_basin *basin, const sw_change *change, sw_key k
 static sw_status add_storm(const sw_water *water, sw_basin *basin, const sw_change *change,
                            sw_error *error)
 {
-    SW_TRY(sw_check_numbers("at", change->at, 2, SW_MAX_DISTANCE, error));
-    SW_TRY(sw_check_numbers("velocity", change->velocity, 2, SW_MAX_SPEED, error));
-    SW_TRY(sw_check_number("radius", change->radius, 1.0, SW_MAX_DISTANCE, error));
-    SW_TRY(sw_check_number("gain", change->gain, 1.0, 100.0, error));
     const double rate = water->settings.tick_rate;
-    SW_TRY(sw_check_number("duration", change->duration, 1.0 / rate, MAX_SECONDS, error));
+    SW_TRY(sw_check_number("duration", change->duration, 1.0 / rate, SW_MAX_SECONDS, error));
     const sw_storm storm = {.tick = change->tick,
                             .duration = change->duration * rate,
                             .ramp = sw_min(change->over, 0.5 * change->duration) * rate,
@@ -158,13 +147,7 @@ static sw_status change_surface(sw_water *water, sw_basin *basin, const sw_chang
 
 sw_status sw_water_add_change(sw_water *water, const sw_change *change, sw_error *error)
 {
-    if ((unsigned)change->kind > SW_CHANGE_REMOVE) {
-        return sw_fail(error, SW_INVALID, "kind: is not a known change to the water");
-    }
-    if (change->tick > SW_MAX_TICK) {
-        return sw_fail(error, SW_LIMIT, "tick: the limit is %llu", SW_MAX_TICK);
-    }
-    SW_TRY(sw_check_number("over", change->over, 0.0, MAX_SECONDS, error));
+    SW_TRY(sw_schema_check(&sw_change_schema, change, error));
     const sw_key key = {.tick = change->tick, .span = change->over * water->settings.tick_rate};
     if (change->kind == SW_CHANGE_WIND) {
         return change_wind(water, change, key, error);

@@ -1,0 +1,49 @@
+/* The table of commands. What each one does is in sim/commands/. */
+#ifndef SW_KERNEL_TABLES_COMMANDS_H
+#define SW_KERNEL_TABLES_COMMANDS_H
+
+#include <seaway/command.h>
+
+#include "kernel/tables/schema.h"
+
+/* What a server of release 1.0 lacks: the protocol's `Feature`. */
+typedef enum sw_feature {
+    SW_FEATURE_COLLISION_TRIANGLES = 1,
+    SW_FEATURE_JOINT_GEAR = 2,
+    SW_FEATURE_FLOODING = 4,
+    SW_FEATURE_CHANNELS = 8
+} sw_feature;
+
+typedef struct sw_command_type {
+    const char *name; /* in JSON and logs */
+    sw_verb verb;     /* none if `seaway ctl` must work out the command for itself */
+    /* Instead, a verb for each kind of its payload, ending with an empty one. */
+    const sw_verb *verbs_by_kind;
+    bool steers;        /* a player may give it, for a body that it was granted */
+    uint32_t feature;   /* the sw_feature that a server needs for it */
+    sw_field fields[2]; /* of sw_command: what it acts on, if anything, then its payload */
+} sw_command_type;
+
+/* NULL if there is no such kind. */
+const sw_command_type *sw_command_type_of(sw_command_kind kind);
+
+/* The same, with an error. */
+sw_status sw_command_type_need(sw_command_kind kind, const sw_command_type **type, sw_error *error);
+
+sw_schema sw_command_schema(const sw_command_type *type);
+
+/* Whether it acts on sw_command.body. */
+bool sw_command_is_on_body(const sw_command_type *type);
+
+/* The sum of the sw_feature values that a server needs to carry it out as it is meant. */
+uint32_t sw_command_features(const sw_command *command);
+
+/* What all commands have. */
+extern const sw_schema sw_envelope_schema;
+
+/* The payloads. */
+extern const sw_schema sw_spawn_schema, sw_force_schema, sw_impulse_schema, sw_place_schema,
+    sw_joint_def_schema, sw_winch_schema, sw_motor_schema, sw_hole_def_schema, sw_patch_schema,
+    sw_change_schema;
+
+#endif

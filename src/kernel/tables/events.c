@@ -1,0 +1,64 @@
+#include "kernel/tables/events.h"
+
+#define DETAIL(table) SW_MEMBER(sw_event, detail, OPTION), .schema = &(table)
+
+static const sw_field water_fields[] = {{SW_MEMBER(sw_event, water, U32)}};
+static const sw_schema in_water = {SW_SCHEMA(sw_event, water_fields)};
+
+static const sw_field surface_fields[] = {
+    {SW_MEMBER(sw_event, water, U32)},
+    {SW_MEMBER(sw_event, speed, F32)},
+    {SW_MEMBER(sw_event, radius, F32)},
+};
+static const sw_schema at_surface = {SW_SCHEMA(sw_event, surface_fields)};
+
+static const sw_field joint_fields[] = {{SW_MEMBER(sw_event, joint, ID)}};
+static const sw_schema of_joint = {SW_SCHEMA(sw_event, joint_fields)};
+
+static const sw_field point_fields[] = {{SW_BARE(double[3], F64)}};
+static const sw_schema point = {SW_SCHEMA(double[3], point_fields)};
+static const sw_field touch_detail_fields[] = {
+    {SW_MEMBER(sw_event_detail, local_points, STRUCT), .schema = &point},
+    {SW_MEMBER(sw_event_detail, normal, F32)},
+    {SW_MEMBER(sw_event_detail, impulse, F32)},
+};
+static const sw_schema touch_detail = {SW_SCHEMA(sw_event_detail, touch_detail_fields)};
+static const sw_field touch_fields[] = {
+    {SW_MEMBER(sw_event, other, BODY)}, {DETAIL(touch_detail)}, {SW_MEMBER(sw_event, speed, F32)}};
+static const sw_schema touch = {SW_SCHEMA(sw_event, touch_fields)};
+
+static const sw_field interior_fields[] = {{SW_MEMBER(sw_event_detail, interior, U32)}};
+static const sw_schema interior = {SW_SCHEMA(sw_event_detail, interior_fields)};
+static const sw_field flooding_fields[] = {{SW_MEMBER(sw_event, water, U32)}, {DETAIL(interior)}};
+static const sw_schema flooding = {SW_SCHEMA(sw_event, flooding_fields)};
+
+static const sw_schema plain = {.size = sizeof(sw_event)};
+
+static const sw_event_type types[] = {
+    [SW_EVENT_ENTER] = {"enter", SW_ROUTE_PREDICTED, &at_surface, "It came into the water"},
+    [SW_EVENT_EXIT] = {"exit", SW_ROUTE_PREDICTED, &at_surface, "It left the water"},
+    [SW_EVENT_SPLASH] = {"splash", SW_ROUTE_PREDICTED, &at_surface, "It hit the surface hard"},
+    [SW_EVENT_WAKE] = {"wake", SW_ROUTE_PREDICTED, &at_surface, "It is cutting the surface"},
+    [SW_EVENT_LOST] = {"lost", SW_ROUTE_WITH_STATE, &plain, "It left the world, and was removed"},
+    [SW_EVENT_JOINT_BROKEN] = {"joint_broken", SW_ROUTE_WITH_STATE, &of_joint, "Its joint broke"},
+    [SW_EVENT_JOINT_SPLIT] = {"joint_split", SW_ROUTE_WITH_STATE, &of_joint,
+                              "Its joint crosses islands"},
+    [SW_EVENT_CANNOT_FLOAT] = {"cannot_float", SW_ROUTE_WITH_STATE, &plain,
+                               "Its model has nothing to float by"},
+    [SW_EVENT_CONTACT] = {"contact", SW_ROUTE_TOUCH, &touch,
+                          "It began to touch another body or the ground"},
+    [SW_EVENT_CONTACT_END] = {"contact_end", SW_ROUTE_TOUCH, &touch, "They parted"},
+    [SW_EVENT_SENSOR_ENTER] = {"sensor_enter", SW_ROUTE_TOUCH, &touch,
+                               "Another body came into its sensor"},
+    [SW_EVENT_SENSOR_EXIT] = {"sensor_exit", SW_ROUTE_TOUCH, &touch, "That body left it"},
+    [SW_EVENT_FLOODING] = {"flooding", SW_ROUTE_ALWAYS, &flooding, "Water came into an interior"},
+    [SW_EVENT_CAPSIZED] = {"capsized", SW_ROUTE_ALWAYS, &in_water, "It lay over past 90 degrees"},
+    [SW_EVENT_SUNK] = {"sunk", SW_ROUTE_ALWAYS, &in_water, "It went under for good"},
+};
+
+_Static_assert(SW_COUNT(types) == SW_EVENT_KIND_END, "each kind of event needs an entry above");
+
+const sw_event_type *sw_event_type_of(sw_event_kind kind)
+{
+    return (size_t)kind < SW_COUNT(types) ? &types[kind] : NULL;
+}

@@ -1,0 +1,32 @@
+/* The table of events. */
+#ifndef SW_KERNEL_TABLES_EVENTS_H
+#define SW_KERNEL_TABLES_EVENTS_H
+
+#include <seaway/body.h>
+
+#include "kernel/tables/schema.h"
+
+/* How an event reaches a client. */
+typedef enum sw_event_route {
+    SW_ROUTE_ALWAYS = 1, /* the server sends it to all who see the body */
+    SW_ROUTE_WITH_STATE, /* the same, but only while the client is not stepping the body itself */
+    SW_ROUTE_PREDICTED,  /* likewise, and a client that steps the body makes it for itself */
+    SW_ROUTE_TOUCH       /* in the snapshot's list of touches, by rank */
+} sw_event_route;
+
+typedef struct sw_event_type {
+    const char *name; /* in JSON and logs */
+    sw_event_route route;
+    const sw_schema *schema; /* the members of sw_event that it sets, but tick, body and position */
+    const char *help;
+} sw_event_type;
+
+/* NULL if there is no such kind, as when a later server sends one. */
+const sw_event_type *sw_event_type_of(sw_event_kind kind);
+
+static inline bool sw_event_is_touch(sw_event_kind kind)
+{
+    return sw_event_type_of(kind)->route == SW_ROUTE_TOUCH;
+}
+
+#endif

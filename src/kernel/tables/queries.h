@@ -1,0 +1,59 @@
+/* The table of queries, and the schemas of their answers. */
+#ifndef SW_KERNEL_TABLES_QUERIES_H
+#define SW_KERNEL_TABLES_QUERIES_H
+
+#include <seaway/query.h>
+
+#include "kernel/bounds.h"
+#include "kernel/tables/schema.h"
+
+#define SW_MAX_QUERY_RAYS 64
+#define SW_MAX_QUERY_NUMBERS (3 * SW_MAX_QUERY_POINTS)
+
+typedef enum sw_query_scope {
+    SW_SCOPE_WATER,  /* the water and the terrain, at any time */
+    SW_SCOPE_REWIND, /* bodies too, within the rewind window */
+    SW_SCOPE_REPORT  /* the server's present state */
+} sw_query_scope;
+
+typedef struct sw_query_type {
+    const char *name;
+    sw_query_scope scope;
+    size_t numbers;          /* in one item; 0 for a kind that takes no items */
+    size_t most;             /* items, and answers, in one message */
+    const sw_schema *answer; /* of one */
+    /* The field of `Answer` that holds whole answers. With 0, each of their fields is a column. */
+    uint32_t tag;
+    int64_t cost_ns; /* of each item or, with none, of the query, on a slow machine */
+    bool admin_only;
+    sw_verb verb;     /* none if `seaway ctl` does more than print the answers */
+    sw_field subject; /* the member of sw_query that the verb's word sets, if any */
+} sw_query_type;
+
+/* NULL if there is no such kind. */
+const sw_query_type *sw_query_type_of(sw_query_kind kind);
+
+/* The same, with an error. */
+sw_status sw_query_type_need(sw_query_kind kind, const sw_query_type **type, sw_error *error);
+
+static inline bool sw_query_rewinds(const sw_query *query)
+{
+    return sw_query_type_of(query->kind)->scope == SW_SCOPE_REWIND;
+}
+
+/* The one answer to SW_QUERY_BODY, with room for what it points at. */
+typedef struct sw_inspection_answer {
+    sw_inspection body;
+    sw_body_detail detail;
+} sw_inspection_answer;
+
+/* All of sw_query but its items. */
+extern const sw_schema sw_query_schema;
+
+extern const sw_schema sw_sample_schema, sw_hit_schema, sw_hit_detail_schema, sw_inspection_schema,
+    sw_joint_schema, sw_status_schema, sw_client_info_schema;
+
+/* The two halves of sw_body_detail. */
+extern const sw_schema sw_flooding_schema, sw_gear_schema;
+
+#endif
