@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 # CI sets WERROR=-Werror in the environment.
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
-  -Wvla -Wundef -Wwrite-strings -Wno-psabi $(WERROR)
+  -Werror=switch -Wvla -Wundef -Wwrite-strings -Wno-psabi $(WERROR)
 # Results have the same bits everywhere only while no multiply and add are fused.
 DETERMINISM = -ffp-contract=off -fno-math-errno
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \

@@ -12,6 +12,7 @@ AC_PROG_CXX
 AM_PROG_AR
 LT_INIT([disable-static])
 AC_CANONICAL_HOST
+AM_CONDITIONAL([CROSS_COMPILING], [test "x$cross_compiling" = xyes])
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
 AC_DEFINE([_GNU_SOURCE], [1], [Declare the POSIX and GNU functions under -std=c11.])
 

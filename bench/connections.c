@@ -59,16 +59,16 @@ static double longest_tick(test_rig *rig, int ticks)
 static sw_query largest_query(sw_query_kind kind)
 {
     static double numbers[SW_MAX_QUERY_NUMBERS];
-    const sw_query_shape shape = sw_query_shape_of(kind);
+    const sw_query_type *type = sw_query_type_of(kind);
     sw_random random = {1};
-    for (size_t i = 0; i < shape.most * shape.numbers; i++) {
-        const bool is_y = shape.numbers != 2 && i % 3 == 1;
-        const double y = shape.numbers == 6 ? 1.9 : -0.2;
+    for (size_t i = 0; i < type->most * type->numbers; i++) {
+        const bool is_y = type->numbers != 2 && i % 3 == 1;
+        const double y = type->numbers == 6 ? 1.9 : -0.2;
         numbers[i] = is_y ? y : sw_random_between(&random, -300.0, 300.0);
     }
     sw_query query = sw_query_default(kind);
     query.numbers = numbers;
-    query.count = shape.most;
+    query.count = type->most;
     query.radius = 0.3f;
     query.height = 1.8f;
     return query;

@@ -6,6 +6,7 @@
 #include "client/replica/driver.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
+#include "kernel/tables/commands.h"
 #include "net/command_codec.h"
 #include "net/transports/enet.h"
 
@@ -288,34 +289,13 @@ static sw_status add_message(sw_client *client, bool prompt, uint32_t needs, uin
                                    needs, ticket, error);
 }
 
-static bool has_gear(const sw_joint_def *joint)
-{
-    return joint->local != 0 || joint->stiffness != 0.0f || joint->limits[0] != 0.0f ||
-           joint->limits[1] != 0.0f || joint->motor_speed != 0.0f || joint->motor_torque != 0.0f;
-}
-
 /* The features that a server must have to carry out the command as it is meant. */
 static uint32_t features_needed(const sw_command *command)
 {
-    switch (command->kind) {
-    case SW_COMMAND_JOIN:
-        return has_gear(&command->as.joint) ? sw_pb_Feature_JOINT_GEAR : 0;
-    case SW_COMMAND_WINCH:
-    case SW_COMMAND_MOTOR:
-        return sw_pb_Feature_JOINT_GEAR;
-    case SW_COMMAND_HOLE:
-    case SW_COMMAND_PATCH:
-        return sw_pb_Feature_FLOODING;
-    case SW_COMMAND_CHANNELS:
-        return sw_pb_Feature_CHANNELS;
-    case SW_COMMAND_DEFINE:
-        return command->as.content.bytes && command->as.content.size > 0 &&
-                       command->as.content.bytes[0] == SW_BUNDLE_KIND
-                   ? sw_pb_Feature_COLLISION_TRIANGLES
-                   : 0;
-    default:
-        return 0;
-    }
+    const bool bundle = command->kind == SW_COMMAND_DEFINE && command->as.content.bytes &&
+                        command->as.content.size > 0 &&
+                        command->as.content.bytes[0] == SW_BUNDLE_KIND;
+    return bundle ? SW_FEATURE_COLLISION_TRIANGLES : sw_command_features(command);
 }
 
 sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,

@@ -113,11 +113,9 @@ sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool p
 sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, uint64_t *ticket,
                                 sw_error *error)
 {
-    const sw_query_shape shape = sw_query_shape_of(query->kind);
-    if (shape.most == 0) {
-        return sw_fail(error, SW_INVALID, "%d is not a kind of query", (int)query->kind);
-    }
-    const size_t count = shape.numbers > 0 ? query->count : 0;
+    const sw_query_type *type;
+    SW_TRY(sw_query_type_need(query->kind, &type, error));
+    const size_t count = type->numbers > 0 ? query->count : 0;
     if (count > 0 && !query->numbers) {
         return sw_fail(error, SW_INVALID, "numbers: the query has a count but no items");
     }
@@ -126,7 +124,7 @@ sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, ui
     }
     SW_TRY(sw_name_check(query->name, error));
     const sw_span numbers = {(const uint8_t *)query->numbers,
-                             count * shape.numbers * sizeof(double)};
+                             count * type->numbers * sizeof(double)};
     sw_request *request;
     SW_TRY(create(requests, numbers, ticket, &request, error));
     request->query = *query;
@@ -165,12 +163,12 @@ static void send_request(sw_requests *requests, sw_request *request, sw_link *li
 static void send_next_part(sw_requests *requests, sw_request *request, sw_link *link,
                            sw_writer *scratch)
 {
-    const sw_query_shape shape = sw_query_shape_of(request->query.kind);
+    const sw_query_type *type = sw_query_type_of(request->query.kind);
     sw_query part = request->query;
-    if (shape.numbers > 0) {
-        part.numbers = request->payload + request->answer_count * shape.numbers;
+    if (type->numbers > 0) {
+        part.numbers = request->payload + request->answer_count * type->numbers;
         part.count -= request->answer_count;
-        part.count = part.count < shape.most ? part.count : shape.most;
+        part.count = part.count < type->most ? part.count : type->most;
     }
     sw_error error;
     if (sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
@@ -290,11 +288,11 @@ static void note_water_name(void *user, sw_water_id id, const char *name)
 static sw_status read_answer(sw_requests *requests, sw_request *request, sw_span body,
                              sw_error *error)
 {
-    const sw_query_shape shape = sw_query_shape_of(request->query.kind);
+    const sw_query_type *type = sw_query_type_of(request->query.kind);
     sw_answer answer = {.kind = request->query.kind,
-                        .count = shape.numbers > 0 ? request->part : shape.most};
-    const size_t used = request->answer_count * shape.answer_size;
-    const size_t room = answer.count * shape.answer_size;
+                        .count = type->numbers > 0 ? request->part : type->most};
+    const size_t used = request->answer_count * type->answer->size;
+    const size_t room = answer.count * type->answer->size;
     if (request->answer_count > request->query.count + SW_MAX_JOINTS) {
         return sw_fail(error, SW_MALFORMED, "the server's list has no end");
     }

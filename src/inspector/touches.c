@@ -2,7 +2,6 @@
 
 #include "inspector/packet.h"
 #include "kernel/event_list.h"
-#include "kernel/labels.h"
 #include "kernel/vec.h"
 
 #define MAX_EVENTS 1024 /* looked through after a step */
@@ -74,7 +73,7 @@ json_t *sw_recent_touches_list(const sw_sim *sim, const sw_touch_filter *filter)
         }
         const sw_event *event = &touch->event;
         json_array_append_new(list, json_pack("{sI ss s[oo] so}", "tick", (json_int_t)event->tick,
-                                              "event", sw_label(sw_event_labels, event->kind),
+                                              "event", sw_event_type_of(event->kind)->name,
                                               "bodies", describe_body(sim, event->body),
                                               describe_body(sim, event->other), "impulse",
                                               sw_packet_number(touch->impulse)));

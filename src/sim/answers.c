@@ -1,5 +1,6 @@
 #include "sim/answers.h"
 
+#include "kernel/assert.h"
 #include "kernel/error.h"
 
 void sw_water_answer(const sw_water *water, sw_time time, sw_water_id only, const sw_query *query,
@@ -33,8 +34,14 @@ void sw_water_answer(const sw_water *water, sw_time time, sw_water_id only, cons
     case SW_QUERY_WIND:
         sw_water_wind(water, time, answers);
         break;
-    default:
-        break;
+    case SW_QUERY_RAYS: /* with no default, a kind without a case fails the build */
+    case SW_QUERY_POINT_TESTS:
+    case SW_QUERY_BODY:
+    case SW_QUERY_JOINTS:
+    case SW_QUERY_STATUS:
+    case SW_QUERY_CLIENTS:
+    case SW_QUERY_KIND_END:
+        SW_ASSERT(false);
     }
 }
 

@@ -74,7 +74,7 @@ static const struct {
      "w.yaml:4:48: joints[0].stiffness: only a rope has this key"},
     {CRATE
      "bodies: [{model: crate, name: a}]\njoints: [{kind: hinge, between: [a], limits: [9, 9]}]\n",
-     "w.yaml:4:46: joints[0].limits: the first must be below the second"},
+     "w.yaml:4:46: joints[0].limits: give two angles, the lower first"},
     {CRATE
      "bodies: [{model: crate, name: a}]\njoints: [{kind: hinge, between: [a], limits: [0, 270]}]\n",
      "w.yaml:4:50: joints[0].limits[1]: 270 is out of range"},

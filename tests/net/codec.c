@@ -143,7 +143,8 @@ TEST(a_part_of_a_place_that_the_wire_lacks_is_refused)
 {
     sw_command command = sw_command_default(SW_COMMAND_PLACE);
     command.as.place.set = SW_PLACE_POSITION | 16;
-    ASSERT_FAILS(sw_command_encode(&command, &(sw_writer){0}, &error), SW_INVALID, "set: 0x11");
+    ASSERT_FAILS(sw_command_encode(&command, &(sw_writer){0}, &error), SW_INVALID,
+                 "set: 17 is out of range");
 }
 
 TEST(absent_fields_get_their_defaults)

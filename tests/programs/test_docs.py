@@ -46,3 +46,11 @@ def test_every_whole_world_in_the_manual_loads(tmp_path):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", page.read_text()):
         assert (page.parent / target).exists(), target
+
+
+def test_the_page_on_ctl_has_every_verb_and_option_of_its_help():
+    verbs = seaway("ctl", "--help").stdout.split("The verbs:")[1]
+    names = re.findall(r"^  ([a-z-]+)", verbs, re.M) + re.findall(r"--[a-z-]+", verbs)
+    page = (SOURCE / "docs" / "ctl.md").read_text()
+    assert len(names) > 80
+    assert [name for name in names if not re.search(rf"[` \[]{name}[` \]]", page)] == []

@@ -53,9 +53,9 @@ TEST_LOOP(a_large_batch_gets_the_librarys_bits_at_one_past_tick, SW_QUERY_WAVE_B
     test_rig *rig = harbor_rig(ROUGH, true);
     sw_client *client = harbor_join(rig, SW_FOLLOW_NOTHING, SW_ROLE_OBSERVER, 0);
     sw_query query = sw_query_default((sw_query_kind)(_i + 1));
-    const sw_query_shape shape = sw_query_shape_of(query.kind);
-    query.count = 2 * shape.most + 7;
-    double *numbers = random_numbers(query.count, shape.numbers);
+    const sw_query_type *type = sw_query_type_of(query.kind);
+    query.count = 2 * type->most + 7;
+    double *numbers = random_numbers(query.count, type->numbers);
     query.numbers = numbers;
     query.ago = 6;
     query.time.fraction = 12345;
@@ -65,9 +65,9 @@ TEST_LOOP(a_large_batch_gets_the_librarys_bits_at_one_past_tick, SW_QUERY_WAVE_B
     assert_done(reply);
     ck_assert(reply.count == query.count && reply.time.fraction == 12345 && !reply.provisional);
     ck_assert_uint_eq(sw_server_statistics(rig->server).queries, 3);
-    void *expected = calloc(query.count, shape.answer_size);
+    void *expected = calloc(query.count, type->answer->size);
     answer_locally(sw_world_water(sw_sim_world(rig->sim)), reply.time, &query, expected);
-    ck_assert(memcmp(reply.answers, expected, query.count * shape.answer_size) == 0);
+    ck_assert(memcmp(reply.answers, expected, query.count * type->answer->size) == 0);
     free(expected);
     free(numbers);
     rig_destroy(rig);

@@ -101,7 +101,7 @@ TEST(bad_joints_and_content_are_refused_and_change_nothing)
     REFUSED(join, bad.as.joint.bodies[1] = id_of(sims[0], "c"), SW_INVALID, "carried");
     REFUSED(join, bad.as.joint.kind = 7, SW_INVALID, "kind");
     REFUSED(join, bad.as.joint.at[0] = 5.0e4, SW_LIMIT, "10 km");
-    REFUSED(join, bad.as.joint.breaking_force = -1.0f, SW_INVALID, "breaking force");
+    REFUSED(join, bad.as.joint.breaking_force = -1.0f, SW_INVALID, "breaking_force");
     REFUSED(join, bad.as.joint.kind = SW_JOINT_ROPE, SW_INVALID, "length");
     join.as.joint.kind = SW_JOINT_HINGE;
     REFUSED(join, bad.as.joint.axis[1] = 0.0f, SW_INVALID, "axis");

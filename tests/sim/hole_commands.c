@@ -103,10 +103,10 @@ TEST(impossible_holes_and_patches_are_refused_and_change_nothing)
         sw_status status;
         const char *message;
     } mistakes[] = {
-        {{.at = {3, -2, 0}, .area = 0}, SW_INVALID, "area: it must be from"},
-        {{.at = {3, -2, 0}, .area = NAN}, SW_INVALID, "area: it must be from"},
+        {{.at = {3, -2, 0}, .area = 0}, SW_INVALID, "the limits are 1e-06 and 100000"},
+        {{.at = {3, -2, 0}, .area = NAN}, SW_INVALID, "area: must be a finite number"},
         {{.at = {3, -2, 0}, .area = 41}, SW_INVALID, "more than the largest wall of interiors[1]"},
-        {{.at = {NAN, -2, 0}, .area = 1}, SW_INVALID, "at: it must be a finite point"},
+        {{.at = {NAN, -2, 0}, .area = 1}, SW_INVALID, "at: must be a finite number"},
         {{.at = {3, -3, 0}, .area = 1}, SW_INVALID, "at: it is 1 m clear of the body"},
         {{.at = {9, -2, 0}, .area = 1}, SW_INVALID, "at: it is 4 m outside interiors[1]"},
         {{.at = {2.5, 0, 0}, .area = 1}, SW_INVALID, "at: it is 2 m inside interiors[1]"},

@@ -58,7 +58,7 @@ TEST(a_hinges_angle_is_that_of_the_first_body_about_the_axis_right_handed)
         const double half = degrees * SW_PI / 360.0;
         turn.as.place = (sw_place){.rotation = {0, 0, (float)sin(half), (float)cos(half)},
                                    .set = SW_PLACE_ROTATION};
-        ASSERT_OK(sw_do_to_body(sim, &turn, &error));
+        ASSERT_OK(sw_do_place(sim, SW_SLOT_OF(turn.body), &turn.as.place, &error));
         ASSERT_NEAR(joint_at(sim, 0).angle, degrees, 1e-3);
     }
     sw_sim_destroy(sim);

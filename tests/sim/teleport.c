@@ -18,7 +18,10 @@ static sw_status teleport(sw_sim *sim, const char *name, sw_place place, sw_erro
     sw_command command = command_for(sim, SW_COMMAND_PLACE, name);
     command.as.place = place;
     command.as.place.teleport = true;
-    return sw_do_to_body(sim, &command, error);
+    sw_result result;
+    const sw_status status = sw_do_command(sim, &command, &result);
+    *error = result.error;
+    return status;
 }
 
 #define TELEPORT(name, ...) teleport(sim, name, (sw_place){__VA_ARGS__}, &error)

@@ -3,6 +3,8 @@
 
 #include "cli/ctl/ctl.h"
 
+enum { HELP_COLUMN = 30, LINE_WIDTH = 78 };
+
 typedef struct walk {
     const ctl_verb *verb;
     void (*visit)(const sw_field *field, void *user);
@@ -56,28 +58,48 @@ static void print_in_usage(const sw_field *field, void *user)
     }
 }
 
+/* Goes on at `column`, and breaks lines at blanks. */
+static void print_wrapped(FILE *out, const char *text, int column)
+{
+    while (*text) {
+        const int length = (int)strcspn(text, " ");
+        if (column + 1 + length > LINE_WIDTH) {
+            column = fprintf(out, "\n%*s", HELP_COLUMN, "") - 1;
+        }
+        column += fprintf(out, " %.*s", length, text);
+        text += length + (text[length] == ' ');
+    }
+    fputc('\n', out);
+}
+
 static void print_flag(const sw_field *field, void *user)
 {
     FILE *out = ((const page *)user)->out;
     const sw_field *rules = sw_field_rules(field);
-    const char *help = field->help ? field->help : rules->help;
-    if (!help) {
+    if (!field->help && !rules->help) {
         return;
     }
-    const char *text = field->flag + (field->flag[0] == '[');
-    fprintf(out, "      %-24.*s %s", (int)strcspn(text, "]"), text, help);
+    char help[512] = "";
+    FILE *words = fmemopen(help, sizeof help - 1, "w");
+    if (!words) {
+        return;
+    }
+    fputs(field->help ? field->help : rules->help, words);
     for (size_t i = 0; rules->choices && rules->choices[i]; i++) {
-        fprintf(out, "%s%s", i == 0 ? ": " : ", ", rules->choices[i]);
+        fprintf(words, "%s%s", i == 0 ? ": " : ", ", rules->choices[i]);
     }
-    bool zero = true;
+    bool shown = false;
     for (size_t i = 0; i < SW_COUNT(rules->fallback); i++) {
-        zero &= rules->fallback[i] == 0.0;
+        shown |= rules->fallback[i] != 0.0 && field->flag[0] == '[' && !field->if_set.mask;
     }
-    for (size_t i = 0; !zero && field->flag[0] == '[' && i < sw_field_capacity(field); i++) {
-        fprintf(out, "%s%g%s", i == 0 ? " (default " : ",", sw_field_fallback(field, i),
+    for (size_t i = 0; shown && i < sw_field_capacity(field); i++) {
+        fprintf(words, "%s%g%s", i == 0 ? " (default " : ",", sw_field_fallback(field, i),
                 i + 1 == sw_field_capacity(field) ? ")" : "");
     }
-    fputc('\n', out);
+    fclose(words);
+    const char *flag = field->flag + (field->flag[0] == '[');
+    print_wrapped(out, help,
+                  fprintf(out, "      %-*.*s", HELP_COLUMN - 6, (int)strcspn(flag, "]"), flag));
 }
 
 void ctl_print_usage(FILE *out, const ctl_verb *verb, bool flags)

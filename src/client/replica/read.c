@@ -107,8 +107,10 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
     bool news = false;
     sw_event_detail detail;
     for (sw_event event; sw_get_event(reader, tick, &event, &detail); news = true) {
-        if (event.kind <= SW_EVENT_CANNOT_FLOAT || sw_event_is_casualty(event.kind)) {
+        if (sw_event_type_of(event.kind) && !sw_event_is_touch(event.kind)) {
             sw_take_event(replica, &event);
+        } else {
+            replica->totals.events_dropped++; /* a later server's */
         }
     }
     for (sw_joint_record joint; sw_get_joint(reader, &joint); news = true) {

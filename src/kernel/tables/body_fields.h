@@ -18,7 +18,7 @@
     SPAWNED(position, F64, 2, 6, SW_BOUND(SW_MAX_DISTANCE), .file_key = "at",                      \
             .flag = "--at X,Y,Z", .help = "Where its origin is")                                   \
     SPAWNED(rotation, F32, 3, 7, SW_ROTATION,                                                      \
-            .flag = "[--rotation X,Y,Z,W]", .help = "A quaternion; 0,0,0,1 is upright")            \
+            .flag = "[--rotation X,Y,Z,W]", .help = "A quaternion")                                \
     SPAWNED(velocity, F32, 4, 8, SW_BOUND(SW_MAX_SPEED),                                           \
             .flag = "[--velocity X,Y,Z]", .help = "In m/s")                                        \
     SPAWNED(spin, F32, 5, 9, SW_BOUND(SW_MAX_SPIN),                                                \

@@ -7,12 +7,12 @@
 #include "kernel/tables/schema.h"
 
 /* What a server of release 1.0 lacks: the protocol's `Feature`. */
-typedef enum sw_feature {
+typedef enum sw_server_feature {
     SW_FEATURE_COLLISION_TRIANGLES = 1,
     SW_FEATURE_JOINT_GEAR = 2,
     SW_FEATURE_FLOODING = 4,
     SW_FEATURE_CHANNELS = 8
-} sw_feature;
+} sw_server_feature;
 
 typedef struct sw_command_type {
     const char *name; /* in JSON and logs */
@@ -20,7 +20,7 @@ typedef struct sw_command_type {
     /* Instead, a verb for each kind of its payload, ending with an empty one. */
     const sw_verb *verbs_by_kind;
     bool steers;        /* a player may give it, for a body that it was granted */
-    uint32_t feature;   /* the sw_feature that a server needs for it */
+    uint32_t feature;   /* the sw_server_feature that a server needs for it */
     sw_field fields[2]; /* of sw_command: what it acts on, if anything, then its payload */
 } sw_command_type;
 
@@ -35,7 +35,7 @@ sw_schema sw_command_schema(const sw_command_type *type);
 /* Whether it acts on sw_command.body. */
 bool sw_command_is_on_body(const sw_command_type *type);
 
-/* The sum of the sw_feature values that a server needs to carry it out as it is meant. */
+/* The sum of the sw_server_feature values that a server needs to carry it out as it is meant. */
 uint32_t sw_command_features(const sw_command *command);
 
 /* What all commands have. */

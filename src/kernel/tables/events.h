@@ -8,10 +8,10 @@
 
 /* How an event reaches a client. */
 typedef enum sw_event_route {
-    SW_ROUTE_ALWAYS = 1, /* the server sends it to all who see the body */
+    SW_ROUTE_URGENT = 1, /* the server sends it at once to all who see the body */
     SW_ROUTE_WITH_STATE, /* the same, but only while the client is not stepping the body itself */
     SW_ROUTE_PREDICTED,  /* likewise, and a client that steps the body makes it for itself */
-    SW_ROUTE_TOUCH       /* in the snapshot's list of touches, by rank */
+    SW_ROUTE_TOUCH       /* in the snapshot's list of touches, which has room for four kinds */
 } sw_event_route;
 
 typedef struct sw_event_type {
@@ -19,6 +19,7 @@ typedef struct sw_event_type {
     sw_event_route route;
     const sw_schema *schema; /* the members of sw_event that it sets, but tick, body and position */
     const char *help;
+    bool of_flooding; /* only a client that announces FLOODWATER is sent it */
 } sw_event_type;
 
 /* NULL if there is no such kind, as when a later server sends one. */

@@ -77,7 +77,7 @@ typedef struct sw_field {
     /* In the protocol. Without a tag a number does not travel, and a struct's fields travel in the
      * message around it. */
     uint32_t tag;
-    uint32_t feature; /* the sw_feature that a server needs for any value but the default */
+    uint32_t feature; /* the sw_server_feature that a server needs for any value but the default */
 
     /* In JSON. */
     bool hidden;         /* it is left out, and out of world files too */

@@ -11,6 +11,10 @@ enum { HELD_ORDER = 5, AGE_ORDER = 2, SIZE_ORDER = 8, WATER_ORDER = 1, GAP_ORDER
 /* Lengths and speeds in events and joints; twice the world's size, for a rope across it. */
 #define MAX_STEPS ((uint64_t)(4.0 * SW_MAX_DISTANCE) * SW_STEPS_PER_METRE)
 #define EVENT_KIND_BITS 4
+/* This kind stands for itself and all later ones, which the low bits of `water` tell apart. So a
+ * client of any release can step over an event that it does not know. */
+#define LATER_EVENT 15U
+#define LATER_EVENT_BITS 8
 #define JOINT_KIND_BITS 4
 
 static int64_t to_steps(double metres)
@@ -68,12 +72,15 @@ sw_snapshot_heading sw_get_heading(sw_bit_reader *reader)
 
 void sw_put_event(sw_bit_writer *writer, uint64_t tick, const sw_event *event)
 {
+    const bool later = event->kind >= LATER_EVENT;
+    const uint64_t water = event->water;
     sw_put_flag(writer, true);
-    sw_put_bits(writer, event->kind, EVENT_KIND_BITS);
+    sw_put_bits(writer, later ? LATER_EVENT : event->kind, EVENT_KIND_BITS);
     sw_put_code(writer, tick - event->tick, AGE_ORDER);
     sw_put_wide(writer, event->body);
     sw_put_wide(writer, event->kind == SW_EVENT_FLOODING ? event->detail->interior : event->joint);
-    sw_put_code(writer, event->water, WATER_ORDER);
+    sw_put_code(writer, later ? water << LATER_EVENT_BITS | (event->kind - LATER_EVENT) : water,
+                WATER_ORDER);
     put_point(writer, event->position);
     put_size(writer, event->speed);
     put_size(writer, event->radius);
@@ -96,6 +103,10 @@ bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event, sw_even
         event->joint = sw_get_wide(reader, SW_MAX_ID);
     }
     event->water = (sw_water_id)sw_get_code(reader, WATER_ORDER, UINT32_MAX);
+    if (event->kind == LATER_EVENT) {
+        event->kind += event->water & ((1U << LATER_EVENT_BITS) - 1);
+        event->water >>= LATER_EVENT_BITS;
+    }
     get_point(reader, event->position);
     event->speed = get_size(reader);
     event->radius = get_size(reader);

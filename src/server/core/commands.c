@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "kernel/assert.h"
-#include "kernel/labels.h"
+#include "kernel/tables/commands.h"
 #include "net/command_codec.h"
 
 #define MOST_WAITING 16384 /* of one client */
@@ -23,7 +23,7 @@ typedef struct sw_pending_command {
 static sw_status check_rights(const sw_commands *commands, const sw_session *session,
                               const sw_command *command, sw_error *error)
 {
-    if (command->kind != SW_COMMAND_CONTROLS && command->kind != SW_COMMAND_CHANNELS) {
+    if (!sw_command_type_of(command->kind)->steers) {
         return sw_session_need_admin(session, "give commands other than controls", error);
     }
     SW_TRY(sw_grants_check_steering(commands->grants, session, command->body, error));
@@ -84,7 +84,7 @@ sw_status sw_commands_request(sw_commands *commands, sw_session *session, const 
     session->commands_waiting++;
     sw_logger_write(session->all->logger, SW_LOG_DEBUG, "client_command",
                     "player %" PRIu64 " gave %s, body %" PRIu64, session->player,
-                    sw_label(sw_command_labels, command.kind), command.body);
+                    sw_command_type_of(command.kind)->name, command.body);
     return SW_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "sim/access.h"
 #include "sim/answers.h"
@@ -22,16 +23,12 @@
 #define RAY_METRE_NS 100.0 /* across the ground, as if it skimmed the crests */
 #define PAST_BODY_NS 20    /* for each body that a ray or point test passes over */
 
-static bool rewinds(const sw_query *query)
-{
-    return query->kind == SW_QUERY_RAYS || query->kind == SW_QUERY_POINT_TESTS;
-}
-
 /* Cuts the query short where the work would be too much for one answer. */
 static sw_status estimate_probes(int64_t bodies, sw_query *query, int64_t *work, sw_error *error)
 {
     for (size_t i = 0; i < query->count; i++) {
-        int64_t item = 3000 + (rewinds(query) ? PAST_BODY_NS * bodies : 0);
+        int64_t item = sw_query_type_of(query->kind)->cost_ns +
+                       (sw_query_rewinds(query) ? PAST_BODY_NS * bodies : 0);
         if (query->kind != SW_QUERY_POINT_TESTS) {
             const double *ray = query->numbers + 6 * i;
             const double metres = hypot(ray[3] - ray[0], ray[5] - ray[2]);
@@ -53,22 +50,17 @@ static sw_status estimate_probes(int64_t bodies, sw_query *query, int64_t *work,
 static sw_status estimate_work(const sw_queries *queries, sw_query *query, int64_t *work,
                                sw_error *error)
 {
-    static const struct {
-        int64_t each, once;
-    } costs[SW_QUERY_CLIENTS + 1] = {
-        [SW_QUERY_HEIGHTS] = {200, 0},    [SW_QUERY_COLUMNS] = {600, 0},
-        [SW_QUERY_POINTS] = {600, 0},     [SW_QUERY_DISPLACE] = {250, 0},
-        [SW_QUERY_IMMERSIONS] = {600, 0}, [SW_QUERY_WAVE_BOUNDS] = {150, 0},
-        [SW_QUERY_BODY] = {0, 50000},     [SW_QUERY_JOINTS] = {0, 500000},
-        [SW_QUERY_STATUS] = {0, 100000},  [SW_QUERY_CLIENTS] = {0, 500000}};
+    const sw_query_type *type = sw_query_type_of(query->kind);
     const int64_t bodies = sw_sim_table(queries->sim).slot_count;
-    *work = QUERY_NS + costs[query->kind].once + costs[query->kind].each * (int64_t)query->count;
+    *work = QUERY_NS;
+    if (type->answer == &sw_hit_schema) {
+        return estimate_probes(bodies, query, work, error);
+    }
+    *work += type->cost_ns * (type->numbers > 0 ? (int64_t)query->count : 1);
     if (query->kind == SW_QUERY_BODY && query->body == 0) {
         *work += 20 * bodies; /* the search for its name */
     }
-    return rewinds(query) || query->kind == SW_QUERY_WATER_RAYS
-               ? estimate_probes(bodies, query, work, error)
-               : SW_OK;
+    return SW_OK;
 }
 
 static int64_t share_of_tick(const sw_queries *queries, double share)
@@ -218,7 +210,7 @@ static sw_status choose_time(const sw_queries *queries, const sw_session *asker,
     default:
         return sw_fail(error, SW_INVALID, "when: %d is not in the schema", (int)query->when);
     }
-    return rewinds(query) && asker->role == SW_ROLE_PLAYER &&
+    return sw_query_rewinds(query) && asker->role == SW_ROLE_PLAYER &&
                    find_batch(asker, query) == asker->batch_count
                ? check_claim(queries, asker, *time, error)
                : SW_OK;
@@ -257,12 +249,12 @@ static sw_status answer_rewind(const sw_queries *queries, const sw_query *query,
  * still be lost in a crash. */
 static void flag_provisional(sw_answer *answer)
 {
+    const sw_schema *schema = sw_query_type_of(answer->kind)->answer;
     answer->provisional = true;
     for (size_t i = 0; i < answer->count; i++) {
-        if (answer->kind == SW_QUERY_COLUMNS || answer->kind == SW_QUERY_POINTS) {
+        if (schema == &sw_sample_schema) {
             ((sw_sample *)answer->items)[i].flags |= SW_SAMPLE_PROVISIONAL;
-        } else if (answer->kind == SW_QUERY_WATER_RAYS || answer->kind == SW_QUERY_RAYS ||
-                   answer->kind == SW_QUERY_POINT_TESTS) {
+        } else if (schema == &sw_hit_schema) {
             ((sw_hit *)answer->items)[i].flags |= SW_SAMPLE_PROVISIONAL;
         }
     }
@@ -272,17 +264,20 @@ static sw_status find_answer(const sw_queries *queries, const sw_session *sessio
                              const sw_query *query, uint64_t cursor, sw_answer *answer,
                              sw_error *error)
 {
-    if (query->kind == SW_QUERY_CLIENTS) {
-        SW_TRY(sw_session_need_admin(session, "list the clients", error));
+    const sw_query_type *type = sw_query_type_of(query->kind);
+    if (type->admin_only) {
+        char action[SW_NAME_SIZE];
+        snprintf(action, sizeof action, "ask for the %s", type->name);
+        SW_TRY(sw_session_need_admin(session, action, error));
     }
-    if (query->kind >= SW_QUERY_BODY) {
+    if (type->scope == SW_SCOPE_REPORT) {
         answer->time = (sw_time){.tick = sw_sim_tick(queries->sim)};
         return sw_reports_answer(queries->reports, query, cursor, answer, error);
     }
     SW_TRY(choose_time(queries, session, query, &answer->time, error));
-    answer->count = query->kind == SW_QUERY_WIND ? 1 : query->count;
-    SW_TRY(rewinds(query) ? answer_rewind(queries, query, answer, error)
-                          : answer_water(queries, query, answer, error));
+    answer->count = type->numbers > 0 ? query->count : 1;
+    SW_TRY(sw_query_rewinds(query) ? answer_rewind(queries, query, answer, error)
+                                   : answer_water(queries, query, answer, error));
     if (answer->time.tick > queries->reports->announced->tick) {
         flag_provisional(answer);
     }
@@ -304,9 +299,9 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
                         .items = queries->answers,
                         .details = sw_query_wants_details(&query) ? details : NULL};
     SW_TRY(find_answer(queries, session, &query, cursor, &answer, error));
-    if (rewinds(&query)) {
+    if (sw_query_rewinds(&query)) {
         note_batch(session, &query, answer.time,
-                   query.count < asked || asked == sw_query_shape_of(query.kind).most);
+                   query.count < asked || asked == sw_query_type_of(query.kind)->most);
     }
     SW_TRY(sw_answer_write(&session->all->message, message->id, &answer,
                            sw_world_water(sw_sim_world(queries->sim)), error));

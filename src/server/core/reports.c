@@ -71,7 +71,7 @@ static sw_status list_joints(const sw_reports *reports, sw_body_id only, size_t 
         SW_TRY(sw_sim_body(reports->sim, only, &body, error));
     }
     sw_joint *joints = answer->items;
-    const size_t most = sw_query_shape_of(SW_QUERY_JOINTS).most;
+    const size_t most = sw_query_type_of(SW_QUERY_JOINTS)->most;
     for (size_t i = 0; i < JOINTS_SEARCHED_AT_ONCE && answer->count < most; i++) {
         sw_joint *joint = &joints[answer->count];
         if (!sw_sim_next_joint(reports->sim, &cursor, joint)) {
@@ -153,8 +153,21 @@ sw_status sw_reports_answer(const sw_reports *reports, const sw_query *query, ui
         answer->count = 1;
         *(sw_server_status *)answer->items = describe_server(reports);
         return SW_OK;
-    default:
+    case SW_QUERY_CLIENTS:
         answer->count = list_clients(reports, answer->items);
         return SW_OK;
+    case SW_QUERY_HEIGHTS: /* with no default, a kind without a case fails the build */
+    case SW_QUERY_COLUMNS:
+    case SW_QUERY_POINTS:
+    case SW_QUERY_DISPLACE:
+    case SW_QUERY_IMMERSIONS:
+    case SW_QUERY_WATER_RAYS:
+    case SW_QUERY_WAVE_BOUNDS:
+    case SW_QUERY_WIND:
+    case SW_QUERY_RAYS:
+    case SW_QUERY_POINT_TESTS:
+    case SW_QUERY_KIND_END:
+        break;
     }
+    return sw_fail(error, SW_INVALID, "that kind of query is not a report");
 }

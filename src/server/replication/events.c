@@ -1,4 +1,5 @@
 /* Events other than touches: sent once, and again only if that snapshot is lost. */
+#include "kernel/tables/events.h"
 #include "server/replication/view.h"
 
 /* When a run ends, the client stops stepping the body at its render time, which is less than this
@@ -10,6 +11,9 @@
 
 static void queue_event(sw_view *view, sw_entry *entry, uint64_t number, const sw_event *event)
 {
+    if (sw_event_type_of(event->kind)->of_flooding && !view->options.floodwater) {
+        return;
+    }
     if (event->kind == SW_EVENT_WAKE) {
         /* Wakes come again and again, so they leave room for the events that do not. */
         if (event->tick < entry->wake_tick || view->event_count >= SW_MAX_QUEUED_EVENTS / 4) {
@@ -39,12 +43,12 @@ static void queue_chain(sw_view *view, sw_entry *entry, uint64_t number, uint64_
     }
 }
 
-void sw_view_queue_flood_events(sw_view *view, sw_entry *entry)
+void sw_view_queue_urgent_events(sw_view *view, sw_entry *entry)
 {
-    const uint64_t newest = view->replicator->records.at[SW_SLOT_OF(entry->id)].last_flood_event;
-    if (newest > entry->last_flood_event) {
-        queue_chain(view, entry, view->options.floodwater ? newest : 0, entry->last_flood_event);
-        entry->last_flood_event = newest;
+    const uint64_t newest = view->replicator->records.at[SW_SLOT_OF(entry->id)].last_urgent_event;
+    if (newest > entry->last_urgent_event) {
+        queue_chain(view, entry, newest, entry->last_urgent_event);
+        entry->last_urgent_event = newest;
     }
 }
 
@@ -55,7 +59,7 @@ void sw_view_queue_events(sw_view *view, sw_entry *entry)
         queue_chain(view, entry, newest, entry->last_event);
         entry->last_event = newest;
     }
-    sw_view_queue_flood_events(view, entry);
+    sw_view_queue_urgent_events(view, entry);
 }
 
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer)

@@ -130,7 +130,7 @@ static void review_entries(sw_view *view)
             sw_entry_restart(entry, view->replicator->tick);
             entry->id = view->replicator->records.at[slot].id;
             entry->last_event = 0;
-            entry->last_flood_event = 0;
+            entry->last_urgent_event = 0;
             entry->initial = false;
         }
     }

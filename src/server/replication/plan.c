@@ -68,8 +68,8 @@ void sw_entry_catch_up(sw_view *view, sw_entry *entry)
     /* A client makes the events of the bodies that it steps. */
     if (entry->run != SW_DELIVERED && body->last_event > entry->last_event) {
         sw_view_queue_events(view, entry);
-    } else if (body->last_flood_event > entry->last_flood_event) {
-        sw_view_queue_flood_events(view, entry);
+    } else if (body->last_urgent_event > entry->last_urgent_event) {
+        sw_view_queue_urgent_events(view, entry);
     }
     if (removed) {
         sw_entry_leave(entry);

@@ -130,8 +130,9 @@ static void sort_leaders(sw_replicator *replicator)
 
 static void log_event(sw_replicator *replicator, sw_slot_record *record, const sw_event *event)
 {
-    uint64_t *last =
-        sw_event_is_casualty(event->kind) ? &record->last_flood_event : &record->last_event;
+    uint64_t *last = sw_event_type_of(event->kind)->route == SW_ROUTE_URGENT
+                         ? &record->last_urgent_event
+                         : &record->last_event;
     sw_logged_event *logged = &replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE];
     logged->event = *event;
     logged->previous = *last;

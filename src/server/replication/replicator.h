@@ -23,7 +23,7 @@ typedef struct sw_slot_record {
     uint64_t
         predictable_tick; /* from then on it is worth predicting; a leader's speaks for its group */
     uint64_t last_event;  /* the number of this slot's newest event, or 0 */
-    uint64_t last_flood_event; /* likewise; these have a chain of their own */
+    uint64_t last_urgent_event; /* likewise; these have a chain of their own */
     uint32_t leader, next_in_group, group_size;
     float x, z, radius;
     bool touching;

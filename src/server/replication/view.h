@@ -39,7 +39,7 @@ typedef struct sw_entry {
     uint8_t urgency;
     uint16_t bits;
     uint16_t pose_bits; /* the size of its last pose */
-    uint64_t sent_tick, last_event, last_flood_event;
+    uint64_t sent_tick, last_event, last_urgent_event;
     uint16_t
         weight;   /* by its distance at the last update of interest: 1 to 3 times SW_UNIT_WEIGHT */
     uint8_t bank; /* where the client holds `baseline` */
@@ -170,7 +170,7 @@ void sw_view_plan_groups(sw_view *view, size_t capacity, sw_plan *plan);
 bool sw_view_undo_split_groups(sw_view *view);
 
 /* events.c. The first queues only what a client cannot make by stepping the body. */
-void sw_view_queue_flood_events(sw_view *view, sw_entry *entry);
+void sw_view_queue_urgent_events(sw_view *view, sw_entry *entry);
 void sw_view_queue_events(sw_view *view, sw_entry *entry);
 void sw_view_put_events(sw_view *view, sw_bit_writer *writer);
 

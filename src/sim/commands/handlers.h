@@ -1,13 +1,22 @@
-/* What each command does. Every value is untrusted, and a failure changes nothing. */
+/* What each command does. Its values are within the ranges of its table, but otherwise
+ * untrusted. A failure changes nothing. */
 #ifndef SW_SIM_COMMANDS_HANDLERS_H
 #define SW_SIM_COMMANDS_HANDLERS_H
 
 #include "sim/state.h"
 
-sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_error *error);
+/* Checks a command of a known kind against its table, finds its body and carries it out. */
+sw_status sw_do_command(sw_sim *sim, sw_command *command, sw_result *result);
 
-/* Any command that names a body. */
-sw_status sw_do_to_body(sw_sim *sim, const sw_command *command, sw_error *error);
+sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_error *error);
+sw_status sw_do_push(sw_sim *sim, uint32_t slot, const sw_command *command, sw_error *error);
+sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_error *error);
+sw_status sw_do_model(sw_sim *sim, uint32_t slot, const char *name, sw_error *error);
+sw_status sw_do_bind_water(sw_sim *sim, uint32_t slot, const char *name, sw_error *error);
+sw_status sw_do_pin(sw_sim *sim, uint32_t slot, const char *name, sw_error *error);
+
+/* For a command that only sets the fields that its table marks with SW_SETS. */
+sw_status sw_do_set_fields(sw_sim *sim, uint32_t slot, const sw_command *command, sw_error *error);
 
 /* Gives a body that has joints the state `placed`, and takes along all that is joined to it. `set`
  * is the command's sw_place.set. */

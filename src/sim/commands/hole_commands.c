@@ -1,21 +1,12 @@
 /* Making and patching holes. */
 #include "kernel/body/flood/holes.h"
 #include "kernel/body/pose.h"
-#include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "kernel/text.h"
 #include "sim/commands/handlers.h"
 
-static sw_status find_point(const sw_body_state *state, const double at[3], bool local,
-                            sw_v3 *point, sw_error *error)
+static sw_v3 in_body(const sw_body_state *state, const double at[3], bool local)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        if (!(fabs(at[axis]) <= 2.0 * SW_MAX_DISTANCE)) {
-            return sw_fail(error, SW_INVALID, "at: it must be a finite point in the world");
-        }
-    }
-    *point = local ? sw_v3_load(at) : sw_frame_to_local(sw_frame_of(state), sw_v3_load(at));
-    return SW_OK;
+    return local ? sw_v3_load(at) : sw_frame_to_local(sw_frame_of(state), sw_v3_load(at));
 }
 
 static sw_flood flood_of(const sw_sim *sim, uint32_t slot)
@@ -36,12 +27,9 @@ static sw_status keep(sw_sim *sim, uint32_t slot, const sw_flood *flood, sw_erro
 
 sw_status sw_do_hole(sw_sim *sim, uint32_t slot, const sw_hole_def *def, sw_error *error)
 {
-    sw_v3 at;
+    const sw_v3 at = in_body(&sim->bodies.states[slot], def->at, def->local);
     sw_hole hole;
     sw_flood flood = flood_of(sim, slot);
-    SW_TRY(sw_name_check(def->interior, error));
-    SW_TRY(sw_name_check(def->to, error));
-    SW_TRY(find_point(&sim->bodies.states[slot], def->at, def->local, &at, error));
     SW_TRY(sw_hole_place(sim->bodies.slots[slot].model, at, def->area, def->interior, def->to,
                          &hole, error));
     SW_TRY(sw_flood_add_hole(&flood, &hole, error));
@@ -50,12 +38,8 @@ sw_status sw_do_hole(sw_sim *sim, uint32_t slot, const sw_hole_def *def, sw_erro
 
 sw_status sw_do_patch(sw_sim *sim, uint32_t slot, const sw_hole_patch *patch, sw_error *error)
 {
-    sw_v3 at;
+    const sw_v3 at = in_body(&sim->bodies.states[slot], patch->at, patch->local);
     sw_flood flood = flood_of(sim, slot);
-    if (!(patch->radius >= 0.0F && isfinite(patch->radius))) {
-        return sw_fail(error, SW_INVALID, "radius: it must be finite, and 0 or more");
-    }
-    SW_TRY(find_point(&sim->bodies.states[slot], patch->at, patch->local, &at, error));
     SW_TRY(sw_flood_patch(&flood, sim->bodies.slots[slot].model, at, patch->radius, error));
     return keep(sim, slot, &flood, error);
 }

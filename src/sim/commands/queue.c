@@ -7,13 +7,13 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
+#include "kernel/tables/commands.h"
 #include "sim/commands/handlers.h"
 
 static sw_status check_envelope(const sw_sim *sim, const sw_command *command, sw_error *error)
 {
-    if (command->kind < SW_COMMAND_SPAWN || command->kind > SW_COMMAND_CHANNELS) {
-        return sw_fail(error, SW_INVALID, "%u is not a kind of command", (unsigned)command->kind);
-    }
+    const sw_command_type *type;
+    SW_TRY(sw_command_type_need(command->kind, &type, error));
     if (command->tick <= sim->tick) {
         return sw_fail(error, SW_TOO_LATE, "tick %" PRIu64 " has passed; the next is %" PRIu64,
                        command->tick, sim->tick + 1);
@@ -89,39 +89,13 @@ sw_status sw_sim_command(sw_sim *sim, const sw_command *command, uint64_t *ticke
     return status;
 }
 
-static sw_status carry_out(sw_sim *sim, sw_command *command, sw_result *result)
-{
-    sw_error *error = &result->error;
-    switch (command->kind) {
-    case SW_COMMAND_SPAWN:
-        return sw_do_spawn(sim, &command->as.spawn, &result->id, error);
-    case SW_COMMAND_JOIN:
-        return sw_do_join(sim, &command->as.joint, &result->id, error);
-    case SW_COMMAND_UNJOIN:
-        return sw_do_unjoin(sim, command->as.joint_id, error);
-    case SW_COMMAND_WINCH:
-        return sw_do_winch(sim, &command->as.winch, error);
-    case SW_COMMAND_MOTOR:
-        return sw_do_motor(sim, &command->as.motor, error);
-    case SW_COMMAND_DEFINE:
-        return sw_do_define(sim, command->as.content.bytes, command->as.content.size, &result->id,
-                            error);
-    case SW_COMMAND_CHANGE_WATER:
-        SW_TRY(sw_do_change_water(sim, &command->as.change, error));
-        result->tick = command->as.change.tick;
-        return SW_OK;
-    default:
-        return sw_do_to_body(sim, command, error);
-    }
-}
-
 static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
 {
     result->ticket = entry->ticket;
     result->tick = entry->command.tick;
     result->id = 0;
     result->error.message[0] = '\0';
-    result->error.status = carry_out(sim, &entry->command, result);
+    result->error.status = sw_do_command(sim, &entry->command, result);
     if (result->error.status != SW_OK) {
         sim->commands.refused++;
     } else if (sim->listener.command) {

@@ -7,8 +7,6 @@
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 
-#define MAX_ROPE 1.0e5
-
 static float radians(double degrees)
 {
     return (float)(degrees / 180.0 * SW_PI) + 0.0f; /* never -0 */
@@ -131,8 +129,8 @@ static sw_status check_rope(const sw_sim_joint *joint, sw_error *error)
                            joint->winch_force == 0.0f;
         return plain ? SW_OK : sw_fail(error, SW_INVALID, "only a rope has a stiffness or a winch");
     }
-    if (!(joint->length > 0.0f && joint->length <= MAX_ROPE) ||
-        !in_range(joint->winch_length, 0.0, MAX_ROPE) ||
+    if (!(joint->length > 0.0f && joint->length <= SW_MAX_ROPE) ||
+        !in_range(joint->winch_length, 0.0, SW_MAX_ROPE) ||
         (joint->winch_speed > 0.0f && joint->winch_length == 0.0f)) {
         return sw_fail(error, SW_INVALID, "a rope's length must be above 0 and at most 100 km");
     }

@@ -1,0 +1,78 @@
+#include "sim/commands/handlers.h"
+
+#include "kernel/tables/commands.h"
+
+/* The switch has no default, so a kind without a case fails the build. */
+static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_result *result)
+{
+    sw_error *error = &result->error;
+    switch (command->kind) {
+    case SW_COMMAND_SPAWN:
+        return sw_do_spawn(sim, &command->as.spawn, &result->id, error);
+    case SW_COMMAND_REMOVE:
+        sw_sim_remove_body(sim, slot);
+        return SW_OK;
+    case SW_COMMAND_FORCE:
+    case SW_COMMAND_IMPULSE:
+        return sw_do_push(sim, slot, command, error);
+    case SW_COMMAND_PLACE:
+        return sw_do_place(sim, slot, &command->as.place, error);
+    case SW_COMMAND_MOTION:
+    case SW_COMMAND_GRAVITY_SCALE:
+    case SW_COMMAND_MASS:
+    case SW_COMMAND_CONTROLS:
+        return sw_do_set_fields(sim, slot, command, error);
+    case SW_COMMAND_MODEL:
+        return sw_do_model(sim, slot, command->as.name, error);
+    case SW_COMMAND_BIND_WATER:
+        return sw_do_bind_water(sim, slot, command->as.name, error);
+    case SW_COMMAND_PIN:
+        return sw_do_pin(sim, slot, command->as.name, error);
+    case SW_COMMAND_COHESION:
+        sim->bodies.meta[slot].cohesion = sw_name_hash(command->as.name);
+        sim->bodies.lists_stale = true;
+        return SW_OK;
+    case SW_COMMAND_BOARD:
+        if (command->as.carrier != 0) {
+            return sw_riders_board(&sim->bodies, slot, command->as.carrier, error);
+        }
+        sw_riders_leave(&sim->bodies, slot);
+        return SW_OK;
+    case SW_COMMAND_JOIN:
+        return sw_do_join(sim, &command->as.joint, &result->id, error);
+    case SW_COMMAND_UNJOIN:
+        return sw_do_unjoin(sim, command->as.joint_id, error);
+    case SW_COMMAND_DEFINE:
+        return sw_do_define(sim, command->as.content.bytes, command->as.content.size, &result->id,
+                            error);
+    case SW_COMMAND_CHANGE_WATER:
+        SW_TRY(sw_do_change_water(sim, &command->as.change, error));
+        result->tick = command->as.change.tick;
+        return SW_OK;
+    case SW_COMMAND_WINCH:
+        return sw_do_winch(sim, &command->as.winch, error);
+    case SW_COMMAND_MOTOR:
+        return sw_do_motor(sim, &command->as.motor, error);
+    case SW_COMMAND_HOLE:
+        return sw_do_hole(sim, slot, &command->as.hole, error);
+    case SW_COMMAND_PATCH:
+        return sw_do_patch(sim, slot, &command->as.patch, error);
+    case SW_COMMAND_CHANNELS:
+        return sw_do_channels(sim, slot, &command->as.channels, error);
+    case SW_COMMAND_KIND_END:
+        break;
+    }
+    return SW_INVALID;
+}
+
+sw_status sw_do_command(sw_sim *sim, sw_command *command, sw_result *result)
+{
+    const sw_command_type *type = sw_command_type_of(command->kind);
+    const sw_schema schema = sw_command_schema(type);
+    uint32_t slot = SW_NONE;
+    if (sw_command_is_on_body(type)) {
+        SW_TRY(sw_bodies_need(&sim->bodies, command->body, &slot, &result->error));
+    }
+    SW_TRY(sw_schema_check(&schema, command, &result->error));
+    return dispatch(sim, slot, command, result);
+}
