@@ -353,14 +353,14 @@ TEST_LOOP(an_event_of_a_later_kind_keeps_its_kind_and_its_water, 3)
 {
     static const unsigned kinds[] = {15, 16, 270};
     const sw_event sent = {.kind = (sw_event_kind)kinds[_i], .tick = 7, .body = 9, .water = 65535};
-    uint8_t bytes[64] = {0};
-    sw_bit_writer writer = sw_bit_writer_of(bytes, sizeof bytes);
+    uint8_t bytes[SW_MAX_DATAGRAM];
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, sizeof bytes);
     sw_put_event(&writer, 8, &sent);
+    sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
     ck_assert_uint_eq(bytes[0] >> 1 & 15, 15);
-    sw_bit_reader reader = {.bytes = bytes, .size = sizeof bytes};
     sw_event got;
     ck_assert(sw_get_event(&reader, 8, &got, &(sw_event_detail){0}));
     ck_assert_uint_eq(got.kind, sent.kind);
     ck_assert_uint_eq(got.water, sent.water);
-    ck_assert_uint_eq(reader.at, writer.at);
 }

@@ -1,5 +1,6 @@
 /* Each row's range holds alike for a command and for a world file. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "kernel/tables/body_fields.h"
 #include "kernel/tables/commands.h"
