@@ -230,14 +230,14 @@ TEST(an_answer_is_written_as_the_golden_packet)
 
 TEST(a_mark_leaves_the_snapshot_behind_it)
 {
-    const sw_settled marks[] = {{0, 0}, {9, 1ULL << 52}, {UINT64_MAX, UINT64_MAX}};
-    for (size_t i = 0; i < SW_COUNT(marks); i++) {
+    const sw_settled cases[] = {{0, 0}, {9, 1ULL << 52}, {UINT64_MAX, UINT64_MAX}};
+    for (size_t i = 0; i < SW_COUNT(cases); i++) {
         uint8_t bytes[SW_SETTLED_SIZE + 3] = {0};
-        const size_t size = sw_settled_write(marks[i], bytes);
+        const size_t size = sw_settled_write(cases[i], bytes);
         sw_span packet = {bytes, size + 3};
         sw_settled settled;
         ASSERT_OK(sw_settled_read(&packet, &settled, &error));
-        ck_assert(settled.item_count == marks[i].item_count && settled.tick == marks[i].tick);
+        ck_assert(settled.item_count == cases[i].item_count && settled.tick == cases[i].tick);
         ck_assert(packet.bytes == bytes + size && packet.size == 3);
         ASSERT_FAILS(sw_settled_read(&(sw_span){bytes, size - 1}, &settled, &error), SW_MALFORMED,
                      "short");

@@ -98,7 +98,7 @@ TEST(a_body_whose_model_comes_late_appears_with_it)
     pair_destroy(pair);
 }
 
-TEST(a_crew_too_large_for_one_datagram_goes_as_poses)
+TEST(a_rider_group_too_large_for_one_datagram_goes_as_poses)
 {
     test_pair *pair = pair_create("bodies:\n  - {name: raft, model: raft}\n  - {name: hand, model: "
                                   "person, carrier: raft, grid: {count: [5, 1, 1], step: 0.5}}\n",
@@ -111,7 +111,7 @@ TEST(a_crew_too_large_for_one_datagram_goes_as_poses)
     pair_destroy(pair);
 }
 
-TEST(many_crews_all_come_to_be_predicted_on_a_small_budget)
+TEST(many_rider_groups_all_come_to_be_predicted_on_a_small_budget)
 {
     test_pair *pair = pair_create(
         "bodies:\n"

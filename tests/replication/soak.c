@@ -194,7 +194,7 @@ static sw_body_id leader_of(const session *s, sw_body_id id)
     return carried ? body.state.carrier : id;
 }
 
-static int crew_size(const session *s, sw_body_id member)
+static int group_size(const session *s, sw_body_id member)
 {
     int size = 0;
     sw_body body;
@@ -227,7 +227,7 @@ static void require_body_agrees(const session *s, const seat *at, const sw_body 
     REQUIRE(error < 0.25, "seed %d: a body is drawn %g m off", s->seed, error);
     const bool calm = table.slots[SW_SLOT_OF(body->id)].disturbed_tick + 180 < drawn.tick;
     if (calm && !at->def.plain && at->def.max_predicted == 0 &&
-        crew_size(s, body->id) <= SW_MAX_RIDER_GROUP) {
+        group_size(s, body->id) <= SW_MAX_RIDER_GROUP) {
         REQUIRE(
             witness_same_bits(&drawn.body.state, &witness_body(s->w, body->id, drawn.tick)->state),
             "seed %d: a calm body lacks the server's bits", s->seed);

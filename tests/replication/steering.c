@@ -168,7 +168,7 @@ TEST(steering_refuses_what_cannot_be_sent)
     witness_destroy(h.w);
 }
 
-TEST(a_removed_boat_gives_up_its_helm)
+TEST(a_removed_boat_is_steered_no_longer)
 {
     witness *w = witness_create(
         "bodies: [{model: boat, at: [0, 0.3, 0], grid: {count: [12, 1, 1], step: [20, 1, 1]}}]\n",

@@ -233,7 +233,8 @@ void sw_grants_prune(sw_grants *grants, const sw_identities *identities)
 
 void sw_grants_free(sw_grants *grants)
 {
-    while (grants->players) {
-        remove_player(grants, grants->players);
+    for (sw_player_grants *owner = grants->players, *next; owner && grants->players; owner = next) {
+        next = owner->hh.next;
+        remove_player(grants, owner);
     }
 }

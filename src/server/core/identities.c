@@ -92,7 +92,8 @@ void sw_identities_prune(sw_identities *identities, sw_server_time now)
 
 void sw_identities_free(sw_identities *identities)
 {
-    while (identities->map) {
-        sw_identities_forget(identities, identities->map);
+    for (sw_identity *each = identities->map, *next; each && identities->map; each = next) {
+        next = each->hh.next;
+        sw_identities_forget(identities, each);
     }
 }

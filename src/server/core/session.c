@@ -84,8 +84,8 @@ void sw_session_close(sw_session *session, sw_status reason)
 
 void sw_sessions_free(sw_sessions *sessions)
 {
-    while (sessions->list.count > 0) {
-        sw_session_close(sessions->list.at[0], SW_SHUTDOWN);
+    for (size_t i = sessions->list.count; i-- > 0;) {
+        sw_session_close(sessions->list.at[i], SW_SHUTDOWN);
     }
     free(sessions->list.at);
     free(sessions->message.bytes);

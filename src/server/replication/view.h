@@ -40,9 +40,8 @@ typedef struct sw_entry {
     uint16_t bits;
     uint16_t pose_bits; /* the size of its last pose */
     uint64_t sent_tick, last_event, last_urgent_event;
-    uint16_t
-        weight;   /* by its distance at the last update of interest: 1 to 3 times SW_UNIT_WEIGHT */
-    uint8_t bank; /* where the client holds `baseline` */
+    uint16_t weight;        /* by its distance, from interest.c: 1 to 3 times SW_UNIT_WEIGHT */
+    uint8_t bank;           /* where the client holds `baseline` */
     sw_delivery retraction; /* any record, to end what the client may still be stepping */
     sw_delivery run;
 
