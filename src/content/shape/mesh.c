@@ -23,7 +23,6 @@ void sw_mesh_add_triangle(sw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
         mesh->failed = true;
         return;
     }
-    SW_ASSERT(a < mesh->vertex_count && b < mesh->vertex_count && c < mesh->vertex_count);
     uint32_t *corners = mesh->triangles[mesh->triangle_count++];
     corners[0] = a;
     corners[1] = b;
@@ -97,6 +96,7 @@ void sw_mesh_compact(sw_mesh *mesh)
             continue;
         }
         for (int k = 0; k < 3; k++) {
+            SW_ASSERT(old[k] < mesh->vertex_count);
             if (numbers[old[k]] == 0) {
                 vertices[vertex_count] = mesh->vertices[old[k]];
                 numbers[old[k]] = ++vertex_count;
