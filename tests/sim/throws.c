@@ -232,3 +232,12 @@ TEST_LOOP(no_throw_passes_through_its_target_or_gains_energy, TARGET_COUNT *TICK
     REQUIRE(seen.touched > seen.thrown * 3 / 4, "only %d of %d throws touched anything",
             seen.touched, seen.thrown);
 }
+
+/* Two welded plates that come down on 5 cm of water at 100 m/s, turning 0.6 rad in a tick. */
+TEST(a_body_that_tumbles_into_the_water_gains_nothing_from_its_added_mass)
+{
+    tally seen = {0};
+    run_throws(&targets[TARGET_COUNT - 1], 240, 102825, 1, &seen);
+    ck_assert_int_eq(seen.touched, 1);
+    ck_assert_int_eq(seen.faults[GAINED], 0);
+}

@@ -24,10 +24,6 @@
 
 #define SLIGHT_GAIN 1.02
 
-/* Radians. The water's part of an inertia holds for the pose in which the tick began. A body that
- * has turned further than this from it has only its own, or the turning would give it energy. */
-#define TUMBLED 0.5
-
 /* Within a tick, speeds may go this many times past the limits of a state. A thin rod that starts
  * to roll needs that. */
 #define HEADROOM 100.0
@@ -85,7 +81,7 @@ static void find_whitening(sw_solver_body *body)
         .rotation = sw_quat_mul(body->frame.rotation, sw_quat_loadf(body->inertia->axes))});
     float axes[3][3], own[SW_FREEDOMS][8];
     const void *root = body->inertia->inverse_root;
-    if (body->plunging || body->turned > TUMBLED) {
+    if (body->plunging || body->turned > SW_TUMBLED) {
         invert_own_inertia(body->inertia, own);
         root = own;
     }

@@ -24,6 +24,10 @@
 /* The first body is the ground: at the origin, at rest, and without inertia. */
 #define SW_SOLVER_GROUND 0
 
+/* Radians. The water's part of an inertia holds for the pose in which the tick began. A body that
+ * has turned further than this from it has only its own, or the turning would give it energy. */
+#define SW_TUMBLED 0.5
+
 typedef struct sw_solver_body {
     const sw_inertia *inertia; /* NULL for a body that nothing moves */
     sw_frame frame;            /* its centre of mass, and its model's axes */
@@ -31,7 +35,7 @@ typedef struct sw_solver_body {
     sw_twist load;      /* the change of velocity that outside forces have yet to give it */
     sw_v3 acceleration; /* of a body in free flight; otherwise zero */
     bool eager;         /* it takes all of that in its next substep, as a free body does */
-    bool plunging;      /* it starts the tick too far from the water to carry any along */
+    bool plunging;      /* it starts dry, and falls or turns too far to carry water along */
     double turned;      /* radians, since the tick began */
     bool pushed;        /* set once a constraint has acted on it */
 

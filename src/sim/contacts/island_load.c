@@ -22,7 +22,11 @@ void sw_graph_solver_body(const sw_contacts *contacts, const sw_contact_body *bo
     made->pushed = false;
     made->turned = 0.0;
     const double plunge = from->dynamic ? from->model->radius * contacts->tick_rate : 0.0;
-    made->plunging = from->dynamic && -from->velocity.linear.y > plunge &&
+    const bool tumbles_in =
+        from->dynamic &&
+        !isnan(contacts->sim.bodies->reports[SW_SLOT_OF(from->id)].flotation.waterline) &&
+        sw_v3_length(from->velocity.angular) > SW_TUMBLED * contacts->tick_rate;
+    made->plunging = from->dynamic && (-from->velocity.linear.y > plunge || tumbles_in) &&
                      !contacts->sim.bodies->states[SW_SLOT_OF(from->id)].wet &&
                      !from->model->def->traits.swimmer;
     const bool flies =
