@@ -1,6 +1,7 @@
 /* What can be asked of a simulation. */
 #include <string.h>
 
+#include "content/names.h"
 #include "kernel/body/flood/detail.h"
 #include "kernel/error.h"
 #include "sim/state.h"
@@ -56,6 +57,11 @@ sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
     const uint64_t hash = sw_name_hash(name);
     for (uint32_t slot = 0; hash != 0 && slot < bodies->slot_count; slot++) {
         if (bodies->meta[slot].name_hash == hash && strcmp(bodies->slots[slot].name, name) == 0) {
+            return bodies->slots[slot].id;
+        }
+    }
+    for (uint32_t slot = 0; hash != 0 && slot < bodies->slot_count; slot++) {
+        if (bodies->slots[slot].id != 0 && sw_name_compare(bodies->slots[slot].name, name) == 0) {
             return bodies->slots[slot].id;
         }
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/ctl/ctl.h"
+#include "content/names.h"
 #include "kernel/body/gear/channels.h"
 #include "kernel/error.h"
 #include "kernel/text.h"
@@ -49,12 +50,14 @@ static void read_channels(ctl_job *job)
 static sw_status find_channel(const sw_body_detail *detail, const char *name, uint32_t *index,
                               sw_error *error)
 {
+    const int32_t found = SW_NAME_FIND(detail->channels, detail->channel_count, name);
+    if (found >= 0) {
+        *index = (uint32_t)found;
+        return SW_OK;
+    }
     sw_suggestion suggestion = {.word = name};
-    for (*index = 0; *index < detail->channel_count; ++*index) {
-        if (strcmp(detail->channels[*index].name, name) == 0) {
-            return SW_OK;
-        }
-        sw_suggestion_offer(&suggestion, detail->channels[*index].name);
+    for (uint32_t i = 0; i < detail->channel_count; i++) {
+        sw_suggestion_offer(&suggestion, detail->channels[i].name);
     }
     return suggestion.best
                ? sw_fail(error, SW_NOT_FOUND, "the body has no such channel; did you mean \"%s\"?",

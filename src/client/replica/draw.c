@@ -1,5 +1,6 @@
 /* Where bodies are drawn: on their paths, on their decks, and with corrections fading out. */
 #include "client/replica/replica.h"
+#include "content/names.h"
 #include "kernel/water/probe.h"
 
 #define FADE_SECONDS 0.1 /* in which a correction shrinks by the factor e */
@@ -191,7 +192,7 @@ sw_body_id sw_replica_find_body(const sw_replica *replica, const char *name)
 {
     for (uint32_t slot = 0; name[0] != '\0' && slot < replica->body_index.count; slot++) {
         const sw_known_body *body = sw_body_in_slot(replica, slot);
-        if (body && sw_body_is_drawn(replica, body) && strcmp(body->name, name) == 0) {
+        if (body && sw_body_is_drawn(replica, body) && sw_name_compare(body->name, name) == 0) {
             return body->id;
         }
     }

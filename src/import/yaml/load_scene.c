@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "content/names.h"
 #include "import/yaml/loader.h"
 #include "kernel/array.h"
 #include "kernel/bounds.h"
@@ -50,10 +51,8 @@ static sw_status check_region(const sw_loader *loader, const sw_where *body, con
 {
     const sw_settings *settings = sw_world_settings(loader->world);
     sw_suggestion suggestion = {.word = name};
-    for (uint32_t i = 0; i < settings->region_count; i++) {
-        if (strcmp(settings->regions[i].name, name) == 0) {
-            return SW_OK;
-        }
+    if (SW_NAME_FIND(settings->regions, settings->region_count, name) >= 0) {
+        return SW_OK;
     }
     for (uint32_t i = 0; i < settings->region_count; i++) {
         sw_suggestion_offer(&suggestion, settings->regions[i].name);
@@ -68,7 +67,7 @@ static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint
                               sw_channel_change *change, sw_error *error)
 {
     const sw_where key = sw_where_key_itself(map, pair), where = sw_where_item(map, pair);
-    const int32_t index = sw_channel_find(traits, key.key);
+    const int32_t index = SW_NAME_FIND(traits->channels, traits->channel_count, key.key);
     if (index < 0) {
         sw_suggestion suggestion = {.word = key.key};
         for (uint32_t i = 0; i < traits->channel_count; i++) {
@@ -167,7 +166,7 @@ static sw_status read_body(scene_loader *state, uint32_t index)
 
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(((const placed *)a)->name, ((const placed *)b)->name);
+    return sw_name_compare(((const placed *)a)->name, ((const placed *)b)->name);
 }
 
 static int compare_placed(const void *a, const void *b)

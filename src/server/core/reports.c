@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "content/names.h"
 #include "sim/access.h"
 #include "sim/debug_draw.h"
 
@@ -32,9 +33,9 @@ static sw_status find_named(const sw_reports *reports, const char *name, sw_body
         return sw_fail(error, SW_NOT_FOUND, "no body is named \"%s\"", name);
     }
     const sw_body_table table = sw_sim_table(reports->sim);
-    for (uint32_t slot = SW_SLOT_OF(*id) + 1; slot < table.slot_count; slot++) {
+    for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         const sw_slot *other = &table.slots[slot];
-        if (other->id != 0 && strcmp(other->name, name) == 0) {
+        if (other->id != 0 && other->id != *id && sw_name_compare(other->name, name) == 0) {
             return sw_fail(error, SW_INVALID,
                            "bodies %" PRIu64 " and %" PRIu64 " are both named \"%s\"; give an ID",
                            *id, other->id, name);

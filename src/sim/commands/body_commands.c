@@ -111,7 +111,7 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
     if (!sw_bodies_add(bodies, slot, model, &state, spawn->name)) {
         return sw_fail_memory(error);
     }
-    bodies->meta[slot].cohesion = sw_name_hash(spawn->cohesion);
+    bodies->meta[slot].cohesion = sw_bodies_cohesion_group(bodies, spawn->cohesion);
     bodies->meta[slot].region = region;
     bodies->meta[slot].pinned = pinned;
     sw_start_gear(sim, slot, NULL);

@@ -29,7 +29,7 @@ static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_re
     case SW_COMMAND_PIN:
         return sw_do_pin(sim, slot, command->as.name, error);
     case SW_COMMAND_COHESION:
-        sim->bodies.meta[slot].cohesion = sw_name_hash(command->as.name);
+        sim->bodies.meta[slot].cohesion = sw_bodies_cohesion_group(&sim->bodies, command->as.name);
         sim->bodies.lists_stale = true;
         return SW_OK;
     case SW_COMMAND_BOARD:

@@ -1,4 +1,5 @@
 /* Making and patching holes. */
+#include "content/names.h"
 #include "kernel/body/flood/holes.h"
 #include "kernel/body/pose.h"
 #include "kernel/error.h"
@@ -25,13 +26,21 @@ static sw_status keep(sw_sim *sim, uint32_t slot, const sw_flood *flood, sw_erro
     return SW_OK;
 }
 
+static const char *stored_spelling(const sw_model *model, const char *name)
+{
+    const sw_traits *traits = &model->def->traits;
+    const int32_t index = SW_NAME_FIND(traits->interiors, traits->interior_count, name);
+    return index >= 0 ? traits->interiors[index].name : name;
+}
+
 sw_status sw_do_hole(sw_sim *sim, uint32_t slot, const sw_hole_def *def, sw_error *error)
 {
     const sw_v3 at = in_body(&sim->bodies.states[slot], def->at, def->local);
     sw_hole hole;
     sw_flood flood = flood_of(sim, slot);
-    SW_TRY(sw_hole_place(sim->bodies.slots[slot].model, at, def->area, def->interior, def->to,
-                         &hole, error));
+    const sw_model *model = sim->bodies.slots[slot].model;
+    SW_TRY(sw_hole_place(model, at, def->area, stored_spelling(model, def->interior),
+                         stored_spelling(model, def->to), &hole, error));
     SW_TRY(sw_flood_add_hole(&flood, &hole, error));
     return keep(sim, slot, &flood, error);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "content/names.h"
 #include "kernel/error.h"
 
 static void free_body(const sw_slot *slot)
@@ -68,6 +69,22 @@ uint32_t sw_bodies_vacancy(const sw_bodies *bodies)
 uint64_t sw_name_hash(const char *name)
 {
     return name[0] != '\0' ? XXH3_64bits(name, strlen(name)) | 1 : 0;
+}
+
+uint64_t sw_bodies_cohesion_group(const sw_bodies *bodies, const char *name)
+{
+    char rooms[2][SW_NORMAL_NAME_SIZE];
+    const uint64_t given = sw_name_hash(name);
+    const uint64_t composed = sw_name_hash(sw_name_normalise(name, SW_NFC, rooms[0]));
+    const uint64_t decomposed = sw_name_hash(sw_name_normalise(name, SW_NFD, rooms[1]));
+    for (uint32_t slot = 0; (composed != given || decomposed != given) && slot < bodies->slot_count;
+         slot++) {
+        const uint64_t group = bodies->meta[slot].cohesion;
+        if (group == given || group == composed || group == decomposed) {
+            return group;
+        }
+    }
+    return given;
 }
 
 /* The present one, and the next. */

@@ -82,6 +82,9 @@ sw_load *sw_bodies_load(sw_bodies *bodies, uint32_t slot);
 /* A name as a number, which is 0 only for "". */
 uint64_t sw_name_hash(const char *name);
 
+/* The hash of a cohesion group's name, in the Unicode spelling that the group already has. */
+uint64_t sw_bodies_cohesion_group(const sw_bodies *bodies, const char *name);
+
 /* Notes that clients cannot compute the body's state at the next tick. */
 static inline void sw_bodies_disturb(sw_bodies *bodies, uint32_t slot)
 {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "content/names.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/text.h"
@@ -139,14 +140,8 @@ static sw_region_id parse_cell(const sw_settings *settings, const char *name)
 sw_status sw_region_find(const sw_settings *settings, const char *name, sw_region_id *region,
                          sw_error *error)
 {
-    SW_TRY(sw_name_check(name, error));
-    for (uint32_t i = 0; i < settings->region_count; i++) {
-        if (strcmp(settings->regions[i].name, name) == 0) {
-            *region = i + 1;
-            return SW_OK;
-        }
-    }
-    *region = parse_cell(settings, name);
+    const int32_t index = SW_NAME_FIND(settings->regions, settings->region_count, name);
+    *region = index >= 0 ? (sw_region_id)index + 1 : parse_cell(settings, name);
     if (*region != 0) {
         return SW_OK;
     }

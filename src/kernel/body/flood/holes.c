@@ -132,10 +132,6 @@ sw_status sw_hole_place(const sw_model *model, sw_v3 at, float area, const char 
         return sw_fail(error, SW_INVALID, "the model \"%s\" has no interior for a hole to flood",
                        model->def->name);
     }
-    if (!(area >= (float)SW_MIN_HOLE_AREA && area <= (float)SW_MAX_HOLE_AREA)) {
-        return sw_fail(error, SW_INVALID, "area: it must be from %g to %g m2", SW_MIN_HOLE_AREA,
-                       SW_MAX_HOLE_AREA);
-    }
     int32_t index = nearest_interior(traits, at);
     if (interior[0] != '\0') {
         SW_TRY(find_interior(traits, "interior", interior, &index, error));
