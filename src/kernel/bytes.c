@@ -5,6 +5,9 @@
 #include "kernel/array.h"
 #include "kernel/text.h"
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "numbers are stored and hashed as they lie in memory");
+
 uint8_t *sw_write_space(sw_writer *writer, size_t size)
 {
     /* The spare byte keeps `bytes` from being NULL when nothing has been written. */
@@ -39,26 +42,6 @@ void sw_write_varint(sw_writer *writer, uint64_t value)
         sw_write_uint(writer, value | 0x80, 1);
     }
     sw_write_uint(writer, value, 1);
-}
-
-void sw_write_f32s(sw_writer *writer, const float *values, size_t count)
-{
-    uint8_t *space = sw_write_space(writer, count * 4);
-    for (size_t i = 0; space && i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, &values[i], 4);
-        sw_store_uint(space + i * 4, bits, 4);
-    }
-}
-
-void sw_write_f64s(sw_writer *writer, const double *values, size_t count)
-{
-    uint8_t *space = sw_write_space(writer, count * 8);
-    for (size_t i = 0; space && i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &values[i], 8);
-        sw_store_uint(space + i * 8, bits, 8);
-    }
 }
 
 void sw_write_name(sw_writer *writer, const char *name)
@@ -98,19 +81,22 @@ uint64_t sw_read_varint(sw_reader *reader)
     return 0;
 }
 
-void sw_read_f32s(sw_reader *reader, float *values, size_t count)
+void sw_read_into(sw_reader *reader, void *to, size_t size)
 {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t bits = (uint32_t)sw_read_uint(reader, 4);
-        memcpy(&values[i], &bits, 4);
+    const uint8_t *bytes = sw_read_bytes(reader, size);
+    if (bytes) {
+        memcpy(to, bytes, size);
+    } else {
+        memset(to, 0, size);
     }
 }
 
-void sw_read_f64s(sw_reader *reader, double *values, size_t count)
+void sw_read_sparse(sw_reader *reader, void *values, uint32_t count, size_t width)
 {
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t bits = sw_read_uint(reader, 8);
-        memcpy(&values[i], &bits, 8);
+    const uint64_t mask = sw_read_uint(reader, count / 8);
+    for (uint32_t i = 0; i < count; i++) {
+        sw_store_uint((uint8_t *)values + i * width,
+                      mask >> i & 1 ? sw_read_uint(reader, width) : 0, width);
     }
 }
 

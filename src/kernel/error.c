@@ -21,10 +21,10 @@ void sw_error_set(sw_error *error, sw_status status, const char *format, ...)
     memcpy(error->message, message, strlen(message) + 1);
 }
 
-void sw_error_locate(sw_error *error, const char *format, ...)
+sw_status sw_locate(sw_status status, sw_error *error, const char *format, ...)
 {
-    if (!error) {
-        return;
+    if (status == SW_OK || !error) {
+        return status;
     }
     char place[sizeof error->message];
     va_list arguments;
@@ -32,6 +32,7 @@ void sw_error_locate(sw_error *error, const char *format, ...)
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
     sw_error_set(error, error->status, "%s: %s", place, error->message);
+    return status;
 }
 
 typedef struct status_text {

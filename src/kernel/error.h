@@ -9,8 +9,11 @@
 
 void sw_error_set(sw_error *error, sw_status status, const char *format, ...) SW_PRINTF(3, 4);
 
-/* Puts "place: " in front of the message. */
-void sw_error_locate(sw_error *error, const char *format, ...) SW_PRINTF(2, 3);
+/* If `status` is a failure, puts "place: " in front of the message. Gives `status`. */
+sw_status sw_locate(sw_status status, sw_error *error, const char *format, ...) SW_PRINTF(3, 4);
+
+/* The same, for an error that is known to be set. */
+#define sw_error_locate(error, ...) ((void)sw_locate(SW_INVALID, error, __VA_ARGS__))
 
 /* Sets the error and yields `status`. A macro, so that static analysis sees the value; `status`
  * is evaluated twice. */

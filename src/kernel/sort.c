@@ -48,16 +48,22 @@ bool sw_keyed_sort(sw_keyed *items, size_t count)
     return true;
 }
 
-size_t sw_keyed_find(const sw_keyed *items, size_t count, uint64_t key)
+bool sw_sorter_add(sw_sorter *sorter, uint64_t key, uint32_t index)
 {
-    size_t low = 0;
-    while (low < count) {
-        const size_t middle = low + (count - low) / 2;
-        if (items[middle].key < key) {
-            low = middle + 1;
-        } else {
-            count = middle;
-        }
+    /* The second half of the array is room for sorting. */
+    return SW_LIST_ROOM(*sorter, sorter->count + 2) &&
+           SW_LIST_PUSH(*sorter, (sw_keyed){key, index});
+}
+
+void sw_sorter_sort(sw_sorter *sorter)
+{
+    if (sorter->count > 1) {
+        sw_keyed_sort_using(sorter->at, sorter->count, sorter->at + sorter->count);
     }
-    return low;
+}
+
+int sw_compare_keys(const void *a, const void *b)
+{
+    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
 }

@@ -4,6 +4,7 @@
 #define SW_KERNEL_VEC_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct sw_v3 {
     double x, y, z;
@@ -26,6 +27,18 @@ static inline double sw_max(double a, double b)
 static inline double sw_clamp(double x, double low, double high)
 {
     return sw_min(sw_max(x, low), high);
+}
+
+static inline double sw_lerp(double a, double b, double t)
+{
+    return a + (b - a) * t;
+}
+
+/* Smoothstep: rises from 0 to 1 as t does, with no slope at either end. */
+static inline double sw_ease(double t)
+{
+    t = sw_clamp(t, 0.0, 1.0);
+    return t * t * (3.0 - 2.0 * t);
 }
 
 static inline sw_v3 sw_v3_load(const double v[3])
@@ -111,6 +124,18 @@ static inline double sw_v3_length(sw_v3 v)
 static inline double sw_v3_distance(sw_v3 a, sw_v3 b)
 {
     return sw_v3_length(sw_v3_sub(a, b));
+}
+
+/* Whether no coordinate is further from 0 than `limit`. False for NaN. */
+static inline bool sw_v3_within(sw_v3 v, double limit)
+{
+    return fabs(v.x) <= limit && fabs(v.y) <= limit && fabs(v.z) <= limit;
+}
+
+/* A triangle's normal, as long as twice its area. */
+static inline sw_v3 sw_triangle_cross(const sw_v3 corners[3])
+{
+    return sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
 }
 
 /* The zero vector stays zero. */

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "kernel/array.h"
 #include "kernel/bounds.h"
@@ -183,14 +182,6 @@ sw_status sw_recorder_claim(sw_recorder *recorder, sw_error *error)
     return sw_record_files_claim(&recorder->queue.disk.files, &recorder->claimed, error);
 }
 
-static void release_claim(sw_recorder *recorder)
-{
-    if (recorder->claimed >= 0) {
-        close(recorder->claimed);
-    }
-    recorder->claimed = -1;
-}
-
 sw_status sw_recorder_begin(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_error *error)
 {
     if (!sw_sim_is_whole(sim)) {
@@ -207,7 +198,7 @@ sw_status sw_recorder_publish(sw_recorder *recorder, sw_error *error)
     sw_record_queue_drain(&recorder->queue);
     SW_TRY(sw_disk_writer_publish(&recorder->queue.disk,
                                   recorder->claimed >= 0 ? SW_ARCHIVE_OLD : unclaimed, error));
-    release_claim(recorder);
+    sw_close(&recorder->claimed);
     return sw_record_queue_start(&recorder->queue, error);
 }
 
@@ -284,7 +275,7 @@ sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
     if (recorder->sim) {
         sw_sim_set_listener(recorder->sim, NULL);
     }
-    release_claim(recorder);
+    sw_close(&recorder->claimed);
     sw_record_queue_free(&recorder->queue);
     free(recorder->commands.bytes);
     free(recorder);

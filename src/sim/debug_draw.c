@@ -44,8 +44,7 @@ typedef struct subject {
     sw_body_id id;
     const sw_model *model;
     const sw_flotation *flotation;
-    sw_v3 position;
-    sw_quat rotation;
+    sw_frame frame;
 } subject;
 
 static void emit(const pen *with, sw_debug_form form, sw_v3 from, sw_v3 to, float radius)
@@ -83,15 +82,11 @@ static bool in_range(const sw_debug_draw *draw, double x, double z, double margi
     return sqrt(dx * dx + dz * dz) <= draw->radius + margin;
 }
 
-static sw_v3 to_world(const subject *body, sw_v3 point)
-{
-    return sw_v3_add(body->position, sw_quat_rotate(body->rotation, point));
-}
-
 static sw_v3 hull_corner(const subject *body, uint32_t triangle, uint32_t corner)
 {
     const sw_trimesh *hull = &body->model->def->geometry.hull;
-    return to_world(body, sw_v3_loadf(hull->vertices[hull->triangles[triangle][corner % 3]]));
+    return sw_frame_to_world(body->frame,
+                             sw_v3_loadf(hull->vertices[hull->triangles[triangle][corner % 3]]));
 }
 
 static void draw_hull(const sw_debug_draw *draw, const subject *body)
@@ -99,7 +94,7 @@ static void draw_hull(const sw_debug_draw *draw, const subject *body)
     const pen with = {draw, SW_DEBUG_HULLS, body->id, "hull", HULL_COLOR};
     const sw_geometry *geometry = &body->model->def->geometry;
     if (geometry->hull_kind == SW_HULL_SPHERE) {
-        sphere(&with, to_world(body, sw_v3_loadf(geometry->primitive.at)),
+        sphere(&with, sw_frame_to_world(body->frame, sw_v3_loadf(geometry->primitive.at)),
                geometry->primitive.size[0]);
         return;
     }
@@ -120,7 +115,7 @@ static void draw_pontoons(const sw_debug_draw *draw, const subject *body)
         const bool wet = body->flotation->wet_pontoons >> i & 1;
         const pen with = {draw, SW_DEBUG_PONTOONS, body->id, wet ? "wet" : "dry",
                           wet ? WET_COLOR : DRY_COLOR};
-        sphere(&with, to_world(body, sw_v3_loadf(pontoon->at)), pontoon->radius);
+        sphere(&with, sw_frame_to_world(body->frame, sw_v3_loadf(pontoon->at)), pontoon->radius);
     }
 }
 
@@ -156,7 +151,7 @@ static void cut_hull(const pen *with, const subject *body)
         return;
     }
     for (uint32_t i = 0; i < hull->vertex_count; i++) {
-        const sw_v3 vertex = to_world(body, sw_v3_loadf(hull->vertices[i]));
+        const sw_v3 vertex = sw_frame_to_world(body->frame, sw_v3_loadf(hull->vertices[i]));
         xz[i][0] = vertex.x;
         xz[i][1] = vertex.z;
     }
@@ -173,7 +168,7 @@ static void cut_hull(const pen *with, const subject *body)
 /* A body that floats by pontoons or a column gets a ring on the surface around it. */
 static void ring_body(const pen *with, const subject *body)
 {
-    const sw_v3 center = to_world(body, sw_v3_load(body->model->center_of_mass));
+    const sw_v3 center = sw_frame_to_world(body->frame, sw_v3_load(body->model->center_of_mass));
     double xz[RING_SEGMENTS][2];
     double heights[RING_SEGMENTS];
     for (size_t i = 0; i < RING_SEGMENTS; i++) {
@@ -237,7 +232,7 @@ static void draw_forces(const sw_debug_draw *draw, const subject *body)
 {
     sw_load forces[SW_FORCE_KIND_COUNT];
     sw_debug_forces(body->sim, body->slot, forces);
-    const sw_v3 center = to_world(body, sw_v3_load(body->model->center_of_mass));
+    const sw_v3 center = sw_frame_to_world(body->frame, sw_v3_load(body->model->center_of_mass));
     const double radius = body->model->radius;
     double weight = glm_vec3_norm(forces[SW_FORCE_GRAVITY].force);
     if (weight == 0.0) {
@@ -266,9 +261,8 @@ void sw_debug_draw_body(const sw_sim *sim, const sw_debug_draw *draw, uint32_t s
                           .id = table.slots[slot].id,
                           .model = table.slots[slot].model,
                           .flotation = &table.reports[slot].flotation,
-                          .position = sw_v3_load(table.states[slot].position),
-                          .rotation = sw_quat_loadf(table.states[slot].rotation)};
-    if (!in_range(draw, body.position.x, body.position.z, body.model->radius)) {
+                          .frame = sw_frame_of(&table.states[slot])};
+    if (!in_range(draw, body.frame.origin.x, body.frame.origin.z, body.model->radius)) {
         return;
     }
     if (draw->layers & SW_DEBUG_HULLS) {

@@ -54,14 +54,6 @@ static sw_body_id scene_id(const sw_sim *sim, uint64_t ordinal)
     return ordinal != 0 ? sim->bodies.slots[ordinal - 1].id : 0;
 }
 
-static sw_status locate(sw_status status, const char *list, uint32_t index, sw_error *error)
-{
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s[%u]", list, index);
-    }
-    return status;
-}
-
 static sw_status place_scene(sw_sim *sim, sw_error *error)
 {
     if (sim->tick >= SW_MAX_TICK) {
@@ -72,7 +64,8 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
     sw_bodies *bodies = &sim->bodies;
     uint64_t id;
     for (uint32_t i = 0; i < scene->body_count; i++) {
-        SW_TRY(locate(sw_do_spawn(sim, &scene->bodies[i].spawn, &id, error), "bodies", i, error));
+        SW_TRY(sw_locate(sw_do_spawn(sim, &scene->bodies[i].spawn, &id, error), error, "bodies[%u]",
+                         i));
         sw_start_gear(sim, i, &scene->bodies[i].channels);
         bodies->reports[i].flotation =
             sw_step_flotation(&step, bodies->slots[i].model, &bodies->states[i]);
@@ -80,14 +73,15 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const sw_body_id carrier = scene_id(sim, scene->bodies[i].carrier);
         if (carrier != 0) {
-            SW_TRY(locate(sw_riders_board(&sim->bodies, i, carrier, error), "bodies", i, error));
+            SW_TRY(sw_locate(sw_riders_board(&sim->bodies, i, carrier, error), error, "bodies[%u]",
+                             i));
         }
     }
     for (uint32_t i = 0; i < scene->joint_count; i++) {
         sw_joint_def joint = scene->joints[i];
         joint.bodies[0] = scene_id(sim, joint.bodies[0]);
         joint.bodies[1] = scene_id(sim, joint.bodies[1]);
-        SW_TRY(locate(sw_do_join(sim, &joint, &id, error), "joints", i, error));
+        SW_TRY(sw_locate(sw_do_join(sim, &joint, &id, error), error, "joints[%u]", i));
     }
     return SW_OK;
 }

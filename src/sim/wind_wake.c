@@ -22,8 +22,8 @@ static bool may_roll(const sw_model *model, const sw_body_state *state)
 /* The level push that a body is sure to stand, as a share of its weight. */
 static double sure_hold(const sw_model *model, const sw_body_state *state)
 {
-    const sw_v3 size = sw_v3_sub(sw_v3_loadf(model->max), sw_v3_loadf(model->min));
-    const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(state->rotation), (sw_v3){0, 1, 0});
+    const sw_v3 size = sw_model_size(model);
+    const sw_v3 up = sw_body_up(state);
     const double height = fabs(up.x) * size.x + fabs(up.y) * size.y + fabs(up.z) * size.z;
     const double tipping = sw_min(sw_min(size.x, size.y), size.z) / (height + 1e-9);
     return WAKING_SHARE *

@@ -162,7 +162,9 @@ static sw_sim *laden_coaster(const char *path, bool afloat, const sw_v3 *centres
 static sw_frame crate_on_ship(const sw_sim *sim, int index)
 {
     const sw_body_state *states = sw_sim_table(sim).states;
-    return sw_frame_within(sw_frame_of(&states[0]), sw_frame_of(&states[1 + index]));
+    const sw_frame ship = sw_frame_of(&states[0]), crate = sw_frame_of(&states[1 + index]);
+    return (sw_frame){sw_frame_to_local(ship, crate.origin),
+                      sw_quat_mul(sw_quat_inverse(ship.rotation), crate.rotation)};
 }
 
 TEST(crates_stay_on_the_after_deck_and_on_a_hatch)

@@ -2,7 +2,7 @@
 #ifndef SW_TESTS_SIM_MEASURE_H
 #define SW_TESTS_SIM_MEASURE_H
 
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "tests/sim/scene.h"
 
 #define GRAVITY 9.81

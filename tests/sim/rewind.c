@@ -1,4 +1,4 @@
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "kernel/random.h"
 #include "tests/sim/scene.h"
 

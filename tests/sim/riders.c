@@ -1,4 +1,4 @@
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "tests/sim/scene.h"
 
 #define PERSON "person: {shapes: [{capsule: {radius: 0.3, height: 1.8}}], mass: 80}"

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "tests/sim/slab.h"
 
 #define TARGET_HALF 12.0 /* every target reaches this far from its middle, along its x and z */

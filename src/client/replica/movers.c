@@ -2,13 +2,7 @@
 #include <stdlib.h>
 
 #include "client/replica/replica.h"
-
-static int compare_movers(const void *a, const void *b)
-{
-    const sw_body_id first = ((const sw_mover *)a)->id;
-    const sw_body_id second = ((const sw_mover *)b)->id;
-    return (first > second) - (first < second);
-}
+#include "kernel/sort.h"
 
 static sw_step_job job_of(sw_mover *mover)
 {
@@ -31,15 +25,15 @@ static bool sort_if_ridden(sw_mover *movers, size_t count)
         sorted = sorted && (i == 0 || movers[i - 1].id < movers[i].id);
     }
     if (ridden && !sorted) {
-        qsort(movers, count, sizeof *movers, compare_movers);
+        qsort(movers, count, sizeof *movers, sw_compare_keys);
     }
     return ridden;
 }
 
 static sw_mover *carrier_of(const sw_mover *rider, sw_mover *movers, size_t count)
 {
-    const sw_mover key = {.id = rider->from->carrier};
-    sw_mover *carrier = bsearch(&key, movers, count, sizeof key, compare_movers);
+    sw_mover *carrier =
+        bsearch(&rider->from->carrier, movers, count, sizeof *movers, sw_compare_keys);
     return carrier && carrier->from->carrier == 0 ? carrier : NULL;
 }
 

@@ -276,7 +276,7 @@ static void substep_fast_bodies(const sw_group *group, sw_inertia *const *inerti
     for (int lane = 0; sw_i8_any(fast) && lane < group->count; lane++) {
         const sw_step_job *job = &group->jobs[lane];
         const double longest = fast[lane] ? SW_SIMD(sw_group_longest_step)(group, lane) : INFINITY;
-        if (longest < group->dt && !(job->report->events & 1U << SW_EVENT_LOST)) {
+        if (longest < group->dt && !sw_step_is_lost(job->report)) {
             job->report->fast = true;
             if (!job->load || !job->load->tethered) {
                 SW_SIMD(sw_step_in_substeps)

@@ -22,11 +22,6 @@ typedef struct polygon {
     int count;
 } polygon;
 
-static sw_v3 load_lane(const float from[3][SW_LANES], uint32_t lane)
-{
-    return (sw_v3){from[0][lane], from[1][lane], from[2][lane]};
-}
-
 static sw_v3 in_world(const sw_cover *cover, sw_v3 at)
 {
     return sw_v3_add(cover->centre,
@@ -61,7 +56,7 @@ void sw_cover_survey(sw_cover *cover, const sw_floats *floats, double wave_heigh
     memset(cover->known, UNKNOWN, (size_t)floats->vertex_blocks * SW_LANES);
     for (uint32_t i = 0; i < floats->vertex_blocks * SW_LANES; i++) {
         const sw_v3 at =
-            in_world(cover, load_lane(floats->vertices[i / SW_LANES].at, i % SW_LANES));
+            in_world(cover, sw_lane_load(floats->vertices[i / SW_LANES].at, i % SW_LANES));
         const sw_still_water under = at.y < ceiling ? water_under(cover, at) : (sw_still_water){0};
         if (under.water == 0 || at.y >= under.level + wave_height) {
             continue;
@@ -92,7 +87,7 @@ static bool is_covered(const sw_cover *cover, sw_v3 at)
 static corner corner_of(sw_cover *cover, const sw_facets *facets, int index, uint32_t lane,
                         float head)
 {
-    const sw_v3 at = load_lane(facets->corners[index], lane);
+    const sw_v3 at = sw_lane_load(facets->corners[index], lane);
     uint8_t *known = &cover->known[facets->vertices[index][lane]];
     if (*known == UNKNOWN) {
         *known = is_covered(cover, at) ? COVERED : BARE;
@@ -192,10 +187,8 @@ void sw_cover_facets(sw_cover *cover, const sw_facets *facets, float heads[3][SW
         for (int i = 0; i < 3; i++) {
             corners[i] = corner_of(cover, facets, i, lane, heads[i][lane]);
         }
-        sw_v3 centre = load_lane(facets->centre, lane);
+        sw_v3 centre = sw_lane_load(facets->centre, lane);
         found->share[lane] = (float)covered_share(cover, corners, &centre);
-        found->bare[0][lane] = (float)centre.x;
-        found->bare[1][lane] = (float)centre.y;
-        found->bare[2][lane] = (float)centre.z;
+        sw_lane_store(found->bare, lane, centre);
     }
 }

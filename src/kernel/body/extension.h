@@ -3,8 +3,8 @@
  *
  * It is made of sections. A section that is all zeroes packs into no bytes, so a body whose
  * extension is empty has the very bytes and hash of a body that has none. To add a section, add a
- * member and a number here and a row in the table in extension.c, name it in sw_model_sections, and
- * advance it in the step. */
+ * member and a number here and a line to each function in extension.c, name it in
+ * sw_model_sections, and advance it in the step. */
 #ifndef SW_KERNEL_BODY_EXTENSION_H
 #define SW_KERNEL_BODY_EXTENSION_H
 

@@ -137,13 +137,6 @@ sw_status sw_facet_mesh_group(sw_facet_mesh *mesh, sw_quat to_model, sw_error *e
     return SW_OK;
 }
 
-static void store_lane(float to[3][SW_LANES], uint32_t lane, sw_v3 v)
-{
-    to[0][lane] = (float)v.x;
-    to[1][lane] = (float)v.y;
-    to[2][lane] = (float)v.z;
-}
-
 /* A face carries a layer of water as thick as the area of the hull's outline across it, divided by
  * that outline's perimeter. This gives a sphere its exact added mass, and a disc, a strip and a
  * cube theirs within 30%. */
@@ -179,7 +172,7 @@ static double local_share(const sw_floats *floats, sw_v3 centre, sw_v3 normal)
 static void store_levers(sw_facets *block, uint32_t lane, const sw_v3 corners[3], sw_v3 centre,
                          sw_v3 normal)
 {
-    store_lane(block->lever, lane, sw_v3_cross(centre, normal));
+    sw_lane_store(block->lever, lane, sw_v3_cross(centre, normal));
     double spread[6] = {0};
     for (int i = 0; i < 3; i++) {
         const sw_v3 u = sw_v3_cross(sw_v3_sub(corners[i], centre), normal);
@@ -189,7 +182,7 @@ static void store_levers(sw_facets *block, uint32_t lane, const sw_v3 corners[3]
             spread[k] += products[k] / 12.0;
         }
         if (i < 2) {
-            store_lane(block->corner_levers[i], lane, u);
+            sw_lane_store(block->corner_levers[i], lane, u);
         }
     }
     for (int k = 0; k < 6; k++) {
@@ -207,16 +200,15 @@ static void store_facet(sw_floats *floats, const sw_facet_mesh *mesh, uint32_t i
     for (int i = 0; i < 3; i++) {
         block->vertices[i][lane] = mesh->triangles[real ? index : mesh->triangle_count - 1][i];
         corners[i] = mesh->vertices[block->vertices[i][lane]];
-        store_lane(block->corners[i], lane, corners[i]);
+        sw_lane_store(block->corners[i], lane, corners[i]);
     }
     const sw_v3 centre =
         sw_v3_scale(sw_v3_add(sw_v3_add(corners[0], corners[1]), corners[2]), 1.0 / 3.0);
-    const sw_v3 across =
-        sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
+    const sw_v3 across = sw_triangle_cross(corners);
     const sw_v3 normal = sw_v3_unit(across);
     const double area = real ? 0.5 * sw_v3_length(across) : 0.0;
-    store_lane(block->centre, lane, centre);
-    store_lane(block->normal, lane, normal);
+    sw_lane_store(block->centre, lane, centre);
+    sw_lane_store(block->normal, lane, normal);
     block->area[lane] = (float)area;
     block->entrained[lane] = (float)(entrained_thickness(floats->box_half, normal) *
                                      local_share(floats, centre, normal));
@@ -246,8 +238,8 @@ sw_status sw_facets_create(sw_floats *floats, const sw_facet_mesh *mesh, sw_erro
     }
     floats->chord_error /= floats->area + 1e-20F;
     for (uint32_t i = 0; i < floats->vertex_blocks * SW_LANES; i++) {
-        store_lane(floats->vertices[i / SW_LANES].at, i % SW_LANES,
-                   mesh->vertices[i % mesh->vertex_count]);
+        sw_lane_store(floats->vertices[i / SW_LANES].at, i % SW_LANES,
+                      mesh->vertices[i % mesh->vertex_count]);
     }
     return SW_OK;
 }

@@ -15,12 +15,6 @@
 #define EDGES_ALONG 3.2   /* at least this many span a hull */
 #define EDGE_IN_CELLS 1.5 /* the longest edge of a facet: a cell's diagonal */
 
-static sw_v3 to_principal(const sw_model *model, sw_v3 point)
-{
-    return sw_quat_unrotate(sw_quat_loadf(model->principal_axes),
-                            sw_v3_sub(point, sw_v3_load(model->center_of_mass)));
-}
-
 /* The mean of a curved surface over a square exceeds its middle by curvature times side^2 / 24. */
 static void set_sampled_width(sw_float_constants *constants, double width)
 {
@@ -42,7 +36,7 @@ static sw_status create_balls(const sw_model *model, const sw_pontoon *pontoons,
     double largest = 0.0;
     double spread = 0.0;
     for (uint32_t i = 0; i < count; i++) {
-        const sw_v3 at = to_principal(model, sw_v3_loadf(pontoons[i].at));
+        const sw_v3 at = sw_model_to_principal(model, sw_v3_loadf(pontoons[i].at));
         const float radius = pontoons[i].radius;
         floats->balls[i] = (sw_ball){
             .radius = radius,
@@ -142,7 +136,7 @@ static sw_status create_hull(const sw_model *model, const sw_settings *settings,
     mesh->vertex_count = geometry->hull.vertex_count;
     mesh->triangle_count = geometry->hull.triangle_count;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        mesh->vertices[i] = to_principal(model, sw_v3_loadf(geometry->hull.vertices[i]));
+        mesh->vertices[i] = sw_model_to_principal(model, sw_v3_loadf(geometry->hull.vertices[i]));
     }
     for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) {
         mesh->triangles[i / 3][i % 3] = (uint16_t)geometry->hull.triangles[i / 3][i % 3];
@@ -215,11 +209,11 @@ static float find_clearance(const sw_model *model)
     double clearance = model->radius;
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
         const sw_propeller *propeller = &traits->propellers[i];
-        const sw_v3 at = to_principal(model, sw_v3_loadf(propeller->at));
+        const sw_v3 at = sw_model_to_principal(model, sw_v3_loadf(propeller->at));
         clearance = sw_max(clearance, sw_v3_length(at) + propeller->radius);
     }
     for (uint32_t i = 0; i < traits->foil_count; i++) {
-        const sw_v3 at = to_principal(model, sw_v3_loadf(traits->foils[i].at));
+        const sw_v3 at = sw_model_to_principal(model, sw_v3_loadf(traits->foils[i].at));
         clearance = sw_max(clearance, sw_v3_length(at) + 0.5 * sw_foil_span(&traits->foils[i]));
     }
     return (float)clearance;
@@ -232,7 +226,7 @@ sw_status sw_floats_create(sw_model *model, const sw_settings *settings, sw_erro
         return sw_fail_memory(error);
     }
     const sw_traits *traits = &model->def->traits;
-    const sw_v3 centroid = to_principal(model, sw_v3_load(model->def->geometry.centroid));
+    const sw_v3 centroid = sw_model_to_principal(model, sw_v3_load(model->def->geometry.centroid));
     sw_v3_storef(centroid, floats->centroid);
     floats->constants = common_constants(model);
     floats->constants.reach = (float)sw_v3_length(centroid);

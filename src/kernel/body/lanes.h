@@ -101,6 +101,19 @@ SW_INLINE sw_vec8 sw_vec8_load(const float from[3][SW_LANES])
     return (sw_vec8){sw_f8_load(from[0]), sw_f8_load(from[1]), sw_f8_load(from[2])};
 }
 
+/* One lane of vectors that are laid out for sw_vec8_load. */
+static inline sw_v3 sw_lane_load(const float from[3][SW_LANES], uint32_t lane)
+{
+    return (sw_v3){from[0][lane], from[1][lane], from[2][lane]};
+}
+
+static inline void sw_lane_store(float to[3][SW_LANES], uint32_t lane, sw_v3 v)
+{
+    to[0][lane] = (float)v.x;
+    to[1][lane] = (float)v.y;
+    to[2][lane] = (float)v.z;
+}
+
 SW_INLINE sw_vec8 sw_vec8_splat(sw_v3 v)
 {
     return (sw_vec8){sw_f8_splat((float)v.x), sw_f8_splat((float)v.y), sw_f8_splat((float)v.z)};

@@ -6,8 +6,8 @@
 
 #include "kernel/body/geometry.h"
 #include "kernel/body/traits.h"
+#include "kernel/geometry/frame.h"
 #include "kernel/settings.h"
-#include "kernel/vec.h"
 
 /* A model as it is stored and sent. */
 typedef struct sw_model_def {
@@ -66,6 +66,25 @@ void sw_model_attach_mesh(sw_model *model, const struct sw_collision_mesh *mesh)
 /* The first interior that holds a point in the model's frame, or SW_OUTSIDE. */
 int32_t sw_model_interior_at(const sw_model *model, const double point[3]);
 
+/* The sides of the box around it, in metres. */
+static inline sw_v3 sw_model_size(const sw_model *model)
+{
+    return sw_v3_sub(sw_v3_loadf(model->max), sw_v3_loadf(model->min));
+}
+
+/* From the model's frame to the principal one, about the centre of mass. */
+static inline sw_v3 sw_model_to_principal(const sw_model *model, sw_v3 point)
+{
+    return sw_quat_unrotate(sw_quat_loadf(model->principal_axes),
+                            sw_v3_sub(point, sw_v3_load(model->center_of_mass)));
+}
+
+/* Where a body's model is, in the world. */
+static inline sw_frame sw_frame_of(const sw_body_state *state)
+{
+    return (sw_frame){sw_v3_load(state->position), sw_quat_loadf(state->rotation)};
+}
+
 /* A body's mass: its own, or else its model's. */
 static inline double sw_body_mass(const sw_model *model, const sw_body_state *state)
 {
@@ -81,9 +100,7 @@ static inline sw_v3 sw_body_up(const sw_body_state *state)
 /* A body's centre of mass, in the world. */
 static inline sw_v3 sw_body_centre(const sw_model *model, const sw_body_state *state)
 {
-    const sw_v3 arm =
-        sw_quat_rotate(sw_quat_loadf(state->rotation), sw_v3_load(model->center_of_mass));
-    return sw_v3_add(sw_v3_load(state->position), arm);
+    return sw_frame_to_world(sw_frame_of(state), sw_v3_load(model->center_of_mass));
 }
 
 #endif

@@ -31,7 +31,7 @@ typedef struct trial {
 static void measure_height(const sw_step_job *job, trial *tried)
 {
     const sw_model *model = job->model;
-    const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(job->from->rotation), (sw_v3){0, 1, 0});
+    const sw_v3 up = sw_body_up(job->from);
     const sw_v3 min = sw_v3_loadf(model->min), max = sw_v3_loadf(model->max);
     const sw_v3 size = sw_v3_sub(max, min);
     const double half = 0.5 * (fabs(up.x) * size.x + fabs(up.y) * size.y + fabs(up.z) * size.z);

@@ -21,19 +21,6 @@ typedef struct builder {
     sw_panels *panels;
 } builder;
 
-static sw_v3 to_principal(const sw_model *model, sw_v3 point)
-{
-    return sw_quat_unrotate(sw_quat_loadf(model->principal_axes),
-                            sw_v3_sub(point, sw_v3_load(model->center_of_mass)));
-}
-
-static void store_lane(float to[3][SW_LANES], uint32_t lane, sw_v3 v)
-{
-    to[0][lane] = (float)v.x;
-    to[1][lane] = (float)v.y;
-    to[2][lane] = (float)v.z;
-}
-
 static void add_resistance(sw_panels *panels, sw_v3 normal, sw_v3 lever, double area)
 {
     const double axis[SW_FREEDOMS] = {normal.x, normal.y, normal.z, lever.x, lever.y, lever.z};
@@ -52,24 +39,23 @@ static void add_panel(const builder *b, const sw_v3 points[3], double weight, co
     const uint32_t lane = b->panels->count++ % SW_LANES;
     sw_v3 corners[3], levers[3];
     for (int i = 0; i < 3; i++) {
-        corners[i] = to_principal(b->model, points[i]);
-        store_lane(block->corners[i], lane, corners[i]);
+        corners[i] = sw_model_to_principal(b->model, points[i]);
+        sw_lane_store(block->corners[i], lane, corners[i]);
     }
-    const sw_v3 across =
-        sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
+    const sw_v3 across = sw_triangle_cross(corners);
     const sw_v3 normal = sw_v3_unit(across);
     const double area = 0.5 * weight * sw_v3_length(across);
     for (int i = 0; i < 3; i++) {
-        const sw_v3 at = pivot ? to_principal(b->model, *pivot) : corners[i];
+        const sw_v3 at = pivot ? sw_model_to_principal(b->model, *pivot) : corners[i];
         levers[i] = b->model->float_mode == SW_FLOAT_COLUMN ? (sw_v3){0} : sw_v3_cross(at, normal);
     }
     const sw_v3 lever = sw_v3_lerp(sw_v3_lerp(levers[0], levers[1], 0.5), levers[2], 1.0 / 3.0);
-    store_lane(block->normal, lane, normal);
+    sw_lane_store(block->normal, lane, normal);
     block->area[lane] = (float)area;
-    store_lane(block->lever, lane, lever);
+    sw_lane_store(block->lever, lane, lever);
     for (int i = 0; i < 3; i++) {
         if (i < 2) {
-            store_lane(block->corner_levers[i], lane, sw_v3_sub(levers[i], lever));
+            sw_lane_store(block->corner_levers[i], lane, sw_v3_sub(levers[i], lever));
         }
         /* The middles of its sides integrate a quadratic exactly. */
         add_resistance(b->panels, normal, sw_v3_lerp(levers[i], levers[(i + 1) % 3], 0.5),

@@ -3,7 +3,7 @@
 #define SW_KERNEL_BODY_PANELS_H
 
 #include "kernel/body/inertia.h"
-#include "kernel/simd.h"
+#include "kernel/body/lanes.h"
 
 /* Eight of them. The levers are as in sw_facets. */
 typedef struct sw_panel_block {

@@ -243,9 +243,8 @@ static void find_water(const sw_step *step, const boat *self, const sw_step_job 
     sw_probe_answer answers[SW_MAX_PART_FORCES];
     const sw_model *model = self->model;
     for (size_t i = 0; i < count; i++) {
-        const sw_v3 arm = sw_quat_rotate(self->rotation, places[i].at);
         probes[i] = (sw_probe){.shortest = model->floats->constants.shortest, .only = state->water};
-        sw_v3_store(sw_v3_add(sw_v3_load(state->position), arm), probes[i].point);
+        sw_v3_store(sw_frame_to_world(sw_frame_of(state), places[i].at), probes[i].point);
     }
     sw_water_probe(step->water, (sw_time){step->tick, 0}, probes, count, answers);
     sw_shelter_answers(job, answers, count);
@@ -263,9 +262,8 @@ static void add_wake(const boat *self, double gravity, place *part)
 {
     const sw_model *model = self->model;
     const sw_quat axes = sw_quat_loadf(model->principal_axes);
-    const sw_v3 arm = sw_v3_sub(part->at, sw_v3_load(model->center_of_mass));
     const sw_v3 motion = sw_v3_sub(part->motion, part->flow);
-    const double wake = sw_way_wake(model->floats->lines, sw_quat_unrotate(axes, arm),
+    const double wake = sw_way_wake(model->floats->lines, sw_model_to_principal(model, part->at),
                                     sw_quat_unrotate(axes, motion), gravity);
     part->flow = sw_v3_along(part->flow, motion, wake);
 }

@@ -5,14 +5,9 @@
 #define MOST_OVERHANG 0.1 /* of the diagonal, for an interior that holds water */
 #define SLACK 1.0e-3      /* metres */
 
-static sw_v3 size_of(const sw_model *model)
-{
-    return sw_v3_sub(sw_v3_loadf(model->max), sw_v3_loadf(model->min));
-}
-
 double sw_model_diagonal(const sw_model *model)
 {
-    return sw_v3_length(size_of(model));
+    return sw_v3_length(sw_model_size(model));
 }
 
 static double reach_beyond(const sw_model *model, const float min[3], const float max[3])
@@ -35,7 +30,7 @@ double sw_model_overhang(const sw_model *model, const sw_interior *box)
 static sw_status check_bilge_keels(const sw_model *model, const sw_bilge_keels *keels,
                                    sw_error *error)
 {
-    const sw_v3 size = size_of(model);
+    const sw_v3 size = sw_model_size(model);
     const double length = sw_max(size.x, size.z), half_beam = 0.5 * sw_min(size.x, size.z);
     if (keels->length > length + SLACK) {
         return sw_fail(

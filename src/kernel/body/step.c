@@ -74,8 +74,7 @@ void sw_step_replace_motion(const sw_step_job *job, sw_frame frame, sw_twist vel
     const sw_v3 at =
         sw_v3_sub(frame.origin, sw_quat_rotate(sw_quat_loadf(moved.rotation),
                                                sw_v3_load(job->model->center_of_mass)));
-    if (fabs(at.x) <= SW_MAX_DISTANCE && fabs(at.y) <= SW_MAX_DISTANCE &&
-        fabs(at.z) <= SW_MAX_DISTANCE) {
+    if (sw_v3_within(at, SW_MAX_DISTANCE)) {
         sw_v3_store(at, moved.position);
         *job->to = moved;
     } else {

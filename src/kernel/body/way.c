@@ -25,8 +25,7 @@
 
 static double smooth_step(double value, double low, double high)
 {
-    const double t = sw_clamp((value - low) / (high - low), 0.0, 1.0);
-    return t * t * (3.0 - 2.0 * t);
+    return sw_ease((value - low) / (high - low));
 }
 
 /* The fall of pressure towards a dry transom is Garme's (2005). */

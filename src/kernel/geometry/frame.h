@@ -20,13 +20,6 @@ static inline sw_v3 sw_frame_to_local(sw_frame frame, sw_v3 world)
     return sw_quat_unrotate(frame.rotation, sw_v3_sub(world, frame.origin));
 }
 
-/* A frame as another sees it. */
-static inline sw_frame sw_frame_within(sw_frame outer, sw_frame frame)
-{
-    return (sw_frame){sw_frame_to_local(outer, frame.origin),
-                      sw_quat_mul(sw_quat_inverse(outer.rotation), frame.rotation)};
-}
-
 /* A frame with its axes worked out, for transforming many points. */
 typedef struct sw_transform {
     sw_v3 origin;
@@ -71,6 +64,12 @@ typedef struct sw_twist {
 static inline sw_v3 sw_twist_at(sw_twist twist, sw_v3 arm)
 {
     return sw_v3_add(twist.linear, sw_v3_cross(twist.angular, arm));
+}
+
+/* A bound on the speed of any point within `radius` of the origin. */
+static inline double sw_twist_top_speed(sw_twist twist, double radius)
+{
+    return sw_v3_length(twist.linear) + sw_v3_length(twist.angular) * radius;
 }
 
 /* a + b s */

@@ -12,16 +12,11 @@ typedef struct search {
     sw_v3 normal;
 } search;
 
-static sw_v3 normal_of(const sw_v3 corners[3])
-{
-    return sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
-}
-
 /* The ray passes through a triangle if it goes the same way round all three edges. An edge gives
  * its two triangles exactly opposite signs. */
 double sw_ray_triangle(sw_v3 origin, sw_v3 direction, const sw_v3 corners[3])
 {
-    const sw_v3 normal = normal_of(corners);
+    const sw_v3 normal = sw_triangle_cross(corners);
     const double slope = sw_v3_dot(normal, direction);
     bool through = slope != 0.0;
     for (int edge = 0; through && edge < 3; edge++) {
@@ -64,7 +59,7 @@ static void test_triangle(search *self, const sw_mesh_triangle *triangle)
     self->crossings += distance < INFINITY;
     if (!self->counting && distance < self->distance) {
         self->distance = distance;
-        self->normal = normal_of(corners);
+        self->normal = sw_triangle_cross(corners);
     }
 }
 

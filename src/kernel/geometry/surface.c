@@ -1,4 +1,5 @@
 /* Finding the triangles near a shape. */
+#include "kernel/assert.h"
 #include "kernel/geometry/triangle.h"
 #include "kernel/water/relief.h"
 
@@ -92,6 +93,7 @@ void sw_collide_mesh(sw_surface_query *query, const sw_collision_mesh *mesh)
             const sw_mesh_node *children = &mesh->nodes[node->first];
             const bool second_nearer = square_distance(&children[1], query->centre) <
                                        square_distance(&children[0], query->centre);
+            SW_ASSERT(depth <= SW_MESH_DEPTH);
             stack[depth++] = node->first + !second_nearer;
             stack[depth++] = node->first + second_nearer;
         }

@@ -105,7 +105,7 @@ static sw_v3 load_triangle(const sw_trimesh *mesh, uint32_t index, sw_v3 corners
     for (int i = 0; i < 3; i++) {
         corners[i] = sw_v3_loadf(mesh->vertices[mesh->triangles[index][i]]);
     }
-    return sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0]));
+    return sw_triangle_cross(corners);
 }
 
 static span span_of_convex(sw_trace_ray ray, const sw_trimesh *mesh)

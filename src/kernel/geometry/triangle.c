@@ -167,8 +167,7 @@ static void touch_rim(sw_surface_query *query, const sw_triangle *triangle, sw_v
 void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
 {
     const sw_v3 *corners = triangle->corners;
-    const sw_v3 front = sw_v3_unit(
-        sw_v3_cross(sw_v3_sub(corners[1], corners[0]), sw_v3_sub(corners[2], corners[0])));
+    const sw_v3 front = sw_v3_unit(sw_triangle_cross(corners));
     const bool behind = sw_v3_dot(sw_v3_sub(query->centre, corners[0]), front) < 0.0;
     const bool flipped = behind && !triangle->one_sided;
     const sw_v3 normal = flipped ? sw_v3_negate(front) : front;

@@ -34,7 +34,7 @@ static void find_rebound(const sw_solver *solver, const sw_batch *batch,
 static float aim_at_rest(const sw_solver *solver, sw_batch *batch, sw_substep substep)
 {
     sw_batch_changes changes;
-    sw_batch_gather(solver->memory->changes, batch, &changes);
+    sw_batch_gather(solver->memory->changes.at, batch, &changes);
     sw_f8 reach = sw_f8_splat(-1.0F); /* the widest gap that closed, as the speed that it allowed */
     for (uint32_t i = 0; i < batch->point_count; i++) {
         const sw_batch_row *row = &batch->rows[i];
@@ -69,8 +69,8 @@ double SW_SIMD(sw_contacts_aim_at_rest)(sw_solver *solver, sw_substep substep)
     if (solver->contact_count > 0) {
         sw_batches_load_changes(solver);
     }
-    for (uint32_t i = 0; i < solver->memory->batch_count; i++) {
-        most = sw_max(most, aim_at_rest(solver, &solver->memory->batches[i], substep));
+    for (uint32_t i = 0; i < solver->memory->batches.count; i++) {
+        most = sw_max(most, aim_at_rest(solver, &solver->memory->batches.at[i], substep));
     }
     return most;
 }
@@ -79,8 +79,7 @@ double SW_SIMD(sw_contacts_aim_at_rest)(sw_solver *solver, sw_substep substep)
 void SW_SIMD(sw_contacts_aim_at_correction)(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
-    for (sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
-         batch++) {
+    SW_LIST_EACH (sw_batch, batch, memory->batches) {
         for (uint32_t i = 0; i < SW_CONTACT_ROWS; i = sw_batch_next_row(batch, i)) {
             batch->rows[i].impulse = batch->rows[i].error = (sw_f8){0};
         }
@@ -98,8 +97,7 @@ void SW_SIMD(sw_contacts_aim_at_correction)(sw_solver *solver)
 void SW_SIMD(sw_contacts_aim_at_load)(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
-    for (sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
-         batch++) {
+    SW_LIST_EACH (sw_batch, batch, memory->batches) {
         for (uint32_t i = 0; i < batch->point_count; i++) {
             const sw_batch_point *point = &batch->points[i];
             const sw_i8 open =

@@ -2,8 +2,6 @@
  * share a dynamic body. Those for which the colours run out, as on a laden deck, start again. */
 #include "kernel/solver/batches.h"
 
-#include "kernel/array.h"
-
 enum { COLOURS = 64 };
 
 /* Contacts are coloured so many at a time, so that a colour's bodies are still in the cache. */
@@ -21,22 +19,22 @@ static uint32_t colour_contacts(const sw_solver *solver, uint32_t first, uint32_
     uint32_t used = 0;
     for (uint32_t i = first; i < end; i++) {
         const uint32_t *bodies = solver->contacts[i].bodies;
-        memory->colours[bodies[0]] = memory->colours[bodies[1]] = 0;
+        memory->colours.at[bodies[0]] = memory->colours.at[bodies[1]] = 0;
     }
     for (uint32_t i = first; i < end; i++) {
         const uint32_t *bodies = solver->contacts[i].bodies;
-        const uint64_t taken = memory->colours[bodies[0]] | memory->colours[bodies[1]];
-        if (memory->places[i] != WAITING || taken == UINT64_MAX) {
+        const uint64_t taken = memory->colours.at[bodies[0]] | memory->colours.at[bodies[1]];
+        if (memory->places.at[i] != WAITING || taken == UINT64_MAX) {
             continue;
         }
         const uint32_t colour = (uint32_t)__builtin_ctzll(~taken);
         for (int side = 0; side < 2; side++) {
             const uint64_t moves = solver->bodies[bodies[side]].inertia != NULL;
-            memory->colours[bodies[side]] |= moves << colour;
+            memory->colours.at[bodies[side]] |= moves << colour;
         }
         counts[colour] = colour < used ? counts[colour] + 1 : 1;
         used += colour == used;
-        memory->places[i] = COLOURED(colour);
+        memory->places.at[i] = COLOURED(colour);
     }
     return used;
 }
@@ -44,12 +42,13 @@ static uint32_t colour_contacts(const sw_solver *solver, uint32_t first, uint32_
 static void put_in_lane(const sw_solver *solver, uint32_t index, uint32_t place)
 {
     const sw_solver_contact *contact = &solver->contacts[index];
-    sw_batch *batch = &solver->memory->batches[place / SW_LANES];
+    sw_batch *batch = &solver->memory->batches.at[place / SW_LANES];
     const uint32_t lane = place % SW_LANES;
     for (uint32_t i = 0; lane == 0 && i < SW_LANES; i++) {
         batch->bodies[0][i] = batch->bodies[1][i] = SW_SOLVER_GROUND;
         batch->contacts[i] = index;
     }
+    SW_ASSERT(contact->patch.count >= 1 && contact->patch.count <= SW_MANIFOLD_POINTS);
     batch->bodies[0][lane] = contact->bodies[0];
     batch->bodies[1][lane] = contact->bodies[1];
     batch->contacts[lane] = index;
@@ -57,28 +56,28 @@ static void put_in_lane(const sw_solver *solver, uint32_t index, uint32_t place)
     if (lane == 0 || contact->patch.count > batch->point_count) {
         batch->point_count = contact->patch.count;
     }
-    solver->memory->places[index] = place;
+    solver->memory->places.at[index] = place;
 }
 
 static bool batch_stretch(sw_solver *solver, uint32_t first, uint32_t end)
 {
     sw_solver_memory *memory = solver->memory;
     for (uint32_t i = first; i < end; i++) {
-        memory->places[i] = WAITING;
+        memory->places.at[i] = WAITING;
     }
     for (uint32_t left = end - first; left > 0;) {
         uint32_t counts[COLOURS], next[COLOURS];
         const uint32_t used = colour_contacts(solver, first, end, counts);
         for (uint32_t colour = 0; colour < used; colour++) {
-            next[colour] = SW_LANES * memory->batch_count;
-            memory->batch_count += (counts[colour] + SW_LANES - 1) / SW_LANES;
+            next[colour] = SW_LANES * (uint32_t)memory->batches.count;
+            memory->batches.count += (counts[colour] + SW_LANES - 1) / SW_LANES;
             left -= counts[colour];
         }
-        if (!SW_RESERVE(memory->batches, memory->capacities.batches, memory->batch_count)) {
+        if (!SW_LIST_RESERVE(memory->batches, memory->batches.count)) {
             return false;
         }
         for (uint32_t i = first; i < end; i++) {
-            const uint32_t colour = memory->places[i] - COLOURED(0);
+            const uint32_t colour = memory->places.at[i] - COLOURED(0);
             if (colour < used) {
                 put_in_lane(solver, i, next[colour]++);
             }
@@ -91,10 +90,10 @@ bool sw_batches_form(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
     const uint32_t count = solver->contact_count;
-    bool has_room = SW_RESERVE(memory->changes, memory->capacities.changes, solver->body_count) &&
-                    SW_RESERVE(memory->colours, memory->capacities.colours, solver->body_count) &&
-                    SW_RESERVE(memory->places, memory->capacities.places, count);
-    memory->batch_count = 0;
+    bool has_room = SW_LIST_RESERVE(memory->changes, solver->body_count) &&
+                    SW_LIST_RESERVE(memory->colours, solver->body_count) &&
+                    SW_LIST_RESERVE(memory->places, count);
+    memory->batches.count = 0;
     for (uint32_t first = 0; has_room && first < count; first += STRETCH) {
         has_room = batch_stretch(solver, first, count - first > STRETCH ? first + STRETCH : count);
     }
@@ -105,7 +104,7 @@ void sw_batches_load_changes(const sw_solver *solver)
 {
     for (uint32_t i = 0; i < solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {
-            solver->memory->changes[i].parts[k] = (float)solver->bodies[i].change[k];
+            solver->memory->changes.at[i].parts[k] = (float)solver->bodies[i].change[k];
         }
     }
 }
@@ -136,12 +135,13 @@ void sw_batches_unpack(sw_solver *solver, bool friction)
     for (uint32_t i = 0; i < solver->contact_count; i++) {
         uint32_t lane;
         const sw_batch *batch = sw_batch_of(memory, i, &lane);
+        SW_ASSERT(memory->rows.count + SW_CONTACT_ROWS <= memory->rows.capacity);
         sw_block *block = sw_block_add(memory, solver->contacts[i].bodies);
         block->points = solver->contacts[i].patch.count;
         block->count = block->points + SW_CONTACT_ROWS - SW_SLIDING_ROW;
         block->friction = friction ? batch->friction[lane] : 0.0F;
         for (uint32_t k = 0; k < block->count; k++) {
-            sw_row *row = &memory->rows[memory->row_count++];
+            sw_row *row = &memory->rows.at[memory->rows.count++];
             unpack_row(&batch->rows[batch_row_of(block, k)], lane, row);
             row->high = k < block->points ? batch->most_impulse[lane] : INFINITY;
             row->low = k < block->points ? 0.0 : -INFINITY;
@@ -158,12 +158,12 @@ void sw_batches_repack(sw_solver *solver, uint32_t first_block)
     for (uint32_t i = 0; i < solver->contact_count; i++) {
         uint32_t lane;
         sw_batch *batch = sw_batch_of(memory, i, &lane);
-        const sw_block *block = &memory->blocks[first_block + i];
+        const sw_block *block = &memory->blocks.at[first_block + i];
         for (uint32_t k = 0; k < block->count; k++) {
             batch->rows[batch_row_of(block, k)].impulse[lane] =
-                (float)sw_clamp(memory->rows[block->first + k].impulse, -1.0e30, 1.0e30);
+                (float)sw_clamp(memory->rows.at[block->first + k].impulse, -1.0e30, 1.0e30);
         }
-        memory->row_count -= block->count;
+        memory->rows.count -= block->count;
     }
-    memory->block_count = first_block;
+    memory->blocks.count = first_block;
 }

@@ -46,8 +46,8 @@ typedef struct sw_lane_change {
 static inline sw_batch *sw_batch_of(const sw_solver_memory *memory, uint32_t contact,
                                     uint32_t *lane)
 {
-    *lane = memory->places[contact] % SW_LANES;
-    return &memory->batches[memory->places[contact] / SW_LANES];
+    *lane = memory->places.at[contact] % SW_LANES;
+    return &memory->batches.at[memory->places.at[contact] / SW_LANES];
 }
 
 /* Skips the points that none of the batch's contacts has. */

@@ -63,7 +63,7 @@ SW_INLINE void gather(const void *items, size_t stride, const uint32_t indices[S
 static void gather_contacts(const sw_solver *solver, const sw_batch *batch, contacts *c)
 {
     const sw_solver_memory *memory = solver->memory;
-    for (int lane = 0; batch + 1 < memory->batches + memory->batch_count && lane < SW_LANES;
+    for (int lane = 0; batch + 1 < memory->batches.at + memory->batches.count && lane < SW_LANES;
          lane++) {
         SW_PREFETCH_ITEM(&solver->contacts[batch[1].contacts[lane]], 0);
     }
@@ -235,8 +235,7 @@ double SW_SIMD(sw_contacts_make_rows)(sw_solver *solver, double duration)
 {
     const sw_solver_memory *memory = solver->memory;
     sw_f8 deepest = {0};
-    for (sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
-         batch++) {
+    SW_LIST_EACH (sw_batch, batch, memory->batches) {
         contacts c;
         bodies sides[2];
         gather_contacts(solver, batch, &c);
@@ -312,7 +311,7 @@ static void take_results(sw_solver *solver, const sw_batch *batch, sw_substep su
 
 void SW_SIMD(sw_contacts_take_results)(sw_solver *solver, sw_substep substep)
 {
-    for (uint32_t i = 0; i < solver->memory->batch_count; i++) {
-        take_results(solver, &solver->memory->batches[i], substep);
+    for (uint32_t i = 0; i < solver->memory->batches.count; i++) {
+        take_results(solver, &solver->memory->batches.at[i], substep);
     }
 }

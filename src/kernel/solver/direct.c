@@ -5,7 +5,6 @@
  * problem is convex, so a line search makes it safe however redundant the rows are. */
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/solver/rows.h"
 #include "kernel/solver/sparse.h"
 
@@ -54,10 +53,10 @@ static uint32_t edge_limit(const sw_solver *solver, uint32_t blocks)
 bool sw_direct_reserve(sw_solver *solver, uint32_t blocks, uint32_t rows)
 {
     sw_solver_memory *memory = solver->memory;
-    return SW_RESERVE(memory->springs, memory->capacities.springs, rows) &&
-           SW_RESERVE(memory->balances, memory->capacities.balances, solver->body_count) &&
-           SW_RESERVE(memory->nodes, memory->capacities.nodes, solver->body_count) &&
-           SW_RESERVE(memory->edges, memory->capacities.edges, edge_limit(solver, blocks));
+    return SW_LIST_RESERVE(memory->springs, rows) &&
+           SW_LIST_RESERVE(memory->balances, solver->body_count) &&
+           SW_LIST_RESERVE(memory->nodes, solver->body_count) &&
+           SW_LIST_RESERVE(memory->edges, edge_limit(solver, blocks));
 }
 
 static double residual(const stepper *s, const sw_block *block, const sw_row *row)
@@ -82,8 +81,8 @@ static double length_of(double a, double b)
  * Friction's bounds stand still for the step. */
 static void make_springs(const stepper *s, const sw_block *block)
 {
-    const sw_row *rows = s->memory->rows + block->first;
-    sw_spring *springs = s->memory->springs + block->first;
+    const sw_row *rows = s->memory->rows.at + block->first;
+    sw_spring *springs = s->memory->springs.at + block->first;
     double pressing = 0.0, gripping = 0.0;
     for (uint32_t i = 0; i < block->count; i++) {
         const bool sliding = is_sliding_row(block, i);
@@ -115,8 +114,8 @@ static void make_springs(const stepper *s, const sw_block *block)
 /* Sets the springs' impulses for a point along the line. Gives the work that they do along it. */
 static double stretch(const stepper *s, const sw_block *block, double along)
 {
-    const sw_row *rows = s->memory->rows + block->first;
-    sw_spring *springs = s->memory->springs + block->first;
+    const sw_row *rows = s->memory->rows.at + block->first;
+    sw_spring *springs = s->memory->springs.at + block->first;
     for (uint32_t i = 0; i < block->count; i++) {
         sw_spring *spring = &springs[i];
         const double wanted =
@@ -175,13 +174,13 @@ static bool add_stiffness(stepper *s, const sw_block *block)
     const uint32_t *ends = block->bodies;
     sw_edge *edge = NULL;
     for (uint32_t i = 0; i < block->count; i++) {
-        const sw_spring *spring = &s->memory->springs[block->first + i];
+        const sw_spring *spring = &s->memory->springs.at[block->first + i];
         const bool slips = is_sliding_row(block, i) && spring->grip < 1.0;
         if (spring->grip == 0.0 || (slips && i > block->points)) {
             continue;
         }
         sw_row across;
-        const sw_row *row = &s->memory->rows[block->first + i];
+        const sw_row *row = &s->memory->rows.at[block->first + i];
         if (slips) {
             across = across_slip(row, spring);
             row = &across;
@@ -209,15 +208,15 @@ static bool add_stiffness(stepper *s, const sw_block *block)
 /* Gives the square of the greatest speed by which a body is out of balance. */
 static double weigh_springs(const stepper *s)
 {
-    sw_balance *balances = s->memory->balances;
+    sw_balance *balances = s->memory->balances.at;
     for (uint32_t i = 0; i < s->solver->body_count; i++) {
         memset(balances[i].given, 0, sizeof balances[i].given);
     }
     for (const sw_block *block = s->first; block < s->end; block++) {
         for (uint32_t i = block->first; i < block->first + block->count; i++) {
-            const sw_row *row = &s->memory->rows[i];
-            if (s->memory->springs[i].impulse != row->impulse) {
-                sw_row_apply(row, s->memory->springs[i].impulse - row->impulse,
+            const sw_row *row = &s->memory->rows.at[i];
+            if (s->memory->springs.at[i].impulse != row->impulse) {
+                sw_row_apply(row, s->memory->springs.at[i].impulse - row->impulse,
                              balances[block->bodies[0]].given, balances[block->bodies[1]].given);
             }
         }
@@ -241,7 +240,7 @@ static bool find_direction(stepper *s)
 {
     sw_sparse_clear(&s->system);
     for (uint32_t i = 0; i < s->solver->body_count; i++) {
-        const sw_balance *balance = &s->memory->balances[i];
+        const sw_balance *balance = &s->memory->balances.at[i];
         sw_node *node = s->solver->bodies[i].inertia ? sw_sparse_node(&s->system, i) : NULL;
         for (int k = 0; node && k < SW_FREEDOMS; k++) {
             node->value[k] = balance->given[k] - balance->further[k];
@@ -258,8 +257,9 @@ static bool find_direction(stepper *s)
     const sw_node *nodes = s->system.nodes;
     for (const sw_block *block = s->first; block < s->end; block++) {
         for (uint32_t i = block->first; i < block->first + block->count; i++) {
-            s->memory->springs[i].slope = sw_row_speed(
-                &s->memory->rows[i], nodes[block->bodies[0]].value, nodes[block->bodies[1]].value);
+            s->memory->springs.at[i].slope =
+                sw_row_speed(&s->memory->rows.at[i], nodes[block->bodies[0]].value,
+                             nodes[block->bodies[1]].value);
         }
     }
     return true;
@@ -272,7 +272,7 @@ static double slope_at(const stepper *s, double along)
     for (uint32_t i = 0; i < s->solver->body_count; i++) {
         const double *direction = s->system.nodes[i].value;
         for (int k = 0; k < SW_FREEDOMS; k++) {
-            slope += direction[k] * (s->memory->balances[i].further[k] + along * direction[k]);
+            slope += direction[k] * (s->memory->balances.at[i].further[k] + along * direction[k]);
         }
     }
     for (const sw_block *block = s->first; block < s->end; block++) {
@@ -312,12 +312,12 @@ static void advance(const stepper *s, double along)
 {
     for (uint32_t i = 0; i < s->solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {
-            s->memory->balances[i].further[k] += along * s->system.nodes[i].value[k];
+            s->memory->balances.at[i].further[k] += along * s->system.nodes[i].value[k];
         }
     }
     for (const sw_block *block = s->first; block < s->end; block++) {
-        sw_spring *springs = s->memory->springs + block->first;
-        for (sw_spring *spring = springs; spring < springs + block->count; spring++) {
+        sw_spring *springs = s->memory->springs.at + block->first;
+        SW_EACH (sw_spring, spring, springs, block->count) {
             spring->residual += along * spring->slope;
         }
     }
@@ -331,14 +331,14 @@ static void take_impulses(const stepper *s, bool balanced)
     double gain = 0.0, cost = 0.0;
     for (const sw_block *block = s->first; !balanced && block < s->end; block++) {
         for (uint32_t i = block->first; i < block->first + block->count; i++) {
-            const sw_row *row = &s->memory->rows[i];
-            const double change = s->memory->springs[i].impulse - row->impulse;
+            const sw_row *row = &s->memory->rows.at[i];
+            const double change = s->memory->springs.at[i].impulse - row->impulse;
             gain -= change * residual(s, block, row);
             cost += change * change * sw_row_softness(s->memory, row);
         }
     }
     for (uint32_t i = 0; !balanced && i < SW_FREEDOMS * s->solver->body_count; i++) {
-        const double given = s->memory->balances[i / SW_FREEDOMS].given[i % SW_FREEDOMS];
+        const double given = s->memory->balances.at[i / SW_FREEDOMS].given[i % SW_FREEDOMS];
         cost += given * given;
     }
     if (!balanced && !(gain > 0.0 && cost > 0.0)) {
@@ -347,14 +347,14 @@ static void take_impulses(const stepper *s, bool balanced)
     const double share = balanced ? 1.0 : sw_min(gain / cost, 1.0);
     for (const sw_block *block = s->first; block < s->end; block++) {
         for (uint32_t i = block->first; i < block->first + block->count; i++) {
-            sw_row *row = &s->memory->rows[i];
-            const double wanted = s->memory->springs[i].impulse;
+            sw_row *row = &s->memory->rows.at[i];
+            const double wanted = s->memory->springs.at[i].impulse;
             row->impulse = share < 1.0 ? row->impulse + share * (wanted - row->impulse) : wanted;
         }
     }
     for (uint32_t i = 0; i < s->solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {
-            bodies[i].change[k] += share * s->memory->balances[i].given[k];
+            bodies[i].change[k] += share * s->memory->balances.at[i].given[k];
         }
     }
 }
@@ -362,7 +362,7 @@ static void take_impulses(const stepper *s, bool balanced)
 /* False if it could not be afforded. */
 static bool step(stepper *s, double tolerance)
 {
-    memset(s->memory->balances, 0, s->solver->body_count * sizeof(sw_balance));
+    memset(s->memory->balances.at, 0, s->solver->body_count * sizeof(sw_balance));
     for (const sw_block *block = s->first; block < s->end; block++) {
         make_springs(s, block);
     }
@@ -395,16 +395,16 @@ static bool sweep_until(sw_solver *solver, int sweeps, double tolerance)
 void sw_direct_solve(sw_solver *solver, double tolerance)
 {
     sw_solver_memory *memory = solver->memory;
-    if (memory->block_count == 0) {
+    if (memory->blocks.count == 0) {
         return;
     }
     stepper s = {solver,
                  memory,
-                 memory->blocks,
-                 memory->blocks + memory->block_count,
-                 {memory->nodes, memory->edges, solver->body_count, 0,
-                  edge_limit(solver, memory->block_count)},
-                 SPARE_WORK + (int64_t)WORK_PER_ROW * memory->row_count,
+                 memory->blocks.at,
+                 memory->blocks.at + memory->blocks.count,
+                 {memory->nodes.at, memory->edges.at, solver->body_count, 0,
+                  edge_limit(solver, (uint32_t)memory->blocks.count)},
+                 SPARE_WORK + WORK_PER_ROW * (int64_t)memory->rows.count,
                  GIVE};
     for (int round = 0; round < ROUNDS; round++) {
         /* Sweeps cannot see how redundant joints share a load, so those always take one step. */

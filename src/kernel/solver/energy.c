@@ -8,11 +8,10 @@ static double first_work(const sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
     double work = 0.0;
-    for (const sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+    SW_LIST_EACH (const sw_row, row, memory->rows) {
         work += row->impulse * row->rate;
     }
-    for (const sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
-         batch++) {
+    SW_LIST_EACH (const sw_batch, batch, memory->batches) {
         for (uint32_t i = 0; i < SW_CONTACT_ROWS; i = sw_batch_next_row(batch, i)) {
             for (uint32_t lane = 0; lane < batch->count; lane++) {
                 const sw_batch_row *row = &batch->rows[i];
@@ -39,24 +38,24 @@ static double allowance(const sw_solver *solver, double tick)
     return energy;
 }
 
-double sw_energy_mark(sw_solver *solver)
+double sw_energy_save(sw_solver *solver)
 {
     for (uint32_t i = 0; i < solver->body_count; i++) {
-        memcpy(solver->memory->marks[i], solver->bodies[i].change, sizeof solver->memory->marks[i]);
+        memcpy(&solver->memory->saved.at[i], solver->bodies[i].change, sizeof(sw_saved_change));
     }
     return first_work(solver);
 }
 
-/* The energy is a quadratic in the share of the way from the mark. */
-void sw_energy_limit(sw_solver *solver, double mark, double tick)
+/* The energy is a quadratic in the share of the way from the saved solution. */
+void sw_energy_limit(sw_solver *solver, double saved_work, double tick)
 {
-    double(*marks)[SW_FREEDOMS] = solver->memory->marks;
-    double constant = mark, linear = first_work(solver) - mark, square = 0.0;
+    const sw_saved_change *from = solver->memory->saved.at;
+    double constant = saved_work, linear = first_work(solver) - saved_work, square = 0.0;
     for (uint32_t i = 0; i < solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {
-            const double way = solver->bodies[i].change[k] - marks[i][k];
-            constant += 0.5 * marks[i][k] * marks[i][k];
-            linear += marks[i][k] * way;
+            const double way = solver->bodies[i].change[k] - from[i].parts[k];
+            constant += 0.5 * from[i].parts[k] * from[i].parts[k];
+            linear += from[i].parts[k] * way;
             square += 0.5 * way * way;
         }
     }
@@ -68,7 +67,7 @@ void sw_energy_limit(sw_solver *solver, double mark, double tick)
     for (uint32_t i = 0; i < solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {
             double *change = &solver->bodies[i].change[k];
-            *change = marks[i][k] + share * (*change - marks[i][k]);
+            *change = from[i].parts[k] + share * (*change - from[i].parts[k]);
         }
     }
 }

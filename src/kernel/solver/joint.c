@@ -41,11 +41,6 @@ static placed_joint place(const sw_solver *solver, const sw_solver_joint *joint)
     return placed;
 }
 
-double sw_solver_joint_span(const sw_solver *solver, const sw_solver_joint *joint)
-{
-    return sw_v3_length(place(solver, joint).opening);
-}
-
 static double rope_stiffness(const sw_solver_joint *joint)
 {
     return joint->stiffness > 0.0F ? joint->stiffness
@@ -130,7 +125,8 @@ static void add_rope(sw_solver *solver, sw_solver_joint *joint, const placed_joi
 static void add_turning_row(sw_solver *solver, const sw_solver_joint *joint, int index, sw_v3 axis,
                             sw_v3 error, double duration)
 {
-    sw_v3_storef(axis, solver->memory->blocks[solver->memory->block_count - 1].directions[index]);
+    sw_v3_storef(axis,
+                 solver->memory->blocks.at[solver->memory->blocks.count - 1].directions[index]);
     make_rigid(sw_row_add_about(solver, axis), sw_v3_dot(error, axis),
                sw_v3_dot(sw_v3_loadf(&joint->loads[TORQUE]), axis) * duration);
 }
@@ -207,7 +203,7 @@ static void add_joint(sw_solver *solver, sw_solver_joint *joint, double duration
         add_pivot(solver, joint, &placed, duration);
     }
     for (uint32_t i = 0; joint->broken && i < block->count; i++) {
-        sw_row *row = &solver->memory->rows[block->first + i];
+        sw_row *row = &solver->memory->rows.at[block->first + i];
         row->low = row->high = row->impulse;
         row->role = SW_ROW_IDLE;
     }
@@ -244,8 +240,7 @@ static void steady_body(sw_solver *solver, uint32_t index, double duration)
 
 void sw_joints_begin(sw_solver *solver)
 {
-    for (sw_solver_joint *joint = solver->joints; joint < solver->joints + solver->joint_count;
-         joint++) {
+    SW_EACH (sw_solver_joint, joint, solver->joints, solver->joint_count) {
         joint->strain = sw_v3_length(sw_v3_loadf(&joint->loads[FORCE]));
     }
 }
@@ -257,8 +252,7 @@ static double least_moment(const sw_inertia *inertia)
 
 void sw_joints_resist_swivelling(sw_solver *solver, double duration)
 {
-    for (const sw_solver_joint *joint = solver->joints;
-         joint < solver->joints + solver->joint_count; joint++) {
+    SW_EACH (const sw_solver_joint, joint, solver->joints, solver->joint_count) {
         double moment = INFINITY;
         for (int side = 0; joint->kind == SW_JOINT_BALL && side < 2; side++) {
             const sw_inertia *inertia = solver->bodies[joint->bodies[side]].inertia;
@@ -274,7 +268,7 @@ void sw_joints_resist_swivelling(sw_solver *solver, double duration)
 
 void sw_joints_add_rows(sw_solver *solver, double duration)
 {
-    solver->memory->row_count = solver->memory->block_count = 0;
+    solver->memory->rows.count = solver->memory->blocks.count = 0;
     for (uint32_t i = 0; solver->joint_count > 0 && i < solver->body_count; i++) {
         solver->bodies[i].stiffness = 0.0;
     }
@@ -289,7 +283,7 @@ void sw_joints_add_rows(sw_solver *solver, double duration)
 bool sw_joints_need_correcting(const sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
-    for (const sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+    SW_LIST_EACH (const sw_row, row, memory->rows) {
         if (row->role == SW_ROW_RIGID &&
             (row->low == 0.0 ? -row->gap : fabsf(row->gap)) > SW_WORTH_CORRECTING) {
             return true;
@@ -316,12 +310,11 @@ static void aim_at_correction(sw_row *row, double speed, double duration)
 void sw_joints_aim_at_correction(sw_solver *solver, double duration)
 {
     const sw_solver_memory *memory = solver->memory;
-    for (const sw_block *block = memory->blocks; block < memory->blocks + memory->block_count;
-         block++) {
+    SW_LIST_EACH (const sw_block, block, memory->blocks) {
         const double *first = solver->bodies[block->bodies[0]].change;
         const double *second = solver->bodies[block->bodies[1]].change;
-        sw_row *rows = memory->rows + block->first;
-        for (sw_row *row = rows; row < rows + block->count; row++) {
+        sw_row *rows = memory->rows.at + block->first;
+        SW_EACH (sw_row, row, rows, block->count) {
             aim_at_correction(row, row->rate + sw_row_speed(row, first, second), duration);
         }
     }
@@ -331,7 +324,7 @@ void sw_joints_aim_at_correction(sw_solver *solver, double duration)
 void sw_joints_aim_at_load(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
-    for (sw_row *row = memory->rows; row < memory->rows + memory->row_count; row++) {
+    SW_LIST_EACH (sw_row, row, memory->rows) {
         const bool slack = row->low == 0.0 && row->impulse == 0.0 && row->gap > SW_WORTH_CORRECTING;
         row->error = slack ? SW_OUT_OF_REACH : row->rate - row->softness * row->impulse;
     }
@@ -339,7 +332,7 @@ void sw_joints_aim_at_load(sw_solver *solver)
 
 static const sw_block *block_of(const sw_solver *solver, uint32_t joint)
 {
-    return &solver->memory->blocks[joint];
+    return &solver->memory->blocks.at[joint];
 }
 
 static sw_v3 impulse_of(const sw_solver_joint *joint, const sw_row *rows)
@@ -371,7 +364,7 @@ bool sw_joints_stiffen(sw_solver *solver, double duration, double per_impulse)
     bool any = false;
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];
-        const sw_row *rows = solver->memory->rows + block_of(solver, i)->first;
+        const sw_row *rows = solver->memory->rows.at + block_of(solver, i)->first;
         const double force = sw_min(sw_v3_length(impulse_of(joint, rows)) * per_impulse, 1.0e30);
         any |= force > 2.0 * joint->strain &&
                force * duration * duration * swing_of(solver, joint) > 4.0 * STIFF;
@@ -413,7 +406,7 @@ bool sw_joints_break(sw_solver *solver, double duration)
     bool any = false;
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];
-        const sw_row *rows = solver->memory->rows + block_of(solver, i)->first;
+        const sw_row *rows = solver->memory->rows.at + block_of(solver, i)->first;
         const float force = joint->breaking_force > 0.0F ? force_of(joint, rows, duration) : 0.0F;
         if (!joint->broken && force > joint->breaking_force) {
             take_loads(joint, block_of(solver, i), rows,
@@ -429,7 +422,7 @@ void sw_joints_take_results(sw_solver *solver, sw_substep substep)
 {
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];
-        const sw_row *rows = solver->memory->rows + block_of(solver, i)->first;
+        const sw_row *rows = solver->memory->rows.at + block_of(solver, i)->first;
         if (joint->broken) {
             continue;
         }
@@ -452,12 +445,11 @@ void sw_joints_take_results(sw_solver *solver, sw_substep substep)
 /* A stalled winch holds, and takes in only what the rope gives it. */
 void sw_solver_wind(sw_solver *solver, double duration)
 {
-    for (sw_solver_joint *joint = solver->joints; joint < solver->joints + solver->joint_count;
-         joint++) {
+    SW_EACH (sw_solver_joint, joint, solver->joints, solver->joint_count) {
         if (joint->kind == SW_JOINT_ROPE && joint->winch_speed > 0.0F) {
             const double wound = joint->length + winding_speed(joint, duration) * duration;
             const double given = is_elastic(joint) ? wound + joint->shortfall * duration
-                                                   : sw_solver_joint_span(solver, joint);
+                                                   : sw_v3_length(place(solver, joint).opening);
             joint->length = joint->stalled ? sw_clamp(given, wound, joint->length) : wound;
         }
     }

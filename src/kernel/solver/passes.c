@@ -1,6 +1,5 @@
 #include "kernel/solver/passes.h"
 
-#include "kernel/array.h"
 #include "kernel/solver/batches.h"
 
 /* Numbers of contacts. Fewer than WIDE are always solved directly. Up to SMALL are, wherever sweeps
@@ -29,8 +28,7 @@ bool sw_passes_reserve(sw_solver *solver)
     const uint32_t blocks = unpacked + solver->joint_count + steadied;
     const uint32_t rows =
         SW_CONTACT_ROWS * unpacked + SW_JOINT_ROWS * solver->joint_count + 3 * steadied;
-    return SW_RESERVE(memory->blocks, memory->capacities.blocks, blocks) &&
-           SW_RESERVE(memory->rows, memory->capacities.rows, rows) &&
+    return SW_LIST_RESERVE(memory->blocks, blocks) && SW_LIST_RESERVE(memory->rows, rows) &&
            (blocks == 0 || sw_direct_reserve(solver, blocks, rows)) && sw_batches_form(solver);
 }
 
@@ -100,7 +98,7 @@ void sw_pass_run(sw_solver *solver, sw_pass pass, double duration)
             return;
         }
     }
-    const uint32_t joint_blocks = solver->memory->block_count;
+    const uint32_t joint_blocks = (uint32_t)solver->memory->blocks.count;
     sw_batches_unpack(solver, pass != SW_PASS_CORRECT);
     sw_rows_apply(solver);
     sw_direct_solve(solver, TOLERANCE);

@@ -18,10 +18,12 @@ static void whiten(const sw_solver_body *body, sw_v3 force, sw_v3 torque, float 
 sw_row *sw_row_add(sw_solver *solver, sw_v3 force, sw_v3 first_torque, sw_v3 second_torque)
 {
     sw_solver_memory *memory = solver->memory;
-    sw_block *block = &memory->blocks[memory->block_count - 1];
+    sw_block *block = &memory->blocks.at[memory->blocks.count - 1];
     const sw_solver_body *first = &solver->bodies[block->bodies[0]];
     const sw_solver_body *second = &solver->bodies[block->bodies[1]];
-    sw_row *row = &memory->rows[memory->row_count++];
+    SW_ASSERT(memory->rows.count < memory->rows.capacity);
+    SW_ASSERT(block->bodies[0] < solver->body_count && block->bodies[1] < solver->body_count);
+    sw_row *row = &memory->rows.at[memory->rows.count++];
     block->count++;
     whiten(first, force, first_torque, 1.0F, row->sides[0]);
     whiten(second, force, second_torque, -1.0F, row->sides[1]);
@@ -50,10 +52,8 @@ void sw_rows_apply(sw_solver *solver)
     for (uint32_t i = 0; i < solver->body_count; i++) {
         memset(solver->bodies[i].change, 0, sizeof solver->bodies[i].change);
     }
-    for (const sw_block *block = memory->blocks; block < memory->blocks + memory->block_count;
-         block++) {
-        for (const sw_row *row = memory->rows + block->first;
-             row < memory->rows + block->first + block->count; row++) {
+    SW_LIST_EACH (const sw_block, block, memory->blocks) {
+        SW_EACH (const sw_row, row, memory->rows.at + block->first, block->count) {
             if (row->impulse != 0.0) {
                 sw_row_apply(row, row->impulse, solver->bodies[block->bodies[0]].change,
                              solver->bodies[block->bodies[1]].change);

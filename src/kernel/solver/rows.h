@@ -7,7 +7,9 @@
 #ifndef SW_KERNEL_SOLVER_ROWS_H
 #define SW_KERNEL_SOLVER_ROWS_H
 
+#include "kernel/assert.h"
 #include "kernel/isa.h"
+#include "kernel/list.h"
 #include "kernel/prefetch.h"
 #include "kernel/solver/solver.h"
 
@@ -47,32 +49,33 @@ typedef struct sw_block {
     float directions[3][3];          /* of a joint's rows of rotation */
 } sw_block;
 
+/* A body's `change`, as sw_energy_save kept it. */
+typedef struct sw_saved_change {
+    double parts[SW_FREEDOMS];
+} sw_saved_change;
+
+/* Only `rows`, `blocks` and `batches` keep a count; the rest are scratch of a known size. */
 typedef struct sw_solver_memory {
-    sw_row *rows;
-    sw_block *blocks; /* one for each joint, those that steady, and any unpacked contacts */
-    uint32_t row_count, block_count;
-    double slack; /* the share of its weight that every row has as softness */
-    struct sw_spring *springs;
-    struct sw_balance *balances;
-    struct sw_node *nodes;
-    struct sw_edge *edges;
-    struct sw_batch *batches;
-    struct sw_lane_change *changes; /* by body */
-    uint64_t *colours;              /* by body: a bit for each that one of its contacts has */
-    uint32_t *places;               /* by contact: eight times its batch, and its lane */
-    double (*marks)[SW_FREEDOMS];   /* by body: its change in a solution that was marked */
-    double deepest_overlap;
-    uint32_t batch_count;
-    struct {
-        size_t rows, blocks, springs, balances, nodes, edges, batches, changes, colours, places,
-            marks;
-    } capacities;
+    SW_LIST_OF(sw_row) rows;
+    SW_LIST_OF(sw_block) blocks; /* for each joint, those that steady, and any unpacked contacts */
+    SW_LIST_OF(struct sw_batch) batches;
+    SW_LIST_OF(struct sw_spring) springs;
+    SW_LIST_OF(struct sw_balance) balances;
+    SW_LIST_OF(struct sw_node) nodes;
+    SW_LIST_OF(struct sw_edge) edges;
+    SW_LIST_OF(struct sw_lane_change) changes; /* by body */
+    SW_LIST_OF(uint64_t) colours;      /* by body: a bit for each that one of its contacts has */
+    SW_LIST_OF(uint32_t) places;       /* by contact: eight times its batch, and its lane */
+    SW_LIST_OF(sw_saved_change) saved; /* by body */
+    double slack;                      /* the share of its weight that every row has as softness */
+    double deepest_overlap;            /* metres */
 } sw_solver_memory;
 
 static inline sw_block *sw_block_add(sw_solver_memory *memory, const uint32_t bodies[2])
 {
-    sw_block *block = &memory->blocks[memory->block_count++];
-    *block = (sw_block){.bodies = {bodies[0], bodies[1]}, .first = memory->row_count};
+    SW_ASSERT(memory->blocks.count < memory->blocks.capacity);
+    sw_block *block = &memory->blocks.at[memory->blocks.count++];
+    *block = (sw_block){.bodies = {bodies[0], bodies[1]}, .first = (uint32_t)memory->rows.count};
     return block;
 }
 
@@ -144,10 +147,10 @@ static inline double sw_contact_pull(const sw_solver *solver, const sw_solver_co
                      sw_v3_loadf(contact->patch.normal));
 }
 
-/* energy.c: the second goes back towards the solution that the first marked, until the bodies gain
+/* energy.c: the second goes back towards the solution that the first saved, until the bodies gain
  * no energy. */
-double sw_energy_mark(sw_solver *solver);
-void sw_energy_limit(sw_solver *solver, double mark, double tick);
+double sw_energy_save(sw_solver *solver);
+void sw_energy_limit(sw_solver *solver, double saved_work, double tick);
 
 static inline void sw_solver_body_round(sw_solver_body *body)
 {

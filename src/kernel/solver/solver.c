@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "kernel/solver/batches.h"
 #include "kernel/solver/passes.h"
@@ -38,25 +37,24 @@ bool sw_solver_reserve(sw_solver *solver)
     solver->memory = solver->memory ? solver->memory : calloc(1, sizeof *solver->memory);
     return solver->memory && sw_passes_reserve(solver) &&
            (solver->contact_count > FEW_CONTACTS ||
-            SW_RESERVE(solver->memory->marks, solver->memory->capacities.marks,
-                       solver->body_count));
+            SW_LIST_RESERVE(solver->memory->saved, solver->body_count));
 }
 
 void sw_solver_free_memory(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
     if (memory) {
-        free(memory->rows);
-        free(memory->blocks);
-        free(memory->springs);
-        free(memory->balances);
-        free(memory->nodes);
-        free(memory->edges);
-        free(memory->batches);
-        free(memory->changes);
-        free(memory->places);
-        free(memory->marks);
-        free(memory->colours);
+        free(memory->rows.at);
+        free(memory->blocks.at);
+        free(memory->springs.at);
+        free(memory->balances.at);
+        free(memory->nodes.at);
+        free(memory->edges.at);
+        free(memory->batches.at);
+        free(memory->changes.at);
+        free(memory->places.at);
+        free(memory->saved.at);
+        free(memory->colours.at);
         free(memory);
     }
     solver->memory = NULL;
@@ -133,8 +131,7 @@ static void weigh_bodies(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
     double lightest = INFINITY, total = 0.0, count = 0.0;
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         SW_PREFETCH_ITEM(body, 4);
         if (body + 2 < solver->bodies + solver->body_count) {
             sw_prefetch(body[2].inertia, 0, sizeof(sw_inertia));
@@ -154,8 +151,7 @@ static void weigh_bodies(sw_solver *solver)
 /* By the forces of the last solve. */
 static void resist_turning(sw_solver *solver, double duration)
 {
-    for (const sw_solver_contact *contact = solver->contacts;
-         contact < solver->contacts + solver->contact_count; contact++) {
+    SW_EACH (const sw_solver_contact, contact, solver->contacts, solver->contact_count) {
         const float *forces = contact->patch.forces;
         if (contact->rolling > 0.0F) {
             sw_resist_turning(solver, contact->bodies,
@@ -181,24 +177,22 @@ static void solve_velocities(sw_solver *solver, sw_substep substep)
         make_rows(solver, duration);
         sw_pass_run(solver, SW_PASS_MOVE, duration);
     } while (++tries < MOST_TRIES && sw_joints_stiffen(solver, duration, 1.0 / duration));
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         body->motion = solved_velocity(body);
     }
     if (SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_rest)(solver, substep) > SLOWEST_SETTLING) {
         const bool guarded = solver->contact_count <= FEW_CONTACTS;
-        const double mark = guarded ? sw_energy_mark(solver) : 0.0;
+        const double saved_work = guarded ? sw_energy_save(solver) : 0.0;
         sw_pass_run(solver, SW_PASS_SETTLE, duration);
         if (guarded) {
-            sw_energy_limit(solver, mark, substep.tick);
+            sw_energy_limit(solver, saved_work, substep.tick);
         }
     }
 }
 
-static void mark_pushed(sw_solver *solver)
+static void note_pushed(sw_solver *solver)
 {
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         for (int i = 0; i < SW_FREEDOMS && !body->pushed; i++) {
             body->pushed = body->change[i] != 0.0;
         }
@@ -218,33 +212,30 @@ static void correct(sw_solver *solver, double duration)
             !sw_joints_stiffen(solver, duration, 1.0 / (duration * duration))) {
             break;
         }
-        for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-             body++) {
+        SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
             body->unconstrained = body->motion;
             memset(body->change, 0, sizeof body->change);
         }
         sw_joints_add_rows(solver, duration);
     }
-    mark_pushed(solver);
+    note_pushed(solver);
     double excess = 1.0;
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         const sw_twist change = change_of(body);
         body->correction =
             (sw_twist){limited(change.linear, 1.0e6), limited(change.angular, 1.0e6)};
         excess = sw_max(excess, sw_v3_length(body->correction.linear) / MOST_CORRECTION);
         excess = sw_max(excess, sw_v3_length(body->correction.angular) / MOST_CORRECTING_TURN);
     }
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         body->motion = sw_twist_along(body->motion, body->correction, 1.0 / (excess * duration));
     }
 }
 
 void sw_solver_solve(sw_solver *solver, sw_substep substep)
 {
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    SW_ASSERT(substep.duration > 0.0 && !solver->bodies[SW_SOLVER_GROUND].inertia);
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         const double share = body->eager ? 1.0 : substep.share;
         body->unconstrained = sw_twist_along(body->velocity, body->load, share);
         body->load = sw_twist_along(body->load, body->load, -share);
@@ -256,9 +247,8 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
     } while (sw_joints_break(solver, substep.duration));
     SW_SIMD_FOR(solver->isa, sw_contacts_take_results)(solver, substep);
     sw_joints_take_results(solver, substep);
-    mark_pushed(solver);
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    note_pushed(solver);
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         body->velocity = solved_velocity(body);
     }
     if (solver->memory->deepest_overlap > SW_WORTH_CORRECTING ||
@@ -308,9 +298,8 @@ void sw_solver_lead(sw_solver *solver, double tick_duration)
     SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_load)(solver);
     sw_joints_aim_at_load(solver);
     sw_pass_run(solver, SW_PASS_MOVE, tick_duration);
-    mark_pushed(solver);
-    for (sw_solver_body *body = solver->bodies; body < solver->bodies + solver->body_count;
-         body++) {
+    note_pushed(solver);
+    SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         const sw_twist unresisted = solved_velocity(body);
         body->velocity = sw_twist_along(body->velocity, unresisted, 1.0);
         body->load = sw_twist_along(body->load, unresisted, -1.0);

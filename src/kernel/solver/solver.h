@@ -128,7 +128,4 @@ void sw_solver_wind(sw_solver *solver, double duration);
  * no constraint resists in the same way. */
 void sw_solver_lead(sw_solver *solver, double tick_duration);
 
-/* The distance between a joint's anchors. */
-double sw_solver_joint_span(const sw_solver *solver, const sw_solver_joint *joint);
-
 #endif

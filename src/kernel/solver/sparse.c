@@ -12,7 +12,7 @@ enum { WORK_PER_NODE = 24, SPARE_WORK = 1024 };
 void sw_sparse_clear(sw_sparse *system)
 {
     system->edge_count = 0;
-    for (sw_node *node = system->nodes; node < system->nodes + system->node_count; node++) {
+    SW_EACH (sw_node, node, system->nodes, system->node_count) {
         node->waiting = false;
         memset(node->value, 0, sizeof node->value);
     }
@@ -209,8 +209,7 @@ bool sw_sparse_solve(sw_sparse *system)
                 last = i;
             }
         }
-        for (const sw_node *node = system->nodes; node < system->nodes + system->node_count;
-             node++) {
+        SW_EACH (const sw_node, node, system->nodes, system->node_count) {
             least = node->waiting && node->degree < least ? node->degree : least;
         }
         limit = least > 2 ? least : 2;

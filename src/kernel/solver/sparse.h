@@ -5,6 +5,7 @@
 #define SW_KERNEL_SOLVER_SPARSE_H
 
 #include "kernel/body/inertia.h"
+#include "kernel/list.h"
 
 typedef double sw_matrix6[SW_FREEDOMS][SW_FREEDOMS];
 

@@ -48,9 +48,10 @@ static void relax_friction(sweeper *s, sw_row rows[2], double most)
 double sw_sweep_blocks(sw_solver *solver, bool backwards)
 {
     sweeper s = {.memory = solver->memory};
-    for (uint32_t i = 0; i < s.memory->block_count; i++) {
-        const sw_block *block = &s.memory->blocks[backwards ? s.memory->block_count - 1 - i : i];
-        sw_row *rows = s.memory->rows + block->first;
+    for (uint32_t i = 0; i < s.memory->blocks.count; i++) {
+        const sw_block *block =
+            &s.memory->blocks.at[backwards ? s.memory->blocks.count - 1 - i : i];
+        sw_row *rows = s.memory->rows.at + block->first;
         s.first = solver->bodies[block->bodies[0]].change;
         s.second = solver->bodies[block->bodies[1]].change;
         double pressing = 0.0, gripping = 0.0;

@@ -70,13 +70,12 @@ SW_INLINE sw_f8 relax(sw_batch *batch, bool friction, sw_batch_changes *c)
 static float sweep(const sw_solver_memory *memory, bool friction)
 {
     sw_f8 largest = {0};
-    for (sw_batch *batch = memory->batches; batch < memory->batches + memory->batch_count;
-         batch++) {
+    SW_LIST_EACH (sw_batch, batch, memory->batches) {
         sw_batch_changes c;
         sw_prefetch(batch, sizeof *batch, offsetof(sw_batch, rows));
-        sw_batch_gather(memory->changes, batch, &c);
+        sw_batch_gather(memory->changes.at, batch, &c);
         largest = sw_f8_max(largest, relax(batch, friction, &c));
-        scatter(memory->changes, batch, &c);
+        scatter(memory->changes.at, batch, &c);
     }
     return sw_f8_largest(largest)[0];
 }
@@ -84,19 +83,19 @@ static float sweep(const sw_solver_memory *memory, bool friction)
 static void warm_start(const sw_solver_memory *memory, const sw_batch *batch)
 {
     sw_batch_changes c;
-    sw_batch_gather(memory->changes, batch, &c);
+    sw_batch_gather(memory->changes.at, batch, &c);
     for (uint32_t i = 0; i < SW_CONTACT_ROWS; i = sw_batch_next_row(batch, i)) {
         apply(&batch->rows[i], batch->rows[i].impulse, &c);
     }
-    scatter(memory->changes, batch, &c);
+    scatter(memory->changes.at, batch, &c);
 }
 
 double SW_SIMD(sw_wide_sweep)(sw_solver *solver, sw_sweeps plan)
 {
     const sw_solver_memory *memory = solver->memory;
     sw_batches_load_changes(solver);
-    for (uint32_t i = 0; plan.warm_start && i < memory->batch_count; i++) {
-        warm_start(memory, &memory->batches[i]);
+    for (uint32_t i = 0; plan.warm_start && i < memory->batches.count; i++) {
+        warm_start(memory, &memory->batches.at[i]);
     }
     double largest = INFINITY;
     for (uint32_t i = 0; i < plan.count && !(largest <= plan.tolerance); i++) {
@@ -104,7 +103,7 @@ double SW_SIMD(sw_wide_sweep)(sw_solver *solver, sw_sweeps plan)
     }
     for (uint32_t i = 0; i < solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {
-            solver->bodies[i].change[k] = memory->changes[i].parts[k];
+            solver->bodies[i].change[k] = memory->changes.at[i].parts[k];
         }
     }
     return largest;

@@ -107,11 +107,11 @@ void sw_basin_free(sw_basin *basin)
     } else {
         sw_outline_free(&basin->outline);
     }
-    free(basin->presence.keys);
+    free(basin->presence.at);
     if (basin->history) {
-        free(basin->history->weather.keys);
-        free(basin->history->tide.keys);
-        free(basin->history->rise.keys);
+        free(basin->history->weather.at);
+        free(basin->history->tide.at);
+        free(basin->history->rise.at);
         sw_storms_free(&basin->history->storms);
         free(basin->history);
     }

@@ -109,7 +109,7 @@ SW_INLINE void try_pieces(const sw_water *water, uint64_t tick, const sw_water_c
             continue;
         }
         const sw_piece *piece = &pieces[i];
-        sw_stretch stretch = {&water->basins[piece->basin - 1], piece->segment, piece->segment};
+        sw_stretch stretch = {&water->basins.at[piece->basin - 1], piece->segment, piece->segment};
         for (; i + 1 < end && sw_stretch_includes(&stretch, &pieces[i + 1]); i++) {
             stretch.last =
                 sw_piece_holds(&pieces[i + 1], x, z) ? pieces[i + 1].segment : stretch.last;
@@ -123,13 +123,12 @@ SW_INLINE void find_basins(const sw_water *water, uint64_t tick, const sw_water_
 {
     const sw_grid_cell cell = sw_grid_at(&water->grid, column->x, column->z);
     for (size_t i = 0; i < water->edgeless_count; i++) {
-        const sw_stretch whole = {&water->basins[water->edgeless[i].basin - 1], 0, 0};
+        const sw_stretch whole = {&water->basins.at[water->edgeless[i].basin - 1], 0, 0};
         try_stretch(column, tick, &whole, found);
     }
-    try_pieces(water, tick, column, water->grid.pieces.items, cell.first, cell.first + cell.count,
+    try_pieces(water, tick, column, water->grid.pieces.at, cell.first, cell.first + cell.count,
                found);
-    try_pieces(water, tick, column, water->pieces.items, water->gridded, water->pieces.count,
-               found);
+    try_pieces(water, tick, column, water->pieces.at, water->gridded, water->pieces.count, found);
 }
 
 static inline const sw_basin_state *state_of(sw_survey *survey, const sw_basin *basin)

@@ -33,22 +33,10 @@ static inline bool sw_in_world(double x, double z)
     return fabs(x) <= SW_MAX_DISTANCE && fabs(z) <= SW_MAX_DISTANCE;
 }
 
-/* Rises from 0 to 1 as t does, with no slope at either end. */
-static inline double sw_ease(double t)
-{
-    t = sw_clamp(t, 0.0, 1.0);
-    return t * t * (3.0 - 2.0 * t);
-}
-
 /* sw_ease(distance / width), where a width of 0 is a step that includes its edge. */
 static inline double sw_ease_over(double distance, double width)
 {
     return distance >= width ? 1.0 : distance <= 0.0 ? 0.0 : sw_ease(distance / width);
-}
-
-static inline double sw_lerp(double a, double b, double t)
-{
-    return a + (b - a) * t;
 }
 
 /* The upward normal of a surface with those slopes. Subtracting from 0 never gives -0. */

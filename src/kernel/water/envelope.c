@@ -69,7 +69,7 @@ typedef struct ceiling_search {
 static bool raise_ceiling(const sw_piece *piece, void *user)
 {
     ceiling_search *search = user;
-    const sw_basin *basin = &search->water->basins[piece->basin - 1];
+    const sw_basin *basin = &search->water->basins.at[piece->basin - 1];
     if (sw_basin_holds_water(basin) && sw_basin_is_present(basin, search->time.tick)) {
         const sw_envelope envelope = sw_envelope_of(search->water, search->time, basin,
                                                     piece->segment, piece->segment, &search->rect);
@@ -113,7 +113,7 @@ typedef struct bed_search {
 static bool is_clear_of_bed(const sw_piece *piece, void *user)
 {
     const bed_search *search = user;
-    return fabs(search->water->basins[piece->basin - 1].bed - search->y) > search->radius;
+    return fabs(search->water->basins.at[piece->basin - 1].bed - search->y) > search->radius;
 }
 
 bool sw_water_bed_is_near(const sw_water *water, const double point[3], double radius)

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "kernel/array.h"
-
 #define CELLS_PER_PIECE 3.0
 #define COPIES_PER_PIECE 8 /* in one node, on average; beyond it the cells are made larger */
 #define CROWD 12           /* a cell with more pieces gets a node of its own */
@@ -129,12 +127,12 @@ static sw_rect cell_rect(const sw_grid_node *node, size_t index)
 static bool add_leaf(sw_grid *grid, const sw_piece *pieces, size_t count, sw_grid_cell *cell)
 {
     sw_pieces *all = &grid->pieces;
-    if (!SW_RESERVE(all->items, all->capacity, all->count + count)) {
+    if (!SW_LIST_ROOM(*all, count)) {
         return false;
     }
     *cell = (sw_grid_cell){(uint32_t)all->count, (uint32_t)count};
     for (size_t i = 0; i < count; i++) {
-        all->items[all->count++] = pieces[i];
+        all->at[all->count++] = pieces[i];
     }
     return true;
 }
@@ -151,23 +149,22 @@ static bool add_node(sw_grid *grid, const sw_piece *pieces, size_t count, sw_rec
         return add_leaf(grid, pieces, count, branch);
     }
     sw_piece *sorted = calloc(copies + 1, sizeof *sorted);
-    bool ok = sorted && SW_RESERVE(grid->nodes, grid->node_capacity, grid->node_count + 1) &&
-              SW_RESERVE(grid->cells, grid->cell_capacity, grid->cell_count + cells);
+    bool ok = sorted && SW_LIST_ROOM(grid->nodes, 1) && SW_LIST_ROOM(grid->cells, cells);
     if (ok) {
-        node.first_cell = (uint32_t)grid->cell_count;
-        grid->cell_count += cells;
-        *branch = (sw_grid_cell){(uint32_t)grid->node_count, SW_GRID_BRANCH};
-        grid->nodes[grid->node_count++] = node;
-        sort_pieces(&node, pieces, count, grid->cells + node.first_cell, sorted);
+        node.first_cell = (uint32_t)grid->cells.count;
+        grid->cells.count += cells;
+        *branch = (sw_grid_cell){(uint32_t)grid->nodes.count, SW_GRID_BRANCH};
+        grid->nodes.at[grid->nodes.count++] = node;
+        sort_pieces(&node, pieces, count, grid->cells.at + node.first_cell, sorted);
     }
     for (size_t i = 0; ok && i < cells; i++) {
-        sw_grid_cell cell = grid->cells[node.first_cell + i];
+        sw_grid_cell cell = grid->cells.at[node.first_cell + i];
         const sw_piece *own = sorted + cell.first;
         ok = cell.count > CROWD && depth < MAX_DEPTH
                  ? add_node(grid, own, cell.count, cell_rect(&node, i), depth + 1,
                             spread * (double)count / (double)copies, &cell)
                  : add_leaf(grid, own, cell.count, &cell);
-        grid->cells[node.first_cell + i] = cell;
+        grid->cells.at[node.first_cell + i] = cell;
     }
     free(sorted);
     return ok;
@@ -206,10 +203,10 @@ bool sw_grid_build(const sw_piece *pieces, size_t count, sw_grid *grid)
 
 void sw_grid_free(sw_grid *grid)
 {
-    free(grid->nodes);
-    free(grid->cells);
+    free(grid->nodes.at);
+    free(grid->cells.at);
     free(grid->sieve_bits);
-    free(grid->pieces.items);
+    free(grid->pieces.at);
 }
 
 static bool visit_cell(const sw_grid *grid, sw_grid_cell cell, const sw_rect *rect,
@@ -217,19 +214,19 @@ static bool visit_cell(const sw_grid *grid, sw_grid_cell cell, const sw_rect *re
 {
     if (cell.count != SW_GRID_BRANCH) {
         for (uint32_t i = 0; i < cell.count; i++) {
-            const sw_piece *piece = &grid->pieces.items[cell.first + i];
+            const sw_piece *piece = &grid->pieces.at[cell.first + i];
             if (sw_piece_meets(piece, rect) && !visit(piece, user)) {
                 return false;
             }
         }
         return true;
     }
-    const sw_grid_node *node = &grid->nodes[cell.first];
+    const sw_grid_node *node = &grid->nodes.at[cell.first];
     const cell_span s = cells_under(node, *rect);
     for (uint32_t row = s.first[1]; row <= s.last[1]; row++) {
         for (uint32_t column = s.first[0]; column <= s.last[0]; column++) {
             const size_t index = node->first_cell + row * node->columns + column;
-            if (!visit_cell(grid, grid->cells[index], rect, visit, user)) {
+            if (!visit_cell(grid, grid->cells.at[index], rect, visit, user)) {
                 return false;
             }
         }
@@ -239,5 +236,6 @@ static bool visit_cell(const sw_grid *grid, sw_grid_cell cell, const sw_rect *re
 
 bool sw_grid_visit(const sw_grid *grid, const sw_rect *rect, sw_piece_visitor *visit, void *user)
 {
-    return !grid->nodes || visit_cell(grid, (sw_grid_cell){0, SW_GRID_BRANCH}, rect, visit, user);
+    return !grid->nodes.at ||
+           visit_cell(grid, (sw_grid_cell){0, SW_GRID_BRANCH}, rect, visit, user);
 }

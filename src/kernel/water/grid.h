@@ -3,6 +3,7 @@
 #ifndef SW_KERNEL_WATER_GRID_H
 #define SW_KERNEL_WATER_GRID_H
 
+#include "kernel/list.h"
 #include "kernel/water/common.h"
 
 /* A basin, or one segment of its path. */
@@ -12,10 +13,7 @@ typedef struct sw_piece {
     uint32_t segment;
 } sw_piece;
 
-typedef struct sw_pieces {
-    sw_piece *items;
-    size_t count, capacity;
-} sw_pieces;
+typedef SW_LIST_OF(sw_piece) sw_pieces;
 
 typedef struct sw_grid_node {
     double origin[2], per_metre[2], last[2];
@@ -30,14 +28,13 @@ typedef struct sw_grid_cell {
 } sw_grid_cell;
 
 typedef struct sw_grid {
-    sw_grid_node *nodes; /* the root is first; NULL if there are no pieces */
-    sw_grid_cell *cells;
+    SW_LIST_OF(sw_grid_node) nodes; /* the root is first; none if there are no pieces */
+    SW_LIST_OF(sw_grid_cell) cells;
     sw_pieces pieces; /* copies, by cell, in the order given */
     /* A finer grid of bits, set where a piece lies. It is small enough to stay in the cache, and
      * spares most empty columns a look at the rest. */
     sw_grid_node sieve;
     uint64_t *sieve_bits;
-    size_t node_count, node_capacity, cell_count, cell_capacity;
 } sw_grid;
 
 sw_piece sw_piece_make(sw_rect rect, uint32_t basin, uint32_t segment);
@@ -69,8 +66,8 @@ static inline uint32_t sw_grid_index(const sw_grid_node *node, int axis, double 
 static inline const sw_grid_cell *sw_grid_cell_at(const sw_grid *grid, const sw_grid_node *node,
                                                   double x, double z)
 {
-    return &grid->cells[node->first_cell + sw_grid_index(node, 1, z) * node->columns +
-                        sw_grid_index(node, 0, x)];
+    return &grid->cells.at[node->first_cell + sw_grid_index(node, 1, z) * node->columns +
+                           sw_grid_index(node, 0, x)];
 }
 
 /* False only where no piece holds the column. For a grid that has pieces. */
@@ -84,9 +81,9 @@ static inline bool sw_grid_may_hold(const sw_grid *grid, double x, double z)
 /* The leaf that a column falls in. */
 static inline sw_grid_cell sw_grid_at(const sw_grid *grid, double x, double z)
 {
-    sw_grid_cell cell = {0, grid->nodes ? SW_GRID_BRANCH : 0};
+    sw_grid_cell cell = {0, grid->nodes.at ? SW_GRID_BRANCH : 0};
     while (cell.count == SW_GRID_BRANCH) {
-        cell = *sw_grid_cell_at(grid, &grid->nodes[cell.first], x, z);
+        cell = *sw_grid_cell_at(grid, &grid->nodes.at[cell.first], x, z);
     }
     return cell;
 }

@@ -8,7 +8,7 @@ void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open)
     open->disc_count = 0;
     open->deep = -INFINITY;
     const sw_basin *ocean =
-        water->edgeless_count == 1 ? &water->basins[water->edgeless[0].basin - 1] : NULL;
+        water->edgeless_count == 1 ? &water->basins.at[water->edgeless[0].basin - 1] : NULL;
     if (!ocean || ocean->kind != SW_BASIN_OCEAN || !sw_basin_is_present(ocean, time.tick)) {
         return;
     }

@@ -117,8 +117,9 @@ void sw_water_heights(const sw_water *water, sw_time time, sw_water_id only, con
     }
 }
 
-void sw_water_columns(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
-                      size_t count, sw_sample *samples)
+/* Of points with three coordinates each, or of columns with two. */
+SW_INLINE void sample_all(const sw_water *water, sw_time time, sw_water_id only,
+                          const double *places, size_t stride, size_t count, sw_sample *samples)
 {
     batch b;
     start(&b, water, time);
@@ -126,28 +127,24 @@ void sw_water_columns(const sw_water *water, sw_time time, sw_water_id only, con
         sw_probe probes[SW_SURVEY_COLUMNS];
         const size_t size = next_size(count - done);
         for (size_t i = 0; i < size; i++) {
-            const double *at = xz + 2 * (done + i);
-            probes[i] = (sw_probe){.point = {at[0], INFINITY, at[1]}, .only = only};
+            const double *at = places + stride * (done + i);
+            const double y = stride == 2 ? (double)INFINITY : isinf(at[1]) ? (double)NAN : at[1];
+            probes[i] = (sw_probe){.point = {at[0], y, at[stride - 1]}, .only = only};
         }
         find_samples(&b, probes, size, samples + done);
     }
 }
 
+void sw_water_columns(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
+                      size_t count, sw_sample *samples)
+{
+    sample_all(water, time, only, xz, 2, count, samples);
+}
+
 void sw_water_points(const sw_water *water, sw_time time, sw_water_id only, const double *xyz,
                      size_t count, sw_sample *samples)
 {
-    batch b;
-    start(&b, water, time);
-    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
-        sw_probe probes[SW_SURVEY_COLUMNS];
-        const size_t size = next_size(count - done);
-        for (size_t i = 0; i < size; i++) {
-            const double *at = xyz + 3 * (done + i);
-            probes[i] = (sw_probe){.point = {at[0], isinf(at[1]) ? (double)NAN : at[1], at[2]},
-                                   .only = only};
-        }
-        find_samples(&b, probes, size, samples + done);
-    }
+    sample_all(water, time, only, xyz, 3, count, samples);
 }
 
 void sw_water_probe(const sw_water *water, sw_time time, const sw_probe *probes, size_t count,

@@ -224,7 +224,7 @@ static bool follows(const sw_stretch *stretch, const sw_piece *piece)
 static bool gather(const sw_piece *piece, void *user)
 {
     gathering *near = user;
-    const sw_basin *basin = &near->survey->water->basins[piece->basin - 1];
+    const sw_basin *basin = &near->survey->water->basins.at[piece->basin - 1];
     if (!sw_basin_holds_water(basin) || (near->only && near->only != basin->id) ||
         !sw_basin_is_present(basin, near->survey->time.tick)) {
         return true;

@@ -41,10 +41,7 @@ static sw_status check_path(const sw_basin_def *def, sw_error *error)
         return sw_fail(error, SW_LIMIT, "path: the limit is %d points", SW_MAX_PATH_POINTS);
     }
     for (uint32_t i = 0; i < def->path_count; i++) {
-        if (check_point(&def->path[i], error) != SW_OK) {
-            sw_error_locate(error, "path[%u]", i);
-            return SW_INVALID;
-        }
+        SW_TRY(sw_locate(check_point(&def->path[i], error), error, "path[%u]", i));
         if (i > 0 && is_fall(&def->path[i - 1]) &&
             (i == 1 || i + 1 == def->path_count || is_fall(&def->path[i - 2]))) {
             return sw_fail(error, SW_INVALID,

@@ -1,6 +1,7 @@
 /* A quick look at many columns before they are surveyed. In a large level most of a query's time
  * is spent waiting for memory, so the loops here are short and free of branches, which lets the
  * waits of many columns overlap. */
+#include "kernel/prefetch.h"
 #include "kernel/water/open_sea.h"
 
 /* Tiles of this level are small enough to follow a coast, and few enough to stay in the cache. */
@@ -10,15 +11,6 @@ typedef struct places {
     double x[SW_SURVEY_COLUMNS], z[SW_SURVEY_COLUMNS];
     size_t count;
 } places;
-
-/* Functions that only fetch must be inlined, or the compiler drops them as having no effect. */
-SW_INLINE void fetch_lines(const void *start, size_t lines)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < lines; i++) {
-        __builtin_prefetch((const char *)start + 64 * i);
-    }
-}
 
 /* Whether any of some pieces holds a column; if so, `holder` is the index of one. */
 static inline bool find_holder(const sw_piece *pieces, size_t first, size_t end, float x, float z,
@@ -33,19 +25,20 @@ static inline bool find_holder(const sw_piece *pieces, size_t first, size_t end,
     return found > 0;
 }
 
+/* Functions that only fetch must be inlined, or the compiler drops them as having no effect. */
 SW_INLINE void fetch_basins(const sw_water *water, const size_t *holders, size_t count)
 {
-    const sw_piece *pieces = water->grid.pieces.items;
+    const sw_piece *pieces = water->grid.pieces.at;
     for (size_t i = 0; i < count; i++) {
-        fetch_lines(&water->basins[pieces[holders[i]].basin - 1], 4);
+        sw_prefetch(&water->basins.at[pieces[holders[i]].basin - 1], 0, 4 * SW_CACHE_LINE);
     }
     for (size_t i = 0; i < count; i++) {
-        const sw_basin *basin = &water->basins[pieces[holders[i]].basin - 1];
+        const sw_basin *basin = &water->basins.at[pieces[holders[i]].basin - 1];
         if (basin->has_path) {
-            fetch_lines(&basin->river.stations[pieces[holders[i]].segment], 2);
-            fetch_lines(basin->river.reaches, 1);
+            sw_prefetch(&basin->river.stations[pieces[holders[i]].segment], 0, 2 * SW_CACHE_LINE);
+            sw_prefetch(basin->river.reaches, 0, 1 * SW_CACHE_LINE);
         } else if (basin->outline.corners) {
-            fetch_lines(basin->outline.corners, 5);
+            sw_prefetch(basin->outline.corners, 0, 5 * SW_CACHE_LINE);
         }
     }
 }
@@ -61,14 +54,14 @@ static sw_choice scout_grid(const sw_water *water, const places *at)
     }
     for (sw_choice left = occupied; left; left &= left - 1) {
         const size_t i = sw_choice_first(left);
-        cells[i] = *sw_grid_cell_at(grid, grid->nodes, at->x[i], at->z[i]);
+        cells[i] = *sw_grid_cell_at(grid, grid->nodes.at, at->x[i], at->z[i]);
     }
     for (sw_choice left = occupied; left; left &= left - 1) {
         const size_t i = sw_choice_first(left);
         if (cells[i].count == SW_GRID_BRANCH) {
             cells[i] = sw_grid_at(grid, at->x[i], at->z[i]);
         }
-        fetch_lines(grid->pieces.items + cells[i].first, 2);
+        sw_prefetch(grid->pieces.at + cells[i].first, 0, 2 * SW_CACHE_LINE);
     }
     size_t holders[SW_SURVEY_COLUMNS];
     size_t holder_count = 0;
@@ -76,7 +69,7 @@ static sw_choice scout_grid(const sw_water *water, const places *at)
     for (; occupied; occupied &= occupied - 1) {
         const size_t i = sw_choice_first(occupied);
         const bool found =
-            find_holder(grid->pieces.items, cells[i].first, cells[i].first + cells[i].count,
+            find_holder(grid->pieces.at, cells[i].first, cells[i].first + cells[i].count,
                         (float)at->x[i], (float)at->z[i], &holders[holder_count]);
         held |= (sw_choice)found << i;
         holder_count += found;
@@ -124,7 +117,7 @@ static sw_choice scout_rest(const sw_open_sea *open, const places *at, sw_choice
         const sw_spot spot = sw_spot_at(at->x[i], at->z[i]);
         size_t holder;
         const bool busy = sw_storm_gain(open->discs, open->disc_count, &spot).lift > 1.0f ||
-                          find_holder(water->pieces.items, water->gridded, water->pieces.count,
+                          find_holder(water->pieces.at, water->gridded, water->pieces.count,
                                       (float)at->x[i], (float)at->z[i], &holder);
         chosen ^= (sw_choice)busy << i;
     }
@@ -140,7 +133,7 @@ sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, si
     for (size_t i = count; i-- > 0;) {
         chosen = 2 * chosen + sw_in_world(x[i * stride], z[i * stride]);
     }
-    if (!water->grid.nodes && !water->relief.samples && !more) {
+    if (!water->grid.nodes.at && !water->relief.samples && !more) {
         return open->ocean ? chosen : 0;
     }
     places at;
@@ -150,7 +143,7 @@ sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, si
         at.z[i] = chosen >> i & 1 ? z[i * stride] : 0.0;
     }
     chosen = open->ocean ? chosen : 0;
-    if (water->grid.nodes) {
+    if (water->grid.nodes.at) {
         chosen &= ~scout_grid(water, &at);
     }
     if (water->relief.samples) {

@@ -5,7 +5,6 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-#include "kernel/array.h"
 #include "kernel/text.h"
 
 /* A grid of up to this many pieces is rebuilt at each commit. A larger one waits until a few have
@@ -120,28 +119,28 @@ void sw_water_destroy(sw_water *water)
     if (!water) {
         return;
     }
-    for (size_t i = 0; i < water->basin_count; i++) {
-        sw_basin_free(&water->basins[i]);
+    for (size_t i = 0; i < water->basins.count; i++) {
+        sw_basin_free(&water->basins.at[i]);
     }
-    for (size_t i = 0; i < water->sea_count; i++) {
-        sw_sea_free(water->seas[i]);
-        free(water->seas[i]);
+    for (size_t i = 0; i < water->seas.count; i++) {
+        sw_sea_free(water->seas.at[i]);
+        free(water->seas.at[i]);
     }
     free_names(water->basin_names);
     free_names(water->sea_names);
     sw_relief_free(&water->relief);
     sw_grid_free(&water->grid);
-    free(water->basins);
-    free(water->pieces.items);
-    free((void *)water->seas);
-    free(water->tides);
-    free(water->wind.keys);
+    free(water->basins.at);
+    free(water->pieces.at);
+    free((void *)water->seas.at);
+    free(water->tides.at);
+    free(water->wind.at);
     free(water);
 }
 
 sw_status sw_water_set_terrain(sw_water *water, const sw_terrain *terrain, sw_error *error)
 {
-    if (water->relief.samples || water->basin_count > 0) {
+    if (water->relief.samples || water->basins.count > 0) {
         return sw_fail(error, SW_INVALID, "a world has one terrain, which comes before its water");
     }
     return sw_relief_build(terrain, &water->relief, error);
@@ -153,42 +152,42 @@ sw_status sw_water_add_sea(sw_water *water, const sw_sea_def *sea, sw_error *err
     sw_sea built;
     SW_TRY(sw_sea_build(sea, &water->settings, &built, error));
     sw_sea *kept = malloc(sizeof *kept);
-    if (!kept || !SW_RESERVE(water->seas, water->sea_capacity, water->sea_count + 1) ||
-        !add_name(&water->sea_names, sea->name, water->sea_count + 1)) {
+    if (!kept || !SW_LIST_ROOM(water->seas, 1) ||
+        !add_name(&water->sea_names, sea->name, water->seas.count + 1)) {
         sw_sea_free(&built);
         free(kept);
         return sw_fail_memory(error);
     }
     *kept = built;
-    water->seas[water->sea_count++] = kept;
-    kept->number = (uint32_t)water->sea_count;
+    water->seas.at[water->seas.count++] = kept;
+    kept->number = (uint32_t)water->seas.count;
     return SW_OK;
 }
 
 /* Basins start on cache lines, which realloc would not keep. */
 static bool reserve_basin(sw_water *water)
 {
-    if (water->basin_count < water->basin_capacity) {
+    if (water->basins.count < water->basins.capacity) {
         return true;
     }
-    const size_t capacity = 2 * water->basin_capacity + 4;
+    const size_t capacity = 2 * water->basins.capacity + 4;
     sw_basin *basins = aligned_alloc(_Alignof(sw_basin), capacity * sizeof *basins);
     if (!basins) {
         return false;
     }
-    for (size_t i = 0; i < water->basin_count; i++) {
-        basins[i] = water->basins[i];
+    for (size_t i = 0; i < water->basins.count; i++) {
+        basins[i] = water->basins.at[i];
     }
-    free(water->basins);
-    water->basins = basins;
-    water->basin_capacity = capacity;
+    free(water->basins.at);
+    water->basins.at = basins;
+    water->basins.capacity = capacity;
     return true;
 }
 
 static sw_status make_room(sw_water *water, const sw_basin *basin, sw_error *error)
 {
     const size_t pieces = water->pieces.count + (basin->has_path ? basin->river.count : 1);
-    if (water->basin_count == SW_MAX_BASINS) {
+    if (water->basins.count == SW_MAX_BASINS) {
         return sw_fail(error, SW_LIMIT, "the limit is %d waters in a world", SW_MAX_BASINS);
     }
     if (isinf(basin->area) && water->edgeless_count == SW_MAX_EDGELESS) {
@@ -199,7 +198,7 @@ static sw_status make_room(sw_water *water, const sw_basin *basin, sw_error *err
         return sw_fail(error, SW_LIMIT, "the limit is %d outlines and path segments in a world",
                        SW_MAX_PIECES);
     }
-    if (!reserve_basin(water) || !SW_RESERVE(water->pieces.items, water->pieces.capacity, pieces) ||
+    if (!reserve_basin(water) || !SW_LIST_ROOM(water->pieces, pieces - water->pieces.count) ||
         !add_name(&water->basin_names, basin->def->name, basin->id)) {
         return sw_fail_memory(error);
     }
@@ -212,14 +211,14 @@ static void add_pieces(sw_water *water, const sw_basin *basin)
     if (basin->has_path) {
         for (uint32_t i = 0; i < basin->river.count; i++) {
             if (sw_river_has_segment(&basin->river, i)) {
-                pieces->items[pieces->count++] =
+                pieces->at[pieces->count++] =
                     sw_piece_make(sw_river_rect(&basin->river, i), basin->id, i);
             }
         }
     } else if (isinf(basin->area)) {
         water->edgeless[water->edgeless_count++] = sw_piece_make(basin->rect, basin->id, 0);
     } else {
-        pieces->items[pieces->count++] = sw_piece_make(basin->rect, basin->id, 0);
+        pieces->at[pieces->count++] = sw_piece_make(basin->rect, basin->id, 0);
     }
 }
 
@@ -230,7 +229,7 @@ sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_erro
     SW_TRY(check_new_name(water->basin_names, "water", basin->name, error));
     SW_TRY(sw_water_need_sea(water, basin->sea, &sea, error));
     SW_TRY(sw_basin_build(basin, &built, error));
-    built.id = (sw_water_id)water->basin_count + 1;
+    built.id = (sw_water_id)water->basins.count + 1;
     built.sea = sea;
     built.rest = sw_basin_state_at(water, &built, (sw_time){0, 0});
     const sw_status status = make_room(water, &built, error);
@@ -238,7 +237,7 @@ sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_erro
         sw_basin_free(&built);
         return status;
     }
-    water->basins[water->basin_count++] = built;
+    water->basins.at[water->basins.count++] = built;
     add_pieces(water, &built);
     if (isfinite(built.bed)) {
         water->beds =
@@ -254,7 +253,7 @@ sw_status sw_water_commit(sw_water *water, sw_error *error)
         return SW_OK;
     }
     sw_grid grid;
-    if (!sw_grid_build(water->pieces.items, water->pieces.count, &grid)) {
+    if (!sw_grid_build(water->pieces.at, water->pieces.count, &grid)) {
         return sw_fail_memory(error);
     }
     sw_grid_free(&water->grid);
@@ -271,7 +270,7 @@ bool sw_water_visit(const sw_water *water, const sw_rect *rect, sw_piece_visitor
         }
     }
     for (size_t i = water->gridded; i < water->pieces.count; i++) {
-        const sw_piece *piece = &water->pieces.items[i];
+        const sw_piece *piece = &water->pieces.at[i];
         if (sw_piece_meets(piece, rect) && !visit(piece, user)) {
             return false;
         }
@@ -306,7 +305,7 @@ sw_water_id sw_water_find_exact(const sw_water *water, const char *name)
 
 const sw_basin_def *sw_water_basin(const sw_water *water, sw_water_id id)
 {
-    return id > 0 && id <= water->basin_count ? water->basins[id - 1].def : NULL;
+    return id > 0 && id <= water->basins.count ? water->basins.at[id - 1].def : NULL;
 }
 
 const char *sw_water_name(const sw_water *water, sw_water_id id)

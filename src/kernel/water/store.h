@@ -19,8 +19,7 @@ struct sw_water {
     uint64_t settled;
     sw_relief relief;
 
-    sw_basin *basins; /* by ID - 1 */
-    size_t basin_count, basin_capacity;
+    SW_LIST_OF(sw_basin) basins; /* by ID - 1; only reserve_basin may grow it */
     sw_piece edgeless[SW_MAX_EDGELESS];
     size_t edgeless_count;
     sw_pieces pieces; /* the first `gridded` are in the grid; the rest are searched one by one */
@@ -28,10 +27,8 @@ struct sw_water {
     sw_grid grid;
     sw_range beds; /* around all that are stated */
 
-    sw_sea **seas; /* by number - 1 */
-    size_t sea_count, sea_capacity;
-    sw_tide *tides; /* by part - 1 */
-    size_t tide_count, tide_capacity;
+    SW_LIST_OF(sw_sea *) seas; /* by number - 1 */
+    SW_LIST_OF(sw_tide) tides; /* by part - 1 */
     sw_track wind;
 
     sw_name_entry *basin_names, *sea_names;

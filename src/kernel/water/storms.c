@@ -2,27 +2,10 @@
 
 #include <stdlib.h>
 
-#include "kernel/array.h"
-
 /* Ticks from the start of the storm being added. */
 typedef struct interval {
     double from, to;
 } interval;
-
-static size_t count_started(const sw_storm_lane *lane, uint64_t tick)
-{
-    size_t low = 0;
-    size_t high = lane->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (lane->storms[middle].tick <= tick) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
 
 static double start_of(const sw_storm *storm, uint64_t epoch)
 {
@@ -57,25 +40,25 @@ static interval while_touching(const sw_storm *a, const sw_storm *b, uint64_t ep
                       sw_min(when.to, (-linear + sqrt(discriminant)) / square)};
 }
 
-/* Whether storms from `lane` on can make the `size` in `pile`, which all overlap one another during
- * `when`, into too many. */
-static bool piles_up(const sw_storms *storms, size_t lane, const sw_storm **pile, int size,
+/* Whether storms from `series` on can make the `size` in `pile`, which all overlap one another
+ * during `when`, into too many. */
+static bool piles_up(const sw_storms *storms, size_t series, const sw_storm **pile, int size,
                      interval when)
 {
     if (size > SW_MAX_STORMS_OVER_POINT) {
         return true;
     }
     const uint64_t epoch = pile[0]->tick;
-    for (; lane < storms->count; lane++) {
-        const sw_storm_lane *list = &storms->lanes[lane];
-        size_t i = count_started(list, epoch + (uint64_t)when.from);
-        for (i -= i > 0; i < list->count && start_of(&list->storms[i], epoch) < when.to; i++) {
-            pile[size] = &list->storms[i];
+    for (; series < storms->count; series++) {
+        const sw_storm_series *list = &storms->at[series];
+        size_t i = SW_LIST_COUNT_UP_TO(*list, epoch + (uint64_t)when.from);
+        for (i -= i > 0; i < list->count && start_of(&list->at[i], epoch) < when.to; i++) {
+            pile[size] = &list->at[i];
             interval shared = while_alive(pile[size], epoch, when);
             for (int other = 0; other < size && shared.from < shared.to; other++) {
                 shared = while_touching(pile[size], pile[other], epoch, shared);
             }
-            if (shared.from < shared.to && piles_up(storms, lane + 1, pile, size + 1, shared)) {
+            if (shared.from < shared.to && piles_up(storms, series + 1, pile, size + 1, shared)) {
                 return true;
             }
         }
@@ -83,12 +66,12 @@ static bool piles_up(const sw_storms *storms, size_t lane, const sw_storm **pile
     return false;
 }
 
-static bool has_room(const sw_storm_lane *lane, const sw_storm *storm)
+static bool has_room(const sw_storm_series *series, const sw_storm *storm)
 {
-    const size_t next = count_started(lane, storm->tick);
+    const size_t next = SW_LIST_COUNT_UP_TO(*series, storm->tick);
     return (next == 0 ||
-            start_of(storm, lane->storms[next - 1].tick) >= lane->storms[next - 1].duration) &&
-           (next == lane->count || start_of(&lane->storms[next], storm->tick) >= storm->duration);
+            start_of(storm, series->at[next - 1].tick) >= series->at[next - 1].duration) &&
+           (next == series->count || start_of(&series->at[next], storm->tick) >= storm->duration);
 }
 
 sw_status sw_storms_add(sw_storms *storms, const sw_storm *storm, sw_error *error)
@@ -100,7 +83,7 @@ sw_status sw_storms_add(sw_storms *storms, const sw_storm *storm, sw_error *erro
                        SW_MAX_STORMS_OVER_POINT);
     }
     size_t chosen = 0;
-    while (chosen < storms->count && !has_room(&storms->lanes[chosen], storm)) {
+    while (chosen < storms->count && !has_room(&storms->at[chosen], storm)) {
         chosen++;
     }
     if (chosen == SW_MAX_STORMS_AT_ONCE) {
@@ -108,17 +91,14 @@ sw_status sw_storms_add(sw_storms *storms, const sw_storm *storm, sw_error *erro
                        "more than %d storms would blow on one water at once, which is the limit",
                        SW_MAX_STORMS_AT_ONCE);
     }
-    if (!SW_RESERVE(storms->lanes, storms->capacity, chosen + 1)) {
+    if (!SW_LIST_ROOM(*storms, 1) || !SW_LIST_ROOM(storms->at[chosen], 1)) {
         return sw_fail_memory(error);
     }
-    sw_storm_lane *lane = &storms->lanes[chosen];
-    if (!SW_RESERVE(lane->storms, lane->capacity, lane->count + 1)) {
-        return sw_fail_memory(error);
-    }
-    const size_t place = count_started(lane, storm->tick);
-    memmove(lane->storms + place + 1, lane->storms + place, (lane->count - place) * sizeof *storm);
-    lane->storms[place] = *storm;
-    lane->count++;
+    sw_storm_series *series = &storms->at[chosen];
+    const size_t place = SW_LIST_COUNT_UP_TO(*series, storm->tick);
+    memmove(series->at + place + 1, series->at + place, (series->count - place) * sizeof *storm);
+    series->at[place] = *storm;
+    series->count++;
     storms->count += chosen == storms->count;
     return SW_OK;
 }
@@ -126,9 +106,9 @@ sw_status sw_storms_add(sw_storms *storms, const sw_storm *storm, sw_error *erro
 void sw_storms_free(sw_storms *storms)
 {
     for (size_t i = 0; i < storms->count; i++) {
-        free(storms->lanes[i].storms);
+        free(storms->at[i].at);
     }
-    free(storms->lanes);
+    free(storms->at);
 }
 
 static bool comes_before(const sw_disc *a, const sw_disc *b)
@@ -155,11 +135,11 @@ uint32_t sw_storms_at(const sw_storms *storms, sw_time time, sw_disc discs[SW_MA
 {
     uint32_t count = 0;
     for (size_t i = 0; i < storms->count; i++) {
-        const size_t started = count_started(&storms->lanes[i], time.tick);
+        const size_t started = SW_LIST_COUNT_UP_TO(storms->at[i], time.tick);
         if (started == 0) {
             continue;
         }
-        const sw_storm *storm = &storms->lanes[i].storms[started - 1];
+        const sw_storm *storm = &storms->at[i].at[started - 1];
         const double age = sw_ticks_since(storm->tick, time);
         const double x = storm->at[0] + storm->velocity[0] * age;
         const double z = storm->at[1] + storm->velocity[1] * age;

@@ -2,6 +2,7 @@
 #ifndef SW_KERNEL_WATER_STORMS_H
 #define SW_KERNEL_WATER_STORMS_H
 
+#include "kernel/sort.h"
 #include "kernel/water/common.h"
 #include "kernel/water/gain.h"
 
@@ -13,15 +14,9 @@ typedef struct sw_storm {
 } sw_storm;
 
 /* Storms that follow one another, so that one binary search finds the one at any time. */
-typedef struct sw_storm_lane {
-    sw_storm *storms;
-    size_t count, capacity;
-} sw_storm_lane;
+typedef SW_LIST_OF(sw_storm) sw_storm_series;
 
-typedef struct sw_storms {
-    sw_storm_lane *lanes;
-    size_t count, capacity;
-} sw_storms;
+typedef SW_LIST_OF(sw_storm_series) sw_storms;
 
 sw_status sw_storms_add(sw_storms *storms, const sw_storm *storm, sw_error *error);
 void sw_storms_free(sw_storms *storms);

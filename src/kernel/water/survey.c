@@ -1,6 +1,8 @@
 /* Summing the waves of a survey's columns, and choosing among their sheets. */
 #include "kernel/water/survey.h"
 
+#include "kernel/assert.h"
+
 static inline uint32_t rooms_around(const sw_water_column *column, double y)
 {
     uint32_t rooms = 0;
@@ -29,6 +31,7 @@ void sw_survey_want_sheet(sw_survey *survey, const sw_water_column *column, sw_s
 {
     for (; sheet; sheet = sheet->under) {
         if (!sheet->job && sheet->state->mix.count > 0) {
+            SW_ASSERT(survey->job_count < SW_SURVEY_SHEETS);
             sw_wave_job *job = sheet->job = &survey->jobs[survey->job_count++];
             job->mix = &sheet->state->mix;
             job->spot = column->spot;

@@ -5,7 +5,8 @@
 
 #include <seaway/base.h>
 
-/* The first sample lies at (min.x, min.z) and the last at (max.x, max.z); rows advance along z. */
+/* The first sample lies at (min.x, min.z) and the last at (max.x, max.z); rows advance along z.
+ * Cell (c, r) is split along the diagonal from (c + 1, r) to (c, r + 1). */
 typedef struct sw_terrain {
     uint32_t columns, rows;
     uint32_t full_scale; /* the sample value at max.y; 0 is at min.y */
@@ -15,9 +16,5 @@ typedef struct sw_terrain {
 
 /* World y of the ground, and its upward normal if `normal` is not NULL. */
 double sw_terrain_height(const sw_terrain *terrain, double x, double z, float normal[3]);
-
-/* World position of a grid point, which may lie outside the grid. Cell (c, r) is split along the
- * diagonal from (c + 1, r) to (c, r + 1). */
-void sw_terrain_vertex(const sw_terrain *terrain, int64_t column, int64_t row, double out[3]);
 
 #endif

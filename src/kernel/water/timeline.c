@@ -1,7 +1,6 @@
 /* Putting changes on the timeline, and reading a basin's state from it. */
 #include <stdlib.h>
 
-#include "kernel/array.h"
 #include "kernel/dmath.h"
 #include "kernel/tables/commands.h"
 #include "kernel/water/store.h"
@@ -19,7 +18,7 @@ static void add_tides(const sw_water *water, const sw_track *track, sw_time time
     const sw_blend blend = sw_track_at(track, &nothing, time);
     for (int i = 0; i < SW_BLEND_SLOTS; i++) {
         if (blend.values[i] > 0.0) {
-            const sw_tide *tide = &water->tides[blend.parts[i] - 1];
+            const sw_tide *tide = &water->tides.at[blend.parts[i] - 1];
             const double turns = sw_ticks_since(0, time) * tide->turns_per_tick + tide->phase;
             state->rise += blend.values[i] * tide->amplitude * sw_cos_turns(turns);
             state->tidal += tide->amplitude != 0.0 ? (float)blend.values[i] : 0.0f;
@@ -44,7 +43,7 @@ sw_basin_state sw_basin_state_at(const sw_water *water, const sw_basin *basin, s
     }
     for (int i = 0; i < SW_BLEND_SLOTS; i++) {
         if (weather.parts[i] != 0) {
-            sw_mix_add(&state.mix, water->seas[weather.parts[i] - 1], (float)weather.values[i]);
+            sw_mix_add(&state.mix, water->seas.at[weather.parts[i] - 1], (float)weather.values[i]);
         }
     }
     const double fade = sw_max(basin->def->fade, SW_FADE_DEPTHS * state.mix.sums.height);
@@ -88,12 +87,12 @@ static sw_status change_weather(const sw_water *water, sw_basin *basin, const sw
 static sw_status change_tide(sw_water *water, sw_basin *basin, const sw_change *change, sw_key key,
                              sw_error *error)
 {
-    if (!SW_RESERVE(water->tides, water->tide_capacity, water->tide_count + 1)) {
+    if (!SW_LIST_ROOM(water->tides, 1)) {
         return sw_fail_memory(error);
     }
-    key.part = change->amplitude > 0.0 ? (uint32_t)water->tide_count + 1 : 0;
+    key.part = change->amplitude > 0.0 ? (uint32_t)water->tides.count + 1 : 0;
     SW_TRY(sw_track_insert(&basin->history->tide, &nothing, key, "tides", error));
-    water->tides[water->tide_count++] =
+    water->tides.at[water->tides.count++] =
         (sw_tide){change->amplitude, 1.0 / (change->period * water->settings.tick_rate),
                   change->phase / 360.0};
     return SW_OK;
@@ -154,7 +153,7 @@ sw_status sw_water_add_change(sw_water *water, const sw_change *change, sw_error
     }
     sw_water_id id;
     SW_TRY(sw_water_need_basin(water, change->water, &id, error));
-    sw_basin *basin = &water->basins[id - 1];
+    sw_basin *basin = &water->basins.at[id - 1];
     if (change->kind == SW_CHANGE_ADD || change->kind == SW_CHANGE_REMOVE) {
         return change_presence(basin, change, error);
     }

@@ -3,27 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "kernel/array.h"
-
-static size_t count_started(const sw_track *track, uint64_t tick)
-{
-    size_t low = 0;
-    size_t high = track->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (track->keys[middle].tick <= tick) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 const sw_key *sw_track_find(const sw_track *track, uint64_t tick)
 {
-    const size_t started = count_started(track, tick);
-    return started > 0 ? &track->keys[started - 1] : NULL;
+    const size_t started = SW_LIST_COUNT_UP_TO(*track, tick);
+    return started > 0 ? &track->at[started - 1] : NULL;
 }
 
 static sw_blend blend_at(const sw_key *key, const sw_blend *initial, sw_time time)
@@ -84,7 +67,7 @@ static bool aim(sw_key *key)
 static const sw_key *chain(sw_track *track, const sw_blend *initial, size_t first, bool of_parts)
 {
     for (size_t i = first; i < track->count; i++) {
-        sw_key *key = &track->keys[i];
+        sw_key *key = &track->at[i];
         const sw_key before = *key;
         key->from = blend_at(i > 0 ? key - 1 : NULL, initial, (sw_time){key->tick, 0});
         if (of_parts && !aim(key)) {
@@ -102,11 +85,11 @@ static const sw_key *chain(sw_track *track, const sw_blend *initial, size_t firs
 sw_status sw_track_insert(sw_track *track, const sw_blend *initial, sw_key key, const char *noun,
                           sw_error *error)
 {
-    if (!SW_RESERVE(track->keys, track->capacity, track->count + 1)) {
+    if (!SW_LIST_ROOM(*track, 1)) {
         return sw_fail_memory(error);
     }
-    const size_t place = count_started(track, key.tick);
-    sw_key *slot = &track->keys[place];
+    const size_t place = SW_LIST_COUNT_UP_TO(*track, key.tick);
+    sw_key *slot = &track->at[place];
     const size_t moved = (track->count - place) * sizeof key;
     memmove(slot + 1, slot, moved);
     *slot = key;

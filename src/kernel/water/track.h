@@ -2,6 +2,7 @@
 #ifndef SW_KERNEL_WATER_TRACK_H
 #define SW_KERNEL_WATER_TRACK_H
 
+#include "kernel/sort.h"
 #include "kernel/water/common.h"
 
 #define SW_BLEND_SLOTS SW_MAX_BLENDED_SEAS
@@ -20,10 +21,7 @@ typedef struct sw_key {
     sw_blend from;             /* set by sw_track_insert */
 } sw_key;
 
-typedef struct sw_track {
-    sw_key *keys;
-    size_t count, capacity;
-} sw_track;
+typedef SW_LIST_OF(sw_key) sw_track;
 
 /* The last key that has started by `tick`, or NULL. */
 const sw_key *sw_track_find(const sw_track *track, uint64_t tick);

@@ -10,16 +10,10 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
-static int by_id(const void *a, const void *b)
-{
-    const sw_listed_body *first = a, *second = b;
-    return (first->id > second->id) - (first->id < second->id);
-}
-
 static void sort(sw_body_list *list)
 {
     if (list->count > 1) {
-        qsort(list->at, list->count, sizeof *list->at, by_id);
+        qsort(list->at, list->count, sizeof *list->at, sw_compare_keys);
     }
 }
 

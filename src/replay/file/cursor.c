@@ -19,10 +19,7 @@ void sw_cursor_free(sw_cursor *cursor)
 
 sw_status sw_cursor_locate(const sw_cursor *cursor, sw_status status, sw_error *error)
 {
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s: tick %" PRIu64, cursor->input.path, cursor->entry.tick);
-    }
-    return status;
+    return sw_locate(status, error, "%s: tick %" PRIu64, cursor->input.path, cursor->entry.tick);
 }
 
 sw_status sw_cursor_seek(sw_cursor *cursor, const sw_checkpoint *checkpoint, sw_error *error)

@@ -40,7 +40,7 @@ void sw_disk_writer_free(sw_disk_writer *disk)
 {
     close_current(disk);
     discard(disk, &disk->draft);
-    sw_record_files_close(&disk->files);
+    sw_close(&disk->files.folder);
     sw_packer_free(&disk->packer);
     free(disk->items.at);
     free(disk->ticks.bytes);

@@ -55,12 +55,12 @@ sw_status sw_record_files_open(sw_record_files *files, const char *path, sw_erro
     return files->folder < 0 ? sw_fail_errno(error, path, "open its folder") : SW_OK;
 }
 
-void sw_record_files_close(sw_record_files *files)
+void sw_close(int *fd)
 {
-    if (files->folder >= 0) {
-        close(files->folder);
+    if (*fd >= 0) {
+        close(*fd);
     }
-    files->folder = -1;
+    *fd = -1;
 }
 
 /* A file system with no locks is given the benefit of the doubt. */

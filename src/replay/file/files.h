@@ -17,7 +17,6 @@ typedef struct sw_record_files {
 typedef enum sw_old_file { SW_REFUSE_OLD, SW_REPLACE_OLD, SW_ARCHIVE_OLD } sw_old_file;
 
 sw_status sw_record_files_open(sw_record_files *files, const char *path, sw_error *error);
-void sw_record_files_close(sw_record_files *files);
 
 /* Fails unless a new recording may take the name. */
 sw_status sw_record_files_check_free(const sw_record_files *files, bool overwrite, sw_error *error);
@@ -31,6 +30,9 @@ void sw_record_files_discard_draft(const sw_record_files *files);
 /* Gives the draft the name. An old file is archived as number `old_part`, or the next one free. */
 sw_status sw_record_files_publish(const sw_record_files *files, sw_old_file old_file,
                                   uint32_t old_part, sw_error *error);
+
+/* Closes a descriptor unless it is -1, which it then becomes. */
+void sw_close(int *fd);
 
 /* Whether two paths name one file. */
 bool sw_same_file(const char *a, const char *b);

@@ -4,6 +4,7 @@
 
 #include "content/world.h"
 #include "kernel/error.h"
+#include "kernel/sort.h"
 
 /* A small file can claim to unpack to any size. An item costs at least its place in the list. */
 enum { MOST_BYTES = 1 << 30, BYTES_FOR_A_PLACE = 64 };
@@ -48,16 +49,11 @@ sw_status sw_item_log_read(sw_item_log *log, sw_reader pieces, sw_error *error)
     return SW_OK;
 }
 
-static int by_index(const void *a, const void *b)
-{
-    const sw_logged_item *first = a, *second = b;
-    return (first->index > second->index) - (first->index < second->index);
-}
-
 void sw_item_log_finish(sw_item_log *log)
 {
     if (log->count > log->in_order) {
-        qsort(log->at + log->in_order, log->count - log->in_order, sizeof *log->at, by_index);
+        qsort(log->at + log->in_order, log->count - log->in_order, sizeof *log->at,
+              sw_compare_keys);
     }
     for (size_t i = log->in_order; i < log->count; i++) {
         if (log->at[i].index == log->in_order) {
@@ -86,11 +82,8 @@ static sw_status fill(const sw_item_log *log, size_t count, sw_world *world, sw_
     }
     for (size_t i = 0; i < count; i++) {
         const sw_writer *content = &log->at[i].content;
-        const sw_status status = sw_world_add(world, content->bytes, content->size, error);
-        if (status != SW_OK) {
-            sw_error_locate(error, "item %zu of its content", i);
-            return status;
-        }
+        SW_TRY(sw_locate(sw_world_add(world, content->bytes, content->size, error), error,
+                         "item %zu of its content", i));
     }
     return sw_world_commit(world, error);
 }

@@ -170,8 +170,6 @@ sw_status sw_output_sync(sw_output *output, sw_error *error)
 
 void sw_output_close(sw_output *output)
 {
-    if (output->fd >= 0) {
-        close(output->fd);
-    }
+    sw_close(&output->fd);
     *output = (sw_output){.packer = output->packer, .fd = -1};
 }

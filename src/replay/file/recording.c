@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "content/world.h"
+#include "kernel/sort.h"
 #include "replay/file/files.h"
 #include "replay/file/scan.h"
 #include "sim/support/solver_build.h"
@@ -87,9 +87,7 @@ void sw_recording_close(sw_recording *recording)
     if (!recording) {
         return;
     }
-    if (recording->fd >= 0) {
-        close(recording->fd);
-    }
+    sw_close(&recording->fd);
     sw_item_log_free(&recording->items);
     sw_notes_free(&recording->notes);
     free(recording->checkpoints.at);
@@ -112,12 +110,10 @@ sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw
 {
     const sw_recording_info *info = &recording->info;
     const bool whole = info->item_count <= recording->items.count;
-    const sw_status status = sw_item_log_world(
-        &recording->items, whole ? info->item_count : recording->items.count, world, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s", recording->path);
-        return status;
-    }
+    SW_TRY(sw_locate(sw_item_log_world(&recording->items,
+                                       whole ? info->item_count : recording->items.count, world,
+                                       error),
+                     error, "%s", recording->path));
     sw_world_settle(*world,
                     whole ? info->last_tick : info->checkpoints[info->checkpoint_count - 1].tick);
     return SW_OK;
@@ -148,21 +144,6 @@ sw_status sw_recording_check_revision(const sw_recording *recording, sw_error *e
                    recording->path, head->revision, head->release, sw_simulation_revision());
 }
 
-/* How many checkpoints are at or before `tick`. */
-static size_t count_up_to(const sw_recording_info *info, uint64_t tick)
-{
-    size_t low = 0, high = info->checkpoint_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (info->checkpoints[middle].tick <= tick) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t tick,
                                       uint64_t history, const sw_checkpoint **checkpoint,
                                       sw_error *error)
@@ -173,7 +154,9 @@ sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t ti
                        "%s: holds ticks %" PRIu64 " to %" PRIu64 ", and not tick %" PRIu64,
                        info->path, info->first_tick, info->last_tick, tick);
     }
-    const sw_checkpoint *found = &info->checkpoints[count_up_to(info, tick) - 1];
+    const size_t before =
+        sw_count_up_to(info->checkpoints, info->checkpoint_count, sizeof(sw_checkpoint), tick);
+    const sw_checkpoint *found = &info->checkpoints[before - 1];
     if (found->reach < tick) {
         size_t place = 0;
         while (place + 1 < info->damage_count && info->damage[place].offset < found->offset) {

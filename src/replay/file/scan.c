@@ -92,11 +92,8 @@ static sw_status take(scan *pass, uint64_t offset, const sw_chunk *chunk, sw_err
         pass->info->rotated = sw_read_uint(&payload, 1) == SW_ENDING_ROTATED;
     } else if (chunk->kind == SW_CHUNK_ITEMS) {
         SW_TRY(sw_input_unpack(&pass->input, offset, chunk, &payload, error));
-        const sw_status status = sw_item_log_read(&pass->recording->items, payload, error);
-        if (status != SW_OK) {
-            sw_error_locate(error, "%s: at offset %" PRIu64, pass->input.path, offset);
-            return status;
-        }
+        SW_TRY(sw_locate(sw_item_log_read(&pass->recording->items, payload, error), error,
+                         "%s: at offset %" PRIu64, pass->input.path, offset));
     }
     return SW_OK;
 }

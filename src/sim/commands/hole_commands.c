@@ -1,7 +1,6 @@
 /* Making and patching holes. */
 #include "content/names.h"
 #include "kernel/body/flood/holes.h"
-#include "kernel/body/pose.h"
 #include "kernel/error.h"
 #include "sim/commands/handlers.h"
 

@@ -4,7 +4,7 @@
 
 #include <seaway/sim.h>
 
-#include "sim/support/sorter.h"
+#include "kernel/sort.h"
 
 #define SW_MAX_WAITING_COMMANDS 200000
 #define SW_MAX_WAITING_CONTENT (256U << 20) /* bytes */

@@ -114,8 +114,7 @@ static void collide_pairs(void *user, size_t first, size_t end)
         sw_contact_pair *pair = &contacts->now.pairs.at[contacts->unsolved_pairs.at[i]];
         sw_solver_body bodies[2];
         for (int side = 0; side < 2; side++) {
-            const uint32_t index = pair->bodies[side];
-            sw_graph_solver_body(contacts, index != SW_NONE ? &contacts->bodies.at[index] : NULL,
+            sw_graph_solver_body(contacts, sw_graph_body(contacts, pair->bodies[side]),
                                  sw_pair_is_ghost(pair, side), &bodies[side]);
         }
         const sw_pair_motion motion =

@@ -14,11 +14,6 @@ static double greatest_mass(const sw_inertia *inertia)
     return 1.0 / (least * least);
 }
 
-static double fastest_point(sw_twist twist, double radius)
-{
-    return sw_v3_length(twist.linear) + sw_v3_length(twist.angular) * radius;
-}
-
 void sw_run_weigh(const sw_island_run *run)
 {
     sw_workspace *work = run->work;
@@ -27,8 +22,8 @@ void sw_run_weigh(const sw_island_run *run)
         const sw_contact_body *body = sw_run_body(run, i);
         const double mass = greatest_mass(&body->inertia);
         work->mass += mass;
-        work->momentum += mass * fastest_point(sw_twist_along(body->velocity, body->load, 1.0),
-                                               body->model->radius);
+        work->momentum += mass * sw_twist_top_speed(sw_twist_along(body->velocity, body->load, 1.0),
+                                                    body->model->radius);
     }
 }
 
@@ -38,8 +33,9 @@ double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair
     const uint32_t index =
         pair->solver_bodies[work->bodies.at[pair->solver_bodies[0]].inertia != NULL];
     const sw_solver_body *pusher = &work->bodies.at[index];
-    const double speed =
-        pusher->inertia ? 0.0 : fastest_point(pusher->velocity, work->stepped.at[index].radius);
+    const double speed = pusher->inertia
+                             ? 0.0
+                             : sw_twist_top_speed(pusher->velocity, work->stepped.at[index].radius);
     return speed > 0.0 ? 2.0 * work->momentum + work->mass * (2.0 * speed + HARDEST_PUSH * duration)
                        : INFINITY;
 }

@@ -4,7 +4,7 @@
 #define ROPE_MARGIN 0.01 /* metres of slack within which a rope may act */
 
 /* Takes over what the last tick, or the step, left of this body. */
-static void recall(const sw_contacts *contacts, uint32_t slot, sw_contact_body *body)
+static void carry_over(const sw_contacts *contacts, uint32_t slot, sw_contact_body *body)
 {
     const uint32_t index = contacts->indices.at[slot];
     const sw_contact_body *old =
@@ -19,12 +19,13 @@ static void recall(const sw_contacts *contacts, uint32_t slot, sw_contact_body *
 }
 
 /* Gives the index of a slot's contact body, which it adds if need be. The list must have room. */
-static uint32_t enlist(sw_contacts *contacts, uint32_t slot)
+static uint32_t add_body(sw_contacts *contacts, uint32_t slot)
 {
     uint32_t index = slot != SW_NONE ? sw_graph_find(contacts, slot) : SW_NONE;
     if (slot == SW_NONE || index != SW_NONE) {
         return index;
     }
+    SW_ASSERT(contacts->bodies.count < contacts->bodies.capacity);
     index = (uint32_t)contacts->bodies.count++;
     const sw_slot *place = &contacts->sim.bodies->slots[slot];
     const sw_body_state *state = &contacts->sim.bodies->states[slot];
@@ -43,14 +44,9 @@ static uint32_t enlist(sw_contacts *contacts, uint32_t slot)
     body->restless =
         sw_bodies_is_disturbed(contacts->sim.bodies, slot) ||
         (!body->dynamic && sw_v3_dot(v.linear, v.linear) + sw_v3_dot(v.angular, v.angular) > 0.0);
-    recall(contacts, slot, body);
+    carry_over(contacts, slot, body);
     contacts->indices.at[slot] = index;
     return index;
-}
-
-static sw_contact_body *body_at(const sw_contacts *contacts, uint32_t index)
-{
-    return index != SW_NONE ? &contacts->bodies.at[index] : NULL;
 }
 
 /* The region that a body's island is pinned to, or 0. */
@@ -101,7 +97,8 @@ static bool bore_load(const sw_pair_set *set, uint32_t index)
 
 static bool add_pair(sw_contacts *contacts, const uint32_t indices[2], sw_pair_kind kind)
 {
-    sw_contact_body *bodies[2] = {&contacts->bodies.at[indices[0]], body_at(contacts, indices[1])};
+    sw_contact_body *bodies[2] = {&contacts->bodies.at[indices[0]],
+                                  sw_graph_body(contacts, indices[1])};
     const sw_body_id ids[2] = {bodies[0]->id, bodies[1] ? bodies[1]->id : 0};
     const uint32_t piece_pairs =
         bodies[1] ? bodies[0]->pieces->count * bodies[1]->pieces->count : 0;
@@ -145,12 +142,13 @@ static bool add_pairs(sw_contacts *contacts, uint32_t slot, uint32_t other, bool
     if (!SW_LIST_ROOM(contacts->bodies, 2)) {
         return false;
     }
-    const uint32_t a = enlist(contacts, slot);
-    const uint32_t b = enlist(contacts, other);
-    const bool in_order = b == SW_NONE || comes_first(body_at(contacts, a), body_at(contacts, b));
+    const uint32_t a = add_body(contacts, slot);
+    const uint32_t b = add_body(contacts, other);
+    const bool in_order =
+        b == SW_NONE || comes_first(sw_graph_body(contacts, a), sw_graph_body(contacts, b));
     const uint32_t indices[2] = {in_order ? a : b, in_order ? b : a};
-    const sw_contact_body *first = body_at(contacts, indices[0]),
-                          *second = body_at(contacts, indices[1]);
+    const sw_contact_body *first = sw_graph_body(contacts, indices[0]),
+                          *second = sw_graph_body(contacts, indices[1]);
     const bool ghosts = needs_ghosts(contacts, first, second);
     const sw_pair_kind kind = ghosts ? SW_PAIR_FIRST_GHOST : SW_PAIR_SOLID;
     if (!known_new &&
@@ -212,9 +210,9 @@ static bool add_joint(sw_contacts *contacts, uint32_t index)
          !sw_keymap_put(&contacts->joined, joined_key(slots[0], slots[1]), index))) {
         return false;
     }
-    const uint32_t a = enlist(contacts, slots[0]);
-    const uint32_t b = enlist(contacts, slots[1]);
-    sw_contact_body *bodies[2] = {body_at(contacts, a), body_at(contacts, b)};
+    const uint32_t a = add_body(contacts, slots[0]);
+    const uint32_t b = add_body(contacts, slots[1]);
+    sw_contact_body *bodies[2] = {sw_graph_body(contacts, a), sw_graph_body(contacts, b)};
     const bool ghosts = needs_ghosts(contacts, bodies[0], bodies[1]);
     const bool idle = !takes_part(contacts, slots[0]) || !takes_part(contacts, slots[1]) ||
                       !(bodies[0]->dynamic || (bodies[1] && bodies[1]->dynamic));
@@ -236,7 +234,7 @@ static bool add_joint(sw_contacts *contacts, uint32_t index)
 }
 
 /* A body that has lost what it was touching may have lost its support. */
-static void wake_bereft(sw_contacts *contacts)
+static void wake_unsupported(sw_contacts *contacts)
 {
     const sw_pair_set *last = &contacts->last;
     for (size_t i = 0; i < last->pairs.count; i++) {
@@ -252,7 +250,7 @@ static void wake_bereft(sw_contacts *contacts)
 }
 
 /* What the last tick made becomes the past, and its memory is used again. */
-static void turn_over(sw_contacts *contacts)
+static void swap_ticks(sw_contacts *contacts)
 {
     const sw_contact_bodies bodies = contacts->last_bodies;
     const sw_pair_set pairs = contacts->last;
@@ -270,7 +268,7 @@ bool sw_graph_gather(sw_contacts *contacts)
 {
     const sw_broad_phase *broad = contacts->sim.broad_phase;
     bool has_room = true;
-    turn_over(contacts);
+    swap_ticks(contacts);
     for (uint32_t i = 0; has_room && i < contacts->sim.joints->count; i++) {
         has_room = add_joint(contacts, i);
     }
@@ -281,6 +279,6 @@ bool sw_graph_gather(sw_contacts *contacts)
     for (size_t i = 0; has_room && i < broad->grounded.count; i++) {
         has_room = add_pairs(contacts, broad->grounded.at[i], SW_NONE, true);
     }
-    wake_bereft(contacts);
+    wake_unsupported(contacts);
     return has_room;
 }

@@ -109,6 +109,13 @@ static inline uint32_t sw_island_member(const sw_contacts *contacts, const sw_so
     return contacts->members[kind].at[island->first[kind] + i];
 }
 
+/* NULL for SW_NONE, which stands for the ground or the world. */
+static inline sw_contact_body *sw_graph_body(const sw_contacts *contacts, uint32_t index)
+{
+    SW_ASSERT(index == SW_NONE || index < contacts->bodies.count);
+    return index != SW_NONE ? &contacts->bodies.at[index] : NULL;
+}
+
 /* A body's centre of mass, with its model's axes. */
 static inline sw_frame sw_centre_frame(const sw_model *model, const sw_body_state *state)
 {

@@ -51,7 +51,7 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
 static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint32_t *found)
 {
     sw_workspace *work = run->work;
-    const sw_contact_body *body = index != SW_NONE ? &run->contacts->bodies.at[index] : NULL;
+    const sw_contact_body *body = sw_graph_body(run->contacts, index);
     if (!body || (body->dynamic && !ghost)) {
         *found = body ? body->solver_body : SW_SOLVER_GROUND;
         return true;
@@ -80,13 +80,11 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
                              .motor_torque = kept->motor_torque};
     memcpy(joint.loads, kept->loads, sizeof joint.loads);
     for (int side = 0; side < 2; side++) {
-        const uint32_t index = from->bodies[side];
-        const sw_v3 centre = index != SW_NONE
-                                 ? sw_v3_load(run->contacts->bodies.at[index].model->center_of_mass)
-                                 : (sw_v3){0};
+        const sw_contact_body *body = sw_graph_body(run->contacts, from->bodies[side]);
+        const sw_v3 centre = body ? sw_v3_load(body->model->center_of_mass) : (sw_v3){0};
         joint.anchors[side] = (sw_frame){sw_v3_sub(sw_v3_load(kept->points[side]), centre),
                                          sw_quat_unit(sw_quat_loadf(kept->rotations[side]))};
-        if (!find_body(run, index, from->ghosts[side], &joint.bodies[side])) {
+        if (!find_body(run, from->bodies[side], from->ghosts[side], &joint.bodies[side])) {
             return false;
         }
     }

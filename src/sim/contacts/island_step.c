@@ -140,8 +140,7 @@ static double check_substep(const sw_island_run *run, double duration, bool may_
     for (size_t i = 0; i < work->bodies.count; i++) {
         sw_stepped_body *stepped = &work->stepped.at[i];
         const sw_twist change = sw_twist_along(work->bodies.at[i].motion, stepped->expected, -1.0);
-        stepped->surprise =
-            sw_v3_length(change.linear) + sw_v3_length(change.angular) * stepped->radius;
+        stepped->surprise = sw_twist_top_speed(change, stepped->radius);
     }
     double allowed = duration;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {

@@ -114,6 +114,7 @@ void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
     sw_patch_state *patches = sw_pair_patches(set, pair);
     sw_proximity found;
     sw_narrow_phase(&shapes, motion, hints, record->hint_count, &found);
+    SW_ASSERT(found.hints.count <= pair->hint_room && found.manifolds.count <= pair->patch_room);
     record->hint_count = (uint8_t)found.hints.count;
     SW_COPY_FEW(hints, found.hints.at, found.hints.count);
     pair->separation = found.separation;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/assert.h"
 #include "kernel/bounds.h"
 
 _Static_assert(sizeof(sw_pair_record) == 80, "a record must have no padding");
@@ -65,6 +66,7 @@ uint32_t sw_pair_set_find(const sw_pair_set *set, const sw_body_id ids[2], sw_pa
 sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind,
                                  uint32_t patch_room, uint32_t hint_room)
 {
+    SW_ASSERT(ids[0] != 0 && patch_room <= SW_MAX_MANIFOLDS && hint_room <= SW_MAX_HINTS);
     if (!SW_LIST_ROOM(set->pairs, 1) || !SW_LIST_ROOM(set->patches, patch_room) ||
         !SW_LIST_ROOM(set->hints, hint_room) || !add_key(set, key_of(ids, kind))) {
         return NULL;

@@ -22,8 +22,7 @@ static path path_of(const sw_contacts *contacts, uint32_t slot, double tick)
     const sw_model *model = contacts->sim.bodies->slots[slot].model;
     const sw_frame start = sw_centre_frame(model, &contacts->sim.bodies->states[slot]);
     const sw_frame end = sw_centre_frame(model, &contacts->sim.bodies->next[slot]);
-    const uint32_t index = sw_graph_find(contacts, slot);
-    const sw_contact_body *body = index != SW_NONE ? &contacts->bodies.at[index] : NULL;
+    const sw_contact_body *body = sw_graph_body(contacts, sw_graph_find(contacts, slot));
     return body && body->bend_time > 0.0 && body->bend_time < tick - SHORTEST_LEG
                ? (path){start, body->bend, end, body->bend_time}
                : (path){start, end, end, tick};
@@ -161,10 +160,8 @@ static bool add_if_sensed(sw_contacts *contacts, uint32_t one, uint32_t other, d
 /* How far a body has gone beyond its half of the broad phase's margin. */
 static double deviation_of(const sw_contacts *contacts, uint32_t slot)
 {
-    const uint32_t index = sw_graph_find(contacts, slot);
-    return index != SW_NONE
-               ? sw_max(contacts->bodies.at[index].deviation - 0.5 * SW_CONTACT_MARGIN, 0.0)
-               : 0.0;
+    const sw_contact_body *body = sw_graph_body(contacts, sw_graph_find(contacts, slot));
+    return body ? sw_max(body->deviation - 0.5 * SW_CONTACT_MARGIN, 0.0) : 0.0;
 }
 
 /* Neighbours, and whatever lies around the bodies that the solver sent far from their paths. */

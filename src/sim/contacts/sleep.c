@@ -41,17 +41,12 @@ bool sw_island_may_sleep(const sw_contacts *contacts, const sw_solver_island *is
     return true;
 }
 
-static double fastest_point(sw_twist twist, const sw_model *model)
-{
-    return sw_v3_length(twist.linear) + sw_v3_length(twist.angular) * model->radius;
-}
-
 /* A body that is being eased out of an overlap has no velocity, but is not at rest. */
 void sw_count_rest(const sw_contacts *contacts, sw_contact_body *body)
 {
     const bool resting =
         body->pushed && !body->restless && has_steady_loads(contacts, body) &&
-        fastest_point(body->end_velocity, body->model) < RESTING_SPEED &&
+        sw_twist_top_speed(body->end_velocity, body->model->radius) < RESTING_SPEED &&
         sw_v3_distance(body->end.origin, body->frame.origin) * contacts->tick_rate < RESTING_SPEED;
     body->rest = !resting ? 0 : body->rest < ticks_to_sleep(contacts) ? body->rest + 1 : body->rest;
 }

@@ -98,6 +98,7 @@ static void list_members(sw_contacts *contacts, sw_member_kind kind)
 static void choose_work(const sw_contacts *contacts, sw_solver_island *island, bool first_round,
                         size_t first_new_pair)
 {
+    SW_ASSERT(island->count[SW_BODIES] > 0);
     const uint32_t pairs = island->count[SW_PAIRS];
     const bool solved = contacts->bodies.at[sw_island_member(contacts, island, SW_BODIES, 0)].awake;
     const bool grown =

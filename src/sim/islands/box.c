@@ -1,6 +1,6 @@
 #include "sim/islands/box.h"
 
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 
 sw_box sw_box_of(const sw_bodies *bodies, uint32_t slot, double tick_rate)
 {

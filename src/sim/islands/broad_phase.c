@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "kernel/water/probe.h"
 
 enum { REFILE = 1, NEAR_GROUND = 2, HAS_SENSOR = 4 };

@@ -64,7 +64,7 @@ static void remove_node(sw_cube_grid *grid, uint32_t index)
 bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count)
 {
     if (!SW_LIST_RESIZE(grid->cubes, count) || !SW_LIST_RESIZE(grid->nodes, count) ||
-        !SW_RESERVE(grid->found.at, grid->found.capacity, count)) {
+        !SW_LIST_RESERVE(grid->found, count)) {
         return false;
     }
     if (grid->buckets.count >= 2 * count) {

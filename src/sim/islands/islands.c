@@ -13,7 +13,7 @@ static bool reset_partition(sw_partition *partition, uint32_t slot_count)
 {
     const uint32_t known = (uint32_t)partition->parents.count;
     if (!SW_LIST_RESIZE(partition->accompanied, slot_count) ||
-        !SW_RESERVE(partition->members.at, partition->members.capacity, slot_count) ||
+        !SW_LIST_RESERVE(partition->members, slot_count) ||
         !SW_LIST_RESIZE(partition->parents, slot_count)) {
         return false;
     }

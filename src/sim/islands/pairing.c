@@ -60,6 +60,7 @@ static const sw_box *box_of(sw_broad_phase *broad, uint32_t slot)
 {
     uint32_t *index = &broad->proxies.at[slot].box;
     if (*index == SW_NONE) {
+        SW_ASSERT(broad->boxes.count < broad->boxes.capacity);
         *index = (uint32_t)broad->boxes.count++;
         broad->boxes.at[*index] = sw_box_of(broad->bodies, slot, broad->tick_rate);
     }

@@ -50,12 +50,9 @@ static sw_status check_time(const sw_sim *sim, sw_time time, sw_error *error)
 
 static sw_status check_point(const double point[3], sw_error *error)
 {
-    for (int i = 0; i < 3; i++) {
-        if (!(fabs(point[i]) <= SW_MAX_DISTANCE)) {
-            return sw_fail(error, SW_INVALID, "a point must be finite and within 1,000 km");
-        }
-    }
-    return SW_OK;
+    return sw_v3_within(sw_v3_load(point), SW_MAX_DISTANCE)
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "a point must be finite and within 1,000 km");
 }
 
 typedef struct past {

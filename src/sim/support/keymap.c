@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/assert.h"
+
 /* Fibonacci hashing and linear probing. The table is never more than half full. */
 static sw_keyed *find_cell(const sw_keymap *map, uint64_t key)
 {
@@ -48,6 +50,7 @@ uint32_t sw_keymap_get(const sw_keymap *map, uint64_t key)
 
 bool sw_keymap_put(sw_keymap *map, uint64_t key, uint32_t index)
 {
+    SW_ASSERT(index != SW_NONE);
     if (2 * (map->count + 1) > map->capacity && !grow(map)) {
         return false;
     }

@@ -4,7 +4,7 @@
 #define SW_SIM_SUPPORT_KEYMAP_H
 
 #include "kernel/random.h"
-#include "sim/support/sorter.h"
+#include "kernel/sort.h"
 
 /* Starts zeroed; free `cells` when done. */
 typedef struct sw_keymap {

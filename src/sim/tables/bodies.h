@@ -3,7 +3,7 @@
 #define SW_SIM_TABLES_BODIES_H
 
 #include "kernel/assert.h"
-#include "sim/support/sorter.h"
+#include "kernel/sort.h"
 #include "sim/tables/body_table.h"
 #include "sim/tables/regions.h"
 

@@ -24,11 +24,6 @@ static sw_frame frame_of_side(const sw_bodies *bodies, sw_body_id id)
                    : (sw_frame){.rotation = {0.0, 0.0, 0.0, 1.0}};
 }
 
-static bool within(sw_v3 v, double limit)
-{
-    return fabs(v.x) <= limit && fabs(v.y) <= limit && fabs(v.z) <= limit;
-}
-
 static sw_status check_bodies(const sw_bodies *bodies, const sw_body_id ids[2], sw_error *error)
 {
     for (int side = 0; side < (ids[1] != 0 ? 2 : 1); side++) {
@@ -66,7 +61,7 @@ static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def, 
         const sw_v3 stated = side == 0 ? sw_v3_load(def->at)
                              : own_end ? sw_v3_load(def->to)
                                        : ends[0];
-        if (!within(stated, SW_MAX_DISTANCE)) {
+        if (!sw_v3_within(stated, SW_MAX_DISTANCE)) {
             return sw_fail(error, SW_INVALID,
                            "a joint's points must be finite and within 1,000 km");
         }
@@ -201,8 +196,8 @@ static sw_status check_record(const sw_bodies *bodies, const sw_sim_joint *joint
         if (!(fabs(sw_quat_dot(rotation, rotation) - 1.0) < 0.01)) {
             return sw_fail(error, SW_INVALID, "a joint's rotation is not of unit length");
         }
-        if (!within(sw_v3_load(joint->points[side]),
-                    joint->bodies[side] != 0 ? SW_MAX_LEVER : SW_MAX_DISTANCE)) {
+        if (!sw_v3_within(sw_v3_load(joint->points[side]),
+                          joint->bodies[side] != 0 ? SW_MAX_LEVER : SW_MAX_DISTANCE)) {
             return sw_fail(error, SW_LIMIT,
                            "a joint must be fixed within 10 km of its body; its points are in the "
                            "world's frame unless they are stated as local");
@@ -274,18 +269,11 @@ sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint
     return SW_OK;
 }
 
-static int compare_id(const void *key, const void *item)
-{
-    const sw_joint_id id = *(const sw_joint_id *)key;
-    const sw_sim_joint *joint = item;
-    return (id > joint->id) - (id < joint->id);
-}
-
 sw_sim_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id)
 {
-    sw_sim_joint *joint = joints->count > 0
-                              ? bsearch(&id, joints->at, joints->count, sizeof *joint, compare_id)
-                              : NULL;
+    sw_sim_joint *joint =
+        joints->count > 0 ? bsearch(&id, joints->at, joints->count, sizeof *joint, sw_compare_keys)
+                          : NULL;
     return joint && !joint->removed ? joint : NULL;
 }
 

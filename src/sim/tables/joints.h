@@ -4,7 +4,7 @@
 
 #include <seaway/command.h>
 
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "kernel/solver/solver.h"
 #include "sim/tables/bodies.h"
 

@@ -22,9 +22,7 @@ TEST(a_cell_is_two_triangles_and_its_edge_continues)
     ASSERT_NEAR(normal[2] / normal[1], -22.5, 1e-4);
     ASSERT_NEAR(sw_terrain_height(&terrain, 900.0, 2.0, normal), 55.0, 1e-12);
     ASSERT_NEAR(normal[0], 0.0, 0.0);
-    double vertex[3];
-    sw_terrain_vertex(&terrain, -3, 5, vertex);
-    ck_assert(vertex[0] == -6.0 && vertex[1] == 20.0 && vertex[2] == 20.0);
+    ASSERT_NEAR(sw_terrain_height(&terrain, -6.0, 20.0, NULL), 20.0, 1e-12);
 }
 
 TEST(waves_fade_to_nothing_up_a_beach_and_land_is_no_water)

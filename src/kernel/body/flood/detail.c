@@ -5,7 +5,7 @@
 #include "kernel/body/flood/holes.h"
 #include "kernel/body/flood/level.h"
 #include "kernel/body/flood/step.h"
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
 

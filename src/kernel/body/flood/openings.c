@@ -2,7 +2,7 @@
 
 #include "kernel/body/flood/holes.h"
 #include "kernel/body/flood/shelter.h"
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 
 #define PROBES_AT_ONCE 16
 #define BED_REACH                                                                                  \

@@ -2,7 +2,7 @@
 
 #include "kernel/body/flood/level.h"
 #include "kernel/body/flood/step.h"
-#include "kernel/body/pose.h"
+#include "kernel/body/model.h"
 
 /* From this fill on, an interior that is under water has no surface of its own. */
 #define BRIMMING 0.999

@@ -16,18 +16,10 @@ sw_flood sw_flood_default(const sw_traits *traits)
     return flood;
 }
 
-static uint32_t mask_of(const uint32_t shares[SW_MAX_INTERIORS])
-{
-    uint32_t mask = 0;
-    for (uint32_t i = 0; i < SW_MAX_INTERIORS; i++) {
-        mask |= (uint32_t)(shares[i] != 0) << i;
-    }
-    return mask;
-}
-
 bool sw_flood_has_water(const sw_flood *flood)
 {
-    return mask_of(flood->water) != 0;
+    static const uint32_t dry[SW_MAX_INTERIORS];
+    return memcmp(flood->water, dry, sizeof dry) != 0;
 }
 
 sw_flood sw_flood_rounded(const sw_flood *flood)
@@ -42,26 +34,9 @@ sw_flood sw_flood_rounded(const sw_flood *flood)
     return rounded;
 }
 
-static uint8_t *put_uint(uint8_t *at, uint32_t value, size_t width)
+static uint8_t *put(uint8_t *at, const void *value, size_t size)
 {
-    sw_store_uint(at, value, width);
-    return at + width;
-}
-
-static uint8_t *put_float(uint8_t *at, float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return put_uint(at, bits, sizeof bits);
-}
-
-static uint8_t *put_shares(uint8_t *at, const uint32_t shares[SW_MAX_INTERIORS])
-{
-    at = put_uint(at, mask_of(shares), 2);
-    for (uint32_t i = 0; i < SW_MAX_INTERIORS; i++) {
-        at = shares[i] != 0 ? put_uint(at, shares[i], 4) : at;
-    }
-    return at;
+    return (uint8_t *)memcpy(at, value, size) + size;
 }
 
 size_t sw_flood_pack(const sw_flood *flood, uint8_t out[SW_FLOOD_MAX_BYTES])
@@ -69,27 +44,18 @@ size_t sw_flood_pack(const sw_flood *flood, uint8_t out[SW_FLOOD_MAX_BYTES])
     if (!sw_flood_has_water(flood) && flood->patched == 0 && flood->hole_count == 0) {
         return 0;
     }
-    uint8_t *at = put_shares(put_shares(out, flood->water), flood->displaced);
-    at = put_float(at, flood->density);
-    at = put_uint(at, flood->patched, 4);
-    at = put_uint(at, flood->hole_count, 1);
+    uint8_t *at = sw_store_sparse(out, flood->water, SW_MAX_INTERIORS, sizeof(uint32_t));
+    at = sw_store_sparse(at, flood->displaced, SW_MAX_INTERIORS, sizeof(uint32_t));
+    at = put(at, &flood->density, sizeof flood->density);
+    at = put(at, &flood->patched, sizeof flood->patched);
+    *at++ = (uint8_t)flood->hole_count;
     for (const sw_hole *hole = flood->holes; hole < flood->holes + flood->hole_count; hole++) {
-        for (int axis = 0; axis < 3; axis++) {
-            at = put_float(at, hole->at[axis]);
-        }
-        at = put_float(at, hole->area);
-        at = put_uint(at, (uint32_t)hole->interior, 1);
-        at = put_uint(at, (uint32_t)(hole->to - SW_OUTSIDE), 1);
+        at = put(at, hole->at, sizeof hole->at);
+        at = put(at, &hole->area, sizeof hole->area);
+        *at++ = (uint8_t)hole->interior;
+        *at++ = (uint8_t)(hole->to - SW_OUTSIDE);
     }
     return (size_t)(at - out);
-}
-
-static void read_shares(sw_reader *reader, uint32_t shares[SW_MAX_INTERIORS])
-{
-    const uint64_t mask = sw_read_uint(reader, 2);
-    for (uint32_t i = 0; i < SW_MAX_INTERIORS; i++) {
-        shares[i] = mask >> i & 1 ? (uint32_t)sw_read_uint(reader, 4) : 0;
-    }
 }
 
 static void read_hole(sw_reader *reader, sw_hole *hole)
@@ -106,8 +72,8 @@ static void read_hole(sw_reader *reader, sw_hole *hole)
 
 void sw_flood_unpack(sw_reader *reader, sw_flood *flood)
 {
-    read_shares(reader, flood->water);
-    read_shares(reader, flood->displaced);
+    sw_read_sparse(reader, flood->water, SW_MAX_INTERIORS, sizeof(uint32_t));
+    sw_read_sparse(reader, flood->displaced, SW_MAX_INTERIORS, sizeof(uint32_t));
     sw_read_f32s(reader, &flood->density, 1);
     flood->patched = (uint32_t)sw_read_uint(reader, 4);
     const uint64_t hole_count = sw_read_uint(reader, 1);

@@ -38,11 +38,8 @@ static sw_status check_channel(const sw_traits *traits, uint32_t index, sw_error
         return sw_fail(error, SW_INVALID, "name: it may not have a comma or an equals sign");
     }
     int32_t value;
-    const sw_status status = sw_channel_from_number(channel->kind, channel->start, &value, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "start");
-    }
-    return status;
+    return sw_locate(sw_channel_from_number(channel->kind, channel->start, &value, error), error,
+                     "start");
 }
 
 static sw_status check_exists(const sw_traits *traits, const char *key, sw_control control,

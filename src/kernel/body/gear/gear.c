@@ -2,40 +2,28 @@
 
 #include <string.h>
 
-static bool any_spools(const sw_traits *traits)
-{
-    bool any = false;
-    for (uint32_t i = 0; i < traits->propeller_count; i++) {
-        any |= traits->propellers[i].spool > 0.0F;
-    }
-    return any;
-}
+/* The kinds of gear that take time to follow their controls. */
+enum { SPOOLS = 1, HOISTS = 2, SWINGS = 4 };
 
-static bool any_hoists(const sw_traits *traits)
+static int lagging_gear(const sw_traits *traits)
 {
-    bool any = false;
-    for (uint32_t i = 0; i < traits->sail_count; i++) {
-        any |= traits->sails[i].hoist != NULL;
-    }
-    return any;
-}
-
-static bool any_swings(const sw_traits *traits)
-{
-    bool any = false;
+    int kinds = 0;
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
-        any |= traits->propellers[i].steer_time > 0.0F;
+        kinds |= traits->propellers[i].spool > 0.0F ? SPOOLS : 0;
+        kinds |= traits->propellers[i].steer_time > 0.0F ? SWINGS : 0;
     }
     for (uint32_t i = 0; i < traits->foil_count; i++) {
-        any |= traits->foils[i].steer_time > 0.0F;
+        kinds |= traits->foils[i].steer_time > 0.0F ? SWINGS : 0;
     }
-    return any;
+    for (uint32_t i = 0; i < traits->sail_count; i++) {
+        kinds |= traits->sails[i].hoist ? HOISTS : 0;
+    }
+    return kinds;
 }
 
 bool sw_traits_have_gear(const sw_traits *traits)
 {
-    return traits->channel_count > 0 || any_spools(traits) || any_hoists(traits) ||
-           any_swings(traits);
+    return traits->channel_count > 0 || lagging_gear(traits) != 0;
 }
 
 static int32_t position_of(double setting)
@@ -252,20 +240,20 @@ void sw_gear_describe(const sw_inputs *inputs, sw_body_detail *detail)
         channel->value = sw_channel_value(def->kind, inputs->gear ? inputs->gear->channels[i]
                                                                   : sw_channel_start(def));
     }
-    detail->throttle_count = any_spools(traits) ? traits->propeller_count : 0;
+    const int lagging = lagging_gear(traits);
+    detail->throttle_count = lagging & SPOOLS ? traits->propeller_count : 0;
     for (uint32_t i = 0; i < detail->throttle_count; i++) {
         detail->throttles[i] = (float)sw_gear_throttle(inputs, i);
     }
-    detail->sail_count = any_hoists(traits) ? traits->sail_count : 0;
+    detail->sail_count = lagging & HOISTS ? traits->sail_count : 0;
     for (uint32_t i = 0; i < detail->sail_count; i++) {
         detail->sails[i] = (float)sw_gear_sail(inputs, i);
     }
-    const bool swings = any_swings(traits);
-    detail->propeller_angle_count = swings ? traits->propeller_count : 0;
+    detail->propeller_angle_count = lagging & SWINGS ? traits->propeller_count : 0;
     for (uint32_t i = 0; i < detail->propeller_angle_count; i++) {
         detail->propeller_angles[i] = (float)sw_gear_propeller_angle(inputs, i);
     }
-    detail->foil_angle_count = swings ? traits->foil_count : 0;
+    detail->foil_angle_count = lagging & SWINGS ? traits->foil_count : 0;
     for (uint32_t i = 0; i < detail->foil_angle_count; i++) {
         detail->foil_angles[i] = (float)sw_gear_foil_angle(inputs, i);
     }
