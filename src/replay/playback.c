@@ -11,7 +11,7 @@ struct sw_playback {
     sw_sim_def def;
     sw_cursor cursor;
     sw_sim *sim;
-    uint64_t restored_tick, reach;
+    uint64_t restored_tick, last_tick;
     bool diverged;
     uint64_t diverged_tick;
 };
@@ -74,13 +74,13 @@ sw_status sw_playback_restore(sw_playback *playback, const sw_checkpoint *checkp
                               sw_error *error)
 {
     sw_sim *restored;
-    playback->reach = 0; /* the cursor is about to leave the old simulation behind */
+    playback->last_tick = 0; /* the cursor is about to leave the old simulation behind */
     SW_TRY(sw_cursor_seek(&playback->cursor, checkpoint, error));
     SW_TRY(sw_sim_restore_at(&playback->cursor, &playback->def, &restored, error));
     sw_sim_destroy(playback->sim);
     playback->sim = restored;
     playback->restored_tick = checkpoint->tick;
-    playback->reach = checkpoint->reach;
+    playback->last_tick = checkpoint->last_tick;
     playback->diverged = false;
     compare_hashes(playback);
     return SW_OK;
@@ -107,19 +107,20 @@ static sw_status repeat_tick(sw_playback *playback, sw_error *error)
 
 static sw_status advance(sw_playback *playback, sw_error *error)
 {
-    const uint64_t reach = playback->reach;
-    playback->reach = 0; /* after a failure, only a restore can go on */
+    const uint64_t last_tick = playback->last_tick;
+    playback->last_tick = 0; /* after a failure, only a restore can go on */
     do {
         SW_TRY(sw_cursor_next(&playback->cursor, error));
     } while (sw_cursor_at_state(&playback->cursor));
     SW_TRY(sw_cursor_locate(&playback->cursor, repeat_tick(playback, error), error));
-    playback->reach = reach;
+    playback->last_tick = last_tick;
     return SW_OK;
 }
 
 static bool is_on_the_way(const sw_playback *playback, const sw_checkpoint *from, uint64_t tick)
 {
-    if (!playback->sim || playback->reach != from->reach || playback->restored_tick > from->tick) {
+    if (!playback->sim || playback->last_tick != from->last_tick ||
+        playback->restored_tick > from->tick) {
         return false;
     }
     const uint64_t now = sw_sim_tick(playback->sim);
@@ -143,8 +144,8 @@ sw_status sw_playback_seek(sw_playback *playback, uint64_t tick, uint64_t histor
 sw_status sw_playback_step(sw_playback *playback, sw_error *error)
 {
     const uint64_t tick = sw_sim_tick(playback->sim);
-    return tick < playback->reach ? advance(playback, error)
-                                  : sw_playback_seek(playback, tick + 1, 0, error);
+    return tick < playback->last_tick ? advance(playback, error)
+                                      : sw_playback_seek(playback, tick + 1, 0, error);
 }
 
 sw_sim *sw_playback_sim(const sw_playback *playback)

@@ -70,7 +70,7 @@ static sw_status choose_start(resumption *job, bool exact, sw_error *error)
     SW_TRY(sw_playback_restore(job->playback, last, error));
     const sw_settings *settings = sw_world_settings(sw_sim_world(sw_playback_sim(job->playback)));
     const uint64_t window = exact ? (uint64_t)ceil(settings->rewind * settings->tick_rate) : 0;
-    job->tick = last->reach;
+    job->tick = last->last_tick;
     SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, window, &job->from, error));
     return job->from == last ? SW_OK : sw_playback_restore(job->playback, job->from, error);
 }

@@ -45,7 +45,7 @@ static sw_status find_bodies(verification *job, const sw_checkpoint *from, sw_er
     SW_TRY(sw_cursor_seek(&job->cursor, from, error));
     while (!sw_cursor_at_state(&job->cursor) || entry->tick < tick_of(job)) {
         SW_TRY(sw_cursor_next(&job->cursor, error));
-        if (entry->kind == SW_CHUNK_END || entry->tick > from->reach) {
+        if (entry->kind == SW_CHUNK_END || entry->tick > from->last_tick) {
             return SW_OK;
         }
     }
@@ -111,7 +111,7 @@ static sw_status verify_stretch(verification *job, const sw_checkpoint **at, sw_
 {
     const sw_verify_def *def = job->def;
     const sw_checkpoint *end = job->info->checkpoints + job->info->checkpoint_count;
-    const uint64_t last = (*at)->reach < def->to ? (*at)->reach : def->to;
+    const uint64_t last = (*at)->last_tick < def->to ? (*at)->last_tick : def->to;
     const uint64_t start = job->verdict->first_tick;
     SW_TRY(sw_playback_restore(job->playback, *at, error));
     SW_TRY(check_hash(job, *at, error));
@@ -139,7 +139,7 @@ static sw_status run(verification *job, sw_error *error)
     }
     SW_TRY(sw_recording_checkpoint_for(job->recording, def->from, 0, &at, error));
     SW_TRY(sw_playback_create(job->recording, def->sim, &job->playback, error));
-    const bool unbroken = at->reach >= def->to;
+    const bool unbroken = at->last_tick >= def->to;
     job->verdict->first_tick = job->verdict->last_tick = at->tick;
     do {
         SW_TRY(verify_stretch(job, &at, error));

@@ -32,7 +32,7 @@ static void step_sheltered(const sw_step *step, sw_bodies *bodies, sw_occupant o
     load->floodwater = sw_floodwater_at(
         &host, occupant.interior, sw_body_centre(bodies->slots[slot].model, &bodies->states[slot]));
     const sw_step_job job = sw_bodies_job(bodies, slot);
-    sw_step_and_weigh(step, &job, 1, &inertia);
+    sw_step_with_inertia(step, &job, 1, &inertia);
     sw_bodies_disturb(bodies, slot);
 }
 
@@ -74,8 +74,8 @@ bool sw_interiors_shelter(sw_occupants *occupants, const sw_step *step, sw_bodie
                           sw_broad_phase *broad, sw_contacts *contacts)
 {
     occupants->count = 0;
-    for (size_t i = 0; i < 2 * broad->special.count; i++) {
-        const sw_pair pair = broad->special.at[i / 2];
+    for (size_t i = 0; i < 2 * broad->triggers.count; i++) {
+        const sw_pair pair = broad->triggers.at[i / 2];
         const uint32_t host = i % 2 ? pair.a : pair.b, slot = i % 2 ? pair.b : pair.a;
         const int32_t interior = interior_holding(bodies, host, slot);
         if (interior != SW_OUTSIDE &&

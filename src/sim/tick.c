@@ -32,7 +32,7 @@ static void move_chunk(void *user, size_t first, size_t end)
         jobs[i - first] = sw_bodies_job(&sim->bodies, slot);
         inertias[i - first] = sw_contacts_inertia(sim->contacts, slot);
     }
-    sw_step_and_weigh(&step, jobs, end - first, inertias);
+    sw_step_with_inertia(&step, jobs, end - first, inertias);
     /* The broad phase measures each body while that is still in the cache. */
     for (size_t i = first; i < end; i++) {
         sim->bodies.slots[order[i].index].touching = false;

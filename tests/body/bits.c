@@ -84,7 +84,7 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
         for (int i = 0; i < BODIES; i++) {
             wanted[i] = &together[i];
         }
-        sw_step_and_weigh(&f.step, f.jobs, BODIES, wanted);
+        sw_step_with_inertia(&f.step, f.jobs, BODIES, wanted);
         sw_water_use_isa(water, f.step.tick % 2 ? SW_ISA_BASELINE : sw_isa_best());
         for (int i = 0; i < BODIES; i++) {
             sw_body_state to;
@@ -94,7 +94,7 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
                 .model = f.jobs[i].model, .from = &f.from[i], .to = &to, .report = &report};
             sw_step_bodies(&f.step, &job, 1);
             require_same(&f, i, &to, &report);
-            sw_step_and_weigh(&f.step, &job, 1, &(sw_inertia *){&alone});
+            sw_step_with_inertia(&f.step, &job, 1, &(sw_inertia *){&alone});
             REQUIRE(memcmp(&alone, &together[i], sizeof alone) == 0, "%s", names[i % 10]);
         }
         memcpy(f.from, f.to, sizeof f.from);

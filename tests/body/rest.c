@@ -145,7 +145,7 @@ TEST_LOOP(cargo_through_the_solver_sinks_a_barge_by_its_weight, 2)
         const sw_step_job job = {
             .model = t.model, .from = &from, .to = &t.state, .report = &t.report};
         sw_inertia inertia;
-        sw_step_and_weigh(&t.step, &job, 1, &(sw_inertia *){&inertia});
+        sw_step_with_inertia(&t.step, &job, 1, &(sw_inertia *){&inertia});
         double give = 0.0; /* the change of heave for each unit of impulse */
         for (int k = 0; k < SW_FREEDOMS; k++) {
             give += (double)inertia.inverse_root[1][k] * inertia.inverse_root[1][k];

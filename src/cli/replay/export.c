@@ -168,10 +168,10 @@ static sw_status export_simulated(export_job *job, sw_error *error)
     uint64_t next = job->from, end = CLI_NO_TICK;
     for (size_t i = 0; i < job->info->checkpoint_count; i++) {
         const sw_checkpoint *start = &job->info->checkpoints[i];
-        if (start->tick > job->to || start->reach < job->from) {
+        if (start->tick > job->to || start->last_tick < job->from) {
             continue;
         }
-        end = start->reach < job->to ? start->reach : job->to;
+        end = start->last_tick < job->to ? start->last_tick : job->to;
         next = next < start->tick ? start->tick : next;
         for (; every > 0 && (next = (next + every - 1) / every * every) <= end; next++) {
             SW_TRY(print_tick(job, next, error));
@@ -203,7 +203,7 @@ static sw_status run(export_job *job, sw_error *error)
     const bool unbroken =
         (job->options->from != CLI_NO_TICK || job->options->to != CLI_NO_TICK) &&
         sw_recording_checkpoint_for(job->recording, job->from, 0, &start, NULL) == SW_OK &&
-        start->reach >= job->to;
+        start->last_tick >= job->to;
     return unbroken ? SW_OK : sw_recording_check_damage(job->recording, error);
 }
 

@@ -41,15 +41,15 @@ static balls load_balls(const sw_group *group, sw_i8 chosen, uint32_t index)
 }
 
 /* The water at each sphere: from its own sample, or else from its body's plane. */
-static sw_patch water_at(sw_group *group, const balls *ball)
+static sw_water_plane water_at(sw_group *group, const balls *ball)
 {
-    sw_patch water = group->patch;
+    sw_water_plane water = group->plane;
     water.depth += sw_vec8_dot(water.gradient, ball->at);
     const sw_i8 wide = ball->present & (group->method == SW_METHOD_WIDE_BALLS);
     if (sw_i8_any(wide)) {
-        sw_patch own;
+        sw_water_plane own;
         SW_SIMD(sw_group_sample)(group, wide, &ball->at, &own);
-        water = (sw_patch){
+        water = (sw_water_plane){
             .density = sw_f8_select(wide, own.density, water.density),
             .depth = sw_f8_select(wide, own.depth, water.depth),
             .gradient = sw_vec8_select(wide, own.gradient, water.gradient),
@@ -129,7 +129,8 @@ SW_INLINE sw_f8 slammed(sw_f8 before, sw_f8 now, sw_f8 swept, sw_f8 early, sw_f8
 }
 
 /* Adds the forces on one sphere of each body, and returns the volume that it displaces. */
-SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_patch *water, sw_f8 gap)
+SW_INLINE sw_f8 float_ball(sw_group *group, const balls *ball, const sw_water_plane *water,
+                           sw_f8 gap)
 {
     const float *gains = group->gains;
     const float dt = group->dt;
@@ -209,7 +210,7 @@ static sw_f8 find_gap(const sw_group *group, sw_i8 chosen, uint32_t most)
     for (uint32_t i = 0; i < most && sw_i8_any(dry); i++) {
         const balls ball = load_balls(group, dry, i);
         const sw_f8 depth =
-            group->patch.depth + sw_vec8_dot(group->patch.gradient, ball.at) + ball.radius;
+            group->plane.depth + sw_vec8_dot(group->plane.gradient, ball.at) + ball.radius;
         deepest = sw_f8_select(ball.present, sw_f8_max(deepest, depth), deepest);
     }
     return sw_f8_where(dry, -deepest);
@@ -228,7 +229,7 @@ void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen)
     sw_u8 wet[SW_MAX_PONTOONS / 32] = {0};
     for (uint32_t i = 0; i < most; i++) {
         const balls ball = load_balls(group, chosen, i);
-        const sw_patch water = water_at(group, &ball);
+        const sw_water_plane water = water_at(group, &ball);
         const sw_f8 displaced = float_ball(group, &ball, &water, gap);
         volume += displaced;
         all_under &= ~ball.present | ((displaced > 0.0F) & (water.depth >= ball.radius));

@@ -34,10 +34,10 @@ void SW_SIMD(sw_group_add_forces)(sw_group *group, int lane, const sw_part_force
 /* Pontoons and columns add their own. */
 static void drive_hulls(sw_group *group, sw_i8 hulls)
 {
-    const sw_f8 displaced = group->patch.density * group->model.volume * group->submerged *
+    const sw_f8 displaced = group->plane.density * group->model.volume * group->submerged *
                             group->gains[SW_FORCE_PRESSURE];
     sw_system_add_impulse(&group->system, 0,
-                          sw_vec8_scale(group->patch.drive, sw_f8_where(hulls, displaced)));
+                          sw_vec8_scale(group->plane.drive, sw_f8_where(hulls, displaced)));
 }
 
 static void add_parts(sw_group *group, int lane)
@@ -89,7 +89,7 @@ static void sum_forces(sw_group *group, const float *gains)
 
     const sw_i8 method = group->method;
     const sw_i8 balls = (method == SW_METHOD_BALLS) | (method == SW_METHOD_WIDE_BALLS);
-    const sw_i8 hulls = (method == SW_METHOD_PATCH) | (method == SW_METHOD_GRID);
+    const sw_i8 hulls = (method == SW_METHOD_PLANE) | (method == SW_METHOD_GRID);
     for (int lane = 0; lane < group->count; lane++) {
         if (hulls[lane]) {
             SW_SIMD(sw_group_float_hull)(group, lane);
@@ -149,9 +149,9 @@ static void accelerate(sw_group *group, const sw_f8 change[SW_FREEDOMS])
 /* Events follow from the state and the tick alone, so a client derives the same ones. */
 static void report(const sw_group *group, unsigned lost)
 {
-    const sw_vec8 motion = sw_vec8_sub(group->velocity, group->patch.flow);
+    const sw_vec8 motion = sw_vec8_sub(group->velocity, group->plane.flow);
     const sw_f8 speed = sw_vec8_length(motion);
-    const sw_f8 descent = sw_vec8_dot(motion, group->patch.gradient);
+    const sw_f8 descent = sw_vec8_dot(motion, group->plane.gradient);
     const sw_f8 submerged = sw_f8_within(group->submerged, 0.0F, 1.0F);
     const sw_i8 wet = submerged > 0.0F;
     const sw_i8 gliding = speed * speed - descent * descent > WAKE_SPEED * WAKE_SPEED;
@@ -225,7 +225,8 @@ static void invert_root(const sw_group *group, const sw_factors *factors,
 }
 
 /* Fills those of `inertias` that are not NULL. */
-static void weigh(const sw_group *group, const sw_factors *factors, sw_inertia *const *inertias)
+static void give_inertias(const sw_group *group, const sw_factors *factors,
+                          sw_inertia *const *inertias)
 {
     int lane = 0;
     while (lane < group->count && !inertias[lane]) {
@@ -259,7 +260,7 @@ void SW_SIMD(sw_group_accelerate)(sw_group *group, sw_inertia *const *inertias)
     sum_forces(group, every_kind);
     solve(group, &factors, change);
     if (inertias) {
-        weigh(group, &factors, inertias);
+        give_inertias(group, &factors, inertias);
     }
     accelerate(group, change);
 }

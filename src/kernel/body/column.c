@@ -7,10 +7,10 @@ static float swim(sw_group *group, int lane, const sw_vec8 *world_flow, sw_vec8 
 {
     const sw_step_job *job = &group->jobs[lane];
     const sw_swimmer_water water = {
-        .depth = group->patch.depth[lane] - group->model.column_bottom[lane],
+        .depth = group->plane.depth[lane] - group->model.column_bottom[lane],
         .bed_depth = group->flotations[lane].waterline - group->beds[lane],
         .flow = sw_vec8_lane(world_flow, lane),
-        .lift = group->patch.density[lane] * group->model.volume[lane] * group->patch.gravity[lane],
+        .lift = group->plane.density[lane] * group->model.volume[lane] * group->plane.gravity[lane],
         .drag = group->model.column_drag[lane],
     };
     const sw_stroke stroke = sw_swimmer_stroke(group->step, job->model, job->from, &water);
@@ -22,7 +22,7 @@ static float swim(sw_group *group, int lane, const sw_vec8 *world_flow, sw_vec8 
 void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen)
 {
     const float *gains = group->gains;
-    const sw_patch *water = &group->patch;
+    const sw_water_plane *water = &group->plane;
     const sw_vec8 up = group->frame.y;
     const sw_i8 afloat = chosen & (water->density > 0.0F);
     const sw_f8 per_metre = sw_f8_where(afloat, 1.0F / group->model.column_height);

@@ -47,7 +47,7 @@ static bool dips_into(const sw_cover *cover, sw_water_id water)
     return false;
 }
 
-void sw_cover_survey(sw_cover *cover, const sw_floats *floats, double wave_height)
+void sw_cover_find_waters(sw_cover *cover, const sw_floats *floats, double wave_height)
 {
     const double ceiling = sw_water_ceiling(cover->water, cover->time, cover->centre.x,
                                             cover->centre.z, floats->constants.radius);

@@ -15,7 +15,7 @@ typedef struct sw_cover {
     sw_v3 centre;   /* of mass, in the world */
     sw_v3 rows[3];  /* of the rotation into the world */
 
-    /* Set by sw_cover_survey. */
+    /* Set by sw_cover_find_waters. */
     sw_water_id waters[SW_MAX_COVERING_WATERS]; /* those that the hull dips into */
     uint32_t water_count;
     sw_v3 deepest; /* the vertex that dips furthest, in the world */
@@ -31,7 +31,7 @@ typedef struct sw_facet_cover {
 } sw_facet_cover;
 
 /* Finds the waters that the hull dips into, if their waves are `wave_height` above their levels. */
-void sw_cover_survey(sw_cover *cover, const sw_floats *floats, double wave_height);
+void sw_cover_find_waters(sw_cover *cover, const sw_floats *floats, double wave_height);
 
 /* Whether a water that lies at that level under the hull may lift it. */
 bool sw_cover_admits(const sw_cover *cover, sw_water_id water, double level);

@@ -42,7 +42,7 @@ typedef struct course {
 typedef struct wetting {
     sw_f8 heads[3];     /* pressure at the corners, in metres of water; negative above it */
     sw_f8 sinks[3];     /* how much deeper a step takes them */
-    sw_vec8 flow, kick; /* as in sw_patch */
+    sw_vec8 flow, kick; /* as in sw_water_plane */
     sw_f8 cover;        /* the share of each that has water under it */
     sw_vec8 bare;       /* the centre of the rest */
     sw_f8 depth_per_head;

@@ -7,7 +7,7 @@
 #include "kernel/dmath.h"
 #include "kernel/error.h"
 
-#define WIDEST_PATCH 2.001 /* metres: a larger body takes more than one sample */
+#define WIDEST_PLANE 2.001 /* metres: a larger body takes more than one sample */
 #define FINEST_GRID 1.5    /* metres between nodes */
 #define FEWEST_CELLS 2.9   /* along any hull */
 #define NARROW_CELLS 10.0  /* along a hull that is narrower than that */
@@ -50,7 +50,7 @@ static sw_status create_balls(const sw_model *model, const sw_pontoon *pontoons,
         spread += sw_v3_dot(at, at) / count;
     }
     const double span = sw_max(sw_max(max.x - min.x, max.y - min.y), max.z - min.z);
-    floats->method = span <= WIDEST_PATCH ? SW_METHOD_BALLS : SW_METHOD_WIDE_BALLS;
+    floats->method = span <= WIDEST_PLANE ? SW_METHOD_BALLS : SW_METHOD_WIDE_BALLS;
     floats->constants.girth = (float)largest;
     floats->constants.footprint = (float)(largest * largest / 8.0);
     floats->constants.shortest = (float)(2.0 * largest);
@@ -104,8 +104,8 @@ static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
     const double length = 2.0 * floats->box_half[floats->axes_by_length[0]];
     const double width = 2.0 * floats->box_half[floats->axes_by_length[1]];
     floats->constants.girth = (float)(0.5 * width);
-    if (length <= WIDEST_PATCH) {
-        floats->method = SW_METHOD_PATCH;
+    if (length <= WIDEST_PLANE) {
+        floats->method = SW_METHOD_PLANE;
         set_sampled_width(&floats->constants, sqrt(0.5 * (length * length + width * width)));
         return;
     }
@@ -124,7 +124,7 @@ static sw_status create_hull(const sw_model *model, const sw_settings *settings,
 {
     const sw_geometry *geometry = &model->def->geometry;
     const float radius = geometry->primitive.size[0];
-    if (geometry->hull_kind == SW_HULL_SPHERE && 2.0 * radius <= WIDEST_PATCH) {
+    if (geometry->hull_kind == SW_HULL_SPHERE && 2.0 * radius <= WIDEST_PLANE) {
         sw_pontoon ball = {.radius = radius, .coefficient = 1.0F};
         memcpy(ball.at, geometry->primitive.at, sizeof ball.at);
         return create_balls(model, &ball, 1, error);

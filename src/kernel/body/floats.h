@@ -15,7 +15,7 @@
 /* How the water's forces are found. */
 typedef enum sw_float_method {
     SW_METHOD_NONE,
-    SW_METHOD_PATCH,      /* facets under one fitted plane */
+    SW_METHOD_PLANE,      /* facets under one fitted plane */
     SW_METHOD_GRID,       /* facets under a grid of samples */
     SW_METHOD_BALLS,      /* spheres under one fitted plane */
     SW_METHOD_WIDE_BALLS, /* spheres with a sample each */

@@ -25,9 +25,9 @@ SW_INLINE sw_f8 friction_coefficient(sw_f8 speed, sw_f8 length)
 void SW_SIMD(sw_group_add_friction)(sw_group *group)
 {
     const sw_group_constants *model = &group->model;
-    const sw_f8 wetted = group->patch.density * group->wet_area * group->dt;
+    const sw_f8 wetted = group->plane.density * group->wet_area * group->dt;
     const sw_f8 drag = 0.5F * group->gains[SW_FORCE_DRAG] * model->drag;
-    const sw_vec8 motion = sw_vec8_sub(group->velocity, group->patch.flow);
+    const sw_vec8 motion = sw_vec8_sub(group->velocity, group->plane.flow);
     const sw_f8 speed = sw_f8_max(sw_vec8_length(motion), sw_fluid_stir(model->damping));
     const sw_f8 sliding = wetted * drag * (1.0F + group->form_factor) *
                           friction_coefficient(speed, group->skin_length) * speed;

@@ -11,7 +11,7 @@
 
 #define SAME_LEVEL 0.05 /* metres within which two waters count as one surface */
 
-typedef struct survey {
+typedef struct grid_layout {
     sw_v3 centre;  /* of mass, in the world */
     sw_v3 rows[3]; /* of the rotation into the world */
     double length;
@@ -25,22 +25,22 @@ typedef struct survey {
     double mean_depth;       /* of its centre of mass */
     double centroid;         /* its height above that */
     sw_v3 mean_acceleration; /* of the water that it displaces */
-} survey;
+} grid_layout;
 
-static sw_v3 to_world(const survey *site, sw_v3 v)
+static sw_v3 to_world(const grid_layout *site, sw_v3 v)
 {
     return (sw_v3){sw_v3_dot(site->rows[0], v), sw_v3_dot(site->rows[1], v),
                    sw_v3_dot(site->rows[2], v)};
 }
 
-static sw_v3 to_body(const survey *site, sw_v3 v)
+static sw_v3 to_body(const grid_layout *site, sw_v3 v)
 {
     return sw_v3_along(sw_v3_along(sw_v3_scale(site->rows[0], v.x), site->rows[1], v.y),
                        site->rows[2], v.z);
 }
 
 /* The level direction of the hull's longest axis, or of the next if that one stands upright. */
-static sw_v3 heading(const survey *site, const sw_floats *floats)
+static sw_v3 heading(const grid_layout *site, const sw_floats *floats)
 {
     sw_v3 level = {0};
     for (int i = 0; i < 2 && sw_v3_dot(level, level) < 0.1; i++) {
@@ -51,7 +51,7 @@ static sw_v3 heading(const survey *site, const sw_floats *floats)
     return sw_v3_unit(level);
 }
 
-static void lay_out(sw_surface_grid *grid, survey *site, const sw_step_job *job, double bottom)
+static void lay_out(sw_surface_grid *grid, grid_layout *site, const sw_step_job *job, double bottom)
 {
     const sw_floats *floats = job->model->floats;
     const float *half = floats->box_half;
@@ -93,7 +93,7 @@ static void lay_out(sw_surface_grid *grid, survey *site, const sw_step_job *job,
 }
 
 /* The node whose water is highest, or NULL if none has any. */
-static const sw_probe_answer *highest_water(const survey *site)
+static const sw_probe_answer *highest_water(const grid_layout *site)
 {
     const sw_probe_answer *highest = NULL;
     for (uint32_t i = 0; i < site->count; i++) {
@@ -105,20 +105,21 @@ static const sw_probe_answer *highest_water(const survey *site)
     return highest;
 }
 
-static double lowest_level(const survey *site, const sw_probe_answer *highest)
+static double lowest_level(const grid_layout *site, const sw_probe_answer *highest)
 {
     return highest->level - STEP_DOWN - STEEPEST_SLOPE * site->length;
 }
 
-static bool is_one_surface(const survey *site, const sw_probe_answer *highest, sw_water_id water,
-                           double level)
+static bool is_one_surface(const grid_layout *site, const sw_probe_answer *highest,
+                           sw_water_id water, double level)
 {
     return water == highest->water ? level >= lowest_level(site, highest)
                                    : water != 0 && fabs(level - highest->level) <= SAME_LEVEL;
 }
 
 /* Whether the nodes and the grid's corners all find one surface. */
-static bool is_open_water(const survey *site, const sw_group *group, const sw_probe_answer *highest)
+static bool is_open_water(const grid_layout *site, const sw_group *group,
+                          const sw_probe_answer *highest)
 {
     bool open = highest != NULL;
     for (uint32_t i = 0; open && i < site->count; i++) {
@@ -133,7 +134,7 @@ static bool is_open_water(const survey *site, const sw_group *group, const sw_pr
     return open;
 }
 
-static void drop_bare_nodes(survey *site, const sw_cover *cover)
+static void drop_bare_nodes(grid_layout *site, const sw_cover *cover)
 {
     for (sw_probe_answer *node = site->answers; node < site->answers + site->count; node++) {
         node->water = sw_cover_admits(cover, node->water, node->level) ? node->water : 0;
@@ -142,7 +143,7 @@ static void drop_bare_nodes(survey *site, const sw_cover *cover)
 
 /* Keeps the nodes of the waters that the hull dips into, and gives the highest. Water that lies
  * between all the nodes gets one of its own. */
-static const sw_probe_answer *survey_edge(sw_cover *cover, survey *site, const sw_group *group,
+static const sw_probe_answer *survey_edge(sw_cover *cover, grid_layout *site, const sw_group *group,
                                           int lane)
 {
     cover->water = group->step->water;
@@ -155,7 +156,7 @@ static const sw_probe_answer *survey_edge(sw_cover *cover, survey *site, const s
     for (const sw_probe_answer *node = site->answers; node < site->answers + site->count; node++) {
         wave_height = sw_max(wave_height, node->water != 0 ? fabsf(node->elevation) : 0.0);
     }
-    sw_cover_survey(cover, group->jobs[lane].model->floats, wave_height);
+    sw_cover_find_waters(cover, group->jobs[lane].model->floats, wave_height);
     drop_bare_nodes(site, cover);
     if (!highest_water(site) && cover->water_count > 0) {
         site->probes[0].point[0] = cover->deepest.x;
@@ -170,10 +171,11 @@ static const sw_probe_answer *survey_edge(sw_cover *cover, survey *site, const s
     return highest_water(site);
 }
 
-/* The share of the hull's volume that each node with water stands for, as sw_grid_read blends them:
- * by the divergence theorem, from the prism between each facet and the centroid's level. */
-static void share_volume(const sw_surface_grid *grid, const survey *site, const sw_floats *floats,
-                         float shares[SW_MAX_GRID_NODES])
+/* The share of the hull's volume that each node with water stands for, as sw_surface_grid_read
+ * blends them: by the divergence theorem, from the prism between each facet and the centroid's
+ * level. */
+static void share_volume(const sw_surface_grid *grid, const grid_layout *site,
+                         const sw_floats *floats, float shares[SW_MAX_GRID_NODES])
 {
     const sw_vec8 up = sw_vec8_splat(site->rows[1]);
     memset(shares, 0, SW_MAX_GRID_NODES * sizeof *shares);
@@ -184,7 +186,7 @@ static void share_volume(const sw_surface_grid *grid, const survey *site, const 
                             sw_vec8_dot(sw_vec8_load(facets->normal), up) *
                             (sw_vec8_dot(centre, up) - (float)site->centroid);
         sw_f8 within[2];
-        const sw_i8 first = sw_grid_locate(grid, centre, within);
+        const sw_i8 first = sw_surface_grid_locate(grid, centre, within);
         for (int corner = 0; corner < 4; corner++) {
             const sw_f8 part = prism * (corner & 1 ? within[0] : 1.0F - within[0]) *
                                (corner & 2 ? within[1] : 1.0F - within[1]);
@@ -206,7 +208,7 @@ static void share_volume(const sw_surface_grid *grid, const survey *site, const 
 }
 
 /* Gives a hull that is well under the waves the motion of their particles. */
-static void follow_orbits(const sw_surface_grid *grid, survey *site, const sw_group *group,
+static void follow_orbits(const sw_surface_grid *grid, grid_layout *site, const sw_group *group,
                           int lane, const sw_stance *lie)
 {
     double heights = 0.0, wet = 0.0;
@@ -242,7 +244,7 @@ static void follow_orbits(const sw_surface_grid *grid, survey *site, const sw_gr
 }
 
 /* Far below, the pressure is the one that gives the displaced water its acceleration. */
-static void submerge_node(sw_f8 *node, const survey *site, sw_v3 arm, double stretch,
+static void submerge_node(sw_f8 *node, const grid_layout *site, sw_v3 arm, double stretch,
                           double gravity)
 {
     const sw_v3 mean = site->mean_acceleration;
@@ -256,8 +258,8 @@ static void submerge_node(sw_f8 *node, const survey *site, sw_v3 arm, double str
 
 /* Pressure is the parabola in depth that is 0 at the surface and has the sample's value and slope
  * at the sample. Far below the surface it is just the tangent. */
-static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group *group, int lane,
-                      uint32_t node, const sw_stream *stream)
+static void fill_node(sw_surface_grid *grid, const grid_layout *site, const sw_group *group,
+                      int lane, uint32_t node, const sw_stream *stream)
 {
     const sw_probe_answer *answer = &site->answers[node];
     const sw_v3 arm = sw_v3_sub(sw_v3_load(site->probes[node].point), site->centre);
@@ -300,7 +302,8 @@ static void fill_node(sw_surface_grid *grid, const survey *site, const sw_group 
 }
 
 /* The node with water that is nearest to one without. */
-static uint32_t nearest_wet_node(const sw_surface_grid *grid, const survey *site, uint32_t node)
+static uint32_t nearest_wet_node(const sw_surface_grid *grid, const grid_layout *site,
+                                 uint32_t node)
 {
     const uint32_t columns = grid->cells[0];
     uint32_t nearest = node;
@@ -319,7 +322,7 @@ static uint32_t nearest_wet_node(const sw_surface_grid *grid, const survey *site
 
 /* Past the edge of the water its surface is carried on, so that the pressure on the hull's sides
  * still balances. */
-static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *group, int lane)
+static void fill_nodes(sw_surface_grid *grid, const grid_layout *site, sw_group *group, int lane)
 {
     sw_v3 drive = {0}, normal = {0};
     sw_f8 mean_surface = {0};
@@ -352,7 +355,7 @@ static void fill_nodes(sw_surface_grid *grid, const survey *site, sw_group *grou
     }
     float mean_drive[3];
     sw_v3_storef(to_body(site, sw_v3_scale(drive, (double)group->dt / wet)), mean_drive);
-    sw_vec8_set(&group->patch.drive, lane, mean_drive);
+    sw_vec8_set(&group->plane.drive, lane, mean_drive);
     grid->mean_normal = to_body(site, sw_v3_unit(normal));
     grid->mean_height = mean_surface[SW_NODE_HEIGHT];
     for (int i = 0; i < 3; i++) {
@@ -378,9 +381,10 @@ static void add_encounter(sw_surface_grid *grid, const sw_group *group, int lane
     }
 }
 
-bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane, const sw_stance *lie)
+bool SW_SIMD(sw_surface_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane,
+                                     const sw_stance *lie)
 {
-    survey site;
+    grid_layout site;
     site.centre = sw_group_centre(group, lane);
     site.rows[0] = sw_vec8_lane(&group->frame.x, lane);
     site.rows[1] = sw_vec8_lane(&group->frame.y, lane);

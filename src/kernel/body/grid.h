@@ -46,11 +46,11 @@ typedef struct sw_stance {
 } sw_stance;
 
 /* False where no water is under the hull. */
-bool SW_SIMD(sw_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane,
-                             const sw_stance *lie);
+bool SW_SIMD(sw_surface_grid_sample)(sw_surface_grid *grid, sw_group *group, int lane,
+                                     const sw_stance *lie);
 
 /* The first of the four nodes around each point, and how far the point lies towards the others. */
-SW_INLINE sw_i8 sw_grid_locate(const sw_surface_grid *grid, sw_vec8 points, sw_f8 within[2])
+SW_INLINE sw_i8 sw_surface_grid_locate(const sw_surface_grid *grid, sw_vec8 points, sw_f8 within[2])
 {
     sw_i8 cell[2];
     SW_UNROLLED
@@ -64,11 +64,11 @@ SW_INLINE sw_i8 sw_grid_locate(const sw_surface_grid *grid, sw_vec8 points, sw_f
 }
 
 /* Interpolates `nodes` at eight points; values[k] then holds lane k of the nodes. */
-SW_INLINE void sw_grid_read(const sw_surface_grid *grid, const sw_f8 *nodes, sw_vec8 points,
-                            sw_f8 values[SW_LANES])
+SW_INLINE void sw_surface_grid_read(const sw_surface_grid *grid, const sw_f8 *nodes, sw_vec8 points,
+                                    sw_f8 values[SW_LANES])
 {
     sw_f8 within[2];
-    const sw_i8 first = sw_grid_locate(grid, points, within);
+    const sw_i8 first = sw_surface_grid_locate(grid, points, within);
     SW_UNROLLED
     for (int lane = 0; lane < SW_LANES; lane++) {
         const sw_f8 *row = &nodes[first[lane]];

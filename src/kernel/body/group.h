@@ -32,7 +32,7 @@ typedef struct sw_group_constants {
 } sw_group_constants;
 
 /* The water around one point of each body. */
-typedef struct sw_patch {
+typedef struct sw_water_plane {
     sw_f8 density; /* per kilogram of the body; 0 where there is no water */
     sw_f8 depth;
     sw_vec8 gradient; /* of depth */
@@ -44,7 +44,7 @@ typedef struct sw_patch {
     /* What a step adds, beside the pressure, to the velocity of the water that a body displaces:
      * see sw_fluid_drive. */
     sw_vec8 drive;
-} sw_patch;
+} sw_water_plane;
 
 typedef struct sw_group {
     const sw_step *step;
@@ -74,7 +74,7 @@ typedef struct sw_group {
     sw_vec8 velocity, spin;
     sw_vec8 world_push, twist; /* the impulses of gravity and the load, per kilogram */
 
-    sw_patch patch;
+    sw_water_plane plane;
     sw_system system;
     sw_i8 acted_on; /* by more than gravity and the load */
     sw_f8 wet_area;
@@ -104,19 +104,20 @@ void SW_SIMD(sw_group_accelerate)(sw_group *group, sw_inertia *const *inertias);
 /* Moves them, and writes each job's `to` and `report`. */
 void SW_SIMD(sw_group_finish)(const sw_group *group);
 
-/* pace.c: the longest step, in seconds, that would have been true to an accelerated body's path. */
+/* step_length.c: the longest step, in seconds, that would have been true to an accelerated body's
+ * path. */
 double SW_SIMD(sw_group_longest_step)(const sw_group *group, int lane);
 
 /* substeps.c: takes one job through the tick in as many steps as it needs, from `longest` on. */
 void SW_SIMD(sw_step_in_substeps)(const sw_step *step, const sw_step_job *job, double longest,
                                   sw_inertia *inertia);
 
-/* patch.c: decides `method`, then samples the water at each centre of mass. */
+/* water_plane.c: decides `method`, then samples the water at each centre of mass. */
 void SW_SIMD(sw_group_find_water)(sw_group *group);
 
 /* Samples the water at a point of each chosen body. Other lanes get no water. */
 void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *points,
-                              sw_patch *patch);
+                              sw_water_plane *plane);
 
 /* Each adds to `system`, `wet_area` and `submerged`. */
 void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane);
@@ -144,9 +145,9 @@ SW_INLINE sw_f8 sw_group_density(const sw_group *group, sw_f8 density)
  * they had or have now, whichever is more. */
 SW_INLINE sw_f8 sw_group_travel_squared(const sw_group *group)
 {
-    const sw_vec8 before = sw_vec8_sub(group->velocity, group->patch.flow);
+    const sw_vec8 before = sw_vec8_sub(group->velocity, group->plane.flow);
     const sw_vec8 after =
-        sw_vec8_sub(group->world_velocity, sw_frame8_to_world(&group->frame, group->patch.flow));
+        sw_vec8_sub(group->world_velocity, sw_frame8_to_world(&group->frame, group->plane.flow));
     return sw_f8_max(sw_vec8_dot(before, before), sw_vec8_dot(after, after)) *
            (group->dt * group->dt);
 }

@@ -21,20 +21,20 @@ SW_INLINE sw_vec8 turning_kick(const hull *body, sw_vec8 flow, float dt)
                          1.0F / (1.0F + 0.25F * sw_vec8_dot(turn, turn)));
 }
 
-SW_INLINE void sum_under_patch(sums *sum, hull *body, const course *way, const sw_group *group,
+SW_INLINE void sum_under_plane(sums *sum, hull *body, const course *way, const sw_group *group,
                                int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
     const sw_f8 dt = sw_f8_splat(group->dt);
-    const sw_vec8 gradient = sw_vec8_spread(&group->patch.gradient, lane);
+    const sw_vec8 gradient = sw_vec8_spread(&group->plane.gradient, lane);
     wetting water;
-    water.flow = sw_vec8_spread(&group->patch.flow, lane);
-    water.kick = sw_vec8_spread(&group->patch.kick, lane);
+    water.flow = sw_vec8_spread(&group->plane.flow, lane);
+    water.kick = sw_vec8_spread(&group->plane.kick, lane);
     body->turning = turning_kick(body, water.flow, group->dt);
     const sw_f8 sink = sw_vec8_dot(gradient, sw_vec8_sub(body->velocity, water.flow)) * dt;
     const sw_vec8 sink_gradient = sw_vec8_scale(sw_vec8_cross(gradient, body->spin), dt);
     /* Far below, more depth adds nothing but rounding. */
-    const sw_f8 depth = sw_f8_min(sw_f8_splat(group->patch.depth[lane]),
+    const sw_f8 depth = sw_f8_min(sw_f8_splat(group->plane.depth[lane]),
                                   4.0F * group->model.radius[lane] + sw_f8_abs(sink));
     if (!group->was_wet[lane]) {
         sw_f8 deepest = sw_f8_splat(-INFINITY);
@@ -71,7 +71,7 @@ static sw_f8 wet_vertices(vertex_water *vertices, const hull *body, const sw_flo
         const sw_facet_vertices *points = &floats->vertices[block];
         const sw_vec8 at = sw_vec8_load(points->at);
         sw_f8 node[SW_LANES];
-        sw_grid_read(grid, grid->surface, at, node);
+        sw_surface_grid_read(grid, grid->surface, at, node);
         const sw_f8 bulge = node[SW_NODE_TILT_X] * sw_vec8_dot(grid->world_x, at) +
                             node[SW_NODE_TILT_Z] * sw_vec8_dot(grid->world_z, at) -
                             node[SW_NODE_TILT];
@@ -130,7 +130,7 @@ SW_INLINE void sum_under_grid(sums *sum, hull *body, const course *way, const sw
             heads += sw_f8_at_least(water.heads[i], 0.0F);
         }
         sw_f8 node[SW_LANES];
-        sw_grid_read(grid, grid->motion, sw_vec8_load(facets->centre), node);
+        sw_surface_grid_read(grid, grid->motion, sw_vec8_load(facets->centre), node);
         const sw_f8 *flow = &node[SW_NODE_FLOW];
         const sw_f8 *acceleration = &node[SW_NODE_ACCELERATION];
         water.flow = (sw_vec8){flow[0], flow[1], flow[2]};
@@ -190,7 +190,7 @@ SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, f
         sw_f8_at_least(sw_f8_splat(depth - lie->centroid + 0.5F * lie->thickness), 0.0F);
     const float drag = 0.5F * dt * gains[SW_FORCE_DRAG] * group->model.drag[lane];
     const float waves = SW_WAVE_DAMPING * dt * gains[SW_FORCE_DAMPING] * group->model.damping[lane];
-    const float lightness = group->patch.density[lane] * group->model.volume[lane];
+    const float lightness = group->plane.density[lane] * group->model.volume[lane];
     const sw_f8 need =
         sw_fluid_slam_need(sw_f8_splat(-group->world_velocity.y[lane]), sw_f8_splat(lightness),
                            sw_f8_splat(lie->thickness), group->thinnest_layer);
@@ -271,7 +271,8 @@ static void find_rises(const sw_lines *lines, const sw_surface_grid *grid, float
     const float *ends = lines->drafts[1].tail;
     const sw_f8 along = ends[0] + (sw_f8){0, 1, 2, 3, 4, 5, 6, 7} * ((ends[1] - ends[0]) / 7.0F);
     sw_f8 node[SW_LANES];
-    sw_grid_read(grid, grid->motion, sw_vec8_scale(sw_vec8_splat(lines->ahead), along), node);
+    sw_surface_grid_read(grid, grid->motion, sw_vec8_scale(sw_vec8_splat(lines->ahead), along),
+                         node);
     const sw_f8 *flow = &node[SW_NODE_FLOW];
     const sw_vec8 beyond = sw_vec8_sub((sw_vec8){flow[0], flow[1], flow[2]},
                                        sw_vec8_splat(sw_v3_loadf(grid->mean_flow)));
@@ -283,7 +284,7 @@ static void add_way(sw_group *group, int lane, const sw_way *way, const sw_surfa
 {
     const double mass = 1.0 / group->inverse_mass[lane];
     sw_afloat afloat = {sw_clamp(group->submerged[lane], 0.0, 1.0),
-                        group->patch.density[lane] * mass,
+                        group->plane.density[lane] * mass,
                         group->gravity,
                         group->dt,
                         mass,
@@ -337,16 +338,16 @@ static void float_with_lines(sw_group *group, int lane, hull body, sw_surface_gr
 {
     course made = {0};
     const sw_way way =
-        get_under_way(&body, &made, group, lane, sw_vec8_lane(&group->patch.flow, lane));
+        get_under_way(&body, &made, group, lane, sw_vec8_lane(&group->plane.flow, lane));
     sums sum;
     clear(&sum);
     if (grid) {
         sum_under_grid(&sum, &body, &made, group->jobs[lane].model->floats, grid, group->dt);
     } else {
-        sum_under_patch(&sum, &body, &made, group, lane);
+        sum_under_plane(&sum, &body, &made, group, lane);
     }
     sw_system_add_along(&sum.of.system, made.axis, (sw_vec8){0}, sum.of.surge, sum.of.surging);
-    collect(group, lane, &sum, group->patch.density[lane]);
+    collect(group, lane, &sum, group->plane.density[lane]);
     if (way.share > 0.0 && group->wet_area[lane] > 0.0F) {
         add_way(group, lane, &way, grid);
     }
@@ -358,12 +359,12 @@ __attribute__((noinline)) static void float_large(sw_group *group, int lane)
     const sw_floats *floats = group->jobs[lane].model->floats;
     const sw_stance lie = stance_of(group, lane);
     sw_surface_grid grid;
-    if (!SW_SIMD(sw_grid_sample)(&grid, group, lane, &lie)) {
+    if (!SW_SIMD(sw_surface_grid_sample)(&grid, group, lane, &lie)) {
         return;
     }
-    group->patch.density[lane] = grid.density;
-    group->patch.depth[lane] = grid.mean_height;
-    sw_vec8_set(&group->patch.flow, lane, grid.mean_flow);
+    group->plane.density[lane] = grid.density;
+    group->plane.depth[lane] = grid.mean_height;
+    sw_vec8_set(&group->plane.flow, lane, grid.mean_flow);
     hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
     body.heaving = sw_vec8_splat(grid.mean_normal);
     if (floats->lines) {
@@ -379,7 +380,7 @@ __attribute__((noinline)) static void float_large(sw_group *group, int lane)
 SW_INLINE hull describe_small(const sw_group *group, int lane)
 {
     const sw_stance lie = stance_of(group, lane);
-    return describe(group, lane, &lie, group->patch.depth[lane], group->patch.gravity[lane]);
+    return describe(group, lane, &lie, group->plane.depth[lane], group->plane.gravity[lane]);
 }
 
 void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
@@ -387,7 +388,7 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
     const sw_floats *floats = group->jobs[lane].model->floats;
     if (floats->method == SW_METHOD_GRID) {
         float_large(group, lane);
-    } else if (!(group->patch.density[lane] > 0.0F)) {
+    } else if (!(group->plane.density[lane] > 0.0F)) {
         return;
     } else if (floats->lines) {
         float_with_lines(group, lane, describe_small(group, lane), NULL);
@@ -395,7 +396,7 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
         hull body = describe_small(group, lane);
         sums sum;
         clear(&sum);
-        sum_under_patch(&sum, &body, NULL, group, lane);
-        collect(group, lane, &sum, group->patch.density[lane]);
+        sum_under_plane(&sum, &body, NULL, group, lane);
+        collect(group, lane, &sum, group->plane.density[lane]);
     }
 }

@@ -46,8 +46,8 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
     return report.flotation;
 }
 
-void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t count,
-                       sw_inertia *const *inertias)
+void sw_step_with_inertia(const sw_step *step, const sw_step_job *jobs, size_t count,
+                          sw_inertia *const *inertias)
 {
     FOR_THIS_ISA(step, sw_batch_step)(step, jobs, count, inertias);
 }

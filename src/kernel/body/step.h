@@ -83,8 +83,8 @@ sw_flotation sw_step_flotation(const sw_step *step, const sw_model *model,
                                const sw_body_state *state);
 
 /* As sw_step_bodies, and from the same forces fills each of `inertias` that is not NULL. */
-void sw_step_and_weigh(const sw_step *step, const sw_step_job *jobs, size_t count,
-                       sw_inertia *const *inertias);
+void sw_step_with_inertia(const sw_step *step, const sw_step_job *jobs, size_t count,
+                          sw_inertia *const *inertias);
 
 /* After sw_step_bodies: gives `job->to` the motion that a solver found. `frame` is the centre of
  * mass, with the model's axes. Reports SW_EVENT_LOST if that loses the body. */

@@ -103,7 +103,7 @@ static double wave_drag(const blend *b, double froude)
     return (1.0 - share) * BLENDED(b, wave_drag[upper - 1]) + share * BLENDED(b, wave_drag[upper]);
 }
 
-typedef struct reckoning {
+typedef struct force_sum {
     const sw_model *model;
     const sw_lines *lines;
     const sw_way *way;
@@ -114,9 +114,9 @@ typedef struct reckoning {
     sw_v3 starboard;
     sw_part_force *forces;
     size_t count;
-} reckoning;
+} force_sum;
 
-static void add(reckoning *r, sw_force_kind kind, sw_v3 direction, sw_v3 lever, double impulse,
+static void add(force_sum *r, sw_force_kind kind, sw_v3 direction, sw_v3 lever, double impulse,
                 double inertia)
 {
     sw_part_force *out = &r->forces[r->count++];
@@ -126,7 +126,7 @@ static void add(reckoning *r, sw_force_kind kind, sw_v3 direction, sw_v3 lever, 
 }
 
 /* Resists the speed of a point of the centre plane, at the height of the centre of buoyancy. */
-static void resist(reckoning *r, sw_force_kind kind, double along, sw_v3 direction, double inertia)
+static void resist(force_sum *r, sw_force_kind kind, double along, sw_v3 direction, double inertia)
 {
     const sw_v3 point = sw_v3_along(
         sw_v3_along(sw_v3_scale(r->lines->ahead, along), r->lines->up, BLENDED(&r->at, height)),
@@ -138,7 +138,7 @@ static void resist(reckoning *r, sw_force_kind kind, double along, sw_v3 directi
 
 /* The water behind a transom can fall no lower than the transom. Once a hull planes, its facets
  * give that loss of pressure, and the spray that takes the place of its waves. */
-static void add_resistance(reckoning *r)
+static void add_resistance(force_sum *r)
 {
     const sw_way *way = r->way;
     const double speed = fabs(way->speed), gravity = r->afloat->gravity;
@@ -158,7 +158,7 @@ static void add_resistance(reckoning *r)
 }
 
 /* The water that a hull carries sideways is left behind at its tail, which lifts. */
-static void add_lift(reckoning *r)
+static void add_lift(force_sum *r)
 {
     const double per_mass = r->scale * fabs(r->way->speed);
     resist(r, SW_FORCE_LIFT, BLENDED(&r->at, tail[r->end]), r->starboard,
@@ -177,7 +177,7 @@ static double moment_about(const sw_model *model, sw_v3 axis)
  * The two do no work together, but a step of them would add a little energy, which a resistance
  * takes back. `carried` is that momentum times a step, along `across`, and `swung` is that water's
  * moment of inertia, likewise. Only a quarter of it is relied on. */
-static void add_munk_moment(reckoning *r, sw_v3 across, double carried, double swung)
+static void add_munk_moment(force_sum *r, sw_v3 across, double carried, double swung)
 {
     const sw_v3 axis = sw_v3_cross(across, r->lines->ahead);
     const double turning = sw_v3_dot(r->way->spin, axis), speed = r->way->speed;
@@ -194,7 +194,7 @@ static void add_munk_moment(reckoning *r, sw_v3 across, double carried, double s
     add(r, SW_FORCE_LIFT, (sw_v3){0}, axis, momentum * speed - per_mass * turning, per_mass);
 }
 
-static void add_sideways_munk_moment(reckoning *r)
+static void add_sideways_munk_moment(force_sum *r)
 {
     const double sideways = sw_v3_dot(r->way->motion, r->starboard) -
                             sw_v3_dot(r->way->spin, r->lines->up) * BLENDED(&r->at, middle);
@@ -204,7 +204,7 @@ static void add_sideways_munk_moment(reckoning *r)
 }
 
 /* The same two, up and down, are the terms in speed of strip theory (Salvesen et al., 1970). */
-static void add_strips(reckoning *r)
+static void add_strips(force_sum *r)
 {
     const sw_way *way = r->way;
     const double stern = BLENDED(&r->at, tail[0]);
@@ -230,7 +230,7 @@ static void add_strips(reckoning *r)
 }
 
 /* A push in proportion to the hull's speed, with the drag that pays for any work that it does. */
-static void push_by_speed(reckoning *r, sw_v3 direction, sw_v3 lever, double per_speed)
+static void push_by_speed(force_sum *r, sw_v3 direction, sw_v3 lever, double per_speed)
 {
     const double yielding = sw_v3_dot(r->way->motion, direction) + sw_v3_dot(r->way->spin, lever);
     add(r, SW_FORCE_WAVE_MAKING,
@@ -239,7 +239,7 @@ static void push_by_speed(reckoning *r, sw_v3 direction, sw_v3 lever, double per
 }
 
 /* A hull settles into the trough of its own wave, and past hull speed its stern is left there. */
-static void add_squat(reckoning *r)
+static void add_squat(force_sum *r)
 {
     const sw_way *way = r->way;
     const double scale = r->scale * (1.0 - way->remoteness), gravity = r->afloat->gravity;
@@ -255,7 +255,7 @@ static void add_squat(reckoning *r)
 
 /* A plate that swings to and fro has a drag coefficient of 2.4, and much more over a short swing
  * (Ikeda et al., 1978). The pressure that it raises on the hull about doubles its moment. */
-static void add_bilge_keels(reckoning *r, const sw_bilge_keels *keels)
+static void add_bilge_keels(force_sum *r, const sw_bilge_keels *keels)
 {
     const double radius = r->lines->bilge_radius;
     const double rolling = sw_v3_dot(r->way->spin, r->lines->ahead);
@@ -270,7 +270,7 @@ size_t sw_way_forces(const sw_model *model, const sw_way *way, const sw_afloat *
 {
     const sw_lines *lines = model->floats->lines;
     const double wet = sw_clamp(afloat->submerged / lines->drafts[0].share, 0.0, 1.0);
-    reckoning r = {.model = model,
+    force_sum r = {.model = model,
                    .lines = lines,
                    .way = way,
                    .afloat = afloat,

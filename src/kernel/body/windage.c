@@ -18,7 +18,7 @@ static float find_depth(const sw_group *group, int lane)
 {
     const sw_step_job *job = &group->jobs[lane];
     if (job->model->floats->method != SW_METHOD_NONE) {
-        return group->patch.density[lane] > 0.0F ? group->patch.depth[lane] : -INFINITY;
+        return group->plane.density[lane] > 0.0F ? group->plane.depth[lane] : -INFINITY;
     }
     sw_probe probe = {.only = job->from->water};
     sw_probe_answer water;
@@ -104,14 +104,14 @@ static void blow_on(sw_group *group, int lane, const sw_vec8 *wind, float pressu
     }
     /* One sample's slope does not hold along a large body. */
     const bool sloped =
-        group->method[lane] == SW_METHOD_PATCH || group->method[lane] == SW_METHOD_BALLS;
+        group->method[lane] == SW_METHOD_PLANE || group->method[lane] == SW_METHOD_BALLS;
     air around = {
         .wind = sw_vec8_spread(wind, lane),
         .velocity = sw_vec8_spread(&group->velocity, lane),
         .spin = sw_vec8_spread(&group->spin, lane),
         .height = sw_f8_splat(-depth),
         .up = sloped
-                  ? sw_vec8_scale(sw_vec8_spread(&group->patch.gradient, lane), sw_f8_splat(-1.0F))
+                  ? sw_vec8_scale(sw_vec8_spread(&group->plane.gradient, lane), sw_f8_splat(-1.0F))
                   : sw_vec8_spread(&group->frame.y, lane),
     };
     around.swirl = sw_vec8_length(around.spin) * (0.5F * model->radius);

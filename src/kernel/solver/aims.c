@@ -50,7 +50,7 @@ static float aim_at_rest(const sw_solver *solver, sw_batch *batch, sw_substep su
         const sw_batch_point *point = &batch->points[i];
         const sw_f8 allowed = row->error - point->rate;
         const sw_i8 bounces = (allowed <= reach + SAME_REACH) & (batch->restitution > 0.0F) &
-                              (point->approach > (float)SW_SLOWEST_BLOW);
+                              (point->approach > (float)SW_RESTITUTION_THRESHOLD);
         sw_f8 rebound = {0};
         if (sw_i8_any(bounces)) {
             find_rebound(solver, batch, point, substep, &rebound);
@@ -63,7 +63,7 @@ static float aim_at_rest(const sw_solver *solver, sw_batch *batch, sw_substep su
     return sw_f8_largest(most)[0];
 }
 
-double SW_SIMD(sw_contacts_aim_at_rest)(sw_solver *solver, sw_substep substep)
+double SW_SIMD(sw_contact_rows_aim_at_rest)(sw_solver *solver, sw_substep substep)
 {
     double most = 0.0;
     if (solver->contact_count > 0) {
@@ -76,7 +76,7 @@ double SW_SIMD(sw_contacts_aim_at_rest)(sw_solver *solver, sw_substep substep)
 }
 
 /* A point may close what the substep's motion leaves of its gap. */
-void SW_SIMD(sw_contacts_aim_at_correction)(sw_solver *solver)
+void SW_SIMD(sw_contact_rows_aim_at_correction)(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
     SW_LIST_EACH (sw_batch, batch, memory->batches) {
@@ -94,7 +94,7 @@ void SW_SIMD(sw_contacts_aim_at_correction)(sw_solver *solver)
 }
 
 /* Only points that are closed, or that have been pressing, resist a load. */
-void SW_SIMD(sw_contacts_aim_at_load)(sw_solver *solver)
+void SW_SIMD(sw_contact_rows_aim_at_load)(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
     SW_LIST_EACH (sw_batch, batch, memory->batches) {

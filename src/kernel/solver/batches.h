@@ -32,7 +32,7 @@ typedef struct sw_batch {
     sw_stored_f8 friction, most_impulse;
     sw_stored_f8 radii[SW_MANIFOLD_POINTS]; /* from the centre of friction */
     sw_batch_row rows[SW_CONTACT_ROWS];
-    /* Sweeps need none of the rest. */
+    /* Iterations need none of the rest. */
     uint32_t contacts[SW_LANES]; /* an idle lane repeats the first */
     sw_stored_f8 restitution, most_correction;
     sw_batch_point points[SW_MANIFOLD_POINTS];
@@ -95,25 +95,25 @@ void sw_batches_unpack(sw_solver *solver, bool friction);
 void sw_batches_repack(sw_solver *solver, uint32_t first_block);
 
 /* contact.c. The first gives the deepest overlap. */
-SW_SIMD_DECLARE(double, sw_contacts_make_rows, (sw_solver * solver, double duration));
-SW_SIMD_DECLARE(void, sw_contacts_take_results, (sw_solver * solver, sw_substep substep));
+SW_SIMD_DECLARE(double, sw_contact_rows_make, (sw_solver * solver, double duration));
+SW_SIMD_DECLARE(void, sw_contact_rows_take_results, (sw_solver * solver, sw_substep substep));
 
 /* aims.c: what a pass asks of the contacts' points. */
 
 /* Those that have closed their gaps must end at rest, or bounce. Gives the most that this raises
  * the speed asked of any. */
-SW_SIMD_DECLARE(double, sw_contacts_aim_at_rest, (sw_solver * solver, sw_substep substep));
-SW_SIMD_DECLARE(void, sw_contacts_aim_at_correction, (sw_solver * solver));
-SW_SIMD_DECLARE(void, sw_contacts_aim_at_load, (sw_solver * solver));
+SW_SIMD_DECLARE(double, sw_contact_rows_aim_at_rest, (sw_solver * solver, sw_substep substep));
+SW_SIMD_DECLARE(void, sw_contact_rows_aim_at_correction, (sw_solver * solver));
+SW_SIMD_DECLARE(void, sw_contact_rows_aim_at_load, (sw_solver * solver));
 
-typedef struct sw_sweeps {
+typedef struct sw_iterations {
     uint32_t count; /* the most to make */
     double tolerance;
     bool friction;
     bool warm_start; /* the contacts' impulses have yet to be applied */
-} sw_sweeps;
+} sw_iterations;
 
-/* wide.c: gives the largest change of speed in the last sweep. */
-SW_SIMD_DECLARE(double, sw_wide_sweep, (sw_solver * solver, sw_sweeps plan));
+/* wide.c: gives the largest change of speed in the last iteration. */
+SW_SIMD_DECLARE(double, sw_wide_iterate, (sw_solver * solver, sw_iterations plan));
 
 #endif

@@ -5,7 +5,7 @@
 /* Metres above the deepest, at which a point is half as likely to press. */
 #define PRESSING_GAP 0.002F
 
-/* Eight of sw_patch_state. */
+/* Eight of sw_contact_patch. */
 typedef struct patches {
     sw_i8 count;
     sw_vec8 normal;
@@ -28,7 +28,7 @@ typedef union contacts {
 #define FIRST_WORD offsetof(sw_solver_contact, friction)
 #define FORCES_WORD offsetof(sw_solver_contact, patch.forces)
 #define RESULTS_WORD offsetof(sw_solver_contact, impulse)
-_Static_assert(sizeof(patches) == SW_LANES * sizeof(sw_patch_state) &&
+_Static_assert(sizeof(patches) == SW_LANES * sizeof(sw_contact_patch) &&
                    offsetof(contacts, patch.forces) == SW_LANES * (FORCES_WORD - FIRST_WORD) &&
                    FIRST_WORD + sizeof(contacts) / SW_LANES <= sizeof(sw_solver_contact) &&
                    FORCES_WORD + sizeof(sw_f8) == RESULTS_WORD,
@@ -231,7 +231,7 @@ static void make_friction(const patches *patch, const bodies sides[2], sw_vec8 b
     rows[2].impulse = sw_f8_where(present, patch->torque * duration);
 }
 
-double SW_SIMD(sw_contacts_make_rows)(sw_solver *solver, double duration)
+double SW_SIMD(sw_contact_rows_make)(sw_solver *solver, double duration)
 {
     const sw_solver_memory *memory = solver->memory;
     sw_f8 deepest = {0};
@@ -301,7 +301,8 @@ static void take_results(sw_solver *solver, const sw_batch *batch, sw_substep su
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         sw_solver_contact *contact = &solver->contacts[batch->contacts[lane]];
         memcpy((char *)contact + RESULTS_WORD, &results[lane], sizeof *contact - RESULTS_WORD);
-        if (!(approach[lane] > SW_SLOWEST_BLOW)) { /* a blow is no guide to the force after it */
+        if (!(approach[lane] >
+              SW_RESTITUTION_THRESHOLD)) { /* a blow is no guide to the force after it */
             memcpy((char *)contact + FORCES_WORD, &forces[lane], sizeof forces[0]);
         }
         solver->bodies[contact->bodies[0]].pushed |= impulse[lane] > 0.0F;
@@ -309,7 +310,7 @@ static void take_results(sw_solver *solver, const sw_batch *batch, sw_substep su
     }
 }
 
-void SW_SIMD(sw_contacts_take_results)(sw_solver *solver, sw_substep substep)
+void SW_SIMD(sw_contact_rows_take_results)(sw_solver *solver, sw_substep substep)
 {
     for (uint32_t i = 0; i < solver->memory->batches.count; i++) {
         take_results(solver, &solver->memory->batches.at[i], substep);

@@ -1,4 +1,4 @@
-/* Sweeps alone take thousands of passes to carry a heavy load through a light body, or down a
+/* Iterations alone take thousands of passes to carry a heavy load through a light body, or down a
  * chain. So they take turns with a step that solves all rows together: the proximal method of
  * multipliers (Rockafellar, 1976). Each row becomes a stiff spring about its present impulse,
  * within its bounds, and Newton's method finds the velocities at which those springs balance. That
@@ -8,7 +8,13 @@
 #include "kernel/solver/rows.h"
 #include "kernel/solver/sparse.h"
 
-enum { ROUNDS = 8, SWEEPS_A_ROUND = 2, LAST_SWEEPS = 16, NEWTON_STEPS = 3, MOST_TRIES = 24 };
+enum {
+    ROUNDS = 8,
+    ITERATIONS_A_ROUND = 2,
+    LAST_ITERATIONS = 16,
+    NEWTON_STEPS = 3,
+    MOST_TRIES = 24
+};
 enum { EDGES_PER_BODY = 6 };
 
 /* Rows that one call may solve for, in all: so many, and this many times its own. */
@@ -382,10 +388,10 @@ static bool step(stepper *s, double tolerance)
     return true;
 }
 
-static bool sweep_until(sw_solver *solver, int sweeps, double tolerance)
+static bool iteration_until(sw_solver *solver, int iterations, double tolerance)
 {
-    for (int i = 0; i < sweeps; i++) {
-        if (sw_sweep_blocks(solver, i % 2 == 1) <= tolerance) {
+    for (int i = 0; i < iterations; i++) {
+        if (sw_iterate_blocks(solver, i % 2 == 1) <= tolerance) {
             return true;
         }
     }
@@ -407,8 +413,9 @@ void sw_direct_solve(sw_solver *solver, double tolerance)
                  SPARE_WORK + WORK_PER_ROW * (int64_t)memory->rows.count,
                  GIVE};
     for (int round = 0; round < ROUNDS; round++) {
-        /* Sweeps cannot see how redundant joints share a load, so those always take one step. */
-        if (sweep_until(solver, SWEEPS_A_ROUND, tolerance) &&
+        /* Iterations cannot see how redundant joints share a load, so those always take one step.
+         */
+        if (iteration_until(solver, ITERATIONS_A_ROUND, tolerance) &&
             (round > 0 || solver->joint_count == 0)) {
             return;
         }
@@ -416,5 +423,5 @@ void sw_direct_solve(sw_solver *solver, double tolerance)
             break;
         }
     }
-    sweep_until(solver, LAST_SWEEPS, tolerance);
+    iteration_until(solver, LAST_ITERATIONS, tolerance);
 }

@@ -213,7 +213,7 @@ static void add_joint(sw_solver *solver, sw_solver_joint *joint, double duration
     }
 }
 
-/* A taut joint swings a light link back into line faster than a step can follow, and would spin it
+/* A taut joint swings a light body back into line faster than a step can follow, and would spin it
  * up. That stiffness is taken implicitly too. */
 static void steady_body(sw_solver *solver, uint32_t index, double duration)
 {
@@ -238,7 +238,7 @@ static void steady_body(sw_solver *solver, uint32_t index, double duration)
     }
 }
 
-void sw_joints_begin(sw_solver *solver)
+void sw_joint_rows_begin(sw_solver *solver)
 {
     SW_EACH (sw_solver_joint, joint, solver->joints, solver->joint_count) {
         joint->strain = sw_v3_length(sw_v3_loadf(&joint->loads[FORCE]));
@@ -250,7 +250,7 @@ static double least_moment(const sw_inertia *inertia)
     return sw_min(sw_min(inertia->moments[0], inertia->moments[1]), inertia->moments[2]);
 }
 
-void sw_joints_resist_swivelling(sw_solver *solver, double duration)
+void sw_joint_rows_resist_swivelling(sw_solver *solver, double duration)
 {
     SW_EACH (const sw_solver_joint, joint, solver->joints, solver->joint_count) {
         double moment = INFINITY;
@@ -266,7 +266,7 @@ void sw_joints_resist_swivelling(sw_solver *solver, double duration)
     }
 }
 
-void sw_joints_add_rows(sw_solver *solver, double duration)
+void sw_joint_rows_add(sw_solver *solver, double duration)
 {
     solver->memory->rows.count = solver->memory->blocks.count = 0;
     for (uint32_t i = 0; solver->joint_count > 0 && i < solver->body_count; i++) {
@@ -280,7 +280,7 @@ void sw_joints_add_rows(sw_solver *solver, double duration)
     }
 }
 
-bool sw_joints_need_correcting(const sw_solver *solver)
+bool sw_joint_rows_need_correcting(const sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
     SW_LIST_EACH (const sw_row, row, memory->rows) {
@@ -307,7 +307,7 @@ static void aim_at_correction(sw_row *row, double speed, double duration)
     }
 }
 
-void sw_joints_aim_at_correction(sw_solver *solver, double duration)
+void sw_joint_rows_aim_at_correction(sw_solver *solver, double duration)
 {
     const sw_solver_memory *memory = solver->memory;
     SW_LIST_EACH (const sw_block, block, memory->blocks) {
@@ -321,7 +321,7 @@ void sw_joints_aim_at_correction(sw_solver *solver, double duration)
 }
 
 /* A spring keeps its force, and what is slack resists nothing. */
-void sw_joints_aim_at_load(sw_solver *solver)
+void sw_joint_rows_aim_at_load(sw_solver *solver)
 {
     const sw_solver_memory *memory = solver->memory;
     SW_LIST_EACH (sw_row, row, memory->rows) {
@@ -359,7 +359,7 @@ static double swing_of(const sw_solver *solver, const sw_solver_joint *joint)
     return most;
 }
 
-bool sw_joints_stiffen(sw_solver *solver, double duration, double per_impulse)
+bool sw_joint_rows_stiffen(sw_solver *solver, double duration, double per_impulse)
 {
     bool any = false;
     for (uint32_t i = 0; i < solver->joint_count; i++) {
@@ -401,7 +401,7 @@ static void take_loads(sw_solver_joint *joint, const sw_block *block, const sw_r
 }
 
 /* A joint that breaks gives no more than its breaking force, so it cannot stop a ship dead. */
-bool sw_joints_break(sw_solver *solver, double duration)
+bool sw_joint_rows_break(sw_solver *solver, double duration)
 {
     bool any = false;
     for (uint32_t i = 0; i < solver->joint_count; i++) {
@@ -418,7 +418,7 @@ bool sw_joints_break(sw_solver *solver, double duration)
     return any;
 }
 
-void sw_joints_take_results(sw_solver *solver, sw_substep substep)
+void sw_joint_rows_take_results(sw_solver *solver, sw_substep substep)
 {
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];

@@ -2,12 +2,12 @@
 
 #include "kernel/solver/batches.h"
 
-/* Numbers of contacts. Fewer than WIDE are always solved directly. Up to SMALL are, wherever sweeps
- * have not converged, and up to LARGE if some body also bears a heavy load. */
+/* Numbers of contacts. Fewer than WIDE are always solved directly. Up to SMALL are, wherever
+ * iterations have not converged, and up to LARGE if some body also bears a heavy load. */
 enum { WIDE = 8, SMALL = 32, LARGE = 1024 };
 
-/* Sweeps in a pass of a sixtieth of a second: small islands share a budget of contacts. */
-enum { FEWEST_SWEEPS = 6, MOST_SWEEPS = 32, SWEEP_BUDGET = 4096 };
+/* Iterations in a pass of a sixtieth of a second: small islands share a budget of contacts. */
+enum { FEWEST_ITERATIONS = 6, MOST_ITERATIONS = 32, ITERATION_BUDGET = 4096 };
 
 #define TOLERANCE 1.0e-5   /* m/s, or metres of correction */
 #define UNCONVERGED 2.0e-4 /* m/s */
@@ -40,7 +40,7 @@ static bool bears_heavy_load(const sw_solver *solver)
     for (uint32_t i = 0; i < solver->contact_count; i++) {
         uint32_t lane;
         const sw_batch *batch = sw_batch_of(solver->memory, i, &lane);
-        const sw_patch_state *patch = &solver->contacts[i].patch;
+        const sw_contact_patch *patch = &solver->contacts[i].patch;
         const sw_inertia *first = solver->bodies[batch->bodies[0][lane]].inertia;
         const sw_inertia *second = solver->bodies[batch->bodies[1][lane]].inertia;
         const double lighter =
@@ -63,26 +63,26 @@ static bool bears_heavy_load(const sw_solver *solver)
     return laden && !tumbling;
 }
 
-static uint32_t sweeps_for(const sw_solver *solver, sw_pass pass, double duration)
+static uint32_t iterations_for(const sw_solver *solver, sw_pass pass, double duration)
 {
-    const double full =
-        sw_clamp((double)SWEEP_BUDGET / solver->contact_count, FEWEST_SWEEPS, MOST_SWEEPS) *
-        sw_max(60.0 * duration, 0.5);
+    const double full = sw_clamp((double)ITERATION_BUDGET / solver->contact_count,
+                                 FEWEST_ITERATIONS, MOST_ITERATIONS) *
+                        sw_max(60.0 * duration, 0.5);
     return (uint32_t)(pass == SW_PASS_MOVE ? full + 0.5 : 0.5 * full);
 }
 
 /* Joints take turns with the contacts, and have the last word. */
-static double sweep_widely(sw_solver *solver, sw_pass pass, double duration)
+static double iteration_widely(sw_solver *solver, sw_pass pass, double duration)
 {
     const uint32_t turns = solver->joint_count > 0 ? 2 : 1;
-    sw_sweeps plan = {(sweeps_for(solver, pass, duration) + turns - 1) / turns, TOLERANCE,
-                      pass != SW_PASS_CORRECT, pass == SW_PASS_MOVE};
+    sw_iterations plan = {(iterations_for(solver, pass, duration) + turns - 1) / turns, TOLERANCE,
+                          pass != SW_PASS_CORRECT, pass == SW_PASS_MOVE};
     if (pass != SW_PASS_SETTLE) {
         sw_rows_apply(solver);
     }
     double largest = 0.0;
     for (uint32_t turn = 0; turn < turns; turn++) {
-        largest = SW_SIMD_FOR(solver->isa, sw_wide_sweep)(solver, plan);
+        largest = SW_SIMD_FOR(solver->isa, sw_wide_iterate)(solver, plan);
         sw_direct_solve(solver, TOLERANCE);
         plan.warm_start = false;
     }
@@ -93,7 +93,7 @@ void sw_pass_run(sw_solver *solver, sw_pass pass, double duration)
 {
     const uint32_t count = solver->contact_count;
     if (is_wide(solver) && (solver->joint_count == 0 || count > SMALL)) {
-        const bool converged = sweep_widely(solver, pass, duration) <= UNCONVERGED;
+        const bool converged = iteration_widely(solver, pass, duration) <= UNCONVERGED;
         if (converged || count > LARGE || (count > SMALL && !bears_heavy_load(solver))) {
             return;
         }

@@ -1,4 +1,4 @@
-/* Choosing how to solve an island's rows: directly, or by sweeps on the vector units. */
+/* Choosing how to solve an island's rows: directly, or by iterations on the vector units. */
 #ifndef SW_KERNEL_SOLVER_PASSES_H
 #define SW_KERNEL_SOLVER_PASSES_H
 

@@ -167,20 +167,21 @@ static inline void sw_solver_body_round(sw_solver_body *body)
 void sw_resist_turning(sw_solver *solver, const uint32_t bodies[2], double most);
 
 /* joint.c */
-void sw_joints_begin(sw_solver *solver);
-void sw_joints_resist_swivelling(sw_solver *solver, double duration);
-void sw_joints_add_rows(sw_solver *solver, double duration); /* in place of any rows before */
+void sw_joint_rows_begin(sw_solver *solver);
+void sw_joint_rows_resist_swivelling(sw_solver *solver, double duration);
+void sw_joint_rows_add(sw_solver *solver, double duration); /* in place of any rows before */
 /* Raises each joint's strain to what the last pass gave it. True if that pass must be made again,
  * because it took a joint to be far slacker. */
-bool sw_joints_stiffen(sw_solver *solver, double duration, double per_impulse);
-bool sw_joints_need_correcting(const sw_solver *solver);
-void sw_joints_aim_at_correction(sw_solver *solver, double duration);
-void sw_joints_aim_at_load(sw_solver *solver);
-bool sw_joints_break(sw_solver *solver, double duration); /* true if any did */
-void sw_joints_take_results(sw_solver *solver, sw_substep substep);
+bool sw_joint_rows_stiffen(sw_solver *solver, double duration, double per_impulse);
+bool sw_joint_rows_need_correcting(const sw_solver *solver);
+void sw_joint_rows_aim_at_correction(sw_solver *solver, double duration);
+void sw_joint_rows_aim_at_load(sw_solver *solver);
+bool sw_joint_rows_break(sw_solver *solver, double duration); /* true if any did */
+void sw_joint_rows_take_results(sw_solver *solver, sw_substep substep);
 
-/* sweep.c: one pass of projected Gauss-Seidel. Gives the largest change of speed that it made. */
-double sw_sweep_blocks(sw_solver *solver, bool backwards);
+/* gauss_seidel.c: one pass of projected Gauss-Seidel. Gives the largest change of speed that it
+ * made. */
+double sw_iterate_blocks(sw_solver *solver, bool backwards);
 
 /* direct.c: solves the rows exactly, or as nearly as its budget allows. */
 bool sw_direct_reserve(sw_solver *solver, uint32_t blocks, uint32_t rows);

@@ -145,7 +145,7 @@ static void weigh_bodies(sw_solver *solver)
         }
     }
     memory->slack = sw_max(SLACK * lightest / (total * count * count), LEAST_SLACK);
-    sw_joints_begin(solver);
+    sw_joint_rows_begin(solver);
 }
 
 /* By the forces of the last solve. */
@@ -159,14 +159,14 @@ static void resist_turning(sw_solver *solver, double duration)
                                   (forces[0] + forces[1] + forces[2] + forces[3]));
         }
     }
-    sw_joints_resist_swivelling(solver, duration);
+    sw_joint_rows_resist_swivelling(solver, duration);
 }
 
 static void make_rows(sw_solver *solver, double duration)
 {
     solver->memory->deepest_overlap =
-        SW_SIMD_FOR(solver->isa, sw_contacts_make_rows)(solver, duration);
-    sw_joints_add_rows(solver, duration);
+        SW_SIMD_FOR(solver->isa, sw_contact_rows_make)(solver, duration);
+    sw_joint_rows_add(solver, duration);
 }
 
 static void solve_velocities(sw_solver *solver, sw_substep substep)
@@ -176,11 +176,11 @@ static void solve_velocities(sw_solver *solver, sw_substep substep)
     do {
         make_rows(solver, duration);
         sw_pass_run(solver, SW_PASS_MOVE, duration);
-    } while (++tries < MOST_TRIES && sw_joints_stiffen(solver, duration, 1.0 / duration));
+    } while (++tries < MOST_TRIES && sw_joint_rows_stiffen(solver, duration, 1.0 / duration));
     SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         body->motion = solved_velocity(body);
     }
-    if (SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_rest)(solver, substep) > SLOWEST_SETTLING) {
+    if (SW_SIMD_FOR(solver->isa, sw_contact_rows_aim_at_rest)(solver, substep) > SLOWEST_SETTLING) {
         const bool guarded = solver->contact_count <= FEW_CONTACTS;
         const double saved_work = guarded ? sw_energy_save(solver) : 0.0;
         sw_pass_run(solver, SW_PASS_SETTLE, duration);
@@ -205,18 +205,18 @@ static void correct(sw_solver *solver, double duration)
     sw_solver_memory *memory = solver->memory;
     memory->slack = sw_max(memory->slack, LEAST_CORRECTING_SLACK);
     for (int tries = 1;; tries++) {
-        SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_correction)(solver);
-        sw_joints_aim_at_correction(solver, duration);
+        SW_SIMD_FOR(solver->isa, sw_contact_rows_aim_at_correction)(solver);
+        sw_joint_rows_aim_at_correction(solver, duration);
         sw_pass_run(solver, SW_PASS_CORRECT, duration);
         if (tries == MOST_TRIES ||
-            !sw_joints_stiffen(solver, duration, 1.0 / (duration * duration))) {
+            !sw_joint_rows_stiffen(solver, duration, 1.0 / (duration * duration))) {
             break;
         }
         SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
             body->unconstrained = body->motion;
             memset(body->change, 0, sizeof body->change);
         }
-        sw_joints_add_rows(solver, duration);
+        sw_joint_rows_add(solver, duration);
     }
     note_pushed(solver);
     double excess = 1.0;
@@ -244,15 +244,15 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep)
     resist_turning(solver, substep.duration);
     do {
         solve_velocities(solver, substep);
-    } while (sw_joints_break(solver, substep.duration));
-    SW_SIMD_FOR(solver->isa, sw_contacts_take_results)(solver, substep);
-    sw_joints_take_results(solver, substep);
+    } while (sw_joint_rows_break(solver, substep.duration));
+    SW_SIMD_FOR(solver->isa, sw_contact_rows_take_results)(solver, substep);
+    sw_joint_rows_take_results(solver, substep);
     note_pushed(solver);
     SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {
         body->velocity = solved_velocity(body);
     }
     if (solver->memory->deepest_overlap > SW_WORTH_CORRECTING ||
-        sw_joints_need_correcting(solver)) {
+        sw_joint_rows_need_correcting(solver)) {
         correct(solver, substep.duration);
     }
 }
@@ -295,8 +295,8 @@ void sw_solver_lead(sw_solver *solver, double tick_duration)
     }
     weigh_bodies(solver);
     make_rows(solver, tick_duration);
-    SW_SIMD_FOR(solver->isa, sw_contacts_aim_at_load)(solver);
-    sw_joints_aim_at_load(solver);
+    SW_SIMD_FOR(solver->isa, sw_contact_rows_aim_at_load)(solver);
+    sw_joint_rows_aim_at_load(solver);
     sw_pass_run(solver, SW_PASS_MOVE, tick_duration);
     note_pushed(solver);
     SW_EACH (sw_solver_body, body, solver->bodies, solver->body_count) {

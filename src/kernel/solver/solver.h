@@ -17,7 +17,7 @@
 #define SW_JOINT_SUBSTEP_RATE 240
 #define SW_CONTACT_SUBSTEP_RATE 60
 
-#define SW_SLOWEST_BLOW 0.5 /* m/s; nothing slower bounces */
+#define SW_RESTITUTION_THRESHOLD 0.5 /* m/s; nothing slower bounces */
 
 #define SW_JOINT_LOADS 9
 
@@ -53,7 +53,7 @@ typedef struct sw_solver_body {
 } sw_solver_body;
 
 /* A manifold and the forces that it last carried, from which the next solve starts. */
-typedef struct sw_patch_state {
+typedef struct sw_contact_patch {
     uint32_t count;
     float normal[3];
     float arms[SW_MANIFOLD_POINTS][3]; /* from the first body's centre of mass */
@@ -61,7 +61,7 @@ typedef struct sw_patch_state {
     float forces[SW_MANIFOLD_POINTS];
     float friction[3]; /* on the first body */
     float torque;      /* of friction, about the normal */
-} sw_patch_state;
+} sw_contact_patch;
 
 typedef struct sw_solver_contact {
     uint32_t bodies[2];
@@ -69,7 +69,7 @@ typedef struct sw_solver_contact {
     float friction, restitution;
     float most_correction; /* metres in one substep */
     float most_impulse;    /* at each point */
-    sw_patch_state patch;
+    sw_contact_patch patch;
     /* From sw_solver_solve. */
     float impulse;  /* along the normal */
     float approach; /* the speed at which the points that pushed were closing */

@@ -126,20 +126,20 @@ static void orient(sw_edge *edge, uint32_t node)
 static uint32_t take_edges(sw_sparse *system, uint32_t index, sw_edge **edges)
 {
     uint32_t count = 0;
-    uint32_t *link = &system->nodes[index].edges;
-    for (uint32_t at = *link; at != NO_INDEX;) {
+    uint32_t *tail = &system->nodes[index].edges;
+    for (uint32_t at = *tail; at != NO_INDEX;) {
         sw_edge *edge = &system->edges[at];
         const int side = side_of(edge, index);
         const uint32_t next = edge->next[side];
         if (system->nodes[edge->nodes[!side]].waiting) {
             orient(edge, index);
             edges[count++] = edge;
-            *link = at;
-            link = &edge->next[0];
+            *tail = at;
+            tail = &edge->next[0];
         }
         at = next;
     }
-    *link = NO_INDEX;
+    *tail = NO_INDEX;
     return count;
 }
 

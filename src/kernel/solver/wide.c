@@ -67,7 +67,7 @@ SW_INLINE sw_f8 relax(sw_batch *batch, bool friction, sw_batch_changes *c)
     return sw_f8_max(largest, set_impulse(&rows[1], across * scale, c));
 }
 
-static float sweep(const sw_solver_memory *memory, bool friction)
+static float iteration(const sw_solver_memory *memory, bool friction)
 {
     sw_f8 largest = {0};
     SW_LIST_EACH (sw_batch, batch, memory->batches) {
@@ -90,7 +90,7 @@ static void warm_start(const sw_solver_memory *memory, const sw_batch *batch)
     scatter(memory->changes.at, batch, &c);
 }
 
-double SW_SIMD(sw_wide_sweep)(sw_solver *solver, sw_sweeps plan)
+double SW_SIMD(sw_wide_iterate)(sw_solver *solver, sw_iterations plan)
 {
     const sw_solver_memory *memory = solver->memory;
     sw_batches_load_changes(solver);
@@ -99,7 +99,7 @@ double SW_SIMD(sw_wide_sweep)(sw_solver *solver, sw_sweeps plan)
     }
     double largest = INFINITY;
     for (uint32_t i = 0; i < plan.count && !(largest <= plan.tolerance); i++) {
-        largest = sweep(memory, plan.friction);
+        largest = iteration(memory, plan.friction);
     }
     for (uint32_t i = 0; i < solver->body_count; i++) {
         for (int k = 0; k < SW_FREEDOMS; k++) {

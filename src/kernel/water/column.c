@@ -1,5 +1,5 @@
 /* Finding the waters in one column, and settling which is seen where they overlap. */
-#include "kernel/water/survey.h"
+#include "kernel/water/sampler.h"
 
 /* Waters that overlap by less than this many metres of depth blend only in part, so that a blend
  * ends smoothly where one of them does. */
@@ -131,20 +131,20 @@ SW_INLINE void find_basins(const sw_water *water, uint64_t tick, const sw_water_
     try_pieces(water, tick, column, water->pieces.at, water->gridded, water->pieces.count, found);
 }
 
-static inline const sw_basin_state *state_of(sw_survey *survey, const sw_basin *basin)
+static inline const sw_basin_state *state_of(sw_sampler *sampler, const sw_basin *basin)
 {
     if (!basin->history) {
         return &basin->rest;
     }
     uint32_t i = 0;
-    while (i < survey->state_count && survey->changing[i] != basin) {
+    while (i < sampler->state_count && sampler->changing[i] != basin) {
         i++;
     }
-    if (i == survey->state_count) {
-        survey->changing[survey->state_count++] = basin;
-        survey->states[i] = sw_basin_state_at(survey->water, basin, survey->time);
+    if (i == sampler->state_count) {
+        sampler->changing[sampler->state_count++] = basin;
+        sampler->states[i] = sw_basin_state_at(sampler->water, basin, sampler->time);
     }
-    return &survey->states[i];
+    return &sampler->states[i];
 }
 
 static double edge_weight(const sw_water_column *column, sw_sheet *sheet)
@@ -200,16 +200,16 @@ static double apply_others(const sw_water_column *column, const stack *others, s
     return floor;
 }
 
-SW_INLINE sw_gain gain_at(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot,
+SW_INLINE sw_gain gain_at(sw_sampler *sampler, const sw_sheet *sheet, const sw_spot *spot,
                           const float deepening[2])
 {
     const sw_basin_history *history = sheet->basin->history;
     const bool stormy = history && history->storms.count > 0;
-    if (stormy && survey->stormy != sheet->basin) {
-        survey->stormy = sheet->basin;
-        survey->disc_count = sw_storms_at(&history->storms, survey->time, survey->discs);
+    if (stormy && sampler->stormy != sheet->basin) {
+        sampler->stormy = sheet->basin;
+        sampler->disc_count = sw_storms_at(&history->storms, sampler->time, sampler->discs);
     }
-    const sw_gain storm = sw_storm_gain(survey->discs, stormy ? survey->disc_count : 0, spot);
+    const sw_gain storm = sw_storm_gain(sampler->discs, stormy ? sampler->disc_count : 0, spot);
     const float depth = (float)(sheet->own_level - sheet->bed);
     /* Well below the fade, its result is known. */
     return depth * sheet->state->per_depth < 1.01f * storm.lift
@@ -217,16 +217,17 @@ SW_INLINE sw_gain gain_at(sw_survey *survey, const sw_sheet *sheet, const sw_spo
                : storm;
 }
 
-double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot, float lift)
+double sw_sampler_lifted(sw_sampler *sampler, const sw_sheet *sheet, const sw_spot *spot,
+                         float lift)
 {
-    return sheet->own_level + (double)(gain_at(survey, sheet, spot, (float[2]){0}).lift * lift);
+    return sheet->own_level + (double)(gain_at(sampler, sheet, spot, (float[2]){0}).lift * lift);
 }
 
-/* Brings a sheet to the survey's time and lays it on its bed. False where that leaves no water. */
-SW_INLINE bool settle(sw_survey *survey, const sw_water_column *column, const sw_ground *ground,
+/* Brings a sheet to the sampler's time and lays it on its bed. False where that leaves no water. */
+SW_INLINE bool settle(sw_sampler *sampler, const sw_water_column *column, const sw_ground *ground,
                       const stack *others, sw_sheet *sheet)
 {
-    const sw_basin_state *state = sheet->state = state_of(survey, sheet->basin);
+    const sw_basin_state *state = sheet->state = state_of(sampler, sheet->basin);
     sheet->level = sheet->height = sheet->own_level += state->rise;
     sheet->under = sheet->over = NULL;
     sheet->job = NULL;
@@ -247,7 +248,7 @@ SW_INLINE bool settle(sw_survey *survey, const sw_water_column *column, const sw
         deepening[1] = sheet->slope[1] - (float)ground->slope[1];
     }
     if (state->mix.count > 0) {
-        sheet->gain = gain_at(survey, sheet, &column->spot, deepening);
+        sheet->gain = gain_at(sampler, sheet, &column->spot, deepening);
         sheet->bound = sheet->gain.lift * sw_mix_bound(&state->mix);
     }
     return sheet->own_level > sheet->bed && !isnan(floor);
@@ -289,7 +290,7 @@ static double find_flood_share(const sw_sheet *river, const sw_sheet *sea, doubl
 }
 
 /* Raises a river's surface over its bed. It keeps its own flow and waves. */
-static void flood_mouth(sw_survey *survey, const sw_water_column *column, const sw_ground *ground,
+static void flood_mouth(sw_sampler *sampler, const sw_water_column *column, const sw_ground *ground,
                         sw_sheet *river, sw_sheet *sea)
 {
     const double share =
@@ -309,14 +310,14 @@ static void flood_mouth(sw_survey *survey, const sw_water_column *column, const 
         deepening[axis] = river->slope[axis] - bed_slope;
     }
     if (river->state->mix.count > 0) {
-        river->gain = gain_at(survey, river, &column->spot, deepening);
+        river->gain = gain_at(sampler, river, &column->spot, deepening);
         river->bound = river->gain.lift * sw_mix_bound(&river->state->mix);
     }
 }
 
 /* The winner takes over the loser's surface. Its share is its weight against the loser's where
  * that shows through, so the result is continuous across the edges of both. */
-static void merge(sw_survey *survey, const sw_water_column *column, const sw_ground *ground,
+static void merge(sw_sampler *sampler, const sw_water_column *column, const sw_ground *ground,
                   sw_sheet *winner, sw_sheet *loser)
 {
     const double drop = winner->own_level - loser->level;
@@ -327,7 +328,7 @@ static void merge(sw_survey *survey, const sw_water_column *column, const sw_gro
         return;
     }
     if (floods && winner->basin->has_path) {
-        flood_mouth(survey, column, ground, winner, loser);
+        flood_mouth(sampler, column, ground, winner, loser);
     }
     if (apart < 1.0 && edge_weight(column, winner) * (floods ? 1.0 - apart : 1.0) < 1.0) {
         const double overlap =
@@ -348,10 +349,10 @@ static void merge(sw_survey *survey, const sw_water_column *column, const sw_gro
     loser->roof = winner->bed;
 }
 
-SW_INLINE bool start_column(sw_survey *survey, double x, double z, sw_water_id only,
+SW_INLINE bool start_column(sw_sampler *sampler, double x, double z, sw_water_id only,
                             sw_water_column *column, sw_ground *ground)
 {
-    const sw_relief *relief = &survey->water->relief;
+    const sw_relief *relief = &sampler->water->relief;
     const bool valid = sw_in_world(x, z);
     *ground = valid && relief->samples ? sw_relief_ground(relief, x, z)
                                        : (sw_ground){-INFINITY, {0.0, 0.0}};
@@ -360,21 +361,21 @@ SW_INLINE bool start_column(sw_survey *survey, double x, double z, sw_water_id o
                                 .spot = sw_spot_at(valid ? x : 0.0, valid ? z : 0.0),
                                 .only = only,
                                 .ground = ground->y,
-                                .sheets = survey->sheets + survey->sheet_count,
-                                .rooms = survey->rooms + survey->room_count};
+                                .sheets = sampler->sheets + sampler->sheet_count,
+                                .rooms = sampler->rooms + sampler->room_count};
     return valid;
 }
 
-void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
-                      sw_water_column *column)
+void sw_sampler_column(sw_sampler *sampler, double x, double z, sw_water_id only,
+                       sw_water_column *column)
 {
     sw_ground ground;
-    if (!start_column(survey, x, z, only, column, &ground)) {
+    if (!start_column(sampler, x, z, only, column, &ground)) {
         return;
     }
     sw_sheet others[SW_COLUMN_DEPTH];
     finds found = {{column->sheets, 0}, {others, 0}};
-    find_basins(survey->water, survey->time.tick, column, &found);
+    find_basins(sampler->water, sampler->time.tick, column, &found);
     for (uint32_t i = 0; i < found.others.count; i++) {
         if (others[i].basin->kind == SW_BASIN_DRY) {
             column->rooms[column->room_count++] = others[i].basin->def;
@@ -385,29 +386,29 @@ void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
         if (i != column->count) {
             *sheet = column->sheets[i];
         }
-        if (!settle(survey, column, &ground, &found.others, sheet)) {
+        if (!settle(sampler, column, &ground, &found.others, sheet)) {
             continue;
         }
         sw_sheet *loser =
             column->count++ > 0 && sw_sheet_shows(sheet) ? find_overlapped(column, sheet) : NULL;
         if (loser) {
-            merge(survey, column, &ground, sheet, loser);
+            merge(sampler, column, &ground, sheet, loser);
         }
     }
-    survey->sheet_count += column->count;
-    survey->room_count += column->room_count;
+    sampler->sheet_count += column->count;
+    sampler->room_count += column->room_count;
 }
 
-void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch *stretch,
-                         sw_water_column *column)
+void sw_sampler_continued(sw_sampler *sampler, double x, double z, const sw_stretch *stretch,
+                          sw_water_column *column)
 {
     const sw_basin *basin = stretch->basin;
     sw_ground ground;
     sw_sheet others[SW_COLUMN_DEPTH];
-    start_column(survey, sw_clamp(x, -SW_MAX_DISTANCE, SW_MAX_DISTANCE),
+    start_column(sampler, sw_clamp(x, -SW_MAX_DISTANCE, SW_MAX_DISTANCE),
                  sw_clamp(z, -SW_MAX_DISTANCE, SW_MAX_DISTANCE), UINT32_MAX, column, &ground);
     finds found = {{NULL, 0}, {others, 0}};
-    find_basins(survey->water, survey->time.tick, column, &found);
+    find_basins(sampler->water, sampler->time.tick, column, &found);
     if (basin->has_path) {
         const sw_river_point point =
             sw_river_at(&basin->river, stretch->first, stretch->last, x, z);
@@ -423,9 +424,9 @@ void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch
         }
     }
     found.others.count = rooms;
-    settle(survey, column, &ground, &found.others, column->sheets);
+    settle(sampler, column, &ground, &found.others, column->sheets);
     column->count = 1;
-    survey->sheet_count++;
+    sampler->sheet_count++;
 }
 
 /* An island or a dry volume cuts a bed out, and so does a deeper water of higher rank. */

@@ -1,7 +1,7 @@
 /* Queries that invert no waves: still levels, bounds and the forward displacement. */
 #include "kernel/water/frame.h"
 
-#include "kernel/water/survey.h"
+#include "kernel/water/sampler.h"
 
 bool sw_water_frame_at(const sw_water *water, sw_time time, sw_water_id id, sw_water_frame *frame)
 {
@@ -19,20 +19,20 @@ bool sw_water_frame_at(const sw_water *water, sw_time time, sw_water_id id, sw_w
     return true;
 }
 
-static sw_sheet *top_sheet(sw_survey *survey, const double xz[2], sw_water_id only,
+static sw_sheet *top_sheet(sw_sampler *sampler, const double xz[2], sw_water_id only,
                            sw_water_column *column)
 {
-    sw_survey_clear(survey);
-    sw_survey_column(survey, xz[0], xz[1], only, column);
+    sw_sampler_clear(sampler);
+    sw_sampler_column(sampler, xz[0], xz[1], only, column);
     return sw_column_pick(column, INFINITY, 0.0);
 }
 
 sw_still_water sw_water_probe_still(const sw_water *water, sw_time time, const sw_probe *probe)
 {
-    sw_survey survey;
+    sw_sampler sampler;
     sw_water_column column;
-    sw_survey_start(&survey, water, time);
-    sw_survey_column(&survey, probe->point[0], probe->point[2], probe->only, &column);
+    sw_sampler_start(&sampler, water, time);
+    sw_sampler_column(&sampler, probe->point[0], probe->point[2], probe->only, &column);
     const sw_sheet *sheet = sw_column_pick(&column, probe->point[1], probe->reach);
     return sheet ? (sw_still_water){sheet->basin->id, sheet->level} : (sw_still_water){0};
 }
@@ -40,27 +40,27 @@ sw_still_water sw_water_probe_still(const sw_water *water, sw_time time, const s
 void sw_water_wave_bounds(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
                           size_t count, float *bounds)
 {
-    sw_survey survey;
-    sw_survey_start(&survey, water, time);
+    sw_sampler sampler;
+    sw_sampler_start(&sampler, water, time);
     for (size_t i = 0; i < count; i++) {
         sw_water_column column;
-        const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
+        const sw_sheet *top = top_sheet(&sampler, xz + 2 * i, only, &column);
         bounds[i] = top ? top->bound : 0.0f;
     }
 }
 
 /* The y of a surface point of `from` that the job's waves carried to (x, z). */
-static double carried_height(sw_survey *survey, const sw_sheet *from, sw_water_id only, double x,
+static double carried_height(sw_sampler *sampler, const sw_sheet *from, sw_water_id only, double x,
                              double z, const sw_wave_job *job)
 {
     sw_spot spot = job->spot;
     spot.offset[0] += job->shift[0];
     spot.offset[1] += job->shift[1];
     sw_water_column column;
-    sw_survey_column(survey, x, z, only, &column);
+    sw_sampler_column(sampler, x, z, only, &column);
     sw_sheet *sheet = sw_column_find(&column, from->basin);
     if (sheet && !sheet->under && !sheet->over) {
-        return sw_survey_lifted(survey, sheet, &spot, job->lift);
+        return sw_sampler_lifted(sampler, sheet, &spot, job->lift);
     }
     /* In a blend, other seas than the one that carried it have a part in the surface there. */
     for (const sw_sheet *other = from->under; other && !sheet; other = other->under) {
@@ -68,32 +68,32 @@ static double carried_height(sw_survey *survey, const sw_sheet *from, sw_water_i
     }
     if (sheet) {
         sheet = sw_sheet_outermost(sheet);
-        sw_survey_want_sheet(survey, &column, sheet, 0.0f);
-        sw_survey_solve(survey);
+        sw_sampler_want_sheet(sampler, &column, sheet, 0.0f);
+        sw_sampler_solve(sampler);
         return sheet->height;
     }
     if (from->basin->has_path) {
-        return sw_survey_lifted(survey, from, &spot, job->lift);
+        return sw_sampler_lifted(sampler, from, &spot, job->lift);
     }
-    sw_survey_continued(survey, x, z, &(sw_stretch){from->basin, 0, 0}, &column);
-    return sw_survey_lifted(survey, column.sheets, &spot, job->lift);
+    sw_sampler_continued(sampler, x, z, &(sw_stretch){from->basin, 0, 0}, &column);
+    return sw_sampler_lifted(sampler, column.sheets, &spot, job->lift);
 }
 
 void sw_water_displace(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
                        size_t count, double *xyz)
 {
-    sw_survey survey;
-    sw_survey_start(&survey, water, time);
+    sw_sampler sampler;
+    sw_sampler_start(&sampler, water, time);
     for (size_t i = 0; i < count; i++) {
         sw_water_column column;
-        const sw_sheet *top = top_sheet(&survey, xz + 2 * i, only, &column);
+        const sw_sheet *top = top_sheet(&sampler, xz + 2 * i, only, &column);
         sw_v3 carried = top ? (sw_v3){column.x, top->level, column.z} : (sw_v3){NAN, NAN, NAN};
         if (top && (top->state->mix.count > 0 || top->under)) {
             sw_wave_job job = {.mix = &top->state->mix, .spot = column.spot};
             SW_SIMD_FOR(water->isa, sw_waves_displace)(time, &job, 1);
             carried.x += (double)job.shift[0];
             carried.z += (double)job.shift[1];
-            carried.y = carried_height(&survey, top, only, carried.x, carried.z, &job);
+            carried.y = carried_height(&sampler, top, only, carried.x, carried.z, &job);
         }
         sw_v3_store(carried, xyz + 3 * i);
     }

@@ -1,5 +1,5 @@
 /* How much of an upright capsule is under water. The surface is taken as level across it. */
-#include "kernel/water/survey.h"
+#include "kernel/water/sampler.h"
 
 typedef struct capsule {
     double centre;
@@ -64,23 +64,23 @@ void sw_water_immersions(const sw_water *water, sw_time time, sw_water_id only, 
 {
     capsule c = {.radius = sw_clamp(radius, 0.0, SW_MAX_DISTANCE)};
     c.half_height = sw_clamp(0.5 * height, c.radius, SW_MAX_DISTANCE);
-    sw_survey survey;
-    sw_water_column columns[SW_SURVEY_COLUMNS];
-    sw_survey_start(&survey, water, time);
+    sw_sampler sampler;
+    sw_water_column columns[SW_SAMPLER_COLUMNS];
+    sw_sampler_start(&sampler, water, time);
     for (size_t done = 0, size = 0; done < count; done += size) {
-        sw_survey_clear(&survey);
+        sw_sampler_clear(&sampler);
         for (size = 0;
-             done + size < count && size < SW_SURVEY_COLUMNS && sw_survey_has_room(&survey);
+             done + size < count && size < SW_SAMPLER_COLUMNS && sw_sampler_has_room(&sampler);
              size++) {
             const double *at = xyz + 3 * (done + size);
             sw_water_column *column = &columns[size];
-            sw_survey_column(&survey, fabs(at[1]) <= SW_MAX_DISTANCE ? at[0] : (double)NAN, at[2],
-                             only, column);
+            sw_sampler_column(&sampler, fabs(at[1]) <= SW_MAX_DISTANCE ? at[0] : (double)NAN, at[2],
+                              only, column);
             for (uint32_t i = 0; i < column->count; i++) {
-                sw_survey_want_sheet(&survey, column, &column->sheets[i], 0.0f);
+                sw_sampler_want_sheet(&sampler, column, &column->sheets[i], 0.0f);
             }
         }
-        sw_survey_solve(&survey);
+        sw_sampler_solve(&sampler);
         for (size_t i = 0; i < size; i++) {
             c.centre = xyz[3 * (done + i) + 1];
             shares[done + i] = wet_share(&columns[i], &c);

@@ -31,18 +31,18 @@ static inline void start_job(const sw_open_sea *open, double x, double z, float 
     job->shortest = shortest;
 }
 
-void sw_open_sea_heights(const sw_open_sea *open, const double *xz, sw_choice chosen,
+void sw_open_sea_heights(const sw_open_sea *open, const double *xz, sw_column_mask chosen,
                          double *heights)
 {
-    sw_wave_job jobs[SW_SURVEY_COLUMNS];
+    sw_wave_job jobs[SW_SAMPLER_COLUMNS];
     size_t count = 0;
-    for (sw_choice left = chosen; left; left &= left - 1) {
-        const size_t i = sw_choice_first(left);
+    for (sw_column_mask left = chosen; left; left &= left - 1) {
+        const size_t i = sw_column_mask_first(left);
         start_job(open, xz[2 * i], xz[2 * i + 1], 0.0f, &jobs[count++]);
     }
     SW_SIMD_FOR(open->water->isa, sw_waves_invert)(open->time, jobs, count);
     for (const sw_wave_job *job = jobs; job < jobs + count; job++, chosen &= chosen - 1) {
-        heights[sw_choice_first(chosen)] = open->level + (double)job->lift;
+        heights[sw_column_mask_first(chosen)] = open->level + (double)job->lift;
     }
 }
 
@@ -54,19 +54,19 @@ static inline double bed_at(const sw_open_sea *open, const double point[3])
                : open->ocean->bed;
 }
 
-sw_choice sw_open_sea_probe(const sw_open_sea *open, const sw_probe *probes, sw_choice chosen,
-                            sw_probe_answer *answers, double *heights)
+sw_column_mask sw_open_sea_probe(const sw_open_sea *open, const sw_probe *probes,
+                                 sw_column_mask chosen, sw_probe_answer *answers, double *heights)
 {
-    sw_wave_job jobs[SW_SURVEY_COLUMNS];
-    const sw_wave_job *listed[SW_SURVEY_COLUMNS];
-    size_t places[SW_SURVEY_COLUMNS];
-    double beds[SW_SURVEY_COLUMNS];
-    float depths[SW_SURVEY_COLUMNS];
-    sw_wave_motion motions[SW_SURVEY_COLUMNS];
+    sw_wave_job jobs[SW_SAMPLER_COLUMNS];
+    const sw_wave_job *listed[SW_SAMPLER_COLUMNS];
+    size_t places[SW_SAMPLER_COLUMNS];
+    double beds[SW_SAMPLER_COLUMNS];
+    float depths[SW_SAMPLER_COLUMNS];
+    sw_wave_motion motions[SW_SAMPLER_COLUMNS];
     size_t count = 0;
-    sw_choice answered = 0;
+    sw_column_mask answered = 0;
     for (; chosen; chosen &= chosen - 1) {
-        const size_t i = places[count] = sw_choice_first(chosen);
+        const size_t i = places[count] = sw_column_mask_first(chosen);
         const sw_probe *probe = &probes[i];
         beds[count] = bed_at(open, probe->point);
         if (sw_probe_is_valid(probe) && probe->point[1] >= beds[count] &&

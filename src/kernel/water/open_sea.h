@@ -1,9 +1,9 @@
-/* A short cut past the survey for the commonest column: where the one ocean is alone, deep and
+/* A short cut past the sampler for the commonest column: where the one ocean is alone, deep and
  * free of storms. Which way a column goes changes no bit of its answer. */
 #ifndef SW_KERNEL_WATER_OPEN_SEA_H
 #define SW_KERNEL_WATER_OPEN_SEA_H
 
-#include "kernel/water/survey.h"
+#include "kernel/water/sampler.h"
 
 typedef struct sw_open_sea {
     const sw_water *water;
@@ -17,32 +17,32 @@ typedef struct sw_open_sea {
     sw_basin_state changed; /* what `state` points to, if the ocean has a history */
 } sw_open_sea;
 
-/* A bit for each of up to SW_SURVEY_COLUMNS columns. */
-typedef uint32_t sw_choice;
+/* A bit for each of up to SW_SAMPLER_COLUMNS columns. */
+typedef uint32_t sw_column_mask;
 
-static inline sw_choice sw_choice_all(size_t count)
+static inline sw_column_mask sw_column_mask_all(size_t count)
 {
-    return (sw_choice)((1ULL << count) - 1);
+    return (sw_column_mask)((1ULL << count) - 1);
 }
 
-static inline size_t sw_choice_first(sw_choice chosen)
+static inline size_t sw_column_mask_first(sw_column_mask chosen)
 {
     return (size_t)__builtin_ctz(chosen);
 }
 
 void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open);
 
-/* Finds the columns that are in the open sea, and has the processor fetch what the survey of the
- * others will read, and with `beds` the ground under them all. Column i has its x at x[i * stride],
- * and its z likewise. */
-sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, size_t stride,
-                   size_t count, bool beds);
+/* Finds the columns that are in the open sea, and has the processor fetch what the sampler will
+ * read for the others, and with `beds` the ground under them all. Column i has its x at x[i *
+ * stride], and its z likewise. */
+sw_column_mask sw_open_sea_filter(const sw_open_sea *open, const double *x, const double *z,
+                                  size_t stride, size_t count, bool beds);
 
-void sw_open_sea_heights(const sw_open_sea *open, const double *xz, sw_choice chosen,
+void sw_open_sea_heights(const sw_open_sea *open, const double *xz, sw_column_mask chosen,
                          double *heights);
 
 /* Gives those that it answered: the rest are under the bed or ask for another water. */
-sw_choice sw_open_sea_probe(const sw_open_sea *open, const sw_probe *probes, sw_choice chosen,
-                            sw_probe_answer *answers, double *heights);
+sw_column_mask sw_open_sea_probe(const sw_open_sea *open, const sw_probe *probes,
+                                 sw_column_mask chosen, sw_probe_answer *answers, double *heights);
 
 #endif

@@ -75,7 +75,7 @@ SW_INLINE sw_f8 sw_block_weights(const sw_wave_block *block, float weight, float
 }
 
 /* The blocks that a job takes, in the order of summation. The next job is likely to share them. */
-typedef struct sw_recipe {
+typedef struct sw_block_list {
     sw_u8 origins[SW_MAX_JOB_BLOCKS];
     sw_f8 weights[SW_MAX_JOB_BLOCKS];
     const sw_wave_block *blocks[SW_MAX_JOB_BLOCKS];
@@ -85,23 +85,23 @@ typedef struct sw_recipe {
     const sw_mix *mix;
     float shortest;
     sw_phase_cache cache;
-} sw_recipe;
+} sw_block_list;
 
-SW_INLINE void sw_recipe_start(sw_recipe *recipe, sw_time time)
+SW_INLINE void sw_block_list_start(sw_block_list *list, sw_time time)
 {
     static const sw_mix no_waves = {0};
-    recipe->mix = &no_waves;
-    recipe->shortest = 0.0f;
-    recipe->count = recipe->weighted = 0;
-    recipe->cache.time = time;
-    memset((void *)recipe->cache.seas, 0, sizeof recipe->cache.seas);
+    list->mix = &no_waves;
+    list->shortest = 0.0f;
+    list->count = list->weighted = 0;
+    list->cache.time = time;
+    memset((void *)list->cache.seas, 0, sizeof list->cache.seas);
 }
 
-/* Makes the recipe that of the job. False if it was already. */
-SW_INLINE bool sw_recipe_follow(sw_recipe *recipe, const sw_wave_job *job)
+/* Makes the list that of the job. False if it was already. */
+SW_INLINE bool sw_block_list_follow(sw_block_list *list, const sw_wave_job *job)
 {
     const float shortest = job->shortest;
-    if (job->mix == recipe->mix && shortest == recipe->shortest) {
+    if (job->mix == list->mix && shortest == list->shortest) {
         return false;
     }
     uint32_t count = 0;
@@ -109,19 +109,19 @@ SW_INLINE bool sw_recipe_follow(sw_recipe *recipe, const sw_wave_job *job)
     for (uint32_t layer = 0; layer < job->mix->count; layer++) {
         const sw_sea *sea = job->mix->seas[layer];
         const float weight = job->mix->weights[layer];
-        const sw_u8 *origin = sw_origin_phases(&recipe->cache, sea);
+        const sw_u8 *origin = sw_origin_phases(&list->cache, sea);
         for (uint32_t i = 0, kept = sw_blocks_kept(sea, shortest); i < kept; i++, count++) {
-            const sw_wave_block *block = recipe->blocks[count] = &sea->blocks[i];
-            recipe->origins[count] = origin[i];
-            recipe->weights[count] = sw_block_weights(block, weight, shortest);
-            recipe->sea_depths[count] = sea->depth;
+            const sw_wave_block *block = list->blocks[count] = &sea->blocks[i];
+            list->origins[count] = origin[i];
+            list->weights[count] = sw_block_weights(block, weight, shortest);
+            list->sea_depths[count] = sea->depth;
             weighted |= (uint32_t)(weight != 1.0f || !sw_block_is_whole(block, shortest)) << count;
         }
     }
-    recipe->count = count;
-    recipe->weighted = weighted;
-    recipe->mix = job->mix;
-    recipe->shortest = shortest;
+    list->count = count;
+    list->weighted = weighted;
+    list->mix = job->mix;
+    list->shortest = shortest;
     return true;
 }
 

@@ -1,31 +1,31 @@
-/* Queries by column and by point, SW_SURVEY_COLUMNS at a time. */
+/* Queries by column and by point, SW_SAMPLER_COLUMNS at a time. */
 #include "kernel/water/open_sea.h"
 
-/* Some of those, surveyed together. */
+/* Some of those, sampled together. */
 typedef struct batch {
     sw_open_sea open;
-    sw_survey survey;
-    sw_water_column columns[SW_SURVEY_COLUMNS];
-    sw_reading readings[SW_SURVEY_COLUMNS];
-    float reaches[SW_SURVEY_COLUMNS];
-    size_t places[SW_SURVEY_COLUMNS]; /* of each among them all */
+    sw_sampler sampler;
+    sw_water_column columns[SW_SAMPLER_COLUMNS];
+    sw_reading readings[SW_SAMPLER_COLUMNS];
+    float reaches[SW_SAMPLER_COLUMNS];
+    size_t places[SW_SAMPLER_COLUMNS]; /* of each among them all */
     size_t count;
 } batch;
 
 static inline void start(batch *b, const sw_water *water, sw_time time)
 {
     sw_open_sea_find(water, time, &b->open);
-    sw_survey_start(&b->survey, water, time);
+    sw_sampler_start(&b->sampler, water, time);
 }
 
 static inline size_t next_size(size_t left)
 {
-    return left < SW_SURVEY_COLUMNS ? left : SW_SURVEY_COLUMNS;
+    return left < SW_SAMPLER_COLUMNS ? left : SW_SAMPLER_COLUMNS;
 }
 
 static inline void clear(batch *b)
 {
-    sw_survey_clear(&b->survey);
+    sw_sampler_clear(&b->sampler);
     b->count = 0;
 }
 
@@ -33,8 +33,8 @@ static inline void add_probe(batch *b, size_t place, const sw_probe *probe)
 {
     sw_water_column *column = &b->columns[b->count];
     const double x = sw_probe_is_valid(probe) ? probe->point[0] : (double)NAN;
-    sw_survey_column(&b->survey, x, probe->point[2], probe->only, column);
-    sw_survey_want(&b->survey, column, probe->point[1], probe->reach, sw_probe_shortest(probe));
+    sw_sampler_column(&b->sampler, x, probe->point[2], probe->only, column);
+    sw_sampler_want(&b->sampler, column, probe->point[1], probe->reach, sw_probe_shortest(probe));
     b->places[b->count] = place;
     b->reaches[b->count] = probe->reach;
     b->readings[b->count++] = (sw_reading){column, NULL, probe->point[1]};
@@ -42,7 +42,7 @@ static inline void add_probe(batch *b, size_t place, const sw_probe *probe)
 
 static inline void solve(batch *b, double *heights)
 {
-    sw_survey_solve(&b->survey);
+    sw_sampler_solve(&b->sampler);
     for (size_t i = 0; i < b->count; i++) {
         const sw_sheet *sheet = b->readings[i].sheet =
             sw_column_pick(&b->columns[i], b->readings[i].y, b->reaches[i]);
@@ -52,15 +52,15 @@ static inline void solve(batch *b, double *heights)
 
 static void find_heights(batch *b, sw_water_id only, const double *xz, size_t size, double *heights)
 {
-    sw_choice left = sw_choice_all(size);
-    const sw_choice in_open = sw_scout(&b->open, xz, xz + 1, 2, size, false);
+    sw_column_mask left = sw_column_mask_all(size);
+    const sw_column_mask in_open = sw_open_sea_filter(&b->open, xz, xz + 1, 2, size, false);
     if (in_open && (!only || only == b->open.ocean->id)) {
         sw_open_sea_heights(&b->open, xz, in_open, heights);
         left &= ~in_open;
     }
     while (left) {
-        for (clear(b); left && sw_survey_has_room(&b->survey); left &= left - 1) {
-            const size_t i = sw_choice_first(left);
+        for (clear(b); left && sw_sampler_has_room(&b->sampler); left &= left - 1) {
+            const size_t i = sw_column_mask_first(left);
             add_probe(b, i,
                       &(sw_probe){.point = {xz[2 * i], INFINITY, xz[2 * i + 1]}, .only = only});
         }
@@ -71,17 +71,17 @@ static void find_heights(batch *b, sw_water_id only, const double *xz, size_t si
 static void find_answers(batch *b, const sw_probe *probes, size_t size, sw_probe_answer *answers,
                          double *heights)
 {
-    const sw_choice in_open = sw_scout(&b->open, probes->point, probes->point + 2,
-                                       sizeof *probes / sizeof(double), size, true);
-    sw_choice left =
-        sw_choice_all(size) & ~sw_open_sea_probe(&b->open, probes, in_open, answers, heights);
+    const sw_column_mask in_open = sw_open_sea_filter(&b->open, probes->point, probes->point + 2,
+                                                      sizeof *probes / sizeof(double), size, true);
+    sw_column_mask left =
+        sw_column_mask_all(size) & ~sw_open_sea_probe(&b->open, probes, in_open, answers, heights);
     while (left) {
-        sw_probe_answer found[SW_SURVEY_COLUMNS];
-        for (clear(b); left && sw_survey_has_room(&b->survey); left &= left - 1) {
-            add_probe(b, sw_choice_first(left), &probes[sw_choice_first(left)]);
+        sw_probe_answer found[SW_SAMPLER_COLUMNS];
+        for (clear(b); left && sw_sampler_has_room(&b->sampler); left &= left - 1) {
+            add_probe(b, sw_column_mask_first(left), &probes[sw_column_mask_first(left)]);
         }
         solve(b, heights);
-        sw_survey_read(&b->survey, b->readings, b->count, found);
+        sw_sampler_read(&b->sampler, b->readings, b->count, found);
         for (size_t i = 0; i < b->count; i++) {
             answers[b->places[i]] = found[i];
         }
@@ -90,9 +90,9 @@ static void find_answers(batch *b, const sw_probe *probes, size_t size, sw_probe
 
 static void find_samples(batch *b, const sw_probe *probes, size_t size, sw_sample *samples)
 {
-    sw_probe_answer answers[SW_SURVEY_COLUMNS];
-    double heights[SW_SURVEY_COLUMNS];
-    const uint32_t flags = sw_water_time_flags(b->survey.water, b->survey.time);
+    sw_probe_answer answers[SW_SAMPLER_COLUMNS];
+    double heights[SW_SAMPLER_COLUMNS];
+    const uint32_t flags = sw_water_time_flags(b->sampler.water, b->sampler.time);
     find_answers(b, probes, size, answers, heights);
     for (size_t i = 0; i < size; i++) {
         const sw_probe_answer *answer = &answers[i];
@@ -112,7 +112,7 @@ void sw_water_heights(const sw_water *water, sw_time time, sw_water_id only, con
 {
     batch b;
     start(&b, water, time);
-    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
+    for (size_t done = 0; done < count; done += SW_SAMPLER_COLUMNS) {
         find_heights(&b, only, xz + 2 * done, next_size(count - done), heights + done);
     }
 }
@@ -123,8 +123,8 @@ SW_INLINE void sample_all(const sw_water *water, sw_time time, sw_water_id only,
 {
     batch b;
     start(&b, water, time);
-    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
-        sw_probe probes[SW_SURVEY_COLUMNS];
+    for (size_t done = 0; done < count; done += SW_SAMPLER_COLUMNS) {
+        sw_probe probes[SW_SAMPLER_COLUMNS];
         const size_t size = next_size(count - done);
         for (size_t i = 0; i < size; i++) {
             const double *at = places + stride * (done + i);
@@ -151,9 +151,9 @@ void sw_water_probe(const sw_water *water, sw_time time, const sw_probe *probes,
                     sw_probe_answer *answers)
 {
     batch b;
-    double heights[SW_SURVEY_COLUMNS];
+    double heights[SW_SAMPLER_COLUMNS];
     start(&b, water, time);
-    for (size_t done = 0; done < count; done += SW_SURVEY_COLUMNS) {
+    for (size_t done = 0; done < count; done += SW_SAMPLER_COLUMNS) {
         find_answers(&b, probes + done, next_size(count - done), answers + done, heights);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef SW_KERNEL_WATER_RAY_H
 #define SW_KERNEL_WATER_RAY_H
 
-#include "kernel/water/survey.h"
+#include "kernel/water/sampler.h"
 
 typedef struct sw_ray {
     sw_v3 from, delta;
@@ -41,10 +41,10 @@ static inline bool sw_ray_clip_y(const sw_ray *ray, double low, double high, sw_
 }
 
 /* The first crossing within `part`, or infinity. */
-double sw_ray_water(const sw_ray *ray, sw_survey *survey, sw_water_id only, sw_range part);
+double sw_ray_water(const sw_ray *ray, sw_sampler *sampler, sw_water_id only, sw_range part);
 
-/* The solved sheet whose surface shows at a point, or NULL. It clears the survey. */
-const sw_sheet *sw_ray_surface_at(sw_survey *survey, sw_v3 point, sw_water_id only,
+/* The solved sheet whose surface shows at a point, or NULL. It clears the sampler. */
+const sw_sheet *sw_ray_surface_at(sw_sampler *sampler, sw_v3 point, sw_water_id only,
                                   sw_water_column *column);
 
 #endif

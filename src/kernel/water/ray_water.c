@@ -20,7 +20,7 @@ typedef struct near_water {
 } near_water;
 
 typedef struct gathering {
-    const sw_survey *survey;
+    const sw_sampler *sampler;
     sw_water_id only;
     uint32_t most_segments;
     uint32_t count;
@@ -30,7 +30,7 @@ typedef struct gathering {
 /* One surface to search, and bounds on it along the ray, per metre of run. */
 typedef struct search {
     const sw_ray *ray;
-    sw_survey *survey;
+    sw_sampler *sampler;
     sw_water_id only;
     const near_water *own;
     const near_water *other; /* the one that `own` blends with, or NULL */
@@ -46,15 +46,15 @@ typedef struct sample {
     const sw_basin *owner; /* of the surface; between two owners there may be a wall */
 } sample;
 
-const sw_sheet *sw_ray_surface_at(sw_survey *survey, sw_v3 point, sw_water_id only,
+const sw_sheet *sw_ray_surface_at(sw_sampler *sampler, sw_v3 point, sw_water_id only,
                                   sw_water_column *column)
 {
-    sw_survey_clear(survey);
-    sw_survey_column(survey, point.x, point.z, only, column);
+    sw_sampler_clear(sampler);
+    sw_sampler_column(sampler, point.x, point.z, only, column);
     for (uint32_t i = 0; i < column->count; i++) {
-        sw_survey_want_sheet(survey, column, &column->sheets[i], 0.0f);
+        sw_sampler_want_sheet(sampler, column, &column->sheets[i], 0.0f);
     }
-    sw_survey_solve(survey);
+    sw_sampler_solve(sampler);
     for (uint32_t i = column->count; i-- > 0;) {
         const sw_sheet *sheet = &column->sheets[i];
         if (sw_sheet_shows(sheet) && fabs(sheet->height - point.y) <= ON_SURFACE) {
@@ -69,21 +69,21 @@ static sample sample_at(const search *s, double t)
     const sw_v3 point = sw_ray_at(s->ray, t);
     sw_water_column column;
     sw_sheet *sheet;
-    sw_survey_clear(s->survey);
+    sw_sampler_clear(s->sampler);
     if (s->other) {
-        sw_survey_column(s->survey, point.x, point.z, 0, &column);
+        sw_sampler_column(s->sampler, point.x, point.z, 0, &column);
         sheet = sw_column_find(&column, s->other->stretch.basin);
         sheet = sheet ? sheet : sw_column_find(&column, s->own->stretch.basin);
     } else {
-        sw_survey_continued(s->survey, point.x, point.z, &s->own->stretch, &column);
+        sw_sampler_continued(s->sampler, point.x, point.z, &s->own->stretch, &column);
         sheet = column.sheets;
     }
     if (!sheet) {
         return (sample){t, NAN, NULL};
     }
     sheet = sw_sheet_outermost(sheet);
-    sw_survey_want_sheet(s->survey, &column, sheet, 0.0f);
-    sw_survey_solve(s->survey);
+    sw_sampler_want_sheet(s->sampler, &column, sheet, 0.0f);
+    sw_sampler_solve(s->sampler);
     return (sample){t, point.y - sheet->height, sheet->basin};
 }
 
@@ -109,7 +109,7 @@ static double pin_down(const search *s, sample a, sample b)
         *(best.gap * a.gap > 0.0 ? &a : &b) = best;
     }
     sw_water_column column;
-    return sw_ray_surface_at(s->survey, sw_ray_at(s->ray, best.t), s->only, &column)
+    return sw_ray_surface_at(s->sampler, sw_ray_at(s->ray, best.t), s->only, &column)
                ? best.t
                : (double)INFINITY;
 }
@@ -149,7 +149,7 @@ static double first_crossing(const search *s, sample a, sample b)
  * 1 / (1 - steepness), and a gain that varies multiplies waves as high as the bound. */
 static void add_bounds(search *s, const sw_envelope *e, const sw_rect *rect)
 {
-    const sw_relief *relief = &s->survey->water->relief;
+    const sw_relief *relief = &s->sampler->water->relief;
     const double squeeze = 1.0 / (1.0 - e->sums.steepness);
     const double slope = e->sums.slope * squeeze;
     double deepening = e->level_slope;
@@ -224,9 +224,9 @@ static bool follows(const sw_stretch *stretch, const sw_piece *piece)
 static bool gather(const sw_piece *piece, void *user)
 {
     gathering *near = user;
-    const sw_basin *basin = &near->survey->water->basins.at[piece->basin - 1];
+    const sw_basin *basin = &near->sampler->water->basins.at[piece->basin - 1];
     if (!sw_basin_holds_water(basin) || (near->only && near->only != basin->id) ||
-        !sw_basin_is_present(basin, near->survey->time.tick)) {
+        !sw_basin_is_present(basin, near->sampler->time.tick)) {
         return true;
     }
     for (uint32_t i = 0; i < near->count; i++) {
@@ -268,7 +268,7 @@ static bool clip_to_waters(const sw_ray *ray, const gathering *near, sw_range *p
     return all.low <= all.high;
 }
 
-static double search_waters(const sw_ray *ray, sw_survey *survey, const gathering *near,
+static double search_waters(const sw_ray *ray, sw_sampler *sampler, const gathering *near,
                             sw_range part)
 {
     double first = INFINITY;
@@ -276,7 +276,7 @@ static double search_waters(const sw_ray *ray, sw_survey *survey, const gatherin
         for (const near_water *other = near->waters; other < near->waters + near->count; other++) {
             if (own == other || may_blend(own, other)) {
                 const search s = {.ray = ray,
-                                  .survey = survey,
+                                  .sampler = sampler,
                                   .only = near->only,
                                   .own = own,
                                   .other = own == other ? NULL : other};
@@ -290,37 +290,37 @@ static double search_waters(const sw_ray *ray, sw_survey *survey, const gatherin
 
 /* Searches a part if it is short and simple enough, and otherwise narrows it and gives NaN. It is
  * not inlined, which keeps the gathering out of the recursion's stack frames. */
-__attribute__((noinline)) static double try_part(const sw_ray *ray, sw_survey *survey,
+__attribute__((noinline)) static double try_part(const sw_ray *ray, sw_sampler *sampler,
                                                  sw_water_id only, sw_range *part)
 {
     const double run = ray->run * (part->high - part->low);
     const sw_rect rect = sw_ray_rect(ray, *part);
     gathering near;
-    near.survey = survey;
+    near.sampler = sampler;
     near.only = only;
     near.most_segments = run > LEAF_RUN ? MAX_SEGMENTS : UINT32_MAX;
     near.count = 0;
-    if (!sw_water_visit(survey->water, &rect, gather, &near) && run > LEAF_RUN / 64.0) {
+    if (!sw_water_visit(sampler->water, &rect, gather, &near) && run > LEAF_RUN / 64.0) {
         return NAN;
     }
     for (near_water *water = near.waters; water < near.waters + near.count; water++) {
         const sw_stretch *stretch = &water->stretch;
-        water->envelope = sw_envelope_of(survey->water, survey->time, stretch->basin,
+        water->envelope = sw_envelope_of(sampler->water, sampler->time, stretch->basin,
                                          stretch->first, stretch->last, &rect);
     }
     if (!clip_to_waters(ray, &near, part)) {
         return INFINITY;
     }
-    return run > LEAF_RUN ? (double)NAN : search_waters(ray, survey, &near, *part);
+    return run > LEAF_RUN ? (double)NAN : search_waters(ray, sampler, &near, *part);
 }
 
-double sw_ray_water(const sw_ray *ray, sw_survey *survey, sw_water_id only, sw_range part)
+double sw_ray_water(const sw_ray *ray, sw_sampler *sampler, sw_water_id only, sw_range part)
 {
-    const double found = try_part(ray, survey, only, &part);
+    const double found = try_part(ray, sampler, only, &part);
     if (!isnan(found)) {
         return found;
     }
     const double middle = 0.5 * (part.low + part.high);
-    const double first = sw_ray_water(ray, survey, only, (sw_range){part.low, middle});
-    return isinf(first) ? sw_ray_water(ray, survey, only, (sw_range){middle, part.high}) : first;
+    const double first = sw_ray_water(ray, sampler, only, (sw_range){part.low, middle});
+    return isinf(first) ? sw_ray_water(ray, sampler, only, (sw_range){middle, part.high}) : first;
 }

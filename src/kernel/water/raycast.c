@@ -99,20 +99,21 @@ static bool start_ray(const double ends[6], sw_ray *ray, sw_range *part)
     return true;
 }
 
-static void describe_water(sw_survey *survey, sw_v3 point, sw_water_id only, sw_hit *hit)
+static void describe_water(sw_sampler *sampler, sw_v3 point, sw_water_id only, sw_hit *hit)
 {
     sw_water_column column;
     sw_probe_answer answer;
-    const sw_reading reading = {&column, sw_ray_surface_at(survey, point, only, &column), INFINITY};
-    sw_survey_read(survey, &reading, 1, &answer);
+    const sw_reading reading = {&column, sw_ray_surface_at(sampler, point, only, &column),
+                                INFINITY};
+    sw_sampler_read(sampler, &reading, 1, &answer);
     hit->kind = SW_HIT_WATER;
     hit->water = answer.water;
     sw_slope_normal(answer.slope[0], answer.slope[1], hit->normal);
 }
 
-static void cast(sw_survey *survey, sw_water_id only, const double ends[6], sw_hit *hit)
+static void cast(sw_sampler *sampler, sw_water_id only, const double ends[6], sw_hit *hit)
 {
-    const sw_relief *relief = &survey->water->relief;
+    const sw_relief *relief = &sampler->water->relief;
     sw_ray ray;
     sw_range part;
     if (!start_ray(ends, &ray, &part)) {
@@ -122,9 +123,9 @@ static void cast(sw_survey *survey, sw_water_id only, const double ends[6], sw_h
     part.high = sw_min(part.high, ground);
     /* Which side a ray starts on cannot be told so close to the surface, so it starts on it. */
     sw_water_column column;
-    const double water = sw_ray_surface_at(survey, sw_ray_at(&ray, part.low), only, &column)
+    const double water = sw_ray_surface_at(sampler, sw_ray_at(&ray, part.low), only, &column)
                              ? part.low
-                             : sw_ray_water(&ray, survey, only, part);
+                             : sw_ray_water(&ray, sampler, only, part);
     const double t = sw_min(water, ground);
     if (isinf(t)) {
         return;
@@ -133,7 +134,7 @@ static void cast(sw_survey *survey, sw_water_id only, const double ends[6], sw_h
     sw_v3_store(point, hit->position);
     hit->distance = t * sw_v3_length(ray.delta);
     if (water <= ground) {
-        describe_water(survey, point, only, hit);
+        describe_water(sampler, point, only, hit);
     } else {
         const sw_ground there = sw_relief_ground(relief, point.x, point.z);
         hit->kind = SW_HIT_TERRAIN;
@@ -144,10 +145,10 @@ static void cast(sw_survey *survey, sw_water_id only, const double ends[6], sw_h
 void sw_water_raycast(const sw_water *water, sw_time time, sw_water_id only, const double *segments,
                       size_t count, sw_hit *hits)
 {
-    sw_survey survey;
-    sw_survey_start(&survey, water, time);
+    sw_sampler sampler;
+    sw_sampler_start(&sampler, water, time);
     for (size_t i = 0; i < count; i++) {
         hits[i] = (sw_hit){.kind = SW_HIT_NOTHING, .flags = sw_water_time_flags(water, time)};
-        cast(&survey, only, segments + 6 * i, &hits[i]);
+        cast(&sampler, only, segments + 6 * i, &hits[i]);
     }
 }

@@ -1,5 +1,5 @@
 /* The water's steady flow, differentiated along itself. */
-#include "kernel/water/survey.h"
+#include "kernel/water/sampler.h"
 
 /* Seconds up and down the flow. That smooths over the joins of a river's straight segments. */
 #define HALF_SPAN 0.125
@@ -21,12 +21,12 @@ static sw_v3 flow_of(const sw_sheet *sheet)
     return sheet->under ? sw_v3_lerp(flow_of(sheet->under), own, sheet->share) : own;
 }
 
-static steady steady_at(sw_survey *survey, const sw_probe *probe, sw_v3 offset)
+static steady steady_at(sw_sampler *sampler, const sw_probe *probe, sw_v3 offset)
 {
     const sw_v3 at = sw_v3_add(sw_v3_load(probe->point), offset);
     sw_water_column column;
-    sw_survey_clear(survey);
-    sw_survey_column(survey, at.x, at.z, probe->only, &column);
+    sw_sampler_clear(sampler);
+    sw_sampler_column(sampler, at.x, at.z, probe->only, &column);
     const sw_sheet *sheet = sw_column_pick(&column, at.y, probe->reach);
     if (!sheet) {
         return (steady){0};
@@ -48,13 +48,13 @@ static bool are_joined(const steady *a, const steady *b, double run)
            fabs(a->level - b->level) <= run;
 }
 
-static sw_v3 find_acceleration(sw_survey *survey, const sw_probe *probe, const steady *here)
+static sw_v3 find_acceleration(sw_sampler *sampler, const sw_probe *probe, const steady *here)
 {
     const double run = sw_v3_length(here->flow) * HALF_SPAN;
     sw_v3 change = {0};
     double seconds = 0.0;
     for (int way = -1; way <= 1 && run > 0.0; way += 2) {
-        const steady there = steady_at(survey, probe, sw_v3_scale(here->flow, way * HALF_SPAN));
+        const steady there = steady_at(sampler, probe, sw_v3_scale(here->flow, way * HALF_SPAN));
         if (are_joined(here, &there, run)) {
             change = sw_v3_along(change, sw_v3_sub(there.flow, here->flow), way);
             seconds += HALF_SPAN;
@@ -65,14 +65,14 @@ static sw_v3 find_acceleration(sw_survey *survey, const sw_probe *probe, const s
 
 sw_stream sw_water_stream(const sw_water *water, sw_time time, const sw_probe *probe)
 {
-    sw_survey survey;
-    sw_survey_start(&survey, water, time);
-    const steady here = steady_at(&survey, probe, (sw_v3){0});
+    sw_sampler sampler;
+    sw_sampler_start(&sampler, water, time);
+    const steady here = steady_at(&sampler, probe, (sw_v3){0});
     sw_stream stream = {.grade = {(float)here.slope[0], (float)here.slope[1]}};
-    sw_v3_storef(find_acceleration(&survey, probe, &here), stream.acceleration);
+    sw_v3_storef(find_acceleration(&sampler, probe, &here), stream.acceleration);
     for (int axis = 0; here.blended && axis < 2; axis++) {
         const steady beside = steady_at(
-            &survey, probe, (sw_v3){axis == 0 ? NUDGE : 0.0, 0.0, axis == 1 ? NUDGE : 0.0});
+            &sampler, probe, (sw_v3){axis == 0 ? NUDGE : 0.0, 0.0, axis == 1 ? NUDGE : 0.0});
         if (are_joined(&here, &beside, 10.0 * NUDGE)) {
             stream.grade[axis] = (float)((beside.level - here.level) / NUDGE);
         }

@@ -20,20 +20,20 @@ SW_INLINE sw_f8 cosine(sw_f8 t)
 
 void SW_SIMD(sw_waves_displace)(sw_time time, sw_wave_job *jobs, size_t count)
 {
-    sw_recipe recipe;
-    sw_recipe_start(&recipe, time);
+    sw_block_list list;
+    sw_block_list_start(&list, time);
     for (sw_wave_job *job = jobs; job < jobs + count; job++) {
-        sw_recipe_follow(&recipe, job);
+        sw_block_list_follow(&list, job);
         sw_f8 x = {0};
         sw_f8 y = {0};
         sw_f8 z = {0};
-        for (uint32_t i = 0; i < recipe.count; i++) {
-            const sw_wave_block *block = recipe.blocks[i];
-            const sw_f8 turns = sw_turns_at(block, recipe.origins[i], &job->spot);
-            const sw_f8 s = sine(turns) * recipe.weights[i];
+        for (uint32_t i = 0; i < list.count; i++) {
+            const sw_wave_block *block = list.blocks[i];
+            const sw_f8 turns = sw_turns_at(block, list.origins[i], &job->spot);
+            const sw_f8 s = sine(turns) * list.weights[i];
             x -= SW_WAVES(block, shift_x) * s;
             z -= SW_WAVES(block, shift_z) * s;
-            y += SW_WAVES(block, amplitude) * (cosine(turns) * recipe.weights[i]);
+            y += SW_WAVES(block, amplitude) * (cosine(turns) * list.weights[i]);
         }
         const sw_f8 halves = sw_f8_half_sums(x, y, z, z);
         const sw_f8 sums = sw_f8_join_sums(halves, halves);

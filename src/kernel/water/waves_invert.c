@@ -56,27 +56,26 @@ SW_INLINE const sw_wave_block *weigh(group *g, const sw_wave_block *block, sw_f8
     return copy;
 }
 
-SW_INLINE void fill_group(group *g, sw_recipe *recipe, const sw_wave_job *jobs, size_t count)
+SW_INLINE void fill_group(group *g, sw_block_list *list, const sw_wave_job *jobs, size_t count)
 {
     const sw_wave_block *shapes[SW_MAX_JOB_BLOCKS];
     g->copy_count = g->first[0] = 0;
     uint32_t size = 0;
     uint32_t terms = 0;
     for (; size < count && size < GROUP_JOBS && terms + SW_MAX_JOB_BLOCKS <= GROUP_TERMS; size++) {
-        if (sw_recipe_follow(recipe, &jobs[size]) || size == 0) {
-            if (recipe->weighted && g->copy_count + recipe->count > SW_MAX_JOB_BLOCKS) {
+        if (sw_block_list_follow(list, &jobs[size]) || size == 0) {
+            if (list->weighted && g->copy_count + list->count > SW_MAX_JOB_BLOCKS) {
                 break;
             }
-            for (uint32_t i = 0; i < recipe->count; i++) {
-                shapes[i] = recipe->weighted >> i & 1
-                                ? weigh(g, recipe->blocks[i], recipe->weights[i])
-                                : recipe->blocks[i];
+            for (uint32_t i = 0; i < list->count; i++) {
+                shapes[i] = list->weighted >> i & 1 ? weigh(g, list->blocks[i], list->weights[i])
+                                                    : list->blocks[i];
             }
         }
         const sw_spot spot = jobs[size].spot;
-        for (uint32_t i = 0, end = recipe->count; i < end; i++, terms++) {
-            g->turns[terms] = sw_turns_at(recipe->blocks[i], recipe->origins[i], &spot);
-            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): set with the recipe */
+        for (uint32_t i = 0, end = list->count; i < end; i++, terms++) {
+            g->turns[terms] = sw_turns_at(list->blocks[i], list->origins[i], &spot);
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): set with the list */
             g->shapes[terms] = shapes[i];
         }
         g->first[size + 1] = terms;
@@ -265,11 +264,11 @@ SW_INLINE void invert_group(group *g, sw_wave_job *jobs)
 
 void SW_SIMD(sw_waves_invert)(sw_time time, sw_wave_job *jobs, size_t count)
 {
-    sw_recipe recipe;
+    sw_block_list list;
     group g;
-    sw_recipe_start(&recipe, time);
+    sw_block_list_start(&list, time);
     for (size_t done = 0; done < count; done += g.size) {
-        fill_group(&g, &recipe, jobs + done, count - done);
+        fill_group(&g, &list, jobs + done, count - done);
         invert_group(&g, jobs + done);
     }
 }

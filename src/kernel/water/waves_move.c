@@ -47,7 +47,7 @@ SW_INLINE void find_decay(const sw_wave_block *block, float below, float sea_dep
 }
 
 /* Leaves each term's phase where its sine will be. */
-SW_INLINE void fill_group(group *g, sw_recipe *recipe, const sw_wave_job *const *jobs,
+SW_INLINE void fill_group(group *g, sw_block_list *list, const sw_wave_job *const *jobs,
                           const float *depths, size_t count)
 {
     uint32_t size = 0;
@@ -58,12 +58,12 @@ SW_INLINE void fill_group(group *g, sw_recipe *recipe, const sw_wave_job *const 
             {job->spot.cell[0], job->spot.cell[1]},
             {job->spot.offset[0] - job->shift[0], job->spot.offset[1] - job->shift[1]}};
         const float below = depths[size];
-        sw_recipe_follow(recipe, job);
-        for (uint32_t i = 0, end = recipe->count; i < end; i++, terms++) {
-            const sw_wave_block *block = g->blocks[terms] = recipe->blocks[i];
-            g->terms[terms].angle.sin = sw_turns_at(block, recipe->origins[i], &rest);
-            g->terms[terms].weights = recipe->weights[i];
-            find_decay(block, below, recipe->sea_depths[i], &g->terms[terms]);
+        sw_block_list_follow(list, job);
+        for (uint32_t i = 0, end = list->count; i < end; i++, terms++) {
+            const sw_wave_block *block = g->blocks[terms] = list->blocks[i];
+            g->terms[terms].angle.sin = sw_turns_at(block, list->origins[i], &rest);
+            g->terms[terms].weights = list->weights[i];
+            find_decay(block, below, list->sea_depths[i], &g->terms[terms]);
         }
         g->first[size + 1] = terms;
     }
@@ -143,11 +143,11 @@ SW_INLINE void move_group(group *g, sw_wave_motion *motions)
 void SW_SIMD(sw_waves_move)(sw_time time, const sw_wave_job *const *jobs, const float *depths,
                             size_t count, sw_wave_motion *motions)
 {
-    sw_recipe recipe;
+    sw_block_list list;
     group g;
-    sw_recipe_start(&recipe, time);
+    sw_block_list_start(&list, time);
     for (size_t done = 0; done < count; done += g.size) {
-        fill_group(&g, &recipe, jobs + done, depths + done, count - done);
+        fill_group(&g, &list, jobs + done, depths + done, count - done);
         move_group(&g, motions + done);
     }
 }
@@ -155,18 +155,17 @@ void SW_SIMD(sw_waves_move)(sw_time time, const sw_wave_job *const *jobs, const 
 void SW_SIMD(sw_waves_orbit)(sw_time time, const sw_wave_job *job, float depth, const float flow[2],
                              sw_particle *particle)
 {
-    sw_recipe recipe;
-    sw_recipe_start(&recipe, time);
-    sw_recipe_follow(&recipe, job);
+    sw_block_list list;
+    sw_block_list_start(&list, time);
+    sw_block_list_follow(&list, job);
     sw_f8 sums[3][3] = {0}; /* the offset and its two derivatives */
-    for (uint32_t i = 0; i < recipe.count; i++) {
-        const sw_wave_block *block = recipe.blocks[i];
+    for (uint32_t i = 0; i < list.count; i++) {
+        const sw_wave_block *block = list.blocks[i];
         term t;
-        find_decay(block, depth, recipe.sea_depths[i], &t);
-        const sw_sincos angle =
-            sw_unscaled_sincos(sw_turns_at(block, recipe.origins[i], &job->spot));
-        const sw_f8 sin = angle.sin * recipe.weights[i] * SW_SINE_SCALE;
-        const sw_f8 cos = angle.cos * recipe.weights[i] * SW_COSINE_SCALE;
+        find_decay(block, depth, list.sea_depths[i], &t);
+        const sw_sincos angle = sw_unscaled_sincos(sw_turns_at(block, list.origins[i], &job->spot));
+        const sw_f8 sin = angle.sin * list.weights[i] * SW_SINE_SCALE;
+        const sw_f8 cos = angle.cos * list.weights[i] * SW_COSINE_SCALE;
         const sw_f8 omega =
             SW_WAVES(block, omega) - (float)SW_TAU * (SW_WAVES(block, turns_x) * flow[0] +
                                                       SW_WAVES(block, turns_z) * flow[1]);

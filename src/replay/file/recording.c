@@ -157,7 +157,7 @@ sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t ti
     const size_t before =
         sw_count_up_to(info->checkpoints, info->checkpoint_count, sizeof(sw_checkpoint), tick);
     const sw_checkpoint *found = &info->checkpoints[before - 1];
-    if (found->reach < tick) {
+    if (found->last_tick < tick) {
         size_t place = 0;
         while (place + 1 < info->damage_count && info->damage[place].offset < found->offset) {
             place++;
@@ -166,7 +166,8 @@ sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t ti
                        "%s: tick %" PRIu64 " was lost to the damage at offset %" PRIu64, info->path,
                        tick, info->damage_count > 0 ? info->damage[place].offset : found->offset);
     }
-    while (tick - found->tick < history && found > info->checkpoints && found[-1].reach >= tick) {
+    while (tick - found->tick < history && found > info->checkpoints &&
+           found[-1].last_tick >= tick) {
         found--;
     }
     *checkpoint = found;

@@ -27,7 +27,7 @@ static sw_status note_damage(scan *pass, uint64_t until, sw_error *error)
 static void close_stretch(scan *pass)
 {
     for (; pass->open_from < pass->recording->checkpoints.count; pass->open_from++) {
-        pass->recording->checkpoints.at[pass->open_from].reach = pass->info->last_tick;
+        pass->recording->checkpoints.at[pass->open_from].last_tick = pass->info->last_tick;
     }
 }
 

@@ -40,14 +40,14 @@ uint64_t sw_contacts_digest(const sw_contacts *contacts)
             const uint64_t hints =
                 XXH3_64bits(sw_pair_hints(set, pair), record.hint_count * sizeof(sw_piece_hint));
             const uint64_t patches = XXH3_64bits(sw_pair_patches(set, pair),
-                                                 record.patch_count * sizeof(sw_patch_state));
+                                                 record.patch_count * sizeof(sw_contact_patch));
             sum += XXH3_64bits_withSeed(&record, sizeof record, hints + 3 * patches);
         }
     }
     return sum;
 }
 
-static void write_patch(const sw_patch_state *patch, sw_writer *writer)
+static void write_patch(const sw_contact_patch *patch, sw_writer *writer)
 {
     sw_write_uint(writer, patch->count, 1);
     sw_write_f32s(writer, patch->normal, 3);
@@ -132,9 +132,9 @@ static sw_body_id read_id(const sw_contacts *contacts, sw_reader *reader, bool m
     return id;
 }
 
-static void read_patch(sw_reader *reader, sw_patch_state *patch)
+static void read_patch(sw_reader *reader, sw_contact_patch *patch)
 {
-    *patch = (sw_patch_state){.count = (uint32_t)sw_read_uint(reader, 1)};
+    *patch = (sw_contact_patch){.count = (uint32_t)sw_read_uint(reader, 1)};
     if (patch->count < 1 || patch->count > SW_MANIFOLD_POINTS) {
         reader->failed = true;
         return;
@@ -192,7 +192,7 @@ static bool read_pair(sw_contacts *contacts, sw_reader *reader)
         return false;
     }
     pair->record = record;
-    sw_patch_state *patches = sw_pair_patches(set, pair);
+    sw_contact_patch *patches = sw_pair_patches(set, pair);
     sw_piece_hint *hints = sw_pair_hints(set, pair);
     for (uint32_t i = 0; patches && i < record.patch_count; i++) {
         read_patch(reader, &patches[i]);

@@ -30,7 +30,7 @@ static void free_workspace(sw_workspace *work)
     free(work->stepped.at);
     free(work->contacts.at);
     free(work->joints.at);
-    free(work->outsiders.cells);
+    free(work->external.cells);
     sw_solver_free_memory(&work->solver);
 }
 
@@ -44,7 +44,7 @@ void sw_contacts_destroy(sw_contacts *contacts)
     }
     for (sw_member_kind kind = SW_BODIES; kind < SW_MEMBER_KINDS; kind++) {
         free(contacts->members[kind].at);
-        free(contacts->homes[kind].at);
+        free(contacts->island_of[kind].at);
     }
     sw_detector_destroy(contacts->detector);
     sw_pair_set_free(&contacts->now);
@@ -77,9 +77,9 @@ sw_inertia *sw_contacts_inertia(sw_contacts *contacts, uint32_t slot)
                : NULL;
 }
 
-/* Gives bodies their inertias and loads. The step has weighed those that were awake in the last
+/* Gives bodies their inertias and loads. The step has done so for those that were awake in the last
  * tick; the others take it again, for that alone. */
-static void weigh_bodies(void *user, size_t first, size_t end)
+static void find_inertias(void *user, size_t first, size_t end)
 {
     sw_contacts *contacts = user;
     sw_step_job jobs[SW_CHUNK];
@@ -89,7 +89,7 @@ static void weigh_bodies(void *user, size_t first, size_t end)
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
         sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
-        if (!body->weighed) {
+        if (!body->has_inertia) {
             jobs[count] = sw_bodies_job(contacts->sim.bodies, SW_SLOT_OF(body->id));
             jobs[count].to = &unused_state;
             jobs[count].report = &unused_report;
@@ -97,7 +97,7 @@ static void weigh_bodies(void *user, size_t first, size_t end)
         }
     }
     if (count > 0) {
-        sw_step_and_weigh(&contacts->step, jobs, count, inertias);
+        sw_step_with_inertia(&contacts->step, jobs, count, inertias);
     }
     for (size_t i = first; i < end; i++) {
         sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
@@ -182,7 +182,7 @@ static bool solve_islands(sw_contacts *contacts)
             busy += busy < contacts->workspace_count;
         }
     }
-    sw_workers_run_chunks(contacts->sim.workers, contacts->woken.count, weigh_bodies, contacts);
+    sw_workers_run_chunks(contacts->sim.workers, contacts->woken.count, find_inertias, contacts);
     sw_workers_run_chunks(contacts->sim.workers, contacts->unsolved_pairs.count, collide_pairs,
                           contacts);
     sw_workers_run(contacts->sim.workers, busy, step_islands, contacts);

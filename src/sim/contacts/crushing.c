@@ -14,7 +14,7 @@ static double greatest_mass(const sw_inertia *inertia)
     return 1.0 / (least * least);
 }
 
-void sw_run_weigh(const sw_island_run *run)
+void sw_run_sum_momentum(const sw_island_run *run)
 {
     sw_workspace *work = run->work;
     work->mass = work->momentum = 0.0;

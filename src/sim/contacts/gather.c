@@ -12,8 +12,8 @@ static void carry_over(const sw_contacts *contacts, uint32_t slot, sw_contact_bo
     SW_PREFETCH_ITEM(old, 4);
     const bool known = old && old->id == body->id && body->dynamic;
     body->rest = known ? old->rest : 0;
-    body->weighed = known && old->awake;
-    if (body->weighed) {
+    body->has_inertia = known && old->awake;
+    if (body->has_inertia) {
         body->inertia = old->inertia;
     }
 }

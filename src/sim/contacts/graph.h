@@ -14,13 +14,13 @@ typedef struct sw_contact_body {
     const sw_model *model;
     const sw_model_pieces *pieces;
     bool dynamic;
-    bool restless; /* something may be about to move it */
-    bool held;     /* a touch or a joint bears its loads, so they are spread over the substeps */
-    bool paired;   /* it may touch something */
-    bool awake;    /* its island is solved in this tick */
-    bool weighed;  /* `inertia` is of this tick */
-    bool solved;   /* it may have met something, so the solver took it through the tick */
-    bool pushed;   /* a constraint acted on it */
+    bool restless;    /* something may be about to move it */
+    bool held;        /* a touch or a joint bears its loads, so they are spread over the substeps */
+    bool paired;      /* it may touch something */
+    bool awake;       /* its island is solved in this tick */
+    bool has_inertia; /* `inertia` is of this tick */
+    bool solved;      /* it may have met something, so the solver took it through the tick */
+    bool pushed;      /* a constraint acted on it */
     uint32_t solver_body;
     sw_frame frame; /* its centre of mass, with its model's axes, at the start of the tick */
     sw_twist velocity;
@@ -60,7 +60,7 @@ typedef struct sw_workspace {
     SW_LIST_OF(struct sw_stepped_body) stepped; /* beside each */
     SW_LIST_OF(sw_solver_contact) contacts;
     SW_LIST_OF(sw_solver_joint) joints;
-    sw_keymap outsiders;   /* the solver's bodies for obstacles and ghosts */
+    sw_keymap external;    /* the solver's bodies for obstacles and ghosts */
     bool has_pusher;       /* a kinematic body that moves */
     double mass, momentum; /* if so, bounds on those of the whole island */
     sw_solver solver;
@@ -80,10 +80,10 @@ struct sw_contacts {
     SW_LIST_OF(sw_graph_joint) joints;
     sw_keymap joined; /* the pairs of slots that a joint keeps from colliding */
     SW_LIST_OF(sw_solver_island) islands;
-    SW_LIST_OF(uint32_t) members[SW_MEMBER_KINDS]; /* indices, island by island */
-    SW_LIST_OF(uint32_t) homes[SW_MEMBER_KINDS];   /* the island of each, or SW_NONE */
-    SW_LIST_OF(uint32_t) parents;                  /* by body, while islands are formed */
-    SW_LIST_OF(uint32_t) unsolved_pairs, woken;    /* in one round of solving */
+    SW_LIST_OF(uint32_t) members[SW_MEMBER_KINDS];   /* indices, island by island */
+    SW_LIST_OF(uint32_t) island_of[SW_MEMBER_KINDS]; /* the island of each, or SW_NONE */
+    SW_LIST_OF(uint32_t) parents;                    /* by body, while islands are formed */
+    SW_LIST_OF(uint32_t) unsolved_pairs, woken;      /* in one round of solving */
     sw_sorter sensed;              /* keyed by a sensor's slot, over that of a body near it */
     SW_LIST_OF(sw_contact) points; /* for sw_sim_contacts */
     bool points_listed;

@@ -8,8 +8,9 @@
 typedef struct sw_stepped_body {
     double radius;
     sw_twist expected; /* its velocity if no constraint acts in the substep */
-    double surprise;   /* the most that the solver changed the speed of any point of it from that */
-    double hardest_blow; /* the greatest change of speed in one substep */
+    double
+        speed_error; /* the most that the solver changed the speed of any point of it from that */
+    double hardest_impact; /* the greatest change of speed in one substep */
 } sw_stepped_body;
 
 typedef struct sw_island_run {
@@ -52,7 +53,7 @@ void sw_run_store_contacts(const sw_island_run *run); /* once the bodies have mo
 void sw_run_store(const sw_island_run *run);
 
 /* crushing.c, for an island that has a pusher. */
-void sw_run_weigh(const sw_island_run *run);
+void sw_run_sum_momentum(const sw_island_run *run);
 double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration);
 void sw_run_note_crushing(const sw_island_run *run);
 

@@ -56,13 +56,13 @@ static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint
         *found = body ? body->solver_body : SW_SOLVER_GROUND;
         return true;
     }
-    *found = sw_keymap_get(&work->outsiders, index);
+    *found = sw_keymap_get(&work->external, index);
     if (*found != SW_NONE) {
         return true;
     }
     *found = (uint32_t)work->bodies.count;
     work->has_pusher |= !body->dynamic && body->restless;
-    return add_body(run, body, ghost) && sw_keymap_put(&work->outsiders, index, *found);
+    return add_body(run, body, ghost) && sw_keymap_put(&work->external, index, *found);
 }
 
 static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
@@ -95,7 +95,7 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
  * the middle of a bounce. */
 static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
-    const sw_patch_state *patches = sw_pair_patches(&run->contacts->now, pair);
+    const sw_contact_patch *patches = sw_pair_patches(&run->contacts->now, pair);
     const sw_contact_body *bodies = run->contacts->bodies.at;
     const sw_v3 passing = sw_v3_sub(
         bodies[pair->bodies[0]].velocity.linear,
@@ -103,7 +103,7 @@ static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair
     sw_solver_body *body = &run->work->bodies.at[pair->solver_bodies[side]];
     for (uint32_t i = 0; i < pair->record.patch_count; i++) {
         if (patches[i].gaps[0] <= SW_CLOSED_GAP &&
-            fabs(sw_v3_dot(passing, sw_v3_loadf(patches[i].normal))) < SW_SLOWEST_BLOW) {
+            fabs(sw_v3_dot(passing, sw_v3_loadf(patches[i].normal))) < SW_RESTITUTION_THRESHOLD) {
             body->eager = false;
             body->acceleration = (sw_v3){0};
         }
@@ -116,7 +116,7 @@ bool sw_run_load(const sw_island_run *run)
     const uint32_t *counts = run->island->count;
     work->bodies.count = work->stepped.count = work->joints.count = 0;
     work->has_pusher = false;
-    sw_keymap_clear(&work->outsiders);
+    sw_keymap_clear(&work->external);
     bool has_room = add_body(run, NULL, false);
     for (uint32_t i = 0; has_room && i < counts[SW_BODIES]; i++) {
         sw_contact_body *body = sw_run_body(run, i);
@@ -137,7 +137,7 @@ bool sw_run_load(const sw_island_run *run)
         has_room = add_joint(run, sw_run_joint(run, i));
     }
     if (work->has_pusher) {
-        sw_run_weigh(run);
+        sw_run_sum_momentum(run);
     }
     work->solver.bodies = work->bodies.at;
     work->solver.body_count = (uint32_t)work->bodies.count;

@@ -98,7 +98,7 @@ static double plan_substep(const sw_island_run *run, double longest)
             const sw_pair_motion motion = expected_motion(run, pair, duration);
             pair->safe_time = time_of_impact(run, pair, &motion, PLANNED_TOLERANCE);
         }
-        duration = sw_min(duration, sw_min(pair->safe_time, pair->blow_time));
+        duration = sw_min(duration, sw_min(pair->safe_time, pair->impact_time));
     }
     return sw_min(sw_max(duration, SHORTEST_SUBSTEP), longest);
 }
@@ -108,9 +108,9 @@ static double time_allowed(const sw_island_run *run, const sw_contact_pair *pair
 {
     const sw_stepped_body *stepped = run->work->stepped.at;
     const double leeway = pair->leeway;
-    const double surprise =
-        stepped[pair->solver_bodies[0]].surprise + stepped[pair->solver_bodies[1]].surprise;
-    if (pair->crushed || (pair->safe_time >= duration && surprise * duration <= leeway)) {
+    const double speed_error =
+        stepped[pair->solver_bodies[0]].speed_error + stepped[pair->solver_bodies[1]].speed_error;
+    if (pair->crushed || (pair->safe_time >= duration && speed_error * duration <= leeway)) {
         return duration;
     }
     const sw_pair_motion motion = solved_motion(run, pair, duration);
@@ -140,7 +140,7 @@ static double check_substep(const sw_island_run *run, double duration, bool may_
     for (size_t i = 0; i < work->bodies.count; i++) {
         sw_stepped_body *stepped = &work->stepped.at[i];
         const sw_twist change = sw_twist_along(work->bodies.at[i].motion, stepped->expected, -1.0);
-        stepped->surprise = sw_twist_top_speed(change, stepped->radius);
+        stepped->speed_error = sw_twist_top_speed(change, stepped->radius);
     }
     double allowed = duration;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
@@ -188,8 +188,8 @@ static void move_bodies(const sw_island_run *run, double duration, double elapse
             sw_max(overturned, 0.0) * stepped->radius;
         body->deviation = sw_max(body->deviation, deviation);
         const double blow = sw_v3_distance(moved->velocity.linear, stepped->expected.linear);
-        if (blow > sw_max(stepped->hardest_blow, LEAST_BEND)) {
-            stepped->hardest_blow = blow;
+        if (blow > sw_max(stepped->hardest_impact, LEAST_BEND)) {
+            stepped->hardest_impact = blow;
             body->bend = moved->frame;
             body->bend_time = elapsed;
         }

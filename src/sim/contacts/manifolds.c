@@ -53,11 +53,11 @@ sw_shape_pair sw_graph_shapes(const sw_contacts *contacts, const sw_contact_pair
 }
 
 /* Each old point hands its force to the nearest new one, so none of the load is dropped. */
-static void hand_over_forces(const sw_patch_state *old, sw_patch_state *patches, uint32_t count)
+static void hand_over_forces(const sw_contact_patch *old, sw_contact_patch *patches, uint32_t count)
 {
-    sw_patch_state *heir = NULL;
+    sw_contact_patch *heir = NULL;
     double best = SAME_NORMAL;
-    for (sw_patch_state *patch = patches; patch < patches + count; patch++) {
+    for (sw_contact_patch *patch = patches; patch < patches + count; patch++) {
         const double cosine = sw_v3_dot(sw_v3_loadf(patch->normal), sw_v3_loadf(old->normal));
         heir = cosine > best ? patch : heir;
         best = sw_max(cosine, best);
@@ -83,13 +83,13 @@ static void hand_over_forces(const sw_patch_state *old, sw_patch_state *patches,
 
 /* A blow gets a substep that ends as it lands, so that the bodies keep the rest of their tick. */
 static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion, sw_proximity *found,
-                       uint32_t index, sw_patch_state *patch)
+                       uint32_t index, sw_contact_patch *patch)
 {
     const sw_manifold_group *group = sw_manifold_set_reduce(&found->manifolds, index);
     const sw_v3 normal = sw_transform_rotate(&found->space, group->normal);
     const sw_v3 shift = sw_v3_sub(found->space.origin, motion->frames[0].origin);
     const sw_closing rate = sw_closing_along(motion, normal);
-    *patch = (sw_patch_state){.count = group->count};
+    *patch = (sw_contact_patch){.count = group->count};
     sw_v3_storef(normal, patch->normal);
     for (uint32_t i = 0; i < group->count; i++) {
         const sw_v3 arm = sw_v3_add(shift, sw_transform_rotate(&found->space, group->points[i].at));
@@ -98,8 +98,8 @@ static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion, sw_p
         sw_v3_storef(arm, patch->arms[i]);
         patch->gaps[i] = (float)group->points[i].gap;
         pair->closes |= closing * motion->duration > gap + 0.25 * found->allowed_overlap;
-        if (closing > SW_SLOWEST_BLOW) {
-            pair->blow_time = sw_min(pair->blow_time, (gap + found->allowed_overlap) / closing);
+        if (closing > SW_RESTITUTION_THRESHOLD) {
+            pair->impact_time = sw_min(pair->impact_time, (gap + found->allowed_overlap) / closing);
         }
     }
 }
@@ -111,7 +111,7 @@ void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
     sw_pair_record *record = &pair->record;
     const sw_shape_pair shapes = sw_graph_shapes(contacts, pair);
     sw_piece_hint *hints = sw_pair_hints(set, pair);
-    sw_patch_state *patches = sw_pair_patches(set, pair);
+    sw_contact_patch *patches = sw_pair_patches(set, pair);
     sw_proximity found;
     sw_narrow_phase(&shapes, motion, hints, record->hint_count, &found);
     SW_ASSERT(found.hints.count <= pair->hint_room && found.manifolds.count <= pair->patch_room);
@@ -121,10 +121,10 @@ void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
     pair->safe_time = found.safe_time;
     pair->allowed_overlap = found.allowed_overlap;
     pair->manifolds_cut = found.manifolds.cut;
-    pair->blow_time = INFINITY;
+    pair->impact_time = INFINITY;
     pair->closes = false;
 
-    sw_patch_state old[SW_MAX_MANIFOLDS];
+    sw_contact_patch old[SW_MAX_MANIFOLDS];
     const uint32_t old_count = record->patch_count;
     SW_COPY_FEW(old, patches, old_count);
     record->patch_count = (uint8_t)found.manifolds.count;

@@ -49,7 +49,7 @@ typedef struct sw_contact_pair {
     uint32_t manifolds_cut;
     float leeway; /* metres by which its bodies may deviate from a path that was checked */
     /* From the last narrow phase. */
-    double separation, safe_time, blow_time, allowed_overlap;
+    double separation, safe_time, impact_time, allowed_overlap;
     /* Over the tick. */
     double impulse, greatest_impulse, speed;
 } sw_contact_pair;
@@ -57,7 +57,7 @@ typedef struct sw_contact_pair {
 /* Starts zeroed. */
 typedef struct sw_pair_set {
     SW_LIST_OF(sw_contact_pair) pairs;
-    SW_LIST_OF(sw_patch_state) patches;
+    SW_LIST_OF(sw_contact_patch) patches;
     SW_LIST_OF(sw_piece_hint) hints;
     SW_LIST_OF(uint64_t) ordered; /* the keys of the first pairs, for as long as those rise */
     sw_keymap others;
@@ -81,7 +81,7 @@ void sw_pair_continue(sw_contact_pair *pair, sw_pair_set *last);
 /* Sets a pair back to that record, manifolds and all. */
 void sw_pair_rewind(sw_pair_set *set, sw_contact_pair *pair, const sw_pair_set *last);
 
-static inline sw_patch_state *sw_pair_patches(const sw_pair_set *set, const sw_contact_pair *pair)
+static inline sw_contact_patch *sw_pair_patches(const sw_pair_set *set, const sw_contact_pair *pair)
 {
     return pair->patch_room > 0 ? set->patches.at + pair->first_patch : NULL;
 }

@@ -169,8 +169,8 @@ static bool list_candidates(sw_contacts *contacts)
 {
     const sw_broad_phase *broad = contacts->sim.broad_phase;
     bool has_room = true;
-    for (size_t i = 0; has_room && i < broad->special.count; i++) {
-        const sw_pair pair = broad->special.at[i];
+    for (size_t i = 0; has_room && i < broad->triggers.count; i++) {
+        const sw_pair pair = broad->triggers.at[i];
         has_room = add_if_sensed(contacts, pair.a, pair.b, 0.0);
     }
     for (size_t i = 0; has_room && broad->has_sensors && i < contacts->bodies.count; i++) {

@@ -45,7 +45,7 @@ static void unite_movers(sw_contacts *contacts)
     for (sw_member_kind kind = SW_BODIES; kind < SW_MEMBER_KINDS; kind++) {
         for (uint32_t i = 0; i < count_of(contacts, kind); i++) {
             const movers moved = movers_of(contacts, kind, i);
-            contacts->homes[kind].at[i] = moved.at[moved.at[0] == SW_NONE];
+            contacts->island_of[kind].at[i] = moved.at[moved.at[0] == SW_NONE];
             if (moved.at[0] != SW_NONE && moved.at[1] != SW_NONE) {
                 const uint32_t a = sw_sets_root(parents, moved.at[0]);
                 const uint32_t b = sw_sets_root(parents, moved.at[1]);
@@ -74,12 +74,12 @@ static void number_islands(sw_contacts *contacts)
 static void list_members(sw_contacts *contacts, sw_member_kind kind)
 {
     sw_solver_island *islands = contacts->islands.at;
-    uint32_t *homes = contacts->homes[kind].at;
+    uint32_t *island_of = contacts->island_of[kind].at;
     const uint32_t count = count_of(contacts, kind);
     for (uint32_t i = 0; i < count; i++) {
-        if (homes[i] != SW_NONE) {
-            homes[i] = contacts->parents.at[homes[i]];
-            islands[homes[i]].count[kind]++;
+        if (island_of[i] != SW_NONE) {
+            island_of[i] = contacts->parents.at[island_of[i]];
+            islands[island_of[i]].count[kind]++;
         }
     }
     for (uint32_t i = 0, first = 0; i < contacts->islands.count; i++) {
@@ -88,7 +88,7 @@ static void list_members(sw_contacts *contacts, sw_member_kind kind)
         islands[i].count[kind] = 0;
     }
     for (uint32_t i = 0; i < count; i++) {
-        sw_solver_island *island = homes[i] != SW_NONE ? &islands[homes[i]] : NULL;
+        sw_solver_island *island = island_of[i] != SW_NONE ? &islands[island_of[i]] : NULL;
         if (island) {
             contacts->members[kind].at[island->first[kind] + island->count[kind]++] = i;
         }
@@ -113,7 +113,7 @@ bool sw_graph_form_islands(sw_contacts *contacts, bool first_round, size_t first
                     SW_LIST_RESIZE(contacts->islands, contacts->bodies.count);
     for (sw_member_kind kind = SW_BODIES; has_room && kind < SW_MEMBER_KINDS; kind++) {
         has_room = SW_LIST_RESIZE(contacts->members[kind], count_of(contacts, kind)) &&
-                   SW_LIST_RESIZE(contacts->homes[kind], count_of(contacts, kind));
+                   SW_LIST_RESIZE(contacts->island_of[kind], count_of(contacts, kind));
     }
     if (!has_room) {
         return false;

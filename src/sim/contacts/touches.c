@@ -100,7 +100,7 @@ static bool list_points(sw_contacts *contacts, const sw_contact_pair *pair)
     const sw_v3 centre = sw_body_centre(contacts->sim.bodies->slots[slot].model,
                                         &contacts->sim.bodies->states[slot]);
     for (uint32_t i = 0; i < SW_MANIFOLD_POINTS * record->patch_count; i++) {
-        const sw_patch_state *patch =
+        const sw_contact_patch *patch =
             &sw_pair_patches(&contacts->now, pair)[i / SW_MANIFOLD_POINTS];
         point.force = patch->forces[i % SW_MANIFOLD_POINTS];
         if (point.force > 0.0F) {

@@ -7,15 +7,15 @@
 #include "kernel/body/model.h"
 #include "kernel/water/probe.h"
 
-enum { REFILE = 1, NEAR_GROUND = 2, HAS_SENSOR = 4 };
+enum { REINSERT = 1, NEAR_GROUND = 2, HAS_SENSOR = 4 };
 
 /* Metres that a body may wander before it is filed again: about the orbit of a moderate sea. */
 #define ROOM 1.0
 
-static void retire(sw_broad_phase *broad, uint32_t slot)
+static void remove_proxy(sw_broad_phase *broad, uint32_t slot)
 {
     broad->proxies.at[slot].role = 0;
-    broad->flags.at[slot] = broad->grid.cubes.at[slot].half > 0.0f ? REFILE : 0;
+    broad->flags.at[slot] = broad->grid.cubes.at[slot].half > 0.0f ? REINSERT : 0;
 }
 
 bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies *bodies)
@@ -36,7 +36,7 @@ bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies
         for (uint64_t empty = ~bodies->taken[first / 64]; empty != 0; empty &= empty - 1) {
             const uint32_t slot = first + (uint32_t)__builtin_ctzll(empty);
             if (slot < bodies->slot_count) {
-                retire(broad, slot);
+                remove_proxy(broad, slot);
             }
         }
     }
@@ -79,7 +79,7 @@ static bool cube_holds(const sw_cube *cube, sw_v3 center, double radius)
            fabs(center.z - cube->center[2]) <= slack;
 }
 
-static double filed_radius(const sw_broad_phase *broad, const sw_proxy *proxy)
+static double grid_radius(const sw_broad_phase *broad, const sw_proxy *proxy)
 {
     return proxy->radius + 0.5 * broad->extra_range;
 }
@@ -102,7 +102,7 @@ void sw_broad_phase_measure(sw_broad_phase *broad, uint32_t slot)
     const sw_body_state *state = &bodies->states[slot];
     if (state->motion == SW_MOTION_DISABLED ||
         (state->carrier == 0 && sw_step_is_lost(&bodies->reports[slot]))) {
-        retire(broad, slot);
+        remove_proxy(broad, slot);
         return;
     }
     const sw_model *model = bodies->slots[slot].model;
@@ -117,12 +117,12 @@ void sw_broad_phase_measure(sw_broad_phase *broad, uint32_t slot)
                         role};
 
     const sw_cube *cube = &broad->grid.cubes.at[slot];
-    const double radius = filed_radius(broad, proxy);
+    const double radius = grid_radius(broad, proxy);
     const bool fits = cube_holds(cube, proxy->center, radius) && cube->half < 2.0 * (radius + ROOM);
     const bool near_ground = (broad->terrain || broad->has_beds) && (role & SW_PROXY_DYNAMIC) &&
                              (role & SW_PROXY_SOLID) &&
                              sw_broad_phase_is_near_ground(broad, slot, 0.0);
-    broad->flags.at[slot] = (same_role && fits ? 0 : REFILE) | (near_ground ? NEAR_GROUND : 0) |
+    broad->flags.at[slot] = (same_role && fits ? 0 : REINSERT) | (near_ground ? NEAR_GROUND : 0) |
                             (role & SW_PROXY_SENSOR ? HAS_SENSOR : 0);
 }
 
@@ -138,7 +138,7 @@ static bool list_flagged(sw_broad_phase *broad)
         broad->has_sensors |= (*flags & HAS_SENSOR) != 0;
         if (slot + 8 <= broad->flags.count && memcmp(flags, none, 8) == 0) {
             slot += 7;
-        } else if (((*flags & REFILE) && !SW_LIST_PUSH(broad->moved, slot)) ||
+        } else if (((*flags & REINSERT) && !SW_LIST_PUSH(broad->moved, slot)) ||
                    ((*flags & NEAR_GROUND) && !SW_LIST_PUSH(broad->grounded, slot))) {
             return false;
         }
@@ -146,15 +146,15 @@ static bool list_flagged(sw_broad_phase *broad)
     return true;
 }
 
-static void refile(sw_broad_phase *broad, uint32_t slot)
+static void reinsert(sw_broad_phase *broad, uint32_t slot)
 {
     const sw_proxy *proxy = &broad->proxies.at[slot];
     sw_cube cube = {0};
     if (proxy->role != 0) {
         sw_v3_storef(proxy->center, cube.center);
-        cube.half = (float)(filed_radius(broad, proxy) + ROOM);
+        cube.half = (float)(grid_radius(broad, proxy) + ROOM);
     }
-    sw_cube_grid_file(&broad->grid, slot, cube);
+    sw_cube_grid_insert(&broad->grid, slot, cube);
 }
 
 static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
@@ -166,36 +166,36 @@ static bool add_neighbours(sw_broad_phase *broad, uint32_t slot)
     sw_cube_grid_search(&broad->grid, &broad->grid.cubes.at[slot]);
     for (size_t i = 0; i < broad->grid.found.count; i++) {
         const uint32_t other = broad->grid.found.at[i];
-        const bool other_adds_it = other <= slot && (broad->flags.at[other] & REFILE);
+        const bool other_adds_it = other <= slot && (broad->flags.at[other] & REINSERT);
         const uint8_t either = role | broad->proxies.at[other].role;
-        const bool special =
+        const bool is_trigger =
             (either & (SW_PROXY_SENSOR | SW_PROXY_INTERIOR)) && (either & SW_PROXY_MOVES);
         const sw_pair pair = slot < other ? (sw_pair){slot, other} : (sw_pair){other, slot};
         if (!other_adds_it &&
             ((sw_broad_phase_can_push(broad, pair) && !SW_LIST_PUSH(broad->neighbours, pair)) ||
-             (special && !SW_LIST_PUSH(broad->special, pair)))) {
+             (is_trigger && !SW_LIST_PUSH(broad->triggers, pair)))) {
             return false;
         }
     }
     return true;
 }
 
-static void drop_refiled(const sw_broad_phase *broad, sw_pair *pairs, size_t *count)
+static void drop_reinserted(const sw_broad_phase *broad, sw_pair *pairs, size_t *count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         const sw_pair pair = pairs[kept] = pairs[i];
-        kept += !((broad->flags.at[pair.a] | broad->flags.at[pair.b]) & REFILE);
+        kept += !((broad->flags.at[pair.a] | broad->flags.at[pair.b]) & REINSERT);
     }
     *count = kept;
 }
 
 static bool update_neighbours(sw_broad_phase *broad)
 {
-    drop_refiled(broad, broad->neighbours.at, &broad->neighbours.count);
-    drop_refiled(broad, broad->special.at, &broad->special.count);
+    drop_reinserted(broad, broad->neighbours.at, &broad->neighbours.count);
+    drop_reinserted(broad, broad->triggers.at, &broad->triggers.count);
     for (size_t i = 0; i < broad->moved.count; i++) {
-        refile(broad, broad->moved.at[i]);
+        reinsert(broad, broad->moved.at[i]);
     }
     for (size_t i = 0; i < broad->moved.count; i++) {
         if (!add_neighbours(broad, broad->moved.at[i])) {
@@ -211,7 +211,7 @@ bool sw_broad_phase_find_neighbours(sw_broad_phase *broad)
         return false;
     }
     for (size_t i = 0; i < broad->moved.count; i++) {
-        broad->flags.at[broad->moved.at[i]] &= (uint8_t)~REFILE;
+        broad->flags.at[broad->moved.at[i]] &= (uint8_t)~REINSERT;
     }
     return true;
 }
@@ -246,7 +246,7 @@ void sw_broad_phase_free(sw_broad_phase *broad)
     free(broad->flags.at);
     free(broad->moved.at);
     free(broad->neighbours.at);
-    free(broad->special.at);
+    free(broad->triggers.at);
     free(broad->boxes.at);
     free(broad->crowds.at);
     free(broad->crowd_indices.cells);

@@ -1,8 +1,9 @@
 /* Who may touch whom during a step.
  *
- * Each body is filed under a roomy cube around it, and the pairs of cubes that overlap are kept
- * from tick to tick, so there is work only for bodies that have left their cubes. The cubes have a
- * history, but they only narrow the search: the pairs found depend on the present state alone. */
+ * Each body is filed under a cube with room to spare (a fat AABB), and the pairs of cubes that
+ * overlap are kept from tick to tick, so there is work only for bodies that have left their cubes.
+ * The cubes have a history, but they only narrow the search: the pairs found depend on the present
+ * state alone. */
 #ifndef SW_SIM_ISLANDS_BROAD_PHASE_H
 #define SW_SIM_ISLANDS_BROAD_PHASE_H
 
@@ -47,7 +48,7 @@ typedef struct sw_broad_phase {
     double tick_rate;
     float lookahead;              /* seconds */
     SW_LIST_OF(sw_proxy) proxies; /* by slot */
-    SW_LIST_OF(uint8_t) flags;    /* by slot: REFILE and the like */
+    SW_LIST_OF(uint8_t) flags;    /* by slot: REINSERT and the like */
     SW_LIST_OF(uint32_t) moved;   /* the slots to file again */
     sw_cube_grid grid;
     SW_LIST_OF(sw_box) boxes;           /* of the bodies whose spheres overlap */
@@ -57,7 +58,8 @@ typedef struct sw_broad_phase {
 
     /* What sw_broad_phase_find_neighbours found. Only the last is in a repeatable order. */
     SW_LIST_OF(sw_pair) neighbours; /* whose cubes overlap, and which can push each other */
-    SW_LIST_OF(sw_pair) special; /* likewise, where one moves and one has a sensor or an interior */
+    SW_LIST_OF(sw_pair)
+    triggers; /* likewise, where one moves and one has a sensor or an interior */
     bool has_sensors;
     SW_LIST_OF(uint32_t) grounded; /* dynamic bodies that may touch the ground */
 

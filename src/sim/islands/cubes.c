@@ -86,7 +86,7 @@ bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count)
     return true;
 }
 
-void sw_cube_grid_file(sw_cube_grid *grid, uint32_t index, sw_cube cube)
+void sw_cube_grid_insert(sw_cube_grid *grid, uint32_t index, sw_cube cube)
 {
     if (grid->cubes.at[index].half > 0.0f) {
         grid->population[level_for(grid->cubes.at[index].half)]--;

@@ -30,7 +30,7 @@ typedef struct sw_cube_grid {
 bool sw_cube_grid_extend(sw_cube_grid *grid, size_t count);
 
 /* Moves a cube, or with a `half` of 0 takes it out. */
-void sw_cube_grid_file(sw_cube_grid *grid, uint32_t index, sw_cube cube);
+void sw_cube_grid_insert(sw_cube_grid *grid, uint32_t index, sw_cube cube);
 
 /* Fills `found` with the filed cubes that overlap this one. */
 void sw_cube_grid_search(sw_cube_grid *grid, const sw_cube *cube);

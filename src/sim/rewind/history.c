@@ -116,29 +116,29 @@ void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick
     }
 }
 
-sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time time)
+sw_instant sw_history_instant(const sw_history *history, uint64_t now, sw_time time)
 {
     const uint64_t next = time.tick + (time.fraction != 0 && time.tick < now);
-    return (sw_moment){history,
-                       time.tick,
-                       time.fraction / 65536.0,
-                       {history->frames[time.tick % history->frame_count],
-                        history->frames[next % history->frame_count]}};
+    return (sw_instant){history,
+                        time.tick,
+                        time.fraction / 65536.0,
+                        {history->frames[time.tick % history->frame_count],
+                         history->frames[next % history->frame_count]}};
 }
 
-const sw_pose_span *sw_moment_span(const sw_moment *moment, uint32_t slot)
+const sw_pose_span *sw_instant_span(const sw_instant *instant, uint32_t slot)
 {
-    const sw_history *history = moment->history;
+    const sw_history *history = instant->history;
     SW_ASSERT(slot < history->current.count);
     const sw_pose_span *span = &history->current.at[slot];
-    while (span->id == 0 || span->first_tick > moment->tick) {
+    while (span->id == 0 || span->first_tick > instant->tick) {
         if (span->previous <= history->dropped) {
             return NULL;
         }
         SW_ASSERT(span->previous - history->dropped <= history->ended.count);
         span = &history->ended.at[span->previous - history->dropped - 1];
     }
-    return moment->tick <= span->last_tick ? span : NULL;
+    return instant->tick <= span->last_tick ? span : NULL;
 }
 
 static sw_quat rotation_of(const sw_past_pose *pose)
@@ -146,8 +146,8 @@ static sw_quat rotation_of(const sw_past_pose *pose)
     return (sw_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
 }
 
-sw_quat sw_moment_rotation(const sw_moment *moment, const sw_pose_span *span)
+sw_quat sw_instant_rotation(const sw_instant *instant, const sw_pose_span *span)
 {
-    return sw_quat_blend(rotation_of(sw_moment_pose(moment, span, false)),
-                         rotation_of(sw_moment_pose(moment, span, true)), moment->share);
+    return sw_quat_blend(rotation_of(sw_instant_pose(instant, span, false)),
+                         rotation_of(sw_instant_pose(instant, span, true)), instant->share);
 }

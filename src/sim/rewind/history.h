@@ -47,47 +47,48 @@ void sw_history_free(sw_history *history);
 uint64_t sw_history_oldest(const sw_history *history, uint64_t now);
 
 /* A time in the window: the poses at its tick and at the next. */
-typedef struct sw_moment {
+typedef struct sw_instant {
     const sw_history *history;
     uint64_t tick;
     double share;
     const sw_past_pose *frames[2];
-} sw_moment;
+} sw_instant;
 
-sw_moment sw_history_moment(const sw_history *history, uint64_t now, sw_time time);
+sw_instant sw_history_instant(const sw_history *history, uint64_t now, sw_time time);
 
 /* The span that held one slot then, or NULL. */
-const sw_pose_span *sw_moment_span(const sw_moment *moment, uint32_t slot);
+const sw_pose_span *sw_instant_span(const sw_instant *instant, uint32_t slot);
 
-/* Walks the spans that include the moment; NULL after the last. */
-static inline const sw_pose_span *sw_moment_next_span(const sw_moment *moment, size_t *cursor)
+/* Walks the spans that include the instant; NULL after the last. */
+static inline const sw_pose_span *sw_instant_next_span(const sw_instant *instant, size_t *cursor)
 {
-    const sw_history *history = moment->history;
+    const sw_history *history = instant->history;
     const size_t slots = history->current.count;
     while (*cursor < slots + history->ended.count) {
         const size_t at = (*cursor)++;
         const sw_pose_span *span =
             at < slots ? &history->current.at[at] : &history->ended.at[at - slots];
-        if (span->id != 0 && span->first_tick <= moment->tick && moment->tick <= span->last_tick) {
+        if (span->id != 0 && span->first_tick <= instant->tick &&
+            instant->tick <= span->last_tick) {
             return span;
         }
     }
     return NULL;
 }
 
-/* The pose before or after the moment. A body holds its last pose until it jumps or goes. */
-static inline const sw_past_pose *sw_moment_pose(const sw_moment *moment, const sw_pose_span *span,
-                                                 bool after)
+/* The pose before or after the instant. A body holds its last pose until it jumps or goes. */
+static inline const sw_past_pose *sw_instant_pose(const sw_instant *instant,
+                                                  const sw_pose_span *span, bool after)
 {
-    return &moment->frames[after && moment->tick < span->last_tick][SW_SLOT_OF(span->id)];
+    return &instant->frames[after && instant->tick < span->last_tick][SW_SLOT_OF(span->id)];
 }
 
-static inline sw_v3 sw_moment_position(const sw_moment *moment, const sw_pose_span *span)
+static inline sw_v3 sw_instant_position(const sw_instant *instant, const sw_pose_span *span)
 {
-    return sw_v3_lerp(sw_v3_load(sw_moment_pose(moment, span, false)->position),
-                      sw_v3_load(sw_moment_pose(moment, span, true)->position), moment->share);
+    return sw_v3_lerp(sw_v3_load(sw_instant_pose(instant, span, false)->position),
+                      sw_v3_load(sw_instant_pose(instant, span, true)->position), instant->share);
 }
 
-sw_quat sw_moment_rotation(const sw_moment *moment, const sw_pose_span *span);
+sw_quat sw_instant_rotation(const sw_instant *instant, const sw_pose_span *span);
 
 #endif

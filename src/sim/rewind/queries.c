@@ -18,22 +18,22 @@ static bool in_window(const sw_sim *sim, sw_time time)
            (time.tick < sim->tick || (time.tick == sim->tick && time.fraction == 0));
 }
 
-static bool describe(const sw_moment *moment, const sw_pose_span *span, sw_past_body *body)
+static bool describe(const sw_instant *instant, const sw_pose_span *span, sw_past_body *body)
 {
     if (span) {
         body->id = span->id;
         body->model = span->model;
-        sw_v3_store(sw_moment_position(moment, span), body->position);
-        sw_quat_storef(sw_moment_rotation(moment, span), body->rotation);
+        sw_v3_store(sw_instant_position(instant, span), body->position);
+        sw_quat_storef(sw_instant_rotation(instant, span), body->rotation);
     }
     return span != NULL;
 }
 
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
 {
-    const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
+    const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
     return in_window(sim, (sw_time){time.tick, 0}) && slot < sim->bodies.slot_count &&
-           describe(&moment, sw_moment_span(&moment, slot), body);
+           describe(&instant, sw_instant_span(&instant, slot), body);
 }
 
 static sw_status check_time(const sw_sim *sim, sw_time time, sw_error *error)
@@ -56,7 +56,7 @@ static sw_status check_point(const double point[3], sw_error *error)
 }
 
 typedef struct past {
-    sw_moment moment;
+    sw_instant instant;
     const sw_bodies *bodies;
 } past;
 
@@ -65,15 +65,15 @@ static bool next_body_near(const void *user, sw_trace_ray ray, double length, si
                            sw_posed_body *body)
 {
     const past *then = user;
-    const sw_moment moment = then->moment;
+    const sw_instant instant = then->instant;
     size_t at = *cursor;
-    for (const sw_pose_span *span; (span = sw_moment_next_span(&moment, &at));) {
-        const sw_v3 position = sw_moment_position(&moment, span);
+    for (const sw_pose_span *span; (span = sw_instant_next_span(&instant, &at));) {
+        const sw_v3 position = sw_instant_position(&instant, span);
         if (sw_trace_ray_nears(ray, length, position, span->reach) && !span->disabled) {
             const sw_slot *now = &then->bodies->slots[SW_SLOT_OF(span->id)];
             *body = (sw_posed_body){span->id,
                                     span->model,
-                                    {position, sw_moment_rotation(&moment, span)},
+                                    {position, sw_instant_rotation(&instant, span)},
                                     now->id == span->id ? now->extension : NULL};
             *cursor = at;
             return true;
@@ -85,7 +85,7 @@ static bool next_body_near(const void *user, sw_trace_ray ray, double length, si
 /* The scene borrows `then`. */
 static sw_query_scene scene_at(const sw_sim *sim, sw_time time, past *then)
 {
-    *then = (past){sw_history_moment(&sim->history, sim->tick, time), &sim->bodies};
+    *then = (past){sw_history_instant(&sim->history, sim->tick, time), &sim->bodies};
     return (sw_query_scene){sw_world_water(sim->world), sw_world_terrain(sim->world), time,
                             next_body_near, then};
 }
@@ -122,16 +122,16 @@ sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit, sw_hit
     }
     sw_v3 point = sw_v3_load(hit->position);
     if (hit->body != 0) {
-        const sw_moment moment = sw_history_moment(&sim->history, sim->tick, time);
+        const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
         const uint32_t slot = SW_SLOT_OF(hit->body);
         const sw_pose_span *span =
-            slot < sim->bodies.slot_count ? sw_moment_span(&moment, slot) : NULL;
+            slot < sim->bodies.slot_count ? sw_instant_span(&instant, slot) : NULL;
         if (!span || span->id != hit->body) {
             return sw_fail(error, SW_NOT_FOUND, "no body had the ID %" PRIu64 " at tick %" PRIu64,
                            hit->body, time.tick);
         }
-        point = sw_quat_unrotate(sw_moment_rotation(&moment, span),
-                                 sw_v3_sub(point, sw_moment_position(&moment, span)));
+        point = sw_quat_unrotate(sw_instant_rotation(&instant, span),
+                                 sw_v3_sub(point, sw_instant_position(&instant, span)));
     }
     sw_hit_detail full = {0};
     sw_v3_store(point, full.local_point);

@@ -9,17 +9,17 @@
     0.5F /* metres under the bed at which a grounded hull's hole still takes water                 \
           */
 
-typedef struct survey {
+typedef struct search {
     const sw_step *step;
     const sw_step_job *job;
     const sw_compartment *compartments;
     sw_frame frame;
     sw_v3 up;
     sw_openings *openings;
-} survey;
+} search;
 
 /* It starts with no water outside. */
-static sw_opening *add(const survey *site, int32_t inner, int32_t outer, sw_v3 at)
+static sw_opening *add(const search *site, int32_t inner, int32_t outer, sw_v3 at)
 {
     const size_t index = site->openings->count++;
     const double height = sw_v3_dot(site->up, at);
@@ -31,7 +31,7 @@ static sw_opening *add(const survey *site, int32_t inner, int32_t outer, sw_v3 a
 }
 
 /* Every wave counts, however short: one that is too short to move the hull still wets a hole. */
-static void probe_some(const survey *site, const size_t *indices, size_t count)
+static void probe_some(const search *site, const size_t *indices, size_t count)
 {
     sw_probe probes[PROBES_AT_ONCE] = {0};
     sw_probe_answer answers[PROBES_AT_ONCE];
@@ -56,7 +56,7 @@ static void probe_some(const survey *site, const size_t *indices, size_t count)
 }
 
 /* Finds the water outside the openings from `first` on, but for those above `ceiling`. */
-static void probe_from(const survey *site, size_t first, double ceiling)
+static void probe_from(const search *site, size_t first, double ceiling)
 {
     size_t indices[PROBES_AT_ONCE];
     size_t count = 0;
@@ -73,7 +73,7 @@ static void probe_from(const survey *site, size_t first, double ceiling)
 }
 
 /* A height that no water reaches around the body. */
-static double find_ceiling(const survey *site)
+static double find_ceiling(const search *site)
 {
     const sw_step_job *job = site->job;
     if (job->load && job->load->sheltered) {
@@ -85,7 +85,7 @@ static double find_ceiling(const survey *site)
            site->frame.origin.y;
 }
 
-static void add_holes(const survey *site)
+static void add_holes(const search *site)
 {
     sw_hole holes[SW_MAX_HOLES];
     const uint32_t count =
@@ -96,7 +96,7 @@ static void add_holes(const survey *site)
 }
 
 /* The edge of the box's top, in stretches. Those at the corners reach along both sides. */
-static void add_gunwale(const survey *site, int32_t index, const sw_interior *box)
+static void add_gunwale(const search *site, int32_t index, const sw_interior *box)
 {
     const sw_v3 size = sw_interior_size(box);
     const sw_v3 corners[4] = {{box->min[0], box->max[1], box->min[2]},
@@ -123,7 +123,7 @@ static sw_v3 pump_place(const sw_pump *pump, const sw_interior *box)
     return isnan(pump->at[0]) ? floor : sw_v3_loadf(pump->at);
 }
 
-static double pump_setting(const survey *site, const sw_pump *pump)
+static double pump_setting(const search *site, const sw_pump *pump)
 {
     const sw_inputs inputs = sw_step_job_inputs(site->job);
     return sw_control_setting(&inputs, pump->control);
@@ -131,7 +131,7 @@ static double pump_setting(const survey *site, const sw_pump *pump)
 
 /* The m3/s at the intake. An unstated one also takes what leaks in during the step, so that a pump
  * that keeps up with a leak leaves its interior dry. */
-static double supply(const survey *site, const sw_pump *pump, const sw_opening *way, bool fills)
+static double supply(const search *site, const sw_pump *pump, const sw_opening *way, bool fills)
 {
     if (fills) {
         return way->outside_level > way->height ? INFINITY : 0.0;
@@ -142,7 +142,7 @@ static double supply(const survey *site, const sw_pump *pump, const sw_opening *
 }
 
 /* `setting` is from -1, which empties at the full rate, to 1, which fills. */
-static void add_pump(const survey *site, int32_t index, const sw_pump *pump, double setting,
+static void add_pump(const search *site, int32_t index, const sw_pump *pump, double setting,
                      double ceiling)
 {
     if (setting == 0.0) {
@@ -166,7 +166,7 @@ void sw_openings_find(const sw_step *step, const sw_step_job *job,
                       const sw_compartment *compartments, sw_openings *openings)
 {
     const sw_traits *traits = &job->model->def->traits;
-    const survey site = {step,    job, compartments, sw_frame_of(job->from), sw_body_up(job->from),
+    const search site = {step,    job, compartments, sw_frame_of(job->from), sw_body_up(job->from),
                          openings};
     const double ceiling = find_ceiling(&site);
     openings->count = 0;

@@ -120,9 +120,9 @@ static void follow_orbits(sw_group *group, samples *taken, sw_f8 remoteness)
 }
 
 static void add_streams(const sw_group *group, const samples *taken, sw_f8 nearness,
-                        sw_patch *patch)
+                        sw_water_plane *plane)
 {
-    patch->drive = (sw_vec8){0};
+    plane->drive = (sw_vec8){0};
     for (size_t i = 0; i < taken->count; i++) {
         const int lane = taken->lanes[i];
         if (!taken->answers[i].uneven || group->method[lane] == SW_METHOD_GRID) {
@@ -136,15 +136,15 @@ static void add_streams(const sw_group *group, const samples *taken, sw_f8 nearn
         const sw_vec8 acceleration =
             sw_frame8_to_body(&group->frame, sw_vec8_splat(sw_v3_loadf(stream.acceleration)));
         const sw_f8 dt = sw_f8_splat(group->dt);
-        patch->drive = sw_vec8_select(own, sw_vec8_scale(drive, dt), patch->drive);
-        patch->kick =
-            sw_vec8_select(own, sw_vec8_along(patch->kick, acceleration, dt), patch->kick);
+        plane->drive = sw_vec8_select(own, sw_vec8_scale(drive, dt), plane->drive);
+        plane->kick =
+            sw_vec8_select(own, sw_vec8_along(plane->kick, acceleration, dt), plane->kick);
     }
 }
 
 /* The plane is one of equal pressure. Near the surface that is the surface itself; far below, it
  * lies across gravity less the water's acceleration. */
-static void fit(sw_group *group, samples *taken, sw_patch *patch)
+static void fit(sw_group *group, samples *taken, sw_water_plane *plane)
 {
     if (taken->count > 0) {
         sw_water_probe(group->step->water, group->time, taken->probes, taken->count,
@@ -160,22 +160,23 @@ static void fit(sw_group *group, samples *taken, sw_patch *patch)
         water = read_answers(taken);
     }
     const sw_f8 nearness = 1.0F - remoteness;
-    patch->density = sw_group_density(group, water.density);
-    patch->depth = water.depth + water.curvature * group->model.footprint;
-    patch->gravity = sw_f8_at_least(group->gravity + water.acceleration.y, 0.1F * group->gravity);
-    const sw_f8 tilt = remoteness / (patch->gravity + 1e-9F);
+    plane->density = sw_group_density(group, water.density);
+    plane->depth = water.depth + water.curvature * group->model.footprint;
+    plane->gravity = sw_f8_at_least(group->gravity + water.acceleration.y, 0.1F * group->gravity);
+    const sw_f8 tilt = remoteness / (plane->gravity + 1e-9F);
     const sw_vec8 gradient = {nearness * water.slope_x - tilt * water.acceleration.x,
                               sw_f8_splat(-1.0F),
                               nearness * water.slope_z - tilt * water.acceleration.z};
-    patch->gradient = sw_frame8_to_body(&group->frame, gradient);
-    patch->kick =
+    plane->gradient = sw_frame8_to_body(&group->frame, gradient);
+    plane->kick =
         sw_vec8_scale(sw_frame8_to_body(&group->frame, water.acceleration), sw_f8_splat(group->dt));
-    add_streams(group, taken, nearness, patch);
-    patch->flow = sw_vec8_along(sw_frame8_to_body(&group->frame, water.flow), patch->kick,
+    add_streams(group, taken, nearness, plane);
+    plane->flow = sw_vec8_along(sw_frame8_to_body(&group->frame, water.flow), plane->kick,
                                 sw_f8_splat(-0.5F));
 }
 
-void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *points, sw_patch *patch)
+void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *points,
+                              sw_water_plane *plane)
 {
     const sw_vec8 arms = sw_frame8_to_world(&group->frame, *points);
     samples taken;
@@ -186,7 +187,7 @@ void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *poin
                 sw_v3_add(sw_group_centre(group, lane), sw_vec8_lane(&arms, lane)));
         }
     }
-    fit(group, &taken, patch);
+    fit(group, &taken, plane);
 }
 
 static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
@@ -219,7 +220,7 @@ void SW_SIMD(sw_group_find_water)(sw_group *group)
             ask(&taken, group, lane, centre);
         }
     }
-    fit(group, &taken, &group->patch);
+    fit(group, &taken, &group->plane);
     for (size_t i = 0; i < taken.count; i++) {
         const sw_probe_answer *answer = &taken.answers[i];
         if (answer->water != 0) {

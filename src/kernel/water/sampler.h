@@ -1,13 +1,13 @@
 /* What lies in a column of the world. Every query goes the same way:
  *
- *   sw_survey_column  finds the waters there, cuts and blends them           (column.c)
- *   sw_survey_want    asks for the waves of those that could be the answer   (survey.c)
- *   sw_survey_solve   sums the waves of many columns at once
+ *   sw_sampler_column  finds the waters there, cuts and blends them           (column.c)
+ *   sw_sampler_want    asks for the waves of those that could be the answer   (sampler.c)
+ *   sw_sampler_solve   sums the waves of many columns at once
  *   sw_column_pick    chooses the answer
  *
- * A survey is the scratch space for that. It lives on the stack of one query. */
-#ifndef SW_KERNEL_WATER_SURVEY_H
-#define SW_KERNEL_WATER_SURVEY_H
+ * A sampler is the scratch space for those steps. It lives on the stack of one query. */
+#ifndef SW_KERNEL_WATER_SAMPLER_H
+#define SW_KERNEL_WATER_SAMPLER_H
 
 #include "kernel/water/probe.h"
 #include "kernel/water/store.h"
@@ -16,8 +16,8 @@
  * this many count. */
 #define SW_COLUMN_DEPTH 16
 
-#define SW_SURVEY_COLUMNS 32
-#define SW_SURVEY_SHEETS (SW_SURVEY_COLUMNS + 2 * SW_COLUMN_DEPTH)
+#define SW_SAMPLER_COLUMNS 32
+#define SW_SAMPLER_SHEETS (SW_SAMPLER_COLUMNS + 2 * SW_COLUMN_DEPTH)
 
 /* One water in one column. Where it overlaps one of lower rank, that one is `under` it, and the
  * surface that they share is this one's, blended near its edge towards the other's. */
@@ -54,19 +54,19 @@ typedef struct sw_water_column {
     uint32_t room_count;
 } sw_water_column;
 
-typedef struct sw_survey {
+typedef struct sw_sampler {
     const sw_water *water;
     sw_time time;
     uint32_t sheet_count, job_count, room_count, state_count;
     const sw_basin *stormy; /* the basin whose storms `discs` holds */
     uint32_t disc_count;
-    const sw_basin *changing[SW_SURVEY_SHEETS];
-    sw_basin_state states[SW_SURVEY_SHEETS]; /* of those */
-    sw_sheet sheets[SW_SURVEY_SHEETS];
-    sw_wave_job jobs[SW_SURVEY_SHEETS];
-    const sw_basin_def *rooms[SW_SURVEY_SHEETS];
+    const sw_basin *changing[SW_SAMPLER_SHEETS];
+    sw_basin_state states[SW_SAMPLER_SHEETS]; /* of those */
+    sw_sheet sheets[SW_SAMPLER_SHEETS];
+    sw_wave_job jobs[SW_SAMPLER_SHEETS];
+    const sw_basin_def *rooms[SW_SAMPLER_SHEETS];
     sw_disc discs[SW_MAX_STORMS_AT_ONCE];
-} sw_survey;
+} sw_sampler;
 
 /* A basin, and for one with a path the segments of one reach that are near. */
 typedef struct sw_stretch {
@@ -83,47 +83,49 @@ static inline bool sw_stretch_includes(const sw_stretch *stretch, const sw_piece
 }
 
 /* Forgets the columns, but keeps what is known of the time while there is room for it. */
-static inline void sw_survey_clear(sw_survey *survey)
+static inline void sw_sampler_clear(sw_sampler *sampler)
 {
-    survey->sheet_count = survey->job_count = survey->room_count = 0;
-    survey->state_count = survey->state_count <= SW_COLUMN_DEPTH ? survey->state_count : 0;
+    sampler->sheet_count = sampler->job_count = sampler->room_count = 0;
+    sampler->state_count = sampler->state_count <= SW_COLUMN_DEPTH ? sampler->state_count : 0;
 }
 
-static inline void sw_survey_start(sw_survey *survey, const sw_water *water, sw_time time)
+static inline void sw_sampler_start(sw_sampler *sampler, const sw_water *water, sw_time time)
 {
-    survey->water = water;
-    survey->time = time;
-    survey->stormy = NULL;
-    survey->state_count = 0;
-    sw_survey_clear(survey);
+    sampler->water = water;
+    sampler->time = time;
+    sampler->stormy = NULL;
+    sampler->state_count = 0;
+    sw_sampler_clear(sampler);
 }
 
 /* Whether another column fits. */
-static inline bool sw_survey_has_room(const sw_survey *survey)
+static inline bool sw_sampler_has_room(const sw_sampler *sampler)
 {
-    const uint32_t most = SW_SURVEY_SHEETS - SW_COLUMN_DEPTH;
-    return survey->sheet_count <= most && survey->room_count <= most && survey->state_count <= most;
+    const uint32_t most = SW_SAMPLER_SHEETS - SW_COLUMN_DEPTH;
+    return sampler->sheet_count <= most && sampler->room_count <= most &&
+           sampler->state_count <= most;
 }
 
-void sw_survey_column(sw_survey *survey, double x, double z, sw_water_id only,
-                      sw_water_column *column);
+void sw_sampler_column(sw_sampler *sampler, double x, double z, sw_water_id only,
+                       sw_water_column *column);
 
 /* A column of one sheet: that water's own surface, continued past its edges and shores. */
-void sw_survey_continued(sw_survey *survey, double x, double z, const sw_stretch *stretch,
-                         sw_water_column *column);
+void sw_sampler_continued(sw_sampler *sampler, double x, double z, const sw_stretch *stretch,
+                          sw_water_column *column);
 
 /* The y of a point of one sheet's own surface that has that lift before its gain at `spot`. */
-double sw_survey_lifted(sw_survey *survey, const sw_sheet *sheet, const sw_spot *spot, float lift);
+double sw_sampler_lifted(sw_sampler *sampler, const sw_sheet *sheet, const sw_spot *spot,
+                         float lift);
 
 /* Asks for the waves that a sheet's height needs. */
-void sw_survey_want_sheet(sw_survey *survey, const sw_water_column *column, sw_sheet *sheet,
-                          float shortest);
+void sw_sampler_want_sheet(sw_sampler *sampler, const sw_water_column *column, sw_sheet *sheet,
+                           float shortest);
 
 /* Asks for those that sw_column_pick needs. */
-void sw_survey_want(sw_survey *survey, const sw_water_column *column, double y, double reach,
-                    float shortest);
+void sw_sampler_want(sw_sampler *sampler, const sw_water_column *column, double y, double reach,
+                     float shortest);
 
-void sw_survey_solve(sw_survey *survey);
+void sw_sampler_solve(sw_sampler *sampler);
 
 /* The sheet that holds the point at y, else the nearest below it, else the nearest whose bed is
  * within `reach` above it, else NULL. A y of infinity gives the topmost. */
@@ -184,8 +186,8 @@ typedef struct sw_reading {
 void sw_sheet_read(const sw_sheet *sheet, const sw_wave_motion *waves, double y,
                    sw_probe_answer *answer);
 
-/* Writes the answer of each reading, of at most SW_SURVEY_COLUMNS columns of this survey. */
-void sw_survey_read(const sw_survey *survey, const sw_reading *readings, size_t count,
-                    sw_probe_answer *answers);
+/* Writes the answer of each reading, of at most SW_SAMPLER_COLUMNS columns of this sampler. */
+void sw_sampler_read(const sw_sampler *sampler, const sw_reading *readings, size_t count,
+                     sw_probe_answer *answers);
 
 #endif

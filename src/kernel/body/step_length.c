@@ -43,7 +43,7 @@ static void measure_height(const sw_step_job *job, trial *tried)
 
 static trial trial_of(const sw_group *group, int lane)
 {
-    const sw_patch *water = &group->patch;
+    const sw_water_plane *water = &group->plane;
     const sw_vec8 before = sw_vec8_sub(group->velocity, water->flow);
     const sw_vec8 after = sw_vec8_sub(sw_frame8_to_body(&group->frame, group->world_velocity),
                                       sw_vec8_add(water->flow, water->kick));
@@ -141,5 +141,5 @@ double SW_SIMD(sw_group_longest_step)(const sw_group *group, int lane)
                    ? sw_min(braking_time(&tried), skimming_time(job->model->floats->lines, &tried))
                    : clear_time(group, lane, &tried),
                LEAST_TRAVEL * tried.stride / tried.speed);
-    return group->patch.density[lane] > 0.0F ? sw_min(longest, crossing_time(&tried)) : longest;
+    return group->plane.density[lane] > 0.0F ? sw_min(longest, crossing_time(&tried)) : longest;
 }

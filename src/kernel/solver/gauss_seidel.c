@@ -1,19 +1,19 @@
 /* Projected Gauss-Seidel, one row at a time, in double precision. */
 #include "kernel/solver/rows.h"
 
-typedef struct sweeper {
+typedef struct relaxation {
     const sw_solver_memory *memory;
     double *first, *second; /* the changes of the block's bodies */
     double largest;
-} sweeper;
+} relaxation;
 
-static double residual(const sweeper *s, const sw_row *row)
+static double residual(const relaxation *s, const sw_row *row)
 {
     return row->error + sw_row_speed(row, s->first, s->second) +
            sw_row_softness(s->memory, row) * row->impulse;
 }
 
-static void set_impulse(sweeper *s, sw_row *row, double impulse)
+static void set_impulse(relaxation *s, sw_row *row, double impulse)
 {
     const double change = impulse - row->impulse;
     if (change != 0.0) {
@@ -23,7 +23,7 @@ static void set_impulse(sweeper *s, sw_row *row, double impulse)
     }
 }
 
-static void relax(sweeper *s, sw_row *row, double low, double high)
+static void relax(relaxation *s, sw_row *row, double low, double high)
 {
     const double step =
         low < high ? residual(s, row) / (row->weight + sw_row_softness(s->memory, row)) : 0.0;
@@ -31,7 +31,7 @@ static void relax(sweeper *s, sw_row *row, double low, double high)
 }
 
 /* Both rows take one step size, so that sliding friction ends up directly against the slip. */
-static void relax_friction(sweeper *s, sw_row rows[2], double most)
+static void relax_friction(relaxation *s, sw_row rows[2], double most)
 {
     double impulses[2] = {0.0, 0.0};
     if (most > 0.0) {
@@ -45,9 +45,9 @@ static void relax_friction(sweeper *s, sw_row rows[2], double most)
     set_impulse(s, &rows[1], impulses[1] * scale);
 }
 
-double sw_sweep_blocks(sw_solver *solver, bool backwards)
+double sw_iterate_blocks(sw_solver *solver, bool backwards)
 {
-    sweeper s = {.memory = solver->memory};
+    relaxation s = {.memory = solver->memory};
     for (uint32_t i = 0; i < s.memory->blocks.count; i++) {
         const sw_block *block =
             &s.memory->blocks.at[backwards ? s.memory->blocks.count - 1 - i : i];

@@ -1,6 +1,6 @@
-/* A quick look at many columns before they are surveyed. In a large level most of a query's time
- * is spent waiting for memory, so the loops here are short and free of branches, which lets the
- * waits of many columns overlap. */
+/* Picks out the columns in the open sea, and prefetches for the rest. In a large level most of a
+ * query's time is spent waiting for memory, so the loops here are short and free of branches, which
+ * lets the waits of many columns overlap. */
 #include "kernel/prefetch.h"
 #include "kernel/water/open_sea.h"
 
@@ -8,7 +8,7 @@
 #define COAST_LEVEL 2
 
 typedef struct places {
-    double x[SW_SURVEY_COLUMNS], z[SW_SURVEY_COLUMNS];
+    double x[SW_SAMPLER_COLUMNS], z[SW_SAMPLER_COLUMNS];
     size_t count;
 } places;
 
@@ -44,34 +44,34 @@ SW_INLINE void fetch_basins(const sw_water *water, const size_t *holders, size_t
 }
 
 /* Finds the columns that a piece in the grid holds. */
-static sw_choice scout_grid(const sw_water *water, const places *at)
+static sw_column_mask filter_by_grid(const sw_water *water, const places *at)
 {
     const sw_grid *grid = &water->grid;
-    sw_grid_cell cells[SW_SURVEY_COLUMNS];
-    sw_choice occupied = 0;
+    sw_grid_cell cells[SW_SAMPLER_COLUMNS];
+    sw_column_mask occupied = 0;
     for (size_t i = 0; i < at->count; i++) {
-        occupied |= (sw_choice)sw_grid_may_hold(grid, at->x[i], at->z[i]) << i;
+        occupied |= (sw_column_mask)sw_grid_may_hold(grid, at->x[i], at->z[i]) << i;
     }
-    for (sw_choice left = occupied; left; left &= left - 1) {
-        const size_t i = sw_choice_first(left);
+    for (sw_column_mask left = occupied; left; left &= left - 1) {
+        const size_t i = sw_column_mask_first(left);
         cells[i] = *sw_grid_cell_at(grid, grid->nodes.at, at->x[i], at->z[i]);
     }
-    for (sw_choice left = occupied; left; left &= left - 1) {
-        const size_t i = sw_choice_first(left);
+    for (sw_column_mask left = occupied; left; left &= left - 1) {
+        const size_t i = sw_column_mask_first(left);
         if (cells[i].count == SW_GRID_BRANCH) {
             cells[i] = sw_grid_at(grid, at->x[i], at->z[i]);
         }
         sw_prefetch(grid->pieces.at + cells[i].first, 0, 2 * SW_CACHE_LINE);
     }
-    size_t holders[SW_SURVEY_COLUMNS];
+    size_t holders[SW_SAMPLER_COLUMNS];
     size_t holder_count = 0;
-    sw_choice held = 0;
+    sw_column_mask held = 0;
     for (; occupied; occupied &= occupied - 1) {
-        const size_t i = sw_choice_first(occupied);
+        const size_t i = sw_column_mask_first(occupied);
         const bool found =
             find_holder(grid->pieces.at, cells[i].first, cells[i].first + cells[i].count,
                         (float)at->x[i], (float)at->z[i], &holders[holder_count]);
-        held |= (sw_choice)found << i;
+        held |= (sw_column_mask)found << i;
         holder_count += found;
     }
     fetch_basins(water, holders, holder_count);
@@ -79,57 +79,59 @@ static sw_choice scout_grid(const sw_water *water, const places *at)
 }
 
 /* Narrows `chosen` to the columns in deep water. */
-static sw_choice scout_ground(const sw_open_sea *open, const places *at, sw_choice chosen,
-                              bool beds)
+static sw_column_mask filter_by_ground(const sw_open_sea *open, const places *at,
+                                       sw_column_mask chosen, bool beds)
 {
     const sw_relief *relief = &open->water->relief;
-    const uint16_t *samples[SW_SURVEY_COLUMNS];
-    uint16_t highest[SW_SURVEY_COLUMNS];
+    const uint16_t *samples[SW_SAMPLER_COLUMNS];
+    uint16_t highest[SW_SAMPLER_COLUMNS];
     for (size_t i = 0; i < at->count; i++) {
         const uint32_t column = sw_relief_cell(relief, 0, sw_relief_place(relief, 0, at->x[i]));
         const uint32_t row = sw_relief_cell(relief, 1, sw_relief_place(relief, 1, at->z[i]));
         samples[i] = sw_relief_sample(relief, column, row);
         highest[i] = sw_relief_tile(relief, COAST_LEVEL, column, row).high;
     }
-    sw_choice unsure = 0;
+    sw_column_mask unsure = 0;
     for (size_t i = 0; i < at->count; i++) {
-        unsure |= (sw_choice) !(sw_relief_y(relief, highest[i]) < open->deep) << i;
+        unsure |= (sw_column_mask) !(sw_relief_y(relief, highest[i]) < open->deep) << i;
     }
-    const sw_choice all = sw_choice_all(at->count);
-    for (sw_choice left = beds ? all : all & (unsure | ~chosen); left; left &= left - 1) {
+    const sw_column_mask all = sw_column_mask_all(at->count);
+    for (sw_column_mask left = beds ? all : all & (unsure | ~chosen); left; left &= left - 1) {
         /* These are read once, and should not push the grid out of the cache. */
-        __builtin_prefetch(samples[sw_choice_first(left)], 0, 0);
-        __builtin_prefetch(samples[sw_choice_first(left)] + relief->cells[0] + 1, 0, 0);
+        __builtin_prefetch(samples[sw_column_mask_first(left)], 0, 0);
+        __builtin_prefetch(samples[sw_column_mask_first(left)] + relief->cells[0] + 1, 0, 0);
     }
-    for (sw_choice left = chosen & unsure; left; left &= left - 1) {
-        const size_t i = sw_choice_first(left);
-        chosen ^= (sw_choice) !(sw_relief_ground(relief, at->x[i], at->z[i]).y < open->deep) << i;
+    for (sw_column_mask left = chosen & unsure; left; left &= left - 1) {
+        const size_t i = sw_column_mask_first(left);
+        chosen ^= (sw_column_mask) !(sw_relief_ground(relief, at->x[i], at->z[i]).y < open->deep)
+                  << i;
     }
     return chosen;
 }
 
 /* Narrows `chosen` to the columns in no storm, and in no basin that is not yet in the grid. */
-static sw_choice scout_rest(const sw_open_sea *open, const places *at, sw_choice chosen)
+static sw_column_mask filter_by_storms(const sw_open_sea *open, const places *at,
+                                       sw_column_mask chosen)
 {
     const sw_water *water = open->water;
-    for (sw_choice left = chosen; left; left &= left - 1) {
-        const size_t i = sw_choice_first(left);
+    for (sw_column_mask left = chosen; left; left &= left - 1) {
+        const size_t i = sw_column_mask_first(left);
         const sw_spot spot = sw_spot_at(at->x[i], at->z[i]);
         size_t holder;
         const bool busy = sw_storm_gain(open->discs, open->disc_count, &spot).lift > 1.0f ||
                           find_holder(water->pieces.at, water->gridded, water->pieces.count,
                                       (float)at->x[i], (float)at->z[i], &holder);
-        chosen ^= (sw_choice)busy << i;
+        chosen ^= (sw_column_mask)busy << i;
     }
     return chosen;
 }
 
-sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, size_t stride,
-                   size_t count, bool beds)
+sw_column_mask sw_open_sea_filter(const sw_open_sea *open, const double *x, const double *z,
+                                  size_t stride, size_t count, bool beds)
 {
     const sw_water *water = open->water;
     const bool more = open->disc_count > 0 || water->gridded < water->pieces.count;
-    sw_choice chosen = 0;
+    sw_column_mask chosen = 0;
     for (size_t i = count; i-- > 0;) {
         chosen = 2 * chosen + sw_in_world(x[i * stride], z[i * stride]);
     }
@@ -144,10 +146,10 @@ sw_choice sw_scout(const sw_open_sea *open, const double *x, const double *z, si
     }
     chosen = open->ocean ? chosen : 0;
     if (water->grid.nodes.at) {
-        chosen &= ~scout_grid(water, &at);
+        chosen &= ~filter_by_grid(water, &at);
     }
     if (water->relief.samples) {
-        chosen = scout_ground(open, &at, chosen, beds);
+        chosen = filter_by_ground(open, &at, chosen, beds);
     }
-    return more ? scout_rest(open, &at, chosen) : chosen;
+    return more ? filter_by_storms(open, &at, chosen) : chosen;
 }

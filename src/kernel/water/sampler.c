@@ -1,5 +1,5 @@
-/* Summing the waves of a survey's columns, and choosing among their sheets. */
-#include "kernel/water/survey.h"
+/* Summing the waves of a sampler's columns, and choosing among their sheets. */
+#include "kernel/water/sampler.h"
 
 #include "kernel/assert.h"
 
@@ -26,13 +26,13 @@ static inline bool can_reach(const sw_water_column *column, const sw_sheet *shee
     return y < sheet->roof || sw_sheet_shows(sheet);
 }
 
-void sw_survey_want_sheet(sw_survey *survey, const sw_water_column *column, sw_sheet *sheet,
-                          float shortest)
+void sw_sampler_want_sheet(sw_sampler *sampler, const sw_water_column *column, sw_sheet *sheet,
+                           float shortest)
 {
     for (; sheet; sheet = sheet->under) {
         if (!sheet->job && sheet->state->mix.count > 0) {
-            SW_ASSERT(survey->job_count < SW_SURVEY_SHEETS);
-            sw_wave_job *job = sheet->job = &survey->jobs[survey->job_count++];
+            SW_ASSERT(sampler->job_count < SW_SAMPLER_SHEETS);
+            sw_wave_job *job = sheet->job = &sampler->jobs[sampler->job_count++];
             job->mix = &sheet->state->mix;
             job->spot = column->spot;
             job->shortest = shortest;
@@ -40,8 +40,8 @@ void sw_survey_want_sheet(sw_survey *survey, const sw_water_column *column, sw_s
     }
 }
 
-void sw_survey_want(sw_survey *survey, const sw_water_column *column, double y, double reach,
-                    float shortest)
+void sw_sampler_want(sw_sampler *sampler, const sw_water_column *column, double y, double reach,
+                     float shortest)
 {
     const uint32_t rooms = rooms_around(column, y);
     sw_sheet *end = column->sheets + column->count;
@@ -55,18 +55,20 @@ void sw_survey_want(sw_survey *survey, const sw_water_column *column, double y, 
     for (sw_sheet *sheet = column->sheets; sheet < end; sheet++) {
         if (sheet->level + sheet->bound >= floor && sheet->bed <= y + reach &&
             can_reach(column, sheet, y, rooms)) {
-            sw_survey_want_sheet(survey, column, sheet, shortest);
+            sw_sampler_want_sheet(sampler, column, sheet, shortest);
         }
     }
 }
 
-void sw_survey_solve(sw_survey *survey)
+void sw_sampler_solve(sw_sampler *sampler)
 {
-    if (survey->job_count == 0) {
+    if (sampler->job_count == 0) {
         return;
     }
-    SW_SIMD_FOR(survey->water->isa, sw_waves_invert)(survey->time, survey->jobs, survey->job_count);
-    for (sw_sheet *sheet = survey->sheets; sheet < survey->sheets + survey->sheet_count; sheet++) {
+    SW_SIMD_FOR(sampler->water->isa, sw_waves_invert)
+    (sampler->time, sampler->jobs, sampler->job_count);
+    for (sw_sheet *sheet = sampler->sheets; sheet < sampler->sheets + sampler->sheet_count;
+         sheet++) {
         const double own = sw_sheet_own_height(sheet);
         sheet->height = sheet->under ? sw_lerp(sheet->under->height, own, sheet->share) : own;
     }
