@@ -4,8 +4,8 @@
 #include <uthash.h>
 #include <utlist.h>
 
-#include "kernel/array.h"
 #include "kernel/error.h"
+#include "kernel/list.h"
 #include "kernel/text.h"
 #include "net/query_codec.h"
 

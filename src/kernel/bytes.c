@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "kernel/array.h"
+#include "kernel/list.h"
 #include "kernel/text.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,

@@ -32,28 +32,35 @@ uint64_t sw_read_uint(sw_reader *reader, size_t width);
 uint64_t sw_read_varint(sw_reader *reader);
 void sw_read_name(sw_reader *reader, char name[SW_NAME_SIZE]); /* fails on a bad name */
 
-#define sw_write_f32s(writer, values, count)                                                       \
-    sw_write_bytes(writer, (const float *){values}, (count) * sizeof(float))
-#define sw_write_f64s(writer, values, count)                                                       \
-    sw_write_bytes(writer, (const double *){values}, (count) * sizeof(double))
-#define sw_read_f32s(reader, values, count)                                                        \
-    sw_read_into(reader, (float *){values}, (count) * sizeof(float))
-#define sw_read_f64s(reader, values, count)                                                        \
-    sw_read_into(reader, (double *){values}, (count) * sizeof(double))
+static inline void sw_write_f32s(sw_writer *writer, const float *values, size_t count)
+{
+    sw_write_bytes(writer, values, count * sizeof *values);
+}
+
+static inline void sw_read_f32s(sw_reader *reader, float *values, size_t count)
+{
+    sw_read_into(reader, values, count * sizeof *values);
+}
+
+static inline void sw_write_f64s(sw_writer *writer, const double *values, size_t count)
+{
+    sw_write_bytes(writer, values, count * sizeof *values);
+}
+
+static inline void sw_read_f64s(sw_reader *reader, double *values, size_t count)
+{
+    sw_read_into(reader, values, count * sizeof *values);
+}
 
 static inline void sw_store_uint(uint8_t *to, uint64_t value, size_t width)
 {
-    for (size_t i = 0; i < width; i++) {
-        to[i] = (uint8_t)(value >> 8 * i);
-    }
+    memcpy(to, &value, width);
 }
 
 static inline uint64_t sw_load_uint(const uint8_t *from, size_t width)
 {
     uint64_t value = 0;
-    for (size_t i = 0; i < width; i++) {
-        value |= (uint64_t)from[i] << 8 * i;
-    }
+    memcpy(&value, from, width);
     return value;
 }
 
@@ -65,8 +72,7 @@ static inline uint8_t *sw_store_sparse(uint8_t *to, const void *values, uint32_t
     uint8_t *at = to + count / 8;
     uint32_t mask = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t value = 0;
-        memcpy(&value, (const uint8_t *)values + i * width, width);
+        const uint64_t value = sw_load_uint((const uint8_t *)values + i * width, width);
         if (value != 0) {
             mask |= 1U << i;
             at = (uint8_t *)memcpy(at, &value, width) + width;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "kernel/array.h"
+#include "kernel/list.h"
 
 bool sw_event_list_reserve(sw_event_list *list, size_t count)
 {

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/list.h"
 #include "kernel/sized.h"
 #include "replay/file/body_list.h"
 #include "replay/file/queue.h"

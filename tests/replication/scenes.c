@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/dmath.h"
+#include "kernel/list.h"
 #include "sim/access.h"
 #include "tests/replication/witness.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/array.h"
 #include "kernel/body/state.h"
+#include "kernel/list.h"
 #include "sim/access.h"
 
 const char witness_harbour[] =

@@ -4,8 +4,8 @@
 
 #include "content/names.h"
 #include "import/yaml/loader.h"
-#include "kernel/array.h"
 #include "kernel/bounds.h"
+#include "kernel/list.h"
 #include "kernel/tables/commands.h"
 
 typedef struct grid_source {

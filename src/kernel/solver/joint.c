@@ -96,18 +96,17 @@ static void add_rope(sw_solver *solver, sw_solver_joint *joint, const placed_joi
     sw_row *row = sw_row_add_at(solver, pull, placed->arms);
     sw_row *winch = sw_row_add_at(solver, pull, placed->arms);
     make_rigid(row, slack, tension * duration);
-    row->low = winch->low = winch->high = 0.0;
+    row->low = winch->low = 0.0;
+    winch->high = limited ? joint->winch_force * duration : 0.0;
     if (is_elastic(joint)) {
         make_elastic(row, rope_stiffness(joint), slack, duration);
         winch->softness = row->softness;
         winch->error = row->error + winding;
-        winch->high = limited ? joint->winch_force * duration : 0.0;
         row->error += limited ? row->softness * winch->high : winding;
     } else {
         row->error += sw_max(slack, 0.0) / duration;
         winch->error = row->error + winding;
         row->error += limited ? 0.0 : winding;
-        winch->high = limited ? joint->winch_force * duration : 0.0;
     }
     winch->impulse = sw_min(row->impulse, winch->high);
     row->impulse -= winch->impulse;
@@ -330,9 +329,9 @@ void sw_joint_rows_aim_at_load(sw_solver *solver)
     }
 }
 
-static const sw_block *block_of(const sw_solver *solver, uint32_t joint)
+static const sw_row *rows_of(const sw_solver *solver, uint32_t joint)
 {
-    return &solver->memory->blocks.at[joint];
+    return &solver->memory->rows.at[solver->memory->blocks.at[joint].first];
 }
 
 static sw_v3 impulse_of(const sw_solver_joint *joint, const sw_row *rows)
@@ -364,7 +363,7 @@ bool sw_joint_rows_stiffen(sw_solver *solver, double duration, double per_impuls
     bool any = false;
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];
-        const sw_row *rows = solver->memory->rows.at + block_of(solver, i)->first;
+        const sw_row *rows = rows_of(solver, i);
         const double force = sw_min(sw_v3_length(impulse_of(joint, rows)) * per_impulse, 1.0e30);
         any |= force > 2.0 * joint->strain &&
                force * duration * duration * swing_of(solver, joint) > 4.0 * STIFF;
@@ -406,10 +405,10 @@ bool sw_joint_rows_break(sw_solver *solver, double duration)
     bool any = false;
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];
-        const sw_row *rows = solver->memory->rows.at + block_of(solver, i)->first;
+        const sw_row *rows = rows_of(solver, i);
         const float force = joint->breaking_force > 0.0F ? force_of(joint, rows, duration) : 0.0F;
         if (!joint->broken && force > joint->breaking_force) {
-            take_loads(joint, block_of(solver, i), rows,
+            take_loads(joint, &solver->memory->blocks.at[i], rows,
                        joint->breaking_force / sw_v3_length(impulse_of(joint, rows)));
             joint->greatest_force = force;
             joint->broken = any = true;
@@ -422,7 +421,7 @@ void sw_joint_rows_take_results(sw_solver *solver, sw_substep substep)
 {
     for (uint32_t i = 0; i < solver->joint_count; i++) {
         sw_solver_joint *joint = &solver->joints[i];
-        const sw_row *rows = solver->memory->rows.at + block_of(solver, i)->first;
+        const sw_row *rows = rows_of(solver, i);
         if (joint->broken) {
             continue;
         }
@@ -430,7 +429,7 @@ void sw_joint_rows_take_results(sw_solver *solver, sw_substep substep)
         joint->greatest_force = (float)sw_max(joint->greatest_force, joint->loads[SMOOTHED]);
         const double impulse = sw_v3_length(impulse_of(joint, rows));
         const double before = sw_v3_length(sw_v3_loadf(&joint->loads[FORCE]));
-        take_loads(joint, block_of(solver, i), rows,
+        take_loads(joint, &solver->memory->blocks.at[i], rows,
                    impulse > 0.0 ? sw_force_after(before, impulse, substep) / impulse
                                  : 1.0 / substep.usual);
         if (joint->kind == SW_JOINT_ROPE) {

@@ -1,5 +1,4 @@
-#include "kernel/solver/passes.h"
-
+/* Choosing how to solve an island's rows: directly, or by iterations on the vector units. */
 #include "kernel/solver/batches.h"
 
 /* Numbers of contacts. Fewer than WIDE are always solved directly. Up to SMALL are, wherever

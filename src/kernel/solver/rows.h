@@ -179,6 +179,18 @@ void sw_joint_rows_aim_at_load(sw_solver *solver);
 bool sw_joint_rows_break(sw_solver *solver, double duration); /* true if any did */
 void sw_joint_rows_take_results(sw_solver *solver, sw_substep substep);
 
+/* passes.c */
+typedef enum sw_pass {
+    SW_PASS_MOVE,   /* for velocities during the substep; starts from the rows' impulses */
+    SW_PASS_SETTLE, /* for those at its end; goes on from the last pass */
+    SW_PASS_CORRECT /* for displacements, with no friction; starts from the rows' impulses */
+} sw_pass;
+
+/* False if memory ran out. */
+bool sw_passes_reserve(sw_solver *solver);
+
+void sw_pass_run(sw_solver *solver, sw_pass pass, double duration);
+
 /* gauss_seidel.c: one pass of projected Gauss-Seidel. Gives the largest change of speed that it
  * made. */
 double sw_iterate_blocks(sw_solver *solver, bool backwards);

@@ -6,7 +6,6 @@
 
 #include "kernel/bounds.h"
 #include "kernel/solver/batches.h"
-#include "kernel/solver/passes.h"
 
 /* Every row is a little soft, so that redundant ones share their load. The softness shrinks with
  * the island's length and its spread of masses, so that it never shows, as far as rounding allows.

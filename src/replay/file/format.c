@@ -9,7 +9,9 @@
 #include "kernel/text.h"
 #include "net/command_codec.h"
 
-enum { CHECKED_HEADER_BYTES = SW_CHUNK_HEADER_BYTES - 8, BLOCK_SIZE_BYTES = 4, FULL_DETAIL = 1 };
+_Static_assert(sizeof(sw_chunk) + 8 == SW_CHUNK_HEADER_BYTES, "a header has no padding");
+
+enum { BLOCK_SIZE_BYTES = 4, FULL_DETAIL = 1 };
 
 uint64_t sw_checksum(const uint8_t *bytes, size_t size)
 {
@@ -18,33 +20,16 @@ uint64_t sw_checksum(const uint8_t *bytes, size_t size)
 
 void sw_chunk_pack(const sw_chunk *chunk, uint8_t out[SW_CHUNK_HEADER_BYTES])
 {
-    sw_store_uint(out, sw_load_uint((const uint8_t *)SW_CHUNK_SYNC, SW_SYNC_BYTES), SW_SYNC_BYTES);
-    sw_store_uint(out + 4, chunk->kind, 4);
-    sw_store_uint(out + 8, chunk->sequence, 4);
-    sw_store_uint(out + 12, chunk->item_count, 4);
-    sw_store_uint(out + 16, chunk->first_tick, 8);
-    sw_store_uint(out + 24, chunk->last_tick, 8);
-    sw_store_uint(out + 32, chunk->stored_size, 4);
-    sw_store_uint(out + 36, chunk->plain_size, 4);
-    sw_store_uint(out + 40, chunk->checksum, 8);
-    sw_store_uint(out + CHECKED_HEADER_BYTES, sw_checksum(out, CHECKED_HEADER_BYTES), 8);
+    memcpy(out, chunk, sizeof *chunk);
+    memcpy(out, SW_CHUNK_SYNC, sizeof chunk->sync);
+    sw_store_uint(out + sizeof *chunk, sw_checksum(out, sizeof *chunk), 8);
 }
 
 bool sw_chunk_unpack(const uint8_t bytes[SW_CHUNK_HEADER_BYTES], sw_chunk *chunk)
 {
-    *chunk = (sw_chunk){
-        .kind = (uint32_t)sw_load_uint(bytes + 4, 4),
-        .sequence = (uint32_t)sw_load_uint(bytes + 8, 4),
-        .item_count = (uint32_t)sw_load_uint(bytes + 12, 4),
-        .first_tick = sw_load_uint(bytes + 16, 8),
-        .last_tick = sw_load_uint(bytes + 24, 8),
-        .stored_size = (uint32_t)sw_load_uint(bytes + 32, 4),
-        .plain_size = (uint32_t)sw_load_uint(bytes + 36, 4),
-        .checksum = sw_load_uint(bytes + 40, 8),
-    };
+    memcpy(chunk, bytes, sizeof *chunk);
     return memcmp(bytes, SW_CHUNK_SYNC, SW_SYNC_BYTES) == 0 &&
-           sw_load_uint(bytes + CHECKED_HEADER_BYTES, 8) ==
-               sw_checksum(bytes, CHECKED_HEADER_BYTES) &&
+           sw_load_uint(bytes + sizeof *chunk, 8) == sw_checksum(bytes, sizeof *chunk) &&
            chunk->plain_size <= SW_MAX_CHUNK_BYTES &&
            chunk->stored_size <= ZSTD_compressBound(SW_MAX_CHUNK_BYTES) &&
            chunk->first_tick <= chunk->last_tick && chunk->last_tick <= SW_MAX_TICK;

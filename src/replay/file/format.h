@@ -31,7 +31,9 @@ typedef enum sw_chunk_kind {
 
 typedef enum sw_ending { SW_ENDING_CLOSED, SW_ENDING_ROTATED } sw_ending;
 
+/* A chunk's header as it is stored, but for the checksum of these bytes that follows. */
 typedef struct sw_chunk {
+    char sync[SW_SYNC_BYTES];
     uint32_t kind;
     uint32_t sequence;
     uint32_t item_count; /* of the world at `last_tick` */

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "kernel/array.h"
 #include "kernel/assert.h"
 #include "kernel/error.h"
+#include "kernel/list.h"
 #include "sim/support/clock.h"
 
 #define SYNC_PERIOD_NS (SW_SECOND_NS / 4)

@@ -1,6 +1,5 @@
 /* A joint as bytes, for saved states and for the hash. */
 #define XXH_INLINE_ALL
-#include <string.h>
 #include <xxhash.h>
 
 #include "sim/tables/joints.h"
@@ -27,10 +26,8 @@ static void write_attachment(const sw_sim_joint *joint, sw_writer *writer)
 
 void sw_joint_write(const sw_sim_joint *joint, sw_writer *writer)
 {
-    float numbers[NUMBERS];
-    memcpy(numbers, (const char *)joint + FIRST_NUMBER, sizeof numbers);
     write_attachment(joint, writer);
-    sw_write_f32s(writer, numbers, NUMBERS);
+    sw_write_bytes(writer, (const char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float));
 }
 
 void sw_joint_read(sw_reader *reader, uint64_t version, sw_sim_joint *joint)
@@ -48,9 +45,7 @@ void sw_joint_read(sw_reader *reader, uint64_t version, sw_sim_joint *joint)
         sw_read_f32s(reader, &joint->force, 1);
         return;
     }
-    float numbers[NUMBERS];
-    sw_read_f32s(reader, numbers, NUMBERS);
-    memcpy((char *)joint + FIRST_NUMBER, numbers, sizeof numbers);
+    sw_read_into(reader, (char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float));
 }
 
 void sw_joint_rehash(sw_sim_joint *joint)

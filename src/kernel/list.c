@@ -1,4 +1,4 @@
-#include "kernel/array.h"
+#include "kernel/list.h"
 
 #include <stdint.h>
 #include <stdlib.h>
