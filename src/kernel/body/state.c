@@ -17,9 +17,11 @@
 const sw_field sw_body_fields[] = {SW_BODY_FIELDS(ROW, SPAWNED_ROW)};
 const sw_schema sw_body_state_schema = {SW_SCHEMA(sw_body_state, sw_body_fields)};
 
-#define BYTES(member, ...) char member[sizeof((sw_body_state *)0)->member];
+/* The members that have rows. */
+#define MEMBER(member, ...) __typeof__(((sw_body_state *)0)->member) member;
 typedef struct described {
-    SW_BODY_FIELDS(BYTES, BYTES)
+    SW_BODY_FIELDS(MEMBER, MEMBER)
+    char end;
 } described;
 
 /* Fields from FIRST_OPTIONAL on are packed only if they differ from their defaults. The mask has a
@@ -27,10 +29,10 @@ typedef struct described {
  * fields take its bits from the top down. */
 enum { FIRST_OPTIONAL = SW_BODY_FIELD_controls, LOW_FIELDS = 10, MASK_BYTES = 2 };
 
-_Static_assert(sizeof(described) == offsetof(sw_body_state, reserved),
-               "each member of sw_body_state needs a row in SW_BODY_FIELDS, and it has no padding");
+_Static_assert(offsetof(described, end) == offsetof(sw_body_state, reserved),
+               "each member of sw_body_state needs a row in SW_BODY_FIELDS");
 _Static_assert(SW_BODY_FIELD_COUNT - FIRST_OPTIONAL + SW_SECTION_COUNT <= 8 * MASK_BYTES &&
-                   sizeof(described) + MASK_BYTES <= SW_STATE_MAX_BYTES,
+                   offsetof(described, end) + MASK_BYTES <= SW_STATE_MAX_BYTES,
                "a packed state must have room for every field");
 
 static inline uint32_t mask_bit(size_t index)
