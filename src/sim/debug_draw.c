@@ -15,7 +15,7 @@
 #define FLOW_SIDE 21        /* arrows along each side of the drawn range, at most */
 #define REGION_LINES 8      /* each way from the centre, at most */
 #define FAINTEST_FORCE 0.01 /* of the body's weight */
-#define LONGEST_FORCE 4.0
+#define LONGEST_FORCE 4.0   /* an arrow's length, in radii of the body */
 
 enum {
     HULL_COLOR = 0xF2F5F7,

@@ -116,8 +116,7 @@ void sw_interiors_note_displacement(const sw_occupants *occupants, sw_bodies *bo
             memset(next->flood.displaced, 0, sizeof next->flood.displaced);
         }
     }
-    for (size_t i = 0; i < occupants->count; i++) {
-        const sw_occupant *occupant = &occupants->at[i];
+    SW_LIST_EACH (const sw_occupant, occupant, *occupants) {
         const sw_step_job host = sw_bodies_job(bodies, occupant->host);
         if (host.extension && host.next_extension->flood.water[occupant->interior] != 0) {
             const sw_interior *box = &host.model->def->traits.interiors[occupant->interior];

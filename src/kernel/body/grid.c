@@ -3,6 +3,7 @@
 #include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/orbit.h"
+#include "kernel/list.h"
 
 /* Water lower than the highest under a hull by more than this, in metres and per metre of hull, is
  * beyond a fall rather than down a slope. */
@@ -179,8 +180,7 @@ static void share_volume(const sw_surface_grid *grid, const grid_layout *site,
 {
     const sw_vec8 up = sw_vec8_splat(site->rows[1]);
     memset(shares, 0, SW_MAX_GRID_NODES * sizeof *shares);
-    for (const sw_facets *facets = floats->facets; facets < floats->facets + floats->facet_blocks;
-         facets++) {
+    SW_EACH (const sw_facets, facets, floats->facets, floats->facet_blocks) {
         const sw_vec8 centre = sw_vec8_load(facets->centre);
         const sw_f8 prism = sw_f8_load(facets->area) *
                             sw_vec8_dot(sw_vec8_load(facets->normal), up) *

@@ -12,7 +12,7 @@
 #include "kernel/geometry/collision_mesh.h"
 #include "kernel/vec.h"
 
-#define DEFAULT_DENSITY 0.5
+#define DEFAULT_DENSITY 0.5  /* relative to fresh water */
 #define SWIMMER_DENSITY 0.85 /* head above water, and deep enough to start swimming */
 
 /* A box in the model's frame, and a sphere about `centre`, around all that is added. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "kernel/body/gear/check.h"
+#include "kernel/body/gear/gear.h"
 #include "kernel/error.h"
 
 double sw_foil_span(const sw_foil *foil)

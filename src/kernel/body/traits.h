@@ -7,8 +7,8 @@
 
 #include "kernel/vec.h"
 
-#define SW_MIN_MASS 1.0e-6 /* kg */
-#define SW_MAX_MASS 1.0e12
+#define SW_MIN_MASS 1.0e-6      /* kg */
+#define SW_MAX_MASS 1.0e12      /* kg */
 #define SW_MAX_MODEL_SIZE 1.0e4 /* metres from a model's origin */
 #define SW_COLUMN_DRAG 2.0      /* per second, unless stated */
 
@@ -17,8 +17,8 @@
 #define SW_MAX_PUMPS 4         /* in one interior, beside its ballast pump */
 #define SW_MAX_STATED_HOLES 32 /* in one model */
 #define SW_MAX_MADE_HOLES (SW_MAX_HOLES - SW_MAX_STATED_HOLES) /* by commands, in one body */
-#define SW_MIN_HOLE_AREA 1.0e-6
-#define SW_MAX_HOLE_AREA 1.0e5
+#define SW_MIN_HOLE_AREA 1.0e-6                                /* m2 */
+#define SW_MAX_HOLE_AREA 1.0e5                                 /* m2 */
 
 typedef enum sw_float_mode {
     SW_FLOAT_NONE,

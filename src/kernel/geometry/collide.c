@@ -1,13 +1,13 @@
 #include "kernel/geometry/collide.h"
 
 /* Metres. A face's normal is preferred to another axis that does no more than this much better. */
-#define FACE_PREFERENCE 5.0e-4
-#define AGREEMENT 0.002   /* between a manifold's least gap and the separation, to trust it */
-#define DEEP 0.02         /* an overlap at which every face is tried */
-#define FLAT_COSINE 0.96  /* faces lie flat together within this */
-#define FLAT_OVERLAP 0.01 /* and while they overlap by no more than this */
-#define SQUARE_ON 0.002   /* the cosine within which a direction is square to an axis */
-#define CREEP 1.0e-5      /* a travel too short to be worth another axis */
+#define FACE_PREFERENCE 5.0e-4 /* metres by which another axis must beat a face's */
+#define AGREEMENT 0.002        /* between a manifold's least gap and the separation, to trust it */
+#define DEEP 0.02              /* an overlap at which every face is tried */
+#define FLAT_COSINE 0.96       /* faces lie flat together within this */
+#define FLAT_OVERLAP 0.01      /* and while they overlap by no more than this */
+#define SQUARE_ON 0.002        /* the cosine within which a direction is square to an axis */
+#define CREEP 1.0e-5           /* a travel too short to be worth another axis */
 
 typedef struct axis {
     sw_v3 normal; /* from the second shape to the first */

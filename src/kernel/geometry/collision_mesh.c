@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "kernel/error.h"
-#include "kernel/geometry/mesh_bvh.h"
 #include "kernel/sort.h"
 #include "kernel/vec.h"
 

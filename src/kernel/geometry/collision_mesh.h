@@ -37,4 +37,8 @@ sw_status sw_collision_mesh_create(const sw_trimesh *source, uint32_t replaced,
                                    sw_collision_mesh **mesh, sw_error *error);
 void sw_collision_mesh_destroy(sw_collision_mesh *mesh);
 
+/* mesh_bvh.c: fills the nodes of a mesh that has a triangle or more, and puts its triangles in the
+ * order of the leaves. False if memory ran out. */
+bool sw_mesh_bvh_build(sw_collision_mesh *mesh);
+
 #endif

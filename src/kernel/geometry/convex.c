@@ -4,8 +4,8 @@
 
 #include "kernel/sort.h"
 
-#define MOST_INSET 0.01
-#define LEAST_THICKNESS 1.0e-4
+#define MOST_INSET 0.01        /* metres */
+#define LEAST_THICKNESS 1.0e-4 /* metres */
 #define FLATNESS 2.0e-5  /* of a shape's extent: how far a face's corners may lie off its plane */
 #define SHARP_COSINE 0.5 /* between the normals of faces that meet at a sharp edge */
 

@@ -1,6 +1,6 @@
 /* Gilbert, Johnson and Keerthi (1988): a simplex of the two shapes' difference walks towards the
  * origin. */
-#include "kernel/geometry/gjk.h"
+#include "kernel/geometry/triangle.h"
 
 #define TOUCHING 1.0e-7  /* metres */
 #define CONVERGED 1.0e-9 /* the share of the distance that a further step could gain */

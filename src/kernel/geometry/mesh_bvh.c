@@ -1,6 +1,6 @@
 /* Top down, by the binned surface area heuristic (Wald, "On fast construction of SAH-based
  * bounding volume hierarchies", 2007). */
-#include "kernel/geometry/mesh_bvh.h"
+#include "kernel/geometry/collision_mesh.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "kernel/geometry/sweep.h"
 
+#include "kernel/list.h"
 #include <string.h>
 
 enum { MOST_ADVANCES = 512 };
@@ -41,8 +42,7 @@ static double first_impact(const sw_pair_motion *motion, const sw_proximity *fou
     double first = INFINITY;
     for (const sw_manifold_group *group = set->groups; group < set->groups + set->count; group++) {
         const sw_v3 normal = sw_transform_rotate(&found->space, group->normal);
-        for (const sw_contact_point *point = group->points; point < group->points + group->count;
-             point++) {
+        SW_EACH (const sw_contact_point, point, group->points, group->count) {
             const double closing =
                 sw_closing_speed(motion, normal, sw_transform_to_world(&found->space, point->at));
             if (closing > 0.0 && closing * horizon > point->gap - floor + leeway) {

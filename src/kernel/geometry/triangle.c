@@ -3,12 +3,10 @@
  * edge or corner that truly stands out of the surface. */
 #include "kernel/geometry/triangle.h"
 
-#include "kernel/geometry/gjk.h"
-
 #define FLAT_SINE 1.0e-3 /* an edge at which the surface falls away by less is flat */
 #define CONE_SINE 0.02   /* by which an axis may lean over a neighbour and still be the edge's */
-#define FACE_PREFERENCE 2.0e-4
-#define AGREEMENT 5.0e-4
+#define FACE_PREFERENCE 2.0e-4 /* metres by which an edge's axis must beat the face's */
+#define AGREEMENT 5.0e-4       /* metres within which two measures of a gap agree */
 
 void sw_triangles_begin(sw_surface_query *query)
 {

@@ -28,4 +28,8 @@ void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle);
 /* Adds the contacts with edges and corners that those with faces do not already prevent. */
 void sw_triangles_end(sw_surface_query *query);
 
+/* gjk.c: finds the unit axis from the triangle to the shape shrunk by its inset, and the triangle's
+ * nearest point. False if they overlap. */
+bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest);
+
 #endif

@@ -1,5 +1,5 @@
-/* Iterations alone take thousands of passes to carry a heavy load through a light body, or down a
- * chain. So they take turns with a step that solves all rows together: the proximal method of
+/* Gauss-Seidel alone takes thousands of iterations to carry a heavy load through a light body, or
+ * down a chain. So it takes turns with a step that solves all rows together: the proximal method of
  * multipliers (Rockafellar, 1976). Each row becomes a stiff spring about its present impulse,
  * within its bounds, and Newton's method finds the velocities at which those springs balance. That
  * problem is convex, so a line search makes it safe however redundant the rows are. */

@@ -20,7 +20,7 @@
 #define MOST_CORRECTION 0.1
 #define MOST_CORRECTING_TURN 0.1
 
-#define SLIGHT_GAIN 1.02
+#define SLIGHT_GAIN 1.02 /* a ratio of spin energies, up to which the spin is only scaled */
 
 /* Within a tick, speeds may go this many times past the limits of a state. A thin rod that starts
  * to roll needs that. */

@@ -17,9 +17,9 @@
  */
 #define SW_MAX_STEEPNESS 0.8
 
-#define SW_MIN_WAVE_LENGTH 0.01
-#define SW_MAX_WAVE_LENGTH 1.0e5
-#define SW_MAX_AMPLITUDE 100.0
+#define SW_MIN_WAVE_LENGTH 0.01  /* metres */
+#define SW_MAX_WAVE_LENGTH 1.0e5 /* metres */
+#define SW_MAX_AMPLITUDE 100.0   /* metres */
 #define SW_MAX_CHOPPINESS 10.0
 #define SW_MAX_BASINS SW_MAX_NAMED_CONTENT
 #define SW_MAX_EDGELESS 16 /* basins with no outline, path or box */

@@ -97,7 +97,7 @@ SW_INLINE void sw_block_list_start(sw_block_list *list, sw_time time)
     memset((void *)list->cache.seas, 0, sizeof list->cache.seas);
 }
 
-/* Makes the list that of the job. False if it was already. */
+/* Makes the list hold the job's blocks. False if it was already. */
 SW_INLINE bool sw_block_list_follow(sw_block_list *list, const sw_wave_job *job)
 {
     const float shortest = job->shortest;

@@ -130,8 +130,8 @@ static verdict judge(const search *s, sample a, sample b)
     if (a.gap * b.gap > 0.0) {
         return tiny || is_clear(s, a, b, run) ? CLEAR : UNSURE;
     }
-    const double stray = sw_min(s->slope, s->crease + 0.125 * s->curvature * run) * run;
-    return tiny || stray <= GRAZE ? CROSSES : UNSURE;
+    const double deviation = sw_min(s->slope, s->crease + 0.125 * s->curvature * run) * run;
+    return tiny || deviation <= GRAZE ? CROSSES : UNSURE;
 }
 
 static double first_crossing(const search *s, sample a, sample b)

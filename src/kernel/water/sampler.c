@@ -2,6 +2,7 @@
 #include "kernel/water/sampler.h"
 
 #include "kernel/assert.h"
+#include "kernel/list.h"
 
 static inline uint32_t rooms_around(const sw_water_column *column, double y)
 {
@@ -67,8 +68,7 @@ void sw_sampler_solve(sw_sampler *sampler)
     }
     SW_SIMD_FOR(sampler->water->isa, sw_waves_invert)
     (sampler->time, sampler->jobs, sampler->job_count);
-    for (sw_sheet *sheet = sampler->sheets; sheet < sampler->sheets + sampler->sheet_count;
-         sheet++) {
+    SW_EACH (sw_sheet, sheet, sampler->sheets, sampler->sheet_count) {
         const double own = sw_sheet_own_height(sheet);
         sheet->height = sheet->under ? sw_lerp(sheet->under->height, own, sheet->share) : own;
     }

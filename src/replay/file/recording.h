@@ -24,7 +24,7 @@ typedef struct sw_damage {
 
 typedef struct sw_checkpoint {
     uint64_t tick;
-    uint64_t last_tick; /* that can be simulated from it without meeting a gap */
+    uint64_t last_tick; /* the furthest that can be simulated from it, short of any gap */
     uint64_t offset;
     uint32_t item_count;
 } sw_checkpoint;

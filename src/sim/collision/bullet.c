@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #define CONNECTION_BYTES ((size_t)64 << 20)
-#define ANY_DISTANCE 1.0e6
+#define ANY_DISTANCE 1.0e6 /* metres */
 
 /* Bullet's capsules and cylinders lie along z, and ours along y. */
 static const sw_quat z_to_y = {-0.70710678118654752, 0.0, 0.0, 0.70710678118654752};

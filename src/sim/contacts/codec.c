@@ -29,12 +29,10 @@ uint64_t sw_contacts_digest(const sw_contacts *contacts)
 {
     const sw_pair_set *set = &contacts->now;
     uint64_t sum = 0;
-    for (size_t i = 0; i < contacts->bodies.count; i++) {
-        const sw_contact_body *body = &contacts->bodies.at[i];
+    SW_LIST_EACH (const sw_contact_body, body, contacts->bodies) {
         sum += body->rest > 0 ? sw_key_mix(body->id, body->rest) : 0;
     }
-    for (size_t i = 0; i < set->pairs.count; i++) {
-        const sw_contact_pair *pair = &set->pairs.at[i];
+    SW_LIST_EACH (const sw_contact_pair, pair, set->pairs) {
         if (matters(&pair->record)) {
             const sw_pair_record record = lasting_part(&pair->record);
             const uint64_t hints =

@@ -127,8 +127,7 @@ static void collide_pairs(void *user, size_t first, size_t end)
 static void step_islands(void *user, size_t workspace)
 {
     sw_contacts *contacts = user;
-    for (size_t i = 0; i < contacts->islands.count; i++) {
-        const sw_solver_island *island = &contacts->islands.at[i];
+    SW_LIST_EACH (const sw_solver_island, island, contacts->islands) {
         if (island->unsolved && island->workspace == workspace) {
             sw_island_step(contacts, island, &contacts->workspaces[workspace]);
         }
@@ -196,8 +195,7 @@ static bool solve_islands(sw_contacts *contacts)
 
 static void keep_sleeping_pairs(sw_contacts *contacts)
 {
-    for (size_t i = 0; i < contacts->islands.count; i++) {
-        const sw_solver_island *island = &contacts->islands.at[i];
+    SW_LIST_EACH (const sw_solver_island, island, contacts->islands) {
         for (uint32_t k = 0; island->asleep && k < island->count[SW_PAIRS]; k++) {
             sw_pair_rewind(&contacts->now,
                            &contacts->now.pairs.at[sw_island_member(contacts, island, SW_PAIRS, k)],

@@ -237,8 +237,7 @@ static bool add_joint(sw_contacts *contacts, uint32_t index)
 static void wake_unsupported(sw_contacts *contacts)
 {
     const sw_pair_set *last = &contacts->last;
-    for (size_t i = 0; i < last->pairs.count; i++) {
-        const sw_contact_pair *pair = &last->pairs.at[i];
+    SW_LIST_EACH (const sw_contact_pair, pair, last->pairs) {
         const bool gone = !pair->continued && (pair->record.flags & SW_PAIR_TOUCHING);
         for (int side = 0; gone && side < 2 && pair->record.ids[side] != 0; side++) {
             const uint32_t index = sw_graph_find(contacts, SW_SLOT_OF(pair->record.ids[side]));

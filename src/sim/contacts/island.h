@@ -21,24 +21,21 @@ typedef struct sw_island_run {
 
 static inline sw_contact_pair *sw_run_pair(const sw_island_run *run, uint32_t i)
 {
-    const sw_contacts *contacts = run->contacts;
     sw_contact_pair *pair =
-        &contacts->now.pairs.at[sw_island_member(contacts, run->island, SW_PAIRS, i)];
+        &run->contacts->now.pairs.at[sw_island_member(run->contacts, run->island, SW_PAIRS, i)];
     SW_PREFETCH_ITEM(pair, 12);
     return pair;
 }
 
 static inline sw_graph_joint *sw_run_joint(const sw_island_run *run, uint32_t i)
 {
-    const sw_contacts *contacts = run->contacts;
-    return &contacts->joints.at[sw_island_member(contacts, run->island, SW_JOINTS, i)];
+    return &run->contacts->joints.at[sw_island_member(run->contacts, run->island, SW_JOINTS, i)];
 }
 
 /* It is the solver's body 1 + i. Obstacles and ghosts follow. */
 static inline sw_contact_body *sw_run_body(const sw_island_run *run, uint32_t i)
 {
-    const sw_contacts *contacts = run->contacts;
-    return &contacts->bodies.at[sw_island_member(contacts, run->island, SW_BODIES, i)];
+    return &run->contacts->bodies.at[sw_island_member(run->contacts, run->island, SW_BODIES, i)];
 }
 
 static inline sw_twist sw_expected_twist(const sw_solver_body *body)

@@ -9,7 +9,7 @@
 #include "kernel/solver/solver.h"
 #include "sim/support/keymap.h"
 
-/* Metres by which bodies must kind for a touch to end, or to leave a sensor. */
+/* Metres by which bodies must part for a touch to end, or to leave a sensor. */
 #define SW_PARTING_GAP 0.01
 
 /* Two bodies may form several pairs, of different kinds. */

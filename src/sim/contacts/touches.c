@@ -53,8 +53,7 @@ static bool is_worth_reporting(const sw_contacts *contacts, const sw_contact_pai
 void sw_touches_report(sw_contacts *contacts)
 {
     const sw_pair_set *set = &contacts->now;
-    for (size_t i = 0; i < set->pairs.count; i++) {
-        sw_contact_pair *pair = &set->pairs.at[i];
+    SW_LIST_EACH (sw_contact_pair, pair, set->pairs) {
         sw_pair_record *record = &pair->record;
         contacts->manifolds_cut += pair->manifolds_cut;
         if (pair->impulse > 0.0) {

@@ -5,7 +5,7 @@
 #include "kernel/vec.h"
 #include "sim/tables/bodies.h"
 
-/* Bodies are paired when they are this near, or within two ticks' travel. */
+/* Bodies are paired within this many metres, or within two ticks' travel. */
 #define SW_CONTACT_MARGIN 0.04
 #define SW_LOOKAHEAD_TICKS 2.0
 

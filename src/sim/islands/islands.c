@@ -87,8 +87,7 @@ static void unite_bonded(sw_islands *islands, const sw_bodies *bodies, sw_joints
         const uint32_t slot = bodies->riders.at[i].index;
         unite(partition, bodies, slot, SW_SLOT_OF(bodies->states[slot].carrier));
     }
-    for (size_t i = 0; i < joints->count; i++) {
-        sw_sim_joint *joint = &joints->at[i];
+    SW_LIST_EACH (sw_sim_joint, joint, *joints) {
         const bool crosses =
             joint->bodies[1] != 0 &&
             !unite(partition, bodies, SW_SLOT_OF(joint->bodies[0]), SW_SLOT_OF(joint->bodies[1]));

@@ -129,7 +129,9 @@ sw_instant sw_history_instant(const sw_history *history, uint64_t now, sw_time t
 const sw_pose_span *sw_instant_span(const sw_instant *instant, uint32_t slot)
 {
     const sw_history *history = instant->history;
-    SW_ASSERT(slot < history->current.count);
+    if (slot >= history->current.count) {
+        return NULL;
+    }
     const sw_pose_span *span = &history->current.at[slot];
     while (span->id == 0 || span->first_tick > instant->tick) {
         if (span->previous <= history->dropped) {

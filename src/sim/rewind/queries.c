@@ -18,22 +18,17 @@ static bool in_window(const sw_sim *sim, sw_time time)
            (time.tick < sim->tick || (time.tick == sim->tick && time.fraction == 0));
 }
 
-static bool describe(const sw_instant *instant, const sw_pose_span *span, sw_past_body *body)
-{
-    if (span) {
-        body->id = span->id;
-        body->model = span->model;
-        sw_v3_store(sw_instant_position(instant, span), body->position);
-        sw_quat_storef(sw_instant_rotation(instant, span), body->rotation);
-    }
-    return span != NULL;
-}
-
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
 {
     const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
-    return in_window(sim, (sw_time){time.tick, 0}) && slot < sim->bodies.slot_count &&
-           describe(&instant, sw_instant_span(&instant, slot), body);
+    const sw_pose_span *span =
+        in_window(sim, (sw_time){time.tick, 0}) ? sw_instant_span(&instant, slot) : NULL;
+    if (span) {
+        *body = (sw_past_body){.id = span->id, .model = span->model};
+        sw_v3_store(sw_instant_position(&instant, span), body->position);
+        sw_quat_storef(sw_instant_rotation(&instant, span), body->rotation);
+    }
+    return span != NULL;
 }
 
 static sw_status check_time(const sw_sim *sim, sw_time time, sw_error *error)
@@ -123,9 +118,7 @@ sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit, sw_hit
     sw_v3 point = sw_v3_load(hit->position);
     if (hit->body != 0) {
         const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
-        const uint32_t slot = SW_SLOT_OF(hit->body);
-        const sw_pose_span *span =
-            slot < sim->bodies.slot_count ? sw_instant_span(&instant, slot) : NULL;
+        const sw_pose_span *span = sw_instant_span(&instant, SW_SLOT_OF(hit->body));
         if (!span || span->id != hit->body) {
             return sw_fail(error, SW_NOT_FOUND, "no body had the ID %" PRIu64 " at tick %" PRIu64,
                            hit->body, time.tick);

@@ -10,7 +10,7 @@
 #include "kernel/text.h"
 #include "kernel/vec.h"
 
-/* How far past a border a body must be to cross it; less in a region too small for that. */
+/* Metres past a border that a body must be to cross it; less in a region too small for that. */
 #define HYSTERESIS 4.0
 #define HYSTERESIS_SHARE 0.125
 

@@ -86,8 +86,7 @@ bool sw_riders_weigh(sw_riders *riders, const sw_step *step, sw_bodies *bodies)
 void sw_riders_carry(const sw_riders *riders, const sw_step *step, sw_bodies *bodies)
 {
     sw_rides_step(step, riders->at, riders->count);
-    for (size_t i = 0; i < riders->count; i++) {
-        const sw_ride *ride = &riders->at[i];
+    SW_LIST_EACH (const sw_ride, ride, *riders) {
         const uint32_t slot = SW_SLOT_OF(ride->id), deck = SW_SLOT_OF(ride->rider.from->carrier);
         if (sw_step_is_lost(ride->carrier.report)) {
             continue;

@@ -1,4 +1,4 @@
-#include "kernel/geometry/gjk.h"
+#include "kernel/geometry/triangle.h"
 
 #include "tests/kernel/geometry/shapes.h"
 

@@ -6,8 +6,8 @@
 
 #include "kernel/vec.h"
 
-#define DISCHARGE_COEFFICIENT 0.6
-#define LEAST_HEAD 1.0e-6 /* metres, below which the flow is linear in the head */
+#define DISCHARGE_COEFFICIENT 0.6 /* of a sharp-edged orifice */
+#define LEAST_HEAD 1.0e-6         /* metres, below which the flow is linear in the head */
 #define FULL_STORAGE                                                                               \
     1.0e-8             /* share of its surface that a full compartment keeps, to stay solvable */
 #define SETTLED 1.0e-7 /* metres by which the levels may still move in the last pass */

@@ -1,4 +1,5 @@
-#include "kernel/body/gear/check.h"
+/* The rules for a model's channels, its engines and hoists, and what its parts are bound to. */
+#include "kernel/body/gear/gear.h"
 
 #include <string.h>
 

@@ -36,4 +36,7 @@ double sw_gear_foil_angle(const sw_inputs *inputs, uint32_t foil);
 /* Fills in the channels, throttles, sails and angles. */
 void sw_gear_describe(const sw_inputs *inputs, sw_body_detail *detail);
 
+/* check.c: a message starts with the keys at fault. */
+sw_status sw_gear_check(const sw_traits *traits, sw_error *error);
+
 #endif
