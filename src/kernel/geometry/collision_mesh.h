@@ -21,7 +21,7 @@ typedef struct sw_mesh_node {
     uint32_t count; /* of a leaf's triangles; 0 for a node with children */
 } sw_mesh_node;
 
-#define SW_MESH_DEPTH 48 /* no leaf lies deeper */
+#define SW_MAX_BVH_DEPTH 48 /* no leaf lies deeper */
 
 typedef struct sw_collision_mesh {
     float (*vertices)[3];

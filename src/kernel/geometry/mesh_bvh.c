@@ -105,7 +105,7 @@ static int cheapest_cut(const boxed_triangle *items, uint32_t count, const binni
 static uint32_t split(boxed_triangle *items, uint32_t count, int depth)
 {
     /* Halving always reaches the leaves in the levels that are left, whatever the triangles. */
-    const bool must_halve = count > (uint64_t)LEAF_TRIANGLES << (SW_MESH_DEPTH - 2 - depth);
+    const bool must_halve = count > (uint64_t)LEAF_TRIANGLES << (SW_MAX_BVH_DEPTH - 2 - depth);
     binning bins = {0};
     if (must_halve || !choose_bins(items, count, &bins)) {
         return count / 2;

@@ -79,7 +79,7 @@ static double square_distance(const sw_mesh_node *node, sw_v3 point)
 /* The nearer child goes first, so that the clearance falls early and rules more out. */
 void sw_collide_mesh(sw_surface_query *query, const sw_collision_mesh *mesh)
 {
-    uint32_t stack[SW_MESH_DEPTH + 2] = {0};
+    uint32_t stack[SW_MAX_BVH_DEPTH + 2] = {0};
     sw_triangles_begin(query);
     for (uint32_t depth = mesh->node_count > 0; depth > 0;) {
         const sw_mesh_node *node = &mesh->nodes[stack[--depth]];
@@ -93,7 +93,7 @@ void sw_collide_mesh(sw_surface_query *query, const sw_collision_mesh *mesh)
             const sw_mesh_node *children = &mesh->nodes[node->first];
             const bool second_nearer = square_distance(&children[1], query->centre) <
                                        square_distance(&children[0], query->centre);
-            SW_ASSERT(depth <= SW_MESH_DEPTH);
+            SW_ASSERT(depth <= SW_MAX_BVH_DEPTH);
             stack[depth++] = node->first + !second_nearer;
             stack[depth++] = node->first + second_nearer;
         }

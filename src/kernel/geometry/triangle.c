@@ -182,7 +182,7 @@ void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
     const bool in_front = flipped || !behind;
     const bool glides = height + sw_min(sw_v3_dot(normal, query->travel), 0.0) >= -SW_SEAM_DEPTH &&
                         (gap <= height + SW_SEAM_DEPTH || own.count < 3);
-    rim_axis past;
+    rim_axis past = {0};
     const bool grazing =
         manifold.count > 0 && grazes(query->placed, triangle, front, normal, &past);
     if (in_front && !grazing && height >= -0.5 * query->placed.shape->thickness &&

@@ -190,8 +190,8 @@ TEST(centres_that_draw_ever_closer_do_not_deepen_the_tree_past_its_limit)
     }
     sw_collision_mesh *mesh = build(&soup);
     const int depth = check_tree(mesh);
-    ck_assert_int_gt(depth, SW_MESH_DEPTH - 8); /* or the limit was not tried */
-    ck_assert_int_le(depth, SW_MESH_DEPTH);
+    ck_assert_int_gt(depth, SW_MAX_BVH_DEPTH - 8); /* or the limit was not tried */
+    ck_assert_int_le(depth, SW_MAX_BVH_DEPTH);
     sw_collision_mesh_destroy(mesh);
 }
 
