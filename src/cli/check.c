@@ -11,25 +11,7 @@ typedef struct request {
     bool json;
 } request;
 
-enum { JSON = 0x100, MOST_LISTED = 24 };
-
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    request *r = state->input;
-    switch (key) {
-    case JSON:
-        r->json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        r->world = text;
-        return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
-    case ARGP_KEY_NO_ARGS:
-        argp_error(state, "give a world file");
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
+enum { MOST_LISTED = 24 };
 
 static void describe_sea(const sw_sea_def *sea)
 {
@@ -145,21 +127,21 @@ static json_t *report_split_joints(const char *path, const sw_sim *sim)
 
 int cli_check(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"json", JSON, NULL, 0, "Print one JSON object", 0}, {0}};
-    static const struct argp argp = {
+    static const sw_option options[] = {
+        {.argument = "WORLD", SW_OPTION_IN(request, world)},
+        {"json", NULL, "Print one JSON object", SW_OPTION_IN(request, json)},
+        {0}};
+    static const sw_command_line line = {
         .options = options,
-        .parser = parse_option,
+        .missing = "give a world file",
         .args_doc = "WORLD",
         .doc = "Validate a world file, and list its content with each piece's ID."};
     request r = {0};
-    sw_flags_parse(&argp, argc, argv, &r);
+    sw_options_parse(&line, argc, argv, &r);
 
     sw_error error;
     sw_sim *sim;
-    if (cli_load_sim(r.world, NULL, &sim, &error) != SW_OK) {
-        return cli_fail(&error);
-    }
+    cli_exit_on_failure(cli_load_sim(r.world, NULL, &sim, &error), &error);
     json_t *split_joints = report_split_joints(r.world, sim);
     if (r.json) {
         print_json(sw_sim_world(sim), split_joints);

@@ -4,7 +4,8 @@
 
 #include <seaway/sim.h>
 
-#include "program/flags.h"
+#include "import/points/points.h"
+#include "program/options.h"
 #include "replay/file/recording.h"
 
 int cli_check(int argc, char **argv);
@@ -30,10 +31,21 @@ int cli_fail_remote(const sw_error *error);
 /* Loads a world file and prints its warnings. */
 sw_status cli_load_world(const char *path, sw_world **world, sw_error *error);
 
-/* The same, and starts a simulation of it. */
+/* Runs `job` on a world file, prints any error, and returns the exit status. */
+int cli_with_world(const char *path, void *request,
+                   sw_status (*job)(void *request, const sw_world *world, sw_error *error));
+
+/* Loads a world file, prints its warnings, and starts a simulation of it. */
 sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error);
 
 /* Opens a recording and prints its warnings. */
 sw_status cli_open_recording(const char *path, sw_recording **recording, sw_error *error);
+
+/* Appends the rows of a file, or of standard input for "-", and prints its warnings. A failure
+ * ends the program. */
+void cli_read_rows(sw_rows *rows, sw_row_kind kind, const char *path);
+
+/* On a failure, prints the error and ends the program. */
+void cli_exit_on_failure(sw_status status, const sw_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <seaway/body.h>
 #include <seaway/world.h>
+#include <stdio.h>
 
 typedef struct cli_event_lines {
     bool json;
@@ -13,5 +14,8 @@ typedef struct cli_event_lines {
 } cli_event_lines;
 
 void cli_print_events(const cli_event_lines *lines, const sw_event *events, size_t count);
+
+/* For --help. */
+void cli_print_event_kinds(FILE *out);
 
 #endif

@@ -11,40 +11,22 @@ typedef struct request {
     bool json;
 } request;
 
-enum { WATERLINE = 0x100, DENSITY, PLOT, JSON };
+#define IN(member) SW_OPTION_IN(request, member)
+
+static const sw_option options[] = {
+    {.argument = "WORLD", IN(world)},
+    {.argument = "MODEL", IN(model)},
+    {"waterline", "Y", "Load the model until it floats level at this y of its own", IN(waterline),
+     -1e5, 1e5},
+    {"density", "KG/M3", "Of the water (default 1000; the sea is 1025)", IN(density), 10.0, 1e5},
+    {"plot", "FILE", "Also draw the righting curve as a PNG", IN(plot)},
+    {"json", NULL, "Print one JSON object", IN(json)},
+    {0},
+};
 
 /* Degrees of heel or trim that earn a warning. */
 #define NOTABLE_HEEL 2.0
 #define NOTABLE_TRIM 10.0
-
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    request *r = state->input;
-    switch (key) {
-    case WATERLINE:
-        r->waterline = sw_flag_number(state, "--waterline", text, -1e5, 1e5);
-        return 0;
-    case DENSITY:
-        r->density = sw_flag_number(state, "--density", text, 10.0, 1e5);
-        return 0;
-    case PLOT:
-        r->plot = text;
-        return 0;
-    case JSON:
-        r->json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        *(state->arg_num == 0 ? &r->world : &r->model) = text;
-        return state->arg_num < 2 ? 0 : ARGP_ERR_UNKNOWN;
-    case ARGP_KEY_END:
-        if (!r->model) {
-            argp_error(state, "give a world file and the name of one of its models");
-        }
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 static double density_felt(const request *r, const sw_model *model)
 {
@@ -162,8 +144,9 @@ static void print_table(const request *r, const sw_model *model, const cli_stati
     }
 }
 
-static sw_status report(const request *r, const sw_world *world, sw_error *error)
+static sw_status report(void *values, const sw_world *world, sw_error *error)
 {
+    const request *r = values;
     const sw_model *model;
     cli_statics statics;
     SW_TRY(sw_world_need_model(world, r->model, &model, error));
@@ -186,28 +169,13 @@ static sw_status report(const request *r, const sw_world *world, sw_error *error
 
 int cli_hydro(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"waterline", WATERLINE, "Y", 0,
-         "Load the model until it floats level at this y of its own", 0},
-        {"density", DENSITY, "KG/M3", 0, "Of the water (default 1000; the sea is 1025)", 0},
-        {"plot", PLOT, "FILE", 0, "Also draw the righting curve as a PNG", 0},
-        {"json", JSON, NULL, 0, "Print one JSON object", 0},
-        {0}};
-    static const struct argp argp = {
+    static const sw_command_line line = {
         .options = options,
-        .parser = parse_option,
+        .missing = "give a world file and the name of one of its models",
         .args_doc = "WORLD MODEL",
         .doc = "Show how a model floats in still water: draft, displacement, GM and the righting "
                "curve. Warn if it will sink or capsize."};
     request r = {.waterline = NAN, .density = 1000.0};
-    sw_flags_parse(&argp, argc, argv, &r);
-
-    sw_error error;
-    sw_world *world;
-    if (cli_load_world(r.world, &world, &error) != SW_OK) {
-        return cli_fail(&error);
-    }
-    const sw_status status = report(&r, world, &error);
-    sw_world_destroy(world);
-    return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
+    sw_options_parse(&line, argc, argv, &r);
+    return cli_with_world(r.world, &r, report);
 }

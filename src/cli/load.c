@@ -7,7 +7,6 @@
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "program/options.h"
 
 typedef struct load_options {
     cli_crowd_def crowd; /* first, and its `remote` first, for cli_remote_argp */

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -39,6 +40,13 @@ int cli_fail_remote(const sw_error *error)
     return SW_EXIT_SERVER;
 }
 
+void cli_exit_on_failure(sw_status status, const sw_error *error)
+{
+    if (status != SW_OK) {
+        exit(cli_fail(error));
+    }
+}
+
 sw_status cli_load_world(const char *path, sw_world **world, sw_error *error)
 {
     SW_TRY(sw_world_load(path, world, error));
@@ -47,6 +55,17 @@ sw_status cli_load_world(const char *path, sw_world **world, sw_error *error)
         fprintf(stderr, "warning: %s\n", warning);
     }
     return SW_OK;
+}
+
+int cli_with_world(const char *path, void *request,
+                   sw_status (*job)(void *request, const sw_world *world, sw_error *error))
+{
+    sw_error error;
+    sw_world *world;
+    cli_exit_on_failure(cli_load_world(path, &world, &error), &error);
+    const sw_status status = job(request, world, &error);
+    sw_world_destroy(world);
+    return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
 }
 
 sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error)

@@ -5,12 +5,11 @@
 
 #include "cli/cli.h"
 #include "cli/output.h"
-#include "cli/rows.h"
 #include "cli/source.h"
-#include "kernel/error.h"
+#include "kernel/tables/queries.h"
 
 typedef struct request {
-    cli_source source;
+    cli_source source; /* first, for cli_source_options */
     sw_rows points;
     double capsule[2]; /* radius and height; zeros if not asked for */
     bool bound, displace, wind, test, json;
@@ -23,24 +22,52 @@ typedef struct answer {
     sw_hit hit;
 } answer;
 
-enum { AT = 0x100, POINTS, CAPSULE, BOUND, DISPLACE, WIND, TEST, JSON };
+static void add_point(struct argp_state *state, const char *flag, const char *text, void *points)
+{
+    sw_error error;
+    sw_row row;
+    row.count = sw_flag_vector(state, flag, text, 2, 3, row.numbers);
+    cli_exit_on_failure(sw_rows_add(points, &row, &error), &error);
+}
 
-static const struct argp_option options[] = {
-    {"at", AT, "X,Z|X,Y,Z", 0, "A column or a point; may be repeated", 0},
-    {"points", POINTS, "FILE", 0, "A file, or - for standard input, with one point a line", 0},
-    {"capsule", CAPSULE, "RADIUS,HEIGHT", 0,
-     "Add the immersion, 0 to 1, of an upright capsule centred on each point", 0},
-    {"bound", BOUND, NULL, 0, "Add how far a wave can rise or sink there", 0},
-    {"displace", DISPLACE, NULL, 0, "Add where the waves carry the surface point that rests there",
-     0},
-    {"wind", WIND, NULL, 0, "Add the wind's velocity", 0},
-    {"test", TEST, NULL, 0, "Add what held each point: a body, its interior, terrain or water", 0},
-    {"json", JSON, NULL, 0, "Print one JSON object a line", 0},
+static void add_file(struct argp_state *state, const char *flag, const char *path, void *points)
+{
+    (void)state;
+    (void)flag;
+    cli_read_rows(points, SW_ROWS_POINTS, path);
+}
+
+static void parse_capsule(struct argp_state *state, const char *flag, const char *text,
+                          void *member)
+{
+    double *capsule = member;
+    sw_flag_vector(state, flag, text, 2, 2, capsule);
+    if (capsule[0] <= 0 || capsule[1] < 2 * capsule[0]) {
+        argp_error(state, "%s: the radius must be above 0, and the height at least twice it", flag);
+    }
+}
+
+#define IN(member) SW_OPTION_IN(request, member)
+
+static const sw_option options[] = {
+    {"at", "X,Z|X,Y,Z", "A column or a point; may be repeated", IN(points), .parse = add_point},
+    {"points", "FILE", "A file, or - for standard input, with one point a line", IN(points),
+     .parse = add_file},
+    {"capsule", "RADIUS,HEIGHT",
+     "Add the immersion, 0 to 1, of an upright capsule centred on each point", IN(capsule),
+     .parse = parse_capsule},
+    {"bound", NULL, "Add how far a wave can rise or sink there", IN(bound)},
+    {"displace", NULL, "Add where the waves carry the surface point that rests there",
+     IN(displace)},
+    {"wind", NULL, "Add the wind's velocity", IN(wind)},
+    {"test", NULL, "Add what held each point: a body, its interior, terrain or water", IN(test)},
+    {"json", NULL, "Print one JSON object a line", IN(json)},
     {0},
 };
 
-static void check_request(const request *r, struct argp_state *state)
+static void check_request(struct argp_state *state, const void *values)
 {
+    const request *r = values;
     if (r->points.count == 0) {
         argp_error(state, "give a place with --at or --points");
     }
@@ -51,121 +78,71 @@ static void check_request(const request *r, struct argp_state *state)
     }
 }
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+/* A point that was given with a Y is sampled there, and not as a column. */
+static bool applies(sw_query_kind kind, const sw_row *point)
 {
-    request *r = state->input;
-    sw_error error = {0};
-    sw_row row;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &r->source;
-        break;
-    case AT:
-        row.count = sw_flag_vector(state, "--at", text, 2, 3, row.numbers);
-        sw_rows_add(&r->points, &row, &error);
-        break;
-    case POINTS:
-        cli_read_rows(&r->points, SW_ROWS_POINTS, text, &error);
-        break;
-    case CAPSULE:
-        sw_flag_vector(state, "--capsule", text, 2, 2, r->capsule);
-        if (r->capsule[0] <= 0 || r->capsule[1] < 2 * r->capsule[0]) {
-            argp_error(state,
-                       "--capsule: the radius must be above 0, and the height at least twice it");
-        }
-        break;
-    case BOUND:
-    case DISPLACE:
-    case WIND:
-    case TEST:
-    case JSON:
-        *(bool *[]){&r->bound, &r->displace, &r->wind, &r->test, &r->json}[key - BOUND] = true;
-        break;
-    case ARGP_KEY_END:
-        check_request(r, state);
-        break;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-    if (error.status != SW_OK) {
-        exit(cli_fail(&error));
-    }
-    return 0;
+    return kind == SW_QUERY_COLUMNS ? point->count == 2
+                                    : point->count >= sw_query_type_of(kind)->numbers;
 }
 
-/* One kind of question, and the member of `answer` that it fills. */
-typedef struct question {
-    sw_query_kind kind;
-    size_t width; /* numbers sent for each point: x, z or x, y, z */
-    size_t only;  /* ask only of points given with this many numbers; 0 means all */
-    size_t offset, size;
-} question;
-
-#define INTO(member) offsetof(answer, member), sizeof(((answer *)0)->member)
-
-static bool applies(const question *q, const sw_row *point)
+/* Fills the member at `offset` in the answer of each point that the kind applies to. */
+static sw_status ask(request *r, sw_query_kind kind, answer *answers, size_t offset,
+                     sw_error *error)
 {
-    return q->only == 0 || point->count == q->only;
-}
-
-static sw_status ask(request *r, question q, answer *answers, sw_error *error)
-{
-    double *numbers = calloc(r->points.count, q.width * sizeof *numbers);
-    char *results = calloc(r->points.count, q.size);
-    if (!numbers || !results) {
-        free(numbers);
-        free(results);
+    const size_t width = sw_query_type_of(kind)->numbers,
+                 size = sw_query_type_of(kind)->answer->size;
+    double *numbers = calloc(r->points.count, width * sizeof *numbers);
+    if (!numbers) {
         return sw_fail_memory(error);
     }
-    sw_query query = sw_query_default(q.kind);
+    sw_query query = sw_query_default(kind);
     query.numbers = numbers;
     query.radius = (float)r->capsule[0];
     query.height = (float)r->capsule[1];
     for (size_t i = 0; i < r->points.count; i++) {
         const sw_row *point = &r->points.at[i];
-        if (applies(&q, point)) {
-            double *to = memcpy(numbers + q.width * query.count++, point->numbers, 2 * sizeof *to);
-            to[q.width - 1] = point->numbers[point->count - 1];
+        if (applies(kind, point)) {
+            double *to = memcpy(numbers + width * query.count++, point->numbers, 2 * sizeof *to);
+            to[width - 1] = point->numbers[point->count - 1];
         }
     }
-    const sw_status status =
-        query.count > 0 ? cli_source_ask(&r->source, query, results, q.size, error) : SW_OK;
+    const sw_status status = query.count > 0 ? cli_source_ask(&r->source, query, error) : SW_OK;
     for (size_t i = 0, next = 0; status == SW_OK && i < r->points.count; i++) {
-        if (applies(&q, &r->points.at[i])) {
-            memcpy((char *)&answers[i] + q.offset, results + q.size * next++, q.size);
+        if (applies(kind, &r->points.at[i])) {
+            memcpy((char *)&answers[i] + offset, (const char *)r->source.answers + size * next++,
+                   size);
         }
     }
     free(numbers);
-    free(results);
     return status;
 }
 
-static sw_status ask_all(request *r, answer *answers, float wind[3], sw_error *error)
+static sw_status ask_all(request *r, answer *answers, sw_error *error)
 {
     const struct {
         bool wanted;
-        question question;
+        sw_query_kind kind;
+        size_t offset;
     } questions[] = {
-        {r->test, {SW_QUERY_POINT_TESTS, 3, 3, INTO(hit)}}, /* first, as its window moves on */
-        {true, {SW_QUERY_COLUMNS, 2, 2, INTO(sample)}},
-        {true, {SW_QUERY_POINTS, 3, 3, INTO(sample)}},
-        {r->capsule[0] > 0, {SW_QUERY_IMMERSIONS, 3, 3, INTO(immersion)}},
-        {r->bound, {SW_QUERY_WAVE_BOUNDS, 2, 0, INTO(bound)}},
-        {r->displace, {SW_QUERY_DISPLACE, 2, 0, INTO(displaced)}},
+        {r->test, SW_QUERY_POINT_TESTS, offsetof(answer, hit)}, /* first, as its window moves on */
+        {true, SW_QUERY_COLUMNS, offsetof(answer, sample)},
+        {true, SW_QUERY_POINTS, offsetof(answer, sample)},
+        {r->capsule[0] > 0, SW_QUERY_IMMERSIONS, offsetof(answer, immersion)},
+        {r->bound, SW_QUERY_WAVE_BOUNDS, offsetof(answer, bound)},
+        {r->displace, SW_QUERY_DISPLACE, offsetof(answer, displaced)},
     };
     SW_TRY(cli_source_open(&r->source, error));
     for (size_t i = 0; i < SW_COUNT(questions); i++) {
         if (questions[i].wanted) {
-            SW_TRY(ask(r, questions[i].question, answers, error));
+            SW_TRY(ask(r, questions[i].kind, answers, questions[i].offset, error));
         }
     }
-    return r->wind ? cli_source_ask(&r->source, sw_query_default(SW_QUERY_WIND), wind,
-                                    3 * sizeof *wind, error)
-                   : SW_OK;
+    /* Last, so that it stays in the source's answers. */
+    return r->wind ? cli_source_ask(&r->source, sw_query_default(SW_QUERY_WIND), error) : SW_OK;
 }
 
 /* The fields that were asked for beyond the sample. */
-static json_t *extras(const request *r, const answer *a, const float wind[3])
+static json_t *extras(const request *r, const answer *a)
 {
     json_t *fields = json_object();
     if (r->capsule[0] > 0) {
@@ -180,7 +157,7 @@ static json_t *extras(const request *r, const answer *a, const float wind[3])
                                                    : cli_json_doubles(a->displaced, 3));
     }
     if (r->wind) {
-        json_object_set_new(fields, "wind", cli_json_floats(wind, 3));
+        json_object_set_new(fields, "wind", cli_json_floats(r->source.answers, 3));
     }
     if (r->test) {
         json_object_update_new(fields, json_pack("{ss? so}", "hit", cli_hit_name(a->hit.kind), "id",
@@ -246,29 +223,27 @@ static void print_row(const request *r, const sw_row *point, const sw_sample *sa
 
 int cli_query(int argc, char **argv)
 {
-    static const struct argp_child children[] = {{.argp = &cli_source_argp}, {0}};
-    static const struct argp argp = {
+    static const sw_command_line line = {
         .options = options,
-        .parser = parse_option,
-        .children = children,
+        .base = &cli_source_options,
+        .check = check_request,
         .doc =
             "The water at a place and tick: the topmost over X,Z, or that which holds X,Y,Z or "
             "lies nearest below it.\vExample: seaway query --world examples/demo.yaml --tick 600 "
             "--at 0,0"};
     request r = {0};
-    sw_flags_parse(&argp, argc, argv, &r);
+    sw_options_parse(&line, argc, argv, &r);
 
     sw_error error;
-    float wind[3] = {0};
     answer *answers = calloc(r.points.count + 1, sizeof *answers);
-    const sw_status status = answers ? ask_all(&r, answers, wind, &error) : sw_fail_memory(&error);
+    const sw_status status = answers ? ask_all(&r, answers, &error) : sw_fail_memory(&error);
     if (status == SW_OK && !r.json) {
         printf("%8s %10s %10s %10s %10s %10s %10s %10s %10s  water\n", "tick", "x", "y", "z",
                "height", "bed", "vx", "vy", "vz");
     }
     for (size_t i = 0; status == SW_OK && i < r.points.count; i++) {
         (r.json ? print_json : print_row)(&r, &r.points.at[i], &answers[i].sample,
-                                          extras(&r, &answers[i], wind));
+                                          extras(&r, &answers[i]));
     }
     free(answers);
     free(r.points.at);

@@ -8,7 +8,6 @@
 #include "kernel/error.h"
 #include "net/address.h"
 #include "net/ticket.h"
-#include "program/flags.h"
 
 #define PUMP_MS 10
 

@@ -13,7 +13,7 @@
 typedef struct request {
     const char *world, *record;
     uint64_t ticks, every;
-    bool has_ticks, events;
+    bool events;
     sw_sim_def sim;
     sw_record_def recording;
     cli_body_lines lines;
@@ -21,63 +21,30 @@ typedef struct request {
     sw_recorder *recorder;
 } request;
 
-enum { TICKS = 0x100, EVERY, EVENTS, START_TICK, THREADS, RECORD, OVERWRITE, FULL_DETAIL, JSON };
+#define USAGE "give a world file and --ticks"
+#define NOT_GIVEN UINT64_MAX
+#define IN(member) SW_OPTION_IN(request, member)
 
-static const struct argp_option options[] = {
-    {"ticks", TICKS, "N", 0, "How many steps to take", 0},
-    {"every", EVERY, "K", 0, "Also print the bodies at ticks divisible by K", 0},
-    {"events", EVENTS, NULL, 0, "Also print each event, such as a splash or a contact", 0},
-    {"start-tick", START_TICK, "N", 0, "Place the world's bodies at this tick (default 0)", 0},
-    {"threads", THREADS, "N", 0, "Worker threads (default 1); results do not depend on it", 0},
-    {"record", RECORD, "FILE", 0, "Write a recording", 0},
-    {"overwrite", OVERWRITE, NULL, 0, "Replace the recording if it exists", 0},
-    {"full-detail", FULL_DETAIL, NULL, 0, "Record every body at every tick", 0},
-    {"json", JSON, NULL, 0, "Print one JSON object a line", 0},
+static const sw_option options[] = {
+    {.argument = "WORLD", IN(world)},
+    {"ticks", "N", "How many steps to take", IN(ticks), 0, SW_MAX_TICK},
+    {"every", "K", "Also print the bodies at ticks divisible by K", IN(every), 1, SW_MAX_TICK},
+    {"events", NULL, "Also print each event, such as a splash or a contact", IN(events)},
+    {"start-tick", "N", "Place the world's bodies at this tick (default 0)", IN(sim.start_tick), 0,
+     SW_MAX_TICK >> 1},
+    {"threads", "N", "Worker threads (default 1); results do not depend on it", IN(sim.threads), 1,
+     SW_MAX_THREADS},
+    {"record", "FILE", "Write a recording", IN(record)},
+    {"overwrite", NULL, "Replace the recording if it exists", IN(recording.overwrite)},
+    {"full-detail", NULL, "Record every body at every tick", IN(recording.full_detail)},
+    {"json", NULL, "Print one JSON object a line", IN(lines.json)},
     {0},
 };
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static void check_request(struct argp_state *state, const void *values)
 {
-    request *r = state->input;
-    switch (key) {
-    case TICKS:
-        r->ticks = sw_flag_integer(state, "--ticks", text, 0, SW_MAX_TICK);
-        r->has_ticks = true;
-        return 0;
-    case EVERY:
-        r->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
-        return 0;
-    case EVENTS:
-        r->events = true;
-        return 0;
-    case START_TICK:
-        r->sim.start_tick = sw_flag_integer(state, "--start-tick", text, 0, SW_MAX_TICK / 2);
-        return 0;
-    case THREADS:
-        r->sim.threads = (uint32_t)sw_flag_integer(state, "--threads", text, 1, SW_MAX_THREADS);
-        return 0;
-    case RECORD:
-        r->record = text;
-        return 0;
-    case OVERWRITE:
-        r->recording.overwrite = true;
-        return 0;
-    case FULL_DETAIL:
-        r->recording.full_detail = true;
-        return 0;
-    case JSON:
-        r->lines.json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        r->world = text;
-        return state->arg_num == 0 ? 0 : ARGP_ERR_UNKNOWN;
-    case ARGP_KEY_END:
-        if (!r->world || !r->has_ticks) {
-            argp_error(state, "give a world file and --ticks");
-        }
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
+    if (((const request *)values)->ticks == NOT_GIVEN) {
+        argp_error(state, USAGE);
     }
 }
 
@@ -149,20 +116,21 @@ static sw_status simulate(request *r, sw_sim *sim, sw_error *error)
 
 int cli_simulate(int argc, char **argv)
 {
-    static const struct argp argp = {
+    static const sw_command_line line = {
         .options = options,
-        .parser = parse_option,
+        .missing = USAGE,
+        .check = check_request,
+        .print_more_help = cli_print_event_kinds,
         .args_doc = "WORLD --ticks N",
         .doc = "Run a world offline, flat out, and print its bodies and its hash at the end."};
-    request r = {.sim = sw_sim_def_default(), .recording = sw_record_def_default()};
+    request r = {
+        .ticks = NOT_GIVEN, .sim = sw_sim_def_default(), .recording = sw_record_def_default()};
     r.recording.offline = true;
-    sw_flags_parse(&argp, argc, argv, &r);
+    sw_options_parse(&line, argc, argv, &r);
 
     sw_error error;
     sw_sim *sim;
-    if (cli_load_sim(r.world, &r.sim, &sim, &error) != SW_OK) {
-        return cli_fail(&error);
-    }
+    cli_exit_on_failure(cli_load_sim(r.world, &r.sim, &sim, &error), &error);
     const sw_status status = simulate(&r, sim, &error);
     sw_memory_guard_close(&r.memory);
     sw_sim_destroy(sim);

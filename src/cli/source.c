@@ -7,68 +7,43 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "content/world.h"
-#include "kernel/bounds.h"
+#include "kernel/tables/queries.h"
 #include "sim/answers.h"
 
-enum { WORLD = 0x200, RECORDING, TICK, AGO, FRACTION, WATER };
+#define IN(member) SW_OPTION_IN(cli_source, member)
 
-static const struct argp_option options[] = {
-    {"world", WORLD, "FILE", 0, "Answer from a world file", 0},
-    {"recording", RECORDING, "FILE", 0, "Answer from a recording", 0},
-    {"tick", TICK, "T", 0,
-     "The tick (default: 0 for a world, the latest for a server, the last for a recording)", 0},
-    {"ago", AGO, "N", 0, "N ticks before the default", 0},
-    {"fraction", FRACTION, "F", 0, "Add F parts of a tick, 0 to 65535", 0},
-    {"water", WATER, "NAME", 0, "Answer for this water alone", 0},
+static const sw_option options[] = {
+    {"world", "FILE", "Answer from a world file", IN(world_path)},
+    {"recording", "FILE", "Answer from a recording", IN(recording_path)},
+    {"tick", "T",
+     "The tick (default: 0 for a world, the latest for a server, the last for a recording)",
+     IN(time.tick), 0, SW_MAX_TICK, .noted_at = offsetof(cli_source, tick_given)},
+    {"ago", "N", "N ticks before the default", IN(ago), 0, SW_MAX_TICK,
+     .noted_at = offsetof(cli_source, ago_given)},
+    {"fraction", "F", "Add F parts of a tick, 0 to 65535", IN(time.fraction), 0, UINT16_MAX},
+    {"water", "NAME", "Answer for this water alone", IN(water)},
     {0},
 };
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static void refuse_word(struct argp_state *state, const char *text, void *values)
 {
-    cli_source *source = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &source->remote;
-        return 0;
-    case WORLD:
-        source->world_path = text;
-        return 0;
-    case RECORDING:
-        source->recording_path = text;
-        return 0;
-    case TICK:
-        source->time.tick = sw_flag_integer(state, "--tick", text, 0, SW_MAX_TICK);
-        source->has_tick = true;
-        return 0;
-    case AGO:
-        source->ago = sw_flag_integer(state, "--ago", text, 0, SW_MAX_TICK);
-        source->has_ago = true;
-        return 0;
-    case FRACTION:
-        source->time.fraction = (uint16_t)sw_flag_integer(state, "--fraction", text, 0, UINT16_MAX);
-        return 0;
-    case WATER:
-        sw_flag_name(state, "--water", text, source->water);
-        return 0;
-    case ARGP_KEY_ARG:
-        argp_error(state, "\"%s\" needs an option before it, such as --world", text);
-        return 0;
-    case ARGP_KEY_END:
-        if (!!source->remote.server + !!source->world_path + !!source->recording_path > 1) {
-            argp_error(state, "give only one of --server, --world and --recording");
-        }
-        if (source->has_tick && source->has_ago) {
-            argp_error(state, "give --tick or --ago, not both");
-        }
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
+    (void)values;
+    argp_error(state, "\"%s\" needs an option before it, such as --world", text);
+}
+
+static void check_options(struct argp_state *state, const void *values)
+{
+    const cli_source *source = values;
+    if (!!source->remote.server + !!source->world_path + !!source->recording_path > 1) {
+        argp_error(state, "give only one of --server, --world and --recording");
+    }
+    if (source->tick_given && source->ago_given) {
+        argp_error(state, "give --tick or --ago, not both");
     }
 }
 
-static const struct argp_child children[] = {{.argp = &cli_remote_argp}, {0}};
-const struct argp cli_source_argp = {
-    .options = options, .parser = parse_option, .children = children};
+const sw_command_line cli_source_options = {options, .child = &cli_remote_argp,
+                                            .take_argument = refuse_word, .check = check_options};
 
 static bool is_remote(const cli_source *source)
 {
@@ -101,28 +76,25 @@ sw_status cli_source_open(cli_source *source, sw_error *error)
                        ", past tick 0; use --tick",
                        source->ago, usual);
     }
-    source->time.tick = source->has_tick ? source->time.tick : usual - source->ago;
+    source->time.tick = source->tick_given ? source->time.tick : usual - source->ago;
     const sw_item *item;
     return source->water[0]
                ? sw_world_need(source->world, SW_ITEM_WATER, source->water, &item, error)
                : SW_OK;
 }
 
-static sw_status ask_server(cli_source *source, sw_query *query, void *answers, size_t answer_size,
-                            sw_error *error)
+static sw_status ask_server(cli_source *source, sw_query *query, size_t expected, sw_error *error)
 {
-    query->when = source->has_tick ? SW_WHEN_TIME : SW_WHEN_LATEST;
+    query->when = source->tick_given || source->answers ? SW_WHEN_TIME : SW_WHEN_LATEST;
     query->ago = source->ago;
     sw_reply reply;
     SW_TRY(cli_remote_ask(source->client, query, &reply, error));
-    const size_t expected = query->kind == SW_QUERY_WIND ? 1 : query->count;
     if (reply.count != expected) {
         return sw_fail(error, SW_MALFORMED, "the server gave %zu answers to %zu questions",
                        reply.count, expected);
     }
-    memcpy(answers, reply.answers, expected * answer_size);
+    source->answers = reply.answers;
     source->time = reply.time;
-    source->has_tick = true;
     return SW_OK;
 }
 
@@ -159,23 +131,26 @@ static sw_status reach_time(cli_source *source, const sw_sim **sim, sw_error *er
     return sw_playback_check(source->playback, error);
 }
 
-sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size_t answer_size,
-                         sw_error *error)
+sw_status cli_source_ask(cli_source *source, sw_query query, sw_error *error)
 {
-    const bool of_bodies = query.kind == SW_QUERY_RAYS || query.kind == SW_QUERY_POINT_TESTS;
+    const sw_query_type *type = sw_query_type_of(query.kind);
+    const size_t count = type->numbers == 0 ? 1 : query.count;
     query.time = source->time;
-    if (!of_bodies) {
+    if (type->scope == SW_SCOPE_WATER) {
         memcpy(query.name, source->water, SW_NAME_SIZE);
     }
     if (is_remote(source)) {
-        return ask_server(source, &query, answers, answer_size, error);
+        return ask_server(source, &query, count, error);
     }
-    if (of_bodies) {
+    if (!SW_LIST_RESIZE(source->found, count * type->answer->size) ||
+        (query.details && !SW_LIST_RESIZE(source->details, count))) {
+        return sw_fail_memory(error);
+    }
+    void *answers = source->found.at;
+    source->answers = answers;
+    if (type->scope == SW_SCOPE_REWIND) {
         const sw_sim *sim;
         SW_TRY(reach_time(source, &sim, error));
-        if (query.details && !SW_LIST_RESIZE(source->details, query.count)) {
-            return sw_fail_memory(error);
-        }
         return sw_rewind_answer(sim, source->time, &query, answers,
                                 query.details ? source->details.at : NULL, error);
     }
@@ -192,13 +167,12 @@ const char *cli_source_water_name(const cli_source *source, sw_water_id water)
 
 int cli_source_finish(cli_source *source, sw_status status, const sw_error *error)
 {
-    if (source->client) {
-        sw_client_destroy(source->client);
-    }
+    sw_client_destroy(source->client);
     sw_playback_destroy(source->playback);
     sw_recording_close(source->recording);
     sw_sim_destroy(source->sim);
     sw_world_destroy(source->world);
+    free(source->found.at);
     free(source->details.at);
     if (status == SW_OK) {
         return SW_EXIT_DONE;

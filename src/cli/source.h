@@ -3,35 +3,35 @@
 #define SW_CLI_SOURCE_H
 
 #include "cli/remote.h"
+#include "program/options.h"
 #include "replay/playback.h"
 
 /* Starts zeroed. */
 typedef struct cli_source {
-    cli_remote remote;
+    cli_remote remote; /* first, for cli_remote_argp */
     const char *world_path, *recording_path;
     char water[SW_NAME_SIZE];
     uint64_t ago;
-    bool has_ago;
-    bool has_tick; /* a server's first answer fixes the tick for the later ones */
     sw_time time;
+    const char *tick_given, *ago_given;
+    const void *answers; /* to the last query. A server's first fixes the tick for later ones. */
 
     sw_client *client;
     sw_world *world;
     sw_recording *recording;
     sw_playback *playback;
     sw_sim *sim;
-    SW_LIST_OF(sw_hit_detail) details; /* of the last hits that were found here */
+    SW_LIST_OF(char) found; /* the answers, if they were worked out here */
+    SW_LIST_OF(sw_hit_detail) details;
 } cli_source;
 
-/* The source, time and --water options, as a child parser whose input is a cli_source. */
-extern const struct argp cli_source_argp;
+/* The source, time and --water options, as the base of a command line. */
+extern const sw_command_line cli_source_options;
 
 sw_status cli_source_open(cli_source *source, sw_error *error);
 
-/* Answers a query about water, or a ray or point test, at the source's time. `answers` has room
- * for one answer of `answer_size` bytes to each item. */
-sw_status cli_source_ask(cli_source *source, sw_query query, void *answers, size_t answer_size,
-                         sw_error *error);
+/* Answers a query about water, or a ray or point test, at the source's time. */
+sw_status cli_source_ask(cli_source *source, sw_query query, sw_error *error);
 
 /* NULL for no water. */
 const char *cli_source_water_name(const cli_source *source, sw_water_id water);

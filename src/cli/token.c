@@ -15,7 +15,6 @@
 #include "kernel/error.h"
 #include "kernel/labels.h"
 #include "net/seal.h"
-#include "program/options.h"
 
 #define TEN_YEARS 315576000
 
@@ -26,17 +25,6 @@ typedef struct arguments {
     sw_token_def def;
     uint64_t lifetime;
 } arguments;
-
-static void parse_role(struct argp_state *state, const char *flag, const char *text, void *role)
-{
-    for (int i = 0; sw_role_labels[i]; i++) {
-        if (strcmp(text, sw_role_labels[i]) == 0) {
-            *(sw_role *)role = (sw_role)i;
-            return;
-        }
-    }
-    argp_error(state, "%s: \"%s\" is not observer, player or admin", flag, text);
-}
 
 static void add_body(struct argp_state *state, const char *flag, const char *text, void *member)
 {
@@ -73,7 +61,7 @@ static const sw_option options[] = {
     {"json", NULL, "Print a JSON object", IN(json)},
     {.help = "A new token:"},
     {"role", "ROLE", "observer, player (the default) or admin", CLAIM(def.role),
-     .parse = parse_role},
+     .choices = sw_role_labels},
     {"player", "ID", "The game's ID for the player (default: the server's)", CLAIM(def.player),
      .min = 1, .max = SW_MAX_ID},
     {"lifetime", "S", "Seconds until it expires (default 3600)", CLAIM(lifetime), .max = TEN_YEARS},

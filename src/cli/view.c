@@ -12,7 +12,6 @@
 #include "cli/cli.h"
 #include "inspector/inspector.h"
 #include "kernel/error.h"
-#include "program/options.h"
 
 #define DEFAULT_HTTP "127.0.0.1:7449"
 
@@ -31,20 +30,11 @@ typedef struct viewing {
     sw_inspector *inspector;
 } viewing;
 
-static void take_path(struct argp_state *state, const char *text, void *values)
+static void refuse_word(struct argp_state *state, const char *text, void *values)
 {
-    options *chosen = values;
-    if (chosen->path) {
-        argp_error(state, "give just one recording");
-    }
-    chosen->path = text;
-}
-
-static void check_path(struct argp_state *state, const void *values)
-{
-    if (!((const options *)values)->path) {
-        argp_error(state, "give a recording");
-    }
+    (void)text;
+    (void)values;
+    argp_error(state, "give just one recording");
 }
 
 static sw_status open_recording(viewing *view, const char *path, sw_error *error)
@@ -114,6 +104,7 @@ static sw_status run(viewing *view, const options *chosen, sw_error *error)
 int cli_view(int argc, char **argv)
 {
     static const sw_option table[] = {
+        {.argument = "FILE", SW_OPTION_IN(options, path)},
         {"http", "HOST:PORT", "Where to serve the page (" DEFAULT_HTTP "); port 0 picks a free one",
          SW_OPTION_IN(options, http)},
         {"key-file", "FILE", "Ask browsers for a token made with this key",
@@ -123,8 +114,8 @@ int cli_view(int argc, char **argv)
     };
     static const sw_command_line line = {
         .options = table,
-        .take_argument = take_path,
-        .check = check_path,
+        .take_argument = refuse_word,
+        .missing = "give a recording",
         .args_doc = "FILE",
         .doc = "Serves the inspector for a recording, with play, pause and seek."};
     options chosen = {.http = DEFAULT_HTTP};
@@ -135,11 +126,7 @@ int cli_view(int argc, char **argv)
     const sw_status status = run(&view, &chosen, &error);
     sw_http_destroy(view.http);
     sw_inspector_destroy(view.inspector);
-    if (view.playback) {
-        sw_playback_destroy(view.playback);
-    }
-    if (view.recording) {
-        sw_recording_close(view.recording);
-    }
+    sw_playback_destroy(view.playback);
+    sw_recording_close(view.recording);
     return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
 }

@@ -8,7 +8,6 @@
 #include "client/replica/driver.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "program/options.h"
 
 enum { PUMP_MS = 5 };
 
@@ -147,6 +146,7 @@ int cli_watch(int argc, char **argv)
             "it, so a body that nothing disturbs has the very bits that `seaway simulate` "
             "gives. Others are interpolated between snapshots.",
         .child = &cli_remote_argp,
+        .print_more_help = cli_print_event_kinds,
     };
     watch_options options = {.ticks = ENDLESS};
     sw_options_parse(&line, argc, argv, &options);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "kernel/bounds.h"
 #include "kernel/text.h"
@@ -49,6 +50,21 @@ void sw_flag_name(struct argp_state *state, const char *flag, const char *text,
     if (sw_name_copy(name, text, &error) != SW_OK) {
         argp_error(state, "%s: %s", flag, error.message);
     }
+}
+
+unsigned sw_flag_choice(struct argp_state *state, const char *flag, const char *text,
+                        const char *const *choices)
+{
+    char list[128] = "";
+    for (unsigned i = 0; choices[i]; i++) {
+        if (strcmp(text, choices[i]) == 0) {
+            return i;
+        }
+        const char *gap = choices[i + 1] ? ", " : " or ";
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? gap : "", choices[i]);
+    }
+    argp_error(state, "%s%s\"%s\" is not %s", flag ? flag : "", flag ? ": " : "", text, list);
+    return 0;
 }
 
 size_t sw_flag_vector(struct argp_state *state, const char *flag, const char *text, size_t least,

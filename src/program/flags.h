@@ -26,6 +26,10 @@ double sw_flag_number(struct argp_state *state, const char *flag, const char *te
 void sw_flag_name(struct argp_state *state, const char *flag, const char *text,
                   char name[SW_NAME_SIZE]);
 
+/* Which of `choices`, which end with NULL. `flag` may be NULL, for a word that follows none. */
+unsigned sw_flag_choice(struct argp_state *state, const char *flag, const char *text,
+                        const char *const *choices);
+
 /* From `least` to `most` comma-separated numbers within the world's limit; returns how many. */
 size_t sw_flag_vector(struct argp_state *state, const char *flag, const char *text, size_t least,
                       size_t most, double *values);

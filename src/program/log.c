@@ -30,11 +30,7 @@ typedef struct entry {
     char message[MESSAGE_SIZE];
 } entry;
 
-const char *sw_log_level_name(sw_log_level level)
-{
-    static const char *const names[SW_LOG_LEVEL_COUNT] = {"debug", "info", "warning", "error"};
-    return names[level];
-}
+const char *const sw_log_levels[] = {"debug", "info", "warning", "error", NULL};
 
 void sw_log_configure(sw_log_level least, bool json)
 {
@@ -94,7 +90,7 @@ void sw_log_line(sw_log_level level, const char *event, const char *format, ...)
     if (level < state.least) {
         return;
     }
-    entry line = {.level = sw_log_level_name(level), .event = event, .tick = state.tick};
+    entry line = {.level = sw_log_levels[level], .event = event, .tick = state.tick};
     stamp(&line);
     va_list arguments;
     va_start(arguments, format);

@@ -4,15 +4,10 @@
 
 #include "kernel/error.h"
 
-typedef enum sw_log_level {
-    SW_LOG_DEBUG,
-    SW_LOG_INFO,
-    SW_LOG_WARNING,
-    SW_LOG_ERROR,
-    SW_LOG_LEVEL_COUNT
-} sw_log_level;
+typedef enum sw_log_level { SW_LOG_DEBUG, SW_LOG_INFO, SW_LOG_WARNING, SW_LOG_ERROR } sw_log_level;
 
-const char *sw_log_level_name(sw_log_level level);
+/* Their names; ends with NULL. */
+extern const char *const sw_log_levels[];
 
 /* Until this is called, warnings and errors are written, as text. */
 void sw_log_configure(sw_log_level least, bool json);

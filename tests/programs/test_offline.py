@@ -35,6 +35,13 @@ def test_every_command_has_help_and_refuses_an_unknown_flag():
         assert "--frobnicate" in seaway(command, "--frobnicate", status=2).stderr
 
 
+@pytest.mark.parametrize("command", ["simulate", "watch"])
+def test_help_lists_the_kinds_of_event(command):
+    rows = [line.split(maxsplit=1) for line in seaway(command, "--help").stdout.splitlines()]
+    assert ["enter", "It came into the water"] in rows
+    assert ["sunk", "It went under for good"] in rows
+
+
 @pytest.mark.parametrize("arguments, message", [
     (["qeury"], 'did you mean "query"'),
     (["query", "--world", DEMO], "--at or --points"),

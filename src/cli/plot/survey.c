@@ -130,7 +130,7 @@ static void note_extremes(cli_survey *survey, const cli_spot *spot)
 }
 
 sw_status cli_survey_take(const sw_world *world, sw_time time, sw_water_id only, cli_area area,
-                          int pixels, cli_survey *survey, sw_error *error)
+                          uint32_t pixels, cli_survey *survey, sw_error *error)
 {
     const double width = area.max[0] - area.min[0], height = area.max[1] - area.min[1];
     const double pixel = sw_max(width, height) / pixels;

@@ -33,7 +33,7 @@ cli_area cli_survey_area(const sw_world *world);
 
 /* The longer side gets `pixels`. The caller frees `spots`. */
 sw_status cli_survey_take(const sw_world *world, sw_time time, sw_water_id only, cli_area area,
-                          int pixels, cli_survey *survey, sw_error *error);
+                          uint32_t pixels, cli_survey *survey, sw_error *error);
 
 static inline const cli_spot *cli_survey_spot(const cli_survey *survey, int column, int row)
 {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/replay/replay.h"
+#include "cli/schema_json.h"
 #include "kernel/body/flood/detail.h"
 #include "kernel/error.h"
 #include "replay/playback.h"

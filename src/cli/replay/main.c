@@ -1,5 +1,4 @@
 #include <stdio.h>
-#include <string.h>
 
 #include "cli/cli.h"
 #include "cli/replay/replay.h"
@@ -7,58 +6,64 @@
 #include "kernel/error.h"
 #include "sim/support/workers.h"
 
-typedef enum job { VERIFY, INFO, EXPORT, DIFF, JOB_COUNT } job;
+typedef enum job { VERIFY, INFO, EXPORT, DIFF } job;
 
-static const char *const job_names[JOB_COUNT] = {"verify", "info", "export", "diff"};
-
-enum { JSON = 256, FROM, TO, THREADS, EVERY, CSV, COMMANDS, CHECKPOINTS, FLAG_END };
-
-static const struct argp_option flags[] = {
-    {"json", JSON, 0, 0, "Print one JSON object a line", 0},
-    {0, 0, 0, 0, "For verify and export:", 1},
-    {"from", FROM, "TICK", 0, "Start at this tick", 0},
-    {"to", TO, "TICK", 0, "Stop at this tick", 0},
-    {"threads", THREADS, "N", 0, "Step on N threads", 0},
-    {0, 0, 0, 0, "For export:", 2},
-    {"every", EVERY, "K", 0, "Print the bodies at ticks divisible by K, as well as at the end", 0},
-    {"csv", CSV, 0, 0, "Print comma-separated values", 0},
-    {"commands", COMMANDS, 0, 0, "Print the commands instead", 0},
-    {"checkpoints", CHECKPOINTS, 0, 0, "Print the bodies as stored, without simulating", 0},
-    {0},
-};
+static const char *const job_names[] = {"verify", "info", "export", "diff", NULL};
 
 typedef struct request {
     job job;
     char **files;
     int file_count;
     cli_replay_options options;
-    int last_key; /* the furthest down the list of those given */
+    const char *range_flag, *export_flag; /* the last given under each heading */
 } request;
 
-static void take_arguments(struct argp_state *state, request *given)
+#define IN(member) SW_OPTION_IN(request, options.member)
+#define FOR_RANGE .noted_at = offsetof(request, range_flag)
+#define FOR_EXPORT .noted_at = offsetof(request, export_flag)
+
+static const sw_option flags[] = {
+    {"json", NULL, "Print one JSON object a line", IN(json)},
+    {.help = "For verify and export:"},
+    {"from", "TICK", "Start at this tick", IN(from), 0, SW_MAX_TICK, FOR_RANGE},
+    {"to", "TICK", "Stop at this tick", IN(to), 0, SW_MAX_TICK, FOR_RANGE},
+    {"threads", "N", "Step on N threads", IN(sim.threads), 1, SW_MAX_THREADS, FOR_RANGE},
+    {.help = "For export:"},
+    {"every", "K", "Print the bodies at ticks divisible by K, as well as at the end", IN(every), 1,
+     SW_MAX_TICK, FOR_EXPORT},
+    {"csv", NULL, "Print comma-separated values", IN(csv), FOR_EXPORT},
+    {"commands", NULL, "Print the commands instead", IN(commands), FOR_EXPORT},
+    {"checkpoints", NULL, "Print the bodies as stored, without simulating", IN(checkpoints),
+     FOR_EXPORT},
+    {0},
+};
+
+/* The first word is the job, and argp has put the files after it. */
+static void take_word(struct argp_state *state, const char *text, void *values)
 {
-    char **arguments = state->argv + state->next;
-    while (given->job < JOB_COUNT && strcmp(arguments[0], job_names[given->job]) != 0) {
-        given->job++;
+    request *given = values;
+    if (!given->files) {
+        given->job = sw_flag_choice(state, NULL, text, job_names);
+        given->files = state->argv + state->next;
+        given->file_count = state->argc - state->next;
     }
-    if (given->job == JOB_COUNT) {
-        argp_error(state, "\"%s\" is not verify, info, export or diff", arguments[0]);
-    }
-    given->files = arguments + 1;
-    given->file_count = state->argc - state->next - 1;
 }
 
-static void check_request(struct argp_state *state, const request *given)
+static void check_request(struct argp_state *state, const void *values)
 {
-    static const int last_keys[JOB_COUNT] = {THREADS, JSON, CHECKPOINTS, JSON};
+    const request *given = values;
     const cli_replay_options *options = &given->options;
+    if (!given->files) {
+        argp_error(state, "say what to do: verify, info, export or diff");
+    }
     if (given->job == DIFF ? given->file_count != 2 : given->file_count < 1) {
         argp_error(state, given->job == DIFF ? "diff compares two recordings" : "give a recording");
     }
-    for (const struct argp_option *flag = flags; flag->doc; flag++) {
-        if (flag->key == given->last_key && flag->key > last_keys[given->job]) {
-            argp_error(state, "--%s is not for %s", flag->name, job_names[given->job]);
-        }
+    if (given->job != EXPORT &&
+        (given->export_flag || (given->range_flag && given->job != VERIFY))) {
+        argp_error(state, "--%s is not for %s",
+                   given->export_flag ? given->export_flag : given->range_flag,
+                   job_names[given->job]);
     }
     if (options->json && options->csv) {
         argp_error(state, "give --json or --csv, not both");
@@ -68,51 +73,6 @@ static void check_request(struct argp_state *state, const request *given)
     }
     if (options->from != CLI_NO_TICK && options->from > options->to) {
         argp_error(state, "--from is after --to");
-    }
-}
-
-static error_t parse_flag(int key, char *text, struct argp_state *state)
-{
-    request *given = state->input;
-    cli_replay_options *options = &given->options;
-    given->last_key = key > given->last_key && key < FLAG_END ? key : given->last_key;
-    switch (key) {
-    case JSON:
-        options->json = true;
-        return 0;
-    case FROM:
-        options->from = sw_flag_integer(state, "--from", text, 0, SW_MAX_TICK);
-        return 0;
-    case TO:
-        options->to = sw_flag_integer(state, "--to", text, 0, SW_MAX_TICK);
-        return 0;
-    case THREADS:
-        options->sim.threads =
-            (uint32_t)sw_flag_integer(state, "--threads", text, 1, SW_MAX_THREADS);
-        return 0;
-    case EVERY:
-        options->every = sw_flag_integer(state, "--every", text, 1, SW_MAX_TICK);
-        return 0;
-    case CSV:
-        options->csv = true;
-        return 0;
-    case COMMANDS:
-        options->commands = true;
-        return 0;
-    case CHECKPOINTS:
-        options->checkpoints = true;
-        return 0;
-    case ARGP_KEY_ARGS:
-        take_arguments(state, given);
-        return 0;
-    case ARGP_KEY_NO_ARGS:
-        argp_error(state, "say what to do: verify, info, export or diff");
-        return 0;
-    case ARGP_KEY_END:
-        check_request(state, given);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
     }
 }
 
@@ -137,9 +97,10 @@ static sw_status run_job(const request *given, const sw_recording *recording,
 
 int cli_replay(int argc, char **argv)
 {
-    static const struct argp argp = {
+    static const sw_command_line line = {
         .options = flags,
-        .parser = parse_flag,
+        .take_argument = take_word,
+        .check = check_request,
         .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE FILE",
         .doc = "Verify, describe, export or compare recordings."
                "\vverify simulates a recording again, and diff compares two; on a divergence they "
@@ -150,7 +111,7 @@ int cli_replay(int argc, char **argv)
     };
     request given = {
         .options = {.from = CLI_NO_TICK, .to = CLI_NO_TICK, .sim = sw_sim_def_default()}};
-    sw_flags_parse(&argp, argc, argv, &given);
+    sw_options_parse(&line, argc, argv, &given);
 
     int exit_status = SW_EXIT_DONE;
     cli_export_state state = {.lines.json = given.options.json};

@@ -34,9 +34,6 @@ sw_status cli_replay_info(const sw_recording *recording, const cli_replay_option
 sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
                             cli_export_state *state, sw_error *error);
 
-/* A command with the fields of its kind, under the names that proto/seaway.proto gives them. */
-json_t *cli_json_command(const sw_command *command);
-
 /* A path as JSON, whatever its bytes. */
 json_t *cli_json_path(const char *path);
 

@@ -193,7 +193,7 @@ sw_status cli_trials_draw(const cli_vessel *vessel, const cli_programme *program
 {
     figure self = {0};
     for (cli_trial trial = 0; trial < CLI_TRIAL_COUNT; trial++) {
-        if (programme->chosen[trial]) {
+        if (programme->chosen >> trial & 1) {
             add_trial(&self, vessel, results, trial);
         }
     }

@@ -130,7 +130,7 @@ void cli_trials_print_json(const cli_vessel *vessel, const cli_programme *progra
                   "mass", vessel->model->mass, "density", vessel->density, "tick_rate",
                   (int)sw_world_tick_rate(vessel->world));
     for (cli_trial trial = 0; trial < CLI_TRIAL_COUNT; trial++) {
-        if (programme->chosen[trial]) {
+        if (programme->chosen >> trial & 1) {
             json_object_set_new(object, cli_trial_names[trial], json_of_trial(results, trial));
         }
     }

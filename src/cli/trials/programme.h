@@ -34,7 +34,7 @@ enum {
 };
 
 typedef struct cli_programme {
-    bool chosen[CLI_TRIAL_COUNT];
+    unsigned chosen; /* a bit for each trial */
     double throttle; /* of the approach to each manoeuvre */
     double rudder;   /* in the turning circle, from 0 to 1 */
     double wind;

@@ -1,7 +1,5 @@
 #include "server/daemon/options.h"
 
-#include <string.h>
-
 #include "kernel/bounds.h"
 #include "program/options.h"
 #include "sim/support/workers.h"
@@ -16,17 +14,6 @@ typedef struct parse {
     const char *start_flag;     /* set if --start-tick was given */
     const char *recording_flag; /* the last one given that needs a recording */
 } parse;
-
-static void parse_level(struct argp_state *state, const char *flag, const char *text, void *member)
-{
-    for (sw_log_level level = 0; level < SW_LOG_LEVEL_COUNT; level++) {
-        if (strcmp(text, sw_log_level_name(level)) == 0) {
-            *(sw_log_level *)member = level;
-            return;
-        }
-    }
-    argp_error(state, "%s: \"%s\" is not debug, info, warning or error", flag, text);
-}
 
 static void parse_megabytes(struct argp_state *state, const char *flag, const char *text,
                             void *bytes)
@@ -67,7 +54,7 @@ static const sw_option table[] = {
      .parse = parse_megabytes, NEEDS_RECORDING},
     {.help = "Operation:"},
     {"log-level", "LEVEL", "debug, info (the default), warning or error", IN(log_level),
-     .parse = parse_level},
+     .choices = sw_log_levels},
     {"log-json", NULL, "Log one JSON object a line", IN(log_json)},
     {"no-agones", NULL, "Leave an Agones sidecar to another process of the pod", IN(no_agones)},
     {0},
