@@ -58,6 +58,7 @@ void sw_mesh_free(sw_mesh *mesh)
 
 void sw_mesh_replace(sw_mesh *mesh, sw_mesh *other)
 {
+    other->failed |= mesh->failed;
     sw_mesh_free(mesh);
     *mesh = *other;
     *other = (sw_mesh){0};

@@ -8,7 +8,8 @@
 #include "kernel/list.h"
 #include "kernel/vec.h"
 
-/* Starts zeroed. Running out of memory sticks, and later additions do nothing. */
+/* Starts zeroed. Running out of memory sticks: later additions do nothing, and `failed` passes to
+ * what is made from the mesh. Check sw_mesh_status before drawing a conclusion from one. */
 typedef struct sw_mesh {
     sw_v3 *vertices;
     uint32_t (*triangles)[3];

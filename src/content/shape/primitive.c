@@ -137,27 +137,29 @@ static void add_capsule(sw_mesh *mesh, double radius, double half_straight)
                  half_straight + radius * cap[CAP_RINGS].y);
 }
 
-sw_status sw_collider_mesh(const sw_collider *collider, sw_mesh *mesh, sw_error *error)
+sw_mesh sw_collider_mesh(const sw_collider *collider)
 {
+    sw_mesh mesh = {0};
     const sw_v3 size = sw_v3_loadf(collider->size);
     switch (collider->kind) {
     case SW_COLLIDER_BOX:
-        add_box(mesh, size);
+        add_box(&mesh, size);
         break;
     case SW_COLLIDER_SPHERE:
-        add_sphere(mesh, size.x);
+        add_sphere(&mesh, size.x);
         break;
     case SW_COLLIDER_CAPSULE:
-        add_capsule(mesh, size.x, size.y);
+        add_capsule(&mesh, size.x, size.y);
         break;
     case SW_COLLIDER_CYLINDER:
-        add_revolved(mesh, (ring[]){{size.x, -size.y}, {size.x, size.y}}, 2, CYLINDER_SIDES,
+        add_revolved(&mesh, (ring[]){{size.x, -size.y}, {size.x, size.y}}, 2, CYLINDER_SIDES,
                      size.y);
         break;
     case SW_COLLIDER_CONVEX:
-        sw_mesh_append_stored(mesh, &collider->mesh);
+        sw_mesh_append_stored(&mesh, &collider->mesh);
         break;
     }
-    sw_mesh_place(mesh, sw_quat_unit(sw_quat_loadf(collider->rotation)), sw_v3_loadf(collider->at));
-    return sw_mesh_status(mesh, error);
+    sw_mesh_place(&mesh, sw_quat_unit(sw_quat_loadf(collider->rotation)),
+                  sw_v3_loadf(collider->at));
+    return mesh;
 }

@@ -152,7 +152,7 @@ static sw_status check_hull(const sw_geometry *geometry, sw_error *error)
         return sw_fail(error, SW_MALFORMED, "the hull's primitive is of another kind");
     }
     SW_TRY(check_collider(&geometry->primitive, error));
-    (void)sw_collider_mesh(&geometry->primitive, &mesh, error); /* the mesh keeps a failure */
+    mesh = sw_collider_mesh(&geometry->primitive);
     return check_describes(geometry, &mesh, error);
 }
 

@@ -105,16 +105,14 @@ static sw_status check_whole(const obj_reader *self, sw_error *error)
     if (unused <= (ends_mid_line ? 0 : stated / 4)) {
         return SW_OK;
     }
-    sw_edge_counts edges;
-    SW_TRY(sw_mesh_weld(mesh, NULL, error));
-    SW_TRY(sw_mesh_count_edges(mesh, &edges, error));
-    if (edges.boundary > 0 && (self->cut_short || unused > stated / 4)) {
+    sw_mesh_weld(mesh, NULL);
+    if (sw_mesh_count_edges(mesh).boundary > 0 && (self->cut_short || unused > stated / 4)) {
         return sw_fail(error, SW_MALFORMED,
                        "the file looks truncated: its surface is open, and %u of its %u vertices "
                        "are in no face; export it again, without loose vertices",
                        unused, stated);
     }
-    return SW_OK;
+    return sw_mesh_status(mesh, error);
 }
 
 sw_status sw_obj_read(sw_scanner *text, sw_mesh *mesh, sw_error *error)

@@ -8,42 +8,30 @@
 /* Pieces are cut from meshes no finer than this. */
 enum { CUT_TRIANGLES = 768 };
 
-/* The closed meshes that pieces are cut from. */
-typedef struct piece_sources {
-    sw_mesh meshes[SW_MAX_COLLIDERS];
-    uint32_t count;
-    uint32_t offered; /* shells, of which those beyond `room` were not taken */
-    uint32_t room;
-} piece_sources;
-
-static sw_status take_shell(sw_mesh *shell, void *user, sw_error *error)
-{
-    piece_sources *self = user;
-    (void)error;
-    if (self->offered < self->room) {
-        sw_mesh_replace(&self->meshes[self->count + self->offered], shell);
-    }
-    self->offered++;
-    return SW_OK;
-}
-
-/* An artist's own parts make the best pieces, where there is room for them all. */
-static sw_status add_shape(piece_sources *self, const sw_shape *shape, uint32_t index,
+/* Gives the shape up to `room` pieces, each cut from the one of `meshes` at its own index. An
+ * artist's own parts make the best pieces, where there is room for them all. */
+static sw_status add_shape(sw_shape *shape, uint32_t index, uint32_t room, sw_mesh *meshes,
                            sw_convex_pieces *pieces, sw_error *error)
 {
-    self->offered = 0;
-    SW_TRY(sw_mesh_each_part(&shape->shells.coarse, SW_PART_CONNECTED, take_shell, self, error));
-    if (self->offered == 1 || self->offered > self->room) {
-        sw_mesh_copy(&self->meshes[self->count], &shape->shells.united);
-        self->offered = 1;
+    sw_mesh *first = &meshes[pieces->count];
+    uint32_t count = 0;
+    sw_part_search each = sw_mesh_parts(&shape->shells.coarse, SW_PART_CONNECTED);
+    for (; sw_next_part(&each); count++) {
+        if (count < room) {
+            sw_mesh_replace(&first[count], &each.part);
+        }
     }
-    for (uint32_t i = 0; i < self->offered; i++) {
-        sw_mesh *mesh = &self->meshes[self->count++];
+    SW_TRY(sw_mesh_status(&shape->shells.coarse, error));
+    if (count == 1 || count > room) {
+        sw_mesh_copy(first, &shape->shells.united);
+        count = 1;
+    }
+    for (sw_mesh *mesh = first; mesh < first + count; mesh++) {
         bool lossy = false;
         if (mesh->triangle_count > CUT_TRIANGLES) {
             SW_TRY(sw_mesh_reduce(mesh, CUT_TRIANGLES, &lossy, error));
         }
-        SW_TRY(sw_pieces_add(pieces, mesh, index, error));
+        sw_pieces_add(pieces, mesh, index);
     }
     return SW_OK;
 }
@@ -51,8 +39,8 @@ static sw_status add_shape(piece_sources *self, const sw_shape *shape, uint32_t 
 static sw_status store_piece(const sw_convex_piece *piece, bool sensor, sw_arena *arena,
                              sw_geometry *geometry, sw_error *error)
 {
-    sw_mesh hull = {0};
-    sw_status status = sw_piece_hull(piece, &hull, error);
+    sw_mesh hull = sw_piece_hull(piece);
+    sw_status status = sw_mesh_status(&hull, error);
     if (status == SW_OK && hull.triangle_count > 0) {
         SW_ASSERT(geometry->collider_count < SW_MAX_COLLIDERS);
         sw_collider *collider = &geometry->colliders[geometry->collider_count++];
@@ -91,33 +79,33 @@ static sw_status store_pieces(const sw_convex_pieces *pieces, const sw_shape *sh
     return SW_OK;
 }
 
-static sw_status cut_pieces(piece_sources *self, const sw_shape *shapes, uint32_t count,
+static sw_status cut_pieces(sw_shape *shapes, uint32_t count, sw_mesh *meshes,
                             sw_convex_pieces *pieces, sw_error *error)
 {
     SW_ASSERT(count <= SW_MAX_COLLIDERS);
     uint32_t spare = SW_MAX_COLLIDERS - count;
     for (uint32_t i = 0; i < count; i++) {
         if (!shapes[i].is_primitive) {
-            self->room = 1 + spare;
-            SW_TRY(add_shape(self, &shapes[i], i, pieces, error));
-            spare -= self->offered - 1;
+            const uint32_t before = pieces->count;
+            SW_TRY(add_shape(&shapes[i], i, 1 + spare, meshes, pieces, error));
+            spare -= pieces->count - before - 1;
         }
     }
-    return sw_pieces_refine(pieces, pieces->count + spare, error);
+    sw_pieces_refine(pieces, pieces->count + spare);
+    return SW_OK;
 }
 
-sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *arena,
-                             sw_notes *notes, sw_geometry *geometry, uint32_t *replaced,
-                             sw_error *error)
+sw_status sw_colliders_build(sw_shape *shapes, uint32_t count, sw_arena *arena, sw_notes *notes,
+                             sw_geometry *geometry, uint32_t *replaced, sw_error *error)
 {
     *replaced = 0;
     geometry->colliders = sw_arena_alloc(arena, SW_MAX_COLLIDERS, sizeof *geometry->colliders);
     if (!geometry->colliders) {
         return sw_fail_memory(error);
     }
-    piece_sources meshes = {0};
+    sw_mesh meshes[SW_MAX_COLLIDERS] = {0};
     sw_convex_pieces pieces = {0};
-    sw_status status = cut_pieces(&meshes, shapes, count, &pieces, error);
+    sw_status status = cut_pieces(shapes, count, meshes, &pieces, error);
     for (uint32_t i = 0; status == SW_OK && i < count; i++) {
         const uint32_t first = geometry->collider_count;
         if (shapes[i].is_primitive) {
@@ -129,8 +117,8 @@ sw_status sw_colliders_build(const sw_shape *shapes, uint32_t count, sw_arena *a
             *replaced |= (1U << geometry->collider_count) - (1U << first);
         }
     }
-    for (size_t i = 0; i < SW_COUNT(meshes.meshes); i++) {
-        sw_mesh_free(&meshes.meshes[i]);
+    for (size_t i = 0; i < SW_COUNT(meshes); i++) {
+        sw_mesh_free(&meshes[i]);
     }
     return status;
 }

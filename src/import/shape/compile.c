@@ -108,7 +108,7 @@ static sw_status build_hull(const compiler *self, sw_geometry *geometry, sw_erro
     return SW_OK;
 }
 
-static sw_status build_geometry(const compiler *self, sw_geometry *geometry, uint32_t *replaced,
+static sw_status build_geometry(compiler *self, sw_geometry *geometry, uint32_t *replaced,
                                 sw_error *error)
 {
     *geometry = (sw_geometry){.primitive.rotation = {0, 0, 0, 1}};

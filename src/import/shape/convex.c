@@ -184,33 +184,31 @@ static bool grow(builder *self, uint32_t max_vertices, double slack)
     return true;
 }
 
-sw_status sw_convex_hull(const sw_mesh *points, uint32_t max_vertices, double slack, sw_mesh *hull,
-                         sw_error *error)
+sw_mesh sw_convex_hull(const sw_mesh *points, uint32_t max_vertices, double slack)
 {
     if (points->vertex_count < 4 || points->failed) {
-        return sw_mesh_status(points, error);
+        return (sw_mesh){.failed = points->failed};
     }
     builder self = {.point_count = points->vertex_count};
     self.points = calloc(self.point_count, sizeof *self.points);
     if (!self.points) {
-        return sw_fail_memory(error);
+        return (sw_mesh){.failed = true};
     }
     snap_to_grid(&self, points);
-    hull->failed = !grow(&self, max_vertices, slack);
+    sw_mesh hull = {.failed = !grow(&self, max_vertices, slack)};
     for (uint32_t v = 0; v < points->vertex_count; v++) {
-        sw_mesh_add_vertex(hull, points->vertices[v]);
+        sw_mesh_add_vertex(&hull, points->vertices[v]);
     }
     for (size_t f = 0; f < self.faces.count; f++) {
         const uint32_t *corners = self.faces.at[f].corners;
-        sw_mesh_add_triangle(hull, corners[0], corners[1], corners[2]);
+        sw_mesh_add_triangle(&hull, corners[0], corners[1], corners[2]);
     }
     free(self.points);
     free(self.faces.at);
     free(self.visible.at);
-    sw_mesh_compact(hull);
-    SW_TRY(sw_mesh_status(hull, error));
-    if (sw_mesh_is_flat(hull)) {
-        sw_mesh_free(hull);
+    sw_mesh_compact(&hull);
+    if (!hull.failed && sw_mesh_is_flat(&hull)) {
+        sw_mesh_free(&hull);
     }
-    return SW_OK;
+    return hull;
 }

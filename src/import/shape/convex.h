@@ -4,10 +4,9 @@
 
 #include "content/shape/mesh.h"
 
-/* Fills an empty mesh with the hull of the vertices of `points`, or leaves it empty if they are
- * flat. The farthest points come first, until there are `max_vertices` or the rest are within
- * `slack` of the hull, as a share of the extent along each axis. */
-sw_status sw_convex_hull(const sw_mesh *points, uint32_t max_vertices, double slack, sw_mesh *hull,
-                         sw_error *error);
+/* The hull of the vertices of `points`, which is empty if they are flat. The farthest points come
+ * first, until there are `max_vertices` or the rest are within `slack` of the hull, as a share of
+ * the extent along each axis. */
+sw_mesh sw_convex_hull(const sw_mesh *points, uint32_t max_vertices, double slack);
 
 #endif

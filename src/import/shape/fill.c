@@ -1,10 +1,10 @@
 #include "import/shape/fill.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "import/shape/topology.h"
 #include "kernel/assert.h"
-#include "kernel/sort.h"
 
 /* The search for the least area takes cubic time, so longer rings are trimmed to this first. */
 enum { MAX_SEARCHED = 64 };
@@ -85,6 +85,26 @@ void sw_mesh_fill_ring(sw_mesh *mesh, uint32_t *ring, size_t count)
     add_span(mesh, &best, ring, 0, count - 1);
 }
 
+static uint64_t edge_key(const sw_mesh *mesh, uint32_t from, uint32_t to)
+{
+    const sw_v3 sum = sw_v3_add(mesh->vertices[from], mesh->vertices[to]);
+    return XXH3_64bits(&sum, sizeof sum);
+}
+
+void sw_mesh_find_open_edges(sw_mesh *mesh, sw_open_edges *open)
+{
+    sw_arena scratch = {0};
+    const sw_side *sides = sw_mesh_sides(mesh, &scratch);
+    for (uint32_t s = 0; !mesh->failed && s < 3 * mesh->triangle_count; s++) {
+        if (sides[s].uses == 1) {
+            const uint64_t key = edge_key(mesh, sw_side_from(mesh, s), sw_side_to(mesh, s));
+            mesh->failed = !SW_LIST_PUSH(*open, (sw_keyed){.key = key});
+        }
+    }
+    sw_arena_free(&scratch);
+    mesh->failed |= !sw_keyed_sort(open->at, open->count);
+}
+
 /* The sides that the mesh lacks, by their first vertex (the key) and their second. */
 typedef struct rim {
     sw_keyed *sides;
@@ -92,9 +112,11 @@ typedef struct rim {
     uint32_t *taken;  /* for each vertex, how many of its sides have been walked */
     uint32_t *places; /* for each vertex, 1 + its place on the path, or 0 */
     uint32_t *path;
+    const sw_open_edges *open;
+    sw_holes holes;
 } rim;
 
-static bool find_rim(const sw_mesh *mesh, sw_arena *scratch, rim *self)
+static bool find_rim(sw_mesh *mesh, sw_arena *scratch, rim *self)
 {
     const sw_side *sides = sw_mesh_sides(mesh, scratch);
     self->sides = sw_arena_alloc(scratch, 3 * (size_t)mesh->triangle_count, sizeof *self->sides);
@@ -124,9 +146,27 @@ static uint32_t take_side(rim *self, uint32_t vertex)
     return self->sides[i].index;
 }
 
+static void fill_loop(sw_mesh *mesh, rim *self, uint32_t *ring, uint32_t count)
+{
+    bool is_hole = false;
+    for (size_t i = 0; i < count && !is_hole; i++) {
+        const uint64_t key = edge_key(mesh, ring[i], ring[(i + 1) % count]);
+        const size_t at = sw_keyed_find(self->open->at, self->open->count, key);
+        is_hole = at < self->open->count && self->open->at[at].key == key;
+    }
+    const uint32_t first = mesh->triangle_count;
+    sw_mesh_fill_ring(mesh, ring, count);
+    if (is_hole) {
+        self->holes.count++;
+        self->holes.edges += count;
+        for (uint32_t t = first; t < mesh->triangle_count; t++) {
+            self->holes.area += sw_v3_length(sw_mesh_normal(mesh, t)) / 2.0;
+        }
+    }
+}
+
 /* As many sides leave each vertex as reach it, so a walk can only end where it began. */
-static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole_filler *fill,
-                               void *user)
+static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start)
 {
     uint32_t length = 0;
     for (uint32_t vertex = start; vertex != SW_NONE; vertex = take_side(self, vertex)) {
@@ -135,7 +175,7 @@ static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole
             for (uint32_t i = first; i < length; i++) {
                 self->places[self->path[i]] = 0;
             }
-            fill(mesh, self->path + first, length - first, user);
+            fill_loop(mesh, self, self->path + first, length - first);
             length = first;
         }
         SW_ASSERT(length < mesh->vertex_count);
@@ -145,28 +185,14 @@ static void fill_loops_through(sw_mesh *mesh, rim *self, uint32_t start, sw_hole
     self->places[start] = 0;
 }
 
-sw_status sw_mesh_each_hole(sw_mesh *mesh, sw_hole_filler *fill, void *user, sw_error *error)
+sw_holes sw_mesh_fill_holes(sw_mesh *mesh, const sw_open_edges *open)
 {
     sw_arena scratch = {0};
-    rim self = {0};
-    if (find_rim(mesh, &scratch, &self)) {
-        for (uint32_t i = 0; i < self.count; i++) {
-            fill_loops_through(mesh, &self, (uint32_t)self.sides[i].key, fill, user);
-        }
-    } else {
-        mesh->failed = true;
+    rim self = {.open = open};
+    mesh->failed |= !find_rim(mesh, &scratch, &self);
+    for (uint32_t i = 0; !mesh->failed && i < self.count; i++) {
+        fill_loops_through(mesh, &self, (uint32_t)self.sides[i].key);
     }
     sw_arena_free(&scratch);
-    return sw_mesh_status(mesh, error);
-}
-
-static void fill_hole(sw_mesh *mesh, uint32_t *ring, size_t count, void *user)
-{
-    (void)user;
-    sw_mesh_fill_ring(mesh, ring, count);
-}
-
-sw_status sw_mesh_fill_holes(sw_mesh *mesh, sw_error *error)
-{
-    return sw_mesh_each_hole(mesh, fill_hole, NULL, error);
+    return self.holes;
 }

@@ -77,30 +77,28 @@ static double gather(const sw_convex_piece *piece, sw_mesh *points)
     return volume;
 }
 
-static sw_status measure(sw_convex_piece *piece, sw_error *error)
-{
-    sw_mesh points = {0}, hull = {0};
-    const double filled = gather(piece, &points);
-    const sw_status status = sw_convex_hull(&points, MEASURED_VERTICES, 1e-3, &hull, error);
-    piece->volume = sw_mesh_solid(&hull).volume;
-    piece->waste = piece->volume - filled;
-    sw_mesh_free(&points);
-    sw_mesh_free(&hull);
-    return status;
-}
-
-sw_status sw_piece_hull(const sw_convex_piece *piece, sw_mesh *hull, sw_error *error)
+static void measure(sw_convex_piece *piece)
 {
     sw_mesh points = {0};
-    gather(piece, &points);
-    const sw_status status =
-        sw_convex_hull(&points, COLLIDER_VERTICES, COLLIDER_SLACK, hull, error);
+    const double filled = gather(piece, &points);
+    sw_mesh hull = sw_convex_hull(&points, MEASURED_VERTICES, 1e-3);
+    piece->volume = sw_mesh_solid(&hull).volume;
+    piece->waste = piece->volume - filled;
+    piece->mesh->failed |= hull.failed;
     sw_mesh_free(&points);
-    return status;
+    sw_mesh_free(&hull);
 }
 
-sw_status sw_pieces_add(sw_convex_pieces *pieces, const sw_mesh *mesh, uint32_t shape,
-                        sw_error *error)
+sw_mesh sw_piece_hull(const sw_convex_piece *piece)
+{
+    sw_mesh points = {.failed = piece->mesh->failed};
+    gather(piece, &points);
+    const sw_mesh hull = sw_convex_hull(&points, COLLIDER_VERTICES, COLLIDER_SLACK);
+    sw_mesh_free(&points);
+    return hull;
+}
+
+void sw_pieces_add(sw_convex_pieces *pieces, sw_mesh *mesh, uint32_t shape)
 {
     const sw_extent extent = sw_mesh_extent(mesh);
     const double margin = 1e-4 * sw_extent_diagonal(extent);
@@ -111,7 +109,7 @@ sw_status sw_pieces_add(sw_convex_pieces *pieces, const sw_mesh *mesh, uint32_t 
                                .tolerated_waste = TOLERATED_WASTE * sw_mesh_solid(mesh).volume};
     sw_v3_store(sw_v3_along(extent.min, (sw_v3){1, 1, 1}, -margin), piece->min);
     sw_v3_store(sw_v3_along(extent.max, (sw_v3){1, 1, 1}, margin), piece->max);
-    return measure(piece, error);
+    measure(piece);
 }
 
 typedef struct cut {
@@ -162,43 +160,40 @@ static void propose_cuts(const sw_convex_piece *piece, sw_extent solid, int axis
 }
 
 /* The first cut through a ring or a tub gains nothing by itself. Cuts along walls, and then those
- * that halve the longest side, open the way for the next. */
-static sw_status try_cut(const sw_convex_piece *piece, sw_extent solid, cut where,
-                         sw_convex_piece halves[2], double *score, sw_error *error)
+ * that halve the longest side, open the way for the next. Returns the cut's score. */
+static double try_cut(const sw_convex_piece *piece, sw_extent solid, cut where,
+                      sw_convex_piece halves[2])
 {
     halves[0] = halves[1] = *piece;
     halves[0].max[where.axis] = where.at - kerf(piece);
     halves[1].min[where.axis] = where.at + kerf(piece);
-    SW_TRY(measure(&halves[0], error));
-    SW_TRY(measure(&halves[1], error));
+    measure(&halves[0]);
+    measure(&halves[1]);
+    if (halves[0].volume <= 0.0 || halves[1].volume <= 0.0) {
+        return -INFINITY;
+    }
     const double thinner = sw_min(where.at - sw_v3_dot(solid.min, axes[where.axis]),
                                   sw_v3_dot(solid.max, axes[where.axis]) - where.at);
     const double promise = 0.3 * where.wall_share + 0.2 * thinner / sw_extent_diagonal(solid);
-    *score = (piece->volume - halves[0].volume - halves[1].volume) / piece->waste + promise;
-    if (halves[0].volume <= 0.0 || halves[1].volume <= 0.0) {
-        *score = -INFINITY;
-    }
-    return SW_OK;
+    return (piece->volume - halves[0].volume - halves[1].volume) / piece->waste + promise;
 }
 
-static sw_status split(sw_convex_pieces *pieces, sw_convex_piece *piece, sw_error *error)
+static void split(sw_convex_pieces *pieces, sw_convex_piece *piece)
 {
     sw_mesh points = {0};
     gather(piece, &points);
     const sw_extent solid = sw_mesh_extent(&points);
-    const sw_status status = sw_mesh_status(&points, error);
+    piece->mesh->failed |= points.failed;
     sw_mesh_free(&points);
-    SW_TRY(status);
 
     sw_convex_piece best[2] = {*piece, *piece};
     double best_score = -INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3 && !piece->mesh->failed; axis++) {
         cut cuts[CUTS_PER_AXIS];
         propose_cuts(piece, solid, axis, cuts);
         for (int i = 0; i < CUTS_PER_AXIS; i++) {
             sw_convex_piece halves[2];
-            double score;
-            SW_TRY(try_cut(piece, solid, cuts[i], halves, &score, error));
+            const double score = try_cut(piece, solid, cuts[i], halves);
             if (score > best_score) {
                 best_score = score;
                 best[0] = halves[0];
@@ -212,10 +207,9 @@ static sw_status split(sw_convex_pieces *pieces, sw_convex_piece *piece, sw_erro
     } else {
         piece->tolerated_waste = INFINITY;
     }
-    return SW_OK;
 }
 
-sw_status sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit, sw_error *error)
+void sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit)
 {
     while (pieces->count < limit) {
         sw_convex_piece *worst = NULL;
@@ -229,7 +223,6 @@ sw_status sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit, sw_error *e
         if (!worst) {
             break;
         }
-        SW_TRY(split(pieces, worst, error));
+        split(pieces, worst);
     }
-    return SW_OK;
 }

@@ -7,7 +7,7 @@
 
 /* The convex hull of what a closed mesh has within a box. */
 typedef struct sw_convex_piece {
-    const sw_mesh *mesh;
+    sw_mesh *mesh;  /* which fails if memory runs out for any of its pieces */
     uint32_t shape; /* for the caller */
     double min[3], max[3];
     double volume; /* of the hull */
@@ -22,13 +22,12 @@ typedef struct sw_convex_pieces {
 } sw_convex_pieces;
 
 /* Adds a whole mesh, which it borrows, as one piece. */
-sw_status sw_pieces_add(sw_convex_pieces *pieces, const sw_mesh *mesh, uint32_t shape,
-                        sw_error *error);
+void sw_pieces_add(sw_convex_pieces *pieces, sw_mesh *mesh, uint32_t shape);
 
 /* Splits the most wasteful piece again and again, until all fit closely or there are `limit`. */
-sw_status sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit, sw_error *error);
+void sw_pieces_refine(sw_convex_pieces *pieces, uint32_t limit);
 
-/* Fills an empty mesh with a piece's hull, simplified for a collider. */
-sw_status sw_piece_hull(const sw_convex_piece *piece, sw_mesh *hull, sw_error *error);
+/* A piece's hull, simplified for a collider. */
+sw_mesh sw_piece_hull(const sw_convex_piece *piece);
 
 #endif

@@ -86,7 +86,7 @@ static sw_collider stated_collider(const sw_shape_source *source)
 static sw_status finish_primitive(sw_shape *shape, sw_error *error)
 {
     shape->is_primitive = true;
-    SW_TRY(sw_collider_mesh(&shape->collider, &shape->shells.original, error));
+    shape->shells.original = sw_collider_mesh(&shape->collider);
     sw_mesh_append(&shape->shells.united, &shape->shells.original);
     return sw_mesh_status(&shape->shells.united, error);
 }
@@ -129,15 +129,14 @@ sw_status sw_shape_make_surface(sw_shape *shape, const char *cause, sw_notes *no
 
 static sw_status wrap(sw_mesh *mesh, sw_error *error)
 {
-    sw_mesh hull = {0};
-    const sw_status status = sw_convex_hull(mesh, 4096, 0.0, &hull, error);
+    sw_mesh hull = sw_convex_hull(mesh, 4096, 0.0);
     sw_mesh_replace(mesh, &hull);
-    if (status == SW_OK && mesh->triangle_count == 0) {
+    if (!mesh->failed && mesh->triangle_count == 0) {
         return sw_fail(error, SW_INVALID,
                        "the points enclose no volume: a convex shape needs four that are not in "
                        "one plane");
     }
-    return status;
+    return sw_mesh_status(mesh, error);
 }
 
 static void place(const sw_shape_source *source, sw_mesh *mesh)
@@ -148,17 +147,20 @@ static void place(const sw_shape_source *source, sw_mesh *mesh)
 static sw_status weld_and_mend(sw_shape *shape, sw_notes *notes, sw_error *error)
 {
     sw_mesh *mesh = &shape->shells.original;
-    SW_TRY(sw_mesh_weld(mesh, shape->collides_as_drawn ? &shape->drawn : NULL, error));
+    sw_mesh_weld(mesh, shape->collides_as_drawn ? &shape->drawn : NULL);
     SW_TRY(sw_mesh_status(&shape->drawn, error));
     place(shape->source, &shape->drawn);
     return sw_mesh_mend(mesh, shape->source->mesh, notes, error);
 }
 
-/* From the points or triangles in `original`. */
-static sw_status finish_mesh(sw_shape *shape, sw_notes *notes, sw_error *error)
+sw_status sw_shape_build(sw_shape *shape, sw_notes *notes, sw_error *error)
 {
     const sw_shape_source *source = shape->source;
     sw_mesh *mesh = &shape->shells.original;
+    if (source->kind < SW_SHAPE_CONVEX) {
+        shape->collider = stated_collider(source);
+        return finish_primitive(shape, error);
+    }
     if (source->kind == SW_SHAPE_BOX_AROUND) {
         return box_around(shape, error);
     }
@@ -170,15 +172,6 @@ static sw_status finish_mesh(sw_shape *shape, sw_notes *notes, sw_error *error)
     return sw_shells_unite(&shape->shells, convex ? "a convex shape" : source->mesh, notes, error);
 }
 
-static sw_status name_file(const sw_shape *shape, sw_status status, sw_error *error)
-{
-    const char *path = sw_shape_path(shape->source);
-    if (status != SW_OK && path) {
-        sw_error_locate(error, "%s", path);
-    }
-    return status;
-}
-
 sw_status sw_shape_read(const sw_shape_source *source, sw_shape *shape, sw_error *error)
 {
     sw_mesh *mesh = &shape->shells.original;
@@ -186,25 +179,19 @@ sw_status sw_shape_read(const sw_shape_source *source, sw_shape *shape, sw_error
     if (source->kind < SW_SHAPE_CONVEX) {
         return SW_OK;
     }
-    if (source->kind == SW_SHAPE_CONVEX) {
-        for (uint32_t i = 0; i < source->point_count; i++) {
-            sw_mesh_add_vertex(mesh, sw_v3_load(source->points[i]));
-        }
-    } else {
-        SW_TRY(sw_mesh_load(sw_shape_path(source), mesh, error));
+    const char *path = sw_shape_path(source);
+    if (path) {
+        SW_TRY(sw_mesh_load(path, mesh, error));
     }
-    SW_TRY(name_file(shape, orient(source, mesh, error), error));
+    for (uint32_t i = 0; i < source->point_count; i++) {
+        sw_mesh_add_vertex(mesh, sw_v3_load(source->points[i]));
+    }
+    const sw_status status = orient(source, mesh, error);
+    if (status != SW_OK && path) {
+        sw_error_locate(error, "%s", path);
+    }
     shape->extent = sw_mesh_extent(mesh);
-    return SW_OK;
-}
-
-sw_status sw_shape_build(sw_shape *shape, sw_notes *notes, sw_error *error)
-{
-    if (shape->source->kind < SW_SHAPE_CONVEX) {
-        shape->collider = stated_collider(shape->source);
-        return finish_primitive(shape, error);
-    }
-    return finish_mesh(shape, notes, error);
+    return status;
 }
 
 void sw_shape_free(sw_shape *shape)

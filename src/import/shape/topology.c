@@ -7,18 +7,16 @@ static uint64_t edge_key(const sw_mesh *mesh, uint32_t a, uint32_t b)
     return a < b ? (uint64_t)a * mesh->vertex_count + b : (uint64_t)b * mesh->vertex_count + a;
 }
 
-sw_side *sw_mesh_sides(const sw_mesh *mesh, sw_arena *arena)
+sw_side *sw_mesh_sides(sw_mesh *mesh, sw_arena *arena)
 {
     const uint32_t count = 3 * mesh->triangle_count;
     sw_side *sides = sw_arena_alloc(arena, count, sizeof *sides);
     sw_keyed *order = sw_arena_alloc(arena, count, sizeof *order);
-    if (!sides || !order || mesh->failed) {
-        return NULL;
-    }
-    for (uint32_t s = 0; s < count; s++) {
+    for (uint32_t s = 0; order && s < count; s++) {
         order[s] = (sw_keyed){edge_key(mesh, sw_side_from(mesh, s), sw_side_to(mesh, s)), s};
     }
-    if (!sw_keyed_sort(order, count)) {
+    if (mesh->failed || !sides || !order || !sw_keyed_sort(order, count)) {
+        mesh->failed = true;
         return NULL;
     }
     for (uint32_t i = 0, start = 0; i < count; i++) {
@@ -32,31 +30,23 @@ sw_side *sw_mesh_sides(const sw_mesh *mesh, sw_arena *arena)
     return sides;
 }
 
-sw_status sw_mesh_count_edges(const sw_mesh *mesh, sw_edge_counts *counts, sw_error *error)
+sw_edge_counts sw_mesh_count_edges(sw_mesh *mesh)
 {
     sw_arena scratch = {0};
     const sw_side *sides = sw_mesh_sides(mesh, &scratch);
-    *counts = (sw_edge_counts){0};
+    sw_edge_counts counts = {0};
     for (uint32_t s = 0; sides && s < 3 * mesh->triangle_count; s++) {
-        counts->boundary += sides[s].uses == 1;
-        counts->non_manifold += sides[s].uses > 2;
-        counts->unbalanced += sides[s].balance != 0;
+        counts.boundary += sides[s].uses == 1;
+        counts.non_manifold += sides[s].uses > 2;
+        counts.unbalanced += sides[s].balance != 0;
     }
     sw_arena_free(&scratch);
-    return sides ? SW_OK : sw_fail_memory(error);
+    return counts;
 }
 
-typedef struct part_search {
-    const sw_mesh *mesh;
-    sw_part_kind kind;
-    const sw_side *sides;
-    int8_t *facing;    /* of each triangle: 1 as it is, -1 turned over, 0 not reached */
-    uint32_t *members; /* the triangles of the current part */
-    uint32_t *numbers; /* 1 + each vertex's index in the current part, or 0 */
-} part_search;
-
 /* Adds a triangle's new neighbours, but only one, if `turning`, of those wound against it. */
-static uint32_t add_neighbours(part_search *self, uint32_t triangle, bool turning, uint32_t count)
+static uint32_t add_neighbours(sw_part_search *self, uint32_t triangle, bool turning,
+                               uint32_t count)
 {
     const bool patch = self->kind == SW_PART_PATCH;
     for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
@@ -76,7 +66,7 @@ static uint32_t add_neighbours(part_search *self, uint32_t triangle, bool turnin
 
 /* Triangles that already agree are gathered before any is turned. Otherwise one twisted spot,
  * which no winding can satisfy, would turn over a whole region that was right. */
-static uint32_t gather_part(part_search *self, uint32_t seed)
+static uint32_t gather_part(sw_part_search *self, uint32_t seed)
 {
     uint32_t count = 1;
     self->members[0] = seed;
@@ -92,8 +82,9 @@ static uint32_t gather_part(part_search *self, uint32_t seed)
     return count;
 }
 
-static void copy_part(part_search *self, uint32_t count, sw_mesh *part)
+static void copy_part(sw_part_search *self, uint32_t count, sw_mesh *part)
 {
+    part->vertex_count = part->triangle_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *old = self->mesh->triangles[self->members[i]];
         uint32_t corners[3];
@@ -111,29 +102,29 @@ static void copy_part(part_search *self, uint32_t count, sw_mesh *part)
     }
 }
 
-sw_status sw_mesh_each_part(const sw_mesh *mesh, sw_part_kind kind, sw_part_visitor *visit,
-                            void *user, sw_error *error)
+sw_part_search sw_mesh_parts(sw_mesh *mesh, sw_part_kind kind)
 {
-    sw_arena scratch = {0};
-    part_search self = {.mesh = mesh, .kind = kind, .sides = sw_mesh_sides(mesh, &scratch)};
-    self.facing = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *self.facing);
-    self.members = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *self.members);
-    self.numbers = sw_arena_alloc(&scratch, mesh->vertex_count, sizeof *self.numbers);
-    sw_status status =
-        self.sides && self.facing && self.members && self.numbers ? SW_OK : sw_fail_memory(error);
-    for (uint32_t t = 0; status == SW_OK && t < mesh->triangle_count; t++) {
-        if (self.facing[t] == 0) {
-            sw_mesh part = {0};
-            copy_part(&self, gather_part(&self, t), &part);
-            status = sw_mesh_status(&part, error);
-            if (status == SW_OK) {
-                status = visit(&part, user, error);
-            }
-            sw_mesh_free(&part);
+    sw_part_search self = {.mesh = mesh, .kind = kind};
+    self.sides = sw_mesh_sides(mesh, &self.scratch);
+    self.facing = sw_arena_alloc(&self.scratch, mesh->triangle_count, sizeof *self.facing);
+    self.members = sw_arena_alloc(&self.scratch, mesh->triangle_count, sizeof *self.members);
+    self.numbers = sw_arena_alloc(&self.scratch, mesh->vertex_count, sizeof *self.numbers);
+    mesh->failed |= !self.facing || !self.members || !self.numbers;
+    return self;
+}
+
+bool sw_next_part(sw_part_search *search)
+{
+    search->mesh->failed |= search->part.failed;
+    for (; !search->mesh->failed && search->seed < search->mesh->triangle_count; search->seed++) {
+        if (search->facing[search->seed] == 0) {
+            copy_part(search, gather_part(search, search->seed), &search->part);
+            return true;
         }
     }
-    sw_arena_free(&scratch);
-    return status;
+    sw_mesh_free(&search->part);
+    sw_arena_free(&search->scratch);
+    return false;
 }
 
 /* A triangle by its lowest vertex, the edge across from it, and the way it faces. */
@@ -163,7 +154,7 @@ static bool sort_by_signature(const sw_mesh *mesh, sw_keyed *order)
     return sorted && sw_keyed_sort(order, mesh->triangle_count);
 }
 
-sw_status sw_mesh_drop_duplicates(sw_mesh *mesh, bool cancel, sw_error *error)
+void sw_mesh_drop_duplicates(sw_mesh *mesh, bool cancel)
 {
     sw_arena scratch = {0};
     sw_keyed *order = sw_arena_alloc(&scratch, mesh->triangle_count, sizeof *order);
@@ -188,5 +179,4 @@ sw_status sw_mesh_drop_duplicates(sw_mesh *mesh, bool cancel, sw_error *error)
     }
     sw_arena_free(&scratch);
     sw_mesh_compact(mesh);
-    return sw_mesh_status(mesh, error);
 }

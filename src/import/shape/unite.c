@@ -223,41 +223,21 @@ static sw_status find_surface(cutter *self, sw_arena *scratch, sw_error *error)
     return sw_mesh_status(&self->surface, error);
 }
 
-static sw_status replace_by_surface(sw_mesh *mesh, sw_mesh *surface, sw_error *error)
-{
-    sw_mesh_replace(mesh, surface);
-    SW_TRY(sw_mesh_weld(mesh, NULL, error));
-    return sw_mesh_fill_holes(mesh, error);
-}
-
 static sw_status drop_covered(sw_mesh *mesh, sw_error *error)
 {
     sw_arena scratch = {0};
     cutter self = {.mesh = mesh, .tolerance = 3e-7 * sw_extent_diagonal(sw_mesh_extent(mesh))};
-    sw_status status = find_surface(&self, &scratch, error);
+    const sw_status status = find_surface(&self, &scratch, error);
     if (status == SW_OK && self.dropped_any) {
-        status = replace_by_surface(mesh, &self.surface, error);
+        sw_mesh_replace(mesh, &self.surface);
+        sw_mesh_weld(mesh, NULL);
+        sw_mesh_fill_holes(mesh, &(sw_open_edges){0});
     }
     sw_mesh_free(&self.surface);
     free(self.corners.at);
     free(self.fragments.at);
     sw_arena_free(&scratch);
     return status;
-}
-
-typedef struct outside {
-    sw_mesh shells;
-    sw_mesh cavities;
-} outside;
-
-/* A shell that faces inwards is the wall of a cavity. */
-static sw_status find_cavity(sw_mesh *shell, void *user, sw_error *error)
-{
-    outside *self = user;
-    if (sw_mesh_solid(shell).volume < 0.0) {
-        sw_mesh_append(&self->cavities, shell);
-    }
-    return sw_mesh_status(&self->cavities, error);
 }
 
 /* A shell around a cavity may touch it at a point, but not with every corner. */
@@ -270,28 +250,28 @@ static bool lies_in(const sw_mesh *cavities, const sw_mesh *shell)
     return v == shell->vertex_count;
 }
 
-static sw_status keep_if_outside(sw_mesh *shell, void *user, sw_error *error)
-{
-    outside *self = user;
-    if (sw_mesh_solid(shell).volume > 0.0 && !sw_mesh_is_flat(shell) &&
-        !lies_in(&self->cavities, shell)) {
-        sw_mesh_append(&self->shells, shell);
-    }
-    return sw_mesh_status(&self->shells, error);
-}
-
 sw_status sw_mesh_unite(sw_mesh *mesh, sw_error *error)
 {
     SW_TRY(drop_covered(mesh, error));
-    outside found = {0};
-    sw_status status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, find_cavity, &found, error);
-    if (status == SW_OK) {
-        status = sw_mesh_each_part(mesh, SW_PART_CONNECTED, keep_if_outside, &found, error);
+    sw_mesh cavities = {0}, outside = {0};
+    for (sw_part_search each = sw_mesh_parts(mesh, SW_PART_CONNECTED); sw_next_part(&each);) {
+        /* A shell that faces inwards is the wall of a cavity. */
+        if (sw_mesh_solid(&each.part).volume < 0.0) {
+            sw_mesh_append(&cavities, &each.part);
+        }
     }
-    sw_mesh_replace(mesh, &found.shells);
-    sw_mesh_free(&found.cavities);
-    if (status == SW_OK && mesh->triangle_count == 0) {
+    for (sw_part_search each = sw_mesh_parts(mesh, SW_PART_CONNECTED); sw_next_part(&each);) {
+        if (sw_mesh_solid(&each.part).volume > 0.0 && !sw_mesh_is_flat(&each.part) &&
+            !lies_in(&cavities, &each.part)) {
+            sw_mesh_append(&outside, &each.part);
+        }
+    }
+    outside.failed |= cavities.failed;
+    sw_mesh_replace(mesh, &outside);
+    sw_mesh_free(&cavities);
+    SW_TRY(sw_mesh_status(mesh, error));
+    if (mesh->triangle_count == 0) {
         return sw_fail(error, SW_INVALID, "the shape is too thin for its size to enclose a volume");
     }
-    return status;
+    return SW_OK;
 }

@@ -70,7 +70,7 @@ static bool is_open(const seams *self, uint32_t side)
 
 static bool find_seams(seams *self, sw_arena *scratch)
 {
-    const sw_mesh *mesh = self->mesh;
+    sw_mesh *mesh = self->mesh;
     self->sides = sw_mesh_sides(mesh, scratch);
     self->shortest = sw_arena_alloc(scratch, mesh->vertex_count, sizeof *self->shortest);
     self->vertices = sw_arena_alloc(scratch, mesh->vertex_count, sizeof *self->vertices);
@@ -220,7 +220,7 @@ static bool split_at_junctions(seams *self, sw_arena *scratch)
     return true;
 }
 
-sw_status sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error)
+void sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn)
 {
     /* From the narrowest gap to the widest; 0 stands for splitting at junctions. */
     static const double gaps[] = {SEAM_WIDTH, 0.0, WIDEST_GAP / 20.0, WIDEST_GAP};
@@ -246,5 +246,4 @@ sw_status sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error)
     if (as_drawn) {
         sw_mesh_copy(as_drawn, mesh);
     }
-    return sw_mesh_status(mesh, error);
 }

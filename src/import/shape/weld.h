@@ -7,6 +7,6 @@
 /* Merges equal vertices. Then, only where the surface is still open, merges near ones and splits
  * edges at the vertices that lie on them. `as_drawn`, if not NULL, gets a copy from before any gap
  * over 2 cm is closed. */
-sw_status sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn, sw_error *error);
+void sw_mesh_weld(sw_mesh *mesh, sw_mesh *as_drawn);
 
 #endif

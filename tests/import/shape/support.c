@@ -82,9 +82,8 @@ const sw_geometry *shape_compile_mesh(sw_mesh *mesh)
 
 void shape_add_box(sw_mesh *mesh, sw_v3 min, sw_v3 max)
 {
-    sw_mesh box = {0};
-    ASSERT_OK(sw_collider_mesh(&(sw_collider){.rotation = {0, 0, 0, 1}, .size = {1, 1, 1}}, &box,
-                               &error));
+    sw_mesh box = sw_collider_mesh(&(sw_collider){.rotation = {0, 0, 0, 1}, .size = {1, 1, 1}});
+    ASSERT_OK(sw_mesh_status(&box, &error));
     for (sw_v3 *v = box.vertices; v < box.vertices + box.vertex_count; v++) {
         *v = (sw_v3){(v->x < 0 ? min : max).x, (v->y < 0 ? min : max).y, (v->z < 0 ? min : max).z};
     }
