@@ -16,8 +16,7 @@ enum { WORLD_FORMAT = 1 };
 
 static sw_status add(sw_loader *loader, const sw_where *where, sw_item_kind kind, const void *value)
 {
-    return sw_where_blame(where, sw_world_add_value(loader->world, kind, value, loader->error),
-                          loader->error);
+    return sw_where_blame(where, sw_world_add_value(loader->world, kind, value, loader->error));
 }
 
 sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const char *key,
@@ -28,24 +27,24 @@ sw_status sw_loader_check_name(sw_loader *loader, const sw_where *map, const cha
     const sw_item *item;
     const sw_status status =
         name[0] ? sw_world_need(loader->world, kind, name, &item, loader->error) : SW_OK;
-    return sw_where_blame(&where, status, loader->error);
+    return sw_where_blame(&where, status);
 }
 
 static sw_status check_version(sw_loader *loader)
 {
     const sw_where version = sw_where_key(&loader->root, "seaway");
     if (version.node->kind == SW_NODE_NULL) {
-        return sw_fail_at(&loader->root, loader->error, SW_INVALID,
+        return sw_fail_at(&loader->root, SW_INVALID,
                           "not a Seaway world; it needs the line \"seaway: %d\"", WORLD_FORMAT);
     }
     const char *end = "?";
     const double number =
         version.node->kind == SW_NODE_PLAIN ? sw_text_number(version.node->text, &end) : 0.0;
     if (*end) {
-        return sw_where_unexpected(&version, "the format version, a number", loader->error);
+        return sw_where_unexpected(&version, "the format version, a number");
     }
     if (number != WORLD_FORMAT) {
-        return sw_fail_at(&version, loader->error, SW_VERSION,
+        return sw_fail_at(&version, SW_VERSION,
                           "format version %g is unknown; this release reads version %d", number,
                           WORLD_FORMAT);
     }
@@ -63,8 +62,7 @@ static sw_status load_settings(sw_loader *loader)
                                            "weather", "tides",  "levels",  "storms", "models",
                                            "bodies",  "joints", NULL};
     sw_settings settings;
-    SW_TRY(sw_yaml_read(&loader->root, &sw_settings_schema, sections, &loader->arena, &settings,
-                        loader->error));
+    SW_TRY(sw_yaml_read(&loader->root, &sw_settings_schema, sections, &settings));
     if (settings.region_count > 1) {
         qsort(settings.regions, settings.region_count, sizeof *settings.regions, compare_regions);
     }
@@ -78,25 +76,22 @@ static sw_status load_terrain(sw_loader *loader)
         return SW_OK;
     }
     sw_terrain_source source;
-    SW_TRY(sw_yaml_read(&where, &sw_terrain_source_schema, NULL, &loader->arena, &source,
-                        loader->error));
+    SW_TRY(sw_yaml_read(&where, &sw_terrain_source_schema, NULL, &source));
     sw_terrain terrain;
     const sw_status status = sw_terrain_compile(
         &source, &loader->arena, sw_loader_notes_at(loader, &where), &terrain, loader->error);
-    SW_TRY(sw_where_blame(&where, status, loader->error));
+    SW_TRY(sw_where_blame(&where, status));
     return add(loader, &where, SW_ITEM_TERRAIN, &terrain);
 }
 
 static sw_status load_sea(sw_loader *loader, const sw_where *where, const char *name)
 {
     sw_sea_source source;
-    SW_TRY(
-        sw_yaml_read(where, &sw_sea_source_schema, NULL, &loader->arena, &source, loader->error));
+    SW_TRY(sw_yaml_read(where, &sw_sea_source_schema, NULL, &source));
     sw_wave_def waves[SW_MAX_WAVES];
     sw_sea_def sea = {.waves = waves};
     const double gravity = sw_world_settings(loader->world)->gravity;
-    SW_TRY(sw_where_blame(where, sw_sea_compile(&source, gravity, &sea, loader->error),
-                          loader->error));
+    SW_TRY(sw_where_blame(where, sw_sea_compile(&source, gravity, &sea, loader->error)));
     memcpy(sea.name, name, SW_NAME_SIZE);
     return add(loader, where, SW_ITEM_SEA, &sea);
 }
@@ -129,7 +124,7 @@ static void respell_holes(const sw_traits *traits)
 static sw_status load_model(sw_loader *loader, const sw_where *where, const char *name)
 {
     model_source source;
-    SW_TRY(sw_yaml_read(where, &model_schema, NULL, &loader->arena, &source, loader->error));
+    SW_TRY(sw_yaml_read(where, &model_schema, NULL, &source));
     respell_holes(&source.traits);
     sw_model_def def = {.traits = source.traits};
     memcpy(def.name, name, SW_NAME_SIZE);
@@ -143,7 +138,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
         status = sw_world_add_model(loader->world, &def, &triangles, loader->error);
     }
     sw_arena_free(&scratch);
-    SW_TRY(sw_where_blame(where, status, loader->error));
+    SW_TRY(sw_where_blame(where, status));
 
     const sw_model *model;
     SW_TRY(sw_world_need_model(loader->world, name, &model, loader->error));
@@ -163,17 +158,16 @@ static sw_status load_named(sw_loader *loader, const char *section,
                             sw_status (*load)(sw_loader *, const sw_where *, const char *))
 {
     const sw_where map = sw_where_key(&loader->root, section);
-    SW_TRY(sw_where_expect(&map, SW_NODE_MAP, loader->error));
+    SW_TRY(sw_where_expect(&map, SW_NODE_MAP));
     if (map.node->count > SW_MAX_NAMED_CONTENT) {
-        return sw_fail_at(&map, loader->error, SW_LIMIT,
-                          "has %u entries, more than the limit of %d", map.node->count,
-                          SW_MAX_NAMED_CONTENT);
+        return sw_fail_at(&map, SW_LIMIT, "has %u entries, more than the limit of %d",
+                          map.node->count, SW_MAX_NAMED_CONTENT);
     }
     for (uint32_t i = 0; i < map.node->count; i++) {
         const sw_where key = sw_where_key_itself(&map, i);
         const sw_where value = sw_where_item(&map, i);
         char name[SW_NAME_SIZE];
-        SW_TRY(sw_yaml_read_name(&key, name, loader->error));
+        SW_TRY(sw_yaml_read_name(&key, name));
         SW_TRY(load(loader, &value, name));
     }
     return SW_OK;
@@ -235,7 +229,7 @@ static void respell_waters(water_source *sources, sw_file_water *waters, uint32_
 static sw_status load_waters_and_timeline(sw_loader *loader)
 {
     const sw_where list = sw_where_key(&loader->root, "water");
-    SW_TRY(sw_where_list(&list, SW_MAX_NAMED_CONTENT, loader->error));
+    SW_TRY(sw_where_list(&list, SW_MAX_NAMED_CONTENT));
     const uint32_t count = list.node->count;
     water_source *sources = sw_arena_alloc(&loader->arena, count, sizeof *sources);
     sw_file_water *waters = sw_arena_alloc(&loader->arena, count, sizeof *waters);
@@ -244,12 +238,11 @@ static sw_status load_waters_and_timeline(sw_loader *loader)
     }
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = sw_where_item(&list, i);
-        SW_TRY(
-            sw_yaml_read(&item, &water_schema, NULL, &loader->arena, &sources[i], loader->error));
+        SW_TRY(sw_yaml_read(&item, &water_schema, NULL, &sources[i]));
         SW_TRY(sw_loader_check_name(loader, &item, "sea", SW_ITEM_SEA, sources[i].basin.sea));
         waters[i] = (sw_file_water){sources[i].basin.name, sources[i].lifetime, i};
     }
-    SW_TRY(sw_yaml_check_unique(&list, &loader->arena, loader->error));
+    SW_TRY(sw_yaml_check_unique(&list));
     respell_waters(sources, waters, count);
     qsort(waters, count, sizeof *waters, compare_water_bytes);
     for (uint32_t i = 0; i < count; i++) {
@@ -266,15 +259,12 @@ static sw_status load_waters_and_timeline(sw_loader *loader)
 
 static sw_status load_text(sw_loader *loader, const char *text, size_t size, const char *path)
 {
-    sw_node *root = sw_arena_alloc(&loader->arena, 1, sizeof *root);
-    if (!root) {
-        return sw_fail_memory(loader->error);
-    }
-    const sw_status status = sw_tree_parse(text, size, &loader->arena, root, loader->error);
+    const sw_status status =
+        sw_tree_parse(text, size, &loader->arena, &loader->tree, loader->error);
     if (status != SW_OK) {
         return sw_fail(loader->error, status, "%s:%s", path, loader->error->message);
     }
-    loader->root = (sw_where){.file = path, .node = root};
+    loader->root = (sw_where){path, &loader->arena, loader->error, .node = &loader->tree};
     SW_TRY(check_version(loader));
     SW_TRY(load_settings(loader));
     SW_TRY(load_terrain(loader));
@@ -283,8 +273,7 @@ static sw_status load_text(sw_loader *loader, const char *text, size_t size, con
     SW_TRY(load_named(loader, "models", load_model));
     SW_TRY(sw_load_scene(loader));
     SW_TRY(sw_drop_scenery_warnings(loader));
-    return sw_where_blame(&loader->root, sw_world_commit(loader->world, loader->error),
-                          loader->error);
+    return sw_where_blame(&loader->root, sw_world_commit(loader->world, loader->error));
 }
 
 static sw_status load_bytes(sw_loader *loader, const char *bytes, size_t size, const char *path)
@@ -319,6 +308,7 @@ sw_status sw_world_parse(const char *text, size_t size, const char *path, sw_wor
                                           : sw_fail_memory(error);
     sw_arena_free(&loader.arena);
     free(loader.warned.at);
+    free(loader.changes.at);
     if (status != SW_OK) {
         sw_world_destroy(loader.world);
     }

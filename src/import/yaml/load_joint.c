@@ -7,9 +7,9 @@
 #include "kernel/vec.h"
 
 /* A point that is not stated becomes NaN, for sw_complete_joint. */
-sw_status sw_read_joint_keys(sw_loader *loader, const sw_where *where, sw_joint_def *def)
+sw_status sw_read_joint_keys(const sw_where *where, sw_joint_def *def)
 {
-    SW_TRY(sw_yaml_read(where, &sw_joint_def_schema, NULL, &loader->arena, def, loader->error));
+    SW_TRY(sw_yaml_read(where, &sw_joint_def_schema, NULL, def));
     if (!(def->local & SW_JOINT_LOCAL_AT) && sw_where_key(where, "at").node->kind == SW_NODE_NULL) {
         sw_v3_store((sw_v3){NAN, NAN, NAN}, def->at);
     }

@@ -5,7 +5,6 @@
 #include "content/names.h"
 #include "import/yaml/loader.h"
 #include "kernel/bounds.h"
-#include "kernel/list.h"
 #include "kernel/tables/commands.h"
 
 typedef struct grid_source {
@@ -43,28 +42,34 @@ typedef struct scene_loader {
     sw_loader *loader;
     sw_scene *scene;
     sw_where list;
-    size_t body_capacity, placed_capacity;
-    placed *placed; /* sorted by name once all are read */
+    size_t body_capacity;
+    uint32_t *ends; /* for each item, the count of bodies once it is read */
+    placed *placed; /* sorted by name */
 } scene_loader;
+
+static sw_status refuse_name(const sw_where *where, const char *noun, const sw_suggestion *near)
+{
+    char message[SW_NAME_SIZE + 32];
+    snprintf(message, sizeof message, "no %s is named \"%s\"", noun, near->word);
+    return sw_where_suggest(where, message, near);
+}
 
 static sw_status check_region(const sw_loader *loader, const sw_where *body, const char *name)
 {
     const sw_settings *settings = sw_world_settings(loader->world);
-    sw_suggestion suggestion = {.word = name};
-    if (SW_NAME_FIND(settings->regions, settings->region_count, name) >= 0) {
+    if (!name[0] || SW_NAME_FIND(settings->regions, settings->region_count, name) >= 0) {
         return SW_OK;
     }
+    sw_suggestion suggestion = {.word = name};
     for (uint32_t i = 0; i < settings->region_count; i++) {
         sw_suggestion_offer(&suggestion, settings->regions[i].name);
     }
-    char message[SW_NAME_SIZE + 32];
-    snprintf(message, sizeof message, "no region is named \"%s\"", name);
     const sw_where where = sw_where_key(body, "region");
-    return sw_where_suggest(&where, message, &suggestion, loader->error);
+    return refuse_name(&where, "region", &suggestion);
 }
 
 static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint32_t pair,
-                              sw_channel_change *change, sw_error *error)
+                              sw_channel_change *change)
 {
     const sw_where key = sw_where_key_itself(map, pair), where = sw_where_item(map, pair);
     const int32_t index = SW_NAME_FIND(traits->channels, traits->channel_count, key.key);
@@ -73,14 +78,13 @@ static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint
         for (uint32_t i = 0; i < traits->channel_count; i++) {
             sw_suggestion_offer(&suggestion, traits->channels[i].name);
         }
-        return sw_where_suggest(&key, "the model has no such channel", &suggestion, error);
+        return sw_where_suggest(&key, "the model has no such channel", &suggestion);
     }
     double number = 0.0;
     int32_t value = 0;
-    SW_TRY(sw_yaml_read_number(&where, &number, error));
+    SW_TRY(sw_yaml_read_number(&where, &number));
     SW_TRY(sw_where_blame(
-        &where, sw_channel_from_number(traits->channels[index].kind, number, &value, error),
-        error));
+        &where, sw_channel_from_number(traits->channels[index].kind, number, &value, where.error)));
     change->given |= 1ULL << index;
     change->values[index] = (uint16_t)value;
     return SW_OK;
@@ -93,10 +97,10 @@ static sw_status read_channels(const sw_loader *loader, const sw_where *body, bo
         return SW_OK;
     }
     const sw_model *model;
-    SW_TRY(sw_where_expect(&map, SW_NODE_MAP, loader->error));
+    SW_TRY(sw_where_expect(&map, SW_NODE_MAP));
     SW_TRY(sw_world_need_model(loader->world, source->spawn.model, &model, loader->error));
     for (uint32_t i = 0; i < map.node->count; i++) {
-        SW_TRY(read_channel(&model->def->traits, &map, i, &source->channels, loader->error));
+        SW_TRY(read_channel(&model->def->traits, &map, i, &source->channels));
     }
     return SW_OK;
 }
@@ -120,8 +124,7 @@ static sw_status move_to_cell(const grid_source *grid, uint32_t cell, sw_spawn *
     return SW_OK;
 }
 
-static sw_status place_bodies(scene_loader *state, const body_source *source, uint32_t item,
-                              sw_error *error)
+static sw_status place_bodies(scene_loader *state, const body_source *source, sw_error *error)
 {
     sw_scene *scene = state->scene;
     const uint32_t *count = source->grid.count;
@@ -130,12 +133,10 @@ static sw_status place_bodies(scene_loader *state, const body_source *source, ui
     if (total > SW_MAX_BODIES) {
         return sw_fail(error, SW_LIMIT, "more than the limit of %d bodies", SW_MAX_BODIES);
     }
-    if (!SW_RESERVE(scene->bodies, state->body_capacity, total) ||
-        !SW_RESERVE(state->placed, state->placed_capacity, total)) {
+    if (!SW_RESERVE(scene->bodies, state->body_capacity, total)) {
         return sw_fail_memory(error);
     }
     for (uint32_t cell = 0; cell < cells; cell++) {
-        state->placed[scene->body_count] = (placed){.body = scene->body_count, .item = item};
         scene->bodies[scene->body_count].channels = source->channels;
         sw_spawn *spawn = &scene->bodies[scene->body_count++].spawn;
         *spawn = source->spawn;
@@ -152,16 +153,13 @@ static sw_status read_body(scene_loader *state, uint32_t index)
     sw_loader *loader = state->loader;
     const sw_where where = sw_where_item(&state->list, index);
     body_source source;
-    SW_TRY(sw_yaml_read(&where, &body_schema, other_keys, &loader->arena, &source, loader->error));
+    SW_TRY(sw_yaml_read(&where, &body_schema, other_keys, &source));
     SW_TRY(sw_loader_check_name(loader, &where, "model", SW_ITEM_MODEL, source.spawn.model));
     SW_TRY(sw_loader_check_name(loader, &where, "water", SW_ITEM_WATER, source.spawn.water));
-    if (source.spawn.region[0]) {
-        SW_TRY(check_region(loader, &where, source.spawn.region));
-    }
+    SW_TRY(check_region(loader, &where, source.spawn.region));
     SW_TRY(read_channels(loader, &where, &source));
     sw_warn_of_body(loader, &where, &source.spawn);
-    return sw_where_blame(&where, place_bodies(state, &source, index, loader->error),
-                          loader->error);
+    return sw_where_blame(&where, place_bodies(state, &source, loader->error));
 }
 
 static int compare_names(const void *a, const void *b)
@@ -178,16 +176,21 @@ static int compare_placed(const void *a, const void *b)
 static sw_status index_names(scene_loader *state)
 {
     const uint32_t count = state->scene->body_count;
-    for (uint32_t i = 0; i < count; i++) {
-        state->placed[i].name = state->scene->bodies[i].spawn.name;
+    state->placed = sw_arena_alloc(&state->loader->arena, count, sizeof *state->placed);
+    if (!state->placed) {
+        return sw_fail_memory(state->loader->error);
+    }
+    for (uint32_t i = 0, item = 0; i < count; i++) {
+        item += i == state->ends[item];
+        state->placed[i] = (placed){state->scene->bodies[i].spawn.name, i, item};
     }
     qsort(state->placed, count, sizeof *state->placed, compare_placed);
     for (uint32_t i = 1; i < count; i++) {
         const placed *second = &state->placed[i];
         if (second->name[0] && compare_names(second - 1, second) == 0) {
             const sw_where where = sw_where_item(&state->list, second->item);
-            return sw_fail_at(&where, state->loader->error, SW_INVALID,
-                              "name: bodies[%u] is also \"%s\"", second[-1].item, second->name);
+            return sw_fail_at(&where, SW_INVALID, "name: bodies[%u] is also \"%s\"",
+                              second[-1].item, second->name);
         }
     }
     return SW_OK;
@@ -198,7 +201,7 @@ static sw_status find_body(const scene_loader *state, const sw_where *where, boo
                            uint32_t *number)
 {
     char name[SW_NAME_SIZE];
-    SW_TRY(sw_yaml_read_name(where, name, state->loader->error));
+    SW_TRY(sw_yaml_read_name(where, name));
     const uint32_t count = state->scene->body_count;
     const placed *found =
         bsearch(&(placed){.name = name}, state->placed, count, sizeof *found, compare_names);
@@ -212,9 +215,7 @@ static sw_status find_body(const scene_loader *state, const sw_where *where, boo
             sw_suggestion_offer(&suggestion, state->placed[i].name);
         }
     }
-    char message[SW_NAME_SIZE + 32];
-    snprintf(message, sizeof message, "no body is named \"%s\"", name);
-    return sw_where_suggest(where, message, &suggestion, state->loader->error);
+    return refuse_name(where, "body", &suggestion);
 }
 
 static sw_status link_carrier(const scene_loader *state, const placed *rider)
@@ -227,7 +228,7 @@ static sw_status link_carrier(const scene_loader *state, const placed *rider)
     uint32_t carrier;
     SW_TRY(find_body(state, &where, false, &carrier));
     if (carrier == rider->body + 1) {
-        return sw_fail_at(&where, state->loader->error, SW_INVALID, "a body cannot carry itself");
+        return sw_fail_at(&where, SW_INVALID, "a body cannot carry itself");
     }
     state->scene->bodies[rider->body].carrier = carrier;
     return SW_OK;
@@ -238,8 +239,7 @@ static sw_status read_between(const scene_loader *state, const sw_where *joint, 
     const sw_where between = sw_where_key(joint, "between");
     const uint32_t count = between.node->count;
     if (between.node->kind != SW_NODE_LIST || count < 1 || count > 2) {
-        return sw_where_unexpected(&between, "two bodies, or one to join to the world",
-                                   state->loader->error);
+        return sw_where_unexpected(&between, "two bodies, or one to join to the world");
     }
     for (uint32_t i = 0; i < count; i++) {
         const sw_where name = sw_where_item(&between, i);
@@ -248,25 +248,16 @@ static sw_status read_between(const scene_loader *state, const sw_where *joint, 
         def->bodies[i] = number;
     }
     if (def->bodies[0] == def->bodies[1]) {
-        return sw_fail_at(&between, state->loader->error, SW_INVALID,
-                          "a body cannot be joined to itself");
+        return sw_fail_at(&between, SW_INVALID, "a body cannot be joined to itself");
     }
     return SW_OK;
-}
-
-static sw_status read_joint(const scene_loader *state, const sw_where *where, sw_joint_def *def)
-{
-    SW_TRY(sw_read_joint_keys(state->loader, where, def));
-    SW_TRY(read_between(state, where, def));
-    return sw_where_blame(where, sw_complete_joint(state->scene, def, state->loader->error),
-                          state->loader->error);
 }
 
 static sw_status read_joints(const scene_loader *state)
 {
     sw_error *error = state->loader->error;
     const sw_where list = sw_where_key(&state->loader->root, "joints");
-    SW_TRY(sw_where_list(&list, SW_MAX_JOINTS, error));
+    SW_TRY(sw_where_list(&list, SW_MAX_JOINTS));
     sw_scene *scene = state->scene;
     scene->joints = calloc(list.node->count + 1, sizeof *scene->joints);
     if (!scene->joints) {
@@ -274,25 +265,12 @@ static sw_status read_joints(const scene_loader *state)
     }
     for (uint32_t i = 0; i < list.node->count; i++) {
         const sw_where item = sw_where_item(&list, i);
-        SW_TRY(read_joint(state, &item, &scene->joints[scene->joint_count++]));
+        sw_joint_def *def = &scene->joints[scene->joint_count++];
+        SW_TRY(sw_read_joint_keys(&item, def));
+        SW_TRY(read_between(state, &item, def));
+        SW_TRY(sw_where_blame(&item, sw_complete_joint(scene, def, error)));
     }
     return SW_OK;
-}
-
-static sw_status load(scene_loader *state)
-{
-    SW_TRY(sw_where_list(&state->list, SW_MAX_BODIES, state->loader->error));
-    if (!SW_RESERVE(state->placed, state->placed_capacity, state->list.node->count + 1U)) {
-        return sw_fail_memory(state->loader->error);
-    }
-    for (uint32_t i = 0; i < state->list.node->count; i++) {
-        SW_TRY(read_body(state, i));
-    }
-    SW_TRY(index_names(state));
-    for (uint32_t i = 0; i < state->scene->body_count; i++) {
-        SW_TRY(link_carrier(state, &state->placed[i]));
-    }
-    return read_joints(state);
 }
 
 sw_status sw_load_scene(sw_loader *loader)
@@ -300,7 +278,18 @@ sw_status sw_load_scene(sw_loader *loader)
     scene_loader state = {.loader = loader,
                           .scene = sw_world_edit_scene(loader->world),
                           .list = sw_where_key(&loader->root, "bodies")};
-    const sw_status status = load(&state);
-    free(state.placed);
-    return status;
+    SW_TRY(sw_where_list(&state.list, SW_MAX_BODIES));
+    state.ends = sw_arena_alloc(&loader->arena, state.list.node->count, sizeof *state.ends);
+    if (!state.ends) {
+        return sw_fail_memory(loader->error);
+    }
+    for (uint32_t i = 0; i < state.list.node->count; i++) {
+        SW_TRY(read_body(&state, i));
+        state.ends[i] = state.scene->body_count;
+    }
+    SW_TRY(index_names(&state));
+    for (uint32_t i = 0; i < state.scene->body_count; i++) {
+        SW_TRY(link_carrier(&state, &state.placed[i]));
+    }
+    return read_joints(&state);
 }

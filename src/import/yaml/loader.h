@@ -15,11 +15,14 @@ typedef struct sw_model_warnings {
 
 typedef struct sw_loader {
     sw_world *world;
+    sw_node tree;
     sw_where root;
     sw_arena arena;
     sw_error *error;
     double caves_min[3], caves_max[3];    /* around every dry volume; empty if there is none */
     SW_LIST_OF(sw_model_warnings) warned; /* in order */
+    SW_LIST_OF(struct sw_file_change)
+    changes; /* of the timeline, until they are sorted and added */
 } sw_loader;
 
 /* When a water of the file is there. */
@@ -56,7 +59,7 @@ sw_status sw_drop_scenery_warnings(sw_loader *loader);
 sw_status sw_load_timeline(sw_loader *loader, const sw_file_water *waters, size_t water_count);
 
 /* Reads all of a joint but `between`. A point that is not stated is NaN. */
-sw_status sw_read_joint_keys(sw_loader *loader, const sw_where *where, sw_joint_def *def);
+sw_status sw_read_joint_keys(const sw_where *where, sw_joint_def *def);
 
 /* Once its bodies are known: puts the world second, fills in unstated points, and checks them. */
 sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error);

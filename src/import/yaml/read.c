@@ -17,15 +17,15 @@ static bool is_text(const sw_node *node)
     return node->kind == SW_NODE_PLAIN || node->kind == SW_NODE_QUOTED;
 }
 
-sw_status sw_yaml_read_name(const sw_where *where, char name[SW_NAME_SIZE], sw_error *error)
+sw_status sw_yaml_read_name(const sw_where *where, char name[SW_NAME_SIZE])
 {
     if (!is_text(where->node) || !where->node->text[0]) {
-        return sw_where_unexpected(where, "a name", error);
+        return sw_where_unexpected(where, "a name");
     }
-    return sw_where_blame(where, sw_name_copy(name, where->node->text, error), error);
+    return sw_where_blame(where, sw_name_copy(name, where->node->text, where->error));
 }
 
-static sw_status read_bool(const sw_where *where, double *value, sw_error *error)
+static sw_status read_bool(const sw_where *where, double *value)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
     for (size_t i = 0; where->node->kind == SW_NODE_PLAIN && i < SW_COUNT(words); i++) {
@@ -34,7 +34,7 @@ static sw_status read_bool(const sw_where *where, double *value, sw_error *error
             return SW_OK;
         }
     }
-    return sw_where_unexpected(where, "true or false", error);
+    return sw_where_unexpected(where, "true or false");
 }
 
 /* The list under that key in the nearest mapping around `where` that has one, or NULL. */
@@ -56,12 +56,12 @@ static const char *name_of_item(const sw_node *list, uint32_t index)
     return is_text(name) ? name->text : "";
 }
 
-sw_status sw_yaml_check_unique(const sw_where *list, sw_arena *arena, sw_error *error)
+sw_status sw_yaml_check_unique(const sw_where *list)
 {
     const uint32_t count = list->node->count;
-    sw_keyed *names = sw_arena_alloc(arena, 2 * (size_t)count, sizeof *names);
+    sw_keyed *names = sw_arena_alloc(list->arena, 2 * (size_t)count, sizeof *names);
     if (!names) {
-        return sw_fail_memory(error);
+        return sw_fail_memory(list->error);
     }
     for (uint32_t i = 0; i < count; i++) {
         names[i] = (sw_keyed){sw_name_key(name_of_item(list->node, i)), i};
@@ -71,15 +71,14 @@ sw_status sw_yaml_check_unique(const sw_where *list, sw_arena *arena, sw_error *
         const char *name = name_of_item(list->node, names[i].index);
         if (name[0] && names[i].key == names[i - 1].key) {
             const sw_where item = sw_where_item(list, names[i].index);
-            return sw_fail_at(&item, error, SW_INVALID, "name: %s[%u] is also \"%s\"", list->key,
+            return sw_fail_at(&item, SW_INVALID, "name: %s[%u] is also \"%s\"", list->key,
                               names[i - 1].index, name);
         }
     }
     return SW_OK;
 }
 
-static sw_status read_choice(const sw_where *where, const sw_field *field, double *value,
-                             sw_error *error)
+static sw_status read_choice(const sw_where *where, const sw_field *field, double *value)
 {
     const sw_node *list = list_around(where, field->more_choices);
     const char *word = is_text(where->node) ? where->node->text : "";
@@ -108,20 +107,19 @@ static sw_status read_choice(const sw_where *where, const sw_field *field, doubl
         snprintf(wanted + used, sizeof wanted - used, "%s%s", separator, choice);
         separator = ", ";
     }
-    return sw_where_unexpected(where, wanted, error);
+    return sw_where_unexpected(where, wanted);
 }
 
-static sw_status read_number(const sw_where *where, const sw_field *field, double *value,
-                             sw_error *error)
+static sw_status read_number(const sw_where *where, const sw_field *field, double *value)
 {
     if (field->type == SW_FIELD_BOOL) {
-        return read_bool(where, value, error);
+        return read_bool(where, value);
     }
     if (field->type == SW_FIELD_ENUM) {
-        return read_choice(where, field, value, error);
+        return read_choice(where, field, value);
     }
     if (where->node->kind != SW_NODE_PLAIN) {
-        return sw_where_unexpected(where, "a number", error);
+        return sw_where_unexpected(where, "a number");
     }
     const char *text = where->node->text;
     const char *end;
@@ -131,25 +129,25 @@ static sw_status read_number(const sw_where *where, const sw_field *field, doubl
         *value = NAN;
     } else if (*end) {
         return sw_where_unexpected(
-            where, *end == ',' ? "a number with a decimal point and no commas" : "a number", error);
+            where, *end == ',' ? "a number with a decimal point and no commas" : "a number");
     }
-    return sw_where_blame(where, sw_field_check(field, *value, error), error);
+    return sw_where_blame(where, sw_field_check(field, *value, where->error));
 }
 
-sw_status sw_yaml_read_number(const sw_where *where, double *value, sw_error *error)
+sw_status sw_yaml_read_number(const sw_where *where, double *value)
 {
     static const sw_field any = {.type = SW_FIELD_F64, SW_WITHIN(DBL_MAX)};
-    return read_number(where, &any, value, error);
+    return read_number(where, &any, value);
 }
 
-static sw_status normalise(const sw_where *where, double *values, size_t count, sw_error *error)
+static sw_status normalise(const sw_where *where, double *values, size_t count)
 {
     double squares = 0.0;
     for (size_t i = 0; i < count; i++) {
         squares += values[i] * values[i];
     }
     if (squares < 1e-12) {
-        return sw_fail_at(where, error, SW_INVALID, "must not be all zeros");
+        return sw_fail_at(where, SW_INVALID, "must not be all zeros");
     }
     for (size_t i = 0; i < count; i++) {
         values[i] /= sqrt(squares);
@@ -157,8 +155,7 @@ static sw_status normalise(const sw_where *where, double *values, size_t count, 
     return SW_OK;
 }
 
-static sw_status read_numbers(const sw_where *where, const sw_field *field, void *owner,
-                              sw_error *error)
+static sw_status read_numbers(const sw_where *where, const sw_field *field, void *owner)
 {
     double values[16] = {0};
     const size_t count = field->bytes / sw_field_unit(field);
@@ -167,14 +164,14 @@ static sw_status read_numbers(const sw_where *where, const sw_field *field, void
     if (!lone && (where->node->kind != SW_NODE_LIST || where->node->count != count)) {
         char wanted[32];
         snprintf(wanted, sizeof wanted, "a list of %u numbers", (unsigned)count);
-        return sw_where_unexpected(where, wanted, error);
+        return sw_where_unexpected(where, wanted);
     }
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = lone ? *where : sw_where_item(where, i);
-        SW_TRY(read_number(&item, field, &values[i], error));
+        SW_TRY(read_number(&item, field, &values[i]));
     }
     if (field->unit) {
-        SW_TRY(normalise(where, values, count, error));
+        SW_TRY(normalise(where, values, count));
     }
     for (size_t i = 0; i < count; i++) {
         sw_field_set(field, owner, i, values[i]);
@@ -183,7 +180,7 @@ static sw_status read_numbers(const sw_where *where, const sw_field *field, void
 }
 
 /* One bit's number, a list of them, "all", or {except: ...} with one of those. */
-static sw_status read_bit_set(const sw_where *where, uint32_t *bits, sw_error *error)
+static sw_status read_bit_set(const sw_where *where, uint32_t *bits)
 {
     static const sw_field bit_number = {.type = SW_FIELD_U32, .max = 31};
     const sw_node *node = where->node;
@@ -193,32 +190,32 @@ static sw_status read_bit_set(const sw_where *where, uint32_t *bits, sw_error *e
     }
     if (node->kind == SW_NODE_MAP && node->count == 1 && sw_node_find(node, "except")) {
         const sw_where except = sw_where_key(where, "except");
-        SW_TRY(read_bit_set(&except, bits, error));
+        SW_TRY(read_bit_set(&except, bits));
         *bits = ~*bits;
         return SW_OK;
     }
     const bool lone = node->kind == SW_NODE_PLAIN && !isalpha((unsigned char)node->text[0]);
     if (!lone && node->kind != SW_NODE_LIST) {
-        return sw_where_unexpected(where, "a list of numbers from 0 to 31, all, or {except: [...]}",
-                                   error);
+        return sw_where_unexpected(where,
+                                   "a list of numbers from 0 to 31, all, or {except: [...]}");
     }
     *bits = 0;
     for (uint32_t i = 0; i < (lone ? 1 : node->count); i++) {
         const sw_where item = lone ? *where : sw_where_item(where, i);
         double number = 0.0;
-        SW_TRY(read_number(&item, &bit_number, &number, error));
+        SW_TRY(read_number(&item, &bit_number, &number));
         *bits |= UINT32_C(1) << (unsigned)number;
     }
     return SW_OK;
 }
 
 /* Joins a file's name to the folder of the world file; NULL if memory ran out. */
-static char *path_beside(const char *world, const char *name, sw_arena *arena)
+static char *path_beside(const sw_where *where, const char *name)
 {
-    const char *slash = name[0] == '/' ? NULL : strrchr(world, '/');
+    const char *world = where->file, *slash = name[0] == '/' ? NULL : strrchr(world, '/');
     const int folder = slash ? (int)(slash + 1 - world) : 0;
     const size_t size = (size_t)folder + strlen(name) + 1;
-    char *path = sw_arena_alloc(arena, size, 1);
+    char *path = sw_arena_alloc(where->arena, size, 1);
     if (path) {
         snprintf(path, size, "%.*s%s", folder, world, name);
         for (char *at = path + folder; (at = strchr(at, '\\'));) {
@@ -229,70 +226,65 @@ static char *path_beside(const char *world, const char *name, sw_arena *arena)
 }
 
 /* Files from macOS have their names in NFD, and most editors write NFC. */
-static sw_status read_path(const sw_where *where, sw_arena *arena, void *member, sw_error *error)
+static sw_status read_path(const sw_where *where, void *member)
 {
     const char *name = where->node->text;
     if (!is_text(where->node) || !name[0]) {
-        return sw_where_unexpected(where, "the name of a file", error);
+        return sw_where_unexpected(where, "the name of a file");
     }
-    char *path = path_beside(where->file, name, arena);
+    char *path = path_beside(where, name);
     for (sw_normal_form form = SW_NFC; form <= SW_NFD && path && access(path, F_OK) != 0; form++) {
         char room[SW_NORMAL_NAME_SIZE];
-        char *other = path_beside(where->file, sw_name_normalise(name, form, room), arena);
+        char *other = path_beside(where, sw_name_normalise(name, form, room));
         path = !other || access(other, F_OK) == 0 ? other : path;
     }
     memcpy(member, &path, sizeof path);
-    return path ? SW_OK : sw_fail_memory(error);
+    return path ? SW_OK : sw_fail_memory(where->error);
 }
 
-static sw_status read_items(const sw_where *where, const sw_field *field, sw_arena *arena,
-                            void *owner, sw_error *error)
+static sw_status read_items(const sw_where *where, const sw_field *field, void *owner)
 {
     const bool list = field->type == SW_FIELD_LIST;
     if (list) {
-        SW_TRY(sw_where_expect(where, SW_NODE_LIST, error));
+        SW_TRY(sw_where_expect(where, SW_NODE_LIST));
     }
     const uint32_t count = list ? where->node->count : 1;
-    SW_TRY(sw_where_blame(where, sw_field_check_count(field, count, error), error));
-    char *items = sw_field_make_items(field, owner, count, arena);
+    SW_TRY(sw_where_blame(where, sw_field_check_count(field, count, where->error)));
+    char *items = sw_field_make_items(field, owner, count, where->arena);
     if (!items) {
-        return sw_fail_memory(error);
+        return sw_fail_memory(where->error);
     }
     for (uint32_t i = 0; i < count; i++) {
         const sw_where item = list ? sw_where_item(where, i) : *where;
-        SW_TRY(sw_yaml_read(&item, field->schema, NULL, arena, items + i * field->schema->size,
-                            error));
+        SW_TRY(sw_yaml_read(&item, field->schema, NULL, items + i * field->schema->size));
     }
     const bool of_maps = list && !sw_schema_is_bare(field->schema);
-    return of_maps ? sw_yaml_check_unique(where, arena, error) : SW_OK;
+    return of_maps ? sw_yaml_check_unique(where) : SW_OK;
 }
 
-static sw_status read_field(const sw_where *where, const sw_field *field, sw_arena *arena,
-                            void *owner, sw_error *error)
+static sw_status read_field(const sw_where *where, const sw_field *field, void *owner)
 {
     char *member = (char *)owner + field->offset;
     switch (field->type) {
     case SW_FIELD_NAME:
-        return sw_yaml_read_name(where, member, error);
+        return sw_yaml_read_name(where, member);
     case SW_FIELD_PATH:
-        return read_path(where, arena, member, error);
-    case SW_FIELD_STRUCT:
-        return sw_yaml_read(where, field->schema, NULL, arena, member, error);
+        return read_path(where, member);
     case SW_FIELD_OPTION:
     case SW_FIELD_LIST:
-        return read_items(where, field, arena, owner, error);
+        return read_items(where, field, owner);
     default:
         break;
     }
     if (field->schema) {
-        return sw_yaml_read(where, field->schema, NULL, arena, member, error);
+        return sw_yaml_read(where, field->schema, NULL, member);
     }
     if (field->bit_set) {
-        return read_bit_set(where, (uint32_t *)(void *)member, error);
+        return read_bit_set(where, (uint32_t *)(void *)member);
     }
-    const sw_status status = read_numbers(where, field, owner, error);
+    const sw_status status = read_numbers(where, field, owner);
     if (status != SW_OK && field->hint) {
-        return sw_fail(error, status, "%s; %s", error->message, field->hint);
+        return sw_fail(where->error, status, "%s; %s", where->error->message, field->hint);
     }
     return status;
 }
@@ -303,23 +295,22 @@ static const char *file_key(const sw_field *field)
 }
 
 /* Whether a key that the file states goes with those before it. */
-static sw_status check_counts(const sw_schema *schema, const sw_field *field, void *value,
-                              sw_error *error)
+static sw_status check_counts(const sw_where *map, const sw_schema *schema, const sw_field *field,
+                              void *value)
 {
     sw_field_note_stated(field, value);
     if (!sw_field_suits_kind(field, value)) {
-        return sw_fail(error, SW_INVALID, "%s: only a %s has this key", field->key,
-                       schema->fields[0].choices[__builtin_ctz(field->kinds)]);
+        return sw_fail_at(map, SW_INVALID, "%s: only a %s has this key", field->key,
+                          schema->fields[0].choices[__builtin_ctz(field->kinds)]);
     }
     return sw_field_is_present(field, value)
                ? SW_OK
-               : sw_fail(error, SW_INVALID, "%s: give this or \"%s\", not both", field[-1].key,
-                         field->key);
+               : sw_fail_at(map, SW_INVALID, "%s: give this or \"%s\", not both", field[-1].key,
+                            field->key);
 }
 
 /* A file names bodies, so a field of their IDs is left to the caller. */
-static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_arena *arena,
-                             void *value, sw_error *error)
+static sw_status read_fields(const sw_where *map, const sw_schema *schema, void *value)
 {
     SW_ASSERT(schema->field_count <= 64);
     uint64_t given = 0;
@@ -330,46 +321,41 @@ static sw_status read_fields(const sw_where *map, const sw_schema *schema, sw_ar
             continue;
         }
         if (field->type == SW_FIELD_INLINE) {
-            SW_TRY(read_fields(map, field->schema, arena, (char *)value + field->offset, error));
+            SW_TRY(read_fields(map, field->schema, (char *)value + field->offset));
         } else if (entry.node->kind != SW_NODE_NULL) {
-            SW_TRY(sw_where_blame(map, check_counts(schema, field, value, error), error));
-            SW_TRY(read_field(&entry, field, arena, value, error));
+            SW_TRY(check_counts(map, schema, field, value));
+            SW_TRY(read_field(&entry, field, value));
             given |= 1ULL << i;
         } else if (field->required) {
-            return sw_fail_at(map, error, SW_INVALID, "needs a value for \"%s\"", file_key(field));
+            return sw_fail_at(map, SW_INVALID, "needs a value for \"%s\"", file_key(field));
         }
     }
-    return schema->check ? sw_where_blame(map, schema->check(value, given, error), error) : SW_OK;
+    return schema->check ? sw_where_blame(map, schema->check(value, given, map->error)) : SW_OK;
 }
 
-/* Calls `visit` with each key of a mapping until it returns true. */
-static bool any_key(const sw_schema *schema, const char *const *other_keys,
-                    bool (*visit)(sw_suggestion *, const char *), sw_suggestion *suggestion)
+static bool matches(const char *key, const char *word, sw_suggestion *near)
 {
-    for (size_t i = 0; i < schema->field_count; i++) {
+    if (near) {
+        sw_suggestion_offer(near, key);
+    }
+    return strcmp(key, word) == 0;
+}
+
+/* Whether a mapping takes the word as a key. `near`, unless it is NULL, is offered the keys. */
+static bool is_key(const sw_schema *schema, const char *const *other_keys, const char *word,
+                   sw_suggestion *near)
+{
+    bool found = false;
+    for (size_t i = 0; !found && i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
-        if (field->type == SW_FIELD_INLINE ? any_key(field->schema, NULL, visit, suggestion)
-                                           : !field->hidden && visit(suggestion, file_key(field))) {
-            return true;
-        }
+        found = field->type == SW_FIELD_INLINE
+                    ? is_key(field->schema, NULL, word, near)
+                    : !field->hidden && matches(file_key(field), word, near);
     }
-    for (size_t i = 0; other_keys && other_keys[i]; i++) {
-        if (visit(suggestion, other_keys[i])) {
-            return true;
-        }
+    for (size_t i = 0; !found && other_keys && other_keys[i]; i++) {
+        found = matches(other_keys[i], word, near);
     }
-    return false;
-}
-
-static bool is_word(sw_suggestion *suggestion, const char *key)
-{
-    return strcmp(suggestion->word, key) == 0;
-}
-
-static bool offer(sw_suggestion *suggestion, const char *key)
-{
-    sw_suggestion_offer(suggestion, key);
-    return false;
+    return found;
 }
 
 /* The key that other engines' word for it stands for, if this mapping takes that key. */
@@ -384,8 +370,7 @@ static const char *synonym(const char *word, const sw_schema *schema, const char
         {"box", "shapes"},       {"sphere", "shapes"},  {"mesh", "shapes"},
     };
     for (size_t i = 0; i < SW_COUNT(pairs); i++) {
-        if (strcmp(word, pairs[i][0]) == 0 &&
-            any_key(schema, other_keys, is_word, &(sw_suggestion){.word = pairs[i][1]})) {
+        if (strcmp(word, pairs[i][0]) == 0 && is_key(schema, other_keys, pairs[i][1], NULL)) {
             return pairs[i][1];
         }
     }
@@ -393,39 +378,38 @@ static const char *synonym(const char *word, const sw_schema *schema, const char
 }
 
 static sw_status check_keys(const sw_where *map, const sw_schema *schema,
-                            const char *const *other_keys, sw_error *error)
+                            const char *const *other_keys)
 {
     for (uint32_t i = 0; i < map->node->count; i++) {
         const sw_where key = sw_where_key_itself(map, i);
-        sw_suggestion suggestion = {.word = key.key};
-        if (any_key(schema, other_keys, is_word, &suggestion)) {
+        if (is_key(schema, other_keys, key.key, NULL)) {
             continue;
         }
         if (key.key[0] >= '0' && key.key[0] <= '9') {
-            return sw_fail_at(&key, error, SW_INVALID,
+            return sw_fail_at(&key, SW_INVALID,
                               "unknown key; write numbers with a decimal point and no commas");
         }
         if (strchr(key.key, ':')) {
-            return sw_fail_at(&key, error, SW_INVALID, "unknown key; put a space after the colon");
+            return sw_fail_at(&key, SW_INVALID, "unknown key; put a space after the colon");
         }
-        suggestion.best = synonym(key.key, schema, other_keys);
+        sw_suggestion suggestion = {.word = key.key, .best = synonym(key.key, schema, other_keys)};
         if (!suggestion.best) {
-            any_key(schema, other_keys, offer, &suggestion);
+            is_key(schema, other_keys, key.key, &suggestion);
         }
-        return sw_where_suggest(&key, "unknown key", &suggestion, error);
+        return sw_where_suggest(&key, "unknown key", &suggestion);
     }
     return SW_OK;
 }
 
 sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
-                       const char *const *other_keys, sw_arena *arena, void *value, sw_error *error)
+                       const char *const *other_keys, void *value)
 {
     sw_schema_default(schema, value);
     if (sw_schema_is_bare(schema)) {
-        SW_TRY(read_field(where, &schema->fields[0], arena, value, error));
-        return schema->check ? sw_where_blame(where, schema->check(value, 1, error), error) : SW_OK;
+        SW_TRY(read_field(where, &schema->fields[0], value));
+        return schema->check ? sw_where_blame(where, schema->check(value, 1, where->error)) : SW_OK;
     }
-    SW_TRY(sw_where_expect(where, SW_NODE_MAP, error));
-    SW_TRY(check_keys(where, schema, other_keys, error));
-    return read_fields(where, schema, arena, value, error);
+    SW_TRY(sw_where_expect(where, SW_NODE_MAP));
+    SW_TRY(check_keys(where, schema, other_keys));
+    return read_fields(where, schema, value);
 }

@@ -12,8 +12,9 @@
 #include "kernel/error.h"
 #include "kernel/list.h"
 
-#define FAIL_AT(node, error, status, format, ...)                                                  \
-    sw_fail(error, status, "%u:%u: " format, (node)->line, (node)->column, __VA_ARGS__)
+#define FAIL_AT(b, node, status, ...)                                                              \
+    (sw_error_set((b)->error, status, __VA_ARGS__),                                                \
+     sw_error_locate((b)->error, "%u:%u", (node)->line, (node)->column), status)
 
 typedef struct anchor {
     sw_node node;
@@ -54,15 +55,14 @@ static sw_status next_event(builder *b, yaml_event_t *event)
         place.column = b->source[i] == '\n' ? 1 : place.column + 1;
     }
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t') {
-        return FAIL_AT(&place, b->error, SW_MALFORMED, "syntax error: %s",
-                       "YAML is indented with spaces, not tabs");
+        return FAIL_AT(b, &place, SW_MALFORMED,
+                       "syntax error: YAML is indented with spaces, not tabs");
     }
     if (parser->context) {
-        return FAIL_AT(&place, b->error, SW_MALFORMED,
-                       "syntax error: %s %s that starts on line %zu", parser->problem,
-                       parser->context, parser->context_mark.line + 1);
+        return FAIL_AT(b, &place, SW_MALFORMED, "syntax error: %s %s that starts on line %zu",
+                       parser->problem, parser->context, parser->context_mark.line + 1);
     }
-    return FAIL_AT(&place, b->error, SW_MALFORMED, "syntax error: %s", parser->problem);
+    return FAIL_AT(b, &place, SW_MALFORMED, "syntax error: %s", parser->problem);
 }
 
 static const char *keep_text(builder *b, const unsigned char *text, size_t length)
@@ -93,7 +93,7 @@ static sw_status check_tag(builder *b, const yaml_char_t *tag, const sw_node *no
     }
     return is_known
                ? SW_OK
-               : FAIL_AT(node, b->error, SW_INVALID,
+               : FAIL_AT(b, node, SW_INVALID,
                          "the tag %s is unknown; take it out, and state the value as it is meant",
                          tag);
 }
@@ -107,7 +107,7 @@ static sw_status build_scalar(builder *b, const yaml_event_t *event, sw_node *no
         return sw_fail_memory(b->error);
     }
     if (strlen(node->text) != length) {
-        return FAIL_AT(node, b->error, SW_INVALID, "\"%s\" is followed by a zero byte", node->text);
+        return FAIL_AT(b, node, SW_INVALID, "\"%s\" is followed by a zero byte", node->text);
     }
     node->weight = (uint32_t)length + 1;
     const char *tag = (const char *)event->data.scalar.tag;
@@ -144,7 +144,7 @@ static sw_status push_merged(builder *b, sw_node value)
     for (size_t i = 0; i < (several ? value.count : 1); i++) {
         const sw_node *map = several ? &value.children[i] : &value;
         if (map->kind != SW_NODE_MAP) {
-            return FAIL_AT(map, b->error, SW_INVALID, "only a mapping can be merged with %s", "<<");
+            return FAIL_AT(b, map, SW_INVALID, "only a mapping can be merged with <<");
         }
         for (size_t j = 0; j < 2 * (size_t)map->count; j++) {
             SW_TRY(push(b, map->children[j]));
@@ -159,8 +159,7 @@ static sw_status finish_map(builder *b, size_t base)
     const size_t own = b->stack.count - base;
     for (size_t i = base; i < base + own; i += 2) {
         if (!sw_node_is_scalar(&b->stack.at[i])) {
-            return FAIL_AT(&b->stack.at[i], b->error, SW_INVALID, "%s",
-                           "a key must be a plain word");
+            return FAIL_AT(b, &b->stack.at[i], SW_INVALID, "a key must be a plain word");
         }
         if (strcmp(b->stack.at[i].text, "<<") == 0) {
             SW_TRY(push_merged(b, b->stack.at[i + 1]));
@@ -177,8 +176,8 @@ static sw_status finish_map(builder *b, size_t base)
     for (size_t i = 0; i < all; i += 2) {
         const bool repeated = i > 0 && sw_name_compare(before.text, pairs[i].text) == 0;
         if (repeated && pairs[i].count < own) {
-            return FAIL_AT(&pairs[i], b->error, SW_INVALID,
-                           "%s: duplicate key; it is also on line %u", pairs[i].text, before.line);
+            return FAIL_AT(b, &pairs[i], SW_INVALID, "%s: duplicate key; it is also on line %u",
+                           pairs[i].text, before.line);
         }
         before = pairs[i];
         if (!repeated && strcmp(pairs[i].text, "<<") != 0) {
@@ -193,14 +192,15 @@ static sw_status finish_map(builder *b, size_t base)
 
 static sw_status refuse_depth(builder *b, const sw_node *node)
 {
-    return FAIL_AT(node, b->error, SW_LIMIT, "nested deeper than the limit of %d levels",
+    return FAIL_AT(b, node, SW_LIMIT, "nested deeper than the limit of %d levels",
                    SW_MAX_WORLD_DEPTH);
 }
 
 static sw_status build_next(builder *b, unsigned depth, sw_node *node, bool *ended);
 
-static sw_status build_children(builder *b, unsigned depth, sw_node *node)
+static sw_status build_children(builder *b, sw_node_kind kind, unsigned depth, sw_node *node)
 {
+    node->kind = (uint8_t)kind;
     if (depth == SW_MAX_WORLD_DEPTH) {
         return refuse_depth(b, node);
     }
@@ -215,7 +215,7 @@ static sw_status build_children(builder *b, unsigned depth, sw_node *node)
         node->height = child.height > node->height ? child.height : node->height;
         node->weight += child.weight;
         if (node->weight > SW_MAX_WORLD_FILE) {
-            return FAIL_AT(node, b->error, SW_LIMIT,
+            return FAIL_AT(b, node, SW_LIMIT,
                            "with its aliases written out, this is larger than the limit of %u MB",
                            SW_MAX_WORLD_FILE >> 20);
         }
@@ -264,7 +264,7 @@ static sw_status build_alias(builder *b, const char *name, unsigned depth, sw_no
     const anchor *found;
     HASH_FIND_STR(b->anchors, name, found);
     if (!found) {
-        return FAIL_AT(node, b->error, SW_INVALID, "no anchor &%s ends before this alias", name);
+        return FAIL_AT(b, node, SW_INVALID, "no anchor &%s ends before this alias", name);
     }
     if (depth + found->node.height > SW_MAX_WORLD_DEPTH) {
         return refuse_depth(b, node);
@@ -275,26 +275,19 @@ static sw_status build_alias(builder *b, const char *name, unsigned depth, sw_no
 
 static sw_status build_from(builder *b, const yaml_event_t *event, unsigned depth, sw_node *node)
 {
-    switch (event->type) {
-    case YAML_ALIAS_EVENT:
+    if (event->type == YAML_ALIAS_EVENT) {
         return build_alias(b, (const char *)event->data.alias.anchor, depth, node);
-    case YAML_SCALAR_EVENT:
-        SW_TRY(check_tag(b, event->data.scalar.tag, node));
-        SW_TRY(build_scalar(b, event, node));
-        return set_anchor(b, event->data.scalar.anchor, node);
-    case YAML_SEQUENCE_START_EVENT:
-        SW_TRY(check_tag(b, event->data.sequence_start.tag, node));
-        node->kind = SW_NODE_LIST;
-        SW_TRY(build_children(b, depth, node));
-        return set_anchor(b, event->data.sequence_start.anchor, node);
-    case YAML_MAPPING_START_EVENT:
-        SW_TRY(check_tag(b, event->data.mapping_start.tag, node));
-        node->kind = SW_NODE_MAP;
-        SW_TRY(build_children(b, depth, node));
-        return set_anchor(b, event->data.mapping_start.anchor, node);
-    default:
+    }
+    const bool list = event->type == YAML_SEQUENCE_START_EVENT;
+    const bool scalar = event->type == YAML_SCALAR_EVENT;
+    if (!list && !scalar && event->type != YAML_MAPPING_START_EVENT) {
         return SW_OK; /* the edge of a stream or a document stands as a null */
     }
+    /* The data of all three starts with an anchor and a tag. */
+    SW_TRY(check_tag(b, event->data.scalar.tag, node));
+    SW_TRY(scalar ? build_scalar(b, event, node)
+                  : build_children(b, list ? SW_NODE_LIST : SW_NODE_MAP, depth, node));
+    return set_anchor(b, event->data.scalar.anchor, node);
 }
 
 static sw_status build_next(builder *b, unsigned depth, sw_node *node, bool *ended)
@@ -316,7 +309,7 @@ static sw_status build_stream(builder *b, sw_node *root)
         sw_node node;
         SW_TRY(build_next(b, 0, &node, &ended));
         if (node.kind != SW_NODE_NULL && root->kind != SW_NODE_NULL) {
-            return FAIL_AT(&node, b->error, SW_INVALID, "%s", "a second document; a world is one");
+            return FAIL_AT(b, &node, SW_INVALID, "a second document; a world is one");
         }
         *root = node.kind == SW_NODE_NULL ? *root : node;
     }

@@ -1,4 +1,5 @@
-/* A node of a world file together with the way to it, for messages that say where. */
+/* A node of a world file together with the way to it, for messages that say where. What fails
+ * here, or in reading a node, sets that node's `error`. */
 #ifndef SW_IMPORT_YAML_WHERE_H
 #define SW_IMPORT_YAML_WHERE_H
 
@@ -8,6 +9,8 @@
 
 typedef struct sw_where {
     const char *file;
+    sw_arena *arena; /* for what is read from it */
+    sw_error *error; /* never NULL */
     const sw_node *node;
     const struct sw_where *parent; /* which must outlive this */
     const char *key;               /* NULL for an item of a list */
@@ -28,23 +31,23 @@ void sw_where_describe(const sw_where *where, char *text, size_t size);
 
 /* Puts the place in front of a failure's message, and returns `status`. A message that starts with
  * keys, as in "path[2].width: ...", is placed at those keys. */
-sw_status sw_where_blame(const sw_where *where, sw_status status, sw_error *error);
+sw_status sw_where_blame(const sw_where *where, sw_status status);
 
-#define sw_fail_at(where, error, status, ...)                                                      \
-    (sw_error_set((error), (status), __VA_ARGS__), sw_where_blame((where), (status), (error)),     \
+#define sw_fail_at(where, status, ...)                                                             \
+    (sw_error_set((where)->error, (status), __VA_ARGS__), sw_where_blame((where), (status)),       \
      (sw_status)(status))
 
 /* Fails with `message`, followed by the suggestion if there is one. */
 sw_status sw_where_suggest(const sw_where *where, const char *message,
-                           const sw_suggestion *suggestion, sw_error *error);
+                           const sw_suggestion *suggestion);
 
 /* Fails unless the node is of this kind, a list or a map, or is null. */
-sw_status sw_where_expect(const sw_where *where, sw_node_kind kind, sw_error *error);
+sw_status sw_where_expect(const sw_where *where, sw_node_kind kind);
 
 /* Fails unless the node is a list of at most `limit` items, or is null. */
-sw_status sw_where_list(const sw_where *where, uint32_t limit, sw_error *error);
+sw_status sw_where_list(const sw_where *where, uint32_t limit);
 
 /* Fails with "expected `wanted`, found ...". */
-sw_status sw_where_unexpected(const sw_where *where, const char *wanted, sw_error *error);
+sw_status sw_where_unexpected(const sw_where *where, const char *wanted);
 
 #endif
