@@ -9,8 +9,7 @@ typedef struct watched {
     sw_sim *sim;
     sw_writer packet;
     sw_nearest nearest;
-    sw_trails trails;
-    sw_load_history load;
+    sw_inspector_history history;
 } watched;
 
 static void answer_frame(void *user)
@@ -20,10 +19,10 @@ static void answer_frame(void *user)
                                       .target = {500, 500},
                                       .reach = 100,
                                       .layers = SW_DEBUG_EVERYTHING,
-                                      .waters = {1}};
+                                      .waters = {1},
+                                      .history = &world->history};
     world->packet.size = 0;
-    sw_packet_frame(&world->packet, world->sim, &request, &world->nearest, &world->trails,
-                    &world->load);
+    sw_packet_frame(&world->packet, world->sim, &request, &world->nearest);
 }
 
 static void answer_tile(void *user)

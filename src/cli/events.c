@@ -1,5 +1,4 @@
-#include "cli/events.h"
-
+/* The event lines of simulate and watch. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -13,7 +12,7 @@ static void print_json(const cli_event_lines *lines, const sw_event *event)
     json_t *line =
         json_pack("{sI ss so ss}", "tick", (json_int_t)event->tick, "event", type->name, "body",
                   cli_json_id(event->body), "name", lines->name_of(lines->source, event->body));
-    json_object_set_new(line, "position", cli_json_doubles(event->position, 3));
+    json_object_set_new(line, "position", sw_json_doubles(event->position, 3));
     cli_json_add(line, type->schema, event);
     if (json_object_get(line, "water")) {
         const char *water = sw_water_name(sw_world_water(lines->world), event->water);

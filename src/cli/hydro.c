@@ -1,5 +1,5 @@
+#include "cli/hydro/hydro.h"
 #include "cli/cli.h"
-#include "cli/hydro/curve.h"
 #include "cli/output.h"
 #include "content/world.h"
 #include "kernel/vec.h"
@@ -79,7 +79,7 @@ static void print_json(const sw_model *model, const cli_statics *statics)
     json_t *curve = json_array();
     for (int i = 0; i < CLI_HEELS && !isnan(statics->gm); i += CLI_REPORTED_HEELS) {
         json_array_append_new(curve, json_pack("{si so}", "heel", i * CLI_HEEL_STEP, "arm",
-                                               cli_json_number(statics->arms[i])));
+                                               sw_json_number(statics->arms[i])));
     }
     const sw_geometry *geometry = &model->def->geometry;
     const sw_reduction *lost = &geometry->reduction;
@@ -89,9 +89,9 @@ static void print_json(const sw_model *model, const cli_statics *statics)
                                         lost->volume_error, "arm_error", lost->arm_error);
     cli_print_json(json_pack(
         "{sf sf so so sf sf sf so so sb si so}", "volume", statics->capacity, "mass", model->mass,
-        "waterline", cli_json_number(statics->waterline), "draft", cli_json_number(statics->draft),
+        "waterline", sw_json_number(statics->waterline), "draft", sw_json_number(statics->draft),
         "displaced", statics->displaced, "trim", statics->trim, "heel", statics->rest_heel, "gm",
-        cli_json_number(statics->gm), "gz", curve, "sinks", statics->sinks, "triangles",
+        sw_json_number(statics->gm), "gz", curve, "sinks", statics->sinks, "triangles",
         (int)geometry->hull.triangle_count, "reduction", reduction));
 }
 

@@ -2,14 +2,14 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+#include "cli/bots.h"
 #include "cli/cli.h"
-#include "cli/crowd.h"
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
 typedef struct load_options {
-    cli_crowd_def crowd; /* first, and its `remote` first, for cli_remote_argp */
+    cli_bots_def bots; /* first, and its `remote` first, for cli_remote_argp */
     double seconds;
     bool json;
 } load_options;
@@ -17,55 +17,38 @@ typedef struct load_options {
 #define IN(member) SW_OPTION_IN(load_options, member)
 
 static const sw_option option_table[] = {
-    {"clients", "N", "How many clients (default 16, at most 1024)", IN(crowd.clients), 1,
+    {"clients", "N", "How many clients (default 16, at most 1024)", IN(bots.clients), 1,
      SW_MAX_CLIENTS},
     {"seconds", "S", "How long, once all have joined (default 10)", IN(seconds), 0.1, 86400.0},
-    {"radius", "M", "Each sees bodies within M metres (default 1000)", IN(crowd.radius), 0.001,
-     1e9},
-    {"queries", "N", "Surface queries a second from each (default 10)", IN(crowd.queries), 0.0,
+    {"radius", "M", "Each sees bodies within M metres (default 1000)", IN(bots.radius), 0.001, 1e9},
+    {"queries", "N", "Surface queries a second from each (default 10)", IN(bots.queries), 0.0,
      480.0},
-    {"churn", "N", "Replace N clients each second (default 0)", IN(crowd.churn), 0.0, 100.0},
-    {"predict", NULL, "Predict bodies as a game does, not take plain snapshots", IN(crowd.predict)},
-    {"idle", NULL, "Send no controls, so that the world is left as it is", IN(crowd.idle)},
+    {"churn", "N", "Replace N clients each second (default 0)", IN(bots.churn), 0.0, 100.0},
+    {"predict", NULL, "Predict bodies as a game does, not take plain snapshots", IN(bots.predict)},
+    {"idle", NULL, "Send no controls, so that the world is left as it is", IN(bots.idle)},
     {"json", NULL, "Print the report as one JSON object", IN(json)},
     {0},
 };
 
-typedef struct reading {
-    uint64_t ns;
-    sw_server_status server;
-    cli_crowd_totals crowd;
-} reading;
-
-static sw_status take_reading(cli_crowd *crowd, reading *out, sw_error *error)
+static void report(const load_options *options, const cli_bots_totals *was,
+                   const cli_bots_totals *now)
 {
-    out->crowd = cli_crowd_count(crowd);
-    SW_TRY(cli_crowd_status(crowd, &out->server, error));
-    out->ns = sw_now_ns();
-    return SW_OK;
-}
-
-static void report(const load_options *options, const reading *from, const reading *to,
-                   uint32_t fewest_bodies)
-{
-    const double seconds = (double)(to->ns - from->ns) * 1e-9;
-    const double client_seconds = seconds * options->crowd.clients;
-    const cli_crowd_totals *was = &from->crowd;
-    const cli_crowd_totals *now = &to->crowd;
+    const double seconds = (double)(now->ns - was->ns) * 1e-9;
+    const double client_seconds = seconds * options->bots.clients;
     const struct {
         const char *key, *label;
         int decimals;
         double value;
     } rows[] = {
-        {"clients", "clients", 0, options->crowd.clients},
+        {"clients", "clients", 0, options->bots.clients},
         {"seconds", "seconds", 1, seconds},
-        {"bodies", "bodies", 0, to->server.bodies},
-        {"fewest_in_view", "fewest bodies in a client's view", 0, fewest_bodies},
+        {"bodies", "bodies", 0, now->server.bodies},
+        {"fewest_in_view", "fewest bodies in a client's view", 0, now->fewest_bodies},
         {"ticks_per_second", "ticks a second", 2,
-         (double)(to->server.tick - from->server.tick) / seconds},
-        {"late_ticks", "late ticks", 0, (double)(to->server.late_ticks - from->server.late_ticks)},
-        {"tick_p50_ms", "tick, p50 (ms)", 2, to->server.tick_p50_ms},
-        {"tick_p99_ms", "tick, p99 (ms)", 2, to->server.tick_p99_ms},
+         (double)(now->server.tick - was->server.tick) / seconds},
+        {"late_ticks", "late ticks", 0, (double)(now->server.late_ticks - was->server.late_ticks)},
+        {"tick_p50_ms", "tick, p50 (ms)", 2, now->server.tick_p50_ms},
+        {"tick_p99_ms", "tick, p99 (ms)", 2, now->server.tick_p99_ms},
         {"queries_per_second", "query round trips a second", 0,
          (double)(now->queries - was->queries) / options->seconds},
         {"queries_refused", "queries refused", 0,
@@ -83,7 +66,7 @@ static void report(const load_options *options, const reading *from, const readi
     for (size_t i = 0; i < SW_COUNT(rows); i++) {
         json_object_set_new(object, rows[i].key,
                             rows[i].decimals == 0 ? json_integer((json_int_t)rows[i].value)
-                                                  : cli_json_number(rows[i].value));
+                                                  : sw_json_number(rows[i].value));
         if (!options->json) {
             printf("%-34s %10.*f\n", rows[i].label, rows[i].decimals, rows[i].value);
         }
@@ -95,14 +78,14 @@ static void report(const load_options *options, const reading *from, const readi
     }
 }
 
-static sw_status measure(cli_crowd *crowd, const load_options *options, sw_error *error)
+static sw_status measure(cli_bots **bots, const load_options *options, sw_error *error)
 {
-    reading from;
-    reading to;
-    SW_TRY(take_reading(crowd, &from, error));
-    SW_TRY(cli_crowd_run(crowd, options->seconds, error));
-    SW_TRY(take_reading(crowd, &to, error));
-    report(options, &from, &to, cli_crowd_fewest_bodies(crowd));
+    cli_bots_totals was, now;
+    SW_TRY(cli_bots_start(&options->bots, bots, error));
+    SW_TRY(cli_bots_read(*bots, &was, error));
+    SW_TRY(cli_bots_run(*bots, options->seconds, error));
+    SW_TRY(cli_bots_read(*bots, &now, error));
+    report(options, &was, &now);
     return SW_OK;
 }
 
@@ -126,16 +109,13 @@ int cli_load(int argc, char **argv)
                "server with a key needs a reusable token.",
         .child = &cli_remote_argp,
     };
-    load_options options = {.crowd = {.clients = 16, .queries = 10.0}, .seconds = 10.0};
+    load_options options = {.bots = {.clients = 16, .queries = 10.0}, .seconds = 10.0};
     sw_options_parse(&line, argc, argv, &options);
     allow_more_files();
 
-    cli_crowd *crowd;
+    cli_bots *bots;
     sw_error error;
-    if (cli_crowd_gather(&options.crowd, &crowd, &error) != SW_OK) {
-        return cli_fail_remote(&error);
-    }
-    const sw_status status = measure(crowd, &options, &error);
-    cli_crowd_destroy(crowd);
+    const sw_status status = measure(&bots, &options, &error);
+    cli_bots_destroy(bots);
     return status == SW_OK ? SW_EXIT_DONE : cli_fail_remote(&error);
 }

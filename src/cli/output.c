@@ -1,36 +1,12 @@
 #include "cli/output.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "cli/schema_json.h"
 #include "kernel/tables/queries.h"
 #include "sim/support/clock.h"
-
-json_t *cli_json_number(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *cli_json_doubles(const double *values, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(array, cli_json_number(values[i]));
-    }
-    return array;
-}
-
-json_t *cli_json_floats(const float *values, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(array, cli_json_number(values[i]));
-    }
-    return array;
-}
 
 json_t *cli_json_id(uint64_t id)
 {
@@ -55,10 +31,10 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
     if (lines->json) {
         json_t *line = json_pack(
             "{sI sI ss so so so so so}", "tick", (json_int_t)tick, "id", (json_int_t)body->id,
-            "name", body->name, "position", cli_json_doubles(state->position, 3), "rotation",
-            cli_json_floats(state->rotation, 4), "velocity", cli_json_floats(state->velocity, 3),
-            "spin", cli_json_floats(state->spin, 3), "submerged",
-            cli_json_number(body->flotation.submerged));
+            "name", body->name, "position", sw_json_doubles(state->position, 3), "rotation",
+            sw_json_floats(state->rotation, 4), "velocity", sw_json_floats(state->velocity, 3),
+            "spin", sw_json_floats(state->spin, 3), "submerged",
+            sw_json_number(body->flotation.submerged));
         if (body->detail && (body->detail->floodwater > 0.0 || body->detail->hole_count > 0)) {
             cli_json_add(line, &sw_flooding_schema, body->detail);
         }

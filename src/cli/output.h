@@ -2,13 +2,12 @@
 #ifndef SW_CLI_OUTPUT_H
 #define SW_CLI_OUTPUT_H
 
-#include <jansson.h>
 #include <seaway/body.h>
+#include <seaway/world.h>
+#include <stdio.h>
 
-/* A number that round-trips, or null if it is not finite. */
-json_t *cli_json_number(double value);
-json_t *cli_json_doubles(const double *values, size_t count);
-json_t *cli_json_floats(const float *values, size_t count);
+#include "program/json.h"
+
 json_t *cli_json_id(uint64_t id);     /* null for 0 */
 json_t *cli_json_hash(uint64_t hash); /* 16 hex digits */
 
@@ -33,5 +32,21 @@ typedef struct cli_progress {
 
 void cli_progress_show(cli_progress *progress, uint64_t done, uint64_t total);
 void cli_progress_clear(cli_progress *progress);
+
+/* For scripts or for people. `result` is an object, or an array of objects with the same keys. */
+void cli_print_result(json_t *result, bool json);
+
+/* The event lines of simulate and watch. */
+typedef struct cli_event_lines {
+    bool json;
+    const sw_world *world; /* names the waters */
+    const void *source;
+    const char *(*name_of)(const void *source, sw_body_id id); /* "" for one that is gone */
+} cli_event_lines;
+
+void cli_print_events(const cli_event_lines *lines, const sw_event *events, size_t count);
+
+/* For --help. */
+void cli_print_event_kinds(FILE *out);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "cli/plot/map.h"
+#include "cli/plot/plot.h"
 #include "content/world.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
@@ -66,16 +66,16 @@ static sw_status draw(void *values, const sw_world *world, sw_error *error)
              r->time.tick, (double)r->time.tick / sw_world_tick_rate(world),
              sw_world_scene(world)->body_count ? " Orange dots show where bodies start." : "");
 
-    cli_survey survey;
-    SW_TRY(cli_survey_take(world, r->time, only, r->area_given ? r->area : cli_survey_area(world),
-                           r->pixels, &survey, error));
+    cli_raster raster;
+    SW_TRY(cli_raster_sample(world, r->time, only, r->area_given ? r->area : cli_map_area(world),
+                             r->pixels, &raster, error));
     const sw_status status =
-        cli_map_draw(&survey, world, basename(r->world), subtitle, r->output, error);
+        cli_map_draw(&raster, world, basename(r->world), subtitle, r->output, error);
     if (status == SW_OK) {
-        printf("wrote %s: x %g to %g, z %g to %g, %.3g m a pixel\n", r->output, survey.area.min[0],
-               survey.area.max[0], survey.area.min[1], survey.area.max[1], survey.metres_per_pixel);
+        printf("wrote %s: x %g to %g, z %g to %g, %.3g m a pixel\n", r->output, raster.area.min[0],
+               raster.area.max[0], raster.area.min[1], raster.area.max[1], raster.metres_per_pixel);
     }
-    free(survey.spots);
+    free(raster.cells);
     return status;
 }
 

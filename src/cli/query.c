@@ -146,18 +146,18 @@ static json_t *extras(const request *r, const answer *a)
 {
     json_t *fields = json_object();
     if (r->capsule[0] > 0) {
-        json_object_set_new(fields, "immersion", cli_json_number(a->immersion));
+        json_object_set_new(fields, "immersion", sw_json_number(a->immersion));
     }
     if (r->bound) {
-        json_object_set_new(fields, "bound", cli_json_number(a->bound));
+        json_object_set_new(fields, "bound", sw_json_number(a->bound));
     }
     if (r->displace) {
         json_object_set_new(fields, "position",
                             isnan(a->displaced[1]) ? json_null()
-                                                   : cli_json_doubles(a->displaced, 3));
+                                                   : sw_json_doubles(a->displaced, 3));
     }
     if (r->wind) {
-        json_object_set_new(fields, "wind", cli_json_floats(r->source.answers, 3));
+        json_object_set_new(fields, "wind", sw_json_floats(r->source.answers, 3));
     }
     if (r->test) {
         json_object_update_new(fields, json_pack("{ss? so}", "hit", cli_hit_name(a->hit.kind), "id",
@@ -173,10 +173,10 @@ static void print_json(const request *r, const sw_row *point, const sw_sample *s
 {
     json_t *line = json_pack(
         "{sI ss? so so so so}", "tick", (json_int_t)r->source.time.tick, "water",
-        cli_source_water_name(&r->source, sample->water), "height", cli_json_number(sample->height),
-        "normal", sample->water ? cli_json_floats(sample->normal, 3) : json_null(), "velocity",
-        sample->water ? cli_json_floats(sample->velocity, 3) : json_null(), "bed",
-        cli_json_number(sample->bed));
+        cli_source_water_name(&r->source, sample->water), "height", sw_json_number(sample->height),
+        "normal", sample->water ? sw_json_floats(sample->normal, 3) : json_null(), "velocity",
+        sample->water ? sw_json_floats(sample->velocity, 3) : json_null(), "bed",
+        sw_json_number(sample->bed));
     if (point->count == 3) {
         json_object_set_new(line, "wet", json_boolean(sample->flags & SW_SAMPLE_WET));
     }

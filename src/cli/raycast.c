@@ -89,10 +89,10 @@ static void print_json(const cli_source *source, const sw_hit *hit)
         "{sI ss? so ss? so so so so sb}", "tick", (json_int_t)source->time.tick, "hit",
         cli_hit_name(hit->kind), "id", cli_json_id(hit->body), "water",
         cli_source_water_name(source, hit->water), "position",
-        found ? cli_json_doubles(hit->position, 3) : json_null(), "normal",
-        found ? cli_json_floats(hit->normal, 3) : json_null(), "distance",
-        found ? cli_json_number(hit->distance) : json_null(), "local_point",
-        hit->body && hit->detail ? cli_json_doubles(hit->detail->local_point, 3) : json_null(),
+        found ? sw_json_doubles(hit->position, 3) : json_null(), "normal",
+        found ? sw_json_floats(hit->normal, 3) : json_null(), "distance",
+        found ? sw_json_number(hit->distance) : json_null(), "local_point",
+        hit->body && hit->detail ? sw_json_doubles(hit->detail->local_point, 3) : json_null(),
         "provisional", (hit->flags & SW_SAMPLE_PROVISIONAL) != 0));
 }
 

@@ -102,12 +102,7 @@ sw_status cli_remote_connect(const cli_remote *remote, sw_follow follow, sw_clie
     const sw_client_def def = cli_remote_def(remote, follow);
     *client = NULL;
     SW_TRY(sw_client_create(&def, client, error));
-    const sw_status status = cli_remote_join(*client, error);
-    if (status != SW_OK) {
-        sw_client_destroy(*client);
-        *client = NULL;
-    }
-    return status;
+    return cli_remote_join(*client, error);
 }
 
 sw_status cli_remote_wait(sw_client *client, uint64_t ticket, sw_reply *reply, sw_error *error)

@@ -1,5 +1,4 @@
-#include "cli/result.h"
-
+/* Printing a result that is held as JSON, for scripts or for people. */
 #include <stdio.h>
 #include <string.h>
 

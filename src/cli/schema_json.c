@@ -39,7 +39,7 @@ static json_t *of_item(const sw_field *field, const char *owner, size_t index)
     case SW_FIELD_AXIS:
     case SW_FIELD_F32:
     case SW_FIELD_F64:
-        return cli_json_number(number);
+        return sw_json_number(number);
     case SW_FIELD_I32:
         return field->nullable && number == field->null_at ? json_null()
                                                            : json_integer((json_int_t)number);
@@ -108,7 +108,7 @@ void cli_json_add_gear(json_t *object, const sw_body_detail *detail)
         const sw_channel *channel = &detail->channels[i];
         if (channel->kind != SW_CHANNEL_BUTTON) {
             json_object_set_new(json_array_get(json_object_get(object, "channels"), i), "value",
-                                cli_json_number(sw_channel_number(channel->kind, channel->value)));
+                                sw_json_number(sw_channel_number(channel->kind, channel->value)));
         }
     }
 }

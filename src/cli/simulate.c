@@ -2,7 +2,6 @@
 #include <seaway/record.h>
 
 #include "cli/cli.h"
-#include "cli/events.h"
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"

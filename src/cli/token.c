@@ -10,7 +10,6 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "cli/remote.h"
-#include "cli/result.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/labels.h"

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "cli/events.h"
 #include "cli/output.h"
 #include "cli/remote.h"
 #include "client/replica/driver.h"

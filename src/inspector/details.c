@@ -46,7 +46,7 @@ json_t *sw_packet_details(const sw_sim *sim, sw_body_id id)
     json_object_set_new(details, "name", json_string(body.name));
     json_object_set_new(details, "motion", json_string(sw_motion_labels[body.state.motion]));
     json_object_set_new(details, "mass", sw_packet_number(mass));
-    json_object_set_new(details, "velocity", sw_packet_floats(body.state.velocity, 3));
+    json_object_set_new(details, "velocity", sw_json_floats(body.state.velocity, 3));
     json_object_set_new(details, "submerged", sw_packet_number(body.flotation.submerged));
     json_object_set_new(details, "water", water ? json_string(water) : json_null());
     json_object_set_new(details, "pontoons",

@@ -76,7 +76,7 @@ static json_t *describe_sails(const frame *at)
         }
         char id[24];
         snprintf(id, sizeof id, "%" PRIu64, slot->id);
-        json_object_set_new(bodies, id, sw_packet_floats(shares, inputs.traits->sail_count));
+        json_object_set_new(bodies, id, sw_json_floats(shares, inputs.traits->sail_count));
     }
     return bodies;
 }
@@ -84,11 +84,9 @@ static json_t *describe_sails(const frame *at)
 /* Those of one body, or with 0, those near the camera's target. */
 static sw_touch_filter touches_of(const sw_frame_request *request, sw_body_id body)
 {
-    return (sw_touch_filter){request->touches,
-                             request->tick,
-                             body,
-                             {request->target[0], request->target[1]},
-                             request->reach};
+    const double *target = request->target;
+    return (sw_touch_filter){
+        &request->history->touches, request->tick, body, {target[0], target[1]}, request->reach};
 }
 
 static json_t *describe_touches(const frame *at)
@@ -110,7 +108,7 @@ static json_t *describe(const frame *at, const double origin[2], uint32_t client
     return json_pack(
         "{sI s[fff] si sb si so so ss? so so so so}", "tick", (json_int_t)request->tick, "origin",
         origin[0], 0.0, origin[1], "bodyCount", (int)at->table.body_count, "settled",
-        at->nearest->next_slot == 0, "clients", (int)clients, "wind", sw_packet_floats(wind, 3),
+        at->nearest->next_slot == 0, "clients", (int)clients, "wind", sw_json_floats(wind, 3),
         "waveBound", sw_packet_number(bound), "warning", request->warning, "named",
         describe_named(at), "sails", describe_sails(at), "touches", describe_touches(at),
         "selected", at->present ? sw_packet_details(at->sim, request->selected) : json_null());
@@ -203,7 +201,7 @@ static void write_seas(sw_writer *packet, const frame *at, const double origin[2
 }
 
 void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_request *request,
-                     sw_nearest *nearest, const sw_trails *trails, const sw_load_history *load)
+                     sw_nearest *nearest)
 {
     const frame at = {.sim = sim,
                       .water = sw_world_water(sw_sim_world(sim)),
@@ -214,10 +212,11 @@ void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_reques
     const double origin[2] = {SW_SHADER_GRID * trunc(request->target[0] / SW_SHADER_GRID),
                               SW_SHADER_GRID * trunc(request->target[1] / SW_SHADER_GRID)};
     sw_nearest_scan(nearest, sim, request->tick, request->target);
-    sw_packet_begin(packet, describe(&at, origin, load->clients));
+    sw_packet_begin(packet, describe(&at, origin, request->history->load.clients));
     write_bodies(packet, &at);
     write_shapes(packet, &at);
     write_seas(packet, &at, origin);
-    sw_trails_write(trails, request->tick, sw_world_tick_rate(sw_sim_world(sim)), packet);
-    sw_load_history_write(load, packet);
+    sw_trails_write(&request->history->trails, request->tick, sw_world_tick_rate(sw_sim_world(sim)),
+                    packet);
+    sw_load_history_write(&request->history->load, packet);
 }

@@ -26,9 +26,7 @@ typedef struct viewer {
 struct sw_inspector {
     sw_inspector_def def;
     bool trusts_loopback;
-    sw_load_history load;
-    sw_trails trails;
-    sw_recent_touches touches;
+    sw_inspector_history history;
     uint64_t frames;
     viewer viewers[MAX_VIEWERS];
 };
@@ -63,29 +61,8 @@ static uint64_t integer(exchange *with, const char *name, double max)
     return (uint64_t)number(with, name, 0.0, max);
 }
 
-/* A playback has no simulation until it has sought, and may have lost it to damage. */
-static sw_status current_sim(exchange *with, const sw_sim **sim)
+static sw_status answer_model(exchange *with, const sw_sim *sim)
 {
-    const sw_inspector_def *def = &with->inspector->def;
-    if (def->playback && !sw_playback_sim(def->playback)) {
-        SW_TRY(sw_playback_seek(def->playback, def->first_tick, 0, &with->error));
-    }
-    *sim = def->playback ? sw_playback_sim(def->playback) : def->sim;
-    return SW_OK;
-}
-
-static sw_status answer_world(exchange *with)
-{
-    const sw_sim *sim;
-    SW_TRY(current_sim(with, &sim));
-    sw_packet_world(&with->packet, &with->inspector->def, sim);
-    return SW_OK;
-}
-
-static sw_status answer_model(exchange *with)
-{
-    const sw_sim *sim;
-    SW_TRY(current_sim(with, &sim));
     const char *id = sw_http_argument(with->request, "id");
     const sw_model *model = sw_world_model(sw_sim_world(sim), strtoull(id ? id : "", NULL, 16));
     if (!model) {
@@ -95,15 +72,13 @@ static sw_status answer_model(exchange *with)
     return SW_OK;
 }
 
-static sw_status answer_tile(exchange *with)
+static sw_status answer_tile(exchange *with, const sw_sim *sim)
 {
     const double limit = SW_MAX_DISTANCE + 2.0 * MAX_TILE_SIZE;
     const double corner[2] = {number(with, "x", -limit, limit), number(with, "z", -limit, limit)};
     const double size = number(with, "size", 1.0, MAX_TILE_SIZE);
     const uint64_t tick = integer(with, "tick", (double)SW_MAX_TICK);
     SW_TRY(with->error.status);
-    const sw_sim *sim;
-    SW_TRY(current_sim(with, &sim));
     sw_packet_tile(&with->packet, sw_sim_world(sim), tick, corner, size);
     return SW_OK;
 }
@@ -145,14 +120,14 @@ static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error
         const uint64_t start = tick - def->first_tick > span ? tick - span : def->first_tick;
         sw_status status = SW_OK;
         if (now < start || now > tick) {
-            inspector->trails.count = inspector->touches.count = 0;
+            inspector->history.trails.count = inspector->history.touches.count = 0;
             status = sw_playback_seek(playback, start, 0, NULL);
         }
         while (status == SW_OK && sw_sim_tick(sw_playback_sim(playback)) < tick) {
             status = sw_playback_step(playback, NULL);
             if (status == SW_OK) {
-                sw_trails_add(&inspector->trails, sw_playback_sim(playback));
-                sw_recent_touches_add(&inspector->touches, sw_playback_sim(playback));
+                sw_trails_add(&inspector->history.trails, sw_playback_sim(playback));
+                sw_recent_touches_add(&inspector->history.touches, sw_playback_sim(playback));
             }
         }
     }
@@ -164,7 +139,7 @@ static sw_status answer_frame(exchange *with)
 {
     sw_inspector *inspector = with->inspector;
     sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK),
-                                .touches = &inspector->touches};
+                                .history = &inspector->history};
     request.target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
     request.target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
     request.reach = number(with, "reach", 0.0, SW_MAX_DISTANCE);
@@ -186,8 +161,7 @@ static sw_status answer_frame(exchange *with)
         const bool faithful = sw_playback_check(inspector->def.playback, &divergence) == SW_OK;
         request.warning = faithful ? NULL : divergence.message;
     }
-    sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, viewer_id),
-                    &inspector->trails, &inspector->load);
+    sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, viewer_id));
     return SW_OK;
 }
 
@@ -219,17 +193,25 @@ static sw_status admit(const uint8_t *key, const sw_http_request *request, sw_er
 
 static sw_status answer(exchange *with)
 {
-    static const struct {
-        const char *path;
-        sw_status (*answer)(exchange *with);
-    } routes[] = {{PREFIX "world", answer_world},
-                  {PREFIX "frame", answer_frame},
-                  {PREFIX "model", answer_model},
-                  {PREFIX "tile", answer_tile}};
-    for (size_t i = 0; i < SW_COUNT(routes); i++) {
-        if (strcmp(sw_http_path(with->request), routes[i].path) == 0) {
-            return routes[i].answer(with);
-        }
+    const sw_inspector_def *def = &with->inspector->def;
+    const char *route = sw_http_path(with->request) + strlen(PREFIX);
+    if (strcmp(route, "frame") == 0) {
+        return answer_frame(with);
+    }
+    /* A playback has no simulation until it has sought, and may have lost it to damage. */
+    if (def->playback && !sw_playback_sim(def->playback)) {
+        SW_TRY(sw_playback_seek(def->playback, def->first_tick, 0, &with->error));
+    }
+    const sw_sim *sim = def->playback ? sw_playback_sim(def->playback) : def->sim;
+    if (strcmp(route, "world") == 0) {
+        sw_packet_world(&with->packet, def, sim);
+        return SW_OK;
+    }
+    if (strcmp(route, "model") == 0) {
+        return answer_model(with, sim);
+    }
+    if (strcmp(route, "tile") == 0) {
+        return answer_tile(with, sim);
     }
     return sw_fail(&with->error, SW_NOT_FOUND, "the inspector has no such route");
 }
@@ -282,8 +264,8 @@ void sw_inspector_destroy(sw_inspector *inspector)
 
 void sw_inspector_after_tick(sw_inspector *inspector, const sw_inspector_load *load)
 {
-    sw_trails_add(&inspector->trails, inspector->def.sim);
-    sw_recent_touches_add(&inspector->touches, inspector->def.sim);
-    sw_load_history_add(&inspector->load, load,
+    sw_trails_add(&inspector->history.trails, inspector->def.sim);
+    sw_recent_touches_add(&inspector->history.touches, inspector->def.sim);
+    sw_load_history_add(&inspector->history.load, load,
                         sw_world_tick_rate(sw_sim_world(inspector->def.sim)));
 }

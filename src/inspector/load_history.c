@@ -1,4 +1,5 @@
-#include "inspector/load_history.h"
+/* The last minute of a server's load, in half seconds, for the page's graphs. */
+#include "inspector/history.h"
 
 void sw_load_history_add(sw_load_history *history, const sw_inspector_load *load,
                          uint32_t tick_rate)

@@ -14,14 +14,14 @@ static json_t *describe_collider(const sw_collider *collider)
                                         [SW_COLLIDER_CYLINDER] = "cylinder",
                                         [SW_COLLIDER_CONVEX] = "mesh"};
     return json_pack("{ss so so so}", "kind", kinds[collider->kind], "at",
-                     sw_packet_floats(collider->at, 3), "rotation",
-                     sw_packet_floats(collider->rotation, 4), "size",
-                     sw_packet_floats(collider->size, 3));
+                     sw_json_floats(collider->at, 3), "rotation",
+                     sw_json_floats(collider->rotation, 4), "size",
+                     sw_json_floats(collider->size, 3));
 }
 
 static json_t *describe_sail(const sw_sail *sail)
 {
-    return json_pack("{so sf}", "at", sw_packet_floats(sail->at, 3), "area", (double)sail->area);
+    return json_pack("{so sf}", "at", sw_json_floats(sail->at, 3), "area", (double)sail->area);
 }
 
 /* Whether a mesh of the model is no solid, so that only the box around it stands for it. */
@@ -121,8 +121,8 @@ void sw_packet_model(sw_writer *packet, const sw_model *model)
     }
     sw_packet_begin(packet,
                     json_pack("{ss so so so so}", "name", model->def->name, "min",
-                              sw_packet_floats(model->min, 3), "max",
-                              sw_packet_floats(model->max, 3), "parts", described, "sails", sails));
+                              sw_json_floats(model->min, 3), "max", sw_json_floats(model->max, 3),
+                              "parts", described, "sails", sails));
     if (surface) {
         write_surface(packet, model->mesh);
     }

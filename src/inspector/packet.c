@@ -1,7 +1,5 @@
 #include "inspector/packet.h"
 
-#include <math.h>
-
 static int append(const char *text, size_t size, void *packet)
 {
     sw_write_bytes(packet, text, size);
@@ -35,22 +33,4 @@ void sw_packet_end_list(sw_writer *packet, size_t list, size_t count)
 json_t *sw_packet_number(double value)
 {
     return json_real(isfinite(value) ? value : 0.0);
-}
-
-json_t *sw_packet_vector(const double *values, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(array, sw_packet_number(values[i]));
-    }
-    return array;
-}
-
-json_t *sw_packet_floats(const float *values, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(array, sw_packet_number(values[i]));
-    }
-    return array;
 }

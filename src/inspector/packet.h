@@ -3,13 +3,10 @@
 #ifndef SW_INSPECTOR_PACKET_H
 #define SW_INSPECTOR_PACKET_H
 
-#include <jansson.h>
-
+#include "inspector/history.h"
 #include "inspector/inspector.h"
-#include "inspector/load_history.h"
 #include "inspector/nearest.h"
-#include "inspector/touches.h"
-#include "inspector/trails.h"
+#include "program/json.h"
 
 #define SW_FRAME_WATERS 12
 
@@ -22,8 +19,6 @@ void sw_packet_end_list(sw_writer *packet, size_t list, size_t count);
 
 /* Anything that is not finite becomes 0. */
 json_t *sw_packet_number(double value);
-json_t *sw_packet_vector(const double *values, size_t count);
-json_t *sw_packet_floats(const float *values, size_t count);
 
 /* What a page needs once: the clock, the lie of the land and places to go to. */
 void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_sim *sim);
@@ -42,12 +37,12 @@ typedef struct sw_frame_request {
     sw_body_id selected;
     sw_water_id waters[SW_FRAME_WATERS]; /* whose uniforms are wanted; 0 ends them */
     const char *warning;                 /* for the viewer, or NULL */
-    const sw_recent_touches *touches;    /* or NULL */
+    const sw_inspector_history *history;
 } sw_frame_request;
 
 /* Bodies, overlays, the shader's uniforms, foam and the graphs, at one tick. */
 void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_request *request,
-                     sw_nearest *nearest, const sw_trails *trails, const sw_load_history *load);
+                     sw_nearest *nearest);
 
 /* All that the panel says about a body, or JSON's null if there is none. */
 json_t *sw_packet_details(const sw_sim *sim, sw_body_id id);

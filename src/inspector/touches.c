@@ -1,10 +1,8 @@
-#include "inspector/touches.h"
-
+/* The last few seconds' contact and sensor events, which the page lists and marks. */
 #include "inspector/packet.h"
 #include "kernel/event_list.h"
 #include "kernel/vec.h"
 
-#define MAX_EVENTS 1024 /* looked through after a step */
 #define MAX_LISTED 8
 #define MAX_MARKED 256
 #define MARKER_COLOR 0xFF7AD9
@@ -15,7 +13,7 @@ void sw_recent_touches_add(sw_recent_touches *recent, const sw_sim *sim)
 {
     size_t count;
     const sw_event *events = sw_sim_events(sim, &count);
-    for (size_t i = 0; i < count && i < MAX_EVENTS; i++) {
+    for (size_t i = 0; i < count && i < SW_HISTORY_EVENTS; i++) {
         const sw_event_detail *detail = events[i].detail;
         if (sw_event_is_touch(events[i].kind)) {
             sw_recent_touch *kept = &recent->touches[recent->count++ % SW_RECENT_TOUCHES];
@@ -41,7 +39,7 @@ static const sw_recent_touch *next_touch(const sw_touch_filter *filter, uint64_t
                                          uint64_t *cursor)
 {
     const sw_recent_touches *recent = filter->recent;
-    while (recent && *cursor < recent->count && *cursor < SW_RECENT_TOUCHES) {
+    while (*cursor < recent->count && *cursor < SW_RECENT_TOUCHES) {
         const sw_recent_touch *touch =
             &recent->touches[(recent->count - ++*cursor) % SW_RECENT_TOUCHES];
         if (touch->event.tick + ticks <= filter->tick) {
@@ -66,11 +64,9 @@ json_t *sw_recent_touches_list(const sw_sim *sim, const sw_touch_filter *filter)
     const uint64_t ticks = SW_TRAIL_SECONDS * sw_world_tick_rate(sw_sim_world(sim));
     json_t *list = json_array();
     uint64_t cursor = 0;
-    for (int listed = 0; listed < MAX_LISTED; listed++) {
-        const sw_recent_touch *touch = next_touch(filter, ticks, &cursor);
-        if (!touch) {
-            break;
-        }
+    const sw_recent_touch *touch;
+    for (int listed = 0; listed < MAX_LISTED && (touch = next_touch(filter, ticks, &cursor));
+         listed++) {
         const sw_event *event = &touch->event;
         json_array_append_new(list, json_pack("{sI ss s[oo] so}", "tick", (json_int_t)event->tick,
                                               "event", sw_event_type_of(event->kind)->name,

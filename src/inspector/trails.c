@@ -1,15 +1,13 @@
-#include "inspector/trails.h"
-
+/* The last few seconds' splashes and wakes, which the page draws as foam. */
 #include "inspector/packet.h"
 
-#define MAX_EVENTS 1024 /* looked through after a step */
-#define SLOWEST 1.2f    /* m/s: anything slower leaves no foam */
+#define SLOWEST 1.2f /* m/s: anything slower leaves no foam */
 
 void sw_trails_add(sw_trails *trails, const sw_sim *sim)
 {
     size_t count;
     const sw_event *events = sw_sim_events(sim, &count);
-    for (size_t i = 0; i < count && i < MAX_EVENTS; i++) {
+    for (size_t i = 0; i < count && i < SW_HISTORY_EVENTS; i++) {
         const sw_event *event = &events[i];
         if ((event->kind == SW_EVENT_SPLASH || event->kind == SW_EVENT_WAKE) &&
             event->speed > SLOWEST) {

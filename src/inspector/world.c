@@ -27,7 +27,7 @@ static json_t *describe_place(const sw_basin_def *basin)
         size =
             sw_max(size, 2.5 * hypot(basin->outline[i][0] - at[0], basin->outline[i][1] - at[2]));
     }
-    return json_pack("{ss so so}", "name", basin->name, "at", sw_packet_vector(at, 3), "size",
+    return json_pack("{ss so so}", "name", basin->name, "at", sw_json_doubles(at, 3), "size",
                      sw_packet_number(size));
 }
 
@@ -53,7 +53,8 @@ static void choose_start(const sw_sim *sim, double start[3])
     sw_sample sample;
     sw_water_columns(sw_world_water(world), (sw_time){sw_sim_tick(sim), 0}, 0, (double[2]){0}, 1,
                      &sample);
-    sw_v3_store((sw_v3){0.0, sample.water != 0 ? sample.height : sample.bed, 0.0}, start);
+    const double top = sample.water != 0 ? sample.height : sample.bed;
+    sw_v3_store((sw_v3){0.0, isfinite(top) ? top : 0.0, 0.0}, start);
 
     const sw_body_table table = sw_sim_table(sim);
     bool any = false;
@@ -95,7 +96,7 @@ void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_si
     json_object_set_new(head, "lastTick", json_integer((json_int_t)def->last_tick));
     json_object_set_new(head, "rewindTicks",
                         json_integer(llround(settings->rewind * settings->tick_rate)));
-    json_object_set_new(head, "start", sw_packet_vector(start, 3));
+    json_object_set_new(head, "start", sw_json_doubles(start, 3));
     json_object_set_new(head, "heading", sw_packet_number(heading));
     json_object_set_new(head, "seaLevel", sw_packet_number(sea_level));
     json_object_set_new(head, "places", places);

@@ -25,10 +25,10 @@ static sw_reader after_head(const sw_writer *packet)
 static sw_reader frame_of(const sw_sim *sim, sw_frame_request request, sw_nearest *nearest,
                           sw_writer *packet)
 {
-    static const sw_trails no_trails;
-    static const sw_load_history no_load;
+    static const sw_inspector_history empty;
+    request.history = request.history ? request.history : &empty;
     packet->size = 0;
-    sw_packet_frame(packet, sim, &request, nearest, &no_trails, &no_load);
+    sw_packet_frame(packet, sim, &request, nearest);
     return after_head(packet);
 }
 
@@ -209,18 +209,18 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
         start(test_world(CRATE "bodies: [{name: a, model: crate, motion: static},"
                                " {name: b, model: crate, at: [500, 0, 0], motion: static}]"));
     const sw_body_id a = sw_sim_find_body(sim, "a"), b = sw_sim_find_body(sim, "b");
-    static sw_recent_touches recent;
+    static sw_inspector_history history;
     sw_events_add_touch(&sim->events, SW_EVENT_CONTACT, &(sw_touch_report){{a}, .impulse = 40});
     sw_events_add_touch(&sim->events, SW_EVENT_CONTACT_END, &(sw_touch_report){.bodies = {a}});
     sw_events_add_touch(&sim->events, SW_EVENT_SENSOR_ENTER,
                         &(sw_touch_report){{a, b}, .position = {500, 0, 0}});
-    sw_recent_touches_add(&recent, sim);
+    sw_recent_touches_add(&history.touches, sim);
     ASSERT_OK(sw_sim_step(sim, &error));
 
     static sw_nearest nearest;
     sw_writer packet = {0};
     sw_frame_request request = {
-        .tick = 1, .reach = 50, .layers = SW_DEBUG_CONTACTS, .selected = b, .touches = &recent};
+        .tick = 1, .reach = 50, .layers = SW_DEBUG_CONTACTS, .selected = b, .history = &history};
     sw_reader reader = frame_of(sim, request, &nearest, &packet);
     json_t *head = json_loadb((char *)packet.bytes + 4, reader.at - 4, 0, NULL);
     json_t *ended, *began, *entered;
@@ -238,7 +238,8 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
     }
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 2); /* a ball and an arrow */
 
-    const sw_touch_filter before = {&recent, 0, a, {0}, 0}, long_after = {&recent, 400, a, {0}, 0};
+    const sw_touch_filter before = {&history.touches, 0, a, {0}, 0},
+                          long_after = {&history.touches, 400, a, {0}, 0};
     json_t *lists = json_pack("[oo]", sw_recent_touches_list(sim, &before),
                               sw_recent_touches_list(sim, &long_after));
     ck_assert_int_eq(json_unpack(lists, "[[!][!]]"), 0);

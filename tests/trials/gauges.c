@@ -1,7 +1,6 @@
 /* The measuring, on made-up motions whose answers are known in closed form. */
 #include "cli/trials/decay.h"
-#include "cli/trials/turning.h"
-#include "cli/trials/zigzag.h"
+#include "cli/trials/trials.h"
 #include "tests/support/test.h"
 
 #define DT 0.05

@@ -1,13 +1,7 @@
 /* Whole trials, against what holds under any force model: balance, symmetry and closed forms. */
 #include <stdio.h>
 
-#include "cli/trials/acceleration.h"
-#include "cli/trials/resistance.h"
-#include "cli/trials/roll.h"
-#include "cli/trials/sailing.h"
-#include "cli/trials/stop.h"
-#include "cli/trials/turning.h"
-#include "cli/trials/zigzag.h"
+#include "cli/trials/trials.h"
 #include "tests/support/test.h"
 
 #define OCEAN "water: [{name: sea, kind: ocean}]\n"
@@ -23,52 +17,51 @@
     "shapes: [{box: 2}], mass: 4000, column: {drag: 2}, "                                          \
     "propellers: [{at: [0, -0.5, 0], thrust: 4000" keys "}], center_of_mass: [0, -0.5, 0]"
 
-#define ASSERT_FAULT(fault, code) ck_assert_str_eq(cli_fault_code(fault), (code))
+#define ASSERT_FAULT(fault, word) ck_assert_str_eq(cli_faults[fault].code, (word))
 #define ASSERT_RAN(result) ASSERT_FAULT((result).fault, "")
 #define ASSERT_WITHIN(actual, expected, share) ASSERT_NEAR(actual, expected, (share)*fabs(expected))
 
-static cli_vessel open_in(const char *water, const char *keys)
+static cli_boat open_in(const char *water, const char *keys)
 {
     sw_world *world = test_world("%smodels: {it: {%s}}\n", water, keys);
-    cli_vessel vessel;
-    ASSERT_OK(cli_vessel_open(world, "it", NAN, &vessel, &error));
+    cli_boat boat;
+    ASSERT_OK(cli_boat_open(world, "it", NAN, &boat, &error));
     sw_world_destroy(world);
-    return vessel;
+    return boat;
 }
 
-static cli_sailing sail(const cli_vessel *vessel, double wind, double angle, double sheet)
+static cli_sailing sail(const cli_boat *boat, double wind, double angle, double sheet)
 {
     cli_sailing sailing;
-    ASSERT_OK(cli_trial_sail(vessel, wind, angle, sheet, &sailing, &error));
+    ASSERT_OK(cli_trial_sail(boat, wind, angle, sheet, &sailing, &error));
     return sailing;
 }
 
 TEST(it_rests_in_calm_water_of_the_worlds_density)
 {
-    cli_vessel vessel = open_in("seas: {gale: {beaufort: 8}}\nwind: {speed: 20}\nwater:\n"
-                                "- {name: sea, kind: ocean, sea: gale, density: 1250, level: 9, "
-                                "current: [2, 0]}\n",
-                                HULL ", hull: {box: [5, 1.2, 2]}");
-    ASSERT_RAN(vessel);
-    ASSERT_NEAR(vessel.length, 5.0, 1e-3);
-    ASSERT_NEAR(vessel.rested.position[1], 0.6 - 5000.0 / 1250.0 / 10.0, 1e-3);
-    cli_run run = cli_run_start(&vessel);
+    cli_boat boat = open_in("seas: {gale: {beaufort: 8}}\nwind: {speed: 20}\nwater:\n"
+                            "- {name: sea, kind: ocean, sea: gale, density: 1250, level: 9, "
+                            "current: [2, 0]}\n",
+                            HULL ", hull: {box: [5, 1.2, 2]}");
+    ASSERT_RAN(boat);
+    ASSERT_NEAR(boat.length, 5.0, 1e-3);
+    ASSERT_NEAR(boat.rested.position[1], 0.6 - 5000.0 / 1250.0 / 10.0, 1e-3);
+    cli_run run = cli_run_start(&boat);
     while (run.now.time < 10.0) {
         ASSERT_FAULT(cli_run_step(&run), "");
         ASSERT_NEAR(run.now.distance + fabs(run.now.rise), 0.0, 1e-3);
     }
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 TEST(length_is_that_of_the_wet_hull)
 {
     /* A wedge 2 m long at the keel and 6 m at the deck, 1 m above. Half way up it holds 3 m3. */
-    cli_vessel vessel =
-        open_in(OCEAN, "shapes: [{convex: [[-1, 0, -1], [-1, 0, 1], [1, 0, -1], "
-                       "[1, 0, 1], [-3, 1, -1], [-3, 1, 1], [3, 1, -1], [3, 1, 1]]}]"
-                       ", mass: 3000, center_of_mass: [0, 0.2, 0]");
-    ASSERT_NEAR(vessel.length, 4.0, 0.01);
-    cli_vessel_close(&vessel);
+    cli_boat boat = open_in(OCEAN, "shapes: [{convex: [[-1, 0, -1], [-1, 0, 1], [1, 0, -1], "
+                                   "[1, 0, 1], [-3, 1, -1], [-3, 1, 1], [3, 1, -1], [3, 1, 1]]}]"
+                                   ", mass: 3000, center_of_mass: [0, 0.2, 0]");
+    ASSERT_NEAR(boat.length, 4.0, 0.01);
+    cli_boat_close(&boat);
 }
 
 /* The thrust acts at the centre of mass, as the tow does, and no foil lies in its wash. */
@@ -81,23 +74,23 @@ TEST_LOOP(resistance_equals_thrust_at_the_steady_speed_at_any_size, 3)
              "shapes: [{box: [%g, %g, %g]}], mass: %g, center_of_mass: [0, %g, 0], "
              "propellers: [{at: [0, %g, 0], thrust: %g, radius: %g}]",
              l, l / 10.0, l / 10.0, mass, -0.03 * l, -0.03 * l, thrust, 0.01 * l);
-    cli_vessel vessel = open_in(OCEAN, keys);
-    const cli_approach approach = cli_trial_speed(&vessel, 1.0);
+    cli_boat boat = open_in(OCEAN, keys);
+    const cli_approach approach = cli_trial_speed(&boat, 1.0);
     ASSERT_RAN(approach);
-    const cli_tow tow = cli_trial_tow(&vessel, approach.speed);
+    const cli_tow tow = cli_trial_tow(&boat, approach.speed);
     ASSERT_RAN(tow);
     ASSERT_WITHIN(tow.resistance, thrust, 0.01);
     ASSERT_WITHIN(tow.power, thrust * approach.speed, 0.01);
     ASSERT_WITHIN(tow.froude, approach.speed / sqrt(9.81 * l), 0.01);
     ASSERT_NEAR(tow.trim, approach.trim, 0.05);
     ASSERT_NEAR(approach.pitching, 0.0, 0.05);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 TEST(a_linear_drag_accelerates_and_stops_as_its_exponential_does)
 {
-    cli_vessel vessel = open_in("tick_rate: 240\n" OCEAN, COLUMN(""));
-    const cli_approach approach = cli_trial_speed(&vessel, 1.0);
+    cli_boat boat = open_in("tick_rate: 240\n" OCEAN, COLUMN(""));
+    const cli_approach approach = cli_trial_speed(&boat, 1.0);
     ASSERT_WITHIN(approach.speed, 1.0, 0.01);
     const cli_acceleration start = cli_trial_acceleration(&approach, 0.75, NULL);
     ASSERT_WITHIN(start.time, log(4.0), 0.015);
@@ -109,14 +102,14 @@ TEST(a_linear_drag_accelerates_and_stops_as_its_exponential_does)
     ASSERT_WITHIN(stop.track_reach, 1.0 - 0.5 * log(3.0), 0.02);
     ASSERT_WITHIN(stop.head_reach, stop.track_reach, 0.001);
     ASSERT_NEAR(stop.lateral_deviation, 0.0, 1e-6);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 /* The second boat's rudder is rigged the other way round. */
 TEST_LOOP(a_symmetric_boat_turns_alike_to_port_and_starboard, 2)
 {
-    cli_vessel vessel = open_in(OCEAN, _i == 0 ? LAUNCH : HULL PROPELLER("") FOILS(-30));
-    const cli_approach approach = cli_trial_speed(&vessel, 1.0);
+    cli_boat boat = open_in(OCEAN, _i == 0 ? LAUNCH : HULL PROPELLER("") FOILS(-30));
+    const cli_approach approach = cli_trial_speed(&boat, 1.0);
     static cli_track track;
     const cli_turn port = cli_trial_turn(&approach, -1.0, NULL);
     const cli_turn starboard = cli_trial_turn(&approach, 1.0, &track);
@@ -145,41 +138,41 @@ TEST_LOOP(a_symmetric_boat_turns_alike_to_port_and_starboard, 2)
     ck_assert(right.first_overshoot > 0.0);
     ASSERT_NEAR(left.first_overshoot, right.first_overshoot, 0.3);
     ASSERT_WITHIN(left.period, right.period, 0.02);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 TEST(the_rudder_holds_a_lopsided_boat_on_its_course)
 {
-    cli_vessel vessel =
+    cli_boat boat =
         open_in(OCEAN, HULL FOILS(30) ", propellers: [{at: [-2.5, -0.45, 0.1], thrust: 1000}]");
-    const cli_approach approach = cli_trial_speed(&vessel, 1.0);
+    const cli_approach approach = cli_trial_speed(&boat, 1.0);
     ASSERT_RAN(approach);
     ASSERT_NEAR(approach.run.now.heading, 0.0, 0.5);
     ck_assert(approach.run.now.rudder > 0.0);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 /* A gyration so large that added inertia is nothing beside it: T = 2 pi k / sqrt(g GM). */
 TEST(a_barge_rolls_at_the_period_of_its_gm)
 {
-    cli_vessel vessel = open_in(OCEAN, "shapes: [{box: [8, 2, 2]}], mass: 16000, "
-                                       "center_of_mass: [0, -0.5, 0], gyration: [6, 6, 6]");
+    cli_boat boat = open_in(OCEAN, "shapes: [{box: [8, 2, 2]}], mass: 16000, "
+                                   "center_of_mass: [0, -0.5, 0], gyration: [6, 6, 6]");
     const double gm = 2.0 * 2.0 / 12.0;
-    const cli_roll roll = cli_trial_roll(&vessel, 3.0, NULL);
-    const cli_roll other_way = cli_trial_roll(&vessel, -3.0, NULL);
+    const cli_roll roll = cli_trial_roll(&boat, 3.0, NULL);
+    const cli_roll other_way = cli_trial_roll(&boat, -3.0, NULL);
     ASSERT_RAN(roll);
     ASSERT_WITHIN(roll.period, SW_TAU * 6.0 / sqrt(9.81 * gm), 0.02);
     ASSERT_WITHIN(other_way.period, roll.period, 0.002);
     ck_assert(roll.damping_ratio > 0.0);
     ASSERT_WITHIN(other_way.damping_ratio, roll.damping_ratio, 0.05);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 TEST(a_boat_sails_alike_on_either_tack)
 {
-    cli_vessel vessel = open_in(OCEAN, HULL FOILS(30) SAIL);
-    const cli_sailing port = sail(&vessel, 8.0, 70.0, 0.5);
-    const cli_sailing starboard = sail(&vessel, 8.0, -70.0, 0.5);
+    cli_boat boat = open_in(OCEAN, HULL FOILS(30) SAIL);
+    const cli_sailing port = sail(&boat, 8.0, 70.0, 0.5);
+    const cli_sailing starboard = sail(&boat, 8.0, -70.0, 0.5);
     ASSERT_RAN(port);
     ASSERT_WITHIN(starboard.speed, port.speed, 0.01);
     ck_assert(port.heel > 0.5 && port.leeway > 0.0);
@@ -187,35 +180,35 @@ TEST(a_boat_sails_alike_on_either_tack)
     ASSERT_NEAR(starboard.leeway, port.leeway, 0.1);
     ASSERT_NEAR(starboard.rudder, port.rudder, 0.3);
     ASSERT_NEAR(port.vmg, port.speed * cos((70.0 + port.leeway) * CLI_DEGREE), 0.01);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }
 
 TEST(no_fixed_sheet_beats_the_best_one)
 {
-    cli_vessel vessel = open_in(OCEAN, HULL FOILS(30) SAIL);
-    const cli_sailing best = sail(&vessel, 8.0, 90.0, NAN);
+    cli_boat boat = open_in(OCEAN, HULL FOILS(30) SAIL);
+    const cli_sailing best = sail(&boat, 8.0, 90.0, NAN);
     ASSERT_RAN(best);
-    ASSERT_WITHIN(sail(&vessel, 8.0, 90.0, best.sheet).speed, best.speed, 0.01);
+    ASSERT_WITHIN(sail(&boat, 8.0, 90.0, best.sheet).speed, best.speed, 0.01);
     for (int i = 0; i <= 10; i++) {
-        const double speed = sail(&vessel, 8.0, 90.0, i / 10.0).speed;
+        const double speed = sail(&boat, 8.0, 90.0, i / 10.0).speed;
         REQUIRE(!(speed > 1.01 * best.speed), "%g m/s on sheet %d/10", speed, i);
     }
-    ASSERT_FAULT(sail(&vessel, 8.0, 0.0, NAN).fault, "no_headway");
-    cli_vessel_close(&vessel);
+    ASSERT_FAULT(sail(&boat, 8.0, 0.0, NAN).fault, "no_headway");
+    cli_boat_close(&boat);
 }
 
-static cli_fault fault_of(const cli_vessel *vessel, const char *trial)
+static cli_fault fault_of(const cli_boat *boat, const char *trial)
 {
     if (strcmp(trial, "tow") == 0) {
-        return cli_trial_tow(vessel, 1.0).fault;
+        return cli_trial_tow(boat, 1.0).fault;
     }
     if (strcmp(trial, "roll") == 0) {
-        return cli_trial_roll(vessel, 10.0, NULL).fault;
+        return cli_trial_roll(boat, 10.0, NULL).fault;
     }
     if (strcmp(trial, "sail") == 0) {
-        return sail(vessel, 40.0, 90.0, 0.0).fault;
+        return sail(boat, 40.0, 90.0, 0.0).fault;
     }
-    const cli_approach approach = cli_trial_speed(vessel, 1.0);
+    const cli_approach approach = cli_trial_speed(boat, 1.0);
     if (strcmp(trial, "stop") == 0) {
         return cli_trial_stop(&approach, NULL).fault;
     }
@@ -254,9 +247,9 @@ static const struct {
 
 TEST_LOOP(an_unfit_model_is_told_why, sizeof unfit / sizeof unfit[0])
 {
-    cli_vessel vessel = open_in(OCEAN, unfit[_i].keys);
-    ASSERT_FAULT(fault_of(&vessel, unfit[_i].trial), unfit[_i].fault);
-    cli_vessel_close(&vessel);
+    cli_boat boat = open_in(OCEAN, unfit[_i].keys);
+    ASSERT_FAULT(fault_of(&boat, unfit[_i].trial), unfit[_i].fault);
+    cli_boat_close(&boat);
 }
 
 static cli_fault pull_ever_harder(cli_run *run, void *context)
@@ -268,12 +261,12 @@ static cli_fault pull_ever_harder(cli_run *run, void *context)
 
 TEST(a_run_that_never_settles_is_given_up)
 {
-    cli_vessel vessel = open_in(OCEAN, COLUMN(""));
-    cli_run run = cli_run_start(&vessel);
+    cli_boat boat = open_in(OCEAN, COLUMN(""));
+    cli_run run = cli_run_start(&boat);
     const cli_settling settling = {
         .drive = pull_ever_harder, .absolute = {.surge = 1e-3}, .patience = 100.0};
     cli_reading mean;
     ASSERT_FAULT(cli_run_settle(&run, &settling, &mean), "never_settles");
     ASSERT_NEAR(run.now.time, 100.0 * sqrt(2.0 / 9.81), 0.1);
-    cli_vessel_close(&vessel);
+    cli_boat_close(&boat);
 }

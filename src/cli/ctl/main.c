@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/ctl/ctl.h"
-#include "cli/result.h"
+#include "cli/output.h"
 #include "kernel/text.h"
 
 enum { OPTION_JSON = 0x100, FIRST_VERB_OPTION };

@@ -1,11 +1,11 @@
-#include "cli/draw/canvas.h"
-
+/* A picture to draw figures on, with smooth lines and lettering. y runs down. */
 #include <errno.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/draw/draw.h"
 #include "kernel/vec.h"
 
 sw_status cli_canvas_create(cli_canvas *canvas, int width, int height, sw_error *error)
@@ -21,7 +21,7 @@ sw_status cli_canvas_create(cli_canvas *canvas, int width, int height, sw_error 
 }
 
 /* libpng's own file writer removes the path when it fails, whatever that is. */
-static sw_status write_png(const cli_canvas *canvas, const char *path, sw_error *error)
+sw_status cli_canvas_finish(cli_canvas *canvas, const char *path, sw_error *error)
 {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)canvas->width,
@@ -29,18 +29,11 @@ static sw_status write_png(const cli_canvas *canvas, const char *path, sw_error 
                        .format = PNG_FORMAT_RGB};
     FILE *file = fopen(path, "wbe");
     const bool written = file && png_image_write_to_stdio(&image, file, 0, canvas->pixels, 0, NULL);
+    free(canvas->pixels);
     if ((file && fclose(file) != 0) || !written) {
         return sw_fail(error, SW_IO, "%s: cannot write it: %s", path, strerror(errno));
     }
     return SW_OK;
-}
-
-sw_status cli_canvas_finish(cli_canvas *canvas, const char *path, sw_error *error)
-{
-    const sw_status status = write_png(canvas, path, error);
-    free(canvas->pixels);
-    *canvas = (cli_canvas){0};
-    return status;
 }
 
 cli_colour cli_colour_mix(cli_colour from, cli_colour to, double share)

@@ -1,6 +1,5 @@
-#include "cli/draw/chart.h"
-
-#include "cli/draw/lettering.h"
+/* A framed graph with ruled axes, on part of a canvas. */
+#include "cli/draw/draw.h"
 #include "kernel/vec.h"
 
 cli_axis cli_axis_around(double low, double high, double steps)
@@ -21,7 +20,7 @@ cli_point cli_chart_place(const cli_chart *chart, double x, double y)
 static void draw_rules(const cli_chart *chart, bool upright)
 {
     const cli_axis *axis = upright ? &chart->x : &chart->y;
-    const cli_type type = {10, CLI_FAINT_INK, upright ? CLI_ALIGN_CENTRE : CLI_ALIGN_RIGHT, false};
+    const cli_font type = {10, CLI_FAINT_INK, upright ? CLI_ALIGN_CENTRE : CLI_ALIGN_RIGHT, false};
     for (long i = lround(ceil(axis->low / axis->step - 1e-6));
          (double)i <= axis->high / axis->step + 1e-6; i++) {
         const double value = (double)i * axis->step;
@@ -42,6 +41,6 @@ void cli_chart_draw_axes(const cli_chart *chart, const char *x_title)
     draw_rules(chart, false);
     cli_draw_text(chart->canvas,
                   (cli_point){area->x + area->width / 2.0, area->y + area->height + 42},
-                  (cli_type){11, CLI_INK, CLI_ALIGN_CENTRE, false}, "%s", x_title);
+                  (cli_font){11, CLI_INK, CLI_ALIGN_CENTRE, false}, "%s", x_title);
     cli_draw_frame(chart->canvas, *area);
 }

@@ -1,7 +1,5 @@
-#include "cli/draw/graph.h"
-
-#include "cli/draw/chart.h"
-#include "cli/draw/lettering.h"
+/* A titled graph of a few curves, which finds its own axes. */
+#include "cli/draw/draw.h"
 #include "kernel/dmath.h"
 #include "kernel/vec.h"
 
@@ -65,18 +63,18 @@ static void draw_polar_axes(const cli_chart *chart, const char *x_title)
         }
         const cli_point top = place_polar(chart, 0, value);
         cli_draw_text(chart->canvas, (cli_point){top.x - 10, top.y},
-                      (cli_type){10, CLI_FAINT_INK, CLI_ALIGN_RIGHT, false}, "%g%s", value,
+                      (cli_font){10, CLI_FAINT_INK, CLI_ALIGN_RIGHT, false}, "%g%s", value,
                       radii->unit);
     }
     for (int angle = 0; angle <= 180; angle += 30) {
         cli_draw_line(chart->canvas, place_polar(chart, 0, 0),
                       place_polar(chart, angle, radii->high), rule);
         cli_draw_text(chart->canvas, place_polar(chart, angle, 1.1 * radii->high),
-                      (cli_type){10, CLI_FAINT_INK, CLI_ALIGN_LEFT, false}, "%d", angle);
+                      (cli_font){10, CLI_FAINT_INK, CLI_ALIGN_LEFT, false}, "%d", angle);
     }
     cli_draw_text(chart->canvas,
                   (cli_point){chart->area.x + WIDTH / 2.0, chart->area.y + HEIGHT + 46},
-                  (cli_type){11, CLI_INK, CLI_ALIGN_CENTRE, false}, "%s", x_title);
+                  (cli_font){11, CLI_INK, CLI_ALIGN_CENTRE, false}, "%s", x_title);
 }
 
 static void draw_curve(const cli_chart *chart, bool polar, const cli_series *curve)
@@ -98,11 +96,11 @@ static void draw_curve(const cli_chart *chart, bool polar, const cli_series *cur
 void cli_graph_draw(cli_canvas *canvas, int left, int top, const cli_graph *graph)
 {
     const bool polar = graph->kind == CLI_GRAPH_POLAR;
-    const cli_type small = {10, CLI_FAINT_INK, CLI_ALIGN_LEFT, false};
+    const cli_font small = {10, CLI_FAINT_INK, CLI_ALIGN_LEFT, false};
     cli_chart chart = {.canvas = canvas, .area = {left + LEFT, top + TOP, WIDTH, HEIGHT}};
     fit_axes(graph, &chart);
     cli_draw_text(canvas, (cli_point){chart.area.x, top + 16},
-                  (cli_type){13, CLI_INK, CLI_ALIGN_LEFT, false}, "%s", graph->title);
+                  (cli_font){13, CLI_INK, CLI_ALIGN_LEFT, false}, "%s", graph->title);
     cli_draw_text(canvas, (cli_point){chart.area.x, top + 39}, small, "%s", graph->note);
     (polar ? draw_polar_axes : cli_chart_draw_axes)(&chart, graph->x_title);
     cli_point key = {chart.area.x, top + 60};

@@ -1,8 +1,9 @@
-#include "cli/draw/lettering.h"
-
+/* Single-stroke lettering, so that figures need no font on the machine. */
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+
+#include "cli/draw/draw.h"
 
 enum { BASELINE = 2, CAPITAL = 7, SPACE = 2 };
 
@@ -77,7 +78,7 @@ static void draw_strokes(cli_canvas *canvas, const char *text, cli_point origin,
     }
 }
 
-void cli_draw_text(cli_canvas *canvas, cli_point at, cli_type type, const char *format, ...)
+void cli_draw_text(cli_canvas *canvas, cli_point at, cli_font type, const char *format, ...)
 {
     char text[256];
     va_list arguments;

@@ -1,9 +1,8 @@
-#include "cli/hydro/curve.h"
-
+/* Plots of the righting curve. */
 #include <stdio.h>
 
-#include "cli/draw/chart.h"
-#include "cli/draw/lettering.h"
+#include "cli/draw/draw.h"
+#include "cli/hydro/hydro.h"
 #include "kernel/vec.h"
 
 enum { BAR_COLUMNS = 56, RIGHTING = 0x1F6FA8, CAPSIZING = 0xC8553D };
@@ -75,9 +74,9 @@ sw_status cli_curve_draw(const cli_statics *statics, const char *model, const ch
     self.y.unit = " m";
     SW_TRY(cli_canvas_create(&canvas, 950, 550, error));
     cli_draw_text(&canvas, (cli_point){self.area.x, 30},
-                  (cli_type){17, CLI_INK, CLI_ALIGN_LEFT, false}, "Righting arm of %s", model);
+                  (cli_font){17, CLI_INK, CLI_ALIGN_LEFT, false}, "Righting arm of %s", model);
     cli_draw_text(
-        &canvas, (cli_point){self.area.x, 60}, (cli_type){11, CLI_FAINT_INK, CLI_ALIGN_LEFT, false},
+        &canvas, (cli_point){self.area.x, 60}, (cli_font){11, CLI_FAINT_INK, CLI_ALIGN_LEFT, false},
         "Displacing %.6g cubic metres, GM %.3f m, free to trim", statics->displaced, statics->gm);
     cli_chart_draw_axes(&self, "Heel in degrees");
     draw_arms(&self, statics);

@@ -1,11 +1,11 @@
-#include "cli/hydro/statics.h"
-
+/* How a model lies in still water. */
+#include "cli/hydro/hydro.h"
 #include "content/shape/measure.h"
 #include "import/shape/fit.h"
 #include "kernel/dmath.h"
 
 /* What a model floats by: a mesh, or balls. */
-typedef struct vessel {
+typedef struct float_shape {
     sw_mesh mesh;
     const sw_pontoon *balls;
     uint32_t ball_count;
@@ -14,11 +14,11 @@ typedef struct vessel {
     sw_v3 center_of_mass;
     double size;
     double displaced;
-} vessel;
+} float_shape;
 
 static const sw_v3 upright = {0, 1, 0};
 
-static sw_immersion immerse(const vessel *self, sw_plane plane)
+static sw_immersion immerse(const float_shape *self, sw_plane plane)
 {
     sw_immersion wet = sw_mesh_immerse(&self->mesh, plane);
     for (const sw_pontoon *ball = self->balls; ball < self->balls + self->ball_count; ball++) {
@@ -32,7 +32,7 @@ static sw_immersion immerse(const vessel *self, sw_plane plane)
     return wet;
 }
 
-static void span_along(const vessel *self, sw_v3 direction, double span[2])
+static void span_along(const float_shape *self, sw_v3 direction, double span[2])
 {
     sw_mesh_span(&self->mesh, direction, span);
     for (const sw_pontoon *ball = self->balls; ball < self->balls + self->ball_count; ball++) {
@@ -42,7 +42,7 @@ static void span_along(const vessel *self, sw_v3 direction, double span[2])
     }
 }
 
-static sw_plane waterplane(const vessel *self, sw_v3 up)
+static sw_plane waterplane(const float_shape *self, sw_v3 up)
 {
     if (self->ball_count == 0) {
         return sw_mesh_waterplane(&self->mesh, up, self->displaced);
@@ -65,7 +65,7 @@ typedef struct lever {
 } lever;
 
 /* Angles are in radians. */
-static lever lever_at(const vessel *self, double heel, double trim)
+static lever lever_at(const float_shape *self, double heel, double trim)
 {
     const sw_v3 side = sw_v3_cross(self->axis, upright);
     const sw_v3 heeled = sw_v3_along(sw_v3_scale(upright, cos(heel)), side, -sin(heel));
@@ -79,7 +79,7 @@ static lever lever_at(const vessel *self, double heel, double trim)
 }
 
 /* Follows the trimming moment from level to where it first changes sign. */
-static double free_trim(const vessel *self, double heel)
+static double free_trim(const float_shape *self, double heel)
 {
     const double ahead = lever_at(self, heel, 0.0).ahead;
     if (fabs(ahead) < 1e-5 * self->size) {
@@ -97,13 +97,13 @@ static double free_trim(const vessel *self, double heel)
     return (near + far) / 2.0;
 }
 
-static double arm_at(const vessel *self, double degrees)
+static double arm_at(const float_shape *self, double degrees)
 {
     const double heel = degrees * SW_PI / 180.0;
     return lever_at(self, heel, free_trim(self, heel)).abeam;
 }
 
-static double find_rest(const vessel *self, const cli_statics *statics)
+static double find_rest(const float_shape *self, const cli_statics *statics)
 {
     const bool balanced = fabs(statics->arms[0]) <= statics->margin * 0.1;
     if (balanced && statics->gm >= -statics->margin) {
@@ -122,7 +122,7 @@ static double find_rest(const vessel *self, const cli_statics *statics)
     return way * far;
 }
 
-static void find_stability(const vessel *self, bool level, cli_statics *statics)
+static void find_stability(const float_shape *self, bool level, cli_statics *statics)
 {
     const double nudge = 1e-4;
     const double trim = level ? 0.0 : free_trim(self, 0.0);
@@ -145,7 +145,7 @@ static void find_stability(const vessel *self, bool level, cli_statics *statics)
     statics->rest_heel = find_rest(self, statics);
 }
 
-static sw_status load_vessel(const sw_model *model, vessel *self, sw_error *error)
+static sw_status load_shape(const sw_model *model, float_shape *self, sw_error *error)
 {
     const sw_geometry *geometry = &model->def->geometry;
     self->center_of_mass = sw_v3_load(model->center_of_mass);
@@ -185,8 +185,8 @@ static void load_to(cli_statics *statics, double volume)
     statics->displaced = sw_min(volume, statics->capacity);
 }
 
-static sw_status solve_vessel(vessel *self, double volume, double waterline, cli_statics *statics,
-                              sw_error *error)
+static sw_status solve_shape(float_shape *self, double volume, double waterline,
+                             cli_statics *statics, sw_error *error)
 {
     double span[2];
     span_along(self, upright, span);
@@ -234,10 +234,10 @@ sw_status cli_statics_solve(const sw_model *model, double water_density, double 
     if (model->float_mode == SW_FLOAT_COLUMN) {
         return solve_column(model, volume, waterline, statics, error);
     }
-    vessel self = {0};
-    sw_status status = load_vessel(model, &self, error);
+    float_shape self = {0};
+    sw_status status = load_shape(model, &self, error);
     if (status == SW_OK) {
-        status = solve_vessel(&self, volume, waterline, statics, error);
+        status = solve_shape(&self, volume, waterline, statics, error);
     }
     sw_mesh_free(&self.mesh);
     return status;

@@ -1,12 +1,11 @@
-#include "cli/plot/legend.h"
-
-#include "cli/draw/lettering.h"
+/* Colour scales, and the keys under a map that explain it. */
+#include "cli/plot/plot.h"
 #include "kernel/vec.h"
 
-enum { BAR_WIDTH = CLI_KEY_WIDTH - 40, BAR_TOP = 20, BAR_HEIGHT = 12, LABELS = BAR_TOP + 26 };
+enum { BAR_WIDTH = CLI_LEGEND_WIDTH - 40, BAR_TOP = 20, BAR_HEIGHT = 12, LABELS = BAR_TOP + 26 };
 
-static const cli_type title_type = {10, CLI_INK, CLI_ALIGN_LEFT, false};
-static const cli_type label_type = {9, CLI_FAINT_INK, CLI_ALIGN_CENTRE, false};
+static const cli_font title_type = {10, CLI_INK, CLI_ALIGN_LEFT, false};
+static const cli_font label_type = {9, CLI_FAINT_INK, CLI_ALIGN_CENTRE, false};
 
 cli_colour cli_scale_colour(const cli_scale *scale, double value)
 {
@@ -16,7 +15,7 @@ cli_colour cli_scale_colour(const cli_scale *scale, double value)
     return cli_colour_mix(scale->stops[stop], scale->stops[stop + 1], at - stop);
 }
 
-void cli_key_scale(cli_canvas *canvas, cli_point at, const cli_scale *scale)
+void cli_legend_scale(cli_canvas *canvas, cli_point at, const cli_scale *scale)
 {
     const cli_rect bar = {(int)at.x, (int)at.y + BAR_TOP, BAR_WIDTH, BAR_HEIGHT};
     const double span = scale->high - scale->low, step = cli_round_step(span / 4.5);
@@ -36,7 +35,7 @@ void cli_key_scale(cli_canvas *canvas, cli_point at, const cli_scale *scale)
     }
 }
 
-void cli_key_distance(cli_canvas *canvas, cli_point at, double metres_per_pixel)
+void cli_legend_distance(cli_canvas *canvas, cli_point at, double metres_per_pixel)
 {
     const double metres = cli_round_step(metres_per_pixel * BAR_WIDTH / 2.5);
     const cli_rect bar = {(int)at.x, (int)at.y + BAR_TOP + 4,
@@ -53,12 +52,12 @@ void cli_key_distance(cli_canvas *canvas, cli_point at, double metres_per_pixel)
                   metres < 1000.0 ? metres : metres / 1000.0, metres < 1000.0 ? "m" : "km");
 }
 
-void cli_key_flow(cli_canvas *canvas, cli_point at, double speed, double length)
+void cli_legend_flow(cli_canvas *canvas, cli_point at, double speed, double length)
 {
     const double y = at.y + BAR_TOP + 6.5;
     cli_draw_text(canvas, (cli_point){at.x, at.y + 5}, title_type, "Flow");
     cli_draw_arrow(canvas, (cli_point){at.x, y}, (cli_point){at.x + length, y},
                    (cli_pen){CLI_INK, 1.4});
     cli_draw_text(canvas, (cli_point){at.x + length + 10, y},
-                  (cli_type){9, CLI_FAINT_INK, CLI_ALIGN_LEFT, false}, "%.2g m/s", speed);
+                  (cli_font){9, CLI_FAINT_INK, CLI_ALIGN_LEFT, false}, "%.2g m/s", speed);
 }

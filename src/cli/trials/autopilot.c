@@ -1,4 +1,5 @@
-#include "cli/trials/autopilot.h"
+/* Holds a heading with the rudder. */
+#include "cli/trials/run.h"
 
 /* A PID law in full rudders and radians, whose unit of time is that of travelling one length. */
 #define HEADING_GAIN 3.0
@@ -12,15 +13,15 @@
 cli_fault cli_autopilot_drive(cli_run *run, void *context)
 {
     cli_autopilot *pilot = context;
-    const cli_vessel *vessel = run->vessel;
-    if (vessel->steering == 0.0) {
+    const cli_boat *boat = run->boat;
+    if (boat->steering == 0.0) {
         cli_run_restrain(run);
         return CLI_FAULT_NONE;
     }
-    const double froude = sw_max(run->now.speed / vessel->unit_speed, SLOWEST_FROUDE);
-    const double length_time = vessel->length / (froude * vessel->unit_speed);
+    const double froude = sw_max(run->now.speed / boat->unit_speed, SLOWEST_FROUDE);
+    const double length_time = boat->length / (froude * boat->unit_speed);
     const double authority =
-        fabs(vessel->steering) * sw_max(pow(froude / CLI_STEERING_FROUDE, 2.0), 1.0);
+        fabs(boat->steering) * sw_max(pow(froude / CLI_STEERING_FROUDE, 2.0), 1.0);
     /* A nimble boat would overcorrect within one tick at the full gains. */
     const double rate_gain = sw_min(RATE_GAIN * length_time, 0.5 / (authority * run->dt));
     const double heading_gain = sw_min(HEADING_GAIN, rate_gain / (8.0 * run->dt));
@@ -34,13 +35,13 @@ cli_fault cli_autopilot_drive(cli_run *run, void *context)
     if (fabs(error) < LOST_DEGREES) {
         return CLI_FAULT_NONE;
     }
-    return cli_autopilot_judge(pilot, vessel, &run->now);
+    return cli_autopilot_judge(pilot, boat, &run->now);
 }
 
-cli_fault cli_autopilot_judge(const cli_autopilot *pilot, const cli_vessel *vessel,
+cli_fault cli_autopilot_judge(const cli_autopilot *pilot, const cli_boat *boat,
                               const cli_reading *mean)
 {
-    if (mean->surge < CLI_LEAST_FROUDE * vessel->unit_speed) {
+    if (mean->surge < CLI_LEAST_FROUDE * boat->unit_speed) {
         return CLI_FAULT_NO_HEADWAY;
     }
     return fabs(pilot->heading - mean->heading) > ASTRAY_DEGREES ? CLI_FAULT_OFF_COURSE

@@ -1,8 +1,6 @@
 #include "cli/trials/fault.h"
 
-static const struct {
-    const char *code, *reason;
-} faults[CLI_FAULT_COUNT] = {
+const cli_fault_text cli_faults[CLI_FAULT_COUNT] = {
     [CLI_FAULT_NONE] = {"", ""},
     [CLI_FAULT_SINKS] = {"sinks", "it does not float; lower its mass, or give it more to float by"},
     [CLI_FAULT_UNSTABLE] = {"unstable",
@@ -27,13 +25,3 @@ static const struct {
                                 "its roll is damped too heavily to swing past its rest"},
     [CLI_FAULT_NEVER_SETTLES] = {"never_settles", "it never settles to a steady motion"},
 };
-
-const char *cli_fault_code(cli_fault fault)
-{
-    return faults[fault].code;
-}
-
-const char *cli_fault_reason(cli_fault fault)
-{
-    return faults[fault].reason;
-}

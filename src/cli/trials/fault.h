@@ -24,10 +24,11 @@ typedef enum cli_fault {
     CLI_FAULT_COUNT
 } cli_fault;
 
-/* A word for scripts. */
-const char *cli_fault_code(cli_fault fault);
+typedef struct cli_fault_text {
+    const char *code;   /* a word for scripts */
+    const char *reason; /* what happened and how to mend it, for people */
+} cli_fault_text;
 
-/* What happened and how to mend it, for people. */
-const char *cli_fault_reason(cli_fault fault);
+extern const cli_fault_text cli_faults[CLI_FAULT_COUNT];
 
 #endif

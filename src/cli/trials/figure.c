@@ -1,10 +1,8 @@
-#include "cli/trials/figure.h"
-
+/* The results of trials as a PNG. */
 #include <stdio.h>
 
-#include "cli/draw/graph.h"
-#include "cli/draw/lettering.h"
-#include "cli/trials/table.h"
+#include "cli/draw/draw.h"
+#include "cli/trials/report.h"
 
 enum { BLUE = 0x1F6FA8, RED = 0xC8553D, GREEN = 0x2E8B57 };
 enum { HEADER = 84, MARGIN = 90, LINE = 24, MOST_GRAPHS = CLI_TRIAL_COUNT + 1 };
@@ -94,7 +92,7 @@ static cli_graph turning_graph(const cli_results *results)
     return graph;
 }
 
-static cli_graph zigzag_graph(const cli_vessel *vessel, const cli_results *results)
+static cli_graph zigzag_graph(const cli_results *results)
 {
     const cli_track *tracks = results->zigzag_tracks;
     cli_graph graph = {.note = "Heading, with the rudder in thin lines",
@@ -105,7 +103,7 @@ static cli_graph zigzag_graph(const cli_vessel *vessel, const cli_results *resul
                                   TRACE(tracks[0], time, heading, BLUE, "10/10"),
                                   TRACE(tracks[1], time, heading, RED, "20/20")}};
     for (cli_series *rudder = graph.curves; rudder < graph.curves + CLI_ZIGZAGS; rudder++) {
-        rudder->y_scale = vessel->bindings.rudder_angle;
+        rudder->y_scale = results->boat->bindings.rudder_angle;
         rudder->pen = (cli_pen){cli_colour_mix(rudder->pen.colour, CLI_PAPER, 0.5), 1.0};
     }
     return graph;
@@ -136,27 +134,10 @@ static cli_graph polar_graph(const cli_results *results)
     return graph;
 }
 
-static cli_graph graph_of(const cli_vessel *vessel, const cli_results *results, cli_trial trial)
-{
-    switch (trial) {
-    case CLI_TRIAL_RESISTANCE:
-        return resistance_graph(results);
-    case CLI_TRIAL_SPEED:
-        return speed_graph(results);
-    case CLI_TRIAL_ACCELERATION:
-        return acceleration_graph(results);
-    case CLI_TRIAL_STOP:
-        return stop_graph(results);
-    case CLI_TRIAL_TURNING:
-        return turning_graph(results);
-    case CLI_TRIAL_ZIGZAG:
-        return zigzag_graph(vessel, results);
-    case CLI_TRIAL_ROLL:
-        return roll_graph(results);
-    default:
-        return polar_graph(results);
-    }
-}
+/* In the order of cli_trial. */
+static cli_graph (*const graph_makers[CLI_TRIAL_COUNT])(const cli_results *) = {
+    resistance_graph, speed_graph,  acceleration_graph, stop_graph,
+    turning_graph,    zigzag_graph, roll_graph,         polar_graph};
 
 typedef struct figure {
     cli_graph graphs[MOST_GRAPHS];
@@ -165,8 +146,7 @@ typedef struct figure {
     int remark_count;
 } figure;
 
-static void add_trial(figure *self, const cli_vessel *vessel, const cli_results *results,
-                      cli_trial trial)
+static void add_trial(figure *self, const cli_results *results, cli_trial trial)
 {
     const cli_table table = cli_table_of(results, trial);
     cli_fault fault = cli_table_fault(&table);
@@ -176,11 +156,11 @@ static void add_trial(figure *self, const cli_vessel *vessel, const cli_results 
     }
     if (fault != CLI_FAULT_NONE) {
         snprintf(self->remarks[self->remark_count++], sizeof self->remarks[0], "%s%s: %s",
-                 table.title, ran ? ", in part" : "", cli_fault_reason(fault));
+                 table.title, ran ? ", in part" : "", cli_faults[fault].reason);
     }
     if (ran) {
         cli_graph *graph = &self->graphs[self->graph_count++];
-        *graph = graph_of(vessel, results, trial);
+        *graph = graph_makers[trial](results);
         snprintf(graph->title, sizeof graph->title, "%s", table.title);
     }
     if (ran && trial == CLI_TRIAL_RESISTANCE) {
@@ -188,13 +168,13 @@ static void add_trial(figure *self, const cli_vessel *vessel, const cli_results 
     }
 }
 
-sw_status cli_trials_draw(const cli_vessel *vessel, const cli_programme *programme,
-                          const cli_results *results, const char *path, sw_error *error)
+sw_status cli_trials_draw(const cli_results *results, const char *path, sw_error *error)
 {
+    const cli_boat *boat = results->boat;
     figure self = {0};
     for (cli_trial trial = 0; trial < CLI_TRIAL_COUNT; trial++) {
-        if (programme->chosen >> trial & 1) {
-            add_trial(&self, vessel, results, trial);
+        if (results->plan->chosen >> trial & 1) {
+            add_trial(&self, results, trial);
         }
     }
     const int columns = self.graph_count > 4 ? 3 : 2;
@@ -202,12 +182,12 @@ sw_status cli_trials_draw(const cli_vessel *vessel, const cli_programme *program
     cli_canvas canvas;
     SW_TRY(cli_canvas_create(&canvas, columns * CLI_GRAPH_WIDTH + 20,
                              foot + self.remark_count * LINE + 16, error));
-    const cli_type small = {11, CLI_FAINT_INK, CLI_ALIGN_LEFT, false};
-    cli_draw_text(&canvas, (cli_point){MARGIN, 30}, (cli_type){17, CLI_INK, CLI_ALIGN_LEFT, false},
-                  "Sea trials of %s", vessel->model->def->name);
+    const cli_font small = {11, CLI_FAINT_INK, CLI_ALIGN_LEFT, false};
+    cli_draw_text(&canvas, (cli_point){MARGIN, 30}, (cli_font){17, CLI_INK, CLI_ALIGN_LEFT, false},
+                  "Sea trials of %s", boat->model->def->name);
     cli_draw_text(&canvas, (cli_point){MARGIN, 58}, small,
-                  "%.4g m long and %.7g kg, in calm water of %.6g kg per cubic metre",
-                  vessel->length, vessel->model->mass, vessel->density);
+                  "%.4g m long and %.7g kg, in calm water of %.6g kg per cubic metre", boat->length,
+                  boat->model->mass, boat->density);
     for (int i = 0; i < self.graph_count; i++) {
         cli_graph_draw(&canvas, i % columns * CLI_GRAPH_WIDTH,
                        HEADER + i / columns * CLI_GRAPH_HEIGHT, &self.graphs[i]);

@@ -1,17 +1,16 @@
-#include "cli/trials/print.h"
-
+/* The results of trials on standard output. */
 #include <stdio.h>
 
 #include "cli/output.h"
-#include "cli/trials/table.h"
+#include "cli/trials/report.h"
 
 enum { CELL = 11, HEADING = 18, SIGNIFICANT = 4 };
 
-void cli_trials_print_heading(const cli_vessel *vessel)
+void cli_trials_print_heading(const cli_boat *boat)
 {
     printf("Trials of %s: %.4g m long, %.7g kg, in calm water of %.6g kg/m3, at %u Hz\n",
-           vessel->model->def->name, vessel->length, vessel->model->mass, vessel->density,
-           sw_world_tick_rate(vessel->world));
+           boat->model->def->name, boat->length, boat->model->mass, boat->density,
+           sw_world_tick_rate(boat->world));
 }
 
 /* Large numbers lose decimals that would mean nothing, and nothing prints as -0. */
@@ -42,7 +41,7 @@ static void print_rows(const cli_table *table)
                 print_cell(table, row, &table->columns[i]);
             }
         }
-        printf("%s%s\n", fault == CLI_FAULT_NONE ? "" : "   ", cli_fault_reason(fault));
+        printf("%s%s\n", fault == CLI_FAULT_NONE ? "" : "   ", cli_faults[fault].reason);
     }
 }
 
@@ -66,32 +65,31 @@ static void print_side_by_side(const cli_table *table)
     for (size_t row = 0; table->row_names && row < table->row_count; row++) {
         const cli_fault fault = cli_table_row_fault(table, row);
         if (fault != CLI_FAULT_NONE) {
-            printf("  %s: %s\n", table->row_names[row], cli_fault_reason(fault));
+            printf("  %s: %s\n", table->row_names[row], cli_faults[fault].reason);
         }
     }
 }
 
-void cli_trials_print_trial(const cli_results *results, cli_trial trial)
+void cli_trials_print_trial(const cli_table *table)
 {
-    const cli_table table = cli_table_of(results, trial);
-    const cli_fault fault = cli_table_fault(&table);
+    const cli_fault fault = cli_table_fault(table);
     if (fault != CLI_FAULT_NONE) {
-        printf("\n%s: %s\n", table.title, cli_fault_reason(fault));
+        printf("\n%s: %s\n", table->title, cli_faults[fault].reason);
         return;
     }
-    printf("\n%s\n", table.title);
-    if (table.row_names || table.row_count == 1) {
-        print_side_by_side(&table);
+    printf("\n%s\n", table->title);
+    if (table->row_names || table->row_count == 1) {
+        print_side_by_side(table);
     } else {
-        print_rows(&table);
+        print_rows(table);
     }
 }
 
 static json_t *json_of_fault(cli_fault fault)
 {
     return fault == CLI_FAULT_NONE ? json_null()
-                                   : json_pack("{ss ss}", "code", cli_fault_code(fault), "reason",
-                                               cli_fault_reason(fault));
+                                   : json_pack("{ss ss}", "code", cli_faults[fault].code, "reason",
+                                               cli_faults[fault].reason);
 }
 
 static json_t *json_of_row(const cli_table *table, size_t row)
@@ -104,7 +102,7 @@ static json_t *json_of_row(const cli_table *table, size_t row)
          column++) {
         if (column->key) {
             json_object_set_new(object, column->key,
-                                cli_json_number(cli_table_value(table, row, column)));
+                                sw_json_number(cli_table_value(table, row, column)));
         }
     }
     json_object_set_new(object, "fault", json_of_fault(cli_table_row_fault(table, row)));
@@ -122,15 +120,14 @@ static json_t *json_of_trial(const cli_results *results, cli_trial trial)
     return json_pack("{so so}", "fault", json_of_fault(fault), "runs", runs);
 }
 
-void cli_trials_print_json(const cli_vessel *vessel, const cli_programme *programme,
-                           const cli_results *results)
+void cli_trials_print_json(const cli_results *results)
 {
-    json_t *object =
-        json_pack("{ss sf sf sf si}", "model", vessel->model->def->name, "length", vessel->length,
-                  "mass", vessel->model->mass, "density", vessel->density, "tick_rate",
-                  (int)sw_world_tick_rate(vessel->world));
+    const cli_boat *boat = results->boat;
+    json_t *object = json_pack("{ss sf sf sf si}", "model", boat->model->def->name, "length",
+                               boat->length, "mass", boat->model->mass, "density", boat->density,
+                               "tick_rate", (int)sw_world_tick_rate(boat->world));
     for (cli_trial trial = 0; trial < CLI_TRIAL_COUNT; trial++) {
-        if (programme->chosen >> trial & 1) {
+        if (results->plan->chosen >> trial & 1) {
             json_object_set_new(object, cli_trial_names[trial], json_of_trial(results, trial));
         }
     }

@@ -1,6 +1,4 @@
-#include "cli/trials/resistance.h"
-
-#include "cli/trials/run.h"
+#include "cli/trials/trials.h"
 
 /* The run starts at no more than this Froude number, and gathers the rest at a share of g. */
 #define STARTING_FROUDE 0.2
@@ -16,8 +14,8 @@ typedef struct carriage {
 static cli_fault pull(cli_run *run, void *context)
 {
     carriage *self = context;
-    const double mass = run->vessel->model->mass;
-    const double frequency = sw_min(5.0 / run->vessel->unit_time, 0.25 / run->dt);
+    const double mass = run->boat->model->mass;
+    const double frequency = sw_min(5.0 / run->boat->unit_time, 0.25 / run->dt);
     cli_run_restrain(run);
     cli_run_damp_pitching(run);
     self->target =
@@ -28,16 +26,16 @@ static cli_fault pull(cli_run *run, void *context)
     return CLI_FAULT_NONE;
 }
 
-cli_tow cli_trial_tow(const cli_vessel *vessel, double speed)
+cli_tow cli_trial_tow(const cli_boat *boat, double speed)
 {
-    cli_tow tow = {vessel->fault, speed, speed / vessel->unit_speed, NAN, NAN, NAN, NAN};
+    cli_tow tow = {boat->fault, speed, speed / boat->unit_speed, NAN, NAN, NAN, NAN};
     if (tow.fault != CLI_FAULT_NONE) {
         return tow;
     }
-    cli_run run = cli_run_start(vessel);
-    carriage self = {.speed = speed, .target = sw_min(speed, STARTING_FROUDE * vessel->unit_speed)};
+    cli_run run = cli_run_start(boat);
+    carriage self = {.speed = speed, .target = sw_min(speed, STARTING_FROUDE * boat->unit_speed)};
     cli_run_set_surge(&run, self.target);
-    const double weight = vessel->model->mass * run.step.settings->gravity;
+    const double weight = boat->model->mass * run.step.settings->gravity;
     const cli_settling settling = {
         .drive = pull,
         .context = &self,

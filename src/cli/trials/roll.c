@@ -1,20 +1,18 @@
-#include "cli/trials/roll.h"
-
 #include "cli/trials/decay.h"
-#include "cli/trials/run.h"
+#include "cli/trials/trials.h"
 
 #define USUAL_RELEASE 10.0
 #define STILL 1e-3 /* of the release, and of that in each unit time */
 
-double cli_roll_usual_release(const cli_vessel *vessel)
+double cli_roll_usual_release(const cli_boat *boat)
 {
-    const cli_statics *statics = &vessel->statics;
+    const cli_statics *statics = &boat->statics;
     if (statics->long_axis != 'x') {
         return USUAL_RELEASE;
     }
     if (statics->gm < -statics->margin) {
         /* It lolls, and must not swing over to the other side. */
-        return sw_min(USUAL_RELEASE, fabs(vessel->rest_heel) / 4.0);
+        return sw_min(USUAL_RELEASE, fabs(boat->rest_heel) / 4.0);
     }
     for (int i = 1; i * CLI_HEEL_STEP < 2.0 * USUAL_RELEASE; i++) {
         if (statics->arms[i - 1] > 0.0 && statics->arms[i] < 0.0) {
@@ -24,34 +22,32 @@ double cli_roll_usual_release(const cli_vessel *vessel)
     return USUAL_RELEASE;
 }
 
-static cli_fault swing(cli_run *run, cli_decay *decay, cli_track *track)
+static cli_fault swing(const cli_run *run, cli_decay *decay, cli_track *track)
 {
-    const cli_vessel *vessel = run->vessel;
-    const cli_reading origin = run->now;
-    const double deadline = cli_run_deadline(run), still = STILL * fabs(decay->release);
-    for (bool swinging = true; swinging && run->now.time < deadline;) {
-        const cli_reading before = cli_reading_from(&origin, &run->now);
-        cli_track_add(track, &before);
-        const cli_fault fault = cli_run_step(run);
+    const cli_boat *boat = run->boat;
+    const double still = STILL * fabs(decay->release);
+    cli_manoeuvre m = cli_manoeuvre_begin(run, track);
+    for (bool swinging = true; swinging && m.run.now.time < m.deadline;) {
+        const cli_fault fault = cli_manoeuvre_step(&m);
         if (fault != CLI_FAULT_NONE) {
             return fault;
         }
-        const double heel = run->now.heel - vessel->rest_heel;
-        const double rate = (run->now.heel - before.heel) / run->dt;
+        const double heel = m.now.heel - boat->rest_heel;
+        const double rate = (m.now.heel - m.before.heel) / run->dt;
         swinging = cli_decay_add(decay, heel) &&
-                   (decay->highest.size > STILL || hypot(heel, rate * vessel->unit_time) > still);
+                   (decay->highest.size > STILL || hypot(heel, rate * boat->unit_time) > still);
     }
     if (decay->swings > 0) {
         return CLI_FAULT_NONE;
     }
-    const bool came_back = fabs(run->now.heel - vessel->rest_heel) < fabs(decay->release) / 2.0;
+    const bool came_back = fabs(m.now.heel - boat->rest_heel) < fabs(decay->release) / 2.0;
     return came_back ? CLI_FAULT_NEVER_SWINGS : CLI_FAULT_NO_RIGHTING;
 }
 
-cli_roll cli_trial_roll(const cli_vessel *vessel, double release, cli_track *track)
+cli_roll cli_trial_roll(const cli_boat *boat, double release, cli_track *track)
 {
-    const cli_statics *statics = &vessel->statics;
-    cli_roll roll = {vessel->fault, release, NAN, NAN, NAN};
+    const cli_statics *statics = &boat->statics;
+    cli_roll roll = {boat->fault, release, NAN, NAN, NAN};
     if (roll.fault != CLI_FAULT_NONE) {
         return roll;
     }
@@ -60,9 +56,9 @@ cli_roll cli_trial_roll(const cli_vessel *vessel, double release, cli_track *tra
         roll.fault = CLI_FAULT_NO_RIGHTING;
         return roll;
     }
-    cli_run run = cli_run_start(vessel);
+    cli_run run = cli_run_start(boat);
     cli_decay decay = cli_decay_begin(release, run.dt);
-    roll.fault = cli_run_relax(&run, vessel->rest_heel + release);
+    roll.fault = cli_run_relax(&run, boat->rest_heel + release);
     if (roll.fault == CLI_FAULT_NONE) {
         roll.fault = swing(&run, &decay, track);
     }

@@ -3,15 +3,14 @@
 #include <string.h>
 
 #define SPAN_UNIT_TIMES 2.0
-#define LONGEST_SKIP                                                                               \
-    0.25 /* as a share of the speed, so as not to leap a hump in the resistance                    \
-          */
+/* As a share of the speed, so as not to leap a hump in the resistance. */
+#define LONGEST_SKIP 0.25
 
 enum { PROGRESS_TICKS = 256, MOST_SKIPS = 16 };
 
-static double rudder_sense(const cli_vessel *vessel)
+static double rudder_sense(const cli_boat *boat)
 {
-    return vessel->steering < 0.0 ? -1.0 : 1.0;
+    return boat->steering < 0.0 ? -1.0 : 1.0;
 }
 
 static void take_reading(cli_run *run)
@@ -20,12 +19,12 @@ static void take_reading(cli_run *run)
     const sw_v3 bow = sw_quat_rotate(rotation, (sw_v3){1, 0, 0});
     const sw_v3 up = sw_quat_unrotate(rotation, (sw_v3){0, 1, 0});
     const sw_v3 ahead = sw_v3_unit((sw_v3){bow.x, 0, bow.z});
-    const sw_v3 centre = sw_body_centre(run->vessel->model, &run->state);
+    const sw_v3 centre = sw_body_centre(run->boat->model, &run->state);
     const sw_v3 velocity = sw_v3_loadf(run->state.velocity);
     cli_reading *now = &run->now;
     now->x = centre.x;
     now->z = centre.z;
-    now->rise = centre.y - run->vessel->rest_height;
+    now->rise = centre.y - run->boat->rest_height;
     now->heading += remainder(atan2(bow.z, bow.x) / CLI_DEGREE - now->heading, 360.0);
     now->trim = asin(sw_clamp(bow.y, -1.0, 1.0)) / CLI_DEGREE;
     now->heel = atan2(-up.z, up.y) / CLI_DEGREE;
@@ -33,18 +32,18 @@ static void take_reading(cli_run *run)
     now->surge = sw_v3_dot(velocity, ahead);
     now->sway = velocity.z * ahead.x - velocity.x * ahead.z;
     now->x_speed = velocity.x;
-    now->rudder = rudder_sense(run->vessel) * run->rudder;
+    now->rudder = rudder_sense(run->boat) * run->rudder;
     now->tow = run->tow;
 }
 
-cli_run cli_run_start(const cli_vessel *vessel)
+cli_run cli_run_start(const cli_boat *boat)
 {
-    const sw_settings *settings = sw_world_settings(vessel->world);
-    cli_run run = {.vessel = vessel,
-                   .step = {.water = sw_world_water(vessel->world), .settings = settings},
+    const sw_settings *settings = sw_world_settings(boat->world);
+    cli_run run = {.boat = boat,
+                   .step = {.water = sw_world_water(boat->world), .settings = settings},
                    .dt = 1.0 / settings->tick_rate,
-                   .state = vessel->rested,
-                   .gear = sw_gear_default(&vessel->model->def->traits)};
+                   .state = boat->rested,
+                   .gear = sw_gear_default(&boat->model->def->traits)};
     for (cli_role role = 0; role < CLI_ROLE_COUNT; role++) {
         cli_run_control(&run, role, 0.0);
     }
@@ -55,15 +54,15 @@ cli_run cli_run_start(const cli_vessel *vessel)
 
 cli_fault cli_run_step(cli_run *run)
 {
-    const cli_vessel *vessel = run->vessel;
+    const cli_boat *boat = run->boat;
     const sw_body_state from = run->state;
     const sw_load load = {.force = {(float)run->tow}, .in_air = true};
     sw_step_report report;
     /* Each step starts with dry interiors, so a hole spoils no trial. */
     const sw_extension extension = {.gear = run->gear};
     sw_extension next = extension;
-    const bool has_gear = vessel->model->has_gear;
-    const sw_step_job job = {.model = vessel->model,
+    const bool has_gear = boat->model->has_gear;
+    const sw_step_job job = {.model = boat->model,
                              .from = &from,
                              .load = &load,
                              .to = &run->state,
@@ -72,8 +71,8 @@ cli_fault cli_run_step(cli_run *run)
                              .next_extension = has_gear ? &next : NULL};
     sw_step_bodies(&run->step, &job, 1);
     run->gear = next.gear;
-    if (++run->step.tick % PROGRESS_TICKS == 0 && vessel->on_progress) {
-        vessel->on_progress(vessel->context);
+    if (++run->step.tick % PROGRESS_TICKS == 0 && boat->on_progress) {
+        boat->on_progress(boat->context);
     }
 
     const double heading = run->now.heading;
@@ -87,18 +86,29 @@ cli_fault cli_run_step(cli_run *run)
     if (fabs(run->now.heel) > 90.0 || fabs(run->now.trim) > 80.0) {
         return CLI_FAULT_CAPSIZES;
     }
-    return run->now.rise < -2.0 * vessel->model->radius ? CLI_FAULT_DIVES : CLI_FAULT_NONE;
+    return run->now.rise < -2.0 * boat->model->radius ? CLI_FAULT_DIVES : CLI_FAULT_NONE;
 }
 
-double cli_run_deadline(const cli_run *run)
+cli_manoeuvre cli_manoeuvre_begin(const cli_run *run, cli_track *track)
 {
-    return run->now.time + CLI_PATIENCE * run->vessel->unit_time;
+    const cli_reading start = cli_reading_from(&run->now, &run->now);
+    const double deadline = run->now.time + CLI_PATIENCE * run->boat->unit_time;
+    return (cli_manoeuvre){*run, run->now, start, start, deadline, track};
+}
+
+cli_fault cli_manoeuvre_step(cli_manoeuvre *self)
+{
+    self->before = self->now;
+    cli_track_add(self->track, &self->before);
+    const cli_fault fault = cli_run_step(&self->run);
+    self->now = cli_reading_from(&self->origin, &self->run.now);
+    return fault;
 }
 
 double cli_run_control(cli_run *run, cli_role role, double value)
 {
     const double stepped = round(sw_clamp(value, -1.0, 1.0) * SW_AXIS_FULL) / SW_AXIS_FULL;
-    cli_bindings_set(&run->vessel->bindings, &run->vessel->model->def->traits, role, stepped,
+    cli_bindings_set(&run->boat->bindings, &run->boat->model->def->traits, role, stepped,
                      &run->state.controls, &run->gear);
     run->rudder = role == CLI_RUDDER ? stepped : run->rudder;
     return stepped;
@@ -106,20 +116,20 @@ double cli_run_control(cli_run *run, cli_role role, double value)
 
 void cli_run_settle_gear(cli_run *run)
 {
-    sw_gear_settle(&run->gear, &run->vessel->model->def->traits, &run->state.controls);
+    sw_gear_settle(&run->gear, &run->boat->model->def->traits, &run->state.controls);
 }
 
 void cli_run_settle_steering(cli_run *run)
 {
     sw_gear settled = run->gear;
-    sw_gear_settle(&settled, &run->vessel->model->def->traits, &run->state.controls);
+    sw_gear_settle(&settled, &run->boat->model->def->traits, &run->state.controls);
     memcpy(run->gear.propeller_angles, settled.propeller_angles, sizeof settled.propeller_angles);
     memcpy(run->gear.foil_angles, settled.foil_angles, sizeof settled.foil_angles);
 }
 
 double cli_run_steer(cli_run *run, double rudder)
 {
-    const double sense = rudder_sense(run->vessel);
+    const double sense = rudder_sense(run->boat);
     return sense * cli_run_control(run, CLI_RUDDER, sense * rudder);
 }
 
@@ -131,7 +141,7 @@ static sw_quat turn_about(sw_v3 axis, double degrees)
 
 void cli_run_orient(cli_run *run, double heading, double trim, double heel)
 {
-    const sw_model *model = run->vessel->model;
+    const sw_model *model = run->boat->model;
     const sw_v3 centre = sw_body_centre(model, &run->state);
     const sw_quat tilt =
         sw_quat_mul(turn_about((sw_v3){0, 0, 1}, trim), turn_about((sw_v3){1, 0, 0}, heel));
@@ -153,13 +163,13 @@ void cli_run_set_surge(cli_run *run, double surge)
 void cli_run_restrain(cli_run *run)
 {
     run->state.velocity[2] = run->state.spin[0] = run->state.spin[1] = 0.0F;
-    cli_run_orient(run, 0.0, run->now.trim, run->vessel->rest_heel);
+    cli_run_orient(run, 0.0, run->now.trim, run->boat->rest_heel);
 }
 
 /* The share of a damped motion that is left after one tick. */
 static double undamped_share(const cli_run *run)
 {
-    return 1.0 - 2.0 * run->dt / run->vessel->unit_time;
+    return 1.0 - 2.0 * run->dt / run->boat->unit_time;
 }
 
 void cli_run_damp_pitching(cli_run *run)
@@ -170,7 +180,7 @@ void cli_run_damp_pitching(cli_run *run)
 
 cli_fault cli_run_settle(cli_run *run, const cli_settling *settling, cli_reading *mean)
 {
-    const double unit_time = run->vessel->unit_time;
+    const double unit_time = run->boat->unit_time;
     const double deadline = run->now.time + settling->patience * unit_time;
     const cli_steady fresh = {.span = (size_t)ceil(SPAN_UNIT_TIMES * unit_time / run->dt),
                               .absolute = settling->absolute,
@@ -223,7 +233,7 @@ cli_fault cli_run_relax(cli_run *run, double heel)
     const cli_settling settling = {
         .drive = damp,
         .context = &heel,
-        .absolute = {.heel = 0.005, .trim = 0.005, .rise = 1e-5 * run->vessel->length},
+        .absolute = {.heel = 0.005, .trim = 0.005, .rise = 1e-5 * run->boat->length},
         .patience = CLI_PATIENCE};
     cli_reading mean;
     const cli_fault fault = cli_run_settle(run, &settling, &mean);

@@ -1,7 +1,4 @@
-#include "cli/trials/sailing.h"
-
-#include "cli/trials/autopilot.h"
-#include "cli/trials/calm.h"
+#include "cli/trials/trials.h"
 #include "kernel/error.h"
 
 #define WIND_RISE 6.0 /* unit times, so that no gust knocks it down */
@@ -10,7 +7,7 @@
 
 enum { COARSE_STEPS = 6, REFINEMENTS = 3 };
 
-/* The vessel sailing on one sheet. */
+/* The boat sailing on one sheet. */
 typedef struct attempt {
     cli_fault fault;
     double sheet;
@@ -20,20 +17,20 @@ typedef struct attempt {
 } attempt;
 
 /* On its heading with steerage way, as the wind starts to rise. */
-static attempt cast_off(const cli_vessel *vessel, const sw_world *windy, double wind, double angle)
+static attempt start_sailing(const cli_boat *boat, const sw_world *windy, double wind, double angle)
 {
-    attempt start = {.run = cli_run_start(vessel), .pilot = {.heading = angle}};
+    attempt start = {.run = cli_run_start(boat), .pilot = {.heading = angle}};
     start.run.step.water = sw_world_water(windy);
-    cli_run_control(&start.run, CLI_HOIST, vessel->sail);
+    cli_run_control(&start.run, CLI_HOIST, boat->sail);
     cli_run_settle_gear(&start.run);
     cli_run_orient(&start.run, angle, start.run.now.trim, start.run.now.heel);
-    cli_run_set_surge(&start.run, sw_min(0.4 * wind, 0.25 * vessel->unit_speed));
+    cli_run_set_surge(&start.run, sw_min(0.4 * wind, 0.25 * boat->unit_speed));
     return start;
 }
 
 static cli_fault keep_sailing(cli_run *run, void *pilot)
 {
-    return run->now.surge < 0.0 && run->now.time > 2.0 * WIND_RISE * run->vessel->unit_time
+    return run->now.surge < 0.0 && run->now.time > 2.0 * WIND_RISE * run->boat->unit_time
                ? CLI_FAULT_NO_HEADWAY
                : cli_autopilot_drive(run, pilot);
 }
@@ -41,18 +38,18 @@ static cli_fault keep_sailing(cli_run *run, void *pilot)
 static attempt try_sheet(const attempt *from, double sheet)
 {
     attempt next = *from;
-    const cli_vessel *vessel = next.run.vessel;
+    const cli_boat *boat = next.run.boat;
     const cli_settling settling = {
         .drive = keep_sailing,
         .context = &next.pilot,
-        .absolute = {.surge = 1e-4 * vessel->unit_speed, .heel = 0.1, .heading = 0.2},
+        .absolute = {.surge = 1e-4 * boat->unit_speed, .heel = 0.1, .heading = 0.2},
         .relative = 2e-3,
         .patience = PATIENCE,
         .skip_ahead = true};
     next.sheet = cli_run_control(&next.run, CLI_SHEET, sheet);
     next.fault = cli_run_settle(&next.run, &settling, &next.mean);
     if (next.fault == CLI_FAULT_NONE) {
-        next.fault = cli_autopilot_judge(&next.pilot, vessel, &next.mean);
+        next.fault = cli_autopilot_judge(&next.pilot, boat, &next.mean);
     }
     return next;
 }
@@ -103,26 +100,26 @@ static void measure(const attempt *sailed, cli_sailing *sailing)
     sailing->vmg = mean->x_speed;
     sailing->heel = leeward * mean->heel;
     sailing->leeway = leeward * atan2(mean->sway, mean->surge) / CLI_DEGREE;
-    sailing->rudder = leeward * mean->rudder * sailed->run.vessel->bindings.rudder_angle;
+    sailing->rudder = leeward * mean->rudder * sailed->run.boat->bindings.rudder_angle;
 }
 
-sw_status cli_trial_sail(const cli_vessel *vessel, double wind, double angle, double sheet,
+sw_status cli_trial_sail(const cli_boat *boat, double wind, double angle, double sheet,
                          cli_sailing *sailing, sw_error *error)
 {
-    *sailing = (cli_sailing){vessel->fault, wind, angle, sheet, NAN, NAN, NAN, NAN, NAN};
-    const bool has_sails = vessel->model->def->traits.sail_count > 0;
-    if (sailing->fault == CLI_FAULT_NONE && (!has_sails || vessel->steering == 0.0)) {
+    *sailing = (cli_sailing){boat->fault, wind, angle, sheet, NAN, NAN, NAN, NAN, NAN};
+    const bool has_sails = boat->model->def->traits.sail_count > 0;
+    if (sailing->fault == CLI_FAULT_NONE && (!has_sails || boat->steering == 0.0)) {
         sailing->fault = has_sails ? CLI_FAULT_NO_STEERING : CLI_FAULT_NO_SAILS;
     }
     if (sailing->fault != CLI_FAULT_NONE) {
         return SW_OK;
     }
-    const sw_settings *settings = sw_world_settings(vessel->world);
-    const cli_calm calm = {settings->tick_rate, settings->gravity, vessel->density, wind,
-                           WIND_RISE * vessel->unit_time};
+    const sw_settings *settings = sw_world_settings(boat->world);
+    const cli_calm calm = {settings->tick_rate, settings->gravity, boat->density, wind,
+                           WIND_RISE * boat->unit_time};
     sw_world *windy;
     SW_TRY(cli_calm_create(&calm, &windy, error));
-    const attempt start = cast_off(vessel, windy, wind, angle);
+    const attempt start = start_sailing(boat, windy, wind, angle);
     const attempt sailed = isnan(sheet) ? find_best_sheet(&start) : try_sheet(&start, sheet);
     sailing->fault = sailed.fault;
     if (sailed.fault == CLI_FAULT_NONE) {

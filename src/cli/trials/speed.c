@@ -1,12 +1,10 @@
-#include "cli/trials/speed.h"
-
-#include "cli/trials/autopilot.h"
+#include "cli/trials/trials.h"
 
 #define PITCHING_UNIT_TIMES 8.0
 
 static cli_fault measure_pitching(cli_run *run, cli_autopilot *pilot, double *pitching)
 {
-    const double end = run->now.time + PITCHING_UNIT_TIMES * run->vessel->unit_time;
+    const double end = run->now.time + PITCHING_UNIT_TIMES * run->boat->unit_time;
     double least = run->now.trim, most = least;
     while (run->now.time < end) {
         cli_fault fault = cli_autopilot_drive(run, pilot);
@@ -21,17 +19,17 @@ static cli_fault measure_pitching(cli_run *run, cli_autopilot *pilot, double *pi
 }
 
 /* Of those that follow the throttle, one must reach the water at rest. */
-static cli_fault check_propellers(const cli_vessel *vessel)
+static cli_fault check_propellers(const cli_boat *boat)
 {
-    const sw_traits *traits = &vessel->model->def->traits;
-    const sw_v3 up = sw_body_up(&vessel->rested);
+    const sw_traits *traits = &boat->model->def->traits;
+    const sw_v3 up = sw_body_up(&boat->rested);
     cli_fault fault = CLI_FAULT_NO_PROPELLER;
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
         const sw_propeller *part = &traits->propellers[i];
-        if (vessel->bindings.gains[CLI_THROTTLE][part->control] == 0.0F) {
+        if (boat->bindings.gains[CLI_THROTTLE][part->control] == 0.0F) {
             continue;
         }
-        if (vessel->rested.position[1] + sw_v3_dot(up, sw_v3_loadf(part->at)) < part->radius) {
+        if (boat->rested.position[1] + sw_v3_dot(up, sw_v3_loadf(part->at)) < part->radius) {
             return CLI_FAULT_NONE;
         }
         fault = CLI_FAULT_DRY_PROPELLER;
@@ -39,37 +37,37 @@ static cli_fault check_propellers(const cli_vessel *vessel)
     return fault;
 }
 
-cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
+cli_approach cli_trial_speed(const cli_boat *boat, double throttle)
 {
-    cli_approach approach = {vessel->fault, throttle, NAN, NAN, NAN, NAN, {.vessel = vessel}};
+    cli_approach approach = {boat->fault, throttle, NAN, NAN, NAN, NAN, {.boat = boat}};
     if (approach.fault == CLI_FAULT_NONE) {
-        approach.fault = check_propellers(vessel);
+        approach.fault = check_propellers(boat);
     }
     if (approach.fault != CLI_FAULT_NONE) {
         return approach;
     }
-    approach.run = cli_run_start(vessel);
+    approach.run = cli_run_start(boat);
     approach.throttle = cli_run_control(&approach.run, CLI_THROTTLE, throttle);
     cli_run_settle_gear(&approach.run);
     cli_autopilot pilot = {0};
     const cli_settling settling = {
         .drive = cli_autopilot_drive,
         .context = &pilot,
-        .absolute = {.surge = 1e-5 * vessel->unit_speed, .trim = 0.02, .heading = 0.2},
+        .absolute = {.surge = 1e-5 * boat->unit_speed, .trim = 0.02, .heading = 0.2},
         .relative = 5e-4,
         .patience = CLI_PATIENCE,
         .skip_ahead = true};
     cli_reading mean;
     approach.fault = cli_run_settle(&approach.run, &settling, &mean);
     if (approach.fault == CLI_FAULT_NONE) {
-        approach.fault = cli_autopilot_judge(&pilot, vessel, &mean);
+        approach.fault = cli_autopilot_judge(&pilot, boat, &mean);
     }
     if (approach.fault == CLI_FAULT_NONE) {
         approach.fault = measure_pitching(&approach.run, &pilot, &approach.pitching);
     }
     if (approach.fault == CLI_FAULT_NONE) {
         approach.speed = mean.speed;
-        approach.froude = mean.speed / vessel->unit_speed;
+        approach.froude = mean.speed / boat->unit_speed;
         approach.trim = mean.trim;
     }
     return approach;
@@ -77,7 +75,7 @@ cli_approach cli_trial_speed(const cli_vessel *vessel, double throttle)
 
 cli_fault cli_approach_steering_fault(const cli_approach *approach)
 {
-    if (approach->fault == CLI_FAULT_NONE && approach->run.vessel->steering == 0.0) {
+    if (approach->fault == CLI_FAULT_NONE && approach->run.boat->steering == 0.0) {
         return CLI_FAULT_NO_STEERING;
     }
     return approach->fault;

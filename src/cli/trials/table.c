@@ -1,4 +1,5 @@
-#include "cli/trials/table.h"
+/* Each trial's results as rows and columns, from which both the text and the JSON are printed. */
+#include "cli/trials/report.h"
 
 #define KNOTS (3600.0 / 1852.0)
 

@@ -1,4 +1,4 @@
-#include "cli/trials/turning.h"
+#include "cli/trials/trials.h"
 
 #define DEGREES_TRACKED 540.0
 #define LONGEST_HALF_TURN 200.0 /* lengths */
@@ -65,45 +65,39 @@ void cli_turn_measure_steady(cli_turn *turn, double length, double rest_heel,
 }
 
 /* A circle and a half, or as much of a very wide one as the limits allow. */
-static cli_fault go_round(cli_run *run, cli_turn *turn, cli_track *track)
+static cli_fault go_round(cli_manoeuvre *m, cli_turn *turn)
 {
-    const cli_reading origin = run->now;
-    const double length = run->vessel->length, deadline = cli_run_deadline(run);
-    cli_reading now = cli_reading_from(&origin, &origin);
-    while (fabs(now.heading) < DEGREES_TRACKED && run->now.time < deadline &&
-           now.distance < LONGEST_HALF_TURN * length * (isnan(turn->time_to_180) ? 1.0 : 2.0)) {
-        const cli_reading before = now;
-        cli_track_add(track, &before);
-        const cli_fault fault = cli_run_step(run);
+    const double length = m->run.boat->length;
+    while (fabs(m->now.heading) < DEGREES_TRACKED && m->run.now.time < m->deadline &&
+           m->now.distance < LONGEST_HALF_TURN * length * (isnan(turn->time_to_180) ? 1.0 : 2.0)) {
+        const cli_fault fault = cli_manoeuvre_step(m);
         if (fault != CLI_FAULT_NONE) {
             return fault;
         }
-        now = cli_reading_from(&origin, &run->now);
-        cli_turn_measure(turn, length, &before, &now);
+        cli_turn_measure(turn, length, &m->before, &m->now);
     }
     return isnan(turn->time_to_180) ? CLI_FAULT_NEVER_TURNS : CLI_FAULT_NONE;
 }
 
 cli_turn cli_trial_turn(const cli_approach *approach, double rudder, cli_track *track)
 {
-    cli_run run = approach->run;
-    const cli_vessel *vessel = run.vessel;
-    cli_turn turn = cli_turn_begin(cli_run_steer(&run, rudder) * vessel->bindings.rudder_angle,
+    cli_manoeuvre m = cli_manoeuvre_begin(&approach->run, track);
+    const cli_boat *boat = m.run.boat;
+    cli_turn turn = cli_turn_begin(cli_run_steer(&m.run, rudder) * boat->bindings.rudder_angle,
                                    approach->speed);
     turn.fault = cli_approach_steering_fault(approach);
-    if (turn.fault != CLI_FAULT_NONE ||
-        (turn.fault = go_round(&run, &turn, track)) != CLI_FAULT_NONE) {
+    if (turn.fault != CLI_FAULT_NONE || (turn.fault = go_round(&m, &turn)) != CLI_FAULT_NONE) {
         return turn;
     }
-    const cli_settling settling = {.absolute = {.speed = 1e-5 * vessel->unit_speed,
-                                                .yaw_rate = 1e-4 / vessel->unit_time,
+    const cli_settling settling = {.absolute = {.speed = 1e-5 * boat->unit_speed,
+                                                .yaw_rate = 1e-4 / boat->unit_time,
                                                 .heel = 0.02},
                                    .relative = 2e-3,
                                    .patience = CLI_PATIENCE};
     cli_reading mean;
-    turn.fault = cli_run_settle(&run, &settling, &mean);
+    turn.fault = cli_run_settle(&m.run, &settling, &mean);
     if (turn.fault == CLI_FAULT_NONE) {
-        cli_turn_measure_steady(&turn, vessel->length, vessel->rest_heel, &mean);
+        cli_turn_measure_steady(&turn, boat->length, boat->rest_heel, &mean);
     }
     return turn;
 }

@@ -1,4 +1,4 @@
-#include "cli/trials/zigzag.h"
+#include "cli/trials/trials.h"
 
 #define LONGEST_LEG 100.0  /* lengths */
 #define WIDEST_SWING 180.0 /* degrees */
@@ -39,30 +39,25 @@ double cli_zigzag_measure(cli_zigzag *zigzag, double length, const cli_reading *
     return side_of(zigzag);
 }
 
-static cli_fault weave(cli_run *run, cli_zigzag *zigzag, cli_track *track)
+static cli_fault weave(const cli_run *approach, cli_zigzag *zigzag, cli_track *track)
 {
-    const cli_vessel *vessel = run->vessel;
-    const cli_reading origin = run->now;
-    const double rudder = fabs(zigzag->angle) / vessel->bindings.rudder_angle;
-    const double deadline = cli_run_deadline(run);
-    cli_reading now = cli_reading_from(&origin, &origin);
+    const cli_boat *boat = approach->boat;
+    const double rudder = fabs(zigzag->angle) / boat->bindings.rudder_angle;
+    cli_manoeuvre m = cli_manoeuvre_begin(approach, track);
     for (double side = side_of(zigzag); side != 0.0;) {
-        const cli_reading before = now;
-        cli_track_add(track, &before);
-        zigzag->rudder = fabs(cli_run_steer(run, side * rudder)) * vessel->bindings.rudder_angle;
-        const cli_fault fault = cli_run_step(run);
+        zigzag->rudder = fabs(cli_run_steer(&m.run, side * rudder)) * boat->bindings.rudder_angle;
+        const cli_fault fault = cli_manoeuvre_step(&m);
         if (fault != CLI_FAULT_NONE) {
             return fault;
         }
-        now = cli_reading_from(&origin, &run->now);
-        if (fabs(now.heading) > WIDEST_SWING) {
+        if (fabs(m.now.heading) > WIDEST_SWING) {
             return CLI_FAULT_NEVER_CHECKS;
         }
-        if (run->now.time > deadline ||
-            now.distance > LONGEST_LEG * vessel->length * (zigzag->reversals + 1)) {
+        if (m.run.now.time > m.deadline ||
+            m.now.distance > LONGEST_LEG * boat->length * (zigzag->reversals + 1)) {
             return CLI_FAULT_NEVER_TURNS;
         }
-        side = cli_zigzag_measure(zigzag, vessel->length, &before, &now);
+        side = cli_zigzag_measure(zigzag, boat->length, &m.before, &m.now);
     }
     return CLI_FAULT_NONE;
 }
@@ -70,11 +65,10 @@ static cli_fault weave(cli_run *run, cli_zigzag *zigzag, cli_track *track)
 cli_zigzag cli_trial_zigzag(const cli_approach *approach, double angle, cli_track *track)
 {
     cli_zigzag zigzag = cli_zigzag_begin(angle);
-    cli_run run = approach->run;
     zigzag.approach_speed = approach->speed;
     zigzag.fault = cli_approach_steering_fault(approach);
     if (zigzag.fault == CLI_FAULT_NONE) {
-        zigzag.fault = weave(&run, &zigzag, track);
+        zigzag.fault = weave(&approach->run, &zigzag, track);
     }
     if (zigzag.fault != CLI_FAULT_NONE) {
         /* The swing that was cut short has no known end. */

@@ -1,14 +1,24 @@
 /* A model made ready for trials: at rest in calm, deep water, with its scales and gear known. */
-#ifndef SW_CLI_TRIALS_VESSEL_H
-#define SW_CLI_TRIALS_VESSEL_H
+#ifndef SW_CLI_TRIALS_BOAT_H
+#define SW_CLI_TRIALS_BOAT_H
 
-#include "cli/hydro/statics.h"
+#include "cli/hydro/hydro.h"
 #include "cli/trials/bindings.h"
 #include "cli/trials/fault.h"
 #include "cli/trials/reading.h"
 #include "content/world.h"
 
-typedef struct cli_vessel {
+/* The water in which trials run: a bottomless ocean at y = 0, with no waves or current. */
+typedef struct cli_calm {
+    uint32_t tick_rate;
+    double gravity, density;
+    double wind;      /* m/s, blowing from +x */
+    double wind_rise; /* seconds from tick 0 over which it gets up */
+} cli_calm;
+
+sw_status cli_calm_create(const cli_calm *calm, sw_world **world, sw_error *error);
+
+typedef struct cli_boat {
     sw_world *world; /* its own: one calm ocean, and the model */
     const sw_model *model;
     double density;
@@ -32,14 +42,14 @@ typedef struct cli_vessel {
     /* If set, called now and then while a trial runs. */
     void (*on_progress)(void *context);
     void *context;
-} cli_vessel;
+} cli_boat;
 
 #define CLI_STEERING_FROUDE 0.3
 
 /* `density` is the water's, or NaN for that of the world's first ocean, else of its first water.
  * A model that does not float upright still opens, and has a `fault`. `world` is not kept. */
-sw_status cli_vessel_open(const sw_world *world, const char *model, double density,
-                          cli_vessel *vessel, sw_error *error);
-void cli_vessel_close(cli_vessel *vessel);
+sw_status cli_boat_open(const sw_world *world, const char *model, double density, cli_boat *boat,
+                        sw_error *error);
+void cli_boat_close(cli_boat *boat);
 
 #endif

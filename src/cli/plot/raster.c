@@ -1,8 +1,8 @@
-#include "cli/plot/survey.h"
-
+/* The ground and the topmost water, sampled once for each pixel of a map. */
 #include <stdlib.h>
 
 #include "cli/output.h"
+#include "cli/plot/plot.h"
 #include "content/world.h"
 #include "kernel/error.h"
 #include "kernel/vec.h"
@@ -33,7 +33,7 @@ static void include_basin(cli_area *area, const sw_basin_def *basin)
     }
 }
 
-cli_area cli_survey_area(const sw_world *world)
+cli_area cli_map_area(const sw_world *world)
 {
     const sw_terrain *terrain = sw_world_terrain(world);
     const sw_scene *scene = sw_world_scene(world);
@@ -68,15 +68,15 @@ static float light_on(double slope_x, double slope_z)
     return (float)(sw_v3_dot(normal, (sw_v3){-0.5, M_SQRT1_2, -0.5}) - M_SQRT1_2);
 }
 
-/* The slope is taken across a cell or more, so that the terrain's triangles do not show. */
-static void survey_ground(const sw_terrain *terrain, double x, double z, double pixel,
-                          cli_spot *spot)
+/* The slope is taken across a terrain cell or more, so that the terrain's triangles do not show. */
+static void sample_ground(const sw_terrain *terrain, double x, double z, double pixel,
+                          cli_cell *cell)
 {
-    spot->ground = NAN;
+    cell->ground = NAN;
     if (terrain) {
         const double d = sw_max(pixel, (terrain->max[0] - terrain->min[0]) / terrain->columns);
-        spot->ground = (float)sw_terrain_height(terrain, x, z, NULL);
-        spot->ground_light = light_on((sw_terrain_height(terrain, x + d, z, NULL) -
+        cell->ground = (float)sw_terrain_height(terrain, x, z, NULL);
+        cell->ground_light = light_on((sw_terrain_height(terrain, x + d, z, NULL) -
                                        sw_terrain_height(terrain, x - d, z, NULL)) /
                                           (2.0 * d),
                                       (sw_terrain_height(terrain, x, z + d, NULL) -
@@ -86,8 +86,8 @@ static void survey_ground(const sw_terrain *terrain, double x, double z, double 
 }
 
 /* Probing with every wave left out gives the still level and the steady flow. */
-static void survey_water(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
-                         size_t count, cli_spot *spots)
+static void sample_water(const sw_water *water, sw_time time, sw_water_id only, const double *xz,
+                         size_t count, cli_cell *cells)
 {
     sw_sample samples[BATCH];
     sw_probe probes[BATCH];
@@ -103,60 +103,60 @@ static void survey_water(const sw_water *water, sw_time time, sw_water_id only, 
     for (size_t i = 0; i < count; i++) {
         const float *normal = samples[i].normal;
         if (samples[i].water && still[i].water) {
-            spots[i].water = samples[i].water;
-            spots[i].depth = (float)(still[i].level - samples[i].bed);
-            spots[i].elevation = (float)(samples[i].height - still[i].level);
-            spots[i].wave_light = light_on(-normal[0] / sw_max(normal[1], 0.01),
+            cells[i].water = samples[i].water;
+            cells[i].depth = (float)(still[i].level - samples[i].bed);
+            cells[i].elevation = (float)(samples[i].height - still[i].level);
+            cells[i].wave_light = light_on(-normal[0] / sw_max(normal[1], 0.01),
                                            -normal[2] / sw_max(normal[1], 0.01));
-            spots[i].flow[0] = still[i].velocity[0];
-            spots[i].flow[1] = still[i].velocity[2];
+            cells[i].flow[0] = still[i].velocity[0];
+            cells[i].flow[1] = still[i].velocity[2];
         }
     }
 }
 
-static void note_extremes(cli_survey *survey, const cli_spot *spot)
+static void note_extremes(cli_raster *raster, const cli_cell *cell)
 {
-    if (spot->water) {
-        survey->has_bottomless |= isinf(spot->depth) != 0;
-        survey->deepest = sw_max(survey->deepest, isinf(spot->depth) ? 0.0 : spot->depth);
-        survey->fastest = sw_max(survey->fastest, hypotf(spot->flow[0], spot->flow[1]));
-        survey->highest_wave = sw_max(survey->highest_wave, fabsf(spot->elevation));
-    } else if (!isnan(spot->ground)) {
-        const bool first = !survey->has_land;
-        survey->lowest_land = first ? spot->ground : sw_min(survey->lowest_land, spot->ground);
-        survey->highest_land = first ? spot->ground : sw_max(survey->highest_land, spot->ground);
-        survey->has_land = true;
+    if (cell->water) {
+        raster->has_bottomless |= isinf(cell->depth) != 0;
+        raster->deepest = sw_max(raster->deepest, isinf(cell->depth) ? 0.0 : cell->depth);
+        raster->fastest = sw_max(raster->fastest, hypotf(cell->flow[0], cell->flow[1]));
+        raster->highest_wave = sw_max(raster->highest_wave, fabsf(cell->elevation));
+    } else if (!isnan(cell->ground)) {
+        const bool first = !raster->has_land;
+        raster->lowest_land = first ? cell->ground : sw_min(raster->lowest_land, cell->ground);
+        raster->highest_land = first ? cell->ground : sw_max(raster->highest_land, cell->ground);
+        raster->has_land = true;
     }
 }
 
-sw_status cli_survey_take(const sw_world *world, sw_time time, sw_water_id only, cli_area area,
-                          uint32_t pixels, cli_survey *survey, sw_error *error)
+sw_status cli_raster_sample(const sw_world *world, sw_time time, sw_water_id only, cli_area area,
+                            uint32_t pixels, cli_raster *raster, sw_error *error)
 {
     const double width = area.max[0] - area.min[0], height = area.max[1] - area.min[1];
     const double pixel = sw_max(width, height) / pixels;
-    *survey = (cli_survey){.area = area,
+    *raster = (cli_raster){.area = area,
                            .metres_per_pixel = pixel,
                            .columns = (int)sw_max(round(width / pixel), 1.0),
                            .rows = (int)sw_max(round(height / pixel), 1.0)};
-    const size_t columns = (size_t)survey->columns, total = columns * (size_t)survey->rows;
-    survey->spots = calloc(total, sizeof *survey->spots);
-    if (!survey->spots) {
+    const size_t columns = (size_t)raster->columns, total = columns * (size_t)raster->rows;
+    raster->cells = calloc(total, sizeof *raster->cells);
+    if (!raster->cells) {
         return sw_fail_memory(error);
     }
     cli_progress progress = {.what = "sampling"};
     for (size_t first = 0; first < total; first += BATCH) {
         const size_t count = total - first < BATCH ? total - first : BATCH;
-        cli_spot *spots = survey->spots + first;
+        cli_cell *cells = raster->cells + first;
         double xz[BATCH][2];
         for (size_t i = 0; i < count; i++) {
             const size_t column = (first + i) % columns, row = (first + i) / columns;
             xz[i][0] = area.min[0] + ((double)column + 0.5) * pixel;
             xz[i][1] = area.min[1] + ((double)row + 0.5) * pixel;
-            survey_ground(sw_world_terrain(world), xz[i][0], xz[i][1], pixel, &spots[i]);
+            sample_ground(sw_world_terrain(world), xz[i][0], xz[i][1], pixel, &cells[i]);
         }
-        survey_water(sw_world_water(world), time, only, &xz[0][0], count, spots);
+        sample_water(sw_world_water(world), time, only, &xz[0][0], count, cells);
         for (size_t i = 0; i < count; i++) {
-            note_extremes(survey, &spots[i]);
+            note_extremes(raster, &cells[i]);
         }
         cli_progress_show(&progress, first, total);
     }

@@ -1,8 +1,8 @@
-/* Each trial's results as rows and columns, from which both the text and the JSON are printed. */
-#ifndef SW_CLI_TRIALS_TABLE_H
-#define SW_CLI_TRIALS_TABLE_H
+/* The results of trials as tables, from which the text, the JSON and the figure are made. */
+#ifndef SW_CLI_TRIALS_REPORT_H
+#define SW_CLI_TRIALS_REPORT_H
 
-#include "cli/trials/programme.h"
+#include "cli/trials/plan.h"
 
 typedef struct cli_column {
     const char *key; /* in JSON; NULL for a column that only restates another for people */
@@ -29,5 +29,15 @@ cli_fault cli_table_row_fault(const cli_table *table, size_t row);
 
 /* Why the trial gave no measurement at all, or CLI_FAULT_NONE if it gave any. */
 cli_fault cli_table_fault(const cli_table *table);
+
+/* For people: a heading, then each trial as it ends. */
+void cli_trials_print_heading(const cli_boat *boat);
+void cli_trials_print_trial(const cli_table *table);
+
+/* For scripts: one object. */
+void cli_trials_print_json(const cli_results *results);
+
+/* A PNG: a graph for each trial that ran, and the reason for each that did not. */
+sw_status cli_trials_draw(const cli_results *results, const char *path, sw_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/crowd.h"
+#include "cli/bots.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,24 +19,25 @@ enum {
     MAX_OPEN_QUERIES = 16
 };
 
-typedef struct member {
+typedef struct bot {
     sw_client *client; /* NULL until it has been started */
     sw_body_id body;
     double position[3];
     double queries_owed;
     uint32_t open_queries;
     bool ready; /* it has had all its bodies */
-} member;
+} bot;
 
-struct cli_crowd {
-    cli_crowd_def def;
-    cli_crowd_totals past; /* and the counts that no client keeps */
+struct cli_bots {
+    cli_bots_def def;
+    cli_bots_totals past; /* and the counts that no client keeps */
     uint64_t turn, turn_ns;
     uint32_t joining, ready;
-    member members[];
+    bot at[];
 };
 
-static void add_counts(sw_client *client, cli_crowd_totals *totals)
+/* Returns how many bodies the client has in view. */
+static uint32_t add_counts(sw_client *client, cli_bots_totals *totals)
 {
     sw_connection connection;
     sw_client_connection(client, &connection);
@@ -46,10 +47,11 @@ static void add_counts(sw_client *client, cli_crowd_totals *totals)
     totals->bytes_received += connection.bytes_received;
     totals->control_changes += stats.control_changes;
     totals->mismatches += stats.mismatches;
+    return stats.bodies;
 }
 
-/* Shares the bodies in view evenly among the members. */
-static void share_bodies(cli_crowd *crowd, const sw_replica *replica)
+/* Shares the bodies in view evenly among the bots. */
+static void share_bodies(cli_bots *bots, const sw_replica *replica)
 {
     sw_drawn_body drawn;
     uint64_t count = 0;
@@ -58,21 +60,21 @@ static void share_bodies(cli_crowd *crowd, const sw_replica *replica)
     }
     size_t cursor = 0;
     uint64_t passed = 0;
-    for (uint32_t i = 0; count > 0 && i < crowd->def.clients; i++) {
-        const uint64_t wanted = i * count / crowd->def.clients;
+    for (uint32_t i = 0; count > 0 && i < bots->def.clients; i++) {
+        const uint64_t wanted = i * count / bots->def.clients;
         const bool first_to_it = passed <= wanted;
         while (passed <= wanted && sw_replica_next_body(replica, &cursor, &drawn)) {
             passed++;
         }
-        crowd->members[i].body = first_to_it ? drawn.body.id : 0;
-        memcpy(crowd->members[i].position, drawn.position, sizeof drawn.position);
+        bots->at[i].body = first_to_it ? drawn.body.id : 0;
+        memcpy(bots->at[i].position, drawn.position, sizeof drawn.position);
     }
 }
 
 /* One client looks at the whole world, to find where the bodies are. */
-static sw_status find_bodies(cli_crowd *crowd, sw_error *error)
+static sw_status find_bodies(cli_bots *bots, sw_error *error)
 {
-    sw_client_def def = cli_remote_def(&crowd->def.remote, SW_FOLLOW_BODIES);
+    sw_client_def def = cli_remote_def(&bots->def.remote, SW_FOLLOW_BODIES);
     def.plain = true;
     def.radius = 2.0 * SW_MAX_DISTANCE;
     def.budget = 10000000;
@@ -83,23 +85,23 @@ static sw_status find_bodies(cli_crowd *crowd, sw_error *error)
     while (status == SW_OK && !sw_replica_ready(sw_client_replica(client)) && sw_now_ns() < end) {
         status = cli_remote_pump(client, 10, error);
     }
-    share_bodies(crowd, sw_client_replica(client));
+    share_bodies(bots, sw_client_replica(client));
     sw_client_destroy(client);
     return status;
 }
 
-static sw_status start_member(cli_crowd *crowd, member *one, sw_error *error)
+static sw_status start_bot(cli_bots *bots, bot *one, sw_error *error)
 {
-    sw_client_def def = cli_remote_def(&crowd->def.remote, SW_FOLLOW_BODIES);
-    def.plain = !crowd->def.predict;
-    def.radius = crowd->def.radius;
+    sw_client_def def = cli_remote_def(&bots->def.remote, SW_FOLLOW_BODIES);
+    def.plain = !bots->def.predict;
+    def.radius = bots->def.radius;
     SW_TRY(sw_client_create(&def, &one->client, error));
-    crowd->joining++;
+    bots->joining++;
     return sw_replica_look_from(sw_client_replica(one->client), one->position, error);
 }
 
 /* The body that it was given, or for an admin the one that it looks from; 0 if none. */
-static sw_body_id body_to_steer(const member *one)
+static sw_body_id body_to_steer(const bot *one)
 {
     sw_connection connection;
     sw_client_connection(one->client, &connection);
@@ -112,7 +114,7 @@ static sw_body_id body_to_steer(const member *one)
 }
 
 /* Slow turns, with a rudder that moves in every frame. */
-static sw_status steer(const member *one, uint64_t frame, sw_error *error)
+static sw_status steer(const bot *one, uint64_t frame, sw_error *error)
 {
     const sw_body_id body = body_to_steer(one);
     sw_controls controls = {0};
@@ -122,17 +124,17 @@ static sw_status steer(const member *one, uint64_t frame, sw_error *error)
                      : sw_replica_steer(sw_client_replica(one->client), body, &controls, error);
 }
 
-static sw_status ask(cli_crowd *crowd, member *one, sw_error *error)
+static sw_status ask(cli_bots *bots, bot *one, sw_error *error)
 {
     for (sw_reply reply; sw_client_next_reply(one->client, &reply);) {
         one->open_queries -= one->open_queries > 0;
-        *(reply.error.status == SW_OK ? &crowd->past.queries : &crowd->past.queries_refused) += 1;
+        *(reply.error.status == SW_OK ? &bots->past.queries : &bots->past.queries_refused) += 1;
     }
     const double column[2] = {one->position[0], one->position[2]};
     sw_query query = sw_query_default(SW_QUERY_COLUMNS);
     query.numbers = column;
     query.count = 1;
-    one->queries_owed += crowd->def.queries / FRAME_RATE;
+    one->queries_owed += bots->def.queries / FRAME_RATE;
     for (int owed = (int)one->queries_owed; owed > 0; owed--) {
         one->queries_owed--;
         if (one->open_queries < MAX_OPEN_QUERIES) {
@@ -143,106 +145,99 @@ static sw_status ask(cli_crowd *crowd, member *one, sw_error *error)
     return SW_OK;
 }
 
-static sw_status run_frame(cli_crowd *crowd, member *one, uint64_t frame, sw_error *error)
+static sw_status run_frame(cli_bots *bots, bot *one, uint64_t frame, sw_error *error)
 {
     if (!one->client) {
-        if (crowd->joining >= JOINS_AT_ONCE) {
+        if (bots->joining >= JOINS_AT_ONCE) {
             return SW_OK;
         }
-        SW_TRY(start_member(crowd, one, error));
+        SW_TRY(start_bot(bots, one, error));
     }
     if (!one->ready && sw_replica_ready(sw_client_replica(one->client))) {
         one->ready = true;
-        crowd->joining--;
-        crowd->ready++;
+        bots->joining--;
+        bots->ready++;
     }
     if (one->ready) {
-        SW_TRY(ask(crowd, one, error));
-        SW_TRY(crowd->def.idle ? SW_OK : steer(one, frame, error));
+        SW_TRY(ask(bots, one, error));
+        SW_TRY(bots->def.idle ? SW_OK : steer(one, frame, error));
     }
     return sw_client_update(one->client, sw_now_ns(), error);
 }
 
-static sw_status run_turn(cli_crowd *crowd, sw_error *error)
+static sw_status run_turn(cli_bots *bots, sw_error *error)
 {
     const uint64_t now = sw_now_ns();
-    if (now < crowd->turn_ns) {
-        nanosleep(&(struct timespec){.tv_nsec = (long)(crowd->turn_ns - now)}, NULL);
-    } else if (now > crowd->turn_ns + FRAME_NS) {
-        crowd->turn_ns = now;
+    if (now < bots->turn_ns) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(bots->turn_ns - now)}, NULL);
+    } else if (now > bots->turn_ns + FRAME_NS) {
+        bots->turn_ns = now;
     }
-    crowd->turn_ns += FRAME_NS / TURNS_A_FRAME;
-    const uint64_t frame = crowd->turn / TURNS_A_FRAME;
-    for (uint32_t i = crowd->turn++ % TURNS_A_FRAME; i < crowd->def.clients; i += TURNS_A_FRAME) {
-        const sw_status status = run_frame(crowd, &crowd->members[i], frame + i, error);
+    bots->turn_ns += FRAME_NS / TURNS_A_FRAME;
+    const uint64_t frame = bots->turn / TURNS_A_FRAME;
+    for (uint32_t i = bots->turn++ % TURNS_A_FRAME; i < bots->def.clients; i += TURNS_A_FRAME) {
+        const sw_status status = run_frame(bots, &bots->at[i], frame + i, error);
         if (status != SW_OK) {
-            sw_error_locate(error, "client %u of %u", i + 1, crowd->def.clients);
+            sw_error_locate(error, "client %u of %u", i + 1, bots->def.clients);
             return status;
         }
     }
     return SW_OK;
 }
 
-static sw_status join_all(cli_crowd *crowd, sw_error *error)
+static sw_status join_all(cli_bots *bots, sw_error *error)
 {
     const uint64_t end = sw_now_ns() + JOINING_NS;
     cli_progress progress = {.what = "joining"};
     sw_status status = SW_OK;
-    while (status == SW_OK && crowd->ready < crowd->def.clients) {
-        cli_progress_show(&progress, crowd->ready, crowd->def.clients);
+    while (status == SW_OK && bots->ready < bots->def.clients) {
+        cli_progress_show(&progress, bots->ready, bots->def.clients);
         status = sw_now_ns() < end
-                     ? run_turn(crowd, error)
+                     ? run_turn(bots, error)
                      : sw_fail(error, SW_TIMED_OUT,
                                "only %u of %u clients had their bodies after a minute; try fewer "
                                "clients or a smaller --radius",
-                               crowd->ready, crowd->def.clients);
+                               bots->ready, bots->def.clients);
     }
     cli_progress_clear(&progress);
     return status;
 }
 
-sw_status cli_crowd_gather(const cli_crowd_def *def, cli_crowd **crowd, sw_error *error)
+sw_status cli_bots_start(const cli_bots_def *def, cli_bots **bots, sw_error *error)
 {
-    *crowd = calloc(1, sizeof **crowd + def->clients * sizeof(member));
-    if (!*crowd) {
+    *bots = calloc(1, sizeof **bots + def->clients * sizeof(bot));
+    if (!*bots) {
         return sw_fail_memory(error);
     }
-    (*crowd)->def = *def;
-    sw_status status = find_bodies(*crowd, error);
-    if (status == SW_OK) {
-        status = join_all(*crowd, error);
-    }
-    if (status != SW_OK) {
-        cli_crowd_destroy(*crowd);
-        *crowd = NULL;
-    }
-    return status;
+    (*bots)->def = *def;
+    SW_TRY(find_bodies(*bots, error));
+    return join_all(*bots, error);
 }
 
-void cli_crowd_destroy(cli_crowd *crowd)
+void cli_bots_destroy(cli_bots *bots)
 {
-    for (uint32_t i = 0; i < crowd->def.clients; i++) {
-        sw_client_destroy(crowd->members[i].client);
+    for (uint32_t i = 0; bots && i < bots->def.clients; i++) {
+        sw_client_destroy(bots->at[i].client);
     }
-    free(crowd);
+    free(bots);
 }
 
-/* The first member stays, to ask for the status. One that leaves is restarted in its turn. */
-static void replace_member(cli_crowd *crowd, uint64_t number)
+/* The first bot stays, to ask for the status. One that leaves is restarted in its turn. */
+static void replace_bot(cli_bots *bots, uint64_t number)
 {
-    member *one = &crowd->members[1 + number % (crowd->def.clients - 1)];
+    bot *one = &bots->at[1 + number % (bots->def.clients - 1)];
     if (one->ready) {
-        add_counts(one->client, &crowd->past);
+        add_counts(one->client, &bots->past);
         sw_client_destroy(one->client);
         one->client = NULL;
         one->ready = false;
         one->open_queries = 0;
-        crowd->ready--;
-        crowd->past.replaced++;
+        bots->ready--;
+        bots->past.replaced++;
     }
 }
 
-sw_status cli_crowd_run(cli_crowd *crowd, double seconds, sw_error *error)
+sw_status cli_bots_run(cli_bots *bots, double seconds, sw_error *error)
 {
     const uint64_t start = sw_now_ns();
     const uint64_t length = (uint64_t)(seconds * SW_SECOND_NS);
@@ -251,46 +246,31 @@ sw_status cli_crowd_run(cli_crowd *crowd, double seconds, sw_error *error)
     sw_status status = SW_OK;
     for (uint64_t elapsed = 0; status == SW_OK && elapsed < length; elapsed = sw_now_ns() - start) {
         cli_progress_show(&progress, elapsed, length);
-        if (crowd->def.clients > 1 &&
-            (double)(departures + 1) <= crowd->def.churn * (double)elapsed / SW_SECOND_NS) {
-            replace_member(crowd, departures++);
+        if (bots->def.clients > 1 &&
+            (double)(departures + 1) <= bots->def.churn * (double)elapsed / SW_SECOND_NS) {
+            replace_bot(bots, departures++);
         }
-        status = run_turn(crowd, error);
+        status = run_turn(bots, error);
     }
     cli_progress_clear(&progress);
     return status;
 }
 
-cli_crowd_totals cli_crowd_count(const cli_crowd *crowd)
+sw_status cli_bots_read(cli_bots *bots, cli_bots_totals *totals, sw_error *error)
 {
-    cli_crowd_totals totals = crowd->past;
-    for (uint32_t i = 0; i < crowd->def.clients; i++) {
-        if (crowd->members[i].client) {
-            add_counts(crowd->members[i].client, &totals);
+    *totals = bots->past;
+    totals->fewest_bodies = UINT32_MAX;
+    for (const bot *one = bots->at; one < bots->at + bots->def.clients; one++) {
+        const uint32_t bodies = one->client ? add_counts(one->client, totals) : 0;
+        if (one->ready && bodies < totals->fewest_bodies) {
+            totals->fewest_bodies = bodies;
         }
     }
-    return totals;
-}
-
-uint32_t cli_crowd_fewest_bodies(const cli_crowd *crowd)
-{
-    uint32_t fewest = UINT32_MAX;
-    for (uint32_t i = 0; i < crowd->def.clients; i++) {
-        if (crowd->members[i].ready) {
-            sw_replica_stats stats;
-            sw_replica_statistics(sw_client_replica(crowd->members[i].client), &stats);
-            fewest = stats.bodies < fewest ? stats.bodies : fewest;
-        }
-    }
-    return fewest;
-}
-
-sw_status cli_crowd_status(cli_crowd *crowd, sw_server_status *status, sw_error *error)
-{
     const sw_query query = sw_query_default(SW_QUERY_STATUS);
     sw_reply reply;
-    SW_TRY(cli_remote_ask(crowd->members[0].client, &query, &reply, error));
-    crowd->members[0].open_queries = 0;
-    *status = *(const sw_server_status *)reply.answers;
+    SW_TRY(cli_remote_ask(bots->at[0].client, &query, &reply, error));
+    bots->at[0].open_queries = 0;
+    totals->server = *(const sw_server_status *)reply.answers;
+    totals->ns = sw_now_ns();
     return SW_OK;
 }

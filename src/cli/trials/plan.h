@@ -1,14 +1,8 @@
-/* A programme of trials: which runs make up each trial, and all that they gave. */
-#ifndef SW_CLI_TRIALS_PROGRAMME_H
-#define SW_CLI_TRIALS_PROGRAMME_H
+/* A plan of trials: which runs make up each trial, and all that they gave. */
+#ifndef SW_CLI_TRIALS_PLAN_H
+#define SW_CLI_TRIALS_PLAN_H
 
-#include "cli/trials/acceleration.h"
-#include "cli/trials/resistance.h"
-#include "cli/trials/roll.h"
-#include "cli/trials/sailing.h"
-#include "cli/trials/stop.h"
-#include "cli/trials/turning.h"
-#include "cli/trials/zigzag.h"
+#include "cli/trials/trials.h"
 
 typedef enum cli_trial {
     CLI_TRIAL_RESISTANCE,
@@ -33,16 +27,19 @@ enum {
     CLI_WIND_ANGLES = 14
 };
 
-typedef struct cli_programme {
+typedef struct cli_plan {
     unsigned chosen; /* a bit for each trial */
     double throttle; /* of the approach to each manoeuvre */
     double rudder;   /* in the turning circle, from 0 to 1 */
     double wind;
     double tow_speeds[CLI_MOST_TOWS];
-    size_t tow_count; /* 0 for speeds that suit the vessel */
-} cli_programme;
+    size_t tow_count; /* 0 for speeds that suit the boat */
+} cli_plan;
 
+/* Set the first two members, and zero the rest. */
 typedef struct cli_results {
+    const cli_plan *plan;
+    const cli_boat *boat;
     cli_tow tows[CLI_MOST_TOWS];
     size_t tow_count;
     cli_approach speeds[CLI_THROTTLES];
@@ -54,12 +51,10 @@ typedef struct cli_results {
     cli_sailing polar[CLI_WIND_ANGLES];
     cli_track acceleration_track, stop_track, turn_tracks[CLI_SIDES], zigzag_tracks[CLI_ZIGZAGS];
     cli_track roll_track;
-    cli_approach approach; /* shared by the manoeuvres; its run has no vessel until one needs it */
+    cli_approach approach; /* shared by the manoeuvres; its run has no boat until one needs it */
     double share_done;     /* of the trial under way */
 } cli_results;
 
-/* Runs one trial into `results`, which start zeroed. */
-sw_status cli_programme_run(const cli_programme *programme, cli_trial trial,
-                            const cli_vessel *vessel, cli_results *results, sw_error *error);
+sw_status cli_plan_run(cli_results *results, cli_trial trial, sw_error *error);
 
 #endif

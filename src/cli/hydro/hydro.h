@@ -1,6 +1,6 @@
-/* How a model lies in still water. */
-#ifndef SW_CLI_HYDRO_STATICS_H
-#define SW_CLI_HYDRO_STATICS_H
+/* How a model lies in still water, and plots of its righting curve. */
+#ifndef SW_CLI_HYDRO_HYDRO_H
+#define SW_CLI_HYDRO_HYDRO_H
 
 #include "kernel/body/model.h"
 #include "kernel/error.h"
@@ -26,5 +26,14 @@ typedef struct cli_statics {
 /* With a `waterline` that is not NaN, the model is loaded until it floats level there. */
 sw_status cli_statics_solve(const sw_model *model, double water_density, double waterline,
                             cli_statics *statics, sw_error *error);
+
+/* Reports give every this many of the curve's arms: one for each 10 degrees. */
+enum { CLI_REPORTED_HEELS = 10 / CLI_HEEL_STEP };
+
+/* A table with a bar for each arm. */
+void cli_curve_print(const cli_statics *statics);
+
+sw_status cli_curve_draw(const cli_statics *statics, const char *model, const char *path,
+                         sw_error *error);
 
 #endif
