@@ -17,6 +17,7 @@ sw_contacts *sw_contacts_create(sw_contact_context context, uint32_t threads)
     contacts->tick_rate = sw_world_tick_rate(context.world);
     contacts->workspace_count = threads;
     contacts->detector = sw_detector_create(threads);
+    contacts->closest = sw_detector_closest_points(contacts->detector);
     if (!contacts->detector) {
         sw_contacts_destroy(contacts);
         return NULL;

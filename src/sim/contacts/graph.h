@@ -74,6 +74,7 @@ struct sw_contacts {
     sw_step step; /* in progress, or the last */
     double tick_rate;
     sw_detector *detector;
+    sw_closest_points closest; /* its query */
     sw_contact_bodies bodies, last_bodies;
     SW_LIST_OF(uint32_t) indices; /* by slot: in `bodies`, if the body there has that slot */
     sw_pair_set now, last;

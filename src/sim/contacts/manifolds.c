@@ -28,7 +28,7 @@ bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body
 sw_shape_pair sw_graph_shapes(const sw_contacts *contacts, const sw_contact_pair *pair)
 {
     const sw_contact_body *first = &contacts->bodies.at[pair->bodies[0]];
-    sw_shape_pair shapes = {.closest = sw_detector_closest_points(contacts->detector),
+    sw_shape_pair shapes = {.closest = contacts->closest,
                             .models = {first->model},
                             .pieces = {first->pieces},
                             .masks = {first->pieces->blocking},

@@ -30,10 +30,9 @@ static path path_of(const sw_contacts *contacts, uint32_t slot, double tick)
 
 static sensing sensing_of(const sw_contacts *contacts, uint32_t sensor, uint32_t visitor)
 {
-    sensing s = {.shapes = {.closest = sw_detector_closest_points(contacts->detector),
-                            .margin = SW_PARTING_GAP,
-                            .sensing = true},
-                 .tick = 1.0 / contacts->tick_rate};
+    sensing s = {
+        .shapes = {.closest = contacts->closest, .margin = SW_PARTING_GAP, .sensing = true},
+        .tick = 1.0 / contacts->tick_rate};
     for (int side = 0; side < 2; side++) {
         const uint32_t slot = side == 0 ? visitor : sensor;
         const sw_model *model = s.shapes.models[side] = contacts->sim.bodies->slots[slot].model;
