@@ -12,7 +12,7 @@
 
 void sw_download_restart(sw_download *download)
 {
-    if (download->target && download->target != download->world) {
+    if (download->target != download->world) {
         sw_world_destroy(download->target);
     }
     free(download->catalog.at);
@@ -24,9 +24,7 @@ void sw_download_restart(sw_download *download)
 void sw_download_free(sw_download *download)
 {
     sw_download_restart(download);
-    if (download->world) {
-        sw_world_destroy(download->world);
-    }
+    sw_world_destroy(download->world);
     ZSTD_freeDCtx(download->decompressor);
 }
 
@@ -126,11 +124,8 @@ static sw_status add_item(sw_download *download, const uint8_t *bytes, size_t si
         return sw_fail(error, SW_MALFORMED, "item %zu is not the one in the server's catalog",
                        index);
     }
-    const sw_status status = sw_world_add(download->target, bytes, size, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "item %zu of the server's world", index);
-        return status;
-    }
+    SW_TRY(sw_locate(sw_world_add(download->target, bytes, size, error), error,
+                     "item %zu of the server's world", index));
     return add_known_items(download, error);
 }
 

@@ -155,9 +155,7 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
         }
         sw_replica_reset(client->replica, client->download.world, new_epoch);
     }
-    if (replaced) {
-        sw_world_destroy(replaced);
-    }
+    sw_world_destroy(replaced);
     join(client);
     return send_message(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields,
                         &(sw_pb_Ready){0}, error);

@@ -61,10 +61,7 @@ sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *
     }
     const sw_status status = sw_stream_read(file, limit, bytes, size, error);
     fclose(file);
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s", path);
-    }
-    return status;
+    return sw_locate(status, error, "%s", path);
 }
 
 bool sw_path_has_extension(const char *path, const char *extension)

@@ -152,8 +152,5 @@ sw_status sw_item_decode(const uint8_t *bytes, size_t size, sw_arena *arena, sw_
     *kind = bytes[0];
     sw_reader reader = {.bytes = bytes, .size = size, .at = 2};
     const sw_status status = decode_value(*kind, &reader, arena, value, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "compiled %s", kinds[*kind].name);
-    }
-    return status;
+    return sw_locate(status, error, "compiled %s", kinds[*kind].name);
 }

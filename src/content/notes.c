@@ -8,14 +8,6 @@
 #include "kernel/assert.h"
 #include "kernel/text.h"
 
-void sw_notes_place(sw_notes *notes, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(notes->place, sizeof notes->place, format, arguments);
-    va_end(arguments);
-}
-
 void sw_notes_warn(sw_notes *notes, const char *format, ...)
 {
     char text[sizeof(sw_error)];

@@ -5,13 +5,12 @@
 #include "kernel/error.h"
 #include "kernel/list.h"
 
-/* Starts zeroed. Each warning starts with the place last given to sw_notes_place. */
+/* Starts zeroed. Each warning starts with the `place` as it then is. */
 typedef struct sw_notes {
     char place[512];
     SW_LIST_OF(char *) warnings;
 } sw_notes;
 
-void sw_notes_place(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);
 void sw_notes_warn(sw_notes *notes, const char *format, ...) SW_PRINTF(2, 3);
 
 /* Takes back the warnings from `first` up to `end`. */

@@ -13,7 +13,7 @@ void sw_schema_encode(const sw_schema *schema, const void *value, sw_writer *wri
 sw_status sw_schema_decode(const sw_schema *schema, sw_reader *reader, sw_arena *arena, void *value,
                            sw_error *error);
 
-/* Gives a list or an option `count` new items at their defaults; NULL if memory ran out. */
+/* Gives a list or an option `count` new, zeroed items; NULL if memory ran out. */
 char *sw_field_make_items(const sw_field *field, void *owner, uint32_t count, sw_arena *arena);
 
 #endif

@@ -7,14 +7,8 @@
 char *sw_field_make_items(const sw_field *field, void *owner, uint32_t count, sw_arena *arena)
 {
     char *items = sw_arena_alloc(arena, count, field->schema->size);
-    if (!items) {
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
-        sw_schema_default(field->schema, items + i * field->schema->size);
-    }
     memcpy((char *)owner + field->offset, &items, sizeof items);
-    if (field->type == SW_FIELD_LIST) {
+    if (items && field->type == SW_FIELD_LIST) {
         memcpy((char *)owner + field->count_offset, &count, sizeof count);
     }
     return items;
@@ -89,9 +83,7 @@ static double decode_number(const sw_field *field, sw_reader *reader)
         sw_read_f32s(reader, &value, 1);
         return value;
     }
-    const uint64_t zigzag = sw_read_varint(reader);
-    const double half = (double)(zigzag >> 1);
-    return zigzag & 1 ? -half - 1.0 : half;
+    return (double)sw_unfold_sign(sw_read_varint(reader));
 }
 
 /* The member holds its default on entry, and that passes even where it lies outside the range. */

@@ -12,29 +12,17 @@ enum { BUNDLE_FORMAT = 1, VERTEX_BYTES = 12 };
 
 /* An index is stored as its step from the one before, with the sign in the lowest bit. Neighbours
  * in a file are mostly neighbours in space, so that takes one or two bytes. */
-static uint64_t step_between(uint32_t from, uint32_t to)
-{
-    return to >= from ? 2 * (uint64_t)(to - from) : 2 * (uint64_t)(from - to) - 1;
-}
-
-static uint64_t take_step(uint64_t from, uint64_t step)
-{
-    return step % 2 == 0 ? from + step / 2 : from - step / 2 - 1;
-}
-
 void sw_triangles_encode(const sw_triangles *triangles, sw_writer *writer)
 {
     const sw_trimesh *mesh = &triangles->mesh;
     sw_write_varint(writer, triangles->replaced);
     sw_write_varint(writer, mesh->vertex_count);
     sw_write_varint(writer, mesh->triangle_count);
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        sw_write_f32s(writer, mesh->vertices[v], 3);
-    }
-    uint32_t last = 0;
+    sw_write_bytes(writer, mesh->vertices, mesh->vertex_count * (size_t)VERTEX_BYTES);
+    int64_t last = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         for (int k = 0; k < 3; k++) {
-            sw_write_varint(writer, step_between(last, mesh->triangles[t][k]));
+            sw_write_varint(writer, sw_fold_sign(mesh->triangles[t][k] - last));
             last = mesh->triangles[t][k];
         }
     }
@@ -96,7 +84,7 @@ static sw_status read_corners(sw_reader *reader, sw_trimesh *mesh, sw_error *err
     uint64_t index = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         for (int k = 0; k < 3; k++) {
-            index = take_step(index, sw_read_varint(reader));
+            index += (uint64_t)sw_unfold_sign(sw_read_varint(reader));
             if (index >= mesh->vertex_count) {
                 return sw_fail(error, SW_MALFORMED, "triangle %u names a missing vertex", t);
             }

@@ -55,9 +55,7 @@ struct sw_world {
 
 static void destroy_item(stored_item *stored)
 {
-    if (stored->model) {
-        sw_model_destroy(stored->model);
-    }
+    sw_model_destroy(stored->model);
     sw_collision_mesh_destroy(stored->mesh);
     sw_arena_free(&stored->arena);
     free(stored->bytes);
@@ -162,11 +160,8 @@ static sw_status build_mesh(stored_item *stored, sw_error *error)
             sw_collision_mesh_create(&triangles.mesh, triangles.replaced, &stored->mesh, error);
     }
     sw_arena_free(&scratch);
-    if (status != SW_OK) {
-        sw_error_locate(error, "collision mesh");
-    }
     sw_model_attach_mesh(stored->model, stored->mesh);
-    return status;
+    return sw_locate(status, error, "collision mesh");
 }
 
 static sw_status decode(const sw_world *world, const sw_bundle *bundle, stored_item *stored,
@@ -250,10 +245,8 @@ static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_
         stored->namesake = named->latest;
         named->latest = stored;
     }
-    uint8_t id[8];
-    sw_store_uint(id, item->id, sizeof id);
     const uint64_t hash =
-        XXH3_64bits_withSeed(id, sizeof id, sw_world_hash(world, world->log.count));
+        XXH3_64bits_withSeed(&item->id, sizeof item->id, sw_world_hash(world, world->log.count));
     world->log.at[world->log.count++] = (log_entry){item, hash};
     return SW_OK;
 }

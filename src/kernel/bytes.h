@@ -64,6 +64,17 @@ static inline uint64_t sw_load_uint(const uint8_t *from, size_t width)
     return value;
 }
 
+/* The zigzag code: 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
+static inline uint64_t sw_fold_sign(int64_t value)
+{
+    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
+}
+
+static inline int64_t sw_unfold_sign(uint64_t value)
+{
+    return value & 1 ? -(int64_t)(value >> 1) - 1 : (int64_t)(value >> 1);
+}
+
 /* An array of 8, 16, 24 or 32 integers that are mostly 0: a bit for each that is not, and then
  * those. Gives the end of what it stored. */
 static inline uint8_t *sw_store_sparse(uint8_t *to, const void *values, uint32_t count,

@@ -1,17 +1,14 @@
 #include "net/message.h"
 
-#include <endian.h>
 #include <pb_decode.h>
 #include <pb_encode.h>
 #include <string.h>
 
+#include "kernel/assert.h"
 #include "kernel/error.h"
 
 #define ID_TAG 1
 #define LAST_BODY_TAG 31
-
-/* Column numbers pass through a buffer this large, since nanopb's cost is per call. */
-#define STAGE_BYTES 1024
 
 static bool read_span(pb_istream_t *stream, sw_span *span)
 {
@@ -154,7 +151,7 @@ sw_packed sw_packed_of(const void *numbers, size_t width, size_t count)
         .first = (void *)numbers, .stride = width, .width = width, .group = 1, .most = count};
 }
 
-/* Copies the column's next `count` numbers to or from their little-endian form. */
+/* Copies the column's next `count` numbers to or from the wire, where they lie side by side. */
 static void transfer(sw_packed *column, uint8_t *wire, size_t count, bool encoding)
 {
     const size_t width = column->width;
@@ -163,16 +160,10 @@ static void transfer(sw_packed *column, uint8_t *wire, size_t count, bool encodi
     for (size_t i = 0; i < count; i++, wire += width) {
         uint8_t *to = encoding ? wire : item + part * width;
         const uint8_t *from = encoding ? item + part * width : wire;
-        if (width == sizeof(uint64_t)) {
-            uint64_t bits;
-            memcpy(&bits, from, sizeof bits);
-            bits = htole64(bits);
-            memcpy(to, &bits, sizeof bits);
+        if (width == sizeof(uint64_t)) { /* a constant size makes it one move */
+            memcpy(to, from, sizeof(uint64_t));
         } else {
-            uint32_t bits;
-            memcpy(&bits, from, sizeof bits);
-            bits = htole32(bits);
-            memcpy(to, &bits, sizeof bits);
+            memcpy(to, from, sizeof(uint32_t));
         }
         if (++part == column->group) {
             part = 0;
@@ -182,34 +173,27 @@ static void transfer(sw_packed *column, uint8_t *wire, size_t count, bool encodi
     column->numbers += count;
 }
 
-static size_t staged(const sw_packed *column, size_t numbers)
-{
-    const size_t room = STAGE_BYTES / column->width;
-    return numbers < room ? numbers : room;
-}
-
+/* nanopb's cost is per call, so these two go straight to the stream's writer or buffer. */
 static bool encode_column(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
 {
-    sw_packed *column = *argument;
-    const size_t size = column->most * column->width;
+    sw_packed column = *(const sw_packed *)*argument;
+    const size_t size = column.most * column.width;
     if (size == 0) {
         return true;
     }
     if (!pb_encode_tag(stream, PB_WT_STRING, field->tag) || !pb_encode_varint(stream, size)) {
         return false;
     }
+    stream->bytes_written += size;
     if (!stream->callback) { /* nanopb is only measuring */
-        return pb_write(stream, NULL, size);
+        return true;
     }
-    uint8_t stage[STAGE_BYTES];
-    for (column->numbers = 0; column->numbers < column->most;) {
-        const size_t count = staged(column, column->most - column->numbers);
-        transfer(column, stage, count, true);
-        if (!pb_write(stream, stage, count * column->width)) {
-            return false;
-        }
+    SW_ASSERT(stream->callback == append);
+    uint8_t *wire = sw_write_space(stream->state, size);
+    if (wire) {
+        transfer(&column, wire, column.most, true);
     }
-    return true;
+    return wire != NULL;
 }
 
 static bool decode_column(pb_istream_t *stream, const pb_field_t *field, void **argument)
@@ -223,15 +207,8 @@ static bool decode_column(pb_istream_t *stream, const pb_field_t *field, void **
         column->overflowed = true;
         PB_RETURN_ERROR(stream, "too many numbers");
     }
-    uint8_t stage[STAGE_BYTES];
-    while (stream->bytes_left > 0) {
-        const size_t count = staged(column, stream->bytes_left / column->width);
-        if (!pb_read(stream, stage, count * column->width)) {
-            return false;
-        }
-        transfer(column, stage, count, false);
-    }
-    return true;
+    transfer(column, stream->state, stream->bytes_left / column->width, false);
+    return pb_read(stream, NULL, stream->bytes_left);
 }
 
 pb_callback_t sw_packed_encoder(sw_packed *column)

@@ -19,11 +19,11 @@ bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body)
 
 /* A steered body is ahead in time of the water that is drawn. This moves it by as much as the
  * surface under it differs between the two times, so that it sits in the waves on screen. */
-static sw_pose seat_in_drawn_water(const sw_replica *replica, const sw_known_body *body,
-                                   double afloat, sw_pose pose)
+static sw_frame seat_in_drawn_water(const sw_replica *replica, const sw_known_body *body,
+                                    double afloat, sw_frame pose)
 {
     const sw_v3 arm = sw_quat_rotate(pose.rotation, sw_v3_load(body->model->center_of_mass));
-    const sw_v3 centre = sw_v3_add(pose.position, arm);
+    const sw_v3 centre = sw_v3_add(pose.origin, arm);
     const sw_probe probe = {.point = {centre.x, centre.y, centre.z},
                             .reach = body->model->radius,
                             .shortest = body->model->radius,
@@ -38,17 +38,17 @@ static sw_pose seat_in_drawn_water(const sw_replica *replica, const sw_known_bod
     }
     const double rise = drawn.level + drawn.elevation - ahead.level - ahead.elevation;
     const sw_v3 tilt = {ahead.slope[1] - drawn.slope[1], 0.0, drawn.slope[0] - ahead.slope[0]};
-    const sw_quat turn = sw_quat_turn(sw_v3_scale(tilt, afloat));
-    pose.position = sw_v3_sub(centre, sw_quat_rotate(turn, arm));
-    pose.position.y += afloat * rise;
+    const sw_quat turn = sw_quat_turned(unturned, sw_v3_scale(tilt, afloat));
+    pose.origin = sw_v3_sub(centre, sw_quat_rotate(turn, arm));
+    pose.origin.y += afloat * rise;
     pose.rotation = sw_quat_mul(turn, pose.rotation);
     return pose;
 }
 
-static sw_pose smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride);
+static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride);
 
 /* Where the body belongs, before any correction. */
-static sw_pose true_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
+static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
 {
     const sw_steered_body *steered = sw_steering_find(replica, body->id);
     sw_body_state state;
@@ -56,35 +56,34 @@ static sw_pose true_pose(const sw_replica *replica, const sw_known_body *body, b
                    steered ? replica->lead : replica->render, replica->tick_rate, &state);
     const sw_known_body *carrier = may_ride ? sw_body_known(replica, state.carrier) : NULL;
     if (carrier && sw_body_is_drawn(replica, carrier)) {
-        const sw_pose deck = smoothed_pose(replica, carrier, false);
-        return (sw_pose){sw_v3_add(deck.position,
-                                   sw_quat_rotate(deck.rotation, sw_v3_loadf(state.deck_position))),
-                         sw_quat_mul(deck.rotation, sw_quat_loadf(state.deck_rotation))};
+        const sw_frame deck = smoothed_pose(replica, carrier, false);
+        return (sw_frame){sw_frame_to_world(deck, sw_v3_loadf(state.deck_position)),
+                          sw_quat_mul(deck.rotation, sw_quat_loadf(state.deck_rotation))};
     }
-    const sw_pose pose = {sw_v3_load(state.position), sw_quat_loadf(state.rotation)};
+    const sw_frame pose = {sw_v3_load(state.position), sw_quat_loadf(state.rotation)};
     return steered && steered->afloat > 0.0
                ? seat_in_drawn_water(replica, body, steered->afloat, pose)
                : pose;
 }
 
-static sw_pose smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
+static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
 {
     if (body->correcting) {
         return body->was_drawn;
     }
-    sw_pose pose = true_pose(replica, body, may_ride);
+    sw_frame pose = true_pose(replica, body, may_ride);
     const double fades = (replica->render - body->offset_at) / (FADE_SECONDS * replica->tick_rate);
     const bool jumped = body->offset_at < body->jumped_at && body->jumped_at <= replica->render;
     if (fades < FADED && !jumped) {
         const double left = exp(-fades);
-        pose.position = sw_v3_along(pose.position, body->offset.position, left);
+        pose.origin = sw_v3_along(pose.origin, body->offset.origin, left);
         pose.rotation =
             sw_quat_mul(sw_quat_blend(unturned, body->offset.rotation, left), pose.rotation);
     }
     return pose;
 }
 
-sw_pose sw_drawn_pose(const sw_replica *replica, const sw_known_body *body)
+sw_frame sw_drawn_pose(const sw_replica *replica, const sw_known_body *body)
 {
     return smoothed_pose(replica, body, true);
 }
@@ -104,11 +103,11 @@ static void end_correction(const sw_replica *replica, sw_known_body *body)
     if (!body->model) {
         return;
     }
-    const sw_pose pose = true_pose(replica, body, true);
-    const sw_v3 error = sw_v3_sub(body->was_drawn.position, pose.position);
+    const sw_frame pose = true_pose(replica, body, true);
+    const sw_v3 error = sw_v3_sub(body->was_drawn.origin, pose.origin);
     const bool smoothed = sw_v3_length(error) <= MAX_SMOOTHED_METRES + body->model->radius;
     body->offset =
-        (sw_pose){error, sw_quat_mul(body->was_drawn.rotation, sw_quat_inverse(pose.rotation))};
+        (sw_frame){error, sw_quat_mul(body->was_drawn.rotation, sw_quat_inverse(pose.rotation))};
     body->offset_at = smoothed ? replica->render : -INFINITY;
 }
 
@@ -157,8 +156,8 @@ static bool report(const sw_replica *replica, const sw_known_body *body, sw_draw
     }
     *out = (sw_drawn_body){.body = {.id = body->id, .name = body->name}};
     report_state(replica, body, out);
-    const sw_pose pose = sw_drawn_pose(replica, body);
-    sw_v3_store(pose.position, out->position);
+    const sw_frame pose = sw_drawn_pose(replica, body);
+    sw_v3_store(pose.origin, out->position);
     sw_quat_storef(pose.rotation, out->rotation);
     if (replica->last_render < body->jumped_at && body->jumped_at <= replica->render) {
         out->flags |= SW_DRAWN_TELEPORTED;

@@ -1,21 +1,7 @@
 /* The joints in view. */
 #include "client/replica/replica.h"
 #include "kernel/bounds.h"
-
-/* The index of the first joint whose ID is not below `id`. */
-static size_t joint_index(const sw_replica *replica, sw_joint_id id)
-{
-    size_t low = 0;
-    for (size_t high = replica->joints.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (replica->joints.at[middle].record.id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
+#include "kernel/sort.h"
 
 /* A length that has changed moves evenly from what was drawn to what the snapshot said. */
 static float drawn_length(const sw_replica *replica, const sw_known_joint *joint)
@@ -53,7 +39,7 @@ static void update_joint(const sw_replica *replica, sw_known_joint *joint, uint6
 
 void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *record)
 {
-    const size_t at = joint_index(replica, record->id);
+    const size_t at = record->id > 0 ? SW_LIST_COUNT_UP_TO(replica->joints, record->id - 1) : 0;
     const size_t after = replica->joints.count - at;
     const bool known = after > 0 && replica->joints.at[at].record.id == record->id;
     if (known && record->gone) {
@@ -86,8 +72,7 @@ static bool draw_joint(const sw_replica *replica, const sw_known_joint *known, s
             if (!body || !sw_body_is_drawn(replica, body)) {
                 return false;
             }
-            const sw_pose pose = sw_drawn_pose(replica, body);
-            point = sw_v3_add(pose.position, sw_quat_rotate(pose.rotation, point));
+            point = sw_frame_to_world(sw_drawn_pose(replica, body), point);
         }
         out->bodies[end] = joint->bodies[end];
         sw_v3_store(point, out->ends[end]);

@@ -50,18 +50,11 @@ void sw_path_add(sw_path *path, uint64_t tick, const sw_body_state *state, bool 
     memcpy(point->deck_rotation, state->deck_rotation, sizeof point->deck_rotation);
 }
 
-sw_quat sw_quat_turn(sw_v3 turn)
-{
-    const double half = 0.5 * sw_v3_length(turn);
-    const sw_v3 axis = sw_v3_scale(sw_v3_unit(turn), sin(half));
-    return (sw_quat){axis.x, axis.y, axis.z, cos(half)};
-}
-
 /* A point's rotation after spinning on for `seconds`, which may be negative. */
 static sw_quat spun(const sw_path_knot *point, double seconds)
 {
-    return sw_quat_mul(sw_quat_turn(sw_v3_scale(sw_v3_loadf(point->spin), seconds)),
-                       sw_quat_loadf(point->rotation));
+    return sw_quat_turned(sw_quat_loadf(point->rotation),
+                          sw_v3_scale(sw_v3_loadf(point->spin), seconds));
 }
 
 /* Velocities are those of the centre of mass, so that is what moves along a curve. */

@@ -3,7 +3,7 @@
 #define SW_CLIENT_REPLICA_PATH_H
 
 #include "kernel/body/model.h"
-#include "kernel/vec.h"
+#include "kernel/geometry/frame.h"
 
 #define SW_PATH_POINTS 8
 
@@ -33,8 +33,5 @@ void sw_path_add(sw_path *path, uint64_t tick, const sw_body_state *state, bool 
 /* Sets the pose, velocities and place on a deck, and leaves the rest. The path is not empty. */
 void sw_path_sample(const sw_path *path, const sw_model *model, double tick, uint32_t tick_rate,
                     sw_body_state *state);
-
-/* About that axis by its length in radians. */
-sw_quat sw_quat_turn(sw_v3 turn);
 
 #endif

@@ -35,8 +35,7 @@ void sw_predict_follow_world(sw_replica *replica)
     }
     replica->session.item_count = item_count;
     sw_steering_invalidate(replica, NULL);
-    for (size_t i = 0; i < replica->bodies.count; i++) {
-        sw_known_body *body = &replica->bodies.at[i];
+    SW_LIST_EACH (sw_known_body, body, replica->bodies) {
         if (!body->model) {
             sw_body_find_model(replica, body, body->state.model);
         }
@@ -114,8 +113,7 @@ static void finish_step(sw_replica *replica, const sw_step *step, bool settled, 
 static size_t step_from(sw_replica *replica, uint64_t tick)
 {
     size_t count = 0;
-    for (size_t i = 0; i < replica->bodies.count; i++) {
-        const sw_known_body *body = &replica->bodies.at[i];
+    SW_LIST_EACH (const sw_known_body, body, replica->bodies) {
         if (body->running && body->tick == tick && body->model) {
             replica->movers.at[count++] =
                 (sw_mover){.id = body->id,
@@ -139,8 +137,7 @@ static uint64_t review_runs(sw_replica *replica)
 {
     const uint64_t settled = settled_tick(replica);
     uint64_t earliest = SW_NEVER;
-    for (size_t i = 0; i < replica->bodies.count; i++) {
-        sw_known_body *body = &replica->bodies.at[i];
+    SW_LIST_EACH (sw_known_body, body, replica->bodies) {
         if (!body->running || !body->model) {
             continue;
         }

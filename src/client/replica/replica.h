@@ -21,11 +21,6 @@
 #define SW_INPUTS_KEPT 256
 #define SW_NEVER UINT64_MAX
 
-typedef struct sw_pose {
-    sw_v3 position;
-    sw_quat rotation;
-} sw_pose;
-
 /* `now` goes with a known body's `state`, and `final` with its `final_state`. */
 typedef struct sw_extensions {
     sw_extension now, final;
@@ -57,8 +52,8 @@ typedef struct sw_known_body {
     sw_baseline baselines[2];
     sw_path path;
 
-    sw_pose was_drawn; /* while `correcting` */
-    sw_pose offset;    /* from where it belongs to where it was drawn, at `offset_at`; it fades */
+    sw_frame was_drawn; /* while `correcting` */
+    sw_frame offset;    /* from where it belongs to where it was drawn, at `offset_at`; it fades */
     double offset_at;
 
     uint64_t final_tick; /* while `provisional`: the last state that came of settled water */
@@ -217,7 +212,7 @@ const sw_steered_body *sw_steering_find(const sw_replica *replica,
 void sw_correction_begin(sw_replica *replica, sw_known_body *body);
 void sw_corrections_end(sw_replica *replica);
 bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body);
-sw_pose sw_drawn_pose(const sw_replica *replica, const sw_known_body *body);
+sw_frame sw_drawn_pose(const sw_replica *replica, const sw_known_body *body);
 
 /* events.c */
 void sw_take_event(sw_replica *replica, const sw_event *event);

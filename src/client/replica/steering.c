@@ -247,8 +247,7 @@ static void restart(const sw_replica *replica, sw_steered_body *steered, const s
     if (leader != body->id) {
         add_member(steered, sw_body_known(replica, leader));
     }
-    for (size_t i = 0; i < replica->bodies.count; i++) {
-        const sw_known_body *other = &replica->bodies.at[i];
+    SW_LIST_EACH (const sw_known_body, other, replica->bodies) {
         if (other != body && other->state.carrier == leader && other->id != leader) {
             add_member(steered, other);
         }

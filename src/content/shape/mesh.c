@@ -142,9 +142,7 @@ sw_status sw_mesh_store(const sw_mesh *mesh, sw_arena *arena, sw_trimesh *stored
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         sw_v3_storef(mesh->vertices[v], stored->vertices[v]);
     }
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        memcpy(stored->triangles[t], mesh->triangles[t], sizeof stored->triangles[t]);
-    }
+    memcpy(stored->triangles, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
     return SW_OK;
 }
 

@@ -87,16 +87,6 @@ static void reverse_rows(sw_terrain *terrain)
     }
 }
 
-static sw_status check_stated_size(const uint32_t size[2], const sw_terrain *terrain,
-                                   sw_error *error)
-{
-    if (size[0] != 0 && (size[0] != terrain->columns || size[1] != terrain->rows)) {
-        return sw_fail(error, SW_INVALID, "it has %u x %u samples, but `size` says %u x %u",
-                       terrain->columns, terrain->rows, size[0], size[1]);
-    }
-    return SW_OK;
-}
-
 sw_status sw_terrain_parse(const sw_terrain_source *source, const uint8_t *bytes, size_t size,
                            sw_arena *arena, sw_notes *notes, sw_terrain *terrain, sw_error *error)
 {
@@ -105,7 +95,11 @@ sw_status sw_terrain_parse(const sw_terrain_source *source, const uint8_t *bytes
     memcpy(terrain->min, source->min, sizeof terrain->min);
     memcpy(terrain->max, source->max, sizeof terrain->max);
     SW_TRY(read_grid(&file, terrain, error));
-    SW_TRY(check_stated_size(source->size, terrain, error));
+    const uint32_t *stated = source->size;
+    if (stated[0] != 0 && (stated[0] != terrain->columns || stated[1] != terrain->rows)) {
+        return sw_fail(error, SW_INVALID, "it has %u x %u samples, but `size` says %u x %u",
+                       terrain->columns, terrain->rows, stated[0], stated[1]);
+    }
     if (source->row_order == SW_ROWS_REVERSED) {
         reverse_rows(terrain);
     }
@@ -117,15 +111,9 @@ sw_status sw_terrain_compile(const sw_terrain_source *source, sw_arena *arena, s
 {
     uint8_t *bytes;
     size_t size;
-    sw_status status = sw_file_read(source->heightmap, MAX_FILE_BYTES, &bytes, &size, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "heightmap");
-        return status;
-    }
-    status = sw_terrain_parse(source, bytes, size, arena, notes, terrain, error);
+    SW_TRY(sw_locate(sw_file_read(source->heightmap, MAX_FILE_BYTES, &bytes, &size, error), error,
+                     "heightmap"));
+    const sw_status status = sw_terrain_parse(source, bytes, size, arena, notes, terrain, error);
     free(bytes);
-    if (status != SW_OK) {
-        sw_error_locate(error, "heightmap: %s", source->heightmap);
-    }
-    return status;
+    return sw_locate(status, error, "heightmap: %s", source->heightmap);
 }

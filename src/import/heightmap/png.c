@@ -122,12 +122,7 @@ sw_status sw_heightmap_read_png(const sw_heightmap_file *file, sw_terrain *terra
         .file = file, .reader = {.bytes = file->bytes, .size = file->size}, .error = error};
     self.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &self, on_error, on_warning);
     self.info = self.png ? png_create_info_struct(self.png) : NULL;
-    sw_status status;
-    if (self.info) {
-        status = decode(&self, terrain);
-    } else {
-        status = sw_fail_memory(error);
-    }
+    const sw_status status = self.info ? decode(&self, terrain) : sw_fail_memory(error);
     png_destroy_read_struct(&self.png, &self.info, NULL);
     free(self.row);
     if (status == SW_OK && self.channels_differ) {

@@ -94,8 +94,5 @@ sw_status sw_mesh_load(const char *path, sw_mesh *mesh, sw_error *error)
     SW_TRY(sw_file_read(path, MAX_FILE_BYTES, &bytes, &size, error));
     const sw_status status = sw_mesh_parse(path, bytes, size, mesh, error);
     free(bytes);
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s", path);
-    }
-    return status;
+    return sw_locate(status, error, "%s", path);
 }

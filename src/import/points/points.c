@@ -283,8 +283,5 @@ sw_status sw_rows_parse(sw_rows *rows, sw_row_kind kind, const uint8_t *bytes, s
         status = read_text(&self, size, rows, error);
         free(text);
     }
-    if (status != SW_OK) {
-        sw_error_locate(error, "%s:%zu", path, self.line);
-    }
-    return status;
+    return sw_locate(status, error, "%s:%zu", path, self.line);
 }

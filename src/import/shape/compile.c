@@ -15,12 +15,8 @@ typedef struct compiler {
 
 static sw_status name_key(const compiler *self, uint32_t index, sw_status status, sw_error *error)
 {
-    if (status != SW_OK && index < self->source->shape_count) {
-        sw_error_locate(error, "shapes[%u]", index);
-    } else if (status != SW_OK) {
-        sw_error_locate(error, "hull");
-    }
-    return status;
+    return index < self->source->shape_count ? sw_locate(status, error, "shapes[%u]", index)
+                                             : sw_locate(status, error, "hull");
 }
 
 static sw_status check_triangle_count(size_t count, size_t limit, sw_error *error)

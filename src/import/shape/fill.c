@@ -98,11 +98,11 @@ void sw_mesh_find_open_edges(sw_mesh *mesh, sw_open_edges *open)
     for (uint32_t s = 0; !mesh->failed && s < 3 * mesh->triangle_count; s++) {
         if (sides[s].uses == 1) {
             const uint64_t key = edge_key(mesh, sw_side_from(mesh, s), sw_side_to(mesh, s));
-            mesh->failed = !SW_LIST_PUSH(*open, (sw_keyed){.key = key});
+            mesh->failed = !sw_sorter_add(open, key, s);
         }
     }
     sw_arena_free(&scratch);
-    mesh->failed |= !sw_keyed_sort(open->at, open->count);
+    sw_sorter_sort(open);
 }
 
 /* The sides that the mesh lacks, by their first vertex (the key) and their second. */

@@ -10,7 +10,7 @@
 void sw_mesh_fill_ring(sw_mesh *mesh, uint32_t *ring, size_t count);
 
 /* Edges of one triangle, known by where they are, so that they can be found in a mesh's parts. */
-typedef SW_LIST_OF(sw_keyed) sw_open_edges;
+typedef sw_sorter sw_open_edges;
 
 void sw_mesh_find_open_edges(sw_mesh *mesh, sw_open_edges *open);
 

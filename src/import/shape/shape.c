@@ -187,11 +187,8 @@ sw_status sw_shape_read(const sw_shape_source *source, sw_shape *shape, sw_error
         sw_mesh_add_vertex(mesh, sw_v3_load(source->points[i]));
     }
     const sw_status status = orient(source, mesh, error);
-    if (status != SW_OK && path) {
-        sw_error_locate(error, "%s", path);
-    }
     shape->extent = sw_mesh_extent(mesh);
-    return status;
+    return path ? sw_locate(status, error, "%s", path) : status;
 }
 
 void sw_shape_free(sw_shape *shape)

@@ -284,17 +284,14 @@ static sw_status load_bytes(sw_loader *loader, const char *bytes, size_t size, c
     }
     char *text;
     bool guessed;
-    sw_status status =
-        sw_text_decode((const uint8_t *)bytes, size, &text, &size, &guessed, loader->error);
-    if (status != SW_OK) {
-        sw_error_locate(loader->error, "%s:1:1", path);
-        return status;
-    }
+    SW_TRY(sw_locate(
+        sw_text_decode((const uint8_t *)bytes, size, &text, &size, &guessed, loader->error),
+        loader->error, "%s:1:1", path));
     if (guessed) {
         sw_notes_warn(sw_world_notes(loader->world), "%s: not UTF-8, so read as Windows-1252",
                       path);
     }
-    status = load_text(loader, text, sw_text_join_surrogates(text, size), path);
+    const sw_status status = load_text(loader, text, sw_text_join_surrogates(text, size), path);
     free(text);
     return status;
 }

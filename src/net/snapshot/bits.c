@@ -1,13 +1,6 @@
 #include "net/snapshot/bits.h"
 
-#include "kernel/bytes.h"
-
 enum { WIDE_LENGTH_BITS = 6, STRING_ORDER = 4 };
-
-static int64_t unfold_sign(uint64_t value)
-{
-    return value & 1 ? -(int64_t)(value >> 1) - 1 : (int64_t)(value >> 1);
-}
 
 void sw_bit_writer_start(sw_bit_writer *writer, size_t capacity)
 {
@@ -48,13 +41,9 @@ static uint64_t peek(const sw_bit_reader *reader)
 {
     const size_t first = reader->at / 8;
     const size_t left = reader->size - first;
-    uint64_t word = 0;
-    if (left >= sizeof word) {
-        memcpy(&word, reader->bytes + first, sizeof word);
-        word = le64toh(word);
-    } else if (left > 0) {
-        word = sw_load_uint(reader->bytes + first, left);
-    }
+    const uint64_t word = left >= sizeof word ? sw_load_uint(reader->bytes + first, sizeof word)
+                          : left > 0          ? sw_load_uint(reader->bytes + first, left)
+                                              : 0;
     return word >> reader->at % 8;
 }
 
@@ -94,7 +83,7 @@ uint64_t sw_get_code(sw_bit_reader *reader, unsigned order, uint64_t most)
 
 int64_t sw_get_signed_code(sw_bit_reader *reader, unsigned order, uint64_t most)
 {
-    return unfold_sign(sw_get_code(reader, order, 2 * most));
+    return sw_unfold_sign(sw_get_code(reader, order, 2 * most));
 }
 
 uint64_t sw_get_wide(sw_bit_reader *reader, uint64_t most)
@@ -105,7 +94,7 @@ uint64_t sw_get_wide(sw_bit_reader *reader, uint64_t most)
 
 int64_t sw_get_signed_wide(sw_bit_reader *reader, uint64_t most)
 {
-    return unfold_sign(sw_get_wide(reader, 2 * most));
+    return sw_unfold_sign(sw_get_wide(reader, 2 * most));
 }
 
 size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most)

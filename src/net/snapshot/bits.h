@@ -3,10 +3,8 @@
 #ifndef SW_NET_SNAPSHOT_BITS_H
 #define SW_NET_SNAPSHOT_BITS_H
 
-#include <endian.h>
-#include <string.h>
-
 #include "kernel/assert.h"
+#include "kernel/bytes.h"
 #include "net/snapshot/limits.h"
 
 #define SW_MAX_FIELD_BITS 56
@@ -38,9 +36,7 @@ static inline void sw_put_bits(sw_bit_writer *writer, uint64_t value, unsigned c
     }
     uint8_t *to = writer->bytes + writer->at / 8;
     const unsigned used = writer->at % 8;
-    const uint64_t kept = sw_low_bits(*to, used);
-    const uint64_t word = htole64(kept | sw_low_bits(value, count) << used);
-    memcpy(to, &word, sizeof word);
+    sw_store_uint(to, sw_low_bits(*to, used) | sw_low_bits(value, count) << used, sizeof value);
     writer->at += count;
 }
 
@@ -69,12 +65,6 @@ static inline bool sw_put_flag(sw_bit_writer *writer, bool flag)
 static inline unsigned sw_bit_length(uint64_t value)
 {
     return 63U - ((unsigned)__builtin_clzll(value << 1 | 1) & 63U);
-}
-
-/* 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
-static inline uint64_t sw_fold_sign(int64_t value)
-{
-    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
 }
 
 /* An exponential Golomb code, short for values up to about 2^order. Values are below 2^54. */

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,7 +19,7 @@ static void note_warnings(sw_recording *recording)
 {
     const sw_recording_info *info = &recording->info;
     sw_notes *notes = &recording->notes;
-    sw_notes_place(notes, "%s", info->path);
+    snprintf(notes->place, sizeof notes->place, "%s", info->path);
     for (size_t i = 0; i < info->damage_count && i < MOST_DAMAGE_WARNINGS; i++) {
         sw_notes_warn(notes, "damaged at offset %" PRIu64 ", for %" PRIu64 " bytes",
                       info->damage[i].offset, info->damage[i].size);

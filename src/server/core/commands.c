@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "kernel/assert.h"
+#include "kernel/sort.h"
 #include "kernel/tables/commands.h"
 #include "net/command_codec.h"
 
@@ -143,13 +144,6 @@ sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
                                           : SW_OK;
 }
 
-static int compare_ticket(const void *ticket, const void *pending)
-{
-    const uint64_t a = *(const uint64_t *)ticket;
-    const uint64_t b = ((const sw_pending_command *)pending)->ticket;
-    return (a > b) - (a < b);
-}
-
 static void finish(sw_pending_command *pending)
 {
     SW_ASSERT(pending->session->commands_waiting > 0);
@@ -165,7 +159,7 @@ bool sw_commands_collect(sw_commands *commands)
     for (size_t i = 0; i < count && commands->pending.count > 0; i++) {
         sw_pending_command *pending =
             bsearch(&results[i].ticket, commands->pending.at, commands->pending.count,
-                    sizeof *pending, compare_ticket);
+                    sizeof *pending, sw_compare_keys);
         if (!pending || !pending->session) {
             continue;
         }
@@ -204,8 +198,7 @@ static void reply_if_due(const sw_commands *commands, sw_pending_command *pendin
 void sw_commands_reply(sw_commands *commands)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < commands->pending.count; i++) {
-        sw_pending_command *pending = &commands->pending.at[i];
+    SW_LIST_EACH (sw_pending_command, pending, commands->pending) {
         if (pending->session && pending->done_tick != 0) {
             reply_if_due(commands, pending);
         }

@@ -28,7 +28,6 @@ sw_status sw_snapshots_input(sw_snapshots *snapshots, sw_session *session, sw_sp
         return SW_OK; /* it overtook Ready */
     }
     sw_view_controls controls;
-    controls.count = 0;
     SW_TRY(sw_view_read(session->view, session->all->now.ns, bytes.bytes, bytes.size, &controls,
                         error));
     session->messages.balance -= controls.count / 2; /* each is a command, and is recorded */

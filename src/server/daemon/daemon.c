@@ -68,17 +68,6 @@ static const uint8_t *key_of(const sw_daemon *daemon)
     return daemon->options.key_file ? daemon->key : NULL;
 }
 
-static sw_status bind_http(sw_daemon *daemon, sw_error *error)
-{
-    const sw_daemon_options *options = &daemon->options;
-    const sw_status status = sw_http_create(options->http, &daemon->http, error);
-    if (status != SW_OK) {
-        sw_error_locate(error, "--http");
-        return status;
-    }
-    return sw_http_check_exposure(daemon->http, options->key_file || options->insecure, error);
-}
-
 static sw_status add_routes(sw_daemon *daemon, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
@@ -101,7 +90,8 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
         SW_TRY(sw_key_load(options->key_file, daemon->key, error));
     }
     if (options->http) {
-        SW_TRY(bind_http(daemon, error));
+        SW_TRY(sw_locate(sw_http_create(options->http, &daemon->http, error), error, "--http"));
+        SW_TRY(sw_http_check_exposure(daemon->http, options->key_file || options->insecure, error));
     }
     SW_TRY(sw_memory_guard_open(&daemon->memory, error));
     SW_TRY(open_simulation(daemon, error));

@@ -91,8 +91,7 @@ static void fit_radius(sw_view *view)
 
 static void select_lingering(sw_view *view)
 {
-    for (size_t i = 0; i < view->entries.count; i++) {
-        const sw_entry *entry = &view->entries.at[i];
+    SW_LIST_EACH (const sw_entry, entry, view->entries) {
         const uint32_t slot = SW_SLOT_OF(entry->id);
         if (!entry->leaving && !sw_view_is_selected(view, slot) &&
             sw_replicator_body(view->replicator, entry->id) &&
@@ -114,8 +113,7 @@ static void select_listed(sw_view *view, const sw_id_list *list)
 /* Deselects the slots that have entries. */
 static void review_entries(sw_view *view)
 {
-    for (size_t i = 0; i < view->entries.count; i++) {
-        sw_entry *entry = &view->entries.at[i];
+    SW_LIST_EACH (sw_entry, entry, view->entries) {
         const uint32_t slot = SW_SLOT_OF(entry->id);
         if (!sw_view_is_selected(view, slot)) {
             if (!entry->leaving) {
@@ -217,8 +215,7 @@ static void rank_entries(sw_view *view)
     const uint32_t cap = view->options.max_predicted;
     const bool binds = !view->options.plain && cap > 0 && view->entries.count > cap;
     const double limit = binds ? capped_distance(view) : 0.0;
-    for (size_t i = 0; i < view->entries.count; i++) {
-        sw_entry *entry = &view->entries.at[i];
+    SW_LIST_EACH (sw_entry, entry, view->entries) {
         const double distance = distance_to(view, SW_SLOT_OF(entry->id));
         entry->weight =
             (uint16_t)(SW_UNIT_WEIGHT * (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance)));

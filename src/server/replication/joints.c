@@ -120,8 +120,7 @@ void sw_view_put_joints(sw_view *view, sw_bit_writer *writer)
 
 static void find_changes(sw_view *view)
 {
-    for (size_t i = 0; i < view->joints.count; i++) {
-        sw_joint_entry *entry = &view->joints.at[i];
+    SW_LIST_EACH (sw_joint_entry, entry, view->joints) {
         const sw_joint_record *joint = sw_replicator_joint(view->replicator, entry->id);
         if (joint && entry->sent_hash != 0 && entry->sent_hash != hash_of_changes(joint)) {
             entry->update = SW_UNSENT;

@@ -4,6 +4,7 @@
 
 #include "kernel/error.h"
 #include "kernel/event_list.h"
+#include "kernel/sort.h"
 #include "kernel/vec.h"
 
 /* A body that is disturbed again this soon, or touched, goes as poses until it is left alone for
@@ -128,19 +129,14 @@ static void sort_leaders(sw_replicator *replicator)
     }
 }
 
-static void log_event(sw_replicator *replicator, sw_slot_record *record, const sw_event *event)
+static void store_event(sw_logged_event *logged, const sw_event *event, uint64_t previous)
 {
-    uint64_t *last = sw_event_type_of(event->kind)->route == SW_ROUTE_URGENT
-                         ? &record->last_urgent_event
-                         : &record->last_event;
-    sw_logged_event *logged = &replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE];
     logged->event = *event;
-    logged->previous = *last;
+    logged->previous = previous;
     if (event->detail) {
         logged->detail = *event->detail;
         logged->event.detail = &logged->detail;
     }
-    *last = replicator->event_count;
 }
 
 static void log_events(sw_replicator *replicator)
@@ -150,12 +146,15 @@ static void log_events(sw_replicator *replicator)
     for (size_t i = 0; i < count; i++) {
         const uint32_t slot = SW_SLOT_OF(events[i].body);
         if (sw_event_is_touch(events[i].kind)) {
-            sw_logged_touch *logged =
-                &replicator->touches[++replicator->touch_count % SW_TOUCH_LOG_SIZE];
-            *logged = (sw_logged_touch){events[i], *events[i].detail};
-            logged->event.detail = &logged->detail;
+            store_event(&replicator->touches[++replicator->touch_count % SW_TOUCH_LOG_SIZE],
+                        &events[i], 0);
         } else if (events[i].body != 0 && slot < replicator->table.slot_count) {
-            log_event(replicator, &replicator->records.at[slot], &events[i]);
+            sw_slot_record *record = &replicator->records.at[slot];
+            const bool urgent = sw_event_type_of(events[i].kind)->route == SW_ROUTE_URGENT;
+            uint64_t *last = urgent ? &record->last_urgent_event : &record->last_event;
+            store_event(&replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE],
+                        &events[i], *last);
+            *last = replicator->event_count;
         }
     }
 }
@@ -172,20 +171,12 @@ const sw_event *sw_replicator_touch(const sw_replicator *replicator, uint64_t nu
     return kept ? &replicator->touches[number % SW_TOUCH_LOG_SIZE].event : NULL;
 }
 
-static int compare_joints(const void *a, const void *b)
-{
-    const sw_joint_id first = ((const sw_joint_record *)a)->id;
-    const sw_joint_id second = ((const sw_joint_record *)b)->id;
-    return (first > second) - (first < second);
-}
-
 const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_joint_id id)
 {
-    const sw_joint_record key = {.id = id};
-    return replicator->joints.count == 0
-               ? NULL
-               : bsearch(&key, replicator->joints.at, replicator->joints.count, sizeof key,
-                         compare_joints);
+    const size_t count = SW_LIST_COUNT_UP_TO(replicator->joints, id);
+    return count > 0 && replicator->joints.at[count - 1].id == id
+               ? &replicator->joints.at[count - 1]
+               : NULL;
 }
 
 static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_joint *joint)

@@ -20,9 +20,8 @@ typedef struct sw_slot_record {
     sw_body_id id;
     sw_body_id carrier;
     uint64_t disturbed_tick;
-    uint64_t
-        predictable_tick; /* from then on it is worth predicting; a leader's speaks for its group */
-    uint64_t last_event;  /* the number of this slot's newest event, or 0 */
+    uint64_t predictable_tick;  /* worth predicting from then on; a leader's speaks for its group */
+    uint64_t last_event;        /* the number of this slot's newest event, or 0 */
     uint64_t last_urgent_event; /* likewise; these have a chain of their own */
     uint32_t leader, next_in_group, group_size;
     float x, z, radius;
@@ -36,11 +35,6 @@ typedef struct sw_logged_event {
     sw_event_detail detail;
     uint64_t previous; /* in the same chain */
 } sw_logged_event;
-
-typedef struct sw_logged_touch {
-    sw_event event; /* points at `detail` */
-    sw_event_detail detail;
-} sw_logged_touch;
 
 typedef struct sw_leader {
     float x, z, radius;
@@ -64,7 +58,7 @@ struct sw_replicator {
 
     sw_logged_event events[SW_EVENT_LOG_SIZE]; /* event n, from 1, is at n modulo the size */
     uint64_t event_count;
-    sw_logged_touch touches[SW_TOUCH_LOG_SIZE]; /* likewise; apart, so that a jam evicts no other */
+    sw_logged_event touches[SW_TOUCH_LOG_SIZE]; /* likewise; apart, so that a jam evicts no other */
     uint64_t touch_count;
 
     SW_LIST_OF(sw_joint_record) joints; /* in order of ID */

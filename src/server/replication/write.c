@@ -200,8 +200,7 @@ static uint32_t put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *wr
     }
     uint32_t next_slot = 0;
     uint32_t retractions = 0;
-    for (size_t i = 0; i < view->entries.count; i++) {
-        sw_entry *entry = &view->entries.at[i];
+    SW_LIST_EACH (sw_entry, entry, view->entries) {
         if (entry->need == SW_NEED_NOTHING) {
             continue;
         }
