@@ -128,12 +128,11 @@ static json_t *report_split_joints(const char *path, const sw_sim *sim)
 int cli_check(int argc, char **argv)
 {
     static const sw_option options[] = {
-        {.argument = "WORLD", SW_OPTION_IN(request, world)},
+        {.argument = "WORLD", SW_OPTION_IN(request, world), .missing = "give a world file"},
         {"json", NULL, "Print one JSON object", SW_OPTION_IN(request, json)},
         {0}};
     static const sw_command_line line = {
         .options = options,
-        .missing = "give a world file",
         .args_doc = "WORLD",
         .doc = "Validate a world file, and list its content with each piece's ID."};
     request r = {0};

@@ -4,7 +4,6 @@
 
 #include <seaway/sim.h>
 
-#include "import/points/points.h"
 #include "program/options.h"
 #include "replay/file/recording.h"
 
@@ -41,9 +40,9 @@ sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw
 /* Opens a recording and prints its warnings. */
 sw_status cli_open_recording(const char *path, sw_recording **recording, sw_error *error);
 
-/* Appends the rows of a file, or of standard input for "-", and prints its warnings. A failure
- * ends the program. */
-void cli_read_rows(sw_rows *rows, sw_row_kind kind, const char *path);
+/* The `parse` of --points and --rays. Appends the rows of a file, or of standard input for "-", to
+ * an sw_rows, and prints its warnings. */
+void cli_parse_rows(struct argp_state *state, const char *flag, const char *path, void *rows);
 
 /* On a failure, prints the error and ends the program. */
 void cli_exit_on_failure(sw_status status, const sw_error *error);

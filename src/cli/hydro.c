@@ -15,7 +15,9 @@ typedef struct request {
 
 static const sw_option options[] = {
     {.argument = "WORLD", IN(world)},
-    {.argument = "MODEL", IN(model)},
+    {.argument = "MODEL",
+     IN(model),
+     .missing = "give a world file and the name of one of its models"},
     {"waterline", "Y", "Load the model until it floats level at this y of its own", IN(waterline),
      -1e5, 1e5},
     {"density", "KG/M3", "Of the water (default 1000; the sea is 1025)", IN(density), 10.0, 1e5},
@@ -171,7 +173,6 @@ int cli_hydro(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = options,
-        .missing = "give a world file and the name of one of its models",
         .args_doc = "WORLD MODEL",
         .doc = "Show how a model floats in still water: draft, displacement, GM and the righting "
                "curve. Warn if it will sink or capsize."};

@@ -41,7 +41,7 @@ static void parse_output(struct argp_state *state, const char *flag, const char 
 #define IN(member) SW_OPTION_IN(request, member)
 
 static const sw_option options[] = {
-    {.argument = "WORLD", IN(world)},
+    {.argument = "WORLD", IN(world), .missing = "give a world file"},
     {"output", "FILE", "The PNG to write (default map.png)", IN(output), .parse = parse_output,
      .letter = 'o'},
     {"tick", "T", "The moment to draw (default 0)", IN(time.tick), 0, SW_MAX_TICK},
@@ -83,7 +83,6 @@ int cli_plot(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = options,
-        .missing = "give a world file",
         .args_doc = "WORLD",
         .doc = "Draw a map of a world as a PNG: ground, depth, flow and wave height at a tick."};
     request r = {.pixels = 720};

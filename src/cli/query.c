@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "cli/source.h"
+#include "import/points/points.h"
 #include "kernel/tables/queries.h"
 
 typedef struct request {
@@ -30,13 +31,6 @@ static void add_point(struct argp_state *state, const char *flag, const char *te
     cli_exit_on_failure(sw_rows_add(points, &row, &error), &error);
 }
 
-static void add_file(struct argp_state *state, const char *flag, const char *path, void *points)
-{
-    (void)state;
-    (void)flag;
-    cli_read_rows(points, SW_ROWS_POINTS, path);
-}
-
 static void parse_capsule(struct argp_state *state, const char *flag, const char *text,
                           void *member)
 {
@@ -52,7 +46,7 @@ static void parse_capsule(struct argp_state *state, const char *flag, const char
 static const sw_option options[] = {
     {"at", "X,Z|X,Y,Z", "A column or a point; may be repeated", IN(points), .parse = add_point},
     {"points", "FILE", "A file, or - for standard input, with one point a line", IN(points),
-     .parse = add_file},
+     .parse = cli_parse_rows},
     {"capsule", "RADIUS,HEIGHT",
      "Add the immersion, 0 to 1, of an upright capsule centred on each point", IN(capsule),
      .parse = parse_capsule},

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "cli/source.h"
+#include "import/points/points.h"
 #include "kernel/tables/queries.h"
 
 typedef struct request {
@@ -32,20 +33,13 @@ static void take_end(struct argp_state *state, const char *flag, const char *tex
     }
 }
 
-static void add_file(struct argp_state *state, const char *flag, const char *path, void *rays)
-{
-    (void)state;
-    (void)flag;
-    cli_read_rows(rays, SW_ROWS_RAYS, path);
-}
-
 #define IN(member) SW_OPTION_IN(request, member)
 
 static const sw_option options[] = {
     {"from", "X,Y,Z", "Where a ray starts", .parse = take_end},
     {"to", "X,Y,Z", "Where it ends; the pair may be repeated", .parse = take_end},
     {"rays", "FILE", "A file, or - for standard input, with six numbers a line", IN(rays),
-     .parse = add_file},
+     .parse = cli_parse_rows},
     {"ignore", "ID", "Leave out this body, such as the shooter's", IN(ignore), 1, SW_MAX_ID},
     {"no-bodies", NULL,
      "Test only water and terrain, which can be answered for any tick; implied by --water",

@@ -4,11 +4,14 @@
 
 #include "cli/cli.h"
 #include "content/file.h"
+#include "import/points/points.h"
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
-void cli_read_rows(sw_rows *rows, sw_row_kind kind, const char *path)
+void cli_parse_rows(struct argp_state *state, const char *flag, const char *path, void *rows)
 {
+    (void)state;
+    const sw_row_kind kind = strcmp(flag, "--rays") == 0 ? SW_ROWS_RAYS : SW_ROWS_POINTS;
     sw_error error;
     const bool piped = strcmp(path, "-") == 0;
     uint8_t *bytes;

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "program/events.h"
+#include "program/log.h"
 #include "program/memory_guard.h"
 #include "sim/support/workers.h"
 
@@ -21,12 +21,11 @@ typedef struct request {
 } request;
 
 #define USAGE "give a world file and --ticks"
-#define NOT_GIVEN UINT64_MAX
 #define IN(member) SW_OPTION_IN(request, member)
 
 static const sw_option options[] = {
-    {.argument = "WORLD", IN(world)},
-    {"ticks", "N", "How many steps to take", IN(ticks), 0, SW_MAX_TICK},
+    {.argument = "WORLD", IN(world), .missing = USAGE},
+    {"ticks", "N", "How many steps to take", IN(ticks), 0, SW_MAX_TICK, .missing = USAGE},
     {"every", "K", "Also print the bodies at ticks divisible by K", IN(every), 1, SW_MAX_TICK},
     {"events", NULL, "Also print each event, such as a splash or a contact", IN(events)},
     {"start-tick", "N", "Place the world's bodies at this tick (default 0)", IN(sim.start_tick), 0,
@@ -39,13 +38,6 @@ static const sw_option options[] = {
     {"json", NULL, "Print one JSON object a line", IN(lines.json)},
     {0},
 };
-
-static void check_request(struct argp_state *state, const void *values)
-{
-    if (((const request *)values)->ticks == NOT_GIVEN) {
-        argp_error(state, USAGE);
-    }
-}
 
 static void print_bodies(request *r, const sw_sim *sim)
 {
@@ -117,13 +109,10 @@ int cli_simulate(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = options,
-        .missing = USAGE,
-        .check = check_request,
         .print_more_help = cli_print_event_kinds,
         .args_doc = "WORLD --ticks N",
         .doc = "Run a world offline, flat out, and print its bodies and its hash at the end."};
-    request r = {
-        .ticks = NOT_GIVEN, .sim = sw_sim_def_default(), .recording = sw_record_def_default()};
+    request r = {.sim = sw_sim_def_default(), .recording = sw_record_def_default()};
     r.recording.offline = true;
     sw_options_parse(&line, argc, argv, &r);
 

@@ -25,12 +25,6 @@ static const sw_option options[] = {
     {0},
 };
 
-static void refuse_word(struct argp_state *state, const char *text, void *values)
-{
-    (void)values;
-    argp_error(state, "\"%s\" needs an option before it, such as --world", text);
-}
-
 static void check_options(struct argp_state *state, const void *values)
 {
     const cli_source *source = values;
@@ -42,8 +36,9 @@ static void check_options(struct argp_state *state, const void *values)
     }
 }
 
-const sw_command_line cli_source_options = {options, .child = &cli_remote_argp,
-                                            .take_argument = refuse_word, .check = check_options};
+const sw_command_line cli_source_options = {
+    options, .child = &cli_remote_argp, .surplus = " needs an option before it, such as --world",
+    .check = check_options};
 
 static bool is_remote(const cli_source *source)
 {

@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <seaway/token.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +10,6 @@
 
 #include "cli/cli.h"
 #include "cli/output.h"
-#include "cli/remote.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/labels.h"

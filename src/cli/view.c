@@ -30,13 +30,6 @@ typedef struct viewing {
     sw_inspector *inspector;
 } viewing;
 
-static void refuse_word(struct argp_state *state, const char *text, void *values)
-{
-    (void)text;
-    (void)values;
-    argp_error(state, "give just one recording");
-}
-
 static sw_status open_recording(viewing *view, const char *path, sw_error *error)
 {
     SW_TRY(cli_open_recording(path, &view->recording, error));
@@ -104,7 +97,7 @@ static sw_status run(viewing *view, const options *chosen, sw_error *error)
 int cli_view(int argc, char **argv)
 {
     static const sw_option table[] = {
-        {.argument = "FILE", SW_OPTION_IN(options, path)},
+        {.argument = "FILE", SW_OPTION_IN(options, path), .missing = "give a recording"},
         {"http", "HOST:PORT", "Where to serve the page (" DEFAULT_HTTP "); port 0 picks a free one",
          SW_OPTION_IN(options, http)},
         {"key-file", "FILE", "Ask browsers for a token made with this key",
@@ -114,8 +107,7 @@ int cli_view(int argc, char **argv)
     };
     static const sw_command_line line = {
         .options = table,
-        .take_argument = refuse_word,
-        .missing = "give a recording",
+        .surplus = ": give just one recording",
         .args_doc = "FILE",
         .doc = "Serves the inspector for a recording, with play, pause and seek."};
     options chosen = {.http = DEFAULT_HTTP};

@@ -1,6 +1,6 @@
 /* The last few seconds' contact and sensor events, which the page lists and marks. */
 #include "inspector/packet.h"
-#include "kernel/event_list.h"
+#include "kernel/tables/events.h"
 #include "kernel/vec.h"
 
 #define MAX_LISTED 8

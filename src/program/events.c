@@ -1,5 +1,4 @@
-#include "program/events.h"
-
+/* The simulation's events, in the log. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

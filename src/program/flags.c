@@ -1,5 +1,4 @@
-#include "program/flags.h"
-
+/* The values of options, and exit statuses. */
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -9,6 +8,7 @@
 
 #include "kernel/bounds.h"
 #include "kernel/text.h"
+#include "program/options.h"
 
 void sw_flags_parse(const struct argp *argp, int argc, char **argv, void *input)
 {
@@ -63,7 +63,7 @@ unsigned sw_flag_choice(struct argp_state *state, const char *flag, const char *
         const char *gap = choices[i + 1] ? ", " : " or ";
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? gap : "", choices[i]);
     }
-    argp_error(state, "%s%s\"%s\" is not %s", flag ? flag : "", flag ? ": " : "", text, list);
+    argp_error(state, "%s%s\"%s\" is not %s", flag, flag[0] ? ": " : "", text, list);
     return 0;
 }
 

@@ -2,6 +2,8 @@
 #ifndef SW_PROGRAM_LOG_H
 #define SW_PROGRAM_LOG_H
 
+#include <seaway/sim.h>
+
 #include "kernel/error.h"
 
 typedef enum sw_log_level { SW_LOG_DEBUG, SW_LOG_INFO, SW_LOG_WARNING, SW_LOG_ERROR } sw_log_level;
@@ -20,5 +22,8 @@ void sw_log_set_tick(uint64_t tick);
 void sw_log_line(sw_log_level level, const char *event, const char *format, ...) SW_PRINTF(3, 4);
 
 uint64_t sw_log_dropped(void);
+
+/* Logs what the last step did that an operator should know of. */
+void sw_log_events(const sw_sim *sim);
 
 #endif

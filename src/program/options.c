@@ -7,16 +7,18 @@ enum { FIRST_KEY = 0x100, MAX_ROWS = 64 };
 typedef struct parser {
     const sw_command_line *line, *base; /* the same if it has no base */
     char *values;
-    const sw_option *options[FIRST_KEY + MAX_ROWS]; /* by argp's key */
-    const sw_option *words[MAX_ROWS];
-    unsigned word_count;
+    const sw_option *rows[MAX_ROWS];
+    bool given[MAX_ROWS];
+    int count;
 } parser;
 
 static void take_option(struct argp_state *state, const sw_option *option, const char *text,
                         char *values)
 {
-    char flag[64];
-    snprintf(flag, sizeof flag, "--%s", option->name);
+    char flag[64] = "";
+    if (option->name) {
+        snprintf(flag, sizeof flag, "--%s", option->name);
+    }
     void *member = values + option->offset;
     const double min = option->min, max = option->max;
     if (option->noted_at != 0) {
@@ -32,6 +34,9 @@ static void take_option(struct argp_state *state, const sw_option *option, const
         sw_flag_name(state, flag, text, member);
     } else if (option->type == SW_OPTION_TEXT) {
         *(const char **)member = text;
+    } else if (option->type == SW_OPTION_WORDS) {
+        *(char ***)member = state->argv + state->next - 1;
+        state->next = state->argc;
     } else if (option->type == SW_OPTION_NUMBER) {
         *(double *)member = sw_flag_number(state, flag, text, min, max);
     } else if (option->type == SW_OPTION_U16) {
@@ -48,8 +53,10 @@ static void take_option(struct argp_state *state, const sw_option *option, const
 
 static void check_all(struct argp_state *state, const parser *self)
 {
-    if (state->arg_num < self->word_count) {
-        argp_error(state, "%s", self->line->missing);
+    for (int i = 0; i < self->count; i++) {
+        if (self->rows[i]->missing && !self->given[i]) {
+            argp_error(state, "%s", self->rows[i]->missing);
+        }
     }
     if (self->base != self->line && self->base->check) {
         self->base->check(state, self->values);
@@ -59,17 +66,27 @@ static void check_all(struct argp_state *state, const parser *self)
     }
 }
 
+static int key_of(const sw_option *row, int index)
+{
+    return row->letter ? row->letter : FIRST_KEY + index;
+}
+
 static error_t take_key(int key, char *text, struct argp_state *state)
 {
-    const parser *self = state->input;
-    if (key >= 0 && key < FIRST_KEY + MAX_ROWS && self->options[key]) {
-        take_option(state, self->options[key], text, self->values);
-    } else if (key == ARGP_KEY_INIT && self->base->child) {
+    parser *self = state->input;
+    for (int i = 0; i < self->count; i++) {
+        const sw_option *row = self->rows[i];
+        const bool wants_word = !row->name && row->argument && !self->given[i];
+        if (key == ARGP_KEY_ARG ? wants_word : key == key_of(row, i)) {
+            self->given[i] = true;
+            take_option(state, row, text, self->values);
+            return 0;
+        }
+    }
+    if (key == ARGP_KEY_INIT && self->base->child) {
         state->child_inputs[0] = self->values;
-    } else if (key == ARGP_KEY_ARG && state->arg_num < self->word_count) {
-        *(const char **)(void *)(self->values + self->words[state->arg_num]->offset) = text;
-    } else if (key == ARGP_KEY_ARG && self->base->take_argument) {
-        self->base->take_argument(state, text, self->values);
+    } else if (key == ARGP_KEY_ARG && self->base->surplus) {
+        argp_error(state, "\"%s\"%s", text, self->base->surplus);
     } else if (key == ARGP_KEY_END) {
         check_all(state, self);
     } else {
@@ -95,25 +112,19 @@ static char *add_help(int key, const char *text, void *input)
 void sw_options_parse(const sw_command_line *line, int argc, char **argv, void *values)
 {
     parser self = {line, line->base ? line->base : line, .values = values};
-    struct argp_option rows[MAX_ROWS + 1] = {0};
-    int count = 0;
+    struct argp_option options[MAX_ROWS + 1] = {0}, *next = options;
     for (const sw_command_line *part = line; part; part = part->base) {
         for (const sw_option *row = part->options; row->help || row->argument; row++) {
-            SW_ASSERT((unsigned)count + self.word_count < MAX_ROWS);
-            if (row->name) {
-                const int key = row->letter ? row->letter : FIRST_KEY + count;
-                self.options[key] = row;
-                rows[count++] =
-                    (struct argp_option){row->name, key, row->argument, .doc = row->help};
-            } else if (row->help) {
-                rows[count++].doc = row->help;
-            } else {
-                self.words[self.word_count++] = row;
+            SW_ASSERT(self.count < MAX_ROWS);
+            const int key = row->name ? key_of(row, self.count) : 0;
+            self.rows[self.count++] = row;
+            if (row->help) {
+                *next++ = (struct argp_option){row->name, key, row->argument, .doc = row->help};
             }
         }
     }
     const struct argp_child children[] = {{.argp = self.base->child}, {0}};
-    const struct argp argp = {rows,      take_key, line->args_doc,
-                              line->doc, children, .help_filter = add_help};
+    const struct argp argp = {options,  take_key, line->args_doc, line->doc, children,
+                              add_help, NULL};
     sw_flags_parse(&argp, argc, argv, &self);
 }

@@ -1,6 +1,6 @@
 #include <signal.h>
 
-#include "program/flags.h"
+#include "program/options.h"
 #include "program/streams.h"
 #include "server/daemon/loop.h"
 

@@ -1,5 +1,5 @@
 /* The measuring, on made-up motions whose answers are known in closed form. */
-#include "cli/trials/decay.h"
+#include "cli/trials/gauges.h"
 #include "cli/trials/trials.h"
 #include "tests/support/test.h"
 

@@ -5,7 +5,7 @@
 
 #include "cli/ctl/ctl.h"
 #include "kernel/bounds.h"
-#include "program/flags.h"
+#include "program/options.h"
 
 void ctl_complain(const ctl_job *job, const char *format, ...)
 {

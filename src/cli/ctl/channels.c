@@ -7,7 +7,7 @@
 #include "kernel/body/gear/channels.h"
 #include "kernel/error.h"
 #include "kernel/text.h"
-#include "program/flags.h"
+#include "program/options.h"
 
 static void read_item(ctl_job *job, const char *option, char *item, bool press)
 {

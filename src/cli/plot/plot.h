@@ -18,7 +18,7 @@ typedef struct cli_cell {
     float elevation;    /* of the waves above that level */
     float wave_light;
     float flow[2];   /* without the waves' own motion */
-    uint16_t square; /* for placing names: see find_squares */
+    uint16_t square; /* the side of the largest square of its water that ends here */
 } cli_cell;
 
 typedef struct cli_raster {

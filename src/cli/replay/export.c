@@ -6,7 +6,7 @@
 #include "cli/replay/replay.h"
 #include "cli/schema_json.h"
 #include "kernel/body/flood/detail.h"
-#include "kernel/error.h"
+#include "kernel/tables/commands.h"
 #include "replay/playback.h"
 
 typedef struct export_job {
@@ -95,9 +95,7 @@ static void print_command(export_job *job, const sw_command *command)
         cli_print_json(object);
         return;
     }
-    const char *name = json_string_value(json_object_get(object, "kind"));
-    char kind[32];
-    snprintf(kind, sizeof kind, "%s", name ? name : "unknown");
+    const char *kind = sw_command_type_of(command->kind)->name;
     static const char *const columns[] = {"tick", "source", "kind", "body"};
     for (size_t i = 0; i < SW_COUNT(columns); i++) {
         json_object_del(object, columns[i]);

@@ -12,8 +12,7 @@ static const char *const job_names[] = {"verify", "info", "export", "diff", NULL
 
 typedef struct request {
     job job;
-    char **files;
-    int file_count;
+    char **files; /* ends with NULL */
     cli_replay_options options;
     const char *range_flag, *export_flag; /* the last given under each heading */
 } request;
@@ -23,6 +22,11 @@ typedef struct request {
 #define FOR_EXPORT .noted_at = offsetof(request, export_flag)
 
 static const sw_option flags[] = {
+    {.argument = "JOB",
+     SW_OPTION_IN(request, job),
+     .choices = job_names,
+     .missing = "say what to do: verify, info, export or diff"},
+    {.argument = "FILE", SW_OPTION_IN(request, files)},
     {"json", NULL, "Print one JSON object a line", IN(json)},
     {.help = "For verify and export:"},
     {"from", "TICK", "Start at this tick", IN(from), 0, SW_MAX_TICK, FOR_RANGE},
@@ -38,25 +42,11 @@ static const sw_option flags[] = {
     {0},
 };
 
-/* The first word is the job, and argp has put the files after it. */
-static void take_word(struct argp_state *state, const char *text, void *values)
-{
-    request *given = values;
-    if (!given->files) {
-        given->job = sw_flag_choice(state, NULL, text, job_names);
-        given->files = state->argv + state->next;
-        given->file_count = state->argc - state->next;
-    }
-}
-
 static void check_request(struct argp_state *state, const void *values)
 {
     const request *given = values;
     const cli_replay_options *options = &given->options;
-    if (!given->files) {
-        argp_error(state, "say what to do: verify, info, export or diff");
-    }
-    if (given->job == DIFF ? given->file_count != 2 : given->file_count < 1) {
+    if (!given->files || (given->job == DIFF && (!given->files[1] || given->files[2]))) {
         argp_error(state, given->job == DIFF ? "diff compares two recordings" : "give a recording");
     }
     if (given->job != EXPORT &&
@@ -99,7 +89,6 @@ int cli_replay(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = flags,
-        .take_argument = take_word,
         .check = check_request,
         .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE FILE",
         .doc = "Verify, describe, export or compare recordings."
@@ -114,13 +103,12 @@ int cli_replay(int argc, char **argv)
     sw_options_parse(&line, argc, argv, &given);
 
     int exit_status = SW_EXIT_DONE;
-    cli_export_state state = {.lines.json = given.options.json};
-    const int runs = given.job == DIFF ? 1 : given.file_count;
-    for (int i = 0; i < runs; i++) {
+    cli_export_state state = {.lines.json = given.options.json, .more_files = true};
+    for (char **file = given.files; state.more_files; file++) {
         sw_recording *recording = NULL;
         sw_error error;
-        state.more_files = i + 1 < runs;
-        if (cli_open_recording(given.files[i], &recording, &error) != SW_OK ||
+        state.more_files = given.job != DIFF && file[1];
+        if (cli_open_recording(*file, &recording, &error) != SW_OK ||
             run_job(&given, recording, &state, &error) != SW_OK) {
             fflush(stdout);
             const int failure = cli_fail(&error);

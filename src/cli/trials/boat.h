@@ -5,7 +5,7 @@
 #include "cli/hydro/hydro.h"
 #include "cli/trials/bindings.h"
 #include "cli/trials/fault.h"
-#include "cli/trials/reading.h"
+#include "cli/trials/gauges.h"
 #include "content/world.h"
 
 /* The water in which trials run: a bottomless ocean at y = 0, with no waves or current. */

@@ -1,8 +1,7 @@
-#include "cli/trials/decay.h"
-
+/* The period and damping of a free oscillation, from the peaks of its first swings. */
 #include <math.h>
 
-#include "kernel/dmath.h"
+#include "cli/trials/gauges.h"
 
 enum { MOST_SWINGS = 10 };
 

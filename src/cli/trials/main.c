@@ -69,7 +69,9 @@ static void parse_list(struct argp_state *state, const char *flag, const char *t
 
 static const sw_option options[] = {
     {.argument = "WORLD", IN(world)},
-    {.argument = "MODEL", IN(model)},
+    {.argument = "MODEL",
+     IN(model),
+     .missing = "give a world file and the name of one of its models"},
     {"only", "TRIAL,...", "Run just these, of " TRIAL_LIST, IN(plan), .parse = parse_list},
     {"speeds", "M/S,...",
      "Tow at these speeds (default: up to 1.2 times the top speed, or Froude 0.6)", IN(plan),
@@ -155,7 +157,6 @@ int cli_trials(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = options,
-        .missing = "give a world file and the name of one of its models",
         .args_doc = "WORLD MODEL",
         .doc = "Run sea trials on a model in calm water: resistance, speed, acceleration, crash "
                "stop, turning circle, zig-zag, roll decay and a sailing polar."

@@ -1,6 +1,7 @@
-#include "cli/trials/reading.h"
-
+/* What the instruments show at one moment, and a history of that for plotting. */
 #include <math.h>
+
+#include "cli/trials/gauges.h"
 
 cli_reading cli_reading_between(const cli_reading *a, const cli_reading *b, double share)
 {

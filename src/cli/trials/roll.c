@@ -1,4 +1,3 @@
-#include "cli/trials/decay.h"
 #include "cli/trials/trials.h"
 
 #define USUAL_RELEASE 10.0

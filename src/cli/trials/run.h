@@ -4,7 +4,6 @@
 #define SW_CLI_TRIALS_RUN_H
 
 #include "cli/trials/boat.h"
-#include "cli/trials/steady.h"
 #include "kernel/body/step.h"
 
 /* No wait is longer than this many of the boat's unit times. */

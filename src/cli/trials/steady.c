@@ -1,5 +1,6 @@
-#include "cli/trials/steady.h"
-
+/* Tells when readings have become steady. It compares their means over spans of time, which grow
+ * with the run, so that a lasting oscillation averages out and a slow drift shows. */
+#include "cli/trials/gauges.h"
 #include "kernel/vec.h"
 
 enum { CHANGES = 3 };

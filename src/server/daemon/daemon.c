@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "program/events.h"
+#include "program/log.h"
 #include "replay/recorder.h"
 #include "server/daemon/agones.h"
 #include "sim/access.h"

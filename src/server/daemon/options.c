@@ -22,6 +22,7 @@ static void parse_megabytes(struct argp_state *state, const char *flag, const ch
 }
 
 static const sw_option table[] = {
+    {.argument = "WORLD", IN(world)},
     {.help = "Network:"},
     {"listen", "HOST:PORT", "Serve clients here (" SW_DEFAULT_ADDRESS "); port 0 picks a free one",
      IN(listen)},
@@ -60,15 +61,6 @@ static const sw_option table[] = {
     {0},
 };
 
-static void take_world(struct argp_state *state, const char *text, void *values)
-{
-    parse *given = values;
-    if (given->options.world) {
-        argp_error(state, "\"%s\": only one world can be served", text);
-    }
-    given->options.world = text;
-}
-
 static void check_combination(struct argp_state *state, const void *values)
 {
     const parse *given = values;
@@ -98,7 +90,7 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = table,
-        .take_argument = take_world,
+        .surplus = ": only one world can be served",
         .check = check_combination,
         .args_doc = "WORLD\n--resume FILE",
         .doc = "Serve a world's water and everything that floats on it."
