@@ -67,8 +67,10 @@ typedef struct sw_option {
 } sw_option;
 
 #define SW_OPTION_TYPE(value)                                                                      \
-    _Generic((value), /* a name is an array, so it counts as `char *` */ \
-        bool: SW_OPTION_SWITCH, const char *: SW_OPTION_TEXT, char **: SW_OPTION_WORDS, char *: SW_OPTION_NAME, uint16_t: SW_OPTION_U16, uint32_t: SW_OPTION_U32, uint64_t: SW_OPTION_U64, double: SW_OPTION_NUMBER, default: SW_OPTION_OTHER)
+    _Generic((value), const char *: SW_OPTION_TEXT, char *: SW_OPTION_NAME, /* an array */ \
+        char **: SW_OPTION_WORDS, bool: SW_OPTION_SWITCH, /* which takes no value */ \
+        uint16_t: SW_OPTION_U16, uint32_t: SW_OPTION_U32, uint64_t: SW_OPTION_U64, /* in range */ \
+        double: SW_OPTION_NUMBER, default: SW_OPTION_OTHER)
 
 /* A row's `type` and `offset`. */
 #define SW_OPTION_IN(owner, member)                                                                \
