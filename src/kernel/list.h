@@ -35,7 +35,7 @@ bool sw_array_grow(void *items, size_t *capacity, size_t needed, size_t item_siz
 
 /* Loops over an array, with `item` pointing at each element. */
 #define SW_EACH(type, item, array, count)                                                          \
-    for (__typeof__(type) *item = (array); item && item < (array) + (count); item++)
+    for (__typeof__(type) *(item) = (array); (item) && (item) < (array) + (count); (item)++)
 
 #define SW_LIST_EACH(type, item, list) SW_EACH (type, item, (list).at, (list).count)
 

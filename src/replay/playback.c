@@ -73,7 +73,7 @@ static void compare_hashes(sw_playback *playback)
 sw_status sw_playback_restore(sw_playback *playback, const sw_checkpoint *checkpoint,
                               sw_error *error)
 {
-    sw_sim *restored;
+    sw_sim *restored = NULL;
     playback->last_tick = 0; /* the cursor is about to leave the old simulation behind */
     SW_TRY(sw_cursor_seek(&playback->cursor, checkpoint, error));
     SW_TRY(sw_sim_restore_at(&playback->cursor, &playback->def, &restored, error));

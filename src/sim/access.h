@@ -5,7 +5,7 @@
 #include <seaway/sim.h>
 
 #include "content/world.h"
-#include "sim/tables/body_table.h"
+#include "sim/store/body_table.h"
 
 /* It is valid until the next step. */
 sw_body_table sw_sim_table(const sw_sim *sim);

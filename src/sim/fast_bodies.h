@@ -5,7 +5,7 @@
 #define SW_SIM_FAST_BODIES_H
 
 #include "sim/islands/broad_phase.h"
-#include "sim/tables/joints.h"
+#include "sim/store/joints.h"
 
 /* Starts zeroed. */
 typedef struct sw_fast_bodies {

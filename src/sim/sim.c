@@ -5,7 +5,7 @@
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "sim/commands/handlers.h"
-#include "sim/tables/saved_state.h"
+#include "sim/store/saved_state.h"
 
 #define MAX_COHESION_RANGE 100.0f /* metres */
 

@@ -8,7 +8,7 @@
 #include "sim/fast_bodies.h"
 #include "sim/interiors.h"
 #include "sim/rewind/history.h"
-#include "sim/tables/riders.h"
+#include "sim/store/riders.h"
 
 /* How far a step has come, and how long its phases took. */
 typedef struct sw_progress {

@@ -2,7 +2,7 @@
 #ifndef SW_SIM_WIND_WAKE_H
 #define SW_SIM_WIND_WAKE_H
 
-#include "sim/tables/bodies.h"
+#include "sim/store/bodies.h"
 
 /* Once the kernel has stepped every body. */
 void sw_wake_in_wind(const sw_step *step, sw_bodies *bodies);

@@ -3,7 +3,7 @@
 #define SW_REPLAY_FILE_CURSOR_H
 
 #include "replay/file/input.h"
-#include "sim/tables/saved_state.h"
+#include "sim/store/saved_state.h"
 
 typedef struct sw_cursor_entry {
     sw_chunk_kind kind; /* SW_CHUNK_TICKS, _CHECKPOINT or _STATE; _END after the last */

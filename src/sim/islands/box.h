@@ -3,7 +3,7 @@
 #define SW_SIM_ISLANDS_BOX_H
 
 #include "kernel/vec.h"
-#include "sim/tables/bodies.h"
+#include "sim/store/bodies.h"
 
 /* Bodies are paired within this many metres, or within two ticks' travel. */
 #define SW_CONTACT_MARGIN 0.04

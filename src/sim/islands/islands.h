@@ -8,7 +8,7 @@
 
 #include "sim/events.h"
 #include "sim/islands/broad_phase.h"
-#include "sim/tables/joints.h"
+#include "sim/store/joints.h"
 
 /* An island's root is its leader, which decides its region: a pinned body if it has one, or else
  * the one in the lowest slot that is not carried. */

@@ -3,7 +3,7 @@
 #define SW_SIM_REWIND_HISTORY_H
 
 #include "kernel/vec.h"
-#include "sim/tables/bodies.h"
+#include "sim/store/bodies.h"
 
 typedef struct sw_past_pose {
     double position[3];

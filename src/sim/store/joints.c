@@ -1,4 +1,4 @@
-#include "sim/tables/joints.h"
+#include "sim/store/joints.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

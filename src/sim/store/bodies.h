@@ -1,11 +1,11 @@
 /* The table of bodies: parallel arrays by slot. */
-#ifndef SW_SIM_TABLES_BODIES_H
-#define SW_SIM_TABLES_BODIES_H
+#ifndef SW_SIM_STORE_BODIES_H
+#define SW_SIM_STORE_BODIES_H
 
 #include "kernel/assert.h"
 #include "kernel/sort.h"
-#include "sim/tables/body_table.h"
-#include "sim/tables/regions.h"
+#include "sim/store/body_table.h"
+#include "sim/store/regions.h"
 
 /* What is kept of a slot beside its body's state. Clients are sent none of it. */
 typedef struct sw_body_meta {

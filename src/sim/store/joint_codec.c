@@ -2,7 +2,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "sim/tables/joints.h"
+#include "sim/store/joints.h"
 
 /* The floats from `length` to the last of `loads` lie side by side, and are stored so. */
 #define FIRST_NUMBER offsetof(sw_sim_joint, length)

@@ -1,4 +1,4 @@
-#include "sim/tables/bodies.h"
+#include "sim/store/bodies.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

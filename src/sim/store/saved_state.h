@@ -8,11 +8,11 @@
  *               and cohesion
  *   the last joint ID, the number of joints, each joint
  *   from version 2, the state of contacts */
-#ifndef SW_SIM_TABLES_SAVED_STATE_H
-#define SW_SIM_TABLES_SAVED_STATE_H
+#ifndef SW_SIM_STORE_SAVED_STATE_H
+#define SW_SIM_STORE_SAVED_STATE_H
 
 #include "content/world.h"
-#include "sim/tables/joints.h"
+#include "sim/store/joints.h"
 
 /* The bodies and joints of one tick. It borrows its world's models, and the bytes. */
 typedef struct sw_saved_state {

@@ -1,4 +1,4 @@
-#include "sim/tables/saved_state.h"
+#include "sim/store/saved_state.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include "kernel/body/extension.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
-#include "sim/tables/riders.h"
+#include "sim/store/riders.h"
 
 enum { LAYOUT_VERSION = 2 };
 enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, CAPSIZED = 16, SUNK = 32, ALL_FLAGS = 63 };

@@ -1,4 +1,4 @@
-#include "sim/tables/riders.h"
+#include "sim/store/riders.h"
 
 #include <inttypes.h>
 

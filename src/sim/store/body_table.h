@@ -1,6 +1,6 @@
 /* A read-only view of every body at one tick, whether simulated or read from a saved state. */
-#ifndef SW_SIM_TABLES_BODY_TABLE_H
-#define SW_SIM_TABLES_BODY_TABLE_H
+#ifndef SW_SIM_STORE_BODY_TABLE_H
+#define SW_SIM_STORE_BODY_TABLE_H
 
 #include "kernel/body/step.h"
 #include "kernel/bounds.h"

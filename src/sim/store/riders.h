@@ -1,9 +1,9 @@
 /* Who rides on whom. The kernel steps them: see kernel/body/rider.h. */
-#ifndef SW_SIM_TABLES_RIDERS_H
-#define SW_SIM_TABLES_RIDERS_H
+#ifndef SW_SIM_STORE_RIDERS_H
+#define SW_SIM_STORE_RIDERS_H
 
 #include "kernel/body/rider.h"
-#include "sim/tables/bodies.h"
+#include "sim/store/bodies.h"
 
 /* The rides of the step in progress. Starts zeroed; free `at` when done. */
 typedef SW_LIST_OF(sw_ride) sw_riders;

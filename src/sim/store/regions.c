@@ -1,4 +1,4 @@
-#include "sim/tables/regions.h"
+#include "sim/store/regions.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 /* The table of joints, in order of ID. */
-#ifndef SW_SIM_TABLES_JOINTS_H
-#define SW_SIM_TABLES_JOINTS_H
+#ifndef SW_SIM_STORE_JOINTS_H
+#define SW_SIM_STORE_JOINTS_H
 
 #include <seaway/command.h>
 
 #include "kernel/body/model.h"
 #include "kernel/solver/solver.h"
-#include "sim/tables/bodies.h"
+#include "sim/store/bodies.h"
 
 typedef struct sw_sim_joint {
     sw_joint_id id;

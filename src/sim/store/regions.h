@@ -1,6 +1,6 @@
 /* Regions: the world file's named boxes, and a grid of columns wherever those do not reach. */
-#ifndef SW_SIM_TABLES_REGIONS_H
-#define SW_SIM_TABLES_REGIONS_H
+#ifndef SW_SIM_STORE_REGIONS_H
+#define SW_SIM_STORE_REGIONS_H
 
 #include "kernel/settings.h"
 
