@@ -1,6 +1,5 @@
 #include <sodium.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "client/client.h"
 #include "client/replica/driver.h"

@@ -9,20 +9,13 @@
 #include "kernel/bytes.h"
 #include "kernel/error.h"
 
-static sw_status refuse_size(size_t limit, sw_error *error)
-{
-    return sw_fail(error, SW_LIMIT, "the file is larger than the limit of %zu MB", limit >> 20);
-}
-
 /* Reads in pieces, because a pipe has no size to ask for. */
 static sw_status read_all(FILE *file, size_t limit, sw_writer *text, sw_error *error)
 {
     struct stat about;
     const size_t known = fstat(fileno(file), &about) == 0 ? (size_t)about.st_size : 0;
-    if (known > limit) {
-        return refuse_size(limit, error);
-    }
-    for (size_t piece = known + 1; !feof(file); piece = 1 << 16) {
+    bool fits = known <= limit;
+    for (size_t piece = known + 1; fits && !feof(file); piece = 1 << 16) {
         uint8_t *space = sw_write_space(text, piece);
         if (!space) {
             return sw_fail_memory(error);
@@ -31,9 +24,10 @@ static sw_status read_all(FILE *file, size_t limit, sw_writer *text, sw_error *e
         if (ferror(file)) {
             return sw_fail(error, SW_IO, "cannot read it: %s", strerror(errno));
         }
-        if (text->size > limit) {
-            return refuse_size(limit, error);
-        }
+        fits = text->size <= limit;
+    }
+    if (!fits) {
+        return sw_fail(error, SW_LIMIT, "the file is larger than the limit of %zu MB", limit >> 20);
     }
     sw_write_uint(text, 0, 1);
     return text->failed ? sw_fail_memory(error) : SW_OK;

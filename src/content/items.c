@@ -13,9 +13,9 @@
 enum { ITEM_FORMAT = 1 };
 
 static const sw_field region_fields[] = {
-    {SW_FIELD(sw_region_def, name, "name", NAME), .required = true},
-    {SW_FIELD(sw_region_def, min, "min", F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true},
-    {SW_FIELD(sw_region_def, max, "max", F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true},
+    {SW_MEMBER(sw_region_def, name, NAME), .required = true},
+    {SW_MEMBER(sw_region_def, min, F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true},
+    {SW_MEMBER(sw_region_def, max, F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true},
 };
 static const sw_schema region_schema = {SW_SCHEMA(sw_region_def, region_fields)};
 
@@ -42,49 +42,45 @@ static sw_status check_settings(void *value, uint64_t given, sw_error *error)
 }
 
 static const sw_field settings_fields[] = {
-    {SW_FIELD(sw_settings, tick_rate, "tick_rate", U32), .min = SW_MIN_TICK_RATE,
-     .max = SW_MAX_TICK_RATE, .fallback = {60}},
-    {SW_FIELD(sw_settings, gravity, "gravity", F64), .min = 0.1, .max = 100, .fallback = {9.81},
+    {SW_MEMBER(sw_settings, tick_rate, U32), .min = SW_MIN_TICK_RATE, .max = SW_MAX_TICK_RATE,
+     .fallback = {60}},
+    {SW_MEMBER(sw_settings, gravity, F64), .min = 0.1, .max = 100, .fallback = {9.81},
      .hint = "it is the size of the pull along -y"},
-    {SW_FIELD(sw_settings, notice, "notice", F64), .min = 0.1, .max = 60, .fallback = {1}},
-    {SW_FIELD(sw_settings, rewind, "rewind", F64), .min = 0, .max = 60, .fallback = {1}},
-    {SW_FIELD(sw_settings, region_size, "region_size", F64), .min = 16, .max = 4096,
-     .fallback = {512}},
+    {SW_MEMBER(sw_settings, notice, F64), .min = 0.1, .max = 60, .fallback = {1}},
+    {SW_MEMBER(sw_settings, rewind, F64), .min = 0, .max = 60, .fallback = {1}},
+    {SW_MEMBER(sw_settings, region_size, F64), .min = 16, .max = 4096, .fallback = {512}},
     {SW_LIST(sw_settings, regions, region_count, "regions", &region_schema), .max = SW_MAX_REGIONS},
 };
 const sw_schema sw_settings_schema = {SW_SCHEMA(sw_settings, settings_fields),
                                       .check = check_settings};
 
 static const sw_field model_fields[] = {
-    {SW_FIELD(sw_model_def, name, "name", NAME), .required = true},
-    {SW_FIELD(sw_model_def, geometry, "geometry", STRUCT), .schema = &sw_geometry_schema},
-    {SW_FIELD(sw_model_def, traits, "traits", STRUCT), .schema = &sw_traits_schema},
+    {SW_MEMBER(sw_model_def, name, NAME), .required = true},
+    {SW_MEMBER(sw_model_def, geometry, STRUCT), .schema = &sw_geometry_schema},
+    {SW_MEMBER(sw_model_def, traits, STRUCT), .schema = &sw_traits_schema},
 };
 static const sw_schema model_schema = {SW_SCHEMA(sw_model_def, model_fields)};
 
 /* The water judges a change's numbers, since which of them matter depends on its kind. */
-#define CHANGE_NUMBER(member)                                                                      \
-    {                                                                                              \
-        SW_FIELD(sw_change, member, #member, F64), SW_WITHIN(1e15)                                 \
-    }
+#define ANY_NUMBER SW_WITHIN(1e15)
 
 static const sw_field change_fields[] = {
-    {SW_FIELD(sw_change, kind, "kind", ENUM), .choices = sw_change_labels},
-    {SW_FIELD(sw_change, tick, "tick", U64), .max = (double)SW_MAX_TICK},
-    {SW_FIELD(sw_change, water, "water", NAME)},
-    CHANGE_NUMBER(over),
-    {SW_FIELD(sw_change, sea, "sea", NAME)},
-    CHANGE_NUMBER(speed),
-    CHANGE_NUMBER(direction),
-    CHANGE_NUMBER(level),
-    CHANGE_NUMBER(amplitude),
-    CHANGE_NUMBER(period),
-    CHANGE_NUMBER(phase),
-    CHANGE_NUMBER(at),
-    CHANGE_NUMBER(velocity),
-    CHANGE_NUMBER(radius),
-    CHANGE_NUMBER(gain),
-    CHANGE_NUMBER(duration),
+    {SW_MEMBER(sw_change, kind, ENUM), .choices = sw_change_labels},
+    {SW_MEMBER(sw_change, tick, U64), .max = (double)SW_MAX_TICK},
+    {SW_MEMBER(sw_change, water, NAME)},
+    {SW_MEMBER(sw_change, over, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, sea, NAME)},
+    {SW_MEMBER(sw_change, speed, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, direction, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, level, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, amplitude, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, period, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, phase, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, at, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, velocity, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, radius, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, gain, F64), ANY_NUMBER},
+    {SW_MEMBER(sw_change, duration, F64), ANY_NUMBER},
 };
 static const sw_schema change_schema = {SW_SCHEMA(sw_change, change_fields)};
 

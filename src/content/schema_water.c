@@ -24,18 +24,18 @@ static const char *stray_key(const sw_schema *schema, uint64_t given, const char
 }
 
 static const sw_field wave_fields[] = {
-    {SW_FIELD(sw_wave_def, length, "length", F64), WAVE_LENGTH, .required = true},
-    {SW_FIELD(sw_wave_def, amplitude, "amplitude", F64), .max = SW_MAX_AMPLITUDE, .required = true},
-    {SW_FIELD(sw_wave_def, direction, "direction", F64), ANGLE},
-    {SW_FIELD(sw_wave_def, phase, "phase", F64), ANGLE},
-    {SW_FIELD(sw_wave_def, choppiness, "choppiness", F64), .max = SW_MAX_CHOPPINESS},
+    {SW_MEMBER(sw_wave_def, length, F64), WAVE_LENGTH, .required = true},
+    {SW_MEMBER(sw_wave_def, amplitude, F64), .max = SW_MAX_AMPLITUDE, .required = true},
+    {SW_MEMBER(sw_wave_def, direction, F64), ANGLE},
+    {SW_MEMBER(sw_wave_def, phase, F64), ANGLE},
+    {SW_MEMBER(sw_wave_def, choppiness, F64), .max = SW_MAX_CHOPPINESS},
 };
 static const sw_schema wave_schema = {SW_SCHEMA(sw_wave_def, wave_fields)};
 
 static const sw_field sea_fields[] = {
-    {SW_FIELD(sw_sea_def, name, "name", NAME), .required = true},
+    {SW_MEMBER(sw_sea_def, name, NAME), .required = true},
     {SW_LIST(sw_sea_def, waves, wave_count, "waves", &wave_schema), .max = SW_MAX_WAVES},
-    {SW_FIELD(sw_sea_def, depth, "depth", F64), SEA_DEPTH},
+    {SW_MEMBER(sw_sea_def, depth, F64), SEA_DEPTH},
 };
 const sw_schema sw_sea_schema = {SW_SCHEMA(sw_sea_def, sea_fields)};
 
@@ -51,7 +51,7 @@ static sw_status check_wave_source(void *value, uint64_t given, sw_error *error)
 
 static const sw_field wave_source_fields[] = {
     {SW_FIELD(sw_wave_source, wave.length, "length", F64), WAVE_LENGTH, SW_UNSTATED},
-    {SW_FIELD(sw_wave_source, period, "period", F64), .min = 0.1, .max = 200, SW_UNSTATED},
+    {SW_MEMBER(sw_wave_source, period, F64), .min = 0.1, .max = 200, SW_UNSTATED},
     {SW_FIELD(sw_wave_source, wave.amplitude, "amplitude", F64), .max = SW_MAX_AMPLITUDE,
      .required = true},
     {SW_FIELD(sw_wave_source, wave.direction, "direction", F64), ANGLE, SW_UNSTATED},
@@ -100,18 +100,17 @@ static sw_status check_sea_source(void *value, uint64_t given, sw_error *error)
 
 static const sw_field sea_source_fields[] = {
     {SW_LIST(sw_sea_source, waves, wave_count, "waves", &wave_source_schema), .max = SW_MAX_WAVES},
-    {SW_FIELD(sw_sea_source, depth, "depth", F64), SEA_DEPTH},
-    {SW_FIELD(sw_sea_source, beaufort, "beaufort", F64), .max = 12, SW_UNSTATED},
-    {SW_FIELD(sw_sea_source, spectrum, "spectrum", ENUM), .choices = spectra},
-    {SW_FIELD(sw_sea_source, height, "height", F64), .max = 50, SW_UNSTATED},
-    {SW_FIELD(sw_sea_source, period, "period", F64), .min = 0.3, .max = 60, SW_UNSTATED},
-    {SW_FIELD(sw_sea_source, direction, "direction", F64), ANGLE},
-    {SW_FIELD(sw_sea_source, spread, "spread", F64), .max = 180, .fallback = {25}},
-    {SW_FIELD(sw_sea_source, choppiness, "choppiness", F64), .max = SW_MAX_CHOPPINESS,
-     .fallback = {0.7}},
-    {SW_FIELD(sw_sea_source, gamma, "gamma", F64), .min = 1, .max = 20, .fallback = {3.3}},
-    {SW_FIELD(sw_sea_source, count, "count", U32), .min = 1, .max = SW_MAX_WAVES, .fallback = {32}},
-    {SW_FIELD(sw_sea_source, seed, "seed", U64), .max = 0x1p53, .fallback = {1}},
+    {SW_MEMBER(sw_sea_source, depth, F64), SEA_DEPTH},
+    {SW_MEMBER(sw_sea_source, beaufort, F64), .max = 12, SW_UNSTATED},
+    {SW_MEMBER(sw_sea_source, spectrum, ENUM), .choices = spectra},
+    {SW_MEMBER(sw_sea_source, height, F64), .max = 50, SW_UNSTATED},
+    {SW_MEMBER(sw_sea_source, period, F64), .min = 0.3, .max = 60, SW_UNSTATED},
+    {SW_MEMBER(sw_sea_source, direction, F64), ANGLE},
+    {SW_MEMBER(sw_sea_source, spread, F64), .max = 180, .fallback = {25}},
+    {SW_MEMBER(sw_sea_source, choppiness, F64), .max = SW_MAX_CHOPPINESS, .fallback = {0.7}},
+    {SW_MEMBER(sw_sea_source, gamma, F64), .min = 1, .max = 20, .fallback = {3.3}},
+    {SW_MEMBER(sw_sea_source, count, U32), .min = 1, .max = SW_MAX_WAVES, .fallback = {32}},
+    {SW_MEMBER(sw_sea_source, seed, U64), .max = 0x1p53, .fallback = {1}},
 };
 const sw_schema sw_sea_source_schema = {SW_SCHEMA(sw_sea_source, sea_source_fields),
                                         .check = check_sea_source};
@@ -120,10 +119,10 @@ static const sw_field corner_fields[] = {{SW_BARE(double[2], F64), PLACE}};
 static const sw_schema corner_schema = {SW_SCHEMA(double[2], corner_fields)};
 
 static const sw_field path_fields[] = {
-    {SW_FIELD(sw_path_point, at, "at", F64), PLACE, .required = true},
-    {SW_FIELD(sw_path_point, width, "width", F64), .min = 0.01, .max = 1.0e5, .required = true},
-    {SW_FIELD(sw_path_point, depth, "depth", F64), .min = 0.001, .max = 1.0e4, .fallback = {2}},
-    {SW_FIELD(sw_path_point, speed, "speed", F64), SW_WITHIN(100), .fallback = {1}},
+    {SW_MEMBER(sw_path_point, at, F64), PLACE, .required = true},
+    {SW_MEMBER(sw_path_point, width, F64), .min = 0.01, .max = 1.0e5, .required = true},
+    {SW_MEMBER(sw_path_point, depth, F64), .min = 0.001, .max = 1.0e4, .fallback = {2}},
+    {SW_MEMBER(sw_path_point, speed, F64), SW_WITHIN(100), .fallback = {1}},
 };
 static const sw_schema path_schema = {SW_SCHEMA(sw_path_point, path_fields)};
 
@@ -169,21 +168,21 @@ static sw_status check_basin(void *value, uint64_t given, sw_error *error)
 }
 
 static const sw_field basin_fields[] = {
-    {SW_FIELD(sw_basin_def, name, "name", NAME), .required = true},
-    {SW_FIELD(sw_basin_def, kind, "kind", ENUM), .choices = sw_basin_kinds, .required = true},
-    {SW_FIELD(sw_basin_def, sea, "sea", NAME)},
-    {SW_FIELD(sw_basin_def, level, "level", F64), PLACE},
-    {SW_FIELD(sw_basin_def, density, "density", F64), .min = 1, .max = 1.0e5, .fallback = {1000}},
+    {SW_MEMBER(sw_basin_def, name, NAME), .required = true},
+    {SW_MEMBER(sw_basin_def, kind, ENUM), .choices = sw_basin_kinds, .required = true},
+    {SW_MEMBER(sw_basin_def, sea, NAME)},
+    {SW_MEMBER(sw_basin_def, level, F64), PLACE},
+    {SW_MEMBER(sw_basin_def, density, F64), .min = 1, .max = 1.0e5, .fallback = {1000}},
     {SW_LIST(sw_basin_def, outline, outline_count, "outline", &corner_schema),
      .max = SW_MAX_OUTLINE_POINTS},
-    {SW_FIELD(sw_basin_def, bed, "bed", F64), PLACE, SW_UNSTATED},
+    {SW_MEMBER(sw_basin_def, bed, F64), PLACE, SW_UNSTATED},
     {SW_LIST(sw_basin_def, path, path_count, "path", &path_schema), .max = SW_MAX_PATH_POINTS},
-    {SW_FIELD(sw_basin_def, priority, "priority", I32), SW_WITHIN(1.0e9)},
-    {SW_FIELD(sw_basin_def, blend, "blend", F64), .max = 1.0e5, SW_UNSTATED},
-    {SW_FIELD(sw_basin_def, fade, "fade", F64), .max = 1.0e4},
-    {SW_FIELD(sw_basin_def, current, "current", F64), SW_WITHIN(100)},
-    {SW_FIELD(sw_basin_def, min, "min", F64), PLACE},
-    {SW_FIELD(sw_basin_def, max, "max", F64), PLACE},
-    {SW_FIELD(sw_basin_def, water, "water", NAME)},
+    {SW_MEMBER(sw_basin_def, priority, I32), SW_WITHIN(1.0e9)},
+    {SW_MEMBER(sw_basin_def, blend, F64), .max = 1.0e5, SW_UNSTATED},
+    {SW_MEMBER(sw_basin_def, fade, F64), .max = 1.0e4},
+    {SW_MEMBER(sw_basin_def, current, F64), SW_WITHIN(100)},
+    {SW_MEMBER(sw_basin_def, min, F64), PLACE},
+    {SW_MEMBER(sw_basin_def, max, F64), PLACE},
+    {SW_MEMBER(sw_basin_def, water, NAME)},
 };
 const sw_schema sw_basin_schema = {SW_SCHEMA(sw_basin_def, basin_fields), .check = check_basin};

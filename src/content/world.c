@@ -414,11 +414,8 @@ sw_status sw_world_need(const sw_world *world, sw_item_kind kind, const char *na
             sw_suggestion_offer(&suggestion, world->log.at[i].item->name);
         }
     }
-    if (suggestion.best) {
-        return sw_fail(error, SW_NOT_FOUND, "no %s is named \"%s\"; did you mean \"%s\"?",
-                       sw_item_kind_name(kind), name, suggestion.best);
-    }
-    return sw_fail(error, SW_NOT_FOUND, "no %s is named \"%s\"", sw_item_kind_name(kind), name);
+    return sw_fail_near(&suggestion, error, SW_NOT_FOUND, "no %s is named \"%s\"",
+                        sw_item_kind_name(kind), name);
 }
 
 sw_status sw_world_need_model(const sw_world *world, const char *name, const sw_model **model,

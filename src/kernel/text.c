@@ -102,3 +102,11 @@ void sw_suggestion_offer(sw_suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+void sw_suggestion_tell(const sw_suggestion *suggestion, sw_error *error)
+{
+    if (suggestion->best && error) {
+        sw_error_set(error, error->status, "%s; did you mean \"%s\"?", error->message,
+                     suggestion->best);
+    }
+}

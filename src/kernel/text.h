@@ -3,7 +3,7 @@
 #ifndef SW_KERNEL_TEXT_H
 #define SW_KERNEL_TEXT_H
 
-#include <seaway/base.h>
+#include "kernel/error.h"
 
 /* Replaces each byte that is a control character or is not UTF-8 with '?'. */
 void sw_text_mend(char *text);
@@ -22,5 +22,13 @@ typedef struct sw_suggestion {
 } sw_suggestion;
 
 void sw_suggestion_offer(sw_suggestion *suggestion, const char *candidate);
+
+/* Ends the error's message with `; did you mean "best"?`, if there is a best. */
+void sw_suggestion_tell(const sw_suggestion *suggestion, sw_error *error);
+
+/* As sw_fail, with the suggestion after the message. */
+#define sw_fail_near(suggestion, error, status, ...)                                               \
+    (sw_error_set((error), (status), __VA_ARGS__), sw_suggestion_tell((suggestion), (error)),      \
+     (sw_status)(status))
 
 #endif

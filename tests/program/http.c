@@ -30,7 +30,7 @@ static sw_http *start(void)
 {
     sw_http *http;
     ASSERT_OK(sw_http_create("127.0.0.1:0", &http, &error));
-    sw_health_init(&health);
+    health = (sw_health){.lock = PTHREAD_MUTEX_INITIALIZER};
     health.tick_end_ns = sw_now_ns() + 1000 * SW_SECOND_NS;
     ASSERT_OK(sw_health_add_routes(&health, http, &error));
     ASSERT_OK(sw_http_add(http, (sw_http_route){"/echo/*", echo, NULL, false}, &error));

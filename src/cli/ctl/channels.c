@@ -59,10 +59,7 @@ static sw_status find_channel(const sw_body_detail *detail, const char *name, ui
     for (uint32_t i = 0; i < detail->channel_count; i++) {
         sw_suggestion_offer(&suggestion, detail->channels[i].name);
     }
-    return suggestion.best
-               ? sw_fail(error, SW_NOT_FOUND, "the body has no such channel; did you mean \"%s\"?",
-                         suggestion.best)
-               : sw_fail(error, SW_NOT_FOUND, "the body has no such channel");
+    return sw_fail_near(&suggestion, error, SW_NOT_FOUND, "the body has no such channel");
 }
 
 /* A button goes on from the count that it has, or that an earlier item gave it. */

@@ -60,7 +60,7 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
         return (sw_frame){sw_frame_to_world(deck, sw_v3_loadf(state.deck_position)),
                           sw_quat_mul(deck.rotation, sw_quat_loadf(state.deck_rotation))};
     }
-    const sw_frame pose = {sw_v3_load(state.position), sw_quat_loadf(state.rotation)};
+    const sw_frame pose = sw_frame_of(&state);
     return steered && steered->afloat > 0.0
                ? seat_in_drawn_water(replica, body, steered->afloat, pose)
                : pose;

@@ -45,10 +45,10 @@ void sw_predict_follow_world(sw_replica *replica)
     }
 }
 
-static void give_up(sw_replica *replica, sw_known_body *body)
+static void give_up(sw_replica *replica, sw_known_body *body, uint64_t tick)
 {
     sw_body_set_running(replica, body, false);
-    sw_report_mismatch(replica, body->id & SW_MAX_SLOT, replica->session.newest_tick);
+    sw_report_mismatch(replica, SW_SLOT_OF(body->id), tick);
 }
 
 static void check(sw_replica *replica, sw_known_body *body)
@@ -60,8 +60,7 @@ static void check(sw_replica *replica, sw_known_body *body)
     replica->totals.checks++;
     if (sw_state_checksum(&body->state, sw_body_extension(body)) != body->checksum) {
         replica->totals.mismatches++;
-        sw_body_set_running(replica, body, false);
-        sw_report_mismatch(replica, body->id & SW_MAX_SLOT, body->tick);
+        give_up(replica, body, body->tick);
     }
 }
 
@@ -143,7 +142,7 @@ static uint64_t review_runs(sw_replica *replica)
         }
         body->provisional = body->provisional && body->tick - 1 > settled;
         if (replica->render - (double)body->tick > MAX_BEHIND_SECONDS * replica->tick_rate) {
-            give_up(replica, body);
+            give_up(replica, body, replica->session.newest_tick);
         } else if (body->tick < earliest) {
             earliest = body->tick;
         }

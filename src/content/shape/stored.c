@@ -27,12 +27,12 @@ static const char *const collider_kinds[] = {"box",      "sphere", "capsule",
                                              "cylinder", "convex", NULL};
 
 static const sw_field collider_fields[] = {
-    {SW_FIELD(sw_collider, kind, "kind", ENUM), .choices = collider_kinds},
-    {SW_FIELD(sw_collider, size, "size", F32), .max = REACH},
-    {SW_FIELD(sw_collider, at, "at", F32), SW_WITHIN(REACH)},
-    {SW_FIELD(sw_collider, rotation, "rotation", F32), SW_ROTATION},
-    {SW_FIELD(sw_collider, sensor, "sensor", BOOL)},
-    {SW_FIELD(sw_collider, mesh, "mesh", STRUCT), .schema = &mesh_schema},
+    {SW_MEMBER(sw_collider, kind, ENUM), .choices = collider_kinds},
+    {SW_MEMBER(sw_collider, size, F32), .max = REACH},
+    {SW_MEMBER(sw_collider, at, F32), SW_WITHIN(REACH)},
+    {SW_MEMBER(sw_collider, rotation, F32), SW_ROTATION},
+    {SW_MEMBER(sw_collider, sensor, BOOL)},
+    {SW_MEMBER(sw_collider, mesh, STRUCT), .schema = &mesh_schema},
 };
 static const sw_schema collider_schema = {SW_SCHEMA(sw_collider, collider_fields)};
 
@@ -41,12 +41,12 @@ static const char *const hull_kinds[] = {"none", "mesh", "box", "sphere", NULL};
 static const sw_field geometry_fields[] = {
     {SW_LIST(sw_geometry, colliders, collider_count, "colliders", &collider_schema),
      .max = SW_MAX_COLLIDERS},
-    {SW_FIELD(sw_geometry, hull_kind, "hull_kind", ENUM), .choices = hull_kinds},
-    {SW_FIELD(sw_geometry, hull, "hull", STRUCT), .schema = &mesh_schema},
-    {SW_FIELD(sw_geometry, primitive, "primitive", STRUCT), .schema = &collider_schema},
-    {SW_FIELD(sw_geometry, volume, "volume", F64), .max = 8.0 * REACH * REACH * REACH},
-    {SW_FIELD(sw_geometry, centroid, "centroid", F64), SW_WITHIN(REACH)},
-    {SW_FIELD(sw_geometry, inertia, "inertia", F64), SW_WITHIN(8.0 * REACH * REACH)},
+    {SW_MEMBER(sw_geometry, hull_kind, ENUM), .choices = hull_kinds},
+    {SW_MEMBER(sw_geometry, hull, STRUCT), .schema = &mesh_schema},
+    {SW_MEMBER(sw_geometry, primitive, STRUCT), .schema = &collider_schema},
+    {SW_MEMBER(sw_geometry, volume, F64), .max = 8.0 * REACH * REACH * REACH},
+    {SW_MEMBER(sw_geometry, centroid, F64), SW_WITHIN(REACH)},
+    {SW_MEMBER(sw_geometry, inertia, F64), SW_WITHIN(8.0 * REACH * REACH)},
     {SW_FIELD(sw_geometry, reduction.triangles, "reduced_from", U32), .max = UINT32_MAX},
     {SW_FIELD(sw_geometry, reduction.volume_error, "volume_error", F32), .max = 1},
     {SW_FIELD(sw_geometry, reduction.arm_error, "arm_error", F32), .max = 4.0 * REACH},

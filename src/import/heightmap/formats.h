@@ -1,4 +1,4 @@
-/* The heightmap formats. Each reader fills in a terrain's grid and full scale. */
+/* The heightmap formats. Each reader fills in the terrain's grid and full scale. */
 #ifndef SW_IMPORT_HEIGHTMAP_FORMATS_H
 #define SW_IMPORT_HEIGHTMAP_FORMATS_H
 

@@ -14,14 +14,14 @@ static const char *const byte_orders[] = {"little", "big", NULL};
 static const char *const row_orders[] = {"forward", "reversed", NULL};
 
 static const sw_field source_fields[] = {
-    {SW_FIELD(sw_terrain_source, heightmap, "heightmap", PATH), .required = true},
-    {SW_FIELD(sw_terrain_source, min, "min", F64), .required = true, SW_WITHIN(SW_MAX_DISTANCE)},
-    {SW_FIELD(sw_terrain_source, max, "max", F64), .required = true, SW_WITHIN(SW_MAX_DISTANCE)},
-    {SW_FIELD(sw_terrain_source, row_order, "row_order", ENUM), .choices = row_orders},
-    {SW_FIELD(sw_terrain_source, size, "size", U32), .broadcast = true, .min = 2,
+    {SW_MEMBER(sw_terrain_source, heightmap, PATH), .required = true},
+    {SW_MEMBER(sw_terrain_source, min, F64), .required = true, SW_WITHIN(SW_MAX_DISTANCE)},
+    {SW_MEMBER(sw_terrain_source, max, F64), .required = true, SW_WITHIN(SW_MAX_DISTANCE)},
+    {SW_MEMBER(sw_terrain_source, row_order, ENUM), .choices = row_orders},
+    {SW_MEMBER(sw_terrain_source, size, U32), .broadcast = true, .min = 2,
      .max = SW_MAX_HEIGHTMAP_SIDE},
-    {SW_FIELD(sw_terrain_source, bits, "bits", U32), .min = 8, .max = 16},
-    {SW_FIELD(sw_terrain_source, byte_order, "byte_order", ENUM), .choices = byte_orders},
+    {SW_MEMBER(sw_terrain_source, bits, U32), .min = 8, .max = 16},
+    {SW_MEMBER(sw_terrain_source, byte_order, ENUM), .choices = byte_orders},
 };
 
 static sw_status check_source(void *value, uint64_t given, sw_error *error)

@@ -5,8 +5,8 @@
 #define A_SIZE .min = SW_MIN_SHAPE_SIZE, .max = SW_MAX_SHAPE_REACH
 
 static const sw_field round_fields[] = {
-    {SW_FIELD(sw_round_source, radius, "radius", F32), .required = true, A_SIZE},
-    {SW_FIELD(sw_round_source, height, "height", F32), .required = true, A_SIZE},
+    {SW_MEMBER(sw_round_source, radius, F32), .required = true, A_SIZE},
+    {SW_MEMBER(sw_round_source, height, F32), .required = true, A_SIZE},
 };
 
 static sw_status check_capsule(void *value, uint64_t given, sw_error *error)
@@ -30,21 +30,21 @@ static const sw_schema point_schema = {SW_SCHEMA(double[3], point_fields)};
 static const char *const up_axes[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
 
 static const sw_field shape_fields[] = {
-    {SW_FIELD(sw_shape_source, box, "box", F32), .broadcast = true, A_SIZE},
-    {SW_FIELD(sw_shape_source, sphere, "sphere", F32), A_SIZE},
-    {SW_FIELD(sw_shape_source, capsule, "capsule", OPTION), .schema = &capsule_schema},
-    {SW_FIELD(sw_shape_source, cylinder, "cylinder", OPTION), .schema = &cylinder_schema},
+    {SW_MEMBER(sw_shape_source, box, F32), .broadcast = true, A_SIZE},
+    {SW_MEMBER(sw_shape_source, sphere, F32), A_SIZE},
+    {SW_MEMBER(sw_shape_source, capsule, OPTION), .schema = &capsule_schema},
+    {SW_MEMBER(sw_shape_source, cylinder, OPTION), .schema = &cylinder_schema},
     {SW_LIST(sw_shape_source, points, point_count, "convex", &point_schema), .max = 65536},
-    {SW_FIELD(sw_shape_source, mesh, "mesh", PATH)},
-    {SW_FIELD(sw_shape_source, convex_around, "convex_around", PATH)},
-    {SW_FIELD(sw_shape_source, box_around, "box_around", PATH)},
-    {SW_FIELD(sw_shape_source, up, "up", ENUM), .choices = up_axes},
-    {SW_FIELD(sw_shape_source, scale, "scale", F64), .broadcast = true, SW_WITHIN(1.0e6),
+    {SW_MEMBER(sw_shape_source, mesh, PATH)},
+    {SW_MEMBER(sw_shape_source, convex_around, PATH)},
+    {SW_MEMBER(sw_shape_source, box_around, PATH)},
+    {SW_MEMBER(sw_shape_source, up, ENUM), .choices = up_axes},
+    {SW_MEMBER(sw_shape_source, scale, F64), .broadcast = true, SW_WITHIN(1.0e6),
      .fallback = {1, 1, 1}},
-    {SW_FIELD(sw_shape_source, at, "at", F32), SW_WITHIN(SW_MAX_SHAPE_REACH)},
-    {SW_FIELD(sw_shape_source, rotation, "rotation", F32), SW_ROTATION},
-    {SW_FIELD(sw_shape_source, sensor, "sensor", BOOL)},
-    {SW_FIELD(sw_shape_source, buoyant, "buoyant", BOOL), .fallback = {1}},
+    {SW_MEMBER(sw_shape_source, at, F32), SW_WITHIN(SW_MAX_SHAPE_REACH)},
+    {SW_MEMBER(sw_shape_source, rotation, F32), SW_ROTATION},
+    {SW_MEMBER(sw_shape_source, sensor, BOOL)},
+    {SW_MEMBER(sw_shape_source, buoyant, BOOL), .fallback = {1}},
 };
 
 static sw_status check_shape(void *value, uint64_t given, sw_error *error);
@@ -107,7 +107,7 @@ const char *sw_shape_path(const sw_shape_source *shape)
 static const sw_field geometry_fields[] = {
     {SW_LIST(sw_geometry_source, shapes, shape_count, "shapes", &shape_schema),
      .max = SW_MAX_COLLIDERS},
-    {SW_FIELD(sw_geometry_source, hull, "hull", OPTION), .schema = &shape_schema},
+    {SW_MEMBER(sw_geometry_source, hull, OPTION), .schema = &shape_schema},
 };
 
 const sw_schema sw_geometry_source_schema = {SW_SCHEMA(sw_geometry_source, geometry_fields)};

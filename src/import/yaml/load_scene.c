@@ -13,9 +13,9 @@ typedef struct grid_source {
 } grid_source;
 
 static const sw_field grid_fields[] = {
-    {SW_FIELD(grid_source, count, "count", U32), .min = 1, .max = SW_MAX_BODIES, .required = true,
+    {SW_MEMBER(grid_source, count, U32), .min = 1, .max = SW_MAX_BODIES, .required = true,
      .fallback = {1, 1, 1}},
-    {SW_FIELD(grid_source, step, "step", F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true,
+    {SW_MEMBER(grid_source, step, F64), SW_WITHIN(SW_MAX_DISTANCE), .required = true,
      .broadcast = true},
 };
 static const sw_schema grid_schema = {SW_SCHEMA(grid_source, grid_fields)};
@@ -28,7 +28,7 @@ typedef struct body_source {
 
 static const sw_field body_fields[] = {
     {SW_MEMBER(body_source, spawn, INLINE), .schema = &sw_spawn_schema},
-    {SW_FIELD(body_source, grid, "grid", STRUCT), .schema = &grid_schema},
+    {SW_MEMBER(body_source, grid, STRUCT), .schema = &grid_schema},
 };
 static const sw_schema body_schema = {SW_SCHEMA(body_source, body_fields)};
 
@@ -47,13 +47,6 @@ typedef struct scene_loader {
     placed *placed; /* sorted by name */
 } scene_loader;
 
-static sw_status refuse_name(const sw_where *where, const char *noun, const sw_suggestion *near)
-{
-    char message[SW_NAME_SIZE + 32];
-    snprintf(message, sizeof message, "no %s is named \"%s\"", noun, near->word);
-    return sw_where_suggest(where, message, near);
-}
-
 static sw_status check_region(const sw_loader *loader, const sw_where *body, const char *name)
 {
     const sw_settings *settings = sw_world_settings(loader->world);
@@ -65,7 +58,7 @@ static sw_status check_region(const sw_loader *loader, const sw_where *body, con
         sw_suggestion_offer(&suggestion, settings->regions[i].name);
     }
     const sw_where where = sw_where_key(body, "region");
-    return refuse_name(&where, "region", &suggestion);
+    return sw_fail_unknown(&where, &suggestion, "no region is named \"%s\"", name);
 }
 
 static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint32_t pair,
@@ -78,7 +71,7 @@ static sw_status read_channel(const sw_traits *traits, const sw_where *map, uint
         for (uint32_t i = 0; i < traits->channel_count; i++) {
             sw_suggestion_offer(&suggestion, traits->channels[i].name);
         }
-        return sw_where_suggest(&key, "the model has no such channel", &suggestion);
+        return sw_fail_unknown(&key, &suggestion, "the model has no such channel");
     }
     double number = 0.0;
     int32_t value = 0;
@@ -215,7 +208,7 @@ static sw_status find_body(const scene_loader *state, const sw_where *where, boo
             sw_suggestion_offer(&suggestion, state->placed[i].name);
         }
     }
-    return refuse_name(where, "body", &suggestion);
+    return sw_fail_unknown(where, &suggestion, "no body is named \"%s\"", name);
 }
 
 static sw_status link_carrier(const scene_loader *state, const placed *rider)

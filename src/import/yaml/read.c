@@ -396,7 +396,7 @@ static sw_status check_keys(const sw_where *map, const sw_schema *schema,
         if (!suggestion.best) {
             is_key(schema, other_keys, key.key, &suggestion);
         }
-        return sw_where_suggest(&key, "unknown key", &suggestion);
+        return sw_fail_unknown(&key, &suggestion, "unknown key");
     }
     return SW_OK;
 }

@@ -110,15 +110,6 @@ sw_status sw_where_blame(const sw_where *where, sw_status status)
     return status;
 }
 
-sw_status sw_where_suggest(const sw_where *where, const char *message,
-                           const sw_suggestion *suggestion)
-{
-    if (suggestion->best) {
-        return sw_fail_at(where, SW_INVALID, "%s; did you mean \"%s\"?", message, suggestion->best);
-    }
-    return sw_fail_at(where, SW_INVALID, "%s", message);
-}
-
 sw_status sw_where_unexpected(const sw_where *where, const char *wanted)
 {
     const sw_node *node = where->node;

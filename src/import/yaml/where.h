@@ -37,9 +37,9 @@ sw_status sw_where_blame(const sw_where *where, sw_status status);
     (sw_error_set((where)->error, (status), __VA_ARGS__), sw_where_blame((where), (status)),       \
      (sw_status)(status))
 
-/* Fails with `message`, followed by the suggestion if there is one. */
-sw_status sw_where_suggest(const sw_where *where, const char *message,
-                           const sw_suggestion *suggestion);
+/* The same for a word that names nothing, with the suggestion after the message. */
+#define sw_fail_unknown(where, suggestion, ...)                                                    \
+    sw_where_blame((where), sw_fail_near((suggestion), (where)->error, SW_INVALID, __VA_ARGS__))
 
 /* Fails unless the node is of this kind, a list or a map, or is null. */
 sw_status sw_where_expect(const sw_where *where, sw_node_kind kind);

@@ -65,10 +65,7 @@ static sw_status need_name(sw_name_entry *names, const char *key, const char *na
     for (const sw_name_entry *entry = names; entry; entry = entry->hh.next) {
         sw_suggestion_offer(&near, entry->name);
     }
-    return near.best
-               ? sw_fail(error, SW_NOT_FOUND, "%s: no %s is named \"%s\"; did you mean \"%s\"?",
-                         key, key, name, near.best)
-               : sw_fail(error, SW_NOT_FOUND, "%s: no %s is named \"%s\"", key, key, name);
+    return sw_fail_near(&near, error, SW_NOT_FOUND, "%s: no %s is named \"%s\"", key, key, name);
 }
 
 static sw_status check_new_name(sw_name_entry *names, const char *noun, const char *name,

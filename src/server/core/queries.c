@@ -74,24 +74,6 @@ void sw_queries_new_tick(sw_queries *queries)
     queries->budget_ns = debt + share_of_tick(queries, SHARE_FOR_QUERIES);
 }
 
-sw_status sw_queries_init(sw_queries *queries, sw_sim *sim, const sw_reports *reports,
-                          sw_error *error)
-{
-    *queries = (sw_queries){.sim = sim,
-                            .reports = reports,
-                            .tick_rate = sw_world_tick_rate(sw_sim_world(sim)),
-                            .numbers = malloc(SW_MAX_QUERY_NUMBERS * sizeof(double)),
-                            .answers = calloc(SW_MAX_QUERY_POINTS, sizeof(sw_sample))};
-    sw_queries_new_tick(queries);
-    return queries->numbers && queries->answers ? SW_OK : sw_fail_memory(error);
-}
-
-void sw_queries_free(sw_queries *queries)
-{
-    free(queries->numbers);
-    free(queries->answers);
-}
-
 static sw_status charge(sw_queries *queries, sw_session *session, int64_t work, sw_error *error)
 {
     if (session->work.balance <= 0) {

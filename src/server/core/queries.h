@@ -4,19 +4,16 @@
 
 #include "server/core/reports.h"
 
+/* Starts zeroed but for the first three. */
 typedef struct sw_queries {
     sw_sim *sim;
     const sw_reports *reports;
     uint32_t tick_rate;
     int64_t budget_ns; /* left in this tick, for all clients */
     uint64_t total;
-    double *numbers; /* room for any query */
-    void *answers;   /* and for its answers */
+    double numbers[SW_MAX_QUERY_NUMBERS];   /* room for any query */
+    sw_sample answers[SW_MAX_QUERY_POINTS]; /* and for its answers, of any kind */
 } sw_queries;
-
-sw_status sw_queries_init(sw_queries *queries, sw_sim *sim, const sw_reports *reports,
-                          sw_error *error);
-void sw_queries_free(sw_queries *queries);
 
 /* Renews the budget. */
 void sw_queries_new_tick(sw_queries *queries);

@@ -240,7 +240,10 @@ static sw_status start(sw_server *server, sw_error *error)
                                    .durability = &server->durability,
                                    .announced = &server->uploads.announced,
                                    .epoch = epoch};
-    SW_TRY(sw_queries_init(&server->queries, sim, &server->reports, error));
+    server->queries.sim = sim;
+    server->queries.reports = &server->reports;
+    server->queries.tick_rate = server->tick_rate;
+    sw_queries_new_tick(&server->queries);
     server->snapshots = (sw_snapshots){sim, &server->grants, &server->commands, NULL};
     return sw_replicator_create(sim, &server->snapshots.replicator, error);
 }
@@ -276,7 +279,6 @@ void sw_server_destroy(sw_server *server)
     sw_sessions_free(&server->sessions);
     sw_endpoint_close(&server->endpoint, SW_SHUTDOWN);
     sw_replicator_destroy(server->snapshots.replicator);
-    sw_queries_free(&server->queries);
     sw_identities_free(&server->admission.identities);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
     sw_uploads_free(&server->uploads);

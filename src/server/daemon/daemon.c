@@ -82,7 +82,7 @@ static sw_status add_routes(sw_daemon *daemon, sw_error *error)
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
-    sw_health_init(&daemon->health);
+    pthread_mutex_init(&daemon->health.lock, NULL);
     if (!options->no_agones) {
         SW_TRY(sw_agones_port(&daemon->agones_port, error));
     }

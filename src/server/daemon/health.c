@@ -2,11 +2,6 @@
 
 #include "kernel/error.h"
 
-void sw_health_init(sw_health *health)
-{
-    *health = (sw_health){.lock = PTHREAD_MUTEX_INITIALIZER};
-}
-
 void sw_health_publish(sw_health *health, const sw_metrics *metrics, uint64_t now_ns)
 {
     health->tick_end_ns = now_ns;

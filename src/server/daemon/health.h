@@ -11,14 +11,13 @@
 
 #define SW_STALL_NS (3 * SW_SECOND_NS)
 
+/* Starts zeroed but for the lock. */
 typedef struct sw_health {
     _Atomic uint64_t tick_end_ns; /* when the last tick ended */
     atomic_bool serving;
     pthread_mutex_t lock; /* guards the metrics */
     sw_metrics metrics;
 } sw_health;
-
-void sw_health_init(sw_health *health);
 
 void sw_health_publish(sw_health *health, const sw_metrics *metrics, uint64_t now_ns);
 

@@ -187,8 +187,7 @@ static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_
         record.bodies[end] = joint->bodies[end];
         if (joint->bodies[end] != 0) {
             const sw_body_state *state = &replicator->table.states[SW_SLOT_OF(joint->bodies[end])];
-            anchor = sw_quat_unrotate(sw_quat_loadf(state->rotation),
-                                      sw_v3_sub(anchor, sw_v3_load(state->position)));
+            anchor = sw_frame_to_local(sw_frame_of(state), anchor);
         }
         sw_v3_store(anchor, record.anchors[end]);
     }
