@@ -23,7 +23,7 @@ static sw_body_state busy_state(void)
 static bool unpacks(const uint8_t *bytes, size_t size, sw_body_state *state)
 {
     sw_reader reader = {.bytes = bytes, .size = size};
-    sw_state_unpack(&reader, state);
+    reader.failed |= sw_state_unpack(&reader, state) != 0;
     return !reader.failed && reader.at == size;
 }
 

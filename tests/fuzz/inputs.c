@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                      .touches = true,
                                      .gear = size % 3 != 0,
                                      .radius = 90,
-                                     .max_predicted = size % 5};
+                                     .max_predicted = (uint32_t)size % 5};
     if (sw_world_parse(world_text, strlen(world_text), "fuzz.yaml", &world, NULL) != SW_OK ||
         sw_sim_create(world, NULL, &sim, NULL) != SW_OK ||
         sw_replicator_create(sim, &replicator, NULL) != SW_OK ||

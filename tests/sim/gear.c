@@ -106,7 +106,7 @@ TEST(a_refused_command_sets_no_channel)
     ASSERT_FAILS(try_command(sim, &command, &error), SW_INVALID,
                  "5 were given, and the body's model has 4");
     command.as.channels.count = UINT32_MAX;
-    ASSERT_FAILS(try_command(sim, &command, &error), SW_INVALID, "were given");
+    ASSERT_FAILS(try_command(sim, &command, &error), SW_LIMIT, "more than the limit of 32");
     command.as.channels.count = 1;
     command.body = id_of(sim, "barge");
     ASSERT_FAILS(try_command(sim, &command, &error), SW_INVALID, "the body's model has 0");

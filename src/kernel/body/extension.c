@@ -45,7 +45,7 @@ size_t sw_extension_pack(const sw_extension *extension, uint8_t out[SW_EXTENSION
 
 bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension)
 {
-    const uint32_t sections = sw_state_unpack_front(reader, state);
+    const uint32_t sections = sw_state_unpack(reader, state);
     if (sections == 0) {
         return false;
     }

@@ -85,7 +85,7 @@ void sw_state_mark_sections(uint8_t *packed, uint32_t sections)
     sw_store_uint(mask_at, sw_load_uint(mask_at, MASK_BYTES) | sections << LOW_FIELDS, MASK_BYTES);
 }
 
-uint32_t sw_state_unpack_front(sw_reader *reader, sw_body_state *state)
+uint32_t sw_state_unpack(sw_reader *reader, sw_body_state *state)
 {
     *state = sw_state_default(0);
     uint32_t mask = 0;
@@ -101,13 +101,6 @@ uint32_t sw_state_unpack_front(sw_reader *reader, sw_body_state *state)
     }
     reader->failed |= sw_state_check(state, NULL) != SW_OK;
     return mask >> LOW_FIELDS;
-}
-
-void sw_state_unpack(sw_reader *reader, sw_body_state *state)
-{
-    if (sw_state_unpack_front(reader, state) != 0) {
-        reader->failed = true;
-    }
 }
 
 static bool is_unit(const float rotation[4])

@@ -17,13 +17,11 @@ sw_body_state sw_state_default(sw_content_id model);
 /* Returns the bytes written. Equal states give equal bytes. */
 size_t sw_state_pack(const sw_body_state *state, uint8_t out[SW_STATE_MAX_BYTES]);
 
-/* Fails the reader on a state that sw_state_check refuses. */
-void sw_state_unpack(sw_reader *reader, sw_body_state *state);
-
 /* The mask's bits above the state's own tell which sections of an extension follow (extension.h).
- * The first sets them in a packed state; the second is sw_state_unpack, but returns them. */
+ * The first sets them in a packed state; the second reads a state and returns them. It fails
+ * the reader on a state that sw_state_check refuses. */
 void sw_state_mark_sections(uint8_t *packed, uint32_t sections);
-uint32_t sw_state_unpack_front(sw_reader *reader, sw_body_state *state);
+uint32_t sw_state_unpack(sw_reader *reader, sw_body_state *state);
 
 /* Every number finite and within its limit, rotations of unit length, enums in range. */
 sw_status sw_state_check(const sw_body_state *state, sw_error *error);

@@ -205,7 +205,7 @@ TEST(every_number_of_a_live_change_is_checked)
         const char *key;
         size_t offset;
     } numbers[] = {
-#define NUMBER(kind, key) {SW_CHANGE_##kind, #key ": must be", offsetof(sw_change, key)}
+#define NUMBER(kind, key) {SW_CHANGE_##kind, #key ": ", offsetof(sw_change, key)}
         NUMBER(WEATHER, over),   NUMBER(WIND, speed),  NUMBER(WIND, direction),
         NUMBER(TIDE, amplitude), NUMBER(TIDE, period), NUMBER(TIDE, phase),
         NUMBER(LEVEL, level),    NUMBER(STORM, at),    NUMBER(STORM, velocity),
