@@ -23,6 +23,7 @@ struct sw_recorder {
     sw_record_queue queue;
     int claimed; /* the descriptor of the file being resumed, or -1 */
     sw_writer commands;
+    sw_section_source sources[SW_RECORDED_END];
     size_t items_queued;
     uint64_t checkpoint_period, rotation_period; /* in ticks */
     uint64_t checkpoint_tick;                    /* of the latest */
@@ -53,6 +54,30 @@ static bool queue_new_items(sw_recorder *recorder)
     return true;
 }
 
+void sw_recorder_set_source(sw_recorder *recorder, sw_record_section kind, sw_section_source source)
+{
+    recorder->sources[kind] = source;
+}
+
+static void write_sections(const sw_recorder *recorder, bool of_checkpoint, sw_writer *writer)
+{
+    const size_t all = sw_block_open(writer);
+    for (sw_record_section kind = SW_RECORDED_TRACK; kind < SW_RECORDED_END; kind++) {
+        const sw_section_source *source = &recorder->sources[kind];
+        void (*write)(void *, const sw_sim *, sw_writer *) =
+            of_checkpoint ? source->write_checkpoint : source->write_tick;
+        const size_t start = writer->size;
+        sw_write_varint(writer, kind);
+        const size_t block = sw_block_open(writer), empty = writer->size;
+        if (write) {
+            write(source->user, recorder->sim, writer);
+        }
+        sw_block_close(writer, block);
+        writer->size = writer->size == empty ? start : writer->size;
+    }
+    sw_block_close(writer, all);
+}
+
 /* False if memory ran out. A tick that a full queue has no room for is dropped. */
 static bool queue_tick(sw_recorder *recorder)
 {
@@ -70,6 +95,7 @@ static bool queue_tick(sw_recorder *recorder)
         sw_body_list_write(record, sw_sim_table(recorder->sim));
     }
     sw_block_close(record, block);
+    write_sections(recorder, false, record);
     if (!sw_record_queue_commit(&recorder->queue)) {
         return false;
     }
@@ -90,6 +116,7 @@ static bool queue_state(sw_recorder *recorder, bool closing)
         return false;
     }
     sw_write_uint(state, sw_sim_hash(recorder->sim), 8);
+    write_sections(recorder, true, state);
     sw_sim_save(recorder->sim, state);
     return sw_record_queue_commit(&recorder->queue);
 }

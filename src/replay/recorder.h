@@ -5,11 +5,23 @@
 #include <seaway/record.h>
 
 #include "replay/file/files.h"
-#include "replay/file/recording.h"
+#include "replay/file/format.h"
 
 /* Touches no file yet. sw_recorder_stop frees it at any stage, and removes a hidden file. */
 sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_recorder **recorder,
                              sw_error *error);
+
+/* Writes one section of each tick and of each checkpoint, on the simulation's thread. A tick's is
+ * written when its step is whole, and a checkpoint's after that. Either function may be NULL, and
+ * one that writes nothing leaves the section out. */
+typedef struct sw_section_source {
+    void *user;
+    void (*write_tick)(void *user, const sw_sim *sim, sw_writer *writer);
+    void (*write_checkpoint)(void *user, const sw_sim *sim, sw_writer *writer);
+} sw_section_source;
+
+void sw_recorder_set_source(sw_recorder *recorder, sw_record_section kind,
+                            sw_section_source source);
 
 /* Fails unless the recorder may start a new recording under its name. */
 sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error);

@@ -1,11 +1,11 @@
-"""A reader and writer of recordings, written from docs/recordings.md alone."""
+"""A reader and writer of recordings, written from docs/recording-format.md alone."""
 
 import ctypes
 import dataclasses
 import struct
 
 HEAD, ITEMS, TICKS, CHECKPOINT, STATE, END = range(1, 7)
-PREAMBLE = b"\x89SEAWAY\n" + struct.pack("<I", 1)
+PREAMBLE = b"\x89SEAWAY\n" + struct.pack("<I", 2)
 HEADER = struct.Struct("<4sIIIQQIIQ")
 
 _zstd = ctypes.CDLL("libzstd.so.1")
@@ -67,6 +67,6 @@ def hashes(chunks):
         for tick in range(chunk.first_tick, chunk.last_tick + 1):
             found[tick] = "%016x" % struct.unpack_from("<Q", chunk.payload, at)
             at += 8
-            for _ in ("commands", "detail"):
+            for _ in ("commands", "detail", "sections"):
                 at += 4 + struct.unpack_from("<I", chunk.payload, at)[0]
     return found

@@ -116,9 +116,9 @@ TEST(other_files_are_refused_by_name)
                  "is empty");
     ASSERT_FAILS(sw_recording_open(test_source_path("LICENSE"), &recording, &error), SW_MALFORMED,
                  "LICENSE: is not a Seaway recording");
-    ASSERT_FAILS(sw_recording_open(test_scratch_file("b", SW_RECORDING_MAGIC "\2\0\0\0", 12),
+    ASSERT_FAILS(sw_recording_open(test_scratch_file("b", SW_RECORDING_MAGIC "\3\0\0\0", 12),
                                    &recording, &error),
-                 SW_VERSION, "format 2");
+                 SW_VERSION, "format 3");
     ASSERT_FAILS(sw_recording_open(test_scratch_path(""), &recording, &error), SW_INVALID,
                  "regular file");
 }

@@ -47,7 +47,7 @@ static void skip_damage(sw_cursor *cursor)
 static sw_status read_record(sw_cursor *cursor, uint64_t tick, sw_error *error)
 {
     cursor->entry = (sw_cursor_entry){.kind = SW_CHUNK_TICKS, .tick = tick};
-    sw_tick_record_read(&cursor->records, &cursor->entry.record);
+    sw_tick_record_read(&cursor->records, cursor->recording->info.version, &cursor->entry.record);
     return cursor->records.failed
                ? sw_input_fail(&cursor->input, cursor->offset, "a tick is cut short", error)
                : SW_OK;
@@ -64,6 +64,9 @@ static sw_status enter_chunk(sw_cursor *cursor, sw_error *error)
     cursor->entry = (sw_cursor_entry){.kind = cursor->chunk.kind,
                                       .tick = cursor->chunk.last_tick,
                                       .record.hash = sw_read_uint(payload, 8)};
+    if (cursor->recording->info.version >= 2) {
+        cursor->entry.record.sections = sw_block_read(payload);
+    }
     cursor->entry.state =
         (sw_reader){.bytes = payload->bytes + payload->at, .size = payload->size - payload->at};
     return SW_OK;

@@ -8,7 +8,7 @@
 typedef struct sw_cursor_entry {
     sw_chunk_kind kind; /* SW_CHUNK_TICKS, _CHECKPOINT or _STATE; _END after the last */
     uint64_t tick;
-    sw_tick_record record; /* a saved state has only the hash */
+    sw_tick_record record; /* a saved state has only the hash and the sections */
     sw_reader state;
 } sw_cursor_entry;
 

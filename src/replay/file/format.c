@@ -117,11 +117,24 @@ sw_reader sw_block_read(sw_reader *reader)
     return (sw_reader){.bytes = bytes, .size = bytes ? size : 0};
 }
 
-void sw_tick_record_read(sw_reader *reader, sw_tick_record *record)
+sw_reader sw_record_section_find(sw_reader sections, sw_record_section kind)
+{
+    while (sw_reader_has_more(&sections)) {
+        const uint64_t found = sw_read_varint(&sections);
+        const sw_reader block = sw_block_read(&sections);
+        if (found == kind && !sections.failed) {
+            return block;
+        }
+    }
+    return (sw_reader){.failed = sections.failed};
+}
+
+void sw_tick_record_read(sw_reader *reader, uint32_t version, sw_tick_record *record)
 {
     record->hash = sw_read_uint(reader, 8);
     record->commands = sw_block_read(reader);
     record->detail = sw_block_read(reader);
+    record->sections = version >= 2 ? sw_block_read(reader) : (sw_reader){0};
 }
 
 sw_status sw_command_write(sw_writer *writer, const sw_command *command, sw_error *error)

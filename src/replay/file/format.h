@@ -1,4 +1,4 @@
-/* The layout of a recording, as docs/recordings.md specifies it. */
+/* The layout of a recording, as docs/recording-format.md specifies it. */
 #ifndef SW_REPLAY_FILE_FORMAT_H
 #define SW_REPLAY_FILE_FORMAT_H
 
@@ -11,7 +11,7 @@
 #define SW_CHUNK_SYNC "SWCK" /* starts each chunk, so that a reader finds one after damage */
 
 enum {
-    SW_RECORDING_VERSION = 1,
+    SW_RECORDING_VERSION = 2,
     SW_MAGIC_BYTES = 8,
     SW_PREAMBLE_BYTES = 12,
     SW_SYNC_BYTES = 4,
@@ -73,14 +73,26 @@ size_t sw_block_open(sw_writer *writer);
 void sw_block_close(sw_writer *writer, size_t opened);
 sw_reader sw_block_read(sw_reader *reader);
 
+/* What a tick or a checkpoint may hold beside the simulation's own data, from format 2 on. */
+typedef enum sw_record_section {
+    SW_RECORDED_TRACK = 1, /* poses and events */
+    SW_RECORDED_IDS,       /* what the tick's commands made */
+    SW_RECORDED_RIGHTS,    /* players, their tokens and their grants */
+    SW_RECORDED_END
+} sw_record_section;
+
+/* `sections` is a run of varint kinds, each with a block. One that is absent is empty. */
+sw_reader sw_record_section_find(sw_reader sections, sw_record_section kind);
+
 /* A TICKS chunk is a run of these. */
 typedef struct sw_tick_record {
     uint64_t hash;
     sw_reader commands;
     sw_reader detail; /* empty without full detail */
+    sw_reader sections;
 } sw_tick_record;
 
-void sw_tick_record_read(sw_reader *reader, sw_tick_record *record);
+void sw_tick_record_read(sw_reader *reader, uint32_t version, sw_tick_record *record);
 
 /* One entry of a tick's commands. Defined content points into the reader's bytes. */
 sw_status sw_command_write(sw_writer *writer, const sw_command *command, sw_error *error);

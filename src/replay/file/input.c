@@ -57,9 +57,9 @@ sw_status sw_input_preamble(sw_chunk_input *input, uint32_t *version, sw_error *
                        input->size == 0 ? "is empty" : "is not a Seaway recording");
     }
     *version = (uint32_t)sw_load_uint(preamble + SW_MAGIC_BYTES, 4);
-    if (*version != SW_RECORDING_VERSION) {
+    if (*version < 1 || *version > SW_RECORDING_VERSION) {
         return sw_fail(error, SW_VERSION,
-                       "%s: is in recording format %" PRIu32 ", and this release reads format %d",
+                       "%s: is in recording format %" PRIu32 ", and this release reads up to %d",
                        input->path, *version, SW_RECORDING_VERSION);
     }
     return SW_OK;

@@ -148,7 +148,7 @@ static sw_status read_last_hash(scan *pass, sw_error *error)
     SW_TRY(sw_input_unpack(&pass->input, pass->latest_at, &chunk, &payload, error));
     for (uint64_t tick = chunk.first_tick; tick < chunk.last_tick && !payload.failed; tick++) {
         sw_tick_record skipped;
-        sw_tick_record_read(&payload, &skipped);
+        sw_tick_record_read(&payload, pass->info->version, &skipped);
     }
     pass->info->hash = sw_read_uint(&payload, 8);
     return payload.failed ? sw_input_fail(&pass->input, pass->latest_at, "it is cut short", error)
