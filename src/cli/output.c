@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/schema_json.h"
@@ -23,6 +24,18 @@ void cli_print_json(json_t *object)
     json_dumpf(object, stdout, JSON_COMPACT);
     putchar('\n');
     json_decref(object);
+}
+
+void cli_print_csv_text(const char *text)
+{
+    fputs(text[0] && strchr("=+-@", text[0]) ? "\"'" : "\"", stdout);
+    for (; *text; text++) {
+        if (*text == '"') {
+            putchar('"');
+        }
+        putchar(*text);
+    }
+    putchar('"');
 }
 
 void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)

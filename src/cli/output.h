@@ -14,6 +14,9 @@ json_t *cli_json_hash(uint64_t hash); /* 16 hex digits */
 /* Prints one line and releases `object`. */
 void cli_print_json(json_t *object);
 
+/* RFC 4180. A spreadsheet would run text that starts as a formula does, unless a quote leads. */
+void cli_print_csv_text(const char *text);
+
 /* The body lines of simulate, watch and export. A table gets its heading before its first line.
  * A body's `detail` adds to its JSON, if it has water, a hole or gear. */
 typedef struct cli_body_lines {

@@ -1,12 +1,8 @@
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cli/replay/replay.h"
-#include "cli/schema_json.h"
 #include "kernel/body/flood/detail.h"
-#include "kernel/tables/commands.h"
 #include "replay/playback.h"
 
 typedef struct export_job {
@@ -19,19 +15,6 @@ typedef struct export_job {
     sw_playback *playback;
     cli_progress progress;
 } export_job;
-
-/* RFC 4180. A spreadsheet would run text that starts as a formula does, unless a quote leads. */
-static void print_csv_text(const char *text)
-{
-    fputs(text[0] && strchr("=+-@", text[0]) ? "\"'" : "\"", stdout);
-    for (; *text; text++) {
-        if (*text == '"') {
-            putchar('"');
-        }
-        putchar(*text);
-    }
-    putchar('"');
-}
 
 static void print_csv_floats(const float *values, size_t count)
 {
@@ -53,7 +36,7 @@ static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
     const sw_body_state *state = &body->state;
     start_table(job, "tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged");
     printf("%" PRIu64 ",%" PRIu64 ",", tick, body->id);
-    print_csv_text(body->name);
+    cli_print_csv_text(body->name);
     printf(",%.17g,%.17g,%.17g", state->position[0], state->position[1], state->position[2]);
     print_csv_floats(state->rotation, 4);
     print_csv_floats(state->velocity, 3);
@@ -88,44 +71,9 @@ static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
     }
 }
 
-static void print_command(export_job *job, const sw_command *command)
-{
-    json_t *object = cli_json_command(command);
-    if (job->options->json) {
-        cli_print_json(object);
-        return;
-    }
-    const char *kind = sw_command_type_of(command->kind)->name;
-    static const char *const columns[] = {"tick", "source", "kind", "body"};
-    for (size_t i = 0; i < SW_COUNT(columns); i++) {
-        json_object_del(object, columns[i]);
-    }
-    char *details = json_dumps(object, JSON_COMPACT);
-    if (job->options->csv) {
-        start_table(job, "tick,source,kind,body,details");
-        printf("%" PRIu64 ",%" PRIu64 ",%s,%" PRIu64 ",", command->tick, command->source, kind,
-               command->body);
-        print_csv_text(details ? details : "");
-        putchar('\n');
-    } else {
-        start_table(job, "    tick           source kind               body  details");
-        printf("%8" PRIu64 " %16" PRIu64 " %-13s %9" PRIu64 "  %s\n", command->tick,
-               command->source, kind, command->body, details ? details : "");
-    }
-    free(details);
-    json_decref(object);
-}
-
 static sw_status print_entry(export_job *job, sw_error *error)
 {
-    if (job->options->commands) {
-        for (sw_reader commands = job->cursor.entry.record.commands;
-             sw_reader_has_more(&commands);) {
-            sw_command command;
-            SW_TRY(sw_cursor_command(&job->cursor, &commands, &command, error));
-            print_command(job, &command);
-        }
-    } else if (sw_cursor_at_state(&job->cursor)) {
+    if (sw_cursor_at_state(&job->cursor)) {
         sw_stored_tick stored;
         const sw_status status = sw_cursor_decode(&job->cursor, &stored, error);
         if (status == SW_OK) {
@@ -193,7 +141,7 @@ static sw_status run(export_job *job, sw_error *error)
         return alone ? sw_recording_checkpoint_for(job->recording, outside, 0, &start, error)
                      : SW_OK;
     }
-    bool stored = job->options->commands || job->options->checkpoints;
+    bool stored = job->options->checkpoints;
     if (!stored && sw_recording_check_revision(job->recording, error) != SW_OK) {
         fprintf(stderr, "warning: %s; printing its checkpoints\n", error->message);
         stored = true;

@@ -75,6 +75,9 @@ static sw_status run_job(const request *given, const sw_recording *recording,
     if (given->job == INFO) {
         return cli_replay_info(recording, &given->options, error);
     }
+    if (given->options.commands) {
+        return cli_replay_commands(recording, &given->options, state, error);
+    }
     if (given->job == EXPORT) {
         return cli_replay_export(recording, &given->options, state, error);
     }

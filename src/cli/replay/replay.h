@@ -33,6 +33,8 @@ sw_status cli_replay_info(const sw_recording *recording, const cli_replay_option
                           sw_error *error);
 sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
                             cli_export_state *state, sw_error *error);
+sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_options *options,
+                              cli_export_state *state, sw_error *error);
 
 /* A path as JSON, whatever its bytes. */
 json_t *cli_json_path(const char *path);
