@@ -1,6 +1,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <limits.h>
 #include <seaway/token.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -72,6 +74,20 @@ static const sw_option options[] = {
     {0},
 };
 
+/* A new file's name survives a power cut only once its folder is synced. */
+static bool sync_folder_of(const char *path)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        return false;
+    }
+    const bool synced = fsync(folder) == 0 || errno == EINVAL;
+    close(folder);
+    return synced;
+}
+
 static sw_status make_key(const char *path, sw_error *error)
 {
     SW_TRY(sw_sodium_start(error));
@@ -83,8 +99,10 @@ static sw_status make_key(const char *path, sw_error *error)
     char text[2 * SW_KEY_SIZE + 1];
     randombytes_buf(key, sizeof key);
     sodium_bin2hex(text, sizeof text, key, sizeof key);
-    const bool written = dprintf(file, "%s\n", text) == sizeof text;
-    if (close(file) != 0 || !written) {
+    const bool written = dprintf(file, "%s\n", text) == sizeof text && fsync(file) == 0;
+    sodium_memzero(key, sizeof key);
+    sodium_memzero(text, sizeof text);
+    if (close(file) != 0 || !written || !sync_folder_of(path)) {
         const int cause = errno;
         unlink(path);
         return sw_fail(error, SW_IO, "%s: cannot write the key: %s", path, strerror(cause));
