@@ -106,6 +106,11 @@ const char *sw_item_kind_name(sw_item_kind kind)
     return is_kind(kind) ? kinds[kind].name : "content";
 }
 
+const sw_schema *sw_item_schema(sw_item_kind kind)
+{
+    return kinds[kind].schema;
+}
+
 void sw_item_encode(sw_item_kind kind, const void *value, sw_writer *writer)
 {
     SW_ASSERT(is_kind(kind));

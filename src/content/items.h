@@ -9,6 +9,9 @@ extern const sw_schema sw_settings_schema;
 
 const char *sw_item_kind_name(sw_item_kind kind);
 
+/* NULL for the terrain. */
+const sw_schema *sw_item_schema(sw_item_kind kind);
+
 /* `value` is an sw_model_def, sw_sea_def, sw_basin_def, sw_settings, sw_terrain or sw_change. */
 void sw_item_encode(sw_item_kind kind, const void *value, sw_writer *writer);
 
