@@ -177,7 +177,8 @@ static size_t find_junctions(const seams *self, uint32_t side, int64_t *tests_le
             found[count++] = (sw_keyed){(uint64_t)(t * 0x1p24), vertex};
         }
     }
-    return sw_keyed_sort(found, count) ? count : 0;
+    self->mesh->failed |= !sw_keyed_sort(found, count);
+    return count;
 }
 
 /* Replaces a triangle that has junctions on its sides by a fan about its centre. */
