@@ -5,7 +5,7 @@
 #include <seaway/sim.h>
 
 #include "program/options.h"
-#include "replay/file/recording.h"
+#include "replay/file/parts.h"
 
 int cli_check(int argc, char **argv);
 int cli_ctl(int argc, char **argv);
@@ -37,8 +37,12 @@ int cli_with_world(const char *path, void *request,
 /* Loads a world file, prints its warnings, and starts a simulation of it. */
 sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error);
 
-/* Opens a recording and prints its warnings. */
-sw_status cli_open_recording(const char *path, sw_recording **recording, sw_error *error);
+/* Opens a file and prints its warnings. */
+sw_status cli_open_part(sw_recording_list *files, const char *path, sw_error *error);
+
+/* The same for the parts of one session. `more` ends with NULL, or is NULL. */
+sw_status cli_open_recording(const char *path, char *const *more, sw_recording **recording,
+                             sw_error *error);
 
 /* The `parse` of --points and --rays. Appends the rows of a file, or of standard input for "-", to
  * an sw_rows, and prints its warnings. */

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "cli/cli.h"
 #include "kernel/error.h"
@@ -79,14 +80,40 @@ sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw
     return status;
 }
 
-sw_status cli_open_recording(const char *path, sw_recording **recording, sw_error *error)
+/* A long session has more parts than a program may usually keep open. */
+static void allow_many_files(void)
 {
-    SW_TRY(sw_recording_open(path, recording, error));
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+sw_status cli_open_part(sw_recording_list *files, const char *path, sw_error *error)
+{
+    allow_many_files();
+    SW_TRY(sw_recording_list_open(files, path, error));
     const char *warning;
-    for (size_t i = 0; (warning = sw_recording_warning(*recording, i)); i++) {
+    for (size_t i = 0; (warning = sw_recording_warning(files->at[files->count - 1], i)); i++) {
         fprintf(stderr, "warning: %s\n", warning);
     }
     return SW_OK;
+}
+
+sw_status cli_open_recording(const char *path, char *const *more, sw_recording **recording,
+                             sw_error *error)
+{
+    sw_recording_list files = {0};
+    sw_status status = cli_open_part(&files, path, error);
+    for (; status == SW_OK && more && *more; more++) {
+        status = cli_open_part(&files, *more, error);
+    }
+    if (status == SW_OK) {
+        status = sw_recording_join(&files, recording, error);
+    }
+    sw_recording_list_free(&files);
+    return status;
 }
 
 static void print_usage(FILE *to)

@@ -12,9 +12,32 @@
 
 #define IN(member) SW_OPTION_IN(cli_source, member)
 
+/* A shell makes one --recording and several bare words of `--recording run*.swr`. */
+static void add_part(struct argp_state *state, cli_source *source, const char *path)
+{
+    if (!source->recording_path) {
+        source->recording_path = path;
+    } else if (SW_LIST_ROOM(source->more_parts, 2)) {
+        source->more_parts.at[source->more_parts.count++] = (char *)path;
+    } else {
+        argp_failure(state, SW_EXIT_BAD_INPUT, 0, "out of memory");
+    }
+}
+
+static void parse_recording(struct argp_state *state, const char *flag, const char *path,
+                            void *source)
+{
+    (void)flag;
+    add_part(state, source, path);
+    while (state->next < state->argc && state->argv[state->next][0] != '-') {
+        add_part(state, source, state->argv[state->next++]);
+    }
+}
+
 static const sw_option options[] = {
     {"world", "FILE", "Answer from a world file", IN(world_path)},
-    {"recording", "FILE", "Answer from a recording", IN(recording_path)},
+    {"recording", "FILE...", "Answer from a recording, or a session's parts",
+     .parse = parse_recording},
     {"tick", "T",
      "The tick (default: 0 for a world, the latest for a server, the last for a recording)",
      IN(time.tick), 0, SW_MAX_TICK, .noted_at = offsetof(cli_source, tick_given)},
@@ -52,7 +75,8 @@ static const sw_water *local_water(const cli_source *source)
 
 static sw_status open_recording(cli_source *source, sw_error *error)
 {
-    SW_TRY(cli_open_recording(source->recording_path, &source->recording, error));
+    SW_TRY(cli_open_recording(source->recording_path, source->more_parts.at, &source->recording,
+                              error));
     return sw_recording_world(source->recording, &source->world, error);
 }
 
@@ -167,6 +191,7 @@ int cli_source_finish(cli_source *source, sw_status status, const sw_error *erro
     sw_recording_close(source->recording);
     sw_sim_destroy(source->sim);
     sw_world_destroy(source->world);
+    free(source->more_parts.at);
     free(source->found.at);
     free(source->details.at);
     if (status == SW_OK) {

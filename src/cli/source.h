@@ -10,6 +10,7 @@
 typedef struct cli_source {
     cli_remote remote; /* first, for cli_remote_argp */
     const char *world_path, *recording_path;
+    SW_LIST_OF(char *) more_parts; /* of the recording; ends with NULL */
     char water[SW_NAME_SIZE];
     uint64_t ago;
     sw_time time;

@@ -16,7 +16,7 @@
 #define DEFAULT_HTTP "127.0.0.1:7449"
 
 typedef struct options {
-    const char *path;
+    char **paths; /* ends with NULL */
     const char *http;
     const char *key_file;
     bool insecure;
@@ -30,9 +30,9 @@ typedef struct viewing {
     sw_inspector *inspector;
 } viewing;
 
-static sw_status open_recording(viewing *view, const char *path, sw_error *error)
+static sw_status open_recording(viewing *view, char **paths, sw_error *error)
 {
-    SW_TRY(cli_open_recording(path, &view->recording, error));
+    SW_TRY(cli_open_recording(paths[0], paths + 1, &view->recording, error));
     SW_TRY(sw_playback_create(view->recording, NULL, &view->playback, error));
     return sw_playback_seek(view->playback, sw_recording_describe(view->recording)->first_tick, 0,
                             error);
@@ -46,7 +46,7 @@ static sw_status start_serving(viewing *view, const options *chosen, sw_error *e
     SW_TRY(sw_http_create(chosen->http, &view->http, error));
     SW_TRY(sw_http_check_exposure(view->http, chosen->key_file || chosen->insecure, error));
     const sw_recording_info *info = sw_recording_describe(view->recording);
-    const sw_inspector_def def = {.path = chosen->path,
+    const sw_inspector_def def = {.path = info->path,
                                   .key = chosen->key_file ? view->key : NULL,
                                   .playback = view->playback,
                                   .first_tick = info->first_tick,
@@ -74,7 +74,7 @@ static sw_status serve_until_stopped(sw_http *http, int signals, sw_error *error
 
 static sw_status run(viewing *view, const options *chosen, sw_error *error)
 {
-    SW_TRY(open_recording(view, chosen->path, error));
+    SW_TRY(open_recording(view, chosen->paths, error));
 
     /* Blocked before the server's thread starts, so that it cannot take them. */
     sigset_t stops;
@@ -97,7 +97,7 @@ static sw_status run(viewing *view, const options *chosen, sw_error *error)
 int cli_view(int argc, char **argv)
 {
     static const sw_option table[] = {
-        {.argument = "FILE", SW_OPTION_IN(options, path), .missing = "give a recording"},
+        {.argument = "FILE", SW_OPTION_IN(options, paths), .missing = "give a recording"},
         {"http", "HOST:PORT", "Where to serve the page (" DEFAULT_HTTP "); port 0 picks a free one",
          SW_OPTION_IN(options, http)},
         {"key-file", "FILE", "Ask browsers for a token made with this key",
@@ -105,11 +105,10 @@ int cli_view(int argc, char **argv)
         {"insecure", NULL, "Serve beyond loopback without a key", SW_OPTION_IN(options, insecure)},
         {0},
     };
-    static const sw_command_line line = {
-        .options = table,
-        .surplus = ": give just one recording",
-        .args_doc = "FILE",
-        .doc = "Serves the inspector for a recording, with play, pause and seek."};
+    static const sw_command_line line = {.options = table,
+                                         .args_doc = "FILE...",
+                                         .doc = "Serves the inspector for a recording or a "
+                                                "session's parts, with play, pause and seek."};
     options chosen = {.http = DEFAULT_HTTP};
     sw_options_parse(&line, argc, argv, &chosen);
 

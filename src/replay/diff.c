@@ -108,6 +108,32 @@ static sw_status next_tick(side *one, sw_error *error)
     return SW_OK;
 }
 
+static sw_status check_revisions(const side sides[2], sw_error *error)
+{
+    const sw_recording_info *a = sw_recording_describe(sides[0].cursor.part);
+    const sw_recording_info *b = sw_recording_describe(sides[1].cursor.part);
+    if (a->head.revision == b->head.revision) {
+        return SW_OK;
+    }
+    return sw_fail(error, SW_REVISION,
+                   "%s is of simulation revision %" PRIu32 " and %s of %" PRIu32
+                   ", so their hashes cannot be compared",
+                   a->path, a->head.revision, b->path, b->head.revision);
+}
+
+/* A part that opens one side is compared with its like, and not with the end of the part before. */
+static sw_status enter_later_part(side sides[2], sw_error *error)
+{
+    for (int i = 0; i < 2; i++) {
+        sw_cursor *cursor = &sides[i].cursor;
+        if (sw_cursor_at_state(&sides[1 - i].cursor) &&
+            cursor->part != sw_recording_part_at(cursor->recording, cursor->entry.tick)) {
+            SW_TRY(sw_cursor_next(cursor, error));
+        }
+    }
+    return SW_OK;
+}
+
 static sw_status run(side sides[2], sw_verdict *verdict, sw_error *error)
 {
     const sw_cursor_entry *a = &sides[0].cursor.entry, *b = &sides[1].cursor.entry;
@@ -120,12 +146,14 @@ static sw_status run(side sides[2], sw_verdict *verdict, sw_error *error)
     bool overlap = false;
     while (!has_ended(&sides[0]) && !has_ended(&sides[1])) {
         if (a->tick == b->tick) {
+            SW_TRY(enter_later_part(sides, error));
             verdict->first_tick = overlap ? verdict->first_tick : a->tick;
             overlap = true;
             if (!divergence->commands_differ && commands_differ(a, b)) {
                 divergence->commands_differ = true;
                 divergence->commands_tick = a->tick;
             }
+            SW_TRY(check_revisions(sides, error));
             if (a->record.hash != b->record.hash) {
                 divergence->tick = a->tick;
                 divergence->hashes[0] = a->record.hash;
@@ -139,6 +167,7 @@ static sw_status run(side sides[2], sw_verdict *verdict, sw_error *error)
         }
         SW_TRY(next_tick(the_one_behind(sides), error));
     }
+    SW_TRY(overlap ? SW_OK : check_revisions(sides, error));
     return overlap ? SW_OK
                    : sw_fail(error, SW_NOT_FOUND, "%s and %s have no tick in common",
                              infos[0]->path, infos[1]->path);

@@ -120,7 +120,8 @@ static sw_status advance(sw_playback *playback, sw_error *error)
 static bool is_on_the_way(const sw_playback *playback, const sw_checkpoint *from, uint64_t tick)
 {
     if (!playback->sim || playback->last_tick != from->last_tick ||
-        playback->restored_tick > from->tick) {
+        playback->restored_tick > from->tick ||
+        (from->restarts && playback->restored_tick != from->tick)) {
         return false;
     }
     const uint64_t now = sw_sim_tick(playback->sim);
@@ -160,10 +161,13 @@ const sw_tick_record *sw_playback_record(const sw_playback *playback)
 
 sw_status sw_playback_check(const sw_playback *playback, sw_error *error)
 {
-    SW_TRY(sw_recording_check_revision(playback->recording, error));
+    SW_TRY(sw_recording_check_revision(playback->cursor.part, error));
     if (playback->diverged) {
         return sw_fail(error, SW_DIVERGED, "%s: the simulation differs from it at tick %" PRIu64,
-                       sw_recording_describe(playback->recording)->path, playback->diverged_tick);
+                       sw_recording_describe(
+                           sw_recording_part_at(playback->recording, playback->diverged_tick))
+                           ->path,
+                       playback->diverged_tick);
     }
     return SW_OK;
 }

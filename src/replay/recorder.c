@@ -24,6 +24,7 @@ struct sw_recorder {
     int claimed; /* the descriptor of the file being resumed, or -1 */
     sw_writer commands;
     sw_section_source sources[SW_RECORDED_END];
+    uint64_t session;
     size_t items_queued;
     uint64_t checkpoint_period, rotation_period; /* in ticks */
     uint64_t checkpoint_tick;                    /* of the latest */
@@ -57,6 +58,12 @@ static bool queue_new_items(sw_recorder *recorder)
 void sw_recorder_set_source(sw_recorder *recorder, sw_record_section kind, sw_section_source source)
 {
     recorder->sources[kind] = source;
+}
+
+void sw_recorder_set_session(sw_recorder *recorder, uint64_t session)
+{
+    SW_ASSERT(!recorder->sim);
+    recorder->session = session != 0 ? session : recorder->session;
 }
 
 static void write_sections(const sw_recorder *recorder, bool of_checkpoint, sw_writer *writer)
@@ -166,6 +173,7 @@ static sw_status follow(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_er
     disk->head = (sw_recording_head){.revision = sw_simulation_revision(),
                                      .tick_rate = rate,
                                      .part = part,
+                                     .session = recorder->session,
                                      .full_detail = recorder->def.full_detail};
     snprintf(disk->head.release, sizeof disk->head.release, "%s", sw_version());
     snprintf(disk->head.solver, sizeof disk->head.solver, "%s", SW_SOLVER_BUILD);
@@ -189,6 +197,7 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
         return sw_fail_memory(error);
     }
     made->def = full;
+    made->session = sw_session_id_new();
     made->claimed = -1;
     const sw_status status = sw_record_queue_init(&made->queue, path, error);
     if (status != SW_OK) {

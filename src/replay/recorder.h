@@ -23,6 +23,10 @@ typedef struct sw_section_source {
 void sw_recorder_set_source(sw_recorder *recorder, sw_record_section kind,
                             sw_section_source source);
 
+/* Before it follows a simulation: its files are further parts of that session, and not of a new
+ * one. 0, from a file that names none, changes nothing. */
+void sw_recorder_set_session(sw_recorder *recorder, uint64_t session);
+
 /* Fails unless the recorder may start a new recording under its name. */
 sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error);
 

@@ -50,6 +50,7 @@ static sw_status open_files(resumption *job, const char *path, sw_error *error)
                          : sw_recorder_check_free(job->recorder, error));
     SW_TRY(sw_recording_open(path, &job->recording, error));
     job->info = sw_recording_describe(job->recording);
+    sw_recorder_set_session(job->recorder, job->in_place ? job->info->head.session : 0);
     if (job->in_place && job->info->rotated) {
         return sw_fail(error, SW_INVALID,
                        "%s: its session went on in a later file; resume that one, or record to "

@@ -61,7 +61,8 @@ static sw_status diverge(verification *job, uint64_t recorded_hash, sw_error *er
     job->verdict->divergence =
         (sw_divergence){.tick = tick_of(job),
                         .hashes = {recorded_hash, sw_sim_hash(sw_playback_sim(job->playback))}};
-    return sw_fail(error, SW_DIVERGED, "%s: diverged at tick %" PRIu64, job->info->path,
+    return sw_fail(error, SW_DIVERGED, "%s: diverged at tick %" PRIu64,
+                   sw_recording_describe(sw_recording_part_at(job->recording, tick_of(job)))->path,
                    tick_of(job));
 }
 
@@ -112,13 +113,17 @@ static sw_status verify_stretch(verification *job, const sw_checkpoint **at, sw_
     const sw_verify_def *def = job->def;
     const sw_checkpoint *end = job->info->checkpoints + job->info->checkpoint_count;
     const uint64_t last = (*at)->last_tick < def->to ? (*at)->last_tick : def->to;
+    if (!job->verdict->judged) {
+        job->verdict->judged = true;
+        job->verdict->first_tick = job->verdict->last_tick = (*at)->tick;
+    }
     const uint64_t start = job->verdict->first_tick;
     SW_TRY(sw_playback_restore(job->playback, *at, error));
     SW_TRY(check_hash(job, *at, error));
     while (tick_of(job) < last) {
         SW_TRY(sw_playback_step(job->playback, error));
         SW_TRY(check_hash(job, *at, error));
-        while (*at + 1 < end && (*at)[1].tick <= tick_of(job)) {
+        while (*at + 1 < end && (*at)[1].tick <= tick_of(job) && !(*at)[1].restarts) {
             SW_TRY(check_checkpoint(job, ++*at, error));
         }
         if (def->progress) {
@@ -133,18 +138,31 @@ static sw_status run(verification *job, sw_error *error)
 {
     const sw_verify_def *def = job->def;
     const sw_checkpoint *at, *end = job->info->checkpoints + job->info->checkpoint_count;
-    SW_TRY(sw_recording_check_revision(job->recording, error));
+    if (job->info->part_count == 1) {
+        SW_TRY(sw_recording_check_revision(job->recording, error));
+    }
     if (def->to > job->info->last_tick || def->to < job->info->first_tick) {
         return sw_recording_checkpoint_for(job->recording, def->to, 0, &at, error);
     }
     SW_TRY(sw_recording_checkpoint_for(job->recording, def->from, 0, &at, error));
     SW_TRY(sw_playback_create(job->recording, def->sim, &job->playback, error));
-    const bool unbroken = at->last_tick >= def->to;
-    job->verdict->first_tick = job->verdict->last_tick = at->tick;
-    do {
-        SW_TRY(verify_stretch(job, &at, error));
-    } while (at < end && at->tick <= def->to);
-    return unbroken ? SW_OK : sw_recording_check_damage(job->recording, error);
+    const sw_recording *unjudged = NULL;
+    bool unbroken = true;
+    uint64_t reached = at->tick;
+    while (at < end && at->tick <= def->to) {
+        const sw_recording *part = sw_recording_part(job->recording, at->part);
+        unbroken &= at->tick <= reached;
+        reached = at->last_tick;
+        if (sw_recording_check_revision(part, NULL) == SW_OK) {
+            SW_TRY(verify_stretch(job, &at, error));
+        } else {
+            unjudged = unjudged ? unjudged : part;
+            at++;
+        }
+    }
+    SW_TRY(unjudged ? sw_recording_check_revision(unjudged, error) : SW_OK);
+    return unbroken && reached >= def->to ? SW_OK
+                                          : sw_recording_check_damage(job->recording, error);
 }
 
 sw_status sw_verify(const sw_recording *recording, const sw_verify_def *def, sw_verdict *verdict,

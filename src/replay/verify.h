@@ -21,6 +21,7 @@ typedef struct sw_divergence {
 typedef struct sw_verdict {
     uint64_t first_tick, last_tick; /* the range that was found to agree */
     uint64_t hash;                  /* at its last tick */
+    bool judged;                    /* some of it was of this revision */
     sw_divergence divergence;       /* with SW_DIVERGED */
 } sw_verdict;
 
@@ -33,11 +34,13 @@ typedef struct sw_verify_def {
 
 /* Simulates from the last checkpoint at or before `from`, and checks each hash and each checkpoint
  * up to `to`. Where damage breaks the way it goes on from the next checkpoint, and at the end fails
- * with SW_MALFORMED. Fails with SW_REVISION if it cannot judge. */
+ * with SW_MALFORMED. Parts that it cannot judge are passed over likewise, and fail it with
+ * SW_REVISION. */
 sw_status sw_verify(const sw_recording *recording, const sw_verify_def *def, sw_verdict *verdict,
                     sw_error *error);
 
-/* Compares the ticks that both hold. Fails with SW_DIVERGED, or SW_NOT_FOUND if there are none. */
+/* Compares the ticks that both hold. Fails with SW_DIVERGED, SW_REVISION where they are of two
+ * revisions, or SW_NOT_FOUND if there are none. */
 sw_status sw_diff(const sw_recording *a, const sw_recording *b, sw_verdict *verdict,
                   sw_error *error);
 

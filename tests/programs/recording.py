@@ -70,3 +70,11 @@ def hashes(chunks):
             for _ in ("commands", "detail", "sections"):
                 at += 4 + struct.unpack_from("<I", chunk.payload, at)[0]
     return found
+
+
+def session_offset(head):
+    """Where the session ID lies in a head's payload, after its two blocks of text."""
+    at = 24
+    for _ in ("release", "solver"):
+        at += 4 + struct.unpack_from("<I", head.payload, at)[0]
+    return at

@@ -9,7 +9,7 @@ typedef struct export_job {
     const sw_recording *recording;
     const sw_recording_info *info;
     const cli_replay_options *options;
-    cli_export_state *state;
+    cli_body_lines lines;
     uint64_t from, to;
     sw_cursor cursor;
     sw_playback *playback;
@@ -25,9 +25,9 @@ static void print_csv_floats(const float *values, size_t count)
 
 static void start_table(export_job *job, const char *heading)
 {
-    if (!job->state->lines.started) {
+    if (!job->lines.started) {
         puts(heading);
-        job->state->lines.started = true;
+        job->lines.started = true;
     }
 }
 
@@ -45,15 +45,8 @@ static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
     putchar('\n');
 }
 
-/* A rotated file ends at the tick where the next begins, which is printed once. */
 static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
 {
-    cli_export_state *state = job->state;
-    if (state->any_printed && state->printed_tick == tick && tick == job->info->first_tick) {
-        return;
-    }
-    state->any_printed = true;
-    state->printed_tick = tick;
     cli_progress_clear(&job->progress);
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         if (table.slots[slot].id == 0) {
@@ -66,7 +59,7 @@ static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
             sw_body_detail detail;
             sw_body_add_detail(&body, table.slots[slot].model, table.slots[slot].extension, &detail,
                                sizeof detail, NULL);
-            cli_print_body(&state->lines, tick, &body);
+            cli_print_body(&job->lines, tick, &body);
         }
     }
 }
@@ -124,8 +117,7 @@ static sw_status export_simulated(export_job *job, sw_error *error)
             SW_TRY(print_tick(job, next, error));
         }
     }
-    const bool goes_on = job->state->more_files && job->info->rotated && end < job->options->to;
-    if (end != CLI_NO_TICK && !goes_on && (every == 0 || end % every != 0)) {
+    if (end != CLI_NO_TICK && (every == 0 || end % every != 0)) {
         return print_tick(job, end, error);
     }
     return SW_OK;
@@ -135,11 +127,8 @@ static sw_status run(export_job *job, sw_error *error)
 {
     const sw_checkpoint *start;
     if (job->from > job->to) {
-        /* Of several files, some may lie outside the range. */
-        const bool alone = !job->state->more_files && !job->state->any_printed;
         const uint64_t outside = job->from > job->info->last_tick ? job->from : job->to;
-        return alone ? sw_recording_checkpoint_for(job->recording, outside, 0, &start, error)
-                     : SW_OK;
+        return sw_recording_checkpoint_for(job->recording, outside, 0, &start, error);
     }
     bool stored = job->options->checkpoints;
     if (!stored && sw_recording_check_revision(job->recording, error) != SW_OK) {
@@ -155,14 +144,14 @@ static sw_status run(export_job *job, sw_error *error)
 }
 
 sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
-                            cli_export_state *state, sw_error *error)
+                            sw_error *error)
 {
     const sw_recording_info *info = sw_recording_describe(recording);
     const bool from_start = options->from == CLI_NO_TICK || options->from < info->first_tick;
     export_job job = {.recording = recording,
                       .info = info,
                       .options = options,
-                      .state = state,
+                      .lines.json = options->json,
                       .from = from_start ? info->first_tick : options->from,
                       .to = options->to < info->last_tick ? options->to : info->last_tick,
                       .progress.what = "exporting"};

@@ -8,10 +8,12 @@
 #include "kernel/text.h"
 #include "replay/file/cursor.h"
 
-json_t *cli_json_path(const char *path)
+json_t *cli_json_file(const sw_recording *recording)
 {
+    const size_t last = sw_recording_describe(recording)->part_count - 1;
     char mended[PATH_MAX];
-    snprintf(mended, sizeof mended, "%s", path);
+    snprintf(mended, sizeof mended, "%s",
+             sw_recording_describe(sw_recording_part(recording, last))->path);
     sw_text_mend(mended);
     return json_string(mended);
 }
@@ -30,8 +32,26 @@ static sw_status count_commands(sw_cursor *cursor, uint64_t *count, sw_error *er
     return SW_OK;
 }
 
-static void print_json(const sw_recording_info *info, const char *started, uint64_t commands)
+static json_t *json_of_parts(const sw_recording *recording)
 {
+    json_t *parts = json_array();
+    for (size_t i = 0; i < sw_recording_describe(recording)->part_count; i++) {
+        const sw_recording *part = sw_recording_part(recording, i);
+        const sw_recording_info *info = sw_recording_describe(part);
+        json_array_append_new(
+            parts,
+            json_pack("{so sI sI sI sI sI sI sb}", "file", cli_json_file(part), "part",
+                      (json_int_t)info->head.part, "first_tick", (json_int_t)info->first_tick,
+                      "last_tick", (json_int_t)info->last_tick, "format", (json_int_t)info->version,
+                      "revision", (json_int_t)info->head.revision, "bytes", (json_int_t)info->size,
+                      "complete", info->complete));
+    }
+    return parts;
+}
+
+static void print_json(const sw_recording *recording, const char *started, uint64_t commands)
+{
+    const sw_recording_info *info = sw_recording_describe(recording);
     const sw_recording_head *head = &info->head;
     json_t *checkpoints = json_array(), *damage = json_array();
     for (size_t i = 0; i < info->checkpoint_count; i++) {
@@ -43,7 +63,7 @@ static void print_json(const sw_recording_info *info, const char *started, uint6
                                         "bytes", (json_int_t)info->damage[i].size));
     }
     json_t *object =
-        json_pack("{so sI sI so sb}", "file", cli_json_path(info->path), "first_tick",
+        json_pack("{so sI sI so sb}", "file", cli_json_file(recording), "first_tick",
                   (json_int_t)info->first_tick, "last_tick", (json_int_t)info->last_tick, "hash",
                   cli_json_hash(info->hash), "complete", info->complete);
     json_object_update_new(
@@ -57,6 +77,9 @@ static void print_json(const sw_recording_info *info, const char *started, uint6
                                      (json_int_t)info->resumes, "commands", (json_int_t)commands,
                                      "checkpoints", checkpoints, "bytes", (json_int_t)info->size,
                                      "torn_bytes", (json_int_t)info->torn_bytes, "damage", damage));
+    json_object_set_new(object, "session",
+                        head->session ? cli_json_hash(head->session) : json_null());
+    json_object_set_new(object, "parts", json_of_parts(recording));
     cli_print_json(object);
 }
 
@@ -71,8 +94,9 @@ static const char *condition(const sw_recording_info *info)
     return info->rotated ? "yes; the session goes on in the next part" : "yes";
 }
 
-static void print_table(const sw_recording_info *info, const char *started, uint64_t commands)
+static void print_table(const sw_recording *recording, const char *started, uint64_t commands)
 {
+    const sw_recording_info *info = sw_recording_describe(recording);
     const sw_recording_head *head = &info->head;
     printf("%s\n", info->path);
     printf("  ticks        %" PRIu64 " to %" PRIu64 " (%.1f s at %" PRIu32 " Hz)\n",
@@ -84,17 +108,25 @@ static void print_table(const sw_recording_info *info, const char *started, uint
     printf("  checkpoints  %zu, the last at tick %" PRIu64 "%s\n", info->checkpoint_count,
            info->checkpoints[info->checkpoint_count - 1].tick,
            head->full_detail ? "; every tick has full detail" : "");
-    printf("  started      %s, as part %" PRIu32 "\n", started, head->part);
+    printf("  started      %s, as part %" PRIu32 "\n", started,
+           sw_recording_describe(sw_recording_part(recording, 0))->head.part);
+    if (head->session != 0) {
+        printf("  session      %016" PRIx64 "\n", head->session);
+    }
     printf("  resumes      %" PRIu32 "\n", info->resumes);
     printf("  made by      Seaway %s, simulation revision %" PRIu32 ", %s\n", head->release,
            head->revision, head->solver);
     printf("  size         %" PRIu64 " bytes, in format %" PRIu32 "\n", info->size, info->version);
+    for (size_t i = 0; info->part_count > 1 && i < info->part_count; i++) {
+        const sw_recording_info *part = sw_recording_describe(sw_recording_part(recording, i));
+        printf("  part %-7" PRIu32 " ticks %" PRIu64 " to %" PRIu64 ", revision %" PRIu32 ": %s\n",
+               part->head.part, part->first_tick, part->last_tick, part->head.revision, part->path);
+    }
 }
 
 sw_status cli_replay_info(const sw_recording *recording, const cli_replay_options *options,
                           sw_error *error)
 {
-    const sw_recording_info *info = sw_recording_describe(recording);
     sw_cursor cursor;
     uint64_t commands = 0;
     sw_cursor_init(&cursor, recording);
@@ -104,9 +136,10 @@ sw_status cli_replay_info(const sw_recording *recording, const cli_replay_option
 
     char started[64] = "";
     struct tm utc;
-    if (gmtime_r(&(time_t){(time_t)info->head.started}, &utc)) {
+    const sw_recording_info *first = sw_recording_describe(sw_recording_part(recording, 0));
+    if (gmtime_r(&(time_t){(time_t)first->head.started}, &utc)) {
         strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", &utc);
     }
-    (options->json ? print_json : print_table)(info, started, commands);
+    (options->json ? print_json : print_table)(recording, started, commands);
     return sw_recording_check_damage(recording, error);
 }

@@ -46,7 +46,7 @@ static void check_request(struct argp_state *state, const void *values)
 {
     const request *given = values;
     const cli_replay_options *options = &given->options;
-    if (!given->files || (given->job == DIFF && (!given->files[1] || given->files[2]))) {
+    if (!given->files || (given->job == DIFF && !given->files[1])) {
         argp_error(state, given->job == DIFF ? "diff compares two recordings" : "give a recording");
     }
     if (given->job != EXPORT &&
@@ -66,25 +66,88 @@ static void check_request(struct argp_state *state, const void *values)
     }
 }
 
-static sw_status run_job(const request *given, const sw_recording *recording,
-                         cli_export_state *state, sw_error *error)
+/* Of several failures, the first decides. */
+static void note(int *exit_status, sw_status status, const sw_error *error)
 {
-    if (given->job == VERIFY) {
-        return cli_replay_verify(recording, &given->options, error);
+    if (status != SW_OK) {
+        fflush(stdout);
+        const int failure = cli_fail(error);
+        *exit_status = *exit_status == SW_EXIT_DONE ? failure : *exit_status;
     }
-    if (given->job == INFO) {
-        return cli_replay_info(recording, &given->options, error);
+}
+
+/* Files of unrelated sessions, and one that cannot be opened, do not keep the rest from their turn.
+ */
+static int run_on_each_session(const request *given)
+{
+    int exit_status = SW_EXIT_DONE;
+    sw_error error;
+    sw_recording_list files = {0};
+    for (char **path = given->files; *path; path++) {
+        note(&exit_status, cli_open_part(&files, *path, &error), &error);
     }
+    while (files.count > 0) {
+        sw_recording *recording = NULL;
+        sw_status status = sw_recording_join_next(&files, &recording, &error);
+        if (status == SW_OK) {
+            status = (given->job == VERIFY ? cli_replay_verify
+                                           : cli_replay_info)(recording, &given->options, &error);
+        }
+        note(&exit_status, status, &error);
+        sw_recording_close(recording);
+    }
+    sw_recording_list_free(&files);
+    return exit_status;
+}
+
+/* Two files are compared with each other, even if they are parts of one session. */
+static sw_status open_pair(char **paths, sw_recording_list *files, sw_recording *pair[2],
+                           sw_error *error)
+{
+    if (!paths[2]) {
+        SW_TRY(cli_open_recording(paths[0], NULL, &pair[0], error));
+        return cli_open_recording(paths[1], NULL, &pair[1], error);
+    }
+    for (; *paths; paths++) {
+        SW_TRY(cli_open_part(files, *paths, error));
+    }
+    SW_TRY(sw_recording_join_next(files, &pair[0], error));
+    if (files->count == 0) {
+        return sw_fail(error, SW_INVALID,
+                       "%s: diff compares two recordings, and these are the parts of one",
+                       sw_recording_describe(pair[0])->path);
+    }
+    return sw_recording_join(files, &pair[1], error);
+}
+
+static sw_status run_diff(const request *given, sw_error *error)
+{
+    sw_recording_list files = {0};
+    sw_recording *pair[2] = {0};
+    sw_status status = open_pair(given->files, &files, pair, error);
+    if (status == SW_OK) {
+        status = cli_replay_diff(pair[0], pair[1], &given->options, error);
+    }
+    sw_recording_list_free(&files);
+    sw_recording_close(pair[0]);
+    sw_recording_close(pair[1]);
+    return status;
+}
+
+static sw_status run_job(const request *given, const sw_recording *recording, sw_error *error)
+{
     if (given->options.commands) {
-        return cli_replay_commands(recording, &given->options, state, error);
+        return cli_replay_commands(recording, &given->options, error);
     }
-    if (given->job == EXPORT) {
-        return cli_replay_export(recording, &given->options, state, error);
-    }
-    sw_recording *other;
-    SW_TRY(cli_open_recording(given->files[1], &other, error));
-    const sw_status status = cli_replay_diff(recording, other, &given->options, error);
-    sw_recording_close(other);
+    return cli_replay_export(recording, &given->options, error);
+}
+
+static sw_status run_on_one_session(const request *given, sw_error *error)
+{
+    sw_recording *recording;
+    SW_TRY(cli_open_recording(given->files[0], given->files + 1, &recording, error));
+    const sw_status status = run_job(given, recording, error);
+    sw_recording_close(recording);
     return status;
 }
 
@@ -93,31 +156,25 @@ int cli_replay(int argc, char **argv)
     static const sw_command_line line = {
         .options = flags,
         .check = check_request,
-        .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE FILE",
-        .doc = "Verify, describe, export or compare recordings."
-               "\vverify simulates a recording again, and diff compares two; on a divergence they "
-               "name the first tick, and the body and field with both values.\n\n"
-               "Exit status: 0 done; 1 diverged; 2 bad usage, or damage in the middle of a file; "
-               "3 a recording from another simulation revision. Of several files, the first that "
-               "fails decides.",
+        .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...",
+        .doc =
+            "Verify, describe, export or compare recordings."
+            "\vverify simulates a recording again, and diff compares two; on a divergence they "
+            "name the first tick, and the body and field with both values. The parts of a session, "
+            "in any order, are taken as one recording.\n\n"
+            "Exit status: 0 done; 1 diverged; 2 bad usage, or damage in the middle of a file; "
+            "3 a recording from another simulation revision. Of several sessions, the first that "
+            "fails decides.",
     };
     request given = {
         .options = {.from = CLI_NO_TICK, .to = CLI_NO_TICK, .sim = sw_sim_def_default()}};
     sw_options_parse(&line, argc, argv, &given);
 
-    int exit_status = SW_EXIT_DONE;
-    cli_export_state state = {.lines.json = given.options.json, .more_files = true};
-    for (char **file = given.files; state.more_files; file++) {
-        sw_recording *recording = NULL;
-        sw_error error;
-        state.more_files = given.job != DIFF && file[1];
-        if (cli_open_recording(*file, &recording, &error) != SW_OK ||
-            run_job(&given, recording, &state, &error) != SW_OK) {
-            fflush(stdout);
-            const int failure = cli_fail(&error);
-            exit_status = exit_status == SW_EXIT_DONE ? failure : exit_status;
-        }
-        sw_recording_close(recording);
+    if (given.job == VERIFY || given.job == INFO) {
+        return run_on_each_session(&given);
     }
+    int exit_status = SW_EXIT_DONE;
+    sw_error error;
+    note(&exit_status, (given.job == DIFF ? run_diff : run_on_one_session)(&given, &error), &error);
     return exit_status;
 }

@@ -17,14 +17,6 @@ typedef struct cli_replay_options {
     bool commands, checkpoints;
 } cli_replay_options;
 
-/* What lasts from one file to the next of an export. */
-typedef struct cli_export_state {
-    cli_body_lines lines;
-    bool more_files;
-    bool any_printed;
-    uint64_t printed_tick;
-} cli_export_state;
-
 sw_status cli_replay_verify(const sw_recording *recording, const cli_replay_options *options,
                             sw_error *error);
 sw_status cli_replay_diff(const sw_recording *a, const sw_recording *b,
@@ -32,11 +24,11 @@ sw_status cli_replay_diff(const sw_recording *a, const sw_recording *b,
 sw_status cli_replay_info(const sw_recording *recording, const cli_replay_options *options,
                           sw_error *error);
 sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
-                            cli_export_state *state, sw_error *error);
+                            sw_error *error);
 sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_options *options,
-                              cli_export_state *state, sw_error *error);
+                              sw_error *error);
 
-/* A path as JSON, whatever its bytes. */
-json_t *cli_json_path(const char *path);
+/* The path of the recording's newest part as JSON, whatever its bytes. */
+json_t *cli_json_file(const sw_recording *recording);
 
 #endif

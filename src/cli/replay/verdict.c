@@ -97,12 +97,12 @@ sw_status cli_replay_verify(const sw_recording *recording, const cli_replay_opti
     sw_verdict verdict;
     const sw_status status = sw_verify(recording, &def, &verdict, error);
     cli_progress_clear(&progress);
-    if (status != SW_OK && status != SW_DIVERGED) {
+    if (status != SW_OK && status != SW_DIVERGED && !(status == SW_REVISION && verdict.judged)) {
         return status;
     }
     if (options->json) {
         print_json(&verdict, status, info->complete,
-                   json_pack("{so}", "file", cli_json_path(info->path)));
+                   json_pack("{so}", "file", cli_json_file(recording)));
     } else if (status == SW_DIVERGED) {
         print_divergence(&verdict.divergence, (const char *const[]){"recorded", "simulated"});
     } else {
@@ -118,21 +118,14 @@ sw_status cli_replay_diff(const sw_recording *a, const sw_recording *b,
                           const cli_replay_options *options, sw_error *error)
 {
     const sw_recording_info *first = sw_recording_describe(a), *second = sw_recording_describe(b);
-    if (first->head.revision != second->head.revision) {
-        return sw_fail(error, SW_REVISION,
-                       "%s is of simulation revision %" PRIu32 " and %s of %" PRIu32
-                       ", so their hashes cannot be compared",
-                       first->path, first->head.revision, second->path, second->head.revision);
-    }
     sw_verdict verdict;
     const sw_status status = sw_diff(a, b, &verdict, error);
     if (status != SW_OK && status != SW_DIVERGED) {
         return status;
     }
     if (options->json) {
-        print_json(
-            &verdict, status, first->complete && second->complete,
-            json_pack("{s[oo]}", "files", cli_json_path(first->path), cli_json_path(second->path)));
+        print_json(&verdict, status, first->complete && second->complete,
+                   json_pack("{s[oo]}", "files", cli_json_file(a), cli_json_file(b)));
     } else if (status == SW_DIVERGED) {
         print_divergence(&verdict.divergence, (const char *const[]){first->path, second->path});
     } else {

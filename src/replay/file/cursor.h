@@ -14,6 +14,8 @@ typedef struct sw_cursor_entry {
 
 typedef struct sw_cursor {
     const sw_recording *recording;
+    const sw_recording *part; /* the file that the entry is in */
+    size_t part_index;
     sw_cursor_entry entry; /* lasts until the next */
     sw_chunk_input input;
     sw_chunk chunk;
@@ -28,7 +30,8 @@ void sw_cursor_free(sw_cursor *cursor);
 /* Makes a checkpoint the entry. */
 sw_status sw_cursor_seek(sw_cursor *cursor, const sw_checkpoint *checkpoint, sw_error *error);
 
-/* Moves on by one entry, over any damage. A saved state follows the record of its tick. */
+/* Moves on by one entry, over any damage and from part to part. A saved state follows the record of
+ * its tick. */
 sw_status sw_cursor_next(sw_cursor *cursor, sw_error *error);
 
 /* Reads on in a copy of the entry's commands. */

@@ -1,6 +1,7 @@
 #include "replay/file/format.h"
 
 #include <string.h>
+#include <unistd.h>
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -8,6 +9,7 @@
 #include "kernel/error.h"
 #include "kernel/text.h"
 #include "net/command_codec.h"
+#include "sim/support/clock.h"
 
 _Static_assert(sizeof(sw_chunk) + 8 == SW_CHUNK_HEADER_BYTES, "a header has no padding");
 
@@ -52,6 +54,15 @@ static void read_text(sw_reader *reader, char *text, size_t room)
     sw_text_mend(text);
 }
 
+uint64_t sw_session_id_new(void)
+{
+    uint64_t id;
+    if (getentropy(&id, sizeof id) != 0) {
+        id = sw_now_ns() ^ (uint64_t)getpid() << 40;
+    }
+    return id != 0 ? id : 1;
+}
+
 void sw_head_write(sw_writer *writer, const sw_recording_head *head)
 {
     sw_write_uint(writer, head->revision, 4);
@@ -61,6 +72,7 @@ void sw_head_write(sw_writer *writer, const sw_recording_head *head)
     sw_write_uint(writer, head->started, 8);
     write_text(writer, head->release);
     write_text(writer, head->solver);
+    sw_write_uint(writer, head->session, 8);
 }
 
 void sw_head_read(sw_reader *reader, sw_recording_head *head)
@@ -72,6 +84,7 @@ void sw_head_read(sw_reader *reader, sw_recording_head *head)
     head->started = sw_read_uint(reader, 8);
     read_text(reader, head->release, sizeof head->release);
     read_text(reader, head->solver, sizeof head->solver);
+    head->session = sw_reader_has_more(reader) ? sw_read_uint(reader, 8) : 0;
     reader->failed |= head->tick_rate < SW_MIN_TICK_RATE || head->tick_rate > SW_MAX_TICK_RATE;
 }
 

@@ -55,6 +55,9 @@ void sw_chunk_pack(const sw_chunk *chunk, uint8_t out[SW_CHUNK_HEADER_BYTES]);
 /* False unless the bytes are a whole header whose sizes and ticks are within their limits. */
 bool sw_chunk_unpack(const uint8_t bytes[SW_CHUNK_HEADER_BYTES], sw_chunk *chunk);
 
+/* Random, and never 0. */
+uint64_t sw_session_id_new(void);
+
 void sw_head_write(sw_writer *writer, const sw_recording_head *head);
 void sw_head_read(sw_reader *reader, sw_recording_head *head);
 

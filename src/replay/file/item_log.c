@@ -1,6 +1,7 @@
 #include "replay/file/item_log.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "content/world.h"
 #include "kernel/error.h"
@@ -65,10 +66,52 @@ void sw_item_log_finish(sw_item_log *log)
     log->count = log->in_order;
 }
 
+static bool is_same(const sw_writer *a, const sw_writer *b)
+{
+    return a->size == b->size && (a->bytes == b->bytes || memcmp(a->bytes, b->bytes, a->size) == 0);
+}
+
+bool sw_item_logs_agree(const sw_item_log *a, const sw_item_log *b, size_t count)
+{
+    for (size_t i = 0; i < count && i < a->count && i < b->count; i++) {
+        if (!is_same(&a->at[i].content, &b->at[i].content)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void release(sw_logged_item *item)
+{
+    if (!item->holders || --*item->holders == 0) {
+        free(item->holders);
+        free(item->content.bytes);
+    }
+}
+
+void sw_item_log_share(sw_item_log *log, sw_item_log *other)
+{
+    for (size_t i = 0;
+         i < log->count && i < other->count && is_same(&log->at[i].content, &other->at[i].content);
+         i++) {
+        sw_logged_item *kept = &other->at[i];
+        if (!kept->holders) {
+            kept->holders = malloc(sizeof *kept->holders);
+            if (!kept->holders) {
+                return;
+            }
+            *kept->holders = 1;
+        }
+        ++*kept->holders;
+        release(&log->at[i]);
+        log->at[i] = *kept;
+    }
+}
+
 void sw_item_log_free(sw_item_log *log)
 {
     for (size_t i = 0; i < log->count; i++) {
-        free(log->at[i].content.bytes);
+        release(&log->at[i]);
     }
     free(log->at);
     free(log->partial.content.bytes);

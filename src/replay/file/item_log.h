@@ -8,6 +8,7 @@
 typedef struct sw_logged_item {
     uint64_t index;
     sw_writer content;
+    size_t *holders; /* how many logs share the content; NULL if it was never shared */
 } sw_logged_item;
 
 /* Starts zeroed. */
@@ -23,6 +24,12 @@ sw_status sw_item_log_read(sw_item_log *log, sw_reader pieces, sw_error *error);
 
 /* Call after the last chunk. Keeps the items up to the first that is missing. */
 void sw_item_log_finish(sw_item_log *log);
+
+/* Whether two finished logs have the same first `count` items, as far as both reach. */
+bool sw_item_logs_agree(const sw_item_log *a, const sw_item_log *b, size_t count);
+
+/* Lets go of the first items that `other` has too, and shares those. Either may be freed first. */
+void sw_item_log_share(sw_item_log *log, sw_item_log *other);
 
 void sw_item_log_free(sw_item_log *log);
 

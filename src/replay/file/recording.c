@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "content/world.h"
+#include "kernel/assert.h"
 #include "kernel/sort.h"
 #include "replay/file/files.h"
 #include "replay/file/scan.h"
@@ -88,6 +89,7 @@ void sw_recording_close(sw_recording *recording)
     if (!recording) {
         return;
     }
+    sw_recording_list_free(&recording->parts);
     sw_close(&recording->fd);
     sw_item_log_free(&recording->items);
     sw_notes_free(&recording->notes);
@@ -102,13 +104,35 @@ const sw_recording_info *sw_recording_describe(const sw_recording *recording)
     return &recording->info;
 }
 
+const sw_recording *sw_recording_part(const sw_recording *recording, size_t index)
+{
+    SW_ASSERT(index < recording->info.part_count);
+    return recording->parts.count > 0 ? recording->parts.at[index] : recording;
+}
+
+const sw_recording *sw_recording_part_at(const sw_recording *recording, uint64_t tick)
+{
+    const sw_recording_info *info = &recording->info;
+    const size_t before =
+        sw_count_up_to(info->checkpoints, info->checkpoint_count, sizeof(sw_checkpoint), tick);
+    return sw_recording_part(recording, info->checkpoints[before > 0 ? before - 1 : 0].part);
+}
+
 const char *sw_recording_warning(const sw_recording *recording, size_t index)
 {
-    return index < recording->notes.warnings.count ? recording->notes.warnings.at[index] : NULL;
+    for (size_t i = 0; i < recording->info.part_count; i++) {
+        const sw_notes *notes = &sw_recording_part(recording, i)->notes;
+        if (index < notes->warnings.count) {
+            return notes->warnings.at[index];
+        }
+        index -= notes->warnings.count;
+    }
+    return NULL;
 }
 
 sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw_error *error)
 {
+    recording = sw_recording_part(recording, recording->info.part_count - 1);
     const sw_recording_info *info = &recording->info;
     const bool whole = info->item_count <= recording->items.count;
     SW_TRY(sw_locate(sw_item_log_world(&recording->items,
@@ -122,27 +146,45 @@ sw_status sw_recording_world(const sw_recording *recording, sw_world **world, sw
 
 sw_status sw_recording_check_damage(const sw_recording *recording, sw_error *error)
 {
-    const sw_recording_info *info = &recording->info;
-    if (info->damage_count == 0) {
-        return SW_OK;
+    for (size_t i = 0; i < recording->info.part_count; i++) {
+        const sw_recording_info *info = &sw_recording_part(recording, i)->info;
+        if (info->damage_count > 0) {
+            return sw_fail(
+                error, SW_MALFORMED,
+                "%s: damaged in %zu place%s, first at offset %" PRIu64
+                "; what precedes the damage and the checkpoints after it can still be read",
+                info->path, info->damage_count, info->damage_count == 1 ? "" : "s",
+                info->damage[0].offset);
+        }
     }
-    return sw_fail(error, SW_MALFORMED,
-                   "%s: damaged in %zu place%s, first at offset %" PRIu64
-                   "; what precedes the damage and the checkpoints after it can still be read",
-                   info->path, info->damage_count, info->damage_count == 1 ? "" : "s",
-                   info->damage[0].offset);
+    return SW_OK;
 }
 
 sw_status sw_recording_check_revision(const sw_recording *recording, sw_error *error)
 {
-    const sw_recording_head *head = &recording->info.head;
-    if (head->revision == sw_simulation_revision()) {
-        return SW_OK;
+    for (size_t i = 0; i < recording->info.part_count; i++) {
+        const sw_recording_info *info = &sw_recording_part(recording, i)->info;
+        if (info->head.revision != sw_simulation_revision()) {
+            return sw_fail(
+                error, SW_REVISION,
+                "%s: made by simulation revision %" PRIu32 " (release %s), whose steps this "
+                "build, of revision %" PRIu32 ", cannot repeat or judge",
+                info->path, info->head.revision, info->head.release, sw_simulation_revision());
+        }
     }
-    return sw_fail(error, SW_REVISION,
-                   "%s: made by simulation revision %" PRIu32 " (release %s), whose steps this "
-                   "build, of revision %" PRIu32 ", cannot repeat or judge",
-                   recording->path, head->revision, head->release, sw_simulation_revision());
+    return SW_OK;
+}
+
+static sw_status fail_lost(const sw_recording_info *part, const sw_checkpoint *before,
+                           uint64_t tick, sw_error *error)
+{
+    size_t place = 0;
+    while (place + 1 < part->damage_count && part->damage[place].offset < before->offset) {
+        place++;
+    }
+    return sw_fail(error, SW_MALFORMED,
+                   "%s: tick %" PRIu64 " was lost to the damage at offset %" PRIu64, part->path,
+                   tick, part->damage_count > 0 ? part->damage[place].offset : before->offset);
 }
 
 sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t tick,
@@ -159,15 +201,9 @@ sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t ti
         sw_count_up_to(info->checkpoints, info->checkpoint_count, sizeof(sw_checkpoint), tick);
     const sw_checkpoint *found = &info->checkpoints[before - 1];
     if (found->last_tick < tick) {
-        size_t place = 0;
-        while (place + 1 < info->damage_count && info->damage[place].offset < found->offset) {
-            place++;
-        }
-        return sw_fail(error, SW_MALFORMED,
-                       "%s: tick %" PRIu64 " was lost to the damage at offset %" PRIu64, info->path,
-                       tick, info->damage_count > 0 ? info->damage[place].offset : found->offset);
+        return fail_lost(&sw_recording_part(recording, found->part)->info, found, tick, error);
     }
-    while (tick - found->tick < history && found > info->checkpoints &&
+    while (tick - found->tick < history && found > info->checkpoints && !found->restarts &&
            found[-1].last_tick >= tick) {
         found--;
     }

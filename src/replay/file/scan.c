@@ -178,6 +178,7 @@ static sw_status conclude(scan *pass, sw_error *error)
     if (info->item_count > recording->items.count && info->damage_count == 0) {
         return sw_input_fail(&pass->input, pass->latest_at, "some content is missing", error);
     }
+    info->part_count = 1;
     info->first_tick = info->checkpoints[0].tick;
     info->torn_bytes = info->size - pass->kept_end;
     info->complete = pass->ended && info->torn_bytes == 0 && info->damage_count == 0;

@@ -5,6 +5,7 @@
 #include "content/notes.h"
 #include "replay/file/input.h"
 #include "replay/file/item_log.h"
+#include "replay/file/parts.h"
 
 struct sw_recording {
     sw_recording_info info;
@@ -14,6 +15,7 @@ struct sw_recording {
     SW_LIST_OF(sw_checkpoint) checkpoints; /* `info` shows these two */
     SW_LIST_OF(sw_damage) damage;
     sw_notes notes;
+    sw_recording_list parts; /* if it has any, they hold the descriptors, items and notes */
 };
 
 /* Fills in the rest of a recording whose path, descriptor and size are set. */
