@@ -53,7 +53,10 @@
     X(SW_QUERY_LIMITED, 24, "query_limited", "too much query work")                                \
     X(SW_BACKLOG, 25, "backlog", "too many bytes are waiting to be read")                          \
     X(SW_HANDSHAKE_ABANDONED, 26, "handshake_abandoned", "the handshake was not finished in time") \
-    X(SW_SOLVER, 27, "solver", "the contact solver failed")
+    X(SW_SOLVER, 27, "solver", "the contact solver failed")                                        \
+    X(SW_KICKED, 28, "kicked", "an admin has removed this player")                                 \
+    X(SW_REPLACED, 29, "replaced", "this player has connected again from elsewhere")               \
+    X(SW_WRONG_MATCH, 30, "wrong_match", "the join token is not for this server's match")
 
 #define SW_STATUS_CONSTANT(constant, number, name, description) constant = (number),
 typedef enum sw_status { SW_STATUS_MAP(SW_STATUS_CONSTANT) } sw_status;
@@ -72,8 +75,7 @@ typedef struct sw_time {
     uint16_t fraction;
 } sw_time;
 
-/* A body or a joint: below 2^53, never 0 and never reused, so a stale ID is an error. Only one that
- * was made in the ticks that a crash lost can be given out again. */
+/* A body or a joint: below 2^53, never 0 and never reused, so a stale ID is an error. */
 typedef uint64_t sw_body_id;
 typedef uint64_t sw_joint_id;
 

@@ -110,9 +110,15 @@ SW_API sw_status sw_client_query(sw_client *client, const sw_query *query, uint6
 /* Bits of `rights`. */
 enum { SW_GRANT_STEER = 1, SW_GRANT_SEE = 2 /* it is in view at any distance */ };
 
-/* Sets what a player, connected or not, has of a body; 0 takes it all back. Admins only. */
+/* Sets what a player, connected or not, has of a body; 0 takes it all back, and no token gives it
+ * again. Admins only. A server that records replies once the change is durable. */
 SW_API sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body,
                                  uint32_t rights, uint64_t *ticket, sw_error *error);
+
+/* Ends a player's connections with SW_KICKED, withdraws the tokens that it has joined with, and
+ * takes its bodies. Admins only. The reply is as for a grant. */
+SW_API sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket,
+                                sw_error *error);
 
 typedef struct sw_reply {
     uint64_t ticket;

@@ -28,6 +28,7 @@ typedef enum sw_command_kind {
     SW_COMMAND_HOLE,          /* body, as.hole */
     SW_COMMAND_PATCH,         /* body, as.patch */
     SW_COMMAND_CHANNELS,      /* body, as.channels */
+    SW_COMMAND_SKIP_IDS,      /* as.skip */
     SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 
@@ -213,6 +214,9 @@ typedef struct sw_command {
         sw_hole_def hole;
         sw_hole_patch patch;
         sw_channel_values channels;
+        /* Later bodies and joints get IDs beyond all that so many more spawns, and 4,096 times as
+         * many joints, could have had. A resume gives this for the ticks that a crash lost. */
+        uint32_t skip;
     } as;
 } sw_command;
 

@@ -27,6 +27,7 @@ typedef struct sw_token_def {
     sw_body_id sees[SW_TOKEN_BODIES];   /* bodies that it sees at any distance */
     bool reusable;                      /* admits any number of clients, not just the first */
     uint8_t reserved[7];
+    char match[SW_NAME_SIZE]; /* it admits only to servers of this name; "" to those with none */
 } sw_token_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -48,7 +49,8 @@ SW_API sw_status sw_token_make(const uint8_t key[SW_KEY_SIZE], const sw_token_de
                                char token[SW_TOKEN_SIZE], sw_error *error);
 
 /* Fails with SW_TOKEN_FORGED, or SW_TOKEN_EXPIRED at `now`, in seconds since 1970. It does not use
- * the token up. `def`, from sw_token_def_default, receives what the token says; it may be NULL. */
+ * the token up. `def`, from sw_token_def_default, receives what the token says; it may be NULL.
+ * The caller judges its `match`. */
 SW_API sw_status sw_token_verify(const uint8_t key[SW_KEY_SIZE], const char *token, uint64_t now,
                                  sw_token_def *def, sw_error *error);
 

@@ -349,6 +349,15 @@ sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id bod
     return add_message(client, true, 0, ticket, error);
 }
 
+sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket, sw_error *error)
+{
+    SW_TRY(check_open(client, error));
+    SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
+                            sw_pb_ClientMessage_kick_tag, sw_pb_Kick_fields, &(sw_pb_Kick){player},
+                            error));
+    return add_message(client, true, SW_FEATURE_KICK, ticket, error);
+}
+
 bool sw_client_next_reply(sw_client *client, sw_reply *reply)
 {
     return sw_requests_next_reply(&client->requests, reply);

@@ -30,4 +30,7 @@ sw_status sw_ticket_open(const uint8_t key[SW_KEY_SIZE], const uint8_t *bytes, s
 /* Fails with SW_TOKEN_EXPIRED. */
 sw_status sw_ticket_check_expiry(const sw_ticket *ticket, uint64_t now, sw_error *error);
 
+/* Fails with SW_WRONG_MATCH. `match` is the server's name: NULL or "" if it has none. */
+sw_status sw_token_check_match(const sw_token_def *def, const char *match, sw_error *error);
+
 #endif

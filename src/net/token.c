@@ -11,6 +11,7 @@
 #include "kernel/bytes.h"
 #include "kernel/error.h"
 #include "kernel/sized.h"
+#include "kernel/text.h"
 #include "net/seal.h"
 
 /* A ticket is a version byte, a random nonce that is also its ID, and the sealed claims. */
@@ -105,7 +106,7 @@ static sw_status check_def(const sw_token_def *def, sw_error *error)
     if (steered && def->role == SW_ROLE_OBSERVER) {
         return sw_fail(error, SW_INVALID, "an observer cannot steer; make it a player");
     }
-    return SW_OK;
+    return sw_locate(sw_name_check(def->match, error), error, "match");
 }
 
 static void write_claims(sw_writer *writer, const sw_token_def *def)
@@ -117,6 +118,9 @@ static void write_claims(sw_writer *writer, const sw_token_def *def)
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         sw_write_varint(writer, def->steers[i]);
         sw_write_varint(writer, def->sees[i]);
+    }
+    if (def->match[0] != '\0') {
+        sw_write_name(writer, def->match);
     }
 }
 
@@ -130,6 +134,10 @@ static bool read_claims(sw_reader *reader, sw_token_def *def)
     for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
         def->steers[i] = sw_read_varint(reader);
         def->sees[i] = sw_read_varint(reader);
+    }
+    if (reader->at < reader->size) {
+        sw_read_name(reader, def->match);
+        reader->failed |= def->match[0] == '\0';
     }
     /* A claim that a later release appends may narrow the others, so it cannot be passed over. */
     return !reader->failed && reader->at == reader->size && check_def(def, NULL) == SW_OK;
@@ -215,6 +223,21 @@ sw_status sw_ticket_check_expiry(const sw_ticket *ticket, uint64_t now, sw_error
                        now - ticket->def.expires);
     }
     return SW_OK;
+}
+
+sw_status sw_token_check_match(const sw_token_def *def, const char *match, sw_error *error)
+{
+    if (strcmp(def->match, match ? match : "") == 0) {
+        return SW_OK;
+    }
+    if (def->match[0] == '\0') {
+        return sw_fail(error, SW_WRONG_MATCH,
+                       "the join token names no match, and this server admits only those that name "
+                       "its own; make one with `seaway token --match NAME`");
+    }
+    return sw_fail(error, SW_WRONG_MATCH,
+                   "the join token is for the match \"%s\", which this server does not run",
+                   def->match);
 }
 
 sw_status sw_token_verify(const uint8_t key[SW_KEY_SIZE], const char *token, uint64_t now,

@@ -74,6 +74,10 @@ bool sw_sim_is_whole(const sw_sim *sim);
 /* NULL removes it. A listener changes no result. */
 void sw_sim_set_listener(sw_sim *sim, const sw_sim_listener *listener);
 
+/* Drops each command that is not yet carried out and for which `test` holds. It gets no result. */
+typedef bool sw_command_test(void *user, const sw_command *command, uint64_t ticket);
+void sw_sim_cancel(sw_sim *sim, sw_command_test *test, void *user);
+
 /* Appends all lasting state except the world's items and commands that are not yet due.
  * Restored, it gives every later hash. */
 void sw_sim_save(const sw_sim *sim, sw_writer *writer);

@@ -79,6 +79,8 @@ static const sw_command_type types[] = {
         .fields = {{ON_BODY},
                    {AS(channels.values, "channels", I32), SW_COUNTED(sw_command, as.channels.count),
                     .min = INT32_MIN, .max = INT32_MAX, SW_NULL_AT(SW_CHANNEL_KEEP), .tag = 20}}},
+    [SW_COMMAND_SKIP_IDS] = {"skip_ids", .feature = SW_FEATURE_ID_SKIPS,
+        .fields = {{AS(skip, "skip", U32), .max = 1 << 24, .tag = 21}}},
 };
 // clang-format on
 

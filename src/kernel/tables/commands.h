@@ -11,7 +11,9 @@ typedef enum sw_server_feature {
     SW_FEATURE_COLLISION_TRIANGLES = 1,
     SW_FEATURE_JOINT_GEAR = 2,
     SW_FEATURE_FLOODING = 4,
-    SW_FEATURE_CHANNELS = 8
+    SW_FEATURE_CHANNELS = 8,
+    SW_FEATURE_KICK = 16,
+    SW_FEATURE_ID_SKIPS = 32
 } sw_server_feature;
 
 typedef struct sw_command_type {

@@ -126,7 +126,7 @@ static void welcome(sw_admission *admission, sw_session *session, const sw_pb_He
                                  .player = session->player,
                                  .features = sw_pb_Feature_COLLISION_TRIANGLES |
                                              sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING |
-                                             sw_pb_Feature_CHANNELS};
+                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_ID_SKIPS};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     sw_grants_announce(admission->grants, session);
     if (hello->follow != sw_pb_Hello_Follow_NOTHING) {

@@ -89,6 +89,20 @@ sw_status sw_sim_command(sw_sim *sim, const sw_command *command, uint64_t *ticke
     return status;
 }
 
+void sw_sim_cancel(sw_sim *sim, sw_command_test *test, void *user)
+{
+    sw_command_queue *queue = &sim->commands;
+    size_t kept = 0;
+    SW_LIST_EACH (const sw_waiting, entry, queue->waiting) {
+        if (test(user, &entry->command, entry->ticket)) {
+            free_content(queue, &entry->command);
+        } else {
+            queue->waiting.at[kept++] = *entry;
+        }
+    }
+    queue->waiting.count = kept;
+}
+
 static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
 {
     result->ticket = entry->ticket;

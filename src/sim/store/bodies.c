@@ -109,7 +109,9 @@ bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
     if (extension) {
         *extension = sw_extension_default(model);
     }
-    const uint64_t generation = bodies->meta[slot].generation + 1;
+    const uint64_t last = bodies->meta[slot].generation;
+    const uint64_t generation =
+        (last > bodies->skipped_generation ? last : bodies->skipped_generation) + 1;
     bodies->slots[slot] = (sw_slot){.id = generation << SW_SLOT_BITS | slot,
                                     .model = model,
                                     .name = copy ? copy : "",

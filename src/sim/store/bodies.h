@@ -7,6 +7,9 @@
 #include "sim/store/body_table.h"
 #include "sim/store/regions.h"
 
+/* Leaves a slot room for as many bodies again before its IDs reach 2^53. */
+#define SW_MAX_GENERATION (1ULL << (52 - SW_SLOT_BITS))
+
 /* What is kept of a slot beside its body's state. Clients are sent none of it. */
 typedef struct sw_body_meta {
     uint64_t generation; /* of the last body in the slot */
@@ -32,6 +35,8 @@ typedef struct sw_bodies {
     size_t capacity;
     uint32_t slot_count, count;
     uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */
+    /* New bodies get generations above it. It is saved, and enters the hash by their IDs. */
+    uint64_t skipped_generation;
     uint64_t next_tick;  /* that of `next`: the first to show a change that is made now */
     uint64_t lost_count; /* bodies that have left the world or gone non-finite, in all */
     bool spans_stale;    /* one came, went, jumped or changed its model: see sw_pose_span */

@@ -38,8 +38,15 @@ typedef struct sw_joints {
     SW_LIST_OF(sw_sim_joint);
     size_t removed_count;
     sw_joint_id last_id;
-    uint64_t changed_tick; /* see sw_sim_joints_changed_tick */
+    sw_joint_id skipped_id; /* as sw_bodies.skipped_generation */
+    uint64_t changed_tick;  /* see sw_sim_joints_changed_tick */
 } sw_joints;
+
+/* The highest ID that has been given or skipped. */
+static inline sw_joint_id sw_joints_highest_id(const sw_joints *joints)
+{
+    return joints->last_id > joints->skipped_id ? joints->last_id : joints->skipped_id;
+}
 
 /* Checks an untrusted definition, and fixes it to the bodies as they now lie. */
 sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_sim_joint *joint,

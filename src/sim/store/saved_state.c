@@ -8,11 +8,8 @@
 #include "kernel/error.h"
 #include "sim/store/riders.h"
 
-enum { LAYOUT_VERSION = 2 };
+enum { LAYOUT_WITHOUT_SKIPS = 2, LAYOUT_VERSION = 3 };
 enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, CAPSIZED = 16, SUNK = 32, ALL_FLAGS = 63 };
-
-/* Leaves a slot room for as many bodies again before its IDs reach 2^53. */
-#define MAX_GENERATION (1ULL << (52 - SW_SLOT_BITS))
 
 static uint64_t world_hash(const sw_world *world)
 {
@@ -64,7 +61,8 @@ static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer
 void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies *bodies,
                           const sw_joints *joints, sw_writer *writer)
 {
-    sw_write_varint(writer, LAYOUT_VERSION);
+    const bool skipped = bodies->skipped_generation != 0 || joints->skipped_id != 0;
+    sw_write_varint(writer, skipped ? LAYOUT_VERSION : LAYOUT_WITHOUT_SKIPS);
     sw_write_varint(writer, tick);
     sw_write_uint(writer, world_hash(world), 8);
     sw_write_varint(writer, bodies->slot_count);
@@ -75,6 +73,10 @@ void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies 
     sw_write_varint(writer, joints->count);
     for (size_t i = 0; i < joints->count; i++) {
         sw_joint_write(&joints->at[i], writer);
+    }
+    if (skipped) {
+        sw_write_varint(writer, bodies->skipped_generation);
+        sw_write_varint(writer, joints->skipped_id);
     }
 }
 
@@ -144,7 +146,7 @@ static sw_status read_slots(const sw_world *world, sw_bodies *bodies, sw_reader 
     for (uint32_t slot = 0; slot < count; slot++) {
         const uint64_t generation = sw_read_varint(reader);
         const uint64_t flags = sw_read_uint(reader, 1);
-        if (generation == 0 || generation > MAX_GENERATION || flags > ALL_FLAGS) {
+        if (generation == 0 || generation > SW_MAX_GENERATION || flags > ALL_FLAGS) {
             return damaged(reader, error);
         }
         bodies->meta[slot].generation = generation - (flags & HAS_BODY);
@@ -194,6 +196,12 @@ static sw_status read_state(const sw_world *world, sw_reader *reader, uint64_t v
     SW_TRY(read_slots(world, &saved->bodies, reader, error));
     SW_TRY(count_riders(&saved->bodies, error));
     SW_TRY(read_joints(saved, reader, version, error));
+    if (version > LAYOUT_WITHOUT_SKIPS) {
+        saved->bodies.skipped_generation = sw_read_varint(reader);
+        saved->joints.skipped_id = sw_read_varint(reader);
+        reader->failed |= saved->bodies.skipped_generation >= SW_MAX_GENERATION ||
+                          saved->joints.skipped_id > SW_MAX_ID;
+    }
     saved->has_contacts = version >= 2;
     saved->contacts = *reader;
     return reader->failed ? damaged(reader, error) : SW_OK;

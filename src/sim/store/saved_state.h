@@ -7,6 +7,7 @@
  *   each slot:  generation, flags, and for a body its state and extension, region, flotation, name
  *               and cohesion
  *   the last joint ID, the number of joints, each joint
+ *   in version 3, written once IDs have been skipped: the skipped generation and joint ID
  *   from version 2, the state of contacts */
 #ifndef SW_SIM_STORE_SAVED_STATE_H
 #define SW_SIM_STORE_SAVED_STATE_H
