@@ -15,8 +15,17 @@
 #include "kernel/list.h"
 #include "net/address.h"
 
-/* One address cannot take every connection, which leaves room for a health probe. */
-enum { MAX_CONNECTIONS = 256, MAX_CONNECTIONS_PER_ADDRESS = 64, IDLE_SECONDS = 15 };
+/* Past USUAL_CONNECTIONS each new connection closes the one that has been quiet longest, so there
+ * is always room for a health probe. One that waits for the owner cannot be closed. */
+enum { MAX_CONNECTIONS = 256, USUAL_CONNECTIONS = 192, MAX_WAITING = 64, IDLE_SECONDS = 15 };
+
+/* An open connection, which only the server's thread sees. */
+typedef struct peer {
+    int fd;
+    bool waits;   /* for the owner */
+    bool evicted; /* and so out of the list */
+    struct peer *prev, *next;
+} peer;
 
 struct sw_http_request {
     struct MHD_Connection *connection;
@@ -34,8 +43,11 @@ struct sw_http {
     bool loopback;
     SW_LIST_OF(sw_http_route) routes;
     struct MHD_Daemon *daemon;
+    peer *peers; /* by their last request, oldest first */
+    size_t peer_count;
     pthread_mutex_t lock; /* guards the rest */
     sw_http_request *waiting;
+    size_t waiting_count;
     bool closing;
 };
 
@@ -107,13 +119,71 @@ static const sw_http_route *find_route(const sw_http *http, const char *path)
     return NULL;
 }
 
+static void unlist(sw_http *http, peer *gone)
+{
+    DL_DELETE(http->peers, gone);
+    http->peer_count--;
+}
+
+/* libmicrohttpd closes the connection when it next looks at the socket. */
+static void evict_quietest(sw_http *http)
+{
+    peer *quietest;
+    DL_SEARCH_SCALAR(http->peers, quietest, waits, false);
+    if (quietest) {
+        shutdown(quietest->fd, SHUT_RDWR);
+        quietest->evicted = true;
+        unlist(http, quietest);
+    }
+}
+
+static void on_connection(void *user, struct MHD_Connection *connection, void **slot,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    sw_http *http = user;
+    peer *self = *slot;
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+        if (self && !self->evicted) {
+            unlist(http, self);
+        }
+        free(self);
+        *slot = NULL;
+        return;
+    }
+    const int fd =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    *slot = self = calloc(1, sizeof *self);
+    if (!self) {
+        shutdown(fd, SHUT_RDWR);
+        return;
+    }
+    if (http->peer_count >= USUAL_CONNECTIONS) {
+        evict_quietest(http);
+    }
+    self->fd = fd;
+    DL_APPEND(http->peers, self);
+    http->peer_count++;
+}
+
+static void note_request(sw_http *http, struct MHD_Connection *connection, bool waits)
+{
+    peer *self =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (self && !self->evicted) {
+        self->waits = waits;
+        DL_DELETE(http->peers, self);
+        DL_APPEND(http->peers, self);
+    }
+}
+
 static bool hand_to_owner(sw_http *http, sw_http_request *request)
 {
     pthread_mutex_lock(&http->lock);
-    const bool open = !http->closing;
+    const bool open = !http->closing && http->waiting_count < MAX_WAITING;
     if (open) {
         MHD_suspend_connection(request->connection);
         DL_APPEND(http->waiting, request);
+        http->waiting_count++;
         eventfd_write(http->waiting_fd, 1);
     }
     pthread_mutex_unlock(&http->lock);
@@ -128,6 +198,7 @@ static sw_http_request *take_waiting(sw_http *http)
         eventfd_t one;
         eventfd_read(http->waiting_fd, &one);
         DL_DELETE(http->waiting, request);
+        http->waiting_count--;
     }
     pthread_mutex_unlock(&http->lock);
     return request;
@@ -158,7 +229,7 @@ static bool dispatch(sw_http *http, sw_http_request *request, const char *method
     } else if (hand_to_owner(http, request)) {
         return false;
     } else {
-        sw_http_reply_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "shutting down");
+        sw_http_reply_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "busy, or shutting down");
     }
     return true;
 }
@@ -182,7 +253,9 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
     }
     request->connection = connection;
     request->path = path;
-    if (!request->dispatched && !dispatch(user, request, method)) {
+    const bool waits = !request->dispatched && !dispatch(user, request, method);
+    note_request(user, connection, waits);
+    if (waits) {
         return MHD_YES;
     }
     return request->response ? MHD_queue_response(connection, request->status, request->response)
@@ -252,13 +325,13 @@ sw_status sw_http_start(sw_http *http, sw_error *error)
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, http->listener, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
-        {MHD_OPTION_PER_IP_CONNECTION_LIMIT, MAX_CONNECTIONS_PER_ADDRESS, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
     http->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0,
                                     NULL, NULL, on_request, http, MHD_OPTION_NOTIFY_COMPLETED,
-                                    on_completed, NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+                                    on_completed, NULL, MHD_OPTION_NOTIFY_CONNECTION, on_connection,
+                                    http, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!http->daemon) {
         return sw_fail(error, SW_IO, "cannot start the HTTP server on %s", http->address.text);
     }

@@ -40,7 +40,7 @@ static sw_http *start(void)
     return http;
 }
 
-static int ask(const sw_http *http, const char *request)
+static int connect_to(const sw_http *http)
 {
     const uint16_t port = (uint16_t)strtoul(strchr(sw_http_address(http), ':') + 1, NULL, 10);
     const struct sockaddr_in server = {
@@ -48,6 +48,12 @@ static int ask(const sw_http *http, const char *request)
     const int fd = socket(AF_INET, SOCK_STREAM, 0);
     REQUIRE(fd >= 0 && connect(fd, (const struct sockaddr *)&server, sizeof server) == 0,
             "cannot connect");
+    return fd;
+}
+
+static int ask(const sw_http *http, const char *request)
+{
+    const int fd = connect_to(http);
     dprintf(fd, "%s HTTP/1.0\r\n\r\n", request);
     return fd;
 }
@@ -106,6 +112,35 @@ TEST(client_that_never_reads_holds_up_nobody)
     sw_http_destroy(http);
     close(stalled);
     close(unserved);
+}
+
+TEST(idle_connections_cannot_shut_out_a_probe_from_their_own_address)
+{
+    static const char *const beginnings[] = {
+        "", "GET /heal", "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n",
+        "GET /healthz HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n",
+        "GET /owner HTTP/1.1\r\nHost: a\r\n\r\n"};
+    enum { IDLE = 300 };
+    for (size_t kind = 0; kind < SW_COUNT(beginnings); kind++) {
+        sw_http *http = start();
+        const int waiting = ask(http, "GET /owner?word=patience");
+        wait_for_a_request(http);
+        int idle[IDLE];
+        for (int i = 0; i < IDLE; i++) {
+            idle[i] = connect_to(http);
+            send(idle[i], beginnings[kind], strlen(beginnings[kind]), MSG_NOSIGNAL);
+        }
+        expect(ask(http, "GET /healthz"), "200", "ok");
+        /* The newest is still open, so the probe did not just wait for them to time out. */
+        struct pollfd newest = {.fd = idle[IDLE - 1], .events = POLLRDHUP};
+        ck_assert_int_eq(poll(&newest, 1, 0), 0);
+        ck_assert(sw_http_serve(http));
+        expect(waiting, "200", "patience");
+        sw_http_destroy(http);
+        for (int i = 0; i < IDLE; i++) {
+            close(idle[i]);
+        }
+    }
 }
 
 TEST(bad_and_busy_addresses_are_named)
