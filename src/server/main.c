@@ -3,6 +3,7 @@
 #include "program/options.h"
 #include "program/streams.h"
 #include "server/daemon/loop.h"
+#include "server/daemon/stop_signals.h"
 
 /* As text it stands alone, so that an editor can follow a "file:line:column". */
 static void report_failed_start(const sw_daemon_options *options, const sw_error *error)
@@ -16,6 +17,7 @@ static void report_failed_start(const sw_daemon_options *options, const sw_error
 
 int main(int argc, char **argv)
 {
+    sw_stop_signals_catch();
     sw_reserve_standard_streams();
     sw_daemon daemon = {.options = sw_daemon_options_parse(argc, argv)};
     sw_log_configure(daemon.options.log_level, daemon.options.log_json);

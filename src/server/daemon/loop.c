@@ -2,14 +2,15 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 #include <uv.h>
 
+#include "server/daemon/stop_signals.h"
+
 /* A request is served only with this much time to spare, or when it has waited so many ticks. */
 enum { HTTP_SLACK_NS = 2000000, HTTP_MAX_WAIT_TICKS = 8 };
-
-static const int stop_signals[] = {SIGINT, SIGTERM};
 
 typedef struct loop {
     sw_daemon *daemon;
@@ -17,7 +18,7 @@ typedef struct loop {
     /* libuv's timers count whole milliseconds, which gives 62 or 58 Hz and never 60. */
     int timer_fd;
     uv_poll_t timer, socket, http;
-    uv_signal_t signals[SW_COUNT(stop_signals)];
+    uv_signal_t signals[SW_STOP_SIGNAL_COUNT];
     uint64_t http_served_at; /* in ticks run */
     sw_status status;
     sw_error *error;
@@ -92,9 +93,14 @@ static void on_socket(uv_poll_t *handle, int status, int events)
     }
 }
 
+static void log_stop(int number)
+{
+    sw_log_line(SW_LOG_INFO, "stopping", "stopping on SIG%s", sigabbrev_np(number));
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
-    sw_log_line(SW_LOG_INFO, "stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    log_stop(number);
     uv_stop(handle->loop);
 }
 
@@ -115,9 +121,12 @@ static int watch_all(loop *self)
     if (code == 0 && self->daemon->http) {
         code = watch(self, &self->http, sw_http_waiting_fd(self->daemon->http), on_http);
     }
-    for (size_t i = 0; code == 0 && i < SW_COUNT(stop_signals); i++) {
-        code = uv_signal_init(&self->events, &self->signals[i]);
-        code = code < 0 ? code : uv_signal_start(&self->signals[i], on_signal, stop_signals[i]);
+    for (size_t i = 0; code == 0 && i < SW_STOP_SIGNAL_COUNT; i++) {
+        const int number = sw_stop_signals[i];
+        if (sw_stop_signal_is_wanted(number)) {
+            code = uv_signal_init(&self->events, &self->signals[i]);
+            code = code < 0 ? code : uv_signal_start(&self->signals[i], on_signal, number);
+        }
     }
     return code;
 }
@@ -127,6 +136,10 @@ static sw_status run(loop *self, sw_error *error)
     const int code = watch_all(self);
     if (code < 0) {
         return sw_fail(error, SW_IO, "cannot watch for events: %s", uv_strerror(code));
+    }
+    if (sw_stop_signal_deferred()) {
+        log_stop(sw_stop_signal_deferred());
+        return SW_OK;
     }
     SW_TRY(sw_daemon_start(self->daemon, error));
     await_next_tick(self);

@@ -1,0 +1,46 @@
+#include "server/daemon/stop_signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "program/options.h"
+
+const int sw_stop_signals[SW_STOP_SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
+
+static atomic_bool deferring;
+static atomic_int deferred;
+
+static void on_early_signal(int number)
+{
+    if (!deferring) {
+        _exit(SW_EXIT_DONE);
+    }
+    deferred = number;
+}
+
+bool sw_stop_signal_is_wanted(int number)
+{
+    struct sigaction now;
+    return number != SIGHUP || sigaction(number, NULL, &now) != 0 || now.sa_handler != SIG_IGN;
+}
+
+void sw_stop_signals_catch(void)
+{
+    const struct sigaction action = {.sa_handler = on_early_signal, .sa_flags = SA_RESTART};
+    for (int i = 0; i < SW_STOP_SIGNAL_COUNT; i++) {
+        if (sw_stop_signal_is_wanted(sw_stop_signals[i])) {
+            sigaction(sw_stop_signals[i], &action, NULL);
+        }
+    }
+}
+
+void sw_stop_signals_defer(void)
+{
+    deferring = true;
+}
+
+int sw_stop_signal_deferred(void)
+{
+    return deferred;
+}
