@@ -19,7 +19,12 @@ typedef struct sw_record_def {
     bool overwrite;   /* replace a file that exists; otherwise that is SW_EXISTS */
     bool full_detail; /* store every body at every tick, to place a divergence exactly */
     bool offline;     /* a step waits for a disk that has fallen behind, and nothing is dropped */
-    uint8_t reserved[5];
+    bool start_when_full; /* a full disk fails no start or resume: recording begins when it can */
+    uint8_t reserved[4];
+    /* The session's oldest numbered files are deleted while together they are over this size, or
+     * once they were last written this many seconds ago. 0 means no limit. */
+    uint64_t keep_bytes;
+    uint64_t keep_seconds;
 } sw_record_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -33,13 +38,14 @@ static inline sw_record_def sw_record_def_default(void)
 }
 
 /* Records every later step of `sim`, which must have no other recorder. `def` may be NULL for the
- * defaults. On return the file is durable. */
+ * defaults. On return the file is durable, unless `start_when_full` has let it be put off. */
 SW_API sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *def,
                                    sw_recorder **recorder, sw_error *error);
 
 /* Finishes the file and frees the recorder, which may be NULL. Call it before sw_sim_destroy.
  * If the last step failed, or there was no memory to record it, the file ends at the tick before.
- * Fails if the last ticks could not be written. */
+ * If recording has broken off, it tries to save the state in a new file. Fails if the last tick
+ * could not be written, or with `offline` any tick. */
 SW_API sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error);
 
 /* Asks for the steps so far to be synced now, and does not wait: watch `durable_tick`. */
@@ -50,11 +56,13 @@ typedef struct sw_recorder_health {
     uint64_t bytes;        /* written, over all files */
     uint64_t failures;     /* times that recording broke off */
     uint64_t rotations;
-    uint64_t reserved[4];
+    uint64_t deleted_parts; /* for `keep_bytes` and `keep_seconds` */
+    uint64_t reserved[3];
 } sw_recorder_health;
 
-/* Always fills `health`. Fails, with the cause, while ticks are not reaching the disk; the recorder
- * keeps trying to start a new file. */
+/* Always fills `health`. Fails, with the cause, while ticks are not reaching the disk, or the
+ * file has been deleted, moved, replaced or truncated; the recorder keeps trying to start a new
+ * file. */
 SW_API sw_status sw_recorder_check(sw_recorder *recorder, sw_recorder_health *health,
                                    sw_error *error);
 

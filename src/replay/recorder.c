@@ -134,6 +134,17 @@ static bool period_has_turned(const sw_recorder *recorder, uint64_t period)
     return period > 0 && sw_sim_tick(recorder->sim) / period > recorder->checkpoint_tick / period;
 }
 
+static void queue_checkpoint_if_due(sw_recorder *recorder)
+{
+    if (sw_record_queue_take_checkpoint_request(&recorder->queue)) {
+        queue_state(recorder, false);
+        sw_record_queue_flush(&recorder->queue); /* a new file is waiting for it */
+    } else if (period_has_turned(recorder, recorder->checkpoint_period) ||
+               period_has_turned(recorder, recorder->rotation_period)) {
+        queue_state(recorder, false);
+    }
+}
+
 static void on_command(void *user, const sw_command *command)
 {
     sw_recorder *recorder = user;
@@ -147,10 +158,8 @@ static void on_stepped(void *user, const sw_sim *sim)
     SW_ASSERT(sim == recorder->sim && sw_sim_is_whole(sim));
     recorder->out_of_memory =
         !queue_new_items(recorder) || recorder->commands.failed || !queue_tick(recorder);
-    if (!recorder->out_of_memory && (sw_record_queue_take_checkpoint_request(&recorder->queue) ||
-                                     period_has_turned(recorder, recorder->checkpoint_period) ||
-                                     period_has_turned(recorder, recorder->rotation_period))) {
-        queue_state(recorder, false);
+    if (!recorder->out_of_memory) {
+        queue_checkpoint_if_due(recorder);
     }
     recorder->commands.size = 0;
     recorder->commands.failed = false;
@@ -169,6 +178,9 @@ static sw_status follow(sw_recorder *recorder, sw_sim *sim, uint32_t part, sw_er
     sw_disk_writer *disk = &recorder->queue.disk;
     disk->rotate_bytes = recorder->def.rotate_bytes;
     disk->rotate_ticks = recorder->rotation_period;
+    disk->retention =
+        (sw_retention){.bytes = recorder->def.keep_bytes, .seconds = recorder->def.keep_seconds};
+    disk->start_when_full = recorder->def.start_when_full;
     disk->offline = recorder->queue.lossless = recorder->def.offline;
     disk->head = (sw_recording_head){.revision = sw_simulation_revision(),
                                      .tick_rate = rate,
@@ -234,7 +246,10 @@ sw_status sw_recorder_publish(sw_recorder *recorder, sw_error *error)
     sw_record_queue_drain(&recorder->queue);
     SW_TRY(sw_disk_writer_publish(&recorder->queue.disk,
                                   recorder->claimed >= 0 ? SW_ARCHIVE_OLD : unclaimed, error));
-    sw_close(&recorder->claimed);
+    if (recorder->claimed >= 0) {
+        sw_disk_writer_succeed(&recorder->queue.disk, recorder->claimed);
+        recorder->claimed = -1;
+    }
     return sw_record_queue_start(&recorder->queue, error);
 }
 
@@ -247,8 +262,7 @@ sw_status sw_recorder_extend(sw_recorder *recorder, sw_sim *sim, const sw_record
     recorder->claimed = -1;
     SW_TRY(sw_disk_writer_extend(&recorder->queue.disk, fd, info, error));
     sw_record_queue_drain(&recorder->queue);
-    sw_recorder_health health;
-    SW_TRY(sw_recorder_check(recorder, &health, error));
+    SW_TRY(sw_disk_writer_check_start(&recorder->queue.disk, error));
     return sw_record_queue_start(&recorder->queue, error);
 }
 
@@ -286,12 +300,12 @@ bool sw_recorder_is_out_of_memory(const sw_recorder *recorder)
 
 /* A recording resumes without a closing state, from the checkpoint before. So that is left out
  * where the simulation is not at the last tick, or there is no memory for it. */
-static sw_status finish(sw_recorder *recorder, sw_error *error)
+static sw_status write_ending(sw_recorder *recorder, bool needs_state, sw_error *error)
 {
     const sw_queue_entry end = {.kind = SW_CHUNK_END, .tick = sw_recorder_last_tick(recorder)};
     recorder->queue.lossless = true;
     if (!recorder->out_of_memory && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
-        recorder->checkpoint_tick != end.tick) {
+        (needs_state || recorder->checkpoint_tick != end.tick)) {
         queue_state(recorder, true);
     }
     const bool ended =
@@ -302,12 +316,31 @@ static sw_status finish(sw_recorder *recorder, sw_error *error)
     return ended ? SW_OK : sw_fail_memory(error);
 }
 
+/* A file may break off or go while its ending is written, when it is too late for that state to
+ * open a new one. So there is a second try. */
+sw_status sw_recorder_finish(sw_recorder *recorder, sw_error *error)
+{
+    const sw_disk_writer *disk = &recorder->queue.disk;
+    sw_error cause;
+    sw_status status = write_ending(recorder, false, &cause);
+    if (disk->broken && sw_record_queue_start(&recorder->queue, NULL) == SW_OK) {
+        status = write_ending(recorder, true, &cause);
+    }
+    if (status != SW_OK) {
+        return sw_fail(error, status, "%s", cause.message);
+    }
+    if (recorder->def.offline && disk->gap.status != SW_OK) {
+        return sw_fail(error, disk->gap.status, "%s; some ticks are in no file", disk->gap.message);
+    }
+    return SW_OK;
+}
+
 sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
 {
     if (!recorder) {
         return SW_OK;
     }
-    const sw_status status = recorder->queue.running ? finish(recorder, error) : SW_OK;
+    const sw_status status = recorder->queue.running ? sw_recorder_finish(recorder, error) : SW_OK;
     if (recorder->sim) {
         sw_sim_set_listener(recorder->sim, NULL);
     }
@@ -323,15 +356,17 @@ void sw_recorder_flush(sw_recorder *recorder)
     sw_record_queue_flush(&recorder->queue);
 }
 
-sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest)
+sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, bool *replacing,
+                              sw_error *latest)
 {
-    return sw_record_queue_check(&recorder->queue, health, latest);
+    return sw_record_queue_check(&recorder->queue, health, replacing, latest);
 }
 
 sw_status sw_recorder_check(sw_recorder *recorder, sw_recorder_health *health, sw_error *error)
 {
     sw_error latest;
-    const sw_status status = sw_recorder_inspect(recorder, health, &latest);
+    bool replacing;
+    const sw_status status = sw_recorder_inspect(recorder, health, &replacing, &latest);
     if (status != SW_OK && error) {
         *error = latest;
     }

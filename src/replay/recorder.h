@@ -50,7 +50,13 @@ bool sw_recorder_is_out_of_memory(const sw_recorder *recorder);
 /* The tick at which sw_recorder_stop would end the file. */
 uint64_t sw_recorder_last_tick(const sw_recorder *recorder);
 
-/* As sw_recorder_check, but `latest` gets the latest failure even if recording has gone on. */
-sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, sw_error *latest);
+/* The first half of sw_recorder_stop, after which the recorder can still be inspected. */
+sw_status sw_recorder_finish(sw_recorder *recorder, sw_error *error);
+
+/* As sw_recorder_check, but `latest` gets the latest failure even if recording has gone on.
+ * `replacing` says that it fails only because the file has gone, and that a new one is on its way,
+ * so that the steps so far are worth waiting for. */
+sw_status sw_recorder_inspect(sw_recorder *recorder, sw_recorder_health *health, bool *replacing,
+                              sw_error *latest);
 
 #endif

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "kernel/random.h"
 #include "replay/file/disk_writer.h"
@@ -220,4 +221,45 @@ TEST(full_disk_is_reported_and_recording_starts_again)
     ASSERT_OK(verify_file(run->path, &verdict, &error));
     ck_assert_uint_gt(verdict.first_tick, 30);
     ck_assert_uint_eq(verdict.hash, hash);
+}
+
+TEST(stop_saves_the_state_if_the_file_goes_at_the_last_moment)
+{
+    /* At a checkpoint's tick a stop has no state of its own to write. */
+    for (uint64_t last = SESSION_RATE; last <= SESSION_RATE + 1; last++) {
+        sw_record_def def = session_def();
+        def.overwrite = true;
+        def.offline = false;
+        session *run = session_start("run.swr", &def);
+        session_play(run, last);
+        session_sync(run);
+        ck_assert_int_eq(remove(run->path), 0);
+        session_stop(run);
+        ck_assert_uint_eq(check_part(run, "run.swr", last, true), last);
+        ck_assert_int_eq(files_in_scratch(), 1);
+    }
+}
+
+TEST(offline_recording_that_lost_ticks_fails_at_its_stop)
+{
+    sw_record_def def = session_def();
+    def.offline = true;
+    session *run = session_start("run.swr", &def);
+    session_play(run, 5);
+    ck_assert_int_eq(remove(run->path), 0);
+    ASSERT_FAILS(sw_recorder_stop(run->recorder, &error), SW_IO, "run.swr: was deleted or moved");
+    ck_assert_uint_eq(check_part(run, "run.swr", 5, true), 5);
+    sw_sim_destroy(run->sim);
+}
+
+TEST(link_that_a_crash_left_is_not_archived_twice)
+{
+    sw_record_def def = sw_record_def_default();
+    def.rotate_seconds = 2;
+    session *run = session_start("run.swr", &def);
+    ck_assert_int_eq(link(run->path, test_scratch_path("run.000001.swr")), 0);
+    session_play(run, 50);
+    session_stop(run);
+    ck_assert_uint_eq(check_part(run, "run.000001.swr", 0, false), 40);
+    ck_assert_int_eq(files_in_scratch(), 2);
 }

@@ -1,8 +1,10 @@
 #include "replay/file/disk_writer.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -11,6 +13,7 @@
 
 #define FIRST_RETRY_NS 1000000000ULL
 #define LONGEST_RETRY_NS (32 * FIRST_RETRY_NS)
+#define LONGEST_BROKEN_RETRY_NS (2 * FIRST_RETRY_NS)
 
 sw_status sw_disk_writer_init(sw_disk_writer *disk, const char *path, sw_error *error)
 {
@@ -57,64 +60,150 @@ static sw_status start_file(sw_disk_writer *disk, sw_output *output, uint32_t pa
     return sw_output_head(output, &head, error);
 }
 
+/* Ticks are lost for as long as a broken recorder waits, so it never waits long. */
+static void note_failure(sw_disk_writer *disk, const sw_error *cause)
+{
+    const bool is_capped = disk->broken && disk->retry_wait_ns > LONGEST_BROKEN_RETRY_NS;
+    disk->failure = *cause;
+    disk->replacing = false;
+    disk->retry_at_ns = disk->now_ns + (is_capped ? LONGEST_BROKEN_RETRY_NS : disk->retry_wait_ns);
+    if (disk->retry_wait_ns < LONGEST_RETRY_NS) {
+        disk->retry_wait_ns *= 2;
+    }
+}
+
+/* Fails unless a restart would find the current file, as it was written. */
+static sw_status check_current(sw_disk_writer *disk, sw_error *error)
+{
+    if (disk->published) {
+        SW_TRY(sw_record_files_check_named(&disk->files, disk->current.fd, error));
+    }
+    return sw_output_check(&disk->current, error);
+}
+
+/* A file that was broken off stays locked until it is archived. One that has gone is closed, which
+ * frees its space, and nothing can be resumed until it has a successor. */
+static bool close_if_lost(sw_disk_writer *disk)
+{
+    SW_ASSERT(disk->broken);
+    if (disk->current.fd < 0 || check_current(disk, &disk->failure) == SW_OK) {
+        return false;
+    }
+    sw_output_close(&disk->current);
+    disk->retry_at_ns = disk->now_ns;
+    disk->retry_wait_ns = FIRST_RETRY_NS;
+    return true;
+}
+
+/* After a failed write or sync nothing more is known about the file, so it is left as it is. Call
+ * it while errno is still that of the failure. */
+static void break_off(sw_disk_writer *disk, const sw_error *cause)
+{
+    disk->out_of_room =
+        cause->status == SW_IO && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG);
+    disk->ticks.size = 0;
+    disk->ticks.failed = false;
+    disk->broken = true;
+    disk->failures++;
+    note_failure(disk, cause);
+    if (disk->published) {
+        disk->replacing = close_if_lost(disk);
+    } else {
+        close_current(disk);
+    }
+    if (disk->gap.status == SW_OK) {
+        disk->gap = disk->failure;
+    }
+}
+
+static void watch_current(sw_disk_writer *disk)
+{
+    sw_error error;
+    if (disk->broken) {
+        disk->failures += close_if_lost(disk);
+    } else if (check_current(disk, &error) != SW_OK) {
+        break_off(disk, &error);
+    }
+}
+
+static void give_up_draft(sw_disk_writer *disk, const sw_error *cause)
+{
+    discard(disk, &disk->draft);
+    disk->failures += !disk->broken || disk->replacing;
+    note_failure(disk, cause);
+}
+
+sw_status sw_disk_writer_check_start(const sw_disk_writer *disk, sw_error *error)
+{
+    if (disk->broken && !(disk->start_when_full && disk->out_of_room)) {
+        return sw_fail(error, disk->failure.status, "%s", disk->failure.message);
+    }
+    return SW_OK;
+}
+
 sw_status sw_disk_writer_begin(sw_disk_writer *disk, uint64_t tick, sw_error *error)
 {
+    sw_error cause;
     disk->first_tick = disk->last_tick = tick;
-    return start_file(disk, &disk->current, disk->head.part, error);
+    if (start_file(disk, &disk->current, disk->head.part, &cause) != SW_OK) {
+        break_off(disk, &cause);
+    }
+    return sw_disk_writer_check_start(disk, error);
 }
 
 sw_status sw_disk_writer_publish(sw_disk_writer *disk, sw_old_file old_file, sw_error *error)
 {
-    if (disk->broken) {
-        return sw_fail(error, disk->failure.status, "%s", disk->failure.message);
+    sw_error cause;
+    sw_file_name kept;
+    if (!disk->broken && sw_record_files_publish(&disk->files, old_file, disk->head.part - 1, &kept,
+                                                 &cause) != SW_OK) {
+        break_off(disk, &cause);
     }
-    SW_TRY(sw_record_files_publish(&disk->files, old_file, disk->head.part - 1, error));
+    SW_TRY(sw_disk_writer_check_start(disk, error));
     disk->published = true;
+    if (disk->broken) { /* the file that could not be made will be the next one */
+        disk->head.part--;
+        disk->overwrites = old_file == SW_REPLACE_OLD;
+    }
     return SW_OK;
+}
+
+void sw_disk_writer_succeed(sw_disk_writer *disk, int fd)
+{
+    struct stat file;
+    if (disk->broken && fstat(fd, &file) == 0) {
+        disk->current.fd = fd;
+        disk->current.size = (uint64_t)file.st_size;
+    } else {
+        sw_close(&fd);
+    }
+}
+
+static sw_status go_on_after(sw_disk_writer *disk, uint64_t size, sw_error *error)
+{
+    if (ftruncate(disk->current.fd, (off_t)size) != 0) {
+        return sw_fail_errno(error, disk->files.path, "drop its torn tail");
+    }
+    disk->current.size = size;
+    return start_file(disk, &disk->current, disk->head.part, error);
 }
 
 sw_status sw_disk_writer_extend(sw_disk_writer *disk, int fd, const sw_recording_info *info,
                                 sw_error *error)
 {
     disk->current.fd = fd;
-    disk->current.size = info->size - info->torn_bytes;
+    disk->current.size = info->size;
     disk->current.sequence = info->chunk_count;
     disk->current.items_written = info->item_count;
     disk->published = true;
     disk->first_tick = info->first_tick;
-    disk->last_tick = info->last_tick;
+    disk->last_tick = disk->durable_tick = info->last_tick;
     disk->opening_size = info->checkpoints[0].offset;
-    if (ftruncate(fd, (off_t)disk->current.size) != 0) {
-        return sw_fail_errno(error, disk->files.path, "drop its torn tail");
+    sw_error cause;
+    if (go_on_after(disk, info->size - info->torn_bytes, &cause) != SW_OK) {
+        break_off(disk, &cause);
     }
-    return start_file(disk, &disk->current, disk->head.part, error);
-}
-
-static void note_failure(sw_disk_writer *disk, const sw_error *cause)
-{
-    disk->failure = *cause;
-    disk->retry_at_ns = disk->now_ns + disk->retry_wait_ns;
-    if (disk->retry_wait_ns < LONGEST_RETRY_NS) {
-        disk->retry_wait_ns *= 2;
-    }
-}
-
-/* After a failed write or sync nothing more is known about the file, so it is left as it is. */
-static void break_off(sw_disk_writer *disk, const sw_error *cause)
-{
-    close_current(disk);
-    disk->ticks.size = 0;
-    disk->ticks.failed = false;
-    disk->broken = true;
-    disk->failures++;
-    note_failure(disk, cause);
-}
-
-static void give_up_draft(sw_disk_writer *disk, const sw_error *cause)
-{
-    discard(disk, &disk->draft);
-    disk->failures += !disk->broken;
-    note_failure(disk, cause);
+    return sw_disk_writer_check_start(disk, error);
 }
 
 static sw_status write_ticks(sw_disk_writer *disk, sw_error *error)
@@ -234,13 +323,35 @@ static void advance_draft(sw_disk_writer *disk)
     }
 }
 
+/* Only a file that is still as it was written becomes a numbered part. */
+static sw_status publish_draft(sw_disk_writer *disk, sw_error *error)
+{
+    sw_file_name kept;
+    watch_current(disk);
+    if (disk->current.fd >= 0) {
+        const uint32_t next = disk->retention.next_number, part = disk->head.part;
+        return sw_record_files_publish(&disk->files, SW_ARCHIVE_OLD, next > part ? next : part,
+                                       &kept, error);
+    }
+    const sw_status status = sw_record_files_publish(
+        &disk->files, disk->overwrites ? SW_REPLACE_OLD : SW_SET_ASIDE_OLD, 1, &kept, error);
+    if (!*kept.text) {
+        return status;
+    }
+    sw_error_set(&disk->failure, SW_IO,
+                 "%s: was replaced or truncated, and what had its name is kept as %s",
+                 disk->files.path, kept.text);
+    disk->failures++;
+    return sw_locate(status, error, "%s", disk->failure.message);
+}
+
 static sw_status switch_to_draft(sw_disk_writer *disk, const sw_queue_entry *checkpoint,
                                  const uint8_t *state, sw_error *error)
 {
     SW_ASSERT(disk->published && checkpoint->kind == SW_CHUNK_CHECKPOINT);
     SW_TRY(write_state(disk, &disk->draft, checkpoint, state, error));
     SW_TRY(sw_output_sync(&disk->draft, error));
-    SW_TRY(sw_record_files_publish(&disk->files, SW_ARCHIVE_OLD, disk->head.part, error));
+    SW_TRY(publish_draft(disk, error));
 
     /* Only now: a file that says it was rotated must have a successor. */
     if (!disk->broken) {
@@ -256,7 +367,8 @@ static sw_status switch_to_draft(sw_disk_writer *disk, const sw_queue_entry *che
     disk->first_tick = disk->last_tick = checkpoint->tick;
     disk->opening_size = disk->current.size;
     disk->repeat_from[0] = disk->repeat_from[1] = 0;
-    disk->broken = false;
+    disk->broken = disk->replacing = disk->overwrites = false;
+    disk->retention.due_ns = 0;
     disk->rotations++;
     return SW_OK;
 }
@@ -270,7 +382,8 @@ static void take_item(sw_disk_writer *disk, const uint8_t *span)
     /* No later file could be whole without this item. */
     break_off(disk, &(sw_error){SW_NO_MEMORY, "out of memory"});
     discard(disk, &disk->draft);
-    disk->published = false;
+    sw_output_close(&disk->current);
+    disk->published = disk->replacing = false;
 }
 
 static void take(sw_disk_writer *disk, const sw_queue_entry *entry, const uint8_t *payload)
@@ -281,12 +394,28 @@ static void take(sw_disk_writer *disk, const sw_queue_entry *entry, const uint8_
     } else if (!disk->broken && write_entry(disk, entry, payload, &error) != SW_OK) {
         break_off(disk, &error);
     }
+    if (entry->closing) { /* there is no later chance, and no tick left to delay */
+        disk->retry_at_ns = 0;
+        disk->offline = true;
+    }
     if (entry->kind == SW_CHUNK_CHECKPOINT && (!entry->closing || disk->broken)) {
         advance_draft(disk);
         if (sw_disk_writer_wants_checkpoint(disk) &&
             switch_to_draft(disk, entry, payload, &error) != SW_OK) {
             give_up_draft(disk, &error);
         }
+    }
+}
+
+static void apply_retention(sw_disk_writer *disk)
+{
+    sw_error error;
+    if (disk->published &&
+        sw_retention_apply(&disk->retention, &disk->files, &disk->head, disk->current.fd >= 0,
+                           disk->now_ns, &error) != SW_OK &&
+        !disk->broken) {
+        disk->failure = error;
+        disk->failures++;
     }
 }
 
@@ -300,14 +429,16 @@ void sw_disk_writer_write(sw_disk_writer *disk, const sw_writer *batch, uint64_t
         take(disk, &entry, batch->bytes + at + sizeof entry);
         at += sizeof entry + entry.size;
     }
-    if (!disk->broken) {
-        sw_error error;
-        if (write_ticks(disk, &error) == SW_OK && sw_output_sync(&disk->current, &error) == SW_OK) {
-            disk->durable_tick = disk->last_tick;
-        } else {
-            break_off(disk, &error);
-        }
+    sw_error error;
+    if (!disk->broken &&
+        (write_ticks(disk, &error) != SW_OK || sw_output_sync(&disk->current, &error) != SW_OK)) {
+        break_off(disk, &error);
     }
+    watch_current(disk);
+    if (!disk->broken) {
+        disk->durable_tick = disk->last_tick;
+    }
+    apply_retention(disk);
     advance_draft(disk);
 }
 

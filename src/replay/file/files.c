@@ -13,18 +13,66 @@
 
 enum { ROOM_FOR_SUFFIX = 12 };
 
+/* A write to a file that was cut short then shows in its size, where it would leave a hole. */
+#define RECORDING_ACCESS (O_RDWR | O_APPEND | O_CLOEXEC)
+
 sw_status sw_fail_errno(sw_error *error, const char *path, const char *verb)
 {
+    const int cause = errno;
     char text[128];
-    return sw_fail(error, SW_IO, "%s: cannot %s: %s", path, verb,
-                   strerror_r(errno, text, sizeof text));
+    sw_error_set(error, SW_IO, "%s: cannot %s: %s", path, verb,
+                 strerror_r(cause, text, sizeof text));
+    errno = cause;
+    return SW_IO;
+}
+
+static bool is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 bool sw_same_file(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same(&first, &second);
+}
+
+static bool is_missing(void)
+{
+    return errno == ENOENT || errno == ENOTDIR || errno == ESTALE;
+}
+
+/* Links stay unresolved. `absolute` is left empty if there is no such path, or it is too long. */
+static void make_absolute(const char *path, char absolute[PATH_MAX])
+{
+    char here[PATH_MAX] = "";
+    if ((*path != '/' && !getcwd(here, sizeof here)) ||
+        snprintf(absolute, PATH_MAX, "%s%s%s", here, *here ? "/" : "", path) >= PATH_MAX) {
+        *absolute = '\0';
+    }
+}
+
+/* Takes the names from `path`, and cuts that down to its folder. */
+static sw_status split_path(sw_record_files *files, char path[PATH_MAX], sw_error *error)
+{
+    char *slash = strrchr(path, '/');
+    char *name = slash ? slash + 1 : path;
+    if (!*name || strlen(name) > NAME_MAX - ROOM_FOR_SUFFIX) {
+        return sw_fail(error, SW_INVALID, "\"%s\": a recording needs a file name of 1 to %d bytes",
+                       files->path, NAME_MAX - ROOM_FOR_SUFFIX);
+    }
+    snprintf(files->name, sizeof files->name, "%.*s", NAME_MAX - ROOM_FOR_SUFFIX, name);
+    snprintf(files->draft, sizeof files->draft, ".%.*s.draft", NAME_MAX - ROOM_FOR_SUFFIX, name);
+    *name = '\0';
+    make_absolute(path, files->folder_path);
+    return SW_OK;
+}
+
+static bool read_link(const char *path, char text[PATH_MAX])
+{
+    const ssize_t size = readlink(path, text, PATH_MAX - 1);
+    text[size > 0 ? size : 0] = '\0';
+    return size > 0;
 }
 
 sw_status sw_record_files_open(sw_record_files *files, const char *path, sw_error *error)
@@ -37,22 +85,102 @@ sw_status sw_record_files_open(sw_record_files *files, const char *path, sw_erro
 
     /* A link keeps pointing at the newest file only if the renaming happens at its target. */
     char target[PATH_MAX];
-    if (!realpath(path, target)) {
+    if (read_link(path, files->link_text) && realpath(path, target)) {
+        make_absolute(path, files->link);
+    } else {
         snprintf(target, sizeof target, "%s", path);
     }
-    char *slash = strrchr(target, '/');
-    const char *name = slash ? slash + 1 : target;
-    if (!*name || strlen(name) > NAME_MAX - ROOM_FOR_SUFFIX) {
-        return sw_fail(error, SW_INVALID, "\"%s\": a recording needs a file name of 1 to %d bytes",
-                       path, NAME_MAX - ROOM_FOR_SUFFIX);
+    SW_TRY(split_path(files, target, error));
+    struct stat folder;
+    files->folder = open(*target ? target : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (files->folder < 0 || fstat(files->folder, &folder) != 0) {
+        return sw_fail_errno(error, path, "open its folder");
     }
-    snprintf(files->name, sizeof files->name, "%.*s", NAME_MAX - ROOM_FOR_SUFFIX, name);
-    snprintf(files->draft, sizeof files->draft, ".%.*s.draft", NAME_MAX - ROOM_FOR_SUFFIX, name);
-    if (slash) {
-        slash[1] = '\0';
+    files->folder_mode = folder.st_mode & ALLPERMS;
+    return SW_OK;
+}
+
+static bool link_has_changed(const sw_record_files *files)
+{
+    char text[PATH_MAX];
+    if (!*files->link) {
+        return false;
     }
-    files->folder = open(slash ? target : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return files->folder < 0 ? sw_fail_errno(error, path, "open its folder") : SW_OK;
+    return read_link(files->link, text) ? strcmp(text, files->link_text) != 0
+                                        : is_missing() || errno == EINVAL;
+}
+
+/* A path that this process may not search says nothing about the folder. */
+static bool folder_has_changed(const sw_record_files *files)
+{
+    struct stat named, held;
+    if (!*files->folder_path) {
+        return false;
+    }
+    if (stat(files->folder_path, &named) != 0) {
+        return is_missing();
+    }
+    return fstat(files->folder, &held) != 0 || !is_same(&named, &held);
+}
+
+sw_status sw_record_files_check_named(const sw_record_files *files, int fd, sw_error *error)
+{
+    struct stat named, held;
+    if (link_has_changed(files) || folder_has_changed(files)) {
+        return sw_fail(error, SW_IO, "%s: %s was deleted, moved or replaced", files->path,
+                       link_has_changed(files) ? "the link" : "its folder");
+    }
+    if (fstatat(files->folder, files->name, &named, AT_SYMLINK_NOFOLLOW) != 0) {
+        return is_missing() ? sw_fail(error, SW_IO, "%s: was deleted or moved", files->path)
+                            : sw_fail_errno(error, files->path, "find it");
+    }
+    if (fstat(fd, &held) != 0 || !is_same(&named, &held)) {
+        return sw_fail(error, SW_IO, "%s: was replaced by another file", files->path);
+    }
+    return SW_OK;
+}
+
+/* As `mkdir -p`, with each new name synced. */
+static bool make_folders(const sw_record_files *files)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", files->folder_path);
+    int at = open("/", O_PATH | O_CLOEXEC);
+    char *rest;
+    for (const char *name = strtok_r(path, "/", &rest); name && at >= 0;
+         name = strtok_r(NULL, "/", &rest)) {
+        const bool made = mkdirat(at, name, files->folder_mode) == 0;
+        int parent = made ? openat(at, ".", O_RDONLY | O_CLOEXEC) : -1;
+        const bool there =
+            made ? parent < 0 || fsync(parent) == 0 || errno == EINVAL : errno == EEXIST;
+        const int next = there ? openat(at, name, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+        sw_close(&parent);
+        sw_close(&at);
+        at = next;
+    }
+    const bool whole = at >= 0;
+    sw_close(&at);
+    return whole;
+}
+
+/* A restart looks for the recording by its path, so a new file must be where that leads. */
+static sw_status follow_path(sw_record_files *files, sw_error *error)
+{
+    if (link_has_changed(files)) {
+        SW_TRY(split_path(files, files->link, error));
+        *files->link = '\0';
+    }
+    if (!folder_has_changed(files)) {
+        return SW_OK;
+    }
+    const int folder =
+        make_folders(files) ? open(files->folder_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder < 0) {
+        return sw_fail_errno(error, files->path, "make its folder again");
+    }
+    sw_close(&files->folder);
+    files->folder = folder;
+    return SW_OK;
 }
 
 void sw_close(int *fd)
@@ -63,26 +191,38 @@ void sw_close(int *fd)
     *fd = -1;
 }
 
-/* A file system with no locks is given the benefit of the doubt. */
-static bool lock(int fd)
+bool sw_lock_file(int fd)
 {
-    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    return flock(fd, LOCK_EX | LOCK_NB) == 0;
 }
 
-static bool is_in_use(const sw_record_files *files, const char *name)
+bool sw_is_locked(int fd)
 {
-    const int fd = openat(files->folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0) {
-        return false;
+    return flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/* For the errno of a lock that was not taken. */
+static sw_status fail_to_lock(const sw_record_files *files, const char *name, sw_error *error)
+{
+    if (errno == EWOULDBLOCK) {
+        return sw_fail(error, SW_IO, "%s: another recorder is writing to it", files->path);
     }
-    const bool in_use = !lock(fd);
-    close(fd);
-    return in_use;
+    char text[128];
+    return sw_fail(error, SW_IO,
+                   "%s: cannot lock %s, so another recorder may be writing to it: %s; move it "
+                   "away, or record under another name",
+                   files->path, name, strerror_r(errno, text, sizeof text));
 }
 
-static sw_status fail_in_use(const sw_record_files *files, sw_error *error)
+/* Also fails where that cannot be known. A shared lock conflicts with a writer's too, and on NFS
+ * needs only the right to read. */
+static sw_status check_unused(const sw_record_files *files, const char *name, sw_error *error)
 {
-    return sw_fail(error, SW_IO, "%s: another recorder is writing to it", files->path);
+    int fd = openat(files->folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    const bool unused = fd < 0 ? is_missing() || errno == ELOOP : flock(fd, LOCK_SH | LOCK_NB) == 0;
+    const sw_status status = unused ? SW_OK : fail_to_lock(files, name, error);
+    sw_close(&fd);
+    return status;
 }
 
 static sw_status fail_exists(const sw_record_files *files, sw_error *error)
@@ -104,18 +244,19 @@ sw_status sw_record_files_check_free(const sw_record_files *files, bool overwrit
     if (!overwrite) {
         return fail_exists(files, error);
     }
-    return is_in_use(files, files->name) ? fail_in_use(files, error) : SW_OK;
+    return check_unused(files, files->name, error);
 }
 
 sw_status sw_record_files_claim(const sw_record_files *files, int *fd, sw_error *error)
 {
-    const int opened = openat(files->folder, files->name, O_RDWR | O_CLOEXEC);
+    const int opened = openat(files->folder, files->name, RECORDING_ACCESS);
     if (opened < 0) {
         return sw_fail_errno(error, files->path, "open it to go on recording");
     }
-    if (!lock(opened)) {
+    if (!sw_lock_file(opened)) {
+        const sw_status status = fail_to_lock(files, files->name, error);
         close(opened);
-        return fail_in_use(files, error);
+        return status;
     }
     *fd = opened;
     return SW_OK;
@@ -126,18 +267,17 @@ void sw_record_files_discard_draft(const sw_record_files *files)
     unlinkat(files->folder, files->draft, 0);
 }
 
-sw_status sw_record_files_draft(const sw_record_files *files, int *fd, sw_error *error)
+/* A new file that cannot be locked harms no other, so it is written all the same. */
+sw_status sw_record_files_draft(sw_record_files *files, int *fd, sw_error *error)
 {
-    if (is_in_use(files, files->draft)) {
-        return fail_in_use(files, error);
-    }
+    SW_TRY(follow_path(files, error));
+    SW_TRY(check_unused(files, files->draft, error));
     sw_record_files_discard_draft(files); /* one that a crash left */
-    const int made =
-        openat(files->folder, files->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const int made = openat(files->folder, files->draft, RECORDING_ACCESS | O_CREAT | O_EXCL, 0666);
     if (made < 0) {
         return sw_fail_errno(error, files->path, "create it");
     }
-    lock(made);
+    sw_lock_file(made);
     *fd = made;
     return SW_OK;
 }
@@ -152,17 +292,44 @@ static int move_to_free_name(int folder, const char *from, const char *to)
     return linkat(folder, from, folder, to, 0) == 0 ? unlinkat(folder, from, 0) : -1;
 }
 
-/* A link leaves no moment at which the name is missing. Not every file system has links. */
-static bool archive(const sw_record_files *files, uint32_t part)
+sw_file_name sw_record_files_part_name(const sw_record_files *files, uint32_t number)
 {
     const char *dot = strrchr(files->name + 1, '.');
     const char *extension = dot ? dot : "";
     const int stem = (int)(strlen(files->name) - strlen(extension));
-    for (;; part++) {
-        char numbered[2 * NAME_MAX];
-        snprintf(numbered, sizeof numbered, "%.*s.%06u%s", stem, files->name, part, extension);
-        if (linkat(files->folder, files->name, files->folder, numbered, 0) == 0 ||
-            move_to_free_name(files->folder, files->name, numbered) == 0) {
+    sw_file_name name;
+    snprintf(name.text, sizeof name.text, "%.*s.%06u%s", stem, files->name, number, extension);
+    return name;
+}
+
+static sw_file_name found_name(const sw_record_files *files, uint32_t number)
+{
+    sw_file_name name;
+    snprintf(name.text, sizeof name.text, "%s.found-%u", files->name, number);
+    return name;
+}
+
+static bool has_both_names(const sw_record_files *files, const char *other)
+{
+    struct stat first, second;
+    return fstatat(files->folder, files->name, &first, AT_SYMLINK_NOFOLLOW) == 0 &&
+           fstatat(files->folder, other, &second, AT_SYMLINK_NOFOLLOW) == 0 &&
+           is_same(&first, &second);
+}
+
+/* A link leaves no moment at which the name is missing. Not every file system has links. A crash
+ * may have left the link already. */
+static bool keep_old(const sw_record_files *files, sw_old_file old_file, uint32_t number,
+                     sw_file_name *kept)
+{
+    for (;; number++) {
+        const sw_file_name name = old_file == SW_ARCHIVE_OLD
+                                      ? sw_record_files_part_name(files, number)
+                                      : found_name(files, number);
+        if (has_both_names(files, name.text) ||
+            linkat(files->folder, files->name, files->folder, name.text, 0) == 0 ||
+            move_to_free_name(files->folder, files->name, name.text) == 0) {
+            *kept = name;
             return true;
         }
         if (errno != EEXIST) {
@@ -171,16 +338,40 @@ static bool archive(const sw_record_files *files, uint32_t part)
     }
 }
 
-sw_status sw_record_files_publish(const sw_record_files *files, sw_old_file old_file,
-                                  uint32_t old_part, sw_error *error)
+/* An absent file leaves the name free, and an empty one has nothing to keep. */
+static sw_old_file treatment_of_stranger(const sw_record_files *files)
 {
-    if (old_file == SW_ARCHIVE_OLD && !archive(files, old_part)) {
+    struct stat old;
+    if (fstatat(files->folder, files->name, &old, AT_SYMLINK_NOFOLLOW) != 0) {
+        return SW_REFUSE_OLD;
+    }
+    return S_ISREG(old.st_mode) && old.st_size == 0 ? SW_REPLACE_OLD : SW_SET_ASIDE_OLD;
+}
+
+sw_status sw_record_files_publish(const sw_record_files *files, sw_old_file old_file,
+                                  uint32_t number, sw_file_name *kept, sw_error *error)
+{
+    *kept->text = '\0';
+    if (old_file == SW_REPLACE_OLD || old_file == SW_SET_ASIDE_OLD) {
+        SW_TRY(check_unused(files, files->name, error));
+    }
+    if (old_file == SW_SET_ASIDE_OLD) {
+        old_file = treatment_of_stranger(files);
+    }
+    const bool keeps = old_file == SW_ARCHIVE_OLD || old_file == SW_SET_ASIDE_OLD;
+    if (keeps && !keep_old(files, old_file, number, kept)) {
         return sw_fail_errno(error, files->path, "archive it");
     }
     const int moved = old_file == SW_REFUSE_OLD
                           ? move_to_free_name(files->folder, files->draft, files->name)
                           : renameat(files->folder, files->draft, files->folder, files->name);
     if (moved != 0) {
+        const int cause = errno;
+        if (*kept->text && has_both_names(files, kept->text)) {
+            unlinkat(files->folder, kept->text, 0);
+            *kept->text = '\0';
+        }
+        errno = cause;
         return errno == EEXIST ? fail_exists(files, error)
                                : sw_fail_errno(error, files->path, "name the new file");
     }

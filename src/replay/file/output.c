@@ -1,7 +1,9 @@
 #include "replay/file/output.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "kernel/assert.h"
@@ -31,8 +33,42 @@ static sw_writer *emptied(sw_writer *writer)
     return writer;
 }
 
+static sw_status check_size(const sw_output *output, sw_error *error)
+{
+    struct stat file;
+    if (fstat(output->fd, &file) != 0) {
+        return sw_fail_errno(error, output->packer->path, "find its size");
+    }
+    if ((uint64_t)file.st_size != output->size) {
+        return sw_fail(error, SW_IO,
+                       "%s: was truncated or written to by another program: it has %" PRIu64
+                       " bytes, not %" PRIu64,
+                       output->packer->path, (uint64_t)file.st_size, output->size);
+    }
+    return SW_OK;
+}
+
+sw_status sw_output_check(sw_output *output, sw_error *error)
+{
+    output->locked = output->locked || sw_lock_file(output->fd);
+    SW_TRY(check_size(output, error));
+    uint8_t bytes[SW_PREAMBLE_BYTES + SW_CHUNK_HEADER_BYTES] = {0};
+    if (pread(output->fd, bytes, sizeof bytes, 0) < 0) {
+        return sw_fail_errno(error, output->packer->path, "read its head");
+    }
+    const uint64_t opening = sw_checksum(bytes, sizeof bytes);
+    if (output->opening != 0 && output->opening != opening) {
+        return sw_fail(error, SW_IO, "%s: was overwritten by another program",
+                       output->packer->path);
+    }
+    output->opening = opening;
+    return SW_OK;
+}
+
+/* What another program has put in the file is not added to. */
 static sw_status append(sw_output *output, const uint8_t *bytes, size_t size, sw_error *error)
 {
+    SW_TRY(check_size(output, error));
     while (size > 0) {
         const ssize_t written = pwrite(output->fd, bytes, size, (off_t)output->size);
         if (written < 0 && errno == EINTR) {

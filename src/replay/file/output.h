@@ -27,6 +27,8 @@ typedef struct sw_output {
     uint32_t sequence;
     uint32_t items_written; /* whole ones */
     size_t item_offset;     /* bytes written of the next */
+    bool locked;
+    uint64_t opening; /* a checksum of the file's first bytes, once it has been checked */
 } sw_output;
 
 sw_status sw_packer_init(sw_packer *packer, const char *path, sw_error *error);
@@ -54,6 +56,9 @@ sw_status sw_output_repeat_items(sw_output *output, const sw_item_span *items, u
 sw_status sw_output_end(sw_output *output, sw_ending ending, sw_error *error);
 
 sw_status sw_output_sync(sw_output *output, sw_error *error);
+
+/* Fails if anyone else has changed the file's size, or its head since the first call. */
+sw_status sw_output_check(sw_output *output, sw_error *error);
 
 void sw_output_close(sw_output *output);
 

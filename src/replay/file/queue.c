@@ -116,11 +116,13 @@ static void report(sw_record_queue *queue)
     queue->busy_since_ns = 0;
     queue->wants_checkpoint = sw_disk_writer_wants_checkpoint(disk);
     queue->broken = disk->broken;
+    queue->replacing = disk->replacing;
     queue->failure = disk->failure;
     queue->health = (sw_recorder_health){.durable_tick = disk->durable_tick,
                                          .bytes = disk->packer.bytes_written,
                                          .failures = disk->failures,
-                                         .rotations = disk->rotations};
+                                         .rotations = disk->rotations,
+                                         .deleted_parts = disk->retention.deleted};
     pthread_mutex_unlock(&queue->lock);
 }
 
@@ -188,22 +190,28 @@ void sw_record_queue_stop(sw_record_queue *queue)
     pthread_mutex_unlock(&queue->lock);
     pthread_cond_signal(&queue->work);
     pthread_join(queue->thread, NULL);
-    queue->running = false;
+    queue->running = queue->stopping = false;
 }
 
-sw_status sw_record_queue_check(sw_record_queue *queue, sw_recorder_health *health,
+static bool has_stalled(uint64_t busy_since_ns)
+{
+    return busy_since_ns != 0 && sw_now_ns() - busy_since_ns > STALL_SECONDS * SW_SECOND_NS;
+}
+
+sw_status sw_record_queue_check(sw_record_queue *queue, sw_recorder_health *health, bool *replacing,
                                 sw_error *latest)
 {
     pthread_mutex_lock(&queue->lock);
     *health = queue->health;
     *latest = queue->failure;
     const bool broken = queue->broken, full = is_full(queue) && !queue->lossless;
-    const uint64_t busy_since = queue->busy_since_ns;
+    const bool stalled = has_stalled(queue->busy_since_ns);
+    *replacing = queue->replacing && !stalled;
     pthread_mutex_unlock(&queue->lock);
     if (broken) {
         return latest->status;
     }
-    if (full || (busy_since != 0 && sw_now_ns() - busy_since > STALL_SECONDS * SW_SECOND_NS)) {
+    if (full || stalled) {
         return sw_fail(latest, SW_IO, "%s: the disk is not keeping up", queue->disk.files.path);
     }
     return SW_OK;

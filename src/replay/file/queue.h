@@ -20,7 +20,7 @@ typedef struct sw_record_queue {
     sw_writer pending;
     size_t entry_at;
     bool urgent, stopping;
-    bool wants_checkpoint, broken;
+    bool wants_checkpoint, broken, replacing;
     uint64_t busy_since_ns; /* 0 while the disk writer is idle */
     sw_recorder_health health;
     sw_error failure;
@@ -46,11 +46,11 @@ void sw_record_queue_drain(sw_record_queue *queue);
 
 sw_status sw_record_queue_start(sw_record_queue *queue, sw_error *error);
 
-/* Waits until what is pending has been written. */
+/* Waits until what is pending has been written. The queue may then be started again. */
 void sw_record_queue_stop(sw_record_queue *queue);
 
-/* As sw_recorder_check, but `latest` always gets the latest failure, even one that is mended. */
-sw_status sw_record_queue_check(sw_record_queue *queue, sw_recorder_health *health,
+/* As sw_recorder_inspect. */
+sw_status sw_record_queue_check(sw_record_queue *queue, sw_recorder_health *health, bool *replacing,
                                 sw_error *latest);
 
 #endif

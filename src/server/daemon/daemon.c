@@ -8,6 +8,7 @@
 #include "program/log.h"
 #include "replay/recorder.h"
 #include "server/daemon/agones.h"
+#include "server/daemon/stop_signals.h"
 #include "sim/access.h"
 
 #define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)
@@ -39,6 +40,7 @@ static sw_status resume(sw_daemon *daemon, const char *path, sw_error *error)
     def.record = &daemon->options.recorder;
     def.record_path = daemon->options.record;
     def.warn = log_for_resume;
+    sw_stop_signals_defer();
     SW_TRY(sw_sim_resume(path, &def, &daemon->sim, &daemon->recorder, error));
     sw_log_line(SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path,
                 sw_sim_tick(daemon->sim));
@@ -107,6 +109,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
         SW_TRY(add_routes(daemon, error));
     }
     if (options->record && !daemon->recorder) {
+        sw_stop_signals_defer();
         SW_TRY(sw_recorder_start(daemon->sim, options->record, &options->recorder,
                                  &daemon->recorder, error));
     }
@@ -121,10 +124,13 @@ static void watch_recorder(sw_daemon *daemon)
     }
     sw_recorder_health now;
     sw_error latest;
-    const bool healthy = sw_recorder_inspect(daemon->recorder, &now, &latest) == SW_OK;
+    bool replacing;
+    const bool healthy = sw_recorder_inspect(daemon->recorder, &now, &replacing, &latest) == SW_OK;
     if ((metrics->recorder_healthy && !healthy) || now.failures > metrics->recorder.failures) {
         sw_log_line(SW_LOG_ERROR, "recorder_failed", "%s; the game goes on%s", latest.message,
-                    healthy ? "" : ", unrecorded until the disk recovers");
+                    healthy     ? ""
+                    : replacing ? ", in a new file"
+                                : ", unrecorded until the disk recovers");
     }
     if (metrics->recording && !metrics->recorder_healthy && healthy) {
         sw_log_line(SW_LOG_INFO, "recorder_recovered", "recording again");
@@ -132,10 +138,14 @@ static void watch_recorder(sw_daemon *daemon)
     if (now.rotations > metrics->recorder.rotations) {
         sw_log_line(SW_LOG_INFO, "recorder_rotated", "the recording goes on in a new file");
     }
+    if (now.deleted_parts > metrics->recorder.deleted_parts) {
+        sw_log_line(SW_LOG_INFO, "recorder_pruned", "old parts of the recording deleted: %" PRIu64,
+                    now.deleted_parts - metrics->recorder.deleted_parts);
+    }
     metrics->recording = true;
     metrics->recorder_healthy = healthy;
     metrics->recorder = now;
-    sw_server_set_durable(daemon->server, healthy, now.durable_tick);
+    sw_server_set_durable(daemon->server, healthy || replacing, now.durable_tick);
 }
 
 static void measure(sw_daemon *daemon)
@@ -228,11 +238,18 @@ static void stop_recorder(sw_daemon *daemon)
 {
     sw_error error;
     const uint64_t last_tick = sw_recorder_last_tick(daemon->recorder);
-    const bool finished = sw_recorder_stop(daemon->recorder, &error) == SW_OK;
+    const bool finished = sw_recorder_finish(daemon->recorder, &error) == SW_OK;
+    sw_recorder_health health;
+    bool replacing;
+    sw_error latest;
+    sw_recorder_inspect(daemon->recorder, &health, &replacing, &latest);
+    sw_recorder_stop(daemon->recorder, NULL);
     daemon->recorder = NULL;
     if (!finished) {
         sw_log_line(SW_LOG_ERROR, "recorder_failed", "%s; the recording is unfinished",
                     error.message);
+    } else if (health.failures > daemon->metrics.recorder.failures) {
+        sw_log_line(SW_LOG_ERROR, "recorder_failed", "%s; the last state is saved", latest.message);
     }
     if (daemon->server) {
         sw_server_set_durable(daemon->server, finished,

@@ -134,6 +134,8 @@ static void print_recorder(const sw_metrics *metrics, FILE *to)
     counter(to, "recorder_failures_total", health->failures,
             "Times that recording broke off, or a new file could not be started.");
     counter(to, "recorder_rotations_total", health->rotations, "New files started.");
+    counter(to, "recorder_deleted_parts_total", health->deleted_parts,
+            "Numbered files deleted for their size or age.");
 }
 
 static void print_process(FILE *to)

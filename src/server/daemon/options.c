@@ -53,6 +53,10 @@ static const sw_option table[] = {
      SECONDS_IN_A_YEAR, NEEDS_RECORDING},
     {"rotate-mb", "MB", "Start a new file at this size", IN(recorder.rotate_bytes),
      .parse = parse_megabytes, NEEDS_RECORDING},
+    {"keep-mb", "MB", "Delete the oldest numbered files while together they are over this size",
+     IN(recorder.keep_bytes), .parse = parse_megabytes, NEEDS_RECORDING},
+    {"keep-seconds", "S", "Delete numbered files that were last written over S seconds ago",
+     IN(recorder.keep_seconds), 1, 100.0 * SECONDS_IN_A_YEAR, NEEDS_RECORDING},
     {.help = "Operation:"},
     {"log-level", "LEVEL", "debug, info (the default), warning or error", IN(log_level),
      .choices = sw_log_levels},
@@ -95,7 +99,8 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
         .args_doc = "WORLD\n--resume FILE",
         .doc = "Serve a world's water and everything that floats on it."
                "\vWhen ready it prints \"listening on HOST:PORT\", and with --http then \"http on "
-               "HOST:PORT\". Logs go to standard error. SIGINT and SIGTERM stop it cleanly.\n\n"
+               "HOST:PORT\". Logs go to standard error. SIGINT, SIGTERM and SIGHUP stop it "
+               "cleanly.\n\n"
                "Exit status: 0 stopped cleanly; 1 a step failed; 2 bad usage or input, or an "
                "address that cannot be used.",
     };
@@ -104,6 +109,7 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
                                .sim = sw_sim_def_default(),
                                .recorder = sw_record_def_default(),
                                .log_level = SW_LOG_INFO}};
+    given.options.recorder.start_when_full = true;
     sw_options_parse(&line, argc, argv, &given);
     return given.options;
 }
