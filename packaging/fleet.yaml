@@ -38,6 +38,7 @@ spec:
                 - --record=/var/lib/seaway/session.swr
                 - --continue
                 - --rotate-seconds=3600
+                - --keep-mb=2000
                 - --log-json
               resources:
                 requests: {cpu: "1", memory: 256Mi}
