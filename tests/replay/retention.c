@@ -107,7 +107,9 @@ TEST(only_the_sessions_own_parts_are_deleted)
 {
     record_parts(session_def());
     const sw_writer own = read_file(part_path(1));
+    const sw_writer foreign = read_file(session_record("other.swr", NULL, 3)->path);
     const char *const others[] = {
+        test_scratch_file("run.000006.swr", foreign.bytes, foreign.size),
         test_scratch_file("run.000007.swr", "notes", 5),
         test_scratch_file("run.1.swr", own.bytes, own.size),
         test_scratch_file("run.000001.swr.copy", own.bytes, own.size),
@@ -116,10 +118,11 @@ TEST(only_the_sessions_own_parts_are_deleted)
     };
     ck_assert_int_eq(symlink("run.1.swr", part_path(8)), 0);
     ck_assert_uint_eq(apply((sw_retention){.bytes = 1}, true), PARTS);
-    ck_assert_str_eq(parts_left(), "78");
+    ck_assert_str_eq(parts_left(), "678");
     for (size_t i = 0; i < SW_COUNT(others); i++) {
         ck_assert_uint_gt(size_of(others[i]), 0);
     }
+    free(foreign.bytes);
     free(own.bytes);
 }
 

@@ -55,9 +55,10 @@ static bool read_head(int fd, uint64_t size, sw_recording_head *head)
     return loaded && !payload.failed;
 }
 
+/* A file that names no session cannot be told from another session's. */
 static bool comes_before(const sw_recording_head *head, const sw_recording_head *live)
 {
-    return head->tick_rate == live->tick_rate && head->part <= live->part;
+    return head->session != 0 && head->session == live->session && head->part <= live->part;
 }
 
 /* False for a file that only has a part's name, and for one that a recorder holds. */
