@@ -12,6 +12,7 @@
 #include "kernel/sized.h"
 #include "replay/file/body_list.h"
 #include "replay/file/queue.h"
+#include "replay/rights/rights.h"
 #include "sim/access.h"
 #include "sim/support/solver_build.h"
 
@@ -24,6 +25,7 @@ struct sw_recorder {
     int claimed; /* the descriptor of the file being resumed, or -1 */
     sw_writer commands;
     sw_section_source sources[SW_RECORDED_END];
+    sw_rights rights;
     uint64_t session;
     size_t items_queued;
     uint64_t checkpoint_period, rotation_period; /* in ticks */
@@ -64,6 +66,11 @@ void sw_recorder_set_session(sw_recorder *recorder, uint64_t session)
 {
     SW_ASSERT(!recorder->sim);
     recorder->session = session != 0 ? session : recorder->session;
+}
+
+sw_rights *sw_recorder_own_rights(sw_recorder *recorder)
+{
+    return &recorder->rights;
 }
 
 static void write_sections(const sw_recorder *recorder, bool of_checkpoint, sw_writer *writer)
@@ -305,7 +312,8 @@ static sw_status write_ending(sw_recorder *recorder, bool needs_state, sw_error 
     const sw_queue_entry end = {.kind = SW_CHUNK_END, .tick = sw_recorder_last_tick(recorder)};
     recorder->queue.lossless = true;
     if (!recorder->out_of_memory && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
-        (needs_state || recorder->checkpoint_tick != end.tick)) {
+        (needs_state || recorder->checkpoint_tick != end.tick ||
+         recorder->rights.skip_tick > end.tick)) {
         queue_state(recorder, true);
     }
     const bool ended =
@@ -346,6 +354,7 @@ sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
     }
     sw_close(&recorder->claimed);
     sw_record_queue_free(&recorder->queue);
+    sw_rights_free(&recorder->rights);
     free(recorder->commands.bytes);
     free(recorder);
     return status;

@@ -27,6 +27,9 @@ void sw_recorder_set_source(sw_recorder *recorder, sw_record_section kind,
  * one. 0, from a file that names none, changes nothing. */
 void sw_recorder_set_session(sw_recorder *recorder, uint64_t session);
 
+/* For rights/carry.c. A stop before their `skip_tick` always writes a checkpoint, to say so. */
+struct sw_rights *sw_recorder_own_rights(sw_recorder *recorder);
+
 /* Fails unless the recorder may start a new recording under its name. */
 sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error);
 

@@ -1,0 +1,99 @@
+/* What a server must remember of its clients across a restart: who they are, which tokens they have
+ * used, what they were granted and what they are steering. It changes by entries, so that a server
+ * and the reader of its recording come to the same state. Forgetting is not recorded: a server
+ * forgets again what no longer matters. */
+#ifndef SW_REPLAY_RIGHTS_RIGHTS_H
+#define SW_REPLAY_RIGHTS_RIGHTS_H
+
+#include <seaway/token.h>
+#include <uthash.h>
+
+#include "kernel/list.h"
+#include "replay/rights/entry.h"
+
+/* One client with one token, over all its connections. */
+typedef struct sw_identity {
+    uint64_t client[2];
+    sw_player_id player;
+    uint64_t token, expires;
+    uint64_t seen_tick; /* when it last joined or left */
+    sw_role role;
+    uint32_t flags;
+    struct sw_session *session; /* the server's, and not recorded */
+    UT_hash_handle hh;
+} sw_identity;
+
+typedef struct sw_used_token {
+    uint64_t token, expires;
+    sw_player_id player; /* 0 if each of its clients is another guest */
+    uint32_t flags;
+    UT_hash_handle hh;
+} sw_used_token;
+
+typedef struct sw_grant {
+    sw_body_id body;
+    uint8_t allowed;
+    uint8_t denied; /* by an admin, so that no token gives it */
+} sw_grant;
+
+/* A player; or a token that guests share, whose grants only deny. */
+typedef struct sw_holder {
+    uint64_t id;
+    uint64_t token;     /* the last that it joined with */
+    uint64_t seen_tick; /* when it was last connected, or given a grant */
+    uint32_t flags;
+    SW_LIST_OF(sw_grant) grants;
+    UT_hash_handle hh;
+} sw_holder;
+
+/* The controls and channels of a body that a player's inputs have set. */
+typedef struct sw_stream {
+    sw_player_id player;
+    uint64_t inputs;
+    /* These are the server's, and not recorded. */
+    const struct sw_session *session; /* NULL once it has ended */
+    uint64_t last_tick;               /* of its changes */
+} sw_stream;
+
+typedef struct sw_streamed_body {
+    sw_body_id id;
+    SW_LIST_OF(sw_stream) streams;
+    UT_hash_handle hh;
+} sw_streamed_body;
+
+/* Starts zeroed. */
+typedef struct sw_rights {
+    sw_identity *identities;
+    sw_used_token *tokens;
+    sw_holder *holders;
+    sw_streamed_body *streamed;
+    uint64_t skip_tick; /* until this tick, IDs that a crash lost have yet to be skipped */
+    sw_writer changes;  /* entries that are not yet recorded */
+} sw_rights;
+
+void sw_rights_free(sw_rights *rights);
+
+/* Fails only for want of memory. */
+sw_status sw_rights_apply(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick,
+                          sw_error *error);
+
+/* Applies a change, and keeps it for the next tick's record. */
+sw_status sw_rights_change(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick,
+                           sw_error *error);
+
+/* Each is NULL if there is none. */
+sw_identity *sw_rights_identity(const sw_rights *rights, const uint64_t client[2]);
+sw_used_token *sw_rights_token(const sw_rights *rights, uint64_t token);
+sw_holder *sw_rights_holder(const sw_rights *rights, uint64_t id);
+sw_streamed_body *sw_rights_streamed(const sw_rights *rights, sw_body_id body);
+sw_stream *sw_rights_stream(const sw_rights *rights, sw_player_id player, sw_body_id body);
+
+/* What a holder has of a body, which may be nothing. */
+sw_grant sw_rights_grant(const sw_rights *rights, uint64_t holder, sw_body_id body);
+
+void sw_rights_forget_identity(sw_rights *rights, sw_identity *identity);
+void sw_rights_forget_token(sw_rights *rights, sw_used_token *token);
+void sw_rights_forget_holder(sw_rights *rights, sw_holder *holder);
+void sw_rights_forget_streamed(sw_rights *rights, sw_streamed_body *body);
+
+#endif
