@@ -7,7 +7,7 @@
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "replay/playback.h"
-#include "replay/recorder.h"
+#include "replay/rights/carry.h"
 #include "sim/support/solver_build.h"
 
 typedef struct resumption {
@@ -141,6 +141,7 @@ static sw_status go_on_in_new_file(resumption *job, sw_error *error)
 static sw_status run(resumption *job, const char *path, sw_error *error)
 {
     SW_TRY(open_files(job, path, error));
+    SW_TRY(sw_recorder_inherit_rights(job->recorder, job->recording, job->info->last_tick, error));
     SW_TRY(sw_playback_create(job->recording, job->def.sim, &job->playback, error));
     const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
                             strcmp(job->info->head.solver, SW_SOLVER_BUILD) == 0;
@@ -163,7 +164,10 @@ sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim
 {
     resumption job = {.def = sw_resume_def_default()};
     SW_TRY(sw_sized_take(&job.def, sizeof job.def, def, error));
-    const sw_status status = run(&job, path, error);
+    sw_status status = run(&job, path, error);
+    if (status == SW_OK) {
+        status = sw_recorder_skip_lost_ids(job.recorder, sw_playback_sim(job.playback), error);
+    }
     if (status == SW_OK) {
         *sim = sw_playback_release(job.playback);
         *recorder = job.recorder;
