@@ -32,6 +32,7 @@ static void start_server(test_rig *rig)
 {
     const sw_server_def def = {.listen = RIG_ADDRESS,
                                .key = rig->def.sealed ? rig->key : NULL,
+                               .match = rig->def.match,
                                .max_clients = rig->def.max_clients,
                                .user = rig,
                                .log = keep_warning};

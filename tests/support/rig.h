@@ -16,6 +16,7 @@ typedef struct rig_def {
     uint64_t seed;
     network_conditions network;
     bool sealed; /* the server has a key, and clients that bring no token are given one */
+    const char *match;
     uint32_t max_clients;
     uint32_t threads;
 } rig_def;

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "kernel/assert.h"
 #include "kernel/labels.h"
 #include "net/rates.h"
 
 #define MILLISECOND_NS 1000000
+#define LONGEST_WAIT_NS 2000000000ULL /* of a welcome, for the recorder */
 
 static void set_limits(sw_session *session, uint32_t rate)
 {
@@ -28,6 +30,7 @@ static sw_status challenge(sw_admission *admission, sw_session *session, const s
     }
     SW_TRY(sw_ticket_open(admission->key, hello->ticket.bytes, hello->ticket.size, &session->ticket,
                           error));
+    SW_TRY(sw_token_check_match(&session->ticket.def, admission->match, error));
     if (hello->random.size != SW_RANDOM_SIZE) {
         return sw_fail(error, SW_MALFORMED, "random: a hello with a ticket needs %d bytes",
                        SW_RANDOM_SIZE);
@@ -57,7 +60,91 @@ static sw_status check_hello(const sw_session *session, const sw_pb_Hello *hello
     return SW_OK;
 }
 
-/* Finds out who the client is, and ends its earlier connection if that lingers. */
+static void record_departure(sw_admission *admission, const sw_identity *identity, sw_status reason)
+{
+    const sw_rights_entry entry = {.kind = SW_RIGHTS_LEFT,
+                                   .player = identity->player,
+                                   .role = identity->role,
+                                   .client = {identity->client[0], identity->client[1]},
+                                   .status = (uint8_t)reason};
+    sw_rights_change(admission->rights, &entry, sw_sim_tick(admission->sim), NULL);
+}
+
+void sw_admission_leave(sw_admission *admission, sw_session *session, sw_status reason)
+{
+    if (!session->identity) {
+        return;
+    }
+    SW_ASSERT(session->all->admitted > 0 && session->identity->session == session);
+    session->all->admitted--;
+    sw_streams_end_session(admission->streams, session);
+    record_departure(admission, session->identity, reason);
+    session->identity->session = NULL;
+    session->identity = NULL;
+    sw_logger_write(session->all->logger, SW_LOG_INFO, "client_left", "player %" PRIu64 " left%s%s",
+                    session->player, reason == SW_OK ? "" : ": ",
+                    reason == SW_OK ? "" : sw_status_name(reason));
+}
+
+void sw_admission_note_restart(sw_admission *admission)
+{
+    for (const sw_identity *each = admission->rights->identities; each; each = each->hh.next) {
+        if (each->flags & SW_IS_CONNECTED) {
+            record_departure(admission, each, SW_SHUTDOWN);
+        }
+    }
+}
+
+/* The connection that a join takes the place of, other than one of the same client. */
+static sw_session *find_rival(const sw_sessions *sessions, const sw_rights_entry *join,
+                              const sw_identity *known)
+{
+    for (size_t i = 0; !(join->flags & SW_IS_REUSABLE) && i < sessions->list.count; i++) {
+        const sw_identity *other = sessions->list.at[i]->identity;
+        if (other && other != known && other->player == join->player &&
+            !(other->flags & SW_IS_REUSABLE)) {
+            return sessions->list.at[i];
+        }
+    }
+    return NULL;
+}
+
+/* Ends the connections that a join replaces, or finds the server full. */
+static sw_status make_room(sw_admission *admission, const sw_sessions *sessions,
+                           const sw_rights_entry *join, const sw_identity *known, sw_error *error)
+{
+    sw_session *earlier = known ? known->session : NULL;
+    sw_session *rival = find_rival(sessions, join, known);
+    if (earlier) {
+        sw_admission_leave(admission, earlier, SW_REPLACED);
+        sw_link_end(earlier->link, SW_OK);
+    }
+    if (rival) {
+        sw_error why;
+        sw_error_set(&why, SW_REPLACED, "player %" PRIu64 " has connected again from elsewhere",
+                     join->player);
+        sw_admission_leave(admission, rival, SW_REPLACED);
+        sw_session_kick(rival, &why);
+    }
+    if (sessions->admitted >= admission->max_clients) {
+        return sw_fail(error, SW_SERVER_FULL, "the server has its limit of %u clients",
+                       admission->max_clients);
+    }
+    return SW_OK;
+}
+
+/* A crash must not forget that a token was used, nor that IDs were skipped before any is given. */
+static void hold_welcome(const sw_admission *admission, sw_session *session, bool spends_token)
+{
+    const uint64_t skip_tick = admission->rights->skip_tick;
+    if (admission->durability->recording &&
+        (spends_token || skip_tick > admission->durability->tick)) {
+        session->welcome_tick = spends_token ? sw_sim_tick(admission->sim) + 1 : skip_tick;
+        session->welcome_by_ns = session->all->now.ns + LONGEST_WAIT_NS;
+    }
+}
+
+/* Finds out who the client is, and records that it has joined. */
 static sw_status identify(sw_admission *admission, sw_session *session, const sw_pb_Hello *hello,
                           sw_error *error)
 {
@@ -68,40 +155,37 @@ static sw_status identify(sw_admission *admission, sw_session *session, const sw
     } else {
         randombytes_buf(instance, sizeof instance);
     }
-    sw_identity *identity;
-    bool first;
-    SW_TRY(sw_identities_find(&admission->identities, ticket, instance, session->all->now,
-                              &identity, &first, error));
-    if (!identity->session && session->all->admitted >= admission->max_clients) {
-        if (first) { /* so that its token is not used up */
-            sw_identities_forget(&admission->identities, identity);
-        }
-        return sw_fail(error, SW_SERVER_FULL, "the server has its limit of %u clients",
-                       admission->max_clients);
-    }
+    sw_rights_entry join;
+    SW_TRY(sw_identities_recognise(&admission->identities, ticket, instance, session->all->now,
+                                   &join, error));
     const bool local = !ticket && sw_link_state(session->link).local;
     const sw_role allowed = ticket ? ticket->def.role : local ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
     const sw_player_id named = ticket ? ticket->def.player : local ? hello->player : 0;
-    session->role =
-        hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
-    session->player = named ? named : identity->player;
-    if (ticket && first) {
+    join.role = hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
+    if (named) {
+        join.player = named;
+        join.flags &= ~(uint64_t)SW_IS_GUEST;
+    }
+    const sw_identity *known = sw_rights_identity(admission->rights, join.client);
+    SW_TRY(make_room(admission, session->all, &join, known, error));
+    SW_TRY(sw_rights_change(admission->rights, &join, sw_sim_tick(admission->sim), error));
+    session->role = (sw_role)join.role;
+    session->player = join.player;
+    session->identity = sw_rights_identity(admission->rights, join.client);
+    session->identity->session = session;
+    if (ticket && !known) {
         sw_grants_add_from_token(admission->grants, session);
     }
-    if (identity->session) {
-        identity->session->identity = NULL;
-        sw_link_end(identity->session->link, SW_OK);
-    }
-    identity->session = session;
-    session->identity = identity;
+    hold_welcome(admission, session, ticket && !known && !ticket->def.reusable);
     return SW_OK;
 }
 
 enum { MAX_BODIES_IN_VIEW = 4096 }; /* for all but admins */
 
-static void welcome(sw_admission *admission, sw_session *session, const sw_pb_Hello *hello)
+static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hello *hello)
 {
     sw_link_trust(session->link);
+    session->wants_content = hello->follow != sw_pb_Hello_Follow_NOTHING;
     session->wants_bodies = hello->follow == sw_pb_Hello_Follow_BODIES;
     session->view_options =
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
@@ -113,10 +197,17 @@ static void welcome(sw_admission *admission, sw_session *session, const sw_pb_He
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,
                           .max_in_view = session->role == SW_ROLE_ADMIN ? 0 : MAX_BODIES_IN_VIEW};
-    const uint32_t tick_rate = sw_world_tick_rate(sw_sim_world(admission->sim));
-    set_limits(session, tick_rate);
+    set_limits(session, sw_world_tick_rate(sw_sim_world(admission->sim)));
     session->all->admitted++;
     admission->joins++;
+    sw_logger_write(session->all->logger, SW_LOG_INFO, "client_joined",
+                    "player %" PRIu64 " joined from %s as %s", session->player,
+                    sw_address_format(&session->link->address).text, sw_role_labels[session->role]);
+}
+
+static void welcome(sw_admission *admission, sw_session *session)
+{
+    const uint32_t tick_rate = sw_world_tick_rate(sw_sim_world(admission->sim));
     const sw_pb_Welcome reply = {.protocol = SW_PROTOCOL_VERSION,
                                  .revision = sw_simulation_revision(),
                                  .epoch = admission->epoch,
@@ -126,15 +217,47 @@ static void welcome(sw_admission *admission, sw_session *session, const sw_pb_He
                                  .player = session->player,
                                  .features = sw_pb_Feature_COLLISION_TRIANGLES |
                                              sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING |
-                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_ID_SKIPS};
+                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_KICK |
+                                             sw_pb_Feature_ID_SKIPS};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     sw_grants_announce(admission->grants, session);
-    if (hello->follow != sw_pb_Hello_Follow_NOTHING) {
+    if (session->wants_content) {
         sw_uploads_start(admission->uploads, session);
     }
-    sw_logger_write(session->all->logger, SW_LOG_INFO, "client_joined",
-                    "player %" PRIu64 " joined from %s as %s", session->player,
-                    sw_address_format(&session->link->address).text, sw_role_labels[session->role]);
+}
+
+bool sw_admission_welcome(sw_admission *admission)
+{
+    const sw_sessions *sessions = admission->grants->sessions;
+    const sw_durability *durability = admission->durability;
+    bool any_left = false, urgent = false;
+    for (size_t i = 0; admission->welcomes_wait && i < sessions->list.count; i++) {
+        sw_session *session = sessions->list.at[i];
+        if (!session->identity || session->welcome_tick == 0) {
+            continue;
+        }
+        if (durability->recording && durability->tick < session->welcome_tick &&
+            sessions->now.ns < session->welcome_by_ns) {
+            any_left = true;
+            urgent |= session->welcome_tick == sw_sim_tick(admission->sim);
+        } else {
+            session->welcome_tick = 0;
+            welcome(admission, session);
+        }
+    }
+    admission->welcomes_wait = any_left;
+    return urgent;
+}
+
+sw_status sw_admission_check_token(const sw_admission *admission, const char *token,
+                                   sw_error *error)
+{
+    sw_token_parts parts;
+    sw_ticket ticket;
+    SW_TRY(sw_token_split(token, &parts, error));
+    SW_TRY(sw_ticket_open(admission->key, parts.ticket, parts.ticket_size, &ticket, error));
+    SW_TRY(sw_token_check_match(&ticket.def, admission->match, error));
+    return sw_identities_check_withdrawal(&admission->identities, &ticket, error);
 }
 
 sw_status sw_admission_hello(sw_admission *admission, sw_session *session, sw_span body,
@@ -155,6 +278,11 @@ sw_status sw_admission_hello(sw_admission *admission, sw_session *session, sw_sp
     }
     SW_TRY(check_hello(session, &hello, error));
     SW_TRY(identify(admission, session, &hello, error));
-    welcome(admission, session, &hello);
+    admit(admission, session, &hello);
+    if (session->welcome_tick == 0) {
+        welcome(admission, session);
+    } else {
+        admission->welcomes_wait = true;
+    }
     return SW_OK;
 }

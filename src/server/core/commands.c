@@ -6,6 +6,7 @@
 #include "kernel/sort.h"
 #include "kernel/tables/commands.h"
 #include "net/command_codec.h"
+#include "sim/access.h"
 
 #define MOST_WAITING 16384 /* of one client */
 #define STEERING_AHEAD_SECONDS 2
@@ -77,12 +78,13 @@ sw_status sw_commands_request(sw_commands *commands, sw_session *session, const 
         return sw_fail(error, SW_LIMIT, "this client has the limit of %d commands waiting",
                        MOST_WAITING);
     }
-    if (!SW_LIST_ROOM(commands->pending, 1)) {
+    if (!SW_LIST_ROOM(commands->pending, 1) || !SW_LIST_ROOM(commands->streams->settings, 1)) {
         return sw_fail_memory(error);
     }
     SW_TRY(submit(commands, session, &command, &pending.ticket, error));
     commands->pending.at[commands->pending.count++] = pending;
     session->commands_waiting++;
+    sw_streams_note_command(commands->streams, &command, pending.ticket);
     sw_logger_write(session->all->logger, SW_LOG_DEBUG, "client_command",
                     "player %" PRIu64 " gave %s, body %" PRIu64, session->player,
                     sw_command_type_of(command.kind)->name, command.body);
@@ -135,6 +137,7 @@ sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
     command.tick = change->tick;
     command.as.controls = change->controls;
     SW_TRY(submit(commands, session, &command, NULL, error));
+    SW_TRY(sw_streams_note_input(commands->streams, session, change, error));
     if (change->channels.given != 0) {
         command.kind = SW_COMMAND_CHANNELS;
         command.as.channels = sw_channel_change_values(&change->channels);
@@ -151,16 +154,57 @@ static void finish(sw_pending_command *pending)
     pending->session = NULL;
 }
 
+/* NULL if nobody waits to hear of it. */
+static sw_pending_command *find_pending(const sw_commands *commands, uint64_t ticket)
+{
+    sw_pending_command *pending =
+        commands->pending.count == 0
+            ? NULL
+            : bsearch(&ticket, commands->pending.at, commands->pending.count, sizeof *pending,
+                      sw_compare_keys);
+    return pending && pending->session ? pending : NULL;
+}
+
+typedef struct cancellation {
+    sw_commands *commands;
+    sw_player_id player;
+    sw_body_id body;
+} cancellation;
+
+static bool refuse_if_cancelled(void *user, const sw_command *command, uint64_t ticket)
+{
+    const cancellation *which = user;
+    if (command->source != which->player ||
+        (which->body != 0 &&
+         (command->body != which->body || !sw_command_type_of(command->kind)->steers))) {
+        return false;
+    }
+    sw_pending_command *pending = find_pending(which->commands, ticket);
+    if (pending) {
+        sw_error error;
+        sw_error_set(&error, SW_FORBIDDEN,
+                     "player %" PRIu64 " lost the right to give this command before tick %" PRIu64,
+                     which->player, command->tick);
+        sw_session_refuse(pending->session, pending->request, &error);
+        finish(pending);
+    }
+    return true;
+}
+
+void sw_commands_cancel(sw_commands *commands, sw_player_id player, sw_body_id body)
+{
+    sw_sim_cancel(commands->sim, refuse_if_cancelled, &(cancellation){commands, player, body});
+    sw_streams_end_grant(commands->streams, player, body);
+}
+
 bool sw_commands_collect(sw_commands *commands)
 {
     size_t count;
     const sw_result *results = sw_sim_results(commands->sim, &count);
     bool waiting = false;
     for (size_t i = 0; i < count && commands->pending.count > 0; i++) {
-        sw_pending_command *pending =
-            bsearch(&results[i].ticket, commands->pending.at, commands->pending.count,
-                    sizeof *pending, sw_compare_keys);
-        if (!pending || !pending->session) {
+        sw_pending_command *pending = find_pending(commands, results[i].ticket);
+        if (!pending) {
             continue;
         }
         if (results[i].error.status != SW_OK) {

@@ -3,10 +3,12 @@
 #define SW_SERVER_CORE_COMMANDS_H
 
 #include "server/core/grants.h"
+#include "server/core/streams.h"
 
 typedef struct sw_commands {
     sw_sim *sim;
     const sw_grants *grants;
+    sw_streams *streams;
     const sw_durability *durability;
     SW_LIST_OF(struct sw_pending_command) pending; /* by rising ticket */
     uint64_t total;
@@ -25,6 +27,10 @@ bool sw_commands_collect(sw_commands *commands);
 
 /* Sends the replies that need wait no longer. */
 void sw_commands_reply(sw_commands *commands);
+
+/* Refuses what a player has given ahead to steer a body, or if that is 0, all that it has given.
+ * What it streamed there is centred. */
+void sw_commands_cancel(sw_commands *commands, sw_player_id player, sw_body_id body);
 
 /* Call before a session closes. Its commands are still carried out. */
 void sw_commands_forget(sw_commands *commands, const sw_session *session);

@@ -4,34 +4,7 @@
 
 #include "sim/access.h"
 
-typedef struct grant {
-    sw_body_id body;
-    bool steer, see;
-} grant;
-
-typedef struct sw_player_grants {
-    sw_player_id player;
-    SW_LIST_OF(grant) list;
-    uint64_t seen_ns; /* when the player was last connected, or given a grant */
-    UT_hash_handle hh;
-} sw_player_grants;
-
-static sw_player_grants *find_player(const sw_grants *grants, sw_player_id player)
-{
-    sw_player_grants *found;
-    HASH_FIND(hh, grants->players, &player, sizeof player, found);
-    return found;
-}
-
-static grant *find_grant(const sw_player_grants *owner, sw_body_id body)
-{
-    for (size_t i = 0; owner && i < owner->list.count; i++) {
-        if (owner->list.at[i].body == body) {
-            return &owner->list.at[i];
-        }
-    }
-    return NULL;
-}
+#define GUEST_SECONDS 3600 /* away, after which a guest will not come back under its ID */
 
 static bool exists(const sw_grants *grants, sw_body_id id)
 {
@@ -39,73 +12,80 @@ static bool exists(const sw_grants *grants, sw_body_id id)
     return id != 0 && SW_SLOT_OF(id) < table.slot_count && table.slots[SW_SLOT_OF(id)].id == id;
 }
 
-static void drop_empty_grants(const sw_grants *grants, sw_player_grants *owner)
+/* True if one of them allowed anything. */
+static bool drop_empty_grants(const sw_grants *grants, sw_holder *holder)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < owner->list.count; i++) {
-        const grant each = owner->list.at[i];
-        if ((each.steer || each.see) && exists(grants, each.body)) {
-            owner->list.at[kept++] = each;
+    bool lost = false;
+    SW_LIST_EACH (const sw_grant, each, holder->grants) {
+        if ((each->allowed || each->denied) && exists(grants, each->body)) {
+            holder->grants.at[kept++] = *each;
+        } else {
+            lost |= each->allowed != 0;
         }
     }
-    owner->list.count = kept;
+    holder->grants.count = kept;
+    return lost;
 }
 
-/* The player's grant of that body, which starts empty. */
-static sw_status find_or_add(sw_grants *grants, sw_player_id player, sw_body_id body, grant **out,
-                             sw_error *error)
+static sw_status check_room(const sw_grants *grants, uint64_t id, sw_body_id body, sw_error *error)
 {
-    sw_player_grants *owner = find_player(grants, player);
-    if (!owner) {
-        owner = calloc(1, sizeof *owner);
-        if (!owner) {
-            return sw_fail_memory(error);
-        }
-        owner->player = player;
-        HASH_ADD(hh, grants->players, player, sizeof player, owner);
+    const sw_holder *holder = sw_rights_holder(grants->rights, id);
+    size_t others = 0;
+    for (size_t i = 0; holder && i < holder->grants.count; i++) {
+        const sw_grant each = holder->grants.at[i];
+        others += each.allowed && each.body != body && exists(grants, each.body);
     }
-    owner->seen_ns = grants->sessions->now.ns;
-    drop_empty_grants(grants, owner);
-    *out = find_grant(owner, body);
-    if (*out) {
-        return SW_OK;
-    }
-    if (owner->list.count == SW_MAX_GRANTS) {
-        return sw_fail(error, SW_LIMIT, "player %" PRIu64 " has the limit of %d bodies", player,
+    if (others >= SW_MAX_GRANTS) {
+        return sw_fail(error, SW_LIMIT, "player %" PRIu64 " has the limit of %d bodies", id,
                        SW_MAX_GRANTS);
     }
-    if (!SW_LIST_PUSH(owner->list, (grant){.body = body})) {
-        return sw_fail_memory(error);
-    }
-    *out = &owner->list.at[owner->list.count - 1];
     return SW_OK;
 }
 
-static void apply_to_view(const sw_session *session, grant given)
+static sw_status change(sw_grants *grants, sw_player_id admin, uint64_t holder, sw_grant grant,
+                        sw_error *error)
+{
+    if (grant.allowed) {
+        SW_TRY(check_room(grants, holder, grant.body, error));
+    }
+    const sw_rights_entry entry = {.kind = SW_RIGHTS_GRANTED,
+                                   .holder = holder,
+                                   .admin = admin,
+                                   .body = grant.body,
+                                   .allowed = grant.allowed,
+                                   .denied = grant.denied};
+    return sw_rights_change(grants->rights, &entry, sw_sim_tick(grants->sim), error);
+}
+
+static void apply_to_view(const sw_session *session, sw_grant given)
 {
     if (session->view) {
         /* A view has room for every grant, and a body that has just gone does not matter. */
-        sw_view_steer(session->view, given.body, given.steer && session->role != SW_ROLE_OBSERVER,
-                      NULL);
-        sw_view_show(session->view, given.body, given.see, NULL);
+        sw_view_steer(session->view, given.body,
+                      given.allowed & SW_MAY_STEER && session->role != SW_ROLE_OBSERVER, NULL);
+        sw_view_show(session->view, given.body, given.allowed & SW_MAY_SEE, NULL);
     }
 }
 
-static void send_rights(sw_session *session, const sw_player_grants *owner)
+static void send_rights(const sw_grants *grants, sw_session *session, const sw_holder *holder)
 {
     sw_body_id steers[SW_MAX_GRANTS] = {0};
     sw_body_id sees[SW_MAX_GRANTS] = {0};
     sw_packed steer_column = sw_packed_of(steers, sizeof *steers, 0);
     sw_packed see_column = sw_packed_of(sees, sizeof *sees, 0);
-    for (size_t i = 0; i < owner->list.count; i++) {
-        const grant each = owner->list.at[i];
-        if (each.steer && session->role != SW_ROLE_OBSERVER) {
-            steers[steer_column.most++] = each.body;
+    size_t listed = 0; /* a recording's grants are outside input, and may be past the limit */
+    SW_LIST_EACH (const sw_grant, each, holder->grants) {
+        if (!each->allowed || !exists(grants, each->body) || listed++ >= SW_MAX_GRANTS) {
+            continue;
         }
-        if (each.see) {
-            sees[see_column.most++] = each.body;
+        if (each->allowed & SW_MAY_STEER && session->role != SW_ROLE_OBSERVER) {
+            steers[steer_column.most++] = each->body;
         }
-        apply_to_view(session, each);
+        if (each->allowed & SW_MAY_SEE) {
+            sees[see_column.most++] = each->body;
+        }
+        apply_to_view(session, *each);
     }
     const sw_pb_Rights rights = {sw_packed_encoder(&steer_column), sw_packed_encoder(&see_column)};
     sw_session_send(session, 0, sw_pb_ServerMessage_rights_tag, sw_pb_Rights_fields, &rights);
@@ -113,75 +93,92 @@ static void send_rights(sw_session *session, const sw_player_grants *owner)
 
 void sw_grants_announce(sw_grants *grants, sw_session *session)
 {
-    sw_player_grants *owner = find_player(grants, session->player);
-    if (owner) {
-        drop_empty_grants(grants, owner);
-        send_rights(session, owner);
+    const sw_holder *holder = sw_rights_holder(grants->rights, session->player);
+    if (holder && holder->grants.count > 0) {
+        send_rights(grants, session, holder);
     }
 }
 
-static void announce_to_player(const sw_grants *grants, const sw_player_grants *owner)
+/* `changed` may be NULL. */
+static void announce_to_player(const sw_grants *grants, const sw_holder *holder,
+                               const sw_grant *changed)
 {
     for (size_t i = 0; i < grants->sessions->list.count; i++) {
         sw_session *session = grants->sessions->list.at[i];
-        if (session->link->trusted && session->player == owner->player) {
-            send_rights(session, owner);
+        if (!sw_session_is_welcomed(session) || session->player != holder->id) {
+            continue;
         }
+        if (changed) {
+            apply_to_view(session, *changed);
+        }
+        send_rights(grants, session, holder);
     }
 }
 
-sw_status sw_grants_request(sw_grants *grants, sw_session *session, const sw_message *message,
-                            sw_error *error)
+/* A guest could come back as another with the same reusable token, so that loses the body too. */
+static sw_status deny_to_token(sw_grants *grants, sw_player_id admin, sw_player_id player,
+                               sw_body_id body, uint8_t lost, sw_error *error)
 {
-    SW_TRY(sw_session_need_admin(session, "grant bodies", error));
-    sw_pb_Grant request = sw_pb_Grant_init_zero;
-    SW_TRY(sw_message_decode(message->body, sw_pb_Grant_fields, &request, error));
-    if (request.player == 0 || request.player > SW_MAX_ID) {
-        return sw_fail(error, SW_INVALID, "a player's ID runs from 1 to below 2^53");
+    const sw_holder *holder = sw_rights_holder(grants->rights, player);
+    const sw_used_token *token = holder ? sw_rights_token(grants->rights, holder->token) : NULL;
+    if (!lost || !token || token->player != 0) {
+        return SW_OK;
     }
-    sw_body body;
-    SW_TRY(sw_sim_body(grants->sim, request.body, &body, error));
-    grant *given;
-    SW_TRY(find_or_add(grants, request.player, request.body, &given, error));
-    given->steer = request.steer;
-    given->see = request.see;
-    announce_to_player(grants, find_player(grants, request.player));
-    const sw_pb_Result result = {.tick = sw_sim_tick(grants->sim)};
-    sw_session_send(session, message->id, sw_pb_ServerMessage_result_tag, sw_pb_Result_fields,
-                    &result);
+    sw_grant grant = sw_rights_grant(grants->rights, token->token, body);
+    grant.denied |= lost;
+    return change(grants, admin, token->token, grant, error);
+}
+
+sw_status sw_grants_set(sw_grants *grants, sw_player_id admin, sw_player_id player, sw_body_id body,
+                        uint32_t allowed, sw_error *error)
+{
+    sw_body found;
+    SW_TRY(sw_sim_body(grants->sim, body, &found, error));
+    const sw_grant grant = {body, (uint8_t)allowed, (uint8_t)(SW_MAY_ALL & ~allowed)};
+    const uint8_t lost = sw_rights_grant(grants->rights, player, body).allowed & grant.denied;
+    SW_TRY(deny_to_token(grants, admin, player, body, lost, error));
+    SW_TRY(change(grants, admin, player, grant, error));
+    announce_to_player(grants, sw_rights_holder(grants->rights, player), &grant);
     return SW_OK;
 }
 
-static void add_from_token(sw_grants *grants, sw_player_id player, sw_body_id body, bool steer)
+static sw_status add_from_token(sw_grants *grants, const sw_session *session, sw_body_id body,
+                                uint8_t right, sw_error *error)
 {
     if (body == 0) {
-        return;
+        return SW_OK;
     }
     sw_body found;
-    grant *given;
-    sw_error error;
-    if (sw_sim_body(grants->sim, body, &found, &error) != SW_OK ||
-        find_or_add(grants, player, body, &given, &error) != SW_OK) {
-        sw_logger_write(grants->sessions->logger, SW_LOG_WARNING, "token_warning",
-                        "the token of player %" PRIu64 ": %s", player, error.message);
-        return;
+    SW_TRY(sw_sim_body(grants->sim, body, &found, error));
+    sw_grant grant = sw_rights_grant(grants->rights, session->player, body);
+    const sw_grant shared = sw_rights_grant(grants->rights, session->identity->token, body);
+    if ((grant.denied | shared.denied) & right) {
+        return sw_fail(error, SW_FORBIDDEN, "body %" PRIu64 " was revoked", body);
     }
-    given->steer |= steer;
-    given->see |= !steer;
+    if (grant.allowed & right) {
+        return SW_OK;
+    }
+    grant.allowed |= right;
+    return change(grants, 0, session->player, grant, error);
 }
 
 void sw_grants_add_from_token(sw_grants *grants, const sw_session *session)
 {
-    for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
-        add_from_token(grants, session->player, session->ticket.def.steers[i], true);
-        add_from_token(grants, session->player, session->ticket.def.sees[i], false);
+    const sw_token_def *def = &session->ticket.def;
+    for (size_t i = 0; i < 2 * (size_t)SW_TOKEN_BODIES; i++) {
+        const bool steer = i % 2 == 0;
+        sw_error error;
+        if (add_from_token(grants, session, (steer ? def->steers : def->sees)[i / 2],
+                           steer ? SW_MAY_STEER : SW_MAY_SEE, &error) != SW_OK) {
+            sw_logger_write(grants->sessions->logger, SW_LOG_WARNING, "token_warning",
+                            "the token of player %" PRIu64 ": %s", session->player, error.message);
+        }
     }
 }
 
 bool sw_grants_allow_steering(const sw_grants *grants, sw_player_id player, sw_body_id body)
 {
-    const grant *given = find_grant(find_player(grants, player), body);
-    return given && given->steer;
+    return sw_rights_grant(grants->rights, player, body).allowed & SW_MAY_STEER;
 }
 
 sw_status sw_grants_check_steering(const sw_grants *grants, const sw_session *session,
@@ -199,42 +196,33 @@ sw_status sw_grants_check_steering(const sw_grants *grants, const sw_session *se
     return SW_OK;
 }
 
-static void remove_player(sw_grants *grants, sw_player_grants *owner)
+static bool still_matters(const sw_grants *grants, const sw_holder *holder)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it supposes a head with a predecessor */
-    HASH_DEL(grants->players, owner);
-    free(owner->list.at);
-    free(owner);
+    if (holder->id & SW_TOKEN_BIT) {
+        return holder->grants.count > 0 && sw_rights_token(grants->rights, holder->id);
+    }
+    if (holder->grants.count == 0) {
+        return sw_is_within(grants->sim, holder->seen_tick, SW_GRACE_SECONDS);
+    }
+    return !(holder->flags & SW_IS_GUEST) ||
+           sw_is_within(grants->sim, holder->seen_tick, GUEST_SECONDS);
 }
 
-void sw_grants_prune(sw_grants *grants, const sw_identities *identities)
+void sw_grants_prune(sw_grants *grants)
 {
-    for (size_t i = 0; grants->players && i < grants->sessions->list.count; i++) {
-        sw_player_grants *owner = find_player(grants, grants->sessions->list.at[i]->player);
-        if (owner) {
-            owner->seen_ns = grants->sessions->now.ns;
+    for (size_t i = 0; i < grants->sessions->list.count; i++) {
+        sw_holder *holder = sw_rights_holder(grants->rights, grants->sessions->list.at[i]->player);
+        if (holder) {
+            holder->seen_tick = sw_sim_tick(grants->sim);
         }
     }
-    for (sw_player_grants *owner = grants->players, *next; owner && grants->players; owner = next) {
-        next = owner->hh.next;
-        const size_t before = owner->list.count;
-        drop_empty_grants(grants, owner);
-        if (owner->list.count != before) {
-            announce_to_player(grants, owner);
+    for (sw_holder *holder = grants->rights->holders, *next; holder; holder = next) {
+        next = holder->hh.next;
+        if (drop_empty_grants(grants, holder)) {
+            announce_to_player(grants, holder, NULL);
         }
-        /* A guest that has been away for an hour will not come back under that ID. */
-        const bool forgotten = sw_identities_is_guest(identities, owner->player) &&
-                               grants->sessions->now.ns - owner->seen_ns > 60 * SW_GRACE_NS;
-        if (owner->list.count == 0 || forgotten) {
-            remove_player(grants, owner);
+        if (!still_matters(grants, holder)) {
+            sw_rights_forget_holder(grants->rights, holder);
         }
-    }
-}
-
-void sw_grants_free(sw_grants *grants)
-{
-    for (sw_player_grants *owner = grants->players, *next; owner && grants->players; owner = next) {
-        next = owner->hh.next;
-        remove_player(grants, owner);
     }
 }

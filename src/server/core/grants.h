@@ -1,4 +1,4 @@
-/* Which bodies each player may steer or see. Grants outlast a connection, but not the process. */
+/* Which bodies each player may steer or see. What an admin has set, no token changes. */
 #ifndef SW_SERVER_CORE_GRANTS_H
 #define SW_SERVER_CORE_GRANTS_H
 
@@ -7,12 +7,12 @@
 typedef struct sw_grants {
     const sw_sim *sim;
     sw_sessions *sessions;
-    struct sw_player_grants *players; /* a map by ID */
+    sw_rights *rights;
 } sw_grants;
 
-/* Takes a Grant. */
-sw_status sw_grants_request(sw_grants *grants, sw_session *session, const sw_message *message,
-                            sw_error *error);
+/* Sets what a player has of a body, as SW_MAY_ bits, and tells its clients. */
+sw_status sw_grants_set(sw_grants *grants, sw_player_id admin, sw_player_id player, sw_body_id body,
+                        uint32_t allowed, sw_error *error);
 void sw_grants_add_from_token(sw_grants *grants, const sw_session *session);
 
 /* Tells the client and its view what the player has. */
@@ -23,7 +23,6 @@ sw_status sw_grants_check_steering(const sw_grants *grants, const sw_session *se
                                    sw_body_id body, sw_error *error);
 
 /* Drops the grants of bodies that are gone, and of guests who have been away for an hour. */
-void sw_grants_prune(sw_grants *grants, const sw_identities *identities);
-void sw_grants_free(sw_grants *grants);
+void sw_grants_prune(sw_grants *grants);
 
 #endif

@@ -2,9 +2,12 @@
 
 #include <sodium.h>
 
+#include "kernel/assert.h"
+#include "kernel/text.h"
 #include "net/rates.h"
 #include "net/transports/enet.h"
-#include "server/core/admission.h"
+#include "replay/rights/carry.h"
+#include "server/core/moderation.h"
 #include "server/core/queries.h"
 #include "server/core/snapshots.h"
 #include "sim/support/clock.h"
@@ -24,10 +27,13 @@ struct sw_server {
     sw_endpoint endpoint;
     sw_logger logger;
     sw_sessions sessions;
+    sw_rights rights;
     sw_grants grants;
+    sw_streams streams;
     sw_uploads uploads;
     sw_admission admission;
     sw_commands commands;
+    sw_moderation moderation;
     sw_reports reports;
     sw_queries queries;
     sw_snapshots snapshots;
@@ -59,7 +65,9 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
     case sw_pb_ClientMessage_query_tag:
         return sw_queries_request(&server->queries, session, message, error);
     case sw_pb_ClientMessage_grant_tag:
-        return sw_grants_request(&server->grants, session, message, error);
+        return sw_moderation_grant(&server->moderation, session, message, error);
+    case sw_pb_ClientMessage_kick_tag:
+        return sw_moderation_kick(&server->moderation, session, message, error);
     case sw_pb_ClientMessage_part_tag:
         return sw_commands_take_part(&server->commands, session, message, error);
     case sw_pb_ClientMessage_triangles_tag:
@@ -136,6 +144,8 @@ static void on_closed(void *user, sw_link *link, sw_status reason)
 {
     sw_server *server = user;
     if (link->user) {
+        sw_admission_leave(&server->admission, link->user, reason);
+        sw_moderation_forget(&server->moderation, link->user);
         sw_commands_forget(&server->commands, link->user);
         sw_session_close(link->user, reason);
     }
@@ -164,7 +174,8 @@ static void renew_and_prune(sw_server *server)
     sw_queries_new_tick(&server->queries);
     sw_identities_prune(&server->admission.identities, server->sessions.now);
     if (sw_sim_tick(server->sim) % (GRANT_PRUNING_SECONDS * server->tick_rate) == 0) {
-        sw_grants_prune(&server->grants, &server->admission.identities);
+        sw_grants_prune(&server->grants);
+        sw_streams_prune(&server->streams);
     }
 }
 
@@ -172,10 +183,16 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
+    sw_streams_before_step(&server->streams);
     SW_TRY(sw_sim_step(server->sim, error));
-    const bool reply_waits = sw_commands_collect(&server->commands);
-    const bool entry_waits = sw_uploads_note_step(&server->uploads, sw_sim_tick(server->sim));
-    if ((reply_waits || entry_waits) && server->def.flush_recorder) {
+    /* A recorder has taken these by now, or has a gap and will write a checkpoint. */
+    server->rights.changes.size = 0;
+    const uint64_t tick = sw_sim_tick(server->sim);
+    bool awaited = sw_commands_collect(&server->commands) || server->rights.skip_tick == tick;
+    awaited |= sw_uploads_note_step(&server->uploads, tick);
+    awaited |= sw_moderation_reply(&server->moderation);
+    awaited |= sw_admission_welcome(&server->admission);
+    if (awaited && server->def.flush_recorder) {
         server->def.flush_recorder(server->def.user);
     }
     sw_uploads_announce(&server->uploads);
@@ -221,20 +238,31 @@ static sw_status start(sw_server *server, sw_error *error)
     randombytes_buf(&epoch, sizeof epoch);
     server->logger.def = def;
     server->sessions.logger = &server->logger;
-    server->grants = (sw_grants){.sim = sim, .sessions = &server->sessions};
+    server->grants = (sw_grants){sim, &server->sessions, &server->rights};
+    server->streams = (sw_streams){.sim = sim, .rights = &server->rights};
     SW_TRY(sw_uploads_init(&server->uploads, sw_sim_world(sim), &server->durability, error));
-    server->admission = (sw_admission){.sim = sim,
-                                       .grants = &server->grants,
-                                       .uploads = &server->uploads,
-                                       .has_key = def->key != NULL,
-                                       .max_clients = def->max_clients,
-                                       .epoch = epoch,
-                                       .identities = sw_identities_of(epoch)};
+    server->admission = (sw_admission){
+        .sim = sim,
+        .grants = &server->grants,
+        .streams = &server->streams,
+        .uploads = &server->uploads,
+        .durability = &server->durability,
+        .rights = &server->rights,
+        .has_key = def->key != NULL,
+        .max_clients = def->max_clients,
+        .epoch = epoch,
+        .identities = {.sim = sim, .rights = &server->rights, .next_guest = sw_first_guest(epoch)}};
+    SW_TRY(sw_name_copy(server->admission.match, def->match ? def->match : "", error));
+    def->match = server->admission.match;
     if (def->key) {
         def->key = memcpy(server->admission.key, def->key, SW_KEY_SIZE);
     }
-    server->commands =
-        (sw_commands){.sim = sim, .grants = &server->grants, .durability = &server->durability};
+    server->commands = (sw_commands){.sim = sim,
+                                     .grants = &server->grants,
+                                     .streams = &server->streams,
+                                     .durability = &server->durability};
+    server->moderation =
+        (sw_moderation){.admission = &server->admission, .commands = &server->commands};
     server->reports = (sw_reports){.sim = sim,
                                    .sessions = &server->sessions,
                                    .durability = &server->durability,
@@ -276,14 +304,32 @@ void sw_server_destroy(sw_server *server)
     }
     sw_commands_reply(&server->commands);
     free(server->commands.pending.at);
+    sw_moderation_free(&server->moderation);
+    for (size_t i = 0; i < server->sessions.list.count; i++) {
+        sw_admission_leave(&server->admission, server->sessions.list.at[i], SW_SHUTDOWN);
+    }
     sw_sessions_free(&server->sessions);
     sw_endpoint_close(&server->endpoint, SW_SHUTDOWN);
     sw_replicator_destroy(server->snapshots.replicator);
-    sw_identities_free(&server->admission.identities);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
     sw_uploads_free(&server->uploads);
-    sw_grants_free(&server->grants);
+    free(server->streams.settings.at);
+    sw_rights_free(&server->rights);
     free(server);
+}
+
+void sw_server_record_rights(sw_server *server, sw_recorder *recorder)
+{
+    SW_ASSERT(server->sessions.list.count == 0);
+    sw_recorder_share_rights(recorder, &server->rights);
+    sw_admission_note_restart(&server->admission);
+    server->streams.any_ended = true;
+    server->durability.has_recorder = true;
+}
+
+sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error)
+{
+    return sw_admission_check_token(&server->admission, token, error);
 }
 
 int sw_server_socket(const sw_server *server)
@@ -303,7 +349,8 @@ const sw_sessions *sw_server_sessions(const sw_server *server)
 
 void sw_server_set_durable(sw_server *server, bool healthy, uint64_t tick)
 {
-    server->durability = (sw_durability){healthy, tick};
+    server->durability.recording = healthy;
+    server->durability.tick = tick;
 }
 
 void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late)

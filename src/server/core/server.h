@@ -3,7 +3,7 @@
 #ifndef SW_SERVER_CORE_SERVER_H
 #define SW_SERVER_CORE_SERVER_H
 
-#include <seaway/sim.h>
+#include <seaway/record.h>
 #include <seaway/token.h>
 
 #include "net/transport.h"
@@ -18,6 +18,7 @@ typedef struct sw_server_time {
 
 /* What the recorder has made safe. */
 typedef struct sw_durability {
+    bool has_recorder;
     bool recording; /* and healthy */
     uint64_t tick;  /* the last that would survive a crash */
 } sw_durability;
@@ -27,6 +28,7 @@ typedef struct sw_server_def {
     sw_transport *transport;
     const char *listen;   /* "HOST:PORT"; port 0 picks a free one */
     const uint8_t *key;   /* SW_KEY_SIZE bytes, copied; NULL for none */
+    const char *match;    /* the name that tokens must have, copied; NULL for none */
     bool insecure;        /* allows an address other than loopback without a key */
     uint32_t max_clients; /* 0 means SW_MAX_CLIENTS */
 
@@ -34,7 +36,7 @@ typedef struct sw_server_def {
     void *user;
     /* Joins, departures, commands and some refusals. The text is printable UTF-8. */
     void (*log)(void *user, sw_log_level level, const char *event, const char *text);
-    /* Called after a step on whose durability a reply or a timeline entry waits. */
+    /* Called after a step on whose durability a reply, a welcome or a timeline entry waits. */
     void (*flush_recorder)(void *user);
 } sw_server_def;
 
@@ -42,6 +44,14 @@ typedef struct sw_server_def {
  * unsafe address fails with SW_INVALID, and a busy port with SW_IO. */
 sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
                            sw_error *error);
+
+/* Call once, before the first service or tick. The server takes over the rights that the recorder
+ * has from a resume, and has its own recorded. Stop the recorder before the server is destroyed. */
+void sw_server_record_rights(sw_server *server, sw_recorder *recorder);
+
+/* For a genuine token that is shown elsewhere than in a join: fails if it is for another match, or
+ * was withdrawn. */
+sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error);
 
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
 void sw_server_destroy(sw_server *server);

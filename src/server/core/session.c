@@ -1,6 +1,5 @@
 #include "server/core/session.h"
 
-#include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
 
@@ -28,21 +27,6 @@ static void count_refusal(const sw_session *session, sw_status status, const cha
                             status, why);
 }
 
-static void note_departure(const sw_session *session, sw_status reason)
-{
-    if (!session->kicked && !session->link->ended_by_peer && reason != SW_OK &&
-        reason != SW_SHUTDOWN) {
-        count_refusal(session, reason, sw_status_description(reason));
-    }
-    if (session->link->trusted) {
-        SW_ASSERT(session->all->admitted > 0);
-        session->all->admitted--;
-        sw_logger_write(session->all->logger, SW_LOG_INFO, "client_left",
-                        "player %" PRIu64 " left%s%s", session->player, reason == SW_OK ? "" : ": ",
-                        reason == SW_OK ? "" : sw_status_name(reason));
-    }
-}
-
 static void add_view_totals(const sw_session *session, sw_view_stats *totals)
 {
     const sw_view_stats view =
@@ -65,10 +49,10 @@ void sw_session_close(sw_session *session, sw_status reason)
 {
     sw_sessions *sessions = session->all;
     SW_ASSERT(sessions->list.at[session->index] == session);
-    note_departure(session, reason);
-    if (session->identity) {
-        session->identity->session = NULL;
-        session->identity->left_ns = sessions->now.ns;
+    SW_ASSERT(!session->identity);
+    if (!session->kicked && !session->link->ended_by_peer && reason != SW_OK &&
+        reason != SW_SHUTDOWN) {
+        count_refusal(session, reason, sw_status_description(reason));
     }
     add_view_totals(session, &sessions->closed_views);
     sw_view_destroy(session->view);

@@ -27,7 +27,7 @@ typedef struct sw_upload {
     size_t offset;   /* bytes into that item, its length prefix included */
 } sw_upload;
 
-/* One connection. Once its link is trusted, it has been admitted. */
+/* One connection. It has an identity from when it is admitted until it has left. */
 typedef struct sw_session {
     struct sw_sessions *all;
     size_t index; /* in `all` */
@@ -41,13 +41,17 @@ typedef struct sw_session {
     sw_role role;
     sw_player_id player;
     sw_rate_limit messages;
-    bool wants_bodies;
+    uint64_t welcome_tick;  /* if not 0, its welcome waits for this tick to be durable */
+    uint64_t welcome_by_ns; /* but no longer than this */
+    bool wants_content, wants_bodies;
     sw_view_options view_options;
 
     /* Kept by commands.c and parts.c. */
     uint32_t commands_waiting;
     sw_body_id steered[SW_MAX_STEERED]; /* an admin's: those that it steered last, newest first */
     sw_writer parts;                    /* what has come of a command that is sent in parts */
+
+    bool has_streamed; /* kept by streams.c */
 
     /* Kept by queries.c. A batch is a rewind query that may go on in another message. */
     sw_rate_limit work;               /* estimated ns */
@@ -74,8 +78,15 @@ typedef struct sw_sessions {
     sw_writer message;          /* scratch */
 } sw_sessions;
 
+static inline bool sw_session_is_welcomed(const sw_session *session)
+{
+    return session->identity && session->welcome_tick == 0;
+}
+
 /* Sets the link's `user`, or ends the link if memory ran out. */
 void sw_session_open(sw_sessions *sessions, sw_link *link);
+
+/* If it was admitted, it must have left. */
 void sw_session_close(sw_session *session, sw_status reason);
 
 /* Closes those that are left. */

@@ -1,0 +1,29 @@
+/* An admin's grants, revocations and kicks. Each takes effect at once, and while the server records
+ * it is acknowledged only when it would survive a crash. */
+#ifndef SW_SERVER_CORE_MODERATION_H
+#define SW_SERVER_CORE_MODERATION_H
+
+#include "server/core/admission.h"
+
+typedef struct sw_moderation {
+    sw_admission *admission;
+    sw_commands *commands;
+    SW_LIST_OF(struct sw_pending_change) pending;
+} sw_moderation;
+
+/* These take a Grant, and a Kick. */
+sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
+                              const sw_message *message, sw_error *error);
+sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
+                             const sw_message *message, sw_error *error);
+
+/* Sends the replies that need wait no longer. True if one waits for the last tick. */
+bool sw_moderation_reply(sw_moderation *moderation);
+
+/* Call before a session closes. */
+void sw_moderation_forget(sw_moderation *moderation, const sw_session *session);
+
+/* Sends the replies that are due first. */
+void sw_moderation_free(sw_moderation *moderation);
+
+#endif
