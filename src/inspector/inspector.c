@@ -178,17 +178,19 @@ static bool asks_for_localhost(const sw_http_request *request)
            (length == strlen("localhost") && strncasecmp(host, "localhost", length) == 0);
 }
 
-static sw_status admit(const uint8_t *key, const sw_http_request *request, sw_error *error)
+static sw_status admit(const sw_inspector_def *def, const sw_http_request *request, sw_error *error)
 {
     static const char scheme[] = "Bearer ";
-    if (!key) {
+    if (!def->key) {
         return SW_OK;
     }
     const char *credentials = sw_http_header(request, "Authorization");
     if (!credentials || strncasecmp(credentials, scheme, strlen(scheme)) != 0) {
         return sw_fail(error, SW_TOKEN_REQUIRED, "%s", sw_status_description(SW_TOKEN_REQUIRED));
     }
-    return sw_token_verify(key, credentials + strlen(scheme), (uint64_t)time(NULL), NULL, error);
+    const char *token = credentials + strlen(scheme);
+    SW_TRY(sw_token_verify(def->key, token, (uint64_t)time(NULL), NULL, error));
+    return def->check_token ? def->check_token(def->user, token, error) : SW_OK;
 }
 
 static sw_status answer(exchange *with)
@@ -223,7 +225,7 @@ static void handle(void *user, sw_http_request *request)
         sw_http_reply_text(request, 403, "without a key, ask for localhost or a numeric address");
         return;
     }
-    if (admit(with.inspector->def.key, request, &with.error) != SW_OK) {
+    if (admit(&with.inspector->def, request, &with.error) != SW_OK) {
         sw_http_reply_text(request, 401, with.error.message);
         sw_http_reply_header(request, "WWW-Authenticate", "Bearer");
         return;

@@ -14,7 +14,10 @@ typedef struct sw_inspector sw_inspector;
 typedef struct sw_inspector_def {
     const char *path;   /* of the world or the recording, for the page's title */
     const uint8_t *key; /* SW_KEY_SIZE bytes that browsers' tokens must match, or NULL */
-    const sw_sim *sim;  /* a live simulation, or else: */
+    /* Optional: judges a token that the key has made, and that has not expired. */
+    sw_status (*check_token)(void *user, const char *token, sw_error *error);
+    void *user;
+    const sw_sim *sim; /* a live simulation, or else: */
     sw_playback *playback;
     uint64_t first_tick, last_tick; /* of the playback's recording */
 } sw_inspector_def;

@@ -70,11 +70,18 @@ static const uint8_t *key_of(const sw_daemon *daemon)
     return daemon->options.key_file ? daemon->key : NULL;
 }
 
+static sw_status check_token(void *user, const char *token, sw_error *error)
+{
+    return sw_server_check_token(user, token, error);
+}
+
 static sw_status add_routes(sw_daemon *daemon, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
     const sw_inspector_def def = {.path = options->resume ? options->resume : options->world,
                                   .key = key_of(daemon),
+                                  .check_token = check_token,
+                                  .user = daemon->server,
                                   .sim = daemon->sim};
     SW_TRY(sw_health_add_routes(&daemon->health, daemon->http, error));
     return sw_inspector_create(daemon->http, &def, &daemon->inspector, error);
@@ -99,6 +106,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
     SW_TRY(open_simulation(daemon, error));
     const sw_server_def def = {.listen = options->listen,
                                .key = key_of(daemon),
+                               .match = options->match,
                                .insecure = options->insecure,
                                .max_clients = options->max_clients,
                                .user = daemon,
@@ -112,6 +120,9 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
         sw_stop_signals_defer();
         SW_TRY(sw_recorder_start(daemon->sim, options->record, &options->recorder,
                                  &daemon->recorder, error));
+    }
+    if (daemon->recorder) {
+        sw_server_record_rights(daemon->server, daemon->recorder);
     }
     return SW_OK;
 }

@@ -12,6 +12,7 @@ enum { SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
 typedef struct parse {
     sw_daemon_options options;
     const char *start_flag;     /* set if --start-tick was given */
+    const char *match_flag;     /* likewise for --match */
     const char *recording_flag; /* the last one given that needs a recording */
 } parse;
 
@@ -28,6 +29,8 @@ static const sw_option table[] = {
      IN(listen)},
     {"http", "HOST:PORT", "Serve the inspector, /healthz, /readyz and /metrics", IN(http)},
     {"key-file", "FILE", "Admit only clients with a token made from this key", IN(key_file)},
+    {"match", "NAME", "Admit only tokens for this match, so that servers may share a key",
+     IN(match), .noted_at = offsetof(parse, match_flag)},
     {"insecure", NULL, "Allow an address other than loopback without a key", IN(insecure)},
     {"max-clients", "N", "Admit at most N clients (1024)", IN(max_clients), 1, SW_MAX_CLIENTS},
     {.help = "Simulation:"},
@@ -81,6 +84,9 @@ static void check_combination(struct argp_state *state, const void *values)
     }
     if (options->key_file && options->insecure) {
         argp_error(state, "give --key-file or --insecure, not both");
+    }
+    if (given->match_flag && (!options->key_file || !options->match[0])) {
+        argp_error(state, "--match needs a name, and --key-file to check tokens with");
     }
     if (options->continue_recording && options->recorder.overwrite) {
         argp_error(state, "give --continue or --overwrite, not both");

@@ -11,6 +11,7 @@ typedef struct sw_daemon_options {
     bool continue_recording;
     const char *listen, *http;
     const char *key_file;
+    char match[SW_NAME_SIZE];
     bool insecure;
     uint32_t max_clients;
     uint64_t ticks; /* UINT64_MAX for no end */
