@@ -71,6 +71,7 @@ static const sw_option options[] = {
     {"see", "BODY", "The ID of a body that it sees at any distance; likewise", CLAIM(def.sees),
      .parse = add_body},
     {"reusable", NULL, "Admit any number of clients, as tools need", CLAIM(def.reusable)},
+    {"match", "NAME", "Admit only to a server that was given this --match", CLAIM(def.match)},
     {0},
 };
 
@@ -123,10 +124,11 @@ static json_t *list_bodies(const sw_body_id bodies[SW_TOKEN_BODIES])
 
 static void print_claims(const sw_token_def *def, const char *token, bool json)
 {
-    json_t *claims = json_pack("{ss* ss so sI sb so so}", "token", token, "role",
-                               sw_role_labels[def->role], "player", cli_json_id(def->player),
-                               "expires", (json_int_t)def->expires, "reusable", def->reusable,
-                               "steers", list_bodies(def->steers), "sees", list_bodies(def->sees));
+    json_t *claims =
+        json_pack("{ss* ss so sI sb so so ss*}", "token", token, "role", sw_role_labels[def->role],
+                  "player", cli_json_id(def->player), "expires", (json_int_t)def->expires,
+                  "reusable", def->reusable, "steers", list_bodies(def->steers), "sees",
+                  list_bodies(def->sees), "match", def->match[0] ? def->match : NULL);
     cli_print_result(claims, json);
     json_decref(claims);
 }

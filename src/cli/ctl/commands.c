@@ -71,6 +71,19 @@ static sw_status run_grant(ctl_job *job, sw_client *client, json_t **result, sw_
     return SW_OK;
 }
 
+static const sw_field kick_rows[] = {{SW_MEMBER(ctl_job, query.player, ID), .flag = "PLAYER"}};
+
+static sw_status run_kick(ctl_job *job, sw_client *client, json_t **result, sw_error *error)
+{
+    uint64_t ticket;
+    sw_reply reply;
+    SW_TRY(sw_client_kick(client, job->query.player, &ticket, error));
+    SW_TRY(cli_remote_wait(client, ticket, &reply, error));
+    *result = json_pack("{sI sI}", "tick", (json_int_t)reply.time.tick, "player",
+                        (json_int_t)job->query.player);
+    return SW_OK;
+}
+
 static const ctl_verb define = {{"define", "Add content from a world file"},
                                 SW_COMMAND_DEFINE,
                                 .parts = {CTL_ROWS(define_rows)},
@@ -82,6 +95,9 @@ static const ctl_verb grant = {{"grant", "Give a player a body"},
                                .run = run_grant};
 static const ctl_verb revoke = {
     {"revoke", "Take it back"}, .parts = {CTL_ROWS(revoke_rows)}, .run = run_grant};
+static const ctl_verb kick = {{"kick", "Remove a player, its grants and its token"},
+                              .parts = {CTL_ROWS(kick_rows)},
+                              .run = run_kick};
 
 /* The help describes these once. A change to the water takes --tick for itself first. */
 static const sw_field timing_rows[] = {
@@ -110,5 +126,6 @@ bool ctl_add_commands(ctl_verbs *verbs)
         added &= !type->verb.name || add_command(verbs, verb);
     }
     return added && add_command(verbs, ctl_channels_verb) && add_command(verbs, define) &&
-           SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke);
+           SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke) &&
+           SW_LIST_PUSH(*verbs, kick);
 }
