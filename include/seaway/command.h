@@ -29,6 +29,7 @@ typedef enum sw_command_kind {
     SW_COMMAND_PATCH,         /* body, as.patch */
     SW_COMMAND_CHANNELS,      /* body, as.channels */
     SW_COMMAND_SKIP_IDS,      /* as.skip */
+    SW_COMMAND_UPDATE_BODIES, /* as.name of a model, whose bodies all take its latest version */
     SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 

@@ -74,6 +74,10 @@ typedef struct sw_resume_def {
     /* Optional: hears of a torn tail, damage, or ticks that could not be repeated exactly. */
     void (*warn)(void *user, const char *message);
     void *user;
+    /* With `at_tick`, the session branches at `tick` instead of its last, into `record_path`. */
+    uint64_t tick;
+    bool at_tick;
+    uint8_t reserved[7];
 } sw_resume_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

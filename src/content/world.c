@@ -25,14 +25,14 @@ typedef struct stored_item {
     sw_arena arena;
     sw_model *model;
     sw_collision_mesh *mesh;
-    const struct stored_item *namesake; /* an earlier sea or water, with the name spelt otherwise */
-    UT_hash_handle hh;                  /* by ID */
+    struct stored_item *namesake; /* an earlier sea or water of that name, in any spelling */
+    UT_hash_handle hh;            /* by ID */
 } stored_item;
 
 /* The latest item of a kind and name. */
 typedef struct name_entry {
     uint64_t key; /* sw_name_key */
-    const stored_item *latest;
+    stored_item *latest;
     UT_hash_handle hh;
 } name_entry;
 
@@ -110,7 +110,7 @@ static name_entry *find_entry(const sw_world *world, sw_item_kind kind, uint64_t
     return entry;
 }
 
-/* Seas and waters are never replaced, so where two spell a name differently each keeps its own. */
+/* Seas or waters that spell a name differently are not versions of one, so each keeps its own. */
 static const sw_item *find_named(const sw_world *world, sw_item_kind kind, const char *name)
 {
     const name_entry *entry = find_entry(world, kind, sw_name_key(name));
@@ -228,7 +228,8 @@ static name_entry *reserve_name(sw_world *world, const sw_item *item)
     return entry && entry->hh.tbl ? entry : NULL;
 }
 
-/* Gives an item its effect and its place in the log. Only a change acts again when repeated. */
+/* Gives an item its effect and its place in the log. When repeated, only a change acts again,
+ * and a sea or a water that another version has replaced. */
 static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_error *error)
 {
     const sw_item *item = &stored->item;
@@ -236,12 +237,17 @@ static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_
     if (!named || !SW_LIST_ROOM(world->log, 1)) {
         return sw_fail_memory(error);
     }
-    if (!repeated || item->kind == SW_ITEM_CHANGE) {
+    const bool is_water = item->kind == SW_ITEM_SEA || item->kind == SW_ITEM_WATER;
+    const bool returns = repeated && is_water && find_named(world, item->kind, item->name) != item;
+    if (!repeated || returns || item->kind == SW_ITEM_CHANGE) {
         SW_TRY(give_to_water(world, item, error));
     }
     if (item->kind == SW_ITEM_MODEL) {
         named->latest = stored;
-    } else if (!repeated && item->name[0]) {
+    } else if (is_water && (!repeated || returns)) {
+        for (stored_item *each = named->latest; each; each = each->namesake) {
+            each->namesake = each->namesake == stored ? stored->namesake : each->namesake;
+        }
         stored->namesake = named->latest;
         named->latest = stored;
     }

@@ -60,8 +60,8 @@ sw_world *sw_world_create(void);
 
 sw_content_id sw_item_id(const uint8_t *bytes, size_t size);
 
-/* Checks an untrusted item or bundle and appends a copy. A failure changes nothing. The same sea or
- * water may be added again, to no effect but on the log; a model takes over its name. A model's
+/* Checks an untrusted item or bundle and appends a copy. A failure changes nothing. A model, sea or
+ * water takes over its name; the latest may be added again, to no effect but on the log. A model's
  * triangles never change: one that comes back with others is added under a new ID. */
 sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error);
 

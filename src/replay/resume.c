@@ -17,8 +17,8 @@ typedef struct resumption {
     const sw_recording_info *info;
     sw_playback *playback;
     sw_recorder *recorder;
-    uint64_t tick;             /* to go on from */
-    const sw_checkpoint *from; /* early enough to fill the rewind window */
+    uint64_t tick;      /* to go on from */
+    sw_checkpoint from; /* the saved state to start from */
 } resumption;
 
 void sw_resume_def_init(sw_resume_def *def, uint32_t size)
@@ -44,6 +44,10 @@ static sw_status open_files(resumption *job, const char *path, sw_error *error)
 {
     const char *target = job->def.record_path;
     job->in_place = !target || sw_same_file(path, target);
+    if (job->in_place && job->def.at_tick) {
+        return sw_fail(error, SW_INVALID,
+                       "%s: a branch from an earlier tick needs another file to record to", path);
+    }
     SW_TRY(
         sw_recorder_create(job->in_place ? path : target, job->def.record, &job->recorder, error));
     SW_TRY(job->in_place ? sw_recorder_claim(job->recorder, error)
@@ -64,16 +68,45 @@ static sw_status open_files(resumption *job, const char *path, sw_error *error)
     return SW_OK;
 }
 
-/* Steps that cannot be repeated exactly drift, so as few of those are taken as can be. */
+/* Revision 1 saved the state at a stop apart from its checkpoints. It is exact for every body. */
+static sw_status find_later_state(resumption *job, sw_error *error)
+{
+    sw_cursor cursor;
+    sw_cursor_init(&cursor, job->recording);
+    sw_status status = sw_cursor_seek(&cursor, &job->from, error);
+    while (status == SW_OK && cursor.entry.kind != SW_CHUNK_END && cursor.entry.tick <= job->tick) {
+        if (cursor.entry.kind == SW_CHUNK_STATE) {
+            job->from.tick = cursor.entry.tick;
+            job->from.offset = cursor.offset;
+            job->from.item_count = cursor.chunk.item_count;
+        }
+        status = sw_cursor_next(&cursor, error);
+    }
+    sw_cursor_free(&cursor);
+    return status;
+}
+
+/* An exact start is early enough to fill the rewind window. Steps that cannot be repeated exactly
+ * drift, so as few of those are taken as can be. */
 static sw_status choose_start(resumption *job, bool exact, sw_error *error)
 {
-    const sw_checkpoint *last = &job->info->checkpoints[job->info->checkpoint_count - 1];
-    SW_TRY(sw_playback_restore(job->playback, last, error));
+    const sw_checkpoint *last = &job->info->checkpoints[job->info->checkpoint_count - 1], *from;
+    job->tick = job->def.at_tick ? job->def.tick : last->last_tick;
+    SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, 0, &from, error));
+    job->from = *from;
+    if (!exact) {
+        SW_TRY(find_later_state(job, error));
+    }
+    SW_TRY(sw_playback_restore(job->playback, &job->from, error));
+    if (!exact) {
+        return SW_OK;
+    }
     const sw_settings *settings = sw_world_settings(sw_sim_world(sw_playback_sim(job->playback)));
-    const uint64_t window = exact ? (uint64_t)ceil(settings->rewind * settings->tick_rate) : 0;
-    job->tick = last->last_tick;
-    SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, window, &job->from, error));
-    return job->from == last ? SW_OK : sw_playback_restore(job->playback, job->from, error);
+    const uint64_t window = (uint64_t)ceil(settings->rewind * settings->tick_rate);
+    const sw_checkpoint *latest = from;
+    SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, window, &from, error));
+    job->from = *from;
+    return from == latest ? SW_OK : sw_playback_restore(job->playback, from, error);
 }
 
 static sw_status play_on(resumption *job, sw_error *error)
@@ -123,14 +156,16 @@ static sw_status go_on_in_new_file(resumption *job, sw_error *error)
     SW_TRY(play_on(job, error));
     sw_error cause;
     if (sw_playback_check(job->playback, &cause) != SW_OK) {
-        warn(job, "%s; going on from the checkpoint of tick %" PRIu64 " and the commands after it",
-             cause.message, job->from->tick);
+        warn(job, "%s; going on from the state saved at tick %" PRIu64 "%s", cause.message,
+             job->from.tick, job->from.tick < job->tick ? " and the commands after it" : "");
     }
-    if (job->tick < job->info->last_tick) {
-        warn(job, "%s: ticks %" PRIu64 " to %" PRIu64 " cannot be reached past the damage",
-             job->info->path, job->tick + 1, job->info->last_tick);
+    if (!job->def.at_tick) {
+        if (job->tick < job->info->last_tick) {
+            warn(job, "%s: ticks %" PRIu64 " to %" PRIu64 " cannot be reached past the damage",
+                 job->info->path, job->tick + 1, job->info->last_tick);
+        }
+        SW_TRY(keep_timeline(job, error));
     }
-    SW_TRY(keep_timeline(job, error));
     SW_TRY(sw_recorder_publish(job->recorder, error));
     if (job->in_place) {
         warn(job, "%s: cannot be extended, so it is kept under a numbered name", job->info->path);

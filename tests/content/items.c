@@ -79,8 +79,14 @@ TEST(a_model_takes_over_its_name_and_a_sea_does_not)
     ASSERT_OK(define(world, original, SW_CONTENT_MODEL, "crate", &error));
     ck_assert_uint_eq(sw_world_find_model(world, "crate"), first);
 
-    ASSERT_FAILS(define(world, other, SW_CONTENT_SEA, "swell", &error), SW_EXISTS, "swell");
-    ASSERT_OK(define(world, original, SW_CONTENT_SEA, "swell", &error));
+    const sw_world *versions[] = {other, original, original, other};
+    for (size_t i = 0; i < SW_COUNT(versions); i++) {
+        const sw_item *held, *given;
+        ASSERT_OK(define(world, versions[i], SW_CONTENT_SEA, "swell", &error));
+        ASSERT_OK(sw_world_need(world, SW_ITEM_SEA, "swell", &held, &error));
+        ASSERT_OK(sw_world_need(versions[i], SW_ITEM_SEA, "swell", &given, &error));
+        ck_assert_uint_eq(held->id, given->id);
+    }
     sw_world_destroy(other);
     sw_world_destroy(original);
     sw_world_destroy(world);

@@ -126,6 +126,6 @@ bool ctl_add_commands(ctl_verbs *verbs)
         added &= !type->verb.name || add_command(verbs, verb);
     }
     return added && add_command(verbs, ctl_channels_verb) && add_command(verbs, define) &&
-           SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke) &&
-           SW_LIST_PUSH(*verbs, kick);
+           SW_LIST_PUSH(*verbs, ctl_apply_verb) && SW_LIST_PUSH(*verbs, grant) &&
+           SW_LIST_PUSH(*verbs, revoke) && SW_LIST_PUSH(*verbs, kick);
 }

@@ -28,6 +28,7 @@ typedef struct ctl_verb {
     bool of_kind;            /* the verb chooses `kind` as the kind of the command's payload */
     uint32_t kind;
     ctl_part parts[CTL_MOST_PARTS]; /* what it reads, in order */
+    sw_follow follow;               /* how much of the world it needs */
     void (*prepare)(ctl_job *job);  /* optional: more to do before anything is sent */
     /* Gives an object, or an array of them. */
     sw_status (*run)(ctl_job *job, sw_client *client, json_t **result, sw_error *error);
@@ -115,7 +116,7 @@ void ctl_read_arguments(ctl_job *job);
 /* commands.c */
 sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_error *error);
 
-/* channels.c */
-extern const ctl_verb ctl_channels_verb;
+/* apply.c and channels.c */
+extern const ctl_verb ctl_apply_verb, ctl_channels_verb;
 
 #endif

@@ -172,7 +172,7 @@ int cli_ctl(int argc, char **argv)
     sw_error error;
     const bool done =
         parse(argc, argv, &given, &error) == SW_OK &&
-        cli_remote_connect(&given.remote, SW_FOLLOW_NOTHING, &client, &error) == SW_OK &&
+        cli_remote_connect(&given.remote, job->verb->follow, &client, &error) == SW_OK &&
         find_named_bodies(job, client, &error) == SW_OK &&
         job->verb->run(job, client, &result, &error) == SW_OK;
     if (done) {

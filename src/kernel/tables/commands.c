@@ -81,6 +81,9 @@ static const sw_command_type types[] = {
                     .min = INT32_MIN, .max = INT32_MAX, SW_NULL_AT(SW_CHANNEL_KEEP), .tag = 20}}},
     [SW_COMMAND_SKIP_IDS] = {"skip_ids", .feature = SW_FEATURE_ID_SKIPS,
         .fields = {{AS(skip, "skip", U32), .max = 1 << 24, .tag = 21}}},
+    [SW_COMMAND_UPDATE_BODIES] = {"update_bodies",
+        {"update-bodies", "Give every body of a model its latest version"},
+        .fields = {{NAMING("MODEL")}}},
 };
 // clang-format on
 

@@ -47,9 +47,15 @@ typedef struct sw_basin {
     sw_track presence;
     sw_rect rect; /* unless it has a path */
     const sw_basin_def *def;
+
+    /* Versions of one water have the ID of the first. These two are places among the basins,
+     * from 1. */
+    uint32_t newest;       /* of the first: the version that was defined last */
+    uint32_t older;        /* of the others: the one defined before it */
+    uint64_t since, until; /* the ticks that it answers for; `since` is UINT64_MAX while it waits */
 } sw_basin;
 
-/* Sets all but `id`, `sea` and `rest`. */
+/* Sets all but `id`, `sea`, `rest` and what tells versions apart. */
 sw_status sw_basin_build(const sw_basin_def *def, sw_basin *basin, sw_error *error);
 void sw_basin_free(sw_basin *basin);
 

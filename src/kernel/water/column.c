@@ -122,8 +122,8 @@ SW_INLINE void find_basins(const sw_water *water, uint64_t tick, const sw_water_
                            finds *found)
 {
     const sw_grid_cell cell = sw_grid_at(&water->grid, column->x, column->z);
-    for (size_t i = 0; i < water->edgeless_count; i++) {
-        const sw_stretch whole = {&water->basins.at[water->edgeless[i].basin - 1], 0, 0};
+    for (size_t i = 0; i < water->edgeless.count; i++) {
+        const sw_stretch whole = {&water->basins.at[water->edgeless.at[i].basin - 1], 0, 0};
         try_stretch(column, tick, &whole, found);
     }
     try_pieces(water, tick, column, water->grid.pieces.at, cell.first, cell.first + cell.count,

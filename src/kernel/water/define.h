@@ -120,10 +120,11 @@ void sw_water_destroy(sw_water *water);
 /* At most once, before any basin. */
 sw_status sw_water_set_terrain(sw_water *water, const sw_terrain *terrain, sw_error *error);
 
-/* A name that is taken fails with SW_EXISTS. */
+/* It takes over its name, for the entries that are added after it. */
 sw_status sw_water_add_sea(sw_water *water, const sw_sea_def *sea, sw_error *error);
 
-/* Basins take IDs 1, 2, ... and are absent until an SW_CHANGE_ADD. */
+/* Basins take IDs 1, 2, ... and are absent until an SW_CHANGE_ADD. One whose name is taken is a
+ * new version of that water, with its ID, and takes over at its next SW_CHANGE_ADD or _REMOVE. */
 sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_error *error);
 
 /* The definition of a basin, or NULL. */

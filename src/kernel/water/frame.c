@@ -5,7 +5,9 @@
 
 bool sw_water_frame_at(const sw_water *water, sw_time time, sw_water_id id, sw_water_frame *frame)
 {
-    const sw_basin *basin = sw_water_basin(water, id) ? &water->basins.at[id - 1] : NULL;
+    const sw_basin *basin = sw_water_basin(water, id)
+                                ? sw_water_version_at(water, water->basins.at[id - 1].id, time.tick)
+                                : NULL;
     if (!basin || !sw_basin_holds_water(basin) || !sw_basin_is_present(basin, time.tick)) {
         return false;
     }

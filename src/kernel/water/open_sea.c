@@ -1,5 +1,20 @@
 #include "kernel/water/open_sea.h"
 
+/* NULL if there are several at that tick, or none. */
+static const sw_basin *only_edgeless(const sw_water *water, uint64_t tick)
+{
+    const sw_basin *found = NULL;
+    size_t count = 0;
+    SW_LIST_EACH (const sw_piece, piece, water->edgeless) {
+        const sw_basin *basin = &water->basins.at[piece->basin - 1];
+        if (tick >= basin->since && tick < basin->until) {
+            found = basin;
+            count++;
+        }
+    }
+    return count == 1 ? found : NULL;
+}
+
 void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open)
 {
     open->water = water;
@@ -7,8 +22,7 @@ void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open)
     open->ocean = NULL;
     open->disc_count = 0;
     open->deep = -INFINITY;
-    const sw_basin *ocean =
-        water->edgeless_count == 1 ? &water->basins.at[water->edgeless[0].basin - 1] : NULL;
+    const sw_basin *ocean = only_edgeless(water, time.tick);
     if (!ocean || ocean->kind != SW_BASIN_OCEAN || !sw_basin_is_present(ocean, time.tick)) {
         return;
     }

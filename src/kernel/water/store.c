@@ -25,9 +25,15 @@ static uint32_t find_name(sw_name_entry *names, const char *name)
     return entry ? entry->number : 0;
 }
 
-static bool add_name(sw_name_entry **names, const char *name, size_t number)
+static bool set_name(sw_name_entry **names, const char *name, size_t number)
 {
-    sw_name_entry *entry = calloc(1, sizeof *entry);
+    sw_name_entry *entry;
+    HASH_FIND_STR(*names, name, entry);
+    if (entry) {
+        entry->number = (uint32_t)number;
+        return true;
+    }
+    entry = calloc(1, sizeof *entry);
     if (!entry) {
         return false;
     }
@@ -68,17 +74,10 @@ static sw_status need_name(sw_name_entry *names, const char *key, const char *na
     return sw_fail_near(&near, error, SW_NOT_FOUND, "%s: no %s is named \"%s\"", key, key, name);
 }
 
-static sw_status check_new_name(sw_name_entry *names, const char *noun, const char *name,
-                                sw_error *error)
+static sw_status check_name(const char *noun, const char *name, sw_error *error)
 {
     SW_TRY(sw_name_check(name, error));
-    if (!name[0]) {
-        return sw_fail(error, SW_INVALID, "name: a %s needs one", noun);
-    }
-    if (find_name(names, name)) {
-        return sw_fail(error, SW_EXISTS, "name: there is already a %s named \"%s\"", noun, name);
-    }
-    return SW_OK;
+    return name[0] ? SW_OK : sw_fail(error, SW_INVALID, "name: a %s needs one", noun);
 }
 
 sw_status sw_water_need_sea(const sw_water *water, const char *name, uint32_t *number,
@@ -117,7 +116,9 @@ void sw_water_destroy(sw_water *water)
         return;
     }
     for (size_t i = 0; i < water->basins.count; i++) {
-        sw_basin_free(&water->basins.at[i]);
+        sw_basin *basin = &water->basins.at[i];
+        basin->history = basin->older ? NULL : basin->history; /* the first version owns it */
+        sw_basin_free(basin);
     }
     for (size_t i = 0; i < water->seas.count; i++) {
         sw_sea_free(water->seas.at[i]);
@@ -128,6 +129,7 @@ void sw_water_destroy(sw_water *water)
     sw_relief_free(&water->relief);
     sw_grid_free(&water->grid);
     free(water->basins.at);
+    free(water->edgeless.at);
     free(water->pieces.at);
     free((void *)water->seas.at);
     free(water->tides.at);
@@ -145,12 +147,12 @@ sw_status sw_water_set_terrain(sw_water *water, const sw_terrain *terrain, sw_er
 
 sw_status sw_water_add_sea(sw_water *water, const sw_sea_def *sea, sw_error *error)
 {
-    SW_TRY(check_new_name(water->sea_names, "sea", sea->name, error));
+    SW_TRY(check_name("sea", sea->name, error));
     sw_sea built;
     SW_TRY(sw_sea_build(sea, &water->settings, &built, error));
     sw_sea *kept = malloc(sizeof *kept);
     if (!kept || !SW_LIST_ROOM(water->seas, 1) ||
-        !add_name(&water->sea_names, sea->name, water->seas.count + 1)) {
+        !set_name(&water->sea_names, sea->name, water->seas.count + 1)) {
         sw_sea_free(&built);
         free(kept);
         return sw_fail_memory(error);
@@ -187,7 +189,11 @@ static sw_status make_room(sw_water *water, const sw_basin *basin, sw_error *err
     if (water->basins.count == SW_MAX_BASINS) {
         return sw_fail(error, SW_LIMIT, "the limit is %d waters in a world", SW_MAX_BASINS);
     }
-    if (isinf(basin->area) && water->edgeless_count == SW_MAX_EDGELESS) {
+    size_t edgeless = 0; /* of other waters, whatever their versions */
+    SW_LIST_EACH (const sw_piece, piece, water->edgeless) {
+        edgeless += water->basins.at[piece->basin - 1].older == 0 && piece->basin != basin->id;
+    }
+    if (isinf(basin->area) && edgeless == SW_MAX_EDGELESS) {
         return sw_fail(error, SW_LIMIT, "the limit is %d oceans and currents with no outline",
                        SW_MAX_EDGELESS);
     }
@@ -196,26 +202,27 @@ static sw_status make_room(sw_water *water, const sw_basin *basin, sw_error *err
                        SW_MAX_PIECES);
     }
     if (!reserve_basin(water) || !SW_LIST_ROOM(water->pieces, pieces - water->pieces.count) ||
-        !add_name(&water->basin_names, basin->def->name, basin->id)) {
+        !SW_LIST_ROOM(water->edgeless, 1) ||
+        !set_name(&water->basin_names, basin->def->name, basin->id)) {
         return sw_fail_memory(error);
     }
     return SW_OK;
 }
 
-static void add_pieces(sw_water *water, const sw_basin *basin)
+static void add_pieces(sw_water *water, const sw_basin *basin, uint32_t place)
 {
     sw_pieces *pieces = &water->pieces;
     if (basin->has_path) {
         for (uint32_t i = 0; i < basin->river.count; i++) {
             if (sw_river_has_segment(&basin->river, i)) {
                 pieces->at[pieces->count++] =
-                    sw_piece_make(sw_river_rect(&basin->river, i), basin->id, i);
+                    sw_piece_make(sw_river_rect(&basin->river, i), place, i);
             }
         }
     } else if (isinf(basin->area)) {
-        water->edgeless[water->edgeless_count++] = sw_piece_make(basin->rect, basin->id, 0);
+        water->edgeless.at[water->edgeless.count++] = sw_piece_make(basin->rect, place, 0);
     } else {
-        pieces->at[pieces->count++] = sw_piece_make(basin->rect, basin->id, 0);
+        pieces->at[pieces->count++] = sw_piece_make(basin->rect, place, 0);
     }
 }
 
@@ -223,10 +230,20 @@ sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_erro
 {
     uint32_t sea;
     sw_basin built;
-    SW_TRY(check_new_name(water->basin_names, "water", basin->name, error));
+    SW_TRY(check_name("water", basin->name, error));
     SW_TRY(sw_water_need_sea(water, basin->sea, &sea, error));
+    const uint32_t first = find_name(water->basin_names, basin->name);
+    if (first && water->basins.at[first - 1].kind != basin->kind) {
+        return sw_fail(error, SW_EXISTS,
+                       "kind: \"%s\" is of kind \"%s\", which cannot change; give it another name",
+                       basin->name, sw_basin_kinds[water->basins.at[first - 1].kind]);
+    }
     SW_TRY(sw_basin_build(basin, &built, error));
-    built.id = (sw_water_id)water->basins.count + 1;
+    const uint32_t place = (uint32_t)water->basins.count + 1;
+    built.id = first ? first : place;
+    built.older = first ? water->basins.at[first - 1].newest : 0;
+    built.since = first ? UINT64_MAX : 0;
+    built.until = UINT64_MAX;
     built.sea = sea;
     built.rest = sw_basin_state_at(water, &built, (sw_time){0, 0});
     const sw_status status = make_room(water, &built, error);
@@ -235,7 +252,8 @@ sw_status sw_water_add_basin(sw_water *water, const sw_basin_def *basin, sw_erro
         return status;
     }
     water->basins.at[water->basins.count++] = built;
-    add_pieces(water, &built);
+    water->basins.at[built.id - 1].newest = place;
+    add_pieces(water, &built, place);
     if (isfinite(built.bed)) {
         water->beds =
             (sw_range){sw_min(water->beds.low, built.bed), sw_max(water->beds.high, built.bed)};
@@ -261,8 +279,8 @@ sw_status sw_water_commit(sw_water *water, sw_error *error)
 
 bool sw_water_visit(const sw_water *water, const sw_rect *rect, sw_piece_visitor *visit, void *user)
 {
-    for (size_t i = 0; i < water->edgeless_count; i++) {
-        if (!visit(&water->edgeless[i], user)) {
+    for (size_t i = 0; i < water->edgeless.count; i++) {
+        if (!visit(&water->edgeless.at[i], user)) {
             return false;
         }
     }

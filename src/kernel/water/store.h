@@ -19,9 +19,9 @@ struct sw_water {
     uint64_t settled;
     sw_relief relief;
 
-    SW_LIST_OF(sw_basin) basins; /* by ID - 1; only reserve_basin may grow it */
-    sw_piece edgeless[SW_MAX_EDGELESS];
-    size_t edgeless_count;
+    SW_LIST_OF(sw_basin)
+    basins; /* by ID - 1, with later versions among them; only reserve_basin may grow it */
+    sw_pieces edgeless;
     sw_pieces pieces; /* the first `gridded` are in the grid; the rest are searched one by one */
     size_t gridded;
     sw_grid grid;
@@ -39,6 +39,18 @@ sw_status sw_water_need_sea(const sw_water *water, const char *name, uint32_t *n
                             sw_error *error);
 sw_status sw_water_need_basin(const sw_water *water, const char *name, sw_water_id *id,
                               sw_error *error);
+
+/* The version of a water that answers for `tick`. */
+sw_basin *sw_water_version_at(const sw_water *water, sw_water_id id, uint64_t tick);
+
+/* If a new version of the water waits, it takes over as `key` says. */
+sw_status sw_water_take_over(sw_water *water, sw_water_id id, sw_key key, sw_error *error);
+
+sw_status sw_basin_set_present(sw_basin *basin, uint64_t tick, bool present, sw_error *error);
+
+/* The basin must have a history. */
+sw_status sw_basin_blend_to_sea(const sw_water *water, sw_basin *basin, const char *sea, sw_key key,
+                                sw_error *error);
 
 sw_basin_state sw_basin_state_at(const sw_water *water, const sw_basin *basin, sw_time time);
 

@@ -66,21 +66,20 @@ static sw_status change_wind(sw_water *water, const sw_change *change, sw_key ke
     return sw_track_insert(&water->wind, &nothing, key, NULL, error);
 }
 
-static sw_status change_presence(sw_basin *basin, const sw_change *change, sw_error *error)
+sw_status sw_basin_set_present(sw_basin *basin, uint64_t tick, bool present, sw_error *error)
 {
-    const bool present = change->kind == SW_CHANGE_ADD;
-    const sw_key key = {.tick = change->tick, .to = {present}};
+    const sw_key key = {.tick = tick, .to = {present}};
     SW_TRY(sw_track_insert(&basin->presence, &nothing, key, NULL, error));
-    basin->present_from = present ? change->tick : UINT64_MAX;
+    basin->present_from = present ? tick : UINT64_MAX;
     basin->comes_and_goes = basin->presence.count > 1;
     return SW_OK;
 }
 
-static sw_status change_weather(const sw_water *water, sw_basin *basin, const sw_change *change,
-                                sw_key key, sw_error *error)
+sw_status sw_basin_blend_to_sea(const sw_water *water, sw_basin *basin, const char *sea, sw_key key,
+                                sw_error *error)
 {
     const sw_blend initial = first_weather(basin);
-    SW_TRY(sw_water_need_sea(water, change->sea, &key.part, error));
+    SW_TRY(sw_water_need_sea(water, sea, &key.part, error));
     return sw_track_insert(&basin->history->weather, &initial, key, "seas", error);
 }
 
@@ -134,7 +133,7 @@ static sw_status change_surface(sw_water *water, sw_basin *basin, const sw_chang
     }
     switch (change->kind) {
     case SW_CHANGE_WEATHER:
-        return change_weather(water, basin, change, key, error);
+        return sw_basin_blend_to_sea(water, basin, change->sea, key, error);
     case SW_CHANGE_TIDE:
         return change_tide(water, basin, change, key, error);
     case SW_CHANGE_LEVEL:
@@ -153,9 +152,10 @@ sw_status sw_water_add_change(sw_water *water, const sw_change *change, sw_error
     }
     sw_water_id id;
     SW_TRY(sw_water_need_basin(water, change->water, &id, error));
-    sw_basin *basin = &water->basins.at[id - 1];
-    if (change->kind == SW_CHANGE_ADD || change->kind == SW_CHANGE_REMOVE) {
-        return change_presence(basin, change, error);
+    if (change->kind != SW_CHANGE_ADD && change->kind != SW_CHANGE_REMOVE) {
+        return change_surface(water, sw_water_version_at(water, id, key.tick), change, key, error);
     }
-    return change_surface(water, basin, change, key, error);
+    SW_TRY(sw_water_take_over(water, id, key, error));
+    return sw_basin_set_present(sw_water_version_at(water, id, key.tick), key.tick,
+                                change->kind == SW_CHANGE_ADD, error);
 }

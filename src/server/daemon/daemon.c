@@ -8,6 +8,7 @@
 #include "program/log.h"
 #include "replay/recorder.h"
 #include "server/daemon/agones.h"
+#include "server/daemon/edits.h"
 #include "server/daemon/stop_signals.h"
 #include "sim/access.h"
 
@@ -39,6 +40,8 @@ static sw_status resume(sw_daemon *daemon, const char *path, sw_error *error)
     def.sim = &daemon->options.sim;
     def.record = &daemon->options.recorder;
     def.record_path = daemon->options.record;
+    def.tick = daemon->options.from_tick;
+    def.at_tick = def.tick != UINT64_MAX;
     def.warn = log_for_resume;
     sw_stop_signals_defer();
     SW_TRY(sw_sim_resume(path, &def, &daemon->sim, &daemon->recorder, error));
@@ -54,7 +57,9 @@ static sw_status open_simulation(sw_daemon *daemon, sw_error *error)
         return resume(daemon, options->resume, error);
     }
     if (options->continue_recording && access(options->record, F_OK) == 0) {
-        return resume(daemon, options->record, error);
+        SW_TRY(resume(daemon, options->record, error));
+        sw_log_world_edits(sw_sim_world(daemon->sim), options->world);
+        return SW_OK;
     }
     sw_world *world;
     SW_TRY(sw_world_load(options->world, &world, error));

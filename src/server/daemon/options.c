@@ -44,7 +44,9 @@ static const sw_option table[] = {
     {"resume", "FILE",
      "Go on from a recording's last whole tick, and record on in it, or to --record's file",
      IN(resume)},
-    {"continue", NULL, "If --record's file exists, resume it and do not load WORLD",
+    {"from-tick", "T", "With --resume and --record, branch from that tick", IN(from_tick), 0,
+     SW_MAX_TICK},
+    {"continue", NULL, "If --record's file exists, resume it, and say how WORLD differs",
      IN(continue_recording), NEEDS_RECORDING},
     {"overwrite", NULL, "If --record's file exists, replace it", IN(recorder.overwrite),
      NEEDS_RECORDING},
@@ -82,6 +84,9 @@ static void check_combination(struct argp_state *state, const void *values)
         argp_error(state, "--%s needs a world file, not --resume",
                    given->start_flag ? given->start_flag : "continue");
     }
+    if (options->from_tick != UINT64_MAX && !(options->resume && options->record)) {
+        argp_error(state, "--from-tick needs --resume, and --record for the branch");
+    }
     if (options->key_file && options->insecure) {
         argp_error(state, "give --key-file or --insecure, not both");
     }
@@ -112,6 +117,7 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
     };
     parse given = {.options = {.listen = SW_DEFAULT_ADDRESS,
                                .ticks = UINT64_MAX,
+                               .from_tick = UINT64_MAX,
                                .sim = sw_sim_def_default(),
                                .recorder = sw_record_def_default(),
                                .log_level = SW_LOG_INFO}};

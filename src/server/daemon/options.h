@@ -14,7 +14,8 @@ typedef struct sw_daemon_options {
     char match[SW_NAME_SIZE];
     bool insecure;
     uint32_t max_clients;
-    uint64_t ticks; /* UINT64_MAX for no end */
+    uint64_t ticks;     /* UINT64_MAX for no end */
+    uint64_t from_tick; /* of a branch; UINT64_MAX for the last */
     sw_sim_def sim;
     sw_record_def recorder;
     sw_log_level log_level;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "content/names.h"
 #include "kernel/body/state.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
@@ -158,6 +159,32 @@ sw_status sw_do_model(sw_sim *sim, uint32_t slot, const char *name, sw_error *er
     }
     sim->bodies.slots[slot].model = model;
     sim->bodies.lists_stale = sim->bodies.spans_stale = true;
+    return SW_OK;
+}
+
+static bool is_older_version(const sw_slot *body, const sw_model *latest)
+{
+    return body->id != 0 && body->model != latest &&
+           sw_name_compare(body->model->def->name, latest->def->name) == 0;
+}
+
+sw_status sw_do_update_bodies(sw_sim *sim, const char *name, sw_error *error)
+{
+    sw_bodies *bodies = &sim->bodies;
+    const sw_model *model;
+    SW_TRY(sw_world_need_model(sim->world, name, &model, error));
+    /* Only this can fail, and an empty extension changes nothing. */
+    for (uint32_t slot = 0; sw_model_is_extended(model) && slot < bodies->slot_count; slot++) {
+        if (is_older_version(&bodies->slots[slot], model) &&
+            !sw_bodies_give_extension(bodies, slot)) {
+            return sw_fail_memory(error);
+        }
+    }
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        if (is_older_version(&bodies->slots[slot], model)) {
+            SW_TRY(sw_do_model(sim, slot, name, error));
+        }
+    }
     return SW_OK;
 }
 

@@ -61,6 +61,8 @@ static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_re
         return sw_do_channels(sim, slot, &command->as.channels, error);
     case SW_COMMAND_SKIP_IDS:
         return sw_do_skip_ids(sim, command->as.skip, error);
+    case SW_COMMAND_UPDATE_BODIES:
+        return sw_do_update_bodies(sim, command->as.name, error);
     case SW_COMMAND_KIND_END:
         break;
     }

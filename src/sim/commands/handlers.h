@@ -12,6 +12,7 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
 sw_status sw_do_push(sw_sim *sim, uint32_t slot, const sw_command *command, sw_error *error);
 sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_error *error);
 sw_status sw_do_model(sw_sim *sim, uint32_t slot, const char *name, sw_error *error);
+sw_status sw_do_update_bodies(sw_sim *sim, const char *name, sw_error *error);
 sw_status sw_do_bind_water(sw_sim *sim, uint32_t slot, const char *name, sw_error *error);
 sw_status sw_do_pin(sw_sim *sim, uint32_t slot, const char *name, sw_error *error);
 
