@@ -89,6 +89,9 @@ static sw_status read_entry(sw_reader *section, sw_rights_entry *entry, sw_error
         }
         sw_store_uint((uint8_t *)entry + each->offset, value, sizeof value);
     }
+    if (entry->holder > SW_MAX_ID && !(entry->holder & SW_TOKEN_BIT)) {
+        return sw_fail(error, SW_MALFORMED, "holder cannot be %" PRIu64, entry->holder);
+    }
     return SW_OK;
 }
 
