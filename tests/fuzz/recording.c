@@ -9,6 +9,7 @@
 
 #include "replay/file/input.h"
 #include "replay/file/output.h"
+#include "replay/rights/section.h"
 #include "replay/verify.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -142,6 +143,12 @@ static void use(const sw_recording *recording)
     sw_verify(recording, &(sw_verify_def){.from = info->first_tick, .to = info->last_tick},
               &verdict, &error);
     require(sw_diff(recording, recording, &verdict, &error) != SW_DIVERGED);
+    sw_rights rights = {0};
+    sw_writer state = {0};
+    sw_rights_load(&rights, recording, info->last_tick, &error);
+    sw_rights_write_state(&rights, info->last_tick, &state);
+    sw_rights_free(&rights);
+    free(state.bytes);
     if (sw_recording_world(recording, &world, &error) == SW_OK) {
         double height;
         sw_water_heights(sw_world_water(world), (sw_time){.tick = info->last_tick}, 0,

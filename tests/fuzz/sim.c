@@ -120,7 +120,7 @@ static sw_body_id read_id(sw_reader *reader)
 static sw_command read_command(sw_reader *reader)
 {
     sw_command command =
-        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_CHANNELS + 2)));
+        sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_KIND_END + 1)));
     command.body = read_id(reader);
     if (command.kind == SW_COMMAND_DEFINE) {
         command.as.content.size = sw_read_uint(reader, 1);

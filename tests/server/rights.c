@@ -539,6 +539,9 @@ TEST(no_id_of_ticks_that_crashes_lost_is_given_again)
     }
     restart(STOP); /* from a checkpoint that has the skip */
     give_out_ids(&bodies, &joints);
+    run(1);
+    sw_drawn_body drawn;
+    ck_assert(sw_replica_body(sw_client_replica(admin), bodies.at[bodies.count - 1], &drawn));
     stop();
     sw_recording *recording;
     ASSERT_OK(sw_recording_open(path, &recording, &error));
@@ -564,6 +567,33 @@ TEST(nobody_is_welcomed_until_the_skip_is_durable)
     run(0.5);
     ck_assert_int_eq(connection_of(client).state, SW_CLIENT_JOINED);
     stop();
+}
+
+TEST(a_skip_changes_no_hash_until_an_id_is_given_and_stops_short_of_the_limit)
+{
+    sw_sim *sims[2];
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(sw_sim_create(test_world(GUNBOAT), NULL, &sims[i], &error));
+    }
+    sw_command skip = sw_command_default(SW_COMMAND_SKIP_IDS);
+    skip.as.skip = 1 << 24;
+    for (int i = 0; i < 1024; i++) {
+        ASSERT_OK(sw_sim_command(sims[0], &skip, NULL, &error));
+    }
+    ASSERT_OK(sw_sim_step(sims[0], &error));
+    ASSERT_OK(sw_sim_step(sims[1], &error));
+    ck_assert_uint_eq(sw_sim_hash(sims[0]), sw_sim_hash(sims[1]));
+    size_t count;
+    const sw_result *results = sw_sim_results(sims[0], &count);
+    ck_assert(results[1022].error.status == SW_OK && results[1023].error.status == SW_LIMIT);
+
+    const sw_command spawn = spawn_crate(100, 0);
+    ASSERT_OK(sw_sim_command(sims[0], &spawn, NULL, &error));
+    ASSERT_OK(sw_sim_step(sims[0], &error));
+    ck_assert_uint_eq(sw_sim_results(sims[0], &count)->id,
+                      ((1023ULL << 24) + 2) << SW_SLOT_BITS | 2);
+    sw_sim_destroy(sims[0]);
+    sw_sim_destroy(sims[1]);
 }
 
 TEST(a_clean_restart_skips_no_id)
