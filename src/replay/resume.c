@@ -176,7 +176,8 @@ static sw_status go_on_in_new_file(resumption *job, sw_error *error)
 static sw_status run(resumption *job, const char *path, sw_error *error)
 {
     SW_TRY(open_files(job, path, error));
-    SW_TRY(sw_recorder_inherit_rights(job->recorder, job->recording, job->info->last_tick, error));
+    const uint64_t wanted = job->def.at_tick ? job->def.tick : job->info->last_tick;
+    SW_TRY(sw_recorder_inherit_rights(job->recorder, job->recording, wanted, error));
     SW_TRY(sw_playback_create(job->recording, job->def.sim, &job->playback, error));
     const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
                             strcmp(job->info->head.solver, SW_SOLVER_BUILD) == 0;

@@ -110,18 +110,26 @@ static const char *copy_durable_file(void)
     return copy;
 }
 
-static void resume(const char *from, const char *into)
+/* A `tick` of 0 is the last. */
+static void resume_at(const char *from, const char *into, uint64_t tick)
 {
     ASSERT_OK(sw_recorder_stop(recorder, &error));
     const sw_record_def record = record_def();
     sw_resume_def def = sw_resume_def_default();
     def.record = &record;
     def.record_path = into;
+    def.at_tick = tick != 0;
+    def.tick = tick;
     sw_sim *sim;
     ASSERT_OK(sw_sim_resume(from, &def, &sim, &recorder, &error));
     path = into ? into : from;
     rig_restart(rig, sim);
     sw_server_record_rights(rig->server, recorder);
+}
+
+static void resume(const char *from, const char *into)
+{
+    resume_at(from, into, 0);
 }
 
 /* A new file is resumed once more, so that only its first checkpoint can hold the rights. */
@@ -479,6 +487,25 @@ TEST_LOOP(controls_given_by_a_command_stay_when_one_who_streamed_before_is_gone,
     assert_done(give(admin, throttle_command(boat, 60)));
     _i == 0 ? run(17) : restart(CRASH);
     ck_assert(throttle_of(boat) == 60 && channel_of(boat, FIRE) == 2);
+    stop();
+}
+
+TEST(a_branch_centres_the_streams_of_its_tick_and_undoes_no_later_revocation)
+{
+    start((rig_def){.sealed = true});
+    sw_client *player = steer_boat(PLAYER, 100);
+    assert_done(grant(PLAYER, other, SW_GRANT_STEER));
+    const uint64_t tick = sw_sim_tick(rig->sim);
+    assert_done(grant(PLAYER, boat, 0));
+    sw_command removal = sw_command_default(SW_COMMAND_REMOVE);
+    removal.body = other;
+    assert_done(give(admin, removal));
+    run(11);
+    resume_at(path, test_scratch_path("branch.swr"), tick);
+    ck_assert_int_eq(throttle_of(boat), 100);
+    run(3);
+    ck_assert_int_eq(throttle_of(boat), 0);
+    ck_assert(!may_steer(player, boat) && may_steer(player, other));
     stop();
 }
 

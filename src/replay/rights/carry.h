@@ -6,7 +6,7 @@
 #include "replay/recorder.h"
 #include "replay/rights/rights.h"
 
-/* Gives a recorder that has not begun the rights that a recording has at `tick`. */
+/* Gives a recorder that has not begun a recording's rights, to go on from `tick`. */
 sw_status sw_recorder_inherit_rights(sw_recorder *recorder, const sw_recording *recording,
                                      uint64_t tick, sw_error *error);
 

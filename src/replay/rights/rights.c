@@ -105,10 +105,15 @@ static bool set_identity(sw_rights *rights, const sw_rights_entry *entry)
 
 static bool add_token(sw_rights *rights, const sw_rights_entry *entry, sw_player_id player)
 {
-    if (!(entry->token & SW_TOKEN_BIT) || sw_rights_token(rights, entry->token)) {
+    if (!(entry->token & SW_TOKEN_BIT)) {
         return true;
     }
-    sw_used_token *token = malloc(sizeof *token);
+    sw_used_token *token = sw_rights_token(rights, entry->token);
+    if (token) {
+        token->flags |= entry->flags & SW_IS_KICKED;
+        return true;
+    }
+    token = malloc(sizeof *token);
     if (!token) {
         return false;
     }

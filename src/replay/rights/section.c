@@ -73,7 +73,8 @@ void sw_rights_write_state(const sw_rights *rights, uint64_t tick, sw_writer *wr
 }
 
 /* A checkpoint's state already has the changes that come with it. */
-static sw_status apply_section(sw_rights *rights, const sw_cursor *cursor, sw_error *error)
+static sw_status apply_section(sw_rights *rights, const sw_cursor *cursor, uint64_t tick,
+                               sw_error *error)
 {
     sw_reader section = sw_record_section_find(cursor->entry.record.sections, SW_RECORDED_RIGHTS);
     if (section.failed) {
@@ -82,7 +83,9 @@ static sw_status apply_section(sw_rights *rights, const sw_cursor *cursor, sw_er
     while (sw_reader_has_more(&section)) {
         sw_rights_entry entry;
         SW_TRY(sw_rights_entry_read(&section, &entry, error));
-        if (sw_rights_is_change(entry.kind) != sw_cursor_at_state(cursor)) {
+        const bool later_stream = cursor->entry.tick > tick && (entry.kind == SW_RIGHTS_STREAMED ||
+                                                                entry.kind == SW_RIGHTS_STREAM);
+        if (sw_rights_is_change(entry.kind) != sw_cursor_at_state(cursor) && !later_stream) {
             SW_TRY(sw_rights_apply(rights, &entry, cursor->entry.tick, error));
         }
     }
@@ -97,8 +100,8 @@ static sw_status load(sw_rights *rights, sw_cursor *cursor, uint64_t tick, sw_er
         from--;
     }
     SW_TRY(sw_cursor_seek(cursor, from, error));
-    while (cursor->entry.kind != SW_CHUNK_END && cursor->entry.tick <= tick) {
-        SW_TRY(sw_cursor_locate(cursor, apply_section(rights, cursor, error), error));
+    while (cursor->entry.kind != SW_CHUNK_END) {
+        SW_TRY(sw_cursor_locate(cursor, apply_section(rights, cursor, tick, error), error));
         SW_TRY(sw_cursor_next(cursor, error));
     }
     return SW_OK;

@@ -10,7 +10,8 @@ void sw_rights_write_changes(sw_rights *rights, sw_writer *writer);
 
 void sw_rights_write_state(const sw_rights *rights, uint64_t tick, sw_writer *writer);
 
-/* Fills empty rights with those of `tick`, from all that can be read up to it: also past damage. */
+/* Fills empty rights for a session that goes on from `tick`. The streams are that tick's. The rest
+ * is all that can be read to the end, also past damage, so that going back undoes no revocation. */
 sw_status sw_rights_load(sw_rights *rights, const sw_recording *recording, uint64_t tick,
                          sw_error *error);
 
