@@ -169,7 +169,7 @@ static void compare_timelines(comparison *c)
 }
 
 /* A world file's items come by kind, and then by name. What commands add seldom carries that on. */
-static size_t count_opening(const sw_world *session)
+size_t sw_world_opening_count(const sw_world *session)
 {
     static const int ranks[SW_ITEM_KIND_END] = {[SW_ITEM_TERRAIN] = 1,
                                                 [SW_ITEM_SEA] = 2,
@@ -207,7 +207,7 @@ static void compare_kind(comparison *c, sw_item_kind kind)
 sw_status sw_world_compare(const sw_world *session, const sw_world *file, bool triangles,
                            sw_differences *differences, sw_error *error)
 {
-    comparison c = {session, file, triangles, count_opening(session), differences, false};
+    comparison c = {session, file, triangles, sw_world_opening_count(session), differences, false};
     compare_kind(&c, SW_ITEM_SETTINGS);
     compare_kind(&c, SW_ITEM_TERRAIN);
     compare_kind(&c, SW_ITEM_SEA);

@@ -29,4 +29,7 @@ typedef SW_LIST_OF(sw_difference) sw_differences;
 sw_status sw_world_compare(const sw_world *session, const sw_world *file, bool triangles,
                            sw_differences *differences, sw_error *error);
 
+/* How many of a session's first items came from its world file, as far as their order shows. */
+size_t sw_world_opening_count(const sw_world *session);
+
 #endif

@@ -11,6 +11,7 @@
 #include "kernel/list.h"
 #include "kernel/sized.h"
 #include "replay/file/body_list.h"
+#include "replay/file/command_log.h"
 #include "replay/file/queue.h"
 #include "replay/rights/rights.h"
 #include "sim/access.h"
@@ -71,6 +72,14 @@ void sw_recorder_set_session(sw_recorder *recorder, uint64_t session)
 sw_rights *sw_recorder_own_rights(sw_recorder *recorder)
 {
     return &recorder->rights;
+}
+
+static void write_made_ids(void *user, const sw_sim *sim, sw_writer *writer)
+{
+    (void)user;
+    size_t count;
+    const sw_result *results = sw_sim_results(sim, &count);
+    sw_made_ids_write(results, count, writer);
 }
 
 static void write_sections(const sw_recorder *recorder, bool of_checkpoint, sw_writer *writer)
@@ -216,6 +225,7 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
         return sw_fail_memory(error);
     }
     made->def = full;
+    made->sources[SW_RECORDED_IDS].write_tick = write_made_ids;
     made->session = sw_session_id_new();
     made->claimed = -1;
     const sw_status status = sw_record_queue_init(&made->queue, path, error);

@@ -78,6 +78,12 @@ void sw_sim_set_listener(sw_sim *sim, const sw_sim_listener *listener);
 typedef bool sw_command_test(void *user, const sw_command *command, uint64_t ticket);
 void sw_sim_cancel(sw_sim *sim, sw_command_test *test, void *user);
 
+/* May alter a command just before it is carried out, or refuse it. The first `done` of
+ * sw_sim_results are then those of the tick's earlier commands. NULL removes it. */
+typedef sw_status sw_command_translator(void *user, sw_command *command, uint64_t ticket,
+                                        size_t done, sw_error *error);
+void sw_sim_set_translator(sw_sim *sim, sw_command_translator *translate, void *user);
+
 /* Appends all lasting state except the world's items and commands that are not yet due.
  * Restored, it gives every later hash. */
 void sw_sim_save(const sw_sim *sim, sw_writer *writer);

@@ -6,29 +6,38 @@
 #include "kernel/error.h"
 #include "sim/support/workers.h"
 
-typedef enum job { VERIFY, INFO, EXPORT, DIFF } job;
+typedef enum job { VERIFY, INFO, EXPORT, DIFF, RERUN } job;
 
-static const char *const job_names[] = {"verify", "info", "export", "diff", NULL};
+static const char *const job_names[] = {"verify", "info", "export", "diff", "rerun", NULL};
 
 typedef struct request {
     job job;
     char **files; /* ends with NULL */
     cli_replay_options options;
-    const char *range_flag, *export_flag; /* the last given under each heading */
+    const char *range_flag, *export_flag, *rerun_flag; /* the last given under each heading */
 } request;
 
 #define IN(member) SW_OPTION_IN(request, options.member)
 #define FOR_RANGE .noted_at = offsetof(request, range_flag)
 #define FOR_EXPORT .noted_at = offsetof(request, export_flag)
+#define FOR_RERUN .noted_at = offsetof(request, rerun_flag)
+
+#define DEFAULT_TOLERANCE 0.1 /* metres */
+
+/* A source has 64 bits, more than a row's range can state. */
+static void parse_source(struct argp_state *state, const char *flag, const char *text, void *source)
+{
+    *(uint64_t *)source = sw_flag_integer(state, flag, text, 0, UINT64_MAX);
+}
 
 static const sw_option flags[] = {
     {.argument = "JOB",
      SW_OPTION_IN(request, job),
      .choices = job_names,
-     .missing = "say what to do: verify, info, export or diff"},
+     .missing = "say what to do: verify, info, export or diff a recording, or rerun it"},
     {.argument = "FILE", SW_OPTION_IN(request, files)},
     {"json", NULL, "Print one JSON object a line", IN(json)},
-    {.help = "For verify and export:"},
+    {.help = "For verify, export and rerun:"},
     {"from", "TICK", "Start at this tick", IN(from), 0, SW_MAX_TICK, FOR_RANGE},
     {"to", "TICK", "Stop at this tick", IN(to), 0, SW_MAX_TICK, FOR_RANGE},
     {"threads", "N", "Step on N threads", IN(sim.threads), 1, SW_MAX_THREADS, FOR_RANGE},
@@ -39,8 +48,24 @@ static const sw_option flags[] = {
     {"commands", NULL, "Print the commands instead", IN(commands), FOR_EXPORT},
     {"checkpoints", NULL, "Print the bodies as stored, without simulating", IN(checkpoints),
      FOR_EXPORT},
+    {.help = "For export --commands:"},
+    {"source", "N", "Only those that this source gave", IN(source), .parse = parse_source,
+     .noted_at = offsetof(request, options.source_given)},
+    {"body", "BODY", "Only those that make or name this body, by its ID or name", IN(body)},
+    {.help = "For rerun:"},
+    {"world", "WORLD", "Rerun in this edited world", IN(world), FOR_RERUN},
+    {"tolerance", "M", "Fail if a body strays further, in metres (0.1)", IN(tolerance), 0, 1e9,
+     FOR_RERUN},
+    {"record", "NEW", "Record the rerun", IN(record), FOR_RERUN},
     {0},
 };
+
+static void check_flag(struct argp_state *state, const char *flag, bool fits, job chosen)
+{
+    if (flag && !fits) {
+        argp_error(state, "--%s is not for %s", flag, job_names[chosen]);
+    }
+}
 
 static void check_request(struct argp_state *state, const void *values)
 {
@@ -49,11 +74,13 @@ static void check_request(struct argp_state *state, const void *values)
     if (!given->files || (given->job == DIFF && !given->files[1])) {
         argp_error(state, given->job == DIFF ? "diff compares two recordings" : "give a recording");
     }
-    if (given->job != EXPORT &&
-        (given->export_flag || (given->range_flag && given->job != VERIFY))) {
-        argp_error(state, "--%s is not for %s",
-                   given->export_flag ? given->export_flag : given->range_flag,
-                   job_names[given->job]);
+    const job chosen = given->job;
+    check_flag(state, given->export_flag, chosen == EXPORT, chosen);
+    check_flag(state, given->range_flag, chosen == VERIFY || chosen == EXPORT || chosen == RERUN,
+               chosen);
+    check_flag(state, given->rerun_flag, chosen == RERUN, chosen);
+    if ((options->body || options->source_given) && !options->commands) {
+        argp_error(state, "--%s is for export --commands", options->body ? "body" : "source");
     }
     if (options->json && options->csv) {
         argp_error(state, "give --json or --csv, not both");
@@ -136,6 +163,9 @@ static sw_status run_diff(const request *given, sw_error *error)
 
 static sw_status run_job(const request *given, const sw_recording *recording, sw_error *error)
 {
+    if (given->job == RERUN) {
+        return cli_replay_rerun(recording, &given->options, error);
+    }
     if (given->options.commands) {
         return cli_replay_commands(recording, &given->options, error);
     }
@@ -156,18 +186,24 @@ int cli_replay(int argc, char **argv)
     static const sw_command_line line = {
         .options = flags,
         .check = check_request,
-        .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...",
+        .args_doc =
+            "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...\nrerun FILE...",
         .doc =
-            "Verify, describe, export or compare recordings."
+            "Verify, describe, export, compare or rerun recordings."
             "\vverify simulates a recording again, and diff compares two; on a divergence they "
-            "name the first tick, and the body and field with both values. The parts of a session, "
+            "name the first tick, and the body and field with both values. rerun gives a session's "
+            "commands again, in this build and perhaps an edited world, and says how far each body "
+            "strays. The parts of a session, "
             "in any order, are taken as one recording.\n\n"
-            "Exit status: 0 done; 1 diverged; 2 bad usage, or damage in the middle of a file; "
+            "Exit status: 0 done; 1 diverged or strayed; 2 bad usage, or damage in the middle of a "
+            "file; "
             "3 a recording from another simulation revision. Of several sessions, the first that "
             "fails decides.",
     };
-    request given = {
-        .options = {.from = CLI_NO_TICK, .to = CLI_NO_TICK, .sim = sw_sim_def_default()}};
+    request given = {.options = {.from = CLI_NO_TICK,
+                                 .to = CLI_NO_TICK,
+                                 .tolerance = DEFAULT_TOLERANCE,
+                                 .sim = sw_sim_def_default()}};
     sw_options_parse(&line, argc, argv, &given);
 
     if (given.job == VERIFY || given.job == INFO) {

@@ -15,6 +15,10 @@ typedef struct cli_replay_options {
     sw_sim_def sim;
     bool json, csv;
     bool commands, checkpoints;
+    const char *body, *source_given; /* which commands to export; NULL for any */
+    uint64_t source;
+    const char *world, *record; /* of a rerun, or NULL */
+    double tolerance;           /* metres */
 } cli_replay_options;
 
 sw_status cli_replay_verify(const sw_recording *recording, const cli_replay_options *options,
@@ -27,6 +31,16 @@ sw_status cli_replay_export(const sw_recording *recording, const cli_replay_opti
                             sw_error *error);
 sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_options *options,
                               sw_error *error);
+sw_status cli_replay_rerun(const sw_recording *recording, const cli_replay_options *options,
+                           sw_error *error);
+
+/* --from and --to, with the recording's own ends for those that were not given. */
+void cli_replay_span(const sw_recording *recording, const cli_replay_options *options,
+                     uint64_t *from, uint64_t *to);
+
+/* The same, narrowed to the ticks that it holds. Fails if that leaves none. */
+sw_status cli_replay_overlap(const sw_recording *recording, const cli_replay_options *options,
+                             uint64_t *from, uint64_t *to, sw_error *error);
 
 /* The path of the recording's newest part as JSON, whatever its bytes. */
 json_t *cli_json_file(const sw_recording *recording);

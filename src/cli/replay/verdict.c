@@ -87,13 +87,8 @@ sw_status cli_replay_verify(const sw_recording *recording, const cli_replay_opti
 {
     const sw_recording_info *info = sw_recording_describe(recording);
     cli_progress progress = {.what = "verifying"};
-    const sw_verify_def def = {
-        .from = options->from == CLI_NO_TICK ? info->first_tick : options->from,
-        .to = options->to == CLI_NO_TICK ? info->last_tick : options->to,
-        .sim = &options->sim,
-        .progress = show_progress,
-        .user = &progress,
-    };
+    sw_verify_def def = {.sim = &options->sim, .progress = show_progress, .user = &progress};
+    cli_replay_span(recording, options, &def.from, &def.to);
     sw_verdict verdict;
     const sw_status status = sw_verify(recording, &def, &verdict, error);
     cli_progress_clear(&progress);

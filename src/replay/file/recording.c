@@ -210,3 +210,18 @@ sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t ti
     *checkpoint = found;
     return SW_OK;
 }
+
+sw_status sw_recording_check_unbroken(const sw_recording *recording, uint64_t from, uint64_t to,
+                                      sw_error *error)
+{
+    const sw_checkpoint *at, *next;
+    SW_TRY(sw_recording_checkpoint_for(recording, to, 0, &at, error));
+    SW_TRY(sw_recording_checkpoint_for(recording, from, 0, &at, error));
+    for (; at->last_tick < to; at = next) {
+        SW_TRY(sw_recording_checkpoint_for(recording, at->last_tick + 1, 0, &next, error));
+        if (next->tick > at->last_tick) {
+            return fail_lost(&sw_recording_part(recording, at->part)->info, at, next->tick, error);
+        }
+    }
+    return SW_OK;
+}

@@ -87,4 +87,8 @@ sw_status sw_recording_checkpoint_for(const sw_recording *recording, uint64_t ti
                                       uint64_t history, const sw_checkpoint **checkpoint,
                                       sw_error *error);
 
+/* Fails as that does unless it holds every tick of the span. */
+sw_status sw_recording_check_unbroken(const sw_recording *recording, uint64_t from, uint64_t to,
+                                      sw_error *error);
+
 #endif

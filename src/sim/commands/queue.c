@@ -103,13 +103,29 @@ void sw_sim_cancel(sw_sim *sim, sw_command_test *test, void *user)
     queue->waiting.count = kept;
 }
 
+void sw_sim_set_translator(sw_sim *sim, sw_command_translator *translate, void *user)
+{
+    sim->commands.translate = translate;
+    sim->commands.translator_user = user;
+}
+
+static sw_status carry_out(sw_sim *sim, sw_waiting *entry, sw_result *result)
+{
+    const sw_command_queue *queue = &sim->commands;
+    if (queue->translate) {
+        SW_TRY(queue->translate(queue->translator_user, &entry->command, entry->ticket,
+                                (size_t)(result - queue->results.at), &result->error));
+    }
+    return sw_do_command(sim, &entry->command, result);
+}
+
 static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
 {
     result->ticket = entry->ticket;
     result->tick = entry->command.tick;
     result->id = 0;
     result->error.message[0] = '\0';
-    result->error.status = sw_do_command(sim, &entry->command, result);
+    result->error.status = carry_out(sim, entry, result);
     if (result->error.status != SW_OK) {
         sim->commands.refused++;
     } else if (sim->listener.command) {

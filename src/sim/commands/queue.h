@@ -5,6 +5,7 @@
 #include <seaway/sim.h>
 
 #include "kernel/sort.h"
+#include "sim/access.h"
 
 #define SW_MAX_WAITING_COMMANDS 200000
 #define SW_MAX_WAITING_CONTENT (256U << 20) /* bytes */
@@ -19,6 +20,8 @@ typedef struct sw_command_queue {
     size_t waiting_content;
     uint64_t last_ticket;
     uint64_t refused; /* commands that changed nothing, in all */
+    sw_command_translator *translate;
+    void *translator_user;
     sw_sorter due;
     SW_LIST_OF(sw_result) results;
     SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */
