@@ -23,7 +23,7 @@ enum { PLAYER = 42 };
 enum { FIRE, WINCH };
 
 /* How a server comes back. */
-typedef enum restart_kind { CRASH, STOP, CRASH_INTO_NEW_FILE, RESTART_KINDS } restart_kind;
+enum { CRASH, STOP, CRASH_INTO_NEW_FILE, RESTART_KINDS };
 
 static test_rig *rig;
 static sw_recorder *recorder;
@@ -133,7 +133,7 @@ static void resume(const char *from, const char *into)
 }
 
 /* A new file is resumed once more, so that only its first checkpoint can hold the rights. */
-static void restart(restart_kind kind)
+static void restart(int kind)
 {
     resume(kind == STOP ? path : copy_durable_file(),
            kind == CRASH_INTO_NEW_FILE ? test_scratch_path("new.swr") : NULL);
