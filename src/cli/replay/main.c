@@ -46,6 +46,8 @@ static const sw_option flags[] = {
      SW_MAX_TICK, FOR_EXPORT},
     {"csv", NULL, "Print comma-separated values", IN(csv), FOR_EXPORT},
     {"commands", NULL, "Print the commands instead", IN(commands), FOR_EXPORT},
+    {"joins", NULL, "Print who joined, left or was kicked instead", IN(joins), FOR_EXPORT},
+    {"grants", NULL, "Print the grants and revocations instead", IN(grants), FOR_EXPORT},
     {"checkpoints", NULL, "Print the bodies as stored, without simulating", IN(checkpoints),
      FOR_EXPORT},
     {.help = "For export --commands:"},
@@ -85,8 +87,11 @@ static void check_request(struct argp_state *state, const void *values)
     if (options->json && options->csv) {
         argp_error(state, "give --json or --csv, not both");
     }
-    if (options->commands + options->checkpoints + (options->every > 0) > 1) {
-        argp_error(state, "give only one of --every, --commands and --checkpoints");
+    if (options->commands + options->joins + options->grants + options->checkpoints +
+            (options->every > 0) >
+        1) {
+        argp_error(state,
+                   "give only one of --every, --commands, --joins, --grants and --checkpoints");
     }
     if (options->from != CLI_NO_TICK && options->from > options->to) {
         argp_error(state, "--from is after --to");
@@ -165,6 +170,9 @@ static sw_status run_job(const request *given, const sw_recording *recording, sw
 {
     if (given->job == RERUN) {
         return cli_replay_rerun(recording, &given->options, error);
+    }
+    if (given->options.joins || given->options.grants) {
+        return cli_replay_rights(recording, &given->options, error);
     }
     if (given->options.commands) {
         return cli_replay_commands(recording, &given->options, error);

@@ -14,7 +14,7 @@ typedef struct cli_replay_options {
     uint64_t every;    /* 0 for only the last tick */
     sw_sim_def sim;
     bool json, csv;
-    bool commands, checkpoints;
+    bool commands, joins, grants, checkpoints;
     const char *body, *source_given; /* which commands to export; NULL for any */
     uint64_t source;
     const char *world, *record; /* of a rerun, or NULL */
@@ -31,6 +31,8 @@ sw_status cli_replay_export(const sw_recording *recording, const cli_replay_opti
                             sw_error *error);
 sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_options *options,
                               sw_error *error);
+sw_status cli_replay_rights(const sw_recording *recording, const cli_replay_options *options,
+                            sw_error *error);
 sw_status cli_replay_rerun(const sw_recording *recording, const cli_replay_options *options,
                            sw_error *error);
 
