@@ -22,6 +22,7 @@ struct sw_sim {
     const sw_settings *settings;
     uint64_t tick;
     uint64_t hash; /* of the state at that tick */
+    bool posed;    /* see sim/posing.h */
 
     /* What lasts from tick to tick. */
     sw_bodies bodies;
