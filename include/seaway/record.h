@@ -1,4 +1,4 @@
-/* Recording a simulation, and resuming one from its recording.
+/* Recording a simulation, resuming one from its recording, and reading a recording's bodies.
  *
  * A recorder compresses, writes and syncs on a thread of its own. Call these functions from the
  * thread that steps the simulation. A failing disk never stops or changes the simulation. */
@@ -94,5 +94,54 @@ static inline sw_resume_def sw_resume_def_default(void)
  * cannot simply be extended is kept whole under a numbered name, as in a rotation. */
 SW_API sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim,
                                sw_recorder **recorder, sw_error *error);
+
+/* Reads the bodies of a recording at any tick, whichever release made it. Call it from one thread
+ * at a time. */
+typedef struct sw_replay sw_replay;
+
+typedef struct sw_replay_def {
+    uint32_t size;
+    uint32_t threads; /* for what it simulates */
+    /* Give what the file holds even where this build could simulate it exactly. Seeking in a track
+     * is several times quicker. */
+    bool stored;
+    uint8_t reserved[7];
+} sw_replay_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_replay_def_init(sw_replay_def *def, uint32_t size);
+
+static inline sw_replay_def sw_replay_def_default(void)
+{
+    sw_replay_def def;
+    sw_replay_def_init(&def, sizeof def);
+    return def;
+}
+
+/* `def` may be NULL for the defaults. */
+SW_API sw_status sw_replay_open(const char *path, const sw_replay_def *def, sw_replay **replay,
+                                sw_error *error);
+
+/* Accepts NULL. */
+SW_API void sw_replay_close(sw_replay *replay);
+
+SW_API uint64_t sw_replay_first_tick(const sw_replay *replay);
+SW_API uint64_t sw_replay_last_tick(const sw_replay *replay);
+
+/* Points *sim at the world, bodies and events of `tick`, for sw_sim_next_body, sw_sim_events,
+ * sw_sim_raycast and the like. It lasts until the next seek. Going forwards a little is cheap.
+ * Fails with SW_OUT_OF_WINDOW outside the recording, and SW_MALFORMED within its damage. */
+SW_API sw_status sw_replay_seek(sw_replay *replay, uint64_t tick, const sw_sim **sim,
+                                sw_error *error);
+
+typedef enum sw_pose_source {
+    SW_POSES_SIMULATED,    /* exact: the simulation has the recorded hash, as sw_sim_hash shows */
+    SW_POSES_STORED,       /* exact: a checkpoint, the state at a stop, or full detail */
+    SW_POSES_TRACKED,      /* within 1 cm */
+    SW_POSES_RECONSTRUCTED /* simulated by other physics, and bent to meet the stored states */
+} sw_pose_source;
+
+/* Where the poses of the last seek came from. */
+SW_API sw_pose_source sw_replay_pose_source(const sw_replay *replay);
 
 #endif

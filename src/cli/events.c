@@ -1,4 +1,4 @@
-/* The event lines of simulate and watch. */
+/* The event lines of simulate, watch and export. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -6,7 +6,7 @@
 #include "cli/schema_json.h"
 #include "kernel/tables/events.h"
 
-static void print_json(const cli_event_lines *lines, const sw_event *event)
+json_t *cli_json_event(const cli_event_lines *lines, const sw_event *event)
 {
     const sw_event_type *type = sw_event_type_of(event->kind);
     json_t *line =
@@ -22,7 +22,10 @@ static void print_json(const cli_event_lines *lines, const sw_event *event)
         json_object_set_new(line, "other_name",
                             json_string(lines->name_of(lines->source, event->other)));
     }
-    cli_print_json(line);
+    if (lines->reconstructed) {
+        json_object_set_new(line, "reconstructed", json_true());
+    }
+    return line;
 }
 
 static void print_name(const cli_event_lines *lines, sw_body_id id)
@@ -54,13 +57,17 @@ static void print_text(const cli_event_lines *lines, const sw_event *event)
     } else if (type->route == SW_ROUTE_PREDICTED) {
         printf(", %.2f m/s", event->speed);
     }
-    putchar('\n');
+    puts(lines->reconstructed ? " (reconstructed)" : "");
 }
 
 void cli_print_events(const cli_event_lines *lines, const sw_event *events, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        (lines->json ? print_json : print_text)(lines, &events[i]);
+        if (lines->json) {
+            cli_print_json(cli_json_event(lines, &events[i]));
+        } else {
+            print_text(lines, &events[i]);
+        }
     }
 }
 

@@ -54,6 +54,9 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
         if (body->detail) {
             cli_json_add_gear(line, body->detail);
         }
+        if (lines->reconstructed) {
+            json_object_set_new(line, "reconstructed", json_true());
+        }
         cli_print_json(line);
         return;
     }
@@ -62,9 +65,10 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
                "vy", "vz", "submerged", "name");
         lines->started = true;
     }
-    printf("%8" PRIu64 " %9" PRIu64 " %10.3f %9.3f %10.3f %7.2f %7.2f %7.2f %9.3f  %s\n", tick,
+    printf("%8" PRIu64 " %9" PRIu64 " %10.3f %9.3f %10.3f %7.2f %7.2f %7.2f %9.3f  %s%s\n", tick,
            body->id, state->position[0], state->position[1], state->position[2], state->velocity[0],
-           state->velocity[1], state->velocity[2], body->flotation.submerged, body->name);
+           state->velocity[1], state->velocity[2], body->flotation.submerged, body->name,
+           lines->reconstructed ? " (reconstructed)" : "");
 }
 
 void cli_progress_show(cli_progress *progress, uint64_t done, uint64_t total)

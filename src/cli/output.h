@@ -22,6 +22,7 @@ void cli_print_csv_text(const char *text);
 typedef struct cli_body_lines {
     bool json;
     bool started;
+    bool reconstructed; /* marks the lines */
 } cli_body_lines;
 
 void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body);
@@ -45,8 +46,10 @@ typedef struct cli_event_lines {
     const sw_world *world; /* names the waters */
     const void *source;
     const char *(*name_of)(const void *source, sw_body_id id); /* "" for one that is gone */
+    bool reconstructed;                                        /* marks the lines */
 } cli_event_lines;
 
+json_t *cli_json_event(const cli_event_lines *lines, const sw_event *event);
 void cli_print_events(const cli_event_lines *lines, const sw_event *events, size_t count);
 
 /* For --help. */

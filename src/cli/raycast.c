@@ -79,7 +79,7 @@ static sw_status cast(request *r, double *segments, sw_error *error)
 static void print_json(const cli_source *source, const sw_hit *hit)
 {
     const bool found = hit->kind != SW_HIT_NOTHING;
-    cli_print_json(json_pack(
+    json_t *line = json_pack(
         "{sI ss? so ss? so so so so sb}", "tick", (json_int_t)source->time.tick, "hit",
         cli_hit_name(hit->kind), "id", cli_json_id(hit->body), "water",
         cli_source_water_name(source, hit->water), "position",
@@ -87,7 +87,11 @@ static void print_json(const cli_source *source, const sw_hit *hit)
         found ? sw_json_floats(hit->normal, 3) : json_null(), "distance",
         found ? sw_json_number(hit->distance) : json_null(), "local_point",
         hit->body && hit->detail ? sw_json_doubles(hit->detail->local_point, 3) : json_null(),
-        "provisional", (hit->flags & SW_SAMPLE_PROVISIONAL) != 0));
+        "provisional", (hit->flags & SW_SAMPLE_PROVISIONAL) != 0);
+    if (source->reconstructed) {
+        json_object_set_new(line, "reconstructed", json_true());
+    }
+    cli_print_json(line);
 }
 
 static void print_row(const cli_source *source, const sw_hit *hit)
@@ -105,6 +109,7 @@ static void print_row(const cli_source *source, const sw_hit *hit)
     } else if (water) {
         printf(" %s", water);
     }
+    fputs(source->reconstructed ? " (reconstructed)" : "", stdout);
     puts(hit->flags & SW_SAMPLE_PROVISIONAL ? " (provisional)" : "");
 }
 

@@ -61,8 +61,9 @@ static void print_events(const request *r, const sw_sim *sim, cli_progress *prog
     const sw_event *events = sw_sim_events(sim, &count);
     if (r->events && count > 0) {
         cli_progress_clear(progress);
-        cli_print_events(&(cli_event_lines){r->lines.json, sw_sim_world(sim), sim, name_of}, events,
-                         count);
+        cli_print_events(
+            &(cli_event_lines){r->lines.json, sw_sim_world(sim), sim, .name_of = name_of}, events,
+            count);
     }
 }
 

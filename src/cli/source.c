@@ -144,10 +144,24 @@ static sw_status reach_time(cli_source *source, const sw_sim **sim, sw_error *er
         *sim = source->sim;
         return SW_OK;
     }
-    SW_TRY(sw_playback_create(source->recording, NULL, &source->playback, error));
-    SW_TRY(sw_playback_seek(source->playback, tick, 1, error));
-    *sim = sw_playback_sim(source->playback);
-    return sw_playback_check(source->playback, error);
+    SW_TRY(source->reader
+               ? SW_OK
+               : sw_motion_reader_create(source->recording, NULL, &source->reader, error));
+    for (uint64_t next = source->time.tick; next <= tick; next++) {
+        SW_TRY(sw_motion_reader_seek(source->reader, next, next - source->time.tick, error));
+        source->reconstructed |= sw_motion_reader_source(source->reader) == SW_POSES_RECONSTRUCTED;
+    }
+    cli_warn_of_divergence(source->reader);
+    *sim = sw_motion_reader_sim(source->reader);
+    return SW_OK;
+}
+
+void cli_warn_of_divergence(const sw_motion_reader *reader)
+{
+    const char *divergence = sw_motion_reader_divergence(reader);
+    if (divergence) {
+        fprintf(stderr, "warning: %s; the motion that it stores is used instead\n", divergence);
+    }
 }
 
 sw_status cli_source_ask(cli_source *source, sw_query query, sw_error *error)
@@ -187,7 +201,7 @@ const char *cli_source_water_name(const cli_source *source, sw_water_id water)
 int cli_source_finish(cli_source *source, sw_status status, const sw_error *error)
 {
     sw_client_destroy(source->client);
-    sw_playback_destroy(source->playback);
+    sw_motion_reader_destroy(source->reader);
     sw_recording_close(source->recording);
     sw_sim_destroy(source->sim);
     sw_world_destroy(source->world);

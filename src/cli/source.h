@@ -4,7 +4,7 @@
 
 #include "cli/remote.h"
 #include "program/options.h"
-#include "replay/playback.h"
+#include "replay/motion.h"
 
 /* Starts zeroed. */
 typedef struct cli_source {
@@ -16,11 +16,12 @@ typedef struct cli_source {
     sw_time time;
     const char *tick_given, *ago_given;
     const void *answers; /* to the last query. A server's first fixes the tick for later ones. */
+    bool reconstructed;  /* they rest on poses that the recording does not hold */
 
     sw_client *client;
     sw_world *world;
     sw_recording *recording;
-    sw_playback *playback;
+    sw_motion_reader *reader;
     sw_sim *sim;
     SW_LIST_OF(char) found; /* the answers, if they were worked out here */
     SW_LIST_OF(sw_hit_detail) details;
@@ -39,6 +40,9 @@ const char *cli_source_water_name(const cli_source *source, sw_water_id water);
 
 /* Closes the source, reports `error` if `status` is a failure, and returns the exit status. */
 int cli_source_finish(cli_source *source, sw_status status, const sw_error *error);
+
+/* Says so if simulating the recording did not give its hashes. */
+void cli_warn_of_divergence(const sw_motion_reader *reader);
 
 /* "water", "terrain", "body" or "interior"; NULL for nothing. */
 const char *cli_hit_name(sw_hit_kind kind);

@@ -25,7 +25,7 @@ typedef struct options {
 typedef struct viewing {
     uint8_t key[SW_KEY_SIZE];
     sw_recording *recording;
-    sw_playback *playback;
+    sw_motion_reader *reader;
     sw_http *http;
     sw_inspector *inspector;
 } viewing;
@@ -33,9 +33,9 @@ typedef struct viewing {
 static sw_status open_recording(viewing *view, char **paths, sw_error *error)
 {
     SW_TRY(cli_open_recording(paths[0], paths + 1, &view->recording, error));
-    SW_TRY(sw_playback_create(view->recording, NULL, &view->playback, error));
-    return sw_playback_seek(view->playback, sw_recording_describe(view->recording)->first_tick, 0,
-                            error);
+    SW_TRY(sw_motion_reader_create(view->recording, NULL, &view->reader, error));
+    return sw_motion_reader_seek(view->reader, sw_recording_describe(view->recording)->first_tick,
+                                 0, error);
 }
 
 static sw_status start_serving(viewing *view, const options *chosen, sw_error *error)
@@ -48,7 +48,7 @@ static sw_status start_serving(viewing *view, const options *chosen, sw_error *e
     const sw_recording_info *info = sw_recording_describe(view->recording);
     const sw_inspector_def def = {.path = info->path,
                                   .key = chosen->key_file ? view->key : NULL,
-                                  .playback = view->playback,
+                                  .reader = view->reader,
                                   .first_tick = info->first_tick,
                                   .last_tick = info->last_tick};
     SW_TRY(sw_inspector_create(view->http, &def, &view->inspector, error));
@@ -117,7 +117,7 @@ int cli_view(int argc, char **argv)
     const sw_status status = run(&view, &chosen, &error);
     sw_http_destroy(view.http);
     sw_inspector_destroy(view.inspector);
-    sw_playback_destroy(view.playback);
+    sw_motion_reader_destroy(view.reader);
     sw_recording_close(view.recording);
     return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
 }

@@ -63,7 +63,7 @@ static void print_events(const watcher *w)
     const sw_event *events = sw_replica_events(w->replica, &count);
     if (w->events && count > 0) {
         const cli_event_lines lines = {w->lines.json, sw_client_world(w->client), w->replica,
-                                       name_of};
+                                       .name_of = name_of};
         cli_print_events(&lines, events, count);
         fflush(stdout);
     }

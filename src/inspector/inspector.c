@@ -112,27 +112,31 @@ static void read_waters(const exchange *with, sw_water_id waters[SW_FRAME_WATERS
 static sw_status play_to(sw_inspector *inspector, uint64_t tick, sw_error *error)
 {
     const sw_inspector_def *def = &inspector->def;
-    sw_playback *playback = def->playback;
-    if (sw_playback_sim(playback) && tick >= def->first_tick && tick <= def->last_tick) {
-        const uint64_t now = sw_sim_tick(sw_playback_sim(playback));
-        const uint64_t span =
-            SW_TRAIL_SECONDS * sw_world_tick_rate(sw_sim_world(sw_playback_sim(playback)));
+    const sw_sim *sim = sw_motion_reader_sim(def->reader);
+    if (sim && tick >= def->first_tick && tick <= def->last_tick) {
+        const uint64_t span = SW_TRAIL_SECONDS * sw_world_tick_rate(sw_sim_world(sim));
         const uint64_t start = tick - def->first_tick > span ? tick - span : def->first_tick;
-        sw_status status = SW_OK;
+        uint64_t now = sw_sim_tick(sim);
         if (now < start || now > tick) {
             inspector->history.trails.count = inspector->history.touches.count = 0;
-            status = sw_playback_seek(playback, start, 0, NULL);
+            now = start;
         }
-        while (status == SW_OK && sw_sim_tick(sw_playback_sim(playback)) < tick) {
-            status = sw_playback_step(playback, NULL);
-            if (status == SW_OK) {
-                sw_trails_add(&inspector->history.trails, sw_playback_sim(playback));
-                sw_recent_touches_add(&inspector->history.touches, sw_playback_sim(playback));
-            }
+        while (now < tick && sw_motion_reader_seek(def->reader, ++now, 1, NULL) == SW_OK) {
+            sw_trails_add(&inspector->history.trails, sw_motion_reader_sim(def->reader));
+            sw_recent_touches_add(&inspector->history.touches, sw_motion_reader_sim(def->reader));
         }
     }
     /* Usually there already. This gets past damage, or says why it cannot. */
-    return sw_playback_seek(playback, tick, 0, error);
+    return sw_motion_reader_seek(def->reader, tick, 1, error);
+}
+
+static const char *warning_of(const sw_motion_reader *reader)
+{
+    if (sw_motion_reader_source(reader) == SW_POSES_RECONSTRUCTED) {
+        return "These poses are reconstructed: the recording holds the bodies only at its "
+               "checkpoints, and this build cannot repeat its steps";
+    }
+    return sw_motion_reader_divergence(reader);
 }
 
 static sw_status answer_frame(exchange *with)
@@ -151,15 +155,13 @@ static sw_status answer_frame(exchange *with)
     SW_TRY(with->error.status);
 
     const sw_sim *sim = inspector->def.sim;
-    sw_error divergence;
     if (sim) {
         const uint64_t kept = sw_sim_tick(sim) - sw_sim_oldest_tick(sim);
         request.tick = sw_sim_tick(sim) - (ago < kept ? ago : kept);
     } else {
         SW_TRY(play_to(inspector, request.tick, &with->error));
-        sim = sw_playback_sim(inspector->def.playback);
-        const bool faithful = sw_playback_check(inspector->def.playback, &divergence) == SW_OK;
-        request.warning = faithful ? NULL : divergence.message;
+        sim = sw_motion_reader_sim(inspector->def.reader);
+        request.warning = warning_of(inspector->def.reader);
     }
     sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, viewer_id));
     return SW_OK;
@@ -200,11 +202,11 @@ static sw_status answer(exchange *with)
     if (strcmp(route, "frame") == 0) {
         return answer_frame(with);
     }
-    /* A playback has no simulation until it has sought, and may have lost it to damage. */
-    if (def->playback && !sw_playback_sim(def->playback)) {
-        SW_TRY(sw_playback_seek(def->playback, def->first_tick, 0, &with->error));
+    /* A reader has no simulation until it has sought, and may have lost it to damage. */
+    if (def->reader && !sw_motion_reader_sim(def->reader)) {
+        SW_TRY(sw_motion_reader_seek(def->reader, def->first_tick, 0, &with->error));
     }
-    const sw_sim *sim = def->playback ? sw_playback_sim(def->playback) : def->sim;
+    const sw_sim *sim = def->reader ? sw_motion_reader_sim(def->reader) : def->sim;
     if (strcmp(route, "world") == 0) {
         sw_packet_world(&with->packet, def, sim);
         return SW_OK;

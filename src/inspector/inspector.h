@@ -6,7 +6,7 @@
 #include <seaway/sim.h>
 
 #include "program/http.h"
-#include "replay/playback.h"
+#include "replay/motion.h"
 
 typedef struct sw_inspector sw_inspector;
 
@@ -18,8 +18,8 @@ typedef struct sw_inspector_def {
     sw_status (*check_token)(void *user, const char *token, sw_error *error);
     void *user;
     const sw_sim *sim; /* a live simulation, or else: */
-    sw_playback *playback;
-    uint64_t first_tick, last_tick; /* of the playback's recording */
+    sw_motion_reader *reader;
+    uint64_t first_tick, last_tick; /* of the reader's recording */
 } sw_inspector_def;
 
 /* Adds "/" and "/inspector/..." to a server that has not started yet. The routes that read a live

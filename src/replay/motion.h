@@ -1,6 +1,9 @@
-/* The bodies of a recording at any tick, whichever build made it. */
+/* The bodies of a recording at any tick, whichever build made it. They are simulated while that
+ * gives the recorded hashes, and otherwise are what the file holds. */
 #ifndef SW_REPLAY_MOTION_H
 #define SW_REPLAY_MOTION_H
+
+#include <seaway/record.h>
 
 #include "replay/file/recording.h"
 #include "sim/access.h"
@@ -11,6 +14,9 @@ typedef struct sw_motion_reader sw_motion_reader;
 sw_status sw_motion_reader_create(const sw_recording *recording, const sw_sim_def *def,
                                   sw_motion_reader **reader, sw_error *error);
 void sw_motion_reader_destroy(sw_motion_reader *reader);
+
+/* From now on it gives what the file holds, which is quicker than simulating. */
+void sw_motion_reader_prefer_stored(sw_motion_reader *reader);
 
 /* Goes to `tick`; going forwards a little is cheap. Where the recording allows, it also passes
  * through the `history` ticks before, so that rewind queries see them. The tick's events need a
@@ -23,13 +29,12 @@ sw_status sw_motion_reader_seek(sw_motion_reader *reader, uint64_t tick, uint64_
  * next seek, and is NULL after one that failed. */
 const sw_sim *sw_motion_reader_sim(const sw_motion_reader *reader);
 
-typedef enum sw_pose_source {
-    SW_POSES_SIMULATED,    /* exact: the simulation has the recorded hash */
-    SW_POSES_STORED,       /* exact: a saved state, or full detail */
-    SW_POSES_TRACKED,      /* within millimetres */
-    SW_POSES_RECONSTRUCTED /* simulated by other physics, and bent to meet the saved states */
-} sw_pose_source;
-
 sw_pose_source sw_motion_reader_source(const sw_motion_reader *reader);
+
+/* Whether the tick's events are those of other physics. */
+bool sw_motion_reader_events_are_reconstructed(const sw_motion_reader *reader);
+
+/* Where simulating first failed to give the recorded hash, or NULL. */
+const char *sw_motion_reader_divergence(const sw_motion_reader *reader);
 
 #endif

@@ -86,23 +86,24 @@ sw_status sw_playback_restore(sw_playback *playback, const sw_checkpoint *checkp
     return SW_OK;
 }
 
-/* A command that the simulation now refuses shows as a divergence, like one with another effect. */
-static sw_status repeat_tick(sw_playback *playback, sw_error *error)
+static sw_status repeat_tick(const sw_cursor_entry *entry, sw_sim *sim, sw_error *error)
 {
-    const sw_cursor_entry *entry = &playback->cursor.entry;
-    if (entry->kind != SW_CHUNK_TICKS || entry->tick != sw_sim_tick(playback->sim) + 1) {
+    if (entry->kind != SW_CHUNK_TICKS || entry->tick != sw_sim_tick(sim) + 1) {
         return sw_fail(error, SW_MALFORMED, "it is out of order");
     }
     for (sw_reader commands = entry->record.commands; sw_reader_has_more(&commands);) {
         sw_command command;
         SW_TRY(sw_command_read(&commands, entry->tick, &command, error));
-        if (sw_sim_command(playback->sim, &command, NULL, NULL) == SW_NO_MEMORY) {
+        if (sw_sim_command(sim, &command, NULL, NULL) == SW_NO_MEMORY) {
             return sw_fail_memory(error);
         }
     }
-    SW_TRY(sw_sim_step(playback->sim, error));
-    compare_hashes(playback);
-    return SW_OK;
+    return sw_sim_step(sim, error);
+}
+
+sw_status sw_sim_repeat_tick(const sw_cursor *cursor, sw_sim *sim, sw_error *error)
+{
+    return sw_cursor_locate(cursor, repeat_tick(&cursor->entry, sim, error), error);
 }
 
 static sw_status advance(sw_playback *playback, sw_error *error)
@@ -112,7 +113,8 @@ static sw_status advance(sw_playback *playback, sw_error *error)
     do {
         SW_TRY(sw_cursor_next(&playback->cursor, error));
     } while (sw_cursor_at_state(&playback->cursor));
-    SW_TRY(sw_cursor_locate(&playback->cursor, repeat_tick(playback, error), error));
+    SW_TRY(sw_sim_repeat_tick(&playback->cursor, playback->sim, error));
+    compare_hashes(playback);
     playback->last_tick = last_tick;
     return SW_OK;
 }

@@ -9,6 +9,10 @@
 sw_status sw_sim_restore_at(const sw_cursor *cursor, const sw_sim_def *def, sw_sim **sim,
                             sw_error *error);
 
+/* Gives `sim` the commands of the tick that a cursor is at, and steps it there. A command that it
+ * now refuses is no failure: that shows in the hash, like one with another effect. */
+sw_status sw_sim_repeat_tick(const sw_cursor *cursor, sw_sim *sim, sw_error *error);
+
 typedef struct sw_playback sw_playback;
 
 /* Borrows the recording. `def` may be NULL. There is no simulation until the first seek. */

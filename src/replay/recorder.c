@@ -14,6 +14,7 @@
 #include "replay/file/command_log.h"
 #include "replay/file/queue.h"
 #include "replay/rights/rights.h"
+#include "replay/tracking.h"
 #include "sim/access.h"
 #include "sim/support/solver_build.h"
 
@@ -27,6 +28,7 @@ struct sw_recorder {
     sw_writer commands;
     sw_section_source sources[SW_RECORDED_END];
     sw_rights rights;
+    sw_track_writer track;
     uint64_t session;
     size_t items_queued;
     uint64_t checkpoint_period, rotation_period; /* in ticks */
@@ -226,6 +228,8 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
     }
     made->def = full;
     made->sources[SW_RECORDED_IDS].write_tick = write_made_ids;
+    made->sources[SW_RECORDED_TRACK] =
+        (sw_section_source){&made->track, sw_track_record_tick, sw_track_record_checkpoint};
     made->session = sw_session_id_new();
     made->claimed = -1;
     const sw_status status = sw_record_queue_init(&made->queue, path, error);
@@ -366,6 +370,7 @@ sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
     sw_record_queue_free(&recorder->queue);
     sw_rights_free(&recorder->rights);
     free(recorder->commands.bytes);
+    sw_track_writer_free(&recorder->track);
     free(recorder);
     return status;
 }

@@ -1,9 +1,12 @@
+/* seaway replay export: the bodies and events. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/replay/replay.h"
+#include "cli/source.h"
 #include "kernel/body/flood/detail.h"
-#include "replay/playback.h"
+#include "replay/tracking.h"
 
 typedef struct export_job {
     const sw_recording *recording;
@@ -11,8 +14,9 @@ typedef struct export_job {
     const cli_replay_options *options;
     cli_body_lines lines;
     uint64_t from, to;
+    bool tracked; /* so no pose can be reconstructed */
     sw_cursor cursor;
-    sw_playback *playback;
+    sw_motion_reader *reader;
     cli_progress progress;
 } export_job;
 
@@ -23,18 +27,9 @@ static void print_csv_floats(const float *values, size_t count)
     }
 }
 
-static void start_table(export_job *job, const char *heading)
-{
-    if (!job->lines.started) {
-        puts(heading);
-        job->lines.started = true;
-    }
-}
-
 static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
 {
     const sw_body_state *state = &body->state;
-    start_table(job, "tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged");
     printf("%" PRIu64 ",%" PRIu64 ",", tick, body->id);
     cli_print_csv_text(body->name);
     printf(",%.17g,%.17g,%.17g", state->position[0], state->position[1], state->position[2]);
@@ -42,7 +37,7 @@ static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
     print_csv_floats(state->velocity, 3);
     print_csv_floats(state->spin, 3);
     print_csv_floats(&body->flotation.submerged, 1);
-    putchar('\n');
+    puts(job->tracked ? "" : job->lines.reconstructed ? ",true" : ",false");
 }
 
 static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
@@ -64,63 +59,127 @@ static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
     }
 }
 
-static sw_status print_entry(export_job *job, sw_error *error)
+static void print_csv_event(const cli_event_lines *lines, const sw_event *event)
 {
-    if (sw_cursor_at_state(&job->cursor)) {
-        sw_stored_tick stored;
-        const sw_status status = sw_cursor_decode(&job->cursor, &stored, error);
-        if (status == SW_OK) {
-            print_bodies(job, stored.state.tick, sw_bodies_table(&stored.state.bodies));
-        }
-        sw_stored_tick_free(&stored);
-        return status;
+    static const char *const columns[] = {"tick", "event", "body", "name", "position"};
+    json_t *object = cli_json_event(lines, event);
+    printf("%" PRIu64 ",%s,%" PRIu64 ",", event->tick,
+           json_string_value(json_object_get(object, "event")), event->body);
+    cli_print_csv_text(lines->name_of(lines->source, event->body));
+    printf(",%.17g,%.17g,%.17g,", event->position[0], event->position[1], event->position[2]);
+    for (size_t i = 0; i < SW_COUNT(columns); i++) {
+        json_object_del(object, columns[i]);
     }
-    return SW_OK;
+    char *details = json_dumps(object, JSON_COMPACT);
+    cli_print_csv_text(details ? details : "");
+    putchar('\n');
+    free(details);
+    json_decref(object);
 }
 
-static sw_status export_stored(export_job *job, sw_error *error)
+static const char *name_of(const void *sim, sw_body_id id)
+{
+    sw_body body;
+    return sw_sim_body(sim, id, &body, NULL) == SW_OK ? body.name : "";
+}
+
+static void print_events(export_job *job, const sw_sim *sim)
+{
+    const cli_event_lines lines = {job->options->json, sw_sim_world(sim), sim, name_of,
+                                   sw_motion_reader_events_are_reconstructed(job->reader)};
+    size_t count;
+    const sw_event *events = sw_sim_events(sim, &count);
+    SW_EACH (const sw_event, event, events, count) {
+        cli_progress_clear(&job->progress);
+        if (job->options->csv) {
+            print_csv_event(&lines, event);
+        } else {
+            cli_print_events(&lines, event, 1);
+        }
+    }
+}
+
+/* Prints the saved states from `from` to `last`. */
+static sw_status export_states(export_job *job, uint64_t last, sw_error *error)
 {
     const sw_cursor_entry *entry = &job->cursor.entry;
-    SW_TRY(sw_cursor_seek(&job->cursor, job->info->checkpoints, error));
-    while (entry->kind != SW_CHUNK_END && entry->tick <= job->to) {
-        if (entry->tick >= job->from) {
-            SW_TRY(print_entry(job, error));
+    sw_status status = sw_cursor_seek(&job->cursor, job->info->checkpoints, error);
+    while (status == SW_OK && entry->kind != SW_CHUNK_END && entry->tick <= last) {
+        if (entry->tick >= job->from && sw_cursor_at_state(&job->cursor)) {
+            sw_stored_tick stored;
+            status = sw_cursor_decode(&job->cursor, &stored, error);
+            if (status == SW_OK) {
+                print_bodies(job, entry->tick, sw_bodies_table(&stored.state.bodies));
+            }
+            sw_stored_tick_free(&stored);
         }
-        SW_TRY(sw_cursor_next(&job->cursor, error));
+        status = status == SW_OK ? sw_cursor_next(&job->cursor, error) : status;
     }
-    return SW_OK;
+    return status;
 }
 
-static sw_status print_tick(export_job *job, uint64_t tick, sw_error *error)
+/* A table of events has no room for bodies. */
+static sw_status print_tick(export_job *job, uint64_t tick, bool bodies, sw_error *error)
 {
-    SW_TRY(sw_playback_seek(job->playback, tick, 0, error));
-    SW_TRY(sw_playback_check(job->playback, error));
-    print_bodies(job, tick, sw_sim_table(sw_playback_sim(job->playback)));
+    const bool events = job->options->events;
+    SW_TRY(sw_motion_reader_seek(job->reader, tick, events, error));
+    const sw_sim *sim = sw_motion_reader_sim(job->reader);
+    if (events) {
+        print_events(job, sim);
+    }
+    if (bodies && !(events && job->options->csv)) {
+        job->lines.reconstructed = sw_motion_reader_source(job->reader) == SW_POSES_RECONSTRUCTED;
+        print_bodies(job, tick, sw_sim_table(sim));
+    }
     cli_progress_show(&job->progress, tick - job->from, job->to - job->from);
     return SW_OK;
 }
 
+/* The last tick of the range that damage has not taken, or CLI_NO_TICK. */
+static uint64_t last_readable(const export_job *job)
+{
+    uint64_t end = CLI_NO_TICK;
+    SW_EACH (const sw_checkpoint, start, job->info->checkpoints, job->info->checkpoint_count) {
+        if (start->tick <= job->to && start->last_tick >= job->from) {
+            end = start->last_tick < job->to ? start->last_tick : job->to;
+        }
+    }
+    return end;
+}
+
 /* Goes stretch by stretch, so as to pass over what damage has taken. */
-static sw_status export_simulated(export_job *job, sw_error *error)
+static sw_status export_ticks(export_job *job, uint64_t end, sw_error *error)
 {
     const uint64_t every = job->options->every;
-    SW_TRY(sw_playback_create(job->recording, &job->options->sim, &job->playback, error));
-    uint64_t next = job->from, end = CLI_NO_TICK;
-    for (size_t i = 0; i < job->info->checkpoint_count; i++) {
-        const sw_checkpoint *start = &job->info->checkpoints[i];
-        if (start->tick > job->to || start->last_tick < job->from) {
-            continue;
-        }
-        end = start->last_tick < job->to ? start->last_tick : job->to;
+    const uint64_t stride = job->options->events ? 1 : every;
+    uint64_t next = job->from;
+    SW_EACH (const sw_checkpoint, start, job->info->checkpoints, job->info->checkpoint_count) {
         next = next < start->tick ? start->tick : next;
-        for (; every > 0 && (next = (next + every - 1) / every * every) <= end; next++) {
-            SW_TRY(print_tick(job, next, error));
+        for (; stride > 0 && (next = (next + stride - 1) / stride * stride) <= start->last_tick &&
+               next < end;
+             next++) {
+            SW_TRY(print_tick(job, next, every > 0 && next % every == 0, error));
         }
     }
-    if (end != CLI_NO_TICK && (every == 0 || end % every != 0)) {
-        return print_tick(job, end, error);
+    return print_tick(job, end, true, error);
+}
+
+static sw_status export_motion(export_job *job, sw_error *error)
+{
+    const uint64_t end = last_readable(job);
+    if (end == CLI_NO_TICK) {
+        return SW_OK;
     }
-    return SW_OK;
+    if (job->options->every == 0 && !job->options->events && end > job->from &&
+        sw_recording_check_revision(job->recording, error) != SW_OK) {
+        fprintf(stderr, "warning: %s; printing its checkpoints too\n", error->message);
+        SW_TRY(export_states(job, end - 1, error));
+    }
+    SW_TRY(sw_motion_reader_create(job->recording, &job->options->sim, &job->reader, error));
+    const sw_status status = export_ticks(job, end, error);
+    cli_progress_clear(&job->progress);
+    cli_warn_of_divergence(job->reader);
+    return status;
 }
 
 static sw_status run(export_job *job, sw_error *error)
@@ -130,12 +189,15 @@ static sw_status run(export_job *job, sw_error *error)
         const uint64_t outside = job->from > job->info->last_tick ? job->from : job->to;
         return sw_recording_checkpoint_for(job->recording, outside, 0, &start, error);
     }
-    bool stored = job->options->checkpoints;
-    if (!stored && sw_recording_check_revision(job->recording, error) != SW_OK) {
-        fprintf(stderr, "warning: %s; printing its checkpoints\n", error->message);
-        stored = true;
+    SW_TRY(sw_recording_has_track(job->recording, &job->tracked, error));
+    if (job->options->csv && job->options->events) {
+        puts("tick,event,body,name,x,y,z,details");
+    } else if (job->options->csv) {
+        printf("tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged%s\n",
+               job->tracked ? "" : ",reconstructed");
     }
-    SW_TRY(stored ? export_stored(job, error) : export_simulated(job, error));
+    SW_TRY(job->options->checkpoints ? export_states(job, job->to, error)
+                                     : export_motion(job, error));
     const bool unbroken =
         (job->options->from != CLI_NO_TICK || job->options->to != CLI_NO_TICK) &&
         sw_recording_checkpoint_for(job->recording, job->from, 0, &start, NULL) == SW_OK &&
@@ -158,7 +220,7 @@ sw_status cli_replay_export(const sw_recording *recording, const cli_replay_opti
     sw_cursor_init(&job.cursor, recording);
     const sw_status status = run(&job, error);
     cli_progress_clear(&job.progress);
-    sw_playback_destroy(job.playback);
+    sw_motion_reader_destroy(job.reader);
     sw_cursor_free(&job.cursor);
     return status;
 }

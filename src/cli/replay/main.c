@@ -45,6 +45,8 @@ static const sw_option flags[] = {
     {"every", "K", "Print the bodies at ticks divisible by K, as well as at the end", IN(every), 1,
      SW_MAX_TICK, FOR_EXPORT},
     {"csv", NULL, "Print comma-separated values", IN(csv), FOR_EXPORT},
+    {"events", NULL, "Also print each event; with --csv, print them instead", IN(events),
+     FOR_EXPORT},
     {"commands", NULL, "Print the commands instead", IN(commands), FOR_EXPORT},
     {"joins", NULL, "Print who joined, left or was kicked instead", IN(joins), FOR_EXPORT},
     {"grants", NULL, "Print the grants and revocations instead", IN(grants), FOR_EXPORT},
@@ -92,6 +94,9 @@ static void check_request(struct argp_state *state, const void *values)
         1) {
         argp_error(state,
                    "give only one of --every, --commands, --joins, --grants and --checkpoints");
+    }
+    if (options->events && (options->commands || options->checkpoints)) {
+        argp_error(state, "--events does not go with --commands or --checkpoints");
     }
     if (options->from != CLI_NO_TICK && options->from > options->to) {
         argp_error(state, "--from is after --to");

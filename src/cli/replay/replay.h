@@ -14,7 +14,7 @@ typedef struct cli_replay_options {
     uint64_t every;    /* 0 for only the last tick */
     sw_sim_def sim;
     bool json, csv;
-    bool commands, joins, grants, checkpoints;
+    bool commands, joins, grants, checkpoints, events;
     const char *body, *source_given; /* which commands to export; NULL for any */
     uint64_t source;
     const char *world, *record; /* of a rerun, or NULL */

@@ -1,0 +1,53 @@
+/* Makes the track's section of each tick and checkpoint. */
+#ifndef SW_REPLAY_FILE_TRACK_WRITER_H
+#define SW_REPLAY_FILE_TRACK_WRITER_H
+
+#include "kernel/list.h"
+#include "replay/file/track.h"
+#include "sim/store/body_table.h"
+
+/* What a reader knows of one slot. */
+typedef struct sw_written_body {
+    sw_track_curve curve;
+    bool stirred; /* its settings may have changed */
+    uint8_t motion;
+    sw_body_id id;
+    const sw_model *model;
+    uint64_t settings_hash;
+} sw_written_body;
+
+/* Codes of any length, least significant bit first. */
+typedef struct sw_track_bits {
+    sw_writer bytes;
+    uint64_t pending;
+    unsigned pending_count;
+} sw_track_bits;
+
+/* Starts zeroed, but for `flags`. */
+typedef struct sw_track_writer {
+    uint8_t flags;
+    bool started;
+    uint64_t tick; /* the last that was written */
+    SW_LIST_OF(sw_written_body) bodies;
+    sw_track_bits keys, samples;
+    uint32_t after_key; /* the slot after that of the tick's last key */
+} sw_track_writer;
+
+typedef struct sw_track_frame {
+    uint64_t tick;
+    uint32_t tick_rate;
+    sw_body_table table;
+    const sw_event *events;
+    size_t event_count;
+} sw_track_frame;
+
+/* Writes nothing while all is at rest. After a tick that it did not see, it describes every body
+ * afresh. These two fail `out` if memory runs out. */
+void sw_track_write_tick(sw_track_writer *track, const sw_track_frame *frame, sw_writer *out);
+
+/* The frame must have the very bodies of the checkpoint's saved state. */
+void sw_track_write_checkpoint(sw_track_writer *track, const sw_track_frame *frame, sw_writer *out);
+
+void sw_track_writer_free(sw_track_writer *track);
+
+#endif
