@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <seaway/record.h>
+#include <signal.h>
 
 #include "cli/cli.h"
 #include "cli/output.h"
@@ -67,11 +68,30 @@ static void print_events(const request *r, const sw_sim *sim, cli_progress *prog
     }
 }
 
+static volatile sig_atomic_t stop_signal;
+
+static void note_stop(int number)
+{
+    stop_signal = number;
+}
+
+/* So that the recording is finished before one of them ends the program. */
+static void catch_stop_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < SW_COUNT(numbers); i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = note_stop}, NULL);
+        }
+    }
+}
+
 static sw_status run(request *r, sw_sim *sim, sw_error *error)
 {
     cli_progress progress = {.what = "simulating"};
     sw_status status = SW_OK;
-    for (uint64_t done = 0; status == SW_OK && done < r->ticks; done++) {
+    for (uint64_t done = 0; status == SW_OK && !stop_signal && done < r->ticks; done++) {
         if (r->every > 0 && sw_sim_tick(sim) % r->every == 0) {
             cli_progress_clear(&progress);
             print_bodies(r, sim);
@@ -90,10 +110,15 @@ static sw_status simulate(request *r, sw_sim *sim, sw_error *error)
 {
     SW_TRY(sw_memory_guard_open(&r->memory, error));
     if (r->record) {
+        catch_stop_signals();
         SW_TRY(sw_recorder_start(sim, r->record, &r->recording, &r->recorder, error));
     }
     const sw_status status = run(r, sim, error);
     SW_TRY(sw_recorder_stop(r->recorder, error));
+    if (stop_signal) {
+        signal(stop_signal, SIG_DFL);
+        raise(stop_signal);
+    }
     SW_TRY(status);
 
     print_bodies(r, sim);

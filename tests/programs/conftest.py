@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from disk_faults import disk, fault_library  # noqa: F401 (fixtures)
+from disk_faults import disk, fault_library, hangups_heard  # noqa: F401 (fixtures)
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("SEAWAY_BUILD", SOURCE / "build"))

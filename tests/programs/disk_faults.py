@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import signal
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,14 @@ def fault_library(tmp_path_factory: pytest.TempPathFactory) -> Path:
 @pytest.fixture
 def disk(fault_library: Path, tmp_path: Path) -> Disk:
     return Disk(fault_library, tmp_path / "faults")
+
+
+@pytest.fixture
+def hangups_heard() -> Iterator[None]:
+    """Programs inherit an ignored SIGHUP from a test run under nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
 
 
 def unused_name(path: Path) -> Path:

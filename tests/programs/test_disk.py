@@ -11,6 +11,8 @@ from conftest import BUILD, PATIENCE, run, seaway, seaway_json
 from disk_faults import FULL_DISKS, LOSSES, replace
 from operator_tools import ANY_PORT, HARBOR, get, metric, wait_ticks, wait_until
 
+pytestmark = pytest.mark.usefixtures("hangups_heard")
+
 
 @pytest.fixture
 def path(tmp_path):
@@ -179,6 +181,17 @@ def test_hangup_finishes_the_recording(start, path):
     assert_saved_at_the_stop(server, path)
 
 
+def test_hangup_finishes_an_offline_recording(world, path):
+    command = [BUILD / "seaway", "simulate", world(HARBOR), "--ticks", "100000", "--every", "1",
+               "--record", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as offline:
+        offline.stdout.readline()  # the unread pipe keeps it from reaching its end
+        offline.send_signal(signal.SIGHUP)
+        offline.communicate(timeout=PATIENCE)
+    assert offline.returncode == -signal.SIGHUP
+    assert seaway_json("replay", "verify", path)[0]["complete"]
+
+
 def test_hangup_is_ignored_under_nohup(start):
     before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
     try:
@@ -193,8 +206,8 @@ def test_signal_during_the_start_leaves_a_finished_recording(world, path, disk):
     """Each sync waits for a reader of the pipe, so the signal comes before the daemon is ready."""
     pipe = disk.folder / "synced"
     os.mkfifo(pipe)
-    with subprocess.Popen([BUILD / "seawayd", world(HARBOR), "--listen", ANY_PORT, "--record", path],
-                          env={**os.environ, **disk.env}, stdout=subprocess.PIPE) as server:
+    command = [BUILD / "seawayd", world(HARBOR), "--listen", ANY_PORT, "--record", path]
+    with subprocess.Popen(command, env=os.environ | disk.env, stdout=subprocess.PIPE) as server:
         try:
             wait_until(lambda: os.listdir(path.parent))
             server.terminate()
@@ -207,7 +220,7 @@ def test_signal_during_the_start_leaves_a_finished_recording(world, path, disk):
 
 @pytest.mark.parametrize("fault, cause", [("nfs", "another recorder is writing"),
                                           ("no-locks", "cannot lock run.swr")])
-def test_live_file_is_not_taken_on_a_network_disk(start, world, path, disk, preloaded, fault, cause):
+def test_live_file_is_not_taken_on_nfs(start, world, path, disk, preloaded, fault, cause):
     disk.turn_on(fault)
     server = start()
     for option in "--overwrite", "--continue":
