@@ -1,6 +1,7 @@
 """Seeded runs of kills, full disks and vanished files, which lose nothing acknowledged."""
 
 import contextlib
+import dataclasses
 import json
 import os
 import random
@@ -13,21 +14,47 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from conftest import BUILD, PATIENCE, Daemon, seaway_json
+from conftest import BUILD, PATIENCE, Daemon, seaway, seaway_json
 from disk_faults import FULL_DISKS, LOSSES, Disk
 from operator_tools import CARGO, HARBOR
 
 RUNS = int(os.environ.get("SEAWAY_RUNS", 8))
 REFUSED = 4
 ROTATIONS = [[], ["--rotate-mb", 0.001], ["--rotate-mb", 0.001, "--keep-mb", 0.001]]
+PLAYER = 42
+pytestmark = pytest.mark.usefixtures("hangups_heard")
+
+
+@dataclasses.dataclass
+class Harbor:
+    """What all runs share. The player's token names the first of the two boats."""
+
+    key: Path
+    boats: list[int]
+    admin: str
+    player: str
+
+
+@pytest.fixture(scope="module")
+def harbor(tmp_path_factory: pytest.TempPathFactory) -> Harbor:
+    key = tmp_path_factory.mktemp("harbor") / "key"
+    key.with_name("world.yaml").write_text("seaway: 1\n" + HARBOR)
+    *bodies, _ = seaway_json("simulate", key.with_name("world.yaml"), "--ticks", 1)
+    boats = [body["id"] for body in bodies]
+    seaway("token", "--new-key", key)
+    token = ["token", "--key-file", key, "--reusable", "--lifetime", 86400]
+    return Harbor(key, boats, seaway(*token, "--role", "admin").stdout.strip(),
+                  seaway(*token, "--player", PLAYER, "--steer", boats[0]).stdout.strip())
 
 
 class Run:
     """One session over several lives of its daemon, and what those have promised of it."""
 
-    def __init__(self, seed: int, start: Callable[[], Daemon], path: Path, disk: Disk) -> None:
+    def __init__(self, seed: int, start: Callable[[], Daemon], path: Path, disk: Disk,
+                 harbor: Harbor) -> None:
         self.chance, self.start, self.path, self.disk = random.Random(seed), start, path, disk
-        self.spawns = 0
+        self.harbor, self.spawns = harbor, 0
+        self.steers: dict[int, bool] = {}  # by boat: whether the player may
         self.bodies: dict[str, int | None] = {}  # by name: its ID, or None if it was removed
         self.unsynced: dict[str, int] = {}  # carried out, so promised once anything later is
         self.resumable = True  # false from the loss of the file until a later promise
@@ -35,7 +62,8 @@ class Run:
 
     def begin(self, *words: object) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [BUILD / "seaway", "ctl", "--server", self.server.address, "--json", *map(str, words)],
+            [BUILD / "seaway", "ctl", "--server", self.server.address, "--json",
+             "--token", self.harbor.admin, *map(str, words)],
             stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
     def ask(self, *words: object) -> Any:
@@ -51,12 +79,21 @@ class Run:
         self.bodies.update(self.unsynced)
         self.unsynced, self.resumable = {}, True
 
-    def durably(self, *words: object) -> Any:
-        reply = self.ask(*words, "--durable")
+    def durably(self, kind: str, *words: object) -> Any:
+        """A grant or a revocation is durable unasked."""
+        reply = self.ask(*words, *(["--durable"] if kind == "commands" else []))
         if reply:
             self.promise()
-            self.counts["acknowledged"] += 1
+            self.counts[kind] += 1
         return reply
+
+    def change_grant(self) -> None:
+        """To the opposite of the last promise, so that a lost change shows."""
+        boat = self.chance.choice(self.harbor.boats)
+        steers = not self.steers.pop(boat, boat == self.harbor.boats[0])
+        kind, verb = ("grants", "grant") if steers else ("revocations", "revoke")
+        if self.durably(kind, verb, PLAYER, boat):
+            self.steers[boat] = steers
 
     def new_body(self) -> tuple[str, list[str]]:
         self.spawns += 1
@@ -65,7 +102,7 @@ class Run:
 
     def spawn(self) -> bool:
         name, words = self.new_body()
-        if reply := self.durably(*words):
+        if reply := self.durably("commands", *words):
             self.bodies[name] = reply["id"]
         return bool(reply)
 
@@ -76,7 +113,7 @@ class Run:
     def remove(self) -> None:
         if present := [name for name, body in self.bodies.items() if body]:
             name = self.chance.choice(present)
-            if self.durably("remove", self.bodies.pop(name)):
+            if self.durably("commands", "remove", self.bodies.pop(name)):
                 self.bodies[name] = None
 
     def fill_disk(self) -> None:
@@ -108,7 +145,7 @@ class Run:
         if output := process.communicate()[0]:
             self.promise()
             self.bodies[name] = json.loads(output)["id"]
-            self.counts["acknowledged"] += 1
+            self.counts["commands"] += 1
         self.unsynced = {}
         self.counts["kills"] += 1
 
@@ -124,8 +161,8 @@ class Run:
         if self.chance.random() < 0.15:
             self.fill_disk()
         self.server = self.start()
-        steps = {self.spawn: 3, self.spawn_unsynced: 1, self.remove: 2, self.lose_file: 3,
-                 self.fill_disk: 1, self.recover: 1}
+        steps = {self.spawn: 2, self.spawn_unsynced: 1, self.remove: 1, self.change_grant: 3,
+                 self.lose_file: 3, self.fill_disk: 1, self.recover: 1}
         for step in self.chance.choices(list(steps), list(steps.values()), k=4):
             step()
         if not self.bodies:
@@ -135,6 +172,10 @@ class Run:
     def check(self) -> None:
         self.disk.mend()
         self.server = self.start()
+        for boat, steers in self.steers.items():
+            done = seaway("ctl", "--server", self.server.address, "--token", self.harbor.player,
+                          "controls", boat, status=0 if steers else REFUSED)
+            assert steers or "steer" in done.stderr
         self.stop()
         [verdict] = seaway_json("replay", "verify", self.path)
         last = seaway_json("replay", "export", self.path, "--from", verdict["last_tick"])
@@ -143,12 +184,13 @@ class Run:
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
-def test_nothing_acknowledged_is_lost(daemon, world, tmp_path, disk, record_property, seed):
+def test_nothing_acknowledged_is_lost(daemon, world, tmp_path, disk, harbor, record_property,
+                                      seed):
     path = tmp_path / "state/run.swr"
     path.parent.mkdir()
     arguments = [world(HARBOR + (CARGO if seed % 2 else "")), "--record", path, "--continue",
-                 "--checkpoint-seconds", 1, *ROTATIONS[seed % 3]]
-    run = Run(seed, lambda: daemon(*arguments, env=disk.env), path, disk)
+                 "--key-file", harbor.key, "--checkpoint-seconds", 1, *ROTATIONS[seed % 3]]
+    run = Run(seed, lambda: daemon(*arguments, env=disk.env), path, disk, harbor)
     run.live()
     run.live()
     run.check()
