@@ -39,27 +39,26 @@ static int fail(int cause)
     return -1;
 }
 
-ssize_t pwrite(int fd, const void *bytes, size_t size, off_t offset)
+ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset)
 {
     static _Thread_local bool was_short;
     const bool full = is_on("full");
-    if (full && (was_short || size < 2)) {
+    if (full && (was_short || n < 2)) {
         was_short = false;
         return fail(ENOSPC);
     }
     was_short = full;
-    return syscall(SYS_pwrite64, fd, bytes, full ? size / 2 : size, offset);
+    return syscall(SYS_pwrite64, fd, buf, full ? n / 2 : n, offset);
 }
 
-int openat(int folder, const char *name, int flags, ...)
+int openat(int fd, const char *file, int oflag, ...)
 {
     va_list rest;
-    va_start(rest, flags);
-    const mode_t mode = flags & O_CREAT ? va_arg(rest, mode_t) : 0;
+    va_start(rest, oflag);
+    const mode_t mode = oflag & O_CREAT ? va_arg(rest, mode_t) : 0;
     va_end(rest);
-    return flags & O_CREAT && is_on("no-files")
-               ? fail(ENOSPC)
-               : (int)syscall(SYS_openat, folder, name, flags, mode);
+    return oflag & O_CREAT && is_on("no-files") ? fail(ENOSPC)
+                                                : (int)syscall(SYS_openat, fd, file, oflag, mode);
 }
 
 static int sync_by(long call, int fd)
@@ -80,9 +79,9 @@ int fsync(int fd)
     return sync_by(SYS_fsync, fd);
 }
 
-int fdatasync(int fd)
+int fdatasync(int fildes)
 {
-    return sync_by(SYS_fdatasync, fd);
+    return sync_by(SYS_fdatasync, fildes);
 }
 
 int flock(int fd, int operation)
