@@ -126,7 +126,9 @@ def test_game_goes_on_through_a_full_disk(daemon, world, tmp_path):
     wait_until(lambda: metric(server, "recorder_healthy") == 1)
     seaway(*spawn, "--durable")
     assert server.stop() == 0
-    verdicts = seaway_json("replay", "verify", tmp_path / "run.000001.swr", path)
+    parts = [tmp_path / "run.000001.swr", path]
+    assert "gap" in seaway("replay", "verify", *parts, status=2).stderr
+    verdicts = [seaway_json("replay", "verify", part)[0] for part in parts]
     assert [verdict["complete"] for verdict in verdicts] == [False, True]
 
 
