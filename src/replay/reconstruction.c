@@ -129,6 +129,19 @@ static sw_status pose_slot(const sw_reconstruction *job, uint32_t slot, sw_sim *
                             error);
 }
 
+/* An event goes along with its body. */
+static void pose_event(const sw_reconstruction *job, sw_event event, sw_sim *shown)
+{
+    sw_body simulated, bent;
+    if (sw_sim_body(job->sim, event.body, &simulated, NULL) == SW_OK &&
+        sw_sim_body(shown, event.body, &bent, NULL) == SW_OK) {
+        const sw_v3 shift =
+            sw_v3_sub(sw_v3_load(bent.state.position), sw_v3_load(simulated.state.position));
+        sw_v3_store(sw_v3_add(sw_v3_load(event.position), shift), event.position);
+    }
+    sw_sim_pose_event(shown, &event);
+}
+
 sw_status sw_reconstruction_pose(sw_reconstruction *job, const sw_cursor *cursor, sw_sim *shown,
                                  sw_error *error)
 {
@@ -148,7 +161,7 @@ sw_status sw_reconstruction_pose(sw_reconstruction *job, const sw_cursor *cursor
     size_t count;
     const sw_event *events = sw_sim_events(job->sim, &count);
     SW_EACH (const sw_event, event, events, count) {
-        sw_sim_pose_event(shown, event);
+        pose_event(job, *event, shown);
     }
     return SW_OK;
 }
