@@ -6,9 +6,10 @@
 #include "kernel/error.h"
 #include "sim/support/workers.h"
 
-typedef enum job { VERIFY, INFO, EXPORT, DIFF, RERUN } job;
+typedef enum job { VERIFY, INFO, EXPORT, DIFF, RERUN, UPGRADE } job;
 
-static const char *const job_names[] = {"verify", "info", "export", "diff", "rerun", NULL};
+static const char *const job_names[] = {"verify", "info",    "export", "diff",
+                                        "rerun",  "upgrade", NULL};
 
 typedef struct request {
     job job;
@@ -34,7 +35,7 @@ static const sw_option flags[] = {
     {.argument = "JOB",
      SW_OPTION_IN(request, job),
      .choices = job_names,
-     .missing = "say what to do: verify, info, export or diff a recording, or rerun it"},
+     .missing = "say what to do: verify, info, export or diff a recording, or rerun or upgrade it"},
     {.argument = "FILE", SW_OPTION_IN(request, files)},
     {"json", NULL, "Print one JSON object a line", IN(json)},
     {.help = "For verify, export and rerun:"},
@@ -61,6 +62,9 @@ static const sw_option flags[] = {
     {"tolerance", "M", "Fail if a body strays further, in metres (0.1)", IN(tolerance), 0, 1e9,
      FOR_RERUN},
     {"record", "NEW", "Record the rerun", IN(record), FOR_RERUN},
+    {.help = "For upgrade:"},
+    {"poses", "FILE", "The old release's export --every 1 --json, or - for standard input",
+     IN(poses)},
     {0},
 };
 
@@ -83,6 +87,10 @@ static void check_request(struct argp_state *state, const void *values)
     check_flag(state, given->range_flag, chosen == VERIFY || chosen == EXPORT || chosen == RERUN,
                chosen);
     check_flag(state, given->rerun_flag, chosen == RERUN, chosen);
+    check_flag(state, options->poses ? "poses" : NULL, chosen == UPGRADE, chosen);
+    if (chosen == UPGRADE && (!given->files[1] || given->files[2])) {
+        argp_error(state, "upgrade takes one recording, and a name for the new file");
+    }
     if ((options->body || options->source_given) && !options->commands) {
         argp_error(state, "--%s is for export --commands", options->body ? "body" : "source");
     }
@@ -95,8 +103,10 @@ static void check_request(struct argp_state *state, const void *values)
         argp_error(state,
                    "give only one of --every, --commands, --joins, --grants and --checkpoints");
     }
-    if (options->events && (options->commands || options->checkpoints)) {
-        argp_error(state, "--events does not go with --commands or --checkpoints");
+    if (options->events &&
+        (options->commands || options->joins || options->grants || options->checkpoints)) {
+        argp_error(state,
+                   "--events does not go with --commands, --joins, --grants or --checkpoints");
     }
     if (options->from != CLI_NO_TICK && options->from > options->to) {
         argp_error(state, "--from is after --to");
@@ -173,6 +183,9 @@ static sw_status run_diff(const request *given, sw_error *error)
 
 static sw_status run_job(const request *given, const sw_recording *recording, sw_error *error)
 {
+    if (given->job == UPGRADE) {
+        return cli_replay_upgrade(recording, given->files[1], &given->options, error);
+    }
     if (given->job == RERUN) {
         return cli_replay_rerun(recording, &given->options, error);
     }
@@ -188,7 +201,8 @@ static sw_status run_job(const request *given, const sw_recording *recording, sw
 static sw_status run_on_one_session(const request *given, sw_error *error)
 {
     sw_recording *recording;
-    SW_TRY(cli_open_recording(given->files[0], given->files + 1, &recording, error));
+    char **more = given->job == UPGRADE ? NULL : given->files + 1;
+    SW_TRY(cli_open_recording(given->files[0], more, &recording, error));
     const sw_status status = run_job(given, recording, error);
     sw_recording_close(recording);
     return status;
@@ -199,14 +213,14 @@ int cli_replay(int argc, char **argv)
     static const sw_command_line line = {
         .options = flags,
         .check = check_request,
-        .args_doc =
-            "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...\nrerun FILE...",
+        .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...\nrerun "
+                    "FILE...\nupgrade OLD NEW",
         .doc =
             "Verify, describe, export, compare or rerun recordings."
             "\vverify simulates a recording again, and diff compares two; on a divergence they "
             "name the first tick, and the body and field with both values. rerun gives a session's "
             "commands again, in this build and perhaps an edited world, and says how far each body "
-            "strays. The parts of a session, "
+            "strays. upgrade rewrites a file in today's format. The parts of a session, "
             "in any order, are taken as one recording.\n\n"
             "Exit status: 0 done; 1 diverged or strayed; 2 bad usage, or damage in the middle of a "
             "file; "

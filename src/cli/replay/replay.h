@@ -17,6 +17,7 @@ typedef struct cli_replay_options {
     bool commands, joins, grants, checkpoints, events;
     const char *body, *source_given; /* which commands to export; NULL for any */
     uint64_t source;
+    const char *poses;          /* of an upgrade, or NULL */
     const char *world, *record; /* of a rerun, or NULL */
     double tolerance;           /* metres */
 } cli_replay_options;
@@ -29,6 +30,8 @@ sw_status cli_replay_info(const sw_recording *recording, const cli_replay_option
                           sw_error *error);
 sw_status cli_replay_export(const sw_recording *recording, const cli_replay_options *options,
                             sw_error *error);
+sw_status cli_replay_upgrade(const sw_recording *old, const char *path,
+                             const cli_replay_options *options, sw_error *error);
 sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_options *options,
                               sw_error *error);
 sw_status cli_replay_rights(const sw_recording *recording, const cli_replay_options *options,
