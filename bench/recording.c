@@ -80,12 +80,32 @@ static void verify_hour(const take *run)
     bench_require(sw_verify(recording, &def, &verdict, &error), &error);
     const double speed = HOUR / (bench_cpu_seconds() - began);
     bench_report((bench_row){"an hour of the demo, recorded", (double)info->size / 1e6, "MB",
-                             .at_most = 20});
+                             .at_most = 30});
     bench_report((bench_row){"verifying it", speed, "x real", .at_least = 20});
     bench_report((bench_row){"heap while verifying the first half hour", heaps[0], .unit = "MB"});
     bench_report(
         (bench_row){"heap while verifying the second", heaps[1], "MB", .at_most = 1.1 * heaps[0]});
     sw_recording_close(recording);
+}
+
+/* Seconds to open the file and reach the tick before a checkpoint, the slowest kind. */
+static double slowest_seek(const take *run, bool stored)
+{
+    sw_replay_def def = sw_replay_def_default();
+    def.stored = stored;
+    double slowest = 0;
+    for (uint64_t sixth = 1; sixth <= 6; sixth++) {
+        sw_error error;
+        sw_replay *replay;
+        const sw_sim *sim;
+        const double began = bench_cpu_seconds();
+        bench_require(sw_replay_open(run->path, &def, &replay, &error), &error);
+        const uint64_t tick = sw_replay_last_tick(replay) * sixth / 6 - 1;
+        bench_require(sw_replay_seek(replay, tick, &sim, &error), &error);
+        slowest = fmax(slowest, bench_cpu_seconds() - began);
+        sw_replay_close(replay);
+    }
+    return slowest;
 }
 
 /* A live recorder ends a chunk four times a second, and each adds to the file's size. */
@@ -114,8 +134,29 @@ BENCH(recording_hour)
     stop(&run);
     bench_report((bench_row){"what recording adds to the demo's tick", 100 * recording / rest, "%",
                              .at_most = 3});
+    bench_report((bench_row){"opening it and reaching any tick of its track",
+                             slowest_seek(&run, true), "s", .at_most = 0.2});
+    bench_report(
+        (bench_row){"the same exactly, by simulating", slowest_seek(&run, false), .unit = "s"});
     verify_hour(&run);
     clean_up(&run);
+}
+
+BENCH(recording_crates)
+{
+    take run;
+    start(&run, bench_world("seas: {swell: {height: 2, period: 8}}\n"
+                            "water: [{name: ocean, kind: ocean, sea: swell}]\n"
+                            "models: {crate: {shapes: [{box: 1}], density: 0.5}}\n"
+                            "bodies: [{model: crate, grid: {count: [100, 1, 100], step: 20}}]\n"));
+    double recording = 0, rest = 0;
+    for (int tick = 1; tick <= 600; tick++) {
+        step(&run, &recording, &rest);
+    }
+    stop(&run);
+    clean_up(&run);
+    bench_report((bench_row){"what recording adds to the tick of 10,000 floating crates",
+                             100 * recording / rest, "%", .at_most = 3});
 }
 
 BENCH(recording_checkpoint)

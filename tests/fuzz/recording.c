@@ -9,6 +9,7 @@
 
 #include "replay/file/input.h"
 #include "replay/file/output.h"
+#include "replay/motion.h"
 #include "replay/rights/section.h"
 #include "replay/verify.h"
 #include "tests/fuzz/fuzz.h"
@@ -120,7 +121,7 @@ static void write_file(int fd, const open_chunk *chunks, sw_reader edits)
     sw_packer packer;
     sw_output output = {.packer = &packer, .fd = fd, .size = SW_PREAMBLE_BYTES};
     require(sw_packer_init(&packer, "fuzz", NULL) == SW_OK &&
-            write(fd, SW_RECORDING_MAGIC "\1\0\0\0", SW_PREAMBLE_BYTES) == SW_PREAMBLE_BYTES);
+            write(fd, SW_RECORDING_MAGIC "\2\0\0\0", SW_PREAMBLE_BYTES) == SW_PREAMBLE_BYTES);
     for (const open_chunk *chunk = chunks; chunk < chunks + chunk_count; chunk++) {
         output.sequence = chunk->header.sequence;
         require(sw_output_chunk(&output, chunk->header, chunk->payload, chunk->header.plain_size,
@@ -134,6 +135,32 @@ static void write_file(int fd, const open_chunk *chunks, sw_reader edits)
     }
 }
 
+/* Whatever the track says, the bodies that it gives are valid and can be queried. */
+static void show_stored_motion(const sw_recording *recording)
+{
+    const sw_recording_info *info = sw_recording_describe(recording);
+    sw_motion_reader *reader;
+    require(sw_motion_reader_create(recording, NULL, &reader, NULL) == SW_OK);
+    sw_motion_reader_prefer_stored(reader);
+    for (uint64_t tick = info->first_tick; tick <= info->first_tick + TICKS; tick++) {
+        sw_error error;
+        if (sw_motion_reader_seek(reader, tick, 1, &error) != SW_OK) {
+            continue;
+        }
+        const sw_sim *sim = sw_motion_reader_sim(reader);
+        sw_body body;
+        for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+            sw_authority authority;
+            require(sw_state_check(&body.state, NULL) == SW_OK &&
+                    sw_sim_authority(sim, body.id, &authority, NULL) == SW_OK);
+        }
+        sw_hit hit;
+        sw_sim_raycast(sim, (sw_time){tick - 1, 1}, (double[]){0, 9, 0}, (double[]){0, -9, 0}, 0,
+                       &hit, &error);
+    }
+    sw_motion_reader_destroy(reader);
+}
+
 static void use(const sw_recording *recording)
 {
     const sw_recording_info *info = sw_recording_describe(recording);
@@ -143,6 +170,7 @@ static void use(const sw_recording *recording)
     sw_verify(recording, &(sw_verify_def){.from = info->first_tick, .to = info->last_tick},
               &verdict, &error);
     require(sw_diff(recording, recording, &verdict, &error) != SW_DIVERGED);
+    show_stored_motion(recording);
     sw_rights rights = {0};
     sw_writer state = {0};
     sw_rights_load(&rights, recording, info->last_tick, &error);
