@@ -181,7 +181,7 @@ const char *edited_copy(const char *path, const char *name, sw_chunk_kind kind, 
     const sw_writer file = read_file(path);
     const size_t start = find_chunk(&file, kind, tick, &chunk);
     const size_t end = start + SW_CHUNK_HEADER_BYTES + chunk.stored_size;
-    uint8_t plain[4096], stored[8192], header[SW_CHUNK_HEADER_BYTES];
+    uint8_t plain[1 << 16], stored[1 << 17], header[SW_CHUNK_HEADER_BYTES];
     ck_assert_uint_eq(chunk.plain_size,
                       ZSTD_decompress(plain, sizeof plain, file.bytes + end - chunk.stored_size,
                                       chunk.stored_size));
