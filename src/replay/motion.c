@@ -118,3 +118,12 @@ const char *sw_motion_reader_divergence(const sw_motion_reader *reader)
 {
     return reader->divergence.status != SW_OK ? reader->divergence.message : NULL;
 }
+
+sw_pose_source sw_saved_state_source(const sw_cursor *cursor)
+{
+    sw_reader estimate =
+        sw_record_section_find(cursor->entry.record.sections, SW_RECORDED_ESTIMATE);
+    const uint64_t source = estimate.size > 0 ? sw_read_uint(&estimate, 1) : SW_POSES_STORED;
+    return source == SW_POSES_STORED || source == SW_POSES_TRACKED ? (sw_pose_source)source
+                                                                   : SW_POSES_RECONSTRUCTED;
+}

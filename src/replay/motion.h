@@ -5,7 +5,7 @@
 
 #include <seaway/record.h>
 
-#include "replay/file/recording.h"
+#include "replay/file/cursor.h"
 #include "sim/access.h"
 
 typedef struct sw_motion_reader sw_motion_reader;
@@ -36,5 +36,8 @@ bool sw_motion_reader_events_are_reconstructed(const sw_motion_reader *reader);
 
 /* Where simulating first failed to give the recorded hash, or NULL. */
 const char *sw_motion_reader_divergence(const sw_motion_reader *reader);
+
+/* Of the saved state that a cursor is at: SW_POSES_STORED, unless it is a clip's estimate. */
+sw_pose_source sw_saved_state_source(const sw_cursor *cursor);
 
 #endif

@@ -49,7 +49,7 @@ static sw_status take_states(sw_stored_motion *motion, sw_error *error)
         }
         SW_TRY(sw_cursor_locate(cursor, start_track(motion, error), error));
         sw_reconstruction_reset(&motion->reconstruction);
-        motion->source = SW_POSES_STORED;
+        motion->source = sw_saved_state_source(cursor);
         motion->has_flotation = true;
         SW_TRY(sw_cursor_next(cursor, error));
     }

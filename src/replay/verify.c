@@ -86,6 +86,9 @@ static sw_status check_checkpoint(verification *job, const sw_checkpoint *checkp
 {
     const sw_sim *sim = sw_playback_sim(job->playback);
     SW_TRY(sw_cursor_seek(&job->cursor, checkpoint, error));
+    if (sw_cursor_at_estimate(&job->cursor)) {
+        return SW_OK;
+    }
     const sw_reader *state = &job->cursor.entry.state;
     uint64_t hash = job->cursor.entry.record.hash;
     job->saved.size = 0;
@@ -134,6 +137,20 @@ static sw_status verify_stretch(verification *job, const sw_checkpoint **at, sw_
     return SW_OK;
 }
 
+/* The cursor is at a checkpoint. */
+static sw_status can_start(const sw_cursor *cursor, sw_error *error)
+{
+    SW_TRY(sw_recording_check_revision(cursor->part, error));
+    if (sw_cursor_at_estimate(cursor)) {
+        return sw_fail(
+            error, SW_REVISION,
+            "%s: its state at tick %" PRIu64
+            " is an estimate, as another build cut it, so no steps from there can be judged",
+            cursor->input.path, cursor->entry.tick);
+    }
+    return SW_OK;
+}
+
 static sw_status run(verification *job, sw_error *error)
 {
     const sw_verify_def *def = job->def;
@@ -146,21 +163,22 @@ static sw_status run(verification *job, sw_error *error)
     }
     SW_TRY(sw_recording_checkpoint_for(job->recording, def->from, 0, &at, error));
     SW_TRY(sw_playback_create(job->recording, def->sim, &job->playback, error));
-    const sw_recording *unjudged = NULL;
+    sw_error unjudged = {SW_OK, ""}; /* the first cause */
     bool unbroken = true;
     uint64_t reached = at->tick;
     while (at < end && at->tick <= def->to) {
-        const sw_recording *part = sw_recording_part(job->recording, at->part);
         unbroken &= at->tick <= reached;
         reached = at->last_tick;
-        if (sw_recording_check_revision(part, NULL) == SW_OK) {
+        SW_TRY(sw_cursor_seek(&job->cursor, at, error));
+        if (can_start(&job->cursor, unjudged.status == SW_OK ? &unjudged : NULL) == SW_OK) {
             SW_TRY(verify_stretch(job, &at, error));
         } else {
-            unjudged = unjudged ? unjudged : part;
             at++;
         }
     }
-    SW_TRY(unjudged ? sw_recording_check_revision(unjudged, error) : SW_OK);
+    if (unjudged.status != SW_OK) {
+        return sw_fail(error, unjudged.status, "%s", unjudged.message);
+    }
     return unbroken && reached >= def->to ? SW_OK
                                           : sw_recording_check_damage(job->recording, error);
 }

@@ -49,12 +49,26 @@ static void count_riders(sw_bodies *bodies)
     }
 }
 
+/* A saved state needs a region for each body, and a generation for each slot. */
+static void fill_in_slots(sw_sim *sim)
+{
+    sw_bodies *bodies = &sim->bodies;
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        sw_body_meta *meta = &bodies->meta[slot];
+        meta->generation += meta->generation == 0;
+        if (bodies->slots[slot].id != 0 && meta->region == 0) {
+            meta->region = sw_region_at(sim->settings, bodies->states[slot].position);
+        }
+    }
+}
+
 static sw_status commit(sw_sim *sim, sw_error *error)
 {
     sw_bodies *bodies = &sim->bodies;
     sw_joints_compact(&sim->joints);
     if (bodies->lists_stale) {
         count_riders(bodies);
+        fill_in_slots(sim);
         if (!sw_bodies_list(bodies) ||
             !sw_islands_form(&sim->islands, bodies, &sim->joints, &sim->broad_phase)) {
             return sw_fail_memory(error);
@@ -63,9 +77,26 @@ static sw_status commit(sw_sim *sim, sw_error *error)
     return sw_sim_commit_tick(sim) ? SW_OK : sw_fail_memory(error);
 }
 
+/* One that stalled has wound its rope no shorter than the bodies are apart. */
+static void run_winches(sw_sim *sim)
+{
+    SW_LIST_EACH (sw_sim_joint, joint, sim->joints) {
+        if (joint->winch_speed > 0.0F && !joint->removed) {
+            const sw_joint now = sw_joint_describe(&sim->bodies, joint);
+            const double apart =
+                sw_v3_length(sw_v3_sub(sw_v3_load(now.ends[0]), sw_v3_load(now.ends[1])));
+            const double most = joint->winch_speed / (double)sim->settings->tick_rate;
+            const double wound =
+                joint->length + sw_clamp((double)joint->winch_length - joint->length, -most, most);
+            joint->length = (float)sw_max(wound, sw_min(joint->length, apart));
+        }
+    }
+}
+
 sw_status sw_sim_pose_close(sw_sim *sim, sw_error *error)
 {
     SW_ASSERT(sim->posed);
+    run_winches(sim);
     sim->tick++;
     return commit(sim, error);
 }
@@ -84,7 +115,10 @@ sw_status sw_sim_pose_content(sw_sim *sim, const sw_command *command, sw_error *
 
 void sw_sim_pose_joints(sw_sim *sim, const sw_command *command)
 {
-    if (command->kind == SW_COMMAND_JOIN || command->kind == SW_COMMAND_UNJOIN) {
+    const sw_command_kind kind = command->kind;
+    if (kind == SW_COMMAND_JOIN || kind == SW_COMMAND_UNJOIN || kind == SW_COMMAND_WINCH ||
+        kind == SW_COMMAND_MOTOR || kind == SW_COMMAND_PIN || kind == SW_COMMAND_COHESION ||
+        kind == SW_COMMAND_SKIP_IDS) {
         sw_command copy = *command;
         sw_result ignored;
         sw_do_command(sim, &copy, &ignored);
@@ -110,7 +144,11 @@ static bool add_body(sw_sim *sim, const sw_body *body, const sw_model *model)
         return false;
     }
     sim->bodies.meta[slot].generation = (body->id >> SW_SLOT_BITS) - 1;
-    return sw_bodies_add(&sim->bodies, slot, model, &body->state, body->name);
+    const uint64_t skipped = sim->bodies.skipped_generation;
+    sim->bodies.skipped_generation = 0; /* it has its ID already */
+    const bool added = sw_bodies_add(&sim->bodies, slot, model, &body->state, body->name);
+    sim->bodies.skipped_generation = skipped;
+    return added;
 }
 
 sw_status sw_sim_pose_body(sw_sim *sim, const sw_body *body, const sw_extension *extension,

@@ -1,5 +1,5 @@
 /* Moves a simulation on by being told where its bodies are, so that recorded motion answers all
- * that a simulation does. One that has been posed must not be stepped.
+ * that a simulation does. One that has been posed must not be stepped, but can be saved.
  *
  * A tick is sw_sim_pose_open, any changes, and sw_sim_pose_close. What it is told is untrusted, but
  * for states, which must pass sw_state_check. */
@@ -15,7 +15,8 @@ sw_status sw_sim_pose_close(sw_sim *sim, sw_error *error);
 /* Carries out a command that adds to the world's items, and ignores any other. */
 sw_status sw_sim_pose_content(sw_sim *sim, const sw_command *command, sw_error *error);
 
-/* Makes or removes a joint if the command does and the bodies allow it. */
+/* Carries out a command that changes what no body's state shows, such as a joint or a pin, if the
+ * bodies allow it. */
 void sw_sim_pose_joints(sw_sim *sim, const sw_command *command);
 
 /* Sets a whole body, in place of any other in its slot. Only a new body takes the name.

@@ -5,6 +5,7 @@ import dataclasses
 import struct
 
 HEAD, ITEMS, TICKS, CHECKPOINT, STATE, END = range(1, 7)
+TRACK, IDS, RIGHTS, ESTIMATE = range(1, 5)
 PREAMBLE = b"\x89SEAWAY\n" + struct.pack("<I", 2)
 HEADER = struct.Struct("<4sIIIQQIIQ")
 
@@ -78,3 +79,22 @@ def session_offset(head):
     for _ in ("release", "solver"):
         at += 4 + struct.unpack_from("<I", head.payload, at)[0]
     return at
+
+
+def section_kinds(chunks):
+    """The kinds of section that any tick or checkpoint has."""
+    def block(data, at):
+        end = at + 4 + struct.unpack_from("<I", data, at)[0]
+        return data[at + 4:end], end
+
+    kinds = set()
+    for chunk in (each for each in chunks if each.kind in (TICKS, CHECKPOINT)):
+        at = 0
+        for _ in range(chunk.first_tick, chunk.last_tick + 1):
+            at += 8
+            for _ in range(3 if chunk.kind == TICKS else 1):
+                sections, at = block(chunk.payload, at)
+            while sections:
+                kinds.add(sections[0])
+                sections = sections[block(sections, 1)[1]:]
+    return kinds

@@ -2,18 +2,20 @@
 
 import dataclasses
 import json
+import shutil
 import struct
 import subprocess
 
 import pytest
 import recording
+import tow
 from conftest import BUILD, run, seaway, seaway_json
 from operator_tools import ANY_PORT, HARBOR
 from test_inspector import head as inspected
 
 WORLD = "tick_rate: 20" + HARBOR  # with a checkpoint every 200 ticks
 TOOLS = [["replay", "export"], ["replay", "export", "--commands"], ["view", "--http", ANY_PORT],
-         ["query", "--at", "0,0", "--recording"]]
+         ["replay", "rerun"], ["query", "--at", "0,0", "--recording"]]
 
 
 def with_head(chunk, part=None, revision=None, named=True):
@@ -138,14 +140,38 @@ def test_a_resume_keeps_the_session_and_a_branch_starts_another(record, tmp_path
     assert branched["session"] not in (None, ours["session"])
 
 
-def test_view_spans_the_parts(record):
-    command = [BUILD / "seaway", "view", "--http", ANY_PORT, *split(record(), THIRDS)]
+def test_a_session_of_release_1_0_goes_on_in_parts_of_this_build(tmp_path):
+    for part in tow.RELEASED.glob("run*.swr"):
+        shutil.copy(part, tmp_path)
+    run("seawayd", "--resume", tmp_path / "run.swr", "--listen", ANY_PORT, "--ticks", 3)
+    parts = sorted(tmp_path.glob("run*.swr"), reverse=True)
+    [info] = seaway_json("replay", "info", *parts)
+    assert [(part["format"], part["last_tick"]) for part in info["parts"]] == [
+        (1, 300), (1, 365), (2, 368)]
+    assert seaway_json("replay", "verify", *parts, status=3)[0]["first_tick"] == 365
+    lines = seaway_json("replay", "export", *parts, "--every", 1, "--from", 363)
+    assert [(line["tick"], "reconstructed" in line) for line in lines if line["name"] == "raft"] == [
+        (tick, tick < 365) for tick in range(363, 369)]
+    clip = tmp_path / "clip.swr"
+    seaway("replay", "cut", *parts, "--from", 300, "--output", clip)
+    kept = seaway_json("replay", "export", clip, "--every", 1, "--from", 363)
+    for ours, theirs in zip(kept, lines, strict=True):
+        assert ours["position"] == pytest.approx(theirs["position"], abs=0.01)
+    assert "judged at 5 of them" in seaway("replay", "rerun", clip, "--tolerance", 1000).stderr
+
+
+def viewed(files, *ticks):
+    """The first and last ticks that `seaway view` offers, and those of the frames asked for."""
+    command = [BUILD / "seaway", "view", "--http", ANY_PORT, *files]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as view:
         try:
             address = view.stdout.readline().split()[-1]
             info = inspected(address, "/inspector/world")
-            frames = [inspected(address, f"/inspector/frame?tick={tick}") for tick in (450, 30)]
+            frames = [inspected(address, f"/inspector/frame?tick={tick}") for tick in ticks]
         finally:
             view.terminate()
-    assert (info["firstTick"], info["lastTick"]) == (0, 500)
-    assert [frame["tick"] for frame in frames] == [450, 30]
+    return info["firstTick"], info["lastTick"], [frame["tick"] for frame in frames]
+
+
+def test_view_spans_the_parts(record):
+    assert viewed(split(record(), THIRDS), 450, 30) == (0, 500, [450, 30])

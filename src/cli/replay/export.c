@@ -109,6 +109,8 @@ static sw_status export_states(export_job *job, uint64_t last, sw_error *error)
             sw_stored_tick stored;
             status = sw_cursor_decode(&job->cursor, &stored, error);
             if (status == SW_OK) {
+                job->lines.reconstructed =
+                    sw_saved_state_source(&job->cursor) == SW_POSES_RECONSTRUCTED;
                 print_bodies(job, entry->tick, sw_bodies_table(&stored.state.bodies));
             }
             sw_stored_tick_free(&stored);

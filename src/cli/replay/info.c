@@ -8,14 +8,18 @@
 #include "kernel/text.h"
 #include "replay/file/cursor.h"
 
+json_t *cli_json_path(const char *path)
+{
+    char mended[PATH_MAX];
+    snprintf(mended, sizeof mended, "%s", path);
+    sw_text_mend(mended);
+    return json_string(mended);
+}
+
 json_t *cli_json_file(const sw_recording *recording)
 {
     const size_t last = sw_recording_describe(recording)->part_count - 1;
-    char mended[PATH_MAX];
-    snprintf(mended, sizeof mended, "%s",
-             sw_recording_describe(sw_recording_part(recording, last))->path);
-    sw_text_mend(mended);
-    return json_string(mended);
+    return cli_json_path(sw_recording_describe(sw_recording_part(recording, last))->path);
 }
 
 static sw_status count_commands(sw_cursor *cursor, uint64_t *count, sw_error *error)

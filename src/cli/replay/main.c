@@ -6,10 +6,10 @@
 #include "kernel/error.h"
 #include "sim/support/workers.h"
 
-typedef enum job { VERIFY, INFO, EXPORT, DIFF, RERUN, UPGRADE } job;
+typedef enum job { VERIFY, INFO, EXPORT, DIFF, CUT, RERUN, UPGRADE } job;
 
-static const char *const job_names[] = {"verify", "info",    "export", "diff",
-                                        "rerun",  "upgrade", NULL};
+static const char *const job_names[] = {"verify", "info",  "export",  "diff",
+                                        "cut",    "rerun", "upgrade", NULL};
 
 typedef struct request {
     job job;
@@ -35,10 +35,11 @@ static const sw_option flags[] = {
     {.argument = "JOB",
      SW_OPTION_IN(request, job),
      .choices = job_names,
-     .missing = "say what to do: verify, info, export or diff a recording, or rerun or upgrade it"},
+     .missing =
+         "say what to do: verify, info, export or diff a recording, or cut, rerun or upgrade it"},
     {.argument = "FILE", SW_OPTION_IN(request, files)},
     {"json", NULL, "Print one JSON object a line", IN(json)},
-    {.help = "For verify, export and rerun:"},
+    {.help = "For verify, export, cut and rerun:"},
     {"from", "TICK", "Start at this tick", IN(from), 0, SW_MAX_TICK, FOR_RANGE},
     {"to", "TICK", "Stop at this tick", IN(to), 0, SW_MAX_TICK, FOR_RANGE},
     {"threads", "N", "Step on N threads", IN(sim.threads), 1, SW_MAX_THREADS, FOR_RANGE},
@@ -57,6 +58,8 @@ static const sw_option flags[] = {
     {"source", "N", "Only those that this source gave", IN(source), .parse = parse_source,
      .noted_at = offsetof(request, options.source_given)},
     {"body", "BODY", "Only those that make or name this body, by its ID or name", IN(body)},
+    {.help = "For cut:"},
+    {"output", "CLIP", "The new recording", IN(output), .letter = 'o'},
     {.help = "For rerun:"},
     {"world", "WORLD", "Rerun in this edited world", IN(world), FOR_RERUN},
     {"tolerance", "M", "Fail if a body strays further, in metres (0.1)", IN(tolerance), 0, 1e9,
@@ -84,8 +87,12 @@ static void check_request(struct argp_state *state, const void *values)
     }
     const job chosen = given->job;
     check_flag(state, given->export_flag, chosen == EXPORT, chosen);
-    check_flag(state, given->range_flag, chosen == VERIFY || chosen == EXPORT || chosen == RERUN,
-               chosen);
+    check_flag(state, given->range_flag,
+               chosen == VERIFY || chosen == EXPORT || chosen == CUT || chosen == RERUN, chosen);
+    check_flag(state, options->output ? "output" : NULL, chosen == CUT, chosen);
+    if (chosen == CUT && !options->output) {
+        argp_error(state, "give --output, a name for the clip");
+    }
     check_flag(state, given->rerun_flag, chosen == RERUN, chosen);
     check_flag(state, options->poses ? "poses" : NULL, chosen == UPGRADE, chosen);
     if (chosen == UPGRADE && (!given->files[1] || given->files[2])) {
@@ -186,6 +193,9 @@ static sw_status run_job(const request *given, const sw_recording *recording, sw
     if (given->job == UPGRADE) {
         return cli_replay_upgrade(recording, given->files[1], &given->options, error);
     }
+    if (given->job == CUT) {
+        return cli_replay_cut(recording, &given->options, error);
+    }
     if (given->job == RERUN) {
         return cli_replay_rerun(recording, &given->options, error);
     }
@@ -213,19 +223,18 @@ int cli_replay(int argc, char **argv)
     static const sw_command_line line = {
         .options = flags,
         .check = check_request,
-        .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...\nrerun "
-                    "FILE...\nupgrade OLD NEW",
-        .doc =
-            "Verify, describe, export, compare or rerun recordings."
-            "\vverify simulates a recording again, and diff compares two; on a divergence they "
-            "name the first tick, and the body and field with both values. rerun gives a session's "
-            "commands again, in this build and perhaps an edited world, and says how far each body "
-            "strays. upgrade rewrites a file in today's format. The parts of a session, "
-            "in any order, are taken as one recording.\n\n"
-            "Exit status: 0 done; 1 diverged or strayed; 2 bad usage, or damage in the middle of a "
-            "file; "
-            "3 a recording from another simulation revision. Of several sessions, the first that "
-            "fails decides.",
+        .args_doc = "verify FILE...\ninfo FILE...\nexport FILE...\ndiff FILE... FILE...\n"
+                    "cut FILE... --output CLIP\nrerun FILE...\nupgrade OLD NEW",
+        .doc = "Verify, describe, export, compare, cut, rerun or upgrade recordings."
+               "\vverify simulates a recording again, and diff compares two; on a divergence they "
+               "name the first tick, and the body and field with both values. cut makes a clip "
+               "that stands alone. rerun gives a session's commands again, in this build and "
+               "perhaps an edited world, and says how far each body strays. upgrade rewrites a "
+               "file in today's format. The parts of a session, in any order, are taken as one "
+               "recording.\n\n"
+               "Exit status: 0 done; 1 diverged or strayed; 2 bad usage, damage in the middle of a "
+               "file, or parts that do not join; 3 a recording from another simulation revision. "
+               "Of several sessions, the first that fails decides.",
     };
     request given = {.options = {.from = CLI_NO_TICK,
                                  .to = CLI_NO_TICK,

@@ -19,6 +19,7 @@ typedef struct cli_replay_options {
     uint64_t source;
     const char *poses;          /* of an upgrade, or NULL */
     const char *world, *record; /* of a rerun, or NULL */
+    const char *output;         /* of a cut */
     double tolerance;           /* metres */
 } cli_replay_options;
 
@@ -36,6 +37,8 @@ sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_op
                               sw_error *error);
 sw_status cli_replay_rights(const sw_recording *recording, const cli_replay_options *options,
                             sw_error *error);
+sw_status cli_replay_cut(const sw_recording *recording, const cli_replay_options *options,
+                         sw_error *error);
 sw_status cli_replay_rerun(const sw_recording *recording, const cli_replay_options *options,
                            sw_error *error);
 
@@ -47,7 +50,8 @@ void cli_replay_span(const sw_recording *recording, const cli_replay_options *op
 sw_status cli_replay_overlap(const sw_recording *recording, const cli_replay_options *options,
                              uint64_t *from, uint64_t *to, sw_error *error);
 
-/* The path of the recording's newest part as JSON, whatever its bytes. */
+/* A path as JSON, whatever its bytes. A recording's is that of its newest part. */
+json_t *cli_json_path(const char *path);
 json_t *cli_json_file(const sw_recording *recording);
 
 #endif

@@ -54,13 +54,18 @@ static sw_status conclude(const char *path, const sw_rerun_report *report, doubl
                           sw_error *error)
 {
     const sw_stray *worst = NULL, *one_sided = NULL;
-    size_t past = 0;
+    size_t past = 0, unjudged = 0;
     SW_LIST_EACH (const sw_stray, stray, report->strays) {
         worst = !worst || stray->distance > worst->distance ? stray : worst;
         one_sided = one_sided || stray->presence == SW_IN_BOTH ? one_sided : stray;
         past += stray->distance > tolerance;
+        unjudged += !stray->measured && stray->presence == SW_IN_BOTH;
     }
     fflush(stdout);
+    if (unjudged > 0) {
+        fprintf(stderr, "warning: %zu %s came and went between the ticks that could be judged\n",
+                unjudged, unjudged == 1 ? "body" : "bodies");
+    }
     fprintf(stderr,
             "ticks %" PRIu64 " to %" PRIu64 ", judged at %" PRIu64 " of them; %" PRIu64
             " of %" PRIu64 " commands refused\n",
@@ -102,7 +107,9 @@ sw_status cli_replay_rerun(const sw_recording *recording, const cli_replay_optio
             printf("%9s %10s %8s  %s\n", "id", "distance", "tick", "name");
         }
         SW_LIST_EACH (const sw_stray, stray, report.strays) {
-            (options->json ? print_json : print_row)(stray);
+            if (stray->measured || stray->presence != SW_IN_BOTH) {
+                (options->json ? print_json : print_row)(stray);
+            }
         }
         status =
             conclude(sw_recording_describe(recording)->path, &report, options->tolerance, error);

@@ -5,15 +5,21 @@
 #include "kernel/tables/commands.h"
 #include "kernel/tables/field.h"
 
+static void write_id(sw_writer *writer, size_t index, uint64_t id)
+{
+    if (id != 0) {
+        sw_write_varint(writer, index);
+        sw_write_varint(writer, id);
+    }
+}
+
 void sw_made_ids_write(const sw_result *results, size_t count, sw_writer *writer)
 {
     size_t index = 0; /* among those that were carried out, as only they are recorded */
     SW_EACH (const sw_result, result, results, count) {
-        if (result->error.status == SW_OK && result->id != 0) {
-            sw_write_varint(writer, index);
-            sw_write_varint(writer, result->id);
+        if (result->error.status == SW_OK) {
+            write_id(writer, index++, result->id);
         }
-        index += result->error.status == SW_OK;
     }
 }
 
@@ -72,6 +78,24 @@ sw_status sw_command_log_read(sw_command_log *log, const sw_cursor *cursor, sw_e
     const sw_reader ids = sw_record_section_find(record->sections, SW_RECORDED_IDS);
     return ids.size > 0 ? sw_cursor_locate(cursor, read_ids(log, ids, error), error)
                         : derive_ids(log, cursor, error);
+}
+
+void sw_command_log_write_ids(const sw_command_log *log, sw_writer *writer)
+{
+    bool any = false, guessed = false;
+    SW_LIST_EACH (const sw_logged_command, entry, *log) {
+        any |= entry->id != 0;
+        guessed |= entry->guessed;
+    }
+    if (!any || guessed) {
+        return;
+    }
+    sw_write_varint(writer, SW_RECORDED_IDS);
+    const size_t opened = sw_block_open(writer);
+    for (size_t i = 0; i < log->count; i++) {
+        write_id(writer, i, log->at[i].id);
+    }
+    sw_block_close(writer, opened);
 }
 
 void sw_command_log_free(sw_command_log *log)

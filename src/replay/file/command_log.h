@@ -21,6 +21,10 @@ typedef struct sw_command_log {
 
 /* Lists the commands of the cursor's entry. They last as long as that does. */
 sw_status sw_command_log_read(sw_command_log *log, const sw_cursor *cursor, sw_error *error);
+
+/* Appends the section SW_RECORDED_IDS, unless it would be empty or hold a guess. */
+void sw_command_log_write_ids(const sw_command_log *log, sw_writer *writer);
+
 void sw_command_log_free(sw_command_log *log);
 
 /* Where a command names a body or a joint: the offset of a uint64_t that is not 0. */

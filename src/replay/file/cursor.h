@@ -62,4 +62,11 @@ static inline bool sw_cursor_at_state(const sw_cursor *cursor)
     return cursor->entry.kind == SW_CHUNK_CHECKPOINT || cursor->entry.kind == SW_CHUNK_STATE;
 }
 
+/* Whether the entry is a saved state that was estimated when a clip was cut. */
+static inline bool sw_cursor_at_estimate(const sw_cursor *cursor)
+{
+    return sw_cursor_at_state(cursor) &&
+           sw_record_section_find(cursor->entry.record.sections, SW_RECORDED_ESTIMATE).size > 0;
+}
+
 #endif

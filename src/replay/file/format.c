@@ -142,6 +142,16 @@ sw_reader sw_record_section_find(sw_reader sections, sw_record_section kind)
     return (sw_reader){.failed = sections.failed};
 }
 
+void sw_record_section_copy(sw_writer *writer, sw_reader sections, sw_record_section kind)
+{
+    const sw_reader section = sw_record_section_find(sections, kind);
+    if (section.size > 0) {
+        sw_write_varint(writer, kind);
+        sw_write_uint(writer, section.size, BLOCK_SIZE_BYTES);
+        sw_write_bytes(writer, section.bytes, section.size);
+    }
+}
+
 void sw_tick_record_read(sw_reader *reader, uint32_t version, sw_tick_record *record)
 {
     record->hash = sw_read_uint(reader, 8);

@@ -81,11 +81,15 @@ typedef enum sw_record_section {
     SW_RECORDED_TRACK = 1, /* poses and events */
     SW_RECORDED_IDS,       /* what the tick's commands made */
     SW_RECORDED_RIGHTS,    /* players, their tokens and their grants */
+    SW_RECORDED_ESTIMATE,  /* of a checkpoint that is not exact: its sw_pose_source */
     SW_RECORDED_END
 } sw_record_section;
 
 /* `sections` is a run of varint kinds, each with a block. One that is absent is empty. */
 sw_reader sw_record_section_find(sw_reader sections, sw_record_section kind);
+
+/* Appends that section, unless it is absent. */
+void sw_record_section_copy(sw_writer *writer, sw_reader sections, sw_record_section kind);
 
 /* A TICKS chunk is a run of these. */
 typedef struct sw_tick_record {

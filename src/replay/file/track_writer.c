@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "kernel/error.h"
 #include "kernel/geometry/trace.h"
 #include "net/snapshot/bits.h"
 #include "replay/file/track_entries.h"
@@ -351,6 +352,26 @@ void sw_track_write_checkpoint(sw_track_writer *track, const sw_track_frame *fra
         }
     }
     move_bits(&track->keys, out);
+}
+
+sw_status sw_track_writer_adopt(sw_track_writer *track, const sw_track_curve *curves, size_t count,
+                                const sw_track_frame *frame, sw_error *error)
+{
+    if (!SW_LIST_RESIZE(track->bodies, frame->table.slot_count)) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t slot = 0; slot < frame->table.slot_count; slot++) {
+        const sw_slot *given = &frame->table.slots[slot];
+        const sw_track_curve curve = slot < count ? curves[slot] : (sw_track_curve){0};
+        if ((given->id != 0) != (curve.scale != 0)) {
+            return sw_fail(error, SW_MALFORMED, "its track does not fit its bodies");
+        }
+        track->bodies.at[slot] =
+            (sw_written_body){.curve = curve, .id = given->id, .model = given->model};
+    }
+    track->started = true;
+    track->tick = frame->tick;
+    return SW_OK;
 }
 
 void sw_track_writer_free(sw_track_writer *track)

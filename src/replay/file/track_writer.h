@@ -48,6 +48,11 @@ void sw_track_write_tick(sw_track_writer *track, const sw_track_frame *frame, sw
 /* The frame must have the very bodies of the checkpoint's saved state. */
 void sw_track_write_checkpoint(sw_track_writer *track, const sw_track_frame *frame, sw_writer *out);
 
+/* Takes over a reader's curves at the frame's tick, by slot, for a checkpoint from which the same
+ * track goes on. */
+sw_status sw_track_writer_adopt(sw_track_writer *track, const sw_track_curve *curves, size_t count,
+                                const sw_track_frame *frame, sw_error *error);
+
 void sw_track_writer_free(sw_track_writer *track);
 
 #endif

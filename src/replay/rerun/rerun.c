@@ -26,11 +26,21 @@ static sw_status start_recorder(sw_rerun_state *job, sw_error *error)
                : SW_OK;
 }
 
+static sw_status fail_unjudged(const sw_rerun_state *job, sw_error *error)
+{
+    return sw_fail(error, SW_REVISION,
+                   "%s: stores too few poses from tick %" PRIu64 " to %" PRIu64
+                   " and this build cannot repeat its steps, so there is nothing to judge against; "
+                   "`seaway replay upgrade --poses` gives it a track",
+                   sw_recording_describe(job->recording)->path, job->def.from, job->def.to);
+}
+
 static sw_status play(sw_rerun_state *job, sw_error *error)
 {
     const sw_cursor_entry *entry = &job->cursor.entry;
     const sw_rerun_report *report = job->report;
-    bool judged = false, any_judged = report->first_tick == report->last_tick;
+    bool judged = false,
+         any_judged = job->def.from == job->def.to && job->def.to == report->first_tick;
     while (entry->kind != SW_CHUNK_END && entry->tick <= report->last_tick) {
         if (entry->kind == SW_CHUNK_TICKS) {
             SW_TRY(sw_rerun_step(job, error));
@@ -47,23 +57,31 @@ static sw_status play(sw_rerun_state *job, sw_error *error)
         }
         SW_TRY(sw_cursor_next(&job->cursor, error));
     }
-    return any_judged ? SW_OK
-                      : sw_fail(error, SW_REVISION,
-                                "%s: stores no poses from tick %" PRIu64 " to %" PRIu64
-                                " and this build cannot repeat its steps, so there is nothing to "
-                                "judge against; `seaway replay upgrade --poses` gives it a track",
-                                sw_recording_describe(job->recording)->path, report->first_tick + 1,
-                                report->last_tick);
+    return any_judged ? SW_OK : fail_unjudged(job, error);
+}
+
+/* A clip may open with reconstructed poses, from which even the same physics would stray. */
+static sw_status seek_start(sw_rerun_state *job, sw_error *error)
+{
+    const sw_recording_info *info = sw_recording_describe(job->recording);
+    const sw_checkpoint *start;
+    SW_TRY(sw_recording_checkpoint_for(job->recording, job->def.from, 0, &start, error));
+    for (; start < info->checkpoints + info->checkpoint_count && start->tick <= job->def.to;
+         start++) {
+        SW_TRY(sw_cursor_seek(&job->cursor, start, error));
+        if (sw_saved_state_source(&job->cursor) != SW_POSES_RECONSTRUCTED) {
+            job->report->first_tick = start->tick;
+            job->report->last_tick = job->def.to;
+            return SW_OK;
+        }
+    }
+    return fail_unjudged(job, error);
 }
 
 static sw_status run(sw_rerun_state *job, sw_error *error)
 {
-    const sw_checkpoint *start;
     SW_TRY(sw_recording_check_unbroken(job->recording, job->def.from, job->def.to, error));
-    SW_TRY(sw_recording_checkpoint_for(job->recording, job->def.from, 0, &start, error));
-    job->report->first_tick = start->tick;
-    job->report->last_tick = job->def.to;
-    SW_TRY(sw_cursor_seek(&job->cursor, start, error));
+    SW_TRY(seek_start(job, error));
     SW_TRY(sw_motion_reader_create(job->recording, job->def.sim, &job->motion, error));
     SW_TRY(sw_rerun_start(job, error));
     SW_TRY(start_recorder(job, error));
