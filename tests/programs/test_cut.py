@@ -56,7 +56,9 @@ def test_a_clip_of_another_revision_keeps_the_track_unchanged(session, tmp_path)
             (line["tick"], line["id"], line["position"], line["rotation"]) for line in whole]
         assert not any(line.get("reconstructed") for line in kept)
     assert "revision 9999" in seaway("replay", "verify", clip, status=3).stderr
-    seaway("replay", "rerun", clip, "--tolerance", 0.25)  # the tow holds
+    assert "exact one at tick 300" in seaway("replay", "rerun", clip, "--tolerance", 0.02).stderr
+    told = seaway("replay", "rerun", again, "--tolerance", 0.25).stderr  # the tow holds
+    assert "tick 100 is an estimate" in told
     run("seawayd", "--resume", clip, "--listen", ANY_PORT, "--ticks", 1)
 
 

@@ -72,7 +72,7 @@ static const char *sign_of_two_sessions(const sw_recording *earlier, const sw_re
         return "their worlds differ";
     }
     if (b->head.part <= a->head.part) {
-        return "they have the same part number";
+        return both_named ? "they are copies of the same part" : "they have the same part number";
     }
     if (b->first_tick < a->first_tick && a->damage_count == 0) {
         return "the later part starts at an earlier tick";

@@ -60,28 +60,48 @@ static sw_status play(sw_rerun_state *job, sw_error *error)
     return any_judged ? SW_OK : fail_unjudged(job, error);
 }
 
-/* A clip may open with reconstructed poses, from which even the same physics would stray. */
-static sw_status seek_start(sw_rerun_state *job, sw_error *error)
+/* Even the same physics strays from a clip's estimated state, so a later exact one is better. */
+static sw_status choose_start(sw_rerun_state *job, const sw_checkpoint **start, sw_error *error)
 {
     const sw_recording_info *info = sw_recording_describe(job->recording);
-    const sw_checkpoint *start;
-    SW_TRY(sw_recording_checkpoint_for(job->recording, job->def.from, 0, &start, error));
-    for (; start < info->checkpoints + info->checkpoint_count && start->tick <= job->def.to;
-         start++) {
-        SW_TRY(sw_cursor_seek(&job->cursor, start, error));
-        if (sw_saved_state_source(&job->cursor) != SW_POSES_RECONSTRUCTED) {
-            job->report->first_tick = start->tick;
-            job->report->last_tick = job->def.to;
+    const sw_checkpoint *end = info->checkpoints + info->checkpoint_count;
+    SW_TRY(sw_recording_checkpoint_for(job->recording, job->def.from, 0, start, error));
+    SW_TRY(sw_cursor_seek(&job->cursor, *start, error));
+    const sw_pose_source source = sw_saved_state_source(&job->cursor);
+    if (source == SW_POSES_STORED) {
+        return SW_OK;
+    }
+    const uint64_t estimated = (*start)->tick;
+    for (const sw_checkpoint *next = *start + 1; next < end && next->tick < job->def.to; next++) {
+        SW_TRY(sw_cursor_seek(&job->cursor, next, error));
+        if (sw_saved_state_source(&job->cursor) == SW_POSES_STORED) {
+            sw_rerun_note(
+                job, "note",
+                "the state at tick %" PRIu64
+                " is an estimate, so the rerun starts from the exact one at tick %" PRIu64,
+                estimated, next->tick);
+            *start = next;
             return SW_OK;
         }
     }
-    return fail_unjudged(job, error);
+    if (source == SW_POSES_RECONSTRUCTED) {
+        return fail_unjudged(job, error);
+    }
+    sw_rerun_note(job, "warning",
+                  "the state at tick %" PRIu64
+                  " is an estimate, from which bodies drift even under the same physics",
+                  estimated);
+    return SW_OK;
 }
 
 static sw_status run(sw_rerun_state *job, sw_error *error)
 {
     SW_TRY(sw_recording_check_unbroken(job->recording, job->def.from, job->def.to, error));
-    SW_TRY(seek_start(job, error));
+    const sw_checkpoint *start;
+    SW_TRY(choose_start(job, &start, error));
+    job->report->first_tick = start->tick;
+    job->report->last_tick = job->def.to;
+    SW_TRY(sw_cursor_seek(&job->cursor, start, error));
     SW_TRY(sw_motion_reader_create(job->recording, job->def.sim, &job->motion, error));
     SW_TRY(sw_rerun_start(job, error));
     SW_TRY(start_recorder(job, error));
