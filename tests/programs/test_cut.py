@@ -52,8 +52,8 @@ def test_a_clip_of_another_revision_keeps_the_track_unchanged(session, tmp_path)
     again = cut(tmp_path / "again.swr", clip, first=100, last=200)
     for path, first, last in (clip, 77, 333), (again, 100, 200):
         kept, whole = (bodies(each, first=first, last=last) for each in (path, foreign))
-        assert [(line["tick"], line["id"], line["position"], line["rotation"]) for line in kept] == [
-            (line["tick"], line["id"], line["position"], line["rotation"]) for line in whole]
+        for key in "tick", "id", "position", "rotation":
+            assert [line[key] for line in kept] == [line[key] for line in whole]
         assert not any(line.get("reconstructed") for line in kept)
     assert "revision 9999" in seaway("replay", "verify", clip, status=3).stderr
     assert "exact one at tick 300" in seaway("replay", "rerun", clip, "--tolerance", 0.02).stderr

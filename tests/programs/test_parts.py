@@ -150,8 +150,8 @@ def test_a_session_of_release_1_0_goes_on_in_parts_of_this_build(tmp_path):
         (1, 300), (1, 365), (2, 368)]
     assert seaway_json("replay", "verify", *parts, status=3)[0]["first_tick"] == 365
     lines = seaway_json("replay", "export", *parts, "--every", 1, "--from", 363)
-    assert [(line["tick"], "reconstructed" in line) for line in lines if line["name"] == "raft"] == [
-        (tick, tick < 365) for tick in range(363, 369)]
+    assert {(line["tick"], "reconstructed" in line) for line in lines} == {
+        (tick, tick < 365) for tick in range(363, 369)}
     clip = tmp_path / "clip.swr"
     seaway("replay", "cut", *parts, "--from", 300, "--output", clip)
     kept = seaway_json("replay", "export", clip, "--every", 1, "--from", 363)

@@ -108,7 +108,8 @@ def test_release_1_0_is_judged_only_where_it_stores_poses(tmp_path):
 
 
 def test_commands_give_the_ids_that_they_made(session):
-    commands = {line["kind"]: line for line in seaway_json("replay", "export", session, "--commands")}
+    lines = seaway_json("replay", "export", session, "--commands")
+    commands = {line["kind"]: line for line in lines}
     bodies = {line["name"]: line["id"] for line in seaway_json("replay", "export", session)}
     assert commands["spawn"]["id"] == bodies["barge"]
     assert commands["join"]["id"] == commands["unjoin"]["joint_id"]
@@ -117,7 +118,8 @@ def test_commands_give_the_ids_that_they_made(session):
 
 def test_ids_are_derived_for_release_1_0():
     part = tow.RELEASED / "run.000001.swr"
-    bodies = map(json.loads, lzma.decompress(part.with_suffix(".jsonl.xz").read_bytes()).splitlines())
+    exported = lzma.decompress(part.with_suffix(".jsonl.xz").read_bytes())
+    bodies = map(json.loads, exported.splitlines())
     spawn, *rest = seaway_json("replay", "export", part, "--commands", "--body", "spawned")
     assert {body["id"] for body in bodies if body["name"] == "spawned"} == {spawn["id"]}
     assert [line["kind"] for line in rest] == ["place", "model", "remove"]
