@@ -158,12 +158,11 @@ static size_t find_neighbour(const sw_recording_list *files, const sw_recording 
     return best;
 }
 
-static sw_recording *move(sw_recording_list *from, size_t index, sw_recording_list *to)
+static sw_recording *take_out(sw_recording_list *files, size_t index)
 {
-    SW_ASSERT(to->count < to->capacity);
-    sw_recording *file = to->at[to->count++] = from->at[index];
-    memmove(&from->at[index], &from->at[index + 1],
-            (--from->count - index) * sizeof(sw_recording *));
+    sw_recording *file = files->at[index];
+    memmove(&files->at[index], &files->at[index + 1],
+            (--files->count - index) * sizeof(sw_recording *));
     return file;
 }
 
@@ -172,15 +171,15 @@ sw_status sw_recording_join_next(sw_recording_list *files, sw_recording **record
 {
     SW_ASSERT(files->count > 0);
     sw_recording_list session = {0};
-    if (!SW_LIST_RESERVE(session, files->count)) {
+    if (!SW_LIST_RESERVE(session, files->count) || !session.at) {
         sw_recording_list_free(files);
         return sw_fail_memory(error);
     }
-    const sw_recording *first = move(files, 0, &session);
+    const sw_recording *first = session.at[session.count++] = take_out(files, 0);
     for (int after = 0; after < 2; after++) {
         const sw_recording *end = first;
         for (size_t next; (next = find_neighbour(files, end, after)) != SW_NONE;) {
-            end = move(files, next, &session);
+            end = session.at[session.count++] = take_out(files, next);
         }
     }
     return sw_recording_join(&session, recording, error);

@@ -138,7 +138,8 @@ static bool pair_up(candidates sides[2], sw_id_map *map)
 {
     sw_sorter then = {0}, now = {0};
     bool fits = true;
-    for (size_t round = 0; fits && round < SW_COUNT(rounds); round++) {
+    const bool any = sides[0].at && sides[1].at;
+    for (size_t round = 0; any && fits && round < SW_COUNT(rounds); round++) {
         fits = sort_unpaired(&then, &sides[0], round) && sort_unpaired(&now, &sides[1], round);
         for (size_t i = 0, j = 0; fits && i < then.count && j < now.count;) {
             if (then.at[i].key != now.at[j].key) {

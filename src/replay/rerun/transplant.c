@@ -124,10 +124,11 @@ static sw_status update_bodies(sw_sim *sim, const sw_differences *differences, s
 {
     const sw_body_table table = sw_sim_table(sim);
     SW_EACH (const sw_slot, slot, table.slots, table.slot_count) {
-        if (slot->id != 0 && differs(differences, SW_ITEM_MODEL, slot->model->def->name)) {
+        const char *name = slot->id != 0 ? slot->model->def->name : NULL;
+        if (name && differs(differences, SW_ITEM_MODEL, name)) {
             sw_command command = sw_command_default(SW_COMMAND_MODEL);
             command.body = slot->id;
-            memcpy(command.as.name, slot->model->def->name, sizeof command.as.name);
+            memcpy(command.as.name, name, sizeof command.as.name);
             SW_TRY(sw_sim_command(sim, &command, NULL, error));
         }
     }
