@@ -11,6 +11,7 @@
 
 typedef struct obj_reader {
     sw_scanner *text;
+    const char *start; /* of the text */
     sw_mesh *mesh;
     SW_LIST_OF(uint32_t) face; /* the corners of the latest */
     bool cut_short;            /* that face ends the text, and may have lost its end */
@@ -61,12 +62,19 @@ static sw_status read_face(obj_reader *self, sw_error *error)
     return sw_mesh_status(mesh, error);
 }
 
-/* Whether a word is numbers that a lost blank has joined to "v" or "f", or that a broken line has
- * parted from it. Passing over those would renumber the vertices, or drop part of a face. */
-static bool is_stray_number(sw_word word)
+/* Whether a word is numbers that a lost blank has joined to "v" or "f", or that a line broken with
+ * no backslash has parted from it. Passing over those would renumber the vertices, or drop part of
+ * a face. */
+static bool is_stray_number(const obj_reader *self, sw_word word)
 {
     const size_t keyword = word.size > 1 && strchr("vVfF", word.text[0]);
-    return word.size > 0 && strchr("0123456789+-.,;", word.text[keyword]);
+    if (word.size == 0 || !strchr("0123456789+-.,;", word.text[keyword])) {
+        return false;
+    }
+    const char *before = word.text;
+    while (before > self->start && strchr(" \t\r\n", *--before)) {
+    }
+    return *before != '\\';
 }
 
 static sw_status read_statement(obj_reader *self, sw_error *error)
@@ -84,7 +92,7 @@ static sw_status read_statement(obj_reader *self, sw_error *error)
                        self->text->line);
     }
     self->has_curves |= sw_word_is(keyword, "l") || sw_word_is(keyword, "p");
-    return is_stray_number(keyword)
+    return is_stray_number(self, keyword)
                ? sw_scan_refuse(self->text, keyword, "a keyword such as v or f, then a blank",
                                 error)
                : SW_OK;
@@ -117,7 +125,7 @@ static sw_status check_whole(const obj_reader *self, sw_error *error)
 
 sw_status sw_obj_read(sw_scanner *text, sw_mesh *mesh, sw_error *error)
 {
-    obj_reader self = {.text = text, .mesh = mesh};
+    obj_reader self = {.text = text, .start = text->at, .mesh = mesh};
     sw_status status;
     do {
         status = read_statement(&self, error);

@@ -30,6 +30,9 @@ TEST(obj_loads_however_it_was_saved)
         "# B\xE5t in C:\\\nmtllib a b.mtl\no f\n" CORNERS "vt 0 0\nvn 0 1 0\ng v\ns off\nl 1 2\n"
         "f 1/1 3/1 2/1\nf 1//1 2//1 4//1\nf -3/1/1 -2/1/1 -1/1/1\nf 3 1\\\r\n4\n\x1A",
         "v 0 0 0#a\nv 1.5 0 0.0#b\nv 0 2 0\nv 0 0 2\nvn 1.#QNAN0 0 0\n" FACES,
+        "g a\\\nv 0 0 0 \\\n1\nv 1.5 0 \\\n0\nv 0 2 0\nv 0 0 2\nvn 0 \\\n1 \\ \r\n0\nvt 0\\\n.5\n"
+        "g a \\\n2 b\n" FACES
+        "l 1 \\\n2\np \\\n1\ncurv 0 1 \\\n1 2\nparm u 0 \\\n\t1\ntrim 0 \\\n-1 1\n",
         CORNERS "v 9 9 9\n" FACES "f 1 1 2\n"};
     for (size_t i = 0; i < SW_COUNT(files); i++) {
         ASSERT_NEAR(volume_of("Hull.OBJ", files[i], strlen(files[i])), 1, 1e-12);
