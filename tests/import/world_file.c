@@ -27,7 +27,7 @@ TEST(content_ids_ignore_how_the_file_is_written)
         "gravity: !!float 9.81\r\n"
         "water:\r\n- {level: -50, kind: ocean, name: b}\r\n"
         "- {sea: swell, kind: Ocean, name: a}\r\n"
-        "seas: {swell: {period: 8, height: 2, spectrum: jonswap}}\r\n"));
+        "seas: {swell: {period: !!int '8', height: !!float \"2.0\", spectrum: jonswap}}\r\n"));
     ck_assert_uint_eq(rewritten, plain);
     ck_assert_uint_ne(hash_and_destroy(test_world(PLAIN, "0.5000001")), plain);
 }

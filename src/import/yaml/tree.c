@@ -111,8 +111,8 @@ static sw_status build_scalar(builder *b, const yaml_event_t *event, sw_node *no
     }
     node->weight = (uint32_t)length + 1;
     const char *tag = (const char *)event->data.scalar.tag;
-    const bool is_text = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE ||
-                         (tag && strcmp(tag, YAML_STR_TAG) == 0);
+    const bool quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    const bool is_text = tag && tag[1] ? strcmp(tag, YAML_STR_TAG) == 0 : quoted;
     node->kind = is_text ? SW_NODE_QUOTED : SW_NODE_PLAIN;
     for (size_t i = 0; node->kind == SW_NODE_PLAIN && i < SW_COUNT(nulls); i++) {
         node->kind = strcmp(node->text, nulls[i]) == 0 ? SW_NODE_NULL : SW_NODE_PLAIN;
