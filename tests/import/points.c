@@ -43,10 +43,41 @@ static const char *const spellings[] = {
     "# 6\" pipe,\"a\n1.5,-2 # b,\"c\n####\n### d\n3,4,# e\n",
     "# x z\n1.5 -2 # a, b\n3 4#c",
     "x,z # metres\n#7,8\n1.5,-2\n3,4\n",
+    "x,z\n#old,7,8\n1.5,-2\n3,4\n",
     "#7,8,9\nid,x,z\n#7,1.5,-2\n# a, b, c\n#d\n# \"e\nno. #8,3,4 # f\n",
     "id x z\n#7 1.5 -2\n# 2 3\n#a b c\n#8 3 4\n",
     "x,z,buoy #,tag\n1.5,-2,#7,#a\n3,4,#N/A,\n",
     "#,x,z\n7,1.5,-2\n8,3,4\n",
+    "name,x,z\n# b,30,40\na,1.5,-2\n# checked on May 3, 4, 5\n## 6,7,8\n\"# 7\",3,4\n",
+    "#10,20\n1.5,-2\n##-1,2\n#\"1\",\"2\"\n#north,,\n#,,\n#NORTH BAY,,\n#NOTE, moved\n3,4,#note\n",
+    "#Survey 2024\n1.5 -2 #TODO\n## 1 2\n#1 2\n3 4\n",
+    "x,z,note\n1.5,-2,a # hi, there\n3,4,b #hi,\"there\n",
+    "\"# May, 2024\",\n1.5,-2\n\"# moved, May\",\n\"#a, b\",\n3,4\n",
+    "name,x,z\na,1.5,-2\n\"# moved, May\",,\nb,3,4\n",
+    /* A comment is the heading if the first row fits it. */
+    "# Buoys\n# id x z\n7 1.5 -2\n8 3 4\n",
+    "# z,x\n-2 1.5\n4 3\n",
+    "# z x\n\n#7,8\n-2,1.5\n# x z\n4,3\n",
+    "# name x z\nred 1.5 -2\ngreen 3 4\n",
+    "#z,x,y\n-2,1.5,\n4,3,\n",
+    "# Buoys, z, x in metres\n1.5,-2\n3,4\n",
+    "# z,x\nx,z\n1.5,-2\n3,4\n",
+    /* Other programs' headings. */
+    "\"z..m.\",\"x..m.\"\n-2,1.5\n4,3\n",
+    "\"z\r\n(m)\",\"x\n(m)\",year,yaw\n-2,1.5\n4,3\n",
+    "V1,V2\n1.5,-2\n3,4\n",
+    "\"\",\"V1\",\"V2\"\n\"1\",1.5,-2\n\"2\",3,4\n",
+    "name z x\nred buoy,-2,1.5\n,4,3\n",
+    /* Inch marks. */
+    "x,z,note\n1.5,-2,6\" pipe\n3,4,8\"\n",
+    "size x z\n6\" 1.5 -2\n8\" 3 4\n",
+    /* Tabs that indent or align. */
+    "1.5\t-2\n3 4\n",
+    "\t1.5\t\t-2\t#a\n\t# b\n\t3 \t 4\n",
+    "x\t\tz\n1.5\t-2\n3 4\n",
+    "x (m)\tz (m)\n\t1.5\t-2\n\t3\t\t4\n",
+    "name\t\tx\tz\tdepth\na\t\t1.5\t-2\t9\nthe red one\t3\t4\t9\n",
+    "\tx\tz\tnote\n0\t1.5\t-2\n1\t3\t4\t\n",
 };
 
 TEST_LOOP(every_spelling_gives_the_same_points, SW_COUNT(spellings))
@@ -62,12 +93,24 @@ TEST_LOOP(every_spelling_gives_the_same_points, SW_COUNT(spellings))
     free(rows.at);
 }
 
-TEST(a_title_with_no_heading_under_it_is_left_out_with_a_warning)
+static const struct {
+    const char *text, *warning;
+    size_t count;
+} doubts[] = {
+    {"\nNorth bay,,\n1,2\n", "p.csv:2: \"North bay\" is left out", 1},
+    {"0,1\n0,1\n", "p.csv:1: read as a row, but it may be pandas' heading", 2},
+    {"# x (ft),z (ft)\n1,2\n3,4\n", "only metres are taken", 2},
+    {"x,z,note\n1,2,\"\n3,4,\"\n5,6,c\n", "p.csv:2: a quoted cell holds what looks like a row", 2},
+    {"name;x;z\na;1;2\n\";3;4\n\";5;6", "p.csv:3: a quoted cell holds", 2},
+    {"x name z\n1 \" 2\n3 \" 4\n", "p.csv:2: a quoted cell holds", 1},
+};
+
+TEST_LOOP(what_may_be_meant_otherwise_is_read_with_a_warning, SW_COUNT(doubts))
 {
     sw_rows rows = {0};
-    ASSERT_OK(parse(&rows, "\nNorth bay,,\n1,2\n", &error));
-    ck_assert(rows.count == 1 && notes.warnings.count == 1);
-    ck_assert_ptr_nonnull(strstr(notes.warnings.at[0], "p.csv:2: \"North bay\" is left out"));
+    ASSERT_OK(parse(&rows, doubts[_i].text, &error));
+    ck_assert(rows.count == doubts[_i].count && notes.warnings.count == 1);
+    ck_assert_ptr_nonnull(strstr(notes.warnings.at[0], doubts[_i].warning));
     sw_notes_free(&notes);
     free(rows.at);
 }
@@ -79,8 +122,11 @@ TEST(a_heading_orders_the_ends_of_a_ray)
     ASSERT_OK(parse_as(SW_ROWS_RAYS, &rows, "x0,x1,y0,y1,z0,z1\n1,4,2,5,3,6", &error));
     ASSERT_OK(parse_as(SW_ROWS_RAYS, &rows,
                        "shot;To X;To Y;To Z;From X;From Y;From Z\n#1;4;5;6;1;2;3", &error));
-    ck_assert_uint_eq(rows.count, 3);
-    for (size_t i = 0; i < 18; i++) {
+    ASSERT_OK(
+        parse_as(SW_ROWS_RAYS, &rows, "to.x,to.y,to.z,from.x,from.y,from.z\n4,5,6,1,2,3", &error));
+    ASSERT_OK(parse_as(SW_ROWS_RAYS, &rows, "V1 V2 V3 V4 V5 V6\n1 2 3 4 5 6", &error));
+    ck_assert_uint_eq(rows.count, 5);
+    for (size_t i = 0; i < 30; i++) {
         ck_assert(rows.at[i / 6].numbers[i % 6] == (double)(i % 6 + 1));
     }
     ASSERT_FAILS(parse_as(SW_ROWS_RAYS, &rows, "x,y,z,dx,dy,dz\n1,2,3,0,-1,0", &error), SW_INVALID,
@@ -120,7 +166,27 @@ static const struct {
     {"n x z depth\n1 2 3\n", "p.csv:2: expected one value under each heading"},
     {"x z\n1 2 3\n", "p.csv:2: expected one value under each heading"},
     {"1,2,3\n4,5,\n", "p.csv:2: line 1 is X,Y,Z, so the empty cell of line 2 could be a missing Z"},
-    {"1\t\t3\n4\t5\t6\n", "p.csv:1: \"\" is not a plain number"},
+    {"1\t\t3\n4\t5\t6\n",
+     "p.csv:2: line 2 is X,Y,Z, so the empty cell of line 1 could be a missing"},
+    {"1\t2\t3\n\t5\t6\n", "p.csv:2: line 1 is X,Y,Z, so the empty cell of line 2"},
+    {"name\tx\tz\tdepth\nbuoy 1\t2\t\t4\n", "p.csv:2: no value under the heading z"},
+    {"\tx\tz\n0\t\t2\n", "p.csv:2: no value under the heading x"},
+    {"x;z\n1;2\n#NV;40\n", "p.csv:3: \"#NV\" is not a plain number"},
+    {"#NV;#NV\n1;2\n", "p.csv:1: \"#NV\" is not a plain number"},
+    {"x;z;note\n#Н/Д;4;a\n", "p.csv:2: \"#Н/Д\" is not a plain number"},
+    {"1\t2\n#¡VALOR!\t4\n", "p.csv:2: \"#¡VALOR!\" is not a plain number"},
+    {"1 2\n#ÉRTÉK! 4\n", "p.csv:2: \"#ÉRTÉK!\" is not a plain number"},
+    {"1,2\n\"#NV\",\"4\"\n", "p.csv:2: \"#NV\" is not a plain number"},
+    {"1,2\n###,4\n", "p.csv:2: \"###\" is not a plain number"},
+    {"1;2\n3;4;#NV\n", "p.csv:2: \"#NV\" is not a plain number"},
+    {"x,z\n1,-1.#IND00\n", "p.csv:2: \"-1.#IND00\" is not a plain number"},
+    {"x (m),y (cm),z (m)\n1,2,3\n", "p.csv:1: \"y (cm)\" is not plainly in metres"},
+    {"x,Y_ft,z\n1,2,3\n", "only metres are taken"},
+    {"x,y (up),z\n1,2,3\n", "only metres are taken"},
+    {"x (ft),z\n1,2\n", "only metres are taken"},
+    {"V1,V2,V3,V4\n1,2,3,4\n", "a heading must name x, z"},
+    {"\"x\" \"z\"\n\"1\" 10 20\n", "row.names=FALSE"},
+    {"\"x\" \"z\" \"depth\"\n\"1\" 10 20 5\n", "row.names=FALSE"},
     {"1,2,#N/A\n", "p.csv:1: "},
     {"id,x,z\n#7,1,\n", "p.csv:2: no value under the heading z"},
     {"id,x,z\n#7,NA,NA\n1,2,3\n", "p.csv:2: \"NA\" is not a plain number"},

@@ -5,10 +5,12 @@
 
 #include "kernel/error.h"
 
+enum { OPTIONS = CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
+
 typedef struct splitter {
     struct csv_parser parser;
     sw_cells *cells;
-    bool by_blanks, ended, too_wide;
+    bool by_blanks, in_quotes, ended, too_wide;
 } splitter;
 
 void sw_cursor_skip_line(sw_cursor *cursor)
@@ -37,6 +39,7 @@ static void take_cell(void *text, size_t length, void *user)
     while (length > 0 && from[length - 1] == ' ') {
         length--;
     }
+    cells->filled |= (uint64_t)(length > 0) << cells->width;
     char *cell = cells->text[cells->width++];
     const size_t kept = length < SW_CELL_SIZE ? length : SW_CELL_SIZE - 1;
     memcpy(cell, from, kept);
@@ -53,37 +56,37 @@ static void end_record(int terminator, void *user)
     ((splitter *)user)->ended = true;
 }
 
+/* A quote within a cell that has none around it is text, such as an inch mark. */
 static void feed(splitter *self, const char *text, size_t length)
 {
+    csv_set_opts(&self->parser, OPTIONS | (self->parser.quoted ? CSV_STRICT : 0));
     csv_parse(&self->parser, text, length, take_cell, end_record, self);
 }
 
-/* The length of a spreadsheet's error value, such as #N/A, #DIV/0! or ####, or 0. */
-static size_t error_value_length(const char *text, bool starts_line)
+/* Whether a `#` after the first cell starts an error value in any language, such as #N/A, #NV or
+ * ####: a cell in capitals. After a blank, where comments are usual, it needs punctuation too. */
+static bool starts_error_value(const char *text)
 {
-    const size_t length = strspn(text, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    const char last = text[length - 1], next = text[length];
-    const bool is_cell =
-        strchr("\r\n", next) ? !starts_line : strchr(",;|\t", next) || (next == ' ' && last != '#');
-    const bool is_error = strchr("!?#", last) || strncmp(text, "#N/A", 4) == 0;
-    return length >= 3 && is_cell && is_error ? length : 0;
+    const size_t length = strcspn(text, "\r\n\t ,;|123456789abcdefghijklmnopqrstuvwxyz");
+    const bool marked = strcspn(text, "/!?") < length;
+    return length >= 3 && strchr(marked ? "\r\n\t,;| " : "\r\n\t,;|", text[length]) &&
+           (marked || text[-1] != ' ');
 }
 
-/* libcsv knows no comments and takes one separator, so it is fed up to each `#`, tab or line end.
- */
+/* libcsv knows no comments and takes one separator, so it is fed up to each `#`, quote, tab or line
+ * end. */
 static void feed_piece(splitter *self, sw_cursor *cursor, uint64_t labels)
 {
-    const size_t length = strcspn(cursor->at, self->by_blanks ? "\r\n#\t" : "\r\n#");
+    const size_t length = strcspn(cursor->at, self->by_blanks ? "\r\n#\"\t" : "\r\n#\"");
     feed(self, cursor->at, length);
     const char *stop = cursor->at += length;
     const size_t column = self->cells->width;
-    size_t kept = *stop == '\t';
-    if (*stop == '#') {
-        const bool in_label = column < SW_MAX_CELLS && (labels >> column & 1);
-        kept = in_label ? 1 : error_value_length(stop, column == 0);
-    }
-    if (kept > 0) {
+    const bool in_text = self->in_quotes || (column < SW_MAX_CELLS && (labels >> column & 1));
+    if (*stop == '#' ? in_text || (column > 0 && starts_error_value(stop))
+                     : !strchr("\r\n", *stop)) {
+        const size_t kept = *stop == '#' ? strspn(stop, "#") : 1;
         feed(self, *stop == '\t' ? " " : stop, kept);
+        self->in_quotes ^= *stop == '"' && self->parser.quoted;
         cursor->at += kept;
         return;
     }
@@ -99,8 +102,8 @@ sw_status sw_cells_split(sw_cursor *cursor, char separator, uint64_t labels, sw_
                          sw_error *error)
 {
     splitter self = {.cells = cells, .by_blanks = separator == ' '};
-    cells->width = cells->count = 0;
-    csv_init(&self.parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    cells->filled = cells->width = cells->count = 0;
+    csv_init(&self.parser, OPTIONS);
     csv_set_delim(&self.parser, (unsigned char)separator);
     while (!self.ended && csv_error(&self.parser) == CSV_SUCCESS) {
         feed_piece(&self, cursor, labels);
@@ -108,10 +111,9 @@ sw_status sw_cells_split(sw_cursor *cursor, char separator, uint64_t labels, sw_
     const int fault = csv_error(&self.parser);
     csv_free(&self.parser);
     if (fault == CSV_EPARSE) {
-        return sw_fail(
-            error, SW_MALFORMED,
-            "a quote is not closed, or stands within a cell; put quotes around the whole "
-            "cell, and double those in it");
+        return sw_fail(error, SW_MALFORMED,
+                       "a quote is not closed, or text follows it; put quotes around the whole "
+                       "cell, and double those in it");
     }
     if (self.too_wide) {
         return sw_fail(error, SW_LIMIT, "more than the limit of %d columns", SW_MAX_CELLS);

@@ -12,10 +12,17 @@ typedef struct sw_heading {
     const char *const *names; /* of the coordinates, in a row's order, ending with NULL */
     size_t columns[6];        /* of each of those */
     uint64_t labels;          /* a bit for each other column */
+    uint64_t inner, filled;   /* those of them before a coordinate; the columns that have a name */
     const char *repeated;     /* a name that heads two columns, or NULL */
+    char unclear[SW_CELL_SIZE]; /* a coordinate's name with more than metres after it, or empty */
+    char separator;
 } sw_heading;
 
-/* Passes the record at the cursor if it is a heading, and otherwise changes nothing. */
+/* Those that a line could have, the rarest first, and blanks only where no other stands. */
+const char *sw_separators_of(const char *line);
+
+/* Passes the record at the cursor if it is a heading, and otherwise changes nothing. A `separator`
+ * of 0 stands for any. */
 bool sw_heading_read(sw_cursor *cursor, char separator, sw_row_kind kind, sw_heading *heading);
 
 #endif
