@@ -64,8 +64,9 @@ void cli_print_events(const cli_event_lines *lines, const sw_event *events, size
     }
 }
 
-void cli_print_event_kinds(FILE *out)
+void cli_print_event_kinds(FILE *out, const void *values)
 {
+    (void)values;
     fputs("What --events says of a body:\n", out);
     for (sw_event_kind kind = 0; kind < SW_EVENT_KIND_END; kind++) {
         fprintf(out, "  %-14s %s\n", sw_event_type_of(kind)->name, sw_event_type_of(kind)->help);

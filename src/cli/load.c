@@ -9,7 +9,7 @@
 #include "kernel/error.h"
 
 typedef struct load_options {
-    cli_bots_def bots; /* first, and its `remote` first, for cli_remote_argp */
+    cli_bots_def bots; /* first, and its `remote` first, for cli_remote_options */
     double seconds;
     bool json;
 } load_options;
@@ -107,7 +107,7 @@ int cli_load(int argc, char **argv)
                "\vEach client looks from a different body and, if its role allows, changes that "
                "body's controls 30 times a second. Tick times cover the last 10 s. A "
                "server with a key needs a reusable token.",
-        .child = &cli_remote_argp,
+        .base = &cli_remote_options,
     };
     load_options options = {.bots = {.clients = 16, .queries = 10.0}, .seconds = 10.0};
     sw_options_parse(&line, argc, argv, &options);

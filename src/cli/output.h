@@ -47,6 +47,6 @@ typedef struct cli_event_lines {
 void cli_print_events(const cli_event_lines *lines, const sw_event *events, size_t count);
 
 /* For --help. */
-void cli_print_event_kinds(FILE *out);
+void cli_print_event_kinds(FILE *out, const void *values);
 
 #endif

@@ -59,7 +59,7 @@ static const sw_option options[] = {
     {0},
 };
 
-static void check_request(struct argp_state *state, const void *values)
+static void check_request(struct argp_state *state, void *values)
 {
     const request *r = values;
     if (r->points.count == 0) {

@@ -11,42 +11,34 @@
 
 #define PUMP_MS 10
 
-enum { OPTION_SERVER = 0x7E00, OPTION_TOKEN };
-
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static void parse_server(struct argp_state *state, const char *flag, const char *text, void *server)
 {
-    cli_remote *remote = state->input;
-    sw_error error;
+    sw_error error = {.message = "a server's port cannot be 0"};
     char host[SW_HOST_SIZE];
     uint16_t port;
-    sw_token_parts parts;
-    switch (key) {
-    case OPTION_SERVER:
-        if (sw_address_split(text, host, &port, &error) != SW_OK) {
-            argp_error(state, "--server: %s", error.message);
-        } else if (port == 0) {
-            argp_error(state, "--server: a server's port cannot be 0");
-        }
-        remote->server = text;
-        return 0;
-    case OPTION_TOKEN:
-        if (sw_token_split(text, &parts, &error) != SW_OK) {
-            argp_error(state, "--token: %s", error.message);
-        }
-        remote->token = text;
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
+    if (sw_address_split(text, host, &port, &error) != SW_OK || port == 0) {
+        argp_error(state, "%s: %s", flag, error.message);
     }
+    *(const char **)server = text;
 }
 
-static const struct argp_option options[] = {
-    {"server", OPTION_SERVER, "HOST:PORT", 0, "The server (default " SW_DEFAULT_ADDRESS ")", 0},
-    {"token", OPTION_TOKEN, "TOKEN", 0,
-     "A join token, for a server with a key (default $SEAWAY_TOKEN)", 0},
+static void parse_token(struct argp_state *state, const char *flag, const char *text, void *token)
+{
+    sw_error error;
+    if (sw_token_split(text, &(sw_token_parts){0}, &error) != SW_OK) {
+        argp_error(state, "%s: %s", flag, error.message);
+    }
+    *(const char **)token = text;
+}
+
+static const sw_option options[] = {
+    {"server", "HOST:PORT", "The server (default " SW_DEFAULT_ADDRESS ")",
+     SW_OPTION_IN(cli_remote, server), .parse = parse_server},
+    {"token", "TOKEN", "A join token, for a server with a key (default $SEAWAY_TOKEN)",
+     SW_OPTION_IN(cli_remote, token), .parse = parse_token},
     {0}};
 
-const struct argp cli_remote_argp = {.options = options, .parser = parse_option};
+const sw_command_line cli_remote_options = {.options = options};
 
 /* It is checked only here, so that a bad one does not stop a command that needs no server. */
 static const char *token_from_environment(void)

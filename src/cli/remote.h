@@ -3,9 +3,9 @@
 #ifndef SW_CLI_REMOTE_H
 #define SW_CLI_REMOTE_H
 
-#include <argp.h>
 #include <seaway/client.h>
 
+#include "program/options.h"
 #include "sim/support/clock.h"
 
 /* Starts zeroed. */
@@ -14,9 +14,9 @@ typedef struct cli_remote {
     const char *token;  /* NULL unless --token was given; SEAWAY_TOKEN is the default */
 } cli_remote;
 
-/* --server and --token, as a child parser whose input is a cli_remote. It ends the program on an
+/* --server and --token, as a base whose input is a cli_remote. It ends the program on an
  * address or a token of the wrong form. */
-extern const struct argp cli_remote_argp;
+extern const sw_command_line cli_remote_options;
 
 /* A definition for those options that does not reconnect. */
 sw_client_def cli_remote_def(const cli_remote *remote, sw_follow follow);

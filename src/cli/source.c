@@ -25,7 +25,7 @@ static const sw_option options[] = {
     {0},
 };
 
-static void check_options(struct argp_state *state, const void *values)
+static void check_options(struct argp_state *state, void *values)
 {
     const cli_source *source = values;
     if (!!source->remote.server + !!source->world_path + !!source->recording_path > 1) {
@@ -37,7 +37,7 @@ static void check_options(struct argp_state *state, const void *values)
 }
 
 const sw_command_line cli_source_options = {
-    options, .child = &cli_remote_argp, .surplus = " needs an option before it, such as --world",
+    options, .base = &cli_remote_options, .surplus = " needs an option before it, such as --world",
     .check = check_options};
 
 static bool is_remote(const cli_source *source)

@@ -8,7 +8,7 @@
 
 /* Starts zeroed. */
 typedef struct cli_source {
-    cli_remote remote; /* first, for cli_remote_argp */
+    cli_remote remote; /* first, for cli_remote_options */
     const char *world_path, *recording_path;
     char water[SW_NAME_SIZE];
     uint64_t ago;

@@ -38,7 +38,7 @@ static void add_body(struct argp_state *state, const char *flag, const char *tex
                SW_TOKEN_BODIES);
 }
 
-static void check_combination(struct argp_state *state, const void *values)
+static void check_combination(struct argp_state *state, void *values)
 {
     const arguments *given = values;
     if (!given->new_key == !given->key_file) {

@@ -16,7 +16,7 @@ enum { PUMP_MS = 5 };
 #define ENDLESS UINT64_MAX
 
 typedef struct watch_options {
-    cli_remote remote; /* first, for cli_remote_argp */
+    cli_remote remote; /* first, for cli_remote_options */
     uint64_t ticks, every;
     double radius;
     double at[2];
@@ -144,7 +144,7 @@ int cli_watch(int argc, char **argv)
             "Print the bodies that a client has.\vIt prints a tick once the server has confirmed "
             "it, so a body that nothing disturbs has the very bits that `seaway simulate` "
             "gives. Others are interpolated between snapshots.",
-        .child = &cli_remote_argp,
+        .base = &cli_remote_options,
         .print_more_help = cli_print_event_kinds,
     };
     watch_options options = {.ticks = ENDLESS};

@@ -10,15 +10,6 @@
 #include "kernel/text.h"
 #include "program/options.h"
 
-void sw_flags_parse(const struct argp *argp, int argc, char **argv, void *input)
-{
-    argp_err_exit_status = SW_EXIT_BAD_INPUT;
-    argp_program_version = PACKAGE_STRING;
-    if (argp_parse(argp, argc, argv, 0, NULL, input) != 0) {
-        exit(SW_EXIT_BAD_INPUT);
-    }
-}
-
 uint64_t sw_flag_integer(struct argp_state *state, const char *flag, const char *text, uint64_t min,
                          uint64_t max)
 {
@@ -63,7 +54,7 @@ unsigned sw_flag_choice(struct argp_state *state, const char *flag, const char *
         const char *gap = choices[i + 1] ? ", " : " or ";
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? gap : "", choices[i]);
     }
-    argp_error(state, "%s%s\"%s\" is not %s", flag, flag[0] ? ": " : "", text, list);
+    argp_error(state, "%s%s\"%s\" is not one of %s", flag, flag[0] ? ": " : "", text, list);
     return 0;
 }
 

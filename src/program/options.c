@@ -1,11 +1,14 @@
 #include "program/options.h"
 
+#include <stdlib.h>
+
 #include "kernel/assert.h"
 
-enum { FIRST_KEY = 0x100, MAX_ROWS = 64 };
+enum { FIRST_KEY = 0x100, MAX_ROWS = 128 };
 
 typedef struct parser {
-    const sw_command_line *line, *base; /* the same if it has no base */
+    const sw_command_line *line;
+    const char *surplus;
     char *values;
     const sw_option *rows[MAX_ROWS];
     bool given[MAX_ROWS];
@@ -51,18 +54,13 @@ static void take_option(struct argp_state *state, const sw_option *option, const
     }
 }
 
-static void check_all(struct argp_state *state, const parser *self)
+static void check_line(struct argp_state *state, const sw_command_line *line, void *values)
 {
-    for (int i = 0; i < self->count; i++) {
-        if (self->rows[i]->missing && !self->given[i]) {
-            argp_error(state, "%s", self->rows[i]->missing);
-        }
+    if (line->base) {
+        check_line(state, line->base, values);
     }
-    if (self->base != self->line && self->base->check) {
-        self->base->check(state, self->values);
-    }
-    if (self->line->check) {
-        self->line->check(state, self->values);
+    if (line->check) {
+        line->check(state, values);
     }
 }
 
@@ -82,13 +80,14 @@ static error_t take_key(int key, char *text, struct argp_state *state)
             take_option(state, row, text, self->values);
             return 0;
         }
+        if (key == ARGP_KEY_END && row->missing && !self->given[i]) {
+            argp_error(state, "%s", row->missing);
+        }
     }
-    if (key == ARGP_KEY_INIT && self->base->child) {
-        state->child_inputs[0] = self->values;
-    } else if (key == ARGP_KEY_ARG && self->base->surplus) {
-        argp_error(state, "\"%s\"%s", text, self->base->surplus);
+    if (key == ARGP_KEY_ARG && self->surplus) {
+        argp_error(state, "\"%s\"%s", text, self->surplus);
     } else if (key == ARGP_KEY_END) {
-        check_all(state, self);
+        check_line(state, self->line, self->values);
     } else {
         return ARGP_ERR_UNKNOWN;
     }
@@ -103,7 +102,7 @@ static char *add_help(int key, const char *text, void *input)
     FILE *out;
     if (key == ARGP_KEY_HELP_EXTRA && self->line->print_more_help &&
         (out = open_memstream(&help, &size))) {
-        self->line->print_more_help(out);
+        self->line->print_more_help(out, self->values);
         fclose(out);
     }
     return help;
@@ -111,20 +110,25 @@ static char *add_help(int key, const char *text, void *input)
 
 void sw_options_parse(const sw_command_line *line, int argc, char **argv, void *values)
 {
-    parser self = {line, line->base ? line->base : line, .values = values};
+    parser self = {line, .values = values};
     struct argp_option options[MAX_ROWS + 1] = {0}, *next = options;
     for (const sw_command_line *part = line; part; part = part->base) {
-        for (const sw_option *row = part->options; row->help || row->argument; row++) {
+        self.surplus = self.surplus ? self.surplus : part->surplus;
+        for (const sw_option *row = part->options; row->name || row->help || row->argument; row++) {
             SW_ASSERT(self.count < MAX_ROWS);
             const int key = row->name ? key_of(row, self.count) : 0;
             self.rows[self.count++] = row;
-            if (row->help) {
-                *next++ = (struct argp_option){row->name, key, row->argument, .doc = row->help};
+            if (row->name || row->help) {
+                *next++ = (struct argp_option){
+                    row->name, key, row->argument, row->help ? 0 : OPTION_HIDDEN, row->help, 0};
             }
         }
     }
-    const struct argp_child children[] = {{.argp = self.base->child}, {0}};
-    const struct argp argp = {options,  take_key, line->args_doc, line->doc, children,
-                              add_help, NULL};
-    sw_flags_parse(&argp, argc, argv, &self);
+    const struct argp argp = {options, take_key, line->args_doc, line->doc,
+                              .help_filter = add_help};
+    argp_err_exit_status = SW_EXIT_BAD_INPUT;
+    argp_program_version = PACKAGE_STRING;
+    if (argp_parse(&argp, argc, argv, 0, NULL, &self) != 0) {
+        exit(SW_EXIT_BAD_INPUT);
+    }
 }

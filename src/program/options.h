@@ -17,9 +17,6 @@ enum {
     SW_EXIT_SERVER /* it could not be reached, or it refused */
 };
 
-/* Parses with argp, which ends the program with SW_EXIT_BAD_INPUT on a mistake. */
-void sw_flags_parse(const struct argp *argp, int argc, char **argv, void *input);
-
 /* Each of these ends the program with a message that names `flag` if `text` does not fit. */
 uint64_t sw_flag_integer(struct argp_state *state, const char *flag, const char *text, uint64_t min,
                          uint64_t max);
@@ -51,7 +48,8 @@ typedef enum sw_option_type {
     SW_OPTION_OTHER  /* needs `parse`, or for an enum `choices` */
 } sw_option_type;
 
-/* A row with only `help` is a heading. One with `argument` and no name takes the next word. */
+/* A row with only `help` is a heading. One with `argument` and no name takes the next word.
+ * An option without `help` is left out of the list. */
 typedef struct sw_option {
     const char *name, *argument, *help;
     sw_option_type type;
@@ -79,12 +77,11 @@ typedef struct sw_option {
 typedef struct sw_command_line {
     const sw_option *options; /* ends with a row of zeroes */
     const char *args_doc, *doc;
-    /* The rest may be NULL. The input of `base` and of `child` is the struct's first member. */
-    const struct sw_command_line *base; /* adds its options and check, and gives the next two */
-    const struct argp *child;
+    /* The rest may be NULL. The input of `base` is the struct's first member. */
+    const struct sw_command_line *base; /* adds its options and check */
     const char *surplus; /* for a word that no row takes: the error's text after the quoted word */
-    void (*check)(struct argp_state *state, const void *values); /* once all is read */
-    void (*print_more_help)(FILE *out);
+    void (*check)(struct argp_state *state, void *values); /* once all is read */
+    void (*print_more_help)(FILE *out, const void *values);
 } sw_command_line;
 
 /* Sets the members of `values` that are given. Ends the program on a mistake, and after --help. */

@@ -173,6 +173,7 @@ def test_a_durable_command_is_in_the_recording_when_it_is_acknowledged(daemon, w
 
 @pytest.mark.parametrize("words, complaint", [
     ([], "a verb is needed"),
+    (["channels", "1", "--set", "a=1", "--set", "b=1"], "give --set once"),
     (["spwan"], 'did you mean "spawn"'),
     (["spawn", "crate"], "spawn needs --at"),
     (["spawn", "crate", "--at", "1,2"], "is not 3 numbers"),

@@ -99,6 +99,16 @@ TEST(a_winch_and_a_motor_are_set_by_command_and_wake_their_bodies)
     sw_sim_destroy(sim);
 }
 
+static sw_status try_join(sw_sim *sim, sw_joint_def joint, sw_error *error)
+{
+    sw_command command = sw_command_default(SW_COMMAND_JOIN);
+    command.as.joint = joint;
+    sw_result result = {0};
+    const sw_status status = sw_do_command(sim, &command, &result);
+    *error = result.error;
+    return status;
+}
+
 TEST(bad_gear_is_refused_by_name_and_changes_nothing)
 {
     sw_sim *sim = sim_of(GEARED);
@@ -109,16 +119,15 @@ TEST(bad_gear_is_refused_by_name_and_changes_nothing)
     ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 0, 1, 0}, &error), SW_INVALID, "length");
     ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, NAN, 1, 0}, &error), SW_INVALID, "length");
     ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, -1, 0}, &error), SW_INVALID, "speed");
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, 1, INFINITY}, &error), SW_INVALID, "stall");
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, 1, INFINITY}, &error), SW_INVALID,
+                 "winch_force");
     ASSERT_FAILS(sw_do_motor(sim, &(sw_motor){1, 0, 0}, &error), SW_INVALID, "only a hinge");
     ASSERT_FAILS(sw_do_motor(sim, &(sw_motor){2, NAN, 1}, &error), SW_INVALID, "speed");
     ASSERT_FAILS(sw_do_motor(sim, &(sw_motor){2, 1, -1}, &error), SW_INVALID, "torque");
 
-    sw_joint_id id;
 #define JOIN(type, ...)                                                                            \
-    sw_do_join(sim,                                                                                \
-               &(sw_joint_def){type, {id_of(sim, "a")}, .axis = {1}, .length = 1, __VA_ARGS__},    \
-               &id, &error)
+    try_join(sim, (sw_joint_def){type, {id_of(sim, "a")}, .axis = {1}, .length = 1, __VA_ARGS__},  \
+             &error)
     ASSERT_FAILS(JOIN(SW_JOINT_BALL, .local = 8), SW_INVALID, "local: 0x8");
     ASSERT_FAILS(JOIN(SW_JOINT_BALL, .local = SW_JOINT_LOCAL_TO, .to = {NAN}), SW_INVALID,
                  "finite");

@@ -19,11 +19,11 @@ void ctl_complain(const ctl_job *job, const char *format, ...)
     exit(SW_EXIT_BAD_INPUT);
 }
 
-ctl_option *ctl_find_option(const ctl_job *job, const char *name)
+ctl_option *ctl_find_option(ctl_job *job, const char *name)
 {
-    for (size_t i = 0; i < job->options.count; i++) {
-        if (strcmp(job->options.at[i].name, name) == 0) {
-            return &job->options.at[i];
+    for (size_t i = 0; i < job->option_count; i++) {
+        if (strcmp(job->options[i].name, name) == 0) {
+            return &job->options[i];
         }
     }
     return NULL;
@@ -33,25 +33,12 @@ ctl_option *ctl_find_option(const ctl_job *job, const char *name)
 static const char *take_text(ctl_job *job, const char *name)
 {
     if (name[0] != '-') {
-        return job->words_read < job->word_count ? job->words[job->words_read++] : NULL;
+        return *job->words ? *job->words++ : NULL;
     }
     ctl_option *option = ctl_find_option(job, name);
     const char *text = option->text;
     option->text = NULL;
     return text;
-}
-
-static size_t read_choice(const ctl_job *job, const char *const *choices, const char *text)
-{
-    char list[128] = "";
-    for (size_t i = 0; choices[i]; i++) {
-        if (strcmp(text, choices[i]) == 0) {
-            return i;
-        }
-        const size_t used = strlen(list);
-        snprintf(list + used, sizeof list - used, "%s%s", i > 0 ? ", " : "", choices[i]);
-    }
-    ctl_complain(job, "\"%s\" is not one of %s", text, list);
 }
 
 static void read_id(ctl_job *job, const sw_field *field, const char *name, const char *text,
@@ -108,8 +95,9 @@ static void read_value(ctl_job *job, const sw_field *field, const char *name, co
         sw_field_set(field, owner, 0, 1.0);
         break;
     case SW_FIELD_ENUM:
-        sw_field_set(field, owner, 0,
-                     (double)read_choice(job, sw_field_rules(field)->choices, text));
+        sw_field_set(
+            field, owner, 0,
+            (double)sw_flag_choice(job->state, name, text, sw_field_rules(field)->choices));
         break;
     case SW_FIELD_U16:
     case SW_FIELD_U32:
@@ -184,12 +172,13 @@ void ctl_read_arguments(ctl_job *job)
     for (size_t i = 0; i < CTL_MOST_PARTS; i++) {
         read_schema(job, &verb->parts[i].schema, (char *)job + verb->parts[i].offset);
     }
-    if (job->words_read < job->word_count) {
-        ctl_complain(job, "\"%s\" is one word too many", job->words[job->words_read]);
+    if (*job->words) {
+        ctl_complain(job, "\"%s\" is one word too many", *job->words);
     }
-    for (size_t i = 0; i < job->options.count; i++) {
-        if (job->options.at[i].text) {
-            ctl_complain(job, "%s does not go with this", job->options.at[i].name);
+    for (size_t i = 0; i < job->option_count; i++) {
+        if (job->options[i].text) {
+            ctl_complain(job, "%s does not go with this verb, or with the options given",
+                         job->options[i].name);
         }
     }
     if (verb->prepare) {

@@ -11,6 +11,7 @@
 #include "kernel/tables/field.h"
 
 #define CTL_MOST_WORDS 8
+#define CTL_MOST_OPTIONS 120
 #define CTL_MOST_PARTS 3
 
 typedef struct ctl_job ctl_job;
@@ -67,9 +68,9 @@ typedef struct ctl_named_channel {
 struct ctl_job {
     struct argp_state *state; /* while the verb reads */
     const ctl_verb *verb;
-    const char *words[CTL_MOST_WORDS];
-    size_t word_count, words_read;
-    SW_LIST_OF(ctl_option) options; /* of all verbs */
+    char **words;                         /* those not yet read, ending with NULL */
+    ctl_option options[CTL_MOST_OPTIONS]; /* of all verbs */
+    size_t option_count;
     ctl_named_body named[CTL_MOST_WORDS];
     size_t named_count;
     const uint64_t *subject; /* the first ID among the words, or NULL */
@@ -107,7 +108,7 @@ void ctl_print_usage(FILE *out, const ctl_verb *verb, bool flags);
 _Noreturn void ctl_complain(const ctl_job *job, const char *format, ...) SW_PRINTF(2, 3);
 
 /* NULL if no verb has it. */
-ctl_option *ctl_find_option(const ctl_job *job, const char *name);
+ctl_option *ctl_find_option(ctl_job *job, const char *name);
 
 /* Reads the words and options by the job's verb, and complains of any that are left. */
 void ctl_read_arguments(ctl_job *job);

@@ -4,21 +4,20 @@
 #include "cli/cli.h"
 #include "cli/ctl/ctl.h"
 #include "cli/output.h"
+#include "kernel/assert.h"
 #include "kernel/text.h"
-
-enum { OPTION_JSON = 0x100, FIRST_VERB_OPTION };
 
 typedef struct arguments {
     cli_remote remote;
     bool json;
     ctl_verbs verbs;
     const char *verb_name;
-    bool failed; /* memory ran out */
+    sw_option rows[CTL_MOST_OPTIONS + 3];
     ctl_job job;
 } arguments;
 
 typedef struct tally {
-    const ctl_job *job;
+    ctl_job *job;
     size_t given;
 } tally;
 
@@ -30,7 +29,7 @@ static void count_if_given(const sw_field *field, void *user)
 }
 
 /* Of several verbs with one name, the last that takes the most of the options given. */
-static const ctl_verb *find_verb(const arguments *given, struct argp_state *state)
+static const ctl_verb *find_verb(arguments *given, struct argp_state *state)
 {
     sw_suggestion suggestion = {.word = given->verb_name};
     const ctl_verb *best = NULL;
@@ -45,109 +44,83 @@ static const ctl_verb *find_verb(const arguments *given, struct argp_state *stat
         }
         sw_suggestion_offer(&suggestion, verb->about.name);
     }
-    if (!best && suggestion.best) {
-        argp_error(state, "unknown verb \"%s\"; did you mean \"%s\"?", given->verb_name,
-                   suggestion.best);
-    } else if (!best) {
-        argp_error(state, "unknown verb \"%s\"", given->verb_name);
+    if (!best) {
+        sw_error error;
+        (void)sw_fail_near(&suggestion, &error, SW_INVALID, "unknown verb \"%s\"",
+                           given->verb_name);
+        argp_error(state, "%s", error.message);
     }
     return best;
 }
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static void take_option(struct argp_state *state, const char *flag, const char *text, void *member)
 {
-    arguments *given = state->input;
-    ctl_job *job = &given->job;
-    if (key >= FIRST_VERB_OPTION && key < FIRST_VERB_OPTION + (int)job->options.count) {
-        job->options.at[key - FIRST_VERB_OPTION].text = text ? text : "";
-        return 0;
+    ctl_option *option = member;
+    if (option->text && (strcmp(flag, "--set") == 0 || strcmp(flag, "--press") == 0)) {
+        argp_error(state, "give %s once, with commas between its channels", flag);
     }
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &given->remote;
-        return 0;
-    case OPTION_JSON:
-        given->json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (!given->verb_name) {
-            given->verb_name = text;
-        } else if (job->word_count < CTL_MOST_WORDS) { /* no verb reads so many */
-            job->words[job->word_count++] = text;
-        }
-        return 0;
-    case ARGP_KEY_END:
-        if (!given->verb_name) {
-            argp_error(state, "a verb is needed, such as status or spawn");
-            return EINVAL;
-        }
-        job->state = state;
-        job->verb = find_verb(given, state);
-        ctl_read_arguments(job);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
-
-static char *add_verbs_to_help(int key, const char *text, void *input)
-{
-    const arguments *given = input;
-    char *help = NULL;
-    size_t size;
-    FILE *out = given && key == ARGP_KEY_HELP_POST_DOC ? open_memstream(&help, &size) : NULL;
-    if (!out) {
-        return (char *)text;
-    }
-    fprintf(out, "%s\n", text);
-    for (size_t i = 0; i < given->verbs.count; i++) {
-        fputc('\n', out);
-        ctl_print_usage(out, &given->verbs.at[i], true);
-    }
-    fclose(out);
-    return help;
+    option->text = text ? text : "";
 }
 
 static void add_option(const sw_field *field, void *user)
 {
     arguments *given = user;
-    const ctl_option option = ctl_flag_of(field);
-    if (option.name[0] == '-' && !ctl_find_option(&given->job, option.name)) {
-        given->failed |= !SW_LIST_PUSH(given->job.options, option);
+    ctl_job *job = &given->job;
+    const ctl_option flag = ctl_flag_of(field);
+    if (flag.name[0] == '-' && !ctl_find_option(job, flag.name)) {
+        SW_ASSERT(job->option_count < CTL_MOST_OPTIONS);
+        ctl_option *option = &job->options[job->option_count++];
+        *option = flag;
+        given->rows[1 + job->option_count] =
+            (sw_option){option->name + strlen("--"), flag.has_value ? "VALUE" : NULL,
+                        .offset = (size_t)((char *)option - (char *)given), .parse = take_option};
+    }
+}
+
+static void read_verb(struct argp_state *state, void *values)
+{
+    arguments *given = values;
+    given->verb_name = *given->job.words++;
+    given->job.state = state;
+    given->job.verb = find_verb(given, state);
+    ctl_read_arguments(&given->job);
+}
+
+static void print_verbs(FILE *out, const void *values)
+{
+    const arguments *given = values;
+    SW_LIST_EACH (const ctl_verb, verb, given->verbs) {
+        if (!given->verb_name || strcmp(given->verb_name, verb->about.name) == 0) {
+            ctl_print_usage(out, verb, true);
+            fputc('\n', out);
+        }
     }
 }
 
 static sw_status parse(int argc, char **argv, arguments *given, sw_error *error)
 {
-    given->failed = !ctl_add_questions(&given->verbs) || !ctl_add_commands(&given->verbs);
-    for (size_t i = 0; i < given->verbs.count; i++) {
-        ctl_each_flag(&given->verbs.at[i], add_option, given);
-    }
-    const size_t count = given->job.options.count;
-    struct argp_option *options = given->failed ? NULL : calloc(count + 2, sizeof *options);
-    if (!options) {
+    if (!ctl_add_questions(&given->verbs) || !ctl_add_commands(&given->verbs)) {
         return sw_fail_memory(error);
     }
-    for (size_t i = 0; i < count; i++) {
-        const ctl_option *option = &given->job.options.at[i];
-        options[i] =
-            (struct argp_option){option->name + strlen("--"), FIRST_VERB_OPTION + (int)i,
-                                 option->has_value ? "VALUE" : NULL, .flags = OPTION_HIDDEN};
+    given->rows[0] = (sw_option){.argument = "VERB",
+                                 SW_OPTION_IN(arguments, job.words),
+                                 .missing = "a verb is needed, such as status or spawn"};
+    given->rows[1] =
+        (sw_option){"json", NULL, "Print one JSON object a line", SW_OPTION_IN(arguments, json)};
+    SW_LIST_EACH (const ctl_verb, verb, given->verbs) {
+        ctl_each_flag(verb, add_option, given);
     }
-    options[count] =
-        (struct argp_option){"json", OPTION_JSON, .doc = "Print one JSON object a line"};
-    const struct argp_child children[] = {{.argp = &cli_remote_argp}, {0}};
-    const struct argp argp = {
-        .options = options,
-        .parser = parse_option,
-        .args_doc = "VERB [WORD...]",
-        .doc = "Administer a running server.\vA BODY is an ID or a name. A verb that changes the "
-               "world also takes --tick T, for when it takes effect, and --durable, to wait until "
-               "it is safe in the server's recording. The verbs:",
-        .children = children,
-        .help_filter = add_verbs_to_help};
-    sw_flags_parse(&argp, argc, argv, given);
-    free(options);
+    const sw_command_line line = {
+        given->rows,
+        "VERB [WORD...]",
+        "Administer a running server.\vA BODY is an ID or a name. A verb that changes a body, a "
+        "joint or the water also takes --tick T, for when it takes effect, and --durable, to wait "
+        "until it is safe in the server's recording. The verbs:",
+        .base = &cli_remote_options,
+        .check = read_verb,
+        .print_more_help = print_verbs};
+    given->verb_name = argc > 1 && argv[1][0] != '-' ? argv[1] : NULL; /* for --help */
+    sw_options_parse(&line, argc, argv, given);
     return SW_OK;
 }
 
@@ -180,7 +153,6 @@ int cli_ctl(int argc, char **argv)
     }
     json_decref(result);
     free(given.verbs.at);
-    free(job->options.at);
     sw_client_destroy(client);
     if (job->source) {
         sw_world_destroy(job->source);

@@ -42,7 +42,7 @@ static const sw_option flags[] = {
     {0},
 };
 
-static void check_request(struct argp_state *state, const void *values)
+static void check_request(struct argp_state *state, void *values)
 {
     const request *given = values;
     const cli_replay_options *options = &given->options;

@@ -34,11 +34,10 @@ static void choose_trial(struct argp_state *state, const char *name, cli_plan *p
         }
         sw_suggestion_offer(&suggestion, cli_trial_names[trial]);
     }
-    if (suggestion.best) {
-        argp_error(state, "--only: unknown trial \"%s\"; did you mean \"%s\"?", name,
-                   suggestion.best);
-    }
-    argp_error(state, "--only: unknown trial \"%s\"; there are " TRIAL_LIST, name);
+    sw_error error;
+    (void)sw_fail_near(&suggestion, &error, SW_INVALID, "unknown trial \"%s\"", name);
+    argp_error(state, "--only: %s%s", error.message,
+               suggestion.best ? "" : "; there are " TRIAL_LIST);
 }
 
 /* Keeps the speeds in rising order. */

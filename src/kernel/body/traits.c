@@ -10,11 +10,6 @@ double sw_foil_span(const sw_foil *foil)
     return isnan(foil->span) ? sqrt(2.0 * foil->area) : foil->span;
 }
 
-static bool is_zero(const float direction[3])
-{
-    return fabsf(direction[0]) + fabsf(direction[1]) + fabsf(direction[2]) < 1e-6F;
-}
-
 static sw_status check_floats(const sw_traits *traits, sw_error *error)
 {
     const bool preset = traits->pontoon_preset != SW_PRESET_NONE;
@@ -50,16 +45,6 @@ static sw_status check_swimmer(const sw_traits *traits, sw_error *error)
 
 static sw_status check_parts(const sw_traits *traits, sw_error *error)
 {
-    for (uint32_t i = 0; i < traits->propeller_count; i++) {
-        if (is_zero(traits->propellers[i].direction)) {
-            return sw_fail(error, SW_INVALID, "propellers[%u]: direction is zero", i);
-        }
-    }
-    for (uint32_t i = 0; i < traits->foil_count; i++) {
-        if (is_zero(traits->foils[i].normal) || is_zero(traits->foils[i].hinge)) {
-            return sw_fail(error, SW_INVALID, "foils[%u]: normal or hinge is zero", i);
-        }
-    }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
         if (traits->sails[i].angles[0] > traits->sails[i].angles[1]) {
             return sw_fail(error, SW_INVALID, "sails[%u]: give the smaller of the angles first", i);

@@ -47,7 +47,7 @@ static const sw_field joint_fields[] = {
     {POINT(to, "local_to"), LOCAL(TO), .tag = 10, .flag = "[--local-to X,Y,Z]",
      .help = "The anchor on the second body, in its own frame"},
     {POINT(to, "to"), IN_WORLD(TO), ONLY(ROPE), .tag = 5, .flag = "--to X,Y,Z",
-     .help = "A rope's other end"},
+     .help = "A rope's other end; it needs this or --local-to"},
     {AXIS("local_axis"), LOCAL(AXIS), ONLY(HINGE), .tag = 11, .flag = "[--local-axis X,Y,Z]",
      .help = "A hinge's, in the first body's frame"},
     {AXIS("axis"), IN_WORLD(AXIS), ONLY(HINGE), .tag = 6, .flag = "[--axis X,Y,Z]",

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "kernel/text.h"
-
 /* An unstated blend is this share of the basin's size, and for still water at most MAX_BLEND. */
 #define BLEND_SHARE 0.1
 #define MAX_BLEND 2.0
@@ -11,29 +9,12 @@
 const char *const sw_basin_kinds[] = {"ocean",   "lake",   "pool", "river",
                                       "current", "island", "dry",  NULL};
 
-static sw_status check_numbers(const sw_basin_def *def, sw_error *error)
+static sw_status check_def(const sw_basin_def *def, sw_error *error)
 {
-    SW_TRY(sw_check_numbers("level", &def->level, 1, SW_MAX_DISTANCE, error));
-    SW_TRY(sw_check_number("density", def->density, 1.0, 1.0e5, error));
-    SW_TRY(sw_check_number("fade", def->fade, 0.0, 1.0e4, error));
-    SW_TRY(sw_check_numbers("current", def->current, 2, 100.0, error));
-    SW_TRY(sw_check_numbers("min", def->min, 3, SW_MAX_DISTANCE, error));
-    SW_TRY(sw_check_numbers("max", def->max, 3, SW_MAX_DISTANCE, error));
-    if (!isnan(def->blend)) {
-        SW_TRY(sw_check_number("blend", def->blend, 0.0, 1.0e5, error));
-    }
-    if (!isnan(def->bed) && !(def->bed < def->level && def->bed >= -SW_MAX_DISTANCE)) {
+    if (def->bed >= def->level) {
         return sw_fail(error, SW_INVALID,
                        "bed: is a world y, and must lie below the level, %g; it is not a depth",
                        def->level);
-    }
-    return SW_OK;
-}
-
-static sw_status check_kind(const sw_basin_def *def, sw_error *error)
-{
-    if ((unsigned)def->kind >= SW_BASIN_KIND_COUNT) {
-        return sw_fail(error, SW_INVALID, "kind: is not known");
     }
     const bool takes_path = def->kind == SW_BASIN_RIVER || def->kind == SW_BASIN_CURRENT;
     if (def->path_count > 0 && !takes_path) {
@@ -84,9 +65,7 @@ static sw_status build_shape(const sw_basin_def *def, sw_basin *basin, sw_error 
 
 sw_status sw_basin_build(const sw_basin_def *def, sw_basin *basin, sw_error *error)
 {
-    SW_TRY(sw_name_check(def->water, error));
-    SW_TRY(check_kind(def, error));
-    SW_TRY(check_numbers(def, error));
+    SW_TRY(check_def(def, error));
     *basin = (sw_basin){.kind = def->kind,
                         .present_from = UINT64_MAX,
                         .level = def->level,

@@ -51,23 +51,4 @@ static inline double sw_ticks_since(uint64_t tick, sw_time time)
     return (double)(time.tick - tick) + time.fraction * 0x1p-16;
 }
 
-static inline sw_status sw_check_number(const char *key, double value, double low, double high,
-                                        sw_error *error)
-{
-    if (value >= low && value <= high) {
-        return SW_OK;
-    }
-    return sw_fail(error, SW_INVALID, "%s: must be from %.10g to %.10g, not %.10g", key, low, high,
-                   value);
-}
-
-static inline sw_status sw_check_numbers(const char *key, const double *values, size_t count,
-                                         double limit, sw_error *error)
-{
-    for (size_t i = 0; i < count; i++) {
-        SW_TRY(sw_check_number(key, values[i], -limit, limit, error));
-    }
-    return SW_OK;
-}
-
 #endif

@@ -114,6 +114,7 @@ typedef struct sw_basin_def {
 sw_status sw_sea_compile(const sw_sea_source *source, double gravity, sw_sea_def *sea,
                          sw_error *error);
 
+/* Here and below, a definition is within the ranges of its table in content/. */
 sw_status sw_water_create(const sw_settings *settings, sw_water **water, sw_error *error);
 void sw_water_destroy(sw_water *water);
 

@@ -19,14 +19,10 @@ sw_status sw_outline_measure(const sw_basin_def *def, double *area, sw_rect *rec
     if (def->outline_count < 3) {
         return sw_fail(error, SW_INVALID, "outline: needs at least 3 points");
     }
-    if (def->outline_count > SW_MAX_OUTLINE_POINTS) {
-        return sw_fail(error, SW_LIMIT, "outline: the limit is %d points", SW_MAX_OUTLINE_POINTS);
-    }
     double twice = 0.0;
     *rect = sw_rect_around(def->outline[0][0], def->outline[0][1], 0.0);
     for (uint32_t i = 0; i < def->outline_count; i++) {
         const double *point = def->outline[i];
-        SW_TRY(sw_check_numbers("outline", point, 2, SW_MAX_DISTANCE, error));
         *rect = sw_rect_join(*rect, sw_rect_around(point[0], point[1], 0.0));
         twice += turn(def->outline[0], def->outline[i - (i > 0)], point[0], point[1]);
     }

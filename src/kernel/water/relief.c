@@ -63,23 +63,8 @@ static void fill_level(sw_relief *relief, int level)
     }
 }
 
-static sw_status check_terrain(const sw_terrain *terrain, sw_error *error)
-{
-    SW_TRY(sw_check_number("columns", terrain->columns, 2, SW_MAX_HEIGHTMAP_SIDE, error));
-    SW_TRY(sw_check_number("rows", terrain->rows, 2, SW_MAX_HEIGHTMAP_SIDE, error));
-    SW_TRY(sw_check_number("full_scale", terrain->full_scale, 1, UINT16_MAX, error));
-    SW_TRY(sw_check_numbers("min", terrain->min, 3, SW_MAX_DISTANCE, error));
-    SW_TRY(sw_check_numbers("max", terrain->max, 3, SW_MAX_DISTANCE, error));
-    if (terrain->max[0] - terrain->min[0] < 1.0e-3 || terrain->max[2] - terrain->min[2] < 1.0e-3 ||
-        terrain->max[1] < terrain->min[1]) {
-        return sw_fail(error, SW_INVALID, "max: must be above min along each axis");
-    }
-    return SW_OK;
-}
-
 sw_status sw_relief_build(const sw_terrain *terrain, sw_relief *relief, sw_error *error)
 {
-    SW_TRY(check_terrain(terrain, error));
     sw_relief built = sw_relief_of(terrain);
     for (int level = 0; level < SW_RELIEF_LEVELS; level++) {
         const size_t count = (size_t)tiles_along(&built, 0, level) * tiles_along(&built, 1, level);

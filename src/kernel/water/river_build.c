@@ -24,24 +24,12 @@ static bool is_fall(const sw_path_point *lip)
     return run_between(lip, lip + 1) < FALL_RUN;
 }
 
-static sw_status check_point(const sw_path_point *point, sw_error *error)
-{
-    SW_TRY(sw_check_numbers("at", point->at, 3, SW_MAX_DISTANCE, error));
-    SW_TRY(sw_check_number("width", point->width, 0.01, 1.0e5, error));
-    SW_TRY(sw_check_number("depth", point->depth, 0.001, 1.0e4, error));
-    return sw_check_numbers("speed", &point->speed, 1, 100.0, error);
-}
-
 static sw_status check_path(const sw_basin_def *def, sw_error *error)
 {
     if (def->path_count < 2) {
         return sw_fail(error, SW_INVALID, "path: needs at least 2 points");
     }
-    if (def->path_count > SW_MAX_PATH_POINTS) {
-        return sw_fail(error, SW_LIMIT, "path: the limit is %d points", SW_MAX_PATH_POINTS);
-    }
     for (uint32_t i = 0; i < def->path_count; i++) {
-        SW_TRY(sw_locate(check_point(&def->path[i], error), error, "path[%u]", i));
         if (i > 0 && is_fall(&def->path[i - 1]) &&
             (i == 1 || i + 1 == def->path_count || is_fall(&def->path[i - 2]))) {
             return sw_fail(error, SW_INVALID,

@@ -23,29 +23,8 @@ double sw_sea_steepness(const sw_sea_def *def)
     return sum;
 }
 
-static sw_status check_wave(const sw_wave_def *wave, sw_error *error)
-{
-    SW_TRY(sw_check_number("length", wave->length, SW_MIN_WAVE_LENGTH, SW_MAX_WAVE_LENGTH, error));
-    SW_TRY(sw_check_number("amplitude", wave->amplitude, 0.0, SW_MAX_AMPLITUDE, error));
-    SW_TRY(sw_check_numbers("direction", &wave->direction, 1, 1.0e6, error));
-    SW_TRY(sw_check_numbers("phase", &wave->phase, 1, 1.0e6, error));
-    return sw_check_number("choppiness", wave->choppiness, 0.0, SW_MAX_CHOPPINESS, error);
-}
-
 sw_status sw_sea_check(const sw_sea_def *def, sw_error *error)
 {
-    if (def->wave_count > SW_MAX_WAVES) {
-        return sw_fail(error, SW_LIMIT, "waves: a sea has at most %d waves", SW_MAX_WAVES);
-    }
-    if (!isnan(def->depth)) {
-        SW_TRY(sw_check_number("depth", def->depth, 0.01, 1.0e5, error));
-    }
-    for (uint32_t i = 0; i < def->wave_count; i++) {
-        if (check_wave(&def->waves[i], error) != SW_OK) {
-            sw_error_locate(error, "waves[%u]", i);
-            return SW_INVALID;
-        }
-    }
     const double steepness = sw_sea_steepness(def);
     if (steepness > SW_MAX_STEEPNESS + STEEPNESS_SLACK) {
         return sw_fail(error, SW_LIMIT,

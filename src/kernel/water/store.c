@@ -96,9 +96,6 @@ sw_status sw_water_need_basin(const sw_water *water, const char *name, sw_water_
 
 sw_status sw_water_create(const sw_settings *settings, sw_water **water, sw_error *error)
 {
-    SW_TRY(sw_check_number("tick_rate", settings->tick_rate, SW_MIN_TICK_RATE, SW_MAX_TICK_RATE,
-                           error));
-    SW_TRY(sw_check_number("gravity", settings->gravity, 0.0, 1.0e4, error));
     *water = calloc(1, sizeof **water);
     if (!*water) {
         return sw_fail_memory(error);

@@ -108,7 +108,9 @@ static sw_status add_storm(const sw_water *water, sw_basin *basin, const sw_chan
                            sw_error *error)
 {
     const double rate = water->settings.tick_rate;
-    SW_TRY(sw_check_number("duration", change->duration, 1.0 / rate, SW_MAX_SECONDS, error));
+    if (change->duration < 1.0 / rate) {
+        return sw_fail(error, SW_INVALID, "duration: must be at least one tick");
+    }
     const sw_storm storm = {.tick = change->tick,
                             .duration = change->duration * rate,
                             .ramp = sw_min(change->over, 0.5 * change->duration) * rate,

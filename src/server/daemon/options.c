@@ -61,7 +61,7 @@ static const sw_option table[] = {
     {0},
 };
 
-static void check_combination(struct argp_state *state, const void *values)
+static void check_combination(struct argp_state *state, void *values)
 {
     const parse *given = values;
     const sw_daemon_options *options = &given->options;

@@ -1,21 +1,16 @@
 #include "sim/store/joints.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "kernel/bounds.h"
 #include "kernel/dmath.h"
-#include "kernel/error.h"
+#include "kernel/tables/schema.h"
 
 static float radians(double degrees)
 {
     return (float)(degrees / 180.0 * SW_PI) + 0.0f; /* never -0 */
-}
-
-/* False for NaN. The limits are rounded as the value was. */
-static bool in_range(float value, double least, double most)
-{
-    return value >= (float)least && value <= (float)most;
 }
 
 static sw_frame frame_of_side(const sw_bodies *bodies, sw_body_id id)
@@ -51,8 +46,7 @@ static sw_quat turn_x_to(sw_v3 axis)
 
 /* Fills in the anchors, and gives the distance between them. A point that was stated in a body's
  * frame keeps its bits. */
-static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint,
-                             double *distance, sw_error *error)
+static double fix_anchors(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint)
 {
     const bool local[2] = {def->local & SW_JOINT_LOCAL_AT, def->local & SW_JOINT_LOCAL_TO};
     const bool own_end = def->kind == SW_JOINT_ROPE || local[1];
@@ -61,16 +55,11 @@ static sw_status fix_anchors(const sw_frame frames[2], const sw_joint_def *def, 
         const sw_v3 stated = side == 0 ? sw_v3_load(def->at)
                              : own_end ? sw_v3_load(def->to)
                                        : ends[0];
-        if (!sw_v3_within(stated, SW_MAX_DISTANCE)) {
-            return sw_fail(error, SW_INVALID,
-                           "a joint's points must be finite and within 1,000 km");
-        }
         ends[side] = local[side] ? sw_frame_to_world(frames[side], stated) : stated;
         sw_v3_store(local[side] ? stated : sw_frame_to_local(frames[side], stated),
                     joint->points[side]);
     }
-    *distance = sw_v3_distance(ends[0], ends[1]);
-    return SW_OK;
+    return sw_v3_distance(ends[0], ends[1]);
 }
 
 static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint,
@@ -96,9 +85,6 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw
                             sw_error *error)
 {
     SW_TRY(check_bodies(bodies, def->bodies, error));
-    if (def->local >= 2 * SW_JOINT_LOCAL_AXIS) {
-        return sw_fail(error, SW_INVALID, "local: %#x has bits that mean nothing", def->local);
-    }
     *joint = (sw_sim_joint){.kind = def->kind,
                             .bodies = {def->bodies[0], def->bodies[1]},
                             .breaking_force = def->breaking_force,
@@ -108,81 +94,47 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw
                             .motor_torque = def->motor_torque};
     const sw_frame frames[2] = {frame_of_side(bodies, def->bodies[0]),
                                 frame_of_side(bodies, def->bodies[1])};
-    double distance;
-    SW_TRY(fix_anchors(frames, def, joint, &distance, error));
+    const double distance = fix_anchors(frames, def, joint);
     if (def->kind == SW_JOINT_ROPE) {
         joint->length = def->length != 0.0f ? def->length : (float)distance;
     }
     return fix_axis(frames, def, joint, error);
 }
 
-static sw_status check_rope(const sw_sim_joint *joint, sw_error *error)
-{
-    if (joint->kind != SW_JOINT_ROPE) {
-        const bool plain = joint->length == 0.0f && joint->stiffness == 0.0f &&
-                           joint->winch_length == 0.0f && joint->winch_speed == 0.0f &&
-                           joint->winch_force == 0.0f;
-        return plain ? SW_OK : sw_fail(error, SW_INVALID, "only a rope has a stiffness or a winch");
-    }
-    if (!(joint->length > 0.0f && joint->length <= SW_MAX_ROPE) ||
-        !in_range(joint->winch_length, 0.0, SW_MAX_ROPE) ||
-        (joint->winch_speed > 0.0f && joint->winch_length == 0.0f)) {
-        return sw_fail(error, SW_INVALID, "a rope's length must be above 0 and at most 100 km");
-    }
-    if (joint->stiffness != 0.0f &&
-        !in_range(joint->stiffness, SW_MIN_STIFFNESS, SW_MAX_JOINT_LOAD)) {
-        return sw_fail(error, SW_INVALID,
-                       "a rope's stiffness must be from %g to %g N/m, or 0 for the default",
-                       SW_MIN_STIFFNESS, SW_MAX_JOINT_LOAD);
-    }
-    if (!in_range(joint->winch_speed, 0.0, SW_MAX_SPEED)) {
-        return sw_fail(error, SW_INVALID, "a winch's speed must be from 0 (stop) to %g m/s",
-                       SW_MAX_SPEED);
-    }
-    if (!in_range(joint->winch_force, 0.0, SW_MAX_JOINT_LOAD)) {
-        return sw_fail(error, SW_INVALID, "a winch's stall force must be from 0 (never) to %g N",
-                       SW_MAX_JOINT_LOAD);
-    }
-    return SW_OK;
-}
+/* A saved joint has not passed the tables of commands, and its angles are in radians. */
+static const sw_field number_fields[] = {
+    {SW_MEMBER(sw_sim_joint, length, F32), .max = SW_MAX_ROPE},
+    {SW_MEMBER(sw_sim_joint, breaking_force, F32), .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_sim_joint, stiffness, F32), .min = SW_MIN_STIFFNESS, .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_sim_joint, limits, F32), SW_WITHIN(SW_PI)},
+    {SW_MEMBER(sw_sim_joint, motor_speed, F32), SW_WITHIN(SW_MAX_MOTOR_SPEED / 180.0 * SW_PI)},
+    {SW_MEMBER(sw_sim_joint, motor_torque, F32), .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_sim_joint, winch_length, F32), .max = SW_MAX_ROPE},
+    {SW_MEMBER(sw_sim_joint, winch_speed, F32), .max = SW_MAX_SPEED},
+    {SW_MEMBER(sw_sim_joint, winch_force, F32), .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_sim_joint, force, F32), .max = FLT_MAX},
+    {SW_MEMBER(sw_sim_joint, loads, F32), SW_WITHIN(FLT_MAX)},
+};
 
-static sw_status check_hinge(const sw_sim_joint *joint, sw_error *error)
+static sw_status check_numbers(const sw_sim_joint *joint, sw_error *error)
 {
-    const float *limits = joint->limits;
-    const bool limited = limits[0] != 0.0f || limits[1] != 0.0f;
+    SW_TRY(sw_schema_check(&(sw_schema){SW_SCHEMA(sw_sim_joint, number_fields)}, joint, error));
+    const bool limited = joint->limits[0] != 0.0f || joint->limits[1] != 0.0f;
+    const float winch = joint->winch_length + joint->winch_speed + joint->winch_force;
+    if (joint->kind != SW_JOINT_ROPE && joint->length + joint->stiffness + winch > 0.0f) {
+        return sw_fail(error, SW_INVALID, "only a rope has a stiffness or a winch");
+    }
     if (joint->kind != SW_JOINT_HINGE &&
         (limited || joint->motor_speed != 0.0f || joint->motor_torque != 0.0f)) {
         return sw_fail(error, SW_INVALID, "only a hinge has limits or a motor");
     }
-    if (limited &&
-        !(limits[0] >= radians(-180.0) && limits[0] < limits[1] && limits[1] <= radians(180.0))) {
-        return sw_fail(error, SW_INVALID,
-                       "a hinge's limits must be from -180 to 180 degrees, the lower first");
+    if (joint->kind == SW_JOINT_ROPE &&
+        (joint->length == 0.0f || (joint->winch_speed > 0.0f && joint->winch_length == 0.0f))) {
+        return sw_fail(error, SW_INVALID, "a rope's length must be above 0");
     }
-    if (!(fabsf(joint->motor_speed) <= radians(SW_MAX_MOTOR_SPEED))) {
-        return sw_fail(error, SW_INVALID, "a motor's speed must be within %g degrees a second",
-                       SW_MAX_MOTOR_SPEED);
-    }
-    if (!in_range(joint->motor_torque, 0.0, SW_MAX_JOINT_LOAD)) {
-        return sw_fail(error, SW_INVALID, "a motor's torque must be from 0 (off) to %g N m",
-                       SW_MAX_JOINT_LOAD);
-    }
-    return SW_OK;
-}
-
-static sw_status check_loads(const sw_sim_joint *joint, sw_error *error)
-{
-    if (!in_range(joint->breaking_force, 0.0, SW_MAX_JOINT_LOAD)) {
-        return sw_fail(error, SW_INVALID, "a breaking force must be from 0 (never) to %g N",
-                       SW_MAX_JOINT_LOAD);
-    }
-    bool sound = isfinite(joint->force) && joint->force >= 0.0f;
-    for (int i = 0; i < SW_JOINT_LOADS; i++) {
-        sound = sound && isfinite(joint->loads[i]);
-    }
-    return sound
-               ? SW_OK
-               : sw_fail(error, SW_INVALID, "a joint's force is negative, or a load is not finite");
+    return limited && joint->limits[0] >= joint->limits[1]
+               ? sw_fail(error, SW_INVALID, "limits: give two angles, the lower first")
+               : SW_OK;
 }
 
 static sw_status check_record(const sw_bodies *bodies, const sw_sim_joint *joint, sw_error *error)
@@ -203,9 +155,7 @@ static sw_status check_record(const sw_bodies *bodies, const sw_sim_joint *joint
                            "world's frame unless they are stated as local");
         }
     }
-    SW_TRY(check_rope(joint, error));
-    SW_TRY(check_hinge(joint, error));
-    return check_loads(joint, error);
+    return check_numbers(joint, error);
 }
 
 sw_status sw_joint_set_winch(sw_sim_joint *joint, const sw_winch *winch, sw_error *error)
@@ -215,7 +165,7 @@ sw_status sw_joint_set_winch(sw_sim_joint *joint, const sw_winch *winch, sw_erro
     wound.winch_length = running ? winch->length : 0.0f;
     wound.winch_speed = running ? winch->speed : 0.0f;
     wound.winch_force = running ? winch->force : 0.0f;
-    SW_TRY(check_rope(&wound, error));
+    SW_TRY(check_numbers(&wound, error));
     *joint = wound;
     return SW_OK;
 }
@@ -225,7 +175,7 @@ sw_status sw_joint_set_motor(sw_sim_joint *joint, const sw_motor *motor, sw_erro
     sw_sim_joint driven = *joint;
     driven.motor_speed = radians(motor->speed);
     driven.motor_torque = motor->torque;
-    SW_TRY(check_hinge(&driven, error));
+    SW_TRY(check_numbers(&driven, error));
     *joint = driven;
     return SW_OK;
 }

@@ -149,11 +149,7 @@ sw_status sw_region_find(const sw_settings *settings, const char *name, sw_regio
     for (uint32_t i = 0; i < settings->region_count; i++) {
         sw_suggestion_offer(&near, settings->regions[i].name);
     }
-    if (near.best) {
-        return sw_fail(error, SW_NOT_FOUND, "no region is named \"%s\"; did you mean \"%s\"?", name,
-                       near.best);
-    }
-    return sw_fail(error, SW_NOT_FOUND,
-                   "no region is named \"%s\"; use one from `regions`, or a cell as \"grid:0,0\"",
-                   name);
+    return sw_fail_near(&near, error, SW_NOT_FOUND,
+                        "no region is named \"%s\", in `regions` or as a cell such as \"grid:0,0\"",
+                        name);
 }
