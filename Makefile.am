@@ -112,6 +112,7 @@ include src/cli/files.am
 include src/cli/trials/files.am
 include bench/files.am
 include packaging/files.am
+include tests/files.am
 include tests/fuzz/files.am
 include tests/sim/files.am
 

@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <seaway/token.h>
 #include <sodium.h>
 #include <stdio.h>

@@ -1,10 +1,8 @@
 /* The recorder's tick side: it listens to the simulation's commands and queues them. */
 #include "replay/recorder.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "kernel/bounds.h"
 #include "kernel/error.h"

@@ -128,14 +128,14 @@ TEST(bad_gear_is_refused_by_name_and_changes_nothing)
 #define JOIN(type, ...)                                                                            \
     try_join(sim, (sw_joint_def){type, {id_of(sim, "a")}, .axis = {1}, .length = 1, __VA_ARGS__},  \
              &error)
-    ASSERT_FAILS(JOIN(SW_JOINT_BALL, .local = 8), SW_INVALID, "local: 0x8");
+    ASSERT_FAILS(JOIN(SW_JOINT_BALL, .local = 8), SW_INVALID, "local: 8");
     ASSERT_FAILS(JOIN(SW_JOINT_BALL, .local = SW_JOINT_LOCAL_TO, .to = {NAN}), SW_INVALID,
                  "finite");
     ASSERT_FAILS(JOIN(SW_JOINT_BALL, .stiffness = 1), SW_INVALID, "only a rope");
     ASSERT_FAILS(JOIN(SW_JOINT_ROPE, .stiffness = -1), SW_INVALID, "stiffness");
     ASSERT_FAILS(JOIN(SW_JOINT_ROPE, .limits = {0, 1}), SW_INVALID, "only a hinge");
     ASSERT_FAILS(JOIN(SW_JOINT_HINGE, .limits = {5, -5}), SW_INVALID, "the lower first");
-    ASSERT_FAILS(JOIN(SW_JOINT_HINGE, .limits = {0, 181}), SW_INVALID, "-180 to 180");
+    ASSERT_FAILS(JOIN(SW_JOINT_HINGE, .limits = {0, 181}), SW_INVALID, "-180 and 180");
 
     ck_assert_uint_eq(sim->joints.count, 2);
     ck_assert_uint_eq(sw_joint_digest(&sim->joints.at[0]), digests[0]);
@@ -181,7 +181,7 @@ TEST(a_saved_state_keeps_a_running_winch_and_is_refused_with_a_bad_load)
     sw_sim_save(sim, &saved);
     ASSERT_FAILS(
         sw_sim_restore(test_world(GEARED), NULL, saved.bytes, saved.size, &restored, &error),
-        SW_MALFORMED, "not finite");
+        SW_MALFORMED, "loads: must be a finite");
     free(saved.bytes);
     sw_sim_destroy(sim);
 }

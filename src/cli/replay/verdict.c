@@ -1,7 +1,6 @@
 /* `seaway replay verify` and `diff`, which report alike. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/replay/replay.h"
 #include "kernel/error.h"

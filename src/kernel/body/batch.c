@@ -3,7 +3,6 @@
 
 #include "kernel/body/flood/shelter.h"
 #include "kernel/body/flood/step.h"
-#include "kernel/body/fluid.h"
 #include "kernel/body/group.h"
 #include "kernel/body/parts.h"
 #include "kernel/body/swimmer.h"

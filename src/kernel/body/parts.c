@@ -1,6 +1,5 @@
 #include "kernel/body/parts.h"
 
-#include "kernel/body/floats.h"
 #include "kernel/body/flood/shelter.h"
 #include "kernel/body/fluid.h"
 #include "kernel/body/gear/engine.h"

@@ -6,7 +6,6 @@
 
 #include "content/names.h"
 #include "kernel/bounds.h"
-#include "kernel/error.h"
 #include "kernel/text.h"
 #include "kernel/vec.h"
 
