@@ -8,7 +8,7 @@
 
 /* Starts zeroed. */
 typedef struct cli_source {
-    cli_remote remote; /* first, for cli_remote_argp */
+    cli_remote remote; /* first, for cli_remote_options */
     const char *world_path, *recording_path;
     SW_LIST_OF(char *) more_parts; /* of the recording; ends with NULL */
     char water[SW_NAME_SIZE];

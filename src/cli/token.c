@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
 #include <seaway/token.h>
@@ -40,7 +39,7 @@ static void add_body(struct argp_state *state, const char *flag, const char *tex
                SW_TOKEN_BODIES);
 }
 
-static void check_combination(struct argp_state *state, const void *values)
+static void check_combination(struct argp_state *state, void *values)
 {
     const arguments *given = values;
     if (!given->new_key == !given->key_file) {

@@ -78,7 +78,7 @@ static void check_flag(struct argp_state *state, const char *flag, bool fits, jo
     }
 }
 
-static void check_request(struct argp_state *state, const void *values)
+static void check_request(struct argp_state *state, void *values)
 {
     const request *given = values;
     const cli_replay_options *options = &given->options;
