@@ -7,7 +7,6 @@
 #include "replay/file/track_entries.h"
 
 #define MOST_CODED (UINT64_C(1) << 31)
-#define MOST_RATE (UINT64_C(1) << 22)
 
 static sw_status damaged(const char *what, size_t byte, sw_error *error)
 {
@@ -24,20 +23,24 @@ static bool holds_body(const sw_track_reader *track, uint64_t slot)
     return slot < track->curves.count && track->curves.at[slot].scale != 0;
 }
 
-static void read_curve(sw_bit_reader *bits, uint64_t tick, const sw_body_state *saved,
-                       sw_track_curve *curve)
+static void read_curve(sw_bit_reader *bits, uint64_t tick, uint32_t period,
+                       const sw_body_state *saved, sw_track_curve *curve)
 {
-    double units[SW_TRACK_LANES];
+    double units[SW_LANES];
     sw_track_measure(saved, curve->scale, units);
     curve->resting = sw_get_flag(bits);
-    curve->tick = tick - (curve->resting ? 0 : sw_get_code(bits, SW_TRACK_KEY_ORDER, tick));
-    for (int i = 0; i < SW_TRACK_CHANNELS; i++) {
+    curve->tick = tick;
+    if (!curve->resting) {
+        curve->turning = sw_get_flag(bits);
+        curve->tick -= sw_get_code(bits, SW_TRACK_KEY_ORDER, 2 * (uint64_t)period);
+    }
+    for (int i = 0; i < SW_LANES; i = sw_track_next_lane(i)) {
         const int64_t difference = sw_get_signed_code(bits, SW_TRACK_CURVE_ORDER, MOST_CODED);
         curve->value[i] = (int32_t)((uint32_t)(int32_t)units[i] + (uint32_t)difference);
-        if (!curve->resting) {
-            curve->rate[i] = (float)sw_get_signed_code(bits, SW_TRACK_CURVE_ORDER, MOST_RATE);
+        if (sw_track_moves(curve, i)) {
+            curve->rate[i] = (float)sw_get_signed_code(bits, SW_TRACK_CURVE_ORDER, MOST_CODED);
             curve->acceleration[i] =
-                (float)sw_get_signed_code(bits, SW_TRACK_CURVE_ORDER, MOST_RATE);
+                (float)sw_get_signed_code(bits, SW_TRACK_CURVE_ORDER, MOST_CODED);
         }
     }
 }
@@ -64,7 +67,7 @@ sw_status sw_track_read_checkpoint(sw_track_reader *track, sw_reader section, ui
             scale += sw_get_signed_code(&bits, 0, SW_TRACK_MAX_SCALE);
             bits.failed |= scale < 1 || scale > SW_TRACK_MAX_SCALE;
             curve->scale = bits.failed ? 0 : (uint32_t)scale;
-            read_curve(&bits, tick, &saved.states[slot], curve);
+            read_curve(&bits, tick, track->period, &saved.states[slot], curve);
         }
     }
     return sw_bit_reader_done(&bits)
@@ -126,27 +129,37 @@ sw_status sw_track_read_entry(sw_track_reader *track, sw_reader *section, uint64
 static void read_key(sw_bit_reader *bits, sw_track_curve *curve, uint64_t tick, uint32_t period)
 {
     sw_track_key key = {.kind = (sw_track_key_kind)sw_get_bits(bits, 2)};
-    bits->failed |= key.kind > SW_TRACK_REST;
-    for (int i = 0; i < SW_TRACK_CHANNELS; i++) {
+    for (int i = 0; i < SW_LANES; i = sw_track_next_lane(i)) {
         key.value[i] = (int32_t)sw_get_signed_code(bits, SW_TRACK_KEY_ORDER, MOST_CODED - 1);
-        if (key.kind != SW_TRACK_REST) {
-            key.rate[i] = (int32_t)sw_get_signed_code(bits, SW_TRACK_KEY_ORDER, MOST_RATE);
+        if (i < sw_track_moving_lanes(key.kind)) {
+            key.rate[i] = (int32_t)sw_get_signed_code(bits, SW_TRACK_KEY_ORDER, MOST_CODED - 1);
         }
     }
     sw_track_apply_key(curve, sw_track_advance(curve, tick, period), &key);
 }
 
-static void read_sample(sw_bit_reader *bits, sw_track_curve *curve, uint64_t tick, uint32_t period)
+/* The lanes of the mask are left out. */
+static sw_u4 read_steps(sw_bit_reader *bits, sw_i4 absent)
 {
-    int32_t steps[SW_TRACK_SAMPLED];
-    for (int i = 0; i < SW_TRACK_SAMPLED; i++) {
+    sw_u4 steps = {0};
+    for (int i = 0; i < 4; i++) {
         uint64_t zeroes = 0;
-        while (!bits->failed && !sw_get_flag(bits)) {
+        while (!absent[i] && !bits->failed && !sw_get_flag(bits)) {
             bits->failed |= ++zeroes > 2 * (uint64_t)SW_TRACK_MAX_SAMPLE;
         }
-        steps[i] = (int32_t)sw_unfold_sign(zeroes);
+        steps[i] = (uint32_t)sw_unfold_sign(zeroes);
     }
-    sw_track_apply_sample(curve, sw_track_advance(curve, tick, period), steps);
+    return steps;
+}
+
+static void read_sample(sw_bit_reader *bits, sw_track_curve *curve, uint64_t tick, uint32_t period)
+{
+    const float age = sw_track_advance(curve, tick, period);
+    sw_track_sample_position(curve, age, read_steps(bits, (sw_i4){0, 0, 0, -1}));
+    if (curve->turning) {
+        const sw_i4 implied = sw_track_implied(curve);
+        sw_track_sample_rotation(curve, age, implied, read_steps(bits, implied));
+    }
 }
 
 sw_status sw_track_read_poses(sw_track_reader *track, sw_reader section, uint64_t tick,

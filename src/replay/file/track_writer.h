@@ -6,29 +6,36 @@
 #include "replay/file/track.h"
 #include "sim/store/body_table.h"
 
-/* What a reader knows of one slot. */
+/* What a reader knows of one slot, apart from its curve. Every tick looks through these. */
 typedef struct sw_written_body {
-    sw_track_curve curve;
-    bool stirred; /* its settings may have changed */
-    uint8_t motion;
     sw_body_id id;
-    const sw_model *model;
-    uint64_t settings_hash;
+    uint8_t watched; /* for this many more samples, its curve is checked at every tick */
+    bool stirred;    /* its settings may have changed */
+    uint8_t motion;
+    uint32_t settings_hash;
 } sw_written_body;
+
+typedef struct sw_written_curve {
+    sw_track_curve curve;
+    const sw_model *model;
+} sw_written_curve;
 
 /* Codes of any length, least significant bit first. */
 typedef struct sw_track_bits {
-    sw_writer bytes;
-    uint64_t pending;
-    unsigned pending_count;
+    SW_LIST_OF(uint8_t) bytes; /* `count` is not used */
+    size_t at;                 /* in bits */
+    uint64_t last;             /* the bits of the byte that is not yet whole */
+    bool failed;               /* memory ran out */
 } sw_track_bits;
 
 /* Starts zeroed, but for `flags`. */
 typedef struct sw_track_writer {
     uint8_t flags;
     bool started;
-    uint64_t tick; /* the last that was written */
-    SW_LIST_OF(sw_written_body) bodies;
+    uint64_t tick;                      /* the last that was written */
+    SW_LIST_OF(sw_written_body) bodies; /* both by slot */
+    SW_LIST_OF(sw_written_curve) curves;
+    SW_LIST_OF(uint32_t) visits; /* of one tick */
     sw_track_bits keys, samples;
     uint32_t after_key; /* the slot after that of the tick's last key */
 } sw_track_writer;
