@@ -89,6 +89,7 @@ static sw_status take_frame(sw_exported_motion *motion, const sw_sim *sim, sw_er
     *frame =
         (sw_track_frame){sw_sim_tick(sim), sw_world_tick_rate(sw_sim_world(sim)), .table = table};
     frame->table.slots = motion->slots.at;
+    frame->table.change_marks = NULL;
     frame->table.states = motion->states.at;
     frame->events = sw_sim_events(sim, &frame->event_count);
     return SW_OK;

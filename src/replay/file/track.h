@@ -15,6 +15,7 @@
 
 enum {
     SW_TRACK_VERSION = 1,
+    SW_TRACK_GROUP = 16, /* slots */
     SW_TRACK_UNITS_PER_METRE = 2048,
     SW_TRACK_VALUE_STEP = 4,      /* units, of a correction to a value */
     SW_TRACK_RATE_STEP = 2,       /* units a period, of a key's correction to a rate */
@@ -89,10 +90,11 @@ static inline uint32_t sw_track_period(uint32_t tick_rate)
     return (tick_rate + 5) / 10;
 }
 
-/* Slots take turns: this is the first whose turn a tick is, and every `period`th follows. */
+/* Groups of slots take turns: this is the first slot of the first group whose turn a tick is, and
+ * every `period`th group follows. */
 static inline uint32_t sw_track_first_turn(uint64_t tick, uint32_t period)
 {
-    return (uint32_t)(tick % period);
+    return (uint32_t)(tick % period) * SW_TRACK_GROUP;
 }
 
 static inline bool sw_track_moves(const sw_track_curve *curve, int lane)

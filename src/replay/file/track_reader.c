@@ -176,7 +176,7 @@ sw_status sw_track_read_poses(sw_track_reader *track, sw_reader section, uint64_
     }
     bits.at = (bits.at + 7) / 8 * 8;
     for (size_t slot = sw_track_first_turn(tick, track->period); slot < track->curves.count;
-         slot += track->period) {
+         slot += (slot + 1) % SW_TRACK_GROUP ? 1 : 1 + (track->period - 1) * SW_TRACK_GROUP) {
         sw_track_curve *curve = &track->curves.at[slot];
         if (curve->scale != 0 && sw_track_is_due(curve, tick, track->period)) {
             read_sample(&bits, curve, tick, track->period);

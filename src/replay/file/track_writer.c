@@ -24,7 +24,7 @@ enum { WATCHED_SAMPLES = 2 };
 #define WATCHED_TRAVEL 0.3F
 
 enum { SETTINGS_PERIODS = 5 }; /* between looks at what changes with no command, such as gear */
-enum { MOST_BYTES_FOR_A_BODY = 256, PREFETCHED_SLOTS = 32, PREFETCHED_VISITS = 6 };
+enum { MOST_BYTES_FOR_A_BODY = 256, PREFETCHED_VISITS = 6 };
 
 /* The tick being written. */
 typedef struct pass {
@@ -90,7 +90,7 @@ static uint32_t scale_for(const sw_model *model)
 static void measure_rates(const pass *now, uint32_t slot, double rates[SW_LANES])
 {
     const sw_body_state *state = &now->frame->table.states[slot];
-    const sw_written_curve *body = &now->track->curves.at[slot];
+    const sw_written_body *body = &now->track->bodies.at[slot];
     const double seconds = (double)now->period / now->frame->tick_rate;
     const sw_quat q = sw_quat_loadf(state->rotation);
     const sw_v3 spin = sw_v3_loadf(state->spin);
@@ -116,7 +116,7 @@ SW_INLINE bool is_still(const sw_body_state *state, const sw_track_curve *curve)
 
 static sw_track_key_kind choose_rates(const pass *now, uint32_t slot, float age, int32_t *steps)
 {
-    const sw_track_curve *curve = &now->track->curves.at[slot].curve;
+    const sw_track_curve *curve = &now->track->bodies.at[slot].curve;
     const sw_body_state *state = &now->frame->table.states[slot];
     if (is_still(state, curve)) {
         return SW_TRACK_REST;
@@ -140,7 +140,7 @@ static sw_track_key_kind choose_rates(const pass *now, uint32_t slot, float age,
 static void write_key(const pass *now, uint32_t slot, float age)
 {
     sw_track_writer *track = now->track;
-    sw_track_curve *curve = &track->curves.at[slot].curve;
+    sw_track_curve *curve = &track->bodies.at[slot].curve;
     if (!make_room(&track->keys)) {
         return;
     }
@@ -158,7 +158,7 @@ static void write_key(const pass *now, uint32_t slot, float age)
         }
     }
     track->after_key = slot + 1;
-    track->bodies.at[slot].watched = key.kind != SW_TRACK_REST ? WATCHED_SAMPLES : 0;
+    track->watched.at[slot] = WATCHED_SAMPLES;
     sw_track_apply_key(curve, age, &key);
 }
 
@@ -223,7 +223,7 @@ SW_INLINE bool needs_key(const sw_track_curve *curve, const sw_body_state *state
 static void write_sample(const pass *now, uint32_t slot)
 {
     sw_track_writer *track = now->track;
-    sw_track_curve *curve = &track->curves.at[slot].curve;
+    sw_track_curve *curve = &track->bodies.at[slot].curve;
     const sw_body_state *state = &now->frame->table.states[slot];
     const float age = sw_track_advance(curve, now->frame->tick, now->period);
     const pose_miss miss = miss_of_origin(curve, state);
@@ -241,7 +241,7 @@ static void write_sample(const pass *now, uint32_t slot)
         sw_track_sample_rotation(curve, age, implied,
                                  put_steps(&track->samples, miss.turned, implied));
     }
-    uint8_t *watched = &track->bodies.at[slot].watched;
+    uint8_t *watched = &track->watched.at[slot];
     const pose_miss rates = {sw_f4_load(curve->rate), sw_f4_load(curve->rate + SW_TRACK_ROTATION)};
     const bool doubtful = either_exceeds(miss, WATCHED_MISS * SW_TRACK_UNITS_PER_METRE) |
                           either_exceeds(rates, WATCHED_TRAVEL * SW_TRACK_UNITS_PER_METRE);
@@ -250,7 +250,7 @@ static void write_sample(const pass *now, uint32_t slot)
 
 static void follow_pose(const pass *now, uint32_t slot, bool its_turn)
 {
-    sw_track_curve *curve = &now->track->curves.at[slot].curve;
+    sw_track_curve *curve = &now->track->bodies.at[slot].curve;
     const uint64_t tick = now->frame->tick;
     if (its_turn && sw_track_is_due(curve, tick, now->period)) {
         write_sample(now, slot);
@@ -264,7 +264,8 @@ static void follow_pose(const pass *now, uint32_t slot, bool its_turn)
                                                         : TOLERANCE * SW_TRACK_UNITS_PER_METRE)) {
         write_key(now, slot, sw_track_advance(curve, tick, now->period));
     } else if (its_turn && curve->resting) {
-        now->track->bodies.at[slot].watched = !is_still(&now->frame->table.states[slot], curve);
+        uint8_t *watched = &now->track->watched.at[slot];
+        *watched = is_still(&now->frame->table.states[slot], curve) ? 0 : WATCHED_SAMPLES;
     }
 }
 
@@ -294,10 +295,10 @@ static void write_settings(const pass *now, uint32_t slot, bool always)
 static void write_placed(const pass *now, uint32_t slot)
 {
     const sw_slot *given = &now->frame->table.slots[slot];
-    sw_written_curve *body = &now->track->curves.at[slot];
-    *body = (sw_written_curve){{.tick = now->frame->tick, .scale = scale_for(given->model)},
-                               given->model};
-    now->track->bodies.at[slot] = (sw_written_body){.id = given->id};
+    sw_written_body *body = &now->track->bodies.at[slot];
+    *body = (sw_written_body){.curve = {.tick = now->frame->tick, .scale = scale_for(given->model)},
+                              .id = given->id,
+                              .model = given->model};
     sw_write_uint(now->out, SW_TRACK_PLACED, 1);
     sw_write_varint(now->out, given->id);
     sw_write_name(now->out, given->name);
@@ -317,10 +318,11 @@ static bool follow_change(const pass *now, uint32_t slot)
             sw_write_uint(now->out, SW_TRACK_REMOVED, 1);
             sw_write_varint(now->out, slot);
             *body = (sw_written_body){0};
+            now->track->watched.at[slot] = 0;
         }
         return false;
     }
-    if (given->id != body->id || given->model != now->track->curves.at[slot].model ||
+    if (given->id != body->id || given->model != now->track->bodies.at[slot].model ||
         given->teleported_tick == frame->tick || now->afresh) {
         write_placed(now, slot);
         return false;
@@ -329,58 +331,67 @@ static bool follow_change(const pass *now, uint32_t slot)
         write_settings(now, slot, false);
     }
     body->stirred = true;
-    body->watched = WATCHED_SAMPLES;
+    now->track->watched.at[slot] = WATCHED_SAMPLES;
     return true;
 }
 
 /* A free body's path is smooth until an event, so most are passed over between their turns. Each
  * that is not gets a visit: its slot, and these flags. */
-enum { CHANGED = 1U << SW_SLOT_BITS, ITS_TURN = CHANGED << 1 };
+enum { MARKED = 1U << SW_SLOT_BITS, ITS_TURN = MARKED << 1, SETTINGS_TURN = MARKED << 2 };
 
 static size_t list_visits(const pass *now, uint32_t *visits)
 {
-    const sw_slot *slots = now->frame->table.slots;
-    const sw_written_body *bodies = now->track->bodies.at;
-    const uint64_t tick = now->frame->tick;
-    const uint32_t period = now->period, slot_count = now->frame->table.slot_count;
-    const bool afresh = now->afresh;
-    uint32_t turn = sw_track_first_turn(tick, period);
+    const sw_body_table table = now->frame->table;
+    const uint8_t *watched = now->track->watched.at, mark = (uint8_t)now->frame->tick;
+    const uint32_t all = now->afresh || !table.change_marks, period = now->period;
+    const uint8_t *marks = all ? watched : table.change_marks; /* any bytes will do for all */
+    uint32_t turn = sw_track_first_turn(now->frame->tick, period);
+    uint32_t settings_turn = sw_track_first_turn(now->frame->tick, SETTINGS_PERIODS * period);
     size_t count = 0;
-    for (uint32_t slot = 0; slot < slot_count; slot++) {
-        sw_prefetch(&slots[slot], PREFETCHED_SLOTS * sizeof *slots, 1);
-        const uint32_t changed =
-            afresh | (slots[slot].id != bodies[slot].id) | (slots[slot].disturbed_tick == tick);
-        const uint32_t its_turn = slot == turn;
-        turn += its_turn * period;
-        visits[count] = slot | changed * CHANGED | its_turn * ITS_TURN;
-        count += changed | its_turn | (bodies[slot].watched > 0);
+    for (uint32_t first = 0; first < table.slot_count; first += SW_TRACK_GROUP) {
+        const uint32_t turns =
+            (first == turn ? ITS_TURN : 0U) | (first == settings_turn ? SETTINGS_TURN : 0U);
+        turn += first == turn ? period * SW_TRACK_GROUP : 0;
+        settings_turn += first == settings_turn ? SETTINGS_PERIODS * period * SW_TRACK_GROUP : 0;
+        const uint32_t end =
+            table.slot_count - first < SW_TRACK_GROUP ? table.slot_count : first + SW_TRACK_GROUP;
+        for (uint32_t slot = first; slot < end; slot++) {
+            const uint32_t flags = turns | (all | (marks[slot] == mark)) * MARKED;
+            visits[count] = slot | flags;
+            count += (flags | watched[slot]) != 0;
+        }
     }
     return count;
+}
+
+static bool has_changed(const pass *now, uint32_t slot)
+{
+    const sw_slot *given = &now->frame->table.slots[slot];
+    return now->afresh || given->id != now->track->bodies.at[slot].id ||
+           given->disturbed_tick == now->frame->tick;
 }
 
 static void follow_slots(const pass *now)
 {
     sw_track_writer *track = now->track;
     const sw_body_table table = now->frame->table;
-    const uint32_t settings_period = SETTINGS_PERIODS * now->period;
     const uint32_t *visits = track->visits.at;
     const size_t count = list_visits(now, track->visits.at);
-    uint32_t settings_turn = sw_track_first_turn(now->frame->tick, settings_period);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t slot = SW_SLOT_OF(visits[i]);
+        const uint32_t visit = visits[i], slot = SW_SLOT_OF(visit);
         const uint32_t later =
             SW_SLOT_OF(visits[i + PREFETCHED_VISITS < count ? i + PREFETCHED_VISITS : i]);
-        sw_prefetch(&track->curves.at[later], 0, 3 * SW_CACHE_LINE);
+        sw_prefetch(&track->bodies.at[later], 0, 3 * SW_CACHE_LINE);
         sw_prefetch(table.states[later].position, 0, 2 * SW_CACHE_LINE);
-        const bool its_settings_turn = slot == settings_turn;
-        settings_turn += its_settings_turn ? settings_period : 0;
-        if (visits[i] & CHANGED ? !follow_change(now, slot) : track->bodies.at[slot].id == 0) {
+        if (visit & MARKED && has_changed(now, slot) ? !follow_change(now, slot)
+                                                     : track->bodies.at[slot].id == 0) {
             continue;
         }
-        if (its_settings_turn && (track->bodies.at[slot].stirred || table.slots[slot].extension)) {
+        if (visit & SETTINGS_TURN &&
+            (track->bodies.at[slot].stirred || table.slots[slot].extension)) {
             write_settings(now, slot, false);
         }
-        follow_pose(now, slot, visits[i] & ITS_TURN);
+        follow_pose(now, slot, visit & ITS_TURN);
     }
 }
 
@@ -393,7 +404,7 @@ static void write_events(const pass *now)
         const uint32_t slot = SW_SLOT_OF(event->body);
         if (event->kind != SW_EVENT_WAKE && slot < track->bodies.count) {
             track->bodies.at[slot].stirred = true;
-            track->bodies.at[slot].watched = WATCHED_SAMPLES;
+            track->watched.at[slot] = WATCHED_SAMPLES;
         }
     }
 }
@@ -405,7 +416,7 @@ void sw_track_write_tick(sw_track_writer *track, const sw_track_frame *frame, sw
     const size_t start = out->size;
     track->started = false;
     if (!SW_LIST_RESIZE(track->bodies, frame->table.slot_count) ||
-        !SW_LIST_RESIZE(track->curves, frame->table.slot_count) ||
+        !SW_LIST_RESIZE(track->watched, frame->table.slot_count) ||
         !SW_LIST_RESERVE(track->visits, frame->table.slot_count)) {
         out->failed = true;
         return;
@@ -465,7 +476,7 @@ void sw_track_write_checkpoint(sw_track_writer *track, const sw_track_frame *fra
         if (body->id == 0 || !make_room(&track->keys)) {
             continue;
         }
-        const sw_track_curve *curve = &track->curves.at[slot].curve;
+        const sw_track_curve *curve = &track->bodies.at[slot].curve;
         sw_track_bits bits = track->keys; /* so that it stays in registers */
         put_signed(&bits, (int32_t)curve->scale - (int32_t)scale, 0);
         write_curve(&bits, curve, frame->tick, &frame->table.states[slot]);
@@ -501,7 +512,7 @@ sw_status sw_track_writer_adopt(sw_track_writer *track, const sw_track_curve *cu
 void sw_track_writer_free(sw_track_writer *track)
 {
     free(track->bodies.at);
-    free(track->curves.at);
+    free(track->watched.at);
     free(track->visits.at);
     free(track->keys.bytes.at);
     free(track->samples.bytes.at);

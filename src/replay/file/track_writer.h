@@ -6,19 +6,15 @@
 #include "replay/file/track.h"
 #include "sim/store/body_table.h"
 
-/* What a reader knows of one slot, apart from its curve. Every tick looks through these. */
+/* What a reader knows of one slot. */
 typedef struct sw_written_body {
-    sw_body_id id;
-    uint8_t watched; /* for this many more samples, its curve is checked at every tick */
-    bool stirred;    /* its settings may have changed */
-    uint8_t motion;
-    uint32_t settings_hash;
-} sw_written_body;
-
-typedef struct sw_written_curve {
     sw_track_curve curve;
+    sw_body_id id;
     const sw_model *model;
-} sw_written_curve;
+    uint32_t settings_hash;
+    bool stirred; /* its settings may have changed */
+    uint8_t motion;
+} sw_written_body;
 
 /* Codes of any length, least significant bit first. */
 typedef struct sw_track_bits {
@@ -33,8 +29,9 @@ typedef struct sw_track_writer {
     uint8_t flags;
     bool started;
     uint64_t tick;                      /* the last that was written */
-    SW_LIST_OF(sw_written_body) bodies; /* both by slot */
-    SW_LIST_OF(sw_written_curve) curves;
+    SW_LIST_OF(sw_written_body) bodies; /* by slot */
+    /* By slot: for how many more samples its curve is checked at every tick. */
+    SW_LIST_OF(uint8_t) watched;
     SW_LIST_OF(uint32_t) visits; /* of one tick */
     sw_track_bits keys, samples;
     uint32_t after_key; /* the slot after that of the tick's last key */

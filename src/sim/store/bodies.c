@@ -27,6 +27,7 @@ void sw_bodies_free(sw_bodies *bodies)
     free(bodies->next);
     free(bodies->reports);
     free(bodies->loads);
+    free(bodies->change_marks);
     free(bodies->uncarried.at);
     free(bodies->riders.at);
     free(bodies->cohering.at);
@@ -36,7 +37,7 @@ void sw_bodies_free(sw_bodies *bodies)
 bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
 {
     /* The arrays start equal and grow by one rule, so they end equal. */
-    size_t room[5];
+    size_t room[6];
     for (size_t i = 0; i < SW_COUNT(room); i++) {
         room[i] = bodies->capacity;
     }
@@ -45,6 +46,7 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
         !SW_RESERVE(bodies->next, room[2], slot_count) ||
         !SW_RESERVE(bodies->reports, room[3], slot_count) ||
         !SW_RESERVE(bodies->loads, room[4], slot_count) ||
+        !SW_RESERVE(bodies->change_marks, room[5], slot_count) ||
         !SW_RESERVE(bodies->slots, bodies->capacity, slot_count)) {
         return false;
     }
@@ -169,6 +171,7 @@ void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
     bodies->slots[slot] = (sw_slot){0};
     bodies->meta[slot] = (sw_body_meta){.generation = bodies->meta[slot].generation};
     bodies->reports[slot].events = 0;
+    bodies->change_marks[slot] = (uint8_t)bodies->next_tick;
     bodies->taken[slot / 64] &= ~(1ULL << slot % 64);
     bodies->count--;
     bodies->lists_stale = bodies->spans_stale = true;

@@ -32,6 +32,7 @@ typedef struct sw_bodies {
     sw_body_state *next; /* what the step in progress makes of them */
     sw_step_report *reports;
     sw_load *loads;
+    uint8_t *change_marks; /* see sw_body_table */
     size_t capacity;
     uint32_t slot_count, count;
     uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */
@@ -95,6 +96,7 @@ static inline void sw_bodies_disturb(sw_bodies *bodies, uint32_t slot)
 {
     SW_ASSERT(slot < bodies->slot_count);
     bodies->slots[slot].disturbed_tick = bodies->next_tick;
+    bodies->change_marks[slot] = (uint8_t)bodies->next_tick;
 }
 
 static inline bool sw_bodies_is_disturbed(const sw_bodies *bodies, uint32_t slot)
@@ -126,8 +128,8 @@ static inline sw_step_job sw_bodies_job(const sw_bodies *bodies, uint32_t slot)
 
 static inline sw_body_table sw_bodies_table(const sw_bodies *bodies)
 {
-    return (sw_body_table){bodies->slots, bodies->states,     bodies->reports,
-                           bodies->loads, bodies->slot_count, bodies->count};
+    return (sw_body_table){bodies->slots,      bodies->states, bodies->reports,     bodies->loads,
+                           bodies->slot_count, bodies->count,  bodies->change_marks};
 }
 
 static inline sw_body sw_bodies_describe(const sw_bodies *bodies, uint32_t slot)

@@ -28,6 +28,9 @@ typedef struct sw_body_table {
     const sw_load *loads; /* of the last step; set only for some, such as sheltered bodies */
     uint32_t slot_count;
     uint32_t body_count;
+    /* The low byte of the tick at which each slot was last disturbed or emptied, which is quicker
+     * to look through than the slots. NULL if any may have been. */
+    const uint8_t *change_marks;
 } sw_body_table;
 
 static inline sw_body sw_body_table_describe(const sw_body_table *table, uint32_t slot)
