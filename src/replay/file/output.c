@@ -10,7 +10,9 @@
 #include "kernel/error.h"
 #include "replay/file/files.h"
 
-/* Most of a recording is hashes and floats, on which higher levels gain under 1%. */
+/* Most of a recording is hashes and floats, on which higher levels gain under 1%. But the lowest
+ * misses the ticks' framing in a small chunk, where that is a fifth of the bytes. */
+enum { SMALL_CHUNK_BYTES = 1 << 14, SMALL_CHUNK_LEVEL = 5 };
 enum { COMPRESSION_LEVEL = 1, LARGEST_REPEATED_ITEM = 1 << 18 };
 
 sw_status sw_packer_init(sw_packer *packer, const char *path, sw_error *error)
@@ -100,7 +102,8 @@ sw_status sw_output_chunk(sw_output *output, sw_chunk chunk, const uint8_t *plai
     }
     uint8_t *stored = header + SW_CHUNK_HEADER_BYTES;
     const size_t stored_size =
-        ZSTD_compressCCtx(packer->zstd, stored, room, plain, size, COMPRESSION_LEVEL);
+        ZSTD_compressCCtx(packer->zstd, stored, room, plain, size,
+                          size <= SMALL_CHUNK_BYTES ? SMALL_CHUNK_LEVEL : COMPRESSION_LEVEL);
     if (ZSTD_isError(stored_size)) {
         return sw_fail(error, SW_NO_MEMORY, "%s: cannot compress: %s", packer->path,
                        ZSTD_getErrorName(stored_size));
