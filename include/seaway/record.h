@@ -137,7 +137,7 @@ SW_API sw_status sw_replay_seek(sw_replay *replay, uint64_t tick, const sw_sim *
 typedef enum sw_pose_source {
     SW_POSES_SIMULATED,    /* exact: the simulation has the recorded hash, as sw_sim_hash shows */
     SW_POSES_STORED,       /* exact: a checkpoint, the state at a stop, or full detail */
-    SW_POSES_TRACKED,      /* within 1 cm */
+    SW_POSES_TRACKED,      /* within 1 cm, at the 99th percentile */
     SW_POSES_RECONSTRUCTED /* simulated by other physics, and bent to meet the stored states */
 } sw_pose_source;
 

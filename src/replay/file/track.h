@@ -2,7 +2,7 @@
  * them. docs/recording-format.md specifies it.
  *
  * Writer and reader keep the same parabola for each body: dead reckoning, with an alpha-beta-gamma
- * filter. Ten times a second a *sample* corrects it, and a *key* does at any tick where it would
+ * filter. Ten times a second a *sample* corrects it, and a *key* can at any tick where it would
  * miss. So a tick needs nothing that comes after it. The arithmetic here is part of the format. */
 #ifndef SW_REPLAY_FILE_TRACK_H
 #define SW_REPLAY_FILE_TRACK_H

@@ -126,7 +126,7 @@ static sw_track_key_kind choose_rates(const pass *now, uint32_t slot, float age,
     for (int i = 0; i < SW_LANES; i = sw_track_next_lane(i)) {
         const double change = rates[i] - curve->rate[i];
         steps[i] = (int32_t)lrint(change / SW_TRACK_RATE_STEP);
-        largest = sw_max(largest, fabs(change));
+        largest = sw_max(largest, fabs(curve->acceleration[i] * age + change));
     }
     const double seconds = (double)now->period / now->frame->tick_rate;
     if (age > 0.0F &&
