@@ -20,7 +20,7 @@
 /* A body is checked at every tick, for this many samples, after a command, a touch, an event or a
  * key, and after a sample that misses or travels by more than these metres. */
 enum { WATCHED_SAMPLES = 2 };
-#define WATCHED_MISS 0.006F
+#define WATCHED_MISS 0.0075F
 #define WATCHED_TRAVEL 0.3F
 
 enum { SETTINGS_PERIODS = 5 }; /* between looks at what changes with no command, such as gear */
@@ -339,26 +339,44 @@ static bool follow_change(const pass *now, uint32_t slot)
  * that is not gets a visit: its slot, and these flags. */
 enum { MARKED = 1U << SW_SLOT_BITS, ITS_TURN = MARKED << 1, SETTINGS_TURN = MARKED << 2 };
 
+/* A bit for each of a group's bytes that is `value`. Multiplying gathers the bytes' top bits. */
+SW_INLINE uint32_t bytes_equal_to(const uint8_t *group, uint8_t value)
+{
+    const uint64_t ones = 0x0101010101010101, low = 0x7F * ones;
+    uint32_t found = 0;
+    for (unsigned at = 0; at < SW_TRACK_GROUP; at += 8) {
+        const uint64_t word = sw_load_uint(group + at, 8) ^ value * ones;
+        const uint64_t zero = ~(((word & low) + low) | word | low);
+        found |= (uint32_t)((zero >> 7) * 0x0102040810204080 >> 56) << at;
+    }
+    return found;
+}
+
 static size_t list_visits(const pass *now, uint32_t *visits)
 {
     const sw_body_table table = now->frame->table;
-    const uint8_t *watched = now->track->watched.at, mark = (uint8_t)now->frame->tick;
-    const uint32_t all = now->afresh || !table.change_marks, period = now->period;
-    const uint8_t *marks = all ? watched : table.change_marks; /* any bytes will do for all */
-    uint32_t turn = sw_track_first_turn(now->frame->tick, period);
-    uint32_t settings_turn = sw_track_first_turn(now->frame->tick, SETTINGS_PERIODS * period);
+    const uint32_t span = now->period * SW_TRACK_GROUP;
+    uint32_t turn = sw_track_first_turn(now->frame->tick, now->period);
+    uint32_t settings_turn = sw_track_first_turn(now->frame->tick, SETTINGS_PERIODS * now->period);
     size_t count = 0;
     for (uint32_t first = 0; first < table.slot_count; first += SW_TRACK_GROUP) {
         const uint32_t turns =
             (first == turn ? ITS_TURN : 0U) | (first == settings_turn ? SETTINGS_TURN : 0U);
-        turn += first == turn ? period * SW_TRACK_GROUP : 0;
-        settings_turn += first == settings_turn ? SETTINGS_PERIODS * period * SW_TRACK_GROUP : 0;
-        const uint32_t end =
-            table.slot_count - first < SW_TRACK_GROUP ? table.slot_count : first + SW_TRACK_GROUP;
-        for (uint32_t slot = first; slot < end; slot++) {
-            const uint32_t flags = turns | (all | (marks[slot] == mark)) * MARKED;
-            visits[count] = slot | flags;
-            count += (flags | watched[slot]) != 0;
+        turn += first == turn ? span : 0;
+        settings_turn += first == settings_turn ? SETTINGS_PERIODS * span : 0;
+        const uint32_t left = table.slot_count - first;
+        const uint32_t all = (1U << (left < SW_TRACK_GROUP ? left : SW_TRACK_GROUP)) - 1;
+        const uint32_t marked =
+            now->afresh || !table.change_marks || left < SW_TRACK_GROUP
+                ? all
+                : bytes_equal_to(table.change_marks + first, (uint8_t)now->frame->tick);
+        uint32_t wanted = turns != 0 ? all : marked;
+        if (wanted != all) {
+            wanted |= all & ~bytes_equal_to(now->track->watched.at + first, 0);
+        }
+        for (; wanted != 0; wanted &= wanted - 1) {
+            const uint32_t place = (uint32_t)__builtin_ctz(wanted);
+            visits[count++] = (first + place) | turns | (marked >> place & 1) * MARKED;
         }
     }
     return count;
