@@ -129,6 +129,14 @@ def test_another_build_shows_the_track(simulated, edit):
     assert hit["id"] == ranged[0]["id"] and "reconstructed" not in hit
 
 
+def test_the_track_of_the_format_fixture_still_shows_its_motion(tmp_path):
+    folder, path = SOURCE / "tests/fixtures/v2", tmp_path / "session.swr"
+    shutil.copy(folder / "session.swr", path)
+    lines = seaway_json("replay", "export", with_head(path, another_revision), "--every", 37)
+    truth = json.loads((folder / "expected.json").read_text())["motion"]
+    assert 0 < max(misses(lines, truth)) < 0.01
+
+
 def test_stored_motion_wins_where_the_hashes_differ(simulated):
     path, lines = simulated
     chunks = recording.read(path)
@@ -211,7 +219,8 @@ def test_upgrade_keeps_all_and_takes_the_released_poses(old, tmp_path):
     assert max(misses(lines, truth)) < (2 * ROUNDING if old == DETAIL else 0.01)
     assert not any("reconstructed" in line for line in lines)
     for what in "--commands", "--checkpoints":
-        assert seaway_json("replay", "export", new, what) == seaway_json("replay", "export", old, what)
+        kept = seaway_json("replay", "export", new, what)
+        assert kept == seaway_json("replay", "export", old, what)
     [before], [after] = (seaway_json("replay", "info", path) for path in (old, new))
     assert after["format"] == 2
     differing = {key for key in before if before[key] != after[key]}
