@@ -46,6 +46,14 @@ def test_a_clip_stands_alone(session, tmp_path, first, last):
     assert seaway_json("replay", "verify", clip)[0]["last_tick"] == last + 1
 
 
+@pytest.mark.parametrize("first", [1, 2])
+def test_a_clip_keeps_the_track_of_bodies_that_start_it_at_rest(session, tmp_path, first):
+    foreign = tow.of_another_revision(session)
+    clip = cut(tmp_path / "clip.swr", foreign, first=first, last=60)
+    kept, whole = (bodies(each, first=first, last=60) for each in (clip, foreign))
+    assert [line["position"] for line in kept] == [line["position"] for line in whole]
+
+
 def test_a_clip_of_another_revision_keeps_the_track_unchanged(session, tmp_path):
     foreign = tow.of_another_revision(session)
     clip = cut(tmp_path / "clip.swr", foreign, first=77, last=333)

@@ -53,6 +53,12 @@ def test_the_manuals_regression_check_passes_until_the_world_is_edited(tmp_path)
     assert "changed" not in shell(check, 0)
 
 
+def test_the_examples_track_shows_its_session_to_a_build_of_another_revision(tmp_path):
+    foreign = tow.of_another_revision(shutil.copy(tow.EXAMPLE / "tow.swr", tmp_path / "tow.swr"))
+    done = seaway("replay", "rerun", foreign, "--tolerance", 0.25)
+    assert f"judged at {tow.LAST_TICK + 1} of them" in done.stderr
+
+
 def test_each_line_is_the_furthest_stray_between_the_two_exports(session, tmp_path):
     new, world = tmp_path / "new.swr", tow.edited(tmp_path, "mass: 700", "mass: 900")
     lines = seaway_json("replay", "rerun", session, "--world", world, "--record", new, status=1)
