@@ -129,6 +129,9 @@ static sw_track_key_kind choose_rates(const pass *now, uint32_t slot, float age,
         largest = sw_max(largest, fabs(curve->acceleration[i] * age + change));
     }
     const double seconds = (double)now->period / now->frame->tick_rate;
+    if (curve->resting) {
+        return SW_TRACK_IMPACT; /* others use its age, which a checkpoint does not keep */
+    }
     if (age > 0.0F &&
         largest > HARDEST_SWERVE * SW_TRACK_UNITS_PER_METRE * seconds * seconds * age) {
         return SW_TRACK_IMPACT;
