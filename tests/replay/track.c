@@ -1,6 +1,6 @@
 /* The track, read by a build whose forces differ from those of the build that recorded it. This
  * program is linked with a wrapper around the step, which adds a drag and a push when asked. */
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "kernel/body/step.h"
 #include "kernel/list.h"
@@ -65,7 +65,7 @@ static void give_commands(sw_sim *sim)
     if (tick == SPAWN || tick == REMOVAL + 1) {
         command = sw_command_default(SW_COMMAND_SPAWN);
         strcpy(command.as.spawn.model, "ball");
-        strcpy(command.as.spawn.name, tick == SPAWN ? "guest" : "heir");
+        snprintf(command.as.spawn.name, SW_NAME_SIZE, "%s", tick == SPAWN ? "guest" : "heir");
         memcpy(command.as.spawn.position, (double[]){0, 5, 90}, sizeof(double[3]));
     } else if (tick == TELEPORT) {
         command = sw_command_default(SW_COMMAND_PLACE);
@@ -139,7 +139,7 @@ static const char *record_harbour(uint32_t tick_rate, uint64_t resume_tick)
     return path;
 }
 
-/* The furthest that any body's origin is from the truth. Its point 0.5 m off adds at most 1 cm. */
+/* The furthest that any body's origin is from the truth, or a point 0.5 m from it is turned. */
 static double worst_miss(const sw_sim *sim)
 {
     const sw_body *expected = truth[sw_sim_tick(sim)];

@@ -59,7 +59,8 @@ void sw_track_read_event(sw_reader *reader, sw_event *event, sw_event_detail *de
 {
     const uint64_t head = sw_read_varint(reader);
     *detail = (sw_event_detail){.size = sizeof *detail};
-    *event = (sw_event){.kind = head >> 1 < SW_EVENT_KIND_END ? head >> 1 : SW_EVENT_KIND_END};
+    const bool known = head >> 1 < SW_EVENT_KIND_END;
+    *event = (sw_event){.kind = known ? (sw_event_kind)(head >> 1) : SW_EVENT_KIND_END};
     event->water = (sw_water_id)sw_read_varint(reader);
     event->joint = sw_read_varint(reader);
     event->other = sw_read_varint(reader);
@@ -73,7 +74,7 @@ void sw_track_read_event(sw_reader *reader, sw_event *event, sw_event_detail *de
         sw_read_f32s(reader, detail->normal, 3);
         detail->interior = (uint32_t)sw_read_varint(reader);
         event->detail = detail;
-    } else if (event->kind != SW_EVENT_KIND_END) {
+    } else if (known) {
         reader->failed |= sw_event_is_touch(event->kind) || event->kind == SW_EVENT_FLOODING;
     }
 }

@@ -246,7 +246,7 @@ static void write_sample(const pass *now, uint32_t slot)
     }
     uint8_t *watched = &track->watched.at[slot];
     const pose_miss rates = {sw_f4_load(curve->rate), sw_f4_load(curve->rate + SW_TRACK_ROTATION)};
-    const bool doubtful = either_exceeds(miss, WATCHED_MISS * SW_TRACK_UNITS_PER_METRE) |
+    const bool doubtful = either_exceeds(miss, WATCHED_MISS * SW_TRACK_UNITS_PER_METRE) ||
                           either_exceeds(rates, WATCHED_TRAVEL * SW_TRACK_UNITS_PER_METRE);
     *watched = (uint8_t)(doubtful ? WATCHED_SAMPLES : *watched - (*watched > 0));
 }
