@@ -145,6 +145,7 @@ static void show_stored_motion(const sw_recording *recording)
     for (uint64_t tick = info->first_tick; tick <= info->first_tick + TICKS; tick++) {
         sw_error error;
         if (sw_motion_reader_seek(reader, tick, 1, &error) != SW_OK) {
+            tick += TICKS / 3; /* each try would start again from a checkpoint */
             continue;
         }
         const sw_sim *sim = sw_motion_reader_sim(reader);
