@@ -149,14 +149,17 @@ BENCH(recording_crates)
                             "water: [{name: ocean, kind: ocean, sea: swell}]\n"
                             "models: {crate: {shapes: [{box: 1}], density: 0.5}}\n"
                             "bodies: [{model: crate, grid: {count: [100, 1, 100], step: 20}}]\n"));
-    double recording = 0, rest = 0;
-    for (int tick = 1; tick <= 600; tick++) {
-        step(&run, &recording, &rest);
+    /* They start at y = 0, above or under the swell, and take a few seconds to fall in with it. */
+    double recording[2] = {0}, rest[2] = {0};
+    for (int tick = 1; tick <= 900; tick++) {
+        step(&run, &recording[tick > 300], &rest[tick > 300]);
     }
     stop(&run);
     clean_up(&run);
     bench_report((bench_row){"what recording adds to the tick of 10,000 floating crates",
-                             100 * recording / rest, "%", .at_most = 3});
+                             100 * recording[1] / rest[1], "%", .at_most = 3});
+    bench_report((bench_row){"the same in the first 5 s, while all of them splash",
+                             100 * recording[0] / rest[0], .unit = "%"});
 }
 
 BENCH(recording_checkpoint)

@@ -24,7 +24,7 @@ enum { WATCHED_SAMPLES = 2 };
 #define WATCHED_TRAVEL 0.3F
 
 enum { SETTINGS_PERIODS = 5 }; /* between looks at what changes with no command, such as gear */
-enum { MOST_BYTES_FOR_A_BODY = 256, PREFETCHED_VISITS = 6 };
+enum { MOST_BYTES_FOR_A_BODY = 256, PREFETCHED_VISITS = 16 };
 
 /* The tick being written. */
 typedef struct pass {
