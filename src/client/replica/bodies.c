@@ -31,6 +31,7 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
     const uint32_t slot = SW_SLOT_OF(id);
     sw_known_body *body = sw_body_in_slot(replica, slot);
     if (body) {
+        sw_body_unload(replica, body);
         sw_body_set_running(replica, body, false);
         free(body->extensions);
     } else {
@@ -61,6 +62,7 @@ void sw_bodies_remove_gone(sw_replica *replica)
     for (size_t i = replica->bodies.count; i-- > 0;) {
         sw_known_body *body = &replica->bodies.at[i];
         if ((double)body->gone_tick <= replica->render) {
+            sw_body_unload(replica, body);
             sw_body_set_running(replica, body, false);
             free(body->extensions);
             const sw_known_body *last = &replica->bodies.at[--replica->bodies.count];

@@ -2,6 +2,7 @@
 #include "client/replica/replica.h"
 #include "content/names.h"
 #include "kernel/water/probe.h"
+#include "net/snapshot/deck.h"
 
 #define FADE_SECONDS 0.1 /* in which a correction shrinks by the factor e */
 #define FADED 12.0       /* of those, after which nothing is left of it */
@@ -45,18 +46,28 @@ static sw_frame seat_in_drawn_water(const sw_replica *replica, const sw_known_bo
     return pose;
 }
 
-static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride);
+static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, int decks);
 
-/* Where the body belongs, before any correction. */
-static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
+/* Where the body belongs, before any correction. It may lie on so many `decks`. */
+static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, int decks)
 {
     const sw_steered_body *steered = sw_steering_find(replica, body->id);
+    const sw_known_body *below = !steered && decks > 0 ? sw_body_known(replica, body->deck) : NULL;
+    if (below && sw_body_is_drawn(replica, below)) {
+        const sw_frame deck = smoothed_pose(replica, below, decks - 1);
+        const sw_frame local = sw_body_on_deck(replica, body, replica->render);
+        return (sw_frame){sw_frame_to_world(deck, local.origin),
+                          sw_quat_mul(deck.rotation, local.rotation)};
+    }
     sw_body_state state;
-    sw_path_sample(steered ? &steered->path : &body->path, body->model,
-                   steered ? replica->lead : replica->render, replica->tick_rate, &state);
-    const sw_known_body *carrier = may_ride ? sw_body_known(replica, state.carrier) : NULL;
+    if (steered) {
+        sw_path_sample(&steered->path, body->model, replica->lead, replica->tick_rate, &state);
+    } else {
+        sw_body_sample(replica, body, replica->render, &state);
+    }
+    const sw_known_body *carrier = decks > 0 ? sw_body_known(replica, state.carrier) : NULL;
     if (carrier && sw_body_is_drawn(replica, carrier)) {
-        const sw_frame deck = smoothed_pose(replica, carrier, false);
+        const sw_frame deck = smoothed_pose(replica, carrier, decks - 1);
         return (sw_frame){sw_frame_to_world(deck, sw_v3_loadf(state.deck_position)),
                           sw_quat_mul(deck.rotation, sw_quat_loadf(state.deck_rotation))};
     }
@@ -66,12 +77,12 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
                : pose;
 }
 
-static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, bool may_ride)
+static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, int decks)
 {
     if (body->correcting) {
         return body->was_drawn;
     }
-    sw_frame pose = true_pose(replica, body, may_ride);
+    sw_frame pose = true_pose(replica, body, decks);
     const double fades = (replica->render - body->offset_at) / (FADE_SECONDS * replica->tick_rate);
     const bool jumped = body->offset_at < body->jumped_at && body->jumped_at <= replica->render;
     if (fades < FADED && !jumped) {
@@ -85,7 +96,7 @@ static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *bo
 
 sw_frame sw_drawn_pose(const sw_replica *replica, const sw_known_body *body)
 {
-    return smoothed_pose(replica, body, true);
+    return smoothed_pose(replica, body, SW_MAX_DECKS);
 }
 
 void sw_correction_begin(sw_replica *replica, sw_known_body *body)
@@ -103,7 +114,7 @@ static void end_correction(const sw_replica *replica, sw_known_body *body)
     if (!body->model) {
         return;
     }
-    const sw_frame pose = true_pose(replica, body, true);
+    const sw_frame pose = true_pose(replica, body, SW_MAX_DECKS);
     const sw_v3 error = sw_v3_sub(body->was_drawn.origin, pose.origin);
     const bool smoothed = sw_v3_length(error) <= MAX_SMOOTHED_METRES + body->model->radius;
     body->offset =
@@ -136,9 +147,8 @@ static void report_state(const sw_replica *replica, const sw_known_body *body, s
     out->tick = (uint64_t)ceil(replica->render);
     out->body.state = body->state;
     out->flags = body->running ? SW_DRAWN_PREDICTED : 0;
-    if (body->tick != out->tick) {
-        sw_path_sample(&body->path, body->model, (double)out->tick, replica->tick_rate,
-                       &out->body.state);
+    if (body->tick != out->tick || body->deck != 0) {
+        sw_body_sample(replica, body, (double)out->tick, &out->body.state);
     } else if (body->running && !body->provisional && body->gone_tick == SW_NEVER &&
                out->tick <= replica->session.confirmed_tick) {
         out->flags |= SW_DRAWN_EXACT;

@@ -93,6 +93,7 @@ static void advance(sw_replica *replica, double now)
     replica->lead = replica->clock.lead;
     sw_bodies_remove_gone(replica);
     sw_predict_to_render_time(replica);
+    sw_decks_carry(replica);
     sw_steering_predict(replica, replica->lead - last_lead);
     sw_corrections_end(replica);
     sw_release_events(replica);

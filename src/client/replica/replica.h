@@ -50,6 +50,10 @@ typedef struct sw_known_body {
     double jumped_at; /* the render time at which it last appeared or teleported */
     uint64_t event_ticks[SW_EVENT_WAKE + 1]; /* of the last event of each kind that steps make */
     sw_baseline baselines[2];
+    /* The body that it rests on or is carried by, in whose frame `path` then is; or 0. `state` is
+     * still in the world, and each update brings it to the render time. */
+    sw_body_id deck;
+    bool was_deck; /* of any other */
     sw_path path;
 
     sw_frame was_drawn; /* while `correcting` */
@@ -180,6 +184,18 @@ void sw_bodies_remove_gone(sw_replica *replica);
 void sw_bodies_remove_all(sw_replica *replica);
 void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running);
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick);
+
+/* decks.c. The first is sw_path_sample with its result in the world, whatever the path's frame. */
+void sw_body_sample(const sw_replica *replica, const sw_known_body *body, double tick,
+                    sw_body_state *state);
+sw_frame sw_body_on_deck(const sw_replica *replica, const sw_known_body *body, double tick);
+void sw_body_to_world(const sw_replica *replica, const sw_known_body *body, double tick,
+                      sw_body_state *state); /* from the path's frame */
+
+/* Moves the path into the frame of `deck`, whose own path is not empty, or of the world if NULL. */
+void sw_body_set_deck(sw_replica *replica, sw_known_body *body, sw_known_body *deck);
+void sw_decks_carry(sw_replica *replica);
+void sw_body_unload(sw_replica *replica, const sw_known_body *deck); /* before it is forgotten */
 
 /* extensions.c. Both may make room for an extension. `extension` is NULL for an empty one. */
 void sw_body_find_model(sw_replica *replica, sw_known_body *body, sw_content_id id);
