@@ -153,6 +153,7 @@ static sw_status start(sw_client *client, const sw_client_def *given, sw_error *
         if (!client->replica) {
             return sw_fail_memory(error);
         }
+        sw_replica_fetch_with(client->replica, &client->meshes);
     }
     return SW_OK;
 }
@@ -191,6 +192,7 @@ void sw_client_destroy(sw_client *client)
     sw_endpoint_close(&client->endpoint, SW_OK);
     sw_replica_destroy(client->replica);
     sw_download_free(&client->download);
+    sw_meshes_free(&client->meshes);
     sw_requests_free(&client->requests);
     free(client->message.bytes);
     sodium_memzero(client, sizeof *client);
@@ -224,6 +226,8 @@ static sw_status advance_replica(sw_client *client, sw_error *error)
         if (size > 0) {
             sw_link_send(client->link, SW_CHANNEL_SNAPSHOTS, (sw_span){input, size});
         }
+        return sw_meshes_update(&client->meshes, &client->requests, client->link, client->now_ns,
+                                &client->message, error);
     }
     return SW_OK;
 }

@@ -5,6 +5,7 @@
 #include <seaway/client.h>
 
 #include "client/download.h"
+#include "client/meshes.h"
 #include "client/requests.h"
 #include "net/snapshot/limits.h"
 #include "net/ticket.h"
@@ -29,6 +30,7 @@ struct sw_client {
     sw_body_id steered[SW_MAX_GRANTS];
     size_t steered_count;
     sw_download download;
+    sw_meshes meshes;
     sw_replica *replica;
     sw_requests requests;
     sw_writer message;

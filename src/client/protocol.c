@@ -97,6 +97,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     client->requests.features = welcome.features;
     sw_link_trust(client->link);
     client->steered_count = 0;
+    client->meshes.requests_out = 0;
     client->requests.rate = sw_message_rate_of(connection->role);
     if (client->def.follow == SW_FOLLOW_NOTHING) {
         join(client);
@@ -115,6 +116,10 @@ static sw_status take_refusal(sw_client *client, const sw_message *message, sw_e
     if (refusal.closing) {
         return sw_fail(error, status, "%s refused the connection: %s", client->server,
                        refusal.message);
+    }
+    if (sw_is_mesh_request(message->id)) {
+        sw_meshes_refused(&client->meshes, status);
+        return SW_OK;
     }
     sw_error why;
     sw_error_set(&why, status, "%s", refusal.message);
@@ -154,6 +159,8 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
             sw_replica_reset(client->replica, NULL, new_epoch);
         }
         sw_replica_reset(client->replica, client->download.world, new_epoch);
+        sw_meshes_join(&client->meshes, client->download.world, !client->server_lacks_triangles,
+                       new_epoch);
     }
     sw_world_destroy(replaced);
     join(client);
@@ -180,6 +187,8 @@ static sw_status take_once_admitted(sw_client *client, const sw_message *message
     case sw_pb_ServerMessage_result_tag:
     case sw_pb_ServerMessage_answer_tag:
         return sw_requests_take(&client->requests, message, error);
+    case sw_pb_ServerMessage_triangles_tag:
+        return sw_meshes_take(&client->meshes, message, error);
     case sw_pb_ServerMessage_rights_tag:
         return take_rights(client, message->body, error);
     case sw_pb_ServerMessage_catalog_tag:

@@ -233,6 +233,14 @@ static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t 
            requests->paid_ns < now_ns + time_to_earn(requests, requests->rate.burst / 2);
 }
 
+bool sw_requests_spend(sw_requests *requests, const sw_link *link, uint64_t now_ns,
+                       uint32_t messages)
+{
+    const bool allowed = may_send(requests, link, now_ns);
+    requests->paid_ns += allowed ? time_to_earn(requests, messages) : 0;
+    return allowed;
+}
+
 void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch)
 {
     requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;

@@ -43,6 +43,11 @@ sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, ui
 
 void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch);
 
+/* For a request that is kept elsewhere: whether it may be sent now. If so it is counted, as that
+ * many messages. */
+bool sw_requests_spend(sw_requests *requests, const sw_link *link, uint64_t now_ns,
+                       uint32_t messages);
+
 /* Takes a Result or an Answer. */
 sw_status sw_requests_take(sw_requests *requests, const sw_message *message, sw_error *error);
 

@@ -1,6 +1,6 @@
 /* The triangles that a model collides as, and the bundle that keeps them beside the model's item.
  * They are no part of that item, so they change neither its ID nor the world's hash, and clients
- * are not sent them. docs/recordings.md specifies the bytes. */
+ * get them only on request. docs/recordings.md specifies the bytes. */
 #ifndef SW_CONTENT_TRIANGLES_H
 #define SW_CONTENT_TRIANGLES_H
 
@@ -12,6 +12,9 @@
 /* Welding splits a triangle where another's corner lies on its edge, so more may be stored than a
  * model's files may state. */
 #define SW_MAX_STORED_TRIANGLES (2 * SW_MAX_MESH_TRIANGLES)
+
+/* Three vertices and three steps between indices for each, and the counts. */
+#define SW_MAX_TRIANGLES_BYTES (48ULL * SW_MAX_STORED_TRIANGLES + 16)
 
 /* A bundle's first byte, which no item has. */
 #define SW_BUNDLE_KIND 128

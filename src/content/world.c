@@ -150,6 +150,8 @@ static sw_status keep_bytes(const sw_bundle *bundle, stored_item *stored, sw_err
 
 static sw_status build_mesh(stored_item *stored, sw_error *error)
 {
+    stored->item.triangles_hash =
+        XXH3_64bits(stored->parts.triangles, stored->parts.triangles_size);
     sw_arena scratch = {0};
     sw_triangles triangles;
     sw_status status =
@@ -450,6 +452,15 @@ const sw_model *sw_world_model(const sw_world *world, sw_content_id id)
 {
     const sw_item *item = sw_world_find_item(world, id);
     return item && item->kind == SW_ITEM_MODEL ? item->value : NULL;
+}
+
+bool sw_world_lend_mesh(sw_world *world, sw_content_id model, const sw_collision_mesh *mesh)
+{
+    const stored_item *stored = find_stored(world, model);
+    if (stored && stored->model && stored->model->mesh != mesh) {
+        sw_model_attach_mesh(stored->model, mesh);
+    }
+    return stored && stored->model;
 }
 
 sw_content_id sw_world_find_model(const sw_world *world, const char *name)

@@ -36,7 +36,8 @@ typedef struct sw_item {
     /* What is recorded and exported: the same, or else a bundle of a model and its triangles. */
     const uint8_t *bundle;
     size_t bundle_size;
-    const char *name;  /* of a model, sea or water; otherwise "" */
+    uint64_t triangles_hash; /* 0 if the bundle has none */
+    const char *name;        /* of a model, sea or water; otherwise "" */
     const void *value; /* decoded: sw_model, sw_sea_def, sw_basin_def, sw_settings, ... by kind */
 } sw_item;
 
@@ -68,6 +69,10 @@ sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_er
 /* Encodes a model, and its triangles if it has any, and adds them. */
 sw_status sw_world_add_model(sw_world *world, const sw_model_def *def,
                              const sw_triangles *triangles, sw_error *error);
+
+/* For a world that got its models without triangles: one borrows these, or none if that is NULL.
+ * False if there is no such model. */
+bool sw_world_lend_mesh(sw_world *world, sw_content_id model, const struct sw_collision_mesh *mesh);
 
 /* Encodes a value, as sw_item_encode does, and adds it. */
 sw_status sw_world_add_value(sw_world *world, sw_item_kind kind, const void *value,

@@ -1,58 +1,14 @@
 /* A client's own bodies. */
-#include "tests/replication/witness.h"
+#include "tests/replication/helm.h"
 #include "tests/support/test.h"
-
-enum { PLAYER = 7 };
-
-typedef struct helmsman {
-    witness *w;
-    sw_client *client;
-    sw_replica *replica;
-    sw_body_id body;
-} helmsman;
-
-/* A player who has been given the body of that name. */
-static helmsman take_helm(witness *w, const char *name)
-{
-    helmsman h = {.w = w, .body = witness_find(w, name)};
-    sw_client *admin = rig_join(w->rig, NULL);
-    uint64_t ticket;
-    ASSERT_OK(sw_client_grant(admin, PLAYER, h.body, SW_GRANT_STEER, &ticket, &error));
-    ck_assert_int_eq(rig_wait(w->rig, admin, ticket).error.status, SW_OK);
-    rig_remove(w->rig, admin);
-    sw_client_def def = sw_client_def_default();
-    def.role = SW_ROLE_PLAYER;
-    def.player = PLAYER;
-    def.radius = 30.0;
-    h.client = witness_join(w, &def);
-    h.replica = sw_client_replica(h.client);
-    return h;
-}
-
-static sw_drawn_body steer(helmsman *h, sw_controls controls)
-{
-    ASSERT_OK(sw_replica_steer(h->replica, h->body, &controls, &error));
-    witness_tick(h->w);
-    sw_drawn_body drawn;
-    REQUIRE(sw_replica_body(h->replica, h->body, &drawn), "the steered body is not in view");
-    return drawn;
-}
-
-static sw_drawn_body hold(helmsman *h, sw_controls controls, double seconds)
-{
-    for (int tick = 1; tick < (int)(60.0 * seconds); tick++) {
-        steer(h, controls);
-    }
-    return steer(h, controls);
-}
 
 static helmsman take_boat(network_conditions network)
 {
     helmsman h =
-        take_helm(witness_create("bodies: [{name: boat, model: boat, at: [500, 0.3, 0]}]\n",
+        helm_take(witness_create("bodies: [{name: boat, model: boat, at: [500, 0.3, 0]}]\n",
                                  (rig_def){.seed = 3, .network = network}),
-                  "boat");
-    hold(&h, (sw_controls){0}, 3.0);
+                  "boat", 30.0);
+    helm_hold(&h, (sw_controls){0}, 3.0);
     return h;
 }
 
@@ -64,8 +20,8 @@ static sw_controls weaving(int tick)
 TEST(an_own_boat_responds_in_the_next_update)
 {
     helmsman h = take_boat(NETWORK_POOR);
-    steer(&h, weaving(0));
-    const sw_drawn_body drawn = steer(&h, weaving(0));
+    helm_steer(&h, weaving(0));
+    const sw_drawn_body drawn = helm_steer(&h, weaving(0));
     ck_assert(drawn.flags & SW_DRAWN_STEERED);
     ck_assert_int_eq(drawn.body.state.controls.axes[SW_AXIS_THROTTLE], SW_AXIS_FULL);
     const sw_body *served = witness_body(h.w, h.body, sw_sim_tick(h.w->rig->sim));
@@ -89,7 +45,7 @@ TEST(an_own_boat_is_predicted_to_the_servers_bits_under_changing_controls)
                                        sw_v3_load(old->body.state.position)),
                         0.0, 0.02);
         }
-        predicted[tick % KEPT] = steer(&h, weaving(tick));
+        predicted[tick % KEPT] = helm_steer(&h, weaving(tick));
     }
     ck_assert_int_ge(equal, TICKS * 8 / 10);
     ck_assert_double_gt(sw_v3_length(sw_v3_loadf(predicted[0].body.state.velocity)), 1.0);
@@ -99,12 +55,12 @@ TEST(an_own_boat_is_predicted_to_the_servers_bits_under_changing_controls)
 TEST(an_own_boat_that_is_shoved_glides_to_where_the_server_has_it)
 {
     helmsman h = take_boat(NETWORK_POOR);
-    sw_drawn_body last = hold(&h, (sw_controls){0}, 0.1);
+    sw_drawn_body last = helm_hold(&h, (sw_controls){0}, 0.1);
     const double start = last.position[0];
     witness_push(h.w, h.body, 10000, 0, 0);
     double correction = 0.0;
     for (int tick = 0; tick < 90; tick++) {
-        const sw_drawn_body drawn = steer(&h, (sw_controls){0});
+        const sw_drawn_body drawn = helm_steer(&h, (sw_controls){0});
         correction = fmax(correction, drawn.body.state.position[0] - last.body.state.position[0]);
         ASSERT_NEAR(drawn.position[0], last.position[0], 0.3);
         last = drawn;
@@ -129,7 +85,7 @@ TEST(an_own_boat_sits_in_the_water_that_is_drawn_though_it_is_ahead_of_it)
     double seated = 0.0;
     double unseated = 0.0;
     for (int tick = 0; tick < 600; tick++) {
-        const sw_drawn_body drawn = steer(&h, (sw_controls){0});
+        const sw_drawn_body drawn = helm_steer(&h, (sw_controls){0});
         const sw_time render = sw_replica_render_time(h.replica);
         const double own = freeboard(water, (sw_time){drawn.tick, 0}, drawn.body.state.position);
         seated = fmax(seated, fabs(freeboard(water, render, drawn.position) - own));
@@ -143,7 +99,7 @@ TEST(an_own_boat_sits_in_the_water_that_is_drawn_though_it_is_ahead_of_it)
 TEST(letting_go_centres_the_controls_and_the_boat_joins_the_rest)
 {
     helmsman h = take_boat(NETWORK_POOR);
-    hold(&h, weaving(10), 1.0);
+    helm_hold(&h, weaving(10), 1.0);
     ASSERT_OK(sw_replica_steer(h.replica, h.body, NULL, &error));
     witness_run(h.w, 2.0);
     sw_drawn_body drawn;
@@ -216,13 +172,14 @@ TEST(an_admin_keeps_in_view_only_the_last_bodies_that_it_steered)
 TEST(an_own_rider_walks_at_once_and_stays_on_a_deck_that_is_drawn_in_the_past)
 {
     helmsman h =
-        take_helm(witness_create("bodies:\n"
+        helm_take(witness_create("bodies:\n"
                                  "  - {name: boat, model: boat, controls: {throttle: 1}}\n"
                                  "  - {name: me, model: person, at: [0, 1.35, 0], carrier: boat}\n",
                                  (rig_def){.seed = 3, .network = NETWORK_POOR}),
-                  "me");
-    hold(&h, (sw_controls){0}, 4.0);
-    const sw_drawn_body me = hold(&h, (sw_controls){.axes[SW_AXIS_MOVE_X] = SW_AXIS_FULL}, 0.2);
+                  "me", 30.0);
+    helm_hold(&h, (sw_controls){0}, 4.0);
+    const sw_drawn_body me =
+        helm_hold(&h, (sw_controls){.axes[SW_AXIS_MOVE_X] = SW_AXIS_FULL}, 0.2);
     sw_drawn_body boat;
     ck_assert(sw_replica_body(h.replica, witness_find(h.w, "boat"), &boat));
     const sw_v3 aboard =

@@ -12,6 +12,10 @@
 sw_replica *sw_replica_create(void);
 void sw_replica_destroy(sw_replica *replica);
 
+/* Borrows the means to fetch triangles. Without it, models collide as the world has them. */
+struct sw_meshes;
+void sw_replica_fetch_with(sw_replica *replica, struct sw_meshes *meshes);
+
 /* Forgets all that a connection has told it, but keeps the viewpoint and the controls. Call it
  * once each connection has its content, and with NULL before that world is destroyed. The world is
  * borrowed; it may gain items and settle between calls here, but must be committed. A new epoch

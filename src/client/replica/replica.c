@@ -31,8 +31,14 @@ void sw_replica_destroy(sw_replica *replica)
         free(replica->joints.at);
         sw_event_list_free(&replica->coming);
         sw_event_list_free(&replica->events);
+        sw_surroundings_free(&replica->surroundings);
         free(replica);
     }
+}
+
+void sw_replica_fetch_with(sw_replica *replica, struct sw_meshes *meshes)
+{
+    replica->surroundings.meshes = meshes;
 }
 
 void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch)
@@ -44,6 +50,7 @@ void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch
     replica->tick_rate = world ? sw_world_tick_rate(world) : 0;
     replica->session = (sw_replica_session){.next_gone_tick = SW_NEVER};
     sw_steering_reset(replica);
+    replica->surroundings.next_look = 0.0;
     sw_clock_forget(&replica->clock);
     if (new_epoch) {
         replica->clock = (sw_clock){0};
@@ -97,6 +104,7 @@ static void advance(sw_replica *replica, double now)
     sw_steering_predict(replica, replica->lead - last_lead);
     sw_corrections_end(replica);
     sw_release_events(replica);
+    sw_surroundings_look_ahead(replica);
 }
 
 sw_status sw_replica_update(sw_replica *replica, uint64_t now_ns, sw_error *error)

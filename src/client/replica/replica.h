@@ -10,6 +10,7 @@
 #include "client/replica/driver.h"
 #include "client/replica/held_channels.h"
 #include "client/replica/path.h"
+#include "client/replica/surroundings.h"
 #include "content/world.h"
 #include "kernel/body/rider.h"
 #include "kernel/event_list.h"
@@ -172,6 +173,7 @@ struct sw_replica {
     int32_t viewpoint[2];
     sw_steered_body steered[SW_MAX_STEERED];
     uint32_t steered_count;
+    sw_surroundings surroundings;
 
     sw_replica_stats totals;
 };

@@ -103,4 +103,17 @@ static inline sw_v3 sw_body_centre(const sw_model *model, const sw_body_state *s
     return sw_frame_to_world(sw_frame_of(state), sw_v3_load(model->center_of_mass));
 }
 
+/* A body's centre of mass, with its model's axes. */
+static inline sw_frame sw_centre_frame(const sw_model *model, const sw_body_state *state)
+{
+    return (sw_frame){sw_body_centre(model, state), sw_quat_unit(sw_quat_loadf(state->rotation))};
+}
+
+static inline sw_twist sw_twist_of(const sw_body_state *state)
+{
+    return state->motion == SW_MOTION_STATIC
+               ? (sw_twist){0}
+               : (sw_twist){sw_v3_loadf(state->velocity), sw_v3_loadf(state->spin)};
+}
+
 #endif

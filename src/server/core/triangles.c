@@ -27,7 +27,8 @@ sw_status sw_triangles_request(const sw_world *world, sw_session *session,
                     left < SW_BLOCK_BYTES ? left : SW_BLOCK_BYTES};
     /* The reply counts against the client's rate, or small requests could fill the link. */
     session->messages.balance -= sw_messages_in(data.size) - 1;
-    sw_session_send(session, message->id, sw_pb_ServerMessage_triangles_tag, sw_pb_Triangles_fields,
-                    &(sw_pb_Triangles){bundle.triangles_size, sw_span_encoder(&data)});
+    sw_session_send(
+        session, message->id, sw_pb_ServerMessage_triangles_tag, sw_pb_Triangles_fields,
+        &(sw_pb_Triangles){bundle.triangles_size, sw_span_encoder(&data), item->triangles_hash});
     return SW_OK;
 }

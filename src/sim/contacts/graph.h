@@ -117,19 +117,6 @@ static inline sw_contact_body *sw_graph_body(const sw_contacts *contacts, uint32
     return index != SW_NONE ? &contacts->bodies.at[index] : NULL;
 }
 
-/* A body's centre of mass, with its model's axes. */
-static inline sw_frame sw_centre_frame(const sw_model *model, const sw_body_state *state)
-{
-    return (sw_frame){sw_body_centre(model, state), sw_quat_unit(sw_quat_loadf(state->rotation))};
-}
-
-static inline sw_twist sw_twist_of(const sw_body_state *state)
-{
-    return state->motion == SW_MOTION_STATIC
-               ? (sw_twist){0}
-               : (sw_twist){sw_v3_loadf(state->velocity), sw_v3_loadf(state->spin)};
-}
-
 /* Functions that give a bool give false if memory ran out. */
 
 /* gather.c: starts a tick's graph from the broad phase's pairs and the joints. */
