@@ -97,6 +97,7 @@ include src/kernel/water/files.am
 include src/kernel/body/files.am
 include src/kernel/geometry/files.am
 include src/kernel/solver/files.am
+include src/kernel/island/files.am
 include src/kernel/visual/files.am
 include src/content/files.am
 include src/import/files.am

@@ -3,8 +3,8 @@
 #define SW_SIM_EVENTS_H
 
 #include "kernel/event_list.h"
+#include "kernel/keymap.h"
 #include "sim/store/bodies.h"
-#include "sim/support/keymap.h"
 
 /* Starts zeroed. */
 typedef struct sw_events {

@@ -9,7 +9,7 @@
 void sw_fast_bodies_tether(sw_bodies *bodies, const sw_joints *joints)
 {
     for (size_t i = 0; i < 2 * joints->count; i++) {
-        const sw_sim_joint *joint = &joints->at[i / 2];
+        const sw_joint_state *joint = &joints->at[i / 2];
         const uint32_t slot = sw_bodies_find(bodies, joint->bodies[i % 2]);
         if (joint->force > 0.0F && slot != SW_NONE) {
             sw_bodies_load(bodies, slot)->tethered = true;

@@ -80,7 +80,7 @@ static sw_status commit(sw_sim *sim, sw_error *error)
 /* One that stalled has wound its rope no shorter than the bodies are apart. */
 static void run_winches(sw_sim *sim)
 {
-    SW_LIST_EACH (sw_sim_joint, joint, sim->joints) {
+    SW_LIST_EACH (sw_joint_state, joint, sim->joints) {
         if (joint->winch_speed > 0.0F && !joint->removed) {
             const sw_joint now = sw_joint_describe(&sim->bodies, joint);
             const double apart =
@@ -193,7 +193,7 @@ sw_body_state *sw_sim_pose_motion(sw_sim *sim, uint32_t slot)
 void sw_sim_pose_event(sw_sim *sim, const sw_event *event)
 {
     sw_events_add(&sim->events, *event);
-    sw_sim_joint *broken =
+    sw_joint_state *broken =
         event->kind == SW_EVENT_JOINT_BROKEN ? sw_joints_find(&sim->joints, event->joint) : NULL;
     if (broken) {
         sw_joints_remove(&sim->joints, &sim->bodies, broken);

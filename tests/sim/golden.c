@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "kernel/keymap.h"
 #include "kernel/water/define.h"
-#include "sim/support/keymap.h"
 #include "sim/support/solver_build.h"
 #include "tests/sim/golden_scenes.h"
 

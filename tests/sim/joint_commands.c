@@ -67,7 +67,7 @@ TEST(a_hinges_angle_is_that_of_the_first_body_about_the_axis_right_handed)
 TEST(a_files_degrees_are_kept_as_radians)
 {
     sw_sim *sim = sim_of(GEARED);
-    const sw_sim_joint *rope = &sim->joints.at[0], *hinge = &sim->joints.at[1];
+    const sw_joint_state *rope = &sim->joints.at[0], *hinge = &sim->joints.at[1];
     ASSERT_NEAR(rope->stiffness, 5000.0, 0.0);
     ASSERT_NEAR(hinge->limits[0], -SW_PI / 6.0, 1e-6);
     ASSERT_NEAR(hinge->limits[1], SW_PI, 1e-6);
@@ -82,7 +82,7 @@ TEST(a_winch_and_a_motor_are_set_by_command_and_wake_their_bodies)
     ASSERT_OK(sw_do_winch(sim, &(sw_winch){1, 9.0f, 0.5f, 300.0f}, &error));
     ck_assert_uint_eq(slot_of(sim, "a").disturbed_tick, 1);
     ck_assert_uint_eq(slot_of(sim, "b").disturbed_tick, 1);
-    const sw_sim_joint *rope = &sim->joints.at[0];
+    const sw_joint_state *rope = &sim->joints.at[0];
     ck_assert(rope->winch_length == 9.0f && rope->winch_speed == 0.5f &&
               rope->winch_force == 300.0f);
 
@@ -147,10 +147,10 @@ TEST(bad_gear_is_refused_by_name_and_changes_nothing)
 TEST(every_lasting_field_is_saved_and_hashed)
 {
     sw_sim *sim = sim_of(GEARED);
-    const sw_sim_joint first = sim->joints.at[0];
-    const size_t end = offsetof(sw_sim_joint, loads) + sizeof first.loads;
-    for (size_t at = offsetof(sw_sim_joint, bodies); at < end; at += 4) {
-        sw_sim_joint changed = first, back;
+    const sw_joint_state first = sim->joints.at[0];
+    const size_t end = offsetof(sw_joint_state, loads) + sizeof first.loads;
+    for (size_t at = offsetof(sw_joint_state, bodies); at < end; at += 4) {
+        sw_joint_state changed = first, back;
         ((uint8_t *)&changed)[at] ^= 1;
         sw_joint_rehash(&changed);
         REQUIRE(sw_joint_digest(&changed) != sw_joint_digest(&first), "byte %zu is not hashed", at);
@@ -197,7 +197,7 @@ TEST(a_joint_of_the_first_layout_is_read_with_no_gear)
     }
     sw_write_f32s(&writer, (float[]){12, 5000, 80}, 3);
     sw_reader reader = {.bytes = writer.bytes, .size = writer.size};
-    sw_sim_joint joint;
+    sw_joint_state joint;
     sw_joint_read(&reader, 1, &joint);
     ck_assert(!reader.failed && reader.at == writer.size);
     ck_assert(joint.id == 7 && joint.bodies[0] == 131072 && joint.points[1][2] == 4.0);

@@ -34,4 +34,8 @@ bool sw_collide_known(const sw_convex_pair *pair, const sw_axis_hint *hint, sw_c
 void sw_collide_along(const sw_convex_pair *pair, sw_v3 direction, sw_v3 witness,
                       sw_collision *found);
 
+/* gjk.c: such a query, for two shapes that are each shrunk by their inset. False if they overlap.
+ */
+bool sw_gjk_shapes(const sw_placed shapes[2], sw_v3 *axis, sw_v3 *nearest);
+
 #endif

@@ -1,5 +1,6 @@
 /* Gilbert, Johnson and Keerthi (1988): a simplex of the two shapes' difference walks towards the
  * origin. */
+#include "kernel/geometry/collide.h"
 #include "kernel/geometry/triangle.h"
 
 #define TOUCHING 1.0e-7  /* metres */
@@ -7,7 +8,7 @@
 enum { MOST_STEPS = 32 };
 
 typedef struct corner {
-    sw_v3 difference, on_triangle;
+    sw_v3 difference, on_second;
     double weight;
 } corner;
 
@@ -83,20 +84,29 @@ static simplex advance(const simplex *old, const corner *added)
     return best;
 }
 
-static corner support(sw_placed placed, const sw_v3 corners[3], sw_v3 axis)
+/* What a shape is measured against: a triangle, or else another shape. */
+typedef struct second_shape {
+    const sw_v3 *corners;
+    sw_placed placed;
+    sw_v3 origin; /* any point of it */
+} second_shape;
+
+static inline corner support(sw_placed placed, const second_shape *second, sw_v3 axis)
 {
-    sw_v3 highest = corners[0];
-    for (int i = 1; i < 3; i++) {
+    const sw_v3 *corners = second->corners;
+    sw_v3 highest = corners ? corners[0] : sw_support_inner(second->placed, axis);
+    for (int i = 1; corners && i < 3; i++) {
         highest = sw_v3_dot(sw_v3_sub(corners[i], highest), axis) > 0.0 ? corners[i] : highest;
     }
     return (corner){sw_v3_sub(sw_support_inner(placed, sw_v3_negate(axis)), highest), highest, 1.0};
 }
 
-bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
+static bool find_nearest(sw_placed placed, const second_shape *second, sw_v3 *axis, sw_v3 *nearest)
 {
-    simplex now = {.nearest = sw_v3_sub(sw_placed_centre(placed), corners[0]), .square = INFINITY};
+    simplex now = {.nearest = sw_v3_sub(sw_placed_centre(placed), second->origin),
+                   .square = INFINITY};
     for (int step = 0; step < MOST_STEPS; step++) {
-        const corner added = support(placed, corners, sw_v3_unit(now.nearest));
+        const corner added = support(placed, second, sw_v3_unit(now.nearest));
         if (step > 0 &&
             sw_v3_dot(added.difference, now.nearest) >= (1.0 - CONVERGED) * now.square) {
             break;
@@ -116,9 +126,22 @@ bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 
     *axis = sw_v3_unit(now.nearest);
     *nearest = (sw_v3){0};
     for (int i = 0; i < now.count; i++) {
-        *nearest = sw_v3_along(*nearest, sw_v3_sub(now.corners[i].on_triangle, corners[0]),
+        *nearest = sw_v3_along(*nearest, sw_v3_sub(now.corners[i].on_second, second->origin),
                                now.corners[i].weight);
     }
-    *nearest = sw_v3_add(*nearest, corners[0]);
+    *nearest = sw_v3_add(*nearest, second->origin);
     return now.count > 0;
+}
+
+bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
+{
+    return find_nearest(placed, &(second_shape){.corners = corners, .origin = corners[0]}, axis,
+                        nearest);
+}
+
+bool sw_gjk_shapes(const sw_placed shapes[2], sw_v3 *axis, sw_v3 *nearest)
+{
+    const second_shape second = {.placed = shapes[1], .origin = sw_placed_centre(shapes[1])};
+    return sw_v3_distance(sw_placed_centre(shapes[0]), second.origin) > TOUCHING &&
+           find_nearest(shapes[0], &second, axis, nearest);
 }

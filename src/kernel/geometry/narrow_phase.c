@@ -168,8 +168,9 @@ static void collide_along_closest(const search *s, const sw_convex_pair *pair,
     const sw_v3 centres[2] = {sw_frame_to_world(s->frame, pair->shapes[0].shape->centre),
                               pair->shapes[1].shape->centre};
     sw_v3 axis, witness;
-    if (!closest->find ||
-        !closest->find(closest->user, shapes, centres, s->frame.rotation, &axis, &witness)) {
+    if (closest->find
+            ? !closest->find(closest->user, shapes, centres, s->frame.rotation, &axis, &witness)
+            : !sw_gjk_shapes(pair->shapes, &axis, &witness)) {
         /* As for shapes with one centre. Any axis gives a true, if poor, separation. */
         const sw_v3 between = sw_v3_sub(centres[0], centres[1]);
         axis = sw_v3_dot(between, between) > 1.0e-12 ? sw_v3_unit(between) : (sw_v3){0.0, 1.0, 0.0};

@@ -29,7 +29,7 @@ typedef struct sw_closest_points {
 } sw_closest_points;
 
 typedef struct sw_shape_pair {
-    sw_closest_points closest; /* `find` may be NULL, at the cost of poor axes */
+    sw_closest_points closest; /* with no `find`, the kernel's own */
     const sw_model *models[2]; /* the second is NULL for the ground */
     const sw_model_pieces *pieces[2];
     uint32_t masks[2];             /* the pieces that take part */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "kernel/assert.h"
+#include "kernel/keymap.h"
 #include "sim/collision/bullet.h"
-#include "sim/support/keymap.h"
 
 enum { MOST_CONNECTIONS = 4 };
 

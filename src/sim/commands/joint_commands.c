@@ -7,7 +7,7 @@
 
 sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_error *error)
 {
-    sw_sim_joint joint;
+    sw_joint_state joint;
     SW_TRY(sw_joint_from_def(&sim->bodies, def, &joint, error));
     joint.id = sw_joints_highest_id(&sim->joints) + 1;
     SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, error));
@@ -15,13 +15,13 @@ sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_e
     return SW_OK;
 }
 
-static sw_status need_joint(sw_sim *sim, sw_joint_id id, sw_sim_joint **joint, sw_error *error)
+static sw_status need_joint(sw_sim *sim, sw_joint_id id, sw_joint_state **joint, sw_error *error)
 {
     *joint = sw_joints_find(&sim->joints, id);
     return *joint ? SW_OK : sw_fail(error, SW_NOT_FOUND, "no joint has the ID %" PRIu64, id);
 }
 
-static sw_status need_kind(const sw_sim_joint *joint, sw_joint_kind kind, const char *gear,
+static sw_status need_kind(const sw_joint_state *joint, sw_joint_kind kind, const char *gear,
                            sw_error *error)
 {
     if (joint->kind != kind) {
@@ -31,7 +31,7 @@ static sw_status need_kind(const sw_sim_joint *joint, sw_joint_kind kind, const 
     return SW_OK;
 }
 
-static void wake_bodies(sw_sim *sim, const sw_sim_joint *joint)
+static void wake_bodies(sw_sim *sim, const sw_joint_state *joint)
 {
     for (int side = 0; side < 2 && joint->bodies[side] != 0; side++) {
         sw_bodies_disturb(&sim->bodies, SW_SLOT_OF(joint->bodies[side]));
@@ -40,7 +40,7 @@ static void wake_bodies(sw_sim *sim, const sw_sim_joint *joint)
 
 sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error)
 {
-    sw_sim_joint *joint;
+    sw_joint_state *joint;
     SW_TRY(need_joint(sim, id, &joint, error));
     sw_joints_remove(&sim->joints, &sim->bodies, joint);
     return SW_OK;
@@ -48,7 +48,7 @@ sw_status sw_do_unjoin(sw_sim *sim, sw_joint_id id, sw_error *error)
 
 sw_status sw_do_winch(sw_sim *sim, const sw_winch *winch, sw_error *error)
 {
-    sw_sim_joint *joint;
+    sw_joint_state *joint;
     SW_TRY(need_joint(sim, winch->joint, &joint, error));
     SW_TRY(need_kind(joint, SW_JOINT_ROPE, "winch", error));
     SW_TRY(sw_joint_set_winch(joint, winch, error));
@@ -58,7 +58,7 @@ sw_status sw_do_winch(sw_sim *sim, const sw_winch *winch, sw_error *error)
 
 sw_status sw_do_motor(sw_sim *sim, const sw_motor *motor, sw_error *error)
 {
-    sw_sim_joint *joint;
+    sw_joint_state *joint;
     SW_TRY(need_joint(sim, motor->joint, &joint, error));
     SW_TRY(need_kind(joint, SW_JOINT_HINGE, "motor", error));
     SW_TRY(sw_joint_set_motor(joint, motor, error));

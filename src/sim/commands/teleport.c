@@ -39,7 +39,7 @@ static bool group_bodies(const rigid_move *move)
         parents[slot] = slot;
     }
     for (size_t i = 0; i < sim->joints.count; i++) {
-        const sw_sim_joint *joint = &sim->joints.at[i];
+        const sw_joint_state *joint = &sim->joints.at[i];
         if (!joint->removed && can_follow(move, joint->bodies[0]) &&
             can_follow(move, joint->bodies[1])) {
             const uint32_t root = sw_sets_root(parents, SW_SLOT_OF(joint->bodies[0]));
@@ -115,13 +115,13 @@ static rigid_move plan_move(sw_sim *sim, uint32_t slot, const sw_body_state *pla
 }
 
 /* Metres by which the anchors are further apart than the joint allows. */
-static double gap(const sw_sim_joint *joint, const sw_frame ends[2])
+static double gap(const sw_joint_state *joint, const sw_frame ends[2])
 {
     return sw_max(sw_v3_distance(ends[0].origin, ends[1].origin) - joint->length, 0.0);
 }
 
 /* Radians, while they are few, by which the ends are turned further than the joint allows. */
-static double misalignment(const sw_sim_joint *joint, const sw_frame ends[2])
+static double misalignment(const sw_joint_state *joint, const sw_frame ends[2])
 {
     const sw_quat turn = sw_quat_mul(sw_quat_inverse(ends[1].rotation), ends[0].rotation);
     if (joint->kind == SW_JOINT_FIXED) {
@@ -139,7 +139,7 @@ static double misalignment(const sw_sim_joint *joint, const sw_frame ends[2])
 }
 
 /* Whether the move pulls a joint open by taking only one of its ends. */
-static bool opens(const rigid_move *move, const sw_sim_joint *joint)
+static bool opens(const rigid_move *move, const sw_joint_state *joint)
 {
     if (joint->removed ||
         comes_along(move, joint->bodies[0]) == comes_along(move, joint->bodies[1])) {
@@ -155,12 +155,12 @@ static bool opens(const rigid_move *move, const sw_sim_joint *joint)
            misalignment(joint, after) > misalignment(joint, before) + TOLERANCE;
 }
 
-static sw_frame moved_anchor(const rigid_move *move, const sw_sim_joint *joint)
+static sw_frame moved_anchor(const rigid_move *move, const sw_joint_state *joint)
 {
     return moved_frame(move, sw_joint_end(&move->sim->bodies, joint, 1));
 }
 
-static sw_status check_joint(const rigid_move *move, const sw_sim_joint *joint, sw_error *error)
+static sw_status check_joint(const rigid_move *move, const sw_joint_state *joint, sw_error *error)
 {
     if (!opens(move, joint)) {
         return SW_OK;
@@ -213,7 +213,7 @@ sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed
     SW_TRY(check_move(&move, error));
     /* Joints are judged by where their bodies were, so they go first. */
     for (size_t i = 0; i < sim->joints.count; i++) {
-        sw_sim_joint *joint = &sim->joints.at[i];
+        sw_joint_state *joint = &sim->joints.at[i];
         if (opens(&move, joint)) {
             sw_joints_move_anchor(&sim->joints, joint, moved_anchor(&move, joint), sim->tick + 1);
         }

@@ -25,23 +25,13 @@ sw_contacts *sw_contacts_create(sw_contact_context context, uint32_t threads)
     return contacts;
 }
 
-static void free_workspace(sw_workspace *work)
-{
-    free(work->bodies.at);
-    free(work->stepped.at);
-    free(work->contacts.at);
-    free(work->joints.at);
-    free(work->external.cells);
-    sw_solver_free_memory(&work->solver);
-}
-
 void sw_contacts_destroy(sw_contacts *contacts)
 {
     if (!contacts) {
         return;
     }
     for (uint32_t i = 0; i < contacts->workspace_count; i++) {
-        free_workspace(&contacts->workspaces[i]);
+        sw_workspace_free(&contacts->workspaces[i]);
     }
     for (sw_member_kind kind = SW_BODIES; kind < SW_MEMBER_KINDS; kind++) {
         free(contacts->members[kind].at);
@@ -101,36 +91,40 @@ static void find_inertias(void *user, size_t first, size_t end)
         sw_step_with_inertia(&contacts->step, jobs, count, inertias);
     }
     for (size_t i = first; i < end; i++) {
-        sw_contact_body *body = &contacts->bodies.at[contacts->woken.at[i]];
-        body->velocity.angular = sw_v3_loadf(body->inertia.coasting_spin);
-        body->load = sw_twist_along(sw_twist_of(&contacts->sim.bodies->next[SW_SLOT_OF(body->id)]),
-                                    body->velocity, -1.0);
+        sw_contact_body_find_load(&contacts->bodies.at[contacts->woken.at[i]]);
     }
+}
+
+static sw_graph graph_of(sw_contacts *contacts)
+{
+    return (sw_graph){contacts->step,
+                      contacts->tick_rate,
+                      contacts->sim.broad_phase->terrain,
+                      contacts->closest,
+                      contacts->bodies.at,
+                      &contacts->now,
+                      &contacts->last,
+                      contacts->joints.at,
+                      {contacts->members[SW_BODIES].at, contacts->members[SW_PAIRS].at,
+                       contacts->members[SW_JOINTS].at}};
 }
 
 static void collide_pairs(void *user, size_t first, size_t end)
 {
     sw_contacts *contacts = user;
+    const sw_graph graph = graph_of(contacts);
     for (size_t i = first; i < end; i++) {
-        sw_contact_pair *pair = &contacts->now.pairs.at[contacts->unsolved_pairs.at[i]];
-        sw_solver_body bodies[2];
-        for (int side = 0; side < 2; side++) {
-            sw_graph_solver_body(contacts, sw_graph_body(contacts, pair->bodies[side]),
-                                 sw_pair_is_ghost(pair, side), &bodies[side]);
-        }
-        const sw_pair_motion motion =
-            sw_expected_motion(&bodies[0], &bodies[1], 1.0 / contacts->tick_rate);
-        sw_pair_rewind(&contacts->now, pair, &contacts->last);
-        sw_graph_collide(contacts, pair, &motion);
+        sw_graph_start_pair(&graph, &contacts->now.pairs.at[contacts->unsolved_pairs.at[i]]);
     }
 }
 
 static void step_islands(void *user, size_t workspace)
 {
     sw_contacts *contacts = user;
+    const sw_graph graph = graph_of(contacts);
     SW_LIST_EACH (const sw_solver_island, island, contacts->islands) {
         if (island->unsolved && island->workspace == workspace) {
-            sw_island_step(contacts, island, &contacts->workspaces[workspace]);
+            sw_island_step(&graph, island, &contacts->workspaces[workspace]);
         }
     }
 }

@@ -1,8 +1,6 @@
 /* Building a tick's constraint graph. */
 #include "sim/contacts/graph.h"
 
-#define ROPE_MARGIN 0.01 /* metres of slack within which a rope may act */
-
 /* Takes over what the last tick, or the step, left of this body. */
 static void carry_over(const sw_contacts *contacts, uint32_t slot, sw_contact_body *body)
 {
@@ -28,22 +26,12 @@ static uint32_t add_body(sw_contacts *contacts, uint32_t slot)
     SW_ASSERT(contacts->bodies.count < contacts->bodies.capacity);
     index = (uint32_t)contacts->bodies.count++;
     const sw_slot *place = &contacts->sim.bodies->slots[slot];
-    const sw_body_state *state = &contacts->sim.bodies->states[slot];
     sw_contact_body *body = &contacts->bodies.at[index];
     SW_PREFETCH_ITEM(body, 4);
-    body->id = place->id;
-    body->model = place->model;
-    body->pieces = sw_detector_pieces(contacts->detector, place->model);
-    body->dynamic = state->motion == SW_MOTION_DYNAMIC;
-    body->frame = sw_centre_frame(place->model, state);
-    body->velocity = sw_twist_of(state);
-    body->load = (sw_twist){0};
-    body->deviation = body->bend_time = 0.0;
-    body->held = body->paired = body->awake = body->solved = body->pushed = false;
-    const sw_twist v = body->velocity;
-    body->restless =
-        sw_bodies_is_disturbed(contacts->sim.bodies, slot) ||
-        (!body->dynamic && sw_v3_dot(v.linear, v.linear) + sw_v3_dot(v.angular, v.angular) > 0.0);
+    const sw_step_job job = sw_bodies_job(contacts->sim.bodies, slot);
+    sw_contact_body_start(body, place->id, &job,
+                          sw_detector_pieces(contacts->detector, place->model));
+    body->restless |= sw_bodies_is_disturbed(contacts->sim.bodies, slot);
     carry_over(contacts, slot, body);
     contacts->indices.at[slot] = index;
     return index;
@@ -68,63 +56,10 @@ static bool needs_ghosts(const sw_contacts *contacts, const sw_contact_body *fir
     return other != 0 && other != one;
 }
 
-/* Only the second body of a pair collides as its triangles. Otherwise it is the larger. */
-static bool comes_first(const sw_contact_body *body, const sw_contact_body *other)
-{
-    if (body->model->mesh || other->model->mesh) {
-        const bool shown[2] = {sw_graph_shows_triangles(body, other),
-                               sw_graph_shows_triangles(other, body)};
-        if (shown[0] != shown[1]) {
-            return shown[1];
-        }
-    }
-    const float radii[2] = {body->model->radius, other->model->radius};
-    return radii[0] != radii[1] ? radii[0] < radii[1] : body->id < other->id;
-}
-
-/* A blow leaves no force behind, so a body that has bounced stays in free flight. */
-static bool bore_load(const sw_pair_set *set, uint32_t index)
-{
-    const sw_contact_pair *pair = &set->pairs.at[index];
-    for (uint32_t i = 0; i < SW_MANIFOLD_POINTS * pair->record.patch_count; i++) {
-        if (sw_pair_patches(set, pair)[i / SW_MANIFOLD_POINTS].forces[i % SW_MANIFOLD_POINTS] >
-            0.0F) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool add_pair(sw_contacts *contacts, const uint32_t indices[2], sw_pair_kind kind)
 {
-    sw_contact_body *bodies[2] = {&contacts->bodies.at[indices[0]],
-                                  sw_graph_body(contacts, indices[1])};
-    const sw_body_id ids[2] = {bodies[0]->id, bodies[1] ? bodies[1]->id : 0};
-    const uint32_t piece_pairs =
-        bodies[1] ? bodies[0]->pieces->count * bodies[1]->pieces->count : 0;
-    const bool has_surface = !bodies[1] || bodies[1]->model->mesh;
-    sw_contact_pair *pair = sw_pair_set_add(
-        &contacts->now, ids, kind,
-        has_surface || piece_pairs > SW_MAX_MANIFOLDS ? SW_MAX_MANIFOLDS : piece_pairs,
-        piece_pairs < SW_MAX_HINTS ? piece_pairs : SW_MAX_HINTS);
-    if (!pair) {
-        return false;
-    }
-    const double thickness =
-        bodies[0]->pieces->thickness + (has_surface ? 0.0 : bodies[1]->pieces->thickness);
-    pair->leeway = (float)(0.5 * sw_allowed_overlap(thickness));
-    sw_pair_continue(pair, &contacts->last);
-    const bool bears =
-        (pair->record.flags & SW_PAIR_TOUCHING) && bore_load(&contacts->last, pair->previous);
-    for (int side = 0; side < 2; side++) {
-        pair->bodies[side] = indices[side];
-        if (bodies[side]) {
-            bodies[side]->paired = true;
-            bodies[side]->held |= bears;
-            bodies[side]->restless |= kind != SW_PAIR_SOLID;
-        }
-    }
-    return true;
+    return sw_pair_set_add_bodies(&contacts->now, &contacts->last, contacts->bodies.at, indices,
+                                  kind);
 }
 
 static uint64_t joined_key(uint32_t one, uint32_t other)
@@ -145,7 +80,7 @@ static bool add_pairs(sw_contacts *contacts, uint32_t slot, uint32_t other, bool
     const uint32_t a = add_body(contacts, slot);
     const uint32_t b = add_body(contacts, other);
     const bool in_order =
-        b == SW_NONE || comes_first(sw_graph_body(contacts, a), sw_graph_body(contacts, b));
+        b == SW_NONE || sw_comes_first(sw_graph_body(contacts, a), sw_graph_body(contacts, b));
     const uint32_t indices[2] = {in_order ? a : b, in_order ? b : a};
     const sw_contact_body *first = sw_graph_body(contacts, indices[0]),
                           *second = sw_graph_body(contacts, indices[1]);
@@ -172,37 +107,9 @@ static bool takes_part(const sw_contacts *contacts, uint32_t slot)
                                !sw_step_is_lost(&contacts->sim.bodies->reports[slot]));
 }
 
-static bool is_driven(const sw_sim_joint *joint)
-{
-    return (joint->winch_speed > 0.0F && joint->length != joint->winch_length) ||
-           (joint->motor_torque > 0.0F && joint->motor_speed != 0.0F);
-}
-
-static bool may_act(const sw_contacts *contacts, const sw_sim_joint *joint, const uint32_t slots[2])
-{
-    if (joint->kind != SW_JOINT_ROPE || joint->force > 0.0F || is_driven(joint)) {
-        return true;
-    }
-    sw_v3 ends[2], closing = {0};
-    double swing = 0.0;
-    for (int side = 0; side < 2; side++) {
-        ends[side] = sw_joint_end(contacts->sim.bodies, joint, side).origin;
-        if (slots[side] != SW_NONE) {
-            const sw_twist twist = sw_twist_of(&contacts->sim.bodies->next[slots[side]]);
-            const sw_v3 centre = sw_body_centre(contacts->sim.bodies->slots[slots[side]].model,
-                                                &contacts->sim.bodies->states[slots[side]]);
-            closing = sw_v3_sub(twist.linear, closing);
-            swing += sw_v3_length(twist.angular) * sw_v3_distance(ends[side], centre);
-        }
-    }
-    return sw_v3_distance(ends[0], ends[1]) +
-               (sw_v3_length(closing) + swing) / contacts->tick_rate + ROPE_MARGIN >=
-           joint->length;
-}
-
 static bool add_joint(sw_contacts *contacts, uint32_t index)
 {
-    const sw_sim_joint *joint = &contacts->sim.joints->at[index];
+    const sw_joint_state *joint = &contacts->sim.joints->at[index];
     const uint32_t slots[2] = {SW_SLOT_OF(joint->bodies[0]),
                                joint->bodies[1] != 0 ? SW_SLOT_OF(joint->bodies[1]) : SW_NONE};
     if (!SW_LIST_ROOM(contacts->bodies, 2) || !SW_LIST_ROOM(contacts->joints, 2) ||
@@ -216,16 +123,17 @@ static bool add_joint(sw_contacts *contacts, uint32_t index)
     const bool ghosts = needs_ghosts(contacts, bodies[0], bodies[1]);
     const bool idle = !takes_part(contacts, slots[0]) || !takes_part(contacts, slots[1]) ||
                       !(bodies[0]->dynamic || (bodies[1] && bodies[1]->dynamic));
-    const bool acts = !idle && may_act(contacts, joint, slots);
-    const bool wakes =
-        ghosts || is_driven(joint) || bodies[0]->restless || (bodies[1] && bodies[1]->restless);
+    const bool acts = !idle && sw_joint_may_act(joint, bodies, contacts->tick_rate);
+    const bool wakes = ghosts || sw_joint_is_driven(joint) || bodies[0]->restless ||
+                       (bodies[1] && bodies[1]->restless);
     for (int side = 0; side < 2 && bodies[side]; side++) {
         bodies[side]->held |= acts;
         bodies[side]->restless |= wakes && bodies[side]->dynamic;
     }
     for (int copy = 0; !idle && copy < (ghosts ? 2 : 1); copy++) {
         contacts->joints.at[contacts->joints.count++] =
-            (sw_graph_joint){.index = index,
+            (sw_graph_joint){.kept = joint,
+                             .index = index,
                              .bodies = {a, b},
                              .ghosts = {ghosts && copy == 1, ghosts && copy == 0},
                              .may_act = acts};

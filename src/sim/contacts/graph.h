@@ -1,73 +1,11 @@
-/* One tick's constraint graph: the bodies that may touch or are joined, their pairs and joints, and
- * the islands into which those fall. Only this folder sees it. */
+/* One tick's constraint graph for a whole simulation, and the islands into which it falls. Only
+ * this folder sees it. */
 #ifndef SW_SIM_CONTACTS_GRAPH_H
 #define SW_SIM_CONTACTS_GRAPH_H
 
-#include "kernel/prefetch.h"
+#include "kernel/island/graph.h"
 #include "sim/collision/detector.h"
 #include "sim/contacts/contacts.h"
-#include "sim/contacts/pairs.h"
-
-typedef struct sw_contact_body {
-    sw_body_id id;
-    uint32_t rest; /* ticks for which it has been at rest; the only lasting field */
-    const sw_model *model;
-    const sw_model_pieces *pieces;
-    bool dynamic;
-    bool restless;    /* something may be about to move it */
-    bool held;        /* a touch or a joint bears its loads, so they are spread over the substeps */
-    bool paired;      /* it may touch something */
-    bool awake;       /* its island is solved in this tick */
-    bool has_inertia; /* `inertia` is of this tick */
-    bool solved;      /* it may have met something, so the solver took it through the tick */
-    bool pushed;      /* a constraint acted on it */
-    uint32_t solver_body;
-    sw_frame frame; /* its centre of mass, with its model's axes, at the start of the tick */
-    sw_twist velocity;
-    sw_twist load; /* what water, gravity and commands add to that in the tick */
-    sw_frame end;  /* where the solver took it */
-    sw_twist end_velocity;
-    double deviation; /* metres by which any point of it left the broad phase's path, at most */
-    /* Where it was when the tick's hardest blow landed, for sensors. The time is 0 if none did. */
-    sw_frame bend;
-    double bend_time;
-    sw_inertia inertia;
-} sw_contact_body;
-
-/* A joint that crosses islands appears twice, each time with a ghost on one side. */
-typedef struct sw_graph_joint {
-    uint32_t index;     /* in the table of joints */
-    uint32_t bodies[2]; /* the world is SW_NONE */
-    bool ghosts[2];
-    bool may_act; /* false for a rope that stays slack if nothing strikes its bodies */
-    sw_solver_joint solved;
-} sw_graph_joint;
-
-typedef enum sw_member_kind { SW_BODIES, SW_PAIRS, SW_JOINTS, SW_MEMBER_KINDS } sw_member_kind;
-
-/* Dynamic bodies that are solved together. */
-typedef struct sw_solver_island {
-    uint32_t first[SW_MEMBER_KINDS], count[SW_MEMBER_KINDS]; /* in `members` */
-    uint32_t workspace;
-    bool unsolved;
-    bool asleep;
-} sw_solver_island;
-
-/* What a thread needs to step an island. */
-typedef struct sw_workspace {
-    size_t load; /* an estimate of the work that it has been given */
-    SW_LIST_OF(sw_solver_body) bodies;
-    SW_LIST_OF(struct sw_stepped_body) stepped; /* beside each */
-    SW_LIST_OF(sw_solver_contact) contacts;
-    SW_LIST_OF(sw_solver_joint) joints;
-    sw_keymap external;    /* the solver's bodies for obstacles and ghosts */
-    bool has_pusher;       /* a kinematic body that moves */
-    double mass, momentum; /* if so, bounds on those of the whole island */
-    sw_solver solver;
-    bool failed; /* memory ran out */
-} sw_workspace;
-
-typedef SW_LIST_OF(sw_contact_body) sw_contact_bodies;
 
 struct sw_contacts {
     sw_contact_context sim;
@@ -133,26 +71,6 @@ bool sw_graph_add_deflected_pairs(sw_contacts *contacts);
  * solved again. */
 bool sw_graph_form_islands(sw_contacts *contacts, bool first_round, size_t first_new_pair);
 
-/* manifolds.c */
-bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body *other);
-sw_shape_pair sw_graph_shapes(const sw_contacts *contacts, const sw_contact_pair *pair);
-
-/* Renews a pair's manifolds, and carries their forces over. */
-void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
-                      const sw_pair_motion *motion);
-
-/* island_step.c: takes an island through the tick. Its pairs have their first manifolds. */
-void sw_island_step(const sw_contacts *contacts, const sw_solver_island *island,
-                    sw_workspace *work);
-
-/* How a body enters its island's solver, as itself or from outside. NULL gives the ground. */
-void sw_graph_solver_body(const sw_contacts *contacts, const sw_contact_body *body, bool ghost,
-                          sw_solver_body *made);
-
-/* A pair's motion over that time, if no constraint acts. */
-sw_pair_motion sw_expected_motion(const sw_solver_body *first, const sw_solver_body *second,
-                                  double duration);
-
 /* results.c: gives bodies and joints what the solver made of them. */
 void sw_graph_apply(sw_contacts *contacts);
 
@@ -165,9 +83,5 @@ void sw_touches_report(sw_contacts *contacts);
 void sw_touches_report_ended(sw_contacts *contacts); /* of the pairs that this tick no longer has */
 void sw_pair_report(sw_contacts *contacts, const sw_pair_record *record, sw_event_kind kind,
                     double impulse, double speed);
-
-/* Keeps where a pair touches, given the frames of its bodies' centres of mass. */
-void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
-                    const sw_frame frames[2], sw_v3 position, sw_v3 normal);
 
 #endif

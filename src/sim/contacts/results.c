@@ -3,18 +3,6 @@
 
 #include "sim/contacts/graph.h"
 
-/* Metres by which the kernel's path may differ from the one that was checked for contacts. */
-#define SAME_PATH 0.001
-
-static bool left_the_kernels_path(const sw_contact_body *body, const sw_body_state *next)
-{
-    const sw_frame free = sw_centre_frame(body->model, next);
-    const double cosine = sw_quat_dot(free.rotation, body->end.rotation);
-    return sw_v3_distance(free.origin, body->end.origin) +
-               2.0 * sqrt(sw_max(1.0 - cosine * cosine, 0.0)) * body->model->radius >
-           SAME_PATH;
-}
-
 static void keep_still(const sw_step_job *job)
 {
     const uint8_t mode = job->to->mode;
@@ -39,9 +27,7 @@ static void move_bodies(void *user, size_t first, size_t end)
             keep_still(&job);
         } else {
             sw_count_rest(contacts, body);
-            if (!body->pushed &&
-                !(body->solved && body->paired && !body->model->def->traits.swimmer &&
-                  left_the_kernels_path(body, job.to))) {
+            if (!sw_contact_body_was_moved(body)) {
                 continue;
             }
             sw_step_replace_motion(&job, body->end, body->end_velocity);
@@ -51,7 +37,7 @@ static void move_bodies(void *user, size_t first, size_t end)
     }
 }
 
-static void set_length(sw_contacts *contacts, sw_sim_joint *joint, double length)
+static void set_length(sw_contacts *contacts, sw_joint_state *joint, double length)
 {
     if (joint->length != (float)length) {
         joint->length = (float)length;
@@ -60,7 +46,7 @@ static void set_length(sw_contacts *contacts, sw_sim_joint *joint, double length
 }
 
 /* Nothing pulls on an idle joint, but its winch still runs. */
-static void leave_idle(sw_contacts *contacts, sw_sim_joint *joint)
+static void leave_idle(sw_contacts *contacts, sw_joint_state *joint)
 {
     const double most = joint->winch_speed / contacts->tick_rate;
     set_length(contacts, joint,
@@ -69,7 +55,7 @@ static void leave_idle(sw_contacts *contacts, sw_sim_joint *joint)
     memset(joint->loads, 0, sizeof joint->loads);
 }
 
-static void break_joint(sw_contacts *contacts, sw_sim_joint *joint, const sw_graph_joint *from)
+static void break_joint(sw_contacts *contacts, sw_joint_state *joint, const sw_graph_joint *from)
 {
     sw_event event = {.kind = SW_EVENT_JOINT_BROKEN, .body = joint->bodies[0], .joint = joint->id};
     sw_v3_store(sw_joint_end(contacts->sim.bodies, joint, 0).origin, event.position);
@@ -90,7 +76,7 @@ static bool is_finite(const sw_solver_joint *joint)
 }
 
 /* A joint that crosses islands was solved twice, and carries the greater of the two forces. */
-static void take_joint(sw_contacts *contacts, sw_sim_joint *joint, const sw_graph_joint *copies,
+static void take_joint(sw_contacts *contacts, sw_joint_state *joint, const sw_graph_joint *copies,
                        size_t count)
 {
     const sw_contact_body *bodies = contacts->bodies.at;

@@ -1,18 +1,6 @@
 /* Where touches begin and end, and the points that pressed. */
 #include "sim/contacts/graph.h"
 
-void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
-                    const sw_frame frames[2], sw_v3 position, sw_v3 normal)
-{
-    sw_v3_store(position, record->position);
-    sw_v3_storef(normal, record->normal);
-    for (int side = 0; side < 2 && models[side]; side++) {
-        sw_v3_storef(sw_v3_add(sw_frame_to_local(frames[side], position),
-                               sw_v3_load(models[side]->center_of_mass)),
-                     record->points[side]);
-    }
-}
-
 void sw_pair_report(sw_contacts *contacts, const sw_pair_record *record, sw_event_kind kind,
                     double impulse, double speed)
 {

@@ -48,28 +48,16 @@ bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies
     return true;
 }
 
-static bool sphere_is_near_ground(const sw_broad_phase *broad, sw_v3 at, double radius)
-{
-    return (broad->terrain && at.y - radius <= broad->terrain->max[1] &&
-            at.y - radius <= sw_ground_ceiling(broad->water, at.x, at.z, radius)) ||
-           (broad->has_beds &&
-            sw_water_bed_is_near(broad->water, (const double[]){at.x, at.y, at.z}, radius));
-}
-
-/* A boat is far longer than it is deep, so its sphere is then raised to the bottom of its box. */
 bool sw_broad_phase_is_near_ground(const sw_broad_phase *broad, uint32_t slot, double extra)
 {
+    const sw_ground ground = {broad->terrain, broad->water, broad->has_beds};
     const sw_proxy *proxy = &broad->proxies.at[slot];
-    sw_v3 at = proxy->center;
     const double radius = proxy->radius + extra;
-    if (!sphere_is_near_ground(broad, at, radius)) {
+    if (!sw_sphere_is_near_ground(&ground, proxy->center, radius)) {
         return false;
     }
-    const sw_box box = sw_box_of(broad->bodies, slot, broad->tick_rate);
-    const double bottom = box.center.y - sw_box_extent(&box, (sw_v3){0.0, 1.0, 0.0}) +
-                          sw_min(box.travel.y, 0.0) - (box.swing + SW_CONTACT_MARGIN + extra);
-    at.y = sw_max(at.y, bottom + radius);
-    return sphere_is_near_ground(broad, at, radius);
+    const sw_box box = sw_broad_phase_box(broad, slot);
+    return sw_box_is_near_ground(&ground, &box, proxy->center, radius, extra);
 }
 
 static bool cube_holds(const sw_cube *cube, sw_v3 center, double radius)

@@ -8,11 +8,12 @@
 #define SW_SIM_ISLANDS_BROAD_PHASE_H
 
 #include "content/world.h"
+#include "kernel/island/box.h"
+#include "kernel/keymap.h"
 #include "kernel/vec.h"
 #include "kernel/water/terrain.h"
-#include "sim/islands/box.h"
 #include "sim/islands/cubes.h"
-#include "sim/support/keymap.h"
+#include "sim/store/bodies.h"
 
 /* The pairs that one body has with others of its size or larger. */
 #define SW_MAX_PAIRS_PER_BODY 48
@@ -68,6 +69,13 @@ typedef struct sw_broad_phase {
     sw_sorter found;    /* by sw_broad_phase_search, in order of slot */
     uint64_t pairs_cut; /* past SW_MAX_PAIRS_PER_BODY, in all */
 } sw_broad_phase;
+
+static inline sw_box sw_broad_phase_box(const sw_broad_phase *broad, uint32_t slot)
+{
+    const sw_bodies *bodies = broad->bodies;
+    return sw_box_of(bodies->slots[slot].model, &bodies->states[slot], &bodies->next[slot],
+                     broad->tick_rate);
+}
 
 static inline sw_pair sw_broad_phase_pair(const sw_broad_phase *broad, size_t index)
 {

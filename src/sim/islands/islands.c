@@ -87,7 +87,7 @@ static void unite_bonded(sw_islands *islands, const sw_bodies *bodies, sw_joints
         const uint32_t slot = bodies->riders.at[i].index;
         unite(partition, bodies, slot, SW_SLOT_OF(bodies->states[slot].carrier));
     }
-    SW_LIST_EACH (sw_sim_joint, joint, *joints) {
+    SW_LIST_EACH (sw_joint_state, joint, *joints) {
         const bool crosses =
             joint->bodies[1] != 0 &&
             !unite(partition, bodies, SW_SLOT_OF(joint->bodies[0]), SW_SLOT_OF(joint->bodies[1]));
@@ -171,7 +171,7 @@ void sw_islands_report_split_joints(const sw_islands *islands, const sw_joints *
                                     sw_bodies *bodies, sw_events *events)
 {
     for (size_t i = 0; islands->crossings > 0 && i < joints->count; i++) {
-        const sw_sim_joint *joint = &joints->at[i];
+        const sw_joint_state *joint = &joints->at[i];
         for (int side = 0; joint->crosses_islands && side < 2; side++) {
             const uint32_t slot = SW_SLOT_OF(joint->bodies[side]);
             if (!bodies->meta[slot].warned_split) {

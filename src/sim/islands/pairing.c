@@ -9,9 +9,7 @@ typedef struct sw_crowd {
 
 static bool layers_meet(const sw_broad_phase *broad, uint32_t one, uint32_t other)
 {
-    const sw_traits *a = &broad->bodies->slots[one].model->def->traits;
-    const sw_traits *b = &broad->bodies->slots[other].model->def->traits;
-    return (a->mask & b->layers) && (b->mask & a->layers);
+    return sw_layers_meet(broad->bodies->slots[one].model, broad->bodies->slots[other].model);
 }
 
 static inline bool spheres_overlap(const sw_broad_phase *broad, sw_pair pair, double extra)
@@ -28,8 +26,7 @@ static bool paths_meet(const sw_broad_phase *broad, uint32_t one, uint32_t other
     if (!spheres_overlap(broad, (sw_pair){one, other}, extra) || !layers_meet(broad, one, other)) {
         return false;
     }
-    sw_box boxes[2] = {sw_box_of(broad->bodies, one, broad->tick_rate),
-                       sw_box_of(broad->bodies, other, broad->tick_rate)};
+    sw_box boxes[2] = {sw_broad_phase_box(broad, one), sw_broad_phase_box(broad, other)};
     boxes[0].swing += extra;
     return sw_boxes_may_meet(&boxes[0], &boxes[1]);
 }
@@ -62,7 +59,7 @@ static const sw_box *box_of(sw_broad_phase *broad, uint32_t slot)
     if (*index == SW_NONE) {
         SW_ASSERT(broad->boxes.count < broad->boxes.capacity);
         *index = (uint32_t)broad->boxes.count++;
-        broad->boxes.at[*index] = sw_box_of(broad->bodies, slot, broad->tick_rate);
+        broad->boxes.at[*index] = sw_broad_phase_box(broad, slot);
     }
     return &broad->boxes.at[*index];
 }

@@ -5,15 +5,15 @@
 #include "sim/store/joints.h"
 
 /* The floats from `length` to the last of `loads` lie side by side, and are stored so. */
-#define FIRST_NUMBER offsetof(sw_sim_joint, length)
+#define FIRST_NUMBER offsetof(sw_joint_state, length)
 enum { NUMBERS = 11 + SW_JOINT_LOADS };
 _Static_assert(FIRST_NUMBER + NUMBERS * sizeof(float) ==
-                   offsetof(sw_sim_joint, loads) + SW_JOINT_LOADS * sizeof(float),
+                   offsetof(sw_joint_state, loads) + SW_JOINT_LOADS * sizeof(float),
                "a new field of a joint needs a new layout version");
 
 enum { MAX_ATTACHMENT_BYTES = 160 };
 
-static void write_attachment(const sw_sim_joint *joint, sw_writer *writer)
+static void write_attachment(const sw_joint_state *joint, sw_writer *writer)
 {
     sw_write_varint(writer, joint->id);
     sw_write_uint(writer, joint->kind, 1);
@@ -24,15 +24,15 @@ static void write_attachment(const sw_sim_joint *joint, sw_writer *writer)
     }
 }
 
-void sw_joint_write(const sw_sim_joint *joint, sw_writer *writer)
+void sw_joint_write(const sw_joint_state *joint, sw_writer *writer)
 {
     write_attachment(joint, writer);
     sw_write_bytes(writer, (const char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float));
 }
 
-void sw_joint_read(sw_reader *reader, uint64_t version, sw_sim_joint *joint)
+void sw_joint_read(sw_reader *reader, uint64_t version, sw_joint_state *joint)
 {
-    *joint = (sw_sim_joint){.id = sw_read_varint(reader)};
+    *joint = (sw_joint_state){.id = sw_read_varint(reader)};
     joint->kind = (sw_joint_kind)sw_read_uint(reader, 1);
     for (int side = 0; side < 2; side++) {
         joint->bodies[side] = sw_read_varint(reader);
@@ -48,7 +48,7 @@ void sw_joint_read(sw_reader *reader, uint64_t version, sw_sim_joint *joint)
     sw_read_into(reader, (char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float));
 }
 
-void sw_joint_rehash(sw_sim_joint *joint)
+void sw_joint_rehash(sw_joint_state *joint)
 {
     uint8_t bytes[MAX_ATTACHMENT_BYTES];
     sw_writer writer = {.bytes = bytes, .capacity = sizeof bytes}; /* never has to grow */
@@ -56,7 +56,7 @@ void sw_joint_rehash(sw_sim_joint *joint)
     joint->digest = XXH3_64bits(bytes, writer.size);
 }
 
-uint64_t sw_joint_digest(const sw_sim_joint *joint)
+uint64_t sw_joint_digest(const sw_joint_state *joint)
 {
     return XXH3_64bits_withSeed((const char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float),
                                 joint->digest);

@@ -46,7 +46,7 @@ static sw_quat turn_x_to(sw_v3 axis)
 
 /* Fills in the anchors, and gives the distance between them. A point that was stated in a body's
  * frame keeps its bits. */
-static double fix_anchors(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint)
+static double fix_anchors(const sw_frame frames[2], const sw_joint_def *def, sw_joint_state *joint)
 {
     const bool local[2] = {def->local & SW_JOINT_LOCAL_AT, def->local & SW_JOINT_LOCAL_TO};
     const bool own_end = def->kind == SW_JOINT_ROPE || local[1];
@@ -62,7 +62,7 @@ static double fix_anchors(const sw_frame frames[2], const sw_joint_def *def, sw_
     return sw_v3_distance(ends[0], ends[1]);
 }
 
-static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_sim_joint *joint,
+static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_joint_state *joint,
                           sw_error *error)
 {
     sw_v3 axis = {1.0, 0.0, 0.0};
@@ -81,17 +81,17 @@ static sw_status fix_axis(const sw_frame frames[2], const sw_joint_def *def, sw_
     return SW_OK;
 }
 
-sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_sim_joint *joint,
+sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_joint_state *joint,
                             sw_error *error)
 {
     SW_TRY(check_bodies(bodies, def->bodies, error));
-    *joint = (sw_sim_joint){.kind = def->kind,
-                            .bodies = {def->bodies[0], def->bodies[1]},
-                            .breaking_force = def->breaking_force,
-                            .stiffness = def->stiffness,
-                            .limits = {radians(def->limits[0]), radians(def->limits[1])},
-                            .motor_speed = radians(def->motor_speed),
-                            .motor_torque = def->motor_torque};
+    *joint = (sw_joint_state){.kind = def->kind,
+                              .bodies = {def->bodies[0], def->bodies[1]},
+                              .breaking_force = def->breaking_force,
+                              .stiffness = def->stiffness,
+                              .limits = {radians(def->limits[0]), radians(def->limits[1])},
+                              .motor_speed = radians(def->motor_speed),
+                              .motor_torque = def->motor_torque};
     const sw_frame frames[2] = {frame_of_side(bodies, def->bodies[0]),
                                 frame_of_side(bodies, def->bodies[1])};
     const double distance = fix_anchors(frames, def, joint);
@@ -103,22 +103,22 @@ sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw
 
 /* A saved joint has not passed the tables of commands, and its angles are in radians. */
 static const sw_field number_fields[] = {
-    {SW_MEMBER(sw_sim_joint, length, F32), .max = SW_MAX_ROPE},
-    {SW_MEMBER(sw_sim_joint, breaking_force, F32), .max = SW_MAX_JOINT_LOAD},
-    {SW_MEMBER(sw_sim_joint, stiffness, F32), .min = SW_MIN_STIFFNESS, .max = SW_MAX_JOINT_LOAD},
-    {SW_MEMBER(sw_sim_joint, limits, F32), SW_WITHIN(SW_PI)},
-    {SW_MEMBER(sw_sim_joint, motor_speed, F32), SW_WITHIN(SW_MAX_MOTOR_SPEED / 180.0 * SW_PI)},
-    {SW_MEMBER(sw_sim_joint, motor_torque, F32), .max = SW_MAX_JOINT_LOAD},
-    {SW_MEMBER(sw_sim_joint, winch_length, F32), .max = SW_MAX_ROPE},
-    {SW_MEMBER(sw_sim_joint, winch_speed, F32), .max = SW_MAX_SPEED},
-    {SW_MEMBER(sw_sim_joint, winch_force, F32), .max = SW_MAX_JOINT_LOAD},
-    {SW_MEMBER(sw_sim_joint, force, F32), .max = FLT_MAX},
-    {SW_MEMBER(sw_sim_joint, loads, F32), SW_WITHIN(FLT_MAX)},
+    {SW_MEMBER(sw_joint_state, length, F32), .max = SW_MAX_ROPE},
+    {SW_MEMBER(sw_joint_state, breaking_force, F32), .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_joint_state, stiffness, F32), .min = SW_MIN_STIFFNESS, .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_joint_state, limits, F32), SW_WITHIN(SW_PI)},
+    {SW_MEMBER(sw_joint_state, motor_speed, F32), SW_WITHIN(SW_MAX_MOTOR_SPEED / 180.0 * SW_PI)},
+    {SW_MEMBER(sw_joint_state, motor_torque, F32), .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_joint_state, winch_length, F32), .max = SW_MAX_ROPE},
+    {SW_MEMBER(sw_joint_state, winch_speed, F32), .max = SW_MAX_SPEED},
+    {SW_MEMBER(sw_joint_state, winch_force, F32), .max = SW_MAX_JOINT_LOAD},
+    {SW_MEMBER(sw_joint_state, force, F32), .max = FLT_MAX},
+    {SW_MEMBER(sw_joint_state, loads, F32), SW_WITHIN(FLT_MAX)},
 };
 
-static sw_status check_numbers(const sw_sim_joint *joint, sw_error *error)
+static sw_status check_numbers(const sw_joint_state *joint, sw_error *error)
 {
-    SW_TRY(sw_schema_check(&(sw_schema){SW_SCHEMA(sw_sim_joint, number_fields)}, joint, error));
+    SW_TRY(sw_schema_check(&(sw_schema){SW_SCHEMA(sw_joint_state, number_fields)}, joint, error));
     const bool limited = joint->limits[0] != 0.0f || joint->limits[1] != 0.0f;
     const float winch = joint->winch_length + joint->winch_speed + joint->winch_force;
     if (joint->kind != SW_JOINT_ROPE && joint->length + joint->stiffness + winch > 0.0f) {
@@ -137,7 +137,7 @@ static sw_status check_numbers(const sw_sim_joint *joint, sw_error *error)
                : SW_OK;
 }
 
-static sw_status check_record(const sw_bodies *bodies, const sw_sim_joint *joint, sw_error *error)
+static sw_status check_record(const sw_bodies *bodies, const sw_joint_state *joint, sw_error *error)
 {
     if ((unsigned)joint->kind > SW_JOINT_ROPE) {
         return sw_fail(error, SW_INVALID, "%u is not a kind of joint", (unsigned)joint->kind);
@@ -158,10 +158,10 @@ static sw_status check_record(const sw_bodies *bodies, const sw_sim_joint *joint
     return check_numbers(joint, error);
 }
 
-sw_status sw_joint_set_winch(sw_sim_joint *joint, const sw_winch *winch, sw_error *error)
+sw_status sw_joint_set_winch(sw_joint_state *joint, const sw_winch *winch, sw_error *error)
 {
     const bool running = winch->speed != 0.0f;
-    sw_sim_joint wound = *joint;
+    sw_joint_state wound = *joint;
     wound.winch_length = running ? winch->length : 0.0f;
     wound.winch_speed = running ? winch->speed : 0.0f;
     wound.winch_force = running ? winch->force : 0.0f;
@@ -170,9 +170,9 @@ sw_status sw_joint_set_winch(sw_sim_joint *joint, const sw_winch *winch, sw_erro
     return SW_OK;
 }
 
-sw_status sw_joint_set_motor(sw_sim_joint *joint, const sw_motor *motor, sw_error *error)
+sw_status sw_joint_set_motor(sw_joint_state *joint, const sw_motor *motor, sw_error *error)
 {
-    sw_sim_joint driven = *joint;
+    sw_joint_state driven = *joint;
     driven.motor_speed = radians(motor->speed);
     driven.motor_torque = motor->torque;
     SW_TRY(check_numbers(&driven, error));
@@ -180,7 +180,7 @@ sw_status sw_joint_set_motor(sw_sim_joint *joint, const sw_motor *motor, sw_erro
     return SW_OK;
 }
 
-void sw_joints_move_anchor(sw_joints *joints, sw_sim_joint *joint, sw_frame anchor, uint64_t tick)
+void sw_joints_move_anchor(sw_joints *joints, sw_joint_state *joint, sw_frame anchor, uint64_t tick)
 {
     sw_v3_store(anchor.origin, joint->points[1]);
     sw_quat_storef(sw_quat_unit(anchor.rotation), joint->rotations[1]);
@@ -189,7 +189,8 @@ void sw_joints_move_anchor(sw_joints *joints, sw_sim_joint *joint, sw_frame anch
 }
 
 /* `change` is 1 for a joint that was made and -1 for one that was removed. */
-static void note_change(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint *joint, int change)
+static void note_change(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
+                        int change)
 {
     joints->changed_tick = bodies->next_tick;
     for (int side = 0; side < 2 && joint->bodies[side] != 0; side++) {
@@ -200,7 +201,7 @@ static void note_change(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint
     }
 }
 
-sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint *joint,
+sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
                         sw_error *error)
 {
     SW_TRY(check_record(bodies, joint, error));
@@ -219,15 +220,15 @@ sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_sim_joint
     return SW_OK;
 }
 
-sw_sim_joint *sw_joints_find(const sw_joints *joints, sw_joint_id id)
+sw_joint_state *sw_joints_find(const sw_joints *joints, sw_joint_id id)
 {
-    sw_sim_joint *joint =
+    sw_joint_state *joint =
         joints->count > 0 ? bsearch(&id, joints->at, joints->count, sizeof *joint, sw_compare_keys)
                           : NULL;
     return joint && !joint->removed ? joint : NULL;
 }
 
-void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_sim_joint *joint)
+void sw_joints_remove(sw_joints *joints, sw_bodies *bodies, sw_joint_state *joint)
 {
     SW_ASSERT(!joint->removed);
     joint->removed = true;
@@ -239,7 +240,7 @@ void sw_joints_remove_from(sw_joints *joints, sw_bodies *bodies, uint32_t slot)
 {
     const sw_body_id id = bodies->slots[slot].id;
     for (size_t i = 0; i < joints->count && bodies->meta[slot].joint_count > 0; i++) {
-        sw_sim_joint *joint = &joints->at[i];
+        sw_joint_state *joint = &joints->at[i];
         if (!joint->removed && (joint->bodies[0] == id || joint->bodies[1] == id)) {
             sw_joints_remove(joints, bodies, joint);
         }
@@ -261,7 +262,7 @@ void sw_joints_compact(sw_joints *joints)
     joints->removed_count = 0;
 }
 
-sw_frame sw_joint_end(const sw_bodies *bodies, const sw_sim_joint *joint, int side)
+sw_frame sw_joint_end(const sw_bodies *bodies, const sw_joint_state *joint, int side)
 {
     const sw_frame body = frame_of_side(bodies, joint->bodies[side]);
     return (sw_frame){sw_frame_to_world(body, sw_v3_load(joint->points[side])),
@@ -274,7 +275,7 @@ double sw_hinge_angle(sw_quat first, sw_quat second)
     return 2.0 * SW_TAU * sw_atan2_turns(turn.w < 0.0 ? -turn.x : turn.x, fabs(turn.w));
 }
 
-sw_joint sw_joint_describe(const sw_bodies *bodies, const sw_sim_joint *joint)
+sw_joint sw_joint_describe(const sw_bodies *bodies, const sw_joint_state *joint)
 {
     sw_joint described = {.id = joint->id,
                           .bodies = {joint->bodies[0], joint->bodies[1]},

@@ -174,7 +174,7 @@ static sw_status read_joints(sw_saved_state *saved, sw_reader *reader, uint64_t 
 {
     const sw_joint_id last_id = sw_read_varint(reader);
     for (uint64_t left = sw_read_varint(reader); left > 0; left--) {
-        sw_sim_joint joint;
+        sw_joint_state joint;
         sw_joint_read(reader, version, &joint);
         if (reader->failed || joint.id > last_id) {
             return damaged(reader, error);

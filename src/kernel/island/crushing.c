@@ -1,6 +1,6 @@
 /* A kinematic body pushes hard enough to stop or carry its whole island, and no harder. So what it
  * squeezes against a wall stays out of the wall, and it is the kinematic body that goes through. */
-#include "sim/contacts/island.h"
+#include "kernel/island/run.h"
 
 #define HARDEST_PUSH 200.0 /* m/s^2 */
 

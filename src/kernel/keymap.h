@@ -1,7 +1,7 @@
 /* A map from 64-bit keys to indices, made to be filled and emptied every tick. Unlike uthash, it
  * keeps its memory when emptied. */
-#ifndef SW_SIM_SUPPORT_KEYMAP_H
-#define SW_SIM_SUPPORT_KEYMAP_H
+#ifndef SW_KERNEL_KEYMAP_H
+#define SW_KERNEL_KEYMAP_H
 
 #include "kernel/random.h"
 #include "kernel/sort.h"

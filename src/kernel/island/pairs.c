@@ -1,4 +1,4 @@
-#include "sim/contacts/pairs.h"
+#include "kernel/island/pairs.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A pair's manifolds, in the form that the solver takes and that lasts from tick to tick. */
 #include <cglm/vec3.h>
 
-#include "sim/contacts/graph.h"
+#include "kernel/island/run.h"
 
 #define RESTING_MARGIN 0.005 /* metres of gap within which points are always kept */
 #define SAME_NORMAL 0.9      /* the cosine within which a manifold takes over another's forces */
@@ -17,7 +17,7 @@ static float width_of(const sw_model *model)
     return glm_max(glm_min(size[0], size[1]), glm_min(glm_max(size[0], size[1]), size[2]));
 }
 
-bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body *other)
+bool sw_shows_triangles(const sw_contact_body *body, const sw_contact_body *other)
 {
     const bool other_is_scenery = other->model->mesh && !other->dynamic;
     return body->model->mesh &&
@@ -25,31 +25,49 @@ bool sw_graph_shows_triangles(const sw_contact_body *body, const sw_contact_body
             (!other_is_scenery && width_of(other->model) <= CARGO_SHARE * width_of(body->model)));
 }
 
-sw_shape_pair sw_graph_shapes(const sw_contacts *contacts, const sw_contact_pair *pair)
+sw_shape_pair sw_graph_shapes(const sw_graph *graph, const sw_contact_body *first,
+                              const sw_contact_body *second)
 {
-    const sw_contact_body *first = &contacts->bodies.at[pair->bodies[0]];
-    sw_shape_pair shapes = {.closest = contacts->closest,
+    sw_shape_pair shapes = {.closest = graph->closest,
                             .models = {first->model},
                             .pieces = {first->pieces},
                             .masks = {first->pieces->blocking},
-                            .water = contacts->step.water,
-                            .terrain = contacts->sim.broad_phase->terrain,
-                            .tick = contacts->step.tick,
-                            .margin = pair->record.flags & SW_PAIR_TOUCHING ? SW_PARTING_GAP
-                                                                            : RESTING_MARGIN};
-    if (pair->bodies[1] == SW_NONE) {
+                            .water = graph->step.water,
+                            .terrain = graph->terrain,
+                            .tick = graph->step.tick,
+                            .margin = RESTING_MARGIN};
+    if (!second) {
         return shapes;
     }
-    const sw_contact_body *second = &contacts->bodies.at[pair->bodies[1]];
     const sw_collision_mesh *mesh = second->model->mesh;
     shapes.models[1] = second->model;
     shapes.pieces[1] = second->pieces;
     shapes.masks[1] = second->pieces->blocking;
-    if (mesh && sw_graph_shows_triangles(second, first)) {
+    if (mesh && sw_shows_triangles(second, first)) {
         shapes.mesh = mesh;
         shapes.masks[1] &= ~mesh->replaced;
     }
     return shapes;
+}
+
+sw_shape_pair sw_pair_shapes(const sw_graph *graph, const sw_contact_pair *pair)
+{
+    sw_shape_pair shapes =
+        sw_graph_shapes(graph, &graph->bodies[pair->bodies[0]], sw_body_at(graph, pair->bodies[1]));
+    shapes.margin = pair->record.flags & SW_PAIR_TOUCHING ? SW_PARTING_GAP : shapes.margin;
+    return shapes;
+}
+
+void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
+                    const sw_frame frames[2], sw_v3 position, sw_v3 normal)
+{
+    sw_v3_store(position, record->position);
+    sw_v3_storef(normal, record->normal);
+    for (int side = 0; side < 2 && models[side]; side++) {
+        sw_v3_storef(sw_v3_add(sw_frame_to_local(frames[side], position),
+                               sw_v3_load(models[side]->center_of_mass)),
+                     record->points[side]);
+    }
 }
 
 /* Each old point hands its force to the nearest new one, so none of the load is dropped. */
@@ -104,12 +122,11 @@ static void make_patch(sw_contact_pair *pair, const sw_pair_motion *motion, sw_p
     }
 }
 
-void sw_graph_collide(const sw_contacts *contacts, sw_contact_pair *pair,
-                      const sw_pair_motion *motion)
+void sw_graph_collide(const sw_graph *graph, sw_contact_pair *pair, const sw_pair_motion *motion)
 {
-    const sw_pair_set *set = &contacts->now;
+    const sw_pair_set *set = graph->now;
     sw_pair_record *record = &pair->record;
-    const sw_shape_pair shapes = sw_graph_shapes(contacts, pair);
+    const sw_shape_pair shapes = sw_pair_shapes(graph, pair);
     sw_piece_hint *hints = sw_pair_hints(set, pair);
     sw_contact_patch *patches = sw_pair_patches(set, pair);
     sw_proximity found;

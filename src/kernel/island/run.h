@@ -1,8 +1,9 @@
 /* An island in a solver, on its way through a tick. */
-#ifndef SW_SIM_CONTACTS_ISLAND_H
-#define SW_SIM_CONTACTS_ISLAND_H
+#ifndef SW_KERNEL_ISLAND_RUN_H
+#define SW_KERNEL_ISLAND_RUN_H
 
-#include "sim/contacts/graph.h"
+#include "kernel/assert.h"
+#include "kernel/island/graph.h"
 
 /* What is tracked beside each of the solver's bodies. */
 typedef struct sw_stepped_body {
@@ -14,28 +15,39 @@ typedef struct sw_stepped_body {
 } sw_stepped_body;
 
 typedef struct sw_island_run {
-    const sw_contacts *contacts;
+    const sw_graph *graph;
     const sw_solver_island *island;
     sw_workspace *work;
 } sw_island_run;
 
+/* NULL for SW_NONE, which stands for the ground or the world. */
+static inline sw_contact_body *sw_body_at(const sw_graph *graph, uint32_t index)
+{
+    return index != SW_NONE ? &graph->bodies[index] : NULL;
+}
+
+static inline uint32_t sw_run_member(const sw_island_run *run, sw_member_kind kind, uint32_t i)
+{
+    SW_ASSERT(i < run->island->count[kind]);
+    return run->graph->members[kind][run->island->first[kind] + i];
+}
+
 static inline sw_contact_pair *sw_run_pair(const sw_island_run *run, uint32_t i)
 {
-    sw_contact_pair *pair =
-        &run->contacts->now.pairs.at[sw_island_member(run->contacts, run->island, SW_PAIRS, i)];
+    sw_contact_pair *pair = &run->graph->now->pairs.at[sw_run_member(run, SW_PAIRS, i)];
     SW_PREFETCH_ITEM(pair, 12);
     return pair;
 }
 
 static inline sw_graph_joint *sw_run_joint(const sw_island_run *run, uint32_t i)
 {
-    return &run->contacts->joints.at[sw_island_member(run->contacts, run->island, SW_JOINTS, i)];
+    return &run->graph->joints[sw_run_member(run, SW_JOINTS, i)];
 }
 
 /* It is the solver's body 1 + i. Obstacles and ghosts follow. */
 static inline sw_contact_body *sw_run_body(const sw_island_run *run, uint32_t i)
 {
-    return &run->contacts->bodies.at[sw_island_member(run->contacts, run->island, SW_BODIES, i)];
+    return &run->graph->bodies[sw_run_member(run, SW_BODIES, i)];
 }
 
 static inline sw_twist sw_expected_twist(const sw_solver_body *body)
@@ -43,7 +55,20 @@ static inline sw_twist sw_expected_twist(const sw_solver_body *body)
     return body->eager ? sw_twist_along(body->velocity, body->load, 1.0) : body->velocity;
 }
 
-/* island_load.c. The first two give false if memory ran out. */
+/* manifolds.c. The second renews a pair's manifolds, and carries their forces over. */
+sw_shape_pair sw_pair_shapes(const sw_graph *graph, const sw_contact_pair *pair);
+void sw_graph_collide(const sw_graph *graph, sw_contact_pair *pair, const sw_pair_motion *motion);
+
+/* step.c: a pair's motion over that time, if no constraint acts. */
+sw_pair_motion sw_expected_motion(const sw_solver_body *first, const sw_solver_body *second,
+                                  double duration);
+
+/* load.c: how a body enters its island's solver, as itself or from outside. NULL gives the ground.
+ */
+void sw_graph_solver_body(const sw_graph *graph, const sw_contact_body *body, bool ghost,
+                          sw_solver_body *made);
+
+/* The first two give false if memory ran out. */
 bool sw_run_load(const sw_island_run *run);
 bool sw_run_load_contacts(const sw_island_run *run, double duration);
 void sw_run_store_contacts(const sw_island_run *run); /* once the bodies have moved */

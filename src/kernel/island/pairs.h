@@ -1,13 +1,13 @@
 /* The pairs of bodies that may touch during one tick. Each starts from its record of the tick
  * before. */
-#ifndef SW_SIM_CONTACTS_PAIRS_H
-#define SW_SIM_CONTACTS_PAIRS_H
+#ifndef SW_KERNEL_ISLAND_PAIRS_H
+#define SW_KERNEL_ISLAND_PAIRS_H
 
 #include <string.h>
 
 #include "kernel/geometry/narrow_phase.h"
+#include "kernel/keymap.h"
 #include "kernel/solver/solver.h"
-#include "sim/support/keymap.h"
 
 /* Metres by which bodies must part for a touch to end, or to leave a sensor. */
 #define SW_PARTING_GAP 0.01

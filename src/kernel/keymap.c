@@ -1,4 +1,4 @@
-#include "sim/support/keymap.h"
+#include "kernel/keymap.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,37 +1,32 @@
 /* From the graph into a solver's arrays, and back. */
 #include <string.h>
 
-#include "sim/contacts/island.h"
+#include "kernel/island/run.h"
 
 #define GROUND_FRICTION 0.8F
 #define GROUND_RESTITUTION 0.25F
 #define ROLLING_RESISTANCE 0.007 /* over the coefficient of friction */
 #define PARTING_SPEED 3.0        /* m/s at which overlaps are mended */
 
-void sw_graph_solver_body(const sw_contacts *contacts, const sw_contact_body *body, bool ghost,
+void sw_graph_solver_body(const sw_graph *graph, const sw_contact_body *body, bool ghost,
                           sw_solver_body *made)
 {
     static const sw_contact_body ground = {.frame.rotation.w = 1.0};
-    const sw_contact_body *from = body ? body : &ground;
-    made->inertia = from->dynamic ? &from->inertia : NULL;
-    made->frame = from->frame;
-    made->velocity =
-        ghost ? sw_twist_of(&contacts->sim.bodies->states[SW_SLOT_OF(from->id)]) : from->velocity;
-    made->load = ghost ? ground.load : from->load;
-    made->eager = !from->held;
+    const sw_contact_body *own = body ? body : &ground;
+    made->inertia = own->dynamic ? &own->inertia : NULL;
+    made->frame = own->frame;
+    made->velocity = ghost ? sw_twist_of(own->from) : own->velocity;
+    made->load = ghost ? ground.load : own->load;
+    made->eager = !own->held;
     made->pushed = false;
     made->turned = 0.0;
-    const double plunge = from->dynamic ? from->model->radius * contacts->tick_rate : 0.0;
-    const bool tumbles_in =
-        from->dynamic &&
-        !isnan(contacts->sim.bodies->reports[SW_SLOT_OF(from->id)].flotation.waterline) &&
-        sw_v3_length(from->velocity.angular) > SW_TUMBLED * contacts->tick_rate;
-    made->plunging = from->dynamic && (-from->velocity.linear.y > plunge || tumbles_in) &&
-                     !contacts->sim.bodies->states[SW_SLOT_OF(from->id)].wet &&
-                     !from->model->def->traits.swimmer;
-    const bool flies =
-        made->eager && from->dynamic && !contacts->sim.bodies->next[SW_SLOT_OF(from->id)].wet;
-    made->acceleration = sw_v3_scale(made->load.linear, flies ? contacts->tick_rate : 0.0);
+    const double plunge = own->dynamic ? own->model->radius * graph->tick_rate : 0.0;
+    const bool tumbles_in = own->dynamic && !isnan(own->report->flotation.waterline) &&
+                            sw_v3_length(own->velocity.angular) > SW_TUMBLED * graph->tick_rate;
+    made->plunging = own->dynamic && (-own->velocity.linear.y > plunge || tumbles_in) &&
+                     !own->from->wet && !own->model->def->traits.swimmer;
+    const bool flies = made->eager && own->dynamic && !own->to->wet;
+    made->acceleration = sw_v3_scale(made->load.linear, flies ? graph->tick_rate : 0.0);
 }
 
 static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool ghost)
@@ -43,7 +38,7 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
     }
     SW_PREFETCH_ITEM(body, 4);
     SW_PREFETCH_ITEM(&work->bodies.at[work->bodies.count], 4);
-    sw_graph_solver_body(run->contacts, body, ghost, &work->bodies.at[work->bodies.count++]);
+    sw_graph_solver_body(run->graph, body, ghost, &work->bodies.at[work->bodies.count++]);
     return true;
 }
 
@@ -51,7 +46,7 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
 static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint32_t *found)
 {
     sw_workspace *work = run->work;
-    const sw_contact_body *body = sw_graph_body(run->contacts, index);
+    const sw_contact_body *body = sw_body_at(run->graph, index);
     if (!body || (body->dynamic && !ghost)) {
         *found = body ? body->solver_body : SW_SOLVER_GROUND;
         return true;
@@ -67,7 +62,7 @@ static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint
 
 static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
 {
-    const sw_sim_joint *kept = &run->contacts->sim.joints->at[from->index];
+    const sw_joint_state *kept = from->kept;
     sw_solver_joint joint = {.kind = kept->kind,
                              .breaking_force = kept->breaking_force,
                              .length = kept->length,
@@ -80,7 +75,7 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
                              .motor_torque = kept->motor_torque};
     memcpy(joint.loads, kept->loads, sizeof joint.loads);
     for (int side = 0; side < 2; side++) {
-        const sw_contact_body *body = sw_graph_body(run->contacts, from->bodies[side]);
+        const sw_contact_body *body = sw_body_at(run->graph, from->bodies[side]);
         const sw_v3 centre = body ? sw_v3_load(body->model->center_of_mass) : (sw_v3){0};
         joint.anchors[side] = (sw_frame){sw_v3_sub(sw_v3_load(kept->points[side]), centre),
                                          sw_quat_unit(sw_quat_loadf(kept->rotations[side]))};
@@ -95,8 +90,8 @@ static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)
  * the middle of a bounce. */
 static void hold_if_closed(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
-    const sw_contact_patch *patches = sw_pair_patches(&run->contacts->now, pair);
-    const sw_contact_body *bodies = run->contacts->bodies.at;
+    const sw_contact_patch *patches = sw_pair_patches(run->graph->now, pair);
+    const sw_contact_body *bodies = run->graph->bodies;
     const sw_v3 passing = sw_v3_sub(
         bodies[pair->bodies[0]].velocity.linear,
         pair->bodies[1] != SW_NONE ? bodies[pair->bodies[1]].velocity.linear : (sw_v3){0});
@@ -149,7 +144,7 @@ bool sw_run_load(const sw_island_run *run)
 static const sw_model *model_at(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
     const uint32_t index = pair->bodies[side];
-    return index != SW_NONE ? run->contacts->bodies.at[index].model : NULL;
+    return index != SW_NONE ? run->graph->bodies[index].model : NULL;
 }
 
 /* That of the more sharply curved body. */
@@ -157,7 +152,7 @@ static double rolling_radius(const sw_island_run *run, const sw_contact_pair *pa
 {
     double least = 0.0;
     for (int side = 0; side < 2 && pair->bodies[side] != SW_NONE; side++) {
-        const sw_contact_body *body = &run->contacts->bodies.at[pair->bodies[side]];
+        const sw_contact_body *body = &run->graph->bodies[pair->bodies[side]];
         const double radius = body->dynamic ? body->pieces->roundness : 0.0;
         least = radius > 0.0 && (least == 0.0 || radius < least) ? radius : least;
     }
@@ -191,7 +186,7 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration)
                 .restitution =
                     sqrtf(first->restitution * (second ? second->restitution : GROUND_RESTITUTION)),
                 .most_correction = (float)sw_min(pair->allowed_overlap, PARTING_SPEED * duration),
-                .patch = sw_pair_patches(&run->contacts->now, pair)[k]};
+                .patch = sw_pair_patches(run->graph->now, pair)[k]};
         }
     }
     work->solver.contacts = work->contacts.at;
@@ -223,7 +218,7 @@ void sw_run_store_contacts(const sw_island_run *run)
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         sw_contact_pair *pair = sw_run_pair(run, i);
         for (uint32_t k = 0; k < pair->record.patch_count; k++, contact++) {
-            sw_pair_patches(&run->contacts->now, pair)[k] = contact->patch;
+            sw_pair_patches(run->graph->now, pair)[k] = contact->patch;
             note_impulse(run, pair, contact);
         }
     }

@@ -1,12 +1,11 @@
-#include "sim/islands/box.h"
+#include "kernel/island/box.h"
 
-#include "kernel/body/model.h"
+#include "kernel/water/probe.h"
 
-sw_box sw_box_of(const sw_bodies *bodies, uint32_t slot, double tick_rate)
+sw_box sw_box_of(const sw_model *model, const sw_body_state *state, const sw_body_state *next,
+                 double tick_rate)
 {
-    const sw_model *model = bodies->slots[slot].model;
-    const sw_frame frame = sw_frame_of(&bodies->states[slot]);
-    const sw_body_state *next = &bodies->next[slot];
+    const sw_frame frame = sw_frame_of(state);
     const sw_v3 min = sw_v3_loadf(model->outer.min);
     const sw_v3 max = sw_v3_loadf(model->outer.max);
     const double time = next->motion != SW_MOTION_STATIC ? SW_LOOKAHEAD_TICKS / tick_rate : 0.0;
@@ -67,4 +66,22 @@ double sw_boxes_gap(const sw_box *a, const sw_box *b)
                               sw_box_extent(b, a->axes[i]));
     }
     return gap;
+}
+
+bool sw_sphere_is_near_ground(const sw_ground *ground, sw_v3 at, double radius)
+{
+    return (ground->terrain && at.y - radius <= ground->terrain->max[1] &&
+            at.y - radius <= sw_ground_ceiling(ground->water, at.x, at.z, radius)) ||
+           (ground->has_beds &&
+            sw_water_bed_is_near(ground->water, (const double[]){at.x, at.y, at.z}, radius));
+}
+
+/* A boat is far longer than it is deep, so its sphere is raised to the bottom of its box. */
+bool sw_box_is_near_ground(const sw_ground *ground, const sw_box *box, sw_v3 at, double radius,
+                           double extra)
+{
+    const double bottom = box->center.y - sw_box_extent(box, (sw_v3){0.0, 1.0, 0.0}) +
+                          sw_min(box->travel.y, 0.0) - (box->swing + SW_CONTACT_MARGIN + extra);
+    at.y = sw_max(at.y, bottom + radius);
+    return sw_sphere_is_near_ground(ground, at, radius);
 }

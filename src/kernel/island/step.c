@@ -1,8 +1,9 @@
 /* An island's tick, in substeps of a fixed length. One is cut short wherever a body could otherwise
  * sink into another unseen. */
 #include "kernel/geometry/sweep.h"
+#include "kernel/island/box.h"
+#include "kernel/island/run.h"
 #include "kernel/water/define.h"
-#include "sim/contacts/island.h"
 
 #define SHORTEST_SUBSTEP 1.0e-6 /* seconds */
 #define HARD_BRAKING 30.0       /* m/s^2 */
@@ -64,8 +65,8 @@ static double travel_bound(const sw_island_run *run, const sw_contact_pair *pair
 static double time_of_impact(const sw_island_run *run, const sw_contact_pair *pair,
                              const sw_pair_motion *motion, double tolerance)
 {
-    const sw_shape_pair shapes = sw_graph_shapes(run->contacts, pair);
-    return sw_time_of_impact(&shapes, motion, sw_pair_hints(&run->contacts->now, pair),
+    const sw_shape_pair shapes = sw_pair_shapes(run->graph, pair);
+    return sw_time_of_impact(&shapes, motion, sw_pair_hints(run->graph->now, pair),
                              pair->record.hint_count, tolerance);
 }
 
@@ -79,7 +80,7 @@ static void renew_manifolds(const sw_island_run *run, double duration)
             pair->separation > SW_PARTING_GAP + travel_bound(run, pair, &motion)) {
             pair->safe_time = duration;
         } else {
-            sw_graph_collide(run->contacts, pair, &motion);
+            sw_graph_collide(run->graph, pair, &motion);
         }
     }
 }
@@ -171,7 +172,7 @@ static void use_up_separations(const sw_island_run *run, double duration)
 static void move_bodies(const sw_island_run *run, double duration, double elapsed)
 {
     sw_workspace *work = run->work;
-    const double lookahead = run->contacts->sim.broad_phase->lookahead;
+    const double lookahead = (float)(SW_LOOKAHEAD_TICKS / run->graph->tick_rate);
     for (size_t i = 1; i < work->bodies.count; i++) {
         sw_solver_move_body(&work->bodies.at[i], duration);
     }
@@ -218,8 +219,7 @@ static bool holds_wet_body(const sw_island_run *run, double tick)
     for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
         const sw_contact_body *body = sw_run_body(run, i);
         if (!run->work->bodies.at[1 + i].eager &&
-            (run->contacts->sim.bodies->next[SW_SLOT_OF(body->id)].wet ||
-             sw_v3_length(body->load.linear) > HARD_BRAKING * tick)) {
+            (body->to->wet || sw_v3_length(body->load.linear) > HARD_BRAKING * tick)) {
             return true;
         }
     }
@@ -238,7 +238,7 @@ static bool step(const sw_island_run *run)
 {
     sw_solver *solver = &run->work->solver;
     const uint32_t *counts = run->island->count;
-    const double rate = run->contacts->tick_rate;
+    const double rate = run->graph->tick_rate;
     const double tick = 1.0 / rate;
     const double usual = tick / ceil(least_substep_rate(run) / rate);
     double cuts_left = sw_clamp((double)CUT_BUDGET / (counts[SW_BODIES] + counts[SW_PAIRS]),
@@ -276,7 +276,7 @@ static bool step(const sw_island_run *run)
 /* Whether its bodies are sure to meet nothing, and so keep the kernel's step. */
 static bool stays_clear(const sw_island_run *run)
 {
-    const double tick = 1.0 / run->contacts->tick_rate;
+    const double tick = 1.0 / run->graph->tick_rate;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         const sw_contact_pair *pair = sw_run_pair(run, i);
         if (pair->record.patch_count > 0 || pair->safe_time < tick) {
@@ -286,13 +286,13 @@ static bool stays_clear(const sw_island_run *run)
     return run->island->count[SW_JOINTS] == 0;
 }
 
-void sw_island_step(const sw_contacts *contacts, const sw_solver_island *island, sw_workspace *work)
+void sw_island_step(const sw_graph *graph, const sw_solver_island *island, sw_workspace *work)
 {
-    const sw_island_run run = {contacts, island, work};
+    const sw_island_run run = {graph, island, work};
     if (stays_clear(&run)) {
         return;
     }
-    work->solver.isa = sw_water_isa(contacts->step.water);
+    work->solver.isa = sw_water_isa(graph->step.water);
     if (sw_run_load(&run) && step(&run)) {
         sw_run_store(&run);
     } else {
