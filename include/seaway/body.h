@@ -161,7 +161,14 @@ typedef enum sw_event_kind {
     SW_EVENT_FLOODING,     /* water came into a dry interior, which `detail` names */
     SW_EVENT_CAPSIZED,     /* a body that has interiors lay over past 90 degrees in the water */
     SW_EVENT_SUNK,         /* a body that has interiors went under, and will not float again */
-    SW_EVENT_KIND_END      /* not a kind: it rises as releases add them */
+    /* The rest are for the game. No replica has them, and `detail` holds what they tell. */
+    SW_EVENT_INPUT,   /* a command changed a channel of `body` that drives no gear */
+    SW_EVENT_JOIN,    /* a client was welcomed */
+    SW_EVENT_LEAVE,   /* its connection ended */
+    SW_EVENT_MESSAGE, /* a client sent a message to the game */
+    SW_EVENT_GAP,     /* in a feed: events from `tick` to `last_tick` are missing */
+    SW_EVENT_VOID,    /* in a feed: what it has told of `tick` and later did not happen */
+    SW_EVENT_KIND_END /* not a kind: it rises as releases add them */
 } sw_event_kind;
 
 /* What does not fit in an event. Later releases add to its end, and `size` says how much of it the
@@ -172,6 +179,23 @@ typedef struct sw_event_detail {
     double local_points[2][3]; /* `position` in the frames of `body` and `other`, or the world's */
     float normal[3];           /* from `other` towards `body` */
     uint32_t interior;         /* for SW_EVENT_FLOODING, which sets nothing else */
+
+    /* For the game's events. The pointers last as long as the detail. */
+    uint64_t player;  /* who joined, left, sent the message or gave the command */
+    const char *name; /* of the message or the channel */
+    const void *data; /* a message's bytes, followed by a 0 that `data_size` does not count */
+    /* What the player saw as it sent the message or pressed the button. A server has checked it. */
+    sw_time seen;
+    uint64_t last_tick; /* of a gap */
+    uint32_t data_size;
+    uint32_t channel; /* its index in the model */
+    sw_channel_kind channel_kind;
+    int32_t value;    /* the channel's, as in sw_channel */
+    uint32_t presses; /* of a button, since its last event */
+    uint32_t role;    /* the sw_role of a client that joined, left or sent a message */
+    sw_status reason; /* why it left; SW_OK if it chose to */
+    bool present;     /* in a feed: this join is not new, and tells who is there already */
+    uint8_t padding[3];
 } sw_event_detail;
 
 typedef struct sw_event {
@@ -184,7 +208,8 @@ typedef struct sw_event {
     float speed;      /* relative to the water; for a contact, at which the two closed */
     float radius;     /* of the disturbance */
     sw_body_id other; /* that `body` touched or sensed; 0 for the ground */
-    /* NULL but for contacts, sensors and flooding. It lasts as long as the event's array. */
+    /* NULL but for contacts, sensors, flooding and the game's. It lasts as long as the event's
+     * array. */
     const sw_event_detail *detail;
 } sw_event;
 

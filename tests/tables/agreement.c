@@ -206,7 +206,8 @@ static void check_events(void)
                  (type->route == SW_ROUTE_PREDICTED) == (kind <= SW_EVENT_WAKE),
              type->name, "its route", "has no room for it");
         const bool carried =
-            type->route == SW_ROUTE_TOUCH || kind == SW_EVENT_FLOODING ||
+            type->route == SW_ROUTE_TOUCH || type->route == SW_ROUTE_GAME ||
+            kind == SW_EVENT_FLOODING ||
             !(sw_schema_find(type->schema, "other") || sw_schema_find(type->schema, "detail"));
         need(carried, type->name, "`other` or `detail`", "is not carried by a snapshot's event");
     }

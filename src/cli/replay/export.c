@@ -6,6 +6,7 @@
 #include "cli/replay/replay.h"
 #include "cli/source.h"
 #include "kernel/body/flood/detail.h"
+#include "kernel/tables/events.h"
 #include "replay/tracking.h"
 
 typedef struct export_job {
@@ -90,6 +91,9 @@ static void print_events(export_job *job, const sw_sim *sim)
     size_t count;
     const sw_event *events = sw_sim_events(sim, &count);
     SW_EACH (const sw_event, event, events, count) {
+        if (sw_event_is_for_game(event->kind)) {
+            continue; /* a track has none, and --commands shows inputs */
+        }
         cli_progress_clear(&job->progress);
         if (job->options->csv) {
             print_csv_event(&lines, event);

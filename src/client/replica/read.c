@@ -107,7 +107,8 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
     bool news = false;
     sw_event_detail detail;
     for (sw_event event; sw_get_event(reader, tick, &event, &detail); news = true) {
-        if (sw_event_type_of(event.kind) && !sw_event_is_touch(event.kind)) {
+        if (sw_event_type_of(event.kind) && !sw_event_is_touch(event.kind) &&
+            !sw_event_is_for_game(event.kind)) {
             sw_take_event(replica, &event);
         } else {
             replica->totals.events_dropped++; /* a later server's */

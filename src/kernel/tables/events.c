@@ -1,5 +1,7 @@
 #include "kernel/tables/events.h"
 
+#include "kernel/labels.h"
+
 #define DETAIL(table) SW_MEMBER(sw_event, detail, OPTION), .schema = &(table)
 
 static const sw_field water_fields[] = {{SW_MEMBER(sw_event, water, U32)}};
@@ -32,6 +34,21 @@ static const sw_schema interior = {SW_SCHEMA(sw_event_detail, interior_fields)};
 static const sw_field flooding_fields[] = {{SW_MEMBER(sw_event, water, U32)}, {DETAIL(interior)}};
 static const sw_schema flooding = {SW_SCHEMA(sw_event, flooding_fields)};
 
+/* A row cannot describe `name`, `data`, `seen` or `reason`, so readers add those by kind. */
+#define OF_DETAIL(table, ...)                                                                      \
+    static const sw_field table##_rows[] = {__VA_ARGS__};                                          \
+    static const sw_schema table##_detail = {SW_SCHEMA(sw_event_detail, table##_rows)};            \
+    static const sw_field table##_fields[] = {{DETAIL(table##_detail)}};                           \
+    static const sw_schema table = {SW_SCHEMA(sw_event, table##_fields)}
+#define PLAYER SW_MEMBER(sw_event_detail, player, ID)
+#define ROLE SW_MEMBER(sw_event_detail, role, ENUM), .choices = sw_role_labels
+
+OF_DETAIL(input, {PLAYER}, {SW_FIELD(sw_event_detail, channel, "index", U32)},
+          {SW_MEMBER(sw_event_detail, value, I32)}, {SW_MEMBER(sw_event_detail, presses, U32)});
+OF_DETAIL(join, {PLAYER}, {ROLE}, {SW_MEMBER(sw_event_detail, present, BOOL)});
+OF_DETAIL(of_client, {PLAYER}, {ROLE});
+OF_DETAIL(gap, {SW_MEMBER(sw_event_detail, last_tick, U64)});
+
 static const sw_schema plain = {.size = sizeof(sw_event)};
 
 static const sw_event_type types[] = {
@@ -61,6 +78,18 @@ static const sw_event_type types[] = {
                            .help = "It lay over past 90 degrees", .of_flooding = true},
     [SW_EVENT_SUNK] = {"sunk", SW_ROUTE_URGENT, &in_water, .help = "It went under for good",
                        .of_flooding = true},
+    [SW_EVENT_INPUT] = {"input", SW_ROUTE_GAME, &input,
+                        .help = "A channel of it that drives no gear changed"},
+    [SW_EVENT_JOIN] = {"join", SW_ROUTE_GAME, &join, .help = "A client joined", .bodiless = true},
+    [SW_EVENT_LEAVE] = {"leave", SW_ROUTE_GAME, &of_client, .help = "A client left",
+                        .bodiless = true},
+    [SW_EVENT_MESSAGE] = {"message", SW_ROUTE_GAME, &of_client,
+                          .help = "A client sent a message to the game", .bodiless = true},
+    [SW_EVENT_GAP] = {"gap", SW_ROUTE_GAME, &gap, .help = "The feed lacks events of these ticks",
+                      .bodiless = true},
+    [SW_EVENT_VOID] = {"void", SW_ROUTE_GAME, &plain,
+                       .help = "What the feed told of this tick and later did not happen",
+                       .bodiless = true},
 };
 
 _Static_assert(SW_COUNT(types) == SW_EVENT_KIND_END, "each kind of event needs an entry above");

@@ -6,6 +6,7 @@
 #include "kernel/error.h"
 #include "kernel/geometry/trace.h"
 #include "kernel/prefetch.h"
+#include "kernel/tables/events.h"
 #include "net/snapshot/bits.h"
 #include "replay/file/track_entries.h"
 
@@ -420,6 +421,9 @@ static void write_events(const pass *now)
 {
     sw_track_writer *track = now->track;
     SW_EACH (const sw_event, event, now->frame->events, now->frame->event_count) {
+        if (sw_event_is_for_game(event->kind)) {
+            continue; /* the commands tell of inputs */
+        }
         sw_write_uint(now->out, SW_TRACK_EVENT, 1);
         sw_track_write_event(now->out, event);
         const uint32_t slot = SW_SLOT_OF(event->body);

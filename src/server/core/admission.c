@@ -79,6 +79,9 @@ void sw_admission_leave(sw_admission *admission, sw_session *session, sw_status 
     session->all->admitted--;
     sw_streams_end_session(admission->streams, session);
     record_departure(admission, session->identity, reason);
+    if (sw_session_is_welcomed(session)) {
+        sw_journal_add_leave(&session->all->journal, session->player, session->role, reason);
+    }
     session->identity->session = NULL;
     session->identity = NULL;
     sw_logger_write(session->all->logger, SW_LOG_INFO, "client_left", "player %" PRIu64 " left%s%s",
@@ -91,6 +94,8 @@ void sw_admission_note_restart(sw_admission *admission)
     for (const sw_identity *each = admission->rights->identities; each; each = each->hh.next) {
         if (each->flags & SW_IS_CONNECTED) {
             record_departure(admission, each, SW_SHUTDOWN);
+            sw_journal_add_leave(&admission->grants->sessions->journal, each->player, each->role,
+                                 SW_SHUTDOWN);
         }
     }
 }
@@ -220,6 +225,7 @@ static void welcome(sw_admission *admission, sw_session *session)
                                              sw_pb_Feature_CHANNELS | sw_pb_Feature_KICK |
                                              sw_pb_Feature_ID_SKIPS};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
+    sw_journal_add_join(&session->all->journal, session->player, session->role);
     sw_grants_announce(admission->grants, session);
     if (session->wants_content) {
         sw_uploads_start(admission->uploads, session);

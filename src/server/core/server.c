@@ -185,6 +185,7 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
     sw_endpoint_service(&server->endpoint, now.ns);
     sw_streams_before_step(&server->streams);
     SW_TRY(sw_sim_step(server->sim, error));
+    sw_journal_close_tick(&server->sessions.journal, server->sim);
     /* A recorder has taken these by now, or has a gap and will write a checkpoint. */
     server->rights.changes.size = 0;
     const uint64_t tick = sw_sim_tick(server->sim);
@@ -340,6 +341,11 @@ int sw_server_socket(const sw_server *server)
 const char *sw_server_address(const sw_server *server)
 {
     return server->address.text;
+}
+
+const sw_event *sw_server_events(const sw_server *server, size_t *count)
+{
+    return sw_journal_events(&server->sessions.journal, count);
 }
 
 const sw_sessions *sw_server_sessions(const sw_server *server)

@@ -62,6 +62,10 @@ int sw_server_socket(const sw_server *server);
 /* "HOST:PORT" as bound. */
 const char *sw_server_address(const sw_server *server);
 
+/* The last tick's joins, departures and messages as they came, and then the simulation's events.
+ * They last until the next tick. */
+const sw_event *sw_server_events(const sw_server *server, size_t *count);
+
 /* Those who are connected now; see session.h. */
 const struct sw_sessions *sw_server_sessions(const sw_server *server);
 

@@ -73,6 +73,7 @@ void sw_sessions_free(sw_sessions *sessions)
     }
     free(sessions->list.at);
     free(sessions->message.bytes);
+    sw_journal_free(&sessions->journal);
 }
 
 void sw_session_send(sw_session *session, uint64_t request, uint32_t tag,

@@ -6,6 +6,7 @@
 #include "net/link.h"
 #include "net/settled.h"
 #include "server/core/identities.h"
+#include "server/core/journal.h"
 #include "server/core/logger.h"
 #include "server/core/rate_limit.h"
 #include "server/replication/replication.h"
@@ -76,6 +77,7 @@ typedef struct sw_sessions {
     uint32_t admitted;
     sw_view_stats closed_views; /* totals */
     sw_writer message;          /* scratch */
+    sw_journal journal;         /* in which their joins, departures and messages go */
 } sw_sessions;
 
 static inline bool sw_session_is_welcomed(const sw_session *session)

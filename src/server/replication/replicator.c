@@ -148,7 +148,8 @@ static void log_events(sw_replicator *replicator)
         if (sw_event_is_touch(events[i].kind)) {
             store_event(&replicator->touches[++replicator->touch_count % SW_TOUCH_LOG_SIZE],
                         &events[i], 0);
-        } else if (events[i].body != 0 && slot < replicator->table.slot_count) {
+        } else if (!sw_event_is_for_game(events[i].kind) && events[i].body != 0 &&
+                   slot < replicator->table.slot_count) {
             sw_slot_record *record = &replicator->records.at[slot];
             const bool urgent = sw_event_type_of(events[i].kind)->route == SW_ROUTE_URGENT;
             uint64_t *last = urgent ? &record->last_urgent_event : &record->last_event;

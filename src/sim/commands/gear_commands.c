@@ -4,13 +4,39 @@
 #include "kernel/error.h"
 #include "sim/commands/handlers.h"
 
-sw_status sw_do_channels(sw_sim *sim, uint32_t slot, const sw_channel_values *values,
-                         sw_error *error)
+/* Tells the game of each channel that has changed, unless a part follows it. */
+static void report_inputs(sw_sim *sim, uint32_t slot, const sw_gear *before, uint64_t player)
+{
+    const sw_slot *body = &sim->bodies.slots[slot];
+    const sw_traits *traits = &body->model->def->traits;
+    for (uint32_t i = 0; i < traits->channel_count; i++) {
+        const uint16_t was = before->channels[i], now = body->extension->gear.channels[i];
+        if (was == now || sw_channel_drives_gear(traits, i)) {
+            continue;
+        }
+        const sw_channel_def *channel = &traits->channels[i];
+        const sw_event_detail detail = {.size = sizeof detail,
+                                        .player = player,
+                                        .name = channel->name,
+                                        .seen = {.tick = sim->tick},
+                                        .channel = i,
+                                        .channel_kind = channel->kind,
+                                        .value = sw_channel_value(channel->kind, now),
+                                        .presses = channel->kind == SW_CHANNEL_BUTTON
+                                                       ? (uint32_t)sw_button_presses(was, now)
+                                                       : 0};
+        sw_event event = {.kind = SW_EVENT_INPUT, .body = body->id, .detail = &detail};
+        memcpy(event.position, sim->bodies.states[slot].position, sizeof event.position);
+        sw_events_add(&sim->events, event);
+    }
+}
+
+sw_status sw_do_channels(sw_sim *sim, uint32_t slot, const sw_command *command, sw_error *error)
 {
     const sw_slot *body = &sim->bodies.slots[slot];
     const sw_traits *traits = &body->model->def->traits;
     sw_channel_change change;
-    SW_TRY(sw_channel_change_from(traits, values, &change, error));
+    SW_TRY(sw_channel_change_from(traits, &command->as.channels, &change, error));
     if (change.given == 0) {
         return SW_OK;
     }
@@ -18,6 +44,7 @@ sw_status sw_do_channels(sw_sim *sim, uint32_t slot, const sw_channel_values *va
     sw_channels_apply(&body->extension->gear, traits, &change);
     if (memcmp(&before, &body->extension->gear, sizeof before) != 0) {
         sw_bodies_disturb(&sim->bodies, slot);
+        report_inputs(sim, slot, &before, command->source);
     }
     return SW_OK;
 }

@@ -58,7 +58,7 @@ static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_re
     case SW_COMMAND_PATCH:
         return sw_do_patch(sim, slot, &command->as.patch, error);
     case SW_COMMAND_CHANNELS:
-        return sw_do_channels(sim, slot, &command->as.channels, error);
+        return sw_do_channels(sim, slot, command, error);
     case SW_COMMAND_SKIP_IDS:
         return sw_do_skip_ids(sim, command->as.skip, error);
     case SW_COMMAND_UPDATE_BODIES:

@@ -27,8 +27,7 @@ sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed
 sw_status sw_do_hole(sw_sim *sim, uint32_t slot, const sw_hole_def *def, sw_error *error);
 sw_status sw_do_patch(sw_sim *sim, uint32_t slot, const sw_hole_patch *patch, sw_error *error);
 
-sw_status sw_do_channels(sw_sim *sim, uint32_t slot, const sw_channel_values *values,
-                         sw_error *error);
+sw_status sw_do_channels(sw_sim *sim, uint32_t slot, const sw_command *command, sw_error *error);
 
 /* For a new body: sets `channels`, which may be NULL, and puts its gear where its controls ask. */
 void sw_start_gear(sw_sim *sim, uint32_t slot, const sw_channel_change *channels);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernel/error.h"
+#include "kernel/list.h"
 
 sw_status sw_channel_change_from(const sw_traits *traits, const sw_channel_values *values,
                                  sw_channel_change *change, sw_error *error)
@@ -57,6 +58,28 @@ uint16_t sw_count_after_presses(uint16_t count, uint32_t presses, bool down)
     }
     const uint32_t released = count + (count & 1U);
     return (uint16_t)(released + 2 * presses - down);
+}
+
+bool sw_channel_drives_gear(const sw_traits *traits, uint32_t index)
+{
+    const sw_control control = SW_AXIS_COUNT + index;
+    bool drives = false;
+    SW_EACH (const sw_propeller, each, traits->propellers, traits->propeller_count) {
+        drives |= each->control == control || each->steer_control == control;
+    }
+    SW_EACH (const sw_foil, each, traits->foils, traits->foil_count) {
+        drives |= each->control == control;
+    }
+    SW_EACH (const sw_sail, each, traits->sails, traits->sail_count) {
+        drives |= each->control == control || (each->hoist && each->hoist->control == control);
+    }
+    SW_EACH (const sw_interior, each, traits->interiors, traits->interior_count) {
+        drives |= each->ballast && each->ballast->control == control;
+        SW_EACH (const sw_pump, pump, each->pumps, each->pump_count) {
+            drives |= pump->control == control;
+        }
+    }
+    return drives;
 }
 
 int32_t sw_channel_find(const sw_traits *traits, const char *name)

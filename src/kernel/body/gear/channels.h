@@ -33,6 +33,9 @@ static inline bool sw_count_is_after(uint16_t a, uint16_t b)
 /* A button's count after so many presses, the last of which is held if it is `down`. */
 uint16_t sw_count_after_presses(uint16_t count, uint32_t presses, bool down);
 
+/* Whether a propeller, a foil, a sail or a pump follows the channel of that index. */
+bool sw_channel_drives_gear(const sw_traits *traits, uint32_t index);
+
 /* The index of the channel of that name, or -1. */
 int32_t sw_channel_find(const sw_traits *traits, const char *name);
 

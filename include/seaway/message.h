@@ -1,0 +1,33 @@
+/* Messages between players and the game. Players cannot reach each other but through the game. */
+#ifndef SEAWAY_MESSAGE_H
+#define SEAWAY_MESSAGE_H
+
+#include <seaway/token.h>
+
+#define SW_MAX_MESSAGE_DATA 16384
+
+typedef enum sw_recipient {
+    SW_TO_GAME,   /* which gets an SW_EVENT_MESSAGE; only the game may send to the others */
+    SW_TO_PLAYER, /* every connection of `player` */
+    SW_TO_TEAM,   /* every player whose value "team" is `team` */
+    SW_TO_ALL
+} sw_recipient;
+
+/* Zero is each member's default, so this will do:
+ *
+ *     sw_game_message message = {sizeof message, .name = "chat", .data = "ahoy", .data_size = 4};
+ */
+typedef struct sw_game_message {
+    uint32_t size;
+    sw_recipient to;
+    sw_player_id player; /* for SW_TO_PLAYER */
+    const char *team;    /* for SW_TO_TEAM; a team that is a number is written out, as "2" */
+    const char *name;    /* not empty, and as any other name */
+    const void *data;    /* any bytes, copied when the message is given */
+    size_t data_size;
+    /* It may be lost or overtaken, but never comes twice. One that does not fit a datagram goes
+     * reliably instead; 256 bytes of data always fit. */
+    bool unreliable;
+} sw_game_message;
+
+#endif
