@@ -7,7 +7,8 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
 # Results have the same bits everywhere only while no multiply and add are fused.
 DETERMINISM = -ffp-contract=off -fno-math-errno
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
-  $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) $(CHECK_CFLAGS)
+  $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) \
+  $(DAEMON_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(DETERMINISM) $(WARNINGS)
 
 kernel_sources =
@@ -19,7 +20,9 @@ net_generated =
 client_sources =
 sim_sources =
 program_sources =
+console_sources =
 server_sources =
+daemon_sources =
 cli_sources =
 bench_sources =
 noinst_LTLIBRARIES =
@@ -49,10 +52,10 @@ net_stack = libnet.la $(content_stack) $(NET_LIBS)
 client_stack = libclient.la $(net_stack)
 # libBulletRobotics exports an older ENet of its own, so the real one must come before it.
 sim_stack = libsim.la libimport.la $(net_stack) $(IMPORT_LIBS) $(BULLET_LIBS)
-program_stack = libprogram.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
+program_stack = libconsole.la libprogram.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
 server_stack = libserver.la $(program_stack)
 
-# The client and simulation libraries each hold their own copy of the kernel, which has no global
+# The client, simulation and server libraries each hold their own copy of the kernel, which has no global
 # state, so that no library exports anything but the public functions.
 LIBRARY_FLAGS = -version-info 0:0:0 -Wl,--exclude-libs,libprotobuf-nanopb.a
 lib_LTLIBRARIES = libseaway.la libseaway-client.la
@@ -68,9 +71,10 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
 
 if WITH_BULLET
-noinst_LTLIBRARIES += libsim.la libprogram.la libserver.la
+noinst_LTLIBRARIES += libsim.la libprogram.la libconsole.la libserver.la
 libsim_la_SOURCES = $(sim_sources)
 libprogram_la_SOURCES = $(program_sources)
+libconsole_la_SOURCES = $(console_sources)
 libserver_la_SOURCES = $(server_sources)
 lib_LTLIBRARIES += libseaway-sim.la
 libseaway_sim_la_SOURCES =
@@ -78,10 +82,16 @@ libseaway_sim_la_LIBADD = $(sim_stack)
 libseaway_sim_la_LDFLAGS = $(LIBRARY_FLAGS)
 pkginclude_HEADERS += include/seaway/sim.h
 pkgconfig_DATA += packaging/seaway-sim.pc
+lib_LTLIBRARIES += libseaway-server.la
+libseaway_server_la_SOURCES =
+libseaway_server_la_LIBADD = libserver.la libprogram.la $(sim_stack) $(PROGRAM_LIBS)
+libseaway_server_la_LDFLAGS = $(LIBRARY_FLAGS) -Wl,--no-undefined
+pkginclude_HEADERS += include/seaway/server.h
+pkgconfig_DATA += packaging/seaway-server.pc
 
 bin_PROGRAMS = seawayd seaway
-seawayd_SOURCES = src/server/main.c
-seawayd_LDADD = $(server_stack)
+seawayd_SOURCES = $(daemon_sources)
+seawayd_LDADD = $(server_stack) $(DAEMON_LIBS)
 seaway_SOURCES = $(cli_sources)
 seaway_LDADD = $(program_stack)
 endif

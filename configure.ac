@@ -48,7 +48,8 @@ AS_IF([test "x$with_bullet" != xno], [
   AC_SUBST([BULLET_LIBDIR])
   AC_SUBST([BULLET_OPTION], [${with_bullet:+--with-bullet=$with_bullet}])
   AC_DEFINE_UNQUOTED([SW_BULLET_VERSION], ["$BULLET_VERSION"], [The version of Bullet.])
-  PKG_CHECK_MODULES([PROGRAM], [libuv libmicrohttpd jansson libsystemd])
+  PKG_CHECK_MODULES([PROGRAM], [libmicrohttpd jansson])
+  PKG_CHECK_MODULES([DAEMON], [libuv libsystemd])
 ])
 AM_CONDITIONAL([WITH_BULLET], [test "x$with_bullet" != xno])
 
@@ -59,5 +60,6 @@ PKG_CHECK_MODULES([GLES], [egl glesv2], [have_gles=yes], [have_gles=no])
 AM_CONDITIONAL([WITH_GLES], [test "x$have_gles" = xyes])
 
 AC_CONFIG_FILES([Makefile
-  packaging/seaway.pc packaging/seaway-client.pc packaging/seaway-sim.pc])
+  packaging/seaway.pc packaging/seaway-client.pc packaging/seaway-sim.pc
+  packaging/seaway-server.pc])
 AC_OUTPUT

@@ -38,10 +38,10 @@ static double timed_tick(test_rig *rig)
     }
     const double before = bench_cpu_seconds();
     while (network_readable(sw_server_socket(rig->server))) {
-        sw_server_service(rig->server, rig_now());
+        sw_core_service(rig->server, rig_now());
     }
     sw_error error;
-    bench_require(sw_server_tick(rig->server, rig_now(), &error), &error);
+    bench_require(sw_core_tick(rig->server, rig_now(), &error), &error);
     return (bench_cpu_seconds() - before) * 1e3;
 }
 

@@ -98,7 +98,7 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
         }
         status =
             sw_memory_guard_check(&r->memory, sw_sim_step(sim, error), sim, r->recorder, error);
-        sw_log_events(sim);
+        sw_log_events(&sw_program_log, sim);
         print_events(r, sim, &progress);
         cli_progress_show(&progress, done, r->ticks);
     }

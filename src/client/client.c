@@ -23,12 +23,6 @@ void sw_client_def_init(sw_client_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
-void sw_query_init(sw_query *query, uint32_t size, sw_query_kind kind)
-{
-    const sw_query full = {.size = size, .kind = kind};
-    sw_sized_give(query, size, &full, sizeof full);
-}
-
 static void end_link(sw_client *client, const sw_error *why)
 {
     if (client->ending.status == SW_OK) {

@@ -1,7 +1,14 @@
 #include "net/query_codec.h"
 
+#include "kernel/sized.h"
 #include "kernel/text.h"
 #include "net/schema_codec.h"
+
+void sw_query_init(sw_query *query, uint32_t size, sw_query_kind kind)
+{
+    const sw_query full = {.size = size, .kind = kind};
+    sw_sized_give(query, size, &full, sizeof full);
+}
 
 sw_status sw_query_write(sw_writer *writer, uint64_t id, const sw_query *query, uint64_t cursor,
                          sw_error *error)

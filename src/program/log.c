@@ -106,3 +106,11 @@ void sw_log_line(sw_log_level level, const char *event, const char *format, ...)
         state.dropped++;
     }
 }
+
+static void write_line(void *user, sw_log_level level, const char *event, const char *text)
+{
+    (void)user;
+    sw_log_line(level, event, "%s", text);
+}
+
+const sw_log_sink sw_program_log = {NULL, write_line};

@@ -2,13 +2,9 @@
 #ifndef SW_PROGRAM_LOG_H
 #define SW_PROGRAM_LOG_H
 
-#include <seaway/sim.h>
+#include "program/log_sink.h"
 
-#include "kernel/error.h"
-
-typedef enum sw_log_level { SW_LOG_DEBUG, SW_LOG_INFO, SW_LOG_WARNING, SW_LOG_ERROR } sw_log_level;
-
-/* Their names; ends with NULL. */
+/* The names of the levels; ends with NULL. */
 extern const char *const sw_log_levels[];
 
 /* Until this is called, warnings and errors are written, as text. */
@@ -23,7 +19,6 @@ void sw_log_line(sw_log_level level, const char *event, const char *format, ...)
 
 uint64_t sw_log_dropped(void);
 
-/* Logs what the last step did that an operator should know of. */
-void sw_log_events(const sw_sim *sim);
+extern const sw_log_sink sw_program_log;
 
 #endif

@@ -22,7 +22,7 @@ static void run(double seconds)
             sw_client_update(game.client, game.now.ns, NULL);
         }
         if (game.server) {
-            ASSERT_OK(sw_server_tick(game.server, game.now, &error));
+            ASSERT_OK(sw_core_tick(game.server, game.now, &error));
         }
     }
 }
@@ -34,10 +34,10 @@ static sw_transport *start_server(bool sealed, bool local)
     game.now.unix_seconds = RIG_UNIX_START;
     const sw_sim_def sim = sw_sim_def_default();
     ASSERT_OK(sw_sim_create(harbor_world(""), &sim, &game.sim, &error));
-    sw_server_def def = {.key = sealed ? key : NULL};
+    sw_core_def def = {.key = sealed ? key : NULL};
     sw_transport *client_end;
     memory_transport_pair(local, &def.transport, &client_end);
-    ASSERT_OK(sw_server_create(game.sim, &def, &game.server, &error));
+    ASSERT_OK(sw_core_create(game.sim, &def, &game.server, &error));
     return client_end;
 }
 
@@ -70,7 +70,7 @@ static sw_reply spawn(void)
 static void finish(void)
 {
     sw_client_destroy(game.client);
-    sw_server_destroy(game.server);
+    sw_core_destroy(game.server);
     sw_sim_destroy(game.sim);
 }
 
@@ -131,7 +131,7 @@ TEST_LOOP(either_side_hears_that_the_other_has_gone_over_another_transport, 2)
         run(0.05);
         ck_assert_uint_eq(sw_server_statistics(game.server).clients, 0);
     } else {
-        sw_server_destroy(game.server);
+        sw_core_destroy(game.server);
         game.server = NULL;
         run(0.05);
         ck_assert_int_eq(connection_of(game.client).last_loss, SW_SHUTDOWN);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/daemon/health.h"
+#include "server/host/health.h"
 #include "tests/support/test.h"
 
 static sw_health health;

@@ -21,7 +21,7 @@ static size_t play(test_rig *rig, sw_body_id boat, int ticks)
         ASSERT_OK(sw_client_query(rig->clients[1], &query, NULL, &error));
         rig_tick(rig);
         const size_t before = test_allocations_on_this_thread();
-        ASSERT_OK(sw_server_tick(rig->server, rig_now(), &error));
+        ASSERT_OK(sw_core_tick(rig->server, rig_now(), &error));
         made += test_allocations_on_this_thread() - before;
     }
     return made;

@@ -153,10 +153,10 @@ TEST(without_a_key_only_loopback_clients_are_admins)
     ck_assert_uint_eq(rig_query(rig, local, &clients).count, 2);
 
     sw_server *open = NULL;
-    sw_server_def def = {.listen = "192.0.2.9:1"};
-    ASSERT_FAILS(sw_server_create(rig->sim, &def, &open, &error), SW_INVALID, "--insecure");
+    sw_core_def def = {.listen = "192.0.2.9:1"};
+    ASSERT_FAILS(sw_core_create(rig->sim, &def, &open, &error), SW_INVALID, "--insecure");
     def.listen = RIG_ADDRESS;
-    ASSERT_FAILS(sw_server_create(rig->sim, &def, &open, &error), SW_IO, "already in use");
+    ASSERT_FAILS(sw_core_create(rig->sim, &def, &open, &error), SW_IO, "already in use");
     rig_destroy(rig);
 }
 

@@ -103,7 +103,7 @@ TEST(a_query_is_answered_on_arrival_with_no_tick)
     query.ago = 6;
     ASSERT_OK(sw_client_query(client, &query, NULL, &error));
     ASSERT_OK(sw_client_update(client, network_now_ns(), &error));
-    sw_server_service(rig->server, rig_now());
+    sw_core_service(rig->server, rig_now());
     ASSERT_OK(sw_client_update(client, network_now_ns(), &error));
     sw_reply reply;
     ck_assert(sw_client_next_reply(client, &reply));

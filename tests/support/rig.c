@@ -30,14 +30,13 @@ static void keep_warning(void *user, sw_log_level level, const char *event, cons
 
 static void start_server(test_rig *rig)
 {
-    const sw_server_def def = {.listen = RIG_ADDRESS,
-                               .key = rig->def.sealed ? rig->key : NULL,
-                               .match = rig->def.match,
-                               .max_clients = rig->def.max_clients,
-                               .user = rig,
-                               .log = keep_warning};
+    const sw_core_def def = {.listen = RIG_ADDRESS,
+                             .key = rig->def.sealed ? rig->key : NULL,
+                             .match = rig->def.match,
+                             .max_clients = rig->def.max_clients,
+                             .log = {rig, keep_warning}};
     sw_error error;
-    require_ok(sw_server_create(rig->sim, &def, &rig->server, &error), &error);
+    require_ok(sw_core_create(rig->sim, &def, &rig->server, &error), &error);
     rig->tick_ns = network_now_ns();
 }
 
@@ -65,14 +64,14 @@ void rig_destroy(test_rig *rig)
     for (size_t i = 0; i < rig->client_count; i++) {
         sw_client_destroy(rig->clients[i]);
     }
-    sw_server_destroy(rig->server);
+    sw_core_destroy(rig->server);
     sw_sim_destroy(rig->sim);
     free(rig);
 }
 
 void rig_restart(test_rig *rig, sw_sim *sim)
 {
-    sw_server_destroy(rig->server);
+    sw_core_destroy(rig->server);
     sw_sim_destroy(rig->sim);
     rig->sim = sim;
     start_server(rig);
@@ -162,12 +161,12 @@ void rig_tick(test_rig *rig)
             update_clients(rig);
         }
         while (!rig->server_frozen && network_readable(sw_server_socket(rig->server))) {
-            sw_server_service(rig->server, rig_now());
+            sw_core_service(rig->server, rig_now());
         }
     }
     if (!rig->server_frozen) {
         sw_error error;
-        require_ok(sw_server_tick(rig->server, rig_now(), &error), &error);
+        require_ok(sw_core_tick(rig->server, rig_now(), &error), &error);
         rig->tick_ns = network_now_ns();
     }
 }

@@ -39,10 +39,8 @@ static sw_status check_rights(const sw_commands *commands, const sw_session *ses
     return SW_OK;
 }
 
-static sw_status check_durability(const sw_commands *commands, const sw_session *session,
-                                  sw_error *error)
+sw_status sw_commands_need_recorder(const sw_commands *commands, sw_error *error)
 {
-    SW_TRY(sw_session_need_admin(session, "ask for a durable command", error));
     if (!commands->durability->recording) {
         return sw_fail(error, SW_NOT_READY,
                        "the command cannot be made durable: the server is not recording, or its "
@@ -72,7 +70,8 @@ sw_status sw_commands_request(sw_commands *commands, sw_session *session, const 
                                       message->tag == sw_pb_ClientMessage_durable_command_tag,
                                   .timeline = command.kind == SW_COMMAND_CHANGE_WATER};
     if (pending.durable) {
-        SW_TRY(check_durability(commands, session, error));
+        SW_TRY(sw_session_need_admin(session, "ask for a durable command", error));
+        SW_TRY(sw_commands_need_recorder(commands, error));
     }
     if (session->commands_waiting == MOST_WAITING) {
         return sw_fail(error, SW_LIMIT, "this client has the limit of %d commands waiting",

@@ -22,6 +22,9 @@ sw_status sw_commands_take_part(sw_commands *commands, sw_session *session,
 sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
                             const sw_control_change *change, sw_error *error);
 
+/* Fails unless a command can be made durable now. */
+sw_status sw_commands_need_recorder(const sw_commands *commands, sw_error *error);
+
 /* Takes the results of a step. True if a reply now waits for the recorder. */
 bool sw_commands_collect(sw_commands *commands);
 

@@ -1,25 +1,6 @@
 #include "server/core/logger.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "kernel/text.h"
 #include "sim/support/clock.h"
-
-void sw_logger_write(const sw_logger *logger, sw_log_level level, const char *event,
-                     const char *format, ...)
-{
-    if (!logger->def->log) {
-        return;
-    }
-    char text[sizeof(sw_error) + 128];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    sw_text_mend(text);
-    logger->def->log(logger->def->user, level, event, text);
-}
 
 void sw_logger_count_refusal(sw_logger *logger, uint64_t now_ns, const sw_address *from,
                              sw_status status, const char *why)

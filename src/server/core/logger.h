@@ -5,13 +5,12 @@
 #include "server/core/server.h"
 
 typedef struct sw_logger {
-    const sw_server_def *def;              /* for its `log` hook */
+    sw_log_sink sink;
     uint64_t refusals[SW_STATUS_LIMIT];    /* by sw_status */
     uint64_t next_log_ns[SW_STATUS_LIMIT]; /* each reason is logged once a second at most */
 } sw_logger;
 
-void sw_logger_write(const sw_logger *logger, sw_log_level level, const char *event,
-                     const char *format, ...) SW_PRINTF(4, 5);
+#define sw_logger_write(logger, ...) sw_log_to(&(logger)->sink, __VA_ARGS__)
 
 /* `from` may be NULL. */
 void sw_logger_count_refusal(sw_logger *logger, uint64_t now_ns, const sw_address *from,

@@ -33,19 +33,26 @@ static void acknowledge(sw_moderation *moderation, sw_session *session, uint64_t
     }
 }
 
+sw_status sw_moderation_set_grant(sw_moderation *moderation, sw_player_id admin,
+                                  const sw_pb_Grant *grant, sw_error *error)
+{
+    SW_TRY(prepare(moderation, grant->player, error));
+    const uint32_t allowed = (grant->steer ? SW_MAY_STEER : 0U) | (grant->see ? SW_MAY_SEE : 0U);
+    SW_TRY(sw_grants_set(moderation->admission->grants, admin, grant->player, grant->body, allowed,
+                         error));
+    if (!grant->steer) {
+        sw_commands_cancel(moderation->commands, grant->player, grant->body);
+    }
+    return SW_OK;
+}
+
 sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
                               const sw_message *message, sw_error *error)
 {
     SW_TRY(sw_session_need_admin(session, "grant bodies", error));
     sw_pb_Grant request = sw_pb_Grant_init_zero;
     SW_TRY(sw_message_decode(message->body, sw_pb_Grant_fields, &request, error));
-    SW_TRY(prepare(moderation, request.player, error));
-    const uint32_t allowed = (request.steer ? SW_MAY_STEER : 0U) | (request.see ? SW_MAY_SEE : 0U);
-    SW_TRY(sw_grants_set(moderation->admission->grants, session->player, request.player,
-                         request.body, allowed, error));
-    if (!request.steer) {
-        sw_commands_cancel(moderation->commands, request.player, request.body);
-    }
+    SW_TRY(sw_moderation_set_grant(moderation, session->player, &request, error));
     acknowledge(moderation, session, message->id);
     return SW_OK;
 }
@@ -59,36 +66,43 @@ static bool is_known(const sw_rights *rights, sw_player_id player)
     return token || sw_rights_holder(rights, player);
 }
 
-sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
-                             const sw_message *message, sw_error *error)
+sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw_player_id player,
+                               sw_error *error)
 {
     sw_admission *admission = moderation->admission;
-    SW_TRY(sw_session_need_admin(session, "kick a player", error));
-    sw_pb_Kick request = sw_pb_Kick_init_zero;
-    SW_TRY(sw_message_decode(message->body, sw_pb_Kick_fields, &request, error));
-    SW_TRY(prepare(moderation, request.player, error));
-    if (request.player == session->player) {
+    const sw_sessions *sessions = admission->grants->sessions;
+    SW_TRY(prepare(moderation, player, error));
+    if (player == admin) {
         return sw_fail(error, SW_INVALID,
-                       "this client is player %" PRIu64 ", and cannot kick itself", request.player);
+                       "this client is player %" PRIu64 ", and cannot kick itself", player);
     }
-    if (!is_known(admission->rights, request.player)) {
+    if (!is_known(admission->rights, player)) {
         return sw_fail(error, SW_NOT_FOUND,
                        "player %" PRIu64 " has no connection, token or grant on this server",
-                       request.player);
+                       player);
     }
-    const sw_rights_entry entry = {
-        .kind = SW_RIGHTS_KICKED, .player = request.player, .admin = session->player};
+    const sw_rights_entry entry = {.kind = SW_RIGHTS_KICKED, .player = player, .admin = admin};
     SW_TRY(sw_rights_change(admission->rights, &entry, sw_sim_tick(admission->sim), error));
-    sw_commands_cancel(moderation->commands, request.player, 0);
+    sw_commands_cancel(moderation->commands, player, 0);
     sw_error why;
-    sw_error_set(&why, SW_KICKED, "an admin has removed player %" PRIu64, request.player);
-    for (size_t i = 0; i < session->all->list.count; i++) {
-        sw_session *each = session->all->list.at[i];
-        if (each->identity && each->player == request.player) {
+    sw_error_set(&why, SW_KICKED, "an admin has removed player %" PRIu64, player);
+    for (size_t i = 0; i < sessions->list.count; i++) {
+        sw_session *each = sessions->list.at[i];
+        if (each->identity && each->player == player) {
             sw_admission_leave(admission, each, SW_KICKED);
             sw_session_kick(each, &why);
         }
     }
+    return SW_OK;
+}
+
+sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
+                             const sw_message *message, sw_error *error)
+{
+    SW_TRY(sw_session_need_admin(session, "kick a player", error));
+    sw_pb_Kick request = sw_pb_Kick_init_zero;
+    SW_TRY(sw_message_decode(message->body, sw_pb_Kick_fields, &request, error));
+    SW_TRY(sw_moderation_remove(moderation, session->player, request.player, error));
     acknowledge(moderation, session, message->id);
     return SW_OK;
 }

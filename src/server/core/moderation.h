@@ -11,6 +11,12 @@ typedef struct sw_moderation {
     SW_LIST_OF(struct sw_pending_change) pending;
 } sw_moderation;
 
+/* The changes themselves. `admin` is 0 for the server's own game. */
+sw_status sw_moderation_set_grant(sw_moderation *moderation, sw_player_id admin,
+                                  const sw_pb_Grant *grant, sw_error *error);
+sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw_player_id player,
+                               sw_error *error);
+
 /* These take a Grant, and a Kick. */
 sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
                               const sw_message *message, sw_error *error);

@@ -292,3 +292,10 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
     queries->total++;
     return SW_OK;
 }
+
+sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,
+                            const sw_query *query, uint64_t cursor, sw_answer *answer,
+                            sw_error *error)
+{
+    return find_answer(queries, asker, query, cursor, answer, error);
+}

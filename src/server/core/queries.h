@@ -21,4 +21,9 @@ void sw_queries_new_tick(sw_queries *queries);
 sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
                              sw_error *error);
 
+/* Answers one message's worth, at no cost to the asker. */
+sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,
+                            const sw_query *query, uint64_t cursor, sw_answer *answer,
+                            sw_error *error);
+
 #endif

@@ -7,37 +7,13 @@
 #include "net/rates.h"
 #include "net/transports/enet.h"
 #include "replay/rights/carry.h"
-#include "server/core/moderation.h"
-#include "server/core/queries.h"
-#include "server/core/snapshots.h"
+#include "server/core/state.h"
 #include "sim/support/clock.h"
 
 #define SPARE_LINKS 256 /* beyond the clients, for handshakes */
 #define TIMEOUT_NS (15 * SW_SECOND_NS)
 #define HANDSHAKE_NS (5 * SW_SECOND_NS)
 #define GRANT_PRUNING_SECONDS 10
-
-/* Only this file sees it. Each part borrows those above it that it needs. */
-struct sw_server {
-    sw_server_def def;
-    sw_sim *sim;
-    uint32_t tick_rate;
-    sw_address_text address;
-    sw_durability durability;
-    sw_endpoint endpoint;
-    sw_logger logger;
-    sw_sessions sessions;
-    sw_rights rights;
-    sw_grants grants;
-    sw_streams streams;
-    sw_uploads uploads;
-    sw_admission admission;
-    sw_commands commands;
-    sw_moderation moderation;
-    sw_reports reports;
-    sw_queries queries;
-    sw_snapshots snapshots;
-};
 
 /* A message past the rate limit is refused, and a client that keeps on is kicked. */
 static sw_status charge_message(sw_server *server, sw_session *session, size_t size,
@@ -157,7 +133,7 @@ static void on_refused(void *user, const sw_address *from, sw_status status, con
     sw_logger_count_refusal(&server->logger, server->sessions.now.ns, from, status, why);
 }
 
-void sw_server_service(sw_server *server, sw_server_time now)
+void sw_core_service(sw_server *server, sw_server_time now)
 {
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
@@ -179,7 +155,7 @@ static void renew_and_prune(sw_server *server)
     }
 }
 
-sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
+sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
@@ -190,6 +166,7 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
     server->rights.changes.size = 0;
     const uint64_t tick = sw_sim_tick(server->sim);
     bool awaited = sw_commands_collect(&server->commands) || server->rights.skip_tick == tick;
+    awaited |= sw_game_collect(server);
     awaited |= sw_uploads_note_step(&server->uploads, tick);
     awaited |= sw_moderation_reply(&server->moderation);
     awaited |= sw_admission_welcome(&server->admission);
@@ -207,7 +184,7 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
 
 static sw_status open_endpoint(sw_server *server, sw_error *error)
 {
-    const sw_server_def *def = &server->def;
+    const sw_core_def *def = &server->def;
     if (!def->transport) {
         sw_address address;
         SW_TRY(sw_address_resolve_own(def->listen, &address, error));
@@ -227,7 +204,7 @@ static sw_status open_endpoint(sw_server *server, sw_error *error)
 
 static sw_status start(sw_server *server, sw_error *error)
 {
-    sw_server_def *def = &server->def;
+    sw_core_def *def = &server->def;
     sw_sim *sim = server->sim;
     if (def->max_clients > SW_MAX_CLIENTS) {
         return sw_fail(error, SW_LIMIT, "%u clients are over the limit of %d", def->max_clients,
@@ -237,7 +214,7 @@ static sw_status start(sw_server *server, sw_error *error)
     SW_TRY(open_endpoint(server, error));
     uint64_t epoch;
     randombytes_buf(&epoch, sizeof epoch);
-    server->logger.def = def;
+    server->logger.sink = def->log;
     server->sessions.logger = &server->logger;
     server->grants = (sw_grants){sim, &server->sessions, &server->rights};
     server->streams = (sw_streams){.sim = sim, .rights = &server->rights};
@@ -277,8 +254,7 @@ static sw_status start(sw_server *server, sw_error *error)
     return sw_replicator_create(sim, &server->snapshots.replicator, error);
 }
 
-sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
-                           sw_error *error)
+sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server, sw_error *error)
 {
     sw_server *made = calloc(1, sizeof *made);
     if (!made) {
@@ -291,20 +267,21 @@ sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **se
     made->endpoint.transport = def->transport;
     const sw_status status = start(made, error);
     if (status != SW_OK) {
-        sw_server_destroy(made);
+        sw_core_destroy(made);
         return status;
     }
     *server = made;
     return SW_OK;
 }
 
-void sw_server_destroy(sw_server *server)
+void sw_core_destroy(sw_server *server)
 {
     if (!server) {
         return;
     }
     sw_commands_reply(&server->commands);
     free(server->commands.pending.at);
+    sw_game_free(&server->game);
     sw_moderation_free(&server->moderation);
     for (size_t i = 0; i < server->sessions.list.count; i++) {
         sw_admission_leave(&server->admission, server->sessions.list.at[i], SW_SHUTDOWN);

@@ -1,15 +1,13 @@
 /* The server's core: a simulation, and the clients connected to it. It has no loop and reads no
- * clock, so the daemon and the tests' virtual network drive it alike. */
+ * clock, so server/host and the tests' virtual network drive it alike. The game's side of
+ * <seaway/server.h> works on a bare core too. */
 #ifndef SW_SERVER_CORE_SERVER_H
 #define SW_SERVER_CORE_SERVER_H
 
-#include <seaway/record.h>
-#include <seaway/token.h>
+#include <seaway/server.h>
 
 #include "net/transport.h"
-#include "program/log.h"
-
-typedef struct sw_server sw_server;
+#include "program/log_sink.h"
 
 typedef struct sw_server_time {
     uint64_t ns;           /* of a clock that never runs backwards */
@@ -23,7 +21,7 @@ typedef struct sw_durability {
     uint64_t tick;  /* the last that would survive a crash */
 } sw_durability;
 
-typedef struct sw_server_def {
+typedef struct sw_core_def {
     /* Taken, even on failure; who can reach it is the caller's concern. NULL: ENet, on `listen`. */
     sw_transport *transport;
     const char *listen;   /* "HOST:PORT"; port 0 picks a free one */
@@ -32,18 +30,16 @@ typedef struct sw_server_def {
     bool insecure;        /* allows an address other than loopback without a key */
     uint32_t max_clients; /* 0 means SW_MAX_CLIENTS */
 
-    /* The hooks may be NULL. */
+    sw_log_sink log; /* of joins, departures, commands and some refusals */
     void *user;
-    /* Joins, departures, commands and some refusals. The text is printable UTF-8. */
-    void (*log)(void *user, sw_log_level level, const char *event, const char *text);
-    /* Called after a step on whose durability a reply, a welcome or a timeline entry waits. */
+    /* If set, called after a step on whose durability a reply, a welcome or a timeline entry waits.
+     */
     void (*flush_recorder)(void *user);
-} sw_server_def;
+} sw_core_def;
 
-/* Starts listening. `sim` is borrowed, and from now on only sw_server_tick steps it. A bad or
+/* Starts listening. `sim` is borrowed, and from now on only sw_core_tick steps it. A bad or
  * unsafe address fails with SW_INVALID, and a busy port with SW_IO. */
-sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
-                           sw_error *error);
+sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server, sw_error *error);
 
 /* Call once, before the first service or tick. The server takes over the rights that the recorder
  * has from a resume, and has its own recorded. Stop the recorder before the server is destroyed. */
@@ -54,13 +50,7 @@ void sw_server_record_rights(sw_server *server, sw_recorder *recorder);
 sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error);
 
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
-void sw_server_destroy(sw_server *server);
-
-/* -1 if its transport has none. */
-int sw_server_socket(const sw_server *server);
-
-/* "HOST:PORT" as bound. */
-const char *sw_server_address(const sw_server *server);
+void sw_core_destroy(sw_server *server);
 
 /* The last tick's joins, departures and messages as they came, and then the simulation's events.
  * They last until the next tick. */
@@ -70,11 +60,11 @@ const sw_event *sw_server_events(const sw_server *server, size_t *count);
 const struct sw_sessions *sw_server_sessions(const sw_server *server);
 
 /* Call when the socket is readable: takes a bounded number of datagrams and answers them. */
-void sw_server_service(sw_server *server, sw_server_time now);
+void sw_core_service(sw_server *server, sw_server_time now);
 
 /* Services the socket, steps the simulation and sends what is due. It fails only if the step does.
  * The step's events are the caller's to log. */
-sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error);
+sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error);
 
 /* Call before each tick while recording. `tick` is the last that would survive a crash. While the
  * recorder is `healthy`, durable replies and new timeline entries wait for it. */

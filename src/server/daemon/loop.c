@@ -8,9 +8,7 @@
 #include <uv.h>
 
 #include "server/daemon/stop_signals.h"
-
-/* A request is served only with this much time to spare, or when it has waited so many ticks. */
-enum { HTTP_SLACK_NS = 2000000, HTTP_MAX_WAIT_TICKS = 8 };
+#include "server/host/host.h"
 
 typedef struct loop {
     sw_daemon *daemon;
@@ -19,25 +17,20 @@ typedef struct loop {
     int timer_fd;
     uv_poll_t timer, socket, http;
     uv_signal_t signals[SW_STOP_SIGNAL_COUNT];
-    uint64_t http_served_at; /* in ticks run */
+    bool has_http;
     sw_status status;
     sw_error *error;
 } loop;
-
-static const sw_pace *pace_of(const loop *self)
-{
-    return &self->daemon->metrics.pace;
-}
 
 /* A deadline that has passed fires at once, so late ticks catch up one to each turn of the loop,
  * with the socket and the signals still served between them. */
 static void await_next_tick(loop *self)
 {
-    if (pace_of(self)->ticks >= self->daemon->options.ticks) {
+    if (self->daemon->ticks_run >= self->daemon->options.ticks) {
         uv_stop(&self->events);
         return;
     }
-    const uint64_t due = sw_pace_deadline(pace_of(self));
+    const uint64_t due = sw_server_deadline(self->daemon->server);
     const struct itimerspec once = {
         .it_value = {(time_t)(due / SW_SECOND_NS), (long)(due % SW_SECOND_NS)}};
     timerfd_settime(self->timer_fd, TFD_TIMER_ABSTIME, &once, NULL);
@@ -47,13 +40,8 @@ static void on_http(uv_poll_t *handle, int status, int events)
 {
     (void)status;
     (void)events;
-    loop *self = handle->loop->data;
-    const sw_pace *pace = pace_of(self);
-    if (sw_now_ns() + HTTP_SLACK_NS <= sw_pace_deadline(pace) ||
-        pace->ticks - self->http_served_at >= HTTP_MAX_WAIT_TICKS) {
-        sw_http_serve(self->daemon->http);
-        self->http_served_at = pace->ticks;
-    } else {
+    const loop *self = handle->loop->data;
+    if (!sw_host_serve_http(self->daemon->server, sw_now_ns())) {
         uv_poll_stop(handle); /* until the tick has run */
     }
 }
@@ -67,18 +55,18 @@ static void on_timer(uv_poll_t *handle, int status, int events)
     if (read(self->timer_fd, &expirations, sizeof expirations) < 0) {
         return;
     }
-    self->status = sw_daemon_tick(self->daemon, self->error);
+    self->status = sw_server_tick(self->daemon->server, sw_now_ns(), self->error);
     if (self->status != SW_OK) {
         /* Nothing more is answered, even in this turn of the loop: the step may be half done. */
         uv_poll_stop(&self->socket);
-        if (self->daemon->http) {
+        if (self->has_http) {
             uv_poll_stop(&self->http);
         }
         uv_stop(&self->events);
         return;
     }
     await_next_tick(self);
-    if (self->daemon->http && !uv_is_active((uv_handle_t *)&self->http)) {
+    if (self->has_http && !uv_is_active((uv_handle_t *)&self->http)) {
         uv_poll_start(&self->http, UV_READABLE, on_http);
     }
 }
@@ -87,7 +75,7 @@ static void on_socket(uv_poll_t *handle, int status, int events)
 {
     (void)events;
     const loop *self = handle->loop->data;
-    sw_daemon_service(self->daemon);
+    sw_server_service(self->daemon->server, sw_now_ns(), NULL);
     if (status < 0) { /* libuv stops watching after an error, which reading has now cleared */
         uv_poll_start(handle, UV_READABLE, on_socket);
     }
@@ -118,8 +106,8 @@ static int watch_all(loop *self)
     if (code == 0) {
         code = watch(self, &self->socket, sw_server_socket(self->daemon->server), on_socket);
     }
-    if (code == 0 && self->daemon->http) {
-        code = watch(self, &self->http, sw_http_waiting_fd(self->daemon->http), on_http);
+    if (code == 0 && self->has_http) {
+        code = watch(self, &self->http, sw_host_http_fd(self->daemon->server), on_http);
     }
     for (size_t i = 0; code == 0 && i < SW_STOP_SIGNAL_COUNT; i++) {
         const int number = sw_stop_signals[i];
@@ -159,7 +147,8 @@ static void close_handle(uv_handle_t *handle, void *user)
 
 sw_status sw_loop_run(sw_daemon *daemon, sw_error *error)
 {
-    loop self = {.daemon = daemon, .error = error};
+    loop self = {
+        .daemon = daemon, .has_http = sw_host_http_fd(daemon->server) >= 0, .error = error};
     const int code = uv_loop_init(&self.events);
     if (code < 0) {
         return sw_fail(error, SW_IO, "cannot start the event loop: %s", uv_strerror(code));

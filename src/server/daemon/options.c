@@ -23,16 +23,17 @@ static void parse_megabytes(struct argp_state *state, const char *flag, const ch
 }
 
 static const sw_option table[] = {
-    {.argument = "WORLD", IN(world)},
+    {.argument = "WORLD", IN(server.world)},
     {.help = "Network:"},
     {"listen", "HOST:PORT", "Serve clients here (" SW_DEFAULT_ADDRESS "); port 0 picks a free one",
-     IN(listen)},
-    {"http", "HOST:PORT", "Serve the inspector, /healthz, /readyz and /metrics", IN(http)},
+     IN(server.listen)},
+    {"http", "HOST:PORT", "Serve the inspector, /healthz, /readyz and /metrics", IN(server.http)},
     {"key-file", "FILE", "Admit only clients with a token made from this key", IN(key_file)},
     {"match", "NAME", "Admit only tokens for this match, so that servers may share a key",
      IN(match), .noted_at = offsetof(parse, match_flag)},
-    {"insecure", NULL, "Allow an address other than loopback without a key", IN(insecure)},
-    {"max-clients", "N", "Admit at most N clients (1024)", IN(max_clients), 1, SW_MAX_CLIENTS},
+    {"insecure", NULL, "Allow an address other than loopback without a key", IN(server.insecure)},
+    {"max-clients", "N", "Admit at most N clients (1024)", IN(server.max_clients), 1,
+     SW_MAX_CLIENTS},
     {.help = "Simulation:"},
     {"ticks", "N", "Stop after N steps", IN(ticks), 0, SW_MAX_TICK},
     {"start-tick", "N", "Place the world's bodies at tick N (0)", IN(sim.start_tick), 0,
@@ -40,14 +41,14 @@ static const sw_option table[] = {
     {"threads", "N", "Step on N threads; no result depends on it", IN(sim.threads), 1,
      SW_MAX_THREADS},
     {.help = "Recording:"},
-    {"record", "FILE", "Record the session", IN(record)},
+    {"record", "FILE", "Record the session", IN(server.record)},
     {"resume", "FILE",
      "Go on from a recording's last whole tick, and record on in it, or to --record's file",
-     IN(resume)},
-    {"from-tick", "T", "With --resume and --record, branch from that tick", IN(from_tick), 0,
+     IN(server.resume)},
+    {"from-tick", "T", "With --resume and --record, branch from that tick", IN(server.from_tick), 0,
      SW_MAX_TICK},
     {"continue", NULL, "If --record's file exists, resume it, and say how WORLD differs",
-     IN(continue_recording), NEEDS_RECORDING},
+     IN(server.continue_recording), NEEDS_RECORDING},
     {"overwrite", NULL, "If --record's file exists, replace it", IN(recorder.overwrite),
      NEEDS_RECORDING},
     {"full-detail", NULL, "Record every body at every tick", IN(recorder.full_detail),
@@ -74,29 +75,30 @@ static void check_combination(struct argp_state *state, void *values)
 {
     const parse *given = values;
     const sw_daemon_options *options = &given->options;
-    if (!options->world && !options->resume) {
+    const sw_server_def *server = &options->server;
+    if (!server->world && !server->resume) {
         argp_error(state, "give a world file, or --resume and a recording");
     }
-    if (options->world && options->resume) {
+    if (server->world && server->resume) {
         argp_error(state, "give a world file or --resume, not both: a recording holds its world");
     }
-    if (options->resume && (given->start_flag || options->continue_recording)) {
+    if (server->resume && (given->start_flag || server->continue_recording)) {
         argp_error(state, "--%s needs a world file, not --resume",
                    given->start_flag ? given->start_flag : "continue");
     }
-    if (options->from_tick != UINT64_MAX && !(options->resume && options->record)) {
+    if (server->from_tick != UINT64_MAX && !(server->resume && server->record)) {
         argp_error(state, "--from-tick needs --resume, and --record for the branch");
     }
-    if (options->key_file && options->insecure) {
+    if (options->key_file && server->insecure) {
         argp_error(state, "give --key-file or --insecure, not both");
     }
     if (given->match_flag && (!options->key_file || !options->match[0])) {
         argp_error(state, "--match needs a name, and --key-file to check tokens with");
     }
-    if (options->continue_recording && options->recorder.overwrite) {
+    if (server->continue_recording && options->recorder.overwrite) {
         argp_error(state, "give --continue or --overwrite, not both");
     }
-    if (given->recording_flag && !options->record && !options->resume) {
+    if (given->recording_flag && !server->record && !server->resume) {
         argp_error(state, "--%s needs --record", given->recording_flag);
     }
 }
@@ -115,9 +117,8 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
                "Exit status: 0 stopped cleanly; 1 a step failed; 2 bad usage or input, or an "
                "address that cannot be used.",
     };
-    parse given = {.options = {.listen = SW_DEFAULT_ADDRESS,
+    parse given = {.options = {.server = sw_server_def_default(),
                                .ticks = UINT64_MAX,
-                               .from_tick = UINT64_MAX,
                                .sim = sw_sim_def_default(),
                                .recorder = sw_record_def_default(),
                                .log_level = SW_LOG_INFO}};

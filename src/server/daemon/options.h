@@ -2,20 +2,13 @@
 #ifndef SW_SERVER_DAEMON_OPTIONS_H
 #define SW_SERVER_DAEMON_OPTIONS_H
 
-#include <seaway/record.h>
-
 #include "program/log.h"
 
 typedef struct sw_daemon_options {
-    const char *world, *resume, *record;
-    bool continue_recording;
-    const char *listen, *http;
+    sw_server_def server; /* without what it would point at here */
     const char *key_file;
     char match[SW_NAME_SIZE];
-    bool insecure;
-    uint32_t max_clients;
-    uint64_t ticks;     /* UINT64_MAX for no end */
-    uint64_t from_tick; /* of a branch; UINT64_MAX for the last */
+    uint64_t ticks; /* UINT64_MAX for no end */
     sw_sim_def sim;
     sw_record_def recorder;
     sw_log_level log_level;

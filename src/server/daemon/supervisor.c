@@ -41,18 +41,17 @@ static void *run(void *user)
     sw_supervisor *supervisor = user;
     struct pollfd stop = {.fd = supervisor->stop_fd, .events = POLLIN};
     do {
-        if (!sw_health_is_stalled(supervisor->health)) {
+        if (!sw_is_stalled(supervisor->tick_end_ns)) {
             report_alive(supervisor);
         }
     } while (poll(&stop, 1, supervisor->period_ms) <= 0);
     return NULL;
 }
 
-sw_status sw_supervisor_start(sw_supervisor *supervisor, const sw_health *health,
-                              uint16_t agones_port, sw_error *error)
+sw_status sw_supervisor_start(sw_supervisor *supervisor, uint16_t agones_port, sw_error *error)
 {
     uint64_t watchdog_us = 0;
-    *supervisor = (sw_supervisor){.health = health,
+    *supervisor = (sw_supervisor){.tick_end_ns = sw_now_ns(),
                                   .agones_port = agones_port,
                                   .watchdog = sd_watchdog_enabled(0, &watchdog_us) > 0,
                                   .period_ms = USUAL_PERIOD_MS};
@@ -75,7 +74,7 @@ sw_status sw_supervisor_start(sw_supervisor *supervisor, const sw_health *health
 
 void sw_supervisor_announce_stop(const sw_supervisor *supervisor)
 {
-    if (supervisor->health) {
+    if (supervisor->tick_end_ns != 0) {
         sd_notify(0, "STOPPING=1");
     }
 }

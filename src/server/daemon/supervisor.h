@@ -3,12 +3,12 @@
 #ifndef SW_SERVER_DAEMON_SUPERVISOR_H
 #define SW_SERVER_DAEMON_SUPERVISOR_H
 
-#include "server/daemon/health.h"
+#include "server/host/health.h"
 
 /* Starts zeroed. */
 typedef struct sw_supervisor {
-    const sw_health *health;
-    uint16_t agones_port; /* 0 for none */
+    _Atomic uint64_t tick_end_ns; /* kept by the daemon; 0 until the start */
+    uint16_t agones_port;         /* 0 for none */
     bool agones_ready, agones_failing;
     bool watchdog;
     int period_ms;
@@ -18,8 +18,7 @@ typedef struct sw_supervisor {
 } sw_supervisor;
 
 /* Reports ready. Under neither supervisor it does nothing. */
-sw_status sw_supervisor_start(sw_supervisor *supervisor, const sw_health *health,
-                              uint16_t agones_port, sw_error *error);
+sw_status sw_supervisor_start(sw_supervisor *supervisor, uint16_t agones_port, sw_error *error);
 
 /* Call first when stopping. */
 void sw_supervisor_announce_stop(const sw_supervisor *supervisor);

@@ -1,6 +1,6 @@
 /* When each tick is due. Deadlines are counted from one origin, so rounding never adds up. */
-#ifndef SW_SERVER_DAEMON_PACE_H
-#define SW_SERVER_DAEMON_PACE_H
+#ifndef SW_SERVER_HOST_PACE_H
+#define SW_SERVER_HOST_PACE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "server/daemon/health.h"
+#include "server/host/health.h"
 
 #include "kernel/error.h"
 
@@ -12,14 +12,10 @@ void sw_health_publish(sw_health *health, const sw_metrics *metrics, uint64_t no
     }
 }
 
-bool sw_health_is_stalled(const sw_health *health)
-{
-    return sw_now_ns() > health->tick_end_ns + SW_STALL_NS;
-}
-
 static void answer_health(void *user, sw_http_request *request)
 {
-    const bool stalled = sw_health_is_stalled(user);
+    const sw_health *health = user;
+    const bool stalled = sw_is_stalled(health->tick_end_ns);
     sw_http_reply_text(request, stalled ? 503 : 200, stalled ? "the tick has stalled" : "ok");
 }
 
@@ -37,8 +33,9 @@ static void answer_metrics(void *user, sw_http_request *request)
 {
     sw_health *health = user;
     pthread_mutex_lock(&health->lock);
-    const sw_metrics metrics = health->metrics;
+    sw_metrics metrics = health->metrics;
     pthread_mutex_unlock(&health->lock);
+    metrics.log_lines_dropped = health->log_lines_dropped ? health->log_lines_dropped() : 0;
 
     char *text = NULL;
     sw_writer body = {.failed = true};

@@ -1,12 +1,12 @@
-/* What the daemon measures, and its form for Prometheus. */
-#ifndef SW_SERVER_DAEMON_METRICS_H
-#define SW_SERVER_DAEMON_METRICS_H
+/* What a server measures, and its form for Prometheus. */
+#ifndef SW_SERVER_HOST_METRICS_H
+#define SW_SERVER_HOST_METRICS_H
 
 #include <seaway/record.h>
 #include <stdio.h>
 
 #include "server/core/server.h"
-#include "server/daemon/pace.h"
+#include "server/host/pace.h"
 #include "sim/access.h"
 
 enum { SW_TICK_BUCKETS = 12 };
@@ -19,6 +19,7 @@ typedef struct sw_metrics {
     bool recording, recorder_healthy;
     sw_recorder_health recorder;
 
+    uint64_t log_lines_dropped;
     uint64_t ticks_timed, busy_ns;
     uint64_t buckets[SW_TICK_BUCKETS]; /* of ticks that took at most each bound */
     uint64_t phase_ns[SW_PHASE_COUNT];

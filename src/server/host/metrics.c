@@ -1,10 +1,8 @@
-#include "server/daemon/metrics.h"
+#include "server/host/metrics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "program/log.h"
 
 /* Doubling from 125 microseconds to 256 ms. */
 static uint64_t bucket_bound_ns(size_t bucket)
@@ -138,12 +136,13 @@ static void print_recorder(const sw_metrics *metrics, FILE *to)
             "Numbered files deleted for their size or age.");
 }
 
-static void print_process(FILE *to)
+static void print_process(const sw_metrics *metrics, FILE *to)
 {
     describe(to, "build_info", "gauge", "The release and the simulation revision.");
     fprintf(to, "seaway_build_info{version=\"%s\",revision=\"%" PRIu32 "\"} 1\n", sw_version(),
             sw_simulation_revision());
-    counter(to, "log_lines_dropped_total", sw_log_dropped(), "Lines that no reader had room for.");
+    counter(to, "log_lines_dropped_total", metrics->log_lines_dropped,
+            "Lines that no reader had room for.");
 
     FILE *statm = fopen("/proc/self/statm", "re");
     char line[128], *resident;
@@ -164,5 +163,5 @@ void sw_metrics_print(const sw_metrics *metrics, FILE *to)
     if (metrics->recording) {
         print_recorder(metrics, to);
     }
-    print_process(to);
+    print_process(metrics, to);
 }

@@ -1,4 +1,4 @@
-#include "server/daemon/pace.h"
+#include "server/host/pace.h"
 
 #include "kernel/random.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "server/daemon/pace.h"
+#include "server/host/pace.h"
 
 uint64_t sw_pace_deadline(const sw_pace *pace)
 {

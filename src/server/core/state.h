@@ -1,0 +1,34 @@
+/* The parts of a server, for the files that implement its functions. */
+#ifndef SW_SERVER_CORE_STATE_H
+#define SW_SERVER_CORE_STATE_H
+
+#include "server/core/game.h"
+#include "server/core/moderation.h"
+#include "server/core/queries.h"
+#include "server/core/snapshots.h"
+
+/* Each part borrows those above it that it needs. */
+struct sw_server {
+    struct sw_host *host; /* NULL for a bare core */
+    sw_core_def def;
+    sw_sim *sim;
+    uint32_t tick_rate;
+    sw_address_text address;
+    sw_durability durability;
+    sw_endpoint endpoint;
+    sw_logger logger;
+    sw_sessions sessions;
+    sw_rights rights;
+    sw_grants grants;
+    sw_streams streams;
+    sw_uploads uploads;
+    sw_admission admission;
+    sw_commands commands;
+    sw_moderation moderation;
+    sw_reports reports;
+    sw_queries queries;
+    sw_snapshots snapshots;
+    sw_game game;
+};
+
+#endif

@@ -1,0 +1,10 @@
+/* Telling an operator that a resumed session is not what its world file now says. */
+#ifndef SW_SERVER_HOST_EDITS_H
+#define SW_SERVER_HOST_EDITS_H
+
+#include "program/log_sink.h"
+
+/* Logs each difference, or why the file cannot be compared. */
+void sw_log_world_edits(const sw_log_sink *sink, const sw_world *session, const char *path);
+
+#endif
