@@ -160,11 +160,8 @@ sw_status sw_answer_write(sw_writer *writer, uint64_t id, const sw_answer *answe
 /* Points an inspection at its detail, and makes what a server sent safe to index by. */
 static sw_status finish_inspection(sw_inspection_answer *answer, sw_error *error)
 {
-    sw_body_detail *detail = &answer->detail;
-    detail->size = sizeof *detail;
-    const uint32_t gear = detail->channel_count + detail->throttle_count + detail->sail_count +
-                          detail->propeller_angle_count + detail->foil_angle_count;
-    answer->body.detail = detail->interior_count + gear > 0 ? detail : NULL;
+    sw_inspection_attach_detail(answer);
+    const sw_body_detail *detail = &answer->detail;
     const int32_t count = (int32_t)detail->interior_count;
     for (const sw_hole *hole = detail->holes; hole < detail->holes + detail->hole_count; hole++) {
         if (hole->interior < 0 || hole->interior >= count || hole->to < SW_OUTSIDE ||

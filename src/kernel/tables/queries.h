@@ -47,6 +47,16 @@ typedef struct sw_inspection_answer {
     sw_body_detail detail;
 } sw_inspection_answer;
 
+/* Points the body at its detail, if that holds anything. */
+static inline void sw_inspection_attach_detail(sw_inspection_answer *answer)
+{
+    sw_body_detail *detail = &answer->detail;
+    detail->size = sizeof *detail;
+    const uint32_t gear = detail->channel_count + detail->throttle_count + detail->sail_count +
+                          detail->propeller_angle_count + detail->foil_angle_count;
+    answer->body.detail = detail->interior_count + gear > 0 ? detail : NULL;
+}
+
 /* All of sw_query but its items. */
 extern const sw_schema sw_query_schema;
 

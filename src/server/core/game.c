@@ -101,9 +101,6 @@ bool sw_game_collect(sw_server *server)
         }
     }
     game->waiting.count = kept;
-    if (game->results.count > 1) {
-        qsort(game->results.at, game->results.count, sizeof(sw_result), sw_compare_keys);
-    }
     return awaited;
 }
 

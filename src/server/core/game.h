@@ -10,7 +10,7 @@
 /* Starts zeroed. */
 typedef struct sw_game {
     SW_LIST_OF(struct sw_game_command) waiting; /* by rising ticket */
-    SW_LIST_OF(sw_result) results;              /* likewise */
+    SW_LIST_OF(sw_result) results;
     SW_LIST_OF(uint8_t) answers;
     SW_LIST_OF(sw_hit_detail) details;
     sw_client_info players[SW_MAX_CLIENTS];

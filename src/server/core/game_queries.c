@@ -67,6 +67,12 @@ static sw_status answer(sw_server *server, const sw_query *given, sw_reply *repl
     SW_TRY(check_query(&query, type, error));
     SW_TRY(answer_in_parts(server, &query, reply, error));
     reply->answers = reply->count > 0 ? server->game.answers.at : NULL;
+    if (query.kind == SW_QUERY_BODY) {
+        sw_inspection_answer *bodies = (void *)server->game.answers.at;
+        for (size_t i = 0; i < reply->count; i++) {
+            sw_inspection_attach_detail(&bodies[i]);
+        }
+    }
     return SW_OK;
 }
 
