@@ -3,6 +3,7 @@
 #define SEAWAY_COMMAND_H
 
 #include <seaway/body.h>
+#include <seaway/value.h>
 
 typedef enum sw_command_kind {
     SW_COMMAND_SPAWN = 1,     /* as.spawn */
@@ -30,6 +31,7 @@ typedef enum sw_command_kind {
     SW_COMMAND_CHANNELS,      /* body, as.channels */
     SW_COMMAND_SKIP_IDS,      /* as.skip */
     SW_COMMAND_UPDATE_BODIES, /* as.name of a model, whose bodies all take its latest version */
+    SW_COMMAND_SET_VALUE,     /* as.set_value, which names its holder */
     SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 
@@ -218,6 +220,7 @@ typedef struct sw_command {
         /* Later bodies and joints get IDs beyond all that so many more spawns, and 4,096 times as
          * many joints, could have had. A resume gives this for the ticks that a crash lost. */
         uint32_t skip;
+        sw_value set_value;
     } as;
 } sw_command;
 

@@ -61,6 +61,16 @@ SW_API sw_status sw_sim_body_detail(const sw_sim *sim, sw_body *body, sw_body_de
 /* The first body of that name, or 0. */
 SW_API sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name);
 
+/* False if the holder has no such value, which then reads as 0, false and "". Its text lasts until
+ * the next step. */
+SW_API bool sw_sim_value(const sw_sim *sim, sw_holder_kind holder, uint64_t id, const char *name,
+                         sw_value *value);
+
+/* Walks a holder's values in order of name, as sw_sim_next_body walks the bodies. `id` may be
+ * SW_EVERY_HOLDER. */
+SW_API bool sw_sim_next_value(const sw_sim *sim, sw_holder_kind holder, uint64_t id, size_t *cursor,
+                              sw_value *value);
+
 /* The first of water, terrain and bodies along a segment, as they were at `time`, leaving out the
  * body `ignore` (0 for none). Fails with SW_OUT_OF_WINDOW where the poses are not kept. */
 SW_API sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3],

@@ -54,6 +54,22 @@ sw_status sw_name_check(const char *name, sw_error *error)
     return SW_OK;
 }
 
+sw_status sw_text_check(const char *text, size_t size, sw_error *error)
+{
+    for (size_t at = 0, length; at < size; at += length) {
+        char next[5] = "";
+        const bool near_end = size - at < 4;
+        const char *character = near_end ? memcpy(next, text + at, size - at) : text + at;
+        const bool spacing = *character == '\t' || *character == '\n' || *character == '\r';
+        length = spacing ? 1 : printable_length(character);
+        if (length == 0) {
+            return sw_fail(error, SW_INVALID,
+                           "its text has a control character or is not UTF-8, at byte %zu", at);
+        }
+    }
+    return SW_OK;
+}
+
 sw_status sw_name_copy(char out[SW_NAME_SIZE], const char *name, sw_error *error)
 {
     SW_TRY(sw_name_check(name, error));

@@ -11,6 +11,9 @@ void sw_text_mend(char *text);
 /* Checks that a name is terminated within SW_NAME_SIZE bytes and needs no mending. */
 sw_status sw_name_check(const char *name, sw_error *error);
 
+/* Checks `size` bytes that need no terminator. They may also hold tabs and line breaks. */
+sw_status sw_text_check(const char *text, size_t size, sw_error *error);
+
 /* Checks `name`, then copies it and zeroes the rest of `out`. */
 sw_status sw_name_copy(char out[SW_NAME_SIZE], const char *name, sw_error *error);
 

@@ -4,11 +4,15 @@
 
 #include <seaway/sim.h>
 
+#include "content/values.h"
 #include "content/world.h"
 #include "sim/store/body_table.h"
 
 /* It is valid until the next step. */
 sw_body_table sw_sim_table(const sw_sim *sim);
+
+/* Its list of changes is that of the last step. */
+const sw_values *sw_sim_values(const sw_sim *sim);
 
 /* The last tick at which a joint was made or removed, changed its length or its anchor on the
  * world, or began or ceased to cross islands. */

@@ -27,6 +27,7 @@ static bool drop_contacts(sw_sim *sim)
 sw_status sw_sim_pose_open(sw_sim *sim, sw_error *error)
 {
     sw_events_begin(&sim->events, sim->tick + 1);
+    sw_values_forget_changes(&sim->values);
     return drop_contacts(sim) ? SW_OK : sw_fail_memory(error);
 }
 
@@ -123,6 +124,8 @@ void sw_sim_pose_joints(sw_sim *sim, const sw_command *command)
         sw_result ignored;
         sw_do_command(sim, &copy, &ignored);
         sim->bodies.lists_stale = true;
+    } else if (kind == SW_COMMAND_SET_VALUE) {
+        sw_do_set_value(sim, &command->as.set_value, NULL);
     }
 }
 
@@ -132,6 +135,7 @@ void sw_sim_pose_removal(sw_sim *sim, uint32_t slot)
     if (slot < bodies->slot_count && bodies->slots[slot].id != 0) {
         bodies->meta[slot].rider_count = 0;
         sw_joints_remove_from(&sim->joints, bodies, slot);
+        sw_values_clear(&sim->values, sw_holder_key_of(SW_HOLDER_BODY, bodies->slots[slot].id));
         sw_bodies_remove(bodies, slot);
     }
 }
@@ -213,9 +217,11 @@ static sw_status swap_state(sw_sim *sim, sw_saved_state *saved, sw_error *error)
     for (uint32_t slot = 0; slot < sim->bodies.slot_count; slot++) {
         saved->bodies.slots[slot].teleported_tick = sim->bodies.slots[slot].teleported_tick;
     }
-    const sw_saved_state posed = {.bodies = sim->bodies, .joints = sim->joints};
+    const sw_saved_state posed = {
+        .bodies = sim->bodies, .joints = sim->joints, .values = sim->values};
     sim->bodies = saved->bodies;
     sim->joints = saved->joints;
+    sim->values = saved->values;
     *saved = posed;
     sim->bodies.lists_stale = sim->bodies.spans_stale = true;
     return commit(sim, error);

@@ -15,8 +15,8 @@ sw_status sw_sim_pose_close(sw_sim *sim, sw_error *error);
 /* Carries out a command that adds to the world's items, and ignores any other. */
 sw_status sw_sim_pose_content(sw_sim *sim, const sw_command *command, sw_error *error);
 
-/* Carries out a command that changes what no body's state shows, such as a joint or a pin, if the
- * bodies allow it. */
+/* Carries out a command that changes what no body's state shows, such as a joint, a pin or a value,
+ * if the bodies allow it. */
 void sw_sim_pose_joints(sw_sim *sim, const sw_command *command);
 
 /* Sets a whole body, in place of any other in its slot. Only a new body takes the name.

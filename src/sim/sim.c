@@ -93,6 +93,7 @@ static sw_status load_state(sw_sim *sim, sw_reader reader, sw_error *error)
     sim->tick = saved.tick;
     sim->bodies = saved.bodies;
     sim->joints = saved.joints;
+    sim->values = saved.values;
     SW_TRY(status);
     if (saved.has_contacts && !sw_contacts_read(sim->contacts, &saved.contacts)) {
         return sw_fail_memory(error);
@@ -144,7 +145,7 @@ sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *
 
 void sw_sim_save(const sw_sim *sim, sw_writer *writer)
 {
-    sw_saved_state_write(sim->world, sim->tick, &sim->bodies, &sim->joints, writer);
+    sw_saved_state_write(sim->world, sim->tick, &sim->bodies, &sim->joints, &sim->values, writer);
     sw_contacts_write(sim->contacts, writer);
 }
 
@@ -161,6 +162,7 @@ void sw_sim_destroy(sw_sim *sim)
     sw_command_queue_free(&sim->commands);
     sw_bodies_free(&sim->bodies);
     free(sim->joints.at);
+    sw_values_free(&sim->values);
     free(sim->occupants.at);
     free(sim->riders.at);
     sw_events_free(&sim->events);
@@ -173,6 +175,7 @@ void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
     sw_riders_leave(&sim->bodies, slot);
     sw_riders_release(&sim->bodies, slot);
     sw_joints_remove_from(&sim->joints, &sim->bodies, slot);
+    sw_values_clear(&sim->values, sw_holder_key_of(SW_HOLDER_BODY, sim->bodies.slots[slot].id));
     sw_bodies_remove(&sim->bodies, slot);
 }
 

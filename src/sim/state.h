@@ -27,6 +27,7 @@ struct sw_sim {
     /* What lasts from tick to tick. */
     sw_bodies bodies;
     sw_joints joints;
+    sw_values values;
     sw_contacts *contacts;
     sw_command_queue commands;
     sw_history history;
@@ -47,7 +48,7 @@ struct sw_sim {
 /* Ends a tick: keeps its poses in the history, and hashes it. False if memory ran out. */
 bool sw_sim_commit_tick(sw_sim *sim);
 
-/* Takes a body out with its joints, and lets go of its riders. */
+/* Takes a body out with its joints and values, and lets go of its riders. */
 void sw_sim_remove_body(sw_sim *sim, uint32_t slot);
 
 static inline sw_step sw_sim_next_step(const sw_sim *sim)

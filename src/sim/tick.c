@@ -8,6 +8,7 @@
 static bool run_commands(sw_sim *sim)
 {
     sw_events_begin(&sim->events, sim->tick + 1);
+    sw_values_forget_changes(&sim->values);
     if (!sw_command_queue_run(sim) || !sw_contacts_prepare(sim->contacts)) {
         return false;
     }

@@ -23,6 +23,10 @@ SAME(SW_FEATURE_COLLISION_TRIANGLES, sw_pb_Feature_COLLISION_TRIANGLES);
 SAME(SW_FEATURE_JOINT_GEAR, sw_pb_Feature_JOINT_GEAR);
 SAME(SW_FEATURE_FLOODING, sw_pb_Feature_FLOODING);
 SAME(SW_FEATURE_CHANNELS, sw_pb_Feature_CHANNELS);
+SAME(SW_HOLDER_PLAYER, _sw_pb_Value_Holder_MAX);
+SAME(SW_AUDIENCE_SERVER, _sw_pb_Value_Audience_MAX);
+SAME(SW_VALUE_TEXT, _sw_pb_Value_Type_MAX);
+SAME(SW_FEATURE_VALUES, sw_pb_Feature_VALUES);
 SAME(SW_FEATURE_KICK, sw_pb_Feature_KICK);
 SAME(SW_FEATURE_ID_SKIPS, sw_pb_Feature_ID_SKIPS);
 
@@ -88,6 +92,9 @@ static bool fits(const sw_field *field, const pb_field_iter_t *member)
 
 static void need_all(const char *entry, const pb_msgdesc_t *type, uint64_t tags)
 {
+    if (type == &sw_pb_Value_msg) { /* net/value_codec.c carries these */
+        tags |= TAG(sw_pb_Value_text_tag) | TAG(sw_pb_Value_tick_tag);
+    }
     pb_field_iter_t member;
     for (bool more = pb_field_iter_begin(&member, type, &blank); more;
          more = pb_field_iter_next(&member)) {

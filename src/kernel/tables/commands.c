@@ -84,6 +84,8 @@ static const sw_command_type types[] = {
     [SW_COMMAND_UPDATE_BODIES] = {"update_bodies",
         {"update-bodies", "Give every body of a model its latest version"},
         .fields = {{NAMING("MODEL")}}},
+    [SW_COMMAND_SET_VALUE] = {"set_value", .feature = SW_FEATURE_VALUES,
+        .fields = {{PAYLOAD(set_value, 22, sw_value_schema)}}},
 };
 // clang-format on
 

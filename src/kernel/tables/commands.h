@@ -13,6 +13,7 @@ typedef enum sw_server_feature {
     SW_FEATURE_FLOODING = 4,
     SW_FEATURE_CHANNELS = 8,
     SW_FEATURE_KICK = 16,
+    SW_FEATURE_VALUES = 128,
     SW_FEATURE_ID_SKIPS = 32
 } sw_server_feature;
 
@@ -46,6 +47,9 @@ extern const sw_schema sw_envelope_schema;
 /* The payloads. */
 extern const sw_schema sw_spawn_schema, sw_force_schema, sw_impulse_schema, sw_place_schema,
     sw_joint_def_schema, sw_winch_schema, sw_motor_schema, sw_hole_def_schema, sw_patch_schema,
-    sw_change_schema;
+    sw_change_schema, sw_value_schema;
+
+/* By sw_holder_kind and by sw_audience. Each ends with NULL. */
+extern const char *const sw_holder_names[], *const sw_audience_names[];
 
 #endif

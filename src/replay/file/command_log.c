@@ -125,7 +125,8 @@ static void find_places(sw_id_places *places, const sw_command *command, const s
         const size_t offset = base + field->offset;
         if (sw_field_is_struct(field)) {
             find_places(places, command, field->schema, offset);
-        } else if (field->type == SW_FIELD_BODY || field->type == SW_FIELD_ID) {
+        } else if ((field->type == SW_FIELD_BODY || field->type == SW_FIELD_ID) &&
+                   sw_field_suits_kind(field, (const char *)command + base)) {
             for (size_t at = 0; at < field->bytes; at += sizeof(uint64_t)) {
                 add_place(places, command, (sw_id_place){offset + at, field->type == SW_FIELD_ID});
             }

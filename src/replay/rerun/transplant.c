@@ -108,7 +108,8 @@ static sw_status move_state(transplant *job, const sw_sim *session, sw_error *er
             renumber(job, slot);
         }
     }
-    sw_saved_state_write(job->world, state->tick, &state->bodies, &state->joints, &job->after);
+    sw_saved_state_write(job->world, state->tick, &state->bodies, &state->joints, &state->values,
+                         &job->after);
     if (differs(job->differences, SW_ITEM_TERRAIN, NULL) ||
         differs(job->differences, SW_ITEM_SETTINGS, NULL)) {
         sw_write_varint(&job->after, 0); /* no body stays asleep on ground that is gone */

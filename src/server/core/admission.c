@@ -222,8 +222,8 @@ static void welcome(sw_admission *admission, sw_session *session)
                                  .player = session->player,
                                  .features = sw_pb_Feature_COLLISION_TRIANGLES |
                                              sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING |
-                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_KICK |
-                                             sw_pb_Feature_ID_SKIPS};
+                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_VALUES |
+                                             sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     sw_journal_add_join(&session->all->journal, session->player, session->role);
     sw_grants_announce(admission->grants, session);

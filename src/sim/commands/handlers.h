@@ -43,6 +43,8 @@ sw_status sw_do_motor(sw_sim *sim, const sw_motor *motor, sw_error *error);
 sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
                        sw_error *error);
 
+sw_status sw_do_set_value(sw_sim *sim, const sw_value *value, sw_error *error);
+
 sw_status sw_do_skip_ids(sw_sim *sim, uint32_t count, sw_error *error);
 
 /* Fills in the change's tick where that is 0. */

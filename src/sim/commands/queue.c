@@ -47,11 +47,33 @@ static sw_status copy_content(sw_command_queue *queue, sw_command *command, sw_e
     return SW_OK;
 }
 
+/* Text that is too long is cut just past the limit, and is refused when its tick comes. */
+static sw_status copy_text(sw_command_queue *queue, sw_value *value, sw_error *error)
+{
+    const size_t given = sw_value_text_size(value);
+    const size_t size = given > SW_MAX_VALUE_TEXT ? SW_MAX_VALUE_TEXT + 1 : given;
+    if (size > SW_MAX_WAITING_CONTENT - queue->waiting_content) {
+        return sw_fail(error, SW_LIMIT, "at most %u MB of text and content may wait for its tick",
+                       SW_MAX_WAITING_CONTENT >> 20);
+    }
+    char *copy = size > 0 ? malloc(size) : NULL;
+    if (size > 0 && !copy) {
+        return sw_fail_memory(error);
+    }
+    value->text = copy ? memcpy(copy, value->text, size) : NULL;
+    value->text_size = (uint32_t)size;
+    queue->waiting_content += size;
+    return SW_OK;
+}
+
 static void free_content(sw_command_queue *queue, const sw_command *command)
 {
     if (command->kind == SW_COMMAND_DEFINE) {
         queue->waiting_content -= command->as.content.size;
         free((uint8_t *)command->as.content.bytes);
+    } else if (command->kind == SW_COMMAND_SET_VALUE) {
+        queue->waiting_content -= command->as.set_value.text_size;
+        free((char *)command->as.set_value.text);
     }
 }
 
@@ -73,6 +95,8 @@ static sw_status admit(sw_sim *sim, const sw_command *command, sw_error *error)
     SW_TRY(check_envelope(sim, &entry->command, error));
     if (command->kind == SW_COMMAND_DEFINE) {
         SW_TRY(copy_content(queue, &entry->command, error));
+    } else if (command->kind == SW_COMMAND_SET_VALUE) {
+        SW_TRY(copy_text(queue, &entry->command.as.set_value, error));
     }
     entry->ticket = ++queue->last_ticket;
     queue->waiting.count++;

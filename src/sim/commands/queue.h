@@ -11,7 +11,7 @@
 #define SW_MAX_WAITING_CONTENT (256U << 20) /* bytes */
 
 typedef struct sw_waiting {
-    sw_command command; /* owns the content that it defines */
+    sw_command command; /* owns the content that it defines, or its value's text */
     uint64_t ticket;
 } sw_waiting;
 

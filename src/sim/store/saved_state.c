@@ -8,7 +8,7 @@
 #include "kernel/error.h"
 #include "sim/store/riders.h"
 
-enum { LAYOUT_WITHOUT_SKIPS = 2, LAYOUT_VERSION = 3 };
+enum { SHORT_LAYOUT = 2, LAYOUT_VERSION = 3 };
 enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, CAPSIZED = 16, SUNK = 32, ALL_FLAGS = 63 };
 
 static uint64_t world_hash(const sw_world *world)
@@ -59,10 +59,11 @@ static void write_slot(const sw_bodies *bodies, uint32_t slot, sw_writer *writer
 }
 
 void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies *bodies,
-                          const sw_joints *joints, sw_writer *writer)
+                          const sw_joints *joints, const sw_values *values, sw_writer *writer)
 {
-    const bool skipped = bodies->skipped_generation != 0 || joints->skipped_id != 0;
-    sw_write_varint(writer, skipped ? LAYOUT_VERSION : LAYOUT_WITHOUT_SKIPS);
+    const bool longer =
+        bodies->skipped_generation != 0 || joints->skipped_id != 0 || values->holders.count > 0;
+    sw_write_varint(writer, longer ? LAYOUT_VERSION : SHORT_LAYOUT);
     sw_write_varint(writer, tick);
     sw_write_uint(writer, world_hash(world), 8);
     sw_write_varint(writer, bodies->slot_count);
@@ -74,9 +75,10 @@ void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies 
     for (size_t i = 0; i < joints->count; i++) {
         sw_joint_write(&joints->at[i], writer);
     }
-    if (skipped) {
+    if (longer) {
         sw_write_varint(writer, bodies->skipped_generation);
         sw_write_varint(writer, joints->skipped_id);
+        sw_values_write(values, writer);
     }
 }
 
@@ -185,6 +187,17 @@ static sw_status read_joints(sw_saved_state *saved, sw_reader *reader, uint64_t 
     return SW_OK;
 }
 
+static sw_status read_values(sw_saved_state *saved, sw_reader *reader, sw_error *error)
+{
+    SW_TRY(sw_values_read(&saved->values, reader, error));
+    for (size_t i = 0; i < saved->values.holders.count; i++) {
+        const sw_holder_key key = saved->values.holders.at[i]->key;
+        reader->failed |= sw_holder_key_kind(key) == SW_HOLDER_BODY &&
+                          sw_bodies_find(&saved->bodies, sw_holder_key_id(key)) == SW_NONE;
+    }
+    return SW_OK;
+}
+
 static sw_status read_state(const sw_world *world, sw_reader *reader, uint64_t version,
                             sw_saved_state *saved, sw_error *error)
 {
@@ -196,11 +209,12 @@ static sw_status read_state(const sw_world *world, sw_reader *reader, uint64_t v
     SW_TRY(read_slots(world, &saved->bodies, reader, error));
     SW_TRY(count_riders(&saved->bodies, error));
     SW_TRY(read_joints(saved, reader, version, error));
-    if (version > LAYOUT_WITHOUT_SKIPS) {
+    if (version > SHORT_LAYOUT) {
         saved->bodies.skipped_generation = sw_read_varint(reader);
         saved->joints.skipped_id = sw_read_varint(reader);
         reader->failed |= saved->bodies.skipped_generation >= SW_MAX_GENERATION ||
                           saved->joints.skipped_id > SW_MAX_ID;
+        SW_TRY(read_values(saved, reader, error));
     }
     saved->has_contacts = version >= 2;
     saved->contacts = *reader;
@@ -228,4 +242,5 @@ void sw_saved_state_free(sw_saved_state *state)
 {
     sw_bodies_free(&state->bodies);
     free(state->joints.at);
+    sw_values_free(&state->values);
 }

@@ -7,26 +7,28 @@
  *   each slot:  generation, flags, and for a body its state and extension, region, flotation, name
  *               and cohesion
  *   the last joint ID, the number of joints, each joint
- *   in version 3, written once IDs have been skipped: the skipped generation and joint ID
+ *   in version 3, written with values or skipped IDs: the skipped generation and joint ID, values
  *   from version 2, the state of contacts */
 #ifndef SW_SIM_STORE_SAVED_STATE_H
 #define SW_SIM_STORE_SAVED_STATE_H
 
+#include "content/values.h"
 #include "content/world.h"
 #include "sim/store/joints.h"
 
-/* The bodies and joints of one tick. It borrows its world's models, and the bytes. */
+/* The bodies, joints and values of one tick. It borrows its world's models, and the bytes. */
 typedef struct sw_saved_state {
     uint64_t tick;
     sw_bodies bodies;
     sw_joints joints;
+    sw_values values;
     bool has_contacts;
     sw_reader contacts; /* the rest, unchecked: only a simulation has a use for it */
 } sw_saved_state;
 
 /* All but the state of contacts, which must follow. */
 void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies *bodies,
-                          const sw_joints *joints, sw_writer *writer);
+                          const sw_joints *joints, const sw_values *values, sw_writer *writer);
 
 /* The bytes are untrusted. The world must be committed, and hold just the items that it had at the
  * save. Free the state even if it fails. */
