@@ -50,6 +50,8 @@ AS_IF([test "x$with_bullet" != xno], [
   AC_DEFINE_UNQUOTED([SW_BULLET_VERSION], ["$BULLET_VERSION"], [The version of Bullet.])
   PKG_CHECK_MODULES([PROGRAM], [libmicrohttpd jansson])
   PKG_CHECK_MODULES([DAEMON], [libuv libsystemd])
+  PKG_CHECK_MODULES([LUA], [lua5.4], [], [PKG_CHECK_MODULES([LUA], [lua >= 5.4 lua < 5.5])])
+  LUA_CFLAGS=`echo " $LUA_CFLAGS" | sed 's/ -I/ -isystem /g'`
 ])
 AM_CONDITIONAL([WITH_BULLET], [test "x$with_bullet" != xno])
 

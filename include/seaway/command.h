@@ -48,6 +48,7 @@ typedef struct sw_spawn {
     float gravity_scale;
     sw_motion motion;
     sw_controls controls;
+    sw_body_id id; /* leave it 0: a recording has here the ID that rules reserved */
 } sw_spawn;
 
 typedef struct sw_push {
@@ -101,6 +102,7 @@ typedef struct sw_joint_def {
     float limits[2];    /* a hinge's least and greatest angle, within 180; both 0 for none */
     float motor_speed;  /* a hinge's, as in sw_motor */
     float motor_torque; /* likewise */
+    sw_joint_id id;     /* as in sw_spawn */
 } sw_joint_def;
 
 /* Winds a rope in or out, until it has that length. */

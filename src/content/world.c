@@ -9,6 +9,7 @@
 
 #include "content/items.h"
 #include "content/names.h"
+#include "content/script.h"
 #include "content/shape/stored.h"
 #include "kernel/assert.h"
 #include "kernel/geometry/collision_mesh.h"
@@ -51,6 +52,7 @@ struct sw_world {
     sw_water *water;
     sw_scene scene;
     sw_notes notes;
+    sw_script script;
 };
 
 static void destroy_item(stored_item *stored)
@@ -84,6 +86,7 @@ void sw_world_destroy(sw_world *world)
         destroy_item(stored);
     }
     sw_notes_free(&world->notes);
+    sw_script_free(&world->script);
     free(world->scene.bodies);
     free(world->scene.joints);
     free(world->log.at);
@@ -501,6 +504,11 @@ const sw_scene *sw_world_scene(const sw_world *world)
 sw_scene *sw_world_edit_scene(sw_world *world)
 {
     return &world->scene;
+}
+
+sw_script *sw_world_script(const sw_world *world)
+{
+    return (sw_script *)&world->script;
 }
 
 sw_notes *sw_world_notes(sw_world *world)

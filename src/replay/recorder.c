@@ -12,6 +12,7 @@
 #include "replay/file/command_log.h"
 #include "replay/file/queue.h"
 #include "replay/rights/rights.h"
+#include "replay/script_section.h"
 #include "replay/tracking.h"
 #include "sim/access.h"
 #include "sim/support/solver_build.h"
@@ -29,6 +30,7 @@ struct sw_recorder {
     sw_track_writer track;
     uint64_t session;
     size_t items_queued;
+    uint32_t script_edition;
     uint64_t checkpoint_period, rotation_period; /* in ticks */
     uint64_t checkpoint_tick;                    /* of the latest */
     uint64_t queued_tick;                        /* the latest */
@@ -228,6 +230,8 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
     made->sources[SW_RECORDED_IDS].write_tick = write_made_ids;
     made->sources[SW_RECORDED_TRACK] =
         (sw_section_source){&made->track, sw_track_record_tick, sw_track_record_checkpoint};
+    made->sources[SW_RECORDED_SCRIPT] = (sw_section_source){
+        &made->script_edition, sw_script_record_tick, sw_script_record_checkpoint};
     made->session = sw_session_id_new();
     made->claimed = -1;
     const sw_status status = sw_record_queue_init(&made->queue, path, error);
@@ -325,7 +329,8 @@ static sw_status write_ending(sw_recorder *recorder, bool needs_state, sw_error 
     recorder->queue.lossless = true;
     if (!recorder->out_of_memory && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
         (needs_state || recorder->checkpoint_tick != end.tick ||
-         recorder->rights.skip_tick > end.tick)) {
+         recorder->rights.skip_tick > end.tick ||
+         recorder->script_edition != sw_world_script(sw_sim_world(recorder->sim))->edition)) {
         queue_state(recorder, true);
     }
     const bool ended =

@@ -8,6 +8,7 @@
 #include "kernel/sized.h"
 #include "replay/playback.h"
 #include "replay/rights/carry.h"
+#include "replay/script_section.h"
 #include "sim/support/solver_build.h"
 
 typedef struct resumption {
@@ -147,10 +148,17 @@ static sw_status keep_timeline(resumption *job, sw_error *error)
     return sw_sim_step(sim, error);
 }
 
+static sw_status keep_script(resumption *job, sw_error *error)
+{
+    sw_script *script = sw_world_script(sw_sim_world(sw_playback_sim(job->playback)));
+    return sw_script_load(script, job->recording, job->tick, error);
+}
+
 /* A new file must open with a checkpoint, so it records the ticks since one as they are replayed.
  */
 static sw_status go_on_in_new_file(resumption *job, sw_error *error)
 {
+    SW_TRY(keep_script(job, error));
     SW_TRY(sw_recorder_begin(job->recorder, sw_playback_sim(job->playback),
                              job->in_place ? job->info->head.part + 1 : 1, error));
     SW_TRY(play_on(job, error));
@@ -187,6 +195,7 @@ static sw_status run(resumption *job, const char *path, sw_error *error)
         SW_TRY(play_on(job, error));
         sw_error cause;
         if (sw_playback_check(job->playback, &cause) == SW_OK) {
+            SW_TRY(keep_script(job, error));
             return sw_recorder_extend(job->recorder, sw_playback_sim(job->playback), job->info,
                                       error);
         }

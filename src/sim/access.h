@@ -82,6 +82,14 @@ void sw_sim_set_listener(sw_sim *sim, const sw_sim_listener *listener);
 typedef bool sw_command_test(void *user, const sw_command *command, uint64_t ticket);
 void sw_sim_cancel(sw_sim *sim, sw_command_test *test, void *user);
 
+/* As sw_sim_command, for the rules: it runs in the next tick, as source 0 and before all other
+ * commands. A spawn or a join gets its `id` here. No other body or joint ever has that ID, even if
+ * the command fails or is cancelled. */
+sw_status sw_sim_command_first(sw_sim *sim, sw_command *command, uint64_t *ticket, sw_error *error);
+
+/* Whether a spawn's or a join's `id` could be given now. */
+bool sw_sim_id_is_free(const sw_sim *sim, const sw_command *command);
+
 /* May alter a command just before it is carried out, or refuse it. The first `done` of
  * sw_sim_results are then those of the tick's earlier commands. NULL removes it. */
 typedef sw_status sw_command_translator(void *user, sw_command *command, uint64_t ticket,

@@ -7,6 +7,7 @@
 #include "content/names.h"
 #include "content/schema_traits.h"
 #include "content/schema_water.h"
+#include "content/script.h"
 #include "import/encoding.h"
 #include "import/heightmap/heightmap.h"
 #include "import/shape/compile.h"
@@ -60,13 +61,27 @@ static sw_status load_settings(sw_loader *loader)
 {
     static const char *const sections[] = {"seaway",  "seas",   "terrain", "water",  "wind",
                                            "weather", "tides",  "levels",  "storms", "models",
-                                           "bodies",  "joints", NULL};
+                                           "bodies",  "joints", "rules",   NULL};
     sw_settings settings;
     SW_TRY(sw_yaml_read(&loader->root, &sw_settings_schema, sections, &settings));
     if (settings.region_count > 1) {
         qsort(settings.regions, settings.region_count, sizeof *settings.regions, compare_regions);
     }
     return add(loader, &loader->root, SW_ITEM_SETTINGS, &settings);
+}
+
+/* Only a program that runs the rules reads their file. */
+static sw_status load_rules(sw_loader *loader)
+{
+    static const sw_field row = {SW_BARE(const char *, PATH)};
+    static const sw_schema schema = {sizeof(const char *), &row, 1, NULL};
+    const sw_where where = sw_where_key(&loader->root, "rules");
+    if (where.node->kind == SW_NODE_NULL) {
+        return SW_OK;
+    }
+    const char *path;
+    SW_TRY(sw_yaml_read(&where, &schema, NULL, &path));
+    return sw_script_set(sw_world_script(loader->world), path, NULL, 0, loader->error);
 }
 
 static sw_status load_terrain(sw_loader *loader)
@@ -267,6 +282,7 @@ static sw_status load_text(sw_loader *loader, const char *text, size_t size, con
     loader->root = (sw_where){path, &loader->arena, loader->error, .node = &loader->tree};
     SW_TRY(check_version(loader));
     SW_TRY(load_settings(loader));
+    SW_TRY(load_rules(loader));
     SW_TRY(load_terrain(loader));
     SW_TRY(load_named(loader, "seas", load_sea));
     SW_TRY(load_waters_and_timeline(loader));

@@ -34,6 +34,7 @@ static const sw_field spawn_fields[] = {
      .help = "The region that it is pinned to"},
     {SW_MEMBER(sw_spawn, cohesion, NAME), .tag = 5, .flag = "[--cohesion GROUP]",
      .help = "Bodies of one group share an authority"},
+    {SW_MEMBER(sw_spawn, id, U64), .max = (double)SW_MAX_ID, .hidden = true, .tag = 13},
     SW_BODY_FIELDS(NOT_SPAWNED, SPAWNED)};
 const sw_schema sw_spawn_schema = {SW_SCHEMA(sw_spawn, spawn_fields)};
 

@@ -41,6 +41,14 @@ bool sw_command_is_on_body(const sw_command_type *type);
 /* The sum of the sw_server_feature values that a server needs to carry it out as it is meant. */
 uint32_t sw_command_features(const sw_command *command);
 
+/* The ID that was reserved for a spawn or a join; otherwise 0. */
+static inline uint64_t sw_command_reserved_id(const sw_command *command)
+{
+    return command->kind == SW_COMMAND_SPAWN  ? command->as.spawn.id
+           : command->kind == SW_COMMAND_JOIN ? command->as.joint.id
+                                              : 0;
+}
+
 /* What all commands have. */
 extern const sw_schema sw_envelope_schema;
 

@@ -70,6 +70,7 @@ static const sw_field joint_fields[] = {
      .schema = &new_motor_schema,
      ONLY(HINGE),
      GEAR},
+    {DEF(id, "id", U64), .max = (double)SW_MAX_ID, .hidden = true, .tag = 16},
 };
 
 static sw_status check_joint(void *value, uint64_t given, sw_error *error)

@@ -53,6 +53,11 @@ static sw_status translate(void *user, sw_command *command, uint64_t ticket, siz
 {
     sw_rerun_state *job = user;
     take_results(job, done);
+    if (command->kind == SW_COMMAND_SPAWN && !sw_sim_id_is_free(job->sim, command)) {
+        command->as.spawn.id = 0;
+    } else if (command->kind == SW_COMMAND_JOIN && !sw_sim_id_is_free(job->sim, command)) {
+        command->as.joint.id = 0;
+    }
     const sw_id_places places = sw_command_id_places(command);
     for (size_t i = 0; logged(job, ticket) && i < places.count; i++) {
         const sw_id_place place = places.at[i];

@@ -25,6 +25,9 @@ typedef struct sw_pending_command {
 static sw_status check_rights(const sw_commands *commands, const sw_session *session,
                               const sw_command *command, sw_error *error)
 {
+    if (sw_command_reserved_id(command) != 0) {
+        return sw_fail(error, SW_INVALID, "id: only the server chooses IDs");
+    }
     if (!sw_command_type_of(command->kind)->steers) {
         return sw_session_need_admin(session, "give commands other than controls", error);
     }

@@ -80,5 +80,8 @@ sw_status sw_do_command(sw_sim *sim, sw_command *command, sw_result *result)
         SW_TRY(sw_bodies_need(&sim->bodies, command->body, &slot, &result->error));
     }
     SW_TRY(sw_schema_check(&schema, command, &result->error));
+    if (sw_command_reserved_id(command) != 0 && !sw_sim_id_is_free(sim, command)) {
+        return sw_fail(&result->error, SW_EXISTS, "id: it has been given or skipped; leave it 0");
+    }
     return dispatch(sim, slot, command, result);
 }

@@ -9,7 +9,7 @@ sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_e
 {
     sw_sim_joint joint;
     SW_TRY(sw_joint_from_def(&sim->bodies, def, &joint, error));
-    joint.id = sw_joints_highest_id(&sim->joints) + 1;
+    joint.id = def->id != 0 ? def->id : sw_joints_highest_id(&sim->joints) + 1;
     SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, error));
     *id = joint.id;
     return SW_OK;

@@ -98,6 +98,7 @@ static sw_status admit(sw_sim *sim, const sw_command *command, sw_error *error)
     } else if (command->kind == SW_COMMAND_SET_VALUE) {
         SW_TRY(copy_text(queue, &entry->command.as.set_value, error));
     }
+    entry->first = false;
     entry->ticket = ++queue->last_ticket;
     queue->waiting.count++;
     return SW_OK;
@@ -150,12 +151,26 @@ static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
     result->id = 0;
     result->error.message[0] = '\0';
     result->error.status = carry_out(sim, entry, result);
+    if (result->error.status == SW_OK && entry->first) {
+        sim->commands.reserved.unused -= sw_command_reserved_id(&entry->command) != 0;
+    }
     if (result->error.status != SW_OK) {
         sim->commands.refused++;
     } else if (sim->listener.command) {
         sim->listener.command(sim->listener.user, &entry->command);
     }
     free_content(&sim->commands, &entry->command);
+}
+
+/* Skips the promised IDs that no command took, by a command that is recorded like any other. */
+static void close_reservations(sw_sim *sim)
+{
+    sw_command_queue *queue = &sim->commands;
+    if (queue->reserved.unused > 0) {
+        sw_waiting skip = {.command = sw_reservations_skip(sim)};
+        run(sim, &skip, &queue->results.at[queue->results.count++]);
+    }
+    queue->reserved = (sw_reservations){0};
 }
 
 static void drop_commands_until(sw_command_queue *queue, uint64_t tick)
@@ -175,18 +190,25 @@ bool sw_command_queue_run(sw_sim *sim)
     queue->due.count = 0;
     queue->results.count = 0;
     for (uint32_t i = 0; i < queue->waiting.count; i++) {
-        const sw_command *command = &queue->waiting.at[i].command;
-        if (command->tick == sim->tick + 1 && !sw_sorter_add(&queue->due, command->source, i)) {
+        const sw_waiting *entry = &queue->waiting.at[i];
+        const uint64_t source = entry->command.source;
+        const uint64_t order = entry->first ? 0 : source + (source < UINT64_MAX);
+        if (entry->command.tick == sim->tick + 1 && !sw_sorter_add(&queue->due, order, i)) {
             return false;
         }
     }
-    if (!SW_LIST_RESIZE(queue->results, queue->due.count)) {
+    if (!SW_LIST_RESERVE(queue->results, queue->due.count + (queue->reserved.unused > 0))) {
         return false;
     }
     sw_sorter_sort(&queue->due);
     for (size_t i = 0; i < queue->due.count; i++) {
-        run(sim, &queue->waiting.at[queue->due.at[i].index], &queue->results.at[i]);
+        sw_waiting *entry = &queue->waiting.at[queue->due.at[i].index];
+        if (!entry->first) {
+            close_reservations(sim);
+        }
+        run(sim, entry, &queue->results.at[queue->results.count++]);
     }
+    close_reservations(sim);
     if (queue->due.count > 0) {
         drop_commands_until(queue, sim->tick + 1);
     }

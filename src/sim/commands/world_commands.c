@@ -34,18 +34,10 @@ sw_status sw_do_change_water(sw_sim *sim, sw_change *change, sw_error *error)
 
 sw_status sw_do_skip_ids(sw_sim *sim, uint32_t count, sw_error *error)
 {
-    enum {
-        JOINTS_FOR_A_SPAWN = 4096
-    }; /* all joints share one sequence, but each slot has its own */
     sw_bodies *bodies = &sim->bodies;
-    uint64_t generation = bodies->skipped_generation;
-    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
-        if (bodies->meta[slot].generation > generation) {
-            generation = bodies->meta[slot].generation;
-        }
-    }
+    const uint64_t generation = sw_bodies_highest_generation(bodies);
     const sw_joint_id joint =
-        sw_joints_highest_id(&sim->joints) + (uint64_t)count * JOINTS_FOR_A_SPAWN;
+        sw_joints_highest_id(&sim->joints) + (uint64_t)count * SW_JOINTS_FOR_A_SPAWN;
     if (generation + count > SW_MAX_GENERATION / 2 || joint > SW_MAX_ID / 2) {
         return sw_fail(error, SW_LIMIT, "the session has too few IDs left to skip %u", count);
     }

@@ -68,6 +68,17 @@ uint32_t sw_bodies_vacancy(const sw_bodies *bodies)
     return word * 64 + (uint32_t)__builtin_ctzll(~bodies->taken[word]);
 }
 
+uint64_t sw_bodies_highest_generation(const sw_bodies *bodies)
+{
+    uint64_t generation = bodies->skipped_generation;
+    for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
+        if (bodies->meta[slot].generation > generation) {
+            generation = bodies->meta[slot].generation;
+        }
+    }
+    return generation;
+}
+
 uint64_t sw_name_hash(const char *name)
 {
     return name[0] != '\0' ? XXH3_64bits(name, strlen(name)) | 1 : 0;

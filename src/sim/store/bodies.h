@@ -58,6 +58,9 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count);
 /* The lowest empty slot, which may lie just past the table's end. */
 uint32_t sw_bodies_vacancy(const sw_bodies *bodies);
 
+/* The highest generation that has been given or skipped. */
+uint64_t sw_bodies_highest_generation(const sw_bodies *bodies);
+
 /* Puts a body in an empty slot, under the next generation. False if memory ran out. */
 bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
                    const sw_body_state *state, const char *name);

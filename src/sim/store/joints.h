@@ -42,6 +42,10 @@ typedef struct sw_joints {
     uint64_t changed_tick;  /* see sw_sim_joints_changed_tick */
 } sw_joints;
 
+/* How many joint IDs a skip passes over for each generation: all joints share one sequence, but
+ * each slot has its own. */
+#define SW_JOINTS_FOR_A_SPAWN 4096
+
 /* The highest ID that has been given or skipped. */
 static inline sw_joint_id sw_joints_highest_id(const sw_joints *joints)
 {
