@@ -1,0 +1,19 @@
+/* Loading a script, and calling its functions. A call that fails is logged. */
+#ifndef SW_RULES_CALLS_H
+#define SW_RULES_CALLS_H
+
+#include "content/script.h"
+#include "rules/program.h"
+
+/* Runs the script's text. If that fails, its commands are taken back. */
+sw_status sw_program_load(sw_rules *rules, const sw_script *script, sw_program **program,
+                          sw_error *error);
+
+void sw_program_destroy(sw_program *program);
+
+/* Calls the handlers of a kind of event, or with NULL those of SW_ON_START or SW_ON_TICK. */
+void sw_program_raise(sw_program *program, int kind, const sw_event *event);
+
+void sw_program_run_timers(sw_program *program);
+
+#endif

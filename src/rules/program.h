@@ -1,0 +1,104 @@
+/* A loaded script, and what the functions of `seaway` share. */
+#ifndef SW_RULES_PROGRAM_H
+#define SW_RULES_PROGRAM_H
+
+#include "kernel/tables/events.h"
+#include "rules/log.h"
+#include "rules/pending.h"
+#include "rules/sandbox/sandbox.h"
+
+/* What a handler may be for, after the kinds of event. */
+enum { SW_ON_START = SW_EVENT_KIND_END, SW_ON_TICK, SW_ON_END };
+
+/* A function of the script. */
+typedef struct sw_callback {
+    int reference; /* in the registry; LUA_NOREF once it is cancelled */
+    int line;      /* where it starts */
+} sw_callback;
+
+typedef struct sw_timer {
+    sw_callback callback;
+    uint64_t id;
+    uint64_t due;    /* a tick */
+    uint64_t period; /* in ticks; 0 to run once */
+} sw_timer;
+
+/* A function that was lately stopped. */
+typedef struct sw_runaway {
+    int line;
+    uint32_t stops;
+    uint64_t tick; /* when it was last stopped */
+} sw_runaway;
+
+typedef struct sw_program {
+    sw_sandbox sandbox; /* first, for sw_program_of */
+    sw_rules *rules;
+    SW_LIST_OF(sw_callback) handlers[SW_ON_END];
+    SW_LIST_OF(sw_timer) timers; /* by ID */
+    size_t live_timers;
+    uint64_t last_timer;
+    SW_LIST_OF(sw_runaway) runaways;
+    int record_metatable; /* see events.c */
+    bool hoards;          /* it holds too much memory, so it is called no more */
+} sw_program;
+
+struct sw_rules {
+    sw_sim *sim;
+    sw_rules_host host;
+    sw_program *program;   /* NULL if there is no script */
+    uint64_t restart_tick; /* the first at which one that hoards may be started afresh */
+    sw_pending pending;
+    sw_rules_log log;
+    sw_rules_stats stats;
+};
+
+static inline sw_program *sw_program_of(lua_State *lua)
+{
+    return (sw_program *)sw_sandbox_of(lua);
+}
+
+static inline sw_rules *sw_rules_of(lua_State *lua)
+{
+    return sw_program_of(lua)->rules;
+}
+
+/* Raises the error in Lua if `status` is a failure. */
+void sw_lua_try(lua_State *lua, sw_status status, const sw_error *error);
+
+/* Keeps the function in that argument. */
+sw_callback sw_lua_keep_callback(lua_State *lua, int index);
+
+/* Each adds its functions to the table on top of the stack. */
+void sw_lua_open_bodies(lua_State *lua);
+void sw_lua_open_commands(lua_State *lua);
+void sw_lua_open_events(lua_State *lua);
+void sw_lua_open_players(lua_State *lua);
+void sw_lua_open_queries(lua_State *lua);
+void sw_lua_open_timers(lua_State *lua);
+void sw_lua_open_values(lua_State *lua);
+
+/* commands.c. Gives a command for the next tick, or raises an error. */
+void sw_lua_give(lua_State *lua, sw_command *command);
+
+/* Whether `seaway` has a function of the command's own name. */
+bool sw_lua_has_command(sw_command_kind kind);
+
+/* bodies.c. The body of that name, as the next tick's commands will leave it, or 0. */
+sw_body_id sw_lua_find_body(lua_State *lua, const char *name);
+
+/* events.c. Pushes a handler's arguments, and gives their number. */
+int sw_lua_push_event(lua_State *lua, const sw_event *event);
+
+/* NULL for a kind that rules never get. */
+const char *sw_handler_name(int kind);
+
+/* queries.c. The name of the function for a single item of a query, or false if it has none. */
+bool sw_lua_single_query_name(sw_query_kind kind, char name[SW_NAME_SIZE]);
+
+/* timers.c */
+void sw_timer_cancel(sw_program *program, sw_timer *timer);
+
+/* Closes the gaps that cancelled timers left. */
+void sw_timers_compact(sw_program *program);
+
+#endif
