@@ -8,7 +8,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
 DETERMINISM = -ffp-contract=off -fno-math-errno
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
   $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) \
-  $(DAEMON_CFLAGS) $(CHECK_CFLAGS)
+  $(DAEMON_CFLAGS) $(LUA_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(DETERMINISM) $(WARNINGS)
 
 kernel_sources =
@@ -19,6 +19,7 @@ net_sources =
 net_generated =
 client_sources =
 sim_sources =
+rules_sources =
 program_sources =
 console_sources =
 server_sources =
@@ -52,7 +53,8 @@ net_stack = libnet.la $(content_stack) $(NET_LIBS)
 client_stack = libclient.la $(net_stack)
 # libBulletRobotics exports an older ENet of its own, so the real one must come before it.
 sim_stack = libsim.la libimport.la $(net_stack) $(IMPORT_LIBS) $(BULLET_LIBS)
-program_stack = libconsole.la libprogram.la libclient.la $(sim_stack) $(PROGRAM_LIBS)
+program_stack = libconsole.la libprogram.la librules.la libclient.la $(sim_stack) $(PROGRAM_LIBS) \
+  $(LUA_LIBS)
 server_stack = libserver.la $(program_stack)
 
 # The client, simulation and server libraries each hold their own copy of the kernel, which has no global
@@ -71,8 +73,9 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
 
 if WITH_BULLET
-noinst_LTLIBRARIES += libsim.la libprogram.la libconsole.la libserver.la
+noinst_LTLIBRARIES += libsim.la librules.la libprogram.la libconsole.la libserver.la
 libsim_la_SOURCES = $(sim_sources)
+librules_la_SOURCES = $(rules_sources)
 libprogram_la_SOURCES = $(program_sources)
 libconsole_la_SOURCES = $(console_sources)
 libserver_la_SOURCES = $(server_sources)
@@ -84,7 +87,8 @@ pkginclude_HEADERS += include/seaway/sim.h
 pkgconfig_DATA += packaging/seaway-sim.pc
 lib_LTLIBRARIES += libseaway-server.la
 libseaway_server_la_SOURCES =
-libseaway_server_la_LIBADD = libserver.la libprogram.la $(sim_stack) $(PROGRAM_LIBS)
+libseaway_server_la_LIBADD = libserver.la libprogram.la librules.la $(sim_stack) $(PROGRAM_LIBS) \
+  $(LUA_LIBS)
 libseaway_server_la_LDFLAGS = $(LIBRARY_FLAGS) -Wl,--no-undefined
 pkginclude_HEADERS += include/seaway/server.h
 pkgconfig_DATA += packaging/seaway-server.pc
@@ -115,6 +119,7 @@ include src/net/snapshot/files.am
 include src/client/files.am
 include src/sim/files.am
 include src/replay/files.am
+include src/rules/files.am
 include src/program/files.am
 include src/server/files.am
 include src/inspector/files.am

@@ -41,6 +41,8 @@ typedef struct sw_server_def {
     /* `event` is a fixed identifier, such as "client_joined", and `text` is printable UTF-8. It
      * must not call the server. */
     void (*log)(void *user, sw_log_level level, const char *event, const char *text);
+
+    const char *rules; /* a Lua script to run in place of the world's or the recording's, or NULL */
 } sw_server_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -94,7 +96,7 @@ SW_API sw_status sw_server_command(sw_server *server, const sw_command *command,
 SW_API const sw_result *sw_server_results(const sw_server *server, size_t *count);
 
 /* Answers at once, as a client would be answered. SW_WHEN_SEEN and SW_WHEN_CLAIMED need `player`.
- * The answers last until the next query. After a failure, the reply has none. */
+ * The answers last until the next query or tick. After a failure, the reply has none. */
 SW_API sw_status sw_server_query(sw_server *server, const sw_query *query, sw_reply *reply,
                                  sw_error *error);
 
@@ -103,6 +105,9 @@ SW_API sw_status sw_server_query(sw_server *server, const sw_query *query, sw_re
 SW_API sw_status sw_server_grant(sw_server *server, sw_player_id player, sw_body_id body,
                                  uint32_t rights, sw_error *error);
 SW_API sw_status sw_server_kick(sw_server *server, sw_player_id player, sw_error *error);
+
+/* Reads the rules' file again, and starts it afresh. If it does not load, the old rules go on. */
+SW_API sw_status sw_server_reload_rules(sw_server *server, sw_error *error);
 
 /* One for each connection, until the next call of this. */
 SW_API const sw_client_info *sw_server_players(sw_server *server, size_t *count);

@@ -3,11 +3,12 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "content/items.h"
+#include "content/script.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "kernel/water/define.h"
 
 typedef struct request {
-    const char *world;
+    const char *world, *script;
     bool json;
 } request;
 
@@ -76,6 +77,9 @@ static void print_table(const char *path, const sw_world *world)
             printf("  %-8s ...\n", sw_item_kind_name(item->kind));
         }
     }
+    if (sw_world_script(world)->text) {
+        printf("  %-8s %s loads\n", "rules", sw_world_script(world)->path);
+    }
     const sw_scene *scene = sw_world_scene(world);
     printf("seas %zu, waters %zu, timeline entries %zu, models %zu, bodies %u, joints %u\n",
            counts[SW_ITEM_SEA], counts[SW_ITEM_WATER], counts[SW_ITEM_CHANGE],
@@ -129,6 +133,8 @@ int cli_check(int argc, char **argv)
 {
     static const sw_option options[] = {
         {.argument = "WORLD", SW_OPTION_IN(request, world), .missing = "give a world file"},
+        {"rules", "FILE", "Load this Lua script, in place of the world's",
+         SW_OPTION_IN(request, script)},
         {"json", NULL, "Print one JSON object", SW_OPTION_IN(request, json)},
         {0}};
     static const sw_command_line line = {
@@ -141,6 +147,12 @@ int cli_check(int argc, char **argv)
     sw_error error;
     sw_sim *sim;
     cli_exit_on_failure(cli_load_sim(r.world, NULL, &sim, &error), &error);
+    sw_rules *rules;
+    if (cli_load_rules(sim, r.script, &rules, &error) != SW_OK) {
+        sw_sim_destroy(sim);
+        return cli_fail(&error);
+    }
+    sw_rules_destroy(rules);
     json_t *split_joints = report_split_joints(r.world, sim);
     if (r.json) {
         print_json(sw_sim_world(sim), split_joints);

@@ -6,7 +6,9 @@
 
 #include "program/options.h"
 #include "replay/file/parts.h"
+#include "rules/rules.h"
 
+int cli_annotations(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_ctl(int argc, char **argv);
 int cli_hydro(int argc, char **argv);
@@ -36,6 +38,9 @@ int cli_with_world(const char *path, void *request,
 
 /* Loads a world file, prints its warnings, and starts a simulation of it. */
 sw_status cli_load_sim(const char *path, const sw_sim_def *def, sw_sim **sim, sw_error *error);
+
+/* Loads that script, or with NULL the world's. Its lines go to standard error. */
+sw_status cli_load_rules(sw_sim *sim, const char *path, sw_rules **rules, sw_error *error);
 
 /* Opens a file and prints its warnings. */
 sw_status cli_open_part(sw_recording_list *files, const char *path, sw_error *error);

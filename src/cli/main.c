@@ -18,6 +18,7 @@ static const struct {
     {"query", cli_query, "the water at a place and tick"},
     {"raycast", cli_raycast, "the first thing that a ray hits at a tick"},
     {"simulate", cli_simulate, "run a world offline, flat out"},
+    {"annotations", cli_annotations, "describe what rules can call, for an editor"},
     {"plot", cli_plot, "draw a map of a world as a PNG"},
     {"hydro", cli_hydro, "draft, stability and righting curve of a model"},
     {"trials", cli_trials, "speed, turning, roll and sailing trials of a model"},

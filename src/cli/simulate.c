@@ -11,7 +11,7 @@
 #include "sim/support/workers.h"
 
 typedef struct request {
-    const char *world, *record;
+    const char *world, *record, *script;
     uint64_t ticks, every;
     bool events;
     sw_sim_def sim;
@@ -19,6 +19,7 @@ typedef struct request {
     cli_body_lines lines;
     sw_memory_guard memory;
     sw_recorder *recorder;
+    sw_rules *rules;
 } request;
 
 #define USAGE "give a world file and --ticks"
@@ -29,6 +30,7 @@ static const sw_option options[] = {
     {"ticks", "N", "How many steps to take", IN(ticks), 0, SW_MAX_TICK, .missing = USAGE},
     {"every", "K", "Also print the bodies at ticks divisible by K", IN(every), 1, SW_MAX_TICK},
     {"events", NULL, "Also print each event, such as a splash or a contact", IN(events)},
+    {"rules", "FILE", "Run this Lua script, in place of the world's", IN(script)},
     {"start-tick", "N", "Place the world's bodies at this tick (default 0)", IN(sim.start_tick), 0,
      SW_MAX_TICK >> 1},
     {"threads", "N", "Worker threads (default 1); results do not depend on it", IN(sim.threads), 1,
@@ -91,6 +93,7 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
 {
     cli_progress progress = {.what = "simulating"};
     sw_status status = SW_OK;
+    sw_rules_start(r->rules);
     for (uint64_t done = 0; status == SW_OK && !stop_signal && done < r->ticks; done++) {
         if (r->every > 0 && sw_sim_tick(sim) % r->every == 0) {
             cli_progress_clear(&progress);
@@ -100,6 +103,11 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
             sw_memory_guard_check(&r->memory, sw_sim_step(sim, error), sim, r->recorder, error);
         sw_log_events(&sw_program_log, sim);
         print_events(r, sim, &progress);
+        if (status == SW_OK) {
+            size_t count;
+            const sw_event *events = sw_sim_events(sim, &count);
+            sw_rules_tick(r->rules, events, count);
+        }
         cli_progress_show(&progress, done, r->ticks);
     }
     cli_progress_clear(&progress);
@@ -109,6 +117,7 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
 static sw_status simulate(request *r, sw_sim *sim, sw_error *error)
 {
     SW_TRY(sw_memory_guard_open(&r->memory, error));
+    SW_TRY(cli_load_rules(sim, r->script, &r->rules, error));
     if (r->record) {
         catch_stop_signals();
         SW_TRY(sw_recorder_start(sim, r->record, &r->recording, &r->recorder, error));
@@ -147,6 +156,7 @@ int cli_simulate(int argc, char **argv)
     cli_exit_on_failure(cli_load_sim(r.world, &r.sim, &sim, &error), &error);
     const sw_status status = simulate(&r, sim, &error);
     sw_memory_guard_close(&r.memory);
+    sw_rules_destroy(r.rules);
     sw_sim_destroy(sim);
     return status == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
 }

@@ -216,9 +216,5 @@ int cli_source_finish(cli_source *source, sw_status status, const sw_error *erro
 
 const char *cli_hit_name(sw_hit_kind kind)
 {
-    static const char *const names[] = {[SW_HIT_WATER] = "water",
-                                        [SW_HIT_TERRAIN] = "terrain",
-                                        [SW_HIT_BODY] = "body",
-                                        [SW_HIT_INTERIOR] = "interior"};
-    return (size_t)kind < SW_COUNT(names) ? names[kind] : NULL;
+    return kind != SW_HIT_NOTHING && kind <= SW_HIT_INTERIOR ? sw_hit_labels[kind] : NULL;
 }

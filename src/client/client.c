@@ -352,6 +352,15 @@ sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticke
     return add_message(client, true, SW_FEATURE_KICK, ticket, error);
 }
 
+sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error)
+{
+    SW_TRY(check_open(client, error));
+    SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
+                            sw_pb_ClientMessage_reload_tag, sw_pb_Reload_fields, &(sw_pb_Reload){0},
+                            error));
+    return add_message(client, true, SW_FEATURE_RELOAD, ticket, error);
+}
+
 bool sw_client_next_reply(sw_client *client, sw_reply *reply)
 {
     return sw_requests_next_reply(&client->requests, reply);

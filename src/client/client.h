@@ -38,6 +38,9 @@ struct sw_client {
 sw_status sw_client_create_on(sw_transport *transport, const sw_client_def *def, sw_client **client,
                               sw_error *error);
 
+/* For `seaway ctl reload`. Admins only. */
+sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error);
+
 /* protocol.c: the first message on a new link, and each that arrives. A failure ends the link. */
 sw_status sw_protocol_start(sw_client *client, sw_error *error);
 sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span bytes,

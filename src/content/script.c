@@ -9,7 +9,8 @@
 sw_status sw_script_set(sw_script *script, const char *path, const void *text, size_t size,
                         sw_error *error)
 {
-    sw_script copy = {strdup(path), text ? calloc(size + 1, 1) : NULL, size, script->edition + 1};
+    sw_script copy = {strdup(path), text ? calloc(size + 1, 1) : NULL, size, script->edition + 1,
+                      false};
     if (!copy.path || (text && !copy.text)) {
         sw_script_free(&copy);
         return sw_fail_memory(error);

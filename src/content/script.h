@@ -13,6 +13,7 @@ typedef struct sw_script {
     char *text; /* NULL until the file is read */
     size_t size;
     uint32_t edition; /* rises with each change */
+    bool withheld;    /* the file is not to be read until a reload */
 } sw_script;
 
 /* Copies both, which may be the script's own. `text` may be NULL. */

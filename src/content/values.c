@@ -266,14 +266,20 @@ static sw_status check_content(const sw_value *value, sw_error *error)
     return sw_text_check(value->text, size, error);
 }
 
-sw_status sw_values_set(sw_values *values, const sw_value *value, uint64_t tick, sw_error *error)
+sw_status sw_value_check(const sw_value *value, sw_error *error)
 {
     SW_TRY(check(value, error));
+    return value->type == SW_VALUE_NONE
+               ? SW_OK
+               : sw_locate(check_content(value, error), error, "value \"%s\"", value->name);
+}
+
+sw_status sw_values_set(sw_values *values, const sw_value *value, uint64_t tick, sw_error *error)
+{
+    SW_TRY(sw_value_check(value, error));
     const sw_holder_key key = sw_holder_key_of(value->holder, value->id);
     if (value->type != SW_VALUE_NONE) {
-        sw_status status = check_content(value, error);
-        status = status == SW_OK ? put(values, key, value, tick, error) : status;
-        return sw_locate(status, error, "value \"%s\"", value->name);
+        return sw_locate(put(values, key, value, tick, error), error, "value \"%s\"", value->name);
     }
     sw_value_holder *holder = sw_values_holder(values, key);
     uint32_t place;

@@ -71,6 +71,9 @@ void sw_values_free(sw_values *values);
 /* Bytes in the text of a value that is to be set. Past the limit, it stops counting. */
 size_t sw_value_text_size(const sw_value *value);
 
+/* All that sw_values_set checks, but for room. */
+sw_status sw_value_check(const sw_value *value, sw_error *error);
+
 /* Sets or removes an untrusted value, as the command does, but looks up no body. A failure changes
  * nothing, and nor does a value that is already so. */
 sw_status sw_values_set(sw_values *values, const sw_value *value, uint64_t tick, sw_error *error);

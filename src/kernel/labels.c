@@ -5,6 +5,7 @@ const char *const sw_axis_labels[] = {"throttle", "rudder", "sheet", "move_x", "
 const char *const sw_change_labels[] = {"weather", "wind", "tide",   "level",
                                         "storm",   "add",  "remove", NULL};
 const char *const sw_channel_labels[] = {"axis", "angle", "button", NULL};
+const char *const sw_hit_labels[] = {"nothing", "water", "terrain", "body", "interior", NULL};
 const char *const sw_joint_labels[] = {"fixed", "ball", "hinge", "rope", NULL};
 const char *const sw_mode_labels[] = {"land", "wading", "swimming", NULL};
 const char *const sw_motion_labels[] = {"dynamic", "kinematic", "static", "disabled", NULL};

@@ -8,6 +8,7 @@
 extern const char *const sw_axis_labels[];
 extern const char *const sw_change_labels[];
 extern const char *const sw_channel_labels[];
+extern const char *const sw_hit_labels[];
 extern const char *const sw_joint_labels[];
 extern const char *const sw_mode_labels[];
 extern const char *const sw_motion_labels[];

@@ -18,6 +18,10 @@ void sw_lua_give(lua_State *lua, sw_command *command)
     sw_lua_try(lua,
                sw_pending_give(&rules->pending, rules->sim, command, sw_sandbox_line(lua), &error),
                &error);
+    if (rules->host.note_command) {
+        rules->host.note_command(rules->host.user, command,
+                                 rules->pending.at[rules->pending.count - 1].ticket);
+    }
 }
 
 /* As in a world file, an end that is not stated lies at its body's origin, and a rope to the world

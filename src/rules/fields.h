@@ -35,7 +35,6 @@ void sw_lua_read_numbers(lua_State *lua, int index, double *numbers, size_t coun
                          const char *where);
 
 /* A time is a tick, with its fraction. */
-sw_time sw_lua_read_time(lua_State *lua, int index, const char *where);
 void sw_lua_push_time(lua_State *lua, sw_time time);
 
 /* An ID of 0 is nil, and a water is its name. */

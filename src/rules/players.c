@@ -20,37 +20,44 @@ typedef struct send_options {
     bool reliable;
 } send_options;
 
-static int send_from(lua_State *lua, sw_player_id player, int first, const char *where)
+/* Its name, data and options are the arguments from `first` on. */
+static int send_message(lua_State *lua, sw_game_message message, int first, const char *where)
 {
     static const sw_field rows[] = {{SW_MEMBER(send_options, reliable, BOOL)}};
     const sw_rules_host *host = &sw_rules_of(lua)->host;
     char name[SW_NAME_SIZE];
-    size_t size;
     send_options options = {true};
     sw_lua_read_name(lua, first, name, where);
-    const char *data = luaL_optlstring(lua, first + 1, "", &size);
+    message.size = sizeof message;
+    message.name = name;
+    message.data = luaL_optlstring(lua, first + 1, "", &message.data_size);
     if (!lua_isnoneornil(lua, first + 2)) {
         sw_lua_read_table(lua, first + 2, &(sw_schema){SW_SCHEMA(send_options, rows)}, &options,
                           where);
     }
+    message.unreliable = !options.reliable;
     /* So that a loop of them is stopped before it fills a client's queue. */
-    sw_sandbox_charge(lua, 1000 + 8 * size);
+    sw_sandbox_charge(lua, 2000 + 8 * message.data_size);
     sw_error error;
-    return conclude(lua,
-                    host->send
-                        ? host->send(host->user, player, name, data, size, options.reliable, &error)
-                        : SW_NOT_FOUND,
+    return conclude(lua, host->send ? host->send(host->user, &message, &error) : SW_NOT_FOUND,
                     &error, where);
 }
 
-static int send_to_one(lua_State *lua)
+static int send_to_player(lua_State *lua)
 {
-    return send_from(lua, sw_lua_read_id(lua, 1, "send"), 2, "send");
+    const sw_game_message message = {.to = SW_TO_PLAYER, .player = sw_lua_read_id(lua, 1, "send")};
+    return send_message(lua, message, 2, "send");
+}
+
+static int send_to_team(lua_State *lua)
+{
+    const sw_game_message message = {.to = SW_TO_TEAM, .team = luaL_checkstring(lua, 1)};
+    return send_message(lua, message, 2, "send_team");
 }
 
 static int broadcast(lua_State *lua)
 {
-    return send_from(lua, 0, 1, "broadcast");
+    return send_message(lua, (sw_game_message){.to = SW_TO_ALL}, 1, "broadcast");
 }
 
 typedef struct rights {
@@ -59,16 +66,37 @@ typedef struct rights {
 
 static int set_rights(lua_State *lua, rights given, const char *where)
 {
-    const sw_rules_host *host = &sw_rules_of(lua)->host;
+    sw_rules *rules = sw_rules_of(lua);
+    const sw_rules_host *host = &rules->host;
     const sw_player_id player = sw_lua_read_id(lua, 1, where);
     const sw_body_id body = sw_lua_read_body(lua, 2, where);
     sw_sandbox_charge(lua, 1000);
     sw_error error;
-    return conclude(lua,
-                    host->grant
-                        ? host->grant(host->user, player, body, given.steer, given.see, &error)
-                        : SW_NOT_FOUND,
-                    &error, where);
+    sw_status status = SW_NOT_FOUND;
+    if (host->grant && sw_pending_spawn(&rules->pending, body)) {
+        const sw_waiting_grant waiting = {player, body, given.steer, given.see,
+                                          sw_sandbox_line(lua)};
+        status = SW_LIST_PUSH(rules->grants, waiting) ? SW_OK : SW_NO_MEMORY;
+    } else if (host->grant) {
+        status = host->grant(host->user, player, body, given.steer, given.see, &error);
+    }
+    return conclude(lua, status, &error, where);
+}
+
+void sw_rules_make_grants(sw_rules *rules)
+{
+    SW_LIST_EACH (const sw_waiting_grant, each, rules->grants) {
+        sw_error error;
+        sw_body body;
+        if (each->player != 0 && sw_sim_body(rules->sim, each->body, &body, NULL) == SW_OK &&
+            rules->host.grant(rules->host.user, each->player, each->body, each->steer, each->see,
+                              &error) != SW_OK) {
+            sw_error_locate(&error, "%s:%d: grant was refused", rules->program->sandbox.name,
+                            each->line);
+            sw_rules_log_fault(&rules->log, "rules_command_refused", each->line, error.message);
+        }
+    }
+    rules->grants.count = 0;
 }
 
 static int grant(lua_State *lua)
@@ -92,6 +120,9 @@ static int kick(lua_State *lua)
     const sw_rules_host *host = &sw_rules_of(lua)->host;
     const sw_player_id player = sw_lua_read_id(lua, 1, "kick");
     sw_sandbox_charge(lua, 1000);
+    SW_LIST_EACH (sw_waiting_grant, each, sw_rules_of(lua)->grants) {
+        each->player = each->player == player ? 0 : each->player;
+    }
     sw_error error;
     return conclude(lua, host->kick ? host->kick(host->user, player, &error) : SW_NOT_FOUND, &error,
                     "kick");
@@ -126,12 +157,9 @@ static int players(lua_State *lua)
 
 void sw_lua_open_players(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {{"send", send_to_one},
-                                         {"broadcast", broadcast},
-                                         {"grant", grant},
-                                         {"revoke", revoke_rights},
-                                         {"kick", kick},
-                                         {"players", players},
-                                         {0}};
+    static const luaL_Reg functions[] = {{"send", send_to_player},  {"send_team", send_to_team},
+                                         {"broadcast", broadcast},  {"grant", grant},
+                                         {"revoke", revoke_rights}, {"kick", kick},
+                                         {"players", players},      {0}};
     luaL_setfuncs(lua, functions, 0);
 }

@@ -39,8 +39,17 @@ typedef struct sw_program {
     uint64_t last_timer;
     SW_LIST_OF(sw_runaway) runaways;
     int record_metatable; /* see events.c */
-    bool hoards;          /* it holds too much memory, so it is called no more */
+    bool started;
+    bool hoards; /* it holds too much memory, so it is called no more */
 } sw_program;
+
+/* Of a body that the next tick makes. */
+typedef struct sw_waiting_grant {
+    sw_player_id player;
+    sw_body_id body;
+    bool steer, see;
+    int line;
+} sw_waiting_grant;
 
 struct sw_rules {
     sw_sim *sim;
@@ -48,6 +57,9 @@ struct sw_rules {
     sw_program *program;   /* NULL if there is no script */
     uint64_t restart_tick; /* the first at which one that hoards may be started afresh */
     sw_pending pending;
+    SW_LIST_OF(sw_waiting_grant) grants;
+    SW_LIST_OF(char) answers; /* scratch for a query */
+    SW_LIST_OF(sw_hit_detail) details;
     sw_rules_log log;
     sw_rules_stats stats;
 };
@@ -86,14 +98,20 @@ bool sw_lua_has_command(sw_command_kind kind);
 /* bodies.c. The body of that name, as the next tick's commands will leave it, or 0. */
 sw_body_id sw_lua_find_body(lua_State *lua, const char *name);
 
+/* An axis from -1 to 1, an angle in degrees, or a button as 1 while it is down. */
+void sw_lua_push_channel(lua_State *lua, sw_channel_kind kind, int32_t value);
+
+/* Of sw_body. */
+extern const sw_schema sw_lua_body_schema;
+
 /* events.c. Pushes a handler's arguments, and gives their number. */
 int sw_lua_push_event(lua_State *lua, const sw_event *event);
 
 /* NULL for a kind that rules never get. */
 const char *sw_handler_name(int kind);
 
-/* queries.c. The name of the function for a single item of a query, or false if it has none. */
-bool sw_lua_single_query_name(sw_query_kind kind, char name[SW_NAME_SIZE]);
+/* players.c. Makes the grants that waited for their bodies. */
+void sw_rules_make_grants(sw_rules *rules);
 
 /* timers.c */
 void sw_timer_cancel(sw_program *program, sw_timer *timer);

@@ -71,17 +71,6 @@ void sw_lua_read_numbers(lua_State *lua, int index, double *numbers, size_t coun
     }
 }
 
-sw_time sw_lua_read_time(lua_State *lua, int index, const char *where)
-{
-    expect(lua, index, LUA_TNUMBER, where, "a time in ticks");
-    const double ticks = lua_tonumber(lua, index);
-    if (!(ticks >= 0.0 && ticks <= (double)SW_MAX_TICK)) {
-        luaL_error(lua, "%s: a time is from 0 to 2^52 ticks", where);
-        return (sw_time){0};
-    }
-    return (sw_time){(uint64_t)ticks, (uint16_t)((ticks - floor(ticks)) * 65536.0)};
-}
-
 static double read_choice(lua_State *lua, int index, const char *const *choices, const char *where)
 {
     expect(lua, index, LUA_TSTRING, where, "a word");

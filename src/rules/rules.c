@@ -55,8 +55,9 @@ sw_status sw_rules_create(sw_sim *sim, const char *path, const sw_rules_host *ho
     const sw_script *script = script_of(made);
     const sw_status status = path           ? load_file(made, path, error)
                              : script->text ? replace_program(made, script, error)
-                             : script->path ? load_file(made, script->path, error)
-                                            : SW_OK;
+                             : script->path && !script->withheld
+                                 ? load_file(made, script->path, error)
+                                 : SW_OK;
     if (status != SW_OK) {
         sw_rules_destroy(made);
         return status;
@@ -70,13 +71,17 @@ void sw_rules_destroy(sw_rules *rules)
     if (rules) {
         sw_program_destroy(rules->program);
         sw_pending_free(&rules->pending);
+        free(rules->grants.at);
+        free(rules->answers.at);
+        free(rules->details.at);
         free(rules);
     }
 }
 
 void sw_rules_start(sw_rules *rules)
 {
-    if (rules->program) {
+    if (rules->program && !rules->program->started) {
+        rules->program->started = true;
         sw_program_raise(rules->program, SW_ON_START, NULL);
     }
 }
@@ -144,6 +149,7 @@ void sw_rules_tick(sw_rules *rules, const sw_event *events, size_t count)
     }
     const uint64_t began = sw_now_ns();
     report_refusals(rules);
+    sw_rules_make_grants(rules);
     for (size_t i = 0; i < count; i++) {
         sw_program_raise(rules->program, (int)events[i].kind, &events[i]);
         restart_if_hoarding(rules);

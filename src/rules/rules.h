@@ -2,6 +2,7 @@
 #ifndef SW_RULES_RULES_H
 #define SW_RULES_RULES_H
 
+#include <seaway/message.h>
 #include <seaway/query.h>
 #include <seaway/sim.h>
 #include <stdio.h>
@@ -13,9 +14,9 @@ typedef struct sw_rules_host {
     void *user;
     /* `event` is a fixed identifier, and `text` is printable UTF-8. */
     void (*log)(void *user, bool is_fault, const char *event, const char *text);
-    /* Player 0 is everybody. */
-    sw_status (*send)(void *user, sw_player_id player, const char *name, const void *data,
-                      size_t size, bool reliable, sw_error *error);
+    /* Hears of each command that is queued. */
+    void (*note_command)(void *user, const sw_command *command, uint64_t ticket);
+    sw_status (*send)(void *user, const sw_game_message *message, sw_error *error);
     sw_status (*grant)(void *user, sw_player_id player, sw_body_id body, bool steer, bool see,
                        sw_error *error);
     sw_status (*kick)(void *user, sw_player_id player, sw_error *error);
@@ -31,7 +32,7 @@ sw_status sw_rules_create(sw_sim *sim, const char *path, const sw_rules_host *ho
 
 void sw_rules_destroy(sw_rules *rules);
 
-/* Calls the "start" handlers. Call it once, before the next step. */
+/* Calls the "start" handlers. Call it before a step; it does nothing if they have run. */
 void sw_rules_start(sw_rules *rules);
 
 /* Call after each step, with its events. */

@@ -2,6 +2,7 @@
  * and takes the holder's ID first unless that is the world. */
 #include <string.h>
 
+#include "content/values.h"
 #include "kernel/tables/commands.h"
 #include "rules/fields.h"
 

@@ -14,6 +14,9 @@ sw_body_table sw_sim_table(const sw_sim *sim);
 /* Its list of changes is that of the last step. */
 const sw_values *sw_sim_values(const sw_sim *sim);
 
+/* False if no joint has that ID. */
+bool sw_sim_joint_of(const sw_sim *sim, sw_joint_id id, sw_joint *joint);
+
 /* The last tick at which a joint was made or removed, changed its length or its anchor on the
  * world, or began or ceased to cross islands. */
 uint64_t sw_sim_joints_changed_tick(const sw_sim *sim);

@@ -68,6 +68,15 @@ sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
     return 0;
 }
 
+bool sw_sim_joint_of(const sw_sim *sim, sw_joint_id id, sw_joint *joint)
+{
+    const sw_sim_joint *found = sw_joints_find(&sim->joints, id);
+    if (found) {
+        *joint = sw_joint_describe(&sim->bodies, found);
+    }
+    return found != NULL;
+}
+
 bool sw_sim_next_joint(const sw_sim *sim, size_t *cursor, sw_joint *joint)
 {
     if (*cursor >= sim->joints.count) {

@@ -27,6 +27,7 @@ SAME(SW_HOLDER_PLAYER, _sw_pb_Value_Holder_MAX);
 SAME(SW_AUDIENCE_SERVER, _sw_pb_Value_Audience_MAX);
 SAME(SW_VALUE_TEXT, _sw_pb_Value_Type_MAX);
 SAME(SW_FEATURE_VALUES, sw_pb_Feature_VALUES);
+SAME(SW_FEATURE_RELOAD, sw_pb_Feature_RELOAD);
 SAME(SW_FEATURE_KICK, sw_pb_Feature_KICK);
 SAME(SW_FEATURE_ID_SKIPS, sw_pb_Feature_ID_SKIPS);
 

@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/ctl/ctl.h"
 #include "cli/output.h"
+#include "client/client.h"
 #include "kernel/bounds.h"
 
 sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_error *error)
@@ -84,6 +85,19 @@ static sw_status run_kick(ctl_job *job, sw_client *client, json_t **result, sw_e
     return SW_OK;
 }
 
+static sw_status run_reload(ctl_job *job, sw_client *client, json_t **result, sw_error *error)
+{
+    (void)job;
+    uint64_t ticket;
+    sw_reply reply;
+    SW_TRY(sw_client_reload_rules(client, &ticket, error));
+    SW_TRY(cli_remote_wait(client, ticket, &reply, error));
+    *result = json_pack("{sI}", "tick", (json_int_t)reply.time.tick);
+    return SW_OK;
+}
+
+static const ctl_verb reload = {{"reload", "Read the rules from their file again"},
+                                .run = run_reload};
 static const ctl_verb define = {{"define", "Add content from a world file"},
                                 SW_COMMAND_DEFINE,
                                 .parts = {CTL_ROWS(define_rows)},
@@ -126,6 +140,7 @@ bool ctl_add_commands(ctl_verbs *verbs)
         added &= !type->verb.name || add_command(verbs, verb);
     }
     return added && add_command(verbs, ctl_channels_verb) && add_command(verbs, define) &&
-           SW_LIST_PUSH(*verbs, ctl_apply_verb) && SW_LIST_PUSH(*verbs, grant) &&
-           SW_LIST_PUSH(*verbs, revoke) && SW_LIST_PUSH(*verbs, kick);
+           SW_LIST_PUSH(*verbs, ctl_apply_verb) && SW_LIST_PUSH(*verbs, reload) &&
+           SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke) &&
+           SW_LIST_PUSH(*verbs, kick);
 }

@@ -109,6 +109,23 @@ static bool is_unit(const float rotation[4])
     return fabs(sw_quat_dot(q, q) - 1.0) <= UNIT_TOLERANCE;
 }
 
+void sw_state_set_fields(const sw_schema *schema, const void *value, sw_body_state *state)
+{
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const sw_field *field = &schema->fields[i];
+        if (!field->body_field || !sw_field_is_present(field, value)) {
+            continue;
+        }
+        for (size_t j = 0; j < sw_field_capacity(field); j++) {
+            sw_field_set(field->body_field, state, j, sw_field_get(field, value, j));
+        }
+        const sw_quat rotation = sw_quat_loadf(state->rotation);
+        if (field->body_field->unit && fabs(sw_quat_dot(rotation, rotation) - 1.0) >= 1.0e-6) {
+            sw_quat_storef(sw_quat_unit(rotation), state->rotation);
+        }
+    }
+}
+
 sw_status sw_state_check(const sw_body_state *state, sw_error *error)
 {
     SW_TRY(sw_schema_check(&sw_body_state_schema, state, error));

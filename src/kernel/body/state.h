@@ -14,6 +14,10 @@
 /* At rest at the origin, dynamic, under normal gravity. */
 sw_body_state sw_state_default(sw_content_id model);
 
+/* Copies each field of `value` that counts and that sets one of a body's. */
+struct sw_schema;
+void sw_state_set_fields(const struct sw_schema *schema, const void *value, sw_body_state *state);
+
 /* Returns the bytes written. Equal states give equal bytes. */
 size_t sw_state_pack(const sw_body_state *state, uint8_t out[SW_STATE_MAX_BYTES]);
 

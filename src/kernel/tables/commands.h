@@ -13,6 +13,7 @@ typedef enum sw_server_feature {
     SW_FEATURE_FLOODING = 4,
     SW_FEATURE_CHANNELS = 8,
     SW_FEATURE_KICK = 16,
+    SW_FEATURE_RELOAD = 2048,
     SW_FEATURE_VALUES = 128,
     SW_FEATURE_ID_SKIPS = 32
 } sw_server_feature;

@@ -13,7 +13,7 @@ static int call_original(lua_State *lua)
 }
 
 /* A __len may answer otherwise the next time, so the range is made explicit. */
-static int call_on_range(lua_State *lua, int first_argument)
+static void fix_range(lua_State *lua, int first_argument)
 {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, first_argument + 1);
@@ -23,17 +23,24 @@ static int call_on_range(lua_State *lua, int first_argument)
     }
     charge_range(lua, luaL_optinteger(lua, first_argument, 1),
                  luaL_checkinteger(lua, first_argument + 1));
-    return call_original(lua);
 }
 
 static int unpack(lua_State *lua)
 {
-    return call_on_range(lua, 2);
+    fix_range(lua, 2);
+    return call_original(lua);
 }
 
 static int concat(lua_State *lua)
 {
-    return call_on_range(lua, 3);
+    fix_range(lua, 3);
+    const lua_Integer last = lua_tointeger(lua, 4);
+    for (lua_Integer i = luaL_optinteger(lua, 3, 1); i < last; i++) {
+        const size_t size = lua_rawgeti(lua, 1, i) == LUA_TSTRING ? lua_rawlen(lua, -1) : 256;
+        sw_sandbox_charge(lua, (size + lua_rawlen(lua, 2)) / SW_BYTES_A_STEP);
+        lua_pop(lua, 1);
+    }
+    return call_original(lua);
 }
 
 static int move(lua_State *lua)

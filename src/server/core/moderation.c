@@ -2,13 +2,6 @@
 
 #include <inttypes.h>
 
-/* A change whose sender has yet to hear of it. */
-typedef struct sw_pending_change {
-    sw_session *session; /* NULL once it has closed */
-    uint64_t request;
-    uint64_t tick; /* whose record holds it */
-} sw_pending_change;
-
 static sw_status prepare(sw_moderation *moderation, sw_player_id player, sw_error *error)
 {
     if (player == 0 || player > SW_MAX_ID) {
@@ -23,7 +16,7 @@ static void send_result(const sw_pending_change *change)
                     sw_pb_Result_fields, &(sw_pb_Result){.tick = change->tick});
 }
 
-static void acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request)
+void sw_moderation_acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request)
 {
     const sw_pending_change change = {session, request, sw_sim_tick(moderation->commands->sim) + 1};
     if (moderation->commands->durability->has_recorder) {
@@ -53,7 +46,7 @@ sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
     sw_pb_Grant request = sw_pb_Grant_init_zero;
     SW_TRY(sw_message_decode(message->body, sw_pb_Grant_fields, &request, error));
     SW_TRY(sw_moderation_set_grant(moderation, session->player, &request, error));
-    acknowledge(moderation, session, message->id);
+    sw_moderation_acknowledge(moderation, session, message->id);
     return SW_OK;
 }
 
@@ -103,7 +96,7 @@ sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
     sw_pb_Kick request = sw_pb_Kick_init_zero;
     SW_TRY(sw_message_decode(message->body, sw_pb_Kick_fields, &request, error));
     SW_TRY(sw_moderation_remove(moderation, session->player, request.player, error));
-    acknowledge(moderation, session, message->id);
+    sw_moderation_acknowledge(moderation, session, message->id);
     return SW_OK;
 }
 

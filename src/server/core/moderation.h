@@ -5,6 +5,13 @@
 
 #include "server/core/admission.h"
 
+/* A change whose sender has yet to hear of it. */
+typedef struct sw_pending_change {
+    sw_session *session; /* NULL once it has closed */
+    uint64_t request;
+    uint64_t tick; /* whose record holds it */
+} sw_pending_change;
+
 typedef struct sw_moderation {
     sw_admission *admission;
     sw_commands *commands;
@@ -22,6 +29,10 @@ sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
                               const sw_message *message, sw_error *error);
 sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
                              const sw_message *message, sw_error *error);
+
+/* Replies once the next tick is safe in the recording, if there is one. `pending` must have room.
+ */
+void sw_moderation_acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request);
 
 /* Sends the replies that need wait no longer. True if one waits for the last tick. */
 bool sw_moderation_reply(sw_moderation *moderation);

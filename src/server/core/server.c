@@ -44,6 +44,8 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
         return sw_moderation_grant(&server->moderation, session, message, error);
     case sw_pb_ClientMessage_kick_tag:
         return sw_moderation_kick(&server->moderation, session, message, error);
+    case sw_pb_ClientMessage_reload_tag:
+        return sw_server_take_reload(server, session, message->id, error);
     case sw_pb_ClientMessage_part_tag:
         return sw_commands_take_part(&server->commands, session, message, error);
     case sw_pb_ClientMessage_triangles_tag:
@@ -159,6 +161,9 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
+    if (server->rules) {
+        sw_rules_start(server->rules);
+    }
     sw_streams_before_step(&server->streams);
     SW_TRY(sw_sim_step(server->sim, error));
     sw_journal_close_tick(&server->sessions.journal, server->sim);
@@ -176,6 +181,11 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     sw_uploads_announce(&server->uploads);
     sw_uploads_send(&server->uploads, &server->sessions);
     sw_commands_reply(&server->commands);
+    if (server->rules) {
+        size_t count;
+        const sw_event *events = sw_journal_events(&server->sessions.journal, &count);
+        sw_rules_tick(server->rules, events, count);
+    }
     sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
     renew_and_prune(server);
     sw_endpoint_flush(&server->endpoint);
@@ -282,6 +292,7 @@ void sw_core_destroy(sw_server *server)
     sw_commands_reply(&server->commands);
     free(server->commands.pending.at);
     sw_game_free(&server->game);
+    sw_rules_destroy(server->rules);
     sw_moderation_free(&server->moderation);
     for (size_t i = 0; i < server->sessions.list.count; i++) {
         sw_admission_leave(&server->admission, server->sessions.list.at[i], SW_SHUTDOWN);
@@ -352,6 +363,9 @@ sw_server_stats sw_server_statistics(const sw_server *server)
                              .prediction_mismatches = views.mismatches,
                              .late_controls = views.late_controls,
                              .events_unsent = views.events_dropped};
+    if (server->rules) {
+        stats.rules = sw_rules_statistics(server->rules);
+    }
     memcpy(stats.refusals, server->logger.refusals, sizeof stats.refusals);
     return stats;
 }

@@ -8,6 +8,7 @@
 
 #include "net/transport.h"
 #include "program/log_sink.h"
+#include "rules/rules.h"
 
 typedef struct sw_server_time {
     uint64_t ns;           /* of a clock that never runs backwards */
@@ -45,6 +46,9 @@ sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server
  * has from a resume, and has its own recorded. Stop the recorder before the server is destroyed. */
 void sw_server_record_rights(sw_server *server, sw_recorder *recorder);
 
+/* Loads that script, or with NULL the world's, if it has one. It starts before the next step. */
+sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *error);
+
 /* For a genuine token that is shown elsewhere than in a join: fails if it is for another match, or
  * was withdrawn. */
 sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error);
@@ -81,6 +85,7 @@ typedef struct sw_server_stats {
     uint32_t clients;
     uint64_t joins;
     sw_traffic traffic;
+    sw_rules_stats rules;
     uint64_t commands, queries;
     uint64_t prediction_mismatches, late_controls, events_unsent;
     uint64_t refusals[SW_STATUS_LIMIT]; /* of connections, datagrams and requests, by sw_status */

@@ -29,6 +29,11 @@ struct sw_server {
     sw_queries queries;
     sw_snapshots snapshots;
     sw_game game;
+    sw_rules *rules; /* NULL until they are loaded */
 };
+
+/* rules.c. Takes a Reload. */
+sw_status sw_server_take_reload(sw_server *server, sw_session *session, uint64_t request,
+                                sw_error *error);
 
 #endif

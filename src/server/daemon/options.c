@@ -35,6 +35,8 @@ static const sw_option table[] = {
     {"max-clients", "N", "Admit at most N clients (1024)", IN(server.max_clients), 1,
      SW_MAX_CLIENTS},
     {.help = "Simulation:"},
+    {"rules", "FILE", "Run this Lua script, in place of the world's or the recording's",
+     IN(server.rules)},
     {"ticks", "N", "Stop after N steps", IN(ticks), 0, SW_MAX_TICK},
     {"start-tick", "N", "Place the world's bodies at tick N (0)", IN(sim.start_tick), 0,
      SW_MAX_TICK >> 1, .noted_at = offsetof(parse, start_flag)},

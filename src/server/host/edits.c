@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "content/changes.h"
+#include "content/script.h"
 
 enum { MOST_LINES = 50 };
 
@@ -15,7 +16,29 @@ static const char *remedy(const sw_difference *difference)
                                              : "the session keeps what it has";
 }
 
-void sw_log_world_edits(const sw_log_sink *sink, const sw_world *session, const char *path)
+/* A restart after a crash must not change the game, so the session keeps its own script. */
+static void compare_rules(const sw_log_sink *sink, sw_script *running, sw_script *file)
+{
+    sw_error error;
+    if (!file->path) {
+        return;
+    }
+    if (sw_script_read(file, file->path, &error) != SW_OK) {
+        sw_log_to(sink, SW_LOG_WARNING, "rules_differ",
+                  "%s; the session goes on with its own rules", error.message);
+    } else if (!sw_script_same_text(running, file)) {
+        sw_log_to(
+            sink, SW_LOG_WARNING, "rules_differ",
+            "%s is not the script that the session ran, and goes on with; `seaway ctl reload` "
+            "brings it in",
+            file->path);
+    }
+    sw_script_set(running, file->path, running->text, running->size, NULL);
+    running->withheld = !running->text;
+}
+
+void sw_log_world_edits(const sw_log_sink *sink, const sw_world *session, const char *path,
+                        bool with_rules)
 {
     sw_world *file = NULL;
     sw_differences found = {0};
@@ -34,6 +57,9 @@ void sw_log_world_edits(const sw_log_sink *sink, const sw_world *session, const 
                   found.count - MOST_LINES);
     }
     free(found.at);
+    if (file && with_rules) {
+        compare_rules(sink, sw_world_script(session), sw_world_script(file));
+    }
     if (file) {
         sw_world_destroy(file);
     }

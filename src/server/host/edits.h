@@ -5,6 +5,8 @@
 #include "program/log_sink.h"
 
 /* Logs each difference, or why the file cannot be compared. */
-void sw_log_world_edits(const sw_log_sink *sink, const sw_world *session, const char *path);
+/* `with_rules`, it also points a later reload at the file's rules. */
+void sw_log_world_edits(const sw_log_sink *sink, const sw_world *session, const char *path,
+                        bool with_rules);
 
 #endif

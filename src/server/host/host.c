@@ -69,7 +69,7 @@ static sw_status resume(sw_host *host, const sw_server_def *def, const sw_host_h
     sw_log_to(&host->log, SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path,
               sw_sim_tick(host->sim));
     if (def->world) {
-        sw_log_world_edits(&host->log, sw_sim_world(host->sim), def->world);
+        sw_log_world_edits(&host->log, sw_sim_world(host->sim), def->world, !def->rules);
     }
     return SW_OK;
 }
@@ -146,6 +146,7 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
     SW_TRY(open_simulation(host, def, hooks, error));
     host->metrics.pace.rate = sw_world_tick_rate(sw_sim_world(host->sim));
     SW_TRY(open_core(host, def, error));
+    SW_TRY(sw_server_load_rules(host->server, def->rules, error));
     if (host->http) {
         SW_TRY(add_routes(host, def, error));
     }

@@ -67,6 +67,7 @@ static void print_tick(const sw_metrics *metrics, FILE *to)
                 seconds(spent));
         rest_ns -= spent < rest_ns ? spent : rest_ns;
     }
+    rest_ns -= metrics->server.rules.busy_ns < rest_ns ? metrics->server.rules.busy_ns : rest_ns;
     fprintf(to, "seaway_tick_phase_seconds_total{phase=\"network\"} %.9f\n", seconds(rest_ns));
 
     counter(to, "late_ticks_total", metrics->pace.late_ticks,
@@ -120,6 +121,22 @@ static void print_network(const sw_server_stats *server, FILE *to)
     }
 }
 
+static void print_rules(const sw_rules_stats *rules, FILE *to)
+{
+    counter(to, "rules_calls_total", rules->calls, "Calls of the rules' handlers and timers.");
+    counter(to, "rules_errors_total", rules->errors, "Calls that failed.");
+    counter(to, "rules_stopped_total", rules->stopped, "Calls that ran out of steps or memory.");
+    counter(to, "rules_commands_total", rules->commands, "Commands from the rules.");
+    counter(to, "rules_commands_refused_total", rules->commands_refused,
+            "Commands from the rules that changed nothing.");
+    counter(to, "rules_loads_total", rules->loads, "Times that a script was loaded.");
+    counter(to, "rules_lines_dropped_total", rules->lines_dropped,
+            "Prints and repeated errors that were not logged.");
+    describe(to, "rules_seconds_total", "counter", "Time spent in the rules.");
+    fprintf(to, "seaway_rules_seconds_total %.9f\n", seconds(rules->busy_ns));
+    gauge(to, "rules_memory_bytes", rules->memory, "Memory that the script uses.");
+}
+
 static void print_recorder(const sw_metrics *metrics, FILE *to)
 {
     const sw_recorder_health *health = &metrics->recorder;
@@ -160,6 +177,9 @@ void sw_metrics_print(const sw_metrics *metrics, FILE *to)
     print_tick(metrics, to);
     print_world(&metrics->sim, to);
     print_network(&metrics->server, to);
+    if (metrics->server.rules.running) {
+        print_rules(&metrics->server.rules, to);
+    }
     if (metrics->recording) {
         print_recorder(metrics, to);
     }

@@ -52,24 +52,6 @@ sw_status sw_do_push(sw_sim *sim, uint32_t slot, const sw_command *command, sw_e
     return SW_OK;
 }
 
-/* Copies each field of `value` that counts and that sets one of a body's. */
-static void set_fields(const sw_schema *schema, const void *value, sw_body_state *state)
-{
-    for (size_t i = 0; i < schema->field_count; i++) {
-        const sw_field *field = &schema->fields[i];
-        if (!field->body_field || !sw_field_is_present(field, value)) {
-            continue;
-        }
-        for (size_t j = 0; j < sw_field_capacity(field); j++) {
-            sw_field_set(field->body_field, state, j, sw_field_get(field, value, j));
-        }
-        const sw_quat rotation = sw_quat_loadf(state->rotation);
-        if (field->body_field->unit && fabs(sw_quat_dot(rotation, rotation) - 1.0) >= 1.0e-6) {
-            sw_quat_storef(sw_quat_unit(rotation), state->rotation);
-        }
-    }
-}
-
 static sw_status set_water(const sw_sim *sim, sw_body_state *state, const char *name,
                            sw_error *error)
 {
@@ -97,7 +79,7 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
     const sw_model *model;
     SW_TRY(sw_world_need_model(sim->world, spawn->model, &model, error));
     sw_body_state state = sw_state_default(model->id);
-    set_fields(&sw_spawn_schema, spawn, &state);
+    sw_state_set_fields(&sw_spawn_schema, spawn, &state);
     SW_TRY(set_water(sim, &state, spawn->water, error));
     SW_TRY(sw_state_check(&state, error));
     const bool pinned = spawn->region[0] != '\0';
@@ -137,7 +119,7 @@ sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_erro
                        "`set` must choose among position, rotation, velocity and spin");
     }
     sw_body_state state = sim->bodies.states[slot];
-    set_fields(&sw_place_schema, place, &state);
+    sw_state_set_fields(&sw_place_schema, place, &state);
     if (place->teleport && sim->bodies.meta[slot].joint_count > 0) {
         return sw_do_teleport(sim, slot, &state, place->set, error);
     }
@@ -220,7 +202,7 @@ sw_status sw_do_set_fields(sw_sim *sim, uint32_t slot, const sw_command *command
 {
     const sw_schema schema = sw_command_schema(sw_command_type_of(command->kind));
     sw_body_state state = sim->bodies.states[slot];
-    set_fields(&schema, command, &state);
+    sw_state_set_fields(&schema, command, &state);
     state.mass += 0.0F; /* never -0 */
     if (command->kind == SW_COMMAND_MOTION) {
         /* It may now be disabled, or dynamic with nothing to float by. */
