@@ -145,6 +145,30 @@ typedef struct sw_body {
     uint32_t reserved[2];
 } sw_body;
 
+/* What is kept of a body for the rewind window. */
+typedef struct sw_body_pose {
+    sw_body_id id;
+    char name[SW_NAME_SIZE];
+    char model[SW_NAME_SIZE];
+    double position[3]; /* these four are as in sw_body_state */
+    float rotation[4];
+    float velocity[3];
+    float spin[3];
+    bool disabled;
+    uint8_t reserved[23];
+} sw_body_pose;
+
+/* A shape to test for overlap. Set `radius` for a sphere, `height` too for a capsule along its own
+ * y, or `box` for a box, which a radius then pads. */
+typedef struct sw_volume {
+    double at[3];      /* its centre */
+    float rotation[4]; /* all zero means none */
+    float box[3];      /* whole sides */
+    float radius;
+    float height; /* with both caps */
+    uint32_t reserved[3];
+} sw_volume;
+
 typedef enum sw_event_kind {
     SW_EVENT_ENTER,        /* it came into the water */
     SW_EVENT_EXIT,         /* it left the water */

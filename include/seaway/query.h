@@ -23,7 +23,12 @@ typedef enum sw_query_kind {
     SW_QUERY_JOINTS,      /* no items: an sw_joint for each joint, or for each of `body` */
     SW_QUERY_STATUS,      /* no items: one sw_server_status */
     SW_QUERY_CLIENTS,     /* no items: an sw_client_info for each client; admins only */
-    SW_QUERY_KIND_END     /* not a kind: it rises as releases add them */
+    /* The rest are for a time within the rewind window. */
+    SW_QUERY_SWEEPS,   /* from, to, with `radius`: sw_hit, as from sw_sim_sweep */
+    SW_QUERY_OVERLAPS, /* no items: an sw_hit for each body in the volume, as from sw_sim_overlap */
+    SW_QUERY_POSES,    /* a body's ID: sw_body_pose, all zero if there was no such body then */
+    SW_QUERY_BODIES,   /* no items: an sw_body_pose for each body; admins only */
+    SW_QUERY_KIND_END  /* not a kind: it rises as releases add them */
 } sw_query_kind;
 
 typedef enum sw_when {
@@ -43,9 +48,13 @@ typedef struct sw_query {
     const double *numbers;   /* `count` items; copied when the query is given */
     size_t count;            /* any number: large batches are split, and all get one time */
     char name[SW_NAME_SIZE]; /* the only water to answer for; "" means any */
-    sw_body_id body;         /* the one that rays and point tests leave out */
+    sw_body_id body;         /* the one that rays, point tests, sweeps and overlaps leave out */
     float radius, height;
-    bool details; /* give each hit of SW_QUERY_RAYS and SW_QUERY_POINT_TESTS its `detail` */
+    bool details; /* give the hits of those four their `detail` */
+    double at[3]; /* these three, `radius` and `height` are the sw_volume of SW_QUERY_OVERLAPS */
+    float rotation[4];
+    float box[3];
+    uint32_t padding;
 } sw_query;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -76,7 +85,11 @@ typedef struct sw_inspection {
     sw_authority authority;
     uint32_t force_count;
     sw_named_force forces[SW_INSPECTED_FORCES]; /* of the step that it is about to take */
-    uint32_t padding;
+    /* It is for a past time, so only what an sw_body_pose holds is known. The rest is zero, but for
+     * `state.model`, a `motion` of disabled, and NaN in the flotation's `waterline` and
+     * `submerged`. */
+    bool pose_only;
+    uint8_t padding[3];
     const sw_body_detail *detail; /* NULL without interiors or gear; it lasts with the reply */
     uint32_t reserved[4];
 } sw_inspection;

@@ -1,4 +1,5 @@
-/* The authoritative simulation, for a game's own server. Call it from one thread at a time. */
+/* The authoritative simulation, for a game's own server. Call it from one thread at a time,
+ * even through a const pointer: queries of the past share an index that they update. */
 #ifndef SEAWAY_SIM_H
 #define SEAWAY_SIM_H
 
@@ -81,10 +82,32 @@ SW_API sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double fr
 SW_API sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
                                    sw_body_id ignore, sw_hit *hit, sw_error *error);
 
-/* For a hit that one of those two gave at `time`: fills `detail`, which has room for `size` bytes,
+/* As sw_sim_raycast, for a sphere whose centre runs along the segment. The hit's position is the
+ * point touched, and its distance is how far the centre had come: 0 if it touches at the start. */
+SW_API sw_status sw_sim_sweep(const sw_sim *sim, sw_time time, const double from[3],
+                              const double to[3], float radius, sw_body_id ignore, sw_hit *hit,
+                              sw_error *error);
+
+/* A hit for each body that overlapped a volume at `time`. Its position is the body's nearest point
+ * to the sphere's centre, the capsule's axis or the box, and its distance is from there. `count` is
+ * how many there were; only the first `capacity` are written. */
+SW_API sw_status sw_sim_overlap(const sw_sim *sim, sw_time time, const sw_volume *volume,
+                                sw_body_id ignore, sw_hit *hits, size_t capacity, size_t *count,
+                                sw_error *error);
+
+/* For a hit that one of those four gave at `time`: fills `detail`, which has room for `size` bytes,
  * and points the hit at it. */
 SW_API sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit,
                                    sw_hit_detail *detail, uint32_t size, sw_error *error);
+
+/* Where a body was at `time` and how it moved, even if it has since been removed. Fails with
+ * SW_OUT_OF_WINDOW, or with SW_NOT_FOUND if there was no such body then. */
+SW_API sw_status sw_sim_body_pose(const sw_sim *sim, sw_time time, sw_body_id id,
+                                  sw_body_pose *pose, sw_error *error);
+
+/* The same for every body that there was. `count` and `capacity` are as for sw_sim_overlap. */
+SW_API sw_status sw_sim_body_poses(const sw_sim *sim, sw_time time, sw_body_pose *poses,
+                                   size_t capacity, size_t *count, sw_error *error);
 
 SW_API sw_status sw_sim_authority(const sw_sim *sim, sw_body_id id, sw_authority *authority,
                                   sw_error *error);

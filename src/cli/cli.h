@@ -14,6 +14,7 @@ int cli_load(int argc, char **argv);
 int cli_plot(int argc, char **argv);
 int cli_query(int argc, char **argv);
 int cli_raycast(int argc, char **argv);
+int cli_overlap(int argc, char **argv);
 int cli_replay(int argc, char **argv);
 int cli_simulate(int argc, char **argv);
 int cli_token(int argc, char **argv);

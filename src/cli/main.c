@@ -16,7 +16,8 @@ static const struct {
 } subcommands[] = {
     {"check", cli_check, "validate and summarise a world file"},
     {"query", cli_query, "the water at a place and tick"},
-    {"raycast", cli_raycast, "the first thing that a ray hits at a tick"},
+    {"raycast", cli_raycast, "the first thing that a ray or a sphere hits at a tick"},
+    {"overlap", cli_overlap, "the bodies in a sphere, a capsule or a box at a tick"},
     {"simulate", cli_simulate, "run a world offline, flat out"},
     {"plot", cli_plot, "draw a map of a world as a PNG"},
     {"hydro", cli_hydro, "draft, stability and righting curve of a model"},

@@ -13,6 +13,7 @@ typedef struct request {
     sw_rows rays;
     sw_row started; /* by --from, until its --to */
     sw_body_id ignore;
+    double radius;
     bool no_bodies, json;
 } request;
 
@@ -40,6 +41,7 @@ static const sw_option options[] = {
     {"to", "X,Y,Z", "Where it ends; the pair may be repeated", .parse = take_end},
     {"rays", "FILE", "A file, or - for standard input, with six numbers a line", IN(rays),
      .parse = cli_parse_rows},
+    {"radius", "R", "Sweep a sphere of R metres along each ray", IN(radius), 0, SW_MAX_DISTANCE},
     {"ignore", "ID", "Leave out this body, such as the shooter's", IN(ignore), 1, SW_MAX_ID},
     {"no-bodies", NULL,
      "Test only water and terrain, which can be answered for any tick; implied by --water",
@@ -54,12 +56,17 @@ static void check_request(struct argp_state *state, void *values)
     if (r->started.count != 0 || r->rays.count == 0) {
         argp_error(state, "give a ray with --from and --to, or --rays");
     }
+    if (r->radius > 0.0 && (r->no_bodies || r->source.water[0])) {
+        argp_error(state, "--radius does not go with --no-bodies or --water");
+    }
 }
 
 static sw_status cast(request *r, double *segments, sw_error *error)
 {
     const bool water_only = r->no_bodies || r->source.water[0];
-    sw_query query = sw_query_default(water_only ? SW_QUERY_WATER_RAYS : SW_QUERY_RAYS);
+    sw_query query = sw_query_default(water_only        ? SW_QUERY_WATER_RAYS
+                                      : r->radius > 0.0 ? SW_QUERY_SWEEPS
+                                                        : SW_QUERY_RAYS);
     const size_t width = sw_query_type_of(query.kind)->numbers;
     for (size_t i = 0; i < r->rays.count; i++) {
         memcpy(segments + width * i, r->rays.at[i].numbers, width * sizeof *segments);
@@ -67,10 +74,11 @@ static sw_status cast(request *r, double *segments, sw_error *error)
     query.numbers = segments;
     query.count = r->rays.count;
     query.body = r->ignore;
+    query.radius = (float)r->radius;
     query.details = r->json;
     SW_TRY(cli_source_open(&r->source, error));
     const sw_status status = cli_source_ask(&r->source, query, error);
-    if (status == SW_OUT_OF_WINDOW) {
+    if (status == SW_OUT_OF_WINDOW && query.kind == SW_QUERY_RAYS) {
         return sw_fail(error, status, "%s; --no-bodies answers for any tick", error->message);
     }
     return status;
@@ -113,6 +121,17 @@ static void print_row(const cli_source *source, const sw_hit *hit)
     puts(hit->flags & SW_SAMPLE_PROVISIONAL ? " (provisional)" : "");
 }
 
+void cli_print_hits(const cli_source *source, bool json)
+{
+    const sw_hit *hits = source->answers;
+    if (!json) {
+        printf("%8s %10s %10s %10s %10s  hit\n", "tick", "distance", "x", "y", "z");
+    }
+    for (size_t i = 0; i < source->answer_count; i++) {
+        (json ? print_json : print_row)(source, &hits[i]);
+    }
+}
+
 int cli_raycast(int argc, char **argv)
 {
     static const sw_command_line line = {
@@ -127,12 +146,8 @@ int cli_raycast(int argc, char **argv)
     sw_error error;
     double *segments = calloc(r.rays.count + 1, sizeof r.rays.at->numbers);
     const sw_status status = segments ? cast(&r, segments, &error) : sw_fail_memory(&error);
-    const sw_hit *hits = r.source.answers;
-    if (status == SW_OK && !r.json) {
-        printf("%8s %10s %10s %10s %10s  hit\n", "tick", "distance", "x", "y", "z");
-    }
-    for (size_t i = 0; status == SW_OK && i < r.rays.count; i++) {
-        (r.json ? print_json : print_row)(&r.source, &hits[i]);
+    if (status == SW_OK) {
+        cli_print_hits(&r.source, r.json);
     }
     free(segments);
     free(r.rays.at);

@@ -108,11 +108,12 @@ static sw_status ask_server(cli_source *source, sw_query *query, size_t expected
     query->ago = source->ago;
     sw_reply reply;
     SW_TRY(cli_remote_ask(source->client, query, &reply, error));
-    if (reply.count != expected) {
+    if (reply.count != expected && !sw_query_lists(sw_query_type_of(query->kind))) {
         return sw_fail(error, SW_MALFORMED, "the server gave %zu answers to %zu questions",
                        reply.count, expected);
     }
     source->answers = reply.answers;
+    source->answer_count = reply.count;
     source->time = reply.time;
     return SW_OK;
 }
@@ -164,6 +165,33 @@ void cli_warn_of_divergence(const sw_motion_reader *reader)
     }
 }
 
+/* Each page goes after the last. A list may move as it grows, so hits get their details last. */
+static sw_status rewind_here(cli_source *source, const sw_query *query, sw_error *error)
+{
+    const sw_query_type *type = sw_query_type_of(query->kind);
+    const sw_sim *sim;
+    SW_TRY(reach_time(source, &sim, error));
+    sw_answer page = {.kind = query->kind, .time = source->time};
+    size_t count = 0;
+    do {
+        const size_t room = count + (type->numbers > 0 ? query->count : type->most) + 1;
+        if (!SW_LIST_RESIZE(source->found, room * type->answer->size) ||
+            !SW_LIST_RESIZE(source->details, room)) {
+            return sw_fail_memory(error);
+        }
+        page.items = source->found.at + count * type->answer->size;
+        page.details = sw_query_wants_details(query) ? source->details.at + count : NULL;
+        SW_TRY(sw_sim_answer(sim, query, page.next, &page, error));
+        count += page.count;
+    } while (page.next != 0);
+    for (size_t i = 0; page.details && i < count; i++) {
+        ((sw_hit *)(void *)source->found.at)[i].detail = &source->details.at[i];
+    }
+    source->answers = source->found.at;
+    source->answer_count = count;
+    return SW_OK;
+}
+
 sw_status cli_source_ask(cli_source *source, sw_query query, sw_error *error)
 {
     const sw_query_type *type = sw_query_type_of(query.kind);
@@ -175,18 +203,15 @@ sw_status cli_source_ask(cli_source *source, sw_query query, sw_error *error)
     if (is_remote(source)) {
         return ask_server(source, &query, count, error);
     }
-    if (!SW_LIST_RESIZE(source->found, count * type->answer->size) ||
-        (query.details && !SW_LIST_RESIZE(source->details, count))) {
+    if (type->scope == SW_SCOPE_REWIND) {
+        return rewind_here(source, &query, error);
+    }
+    if (!SW_LIST_RESIZE(source->found, count * type->answer->size)) {
         return sw_fail_memory(error);
     }
     void *answers = source->found.at;
     source->answers = answers;
-    if (type->scope == SW_SCOPE_REWIND) {
-        const sw_sim *sim;
-        SW_TRY(reach_time(source, &sim, error));
-        return sw_rewind_answer(sim, source->time, &query, answers,
-                                query.details ? source->details.at : NULL, error);
-    }
+    source->answer_count = count;
     const sw_water *water = local_water(source);
     sw_water_answer(water, source->time, sw_water_find(water, source->water), &query, answers);
     return SW_OK;

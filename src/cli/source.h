@@ -1,4 +1,5 @@
-/* Where `query` and `raycast` get their answers: a server, a world file or a recording. */
+/* Where `query`, `raycast` and `overlap` get their answers: a server, a world file or a recording.
+ */
 #ifndef SW_CLI_SOURCE_H
 #define SW_CLI_SOURCE_H
 
@@ -16,7 +17,8 @@ typedef struct cli_source {
     sw_time time;
     const char *tick_given, *ago_given;
     const void *answers; /* to the last query. A server's first fixes the tick for later ones. */
-    bool reconstructed;  /* they rest on poses that the recording does not hold */
+    size_t answer_count;
+    bool reconstructed; /* they rest on poses that the recording does not hold */
 
     sw_client *client;
     sw_world *world;
@@ -32,7 +34,7 @@ extern const sw_command_line cli_source_options;
 
 sw_status cli_source_open(cli_source *source, sw_error *error);
 
-/* Answers a query about water, or a ray or point test, at the source's time. */
+/* Answers a query that is not a report, at the source's time. */
 sw_status cli_source_ask(cli_source *source, sw_query query, sw_error *error);
 
 /* NULL for no water. */
@@ -43,6 +45,9 @@ int cli_source_finish(cli_source *source, sw_status status, const sw_error *erro
 
 /* Says so if simulating the recording did not give its hashes. */
 void cli_warn_of_divergence(const sw_motion_reader *reader);
+
+/* Prints the hits of the last query, as JSON lines or as a table. */
+void cli_print_hits(const cli_source *source, bool json);
 
 /* "water", "terrain", "body" or "interior"; NULL for nothing. */
 const char *cli_hit_name(sw_hit_kind kind);

@@ -171,6 +171,13 @@ static void send_next_part(sw_requests *requests, sw_request *request, sw_link *
         part.count = part.count < type->most ? part.count : type->most;
     }
     sw_error error;
+    if (sw_query_features(&part) & ~requests->features) {
+        sw_error_set(&error, SW_VERSION, "the server is too old for %s%s; upgrade it",
+                     type->feature ? "a query of " : "a body's past pose",
+                     type->feature ? type->name : "");
+        conclude(requests, request, &error);
+        return;
+    }
     if (sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
         conclude(requests, request, &error);
         return;
@@ -296,14 +303,15 @@ static sw_status read_answer(sw_requests *requests, sw_request *request, sw_span
                         .count = type->numbers > 0 ? request->part : type->most};
     const size_t used = request->answer_count * type->answer->size;
     const size_t room = answer.count * type->answer->size;
-    if (request->answer_count > request->query.count + SW_MAX_JOINTS) {
+    if (request->answer_count > request->query.count + SW_MAX_JOINTS + SW_MAX_BODIES) {
         return sw_fail(error, SW_MALFORMED, "the server's list has no end");
     }
     if (!SW_RESERVE(request->answers, request->answer_capacity, used + room + 1)) {
         return sw_fail_memory(error);
     }
     if (sw_query_wants_details(&request->query)) {
-        if (!SW_RESERVE(request->details, request->detail_capacity, request->query.count + 1)) {
+        if (!SW_RESERVE(request->details, request->detail_capacity,
+                        request->answer_count + answer.count + 1)) {
             return sw_fail_memory(error);
         }
         answer.details = request->details + request->answer_count;
@@ -311,7 +319,7 @@ static sw_status read_answer(sw_requests *requests, sw_request *request, sw_span
     answer.items = memset(request->answers + used, 0, room);
     SW_TRY(sw_answer_read(body, &answer, &(sw_water_namer){requests, note_water_name}, error));
     request->answer_count += answer.count;
-    request->cursor = answer.kind == SW_QUERY_JOINTS ? answer.next : 0;
+    request->cursor = sw_query_lists(type) ? answer.next : 0;
     request->provisional |= answer.provisional;
     request->retries = 0;
     request->time = request->query.time = answer.time;

@@ -84,8 +84,7 @@ void sw_world_destroy(sw_world *world)
         destroy_item(stored);
     }
     sw_notes_free(&world->notes);
-    free(world->scene.bodies);
-    free(world->scene.joints);
+    sw_world_drop_scene(world);
     free(world->log.at);
     free(world);
 }
@@ -496,6 +495,13 @@ const sw_water *sw_world_water(const sw_world *world)
 const sw_scene *sw_world_scene(const sw_world *world)
 {
     return &world->scene;
+}
+
+void sw_world_drop_scene(sw_world *world)
+{
+    free(world->scene.bodies);
+    free(world->scene.joints);
+    world->scene = (sw_scene){0};
 }
 
 sw_scene *sw_world_edit_scene(sw_world *world)

@@ -55,6 +55,9 @@ typedef struct sw_scene {
     uint32_t joint_count;
 } sw_scene;
 
+/* Frees the scene, once a simulation has placed it. */
+void sw_world_drop_scene(sw_world *world);
+
 /* A world with no items; NULL if memory ran out. Only additions work until it has settings. */
 sw_world *sw_world_create(void);
 

@@ -176,7 +176,7 @@ static sw_status finish_columns(const coder *c, sw_error *error)
 {
     sw_answer *answer = c->answer;
     const size_t own = c->type->answer->field_count;
-    if (c->columns[0].numbers >= c->columns[0].group) {
+    if (c->columns[0].numbers >= c->columns[0].group || sw_query_lists(c->type)) {
         answer->count = c->columns[0].numbers / c->columns[0].group;
     }
     for (size_t i = 0; i < own; i++) {
@@ -203,6 +203,9 @@ sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *
     answer->next = c.message.next;
     if (c.type->tag == 0) {
         return finish_columns(&c, error);
+    }
+    if (c.type->numbers > 0 && c.records == 0 && answer->count > 0) {
+        return sw_fail(error, SW_MALFORMED, "an answer is empty");
     }
     answer->count = c.type->most > 1 ? c.records : 1;
     return answer->kind == SW_QUERY_BODY ? finish_inspection(answer->items, error) : SW_OK;

@@ -27,7 +27,8 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error
                                         &sim->broad_phase, &sim->islands, &sim->events,
                                         sim->workers};
     sim->contacts = sw_contacts_create(context, full.threads);
-    return sim->contacts ? SW_OK : sw_fail_memory(error);
+    sim->past_index = calloc(1, sizeof *sim->past_index);
+    return sim->contacts && sim->past_index ? SW_OK : sw_fail_memory(error);
 }
 
 /* Derives the rest once the first bodies and joints are in. */
@@ -109,6 +110,7 @@ static sw_status start(sw_sim *sim, const sw_sim_def *def, const sw_reader *save
 {
     SW_TRY(start_parts(sim, def, error));
     SW_TRY(saved ? load_state(sim, *saved, error) : place_scene(sim, error));
+    sw_world_drop_scene(sim->world);
     return begin(sim, error);
 }
 
@@ -157,6 +159,10 @@ void sw_sim_destroy(sw_sim *sim)
     sw_workers_destroy(sim->workers);
     sw_contacts_destroy(sim->contacts);
     sw_history_free(&sim->history);
+    if (sim->past_index) {
+        sw_past_index_free(sim->past_index);
+        free(sim->past_index);
+    }
     sw_islands_free(&sim->islands);
     sw_broad_phase_free(&sim->broad_phase);
     sw_command_queue_free(&sim->commands);

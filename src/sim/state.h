@@ -7,7 +7,7 @@
 #include "sim/contacts/contacts.h"
 #include "sim/fast_bodies.h"
 #include "sim/interiors.h"
-#include "sim/rewind/history.h"
+#include "sim/rewind/past_index.h"
 #include "sim/store/riders.h"
 
 /* How far a step has come, and how long its phases took. */
@@ -31,6 +31,7 @@ struct sw_sim {
     sw_contacts *contacts;
     sw_command_queue commands;
     sw_history history;
+    sw_past_index *past_index; /* which queries update */
 
     /* What each step works out afresh. */
     sw_riders riders;

@@ -25,10 +25,12 @@ static inline test_rig *start_conversation(bool sealed)
     test_rig *rig = rig_create(world, (rig_def){.sealed = sealed, .max_clients = 2});
     sw_client *client = rig_add(rig, NULL);
     static const double numbers[12] = {0, 5, 0, 0, -5, 0, 12.5, 5, -3, 12.5, -5, -3};
-    for (int kind = SW_QUERY_HEIGHTS; kind <= SW_QUERY_CLIENTS; kind++) {
+    for (int kind = SW_QUERY_HEIGHTS; kind < SW_QUERY_KIND_END; kind++) {
         sw_query query = sw_query_default((sw_query_kind)kind);
         query.numbers = numbers;
         query.count = 2;
+        query.radius = kind >= SW_QUERY_SWEEPS ? 2.0F : 0.0F;
+        query.details = kind >= SW_QUERY_SWEEPS;
         sw_client_query(client, &query, NULL, NULL);
     }
     return rig;

@@ -29,6 +29,7 @@ SAME(SW_VALUE_TEXT, _sw_pb_Value_Type_MAX);
 SAME(SW_FEATURE_VALUES, sw_pb_Feature_VALUES);
 SAME(SW_FEATURE_KICK, sw_pb_Feature_KICK);
 SAME(SW_FEATURE_ID_SKIPS, sw_pb_Feature_ID_SKIPS);
+SAME(SW_FEATURE_PAST_BODIES, sw_pb_Feature_PAST_BODIES);
 
 #define TAG(tag) (UINT64_C(1) << (tag))
 

@@ -129,6 +129,9 @@ static sw_status find_named_bodies(const ctl_job *job, sw_client *client, sw_err
     for (size_t i = 0; i < job->named_count; i++) {
         sw_query query = sw_query_default(SW_QUERY_BODY);
         sw_reply reply;
+        query.when = job->query.when; /* the body may since have gone */
+        query.time = job->query.time;
+        query.ago = job->query.ago;
         SW_TRY(sw_name_copy(query.name, job->named[i].name, error));
         SW_TRY(cli_remote_ask(client, &query, &reply, error));
         *job->named[i].id = ((const sw_inspection *)reply.answers)->id;

@@ -1,4 +1,6 @@
 /* The verbs that only ask: those of the table of queries, and a few of their own. */
+#include <string.h>
+
 #include "cli/ctl/ctl.h"
 #include "cli/output.h"
 #include "cli/schema_json.h"
@@ -6,7 +8,27 @@
 
 static json_t *start_result(const sw_reply *reply)
 {
-    return json_pack("{sI}", "tick", (json_int_t)reply->time.tick);
+    json_t *result = json_pack("{sI}", "tick", (json_int_t)reply->time.tick);
+    if (reply->time.fraction != 0) {
+        json_object_set_new(result, "fraction", json_integer(reply->time.fraction));
+    }
+    return result;
+}
+
+/* Drops all that is not known of the past. */
+static void keep_pose_only(const sw_inspection *body, json_t *object)
+{
+    const char *key;
+    json_t *value;
+    void *spare;
+    json_object_foreach_safe(object, spare, key, value)
+    {
+        if (!sw_schema_find(&sw_body_pose_schema, key) && strcmp(key, "tick") != 0 &&
+            strcmp(key, "fraction") != 0) {
+            json_object_del(object, key);
+        }
+    }
+    json_object_set_new(object, "disabled", json_boolean(body->state.motion == SW_MOTION_DISABLED));
 }
 
 /* Adds what depends on another field. False if the answer is not wanted. */
@@ -14,6 +36,8 @@ static bool amend(const ctl_job *job, const void *answer, json_t *object)
 {
     if (job->query.kind == SW_QUERY_STATUS && !((const sw_server_status *)answer)->recording) {
         json_object_set_new(object, "durable_tick", json_null());
+    } else if (job->query.kind == SW_QUERY_BODY && ((const sw_inspection *)answer)->pose_only) {
+        keep_pose_only(answer, object);
     } else if (job->query.kind == SW_QUERY_BODY && ((const sw_inspection *)answer)->detail) {
         const sw_body_detail *detail = ((const sw_inspection *)answer)->detail;
         if (detail->interior_count > 0) {
@@ -87,6 +111,21 @@ static sw_status run_seen(ctl_job *job, sw_client *client, json_t **result, sw_e
     return SW_OK;
 }
 
+static sw_status check_time(void *job, uint64_t given, sw_error *error)
+{
+    (void)job;
+    return (given & 3) == 3 ? sw_fail(error, SW_INVALID, "takes --ago or --tick, not both") : SW_OK;
+}
+
+static const sw_field time_rows[] = {
+    {SW_MEMBER(ctl_job, query.ago, U64), .max = SW_MAX_TICK, .flag = "[--ago N]",
+     .help = "N ticks before the latest, within the rewind window"},
+    {SW_MEMBER(ctl_job, query.time.tick, U64), .max = SW_MAX_TICK, .flag = "[--tick T]",
+     .if_set = {offsetof(ctl_job, query.when), SW_WHEN_TIME}, .help = "At that tick"},
+    {SW_MEMBER(ctl_job, query.time.fraction, U16), .max = UINT16_MAX, .flag = "[--fraction F]",
+     .help = "Add F parts of a tick, 0 to 65535"},
+};
+
 static const sw_field authority_rows[] = {
     {SW_MEMBER(ctl_job, query.body, BODY), .flag = "BODY"},
     {SW_MEMBER(ctl_job, other, BODY), .flag = "[BODY]"},
@@ -116,8 +155,11 @@ bool ctl_add_questions(ctl_verbs *verbs)
         const sw_query_type *type = sw_query_type_of(kind);
         const sw_schema subject = {sizeof(sw_query), &type->subject, type->subject.key != NULL,
                                    NULL};
-        const ctl_verb verb = {type->verb, .query = kind,
-                               .parts = {{subject, offsetof(ctl_job, query)}}, .run = run_query};
+        ctl_verb verb = {type->verb, .query = kind, .parts = {{subject, offsetof(ctl_job, query)}},
+                         .run = run_query};
+        if (kind == SW_QUERY_BODY || type->scope == SW_SCOPE_REWIND) {
+            verb.parts[1].schema = (sw_schema){SW_SCHEMA(ctl_job, time_rows), check_time};
+        }
         added &= !type->verb.name || SW_LIST_PUSH(*verbs, verb);
     }
     for (size_t i = 0; i < SW_COUNT(own_verbs); i++) {

@@ -1,13 +1,15 @@
 /* Gilbert, Johnson and Keerthi (1988): a simplex of the two shapes' difference walks towards the
  * origin. */
+#include "kernel/geometry/solid.h"
 #include "kernel/geometry/triangle.h"
+#include "kernel/simd.h"
 
 #define TOUCHING 1.0e-7  /* metres */
 #define CONVERGED 1.0e-9 /* the share of the distance that a further step could gain */
 enum { MOST_STEPS = 32 };
 
 typedef struct corner {
-    sw_v3 difference, on_triangle;
+    sw_v3 difference, on_second;
     double weight;
 } corner;
 
@@ -83,42 +85,92 @@ static simplex advance(const simplex *old, const corner *added)
     return best;
 }
 
-static corner support(sw_placed placed, const sw_v3 corners[3], sw_v3 axis)
+/* The corner of a pair's difference that lies furthest against a unit axis. */
+typedef corner support_of(const void *first, const void *second, sw_v3 axis);
+
+/* The origin's weights in the tetrahedron that a new corner makes around it. */
+static void enclose(simplex *now, const corner *added)
 {
+    const sw_v3 a = now->corners[0].difference, b = now->corners[1].difference,
+                c = now->corners[2].difference, d = added->difference;
+    const double weights[4] = {-volume(b, c, d), -volume(c, a, d), -volume(a, b, d),
+                               volume(a, b, c)};
+    now->corners[now->count++] = *added;
+    for (int i = 0; i < 4; i++) {
+        now->corners[i].weight = weights[i] / (weights[0] + weights[1] + weights[2] + weights[3]);
+    }
+}
+
+/* Starts from a rough `nearest`. False if the two overlap. */
+SW_INLINE bool walk(support_of *support, const void *first, const void *second, simplex *now)
+{
+    for (int step = 0; step < MOST_STEPS; step++) {
+        const corner added = support(first, second, sw_v3_unit(now->nearest));
+        if (step > 0 &&
+            sw_v3_dot(added.difference, now->nearest) >= (1.0 - CONVERGED) * now->square) {
+            break;
+        }
+        if (now->count == 3 && encloses_origin(now, added.difference)) {
+            enclose(now, &added);
+            return false;
+        }
+        const double before = now->square;
+        *now = advance(now, &added);
+        if (now->square < TOUCHING * TOUCHING) {
+            return false;
+        }
+        if (!(now->square < before)) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* It is summed about a point nearby, for precision. */
+static sw_v3 point_on_second(const simplex *now, sw_v3 about)
+{
+    sw_v3 sum = {0};
+    for (int i = 0; i < now->count; i++) {
+        sum = sw_v3_along(sum, sw_v3_sub(now->corners[i].on_second, about), now->corners[i].weight);
+    }
+    return sw_v3_add(sum, about);
+}
+
+static corner support_triangle(const void *placed, const void *triangle, sw_v3 axis)
+{
+    const sw_v3 *corners = triangle;
     sw_v3 highest = corners[0];
     for (int i = 1; i < 3; i++) {
         highest = sw_v3_dot(sw_v3_sub(corners[i], highest), axis) > 0.0 ? corners[i] : highest;
     }
-    return (corner){sw_v3_sub(sw_support_inner(placed, sw_v3_negate(axis)), highest), highest, 1.0};
+    const sw_v3 lowest = sw_support_inner(*(const sw_placed *)placed, sw_v3_negate(axis));
+    return (corner){sw_v3_sub(lowest, highest), highest, 1.0};
 }
 
 bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
 {
     simplex now = {.nearest = sw_v3_sub(sw_placed_centre(placed), corners[0]), .square = INFINITY};
-    for (int step = 0; step < MOST_STEPS; step++) {
-        const corner added = support(placed, corners, sw_v3_unit(now.nearest));
-        if (step > 0 &&
-            sw_v3_dot(added.difference, now.nearest) >= (1.0 - CONVERGED) * now.square) {
-            break;
-        }
-        if (now.count == 3 && encloses_origin(&now, added.difference)) {
-            return false;
-        }
-        const double before = now.square;
-        now = advance(&now, &added);
-        if (now.square < TOUCHING * TOUCHING) {
-            return false;
-        }
-        if (!(now.square < before)) {
-            break;
-        }
+    if (!walk(support_triangle, &placed, corners, &now)) {
+        return false;
     }
     *axis = sw_v3_unit(now.nearest);
-    *nearest = (sw_v3){0};
-    for (int i = 0; i < now.count; i++) {
-        *nearest = sw_v3_along(*nearest, sw_v3_sub(now.corners[i].on_triangle, corners[0]),
-                               now.corners[i].weight);
-    }
-    *nearest = sw_v3_add(*nearest, corners[0]);
+    *nearest = point_on_second(&now, corners[0]);
     return now.count > 0;
+}
+
+static corner support_solids(const void *first, const void *second, sw_v3 axis)
+{
+    const sw_v3 highest = sw_solid_support(second, axis);
+    return (corner){sw_v3_sub(sw_solid_support(first, sw_v3_negate(axis)), highest), highest, 1.0};
+}
+
+double sw_gjk_solids(const sw_solid *first, const sw_solid *second, sw_v3 *axis, sw_v3 *nearest)
+{
+    const sw_v3 about =
+        second->kind == SW_CORE_TRIANGLE ? second->corners[0] : second->transform.origin;
+    simplex now = {.nearest = sw_v3_sub(first->transform.origin, about), .square = INFINITY};
+    const bool apart = walk(support_solids, first, second, &now);
+    *axis = apart ? sw_v3_unit(now.nearest) : (sw_v3){0};
+    *nearest = point_on_second(&now, about);
+    return apart ? sqrt(now.square) : 0.0;
 }

@@ -12,9 +12,10 @@ static double run_in_interior(const sw_query_scene *scene, sw_trace_ray ray, sw_
 {
     double longest = -1.0;
     sw_posed_body body;
-    for (size_t cursor = 0; scene->next_body(scene->user, ray, 0.0, &cursor, &body);) {
+    for (size_t cursor = 0; scene->next_body(scene->user, ray, 0.0, 0.0, &cursor, &body);) {
         const double run = sw_trace_interior(body.model, sw_trace_ray_to_local(body.frame, ray));
-        if (run > longest) {
+        if (run > longest ||
+            (run >= 0.0 && run == longest && SW_SLOT_OF(body.id) < SW_SLOT_OF(owner->id))) {
             longest = run;
             *owner = body;
         }
@@ -22,9 +23,10 @@ static double run_in_interior(const sw_query_scene *scene, sw_trace_ray ray, sw_
     return longest;
 }
 
-/* The first of water and terrain. The water's surface does not pass through a dry interior. */
-static sw_hit cast_at_water(const sw_query_scene *scene, sw_trace_ray ray, double length, sw_v3 to)
+sw_hit sw_scene_cast_at_water(const sw_query_scene *scene, sw_v3 from, sw_v3 to)
 {
+    const sw_trace_ray ray = {from, sw_v3_unit(sw_v3_sub(to, from))};
+    const double length = sw_v3_distance(to, from);
     double segment[6];
     sw_v3_store(to, segment + 3);
     double start = 0.0;
@@ -36,7 +38,7 @@ static sw_hit cast_at_water(const sw_query_scene *scene, sw_trace_ray ray, doubl
         if (hit.kind != SW_HIT_WATER || crossed == MAX_INTERIORS_CROSSED) {
             return hit;
         }
-        sw_posed_body owner;
+        sw_posed_body owner = {0};
         const double run =
             run_in_interior(scene, (sw_trace_ray){sw_v3_load(hit.position), ray.direction}, &owner);
         if (run < 0.0) {
@@ -51,14 +53,15 @@ sw_hit sw_scene_raycast(const sw_query_scene *scene, sw_v3 from, sw_v3 to, sw_bo
 {
     const sw_trace_ray ray = {from, sw_v3_unit(sw_v3_sub(to, from))};
     const double length = sw_v3_distance(to, from);
-    sw_hit hit = cast_at_water(scene, ray, length, to);
+    sw_hit hit = sw_scene_cast_at_water(scene, from, to);
     double nearest = hit.kind != SW_HIT_NOTHING ? hit.distance : length;
     sw_posed_body body;
     for (size_t cursor = 0;
-         length > 0.0 && scene->next_body(scene->user, ray, nearest, &cursor, &body);) {
+         length > 0.0 && scene->next_body(scene->user, ray, nearest, 0.0, &cursor, &body);) {
         const sw_trace_hit crossing =
             sw_trace_model(body.model, sw_trace_ray_to_local(body.frame, ray));
-        if (body.id != ignore && crossing.distance <= nearest) {
+        if (body.id != ignore &&
+            sw_scene_is_sooner(crossing.distance, body.id, nearest, hit.body)) {
             nearest = crossing.distance;
             hit = (sw_hit){.kind = SW_HIT_BODY, .body = body.id, .distance = nearest};
             sw_v3_store(sw_v3_along(from, ray.direction, nearest), hit.position);
@@ -113,13 +116,15 @@ sw_hit sw_scene_test_point(const sw_query_scene *scene, sw_v3 point, sw_body_id 
         hit.flags = is_under_floodwater(&body, point) ? SW_SAMPLE_WET : 0;
         return hit;
     }
-    for (size_t cursor = 0; scene->next_body(scene->user, at, 0.0, &cursor, &body);) {
-        if (body.id != ignore && sw_model_holds(body.model, sw_frame_to_local(body.frame, point))) {
+    for (size_t cursor = 0; scene->next_body(scene->user, at, 0.0, 0.0, &cursor, &body);) {
+        if (body.id != ignore && (hit.body == 0 || SW_SLOT_OF(body.id) < SW_SLOT_OF(hit.body)) &&
+            sw_model_holds(body.model, sw_frame_to_local(body.frame, point))) {
             hit.kind = SW_HIT_BODY;
             hit.body = body.id;
-            return hit;
         }
     }
-    test_water_and_ground(scene, &hit);
+    if (hit.body == 0) {
+        test_water_and_ground(scene, &hit);
+    }
     return hit;
 }

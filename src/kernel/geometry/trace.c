@@ -188,9 +188,7 @@ static sw_trace_hit trace_hull(const sw_trimesh *hull, sw_trace_ray ray)
     return first;
 }
 
-/* For a model without triangles. Primitives are traced exactly. Convex pieces only approximate a
- * mesh, so its hull is used, as is the hull of a model that has no solid shape. */
-static bool is_traced_as_hull(const sw_model *model)
+bool sw_model_is_traced_as_hull(const sw_model *model)
 {
     const sw_geometry *geometry = &model->def->geometry;
     for (uint32_t i = 0; i < geometry->collider_count; i++) {
@@ -203,8 +201,8 @@ static bool is_traced_as_hull(const sw_model *model)
 
 static sw_trace_hit trace_solid(const sw_model *model, sw_trace_ray ray)
 {
-    return is_traced_as_hull(model) ? trace_hull(&model->def->geometry.hull, ray)
-                                    : trace_colliders(model, ray);
+    return sw_model_is_traced_as_hull(model) ? trace_hull(&model->def->geometry.hull, ray)
+                                             : trace_colliders(model, ray);
 }
 
 /* A ray from inside first crosses outwards. */

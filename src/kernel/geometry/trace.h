@@ -22,7 +22,7 @@ static inline sw_trace_ray sw_trace_ray_to_local(sw_frame frame, sw_trace_ray ra
 }
 
 /* Whether the first `length` metres of a ray come within `radius` of a point. */
-static inline bool sw_trace_ray_nears(sw_trace_ray ray, double length, sw_v3 point, float radius)
+static inline bool sw_trace_ray_nears(sw_trace_ray ray, double length, sw_v3 point, double radius)
 {
     const sw_v3 from = sw_v3_sub(ray.origin, point);
     const double along = sw_clamp(-sw_v3_dot(from, ray.direction), 0.0, length);
@@ -32,6 +32,10 @@ static inline bool sw_trace_ray_nears(sw_trace_ray ray, double length, sw_v3 poi
 
 /* The radius of a sphere about the model's origin that holds its shapes and interiors. */
 float sw_model_reach(const sw_model *model);
+
+/* For a model without triangles. Primitives are traced exactly. Convex pieces only approximate a
+ * mesh, so its hull is used, as is the hull of a model that has no solid shape. */
+bool sw_model_is_traced_as_hull(const sw_model *model);
 
 /* Where the ray first crosses the model's surface: inwards, or outwards if it starts inside. */
 sw_trace_hit sw_trace_model(const sw_model *model, sw_trace_ray ray);

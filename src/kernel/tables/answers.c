@@ -23,6 +23,14 @@ const sw_schema sw_hit_schema = {SW_SCHEMA(sw_hit, hit_fields)};
 static const sw_field hit_detail_fields[] = {{ROW(sw_hit_detail, local_point, F64, 22)}};
 const sw_schema sw_hit_detail_schema = {SW_SCHEMA(sw_hit_detail, hit_detail_fields)};
 
+static const sw_field pose_fields[] = {
+    {ROW(sw_body_pose, id, BODY, 1)},      {ROW(sw_body_pose, name, NAME, 2)},
+    {ROW(sw_body_pose, model, NAME, 3)},   {ROW(sw_body_pose, position, F64, 4)},
+    {ROW(sw_body_pose, rotation, F32, 5)}, {ROW(sw_body_pose, velocity, F32, 6)},
+    {ROW(sw_body_pose, spin, F32, 7)},     {ROW(sw_body_pose, disabled, BOOL, 8)},
+};
+const sw_schema sw_body_pose_schema = {SW_SCHEMA(sw_body_pose, pose_fields)};
+
 #define DETAILS(member, count, kind, number)                                                       \
     ROW(sw_body_detail, member, kind, number), SW_COUNTED(sw_body_detail, count)
 
@@ -91,6 +99,7 @@ static const sw_field inspection_fields[] = {
     {INSPECTED(authority.pinned, "pinned", BOOL, 12), .hidden = true},
     {INSPECTED(forces, "forces", STRUCT, 13), SW_COUNTED(sw_inspection_answer, body.force_count),
      .schema = &force_schema},
+    {INSPECTED(pose_only, "pose_only", BOOL, 22), .hidden = true},
     {HALF(sw_flooding_schema), .hidden = true},
     {HALF(sw_gear_schema), .hidden = true},
 };

@@ -14,7 +14,8 @@ typedef enum sw_server_feature {
     SW_FEATURE_CHANNELS = 8,
     SW_FEATURE_KICK = 16,
     SW_FEATURE_VALUES = 128,
-    SW_FEATURE_ID_SKIPS = 32
+    SW_FEATURE_ID_SKIPS = 32,
+    SW_FEATURE_PAST_BODIES = 64
 } sw_server_feature;
 
 typedef struct sw_command_type {

@@ -1,5 +1,7 @@
 #include "kernel/tables/queries.h"
 
+#include "kernel/tables/commands.h"
+
 /* An answer that is only numbers, in the column of `Answer` that has that tag. */
 #define NUMBERS(array, kind, number)                                                               \
     &(const sw_schema)                                                                             \
@@ -9,6 +11,9 @@
 
 #define POINTS .most = SW_MAX_QUERY_POINTS
 #define RAYS .most = SW_MAX_QUERY_RAYS, .answer = &sw_hit_schema, .cost_ns = 3000
+#define PAST SW_SCOPE_REWIND, .feature = SW_FEATURE_PAST_BODIES
+#define POSES                                                                                      \
+    .most = SW_MAX_QUERY_BODIES, .answer = &sw_body_pose_schema, .tag = 23, .cost_ns = 3000
 
 // clang-format off
 static const sw_query_type types[] = {
@@ -30,7 +35,7 @@ static const sw_query_type types[] = {
     [SW_QUERY_POINT_TESTS] = {"point_tests", SW_SCOPE_REWIND, .numbers = 3, RAYS},
     [SW_QUERY_BODY] = {"body", SW_SCOPE_REPORT, .most = 1,
         .answer = &sw_inspection_schema, .tag = 17, .cost_ns = 50000,
-        .verb = {"inspect", "A body's state, its forces by kind and its wet pontoons"},
+        .verb = {"inspect", "A body's state, its forces by kind and its wet pontoons; or its past pose"},
         .subject = {SW_MEMBER(sw_query, body, BODY), .flag = "BODY"}},
     [SW_QUERY_JOINTS] = {"joints", SW_SCOPE_REPORT, .most = 256,
         .answer = &sw_joint_schema, .tag = 19, .cost_ns = 500000},
@@ -40,6 +45,13 @@ static const sw_query_type types[] = {
     [SW_QUERY_CLIENTS] = {"clients", SW_SCOPE_REPORT, .most = SW_MAX_CLIENTS,
         .answer = &sw_client_info_schema, .tag = 21, .cost_ns = 500000, .admin_only = true,
         .verb = {"clients", "Who is connected"}},
+    [SW_QUERY_SWEEPS] = {"sweeps", PAST, .numbers = 6, .most = SW_MAX_QUERY_RAYS,
+        .answer = &sw_hit_schema, .cost_ns = 50000},
+    [SW_QUERY_OVERLAPS] = {"overlaps", PAST, .most = SW_MAX_QUERY_BODIES,
+        .answer = &sw_hit_schema, .cost_ns = 3000},
+    [SW_QUERY_POSES] = {"poses", PAST, .numbers = 1, POSES},
+    [SW_QUERY_BODIES] = {"bodies", PAST, POSES, .admin_only = true,
+        .verb = {"bodies", "List the bodies, with their poses and velocities"}},
 };
 // clang-format on
 
@@ -57,12 +69,22 @@ static const sw_field query_fields[] = {
     {SW_MEMBER(sw_query, radius, F32), .tag = 10},
     {SW_MEMBER(sw_query, height, F32), .tag = 11},
     {SW_MEMBER(sw_query, details, BOOL), .tag = 13},
+    {SW_MEMBER(sw_query, at, F64), .tag = 14},
+    {SW_MEMBER(sw_query, rotation, F32), .tag = 15},
+    {SW_MEMBER(sw_query, box, F32), .tag = 16},
 };
 const sw_schema sw_query_schema = {SW_SCHEMA(sw_query, query_fields)};
 
 const sw_query_type *sw_query_type_of(sw_query_kind kind)
 {
     return (size_t)kind < SW_COUNT(types) && types[kind].name ? &types[kind] : NULL;
+}
+
+uint32_t sw_query_features(const sw_query *query)
+{
+    return query->kind == SW_QUERY_BODY && sw_query_rewinds(query)
+               ? SW_FEATURE_PAST_BODIES
+               : sw_query_type_of(query->kind)->feature;
 }
 
 sw_status sw_query_type_need(sw_query_kind kind, const sw_query_type **type, sw_error *error)

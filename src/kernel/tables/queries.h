@@ -8,6 +8,7 @@
 #include "kernel/tables/schema.h"
 
 #define SW_MAX_QUERY_RAYS 64
+#define SW_MAX_QUERY_BODIES 512
 #define SW_MAX_QUERY_NUMBERS (3 * SW_MAX_QUERY_POINTS)
 
 typedef enum sw_query_scope {
@@ -24,7 +25,8 @@ typedef struct sw_query_type {
     const sw_schema *answer; /* of one */
     /* The field of `Answer` that holds whole answers. With 0, each of their fields is a column. */
     uint32_t tag;
-    int64_t cost_ns; /* of each item or, with none, of the query, on a slow machine */
+    int64_t cost_ns;  /* of each answer, or of a whole report, on a slow machine */
+    uint32_t feature; /* the sw_server_feature that a server needs for it, if any */
     bool admin_only;
     sw_verb verb;     /* none if `seaway ctl` does more than print the answers */
     sw_field subject; /* the member of sw_query that the verb's word sets, if any */
@@ -36,10 +38,33 @@ const sw_query_type *sw_query_type_of(sw_query_kind kind);
 /* The same, with an error. */
 sw_status sw_query_type_need(sw_query_kind kind, const sw_query_type **type, sw_error *error);
 
+/* Whether it has any number of answers, which come a page at a time. */
+static inline bool sw_query_lists(const sw_query_type *type)
+{
+    return type->numbers == 0 && type->most > 1;
+}
+
+/* Whether its time must lie in the rewind window, as must any that a body is inspected at. */
 static inline bool sw_query_rewinds(const sw_query *query)
 {
-    return sw_query_type_of(query->kind)->scope == SW_SCOPE_REWIND;
+    return query->kind == SW_QUERY_BODY
+               ? query->when != SW_WHEN_LATEST || query->ago != 0 || query->time.fraction != 0
+               : sw_query_type_of(query->kind)->scope == SW_SCOPE_REWIND;
 }
+
+/* The features that a server needs for it. */
+uint32_t sw_query_features(const sw_query *query);
+
+/* The answers to a query, or one page of them. */
+typedef struct sw_answer {
+    sw_query_kind kind;
+    sw_time time;
+    bool provisional;
+    uint64_t next; /* the cursor of a list's next page, or 0 */
+    void *items;
+    size_t count;
+    sw_hit_detail *details; /* one for each item, if the query wants them; otherwise NULL */
+} sw_answer;
 
 /* The one answer to SW_QUERY_BODY, with room for what it points at. */
 typedef struct sw_inspection_answer {
@@ -61,7 +86,13 @@ static inline void sw_inspection_attach_detail(sw_inspection_answer *answer)
 extern const sw_schema sw_query_schema;
 
 extern const sw_schema sw_sample_schema, sw_hit_schema, sw_hit_detail_schema, sw_inspection_schema,
-    sw_joint_schema, sw_status_schema, sw_client_info_schema;
+    sw_joint_schema, sw_status_schema, sw_client_info_schema, sw_body_pose_schema;
+
+static inline bool sw_query_wants_details(const sw_query *query)
+{
+    return query->details && sw_query_rewinds(query) &&
+           sw_query_type_of(query->kind)->answer == &sw_hit_schema;
+}
 
 /* The two halves of sw_body_detail. */
 extern const sw_schema sw_flooding_schema, sw_gear_schema;

@@ -213,17 +213,17 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
 static void welcome(sw_admission *admission, sw_session *session)
 {
     const uint32_t tick_rate = sw_world_tick_rate(sw_sim_world(admission->sim));
-    const sw_pb_Welcome reply = {.protocol = SW_PROTOCOL_VERSION,
-                                 .revision = sw_simulation_revision(),
-                                 .epoch = admission->epoch,
-                                 .tick = sw_sim_tick(admission->sim),
-                                 .tick_rate = tick_rate,
-                                 .role = (sw_pb_Role)session->role,
-                                 .player = session->player,
-                                 .features = sw_pb_Feature_COLLISION_TRIANGLES |
-                                             sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING |
-                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_VALUES |
-                                             sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS};
+    const sw_pb_Welcome reply = {
+        .protocol = SW_PROTOCOL_VERSION,
+        .revision = sw_simulation_revision(),
+        .epoch = admission->epoch,
+        .tick = sw_sim_tick(admission->sim),
+        .tick_rate = tick_rate,
+        .role = (sw_pb_Role)session->role,
+        .player = session->player,
+        .features = sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_JOINT_GEAR |
+                    sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS | sw_pb_Feature_VALUES |
+                    sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     sw_journal_add_join(&session->all->journal, session->player, session->role);
     sw_grants_announce(admission->grants, session);

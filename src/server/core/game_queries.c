@@ -37,12 +37,12 @@ static sw_status answer_in_parts(sw_server *server, const sw_query *query, sw_re
     const sw_query_type *type = sw_query_type_of(query->kind);
     const size_t items = type->numbers > 0 ? query->count : 0;
     const bool details = sw_query_wants_details(query);
-    if (details && !SW_LIST_RESERVE(server->game.details, items + 1)) {
-        return sw_fail_memory(error);
-    }
     const sw_session asker = {.all = &server->sessions, .role = SW_ROLE_ADMIN};
     uint64_t cursor = 0;
     do {
+        if (details && !SW_LIST_RESERVE(server->game.details, reply->count + type->most)) {
+            return sw_fail_memory(error);
+        }
         sw_query part = *query;
         if (items > 0) {
             part.numbers += reply->count * type->numbers;
@@ -55,6 +55,9 @@ static sw_status answer_in_parts(sw_server *server, const sw_query *query, sw_re
         SW_TRY(keep(&server->game, &answer, reply, error));
         cursor = answer.next;
     } while (cursor != 0 || reply->count < items);
+    for (size_t i = 0; details && i < reply->count; i++) { /* the list may have moved as it grew */
+        ((sw_hit *)(void *)server->game.answers.at)[i].detail = &server->game.details.at[i];
+    }
     return SW_OK;
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/access.h"
 #include "sim/answers.h"
+#include "sim/rewind/queries.h"
 #include "sim/support/clock.h"
 
 /* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. */
@@ -13,30 +14,41 @@
 #define SHARE_IN_RESERVE 0.1
 #define SMALL_QUERY_NS 50000
 
-/* Of a query's rays or point tests, those after this much work are left for the client to ask
- * again. */
+/* Of a query's rays, sweeps or point tests, those after this much work are left for the client to
+ * ask again. */
 #define LONGEST_ANSWER_NS 1500000
 #define LONGEST_RAY_METRES 50000.0
+#define RAYS_IN_A_SWEEP 10.0 /* as it searches the water */
+#define WIDEST_SWEEP_METRES 100.0
+
+#define LISTING_SECONDS 10 /* for which a list of bodies waits for its reader */
 
 /* The core reads no clock, so work is charged by estimate, in nanoseconds of a slow machine. */
 #define QUERY_NS 5000
 #define RAY_METRE_NS 100.0 /* across the ground, as if it skimmed the crests */
-#define PAST_BODY_NS 20    /* for each body that a ray or point test passes over */
+#define PAST_BODY_NS 20    /* for each body that a query passes over without the broad phase */
+#define FOLLOWED_BODY_NS 5 /* for each position that the broad phase catches up with */
 
 /* Cuts the query short where the work would be too much for one answer. */
-static sw_status estimate_probes(int64_t bodies, sw_query *query, int64_t *work, sw_error *error)
+static sw_status estimate_probes(int64_t scan_ns, sw_query *query, int64_t *work, sw_error *error)
 {
+    const bool sweeps = query->kind == SW_QUERY_SWEEPS;
+    const double rays = sweeps ? RAYS_IN_A_SWEEP : 1.0;
+    if (sweeps && query->radius > WIDEST_SWEEP_METRES) {
+        return sw_fail(error, SW_LIMIT, "a sweep's radius of %g m is over a server's limit of %g m",
+                       query->radius, WIDEST_SWEEP_METRES);
+    }
     for (size_t i = 0; i < query->count; i++) {
-        int64_t item = sw_query_type_of(query->kind)->cost_ns +
-                       (sw_query_rewinds(query) ? PAST_BODY_NS * bodies : 0);
+        int64_t item = sw_query_type_of(query->kind)->cost_ns + scan_ns;
         if (query->kind != SW_QUERY_POINT_TESTS) {
             const double *ray = query->numbers + 6 * i;
             const double metres = hypot(ray[3] - ray[0], ray[5] - ray[2]);
-            if (metres > LONGEST_RAY_METRES) {
-                return sw_fail(error, SW_LIMIT, "a ray of %g km is over a server's limit of 50 km",
-                               metres / 1000.0);
+            if (rays * metres > LONGEST_RAY_METRES) {
+                return sw_fail(error, SW_LIMIT, "a %s of %g km is over a server's limit of %g km",
+                               sweeps ? "sweep" : "ray", metres / 1000.0,
+                               LONGEST_RAY_METRES / rays / 1000.0);
             }
-            item += isnan(metres) ? 0 : (int64_t)(RAY_METRE_NS * metres);
+            item += isnan(metres) ? 0 : (int64_t)(RAY_METRE_NS * rays * metres);
         }
         if (i > 0 && *work + item > LONGEST_ANSWER_NS) {
             query->count = i;
@@ -47,20 +59,43 @@ static sw_status estimate_probes(int64_t bodies, sw_query *query, int64_t *work,
     return SW_OK;
 }
 
+static bool searches_bodies(const sw_query *query)
+{
+    return sw_query_rewinds(query) && sw_query_type_of(query->kind)->answer == &sw_hit_schema;
+}
+
 static sw_status estimate_work(const sw_queries *queries, sw_query *query, int64_t *work,
                                sw_error *error)
 {
     const sw_query_type *type = sw_query_type_of(query->kind);
     const int64_t bodies = sw_sim_table(queries->sim).slot_count;
+    const int64_t scan_ns =
+        searches_bodies(query) ? PAST_BODY_NS * sw_sim_rewind_load(queries->sim).scanned : 0;
     *work = QUERY_NS;
-    if (type->answer == &sw_hit_schema) {
-        return estimate_probes(bodies, query, work, error);
+    if (type->answer == &sw_hit_schema && type->numbers > 0) {
+        return estimate_probes(scan_ns, query, work, error);
     }
-    *work += type->cost_ns * (type->numbers > 0 ? (int64_t)query->count : 1);
+    *work += scan_ns + type->cost_ns * (type->numbers > 0 ? (int64_t)query->count : 1);
     if (query->kind == SW_QUERY_BODY && query->body == 0) {
         *work += 20 * bodies; /* the search for its name */
     }
     return SW_OK;
+}
+
+/* Known only once a page of bodies is made. To find that there are more, or to copy them, it
+ * may have gone over every body. */
+static int64_t work_of_page(const sw_queries *queries, const sw_answer *answer, uint64_t cursor)
+{
+    const sw_query_type *type = sw_query_type_of(answer->kind);
+    if (type->scope != SW_SCOPE_REWIND || !sw_query_lists(type)) {
+        return 0;
+    }
+    if (answer->next == 0) {
+        return type->cost_ns * (int64_t)answer->count;
+    }
+    const int64_t bodies = sw_sim_table(queries->sim).slot_count;
+    return type->cost_ns * (int64_t)type->most +
+           (cursor == 0 || answer->kind == SW_QUERY_OVERLAPS ? PAST_BODY_NS * bodies : 0);
 }
 
 static int64_t share_of_tick(const sw_queries *queries, double share)
@@ -72,6 +107,14 @@ void sw_queries_new_tick(sw_queries *queries)
 {
     const int64_t debt = queries->budget_ns < 0 ? queries->budget_ns : 0;
     queries->budget_ns = debt + share_of_tick(queries, SHARE_FOR_QUERIES);
+    const uint64_t tick = sw_sim_tick(queries->sim);
+    const uint64_t wait = LISTING_SECONDS * (uint64_t)queries->tick_rate;
+    sw_listings_forget(&queries->listings, tick > wait ? tick - wait : 0);
+}
+
+void sw_queries_free(sw_queries *queries)
+{
+    sw_listings_forget(&queries->listings, UINT64_MAX);
 }
 
 static sw_status charge(sw_queries *queries, sw_session *session, int64_t work, sw_error *error)
@@ -198,35 +241,6 @@ static sw_status choose_time(const sw_queries *queries, const sw_session *asker,
                : SW_OK;
 }
 
-static sw_status answer_water(const sw_queries *queries, const sw_query *query, sw_answer *answer,
-                              sw_error *error)
-{
-    const sw_water *water = sw_world_water(sw_sim_world(queries->sim));
-    const sw_water_id only = query->name[0] ? sw_water_find(water, query->name) : 0;
-    if (query->name[0] && only == 0) {
-        const sw_item *item;
-        SW_TRY(sw_world_need(sw_sim_world(queries->sim), SW_ITEM_WATER, query->name, &item, error));
-    }
-    if (query->kind == SW_QUERY_IMMERSIONS &&
-        !(query->radius > 0.0f && query->height >= 2.0f * query->radius &&
-          isfinite(query->height))) {
-        return sw_fail(error, SW_INVALID,
-                       "a capsule needs a radius above 0, and a height of at least twice that");
-    }
-    sw_water_answer(water, answer->time, only, query, answer->items);
-    return SW_OK;
-}
-
-static sw_status answer_rewind(const sw_queries *queries, const sw_query *query, sw_answer *answer,
-                               sw_error *error)
-{
-    if (query->name[0]) {
-        return sw_fail(error, SW_INVALID, "a query that includes bodies cannot name one water");
-    }
-    return sw_rewind_answer(queries->sim, answer->time, query, answer->items, answer->details,
-                            error);
-}
-
 /* A tick that is settled for the simulation is not so for clients while an entry before it could
  * still be lost in a crash. */
 static void flag_provisional(sw_answer *answer)
@@ -242,9 +256,10 @@ static void flag_provisional(sw_answer *answer)
     }
 }
 
-static sw_status find_answer(const sw_queries *queries, const sw_session *session,
-                             const sw_query *query, uint64_t cursor, sw_answer *answer,
-                             sw_error *error)
+/* Without `listings`, each page of all bodies must be asked for within the rewind window. */
+static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
+                             const sw_session *session, const sw_query *query, uint64_t cursor,
+                             sw_answer *answer, sw_error *error)
 {
     const sw_query_type *type = sw_query_type_of(query->kind);
     if (type->admin_only) {
@@ -252,14 +267,21 @@ static sw_status find_answer(const sw_queries *queries, const sw_session *sessio
         snprintf(action, sizeof action, "ask for the %s", type->name);
         SW_TRY(sw_session_need_admin(session, action, error));
     }
-    if (type->scope == SW_SCOPE_REPORT) {
-        answer->time = (sw_time){.tick = sw_sim_tick(queries->sim)};
-        return sw_reports_answer(queries->reports, query, cursor, answer, error);
+    const uint64_t latest = sw_sim_tick(queries->sim);
+    answer->time = (sw_time){.tick = latest};
+    if (type->scope != SW_SCOPE_REPORT || sw_query_rewinds(query)) {
+        SW_TRY(choose_time(queries, session, query, &answer->time, error));
     }
-    SW_TRY(choose_time(queries, session, query, &answer->time, error));
-    answer->count = type->numbers > 0 ? query->count : 1;
-    SW_TRY(sw_query_rewinds(query) ? answer_rewind(queries, query, answer, error)
-                                   : answer_water(queries, query, answer, error));
+    if (type->scope == SW_SCOPE_REPORT) {
+        if (answer->time.tick == latest && answer->time.fraction == 0) {
+            return sw_reports_answer(queries->reports, query, cursor, answer, error);
+        }
+        answer->count = 1;
+        return sw_sim_inspect_past(queries->sim, answer->time, query, answer->items, error);
+    }
+    SW_TRY(listings && query->kind == SW_QUERY_BODIES
+               ? sw_listings_answer(listings, queries->sim, query, cursor, answer, error)
+               : sw_sim_answer(queries->sim, query, cursor, answer, error));
     if (answer->time.tick > queries->reports->announced->tick) {
         flag_provisional(answer);
     }
@@ -276,14 +298,21 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
     int64_t work;
     SW_TRY(estimate_work(queries, &query, &work, error));
     SW_TRY(charge(queries, session, work, error));
-    sw_hit_detail details[SW_MAX_QUERY_RAYS];
+    /* The broad phase serves everyone, so no one client pays for its upkeep. */
+    const int64_t upkeep =
+        searches_bodies(&query) ? FOLLOWED_BODY_NS * sw_sim_rewind_load(queries->sim).followed : 0;
+    sw_hit_detail details[SW_MAX_QUERY_BODIES];
     sw_answer answer = {.kind = query.kind,
                         .items = queries->answers,
                         .details = sw_query_wants_details(&query) ? details : NULL};
-    SW_TRY(find_answer(queries, session, &query, cursor, &answer, error));
+    SW_TRY(find_answer(queries, &queries->listings, session, &query, cursor, &answer, error));
+    work = work_of_page(queries, &answer, cursor);
+    session->work.balance -= work;
+    queries->budget_ns -= work + upkeep;
     if (sw_query_rewinds(&query)) {
         note_batch(session, &query, answer.time,
-                   query.count < asked || asked == sw_query_type_of(query.kind)->most);
+                   answer.next != 0 || query.count < asked ||
+                       asked == sw_query_type_of(query.kind)->most);
     }
     SW_TRY(sw_answer_write(&session->all->message, message->id, &answer,
                            sw_world_water(sw_sim_world(queries->sim)), error));
@@ -297,5 +326,5 @@ sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,
                             const sw_query *query, uint64_t cursor, sw_answer *answer,
                             sw_error *error)
 {
-    return find_answer(queries, asker, query, cursor, answer, error);
+    return find_answer(queries, NULL, asker, query, cursor, answer, error);
 }

@@ -2,6 +2,7 @@
 #ifndef SW_SERVER_CORE_QUERIES_H
 #define SW_SERVER_CORE_QUERIES_H
 
+#include "server/core/listings.h"
 #include "server/core/reports.h"
 
 /* Starts zeroed but for the first three. */
@@ -11,9 +12,16 @@ typedef struct sw_queries {
     uint32_t tick_rate;
     int64_t budget_ns; /* left in this tick, for all clients */
     uint64_t total;
+    sw_listings listings;
     double numbers[SW_MAX_QUERY_NUMBERS];   /* room for any query */
     sw_sample answers[SW_MAX_QUERY_POINTS]; /* and for its answers, of any kind */
 } sw_queries;
+
+_Static_assert(SW_MAX_QUERY_BODIES * sizeof(sw_body_pose) <=
+                   SW_MAX_QUERY_POINTS * sizeof(sw_sample),
+               "a page of poses fits in the room for answers");
+
+void sw_queries_free(sw_queries *queries);
 
 /* Renews the budget. */
 void sw_queries_new_tick(sw_queries *queries);

@@ -167,6 +167,10 @@ sw_status sw_reports_answer(const sw_reports *reports, const sw_query *query, ui
     case SW_QUERY_WIND:
     case SW_QUERY_RAYS:
     case SW_QUERY_POINT_TESTS:
+    case SW_QUERY_SWEEPS:
+    case SW_QUERY_OVERLAPS:
+    case SW_QUERY_POSES:
+    case SW_QUERY_BODIES:
     case SW_QUERY_KIND_END:
         break;
     }

@@ -291,6 +291,7 @@ void sw_core_destroy(sw_server *server)
     sw_replicator_destroy(server->snapshots.replicator);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
     sw_uploads_free(&server->uploads);
+    sw_queries_free(&server->queries);
     free(server->streams.settings.at);
     sw_rights_free(&server->rights);
     free(server);

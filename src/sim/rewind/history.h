@@ -1,4 +1,4 @@
-/* The poses of the last few ticks, and who held each slot then. */
+/* The poses and velocities of the last few ticks, and who held each slot then. */
 #ifndef SW_SIM_REWIND_HISTORY_H
 #define SW_SIM_REWIND_HISTORY_H
 
@@ -10,21 +10,35 @@ typedef struct sw_past_pose {
     int16_t rotation[4];
 } sw_past_pose;
 
+/* Each is three 19-bit numbers under one exponent. */
+typedef struct sw_past_motion {
+    uint64_t velocity, spin;
+} sw_past_motion;
+
+/* One tick, by slot. A search reads only the poses, so they lie apart. */
+typedef struct sw_past_frame {
+    sw_past_pose *poses;
+    sw_past_motion *motions;
+    bool renewed; /* a span may have begun at this tick, or ended just before it */
+} sw_past_frame;
+
 /* A run of ticks in which a slot held one body with one model, and its pose did not jump. */
 typedef struct sw_pose_span {
     sw_body_id id; /* 0 for none */
     const sw_model *model;
+    char *name; /* NULL for none. A body's spans share it, and the last owns it. */
     uint64_t first_tick, last_tick;
     uint64_t previous; /* the number of the slot's span before, or 0 */
     float reach;       /* from the origin, of its shapes and interiors */
-    bool disabled;
+    bool disabled, owns_name;
 } sw_pose_span;
 
 typedef struct sw_history {
-    sw_past_pose **frames; /* a ring of ticks, each by slot */
+    sw_past_frame *frames; /* a ring */
     uint32_t frame_count;
     size_t capacity; /* of each frame */
-    uint64_t first_tick;
+    uint64_t first_tick, last_tick;
+    uint64_t rewrites;                /* how often a tick has been kept a second time */
     SW_LIST_OF(sw_pose_span) current; /* by slot */
     SW_LIST_OF(sw_pose_span) ended;   /* by last tick */
     size_t forgotten;                 /* how many of those have left the window */
@@ -45,6 +59,11 @@ void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick
 void sw_history_free(sw_history *history);
 
 uint64_t sw_history_oldest(const sw_history *history, uint64_t now);
+
+static inline bool sw_history_renewed(const sw_history *history, uint64_t tick)
+{
+    return history->frames[tick % history->frame_count].renewed;
+}
 
 /* A time in the window: the poses at its tick and at the next. */
 typedef struct sw_instant {
@@ -90,5 +109,7 @@ static inline sw_v3 sw_instant_position(const sw_instant *instant, const sw_pose
 }
 
 sw_quat sw_instant_rotation(const sw_instant *instant, const sw_pose_span *span);
+
+sw_body_pose sw_instant_describe(const sw_instant *instant, const sw_pose_span *span);
 
 #endif

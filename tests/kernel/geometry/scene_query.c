@@ -33,12 +33,12 @@ typedef struct stage {
     sw_query_scene scene;
 } stage;
 
-static bool next_body(const void *user, sw_trace_ray ray, double length, size_t *cursor,
-                      sw_posed_body *body)
+static bool next_body(const void *user, sw_trace_ray ray, double length, double radius,
+                      size_t *cursor, sw_posed_body *body)
 {
     *body = ((const stage *)user)->body;
-    return (*cursor)++ == 0 &&
-           sw_trace_ray_nears(ray, length, body->frame.origin, sw_model_reach(body->model));
+    return (*cursor)++ == 0 && sw_trace_ray_nears(ray, length, body->frame.origin,
+                                                  sw_model_reach(body->model) + radius);
 }
 
 static stage *stage_of(sw_world *world)

@@ -1,0 +1,42 @@
+/* Lag compensation: the world as it was at a tick and fraction, beyond the public header. */
+#ifndef SW_SIM_REWIND_QUERIES_H
+#define SW_SIM_REWIND_QUERIES_H
+
+#include <seaway/sim.h>
+
+#include "sim/rewind/history.h"
+
+/* Fails with SW_OUT_OF_WINDOW where the poses are not kept. */
+sw_status sw_sim_check_time(const sw_sim *sim, sw_time time, sw_error *error);
+
+/* The span of a body at a time; or SW_OUT_OF_WINDOW, or SW_NOT_FOUND. */
+sw_status sw_sim_need_span(const sw_sim *sim, sw_time time, sw_body_id id, sw_instant *instant,
+                           const sw_pose_span **span, sw_error *error);
+
+/* The one body that had a name then. It is an error if none or several had. */
+sw_status sw_sim_find_past_body(const sw_sim *sim, sw_time time, const char *name, sw_body_id *id,
+                                sw_error *error);
+
+/* A part of a list of bodies, in the order of their slots. */
+typedef struct sw_page {
+    uint64_t cursor; /* the slot to start at; afterwards the next page's, or 0 at the end */
+    size_t most;     /* bodies to look at */
+    size_t capacity; /* answers that there is room for */
+    size_t count;    /* answers found, which may be more */
+} sw_page;
+
+/* As sw_sim_overlap and sw_sim_body_poses. */
+sw_status sw_sim_overlap_page(const sw_sim *sim, sw_time time, const sw_volume *volume,
+                              sw_body_id ignore, sw_hit *hits, sw_page *page, sw_error *error);
+sw_status sw_sim_poses_page(const sw_sim *sim, sw_time time, sw_body_pose *poses, sw_page *page,
+                            sw_error *error);
+
+/* What the next rays, point tests, sweeps and overlaps will cost beside the bodies near them. */
+typedef struct sw_rewind_load {
+    int64_t scanned;  /* bodies that each may look at, while the broad phase is not in use */
+    int64_t followed; /* positions that the first will read to bring that up to date */
+} sw_rewind_load;
+
+sw_rewind_load sw_sim_rewind_load(const sw_sim *sim);
+
+#endif
