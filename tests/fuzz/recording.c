@@ -11,6 +11,7 @@
 #include "replay/file/output.h"
 #include "replay/motion.h"
 #include "replay/rights/section.h"
+#include "replay/script_section.h"
 #include "replay/verify.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -177,6 +178,9 @@ static void use(const sw_recording *recording)
     sw_rights_load(&rights, recording, info->last_tick, &error);
     sw_rights_write_state(&rights, info->last_tick, &state);
     sw_rights_free(&rights);
+    sw_script script = {0};
+    sw_script_load(&script, recording, info->last_tick, &error);
+    sw_script_free(&script);
     free(state.bytes);
     if (sw_recording_world(recording, &world, &error) == SW_OK) {
         double height;
