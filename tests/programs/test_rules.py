@@ -187,7 +187,7 @@ def test_a_reload_replaces_the_script_only_if_it_loads(game, daemon, tmp_path):
     server = daemon(game(COUNTER), "--record", file, "--http", "127.0.0.1:0")
     wait_for(server, "count 3")
     game("seaway.remove('first')\nerror('broken')")
-    refusal = seaway("ctl", "reload", "--server", server.address, status=3)
+    refusal = seaway("ctl", "reload", "--server", server.address, status=4)
     assert "game.lua:2: broken; the old rules go on" in refusal.stderr
     path = game(COUNTER.replace("EDITION", "second"))
     seaway("ctl", "reload", "--server", server.address)
