@@ -89,27 +89,6 @@ BENCH(sim_bookkeeping)
     sw_sim_destroy(sim);
 }
 
-static void shoot(void *user)
-{
-    const sw_time time = {sw_sim_tick(user) - 6, 20000};
-    for (int i = 0; i < 100; i++) {
-        const double from[3] = {4.0, 10.0, 4.0 + 8.0 * i};
-        const double to[3] = {60.0, -10.0, from[2]};
-        sw_hit hit;
-        sw_error error;
-        bench_require(sw_sim_raycast(user, time, from, to, 0, &hit, &error), &error);
-    }
-}
-
-BENCH(sim_rewind)
-{
-    sw_sim *sim = free_crates(50, 100, 1);
-    bench_report((bench_row){.work = "rewound ray to the water among 5,000 bodies",
-                             .value = bench_best(5, shoot, sim) * 1.0e4,
-                             .unit = "us"});
-    sw_sim_destroy(sim);
-}
-
 static double resident_megabytes(void)
 {
     char text[128] = "";

@@ -39,7 +39,7 @@ static sw_status estimate_probes(int64_t scan_ns, sw_query *query, int64_t *work
                        query->radius, WIDEST_SWEEP_METRES);
     }
     for (size_t i = 0; i < query->count; i++) {
-        int64_t item = sw_query_type_of(query->kind)->cost_ns + scan_ns;
+        int64_t item = sw_query_type_of(query->kind)->cost_ns + (int64_t)rays * scan_ns;
         if (query->kind != SW_QUERY_POINT_TESTS) {
             const double *ray = query->numbers + 6 * i;
             const double metres = hypot(ray[3] - ray[0], ray[5] - ray[2]);
