@@ -64,8 +64,8 @@ static size_t ask(const sw_sim *sim, sw_random random, sw_hit hits[MOST_HITS])
     sw_time time = {oldest + sw_random_next(&random) % (sim->tick - oldest + 1), 0};
     time.fraction = time.tick < sim->tick ? (uint16_t)sw_random_next(&random) : 0;
     sw_past_body target;
-    while (!sw_sim_past_body_in(sim, time, sw_random_next(&random) % sim->bodies.slot_count,
-                                &target)) {
+    while (!sw_sim_past_body_in(
+        sim, time, (uint32_t)sw_random_next(&random) % sim->bodies.slot_count, &target)) {
     }
     const sw_v3 near = sw_v3_add(sw_v3_load(target.position), random_vector(&random, 0.7, 0.7));
     const sw_v3 run = random_vector(&random, 80.0, 4.0);
