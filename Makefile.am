@@ -66,7 +66,7 @@ libseaway_client_la_SOURCES =
 libseaway_client_la_LIBADD = $(client_stack)
 libseaway_client_la_LDFLAGS = $(LIBRARY_FLAGS)
 pkginclude_HEADERS = include/seaway/base.h include/seaway/body.h include/seaway/command.h \
-  include/seaway/value.h include/seaway/water.h include/seaway/world.h
+  include/seaway/value.h include/seaway/transport.h include/seaway/water.h include/seaway/world.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
 

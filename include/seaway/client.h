@@ -5,6 +5,7 @@
 
 #include <seaway/query.h>
 #include <seaway/replica.h>
+#include <seaway/transport.h>
 #include <seaway/world.h>
 
 typedef struct sw_client sw_client;
@@ -31,6 +32,8 @@ typedef struct sw_client_def {
     double radius;          /* of interest, in metres */
     uint32_t budget;        /* for snapshots, in bits a second */
     uint32_t max_predicted; /* bodies that this client steps itself */
+
+    const sw_transport_def *transport; /* the game's own network, in place of `server`; or NULL */
 } sw_client_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -57,8 +60,14 @@ SW_API sw_status sw_client_set_token(sw_client *client, const char *token, sw_er
  * backwards. It fails, with the reason, once the client is closed. */
 SW_API sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error);
 
-/* The UDP socket, for a program that sleeps until it is readable. It never changes. */
+/* The UDP socket, for a program that sleeps until it is readable. It never changes. It is -1 with a
+ * `transport`. */
 SW_API int sw_client_socket(const sw_client *client);
+
+/* For a `transport`: copies a packet of either kind, for the next update; and says that the game's
+ * connection has ended. They pass over a NULL client. */
+SW_API void sw_client_received(sw_client *client, const void *bytes, size_t size);
+SW_API void sw_client_lost(sw_client *client);
 
 typedef enum sw_client_state {
     SW_CLIENT_CONNECTING, /* for the first time, or again */

@@ -21,7 +21,10 @@ typedef struct sw_server_def {
     const char *resume;     /* a recording to go on from, and in, unless `record` names another */
     const sw_sim_def *sim;  /* NULL for the defaults */
 
-    const char *listen; /* "HOST:PORT" for ENet; port 0 picks a free one. NULL: 127.0.0.1:7447 */
+    /* Give either or both. With neither, it listens on 127.0.0.1:7447. */
+    const char *listen;                /* "HOST:PORT" for ENet; port 0 picks a free one */
+    const sw_transport_def *transport; /* the game's own network */
+
     const char *http;   /* "HOST:PORT" for the inspector, /healthz, /readyz and /metrics, or NULL */
     const uint8_t *key; /* SW_KEY_SIZE bytes: every client then needs a token. NULL for none */
     const char *match;  /* the name that tokens must have, or NULL */
@@ -79,6 +82,21 @@ SW_API int sw_server_socket(const sw_server *server);
 /* "HOST:PORT" as bound, or NULL if it does not listen. */
 SW_API const char *sw_server_address(const sw_server *server);
 SW_API const char *sw_server_http_address(const sw_server *server);
+
+/* For a `transport`: what the game's network reports. The work is done by the next update, service
+ * or tick. */
+
+/* Call it before the peer's first packet. `peer` is any number that no other connection has. A
+ * server without a key admits the peer with at most `role`, as `player`, or with 0 as a guest. With
+ * a key, the peer's token alone decides. */
+SW_API sw_status sw_server_connected(sw_server *server, uint64_t peer, sw_role role,
+                                     sw_player_id player, sw_error *error);
+
+/* Copies a packet of either kind. These two pass over an unknown peer, and a NULL server. */
+SW_API void sw_server_received(sw_server *server, uint64_t peer, const void *bytes, size_t size);
+
+/* Call it whichever side closed the connection. */
+SW_API void sw_server_lost(sw_server *server, uint64_t peer);
 
 /* The game's side. It has an admin's rights, and no rate limit. */
 

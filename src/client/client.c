@@ -7,6 +7,7 @@
 #include "kernel/sized.h"
 #include "kernel/tables/commands.h"
 #include "net/command_codec.h"
+#include "net/transports/custom.h"
 #include "net/transports/enet.h"
 
 #define FIRST_RETRY_NS 100000000ULL
@@ -71,7 +72,7 @@ static bool is_transient(sw_status status)
 
 static void explain_loss(sw_client *client, sw_status reason)
 {
-    if (reason == SW_UNREACHABLE) {
+    if (reason == SW_UNREACHABLE && !client->has_custom_transport) {
         sw_error_set(&client->ending, reason,
                      "no answer from %s in %g s; is seawayd running there?", client->server,
                      client->def.timeout_ms / 1000.0);
@@ -104,7 +105,7 @@ static void on_closed(void *user, sw_link *link, sw_status reason)
 
 static sw_status check_def(const sw_client_def *def, sw_error *error)
 {
-    if (!def->server) {
+    if (!def->server && !def->transport) {
         return sw_fail(error, SW_INVALID, "server: a client needs one");
     }
     if ((unsigned)def->follow > SW_FOLLOW_BODIES || (unsigned)def->role > SW_ROLE_ADMIN) {
@@ -116,14 +117,15 @@ static sw_status check_def(const sw_client_def *def, sw_error *error)
     return SW_OK;
 }
 
-static sw_status start(sw_client *client, const sw_client_def *given, sw_error *error)
+static sw_status open_transport(sw_client *client, const sw_client_def *def, uint64_t timeout_ns,
+                                sw_error *error)
 {
-    sw_client_def full = sw_client_def_default();
-    const sw_client_def *def = &full;
-    SW_TRY(sw_sized_take(&full, sizeof full, given, error));
-    SW_TRY(check_def(def, error));
-    client->def = *def;
-    client->def.server = client->def.token = NULL;
+    if (def->transport) {
+        client->has_custom_transport = true;
+        snprintf(client->server, sizeof client->server, "the server");
+        return sw_custom_create(def->transport, false, 1, timeout_ns, &client->endpoint.transport,
+                                error);
+    }
     SW_TRY(sw_address_resolve(def->server, &client->address, error));
     if (client->address.port == 0) {
         return sw_fail(error, SW_INVALID, "%s: a server's port cannot be 0", def->server);
@@ -132,10 +134,20 @@ static sw_status start(sw_client *client, const sw_client_def *given, sw_error *
         client->address.ip = SW_LOOPBACK_IP;
     }
     snprintf(client->server, sizeof client->server, "%s", def->server);
+    return sw_enet_create(NULL, 1, timeout_ns, &client->endpoint.transport, error);
+}
+
+static sw_status start(sw_client *client, const sw_client_def *given, sw_error *error)
+{
+    sw_client_def full = sw_client_def_default();
+    const sw_client_def *def = &full;
+    SW_TRY(sw_sized_take(&full, sizeof full, given, error));
+    SW_TRY(check_def(def, error));
+    client->def = *def;
+    client->def.server = client->def.token = NULL;
+    client->def.transport = NULL;
     const uint64_t timeout_ns = def->timeout_ms * 1000000ULL;
-    if (!client->endpoint.transport) {
-        SW_TRY(sw_enet_create(NULL, 1, timeout_ns, &client->endpoint.transport, error));
-    }
+    SW_TRY(open_transport(client, def, timeout_ns, error));
     const sw_link_hooks hooks = {client, on_opened, on_received, on_closed, NULL};
     SW_TRY(sw_endpoint_open(&client->endpoint, hooks, 2 * timeout_ns, error));
     randombytes_buf(client->instance, sizeof client->instance);
@@ -151,15 +163,12 @@ static sw_status start(sw_client *client, const sw_client_def *given, sw_error *
     return SW_OK;
 }
 
-sw_status sw_client_create_on(sw_transport *transport, const sw_client_def *def, sw_client **client,
-                              sw_error *error)
+sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
 {
     sw_client *made = calloc(1, sizeof *made);
     if (!made) {
-        sw_endpoint_close(&(sw_endpoint){.transport = transport}, SW_OK);
         return sw_fail_memory(error);
     }
-    made->endpoint.transport = transport;
     const sw_status status = start(made, def, error);
     if (status != SW_OK) {
         sw_client_destroy(made);
@@ -167,11 +176,6 @@ sw_status sw_client_create_on(sw_transport *transport, const sw_client_def *def,
     }
     *client = made;
     return SW_OK;
-}
-
-sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
-{
-    return sw_client_create_on(NULL, def, client, error);
 }
 
 void sw_client_destroy(sw_client *client)
@@ -245,6 +249,20 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
 int sw_client_socket(const sw_client *client)
 {
     return client->endpoint.transport->socket;
+}
+
+void sw_client_received(sw_client *client, const void *bytes, size_t size)
+{
+    if (client && client->has_custom_transport) {
+        sw_custom_receive(client->endpoint.transport, 0, bytes, size);
+    }
+}
+
+void sw_client_lost(sw_client *client)
+{
+    if (client && client->has_custom_transport) {
+        sw_custom_lose(client->endpoint.transport, 0);
+    }
 }
 
 void sw_client_connection(const sw_client *client, sw_connection *connection)

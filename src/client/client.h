@@ -16,6 +16,7 @@ struct sw_client {
     sw_token_parts token; /* its ticket is empty if there is none */
     uint8_t instance[16];
 
+    bool has_custom_transport;
     sw_endpoint endpoint;
     sw_link *link;             /* NULL between attempts */
     sw_token_parts link_token; /* the token that this link began with */
@@ -33,10 +34,6 @@ struct sw_client {
     sw_requests requests;
     sw_writer message;
 };
-
-/* As sw_client_create, over a transport that it takes, even if it fails. NULL means ENet. */
-sw_status sw_client_create_on(sw_transport *transport, const sw_client_def *def, sw_client **client,
-                              sw_error *error);
 
 /* protocol.c: the first message on a new link, and each that arrives. A failure ends the link. */
 sw_status sw_protocol_start(sw_client *client, sw_error *error);

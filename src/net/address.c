@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <inttypes.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,7 @@ sw_status sw_address_split(const char *text, char host[SW_HOST_SIZE], uint16_t *
 sw_status sw_address_resolve(const char *text, sw_address *address, sw_error *error)
 {
     char host[SW_HOST_SIZE];
+    *address = (sw_address){0};
     SW_TRY(sw_address_split(text, host, &address->port, error));
     struct addrinfo *found;
     if (getaddrinfo(host, NULL, &(struct addrinfo){.ai_family = AF_INET}, &found) != 0) {
@@ -55,6 +57,10 @@ sw_address_text sw_address_format(const sw_address *address)
 {
     const uint32_t ip = address->ip;
     sw_address_text out;
+    if (address->is_peer) {
+        snprintf(out.text, sizeof out.text, "peer %" PRIu64, address->peer);
+        return out;
+    }
     snprintf(out.text, sizeof out.text, "%u.%u.%u.%u:%u", ip >> 24, ip >> 16 & 0xFF, ip >> 8 & 0xFF,
              ip & 0xFF, address->port);
     return out;

@@ -12,10 +12,12 @@
 typedef struct sw_address {
     uint32_t ip;
     uint16_t port;
+    bool is_peer; /* of a game's own transport, which has only a number */
+    uint64_t peer;
 } sw_address;
 
 typedef struct sw_address_text {
-    char text[sizeof "255.255.255.255:65535"];
+    char text[sizeof "peer 18446744073709551615"];
 } sw_address_text;
 
 /* Checks the form of "HOST:PORT" without looking the host up. */

@@ -3,6 +3,8 @@
 #ifndef SW_NET_TRANSPORT_H
 #define SW_NET_TRANSPORT_H
 
+#include <seaway/token.h>
+
 #include "net/address.h"
 
 #define SW_MAX_MESSAGE_BYTES (1U << 20) /* the largest reliable packet */
@@ -25,6 +27,9 @@ typedef size_t sw_peer_id;
 typedef struct sw_peer_state {
     sw_address address;
     bool local; /* a program on this machine, which a server without a key takes for an admin */
+    /* Otherwise such a server takes it for this, as the game has vouched. */
+    sw_role role;
+    sw_player_id player;
     bool has_all_channels;
     uint32_t round_trip_ms;
     size_t max_unreliable;           /* bytes in one packet */

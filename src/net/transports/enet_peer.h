@@ -35,7 +35,7 @@ typedef struct sw_enet_transport {
 
 static inline sw_address sw_address_from_enet(ENetAddress address)
 {
-    return (sw_address){ntohl(address.host), address.port};
+    return (sw_address){.ip = ntohl(address.host), .port = address.port};
 }
 
 /* Starts afresh on ENet's present connection. */

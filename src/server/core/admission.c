@@ -163,9 +163,11 @@ static sw_status identify(sw_admission *admission, sw_session *session, const sw
     sw_rights_entry join;
     SW_TRY(sw_identities_recognise(&admission->identities, ticket, instance, session->all->now,
                                    &join, error));
-    const bool local = !ticket && sw_link_state(session->link).local;
-    const sw_role allowed = ticket ? ticket->def.role : local ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
-    const sw_player_id named = ticket ? ticket->def.player : local ? hello->player : 0;
+    const sw_peer_state peer = sw_link_state(session->link);
+    const sw_role allowed = ticket ? ticket->def.role : peer.local ? SW_ROLE_ADMIN : peer.role;
+    const sw_player_id named = ticket       ? ticket->def.player
+                               : peer.local ? hello->player
+                                            : peer.player;
     join.role = hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
     if (named) {
         join.player = named;

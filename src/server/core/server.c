@@ -5,13 +5,10 @@
 #include "kernel/assert.h"
 #include "kernel/text.h"
 #include "net/rates.h"
-#include "net/transports/enet.h"
 #include "replay/rights/carry.h"
 #include "server/core/state.h"
 #include "sim/support/clock.h"
 
-#define SPARE_LINKS 256 /* beyond the clients, for handshakes */
-#define TIMEOUT_NS (15 * SW_SECOND_NS)
 #define HANDSHAKE_NS (5 * SW_SECOND_NS)
 #define GRANT_PRUNING_SECONDS 10
 
@@ -184,20 +181,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 
 static sw_status open_endpoint(sw_server *server, sw_error *error)
 {
-    const sw_core_def *def = &server->def;
-    if (!def->transport) {
-        sw_address address;
-        SW_TRY(sw_address_resolve_own(def->listen, &address, error));
-        if (!def->key && !def->insecure && !sw_address_is_loopback(&address)) {
-            return sw_fail(error, SW_INVALID,
-                           "%s is not a loopback address, so anyone could connect; give "
-                           "--key-file, or --insecure to allow that",
-                           def->listen);
-        }
-        SW_TRY(sw_enet_create(&address, def->max_clients + SPARE_LINKS, TIMEOUT_NS,
-                              &server->endpoint.transport, error));
-    }
-    server->address = sw_address_format(&server->endpoint.transport->address);
+    SW_TRY(sw_core_open_transports(server, error));
     const sw_link_hooks hooks = {server, on_opened, on_received, on_closed, on_refused};
     return sw_endpoint_open(&server->endpoint, hooks, HANDSHAKE_NS, error);
 }
@@ -258,13 +242,11 @@ sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server
 {
     sw_server *made = calloc(1, sizeof *made);
     if (!made) {
-        sw_endpoint_close(&(sw_endpoint){.transport = def->transport}, SW_SHUTDOWN);
         return sw_fail_memory(error);
     }
     made->def = *def;
     made->sim = sim;
     made->tick_rate = sw_world_tick_rate(sw_sim_world(sim));
-    made->endpoint.transport = def->transport;
     const sw_status status = start(made, error);
     if (status != SW_OK) {
         sw_core_destroy(made);
@@ -309,21 +291,6 @@ void sw_server_record_rights(sw_server *server, sw_recorder *recorder)
 sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error)
 {
     return sw_admission_check_token(&server->admission, token, error);
-}
-
-int sw_server_socket(const sw_server *server)
-{
-    return server->endpoint.transport->socket;
-}
-
-const char *sw_server_address(const sw_server *server)
-{
-    return server->address.text;
-}
-
-const sw_event *sw_server_events(const sw_server *server, size_t *count)
-{
-    return sw_journal_events(&server->sessions.journal, count);
 }
 
 const sw_sessions *sw_server_sessions(const sw_server *server)

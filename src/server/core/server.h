@@ -22,13 +22,12 @@ typedef struct sw_durability {
 } sw_durability;
 
 typedef struct sw_core_def {
-    /* Taken, even on failure; who can reach it is the caller's concern. NULL: ENet, on `listen`. */
-    sw_transport *transport;
-    const char *listen;   /* "HOST:PORT"; port 0 picks a free one */
-    const uint8_t *key;   /* SW_KEY_SIZE bytes, copied; NULL for none */
-    const char *match;    /* the name that tokens must have, copied; NULL for none */
-    bool insecure;        /* allows an address other than loopback without a key */
-    uint32_t max_clients; /* 0 means SW_MAX_CLIENTS */
+    const sw_transport_def *transport; /* the game's own, or NULL */
+    const char *listen;                /* "HOST:PORT" for ENet, or NULL; port 0 picks a free one */
+    const uint8_t *key;                /* SW_KEY_SIZE bytes, copied; NULL for none */
+    const char *match;                 /* the name that tokens must have, copied; NULL for none */
+    bool insecure;                     /* allows an address other than loopback without a key */
+    uint32_t max_clients;              /* 0 means SW_MAX_CLIENTS */
 
     sw_log_sink log; /* of joins, departures, commands and some refusals */
     void *user;

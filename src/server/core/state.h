@@ -16,6 +16,7 @@ struct sw_server {
     sw_address_text address;
     sw_durability durability;
     sw_endpoint endpoint;
+    sw_transport *custom; /* the game's own, which the endpoint holds; or NULL */
     sw_logger logger;
     sw_sessions sessions;
     sw_rights rights;
@@ -30,5 +31,8 @@ struct sw_server {
     sw_snapshots snapshots;
     sw_game game;
 };
+
+/* transports.c: gives the endpoint what the def asks for. */
+sw_status sw_core_open_transports(sw_server *server, sw_error *error);
 
 #endif

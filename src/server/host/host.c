@@ -116,7 +116,9 @@ static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *e
 
 static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *error)
 {
-    const sw_core_def core = {.listen = def->listen ? def->listen : SW_DEFAULT_ADDRESS,
+    const sw_core_def core = {.transport = def->transport,
+                              .listen =
+                                  def->listen || def->transport ? def->listen : SW_DEFAULT_ADDRESS,
                               .key = def->key,
                               .match = def->match,
                               .insecure = def->insecure,

@@ -1,0 +1,41 @@
+/* Seaway over a game's own network, in place of ENet or beside it. The game carries small packets
+ * between a server and each of its clients. Seaway splits, paces and seals them, and keeps its own
+ * time-outs and round trips.
+ *
+ * While a connection lasts, its reliable packets must arrive whole, once and in order. The others
+ * must arrive whole or not at all, and may be repeated or out of order. */
+#ifndef SEAWAY_TRANSPORT_H
+#define SEAWAY_TRANSPORT_H
+
+#include <seaway/base.h>
+
+#define SW_MAX_PACKET 1200
+
+/* For sw_server_def and sw_client_def. The hooks run inside calls of the server or client, its
+ * destruction included. Of any server or client they may call only the functions that report a
+ * connection, a packet or a loss. */
+typedef struct sw_transport_def {
+    uint32_t size;
+    uint32_t
+        max_packet; /* the most bytes that `send` is given: 512 to SW_MAX_PACKET, the default */
+    void *user;
+    /* Sends a copy. `peer` is the game's own number for a client; a client's server is 0. Return
+     * false if there is no room or no connection now: a reliable packet is then offered again. */
+    bool (*send)(void *user, uint64_t peer, const void *bytes, size_t size, bool reliable);
+    /* Optional: Seaway's session with the peer is over. The game may close the connection, once
+     * what was sent has left. While it stays open, the client can join again, unless it was kicked.
+     */
+    void (*disconnect)(void *user, uint64_t peer, sw_status reason);
+} sw_transport_def;
+
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_transport_def_init(sw_transport_def *def, uint32_t size);
+
+static inline sw_transport_def sw_transport_def_default(void)
+{
+    sw_transport_def def;
+    sw_transport_def_init(&def, sizeof def);
+    return def;
+}
+
+#endif
