@@ -16,6 +16,7 @@ struct sw_server {
     sw_address_text address;
     sw_durability durability;
     sw_endpoint endpoint;
+    sw_transport *custom; /* the game's own, which the endpoint holds; or NULL */
     sw_logger logger;
     sw_sessions sessions;
     sw_rights rights;
@@ -35,5 +36,8 @@ struct sw_server {
 /* rules.c. Takes a Reload. */
 sw_status sw_server_take_reload(sw_server *server, sw_session *session, uint64_t request,
                                 sw_error *error);
+
+/* transports.c: gives the endpoint what the def asks for. */
+sw_status sw_core_open_transports(sw_server *server, sw_error *error);
 
 #endif
