@@ -9,7 +9,7 @@
 #define START_COST 40
 
 /* A ball has room to bob in, and to go on for some ticks at its body's speed. */
-#define LEAST_RADIUS 4.0 /* metres */
+#define LEAST_RADIUS 2.5 /* metres */
 #define TICKS_AHEAD 8.0
 #define FAST_BALL_TICKS 32 /* after which a large one is made anew, as its body may have slowed */
 

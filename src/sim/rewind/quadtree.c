@@ -142,6 +142,9 @@ static uint32_t next_node(const sw_quadtree *tree, const sw_quad_search *search,
         for (; turn < 4; turn++) {
             const uint32_t child = node->children[turn ^ nearest];
             if (child != 0 && may_cross(&nodes[child], search)) {
+                for (int i = 0; i < 4; i++) {
+                    __builtin_prefetch(&nodes[nodes[child].children[i]]);
+                }
                 return child;
             }
         }
