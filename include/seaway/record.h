@@ -106,6 +106,9 @@ typedef struct sw_replay_def {
      * is several times quicker. */
     bool stored;
     uint8_t reserved[7];
+    /* The session's other files, in any order. A gap, or a part of another session, is an error. */
+    const char *const *parts;
+    size_t part_count;
 } sw_replay_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

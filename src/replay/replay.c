@@ -4,6 +4,7 @@
 
 #include "kernel/error.h"
 #include "kernel/sized.h"
+#include "replay/file/parts.h"
 #include "replay/motion.h"
 
 struct sw_replay {
@@ -17,6 +18,21 @@ void sw_replay_def_init(sw_replay_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
+static sw_status open_session(const char *path, const sw_replay_def *def, sw_recording **recording,
+                              sw_error *error)
+{
+    sw_recording_list files = {0};
+    sw_status status = sw_recording_list_open(&files, path, error);
+    for (size_t i = 0; status == SW_OK && i < def->part_count; i++) {
+        status = sw_recording_list_open(&files, def->parts[i], error);
+    }
+    if (status == SW_OK) {
+        status = sw_recording_join(&files, recording, error);
+    }
+    sw_recording_list_free(&files);
+    return status;
+}
+
 static sw_status start(sw_replay *replay, const char *path, const sw_replay_def *def,
                        sw_error *error)
 {
@@ -24,7 +40,7 @@ static sw_status start(sw_replay *replay, const char *path, const sw_replay_def 
     SW_TRY(sw_sized_take(&full, sizeof full, def, error));
     sw_sim_def sim = sw_sim_def_default();
     sim.threads = full.threads;
-    SW_TRY(sw_recording_open(path, &replay->recording, error));
+    SW_TRY(open_session(path, &full, &replay->recording, error));
     SW_TRY(sw_motion_reader_create(replay->recording, &sim, &replay->reader, error));
     if (full.stored) {
         sw_motion_reader_prefer_stored(replay->reader);

@@ -346,3 +346,37 @@ TEST(a_damaged_track_names_its_place_and_spoils_nothing_past_a_checkpoint)
                 error.message);
     }
 }
+
+TEST(a_program_reads_a_sessions_parts_as_one)
+{
+    const char *paths[] = {test_scratch_path("parted.swr"), test_scratch_path("parted.000001.swr")};
+    sw_record_def record = sw_record_def_default();
+    record.offline = true;
+    record.checkpoint_seconds = 1;
+    record.rotate_seconds = 4;
+    sw_recorder *recorder;
+    other_forces = false;
+    sw_sim *live = harbour(60);
+    ASSERT_OK(sw_recorder_start(live, paths[0], &record, &recorder, &error));
+    while (sw_sim_tick(live) < TICKS) {
+        ASSERT_OK(sw_sim_step(live, &error));
+        note_truth(live);
+    }
+    ASSERT_OK(sw_recorder_stop(recorder, &error));
+    sw_sim_destroy(live);
+
+    sw_replay_def def = sw_replay_def_default();
+    sw_replay *replay;
+    const sw_sim *sim;
+    ASSERT_OK(sw_replay_open(paths[0], &def, &replay, &error));
+    ck_assert_int_eq(sw_replay_seek(replay, 100, &sim, NULL), SW_OUT_OF_WINDOW);
+    sw_replay_close(replay);
+    def.parts = &paths[1];
+    def.part_count = 1;
+    ASSERT_OK(sw_replay_open(paths[0], &def, &replay, &error));
+    for (uint64_t tick = 100; tick <= TICKS; tick += 100) {
+        ASSERT_OK(sw_replay_seek(replay, tick, &sim, &error));
+        ASSERT_NEAR(worst_miss(sim), 0.0, 1e-6);
+    }
+    sw_replay_close(replay);
+}

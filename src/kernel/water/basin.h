@@ -2,10 +2,10 @@
 #ifndef SW_KERNEL_WATER_BASIN_H
 #define SW_KERNEL_WATER_BASIN_H
 
+#include "kernel/water/curve.h"
 #include "kernel/water/outline.h"
 #include "kernel/water/river.h"
 #include "kernel/water/storms.h"
-#include "kernel/water/track.h"
 
 /* What is the same all over a basin at one time. */
 typedef struct sw_basin_state {
@@ -17,9 +17,9 @@ typedef struct sw_basin_state {
 } sw_basin_state;
 
 typedef struct sw_basin_history {
-    sw_track weather; /* parts are seas */
-    sw_track tide;    /* parts are tides */
-    sw_track rise;
+    sw_curve weather; /* parts are seas */
+    sw_curve tide;    /* parts are tides */
+    sw_curve rise;
     sw_storms storms;
 } sw_basin_history;
 
@@ -44,7 +44,7 @@ typedef struct sw_basin {
     float density;
     uint32_t sea; /* its number, or 0 */
     sw_basin_state rest;
-    sw_track presence;
+    sw_curve presence;
     sw_rect rect; /* unless it has a path */
     const sw_basin_def *def;
 
@@ -69,7 +69,7 @@ static inline bool sw_basin_is_present(const sw_basin *basin, uint64_t tick)
     if (!basin->comes_and_goes) {
         return tick >= basin->present_from;
     }
-    const sw_key *key = sw_track_find(&basin->presence, tick);
+    const sw_key *key = sw_curve_find(&basin->presence, tick);
     return key && key->to[0] > 0.0;
 }
 

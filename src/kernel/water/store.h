@@ -29,7 +29,7 @@ struct sw_water {
 
     SW_LIST_OF(sw_sea *) seas; /* by number - 1 */
     SW_LIST_OF(sw_tide) tides; /* by part - 1 */
-    sw_track wind;
+    sw_curve wind;
 
     sw_name_entry *basin_names, *sea_names;
 };

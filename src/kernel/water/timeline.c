@@ -12,10 +12,10 @@ static sw_blend first_weather(const sw_basin *basin)
     return (sw_blend){{basin->sea ? 1.0 : 0.0}, {basin->sea}};
 }
 
-static void add_tides(const sw_water *water, const sw_track *track, sw_time time,
+static void add_tides(const sw_water *water, const sw_curve *curve, sw_time time,
                       sw_basin_state *state)
 {
-    const sw_blend blend = sw_track_at(track, &nothing, time);
+    const sw_blend blend = sw_curve_at(curve, &nothing, time);
     for (int i = 0; i < SW_BLEND_SLOTS; i++) {
         if (blend.values[i] > 0.0) {
             const sw_tide *tide = &water->tides.at[blend.parts[i] - 1];
@@ -32,11 +32,11 @@ sw_basin_state sw_basin_state_at(const sw_water *water, const sw_basin *basin, s
     sw_basin_state state = {0};
     sw_blend weather = first_weather(basin);
     if (history) {
-        weather = sw_track_at(&history->weather, &weather, time);
+        weather = sw_curve_at(&history->weather, &weather, time);
     }
     if (history && history->rise.count > 0) {
-        state.rise = sw_track_at(&history->rise, &nothing, time).values[0];
-        state.rise_speed = (float)(sw_track_rate(&history->rise, time) * water->settings.tick_rate);
+        state.rise = sw_curve_at(&history->rise, &nothing, time).values[0];
+        state.rise_speed = (float)(sw_curve_rate(&history->rise, time) * water->settings.tick_rate);
     }
     if (history && history->tide.count > 0) {
         add_tides(water, &history->tide, time, &state);
@@ -53,7 +53,7 @@ sw_basin_state sw_basin_state_at(const sw_water *water, const sw_basin *basin, s
 
 void sw_water_wind(const sw_water *water, sw_time time, float velocity[3])
 {
-    const sw_blend wind = sw_track_at(&water->wind, &nothing, time);
+    const sw_blend wind = sw_curve_at(&water->wind, &nothing, time);
     velocity[0] = (float)wind.values[0];
     velocity[1] = 0.0f;
     velocity[2] = (float)wind.values[1];
@@ -63,13 +63,13 @@ static sw_status change_wind(sw_water *water, const sw_change *change, sw_key ke
 {
     key.to[0] = change->speed * sw_cos_turns(change->direction / 360.0);
     key.to[1] = change->speed * sw_sin_turns(change->direction / 360.0);
-    return sw_track_insert(&water->wind, &nothing, key, NULL, error);
+    return sw_curve_insert(&water->wind, &nothing, key, NULL, error);
 }
 
 sw_status sw_basin_set_present(sw_basin *basin, uint64_t tick, bool present, sw_error *error)
 {
     const sw_key key = {.tick = tick, .to = {present}};
-    SW_TRY(sw_track_insert(&basin->presence, &nothing, key, NULL, error));
+    SW_TRY(sw_curve_insert(&basin->presence, &nothing, key, NULL, error));
     basin->present_from = present ? tick : UINT64_MAX;
     basin->comes_and_goes = basin->presence.count > 1;
     return SW_OK;
@@ -80,7 +80,7 @@ sw_status sw_basin_blend_to_sea(const sw_water *water, sw_basin *basin, const ch
 {
     const sw_blend initial = first_weather(basin);
     SW_TRY(sw_water_need_sea(water, sea, &key.part, error));
-    return sw_track_insert(&basin->history->weather, &initial, key, "seas", error);
+    return sw_curve_insert(&basin->history->weather, &initial, key, "seas", error);
 }
 
 static sw_status change_tide(sw_water *water, sw_basin *basin, const sw_change *change, sw_key key,
@@ -90,7 +90,7 @@ static sw_status change_tide(sw_water *water, sw_basin *basin, const sw_change *
         return sw_fail_memory(error);
     }
     key.part = change->amplitude > 0.0 ? (uint32_t)water->tides.count + 1 : 0;
-    SW_TRY(sw_track_insert(&basin->history->tide, &nothing, key, "tides", error));
+    SW_TRY(sw_curve_insert(&basin->history->tide, &nothing, key, "tides", error));
     water->tides.at[water->tides.count++] =
         (sw_tide){change->amplitude, 1.0 / (change->period * water->settings.tick_rate),
                   change->phase / 360.0};
@@ -100,7 +100,7 @@ static sw_status change_tide(sw_water *water, sw_basin *basin, const sw_change *
 static sw_status change_level(sw_basin *basin, const sw_change *change, sw_key key, sw_error *error)
 {
     key.to[0] = change->level - basin->level;
-    return sw_track_insert(&basin->history->rise, &nothing, key, NULL, error);
+    return sw_curve_insert(&basin->history->rise, &nothing, key, NULL, error);
 }
 
 static sw_status add_storm(const sw_water *water, sw_basin *basin, const sw_change *change,

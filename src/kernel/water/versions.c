@@ -18,18 +18,18 @@ sw_basin *sw_water_version_at(const sw_water *water, sw_water_id id, uint64_t ti
 static void carry_level(const sw_basin *old, const sw_basin *next, sw_key key)
 {
     static const sw_blend nothing = {{0}, {0}};
-    sw_track *rise = &old->history->rise;
+    sw_curve *rise = &old->history->rise;
     const double shift = old->level - next->level;
     if (shift == 0.0) {
         return;
     }
-    const double now = sw_track_at(rise, &nothing, (sw_time){key.tick, 0}).values[0];
+    const double now = sw_curve_at(rise, &nothing, (sw_time){key.tick, 0}).values[0];
     SW_LIST_EACH (sw_key, later, *rise) {
         later->from.values[0] += later->tick > key.tick ? shift : 0.0;
         later->to[0] += later->tick > key.tick ? shift : 0.0;
     }
-    sw_track_insert(rise, &nothing, (sw_key){.tick = key.tick, .to = {now + shift}}, NULL, NULL);
-    sw_track_insert(rise, &nothing, key, NULL, NULL);
+    sw_curve_insert(rise, &nothing, (sw_key){.tick = key.tick, .to = {now + shift}}, NULL, NULL);
+    sw_curve_insert(rise, &nothing, key, NULL, NULL);
 }
 
 static void carry_presence(sw_basin *old, sw_basin *next, uint64_t tick)

@@ -1,6 +1,6 @@
 /* One quantity's history: blends from whatever it was to something new, in order of tick. */
-#ifndef SW_KERNEL_WATER_TRACK_H
-#define SW_KERNEL_WATER_TRACK_H
+#ifndef SW_KERNEL_WATER_CURVE_H
+#define SW_KERNEL_WATER_CURVE_H
 
 #include "kernel/sort.h"
 #include "kernel/water/common.h"
@@ -16,24 +16,24 @@ typedef struct sw_blend {
 typedef struct sw_key {
     uint64_t tick;
     double span;               /* in ticks */
-    uint32_t part;             /* in a track of parts: the one that takes over */
-    double to[SW_BLEND_SLOTS]; /* in a track of parts: set by sw_track_insert */
-    sw_blend from;             /* set by sw_track_insert */
+    uint32_t part;             /* in a curve of parts: the one that takes over */
+    double to[SW_BLEND_SLOTS]; /* in a curve of parts: set by sw_curve_insert */
+    sw_blend from;             /* set by sw_curve_insert */
 } sw_key;
 
-typedef SW_LIST_OF(sw_key) sw_track;
+typedef SW_LIST_OF(sw_key) sw_curve;
 
 /* The last key that has started by `tick`, or NULL. */
-const sw_key *sw_track_find(const sw_track *track, uint64_t tick);
+const sw_key *sw_curve_find(const sw_curve *curve, uint64_t tick);
 
-sw_blend sw_track_at(const sw_track *track, const sw_blend *initial, sw_time time);
+sw_blend sw_curve_at(const sw_curve *curve, const sw_blend *initial, sw_time time);
 
 /* How fast the first value changes, per tick. */
-double sw_track_rate(const sw_track *track, sw_time time);
+double sw_curve_rate(const sw_curve *curve, sw_time time);
 
 /* Inserts a key after those of its tick. `noun` names the parts, and is NULL for plain numbers.
  * Fails with SW_LIMIT where this key or a later one would need too many parts at once. */
-sw_status sw_track_insert(sw_track *track, const sw_blend *initial, sw_key key, const char *noun,
+sw_status sw_curve_insert(sw_curve *curve, const sw_blend *initial, sw_key key, const char *noun,
                           sw_error *error);
 
 #endif

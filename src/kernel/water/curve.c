@@ -1,12 +1,12 @@
-#include "kernel/water/track.h"
+#include "kernel/water/curve.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-const sw_key *sw_track_find(const sw_track *track, uint64_t tick)
+const sw_key *sw_curve_find(const sw_curve *curve, uint64_t tick)
 {
-    const size_t started = SW_LIST_COUNT_UP_TO(*track, tick);
-    return started > 0 ? &track->at[started - 1] : NULL;
+    const size_t started = SW_LIST_COUNT_UP_TO(*curve, tick);
+    return started > 0 ? &curve->at[started - 1] : NULL;
 }
 
 static sw_blend blend_at(const sw_key *key, const sw_blend *initial, sw_time time)
@@ -23,14 +23,14 @@ static sw_blend blend_at(const sw_key *key, const sw_blend *initial, sw_time tim
     return blend;
 }
 
-sw_blend sw_track_at(const sw_track *track, const sw_blend *initial, sw_time time)
+sw_blend sw_curve_at(const sw_curve *curve, const sw_blend *initial, sw_time time)
 {
-    return blend_at(sw_track_find(track, time.tick), initial, time);
+    return blend_at(sw_curve_find(curve, time.tick), initial, time);
 }
 
-double sw_track_rate(const sw_track *track, sw_time time)
+double sw_curve_rate(const sw_curve *curve, sw_time time)
 {
-    const sw_key *key = sw_track_find(track, time.tick);
+    const sw_key *key = sw_curve_find(curve, time.tick);
     if (!key || key->span < 1.0) {
         return 0.0;
     }
@@ -64,10 +64,10 @@ static bool aim(sw_key *key)
 
 /* Starts each key from `first` on where the one before it has got to. Gives the first that has no
  * room for its part, or NULL. Keys past `first` are final once one is found unchanged. */
-static const sw_key *chain(sw_track *track, const sw_blend *initial, size_t first, bool of_parts)
+static const sw_key *chain(sw_curve *curve, const sw_blend *initial, size_t first, bool of_parts)
 {
-    for (size_t i = first; i < track->count; i++) {
-        sw_key *key = &track->at[i];
+    for (size_t i = first; i < curve->count; i++) {
+        sw_key *key = &curve->at[i];
         const sw_key before = *key;
         key->from = blend_at(i > 0 ? key - 1 : NULL, initial, (sw_time){key->tick, 0});
         if (of_parts && !aim(key)) {
@@ -82,26 +82,26 @@ static const sw_key *chain(sw_track *track, const sw_blend *initial, size_t firs
     return NULL;
 }
 
-sw_status sw_track_insert(sw_track *track, const sw_blend *initial, sw_key key, const char *noun,
+sw_status sw_curve_insert(sw_curve *curve, const sw_blend *initial, sw_key key, const char *noun,
                           sw_error *error)
 {
-    if (!SW_LIST_ROOM(*track, 1)) {
+    if (!SW_LIST_ROOM(*curve, 1)) {
         return sw_fail_memory(error);
     }
-    const size_t place = SW_LIST_COUNT_UP_TO(*track, key.tick);
-    sw_key *slot = &track->at[place];
-    const size_t moved = (track->count - place) * sizeof key;
+    const size_t place = SW_LIST_COUNT_UP_TO(*curve, key.tick);
+    sw_key *slot = &curve->at[place];
+    const size_t moved = (curve->count - place) * sizeof key;
     memmove(slot + 1, slot, moved);
     *slot = key;
-    track->count++;
-    const sw_key *crowded = chain(track, initial, place, noun != NULL);
+    curve->count++;
+    const sw_key *crowded = chain(curve, initial, place, noun != NULL);
     if (!crowded) {
         return SW_OK;
     }
     const uint64_t tick = crowded->tick;
     memmove(slot, slot + 1, moved);
-    track->count--;
-    chain(track, initial, place, true);
+    curve->count--;
+    chain(curve, initial, place, true);
     return sw_fail(error, SW_LIMIT,
                    "at tick %" PRIu64 " more than %d %s would be blending in one water, which is "
                    "the limit; let a blend finish first",
