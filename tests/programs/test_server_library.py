@@ -30,5 +30,5 @@ def test_the_library_cannot_exit_print_or_catch_a_signal():
         ["nm", "-Du", "--format=just-symbols", LIBS / "libseaway-server.so"], text=True)
     names = {line.split("@")[0] for line in used.split()}
     assert "calloc" in names
-    assert not names & {"signal", "sigaction", "_exit", "puts", "printf", "stdout", "argp_parse",
-                        "uv_run", "sd_notify"}
+    assert not names & {"signal", "sigaction", "exit", "_exit", "puts", "printf", "stdout",
+                        "argp_parse", "uv_run", "sd_notify"}

@@ -1,3 +1,4 @@
+#define HASH_NONFATAL_OOM 1
 #include <inttypes.h>
 #include <sodium.h>
 

@@ -3,7 +3,6 @@
 #ifndef SW_NET_TRANSPORTS_CUSTOM_PEER_H
 #define SW_NET_TRANSPORTS_CUSTOM_PEER_H
 
-#define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
 #include "kernel/bytes.h"

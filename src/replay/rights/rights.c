@@ -1,3 +1,4 @@
+#define HASH_NONFATAL_OOM 1
 #include "replay/rights/rights.h"
 
 #include <stdlib.h>
@@ -68,6 +69,10 @@ static sw_holder *need_holder(sw_rights *rights, uint64_t id)
     if (!holder && (holder = calloc(1, sizeof *holder))) {
         holder->id = id;
         HASH_ADD(hh, rights->holders, id, sizeof id, holder);
+        if (!holder->hh.tbl) {
+            free(holder);
+            return NULL;
+        }
     }
     return holder;
 }
@@ -93,6 +98,10 @@ static bool set_identity(sw_rights *rights, const sw_rights_entry *entry)
         }
         memcpy(identity->client, entry->client, sizeof identity->client);
         HASH_ADD(hh, rights->identities, client, sizeof identity->client, identity);
+        if (!identity->hh.tbl) {
+            free(identity);
+            return false;
+        }
     }
     identity->player = entry->player;
     identity->token = entry->token;
@@ -122,6 +131,10 @@ static bool add_token(sw_rights *rights, const sw_rights_entry *entry, sw_player
                              .player = player,
                              .flags = entry->flags & (SW_IS_REUSABLE | SW_IS_KICKED)};
     HASH_ADD(hh, rights->tokens, token, sizeof token->token, token);
+    if (!token->hh.tbl) {
+        free(token);
+        return false;
+    }
     return true;
 }
 
@@ -192,6 +205,10 @@ static bool set_stream(sw_rights *rights, const sw_rights_entry *entry)
     if (!body && (body = calloc(1, sizeof *body))) {
         body->id = entry->body;
         HASH_ADD(hh, rights->streamed, id, sizeof body->id, body);
+        if (!body->hh.tbl) {
+            free(body);
+            return false;
+        }
     }
     return body && SW_LIST_PUSH(body->streams,
                                 (sw_stream){.player = entry->player, .inputs = entry->inputs});
