@@ -11,9 +11,9 @@ sw_status sw_custom_create(const sw_transport_def *def, bool listens, size_t pee
                            uint64_t timeout_ns, sw_transport **transport, sw_error *error);
 
 /* What the game reports. These call no hook: the next `service` does the work. */
-sw_status sw_custom_add(sw_transport *transport, uint64_t number, sw_role role, sw_player_id player,
+sw_status sw_custom_add(sw_transport *base, uint64_t number, sw_role role, sw_player_id player,
                         sw_error *error);
-void sw_custom_receive(sw_transport *transport, uint64_t number, const void *bytes, size_t size);
-void sw_custom_lose(sw_transport *transport, uint64_t number);
+void sw_custom_receive(sw_transport *base, uint64_t number, const void *bytes, size_t size);
+void sw_custom_lose(sw_transport *base, uint64_t number);
 
 #endif
