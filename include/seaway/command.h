@@ -3,6 +3,7 @@
 #define SEAWAY_COMMAND_H
 
 #include <seaway/body.h>
+#include <seaway/value.h>
 
 typedef enum sw_command_kind {
     SW_COMMAND_SPAWN = 1,     /* as.spawn */
@@ -30,6 +31,7 @@ typedef enum sw_command_kind {
     SW_COMMAND_CHANNELS,      /* body, as.channels */
     SW_COMMAND_SKIP_IDS,      /* as.skip */
     SW_COMMAND_UPDATE_BODIES, /* as.name of a model, whose bodies all take its latest version */
+    SW_COMMAND_SET_VALUE,     /* as.set_value, which names its holder */
     SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 
@@ -46,6 +48,7 @@ typedef struct sw_spawn {
     float gravity_scale;
     sw_motion motion;
     sw_controls controls;
+    sw_body_id id; /* leave it 0: a recording has here the ID that rules reserved */
 } sw_spawn;
 
 typedef struct sw_push {
@@ -99,6 +102,7 @@ typedef struct sw_joint_def {
     float limits[2];    /* a hinge's least and greatest angle, within 180; both 0 for none */
     float motor_speed;  /* a hinge's, as in sw_motor */
     float motor_torque; /* likewise */
+    sw_joint_id id;     /* as in sw_spawn */
 } sw_joint_def;
 
 /* Winds a rope in or out, until it has that length. */
@@ -218,6 +222,7 @@ typedef struct sw_command {
         /* Later bodies and joints get IDs beyond all that so many more spawns, and 4,096 times as
          * many joints, could have had. A resume gives this for the ticks that a crash lost. */
         uint32_t skip;
+        sw_value set_value;
     } as;
 } sw_command;
 

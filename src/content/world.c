@@ -9,6 +9,7 @@
 
 #include "content/items.h"
 #include "content/names.h"
+#include "content/script.h"
 #include "content/shape/stored.h"
 #include "kernel/assert.h"
 #include "kernel/geometry/collision_mesh.h"
@@ -51,6 +52,7 @@ struct sw_world {
     sw_water *water;
     sw_scene scene;
     sw_notes notes;
+    sw_script script;
 };
 
 static void destroy_item(stored_item *stored)
@@ -84,8 +86,8 @@ void sw_world_destroy(sw_world *world)
         destroy_item(stored);
     }
     sw_notes_free(&world->notes);
-    free(world->scene.bodies);
-    free(world->scene.joints);
+    sw_script_free(&world->script);
+    sw_world_drop_scene(world);
     free(world->log.at);
     free(world);
 }
@@ -509,9 +511,21 @@ const sw_scene *sw_world_scene(const sw_world *world)
     return &world->scene;
 }
 
+void sw_world_drop_scene(sw_world *world)
+{
+    free(world->scene.bodies);
+    free(world->scene.joints);
+    world->scene = (sw_scene){0};
+}
+
 sw_scene *sw_world_edit_scene(sw_world *world)
 {
     return &world->scene;
+}
+
+sw_script *sw_world_script(const sw_world *world)
+{
+    return (sw_script *)&world->script;
 }
 
 sw_notes *sw_world_notes(sw_world *world)

@@ -160,11 +160,8 @@ sw_status sw_answer_write(sw_writer *writer, uint64_t id, const sw_answer *answe
 /* Points an inspection at its detail, and makes what a server sent safe to index by. */
 static sw_status finish_inspection(sw_inspection_answer *answer, sw_error *error)
 {
-    sw_body_detail *detail = &answer->detail;
-    detail->size = sizeof *detail;
-    const uint32_t gear = detail->channel_count + detail->throttle_count + detail->sail_count +
-                          detail->propeller_angle_count + detail->foil_angle_count;
-    answer->body.detail = detail->interior_count + gear > 0 ? detail : NULL;
+    sw_inspection_attach_detail(answer);
+    const sw_body_detail *detail = &answer->detail;
     const int32_t count = (int32_t)detail->interior_count;
     for (const sw_hole *hole = detail->holes; hole < detail->holes + detail->hole_count; hole++) {
         if (hole->interior < 0 || hole->interior >= count || hole->to < SW_OUTSIDE ||
@@ -179,7 +176,7 @@ static sw_status finish_columns(const coder *c, sw_error *error)
 {
     sw_answer *answer = c->answer;
     const size_t own = c->type->answer->field_count;
-    if (c->columns[0].numbers >= c->columns[0].group) {
+    if (c->columns[0].numbers >= c->columns[0].group || sw_query_lists(c->type)) {
         answer->count = c->columns[0].numbers / c->columns[0].group;
     }
     for (size_t i = 0; i < own; i++) {
@@ -206,6 +203,9 @@ sw_status sw_answer_read(sw_span body, sw_answer *answer, const sw_water_namer *
     answer->next = c.message.next;
     if (c.type->tag == 0) {
         return finish_columns(&c, error);
+    }
+    if (c.type->numbers > 0 && c.records == 0 && answer->count > 0) {
+        return sw_fail(error, SW_MALFORMED, "an answer is empty");
     }
     answer->count = c.type->most > 1 ? c.records : 1;
     return answer->kind == SW_QUERY_BODY ? finish_inspection(answer->items, error) : SW_OK;

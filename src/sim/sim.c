@@ -27,7 +27,8 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error
                                         &sim->broad_phase, &sim->islands, &sim->events,
                                         sim->workers};
     sim->contacts = sw_contacts_create(context, full.threads);
-    return sim->contacts ? SW_OK : sw_fail_memory(error);
+    sim->past_index = calloc(1, sizeof *sim->past_index);
+    return sim->contacts && sim->past_index ? SW_OK : sw_fail_memory(error);
 }
 
 /* Derives the rest once the first bodies and joints are in. */
@@ -93,6 +94,7 @@ static sw_status load_state(sw_sim *sim, sw_reader reader, sw_error *error)
     sim->tick = saved.tick;
     sim->bodies = saved.bodies;
     sim->joints = saved.joints;
+    sim->values = saved.values;
     SW_TRY(status);
     if (saved.has_contacts && !sw_contacts_read(sim->contacts, &saved.contacts)) {
         return sw_fail_memory(error);
@@ -108,6 +110,7 @@ static sw_status start(sw_sim *sim, const sw_sim_def *def, const sw_reader *save
 {
     SW_TRY(start_parts(sim, def, error));
     SW_TRY(saved ? load_state(sim, *saved, error) : place_scene(sim, error));
+    sw_world_drop_scene(sim->world);
     return begin(sim, error);
 }
 
@@ -144,7 +147,7 @@ sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *
 
 void sw_sim_save(const sw_sim *sim, sw_writer *writer)
 {
-    sw_saved_state_write(sim->world, sim->tick, &sim->bodies, &sim->joints, writer);
+    sw_saved_state_write(sim->world, sim->tick, &sim->bodies, &sim->joints, &sim->values, writer);
     sw_contacts_write(sim->contacts, writer);
 }
 
@@ -156,11 +159,16 @@ void sw_sim_destroy(sw_sim *sim)
     sw_workers_destroy(sim->workers);
     sw_contacts_destroy(sim->contacts);
     sw_history_free(&sim->history);
+    if (sim->past_index) {
+        sw_past_index_free(sim->past_index);
+        free(sim->past_index);
+    }
     sw_islands_free(&sim->islands);
     sw_broad_phase_free(&sim->broad_phase);
     sw_command_queue_free(&sim->commands);
     sw_bodies_free(&sim->bodies);
     free(sim->joints.at);
+    sw_values_free(&sim->values);
     free(sim->occupants.at);
     free(sim->riders.at);
     sw_events_free(&sim->events);
@@ -173,6 +181,7 @@ void sw_sim_remove_body(sw_sim *sim, uint32_t slot)
     sw_riders_leave(&sim->bodies, slot);
     sw_riders_release(&sim->bodies, slot);
     sw_joints_remove_from(&sim->joints, &sim->bodies, slot);
+    sw_values_clear(&sim->values, sw_holder_key_of(SW_HOLDER_BODY, sim->bodies.slots[slot].id));
     sw_bodies_remove(&sim->bodies, slot);
 }
 

@@ -7,7 +7,7 @@
 #include "sim/contacts/contacts.h"
 #include "sim/fast_bodies.h"
 #include "sim/interiors.h"
-#include "sim/rewind/history.h"
+#include "sim/rewind/past_index.h"
 #include "sim/store/riders.h"
 
 /* How far a step has come, and how long its phases took. */
@@ -27,9 +27,11 @@ struct sw_sim {
     /* What lasts from tick to tick. */
     sw_bodies bodies;
     sw_joints joints;
+    sw_values values;
     sw_contacts *contacts;
     sw_command_queue commands;
     sw_history history;
+    sw_past_index *past_index; /* which queries update */
 
     /* What each step works out afresh. */
     sw_riders riders;
@@ -47,7 +49,7 @@ struct sw_sim {
 /* Ends a tick: keeps its poses in the history, and hashes it. False if memory ran out. */
 bool sw_sim_commit_tick(sw_sim *sim);
 
-/* Takes a body out with its joints, and lets go of its riders. */
+/* Takes a body out with its joints and values, and lets go of its riders. */
 void sw_sim_remove_body(sw_sim *sim, uint32_t slot);
 
 static inline sw_step sw_sim_next_step(const sw_sim *sim)

@@ -13,7 +13,10 @@ typedef enum sw_server_feature {
     SW_FEATURE_FLOODING = 4,
     SW_FEATURE_CHANNELS = 8,
     SW_FEATURE_KICK = 16,
-    SW_FEATURE_ID_SKIPS = 32
+    SW_FEATURE_RELOAD = 2048,
+    SW_FEATURE_VALUES = 128,
+    SW_FEATURE_ID_SKIPS = 32,
+    SW_FEATURE_PAST_BODIES = 64
 } sw_server_feature;
 
 typedef struct sw_command_type {
@@ -40,12 +43,23 @@ bool sw_command_is_on_body(const sw_command_type *type);
 /* The sum of the sw_server_feature values that a server needs to carry it out as it is meant. */
 uint32_t sw_command_features(const sw_command *command);
 
+/* The ID that was reserved for a spawn or a join; otherwise 0. */
+static inline uint64_t sw_command_reserved_id(const sw_command *command)
+{
+    return command->kind == SW_COMMAND_SPAWN  ? command->as.spawn.id
+           : command->kind == SW_COMMAND_JOIN ? command->as.joint.id
+                                              : 0;
+}
+
 /* What all commands have. */
 extern const sw_schema sw_envelope_schema;
 
 /* The payloads. */
 extern const sw_schema sw_spawn_schema, sw_force_schema, sw_impulse_schema, sw_place_schema,
     sw_joint_def_schema, sw_winch_schema, sw_motor_schema, sw_hole_def_schema, sw_patch_schema,
-    sw_change_schema;
+    sw_change_schema, sw_value_schema;
+
+/* By sw_holder_kind and by sw_audience. Each ends with NULL. */
+extern const char *const sw_holder_names[], *const sw_audience_names[];
 
 #endif

@@ -79,6 +79,9 @@ void sw_admission_leave(sw_admission *admission, sw_session *session, sw_status 
     session->all->admitted--;
     sw_streams_end_session(admission->streams, session);
     record_departure(admission, session->identity, reason);
+    if (sw_session_is_welcomed(session)) {
+        sw_journal_add_leave(&session->all->journal, session->player, session->role, reason);
+    }
     session->identity->session = NULL;
     session->identity = NULL;
     sw_logger_write(session->all->logger, SW_LOG_INFO, "client_left", "player %" PRIu64 " left%s%s",
@@ -91,6 +94,8 @@ void sw_admission_note_restart(sw_admission *admission)
     for (const sw_identity *each = admission->rights->identities; each; each = each->hh.next) {
         if (each->flags & SW_IS_CONNECTED) {
             record_departure(admission, each, SW_SHUTDOWN);
+            sw_journal_add_leave(&admission->grants->sessions->journal, each->player, each->role,
+                                 SW_SHUTDOWN);
         }
     }
 }
@@ -158,9 +163,11 @@ static sw_status identify(sw_admission *admission, sw_session *session, const sw
     sw_rights_entry join;
     SW_TRY(sw_identities_recognise(&admission->identities, ticket, instance, session->all->now,
                                    &join, error));
-    const bool local = !ticket && sw_link_state(session->link).local;
-    const sw_role allowed = ticket ? ticket->def.role : local ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
-    const sw_player_id named = ticket ? ticket->def.player : local ? hello->player : 0;
+    const sw_peer_state peer = sw_link_state(session->link);
+    const sw_role allowed = ticket ? ticket->def.role : peer.local ? SW_ROLE_ADMIN : peer.role;
+    const sw_player_id named = ticket       ? ticket->def.player
+                               : peer.local ? hello->player
+                                            : peer.player;
     join.role = hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
     if (named) {
         join.player = named;
@@ -216,10 +223,12 @@ static void welcome(sw_admission *admission, sw_session *session)
                                  .role = (sw_pb_Role)session->role,
                                  .player = session->player,
                                  .features = sw_pb_Feature_COLLISION_TRIANGLES |
-                                             sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING |
-                                             sw_pb_Feature_CHANNELS | sw_pb_Feature_KICK |
-                                             sw_pb_Feature_ID_SKIPS};
+                                             sw_pb_Feature_RELOAD | sw_pb_Feature_JOINT_GEAR |
+                                             sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS |
+                                             sw_pb_Feature_VALUES | sw_pb_Feature_KICK |
+                                             sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
+    sw_journal_add_join(&session->all->journal, session->player, session->role);
     sw_grants_announce(admission->grants, session);
     if (session->wants_content) {
         sw_uploads_start(admission->uploads, session);

@@ -5,17 +5,34 @@
 
 #include "server/core/admission.h"
 
+/* A change whose sender has yet to hear of it. */
+typedef struct sw_pending_change {
+    sw_session *session; /* NULL once it has closed */
+    uint64_t request;
+    uint64_t tick; /* whose record holds it */
+} sw_pending_change;
+
 typedef struct sw_moderation {
     sw_admission *admission;
     sw_commands *commands;
     SW_LIST_OF(struct sw_pending_change) pending;
 } sw_moderation;
 
+/* The changes themselves. `admin` is 0 for the server's own game. */
+sw_status sw_moderation_set_grant(sw_moderation *moderation, sw_player_id admin,
+                                  const sw_pb_Grant *grant, sw_error *error);
+sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw_player_id player,
+                               sw_error *error);
+
 /* These take a Grant, and a Kick. */
 sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
                               const sw_message *message, sw_error *error);
 sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
                              const sw_message *message, sw_error *error);
+
+/* Replies once the next tick is safe in the recording, if there is one. `pending` must have room.
+ */
+void sw_moderation_acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request);
 
 /* Sends the replies that need wait no longer. True if one waits for the last tick. */
 bool sw_moderation_reply(sw_moderation *moderation);

@@ -2,6 +2,7 @@
 #ifndef SW_SERVER_CORE_QUERIES_H
 #define SW_SERVER_CORE_QUERIES_H
 
+#include "server/core/listings.h"
 #include "server/core/reports.h"
 
 /* Starts zeroed but for the first three. */
@@ -11,14 +12,26 @@ typedef struct sw_queries {
     uint32_t tick_rate;
     int64_t budget_ns; /* left in this tick, for all clients */
     uint64_t total;
+    sw_listings listings;
     double numbers[SW_MAX_QUERY_NUMBERS];   /* room for any query */
     sw_sample answers[SW_MAX_QUERY_POINTS]; /* and for its answers, of any kind */
 } sw_queries;
+
+_Static_assert(SW_MAX_QUERY_BODIES * sizeof(sw_body_pose) <=
+                   SW_MAX_QUERY_POINTS * sizeof(sw_sample),
+               "a page of poses fits in the room for answers");
+
+void sw_queries_free(sw_queries *queries);
 
 /* Renews the budget. */
 void sw_queries_new_tick(sw_queries *queries);
 
 sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
                              sw_error *error);
+
+/* Answers one message's worth, at no cost to the asker. */
+sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,
+                            const sw_query *query, uint64_t cursor, sw_answer *answer,
+                            sw_error *error);
 
 #endif

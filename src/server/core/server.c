@@ -5,39 +5,12 @@
 #include "kernel/assert.h"
 #include "kernel/text.h"
 #include "net/rates.h"
-#include "net/transports/enet.h"
 #include "replay/rights/carry.h"
-#include "server/core/moderation.h"
-#include "server/core/queries.h"
-#include "server/core/snapshots.h"
+#include "server/core/state.h"
 #include "sim/support/clock.h"
 
-#define SPARE_LINKS 256 /* beyond the clients, for handshakes */
-#define TIMEOUT_NS (15 * SW_SECOND_NS)
 #define HANDSHAKE_NS (5 * SW_SECOND_NS)
 #define GRANT_PRUNING_SECONDS 10
-
-/* Only this file sees it. Each part borrows those above it that it needs. */
-struct sw_server {
-    sw_server_def def;
-    sw_sim *sim;
-    uint32_t tick_rate;
-    sw_address_text address;
-    sw_durability durability;
-    sw_endpoint endpoint;
-    sw_logger logger;
-    sw_sessions sessions;
-    sw_rights rights;
-    sw_grants grants;
-    sw_streams streams;
-    sw_uploads uploads;
-    sw_admission admission;
-    sw_commands commands;
-    sw_moderation moderation;
-    sw_reports reports;
-    sw_queries queries;
-    sw_snapshots snapshots;
-};
 
 /* A message past the rate limit is refused, and a client that keeps on is kicked. */
 static sw_status charge_message(sw_server *server, sw_session *session, size_t size,
@@ -68,6 +41,8 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
         return sw_moderation_grant(&server->moderation, session, message, error);
     case sw_pb_ClientMessage_kick_tag:
         return sw_moderation_kick(&server->moderation, session, message, error);
+    case sw_pb_ClientMessage_reload_tag:
+        return sw_server_take_reload(server, session, message->id, error);
     case sw_pb_ClientMessage_part_tag:
         return sw_commands_take_part(&server->commands, session, message, error);
     case sw_pb_ClientMessage_triangles_tag:
@@ -157,7 +132,7 @@ static void on_refused(void *user, const sw_address *from, sw_status status, con
     sw_logger_count_refusal(&server->logger, server->sessions.now.ns, from, status, why);
 }
 
-void sw_server_service(sw_server *server, sw_server_time now)
+void sw_core_service(sw_server *server, sw_server_time now)
 {
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
@@ -179,16 +154,21 @@ static void renew_and_prune(sw_server *server)
     }
 }
 
-sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
+sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
+    if (server->rules) {
+        sw_rules_start(server->rules);
+    }
     sw_streams_before_step(&server->streams);
     SW_TRY(sw_sim_step(server->sim, error));
+    sw_journal_close_tick(&server->sessions.journal, server->sim);
     /* A recorder has taken these by now, or has a gap and will write a checkpoint. */
     server->rights.changes.size = 0;
     const uint64_t tick = sw_sim_tick(server->sim);
     bool awaited = sw_commands_collect(&server->commands) || server->rights.skip_tick == tick;
+    awaited |= sw_game_collect(server);
     awaited |= sw_uploads_note_step(&server->uploads, tick);
     awaited |= sw_moderation_reply(&server->moderation);
     awaited |= sw_admission_welcome(&server->admission);
@@ -198,6 +178,11 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
     sw_uploads_announce(&server->uploads);
     sw_uploads_send(&server->uploads, &server->sessions);
     sw_commands_reply(&server->commands);
+    if (server->rules) {
+        size_t count;
+        const sw_event *events = sw_journal_events(&server->sessions.journal, &count);
+        sw_rules_tick(server->rules, events, count);
+    }
     sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
     renew_and_prune(server);
     sw_endpoint_flush(&server->endpoint);
@@ -206,27 +191,14 @@ sw_status sw_server_tick(sw_server *server, sw_server_time now, sw_error *error)
 
 static sw_status open_endpoint(sw_server *server, sw_error *error)
 {
-    const sw_server_def *def = &server->def;
-    if (!def->transport) {
-        sw_address address;
-        SW_TRY(sw_address_resolve_own(def->listen, &address, error));
-        if (!def->key && !def->insecure && !sw_address_is_loopback(&address)) {
-            return sw_fail(error, SW_INVALID,
-                           "%s is not a loopback address, so anyone could connect; give "
-                           "--key-file, or --insecure to allow that",
-                           def->listen);
-        }
-        SW_TRY(sw_enet_create(&address, def->max_clients + SPARE_LINKS, TIMEOUT_NS,
-                              &server->endpoint.transport, error));
-    }
-    server->address = sw_address_format(&server->endpoint.transport->address);
+    SW_TRY(sw_core_open_transports(server, error));
     const sw_link_hooks hooks = {server, on_opened, on_received, on_closed, on_refused};
     return sw_endpoint_open(&server->endpoint, hooks, HANDSHAKE_NS, error);
 }
 
 static sw_status start(sw_server *server, sw_error *error)
 {
-    sw_server_def *def = &server->def;
+    sw_core_def *def = &server->def;
     sw_sim *sim = server->sim;
     if (def->max_clients > SW_MAX_CLIENTS) {
         return sw_fail(error, SW_LIMIT, "%u clients are over the limit of %d", def->max_clients,
@@ -236,7 +208,7 @@ static sw_status start(sw_server *server, sw_error *error)
     SW_TRY(open_endpoint(server, error));
     uint64_t epoch;
     randombytes_buf(&epoch, sizeof epoch);
-    server->logger.def = def;
+    server->logger.sink = def->log;
     server->sessions.logger = &server->logger;
     server->grants = (sw_grants){sim, &server->sessions, &server->rights};
     server->streams = (sw_streams){.sim = sim, .rights = &server->rights};
@@ -276,34 +248,33 @@ static sw_status start(sw_server *server, sw_error *error)
     return sw_replicator_create(sim, &server->snapshots.replicator, error);
 }
 
-sw_status sw_server_create(sw_sim *sim, const sw_server_def *def, sw_server **server,
-                           sw_error *error)
+sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server, sw_error *error)
 {
     sw_server *made = calloc(1, sizeof *made);
     if (!made) {
-        sw_endpoint_close(&(sw_endpoint){.transport = def->transport}, SW_SHUTDOWN);
         return sw_fail_memory(error);
     }
     made->def = *def;
     made->sim = sim;
     made->tick_rate = sw_world_tick_rate(sw_sim_world(sim));
-    made->endpoint.transport = def->transport;
     const sw_status status = start(made, error);
     if (status != SW_OK) {
-        sw_server_destroy(made);
+        sw_core_destroy(made);
         return status;
     }
     *server = made;
     return SW_OK;
 }
 
-void sw_server_destroy(sw_server *server)
+void sw_core_destroy(sw_server *server)
 {
     if (!server) {
         return;
     }
     sw_commands_reply(&server->commands);
     free(server->commands.pending.at);
+    sw_game_free(&server->game);
+    sw_rules_destroy(server->rules);
     sw_moderation_free(&server->moderation);
     for (size_t i = 0; i < server->sessions.list.count; i++) {
         sw_admission_leave(&server->admission, server->sessions.list.at[i], SW_SHUTDOWN);
@@ -313,6 +284,7 @@ void sw_server_destroy(sw_server *server)
     sw_replicator_destroy(server->snapshots.replicator);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
     sw_uploads_free(&server->uploads);
+    sw_queries_free(&server->queries);
     free(server->streams.settings.at);
     sw_rights_free(&server->rights);
     free(server);
@@ -330,16 +302,6 @@ void sw_server_record_rights(sw_server *server, sw_recorder *recorder)
 sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error)
 {
     return sw_admission_check_token(&server->admission, token, error);
-}
-
-int sw_server_socket(const sw_server *server)
-{
-    return server->endpoint.transport->socket;
-}
-
-const char *sw_server_address(const sw_server *server)
-{
-    return server->address.text;
 }
 
 const sw_sessions *sw_server_sessions(const sw_server *server)
@@ -369,6 +331,9 @@ sw_server_stats sw_server_statistics(const sw_server *server)
                              .prediction_mismatches = views.mismatches,
                              .late_controls = views.late_controls,
                              .events_unsent = views.events_dropped};
+    if (server->rules) {
+        stats.rules = sw_rules_statistics(server->rules);
+    }
     memcpy(stats.refusals, server->logger.refusals, sizeof stats.refusals);
     return stats;
 }

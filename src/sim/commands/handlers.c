@@ -58,11 +58,13 @@ static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_re
     case SW_COMMAND_PATCH:
         return sw_do_patch(sim, slot, &command->as.patch, error);
     case SW_COMMAND_CHANNELS:
-        return sw_do_channels(sim, slot, &command->as.channels, error);
+        return sw_do_channels(sim, slot, command, error);
     case SW_COMMAND_SKIP_IDS:
         return sw_do_skip_ids(sim, command->as.skip, error);
     case SW_COMMAND_UPDATE_BODIES:
         return sw_do_update_bodies(sim, command->as.name, error);
+    case SW_COMMAND_SET_VALUE:
+        return sw_do_set_value(sim, &command->as.set_value, error);
     case SW_COMMAND_KIND_END:
         break;
     }
@@ -78,5 +80,8 @@ sw_status sw_do_command(sw_sim *sim, sw_command *command, sw_result *result)
         SW_TRY(sw_bodies_need(&sim->bodies, command->body, &slot, &result->error));
     }
     SW_TRY(sw_schema_check(&schema, command, &result->error));
+    if (sw_command_reserved_id(command) != 0 && !sw_sim_id_is_free(sim, command)) {
+        return sw_fail(&result->error, SW_EXISTS, "id: it has been given or skipped; leave it 0");
+    }
     return dispatch(sim, slot, command, result);
 }

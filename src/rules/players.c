@@ -1,0 +1,165 @@
+/* What the rules do to players. With no server there are none. */
+#include <stdlib.h>
+
+#include "kernel/assert.h"
+#include "kernel/bounds.h"
+#include "rules/fields.h"
+
+/* A mistake in the script is an error. A player who has gone is not. */
+static int conclude(lua_State *lua, sw_status status, sw_error *error, const char *where)
+{
+    if (status == SW_INVALID || status == SW_LIMIT) {
+        sw_lua_try(lua, sw_locate(status, error, "%s", where), error);
+    }
+    lua_pushboolean(lua, status == SW_OK);
+    lua_pushstring(lua, sw_status_name(status));
+    return status == SW_OK ? 1 : 2;
+}
+
+typedef struct send_options {
+    bool reliable;
+} send_options;
+
+/* Its name, data and options are the arguments from `first` on. */
+static int send_message(lua_State *lua, sw_game_message message, int first, const char *where)
+{
+    static const sw_field rows[] = {{SW_MEMBER(send_options, reliable, BOOL)}};
+    const sw_rules_host *host = &sw_rules_of(lua)->host;
+    char name[SW_NAME_SIZE];
+    send_options options = {true};
+    sw_lua_read_name(lua, first, name, where);
+    message.size = sizeof message;
+    message.name = name;
+    message.data = luaL_optlstring(lua, first + 1, "", &message.data_size);
+    if (!lua_isnoneornil(lua, first + 2)) {
+        sw_lua_read_table(lua, first + 2, &(sw_schema){SW_SCHEMA(send_options, rows)}, &options,
+                          where);
+    }
+    message.unreliable = !options.reliable;
+    /* So that a loop of them is stopped before it fills a client's queue. */
+    sw_sandbox_charge(lua, 2000 + 8 * message.data_size);
+    sw_error error;
+    return conclude(lua, host->send ? host->send(host->user, &message, &error) : SW_NOT_FOUND,
+                    &error, where);
+}
+
+static int send_to_player(lua_State *lua)
+{
+    const sw_game_message message = {.to = SW_TO_PLAYER, .player = sw_lua_read_id(lua, 1, "send")};
+    return send_message(lua, message, 2, "send");
+}
+
+static int send_to_team(lua_State *lua)
+{
+    const sw_game_message message = {.to = SW_TO_TEAM, .team = luaL_checkstring(lua, 1)};
+    return send_message(lua, message, 2, "send_team");
+}
+
+static int broadcast(lua_State *lua)
+{
+    return send_message(lua, (sw_game_message){.to = SW_TO_ALL}, 1, "broadcast");
+}
+
+typedef struct rights {
+    bool steer, see;
+} rights;
+
+static int set_rights(lua_State *lua, rights given, const char *where)
+{
+    sw_rules *rules = sw_rules_of(lua);
+    const sw_rules_host *host = &rules->host;
+    const sw_player_id player = sw_lua_read_id(lua, 1, where);
+    const sw_body_id body = sw_lua_read_body(lua, 2, where);
+    sw_sandbox_charge(lua, 1000);
+    sw_error error;
+    sw_status status = SW_NOT_FOUND;
+    if (host->grant && sw_pending_spawn(&rules->pending, body)) {
+        const sw_waiting_grant waiting = {player, body, given.steer, given.see,
+                                          sw_sandbox_line(lua)};
+        status = SW_LIST_PUSH(rules->grants, waiting) ? SW_OK : SW_NO_MEMORY;
+    } else if (host->grant) {
+        status = host->grant(host->user, player, body, given.steer, given.see, &error);
+    }
+    return conclude(lua, status, &error, where);
+}
+
+void sw_rules_make_grants(sw_rules *rules)
+{
+    SW_LIST_EACH (const sw_waiting_grant, each, rules->grants) {
+        sw_error error;
+        sw_body body;
+        if (each->player != 0 && sw_sim_body(rules->sim, each->body, &body, NULL) == SW_OK &&
+            rules->host.grant(rules->host.user, each->player, each->body, each->steer, each->see,
+                              &error) != SW_OK) {
+            sw_error_locate(&error, "%s:%d: grant was refused", rules->program->sandbox.name,
+                            each->line);
+            sw_rules_log_fault(&rules->log, "rules_command_refused", each->line, error.message);
+        }
+    }
+    rules->grants.count = 0;
+}
+
+static int grant(lua_State *lua)
+{
+    static const sw_field rows[] = {{SW_MEMBER(rights, steer, BOOL)},
+                                    {SW_MEMBER(rights, see, BOOL)}};
+    rights given = {.steer = lua_isnoneornil(lua, 3)};
+    if (!given.steer) {
+        sw_lua_read_table(lua, 3, &(sw_schema){SW_SCHEMA(rights, rows)}, &given, "grant");
+    }
+    return set_rights(lua, given, "grant");
+}
+
+static int revoke_rights(lua_State *lua)
+{
+    return set_rights(lua, (rights){0}, "revoke");
+}
+
+static int kick(lua_State *lua)
+{
+    const sw_rules_host *host = &sw_rules_of(lua)->host;
+    const sw_player_id player = sw_lua_read_id(lua, 1, "kick");
+    sw_sandbox_charge(lua, 1000);
+    SW_LIST_EACH (sw_waiting_grant, each, sw_rules_of(lua)->grants) {
+        each->player = each->player == player ? 0 : each->player;
+    }
+    sw_error error;
+    return conclude(lua, host->kick ? host->kick(host->user, player, &error) : SW_NOT_FOUND, &error,
+                    "kick");
+}
+
+static int players(lua_State *lua)
+{
+    const sw_rules_host *host = &sw_rules_of(lua)->host;
+    const sw_query query = sw_query_default(SW_QUERY_CLIENTS);
+    const void *answers = NULL;
+    size_t count = 0;
+    sw_error error;
+    if (host->query) {
+        sw_lua_try(lua, host->query(host->user, &query, &answers, &count, &error), &error);
+    }
+    SW_ASSERT(count <= SW_MAX_CLIENTS);
+    sw_sandbox_charge(lua, 16 * count);
+    sw_player_id ids[SW_MAX_CLIENTS];
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = ((const sw_client_info *)answers)[i].player;
+    }
+    qsort(ids, count, sizeof *ids, sw_compare_keys);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0, listed = 0; i < count; i++) {
+        if (i == 0 || ids[i] != ids[i - 1]) {
+            lua_pushinteger(lua, (lua_Integer)ids[i]);
+            lua_rawseti(lua, -2, (lua_Integer)++listed);
+        }
+    }
+    return 1;
+}
+
+void sw_lua_open_players(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {{"send", send_to_player},  {"send_team", send_to_team},
+                                         {"broadcast", broadcast},  {"grant", grant},
+                                         {"revoke", revoke_rights}, {"kick", kick},
+                                         {"players", players},      {0}};
+    luaL_setfuncs(lua, functions, 0);
+}
