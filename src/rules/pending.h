@@ -5,8 +5,8 @@
 #include <seaway/sim.h>
 
 #include "kernel/bytes.h"
+#include "kernel/keymap.h"
 #include "kernel/list.h"
-#include "sim/support/keymap.h"
 
 typedef struct sw_pending_entry {
     uint64_t ticket; /* first, for sw_compare_keys */
