@@ -78,7 +78,7 @@ TEST(any_pose_comes_back_within_its_steps_against_any_baseline)
         const float radius = (float[]){1.5F, 6.0F, 24.0F, 96.0F}[round % 4];
         const sw_body_state old = random_state(&random, SW_MAX_SPEED);
         const sw_body_state state = random_state(&random, SW_MAX_SPEED);
-        const sw_baseline baseline = {sw_pose_pack(&old, radius), 100, true};
+        const sw_baseline baseline = {sw_pose_pack(&old, radius), 100, true, 0};
         const uint64_t tick = 100 + SW_MAX_BASELINE_AGE;
         const sw_packed_pose whole = sw_pose_pack(&state, radius);
         sw_packed_pose pose = sw_pose_subtract(&whole, &baseline, tick, SW_MIN_TICK_RATE);
@@ -127,7 +127,7 @@ static sw_body_state golden_boat(double x, float speed)
 
 static void put_first_snapshot(sw_bit_writer *writer)
 {
-    sw_put_heading(writer, &(sw_snapshot_heading){65535, 5000000000, 7, 12});
+    sw_put_heading(writer, &(sw_snapshot_heading){65535, 5000000000, 7, 12, false});
     sw_put_event(
         writer, 5000000000,
         &(sw_event){
@@ -170,11 +170,11 @@ TEST(snapshots_are_written_as_the_golden_packets)
     finish_snapshot("snapshot-1", &writer, (sw_snapshot_ending){.complete = true});
 
     const sw_body_state states[2] = {golden_boat(100.0, 4.0F), golden_boat(101.125, 4.5F)};
-    const sw_baseline baseline = {sw_pose_pack(&states[0], 3.0F), 5000000000, true};
+    const sw_baseline baseline = {sw_pose_pack(&states[0], 3.0F), 5000000000, true, 0};
     const sw_packed_pose pose = sw_pose_pack(&states[1], 3.0F);
     const uint64_t tick = 5000000015;
     sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
-    sw_put_heading(&writer, &(sw_snapshot_heading){0, tick, 9, 0});
+    sw_put_heading(&writer, &(sw_snapshot_heading){0, tick, 9, 0, false});
     sw_put_list_end(&writer);
     sw_put_joint(&writer, &(sw_joint_record){.id = BODY(1, 0), .gone = true});
     sw_put_list_end(&writer);
@@ -191,7 +191,7 @@ TEST(touches_are_written_as_the_golden_packet)
     sw_touch_context context = {.tick = 5000000018};
     sw_bit_writer writer;
     sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
-    sw_put_heading(&writer, &(sw_snapshot_heading){1, context.tick, 9, 50});
+    sw_put_heading(&writer, &(sw_snapshot_heading){1, context.tick, 9, 50, false});
     for (int list = 0; list < 3; list++) {
         sw_put_list_end(&writer);
     }
@@ -282,7 +282,7 @@ TEST(floodwater_has_its_golden_bytes_and_comes_back)
     const uint64_t tick = 5000000030;
     sw_bit_writer writer;
     sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
-    sw_put_heading(&writer, &(sw_snapshot_heading){2, tick, 9, 0});
+    sw_put_heading(&writer, &(sw_snapshot_heading){2, tick, 9, 0, false});
     sw_put_event(&writer, tick,
                  &(sw_event){.kind = SW_EVENT_FLOODING,
                              .water = 1,
@@ -323,7 +323,7 @@ TEST(gear_and_channels_are_written_as_the_golden_packets)
     const uint64_t tick = 5000000040;
     sw_bit_writer writer;
     sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
-    sw_put_heading(&writer, &(sw_snapshot_heading){3, tick, 9, 0});
+    sw_put_heading(&writer, &(sw_snapshot_heading){3, tick, 9, 0, false});
     sw_put_list_end(&writer);
     sw_put_list_end(&writer);
     const sw_body_record boat = {.kind = SW_RECORD_EXACT,

@@ -29,20 +29,32 @@ static const char busy[] =
     "step: 14.6}}\n"
     "  - {name: boat, model: boat, at: [-175, 0.5, 120], grid: {count: [8, 1, 1], step: 50}}\n";
 
+static const char pen[] =
+    "  wall_x: {shapes: [{box: [17, 8, 1]}]}\n"
+    "  wall_z: {shapes: [{box: [1, 8, 17]}]}\n"
+    "bodies:\n"
+    "  - {name: jostler, model: crate, at: [-5.4, 0.5, 14.6], grid: {count: [10, 1, 8], step: "
+    "1.2}}\n"
+    "  - {name: wall, model: wall_x, motion: static, at: [0, 0, 12.7], grid: {count: [1, 1, 2], "
+    "step: 12.2}}\n"
+    "  - {name: side, model: wall_z, motion: static, at: [-7.3, 0, 20], grid: {count: [2, 1, 1], "
+    "step: 14.6}}\n";
+
+typedef SW_LIST_OF(float) error_list;
+
 typedef struct scene {
     scene_def def;
     witness *w;
     sw_client *client;
     sw_body_id boats[BOATS];
     scene_figures figures;
-    float *errors;
-    size_t error_count, error_capacity;
+    error_list errors, corner_errors;
 } scene;
 
 /* Each boat weaves in a circle, with its own rhythm. */
 static void steer_boats(scene *s, uint64_t tick)
 {
-    for (int i = 0; s->def.busy && tick % 2 == 0 && i < BOATS; i++) {
+    for (int i = 0; s->def.kind == SCENE_BUSY && tick % 2 == 0 && i < BOATS; i++) {
         const double turns = (double)tick / TICK_RATE / (2.0 + 0.3 * i);
         sw_command command = sw_command_default(SW_COMMAND_CONTROLS);
         command.body = s->boats[i];
@@ -65,11 +77,13 @@ static void tick_scene(scene *s)
 
 static void note_error(scene *s, const sw_drawn_body *drawn)
 {
-    if (!SW_RESERVE(s->errors, s->error_capacity, s->error_count + 1)) {
+    const sw_replica *replica = sw_client_replica(s->client);
+    const double error = witness_drawn_error(s->w, replica, drawn);
+    const double corner_error = witness_corner_error(s->w, replica, drawn);
+    if (!SW_LIST_PUSH(s->errors, isnan(error) ? INFINITY : (float)error) ||
+        !SW_LIST_PUSH(s->corner_errors, isnan(corner_error) ? INFINITY : (float)corner_error)) {
         abort();
     }
-    const double error = witness_drawn_error(s->w, sw_client_replica(s->client), drawn);
-    s->errors[s->error_count++] = isnan(error) ? INFINITY : (float)error;
 }
 
 static void look(scene *s)
@@ -86,11 +100,21 @@ static void look(scene *s)
         figures->looks += drifts;
         figures->equal += drifts && equal;
         figures->false_claims += (drawn.flags & SW_DRAWN_EXACT) && !equal;
-        if (drifts != s->def.busy && moves && !(drawn.flags & SW_DRAWN_STEERED)) {
+        if (drifts == (s->def.kind == SCENE_DRIFTING) && moves &&
+            !(drawn.flags & SW_DRAWN_STEERED)) {
             note_error(s, &drawn);
         }
     }
     figures->fewest_bodies = bodies < figures->fewest_bodies ? bodies : figures->fewest_bodies;
+}
+
+static uint64_t count_touches(const sw_event *events, size_t count)
+{
+    uint64_t touches = 0;
+    for (size_t i = 0; i < count; i++) {
+        touches += events[i].kind == SW_EVENT_CONTACT || events[i].kind == SW_EVENT_CONTACT_END;
+    }
+    return touches;
 }
 
 static void observe(scene *s, long ticks)
@@ -106,6 +130,11 @@ static void observe(scene *s, long ticks)
                     ? 1.0 / (double)ticks
                     : 0.0;
         }
+        size_t count;
+        const sw_event *events = sw_sim_events(s->w->rig->sim, &count);
+        s->figures.touches += count_touches(events, count);
+        events = sw_replica_events(replica, &count);
+        s->figures.touches_heard += count_touches(events, count);
         sw_replica_statistics(replica, &stats);
         const double behind =
             (double)stats.newest_tick - witness_ticks(sw_replica_render_time(replica));
@@ -139,19 +168,33 @@ static int compare_floats(const void *a, const void *b)
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
+/* Frees the list. */
+static double take_p99(error_list *errors)
+{
+    double p99 = 0.0;
+    if (errors->count > 0) {
+        qsort(errors->at, errors->count, sizeof *errors->at, compare_floats);
+        p99 = errors->at[errors->count * 99 / 100];
+    }
+    free(errors->at);
+    return p99;
+}
+
 scene_figures scene_measure(scene_def def)
 {
+    static const char *const worlds[] = {
+        [SCENE_DRIFTING] = drifting, [SCENE_BUSY] = busy, [SCENE_PEN] = pen};
     scene s = {.def = def, .figures.fewest_bodies = UINT32_MAX};
-    s.w = witness_create(def.busy ? busy : drifting,
+    s.w = witness_create(worlds[def.kind],
                          (rig_def){.seed = def.seed, .network = NETWORK_POOR, .sealed = true});
-    for (int i = 0; def.busy && i < BOATS; i++) {
+    for (int i = 0; def.kind == SCENE_BUSY && i < BOATS; i++) {
         char name[SW_NAME_SIZE];
         snprintf(name, sizeof name, "boat-%d", i + 1);
         s.boats[i] = witness_find(s.w, name);
     }
     join(&s);
     const uint64_t bytes_at_start = witness_bytes(s.client);
-    if (!def.busy) {
+    if (def.kind == SCENE_DRIFTING) {
         sw_command weather = sw_command_default(SW_COMMAND_CHANGE_WATER);
         weather.as.change =
             (sw_change){SW_CHANGE_WEATHER, .over = 4, .water = "ocean", .sea = "chop"};
@@ -160,11 +203,8 @@ scene_figures scene_measure(scene_def def)
     observe(&s, lround(def.seconds * TICK_RATE));
     s.figures.kbit_per_second =
         (double)(witness_bytes(s.client) - bytes_at_start) * 8e-3 / def.seconds;
-    if (s.error_count > 0) {
-        qsort(s.errors, s.error_count, sizeof *s.errors, compare_floats);
-        s.figures.error_p99 = s.errors[s.error_count * 99 / 100];
-    }
-    free(s.errors);
+    s.figures.error_p99 = take_p99(&s.errors);
+    s.figures.corner_error_p99 = take_p99(&s.corner_errors);
     witness_destroy(s.w);
     return s.figures;
 }

@@ -1,14 +1,18 @@
-/* The two scenes that the bandwidth figures are stated for: 1,000 bodies in view in a 2 m sea, over
+/* The scenes that the bandwidth figures are stated for: in a 2 m sea, over
  * the real ENet, sealed, at 150 ms round trip, 20 ms jitter and 5% loss. */
 #ifndef SW_TESTS_REPLICATION_SCENES_H
 #define SW_TESTS_REPLICATION_SCENES_H
 
 #include <seaway/base.h>
 
+typedef enum scene_kind {
+    SCENE_DRIFTING, /* 1,000 crates drift, and the weather changes */
+    SCENE_BUSY,     /* 100 of them jostle in a pen, and 8 boats change controls 30 times a second */
+    SCENE_PEN       /* 80 crates rub in a pen, with nothing else in view */
+} scene_kind;
+
 typedef struct scene_def {
-    /* False: all drift, and the weather changes. True: 100 of them jostle in a pen, and 8 boats
-     * change their controls 30 times a second. */
-    bool busy;
+    scene_kind kind;
     bool plain;
     bool steering; /* one of the boats is this client's own */
     uint32_t budget;
@@ -21,10 +25,12 @@ typedef struct scene_figures {
     uint32_t fewest_bodies;
     uint64_t looks, equal; /* at drifting bodies, and those that found the server's bits */
     uint64_t false_claims, checks, mismatches;
-    double touching;     /* bodies, on average */
-    double error_p99;    /* metres: of the jostling bodies and boats, or else of all */
-    double most_behind;  /* seconds from the render time to the newest snapshot */
-    double join_seconds; /* from connecting until the replica was ready */
+    uint64_t touches, touches_heard; /* contacts and their ends */
+    double touching;                 /* bodies, on average */
+    double error_p99;                /* metres: of the jostling bodies and boats, or else of all */
+    double corner_error_p99;         /* the same at the worst corner of each one's box */
+    double most_behind;              /* seconds from the render time to the newest snapshot */
+    double join_seconds;             /* from connecting until the replica was ready */
 } scene_figures;
 
 scene_figures scene_measure(scene_def def);

@@ -167,7 +167,9 @@ const sw_body *witness_body(const witness *w, sw_body_id id, uint64_t tick)
     return known ? &record->bodies[slot] : NULL;
 }
 
-double witness_drawn_error(const witness *w, const sw_replica *replica, const sw_drawn_body *drawn)
+/* At a point in the body's frame. */
+static double error_at(const witness *w, const sw_replica *replica, const sw_drawn_body *drawn,
+                       sw_v3 point)
 {
     const sw_time time = sw_replica_render_time(replica);
     const sw_body *before = witness_body(w, drawn->body.id, time.tick);
@@ -175,9 +177,28 @@ double witness_drawn_error(const witness *w, const sw_replica *replica, const sw
     if (!before || !after) {
         return NAN;
     }
-    return sw_v3_distance(sw_v3_load(drawn->position),
-                          sw_v3_lerp(sw_v3_load(before->state.position),
-                                     sw_v3_load(after->state.position), time.fraction / 65536.0));
+    const sw_frame pose = {sw_v3_load(drawn->position), sw_quat_loadf(drawn->rotation)};
+    return sw_v3_distance(sw_frame_to_world(pose, point),
+                          sw_v3_lerp(sw_frame_to_world(sw_frame_of(&before->state), point),
+                                     sw_frame_to_world(sw_frame_of(&after->state), point),
+                                     time.fraction / 65536.0));
+}
+
+double witness_drawn_error(const witness *w, const sw_replica *replica, const sw_drawn_body *drawn)
+{
+    return error_at(w, replica, drawn, (sw_v3){0});
+}
+
+double witness_corner_error(const witness *w, const sw_replica *replica, const sw_drawn_body *drawn)
+{
+    const sw_model *model = sw_world_model(sw_sim_world(w->rig->sim), drawn->body.state.model);
+    const float *const ends[2] = {model->min, model->max};
+    double worst = NAN;
+    for (int i = 0; i < 8; i++) {
+        const sw_v3 corner = {ends[i & 1][0], ends[i >> 1 & 1][1], ends[i >> 2][2]};
+        worst = fmax(worst, error_at(w, replica, drawn, corner));
+    }
+    return worst;
 }
 
 bool witness_same_bits(const sw_body_state *a, const sw_body_state *b)

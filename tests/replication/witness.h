@@ -47,6 +47,10 @@ const sw_body *witness_body(const witness *w, sw_body_id id, uint64_t tick);
 /* How far a body is drawn from where the server had it at the render time; NaN if unknown. */
 double witness_drawn_error(const witness *w, const sw_replica *replica, const sw_drawn_body *drawn);
 
+/* The same for the worst corner of the box around its model. */
+double witness_corner_error(const witness *w, const sw_replica *replica,
+                            const sw_drawn_body *drawn);
+
 bool witness_same_bits(const sw_body_state *a, const sw_body_state *b);
 
 typedef struct witness_audit {

@@ -84,7 +84,7 @@ void sw_bodies_remove_all(sw_replica *replica)
     replica->bodies.count = 0;
 }
 
-/* One that finds no room is found again by the next check or pose of that slot. */
+/* One that finds no room waits with its body. If there is none, the next record finds it again. */
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick)
 {
     sw_replica_session *session = &replica->session;
@@ -97,5 +97,23 @@ void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick)
         session->mismatches[session->mismatch_count++] =
             (sw_pending_mismatch){{slot, tick}, session->inputs_sent + 1};
         session->owes_ack = true;
+    } else if (sw_body_in_slot(replica, slot)) {
+        sw_body_in_slot(replica, slot)->mismatch_tick = tick;
+        session->mismatches_wait = true;
+    }
+}
+
+void sw_report_waiting_mismatches(sw_replica *replica)
+{
+    if (!replica->session.mismatches_wait) {
+        return;
+    }
+    replica->session.mismatches_wait = false;
+    SW_LIST_EACH (sw_known_body, body, replica->bodies) {
+        const uint64_t tick = body->mismatch_tick;
+        if (tick != 0) {
+            body->mismatch_tick = 0;
+            sw_report_mismatch(replica, SW_SLOT_OF(body->id), tick);
+        }
     }
 }

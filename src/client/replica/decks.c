@@ -18,6 +18,10 @@ static void to_world(const sw_replica *replica, const sw_known_body *body, doubl
 {
     const sw_known_body *deck = body->deck != 0 ? sw_body_known(replica, body->deck) : NULL;
     if (deck && decks > 0) {
+        if (state->carrier == deck->id) {
+            sw_v3_storef(sw_v3_load(state->position), state->deck_position);
+            memcpy(state->deck_rotation, state->rotation, sizeof state->rotation);
+        }
         sw_body_state below;
         sample(replica, deck, tick, decks - 1, &below);
         sw_state_from_deck(state, model_of(body), &below, model_of(deck));

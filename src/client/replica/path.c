@@ -4,10 +4,7 @@
 #include <string.h>
 
 #include "kernel/assert.h"
-
-/* Past its last point a body coasts, then waits: heave and roll soon reverse, and drift lasts. */
-#define MAX_DRIFT_SECONDS 1.0
-#define MAX_SWING_SECONDS 0.3
+#include "net/snapshot/keyframe.h"
 
 /* Over a longer gap the velocities at its ends say little, and a curve through them would swing. */
 #define MAX_CURVE_SECONDS 1.0
@@ -83,16 +80,6 @@ static void stand_on(const sw_path_knot *point, sw_body_state *state)
     memcpy(state->deck_rotation, point->deck_rotation, sizeof point->deck_rotation);
 }
 
-static void coast(const sw_path_knot *from, const sw_model *model, double seconds,
-                  sw_body_state *state)
-{
-    const double drifted = sw_min(seconds, MAX_DRIFT_SECONDS);
-    const double swung = sw_min(seconds, MAX_SWING_SECONDS);
-    const float *velocity = from->velocity;
-    const sw_v3 way = {velocity[0] * drifted, velocity[1] * swung, velocity[2] * drifted};
-    place(state, model, sw_v3_add(centre_of(from, model), way), spun(from, swung));
-}
-
 static void blend_vectors(const float a[3], const float b[3], double share, float out[3])
 {
     glm_vec3_lerp((float *)a, (float *)b, (float)share, out); /* cglm only reads them */
@@ -136,7 +123,7 @@ void sw_path_sample(const sw_path *path, const sw_model *model, double tick, uin
         return;
     }
     if (!to || to->jumped) {
-        coast(from, model, past / tick_rate, state);
+        sw_coast(state, model, past / tick_rate);
     } else {
         const double gap = (double)(to->tick - from->tick);
         curve(from, to, model, gap / tick_rate, past / gap, state);

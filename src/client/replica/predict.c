@@ -58,7 +58,8 @@ static void check(sw_replica *replica, sw_known_body *body)
         return;
     }
     replica->totals.checks++;
-    if (sw_state_checksum(&body->state, sw_body_extension(body)) != body->checksum) {
+    const uint16_t checksum = sw_state_checksum(&body->state, sw_body_extension(body));
+    if (((checksum ^ body->checksum) & (replica->session.compact ? 0xFF : 0xFFFF)) != 0) {
         replica->totals.mismatches++;
         give_up(replica, body, body->tick);
     }
@@ -152,6 +153,7 @@ static uint64_t review_runs(sw_replica *replica)
 
 void sw_predict_to_render_time(sw_replica *replica)
 {
+    sw_reckon_to_render_time(replica);
     const size_t running = replica->session.running_count;
     if (running == 0) {
         return;

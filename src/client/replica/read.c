@@ -3,27 +3,82 @@
 #include "kernel/error.h"
 #include "net/snapshot/touch.h"
 
-/* False if it refers to a baseline that this client does not hold. */
-static bool restore_pose(const sw_replica *replica, sw_known_body *body, uint64_t tick,
-                         sw_body_record *record)
+/* A keyframe says that the one before held until shortly before it. */
+#define HELD_SECONDS 0.1
+
+static bool restore_keyframe(const sw_replica *replica, const sw_known_body *body,
+                             const sw_baseline *baseline, sw_body_record *record)
+{
+    if (!baseline->valid || record->tick - baseline->tick > SW_MAX_BASELINE_AGE) {
+        return false;
+    }
+    sw_guess guess;
+    if (!record->stepped_guess) {
+        guess = sw_guess_from(baseline, record->tick, replica->tick_rate);
+    } else if (!sw_reckon_guess(replica, body, baseline, record->tick, &guess)) {
+        return false;
+    }
+    return sw_keyframe_restore(&record->pose, &guess) &&
+           (!record->stepped_guess || sw_keyframe_parity(&record->pose) == record->parity);
+}
+
+/* False if the pose is in the frame of a body that this client does not hold. */
+static bool find_deck(const sw_replica *replica, const sw_known_body *body,
+                      const sw_body_record *record, sw_known_body **deck)
+{
+    const sw_body_id inherited = record->relative ? body->baselines[record->bank].deck : 0;
+    if (inherited == 0 && record->deck_slot == SW_NONE) {
+        return true;
+    }
+    *deck = inherited != 0 ? sw_body_known(replica, inherited)
+                           : sw_body_in_slot(replica, record->deck_slot);
+    return *deck && *deck != body && (*deck)->path.count > 0;
+}
+
+/* Completes the record's state, in the frame of `deck`. False if it refers to something that this
+ * client does not hold. */
+static bool restore_pose(const sw_replica *replica, sw_known_body *body, sw_body_record *record,
+                         sw_known_body **deck)
 {
     const sw_baseline *baseline = record->relative ? &body->baselines[record->bank] : NULL;
-    if (!sw_pose_restore(&record->pose, baseline, tick, replica->tick_rate)) {
+    if (!find_deck(replica, body, record, deck) ||
+        !(record->compact && baseline
+              ? restore_keyframe(replica, body, baseline, record)
+              : sw_pose_restore(&record->pose, baseline, record->tick, replica->tick_rate))) {
+        /* The server will take this for kept, and may code against it. */
+        body->baselines[0].valid = body->baselines[1].valid = false;
         return false;
     }
     if (record->keep) {
-        body->baselines[record->bank ^ 1] = (sw_baseline){record->pose, tick, true};
+        body->baselines[record->bank ^ 1] =
+            (sw_baseline){record->pose, record->tick, true, *deck ? (*deck)->id : 0};
     }
     if (!record->describes) {
         record->state = body->state;
+    } else if (record->same_model) {
+        record->state.model = body->state.model;
     }
-    sw_pose_unpack(&record->pose, &record->state);
+    (record->compact ? sw_keyframe_unpack : sw_pose_unpack)(&record->pose, &record->state);
     return true;
 }
 
-static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
-                      const sw_body_record *record)
+/* Ends a long coast with a point, so that the curve to the keyframe at `tick` begins there. */
+static void end_coast(const sw_replica *replica, sw_known_body *body, uint64_t tick)
 {
+    const bool coasts = !body->running && body->reckoned_until <= body->tick;
+    const double held = coasts ? (double)tick - HELD_SECONDS * replica->tick_rate : 0.0;
+    const uint64_t until = (uint64_t)ceil(sw_max(held, replica->render));
+    if (coasts && body->model && until < tick && until > sw_path_last_tick(&body->path) + 1) {
+        sw_body_state state;
+        sw_path_sample(&body->path, body->model, (double)until, replica->tick_rate, &state);
+        sw_path_add(&body->path, until, &state, false, replica->render);
+    }
+}
+
+static void move_body(sw_replica *replica, sw_known_body *body, const sw_body_record *record,
+                      sw_known_body *deck)
+{
+    const uint64_t tick = record->tick;
     const bool first = body->path.count == 0;
     const bool jumped = first || (record->describes && record->teleported &&
                                   record->teleported_tick > body->told_tick);
@@ -32,6 +87,10 @@ static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
     if (!first &&
         ((double)sw_path_last_tick(&body->path) < replica->render || tick <= body->tick)) {
         sw_correction_begin(replica, body);
+    }
+    sw_body_set_deck(replica, body, deck);
+    if (record->compact && !first) {
+        end_coast(replica, body, tick);
     }
     if (jumped) {
         body->jumped_at =
@@ -44,12 +103,17 @@ static void move_body(sw_replica *replica, sw_known_body *body, uint64_t tick,
     if (record->describes) {
         sw_body_set_extension(replica, body, record->extended ? &record->extension : NULL);
     }
-    body->state = record->state;
+    sw_body_state state = record->state;
+    sw_body_to_world(replica, body, (double)tick, &state);
+    body->state = state;
+    body->reckoned_until = record->steps && !deck
+                               ? tick + (uint64_t)(SW_MAX_KEYFRAME_SECONDS * replica->tick_rate)
+                               : 0;
     body->tick = tick;
     body->stepped = false;
     body->run_tick = record->starts_run ? record->run_tick : 0;
     sw_body_set_running(replica, body, record->starts_run);
-    sw_path_add(&body->path, tick, &body->state, jumped, replica->render);
+    sw_path_add(&body->path, tick, &record->state, jumped, replica->render);
 }
 
 static void take_state(sw_replica *replica, sw_known_body *body, uint64_t tick,
@@ -58,8 +122,9 @@ static void take_state(sw_replica *replica, sw_known_body *body, uint64_t tick,
     if (record->introduces && (!body || body->id != record->id)) {
         body = sw_body_add(replica, record->id, tick);
     }
-    if (!body || (body->path.count == 0 && !record->describes) ||
-        (record->kind == SW_RECORD_POSE && !restore_pose(replica, body, tick, record))) {
+    sw_known_body *deck = NULL;
+    if (!body || (body->path.count == 0 && (!record->describes || record->same_model)) ||
+        (record->kind == SW_RECORD_POSE && !restore_pose(replica, body, record, &deck))) {
         sw_report_mismatch(replica, record->slot, tick);
         return;
     }
@@ -71,7 +136,7 @@ static void take_state(sw_replica *replica, sw_known_body *body, uint64_t tick,
     }
     const bool repeated = record->starts_run && body->running && body->run_tick == record->run_tick;
     if (!repeated) {
-        move_body(replica, body, tick, record);
+        move_body(replica, body, record, deck);
     }
     body->told_tick = tick;
     body->gone_tick = SW_NEVER;
@@ -102,8 +167,10 @@ static void take_gone(sw_replica *replica, sw_known_body *body, uint64_t tick)
 }
 
 /* Returns whether there was anything that the server waits to hear of. */
-static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick)
+static bool take_lists(sw_replica *replica, sw_bit_reader *reader,
+                       const sw_snapshot_heading *heading)
 {
+    const uint64_t tick = heading->tick;
     bool news = false;
     sw_event_detail detail;
     for (sw_event event; sw_get_event(reader, tick, &event, &detail); news = true) {
@@ -117,7 +184,9 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
         sw_take_joint(replica, tick, &joint);
     }
     sw_body_record record;
-    for (uint32_t next = 0; sw_get_body(reader, tick, next, &record); next = record.slot + 1) {
+    for (uint32_t next = 0;
+         (heading->compact ? sw_get_compact_body : sw_get_body)(reader, tick, next, &record);
+         next = record.slot + 1) {
         sw_known_body *body = sw_body_in_slot(replica, record.slot);
         if (record.kind == SW_RECORD_CHECK) {
             take_check(replica, body, tick, &record);
@@ -134,9 +203,10 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader, uint64_t tick
 }
 
 /* Returns whether there were any. */
-static bool take_touches(sw_replica *replica, sw_bit_reader *reader, uint64_t tick)
+static bool take_touches(sw_replica *replica, sw_bit_reader *reader,
+                         const sw_snapshot_heading *heading)
 {
-    sw_touch_context context = {.tick = tick};
+    sw_touch_context context = {.tick = heading->tick, .compact = heading->compact};
     sw_event_detail detail;
     bool news = false;
     for (sw_event event; sw_get_touch(reader, &context, &event, &detail); news = true) {
@@ -188,9 +258,9 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     if (!replica->world || overtaken) {
         return SW_OK;
     }
-    const bool news = take_lists(replica, &reader, heading.tick);
+    const bool news = take_lists(replica, &reader, &heading);
     const sw_snapshot_ending ending = sw_get_ending(&reader);
-    const bool touches = take_touches(replica, &reader, heading.tick);
+    const bool touches = take_touches(replica, &reader, &heading);
     if (!sw_bit_reader_done(&reader)) {
         replica->totals.snapshots_malformed++;
         return sw_fail(error, SW_MALFORMED, "a snapshot of %zu bytes is malformed at bit %zu", size,
@@ -202,6 +272,7 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     count_taken(replica, heading.sequence);
     take_echo(replica, now_ns, &heading);
     session->owes_ack = session->owes_ack || news || touches;
+    session->compact = heading.compact;
     session->newest_tick = heading.tick;
     if (ending.complete) {
         session->confirmed_tick = heading.tick;

@@ -112,6 +112,7 @@ sw_status sw_replica_update(sw_replica *replica, uint64_t now_ns, sw_error *erro
     if (!replica->world) {
         return SW_OK;
     }
+    sw_report_waiting_mismatches(replica);
     reconcile(replica);
     advance(replica, (double)now_ns * 1e-9);
     const bool out_of_memory = replica->session.out_of_memory;

@@ -45,6 +45,8 @@ typedef struct sw_known_body {
     bool correcting;
     uint16_t checksum;
     uint64_t run_tick, check_tick;
+    uint64_t mismatch_tick;  /* of one that waits to be reported, or 0 */
+    uint64_t reckoned_until; /* the kernel carries it on from its keyframe up to this tick; or 0 */
 
     uint64_t first_tick, told_tick,
         gone_tick;    /* of its first and newest records, and its removal */
@@ -129,6 +131,7 @@ typedef struct sw_pending_mismatch {
 /* All that starts from nothing with each connection. Inputs are numbered from 1. */
 typedef struct sw_replica_session {
     bool heard;
+    bool compact;      /* the snapshots are */
     uint16_t snapshot; /* the newest taken */
     uint32_t earlier;  /* as in sw_input */
     bool owes_ack;     /* for something that the server will otherwise repeat */
@@ -137,13 +140,15 @@ typedef struct sw_replica_session {
 
     uint64_t inputs_sent, input_acknowledged;
     uint64_t input_ns[SW_INPUTS_KEPT];
-    double input_due; /* our seconds */
+    int32_t viewpoint[2]; /* in the last input */
+    double input_due;     /* our seconds */
 
     sw_pending_change changes[SW_MAX_PENDING_CHANGES]; /* that the snapshots may not show yet */
     uint32_t change_count;
     uint16_t first_change;
     sw_pending_mismatch mismatches[SW_MAX_MISMATCH_REPORTS];
     uint32_t mismatch_count;
+    bool mismatches_wait; /* with their bodies */
 
     size_t item_count; /* of the world, when last looked at */
     uint32_t running_count;
@@ -186,6 +191,7 @@ void sw_bodies_remove_gone(sw_replica *replica);
 void sw_bodies_remove_all(sw_replica *replica);
 void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running);
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick);
+void sw_report_waiting_mismatches(sw_replica *replica);
 
 /* decks.c. The first is sw_path_sample with its result in the world, whatever the path's frame. */
 void sw_body_sample(const sw_replica *replica, const sw_known_body *body, double tick,
@@ -211,6 +217,11 @@ static inline const sw_extension *sw_body_extension(const sw_known_body *body)
 /* predict.c */
 void sw_predict_follow_world(sw_replica *replica);
 void sw_predict_to_render_time(sw_replica *replica);
+
+/* reckoning.c. The second steps a baseline to `tick`; false if that may not be as on the server. */
+void sw_reckon_to_render_time(sw_replica *replica);
+bool sw_reckon_guess(const sw_replica *replica, const sw_known_body *body,
+                     const sw_baseline *baseline, uint64_t tick, sw_guess *guess);
 
 /* movers.c: one step for bodies and their riders, as the server takes it. `jobs` and `rides` are
  * scratch. */

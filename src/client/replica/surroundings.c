@@ -68,9 +68,11 @@ sw_body_state sw_surroundings_state(const sw_replica *replica, const sw_known_bo
         sw_quat_storef(moved.rotation, state.rotation);
         return state;
     }
-    const bool predicted = steered && tick > body->tick;
-    sw_path_sample(predicted ? &steered->path : &body->path, body->model, (double)tick,
-                   replica->tick_rate, &state);
+    if (steered && tick > body->tick) {
+        sw_path_sample(&steered->path, body->model, (double)tick, replica->tick_rate, &state);
+    } else {
+        sw_body_sample(replica, body, (double)tick, &state);
+    }
     return state;
 }
 

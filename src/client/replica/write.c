@@ -4,6 +4,7 @@
 /* Seconds between inputs that carry no controls. */
 #define ACK_SECONDS 0.05 /* while the server waits to hear, or the clock is being set */
 #define IDLE_SECONDS 0.25
+#define QUIET_SECONDS 0.5 /* with compact snapshots, while the viewpoint stays */
 
 enum { SAMPLES_TO_SET_CLOCK = 12 };
 
@@ -33,6 +34,17 @@ static void add_mismatches(sw_replica_session *session, sw_input *input)
     session->mismatch_count = input->mismatch_count;
 }
 
+static double seconds_between_inputs(const sw_replica *replica)
+{
+    const sw_replica_session *session = &replica->session;
+    if (session->owes_ack || replica->clock.sample_count < SAMPLES_TO_SET_CLOCK) {
+        return ACK_SECONDS;
+    }
+    const bool moved =
+        memcmp(session->viewpoint, replica->viewpoint, sizeof replica->viewpoint) != 0;
+    return session->compact && !moved ? QUIET_SECONDS : IDLE_SECONDS;
+}
+
 static bool is_due(const sw_replica *replica, const sw_input *input, uint64_t now_ns)
 {
     const sw_replica_session *session = &replica->session;
@@ -42,9 +54,8 @@ static bool is_due(const sw_replica *replica, const sw_input *input, uint64_t no
     if (input->change_count > 0) {
         return (double)now_ns * 1e-9 >= session->input_due;
     }
-    const bool hurried = session->owes_ack || replica->clock.sample_count < SAMPLES_TO_SET_CLOCK;
     const double last_ns = (double)session->input_ns[session->inputs_sent % SW_INPUTS_KEPT];
-    return ((double)now_ns - last_ns) * 1e-9 >= (hurried ? ACK_SECONDS : IDLE_SECONDS) - 1e-3;
+    return ((double)now_ns - last_ns) * 1e-9 >= seconds_between_inputs(replica) - 1e-3;
 }
 
 size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram, size_t capacity)
@@ -74,6 +85,7 @@ size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram,
             sw_max(session->input_due, now - 0.4 * SW_INPUT_SECONDS) + SW_INPUT_SECONDS;
     }
     session->owes_ack = false;
+    memcpy(session->viewpoint, replica->viewpoint, sizeof replica->viewpoint);
     session->input_ns[++session->inputs_sent % SW_INPUTS_KEPT] = now_ns;
     return sw_input_encode(&input, datagram);
 }

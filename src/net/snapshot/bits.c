@@ -36,6 +36,16 @@ void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size)
     }
 }
 
+void sw_put_sparse_string(sw_bit_writer *writer, const void *bytes, size_t size)
+{
+    sw_put_code(writer, size, STRING_ORDER);
+    for (size_t i = 0; i < size; i++) {
+        if (sw_put_flag(writer, ((const uint8_t *)bytes)[i] != 0)) {
+            sw_put_bits(writer, ((const uint8_t *)bytes)[i], 8);
+        }
+    }
+}
+
 /* The next SW_MAX_FIELD_BITS bits or more, with zeroes past the end. */
 static uint64_t peek(const sw_bit_reader *reader)
 {
@@ -102,6 +112,15 @@ size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most)
     const size_t size = sw_get_code(reader, STRING_ORDER, most);
     for (size_t i = 0; i < size; i++) {
         ((uint8_t *)bytes)[i] = (uint8_t)sw_get_bits(reader, 8);
+    }
+    return size;
+}
+
+size_t sw_get_sparse_string(sw_bit_reader *reader, void *bytes, size_t most)
+{
+    const size_t size = sw_get_code(reader, STRING_ORDER, most);
+    for (size_t i = 0; i < size; i++) {
+        ((uint8_t *)bytes)[i] = sw_get_flag(reader) ? (uint8_t)sw_get_bits(reader, 8) : 0;
     }
     return size;
 }

@@ -93,6 +93,9 @@ void sw_put_signed_wide(sw_bit_writer *writer, int64_t value);
 /* A count and then the bytes. */
 void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size);
 
+/* The same for bytes that are mostly 0, each of which takes a bit. */
+void sw_put_sparse_string(sw_bit_writer *writer, const void *bytes, size_t size);
+
 uint64_t sw_get_bits(sw_bit_reader *reader, unsigned count);
 bool sw_get_flag(sw_bit_reader *reader);
 
@@ -102,6 +105,7 @@ int64_t sw_get_signed_code(sw_bit_reader *reader, unsigned order, uint64_t most)
 uint64_t sw_get_wide(sw_bit_reader *reader, uint64_t most);
 int64_t sw_get_signed_wide(sw_bit_reader *reader, uint64_t most);
 size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most);
+size_t sw_get_sparse_string(sw_bit_reader *reader, void *bytes, size_t most);
 
 /* Whether all was read without a failure, and only padding is left. */
 bool sw_bit_reader_done(sw_bit_reader *reader);

@@ -1,5 +1,7 @@
 #include "net/snapshot/deck.h"
 
+#include <string.h>
+
 #include "kernel/geometry/frame.h"
 
 /* The velocity that the deck has at the centre of mass of a body, which is in the world. */
@@ -36,4 +38,12 @@ void sw_state_from_deck(sw_body_state *state, const sw_model *model, const sw_bo
     sw_v3_storef(sw_v3_add(sw_quat_rotate(frame.rotation, sw_v3_loadf(state->spin)),
                            sw_v3_loadf(deck->spin)),
                  state->spin);
+}
+
+void sw_state_drop_deck_pose(sw_body_state *state)
+{
+    if (state->carrier != 0) {
+        memset(state->deck_position, 0, sizeof state->deck_position);
+        sw_quat_storef((sw_quat){0.0, 0.0, 0.0, 1.0}, state->deck_rotation);
+    }
 }

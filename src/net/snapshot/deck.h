@@ -14,4 +14,7 @@ void sw_state_to_deck(sw_body_state *state, const sw_model *model, const sw_body
 void sw_state_from_deck(sw_body_state *state, const sw_model *model, const sw_body_state *deck,
                         const sw_model *deck_model);
 
+/* A rider's keyframe gives its place on the deck, so its description has the origin instead. */
+void sw_state_drop_deck_pose(sw_body_state *state);
+
 #endif

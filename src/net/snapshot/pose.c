@@ -36,15 +36,25 @@ static bool complete_rotation(sw_packed_pose *pose)
     return left > 0;
 }
 
+uint8_t sw_pose_fineness(float radius)
+{
+    return (uint8_t)((radius > 1.5F) + (radius > 6.0F) + (radius > 24.0F));
+}
+
 sw_packed_pose sw_pose_pack(const sw_body_state *state, float radius)
 {
-    sw_packed_pose pose = {.fineness =
-                               (uint8_t)((radius > 1.5F) + (radius > 6.0F) + (radius > 24.0F))};
+    return sw_pose_pack_as(state, sw_pose_fineness(radius), 1.0F);
+}
+
+sw_packed_pose sw_pose_pack_as(const sw_body_state *state, uint8_t fineness, float spin_scale)
+{
+    sw_packed_pose pose = {.fineness = fineness};
     for (uint8_t i = 0; i < 3; i++) {
         pose.position[i] = quantise(state->position[i], SW_STEPS_PER_METRE, MAX_POSITION);
         pose.velocity[i] =
             quantise(state->velocity[i], SW_STEPS_PER_METRE_PER_SECOND, MAX_VELOCITY);
-        pose.spin[i] = quantise(state->spin[i], SW_STEPS_PER_RADIAN_PER_SECOND, MAX_SPIN);
+        pose.spin[i] =
+            quantise(state->spin[i] * spin_scale, SW_STEPS_PER_RADIAN_PER_SECOND, MAX_SPIN);
         if (fabsf(state->rotation[i + 1]) > fabsf(state->rotation[pose.largest])) {
             pose.largest = (uint8_t)(i + 1);
         }

@@ -25,10 +25,15 @@ typedef struct sw_baseline {
     sw_packed_pose pose;
     uint64_t tick;
     bool valid;
+    sw_body_id deck; /* in whose frame a keyframe is, or 0 */
 } sw_baseline;
 
 /* The rotation is fine enough to place a point `radius` from the centre within about 5 mm. */
 sw_packed_pose sw_pose_pack(const sw_body_state *state, float radius);
+
+/* The same in two parts, with the spin multiplied by `spin_scale`. */
+uint8_t sw_pose_fineness(float radius);
+sw_packed_pose sw_pose_pack_as(const sw_body_state *state, uint8_t fineness, float spin_scale);
 
 /* Sets the pose and velocities, and leaves the rest. */
 void sw_pose_unpack(const sw_packed_pose *pose, sw_body_state *state);

@@ -3,10 +3,9 @@
 #include <xxhash.h>
 
 #include "kernel/bounds.h"
-#include "kernel/text.h"
 #include "kernel/vec.h"
 
-enum { HELD_ORDER = 5, AGE_ORDER = 2, SIZE_ORDER = 8, WATER_ORDER = 1, GAP_ORDER = 0 };
+enum { HELD_ORDER = 5, SIZE_ORDER = 8, WATER_ORDER = 1 };
 
 /* Lengths and speeds in events and joints; twice the world's size, for a rope across it. */
 #define MAX_STEPS ((uint64_t)(4.0 * SW_MAX_DISTANCE) * SW_STEPS_PER_METRE)
@@ -16,6 +15,9 @@ enum { HELD_ORDER = 5, AGE_ORDER = 2, SIZE_ORDER = 8, WATER_ORDER = 1, GAP_ORDER
 #define LATER_EVENT 15U
 #define LATER_EVENT_BITS 8
 #define JOINT_KIND_BITS 4
+
+/* It stands where the length of the tick would, and no tick is that long. */
+enum { COMPACT_MARK = 63, MARK_BITS = 6 };
 
 static int64_t to_steps(double metres)
 {
@@ -47,14 +49,12 @@ static float get_size(sw_bit_reader *reader)
     return (float)sw_get_code(reader, SIZE_ORDER, MAX_STEPS) / SW_STEPS_PER_METRE;
 }
 
-static uint64_t get_earlier_tick(sw_bit_reader *reader, uint64_t tick)
-{
-    return tick - sw_get_code(reader, AGE_ORDER, tick);
-}
-
 void sw_put_heading(sw_bit_writer *writer, const sw_snapshot_heading *heading)
 {
     sw_put_bits(writer, heading->sequence, 16);
+    if (heading->compact) {
+        sw_put_bits(writer, COMPACT_MARK, MARK_BITS);
+    }
     sw_put_wide(writer, heading->tick);
     sw_put_bits(writer, heading->input, 16);
     sw_put_code(writer, heading->held_ms, HELD_ORDER);
@@ -64,6 +64,9 @@ sw_snapshot_heading sw_get_heading(sw_bit_reader *reader)
 {
     sw_snapshot_heading heading;
     heading.sequence = (uint16_t)sw_get_bits(reader, 16);
+    sw_bit_reader marked = *reader;
+    heading.compact = sw_get_bits(&marked, MARK_BITS) == COMPACT_MARK;
+    *reader = heading.compact ? marked : *reader;
     heading.tick = sw_get_wide(reader, SW_MAX_TICK);
     heading.input = (uint16_t)sw_get_bits(reader, 16);
     heading.held_ms = (uint32_t)sw_get_code(reader, HELD_ORDER, SW_MAX_HELD_MS);
@@ -76,7 +79,7 @@ void sw_put_event(sw_bit_writer *writer, uint64_t tick, const sw_event *event)
     const uint64_t water = event->water;
     sw_put_flag(writer, true);
     sw_put_bits(writer, later ? LATER_EVENT : event->kind, EVENT_KIND_BITS);
-    sw_put_code(writer, tick - event->tick, AGE_ORDER);
+    sw_put_age(writer, tick, event->tick);
     sw_put_wide(writer, event->body);
     sw_put_wide(writer, event->kind == SW_EVENT_FLOODING ? event->detail->interior : event->joint);
     sw_put_code(writer, later ? water << LATER_EVENT_BITS | (event->kind - LATER_EVENT) : water,
@@ -92,7 +95,7 @@ bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event, sw_even
         return false;
     }
     *event = (sw_event){.kind = (sw_event_kind)sw_get_bits(reader, EVENT_KIND_BITS)};
-    event->tick = get_earlier_tick(reader, tick);
+    event->tick = sw_get_age(reader, tick);
     event->body = sw_get_wide(reader, SW_MAX_ID);
     if (event->kind == SW_EVENT_FLOODING) {
         *detail =
@@ -142,119 +145,6 @@ bool sw_get_joint(sw_bit_reader *reader, sw_joint_record *joint)
             joint->bodies[end] = sw_get_wide(reader, SW_MAX_ID);
             get_point(reader, joint->anchors[end]);
         }
-    }
-    return !reader->failed;
-}
-
-/* A pose's description leaves out the front of the packed state, which the pose stands for. */
-static size_t bytes_left_out(sw_record_kind kind)
-{
-    return kind == SW_RECORD_EXACT ? 0 : SW_STATE_MOTION_BYTES;
-}
-
-static void put_description(sw_bit_writer *writer, uint64_t tick, const sw_body_record *body)
-{
-    sw_put_flag(writer, body->steered);
-    if (sw_put_flag(writer, body->teleported)) {
-        sw_put_code(writer, tick - body->teleported_tick, AGE_ORDER);
-    }
-    uint8_t bytes[SW_BODY_MAX_BYTES];
-    const size_t skipped = bytes_left_out(body->kind);
-    const size_t size = sw_body_pack(&body->state, body->extended ? &body->extension : NULL, bytes);
-    sw_put_string(writer, bytes + skipped, size - skipped);
-}
-
-static void get_description(sw_bit_reader *reader, uint64_t tick, sw_body_record *body)
-{
-    body->steered = sw_get_flag(reader);
-    body->teleported = sw_get_flag(reader);
-    body->teleported_tick = body->teleported ? get_earlier_tick(reader, tick) : 0;
-
-    uint8_t bytes[SW_BODY_MAX_BYTES];
-    const sw_body_state at_rest = sw_state_default(0);
-    sw_state_pack(&at_rest, bytes);
-    const size_t skipped = bytes_left_out(body->kind);
-    sw_reader packed = {.bytes = bytes};
-    packed.size = skipped + sw_get_string(reader, bytes + skipped, sizeof bytes - skipped);
-    body->extended = sw_body_unpack(&packed, &body->state, &body->extension);
-    reader->failed = reader->failed || packed.failed || packed.at != packed.size;
-}
-
-static void get_introduction(sw_bit_reader *reader, sw_body_record *body)
-{
-    body->id = sw_get_wide(reader, SW_MAX_ID >> SW_SLOT_BITS) << SW_SLOT_BITS | body->slot;
-    const size_t length = sw_get_string(reader, body->name, SW_NAME_SIZE - 1);
-    body->name[length] = '\0';
-    if (body->id == 0 || strlen(body->name) != length || sw_name_check(body->name, NULL) != SW_OK) {
-        reader->failed = true;
-    }
-}
-
-void sw_put_body(sw_bit_writer *writer, uint64_t tick, uint32_t next_slot,
-                 const sw_body_record *body)
-{
-    sw_put_flag(writer, true);
-    sw_put_code(writer, body->slot - next_slot, GAP_ORDER);
-    sw_put_bits(writer, body->kind, 2);
-    if (body->kind == SW_RECORD_CHECK) {
-        sw_put_bits(writer, body->checksum, 16);
-    }
-    if (body->kind == SW_RECORD_CHECK || body->kind == SW_RECORD_GONE) {
-        return;
-    }
-    if (sw_put_flag(writer, body->introduces)) {
-        sw_put_wide(writer, body->id >> SW_SLOT_BITS);
-        sw_put_string(writer, body->name, strlen(body->name));
-    }
-    if (body->kind == SW_RECORD_EXACT || sw_put_flag(writer, body->describes)) {
-        put_description(writer, tick, body);
-    }
-    if (body->kind == SW_RECORD_POSE) {
-        sw_put_flag(writer, body->relative);
-        sw_put_flag(writer, body->keep);
-        sw_put_bits(writer, body->bank, 1);
-        sw_put_pose(writer, &body->pose, body->relative);
-    } else if (sw_put_flag(writer, body->starts_run)) {
-        sw_put_code(writer, tick - body->run_tick, AGE_ORDER);
-    }
-}
-
-static void get_state(sw_bit_reader *reader, uint64_t tick, sw_body_record *body)
-{
-    body->introduces = sw_get_flag(reader);
-    if (body->introduces) {
-        get_introduction(reader, body);
-    }
-    body->describes = body->kind == SW_RECORD_EXACT || sw_get_flag(reader);
-    if (body->describes) {
-        get_description(reader, tick, body);
-    } else if (body->introduces) {
-        reader->failed = true;
-    }
-    if (body->kind == SW_RECORD_POSE) {
-        body->relative = sw_get_flag(reader);
-        body->keep = sw_get_flag(reader);
-        body->bank = (uint8_t)sw_get_bits(reader, 1);
-        sw_get_pose(reader, &body->pose, body->relative);
-    } else {
-        body->starts_run = sw_get_flag(reader);
-        body->run_tick = body->starts_run ? get_earlier_tick(reader, tick) : 0;
-    }
-}
-
-bool sw_get_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot, sw_body_record *body)
-{
-    if (!sw_get_flag(reader)) {
-        return false;
-    }
-    body->slot = next_slot + (uint32_t)sw_get_code(reader, GAP_ORDER, SW_MAX_SLOT);
-    body->kind = (sw_record_kind)sw_get_bits(reader, 2);
-    body->introduces = body->describes = body->extended = body->starts_run = false;
-    reader->failed = reader->failed || body->slot > SW_MAX_SLOT;
-    if (body->kind == SW_RECORD_CHECK) {
-        body->checksum = (uint16_t)sw_get_bits(reader, 16);
-    } else if (body->kind != SW_RECORD_GONE) {
-        get_state(reader, tick, body);
     }
     return !reader->failed;
 }

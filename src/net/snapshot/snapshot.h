@@ -7,13 +7,15 @@
 #include <seaway/command.h>
 
 #include "kernel/body/extension.h"
-#include "net/snapshot/pose.h"
+#include "kernel/list.h"
+#include "net/snapshot/keyframe.h"
 
 typedef struct sw_snapshot_heading {
     uint16_t sequence;
     uint64_t tick;
     uint16_t input;   /* the newest that the server has read */
     uint32_t held_ms; /* since it did */
+    bool compact;     /* its body records are */
 } sw_snapshot_heading;
 
 #define SW_MAX_HELD_MS 60000
@@ -24,7 +26,7 @@ typedef struct sw_snapshot_ending {
 } sw_snapshot_ending;
 
 /* Room for closing all three lists, and for the ending. */
-#define SW_SNAPSHOT_CLOSING_BITS 5
+#define SW_SNAPSHOT_CLOSING_BITS(compact) ((compact) ? 7U : 5U)
 
 typedef struct sw_joint_record {
     sw_joint_id id;
@@ -71,7 +73,29 @@ typedef struct sw_body_record {
     bool keep;     /* as the other baseline */
     uint8_t bank;
     sw_packed_pose pose;
+
+    /* In a compact snapshot, a checksum has only its low 8 bits and a pose is a keyframe. */
+    bool compact;
+    bool same_model;    /* the description leaves the model out, and it reads as 0 */
+    uint64_t tick;      /* the keyframe's */
+    bool steps;         /* the kernel carries the body on from it */
+    bool stepped_guess; /* it is `relative` to where the kernel takes the baseline */
+    bool parity;        /* of the whole pose, with a `stepped_guess` */
+    uint32_t deck_slot; /* in whose frame it is, or SW_NONE; the baseline's if it is `relative` */
 } sw_body_record;
+
+/* An earlier tick, by how long it is before the snapshot's. */
+#define SW_AGE_ORDER 2
+
+static inline void sw_put_age(sw_bit_writer *writer, uint64_t tick, uint64_t earlier)
+{
+    sw_put_code(writer, tick - earlier, SW_AGE_ORDER);
+}
+
+static inline uint64_t sw_get_age(sw_bit_reader *reader, uint64_t tick)
+{
+    return tick - sw_get_code(reader, SW_AGE_ORDER, tick);
+}
 
 void sw_put_heading(sw_bit_writer *writer, const sw_snapshot_heading *heading);
 void sw_put_event(sw_bit_writer *writer, uint64_t tick, const sw_event *event);
@@ -81,12 +105,15 @@ void sw_put_joint(sw_bit_writer *writer, const sw_joint_record *joint);
 void sw_put_body(sw_bit_writer *writer, uint64_t tick, uint32_t next_slot,
                  const sw_body_record *body);
 void sw_put_list_end(sw_bit_writer *writer);
+void sw_put_bodies_end(sw_bit_writer *writer, bool compact);
 void sw_put_ending(sw_bit_writer *writer, sw_snapshot_ending ending);
 
 sw_snapshot_heading sw_get_heading(sw_bit_reader *reader);
 bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event, sw_event_detail *detail);
 bool sw_get_joint(sw_bit_reader *reader, sw_joint_record *joint);
 bool sw_get_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot, sw_body_record *body);
+bool sw_get_compact_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot,
+                         sw_body_record *body);
 sw_snapshot_ending sw_get_ending(sw_bit_reader *reader);
 
 /* What a check carries. `extension` may be NULL, here and below. */

@@ -3,9 +3,10 @@
 #include <float.h>
 
 #include "kernel/vec.h"
-#include "net/snapshot/pose.h"
+#include "net/snapshot/snapshot.h"
 
-enum { AGE_ORDER = 2, SLOT_ORDER = 7, POSITION_ORDER = 10, POINT_ORDER = 7, SPEED_ORDER = 6 };
+enum { SLOT_ORDER = 7, POSITION_ORDER = 10, POINT_ORDER = 7, SPEED_ORDER = 6 };
+enum { NEAR_SLOT_ORDER = 4, HEIGHT_ORDER = 7 }; /* in compact snapshots */
 enum { NORMAL_BITS = 9, NORMAL_STEPS = 255, IMPULSE_BITS = 15 };
 
 /* Enough for two points on opposite sides of the world. */
@@ -18,16 +19,33 @@ static int64_t to_steps(double metres)
     return (int64_t)floor(sw_clamp(metres * SW_STEPS_PER_METRE, -most, most) + 0.5);
 }
 
-static void put_id(sw_bit_writer *writer, sw_body_id id)
+/* Bodies that meet were often made together. */
+static void put_id(sw_bit_writer *writer, sw_touch_context *context, sw_body_id id)
 {
-    sw_put_code(writer, SW_SLOT_OF(id), SLOT_ORDER);
+    if (context->compact) {
+        sw_put_signed_code(writer, (int64_t)SW_SLOT_OF(id) - context->slot, NEAR_SLOT_ORDER);
+    } else {
+        sw_put_code(writer, SW_SLOT_OF(id), SLOT_ORDER);
+    }
+    context->slot = SW_SLOT_OF(id);
     sw_put_code(writer, (id >> SW_SLOT_BITS) - 1, 0);
 }
 
-static sw_body_id get_id(sw_bit_reader *reader)
+static sw_body_id get_id(sw_bit_reader *reader, sw_touch_context *context)
 {
-    const uint64_t slot = sw_get_code(reader, SLOT_ORDER, SW_MAX_SLOT);
-    return (sw_get_code(reader, 0, (SW_MAX_ID >> SW_SLOT_BITS) - 1) + 1) << SW_SLOT_BITS | slot;
+    const uint64_t slot =
+        context->compact
+            ? (uint64_t)(context->slot + sw_get_signed_code(reader, NEAR_SLOT_ORDER, SW_MAX_SLOT))
+            : sw_get_code(reader, SLOT_ORDER, SW_MAX_SLOT);
+    reader->failed = reader->failed || slot > SW_MAX_SLOT;
+    context->slot = SW_SLOT_OF(slot);
+    return (sw_get_code(reader, 0, (SW_MAX_ID >> SW_SLOT_BITS) - 1) + 1) << SW_SLOT_BITS |
+           context->slot;
+}
+
+static unsigned position_order(const sw_touch_context *context, int axis)
+{
+    return context->compact && axis == 1 ? HEIGHT_ORDER : POSITION_ORDER;
 }
 
 static void put_local_point(sw_bit_writer *writer, const double point[3])
@@ -94,26 +112,36 @@ static float get_impulse(sw_bit_reader *reader)
     return impulse;
 }
 
+/* An end has no speed. */
+static unsigned speed_order(const sw_touch_context *context, const sw_event *event)
+{
+    return context->compact &&
+                   (event->kind == SW_EVENT_CONTACT_END || event->kind == SW_EVENT_SENSOR_EXIT)
+               ? 0
+               : SPEED_ORDER;
+}
+
 bool sw_put_touch(sw_bit_writer *writer, sw_touch_context *context, const sw_event *event)
 {
     const size_t start = writer->at;
-    sw_touch_context next = {.tick = context->tick};
+    sw_touch_context next = *context;
     sw_put_flag(writer, true);
     sw_put_bits(writer, event->kind - SW_EVENT_CONTACT, 2);
-    sw_put_code(writer, context->tick - event->tick, AGE_ORDER);
+    sw_put_age(writer, context->tick, event->tick);
     for (int i = 0; i < 3; i++) {
         next.position[i] = to_steps(event->position[i]);
-        sw_put_signed_code(writer, next.position[i] - context->position[i], POSITION_ORDER);
+        sw_put_signed_code(writer, next.position[i] - context->position[i],
+                           position_order(context, i));
     }
-    put_id(writer, event->body);
+    put_id(writer, &next, event->body);
     put_local_point(writer, event->detail->local_points[0]);
     if (sw_put_flag(writer, event->other != 0)) {
-        put_id(writer, event->other);
+        put_id(writer, &next, event->other);
         put_local_point(writer, event->detail->local_points[1]);
     }
     put_normal(writer, event->detail->normal);
     put_impulse(writer, event->detail->impulse);
-    sw_put_signed_code(writer, to_steps(event->speed), SPEED_ORDER);
+    sw_put_signed_code(writer, to_steps(event->speed), speed_order(context, event));
     if (!sw_bit_writer_fitted(writer, start)) {
         return false;
     }
@@ -132,21 +160,22 @@ bool sw_get_touch(sw_bit_reader *reader, sw_touch_context *context, sw_event *ev
     *detail = (sw_event_detail){.size = sizeof *detail};
     *event = (sw_event){.kind = (sw_event_kind)(SW_EVENT_CONTACT + sw_get_bits(reader, 2)),
                         .detail = detail};
-    event->tick = context->tick - sw_get_code(reader, AGE_ORDER, context->tick);
+    event->tick = sw_get_age(reader, context->tick);
     for (int i = 0; i < 3; i++) {
-        context->position[i] += sw_get_signed_code(reader, POSITION_ORDER, MAX_STEPS);
+        context->position[i] += sw_get_signed_code(reader, position_order(context, i), MAX_STEPS);
         event->position[i] = (double)context->position[i] / SW_STEPS_PER_METRE;
     }
-    event->body = get_id(reader);
+    event->body = get_id(reader, context);
     get_local_point(reader, detail->local_points[0]);
     if (sw_get_flag(reader)) {
-        event->other = get_id(reader);
+        event->other = get_id(reader, context);
         get_local_point(reader, detail->local_points[1]);
     } else {
         memcpy(detail->local_points[1], event->position, sizeof event->position);
     }
     get_normal(reader, detail->normal);
     detail->impulse = get_impulse(reader);
-    event->speed = (float)sw_get_signed_code(reader, SPEED_ORDER, MAX_STEPS) / SW_STEPS_PER_METRE;
+    event->speed = (float)sw_get_signed_code(reader, speed_order(context, event), MAX_STEPS) /
+                   SW_STEPS_PER_METRE;
     return !reader->failed;
 }

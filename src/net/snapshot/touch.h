@@ -8,10 +8,12 @@
 /* About the size of one, for sharing out a datagram. */
 #define SW_TOUCH_BITS 192
 
-/* What each touch is coded against: the snapshot's tick, and the position of the touch before. */
+/* What each touch is coded against: the snapshot's tick, and the touch before. */
 typedef struct sw_touch_context {
     uint64_t tick;
     int64_t position[3]; /* 0 at first */
+    uint32_t slot;       /* likewise */
+    bool compact;        /* the snapshot is */
 } sw_touch_context;
 
 /* The event must have a detail. False, with nothing written, if it does not fit. */

@@ -193,6 +193,7 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
                           .joint_updates = hello->extensions & sw_pb_Extension_JOINT_UPDATES,
                           .floodwater = hello->extensions & sw_pb_Extension_FLOODWATER,
                           .gear = hello->extensions & sw_pb_Extension_GEAR,
+                          .compact = hello->extensions & sw_pb_Extension_COMPACT,
                           .radius = hello->radius,
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,

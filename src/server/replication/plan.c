@@ -4,8 +4,9 @@
 /* Guesses at sizes, good enough for sharing out a datagram. */
 enum { EXACT_BITS = 640, INTRODUCTION_BITS = 120, CHECK_BITS = 24, GONE_BITS = 12 };
 
-/* With ten heartbeats a second, 1,000 predictions are all checked in under 9 s. */
-enum { CHECKS_PER_SNAPSHOT = 12 };
+/* With ten heartbeats a second, 1,000 predictions are all checked in under 9 s. A compact view has
+ * fewer heartbeats. */
+enum { CHECKS_PER_SNAPSHOT = 12, CHECKS_PER_COMPACT_SNAPSHOT = 15 };
 
 /* Poses carry velocities, so a client draws within a centimetre or two from ten a second. */
 #define POSE_SECONDS 0.1
@@ -19,6 +20,7 @@ static void update_deliveries(sw_entry *entry, const sw_acks *acks)
     sw_delivery_update(&entry->description, acks);
     sw_delivery_update(&entry->retraction, acks);
     sw_delivery_update(&entry->run, acks);
+    sw_delivery_update(&entry->keyframe, acks);
     const bool kept_or_lost = sw_delivery_update(&entry->keep, acks);
     /* Every record introduces the body until one is known to have arrived. */
     entry->introduced = entry->introduced || entry->introduction == SW_DELIVERED ||
@@ -32,7 +34,7 @@ static void update_deliveries(sw_entry *entry, const sw_acks *acks)
     }
     entry->in_flight = sw_in_flight(entry->introduction) || sw_in_flight(entry->description) ||
                        sw_in_flight(entry->retraction) || sw_in_flight(entry->run) ||
-                       sw_in_flight(entry->keep);
+                       sw_in_flight(entry->keep) || sw_in_flight(entry->keyframe);
 }
 
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
@@ -45,8 +47,9 @@ bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
     if (body->sections != 0 && sw_entry_sections(view, entry) != body->sections) {
         return false;
     }
-    const uint32_t leader = body->leader;
-    return replicator->tick >= replicator->records.at[leader].predictable_tick &&
+    const sw_slot_record *leader = &replicator->records.at[body->leader];
+    return replicator->tick >=
+               (view->options.compact ? leader->calm_tick : leader->predictable_tick) &&
            replicator->tick >= entry->retry_tick;
 }
 
@@ -92,7 +95,31 @@ static bool known_to_rest(const sw_view *view, const sw_entry *entry)
            sw_entry_description_hash(view, entry) == entry->description_hash;
 }
 
-static sw_need choose_need(const sw_view *view, const sw_entry *entry, uint64_t pose_ticks)
+/* Whether the body has a shared keyframe, and this client can follow it. */
+static bool takes_keyframe(sw_view *view, const sw_entry *entry)
+{
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    if (!view->options.compact || view->replicator->records.at[slot].keyframe_tick == 0) {
+        return false;
+    }
+    const sw_keyframe *keyframe = &view->replicator->reckonings.at[slot].keyframe;
+    if (keyframe->deck == 0) {
+        return !keyframe->steps || entry->within_cap;
+    }
+    const sw_entry *deck = sw_view_entry(view, SW_SLOT_OF(keyframe->deck));
+    return deck && deck->id == keyframe->deck && deck->introduced && !deck->leaving;
+}
+
+static bool has_keyframe(const sw_view *view, const sw_entry *entry)
+{
+    return entry->keyframe_tick ==
+               view->replicator->records.at[SW_SLOT_OF(entry->id)].keyframe_tick &&
+           entry->keyframe != SW_UNSENT && entry->description != SW_UNSENT &&
+           entry->retraction == SW_DELIVERED &&
+           (entry->introduced || entry->introduction != SW_UNSENT);
+}
+
+static sw_need choose_need(sw_view *view, sw_entry *entry, uint64_t pose_ticks)
 {
     if (entry->leaving) {
         return SW_NEED_GONE;
@@ -103,6 +130,11 @@ static sw_need choose_need(const sw_view *view, const sw_entry *entry, uint64_t 
     if (entry->steered) {
         return SW_NEED_STATE;
     }
+    if (takes_keyframe(view, entry)) {
+        return has_keyframe(view, entry) ? SW_NEED_NOTHING : SW_NEED_KEYFRAME;
+    }
+    entry->keyframe_tick = 0;
+    entry->need = SW_NEED_POSE; /* which decides what its description would be */
     const bool fresh =
         entry->retraction == SW_DELIVERED && view->replicator->tick - entry->sent_tick < pose_ticks;
     return fresh || known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
@@ -113,7 +145,7 @@ static uint16_t guess_bits(const sw_view *view, const sw_entry *entry)
     if (entry->need == SW_NEED_GONE) {
         return GONE_BITS;
     }
-    const int bits = (entry->need == SW_NEED_POSE ? entry->pose_bits : EXACT_BITS) +
+    const int bits = (entry->need <= SW_NEED_KEYFRAME ? entry->pose_bits : EXACT_BITS) +
                      8 * (int)sw_entry_extension_bytes(view, entry);
     return (uint16_t)(bits + (entry->introduced ? 0 : INTRODUCTION_BITS));
 }
@@ -137,9 +169,12 @@ static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
 }
 
 /* The checks go round the predicted bodies in order of slot. */
-static void plan_checks(sw_view *view, sw_plan *plan)
+void sw_view_plan_checks(sw_view *view, sw_plan *plan)
 {
-    int left = CHECKS_PER_SNAPSHOT;
+    if (view->stats.predicted == 0) {
+        return;
+    }
+    int left = view->options.compact ? CHECKS_PER_COMPACT_SNAPSHOT : CHECKS_PER_SNAPSHOT;
     for (size_t i = 0; left > 0 && i < view->entries.count; i++) {
         sw_entry *entry = &view->entries.at[i];
         if (SW_SLOT_OF(entry->id) >= view->next_check && entry->need == SW_NEED_NOTHING &&
@@ -157,20 +192,47 @@ static void plan_checks(sw_view *view, sw_plan *plan)
     }
 }
 
-static void plan_entry(const sw_view *view, sw_entry *entry, uint64_t pose_ticks, sw_plan *plan)
+/* The client steers by it, cannot draw it, or has lost its keyframe. */
+static bool is_pressing(const sw_view *view, const sw_entry *entry)
+{
+    const uint64_t keyframe_tick =
+        view->replicator->records.at[SW_SLOT_OF(entry->id)].keyframe_tick;
+    return entry->steered || (!entry->introduced && entry->introduction == SW_UNSENT) ||
+           (entry->need == SW_NEED_KEYFRAME && entry->keyframe_tick == keyframe_tick &&
+            entry->keyframe == SW_UNSENT);
+}
+
+static void plan_entry(sw_view *view, sw_entry *entry, uint64_t pose_ticks, sw_plan *plan)
 {
     entry->need = (uint8_t)choose_need(view, entry, pose_ticks);
     if (entry->need != SW_NEED_NOTHING) {
         entry->bits = guess_bits(view, entry);
         entry->urgency = urgency_of(view, entry);
         plan->bits[entry->urgency] += entry->bits;
+        plan->news = true;
+        plan->pressing = plan->pressing || is_pressing(view, entry);
     }
     plan->retractions += entry->retraction != SW_DELIVERED;
     entry->group_refuses = entry->group_repeats = false;
 }
 
-__attribute__((flatten)) void sw_view_plan(sw_view *view, bool with_checks, size_t capacity,
-                                           sw_plan *plan)
+static bool has_left(const sw_entry *entry)
+{
+    return entry->leaving && entry->retraction == SW_DELIVERED;
+}
+
+static void drop_those_that_left(sw_view *view)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < view->entries.count; i++) {
+        if (!has_left(&view->entries.at[i]) && kept++ != i) {
+            view->entries.at[kept - 1] = view->entries.at[i];
+        }
+    }
+    view->entries.count = kept;
+}
+
+__attribute__((flatten)) void sw_view_plan(sw_view *view, size_t capacity, sw_plan *plan)
 {
     *plan = (sw_plan){0};
     if (view->replicator->rider_count > 0) {
@@ -180,26 +242,23 @@ __attribute__((flatten)) void sw_view_plan(sw_view *view, bool with_checks, size
     bool has_initial = view->has_interest;
     uint32_t bodies = 0;
     uint32_t predicted = 0;
-    size_t kept = 0;
+    bool any_left = false;
     for (size_t i = 0; i < view->entries.count; i++) {
         sw_entry *entry = &view->entries.at[i];
         sw_entry_catch_up(view, entry);
-        if (entry->leaving && entry->retraction == SW_DELIVERED) {
+        if (has_left(entry)) {
+            any_left = true;
             continue;
         }
         plan_entry(view, entry, pose_ticks, plan);
         has_initial = has_initial && (!entry->initial || entry->introduced);
         bodies += !entry->leaving;
         predicted += entry->running;
-        if (kept++ != i) {
-            view->entries.at[kept - 1] = *entry;
-        }
     }
-    view->entries.count = kept;
+    if (any_left) {
+        drop_those_that_left(view);
+    }
     view->stats.bodies = bodies;
     view->stats.predicted = predicted;
     view->ready = view->ready || (has_initial && sw_view_joints_delivered(view));
-    if (with_checks && predicted > 0) {
-        plan_checks(view, plan);
-    }
 }

@@ -30,6 +30,7 @@ typedef struct sw_view_options {
     bool joint_updates;     /* it takes a record for a joint that it knows as a change */
     bool floodwater;        /* it reads floodwater, holes and the events of flooding */
     bool gear;              /* it reads channels, engines and sails, and may send channels */
+    bool compact;           /* it reads keyframes; not used if `plain` */
     double radius;          /* metres of interest around the viewpoint */
     uint32_t budget;        /* bits a second, with an allowance for the transport's headers */
     uint32_t max_predicted; /* bodies that the client steps itself; 0 means any number */

@@ -11,6 +11,11 @@
  * as long. */
 #define UNDISTURBED_SECONDS 0.5
 
+/* One for which that begins again within the first of these is restless. A run that is soon ended
+ * costs more than keyframes, so compact views then wait for the second. */
+#define RELAPSE_SECONDS 6.0
+#define RESTLESS_SECONDS 2.2
+
 sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw_error *error)
 {
     *replicator = calloc(1, sizeof **replicator);
@@ -27,6 +32,8 @@ void sw_replicator_destroy(sw_replicator *replicator)
 {
     if (replicator) {
         free(replicator->records.at);
+        free(replicator->supports.at);
+        free(replicator->reckonings.at);
         free(replicator->leaders.at);
         free(replicator->joints.at);
         free(replicator);
@@ -51,6 +58,19 @@ static void measure_extension(sw_slot_record *record, const sw_slot *slot)
     }
 }
 
+static void postpone_runs(const sw_replicator *replicator, sw_slot_record *record)
+{
+    if (replicator->tick >= record->predictable_tick) {
+        record->restless =
+            record->predictable_tick > 0 &&
+            replicator->tick < record->predictable_tick + sw_ticks_in(replicator, RELAPSE_SECONDS);
+    }
+    record->predictable_tick = replicator->tick + sw_ticks_in(replicator, UNDISTURBED_SECONDS);
+    record->calm_tick = record->restless
+                            ? replicator->tick + sw_ticks_in(replicator, RESTLESS_SECONDS)
+                            : record->predictable_tick;
+}
+
 static void update_record(sw_replicator *replicator, uint32_t index)
 {
     const sw_slot *slot = &replicator->table.slots[index];
@@ -68,10 +88,11 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     const bool again = slot->id == record->id && slot->disturbed_tick > record->disturbed_tick &&
                        slot->disturbed_tick <= record->disturbed_tick + undisturbed;
     record->touching = slot->touching && state->carrier == 0;
+    if (slot->id != record->id) {
+        record->predictable_tick = record->calm_tick = 0;
+    }
     if (record->touching || again) {
-        record->predictable_tick = replicator->tick + undisturbed;
-    } else if (slot->id != record->id) {
-        record->predictable_tick = 0;
+        postpone_runs(replicator, record);
     }
     record->id = slot->id;
     record->carrier = state->carrier;
@@ -100,6 +121,9 @@ static void gather_groups(sw_replicator *replicator)
         leader->group_size++;
         if (rider->predictable_tick > leader->predictable_tick) {
             leader->predictable_tick = rider->predictable_tick;
+        }
+        if (rider->calm_tick > leader->calm_tick) {
+            leader->calm_tick = rider->calm_tick;
         }
     }
 }
@@ -231,7 +255,10 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     if (replicator->view_count == 0) {
         return SW_OK;
     }
+    const uint32_t reckoned = replicator->compact_view_count > 0 ? table.slot_count : 0;
     if (!SW_LIST_RESIZE(replicator->records, table.slot_count) ||
+        !SW_LIST_RESERVE(replicator->supports, reckoned) ||
+        !SW_LIST_RESERVE(replicator->reckonings, reckoned) ||
         !SW_LIST_RESIZE(replicator->leaders, table.slot_count)) {
         return sw_fail_memory(error);
     }
@@ -242,6 +269,10 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     }
     if (replicator->rider_count > 0) {
         gather_groups(replicator);
+    }
+    if (reckoned > 0) {
+        sw_replicator_find_decks(replicator);
+        sw_replicator_reckon(replicator);
     }
     sort_leaders(replicator);
     log_events(replicator);

@@ -21,14 +21,47 @@ typedef struct sw_slot_record {
     sw_body_id carrier;
     uint64_t disturbed_tick;
     uint64_t predictable_tick;  /* worth predicting from then on; a leader's speaks for its group */
+    uint64_t calm_tick;         /* the same for compact views, whose poses cost less than a run */
+    uint64_t keyframe_tick;     /* of its reckoning's keyframe, or 0 if it has none */
     uint64_t last_event;        /* the number of this slot's newest event, or 0 */
     uint64_t last_urgent_event; /* likewise; these have a chain of their own */
     uint32_t leader, next_in_group, group_size;
     float x, z, radius;
     bool touching;
+    bool restless;    /* it has often been disturbed of late */
     uint8_t sections; /* of its extension: those that it has, or that a step may fill */
     uint16_t section_bytes[SW_SECTION_COUNT]; /* packed */
 } sw_slot_record;
+
+/* What holds a body up. */
+typedef struct sw_support {
+    sw_body_id below; /* 0 for nothing, or the ground */
+    sw_body_id deck;
+    uint64_t tick; /* when it was last seen to */
+    /* While contacts are summed. */
+    sw_body_id lifter;
+    float lift, greatest_lift;
+} sw_support;
+
+typedef struct sw_keyframe {
+    sw_packed_pose pose;
+    sw_body_id deck; /* in whose frame it is, or 0 */
+    bool steps;      /* the kernel carries the body on from it; if not, it coasts */
+} sw_keyframe;
+
+/* A body as the clients of compact views draw it. */
+typedef struct sw_reckoning {
+    sw_body_id id;
+    sw_keyframe keyframe;
+    uint64_t description;  /* a hash of all but its controls */
+    double rounding;       /* the error that the keyframe began with */
+    bool stepping;         /* `stepped` is kept up, if only to see which way is better */
+    sw_body_state start;   /* the keyframe, unpacked */
+    sw_body_state stepped; /* where the kernel has taken that */
+    /* Where the kernel took the keyframe before, and that one's tick; or 0. */
+    sw_guess guess;
+    uint64_t guess_tick;
+} sw_reckoning;
 
 typedef struct sw_logged_event {
     sw_event event; /* points at `detail`, if it has one */
@@ -46,11 +79,16 @@ struct sw_replicator {
     sw_body_table table;
     uint64_t tick;
     uint32_t tick_rate;
-    uint32_t view_count, views_created;
+    uint32_t view_count, views_created, compact_view_count;
 
     SW_LIST_OF(sw_slot_record) records; /* one for each of the table's slots */
     uint32_t rider_count;
     uint64_t layout_tick; /* when a body last appeared, jumped or boarded, or joints came or went */
+
+    /* These are by slot too, and are kept up only for compact views. */
+    SW_LIST_OF(sw_support) supports;
+    SW_LIST_OF(sw_reckoning) reckonings;
+    uint64_t decks_tick, reckoned_tick;
 
     SW_LIST_OF(sw_leader) leaders; /* in order of strip */
     uint32_t strip_starts[SW_STRIP_COUNT + 1];
@@ -84,5 +122,12 @@ const sw_logged_event *sw_replicator_event(const sw_replicator *replicator, uint
 const sw_event *sw_replicator_touch(const sw_replicator *replicator, uint64_t number);
 
 const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_joint_id id);
+
+/* decks.c. A body's deck is its carrier, or the boat or the like that it rests on; or 0. */
+void sw_replicator_find_decks(sw_replicator *replicator);
+sw_body_id sw_replicator_deck(const sw_replicator *replicator, uint32_t slot);
+
+/* reckoning.c */
+void sw_replicator_reckon(sw_replicator *replicator);
 
 #endif

@@ -259,7 +259,7 @@ void sw_view_put_touches(sw_view *view, sw_bit_writer *writer)
     size_t counts[RANKS] = {0};
     count_unsent(view, counts);
     cutoff cut = cutoff_for(counts, (writer->limit - writer->at) / SW_TOUCH_BITS);
-    sw_touch_context context = {.tick = view->replicator->tick};
+    sw_touch_context context = {.tick = view->replicator->tick, .compact = view->options.compact};
     for (size_t i = 0; i < view->touch_count; i++) {
         sw_queued_touch *queued = &view->touches[i];
         if (queued->delivery != SW_UNSENT || !passes(&cut, queued->rank)) {

@@ -27,12 +27,14 @@ sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *optio
         chosen.radius > 0.0 ? sw_min(chosen.radius, 3.0 * SW_MAX_DISTANCE) : SW_DEFAULT_VIEW_RADIUS;
     chosen.budget = chosen.budget > 0 ? (uint32_t)sw_clamp(chosen.budget, MIN_BUDGET, MAX_BUDGET)
                                       : SW_DEFAULT_VIEW_BUDGET;
+    chosen.compact = chosen.compact && !chosen.plain;
     (*view)->options = chosen;
     (*view)->radius = chosen.radius;
     (*view)->replicator = replicator;
     (*view)->last_touch = replicator->touch_count;
     (*view)->phase = replicator->views_created++;
     replicator->view_count++;
+    replicator->compact_view_count += chosen.compact;
     return SW_OK;
 }
 
@@ -41,6 +43,7 @@ void sw_view_destroy(sw_view *view)
     if (view) {
         SW_ASSERT(view->replicator->view_count > 0);
         view->replicator->view_count--;
+        view->replicator->compact_view_count -= view->options.compact;
         free(view->selected.at);
         free(view->entries.at);
         free(view->joints.at);
@@ -122,12 +125,20 @@ const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entr
     return copy;
 }
 
+const sw_body_state *sw_entry_described_state(const sw_view *view, const sw_entry *entry)
+{
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    return entry->need == SW_NEED_KEYFRAME ? &view->replicator->reckonings.at[slot].start
+                                           : &view->replicator->table.states[slot];
+}
+
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry)
 {
     const sw_body_table *table = &view->replicator->table;
     const uint32_t slot = SW_SLOT_OF(entry->id);
     sw_extension copy;
-    return sw_description_hash(&table->states[slot], sw_entry_extension(view, entry, &copy)) +
+    return sw_description_hash(sw_entry_described_state(view, entry),
+                               sw_entry_extension(view, entry, &copy)) +
            2 * table->slots[slot].teleported_tick + entry->steered;
 }
 
@@ -137,6 +148,7 @@ void sw_entry_restart(sw_entry *entry, uint64_t tick)
     entry->leaving = entry->introduced = false;
     entry->introduction = entry->description = entry->retraction = entry->keep = SW_UNSENT;
     entry->baseline.valid = false;
+    entry->keyframe_tick = entry->model = 0;
     entry->restarted_tick = tick;
 }
 
@@ -202,6 +214,7 @@ static void take_mismatches(sw_view *view, const sw_input *input, uint64_t tick)
         sw_entry *entry = sw_view_entry(view, input->mismatches[i].slot);
         if (entry && !entry->leaving && input->mismatches[i].tick >= entry->restarted_tick) {
             sw_entry_restart(entry, tick + 1);
+            view->mismatch_tick = tick;
             view->stats.mismatches++;
         }
     }

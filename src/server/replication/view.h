@@ -15,8 +15,9 @@
 typedef enum sw_need {
     SW_NEED_NOTHING,
     SW_NEED_POSE,
-    SW_NEED_RUN,   /* an exact state, for the client to step */
-    SW_NEED_STATE, /* an exact state, for the client to steer from but not to step */
+    SW_NEED_KEYFRAME, /* the one that all compact views share */
+    SW_NEED_RUN,      /* an exact state, for the client to step */
+    SW_NEED_STATE,    /* an exact state, for the client to steer from but not to step */
     SW_NEED_CHECK,
     SW_NEED_GONE
 } sw_need;
@@ -44,6 +45,8 @@ typedef struct sw_entry {
     uint8_t bank;           /* where the client holds `baseline` */
     sw_delivery retraction; /* any record, to end what the client may still be stepping */
     sw_delivery run;
+    sw_delivery keyframe;
+    uint64_t keyframe_tick; /* of the shared keyframe, if that was its last record; or 0 */
 
     uint64_t run_tick;
     uint64_t retry_tick; /* no run starts before this */
@@ -51,6 +54,8 @@ typedef struct sw_entry {
     uint64_t restarted_tick; /* a mismatch from before this is already being mended */
     uint64_t wake_tick;
     uint64_t description_hash;
+    sw_content_id model; /* in all its descriptions since it was introduced, unless `remodelled` */
+    bool remodelled;
     sw_baseline baseline, candidate;
 } sw_entry;
 
@@ -121,10 +126,12 @@ struct sw_view {
     /* Sending. */
     double credit;   /* bytes */
     size_t capacity; /* of the datagram that is being written */
-    uint64_t credited_tick, planned_tick, heartbeat_tick;
-    uint32_t next_check; /* a slot */
-    bool steering;       /* a body in view is steered */
-    bool backlogged;     /* the last snapshot left something out */
+    uint64_t credited_tick, planned_tick, heartbeat_tick, sent_tick;
+    uint64_t mismatch_tick; /* when the client last reported one, or 0 */
+    uint32_t next_check;    /* a slot */
+    bool steering;          /* a body in view is steered */
+    bool backlogged;        /* the last snapshot left something out */
+    bool crowded;           /* it was nearly full */
     bool ready;
 };
 
@@ -133,6 +140,8 @@ typedef struct sw_plan {
     uint32_t bits[SW_URGENCY_LEVELS];
     size_t group_bytes;   /* the least room in which the groups that are to be sent fit whole */
     uint32_t retractions; /* that are not yet acknowledged */
+    bool news;            /* a body needs more than a check */
+    bool pressing;        /* something should not wait for a compact view's next heartbeat */
 } sw_plan;
 
 /* view.c */
@@ -148,7 +157,8 @@ size_t sw_entry_extension_bytes(const sw_view *view, const sw_entry *entry);
 const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry,
                                        sw_extension *copy);
 
-/* Changes whenever the body's description would. */
+/* The state that a description gives, and a hash that changes whenever the description would. */
+const sw_body_state *sw_entry_described_state(const sw_view *view, const sw_entry *entry);
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry);
 
 /* Assumes no longer that the client knows anything of the body. */
@@ -158,9 +168,15 @@ void sw_entry_restart(sw_entry *entry, uint64_t tick);
 void sw_view_update_interest(sw_view *view);
 
 /* plan.c */
-void sw_view_plan(sw_view *view, bool with_checks, size_t capacity, sw_plan *plan);
+void sw_view_plan(sw_view *view, size_t capacity, sw_plan *plan);
+void sw_view_plan_checks(sw_view *view, sw_plan *plan);
 void sw_entry_catch_up(sw_view *view, sw_entry *entry);
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry);
+
+/* poses.c. The first fills in a record's pose, and the second notes that it was sent. */
+sw_baseline sw_entry_code_pose(const sw_view *view, const sw_entry *entry, sw_body_record *record);
+void sw_entry_note_pose(sw_view *view, sw_entry *entry, const sw_body_record *record,
+                        const sw_baseline *sent);
 
 /* rider_groups.c */
 void sw_view_plan_groups(sw_view *view, size_t capacity, sw_plan *plan);

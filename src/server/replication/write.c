@@ -5,10 +5,14 @@
 
 #define SNAPSHOT_SECONDS 0.05
 #define HEARTBEAT_SECONDS 0.1
+/* Headers cost more than a few keyframes. So a compact view's news mostly waits for a heartbeat's
+ * time, and without any it waits nearly as long as a client draws behind. */
+#define QUIET_SECONDS 0.135
 #define INTEREST_SECONDS 0.25
 
-/* A client that has been silent this long gets only heartbeats. */
-#define SILENCE_NS 1000000000U
+/* A client that has been silent this long gets only heartbeats. One with a compact view speaks half
+ * as often, and has twice as long. */
+#define SILENCE_NS 1000000000ULL
 
 /* The budget may be saved up for this long. A client that is joining starts with more. */
 #define SAVING_SECONDS 0.25
@@ -53,6 +57,12 @@ static uint64_t ticks_between_snapshots(const sw_view *view, size_t capacity)
     return (uint64_t)sw_max(sw_min(filling, HEARTBEAT_SECONDS) * view->replicator->tick_rate, 1.0);
 }
 
+static bool has_been_quiet(const sw_view *view)
+{
+    const double waited = (double)(view->replicator->tick - view->sent_tick);
+    return view->options.compact && waited + 1.0 > QUIET_SECONDS * view->replicator->tick_rate;
+}
+
 static bool is_due(const sw_view *view, size_t capacity)
 {
     if (view->credit < TRANSPORT_BYTES + LEAST_ROOM ||
@@ -60,7 +70,8 @@ static bool is_due(const sw_view *view, size_t capacity)
         return false;
     }
     return (view->replicator->tick + view->phase) % ticks_between_snapshots(view, capacity) == 0 ||
-           (view->backlogged && view->credit >= 2.0 * (double)(TRANSPORT_BYTES + capacity));
+           (view->backlogged && view->credit >= 2.0 * (double)(TRANSPORT_BYTES + capacity)) ||
+           (!view->backlogged && has_been_quiet(view));
 }
 
 static bool interest_is_due(const sw_view *view)
@@ -92,7 +103,11 @@ static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
         record->steered = entry->steered;
         record->teleported = replicator->tick - slot->teleported_tick <= SW_MAX_TELEPORT_AGE;
         record->teleported_tick = slot->teleported_tick;
-        record->state = replicator->table.states[record->slot];
+        record->state = *sw_entry_described_state(view, entry);
+        entry->remodelled =
+            entry->model != 0 && (entry->remodelled || entry->model != record->state.model);
+        entry->model = record->state.model;
+        record->same_model = record->compact && !record->introduces && !entry->remodelled;
         record->extended = sw_entry_extension(view, entry, &record->extension) != NULL;
     }
 }
@@ -108,26 +123,12 @@ static bool put_record(const sw_view *view, sw_bit_writer *writer, uint32_t next
 static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot,
                      sw_body_record *record)
 {
-    const sw_replicator *replicator = view->replicator;
-    const sw_packed_pose pose = sw_pose_pack(&replicator->table.states[record->slot],
-                                             replicator->records.at[record->slot].radius);
-    record->relative = sw_baseline_serves(&entry->baseline, &pose, replicator->tick);
-    record->keep = entry->keep == SW_UNSENT;
-    record->bank = entry->bank;
-    record->pose = record->relative ? sw_pose_subtract(&pose, &entry->baseline, replicator->tick,
-                                                       replicator->tick_rate)
-                                    : pose;
+    const sw_baseline sent = sw_entry_code_pose(view, entry, record);
     const size_t start = writer->at;
     if (!put_record(view, writer, next_slot, record)) {
         return false;
     }
-    if (record->keep) {
-        entry->candidate = (sw_baseline){pose, replicator->tick, true};
-        sw_delivery_send(&entry->keep, &view->acks);
-    }
-    const bool strayed =
-        !record->keep && (entry->moved || !sw_pose_equal(&pose, &entry->candidate.pose));
-    entry->moved = strayed || !sw_pose_is_still(&pose);
+    sw_entry_note_pose(view, entry, record, &sent);
     /* The plan adds the extension to its guess itself. */
     const size_t extension_bytes = record->describes ? sw_entry_extension_bytes(view, entry) : 0;
     entry->pose_bits = (uint16_t)(writer->at - start - 8 * extension_bytes);
@@ -149,6 +150,7 @@ static bool put_exact(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
         sw_delivery_send(&entry->run, &view->acks);
     }
     entry->moved = true;
+    entry->keyframe_tick = 0;
     view->stats.exact_states++;
     return true;
 }
@@ -157,6 +159,7 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
 {
     sw_body_record record;
     record.slot = SW_SLOT_OF(entry->id);
+    record.compact = view->options.compact;
     bool fitted;
     switch (entry->need) {
     case SW_NEED_CHECK:
@@ -169,6 +172,7 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
         fitted = put_record(view, writer, next_slot, &record);
         break;
     case SW_NEED_POSE:
+    case SW_NEED_KEYFRAME:
         record.kind = SW_RECORD_POSE;
         describe(view, entry, &record);
         fitted = put_pose(view, entry, writer, next_slot, &record);
@@ -252,7 +256,7 @@ static bool put_lists(sw_view *view, const sw_plan *plan, sw_bit_writer *writer,
     writer->limit = start + room - *touch_bits;
     const uint32_t retractions = put_bodies(view, plan, writer);
     writer->limit = end;
-    sw_put_list_end(writer);
+    sw_put_bodies_end(writer, view->options.compact);
 
     const bool groups_whole =
         view->replicator->rider_count == 0 || !sw_view_undo_split_groups(view);
@@ -278,12 +282,13 @@ static size_t compose(sw_view *view, const sw_plan *plan, bool heartbeat, uint64
         .tick = view->replicator->tick,
         .input = view->input,
         .held_ms = (uint32_t)sw_min((double)held_ns * 1e-6, SW_MAX_HELD_MS),
+        .compact = view->options.compact,
     };
     sw_bit_writer writer;
     sw_bit_writer_start(&writer, (size_t)sw_min((double)capacity, view->credit - TRANSPORT_BYTES));
     sw_put_heading(&writer, &heading);
-    const size_t bare = writer.at + SW_SNAPSHOT_CLOSING_BITS;
-    const bool silent = held_ns > SILENCE_NS;
+    const size_t bare = writer.at + SW_SNAPSHOT_CLOSING_BITS(heading.compact);
+    const bool silent = held_ns > (heading.compact ? 2 : 1) * SILENCE_NS;
     const size_t waiting = sw_view_queue_touches(view);
     size_t touch_bits = waiting > 0 ? (waiting + 1) * SW_TOUCH_BITS : 0;
     const bool complete =
@@ -294,6 +299,13 @@ static size_t compose(sw_view *view, const sw_plan *plan, bool heartbeat, uint64
     }
     view->backlogged = view->backlogged && !silent;
     return heartbeat || writer.at > bare ? sw_bit_writer_finish(&writer, datagram) : 0;
+}
+
+static bool may_wait(const sw_view *view, const sw_plan *plan)
+{
+    const uint64_t waited = view->replicator->tick - view->sent_tick;
+    return view->options.compact && !view->backlogged && !view->crowded && !plan->pressing &&
+           !has_been_quiet(view) && (!plan->news || waited < whole_ticks(view, HEARTBEAT_SECONDS));
 }
 
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
@@ -312,12 +324,16 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
         sw_view_update_interest(view);
     }
     const uint64_t tick = view->replicator->tick;
-    const bool heartbeat = tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS);
+    const bool heartbeat =
+        tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS) || has_been_quiet(view);
     view->planned_tick = tick;
     sw_plan plan;
-    sw_view_plan(view, heartbeat, capacity, &plan);
-    if (view->credit < (double)(TRANSPORT_BYTES + plan.group_bytes)) {
+    sw_view_plan(view, capacity, &plan);
+    if (view->credit < (double)(TRANSPORT_BYTES + plan.group_bytes) || may_wait(view, &plan)) {
         return 0;
+    }
+    if (heartbeat) {
+        sw_view_plan_checks(view, &plan);
     }
     view->backlogged = false;
     const uint64_t held_ns = now_ns > view->input_ns ? now_ns - view->input_ns : 0;
@@ -326,6 +342,8 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
         sw_acks_count_sent(&view->acks);
         view->credit -= (double)(size + TRANSPORT_BYTES);
         view->heartbeat_tick = heartbeat ? tick : view->heartbeat_tick;
+        view->sent_tick = tick;
+        view->crowded = size > capacity - capacity / 8;
         view->stats.datagrams++;
     }
     return size;
