@@ -70,7 +70,7 @@ sw_body_id sw_sim_find_body(const sw_sim *sim, const char *name)
 
 bool sw_sim_joint_of(const sw_sim *sim, sw_joint_id id, sw_joint *joint)
 {
-    const sw_sim_joint *found = sw_joints_find(&sim->joints, id);
+    const sw_joint_state *found = sw_joints_find(&sim->joints, id);
     if (found) {
         *joint = sw_joint_describe(&sim->bodies, found);
     }
