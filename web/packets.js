@@ -39,6 +39,7 @@
  * @property {number} joints
  * @property {boolean} touching
  * @property {{kind: string, newtons: number, color: number}[]} forces
+ * @property {{name: string, value: number | boolean | string, audience: string}[]} values
  */
 
 /**

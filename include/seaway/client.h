@@ -17,6 +17,14 @@ typedef enum sw_follow {
     SW_FOLLOW_BODIES /* those, and a replica of the bodies in view */
 } sw_follow;
 
+/* Whose values a client is sent, of those whose audience it is in. */
+typedef enum sw_value_scope {
+    SW_VALUES_AUTO, /* those in view if it follows bodies and the server has values; else none */
+    SW_VALUES_NONE,
+    SW_VALUES_IN_VIEW, /* the world's, every player's, and those of the bodies in view */
+    SW_VALUES_ALL      /* every body's too; admins only */
+} sw_value_scope;
+
 typedef struct sw_client_def {
     uint32_t size;
     sw_follow follow;
@@ -33,6 +41,7 @@ typedef struct sw_client_def {
     uint32_t budget;        /* for snapshots, in bits a second */
     uint32_t max_predicted; /* bodies that this client steps itself */
 
+    sw_value_scope values;
     const sw_transport_def *transport; /* the game's own network, in place of `server`; or NULL */
 } sw_client_def;
 
@@ -101,6 +110,25 @@ SW_API sw_replica *sw_client_replica(sw_client *client);
 
 /* The bodies that this client was given to steer, until the next update. */
 SW_API const sw_body_id *sw_client_steerable(const sw_client *client, size_t *count);
+
+/* Values. A client that follows bodies shows a change once the render time reaches it, with the
+ * events of its tick. While it reconnects it keeps what it had. Text lasts until the next update.
+ */
+
+/* Whether the values that there were when it joined have all arrived on this connection. */
+SW_API bool sw_client_values_ready(const sw_client *client);
+
+/* False if it has no such value, which then reads as 0, false and "". */
+SW_API bool sw_client_value(const sw_client *client, sw_holder_kind holder, uint64_t id,
+                            const char *name, sw_value *value);
+
+/* Walks a holder's values in order of name: start with *cursor at 0, and call until it returns
+ * false. `id` may be SW_EVERY_HOLDER. */
+SW_API bool sw_client_next_value(const sw_client *client, sw_holder_kind holder, uint64_t id,
+                                 size_t *cursor, sw_value *value);
+
+/* What the last update changed, in order. One that was removed or withdrawn has SW_VALUE_NONE. */
+SW_API const sw_value *sw_client_value_changes(const sw_client *client, size_t *count);
 
 /* Requests. Each is sent by the next update, or once the client is admitted, and gets exactly one
  * reply, which repeats `ticket` (that may be NULL). If the connection is lost first, the reply

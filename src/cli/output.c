@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/schema_json.h"
+#include "cli/values.h"
 #include "kernel/tables/queries.h"
 #include "sim/support/clock.h"
 
@@ -28,7 +29,7 @@ void cli_print_json(json_t *object)
 
 void cli_print_csv_text(const char *text)
 {
-    fputs(text[0] && strchr("=+-@", text[0]) ? "\"'" : "\"", stdout);
+    fputs(text[0] && strchr("=+-@\t\r\n", text[0]) ? "\"'" : "\"", stdout);
     for (; *text; text++) {
         if (*text == '"') {
             putchar('"');
@@ -41,6 +42,7 @@ void cli_print_csv_text(const char *text)
 void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
 {
     const sw_body_state *state = &body->state;
+    json_t *values = cli_json_body_values(lines->values, body->id);
     if (lines->json) {
         json_t *line = json_pack(
             "{sI sI ss so so so so so}", "tick", (json_int_t)tick, "id", (json_int_t)body->id,
@@ -54,6 +56,9 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
         if (body->detail) {
             cli_json_add_gear(line, body->detail);
         }
+        if (values) {
+            json_object_set_new(line, "values", values);
+        }
         if (lines->reconstructed) {
             json_object_set_new(line, "reconstructed", json_true());
         }
@@ -65,10 +70,12 @@ void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body)
                "vy", "vz", "submerged", "name");
         lines->started = true;
     }
-    printf("%8" PRIu64 " %9" PRIu64 " %10.3f %9.3f %10.3f %7.2f %7.2f %7.2f %9.3f  %s%s\n", tick,
+    printf("%8" PRIu64 " %9" PRIu64 " %10.3f %9.3f %10.3f %7.2f %7.2f %7.2f %9.3f  %s%s", tick,
            body->id, state->position[0], state->position[1], state->position[2], state->velocity[0],
            state->velocity[1], state->velocity[2], body->flotation.submerged, body->name,
-           lines->reconstructed ? " (reconstructed)" : "");
+           values ? " " : "");
+    cli_print_inline(values, false);
+    puts(lines->reconstructed ? " (reconstructed)" : "");
 }
 
 void cli_progress_show(cli_progress *progress, uint64_t done, uint64_t total)

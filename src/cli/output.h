@@ -22,7 +22,8 @@ void cli_print_csv_text(const char *text);
 typedef struct cli_body_lines {
     bool json;
     bool started;
-    bool reconstructed; /* marks the lines */
+    bool reconstructed;             /* marks the lines */
+    const struct sw_values *values; /* may be NULL */
 } cli_body_lines;
 
 void cli_print_body(cli_body_lines *lines, uint64_t tick, const sw_body *body);

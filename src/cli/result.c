@@ -1,8 +1,10 @@
 /* Printing a result that is held as JSON, for scripts or for people. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/output.h"
+#include "kernel/text.h"
 
 #define CELL_SIZE 400
 #define MOST_COLUMNS 16
@@ -13,7 +15,12 @@ static void append_value(char cell[CELL_SIZE], const json_t *value)
     char *end = cell + used;
     const size_t room = CELL_SIZE - used;
     const char *gap = used > 0 ? ", " : "";
-    if (json_is_string(value) && json_string_length(value) > 0) {
+    if (json_is_object(value) ||
+        (json_is_string(value) && strpbrk(json_string_value(value), "\t\n\r"))) {
+        char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+        snprintf(end, room, "%s%s", gap, text ? text : "");
+        free(text);
+    } else if (json_is_string(value) && json_string_length(value) > 0) {
         snprintf(end, room, "%s%s", gap, json_string_value(value));
     } else if (json_is_integer(value)) {
         snprintf(end, room, "%s%" JSON_INTEGER_FORMAT, gap, json_integer_value(value));
@@ -26,6 +33,10 @@ static void append_value(char cell[CELL_SIZE], const json_t *value)
     }
     for (size_t i = 0; i < json_array_size(value); i++) {
         append_value(cell, json_array_get(value, i));
+    }
+    if (strlen(cell) == CELL_SIZE - 1) {
+        memcpy(cell + CELL_SIZE - sizeof "...", "...", sizeof "...");
+        sw_text_mend(cell);
     }
 }
 

@@ -10,6 +10,7 @@
 #include "kernel/tables/field.h"
 #include "kernel/tables/queries.h"
 #include "kernel/text.h"
+#include "program/value_json.h"
 
 static json_t *of_field(const sw_field *field, const char *owner);
 
@@ -131,5 +132,10 @@ json_t *cli_json_command(const sw_command *command)
     if (command->kind == SW_COMMAND_DEFINE) {
         json_object_set_new(object, "content", of_content(command));
     }
-    return cli_json_add(object, &schema, command);
+    cli_json_add(object, &schema, command);
+    if (command->kind == SW_COMMAND_SET_VALUE) {
+        const sw_value *value = &command->as.set_value;
+        json_object_set_new(json_object_get(object, "set_value"), "value", sw_json_value(value));
+    }
+    return object;
 }

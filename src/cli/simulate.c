@@ -3,11 +3,12 @@
 #include <signal.h>
 
 #include "cli/cli.h"
-#include "cli/output.h"
+#include "cli/values.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "program/log.h"
 #include "program/memory_guard.h"
+#include "sim/access.h"
 #include "sim/support/workers.h"
 
 typedef struct request {
@@ -44,12 +45,14 @@ static const sw_option options[] = {
 
 static void print_bodies(request *r, const sw_sim *sim)
 {
+    r->lines.values = sw_sim_values(sim);
     sw_body body;
     for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
         sw_body_detail detail;
         sw_sim_body_detail(sim, &body, &detail, sizeof detail, NULL);
         cli_print_body(&r->lines, sw_sim_tick(sim), &body);
     }
+    cli_print_holders(&r->lines, sw_sim_tick(sim));
 }
 
 static const char *name_of(const void *sim, sw_body_id id)

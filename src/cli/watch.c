@@ -2,8 +2,9 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "cli/output.h"
 #include "cli/remote.h"
+#include "cli/values.h"
+#include "client/client.h"
 #include "client/replica/driver.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
@@ -100,6 +101,7 @@ static sw_status print_tick(watcher *w, uint64_t tick, sw_error *error)
         sw_replica_body_detail(w->replica, &drawn.body, &detail, sizeof detail, NULL);
         cli_print_body(&w->lines, tick, &drawn.body);
     }
+    cli_print_holders(&w->lines, tick);
     return SW_OK;
 }
 
@@ -109,7 +111,7 @@ static sw_status watch_connection(watcher *w, const watch_options *options, sw_e
     sw_replica_hold(w->replica, SW_MAX_TICK);
     do {
         SW_TRY(pump(w, PUMP_MS, error));
-    } while (!sw_replica_ready(w->replica));
+    } while (!sw_replica_ready(w->replica) || !sw_client_values_ready(w->client));
     const uint64_t first = sw_replica_render_time(w->replica).tick + 1;
     const uint64_t last = options->ticks != ENDLESS ? first + options->ticks : SW_MAX_TICK;
     const uint64_t every =
@@ -124,7 +126,8 @@ static sw_status watch_connection(watcher *w, const watch_options *options, sw_e
 
 static sw_status watch(sw_client *client, const watch_options *options, sw_error *error)
 {
-    watcher w = {client, sw_client_replica(client), .lines.json = options->json,
+    watcher w = {client, sw_client_replica(client),
+                 .lines = {options->json, .values = &client->values.copy},
                  .events = options->events};
     SW_TRY(sw_replica_look_from(w.replica, (double[]){options->at[0], 0.0, options->at[1]}, error));
     SW_TRY(cli_remote_join(client, error));

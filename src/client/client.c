@@ -111,6 +111,9 @@ static sw_status check_def(const sw_client_def *def, sw_error *error)
     if ((unsigned)def->follow > SW_FOLLOW_BODIES || (unsigned)def->role > SW_ROLE_ADMIN) {
         return sw_fail(error, SW_INVALID, "follow or role is not one of its constants");
     }
+    if ((unsigned)def->values > SW_VALUES_ALL) {
+        return sw_fail(error, SW_INVALID, "values: it is not one of its constants");
+    }
     if (def->timeout_ms < 2000) {
         return sw_fail(error, SW_INVALID, "timeout_ms: must be at least 2000, which is two pings");
     }
@@ -190,6 +193,7 @@ void sw_client_destroy(sw_client *client)
     sw_replica_destroy(client->replica);
     sw_download_free(&client->download);
     sw_requests_free(&client->requests);
+    sw_value_copy_free(&client->values);
     free(client->message.bytes);
     sodium_memzero(client, sizeof *client);
     free(client);
@@ -229,6 +233,7 @@ static sw_status advance_replica(sw_client *client, sw_error *error)
 sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
 {
     client->now_ns = now_ns > client->now_ns ? now_ns : client->now_ns;
+    sw_value_copy_begin(&client->values);
     if (client->connection.state == SW_CLIENT_CONNECTING && !client->link &&
         client->now_ns >= client->retry_ns) {
         client->ending.status = SW_OK;
@@ -240,6 +245,11 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     }
     sw_error trouble;
     if (client->replica && advance_replica(client, &trouble) != SW_OK && client->link) {
+        end_link(client, &trouble);
+    }
+    const uint64_t shown =
+        client->replica ? sw_replica_render_time(client->replica).tick : UINT64_MAX;
+    if (sw_value_copy_apply(&client->values, shown, &trouble) != SW_OK && client->link) {
         end_link(client, &trouble);
     }
     sw_endpoint_flush(&client->endpoint);

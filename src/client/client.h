@@ -6,6 +6,7 @@
 
 #include "client/download.h"
 #include "client/requests.h"
+#include "client/values.h"
 #include "net/snapshot/limits.h"
 #include "net/ticket.h"
 
@@ -32,11 +33,17 @@ struct sw_client {
     sw_download download;
     sw_replica *replica;
     sw_requests requests;
+    sw_value_copy values;
     sw_writer message;
 };
 
 /* For `seaway ctl reload`. Admins only. */
 sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error);
+
+/* For a tool that has joined, and follows nothing: asks for the values of one holder, until the
+ * connection ends. Call it once. */
+sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint64_t id,
+                                  sw_error *error);
 
 /* protocol.c: the first message on a new link, and each that arrives. A failure ends the link. */
 sw_status sw_protocol_start(sw_client *client, sw_error *error);

@@ -20,6 +20,47 @@ static bool has_token(const sw_client *client)
     return client->link_token.ticket_size > 0;
 }
 
+static sw_pb_Hello_Values values_wanted(const sw_client_def *def)
+{
+    const bool in_view = def->values == SW_VALUES_IN_VIEW ||
+                         (def->values == SW_VALUES_AUTO && def->follow == SW_FOLLOW_BODIES);
+    return def->values == SW_VALUES_ALL ? sw_pb_Hello_Values_ALL_VALUES
+           : in_view                    ? sw_pb_Hello_Values_IN_VIEW
+                                        : sw_pb_Hello_Values_NO_VALUES;
+}
+
+static sw_status lacks_values(const sw_client *client, sw_error *error)
+{
+    return sw_fail(error, SW_VERSION, "%s is too old to have values", client->server);
+}
+
+static sw_status expect_values(sw_client *client, const sw_pb_Welcome *welcome, sw_error *error)
+{
+    const bool offered = welcome->features & sw_pb_Feature_VALUES;
+    if (!offered && client->def.values >= SW_VALUES_IN_VIEW) {
+        return lacks_values(client, error);
+    }
+    if (client->def.values == SW_VALUES_ALL && welcome->role != sw_pb_Role_ADMIN) {
+        return sw_fail(error, SW_FORBIDDEN, "only an admin may have the values of every body");
+    }
+    const bool coming = offered && values_wanted(&client->def) != sw_pb_Hello_Values_NO_VALUES;
+    return sw_value_copy_restart(&client->values, coming, welcome->tick, error);
+}
+
+sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint64_t id,
+                                  sw_error *error)
+{
+    if (!client->link) {
+        return sw_fail(error, client->ending.status, "%s", client->ending.message);
+    }
+    if (!(client->requests.features & sw_pb_Feature_VALUES)) {
+        return lacks_values(client, error);
+    }
+    client->values.ready = false;
+    return send_message(client, sw_pb_ClientMessage_follow_holder_tag, sw_pb_Value_fields,
+                        &(sw_pb_Value){.holder = (sw_pb_Value_Holder)holder, .id = id}, error);
+}
+
 static sw_status send_hello(sw_client *client, sw_error *error)
 {
     const sw_client_def *def = &client->def;
@@ -34,6 +75,7 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                          .radius = def->radius,
                          .budget = def->budget,
                          .max_predicted = def->max_predicted,
+                         .values = values_wanted(def),
                          .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
                                        sw_pb_Extension_FLOODWATER | sw_pb_Extension_GEAR};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
@@ -86,6 +128,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
         return sw_fail(error, SW_VERSION, "the server speaks protocol %u, and this client %d",
                        welcome.protocol, SW_PROTOCOL_VERSION);
     }
+    SW_TRY(expect_values(client, &welcome, error));
     sw_connection *connection = &client->connection;
     connection->state = SW_CLIENT_LOADING;
     connection->role = (sw_role)welcome.role;
@@ -182,6 +225,8 @@ static sw_status take_once_admitted(sw_client *client, const sw_message *message
         return sw_requests_take(&client->requests, message, error);
     case sw_pb_ServerMessage_rights_tag:
         return take_rights(client, message->body, error);
+    case sw_pb_ServerMessage_values_tag:
+        return sw_value_copy_take(&client->values, message->body, error);
     case sw_pb_ServerMessage_catalog_tag:
         return take_catalog(client, message->body, error);
     case sw_pb_ServerMessage_block_tag:

@@ -1,8 +1,9 @@
-#define HASH_NONFATAL_OOM 1
 #include "content/values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
 #include <xxhash.h>
 
 #include "content/names.h"
@@ -11,11 +12,16 @@
 #include "kernel/tables/commands.h"
 #include "kernel/text.h"
 
+typedef struct sw_mapped_holder {
+    sw_value_holder holder;
+    UT_hash_handle hh;
+} sw_mapped_holder;
+
 sw_value_holder *sw_values_holder(const sw_values *values, sw_holder_key key)
 {
-    sw_value_holder *holder;
-    HASH_FIND(hh, values->by_key, &key, sizeof key, holder);
-    return holder;
+    sw_mapped_holder *found;
+    HASH_FIND(hh, values->by_key, &key, sizeof key, found);
+    return found ? &found->holder : NULL;
 }
 
 /* Gives the place that the name has, or would have. */
@@ -92,18 +98,17 @@ static sw_value_holder *add_holder(sw_values *values, sw_holder_key key)
 {
     const bool room = SW_LIST_ROOM(values->holders, 1) &&
                       SW_LIST_ROOM(values->changed, values->holders.count + 1);
-    sw_value_holder *holder = room ? calloc(1, sizeof *holder) : NULL;
-    if (!holder) {
+    sw_mapped_holder *made = room ? calloc(1, sizeof *made) : NULL;
+    if (!made) {
         return NULL;
     }
-    holder->key = key;
-    HASH_ADD(hh, values->by_key, key, sizeof key, holder);
-    if (!holder->hh.tbl) {
-        free(holder);
+    made->holder = (sw_value_holder){.key = key, .index = values->holders.count};
+    HASH_ADD(hh, values->by_key, holder.key, sizeof key, made);
+    if (!made->hh.tbl) {
+        free(made);
         return NULL;
     }
-    holder->index = values->holders.count++;
-    return values->holders.at[holder->index] = holder;
+    return values->holders.at[values->holders.count++] = &made->holder;
 }
 
 static void drop_if_empty(sw_values *values, sw_value_holder *holder)
@@ -112,9 +117,10 @@ static void drop_if_empty(sw_values *values, sw_value_holder *holder)
         sw_value_holder *last = values->holders.at[--values->holders.count];
         last->index = holder->index;
         values->holders.at[last->index] = last;
-        HASH_DELETE(hh, values->by_key, holder);
+        sw_mapped_holder *mapped = (sw_mapped_holder *)holder;
+        HASH_DELETE(hh, values->by_key, mapped);
         free(holder->values);
-        free(holder);
+        free(mapped);
     }
 }
 
@@ -216,7 +222,7 @@ static sw_status put(sw_values *values, sw_holder_key key, const sw_value *value
                        SW_MAX_VALUES);
     }
     const size_t bytes = values->bytes - (old ? bytes_of(old) : 0) + bytes_of(&wanted);
-    if (bytes > SW_MAX_VALUE_BYTES) {
+    if (bytes > (values->is_copy ? 2 : 1) * (size_t)SW_MAX_VALUE_BYTES) {
         return sw_fail(error, SW_LIMIT, "all values together would be past the limit of %u MiB",
                        SW_MAX_VALUE_BYTES >> 20);
     }

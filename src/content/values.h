@@ -3,7 +3,6 @@
 #define SW_CONTENT_VALUES_H
 
 #include <seaway/value.h>
-#include <uthash.h>
 
 #include "kernel/bytes.h"
 #include "kernel/list.h"
@@ -50,14 +49,14 @@ typedef struct sw_value_holder {
     uint32_t count, capacity;
     size_t index;    /* in the set's list */
     uint64_t serial; /* the set's, when it last changed */
-    UT_hash_handle hh;
 } sw_value_holder;
 
 /* Starts zeroed. */
 typedef struct sw_values {
-    sw_value_holder *by_key;
+    struct sw_mapped_holder *by_key;
     SW_LIST_OF(sw_value_holder *) holders;
     size_t bytes;
+    bool is_copy; /* a client's, which may for a while hold old values beside new, past the total */
     uint64_t digest;      /* the sum of the values', so 0 with none */
     uint64_t serial;      /* counts changes */
     uint64_t team_serial; /* when a player's team last changed */

@@ -504,6 +504,7 @@ void sw_world_drop_scene(sw_world *world)
 {
     free(world->scene.bodies);
     free(world->scene.joints);
+    sw_values_free(&world->scene.values);
     world->scene = (sw_scene){0};
 }
 

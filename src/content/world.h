@@ -9,6 +9,7 @@
 
 #include "content/notes.h"
 #include "content/triangles.h"
+#include "content/values.h"
 #include "kernel/body/gear/channels.h"
 #include "kernel/body/model.h"
 #include "kernel/settings.h"
@@ -44,6 +45,7 @@ typedef struct sw_scene_body {
     sw_spawn spawn;
     uint32_t carrier; /* 1 + the index of the body that carries it, or 0 */
     sw_channel_change channels;
+    uint32_t item; /* 1 + the index, in the file's list, of what made it */
 } sw_scene_body;
 
 /* What a world file places at the start. It is no item: servers send, and recordings store, the
@@ -53,6 +55,7 @@ typedef struct sw_scene {
     uint32_t body_count;
     sw_joint_def *joints;
     uint32_t joint_count;
+    sw_values values; /* the world's, and the bodies' with their `item` for an ID */
 } sw_scene;
 
 /* Frees the scene, once a simulation has placed it. */

@@ -3,6 +3,8 @@
 
 #include "inspector/packet.h"
 #include "kernel/labels.h"
+#include "kernel/tables/commands.h"
+#include "program/value_json.h"
 #include "sim/debug_draw.h"
 
 static json_t *describe_forces(const sw_sim *sim, uint32_t slot)
@@ -30,7 +32,22 @@ static json_t *describe_pontoons(const sw_model *model, uint64_t wet)
     return list;
 }
 
-json_t *sw_packet_details(const sw_sim *sim, sw_body_id id)
+static json_t *describe_values(const sw_sim *sim, sw_body_id id, bool admin)
+{
+    json_t *list = json_array();
+    sw_value value;
+    for (size_t cursor = 0; sw_sim_next_value(sim, SW_HOLDER_BODY, id, &cursor, &value);) {
+        if (!admin && value.audience != SW_AUDIENCE_ALL) {
+            continue;
+        }
+        json_array_append_new(list, json_pack("{ss so ss}", "name", value.name, "value",
+                                              sw_json_value(&value), "audience",
+                                              sw_audience_names[value.audience]));
+    }
+    return list;
+}
+
+json_t *sw_packet_details(const sw_sim *sim, sw_body_id id, bool admin)
 {
     sw_body body;
     sw_authority authority;
@@ -55,5 +72,6 @@ json_t *sw_packet_details(const sw_sim *sim, sw_body_id id)
     json_object_set_new(details, "joints", json_integer(authority.joint_count));
     json_object_set_new(details, "touching", json_boolean(slot->touching));
     json_object_set_new(details, "forces", describe_forces(sim, SW_SLOT_OF(id)));
+    json_object_set_new(details, "values", describe_values(sim, id, admin));
     return details;
 }

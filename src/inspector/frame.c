@@ -111,7 +111,8 @@ static json_t *describe(const frame *at, const double origin[2], uint32_t client
         at->nearest->next_slot == 0, "clients", (int)clients, "wind", sw_json_floats(wind, 3),
         "waveBound", sw_packet_number(bound), "warning", request->warning, "named",
         describe_named(at), "sails", describe_sails(at), "touches", describe_touches(at),
-        "selected", at->present ? sw_packet_details(at->sim, request->selected) : json_null());
+        "selected",
+        at->present ? sw_packet_details(at->sim, request->selected, request->admin) : json_null());
 }
 
 static void write_bodies(sw_writer *packet, const frame *at)

@@ -36,6 +36,7 @@ typedef struct exchange {
     sw_inspector *inspector;
     sw_http_request *request;
     sw_writer packet;
+    bool admin;
     sw_error error;
 } exchange;
 
@@ -143,6 +144,7 @@ static sw_status answer_frame(exchange *with)
 {
     sw_inspector *inspector = with->inspector;
     sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK),
+                                .admin = with->admin,
                                 .history = &inspector->history};
     request.target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
     request.target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
@@ -180,18 +182,23 @@ static bool asks_for_localhost(const sw_http_request *request)
            (length == strlen("localhost") && strncasecmp(host, "localhost", length) == 0);
 }
 
-static sw_status admit(const sw_inspector_def *def, const sw_http_request *request, sw_error *error)
+static sw_status admit(exchange *with)
 {
+    const sw_inspector_def *def = &with->inspector->def;
+    sw_error *error = &with->error;
     static const char scheme[] = "Bearer ";
     if (!def->key) {
+        with->admin = with->inspector->trusts_loopback;
         return SW_OK;
     }
-    const char *credentials = sw_http_header(request, "Authorization");
+    const char *credentials = sw_http_header(with->request, "Authorization");
     if (!credentials || strncasecmp(credentials, scheme, strlen(scheme)) != 0) {
         return sw_fail(error, SW_TOKEN_REQUIRED, "%s", sw_status_description(SW_TOKEN_REQUIRED));
     }
     const char *token = credentials + strlen(scheme);
-    SW_TRY(sw_token_verify(def->key, token, (uint64_t)time(NULL), NULL, error));
+    sw_token_def holder = sw_token_def_default();
+    SW_TRY(sw_token_verify(def->key, token, (uint64_t)time(NULL), &holder, error));
+    with->admin = holder.role == SW_ROLE_ADMIN;
     return def->check_token ? def->check_token(def->user, token, error) : SW_OK;
 }
 
@@ -227,7 +234,7 @@ static void handle(void *user, sw_http_request *request)
         sw_http_reply_text(request, 403, "without a key, ask for localhost or a numeric address");
         return;
     }
-    if (admit(&with.inspector->def, request, &with.error) != SW_OK) {
+    if (admit(&with) != SW_OK) {
         sw_http_reply_text(request, 401, with.error.message);
         sw_http_reply_header(request, "WWW-Authenticate", "Bearer");
         return;

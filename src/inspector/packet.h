@@ -35,6 +35,7 @@ typedef struct sw_frame_request {
     double reach; /* of the overlays, around the target */
     uint32_t layers;
     sw_body_id selected;
+    bool admin;                          /* so it is shown values of every audience */
     sw_water_id waters[SW_FRAME_WATERS]; /* whose uniforms are wanted; 0 ends them */
     const char *warning;                 /* for the viewer, or NULL */
     const sw_inspector_history *history;
@@ -45,6 +46,6 @@ void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_reques
                      sw_nearest *nearest);
 
 /* All that the panel says about a body, or JSON's null if there is none. */
-json_t *sw_packet_details(const sw_sim *sim, sw_body_id id);
+json_t *sw_packet_details(const sw_sim *sim, sw_body_id id, bool admin);
 
 #endif

@@ -1,5 +1,6 @@
 #include "net/value_codec.h"
 
+#include <pb_decode.h>
 #include <pb_encode.h>
 
 #include "content/values.h"
@@ -43,4 +44,32 @@ sw_status sw_value_decode(sw_span encoded, sw_value *value, sw_error *error)
     sw_value_take_text(encoded, value);
     return sw_schema_from_message(&sw_value_schema, value, sw_pb_Value_fields, &message, false,
                                   error);
+}
+
+typedef struct visiting {
+    sw_value_visitor *visit;
+    void *user;
+    sw_error error;
+} visiting;
+
+static bool decode_one(pb_istream_t *stream, const pb_field_t *field, void **argument)
+{
+    (void)field;
+    visiting *job = *argument;
+    sw_value value;
+    const sw_span encoded = {stream->state, stream->bytes_left};
+    return sw_value_decode(encoded, &value, &job->error) == SW_OK &&
+           job->visit(job->user, &value, &job->error) == SW_OK &&
+           pb_read(stream, NULL, stream->bytes_left);
+}
+
+sw_status sw_values_decode(sw_span encoded, sw_value_visitor *visit, void *user,
+                           sw_pb_Values *message, sw_error *error)
+{
+    visiting job = {.visit = visit, .user = user};
+    *message = (sw_pb_Values){.values = {.funcs.decode = decode_one, .arg = &job}};
+    const sw_status status = sw_message_decode(encoded, sw_pb_Values_fields, message, error);
+    message->values = (pb_callback_t){0};
+    return job.error.status == SW_OK ? status
+                                     : sw_fail(error, job.error.status, "%s", job.error.message);
 }

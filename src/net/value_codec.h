@@ -18,4 +18,10 @@ sw_status sw_value_encode(const sw_value *value, sw_writer *writer, sw_error *er
 /* Its content is not checked. */
 sw_status sw_value_decode(sw_span encoded, sw_value *value, sw_error *error);
 
+/* Decodes a `Values` message, and calls `visit` with each value until that fails. Its error is
+ * never NULL. */
+typedef sw_status sw_value_visitor(void *user, const sw_value *value, sw_error *error);
+sw_status sw_values_decode(sw_span encoded, sw_value_visitor *visit, void *user,
+                           sw_pb_Values *message, sw_error *error);
+
 #endif

@@ -55,6 +55,19 @@ static sw_body_id scene_id(const sw_sim *sim, uint64_t ordinal)
     return ordinal != 0 ? sim->bodies.slots[ordinal - 1].id : 0;
 }
 
+/* `item` and `id` are both 0 for the world. */
+static sw_status give_values(sw_sim *sim, uint32_t item, sw_body_id id, sw_error *error)
+{
+    const sw_values *given = &sw_world_scene(sim->world)->values;
+    const sw_holder_kind kind = id != 0 ? SW_HOLDER_BODY : SW_HOLDER_WORLD;
+    sw_value value;
+    for (size_t cursor = 0; sw_values_next(given, kind, item, &cursor, &value);) {
+        value.id = id;
+        SW_TRY(sw_values_set(&sim->values, &value, sim->tick, error));
+    }
+    return SW_OK;
+}
+
 static sw_status place_scene(sw_sim *sim, sw_error *error)
 {
     if (sim->tick >= SW_MAX_TICK) {
@@ -64,9 +77,12 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
     const sw_step step = sw_sim_next_step(sim);
     sw_bodies *bodies = &sim->bodies;
     uint64_t id;
+    SW_TRY(give_values(sim, 0, 0, error));
     for (uint32_t i = 0; i < scene->body_count; i++) {
         SW_TRY(sw_locate(sw_do_spawn(sim, &scene->bodies[i].spawn, &id, error), error, "bodies[%u]",
                          i));
+        SW_TRY(
+            sw_locate(give_values(sim, scene->bodies[i].item, id, error), error, "bodies[%u]", i));
         sw_start_gear(sim, i, &scene->bodies[i].channels);
         bodies->reports[i].flotation =
             sw_step_flotation(&step, bodies->slots[i].model, &bodies->states[i]);

@@ -142,6 +142,8 @@ static sw_command read_command(sw_reader *reader)
         command.as.hole.area = 0.1f;
     } else if (command.kind == SW_COMMAND_CHANNELS) {
         command.as.channels.count = 3;
+    } else if (command.kind == SW_COMMAND_SET_VALUE) {
+        command.as.set_value = (sw_value){SW_HOLDER_BODY, SW_VALUE_TEXT, command.body, .name = "v"};
     }
     for (uint64_t runs = sw_read_uint(reader, 1) % 8; runs > 0; runs--) {
         const size_t at = 4 * sw_read_uint(reader, 1) % sizeof command.as;
@@ -158,6 +160,12 @@ static sw_command read_command(sw_reader *reader)
         command.as.hole.local = sw_read_uint(reader, 1) % 2;
     } else if (command.kind == SW_COMMAND_PATCH) {
         command.as.patch.local = sw_read_uint(reader, 1) % 2;
+    } else if (command.kind == SW_COMMAND_SET_VALUE) {
+        sw_value *value = &command.as.set_value;
+        value->boolean = sw_read_uint(reader, 1) % 2;
+        value->text_size = (uint32_t)sw_read_uint(reader, 1);
+        const uint8_t *text = sw_read_bytes(reader, value->text_size);
+        value->text = value->text_size > 0 ? (const char *)text : NULL;
     }
     return command;
 }

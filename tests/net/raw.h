@@ -12,7 +12,7 @@ typedef struct raw_client {
     ENetPeer *peer;
     bool connected, disconnected;
     sw_status reason;    /* of the disconnection */
-    size_t messages[16]; /* received, by their field of ServerMessage */
+    size_t messages[32]; /* received, by their field of ServerMessage */
     size_t refusals[SW_STATUS_LIMIT];
     sw_pb_Refusal last_refusal;
     sw_writer *triangles; /* if set, gets the data of each Triangles */

@@ -19,7 +19,8 @@ seas: {swell: {waves: [{length: 30, amplitude: 0.4}]}}
 water: [{name: "<b>pond</b>", kind: lake, sea: swell,
          outline: [[-20, -20], [20, -20], [20, 20], [-20, 20]]}]
 models: {raft: {shapes: [{box: [4, 1, 4]}], density: 0.5}}
-bodies: [{name: "<script>", model: raft, at: [0, 0, 0]}]
+bodies: [{name: "<script>", model: raft, at: [0, 0, 0],
+          values: {"<b>flag</b>": "<script>x</script><b>!</b>", health: 0}}]
 """
 FROM_ABOVE = "at=0,0,0&distance=20&pitch=80"
 
@@ -102,6 +103,7 @@ def test_a_live_world_moves_and_can_be_inspected(daemon, world, page):
     page.until(lambda: page.fact("Position") != first)
     page.until(lambda: page.fact("Water") == "<b>pond</b>")
     assert "pressure" in page["body-forces"].text
+    assert (page.fact("<b>flag</b>"), page.fact("health")) == ("<script>x</script><b>!</b>", "0")
     assert len(page.driver.find_elements(By.CSS_SELECTOR, "script, b")) == 1  # the page's own
 
     page.press("Hulls")

@@ -57,6 +57,9 @@ export function showBody(body, frame, models) {
   element('body-facts').replaceChildren(...rows
     .filter(([, value]) => value !== '')
     .flatMap(([label, value]) => [make('dt', label), make('dd', value)]));
+  element('body-values').replaceChildren(...(details ? details.values : [])
+    .flatMap(({name, value, audience}) => [
+      make('dt', audience === 'all' ? name : `${name} (${audience})`), make('dd', String(value))]));
   element('body-forces').replaceChildren(...forceBars(details ? details.forces : []));
   showTouches('body-touches',
     frame.touches.selected.filter(({bodies}) => bodies.some(({id}) => id === body.id)));

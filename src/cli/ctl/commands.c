@@ -139,6 +139,8 @@ bool ctl_add_commands(ctl_verbs *verbs)
         }
         added &= !type->verb.name || add_command(verbs, verb);
     }
+    added &= add_command(verbs, ctl_set_verb) && add_command(verbs, ctl_unset_verb) &&
+             SW_LIST_PUSH(*verbs, ctl_values_verb);
     return added && add_command(verbs, ctl_channels_verb) && add_command(verbs, define) &&
            SW_LIST_PUSH(*verbs, ctl_apply_verb) && SW_LIST_PUSH(*verbs, reload) &&
            SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke) &&

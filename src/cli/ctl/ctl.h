@@ -84,6 +84,9 @@ struct ctl_job {
     sw_body_id other;
     bool steer, see, only_crossing;
     const char *to_set, *to_press;
+    const char *holder;
+    bool as_text, all_values;
+    sw_value_scope values; /* that the client asks for */
     ctl_named_channel channels[SW_MAX_CHANNELS];
     size_t channel_count;
     uint32_t content_kind;
@@ -116,6 +119,10 @@ void ctl_read_arguments(ctl_job *job);
 
 /* commands.c */
 sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_error *error);
+
+/* values.c. The first adds a body's to what `inspect` has found. */
+sw_status ctl_add_body_values(sw_client *client, json_t *inspection, sw_error *error);
+extern const ctl_verb ctl_set_verb, ctl_unset_verb, ctl_values_verb;
 
 /* apply.c and channels.c */
 extern const ctl_verb ctl_apply_verb, ctl_channels_verb;

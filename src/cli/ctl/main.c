@@ -139,6 +139,15 @@ static sw_status find_named_bodies(const ctl_job *job, sw_client *client, sw_err
     return SW_OK;
 }
 
+/* Destroy *client even on failure. */
+static sw_status join(const arguments *given, sw_client **client, sw_error *error)
+{
+    sw_client_def def = cli_remote_def(&given->remote, given->job.verb->follow);
+    def.values = given->job.values;
+    SW_TRY(sw_client_create(&def, client, error));
+    return cli_remote_join(*client, error);
+}
+
 int cli_ctl(int argc, char **argv)
 {
     arguments given = {0};
@@ -146,11 +155,10 @@ int cli_ctl(int argc, char **argv)
     sw_client *client = NULL;
     json_t *result = NULL;
     sw_error error;
-    const bool done =
-        parse(argc, argv, &given, &error) == SW_OK &&
-        cli_remote_connect(&given.remote, job->verb->follow, &client, &error) == SW_OK &&
-        find_named_bodies(job, client, &error) == SW_OK &&
-        job->verb->run(job, client, &result, &error) == SW_OK;
+    const bool done = parse(argc, argv, &given, &error) == SW_OK &&
+                      join(&given, &client, &error) == SW_OK &&
+                      find_named_bodies(job, client, &error) == SW_OK &&
+                      job->verb->run(job, client, &result, &error) == SW_OK;
     if (done) {
         cli_print_result(result, given.json);
     }

@@ -70,7 +70,9 @@ static sw_status run_query(ctl_job *job, sw_client *client, json_t **result, sw_
     }
     *result = json_incref(type->most > 1 ? list : json_array_get(list, 0));
     json_decref(list);
-    return SW_OK;
+    const bool body_now = job->query.kind == SW_QUERY_BODY && job->query.when == SW_WHEN_LATEST &&
+                          job->query.ago == 0;
+    return body_now ? ctl_add_body_values(client, *result, error) : SW_OK;
 }
 
 static sw_status run_authority(ctl_job *job, sw_client *client, json_t **result, sw_error *error)

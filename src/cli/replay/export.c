@@ -5,6 +5,7 @@
 
 #include "cli/replay/replay.h"
 #include "cli/source.h"
+#include "cli/values.h"
 #include "kernel/body/flood/detail.h"
 #include "kernel/tables/events.h"
 #include "replay/tracking.h"
@@ -16,6 +17,7 @@ typedef struct export_job {
     cli_body_lines lines;
     uint64_t from, to;
     bool tracked; /* so no pose can be reconstructed */
+    bool values_column;
     sw_cursor cursor;
     sw_motion_reader *reader;
     cli_progress progress;
@@ -38,12 +40,34 @@ static void print_csv_body(export_job *job, uint64_t tick, const sw_body *body)
     print_csv_floats(state->velocity, 3);
     print_csv_floats(state->spin, 3);
     print_csv_floats(&body->flotation.submerged, 1);
-    puts(job->tracked ? "" : job->lines.reconstructed ? ",true" : ",false");
+    fputs(job->tracked ? "" : job->lines.reconstructed ? ",true" : ",false", stdout);
+    if (job->values_column) {
+        putchar(',');
+        cli_print_inline(cli_json_body_values(job->lines.values, body->id), true);
+    }
+    putchar('\n');
 }
 
-static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
+static void print_values(const export_job *job, uint64_t tick, const sw_values *values)
+{
+    json_t *rows = cli_json_value_rows(values, NULL, tick);
+    if (job->options->csv) {
+        cli_print_value_csv(rows);
+    } else if (json_array_size(rows) > 0) {
+        cli_print_result(rows, job->options->json);
+    }
+    json_decref(rows);
+}
+
+static void print_bodies(export_job *job, uint64_t tick, sw_body_table table,
+                         const sw_values *values)
 {
     cli_progress_clear(&job->progress);
+    if (job->options->values) {
+        print_values(job, tick, values);
+        return;
+    }
+    job->lines.values = values;
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         if (table.slots[slot].id == 0) {
             continue;
@@ -57,6 +81,9 @@ static void print_bodies(export_job *job, uint64_t tick, sw_body_table table)
                                sizeof detail, NULL);
             cli_print_body(&job->lines, tick, &body);
         }
+    }
+    if (!job->options->csv) {
+        cli_print_holders(&job->lines, tick);
     }
 }
 
@@ -115,7 +142,8 @@ static sw_status export_states(export_job *job, uint64_t last, sw_error *error)
             if (status == SW_OK) {
                 job->lines.reconstructed =
                     sw_saved_state_source(&job->cursor) == SW_POSES_RECONSTRUCTED;
-                print_bodies(job, entry->tick, sw_bodies_table(&stored.state.bodies));
+                print_bodies(job, entry->tick, sw_bodies_table(&stored.state.bodies),
+                             &stored.state.values);
             }
             sw_stored_tick_free(&stored);
         }
@@ -135,7 +163,7 @@ static sw_status print_tick(export_job *job, uint64_t tick, bool bodies, sw_erro
     }
     if (bodies && !(events && job->options->csv)) {
         job->lines.reconstructed = sw_motion_reader_source(job->reader) == SW_POSES_RECONSTRUCTED;
-        print_bodies(job, tick, sw_sim_table(sim));
+        print_bodies(job, tick, sw_sim_table(sim), sw_sim_values(sim));
     }
     cli_progress_show(&job->progress, tick - job->from, job->to - job->from);
     return SW_OK;
@@ -188,6 +216,45 @@ static sw_status export_motion(export_job *job, sw_error *error)
     return status;
 }
 
+static bool entry_has_values(const sw_cursor *cursor)
+{
+    bool found = false;
+    if (sw_cursor_at_state(cursor)) {
+        sw_stored_tick stored;
+        found = sw_cursor_decode(cursor, &stored, NULL) == SW_OK &&
+                stored.state.values.holders.count > 0;
+        sw_stored_tick_free(&stored);
+        return found;
+    }
+    sw_command command;
+    for (sw_reader commands = cursor->entry.record.commands;
+         !found && sw_reader_has_more(&commands) &&
+         sw_cursor_command(cursor, &commands, &command, NULL) == SW_OK;) {
+        found = command.kind == SW_COMMAND_SET_VALUE;
+    }
+    return found;
+}
+
+/* Whether any tick of the range may have values. The export itself reports any damage. */
+static bool has_values(export_job *job)
+{
+    const sw_checkpoint *start = job->info->checkpoints;
+    SW_EACH (const sw_checkpoint, each, job->info->checkpoints, job->info->checkpoint_count) {
+        start = each->tick <= job->from ? each : start;
+    }
+    sw_cursor *cursor = &job->cursor;
+    uint64_t last_tick = CLI_NO_TICK; /* a state that follows its own tick tells nothing new */
+    for (sw_status status = sw_cursor_seek(cursor, start, NULL);
+         status == SW_OK && cursor->entry.kind != SW_CHUNK_END && cursor->entry.tick <= job->to;
+         status = sw_cursor_next(cursor, NULL)) {
+        if (cursor->entry.tick != last_tick && entry_has_values(cursor)) {
+            return true;
+        }
+        last_tick = cursor->entry.tick;
+    }
+    return false;
+}
+
 static sw_status run(export_job *job, sw_error *error)
 {
     const sw_checkpoint *start;
@@ -198,9 +265,12 @@ static sw_status run(export_job *job, sw_error *error)
     SW_TRY(sw_recording_has_track(job->recording, &job->tracked, error));
     if (job->options->csv && job->options->events) {
         puts("tick,event,body,name,x,y,z,details");
+    } else if (job->options->csv && job->options->values) {
+        puts(CLI_VALUE_COLUMNS);
     } else if (job->options->csv) {
-        printf("tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged%s\n",
-               job->tracked ? "" : ",reconstructed");
+        job->values_column = has_values(job);
+        printf("tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged%s%s\n",
+               job->tracked ? "" : ",reconstructed", job->values_column ? ",values" : "");
     }
     SW_TRY(job->options->checkpoints ? export_states(job, job->to, error)
                                      : export_motion(job, error));

@@ -49,6 +49,8 @@ static const sw_option flags[] = {
     {"csv", NULL, "Print comma-separated values", IN(csv), FOR_EXPORT},
     {"events", NULL, "Also print each event; with --csv, print them instead", IN(events),
      FOR_EXPORT},
+    {"values", NULL, "Print a line for each of the game's values in place of the bodies",
+     IN(values), FOR_EXPORT},
     {"commands", NULL, "Print the commands instead", IN(commands), FOR_EXPORT},
     {"joins", NULL, "Print who joined, left or was kicked instead", IN(joins), FOR_EXPORT},
     {"grants", NULL, "Print the grants and revocations instead", IN(grants), FOR_EXPORT},
@@ -109,6 +111,10 @@ static void check_request(struct argp_state *state, void *values)
         1) {
         argp_error(state,
                    "give only one of --every, --commands, --joins, --grants and --checkpoints");
+    }
+    if (options->values &&
+        (options->events || options->commands || options->joins || options->grants)) {
+        argp_error(state, "--values does not go with --events, --commands, --joins or --grants");
     }
     if (options->events &&
         (options->commands || options->joins || options->grants || options->checkpoints)) {

@@ -14,7 +14,7 @@ typedef struct cli_replay_options {
     uint64_t every;    /* 0 for only the last tick */
     sw_sim_def sim;
     bool json, csv;
-    bool commands, joins, grants, checkpoints, events;
+    bool commands, joins, grants, checkpoints, events, values;
     const char *body, *source_given; /* which commands to export; NULL for any */
     uint64_t source;
     const char *poses;          /* of an upgrade, or NULL */

@@ -24,6 +24,7 @@ typedef struct body_source {
     sw_spawn spawn;
     grid_source grid;
     sw_channel_change channels;
+    uint32_t item;
 } body_source;
 
 static const sw_field body_fields[] = {
@@ -131,6 +132,7 @@ static sw_status place_bodies(scene_loader *state, const body_source *source, sw
     }
     for (uint32_t cell = 0; cell < cells; cell++) {
         scene->bodies[scene->body_count].channels = source->channels;
+        scene->bodies[scene->body_count].item = source->item;
         sw_spawn *spawn = &scene->bodies[scene->body_count++].spawn;
         *spawn = source->spawn;
         if (cells > 1) {
@@ -142,7 +144,7 @@ static sw_status place_bodies(scene_loader *state, const body_source *source, sw
 
 static sw_status read_body(scene_loader *state, uint32_t index)
 {
-    static const char *const other_keys[] = {"carrier", "channels", NULL};
+    static const char *const other_keys[] = {"carrier", "channels", "values", NULL};
     sw_loader *loader = state->loader;
     const sw_where where = sw_where_item(&state->list, index);
     body_source source;
@@ -151,6 +153,8 @@ static sw_status read_body(scene_loader *state, uint32_t index)
     SW_TRY(sw_loader_check_name(loader, &where, "water", SW_ITEM_WATER, source.spawn.water));
     SW_TRY(check_region(loader, &where, source.spawn.region));
     SW_TRY(read_channels(loader, &where, &source));
+    source.item = index + 1;
+    SW_TRY(sw_load_values(loader, &where, source.item));
     sw_warn_of_body(loader, &where, &source.spawn);
     return sw_where_blame(&where, place_bodies(state, &source, loader->error));
 }
@@ -271,6 +275,7 @@ sw_status sw_load_scene(sw_loader *loader)
     scene_loader state = {.loader = loader,
                           .scene = sw_world_edit_scene(loader->world),
                           .list = sw_where_key(&loader->root, "bodies")};
+    SW_TRY(sw_load_values(loader, &loader->root, 0));
     SW_TRY(sw_where_list(&state.list, SW_MAX_BODIES));
     state.ends = sw_arena_alloc(&loader->arena, state.list.node->count, sizeof *state.ends);
     if (!state.ends) {

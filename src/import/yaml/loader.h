@@ -64,6 +64,9 @@ sw_status sw_read_joint_keys(const sw_where *where, sw_joint_def *def);
 /* Once its bodies are known: puts the world second, fills in unstated points, and checks them. */
 sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error);
 
+/* Reads the `values` of the body that is number `item` of its list, or with 0 of the world. */
+sw_status sw_load_values(sw_loader *loader, const sw_where *owner, uint32_t item);
+
 /* Reads the bodies and joints. */
 sw_status sw_load_scene(sw_loader *loader);
 

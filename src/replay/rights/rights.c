@@ -249,6 +249,8 @@ static bool apply(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick
 sw_status sw_rights_apply(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick,
                           sw_error *error)
 {
+    rights->grants_serial += entry->kind == SW_RIGHTS_GRANTED || entry->kind == SW_RIGHTS_GRANT ||
+                             entry->kind == SW_RIGHTS_KICKED;
     return apply(rights, entry, tick) ? SW_OK : sw_fail_memory(error);
 }
 
@@ -279,6 +281,7 @@ void sw_rights_forget_token(sw_rights *rights, sw_used_token *token)
 void sw_rights_forget_holder(sw_rights *rights, sw_holder *holder)
 {
     HASH_DEL(rights->holders, holder);
+    rights->grants_serial += holder->grants.count > 0;
     free(holder->grants.at);
     free(holder);
 }

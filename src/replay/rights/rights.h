@@ -67,8 +67,9 @@ typedef struct sw_rights {
     sw_used_token *tokens;
     sw_holder *holders;
     sw_streamed_body *streamed;
-    uint64_t skip_tick; /* until this tick, IDs that a crash lost have yet to be skipped */
-    sw_writer changes;  /* entries that are not yet recorded */
+    uint64_t grants_serial; /* rises whenever a grant may have changed */
+    uint64_t skip_tick;     /* until this tick, IDs that a crash lost have yet to be skipped */
+    sw_writer changes;      /* entries that are not yet recorded */
 } sw_rights;
 
 void sw_rights_free(sw_rights *rights);

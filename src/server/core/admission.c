@@ -46,8 +46,10 @@ static sw_status challenge(sw_admission *admission, sw_session *session, const s
 static sw_status check_hello(const sw_session *session, const sw_pb_Hello *hello, sw_error *error)
 {
     if ((unsigned)hello->follow > sw_pb_Hello_Follow_BODIES ||
-        (unsigned)hello->role > sw_pb_Role_ADMIN) {
-        return sw_fail(error, SW_INVALID, "the hello's follow or role is not in the schema");
+        (unsigned)hello->role > sw_pb_Role_ADMIN ||
+        (unsigned)hello->values > sw_pb_Hello_Values_ALL_VALUES) {
+        return sw_fail(error, SW_INVALID,
+                       "the hello's follow, role or values is not in the schema");
     }
     if (hello->follow != sw_pb_Hello_Follow_NOTHING &&
         !sw_link_state(session->link).has_all_channels) {
@@ -194,6 +196,7 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
     sw_link_trust(session->link);
     session->wants_content = hello->follow != sw_pb_Hello_Follow_NOTHING;
     session->wants_bodies = hello->follow == sw_pb_Hello_Follow_BODIES;
+    session->wants_values = hello->values;
     session->view_options =
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
                           .touches = hello->extensions & sw_pb_Extension_TOUCHES,

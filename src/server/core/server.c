@@ -7,6 +7,7 @@
 #include "net/rates.h"
 #include "replay/rights/carry.h"
 #include "server/core/state.h"
+#include "sim/access.h"
 #include "sim/support/clock.h"
 
 #define HANDSHAKE_NS (5 * SW_SECOND_NS)
@@ -66,6 +67,9 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
     }
     if (message.tag == sw_pb_ClientMessage_want_tag) {
         return sw_uploads_take_want(&server->uploads, session, message.body, error);
+    }
+    if (message.tag == sw_pb_ClientMessage_follow_holder_tag) {
+        return sw_value_updates_follow(session, message.body, error);
     }
     if (message.tag == sw_pb_ClientMessage_ready_tag) {
         return sw_snapshots_start(&server->snapshots, session, error);
@@ -184,6 +188,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
         sw_rules_tick(server->rules, events, count);
     }
     sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
+    sw_value_updates_send(&server->audiences, server->sim, &server->sessions);
     renew_and_prune(server);
     sw_endpoint_flush(&server->endpoint);
     return SW_OK;
@@ -244,6 +249,7 @@ static sw_status start(sw_server *server, sw_error *error)
     server->queries.reports = &server->reports;
     server->queries.tick_rate = server->tick_rate;
     sw_queries_new_tick(&server->queries);
+    server->audiences = (sw_audiences){.values = sw_sim_values(sim), .rights = &server->rights};
     server->snapshots = (sw_snapshots){sim, &server->grants, &server->commands, NULL};
     return sw_replicator_create(sim, &server->snapshots.replicator, error);
 }
@@ -286,6 +292,7 @@ void sw_core_destroy(sw_server *server)
     sw_uploads_free(&server->uploads);
     sw_queries_free(&server->queries);
     free(server->streams.settings.at);
+    free(server->audiences.owners.at);
     sw_rights_free(&server->rights);
     free(server);
 }

@@ -55,6 +55,7 @@ void sw_session_close(sw_session *session, sw_status reason)
         count_refusal(session, reason, sw_status_description(reason));
     }
     add_view_totals(session, &sessions->closed_views);
+    sw_value_view_destroy(session->values);
     sw_view_destroy(session->view);
     sw_session *last = sessions->list.at[--sessions->list.count];
     last->index = session->index;

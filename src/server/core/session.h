@@ -9,7 +9,7 @@
 #include "server/core/journal.h"
 #include "server/core/logger.h"
 #include "server/core/rate_limit.h"
-#include "server/replication/replication.h"
+#include "server/replication/value_view.h"
 
 #define SW_OPEN_BATCHES 64
 
@@ -60,6 +60,13 @@ typedef struct sw_session {
     size_t batch_count;
 
     sw_upload upload; /* kept by uploads.c */
+
+    /* Kept by value_updates.c. */
+    sw_pb_Hello_Values wants_values;
+    bool wants_one_holder;
+    sw_holder_key holder;
+    sw_value_view *values;
+    size_t control_queued;
 
     /* Kept by snapshots.c. */
     bool ready;

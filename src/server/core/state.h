@@ -6,6 +6,7 @@
 #include "server/core/moderation.h"
 #include "server/core/queries.h"
 #include "server/core/snapshots.h"
+#include "server/core/value_updates.h"
 
 /* Each part borrows those above it that it needs. */
 struct sw_server {
@@ -29,6 +30,7 @@ struct sw_server {
     sw_reports reports;
     sw_queries queries;
     sw_snapshots snapshots;
+    sw_audiences audiences;
     sw_game game;
     sw_rules *rules; /* NULL until they are loaded */
 };
