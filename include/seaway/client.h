@@ -152,6 +152,17 @@ enum { SW_GRANT_STEER = 1, SW_GRANT_SEE = 2 /* it is in view at any distance */ 
 SW_API sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body,
                                  uint32_t rights, uint64_t *ticket, sw_error *error);
 
+/* A player sees only within a range of the bodies that it steers, or with none, of the origin. This
+ * sets its range, where 0 is the world's `sight`, and a point that it sees around too, in place of
+ * the origin, where NULL is none. Admins only. The reply is as for a grant. */
+SW_API sw_status sw_client_set_sight(sw_client *client, sw_player_id player, const double at[3],
+                                     double range, uint64_t *ticket, sw_error *error);
+
+/* Hides a body from a player, with what rides on it, rests on it or is fixed to it; or stops hiding
+ * it. Admins only. The reply is as for a grant. */
+SW_API sw_status sw_client_hide(sw_client *client, sw_player_id player, sw_body_id body,
+                                bool hidden, uint64_t *ticket, sw_error *error);
+
 /* Ends a player's connections with SW_KICKED, withdraws the tokens that it has joined with, and
  * takes its bodies. Admins only. The reply is as for a grant. */
 SW_API sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket,

@@ -66,7 +66,8 @@ SW_API bool sw_replica_next_joint(const sw_replica *replica, size_t *cursor, sw_
  * of contacts, only the hardest and nearest come. */
 SW_API const sw_event *sw_replica_events(const sw_replica *replica, size_t *count);
 
-/* Sets the centre of interest. Until then it is the first body steered, or else the origin. */
+/* Sets the centre of interest. Until then it is the first body steered, or else the origin; for a
+ * player, each place that it sees around. A player is sent nothing beyond its sight. */
 SW_API sw_status sw_replica_look_from(sw_replica *replica, const double position[3],
                                       sw_error *error);
 

@@ -124,6 +124,12 @@ SW_API sw_status sw_server_grant(sw_server *server, sw_player_id player, sw_body
                                  uint32_t rights, sw_error *error);
 SW_API sw_status sw_server_kick(sw_server *server, sw_player_id player, sw_error *error);
 
+/* As sw_client_set_sight and sw_client_hide, and likewise at once. */
+SW_API sw_status sw_server_set_sight(sw_server *server, sw_player_id player, const double at[3],
+                                     double range, sw_error *error);
+SW_API sw_status sw_server_hide(sw_server *server, sw_player_id player, sw_body_id body,
+                                bool hidden, sw_error *error);
+
 /* Reads the rules' file again, and starts it afresh. If it does not load, the old rules go on. */
 SW_API sw_status sw_server_reload_rules(sw_server *server, sw_error *error);
 

@@ -229,6 +229,7 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
                  : lacking & sw_pb_Feature_CHANNELS ? "channels"
                  : lacking & sw_pb_Feature_VALUES   ? "values"
                  : lacking & sw_pb_Feature_RELOAD   ? "rules"
+                 : lacking & sw_pb_Feature_SIGHT    ? "a player's sight"
                  : lacking & sw_pb_Feature_KICK     ? "a kick"
                  : lacking & sw_pb_Feature_ID_SKIPS ? "skipping IDs"
                                                     : "a model's collision triangles");

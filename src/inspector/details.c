@@ -47,11 +47,11 @@ static json_t *describe_values(const sw_sim *sim, sw_body_id id, bool admin)
     return list;
 }
 
-json_t *sw_packet_details(const sw_sim *sim, sw_body_id id, bool admin)
+json_t *sw_packet_details(const sw_sim *sim, const sw_sight *sight, sw_body_id id, bool admin)
 {
     sw_body body;
     sw_authority authority;
-    if (sw_sim_body(sim, id, &body, NULL) != SW_OK ||
+    if (!sw_sight_has(sight, id) || sw_sim_body(sim, id, &body, NULL) != SW_OK ||
         sw_sim_authority(sim, id, &authority, NULL) != SW_OK) {
         return json_null();
     }
@@ -69,7 +69,8 @@ json_t *sw_packet_details(const sw_sim *sim, sw_body_id id, bool admin)
     json_object_set_new(details, "pontoons",
                         describe_pontoons(slot->model, body.flotation.wet_pontoons));
     json_object_set_new(details, "region", json_string(authority.region));
-    json_object_set_new(details, "joints", json_integer(authority.joint_count));
+    json_object_set_new(details, "joints",
+                        json_integer(sw_sight_count_joints(sight, id, authority.joint_count)));
     json_object_set_new(details, "touching", json_boolean(slot->touching));
     json_object_set_new(details, "forces", describe_forces(sim, SW_SLOT_OF(id)));
     json_object_set_new(details, "values", describe_values(sim, id, admin));

@@ -31,8 +31,18 @@ static bool nth_body(const frame *at, uint32_t n, sw_past_body *body)
 {
     const sw_body_id selected = at->request->selected;
     const uint32_t slot = n == 0 ? SW_SLOT_OF(selected) : at->nearest->shown[n - 1].slot;
-    return sw_inspector_body_at(at->sim, &at->table, at->request->tick, slot, body) &&
+    return sw_inspector_body_at(at->sim, at->request->sight, &at->table, at->request->tick, slot,
+                                body) &&
            (body->id == selected) == (n == 0);
+}
+
+/* The nth nearest as it is now, or NULL. Another page may have made the list, with another sight.
+ */
+static const sw_slot *nearest_slot(const frame *at, uint32_t n)
+{
+    const uint32_t index = at->nearest->shown[n].slot;
+    const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
+    return slot && slot->id != 0 && sw_sight_has(at->request->sight, slot->id) ? slot : NULL;
 }
 
 /* A grid's bodies are named "crate-1", "crate-2" and so on. The first stands for them all. */
@@ -47,9 +57,8 @@ static json_t *describe_named(const frame *at)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < at->nearest->shown_count && json_array_size(list) < MAX_NAMED; i++) {
-        const uint32_t index = at->nearest->shown[i].slot;
-        const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
-        if (slot && slot->id != 0 && worth_listing(slot->name)) {
+        const sw_slot *slot = nearest_slot(at, i);
+        if (slot && worth_listing(slot->name)) {
             json_array_append_new(
                 list, json_pack("{sI ss}", "id", (json_int_t)slot->id, "name", slot->name));
         }
@@ -62,14 +71,12 @@ static json_t *describe_sails(const frame *at)
 {
     json_t *bodies = json_object();
     for (uint32_t i = 0; i < at->nearest->shown_count; i++) {
-        const uint32_t index = at->nearest->shown[i].slot;
-        const sw_slot *slot = index < at->table.slot_count ? &at->table.slots[index] : NULL;
-        if (!slot || slot->id == 0 || !slot->model->has_gear ||
-            slot->model->def->traits.sail_count == 0) {
+        const sw_slot *slot = nearest_slot(at, i);
+        if (!slot || !slot->model->has_gear || slot->model->def->traits.sail_count == 0) {
             continue;
         }
         const sw_inputs inputs =
-            sw_body_inputs(slot->model, &at->table.states[index], slot->extension);
+            sw_body_inputs(slot->model, &at->table.states[SW_SLOT_OF(slot->id)], slot->extension);
         float shares[SW_MAX_PARTS];
         for (uint32_t sail = 0; sail < inputs.traits->sail_count; sail++) {
             shares[sail] = (float)sw_gear_sail(&inputs, sail);
@@ -85,8 +92,8 @@ static json_t *describe_sails(const frame *at)
 static sw_touch_filter touches_of(const sw_frame_request *request, sw_body_id body)
 {
     const double *target = request->target;
-    return (sw_touch_filter){
-        &request->history->touches, request->tick, body, {target[0], target[1]}, request->reach};
+    return (sw_touch_filter){&request->history->touches, request->tick,  body,
+                             {target[0], target[1]},     request->reach, request->sight};
 }
 
 static json_t *describe_touches(const frame *at)
@@ -112,7 +119,8 @@ static json_t *describe(const frame *at, const double origin[2], uint32_t client
         "waveBound", sw_packet_number(bound), "warning", request->warning, "named",
         describe_named(at), "sails", describe_sails(at), "touches", describe_touches(at),
         "selected",
-        at->present ? sw_packet_details(at->sim, request->selected, request->admin) : json_null());
+        at->present ? sw_packet_details(at->sim, request->sight, request->selected, request->admin)
+                    : json_null());
 }
 
 static void write_bodies(sw_writer *packet, const frame *at)
@@ -171,7 +179,7 @@ static void write_shapes(sw_writer *packet, const frame *at)
             cost += OVERLAY_BODY_COST + body.model->def->geometry.hull.triangle_count;
         }
     }
-    sw_debug_draw_surroundings(at->sim, &draw, MAX_CONSTRAINTS);
+    sw_debug_draw_surroundings(at->sim, request->sight, &draw, MAX_CONSTRAINTS);
     if (request->layers & SW_DEBUG_CONTACTS) {
         const sw_touch_filter near = touches_of(request, 0);
         sw_recent_touches_draw(at->sim, &near, &draw);
@@ -212,12 +220,12 @@ void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_reques
                       .present = request->tick == sw_sim_tick(sim)};
     const double origin[2] = {SW_SHADER_GRID * trunc(request->target[0] / SW_SHADER_GRID),
                               SW_SHADER_GRID * trunc(request->target[1] / SW_SHADER_GRID)};
-    sw_nearest_scan(nearest, sim, request->tick, request->target);
+    sw_nearest_scan(nearest, sim, request->sight, request->tick, request->target);
     sw_packet_begin(packet, describe(&at, origin, request->history->load.clients));
     write_bodies(packet, &at);
     write_shapes(packet, &at);
     write_seas(packet, &at, origin);
-    sw_trails_write(&request->history->trails, request->tick, sw_world_tick_rate(sw_sim_world(sim)),
-                    packet);
+    sw_trails_write(&request->history->trails, request->sight, request->tick,
+                    sw_world_tick_rate(sw_sim_world(sim)), packet);
     sw_load_history_write(&request->history->load, packet);
 }

@@ -13,6 +13,7 @@
 
 typedef struct sw_trail_point {
     uint64_t tick;
+    sw_body_id body;
     double at[2];
     float radius, speed;
 } sw_trail_point;
@@ -26,8 +27,10 @@ typedef struct sw_trails {
 /* Keeps those of the last step's events, or of the first of them if there are very many. */
 void sw_trails_add(sw_trails *trails, const sw_sim *sim);
 
-/* A count, then each point that is recent at `tick`: x, z, radius, speed and age in seconds. */
-void sw_trails_write(const sw_trails *trails, uint64_t tick, uint32_t tick_rate, sw_writer *packet);
+/* A count, then each point that is recent at `tick` and in sight: x, z, radius, speed and age in
+ * seconds. */
+void sw_trails_write(const sw_trails *trails, const sw_sight *sight, uint64_t tick,
+                     uint32_t tick_rate, sw_writer *packet);
 
 #define SW_RECENT_TOUCHES 4096
 
@@ -53,6 +56,7 @@ typedef struct sw_touch_filter {
     sw_body_id body; /* only this body's; or with 0, those within `reach` of `center` */
     double center[2];
     double reach;
+    const sw_sight *sight; /* which must cover both bodies */
 } sw_touch_filter;
 
 /* The newest few, newest first. */

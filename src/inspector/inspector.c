@@ -37,6 +37,7 @@ typedef struct exchange {
     sw_http_request *request;
     sw_writer packet;
     bool admin;
+    const sw_sight *sight; /* NULL for all */
     sw_error error;
 } exchange;
 
@@ -145,6 +146,7 @@ static sw_status answer_frame(exchange *with)
     sw_inspector *inspector = with->inspector;
     sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK),
                                 .admin = with->admin,
+                                .sight = with->sight,
                                 .history = &inspector->history};
     request.target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
     request.target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
@@ -199,7 +201,17 @@ static sw_status admit(exchange *with)
     sw_token_def holder = sw_token_def_default();
     SW_TRY(sw_token_verify(def->key, token, (uint64_t)time(NULL), &holder, error));
     with->admin = holder.role == SW_ROLE_ADMIN;
-    return def->check_token ? def->check_token(def->user, token, error) : SW_OK;
+    SW_TRY(def->check_token ? def->check_token(def->user, token, error) : SW_OK);
+    if (holder.role != SW_ROLE_PLAYER) {
+        return SW_OK;
+    }
+    if (!def->sight_of) {
+        return sw_fail(
+            error, SW_FORBIDDEN,
+            "a recording shows every body, so it needs an observer's or an admin's token");
+    }
+    with->sight = def->sight_of(def->user, token);
+    return SW_OK;
 }
 
 static sw_status answer(exchange *with)
@@ -215,7 +227,7 @@ static sw_status answer(exchange *with)
     }
     const sw_sim *sim = def->reader ? sw_motion_reader_sim(def->reader) : def->sim;
     if (strcmp(route, "world") == 0) {
-        sw_packet_world(&with->packet, def, sim);
+        sw_packet_world(&with->packet, def, sim, with->sight);
         return SW_OK;
     }
     if (strcmp(route, "model") == 0) {

@@ -7,6 +7,7 @@
 
 #include "program/http.h"
 #include "replay/motion.h"
+#include "sim/sight.h"
 
 typedef struct sw_inspector sw_inspector;
 
@@ -16,6 +17,8 @@ typedef struct sw_inspector_def {
     const uint8_t *key; /* SW_KEY_SIZE bytes that browsers' tokens must match, or NULL */
     /* Optional: judges a token that the key has made, and that has not expired. */
     sw_status (*check_token)(void *user, const char *token, sw_error *error);
+    /* What a player's token may see. Without this, such a token is refused. */
+    const sw_sight *(*sight_of)(void *user, const char *token);
     void *user;
     const sw_sim *sim; /* a live simulation, or else: */
     sw_motion_reader *reader;

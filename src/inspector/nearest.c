@@ -2,20 +2,21 @@
 
 #include <string.h>
 
-bool sw_inspector_body_at(const sw_sim *sim, const sw_body_table *table, uint64_t tick,
-                          uint32_t slot, sw_past_body *body)
+bool sw_inspector_body_at(const sw_sim *sim, const sw_sight *sight, const sw_body_table *table,
+                          uint64_t tick, uint32_t slot, sw_past_body *body)
 {
     if (slot >= table->slot_count) {
         return false;
     }
     if (tick != sw_sim_tick(sim)) {
-        return sw_sim_past_body_in(sim, (sw_time){tick, 0}, slot, body);
+        return sw_sim_past_body_in(sim, (sw_time){tick, 0}, slot, body) &&
+               sw_sight_covers(sight, body->id, body->position, body->model->radius);
     }
     body->id = table->slots[slot].id;
     body->model = table->slots[slot].model;
     memcpy(body->position, table->states[slot].position, sizeof body->position);
     memcpy(body->rotation, table->states[slot].rotation, sizeof body->rotation);
-    return body->id != 0;
+    return body->id != 0 && sw_sight_has(sight, body->id);
 }
 
 static void push(sw_nearest_entry *heap, uint32_t count, sw_nearest_entry entry)
@@ -61,13 +62,14 @@ static void finish_scan(sw_nearest *nearest)
     nearest->next_slot = 0;
 }
 
-void sw_nearest_scan(sw_nearest *nearest, const sw_sim *sim, uint64_t tick, const double target[2])
+void sw_nearest_scan(sw_nearest *nearest, const sw_sim *sim, const sw_sight *sight, uint64_t tick,
+                     const double target[2])
 {
     const sw_body_table table = sw_sim_table(sim);
     const uint32_t end = nearest->next_slot + SW_NEAREST_SCAN;
     for (uint32_t slot = nearest->next_slot; slot < end && slot < table.slot_count; slot++) {
         sw_past_body body;
-        if (sw_inspector_body_at(sim, &table, tick, slot, &body)) {
+        if (sw_inspector_body_at(sim, sight, &table, tick, slot, &body)) {
             const double dx = body.position[0] - target[0];
             const double dz = body.position[2] - target[1];
             offer(nearest, (sw_nearest_entry){(float)(dx * dx + dz * dz), slot});

@@ -3,7 +3,7 @@
 #ifndef SW_INSPECTOR_NEAREST_H
 #define SW_INSPECTOR_NEAREST_H
 
-#include "sim/access.h"
+#include "sim/sight.h"
 
 #define SW_NEAREST_BODIES 2048
 #define SW_NEAREST_SCAN 4096 /* slots for each frame */
@@ -24,11 +24,13 @@ typedef struct sw_nearest {
     uint32_t next_slot;
 } sw_nearest;
 
-/* The body that held a slot at the present tick or one within the rewind window. */
-bool sw_inspector_body_at(const sw_sim *sim, const sw_body_table *table, uint64_t tick,
-                          uint32_t slot, sw_past_body *body);
+/* The body that held a slot at the present tick or one within the rewind window, if it is in sight.
+ */
+bool sw_inspector_body_at(const sw_sim *sim, const sw_sight *sight, const sw_body_table *table,
+                          uint64_t tick, uint32_t slot, sw_past_body *body);
 
 /* Carries the scan on, and renews `shown` if that finishes it. */
-void sw_nearest_scan(sw_nearest *nearest, const sw_sim *sim, uint64_t tick, const double target[2]);
+void sw_nearest_scan(sw_nearest *nearest, const sw_sim *sim, const sw_sight *sight, uint64_t tick,
+                     const double target[2]);
 
 #endif

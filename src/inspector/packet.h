@@ -21,7 +21,8 @@ void sw_packet_end_list(sw_writer *packet, size_t list, size_t count);
 json_t *sw_packet_number(double value);
 
 /* What a page needs once: the clock, the lie of the land and places to go to. */
-void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_sim *sim);
+void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_sim *sim,
+                     const sw_sight *sight);
 
 void sw_packet_model(sw_writer *packet, const sw_model *model);
 
@@ -36,6 +37,7 @@ typedef struct sw_frame_request {
     uint32_t layers;
     sw_body_id selected;
     bool admin;                          /* so it is shown values of every audience */
+    const sw_sight *sight;               /* NULL for all */
     sw_water_id waters[SW_FRAME_WATERS]; /* whose uniforms are wanted; 0 ends them */
     const char *warning;                 /* for the viewer, or NULL */
     const sw_inspector_history *history;
@@ -46,6 +48,6 @@ void sw_packet_frame(sw_writer *packet, const sw_sim *sim, const sw_frame_reques
                      sw_nearest *nearest);
 
 /* All that the panel says about a body, or JSON's null if there is none. */
-json_t *sw_packet_details(const sw_sim *sim, sw_body_id id, bool admin);
+json_t *sw_packet_details(const sw_sim *sim, const sw_sight *sight, sw_body_id id, bool admin);
 
 #endif

@@ -26,6 +26,11 @@ void sw_recent_touches_add(sw_recent_touches *recent, const sw_sim *sim)
 
 static bool matches(const sw_touch_filter *filter, const sw_event *event)
 {
+    if (!sw_sight_covers_event(filter->sight, event->body, event->position) ||
+        (event->other != 0 &&
+         !sw_sight_covers_event(filter->sight, event->other, event->position))) {
+        return false;
+    }
     if (filter->body != 0) {
         return event->body == filter->body || event->other == filter->body;
     }

@@ -47,7 +47,7 @@ static json_t *describe_places(const sw_water *water, double *sea_level)
 }
 
 /* The first moving body with a name, or else the first body, or else what lies at the origin. */
-static void choose_start(const sw_sim *sim, double start[3])
+static void choose_start(const sw_sim *sim, const sw_sight *sight, double start[3])
 {
     const sw_world *world = sw_sim_world(sim);
     sw_sample sample;
@@ -60,6 +60,9 @@ static void choose_start(const sw_sim *sim, double start[3])
     bool any = false;
     for (uint32_t i = 0; i < table.slot_count && i < SW_NEAREST_SCAN; i++) {
         const sw_slot *slot = &table.slots[i];
+        if (!sw_sight_has(sight, slot->id)) {
+            continue;
+        }
         const bool notable =
             slot->id != 0 && slot->name[0] && table.states[i].motion == SW_MOTION_DYNAMIC;
         if (notable || (slot->id != 0 && !any)) {
@@ -72,7 +75,8 @@ static void choose_start(const sw_sim *sim, double start[3])
     }
 }
 
-void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_sim *sim)
+void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_sim *sim,
+                     const sw_sight *sight)
 {
     const sw_world *world = sw_sim_world(sim);
     const sw_settings *settings = sw_world_settings(world);
@@ -82,7 +86,7 @@ void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_si
     snprintf(title, sizeof title, "%s", slash ? slash + 1 : def->path);
     sw_text_mend(title);
     double start[3];
-    choose_start(sim, start);
+    choose_start(sim, sight, start);
     double sea_level = terrain ? terrain->min[1] - 10.0 : 0.0; /* beaches are drawn around it */
     json_t *places = describe_places(sw_world_water(world), &sea_level);
     const double heading = terrain ? atan2(0.5 * (terrain->min[2] + terrain->max[2]) - start[2],

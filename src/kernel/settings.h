@@ -4,6 +4,8 @@
 
 #include <seaway/base.h>
 
+#define SW_MAX_SIGHT 3.0e6 /* metres: from any place to any other */
+
 typedef struct sw_region_def {
     char name[SW_NAME_SIZE];
     double min[3], max[3];
@@ -17,6 +19,7 @@ typedef struct sw_settings {
     double region_size; /* side of the default grid's cells */
     sw_region_def *regions;
     uint32_t region_count;
+    double sight; /* metres around its bodies within which a player may see */
 } sw_settings;
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "kernel/assert.h"
 #include "kernel/bounds.h"
+#include "kernel/settings.h"
 #include "rules/fields.h"
 
 /* A mistake in the script is an error. A player who has gone is not. */
@@ -64,21 +65,28 @@ typedef struct rights {
     bool steer, see;
 } rights;
 
-static int set_rights(lua_State *lua, rights given, const char *where)
+static sw_status give(const sw_rules_host *host, const sw_waiting_grant *given, sw_error *error)
+{
+    return given->of_hiding
+               ? host->hide(host->user, given->player, given->body, given->hidden, error)
+               : host->grant(host->user, given->player, given->body, given->steer, given->see,
+                             error);
+}
+
+static int set_rights(lua_State *lua, sw_waiting_grant given, const char *where)
 {
     sw_rules *rules = sw_rules_of(lua);
     const sw_rules_host *host = &rules->host;
-    const sw_player_id player = sw_lua_read_id(lua, 1, where);
-    const sw_body_id body = sw_lua_read_body(lua, 2, where);
+    given.player = sw_lua_read_id(lua, 1, where);
+    given.body = sw_lua_read_body(lua, 2, where);
     sw_sandbox_charge(lua, 1000);
     sw_error error;
     sw_status status = SW_NOT_FOUND;
-    if (host->grant && sw_pending_spawn(&rules->pending, body)) {
-        const sw_waiting_grant waiting = {player, body, given.steer, given.see,
-                                          sw_sandbox_line(lua)};
-        status = SW_LIST_PUSH(rules->grants, waiting) ? SW_OK : SW_NO_MEMORY;
+    if (host->grant && sw_pending_spawn(&rules->pending, given.body)) {
+        given.line = sw_sandbox_line(lua);
+        status = SW_LIST_PUSH(rules->grants, given) ? SW_OK : SW_NO_MEMORY;
     } else if (host->grant) {
-        status = host->grant(host->user, player, body, given.steer, given.see, &error);
+        status = give(host, &given, &error);
     }
     return conclude(lua, status, &error, where);
 }
@@ -89,10 +97,9 @@ void sw_rules_make_grants(sw_rules *rules)
         sw_error error;
         sw_body body;
         if (each->player != 0 && sw_sim_body(rules->sim, each->body, &body, NULL) == SW_OK &&
-            rules->host.grant(rules->host.user, each->player, each->body, each->steer, each->see,
-                              &error) != SW_OK) {
-            sw_error_locate(&error, "%s:%d: grant was refused", rules->program->sandbox.name,
-                            each->line);
+            give(&rules->host, each, &error) != SW_OK) {
+            sw_error_locate(&error, "%s:%d: %s was refused", rules->program->sandbox.name,
+                            each->line, each->of_hiding ? "hide" : "grant");
             sw_rules_log_fault(&rules->log, "rules_command_refused", each->line, error.message);
         }
     }
@@ -107,12 +114,46 @@ static int grant(lua_State *lua)
     if (!given.steer) {
         sw_lua_read_table(lua, 3, &(sw_schema){SW_SCHEMA(rights, rows)}, &given, "grant");
     }
-    return set_rights(lua, given, "grant");
+    return set_rights(lua, (sw_waiting_grant){.steer = given.steer, .see = given.see}, "grant");
 }
 
 static int revoke_rights(lua_State *lua)
 {
-    return set_rights(lua, (rights){0}, "revoke");
+    return set_rights(lua, (sw_waiting_grant){0}, "revoke");
+}
+
+static int hide(lua_State *lua)
+{
+    return set_rights(lua, (sw_waiting_grant){.of_hiding = true, .hidden = true}, "hide");
+}
+
+static int reveal(lua_State *lua)
+{
+    return set_rights(lua, (sw_waiting_grant){.of_hiding = true}, "reveal");
+}
+
+typedef struct sight {
+    double at[3], range;
+} sight;
+
+static int set_sight(lua_State *lua)
+{
+    static const sw_field rows[] = {
+        {SW_MEMBER(sight, at, F64), SW_WITHIN(SW_MAX_DISTANCE), .fallback = {NAN}},
+        {SW_MEMBER(sight, range, F64), .max = SW_MAX_SIGHT}};
+    const sw_rules_host *host = &sw_rules_of(lua)->host;
+    const sw_player_id player = sw_lua_read_id(lua, 1, "sight");
+    sight given = {.at = {NAN, NAN, NAN}};
+    if (!lua_isnoneornil(lua, 2)) {
+        sw_lua_read_table(lua, 2, &(sw_schema){SW_SCHEMA(sight, rows)}, &given, "sight");
+    }
+    sw_sandbox_charge(lua, 1000);
+    const double *at = isnan(given.at[0]) ? NULL : given.at;
+    sw_error error;
+    return conclude(lua,
+                    host->set_sight ? host->set_sight(host->user, player, at, given.range, &error)
+                                    : SW_NOT_FOUND,
+                    &error, "sight");
 }
 
 static int kick(lua_State *lua)
@@ -157,9 +198,16 @@ static int players(lua_State *lua)
 
 void sw_lua_open_players(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {{"send", send_to_player},  {"send_team", send_to_team},
-                                         {"broadcast", broadcast},  {"grant", grant},
-                                         {"revoke", revoke_rights}, {"kick", kick},
-                                         {"players", players},      {0}};
+    static const luaL_Reg functions[] = {{"send", send_to_player},
+                                         {"send_team", send_to_team},
+                                         {"broadcast", broadcast},
+                                         {"grant", grant},
+                                         {"revoke", revoke_rights},
+                                         {"kick", kick},
+                                         {"sight", set_sight},
+                                         {"hide", hide},
+                                         {"reveal", reveal},
+                                         {"players", players},
+                                         {0}};
     luaL_setfuncs(lua, functions, 0);
 }

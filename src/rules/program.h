@@ -48,6 +48,7 @@ typedef struct sw_waiting_grant {
     sw_player_id player;
     sw_body_id body;
     bool steer, see;
+    bool of_hiding, hidden; /* it sets `hidden`, and not those two */
     int line;
 } sw_waiting_grant;
 

@@ -19,6 +19,10 @@ typedef struct sw_rules_host {
     sw_status (*send)(void *user, const sw_game_message *message, sw_error *error);
     sw_status (*grant)(void *user, sw_player_id player, sw_body_id body, bool steer, bool see,
                        sw_error *error);
+    sw_status (*set_sight)(void *user, sw_player_id player, const double at[3], double range,
+                           sw_error *error);
+    sw_status (*hide)(void *user, sw_player_id player, sw_body_id body, bool hidden,
+                      sw_error *error);
     sw_status (*kick)(void *user, sw_player_id player, sw_error *error);
     /* For what only a server knows. The answers last until the next query. */
     sw_status (*query)(void *user, const sw_query *query, const void **answers, size_t *count,

@@ -80,9 +80,10 @@ static sw_status answer_probes(const sw_sim *sim, const sw_query *query, sw_answ
     for (size_t i = 0; i < query->count; i++) {
         const double *at = query->numbers + i * sw_query_type_of(query->kind)->numbers;
         SW_TRY(query->kind == SW_QUERY_POINT_TESTS
-                   ? sw_sim_test_point(sim, answer->time, at, query->body, &hits[i], error)
-                   : sw_sim_sweep(sim, answer->time, at, at + 3, radius, query->body, &hits[i],
-                                  error));
+                   ? sw_sim_test_point_within(sim, answer->sight, answer->time, at, query->body,
+                                              &hits[i], error)
+                   : sw_sim_sweep_within(sim, answer->sight, answer->time, at, at + 3, radius,
+                                         query->body, &hits[i], error));
     }
     return SW_OK;
 }
@@ -97,9 +98,11 @@ static sw_status answer_poses(const sw_sim *sim, const sw_query *query, sw_answe
         if (!(id >= 0.0 && id <= (double)SW_MAX_ID && id == floor(id))) {
             return sw_fail(error, SW_INVALID, "numbers: %g is not a body's ID", id);
         }
-        if (sw_sim_body_pose(sim, answer->time, (sw_body_id)id, &poses[i], NULL) != SW_OK) {
-            poses[i] = (sw_body_pose){0};
-        }
+        sw_instant instant;
+        const sw_pose_span *span;
+        const sw_status found = sw_sim_need_span(sim, answer->sight, answer->time, (sw_body_id)id,
+                                                 &instant, &span, NULL);
+        poses[i] = found == SW_OK ? sw_instant_describe(&instant, span) : (sw_body_pose){0};
     }
     return SW_OK;
 }
@@ -115,8 +118,8 @@ static sw_status answer_list(const sw_sim *sim, const sw_query *query, uint64_t 
     memcpy(volume.box, query->box, sizeof volume.box);
     SW_TRY(query->kind == SW_QUERY_BODIES
                ? sw_sim_poses_page(sim, answer->time, answer->items, &page, error)
-               : sw_sim_overlap_page(sim, answer->time, &volume, query->body, answer->items, &page,
-                                     error));
+               : sw_sim_overlap_page(sim, answer->sight, answer->time, &volume, query->body,
+                                     answer->items, &page, error));
     answer->count = page.count;
     answer->next = page.cursor;
     return SW_OK;
@@ -146,19 +149,20 @@ sw_status sw_sim_answer(const sw_sim *sim, const sw_query *query, uint64_t curso
     return SW_OK;
 }
 
-sw_status sw_sim_inspect_past(const sw_sim *sim, sw_time time, const sw_query *query,
-                              sw_inspection_answer *answer, sw_error *error)
+sw_status sw_sim_inspect_past(const sw_sim *sim, const sw_query *query, sw_answer *answer,
+                              sw_error *error)
 {
     sw_body_id id = query->body;
     if (id == 0 && query->name[0]) {
-        SW_TRY(sw_sim_find_past_body(sim, time, query->name, &id, error));
+        SW_TRY(sw_sim_find_past_body(sim, answer->sight, answer->time, query->name, &id, error));
     }
     sw_instant instant;
     const sw_pose_span *span;
-    SW_TRY(sw_sim_need_span(sim, time, id, &instant, &span, error));
+    SW_TRY(sw_sim_need_span(sim, answer->sight, answer->time, id, &instant, &span, error));
     const sw_body_pose pose = sw_instant_describe(&instant, span);
-    memset(answer, 0, sizeof *answer);
-    sw_inspection *out = &answer->body;
+    sw_inspection_answer *item = memset(answer->items, 0, sizeof *item);
+    sw_inspection *out = &item->body;
+    answer->count = 1;
     out->id = id;
     out->pose_only = true;
     out->flotation = (sw_flotation){.waterline = NAN, .submerged = NAN};

@@ -19,7 +19,7 @@ sw_status sw_sim_answer(const sw_sim *sim, const sw_query *query, uint64_t curso
                         sw_answer *answer, sw_error *error);
 
 /* SW_QUERY_BODY for a time within the rewind window: see sw_inspection.pose_only. */
-sw_status sw_sim_inspect_past(const sw_sim *sim, sw_time time, const sw_query *query,
-                              sw_inspection_answer *answer, sw_error *error);
+sw_status sw_sim_inspect_past(const sw_sim *sim, const sw_query *query, sw_answer *answer,
+                              sw_error *error);
 
 #endif

@@ -279,20 +279,22 @@ void sw_debug_draw_body(const sw_sim *sim, const sw_debug_draw *draw, uint32_t s
     }
 }
 
-static void draw_contacts(const sw_sim *sim, const sw_debug_draw *draw, size_t limit)
+static void draw_contacts(const sw_sim *sim, const sw_sight *sight, const sw_debug_draw *draw,
+                          size_t limit)
 {
     size_t count;
     const sw_contact *contacts = sw_sim_contacts(sim, &count);
     for (size_t i = 0; i < count && i < limit; i++) {
         const sw_v3 at = sw_v3_load(contacts[i].position);
         const pen with = {draw, SW_DEBUG_CONTACTS, contacts[i].bodies[0], "contact", CONTACT_COLOR};
-        if (in_range(draw, at.x, at.z, 0.0)) {
+        if (in_range(draw, at.x, at.z, 0.0) && sw_sight_has_both(sight, contacts[i].bodies)) {
             arrow(&with, at, sw_v3_scale(sw_v3_loadf(contacts[i].normal), 0.5));
         }
     }
 }
 
-static void draw_joints(const sw_sim *sim, const sw_debug_draw *draw, size_t limit)
+static void draw_joints(const sw_sim *sim, const sw_sight *sight, const sw_debug_draw *draw,
+                        size_t limit)
 {
     sw_joint joint;
     size_t cursor = 0;
@@ -301,7 +303,8 @@ static void draw_joints(const sw_sim *sim, const sw_debug_draw *draw, size_t lim
         const sw_v3 to = sw_v3_load(joint.ends[1]);
         const pen with = {draw, SW_DEBUG_JOINTS, joint.bodies[0], sw_joint_labels[joint.kind],
                           joint.crosses_islands ? SPLIT_JOINT_COLOR : JOINT_COLOR};
-        if (in_range(draw, from.x, from.z, sw_v3_distance(from, to))) {
+        if (in_range(draw, from.x, from.z, sw_v3_distance(from, to)) &&
+            sw_sight_has_both(sight, joint.bodies)) {
             sphere(&with, from, 0.08f);
             line(&with, from, to);
         }
@@ -379,7 +382,8 @@ static void draw_region_grid(const sw_debug_draw *draw, double side)
     }
 }
 
-void sw_debug_draw_surroundings(const sw_sim *sim, const sw_debug_draw *draw, size_t limit)
+void sw_debug_draw_surroundings(const sw_sim *sim, const sw_sight *sight, const sw_debug_draw *draw,
+                                size_t limit)
 {
     const sw_settings *settings = sw_world_settings(sw_sim_world(sim));
     if (draw->layers & SW_DEBUG_REGIONS) {
@@ -392,10 +396,10 @@ void sw_debug_draw_surroundings(const sw_sim *sim, const sw_debug_draw *draw, si
         draw_flow(sim, draw);
     }
     if (draw->layers & SW_DEBUG_JOINTS) {
-        draw_joints(sim, draw, limit);
+        draw_joints(sim, sight, draw, limit);
     }
     if (draw->layers & SW_DEBUG_CONTACTS) {
-        draw_contacts(sim, draw, limit);
+        draw_contacts(sim, sight, draw, limit);
     }
 }
 
@@ -421,7 +425,7 @@ sw_status sw_sim_draw(const sw_sim *sim, sw_debug_draw *draw, sw_error *error)
             sw_debug_draw_body(sim, &full, slot);
         }
     }
-    sw_debug_draw_surroundings(sim, &full, SIZE_MAX);
+    sw_debug_draw_surroundings(sim, NULL, &full, SIZE_MAX);
     draw->frames++;
     return SW_OK;
 }

@@ -162,7 +162,7 @@ TEST(a_splash_leaves_a_mark_for_a_few_seconds)
     sw_writer packet = {0};
     const uint64_t ticks[] = {50, 70 + 60 * SW_TRAIL_SECONDS, 120};
     for (size_t i = 0; i < 3; i++) {
-        sw_trails_write(&trails, ticks[i], 60, &packet);
+        sw_trails_write(&trails, NULL, ticks[i], 60, &packet);
     }
     sw_reader reader = {.bytes = packet.bytes, .size = packet.size};
     ck_assert_uint_eq(sw_read_uint(&reader, 8), 0); /* none before it, and none long after */
@@ -238,8 +238,8 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
     }
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 2); /* a ball and an arrow */
 
-    const sw_touch_filter before = {&history.touches, 0, a, {0}, 0},
-                          long_after = {&history.touches, 400, a, {0}, 0};
+    const sw_touch_filter before = {&history.touches, 0, a, {0}, 0, NULL},
+                          long_after = {&history.touches, 400, a, {0}, 0, NULL};
     json_t *lists = json_pack("[oo]", sw_recent_touches_list(sim, &before),
                               sw_recent_touches_list(sim, &long_after));
     ck_assert_int_eq(json_unpack(lists, "[[!][!]]"), 0);

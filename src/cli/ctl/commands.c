@@ -144,5 +144,6 @@ bool ctl_add_commands(ctl_verbs *verbs)
     return added && add_command(verbs, ctl_channels_verb) && add_command(verbs, define) &&
            SW_LIST_PUSH(*verbs, ctl_apply_verb) && SW_LIST_PUSH(*verbs, reload) &&
            SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke) &&
-           SW_LIST_PUSH(*verbs, kick);
+           SW_LIST_PUSH(*verbs, ctl_sight_verb) && SW_LIST_PUSH(*verbs, ctl_hide_verb) &&
+           SW_LIST_PUSH(*verbs, ctl_reveal_verb) && SW_LIST_PUSH(*verbs, kick);
 }

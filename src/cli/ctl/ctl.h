@@ -83,6 +83,8 @@ struct ctl_job {
     /* For verbs that have arguments of their own. */
     sw_body_id other;
     bool steer, see, only_crossing;
+    bool has_point;
+    double point[3], range;
     const char *to_set, *to_press;
     const char *holder;
     bool as_text, all_values;
@@ -123,6 +125,9 @@ sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_e
 /* values.c. The first adds a body's to what `inspect` has found. */
 sw_status ctl_add_body_values(sw_client *client, json_t *inspection, sw_error *error);
 extern const ctl_verb ctl_set_verb, ctl_unset_verb, ctl_values_verb;
+
+/* sight.c */
+extern const ctl_verb ctl_sight_verb, ctl_hide_verb, ctl_reveal_verb;
 
 /* apply.c and channels.c */
 extern const ctl_verb ctl_apply_verb, ctl_channels_verb;

@@ -17,6 +17,24 @@ static const column join_columns[] = {
 static const column grant_columns[] = {{"tick", 8},   {"event", -6}, {"player", 16}, {"body", 12},
                                        {"steer", -5}, {"see", -5},   {"admin", 16},  {0}};
 
+static json_t *sight_line(uint64_t tick, const sw_rights_entry *entry)
+{
+    const char *event = entry->hidden ? "hide" : "reveal";
+    json_t *line =
+        json_pack("{sI ss so so sn sn so}", "tick", (json_int_t)tick, "event",
+                  entry->body ? event : "sight", "player", cli_json_id(entry->player), "body",
+                  cli_json_id(entry->body), "steer", "see", "admin", cli_json_id(entry->admin));
+    if (entry->has_point) {
+        json_object_set_new(line, "at",
+                            json_pack("[fff]", sw_sight_coordinate(entry->at[0]), 0.0,
+                                      sw_sight_coordinate(entry->at[1])));
+    }
+    if (entry->range != 0) {
+        json_object_set_new(line, "range", json_real((double)entry->range / SW_SIGHT_STEPS));
+    }
+    return line;
+}
+
 /* Each of these two gives NULL for an entry that is not of its list. */
 
 static json_t *join_line(uint64_t tick, const sw_rights_entry *entry)
@@ -35,6 +53,9 @@ static json_t *join_line(uint64_t tick, const sw_rights_entry *entry)
 
 static json_t *grant_line(uint64_t tick, const sw_rights_entry *entry)
 {
+    if (entry->kind == SW_RIGHTS_SIGHT_SET || entry->kind == SW_RIGHTS_HIDDEN_SET) {
+        return sight_line(tick, entry);
+    }
     const bool kicked = entry->kind == SW_RIGHTS_KICKED;
     if (!kicked && (entry->kind != SW_RIGHTS_GRANTED || entry->holder & SW_TOKEN_BIT)) {
         return NULL;

@@ -63,7 +63,8 @@ typedef struct sw_answer {
     uint64_t next; /* the cursor of a list's next page, or 0 */
     void *items;
     size_t count;
-    sw_hit_detail *details; /* one for each item, if the query wants them; otherwise NULL */
+    sw_hit_detail *details;       /* one for each item, if the query wants them; otherwise NULL */
+    const struct sw_sight *sight; /* the asker's: to it, no other body exists. NULL for all */
 } sw_answer;
 
 /* The one answer to SW_QUERY_BODY, with room for what it points at. */

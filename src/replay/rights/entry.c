@@ -7,6 +7,7 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/list.h"
+#include "kernel/settings.h"
 
 enum { MOST_FIELDS = 8 };
 
@@ -26,6 +27,10 @@ typedef struct field {
 #define GRANT FIELD(holder, 1, UINT64_MAX), ID(body), FIELD(allowed, 0, SW_MAY_ALL), \
     FIELD(denied, 0, SW_MAY_ALL)
 #define STREAM ID(player), ID(body), FIELD(inputs, 0, 2 * SW_INPUT_CONTROLS - 1)
+#define STEPS(member, metres) FIELD(member, 0, (uint64_t)((metres) * SW_SIGHT_STEPS))
+#define SIGHT ID(player), FIELD(has_point, 0, 1), STEPS(at[0], 2 * SW_MAX_DISTANCE), \
+    STEPS(at[1], 2 * SW_MAX_DISTANCE), STEPS(range, SW_MAX_SIGHT)
+#define HIDDEN ID(player), ID(body), FIELD(hidden, 0, 1)
 
 static const field layouts[SW_RIGHTS_KIND_END][MOST_FIELDS] = {
     [SW_RIGHTS_JOINED] = {WHO, FLAGS, ANY(token), ANY(expires)},
@@ -39,6 +44,10 @@ static const field layouts[SW_RIGHTS_KIND_END][MOST_FIELDS] = {
     [SW_RIGHTS_PLAYER] = {ID(player), FLAGS, ANY(token), TICK},
     [SW_RIGHTS_GRANT] = {GRANT},
     [SW_RIGHTS_STREAM] = {STREAM},
+    [SW_RIGHTS_SIGHT_SET] = {SIGHT, FIELD(admin, 0, SW_MAX_ID)},
+    [SW_RIGHTS_SIGHT] = {SIGHT},
+    [SW_RIGHTS_HIDDEN_SET] = {HIDDEN, FIELD(admin, 0, SW_MAX_ID)},
+    [SW_RIGHTS_HIDDEN] = {HIDDEN},
 };
 // clang-format on
 

@@ -2,6 +2,7 @@
 #ifndef SW_REPLAY_RIGHTS_ENTRY_H
 #define SW_REPLAY_RIGHTS_ENTRY_H
 
+#include "kernel/bounds.h"
 #include "kernel/bytes.h"
 
 typedef enum sw_rights_kind {
@@ -18,6 +19,11 @@ typedef enum sw_rights_kind {
     SW_RIGHTS_GRANT,
     SW_RIGHTS_STREAM,
     SW_RIGHTS_SKIP_OWED,
+    /* Two more changes, each with its state. */
+    SW_RIGHTS_SIGHT_SET,
+    SW_RIGHTS_SIGHT,
+    SW_RIGHTS_HIDDEN_SET,
+    SW_RIGHTS_HIDDEN,
     SW_RIGHTS_KIND_END
 } sw_rights_kind;
 
@@ -38,6 +44,14 @@ enum { SW_MAY_STEER = 1, SW_MAY_SEE = 2, SW_MAY_ALL = 3 };
 /* Set in every token's fingerprint, so that none is a player's ID. */
 #define SW_TOKEN_BIT (1ULL << 63)
 
+#define SW_SIGHT_STEPS 1000 /* to a metre, in `at` and `range` */
+
+/* `at` counts from the world's corner. */
+static inline double sw_sight_coordinate(uint64_t steps)
+{
+    return ((double)steps - SW_MAX_DISTANCE * SW_SIGHT_STEPS) / SW_SIGHT_STEPS;
+}
+
 /* Each kind uses some of the members, and the rest are 0. */
 typedef struct sw_rights_entry {
     sw_rights_kind kind;
@@ -48,13 +62,14 @@ typedef struct sw_rights_entry {
     uint64_t client[2], token; /* fingerprints, from which neither can be had; no token is 0 */
     uint64_t expires;          /* the token's, in Unix seconds */
     uint64_t role, flags;
+    uint64_t has_point, at[2], range, hidden;
     uint64_t status; /* why the client left */
     uint64_t tick;   /* when it was last connected */
 } sw_rights_entry;
 
 static inline bool sw_rights_is_change(sw_rights_kind kind)
 {
-    return kind < SW_RIGHTS_CLIENT;
+    return kind < SW_RIGHTS_CLIENT || kind == SW_RIGHTS_SIGHT_SET || kind == SW_RIGHTS_HIDDEN_SET;
 }
 
 void sw_rights_entry_write(sw_writer *writer, const sw_rights_entry *entry);

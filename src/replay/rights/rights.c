@@ -5,6 +5,7 @@
 
 #include "kernel/assert.h"
 #include "kernel/error.h"
+#include "kernel/sort.h"
 
 sw_identity *sw_rights_identity(const sw_rights *rights, const uint64_t client[2])
 {
@@ -59,6 +60,12 @@ sw_grant sw_rights_grant(const sw_rights *rights, uint64_t holder, sw_body_id bo
 {
     const sw_grant *found = find_grant(sw_rights_holder(rights, holder), body);
     return found ? *found : (sw_grant){.body = body};
+}
+
+bool sw_holder_hides(const sw_holder *holder, sw_body_id body)
+{
+    const size_t count = holder ? SW_LIST_COUNT_UP_TO(holder->hidden, body) : 0;
+    return count > 0 && holder->hidden.at[count - 1].id == body;
 }
 
 /* Each of these gives NULL or false if memory ran out. */
@@ -160,12 +167,15 @@ static void leave(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick
     }
 }
 
-/* What was revoked stays so, in case the player is given another token. */
+/* What was revoked or hidden stays so, in case the player is given another token. */
 static void kick(sw_rights *rights, sw_player_id player)
 {
     sw_holder *holder = sw_rights_holder(rights, player);
     for (size_t i = 0; holder && i < holder->grants.count; i++) {
         holder->grants.at[i].allowed = 0;
+    }
+    if (holder) {
+        holder->sight = (sw_given_sight){0};
     }
     for (sw_identity *each = rights->identities; each; each = each->hh.next) {
         each->flags |= each->player == player ? SW_IS_KICKED : 0U;
@@ -191,6 +201,41 @@ static bool set_grant(sw_rights *rights, const sw_rights_entry *entry, uint64_t 
         return SW_LIST_PUSH(holder->grants, grant);
     }
     *known = grant;
+    return true;
+}
+
+static bool set_hidden(sw_holder *holder, sw_body_id body, bool hidden)
+{
+    if (sw_holder_hides(holder, body) == hidden) {
+        return true;
+    }
+    if (!SW_LIST_ROOM(holder->hidden, 1)) {
+        return false;
+    }
+    const size_t place = SW_LIST_COUNT_UP_TO(holder->hidden, body);
+    sw_hidden_body *after = holder->hidden.at + place;
+    memmove(hidden ? after + 1 : after - 1, after, (holder->hidden.count - place) * sizeof *after);
+    if (hidden) {
+        *after = (sw_hidden_body){.id = body};
+    }
+    holder->hidden.count = hidden ? holder->hidden.count + 1 : holder->hidden.count - 1;
+    return true;
+}
+
+static bool set_sight(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick)
+{
+    sw_holder *holder = need_holder(rights, entry->player);
+    if (!holder) {
+        return false;
+    }
+    if (sw_rights_is_change(entry->kind)) {
+        holder->seen_tick = tick;
+    }
+    holder->sight_serial++;
+    if (entry->body != 0) {
+        return set_hidden(holder, entry->body, entry->hidden);
+    }
+    holder->sight = (sw_given_sight){entry->has_point, {entry->at[0], entry->at[1]}, entry->range};
     return true;
 }
 
@@ -231,6 +276,11 @@ static bool apply(sw_rights *rights, const sw_rights_entry *entry, uint64_t tick
     case SW_RIGHTS_STREAMED:
     case SW_RIGHTS_STREAM:
         return set_stream(rights, entry);
+    case SW_RIGHTS_SIGHT_SET:
+    case SW_RIGHTS_SIGHT:
+    case SW_RIGHTS_HIDDEN_SET:
+    case SW_RIGHTS_HIDDEN:
+        return set_sight(rights, entry, tick);
     case SW_RIGHTS_CLIENT:
         return set_identity(rights, entry);
     case SW_RIGHTS_TOKEN:
@@ -283,6 +333,7 @@ void sw_rights_forget_holder(sw_rights *rights, sw_holder *holder)
     HASH_DEL(rights->holders, holder);
     rights->grants_serial += holder->grants.count > 0;
     free(holder->grants.at);
+    free(holder->hidden.at);
     free(holder);
 }
 

@@ -1,5 +1,5 @@
 /* What a server must remember of its clients across a restart: who they are, which tokens they have
- * used, what they were granted and what they are steering. It changes by entries, so that a server
+ * used, what they were granted, may see and are steering. It changes by entries, so that a server
  * and the reader of its recording come to the same state. Forgetting is not recorded: a server
  * forgets again what no longer matters. */
 #ifndef SW_REPLAY_RIGHTS_RIGHTS_H
@@ -10,6 +10,7 @@
 
 #include "kernel/list.h"
 #include "replay/rights/entry.h"
+#include "sim/sight.h"
 
 /* One client with one token, over all its connections. */
 typedef struct sw_identity {
@@ -36,6 +37,12 @@ typedef struct sw_grant {
     uint8_t denied; /* by an admin, so that no token gives it */
 } sw_grant;
 
+/* As in an entry. All zeroes is the default. */
+typedef struct sw_given_sight {
+    bool has_point;
+    uint64_t at[2], range;
+} sw_given_sight;
+
 /* A player; or a token that guests share, whose grants only deny. */
 typedef struct sw_holder {
     uint64_t id;
@@ -43,6 +50,9 @@ typedef struct sw_holder {
     uint64_t seen_tick; /* when it was last connected, or given a grant */
     uint32_t flags;
     SW_LIST_OF(sw_grant) grants;
+    sw_given_sight sight;
+    SW_LIST_OF(sw_hidden_body) hidden; /* by ID */
+    uint64_t sight_serial;             /* rises when either of those two is set */
     UT_hash_handle hh;
 } sw_holder;
 
@@ -91,6 +101,14 @@ sw_stream *sw_rights_stream(const sw_rights *rights, sw_player_id player, sw_bod
 
 /* What a holder has of a body, which may be nothing. */
 sw_grant sw_rights_grant(const sw_rights *rights, uint64_t holder, sw_body_id body);
+
+/* `holder` may be NULL. */
+bool sw_holder_hides(const sw_holder *holder, sw_body_id body);
+
+static inline bool sw_holder_has_sight(const sw_holder *holder)
+{
+    return holder->sight.has_point || holder->sight.range != 0;
+}
 
 void sw_rights_forget_identity(sw_rights *rights, sw_identity *identity);
 void sw_rights_forget_token(sw_rights *rights, sw_used_token *token);

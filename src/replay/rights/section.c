@@ -51,6 +51,20 @@ static void write_holder(const sw_holder *holder, sw_writer *writer)
                                                          .allowed = grant->allowed,
                                                          .denied = grant->denied});
     }
+    if (sw_holder_has_sight(holder)) {
+        const sw_given_sight *sight = &holder->sight;
+        sw_rights_entry_write(writer, &(sw_rights_entry){.kind = SW_RIGHTS_SIGHT,
+                                                         .player = holder->id,
+                                                         .has_point = sight->has_point,
+                                                         .at = {sight->at[0], sight->at[1]},
+                                                         .range = sight->range});
+    }
+    SW_LIST_EACH (const sw_hidden_body, body, holder->hidden) {
+        sw_rights_entry_write(writer, &(sw_rights_entry){.kind = SW_RIGHTS_HIDDEN,
+                                                         .player = holder->id,
+                                                         .body = body->id,
+                                                         .hidden = true});
+    }
 }
 
 void sw_rights_write_state(const sw_rights *rights, uint64_t tick, sw_writer *writer)

@@ -171,6 +171,11 @@ static sw_status identify(sw_admission *admission, sw_session *session, const sw
                                : peer.local ? hello->player
                                             : peer.player;
     join.role = hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
+    /* Sight follows what the client is allowed, so asking to be an observer gains nothing. */
+    if (allowed == SW_ROLE_PLAYER && !session->sight &&
+        !(session->sight = calloc(1, sizeof *session->sight))) {
+        return sw_fail_memory(error);
+    }
     if (named) {
         join.player = named;
         join.flags &= ~(uint64_t)SW_IS_GUEST;
@@ -204,6 +209,7 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
                           .floodwater = hello->extensions & sw_pb_Extension_FLOODWATER,
                           .gear = hello->extensions & sw_pb_Extension_GEAR,
                           .compact = hello->extensions & sw_pb_Extension_COMPACT,
+                          .sight = session->sight,
                           .radius = hello->radius,
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,
@@ -219,18 +225,18 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
 static void welcome(sw_admission *admission, sw_session *session)
 {
     const uint32_t tick_rate = sw_world_tick_rate(sw_sim_world(admission->sim));
-    const sw_pb_Welcome reply = {.protocol = SW_PROTOCOL_VERSION,
-                                 .revision = sw_simulation_revision(),
-                                 .epoch = admission->epoch,
-                                 .tick = sw_sim_tick(admission->sim),
-                                 .tick_rate = tick_rate,
-                                 .role = (sw_pb_Role)session->role,
-                                 .player = session->player,
-                                 .features = sw_pb_Feature_COLLISION_TRIANGLES |
-                                             sw_pb_Feature_RELOAD | sw_pb_Feature_JOINT_GEAR |
-                                             sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS |
-                                             sw_pb_Feature_VALUES | sw_pb_Feature_KICK |
-                                             sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES};
+    const sw_pb_Welcome reply = {
+        .protocol = SW_PROTOCOL_VERSION,
+        .revision = sw_simulation_revision(),
+        .epoch = admission->epoch,
+        .tick = sw_sim_tick(admission->sim),
+        .tick_rate = tick_rate,
+        .role = (sw_pb_Role)session->role,
+        .player = session->player,
+        .features = sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_SIGHT | sw_pb_Feature_RELOAD |
+                    sw_pb_Feature_JOINT_GEAR | sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS |
+                    sw_pb_Feature_VALUES | sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS |
+                    sw_pb_Feature_PAST_BODIES};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     sw_journal_add_join(&session->all->journal, session->player, session->role);
     sw_grants_announce(admission->grants, session);
@@ -271,6 +277,17 @@ sw_status sw_admission_check_token(const sw_admission *admission, const char *to
     SW_TRY(sw_ticket_open(admission->key, parts.ticket, parts.ticket_size, &ticket, error));
     SW_TRY(sw_token_check_match(&ticket.def, admission->match, error));
     return sw_identities_check_withdrawal(&admission->identities, &ticket, error);
+}
+
+sw_player_id sw_admission_player_of(const sw_admission *admission, const char *token)
+{
+    sw_token_parts parts;
+    sw_ticket ticket;
+    if (sw_token_split(token, &parts, NULL) != SW_OK ||
+        sw_ticket_open(admission->key, parts.ticket, parts.ticket_size, &ticket, NULL) != SW_OK) {
+        return 0;
+    }
+    return sw_identities_player_of(&admission->identities, &ticket);
 }
 
 sw_status sw_admission_hello(sw_admission *admission, sw_session *session, sw_span body,

@@ -41,4 +41,7 @@ void sw_admission_note_restart(sw_admission *admission);
 sw_status sw_admission_check_token(const sw_admission *admission, const char *token,
                                    sw_error *error);
 
+/* The player that a token names or has joined as, or 0. */
+sw_player_id sw_admission_player_of(const sw_admission *admission, const char *token);
+
 #endif

@@ -120,6 +120,22 @@ sw_status sw_server_grant(sw_server *server, sw_player_id player, sw_body_id bod
     return sw_moderation_set_grant(&server->moderation, 0, &grant, error);
 }
 
+sw_status sw_server_set_sight(sw_server *server, sw_player_id player, const double at[3],
+                              double range, sw_error *error)
+{
+    sw_pb_Sight sight = {.player = player, .at_count = at ? 3 : 0, .range = range};
+    if (at) {
+        memcpy(sight.at, at, 3 * sizeof *at);
+    }
+    return sw_moderation_set_sight(&server->moderation, 0, &sight, error);
+}
+
+sw_status sw_server_hide(sw_server *server, sw_player_id player, sw_body_id body, bool hidden,
+                         sw_error *error)
+{
+    return sw_moderation_hide(&server->moderation, 0, &(sw_pb_Hide){player, body, hidden}, error);
+}
+
 sw_status sw_server_kick(sw_server *server, sw_player_id player, sw_error *error)
 {
     return sw_moderation_remove(&server->moderation, 0, player, error);

@@ -201,7 +201,7 @@ static bool still_matters(const sw_grants *grants, const sw_holder *holder)
     if (holder->id & SW_TOKEN_BIT) {
         return holder->grants.count > 0 && sw_rights_token(grants->rights, holder->id);
     }
-    if (holder->grants.count == 0) {
+    if (holder->grants.count == 0 && holder->hidden.count == 0 && !sw_holder_has_sight(holder)) {
         return sw_is_within(grants->sim, holder->seen_tick, SW_GRACE_SECONDS);
     }
     return !(holder->flags & SW_IS_GUEST) ||

@@ -37,6 +37,12 @@ static uint64_t fingerprint_token(const sw_ticket *ticket)
     return sw_load_uint(hash, 8) | SW_TOKEN_BIT;
 }
 
+sw_player_id sw_identities_player_of(const sw_identities *identities, const sw_ticket *ticket)
+{
+    const sw_used_token *used = sw_rights_token(identities->rights, fingerprint_token(ticket));
+    return ticket->def.player == 0 && used ? used->player : ticket->def.player;
+}
+
 sw_status sw_identities_check_withdrawal(const sw_identities *identities, const sw_ticket *ticket,
                                          sw_error *error)
 {

@@ -36,6 +36,9 @@ sw_status sw_identities_recognise(sw_identities *identities, const sw_ticket *ti
                                   const uint8_t instance[SW_INSTANCE_SIZE], sw_server_time now,
                                   sw_rights_entry *join, sw_error *error);
 
+/* The one that the ticket names, or the one guest who has joined with it, or 0. */
+sw_player_id sw_identities_player_of(const sw_identities *identities, const sw_ticket *ticket);
+
 /* Fails with SW_KICKED. */
 sw_status sw_identities_check_withdrawal(const sw_identities *identities, const sw_ticket *ticket,
                                          sw_error *error);

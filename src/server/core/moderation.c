@@ -50,6 +50,37 @@ sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
     return SW_OK;
 }
 
+sw_status sw_moderation_set_sight(sw_moderation *moderation, sw_player_id admin,
+                                  const sw_pb_Sight *sight, sw_error *error)
+{
+    SW_TRY(prepare(moderation, sight->player, error));
+    return sw_sights_set(moderation->sights, admin, sight, error);
+}
+
+sw_status sw_moderation_hide(sw_moderation *moderation, sw_player_id admin, const sw_pb_Hide *hide,
+                             sw_error *error)
+{
+    SW_TRY(prepare(moderation, hide->player, error));
+    return sw_sights_hide(moderation->sights, admin, hide, error);
+}
+
+sw_status sw_moderation_sight(sw_moderation *moderation, sw_session *session,
+                              const sw_message *message, sw_error *error)
+{
+    SW_TRY(sw_session_need_admin(session, "change what a player sees", error));
+    if (message->tag == sw_pb_ClientMessage_hide_tag) {
+        sw_pb_Hide hide = sw_pb_Hide_init_zero;
+        SW_TRY(sw_message_decode(message->body, sw_pb_Hide_fields, &hide, error));
+        SW_TRY(sw_moderation_hide(moderation, session->player, &hide, error));
+    } else {
+        sw_pb_Sight sight = sw_pb_Sight_init_zero;
+        SW_TRY(sw_message_decode(message->body, sw_pb_Sight_fields, &sight, error));
+        SW_TRY(sw_moderation_set_sight(moderation, session->player, &sight, error));
+    }
+    sw_moderation_acknowledge(moderation, session, message->id);
+    return SW_OK;
+}
+
 static bool is_known(const sw_rights *rights, sw_player_id player)
 {
     const sw_used_token *token = rights->tokens;

@@ -1,9 +1,10 @@
-/* An admin's grants, revocations and kicks. Each takes effect at once, and while the server records
- * it is acknowledged only when it would survive a crash. */
+/* An admin's grants, revocations, changes of sight and kicks. Each takes effect at once, and while
+ * the server records it is acknowledged only when it would survive a crash. */
 #ifndef SW_SERVER_CORE_MODERATION_H
 #define SW_SERVER_CORE_MODERATION_H
 
 #include "server/core/admission.h"
+#include "server/core/sights.h"
 
 /* A change whose sender has yet to hear of it. */
 typedef struct sw_pending_change {
@@ -15,6 +16,7 @@ typedef struct sw_pending_change {
 typedef struct sw_moderation {
     sw_admission *admission;
     sw_commands *commands;
+    sw_sights *sights;
     SW_LIST_OF(struct sw_pending_change) pending;
 } sw_moderation;
 
@@ -23,8 +25,14 @@ sw_status sw_moderation_set_grant(sw_moderation *moderation, sw_player_id admin,
                                   const sw_pb_Grant *grant, sw_error *error);
 sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw_player_id player,
                                sw_error *error);
+sw_status sw_moderation_set_sight(sw_moderation *moderation, sw_player_id admin,
+                                  const sw_pb_Sight *sight, sw_error *error);
+sw_status sw_moderation_hide(sw_moderation *moderation, sw_player_id admin, const sw_pb_Hide *hide,
+                             sw_error *error);
 
-/* These take a Grant, and a Kick. */
+/* These take a Sight or a Hide, a Grant, and a Kick. */
+sw_status sw_moderation_sight(sw_moderation *moderation, sw_session *session,
+                              const sw_message *message, sw_error *error);
 sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
                               const sw_message *message, sw_error *error);
 sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,

@@ -272,12 +272,12 @@ static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
     if (type->scope != SW_SCOPE_REPORT || sw_query_rewinds(query)) {
         SW_TRY(choose_time(queries, session, query, &answer->time, error));
     }
+    answer->sight = sw_sights_renew(queries->sights, session);
     if (type->scope == SW_SCOPE_REPORT) {
         if (answer->time.tick == latest && answer->time.fraction == 0) {
             return sw_reports_answer(queries->reports, query, cursor, answer, error);
         }
-        answer->count = 1;
-        return sw_sim_inspect_past(queries->sim, answer->time, query, answer->items, error);
+        return sw_sim_inspect_past(queries->sim, query, answer, error);
     }
     SW_TRY(listings && query->kind == SW_QUERY_BODIES
                ? sw_listings_answer(listings, queries->sim, query, cursor, answer, error)

@@ -4,11 +4,13 @@
 
 #include "server/core/listings.h"
 #include "server/core/reports.h"
+#include "server/core/sights.h"
 
-/* Starts zeroed but for the first three. */
+/* Starts zeroed but for the first four. */
 typedef struct sw_queries {
     sw_sim *sim;
     const sw_reports *reports;
+    sw_sights *sights;
     uint32_t tick_rate;
     int64_t budget_ns; /* left in this tick, for all clients */
     uint64_t total;

@@ -6,6 +6,8 @@
 #include "content/names.h"
 #include "sim/access.h"
 #include "sim/debug_draw.h"
+#include "sim/sight.h"
+#include "sim/store/bodies.h"
 
 #define JOINTS_SEARCHED_AT_ONCE 4096
 
@@ -25,38 +27,56 @@ static void explain_forces(const sw_reports *reports, sw_body_id id, sw_inspecti
 }
 
 /* Spawned bodies may share a name, and a command must not fall on the wrong one of them. */
-static sw_status find_named(const sw_reports *reports, const char *name, sw_body_id *id,
-                            sw_error *error)
+static sw_status find_named(const sw_reports *reports, const sw_sight *sight, const char *name,
+                            sw_body_id *id, sw_error *error)
 {
-    *id = sw_sim_find_body(reports->sim, name);
-    if (*id == 0) {
-        return sw_fail(error, SW_NOT_FOUND, "no body is named \"%s\"", name);
-    }
+    *id = 0;
     const sw_body_table table = sw_sim_table(reports->sim);
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         const sw_slot *other = &table.slots[slot];
-        if (other->id != 0 && other->id != *id && sw_name_compare(other->name, name) == 0) {
+        if (other->id == 0 || sw_name_compare(other->name, name) != 0 ||
+            !sw_sight_has(sight, other->id)) {
+            continue;
+        }
+        if (*id != 0) {
             return sw_fail(error, SW_INVALID,
                            "bodies %" PRIu64 " and %" PRIu64 " are both named \"%s\"; give an ID",
                            *id, other->id, name);
         }
+        *id = other->id;
     }
-    return SW_OK;
+    return *id != 0 ? SW_OK : sw_fail(error, SW_NOT_FOUND, "no body is named \"%s\"", name);
 }
 
-static sw_status inspect(const sw_reports *reports, const sw_query *query,
+/* One that is out of sight fails just as one that does not exist. */
+static sw_status need_body(const sw_reports *reports, const sw_sight *sight, sw_body_id id,
+                           sw_body *body, sw_error *error)
+{
+    return sw_sight_has(sight, id) ? sw_sim_body(reports->sim, id, body, error)
+                                   : sw_fail_no_body(error, id);
+}
+
+static bool lists_joint(const sw_sight *sight, sw_body_id only, const sw_joint *joint)
+{
+    return (only == 0 || joint->bodies[0] == only || joint->bodies[1] == only) &&
+           sw_sight_has_both(sight, joint->bodies);
+}
+
+static sw_status inspect(const sw_reports *reports, const sw_sight *sight, const sw_query *query,
                          sw_inspection_answer *answer, sw_error *error)
 {
     sw_inspection *out = &answer->body;
     sw_body_id id = query->body;
     if (id == 0 && query->name[0]) {
-        SW_TRY(find_named(reports, query->name, &id, error));
+        SW_TRY(find_named(reports, sight, query->name, &id, error));
     }
     sw_body body;
-    SW_TRY(sw_sim_body(reports->sim, id, &body, error));
+    SW_TRY(need_body(reports, sight, id, &body, error));
     SW_TRY(sw_sim_body_detail(reports->sim, &body, &answer->detail, sizeof answer->detail, error));
     *out = (sw_inspection){.id = id, .state = body.state, .flotation = body.flotation};
     SW_TRY(sw_sim_authority(reports->sim, id, &out->authority, error));
+    out->authority.joint_count = sw_sight_count_joints(sight, id, out->authority.joint_count);
+    out->authority.island = sight ? 0 : out->authority.island; /* it may hold unseen bodies */
     snprintf(out->name, sizeof out->name, "%s", body.name);
     snprintf(out->model, sizeof out->model, "%s",
              sw_world_model_name(sw_sim_world(reports->sim), body.state.model));
@@ -69,7 +89,7 @@ static sw_status list_joints(const sw_reports *reports, sw_body_id only, size_t 
 {
     if (only != 0) {
         sw_body body;
-        SW_TRY(sw_sim_body(reports->sim, only, &body, error));
+        SW_TRY(need_body(reports, answer->sight, only, &body, error));
     }
     sw_joint *joints = answer->items;
     const size_t most = sw_query_type_of(SW_QUERY_JOINTS)->most;
@@ -78,7 +98,7 @@ static sw_status list_joints(const sw_reports *reports, sw_body_id only, size_t 
         if (!sw_sim_next_joint(reports->sim, &cursor, joint)) {
             return SW_OK;
         }
-        answer->count += only == 0 || joint->bodies[0] == only || joint->bodies[1] == only;
+        answer->count += lists_joint(answer->sight, only, joint);
     }
     answer->next = cursor;
     return SW_OK;
@@ -147,7 +167,7 @@ sw_status sw_reports_answer(const sw_reports *reports, const sw_query *query, ui
     switch (query->kind) {
     case SW_QUERY_BODY:
         answer->count = 1;
-        return inspect(reports, query, answer->items, error);
+        return inspect(reports, answer->sight, query, answer->items, error);
     case SW_QUERY_JOINTS:
         return list_joints(reports, query->body, cursor, answer, error);
     case SW_QUERY_STATUS:

@@ -22,6 +22,18 @@ static sw_status grant(void *user, sw_player_id player, sw_body_id body, bool st
                            (steer ? SW_GRANT_STEER : 0U) | (see ? SW_GRANT_SEE : 0U), error);
 }
 
+static sw_status set_sight(void *user, sw_player_id player, const double at[3], double range,
+                           sw_error *error)
+{
+    return sw_server_set_sight(user, player, at, range, error);
+}
+
+static sw_status hide(void *user, sw_player_id player, sw_body_id body, bool hidden,
+                      sw_error *error)
+{
+    return sw_server_hide(user, player, body, hidden, error);
+}
+
 static sw_status kick(void *user, sw_player_id player, sw_error *error)
 {
     return sw_server_kick(user, player, error);
@@ -43,6 +55,8 @@ sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *er
                                 .log = write_log,
                                 .note_command = note_command,
                                 .grant = grant,
+                                .set_sight = set_sight,
+                                .hide = hide,
                                 .kick = kick,
                                 .query = query};
     sw_rules_destroy(server->rules);

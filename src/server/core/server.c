@@ -40,6 +40,9 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
         return sw_queries_request(&server->queries, session, message, error);
     case sw_pb_ClientMessage_grant_tag:
         return sw_moderation_grant(&server->moderation, session, message, error);
+    case sw_pb_ClientMessage_sight_tag:
+    case sw_pb_ClientMessage_hide_tag:
+        return sw_moderation_sight(&server->moderation, session, message, error);
     case sw_pb_ClientMessage_kick_tag:
         return sw_moderation_kick(&server->moderation, session, message, error);
     case sw_pb_ClientMessage_reload_tag:
@@ -153,6 +156,7 @@ static void renew_and_prune(sw_server *server)
     sw_queries_new_tick(&server->queries);
     sw_identities_prune(&server->admission.identities, server->sessions.now);
     if (sw_sim_tick(server->sim) % (GRANT_PRUNING_SECONDS * server->tick_rate) == 0) {
+        sw_sights_prune(&server->sights);
         sw_grants_prune(&server->grants);
         sw_streams_prune(&server->streams);
     }
@@ -238,8 +242,8 @@ static sw_status start(sw_server *server, sw_error *error)
                                      .grants = &server->grants,
                                      .streams = &server->streams,
                                      .durability = &server->durability};
-    server->moderation =
-        (sw_moderation){.admission = &server->admission, .commands = &server->commands};
+    server->moderation = (sw_moderation){
+        .admission = &server->admission, .commands = &server->commands, .sights = &server->sights};
     server->reports = (sw_reports){.sim = sim,
                                    .sessions = &server->sessions,
                                    .durability = &server->durability,
@@ -247,11 +251,17 @@ static sw_status start(sw_server *server, sw_error *error)
                                    .epoch = epoch};
     server->queries.sim = sim;
     server->queries.reports = &server->reports;
+    server->queries.sights = &server->sights;
     server->queries.tick_rate = server->tick_rate;
     sw_queries_new_tick(&server->queries);
     server->audiences = (sw_audiences){.values = sw_sim_values(sim), .rights = &server->rights};
-    server->snapshots = (sw_snapshots){sim, &server->grants, &server->commands, NULL};
-    return sw_replicator_create(sim, &server->snapshots.replicator, error);
+    server->snapshots =
+        (sw_snapshots){sim, &server->grants, &server->commands, NULL, &server->sights};
+    SW_TRY(sw_replicator_create(sim, &server->snapshots.replicator, error));
+    server->sights.sim = sim;
+    server->sights.rights = &server->rights;
+    server->sights.replicator = server->snapshots.replicator;
+    return SW_OK;
 }
 
 sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server, sw_error *error)
@@ -293,6 +303,7 @@ void sw_core_destroy(sw_server *server)
     sw_queries_free(&server->queries);
     free(server->streams.settings.at);
     free(server->audiences.owners.at);
+    free(server->sights.attachments.at);
     sw_rights_free(&server->rights);
     free(server);
 }
@@ -309,6 +320,11 @@ void sw_server_record_rights(sw_server *server, sw_recorder *recorder)
 sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error)
 {
     return sw_admission_check_token(&server->admission, token, error);
+}
+
+const sw_sight *sw_server_sight_of(sw_server *server, const char *token)
+{
+    return sw_sights_of_player(&server->sights, sw_admission_player_of(&server->admission, token));
 }
 
 const sw_sessions *sw_server_sessions(const sw_server *server)

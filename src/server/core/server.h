@@ -52,6 +52,9 @@ sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *er
  * was withdrawn. */
 sw_status sw_server_check_token(const sw_server *server, const char *token, sw_error *error);
 
+/* What the holder of a player's token may see, until the next call, service or tick. */
+const struct sw_sight *sw_server_sight_of(sw_server *server, const char *token);
+
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
 void sw_core_destroy(sw_server *server);
 

@@ -61,6 +61,7 @@ void sw_session_close(sw_session *session, sw_status reason)
     last->index = session->index;
     sessions->list.at[last->index] = last;
     session->link->user = NULL;
+    free(session->sight);
     free(session->upload.wanted);
     free(session->parts.bytes);
     sodium_memzero(&session->ticket, sizeof session->ticket);

@@ -41,6 +41,7 @@ typedef struct sw_session {
     sw_identity *identity;
     sw_role role;
     sw_player_id player;
+    sw_sight *sight; /* NULL if it sees all. sights.c keeps it up to date. */
     sw_rate_limit messages;
     uint64_t welcome_tick;  /* if not 0, its welcome waits for this tick to be durable */
     uint64_t welcome_by_ns; /* but no longer than this */

@@ -73,7 +73,9 @@ static void send_packet(sw_session *session, sw_settled settled)
 void sw_snapshots_send(sw_snapshots *snapshots, sw_sessions *sessions, sw_settled settled)
 {
     sw_error error;
-    if (sw_replicator_update(snapshots->replicator, &error) != SW_OK) {
+    const sw_status status = sw_replicator_update(snapshots->replicator, &error);
+    sw_sights_renew_all(snapshots->sights, sessions); /* values need them too */
+    if (status != SW_OK) {
         sw_logger_count_refusal(sessions->logger, sessions->now.ns, NULL, error.status,
                                 error.message);
         return;

@@ -3,12 +3,14 @@
 #define SW_SERVER_CORE_SNAPSHOTS_H
 
 #include "server/core/commands.h"
+#include "server/core/sights.h"
 
 typedef struct sw_snapshots {
     sw_sim *sim;
     sw_grants *grants;
     sw_commands *commands;
     sw_replicator *replicator; /* owned */
+    sw_sights *sights;
 } sw_snapshots;
 
 /* These take a Ready, and an input. */

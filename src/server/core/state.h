@@ -22,6 +22,7 @@ struct sw_server {
     sw_sessions sessions;
     sw_rights rights;
     sw_grants grants;
+    sw_sights sights;
     sw_streams streams;
     sw_uploads uploads;
     sw_admission admission;

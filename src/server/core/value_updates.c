@@ -34,6 +34,7 @@ static void start_if_due(const sw_audiences *audiences, const sw_sim *sim, sw_se
     }
     const sw_value_view_def def = {.audiences = audiences,
                                    .bodies = session->view,
+                                   .sight = session->sight,
                                    .every_body =
                                        session->role == SW_ROLE_ADMIN &&
                                        session->wants_values == sw_pb_Hello_Values_ALL_VALUES,

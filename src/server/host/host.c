@@ -98,6 +98,11 @@ static sw_status check_token(void *user, const char *token, sw_error *error)
     return sw_server_check_token(user, token, error);
 }
 
+static const sw_sight *sight_of(void *user, const char *token)
+{
+    return sw_server_sight_of(user, token);
+}
+
 static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *error)
 {
     host->title = strdup(def->resume ? def->resume : def->world ? def->world : "world");
@@ -108,6 +113,7 @@ static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *e
                                         .key = def->key ? memcpy(host->key, def->key, SW_KEY_SIZE)
                                                         : NULL,
                                         .check_token = check_token,
+                                        .sight_of = sight_of,
                                         .user = host->server,
                                         .sim = host->sim};
     SW_TRY(sw_health_add_routes(&host->health, host->http, error));

@@ -70,6 +70,18 @@ static sw_body_id find_deck(const sw_replicator *replicator, uint32_t slot)
     return deck;
 }
 
+void sw_replicator_want_decks(sw_replicator *replicator, bool wanted)
+{
+    replicator->decks_wanted = wanted;
+}
+
+sw_body_id sw_replicator_deck_of(const sw_replicator *replicator, sw_body_id id)
+{
+    const bool known =
+        sw_replicator_body(replicator, id) && SW_SLOT_OF(id) < replicator->supports.capacity;
+    return known ? sw_replicator_deck(replicator, SW_SLOT_OF(id)) : 0;
+}
+
 void sw_replicator_find_decks(sw_replicator *replicator)
 {
     if (replicator->tick - replicator->decks_tick < sw_ticks_in(replicator, LOOK_SECONDS)) {

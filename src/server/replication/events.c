@@ -79,6 +79,10 @@ void sw_view_put_events(sw_view *view, sw_bit_writer *writer)
             view->stats.events_dropped++;
             continue;
         }
+        if (!sw_sight_covers_event(view->options.sight, logged->event.body,
+                                   logged->event.position)) {
+            continue;
+        }
         if (room && queued.delivery == SW_UNSENT) {
             const size_t start = writer->at;
             sw_put_event(writer, replicator->tick, &logged->event);

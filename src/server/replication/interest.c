@@ -21,14 +21,46 @@
 
 enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160 };
 
-/* From the viewpoint to the near side of the body's leader, over the ground. */
-static double distance_to(const sw_view *view, uint32_t slot)
+/* The places that the view is around. */
+typedef struct centres {
+    const double (*at)[2];
+    size_t count;
+} centres;
+
+/* A player that names no viewpoint looks from each place that it may see around. */
+static centres centres_of(const sw_view *view)
+{
+    const sw_sight *sight = view->options.sight;
+    return sight && !view->has_viewpoint ? (centres){sight->centres, sight->centre_count}
+                                         : (centres){&view->viewpoint, 1};
+}
+
+static double square_distance(centres around, double x, double z)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < around.count; i++) {
+        const double dx = x - around.at[i][0], dz = z - around.at[i][1];
+        least = sw_min(least, dx * dx + dz * dz);
+    }
+    return least;
+}
+
+double sw_view_distance(const sw_view *view, double x, double z)
+{
+    return sqrt(square_distance(centres_of(view), x, z));
+}
+
+static const sw_slot_record *leader_of(const sw_view *view, uint32_t slot)
 {
     const sw_slot_record *records = view->replicator->records.at;
-    const sw_slot_record *leader = &records[records[slot].leader];
-    const double dx = leader->x - view->viewpoint[0];
-    const double dz = leader->z - view->viewpoint[1];
-    return sw_max(sqrt(dx * dx + dz * dz) - leader->radius, 0.0);
+    return &records[records[slot].leader];
+}
+
+/* To the near side of the body's leader. */
+static double distance_to(const sw_view *view, uint32_t slot)
+{
+    const sw_slot_record *leader = leader_of(view, slot);
+    return sw_max(sw_view_distance(view, leader->x, leader->z) - leader->radius, 0.0);
 }
 
 static void follow_steered_body(sw_view *view)
@@ -43,34 +75,70 @@ static void follow_steered_body(sw_view *view)
     }
 }
 
-static void select_group(sw_view *view, uint32_t member)
+/* A client that named no radius is sent all of a sight that was widened for it. */
+static void follow_sight(sw_view *view)
 {
-    const sw_slot_record *records = view->replicator->records.at;
-    for (uint32_t slot = records[member].leader; slot != SW_NONE;
-         slot = records[slot].next_in_group) {
-        view->selected.at[slot / 64] |= UINT64_C(1) << slot % 64;
+    const sw_sight *sight = view->options.sight;
+    if (!sight) {
+        return;
+    }
+    view->sight_serial = sight->serial;
+    const double radius = sw_max(SW_DEFAULT_VIEW_RADIUS, sight->has_own_range ? sight->range : 0.0);
+    if (view->default_radius && radius != view->options.radius) {
+        view->radius = view->options.radius = radius;
     }
 }
 
-/* Counts the groups within the radius, until there are more than `most`, and may select them. */
+static void select_group(sw_view *view, uint32_t member)
+{
+    const sw_slot_record *records = view->replicator->records.at;
+    const sw_sight *sight = view->options.sight;
+    const bool any_hidden = sight && sight->hidden_count > 0;
+    for (uint32_t slot = records[member].leader; slot != SW_NONE;
+         slot = records[slot].next_in_group) {
+        if (!any_hidden || !sw_sight_hides(sight, records[slot].id)) {
+            view->selected.at[slot / 64] |= UINT64_C(1) << slot % 64;
+        }
+    }
+}
+
+/* Sets a bit for each strip that may hold a leader within the radius. */
+static void mark_strips(const sw_view *view, centres around, uint64_t strips[SW_STRIP_COUNT / 64])
+{
+    const double reach = view->radius + view->replicator->largest_radius;
+    for (size_t centre = 0; centre < around.count; centre++) {
+        const uint32_t first = sw_strip_of(around.at[centre][0] - reach);
+        const uint32_t count = sw_strip_of(around.at[centre][0] + reach) - first + 1;
+        for (uint32_t i = 0; i < count && i < SW_STRIP_COUNT; i++) {
+            const uint32_t strip = (first + i) % SW_STRIP_COUNT;
+            strips[strip / 64] |= UINT64_C(1) << strip % 64;
+        }
+    }
+}
+
+/* Counts the groups within the radius and in range of sight, until there are more than `most`, and
+ * may select them. */
 static uint32_t find_near(sw_view *view, uint32_t most, bool select)
 {
     const sw_replicator *replicator = view->replicator;
-    const double reach = view->radius + replicator->largest_radius;
-    const uint32_t first = sw_strip_of(view->viewpoint[0] - reach);
-    const uint32_t count = sw_strip_of(view->viewpoint[0] + reach) - first + 1;
+    const centres around = centres_of(view);
+    uint64_t strips[SW_STRIP_COUNT / 64] = {0};
+    mark_strips(view, around, strips);
     uint32_t found = 0;
-    for (uint32_t i = 0; i < count && i < SW_STRIP_COUNT; i++) {
-        const uint32_t *starts = &replicator->strip_starts[(first + i) % SW_STRIP_COUNT];
-        for (uint32_t at = starts[0]; at < starts[1] && found <= most; at++) {
-            const sw_leader *leader = &replicator->leaders.at[at];
-            const double dx = leader->x - view->viewpoint[0];
-            const double dz = leader->z - view->viewpoint[1];
-            const double limit = view->radius + leader->radius;
-            const bool near = dx * dx + dz * dz <= limit * limit;
-            found += near;
-            if (near && select) {
-                select_group(view, leader->slot);
+    for (uint32_t word = 0; word < SW_STRIP_COUNT / 64; word++) {
+        for (uint64_t bits = strips[word]; bits != 0; bits &= bits - 1) {
+            const uint32_t *starts =
+                &replicator->strip_starts[64 * word + (uint32_t)__builtin_ctzll(bits)];
+            for (uint32_t at = starts[0]; at < starts[1] && found <= most; at++) {
+                const sw_leader *leader = &replicator->leaders.at[at];
+                const double limit = view->radius + leader->radius;
+                const bool near =
+                    square_distance(around, leader->x, leader->z) <= limit * limit &&
+                    sw_sight_reaches(view->options.sight, leader->x, leader->z, leader->radius);
+                found += near;
+                if (near && select) {
+                    select_group(view, leader->slot);
+                }
             }
         }
     }
@@ -89,13 +157,20 @@ static void fit_radius(sw_view *view)
     }
 }
 
+static bool lingers(const sw_view *view, uint32_t slot)
+{
+    const sw_slot_record *leader = leader_of(view, slot);
+    return distance_to(view, slot) <= HYSTERESIS * view->radius &&
+           sw_sight_reaches(view->options.sight, leader->x, leader->z,
+                            leader->radius + SW_SIGHT_MARGIN);
+}
+
 static void select_lingering(sw_view *view)
 {
     SW_LIST_EACH (const sw_entry, entry, view->entries) {
         const uint32_t slot = SW_SLOT_OF(entry->id);
         if (!entry->leaving && !sw_view_is_selected(view, slot) &&
-            sw_replicator_body(view->replicator, entry->id) &&
-            distance_to(view, slot) <= HYSTERESIS * view->radius) {
+            sw_replicator_body(view->replicator, entry->id) && lingers(view, slot)) {
             select_group(view, slot);
         }
     }
@@ -184,11 +259,9 @@ static void flag_steered(sw_view *view)
     }
 }
 
-static bool nearer_than(const sw_view *view, const sw_entry *entry, double limit)
+static bool nearer_than(const sw_entry *entry, double limit)
 {
-    return !entry->leaving &&
-           distance_to(view, SW_SLOT_OF(entry->id)) * (entry->within_cap ? INCUMBENT_SHARE : 1.0) <
-               limit;
+    return !entry->leaving && entry->distance * (entry->within_cap ? INCUMBENT_SHARE : 1.0) < limit;
 }
 
 /* Finds, without sorting, the distance within which the cap is just met. */
@@ -200,7 +273,7 @@ static double capped_distance(const sw_view *view)
         const double middle = 0.5 * (low + high);
         uint32_t count = 0;
         for (size_t i = 0; i < view->entries.count; i++) {
-            count += nearer_than(view, &view->entries.at[i], middle);
+            count += nearer_than(&view->entries.at[i], middle);
         }
         if (count == view->options.max_predicted) {
             return middle;
@@ -212,15 +285,17 @@ static double capped_distance(const sw_view *view)
 
 static void rank_entries(sw_view *view)
 {
+    SW_LIST_EACH (sw_entry, entry, view->entries) {
+        entry->distance = distance_to(view, SW_SLOT_OF(entry->id));
+    }
     const uint32_t cap = view->options.max_predicted;
     const bool binds = !view->options.plain && cap > 0 && view->entries.count > cap;
     const double limit = binds ? capped_distance(view) : 0.0;
     SW_LIST_EACH (sw_entry, entry, view->entries) {
-        const double distance = distance_to(view, SW_SLOT_OF(entry->id));
-        entry->weight =
-            (uint16_t)(SW_UNIT_WEIGHT * (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance)));
+        entry->weight = (uint16_t)(SW_UNIT_WEIGHT *
+                                   (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + entry->distance)));
         entry->steered = false;
-        entry->within_cap = binds ? nearer_than(view, entry, limit) : !view->options.plain;
+        entry->within_cap = binds ? nearer_than(entry, limit) : !view->options.plain;
     }
 }
 
@@ -231,6 +306,7 @@ void sw_view_update_interest(sw_view *view)
         return;
     }
     follow_steered_body(view);
+    follow_sight(view);
     fit_radius(view);
     find_near(view, UINT32_MAX, true);
     select_lingering(view);

@@ -6,6 +6,7 @@
 #include <seaway/sim.h>
 
 #include "net/snapshot/limits.h"
+#include "sim/sight.h"
 
 /* What all views share. */
 typedef struct sw_replicator sw_replicator;
@@ -19,6 +20,11 @@ void sw_replicator_destroy(sw_replicator *replicator);
 
 /* Call once after each step, before any view is written. */
 sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error);
+
+/* The boat or the like that a body rests on, or 0. Decks are found only while they are wanted, or a
+ * view is compact. */
+void sw_replicator_want_decks(sw_replicator *replicator, bool wanted);
+sw_body_id sw_replicator_deck_of(const sw_replicator *replicator, sw_body_id id);
 
 #define SW_DEFAULT_VIEW_RADIUS 1000.0
 #define SW_DEFAULT_VIEW_BUDGET 128000U
@@ -35,6 +41,7 @@ typedef struct sw_view_options {
     uint32_t budget;        /* bits a second, with an allowance for the transport's headers */
     uint32_t max_predicted; /* bodies that the client steps itself; 0 means any number */
     uint32_t max_in_view;   /* the radius shrinks to hold no more; 0 means any number */
+    const sw_sight *sight;  /* NULL for all. Its owner renews it before each write. */
 } sw_view_options;
 
 sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *options, sw_view **view,

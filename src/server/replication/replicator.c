@@ -253,12 +253,13 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     const sw_body_table table = sw_sim_table(replicator->sim);
     replicator->tick = sw_sim_tick(replicator->sim);
     replicator->table = (sw_body_table){0};
-    if (replicator->view_count == 0) {
+    if (replicator->view_count == 0 && !replicator->decks_wanted) {
         return SW_OK;
     }
     const uint32_t reckoned = replicator->compact_view_count > 0 ? table.slot_count : 0;
+    const uint32_t supported = replicator->decks_wanted ? table.slot_count : reckoned;
     if (!SW_LIST_RESIZE(replicator->records, table.slot_count) ||
-        !SW_LIST_RESERVE(replicator->supports, reckoned) ||
+        !SW_LIST_RESERVE(replicator->supports, supported) ||
         !SW_LIST_RESERVE(replicator->reckonings, reckoned) ||
         !SW_LIST_RESIZE(replicator->leaders, table.slot_count)) {
         return sw_fail_memory(error);
@@ -271,8 +272,10 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     if (replicator->rider_count > 0) {
         gather_groups(replicator);
     }
-    if (reckoned > 0) {
+    if (supported > 0) {
         sw_replicator_find_decks(replicator);
+    }
+    if (reckoned > 0) {
         sw_replicator_reckon(replicator);
     }
     sort_leaders(replicator);

@@ -80,6 +80,7 @@ struct sw_replicator {
     uint64_t tick;
     uint32_t tick_rate;
     uint32_t view_count, views_created, compact_view_count;
+    bool decks_wanted;
 
     SW_LIST_OF(sw_slot_record) records; /* one for each of the table's slots */
     uint32_t rider_count;

@@ -40,9 +40,7 @@ static void rank_end(sw_view *view, const sw_event *event, uint8_t rank)
 
 static double distance_to(const sw_view *view, const sw_event *event)
 {
-    const double dx = event->position[0] - view->viewpoint[0];
-    const double dz = event->position[2] - view->viewpoint[1];
-    return sqrt(dx * dx + dz * dz);
+    return sw_view_distance(view, event->position[0], event->position[2]);
 }
 
 static bool is_steered(const sw_view *view, const sw_event *event)
@@ -266,7 +264,12 @@ void sw_view_put_touches(sw_view *view, sw_bit_writer *writer)
             continue;
         }
         const sw_event *event = sw_replicator_touch(view->replicator, queued->number);
-        if (sw_put_touch(writer, &context, event)) {
+        sw_event told = *event;
+        sw_event_detail detail = *event->detail;
+        told.detail = &detail;
+        if (!sw_sight_mask_touch(view->options.sight, &told, &detail)) {
+            queued->delivery = SW_DELIVERED;
+        } else if (sw_put_touch(writer, &context, &told)) {
             sw_delivery_send(&queued->delivery, &view->acks);
             note_heard(view, event);
         }

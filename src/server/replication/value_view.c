@@ -50,7 +50,8 @@ struct sw_value_view {
     uint64_t interest_tick, audiences_serial;
     size_t unscanned; /* of the holders that the simulation had when the client came */
     bool started, complete, failed;
-    double credit; /* bytes, for values that replace what the client has */
+    bool reached_only; /* at the last tick */
+    double credit;     /* bytes, for values that replace what the client has */
     uint64_t tick;
     size_t work;
     sw_writer message;
@@ -92,7 +93,8 @@ static int compare_slots(const void *a, const void *b)
 static bool reaches(const sw_value_view *view, sw_holder_key key)
 {
     if (view->def.only) {
-        return key == *view->def.only;
+        return key == *view->def.only && (sw_holder_key_kind(key) != SW_HOLDER_BODY ||
+                                          sw_sight_has(view->def.sight, sw_holder_key_id(key)));
     }
     if (sw_holder_key_kind(key) != SW_HOLDER_BODY || view->def.every_body) {
         return true;
@@ -194,9 +196,10 @@ static void scan(sw_value_view *view)
 static void find_changes(sw_value_view *view)
 {
     const sw_audiences *audiences = view->def.audiences;
-    if (!view->started && view->def.only) {
+    if (view->def.only && reaches(view, *view->def.only) != view->reached_only) {
+        view->reached_only = !view->reached_only;
         stir(view, *view->def.only);
-    } else if (!view->started) {
+    } else if (!view->def.only && !view->started) {
         view->unscanned = audiences->values->holders.count;
         stir(view, sw_holder_key_of(SW_HOLDER_WORLD, 0));
         stir(view, sw_holder_key_of(SW_HOLDER_PLAYER, view->def.player));

@@ -13,6 +13,7 @@ typedef struct sw_value_view sw_value_view;
 typedef struct sw_value_view_def {
     const sw_audiences *audiences;
     const sw_view *bodies; /* may be NULL */
+    const sw_sight *sight; /* likewise; `bodies` keeps to it by itself */
     bool every_body;
     const sw_holder_key *only; /* if not NULL, no other holder is within reach */
     sw_player_id player;

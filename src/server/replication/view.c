@@ -30,6 +30,7 @@ sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *optio
     chosen.compact = chosen.compact && !chosen.plain;
     (*view)->options = chosen;
     (*view)->radius = chosen.radius;
+    (*view)->default_radius = !(options->radius > 0.0);
     (*view)->replicator = replicator;
     (*view)->last_touch = replicator->touch_count;
     (*view)->phase = replicator->views_created++;

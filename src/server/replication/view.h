@@ -57,6 +57,7 @@ typedef struct sw_entry {
     sw_content_id model; /* in all its descriptions since it was introduced, unless `remodelled` */
     bool remodelled;
     sw_baseline baseline, candidate;
+    double distance; /* at the last update of interest */
 } sw_entry;
 
 typedef struct sw_joint_entry {
@@ -107,8 +108,10 @@ struct sw_view {
     /* Interest. */
     sw_id_list shown, steered;
     double viewpoint[2];
-    double radius; /* that of the options, or less where that would hold too many bodies */
+    double radius;       /* that of the options, or less where that would hold too many bodies */
+    bool default_radius; /* the client named none */
     bool has_interest, interest_stale;
+    uint64_t sight_serial;
     uint64_t interest_tick;
     SW_LIST_OF(uint64_t) selected; /* scratch: a bit for each slot, clear between uses */
 
@@ -166,6 +169,9 @@ void sw_entry_restart(sw_entry *entry, uint64_t tick);
 
 /* interest.c. Where memory runs out, the view stays as it was until the next update of interest. */
 void sw_view_update_interest(sw_view *view);
+
+/* Over the ground, from the viewpoint, or from the nearest of several. */
+double sw_view_distance(const sw_view *view, double x, double z);
 
 /* plan.c */
 void sw_view_plan(sw_view *view, size_t capacity, sw_plan *plan);

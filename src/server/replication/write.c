@@ -317,6 +317,10 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     capacity = capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM;
     view->capacity = capacity;
     earn_credit(view);
+    const sw_sight *sight = view->options.sight;
+    if (view->has_interest && sight && sight->serial != view->sight_serial) {
+        sw_view_update_interest(view); /* at once, since values follow it at every tick */
+    }
     if (!is_due(view, capacity)) {
         return 0;
     }

@@ -6,13 +6,13 @@
 #include "sim/rewind/queries.h"
 #include "sim/state.h"
 
-sw_status sw_sim_need_span(const sw_sim *sim, sw_time time, sw_body_id id, sw_instant *instant,
-                           const sw_pose_span **span, sw_error *error)
+sw_status sw_sim_need_span(const sw_sim *sim, const sw_sight *sight, sw_time time, sw_body_id id,
+                           sw_instant *instant, const sw_pose_span **span, sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
     *instant = sw_history_instant(&sim->history, sim->tick, time);
     *span = sw_instant_span(instant, SW_SLOT_OF(id));
-    if (!*span || (*span)->id != id) {
+    if (!*span || (*span)->id != id || !sw_span_is_seen(sight, instant, *span)) {
         return sw_fail(error, SW_NOT_FOUND, "no body had the ID %" PRIu64 " at tick %" PRIu64, id,
                        time.tick);
     }
@@ -24,7 +24,7 @@ sw_status sw_sim_body_pose(const sw_sim *sim, sw_time time, sw_body_id id, sw_bo
 {
     sw_instant instant;
     const sw_pose_span *span;
-    SW_TRY(sw_sim_need_span(sim, time, id, &instant, &span, error));
+    SW_TRY(sw_sim_need_span(sim, NULL, time, id, &instant, &span, error));
     *pose = sw_instant_describe(&instant, span);
     return SW_OK;
 }
@@ -54,15 +54,16 @@ sw_status sw_sim_body_poses(const sw_sim *sim, sw_time time, sw_body_pose *poses
     return status;
 }
 
-sw_status sw_sim_find_past_body(const sw_sim *sim, sw_time time, const char *name, sw_body_id *id,
-                                sw_error *error)
+sw_status sw_sim_find_past_body(const sw_sim *sim, const sw_sight *sight, sw_time time,
+                                const char *name, sw_body_id *id, sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
     const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
     size_t cursor = 0;
     *id = 0;
     for (const sw_pose_span *span; (span = sw_instant_next_span(&instant, &cursor));) {
-        if (!span->name || sw_name_compare(span->name, name) != 0) {
+        if (!span->name || sw_name_compare(span->name, name) != 0 ||
+            !sw_span_is_seen(sight, &instant, span)) {
             continue;
         }
         if (*id != 0) {

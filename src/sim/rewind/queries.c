@@ -55,13 +55,14 @@ typedef struct past {
     sw_instant instant;
     const sw_bodies *bodies;
     const sw_quadtree *tree; /* NULL to look at every body */
+    const sw_sight *sight;
 } past;
 
-static past past_at(const sw_sim *sim, sw_time time)
+static past past_at(const sw_sim *sim, const sw_sight *sight, sw_time time)
 {
     const bool indexed = sw_past_index_prepare(sim->past_index, &sim->history, sim->tick);
     return (past){sw_history_instant(&sim->history, sim->tick, time), &sim->bodies,
-                  indexed ? &sim->past_index->tree : NULL};
+                  indexed ? &sim->past_index->tree : NULL, sight};
 }
 
 sw_rewind_load sw_sim_rewind_load(const sw_sim *sim)
@@ -93,7 +94,8 @@ static const sw_pose_span *next_span_near(const past *then, sw_quad_search searc
         } else {
             span = sw_instant_next_span(&instant, &at);
         }
-    } while (span && !is_near(&instant, span, &search));
+    } while (span &&
+             !(is_near(&instant, span, &search) && sw_span_is_seen(then->sight, &instant, span)));
     *cursor = at;
     return span;
 }
@@ -122,9 +124,9 @@ static bool next_body_near(const void *user, sw_trace_ray ray, double length, do
 }
 
 /* The scene borrows `then`. */
-static sw_query_scene scene_at(const sw_sim *sim, sw_time time, past *then)
+static sw_query_scene scene_at(const sw_sim *sim, const sw_sight *sight, sw_time time, past *then)
 {
-    *then = past_at(sim, time);
+    *then = past_at(sim, sight, time);
     return (sw_query_scene){sw_world_water(sim->world), sw_world_terrain(sim->world), time,
                             next_body_near, then};
 }
@@ -136,18 +138,25 @@ static sw_status check_size(const char *key, float metres, sw_error *error)
                : sw_fail(error, SW_INVALID, "%s: %g is not from 0 to 1,000 km", key, metres);
 }
 
-sw_status sw_sim_sweep(const sw_sim *sim, sw_time time, const double from[3], const double to[3],
-                       float radius, sw_body_id ignore, sw_hit *hit, sw_error *error)
+sw_status sw_sim_sweep_within(const sw_sim *sim, const sw_sight *sight, sw_time time,
+                              const double from[3], const double to[3], float radius,
+                              sw_body_id ignore, sw_hit *hit, sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
     SW_TRY(check_point(from, error));
     SW_TRY(check_point(to, error));
     SW_TRY(check_size("radius", radius, error));
     past then;
-    const sw_query_scene scene = scene_at(sim, time, &then);
+    const sw_query_scene scene = scene_at(sim, sight, time, &then);
     *hit = radius > 0.0F ? sw_scene_sweep(&scene, sw_v3_load(from), sw_v3_load(to), radius, ignore)
                          : sw_scene_raycast(&scene, sw_v3_load(from), sw_v3_load(to), ignore);
     return SW_OK;
+}
+
+sw_status sw_sim_sweep(const sw_sim *sim, sw_time time, const double from[3], const double to[3],
+                       float radius, sw_body_id ignore, sw_hit *hit, sw_error *error)
+{
+    return sw_sim_sweep_within(sim, NULL, time, from, to, radius, ignore, hit, error);
 }
 
 sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], const double to[3],
@@ -156,15 +165,22 @@ sw_status sw_sim_raycast(const sw_sim *sim, sw_time time, const double from[3], 
     return sw_sim_sweep(sim, time, from, to, 0.0F, ignore, hit, error);
 }
 
-sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
-                            sw_body_id ignore, sw_hit *hit, sw_error *error)
+sw_status sw_sim_test_point_within(const sw_sim *sim, const sw_sight *sight, sw_time time,
+                                   const double point[3], sw_body_id ignore, sw_hit *hit,
+                                   sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
     SW_TRY(check_point(point, error));
     past then;
-    const sw_query_scene scene = scene_at(sim, time, &then);
+    const sw_query_scene scene = scene_at(sim, sight, time, &then);
     *hit = sw_scene_test_point(&scene, sw_v3_load(point), ignore);
     return SW_OK;
+}
+
+sw_status sw_sim_test_point(const sw_sim *sim, sw_time time, const double point[3],
+                            sw_body_id ignore, sw_hit *hit, sw_error *error)
+{
+    return sw_sim_test_point_within(sim, NULL, time, point, ignore, hit, error);
 }
 
 /* As the box that its radius pads. */
@@ -195,14 +211,15 @@ static sw_status read_volume(const sw_volume *volume, sw_frame *frame, sw_v3 *ha
     return isfinite(square) ? SW_OK : sw_fail(error, SW_INVALID, "rotation: it must be finite");
 }
 
-sw_status sw_sim_overlap_page(const sw_sim *sim, sw_time time, const sw_volume *volume,
-                              sw_body_id ignore, sw_hit *hits, sw_page *page, sw_error *error)
+sw_status sw_sim_overlap_page(const sw_sim *sim, const sw_sight *sight, sw_time time,
+                              const sw_volume *volume, sw_body_id ignore, sw_hit *hits,
+                              sw_page *page, sw_error *error)
 {
     sw_frame frame;
     sw_v3 half;
     SW_TRY(sw_sim_check_time(sim, time, error));
     SW_TRY(read_volume(volume, &frame, &half, error));
-    const past then = past_at(sim, time);
+    const past then = past_at(sim, sight, time);
     const sw_quad_search search = {
         {frame.origin, {0.0, 1.0, 0.0}}, 0.0, sw_v3_length(half) + volume->radius, time.tick};
     sw_sorter *found = &sim->past_index->found;
@@ -233,7 +250,8 @@ sw_status sw_sim_overlap(const sw_sim *sim, sw_time time, const sw_volume *volum
                          sw_error *error)
 {
     sw_page all = {.most = SIZE_MAX, .capacity = capacity};
-    const sw_status status = sw_sim_overlap_page(sim, time, volume, ignore, hits, &all, error);
+    const sw_status status =
+        sw_sim_overlap_page(sim, NULL, time, volume, ignore, hits, &all, error);
     *count = all.count;
     return status;
 }
@@ -249,7 +267,7 @@ sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit, sw_hit
     if (hit->body != 0) {
         sw_instant instant;
         const sw_pose_span *span;
-        SW_TRY(sw_sim_need_span(sim, time, hit->body, &instant, &span, error));
+        SW_TRY(sw_sim_need_span(sim, NULL, time, hit->body, &instant, &span, error));
         point = sw_quat_unrotate(sw_instant_rotation(&instant, span),
                                  sw_v3_sub(point, sw_instant_position(&instant, span)));
     }

@@ -197,10 +197,12 @@ uint32_t sw_bodies_find(const sw_bodies *bodies, sw_body_id id)
 sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot, sw_error *error)
 {
     *slot = sw_bodies_find(bodies, id);
-    if (*slot == SW_NONE) {
-        return sw_fail(error, SW_NOT_FOUND, "no body has the ID %" PRIu64, id);
-    }
-    return SW_OK;
+    return *slot == SW_NONE ? sw_fail_no_body(error, id) : SW_OK;
+}
+
+sw_status sw_fail_no_body(sw_error *error, sw_body_id id)
+{
+    return sw_fail(error, SW_NOT_FOUND, "no body has the ID %" PRIu64, id);
 }
 
 static bool list_body(sw_bodies *bodies, uint32_t slot)

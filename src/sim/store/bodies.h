@@ -81,6 +81,7 @@ uint32_t sw_bodies_find(const sw_bodies *bodies, sw_body_id id);
 
 /* The same, with an error. */
 sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot, sw_error *error);
+sw_status sw_fail_no_body(sw_error *error, sw_body_id id);
 
 /* False if memory ran out. */
 bool sw_bodies_list(sw_bodies *bodies);
