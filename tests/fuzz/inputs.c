@@ -38,6 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sw_view *view;
     const sw_view_options options = {.plain = size % 2,
                                      .touches = true,
+                                     .compact = size % 7 > 2,
                                      .gear = size % 3 != 0,
                                      .radius = 90,
                                      .max_predicted = (uint32_t)size % 5};

@@ -11,27 +11,31 @@ static const char world_text[] =
     "seaway: 1\n"
     "seas: {swell: {spectrum: jonswap, height: 1, period: 5, count: 8}}\n"
     "water: [{name: sea, kind: ocean, sea: swell}]\n"
-    "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
+    "models:\n"
+    "  crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}\n"
+    "  raft: {shapes: [{box: [3, 0.6, 3]}], density: 0.3}\n"
     "bodies:\n"
     "  - {name: deck, model: crate, at: [0, 0.7, 0]}\n"
     "  - {model: crate, at: [0, 2, 0], carrier: deck}\n"
     "  - {name: tied, model: crate, at: [9, 0.7, 0], velocity: [0, -5, 0]}\n"
+    "  - {model: raft, at: [0, 0.1, 9], spin: [0, 1, 0]}\n"
+    "  - {model: crate, at: [0.5, 0.9, 9], velocity: [-1, 0, 0]}\n"
     "joints: [{kind: rope, between: [tied], at: [9, -5, 0]}]\n";
 
 enum { TICKS = 36 };
 #define TICK_NS 16666667U
 
-static struct {
+typedef struct session {
     sw_sim *sim;
     uint8_t snapshots[TICKS][SW_MAX_DATAGRAM];
     size_t sizes[TICKS];
-} recorded;
+} session;
 
-static sw_replica *start_replica(void)
+static sw_replica *start_replica(const session *recorded)
 {
     sw_replica *replica = sw_replica_create();
-    sw_replica_reset(replica, sw_sim_world(recorded.sim), true);
-    sw_replica_steer(replica, sw_sim_find_body(recorded.sim, "deck"), &(sw_controls){{50}}, NULL);
+    sw_replica_reset(replica, sw_sim_world(recorded->sim), true);
+    sw_replica_steer(replica, sw_sim_find_body(recorded->sim, "deck"), &(sw_controls){{50}}, NULL);
     return replica;
 }
 
@@ -52,26 +56,27 @@ static size_t run_frame(sw_replica *replica, size_t tick, const uint8_t *snapsho
     return sw_replica_write(replica, tick * TICK_NS, input, SW_MIN_DATAGRAM);
 }
 
-static void record_session(void)
+static void record_session(session *recorded, bool compact)
 {
     sw_world *world;
     sw_replicator *replicator;
     sw_view *view;
     if (sw_world_parse(world_text, strlen(world_text), "fuzz.yaml", &world, NULL) != SW_OK ||
-        sw_sim_create(world, NULL, &recorded.sim, NULL) != SW_OK ||
-        sw_replicator_create(recorded.sim, &replicator, NULL) != SW_OK ||
-        sw_view_create(replicator, &(sw_view_options){0}, &view, NULL) != SW_OK) {
+        sw_sim_create(world, NULL, &recorded->sim, NULL) != SW_OK ||
+        sw_replicator_create(recorded->sim, &replicator, NULL) != SW_OK ||
+        sw_view_create(replicator, &(sw_view_options){.touches = true, .compact = compact}, &view,
+                       NULL) != SW_OK) {
         abort();
     }
-    sw_view_steer(view, sw_sim_find_body(recorded.sim, "deck"), true, NULL);
-    sw_replica *replica = start_replica();
+    sw_view_steer(view, sw_sim_find_body(recorded->sim, "deck"), true, NULL);
+    sw_replica *replica = start_replica(recorded);
     for (size_t tick = 0; tick < TICKS; tick++) {
-        sw_sim_step(recorded.sim, NULL);
+        sw_sim_step(recorded->sim, NULL);
         sw_replicator_update(replicator, NULL);
-        uint8_t *snapshot = recorded.snapshots[tick];
-        recorded.sizes[tick] = sw_view_write(view, tick * TICK_NS, snapshot, SW_MAX_DATAGRAM);
+        uint8_t *snapshot = recorded->snapshots[tick];
+        recorded->sizes[tick] = sw_view_write(view, tick * TICK_NS, snapshot, SW_MAX_DATAGRAM);
         uint8_t input[SW_MIN_DATAGRAM];
-        const size_t size = run_frame(replica, tick, snapshot, recorded.sizes[tick], input);
+        const size_t size = run_frame(replica, tick, snapshot, recorded->sizes[tick], input);
         sw_view_read(view, tick * TICK_NS, input, size, &(sw_view_controls){0}, NULL);
     }
     sw_replica_destroy(replica);
@@ -81,22 +86,25 @@ static void record_session(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!recorded.sim) {
-        record_session();
+    static session sessions[2];
+    const bool compact = size >= 2 && data[1] & 0x80;
+    session *recorded = &sessions[compact];
+    if (!recorded->sim) {
+        record_session(recorded, compact);
     }
-    sw_replica *replica = start_replica();
+    sw_replica *replica = start_replica(recorded);
     uint8_t input[SW_MIN_DATAGRAM];
-    /* The first two bytes say where in the session the rest is laid. */
-    size_t skipped = size >= 2 ? (size_t)(data[0] | (data[1] & 3) << 8) : 0;
+    /* The first two bytes say which session, and where in it the rest is laid. */
+    size_t skipped = size >= 2 ? (size_t)(data[0] | (data[1] & 7) << 8) : 0;
     size_t at = 2;
     for (size_t tick = 0; tick < TICKS; tick++) {
         uint8_t snapshot[SW_MAX_DATAGRAM];
-        for (size_t i = 0; i < recorded.sizes[tick]; i++) {
+        for (size_t i = 0; i < recorded->sizes[tick]; i++) {
             snapshot[i] =
-                recorded.snapshots[tick][i] ^ (skipped == 0 && at < size ? data[at++] : 0);
+                recorded->snapshots[tick][i] ^ (skipped == 0 && at < size ? data[at++] : 0);
             skipped -= skipped > 0;
         }
-        run_frame(replica, tick, snapshot, recorded.sizes[tick], input);
+        run_frame(replica, tick, snapshot, recorded->sizes[tick], input);
     }
     run_frame(replica, TICKS, data, size, input);
     sw_replica_destroy(replica);

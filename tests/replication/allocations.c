@@ -31,7 +31,9 @@ TEST(a_steady_tick_with_clients_and_a_recorder_allocates_nothing_outside_enet)
 {
     test_rig *rig =
         rig_create(witness_world("bodies:\n  - {name: boat, model: boat, at: [0, 0.3, -90]}\n"
-                                 "  - {model: crate, grid: {count: [6, 1, 6], step: 20}}\n"),
+                                 "  - {model: crate, grid: {count: [6, 1, 6], step: 20}}\n"
+                                 "  - {name: raft, model: raft, at: [0, 0.2, 300]}\n"
+                                 "  - {model: person, at: [0, 1.4, 300]}\n"),
                    (rig_def){.seed = 3, .sealed = true});
     char path[] = "/tmp/seaway-test-XXXXXX";
     close(mkstemp(path));

@@ -349,6 +349,87 @@ TEST(gear_and_channels_are_written_as_the_golden_packets)
     require_golden("input-2", bytes, sw_input_encode(&input, bytes));
 }
 
+TEST(any_keyframe_comes_back_against_any_baseline)
+{
+    sw_random random = {3};
+    for (int round = 0; round < 20000; round++) {
+        const float radius = (float[]){1.5F, 6.0F, 24.0F, 96.0F}[round % 4];
+        const double speed = round % 3 == 0 ? SW_MAX_SPEED : 2.0;
+        const sw_body_state old = random_state(&random, speed);
+        const sw_body_state state = random_state(&random, speed);
+        const sw_baseline baseline = {sw_keyframe_pack(&old, radius), 100, true, 0};
+        const sw_guess guess =
+            sw_guess_from(&baseline, 100 + (uint64_t)round % 200, SW_MIN_TICK_RATE);
+        const sw_packed_pose whole = sw_keyframe_pack(&state, radius);
+        sw_packed_pose pose = sw_keyframe_subtract(&whole, &guess);
+
+        sw_bit_writer writer;
+        sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+        sw_put_residual(&writer, &pose);
+        uint8_t bytes[SW_MAX_DATAGRAM];
+        sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+        sw_get_residual(&reader, &pose);
+        REQUIRE(sw_bit_reader_done(&reader) && sw_keyframe_restore(&pose, &guess) &&
+                    sw_pose_equal(&pose, &whole),
+                "round %d", round);
+        sw_body_state back;
+        sw_keyframe_unpack(&pose, &back);
+        REQUIRE(speed > 2.0 || fabsf(back.spin[1] - state.spin[1]) * radius < 0.024F, "round %d",
+                round);
+    }
+}
+
+TEST(a_compact_snapshot_has_its_golden_bytes_and_comes_back)
+{
+    const uint64_t tick = 5000000050;
+    const sw_body_state states[2] = {golden_boat(100.0, 4.0F), golden_boat(101.125, 4.5F)};
+    const sw_baseline baseline = {sw_keyframe_pack(&states[0], 3.0F), tick - 17, true, 0};
+    const sw_guess guess = sw_guess_from(&baseline, tick - 2, 60);
+    const sw_packed_pose pose = sw_keyframe_pack(&states[1], 3.0F);
+    sw_body_state cargo = sw_state_default(0);
+    cargo.position[1] = 1.5;
+    cargo.mass = 50.0F;
+    const sw_body_record records[] = {{SW_RECORD_CHECK, 3, .checksum = 0xEF, .compact = true},
+                                      {SW_RECORD_POSE, 900, .relative = true, .keep = true,
+                                       .compact = true, .tick = tick - 2, .steps = true,
+                                       .pose = sw_keyframe_subtract(&pose, &guess)},
+                                      {SW_RECORD_POSE, 901, .describes = true, .state = cargo,
+                                       .compact = true, .same_model = true, .tick = tick,
+                                       .deck_slot = 900, .pose = sw_keyframe_pack(&cargo, 1.0F)}};
+    const sw_event touch = {
+        SW_EVENT_CONTACT_END,  .tick = tick - 1,
+        .body = BODY(1, 901),  .position = {102, 0.5, -900000},
+        .other = BODY(2, 900), .detail = &(sw_event_detail){.normal = {0, 1, 0}}};
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, SW_MAX_DATAGRAM);
+    sw_put_heading(&writer, &(sw_snapshot_heading){4, tick, 9, 0, true});
+    sw_put_list_end(&writer);
+    sw_put_list_end(&writer);
+    for (int i = 0; i < 3; i++) {
+        sw_put_body(&writer, tick, i > 0 ? records[i - 1].slot + 1 : 0, &records[i]);
+    }
+    sw_put_bodies_end(&writer, true);
+    sw_put_ending(&writer, (sw_snapshot_ending){true, true});
+    ck_assert(sw_put_touch(&writer, &(sw_touch_context){tick, .compact = true}, &touch));
+    uint8_t bytes[SW_MAX_DATAGRAM];
+    sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+    require_golden("snapshot-compact", bytes, reader.size);
+
+    sw_body_record back;
+    ck_assert(sw_get_heading(&reader).compact && !sw_get_flag(&reader) && !sw_get_flag(&reader));
+    ck_assert(sw_get_compact_body(&reader, tick, 0, &back) && back.checksum == 0xEF);
+    ck_assert(sw_get_compact_body(&reader, tick, 4, &back) && back.steps && back.tick == tick - 2);
+    ck_assert(sw_keyframe_restore(&back.pose, &guess) && sw_pose_equal(&back.pose, &pose));
+    ck_assert(sw_get_compact_body(&reader, tick, 901, &back) && back.deck_slot == 900);
+    ck_assert(back.same_model && back.state.mass == 50.0F && back.pose.position[1] == 384);
+    ck_assert(!sw_get_compact_body(&reader, tick, 902, &back) && sw_get_ending(&reader).ready);
+    sw_event heard;
+    ck_assert(sw_get_touch(&reader, &(sw_touch_context){tick, .compact = true}, &heard,
+                           &(sw_event_detail){0}));
+    ck_assert(heard.body == touch.body && heard.other == touch.other && heard.position[1] == 0.5);
+    ck_assert(sw_bit_reader_done(&reader));
+}
+
 TEST_LOOP(an_event_of_a_later_kind_keeps_its_kind_and_its_water, 3)
 {
     static const unsigned kinds[] = {15, 16, 270};

@@ -129,6 +129,31 @@ TEST_LOOP(cargo_stays_where_it_is_when_its_deck_goes, 3)
     witness_destroy(w);
 }
 
+/* Its deck is known only a snapshot later, while the jump has yet to be drawn. */
+TEST_LOOP(cargo_that_is_teleported_onto_a_deck_jumps_there, 3)
+{
+    test_pair *pair =
+        pair_create(ONE_BOX "  - {name: far, model: box, at: [0, 0, 90]}\n", 0, COMPACT);
+    pair_run(pair, 10 + 2 * _i);
+    sw_body barge;
+    ASSERT_OK(sw_sim_body(pair->sim, sw_sim_find_body(pair->sim, "barge"), &barge, &error));
+    sw_command command = sw_command_default(SW_COMMAND_PLACE);
+    command.body = sw_sim_find_body(pair->sim, "far");
+    command.as.place.set = SW_PLACE_POSITION;
+    command.as.place.teleport = true;
+    sw_v3_store(sw_frame_to_world(sw_frame_of(&barge.state), (sw_v3){0, 1.29, 0}),
+                command.as.place.position);
+    ASSERT_OK(sw_sim_command(pair->sim, &command, NULL, &error));
+    for (int tick = 0; tick < 90; tick++) {
+        pair_run(pair, 1);
+        sw_drawn_body drawn;
+        REQUIRE(sw_replica_body(pair->replica, command.body, &drawn), "the box is not drawn");
+        REQUIRE(drawn.position[2] < 3.0 || drawn.position[2] > 87.0, "it is drawn on its way");
+    }
+    ck_assert_uint_eq(deck_of(pair->replica, command.body), barge.id);
+    pair_destroy(pair);
+}
+
 static double pair_error(const test_pair *pair, sw_body_id id)
 {
     sw_body truth;

@@ -57,25 +57,43 @@ sw_frame sw_body_on_deck(const sw_replica *replica, const sw_known_body *body, d
     return sw_frame_of(&state);
 }
 
-/* Other bodies' paths reach no further than the render time, so that is where the frames meet. */
+static void add_point_on(const sw_replica *replica, const sw_known_body *body,
+                         const sw_known_body *deck, uint64_t tick, bool jumped, sw_path *path)
+{
+    sw_body_state state = body->state;
+    sw_body_sample(replica, body, (double)tick, &state);
+    if (deck) {
+        sw_body_state below;
+        sw_body_sample(replica, deck, (double)tick, &below);
+        sw_state_to_deck(&state, model_of(body), &below, model_of(deck));
+    }
+    sw_path_add(path, tick, &state, jumped, replica->render);
+}
+
+/* A deck's path does not reach far back, so the new path starts at the render time. */
+static sw_path path_on(const sw_replica *replica, const sw_known_body *body,
+                       const sw_known_body *deck)
+{
+    const uint64_t now = (uint64_t)replica->render;
+    sw_path path = {0};
+    for (uint32_t i = 0; i < body->path.count; i++) {
+        const sw_path_knot *point = sw_path_point(&body->path, i);
+        const bool later = point->tick > now;
+        if (later || i == 0) {
+            add_point_on(replica, body, deck, later ? point->tick : now, later && point->jumped,
+                         &path);
+        }
+    }
+    return path;
+}
+
 void sw_body_set_deck(sw_replica *replica, sw_known_body *body, sw_known_body *deck)
 {
     if (body->deck == (deck ? deck->id : 0)) {
         return;
     }
-    if (body->path.count > 0) {
-        const uint64_t tick = (uint64_t)replica->render;
-        sw_body_state state = body->state;
-        sw_correction_begin(replica, body);
-        sw_body_sample(replica, body, (double)tick, &state);
-        if (deck) {
-            sw_body_state below;
-            sw_body_sample(replica, deck, (double)tick, &below);
-            sw_state_to_deck(&state, model_of(body), &below, model_of(deck));
-        }
-        body->path.count = 0;
-        sw_path_add(&body->path, tick, &state, false, replica->render);
-    }
+    sw_correction_begin(replica, body);
+    body->path = path_on(replica, body, deck);
     body->deck = deck ? deck->id : 0;
     if (deck) {
         deck->was_deck = true;

@@ -9,7 +9,7 @@
 /* Over a longer gap the velocities at its ends say little, and a curve through them would swing. */
 #define MAX_CURVE_SECONDS 1.0
 
-static const sw_path_knot *point_at(const sw_path *path, uint32_t index)
+const sw_path_knot *sw_path_point(const sw_path *path, uint32_t index)
 {
     SW_ASSERT(index < path->count);
     return &path->points[(path->first + index) % SW_PATH_POINTS];
@@ -17,7 +17,7 @@ static const sw_path_knot *point_at(const sw_path *path, uint32_t index)
 
 uint64_t sw_path_last_tick(const sw_path *path)
 {
-    return point_at(path, path->count - 1)->tick;
+    return sw_path_point(path, path->count - 1)->tick;
 }
 
 void sw_path_add(sw_path *path, uint64_t tick, const sw_body_state *state, bool jumped,
@@ -112,11 +112,11 @@ void sw_path_sample(const sw_path *path, const sw_model *model, double tick, uin
                     sw_body_state *state)
 {
     uint32_t index = path->count - 1;
-    while (index > 0 && (double)point_at(path, index)->tick > tick) {
+    while (index > 0 && (double)sw_path_point(path, index)->tick > tick) {
         index--;
     }
-    const sw_path_knot *from = point_at(path, index);
-    const sw_path_knot *to = index + 1 < path->count ? point_at(path, index + 1) : NULL;
+    const sw_path_knot *from = sw_path_point(path, index);
+    const sw_path_knot *to = index + 1 < path->count ? sw_path_point(path, index + 1) : NULL;
     const double past = tick - (double)from->tick;
     stand_on(from, state);
     if (past <= 0.0) {

@@ -23,6 +23,8 @@ typedef struct sw_path {
     sw_path_knot points[SW_PATH_POINTS]; /* a ring, in order of tick */
 } sw_path;
 
+const sw_path_knot *sw_path_point(const sw_path *path, uint32_t index);
+
 /* Of a path that is not empty. */
 uint64_t sw_path_last_tick(const sw_path *path);
 

@@ -38,6 +38,14 @@ void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size)
 
 void sw_put_sparse_string(sw_bit_writer *writer, const void *bytes, size_t size)
 {
+    size_t zeroes = 0;
+    for (size_t i = 0; i < size; i++) {
+        zeroes += ((const uint8_t *)bytes)[i] == 0;
+    }
+    if (!sw_put_flag(writer, 8 * zeroes > size)) {
+        sw_put_string(writer, bytes, size);
+        return;
+    }
     sw_put_code(writer, size, STRING_ORDER);
     for (size_t i = 0; i < size; i++) {
         if (sw_put_flag(writer, ((const uint8_t *)bytes)[i] != 0)) {
@@ -118,6 +126,9 @@ size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most)
 
 size_t sw_get_sparse_string(sw_bit_reader *reader, void *bytes, size_t most)
 {
+    if (!sw_get_flag(reader)) {
+        return sw_get_string(reader, bytes, most);
+    }
     const size_t size = sw_get_code(reader, STRING_ORDER, most);
     for (size_t i = 0; i < size; i++) {
         ((uint8_t *)bytes)[i] = sw_get_flag(reader) ? (uint8_t)sw_get_bits(reader, 8) : 0;

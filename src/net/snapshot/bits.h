@@ -93,7 +93,7 @@ void sw_put_signed_wide(sw_bit_writer *writer, int64_t value);
 /* A count and then the bytes. */
 void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size);
 
-/* The same for bytes that are mostly 0, each of which takes a bit. */
+/* The same, but where that is shorter, a byte that is 0 takes one bit. */
 void sw_put_sparse_string(sw_bit_writer *writer, const void *bytes, size_t size);
 
 uint64_t sw_get_bits(sw_bit_reader *reader, unsigned count);

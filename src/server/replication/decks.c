@@ -95,9 +95,10 @@ sw_body_id sw_replicator_deck(const sw_replicator *replicator, uint32_t slot)
     if (!sw_replicator_body(replicator, deck)) {
         return 0;
     }
-    /* One that has boarded is no deck, and either may have left the other behind. */
+    /* One that has boarded is no deck, and a teleport of either alone parts the two. */
+    const uint64_t own = slots[slot].teleported_tick;
+    const uint64_t decks = slots[SW_SLOT_OF(deck)].teleported_tick;
     const bool stands = replicator->records.at[SW_SLOT_OF(deck)].carrier == 0 &&
-                        slots[slot].teleported_tick <= support->tick &&
-                        slots[SW_SLOT_OF(deck)].teleported_tick <= support->tick;
+                        (own == decks || (own <= support->tick && decks <= support->tick));
     return carrier != 0 || stands ? deck : 0;
 }
