@@ -12,6 +12,7 @@
 typedef struct sw_acks {
     uint64_t sent, newest;
     uint64_t unreported; /* the last that no acknowledgement spoke of, so it may have been taken */
+    uint64_t losses;     /* snapshots that were passed over, in all */
     bool taken[SW_ACKS_KEPT];
 } sw_acks;
 
@@ -36,11 +37,14 @@ static inline bool sw_acks_read(sw_acks *acks, const sw_input *input)
     if (newest > acks->newest + SW_ACK_WINDOW + 1) {
         acks->unreported = newest - SW_ACK_WINDOW - 1;
     }
+    const uint64_t known = acks->newest;
     acks->newest = newest;
     const uint64_t taken = (uint64_t)input->earlier << 1 | 1;
     for (int i = 0; i <= SW_ACK_WINDOW && behind + i < SW_ACKS_KEPT; i++) {
         if (taken >> i & 1) {
             acks->taken[(acks->newest - (uint64_t)i) % SW_ACKS_KEPT] = true;
+        } else if (newest > known + (uint64_t)i) {
+            acks->losses++;
         }
     }
     return true;

@@ -127,11 +127,12 @@ struct sw_view {
     double credit;   /* bytes */
     size_t capacity; /* of the datagram that is being written */
     uint64_t credited_tick, planned_tick, heartbeat_tick, sent_tick;
-    uint64_t mismatch_tick; /* when the client last reported one, or 0 */
-    uint32_t next_check;    /* a slot */
-    bool steering;          /* a body in view is steered */
-    bool backlogged;        /* the last snapshot left something out */
-    bool crowded;           /* it was nearly full */
+    uint64_t mismatch_tick;  /* when the client last reported one, or 0 */
+    uint64_t planned_losses; /* those of `acks` at the last plan */
+    uint32_t next_check;     /* a slot */
+    bool steering;           /* a body in view is steered */
+    bool backlogged;         /* the last snapshot left something out */
+    bool crowded;            /* it was nearly full */
     bool ready;
 };
 

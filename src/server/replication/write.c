@@ -301,11 +301,21 @@ static size_t compose(sw_view *view, const sw_plan *plan, bool heartbeat, uint64
     return heartbeat || writer.at > bare ? sw_bit_writer_finish(&writer, datagram) : 0;
 }
 
-static bool may_wait(const sw_view *view, const sw_plan *plan)
+static bool is_unhurried(const sw_view *view)
 {
-    const uint64_t waited = view->replicator->tick - view->sent_tick;
-    return view->options.compact && !view->backlogged && !view->crowded && !plan->pressing &&
-           !has_been_quiet(view) && (!plan->news || waited < whole_ticks(view, HEARTBEAT_SECONDS));
+    return view->options.compact && !view->backlogged && !view->crowded && !has_been_quiet(view);
+}
+
+static bool sent_lately(const sw_view *view)
+{
+    return view->replicator->tick - view->sent_tick < whole_ticks(view, HEARTBEAT_SECONDS);
+}
+
+/* Whether a plan could find something pressing. */
+static bool may_be_pressed(const sw_view *view)
+{
+    return view->steering || view->acks.losses != view->planned_losses || !view->has_interest ||
+           view->interest_stale || view->replicator->layout_tick > view->interest_tick;
 }
 
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
@@ -317,7 +327,8 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     capacity = capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM;
     view->capacity = capacity;
     earn_credit(view);
-    if (!is_due(view, capacity)) {
+    if (!is_due(view, capacity) ||
+        (is_unhurried(view) && sent_lately(view) && !may_be_pressed(view))) {
         return 0;
     }
     if (interest_is_due(view)) {
@@ -327,9 +338,11 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     const bool heartbeat =
         tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS) || has_been_quiet(view);
     view->planned_tick = tick;
+    view->planned_losses = view->acks.losses;
     sw_plan plan;
     sw_view_plan(view, capacity, &plan);
-    if (view->credit < (double)(TRANSPORT_BYTES + plan.group_bytes) || may_wait(view, &plan)) {
+    if (view->credit < (double)(TRANSPORT_BYTES + plan.group_bytes) ||
+        (is_unhurried(view) && !plan.pressing && (!plan.news || sent_lately(view)))) {
         return 0;
     }
     if (heartbeat) {
