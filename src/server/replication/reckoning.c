@@ -173,6 +173,7 @@ static void reckon(sw_replicator *replicator, uint32_t index)
     sw_reckoning *reckoning = &replicator->reckonings.at[index];
     sw_keyframe *keyframe = &reckoning->keyframe;
     const sw_body_id deck = sw_replicator_deck(replicator, index);
+    reckoning->rests = false;
     const sw_body_state truth = state_on(replicator, index, deck);
     const uint64_t description = hash_without_controls(slot, truth);
     const bool continues = body->keyframe_tick != 0 && keyframe->deck == deck;
@@ -183,6 +184,10 @@ static void reckon(sw_replicator *replicator, uint32_t index)
         memcmp(&truth.controls, &reckoning->start.controls, sizeof truth.controls) == 0;
     if (alike && (same_controls || age < CONTROLS_SECONDS) &&
         !has_strayed(reckoning, &truth, body->radius, off, age)) {
+        if (deck == 0 && age >= REFRESH_SECONDS) {
+            reckoning->rests = true;
+            reckoning->resting = truth;
+        }
         return;
     }
     const bool repeatable =
@@ -207,13 +212,24 @@ static void reckon(sw_replicator *replicator, uint32_t index)
     body->keyframe_tick = replicator->tick;
 }
 
+/* A quick test, since a level may have thousands of sleeping bodies. */
+static bool still_rests(const sw_replicator *replicator, uint32_t index)
+{
+    const sw_slot *slot = &replicator->table.slots[index];
+    const sw_reckoning *reckoning = &replicator->reckonings.at[index];
+    return replicator->records.at[index].keyframe_tick != 0 && reckoning->rests &&
+           !slot->extension && slot->teleported_tick != replicator->tick &&
+           memcmp(&replicator->table.states[index], &reckoning->resting, sizeof(sw_body_state)) ==
+               0;
+}
+
 void sw_replicator_reckon(sw_replicator *replicator)
 {
     step_all(replicator, replicator->reckoned_tick + 1 != replicator->tick);
     replicator->reckoned_tick = replicator->tick;
     for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
         const sw_slot_record *body = &replicator->records.at[slot];
-        if (body->id != 0 && !can_run(replicator, body)) {
+        if (body->id != 0 && !can_run(replicator, body) && !still_rests(replicator, slot)) {
             reckon(replicator, slot);
         }
     }

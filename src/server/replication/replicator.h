@@ -53,9 +53,11 @@ typedef struct sw_keyframe {
 typedef struct sw_reckoning {
     sw_body_id id;
     sw_keyframe keyframe;
-    uint64_t description;  /* a hash of all but its controls */
-    double rounding;       /* the error that the keyframe began with */
-    bool stepping;         /* `stepped` is kept up, if only to see which way is better */
+    uint64_t description; /* a hash of all but its controls */
+    double rounding;      /* the error that the keyframe began with */
+    bool stepping;        /* `stepped` is kept up, if only to see which way is better */
+    bool rests;           /* the keyframe holds for as long as the body keeps this state: */
+    sw_body_state resting;
     sw_body_state start;   /* the keyframe, unpacked */
     sw_body_state stepped; /* where the kernel has taken that */
     /* Where the kernel took the keyframe before, and that one's tick; or 0. */
