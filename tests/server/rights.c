@@ -249,6 +249,33 @@ TEST_LOOP(a_used_token_is_still_used_and_a_revocation_stands_after_a_restart, RE
     stop();
 }
 
+static bool sees(sw_client *client, sw_body_id id)
+{
+    sw_drawn_body drawn;
+    return sw_replica_body(sw_client_replica(client), id, &drawn);
+}
+
+TEST_LOOP(a_sight_and_a_hidden_body_last_over_a_restart, RESTART_KINDS)
+{
+    start((rig_def){.sealed = true});
+    sw_token_def def = sw_token_def_default();
+    sw_client *clients[2];
+    for (size_t i = 0; i < 2; i++) {
+        def.player = PLAYER + i;
+        clients[i] = connect_with(token_from(def, 600).text);
+    }
+    uint64_t ticket;
+    ASSERT_OK(sw_client_set_sight(admin, PLAYER, (double[]){35, 0, -1}, 10, NULL, &error));
+    ASSERT_OK(sw_client_hide(admin, PLAYER + 1, boat, true, NULL, &error));
+    ASSERT_OK(sw_client_hide(admin, PLAYER + 1, other, true, NULL, &error));
+    ASSERT_OK(sw_client_hide(admin, PLAYER + 1, boat, false, &ticket, &error));
+    assert_done(await(admin, ticket));
+    restart(_i);
+    ck_assert(!sees(clients[0], boat) && sees(clients[0], other));
+    ck_assert(sees(clients[1], boat) && !sees(clients[1], other));
+    stop();
+}
+
 TEST(a_guest_of_a_server_without_a_key_keeps_its_id_and_its_boat)
 {
     start((rig_def){0});
