@@ -19,10 +19,12 @@ SW_API sw_time sw_replica_render_time(const sw_replica *replica);
 
 /* Bits of sw_drawn_body.flags. */
 enum {
-    SW_DRAWN_PREDICTED = 1, /* this client steps it; otherwise it follows snapshots */
-    SW_DRAWN_EXACT = 2,     /* the server has confirmed that `body.state` has its very bits */
-    SW_DRAWN_STEERED = 4,   /* drawn ahead of the rest, under this client's controls */
-    SW_DRAWN_TELEPORTED = 8 /* it appeared or jumped in the last update */
+    SW_DRAWN_PREDICTED = 1,  /* this client steps it; otherwise it follows snapshots */
+    SW_DRAWN_EXACT = 2,      /* the server has confirmed that `body.state` has its very bits */
+    SW_DRAWN_STEERED = 4,    /* drawn ahead of the rest, under this client's controls */
+    SW_DRAWN_TELEPORTED = 8, /* it appeared or jumped in the last update */
+    SW_DRAWN_AHEAD =
+        16 /* drawn with a steered body: as that, or as what it carries, tows or pushes */
 };
 
 typedef struct sw_drawn_body {

@@ -6,6 +6,7 @@
 
 #include "content/values.h"
 #include "content/world.h"
+#include "kernel/island/joint.h"
 #include "sim/store/body_table.h"
 
 /* It is valid until the next step. */
@@ -17,9 +18,12 @@ const sw_values *sw_sim_values(const sw_sim *sim);
 /* False if no joint has that ID. */
 bool sw_sim_joint_of(const sw_sim *sim, sw_joint_id id, sw_joint *joint);
 
-/* The last tick at which a joint was made or removed, changed its length or its anchor on the
- * world, or began or ceased to cross islands. */
+/* The last tick at which a joint was made or removed, changed its length, winch, motor or anchor on
+ * the world, or began or ceased to cross islands. */
 uint64_t sw_sim_joints_changed_tick(const sw_sim *sim);
+
+/* NULL if there is no such joint. It is valid until the next step. */
+const sw_joint_state *sw_sim_joint_state(const sw_sim *sim, sw_joint_id id);
 
 /* A body as it was at `time`, within the rewind window: pose only, the rest as it is now. */
 typedef struct sw_past_body {

@@ -91,6 +91,11 @@ uint64_t sw_sim_joints_changed_tick(const sw_sim *sim)
     return sim->joints.changed_tick;
 }
 
+const sw_joint_state *sw_sim_joint_state(const sw_sim *sim, sw_joint_id id)
+{
+    return sw_joints_find(&sim->joints, id);
+}
+
 sw_body_table sw_sim_table(const sw_sim *sim)
 {
     return sw_bodies_table(&sim->bodies);

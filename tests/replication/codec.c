@@ -133,10 +133,13 @@ static void put_first_snapshot(sw_bit_writer *writer)
         &(sw_event){
             SW_EVENT_SPLASH, 1, 4999999998, BODY(1, 3), 0, {1.5, 0, -2}, 6.5F, .radius = 0.75F});
     sw_put_list_end(writer);
-    sw_put_joint(
-        writer,
-        &(sw_joint_record){
-            BODY(1, 0), false, SW_JOINT_ROPE, {BODY(1, 3), 0}, 12.5F, {{0, -0.5, 0}, {10, -9, 0}}});
+    sw_put_joint(writer, &(sw_joint_record){BODY(1, 0),
+                                            false,
+                                            SW_JOINT_ROPE,
+                                            {BODY(1, 3), 0},
+                                            12.5F,
+                                            {{0, -0.5, 0}, {10, -9, 0}},
+                                            .geared = false});
     sw_put_list_end(writer);
     sw_body_record body = {.kind = SW_RECORD_EXACT,
                            .slot = 3,

@@ -72,8 +72,13 @@ sw_world *witness_world(const char *more)
 
 witness *witness_create(const char *more, rig_def def)
 {
+    return witness_create_on(witness_world(more), def);
+}
+
+witness *witness_create_on(sw_world *world, rig_def def)
+{
     witness *w = present(calloc(1, sizeof *w));
-    w->rig = rig_create(witness_world(more), def);
+    w->rig = rig_create(world, def);
     remember(w);
     return w;
 }

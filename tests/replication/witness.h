@@ -25,6 +25,7 @@ typedef struct witness {
 /* The world is witness_harbour, then `more`. */
 sw_world *witness_world(const char *more);
 witness *witness_create(const char *more, rig_def def);
+witness *witness_create_on(sw_world *world, rig_def def); /* takes any world */
 void witness_destroy(witness *w);
 
 void witness_tick(witness *w);

@@ -47,8 +47,7 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
     *body = (sw_known_body){.id = id,
                             .first_tick = tick,
                             .gone_tick = SW_NEVER,
-                            .offset.rotation.w = 1.0,
-                            .offset_at = -INFINITY};
+                            .fade = {.since = -INFINITY, .seconds = 1.0}};
     return body;
 }
 

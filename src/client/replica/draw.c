@@ -7,6 +7,14 @@
 #define FADE_SECONDS 0.1 /* in which a correction shrinks by the factor e */
 #define FADED 12.0       /* of those, after which nothing is left of it */
 
+/* What is drawn ahead is under the player's eye, and is corrected by more. So its corrections are
+ * eased in as well as out, as by a critically damped spring, and a larger one takes longer. */
+#define GLIDE_SPEED 4.0 /* m/s, at the fastest of it */
+#define LEAST_EASE_SECONDS 0.05
+#define MOST_EASE_SECONDS 0.4
+#define EASED_METRES                                                                               \
+    0.02 /* within which a body that is no longer ahead goes back to plain fading */
+
 /* A body that is wrong by this and by its own size jumps, as gliding would look worse. */
 #define MAX_SMOOTHED_METRES 10.0
 
@@ -21,18 +29,19 @@ bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body)
 /* A steered body is ahead in time of the water that is drawn. This moves it by as much as the
  * surface under it differs between the two times, so that it sits in the waves on screen. */
 static sw_frame seat_in_drawn_water(const sw_replica *replica, const sw_known_body *body,
-                                    double afloat, sw_frame pose)
+                                    double afloat, sw_frame pose, sw_v3 to_predicted)
 {
     const sw_v3 arm = sw_quat_rotate(pose.rotation, sw_v3_load(body->model->center_of_mass));
     const sw_v3 centre = sw_v3_add(pose.origin, arm);
-    const sw_probe probe = {.point = {centre.x, centre.y, centre.z},
-                            .reach = body->model->radius,
-                            .shortest = body->model->radius,
-                            .only = body->state.water};
+    sw_probe probe = {.point = {centre.x, centre.y, centre.z},
+                      .reach = body->model->radius,
+                      .shortest = body->model->radius,
+                      .only = body->state.water};
     const sw_water *water = sw_world_water(replica->world);
     sw_probe_answer drawn;
     sw_probe_answer ahead;
     sw_water_probe(water, sw_time_from_ticks(replica->render), &probe, 1, &drawn);
+    sw_v3_store(sw_v3_add(centre, to_predicted), probe.point);
     sw_water_probe(water, sw_time_from_ticks(replica->lead), &probe, 1, &ahead);
     if (drawn.water == 0 || drawn.water != ahead.water) {
         return pose;
@@ -41,7 +50,7 @@ static sw_frame seat_in_drawn_water(const sw_replica *replica, const sw_known_bo
     const sw_v3 tilt = {ahead.slope[1] - drawn.slope[1], 0.0, drawn.slope[0] - ahead.slope[0]};
     const sw_quat turn = sw_quat_turned(unturned, sw_v3_scale(tilt, afloat));
     pose.origin = sw_v3_sub(centre, sw_quat_rotate(turn, arm));
-    pose.origin.y += afloat * rise;
+    pose.origin.y += afloat * (rise + to_predicted.y);
     pose.rotation = sw_quat_mul(turn, pose.rotation);
     return pose;
 }
@@ -52,7 +61,9 @@ static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *bo
 static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, int decks)
 {
     const sw_steered_body *steered = sw_steering_find(replica, body->id);
-    const sw_known_body *below = !steered && decks > 0 ? sw_body_known(replica, body->deck) : NULL;
+    const sw_member *follower = steered ? NULL : sw_follower(replica, body);
+    const sw_path *ahead = steered ? &steered->path : follower ? &follower->path : NULL;
+    const sw_known_body *below = !ahead && decks > 0 ? sw_body_known(replica, body->deck) : NULL;
     if (below && sw_body_is_drawn(replica, below)) {
         const sw_frame deck = smoothed_pose(replica, below, decks - 1);
         const sw_frame local = sw_body_on_deck(replica, body, replica->render);
@@ -60,8 +71,8 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
                           sw_quat_mul(deck.rotation, local.rotation)};
     }
     sw_body_state state;
-    if (steered) {
-        sw_path_sample(&steered->path, body->model, replica->lead, replica->tick_rate, &state);
+    if (ahead) {
+        sw_path_sample(ahead, body->model, replica->lead, replica->tick_rate, &state);
     } else {
         sw_body_sample(replica, body, replica->render, &state);
     }
@@ -71,10 +82,38 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
         return (sw_frame){sw_frame_to_world(deck, sw_v3_loadf(state.deck_position)),
                           sw_quat_mul(deck.rotation, sw_quat_loadf(state.deck_rotation))};
     }
-    const sw_frame pose = sw_frame_of(&state);
-    return steered && steered->afloat > 0.0
-               ? seat_in_drawn_water(replica, body, steered->afloat, pose)
+    sw_frame pose = sw_frame_of(&state), then;
+    const sw_known_body *host = ahead && decks > 0 ? sw_host_of(replica, body, &then) : NULL;
+    const sw_v3 predicted = pose.origin;
+    if (host) {
+        const sw_frame drawn = smoothed_pose(replica, host, decks - 1);
+        pose = (sw_frame){sw_frame_to_world(drawn, sw_frame_to_local(then, pose.origin)),
+                          sw_quat_mul(drawn.rotation,
+                                      sw_quat_mul(sw_quat_inverse(then.rotation), pose.rotation))};
+    }
+    const double afloat = steered ? steered->afloat : follower ? follower->afloat : 0.0;
+    return afloat > 0.0
+               ? seat_in_drawn_water(replica, body, afloat, pose, sw_v3_sub(predicted, pose.origin))
                : pose;
+}
+
+/* Brings a copy of the body's fade to the render time. False if nothing is left of it. */
+static bool fade_now(const sw_replica *replica, const sw_known_body *body, sw_fade *now)
+{
+    const sw_fade *fade = &body->fade;
+    const double fades = (replica->render - fade->since) / (fade->seconds * replica->tick_rate);
+    const bool jumped = fade->since < body->jumped_at && body->jumped_at <= replica->render;
+    if (fades >= FADED || jumped) {
+        *now = (sw_fade){.since = replica->render, .seconds = LEAST_EASE_SECONDS};
+        return false;
+    }
+    const double left = exp(-fades);
+    const sw_twist none = {0}, drive = sw_twist_along(fade->offset, fade->rate, fade->seconds);
+    *now = (sw_fade){
+        sw_twist_along(none, sw_twist_along(fade->offset, drive, fades), left),
+        sw_twist_along(none, sw_twist_along(fade->rate, drive, -fades / fade->seconds), left),
+        replica->render, fade->seconds, fade->eased};
+    return true;
 }
 
 static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, int decks)
@@ -82,16 +121,20 @@ static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *bo
     if (body->correcting) {
         return body->was_drawn;
     }
-    sw_frame pose = true_pose(replica, body, decks);
-    const double fades = (replica->render - body->offset_at) / (FADE_SECONDS * replica->tick_rate);
-    const bool jumped = body->offset_at < body->jumped_at && body->jumped_at <= replica->render;
-    if (fades < FADED && !jumped) {
-        const double left = exp(-fades);
-        pose.origin = sw_v3_along(pose.origin, body->offset.origin, left);
-        pose.rotation =
-            sw_quat_mul(sw_quat_blend(unturned, body->offset.rotation, left), pose.rotation);
+    const sw_frame pose = true_pose(replica, body, decks);
+    sw_fade fade;
+    return fade_now(replica, body, &fade) ? sw_frame_moved(pose, fade.offset, 1.0) : pose;
+}
+
+bool sw_body_is_ahead(const sw_replica *replica, const sw_known_body *body)
+{
+    for (int decks = 0; body && decks <= SW_MAX_DECKS && replica->steered_count > 0; decks++) {
+        if (body->follows || sw_steering_find(replica, body->id)) {
+            return true;
+        }
+        body = sw_body_known(replica, body->deck != 0 ? body->deck : body->state.carrier);
     }
-    return pose;
+    return false;
 }
 
 sw_frame sw_drawn_pose(const sw_replica *replica, const sw_known_body *body)
@@ -104,8 +147,15 @@ void sw_correction_begin(sw_replica *replica, sw_known_body *body)
     if (!body->correcting && sw_body_is_drawn(replica, body) &&
         SW_LIST_PUSH(replica->corrected, body->id)) {
         body->was_drawn = sw_drawn_pose(replica, body);
+        body->was_ahead = sw_body_is_ahead(replica, body);
         body->correcting = true;
     }
+}
+
+static double ease_seconds(sw_v3 offset)
+{
+    return sw_clamp(sw_v3_length(offset) / (M_E * GLIDE_SPEED), LEAST_EASE_SECONDS,
+                    MOST_EASE_SECONDS);
 }
 
 static void end_correction(const sw_replica *replica, sw_known_body *body)
@@ -115,11 +165,33 @@ static void end_correction(const sw_replica *replica, sw_known_body *body)
         return;
     }
     const sw_frame pose = true_pose(replica, body, SW_MAX_DECKS);
-    const sw_v3 error = sw_v3_sub(body->was_drawn.origin, pose.origin);
-    const bool smoothed = sw_v3_length(error) <= MAX_SMOOTHED_METRES + body->model->radius;
-    body->offset =
-        (sw_frame){error, sw_quat_mul(body->was_drawn.rotation, sw_quat_inverse(pose.rotation))};
-    body->offset_at = smoothed ? replica->render : -INFINITY;
+    sw_fade fade;
+    fade_now(replica, body, &fade);
+    fade.eased = body->was_ahead || sw_body_is_ahead(replica, body) ||
+                 (fade.eased && sw_v3_length(fade.offset.linear) > EASED_METRES);
+    fade.offset = sw_twist_between(pose, body->was_drawn, 1.0);
+    fade.seconds = fade.eased ? ease_seconds(fade.offset.linear) : FADE_SECONDS;
+    if (!fade.eased) {
+        fade.rate = sw_twist_along((sw_twist){0}, fade.offset, -1.0 / FADE_SECONDS);
+    }
+    if (!(sw_v3_length(fade.offset.linear) <= MAX_SMOOTHED_METRES + body->model->radius)) {
+        fade.since = -INFINITY;
+    }
+    body->fade = fade;
+}
+
+double sw_correction_push(const sw_replica *replica, sw_known_body *body, sw_v3 push)
+{
+    sw_fade fade;
+    fade_now(replica, body, &fade);
+    const sw_v3 out = sw_v3_unit(push);
+    fade.offset.linear = sw_v3_add(fade.offset.linear, push);
+    fade.rate.linear =
+        sw_v3_along(fade.rate.linear, out, sw_max(-sw_v3_dot(fade.rate.linear, out), 0.0));
+    fade.seconds = ease_seconds(fade.offset.linear);
+    fade.eased = true;
+    body->fade = fade;
+    return sw_v3_length(fade.offset.linear);
 }
 
 /* Either way a carrier is drawn where it was, so riders may come before or after it. */
@@ -169,6 +241,7 @@ static bool report(const sw_replica *replica, const sw_known_body *body, sw_draw
     const sw_frame pose = sw_drawn_pose(replica, body);
     sw_v3_store(pose.origin, out->position);
     sw_quat_storef(pose.rotation, out->rotation);
+    out->flags |= sw_body_is_ahead(replica, body) ? SW_DRAWN_AHEAD : 0;
     if (replica->last_render < body->jumped_at && body->jumped_at <= replica->render) {
         out->flags |= SW_DRAWN_TELEPORTED;
     }

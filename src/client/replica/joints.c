@@ -40,6 +40,14 @@ static void update_joint(const sw_replica *replica, sw_known_joint *joint, uint6
 void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *record)
 {
     const size_t at = record->id > 0 ? SW_LIST_COUNT_UP_TO(replica->joints, record->id - 1) : 0;
+    const sw_joint_record *named =
+        at < replica->joints.count && record->gone ? &replica->joints.at[at].record : record;
+    for (int end = 0; end < 2; end++) {
+        const sw_known_body *body = sw_body_known(replica, named->bodies[end]);
+        if (body) {
+            sw_steering_invalidate(replica, body);
+        }
+    }
     const size_t after = replica->joints.count - at;
     const bool known = after > 0 && replica->joints.at[at].record.id == record->id;
     if (known && record->gone) {
@@ -60,11 +68,53 @@ void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *re
     }
 }
 
+static void load_rotation(const float given[4], float rotation[4])
+{
+    const sw_quat q = sw_quat_loadf(given);
+    sw_quat_storef(sw_quat_dot(q, q) > 0.5 ? sw_quat_unit(q) : (sw_quat){.w = 1.0}, rotation);
+}
+
+sw_joint_state sw_joint_at(const sw_replica *replica, const sw_known_joint *joint, uint64_t tick)
+{
+    const sw_joint_record *record = &joint->record;
+    const sw_joint_gear *gear = &record->gear;
+    sw_joint_state state = {.id = record->id,
+                            .kind = record->kind,
+                            .bodies = {record->bodies[0], record->bodies[1]},
+                            .breaking_force = gear->breaking_force,
+                            .stiffness = gear->stiffness,
+                            .limits = {gear->limits[0], gear->limits[1]},
+                            .motor_speed = gear->motor_speed,
+                            .motor_torque = gear->motor_torque,
+                            .winch_length = gear->winch_length,
+                            .winch_speed = gear->winch_speed,
+                            .winch_force = gear->winch_force};
+    memcpy(state.points, record->anchors, sizeof state.points);
+    load_rotation(gear->rotations[0], state.rotations[0]);
+    load_rotation(gear->rotations[1], state.rotations[1]);
+    /* An older server does not say how a hinge or a weld is turned, so only their points hold. */
+    if (record->kind != SW_JOINT_ROPE && !record->geared) {
+        state.kind = SW_JOINT_BALL;
+    }
+    /* A record can be newer than the state of a body that runs. */
+    const double early = sw_max(joint->length_tick - (double)tick, 0.0) / replica->tick_rate;
+    const double wound =
+        gear->winch_length == record->length
+            ? 0.0
+            : copysign(gear->winch_speed * early, gear->winch_length - record->length);
+    state.length = (float)sw_max(record->length - wound, 1.0 / SW_STEPS_PER_METRE);
+    return state;
+}
+
 static bool draw_joint(const sw_replica *replica, const sw_known_joint *known, sw_drawn_joint *out)
 {
     const sw_joint_record *joint = &known->record;
-    *out = (sw_drawn_joint){
-        .id = joint->id, .kind = joint->kind, .length = drawn_length(replica, known)};
+    const sw_predicted_joint *predicted =
+        joint->gear.winch_speed > 0.0F ? sw_joint_predicted(replica, joint->id) : NULL;
+    *out = (sw_drawn_joint){.id = joint->id,
+                            .kind = joint->kind,
+                            .length =
+                                predicted ? predicted->state.length : drawn_length(replica, known)};
     for (int end = 0; end < 2; end++) {
         sw_v3 point = sw_v3_load(drawn_anchor(replica, known, end));
         if (joint->bodies[end] != 0) {

@@ -57,7 +57,7 @@ static size_t list_rides(sw_mover *movers, size_t count, sw_ride *rides)
 }
 
 void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, sw_ride *rides,
-                    size_t count)
+                    size_t count, sw_local_island *island)
 {
     const size_t ride_count = sort_if_ridden(movers, count) ? list_rides(movers, count, rides) : 0;
     size_t free_count = 0;
@@ -67,6 +67,10 @@ void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, sw
         }
     }
     sw_rides_weigh(step, rides, ride_count);
-    sw_step_bodies(step, jobs, free_count);
+    if (island && free_count == 1) {
+        sw_local_island_step(island, step, jobs);
+    } else {
+        sw_step_bodies(step, jobs, free_count);
+    }
     sw_rides_step(step, rides, ride_count);
 }

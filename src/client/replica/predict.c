@@ -125,7 +125,7 @@ static size_t step_from(sw_replica *replica, uint64_t tick)
     }
     const sw_step step = sw_replica_step(replica, tick);
     const bool settled = tick <= settled_tick(replica);
-    sw_step_movers(&step, replica->movers.at, replica->jobs.at, replica->rides.at, count);
+    sw_step_movers(&step, replica->movers.at, replica->jobs.at, replica->rides.at, count, NULL);
     for (size_t i = 0; i < count; i++) {
         finish_step(replica, &step, settled, &replica->movers.at[i]);
     }

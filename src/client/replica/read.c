@@ -82,7 +82,7 @@ static void move_body(sw_replica *replica, sw_known_body *body, const sw_body_re
     const bool first = body->path.count == 0;
     const bool jumped = first || (record->describes && record->teleported &&
                                   record->teleported_tick > body->told_tick);
-    const bool is_steered = sw_steering_find(replica, body->id) != NULL;
+    const bool is_steered = body->follows || sw_steering_find(replica, body->id);
     /* Between two points that stay, nothing that is being drawn changes. */
     if (!first &&
         ((double)sw_path_last_tick(&body->path) < replica->render || tick <= body->tick)) {

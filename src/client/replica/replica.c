@@ -31,6 +31,7 @@ void sw_replica_destroy(sw_replica *replica)
         free(replica->joints.at);
         sw_event_list_free(&replica->coming);
         sw_event_list_free(&replica->events);
+        sw_steering_free(replica);
         sw_surroundings_free(&replica->surroundings);
         free(replica);
     }
@@ -103,6 +104,7 @@ static void advance(sw_replica *replica, double now)
     sw_decks_carry(replica);
     sw_steering_predict(replica, replica->lead - last_lead);
     sw_corrections_end(replica);
+    sw_steering_keep_clear(replica);
     sw_release_events(replica);
     sw_surroundings_look_ahead(replica);
 }

@@ -9,6 +9,7 @@
 #include "client/replica/clock.h"
 #include "client/replica/driver.h"
 #include "client/replica/held_channels.h"
+#include "client/replica/island.h"
 #include "client/replica/path.h"
 #include "client/replica/surroundings.h"
 #include "content/world.h"
@@ -27,6 +28,14 @@ typedef struct sw_extensions {
     sw_extension now, final;
     sw_extension next; /* what a step makes */
 } sw_extensions;
+
+/* The way from where a body belongs to where it is drawn, as a move and a turn. It dies away. */
+typedef struct sw_fade {
+    sw_twist offset, rate; /* at `since`; the rate is per second */
+    double since;          /* a render time, or -INFINITY */
+    double seconds;        /* its time constant */
+    bool eased;            /* it keeps its rate through further corrections */
+} sw_fade;
 
 typedef struct sw_known_body {
     sw_body_id id;
@@ -60,8 +69,10 @@ typedef struct sw_known_body {
     sw_path path;
 
     sw_frame was_drawn; /* while `correcting` */
-    sw_frame offset;    /* from where it belongs to where it was drawn, at `offset_at`; it fades */
-    double offset_at;
+    bool was_ahead;     /* likewise */
+    bool follows;       /* it is drawn from a steered body's island */
+    sw_fade fade;
+    double clear_at; /* the render time at which no obstacle last held its fade far back */
 
     uint64_t final_tick; /* while `provisional`: the last state that came of settled water */
     sw_body_state final_state;
@@ -115,7 +126,8 @@ typedef struct sw_steered_body {
     uint32_t group_size;
     sw_flotation flotation;
     sw_path path;
-    double afloat; /* eases between 0 and 1 */
+    double afloat;           /* eases between 0 and 1 */
+    sw_local_island *island; /* NULL until it is first active */
 } sw_steered_body;
 
 typedef struct sw_pending_change {
@@ -224,12 +236,14 @@ bool sw_reckon_guess(const sw_replica *replica, const sw_known_body *body,
                      const sw_baseline *baseline, uint64_t tick, sw_guess *guess);
 
 /* movers.c: one step for bodies and their riders, as the server takes it. `jobs` and `rides` are
- * scratch. */
+ * scratch. With an `island`, they are one steered body and its riders. */
 void sw_step_movers(const sw_step *step, sw_mover *movers, sw_step_job *jobs, sw_ride *rides,
-                    size_t count);
+                    size_t count, sw_local_island *island);
 
 /* steering.c */
 void sw_steering_reset(sw_replica *replica);
+void sw_steering_free(sw_replica *replica);
+void sw_steering_keep_clear(sw_replica *replica);
 void sw_steering_invalidate(sw_replica *replica,
                             const sw_known_body *changed); /* NULL for the water */
 void sw_steering_stamp(sw_replica *replica, double new_lead);
@@ -243,12 +257,19 @@ void sw_corrections_end(sw_replica *replica);
 bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body);
 sw_frame sw_drawn_pose(const sw_replica *replica, const sw_known_body *body);
 
+/* Whether it is drawn in the time of a steered body: as that, as its tow, or on either's deck. */
+bool sw_body_is_ahead(const sw_replica *replica, const sw_known_body *body);
+
+/* Moves where a body is drawn, and gives how far that then is from where it belongs. */
+double sw_correction_push(const sw_replica *replica, sw_known_body *body, sw_v3 push);
+
 /* events.c */
 void sw_take_event(sw_replica *replica, const sw_event *event);
 void sw_release_events(sw_replica *replica);
 
 /* joints.c */
 void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *record);
+sw_joint_state sw_joint_at(const sw_replica *replica, const sw_known_joint *joint, uint64_t tick);
 
 static inline sw_step sw_replica_step(const sw_replica *replica, uint64_t tick)
 {

@@ -13,8 +13,6 @@
 /* Presses wait this long for the server to let the client steer the body, and are then dropped. */
 #define PRESS_SECONDS 2.0
 
-#define AFLOAT_SECONDS 0.3
-
 static uint32_t steered_index(const sw_replica *replica, sw_body_id id)
 {
     uint32_t index = 0;
@@ -27,6 +25,10 @@ static uint32_t steered_index(const sw_replica *replica, sw_body_id id)
 static void drop(sw_replica *replica, sw_steered_body *steered)
 {
     SW_ASSERT(steered < replica->steered + replica->steered_count);
+    if (steered->island) {
+        sw_local_island_restart(steered->island, NULL);
+        sw_local_island_destroy(steered->island);
+    }
     memmove(steered, &replica->steered[--replica->steered_count], sizeof *steered);
 }
 
@@ -113,6 +115,25 @@ void sw_steering_reset(sw_replica *replica)
         replica->steered[i].active = false;
         replica->steered[i].stamped_tick = replica->steered[i].steerable_tick = 0;
         sw_held_channels_restart(&replica->steered[i].channels);
+        if (replica->steered[i].island) {
+            sw_local_island_restart(replica->steered[i].island, NULL);
+        }
+    }
+}
+
+void sw_steering_free(sw_replica *replica)
+{
+    for (uint32_t i = 0; i < replica->steered_count; i++) {
+        sw_local_island_destroy(replica->steered[i].island);
+    }
+}
+
+void sw_steering_keep_clear(sw_replica *replica)
+{
+    for (uint32_t i = 0; i < replica->steered_count; i++) {
+        if (replica->steered[i].active) {
+            sw_local_island_keep_clear(replica->steered[i].island);
+        }
     }
 }
 
@@ -120,7 +141,9 @@ void sw_steering_invalidate(sw_replica *replica, const sw_known_body *changed)
 {
     for (uint32_t i = 0; i < replica->steered_count; i++) {
         sw_steered_body *steered = &replica->steered[i];
-        steered->stale = steered->stale || !changed || changed->id == steered->body;
+        steered->stale = steered->stale || !changed || changed->id == steered->body ||
+                         (changed->follows && steered->island &&
+                          sw_local_island_find(steered->island, changed->id) != SW_NONE);
     }
 }
 
@@ -291,7 +314,7 @@ static bool step_group(const sw_replica *replica, sw_steered_body *steered)
                                .next_extension = &member->next_extension};
     }
     const sw_step step = sw_replica_step(replica, steered->tick);
-    sw_step_movers(&step, movers, jobs, rides, steered->group_size);
+    sw_step_movers(&step, movers, jobs, rides, steered->group_size, steered->island);
     for (uint32_t i = 0; i < steered->group_size; i++) {
         if (movers[i].stranded || movers[i].report.events >> SW_EVENT_LOST & 1) {
             return false;
@@ -317,13 +340,22 @@ static bool step_group(const sw_replica *replica, sw_steered_body *steered)
 static void predict(sw_replica *replica, sw_steered_body *steered, double elapsed_ticks)
 {
     sw_known_body *body = sw_body_known(replica, steered->body);
-    const bool active =
-        body && body->steerable && !steered->released && sw_body_is_drawn(replica, body);
+    bool active = body && body->steerable && !steered->released && sw_body_is_drawn(replica, body);
+    if (active && !steered->island) {
+        steered->island = sw_local_island_create(replica);
+        active = steered->island != NULL;
+        replica->session.out_of_memory |= !active;
+    }
+    /* Only between frames, where a correction shows no time passing. */
+    steered->stale |= active && elapsed_ticks == 0.0 && sw_local_island_is_stale(steered->island);
     if (body && (active != steered->active || (active && steered->stale))) {
         sw_correction_begin(replica, body);
     }
     if (active && (!steered->active || steered->stale)) {
         restart(replica, steered, body);
+        sw_local_island_restart(steered->island, body);
+    } else if (!active && steered->active) {
+        sw_local_island_restart(steered->island, NULL);
     }
     if (active && !steered->active) {
         steered->afloat = steered->flotation.submerged > 0.0F;
@@ -333,6 +365,7 @@ static void predict(sw_replica *replica, sw_steered_body *steered, double elapse
     if (!active) {
         return;
     }
+    sw_local_island_look(steered->island, &steered->group[0].state);
     const double target = sw_min(ceil(replica->lead),
                                  (double)body->tick + MAX_PREDICTION_SECONDS * replica->tick_rate);
     for (int steps = 0; (double)steered->tick < target && steps < 4 * (int)replica->tick_rate;
@@ -341,9 +374,9 @@ static void predict(sw_replica *replica, sw_steered_body *steered, double elapse
             break;
         }
     }
-    const double ease = elapsed_ticks / (AFLOAT_SECONDS * replica->tick_rate);
-    steered->afloat =
-        sw_clamp(steered->afloat + (steered->flotation.submerged > 0.0F ? ease : -ease), 0, 1);
+    const bool floats = steered->flotation.submerged > 0.0F && !steered->island->members[0].aground;
+    steered->afloat = sw_ease_afloat(replica, steered->afloat, floats, elapsed_ticks);
+    sw_local_island_finish(steered->island, elapsed_ticks);
 }
 
 /* Until the server shows them, the last presses may need to be sent again. */

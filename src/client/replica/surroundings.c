@@ -68,7 +68,7 @@ sw_body_state sw_surroundings_state(const sw_replica *replica, const sw_known_bo
         sw_quat_storef(moved.rotation, state.rotation);
         return state;
     }
-    if (steered && tick > body->tick) {
+    if (steered && tick > body->tick && tick + SW_PATH_POINTS > steered->tick) {
         sw_path_sample(&steered->path, body->model, (double)tick, replica->tick_rate, &state);
     } else {
         sw_body_sample(replica, body, (double)tick, &state);
@@ -76,7 +76,26 @@ sw_body_state sw_surroundings_state(const sw_replica *replica, const sw_known_bo
     return state;
 }
 
-static bool blocks(const sw_known_body *body, uint64_t tick)
+sw_body_state sw_surroundings_stepped(const sw_replica *replica, const sw_known_body *body,
+                                      uint64_t tick)
+{
+    if (!(body->running || tick <= body->reckoned_until) || tick < body->tick ||
+        seconds_to(replica, body, tick) > MAX_COAST_SECONDS) {
+        return sw_surroundings_state(replica, body, tick);
+    }
+    sw_body_state state = body->state, next;
+    sw_step_report report;
+    const sw_step_job job = {body->model, &state, NULL, &next, &report, sw_body_extension(body),
+                             NULL};
+    for (uint64_t from = body->tick; from < tick; from++) {
+        const sw_step step = sw_replica_step(replica, from);
+        sw_step_bodies(&step, &job, 1);
+        state = sw_step_is_lost(&report) ? state : next;
+    }
+    return state;
+}
+
+bool sw_surroundings_blocks(const sw_known_body *body, uint64_t tick)
 {
     return body->model && body->model->solid && body->path.count > 0 && body->state.carrier == 0 &&
            body->state.motion != SW_MOTION_DISABLED && body->gone_tick > tick;
@@ -89,15 +108,15 @@ static double distance_to_box(const sw_model *model, const sw_body_state *state,
                                            sw_v3_loadf(model->outer.max)));
 }
 
-/* A quick test that is never wrongly false. */
-static bool may_be_near(const sw_replica *replica, const sw_known_body *body, sw_v3 place,
-                        double range, uint64_t tick)
+bool sw_surroundings_may_be_near(const sw_replica *replica, const sw_known_body *body, sw_v3 place,
+                                 double range, uint64_t tick)
 {
     const sw_v3 offset = sw_v3_sub(sw_v3_load(body->state.position), place);
     const float *velocity = body->state.velocity;
     const double *centre = body->model->center_of_mass;
     const double speed = fabsf(velocity[0]) + fabsf(velocity[1]) + fabsf(velocity[2]);
-    const double seconds = fabs(seconds_to(replica, body, tick));
+    const double seconds =
+        fabs(seconds_to(replica, body, tick)) + SW_LOOKAHEAD_TICKS / replica->tick_rate;
     const double reach = range + body->model->outer.radius + fabs(centre[0]) + fabs(centre[1]) +
                          fabs(centre[2]) +
                          (1.0 + speed) * (body->state.motion == SW_MOTION_KINEMATIC
@@ -125,7 +144,8 @@ const sw_nearby_body *sw_surroundings_near(sw_replica *replica, sw_v3 place, dou
     sw_surroundings *around = &replica->surroundings;
     around->found.count = 0;
     SW_LIST_EACH (const sw_known_body, body, replica->bodies) {
-        if (!blocks(body, tick) || !may_be_near(replica, body, place, range, tick)) {
+        if (!sw_surroundings_blocks(body, tick) ||
+            !sw_surroundings_may_be_near(replica, body, place, range, tick)) {
             continue;
         }
         sw_nearby_body near = {body->id, body->model,
@@ -149,7 +169,8 @@ static void fetch_around(const sw_replica *replica, const sw_known_body *own)
     const double range = own->model->radius + FETCH_METRES +
                          FETCH_SECONDS * sw_v3_length(sw_v3_loadf(own->state.velocity));
     SW_LIST_EACH (const sw_known_body, body, replica->bodies) {
-        if (blocks(body, own->tick) && may_be_near(replica, body, place, range, body->tick)) {
+        if (sw_surroundings_blocks(body, own->tick) &&
+            sw_surroundings_may_be_near(replica, body, place, range, body->tick)) {
             has_its_triangles(replica, body->model,
                               distance_to_box(body->model, &body->state, place));
         }

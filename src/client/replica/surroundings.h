@@ -40,6 +40,17 @@ const sw_model_pieces *sw_surroundings_pieces(sw_replica *replica, const sw_mode
 sw_body_state sw_surroundings_state(const sw_replica *replica, const struct sw_known_body *body,
                                     uint64_t tick);
 
+/* The same, at more cost and more exactly: a body that this client steps is stepped to that tick.
+ */
+sw_body_state sw_surroundings_stepped(const sw_replica *replica, const struct sw_known_body *body,
+                                      uint64_t tick);
+
+/* Whether it is solid at that tick. The second is then a quick test, which is never wrongly false.
+ */
+bool sw_surroundings_blocks(const struct sw_known_body *body, uint64_t tick);
+bool sw_surroundings_may_be_near(const sw_replica *replica, const struct sw_known_body *body,
+                                 sw_v3 place, double range, uint64_t tick);
+
 /* The solid bodies within `range` of a place at that tick, nearest first. Riders and disabled
  * bodies are left out, and so is a body whose triangles are still on their way. The list lasts
  * until the next call. It takes a look at every known body, so ask once for a whole prediction. */

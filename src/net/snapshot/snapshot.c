@@ -14,7 +14,8 @@ enum { HELD_ORDER = 5, SIZE_ORDER = 8, WATER_ORDER = 1 };
  * client of any release can step over an event that it does not know. */
 #define LATER_EVENT 15U
 #define LATER_EVENT_BITS 8
-#define JOINT_KIND_BITS 4
+#define JOINT_KIND_BITS 3
+#define GEAR_FLOATS (sizeof(sw_joint_gear) / sizeof(float))
 
 /* It stands where the length of the tick would, and no tick is that long. */
 enum { COMPACT_MARK = 63, MARK_BITS = 6 };
@@ -116,6 +117,30 @@ bool sw_get_event(sw_bit_reader *reader, uint64_t tick, sw_event *event, sw_even
     return !reader->failed;
 }
 
+static void put_gear(sw_bit_writer *writer, const sw_joint_gear *gear)
+{
+    uint32_t bits[GEAR_FLOATS];
+    memcpy(bits, gear, sizeof bits);
+    for (size_t i = 0; i < GEAR_FLOATS; i++) {
+        if (sw_put_flag(writer, bits[i] != 0)) {
+            sw_put_bits(writer, bits[i], 32);
+        }
+    }
+}
+
+static void get_gear(sw_bit_reader *reader, sw_joint_gear *gear)
+{
+    float values[GEAR_FLOATS];
+    for (size_t i = 0; i < GEAR_FLOATS; i++) {
+        const uint32_t bits = sw_get_flag(reader) ? (uint32_t)sw_get_bits(reader, 32) : 0;
+        memcpy(&values[i], &bits, sizeof bits);
+        const bool is_signed = i * sizeof(float) >= offsetof(sw_joint_gear, motor_speed);
+        reader->failed |=
+            !(fabsf(values[i]) <= 2.0 * SW_MAX_JOINT_LOAD && (is_signed || values[i] >= 0.0F));
+    }
+    memcpy(gear, values, sizeof values);
+}
+
 void sw_put_joint(sw_bit_writer *writer, const sw_joint_record *joint)
 {
     sw_put_flag(writer, true);
@@ -124,10 +149,14 @@ void sw_put_joint(sw_bit_writer *writer, const sw_joint_record *joint)
         return;
     }
     sw_put_bits(writer, joint->kind, JOINT_KIND_BITS);
+    sw_put_flag(writer, joint->geared);
     put_size(writer, joint->length);
     for (int end = 0; end < 2; end++) {
         sw_put_wide(writer, joint->bodies[end]);
         put_point(writer, joint->anchors[end]);
+    }
+    if (joint->geared) {
+        put_gear(writer, &joint->gear);
     }
 }
 
@@ -140,10 +169,14 @@ bool sw_get_joint(sw_bit_reader *reader, sw_joint_record *joint)
     joint->gone = sw_get_flag(reader);
     if (!joint->gone) {
         joint->kind = (sw_joint_kind)sw_get_bits(reader, JOINT_KIND_BITS);
+        joint->geared = sw_get_flag(reader);
         joint->length = get_size(reader);
         for (int end = 0; end < 2; end++) {
             joint->bodies[end] = sw_get_wide(reader, SW_MAX_ID);
             get_point(reader, joint->anchors[end]);
+        }
+        if (joint->geared) {
+            get_gear(reader, &joint->gear);
         }
     }
     return !reader->failed;

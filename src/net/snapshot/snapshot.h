@@ -28,6 +28,13 @@ typedef struct sw_snapshot_ending {
 /* Room for closing all three lists, and for the ending. */
 #define SW_SNAPSHOT_CLOSING_BITS(compact) ((compact) ? 7U : 5U)
 
+/* What else it takes to predict a joint, as in sw_joint_state. It is all floats. */
+typedef struct sw_joint_gear {
+    float breaking_force, stiffness, motor_torque, winch_length, winch_speed, winch_force;
+    float motor_speed, limits[2]; /* from here on they may be negative */
+    float rotations[2][4];        /* zeroes for a rope or a ball */
+} sw_joint_gear;
+
 typedef struct sw_joint_record {
     sw_joint_id id;
     bool gone; /* nothing else is set */
@@ -35,6 +42,8 @@ typedef struct sw_joint_record {
     sw_body_id bodies[2];
     float length;
     double anchors[2][3]; /* in each body's frame, or in the world */
+    bool geared;
+    sw_joint_gear gear; /* zeroes unless it is `geared` */
 } sw_joint_record;
 
 typedef enum sw_record_kind {

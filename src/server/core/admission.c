@@ -198,6 +198,7 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
                           .touches = hello->extensions & sw_pb_Extension_TOUCHES,
                           .joint_updates = hello->extensions & sw_pb_Extension_JOINT_UPDATES,
+                          .joint_detail = hello->extensions & sw_pb_Extension_JOINT_DETAIL,
                           .floodwater = hello->extensions & sw_pb_Extension_FLOODWATER,
                           .gear = hello->extensions & sw_pb_Extension_GEAR,
                           .compact = hello->extensions & sw_pb_Extension_COMPACT,

@@ -65,12 +65,17 @@ bool sw_view_joints_delivered(const sw_view *view)
     return true;
 }
 
-/* A winch changes a rope's length, and a teleport moves an anchor on the world. */
-static uint64_t hash_of_changes(const sw_joint_record *joint)
+/* A winch changes a rope's length, a teleport moves an anchor on the world, and commands set gear.
+ */
+static uint64_t hash_of_changes(const sw_view *view, const sw_joint_record *joint)
 {
+    const uint64_t gear = joint->geared && view->options.joint_detail
+                              ? XXH3_64bits(&joint->gear, sizeof joint->gear)
+                              : 0;
     const size_t anchor_size = joint->bodies[1] == 0 ? sizeof joint->anchors[1] : 0;
     return XXH3_64bits_withSeed(joint->anchors[1], anchor_size,
-                                (uint64_t)((double)joint->length * SW_STEPS_PER_METRE + 0.5));
+                                gear +
+                                    (uint64_t)((double)joint->length * SW_STEPS_PER_METRE + 0.5));
 }
 
 /* A client of 1.0 ignores a record for a joint that it knows, so it is first told to forget it. */
@@ -78,7 +83,7 @@ static bool put_joint(sw_view *view, sw_joint_entry *entry, sw_bit_writer *write
 {
     const sw_joint_record *joint =
         entry->leaving ? NULL : sw_replicator_joint(view->replicator, entry->id);
-    const uint64_t hash = joint ? hash_of_changes(joint) : 0;
+    const uint64_t hash = joint ? hash_of_changes(view, joint) : 0;
     const bool replaces =
         entry->update != SW_DELIVERED || (entry->sent_hash != 0 && entry->sent_hash != hash);
     const size_t start = writer->at;
@@ -86,7 +91,9 @@ static bool put_joint(sw_view *view, sw_joint_entry *entry, sw_bit_writer *write
         sw_put_joint(writer, &(sw_joint_record){.id = entry->id, .gone = true});
     }
     if (joint) {
-        sw_put_joint(writer, joint);
+        sw_joint_record told = *joint;
+        told.geared = told.geared && view->options.joint_detail;
+        sw_put_joint(writer, &told);
     }
     if (!sw_bit_writer_fitted(writer, start)) {
         return false;
@@ -122,7 +129,7 @@ static void find_changes(sw_view *view)
 {
     SW_LIST_EACH (sw_joint_entry, entry, view->joints) {
         const sw_joint_record *joint = sw_replicator_joint(view->replicator, entry->id);
-        if (joint && entry->sent_hash != 0 && entry->sent_hash != hash_of_changes(joint)) {
+        if (joint && entry->sent_hash != 0 && entry->sent_hash != hash_of_changes(view, joint)) {
             entry->update = SW_UNSENT;
         }
     }

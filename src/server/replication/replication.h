@@ -28,6 +28,7 @@ typedef struct sw_view_options {
     bool plain;             /* no exact states: the client asked, or has another revision */
     bool touches;           /* the client reads contact and sensor events */
     bool joint_updates;     /* it takes a record for a joint that it knows as a change */
+    bool joint_detail;      /* it reads a joint's gear */
     bool floodwater;        /* it reads floodwater, holes and the events of flooding */
     bool gear;              /* it reads channels, engines and sails, and may send channels */
     bool compact;           /* it reads keyframes; not used if `plain` */

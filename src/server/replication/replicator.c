@@ -204,6 +204,24 @@ const sw_joint_record *sw_replicator_joint(const sw_replicator *replicator, sw_j
                : NULL;
 }
 
+static void describe_gear(const sw_joint_state *joint, sw_joint_record *record)
+{
+    static const sw_joint_gear none;
+    record->gear =
+        (sw_joint_gear){.breaking_force = joint->breaking_force,
+                        .stiffness = joint->stiffness,
+                        .motor_torque = joint->motor_torque,
+                        .winch_length = joint->winch_speed > 0.0F ? joint->winch_length : 0.0F,
+                        .winch_speed = joint->winch_speed,
+                        .winch_force = joint->winch_force,
+                        .motor_speed = joint->motor_speed,
+                        .limits = {joint->limits[0], joint->limits[1]}};
+    if (joint->kind == SW_JOINT_FIXED || joint->kind == SW_JOINT_HINGE) {
+        memcpy(record->gear.rotations, joint->rotations, sizeof joint->rotations);
+    }
+    record->geared = memcmp(&record->gear, &none, sizeof none) != 0;
+}
+
 static sw_joint_record describe_joint(const sw_replicator *replicator, const sw_joint *joint)
 {
     sw_joint_record record = {.id = joint->id, .kind = joint->kind, .length = joint->length};
@@ -239,6 +257,8 @@ static sw_status update_joints(sw_replicator *replicator, sw_error *error)
             replicator->joints.count = 0;
             return sw_fail_memory(error);
         }
+        describe_gear(sw_sim_joint_state(replicator->sim, joint.id),
+                      &replicator->joints.at[replicator->joints.count - 1]);
     }
     replicator->joints_due_tick = replicator->tick + 1;
     /* IDs only rise, so these two show whether any joint came or went. */

@@ -31,8 +31,9 @@ static sw_status need_kind(const sw_joint_state *joint, sw_joint_kind kind, cons
     return SW_OK;
 }
 
-static void wake_bodies(sw_sim *sim, const sw_joint_state *joint)
+static void note_change(sw_sim *sim, const sw_joint_state *joint)
 {
+    sim->joints.changed_tick = sim->bodies.next_tick;
     for (int side = 0; side < 2 && joint->bodies[side] != 0; side++) {
         sw_bodies_disturb(&sim->bodies, SW_SLOT_OF(joint->bodies[side]));
     }
@@ -52,7 +53,7 @@ sw_status sw_do_winch(sw_sim *sim, const sw_winch *winch, sw_error *error)
     SW_TRY(need_joint(sim, winch->joint, &joint, error));
     SW_TRY(need_kind(joint, SW_JOINT_ROPE, "winch", error));
     SW_TRY(sw_joint_set_winch(joint, winch, error));
-    wake_bodies(sim, joint);
+    note_change(sim, joint);
     return SW_OK;
 }
 
@@ -62,6 +63,6 @@ sw_status sw_do_motor(sw_sim *sim, const sw_motor *motor, sw_error *error)
     SW_TRY(need_joint(sim, motor->joint, &joint, error));
     SW_TRY(need_kind(joint, SW_JOINT_HINGE, "motor", error));
     SW_TRY(sw_joint_set_motor(joint, motor, error));
-    wake_bodies(sim, joint);
+    note_change(sim, joint);
     return SW_OK;
 }
