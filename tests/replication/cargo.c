@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "client/replica/replica.h"
+#include "sim/access.h"
 #include "tests/replication/course.h"
 #include "tests/support/vectors.h"
 
