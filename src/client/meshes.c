@@ -11,6 +11,9 @@
 /* Few, as the replies share a channel with content and the game's own replies. */
 enum { MOST_REQUESTS_OUT = 2 };
 
+/* In one frame. Each takes about a millisecond. */
+enum { MOST_DECODED = 20000, MOST_BUILT = 80000 };
+
 #define REQUEST_ID(offset) (1ULL << 63 | (offset))
 
 typedef struct sw_fetched_mesh {
@@ -30,6 +33,10 @@ typedef struct sw_mesh_fetch {
     uint64_t asked; /* the offset of the next request */
     sw_writer bytes;
     XXH3_state_t *hasher;
+    /* Once all have come. */
+    sw_arena arena;
+    sw_triangles_decoder decoder;
+    sw_mesh_builder *builder;
 } sw_mesh_fetch;
 
 static size_t place_of(const sw_meshes *meshes, sw_content_id model)
@@ -42,6 +49,8 @@ static void drop_fetch(sw_meshes *meshes)
     if (meshes->fetch) {
         free(meshes->fetch->bytes.bytes);
         XXH3_freeState(meshes->fetch->hasher);
+        sw_mesh_builder_destroy(meshes->fetch->builder);
+        sw_arena_free(&meshes->fetch->arena);
         free(meshes->fetch);
         meshes->fetch = NULL;
     }
@@ -61,7 +70,7 @@ void sw_meshes_join(sw_meshes *meshes, sw_world *world, bool offered, bool new_e
     meshes->world = world;
     meshes->offered = offered;
     meshes->requests_out = meshes->wanted_count = 0;
-    if (meshes->fetch && !new_epoch && sw_world_model(world, meshes->fetch->model)) {
+    if (meshes->fetch && offered && !new_epoch && sw_world_model(world, meshes->fetch->model)) {
         meshes->fetch->asked = meshes->fetch->bytes.size;
     } else {
         drop_fetch(meshes);
@@ -153,22 +162,37 @@ static sw_status start_nearest(sw_meshes *meshes, sw_error *error)
     return SW_OK;
 }
 
+static sw_status build_more(sw_mesh_fetch *fetch, const sw_model *model, sw_collision_mesh **mesh,
+                            sw_error *error)
+{
+    sw_triangles_decoder *decoder = &fetch->decoder;
+    if (!decoder->reader.bytes) {
+        if (XXH3_64bits_digest(fetch->hasher) != fetch->hash) {
+            return sw_fail(error, SW_MALFORMED, "they do not match their hash");
+        }
+        SW_TRY(sw_triangles_begin_decoding(decoder, fetch->bytes.bytes, fetch->bytes.size,
+                                           &model->def->geometry, &fetch->arena, error));
+    }
+    if (!decoder->done) {
+        return sw_triangles_decode_more(decoder, MOST_DECODED, error);
+    }
+    if (!fetch->builder) {
+        fetch->builder =
+            sw_mesh_builder_create(&decoder->triangles.mesh, decoder->triangles.replaced);
+    }
+    return fetch->builder ? sw_mesh_builder_run(fetch->builder, MOST_BUILT, mesh, error)
+                          : sw_fail_memory(error);
+}
+
+/* After a failure the model's convex pieces must do, so that joining again does not repeat it. */
 static sw_status build(sw_meshes *meshes, sw_error *error)
 {
-    const sw_mesh_fetch *fetch = meshes->fetch;
-    const sw_model *model = sw_world_model(meshes->world, fetch->model);
-    sw_arena scratch = {0};
-    sw_triangles triangles;
+    const sw_model *model = sw_world_model(meshes->world, meshes->fetch->model);
     sw_collision_mesh *mesh = NULL;
-    sw_status status = XXH3_64bits_digest(fetch->hasher) == fetch->hash
-                           ? sw_triangles_decode(fetch->bytes.bytes, fetch->bytes.size,
-                                                 &model->def->geometry, &scratch, &triangles, error)
-                           : sw_fail(error, SW_MALFORMED, "they do not match their hash");
-    if (status == SW_OK) {
-        status = sw_collision_mesh_create(&triangles.mesh, triangles.replaced, &mesh, error);
+    const sw_status status = build_more(meshes->fetch, model, &mesh, error);
+    if (mesh || status != SW_OK) {
+        finish(meshes, mesh);
     }
-    sw_arena_free(&scratch);
-    finish(meshes, mesh);
     return sw_locate(status, error, "the triangles of \"%s\"", model->def->name);
 }
 

@@ -66,9 +66,10 @@ static sw_status read_counts(sw_reader *reader, sw_arena *arena, sw_trimesh *mes
     return mesh->vertices && mesh->triangles ? SW_OK : sw_fail_memory(error);
 }
 
-static sw_status read_vertices(sw_reader *reader, sw_trimesh *mesh, sw_error *error)
+static sw_status read_vertices(sw_reader *reader, sw_trimesh *mesh, uint32_t first, uint32_t end,
+                               sw_error *error)
 {
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+    for (uint32_t v = first; v < end; v++) {
         float *at = mesh->vertices[v];
         sw_read_f32s(reader, at, 3);
         if (!(fabsf(at[0]) <= REACH && fabsf(at[1]) <= REACH && fabsf(at[2]) <= REACH)) {
@@ -79,10 +80,11 @@ static sw_status read_vertices(sw_reader *reader, sw_trimesh *mesh, sw_error *er
     return SW_OK;
 }
 
-static sw_status read_corners(sw_reader *reader, sw_trimesh *mesh, sw_error *error)
+static sw_status read_corners(sw_reader *reader, sw_trimesh *mesh, uint32_t first, uint32_t end,
+                              sw_error *error)
 {
-    uint64_t index = 0;
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+    uint64_t index = first > 0 ? mesh->triangles[first - 1][2] : 0;
+    for (uint32_t t = first; t < end; t++) {
         for (int k = 0; k < 3; k++) {
             index += (uint64_t)sw_unfold_sign(sw_read_varint(reader));
             if (index >= mesh->vertex_count) {
@@ -94,17 +96,48 @@ static sw_status read_corners(sw_reader *reader, sw_trimesh *mesh, sw_error *err
     return reader->failed ? fail_short(error) : SW_OK;
 }
 
+sw_status sw_triangles_begin_decoding(sw_triangles_decoder *decoder, const uint8_t *bytes,
+                                      size_t size, const sw_geometry *geometry, sw_arena *arena,
+                                      sw_error *error)
+{
+    *decoder = (sw_triangles_decoder){.reader = {.bytes = bytes, .size = size}};
+    SW_TRY(read_replaced(&decoder->reader, geometry, &decoder->triangles.replaced, error));
+    return read_counts(&decoder->reader, arena, &decoder->triangles.mesh, error);
+}
+
+static uint32_t advance(uint32_t *at, uint32_t end, uint32_t most)
+{
+    *at = end - *at < most ? end : *at + most;
+    return *at;
+}
+
+sw_status sw_triangles_decode_more(sw_triangles_decoder *decoder, uint32_t most, sw_error *error)
+{
+    sw_reader *reader = &decoder->reader;
+    sw_trimesh *mesh = &decoder->triangles.mesh;
+    const uint32_t vertex = decoder->vertices_read, triangle = decoder->triangles_read;
+    SW_TRY(read_vertices(reader, mesh, vertex,
+                         advance(&decoder->vertices_read, mesh->vertex_count, most), error));
+    if (decoder->vertices_read < mesh->vertex_count) {
+        return SW_OK;
+    }
+    SW_TRY(read_corners(reader, mesh, triangle,
+                        advance(&decoder->triangles_read, mesh->triangle_count, most), error));
+    decoder->done = decoder->triangles_read == mesh->triangle_count;
+    if (decoder->done && reader->at != reader->size) {
+        return sw_fail(error, SW_MALFORMED, "%zu bytes follow their end",
+                       reader->size - reader->at);
+    }
+    return SW_OK;
+}
+
 sw_status sw_triangles_decode(const uint8_t *bytes, size_t size, const sw_geometry *geometry,
                               sw_arena *arena, sw_triangles *triangles, sw_error *error)
 {
-    sw_reader reader = {.bytes = bytes, .size = size};
-    SW_TRY(read_replaced(&reader, geometry, &triangles->replaced, error));
-    SW_TRY(read_counts(&reader, arena, &triangles->mesh, error));
-    SW_TRY(read_vertices(&reader, &triangles->mesh, error));
-    SW_TRY(read_corners(&reader, &triangles->mesh, error));
-    if (reader.at != size) {
-        return sw_fail(error, SW_MALFORMED, "%zu bytes follow their end", size - reader.at);
-    }
+    sw_triangles_decoder decoder;
+    SW_TRY(sw_triangles_begin_decoding(&decoder, bytes, size, geometry, arena, error));
+    SW_TRY(sw_triangles_decode_more(&decoder, UINT32_MAX, error));
+    *triangles = decoder.triangles;
     return SW_OK;
 }
 

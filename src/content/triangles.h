@@ -36,6 +36,20 @@ void sw_triangles_encode(const sw_triangles *triangles, sw_writer *writer);
 sw_status sw_triangles_decode(const uint8_t *bytes, size_t size, const sw_geometry *geometry,
                               sw_arena *arena, sw_triangles *triangles, sw_error *error);
 
+/* The same a little at a time: each call of the second reads at most so many vertices and
+ * triangles. */
+typedef struct sw_triangles_decoder {
+    sw_reader reader;
+    sw_triangles triangles;
+    uint32_t vertices_read, triangles_read;
+    bool done;
+} sw_triangles_decoder;
+
+sw_status sw_triangles_begin_decoding(sw_triangles_decoder *decoder, const uint8_t *bytes,
+                                      size_t size, const sw_geometry *geometry, sw_arena *arena,
+                                      sw_error *error);
+sw_status sw_triangles_decode_more(sw_triangles_decoder *decoder, uint32_t most, sw_error *error);
+
 /* Writes the item alone if there are no triangles. */
 void sw_bundle_write(const sw_bundle *bundle, sw_writer *writer);
 

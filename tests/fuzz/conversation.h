@@ -3,7 +3,8 @@
  *
  * Its first byte chooses sealing, and then come records: an action, a length, and that many bytes.
  * An action's low two bits are a channel, or 3 for a bare datagram, and the next four are how many
- * ticks pass first, so that every stage of joining can be reached. */
+ * ticks pass first, so that every stage of joining can be reached. The next has the client ask
+ * for triangles. */
 #ifndef SW_TESTS_FUZZ_CONVERSATION_H
 #define SW_TESTS_FUZZ_CONVERSATION_H
 
@@ -13,11 +14,13 @@
 
 static inline test_rig *start_conversation(bool sealed)
 {
-    static const char text[] = "seaway: 1\n"
-                               "seas: {storm: {waves: [{length: 20, amplitude: 1}]}}\n"
-                               "water: [{name: ocean, kind: ocean, level: 0, sea: storm}]\n"
-                               "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
-                               "bodies: [{name: first, model: crate, at: [0, 0, 0]}]\n";
+    static const char text[] =
+        "seaway: 1\n"
+        "seas: {storm: {waves: [{length: 20, amplitude: 1}]}}\n"
+        "water: [{name: ocean, kind: ocean, level: 0, sea: storm}]\n"
+        "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5},\n"
+        "  rock: {shapes: [{convex: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}]}}\n"
+        "bodies: [{name: first, model: crate, at: [0, 0, 0]}]\n";
     sw_world *world;
     if (sw_world_parse(text, sizeof text - 1, "fuzz.yaml", &world, NULL) != SW_OK) {
         abort();
@@ -34,6 +37,17 @@ static inline test_rig *start_conversation(bool sealed)
         sw_client_query(client, &query, NULL, NULL);
     }
     return rig;
+}
+
+/* Leaves a request for triangles on its way, so that the input can answer it first. */
+static inline void await_triangles(sw_client *client)
+{
+    const sw_world *world = sw_client_world(client);
+    const sw_model *rock = world ? sw_world_model(world, sw_world_find_model(world, "rock")) : NULL;
+    if (rock) {
+        sw_meshes_need(&client->meshes, rock, 0.0);
+        sw_client_update(client, network_now_ns(), NULL);
+    }
 }
 
 static inline void interject(test_rig *rig, bool to_server, unsigned channel, sw_span bytes)
@@ -62,6 +76,9 @@ static inline void converse(const uint8_t *data, size_t size, bool to_server)
             break;
         }
         rig_run(rig, (action >> 2 & 15) / 60.0);
+        if (action >> 6 & 1) {
+            await_triangles(rig->clients[0]);
+        }
         interject(rig, to_server, action & 3, (sw_span){bytes, length});
     }
     rig_run(rig, 0.1);

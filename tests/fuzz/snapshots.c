@@ -20,7 +20,8 @@ static const char world_text[] =
     "  - {name: tied, model: crate, at: [9, 0.7, 0], velocity: [0, -5, 0]}\n"
     "  - {model: raft, at: [0, 0.1, 9], spin: [0, 1, 0]}\n"
     "  - {model: crate, at: [0.5, 0.9, 9], velocity: [-1, 0, 0]}\n"
-    "joints: [{kind: rope, between: [tied], at: [9, -5, 0]}]\n";
+    "joints: [{kind: rope, between: [tied], at: [9, -5, 0]},\n"
+    "         {kind: rope, between: [deck, tied], stiffness: 1e4, length: 9}]\n";
 
 enum { TICKS = 36 };
 #define TICK_NS 16666667U
@@ -64,7 +65,7 @@ static void record_session(session *recorded, bool compact)
     if (sw_world_parse(world_text, strlen(world_text), "fuzz.yaml", &world, NULL) != SW_OK ||
         sw_sim_create(world, NULL, &recorded->sim, NULL) != SW_OK ||
         sw_replicator_create(recorded->sim, &replicator, NULL) != SW_OK ||
-        sw_view_create(replicator, &(sw_view_options){.touches = true, .compact = compact}, &view,
+        sw_view_create(replicator, &(sw_view_options){.touches = true, .joint_detail = true, .compact = compact}, &view,
                        NULL) != SW_OK) {
         abort();
     }

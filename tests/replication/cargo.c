@@ -1,7 +1,4 @@
 /* What a player's boat carries, tows and bumps into. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "client/replica/replica.h"
 #include "sim/access.h"
 #include "tests/replication/course.h"
@@ -25,10 +22,14 @@ static sw_frame true_frame(const witness *w, const char *name, uint64_t tick)
 /* How far a piece is drawn from where the server had it on its deck, at the render time. */
 static double misplacement(const helmsman *h, const char *piece, const char *deck)
 {
-    const uint64_t tick = sw_replica_render_time(h->replica).tick;
-    return sw_v3_distance(
-        sw_frame_to_local(course_drawn(h, deck), course_drawn(h, piece).origin),
-        sw_frame_to_local(true_frame(h->w, deck, tick), true_frame(h->w, piece, tick).origin));
+    const sw_time time = sw_replica_render_time(h->replica);
+    sw_v3 places[2];
+    for (uint64_t i = 0; i < 2; i++) {
+        places[i] = sw_frame_to_local(true_frame(h->w, deck, time.tick + i),
+                                      true_frame(h->w, piece, time.tick + i).origin);
+    }
+    return sw_v3_distance(sw_frame_to_local(course_drawn(h, deck), course_drawn(h, piece).origin),
+                          sw_v3_lerp(places[0], places[1], time.fraction / 65536.0));
 }
 
 /* A jump shows as a sudden change in how far a body is drawn to move in a frame. */
@@ -71,9 +72,6 @@ TEST_LOOP(cargo_is_drawn_in_its_place_on_a_boat_that_is_predicted_with_it, 4)
         lead = sw_v3_distance(
             drawn.origin, true_frame(h.w, "boat", sw_replica_render_time(h.replica).tick).origin);
     }
-    if (getenv("V"))
-        printf("cargo %d worst %.3f lead %.2f err %.3f\n", _i, worst, lead, log.worst),
-            fflush(stdout);
     sw_drawn_body top;
     ck_assert(sw_replica_body(h.replica, witness_find(h.w, "top"), &top) &&
               top.flags & SW_DRAWN_AHEAD);
@@ -108,8 +106,6 @@ TEST(cargo_comes_aboard_and_goes_over_the_side_without_a_jump)
             witness_push(h.w, witness_find(h.w, "drum"), 0, 90, 120);
         }
     }
-    if (getenv("V"))
-        printf("aboard jump %.3f step %.3f\n", drum.jump, drum.longest_step), fflush(stdout);
     const uint64_t tick = sw_replica_render_time(h.replica).tick;
     ASSERT_WITHIN(0.1, course_drawn(&h, "drum").origin, true_frame(h.w, "drum", tick).origin);
     ck_assert_double_gt(course_drawn(&h, "drum").origin.z, 1.2);
@@ -143,7 +139,7 @@ TEST_LOOP(a_chain_of_tows_is_drawn_at_the_ends_of_its_ropes, 4)
     helm_hold(&h, (sw_controls){0}, 1.0);
     course_hindsight log = {0};
     trail tow = {0};
-    double stretch[2] = {0}, least[2] = {INFINITY, INFINITY}, worst = 0.0;
+    double stretch[2] = {0}, worst = 0.0;
     for (int tick = 0; tick < 480; tick++) {
         course_look_back(&log, &h, helm_steer(&h, weaving(tick, 110)));
         follow(&tow, course_drawn(&h, "second").origin);
@@ -151,13 +147,8 @@ TEST_LOOP(a_chain_of_tows_is_drawn_at_the_ends_of_its_ropes, 4)
         sw_drawn_joint rope;
         for (size_t i = 0, cursor = 0; sw_replica_next_joint(h.replica, &cursor, &rope); i++) {
             stretch[i] = fmax(stretch[i], span_of(&rope) - rope.length);
-            least[i] = fmin(least[i], tick > 300 ? span_of(&rope) - rope.length : INFINITY);
         }
     }
-    if (getenv("V"))
-        printf("tow %d stretch %.3f %.3f least %.3f %.3f load %.3f err %.3f jump %.3f\n", _i,
-               stretch[0], stretch[1], least[0], least[1], worst, log.worst, tow.jump),
-            fflush(stdout);
     /* A sudden pull stretches a spring by at most twice what a steady one does. */
     ck_assert_double_lt(stretch[0], 0.1 + 2.0 * 9000.0 / stiffness);
     ck_assert_double_gt(stretch[0], 0.5 * 9000.0 / stiffness);
@@ -182,8 +173,6 @@ TEST(a_tow_that_is_cast_off_goes_back_to_its_own_time_without_a_jump)
         helm_steer(&h, (sw_controls){{SW_AXIS_FULL}});
         follow(&tow, course_drawn(&h, "first").origin);
     }
-    if (getenv("V"))
-        printf("cast jump %.3f\n", tow.jump), fflush(stdout);
     ck_assert_double_lt(tow.jump, 0.03);
     ASSERT_WITHIN(0.1, course_drawn(&h, "first").origin,
                   true_frame(h.w, "first", sw_replica_render_time(h.replica).tick).origin);
@@ -203,8 +192,6 @@ TEST(a_barge_that_is_pushed_is_drawn_at_the_bow)
         const sw_v3 bow = sw_frame_to_world(course_drawn(&h, "boat"), (sw_v3){2.5, 0, 0});
         deepest = fmax(deepest, 2.5 + sw_frame_to_local(course_drawn(&h, "barge"), bow).x);
     }
-    if (getenv("V"))
-        printf("push %.3f\n", deepest), fflush(stdout);
     ck_assert_double_gt(boat.body.state.velocity[0], 2.0);
     ck_assert_double_lt(deepest, 0.1);
     witness_destroy(h.w);
@@ -222,7 +209,7 @@ TEST_LOOP(bumping_another_players_boat_is_corrected_smoothly, 4)
     helmsman h = helm_take(w, "boat", 100.0), other = helm_take(w, "other", 100.0);
     helm_hold(&h, (sw_controls){0}, 0.5);
     course_hindsight log = {0};
-    trail boat = {0}, offset = {0};
+    trail boat = {0};
     bool touched = false;
     for (int tick = 0; tick < 360; tick++) {
         const sw_controls erratic = {
@@ -231,17 +218,34 @@ TEST_LOOP(bumping_another_players_boat_is_corrected_smoothly, 4)
         const sw_drawn_body drawn = helm_steer(&h, (sw_controls){{100}});
         course_look_back(&log, &h, drawn);
         follow(&boat, sw_v3_load(drawn.position));
-        follow(&offset, sw_v3_load(drawn.body.state.position));
         size_t count;
         sw_sim_contacts(w->rig->sim, &count);
         touched |= count > 0;
     }
-    if (getenv("V"))
-        printf("bump %d step %.3f jump %.3f raw %.3f %.3f err %.3f\n", _i, boat.longest_step,
-               boat.jump, offset.longest_step, offset.jump, log.worst),
-            fflush(stdout);
     ck_assert(touched);
+    ck_assert_double_lt(log.worst, 0.3);
     ck_assert_double_lt(boat.longest_step, 0.2);
     ck_assert_double_lt(boat.jump, 0.13);
     witness_destroy(w);
+}
+
+TEST(a_boat_that_is_rammed_without_warning_glides_to_its_new_place)
+{
+    helmsman h = helm_take(course_create(scratch(), true, 13,
+                                         "bodies: [{name: boat, model: box, at: [0, 0.3, 0]}, "
+                                         "{name: other, model: barge, at: [-5.5, 0.3, 0]}]\n"),
+                           "boat", 100.0);
+    helm_hold(&h, (sw_controls){0}, 0.5);
+    witness_push(h.w, witness_find(h.w, "other"), 30000, 0, 0);
+    trail drawn_trail = {0}, predicted = {0};
+    sw_drawn_body drawn;
+    for (int tick = 0; tick < 120; tick++) {
+        drawn = helm_steer(&h, (sw_controls){0});
+        follow(&drawn_trail, sw_v3_load(drawn.position));
+        follow(&predicted, sw_v3_load(drawn.body.state.position));
+    }
+    ck_assert_double_gt(predicted.longest_step, 0.5);
+    ck_assert_double_lt(drawn_trail.longest_step, 0.2);
+    ASSERT_NEAR(drawn.position[0], drawn.body.state.position[0], 0.1);
+    witness_destroy(h.w);
 }

@@ -12,8 +12,8 @@ witness *course_create(const char *folder, bool waves, uint64_t seed, const char
     __attribute__((format(printf, 4, 5)));
 
 /* Each stands 30 m along x. The beach comes out of the water there, rising 1 in 8. */
-#define COURSE_PIER "{name: pier, model: pier, at: [35, 0, 0], motion: %s, velocity: [%g, 0, 0]}"
-#define COURSE_BASIN "{name: pier, model: basin, motion: %s, velocity: [%g, 0, 0]}"
+#define COURSE_PIER "{name: pier, model: pier, at: [35, 0, 0], motion: %s}"
+#define COURSE_BASIN "{name: pier, model: basin, motion: %s}"
 #define COURSE_BEACH "terrain: {heightmap: beach.r16, min: [-34, -8, -200], max: [94, 8, 200]}\n"
 
 /* How far the furthest corner of a boat in that pose lies along a direction. */

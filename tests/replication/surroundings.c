@@ -98,3 +98,68 @@ TEST(a_kinematic_body_is_listed_where_it_will_be)
                   sw_frame_to_world(truth, (sw_v3){2, 0, 2}));
     witness_destroy(h.w);
 }
+
+static uint64_t rejoin(helmsman *h)
+{
+    sw_connection before, now;
+    sw_client_connection(h->client, &before);
+    network_cut(sw_client_socket(h->client), true);
+    witness_run(h->w, 6.0);
+    network_cut(sw_client_socket(h->client), false);
+    witness_run(h->w, 6.0);
+    sw_client_connection(h->client, &now);
+    ck_assert(now.joins == before.joins + 1 && sw_replica_ready(h->replica));
+    return now.bytes_received - before.bytes_received;
+}
+
+TEST(triangles_are_fetched_through_a_lost_connection_and_kept_through_the_next)
+{
+    helmsman h = enter_basin(60);
+    helm_hold(&h, (sw_controls){0}, 0.5);
+    ck_assert(h.client->meshes.fetch && !mesh_of(sw_client_world(h.client), "near"));
+    const uint64_t fetching = rejoin(&h);
+    assert_has_the_servers_mesh(&h);
+    const sw_collision_mesh *mesh = await_mesh(&h);
+    ck_assert_uint_lt(rejoin(&h), fetching / 4);
+    ck_assert_ptr_eq(await_mesh(&h), mesh);
+    witness_destroy(h.w);
+}
+
+/* As after a server was restarted on a mesh that differs only in what its model's item leaves out.
+ */
+TEST_LOOP(a_new_epoch_keeps_triangles_only_if_they_are_the_same, 2)
+{
+    helmsman h = enter_basin(10);
+    const sw_collision_mesh *mesh = await_mesh(&h);
+    const sw_world *served = sw_sim_world(h.w->rig->sim);
+    sw_item *item = (sw_item *)sw_world_find_item(served, sw_world_find_model(served, "near"));
+    item->bundle_size = _i ? item->size : item->bundle_size;
+    item->bundle = _i ? item->bytes : item->bundle;
+    sw_meshes_join(&h.client->meshes, h.client->download.world, true, true);
+    helm_hold(&h, (sw_controls){0}, 3.0);
+    ck_assert_ptr_eq(mesh_of(sw_client_world(h.client), "near"), _i ? NULL : mesh);
+    witness_destroy(h.w);
+}
+
+TEST(triangles_that_do_not_match_their_hash_are_dropped)
+{
+    helmsman h = enter_basin(10);
+    const sw_world *served = sw_sim_world(h.w->rig->sim);
+    ((sw_item *)sw_world_find_item(served, sw_world_find_model(served, "near")))->triangles_hash++;
+    ASSERT_OK(sw_replica_steer(h.replica, h.body, &(sw_controls){0}, &error));
+    witness_run(h.w, 8.0);
+    sw_connection connection;
+    sw_client_connection(h.client, &connection);
+    ck_assert(connection.last_loss == SW_MALFORMED && connection.joins == 2);
+    ck_assert(!mesh_of(sw_client_world(h.client), "near") && lists(&h, "basin"));
+    witness_destroy(h.w);
+}
+
+TEST(a_server_that_offers_no_triangles_is_not_asked_and_convex_pieces_do)
+{
+    helmsman h = enter_basin(10);
+    sw_meshes_join(&h.client->meshes, h.client->download.world, false, false);
+    helm_hold(&h, (sw_controls){0}, 2.0);
+    ck_assert(!mesh_of(sw_client_world(h.client), "near") && lists(&h, "basin"));
+    witness_destroy(h.w);
+}

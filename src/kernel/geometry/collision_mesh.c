@@ -1,53 +1,97 @@
-/* Each step takes linear time whatever the triangles are, and gives false if memory ran out. */
+/* The build is a list of passes, each of which can stop anywhere and go on later. Each takes linear
+ * time whatever the triangles are. */
 #include "kernel/geometry/collision_mesh.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernel/error.h"
-#include "kernel/sort.h"
 #include "kernel/vec.h"
 
 /* A triangle below either has no normal in single precision. */
 #define LEAST_ASPECT 1e-7 /* its height over its longest side */
 #define LEAST_AREA 1e-14  /* m^2 */
 
-#define NO_SIDE UINT32_MAX
+/* Equal vertices, and then equal triangles, are found by a radix sort of three numbers. */
+enum { DIGIT_BITS = 11, WORD_DIGITS = 3, DIGITS = 3 * WORD_DIGITS };
 
-/* Three numbers to sort by. */
-typedef struct triple {
+typedef struct key {
     uint32_t at[3];
-} triple;
+    uint32_t index;
+} key;
 
-/* Gives each triple the index of the first that equals it. The caller frees them. */
-static uint32_t *find_firsts(const triple *triples, uint32_t count)
+/* The sides between the vertex that is being visited and one higher vertex. */
+typedef struct edge {
+    uint32_t uses;
+    uint32_t sides; /* their exclusive or, which gives either of two from the other */
+} edge;
+
+struct sw_mesh_builder {
+    const sw_trimesh *source;
+    sw_collision_mesh *mesh;
+    size_t pass;
+    bool begun;
+    uint32_t at, count; /* of the pass's items */
+
+    key *keys, *spare;
+    uint32_t key_count;
+    uint32_t places[DIGITS]
+                   [1 << DIGIT_BITS]; /* counts, and then where the next with each digit goes */
+    uint32_t *firsts;                 /* for each key, the index of the first that equals it */
+    uint32_t first;                   /* of those being passed */
+    sw_bvh_builder *bvh;
+    uint32_t *numbers; /* by old vertex: 1 + the new index */
+    float (*old_vertices)[3];
+    uint32_t *sides, *next_sides; /* lists, by lower vertex, of 1 + each side */
+    edge *edges;
+};
+
+static uint32_t digit_of(const key *item, uint32_t digit)
 {
-    sw_keyed *order = calloc(2 * (size_t)count + 1, sizeof *order);
-    uint32_t *firsts = calloc(count + (size_t)1, sizeof *firsts);
-    if (!order || !firsts) {
-        free(order);
-        free(firsts);
-        return NULL;
+    return item->at[digit / WORD_DIGITS] >> digit % WORD_DIGITS * DIGIT_BITS &
+           ((1U << DIGIT_BITS) - 1);
+}
+
+static void add_key(sw_mesh_builder *b, key item)
+{
+    item.index = b->key_count++;
+    b->keys[item.index] = item;
+    for (uint32_t digit = 0; digit < DIGITS; digit++) {
+        b->places[digit][digit_of(&item, digit)]++;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        order[i] = (sw_keyed){triples[i].at[2], i};
-    }
-    sw_keyed_sort_using(order, count, order + count);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *at = triples[order[i].index].at;
-        order[i].key = (uint64_t)at[0] << 32 | at[1];
-    }
-    sw_keyed_sort_using(order, count, order + count);
-    for (uint32_t i = 0, first = 0; i < count; i++) {
-        const uint32_t index = order[i].index;
-        if (i == 0 || order[i].key != order[i - 1].key ||
-            triples[index].at[2] != triples[first].at[2]) {
-            first = index;
+}
+
+/* One digit after another, so the items count up to DIGITS times the keys. */
+static void sort_keys(sw_mesh_builder *b, uint32_t first, uint32_t end)
+{
+    while (first < end) {
+        const uint32_t digit = first / b->key_count, from = first % b->key_count;
+        const uint32_t to = end - first < b->key_count - from ? from + end - first : b->key_count;
+        uint32_t *places = b->places[digit];
+        for (uint32_t value = 0, place = 0; from == 0 && value < 1U << DIGIT_BITS; value++) {
+            place += places[value];
+            places[value] = place - places[value];
         }
-        firsts[index] = first;
+        key *sorted = b->spare;
+        for (const key *item = b->keys + from; item < b->keys + to; item++) {
+            sorted[places[digit_of(item, digit)]++] = *item;
+        }
+        if (to == b->key_count) {
+            b->spare = b->keys;
+            b->keys = sorted;
+        }
+        first += to - from;
     }
-    free(order);
-    return firsts;
+}
+
+static void find_firsts(sw_mesh_builder *b, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        if (i == 0 || memcmp(b->keys[i].at, b->keys[i - 1].at, sizeof b->keys->at) != 0) {
+            b->first = b->keys[i].index;
+        }
+        b->firsts[b->keys[i].index] = b->first;
+    }
 }
 
 static bool has_area(const sw_collision_mesh *mesh, const uint32_t corners[3])
@@ -61,44 +105,16 @@ static bool has_area(const sw_collision_mesh *mesh, const uint32_t corners[3])
     return sw_v3_length(sw_v3_cross(u, v)) > sw_max(LEAST_ASPECT * longest_squared, 2 * LEAST_AREA);
 }
 
-/* Copies the vertices, and gives each the index of the first at the same place. */
-static uint32_t *weld_vertices(sw_collision_mesh *mesh, const sw_trimesh *source)
+static void take_vertices(sw_mesh_builder *b, uint32_t first, uint32_t end)
 {
-    triple *bits = calloc(source->vertex_count + (size_t)1, sizeof *bits);
-    if (!bits) {
-        return NULL;
-    }
-    for (uint32_t v = 0; v < source->vertex_count; v++) {
+    for (uint32_t v = first; v < end; v++) {
         for (int axis = 0; axis < 3; axis++) {
-            mesh->vertices[v][axis] = source->vertices[v][axis] + 0.0F; /* -0 becomes 0 */
+            b->mesh->vertices[v][axis] = b->source->vertices[v][axis] + 0.0F; /* -0 becomes 0 */
         }
-        memcpy(&bits[v], mesh->vertices[v], sizeof bits[v]);
+        key bits = {0};
+        memcpy(bits.at, b->mesh->vertices[v], sizeof bits.at);
+        add_key(b, bits);
     }
-    mesh->vertex_count = source->vertex_count;
-    uint32_t *welded = find_firsts(bits, source->vertex_count);
-    free(bits);
-    return welded;
-}
-
-static bool take_triangles(sw_collision_mesh *mesh, const sw_trimesh *source)
-{
-    mesh->vertices = calloc(source->vertex_count + (size_t)1, sizeof *mesh->vertices);
-    mesh->triangles = calloc(source->triangle_count + (size_t)1, sizeof *mesh->triangles);
-    uint32_t *welded = mesh->vertices && mesh->triangles ? weld_vertices(mesh, source) : NULL;
-    if (!welded) {
-        return false;
-    }
-    for (uint32_t t = 0; t < source->triangle_count; t++) {
-        const uint32_t *stated = source->triangles[t];
-        const sw_mesh_triangle triangle = {
-            {welded[stated[0]], welded[stated[1]], welded[stated[2]]},
-            {SW_NO_VERTEX, SW_NO_VERTEX, SW_NO_VERTEX}};
-        if (has_area(mesh, triangle.corners)) {
-            mesh->triangles[mesh->triangle_count++] = triangle;
-        }
-    }
-    free(welded);
-    return true;
 }
 
 static uint32_t lesser(uint32_t a, uint32_t b)
@@ -111,59 +127,46 @@ static uint32_t greater(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
-static bool drop_repeats(sw_collision_mesh *mesh)
+static void take_triangles(sw_mesh_builder *b, uint32_t first, uint32_t end)
 {
-    const uint32_t count = mesh->triangle_count;
-    triple *sorted = calloc(count + (size_t)1, sizeof *sorted);
-    for (uint32_t t = 0; sorted && t < count; t++) {
-        const uint32_t *c = mesh->triangles[t].corners;
-        const uint32_t low = lesser(c[0], lesser(c[1], c[2]));
-        const uint32_t high = greater(c[0], greater(c[1], c[2]));
-        sorted[t] = (triple){{low, c[0] ^ c[1] ^ c[2] ^ low ^ high, high}};
-    }
-    uint32_t *firsts = sorted ? find_firsts(sorted, count) : NULL;
-    free(sorted);
-    if (!firsts) {
-        return false;
-    }
-    mesh->triangle_count = 0;
-    for (uint32_t t = 0; t < count; t++) {
-        if (firsts[t] == t) {
-            mesh->triangles[mesh->triangle_count++] = mesh->triangles[t];
+    sw_collision_mesh *mesh = b->mesh;
+    for (uint32_t t = first; t < end; t++) {
+        const uint32_t *stated = b->source->triangles[t];
+        const sw_mesh_triangle triangle = {
+            {b->firsts[stated[0]], b->firsts[stated[1]], b->firsts[stated[2]]},
+            {SW_NO_VERTEX, SW_NO_VERTEX, SW_NO_VERTEX}};
+        const uint32_t *c = triangle.corners;
+        if (has_area(mesh, c)) {
+            const uint32_t low = lesser(c[0], lesser(c[1], c[2]));
+            const uint32_t high = greater(c[0], greater(c[1], c[2]));
+            mesh->triangles[b->key_count] = triangle;
+            add_key(b, (key){{low, c[0] ^ c[1] ^ c[2] ^ low ^ high, high}, 0});
         }
     }
-    free(firsts);
-    return true;
+}
+
+static void drop_repeats(sw_mesh_builder *b, uint32_t first, uint32_t end)
+{
+    for (uint32_t t = first; t < end; t++) {
+        if (b->firsts[t] == t) {
+            b->mesh->triangles[b->mesh->triangle_count++] = b->mesh->triangles[t];
+        }
+    }
 }
 
 /* Keeps only the vertices in use, in order of first use, so that a leaf's lie close in memory. */
-static bool renumber_vertices(sw_collision_mesh *mesh)
+static void renumber_vertices(sw_mesh_builder *b, uint32_t first, uint32_t end)
 {
-    uint32_t *numbers = calloc(mesh->vertex_count, sizeof *numbers); /* 1 + the new index */
-    if (!numbers) {
-        return false;
-    }
-    uint32_t count = 0;
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        for (int k = 0; k < 3; k++) {
-            uint32_t *corner = &mesh->triangles[t].corners[k];
-            numbers[*corner] = numbers[*corner] ? numbers[*corner] : ++count;
-            *corner = numbers[*corner] - 1;
+    sw_collision_mesh *mesh = b->mesh;
+    for (uint32_t side = first; side < end; side++) {
+        uint32_t *corner = &mesh->triangles[side / 3].corners[side % 3];
+        if (b->numbers[*corner] == 0) {
+            memcpy(mesh->vertices[mesh->vertex_count], b->old_vertices[*corner],
+                   sizeof *mesh->vertices);
+            b->numbers[*corner] = ++mesh->vertex_count;
         }
+        *corner = b->numbers[*corner] - 1;
     }
-    float(*vertices)[3] = calloc(count + (size_t)1, sizeof *vertices);
-    if (vertices) {
-        for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-            if (numbers[v]) {
-                memcpy(vertices[numbers[v] - 1], mesh->vertices[v], sizeof *vertices);
-            }
-        }
-        free(mesh->vertices);
-        mesh->vertices = vertices;
-        mesh->vertex_count = count;
-    }
-    free(numbers);
-    return vertices != NULL;
 }
 
 /* Side 3 t + k runs from corner k of triangle t, at step 0, to its next, at step 1. */
@@ -172,21 +175,24 @@ static uint32_t corner_of(const sw_collision_mesh *mesh, uint32_t side, uint32_t
     return mesh->triangles[side / 3].corners[(side + step) % 3];
 }
 
-/* The sides between the vertex that is being visited and one higher vertex. */
-typedef struct edge {
-    uint32_t uses;
-    uint32_t sides; /* their exclusive or, which gives either of two from the other */
-} edge;
+static void list_sides(sw_mesh_builder *b, uint32_t first, uint32_t end)
+{
+    for (uint32_t side = first; side < end; side++) {
+        const uint32_t lower = lesser(corner_of(b->mesh, side, 0), corner_of(b->mesh, side, 1));
+        b->next_sides[side] = b->sides[lower];
+        b->sides[lower] = 1 + side;
+    }
+}
 
 /* Pairs off a list of sides that have the same lower vertex. `edges` starts and ends zeroed. */
 static void pair_sides(sw_collision_mesh *mesh, uint32_t first, const uint32_t *next, edge *edges)
 {
-    for (uint32_t side = first; side != NO_SIDE; side = next[side]) {
+    for (uint32_t side = first - 1; side != UINT32_MAX; side = next[side] - 1) {
         edge *shared = &edges[greater(corner_of(mesh, side, 0), corner_of(mesh, side, 1))];
         shared->uses++;
         shared->sides ^= side;
     }
-    for (uint32_t side = first; side != NO_SIDE; side = next[side]) {
+    for (uint32_t side = first - 1; side != UINT32_MAX; side = next[side] - 1) {
         edge *shared = &edges[greater(corner_of(mesh, side, 0), corner_of(mesh, side, 1))];
         if (shared->uses == 2) {
             const uint32_t other = shared->sides ^ side;
@@ -197,55 +203,180 @@ static void pair_sides(sw_collision_mesh *mesh, uint32_t first, const uint32_t *
     }
 }
 
-static bool find_wings(sw_collision_mesh *mesh)
+static void find_wings(sw_mesh_builder *b, uint32_t first, uint32_t end)
 {
-    const uint32_t side_count = 3 * mesh->triangle_count;
-    uint32_t *firsts = calloc(mesh->vertex_count + (size_t)1, sizeof *firsts);
-    uint32_t *next = calloc(side_count + (size_t)1, sizeof *next);
-    edge *edges = calloc(mesh->vertex_count + (size_t)1, sizeof *edges);
-    const bool has_room = firsts && next && edges;
-    if (has_room) {
-        memset(firsts, 0xff, mesh->vertex_count * sizeof *firsts); /* NO_SIDE */
-        for (uint32_t side = 0; side < side_count; side++) {
-            const uint32_t lower = lesser(corner_of(mesh, side, 0), corner_of(mesh, side, 1));
-            next[side] = firsts[lower];
-            firsts[lower] = side;
-        }
-        for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-            pair_sides(mesh, firsts[v], next, edges);
-        }
+    for (uint32_t v = first; v < end; v++) {
+        pair_sides(b->mesh, b->sides[v], b->next_sides, b->edges);
     }
-    free(firsts);
-    free(next);
-    free(edges);
-    return has_room;
 }
 
-static sw_status build(sw_collision_mesh *mesh, const sw_trimesh *source, sw_error *error)
+/* Each of these begins a pass: it sets the count, and gives false if memory ran out. */
+
+static bool begin_vertices(sw_mesh_builder *b)
 {
-    if (!take_triangles(mesh, source) || !drop_repeats(mesh)) {
-        return sw_fail_memory(error);
+    const size_t most = greater(b->source->vertex_count, b->source->triangle_count) + (size_t)1;
+    b->mesh->vertices = calloc(b->source->vertex_count + (size_t)1, sizeof *b->mesh->vertices);
+    b->keys = calloc(most, sizeof *b->keys);
+    b->spare = calloc(most, sizeof *b->spare);
+    b->firsts = calloc(most, sizeof *b->firsts);
+    b->count = b->source->vertex_count;
+    return b->mesh->vertices && b->keys && b->spare && b->firsts;
+}
+
+static bool begin_sort(sw_mesh_builder *b)
+{
+    b->count = DIGITS * b->key_count;
+    return true;
+}
+
+static bool begin_keys(sw_mesh_builder *b)
+{
+    b->count = b->key_count;
+    return true;
+}
+
+static bool begin_triangles(sw_mesh_builder *b)
+{
+    memset(b->places, 0, sizeof b->places);
+    b->key_count = 0;
+    b->count = b->source->triangle_count;
+    b->mesh->triangles = calloc(b->count + (size_t)1, sizeof *b->mesh->triangles);
+    return b->mesh->triangles != NULL;
+}
+
+static bool begin_tree(sw_mesh_builder *b)
+{
+    free(b->keys);
+    free(b->spare);
+    b->keys = b->spare = NULL;
+    b->bvh = sw_bvh_builder_create(b->mesh);
+    return b->bvh != NULL;
+}
+
+static bool begin_numbers(sw_mesh_builder *b)
+{
+    sw_bvh_builder_destroy(b->bvh);
+    b->bvh = NULL;
+    b->old_vertices = b->mesh->vertices;
+    b->mesh->vertices = calloc(b->source->vertex_count, sizeof *b->mesh->vertices);
+    b->numbers = calloc(b->source->vertex_count, sizeof *b->numbers);
+    b->count = 3 * b->mesh->triangle_count;
+    return b->mesh->vertices && b->numbers;
+}
+
+static bool begin_sides(sw_mesh_builder *b)
+{
+    sw_collision_mesh *mesh = b->mesh;
+    float(*fitted)[3] = realloc(mesh->vertices, (mesh->vertex_count + (size_t)1) * sizeof *fitted);
+    mesh->vertices = fitted ? fitted : mesh->vertices;
+    b->sides = calloc(mesh->vertex_count + (size_t)1, sizeof *b->sides);
+    b->next_sides = calloc(b->count + (size_t)1, sizeof *b->next_sides);
+    return b->sides && b->next_sides;
+}
+
+static bool begin_wings(sw_mesh_builder *b)
+{
+    b->count = b->mesh->vertex_count;
+    b->edges = calloc(b->count + (size_t)1, sizeof *b->edges);
+    return b->edges != NULL;
+}
+
+static const struct pass {
+    bool (*begin)(sw_mesh_builder *b);
+    void (*run)(sw_mesh_builder *b, uint32_t first, uint32_t end); /* NULL for the tree */
+    uint32_t cost;                                                 /* of an item, in visits */
+} passes[] = {{begin_vertices, take_vertices, 4},
+              {begin_sort, sort_keys, 1},
+              {begin_keys, find_firsts, 2},
+              {begin_triangles, take_triangles, 8},
+              {begin_sort, sort_keys, 1},
+              {begin_keys, find_firsts, 2},
+              {begin_keys, drop_repeats, 1},
+              {begin_tree, NULL, 1},
+              {begin_numbers, renumber_vertices, 2},
+              {begin_sides, list_sides, 1},
+              {begin_wings, find_wings, 12}};
+
+enum { PASS_COUNT = sizeof passes / sizeof *passes };
+
+/* Gives whether the pass is over. */
+static bool run_pass(sw_mesh_builder *b, const struct pass *pass, size_t *work)
+{
+    if (!pass->run) {
+        return sw_bvh_builder_run(b->bvh, work);
     }
-    if (mesh->triangle_count == 0) {
-        return sw_fail(error, SW_INVALID, "none of its triangles has any area");
+    const size_t afforded = (*work - 1) / pass->cost + 1;
+    const uint32_t count = b->count - b->at < afforded ? b->count - b->at : (uint32_t)afforded;
+    pass->run(b, b->at, b->at + count);
+    b->at += count;
+    *work = count < afforded ? *work - (size_t)count * pass->cost : 0;
+    return b->at == b->count;
+}
+
+sw_status sw_mesh_builder_run(sw_mesh_builder *builder, size_t work, sw_collision_mesh **mesh,
+                              sw_error *error)
+{
+    *mesh = NULL;
+    while (work > 0 && builder->pass < PASS_COUNT) {
+        const struct pass *pass = &passes[builder->pass];
+        if (!pass->run && builder->mesh->triangle_count == 0) {
+            return sw_fail(error, SW_INVALID, "none of its triangles has any area");
+        }
+        if (!builder->begun && !pass->begin(builder)) {
+            return sw_fail_memory(error);
+        }
+        builder->begun = !run_pass(builder, pass, &work);
+        if (!builder->begun) {
+            builder->pass++;
+            builder->at = 0;
+        }
     }
-    const bool built = sw_mesh_bvh_build(mesh) && renumber_vertices(mesh) && find_wings(mesh);
-    return built ? SW_OK : sw_fail_memory(error);
+    if (builder->pass == PASS_COUNT) {
+        *mesh = builder->mesh;
+        builder->mesh = NULL;
+    }
+    return SW_OK;
+}
+
+sw_mesh_builder *sw_mesh_builder_create(const sw_trimesh *source, uint32_t replaced)
+{
+    sw_mesh_builder *builder = calloc(1, sizeof *builder);
+    sw_collision_mesh *mesh = builder ? calloc(1, sizeof *mesh) : NULL;
+    if (!mesh) {
+        free(builder);
+        return NULL;
+    }
+    mesh->replaced = replaced;
+    builder->source = source;
+    builder->mesh = mesh;
+    return builder;
+}
+
+void sw_mesh_builder_destroy(sw_mesh_builder *builder)
+{
+    if (builder) {
+        sw_bvh_builder_destroy(builder->bvh);
+        sw_collision_mesh_destroy(builder->mesh);
+        free(builder->keys);
+        free(builder->spare);
+        free(builder->firsts);
+        free(builder->numbers);
+        free(builder->old_vertices);
+        free(builder->sides);
+        free(builder->next_sides);
+        free(builder->edges);
+        free(builder);
+    }
 }
 
 sw_status sw_collision_mesh_create(const sw_trimesh *source, uint32_t replaced,
                                    sw_collision_mesh **mesh, sw_error *error)
 {
-    *mesh = calloc(1, sizeof **mesh);
-    if (!*mesh) {
-        return sw_fail_memory(error);
-    }
-    (*mesh)->replaced = replaced;
-    const sw_status status = build(*mesh, source, error);
-    if (status != SW_OK) {
-        sw_collision_mesh_destroy(*mesh);
-        *mesh = NULL;
-    }
+    *mesh = NULL;
+    sw_mesh_builder *builder = sw_mesh_builder_create(source, replaced);
+    const sw_status status =
+        builder ? sw_mesh_builder_run(builder, SIZE_MAX, mesh, error) : sw_fail_memory(error);
+    sw_mesh_builder_destroy(builder);
     return status;
 }
 

@@ -37,8 +37,22 @@ sw_status sw_collision_mesh_create(const sw_trimesh *source, uint32_t replaced,
                                    sw_collision_mesh **mesh, sw_error *error);
 void sw_collision_mesh_destroy(sw_collision_mesh *mesh);
 
+/* The same a little at a time, for a caller that must not stall. It borrows the source. NULL if
+ * memory ran out. */
+typedef struct sw_mesh_builder sw_mesh_builder;
+sw_mesh_builder *sw_mesh_builder_create(const sw_trimesh *source, uint32_t replaced);
+void sw_mesh_builder_destroy(sw_mesh_builder *builder);
+
+/* Visits about `work` vertices or triangles. `*mesh` is NULL until it is done. After that or a
+ * failure, only destroy the builder. */
+sw_status sw_mesh_builder_run(sw_mesh_builder *builder, size_t work, sw_collision_mesh **mesh,
+                              sw_error *error);
+
 /* mesh_bvh.c: fills the nodes of a mesh that has a triangle or more, and puts its triangles in the
- * order of the leaves. False if memory ran out. */
-bool sw_mesh_bvh_build(sw_collision_mesh *mesh);
+ * order of the leaves. Each run takes what it does from `*work`, and gives whether all is done. */
+typedef struct sw_bvh_builder sw_bvh_builder;
+sw_bvh_builder *sw_bvh_builder_create(sw_collision_mesh *mesh);
+bool sw_bvh_builder_run(sw_bvh_builder *builder, size_t *work);
+void sw_bvh_builder_destroy(sw_bvh_builder *builder);
 
 #endif

@@ -49,40 +49,48 @@ static inline int bin_of(const binning *bins, const boxed_triangle *item)
     return (int)((twice_centre(item, bins->axis) - bins->start) * bins->scale);
 }
 
+/* Each node that is too large for a leaf goes through the three passes in the middle. */
+typedef enum stage { BOXING, SPANNING, COUNTING, SPLITTING, FITTING, ORDERING, DONE } stage;
+
+typedef struct open_node {
+    uint32_t index;
+    int depth;
+} open_node;
+
+struct sw_bvh_builder {
+    sw_collision_mesh *mesh;
+    boxed_triangle *items;
+    sw_mesh_triangle *ordered;
+    stage stage;
+    uint32_t at, end;                     /* what is left of the stage */
+    open_node open[SW_MAX_BVH_DEPTH + 2]; /* the last is being split */
+    int open_count;
+    /* Of that node. */
+    box centres, boxes[BINS];
+    uint32_t counts[BINS];
+    binning bins;
+    int cut;
+    uint32_t front; /* the end of the first child's triangles */
+};
+
 /* Slices the axis along which the centres spread most, so that the first and the last bin each
  * get a triangle. False if the centres coincide. */
-static bool choose_bins(const boxed_triangle *items, uint32_t count, binning *bins)
+static bool choose_bins(const box *centres, binning *bins)
 {
-    box centres = empty_box;
-    for (const boxed_triangle *item = items; item < items + count; item++) {
-        const float centre[3] = {twice_centre(item, 0), twice_centre(item, 1),
-                                 twice_centre(item, 2)};
-        include(&centres, centre, centre);
-    }
     double widest = 0.0;
     for (int axis = 0; axis < 3; axis++) {
-        const double spread = (double)centres.max[axis] - centres.min[axis];
+        const double spread = (double)centres->max[axis] - centres->min[axis];
         if (spread > widest) {
             widest = spread;
-            *bins = (binning){axis, centres.min[axis], (BINS - 0.001) / spread};
+            *bins = (binning){axis, centres->min[axis], (BINS - 0.001) / spread};
         }
     }
     return widest > 0.0;
 }
 
 /* The first bin of the second child. */
-static int cheapest_cut(const boxed_triangle *items, uint32_t count, const binning *bins)
+static int cheapest_cut(const box boxes[BINS], const uint32_t counts[BINS])
 {
-    box boxes[BINS];
-    uint32_t counts[BINS] = {0};
-    for (int bin = 0; bin < BINS; bin++) {
-        boxes[bin] = empty_box;
-    }
-    for (const boxed_triangle *item = items; item < items + count; item++) {
-        const int bin = bin_of(bins, item);
-        include(&boxes[bin], item->around.min, item->around.max);
-        counts[bin]++;
-    }
     double costs[BINS];
     box below = empty_box, above = empty_box;
     for (uint32_t cut = 1, held = 0; cut < BINS; cut++) {
@@ -101,85 +109,212 @@ static int cheapest_cut(const boxed_triangle *items, uint32_t count, const binni
     return best;
 }
 
-/* Moves the first child's triangles to the front, and counts them. */
-static uint32_t split(boxed_triangle *items, uint32_t count, int depth)
+static void box_triangles(sw_bvh_builder *b, uint32_t first, uint32_t end)
 {
-    /* Halving always reaches the leaves in the levels that are left, whatever the triangles. */
-    const bool must_halve = count > (uint64_t)LEAF_TRIANGLES << (SW_MAX_BVH_DEPTH - 2 - depth);
-    binning bins = {0};
-    if (must_halve || !choose_bins(items, count, &bins)) {
-        return count / 2;
+    const sw_collision_mesh *mesh = b->mesh;
+    for (uint32_t t = first; t < end; t++) {
+        b->items[t] = (boxed_triangle){empty_box, t};
+        for (int k = 0; k < 3; k++) {
+            const float *corner = mesh->vertices[mesh->triangles[t].corners[k]];
+            include(&b->items[t].around, corner, corner);
+        }
     }
-    const int cut = cheapest_cut(items, count, &bins);
-    uint32_t front = 0;
-    for (uint32_t i = 0; i < count; i++) {
+}
+
+static void span_centres(sw_bvh_builder *b, uint32_t first, uint32_t end)
+{
+    box centres = b->centres;
+    for (const boxed_triangle *item = b->items + first; item < b->items + end; item++) {
+        const float centre[3] = {twice_centre(item, 0), twice_centre(item, 1),
+                                 twice_centre(item, 2)};
+        include(&centres, centre, centre);
+    }
+    b->centres = centres;
+}
+
+static void fill_bins(sw_bvh_builder *b, uint32_t first, uint32_t end)
+{
+    for (const boxed_triangle *item = b->items + first; item < b->items + end; item++) {
+        const int bin = bin_of(&b->bins, item);
+        include(&b->boxes[bin], item->around.min, item->around.max);
+        b->counts[bin]++;
+    }
+}
+
+/* Moves the first child's triangles to the front. */
+static void split(sw_bvh_builder *b, uint32_t first, uint32_t end)
+{
+    boxed_triangle *items = b->items;
+    const binning bins = b->bins;
+    const int cut = b->cut;
+    uint32_t front = b->front;
+    for (uint32_t i = first; i < end; i++) {
         const boxed_triangle item = items[i];
         items[i] = items[front];
         items[front] = item;
         front += bin_of(&bins, &item) < cut;
     }
-    return front;
+    b->front = front;
 }
 
-/* Turns a node that holds a run of triangles into a subtree, and gives the box around it. */
-static box grow(sw_collision_mesh *mesh, boxed_triangle *items, sw_mesh_node *node, int depth)
+/* From the last node back, as children come after their parent. */
+static void fit_nodes(sw_bvh_builder *b, uint32_t first, uint32_t end)
 {
-    const uint32_t first = node->first, count = node->count;
-    box around = empty_box;
-    if (count <= LEAF_TRIANGLES) {
-        for (uint32_t i = first; i < first + count; i++) {
-            include(&around, items[i].around.min, items[i].around.max);
+    for (uint32_t i = first; i < end; i++) {
+        sw_mesh_node *node = &b->mesh->nodes[b->mesh->node_count - 1 - i];
+        box around = empty_box;
+        for (uint32_t k = node->first; k < node->first + node->count; k++) {
+            include(&around, b->items[k].around.min, b->items[k].around.max);
         }
+        for (uint32_t k = node->first; node->count == 0 && k < node->first + 2; k++) {
+            include(&around, b->mesh->nodes[k].min, b->mesh->nodes[k].max);
+        }
+        memcpy(node->min, around.min, sizeof node->min);
+        memcpy(node->max, around.max, sizeof node->max);
+    }
+}
+
+static void order_triangles(sw_bvh_builder *b, uint32_t first, uint32_t end)
+{
+    for (uint32_t t = first; t < end; t++) {
+        b->ordered[t] = b->mesh->triangles[b->items[t].triangle];
+    }
+}
+
+static void begin(sw_bvh_builder *b, stage next, uint32_t first, uint32_t count)
+{
+    b->stage = next;
+    b->at = first;
+    b->end = first + count;
+}
+
+static sw_mesh_node *node_in_hand(const sw_bvh_builder *b)
+{
+    return &b->mesh->nodes[b->open[b->open_count - 1].index];
+}
+
+static void take_next_node(sw_bvh_builder *b)
+{
+    while (b->open_count > 0 && node_in_hand(b)->count <= LEAF_TRIANGLES) {
+        b->open_count--;
+    }
+    if (b->open_count == 0) {
+        begin(b, FITTING, 0, b->mesh->node_count);
     } else {
-        const uint32_t front = split(items + first, count, depth);
-        sw_mesh_node *children = &mesh->nodes[mesh->node_count];
-        *node = (sw_mesh_node){.first = mesh->node_count};
-        mesh->node_count += 2;
-        children[0] = (sw_mesh_node){.first = first, .count = front};
-        children[1] = (sw_mesh_node){.first = first + front, .count = count - front};
-        for (int i = 0; i < 2; i++) {
-            const box child = grow(mesh, items, &children[i], depth + 1);
-            include(&around, child.min, child.max);
+        b->centres = empty_box;
+        begin(b, SPANNING, node_in_hand(b)->first, node_in_hand(b)->count);
+    }
+}
+
+/* The first child gets so many of the node's triangles. */
+static void give_children(sw_bvh_builder *b, uint32_t count)
+{
+    sw_collision_mesh *mesh = b->mesh;
+    sw_mesh_node *node = node_in_hand(b);
+    const uint32_t child = mesh->node_count;
+    const int depth = b->open[b->open_count - 1].depth + 1;
+    mesh->nodes[child] = (sw_mesh_node){.first = node->first, .count = count};
+    mesh->nodes[child + 1] =
+        (sw_mesh_node){.first = node->first + count, .count = node->count - count};
+    mesh->node_count += 2;
+    *node = (sw_mesh_node){.first = child};
+    b->open[b->open_count - 1] = (open_node){child + 1, depth};
+    b->open[b->open_count++] = (open_node){child, depth};
+    take_next_node(b);
+}
+
+static void end_spanning(sw_bvh_builder *b)
+{
+    const sw_mesh_node *node = node_in_hand(b);
+    /* Halving always reaches the leaves in the levels that are left, whatever the triangles. */
+    const int levels = SW_MAX_BVH_DEPTH - 2 - b->open[b->open_count - 1].depth;
+    if (node->count > (uint64_t)LEAF_TRIANGLES << levels || !choose_bins(&b->centres, &b->bins)) {
+        give_children(b, node->count / 2);
+        return;
+    }
+    for (int bin = 0; bin < BINS; bin++) {
+        b->boxes[bin] = empty_box;
+        b->counts[bin] = 0;
+    }
+    begin(b, COUNTING, node->first, node->count);
+}
+
+static void end_counting(sw_bvh_builder *b)
+{
+    b->cut = cheapest_cut(b->boxes, b->counts);
+    b->front = node_in_hand(b)->first;
+    begin(b, SPLITTING, b->front, node_in_hand(b)->count);
+}
+
+static void end_splitting(sw_bvh_builder *b)
+{
+    give_children(b, b->front - node_in_hand(b)->first);
+}
+
+static void end_fitting(sw_bvh_builder *b)
+{
+    begin(b, ORDERING, 0, b->mesh->triangle_count);
+}
+
+static void end_ordering(sw_bvh_builder *b)
+{
+    sw_collision_mesh *mesh = b->mesh;
+    sw_mesh_triangle *unordered = mesh->triangles;
+    mesh->triangles = b->ordered;
+    b->ordered = unordered;
+    sw_mesh_node *fitted = realloc(mesh->nodes, mesh->node_count * sizeof *fitted);
+    mesh->nodes = fitted ? fitted : mesh->nodes;
+    b->stage = DONE;
+}
+
+bool sw_bvh_builder_run(sw_bvh_builder *builder, size_t *work)
+{
+    static const struct {
+        void (*run)(sw_bvh_builder *b, uint32_t first, uint32_t end);
+        void (*end)(sw_bvh_builder *b);
+    } stages[DONE] = {{box_triangles, take_next_node}, {span_centres, end_spanning},
+                      {fill_bins, end_counting},       {split, end_splitting},
+                      {fit_nodes, end_fitting},        {order_triangles, end_ordering}};
+    while (builder->stage != DONE && *work > 0) {
+        const uint32_t count =
+            builder->end - builder->at < *work ? builder->end - builder->at : (uint32_t)*work;
+        stages[builder->stage].run(builder, builder->at, builder->at + count);
+        builder->at += count;
+        *work -= count;
+        if (builder->at == builder->end) {
+            stages[builder->stage].end(builder);
         }
     }
-    memcpy(node->min, around.min, sizeof node->min);
-    memcpy(node->max, around.max, sizeof node->max);
-    return around;
+    return builder->stage == DONE;
 }
 
-static void build(sw_collision_mesh *mesh, boxed_triangle *items, sw_mesh_triangle *ordered)
+sw_bvh_builder *sw_bvh_builder_create(sw_collision_mesh *mesh)
 {
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        items[t] = (boxed_triangle){empty_box, t};
-        for (int k = 0; k < 3; k++) {
-            const float *corner = mesh->vertices[mesh->triangles[t].corners[k]];
-            include(&items[t].around, corner, corner);
-        }
+    const size_t count = mesh->triangle_count;
+    sw_bvh_builder *b = calloc(1, sizeof *b);
+    if (!b) {
+        return NULL;
+    }
+    *b = (sw_bvh_builder){.mesh = mesh,
+                          .items = malloc(count * sizeof *b->items),
+                          .ordered = malloc(count * sizeof *b->ordered),
+                          .open_count = 1};
+    mesh->nodes = malloc(2 * count * sizeof *mesh->nodes);
+    if (!b->items || !b->ordered || !mesh->nodes) {
+        sw_bvh_builder_destroy(b);
+        return NULL;
     }
     mesh->nodes[0] = (sw_mesh_node){.count = mesh->triangle_count};
     mesh->node_count = 1;
-    grow(mesh, items, mesh->nodes, 0);
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        ordered[t] = mesh->triangles[items[t].triangle];
-    }
+    begin(b, BOXING, 0, mesh->triangle_count);
+    return b;
 }
 
-bool sw_mesh_bvh_build(sw_collision_mesh *mesh)
+void sw_bvh_builder_destroy(sw_bvh_builder *builder)
 {
-    const size_t count = mesh->triangle_count;
-    boxed_triangle *items = calloc(count, sizeof *items);
-    sw_mesh_triangle *ordered = calloc(count, sizeof *ordered);
-    mesh->nodes = calloc(2 * count, sizeof *mesh->nodes);
-    if (!items || !ordered || !mesh->nodes) {
-        free(items);
-        free(ordered);
-        return false;
+    if (builder) {
+        free(builder->items);
+        free(builder->ordered);
+        free(builder);
     }
-    build(mesh, items, ordered);
-    free(items);
-    free(mesh->triangles);
-    mesh->triangles = ordered;
-    sw_mesh_node *fitted = realloc(mesh->nodes, mesh->node_count * sizeof *fitted);
-    mesh->nodes = fitted ? fitted : mesh->nodes;
-    return true;
 }
