@@ -108,7 +108,7 @@ TEST_LOOP(a_fading_correction_does_not_carry_the_hull_into_the_pier, 4)
     approach a = {_i & 1 ? BASIN : PIER, .fast = true};
     start(&a, 30);
     const sw_controls full = {{SW_AXIS_FULL}};
-    while (helm_steer(&a.h, full).position[0] < (_i & 2 ? 26.0 : 26.5)) {
+    while (helm_steer(&a.h, full).position[0] < (_i & 2 ? 26.8 : 26.5)) {
     }
     witness_push(a.h.w, a.h.body, -9000, 0, 0);
     double deepest = -INFINITY, fading = 0.0;

@@ -5,10 +5,11 @@
 #include "client/replica/replica.h"
 #include "kernel/water/probe.h"
 
-#define LOOK_SECONDS 0.2  /* between searches for neighbours */
-#define LOOK_SPEED 10.0   /* m/s at which one may be coming, or the member may speed up */
-#define GUESS_SECONDS 0.1 /* for which other bodies are predicted without news of the steered one  \
-                           */
+#define LOOK_SECONDS 0.2 /* between searches for neighbours */
+#define LOOK_SPEED 10.0  /* m/s at which one may be coming, or the member may speed up */
+#define GUESS_SECONDS                                                                              \
+    0.1 /* for which other bodies are predicted without news of the steered one                    \
+         */
 #define AFLOAT_SECONDS 0.3
 
 enum { MAX_LOOSE_NEIGHBOURS = 32, MAX_JOINTS = 4 * SW_MAX_MEMBERS };
@@ -271,7 +272,7 @@ void sw_local_island_restart(sw_local_island *island, const sw_known_body *steer
     const bool was_empty = island->member_count == 0;
     island->member_count = island->met_count = 0;
     island->joints.count = 0;
-    island->touched = false;
+    island->touched = island->members[0].aground = false;
     island->started_at = replica->lead;
     sw_pair_set_clear(&island->now);
     if (!steered || steered->state.motion != SW_MOTION_DYNAMIC || steered->state.carrier != 0 ||
