@@ -30,6 +30,10 @@ static void assert_turned_away(test_rig *rig, const char *token, sw_status reaso
 {
     const uint64_t before = refusals_of(rig, reason);
     sw_client *client = add_with(rig, token);
+    /* On a lossy link, a handshake may have to be repeated. */
+    for (int tick = 0; tick < 180 && connection_of(client).state != SW_CLIENT_CLOSED; tick++) {
+        rig_tick(rig);
+    }
     ASSERT_FAILS(sw_client_update(client, network_now_ns(), &error), reason, text);
     ck_assert_uint_eq(refusals_of(rig, reason), before + 1);
     ck_assert_ptr_nonnull(strstr(rig->last_log, sw_status_name(reason)));
