@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/bench.h"
+#include "content/world.h"
 #include "tests/replication/course.h"
 
 enum { FRAMES = 600 };
