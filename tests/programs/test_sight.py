@@ -48,7 +48,7 @@ def test_the_inspector_shows_a_player_only_its_sight(daemon, world, tmp_path):
 
     ctl("join", "rope", "sub", "buoy", "--at", "10,0,0", "--to", "-20,0,0", "--length", 40)
     ctl("hide", 42, "sub")
-    assert "no body is named" in ctl("inspect", "sub", by=player, status=1).stderr
+    assert "no body is named" in ctl("inspect", "sub", by=player, status=4).stderr
     while head(server.http, "/inspector/frame", observer)["tick"] < 60:
         time.sleep(0.02)
     for ago in [0, 10]:
