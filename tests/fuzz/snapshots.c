@@ -65,8 +65,10 @@ static void record_session(session *recorded, bool compact)
     if (sw_world_parse(world_text, strlen(world_text), "fuzz.yaml", &world, NULL) != SW_OK ||
         sw_sim_create(world, NULL, &recorded->sim, NULL) != SW_OK ||
         sw_replicator_create(recorded->sim, &replicator, NULL) != SW_OK ||
-        sw_view_create(replicator, &(sw_view_options){.touches = true, .joint_detail = true, .compact = compact}, &view,
-                       NULL) != SW_OK) {
+        sw_view_create(
+            replicator,
+            &(sw_view_options){.touches = true, .joint_detail = true, .compact = compact}, &view,
+            NULL) != SW_OK) {
         abort();
     }
     sw_view_steer(view, sw_sim_find_body(recorded->sim, "deck"), true, NULL);

@@ -249,3 +249,26 @@ TEST(a_boat_that_is_rammed_without_warning_glides_to_its_new_place)
     ASSERT_NEAR(drawn.position[0], drawn.body.state.position[0], 0.1);
     witness_destroy(h.w);
 }
+
+TEST_LOOP(a_barge_on_a_weld_a_ball_or_a_hinge_is_predicted_and_drawn_with_its_boat, 3)
+{
+    static const char *const kinds[] = {"fixed", "ball", "hinge, axis: [0, 0, 1], limits: [-5, 5]"};
+    helmsman h = helm_take(
+        course_create(scratch(), true, 14,
+                      "bodies: [{name: boat, model: box, at: [0, 0.3, 0]},\n"
+                      "         {name: barge, model: barge, at: [-4.5, 0.3, 0], rotation: [0, "
+                      "0.7071, 0, 0.7071]}]\n"
+                      "joints: [{kind: %s, between: [boat, barge], at: [-2.9, 0.3, 0]}]\n",
+                      kinds[_i]),
+        "boat", 100.0);
+    helm_hold(&h, (sw_controls){0}, 1.0);
+    course_hindsight log = {0};
+    for (int tick = 0; tick < 180; tick++) {
+        course_look_back(&log, &h, helm_steer(&h, weaving(tick, 110)));
+        sw_drawn_joint joint;
+        ck_assert(sw_replica_next_joint(h.replica, &(size_t){0}, &joint));
+        ASSERT_NEAR(span_of(&joint), 0.0, 0.02);
+    }
+    ck_assert_double_lt(log.worst, 0.05);
+    witness_destroy(h.w);
+}

@@ -1,4 +1,5 @@
 /* Joints that change after a client has heard of them. */
+#include "client/replica/replica.h"
 #include "net/snapshot/snapshot.h"
 #include "sim/state.h"
 #include "tests/replication/pair.h"
@@ -93,4 +94,28 @@ TEST(a_teleported_mooring_is_drawn_to_jump_with_its_body)
     }
     ASSERT_NEAR(drawn_rope(pair).ends[1][0], 300.0, 0.01);
     pair_destroy(pair);
+}
+
+TEST_LOOP(a_ropes_gear_goes_only_to_a_client_that_announces_it, 2)
+{
+    test_pair *pair =
+        pair_create("bodies: [{name: a, model: crate}]\n"
+                    "joints: [{kind: rope, between: [a], at: [0, -5, 0], stiffness: 700}]\n",
+                    0, (sw_view_options){.joint_detail = _i});
+    const sw_joint_record *record = &pair->replica->joints.at[0].record;
+    ck_assert(record->geared == _i && record->gear.stiffness == (_i ? 700.0F : 0.0F));
+    pair_destroy(pair);
+}
+
+TEST_LOOP(gear_that_no_joint_can_have_is_malformed, 3)
+{
+    static const float stiffnesses[] = {700.0F, -1.0F, NAN};
+    sw_joint_record joint = {
+        .id = 1, .kind = SW_JOINT_ROPE, .geared = true, .gear.stiffness = stiffnesses[_i]};
+    sw_bit_writer writer;
+    uint8_t bytes[SW_MIN_DATAGRAM];
+    sw_bit_writer_start(&writer, sizeof bytes);
+    sw_put_joint(&writer, &joint);
+    sw_bit_reader reader = {.bytes = bytes, .size = sw_bit_writer_finish(&writer, bytes)};
+    ck_assert(sw_get_joint(&reader, &joint) == (_i == 0));
 }
