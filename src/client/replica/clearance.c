@@ -127,11 +127,11 @@ static void keep_within(clearing *c, const sw_predicted_joint *joint, int side)
     const sw_v3 way =
         sw_v3_sub(holder ? sw_frame_to_world(sw_drawn_pose(replica, holder), point) : point,
                   sw_frame_to_world(c->pose, sw_v3_load(joint->state.points[side])));
-    const bool stretches = joint->state.stiffness > 0.0F || joint->state.breaking_force > 0.0F;
     const double length =
         joint->state.kind != SW_JOINT_ROPE ? 0.0
-        : stretches ? sw_max(joint->state.length, sw_max(joint->spans[0], joint->spans[1]))
-                    : joint->state.length;
+        : sw_rope_stretches(&joint->state)
+            ? sw_max(joint->state.length, sw_max(joint->spans[0], joint->spans[1]))
+            : joint->state.length;
     const double excess = sw_v3_length(way) - length - DEPTH;
     if (excess > 0.0) {
         c->pose.origin = sw_v3_along(c->pose.origin, sw_v3_unit(way), excess);

@@ -8,8 +8,9 @@
 #define LOOK_SECONDS 0.2 /* between searches for neighbours */
 #define LOOK_SPEED 10.0  /* m/s at which one may be coming, or the member may speed up */
 #define GUESS_SECONDS                                                                              \
-    0.1 /* for which other bodies are predicted without news of the steered one                    \
-         */
+    0.1                 /* for which other bodies are predicted without news of the steered one    \
+                         */
+#define MOST_MISFIT 0.2 /* metres; a joint that is open by more truly is */
 #define AFLOAT_SECONDS 0.3
 
 enum { MAX_LOOSE_NEIGHBOURS = 32, MAX_JOINTS = 4 * SW_MAX_MEMBERS };
@@ -213,19 +214,62 @@ static bool reach(sw_local_island *island, sw_body_id id, uint64_t tick)
     return member != NULL;
 }
 
-/* Outwards from the steered body, so that the nearest are kept where there are too many. */
-static void add_joints(sw_local_island *island, uint64_t tick)
+typedef struct joint_end {
+    sw_v3 at, velocity;
+} joint_end;
+
+static joint_end end_of(const sw_joint_state *joint, int side, const sw_model *model,
+                        const sw_body_state *state)
 {
+    const sw_v3 at = sw_frame_to_world(sw_frame_of(state), sw_v3_load(joint->points[side]));
+    return (joint_end){
+        at, sw_twist_at(sw_twist_of(state), sw_v3_sub(at, sw_body_centre(model, state)))};
+}
+
+/* The steered body's state is exact, and a tow's is a guess that knows nothing of the pull on it.
+ * So where the two do not fit their joint, the tow alone gives way. */
+static void fit_tow(const sw_joint_state *joint, const sw_model *model, const sw_body_state *ahead,
+                    sw_member *tow)
+{
+    const int side = joint->bodies[1] == tow->id;
+    const joint_end lead = end_of(joint, !side, model, ahead),
+                    own = end_of(joint, side, tow->model, &tow->state);
+    sw_v3 way = sw_v3_sub(lead.at, own.at), lag = sw_v3_sub(lead.velocity, own.velocity);
+    if (joint->kind == SW_JOINT_ROPE) {
+        const double excess = sw_v3_length(way) - joint->length;
+        if (excess <= 0.0 || sw_rope_stretches(joint) || sw_joint_is_driven(joint)) {
+            return;
+        }
+        const sw_v3 along = sw_v3_unit(way);
+        way = sw_v3_scale(along, excess);
+        lag = sw_v3_scale(along, sw_max(sw_v3_dot(lag, along), 0.0));
+    }
+    if (sw_v3_length(way) < MOST_MISFIT) {
+        sw_v3_store(sw_v3_add(sw_v3_load(tow->state.position), way), tow->state.position);
+        sw_v3_storef(sw_v3_add(sw_v3_loadf(tow->state.velocity), lag), tow->state.velocity);
+    }
+}
+
+/* Outwards from the steered body, so that the nearest are kept where there are too many. */
+static void add_joints(sw_local_island *island, const sw_known_body *steered)
+{
+    const uint64_t tick = steered->tick;
     sw_replica *replica = island->replica;
     for (uint32_t i = 0; i < island->member_count; i++) {
         SW_LIST_EACH (const sw_known_joint, known, replica->joints) {
             const sw_body_id *ids = known->record.bodies;
-            const sw_body_id own = island->members[i].id;
+            const sw_member *member = &island->members[i];
+            const sw_body_id own = member->id;
+            const uint32_t added = island->member_count;
             if ((ids[0] == own || ids[1] == own) && ids[0] != 0 && ids[0] != ids[1] &&
                 known->record.kind <= SW_JOINT_ROPE && island->joints.count < MAX_JOINTS &&
                 !find_joint(island, known->record.id) && reach(island, ids[ids[0] == own], tick)) {
                 const sw_predicted_joint joint = {.state = sw_joint_at(replica, known, tick)};
                 replica->session.out_of_memory |= !SW_LIST_PUSH(island->joints, joint);
+                if (island->member_count > added) {
+                    fit_tow(&joint.state, member->model, i == 0 ? &steered->state : &member->state,
+                            &island->members[added]);
+                }
             }
         }
     }
@@ -286,7 +330,7 @@ void sw_local_island_restart(sw_local_island *island, const sw_known_body *steer
         island->next_look = 0.0;
         island->host = island->next_host = 0;
     }
-    add_joints(island, steered->tick);
+    add_joints(island, steered);
     SW_EACH (const follower, old, followers, follower_count) {
         keep_follower(island, old, steered->tick);
     }

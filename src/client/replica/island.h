@@ -51,6 +51,11 @@ typedef struct sw_predicted_joint {
     sw_body_state holder; /* during a step: the static or kinematic body at one end, if any */
 } sw_predicted_joint;
 
+static inline bool sw_rope_stretches(const sw_joint_state *rope)
+{
+    return rope->stiffness > 0.0F || rope->breaking_force > 0.0F;
+}
+
 typedef struct sw_local_island {
     sw_replica *replica;
     sw_ground ground;
