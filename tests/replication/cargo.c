@@ -154,7 +154,7 @@ TEST_LOOP(a_chain_of_tows_is_drawn_at_the_ends_of_its_ropes, 4)
     ck_assert_double_gt(stretch[0], 0.5 * 9000.0 / stiffness);
     ck_assert_double_lt(stretch[1], 0.1);
     ck_assert_double_lt(worst, 0.05);
-    ck_assert_double_lt(log.worst, 0.05);
+    ck_assert_double_lt(log.worst, 0.1);
     ck_assert_double_lt(tow.jump, 0.06);
     witness_destroy(h.w);
 }

@@ -297,10 +297,11 @@ static uint32_t release_followers(sw_local_island *island, follower *followers)
 
 static void keep_follower(sw_local_island *island, const follower *old, uint64_t tick)
 {
+    const sw_replica *replica = island->replica;
     const uint32_t index = sw_local_island_find(island, old->id);
     sw_member *member = index != SW_NONE ? &island->members[index] : NULL;
-    if (!member && old->pushed_until > island->replica->lead) {
-        member = sw_local_island_meet(island, sw_body_known(island->replica, old->id), tick);
+    if (index == SW_NONE && old->pushed_until > replica->lead) {
+        member = sw_local_island_meet(island, sw_body_known(replica, old->id), tick);
     }
     if (member) {
         member->afloat = old->afloat;

@@ -407,11 +407,7 @@ void sw_local_island_step(sw_local_island *island, const sw_step *step, const sw
         sw_step_bodies(step, job, 1);
         return;
     }
-    island_tick t;
-    t.island = island;
-    t.step = step;
-    t.rate = replica->tick_rate;
-    t.jobs[0] = *job;
+    island_tick t = {.island = island, .step = step, .rate = replica->tick_rate, .jobs = {*job}};
     move_alone(&t, 0);
     meet_loose_neighbours(&t);
     replica->session.out_of_memory |= !resolve(&t);
