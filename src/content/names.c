@@ -35,7 +35,11 @@ int sw_name_compare(const char *a, const char *b)
 uint64_t sw_name_key(const char *name)
 {
     char room[SW_NORMAL_NAME_SIZE];
-    const char *normal = sw_name_normalise(name, SW_NFC, room);
+    const char *past_ascii = name;
+    while (*past_ascii && (unsigned char)*past_ascii < 0x80) {
+        past_ascii++;
+    }
+    const char *normal = *past_ascii ? sw_name_normalise(name, SW_NFC, room) : name;
     return XXH3_64bits(normal, strlen(normal));
 }
 

@@ -22,31 +22,38 @@ static const sw_field common_fields[] = {
 };
 static const sw_schema common = {SW_SCHEMA(sw_event, common_fields)};
 
-static bool push_if_field(lua_State *lua, const sw_schema *schema, const void *value,
-                          const char *key)
+/* Moves `owner` to the struct that has the field. */
+static const sw_field *find_field(const sw_schema *schema, const void **owner, const char *key)
 {
+    const sw_field *option = NULL;
     SW_EACH (const sw_field, field, schema->fields, schema->field_count) {
-        uint32_t count;
         if (field->type == SW_FIELD_OPTION) {
-            const void *inner = sw_field_items(field, value, &count);
-            if (inner && push_if_field(lua, field->schema, inner, key)) {
-                return true;
-            }
+            option = field;
         } else if (field->key[0] == key[0] && strcmp(field->key, key) == 0) {
-            sw_lua_push_field(lua, field, value);
-            return true;
+            return field;
         }
     }
-    return false;
+    uint32_t count;
+    const void *inner = option ? sw_field_items(option, *owner, &count) : NULL;
+    const sw_field *found = inner ? find_field(option->schema, &inner, key) : NULL;
+    *owner = found ? inner : *owner;
+    return found;
 }
 
 static int index_record(lua_State *lua)
 {
     const sw_event *event = &((const record *)lua_touserdata(lua, 1))->event;
-    const sw_event_type *type = sw_event_type_of(event->kind);
-    const char *key = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
-    if (!push_if_field(lua, &common, event, key) && !push_if_field(lua, type->schema, event, key)) {
-        lua_pushstring(lua, strcmp(key, "event") == 0 ? type->name : NULL);
+    const char *key = lua_tostring(lua, 2);
+    if (!key) {
+        return 0;
+    }
+    const void *owner = event;
+    const sw_field *field = find_field(&common, &owner, key);
+    field = field ? field : find_field(sw_event_type_of(event->kind)->schema, &owner, key);
+    if (field) {
+        sw_lua_push_field(lua, field, owner);
+    } else {
+        lua_pushstring(lua, strcmp(key, "event") == 0 ? sw_event_type_of(event->kind)->name : NULL);
     }
     return 1;
 }

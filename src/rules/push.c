@@ -64,6 +64,10 @@ static void push_item(lua_State *lua, const sw_field *field, const char *owner, 
 void sw_lua_push_field(lua_State *lua, const sw_field *field, const void *owner)
 {
     const char *member = (const char *)owner + field->offset;
+    if (field->type == SW_FIELD_BODY && field->bytes == sizeof(sw_body_id)) { /* the commonest */
+        push_integer(lua, field, sw_load_uint((const uint8_t *)member, sizeof(sw_body_id)));
+        return;
+    }
     if (field->type == SW_FIELD_NAME) {
         lua_pushstring(lua, member);
         return;

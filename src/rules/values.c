@@ -78,7 +78,8 @@ static bool changes(lua_State *lua, const sw_value *value)
     return old.type != value->type || old.number != value->number ||
            old.boolean != value->boolean ||
            (value->audience != SW_AUDIENCE_SAME && old.audience != value->audience) ||
-           (value->type == SW_VALUE_TEXT && strcmp(old.text, value->text) != 0);
+           (value->type == SW_VALUE_TEXT &&
+            (old.text_size != value->text_size || strcmp(old.text, value->text) != 0));
 }
 
 static int set(lua_State *lua)
@@ -91,9 +92,9 @@ static int set(lua_State *lua)
         sw_lua_read_field(lua, index + 1, sw_schema_find(&sw_value_schema, "audience"), value,
                           "set: audience");
     }
-    sw_error error;
-    sw_lua_try(lua, sw_locate(sw_value_check(value, &error), &error, "set"), &error);
     if (changes(lua, value)) {
+        sw_error error;
+        sw_lua_try(lua, sw_locate(sw_value_check(value, &error), &error, "set"), &error);
         sw_lua_give(lua, &command);
     }
     return 0;

@@ -6,7 +6,7 @@
 
 #include "sim/support/clock.h"
 
-enum { HOOK_PERIOD = 128, DEEPEST_SEARCH = 32 };
+enum { HOOK_PERIOD = 128, DEEPEST_SEARCH = 32, SMALL_HEAP = 2 << 20 };
 
 /* A few instructions take long, such as those that compare two huge strings. The processor's time
  * is a last resort against a loop of them, far beyond what the steps would otherwise take. */
@@ -45,6 +45,16 @@ static bool takes_too_long(sw_sandbox *sandbox)
     const uint64_t cpu = cpu_ns();
     sandbox->began_cpu_ns = sandbox->began_cpu_ns ? sandbox->began_cpu_ns : cpu;
     return cpu - sandbox->began_cpu_ns > LEAST_CPU_NS + CPU_NS_A_STEP * (uint64_t)sandbox->budget;
+}
+
+/* Each cycle of the collector marks all that is alive, so a small heap may grow further first. */
+static void pace_collector(sw_sandbox *sandbox)
+{
+    const int pause = sandbox->memory.used < SMALL_HEAP ? 1000 : 200; /* per cent */
+    if (pause != sandbox->pause) {
+        sandbox->pause = pause;
+        lua_gc(sandbox->lua, LUA_GCINC, pause, 0, 0);
+    }
 }
 
 static void check_memory(sw_sandbox *sandbox, lua_State *lua)
@@ -164,6 +174,7 @@ sw_status sw_sandbox_call(sw_sandbox *sandbox, lua_CFunction function, void *use
     sandbox->running = NULL;
     lua_settop(lua, 0);
     sw_sandbox_forget_traversals(sandbox);
+    pace_collector(sandbox);
     if (sandbox->stopped && sandbox->memory.used > SW_SANDBOX_MEMORY) {
         lua_gc(lua, LUA_GCCOLLECT);
         sandbox->hoarding = sandbox->memory.used > SW_SANDBOX_MEMORY;

@@ -26,6 +26,7 @@ typedef struct sw_sandbox {
     lua_State *running; /* or one of its coroutines */
     char name[LUA_IDSIZE];
     sw_lua_memory memory;
+    int pause;     /* the collector's */
     bool hoarding; /* it was found to keep too much memory */
 
     /* The call in progress, or the last. */
