@@ -36,7 +36,7 @@ static void push_integer(lua_State *lua, const sw_field *field, uint64_t bits)
 
 static void push_item(lua_State *lua, const sw_field *field, const char *owner, size_t index)
 {
-    if (sw_field_is_struct(field)) {
+    if (field->schema) {
         sw_lua_push_struct(lua, field->schema, owner + field->offset + index * field->schema->size);
         return;
     }

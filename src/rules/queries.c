@@ -150,7 +150,7 @@ static void push_answer(lua_State *lua, const sw_query_type *type, const void *a
 static void append_answers(lua_State *lua, const sw_query_type *type, const char *answers,
                            size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; answers && i < count; i++) {
         push_answer(lua, type, answers + i * type->answer->size);
         if (lua_isnil(lua, -1)) {
             lua_pop(lua, 1);

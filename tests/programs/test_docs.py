@@ -37,6 +37,7 @@ def test_every_whole_world_in_the_manual_loads(tmp_path):
     worlds = [text for page in PAGES for text in blocks(page, "yaml")
               if text.startswith("seaway:") and not re.search(r"(heightmap|mesh):", text)]
     assert worlds
+    (tmp_path / "game.lua").write_text(blocks(SOURCE / "docs" / "rules.md", "lua")[0])
     for text in worlds:
         (tmp_path / "world.yaml").write_text(text)
         seaway("check", tmp_path / "world.yaml")

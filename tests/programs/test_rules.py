@@ -80,7 +80,8 @@ RUNAWAYS = [
 
 
 def test_a_runaway_costs_its_own_call(game):
-    lines = [f"seaway.after({i + 1} / 60, function()\n{each}\nend)" for i, each in enumerate(RUNAWAYS)]
+    lines = [f"seaway.after({i + 1} / 60, function()\n{each}\nend)"
+             for i, each in enumerate(RUNAWAYS)]
     path = game("\n".join(lines) + "\nlocal n = 0 seaway.on('tick', function(tick) n = n + 1\n"
                 "if tick == 100 then print(n, #seaway.bodies()) end end)")
     done = simulate(path, 100)
@@ -159,7 +160,8 @@ COUNTER = """
 seaway.on('start', function()
   print('start', 'EDITION', seaway.get('first', 'count'), seaway.get_world('starts'))
   seaway.set_world('starts', (seaway.get_world('starts') or 0) + 1)
-  seaway.set(seaway.spawn{model = 'crate', at = {5 * seaway.get_world('starts'), 0, 0}}, 'new', true)
+  local crate = seaway.spawn{model = 'crate', at = {5 * seaway.get_world('starts'), 0, 0}}
+  seaway.set(crate, 'new', true)
 end)
 seaway.every(0.05, function()
   seaway.set('first', 'count', math.min(3, (seaway.get('first', 'count') or 0) + 1))
@@ -210,4 +212,5 @@ def test_the_annotations_and_the_manual_name_every_function(game, tmp_path):
     assert sorted(re.findall(r"^function seaway\.(\w+)", text, re.M) + ["tick_rate"]) == names
     seaway("check", game(text))
     page = (SOURCE / "docs" / "rules.md").read_text()
-    assert [name for name in names if not re.search(rf"[`.]{name.removesuffix('s')}s?\b", page)] == []
+    assert [name for name in names
+            if not re.search(rf"[`.]{name.removesuffix('s')}s?\b", page)] == []
