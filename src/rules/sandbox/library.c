@@ -104,6 +104,13 @@ static int set_metatable(lua_State *lua)
     return call_original(lua);
 }
 
+/* Raising an error takes as long as many instructions. */
+static int call_protected(lua_State *lua)
+{
+    sw_sandbox_charge(lua, 64);
+    return call_original(lua);
+}
+
 /* For an error from the hook, Lua would call the script's handler with the hook off. */
 static int handle_unless_stopped(lua_State *lua)
 {
@@ -121,7 +128,7 @@ static int call_with_handler(lua_State *lua)
     lua_pushvalue(lua, 2);
     lua_pushcclosure(lua, handle_unless_stopped, 1);
     lua_replace(lua, 2);
-    return call_original(lua);
+    return call_protected(lua);
 }
 
 static int seed_random(lua_State *lua)
@@ -155,6 +162,7 @@ static const luaL_Reg base_functions[] = {{"collectgarbage", NULL},
                                           {"load", NULL},
                                           {"loadfile", NULL},
                                           {"print", NULL},
+                                          {"pcall", call_protected},
                                           {"warn", NULL},
                                           {"setmetatable", set_metatable},
                                           {"tonumber", charge_arguments},
