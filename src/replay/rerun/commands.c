@@ -1,6 +1,8 @@
 /* A rerun's commands: each is given with the IDs that its bodies and joints now have. */
 #include <inttypes.h>
 
+#include "content/items.h"
+#include "content/names.h"
 #include "kernel/tables/commands.h"
 #include "replay/rerun/state.h"
 
@@ -83,6 +85,24 @@ static sw_status give(sw_rerun_state *job, size_t index, sw_error *error)
     return SW_OK;
 }
 
+/* The session's own definitions stand, so an edit lasts only until one of its name. */
+static void note_definition(sw_rerun_state *job, const sw_item *item)
+{
+    SW_LIST_EACH (sw_rerun_edit, edit, job->edits) {
+        if (edit->kind != item->kind || sw_name_compare(edit->name, item->name) != 0) {
+            continue;
+        }
+        const bool same = edit->id == item->id;
+        sw_rerun_note(job, same ? "note" : "warning",
+                      "at tick %" PRIu64 " the session %s %s \"%s\"%s", sw_sim_tick(job->sim),
+                      same ? "took the file's" : "defines its own", sw_item_kind_name(item->kind),
+                      item->name,
+                      same ? ", which the rerun has had from its start"
+                           : ", which replaces the file's from then on");
+        edit->name[0] = '\0';
+    }
+}
+
 sw_status sw_rerun_step(sw_rerun_state *job, sw_error *error)
 {
     SW_ASSERT(job->cursor.entry.tick == sw_sim_tick(job->sim) + 1);
@@ -95,5 +115,13 @@ sw_status sw_rerun_step(sw_rerun_state *job, sw_error *error)
     sw_sim_set_translator(job->sim, translate, job);
     SW_TRY(sw_sim_step(job->sim, error));
     take_results(job, SIZE_MAX);
+    SW_LIST_EACH (const sw_logged_command, entry, job->log) {
+        const sw_item *item = entry->command.kind == SW_COMMAND_DEFINE
+                                  ? sw_world_find_item(sw_sim_world(job->sim), entry->id)
+                                  : NULL;
+        if (item) {
+            note_definition(job, item);
+        }
+    }
     return SW_OK;
 }

@@ -123,6 +123,7 @@ sw_status sw_rerun(const sw_recording *recording, const sw_rerun_def *def, sw_re
     sw_command_log_free(&job.log);
     sw_id_map_free(&job.bodies);
     sw_id_map_free(&job.joints);
+    free(job.edits.at);
     free(job.given.at);
     free(job.living.at);
     return status == SW_OK ? stopped : status;

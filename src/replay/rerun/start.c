@@ -1,5 +1,6 @@
 /* The simulation that a rerun starts with. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "replay/playback.h"
@@ -104,6 +105,11 @@ static sw_status start_in_edited_world(sw_rerun_state *job, const sw_sim *then,
     SW_TRY(sw_world_compare(sw_sim_world(then), job->def.world, true, differences, error));
     SW_LIST_EACH (const sw_difference, difference, *differences) {
         sw_rerun_note(job, "changed", "%s", difference->text);
+        if (difference->item && difference->name[0]) {
+            sw_rerun_edit edit = {.kind = difference->kind, .id = difference->item->id};
+            snprintf(edit.name, sizeof edit.name, "%s", difference->name);
+            job->out_of_memory |= !SW_LIST_PUSH(job->edits, edit);
+        }
     }
     return sw_sim_tick(then) == 0 ? start_from_scene(job, then, error)
                                   : start_midway(job, then, differences, error);

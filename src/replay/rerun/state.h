@@ -4,10 +4,18 @@
 
 #include <seaway/record.h>
 
+#include "content/world.h"
 #include "replay/file/command_log.h"
 #include "replay/motion.h"
 #include "replay/rerun/id_map.h"
 #include "replay/rerun/rerun.h"
+
+/* A model, sea or water that the edited world changes. */
+typedef struct sw_rerun_edit {
+    sw_item_kind kind;
+    sw_content_id id;
+    char name[SW_NAME_SIZE];
+} sw_rerun_edit;
 
 typedef struct sw_rerun_state {
     const sw_recording *recording;
@@ -17,6 +25,7 @@ typedef struct sw_rerun_state {
     sw_sim *sim;
     sw_recorder *recorder;
     sw_id_map bodies, joints;
+    SW_LIST_OF(sw_rerun_edit) edits; /* until a command defines them */
     bool out_of_memory;
 
     /* The tick's commands. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "content/names.h"
+#include "kernel/water/define.h"
 #include "sim/access.h"
 #include "sim/store/saved_state.h"
 
@@ -21,7 +22,50 @@ static sw_status add(transplant *job, const sw_item *item, sw_error *error)
     return sw_world_add(job->world, item->bundle, item->bundle_size, error);
 }
 
-/* Every model is kept, as a body may have it. Where both have a sea or a water, the file's wins. */
+/* `name` may be NULL for any. */
+static bool differs(const sw_differences *differences, sw_item_kind kind, const char *name)
+{
+    SW_LIST_EACH (const sw_difference, each, *differences) {
+        if (each->kind == kind &&
+            (!name || (each->item && sw_name_compare(each->name, name) == 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The version that the session began with, of a sea or water that commands have since made what
+ * the file has. The way from one to the other is then kept, as a blend may be under way. */
+static const sw_item *first_version(const transplant *job, const sw_item *item)
+{
+    if (!item->name[0] || differs(job->differences, item->kind, item->name)) {
+        return NULL;
+    }
+    const size_t opening = sw_world_opening_count(job->session);
+    for (size_t i = 0; i < opening; i++) {
+        const sw_item *old = sw_world_item(job->session, i), *found;
+        if (old->kind == item->kind && sw_name_compare(old->name, item->name) == 0) {
+            const char *sea =
+                old->kind == SW_ITEM_WATER ? ((const sw_basin_def *)old->value)->sea : "";
+            return !sea[0] || sw_world_need(job->file, SW_ITEM_SEA, sea, &found, NULL) == SW_OK
+                       ? old
+                       : NULL;
+        }
+    }
+    return NULL;
+}
+
+static bool only_models_differ(const sw_differences *differences)
+{
+    SW_LIST_EACH (const sw_difference, each, *differences) {
+        if (each->kind != SW_ITEM_MODEL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Every model is kept, as a body may have it. Where a sea or a water differs, the file's wins. */
 static sw_status add_session_item(transplant *job, const sw_item *item, bool from_command,
                                   sw_error *error)
 {
@@ -29,8 +73,10 @@ static sw_status add_session_item(transplant *job, const sw_item *item, bool fro
         return add(job, item, error);
     }
     const sw_item *namesake;
-    if (!from_command || (item->name[0] && sw_world_need(job->file, item->kind, item->name,
-                                                         &namesake, NULL) == SW_OK)) {
+    if (!from_command ||
+        (item->name[0] &&
+         sw_world_need(job->file, item->kind, item->name, &namesake, NULL) == SW_OK &&
+         !first_version(job, namesake))) {
         return SW_OK;
     }
     sw_error cause;
@@ -48,13 +94,19 @@ static sw_status make_world(transplant *job, sw_error *error)
     if (!job->world) {
         return sw_fail_memory(error);
     }
-    for (size_t i = 0; i < sw_world_item_count(job->file); i++) {
+    const bool same_water = only_models_differ(job->differences);
+    for (size_t i = 0; !same_water && i < sw_world_item_count(job->file); i++) {
         const sw_item *item = sw_world_item(job->file, i);
-        SW_TRY(item->kind != SW_ITEM_MODEL ? add(job, item, error) : SW_OK);
+        if (item->kind != SW_ITEM_MODEL) {
+            const sw_item *first = first_version(job, item);
+            SW_TRY(add(job, first ? first : item, error));
+        }
     }
     const size_t opening = sw_world_opening_count(job->session);
     for (size_t i = 0; i < sw_world_item_count(job->session); i++) {
-        SW_TRY(add_session_item(job, sw_world_item(job->session, i), i >= opening, error));
+        const sw_item *item = sw_world_item(job->session, i);
+        SW_TRY(same_water ? add(job, item, error)
+                          : add_session_item(job, item, i >= opening, error));
     }
     SW_LIST_EACH (const sw_difference, difference, *job->differences) {
         if (difference->kind == SW_ITEM_MODEL && difference->item) {
@@ -62,18 +114,6 @@ static sw_status make_world(transplant *job, sw_error *error)
         }
     }
     return sw_world_commit(job->world, error);
-}
-
-/* `name` may be NULL for any. */
-static bool differs(const sw_differences *differences, sw_item_kind kind, const char *name)
-{
-    SW_LIST_EACH (const sw_difference, each, *differences) {
-        if (each->kind == kind &&
-            (!name || (each->item && sw_name_compare(each->name, name) == 0))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Waters and regions are numbered by their order, which an edit may change. */
