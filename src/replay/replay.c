@@ -18,21 +18,6 @@ void sw_replay_def_init(sw_replay_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
-static sw_status open_session(const char *path, const sw_replay_def *def, sw_recording **recording,
-                              sw_error *error)
-{
-    sw_recording_list files = {0};
-    sw_status status = sw_recording_list_open(&files, path, error);
-    for (size_t i = 0; status == SW_OK && i < def->part_count; i++) {
-        status = sw_recording_list_open(&files, def->parts[i], error);
-    }
-    if (status == SW_OK) {
-        status = sw_recording_join(&files, recording, error);
-    }
-    sw_recording_list_free(&files);
-    return status;
-}
-
 static sw_status start(sw_replay *replay, const char *path, const sw_replay_def *def,
                        sw_error *error)
 {
@@ -40,7 +25,7 @@ static sw_status start(sw_replay *replay, const char *path, const sw_replay_def 
     SW_TRY(sw_sized_take(&full, sizeof full, def, error));
     sw_sim_def sim = sw_sim_def_default();
     sim.threads = full.threads;
-    SW_TRY(open_session(path, &full, &replay->recording, error));
+    SW_TRY(sw_recording_open_parts(path, full.parts, full.part_count, &replay->recording, error));
     SW_TRY(sw_motion_reader_create(replay->recording, &sim, &replay->reader, error));
     if (full.stored) {
         sw_motion_reader_prefer_stored(replay->reader);

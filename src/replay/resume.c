@@ -1,3 +1,5 @@
+#include "replay/resume.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -6,6 +8,7 @@
 
 #include "kernel/error.h"
 #include "kernel/sized.h"
+#include "replay/file/parts.h"
 #include "replay/playback.h"
 #include "replay/rights/carry.h"
 #include "sim/support/solver_build.h"
@@ -13,6 +16,7 @@
 typedef struct resumption {
     sw_resume_def def;
     bool in_place;
+    sw_recording *session; /* all its parts, if several were given */
     sw_recording *recording;
     const sw_recording_info *info;
     sw_playback *playback;
@@ -37,6 +41,29 @@ SW_PRINTF(2, 3) static void warn(const resumption *job, const char *format, ...)
     if (job->def.warn) {
         job->def.warn(job->def.user, message);
     }
+}
+
+/* Changes `path` to that of the part to go on from. */
+static sw_status choose_part(resumption *job, const char **path, sw_error *error)
+{
+    const sw_recording_info *whole = sw_recording_describe(job->session);
+    const sw_recording *chosen = sw_recording_part(job->session, whole->part_count - 1);
+    if (job->def.at_tick) {
+        const sw_checkpoint *from;
+        SW_TRY(sw_recording_checkpoint_for(job->session, job->def.tick, 0, &from, error));
+        chosen = sw_recording_part_at(job->session, job->def.tick);
+    }
+    for (size_t i = 0; job->def.record_path && i < whole->part_count; i++) {
+        const sw_recording *part = sw_recording_part(job->session, i);
+        if (part != chosen &&
+            sw_same_file(sw_recording_describe(part)->path, job->def.record_path)) {
+            return sw_fail(error, SW_INVALID,
+                           "%s: is a part of the session; a branch needs another file to record to",
+                           job->def.record_path);
+        }
+    }
+    *path = sw_recording_describe(chosen)->path;
+    return SW_OK;
 }
 
 /* The file is locked before it is read, so that it cannot grow meanwhile. */
@@ -177,7 +204,15 @@ static sw_status run(resumption *job, const char *path, sw_error *error)
 {
     SW_TRY(open_files(job, path, error));
     const uint64_t wanted = job->def.at_tick ? job->def.tick : job->info->last_tick;
-    SW_TRY(sw_recorder_inherit_rights(job->recorder, job->recording, wanted, error));
+    /* A file that goes on in place is read under its lock, so it may hold more than `session`. */
+    const sw_recording *rights = job->session && !job->in_place ? job->session : job->recording;
+    SW_TRY(sw_recorder_inherit_rights(job->recorder, rights, wanted, error));
+    if (sw_recording_describe(rights)->rotated) {
+        warn(job,
+             "%s: its session went on in a later file, so the branch lacks any grant, revocation "
+             "or kick after tick %" PRIu64 "; give seawayd the later parts too",
+             sw_recording_describe(rights)->path, sw_recording_describe(rights)->last_tick);
+    }
     SW_TRY(sw_playback_create(job->recording, job->def.sim, &job->playback, error));
     const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
                             strcmp(job->info->head.solver, SW_SOLVER_BUILD) == 0;
@@ -195,12 +230,19 @@ static sw_status run(resumption *job, const char *path, sw_error *error)
     return go_on_in_new_file(job, error);
 }
 
-sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim,
-                        sw_recorder **recorder, sw_error *error)
+sw_status sw_sim_resume_parts(const char *path, const char *const *others, size_t count,
+                              const sw_resume_def *def, sw_sim **sim, sw_recorder **recorder,
+                              sw_error *error)
 {
     resumption job = {.def = sw_resume_def_default()};
     SW_TRY(sw_sized_take(&job.def, sizeof job.def, def, error));
-    sw_status status = run(&job, path, error);
+    if (count > 0) {
+        SW_TRY(sw_recording_open_parts(path, others, count, &job.session, error));
+    }
+    sw_status status = job.session ? choose_part(&job, &path, error) : SW_OK;
+    if (status == SW_OK) {
+        status = run(&job, path, error);
+    }
     if (status == SW_OK) {
         status = sw_recorder_skip_lost_ids(job.recorder, sw_playback_sim(job.playback), error);
     }
@@ -212,5 +254,12 @@ sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim
     }
     sw_playback_destroy(job.playback);
     sw_recording_close(job.recording);
+    sw_recording_close(job.session);
     return status;
+}
+
+sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim,
+                        sw_recorder **recorder, sw_error *error)
+{
+    return sw_sim_resume_parts(path, NULL, 0, def, sim, recorder, error);
 }

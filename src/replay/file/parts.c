@@ -137,6 +137,21 @@ sw_status sw_recording_join(sw_recording_list *files, sw_recording **recording, 
     return SW_OK;
 }
 
+sw_status sw_recording_open_parts(const char *path, const char *const *others, size_t count,
+                                  sw_recording **recording, sw_error *error)
+{
+    sw_recording_list files = {0};
+    sw_status status = sw_recording_list_open(&files, path, error);
+    for (size_t i = 0; status == SW_OK && i < count; i++) {
+        status = sw_recording_list_open(&files, others[i], error);
+    }
+    if (status == SW_OK) {
+        status = sw_recording_join(&files, recording, error);
+    }
+    sw_recording_list_free(&files);
+    return status;
+}
+
 /* The index of the file that comes nearest after `end` in its session, or before it; or SW_NONE. */
 static size_t find_neighbour(const sw_recording_list *files, const sw_recording *end, bool after)
 {

@@ -16,7 +16,12 @@ void sw_recording_list_free(sw_recording_list *files);
  * two overlap, the later part wins. A gap, or a part of another session, is SW_INVALID. */
 sw_status sw_recording_join(sw_recording_list *files, sw_recording **recording, sw_error *error);
 
-/* The same for the first file and the others of its session. The rest stay in the list. */
+/* Opens a file and `count` more of its session, and joins them. */
+sw_status sw_recording_open_parts(const char *path, const char *const *others, size_t count,
+                                  sw_recording **recording, sw_error *error);
+
+/* As sw_recording_join, for the first file and the others of its session. The rest stay in the
+ * list. */
 sw_status sw_recording_join_next(sw_recording_list *files, sw_recording **recording,
                                  sw_error *error);
 

@@ -38,6 +38,27 @@ static bool parse_number(const sw_record_files *files, const char *name, uint32_
     return false;
 }
 
+bool sw_find_numbered_part(const char *path, sw_file_name *name)
+{
+    sw_record_files files;
+    struct dirent **entries = NULL;
+    const int count = sw_record_files_open(&files, path, NULL) == SW_OK
+                          ? scandirat(files.folder, ".", &entries, NULL, NULL)
+                          : 0;
+    uint32_t highest = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t number;
+        if (parse_number(&files, entries[i]->d_name, &number) && number > highest) {
+            highest = number;
+            *name = sw_record_files_part_name(&files, number);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    sw_close(&files.folder);
+    return highest > 0;
+}
+
 static bool read_head(int fd, uint64_t size, sw_recording_head *head)
 {
     sw_chunk_input input = {.fd = fd, .size = size, .path = ""};

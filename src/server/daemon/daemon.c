@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "program/log.h"
+#include "replay/file/retention.h"
 #include "replay/recorder.h"
+#include "replay/resume.h"
 #include "server/daemon/agones.h"
 #include "server/daemon/edits.h"
 #include "server/daemon/stop_signals.h"
@@ -44,8 +46,10 @@ static sw_status resume(sw_daemon *daemon, const char *path, sw_error *error)
     def.at_tick = def.tick != UINT64_MAX;
     def.warn = log_for_resume;
     sw_stop_signals_defer();
-    SW_TRY(sw_sim_resume(path, &def, &daemon->sim, &daemon->recorder, error));
-    sw_log_line(SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path,
+    SW_TRY(sw_sim_resume_parts(path, daemon->options.parts, daemon->options.part_count, &def,
+                               &daemon->sim, &daemon->recorder, error));
+    sw_log_line(SW_LOG_INFO, "resumed", "resumed %s%s at tick %" PRIu64, path,
+                daemon->options.part_count > 0 ? " and its other parts" : "",
                 sw_sim_tick(daemon->sim));
     return SW_OK;
 }
@@ -58,8 +62,15 @@ static sw_status open_simulation(sw_daemon *daemon, sw_error *error)
     }
     if (options->continue_recording && access(options->record, F_OK) == 0) {
         SW_TRY(resume(daemon, options->record, error));
-        sw_log_world_edits(sw_sim_world(daemon->sim), options->world);
+        sw_log_world_edits(daemon->sim, options->world);
         return SW_OK;
+    }
+    sw_file_name part;
+    if (options->continue_recording && sw_find_numbered_part(options->record, &part)) {
+        sw_log_line(SW_LOG_WARNING, "recording_warning",
+                    "%s: is not there, so a new session starts, without the bodies and rights of "
+                    "the one in %s; --resume with that part, and --record, would go on from it",
+                    options->record, part.text);
     }
     sw_world *world;
     SW_TRY(sw_world_load(options->world, &world, error));
@@ -90,6 +101,16 @@ static sw_status add_routes(sw_daemon *daemon, sw_error *error)
                                   .sim = daemon->sim};
     SW_TRY(sw_health_add_routes(&daemon->health, daemon->http, error));
     return sw_inspector_create(daemon->http, &def, &daemon->inspector, error);
+}
+
+static void warn_of_unbounded_file(const sw_record_def *def)
+{
+    if ((def->keep_bytes || def->keep_seconds) && !def->rotate_bytes && !def->rotate_seconds) {
+        sw_log_line(SW_LOG_WARNING, "recording_warning",
+                    "--keep-%s deletes only numbered files, so without --rotate-seconds or "
+                    "--rotate-mb the recording grows without bound",
+                    def->keep_bytes ? "mb" : "seconds");
+    }
 }
 
 /* A new recording comes last, so that a start which fails leaves no file in the next one's way. */
@@ -128,6 +149,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
     }
     if (daemon->recorder) {
         sw_server_record_rights(daemon->server, daemon->recorder);
+        warn_of_unbounded_file(&options->recorder);
     }
     return SW_OK;
 }

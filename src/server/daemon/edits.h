@@ -2,9 +2,9 @@
 #ifndef SW_SERVER_DAEMON_EDITS_H
 #define SW_SERVER_DAEMON_EDITS_H
 
-#include <seaway/world.h>
+#include <seaway/sim.h>
 
 /* Logs each difference, or why the file cannot be compared. */
-void sw_log_world_edits(const sw_world *session, const char *path);
+void sw_log_world_edits(const sw_sim *session, const char *path);
 
 #endif

@@ -1,5 +1,7 @@
 #include "server/daemon/options.h"
 
+#include <string.h>
+
 #include "kernel/bounds.h"
 #include "program/options.h"
 #include "sim/support/workers.h"
@@ -11,6 +13,7 @@ enum { SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
 
 typedef struct parse {
     sw_daemon_options options;
+    char **files;               /* the words that follow no option */
     const char *start_flag;     /* set if --start-tick was given */
     const char *match_flag;     /* likewise for --match */
     const char *recording_flag; /* the last one given that needs a recording */
@@ -23,7 +26,7 @@ static void parse_megabytes(struct argp_state *state, const char *flag, const ch
 }
 
 static const sw_option table[] = {
-    {.argument = "WORLD", IN(world)},
+    {.argument = "WORLD", SW_OPTION_IN(parse, files)},
     {.help = "Network:"},
     {"listen", "HOST:PORT", "Serve clients here (" SW_DEFAULT_ADDRESS "); port 0 picks a free one",
      IN(listen)},
@@ -42,7 +45,8 @@ static const sw_option table[] = {
     {.help = "Recording:"},
     {"record", "FILE", "Record the session", IN(record)},
     {"resume", "FILE",
-     "Go on from a recording's last whole tick, and record on in it, or to --record's file",
+     "Go on from a recording's last whole tick, and record on in it, or to --record's file. The "
+     "session's other parts may follow",
      IN(resume)},
     {"from-tick", "T", "With --resume and --record, branch from that tick", IN(from_tick), 0,
      SW_MAX_TICK},
@@ -70,9 +74,32 @@ static const sw_option table[] = {
     {0},
 };
 
+static bool is_named_as_world(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (strcmp(dot, ".yaml") == 0 || strcmp(dot, ".yml") == 0);
+}
+
+/* The files are a world, or with --resume the session's other parts. */
+static void take_files(struct argp_state *state, parse *given)
+{
+    sw_daemon_options *options = &given->options;
+    options->parts = (const char *const *)given->files;
+    for (char **file = given->files; file && *file; file++) {
+        if (options->resume && !is_named_as_world(*file)) {
+            options->part_count++;
+        } else if (options->world) {
+            argp_error(state, "\"%s\": only one world can be served", *file);
+        } else {
+            options->world = *file;
+        }
+    }
+}
+
 static void check_combination(struct argp_state *state, void *values)
 {
-    const parse *given = values;
+    parse *given = values;
+    take_files(state, given);
     const sw_daemon_options *options = &given->options;
     if (!options->world && !options->resume) {
         argp_error(state, "give a world file, or --resume and a recording");
@@ -105,9 +132,8 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = table,
-        .surplus = ": only one world can be served",
         .check = check_combination,
-        .args_doc = "WORLD\n--resume FILE",
+        .args_doc = "WORLD\n--resume FILE...",
         .doc = "Serve a world's water and everything that floats on it."
                "\vWhen ready it prints \"listening on HOST:PORT\", and with --http then \"http on "
                "HOST:PORT\". Logs go to standard error. SIGINT, SIGTERM and SIGHUP stop it "

@@ -8,6 +8,8 @@
 
 typedef struct sw_daemon_options {
     const char *world, *resume, *record;
+    const char *const *parts; /* the other files of the session in `resume` */
+    size_t part_count;
     bool continue_recording;
     const char *listen, *http;
     const char *key_file;
