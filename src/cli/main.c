@@ -25,7 +25,7 @@ static const struct {
     {"ctl", cli_ctl, "administer a running server"},
     {"token", cli_token, "make a key or a join token"},
     {"load", cli_load, "put a bounded load of real clients on a server"},
-    {"replay", cli_replay, "verify, describe, export or compare recordings"},
+    {"replay", cli_replay, "verify, export, compare, cut, rerun or upgrade recordings"},
     {"view", cli_view, "look through a recording in a browser"},
 };
 

@@ -15,12 +15,14 @@
 #include "kernel/error.h"
 #include "kernel/labels.h"
 #include "net/seal.h"
+#include "net/ticket.h"
 
 #define TEN_YEARS 315576000
 
 typedef struct arguments {
     const char *new_key, *key_file, *check;
     const char *describes_token; /* the last option given that does */
+    const char *match_flag;      /* set if --match was given */
     bool json;
     sw_token_def def;
     uint64_t lifetime;
@@ -45,7 +47,7 @@ static void check_combination(struct argp_state *state, void *values)
     if (!given->new_key == !given->key_file) {
         argp_error(state, "give either --key-file, to make a token, or --new-key, to make a key");
     }
-    if (given->new_key ? given->describes_token || given->check || given->json
+    if (given->new_key ? given->describes_token || given->match_flag || given->check || given->json
                        : given->describes_token && given->check) {
         argp_error(state, "making a key, making a token and checking one are separate runs");
     }
@@ -70,7 +72,9 @@ static const sw_option options[] = {
     {"see", "BODY", "The ID of a body that it sees at any distance; likewise", CLAIM(def.sees),
      .parse = add_body},
     {"reusable", NULL, "Admit any number of clients, as tools need", CLAIM(def.reusable)},
-    {"match", "NAME", "Admit only to a server that was given this --match", CLAIM(def.match)},
+    {"match", "NAME",
+     "Admit only to a server that was given this --match; with --check, judge as that server would",
+     IN(def.match), .noted_at = offsetof(arguments, match_flag)},
     {0},
 };
 
@@ -138,8 +142,10 @@ static sw_status use_key(arguments *given, sw_error *error)
     SW_TRY(sw_key_load(given->key_file, key, error));
     const uint64_t now = (uint64_t)time(NULL);
     if (given->check) {
-        SW_TRY(sw_token_verify(key, given->check, now, &given->def, error));
-        print_claims(&given->def, NULL, given->json);
+        sw_token_def claims = sw_token_def_default();
+        SW_TRY(sw_token_verify(key, given->check, now, &claims, error));
+        SW_TRY(given->match_flag ? sw_token_check_match(&claims, given->def.match, error) : SW_OK);
+        print_claims(&claims, NULL, given->json);
         return SW_OK;
     }
     char token[SW_TOKEN_SIZE];
@@ -171,6 +177,7 @@ int cli_token(int argc, char **argv)
         return SW_EXIT_DONE;
     }
     const int exit_status = cli_fail(&error);
-    return status == SW_TOKEN_EXPIRED || status == SW_TOKEN_FORGED ? SW_EXIT_CHECK_FAILED
-                                                                   : exit_status;
+    return status == SW_TOKEN_EXPIRED || status == SW_TOKEN_FORGED || status == SW_WRONG_MATCH
+               ? SW_EXIT_CHECK_FAILED
+               : exit_status;
 }

@@ -1,5 +1,6 @@
 /* The verb that brings a running session's models, seas and waters up to an edited world file. It
  * gives ordinary commands, so a recording holds all that it did. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -214,6 +215,10 @@ static sw_status run_apply(ctl_job *job, sw_client *client, json_t **result, sw_
     sw_differences differences = {0};
     *result = json_array();
     const sw_status status = apply_all(&a, &differences, *result, error);
+    if (status == SW_OK && sw_world_scene(job->source)->body_count > 0) {
+        fprintf(stderr, "note: the file's bodies and joints only start a session, and were not "
+                        "compared; `seaway ctl spawn` and `join` add them\n");
+    }
     free(differences.at);
     free(a.timeline.at);
     return status;

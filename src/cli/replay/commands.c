@@ -6,6 +6,7 @@
 
 #include "cli/replay/replay.h"
 #include "cli/schema_json.h"
+#include "content/items.h"
 #include "content/names.h"
 #include "kernel/tables/commands.h"
 #include "replay/file/command_log.h"
@@ -17,6 +18,7 @@ typedef struct listing {
     sw_command_log log;
     const char *name;              /* that --body gave in place of an ID, or NULL */
     SW_LIST_OF(sw_body_id) bodies; /* that --body stands for so far, sorted */
+    sw_world *world;               /* the recording's, once a define needs it */
     bool started;
 } listing;
 
@@ -77,7 +79,7 @@ static bool concerns_chosen_body(const listing *job, const sw_logged_command *en
     return false;
 }
 
-static json_t *json_of_command(const sw_logged_command *entry)
+static json_t *json_of_command(const listing *job, const sw_logged_command *entry)
 {
     json_t *object = cli_json_command(&entry->command);
     if (entry->guessed) {
@@ -85,6 +87,12 @@ static json_t *json_of_command(const sw_logged_command *entry)
     } else if (entry->id != 0) {
         const bool is_content = entry->command.kind == SW_COMMAND_DEFINE;
         json_object_set_new(object, "id", (is_content ? cli_json_hash : cli_json_id)(entry->id));
+        const sw_item *item =
+            is_content && job->world ? sw_world_find_item(job->world, entry->id) : NULL;
+        if (item) {
+            json_object_set_new(object, "defines", json_string(sw_item_kind_name(item->kind)));
+            json_object_set_new(object, "name", json_string(item->name));
+        }
     }
     return object;
 }
@@ -92,7 +100,7 @@ static json_t *json_of_command(const sw_logged_command *entry)
 static void print_command(listing *job, const sw_logged_command *entry)
 {
     const sw_command *command = &entry->command;
-    json_t *object = json_of_command(entry);
+    json_t *object = json_of_command(job, entry);
     if (job->options->json) {
         cli_print_json(object);
         return;
@@ -131,6 +139,10 @@ static sw_status print_tick(listing *job, sw_error *error)
         if (command->tick >= job->from &&
             (!options->source_given || command->source == options->source) &&
             (!options->body || concerns_chosen_body(job, entry))) {
+            if (command->kind == SW_COMMAND_DEFINE && !job->world) {
+                /* Damage may leave it without a name, and is reported after the list. */
+                sw_recording_world(job->cursor.recording, &job->world, NULL);
+            }
             print_command(job, entry);
         }
     }
@@ -169,6 +181,7 @@ sw_status cli_replay_commands(const sw_recording *recording, const cli_replay_op
     const sw_status status = run(&job, recording, error);
     sw_cursor_free(&job.cursor);
     sw_command_log_free(&job.log);
+    sw_world_destroy(job.world);
     free(job.bodies.at);
     return status;
 }

@@ -93,6 +93,11 @@ static sw_status print_range(sw_cursor *cursor, const cli_replay_options *option
 {
     uint64_t from, to;
     SW_TRY(cli_replay_overlap(cursor->recording, options, &from, &to, error));
+    const sw_recording_info *first =
+        sw_recording_describe(sw_recording_part_at(cursor->recording, from));
+    if (first->head.revision == 1) {
+        fprintf(stderr, "warning: %s: release 1.0 recorded no joins or grants\n", first->path);
+    }
     if (!options->json) {
         print_row(options, NULL);
     }
