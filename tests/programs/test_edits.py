@@ -122,3 +122,64 @@ def test_a_resume_across_revisions_starts_from_the_state_saved_at_the_stop(tmp_p
     keys = ("id", "position", "rotation", "velocity", "spin")
     assert [[body[key] for key in keys] for body in resumed] == [
         [body[key] for key in keys] for body in stored]
+
+
+def test_bodies_that_a_file_adds_are_not_passed_over_in_silence(daemon, write, tmp_path):
+    path = write(FIRST)
+    seaway("simulate", path, "--ticks", 2, "--record", tmp_path / "run.swr")
+    path.write_text(path.read_text().replace("bodies: [", "bodies: [{name: b, model: crate}, "))
+    server = daemon(path, "--record", tmp_path / "run.swr", "--continue")
+    assert 'lacks 1 of its named bodies, first "b"' in server.log().replace('\\"', '"')
+    assert "were not compared" in seaway("ctl", "--server", server.address, "apply", path).stderr
+
+
+def test_a_start_warns_of_a_session_left_behind_and_of_a_limit_that_bounds_nothing(write, tmp_path):
+    def log_of(*options):
+        return run("seawayd", write(FIRST), "--listen", "127.0.0.1:0", "--ticks", 1, "--continue",
+                   "--record", tmp_path / "run.swr", *options).stderr
+
+    assert "warning" not in log_of("--keep-mb", 5, "--rotate-mb", 1)
+    assert "grows without bound" in log_of("--keep-seconds", 5)
+    shutil.copy(tmp_path / "run.swr", tmp_path / "run.000002.swr")
+    assert "warning" not in log_of()
+    (tmp_path / "run.swr").rename(tmp_path / "run.000010.swr")
+    log = log_of()
+    assert "a new session starts" in log and "run.000010.swr" in log
+
+
+def test_a_rerun_and_an_export_across_an_apply(daemon, world, tmp_path):
+    def write(name, amplitude, mass, level=40):
+        return world(f"""
+notice: 0.1
+seas: {{swell: {{waves: [{{amplitude: {amplitude}, length: 20}}]}}}}
+water:
+  - {{name: ocean, kind: ocean, sea: swell}}
+  - {{name: tarn, kind: lake, level: {level}, outline: [[100, 0], [150, 0], [150, 50]]}}
+models:
+  crate: {{shapes: [{{box: 1}}], mass: 400}}
+  spare: {{shapes: [{{box: 1}}], mass: {mass}}}
+bodies: [{{name: a, model: crate}}]
+""", name)
+
+    session, clip = tmp_path / "run.swr", tmp_path / "clip.swr"
+    server = daemon(write("first.yaml", 0.1, 100), "--record", session)
+    applied = write("applied.yaml", 1, 200)
+    done = max(line["tick"] for line in ctl(server, "apply", applied, "--over", 30))
+    while ctl(server, "status")[0]["tick"] < done + 20:
+        time.sleep(0.05)
+    assert server.stop() == 0
+
+    commands = seaway_json("replay", "export", session, "--commands")
+    assert [(line["defines"], line["name"]) for line in commands if line["kind"] == "define"] == [
+        ("sea", "swell"), ("model", "spare")]
+
+    # The sea is still blending in the clip, and neither edit reaches the body that floats on it.
+    seaway("replay", "cut", session, "--from", done, "--output", clip)
+    other = write("other.yaml", 1, 300)
+    for path in (other, write("lower.yaml", 1, 200, level=39)):
+        [body] = seaway_json("replay", "rerun", clip, "--world", path)
+        assert body["distance"] == 0
+
+    told = seaway("replay", "rerun", session, "--world", other, "--tolerance", 100).stderr
+    assert 'took the file\'s sea "swell"' in told
+    assert 'defines its own model "spare", which replaces the file\'s' in told

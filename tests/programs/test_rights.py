@@ -4,8 +4,10 @@ import csv
 import io
 import signal
 import struct
+import time
 
 import recording
+import tow
 from conftest import run, seaway, seaway_json
 from operator_tools import ANY_PORT, HARBOR
 from test_inspector import get
@@ -92,6 +94,10 @@ def test_a_named_server_and_its_inspector_admit_only_their_match(daemon, world, 
     server = daemon(world(HARBOR), "--key-file", key, "--match", "regatta", "--http", ANY_PORT)
     ours, other, unnamed = token("--match", "regatta"), token("--match", "race"), token()
     assert seaway_json("token", "--key-file", key, "--check", ours)[0]["match"] == "regatta"
+    check = ["token", "--key-file", key, "--match", "regatta", "--check"]
+    seaway(*check, ours)
+    assert 'for the match "race"' in seaway(*check, other, status=1).stderr
+    assert "names no match" in seaway(*check, unnamed, status=1).stderr
     ctl(server, ours, "status")
     assert 'for the match "race"' in refusal(server, other, "status")
     assert "names no match" in refusal(server, unnamed, "status")
@@ -119,3 +125,48 @@ def test_empty_lists_have_headings_and_a_damaged_section_is_named(world, tmp_pat
     for failed in (seaway(*export, "--grants", status=2),
                    run("seawayd", "--resume", path, "--listen", ANY_PORT, "--ticks", 0, status=2)):
         assert "run.swr: tick 3: rights, byte 0: 99 is not a kind of entry" in failed.stderr
+
+
+def test_a_branch_from_an_early_part_has_the_rights_of_the_last(daemon, world, tmp_path):
+    key, token = new_key(tmp_path)
+    live = tmp_path / "run.swr"
+    admin = token("--role", "admin", "--reusable")
+    player = token("--player", 42, "--steer", FIRST, "--reusable")
+    server = daemon(world(HARBOR), "--key-file", key, "--record", live,
+                    "--checkpoint-seconds", 1, "--rotate-seconds", 1)
+    ctl(server, player, "controls", FIRST)
+    deadline = time.monotonic() + 60
+    while not (tmp_path / "run.000001.swr").exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    ctl(server, admin, "revoke", 42, FIRST)
+    ctl(server, admin, "grant", 42, SECOND)
+    assert server.stop() == 0
+    parts = sorted(tmp_path.glob("run*.swr"))
+    kept = [part.read_bytes() for part in parts]
+
+    server = daemon("--resume", *reversed(parts), "--key-file", key, "--from-tick", 5,
+                    "--record", tmp_path / "branch.swr")
+    assert "at tick 5" in server.log() and "lacks" not in server.log()
+    assert "was not given" in refusal(server, player, "controls", FIRST)
+    ctl(server, player, "controls", SECOND)
+
+    brief = ["--listen", ANY_PORT, "--ticks", 1, "--resume"]
+    alone = run("seawayd", *brief, parts[0], "--record", tmp_path / "alone.swr")
+    assert "the branch lacks any grant, revocation or kick" in alone.stderr
+    over = run("seawayd", *brief, *parts, "--from-tick", 5, "--record", live, "--overwrite",
+               status=2)
+    assert "is a part of the session" in over.stderr
+    mixed = run("seawayd", *brief, *parts, tmp_path / "alone.swr", status=2)
+    assert "not parts of one session" in mixed.stderr
+    assert [part.read_bytes() for part in parts] == kept
+
+    last = seaway_json("replay", "info", live)[0]["last_tick"]
+    run("seawayd", *brief, *parts)
+    assert seaway_json("replay", "verify", *tmp_path.glob("run*.swr"))[0]["last_tick"] == last + 1
+
+
+def test_a_file_of_release_1_0_says_why_its_lists_are_empty():
+    for option in ("--joins", "--grants"):
+        done = seaway("replay", "export", tow.RELEASED / "run.swr", option)
+        assert "recorded no joins or grants" in done.stderr
