@@ -46,6 +46,10 @@ typedef struct sw_server_def {
     void (*log)(void *user, sw_log_level level, const char *event, const char *text);
 
     const char *rules; /* a Lua script to run in place of the world's or the recording's, or NULL */
+
+    /* With `resume`, the session's other files, in any order. A branch has the newest's rights. */
+    const char *const *parts;
+    size_t part_count;
 } sw_server_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

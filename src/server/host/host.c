@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "kernel/sized.h"
+#include "replay/file/retention.h"
+#include "replay/resume.h"
 #include "server/core/state.h"
 #include "server/host/edits.h"
 
@@ -65,11 +67,12 @@ static sw_status resume(sw_host *host, const sw_server_def *def, const sw_host_h
     if (hooks->before_recording) {
         hooks->before_recording();
     }
-    SW_TRY(sw_sim_resume(path, &how, &host->sim, &host->recorder, error));
-    sw_log_to(&host->log, SW_LOG_INFO, "resumed", "resumed %s at tick %" PRIu64, path,
-              sw_sim_tick(host->sim));
+    SW_TRY(sw_sim_resume_parts(path, def->parts, def->part_count, &how, &host->sim, &host->recorder,
+                               error));
+    sw_log_to(&host->log, SW_LOG_INFO, "resumed", "resumed %s%s at tick %" PRIu64, path,
+              def->part_count > 0 ? " and its other parts" : "", sw_sim_tick(host->sim));
     if (def->world) {
-        sw_log_world_edits(&host->log, sw_sim_world(host->sim), def->world, !def->rules);
+        sw_log_world_edits(&host->log, host->sim, def->world, !def->rules);
     }
     return SW_OK;
 }
@@ -80,6 +83,13 @@ static sw_status open_simulation(sw_host *host, sw_server_def *def, const sw_hos
 {
     if (def->resume || (def->continue_recording && access(def->record, F_OK) == 0)) {
         return resume(host, def, hooks, error);
+    }
+    sw_file_name part;
+    if (def->continue_recording && sw_find_numbered_part(def->record, &part)) {
+        sw_log_to(&host->log, SW_LOG_WARNING, "recording_warning",
+                  "%s: is not there, so a new session starts, without the bodies and rights of "
+                  "the one in %s; --resume with that part, and --record, would go on from it",
+                  def->record, part.text);
     }
     sw_world *world = def->loaded_world;
     def->loaded_world = NULL;
@@ -131,6 +141,17 @@ static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *er
     return SW_OK;
 }
 
+static void warn_of_unbounded_file(const sw_host *host, const sw_record_def *def)
+{
+    if (def && (def->keep_bytes || def->keep_seconds) && !def->rotate_bytes &&
+        !def->rotate_seconds) {
+        sw_log_to(&host->log, SW_LOG_WARNING, "recording_warning",
+                  "--keep-%s deletes only numbered files, so without --rotate-seconds or "
+                  "--rotate-mb the recording grows without bound",
+                  def->keep_bytes ? "mb" : "seconds");
+    }
+}
+
 /* A new recording comes last, so that a start which fails leaves no file in the next one's way. */
 static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hooks *hooks,
                             sw_error *error)
@@ -160,6 +181,7 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
     }
     if (host->recorder) {
         sw_server_record_rights(host->server, host->recorder);
+        warn_of_unbounded_file(host, def->recording);
     }
     return SW_OK;
 }
