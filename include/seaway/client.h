@@ -3,6 +3,7 @@
 #ifndef SEAWAY_CLIENT_H
 #define SEAWAY_CLIENT_H
 
+#include <seaway/message.h>
 #include <seaway/query.h>
 #include <seaway/replica.h>
 #include <seaway/transport.h>
@@ -135,9 +136,12 @@ SW_API const sw_value *sw_client_value_changes(const sw_client *client, size_t *
  * says so, and a command may or may not have been carried out. */
 
 /* Bits of a command's `flags`. */
-enum { SW_DURABLE = 1 /* reply only once the command is safe in the server's recording */ };
+enum {
+    SW_DURABLE = 1,  /* reply only once the command is safe in the server's recording */
+    SW_AS_PLAYER = 2 /* give it in the name of the player that `source` names; admins only */
+};
 
-/* The server fills in `source`. */
+/* Without SW_AS_PLAYER, the server fills in `source`. */
 SW_API sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
                                    uint64_t *ticket, sw_error *error);
 
@@ -157,6 +161,12 @@ SW_API sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body
 SW_API sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket,
                                 sw_error *error);
 
+/* Stamps a message with the render time. The reply comes once the game has it, or once it is on its
+ * way to players. An unreliable one gets no reply and ticket 0, and is lost unless the client is
+ * connected. */
+SW_API sw_status sw_client_send(sw_client *client, const sw_game_message *message, uint64_t *ticket,
+                                sw_error *error);
+
 typedef struct sw_reply {
     uint64_t ticket;
     sw_time time;        /* when a command took effect, or what a query was answered for */
@@ -169,8 +179,40 @@ typedef struct sw_reply {
 } sw_reply;
 
 /* Takes the oldest reply, if there is one. Its answers last until another is taken. A reply with
- * ticket 0 is a refusal of the replica's controls. Replies pile up until they are taken. */
+ * ticket 0 is a refusal of the replica's controls, or tells of dropped messages. Replies pile up
+ * until they are taken. */
 SW_API bool sw_client_next_reply(sw_client *client, sw_reply *reply);
+
+/* Takes the oldest message that the game has sent to this client, as an SW_EVENT_MESSAGE whose tick
+ * was then the server's latest. Its detail lasts until another is taken. */
+SW_API bool sw_client_next_message(sw_client *client, sw_event *message);
+
+/* The feed: every event of the whole world, in order and once each, for a game's own server. */
+
+/* A place between two events. It may be stored, and outlasts both the client and the server. */
+typedef struct sw_feed_cursor {
+    uint64_t epoch; /* 0 to start at `tick`, in whatever history the server has */
+    uint64_t tick;
+    uint32_t index; /* how many of that tick's events lie before it */
+    uint32_t reserved;
+} sw_feed_cursor;
+
+#define SW_EVENT_BIT(kind) (UINT64_C(1) << (kind))
+
+/* Asks for the kinds whose SW_EVENT_BIT is in `kinds`, or with 0 for all. SW_EVENT_GAP and
+ * SW_EVENT_VOID always come. `from` is NULL for the next tick. The feed goes on by itself after a
+ * reconnection. Another call replaces it, and drops the events that are not yet taken.
+ *
+ * Admins only. If the client has yet to be admitted, a refusal closes it then. */
+SW_API sw_status sw_client_subscribe(sw_client *client, uint64_t kinds, const sw_feed_cursor *from,
+                                     sw_error *error);
+
+/* Takes the feed's oldest event. Its detail lasts until another is taken. The server holds back
+ * what this client is not ready for. */
+SW_API bool sw_client_next_event(sw_client *client, sw_event *event);
+
+/* The place after all that has been taken. Its epoch is 0 until the feed has begun. */
+SW_API void sw_client_feed_cursor(const sw_client *client, sw_feed_cursor *cursor);
 
 /* The name of a water that an answer has mentioned, or NULL. */
 SW_API const char *sw_client_water_name(const sw_client *client, sw_water_id water);

@@ -20,7 +20,7 @@ typedef enum sw_recipient {
 typedef struct sw_game_message {
     uint32_t size;
     sw_recipient to;
-    sw_player_id player; /* for SW_TO_PLAYER */
+    sw_player_id player; /* who gets it; for SW_TO_GAME, an admin may name the sender here */
     const char *team;    /* for SW_TO_TEAM; a team that is a number is written out, as "2" */
     const char *name;    /* not empty, and as any other name */
     const void *data;    /* any bytes, copied when the message is given */

@@ -118,6 +118,14 @@ SW_API const sw_result *sw_server_results(const sw_server *server, size_t *count
 SW_API sw_status sw_server_query(sw_server *server, const sw_query *query, sw_reply *reply,
                                  sw_error *error);
 
+/* The last tick's joins, departures and messages as they came, and then the simulation's events.
+ * They last until the next tick. */
+SW_API const sw_event *sw_server_events(const sw_server *server, size_t *count);
+
+/* Sends to a player, a team or all, by the next flush of the socket. To the game, it becomes an
+ * event of the next tick. */
+SW_API sw_status sw_server_send(sw_server *server, const sw_game_message *message, sw_error *error);
+
 /* As sw_client_grant and sw_client_kick. They take effect at once, and are recorded with the next
  * tick. */
 SW_API sw_status sw_server_grant(sw_server *server, sw_player_id player, sw_body_id body,

@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "cli/remote.h"
 #include "cli/values.h"
+#include "cli/watch_feed.h"
 #include "client/client.h"
 #include "client/replica/driver.h"
 #include "kernel/bounds.h"
@@ -19,6 +20,7 @@ enum { PUMP_MS = 5 };
 typedef struct watch_options {
     cli_remote remote; /* first, for cli_remote_options */
     uint64_t ticks, every;
+    uint64_t kinds, from; /* of events */
     double radius;
     double at[2];
     bool events, plain, json;
@@ -37,7 +39,13 @@ static const sw_option option_table[] = {
      IN(ticks), 0, SW_MAX_TICK},
     {"every", "K", "Print at ticks divisible by K (default: once a second)", IN(every), 1,
      SW_MAX_TICK},
-    {"events", NULL, "Also print each event in view, such as a splash or a contact", IN(events)},
+    {"events", NULL,
+     "Also print events: for an admin the whole world's feed, and for others those in view",
+     IN(events)},
+    {"kinds", "KIND,...", "Only these kinds of event; implies --events", IN(kinds),
+     .parse = cli_parse_event_kinds},
+    {"from", "T", "Start the feed at tick T (default: now); implies --events, and needs an admin",
+     IN(from), 0, SW_MAX_TICK},
     {"radius", "M", "See bodies within M metres (default 1000)", IN(radius), 0.001, 1e9},
     {"at", "X,Z", "Watch from here (default: the origin)", IN(at), .parse = parse_place},
     {"plain", NULL, "Take quantised snapshots and predict nothing", IN(plain)},
@@ -49,7 +57,10 @@ typedef struct watcher {
     sw_client *client;
     sw_replica *replica;
     cli_body_lines lines;
-    bool events;
+    uint64_t kinds; /* of the events in view to print */
+    cli_feed feed;  /* in their place, if it has a client */
+    uint64_t last_tick;
+    bool feed_done;     /* it is past that */
     uint64_t joined_ns; /* when it was last seen joined */
 } watcher;
 
@@ -58,14 +69,21 @@ static const char *name_of(const void *replica, sw_body_id id)
     return sw_replica_body_name(replica, id);
 }
 
-static void print_events(const watcher *w)
+static void print_events(watcher *w)
 {
+    if (w->feed.client) {
+        w->feed_done = cli_feed_print(&w->feed, w->last_tick);
+        return;
+    }
     size_t count;
     const sw_event *events = sw_replica_events(w->replica, &count);
-    if (w->events && count > 0) {
+    for (size_t i = 0; i < count; i++) {
+        if (!(w->kinds & SW_EVENT_BIT(events[i].kind))) {
+            continue;
+        }
         const cli_event_lines lines = {w->lines.json, sw_client_world(w->client), w->replica,
                                        .name_of = name_of};
-        cli_print_events(&lines, events, count);
+        cli_print_events(&lines, &events[i], 1);
         fflush(stdout);
     }
 }
@@ -114,6 +132,7 @@ static sw_status watch_connection(watcher *w, const watch_options *options, sw_e
     } while (!sw_replica_ready(w->replica) || !sw_client_values_ready(w->client));
     const uint64_t first = sw_replica_render_time(w->replica).tick + 1;
     const uint64_t last = options->ticks != ENDLESS ? first + options->ticks : SW_MAX_TICK;
+    w->last_tick = last;
     const uint64_t every =
         options->every > 0 ? options->every : sw_world_tick_rate(sw_client_world(w->client));
     for (uint64_t tick = first; tick <= last && fflush(stdout) == 0; tick++) {
@@ -121,6 +140,26 @@ static sw_status watch_connection(watcher *w, const watch_options *options, sw_e
         tick = divisible < last ? divisible : last;
         SW_TRY(print_tick(w, tick, error));
     }
+    for (w->feed_done = false; w->feed.client && !w->feed_done && !ferror(stdout);) {
+        SW_TRY(pump(w, PUMP_MS, error));
+    }
+    return SW_OK;
+}
+
+static sw_status choose_events(watcher *w, const watch_options *options, sw_error *error)
+{
+    const sw_feed_cursor from = {.tick = options->from};
+    const bool from_now = options->from == ENDLESS;
+    sw_error why;
+    if (sw_client_subscribe(w->client, options->kinds, from_now ? NULL : &from, &why) == SW_OK) {
+        w->feed = (cli_feed){w->client, options->json, NULL};
+        return SW_OK;
+    }
+    if (!from_now) {
+        return sw_fail(error, why.status, "--from: %s", why.message);
+    }
+    fprintf(stderr, "seaway watch: printing only the events in view: %s\n", why.message);
+    w->kinds = options->kinds ? options->kinds : UINT64_MAX;
     return SW_OK;
 }
 
@@ -128,14 +167,18 @@ static sw_status watch(sw_client *client, const watch_options *options, sw_error
 {
     watcher w = {client, sw_client_replica(client),
                  .lines = {options->json, .values = &client->values.copy},
-                 .events = options->events};
+                 .last_tick = SW_MAX_TICK};
     SW_TRY(sw_replica_look_from(w.replica, (double[]){options->at[0], 0.0, options->at[1]}, error));
     SW_TRY(cli_remote_join(client, error));
+    if (options->events) {
+        SW_TRY(choose_events(&w, options, error));
+    }
     w.joined_ns = sw_now_ns();
     sw_status status;
     do {
         status = watch_connection(&w, options, error);
     } while (status == SW_NOT_READY);
+    cli_feed_free(&w.feed);
     return status;
 }
 
@@ -150,11 +193,12 @@ int cli_watch(int argc, char **argv)
         .base = &cli_remote_options,
         .print_more_help = cli_print_event_kinds,
     };
-    watch_options options = {.ticks = ENDLESS};
+    watch_options options = {.ticks = ENDLESS, .from = ENDLESS};
     sw_options_parse(&line, argc, argv, &options);
+    options.events |= options.kinds != 0 || options.from != ENDLESS;
 
     sw_client_def def = cli_remote_def(&options.remote, SW_FOLLOW_BODIES);
-    def.role = SW_ROLE_OBSERVER;
+    def.role = options.events ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
     def.reconnect = options.ticks == ENDLESS;
     def.plain = options.plain;
     def.radius = options.radius;

@@ -195,6 +195,8 @@ void sw_client_destroy(sw_client *client)
     sw_requests_free(&client->requests);
     sw_value_copy_free(&client->values);
     free(client->message.bytes);
+    free(client->inbox.queue.bytes);
+    free(client->feed.inbox.queue.bytes);
     sodium_memzero(client, sizeof *client);
     free(client);
 }
@@ -208,7 +210,7 @@ sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *er
     return SW_OK;
 }
 
-static sw_status check_open(const sw_client *client, sw_error *error)
+sw_status sw_client_check_open(const sw_client *client, sw_error *error)
 {
     if (client->connection.state == SW_CLIENT_CLOSED) {
         return sw_fail(error, client->ending.status, "%s", client->ending.message);
@@ -242,6 +244,7 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     sw_endpoint_service(&client->endpoint, client->now_ns);
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
+        sw_client_feed_give_credit(client);
     }
     sw_error trouble;
     if (client->replica && advance_replica(client, &trouble) != SW_OK && client->link) {
@@ -253,7 +256,7 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
         end_link(client, &trouble);
     }
     sw_endpoint_flush(&client->endpoint);
-    return check_open(client, error);
+    return sw_client_check_open(client, error);
 }
 
 int sw_client_socket(const sw_client *client)
@@ -322,10 +325,10 @@ static uint32_t features_needed(const sw_command *command)
 sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
                             uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_command full = sw_command_default(command->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, command, error));
-    if (flags & ~(uint32_t)SW_DURABLE) {
+    if (flags & ~(uint32_t)(SW_DURABLE | SW_AS_PLAYER)) {
         return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
     if (full.kind == SW_COMMAND_DEFINE && full.as.content.bytes && client->server_lacks_triangles) {
@@ -335,8 +338,14 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
         full.as.content.bytes = bundle.item;
         full.as.content.size = bundle.item_size;
     }
-    const uint32_t tag = flags & SW_DURABLE ? sw_pb_ClientMessage_durable_command_tag
-                                            : sw_pb_ClientMessage_command_tag;
+    static const uint32_t tags[] = {[0] = sw_pb_ClientMessage_command_tag,
+                                    [SW_DURABLE] = sw_pb_ClientMessage_durable_command_tag,
+                                    [SW_AS_PLAYER] = sw_pb_ClientMessage_player_command_tag,
+                                    [SW_DURABLE | SW_AS_PLAYER] =
+                                        sw_pb_ClientMessage_durable_player_command_tag};
+    const uint32_t tag = tags[flags];
+    const uint32_t needs =
+        features_needed(&full) | (flags & SW_AS_PLAYER ? sw_pb_Feature_PLAYER_COMMANDS : 0);
     sw_writer body = {0};
     sw_status status = sw_command_encode(&full, &body, error);
     if (status == SW_OK) {
@@ -344,15 +353,13 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
                                  (sw_span){body.bytes, body.size}, error);
     }
     free(body.bytes);
-    return status == SW_OK
-               ? add_message(client, full.tick == 0, features_needed(&full), ticket, error)
-               : status;
+    return status == SW_OK ? add_message(client, full.tick == 0, needs, ticket, error) : status;
 }
 
 sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
                           sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_query full = sw_query_default(query->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, query, error));
     return sw_requests_add_query(&client->requests, &full, ticket, error);
@@ -361,7 +368,7 @@ sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ti
 sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body, uint32_t rights,
                           uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     if (rights & ~(uint32_t)(SW_GRANT_STEER | SW_GRANT_SEE)) {
         return sw_fail(error, SW_INVALID, "rights: %#x has bits that mean nothing", rights);
     }
@@ -373,7 +380,7 @@ sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id bod
 
 sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_kick_tag, sw_pb_Kick_fields, &(sw_pb_Kick){player},
                             error));
@@ -382,7 +389,7 @@ sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticke
 
 sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_reload_tag, sw_pb_Reload_fields, &(sw_pb_Reload){0},
                             error));

@@ -5,10 +5,21 @@
 #include <seaway/client.h>
 
 #include "client/download.h"
+#include "client/inbox.h"
 #include "client/requests.h"
 #include "client/values.h"
 #include "net/snapshot/limits.h"
 #include "net/ticket.h"
+
+typedef struct sw_client_feed {
+    uint32_t subscription; /* how many there have been */
+    uint64_t kinds;
+    bool from_now;                  /* it has no place yet */
+    sw_feed_cursor received, taken; /* the places after those events */
+    size_t held;                    /* bytes of credit that the events in the inbox have used */
+    int64_t owed;                   /* and that are yet to be given back */
+    sw_inbox inbox;
+} sw_client_feed;
 
 struct sw_client {
     sw_client_def def; /* without its strings */
@@ -35,6 +46,10 @@ struct sw_client {
     sw_requests requests;
     sw_value_copy values;
     sw_writer message;
+
+    sw_inbox inbox;              /* the game's messages */
+    uint64_t unreliable_paid_ns; /* when those that it has sent will have been earned */
+    sw_client_feed feed;
 };
 
 /* For `seaway ctl reload`. Admins only. */
@@ -49,5 +64,20 @@ sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint
 sw_status sw_protocol_start(sw_client *client, sw_error *error);
 sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span bytes,
                               sw_error *error);
+
+/* Sends a message that is no request. */
+sw_status sw_protocol_send(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
+                           const void *body, sw_error *error);
+
+/* Fails, with the reason, once the client is closed. */
+sw_status sw_client_check_open(const sw_client *client, sw_error *error);
+
+/* messages.c: takes a GameMessage. */
+sw_status sw_client_take_message(sw_client *client, sw_span body, sw_error *error);
+
+/* feed.c: after each welcome, for each Feed, and in each update while the client is admitted. */
+sw_status sw_client_feed_start(sw_client *client, sw_error *error);
+sw_status sw_client_feed_take(sw_client *client, sw_span body, sw_error *error);
+void sw_client_feed_give_credit(sw_client *client);
 
 #endif

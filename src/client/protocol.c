@@ -5,9 +5,10 @@
 #include "client/client.h"
 #include "client/replica/driver.h"
 #include "kernel/error.h"
+#include "net/game_codec.h"
 
-static sw_status send_message(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
-                              const void *body, sw_error *error)
+sw_status sw_protocol_send(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
+                           const void *body, sw_error *error)
 {
     SW_TRY(sw_message_write(&client->message, 0, tag, fields, body, error));
     sw_link_send(client->link, SW_CHANNEL_CONTROL,
@@ -57,8 +58,8 @@ sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint
         return lacks_values(client, error);
     }
     client->values.ready = false;
-    return send_message(client, sw_pb_ClientMessage_follow_holder_tag, sw_pb_Value_fields,
-                        &(sw_pb_Value){.holder = (sw_pb_Value_Holder)holder, .id = id}, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_follow_holder_tag, sw_pb_Value_fields,
+                            &(sw_pb_Value){.holder = (sw_pb_Value_Holder)holder, .id = id}, error);
 }
 
 static sw_status send_hello(sw_client *client, sw_error *error)
@@ -71,6 +72,7 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                          .role = (sw_pb_Role)def->role,
                          .player = def->player,
                          .instance.size = sizeof client->instance,
+                         .takes_messages = true,
                          .plain = def->plain,
                          .radius = def->radius,
                          .budget = def->budget,
@@ -79,7 +81,8 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                          .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
                                        sw_pb_Extension_FLOODWATER | sw_pb_Extension_GEAR};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
-    return send_message(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
+                            error);
 }
 
 sw_status sw_protocol_start(sw_client *client, sw_error *error)
@@ -94,7 +97,8 @@ sw_status sw_protocol_start(sw_client *client, sw_error *error)
                          .random.size = sizeof client->random};
     memcpy(hello.ticket.bytes, client->token.ticket, client->token.ticket_size);
     memcpy(hello.random.bytes, client->random, sizeof client->random);
-    return send_message(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
+                            error);
 }
 
 static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error)
@@ -144,7 +148,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     if (client->def.follow == SW_FOLLOW_NOTHING) {
         join(client);
     }
-    return SW_OK;
+    return sw_client_feed_start(client, error);
 }
 
 static sw_status take_refusal(sw_client *client, const sw_message *message, sw_error *error)
@@ -182,8 +186,8 @@ static sw_status take_catalog(sw_client *client, sw_span body, sw_error *error)
         return SW_OK;
     }
     sw_span wanted = {download->wanted.bytes, download->wanted.size};
-    return send_message(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
-                        &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
+                            &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
 }
 
 static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
@@ -200,13 +204,19 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
     }
     sw_world_destroy(replaced);
     join(client);
-    return send_message(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields,
-                        &(sw_pb_Ready){0}, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields,
+                            &(sw_pb_Ready){0}, error);
 }
 
 /* A damaged one is as good as lost: the server sends again what is not acknowledged. */
 static void take_unreliable(sw_client *client, sw_span packet)
 {
+    if (sw_take_message_prefix(&packet)) {
+        if (client->link->trusted) {
+            sw_client_take_message(client, packet, NULL);
+        }
+        return;
+    }
     sw_settled settled;
     if (!client->download.whole || sw_settled_read(&packet, &settled, NULL) != SW_OK) {
         return;
@@ -233,6 +243,10 @@ static sw_status take_once_admitted(sw_client *client, const sw_message *message
         return sw_download_block(&client->download, message->body, error);
     case sw_pb_ServerMessage_settled_tag:
         return take_settled(client, message->body, error);
+    case sw_pb_ServerMessage_message_tag:
+        return sw_client_take_message(client, message->body, error);
+    case sw_pb_ServerMessage_feed_tag:
+        return sw_client_feed_take(client, message->body, error);
     default:
         return SW_OK; /* a later server may have more to say */
     }

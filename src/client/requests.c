@@ -225,13 +225,15 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
     sw_error_set(&refusal, SW_VERSION, "the server is too old for %s; upgrade it",
                  lacking & sw_pb_Feature_JOINT_GEAR
                      ? "a joint's local anchors, stiffness, limits, motor or winch"
-                 : lacking & sw_pb_Feature_FLOODING ? "holes"
-                 : lacking & sw_pb_Feature_CHANNELS ? "channels"
-                 : lacking & sw_pb_Feature_VALUES   ? "values"
-                 : lacking & sw_pb_Feature_RELOAD   ? "rules"
-                 : lacking & sw_pb_Feature_KICK     ? "a kick"
-                 : lacking & sw_pb_Feature_ID_SKIPS ? "skipping IDs"
-                                                    : "a model's collision triangles");
+                 : lacking & sw_pb_Feature_FLOODING        ? "holes"
+                 : lacking & sw_pb_Feature_CHANNELS        ? "channels"
+                 : lacking & sw_pb_Feature_VALUES          ? "values"
+                 : lacking & sw_pb_Feature_MESSAGES        ? "messages"
+                 : lacking & sw_pb_Feature_PLAYER_COMMANDS ? "a command in a player's name"
+                 : lacking & sw_pb_Feature_RELOAD          ? "rules"
+                 : lacking & sw_pb_Feature_KICK            ? "a kick"
+                 : lacking & sw_pb_Feature_ID_SKIPS        ? "skipping IDs"
+                                                           : "a model's collision triangles");
     DL_DELETE(requests->commands, request);
     conclude(requests, request, &refusal);
 }

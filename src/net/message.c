@@ -129,18 +129,30 @@ pb_callback_t sw_span_encoder(sw_span *span)
     return (pb_callback_t){.funcs.encode = encode_span, .arg = span};
 }
 
-sw_span sw_message_field(sw_span bytes, uint32_t wanted)
+bool sw_message_next_field(sw_span *bytes, uint32_t wanted, sw_span *field)
 {
-    sw_span found = {0};
-    pb_istream_t stream = pb_istream_from_buffer(bytes.bytes, bytes.size);
+    pb_istream_t stream = pb_istream_from_buffer(bytes->bytes, bytes->size);
     pb_wire_type_t type;
     uint32_t tag;
     bool ended;
     while (pb_decode_tag(&stream, &type, &tag, &ended)) {
-        const bool match = tag == wanted && type == PB_WT_STRING;
-        if (match ? !read_span(&stream, &found) : !pb_skip_field(&stream, type)) {
-            return (sw_span){0};
+        if (tag == wanted && type == PB_WT_STRING) {
+            const bool whole = read_span(&stream, field);
+            *bytes = (sw_span){stream.state, stream.bytes_left};
+            return whole;
         }
+        if (!pb_skip_field(&stream, type)) {
+            break;
+        }
+    }
+    return false;
+}
+
+sw_span sw_message_field(sw_span bytes, uint32_t wanted)
+{
+    sw_span found = {0};
+    for (sw_span next; sw_message_next_field(&bytes, wanted, &next);) {
+        found = next;
     }
     return found;
 }

@@ -38,6 +38,9 @@ sw_status sw_message_decode(sw_span bytes, const pb_msgdesc_t *fields, void *bod
 pb_callback_t sw_span_encoder(sw_span *span);
 sw_span sw_message_field(sw_span bytes, uint32_t wanted);
 
+/* Finds the next of a repeated field, and takes all up to its end off `bytes`. */
+bool sw_message_next_field(sw_span *bytes, uint32_t wanted, sw_span *field);
+
 /* A repeated field of 4- or 8-byte numbers that lies across an array of structs. */
 typedef struct sw_packed {
     void *first;     /* the first item's first number */

@@ -20,4 +20,16 @@ static inline uint32_t sw_messages_in(size_t bytes)
     return 1 + (uint32_t)(bytes / SW_BYTES_IN_A_MESSAGE);
 }
 
+/* Of those, what a player may send to the game. */
+#define SW_GAME_MESSAGES_A_SECOND 120
+#define SW_GAME_MESSAGE_BURST 240
+#define SW_GAME_RATE_REFUSAL                                                                       \
+    "this client is over its limit of %d game messages a second, where each KiB of data counts "   \
+    "as one more"
+
+static inline uint32_t sw_game_messages_in(size_t data_size)
+{
+    return 1 + (uint32_t)(data_size / 1024);
+}
+
 #endif

@@ -27,6 +27,7 @@ struct sw_recorder {
     sw_writer commands;
     sw_section_source sources[SW_RECORDED_END];
     sw_rights rights;
+    sw_feed_history own_feed, *feed;
     sw_track_writer track;
     uint64_t session;
     size_t items_queued;
@@ -74,6 +75,26 @@ void sw_recorder_set_session(sw_recorder *recorder, uint64_t session)
 sw_rights *sw_recorder_own_rights(sw_recorder *recorder)
 {
     return &recorder->rights;
+}
+
+static void record_feed(sw_recorder *recorder, sw_feed_history *history)
+{
+    recorder->feed = history;
+    recorder->sources[SW_RECORDED_FEED] =
+        (sw_section_source){history, sw_feed_history_write_tick, sw_feed_history_write_checkpoint};
+}
+
+sw_status sw_recorder_inherit_feed(sw_recorder *recorder, const sw_recording *recording,
+                                   uint64_t tick, sw_error *error)
+{
+    return sw_feed_history_load(&recorder->own_feed, recording, tick, error);
+}
+
+void sw_recorder_share_feed(sw_recorder *recorder, sw_feed_history *history)
+{
+    *history = recorder->own_feed;
+    recorder->own_feed.saved = (sw_writer){0};
+    record_feed(recorder, history);
 }
 
 static void write_made_ids(void *user, const sw_sim *sim, sw_writer *writer)
@@ -232,6 +253,7 @@ sw_status sw_recorder_create(const char *path, const sw_record_def *def, sw_reco
         (sw_section_source){&made->track, sw_track_record_tick, sw_track_record_checkpoint};
     made->sources[SW_RECORDED_SCRIPT] = (sw_section_source){
         &made->script_edition, sw_script_record_tick, sw_script_record_checkpoint};
+    record_feed(made, &made->own_feed);
     made->session = sw_session_id_new();
     made->claimed = -1;
     const sw_status status = sw_record_queue_init(&made->queue, path, error);
@@ -326,7 +348,8 @@ bool sw_recorder_is_out_of_memory(const sw_recorder *recorder)
 static sw_status write_ending(sw_recorder *recorder, bool needs_state, sw_error *error)
 {
     const sw_queue_entry end = {.kind = SW_CHUNK_END, .tick = sw_recorder_last_tick(recorder)};
-    recorder->queue.lossless = true;
+    recorder->queue.lossless = recorder->feed->stopping = true;
+    needs_state |= recorder->feed->save && recorder->feed->has_readers;
     if (!recorder->out_of_memory && sw_sim_is_whole(recorder->sim) && queue_new_items(recorder) &&
         (needs_state || recorder->checkpoint_tick != end.tick ||
          recorder->rights.skip_tick > end.tick ||
@@ -372,6 +395,7 @@ sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error)
     sw_close(&recorder->claimed);
     sw_record_queue_free(&recorder->queue);
     sw_rights_free(&recorder->rights);
+    free(recorder->own_feed.saved.bytes);
     free(recorder->commands.bytes);
     sw_track_writer_free(&recorder->track);
     free(recorder);

@@ -4,6 +4,7 @@
 
 #include <seaway/record.h>
 
+#include "replay/feed_history.h"
 #include "replay/file/files.h"
 #include "replay/file/format.h"
 
@@ -29,6 +30,13 @@ void sw_recorder_set_session(sw_recorder *recorder, uint64_t session);
 
 /* For rights/carry.c. A stop before their `skip_tick` always writes a checkpoint, to say so. */
 struct sw_rights *sw_recorder_own_rights(sw_recorder *recorder);
+
+/* Gives a recorder that has not begun the feed's history, to go on from `tick`. */
+sw_status sw_recorder_inherit_feed(sw_recorder *recorder, const sw_recording *recording,
+                                   uint64_t tick, sw_error *error);
+
+/* Moves that history into an empty one, which must outlast the recorder, and records it there. */
+void sw_recorder_share_feed(sw_recorder *recorder, sw_feed_history *history);
 
 /* Fails unless the recorder may start a new recording under its name. */
 sw_status sw_recorder_check_free(const sw_recorder *recorder, sw_error *error);

@@ -190,6 +190,7 @@ static sw_status run(resumption *job, const char *path, sw_error *error)
     const bool same_build = sw_recording_check_revision(job->recording, NULL) == SW_OK &&
                             strcmp(job->info->head.solver, SW_SOLVER_BUILD) == 0;
     SW_TRY(choose_start(job, same_build, error));
+    SW_TRY(sw_recorder_inherit_feed(job->recorder, job->recording, job->tick, error));
     if (job->in_place && same_build && job->info->version == SW_RECORDING_VERSION &&
         job->info->damage_count == 0) {
         SW_TRY(play_on(job, error));

@@ -24,6 +24,7 @@ static inline test_rig *start_conversation(bool sealed)
     }
     test_rig *rig = rig_create(world, (rig_def){.sealed = sealed, .max_clients = 2});
     sw_client *client = rig_add(rig, NULL);
+    sw_client_subscribe(client, 0, &(sw_feed_cursor){0}, NULL);
     static const double numbers[12] = {0, 5, 0, 0, -5, 0, 12.5, 5, -3, 12.5, -5, -3};
     for (int kind = SW_QUERY_HEIGHTS; kind < SW_QUERY_KIND_END; kind++) {
         sw_query query = sw_query_default((sw_query_kind)kind);
@@ -66,6 +67,9 @@ static inline void converse(const uint8_t *data, size_t size, bool to_server)
     }
     rig_run(rig, 0.1);
     for (sw_reply reply; sw_client_next_reply(rig->clients[0], &reply);) {
+    }
+    for (sw_event event; sw_client_next_event(rig->clients[0], &event) ||
+                         sw_client_next_message(rig->clients[0], &event);) {
     }
     rig_destroy(rig);
 }

@@ -52,7 +52,7 @@ models: {ball: {shapes: [{sphere: 0.3}], density: 0.5}}
 bodies: [{name: ball, model: ball, grid: {count: [6, 1, 1], step: 3}}]
 """))
     lines = seaway_json("watch", "--server", server.address, "--ticks", 30, "--events")
-    assert {line["name"][:5] for line in lines if "event" in line} == {"ball-"}
+    assert {line["name"][:5] for line in lines if "event" in line and "body" in line} == {"ball-"}
 
 
 def test_a_ray_gives_its_point_in_the_frame_of_the_body_that_it_hit(world):

@@ -45,7 +45,7 @@ static void read_id(ctl_job *job, const sw_field *field, const char *name, const
                     uint64_t *id)
 {
     const bool body = field->type == SW_FIELD_BODY;
-    job->subject = job->subject ? job->subject : id;
+    job->subject = job->subject || id == &job->command.source ? job->subject : id;
     if (!body || text[strspn(text, "0123456789")] == '\0') {
         *id = sw_flag_integer(job->state, name, text, !body, SW_MAX_ID);
         return;

@@ -13,7 +13,9 @@ sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_e
 {
     uint64_t ticket;
     sw_reply reply;
-    SW_TRY(sw_client_command(client, &job->command, job->durable ? SW_DURABLE : 0, &ticket, error));
+    const uint32_t flags =
+        (job->durable ? SW_DURABLE : 0U) | (job->command.source ? SW_AS_PLAYER : 0U);
+    SW_TRY(sw_client_command(client, &job->command, flags, &ticket, error));
     SW_TRY(cli_remote_wait(client, ticket, &reply, error));
     *result = json_pack("{sI}", "tick", (json_int_t)reply.time.tick);
     if (job->command.kind == SW_COMMAND_DEFINE) {
@@ -117,6 +119,7 @@ static const ctl_verb kick = {{"kick", "Remove a player, its grants and its toke
 static const sw_field timing_rows[] = {
     {SW_MEMBER(ctl_job, command.tick, U64), .max = (double)SW_MAX_TICK, .flag = "[--tick T]"},
     {SW_MEMBER(ctl_job, durable, BOOL), .flag = "[--durable]"},
+    {SW_MEMBER(ctl_job, command.source, ID), .flag = "[--as PLAYER]"},
 };
 
 static bool add_command(ctl_verbs *verbs, ctl_verb verb)
@@ -144,5 +147,5 @@ bool ctl_add_commands(ctl_verbs *verbs)
     return added && add_command(verbs, ctl_channels_verb) && add_command(verbs, define) &&
            SW_LIST_PUSH(*verbs, ctl_apply_verb) && SW_LIST_PUSH(*verbs, reload) &&
            SW_LIST_PUSH(*verbs, grant) && SW_LIST_PUSH(*verbs, revoke) &&
-           SW_LIST_PUSH(*verbs, kick);
+           SW_LIST_PUSH(*verbs, kick) && SW_LIST_PUSH(*verbs, ctl_send_verb);
 }

@@ -89,6 +89,9 @@ struct ctl_job {
     sw_value_scope values; /* that the client asks for */
     ctl_named_channel channels[SW_MAX_CHANNELS];
     size_t channel_count;
+    sw_game_message message;
+    const char *text;
+    bool to_all;
     uint32_t content_kind;
     const char *content_name, *world_path;
     sw_world *source; /* of the content to define */
@@ -123,6 +126,9 @@ sw_status ctl_run_command(ctl_job *job, sw_client *client, json_t **result, sw_e
 /* values.c. The first adds a body's to what `inspect` has found. */
 sw_status ctl_add_body_values(sw_client *client, json_t *inspection, sw_error *error);
 extern const ctl_verb ctl_set_verb, ctl_unset_verb, ctl_values_verb;
+
+/* send.c */
+extern const ctl_verb ctl_send_verb;
 
 /* apply.c and channels.c */
 extern const ctl_verb ctl_apply_verb, ctl_channels_verb;

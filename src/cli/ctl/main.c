@@ -114,8 +114,9 @@ static sw_status parse(int argc, char **argv, arguments *given, sw_error *error)
         given->rows,
         "VERB [WORD...]",
         "Administer a running server.\vA BODY is an ID or a name. A verb that changes a body, a "
-        "joint or the water also takes --tick T, for when it takes effect, and --durable, to wait "
-        "until it is safe in the server's recording. The verbs:",
+        "joint or the water also takes --tick T, for when it takes effect, --durable, to wait "
+        "until it is safe in the server's recording, and --as PLAYER, to give it in that player's "
+        "name. The verbs:",
         .base = &cli_remote_options,
         .check = read_verb,
         .print_more_help = print_verbs};

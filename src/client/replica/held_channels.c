@@ -15,6 +15,22 @@ static bool is_down(const sw_channel_values *wanted, uint32_t index)
     return is_held(wanted, index) && wanted->values[index] != 0;
 }
 
+void sw_held_channels_note_time(sw_held_channels *held, const sw_traits *traits,
+                                const sw_channel_values *values, sw_time now)
+{
+    bool pressed = false, changes = false, presses = false;
+    for (uint32_t i = 0; i < traits->channel_count; i++) {
+        if (traits->channels[i].kind == SW_CHANNEL_BUTTON) {
+            pressed |= held->presses[i] > 0;
+            changes |= is_down(values, i) != is_down(&held->wanted, i);
+            presses |= is_down(values, i) && !is_down(&held->wanted, i);
+        }
+    }
+    if (held->seen.tick == 0 ? changes : presses && !pressed) {
+        held->seen = now;
+    }
+}
+
 void sw_held_channels_set(sw_held_channels *held, const int32_t *values, uint32_t count)
 {
     sw_channel_values wanted = {.count = count};
@@ -79,5 +95,6 @@ void sw_held_channels_stamp(sw_held_channels *held, const sw_traits *traits,
 {
     held->stamped = *change;
     held->traits = traits;
+    held->seen = (sw_time){0};
     memset(held->presses, 0, sizeof held->presses);
 }

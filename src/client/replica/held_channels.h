@@ -14,7 +14,13 @@ typedef struct sw_held_channels {
     uint16_t presses[SW_MAX_CHANNELS];
     sw_channel_change stamped;
     const sw_traits *traits; /* that `stamped` is for; never read through */
+    sw_time
+        seen; /* the render time when a button first changed since then; a tick of 0 if none has */
 } sw_held_channels;
+
+/* Call before setting `values`. A press outranks a release. */
+void sw_held_channels_note_time(sw_held_channels *held, const sw_traits *traits,
+                                const sw_channel_values *values, sw_time now);
 
 void sw_held_channels_set(sw_held_channels *held, const int32_t *values, uint32_t count);
 

@@ -102,6 +102,8 @@ sw_status sw_replica_set_channels(sw_replica *replica, sw_body_id id, const int3
         sw_channel_change checked;
         memcpy(given.values, values, count * sizeof *values);
         SW_TRY(sw_channel_change_from(&body->model->def->traits, &given, &checked, error));
+        sw_held_channels_note_time(&replica->steered[index].channels, &body->model->def->traits,
+                                   &given, sw_replica_render_time(replica));
     }
     sw_held_channels_set(&replica->steered[index].channels, values, count);
     return SW_OK;
@@ -206,11 +208,12 @@ static void stamp(sw_replica *replica, sw_steered_body *steered, uint64_t tick)
     replica->totals.control_changes++;
     steered->stamped = steered->wanted;
     steered->stamped_tick = tick > last ? tick : last;
+    const sw_time seen = body ? steered->channels.seen : (sw_time){0};
     if (body) {
         sw_held_channels_stamp(&steered->channels, &body->model->def->traits, &channels);
     }
     session->changes[session->change_count++] =
-        (sw_pending_change){{steered->body, steered->stamped_tick, steered->wanted, channels},
+        (sw_pending_change){{steered->body, steered->stamped_tick, steered->wanted, channels, seen},
                             session->inputs_sent + 1};
 }
 

@@ -4,7 +4,7 @@
 #include "kernel/error.h"
 #include "net/snapshot/bits.h"
 
-enum { COUNT_ORDER = 0, TICK_ORDER = 1, CHANNELS_ORDER = 2 };
+enum { COUNT_ORDER = 0, TICK_ORDER = 1, CHANNELS_ORDER = 2, SEEN_ORDER = 4 };
 
 static void put_controls(sw_bit_writer *writer, const sw_controls *controls)
 {
@@ -72,6 +72,22 @@ bool sw_input_has_channels(const sw_input *input)
     return given != 0;
 }
 
+static void put_seen(sw_bit_writer *writer, const sw_control_change *change)
+{
+    if (sw_put_flag(writer, change->seen.tick != 0 && change->seen.tick <= change->tick)) {
+        sw_put_code(writer, change->tick - change->seen.tick, SEEN_ORDER);
+        sw_put_bits(writer, change->seen.fraction, 16);
+    }
+}
+
+static void get_seen(sw_bit_reader *reader, sw_control_change *change)
+{
+    if (sw_get_flag(reader)) {
+        change->seen.tick = change->tick - sw_get_code(reader, SEEN_ORDER, change->tick);
+        change->seen.fraction = (uint16_t)sw_get_bits(reader, 16);
+    }
+}
+
 /* They come last and only if there are any, so that other inputs are as in release 1.0. */
 static void put_channels(sw_bit_writer *writer, const sw_input *input)
 {
@@ -91,6 +107,9 @@ static void put_channels(sw_bit_writer *writer, const sw_input *input)
                 sw_put_bits(writer, last[k], 16);
             }
         }
+        if (count > 0) {
+            put_seen(writer, &input->changes[i]);
+        }
     }
 }
 
@@ -109,6 +128,9 @@ static void get_channels(sw_bit_reader *reader, sw_input *input)
                 change->given |= 1ULL << k;
                 change->values[k] = last[k];
             }
+        }
+        if (count > 0) {
+            get_seen(reader, &input->changes[i]);
         }
     }
 }

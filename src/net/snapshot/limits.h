@@ -27,6 +27,7 @@ typedef struct sw_control_change {
     uint64_t tick; /* the first that shows its effect */
     sw_controls controls;
     sw_channel_change channels;
+    sw_time seen; /* the render time at which a button changed; a tick of 0 if none did */
 } sw_control_change;
 
 /* How many sequence numbers, which wrap, `a` is after `b`; negative if it is before. */

@@ -83,6 +83,7 @@ typedef enum sw_record_section {
     SW_RECORDED_RIGHTS,    /* players, their tokens and their grants */
     SW_RECORDED_ESTIMATE,  /* of a checkpoint that is not exact: its sw_pose_source */
     SW_RECORDED_SCRIPT,    /* the rules, at each checkpoint and where they change */
+    SW_RECORDED_FEED,      /* the runs of the session, and at a stop the feed's backlog */
     SW_RECORDED_END
 } sw_record_section;
 

@@ -14,6 +14,8 @@ static void set_limits(sw_session *session, uint32_t rate)
 {
     const sw_message_rate messages = sw_message_rate_of(session->role);
     session->messages = sw_rate_limit_of(messages.per_second, messages.burst, rate);
+    session->game_messages =
+        sw_rate_limit_of(SW_GAME_MESSAGES_A_SECOND, SW_GAME_MESSAGE_BURST, rate);
     if (session->role == SW_ROLE_ADMIN) {
         session->work = sw_rate_limit_of(250 * MILLISECOND_NS, 8 * MILLISECOND_NS, rate);
     } else {
@@ -197,6 +199,7 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
     session->wants_content = hello->follow != sw_pb_Hello_Follow_NOTHING;
     session->wants_bodies = hello->follow == sw_pb_Hello_Follow_BODIES;
     session->wants_values = hello->values;
+    session->takes_messages = hello->takes_messages;
     session->view_options =
         (sw_view_options){.plain = hello->plain || hello->revision != sw_simulation_revision(),
                           .touches = hello->extensions & sw_pb_Extension_TOUCHES,
@@ -218,18 +221,19 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
 static void welcome(sw_admission *admission, sw_session *session)
 {
     const uint32_t tick_rate = sw_world_tick_rate(sw_sim_world(admission->sim));
-    const sw_pb_Welcome reply = {.protocol = SW_PROTOCOL_VERSION,
-                                 .revision = sw_simulation_revision(),
-                                 .epoch = admission->epoch,
-                                 .tick = sw_sim_tick(admission->sim),
-                                 .tick_rate = tick_rate,
-                                 .role = (sw_pb_Role)session->role,
-                                 .player = session->player,
-                                 .features = sw_pb_Feature_COLLISION_TRIANGLES |
-                                             sw_pb_Feature_RELOAD | sw_pb_Feature_JOINT_GEAR |
-                                             sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS |
-                                             sw_pb_Feature_VALUES | sw_pb_Feature_KICK |
-                                             sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES};
+    const sw_pb_Welcome reply = {
+        .protocol = SW_PROTOCOL_VERSION,
+        .revision = sw_simulation_revision(),
+        .epoch = admission->epoch,
+        .tick = sw_sim_tick(admission->sim),
+        .tick_rate = tick_rate,
+        .role = (sw_pb_Role)session->role,
+        .player = session->player,
+        .features = sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_JOINT_GEAR |
+                    sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS | sw_pb_Feature_VALUES |
+                    sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES |
+                    sw_pb_Feature_RELOAD | sw_pb_Feature_MESSAGES | sw_pb_Feature_FEED |
+                    sw_pb_Feature_PLAYER_COMMANDS};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     sw_journal_add_join(&session->all->journal, session->player, session->role);
     sw_grants_announce(admission->grants, session);

@@ -56,10 +56,25 @@ static sw_status submit(sw_commands *commands, const sw_session *session, sw_com
                         uint64_t *ticket, sw_error *error)
 {
     SW_TRY(check_rights(commands, session, command, error));
-    command->source = session->player;
     SW_TRY(sw_sim_command(commands->sim, command, ticket, error));
     commands->total++;
     return SW_OK;
+}
+
+/* Only a command that asks for it keeps its source, which a program of release 1.0 may leave stale.
+ */
+static sw_status name_source(const sw_session *session, uint32_t tag, sw_command *command,
+                             sw_error *error)
+{
+    if (tag != sw_pb_ClientMessage_player_command_tag &&
+        tag != sw_pb_ClientMessage_durable_player_command_tag) {
+        command->source = session->player;
+        return SW_OK;
+    }
+    SW_TRY(sw_session_need_admin(session, "give a command in a player's name", error));
+    return command->source == 0 || command->source > SW_MAX_ID
+               ? sw_fail(error, SW_INVALID, "source: a player's ID runs from 1 to below 2^53")
+               : SW_OK;
 }
 
 sw_status sw_commands_request(sw_commands *commands, sw_session *session, const sw_message *message,
@@ -67,11 +82,13 @@ sw_status sw_commands_request(sw_commands *commands, sw_session *session, const 
 {
     sw_command command;
     SW_TRY(sw_command_decode(message->body.bytes, message->body.size, &command, error));
-    sw_pending_command pending = {.session = session,
-                                  .request = message->id,
-                                  .durable =
-                                      message->tag == sw_pb_ClientMessage_durable_command_tag,
-                                  .timeline = command.kind == SW_COMMAND_CHANGE_WATER};
+    SW_TRY(name_source(session, message->tag, &command, error));
+    sw_pending_command pending = {
+        .session = session,
+        .request = message->id,
+        .durable = message->tag == sw_pb_ClientMessage_durable_command_tag ||
+                   message->tag == sw_pb_ClientMessage_durable_player_command_tag,
+        .timeline = command.kind == SW_COMMAND_CHANGE_WATER};
     if (pending.durable) {
         SW_TRY(sw_session_need_admin(session, "ask for a durable command", error));
         SW_TRY(sw_commands_need_recorder(commands, error));
@@ -135,6 +152,7 @@ sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
                             const sw_control_change *change, sw_error *error)
 {
     sw_command command = sw_command_default(SW_COMMAND_CONTROLS);
+    command.source = session->player;
     command.body = change->body;
     command.tick = change->tick;
     command.as.controls = change->controls;
@@ -144,6 +162,7 @@ sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
         command.kind = SW_COMMAND_CHANNELS;
         command.as.channels = sw_channel_change_values(&change->channels);
         SW_TRY(submit(commands, session, &command, NULL, error));
+        sw_claims_note_change(&session->claims, change);
     }
     return session->role == SW_ROLE_ADMIN ? note_steered(commands, session, change->body, error)
                                           : SW_OK;

@@ -14,6 +14,15 @@ typedef struct sw_commands {
     uint64_t total;
 } sw_commands;
 
+/* Whether that field of a ClientMessage is a Command. */
+static inline bool sw_is_command_tag(uint32_t tag)
+{
+    return tag == sw_pb_ClientMessage_command_tag ||
+           tag == sw_pb_ClientMessage_durable_command_tag ||
+           tag == sw_pb_ClientMessage_player_command_tag ||
+           tag == sw_pb_ClientMessage_durable_player_command_tag;
+}
+
 /* These take a Command, a Part of one (in parts.c), and a change from an input. */
 sw_status sw_commands_request(sw_commands *commands, sw_session *session, const sw_message *message,
                               sw_error *error);

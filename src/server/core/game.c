@@ -24,7 +24,7 @@ sw_status sw_server_command(sw_server *server, const sw_command *command, uint32
     sw_game *game = &server->game;
     sw_command full = sw_command_default(command->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, command, error));
-    if (flags & ~(uint32_t)SW_DURABLE) {
+    if (flags & ~(uint32_t)(SW_DURABLE | SW_AS_PLAYER)) {
         return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
     if (full.source > SW_MAX_ID) {
@@ -108,6 +108,11 @@ const sw_result *sw_server_results(const sw_server *server, size_t *count)
 {
     *count = server->game.results.count;
     return server->game.results.at;
+}
+
+const sw_event *sw_server_events(const sw_server *server, size_t *count)
+{
+    return sw_journal_events(&server->sessions.journal, count);
 }
 
 sw_status sw_server_grant(sw_server *server, sw_player_id player, sw_body_id body, uint32_t rights,

@@ -11,6 +11,7 @@ void sw_journal_free(sw_journal *journal)
     free(journal->coming.text.bytes);
     free(journal->closed.text.bytes);
     free(journal->events.at);
+    free(journal->presses.at);
 }
 
 bool sw_journal_add(sw_journal *journal, sw_event_kind kind, const sw_event_detail *detail)
@@ -73,6 +74,29 @@ static void append(sw_journal *journal, const sw_event *events, size_t count)
     }
 }
 
+const sw_event *sw_journal_coming(sw_journal *journal, const sw_sim *sim, size_t *count)
+{
+    finish_page(&journal->coming, sw_sim_tick(sim) + 1);
+    *count = journal->coming.list.count;
+    return journal->coming.list.at;
+}
+
+/* One that there is no memory for keeps the simulation's `seen`. */
+static void list_presses(sw_journal *journal)
+{
+    journal->presses.count = 0;
+    for (size_t i = 0; i < journal->events.count; i++) {
+        const sw_event *event = &journal->events.at[i];
+        if (event->kind == SW_EVENT_INPUT && event->detail->channel_kind == SW_CHANNEL_BUTTON &&
+            !SW_LIST_PUSH(journal->presses, (sw_journal_press){i, *event->detail})) {
+            break;
+        }
+    }
+    SW_LIST_EACH (const sw_journal_press, press, journal->presses) {
+        journal->events.at[press->index].detail = &press->detail;
+    }
+}
+
 void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim)
 {
     const sw_journal_page used = journal->closed;
@@ -86,6 +110,7 @@ void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim)
     journal->events.count = 0;
     append(journal, journal->closed.list.at, journal->closed.list.count);
     append(journal, simulated, count);
+    list_presses(journal);
 
     const uint64_t dropped = sw_sim_statistics(sim).events_dropped;
     journal->lost += dropped - journal->sim_dropped;

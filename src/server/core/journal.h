@@ -16,11 +16,18 @@ typedef struct sw_journal_page {
     sw_writer text;
 } sw_journal_page;
 
+/* The detail of a button's event, apart from the simulation's, so that `seen` can be filled in. */
+typedef struct sw_journal_press {
+    size_t index; /* in `events` */
+    sw_event_detail detail;
+} sw_journal_press;
+
 /* Starts zeroed. */
 typedef struct sw_journal {
     sw_journal_page coming; /* for the next tick; its messages have no pointers yet */
-    sw_journal_page closed; /* the last tick's own, and its inputs */
+    sw_journal_page closed; /* the last tick's own */
     SW_LIST_OF(sw_event) events;
+    SW_LIST_OF(sw_journal_press) presses;
     uint64_t lost, lost_before; /* for want of memory or past the simulation's limit: totals */
     uint64_t sim_dropped;
     bool incomplete; /* the last tick lacks some of its events */
@@ -36,6 +43,9 @@ void sw_journal_add_leave(sw_journal *journal, sw_player_id player, sw_role role
 
 /* Call after each step. What is added from then on belongs to the next. */
 void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim);
+
+/* Those that wait for the next tick, until another is added. */
+const sw_event *sw_journal_coming(sw_journal *journal, const sw_sim *sim, size_t *count);
 
 /* They last until the next step. */
 static inline const sw_event *sw_journal_events(const sw_journal *journal, size_t *count)

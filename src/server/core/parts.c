@@ -38,8 +38,7 @@ static sw_status take_whole(sw_commands *commands, sw_session *session, uint64_t
 {
     sw_message whole;
     SW_TRY(sw_message_open((sw_span){session->parts.bytes, session->parts.size}, &whole, error));
-    if (whole.id != id || (whole.tag != sw_pb_ClientMessage_command_tag &&
-                           whole.tag != sw_pb_ClientMessage_durable_command_tag)) {
+    if (whole.id != id || !sw_is_command_tag(whole.tag)) {
         return sw_fail(error, SW_MALFORMED, "parts must make a command with the last one's id");
     }
     return sw_commands_request(commands, session, &whole, error);

@@ -216,6 +216,9 @@ static sw_status choose_time(const sw_queries *queries, const sw_session *asker,
         }
         return SW_OK;
     case SW_WHEN_CLAIMED:
+        if (asker->role == SW_ROLE_ADMIN && sw_claims_vouch(asker->all, query->player, *time)) {
+            return SW_OK;
+        }
         SW_TRY(find_subject(asker, query->player, &subject, error));
         return check_claim(queries, subject, *time, error);
     case SW_WHEN_LATEST:

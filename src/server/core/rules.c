@@ -27,6 +27,11 @@ static sw_status kick(void *user, sw_player_id player, sw_error *error)
     return sw_server_kick(user, player, error);
 }
 
+static sw_status send_message(void *user, const sw_game_message *message, sw_error *error)
+{
+    return sw_server_send(user, message, error);
+}
+
 static sw_status query(void *user, const sw_query *question, const void **answers, size_t *count,
                        sw_error *error)
 {
@@ -44,6 +49,7 @@ sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *er
                                 .note_command = note_command,
                                 .grant = grant,
                                 .kick = kick,
+                                .send = send_message,
                                 .query = query};
     sw_rules_destroy(server->rules);
     server->rules = NULL;

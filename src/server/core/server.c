@@ -6,6 +6,7 @@
 #include "kernel/text.h"
 #include "net/rates.h"
 #include "replay/rights/carry.h"
+#include "server/core/messages.h"
 #include "server/core/state.h"
 #include "sim/access.h"
 #include "sim/support/clock.h"
@@ -35,6 +36,8 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
     switch (message->tag) {
     case sw_pb_ClientMessage_command_tag:
     case sw_pb_ClientMessage_durable_command_tag:
+    case sw_pb_ClientMessage_player_command_tag:
+    case sw_pb_ClientMessage_durable_player_command_tag:
         return sw_commands_request(&server->commands, session, message, error);
     case sw_pb_ClientMessage_query_tag:
         return sw_queries_request(&server->queries, session, message, error);
@@ -44,6 +47,8 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
         return sw_moderation_kick(&server->moderation, session, message, error);
     case sw_pb_ClientMessage_reload_tag:
         return sw_server_take_reload(server, session, message->id, error);
+    case sw_pb_ClientMessage_send_tag:
+        return sw_messages_take(server->sim, session, message->id, message->body, error);
     case sw_pb_ClientMessage_part_tag:
         return sw_commands_take_part(&server->commands, session, message, error);
     case sw_pb_ClientMessage_triangles_tag:
@@ -81,11 +86,17 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
         }
         return SW_OK;
     }
-    if (message.id == 0 && message.tag > sw_pb_ClientMessage_grant_tag) {
+    if (message.tag == sw_pb_ClientMessage_subscribe_tag ||
+        message.tag == sw_pb_ClientMessage_credit_tag) {
+        charge_message(server, session, bytes.size, error);
+        return sw_feed_take(&server->feed, session, &message, error);
+    }
+    const bool needs_id = message.tag != sw_pb_ClientMessage_send_tag;
+    if (message.id == 0 && needs_id && message.tag > sw_pb_ClientMessage_grant_tag) {
         charge_message(server, session, bytes.size, error); /* a later client's notice */
         return SW_OK;
     }
-    if (message.id == 0) {
+    if (message.id == 0 && needs_id) {
         return sw_fail(error, SW_MALFORMED, "a request needs an id other than 0");
     }
     if (charge_message(server, session, bytes.size, error) != SW_OK ||
@@ -105,7 +116,9 @@ static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_sp
     sw_error error;
     if (channel == SW_CHANNEL_SNAPSHOTS && link->trusted) {
         if (charge_message(server, session, bytes.size, &error) != SW_OK ||
-            sw_snapshots_input(&server->snapshots, session, bytes, &error) != SW_OK) {
+            (sw_take_message_prefix(&bytes)
+                 ? sw_messages_take(server->sim, session, 0, bytes, &error)
+                 : sw_snapshots_input(&server->snapshots, session, bytes, &error)) != SW_OK) {
             sw_session_refuse(session, 0, &error);
         }
     } else if (take_message(server, session, bytes, &error) != SW_OK) {
@@ -149,6 +162,7 @@ static void renew_and_prune(sw_server *server)
     for (size_t i = 0; i < server->sessions.list.count; i++) {
         sw_rate_limit_tick(&server->sessions.list.at[i]->messages);
         sw_rate_limit_tick(&server->sessions.list.at[i]->work);
+        sw_rate_limit_tick(&server->sessions.list.at[i]->game_messages);
     }
     sw_queries_new_tick(&server->queries);
     sw_identities_prune(&server->admission.identities, server->sessions.now);
@@ -168,6 +182,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     sw_streams_before_step(&server->streams);
     SW_TRY(sw_sim_step(server->sim, error));
     sw_journal_close_tick(&server->sessions.journal, server->sim);
+    sw_claims_time_presses(&server->sessions, server->sim);
     /* A recorder has taken these by now, or has a gap and will write a checkpoint. */
     server->rights.changes.size = 0;
     const uint64_t tick = sw_sim_tick(server->sim);
@@ -175,6 +190,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     awaited |= sw_game_collect(server);
     awaited |= sw_uploads_note_step(&server->uploads, tick);
     awaited |= sw_moderation_reply(&server->moderation);
+    awaited |= sw_feed_tick(&server->feed);
     awaited |= sw_admission_welcome(&server->admission);
     if (awaited && server->def.flush_recorder) {
         server->def.flush_recorder(server->def.user);
@@ -187,6 +203,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
         const sw_event *events = sw_journal_events(&server->sessions.journal, &count);
         sw_rules_tick(server->rules, events, count);
     }
+    sw_messages_reply(&server->sessions, tick);
     sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
     sw_value_updates_send(&server->audiences, server->sim, &server->sessions);
     renew_and_prune(server);
@@ -245,6 +262,11 @@ static sw_status start(sw_server *server, sw_error *error)
                                    .durability = &server->durability,
                                    .announced = &server->uploads.announced,
                                    .epoch = epoch};
+    server->feed = (sw_feed){.sim = sim,
+                             .sessions = &server->sessions,
+                             .durability = &server->durability,
+                             .epoch = epoch};
+    SW_TRY(sw_feed_start(&server->feed, error));
     server->queries.sim = sim;
     server->queries.reports = &server->reports;
     server->queries.tick_rate = server->tick_rate;
@@ -293,6 +315,7 @@ void sw_core_destroy(sw_server *server)
     sw_queries_free(&server->queries);
     free(server->streams.settings.at);
     free(server->audiences.owners.at);
+    sw_feed_free(&server->feed);
     sw_rights_free(&server->rights);
     free(server);
 }
@@ -301,6 +324,7 @@ void sw_server_record_rights(sw_server *server, sw_recorder *recorder)
 {
     SW_ASSERT(server->sessions.list.count == 0);
     sw_recorder_share_rights(recorder, &server->rights);
+    sw_feed_record(&server->feed, recorder);
     sw_admission_note_restart(&server->admission);
     server->streams.any_ended = true;
     server->durability.has_recorder = true;
@@ -335,6 +359,9 @@ sw_server_stats sw_server_statistics(const sw_server *server)
                              .traffic = server->endpoint.transport->traffic,
                              .commands = server->commands.total,
                              .queries = server->queries.total,
+                             .messages_received = server->sessions.messages_received,
+                             .messages_sent = server->sessions.messages_sent,
+                             .feed = server->feed.stats,
                              .prediction_mismatches = views.mismatches,
                              .late_controls = views.late_controls,
                              .events_unsent = views.events_dropped};

@@ -55,10 +55,6 @@ sw_status sw_server_check_token(const sw_server *server, const char *token, sw_e
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
 void sw_core_destroy(sw_server *server);
 
-/* The last tick's joins, departures and messages as they came, and then the simulation's events.
- * They last until the next tick. */
-const sw_event *sw_server_events(const sw_server *server, size_t *count);
-
 /* Those who are connected now; see session.h. */
 const struct sw_sessions *sw_server_sessions(const sw_server *server);
 
@@ -79,13 +75,22 @@ void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late);
 /* Above every sw_status. */
 #define SW_STATUS_LIMIT 64
 
-/* All but `clients` are totals. */
+typedef struct sw_feed_stats {
+    uint64_t readers, bytes, capacity;
+    uint64_t oldest_tick;  /* whose events the backlog has all of */
+    uint64_t unsent_bytes; /* of the backlog, for the reader that is furthest behind */
+    uint64_t events, gaps; /* totals */
+} sw_feed_stats;
+
+/* All but `clients` and `feed` are totals. */
 typedef struct sw_server_stats {
     uint32_t clients;
     uint64_t joins;
     sw_traffic traffic;
     sw_rules_stats rules;
     uint64_t commands, queries;
+    uint64_t messages_received, messages_sent;
+    sw_feed_stats feed;
     uint64_t prediction_mismatches, late_controls, events_unsent;
     uint64_t refusals[SW_STATUS_LIMIT]; /* of connections, datagrams and requests, by sw_status */
 } sw_server_stats;

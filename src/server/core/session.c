@@ -63,6 +63,7 @@ void sw_session_close(sw_session *session, sw_status reason)
     session->link->user = NULL;
     free(session->upload.wanted);
     free(session->parts.bytes);
+    free(session->unanswered.at);
     sodium_memzero(&session->ticket, sizeof session->ticket);
     free(session);
 }
@@ -74,6 +75,7 @@ void sw_sessions_free(sw_sessions *sessions)
     }
     free(sessions->list.at);
     free(sessions->message.bytes);
+    free(sessions->datagram.bytes);
     sw_journal_free(&sessions->journal);
 }
 

@@ -5,6 +5,7 @@
 #include "kernel/list.h"
 #include "net/link.h"
 #include "net/settled.h"
+#include "server/core/claims.h"
 #include "server/core/identities.h"
 #include "server/core/journal.h"
 #include "server/core/logger.h"
@@ -28,6 +29,18 @@ typedef struct sw_upload {
     size_t offset;   /* bytes into that item, its length prefix included */
 } sw_upload;
 
+/* How far a client is through the feed. */
+typedef struct sw_feed_reader {
+    bool subscribed;
+    bool placed; /* `offset` has been found for `place`, whose epoch then no longer counts */
+    uint32_t subscription;
+    uint64_t kinds;
+    sw_feed_cursor place; /* after all that it has been sent */
+    uint64_t offset;      /* in the backlog */
+    int64_t credit;       /* bytes */
+    uint64_t sent_ns;
+} sw_feed_reader;
+
 /* One connection. It has an identity from when it is admitted until it has left. */
 typedef struct sw_session {
     struct sw_sessions *all;
@@ -44,7 +57,7 @@ typedef struct sw_session {
     sw_rate_limit messages;
     uint64_t welcome_tick;  /* if not 0, its welcome waits for this tick to be durable */
     uint64_t welcome_by_ns; /* but no longer than this */
-    bool wants_content, wants_bodies;
+    bool wants_content, wants_bodies, takes_messages;
     sw_view_options view_options;
 
     /* Kept by commands.c and parts.c. */
@@ -59,7 +72,13 @@ typedef struct sw_session {
     sw_time batches[SW_OPEN_BATCHES]; /* oldest first */
     size_t batch_count;
 
-    sw_upload upload; /* kept by uploads.c */
+    sw_upload upload;    /* kept by uploads.c */
+    sw_feed_reader feed; /* by feed.c */
+    sw_claims claims;    /* by claims.c */
+
+    /* Kept by messages.c. */
+    sw_rate_limit game_messages;
+    SW_LIST_OF(uint64_t) unanswered; /* requests whose reply waits for the next tick */
 
     /* Kept by value_updates.c. */
     sw_pb_Hello_Values wants_values;
@@ -82,9 +101,10 @@ typedef struct sw_sessions {
     sw_server_time now; /* of the service or tick under way */
     SW_LIST_OF(sw_session *) list;
     uint32_t admitted;
-    sw_view_stats closed_views; /* totals */
-    sw_writer message;          /* scratch */
-    sw_journal journal;         /* in which their joins, departures and messages go */
+    sw_view_stats closed_views;                /* totals */
+    uint64_t messages_received, messages_sent; /* the game's: totals */
+    sw_writer message, datagram;               /* scratch */
+    sw_journal journal; /* in which their joins, departures and messages go */
 } sw_sessions;
 
 static inline bool sw_session_is_welcomed(const sw_session *session)

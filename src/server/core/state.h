@@ -2,6 +2,7 @@
 #ifndef SW_SERVER_CORE_STATE_H
 #define SW_SERVER_CORE_STATE_H
 
+#include "server/core/feed.h"
 #include "server/core/game.h"
 #include "server/core/moderation.h"
 #include "server/core/queries.h"
@@ -31,6 +32,7 @@ struct sw_server {
     sw_queries queries;
     sw_snapshots snapshots;
     sw_audiences audiences;
+    sw_feed feed;
     sw_game game;
     sw_rules *rules; /* NULL until they are loaded */
 };

@@ -137,6 +137,23 @@ static void print_rules(const sw_rules_stats *rules, FILE *to)
     gauge(to, "rules_memory_bytes", rules->memory, "Memory that the script uses.");
 }
 
+static void print_game(const sw_server_stats *server, FILE *to)
+{
+    const sw_feed_stats *feed = &server->feed;
+    counter(to, "messages_received_total", server->messages_received, "Messages to the game.");
+    counter(to, "messages_sent_total", server->messages_sent,
+            "The game's messages, once for each client that was sent one.");
+    gauge(to, "feed_readers", feed->readers, "Clients that have the feed.");
+    counter(to, "feed_events_total", feed->events, "Events that entered the feed.");
+    counter(to, "feed_gaps_total", feed->gaps,
+            "Gaps that a reader met, and ticks that lost events.");
+    gauge(to, "feed_backlog_bytes", feed->bytes, "Events kept for readers.");
+    gauge(to, "feed_backlog_limit_bytes", feed->capacity, "The most that can be kept.");
+    gauge(to, "feed_oldest_tick", feed->oldest_tick, "The first tick that the backlog has all of.");
+    gauge(to, "feed_unsent_bytes", feed->unsent_bytes,
+          "How far the slowest reader is behind. Past the backlog's limit it meets a gap.");
+}
+
 static void print_recorder(const sw_metrics *metrics, FILE *to)
 {
     const sw_recorder_health *health = &metrics->recorder;
@@ -180,6 +197,7 @@ void sw_metrics_print(const sw_metrics *metrics, FILE *to)
     if (metrics->server.rules.running) {
         print_rules(&metrics->server.rules, to);
     }
+    print_game(&metrics->server, to);
     if (metrics->recording) {
         print_recorder(metrics, to);
     }

@@ -184,6 +184,12 @@ sw_status sw_view_show(sw_view *view, sw_body_id body, bool shown, sw_error *err
 
 sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error)
 {
+    /* A run has no further records, so only a new one can tell the client of the change. */
+    sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(body));
+    if (entry && entry->id == body && !entry->leaving && entry->steered != steered &&
+        !view->options.plain) {
+        sw_entry_restart(entry, sw_sim_tick(view->replicator->sim) + 1);
+    }
     return set_listed(view, &view->steered, body, steered, error);
 }
 
