@@ -206,6 +206,19 @@ def test_a_reload_replaces_the_script_only_if_it_loads(game, daemon, tmp_path):
     assert "start third 3 3" in server.log()
 
 
+def test_a_message_reaches_the_rules_whatever_the_handler_does(game, daemon):
+    server = daemon(game("""seaway.on('leave', function(_, event) print(event.reason) end)
+        seaway.on('message', function(message)
+          local pose = seaway.pose(seaway.find('first'), {time = message.time})
+          print(message.name, message.data, pose.name, seaway.players()[1] == message.player,
+                seaway.status().bodies, seaway.inspect('first').model)
+          while true do end
+        end)"""))
+    seaway("ctl", "send", "chat", "a\x1bhoy", "--server", server.address)
+    wait_for(server, "game.lua:1: ")
+    assert "chat a?hoy first true 1 crate" in server.log() and "game.lua:6: stopped" in server.log()
+
+
 def test_the_annotations_and_the_manual_name_every_function(game, tmp_path):
     names = printed(simulate(game("for name in pairs(seaway) do print(name) end"), 0))
     text = seaway("annotations").stdout

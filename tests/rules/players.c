@@ -71,6 +71,19 @@ TEST(the_manuals_game_gives_a_player_a_boat_and_a_harpoon)
     sw_command steer = sw_command_default(SW_COMMAND_CONTROLS);
     steer.body = (sw_body_id)boat.number;
     ck_assert_int_eq(rig_command(rig, client, &steer).error.status, SW_OK);
+    const sw_game_message fire = {.size = sizeof fire, .name = "fire"};
+    ASSERT_OK(sw_client_send(client, &fire, NULL, &error));
+    rig_run(rig, 2.0);
+    sw_value health;
+    sw_joint rope;
+    const sw_body_id prey = sw_sim_find_body(rig->sim, "prey");
+    ck_assert(sw_sim_value(rig->sim, SW_HOLDER_BODY, prey, "health", &health) &&
+              health.number == 75);
+    ck_assert(sw_sim_next_joint(rig->sim, &(size_t){0}, &rope) && rope.bodies[1] == prey);
+    ck_assert(rope.length < 25.0F); /* it was 26 m, and the winch has begun */
+    sw_event struck;
+    ck_assert(sw_client_next_message(client, &struck) &&
+              strcmp(struck.detail->name, "struck") == 0);
     ck_assert_uint_eq(sw_server_statistics(rig->server).rules.errors, 0);
     rig_destroy(rig);
 }
