@@ -46,6 +46,10 @@ typedef struct sw_server_def {
     void (*log)(void *user, sw_log_level level, const char *event, const char *text);
 
     const char *rules; /* a Lua script to run in place of the world's or the recording's, or NULL */
+
+    /* With `resume`, the session's other files, in any order. A branch has the newest's rights. */
+    const char *const *parts;
+    size_t part_count;
 } sw_server_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -117,6 +121,14 @@ SW_API const sw_result *sw_server_results(const sw_server *server, size_t *count
  * The answers last until the next query or tick. After a failure, the reply has none. */
 SW_API sw_status sw_server_query(sw_server *server, const sw_query *query, sw_reply *reply,
                                  sw_error *error);
+
+/* The last tick's joins, departures and messages as they came, and then the simulation's events.
+ * They last until the next tick. */
+SW_API const sw_event *sw_server_events(const sw_server *server, size_t *count);
+
+/* Sends to a player, a team or all, by the next flush of the socket. To the game, it becomes an
+ * event of the next tick. */
+SW_API sw_status sw_server_send(sw_server *server, const sw_game_message *message, sw_error *error);
 
 /* As sw_client_grant and sw_client_kick. They take effect at once, and are recorded with the next
  * tick. */

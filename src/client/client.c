@@ -111,6 +111,9 @@ static sw_status check_def(const sw_client_def *def, sw_error *error)
     if ((unsigned)def->follow > SW_FOLLOW_BODIES || (unsigned)def->role > SW_ROLE_ADMIN) {
         return sw_fail(error, SW_INVALID, "follow or role is not one of its constants");
     }
+    if ((unsigned)def->values > SW_VALUES_ALL) {
+        return sw_fail(error, SW_INVALID, "values: it is not one of its constants");
+    }
     if (def->timeout_ms < 2000) {
         return sw_fail(error, SW_INVALID, "timeout_ms: must be at least 2000, which is two pings");
     }
@@ -192,7 +195,10 @@ void sw_client_destroy(sw_client *client)
     sw_download_free(&client->download);
     sw_meshes_free(&client->meshes);
     sw_requests_free(&client->requests);
+    sw_value_copy_free(&client->values);
     free(client->message.bytes);
+    free(client->inbox.queue.bytes);
+    free(client->feed.inbox.queue.bytes);
     sodium_memzero(client, sizeof *client);
     free(client);
 }
@@ -206,7 +212,7 @@ sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *er
     return SW_OK;
 }
 
-static sw_status check_open(const sw_client *client, sw_error *error)
+sw_status sw_client_check_open(const sw_client *client, sw_error *error)
 {
     if (client->connection.state == SW_CLIENT_CLOSED) {
         return sw_fail(error, client->ending.status, "%s", client->ending.message);
@@ -233,6 +239,7 @@ static sw_status advance_replica(sw_client *client, sw_error *error)
 sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
 {
     client->now_ns = now_ns > client->now_ns ? now_ns : client->now_ns;
+    sw_value_copy_begin(&client->values);
     if (client->connection.state == SW_CLIENT_CONNECTING && !client->link &&
         client->now_ns >= client->retry_ns) {
         client->ending.status = SW_OK;
@@ -241,13 +248,19 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     sw_endpoint_service(&client->endpoint, client->now_ns);
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
+        sw_client_feed_give_credit(client);
     }
     sw_error trouble;
     if (client->replica && advance_replica(client, &trouble) != SW_OK && client->link) {
         end_link(client, &trouble);
     }
+    const uint64_t shown =
+        client->replica ? sw_replica_render_time(client->replica).tick : UINT64_MAX;
+    if (sw_value_copy_apply(&client->values, shown, &trouble) != SW_OK && client->link) {
+        end_link(client, &trouble);
+    }
     sw_endpoint_flush(&client->endpoint);
-    return check_open(client, error);
+    return sw_client_check_open(client, error);
 }
 
 int sw_client_socket(const sw_client *client)
@@ -316,10 +329,10 @@ static uint32_t features_needed(const sw_command *command)
 sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
                             uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_command full = sw_command_default(command->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, command, error));
-    if (flags & ~(uint32_t)SW_DURABLE) {
+    if (flags & ~(uint32_t)(SW_DURABLE | SW_AS_PLAYER)) {
         return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
     if (full.kind == SW_COMMAND_DEFINE && full.as.content.bytes && client->server_lacks_triangles) {
@@ -329,8 +342,14 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
         full.as.content.bytes = bundle.item;
         full.as.content.size = bundle.item_size;
     }
-    const uint32_t tag = flags & SW_DURABLE ? sw_pb_ClientMessage_durable_command_tag
-                                            : sw_pb_ClientMessage_command_tag;
+    static const uint32_t tags[] = {[0] = sw_pb_ClientMessage_command_tag,
+                                    [SW_DURABLE] = sw_pb_ClientMessage_durable_command_tag,
+                                    [SW_AS_PLAYER] = sw_pb_ClientMessage_player_command_tag,
+                                    [SW_DURABLE | SW_AS_PLAYER] =
+                                        sw_pb_ClientMessage_durable_player_command_tag};
+    const uint32_t tag = tags[flags];
+    const uint32_t needs =
+        features_needed(&full) | (flags & SW_AS_PLAYER ? sw_pb_Feature_PLAYER_COMMANDS : 0);
     sw_writer body = {0};
     sw_status status = sw_command_encode(&full, &body, error);
     if (status == SW_OK) {
@@ -338,15 +357,13 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
                                  (sw_span){body.bytes, body.size}, error);
     }
     free(body.bytes);
-    return status == SW_OK
-               ? add_message(client, full.tick == 0, features_needed(&full), ticket, error)
-               : status;
+    return status == SW_OK ? add_message(client, full.tick == 0, needs, ticket, error) : status;
 }
 
 sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
                           sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_query full = sw_query_default(query->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, query, error));
     return sw_requests_add_query(&client->requests, &full, ticket, error);
@@ -355,7 +372,7 @@ sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ti
 sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body, uint32_t rights,
                           uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     if (rights & ~(uint32_t)(SW_GRANT_STEER | SW_GRANT_SEE)) {
         return sw_fail(error, SW_INVALID, "rights: %#x has bits that mean nothing", rights);
     }
@@ -367,7 +384,7 @@ sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id bod
 
 sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_kick_tag, sw_pb_Kick_fields, &(sw_pb_Kick){player},
                             error));
@@ -376,7 +393,7 @@ sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticke
 
 sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_reload_tag, sw_pb_Reload_fields, &(sw_pb_Reload){0},
                             error));

@@ -5,9 +5,10 @@
 #include "client/client.h"
 #include "client/replica/driver.h"
 #include "kernel/error.h"
+#include "net/game_codec.h"
 
-static sw_status send_message(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
-                              const void *body, sw_error *error)
+sw_status sw_protocol_send(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
+                           const void *body, sw_error *error)
 {
     SW_TRY(sw_message_write(&client->message, 0, tag, fields, body, error));
     sw_link_send(client->link, SW_CHANNEL_CONTROL,
@@ -20,6 +21,47 @@ static bool has_token(const sw_client *client)
     return client->link_token.ticket_size > 0;
 }
 
+static sw_pb_Hello_Values values_wanted(const sw_client_def *def)
+{
+    const bool in_view = def->values == SW_VALUES_IN_VIEW ||
+                         (def->values == SW_VALUES_AUTO && def->follow == SW_FOLLOW_BODIES);
+    return def->values == SW_VALUES_ALL ? sw_pb_Hello_Values_ALL_VALUES
+           : in_view                    ? sw_pb_Hello_Values_IN_VIEW
+                                        : sw_pb_Hello_Values_NO_VALUES;
+}
+
+static sw_status lacks_values(const sw_client *client, sw_error *error)
+{
+    return sw_fail(error, SW_VERSION, "%s is too old to have values", client->server);
+}
+
+static sw_status expect_values(sw_client *client, const sw_pb_Welcome *welcome, sw_error *error)
+{
+    const bool offered = welcome->features & sw_pb_Feature_VALUES;
+    if (!offered && client->def.values >= SW_VALUES_IN_VIEW) {
+        return lacks_values(client, error);
+    }
+    if (client->def.values == SW_VALUES_ALL && welcome->role != sw_pb_Role_ADMIN) {
+        return sw_fail(error, SW_FORBIDDEN, "only an admin may have the values of every body");
+    }
+    const bool coming = offered && values_wanted(&client->def) != sw_pb_Hello_Values_NO_VALUES;
+    return sw_value_copy_restart(&client->values, coming, welcome->tick, error);
+}
+
+sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint64_t id,
+                                  sw_error *error)
+{
+    if (!client->link) {
+        return sw_fail(error, client->ending.status, "%s", client->ending.message);
+    }
+    if (!(client->requests.features & sw_pb_Feature_VALUES)) {
+        return lacks_values(client, error);
+    }
+    client->values.ready = false;
+    return sw_protocol_send(client, sw_pb_ClientMessage_follow_holder_tag, sw_pb_Value_fields,
+                            &(sw_pb_Value){.holder = (sw_pb_Value_Holder)holder, .id = id}, error);
+}
+
 static sw_status send_hello(sw_client *client, sw_error *error)
 {
     const sw_client_def *def = &client->def;
@@ -30,15 +72,18 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                          .role = (sw_pb_Role)def->role,
                          .player = def->player,
                          .instance.size = sizeof client->instance,
+                         .takes_messages = true,
                          .plain = def->plain,
                          .radius = def->radius,
                          .budget = def->budget,
                          .max_predicted = def->max_predicted,
+                         .values = values_wanted(def),
                          .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
                                        sw_pb_Extension_FLOODWATER | sw_pb_Extension_GEAR |
                                        sw_pb_Extension_COMPACT};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
-    return send_message(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
+                            error);
 }
 
 sw_status sw_protocol_start(sw_client *client, sw_error *error)
@@ -53,7 +98,8 @@ sw_status sw_protocol_start(sw_client *client, sw_error *error)
                          .random.size = sizeof client->random};
     memcpy(hello.ticket.bytes, client->token.ticket, client->token.ticket_size);
     memcpy(hello.random.bytes, client->random, sizeof client->random);
-    return send_message(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
+                            error);
 }
 
 static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error)
@@ -87,6 +133,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
         return sw_fail(error, SW_VERSION, "the server speaks protocol %u, and this client %d",
                        welcome.protocol, SW_PROTOCOL_VERSION);
     }
+    SW_TRY(expect_values(client, &welcome, error));
     sw_connection *connection = &client->connection;
     connection->state = SW_CLIENT_LOADING;
     connection->role = (sw_role)welcome.role;
@@ -103,7 +150,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     if (client->def.follow == SW_FOLLOW_NOTHING) {
         join(client);
     }
-    return SW_OK;
+    return sw_client_feed_start(client, error);
 }
 
 static sw_status take_refusal(sw_client *client, const sw_message *message, sw_error *error)
@@ -145,8 +192,8 @@ static sw_status take_catalog(sw_client *client, sw_span body, sw_error *error)
         return SW_OK;
     }
     sw_span wanted = {download->wanted.bytes, download->wanted.size};
-    return send_message(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
-                        &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_want_tag, sw_pb_Want_fields,
+                            &(sw_pb_Want){sw_span_encoder(&wanted)}, error);
 }
 
 static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
@@ -165,13 +212,19 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
     }
     sw_world_destroy(replaced);
     join(client);
-    return send_message(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields,
-                        &(sw_pb_Ready){0}, error);
+    return sw_protocol_send(client, sw_pb_ClientMessage_ready_tag, sw_pb_Ready_fields,
+                            &(sw_pb_Ready){0}, error);
 }
 
 /* A damaged one is as good as lost: the server sends again what is not acknowledged. */
 static void take_unreliable(sw_client *client, sw_span packet)
 {
+    if (sw_take_message_prefix(&packet)) {
+        if (client->link->trusted) {
+            sw_client_take_message(client, packet, NULL);
+        }
+        return;
+    }
     sw_settled settled;
     if (!client->download.whole || sw_settled_read(&packet, &settled, NULL) != SW_OK) {
         return;
@@ -192,12 +245,18 @@ static sw_status take_once_admitted(sw_client *client, const sw_message *message
         return sw_meshes_take(&client->meshes, message, error);
     case sw_pb_ServerMessage_rights_tag:
         return take_rights(client, message->body, error);
+    case sw_pb_ServerMessage_values_tag:
+        return sw_value_copy_take(&client->values, message->body, error);
     case sw_pb_ServerMessage_catalog_tag:
         return take_catalog(client, message->body, error);
     case sw_pb_ServerMessage_block_tag:
         return sw_download_block(&client->download, message->body, error);
     case sw_pb_ServerMessage_settled_tag:
         return take_settled(client, message->body, error);
+    case sw_pb_ServerMessage_message_tag:
+        return sw_client_take_message(client, message->body, error);
+    case sw_pb_ServerMessage_feed_tag:
+        return sw_client_feed_take(client, message->body, error);
     default:
         return SW_OK; /* a later server may have more to say */
     }

@@ -36,7 +36,7 @@ static void push_integer(lua_State *lua, const sw_field *field, uint64_t bits)
 
 static void push_item(lua_State *lua, const sw_field *field, const char *owner, size_t index)
 {
-    if (sw_field_is_struct(field)) {
+    if (field->schema) {
         sw_lua_push_struct(lua, field->schema, owner + field->offset + index * field->schema->size);
         return;
     }
@@ -64,6 +64,10 @@ static void push_item(lua_State *lua, const sw_field *field, const char *owner, 
 void sw_lua_push_field(lua_State *lua, const sw_field *field, const void *owner)
 {
     const char *member = (const char *)owner + field->offset;
+    if (field->type == SW_FIELD_BODY && field->bytes == sizeof(sw_body_id)) { /* the commonest */
+        push_integer(lua, field, sw_load_uint((const uint8_t *)member, sizeof(sw_body_id)));
+        return;
+    }
     if (field->type == SW_FIELD_NAME) {
         lua_pushstring(lua, member);
         return;

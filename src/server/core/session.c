@@ -55,6 +55,7 @@ void sw_session_close(sw_session *session, sw_status reason)
         count_refusal(session, reason, sw_status_description(reason));
     }
     add_view_totals(session, &sessions->closed_views);
+    sw_value_view_destroy(session->values);
     sw_view_destroy(session->view);
     sw_session *last = sessions->list.at[--sessions->list.count];
     last->index = session->index;
@@ -62,6 +63,7 @@ void sw_session_close(sw_session *session, sw_status reason)
     session->link->user = NULL;
     free(session->upload.wanted);
     free(session->parts.bytes);
+    free(session->unanswered.at);
     sodium_memzero(&session->ticket, sizeof session->ticket);
     free(session);
 }
@@ -73,6 +75,7 @@ void sw_sessions_free(sw_sessions *sessions)
     }
     free(sessions->list.at);
     free(sessions->message.bytes);
+    free(sessions->datagram.bytes);
     sw_journal_free(&sessions->journal);
 }
 

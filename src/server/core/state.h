@@ -2,10 +2,12 @@
 #ifndef SW_SERVER_CORE_STATE_H
 #define SW_SERVER_CORE_STATE_H
 
+#include "server/core/feed.h"
 #include "server/core/game.h"
 #include "server/core/moderation.h"
 #include "server/core/queries.h"
 #include "server/core/snapshots.h"
+#include "server/core/value_updates.h"
 
 /* Each part borrows those above it that it needs. */
 struct sw_server {
@@ -29,6 +31,8 @@ struct sw_server {
     sw_reports reports;
     sw_queries queries;
     sw_snapshots snapshots;
+    sw_audiences audiences;
+    sw_feed feed;
     sw_game game;
     sw_rules *rules; /* NULL until they are loaded */
 };
