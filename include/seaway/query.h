@@ -34,7 +34,7 @@ typedef enum sw_query_kind {
 typedef enum sw_when {
     SW_WHEN_LATEST, /* `ago` ticks before the server's latest, at `time.fraction` */
     SW_WHEN_TIME,   /* `time` */
-    SW_WHEN_SEEN,   /* what `player` is seeing as the query arrives */
+    SW_WHEN_SEEN,   /* what the asker sees as it asks, or another `player` as the query arrives */
     SW_WHEN_CLAIMED /* `time`, if the latency of `player` can account for it */
 } sw_when;
 
@@ -54,7 +54,7 @@ typedef struct sw_query {
     double at[3]; /* these three, `radius` and `height` are the sw_volume of SW_QUERY_OVERLAPS */
     float rotation[4];
     float box[3];
-    uint32_t padding;
+    float held; /* seconds for which a game's server has held a player's claim, up to 60 */
 } sw_query;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */

@@ -260,6 +260,10 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
         end_link(client, &trouble);
     }
     sw_endpoint_flush(&client->endpoint);
+    if (client->requests.sent_claim && client->link) {
+        sw_link_hurry(client->link);
+    }
+    client->requests.sent_claim = false;
     return sw_client_check_open(client, error);
 }
 
@@ -366,6 +370,13 @@ sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ti
     SW_TRY(sw_client_check_open(client, error));
     sw_query full = sw_query_default(query->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, query, error));
+    /* The server could only guess this from when the query arrives. */
+    if (full.when == SW_WHEN_SEEN &&
+        (full.player == 0 || full.player == client->connection.player) && client->replica &&
+        sw_replica_ready(client->replica)) {
+        full.when = SW_WHEN_CLAIMED;
+        full.time = sw_replica_render_time(client->replica);
+    }
     return sw_requests_add_query(&client->requests, &full, ticket, error);
 }
 

@@ -50,6 +50,7 @@ static const sw_field settings_fields[] = {
     {SW_MEMBER(sw_settings, rewind, F64), .min = 0, .max = 60, .fallback = {1}},
     {SW_MEMBER(sw_settings, region_size, F64), .min = 16, .max = 4096, .fallback = {512}},
     {SW_LIST(sw_settings, regions, region_count, "regions", &region_schema), .max = SW_MAX_REGIONS},
+    {SW_MEMBER(sw_settings, max_rewind, F64), .min = 0, .max = 60},
 };
 const sw_schema sw_settings_schema = {SW_SCHEMA(sw_settings, settings_fields),
                                       .check = check_settings};

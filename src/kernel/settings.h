@@ -17,6 +17,7 @@ typedef struct sw_settings {
     double region_size; /* side of the default grid's cells */
     sw_region_def *regions;
     uint32_t region_count;
+    double max_rewind; /* seconds that a player's claim may reach back; 0 for the whole window */
 } sw_settings;
 
 #endif

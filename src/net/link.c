@@ -19,6 +19,14 @@ static sw_peer_id peer_of(const sw_link *link)
     return (sw_peer_id)(link - link->endpoint->links);
 }
 
+void sw_link_hurry(sw_link *link)
+{
+    sw_transport *transport = link->endpoint->transport;
+    if (transport->ops->hurry) {
+        transport->ops->hurry(transport, (sw_peer_id)(link - link->endpoint->links));
+    }
+}
+
 sw_peer_state sw_link_state(const sw_link *link)
 {
     return transport_of(link)->ops->state(transport_of(link), peer_of(link));

@@ -60,6 +60,9 @@ void sw_endpoint_flush(sw_endpoint *endpoint);
 /* Queues a packet. One that cannot be queued ends the link, with the reason. */
 void sw_link_send(sw_link *link, sw_net_channel channel, sw_span bytes);
 
+/* After a flush: what is on its way must not wait a round trip to learn that it was lost. */
+void sw_link_hurry(sw_link *link);
+
 sw_peer_state sw_link_state(const sw_link *link);
 
 /* The most bytes in a packet on SW_CHANNEL_SNAPSHOTS. */

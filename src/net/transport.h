@@ -69,6 +69,9 @@ typedef struct sw_transport_ops {
     void (*flush)(sw_transport *transport);
     /* Sends what is queued, and then `reason`, to every peer, without waiting or any event. */
     void (*destroy)(sw_transport *transport, sw_status reason);
+    /* Optional. What has been flushed on SW_CHANNEL_CONTROL is worth sending again before it is
+     * known to be lost. */
+    void (*hurry)(sw_transport *transport, sw_peer_id peer);
 } sw_transport_ops;
 
 /* Totals, with the headers of all lower layers. */

@@ -19,8 +19,9 @@ typedef struct options {
 sw_schema sw_lua_query_options(sw_field rows[SW_MOST_QUERY_OPTIONS])
 {
     static const char *const keys[][2] = {
-        {"kind", NULL},    {"when", NULL},        {"tick", NULL},     {"fraction", NULL},
-        {"details", NULL}, {"player", "seen_by"}, {"body", "ignore"}, {"name", "water"}};
+        {"kind", NULL},        {"when", NULL},     {"tick", NULL},
+        {"fraction", NULL},    {"details", NULL},  {"held", NULL},
+        {"player", "seen_by"}, {"body", "ignore"}, {"name", "water"}};
     sw_schema schema = {sizeof(options), rows, 1, NULL};
     rows[0] = (sw_field){SW_MEMBER(options, time, F64), .max = (double)SW_MAX_TICK};
     SW_EACH (const sw_field, field, sw_query_schema.fields, sw_query_schema.field_count) {
@@ -47,10 +48,12 @@ static void read_options(lua_State *lua, int index, sw_query *query, const char 
         sw_lua_read_table(lua, index, &schema, &read, where);
     }
     *query = read.query;
-    if (!isnan(read.time) + (query->ago != 0) + (query->player != 0) > 1) {
-        luaL_error(lua, "%s: give only one of \"time\", \"ago\" and \"seen_by\"", where);
+    if (query->ago != 0 && (!isnan(read.time) || query->player != 0)) {
+        luaL_error(lua, "%s: \"ago\" goes with neither \"time\" nor \"seen_by\"", where);
     }
-    query->when = query->player != 0 ? SW_WHEN_SEEN : SW_WHEN_TIME;
+    query->when = query->player == 0 ? SW_WHEN_TIME
+                  : isnan(read.time) ? SW_WHEN_SEEN
+                                     : SW_WHEN_CLAIMED;
     query->time = (sw_time){.tick = now - (query->ago < now ? query->ago : now)};
     if (!isnan(read.time)) {
         query->time = (sw_time){(uint64_t)read.time, (uint16_t)(fmod(read.time, 1.0) * 65536.0)};
@@ -201,7 +204,7 @@ static int answer(lua_State *lua, const sw_query *query, bool single)
 {
     const sw_query_type *type = sw_query_type_of(query->kind);
     charge_query(lua, type, query);
-    if (type->scope == SW_SCOPE_REPORT || query->when == SW_WHEN_SEEN) {
+    if (type->scope == SW_SCOPE_REPORT || query->player != 0) {
         push_server_answers(lua, type, query);
     } else {
         push_own_answers(lua, type, query);

@@ -72,6 +72,7 @@ static const sw_field query_fields[] = {
     {SW_MEMBER(sw_query, at, F64), .tag = 14},
     {SW_MEMBER(sw_query, rotation, F32), .tag = 15},
     {SW_MEMBER(sw_query, box, F32), .tag = 16},
+    {SW_MEMBER(sw_query, held, F32), .tag = 17},
 };
 const sw_schema sw_query_schema = {SW_SCHEMA(sw_query, query_fields)};
 

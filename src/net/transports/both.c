@@ -112,8 +112,8 @@ static void destroy(sw_transport *base, sw_status reason)
 
 sw_status sw_both_create(sw_transport **first, sw_transport *second, sw_error *error)
 {
-    static const sw_transport_ops ops = {dial,       send_packet, state_of, trust,
-                                         disconnect, service,     flush,    destroy};
+    static const sw_transport_ops ops = {dial,    send_packet, state_of, trust, disconnect,
+                                         service, flush,       destroy,  NULL};
     both *made = calloc(1, sizeof *made);
     if (!made) {
         second->ops->destroy(second, SW_SHUTDOWN);

@@ -250,8 +250,8 @@ static void destroy(sw_transport *base, sw_status reason)
 sw_status sw_custom_create(const sw_transport_def *def, bool listens, size_t peer_count,
                            uint64_t timeout_ns, sw_transport **transport, sw_error *error)
 {
-    static const sw_transport_ops ops = {dial,       send_packet, state_of, trust,
-                                         disconnect, service,     flush,    destroy};
+    static const sw_transport_ops ops = {dial,    send_packet, state_of, trust, disconnect,
+                                         service, flush,       destroy,  NULL};
     sw_transport_def full = sw_transport_def_default();
     SW_TRY(sw_sized_take(&full, sizeof full, def, error));
     if (!full.send) {

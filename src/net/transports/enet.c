@@ -283,7 +283,7 @@ sw_status sw_enet_create(const sw_address *listen, size_t peer_count, uint64_t t
 {
     static const sw_transport_ops ops = {
         dial,    sw_enet_send, sw_enet_state, sw_enet_trust, sw_enet_disconnect,
-        service, flush,        destroy};
+        service, flush,        destroy,       sw_enet_hurry};
     SW_TRY(sw_sodium_start(error));
     sw_enet_transport *made = calloc(1, sizeof *made + peer_count * sizeof *made->peers);
     ENetHost *host = NULL;

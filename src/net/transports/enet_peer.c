@@ -12,6 +12,10 @@
  * as long again. */
 #define LONGEST_WAIT_MS 1000U
 
+/* A hurried packet goes again after this long, and then after twice as long, and so on. */
+#define HURRIED_WAIT_MS 25U
+#define MOST_HURRIED_BYTES 16384U
+
 /* What a queued packet is charged beyond its bytes: ENet walks its queue at every service. */
 #define PACKET_CHARGE 256
 
@@ -97,17 +101,30 @@ void sw_enet_peer_tune(sw_enet_peer *peer)
     enet_peer_ping_interval(peer->enet, PING_MS);
 }
 
+static void shorten_waits(ENetPeer *peer, uint32_t most_ms)
+{
+    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
+         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
+        ENetOutgoingCommand *sent = (ENetOutgoingCommand *)at;
+        sent->roundTripTimeout = ENET_MIN(sent->roundTripTimeout, most_ms);
+    }
+    peer->nextTimeout = peer->host->serviceTime;
+}
+
+void sw_enet_hurry(sw_transport *base, sw_peer_id id)
+{
+    sw_enet_peer *peer = &((sw_enet_transport *)base)->peers[id];
+    if (peer->queued[SW_CHANNEL_CONTROL] <= MOST_HURRIED_BYTES) {
+        shorten_waits(peer->enet, HURRIED_WAIT_MS);
+    }
+}
+
 static void bound_waits(ENetPeer *peer)
 {
     /* A frozen program or a jump of the wall clock gives absurd samples. */
     peer->roundTripTime = ENET_MIN(peer->roundTripTime, LONGEST_WAIT_MS);
     peer->roundTripTimeVariance = ENET_MIN(peer->roundTripTimeVariance, LONGEST_WAIT_MS / 4);
-    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
-         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
-        ENetOutgoingCommand *sent = (ENetOutgoingCommand *)at;
-        sent->roundTripTimeout = ENET_MIN(sent->roundTripTimeout, LONGEST_WAIT_MS);
-    }
-    peer->nextTimeout = peer->host->serviceTime;
+    shorten_waits(peer, LONGEST_WAIT_MS);
 }
 
 bool sw_enet_peer_age(sw_enet_peer *peer, uint64_t elapsed_ns, uint64_t timeout_ns)

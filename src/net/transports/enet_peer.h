@@ -51,6 +51,7 @@ void sw_enet_peer_end(sw_enet_peer *peer, sw_status reason, uint64_t linger_ns);
 sw_status sw_enet_send(sw_transport *base, sw_peer_id id, sw_net_channel channel,
                        const uint8_t *bytes, size_t size);
 sw_peer_state sw_enet_state(const sw_transport *base, sw_peer_id id);
+void sw_enet_hurry(sw_transport *base, sw_peer_id id);
 void sw_enet_trust(sw_transport *base, sw_peer_id id);
 void sw_enet_disconnect(sw_transport *base, sw_peer_id id, sw_status reason, uint64_t linger_ns);
 

@@ -1,60 +1,174 @@
 #include "server/core/claims.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 #include "server/core/session.h"
 #include "sim/access.h"
 
 /* A press is sent ahead of its tick, by a margin that grows with jitter and loss. */
-#define PRESS_LEAD_NS 150000000ULL
+#define PRESS_LEAD_SECONDS 0.15
+
+/* A game's server may hold a claim for a frame or two without saying so. */
+#define FREE_HOLD_SECONDS 0.1
+#define LONGEST_HOLD_SECONDS 60.0f
 
 static bool is_same(sw_time a, sw_time b)
 {
     return a.tick == b.tick && a.fraction == b.fraction;
 }
 
-static sw_time clamp(const sw_session *session, const sw_sim *sim, sw_time claimed,
-                     uint64_t lead_ns)
+static uint64_t round_trip_ns(const sw_session *session)
 {
-    const sw_time latest = {.tick = sw_sim_tick(sim)};
-    const uint64_t round_trip_ns = sw_link_state(session->link).round_trip_ms * 1000000ULL;
-    if (!session->view ||
-        (claimed.tick == 0 && !sw_view_seen(session->view, round_trip_ns, &claimed))) {
-        return latest;
-    }
-    const uint64_t by_latency = sw_view_earliest_claim(session->view, round_trip_ns + lead_ns);
-    const uint64_t earliest =
-        by_latency > sw_sim_oldest_tick(sim) ? by_latency : sw_sim_oldest_tick(sim);
-    return claimed.tick >= latest.tick ? latest
-           : claimed.tick < earliest   ? (sw_time){.tick = earliest}
-                                       : claimed;
+    return session->link ? sw_link_state(session->link).round_trip_ms * 1000000ULL : 0;
 }
 
-static sw_time keep(sw_claims *claims, sw_time time)
+/* For a claim that has spent `held` seconds on its way beyond the player's own link. */
+static uint64_t earliest_claim(const sw_session *player, const sw_sim *sim, double held)
 {
-    if (claims->checked_count == 0 ||
-        !is_same(time, claims->checked[(claims->checked_count - 1) % SW_KEPT_CLAIMS])) {
-        claims->checked[claims->checked_count++ % SW_KEPT_CLAIMS] = time;
+    const sw_settings *settings = sw_world_settings(sw_sim_world(sim));
+    double lag = player->view ? sw_view_longest_lag(player->view, round_trip_ns(player))
+                              : (double)round_trip_ns(player) * 1e-9 + 0.5 / settings->tick_rate;
+    if (settings->max_rewind > 0.0) {
+        lag = fmin(lag, settings->max_rewind);
     }
-    return time;
+    const uint64_t reach = (uint64_t)ceil((lag + held) * settings->tick_rate);
+    return sw_sim_tick(sim) > reach ? sw_sim_tick(sim) - reach : 0;
+}
+
+static sw_told_time clamp(const sw_session *session, const sw_sim *sim, sw_time claimed,
+                          double held)
+{
+    const sw_time latest = {.tick = sw_sim_tick(sim)};
+    const bool stated = claimed.tick != 0;
+    if (!session->view ||
+        (!stated && !sw_view_seen(session->view, round_trip_ns(session), &claimed))) {
+        return (sw_told_time){latest, false};
+    }
+    const uint64_t by_link = earliest_claim(session, sim, held);
+    const uint64_t earliest = by_link > sw_sim_oldest_tick(sim) ? by_link : sw_sim_oldest_tick(sim);
+    const sw_time time = claimed.tick >= latest.tick ? latest
+                         : claimed.tick < earliest   ? (sw_time){.tick = earliest}
+                                                     : claimed;
+    return (sw_told_time){time, stated && !is_same(time, claimed)};
+}
+
+static sw_time keep(sw_claims *claims, sw_told_time told)
+{
+    const sw_told_time *last = &claims->checked[(claims->checked_count - 1) % SW_KEPT_CLAIMS];
+    if (claims->checked_count == 0 || !is_same(told.time, last->time) ||
+        told.altered != last->altered) {
+        claims->checked[claims->checked_count++ % SW_KEPT_CLAIMS] = told;
+    }
+    return told.time;
 }
 
 sw_time sw_claims_check(sw_session *session, const sw_sim *sim, sw_time claimed)
 {
-    return keep(&session->claims, clamp(session, sim, claimed, 0));
+    return keep(&session->claims, clamp(session, sim, claimed, 0.0));
 }
 
-bool sw_claims_vouch(const sw_sessions *sessions, sw_player_id player, sw_time time)
+/* The last time that the game was told that a player saw just this, or NULL. */
+static const sw_told_time *find_told(const sw_sessions *sessions, sw_player_id player, sw_time time)
 {
     for (size_t i = 0; i < sessions->list.count; i++) {
-        const sw_session *session = sessions->list.at[i];
-        const sw_claims *claims = &session->claims;
-        for (size_t k = 0;
-             session->player == player && k < claims->checked_count && k < SW_KEPT_CLAIMS; k++) {
-            if (is_same(claims->checked[k], time)) {
-                return true;
+        const sw_claims *claims = &sessions->list.at[i]->claims;
+        for (uint64_t back = 1; sessions->list.at[i]->player == player &&
+                                back <= claims->checked_count && back <= SW_KEPT_CLAIMS;
+             back++) {
+            const sw_told_time *told =
+                &claims->checked[(claims->checked_count - back) % SW_KEPT_CLAIMS];
+            if (is_same(told->time, time)) {
+                return told;
             }
         }
     }
-    return false;
+    return NULL;
+}
+
+static sw_status find_player(const sw_session *asker, sw_player_id id, const sw_session **player,
+                             sw_error *error)
+{
+    *player = asker;
+    if (id == 0 || id == asker->player) {
+        return SW_OK;
+    }
+    SW_TRY(sw_session_need_admin(asker, "ask what another player sees", error));
+    for (size_t i = 0; i < asker->all->list.count; i++) {
+        const sw_session *each = asker->all->list.at[i];
+        if (each->player == id && each->view && !each->link->ending) {
+            *player = each;
+            return SW_OK;
+        }
+    }
+    return sw_fail(error, SW_NOT_FOUND, "player %" PRIu64 " is not here, or follows no bodies", id);
+}
+
+static sw_status estimate(const sw_session *player, const sw_sim *sim, sw_time *time,
+                          sw_error *error)
+{
+    if (!player->view || !sw_view_seen(player->view, round_trip_ns(player), time)) {
+        return sw_fail(error, SW_NOT_READY, "player %" PRIu64 " has not said what it sees",
+                       player->player);
+    }
+    if (time->tick == sw_sim_tick(sim) &&
+        sw_hitch_explains(player->all, sim, (sw_time){time->tick, 1})) {
+        return sw_fail(error, SW_NOT_READY,
+                       "player %" PRIu64
+                       " sees a tick that the server, after a hitch, has yet to reach",
+                       player->player);
+    }
+    return SW_OK;
+}
+
+static sw_status check(const sw_session *player, const sw_sim *sim, sw_time time, double held,
+                       sw_error *error)
+{
+    const uint64_t latest = sw_sim_tick(sim), earliest = earliest_claim(player, sim, held);
+    if (sw_hitch_explains(player->all, sim, time)) {
+        return sw_fail(error, SW_NOT_READY,
+                       "the server is catching up after a hitch; ask again after tick %" PRIu64,
+                       time.tick + (time.fraction != 0));
+    }
+    if (time.tick < earliest || time.tick > latest) {
+        return sw_fail(error, SW_OUT_OF_WINDOW,
+                       "with a round trip of %" PRIu64 " ms%s, player %" PRIu64
+                       " can have been seeing ticks %" PRIu64 " to %" PRIu64 ", not %" PRIu64,
+                       round_trip_ns(player) / 1000000,
+                       sw_world_settings(sw_sim_world(sim))->max_rewind > 0.0
+                           ? " and the world's max_rewind"
+                           : "",
+                       player->player, earliest, latest, time.tick);
+    }
+    return SW_OK;
+}
+
+sw_status sw_claims_judge(const sw_session *asker, const sw_sim *sim, const sw_query *query,
+                          sw_time *time, sw_error *error)
+{
+    *time = query->time;
+    const sw_told_time *told = query->when == SW_WHEN_CLAIMED && asker->role == SW_ROLE_ADMIN
+                                   ? find_told(asker->all, query->player, *time)
+                                   : NULL;
+    if (told) {
+        return told->altered
+                   ? sw_fail(error, SW_OUT_OF_WINDOW,
+                             "player %" PRIu64 " claimed a time that it cannot have been seeing; "
+                             "tick %" PRIu64 " is only the nearest that it can",
+                             query->player, time->tick)
+                   : SW_OK;
+    }
+    const sw_session *player;
+    SW_TRY(find_player(asker, query->player, &player, error));
+    if (query->when == SW_WHEN_SEEN) {
+        return estimate(player, sim, time, error);
+    }
+    if (!(query->held >= 0.0f && query->held <= LONGEST_HOLD_SECONDS)) {
+        return sw_fail(error, SW_INVALID, "held: it must be from 0 to %g seconds",
+                       LONGEST_HOLD_SECONDS);
+    }
+    const double held = (double)round_trip_ns(asker) * 1e-9 + FREE_HOLD_SECONDS + query->held;
+    return check(player, sim, *time, player == asker ? 0.0 : held, error);
 }
 
 void sw_claims_note_change(sw_claims *claims, const sw_control_change *change)
@@ -96,7 +210,7 @@ static void time_press(const sw_sessions *sessions, const sw_sim *sim, const sw_
         }
     }
     if (presser) {
-        *seen = keep(&presser->claims, clamp(presser, sim, claimed, PRESS_LEAD_NS));
+        *seen = keep(&presser->claims, clamp(presser, sim, claimed, PRESS_LEAD_SECONDS));
     }
 }
 

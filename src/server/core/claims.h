@@ -1,10 +1,10 @@
-/* The times that players say they saw, as they send a message or press a button. Each is held to
- * what the player's latency accounts for, and is then good for the game's SW_WHEN_CLAIMED. */
+/* The times that players say they saw, as they shoot, send a message or press a button. Each is
+ * held to what the player's link accounts for. */
 #ifndef SW_SERVER_CORE_CLAIMS_H
 #define SW_SERVER_CORE_CLAIMS_H
 
+#include <seaway/query.h>
 #include <seaway/sim.h>
-#include <seaway/token.h>
 
 #include "net/snapshot/limits.h"
 
@@ -14,9 +14,15 @@
 struct sw_session;
 struct sw_sessions;
 
+/* A time that the game was told. */
+typedef struct sw_told_time {
+    sw_time time;
+    bool altered; /* it is not what the player claimed, which no honest link explains */
+} sw_told_time;
+
 /* One session's latest, in rings. Starts zeroed. */
 typedef struct sw_claims {
-    sw_time checked[SW_KEPT_CLAIMS];
+    sw_told_time checked[SW_KEPT_CLAIMS];
     sw_control_change presses[SW_KEPT_PRESSES]; /* the changes that say what was seen */
     uint64_t checked_count, press_count;
 } sw_claims;
@@ -24,8 +30,9 @@ typedef struct sw_claims {
 /* The time that the game is told. A tick of 0 is a client that does not say. */
 sw_time sw_claims_check(struct sw_session *session, const sw_sim *sim, sw_time claimed);
 
-/* Whether the game was lately told that a player saw just this time. */
-bool sw_claims_vouch(const struct sw_sessions *sessions, sw_player_id player, sw_time time);
+/* The time of a query whose `when` is SW_WHEN_SEEN or SW_WHEN_CLAIMED. */
+sw_status sw_claims_judge(const struct sw_session *asker, const sw_sim *sim, const sw_query *query,
+                          sw_time *time, sw_error *error);
 
 /* Follows a change into the simulation. */
 void sw_claims_note_change(sw_claims *claims, const sw_control_change *change);

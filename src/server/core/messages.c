@@ -151,6 +151,11 @@ sw_status sw_messages_take(const sw_sim *sim, sw_session *session, uint64_t requ
     sw_read_message read;
     sw_game_message *message = &read.message;
     SW_TRY(sw_game_message_read(body, &read, error));
+    const bool early = sw_hitch_explains(session->all, sim, read.time);
+    if (early || sw_hitch_is_holding(session)) {
+        return sw_hitch_hold(session, &(sw_message){request, sw_pb_ClientMessage_send_tag, body},
+                             early ? read.time : (sw_time){0}, error);
+    }
     SW_TRY(check_sender(session, message, error));
     if (!SW_LIST_ROOM(session->unanswered, request != 0)) {
         return sw_fail_memory(error);

@@ -134,48 +134,6 @@ static sw_status charge(sw_queries *queries, sw_session *session, int64_t work, 
     return SW_OK;
 }
 
-static uint64_t round_trip_ns(const sw_session *session)
-{
-    return sw_link_state(session->link).round_trip_ms * (SW_SECOND_NS / 1000);
-}
-
-static sw_status find_subject(const sw_session *asker, sw_player_id player,
-                              const sw_session **subject, sw_error *error)
-{
-    *subject = asker;
-    if (player == 0 || player == asker->player) {
-        return SW_OK;
-    }
-    SW_TRY(sw_session_need_admin(asker, "ask what another player sees", error));
-    for (size_t i = 0; i < asker->all->list.count; i++) {
-        const sw_session *each = asker->all->list.at[i];
-        if (each->player == player && each->view && !each->link->ending) {
-            *subject = each;
-            return SW_OK;
-        }
-    }
-    return sw_fail(error, SW_NOT_FOUND, "player %" PRIu64 " is not here, or follows no bodies",
-                   player);
-}
-
-static sw_status check_claim(const sw_queries *queries, const sw_session *subject, sw_time time,
-                             sw_error *error)
-{
-    const uint64_t latest = sw_sim_tick(queries->sim);
-    const uint64_t delay = round_trip_ns(subject) * queries->tick_rate / SW_SECOND_NS + 1;
-    const uint64_t earliest = subject->view
-                                  ? sw_view_earliest_claim(subject->view, round_trip_ns(subject))
-                                  : latest - (delay < latest ? delay : latest);
-    if (time.tick < earliest || time.tick > latest) {
-        return sw_fail(error, SW_OUT_OF_WINDOW,
-                       "with a round trip of %u ms, player %" PRIu64 " can have been seeing ticks "
-                       "%" PRIu64 " to %" PRIu64 ", not %" PRIu64,
-                       sw_link_state(subject->link).round_trip_ms, subject->player, earliest,
-                       latest, time.tick);
-    }
-    return SW_OK;
-}
-
 /* The batch that a query continues, or `batch_count`. Its time was judged with its first part. */
 static size_t find_batch(const sw_session *asker, const sw_query *query)
 {
@@ -205,22 +163,11 @@ static sw_status choose_time(const sw_queries *queries, const sw_session *asker,
                              const sw_query *query, sw_time *time, sw_error *error)
 {
     const uint64_t latest = sw_sim_tick(queries->sim);
-    const sw_session *subject;
     *time = query->time;
     switch (query->when) {
     case SW_WHEN_SEEN:
-        SW_TRY(find_subject(asker, query->player, &subject, error));
-        if (!subject->view || !sw_view_seen(subject->view, round_trip_ns(subject), time)) {
-            return sw_fail(error, SW_NOT_READY, "player %" PRIu64 " has not said what it sees",
-                           subject->player);
-        }
-        return SW_OK;
     case SW_WHEN_CLAIMED:
-        if (asker->role == SW_ROLE_ADMIN && sw_claims_vouch(asker->all, query->player, *time)) {
-            return SW_OK;
-        }
-        SW_TRY(find_subject(asker, query->player, &subject, error));
-        return check_claim(queries, subject, *time, error);
+        return sw_claims_judge(asker, queries->sim, query, time, error);
     case SW_WHEN_LATEST:
         if (query->ago > latest) {
             return sw_fail(error, SW_INVALID,
@@ -238,9 +185,10 @@ static sw_status choose_time(const sw_queries *queries, const sw_session *asker,
     default:
         return sw_fail(error, SW_INVALID, "when: %d is not in the schema", (int)query->when);
     }
+    const sw_query claim = {.when = SW_WHEN_CLAIMED, .time = *time};
     return sw_query_rewinds(query) && asker->role == SW_ROLE_PLAYER &&
                    find_batch(asker, query) == asker->batch_count
-               ? check_claim(queries, asker, *time, error)
+               ? sw_claims_judge(asker, queries->sim, &claim, time, error)
                : SW_OK;
 }
 
@@ -297,6 +245,10 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
     sw_query query;
     uint64_t cursor;
     SW_TRY(sw_query_read(message->body, &query, queries->numbers, &cursor, error));
+    if (query.when == SW_WHEN_CLAIMED &&
+        sw_hitch_explains(session->all, queries->sim, query.time)) {
+        return sw_hitch_hold(session, message, query.time, error);
+    }
     const size_t asked = query.count;
     int64_t work;
     SW_TRY(estimate_work(queries, &query, &work, error));

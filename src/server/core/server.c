@@ -59,6 +59,14 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
     }
 }
 
+static void take_early_request(void *user, sw_session *session, const sw_message *request)
+{
+    sw_error error;
+    if (take_request(user, session, request, &error) != SW_OK) {
+        sw_session_refuse(session, request->id, &error);
+    }
+}
+
 /* A failure here ends the connection; that of a request is only its reply. */
 static sw_status take_message(sw_server *server, sw_session *session, sw_span bytes,
                               sw_error *error)
@@ -175,7 +183,9 @@ static void renew_and_prune(sw_server *server)
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
+    sw_hitch_release(&server->sessions, sw_sim_tick(server->sim), take_early_request, server);
     sw_endpoint_service(&server->endpoint, now.ns);
+    sw_hitch_note_tick(&server->sessions, server->tick_rate);
     if (server->rules) {
         sw_rules_start(server->rules);
     }

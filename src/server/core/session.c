@@ -63,6 +63,7 @@ void sw_session_close(sw_session *session, sw_status reason)
     session->link->user = NULL;
     free(session->upload.wanted);
     free(session->parts.bytes);
+    free(session->early.queue.bytes);
     free(session->unanswered.at);
     sodium_memzero(&session->ticket, sizeof session->ticket);
     free(session);

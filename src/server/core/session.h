@@ -6,6 +6,7 @@
 #include "net/link.h"
 #include "net/settled.h"
 #include "server/core/claims.h"
+#include "server/core/hitch.h"
 #include "server/core/identities.h"
 #include "server/core/journal.h"
 #include "server/core/logger.h"
@@ -72,6 +73,8 @@ typedef struct sw_session {
     sw_time batches[SW_OPEN_BATCHES]; /* oldest first */
     size_t batch_count;
 
+    sw_early_requests early; /* kept by hitch.c */
+
     sw_upload upload;    /* kept by uploads.c */
     sw_feed_reader feed; /* by feed.c */
     sw_claims claims;    /* by claims.c */
@@ -99,6 +102,7 @@ typedef struct sw_session {
 typedef struct sw_sessions {
     sw_logger *logger;
     sw_server_time now; /* of the service or tick under way */
+    sw_hitch hitch;
     SW_LIST_OF(sw_session *) list;
     uint32_t admitted;
     sw_view_stats closed_views;                /* totals */

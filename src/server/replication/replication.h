@@ -63,12 +63,12 @@ typedef struct sw_view_controls {
 sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, size_t size,
                        sw_view_controls *controls, sw_error *error);
 
-/* The earliest tick that a client with this measured round trip can honestly claim to have been
- * seeing when it sent a message that arrives now. */
-uint64_t sw_view_earliest_claim(const sw_view *view, uint64_t round_trip_ns);
+/* The most seconds by which what an honest client with this measured round trip was seeing, when it
+ * sent a message that arrives now, can lie in the past. */
+double sw_view_longest_lag(const sw_view *view, uint64_t round_trip_ns);
 
-/* What the client was seeing when it sent a message that arrives now: its own report, but no
- * earlier than sw_view_earliest_claim. False until it has reported. */
+/* What the client was seeing when it sent a message that arrives now: its own report, but held
+ * to sw_view_longest_lag. False until it has reported. */
 bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time);
 
 typedef struct sw_view_stats {

@@ -15,6 +15,11 @@
 /* A client's frame and its error in the clock, beyond the round trip and the draw delay. */
 #define CLAIM_SLACK_SECONDS 0.05
 
+/* On a link that has lost an input so lately, a claim may have been sent twice. The second time
+ * follows a round trip and this margin after the first. */
+#define LOSSY_SECONDS 30.0
+#define RESEND_MARGIN_SECONDS 0.15
+
 sw_status sw_view_create(sw_replicator *replicator, const sw_view_options *options, sw_view **view,
                          sw_error *error)
 {
@@ -264,6 +269,9 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
                        input.newest);
     }
     const uint64_t tick = sw_sim_tick(view->replicator->sim);
+    if (view->heard && sw_sequence_after(input.sequence, view->input) > 1) {
+        view->lossy_until_tick = tick + sw_ticks_in(view->replicator, LOSSY_SECONDS);
+    }
     view->heard = true;
     view->input = input.sequence;
     view->input_ns = now_ns;
@@ -280,12 +288,12 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
     return SW_OK;
 }
 
-uint64_t sw_view_earliest_claim(const sw_view *view, uint64_t round_trip_ns)
+double sw_view_longest_lag(const sw_view *view, uint64_t round_trip_ns)
 {
-    const uint64_t tick = sw_sim_tick(view->replicator->sim);
-    const uint64_t reach = sw_ticks_in(
-        view->replicator, (double)round_trip_ns * 1e-9 + SW_MAX_DRAW_DELAY + CLAIM_SLACK_SECONDS);
-    return tick > reach ? tick - reach : 0;
+    const double round_trip = (double)round_trip_ns * 1e-9;
+    const bool lossy = sw_sim_tick(view->replicator->sim) < view->lossy_until_tick;
+    return round_trip + SW_MAX_DRAW_DELAY + CLAIM_SLACK_SECONDS +
+           (lossy ? round_trip + RESEND_MARGIN_SECONDS : 0.0);
 }
 
 bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time)
@@ -294,8 +302,8 @@ bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time)
         return false;
     }
     const uint64_t tick = sw_sim_tick(view->replicator->sim);
-    const uint64_t reach = tick - sw_view_earliest_claim(view, round_trip_ns);
-    const double lag = sw_clamp(view->seen_lag, 0.0, (double)reach);
+    const uint64_t reach = sw_ticks_in(view->replicator, sw_view_longest_lag(view, round_trip_ns));
+    const double lag = sw_clamp(view->seen_lag, 0.0, (double)(reach < tick ? reach : tick));
     *time = (sw_time){tick - (uint64_t)ceil(lag), (uint16_t)((ceil(lag) - lag) * 65536.0)};
     return true;
 }

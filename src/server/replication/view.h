@@ -101,7 +101,8 @@ struct sw_view {
     bool heard, has_viewpoint, has_seen;
     uint16_t input, next_change;
     uint64_t input_ns;
-    double seen_lag; /* ticks from what it saw to the arrival of its report */
+    uint64_t lossy_until_tick; /* one has lately been lost */
+    double seen_lag;           /* ticks from what it saw to the arrival of its report */
     sw_acks acks;
 
     /* Interest. */
