@@ -189,14 +189,6 @@ SW_API bool sw_client_next_message(sw_client *client, sw_event *message);
 
 /* The feed: every event of the whole world, in order and once each, for a game's own server. */
 
-/* A place between two events. It may be stored, and outlasts both the client and the server. */
-typedef struct sw_feed_cursor {
-    uint64_t epoch; /* 0 to start at `tick`, in whatever history the server has */
-    uint64_t tick;
-    uint32_t index; /* how many of that tick's events lie before it */
-    uint32_t reserved;
-} sw_feed_cursor;
-
 #define SW_EVENT_BIT(kind) (UINT64_C(1) << (kind))
 
 /* Asks for the kinds whose SW_EVENT_BIT is in `kinds`, or with 0 for all. SW_EVENT_GAP and

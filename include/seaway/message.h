@@ -30,4 +30,13 @@ typedef struct sw_game_message {
     bool unreliable;
 } sw_game_message;
 
+/* A place between two events of the feed (client.h). It may be stored, and outlasts both the client
+ * and the server. */
+typedef struct sw_feed_cursor {
+    uint64_t epoch; /* 0 to start at `tick`, in whatever history the server has */
+    uint64_t tick;
+    uint32_t index; /* how many of that tick's events lie before it */
+    uint32_t reserved;
+} sw_feed_cursor;
+
 #endif

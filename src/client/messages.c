@@ -5,8 +5,8 @@
 
 #define SECOND_NS 1000000000ULL
 #define MOST_UNTAKEN_BYTES (8U << 20)
-#define CROWDED_BYTES (128U << 10) /* in the link, behind which an unreliable message is dropped   \
-                                    */
+/* In the link, behind which a large unreliable message is refused. */
+#define CROWDED_BYTES (128U << 10)
 
 /* These bypass the line of requests, so they are held to the server's rate here. */
 static sw_status charge_unreliable(sw_client *client, size_t size, sw_error *error)

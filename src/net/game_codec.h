@@ -2,7 +2,7 @@
 #ifndef SW_NET_GAME_CODEC_H
 #define SW_NET_GAME_CODEC_H
 
-#include <seaway/client.h>
+#include <seaway/message.h>
 
 #include "net/message.h"
 

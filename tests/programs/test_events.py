@@ -77,11 +77,16 @@ bodies:
 TOUCHES = ["sensor_enter", "sensor_exit", "contact", "contact_end"]
 
 
-@pytest.mark.parametrize("served", [False, True])
-def test_contacts_and_sensors_are_printed_with_both_bodies(daemon, world, served):
-    path = world(STRIKE)
-    source = ("watch", "--server", daemon(path).address) if served else ("simulate", path)
-    lines = [line for line in seaway_json(*source, "--ticks", 230, "--events") if "event" in line]
+@pytest.mark.parametrize("role", [None, "admin", "observer"])
+def test_contacts_and_sensors_are_printed_with_both_bodies(daemon, world, tmp_path, role):
+    path, key = world(STRIKE), tmp_path / "server.key"
+    source = ("simulate", path)
+    if role:  # an admin gets the feed, and an observer what is in view
+        seaway("token", "--new-key", key)
+        token = seaway("token", "--key-file", key, "--role", role).stdout.strip()
+        source = ("watch", "--server", daemon(path, "--key-file", key).address, "--token", token)
+    lines = [line for line in seaway_json(*source, "--ticks", 230, "--events")
+             if line.get("event") not in (None, "join")]
     assert [line["event"] for line in lines] == TOUCHES
     enter, _, contact, _ = lines
     assert (enter["name"], enter["other_name"]) == ("gate", "ball")

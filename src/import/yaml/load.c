@@ -61,7 +61,7 @@ static sw_status load_settings(sw_loader *loader)
 {
     static const char *const sections[] = {"seaway",  "seas",   "terrain", "water",  "wind",
                                            "weather", "tides",  "levels",  "storms", "models",
-                                           "bodies",  "joints", "rules", "values",   NULL};
+                                           "bodies",  "joints", "rules",   "values", NULL};
     sw_settings settings;
     SW_TRY(sw_yaml_read(&loader->root, &sw_settings_schema, sections, &settings));
     if (settings.region_count > 1) {
