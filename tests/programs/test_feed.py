@@ -28,13 +28,16 @@ def test_the_feed_has_messages_inputs_and_far_events_and_outlasts_a_stop(daemon,
     before = feed(server, *kinds)
     assert [line["name"] for line in before if line["event"] == "enter"][:1] == ["far"]
     chat, raw = (line for line in before if line["event"] == "message")
-    assert (chat["tick"], chat["player"], chat["name"], chat["data"]) == (sent["tick"], 7, "chat", text)
+    assert (chat["tick"], chat["player"]) == (sent["tick"], 7)
+    assert (chat["name"], chat["data"]) == ("chat", text)
     assert raw["hex"] == "7f" and "data" not in raw
     (press,) = (line for line in before if line["event"] == "input")
-    assert (press["name"], press["player"], press["channel"], press["presses"]) == ("far", 7, "fire", 1)
+    assert (press["name"], press["player"]) == ("far", 7)
+    assert (press["channel"], press["presses"]) == ("fire", 1)
 
     shown = seaway("watch", "--server", server.address, "--ticks", 1, "--from", 0).stdout
-    assert "\x1b" not in shown and "player 7 sent chat, " + json.dumps(text, ensure_ascii=False).replace("1b", "1B") in shown
+    quoted = json.dumps(text, ensure_ascii=False).replace("1b", "1B")
+    assert "\x1b" not in shown and "player 7 sent chat, " + quoted in shown
     with urllib.request.urlopen(f"http://{server.http}/metrics") as page:
         assert b"seaway_messages_received_total 2\n" in page.read()
     assert server.stop() == 0
