@@ -44,8 +44,8 @@ const sw_run *sw_feed_history_find(const sw_feed_history *history, uint64_t epoc
 sw_status sw_feed_history_load(sw_feed_history *history, const sw_recording *recording,
                                uint64_t tick, sw_error *error);
 
-/* An sw_section_source's functions. */
-void sw_feed_history_write_tick(void *history, const sw_sim *sim, sw_writer *writer);
-void sw_feed_history_write_checkpoint(void *history, const sw_sim *sim, sw_writer *writer);
+/* An sw_section_source's functions, whose `user` is a history. */
+void sw_feed_history_write_tick(void *user, const sw_sim *sim, sw_writer *writer);
+void sw_feed_history_write_checkpoint(void *user, const sw_sim *sim, sw_writer *writer);
 
 #endif
