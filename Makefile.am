@@ -110,6 +110,7 @@ include src/kernel/files.am
 include src/kernel/water/files.am
 include src/kernel/body/files.am
 include src/kernel/geometry/files.am
+include src/kernel/person/files.am
 include src/kernel/solver/files.am
 include src/kernel/island/files.am
 include src/kernel/visual/files.am

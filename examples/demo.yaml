@@ -3,7 +3,8 @@
 #   motor_boat     is steered by throttle and rudder
 #   sailing_boat   by rudder, and sheet: 0 to beat at 45 degrees off the wind, 1 to run before it;
 #                  its channel `sail` reefs it, and at 0 furls it
-#   swimmer        by move_x, move_y and move_z
+#   swimmer        by move_x and move_z; move_y jumps, climbs and dives, and throttle runs.
+#                  The bather can climb the raft, and the stroller walk from the pier to the hills
 seaway: 1
 
 seas:
@@ -47,7 +48,9 @@ models:
       - {cylinder: {radius: 0.3, height: 12}, at: [14, -3.5, 0]}
       - {cylinder: {radius: 0.3, height: 12}, at: [5, -3.5, 0]}
       - {cylinder: {radius: 0.3, height: 12}, at: [-4, -3.5, 0]}
+      - {box: [10, 0.2, 2], at: [-19.9, 2, 0], rotation: [0, 0, 0.0698, 0.9976]}  # to the beach
     mass: 20000
+    ladders: [{bottom: [15, -1.5, 0.9], top: [15, 2.8, 0.9], side: [1, 0, 0]}]
 
   motor_boat:
     shapes:
@@ -118,6 +121,7 @@ bodies:
   - {name: crate, model: crate, at: [-64, 1, -118], grid: {count: [14, 1, 9], step: 9}}
   - {name: barrel, model: barrel, at: [-50, 1, 34], grid: {count: [6, 1, 6], step: 8}}
   - {name: buoy, model: buoy, at: [-45, 1, 92], grid: {count: [12, 1, 8], step: 8}}
+  - {name: stroller, model: swimmer, at: [-85, 3.7, 62]}
 
 joints:
   - {kind: rope, between: [marker], at: [-24, -32, 10], length: 36}

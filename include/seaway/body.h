@@ -14,6 +14,14 @@ typedef enum sw_motion {
 /* How a person is getting about. Other bodies stay in SW_MODE_LAND. */
 typedef enum sw_mode { SW_MODE_LAND, SW_MODE_WADING, SW_MODE_SWIMMING } sw_mode;
 
+/* What holds a person up. */
+typedef enum sw_footing {
+    SW_FOOTING_NONE, /* it swims, falls or rides, or is no person */
+    SW_FOOTING_GROUND,
+    SW_FOOTING_LADDER,
+    SW_FOOTING_LEDGE /* it is hauling itself out of the water */
+} sw_footing;
+
 typedef enum sw_axis {
     SW_AXIS_THROTTLE,
     SW_AXIS_RUDDER, /* positive turns the bow (+x) to starboard (+z) */
@@ -132,7 +140,8 @@ typedef struct sw_body_detail {
     /* The model's propellers and its foils, or 0 of each if no part has a `steer_time`. */
     uint32_t propeller_angle_count, foil_angle_count;
     float propeller_angles[SW_MAX_PARTS], foil_angles[SW_MAX_PARTS]; /* degrees swung */
-    uint32_t padding;
+    sw_footing footing;
+    sw_body_id deck; /* the moving body that a person stands on, climbs or has jumped from; or 0 */
 } sw_body_detail;
 
 typedef struct sw_body {

@@ -80,7 +80,8 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                          .values = values_wanted(def),
                          .extensions = sw_pb_Extension_TOUCHES | sw_pb_Extension_JOINT_UPDATES |
                                        sw_pb_Extension_FLOODWATER | sw_pb_Extension_GEAR |
-                                       sw_pb_Extension_COMPACT | sw_pb_Extension_JOINT_DETAIL};
+                                       sw_pb_Extension_COMPACT | sw_pb_Extension_JOINT_DETAIL |
+                                       sw_pb_Extension_PEOPLE};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
     return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
                             error);

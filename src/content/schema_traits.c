@@ -112,8 +112,28 @@ static const sw_field swimmer_fields[] = {
     {SW_MEMBER(sw_swimmer, stop, F32), .positive = true, .max = 1, .fallback = {0.6}},
     {SW_MEMBER(sw_swimmer, min_depth, F32), .max = SW_MAX_MODEL_SIZE, SW_UNSTATED},
     {SW_MEMBER(sw_swimmer, max_flow, F32), .max = SW_MAX_SPEED, .fallback = {4}},
+    {SW_MEMBER(sw_swimmer, walks, BOOL), .fallback = {1}},
+    {SW_MEMBER(sw_swimmer, run_speed, F32), .max = 100, .fallback = {5}},
+    {SW_MEMBER(sw_swimmer, run, ENUM), CONTROL, .fallback = {SW_AXIS_THROTTLE}},
+    {SW_MEMBER(sw_swimmer, jump, ENUM), CONTROL, .fallback = {SW_AXIS_MOVE_Y}},
+    {SW_MEMBER(sw_swimmer, facing, ENUM), CONTROL, .fallback = {SW_NO_CONTROL}},
+    {SW_MEMBER(sw_swimmer, jump_height, F32), .max = 100, .fallback = {0.6}},
+    {SW_MEMBER(sw_swimmer, step_height, F32), .max = 10, .fallback = {0.35}},
+    {SW_MEMBER(sw_swimmer, max_slope, F32), .min = 5, .max = 75, .fallback = {50}},
+    {SW_MEMBER(sw_swimmer, traction, F32), .positive = true, .max = 1000, .fallback = {15}},
+    {SW_MEMBER(sw_swimmer, push, F32), .max = 1.0e9, .fallback = {400}},
+    {SW_MEMBER(sw_swimmer, climb_speed, F32), .max = 100, .fallback = {1.2}},
+    {SW_MEMBER(sw_swimmer, reach, F32), .max = 10, .fallback = {1}},
 };
 static const sw_schema swimmer_schema = {SW_SCHEMA(sw_swimmer, swimmer_fields)};
+
+static const sw_field ladder_fields[] = {
+    {SW_MEMBER(sw_ladder, bottom, F32), .required = true, POINT},
+    {SW_MEMBER(sw_ladder, top, F32), .required = true, POINT},
+    {SW_MEMBER(sw_ladder, side, F32), .required = true, DIRECTION},
+    {SW_MEMBER(sw_ladder, width, F32), LENGTH, .fallback = {0.6}},
+};
+static const sw_schema ladder_schema = {SW_SCHEMA(sw_ladder, ladder_fields)};
 
 static const sw_field hole_fields[] = {
     {SW_MEMBER(sw_stated_hole, at, F32), .required = true, POINT},
@@ -184,5 +204,6 @@ static const sw_field traits_fields[] = {
     {SW_MEMBER(sw_traits, bilge_keels, OPTION), .schema = &bilge_keel_schema},
     {SW_LIST(sw_traits, channels, channel_count, "channels", &channel_schema),
      .max = SW_MAX_CHANNELS},
+    {SW_LIST(sw_traits, ladders, ladder_count, "ladders", &ladder_schema), .max = SW_MAX_LADDERS},
 };
 const sw_schema sw_traits_schema = {SW_SCHEMA(sw_traits, traits_fields)};

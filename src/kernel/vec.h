@@ -145,6 +145,13 @@ static inline sw_v3 sw_v3_unit(sw_v3 v)
     return length > 0.0 ? sw_v3_scale(v, 1.0 / length) : v;
 }
 
+/* The same way, and no longer than `limit`. */
+static inline sw_v3 sw_v3_limited(sw_v3 v, double limit)
+{
+    const double length = sw_v3_length(v);
+    return length > limit ? sw_v3_scale(v, limit / length) : v;
+}
+
 /* A unit vector at right angles to a unit vector (Duff et al., 2017). */
 static inline sw_v3 sw_v3_across(sw_v3 v)
 {

@@ -101,7 +101,7 @@ bool sw_fast_bodies_cast(const sw_fast_bodies *fast, const sw_step *step, sw_bro
     for (size_t i = 0; fast->any && i < bodies->uncarried.count; i++) {
         const uint32_t slot = bodies->uncarried.at[i].index;
         const sw_step_job job = sw_bodies_job(bodies, slot);
-        if (!took_substeps(&job) || job.report->flight == 0.0F) {
+        if (!took_substeps(&job) || bodies->meta[slot].walking || job.report->flight == 0.0F) {
             continue;
         }
         if (!sw_broad_phase_search(broad, slot, 0.0)) {
@@ -162,7 +162,7 @@ void sw_fast_bodies_finish(sw_fast_bodies *fast, const sw_step *step, const sw_b
     for (size_t i = 0; fast->any && i < bodies->uncarried.count; i++) {
         const uint32_t slot = bodies->uncarried.at[i].index;
         const sw_step_job job = sw_bodies_job(bodies, slot);
-        if (!took_substeps(&job) || sw_step_is_lost(job.report)) {
+        if (!took_substeps(&job) || bodies->meta[slot].walking || sw_step_is_lost(job.report)) {
             continue;
         }
         if (bodies->slots[slot].touching && job.report->flight > 0.0F) {

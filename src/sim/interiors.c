@@ -14,6 +14,9 @@ static int32_t interior_holding(const sw_bodies *bodies, uint32_t host, uint32_t
         state->motion > SW_MOTION_KINEMATIC || state->carrier != 0) {
         return SW_OUTSIDE;
     }
+    if (bodies->meta[occupant].walking) {
+        return sw_person_interior(models[1], state, models[0], &bodies->states[host]);
+    }
     double centre[3];
     sw_v3_store(
         sw_frame_to_local(sw_frame_of(&bodies->states[host]), sw_body_centre(models[1], state)),

@@ -187,6 +187,7 @@ void sw_sim_destroy(sw_sim *sim)
     sw_values_free(&sim->values);
     free(sim->occupants.at);
     free(sim->riders.at);
+    sw_people_free(&sim->people);
     sw_events_free(&sim->events);
     sw_world_destroy(sim->world);
     free(sim);

@@ -7,6 +7,7 @@
 #include "sim/contacts/contacts.h"
 #include "sim/fast_bodies.h"
 #include "sim/interiors.h"
+#include "sim/people.h"
 #include "sim/rewind/past_index.h"
 #include "sim/store/riders.h"
 
@@ -35,6 +36,7 @@ struct sw_sim {
 
     /* What each step works out afresh. */
     sw_riders riders;
+    sw_people people;
     sw_fast_bodies fast_bodies;
     sw_occupants occupants;
     sw_broad_phase broad_phase;

@@ -37,7 +37,7 @@ static void move_chunk(void *user, size_t first, size_t end)
     /* The broad phase measures each body while that is still in the cache. */
     for (size_t i = first; i < end; i++) {
         sim->bodies.slots[order[i].index].touching = false;
-        if (jobs[i - first].report->fast) {
+        if (jobs[i - first].report->fast && !sim->bodies.meta[order[i].index].walking) {
             sw_fast_bodies_add(&sim->fast_bodies, &step, &sim->bodies, order[i].index);
         }
         sw_broad_phase_measure(&sim->broad_phase, order[i].index);
@@ -48,7 +48,8 @@ static void move_chunk(void *user, size_t first, size_t end)
 static bool move_alone(sw_sim *sim)
 {
     const sw_step step = sw_sim_next_step(sim);
-    if (!sw_broad_phase_open(&sim->broad_phase, sim->world, &sim->bodies) ||
+    if (!sw_people_weigh(&sim->people, &sim->bodies, &sim->joints) ||
+        !sw_broad_phase_open(&sim->broad_phase, sim->world, &sim->bodies) ||
         !sw_riders_weigh(&sim->riders, &step, &sim->bodies)) {
         return false;
     }
@@ -64,8 +65,11 @@ static bool form_islands(sw_sim *sim)
     sw_broad_phase *broad = &sim->broad_phase;
     if (!sw_broad_phase_find_neighbours(broad) ||
         !sw_interiors_shelter(&sim->occupants, &step, &sim->bodies, broad, sim->contacts) ||
-        !sw_fast_bodies_cast(&sim->fast_bodies, &step, broad) ||
-        !sw_broad_phase_find_pairs(broad) ||
+        !sw_fast_bodies_cast(&sim->fast_bodies, &step, broad)) {
+        return false;
+    }
+    sw_people_lean(&sim->people, &step, &sim->bodies);
+    if (!sw_broad_phase_find_pairs(broad) ||
         !sw_islands_form(&sim->islands, &sim->bodies, &sim->joints, broad)) {
         return false;
     }
@@ -81,6 +85,10 @@ static bool solve_contacts(sw_sim *sim)
         return false;
     }
     sw_fast_bodies_finish(&sim->fast_bodies, &step, &sim->bodies);
+    if (!sw_people_step(&sim->people, &step, &sim->bodies, &sim->broad_phase, sim->contacts,
+                        sim->workers)) {
+        return false;
+    }
     sw_riders_carry(&sim->riders, &step, &sim->bodies);
     sw_interiors_note_displacement(&sim->occupants, &sim->bodies);
     return sw_contacts_sense(sim->contacts);

@@ -20,11 +20,13 @@ static const char level[] =
     " sails: [{at: [0, 1, 0], area: 1, hoist: {control: z}}],"
     " interiors: [{min: [-0.5, -0.5, -0.5], max: [0, 0.5, 0.5], open: true, pumps: [{rate: 1}]},"
     " {min: [0, -0.5, -0.5], max: [0.5, 0.5, 0.5], ballast: {rate: 1}}]},"
+    " p: {shapes: [{box: [0.4, 1, 0.4]}], mass: 9, swimmer: {}},"
     " n: {shapes: [{sphere: 0.3}, {capsule: {radius: 0.2, height: 2}}], mass: 40, hull: {box: "
     "0.5}}}\n"
     "bodies: [{name: a, model: m, at: [0, 0, 0], cohesion: c}, {model: n, at: [0, 2, 0], carrier: "
     "a},"
-    " {name: b, model: n, at: [-6, 0, 0], region: r}, {model: m, at: [6, 0, 0]}]\n"
+    " {name: b, model: n, at: [-6, 0, 0], region: r}, {model: m, at: [6, 0, 0]},"
+    " {model: p, at: [6, 1, 0]}]\n"
     "joints: [{kind: rope, between: [a, b], at: [0, 0, 0], to: [-6, 0, 0]}]\n";
 
 /* Connecting to Bullet would take most of the time, so connections are kept and handed out again.

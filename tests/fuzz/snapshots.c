@@ -14,12 +14,14 @@ static const char world_text[] =
     "models:\n"
     "  crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}\n"
     "  raft: {shapes: [{box: [3, 0.6, 3]}], density: 0.3}\n"
+    "  man: {shapes: [{capsule: {radius: 0.2, height: 1}}], mass: 9, swimmer: {}}\n"
     "bodies:\n"
     "  - {name: deck, model: crate, at: [0, 0.7, 0]}\n"
     "  - {model: crate, at: [0, 2, 0], carrier: deck}\n"
     "  - {name: tied, model: crate, at: [9, 0.7, 0], velocity: [0, -5, 0]}\n"
     "  - {model: raft, at: [0, 0.1, 9], spin: [0, 1, 0]}\n"
     "  - {model: crate, at: [0.5, 0.9, 9], velocity: [-1, 0, 0]}\n"
+    "  - {name: man, model: man, at: [-1, 0.9, 9], controls: {move_z: 0.3}}\n"
     "joints: [{kind: rope, between: [tied], at: [9, -5, 0]},\n"
     "         {kind: rope, between: [deck, tied], stiffness: 1e4, length: 9}]\n";
 
@@ -37,6 +39,8 @@ static sw_replica *start_replica(const session *recorded)
     sw_replica *replica = sw_replica_create();
     sw_replica_reset(replica, sw_sim_world(recorded->sim), true);
     sw_replica_steer(replica, sw_sim_find_body(recorded->sim, "deck"), &(sw_controls){{50}}, NULL);
+    sw_replica_steer(replica, sw_sim_find_body(recorded->sim, "man"), &(sw_controls){{0, 0, 0, 50}},
+                     NULL);
     return replica;
 }
 
@@ -67,11 +71,13 @@ static void record_session(session *recorded, bool compact)
         sw_replicator_create(recorded->sim, &replicator, NULL) != SW_OK ||
         sw_view_create(
             replicator,
-            &(sw_view_options){.touches = true, .joint_detail = true, .compact = compact}, &view,
-            NULL) != SW_OK) {
+            &(sw_view_options){
+                .touches = true, .people = true, .joint_detail = true, .compact = compact},
+            &view, NULL) != SW_OK) {
         abort();
     }
     sw_view_steer(view, sw_sim_find_body(recorded->sim, "deck"), true, NULL);
+    sw_view_steer(view, sw_sim_find_body(recorded->sim, "man"), true, NULL);
     sw_replica *replica = start_replica(recorded);
     for (size_t tick = 0; tick < TICKS; tick++) {
         sw_sim_step(recorded->sim, NULL);

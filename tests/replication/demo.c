@@ -89,3 +89,14 @@ TEST(the_swimmer_swims_where_it_is_told)
     ASSERT_NEAR(back.z, -1.5, 0.4);
     rig_destroy(v.rig);
 }
+
+TEST(the_stroller_walks_from_the_pier_up_the_beach)
+{
+    voyage v = embark("stroller");
+    const sw_controls west = {
+        .axes = {[SW_AXIS_MOVE_X] = -SW_AXIS_FULL, [SW_AXIS_THROTTLE] = SW_AXIS_FULL}};
+    make_way(&v, west, 0.0, 1);
+    ASSERT_NEAR(make_way(&v, west, 0.0, 8).x, -5.0, 0.01);
+    ck_assert_double_gt(served_position(&v).y, 3.0);
+    rig_destroy(v.rig);
+}

@@ -115,6 +115,28 @@ const golden_scene golden_scenes[GOLDEN_SCENE_COUNT] = {
      "    sails: [{at: [0, 4, 0], area: 20, hoist: {control: main, time: 4}}]\n"
      "bodies:\n- {name: yawl, model: yawl, at: [0, 0.4, 0], channels: {engine: -0.3}}\n"
      "- {model: crate, at: [1, 1.75, 0]}\n"},
+    {"people", 200,
+     "tick_rate: 30\n" SWELL
+     "terrain: {heightmap: hills.r16, min: [30, -9, -20], max: [70, -6, 20]}\n"
+     "models:\n"
+     "  sailor: {shapes: [{capsule: {radius: 0.3, height: 1.8}}], mass: 80, swimmer: {}}\n"
+     "  diver: {shapes: [{box: [0.5, 1.8, 0.4]}], density: 3, swimmer: {min_depth: 100}}\n"
+     "  box: {shapes: [{box: 0.7}], mass: 20}\n"
+     "  dish: {shapes: [{mesh: dish.obj}]}\n"
+     "  barge:\n"
+     "    shapes: [{box: [10, 3, 6]}, {cylinder: {radius: 0.4, height: 4}, at: [3, 2, 1]}]\n"
+     "    density: 0.3\n"
+     "    center_of_mass: [0, -1, 0]\n"
+     "    ladders: [{bottom: [0, -2, 3], top: [0, 1.5, 3], side: [0, 0, 1], width: 4}]\n"
+     "bodies:\n- {model: barge, at: [0, 0.6, 0]}\n"
+     "- {model: box, at: [-2, 2.46, 0]}\n"
+     "- {model: sailor, at: [-3.5, 3.1, 0], controls: {move_x: 1, move_z: 0.1}}\n"
+     "- {model: dish, at: [0, 20, 40], motion: static}\n"
+     "- {name: pushed, model: sailor, at: [-3, 22, 40], controls: {move_x: 1}}\n"
+     "- {model: sailor, at: [3, 22, 40], controls: {move_x: -1}}\n"
+     "- {model: sailor, at: [0, -0.6, 4], controls: {move_z: -1, move_y: 1}}\n"
+     "- {model: diver, at: [40, -5, 0], grid: {count: [8, 1, 9], step: 0.9},"
+     " controls: {move_x: 1, move_z: 0.3, throttle: 0.4}}\n"},
 };
 
 static double dish(double x, double z)

@@ -10,7 +10,7 @@ typedef struct golden_scene {
     const char *yaml; /* NULL for busy_world */
 } golden_scene;
 
-enum { GOLDEN_SCENE_COUNT = 11 };
+enum { GOLDEN_SCENE_COUNT = 12 };
 extern const golden_scene golden_scenes[GOLDEN_SCENE_COUNT];
 
 sw_world *golden_world(const golden_scene *scene);

@@ -67,8 +67,7 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
     if (below && sw_body_is_drawn(replica, below)) {
         const sw_frame deck = smoothed_pose(replica, below, decks - 1);
         const sw_frame local = sw_body_on_deck(replica, body, replica->render);
-        return (sw_frame){sw_frame_to_world(deck, local.origin),
-                          sw_quat_mul(deck.rotation, local.rotation)};
+        return sw_frame_from_deck(body->model, body->state.carrier, deck, local);
     }
     sw_body_state state;
     if (ahead) {
@@ -90,6 +89,12 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
         pose = (sw_frame){sw_frame_to_world(drawn, sw_frame_to_local(then, pose.origin)),
                           sw_quat_mul(drawn.rotation,
                                       sw_quat_mul(sw_quat_inverse(then.rotation), pose.rotation))};
+    }
+    if (steered && steered->walking.active) {
+        const sw_known_body *anchor = sw_body_known(replica, steered->walking.anchor);
+        const bool drawn = decks > 0 && anchor && sw_body_is_drawn(replica, anchor);
+        const sw_frame deck = drawn ? smoothed_pose(replica, anchor, decks - 1) : pose;
+        pose = sw_walking_pose(replica, steered, drawn ? &deck : NULL, pose);
     }
     const double afloat = steered ? steered->afloat : follower ? follower->afloat : 0.0;
     return afloat > 0.0

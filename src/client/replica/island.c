@@ -123,13 +123,20 @@ static void weigh_cargo(const sw_replica *replica, sw_member *member, bool with_
             (with_riders || piece->state.carrier == 0)) {
             sw_cargo_add(&member->cargo, member->model, piece->model, &piece->state,
                          sw_body_on_deck(replica, piece, (double)tick));
+        } else if (piece->model && piece->extensions &&
+                   piece->extensions->now.person.deck == member->id && piece->steerable) {
+            /* A person that this client steers comes in the world's frame, but knows its place. */
+            const sw_frame place = {sw_v3_loadf(piece->extensions->now.person.foot), {.w = 1.0}};
+            sw_cargo_add(&member->cargo, member->model, piece->model, &piece->state, place);
         }
     }
 }
 
 static bool is_loose(const sw_known_body *body)
 {
-    return body->state.motion == SW_MOTION_DYNAMIC && body->state.carrier == 0 && body->deck == 0;
+    const sw_person *person = body->extensions ? &body->extensions->now.person : NULL;
+    return body->state.motion == SW_MOTION_DYNAMIC && body->state.carrier == 0 && body->deck == 0 &&
+           !(person && (person->deck != 0 || person->footing != SW_FOOTING_NONE));
 }
 
 static sw_member *add_member(sw_local_island *island, const sw_known_body *body, uint64_t tick)

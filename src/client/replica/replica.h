@@ -12,6 +12,7 @@
 #include "client/replica/island.h"
 #include "client/replica/path.h"
 #include "client/replica/surroundings.h"
+#include "client/replica/walking.h"
 #include "content/world.h"
 #include "kernel/body/rider.h"
 #include "kernel/event_list.h"
@@ -128,6 +129,7 @@ typedef struct sw_steered_body {
     sw_path path;
     double afloat;           /* eases between 0 and 1 */
     sw_local_island *island; /* NULL until it is first active */
+    sw_walking walking;      /* takes the island's place for a person on foot */
 } sw_steered_body;
 
 typedef struct sw_pending_change {

@@ -293,6 +293,11 @@ static void apply_changes(const sw_replica_session *session, sw_steered_body *st
         for (uint32_t k = 0; change->tick <= steered->tick + 1 && k < steered->group_size; k++) {
             sw_group_member *member = &steered->group[k];
             if (member->id == change->body) {
+                /* Each is applied again at every step, but may make a person jump only once. */
+                if (change->tick > steered->tick || steered->path.count == 1) {
+                    sw_person_note_controls(member->model, &member->state.controls,
+                                            &change->controls, &member->extension);
+                }
                 member->state.controls = change->controls;
                 sw_channels_apply(&member->extension.gear, &member->model->def->traits,
                                   &change->channels);
@@ -308,6 +313,9 @@ static bool step_group(const sw_replica *replica, sw_steered_body *steered)
     sw_step_job jobs[SW_MAX_RIDER_GROUP];
     sw_ride rides[SW_MAX_RIDER_GROUP];
     apply_changes(&replica->session, steered);
+    if (steered->walking.active) {
+        return sw_walking_step(replica, steered);
+    }
     for (uint32_t i = 0; i < steered->group_size; i++) {
         sw_group_member *member = &steered->group[i];
         movers[i] = (sw_mover){.id = member->id,
@@ -340,6 +348,15 @@ static bool step_group(const sw_replica *replica, sw_steered_body *steered)
     return true;
 }
 
+/* A person does so only while it is off its feet, and is not drawn with a hull. */
+static bool rides_the_waves(const sw_steered_body *steered)
+{
+    return steered->flotation.submerged > 0.0F &&
+           (!steered->walking.active ||
+            (steered->walking.anchor == 0 &&
+             steered->group[0].extension.person.footing == SW_FOOTING_NONE));
+}
+
 static void predict(sw_replica *replica, sw_steered_body *steered, double elapsed_ticks)
 {
     sw_known_body *body = sw_body_known(replica, steered->body);
@@ -350,19 +367,23 @@ static void predict(sw_replica *replica, sw_steered_body *steered, double elapse
         replica->session.out_of_memory |= !active;
     }
     /* Only between frames, where a correction shows no time passing. */
-    steered->stale |= active && elapsed_ticks == 0.0 && sw_local_island_is_stale(steered->island);
+    steered->stale |= active && elapsed_ticks == 0.0 &&
+                      (sw_local_island_is_stale(steered->island) ||
+                       sw_walking_is_stale(replica, &steered->walking));
     if (body && (active != steered->active || (active && steered->stale))) {
         sw_correction_begin(replica, body);
     }
     if (active && (!steered->active || steered->stale)) {
         restart(replica, steered, body);
-        sw_local_island_restart(steered->island, body);
+        sw_walking_restart(replica, steered);
+        sw_local_island_restart(steered->island, steered->walking.active ? NULL : body);
     } else if (!active && steered->active) {
         sw_local_island_restart(steered->island, NULL);
     }
     if (active && !steered->active) {
-        steered->afloat = steered->flotation.submerged > 0.0F;
+        steered->afloat = rides_the_waves(steered);
     }
+    const bool began = active && !steered->active;
     steered->active = active;
     steered->stale = false;
     if (!active) {
@@ -377,7 +398,10 @@ static void predict(sw_replica *replica, sw_steered_body *steered, double elapse
             break;
         }
     }
-    const bool floats = steered->flotation.submerged > 0.0F && !steered->island->members[0].aground;
+    if (steered->walking.active) {
+        sw_walking_anchor(replica, steered, elapsed_ticks, began);
+    }
+    const bool floats = rides_the_waves(steered) && !steered->island->members[0].aground;
     steered->afloat = sw_ease_afloat(replica, steered->afloat, floats, elapsed_ticks);
     sw_local_island_finish(steered->island, elapsed_ticks);
 }

@@ -115,6 +115,7 @@ static void sum_forces(sw_group *group, const float *gains)
             add_floodwater(group, lane);
             if (group->jobs[lane].next_extension) {
                 work_gear(group->step, &group->jobs[lane]);
+                group->jobs[lane].next_extension->person = group->jobs[lane].extension->person;
             }
         }
     }

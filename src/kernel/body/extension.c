@@ -11,27 +11,36 @@ sw_extension sw_extension_default(const sw_model *model)
 bool sw_extension_fit(sw_extension *extension, const sw_model *model)
 {
     const bool flood_fits = sw_flood_fit(&extension->flood, model);
-    return sw_gear_fit(&extension->gear, &model->def->traits) && flood_fits;
+    uint8_t unused[SW_PERSON_MAX_BYTES];
+    const bool person_fits = model->walks || sw_person_pack(&extension->person, unused) == 0;
+    if (!person_fits) {
+        extension->person = (sw_person){0};
+    }
+    return sw_gear_fit(&extension->gear, &model->def->traits) && flood_fits && person_fits;
 }
 
 sw_extension sw_extension_rounded(const sw_extension *extension)
 {
     return (sw_extension){.flood = sw_flood_rounded(&extension->flood),
-                          .gear = sw_gear_rounded(&extension->gear)};
+                          .gear = sw_gear_rounded(&extension->gear),
+                          .person = sw_person_rounded(&extension->person)};
 }
 
 sw_extension sw_extension_only(const sw_extension *extension, uint32_t sections)
 {
     static const sw_extension empty;
     return (sw_extension){.flood = (sections >> SW_SECTION_FLOOD & 1 ? extension : &empty)->flood,
-                          .gear = (sections >> SW_SECTION_GEAR & 1 ? extension : &empty)->gear};
+                          .gear = (sections >> SW_SECTION_GEAR & 1 ? extension : &empty)->gear,
+                          .person =
+                              (sections >> SW_SECTION_PERSON & 1 ? extension : &empty)->person};
 }
 
 size_t sw_extension_section_size(const sw_extension *extension, sw_section which)
 {
     uint8_t bytes[SW_EXTENSION_MAX_BYTES];
-    return which == SW_SECTION_FLOOD ? sw_flood_pack(&extension->flood, bytes)
-                                     : sw_gear_pack(&extension->gear, bytes);
+    return which == SW_SECTION_FLOOD  ? sw_flood_pack(&extension->flood, bytes)
+           : which == SW_SECTION_GEAR ? sw_gear_pack(&extension->gear, bytes)
+                                      : sw_person_pack(&extension->person, bytes);
 }
 
 size_t sw_extension_pack(const sw_extension *extension, uint8_t out[SW_EXTENSION_MAX_BYTES],
@@ -39,8 +48,11 @@ size_t sw_extension_pack(const sw_extension *extension, uint8_t out[SW_EXTENSION
 {
     const size_t flood = sw_flood_pack(&extension->flood, out);
     const size_t gear = sw_gear_pack(&extension->gear, out + flood);
-    *sections = (uint32_t)(flood > 0) << SW_SECTION_FLOOD | (uint32_t)(gear > 0) << SW_SECTION_GEAR;
-    return flood + gear;
+    const size_t person = sw_person_pack(&extension->person, out + flood + gear);
+    *sections = (uint32_t)(flood > 0) << SW_SECTION_FLOOD |
+                (uint32_t)(gear > 0) << SW_SECTION_GEAR |
+                (uint32_t)(person > 0) << SW_SECTION_PERSON;
+    return flood + gear + person;
 }
 
 bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *extension)
@@ -56,6 +68,9 @@ bool sw_body_unpack(sw_reader *reader, sw_body_state *state, sw_extension *exten
     }
     if (sections >> SW_SECTION_GEAR & 1) {
         sw_gear_unpack(reader, &extension->gear);
+    }
+    if (sections >> SW_SECTION_PERSON & 1) {
+        sw_person_unpack(reader, &extension->person);
     }
     return true;
 }

@@ -12,23 +12,31 @@
 #include "kernel/body/gear/gear.h"
 #include "kernel/body/model.h"
 #include "kernel/body/state.h"
+#include "kernel/person/state.h"
 
 typedef struct sw_extension {
     sw_flood flood;
     sw_gear gear;
+    sw_person person;
 } sw_extension;
 
 /* In packed order. A set of sections has a bit for each. */
-typedef enum sw_section { SW_SECTION_FLOOD, SW_SECTION_GEAR, SW_SECTION_COUNT } sw_section;
+typedef enum sw_section {
+    SW_SECTION_FLOOD,
+    SW_SECTION_GEAR,
+    SW_SECTION_PERSON,
+    SW_SECTION_COUNT
+} sw_section;
 
-#define SW_EXTENSION_MAX_BYTES (SW_FLOOD_MAX_BYTES + SW_GEAR_MAX_BYTES)
+#define SW_EXTENSION_MAX_BYTES (SW_FLOOD_MAX_BYTES + SW_GEAR_MAX_BYTES + SW_PERSON_MAX_BYTES)
 #define SW_BODY_MAX_BYTES (SW_STATE_MAX_BYTES + SW_EXTENSION_MAX_BYTES)
 
 /* The sections that a body of this model uses without any command. */
 static inline uint32_t sw_model_sections(const sw_model *model)
 {
-    return (uint32_t)model->takes_water << SW_SECTION_FLOOD | (uint32_t)model->has_gear
-                                                                  << SW_SECTION_GEAR;
+    return (uint32_t)model->takes_water << SW_SECTION_FLOOD |
+           (uint32_t)model->has_gear << SW_SECTION_GEAR |
+           (uint32_t)model->walks << SW_SECTION_PERSON;
 }
 
 /* Whether a step may fill a body's empty extension. Any other body needs none until a command gives

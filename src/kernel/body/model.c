@@ -114,6 +114,11 @@ static void find_outer_bounds(sw_model *model)
                              (i & 4 ? box->max : box->min)[2]},
                      0.0);
     }
+    for (uint32_t i = 0; i < traits->ladder_count; i++) {
+        const sw_ladder *ladder = &traits->ladders[i];
+        envelop_ball(&around, sw_v3_loadf(ladder->bottom), 0.5 * ladder->width);
+        envelop_ball(&around, sw_v3_loadf(ladder->top), 0.5 * ladder->width);
+    }
     for (uint32_t i = 0; model->mesh && i < model->mesh->vertex_count; i++) {
         envelop_ball(&around, sw_v3_loadf(model->mesh->vertices[i]), 0.0);
     }
@@ -208,6 +213,43 @@ static void find_mass(sw_model *model)
     }
 }
 
+static sw_status bound_colliders(sw_model *model, sw_error *error)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    model->collider_bounds = calloc(geometry->collider_count + 1, sizeof(sw_bounds));
+    if (!model->collider_bounds) {
+        return sw_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        model->collider_bounds[i] = sw_collider_bounds(&geometry->colliders[i]);
+    }
+    return SW_OK;
+}
+
+static void fit_capsule(sw_model *model)
+{
+    const sw_geometry *geometry = &model->def->geometry;
+    const sw_traits *traits = &model->def->traits;
+    model->walks =
+        model->solid && traits->swimmer && traits->swimmer->walks && traits->walk_speed > 0.0F;
+    if (!model->walks) {
+        return;
+    }
+    sw_v3 min = {INFINITY, INFINITY, INFINITY}, max = sw_v3_negate(min);
+    for (uint32_t i = 0; i < geometry->collider_count; i++) {
+        if (!geometry->colliders[i].sensor) {
+            min = sw_v3_min(min, sw_v3_loadf(model->collider_bounds[i].min));
+            max = sw_v3_max(max, sw_v3_loadf(model->collider_bounds[i].max));
+        }
+    }
+    const sw_v3 size = sw_v3_sub(max, min), middle = sw_v3_lerp(min, max, 0.5);
+    const double radius = sw_max(0.5 * sw_min(sw_max(size.x, size.z), size.y), 1.0e-3);
+    model->capsule = (sw_capsule){{(float)middle.x, (float)(min.y + radius), (float)middle.z},
+                                  (float)radius,
+                                  (float)sw_max(size.y - 2.0 * radius, 0.0),
+                                  (float)sw_cos_turns(traits->swimmer->max_slope / 360.0)};
+}
+
 static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *error)
 {
     const sw_geometry *geometry = &model->def->geometry;
@@ -217,6 +259,8 @@ static sw_status derive(sw_model *model, const sw_settings *settings, sw_error *
     }
     model->has_interior = model->def->traits.interior_count > 0;
     model->has_gear = sw_traits_have_gear(&model->def->traits);
+    SW_TRY(bound_colliders(model, error));
+    fit_capsule(model);
     SW_TRY(choose_floats(model, error));
     find_mass(model);
     sw_model_find_inertia(model);
@@ -257,6 +301,7 @@ void sw_model_destroy(sw_model *model)
     if (model) {
         sw_floats_destroy(model->floats);
         free(model->holes);
+        free(model->collider_bounds);
         free(model);
     }
 }

@@ -22,6 +22,14 @@ typedef struct sw_bounds {
     float radius;
 } sw_bounds;
 
+/* The upright capsule that a person walks as, which fits around its solid shapes. */
+typedef struct sw_capsule {
+    float foot[3]; /* the centre of its lower end, in the model's frame */
+    float radius;
+    float length; /* of its straight part */
+    float firm;   /* the cosine of its `max_slope` */
+} sw_capsule;
+
 /* A definition with everything derived that the step needs. */
 typedef struct sw_model {
     sw_content_id id;
@@ -46,9 +54,12 @@ typedef struct sw_model {
     bool has_sensor, has_interior;
     bool takes_water; /* it has a hole, a ballast tank, or an interior that is open or filled */
     bool has_gear;    /* channels, or a part that takes time to follow its control */
-    sw_bounds outer;  /* around its triangles and interiors too */
+    sw_bounds outer;  /* around its triangles, interiors and ladders too */
     sw_hole *holes;   /* those that its interiors state, in order */
     uint32_t hole_count;
+    sw_bounds *collider_bounds; /* one for each */
+    bool walks;                 /* it is a person whom sw_person_step moves */
+    sw_capsule capsule;         /* if so */
 } sw_model;
 
 /* Borrows a definition whose ranges and geometry have been checked, and checks the rest. An error

@@ -5,17 +5,11 @@
 /* A swimmer puts up with water this much shallower or faster than it would start in. */
 #define PERSISTENCE 1.1
 
-static sw_v3 no_longer_than(sw_v3 v, double limit)
-{
-    const double length = sw_v3_length(v);
-    return length > limit ? sw_v3_scale(v, limit / length) : v;
-}
-
 sw_v3 sw_controls_wish(const sw_controls *controls)
 {
     const int8_t *axes = controls->axes;
     const sw_v3 wish = {axes[SW_AXIS_MOVE_X], axes[SW_AXIS_MOVE_Y], axes[SW_AXIS_MOVE_Z]};
-    return no_longer_than(sw_v3_scale(wish, 1.0 / SW_AXIS_FULL), 1.0);
+    return sw_v3_limited(sw_v3_scale(wish, 1.0 / SW_AXIS_FULL), 1.0);
 }
 
 /* The volume of a cap, over that of a slice of its sphere's cylinder one metre thick. */
@@ -41,17 +35,24 @@ static double capsule_immersion(const sw_model *model, double depth)
     return (depth - radius / 3.0) / whole;
 }
 
+bool sw_swimmer_has_depth(const sw_model *model, bool swimming, double depth)
+{
+    const sw_swimmer *swimmer = model->def->traits.swimmer;
+    const double min_depth = isnan(swimmer->min_depth)
+                                 ? swimmer->start * model->floats->constants.column_height
+                                 : swimmer->min_depth;
+    return depth * (swimming ? PERSISTENCE : 1.0) >= min_depth;
+}
+
 static sw_mode choose_mode(const sw_model *model, bool swimming, double immersion,
                            const sw_swimmer_water *water)
 {
     const sw_swimmer *swimmer = model->def->traits.swimmer;
     const double slack = swimming ? PERSISTENCE : 1.0;
-    const double min_depth = isnan(swimmer->min_depth)
-                                 ? swimmer->start * model->floats->constants.column_height
-                                 : swimmer->min_depth;
     const double flow = sqrt(water->flow.x * water->flow.x + water->flow.z * water->flow.z);
     if (immersion >= (swimming ? swimmer->stop : swimmer->start) &&
-        water->bed_depth * slack >= min_depth && flow <= swimmer->max_flow * slack) {
+        sw_swimmer_has_depth(model, swimming, water->bed_depth) &&
+        flow <= swimmer->max_flow * slack) {
         return SW_MODE_SWIMMING;
     }
     return immersion > 0.0 ? SW_MODE_WADING : SW_MODE_LAND;
@@ -75,8 +76,8 @@ static sw_v3 stroke_impulse(const sw_step *step, const sw_model *model, const sw
     if (!holds_depth) {
         motion.y = 0.0;
     }
-    const sw_v3 change = no_longer_than(sw_v3_sub(target, motion), swimmer->acceleration * dt);
-    const sw_v3 swum = no_longer_than(sw_v3_add(motion, change), swimmer->speed);
+    const sw_v3 change = sw_v3_limited(sw_v3_sub(target, motion), swimmer->acceleration * dt);
+    const sw_v3 swum = sw_v3_limited(sw_v3_add(motion, change), swimmer->speed);
     sw_v3 impulse = sw_v3_along(change, swum, share * water->drag);
     if (holds_depth) {
         impulse.y -= (share * water->lift - step->settings->gravity * state->gravity_scale) * dt;

@@ -23,6 +23,9 @@ typedef struct sw_stroke {
 sw_stroke sw_swimmer_stroke(const sw_step *step, const sw_model *model, const sw_body_state *state,
                             const sw_swimmer_water *water);
 
+/* Whether water that deep will do to start swimming in, or to go on. */
+bool sw_swimmer_has_depth(const sw_model *model, bool swimming, double depth);
+
 /* What the three move axes ask for, no longer than 1. */
 sw_v3 sw_controls_wish(const sw_controls *controls);
 

@@ -43,8 +43,26 @@ static sw_status check_swimmer(const sw_traits *traits, sw_error *error)
     return SW_OK;
 }
 
+static sw_status check_ladder(const sw_ladder *ladder, uint32_t index, sw_error *error)
+{
+    const sw_v3 along = sw_v3_sub(sw_v3_loadf(ladder->top), sw_v3_loadf(ladder->bottom));
+    if (sw_v3_length(along) < 0.01) {
+        return sw_fail(error, SW_INVALID, "ladders[%u]: its top and bottom are the same point",
+                       index);
+    }
+    if (sw_v3_length(sw_v3_cross(sw_v3_unit(along), sw_v3_loadf(ladder->side))) < 0.1) {
+        return sw_fail(error, SW_INVALID,
+                       "ladders[%u].side: it runs along the ladder; point it at the climber",
+                       index);
+    }
+    return SW_OK;
+}
+
 static sw_status check_parts(const sw_traits *traits, sw_error *error)
 {
+    for (uint32_t i = 0; i < traits->ladder_count; i++) {
+        SW_TRY(check_ladder(&traits->ladders[i], i, error));
+    }
     for (uint32_t i = 0; i < traits->sail_count; i++) {
         if (traits->sails[i].angles[0] > traits->sails[i].angles[1]) {
             return sw_fail(error, SW_INVALID, "sails[%u]: give the smaller of the angles first", i);

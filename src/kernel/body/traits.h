@@ -14,6 +14,8 @@
 
 #define SW_MAX_GEAR_SECONDS 3600.0 /* to spool an engine, swing a part or set a sail */
 
+#define SW_MAX_LADDERS 64
+
 #define SW_MAX_PUMPS 4         /* in one interior, beside its ballast pump */
 #define SW_MAX_STATED_HOLES 32 /* in one model */
 #define SW_MAX_MADE_HOLES (SW_MAX_HOLES - SW_MAX_STATED_HOLES) /* by commands, in one body */
@@ -53,6 +55,7 @@ typedef struct sw_channel_def {
 
 /* What a part follows: an sw_axis, or SW_AXIS_COUNT + the index of one of its model's channels. */
 typedef uint32_t sw_control;
+#define SW_NO_CONTROL (SW_AXIS_COUNT + SW_MAX_CHANNELS)
 
 typedef struct sw_propeller {
     float at[3];
@@ -105,7 +108,23 @@ typedef struct sw_swimmer {
     float speed, acceleration;
     float start, stop; /* immersions */
     float min_depth, max_flow;
+    bool walks; /* or else the game moves it wherever it does not swim */
+    float run_speed;
+    sw_control run, jump;
+    sw_control facing; /* an angle, or SW_NO_CONTROL */
+    float jump_height, step_height;
+    float max_slope;
+    float traction; /* m/s2 with which it starts and stops */
+    float push;     /* newtons */
+    float climb_speed;
+    float reach; /* the highest ledge that it climbs, above the water */
 } sw_swimmer;
+
+typedef struct sw_ladder {
+    float bottom[3], top[3];
+    float side[3]; /* from which it is climbed */
+    float width;
+} sw_ladder;
 
 typedef struct sw_stated_hole {
     float at[3];
@@ -173,6 +192,8 @@ typedef struct sw_traits {
     sw_bilge_keels *bilge_keels;
     sw_channel_def *channels;
     uint32_t channel_count;
+    sw_ladder *ladders;
+    uint32_t ladder_count;
 } sw_traits;
 
 /* As stated, or else that of an aspect ratio of 2. */

@@ -4,7 +4,6 @@
 
 #include "kernel/geometry/surface.h"
 
-#define CAVE_DEPTH 0.25   /* metres under the terrain, past which a body is in a cave */
 #define FURTHEST_LOOK 0.5 /* metres around a piece in which triangles are measured */
 
 static const sw_transform unmoved = {
@@ -273,7 +272,8 @@ static ground find_ground(const search *s)
                                               (const double[]){later.x, middle.y, later.z}))};
     if (found.terrain) {
         const double height = sw_terrain_height(found.terrain, middle.x, middle.z, NULL);
-        found.terrain = middle.y < height && top_of(s) + CAVE_DEPTH < height ? NULL : found.terrain;
+        found.terrain =
+            middle.y < height && top_of(s) + SW_CAVE_DEPTH < height ? NULL : found.terrain;
     }
     return found;
 }

@@ -3,8 +3,6 @@
 #include "kernel/geometry/triangle.h"
 #include "kernel/water/relief.h"
 
-#define MAX_CELL 1.0e9
-
 void sw_collide_plane(sw_surface_query *query, sw_v3 origin, sw_v3 normal)
 {
     sw_feature own;
@@ -101,21 +99,6 @@ void sw_collide_mesh(sw_surface_query *query, const sw_collision_mesh *mesh)
     sw_triangles_end(query);
 }
 
-/* Beyond the grid, its edge heights continue. */
-static double grid_height(const sw_relief *relief, int64_t column, int64_t row)
-{
-    const uint32_t c = (uint32_t)sw_clamp((double)column, 0.0, relief->last[0]);
-    const uint32_t r = (uint32_t)sw_clamp((double)row, 0.0, relief->last[1]);
-    return sw_relief_y(relief, *sw_relief_sample(relief, c, r));
-}
-
-static sw_v3 grid_point(const sw_relief *relief, int64_t column, int64_t row)
-{
-    return (sw_v3){relief->origin[0] + (double)column / relief->per_metre[0],
-                   grid_height(relief, column, row),
-                   relief->origin[1] + (double)row / relief->per_metre[1]};
-}
-
 static void add_cell(sw_surface_query *query, const sw_relief *relief, int64_t column, int64_t row)
 {
     /* For each half of the cell, its corners and then its wings, as steps of column and row. */
@@ -125,21 +108,17 @@ static void add_cell(sw_surface_query *query, const sw_relief *relief, int64_t c
         const int8_t(*steps)[2] = halves[half];
         sw_triangle triangle = {.has_wing = {true, true, true}, .one_sided = true};
         for (int i = 0; i < 3; i++) {
-            triangle.corners[i] = grid_point(relief, column + steps[i][0], row + steps[i][1]);
+            triangle.corners[i] = sw_relief_point(relief, column + steps[i][0], row + steps[i][1]);
         }
         if (!is_near(query, triangle.corners)) {
             continue;
         }
         for (int i = 0; i < 3; i++) {
-            triangle.wings[i] = grid_point(relief, column + steps[3 + i][0], row + steps[3 + i][1]);
+            triangle.wings[i] =
+                sw_relief_point(relief, column + steps[3 + i][0], row + steps[3 + i][1]);
         }
         sw_triangles_add(query, &triangle);
     }
-}
-
-static int64_t cell_at(const sw_relief *relief, int axis, double coordinate)
-{
-    return (int64_t)floor(sw_clamp(sw_relief_place(relief, axis, coordinate), -MAX_CELL, MAX_CELL));
 }
 
 void sw_collide_terrain(sw_surface_query *query, const sw_terrain *terrain)
@@ -155,15 +134,15 @@ void sw_collide_terrain(sw_surface_query *query, const sw_terrain *terrain)
     }
     const sw_relief relief = sw_relief_of(terrain);
     const double look = sw_max(query->clearance, query->reach);
-    const int64_t columns[2] = {cell_at(&relief, 0, query->min.x - look),
-                                cell_at(&relief, 0, query->max.x + look)};
-    const int64_t last_row = cell_at(&relief, 1, query->max.z + look);
-    for (int64_t row = cell_at(&relief, 1, query->min.z - look); row <= last_row; row++) {
-        double before = sw_max(grid_height(&relief, columns[0], row),
-                               grid_height(&relief, columns[0], row + 1));
+    const int64_t columns[2] = {sw_relief_cell_at(&relief, 0, query->min.x - look),
+                                sw_relief_cell_at(&relief, 0, query->max.x + look)};
+    const int64_t last_row = sw_relief_cell_at(&relief, 1, query->max.z + look);
+    for (int64_t row = sw_relief_cell_at(&relief, 1, query->min.z - look); row <= last_row; row++) {
+        double before = sw_max(sw_relief_height(&relief, columns[0], row),
+                               sw_relief_height(&relief, columns[0], row + 1));
         for (int64_t column = columns[0]; column <= columns[1]; column++) {
-            const double after = sw_max(grid_height(&relief, column + 1, row),
-                                        grid_height(&relief, column + 1, row + 1));
+            const double after = sw_max(sw_relief_height(&relief, column + 1, row),
+                                        sw_relief_height(&relief, column + 1, row + 1));
             if (sw_max(before, after) >= query->min.y - look) {
                 add_cell(query, &relief, column, row);
             }

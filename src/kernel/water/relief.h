@@ -73,6 +73,27 @@ static inline const uint16_t *sw_relief_sample(const sw_relief *relief, uint32_t
     return relief->samples + (size_t)row * (relief->cells[0] + 1) + column;
 }
 
+/* Beyond the grid, its edge heights continue. */
+static inline double sw_relief_height(const sw_relief *relief, int64_t column, int64_t row)
+{
+    const uint32_t c = (uint32_t)sw_clamp((double)column, 0.0, relief->last[0]);
+    const uint32_t r = (uint32_t)sw_clamp((double)row, 0.0, relief->last[1]);
+    return sw_relief_y(relief, *sw_relief_sample(relief, c, r));
+}
+
+static inline sw_v3 sw_relief_point(const sw_relief *relief, int64_t column, int64_t row)
+{
+    return (sw_v3){relief->origin[0] + (double)column / relief->per_metre[0],
+                   sw_relief_height(relief, column, row),
+                   relief->origin[1] + (double)row / relief->per_metre[1]};
+}
+
+/* The cell that a coordinate lies in, even outside the grid. */
+static inline int64_t sw_relief_cell_at(const sw_relief *relief, int axis, double coordinate)
+{
+    return (int64_t)floor(sw_clamp(sw_relief_place(relief, axis, coordinate), -1.0e9, 1.0e9));
+}
+
 /* The tile that holds a cell. */
 static inline sw_tile sw_relief_tile(const sw_relief *relief, int level, uint32_t column,
                                      uint32_t row)

@@ -5,6 +5,8 @@
 
 #include <seaway/base.h>
 
+#define SW_CAVE_DEPTH 0.25 /* metres under the terrain, past which a body is in a cave */
+
 /* The first sample lies at (min.x, min.z) and the last at (max.x, max.z); rows advance along z.
  * Cell (c, r) is split along the diagonal from (c + 1, r) to (c, r + 1). */
 typedef struct sw_terrain {

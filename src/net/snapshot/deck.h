@@ -17,4 +17,8 @@ void sw_state_from_deck(sw_body_state *state, const sw_model *model, const sw_bo
 /* A rider's keyframe gives its place on the deck, so its description has the origin instead. */
 void sw_state_drop_deck_pose(sw_body_state *state);
 
+/* The pose alone. `carrier` is that of the body's state. */
+sw_frame sw_frame_from_deck(const sw_model *model, sw_body_id carrier, sw_frame deck,
+                            sw_frame local);
+
 #endif

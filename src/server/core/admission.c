@@ -208,6 +208,7 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
                           .floodwater = hello->extensions & sw_pb_Extension_FLOODWATER,
                           .gear = hello->extensions & sw_pb_Extension_GEAR,
                           .compact = hello->extensions & sw_pb_Extension_COMPACT,
+                          .people = hello->extensions & sw_pb_Extension_PEOPLE,
                           .radius = hello->radius,
                           .budget = hello->budget,
                           .max_predicted = hello->max_predicted,

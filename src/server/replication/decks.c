@@ -91,7 +91,10 @@ sw_body_id sw_replicator_deck(const sw_replicator *replicator, uint32_t slot)
     const sw_slot *slots = replicator->table.slots;
     const sw_support *support = &replicator->supports.at[slot];
     const sw_body_id carrier = replicator->records.at[slot].carrier;
-    const sw_body_id deck = carrier != 0 ? carrier : support->deck;
+    const bool walks = carrier == 0 && slots[slot].model->walks; /* and so knows its own */
+    const sw_body_id deck = carrier != 0 ? carrier
+                            : walks      ? slots[slot].extension->person.deck
+                                         : support->deck;
     if (!sw_replicator_body(replicator, deck)) {
         return 0;
     }
@@ -100,5 +103,5 @@ sw_body_id sw_replicator_deck(const sw_replicator *replicator, uint32_t slot)
     const uint64_t decks = slots[SW_SLOT_OF(deck)].teleported_tick;
     const bool stands = replicator->records.at[SW_SLOT_OF(deck)].carrier == 0 &&
                         (own == decks || (own <= support->tick && decks <= support->tick));
-    return carrier != 0 || stands ? deck : 0;
+    return carrier != 0 || walks || stands ? deck : 0;
 }

@@ -32,6 +32,7 @@ typedef struct sw_view_options {
     bool floodwater;        /* it reads floodwater, holes and the events of flooding */
     bool gear;              /* it reads channels, engines and sails, and may send channels */
     bool compact;           /* it reads keyframes; not used if `plain` */
+    bool people;            /* it reads the footing of people */
     double radius;          /* metres of interest around the viewpoint */
     uint32_t budget;        /* bits a second, with an allowance for the transport's headers */
     uint32_t max_predicted; /* bodies that the client steps itself; 0 means any number */

@@ -104,7 +104,8 @@ uint32_t sw_entry_sections(const sw_view *view, const sw_entry *entry)
 {
     const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
     uint32_t sections = body->sections & ((uint32_t)view->options.floodwater << SW_SECTION_FLOOD |
-                                          (uint32_t)view->options.gear << SW_SECTION_GEAR);
+                                          (uint32_t)view->options.gear << SW_SECTION_GEAR |
+                                          (uint32_t)view->options.people << SW_SECTION_PERSON);
     /* Floodwater gives way before the gear that a client steers by. */
     while (sections != 0 && BESIDE_EXTENSION_BYTES + bytes_in(body, sections) > view->capacity) {
         sections &= sections - 1;

@@ -109,6 +109,9 @@ static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
         entry->model = record->state.model;
         record->same_model = record->compact && !record->introduces && !entry->remodelled;
         record->extended = sw_entry_extension(view, entry, &record->extension) != NULL;
+        if (record->extended && record->kind == SW_RECORD_POSE) {
+            record->extension.person = sw_person_rounded(&record->extension.person);
+        }
     }
 }
 

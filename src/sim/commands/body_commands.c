@@ -6,6 +6,7 @@
 #include "kernel/body/state.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/person/person.h"
 #include "kernel/tables/commands.h"
 #include "kernel/tables/field.h"
 #include "sim/commands/handlers.h"
@@ -127,6 +128,10 @@ sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_erro
         sw_rider_board(&state, state.carrier, &sim->bodies.states[SW_SLOT_OF(state.carrier)]);
     }
     SW_TRY(keep(sim, slot, &state, error));
+    if (sim->bodies.slots[slot].model->walks) {
+        sw_person_let_go(&sim->bodies.slots[slot].extension->person);
+        sw_bodies_disturb(&sim->bodies, slot);
+    }
     if (place->teleport) {
         sw_bodies_note_jump(&sim->bodies, slot);
     }
@@ -204,6 +209,8 @@ sw_status sw_do_set_fields(sw_sim *sim, uint32_t slot, const sw_command *command
     sw_body_state state = sim->bodies.states[slot];
     sw_state_set_fields(&schema, command, &state);
     state.mass += 0.0F; /* never -0 */
+    sw_person_note_controls(sim->bodies.slots[slot].model, &sim->bodies.states[slot].controls,
+                            &state.controls, sim->bodies.slots[slot].extension);
     if (command->kind == SW_COMMAND_MOTION) {
         /* It may now be disabled, or dynamic with nothing to float by. */
         sim->bodies.spans_stale = sim->bodies.lists_stale = true;

@@ -222,6 +222,9 @@ sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed
         if (comes_along(&move, sim->bodies.slots[each].id)) {
             sim->bodies.states[each] = moved_state(&move, each);
             sw_bodies_note_jump(&sim->bodies, each);
+            if (sim->bodies.slots[each].model->walks) {
+                sw_person_let_go(&sim->bodies.slots[each].extension->person);
+            }
         }
     }
     return SW_OK;

@@ -3,6 +3,7 @@
 #ifndef SW_SIM_CONTACTS_CONTACTS_H
 #define SW_SIM_CONTACTS_CONTACTS_H
 
+#include "kernel/person/person.h"
 #include "sim/access.h"
 #include "sim/islands/islands.h"
 #include "sim/support/workers.h"
@@ -29,6 +30,9 @@ void sw_contacts_destroy(sw_contacts *contacts);
 bool sw_contacts_prepare(sw_contacts *contacts);
 bool sw_contacts_solve(sw_contacts *contacts, const sw_step *step);
 bool sw_contacts_sense(sw_contacts *contacts); /* once every body's motion is final */
+
+/* After solving: takes in what a person's step touched, and reports it if it is new. */
+bool sw_contacts_add_touch(sw_contacts *contacts, uint32_t slot, const sw_person_touch *touch);
 
 /* Where the step should leave a body's inertia, if the solver is likely to want it; or NULL. */
 sw_inertia *sw_contacts_inertia(sw_contacts *contacts, uint32_t slot);

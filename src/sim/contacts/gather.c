@@ -31,7 +31,8 @@ static uint32_t add_body(sw_contacts *contacts, uint32_t slot)
     const sw_step_job job = sw_bodies_job(contacts->sim.bodies, slot);
     sw_contact_body_start(body, place->id, &job,
                           sw_detector_pieces(contacts->detector, place->model));
-    body->restless |= sw_bodies_is_disturbed(contacts->sim.bodies, slot);
+    body->restless |= sw_bodies_is_disturbed(contacts->sim.bodies, slot) ||
+                      contacts->sim.bodies->meta[slot].walking;
     carry_over(contacts, slot, body);
     contacts->indices.at[slot] = index;
     return index;
@@ -67,9 +68,22 @@ static uint64_t joined_key(uint32_t one, uint32_t other)
     return one < other ? (uint64_t)one << 32 | other : (uint64_t)other << 32 | one;
 }
 
+/* A person's own step takes it over the ground, obstacles and its deck, and among other people. */
+static bool is_left_to_person(const sw_bodies *bodies, uint32_t slot, uint32_t other)
+{
+    return slot != SW_NONE && bodies->meta[slot].walking &&
+           (other == SW_NONE || bodies->states[other].motion != SW_MOTION_DYNAMIC ||
+            bodies->meta[other].walking ||
+            bodies->slots[slot].extension->person.deck == bodies->slots[other].id);
+}
+
 /* `known_new` spares a search for the pair. */
 static bool add_pairs(sw_contacts *contacts, uint32_t slot, uint32_t other, bool known_new)
 {
+    if (is_left_to_person(contacts->sim.bodies, slot, other) ||
+        is_left_to_person(contacts->sim.bodies, other, slot)) {
+        return true;
+    }
     if (other != SW_NONE && contacts->sim.bodies->meta[slot].joint_count > 0 &&
         sw_keymap_get(&contacts->joined, joined_key(slot, other)) != SW_NONE) {
         return true;

@@ -23,7 +23,8 @@ static path path_of(const sw_contacts *contacts, uint32_t slot, double tick)
     const sw_frame start = sw_centre_frame(model, &contacts->sim.bodies->states[slot]);
     const sw_frame end = sw_centre_frame(model, &contacts->sim.bodies->next[slot]);
     const sw_contact_body *body = sw_graph_body(contacts, sw_graph_find(contacts, slot));
-    return body && body->bend_time > 0.0 && body->bend_time < tick - SHORTEST_LEG
+    return body && !contacts->sim.bodies->meta[slot].walking && body->bend_time > 0.0 &&
+                   body->bend_time < tick - SHORTEST_LEG
                ? (path){start, body->bend, end, body->bend_time}
                : (path){start, end, end, tick};
 }

@@ -59,6 +59,55 @@ void sw_touches_report(sw_contacts *contacts)
     }
 }
 
+/* The pair that the solver, or the other person, has made of the two; or else a new one. */
+static sw_contact_pair *pair_for(sw_contacts *contacts, sw_body_id person, sw_body_id other)
+{
+    const sw_body_id ids[2] = {person, other};
+    uint32_t index = sw_pair_set_find(&contacts->now, ids, SW_PAIR_SOLID);
+    if (index == SW_NONE && other != 0) {
+        index =
+            sw_pair_set_find(&contacts->now, (const sw_body_id[]){other, person}, SW_PAIR_SOLID);
+    }
+    if (index != SW_NONE) {
+        return &contacts->now.pairs.at[index];
+    }
+    sw_contact_pair *pair = sw_pair_set_add(&contacts->now, ids, SW_PAIR_SOLID, 0, 0);
+    if (pair) {
+        sw_pair_continue(pair, &contacts->last);
+        sw_pair_rewind(&contacts->now, pair, &contacts->last);
+        pair->bodies[0] = pair->bodies[1] = SW_NONE;
+    }
+    return pair;
+}
+
+bool sw_contacts_add_touch(sw_contacts *contacts, uint32_t slot, const sw_person_touch *touch)
+{
+    const sw_bodies *bodies = contacts->sim.bodies;
+    sw_contact_pair *pair = pair_for(contacts, bodies->slots[slot].id, touch->other);
+    /* The solver speaks for its own pairs. */
+    if (!pair || pair->bodies[0] != SW_NONE || touch->impulse <= pair->impulse) {
+        return pair != NULL;
+    }
+    sw_pair_record *record = &pair->record;
+    bool worth_reporting = !(record->flags & SW_PAIR_REPORTED);
+    pair->impulse = touch->impulse;
+    sw_v3_store(touch->point, record->position);
+    sw_v3_storef(record->ids[1] == touch->other ? touch->normal : sw_v3_negate(touch->normal),
+                 record->normal);
+    for (int side = 0; side < 2 && record->ids[side] != 0; side++) {
+        const uint32_t its = SW_SLOT_OF(record->ids[side]);
+        sw_v3_storef(sw_frame_to_local(sw_frame_of(&bodies->next[its]), touch->point),
+                     record->points[side]);
+        worth_reporting &= touch->impulse >= bodies->slots[its].model->def->traits.least_impulse;
+    }
+    record->flags |= SW_PAIR_TOUCHING;
+    if (worth_reporting) {
+        record->flags |= SW_PAIR_REPORTED;
+        sw_pair_report(contacts, record, SW_EVENT_CONTACT, touch->impulse, touch->speed);
+    }
+    return true;
+}
+
 void sw_touches_report_ended(sw_contacts *contacts)
 {
     const sw_pair_set *last = &contacts->last;

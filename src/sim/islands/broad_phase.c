@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernel/body/model.h"
+#include "kernel/person/person.h"
 #include "kernel/water/probe.h"
 
 enum { REINSERT = 1, NEAR_GROUND = 2, HAS_SENSOR = 4 };
@@ -22,6 +23,7 @@ bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies
 {
     broad->bodies = bodies;
     broad->tick_rate = sw_world_tick_rate(world);
+    broad->settings = sw_world_settings(world);
     broad->terrain = sw_world_terrain(world);
     broad->water = sw_world_water(world);
     broad->has_beds = sw_water_states_a_bed(broad->water);
@@ -84,6 +86,13 @@ static uint8_t role_of(const sw_model *model, const sw_body_state *state)
                      (model->has_interior ? SW_PROXY_INTERIOR : 0));
 }
 
+/* A person's last velocity may be far less than the one with which it struck the water. */
+static double reach_of(const sw_broad_phase *broad, uint32_t slot)
+{
+    return sw_person_reach(broad->bodies->slots[slot].model, broad->settings) +
+           sw_v3_length(sw_v3_loadf(broad->bodies->states[slot].velocity)) / broad->tick_rate;
+}
+
 void sw_broad_phase_measure(sw_broad_phase *broad, uint32_t slot)
 {
     const sw_bodies *bodies = broad->bodies;
@@ -94,7 +103,9 @@ void sw_broad_phase_measure(sw_broad_phase *broad, uint32_t slot)
         return;
     }
     const sw_model *model = bodies->slots[slot].model;
-    const float travel = glm_vec3_norm(bodies->next[slot].velocity) * broad->lookahead;
+    const bool walking = bodies->meta[slot].walking;
+    const float travel = glm_vec3_norm(bodies->next[slot].velocity) * broad->lookahead +
+                         (walking ? (float)reach_of(broad, slot) : 0.0F);
     const uint8_t role = role_of(model, state);
     const sw_v3 arm = sw_v3_load(model->center_of_mass);
     const sw_v3 center =
@@ -108,7 +119,7 @@ void sw_broad_phase_measure(sw_broad_phase *broad, uint32_t slot)
     const double radius = grid_radius(broad, proxy);
     const bool fits = cube_holds(cube, proxy->center, radius) && cube->half < 2.0 * (radius + ROOM);
     const bool near_ground = (broad->terrain || broad->has_beds) && (role & SW_PROXY_DYNAMIC) &&
-                             (role & SW_PROXY_SOLID) &&
+                             (role & SW_PROXY_SOLID) && !walking &&
                              sw_broad_phase_is_near_ground(broad, slot, 0.0);
     broad->flags.at[slot] = (same_role && fits ? 0 : REINSERT) | (near_ground ? NEAR_GROUND : 0) |
                             (role & SW_PROXY_SENSOR ? HAS_SENSOR : 0);

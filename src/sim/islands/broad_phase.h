@@ -43,6 +43,7 @@ typedef struct sw_pair {
 
 typedef struct sw_broad_phase {
     const sw_bodies *bodies;
+    const sw_settings *settings;
     const sw_terrain *terrain;
     const sw_water *water;
     bool has_beds;

@@ -30,6 +30,7 @@ void sw_bodies_free(sw_bodies *bodies)
     free(bodies->change_marks);
     free(bodies->uncarried.at);
     free(bodies->riders.at);
+    free(bodies->people.at);
     free(bodies->cohering.at);
     free(bodies->vessels.at);
 }
@@ -210,6 +211,10 @@ static bool list_body(sw_bodies *bodies, uint32_t slot)
     if (cohesion != 0 && !sw_sorter_add(&bodies->cohering, cohesion, slot)) {
         return false;
     }
+    bodies->meta[slot].walking = false;
+    if (body->model->walks && !sw_sorter_add(&bodies->people, slot, slot)) {
+        return false;
+    }
     if ((body->model->has_interior || body->extension) &&
         !sw_sorter_add(&bodies->vessels, slot, slot)) {
         return false;
@@ -223,6 +228,7 @@ bool sw_bodies_list(sw_bodies *bodies)
 {
     bodies->uncarried.count = 0;
     bodies->riders.count = 0;
+    bodies->people.count = 0;
     bodies->cohering.count = 0;
     bodies->vessels.count = 0;
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {

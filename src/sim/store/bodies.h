@@ -22,6 +22,7 @@ typedef struct sw_body_meta {
     bool capsized, sunk; /* an event has said so; saved, but no step depends on them */
     /* The rest is neither hashed nor saved. */
     bool loaded;       /* its entry in `loads` counts for this step */
+    bool walking;      /* sw_person_step moves it in this step */
     bool warned_split; /* SW_EVENT_JOINT_SPLIT has named it */
 } sw_body_meta;
 
@@ -46,6 +47,7 @@ typedef struct sw_bodies {
     bool lists_stale;
     sw_sorter uncarried; /* by model, as the kernel likes them */
     sw_sorter riders;    /* by ID */
+    sw_sorter people;    /* those whose models walk, by slot */
     sw_sorter cohering;  /* by cohesion group */
     sw_sorter vessels;   /* those that have interiors or an extension, by slot */
 } sw_bodies;

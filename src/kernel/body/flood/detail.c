@@ -63,6 +63,10 @@ sw_status sw_body_add_detail(sw_body *body, const sw_model *model, const sw_exte
     }
     const sw_inputs inputs = sw_body_inputs(model, &body->state, extension);
     sw_gear_describe(&inputs, &full);
+    if (extension) {
+        full.footing = (sw_footing)extension->person.footing;
+        full.deck = extension->person.deck;
+    }
     sw_sized_give(detail, size < sizeof full ? size : (uint32_t)sizeof full, &full, sizeof full);
     body->detail = detail;
     return SW_OK;

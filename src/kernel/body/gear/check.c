@@ -138,6 +138,24 @@ static sw_status check_pumps(const sw_traits *traits, const sw_interior *box, sw
                         : SW_OK;
 }
 
+static sw_status check_person(const sw_traits *traits, const sw_swimmer *person, sw_error *error)
+{
+    SW_TRY(check_amount(traits, "swimmer.run", person->run, error));
+    SW_TRY(check_exists(traits, "swimmer.jump", person->jump, error));
+    const sw_channel_def *jump = sw_control_channel(traits, person->jump);
+    if (jump && jump->kind != SW_CHANNEL_BUTTON) {
+        return sw_fail(error, SW_INVALID, "swimmer.jump: give \"%s\" the kind \"button\"",
+                       jump->name);
+    }
+    if (person->facing == SW_NO_CONTROL) {
+        return SW_OK;
+    }
+    SW_TRY(check_exists(traits, "swimmer.facing", person->facing, error));
+    return sw_control_is_angle(traits, person->facing)
+               ? SW_OK
+               : sw_fail(error, SW_INVALID, "swimmer.facing: name a channel of the kind \"angle\"");
+}
+
 sw_status sw_gear_check(const sw_traits *traits, sw_error *error)
 {
     for (uint32_t i = 0; i < traits->channel_count; i++) {
@@ -159,5 +177,5 @@ sw_status sw_gear_check(const sw_traits *traits, sw_error *error)
     for (uint32_t i = 0; i < traits->interior_count; i++) {
         SW_TRY(in_item(check_pumps(traits, &traits->interiors[i], error), "interiors", i, error));
     }
-    return SW_OK;
+    return traits->swimmer ? check_person(traits, traits->swimmer, error) : SW_OK;
 }

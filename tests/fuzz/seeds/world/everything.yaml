@@ -39,8 +39,10 @@ models:
       - {at: [-3, -0.7, 0], thrust: 900, top_speed: 9, steer: 20, control: boost}
     foils: [{at: [-3, -0.7, 0], area: 0.3, control: pod, steer_time: 3}]
     sails: [{at: [0, 3, 0], area: 8, hoist: {control: main, time: 4, foot: 1}}]
+  person: {shapes: [{box: 1}], channels: [{name: look, kind: angle}], swimmer: {facing: look, jump: aux_1, walks: true}}
   raft:
     shapes: [{box: [3, 0.3, 3]}]
+    ladders: [{bottom: [1.5, -1, 0], top: [1.5, 0.15, 0], side: [1, 0, 0], width: 1}]
     mass: 260
     pontoons: [{at: [1, 0, 1], radius: 0.4}, {at: [-1, 0, -1], radius: 0.4}]
 bodies:
