@@ -20,7 +20,7 @@ typedef enum sw_recipient {
 typedef struct sw_game_message {
     uint32_t size;
     sw_recipient to;
-    sw_player_id player; /* for SW_TO_PLAYER */
+    sw_player_id player; /* who gets it; for SW_TO_GAME, an admin may name the sender here */
     const char *team;    /* for SW_TO_TEAM; a team that is a number is written out, as "2" */
     const char *name;    /* not empty, and as any other name */
     const void *data;    /* any bytes, copied when the message is given */
@@ -29,5 +29,14 @@ typedef struct sw_game_message {
      * reliably instead; 256 bytes of data always fit. */
     bool unreliable;
 } sw_game_message;
+
+/* A place between two events of the feed (client.h). It may be stored, and outlasts both the client
+ * and the server. */
+typedef struct sw_feed_cursor {
+    uint64_t epoch; /* 0 to start at `tick`, in whatever history the server has */
+    uint64_t tick;
+    uint32_t index; /* how many of that tick's events lie before it */
+    uint32_t reserved;
+} sw_feed_cursor;
 
 #endif

@@ -197,6 +197,8 @@ void sw_client_destroy(sw_client *client)
     sw_requests_free(&client->requests);
     sw_value_copy_free(&client->values);
     free(client->message.bytes);
+    free(client->inbox.queue.bytes);
+    free(client->feed.inbox.queue.bytes);
     sodium_memzero(client, sizeof *client);
     free(client);
 }
@@ -210,7 +212,7 @@ sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *er
     return SW_OK;
 }
 
-static sw_status check_open(const sw_client *client, sw_error *error)
+sw_status sw_client_check_open(const sw_client *client, sw_error *error)
 {
     if (client->connection.state == SW_CLIENT_CLOSED) {
         return sw_fail(error, client->ending.status, "%s", client->ending.message);
@@ -246,6 +248,7 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     sw_endpoint_service(&client->endpoint, client->now_ns);
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
+        sw_client_feed_give_credit(client);
     }
     sw_error trouble;
     if (client->replica && advance_replica(client, &trouble) != SW_OK && client->link) {
@@ -257,7 +260,11 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
         end_link(client, &trouble);
     }
     sw_endpoint_flush(&client->endpoint);
-    return check_open(client, error);
+    if (client->requests.sent_claim && client->link) {
+        sw_link_hurry(client->link);
+    }
+    client->requests.sent_claim = false;
+    return sw_client_check_open(client, error);
 }
 
 int sw_client_socket(const sw_client *client)
@@ -326,10 +333,10 @@ static uint32_t features_needed(const sw_command *command)
 sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
                             uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_command full = sw_command_default(command->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, command, error));
-    if (flags & ~(uint32_t)SW_DURABLE) {
+    if (flags & ~(uint32_t)(SW_DURABLE | SW_AS_PLAYER)) {
         return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
     if (full.kind == SW_COMMAND_DEFINE && full.as.content.bytes && client->server_lacks_triangles) {
@@ -339,8 +346,14 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
         full.as.content.bytes = bundle.item;
         full.as.content.size = bundle.item_size;
     }
-    const uint32_t tag = flags & SW_DURABLE ? sw_pb_ClientMessage_durable_command_tag
-                                            : sw_pb_ClientMessage_command_tag;
+    static const uint32_t tags[] = {[0] = sw_pb_ClientMessage_command_tag,
+                                    [SW_DURABLE] = sw_pb_ClientMessage_durable_command_tag,
+                                    [SW_AS_PLAYER] = sw_pb_ClientMessage_player_command_tag,
+                                    [SW_DURABLE | SW_AS_PLAYER] =
+                                        sw_pb_ClientMessage_durable_player_command_tag};
+    const uint32_t tag = tags[flags];
+    const uint32_t needs =
+        features_needed(&full) | (flags & SW_AS_PLAYER ? sw_pb_Feature_PLAYER_COMMANDS : 0);
     sw_writer body = {0};
     sw_status status = sw_command_encode(&full, &body, error);
     if (status == SW_OK) {
@@ -348,24 +361,29 @@ sw_status sw_client_command(sw_client *client, const sw_command *command, uint32
                                  (sw_span){body.bytes, body.size}, error);
     }
     free(body.bytes);
-    return status == SW_OK
-               ? add_message(client, full.tick == 0, features_needed(&full), ticket, error)
-               : status;
+    return status == SW_OK ? add_message(client, full.tick == 0, needs, ticket, error) : status;
 }
 
 sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
                           sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_query full = sw_query_default(query->kind);
     SW_TRY(sw_sized_take(&full, sizeof full, query, error));
+    /* The server could only guess this from when the query arrives. */
+    if (full.when == SW_WHEN_SEEN &&
+        (full.player == 0 || full.player == client->connection.player) && client->replica &&
+        sw_replica_ready(client->replica)) {
+        full.when = SW_WHEN_CLAIMED;
+        full.time = sw_replica_render_time(client->replica);
+    }
     return sw_requests_add_query(&client->requests, &full, ticket, error);
 }
 
 sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body, uint32_t rights,
                           uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     if (rights & ~(uint32_t)(SW_GRANT_STEER | SW_GRANT_SEE)) {
         return sw_fail(error, SW_INVALID, "rights: %#x has bits that mean nothing", rights);
     }
@@ -400,7 +418,7 @@ sw_status sw_client_hide(sw_client *client, sw_player_id player, sw_body_id body
 
 sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_kick_tag, sw_pb_Kick_fields, &(sw_pb_Kick){player},
                             error));
@@ -409,7 +427,7 @@ sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticke
 
 sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_reload_tag, sw_pb_Reload_fields, &(sw_pb_Reload){0},
                             error));

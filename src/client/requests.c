@@ -157,6 +157,9 @@ static void send_paced(sw_requests *requests, sw_link *link, sw_span message)
 static void send_request(sw_requests *requests, sw_request *request, sw_link *link, sw_span message)
 {
     send_paced(requests, link, message);
+    requests->sent_claim |= request->query.when == SW_WHEN_CLAIMED ||
+                            request->query.when == SW_WHEN_SEEN ||
+                            request->needs & sw_pb_Feature_MESSAGES;
     HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
 }
 
@@ -225,14 +228,16 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
     sw_error_set(&refusal, SW_VERSION, "the server is too old for %s; upgrade it",
                  lacking & sw_pb_Feature_JOINT_GEAR
                      ? "a joint's local anchors, stiffness, limits, motor or winch"
-                 : lacking & sw_pb_Feature_FLOODING ? "holes"
-                 : lacking & sw_pb_Feature_CHANNELS ? "channels"
-                 : lacking & sw_pb_Feature_VALUES   ? "values"
-                 : lacking & sw_pb_Feature_RELOAD   ? "rules"
-                 : lacking & sw_pb_Feature_SIGHT    ? "a player's sight"
-                 : lacking & sw_pb_Feature_KICK     ? "a kick"
-                 : lacking & sw_pb_Feature_ID_SKIPS ? "skipping IDs"
-                                                    : "a model's collision triangles");
+                 : lacking & sw_pb_Feature_FLOODING        ? "holes"
+                 : lacking & sw_pb_Feature_CHANNELS        ? "channels"
+                 : lacking & sw_pb_Feature_VALUES          ? "values"
+                 : lacking & sw_pb_Feature_MESSAGES        ? "messages"
+                 : lacking & sw_pb_Feature_PLAYER_COMMANDS ? "a command in a player's name"
+                 : lacking & sw_pb_Feature_RELOAD          ? "rules"
+                 : lacking & sw_pb_Feature_SIGHT           ? "a player's sight"
+                 : lacking & sw_pb_Feature_KICK            ? "a kick"
+                 : lacking & sw_pb_Feature_ID_SKIPS        ? "skipping IDs"
+                                                           : "a model's collision triangles");
     DL_DELETE(requests->commands, request);
     conclude(requests, request, &refusal);
 }

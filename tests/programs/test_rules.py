@@ -80,7 +80,8 @@ RUNAWAYS = [
 
 
 def test_a_runaway_costs_its_own_call(game):
-    lines = [f"seaway.after({i + 1} / 60, function()\n{each}\nend)" for i, each in enumerate(RUNAWAYS)]
+    lines = [f"seaway.after({i + 1} / 60, function()\n{each}\nend)"
+             for i, each in enumerate(RUNAWAYS)]
     path = game("\n".join(lines) + "\nlocal n = 0 seaway.on('tick', function(tick) n = n + 1\n"
                 "if tick == 100 then print(n, #seaway.bodies()) end end)")
     done = simulate(path, 100)
@@ -159,7 +160,8 @@ COUNTER = """
 seaway.on('start', function()
   print('start', 'EDITION', seaway.get('first', 'count'), seaway.get_world('starts'))
   seaway.set_world('starts', (seaway.get_world('starts') or 0) + 1)
-  seaway.set(seaway.spawn{model = 'crate', at = {5 * seaway.get_world('starts'), 0, 0}}, 'new', true)
+  local crate = seaway.spawn{model = 'crate', at = {5 * seaway.get_world('starts'), 0, 0}}
+  seaway.set(crate, 'new', true)
 end)
 seaway.every(0.05, function()
   seaway.set('first', 'count', math.min(3, (seaway.get('first', 'count') or 0) + 1))
@@ -204,10 +206,24 @@ def test_a_reload_replaces_the_script_only_if_it_loads(game, daemon, tmp_path):
     assert "start third 3 3" in server.log()
 
 
+def test_a_message_reaches_the_rules_whatever_the_handler_does(game, daemon):
+    server = daemon(game("""seaway.on('leave', function(_, event) print(event.reason) end)
+        seaway.on('message', function(message)
+          local pose = seaway.pose(seaway.find('first'), {time = message.time})
+          print(message.name, message.data, pose.name, seaway.players()[1] == message.player,
+                seaway.status().bodies, seaway.inspect('first').model)
+          while true do end
+        end)"""))
+    seaway("ctl", "send", "chat", "a\x1bhoy", "--server", server.address)
+    wait_for(server, "game.lua:1: ")
+    assert "chat a?hoy first true 1 crate" in server.log() and "game.lua:6: stopped" in server.log()
+
+
 def test_the_annotations_and_the_manual_name_every_function(game, tmp_path):
     names = printed(simulate(game("for name in pairs(seaway) do print(name) end"), 0))
     text = seaway("annotations").stdout
     assert sorted(re.findall(r"^function seaway\.(\w+)", text, re.M) + ["tick_rate"]) == names
     seaway("check", game(text))
     page = (SOURCE / "docs" / "rules.md").read_text()
-    assert [name for name in names if not re.search(rf"[`.]{name.removesuffix('s')}s?\b", page)] == []
+    assert [name for name in names
+            if not re.search(rf"[`.]{name.removesuffix('s')}s?\b", page)] == []

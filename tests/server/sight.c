@@ -4,6 +4,8 @@
 #include "client/client.h"
 #include "server/core/state.h"
 #include "tests/net/harbor.h"
+#include "tests/net/raw.h"
+#include "tests/net/wire.h"
 
 enum { PLAYER = 42 };
 
@@ -173,6 +175,38 @@ TEST(the_tokens_of_observers_and_admins_see_all)
     sw_client *admin = join(SW_ROLE_ADMIN, SW_ROLE_PLAYER);
     ASSERT_SEES(observer, all);
     ASSERT_SEES(admin, all);
+    rig_destroy(rig);
+}
+
+TEST(without_a_key_the_role_that_a_game_names_decides)
+{
+    test_wire wire = {.round_trip_ms = 20};
+    sw_server_def def = sw_server_def_default();
+    def.loaded_world = test_world(WORLD);
+    wire_serve(&wire, def);
+    sw_client *player = wire_connect(&wire, 0, SW_ROLE_PLAYER, PLAYER, NULL);
+    sw_client *observer = wire_connect(&wire, 1, SW_ROLE_OBSERVER, 7, NULL);
+    wire_run(&wire, 1);
+    ASSERT_OK(sw_replica_look_from(sw_client_replica(player), (double[]){5100, 0, 500}, &error));
+    ASSERT_OK(sw_replica_look_from(sw_client_replica(observer), (double[]){5100, 0, 500}, &error));
+    wire_run(&wire, 1);
+    ck_assert_str_eq(in_view(player), "");
+    ck_assert_str_eq(in_view(observer), "boat sub");
+    wire_finish(&wire);
+}
+
+TEST(a_raw_request_to_change_sight_is_checked)
+{
+    rig = harbor_rig(NEARBY, false);
+    raw_client player = raw_join(rig, SW_ROLE_PLAYER), admin = raw_join(rig, SW_ROLE_ADMIN);
+    const sw_pb_Sight sight = {.player = PLAYER, .at_count = 2};
+    raw_say(&player, 1, sw_pb_ClientMessage_sight_tag, sw_pb_Sight_fields, &sight);
+    raw_say(&admin, 1, sw_pb_ClientMessage_sight_tag, sw_pb_Sight_fields, &sight);
+    raw_run(rig, &player, 0.2);
+    raw_run(rig, &admin, 0.2);
+    ck_assert(player.refusals[SW_FORBIDDEN] == 1 && admin.refusals[SW_INVALID] == 1);
+    raw_close(&player);
+    raw_close(&admin);
     rig_destroy(rig);
 }
 
