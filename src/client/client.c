@@ -396,7 +396,7 @@ sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id bod
 sw_status sw_client_set_sight(sw_client *client, sw_player_id player, const double at[3],
                               double range, uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     sw_pb_Sight sight = {.player = player, .at_count = at ? 3 : 0, .range = range};
     if (at) {
         memcpy(sight.at, at, 3 * sizeof *at);
@@ -409,7 +409,7 @@ sw_status sw_client_set_sight(sw_client *client, sw_player_id player, const doub
 sw_status sw_client_hide(sw_client *client, sw_player_id player, sw_body_id body, bool hidden,
                          uint64_t *ticket, sw_error *error)
 {
-    SW_TRY(check_open(client, error));
+    SW_TRY(sw_client_check_open(client, error));
     const sw_pb_Hide hide = {player, body, hidden};
     SW_TRY(sw_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                             sw_pb_ClientMessage_hide_tag, sw_pb_Hide_fields, &hide, error));
