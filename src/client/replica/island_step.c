@@ -9,6 +9,7 @@ typedef struct island_tick {
     sw_local_island *island;
     const sw_step *step;
     double rate;
+    bool lost; /* a member has left the world */
     sw_step_job jobs[SW_MAX_MEMBERS];
     sw_load loads[SW_MAX_MEMBERS];
     sw_box boxes[SW_MAX_MEMBERS];
@@ -40,8 +41,9 @@ static sw_step_job job_of(const sw_replica *replica, sw_member *member)
 static void move_alone(island_tick *t, uint32_t first)
 {
     sw_local_island *island = t->island;
-    sw_inertia *inertias[SW_MAX_MEMBERS];
-    for (uint32_t i = first; i < island->member_count; i++) {
+    const uint32_t end = island->member_count;
+    sw_inertia *inertias[SW_MAX_MEMBERS] = {0};
+    for (uint32_t i = first; i < end; i++) {
         sw_member *member = &island->members[i];
         sw_step_job *job = &t->jobs[i];
         *job = i > 0 ? job_of(island->replica, member) : *job;
@@ -54,10 +56,11 @@ static void move_alone(island_tick *t, uint32_t first)
         }
         inertias[i] = &island->bodies.at[i].inertia;
     }
-    sw_step_with_inertia(t->step, t->jobs + first, island->member_count - first, inertias + first);
-    for (uint32_t i = first; i < island->member_count; i++) {
+    sw_step_with_inertia(t->step, t->jobs + first, end - first, inertias + first);
+    for (uint32_t i = first; i < end; i++) {
         const sw_member *member = &island->members[i];
-        if (member->cargo.mass > 0.0 && !sw_step_is_lost(t->jobs[i].report)) {
+        t->lost |= sw_step_is_lost(t->jobs[i].report);
+        if (member->cargo.mass > 0.0 && !t->lost) {
             sw_cargo_carry(&member->cargo, t->step, &t->jobs[i], inertias[i]);
         }
         t->boxes[i] = sw_box_of(member->model, t->jobs[i].from, t->jobs[i].to, t->rate);
@@ -373,9 +376,6 @@ static bool resolve(island_tick *t)
     island->bodies.count = island->member_count;
     for (uint32_t i = 0; i < island->member_count; i++) {
         sw_member *member = &island->members[i];
-        if (sw_step_is_lost(t->jobs[i].report)) {
-            return true;
-        }
         member->aground = false;
         sw_contact_body_start(&island->bodies.at[i], member->id, &t->jobs[i], member->pieces);
     }
@@ -407,10 +407,11 @@ void sw_local_island_step(sw_local_island *island, const sw_step *step, const sw
         sw_step_bodies(step, job, 1);
         return;
     }
-    island_tick t = {.island = island, .step = step, .rate = replica->tick_rate, .jobs = {*job}};
+    island_tick t = {.island = island, .step = step, .rate = replica->tick_rate};
+    t.jobs[0] = *job;
     move_alone(&t, 0);
     meet_loose_neighbours(&t);
-    replica->session.out_of_memory |= !resolve(&t);
+    replica->session.out_of_memory |= !t.lost && !resolve(&t);
     for (uint32_t i = 1; i < island->member_count; i++) {
         sw_member *member = &island->members[i];
         member->state = sw_step_is_lost(&member->report) ? member->state : member->next;
