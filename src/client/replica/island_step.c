@@ -3,6 +3,7 @@
 #include "client/replica/replica.h"
 
 #define PUSHED_SECONDS 1.0 /* for which a body that was pushed is drawn with what pushed it */
+#define OUTDATED_DEPTH 0.1 /* metres */
 #define UPRIGHT 0.5F       /* a contact whose normal is steeper than this bears a body up */
 
 typedef struct island_tick {
@@ -254,6 +255,17 @@ bool sw_local_island_is_near_ground(const sw_local_island *island, const sw_mode
     return model->solid && sw_box_is_near_ground(&island->ground, box, box->center, radius, 0.0);
 }
 
+/* The server lets no two bodies sink this far into each other. So the news of the blow has not come
+ * for one of them, and to solve the pair would be to deal that blow again. */
+static void pass_over_if_outdated(const sw_local_island *island, sw_contact_pair *pair)
+{
+    if (pair->bodies[0] < island->member_count && pair->bodies[1] < island->member_count &&
+        pair->separation < -OUTDATED_DEPTH) {
+        pair->record.patch_count = 0;
+        pair->crushed = true;
+    }
+}
+
 static bool solve(const island_tick *t)
 {
     sw_local_island *island = t->island;
@@ -282,6 +294,7 @@ static bool solve(const island_tick *t)
     }
     SW_LIST_EACH (sw_contact_pair, pair, island->now.pairs) {
         sw_graph_start_pair(&graph, pair);
+        pass_over_if_outdated(island, pair);
     }
     island->work.failed = false;
     sw_island_step(&graph, &whole, &island->work);
