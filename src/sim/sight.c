@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernel/sort.h"
+#include "sim/state.h"
 
 enum { MOST_ANCESTORS = 256 }; /* carriers and joints can form a ring */
 
@@ -85,11 +86,11 @@ bool sw_sight_has_both(const sw_sight *sight, const sw_body_id bodies[2])
 uint32_t sw_sight_count_joints(const sw_sight *sight, sw_body_id id, uint32_t all)
 {
     uint32_t seen = all;
-    sw_joint joint;
-    for (size_t cursor = 0; sight && all > 0 && sw_sim_next_joint(sight->sim, &cursor, &joint);) {
-        if (joint.bodies[0] == id || joint.bodies[1] == id) {
+    for (size_t i = 0; sight && all > 0 && i < sight->sim->joints.count; i++) {
+        const sw_body_id *bodies = sight->sim->joints.at[i].bodies;
+        if (bodies[0] == id || bodies[1] == id) {
             all--;
-            seen -= !sw_sight_has_both(sight, joint.bodies);
+            seen -= !sw_sight_has_both(sight, bodies);
         }
     }
     return seen;

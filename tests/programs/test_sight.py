@@ -35,7 +35,8 @@ def serve(daemon, world, tmp_path, *more):
 
 
 def names(server, token, more=""):
-    return sorted(body["name"] for body in head(server.http, "/inspector/frame?" + more, token)["named"])
+    frame = head(server.http, "/inspector/frame?" + more, token)
+    return sorted(body["name"] for body in frame["named"])
 
 
 def test_the_inspector_shows_a_player_only_its_sight(daemon, world, tmp_path):

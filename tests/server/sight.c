@@ -14,6 +14,7 @@ enum { PLAYER = 42 };
     "models:\n"                                                                                    \
     "  crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}\n"                                        \
     "  ship: {shapes: [{box: [12, 1, 6]}], density: 0.4}\n"                                        \
+    "  sailor: {shapes: [{capsule: {radius: 0.3, height: 1.8}}], mass: 80, swimmer: {}}\n"         \
     "bodies:\n"                                                                                    \
     "  - {name: boat, model: crate, at: [5000, 0, 0]}\n"                                           \
     "  - {name: near, model: crate, at: [5990, 0, 0]}\n"                                           \
@@ -321,6 +322,30 @@ TEST_LOOP(a_hidden_ship_takes_its_riders_cargo_and_fittings_but_not_its_tow, 2)
     sw_replica_stats stats;
     sw_replica_statistics(sw_client_replica(client), &stats);
     ck_assert_uint_eq(stats.mismatches, 0);
+    rig_destroy(rig);
+}
+
+TEST(a_person_who_jumps_on_a_hidden_deck_stays_hidden)
+{
+    start("  - {name: hand, model: sailor, at: [5100, 1.55, 0]}\n");
+    hide("sub", true);
+    rig_run(rig, 1.0);
+    sw_client *client = join_player();
+    sw_command jump = sw_command_default(SW_COMMAND_CONTROLS);
+    jump.body = id_of("hand");
+    jump.as.controls.move[1] = 127;
+    give(jump);
+    double top = 0;
+    for (int tick = 0; tick < 120; tick++) {
+        sw_body hand;
+        rig_tick(rig);
+        ASSERT_OK(sw_sim_body(rig->sim, jump.body, &hand, &error));
+        top = fmax(top, hand.state.position[1]);
+        REQUIRE(strcmp(in_view(client), "boat near") == 0, "it sees %s", in_view(client));
+    }
+    ck_assert(top > 1.8);
+    grant("hand", SW_GRANT_STEER);
+    ASSERT_SEES(client, "boat near far sub hand");
     rig_destroy(rig);
 }
 
