@@ -333,7 +333,7 @@ TEST(a_person_who_jumps_on_a_hidden_deck_stays_hidden)
     sw_client *client = join_player();
     sw_command jump = sw_command_default(SW_COMMAND_CONTROLS);
     jump.body = id_of("hand");
-    jump.as.controls.move[1] = 127;
+    jump.as.controls.axes[SW_AXIS_MOVE_Y] = 127;
     give(jump);
     double top = 0;
     for (int tick = 0; tick < 120; tick++) {
