@@ -1,9 +1,10 @@
 """A player's sight, through the tools and the inspector."""
 
 import struct
+import subprocess
 import time
 
-from conftest import seaway, seaway_json
+from conftest import BUILD, seaway, seaway_json
 from test_inspector import get, head
 
 WORLD = """
@@ -82,3 +83,18 @@ def test_changes_of_sight_are_listed_with_the_grants(daemon, world, tmp_path):
     assert [(line["event"], line["body"]) for line in lines] == [
         ("sight", None), ("hide", SUB), ("reveal", SUB)]
     assert (lines[0]["at"], lines[0]["range"]) == ([-12.5, 0, 7], 250)
+
+
+def test_a_recording_is_not_shown_to_a_player(world, tmp_path):
+    key, recording = tmp_path / "server.key", tmp_path / "run.swr"
+    seaway("token", "--new-key", key)
+    seaway("simulate", world(WORLD), "--ticks", 2, "--record", recording)
+    command = [BUILD / "seaway", "view", recording, "--http", "127.0.0.1:0", "--key-file", key]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as view:
+        try:
+            address = view.stdout.readline().split()[-1]
+            for role, status in [("player", 401), ("observer", 200)]:
+                token = seaway("token", "--key-file", key, "--role", role).stdout.strip()
+                assert get(address, "/inspector/frame", token)[0] == status
+        finally:
+            view.terminate()

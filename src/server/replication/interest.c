@@ -35,12 +35,16 @@ static centres centres_of(const sw_view *view)
                                          : (centres){&view->viewpoint, 1};
 }
 
+static double square_distance_from(const double centre[2], double x, double z)
+{
+    return (x - centre[0]) * (x - centre[0]) + (z - centre[1]) * (z - centre[1]);
+}
+
 static double square_distance(centres around, double x, double z)
 {
-    double least = INFINITY;
-    for (size_t i = 0; i < around.count; i++) {
-        const double dx = x - around.at[i][0], dz = z - around.at[i][1];
-        least = sw_min(least, dx * dx + dz * dz);
+    double least = square_distance_from(around.at[0], x, z);
+    for (size_t i = 1; __builtin_expect(i < around.count, 0); i++) {
+        least = sw_min(least, square_distance_from(around.at[i], x, z));
     }
     return least;
 }
@@ -132,11 +136,12 @@ static uint32_t find_near(sw_view *view, uint32_t most, bool select)
             for (uint32_t at = starts[0]; at < starts[1] && found <= most; at++) {
                 const sw_leader *leader = &replicator->leaders.at[at];
                 const double limit = view->radius + leader->radius;
-                const bool near =
-                    square_distance(around, leader->x, leader->z) <= limit * limit &&
-                    sw_sight_reaches(view->options.sight, leader->x, leader->z, leader->radius);
-                found += near;
-                if (near && select) {
+                if (square_distance(around, leader->x, leader->z) > limit * limit ||
+                    !sw_sight_reaches(view->options.sight, leader->x, leader->z, leader->radius)) {
+                    continue;
+                }
+                found++;
+                if (select) {
                     select_group(view, leader->slot);
                 }
             }
@@ -299,7 +304,7 @@ static void rank_entries(sw_view *view)
     }
 }
 
-void sw_view_update_interest(sw_view *view)
+__attribute__((flatten)) void sw_view_update_interest(sw_view *view)
 {
     const size_t words = view->replicator->table.slot_count / 64 + 1;
     if (!SW_LIST_RESIZE(view->selected, words)) {
