@@ -6,6 +6,7 @@
 #include "content/script.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "kernel/water/define.h"
+#include "sim/access.h"
 
 typedef struct request {
     const char *world, *script;
@@ -64,8 +65,9 @@ static void describe(const sw_item *item)
     putchar('\n');
 }
 
-static void print_table(const char *path, const sw_world *world)
+static void print_table(const char *path, const sw_sim *sim)
 {
+    const sw_world *world = sw_sim_world(sim);
     size_t counts[SW_ITEM_KIND_END] = {0};
     printf("%s: a valid world at %u Hz\n", path, sw_world_tick_rate(world));
     for (size_t i = 0; i < sw_world_item_count(world); i++) {
@@ -80,14 +82,15 @@ static void print_table(const char *path, const sw_world *world)
     if (sw_world_script(world)->text) {
         printf("  %-8s %s loads\n", "rules", sw_world_script(world)->path);
     }
-    const sw_scene *scene = sw_world_scene(world);
+    const sw_sim_stats placed = sw_sim_statistics(sim);
     printf("seas %zu, waters %zu, timeline entries %zu, models %zu, bodies %u, joints %u\n",
            counts[SW_ITEM_SEA], counts[SW_ITEM_WATER], counts[SW_ITEM_CHANGE],
-           counts[SW_ITEM_MODEL], scene->body_count, scene->joint_count);
+           counts[SW_ITEM_MODEL], placed.bodies, placed.joints);
 }
 
-static void print_json(const sw_world *world, json_t *split_joints)
+static void print_json(const sw_sim *sim, json_t *split_joints)
 {
+    const sw_world *world = sw_sim_world(sim);
     json_t *content = json_array();
     for (size_t i = 0; i < sw_world_item_count(world); i++) {
         const sw_item *item = sw_world_item(world, i);
@@ -101,12 +104,12 @@ static void print_json(const sw_world *world, json_t *split_joints)
     for (size_t i = 0; sw_world_warning(world, i); i++) {
         json_array_append_new(warnings, json_string(sw_world_warning(world, i)));
     }
-    const sw_scene *scene = sw_world_scene(world);
+    const sw_sim_stats placed = sw_sim_statistics(sim);
     cli_print_json(
         json_pack("{si so so si si sO so}", "tick_rate", (int)sw_world_tick_rate(world),
                   "content_hash", cli_json_hash(sw_world_hash(world, sw_world_item_count(world))),
-                  "items", content, "bodies", (int)scene->body_count, "joints",
-                  (int)scene->joint_count, "split_joints", split_joints, "warnings", warnings));
+                  "items", content, "bodies", (int)placed.bodies, "joints", (int)placed.joints,
+                  "split_joints", split_joints, "warnings", warnings));
 }
 
 /* Warns of each joint that crosses islands, and returns the pairs of names. */
@@ -155,9 +158,9 @@ int cli_check(int argc, char **argv)
     sw_rules_destroy(rules);
     json_t *split_joints = report_split_joints(r.world, sim);
     if (r.json) {
-        print_json(sw_sim_world(sim), split_joints);
+        print_json(sim, split_joints);
     } else {
-        print_table(r.world, sw_sim_world(sim));
+        print_table(r.world, sim);
     }
     json_decref(split_joints);
     sw_sim_destroy(sim);

@@ -136,3 +136,12 @@ joints: [{kind: rope, between: [a, b]}, {kind: ball, between: [a]}]
 """)
     assert seaway("check", path).stderr.count("crosses islands") == 1
     assert seaway_json("check", path)[0]["split_joints"] == [["a", "b"]]
+
+
+def test_check_counts_the_bodies_and_joints(world):
+    path = world("""models: {crate: {shapes: [{box: 1}]}}
+bodies: [{name: a, model: crate}, {model: crate, at: [5, 0, 0], grid: {count: [2, 1, 1], step: 2}}]
+joints: [{kind: ball, between: [a]}]""")
+    assert seaway("check", path).stdout.endswith("bodies 3, joints 1\n")
+    (summary,) = seaway_json("check", path)
+    assert (summary["bodies"], summary["joints"]) == (3, 1)
