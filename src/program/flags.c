@@ -46,7 +46,7 @@ void sw_flag_name(struct argp_state *state, const char *flag, const char *text,
 unsigned sw_flag_choice(struct argp_state *state, const char *flag, const char *text,
                         const char *const *choices)
 {
-    char list[128] = "";
+    char list[512] = "";
     for (unsigned i = 0; choices[i]; i++) {
         if (strcmp(text, choices[i]) == 0) {
             return i;

@@ -87,8 +87,8 @@ const sw_query_item *sw_lua_query_item(size_t numbers)
     static const sw_query_item items[] = {
         {1, "a body's ID", {{"body", "integer"}}},
         {2, "x and z", {{"x", "number"}, {"z", "number"}}},
-        {3, "a point", {{"point", "number[]"}}},
-        {6, "two points", {{"from", "number[]"}, {"to", "number[]"}}},
+        {3, "a point, as a list such as {0, 2, 0}", {{"point", "number[]"}}},
+        {6, "two points, as lists such as {0, 2, 0}", {{"from", "number[]"}, {"to", "number[]"}}},
         {0, "more numbers", {{"numbers", "number[]"}}}};
     const sw_query_item *item = items;
     while (item->numbers != 0 && item->numbers != numbers) {

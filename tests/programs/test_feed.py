@@ -61,3 +61,7 @@ def test_a_client_that_is_no_admin_is_told_that_it_gets_only_its_view(daemon, wo
     seaway("ctl", "send", "ready", *remote)
     assert "only an admin" in seaway("ctl", "send", "go", "--all", *remote, status=4).stderr
     assert "at most one" in seaway("ctl", "send", "go", "--all", "--team", "red", status=2).stderr
+
+
+def test_a_misspelt_kind_is_told_all_the_kinds():
+    assert "leave, message, gap or void\n" in seaway("watch", "--kinds", "mesage", status=2).stderr
