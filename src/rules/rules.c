@@ -142,14 +142,22 @@ static void restart_if_hoarding(sw_rules *rules)
     }
 }
 
-void sw_rules_tick(sw_rules *rules, const sw_event *events, size_t count)
+void sw_rules_settle(sw_rules *rules)
+{
+    if (rules->program) {
+        const uint64_t began = sw_now_ns();
+        report_refusals(rules);
+        sw_rules_make_grants(rules);
+        rules->stats.busy_ns += sw_now_ns() - began;
+    }
+}
+
+void sw_rules_raise(sw_rules *rules, const sw_event *events, size_t count)
 {
     if (!rules->program) {
         return;
     }
     const uint64_t began = sw_now_ns();
-    report_refusals(rules);
-    sw_rules_make_grants(rules);
     for (size_t i = 0; i < count; i++) {
         sw_program_raise(rules->program, (int)events[i].kind, &events[i]);
         restart_if_hoarding(rules);
@@ -158,6 +166,12 @@ void sw_rules_tick(sw_rules *rules, const sw_event *events, size_t count)
     sw_program_raise(rules->program, SW_ON_TICK, NULL);
     restart_if_hoarding(rules);
     rules->stats.busy_ns += sw_now_ns() - began;
+}
+
+void sw_rules_tick(sw_rules *rules, const sw_event *events, size_t count)
+{
+    sw_rules_settle(rules);
+    sw_rules_raise(rules, events, count);
 }
 
 sw_rules_stats sw_rules_statistics(const sw_rules *rules)

@@ -38,6 +38,11 @@ void sw_rules_start(sw_rules *rules);
 /* Call after each step, with its events. */
 void sw_rules_tick(sw_rules *rules, const sw_event *events, size_t count);
 
+/* Its two halves, which a restart can come between. The first ends what the rules gave for the
+ * step: it logs refusals, and grants new bodies. The second calls the handlers and timers. */
+void sw_rules_settle(sw_rules *rules);
+void sw_rules_raise(sw_rules *rules, const sw_event *events, size_t count);
+
 /* Reads the script's file again, and starts it. After a failure the old one goes on. */
 sw_status sw_rules_reload(sw_rules *rules, sw_error *error);
 

@@ -184,6 +184,28 @@ def test_a_killed_session_resumes_with_its_values_and_its_script(game, daemon, t
     seaway("replay", "verify", file)
 
 
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=["stop", "crash"])
+def test_the_rules_answer_each_tick_and_event_once_across_a_restart(game, daemon, tmp_path, how):
+    file = tmp_path / "run.swr"
+    path = game("""
+local function count(name) seaway.set_world(name, (seaway.get_world(name) or 0) + 1) end
+seaway.on('input', function() count('inputs') end)
+seaway.on('tick', function(tick)
+  count('ticks')
+  seaway.channels('first', {aim = tick % 100})
+  print('ticking')
+end)""")
+    for ending in (how, signal.SIGTERM):
+        server = daemon(path, "--record", file, "--continue")
+        wait_for(server, "ticking")
+        seaway("ctl", "mass", "first", 400, "--durable", "--server", server.address)
+        server.stop(ending)
+    seaway("replay", "verify", file)
+    lines = seaway_json("replay", "export", file, "--values")
+    counts = {line["name"]: line["value"] for line in lines}
+    assert counts == {"ticks": lines[-1]["tick"] - 1, "inputs": lines[-1]["tick"] - 2}
+
+
 def test_a_reload_replaces_the_script_only_if_it_loads(game, daemon, tmp_path):
     file = tmp_path / "run.swr"
     server = daemon(game(COUNTER), "--record", file, "--http", "127.0.0.1:0")

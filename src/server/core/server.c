@@ -172,12 +172,35 @@ static void renew_and_prune(sw_server *server)
     }
 }
 
+static void run_rules_before_step(sw_server *server)
+{
+    sw_rules_start(server->rules);
+    if (server->resumed) {
+        server->resumed = false;
+        size_t count;
+        const sw_event *events = sw_sim_events(server->sim, &count);
+        sw_rules_raise(server->rules, events, count);
+    }
+}
+
+static void run_rules_after_step(sw_server *server)
+{
+    sw_rules_settle(server->rules);
+    if (!server->closing) {
+        size_t count;
+        const sw_event *events = sw_journal_events(&server->sessions.journal, &count);
+        sw_rules_raise(server->rules, events, count);
+    }
+}
+
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
-    sw_endpoint_service(&server->endpoint, now.ns);
+    if (!server->closing) {
+        sw_endpoint_service(&server->endpoint, now.ns);
+    }
     if (server->rules) {
-        sw_rules_start(server->rules);
+        run_rules_before_step(server);
     }
     sw_streams_before_step(&server->streams);
     SW_TRY(sw_sim_step(server->sim, error));
@@ -199,11 +222,11 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     sw_uploads_send(&server->uploads, &server->sessions);
     sw_commands_reply(&server->commands);
     if (server->rules) {
-        size_t count;
-        const sw_event *events = sw_journal_events(&server->sessions.journal, &count);
-        sw_rules_tick(server->rules, events, count);
+        run_rules_after_step(server);
     }
-    sw_messages_reply(&server->sessions, tick);
+    if (!server->closing) {
+        sw_messages_reply(&server->sessions, tick);
+    }
     sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
     sw_value_updates_send(&server->audiences, server->sim, &server->sessions);
     renew_and_prune(server);

@@ -35,6 +35,9 @@ struct sw_server {
     sw_feed feed;
     sw_game game;
     sw_rules *rules; /* NULL until they are loaded */
+    /* A recording lacks the commands that the rules gave after its last tick. So a clean stop runs
+     * a closing tick that the rules do not hear of, and a resume tells them of the last tick. */
+    bool closing, resumed;
 };
 
 /* rules.c. Takes a Reload. */

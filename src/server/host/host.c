@@ -138,6 +138,7 @@ static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *er
                               .flush_recorder = flush_recorder};
     SW_TRY(sw_core_create(host->sim, &core, &host->server, error));
     host->server->host = host;
+    host->server->resumed = host->recorder != NULL;
     return SW_OK;
 }
 
@@ -189,6 +190,9 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
 static sw_status close_host(sw_host *host, sw_error *error)
 {
     const bool was_serving = atomic_exchange(&host->health.serving, false);
+    if (was_serving) {
+        sw_host_run_closing_tick(host);
+    }
     sw_memory_guard_close(&host->memory);
     const sw_status status = host->recorder ? sw_host_stop_recorder(host, error) : SW_OK;
     sw_core_destroy(host->server);

@@ -47,6 +47,9 @@ int sw_host_http_fd(const sw_server *server);
 /* Serves requests that read the simulation. False if they must wait until the next tick has run. */
 bool sw_host_serve_http(sw_server *server, uint64_t now_ns);
 
+/* Carries out what the rules have given since the last tick, if a recording can keep it. */
+void sw_host_run_closing_tick(sw_host *host);
+
 /* Brings the metrics up to date. */
 void sw_host_measure(sw_host *host);
 

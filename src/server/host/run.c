@@ -69,6 +69,16 @@ static void run_tick(sw_host *host)
         sw_memory_guard_check(&host->memory, status, host->sim, host->recorder, failure);
 }
 
+void sw_host_run_closing_tick(sw_host *host)
+{
+    if (host->recorder && host->metrics.ticks_timed > 0 && host->failure.status == SW_OK &&
+        sw_rules_statistics(host->server->rules).running) {
+        host->server->closing = true;
+        host->on_tick = NULL; /* the game may be half gone, and its commands would be lost */
+        run_tick(host);
+    }
+}
+
 bool sw_host_serve_http(sw_server *server, uint64_t now_ns)
 {
     sw_host *host = server->host;
