@@ -9,7 +9,7 @@ import pytest
 from conftest import BUILD, PATIENCE, SOURCE, seaway, seaway_json
 
 PAGES = [SOURCE / "README.md", SOURCE / "CHANGELOG.md", *sorted(SOURCE.glob("docs/*.md")),
-         *SOURCE.glob("proto/*.md")]
+         *SOURCE.glob("proto/*.md"), *SOURCE.glob("examples/*/README.md")]
 
 
 def blocks(page, language):
