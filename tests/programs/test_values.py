@@ -24,7 +24,8 @@ TAUNT = '=HYPERLINK("x"),\n<b>é</b>'
 
 
 def values_in(lines):
-    return {line.get("name") or line["holder"]: line["values"] for line in lines if "values" in line}
+    holders = [line for line in lines if "values" in line]
+    return {line.get("name") or line["holder"]: line["values"] for line in holders}
 
 
 def cells(*arguments):
