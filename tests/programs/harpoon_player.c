@@ -85,13 +85,14 @@ static void send_malformed(const sw_drawn_body *prize)
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         send_message("fire", text, snprintf(text, sizeof text, "%s", texts[i]));
     }
-    static const char zeros[SW_MAX_MESSAGE_DATA];
-    send_message("fire", zeros, sizeof zeros);
     const int size = write_aim(text, prize);
     send_message("fired", text, size);
     send_message("fire", text, size + 1);
     text[size] = 'x';
     send_message("fire", text, size + 1);
+    /* Last, since what waits behind it would come too late to hit. */
+    static const char zeros[SW_MAX_MESSAGE_DATA];
+    send_message("fire", zeros, sizeof zeros);
 }
 
 /* In m/s, across the line of sight. */
