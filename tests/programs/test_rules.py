@@ -193,13 +193,15 @@ seaway.on('input', function() count('inputs') end)
 seaway.on('tick', function(tick)
   count('ticks')
   seaway.channels('first', {aim = tick % 100})
-  print('ticking')
+  print('ticking', tick)
 end)""")
     for ending in (how, signal.SIGTERM):
         server = daemon(path, "--record", file, "--continue")
         wait_for(server, "ticking")
         seaway("ctl", "mass", "first", 400, "--durable", "--server", server.address)
         server.stop(ending)
+        logged, raised = re.search(r"tick (\d+): .* ticking (\d+)", server.log()).groups()
+        assert logged == raised
     seaway("replay", "verify", file)
     lines = seaway_json("replay", "export", file, "--values")
     counts = {line["name"]: line["value"] for line in lines}

@@ -15,6 +15,16 @@ static void on_tick(void *user, sw_server *server)
     sw_log_set_tick(sw_sim_tick(sw_server_sim(server)));
 }
 
+/* The rules write after a step and before on_tick, so the log's tick may be one behind. */
+static void write_log(void *user, sw_log_level level, const char *event, const char *text)
+{
+    const sw_daemon *daemon = user;
+    if (daemon->sim) {
+        sw_log_set_tick(sw_sim_tick(daemon->sim));
+    }
+    sw_program_log.write(sw_program_log.user, level, event, text);
+}
+
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
@@ -32,7 +42,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
     def.recording = def.record || def.resume ? &options->recorder : NULL;
     def.user = daemon;
     def.on_tick = on_tick;
-    def.log = sw_program_log.write;
+    def.log = write_log;
     const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped};
     const sw_status status = sw_host_open(&def, &hooks, &daemon->server, error);
     sodium_memzero(key, sizeof key);
@@ -42,7 +52,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
 sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
 {
     sw_server *server = daemon->server;
-    const sw_sim *sim = sw_server_sim(server);
+    const sw_sim *sim = daemon->sim = sw_server_sim(server);
     SW_TRY(sw_host_start(server, error));
     sw_log_set_tick(sw_sim_tick(sim));
     sw_log_line(SW_LOG_INFO, "started",

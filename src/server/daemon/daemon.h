@@ -10,6 +10,7 @@ typedef struct sw_daemon {
     sw_daemon_options options;
     uint16_t agones_port;
     sw_server *server;
+    const sw_sim *sim; /* the server's, once it has started; it outlasts the server's last line */
     uint64_t ticks_run;
     sw_supervisor supervisor;
 } sw_daemon;
