@@ -79,7 +79,7 @@ static int write_aim(char text[128], const sw_drawn_body *prize)
 /* Some of these would hit if the game took them. */
 static void send_malformed(const sw_drawn_body *prize)
 {
-    static const char *const texts[] = {"",          "1 2",       "nan nan nan", "1e999 0 0",
+    static const char *const texts[] = {"",           "1 2",         "nan nan nan", "1e999 0 0",
                                         "0 -1e308 0", "\xff\x1b %s", "a b c"};
     char text[128];
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
