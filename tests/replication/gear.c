@@ -204,7 +204,7 @@ TEST(a_watcher_predicts_spooling_steering_and_hoisting_from_one_record)
     const uint64_t ordered = sw_sim_tick(w->rig->sim);
     witness_run(w, 1.0);
     int exact = 0;
-    for (int tick = 0; tick < 280; tick++) {
+    for (int tick = 0; tick < 300; tick++) {
         witness_tick(w);
         REQUIRE(witness_check(w, client).false_claims == 0, "a state was wrongly called exact");
         sw_drawn_body drawn;

@@ -268,7 +268,7 @@ TEST(the_time_that_a_message_saw_is_good_for_the_games_claim_a_moment_later)
     rig_destroy(rig);
 }
 
-TEST_LOOP(a_time_that_latency_cannot_account_for_is_clamped, 2)
+TEST_LOOP(a_time_that_latency_cannot_account_for_is_clamped_and_no_shot_is_judged_at_it, 2)
 {
     start((network_conditions){.round_trip_ms = 150}, false);
     const sw_time claimed = {.tick = _i ? 1 : 1000000};
@@ -278,7 +278,7 @@ TEST_LOOP(a_time_that_latency_cannot_account_for_is_clamped, 2)
     const sw_event event = await_event();
     /* The round trip, 200 ms of drawing delay and 50 ms of slack. */
     ASSERT_NEAR((double)(event.tick - 1 - event.detail->seen.tick), _i ? 0.4 * 60 : 0, _i ? 3 : 0);
-    assert_done(ask_at(game, event.detail->seen));
+    assert_refused(ask_at(game, event.detail->seen), SW_OUT_OF_WINDOW, "only the nearest");
     rig_destroy(rig);
 }
 
