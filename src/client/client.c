@@ -260,10 +260,6 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
         end_link(client, &trouble);
     }
     sw_endpoint_flush(&client->endpoint);
-    if (client->requests.sent_claim && client->link) {
-        sw_link_hurry(client->link);
-    }
-    client->requests.sent_claim = false;
     return sw_client_check_open(client, error);
 }
 

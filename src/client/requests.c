@@ -157,9 +157,10 @@ static void send_paced(sw_requests *requests, sw_link *link, sw_span message)
 static void send_request(sw_requests *requests, sw_request *request, sw_link *link, sw_span message)
 {
     send_paced(requests, link, message);
-    requests->sent_claim |= request->query.when == SW_WHEN_CLAIMED ||
-                            request->query.when == SW_WHEN_SEEN ||
-                            request->needs & sw_pb_Feature_MESSAGES;
+    if (request->query.when == SW_WHEN_CLAIMED || request->query.when == SW_WHEN_SEEN ||
+        request->needs & sw_pb_Feature_MESSAGES) {
+        sw_link_hurry(link); /* it may name what the player saw */
+    }
     HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
 }
 

@@ -19,7 +19,6 @@ typedef struct sw_requests {
     uint64_t last_ticket;
     size_t count;
     bool has_notice;
-    bool sent_claim; /* a request that names what the player saw has gone since this was cleared */
 
     size_t commands_out, queries_out, points_out;
     size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */

@@ -21,10 +21,7 @@ static sw_peer_id peer_of(const sw_link *link)
 
 void sw_link_hurry(sw_link *link)
 {
-    sw_transport *transport = link->endpoint->transport;
-    if (transport->ops->hurry) {
-        transport->ops->hurry(transport, (sw_peer_id)(link - link->endpoint->links));
-    }
+    link->hurried = link->endpoint->any_hurried = link->endpoint->transport->ops->hurry != NULL;
 }
 
 sw_peer_state sw_link_state(const sw_link *link)
@@ -200,5 +197,14 @@ void sw_endpoint_service(sw_endpoint *endpoint, uint64_t now_ns)
 
 void sw_endpoint_flush(sw_endpoint *endpoint)
 {
-    endpoint->transport->ops->flush(endpoint->transport);
+    sw_transport *transport = endpoint->transport;
+    transport->ops->flush(transport);
+    for (sw_peer_id peer = 0; endpoint->any_hurried && peer < endpoint->links_used; peer++) {
+        sw_link *link = &endpoint->links[peer];
+        if (link->endpoint && link->hurried) {
+            link->hurried = false;
+            transport->ops->hurry(transport, peer);
+        }
+    }
+    endpoint->any_hurried = false;
 }

@@ -17,6 +17,7 @@ typedef struct sw_link {
     uint64_t bytes_sent, bytes_received;
     uint64_t handshake_ns; /* how long it has been untrusted */
     bool trusted;
+    bool hurried;       /* until the next flush */
     bool ending;        /* it takes no more packets */
     bool ended_by_peer; /* for `closed` to read */
 } sw_link;
@@ -40,7 +41,8 @@ typedef struct sw_endpoint {
     uint64_t handshake_limit_ns, checked_ns;
     sw_link *links;    /* by peer */
     size_t links_used; /* none from here on has been in use */
-    sw_writer sealed;  /* scratch */
+    bool any_hurried;
+    sw_writer sealed; /* scratch */
 } sw_endpoint;
 
 /* Close the endpoint even if this fails, or was never called. */
@@ -60,7 +62,7 @@ void sw_endpoint_flush(sw_endpoint *endpoint);
 /* Queues a packet. One that cannot be queued ends the link, with the reason. */
 void sw_link_send(sw_link *link, sw_net_channel channel, sw_span bytes);
 
-/* After a flush: what is on its way must not wait a round trip to learn that it was lost. */
+/* What the next flush leaves on its way must not wait a round trip to learn that it was lost. */
 void sw_link_hurry(sw_link *link);
 
 sw_peer_state sw_link_state(const sw_link *link);

@@ -68,6 +68,14 @@ static sw_peer_state state_of(const sw_transport *base, sw_peer_id peer)
     return owner->ops->state(owner, peer);
 }
 
+static void hurry(sw_transport *base, sw_peer_id peer)
+{
+    sw_transport *owner = route(base, &peer);
+    if (owner->ops->hurry) {
+        owner->ops->hurry(owner, peer);
+    }
+}
+
 static void trust(sw_transport *base, sw_peer_id peer)
 {
     sw_transport *owner = route(base, &peer);
@@ -113,7 +121,7 @@ static void destroy(sw_transport *base, sw_status reason)
 sw_status sw_both_create(sw_transport **first, sw_transport *second, sw_error *error)
 {
     static const sw_transport_ops ops = {dial,    send_packet, state_of, trust, disconnect,
-                                         service, flush,       destroy,  NULL};
+                                         service, flush,       destroy,  hurry};
     both *made = calloc(1, sizeof *made);
     if (!made) {
         second->ops->destroy(second, SW_SHUTDOWN);

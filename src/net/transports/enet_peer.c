@@ -7,6 +7,7 @@
 
 #define PING_MS 1000
 #define HALF_OPEN_NS 3000000000ULL
+#define HALF_OPEN_WAIT_MS 500U /* a client cannot tell that its half of the opening was lost */
 
 /* ENet doubles its wait after each loss, without end, so after an outage it would stay silent for
  * as long again. */
@@ -131,6 +132,9 @@ bool sw_enet_peer_age(sw_enet_peer *peer, uint64_t elapsed_ns, uint64_t timeout_
 {
     ENetPeer *enet = peer->enet;
     bound_waits(enet);
+    if (!peer->announced) {
+        shorten_waits(enet, HALF_OPEN_WAIT_MS);
+    }
     peer->age_ns += elapsed_ns;
     peer->silent_ns += elapsed_ns;
     peer->unacknowledged_ns =

@@ -66,6 +66,9 @@ static void send_values(sw_session *session, bool judged)
         sw_link_end(session->link, SW_NO_MEMORY);
     } else if (body.size > 0) {
         sw_link_send(session->link, SW_CHANNEL_CONTROL, (sw_span){packet->bytes, packet->size});
+        if (sw_value_view_is_urgent(session->values)) {
+            sw_link_hurry(session->link);
+        }
     }
 }
 

@@ -50,7 +50,8 @@ struct sw_value_view {
     uint64_t interest_tick, audiences_serial;
     size_t unscanned; /* of the holders that the simulation had when the client came */
     bool started, complete, failed;
-    double credit; /* bytes, for values that replace what the client has */
+    bool view_changed; /* in this tick, for a body that has values */
+    double credit;     /* bytes, for values that replace what the client has */
     uint64_t tick;
     size_t work;
     sw_writer message;
@@ -140,6 +141,13 @@ static void stir(sw_value_view *view, sw_holder_key key)
     enqueue(view, holder, FRESH);
 }
 
+static void stir_body(sw_value_view *view, sw_body_id id)
+{
+    const sw_holder_key key = sw_holder_key_of(SW_HOLDER_BODY, id);
+    view->view_changed |= sw_values_holder(view->def.audiences->values, key) != NULL;
+    stir(view, key);
+}
+
 /* Stirs each body that has come into view or left it. */
 static void follow_bodies(sw_value_view *view)
 {
@@ -161,16 +169,16 @@ static void follow_bodies(sw_value_view *view)
         for (; old < before.count && before.at[old] != entry->id &&
                SW_SLOT_OF(before.at[old]) <= SW_SLOT_OF(entry->id);
              old++) {
-            stir(view, sw_holder_key_of(SW_HOLDER_BODY, before.at[old]));
+            stir_body(view, before.at[old]);
         }
         if (old < before.count && before.at[old] == entry->id) {
             old++;
         } else {
-            stir(view, sw_holder_key_of(SW_HOLDER_BODY, entry->id));
+            stir_body(view, entry->id);
         }
     }
     for (; old < before.count; old++) {
-        stir(view, sw_holder_key_of(SW_HOLDER_BODY, before.at[old]));
+        stir_body(view, before.at[old]);
     }
 }
 
@@ -202,6 +210,7 @@ static void find_changes(sw_value_view *view)
         stir(view, sw_holder_key_of(SW_HOLDER_PLAYER, view->def.player));
     }
     view->started = true;
+    view->view_changed = false;
     if (view->def.bodies && !view->def.every_body) {
         follow_bodies(view);
     }
@@ -415,4 +424,9 @@ bool sw_value_view_message(const sw_value_view *view, sw_span *message)
 {
     *message = (sw_span){view->message.bytes, view->message.size};
     return !view->failed;
+}
+
+bool sw_value_view_is_urgent(const sw_value_view *view)
+{
+    return view->view_changed && view->complete;
 }

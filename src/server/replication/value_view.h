@@ -32,4 +32,7 @@ void sw_value_view_write(sw_value_view *view, uint64_t tick, size_t queued);
  * and the view is then of no more use. */
 bool sw_value_view_message(const sw_value_view *view, sw_span *message);
 
+/* Whether that must keep up with a body that has just come into view or left it. */
+bool sw_value_view_is_urgent(const sw_value_view *view);
+
 #endif
