@@ -153,6 +153,7 @@ typedef struct sw_replica_session {
     uint64_t newest_tick, confirmed_tick, ready_tick;
 
     uint64_t inputs_sent, input_acknowledged;
+    uint64_t jump_input; /* the first to carry the viewpoint since it last jumped */
     uint64_t input_ns[SW_INPUTS_KEPT];
     int32_t viewpoint[2]; /* in the last input */
     double input_due;     /* our seconds */

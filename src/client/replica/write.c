@@ -6,7 +6,7 @@
 #define IDLE_SECONDS 0.25
 #define QUIET_SECONDS 0.5 /* with compact snapshots, while the viewpoint stays */
 
-enum { SAMPLES_TO_SET_CLOCK = 12 };
+enum { SAMPLES_TO_SET_CLOCK = 12, JUMP_METRES = 50 };
 
 /* The newest changes that the server has not yet read. */
 static void add_changes(const sw_replica_session *session, sw_input *input)
@@ -34,10 +34,17 @@ static void add_mismatches(sw_replica_session *session, sw_input *input)
     session->mismatch_count = input->mismatch_count;
 }
 
+static bool viewpoint_has_jumped(const sw_replica *replica)
+{
+    const int32_t *sent = replica->session.viewpoint, *now = replica->viewpoint;
+    return hypot((double)now[0] - sent[0], (double)now[1] - sent[1]) > JUMP_METRES;
+}
+
 static double seconds_between_inputs(const sw_replica *replica)
 {
     const sw_replica_session *session = &replica->session;
-    if (session->owes_ack || replica->clock.sample_count < SAMPLES_TO_SET_CLOCK) {
+    if (session->owes_ack || replica->clock.sample_count < SAMPLES_TO_SET_CLOCK ||
+        viewpoint_has_jumped(replica) || !sw_input_arrived(session, session->jump_input)) {
         return ACK_SECONDS;
     }
     const bool moved =
@@ -85,6 +92,9 @@ size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram,
             sw_max(session->input_due, now - 0.4 * SW_INPUT_SECONDS) + SW_INPUT_SECONDS;
     }
     session->owes_ack = false;
+    if (viewpoint_has_jumped(replica)) {
+        session->jump_input = session->inputs_sent + 1;
+    }
     memcpy(session->viewpoint, replica->viewpoint, sizeof replica->viewpoint);
     session->input_ns[++session->inputs_sent % SW_INPUTS_KEPT] = now_ns;
     return sw_input_encode(&input, datagram);
