@@ -235,6 +235,7 @@ static void refuse_first_command(sw_requests *requests, uint32_t lacking)
                  : lacking & sw_pb_Feature_MESSAGES        ? "messages"
                  : lacking & sw_pb_Feature_PLAYER_COMMANDS ? "a command in a player's name"
                  : lacking & sw_pb_Feature_RELOAD          ? "rules"
+                 : lacking & sw_pb_Feature_SIGHT           ? "a player's sight"
                  : lacking & sw_pb_Feature_KICK            ? "a kick"
                  : lacking & sw_pb_Feature_ID_SKIPS        ? "skipping IDs"
                                                            : "a model's collision triangles");

@@ -83,6 +83,8 @@ struct ctl_job {
     /* For verbs that have arguments of their own. */
     sw_body_id other;
     bool steer, see, only_crossing;
+    bool has_point;
+    double point[3], range;
     const char *to_set, *to_press;
     const char *holder;
     bool as_text, all_values;
@@ -129,6 +131,9 @@ extern const ctl_verb ctl_set_verb, ctl_unset_verb, ctl_values_verb;
 
 /* send.c */
 extern const ctl_verb ctl_send_verb;
+
+/* sight.c */
+extern const ctl_verb ctl_sight_verb, ctl_hide_verb, ctl_reveal_verb;
 
 /* apply.c and channels.c */
 extern const ctl_verb ctl_apply_verb, ctl_channels_verb;
