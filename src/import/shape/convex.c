@@ -9,6 +9,10 @@
 
 #define GRID ((double)((1 << 20) - 1))
 
+/* How far out a point must lie to be looked for twice. A lesser share would change the content IDs
+ * of sound models. */
+#define OVERLOOKED 0.01
+
 typedef struct point {
     int64_t at[3];
     uint32_t next; /* outside the same face */
@@ -156,6 +160,25 @@ static bool add_vertex(builder *self, uint32_t apex)
     return true;
 }
 
+/* A point that is listed with a face whose plane it hardly leaves may lie far outside another. */
+static uint32_t find_overlooked(const builder *self)
+{
+    uint32_t found = SW_NONE;
+    double farthest = OVERLOOKED * GRID;
+    SW_LIST_EACH (const face, owner, self->faces) {
+        for (uint32_t v = owner->outside; v != SW_NONE; v = self->points[v].next) {
+            SW_LIST_EACH (const face, other, self->faces) {
+                const double distance = (double)height(self, other, v) / other->length;
+                if (distance > farthest) {
+                    farthest = distance;
+                    found = v;
+                }
+            }
+        }
+    }
+    return found;
+}
+
 static bool grow(builder *self, uint32_t max_vertices, double slack)
 {
     uint32_t t[4];
@@ -174,10 +197,12 @@ static bool grow(builder *self, uint32_t max_vertices, double slack)
         for (size_t f = 1; f < self->faces.count; f++) {
             best = self->faces.at[f].distance > best->distance ? &self->faces.at[f] : best;
         }
-        if (best->distance <= 2.0 + slack * GRID) {
+        const uint32_t apex =
+            best->distance > 2.0 + slack * GRID ? best->farthest : find_overlooked(self);
+        if (apex == SW_NONE) {
             break;
         }
-        if (!add_vertex(self, best->farthest)) {
+        if (!add_vertex(self, apex)) {
             return false;
         }
     }

@@ -1,4 +1,5 @@
 #include "import/shape/compile.h"
+#include "import/shape/convex.h"
 #include "kernel/dmath.h"
 #include "kernel/random.h"
 #include "tests/import/shape/support.h"
@@ -57,6 +58,35 @@ TEST_LOOP(curved_meshes_float_at_the_true_draft_whichever_way_up, 3)
         ASSERT_NEAR(sw_mesh_waterplane(&hull, up, volume).offset + 1.0, draft, 0.005 * draft);
     }
     sw_mesh_free(&hull);
+}
+
+/* Round figures put many points almost in the planes of others. */
+TEST(a_convex_hull_leaves_out_no_point_that_lies_well_outside_it)
+{
+    sw_random random = {4};
+    for (int trial = 0; trial < 2000; trial++) {
+        sw_mesh points = {0};
+        for (int i = 0; i < 14; i++) {
+            const uint64_t bits = sw_random_next(&random);
+            const sw_v3 tenths = {(double)(bits % 11), (double)(bits / 11 % 11),
+                                  (double)(bits / 121 % 11)};
+            sw_mesh_add_vertex(&points, sw_v3_scale(tenths, 0.1));
+        }
+        sw_mesh hull = sw_convex_hull(&points, 128, 0.002);
+        for (uint32_t t = 0; t < hull.triangle_count; t++) {
+            const uint32_t *corners = hull.triangles[t];
+            const sw_v3 a = hull.vertices[corners[0]];
+            const sw_v3 area = sw_v3_cross(sw_v3_sub(hull.vertices[corners[1]], a),
+                                           sw_v3_sub(hull.vertices[corners[2]], a));
+            for (uint32_t v = 0; v < points.vertex_count && sw_v3_length(area) > 1e-4; v++) {
+                const double outside =
+                    sw_v3_dot(sw_v3_unit(area), sw_v3_sub(points.vertices[v], a));
+                REQUIRE(outside < 0.011, "trial %d leaves a point %g outside", trial, outside);
+            }
+        }
+        sw_mesh_free(&hull);
+        sw_mesh_free(&points);
+    }
 }
 
 TEST(convex_shape_wraps_its_points)
