@@ -78,9 +78,20 @@ void sw_people_lean(sw_people *people, const sw_step *step, sw_bodies *bodies)
     }
 }
 
+/* Two upright capsules meet only from nearer than their spheres do. */
+static bool are_abreast(const sw_broad_phase *broad, uint32_t slot, uint32_t other, sw_v3 apart)
+{
+    const sw_model *own = broad->bodies->slots[slot].model;
+    const double travel =
+        broad->proxies.at[slot].radius - own->outer.radius - 2.0 * own->capsule.radius;
+    const double reach = 2.0 * own->capsule.radius +
+                         broad->bodies->slots[other].model->capsule.radius + 2.0 * travel;
+    return apart.x * apart.x + apart.z * apart.z <= reach * reach;
+}
+
 /* Neighbours have a history, and only their spheres say who counts. */
-static bool add_neighbour(sw_people *people, const sw_broad_phase *broad, uint32_t slot,
-                          uint32_t other)
+static inline bool add_neighbour(sw_people *people, const sw_broad_phase *broad, uint32_t slot,
+                                 uint32_t other)
 {
     const sw_bodies *bodies = broad->bodies;
     const sw_proxy *own = &broad->proxies.at[slot], *its = &broad->proxies.at[other];
@@ -89,7 +100,9 @@ static bool add_neighbour(sw_people *people, const sw_broad_phase *broad, uint32
     }
     const sw_v3 apart = sw_v3_sub(own->center, its->center);
     const double reach = (double)own->radius + its->radius;
-    return sw_v3_dot(apart, apart) > reach * reach || sw_step_is_lost(&bodies->reports[other]) ||
+    return sw_v3_dot(apart, apart) > reach * reach ||
+           (bodies->meta[other].walking && !are_abreast(broad, slot, other, apart)) ||
+           sw_step_is_lost(&bodies->reports[other]) ||
            !sw_person_heeds(bodies->slots[slot].model, &bodies->states[slot],
                             bodies->slots[other].model, &bodies->states[other],
                             bodies->meta[other].joint_count > 0) ||

@@ -42,10 +42,11 @@ static void add_person(sw_walk *walk, int owner, double left)
                                                    .slippery = true});
 }
 
-void sw_walk_gather(sw_walk *walk, sw_upright capsule, double left, double below, double above)
+static void gather(sw_walk *walk, sw_upright capsule, double left, double beside, double below,
+                   double above)
 {
     sw_surfaces *set = &walk->surfaces;
-    sw_surfaces_begin(set, capsule, MOST_PUSH * capsule.radius + CLOSE, below, above);
+    sw_surfaces_begin(set, capsule, beside, below, above);
     for (int i = 0; i < walk->near_count; i++) {
         const sw_near_body *body = &walk->near[i];
         if (body->obstacle->person) {
@@ -63,6 +64,11 @@ void sw_walk_gather(sw_walk *walk, sw_upright capsule, double left, double below
                            sw_water_states_a_bed(water)
                                ? sw_water_bed_under(water, walk->step->tick, middle)
                                : -INFINITY);
+}
+
+void sw_walk_gather(sw_walk *walk, sw_upright capsule, double left, double below, double above)
+{
+    gather(walk, capsule, left, MOST_PUSH * capsule.radius + CLOSE, below, above);
 }
 
 /* The edge of a face that one can stand on is as good as the face. */
@@ -348,7 +354,8 @@ static sw_v3 allow_overlaps(sw_walk *walk, double most)
     return way;
 }
 
-static bool try_way(sw_walk *walk, sw_v3 way, bool on_foot)
+/* `leeway` is how far from that way it may end, as far as the surfaces at hand can tell. */
+static bool try_way(sw_walk *walk, sw_v3 way, bool on_foot, double leeway)
 {
     attempt try;
     try.capsule = walk->capsule;
@@ -358,7 +365,9 @@ static bool try_way(sw_walk *walk, sw_v3 way, bool on_foot)
     try.pushed = 0.0;
     try.count = 0;
     try.floor = NULL;
-    const bool clear = resolve(walk, &try, on_foot);
+    const bool clear =
+        resolve(walk, &try, on_foot) && try.pushed <= leeway &&
+        (!on_foot || isinf(leeway) || (try.floor && fabs(try.rest.y - try.start.y) <= leeway));
     if (clear) {
         accept(walk, &try, on_foot);
     }
@@ -381,8 +390,14 @@ static void take_substep(sw_walk *walk, double share, double left)
         stands(walk) ? walk->traits->step_height + walk->slope * stride : MOST_PUSH * r;
     sw_upright there = walk->capsule;
     there.foot = sw_v3_add(there.foot, stands(walk) ? sw_level_part(way) : way);
+    /* Most substeps end close to where they were aimed, and need far fewer surfaces. */
+    const double little = stride + CLOSE;
+    gather(walk, there, left, little + CLOSE, little + CLOSE, little + CLOSE);
+    if (set->buried == 0.0 && try_way(walk, way, stands(walk), little)) {
+        return;
+    }
     sw_walk_gather(walk, there, left, leeway + 0.05 * r + CLOSE, leeway + 0.05 * r + CLOSE);
-    if (set->buried == 0.0 && try_way(walk, way, stands(walk))) {
+    if (set->buried == 0.0 && try_way(walk, way, stands(walk), INFINITY)) {
         return;
     }
     const double most = sw_min(PARTING_SPEED * share * walk->dt, STRIDE * r);
@@ -397,7 +412,7 @@ static void take_substep(sw_walk *walk, double share, double left)
     const sw_v3 carried = lifted ? sw_v3_scale(walk->travel, share * walk->dt) : way;
     const sw_v3 both = sw_v3_add(carried, out);
     const double shorter = sw_min(1.0, sw_max(stride, most) / sw_max(sw_v3_length(both), SLOP));
-    if (!try_way(walk, sw_v3_scale(both, shorter), stands(walk))) {
+    if (!try_way(walk, sw_v3_scale(both, shorter), stands(walk), INFINITY)) {
         halt(walk);
     }
 }

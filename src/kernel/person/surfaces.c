@@ -6,7 +6,7 @@
 #define TINY 1.0e-9 /* metres */
 
 /* Whether a point lies over or under a triangle, along its normal. */
-static bool is_over(const sw_surface *triangle, sw_v3 point)
+static inline bool is_over(const sw_surface *triangle, sw_v3 point)
 {
     for (int i = 0; i < 3; i++) {
         const sw_v3 edge = sw_v3_sub(triangle->corners[(i + 1) % 3], triangle->corners[i]);
@@ -22,11 +22,22 @@ static bool is_over(const sw_surface *triangle, sw_v3 point)
 static void offer_segment(const sw_v3 axis[2], sw_v3 from, sw_v3 to, double radii, sw_v3 fallback,
                           sw_gap *least)
 {
-    sw_v3 nearest[2];
-    sw_segments_nearest(axis, (const sw_v3[]){from, to}, nearest);
+    const double top = sw_max(from.y, to.y), most = radii + least->gap;
+    if (most <= 0.0 || axis[0].y - top >= most) {
+        return;
+    }
+    sw_v3 nearest[2] = {axis[0]};
+    if (top <= axis[0].y) { /* as most are, and then only the foot can be nearest */
+        const sw_v3 along = sw_v3_sub(to, from);
+        const double share = sw_v3_dot(sw_v3_sub(axis[0], from), along) /
+                             sw_max(sw_v3_dot(along, along), TINY * TINY);
+        nearest[1] = sw_v3_along(from, along, sw_clamp(share, 0.0, 1.0));
+    } else {
+        sw_segments_nearest(axis, (const sw_v3[]){from, to}, nearest);
+    }
     const sw_v3 apart = sw_v3_sub(nearest[0], nearest[1]);
-    const double distance = sw_v3_length(apart);
-    if (distance - radii < least->gap) {
+    if (sw_v3_dot(apart, apart) < most * most) {
+        const double distance = sw_v3_length(apart);
         *least =
             (sw_gap){distance - radii,
                      distance > TINY ? sw_v3_scale(apart, 1.0 / distance) : fallback, nearest[1]};
@@ -71,7 +82,7 @@ static bool triangle_gap(const sw_surface *triangle, const sw_v3 axis[2], double
 }
 
 /* Whether the surface is further than that from the capsule's axis along x or z. */
-static bool is_aside(const sw_surface *surface, sw_v3 foot, double distance)
+static inline bool is_aside(const sw_surface *surface, sw_v3 foot, double distance)
 {
     const sw_v3 *c = surface->corners;
     return sw_min(sw_min(c[0].x, c[1].x), c[2].x) > foot.x + distance ||
@@ -104,15 +115,18 @@ bool sw_surface_gap(const sw_surface *surface, sw_upright capsule, double within
 static bool rest_on_segment(sw_v3 from, sw_v3 to, sw_v3 foot, double radius, sw_rest *highest)
 {
     const sw_v3 along = sw_v3_sub(to, from);
-    const double run = sqrt(along.x * along.x + along.z * along.z);
+    const double square_run = along.x * along.x + along.z * along.z;
+    const double across = (foot.x - from.x) * along.z - (foot.z - from.z) * along.x;
+    if (sw_max(from.y, to.y) + radius < highest->y ||
+        across * across > radius * radius * square_run) {
+        return false;
+    }
+    const double run = sqrt(square_run);
     double share = along.y > 0.0;
     if (run > TINY) {
         const double x = foot.x - from.x, z = foot.z - from.z;
-        const double aside = (x * along.z - z * along.x) / run;
-        if (fabs(aside) >= radius) {
-            return false;
-        }
-        const double uphill = sqrt(radius * radius - aside * aside) * along.y / sw_v3_length(along);
+        const double slice = sw_max(radius * radius - across * across / square_run, 0.0);
+        const double uphill = sqrt(slice) * along.y / sw_v3_length(along);
         share = sw_clamp(((x * along.x + z * along.z) / run + uphill) / run, 0.0, 1.0);
     }
     const sw_v3 point = sw_v3_along(from, along, share);

@@ -64,8 +64,19 @@ static const sw_box *box_of(sw_broad_phase *broad, uint32_t slot)
     return &broad->boxes.at[*index];
 }
 
+/* People meet each other by their own steps, and one who has a deck is on it. */
 static bool may_collide(sw_broad_phase *broad, sw_pair pair)
 {
+    const sw_bodies *bodies = broad->bodies;
+    const bool walks[2] = {bodies->meta[pair.a].walking, bodies->meta[pair.b].walking};
+    if (walks[0] && walks[1]) {
+        return false;
+    }
+    if ((walks[0] || walks[1]) &&
+        bodies->slots[walks[0] ? pair.a : pair.b].extension->person.deck ==
+            bodies->slots[walks[0] ? pair.b : pair.a].id) {
+        return true;
+    }
     if (!spheres_overlap(broad, pair, 0.0) || !sw_broad_phase_can_push(broad, pair) ||
         !layers_meet(broad, pair.a, pair.b)) {
         return false;
