@@ -50,7 +50,7 @@ TEST_LOOP(jump_reaches_its_height_once_even_if_asked_for_within_one_tick, 2 * TI
         aloft += sole_of(sim).y > 0.001;
     }
     ASSERT_NEAR(highest, 0.6, 0.004);
-    ASSERT_NEAR((double)aloft / tick_rates[_i / 2], sqrt(8 * 0.6 / GRAVITY), 0.06);
+    ASSERT_NEAR((double)aloft / ticks_in(sim, 1.0), sqrt(8 * 0.6 / GRAVITY), 0.06);
     sw_sim_destroy(sim);
 }
 

@@ -128,7 +128,7 @@ TEST_LOOP(wanderers_are_never_in_a_solid_never_lost_and_never_launched, full_siz
             walked[i] += sw_v3_distance(at, places[i]);
             /* A running jump up a steep face may turn all its speed into height. */
             REQUIRE(at.y - highest_held[i] < 0.6 + 25 / (2 * GRAVITY) + 0.05, "one was launched");
-            REQUIRE(hypot(state->velocity[0], state->velocity[2]) < 10.0, "one was flung");
+            REQUIRE(hypotf(state->velocity[0], state->velocity[2]) < 10.0, "one was flung");
         }
     }
     for (int i = 0; i < PEOPLE; i++) {
