@@ -276,6 +276,8 @@ def read_channels(bits: Bits, changes: list[Fields]) -> None:
             if given and bits.flag():
                 last[index] = bits.bits(16)
             change["channels"].append(last[index] if given else None)
+        if change["channels"] and bits.flag():
+            change["seen"] = change["tick"] - bits.code(4) + bits.bits(16) / 65536
 
 
 def read_changes(bits: Bits) -> list[Fields]:
