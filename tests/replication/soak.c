@@ -1,27 +1,56 @@
 /* Seeded sessions in which clients come, go, freeze and are cut off, on a network that loses,
- * repeats and reorders, while the world is disturbed in every way. scripts/soak-clients runs many.
+ * repeats and reorders, while the world is disturbed in every way. They steer a tug with its tow, a
+ * leaking lighter with its cargo, and a person. scripts/soak-clients runs many.
  */
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "kernel/geometry/frame.h"
 #include "kernel/random.h"
 #include "net/snapshot/limits.h"
 #include "sim/access.h"
-#include "tests/replication/witness.h"
+#include "tests/replication/agreement.h"
+#include "tests/support/ferry.h"
 #include "tests/support/test.h"
 
 enum { SEATS = 4, WILD_TICKS = 720, QUIET_TICKS = 480, MOST_HEALING_TICKS = 2400 };
 #define RADIUS 70.0
 
 static const char scene[] =
+    "  " SAILOR "\n"
+    "  quay: {shapes: [{box: [8, 6, 20]}], ladders: [{bottom: [4, -1, 0], top: [4, 3, 0],"
+    " side: [1, 0, 0]}]}\n"
+    "  bale: {shapes: [{box: [0.8, 0.5, 0.8]}], mass: 60}\n"
+    "  lighter:\n"
+    "    shapes: [{box: [12, 2, 6]}]\n"
+    "    mass: 30000\n"
+    "    propellers: [{at: [-5.9, -1, 0], thrust: 30000, steer: 30}]\n"
+    "    interiors:\n"
+    "    - {min: [-2, -1, -2], max: [2, 1, 2], holes: [{at: [0, -1, 0], area: 0.05}],"
+    " pumps: [{rate: 0.5}]}\n"
+    "    - {min: [2.2, -1, -2], max: [5.8, 1, 2]}\n"
     "bodies:\n"
+    "  - {name: quay, model: quay, at: [-32, -1.8, -5], motion: static}\n"
+    "  - {name: docker, model: sailor, at: [-32, 2.1, -5]}\n"
+    "  - {name: lighter, model: lighter, at: [-5, 0.6, -5]}\n"
+    "  - {name: walker, model: sailor, at: [-5, 2.6, -5]}\n"
+    "  - {name: hand, model: sailor, at: [-8, 2.6, -4]}\n"
+    "  - {model: bale, at: [-3, 1.9, -6], grid: {count: [2, 1, 2], step: 1.2}}\n"
+    "  - {name: tow, model: raft, at: [-12, 0.2, -20]}\n"
+    "  - {model: bale, at: [-12, 0.8, -20]}\n"
     "  - {name: boat, model: boat, at: [0, 0.3, -20]}\n"
     "  - {name: raft, model: raft, at: [15, 0.2, 10]}\n"
     "  - {name: rider, model: person, at: [15, 1.4, 10], carrier: raft}\n"
     "  - {name: moored, model: buoy, at: [-15, 0, 10]}\n"
     "  - {name: pile, model: crate, at: [0, 0, 30], grid: {count: [2, 2, 1], step: 1.05}}\n"
     "  - {model: buoy, at: [-90, 0, -50], grid: {count: [4, 1, 3], step: [60, 0, 50]}}\n"
-    "joints: [{kind: rope, between: [moored], at: [-15, -5, 10], length: 5.5}]\n";
+    "joints:\n"
+    "  - {kind: rope, between: [moored], at: [-15, -5, 10], length: 5.5}\n"
+    "  - {kind: rope, between: [boat, tow], at: [-2.5, 0.3, -20], to: [-9.5, 0.3, -20],"
+    " stiffness: 2e4}\n";
+
+/* What each seat steers, and so sees at any distance. The last only looks on. */
+static const char *const steered_names[SEATS - 1] = {"boat", "walker", "lighter"};
 
 typedef struct seat {
     sw_client *client;
@@ -35,7 +64,8 @@ typedef struct session {
     sw_random random;
     witness *w;
     seat seats[SEATS];
-    sw_body_id boat; /* which the first seat steers, and so sees at any distance */
+    sw_body_id steered[SEATS]; /* or 0 */
+    agreement lately;
     int weather_changes;
 } session;
 
@@ -59,17 +89,17 @@ static sw_body_id any_body(session *s)
     }
 }
 
-/* Gives the raft, or 0 if it is no more. */
-static sw_body_id put_over_raft(session *s, sw_body_id body)
+/* Gives the deck, or 0 if it is no more. */
+static sw_body_id put_over(session *s, sw_body_id body, const char *name, double height)
 {
-    sw_body raft;
+    sw_body deck;
     const sw_sim *sim = s->w->rig->sim;
-    if (sw_sim_body(sim, sw_sim_find_body(sim, "raft"), &raft, NULL) != SW_OK) {
+    if (sw_sim_body(sim, sw_sim_find_body(sim, name), &deck, NULL) != SW_OK) {
         return 0;
     }
-    const double *at = raft.state.position;
-    witness_teleport(s->w, body, at[0] + around(s, 1), at[1] + 1.0, at[2] + around(s, 1));
-    return raft.id;
+    const double *at = deck.state.position;
+    witness_teleport(s->w, body, at[0] + around(s, 1), at[1] + height, at[2] + around(s, 1));
+    return deck.id;
 }
 
 /* Some of these are refused, such as a push on a rider, which is part of the exercise. */
@@ -90,7 +120,8 @@ static void disturb_world(session *s)
         break;
     case 3:
         command.kind = SW_COMMAND_BOARD;
-        command.as.carrier = sw_random_below(&s->random, 3) ? put_over_raft(s, command.body) : 0;
+        command.as.carrier =
+            sw_random_below(&s->random, 3) ? put_over(s, command.body, "raft", 1.0) : 0;
         break;
     case 4:
         command.kind = SW_COMMAND_MOTION;
@@ -111,6 +142,70 @@ static void disturb_world(session *s)
         return;
     }
     witness_command(s->w, &command);
+}
+
+static sw_joint_id any_joint(session *s)
+{
+    sw_joint joint;
+    sw_joint_id chosen = 0;
+    uint32_t count = 0;
+    for (size_t cursor = 0; sw_sim_next_joint(s->w->rig->sim, &cursor, &joint);) {
+        chosen = sw_random_below(&s->random, ++count) == 0 ? joint.id : chosen;
+    }
+    return chosen;
+}
+
+/* A boat sails and pumps; a person walks, runs, jumps and dives. */
+static sw_controls any_controls(session *s)
+{
+    sw_controls controls = {0};
+    for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
+        controls.axes[axis] = (int8_t)around(s, axis == SW_AXIS_THROTTLE ? 60 : SW_AXIS_FULL);
+    }
+    return controls;
+}
+
+/* Works the ropes, the holes, the cargo and the people that nobody steers. */
+static void work_ship(session *s)
+{
+    const sw_sim *sim = s->w->rig->sim;
+    const uint32_t job = sw_random_below(&s->random, 10);
+    sw_command command;
+    if (job < 2) {
+        command = sw_command_default(SW_COMMAND_WINCH);
+        command.as.winch.joint = any_joint(s);
+        command.as.winch.length = (float)(8.0 + around(s, 6));
+        command.as.winch.speed = (float)(1.0 + around(s, 0.9));
+        command.as.winch.force = 5000.0F;
+    } else if (job == 2) {
+        command = sw_command_default(SW_COMMAND_JOIN);
+        command.as.joint.kind = SW_JOINT_ROPE;
+        command.as.joint.bodies[0] = any_body(s);
+        command.as.joint.bodies[1] = any_body(s);
+        command.as.joint.local = SW_JOINT_LOCAL_AT | SW_JOINT_LOCAL_TO;
+        command.as.joint.breaking_force = 20000.0F;
+    } else if (job == 3) {
+        command = sw_command_default(SW_COMMAND_UNJOIN);
+        command.as.joint_id = any_joint(s);
+    } else if (job < 6) {
+        command = sw_command_default(SW_COMMAND_HOLE);
+        command.body = sw_sim_find_body(sim, "lighter");
+        command.as.hole = (sw_hole_def){
+            .at = {job == 4 ? 1 : 4, -1, around(s, 1.5)}, .area = 0.03F, .local = true};
+    } else if (job == 6) {
+        command = sw_command_default(SW_COMMAND_PATCH);
+        command.body = sw_sim_find_body(sim, "lighter");
+        command.as.patch = (sw_hole_patch){{2.0 + around(s, 2), -1, 0}, 3.0F, true};
+    } else if (job == 7) {
+        put_over(s, any_body(s), "lighter", 2.5);
+        return;
+    } else {
+        command = sw_command_default(SW_COMMAND_CONTROLS);
+        command.body = sw_sim_find_body(sim, job == 8 ? "hand" : "docker");
+        command.as.controls = any_controls(s);
+    }
+    /* What it names may be gone. */
+    sw_sim_command(s->w->rig->sim, &command, NULL, NULL);
 }
 
 static void look_around(session *s, seat *at)
@@ -204,10 +299,25 @@ static int group_size(const session *s, sw_body_id member)
     return size;
 }
 
+/* A rider is drawn in its carrier's frame, which between two ticks is not on the straight line from
+ * one of its poses to the next. So it is judged there, and its carrier in the world. */
+static double drawn_error(const session *s, const sw_replica *replica, const sw_drawn_body *drawn)
+{
+    const sw_body *truth = witness_body(s->w, drawn->body.id, drawn->tick);
+    sw_drawn_body deck;
+    if (!truth || !sw_replica_body(replica, truth->state.carrier, &deck)) {
+        return witness_drawn_error(s->w, replica, drawn);
+    }
+    const sw_frame frame = {sw_v3_load(deck.position), sw_quat_loadf(deck.rotation)};
+    return sw_v3_distance(sw_frame_to_local(frame, sw_v3_load(drawn->position)),
+                          sw_v3_loadf(truth->state.deck_position));
+}
+
 static void require_body_agrees(const session *s, const seat *at, const sw_body *body)
 {
     const sw_replica *replica = sw_client_replica(at->client);
-    const sw_body_table table = sw_sim_table(s->w->rig->sim);
+    const sw_sim *sim = s->w->rig->sim;
+    const sw_body_table table = sw_sim_table(sim);
     const sw_body_state *leader = &table.states[SW_SLOT_OF(leader_of(s, body->id))];
     const double distance =
         hypot(leader->position[0] - at->viewpoint[0], leader->position[2] - at->viewpoint[2]);
@@ -216,21 +326,25 @@ static void require_body_agrees(const session *s, const seat *at, const sw_body 
         REQUIRE(distance > RADIUS - 3.0, "seed %d: a body %g m away is missing", s->seed, distance);
         return;
     }
-    const bool granted = at == &s->seats[0] && leader_of(s, body->id) == leader_of(s, s->boat);
-    REQUIRE(granted || distance < 1.1 * RADIUS + 8.0, "seed %d: a body %g m away stayed", s->seed,
+    const bool granted = leader_of(s, body->id) == leader_of(s, s->steered[at - s->seats]);
+    const double near_side =
+        distance - table.slots[SW_SLOT_OF(leader_of(s, body->id))].model->radius;
+    REQUIRE(granted || near_side < 1.1 * RADIUS + 4.0, "seed %d: a body %g m away stayed", s->seed,
             distance);
     REQUIRE(strcmp(drawn.body.name, body->name) == 0 &&
                 drawn.body.state.model == body->state.model &&
                 drawn.body.state.motion == body->state.motion,
             "seed %d: a body is described wrongly", s->seed);
-    const double error = witness_drawn_error(s->w, replica, &drawn);
-    REQUIRE(error < 0.25, "seed %d: a body is drawn %g m off", s->seed, error);
+    const double error = drawn_error(s, replica, &drawn);
+    REQUIRE(error < 0.25, "seed %d: \"%s\" is drawn %g m off by client %d", s->seed, body->name,
+            error, (int)(at - s->seats));
+    agreement_require_floodwater(&s->lately, sim, replica, body->id, s->seed);
     const bool calm = table.slots[SW_SLOT_OF(body->id)].disturbed_tick + 180 < drawn.tick;
     if (calm && !at->def.plain && at->def.max_predicted == 0 &&
         group_size(s, body->id) <= SW_MAX_RIDER_GROUP) {
         REQUIRE(
             witness_same_bits(&drawn.body.state, &witness_body(s->w, body->id, drawn.tick)->state),
-            "seed %d: a calm body lacks the server's bits", s->seed);
+            "seed %d: \"%s\" is calm, and lacks the server's bits", s->seed, body->name);
     }
 }
 
@@ -246,12 +360,7 @@ static void require_agreement(const session *s, const seat *at)
     for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
         REQUIRE(sw_sim_body(sim, drawn.body.id, &body, NULL) == SW_OK, "seed %d: a ghost", s->seed);
     }
-    sw_joint joint;
-    sw_drawn_joint drawn_joint;
-    const bool joined = sw_sim_next_joint(sim, &(size_t){0}, &joint) &&
-                        sw_replica_body(replica, joint.bodies[0], &drawn);
-    REQUIRE(sw_replica_next_joint(replica, &(size_t){0}, &drawn_joint) == joined,
-            "seed %d: the joints differ", s->seed);
+    agreement_require_joints(&s->lately, sim, replica, s->seed);
     sw_replica_stats stats;
     sw_replica_statistics(replica, &stats);
     REQUIRE(stats.mismatches == 0, "seed %d: a prediction failed its checksum", s->seed);
@@ -275,6 +384,19 @@ static void heal(session *s)
                     sw_status_name(connection_of(&s->seats[i]).last_loss));
             quiet = back || quiet < QUIET_TICKS / 2 ? quiet : QUIET_TICKS / 2;
         }
+        if (quiet < QUIET_TICKS - AGREEMENT_TICKS) {
+            memset(&s->lately, 0, sizeof s->lately);
+        } else {
+            agreement_note(&s->lately, s->w->rig->sim);
+        }
+    }
+}
+
+static void steer(const session *s, int i, const sw_controls *controls)
+{
+    sw_replica *replica = sw_client_replica(s->seats[i].client);
+    if (s->steered[i] != 0) {
+        ASSERT_OK(sw_replica_steer(replica, s->steered[i], controls, &error));
     }
 }
 
@@ -292,8 +414,8 @@ TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SE
     network.loss = sw_random_between(&s.random, 0.05, 0.2);
     network.duplication = network.reordering = 0.05;
     s.w = witness_create(scene, (rig_def){(uint64_t)s.seed, network, .sealed = s.seed % 2 == 0});
-    s.boat = witness_find(s.w, "boat");
     for (int i = 0; i < SEATS; i++) {
+        s.steered[i] = i < SEATS - 1 ? witness_find(s.w, steered_names[i]) : 0;
         take_seat(&s, &s.seats[i]);
     }
     for (int tick = 0; tick < WILD_TICKS; tick++) {
@@ -304,13 +426,19 @@ TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SE
             disturb_world(&s);
         }
         if (chance(&s, 2.0)) {
-            const sw_controls controls = {{(int8_t)around(&s, 60), (int8_t)around(&s, 127)}};
-            ASSERT_OK(
-                sw_replica_steer(sw_client_replica(s.seats[0].client), s.boat, &controls, &error));
+            work_ship(&s);
+        }
+        for (int i = 0; i < SEATS; i++) {
+            if (chance(&s, 2.0)) {
+                const sw_controls controls = any_controls(&s);
+                steer(&s, i, &controls);
+            }
         }
         tick_and_audit(&s);
     }
-    ASSERT_OK(sw_replica_steer(sw_client_replica(s.seats[0].client), s.boat, NULL, &error));
+    for (int i = 0; i < SEATS; i++) {
+        steer(&s, i, NULL);
+    }
     heal(&s);
     for (int i = 0; i < SEATS; i++) {
         require_agreement(&s, &s.seats[i]);

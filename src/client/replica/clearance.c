@@ -7,6 +7,10 @@
 #define DEPTH 0.01    /* metres of overlap or of stretch that are left alone */
 #define SETTLED 0.002 /* a push this short ends the rounds */
 
+/* Each new prediction finds another stretch in a tow's rope. Holding the tow to that at once would
+ * jerk it, so the rope may be drawn this many metres longer while the correction fades. */
+#define TOW_GIVE 0.08
+
 /* A correction that is held back this far, for this long, has something between it and the truth.
  */
 #define STUCK_METRES 1.0
@@ -132,7 +136,9 @@ static void keep_within(clearing *c, const sw_predicted_joint *joint, int side)
         : sw_rope_stretches(&joint->state)
             ? sw_max(joint->state.length, sw_max(joint->spans[0], joint->spans[1]))
             : joint->state.length;
-    const double excess = sw_v3_length(way) - length - DEPTH;
+    const bool gives =
+        index != SW_NONE && joint->state.kind == SW_JOINT_ROPE && sw_rope_stretches(&joint->state);
+    const double excess = sw_v3_length(way) - length - DEPTH - (gives ? TOW_GIVE : 0.0);
     if (excess > 0.0) {
         c->pose.origin = sw_v3_along(c->pose.origin, sw_v3_unit(way), excess);
         if (holder) {

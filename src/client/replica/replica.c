@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "client/replica/floors.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
@@ -105,6 +106,7 @@ static void advance(sw_replica *replica, double now)
     sw_steering_predict(replica, replica->lead - last_lead);
     sw_corrections_end(replica);
     sw_steering_keep_clear(replica);
+    sw_keep_people_on_floors(replica);
     sw_release_events(replica);
     sw_surroundings_look_ahead(replica);
 }

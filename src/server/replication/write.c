@@ -23,6 +23,8 @@ enum {
     LEAST_ROOM = 300      /* a heading and the largest record */
 };
 
+enum { LEAST_POSE_BITS = 16 };
+
 /* A client chooses how much it sees, so a larger view gets its snapshots less often. */
 enum { ENTRIES_A_TICK = 2048 };
 
@@ -132,9 +134,12 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
         return false;
     }
     sw_entry_note_pose(view, entry, record, &sent);
-    /* The plan adds the extension to its guess itself. */
-    const size_t extension_bytes = record->describes ? sw_entry_extension_bytes(view, entry) : 0;
-    entry->pose_bits = (uint16_t)(writer->at - start - 8 * extension_bytes);
+    /* The plan adds the whole extension to its guess itself. A rounded one packs smaller, and the
+     * record may even be smaller than the whole. */
+    const size_t extension_bits = record->describes ? 8 * sw_entry_extension_bytes(view, entry) : 0;
+    const size_t bits = writer->at - start;
+    entry->pose_bits = (uint16_t)(bits > extension_bits + LEAST_POSE_BITS ? bits - extension_bits
+                                                                          : LEAST_POSE_BITS);
     view->stats.poses++;
     return true;
 }
