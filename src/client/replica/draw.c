@@ -12,8 +12,8 @@
 #define GLIDE_SPEED 4.0 /* m/s, at the fastest of it */
 #define LEAST_EASE_SECONDS 0.05
 #define MOST_EASE_SECONDS 0.4
-#define EASED_METRES                                                                               \
-    0.02 /* within which a body that is no longer ahead goes back to plain fading */
+/* Within which a body that is no longer ahead goes back to plain fading. */
+#define EASED_METRES 0.02
 
 /* A body that is wrong by this and by its own size jumps, as gliding would look worse. */
 #define MAX_SMOOTHED_METRES 10.0

@@ -7,9 +7,8 @@
 
 #define LOOK_SECONDS 0.2 /* between searches for neighbours */
 #define LOOK_SPEED 10.0  /* m/s at which one may be coming, or the member may speed up */
-#define GUESS_SECONDS                                                                              \
-    0.1                 /* for which other bodies are predicted without news of the steered one    \
-                         */
+/* For which other bodies are predicted without news of the steered one. */
+#define GUESS_SECONDS 0.1
 #define MOST_MISFIT 0.2 /* metres; a joint that is open by more truly is */
 #define AFLOAT_SECONDS 0.3
 

@@ -6,8 +6,8 @@
 #include "kernel/dmath.h"
 
 #define PI_F ((float)SW_PI)
-#define HALF_SUNK_WAVES                                                                            \
-    0.19F /* heave damping over density, disc and the root of gravity times radius */
+/* Heave damping over density, disc and the root of gravity times radius. */
+#define HALF_SUNK_WAVES 0.19F
 #define MEAN_ADVANCE 0.75F /* a sphere's speed along its normals, as drag weighs them */
 
 typedef struct balls {

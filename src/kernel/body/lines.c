@@ -8,9 +8,8 @@
 #include "kernel/error.h"
 
 #define FRESH_WATER 1000.0
-#define DEEPEST_DESIGN                                                                             \
-    0.7 /* the share that is taken to be under, for a hull that barely floats                      \
-         */
+/* The share that is taken to be under, for a hull that barely floats. */
+#define DEEPEST_DESIGN 0.7
 
 /* The slopes of an afterbody between which the flow leaves it: 20 and 45 degrees. */
 #define ATTACHED_RUN 0.36

@@ -12,8 +12,8 @@
 
 /* How far the curve may put a body's origin, or turn its furthest point, from the truth: metres. */
 #define TOLERANCE 0.008F
-#define DEAD_ZONE                                                                                  \
-    0.125F /* steps, taken off a miss before it is rounded: small ones take fewer bits */
+/* Steps, taken off a miss before it is rounded: small ones take fewer bits. */
+#define DEAD_ZONE 0.125F
 #define LEAST_REACH 0.5F    /* metres: a smaller body's rotation is kept as well as this one's */
 #define HARDEST_SWERVE 30.0 /* m/s2: more is an impact */
 #define STILL 1.0e-3F       /* m/s, of its furthest point */

@@ -8,8 +8,8 @@
 
 #define DISCHARGE_COEFFICIENT 0.6 /* of a sharp-edged orifice */
 #define LEAST_HEAD 1.0e-6         /* metres, below which the flow is linear in the head */
-#define FULL_STORAGE                                                                               \
-    1.0e-8             /* share of its surface that a full compartment keeps, to stay solvable */
+/* Share of its surface that a full compartment keeps, to stay solvable. */
+#define FULL_STORAGE 1.0e-8
 #define SETTLED 1.0e-7 /* metres by which the levels may still move in the last pass */
 #define MAX_PASSES 16
 

@@ -5,9 +5,8 @@
 #include "kernel/body/model.h"
 
 #define PROBES_AT_ONCE 16
-#define BED_REACH                                                                                  \
-    0.5F /* metres under the bed at which a grounded hull's hole still takes water                 \
-          */
+/* Metres under the bed at which a grounded hull's hole still takes water. */
+#define BED_REACH 0.5F
 
 typedef struct search {
     const sw_step *step;
