@@ -14,6 +14,7 @@ pb_field_iter_t sw_message_member(const pb_msgdesc_t *type, const void *message,
     const bool found =
         pb_field_iter_begin_const(&member, type, message) && pb_field_iter_find(&member, tag);
     SW_ASSERT(found);
+    (void)found;
     return member;
 }
 

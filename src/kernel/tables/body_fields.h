@@ -43,7 +43,7 @@ enum { SW_BODY_FIELDS(SW_BODY_INDEX, SW_BODY_INDEX) SW_BODY_FIELD_COUNT };
 // clang-format on
 
 /* The column that makes a row of a command set a field of the body: {..., SW_SETS(mass)} */
-#define SW_SETS(member) .body_field = &sw_body_fields[SW_BODY_FIELD_##member]
+#define SW_SETS(member) .body_field = (&sw_body_fields[SW_BODY_FIELD_##member])
 
 extern const sw_field sw_body_fields[SW_BODY_FIELD_COUNT];
 extern const sw_schema sw_body_state_schema;

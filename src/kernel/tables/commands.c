@@ -60,7 +60,7 @@ static const sw_command_type types[] = {
         .fields = {{PAYLOAD(joint, 13, sw_joint_def_schema)}}},
     [SW_COMMAND_UNJOIN] = {"unjoin", {"unjoin", "Remove a joint"},
         .fields = {{ON_JOINT(joint_id)}}},
-    [SW_COMMAND_DEFINE] = {"define"}, /* its content is not a field: it travels as it is */
+    [SW_COMMAND_DEFINE] = {.name = "define"}, /* its content is no field: it travels as it is */
     [SW_COMMAND_CHANGE_WATER] = {"change_water", .verbs_by_kind = change_verbs,
         .fields = {{PAYLOAD(change, 15, sw_change_schema)}}},
     [SW_COMMAND_WINCH] = {"winch", {"winch", "Wind a rope in or out"},
