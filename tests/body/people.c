@@ -1,5 +1,6 @@
 /* Swimmers and riders. */
 #include "kernel/body/rider.h"
+#include "kernel/body/swimmer.h"
 #include "tests/body/tank.h"
 
 #define PERSON "shapes: [{capsule: {radius: 0.3, height: 1.8}}], mass: 80, swimmer: {}"
@@ -37,19 +38,32 @@ TEST_LOOP(immersion_swinging_about_a_threshold_changes_mode_once, 2)
 
 TEST_LOOP(swimmer_reaches_its_speed_through_the_flow_at_its_acceleration, 5)
 {
-    static const sw_v3 directions[] = {{1, 0, 0}, {-1, 0, 0}, {0, -1, 0}, {0, 1, 0}, {1, -1, 1}};
+    /* The least that `move_y` can ask for keeps it level. */
+    static const sw_v3 directions[] = {
+        {1, -0.01, 0}, {-1, -0.01, 0}, {0, -1, 0}, {0, 1, 0}, {1, -1, 1}};
     const sw_v3 flow = {1, 0, -0.5};
     tank t = tank_open("water: [{name: sea, kind: ocean, current: [1, -0.5]}]\n", PERSON);
     t.state.position[1] = -20;
     sw_v3_storef(flow, t.state.velocity);
     wish(&t.state, directions[_i]);
-    const sw_v3 heading = sw_v3_unit(directions[_i]);
+    const sw_v3 heading = sw_v3_unit(sw_controls_wish(&t.state.controls));
     tank_run(&t, 0.25);
     ASSERT_NEAR(sw_v3_distance(sw_v3_loadf(t.state.velocity), sw_v3_along(flow, heading, 1)), 0,
                 0.01);
     tank_run(&t, 1);
     ASSERT_NEAR(sw_v3_distance(sw_v3_loadf(t.state.velocity), sw_v3_along(flow, heading, 1.5)), 0,
                 0.001);
+    tank_close(&t);
+}
+
+TEST_LOOP(swimmer_who_only_swims_ahead_floats_up_or_if_heavy_keeps_its_depth, 2)
+{
+    tank t = tank_open(CALM, _i ? PERSON ", density: 1.1" : PERSON);
+    t.state.position[1] = -3;
+    wish(&t.state, (sw_v3){1, 0, 0});
+    tank_run(&t, 10);
+    ASSERT_NEAR(t.state.position[1], _i ? -3 : height_at(0.85), 0.01);
+    ASSERT_NEAR(t.state.velocity[0], 1.5, 0.001);
     tank_close(&t);
 }
 

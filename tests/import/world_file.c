@@ -137,6 +137,7 @@ TEST(json_may_escape_a_character_as_a_surrogate_pair)
     "water: [{name: r, kind: river, path: [{at: [0, " #from ", 0], width: 3}, {at: [9, " #to       \
     ", 0], width: 3}]}]"
 #define CAVE "water: [{name: cave, kind: dry, min: [-9, -9, -9], max: [9, -1, 9]}]\n"
+#define JOINED(keys) "bodies: [{name: a, model: crate}]\njoints: [{between: [a], " keys "}]"
 
 static const struct {
     const char *text, *warning;
@@ -152,6 +153,13 @@ static const struct {
     {"bodies: [{model: crate, at: [0, -0.2, 0]}]", NULL},
     {CAVE "bodies: [{model: crate, at: [0, -5, 0]}]", NULL},
     {CAVE "bodies: [{model: crate, at: [20, -5, 0]}]", "starts under the ground"},
+    {JOINED("kind: hinge, limits: [20, 80]"), "joints[0].limits: the hinge starts outside them"},
+    {JOINED("kind: hinge, limits: [-80, -25]"), "forced round by 25 degrees"},
+    {JOINED("kind: hinge, limits: [0, 80]"), NULL},
+    {JOINED("kind: rope, at: [30, 40, 0], length: 5"),
+     "length: is 5 m, but the rope's ends start 50 m"},
+    {JOINED("kind: rope, at: [30, 40, 0], length: 49"), NULL},
+    {JOINED("kind: rope, at: [30, 40, 0]"), NULL},
 };
 
 TEST_LOOP(a_likely_mistake_loads_with_a_warning, SW_COUNT(doubts))
@@ -163,6 +171,44 @@ TEST_LOOP(a_likely_mistake_loads_with_a_warning, SW_COUNT(doubts))
     REQUIRE(doubts[_i].warning ? warning && strstr(warning, doubts[_i].warning) : !warning,
             "got \"%s\"", warning ? warning : "");
     sw_world_destroy(world);
+}
+
+#define QUAY "shapes: [{box: [10, 6, 10]}], "
+#define LADDER(x, side)                                                                            \
+    "ladders: [{bottom: [" #x ", -2, 0], top: [" #x ", 3, 0], side: [" side "]}]"
+
+static const struct {
+    const char *keys, *warning;
+} ladders[] = {
+    {QUAY LADDER(5, "1, 0, 0"), NULL},
+    {QUAY LADDER(4.8, "1, 0, 0"), NULL},
+    {QUAY LADDER(5.5, "1, 0, 0"), NULL},
+    {QUAY LADDER(5, "-1, 0, 0"), "ladders[0].side: points into the model"},
+    {"shapes: [{box: [0.2, 6, 9]}], " LADDER(0.1, "-1, 0, 0"), "at the climber, as [1, 0, 0]"},
+    {QUAY LADDER(5, "0, 0, 1"), "ladders[0]: the model's shapes leave no room"},
+    {QUAY LADDER(2, "1, 0, 0"), "ladders[0]: the model's shapes leave no room"},
+    {QUAY LADDER(50, "1, 0, 0"), "ladders[0]: is 45 m from the model's shapes"},
+    {QUAY "ladders: [{bottom: [5, 0, -2], top: [5, 0, 3], side: [1, 0, 0]}]", "lies nearly level"},
+    {"shapes: [{box: 9, sensor: true}], mass: 1, " LADDER(5, "1, 0, 0"), "has no solid shape"},
+};
+
+TEST_LOOP(a_ladder_that_cannot_be_climbed_is_warned_of_even_on_scenery, SW_COUNT(ladders))
+{
+    sw_world *world =
+        test_world("models: {q: {%s}}\nbodies: [{model: q, motion: static}]\n", ladders[_i].keys);
+    const char *warning = sw_world_warning(world, 0);
+    REQUIRE(ladders[_i].warning ? warning && strstr(warning, ladders[_i].warning) : !warning,
+            "got \"%s\"", warning ? warning : "");
+    sw_world_destroy(world);
+}
+
+TEST(facing_none_is_the_default)
+{
+    sw_world *a = test_world("models: {p: {shapes: [{box: 1}], swimmer: {facing: none}}}\n");
+    sw_world *b = test_world("models: {p: {shapes: [{box: 1}], swimmer: {}}}\n");
+    ck_assert_uint_eq(sw_world_find_model(a, "p"), sw_world_find_model(b, "p"));
+    sw_world_destroy(a);
+    sw_world_destroy(b);
 }
 
 static const struct {

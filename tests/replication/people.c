@@ -143,6 +143,60 @@ TEST_LOOP(walk_over_a_ship_its_stairs_its_side_and_its_ladder_is_corrected_by_un
     witness_destroy(w);
 }
 
+/* Steps of 0.33 by 0.4 m, on land or afloat, which a walker climbs by 2 cm a frame on average. */
+TEST_LOOP(stairs_are_drawn_smoothly_up_and_down_for_a_player_and_an_onlooker, 2)
+{
+    char more[1000];
+    snprintf(more, sizeof more,
+             "  " SAILOR "\n  stairs: {density: 0.2, shapes: [{box: [30, 6, 20]},"
+             " {box: [6, 0.66, 2], at: [3, 3, 0]}, {box: [5.6, 1.32, 2], at: [3.2, 3, 0]},"
+             " {box: [5.2, 1.98, 2], at: [3.4, 3, 0]}, {box: [4.8, 2.64, 2], at: [3.6, 3, 0]}]}\n"
+             "bodies: [{name: stairs, model: stairs, at: [0, 1.8, 0], motion: %s},"
+             " {name: man, model: sailor, at: [-1, 6.5, 0]}]\n",
+             _i ? "dynamic" : "static");
+    witness *w = witness_create(more, (rig_def){.seed = 6, .network = NETWORK_POOR});
+    const sw_body_id stairs = witness_find(w, "stairs");
+    const sw_replica *onlooker = sw_client_replica(witness_join(w, NULL));
+    helmsman h = helm_take(w, "man", 100);
+    helm_hold(&h, idle, 3.0);
+    const sw_replica *const views[] = {h.replica, onlooker};
+    double heights[] = {3.3, 3.3}, rises[] = {0, 0};
+    for (int tick = 0; tick < 420; tick++) {
+        const bool back = tick >= 210;
+        helm_steer(&h, tick % 210 < 150 ? moving((sw_v3){back ? -1 : 1, 0, 0}) : idle);
+        for (int i = 0; i < 2; i++) {
+            const double height = drawn_foot_on(views[i], h.body, stairs).y;
+            const double rise = height - heights[i];
+            REQUIRE(fabs(rise) < 0.04 && fabs(rise - rises[i]) < 0.015,
+                    "view %d rises by %g and then %g at tick %d", i, rises[i], rise, tick);
+            heights[i] = height;
+            rises[i] = rise;
+            if (tick % 210 == 209) {
+                ASSERT_NEAR(height, back ? 3.3 : 4.62, 0.01);
+            }
+        }
+    }
+    witness_destroy(w);
+}
+
+TEST(step_off_the_top_of_a_ladder_is_drawn_smoothly)
+{
+    witness *w = witness_create(
+        "  " SAILOR "\n  quay: {shapes: [{box: [10, 6, 10]}],"
+        " ladders: [{bottom: [5, -2, 0], top: [5, 3, 0], side: [1, 0, 0]}]}\n"
+        "bodies: [{model: quay, motion: static}, {name: man, model: sailor, at: [5.4, 0, 0]}]\n",
+        (rig_def){.seed = 7, .network = NETWORK_POOR});
+    helmsman h = helm_take(w, "man", 50);
+    double height = helm_hold(&h, moving((sw_v3){-1, 0, 0}), 2.0).position[1];
+    for (int tick = 0; tick < 240; tick++) {
+        const double next = helm_steer(&h, moving((sw_v3){-1, 0, 0})).position[1];
+        ASSERT_NEAR(next, height, 0.04);
+        height = next;
+    }
+    ASSERT_NEAR(height, 3.9, 1e-3);
+    witness_destroy(w);
+}
+
 TEST(person_stays_put_on_a_boat_that_its_own_player_throws_about)
 {
     witness *w = witness_create("  " SAILOR "\nbodies: [{name: boat, model: boat, at: [0, 0.3, 0]},"

@@ -57,8 +57,8 @@ static sw_frame seat_in_drawn_water(const sw_replica *replica, const sw_known_bo
 
 static sw_frame smoothed_pose(const sw_replica *replica, const sw_known_body *body, int decks);
 
-/* Where the body belongs, before any correction. It may lie on so many `decks`. */
-static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, int decks)
+/* Where its path puts the body. It may lie on so many `decks`. */
+static sw_frame path_pose(const sw_replica *replica, const sw_known_body *body, int decks)
 {
     const sw_steered_body *steered = sw_steering_find(replica, body->id);
     const sw_member *follower = steered ? NULL : sw_follower(replica, body);
@@ -100,6 +100,14 @@ static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, 
     return afloat > 0.0
                ? seat_in_drawn_water(replica, body, afloat, pose, sw_v3_sub(predicted, pose.origin))
                : pose;
+}
+
+/* Where the body belongs, before any correction. */
+static sw_frame true_pose(const sw_replica *replica, const sw_known_body *body, int decks)
+{
+    sw_frame pose = path_pose(replica, body, decks);
+    pose.origin.y += body->stairs.offset;
+    return pose;
 }
 
 /* Brings a copy of the body's fade to the render time. False if nothing is left of it. */

@@ -93,6 +93,7 @@ static void reconcile(sw_replica *replica)
 static void advance(sw_replica *replica, double now)
 {
     const double last_lead = replica->lead;
+    sw_stairs_begin(replica);
     sw_clock_advance(&replica->clock, replica->tick_rate, now);
     if (replica->session.heard && now >= replica->session.input_due) {
         sw_steering_stamp(replica, replica->clock.lead);
@@ -105,6 +106,7 @@ static void advance(sw_replica *replica, double now)
     sw_decks_carry(replica);
     sw_steering_predict(replica, replica->lead - last_lead);
     sw_corrections_end(replica);
+    sw_stairs_end(replica, last_lead);
     sw_steering_keep_clear(replica);
     sw_keep_people_on_floors(replica);
     sw_release_events(replica);

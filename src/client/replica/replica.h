@@ -11,6 +11,7 @@
 #include "client/replica/held_channels.h"
 #include "client/replica/island.h"
 #include "client/replica/path.h"
+#include "client/replica/stairs.h"
 #include "client/replica/surroundings.h"
 #include "client/replica/walking.h"
 #include "content/world.h"
@@ -73,7 +74,8 @@ typedef struct sw_known_body {
     bool was_ahead;     /* likewise */
     bool follows;       /* it is drawn from a steered body's island */
     sw_fade fade;
-    double clear_at; /* the render time at which no obstacle last held its fade far back */
+    sw_stairs stairs; /* of a person */
+    double clear_at;  /* the render time at which no obstacle last held its fade far back */
 
     uint64_t final_tick; /* while `provisional`: the last state that came of settled water */
     sw_body_state final_state;

@@ -285,15 +285,27 @@ static sw_body_id choose_anchor(const sw_steered_body *steered)
 }
 
 /* Where the anchor is guessed to be at the predicted time. */
-static sw_frame guessed_frame(const sw_replica *replica, const sw_steered_body *steered,
-                              const sw_walking_neighbour *anchor)
+static sw_body_state guessed_state(const sw_replica *replica, const sw_steered_body *steered,
+                                   const sw_walking_neighbour *anchor)
 {
     sw_path path = {0};
     sw_body_state state = anchor->to;
     sw_path_add(&path, steered->tick - (steered->tick > 0), &anchor->from, false, replica->lead);
     sw_path_add(&path, steered->tick, &anchor->to, false, replica->lead);
     sw_path_sample(&path, anchor->model, replica->lead, replica->tick_rate, &state);
-    return sw_frame_of(&state);
+    return state;
+}
+
+sw_body_id sw_walking_to_anchor(const sw_replica *replica, const sw_steered_body *steered,
+                                sw_body_state *state)
+{
+    const sw_walking_neighbour *guess = find_neighbour(&steered->walking, steered->walking.anchor);
+    if (!guess) {
+        return 0;
+    }
+    const sw_body_state deck = guessed_state(replica, steered, guess);
+    sw_state_to_deck(state, steered->group[0].model, &deck, guess->model);
+    return guess->id;
 }
 
 sw_frame sw_walking_pose(const sw_replica *replica, const sw_steered_body *steered,
@@ -302,8 +314,9 @@ sw_frame sw_walking_pose(const sw_replica *replica, const sw_steered_body *steer
     const sw_walking_neighbour *guess = find_neighbour(&steered->walking, steered->walking.anchor);
     const sw_model *model = steered->group[0].model;
     if (anchor && guess) {
-        const sw_frame deck = guessed_frame(replica, steered, guess);
-        pose = sw_person_from_deck(model, *anchor, sw_person_to_deck(model, deck, pose));
+        const sw_body_state deck = guessed_state(replica, steered, guess);
+        pose =
+            sw_person_from_deck(model, *anchor, sw_person_to_deck(model, sw_frame_of(&deck), pose));
     }
     pose.origin = sw_v3_add(pose.origin, steered->walking.handover);
     return pose;

@@ -48,6 +48,10 @@ bool sw_walking_step(const sw_replica *replica, struct sw_steered_body *steered)
 void sw_walking_anchor(const sw_replica *replica, struct sw_steered_body *steered,
                        double elapsed_ticks, bool began);
 
+/* Puts its state at the predicted time into the frame of its anchor, and gives that one, or 0. */
+sw_body_id sw_walking_to_anchor(const sw_replica *replica, const struct sw_steered_body *steered,
+                                sw_body_state *state);
+
 /* Moves its predicted pose from the anchor as predicted to `anchor` as drawn, which may be NULL. */
 sw_frame sw_walking_pose(const sw_replica *replica, const struct sw_steered_body *steered,
                          const sw_frame *anchor, sw_frame pose);

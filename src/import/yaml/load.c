@@ -163,6 +163,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     }
     sw_warn_of_model(loader, where, model);
     const sw_model_warnings run = {model->id, first_warning, notes->warnings.count};
+    sw_warn_of_ladders(loader, where, model);
     return run.end == run.first || SW_LIST_PUSH(loader->warned, run)
                ? SW_OK
                : sw_fail_memory(loader->error);

@@ -54,6 +54,11 @@ static sw_v3 end_of(const sw_scene *scene, const sw_joint_def *def, int side)
                      sw_quat_rotate(sw_quat_loadf(body->rotation), point));
 }
 
+double sw_joint_def_span(const sw_scene *scene, const sw_joint_def *def)
+{
+    return sw_v3_distance(end_of(scene, def, 0), end_of(scene, def, 1));
+}
+
 /* An end that is not stated lies at its body's origin, with two exceptions. A pivot that is stated
  * only on the second body lies there. A rope to the world with one point, stated in the world, is
  * anchored there. */
@@ -99,8 +104,7 @@ sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *
         put_world_second(def);
     }
     fill_in_ends(scene, def);
-    if (def->kind == SW_JOINT_ROPE && def->length == 0.0F &&
-        sw_v3_distance(end_of(scene, def, 0), end_of(scene, def, 1)) == 0.0) {
+    if (def->kind == SW_JOINT_ROPE && def->length == 0.0F && sw_joint_def_span(scene, def) == 0.0) {
         return sw_fail(
             error, SW_INVALID,
             "the rope's ends are at one point; give its \"length\", or its other end as \"to\"");

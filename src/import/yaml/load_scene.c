@@ -266,6 +266,7 @@ static sw_status read_joints(const scene_loader *state)
         SW_TRY(sw_read_joint_keys(&item, def));
         SW_TRY(read_between(state, &item, def));
         SW_TRY(sw_where_blame(&item, sw_complete_joint(scene, def, error)));
+        sw_warn_of_joint(state->loader, &item, def);
     }
     return SW_OK;
 }

@@ -49,10 +49,12 @@ sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where);
 /* Each warns of likely mistakes in an item that has passed its checks. Waters come first. */
 void sw_warn_of_water(sw_loader *loader, const sw_where *where, const sw_basin_def *basin);
 void sw_warn_of_model(sw_loader *loader, const sw_where *where, const sw_model *model);
+void sw_warn_of_ladders(sw_loader *loader, const sw_where *where, const sw_model *model);
+void sw_warn_of_joint(sw_loader *loader, const sw_where *where, const sw_joint_def *def);
 void sw_warn_of_body(sw_loader *loader, const sw_where *where, const sw_spawn *spawn);
 
-/* A model's warnings are all about how it floats and moves, so this drops those of the models that
- * the scene places only as static or kinematic bodies. */
+/* But for its ladders', a model's warnings are about how it floats and moves. This drops those of
+ * the models that the scene places only as static or kinematic bodies. */
 sw_status sw_drop_scenery_warnings(sw_loader *loader);
 
 /* Adds the waters' comings and goings, the wind, weather, tides, levels and storms. */
@@ -63,6 +65,9 @@ sw_status sw_read_joint_keys(const sw_where *where, sw_joint_def *def);
 
 /* Once its bodies are known: puts the world second, fills in unstated points, and checks them. */
 sw_status sw_complete_joint(const sw_scene *scene, sw_joint_def *def, sw_error *error);
+
+/* The metres between a completed joint's two ends, at the start. */
+double sw_joint_def_span(const sw_scene *scene, const sw_joint_def *def);
 
 /* Reads the `values` of the body that is number `item` of its list, or with 0 of the world. */
 sw_status sw_load_values(sw_loader *loader, const sw_where *owner, uint32_t item);

@@ -9,6 +9,7 @@
 
 #include "content/names.h"
 #include "import/encoding.h"
+#include "import/yaml/keys.h"
 #include "kernel/assert.h"
 #include "kernel/sort.h"
 
@@ -92,7 +93,17 @@ static sw_status read_choice(const sw_where *where, const sw_field *field, doubl
             return SW_OK;
         }
     }
+    /* A default that is past every choice stands for none. */
+    const bool optional = field->more_choices && field->fallback[0] >= fixed + field->max;
+    if (optional && strcasecmp(word, "none") == 0) {
+        *value = field->fallback[0];
+        return SW_OK;
+    }
     char wanted[256] = "one of";
+    if (optional) {
+        snprintf(wanted, sizeof wanted, "none or a name from \"%s\"", field->more_choices);
+        return sw_where_unexpected(where, wanted);
+    }
     const char *separator = " ";
     for (uint32_t i = 0; i < fixed + (list ? list->count : 0); i++) {
         const char *choice = i < fixed ? field->choices[i] : name_of_item(list, i - fixed);
@@ -289,11 +300,6 @@ static sw_status read_field(const sw_where *where, const sw_field *field, void *
     return status;
 }
 
-static const char *file_key(const sw_field *field)
-{
-    return field->file_key ? field->file_key : field->key;
-}
-
 /* Whether a key that the file states goes with those before it. */
 static sw_status check_counts(const sw_where *map, const sw_schema *schema, const sw_field *field,
                               void *value)
@@ -316,7 +322,7 @@ static sw_status read_fields(const sw_where *map, const sw_schema *schema, void 
     uint64_t given = 0;
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
-        const sw_where entry = sw_where_key(map, file_key(field));
+        const sw_where entry = sw_where_key(map, sw_yaml_key(field));
         if (field->hidden || field->type == SW_FIELD_BODY) {
             continue;
         }
@@ -327,78 +333,10 @@ static sw_status read_fields(const sw_where *map, const sw_schema *schema, void 
             SW_TRY(read_field(&entry, field, value));
             given |= 1ULL << i;
         } else if (field->required) {
-            return sw_fail_at(map, SW_INVALID, "needs a value for \"%s\"", file_key(field));
+            return sw_fail_at(map, SW_INVALID, "needs a value for \"%s\"", sw_yaml_key(field));
         }
     }
     return schema->check ? sw_where_blame(map, schema->check(value, given, map->error)) : SW_OK;
-}
-
-static bool matches(const char *key, const char *word, sw_suggestion *near)
-{
-    if (near) {
-        sw_suggestion_offer(near, key);
-    }
-    return strcmp(key, word) == 0;
-}
-
-/* Whether a mapping takes the word as a key. `near`, unless it is NULL, is offered the keys. */
-static bool is_key(const sw_schema *schema, const char *const *other_keys, const char *word,
-                   sw_suggestion *near)
-{
-    bool found = false;
-    for (size_t i = 0; !found && i < schema->field_count; i++) {
-        const sw_field *field = &schema->fields[i];
-        found = field->type == SW_FIELD_INLINE
-                    ? is_key(field->schema, NULL, word, near)
-                    : !field->hidden && matches(file_key(field), word, near);
-    }
-    for (size_t i = 0; !found && other_keys && other_keys[i]; i++) {
-        found = matches(other_keys[i], word, near);
-    }
-    return found;
-}
-
-/* The key that other engines' word for it stands for, if this mapping takes that key. */
-static const char *synonym(const char *word, const sw_schema *schema, const char *const *other_keys)
-{
-    static const char *const pairs[][2] = {
-        {"position", "at"},      {"pos", "at"},         {"location", "at"},
-        {"offset", "at"},        {"anchor", "at"},      {"orientation", "rotation"},
-        {"type", "kind"},        {"bodies", "between"}, {"angular_velocity", "spin"},
-        {"depth", "bed"},        {"height", "level"},   {"wavelength", "length"},
-        {"height", "amplitude"}, {"points", "outline"}, {"steepness", "choppiness"},
-        {"box", "shapes"},       {"sphere", "shapes"},  {"mesh", "shapes"},
-    };
-    for (size_t i = 0; i < SW_COUNT(pairs); i++) {
-        if (strcmp(word, pairs[i][0]) == 0 && is_key(schema, other_keys, pairs[i][1], NULL)) {
-            return pairs[i][1];
-        }
-    }
-    return NULL;
-}
-
-static sw_status check_keys(const sw_where *map, const sw_schema *schema,
-                            const char *const *other_keys)
-{
-    for (uint32_t i = 0; i < map->node->count; i++) {
-        const sw_where key = sw_where_key_itself(map, i);
-        if (is_key(schema, other_keys, key.key, NULL)) {
-            continue;
-        }
-        if (key.key[0] >= '0' && key.key[0] <= '9') {
-            return sw_fail_at(&key, SW_INVALID,
-                              "unknown key; write numbers with a decimal point and no commas");
-        }
-        if (strchr(key.key, ':')) {
-            return sw_fail_at(&key, SW_INVALID, "unknown key; put a space after the colon");
-        }
-        sw_suggestion suggestion = {.word = key.key, .best = synonym(key.key, schema, other_keys)};
-        if (!suggestion.best) {
-            is_key(schema, other_keys, key.key, &suggestion);
-        }
-        return sw_fail_unknown(&key, &suggestion, "unknown key");
-    }
-    return SW_OK;
 }
 
 sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
@@ -410,6 +348,8 @@ sw_status sw_yaml_read(const sw_where *where, const sw_schema *schema,
         return schema->check ? sw_where_blame(where, schema->check(value, 1, where->error)) : SW_OK;
     }
     SW_TRY(sw_where_expect(where, SW_NODE_MAP));
-    SW_TRY(check_keys(where, schema, other_keys));
-    return read_fields(where, schema, value);
+    sw_where map = *where;
+    map.schema = schema;
+    SW_TRY(sw_yaml_check_keys(&map, other_keys));
+    return read_fields(&map, schema, value);
 }

@@ -6,6 +6,8 @@
 #include "kernel/vec.h"
 
 #define LIGHTEST_LIQUID 50.0 /* kg/m^3 */
+#define MOST_STRETCH 1.1     /* of a rope's length, at the start */
+#define ROPE_LEEWAY 0.1      /* metres besides */
 
 sw_notes *sw_loader_notes_at(sw_loader *loader, const sw_where *where)
 {
@@ -113,6 +115,28 @@ void sw_warn_of_body(sw_loader *loader, const sw_where *where, const sw_spawn *s
                       "starts under the ground, which is at y = %.4g there, so it will fall out of "
                       "the world",
                       ground);
+    }
+}
+
+void sw_warn_of_joint(sw_loader *loader, const sw_where *where, const sw_joint_def *def)
+{
+    if (def->limits[0] > 0.0F || def->limits[1] < 0.0F) {
+        const sw_where limits = sw_where_key(where, "limits");
+        sw_notes_warn(sw_loader_notes_at(loader, &limits),
+                      "the hinge starts outside them, and will be forced round by %g degrees; its "
+                      "angle is 0 as the bodies lie at the start",
+                      sw_max(def->limits[0], -def->limits[1]));
+    }
+    if (def->kind != SW_JOINT_ROPE || def->length == 0.0F) {
+        return;
+    }
+    const double span = sw_joint_def_span(sw_world_scene(loader->world), def);
+    if (span > MOST_STRETCH * def->length + ROPE_LEEWAY) {
+        const sw_where length = sw_where_key(where, "length");
+        sw_notes_warn(sw_loader_notes_at(loader, &length),
+                      "is %g m, but the rope's ends start %.4g m apart, so it will haul them "
+                      "together or break; leave this out for a rope that just reaches",
+                      def->length, span);
     }
 }
 

@@ -10,7 +10,7 @@ static const sw_node absent = {.text = "", .kind = SW_NODE_NULL};
 static sw_where child_of(const sw_where *parent, const sw_node *node, const char *key,
                          uint32_t index)
 {
-    return (sw_where){parent->file, parent->arena, parent->error, node, parent, key, index};
+    return (sw_where){parent->file, parent->arena, parent->error, node, parent, key, index, NULL};
 }
 
 sw_where sw_where_key(const sw_where *map, const char *key)

@@ -15,6 +15,7 @@ typedef struct sw_where {
     const struct sw_where *parent; /* which must outlive this */
     const char *key;               /* NULL for an item of a list */
     uint32_t index;
+    const struct sw_schema *schema; /* by which this mapping is being read, or NULL */
 } sw_where;
 
 /* An absent key, or one with no value, gives a null node. */

@@ -59,14 +59,17 @@ static sw_mode choose_mode(const sw_model *model, bool swimming, double immersio
 }
 
 /* A stroke overcomes drag up to the swimmer's speed, and buoyancy while it steers up or down, so
- * that `speed` and `acceleration` are what it gets. */
+ * that `speed` and `acceleration` are what it gets. Otherwise it floats up, or if it is too heavy
+ * for that, keeps from sinking for as long as it swims. */
 static sw_v3 stroke_impulse(const sw_step *step, const sw_model *model, const sw_body_state *state,
                             const sw_swimmer_water *water, double share)
 {
     const sw_swimmer *swimmer = model->def->traits.swimmer;
     const double dt = 1.0 / step->settings->tick_rate;
     const sw_v3 wish = sw_controls_wish(&state->controls);
-    const bool holds_depth = wish.y != 0.0 || (share >= 1.0 && sw_v3_dot(wish, wish) > 0.0);
+    const double rising = share * water->lift - step->settings->gravity * state->gravity_scale;
+    const bool holds_depth =
+        wish.y != 0.0 || (share >= 1.0 && rising <= 0.0 && sw_v3_dot(wish, wish) > 0.0);
     sw_v3 target = sw_v3_scale(wish, swimmer->speed);
     sw_v3 motion = sw_v3_sub(sw_v3_loadf(state->velocity), water->flow);
     if (target.y > 0.0) {
@@ -80,7 +83,7 @@ static sw_v3 stroke_impulse(const sw_step *step, const sw_model *model, const sw
     const sw_v3 swum = sw_v3_limited(sw_v3_add(motion, change), swimmer->speed);
     sw_v3 impulse = sw_v3_along(change, swum, share * water->drag);
     if (holds_depth) {
-        impulse.y -= (share * water->lift - step->settings->gravity * state->gravity_scale) * dt;
+        impulse.y -= rising * dt;
     }
     return impulse;
 }

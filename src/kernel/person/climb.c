@@ -5,6 +5,9 @@
 #define HOLD 0.9         /* and keeps it, since a leaning hull may push it off */
 #define INTENT 0.3       /* the least wish that counts */
 #define HAUL_SECONDS 4.0 /* after which it gives up a ledge */
+#define NEAR_LEDGE 1.25  /* radii ahead at which it looks for one */
+#define FAR_LEDGE 2.25   /* and then, beyond a rounded edge */
+#define ROOF 0.9         /* the downward part of a normal that it cannot rise past */
 
 /* Where a person is on a ladder, in metres. */
 typedef struct rung {
@@ -14,11 +17,13 @@ typedef struct rung {
     double away, aside;    /* its axis */
 } rung;
 
+/* Whichever end is higher is the top. */
 static rung rung_of(const sw_walk *walk, const sw_near_body *body, const sw_ladder *ladder)
 {
     const sw_upright *capsule = &walk->capsule;
-    const sw_v3 bottom = sw_transform_to_world(&body->transform, sw_v3_loadf(ladder->bottom));
-    const sw_v3 top = sw_transform_to_world(&body->transform, sw_v3_loadf(ladder->top));
+    const sw_v3 one = sw_transform_to_world(&body->transform, sw_v3_loadf(ladder->bottom));
+    const sw_v3 other = sw_transform_to_world(&body->transform, sw_v3_loadf(ladder->top));
+    const sw_v3 bottom = one.y <= other.y ? one : other, top = one.y <= other.y ? other : one;
     const sw_v3 side = sw_transform_rotate(&body->transform, sw_v3_loadf(ladder->side));
     const sw_v3 foot = sw_v3_sub(sw_v3_add(capsule->foot, body->shift), bottom);
     rung at = {.up = sw_v3_unit(sw_v3_sub(top, bottom))};
@@ -123,6 +128,39 @@ static bool is_clear(const sw_surfaces *set, sw_upright capsule, double overlap)
     return true;
 }
 
+/* Whether it would strike the underside of something if it rose straight up by so many metres. */
+static bool is_roofed(sw_walk *walk, double rise)
+{
+    const double r = walk->capsule.radius;
+    const int tries = (int)ceil(sw_min(rise / (0.25 * r), 64.0));
+    sw_walk_gather(walk, walk->capsule, 1.0, 0.0, rise);
+    for (int i = 1; i <= tries; i++) {
+        sw_upright raised = walk->capsule;
+        raised.foot.y += rise * i / tries;
+        double flattest = 0.0;
+        SW_EACH (const sw_surface, surface, walk->surfaces.at, walk->surfaces.count) {
+            sw_gap gap;
+            if (!surface->slippery && sw_surface_gap(surface, raised, -0.02 * r, &gap)) {
+                flattest = sw_max(flattest, -gap.normal.y);
+            }
+        }
+        if (flattest > 0.1) {
+            return flattest > ROOF;
+        }
+    }
+    return false;
+}
+
+/* Whether there is anything to hold so many radii ahead, below the ledge that it climbs. */
+static bool has_handhold(sw_walk *walk, sw_v3 way, double radii)
+{
+    sw_upright ahead = walk->capsule;
+    ahead.foot = sw_v3_along(ahead.foot, way, radii * ahead.radius);
+    ahead.length = walk->level - ahead.foot.y;
+    sw_walk_gather(walk, ahead, 1.0, 0.0, 0.0);
+    return walk->surfaces.buried > 0.0 || !is_clear(&walk->surfaces, ahead, 0.02 * ahead.radius);
+}
+
 /* Looks so many radii ahead for a place to stand that is no higher than `highest`. */
 static bool find_ledge(sw_walk *walk, sw_v3 way, double radii, double highest)
 {
@@ -152,7 +190,8 @@ static bool find_ledge(sw_walk *walk, sw_v3 way, double radii, double highest)
     shaft.foot.y += r;
     shaft.length += there.foot.y - shaft.foot.y;
     sw_walk_gather(walk, shaft, 1.0, 0.0, 0.0);
-    if (!is_clear(set, shaft, 0.9 * r)) {
+    if (set->buried > 0.0 || !is_clear(set, shaft, 0.9 * r) ||
+        is_roofed(walk, there.foot.y - walk->capsule.foot.y)) {
         return false;
     }
     walk->holder = owner;
@@ -173,7 +212,8 @@ static bool use_ledge(sw_walk *walk, bool asks_up, sw_v3 *velocity)
         if (!asks_up || !walk->job->to->wet || !(highest > walk->capsule.foot.y) ||
             highest > walk->capsule.foot.y + walk->capsule.length + walk->capsule.radius +
                           2.0 * walk->traits->reach ||
-            !(find_ledge(walk, way, 1.25, highest) || find_ledge(walk, way, 2.25, highest))) {
+            !(find_ledge(walk, way, NEAR_LEDGE, highest) ||
+              find_ledge(walk, way, FAR_LEDGE, highest))) {
             return false;
         }
         person->footing = SW_FOOTING_LEDGE;
@@ -184,7 +224,13 @@ static bool use_ledge(sw_walk *walk, bool asks_up, sw_v3 *velocity)
         step_off(walk);
         return false;
     }
-    *velocity = sw_v3_scale(way, speed);
+    const double r = walk->capsule.radius;
+    if (left > 2.0 * r && (is_roofed(walk, 0.25 * r) || !(has_handhold(walk, way, NEAR_LEDGE) ||
+                                                          has_handhold(walk, way, FAR_LEDGE)))) {
+        return false;
+    }
+    /* It leans in only once its shoulders are over the edge, or it would go in under a pier. */
+    *velocity = sw_v3_scale(way, left <= sw_max(walk->capsule.length + r, 3.0 * r) ? speed : 0.0);
     velocity->y = sw_min(speed, left / walk->dt);
     return person->grace > 0.0F;
 }

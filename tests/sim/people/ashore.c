@@ -306,3 +306,60 @@ TEST_LOOP(swimmer_climbs_a_quay_that_is_within_reach_when_it_asks_to, 2 * TICK_R
     ck_assert(_i % 2 || fabs(sole_of(sim).y - height) < 1e-3);
     sw_sim_destroy(sim);
 }
+
+TEST(person_who_walks_off_a_quay_and_keeps_going_comes_up)
+{
+    sw_sim *sim = sim_of(CALM "models: {" SAILOR ", quay: {shapes: [{box: 6}]}}\n"
+                              "bodies: [{model: quay, motion: static}, " MAN_AT("2, 3.9, 0") "]");
+    go(sim, east, 8.0);
+    ASSERT_NEAR(sole_of(sim).y, -1.46, 0.05);
+    sw_sim_destroy(sim);
+}
+
+TEST(ladder_is_climbed_whichever_end_is_called_its_top)
+{
+    sw_sim *sim = yard(60, "shapes: [{box: [4, 4, 4], at: [3, 2, 0]}], ladders:"
+                           " [{bottom: [1, 4, 0], top: [1, 0, 0], side: [-1, 0, 0]}]");
+    go(sim, east, 5.0);
+    ASSERT_NEAR(sole_of(sim).y, 4.0, 1e-3);
+    sw_sim_destroy(sim);
+}
+
+/* A slab from x = 2 to 22, whose top is 0.9 m above the water. */
+static sw_sim *by_a_slab(double thickness, double x, double y)
+{
+    return sim_of(CALM "models: {" SAILOR ", slab: {shapes: [{box: [20, %g, 20]}]}}\n"
+                       "bodies: [{model: slab, at: [12, %g, 0], motion: static},"
+                       " " MAN_AT("%g, %g, 0") "]",
+                  thickness, 0.9 - 0.5 * thickness, x, y);
+}
+
+TEST_LOOP(swimmer_under_a_hull_has_no_ledge, 3)
+{
+    static const double places[] = {12, 2.1, 21.3};
+    sw_sim *sim = by_a_slab(1.1, places[_i], -1.4);
+    order(sim, (sw_v3){0.5, 1, 0}, 0);
+    for (int i = 0; i < 120; i++) {
+        run_ticks(sim, 1);
+        ck_assert_int_eq(detail_of(sim, "man").footing, SW_FOOTING_NONE);
+    }
+    sw_sim_destroy(sim);
+}
+
+TEST(swimmer_climbs_onto_a_plank_pier_and_not_in_under_it)
+{
+    sw_sim *sim = by_a_slab(0.05, 1.8, -0.6);
+    go(sim, (sw_v3){1, 1, 0}, 4.5);
+    ASSERT_NEAR(sole_of(sim).y, 0.9, 1e-3);
+    sw_sim_destroy(sim);
+}
+
+TEST(climber_who_turns_away_from_a_ledge_lets_go)
+{
+    sw_sim *sim = by_a_slab(5, 1.7, -0.6);
+    go(sim, (sw_v3){1, 1, 0}, 0.5);
+    ck_assert_int_eq(detail_of(sim, "man").footing, SW_FOOTING_LEDGE);
+    go(sim, (sw_v3){-1, 1, 0}, 0.1);
+    ck_assert_int_eq(detail_of(sim, "man").footing, SW_FOOTING_NONE);
+    sw_sim_destroy(sim);
+}
