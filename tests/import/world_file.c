@@ -101,6 +101,15 @@ TEST(a_water_is_there_only_between_its_ticks)
     sw_world_destroy(world);
 }
 
+TEST_LOOP(a_max_rewind_that_would_refuse_most_shots_is_warned_of, 3)
+{
+    static const double seconds[] = {0.1, 0.4, 0};
+    sw_world *world = test_world("max_rewind: %g\n", seconds[_i]);
+    const char *warning = sw_world_warning(world, 0);
+    ck_assert(_i == 0 ? warning && strstr(warning, "max_rewind: 0.1 s refuses") : !warning);
+    sw_world_destroy(world);
+}
+
 TEST(a_model_that_cannot_float_is_warned_of_once_by_name)
 {
     sw_world *world =

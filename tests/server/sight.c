@@ -349,6 +349,21 @@ TEST(a_person_who_jumps_on_a_hidden_deck_stays_hidden)
     rig_destroy(rig);
 }
 
+/* As the inspector asks: with no connection, straight after the hiding and a while later. */
+TEST_LOOP(a_hidden_ships_crew_and_cargo_are_hidden_from_a_player_who_is_not_connected, 2)
+{
+    start("  - {name: hand, model: sailor, at: [5100, 1.55, 0]}\n"
+          "  - {name: cargo, model: crate, at: [5097, 1.1, 0]}\n");
+    rig_run(rig, 2.0);
+    hide("sub", true);
+    rig_run(rig, _i);
+    const sw_sight *sight = sw_sights_of_player(&rig->server->sights, PLAYER);
+    ck_assert(sw_sight_has(sight, id_of("near")));
+    ck_assert(!sw_sight_has(sight, id_of("hand")));
+    ck_assert(!sw_sight_has(sight, id_of("cargo")));
+    rig_destroy(rig);
+}
+
 /* How many of its answers are of the body, at `x`. A refusal's text goes in `refusal`. */
 static size_t count_found(sw_client *client, sw_query_kind kind, uint64_t ago, sw_body_id id,
                           const char *name, double x, sw_error *refusal)

@@ -13,6 +13,8 @@
 #include "import/shape/compile.h"
 #include "import/yaml/loader.h"
 
+#define LEAST_USUAL_REWIND 0.3 /* seconds: a round trip of 100 ms, and the delay of drawing */
+
 enum { WORLD_FORMAT = 1 };
 
 static sw_status add(sw_loader *loader, const sw_where *where, sw_item_kind kind, const void *value)
@@ -66,6 +68,13 @@ static sw_status load_settings(sw_loader *loader)
     SW_TRY(sw_yaml_read(&loader->root, &sw_settings_schema, sections, &settings));
     if (settings.region_count > 1) {
         qsort(settings.regions, settings.region_count, sizeof *settings.regions, compare_regions);
+    }
+    if (settings.max_rewind > 0.0 && settings.max_rewind < LEAST_USUAL_REWIND) {
+        const sw_where key = sw_where_key(&loader->root, "max_rewind");
+        sw_notes_warn(sw_loader_notes_at(loader, &key),
+                      "%g s refuses many honest shots, which are as old as the player's round trip "
+                      "and up to 0.2 s more",
+                      settings.max_rewind);
     }
     return add(loader, &loader->root, SW_ITEM_SETTINGS, &settings);
 }

@@ -40,6 +40,7 @@ static void find_attachments(sw_sights *sights, const sw_body_table *table)
         return;
     }
     sights->attachments_due_tick = sw_sim_tick(sights->sim) + 1;
+    sw_replicator_want_decks(sights->replicator, true);
     if (!SW_LIST_RESIZE(sights->attachments, table->slot_count)) {
         sights->attachments.count = 0;
         return;
@@ -132,14 +133,22 @@ const sw_sight *sw_sights_renew(sw_sights *sights, const sw_session *session)
     return session->sight;
 }
 
+/* Also from a player who is not connected, who may ask at any time while cargo is in a hop. */
+static bool any_hidden(const sw_rights *rights)
+{
+    const sw_holder *holder = rights->holders;
+    while (holder && holder->hidden.count == 0) {
+        holder = holder->hh.next;
+    }
+    return holder != NULL;
+}
+
 void sw_sights_renew_all(sw_sights *sights, const sw_sessions *sessions)
 {
-    bool any_hidden = false;
+    sw_replicator_want_decks(sights->replicator, any_hidden(sights->rights));
     for (size_t i = 0; i < sessions->list.count; i++) {
-        const sw_sight *sight = sw_sights_renew(sights, sessions->list.at[i]);
-        any_hidden |= sight && sight->hidden_count > 0;
+        sw_sights_renew(sights, sessions->list.at[i]);
     }
-    sw_replicator_want_decks(sights->replicator, any_hidden);
 }
 
 const sw_sight *sw_sights_of_player(sw_sights *sights, sw_player_id player)

@@ -70,11 +70,6 @@ static sw_body_id find_deck(const sw_replicator *replicator, uint32_t slot)
     return deck;
 }
 
-void sw_replicator_want_decks(sw_replicator *replicator, bool wanted)
-{
-    replicator->decks_wanted = wanted;
-}
-
 sw_body_id sw_replicator_deck_of(const sw_replicator *replicator, sw_body_id id)
 {
     const bool known =

@@ -22,7 +22,7 @@ void sw_replicator_destroy(sw_replicator *replicator);
 sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error);
 
 /* The boat or the like that a body rests on, or 0. Decks are found only while they are wanted, or a
- * view is compact. */
+ * view is compact. They are known as soon as they are wanted. */
 void sw_replicator_want_decks(sw_replicator *replicator, bool wanted);
 sw_body_id sw_replicator_deck_of(const sw_replicator *replicator, sw_body_id id);
 

@@ -268,21 +268,19 @@ static sw_status update_joints(sw_replicator *replicator, sw_error *error)
     return SW_OK;
 }
 
-sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
+/* A second call in one tick changes nothing. */
+static bool read_bodies(sw_replicator *replicator)
 {
     const sw_body_table table = sw_sim_table(replicator->sim);
     replicator->tick = sw_sim_tick(replicator->sim);
     replicator->table = (sw_body_table){0};
-    if (replicator->view_count == 0 && !replicator->decks_wanted) {
-        return SW_OK;
-    }
     const uint32_t reckoned = replicator->compact_view_count > 0 ? table.slot_count : 0;
     const uint32_t supported = replicator->decks_wanted ? table.slot_count : reckoned;
     if (!SW_LIST_RESIZE(replicator->records, table.slot_count) ||
         !SW_LIST_RESERVE(replicator->supports, supported) ||
         !SW_LIST_RESERVE(replicator->reckonings, reckoned) ||
         !SW_LIST_RESIZE(replicator->leaders, table.slot_count)) {
-        return sw_fail_memory(error);
+        return false;
     }
     replicator->table = table;
     replicator->rider_count = 0;
@@ -295,7 +293,29 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     if (supported > 0) {
         sw_replicator_find_decks(replicator);
     }
-    if (reckoned > 0) {
+    return true;
+}
+
+void sw_replicator_want_decks(sw_replicator *replicator, bool wanted)
+{
+    const bool begins = wanted && !replicator->decks_wanted;
+    replicator->decks_wanted = wanted;
+    if (begins) {
+        read_bodies(replicator); /* the next update reports a lack of memory */
+    }
+}
+
+sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
+{
+    if (replicator->view_count == 0 && !replicator->decks_wanted) {
+        replicator->tick = sw_sim_tick(replicator->sim);
+        replicator->table = (sw_body_table){0};
+        return SW_OK;
+    }
+    if (!read_bodies(replicator)) {
+        return sw_fail_memory(error);
+    }
+    if (replicator->compact_view_count > 0 && replicator->table.slot_count > 0) {
         sw_replicator_reckon(replicator);
     }
     sort_leaders(replicator);
