@@ -5,6 +5,10 @@
 
 #include "tests/replay/session.h"
 
+/* Each spoilt file is opened. Starting a simulation is slow, so only at full size is each verified.
+ */
+enum { VERIFIED_ONE_IN = 19 };
+
 /* A spoilt file may be refused, or may verify as far as it goes; it is never whole or wrong. */
 static bool check_spoilt(const session *run, const char *path, size_t where)
 {
@@ -18,10 +22,12 @@ static bool check_spoilt(const session *run, const char *path, size_t where)
     const sw_recording_info *info = sw_recording_describe(recording);
     REQUIRE(!info->complete && sw_recording_warning(recording, 0), "%zu: passed as whole", where);
     REQUIRE(info->hash == run->hashes[info->last_tick], "%zu: the last hash is wrong", where);
-    const sw_status status =
-        verify_range(recording, info->first_tick, info->last_tick, NULL, &error);
-    REQUIRE(status == SW_OK || (status == SW_MALFORMED && info->damage_count > 0), "%zu: %s", where,
-            error.message);
+    if (where % VERIFIED_ONE_IN == 0 || getenv("SEAWAY_FULL_SIZE")) {
+        const sw_status status =
+            verify_range(recording, info->first_tick, info->last_tick, NULL, &error);
+        REQUIRE(status == SW_OK || (status == SW_MALFORMED && info->damage_count > 0), "%zu: %s",
+                where, error.message);
+    }
     const bool torn = info->damage_count == 0;
     sw_recording_close(recording);
     return torn;

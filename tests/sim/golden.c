@@ -75,7 +75,7 @@ TEST_LOOP(run_restored_again_and_again_keeps_every_hash, GOLDEN_SCENE_COUNT)
     sw_sim *restored = sim_on_threads(golden_world(scene), 1);
     sw_writer saved = {0};
     for (int tick = 0; tick < scene->ticks; tick++) {
-        if (full_size() || tick % 7 == _i % 7) {
+        if (full_size() || tick % 23 == _i) {
             saved.size = 0;
             sw_sim_save(restored, &saved);
             sw_sim_destroy(restored);

@@ -2,8 +2,20 @@
  * where they lie on the hull, as Hogner (1932) does. That suits beamy hulls and catamarans too. */
 #include "kernel/body/sections.h"
 #include "kernel/dmath.h"
+#include "kernel/simd.h"
 
 enum { DIRECTIONS = 40 };
+
+static void add_row(const float sources[SW_STATIONS], float weight, float totals[SW_STATIONS])
+{
+    int i = 0;
+    for (; i + SW_LANES <= SW_STATIONS; i += SW_LANES) {
+        sw_f8_store(sw_f8_load(&totals[i]) + weight * sw_f8_load(&sources[i]), &totals[i]);
+    }
+    for (; i < SW_STATIONS; i++) {
+        totals[i] += weight * sources[i];
+    }
+}
 
 /* The sources of each station, as one wave train feels them. */
 static void weigh_sources(const sw_sections *s, double wavenumber, double across,
@@ -19,9 +31,7 @@ static void weigh_sources(const sw_sections *s, double wavenumber, double across
     for (int out = 0; out < SW_SOURCE_BREADTHS; out++) {
         double weight = sideways * (1.0 - decay) / layer;
         for (int down = 0; down < SW_SOURCE_DEPTHS && fabs(weight) > 1.0e-3; down++) {
-            for (int i = 0; i < SW_STATIONS; i++) {
-                totals[i] += (float)weight * s->sources[down][out][i];
-            }
+            add_row(s->sources[down][out], (float)weight, totals);
             weight *= decay;
         }
         const double next = twice_cosine * sideways - before;

@@ -35,7 +35,7 @@ typedef struct field {
 static const field layouts[SW_RIGHTS_KIND_END][MOST_FIELDS] = {
     [SW_RIGHTS_JOINED] = {WHO, FLAGS, ANY(token), ANY(expires)},
     [SW_RIGHTS_LEFT] = {WHO, FIELD(status, 0, UINT8_MAX)},
-    [SW_RIGHTS_KICKED] = {ID(player), ID(admin)},
+    [SW_RIGHTS_KICKED] = {ID(player), FIELD(admin, 0, SW_MAX_ID)},
     [SW_RIGHTS_GRANTED] = {GRANT, FIELD(admin, 0, SW_MAX_ID)},
     [SW_RIGHTS_STREAMED] = {STREAM},
     [SW_RIGHTS_CLIENT] = {WHO, FLAGS, ANY(token), ANY(expires), TICK},
