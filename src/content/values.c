@@ -145,8 +145,14 @@ void sw_values_clear(sw_values *values, sw_holder_key key)
 
 void sw_values_free(sw_values *values)
 {
-    while (values->holders.count > 0) {
-        sw_values_clear(values, values->holders.at[0]->key);
+    HASH_CLEAR(hh, values->by_key);
+    for (size_t i = 0; i < values->holders.count; i++) {
+        sw_value_holder *holder = values->holders.at[i];
+        for (uint32_t place = 0; place < holder->count; place++) {
+            free(holder->values[place].text);
+        }
+        free(holder->values);
+        free(holder);
     }
     free(values->holders.at);
     free(values->changed.at);

@@ -113,7 +113,7 @@ static void tick(range *at, bool frozen)
 /* Alone or in bursts, with and without a hitch of a second in every ten. */
 TEST_LOOP(honest_shots_are_judged_at_the_time_that_they_were_made, 6)
 {
-    const route by = _i % 3;
+    const route by = (route)(_i % 3);
     const bool hitches = _i >= 3;
     range at = open_range("", NETWORK_POOR);
     for (unsigned now = 0, fired = 0; at.judged < SHOTS; now++) {

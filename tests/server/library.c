@@ -1,6 +1,5 @@
 /* <seaway/server.h>, as a game uses it. */
-#include <seaway/record.h>
-
+#include "replay/file/recording.h"
 #include "tests/net/harbor.h"
 #include "tests/net/wire.h"
 

@@ -59,8 +59,9 @@ void sw_track_read_event(sw_reader *reader, sw_event *event, sw_event_detail *de
 {
     const uint64_t head = sw_read_varint(reader);
     *detail = (sw_event_detail){.size = sizeof *detail};
-    const bool known = head >> 1 < SW_EVENT_KIND_END && !sw_event_is_for_game(head >> 1);
-    *event = (sw_event){.kind = known ? (sw_event_kind)(head >> 1) : SW_EVENT_KIND_END};
+    const sw_event_kind kind = (sw_event_kind)(head >> 1);
+    const bool known = head >> 1 < SW_EVENT_KIND_END && !sw_event_is_for_game(kind);
+    *event = (sw_event){.kind = known ? kind : SW_EVENT_KIND_END};
     event->water = (sw_water_id)sw_read_varint(reader);
     event->joint = sw_read_varint(reader);
     event->other = sw_read_varint(reader);
