@@ -1,5 +1,4 @@
 /* <seaway/server.h>, as a game uses it. */
-#include "replay/file/recording.h"
 #include "tests/net/harbor.h"
 #include "tests/net/wire.h"
 
@@ -139,10 +138,6 @@ TEST(destroying_sends_durable_replies_and_a_resume_has_the_state_and_the_grants)
     ck_assert_uint_ge(((const sw_server_status *)reply.answers)->durable_tick,
                       seen.results[0].tick);
 
-    /* The game's changes name no admin. */
-    ASSERT_OK(sw_server_grant(wire.server, 6, boat, SW_GRANT_STEER, &error));
-    ASSERT_OK(sw_server_kick(wire.server, 6, &error));
-    ASSERT_OK(sw_server_hide(wire.server, 6, boat, true, &error));
     ASSERT_OK(sw_server_grant(wire.server, 5, boat, SW_GRANT_STEER, &error));
     sw_command command = spawn_crate(5, 5);
     strcpy(command.as.spawn.name, "last");
@@ -156,10 +151,6 @@ TEST(destroying_sends_durable_replies_and_a_resume_has_the_state_and_the_grants)
     assert_done(wire_wait(&wire, admin));
     wire_finish(&wire);
 
-    sw_recording *recording;
-    ASSERT_OK(sw_recording_open(path, &recording, &error));
-    ck_assert_pstr_eq(sw_recording_warning(recording, 0), NULL);
-    sw_recording_close(recording);
     ck_assert_uint_eq(sw_sim_hash(serve(NULL, path)), hash);
     const sw_client *player = wire_connect(&wire, 0, SW_ROLE_PLAYER, 5, NULL);
     while (connection_of(player).state != SW_CLIENT_JOINED) {

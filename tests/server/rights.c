@@ -390,6 +390,20 @@ TEST_LOOP(a_kick_removes_a_player_and_its_token_for_good, 4)
     stop();
 }
 
+TEST(what_the_game_itself_did_to_a_player_survives_a_crash)
+{
+    start((rig_def){.sealed = true});
+    const token_text token = boat_token(PLAYER, false, 600);
+    connect_with(token.text);
+    resume(copy_durable_file(), NULL); /* so that no checkpoint follows the changes */
+    ASSERT_OK(sw_server_hide(rig->server, PLAYER, other, true, &error));
+    ASSERT_OK(sw_server_kick(rig->server, PLAYER, &error));
+    run(0.1);
+    restart(CRASH);
+    assert_closed(connect_with(token.text), SW_KICKED);
+    stop();
+}
+
 TEST(a_player_that_does_not_hear_of_its_kick_is_turned_away_when_it_returns)
 {
     start((rig_def){0});
