@@ -1,11 +1,8 @@
 /* What contacts and joints cost outside a jam: islands, sleep, a stack, a chain and a heap. */
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "bench/bench.h"
 #include "bench/race.h"
@@ -130,7 +127,7 @@ BENCH(contacts_chain)
 }
 
 /* The cap keeps a run that is far over its target from taking the machine's memory. */
-static void run_heap(void)
+BENCH(contacts_one_point)
 {
     const rlim_t cap = (rlim_t)2 << 30;
     setrlimit(RLIMIT_DATA, &(struct rlimit){cap, cap});
@@ -141,25 +138,11 @@ static void run_heap(void)
                   1);
     bench_run_ticks(sim, 60);
     sw_sim_destroy(sim);
-}
-
-/* A child's peak starts from what this process holds now, and not from its earlier peaks. */
-BENCH(contacts_one_point)
-{
-    malloc_trim(0);
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child == 0) {
-        run_heap();
-        _exit(EXIT_SUCCESS);
-    }
-    int status = -1;
     struct rusage usage = {0};
-    const bool ran = child > 0 && wait4(child, &status, 0, &usage) == child && status == 0;
+    getrusage(RUSAGE_SELF, &usage);
     bench_report((bench_row){"3,000 crates at one point, for a second",
-                             ran ? (double)usage.ru_maxrss * 1024.0 / 1.0e6 : INFINITY,
-                             "MB at peak", .at_most = 500.0});
-    const double seconds = (double)usage.ru_utime.tv_sec + 1.0e-6 * (double)usage.ru_utime.tv_usec;
-    bench_report((bench_row){
-        .work = "  their mean tick", .value = ran ? seconds * 1.0e3 / 60.0 : NAN, .unit = "ms"});
+                             (double)usage.ru_maxrss * 1024.0 / 1.0e6, "MB at peak",
+                             .at_most = 500.0});
+    bench_report(
+        (bench_row){"  their mean tick", bench_cpu_seconds() * 1.0e3 / 60.0, .unit = "ms"});
 }

@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "bench/bench.h"
 
@@ -140,6 +142,19 @@ static bool is_chosen(const char *name, char **prefixes, int count)
     return count == 0;
 }
 
+/* In a process of its own, so that no benchmark inherits another's heap. */
+static bool run_apart(void (*run)(void))
+{
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        run();
+        exit(EXIT_SUCCESS);
+    }
+    int status = -1;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
 int main(int argc, char **argv)
 {
     int first = 1;
@@ -155,7 +170,10 @@ int main(int argc, char **argv)
         if (is_chosen(benchmarks[i].name, argv + first, argc - first)) {
             running = benchmarks[i].name;
             printf("\n%s\n", running);
-            benchmarks[i].run();
+            if (!run_apart(benchmarks[i].run)) {
+                fprintf(stderr, "%s did not finish\n", running);
+                return EXIT_FAILURE;
+            }
         }
     }
     if (!running) {

@@ -1,5 +1,4 @@
 /* How the tick scales with threads and bodies, and what it costs beside the forces. */
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,7 +104,6 @@ static double resident_megabytes(void)
 /* 99,000 bodies adrift over 100 km by 100 km, and 500 crates on 500 rafts among them. */
 BENCH(sim_memory)
 {
-    malloc_trim(0);
     sw_sim *sim =
         bench_sim(bench_world(SEA "bodies:\n" FIELD FIELD FIELD, "crate", -5.0e4, 0.0, -5.0e4, 330,
                               300, 303.0, 333.0, "raft", -49900.0, 1.5, -49900.0, 25, 20, 3939.0,

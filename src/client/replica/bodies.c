@@ -83,6 +83,32 @@ void sw_bodies_remove_all(sw_replica *replica)
     replica->bodies.count = 0;
 }
 
+void sw_people_add(sw_replica *replica, sw_body_id id)
+{
+    SW_LIST_EACH (const sw_body_id, each, replica->people) {
+        if (*each == id) {
+            return;
+        }
+    }
+    replica->session.out_of_memory |= !SW_LIST_PUSH(replica->people, id);
+}
+
+sw_known_body *sw_next_drawn_person(sw_replica *replica, size_t *cursor)
+{
+    while (*cursor < replica->people.count) {
+        sw_known_body *body = sw_body_known(replica, replica->people.at[*cursor]);
+        if (!body || !body->model || !body->model->walks) {
+            replica->people.at[*cursor] = replica->people.at[--replica->people.count];
+            continue;
+        }
+        ++*cursor;
+        if (sw_body_is_drawn(replica, body)) {
+            return body;
+        }
+    }
+    return NULL;
+}
+
 /* One that finds no room waits with its body. If there is none, the next record finds it again. */
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick)
 {

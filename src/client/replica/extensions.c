@@ -16,7 +16,14 @@ static bool allocate_extensions(sw_replica *replica, sw_known_body *body)
 
 void sw_body_find_model(sw_replica *replica, sw_known_body *body, sw_content_id id)
 {
+    const sw_model *before = body->model;
     body->model = sw_world_model(replica->world, id);
+    if (body->model != before) {
+        body->stairs = (sw_stairs){0};
+        if (body->model && body->model->walks) {
+            sw_people_add(replica, body->id);
+        }
+    }
     if (body->model && sw_model_is_extended(body->model)) {
         allocate_extensions(replica, body);
     }

@@ -59,8 +59,9 @@ static bool may_sink(const sw_replica *replica, const sw_known_body *body)
 
 void sw_keep_people_on_floors(sw_replica *replica)
 {
-    SW_LIST_EACH (sw_known_body, body, replica->bodies) {
-        if (!sw_body_is_drawn(replica, body) || !body->model->walks || !may_sink(replica, body)) {
+    sw_known_body *body;
+    for (size_t cursor = 0; (body = sw_next_drawn_person(replica, &cursor));) {
+        if (!may_sink(replica, body)) {
             continue;
         }
         const sw_model *model = body->model;

@@ -24,6 +24,7 @@ void sw_replica_destroy(sw_replica *replica)
     if (replica) {
         sw_bodies_remove_all(replica);
         free(replica->bodies.at);
+        free(replica->people.at);
         free(replica->body_index.at);
         free(replica->corrected.at);
         free(replica->movers.at);

@@ -184,6 +184,7 @@ struct sw_replica {
     SW_LIST_OF(sw_known_body) bodies;
     SW_LIST_OF(uint32_t) body_index;  /* by slot: 1 + an index into `bodies`, or 0 */
     SW_LIST_OF(sw_body_id) corrected; /* since the last update */
+    SW_LIST_OF(sw_body_id) people;    /* the bodies that walk, and perhaps some that have gone */
     SW_LIST_OF(sw_mover) movers;
     SW_LIST_OF(sw_step_job) jobs;
     SW_LIST_OF(sw_ride) rides;
@@ -206,6 +207,8 @@ sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id);
 sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick);
 void sw_bodies_remove_gone(sw_replica *replica);
 void sw_bodies_remove_all(sw_replica *replica);
+void sw_people_add(sw_replica *replica, sw_body_id id);
+sw_known_body *sw_next_drawn_person(sw_replica *replica, size_t *cursor); /* from 0, until NULL */
 void sw_body_set_running(sw_replica *replica, sw_known_body *body, bool running);
 void sw_report_mismatch(sw_replica *replica, uint32_t slot, uint64_t tick);
 void sw_report_waiting_mismatches(sw_replica *replica);

@@ -32,17 +32,11 @@ static sw_stair_sample sample(const sw_replica *replica, const sw_known_body *bo
     return now;
 }
 
-static bool is_drawn_person(const sw_replica *replica, const sw_known_body *body)
-{
-    return sw_body_is_drawn(replica, body) && body->model->walks;
-}
-
 void sw_stairs_begin(sw_replica *replica)
 {
-    SW_LIST_EACH (sw_known_body, body, replica->bodies) {
-        if (is_drawn_person(replica, body)) {
-            body->stairs.before = sample(replica, body);
-        }
+    sw_known_body *body;
+    for (size_t cursor = 0; (body = sw_next_drawn_person(replica, &cursor));) {
+        body->stairs.before = sample(replica, body);
     }
 }
 
@@ -76,9 +70,9 @@ static void ease(sw_stairs *stairs, const sw_stair_sample *now, double step_heig
 
 void sw_stairs_end(sw_replica *replica, double last_lead)
 {
-    SW_LIST_EACH (sw_known_body, body, replica->bodies) {
-        if (!is_drawn_person(replica, body) ||
-            (replica->last_render < body->jumped_at && body->jumped_at <= replica->render)) {
+    sw_known_body *body;
+    for (size_t cursor = 0; (body = sw_next_drawn_person(replica, &cursor));) {
+        if (replica->last_render < body->jumped_at && body->jumped_at <= replica->render) {
             body->stairs.offset = body->stairs.rate = 0.0;
             continue;
         }

@@ -1,4 +1,5 @@
 /* What each body in a view needs in the next snapshot, and how urgently. */
+#include "kernel/prefetch.h"
 #include "server/replication/view.h"
 
 /* Guesses at sizes, good enough for sharing out a datagram. */
@@ -12,7 +13,7 @@ enum { CHECKS_PER_SNAPSHOT = 12, CHECKS_PER_COMPACT_SNAPSHOT = 15 };
 #define POSE_SECONDS 0.1
 
 /* How much sooner a body is sent whose prediction must be ended. */
-enum { RETRACTION_WEIGHT = 64 };
+enum { RETRACTION_WEIGHT = 64, PREFETCHED_ENTRIES = 6 };
 
 static void update_deliveries(sw_entry *entry, const sw_acks *acks)
 {
@@ -245,6 +246,11 @@ __attribute__((flatten)) void sw_view_plan(sw_view *view, size_t capacity, sw_pl
     bool any_left = false;
     for (size_t i = 0; i < view->entries.count; i++) {
         sw_entry *entry = &view->entries.at[i];
+        if (i + 2 * PREFETCHED_ENTRIES < view->entries.count) {
+            sw_prefetch(entry + 2 * PREFETCHED_ENTRIES, 0, offsetof(sw_entry, introduction));
+            sw_prefetch(&view->replicator->records.at[SW_SLOT_OF(entry[PREFETCHED_ENTRIES].id)], 0,
+                        sizeof(sw_slot_record));
+        }
         sw_entry_catch_up(view, entry);
         if (has_left(entry)) {
             any_left = true;
