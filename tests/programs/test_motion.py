@@ -114,11 +114,20 @@ def test_csv_with_no_rows_has_its_heading(simulated):
     assert done.stdout == "tick,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,submerged\n"
 
 
+def rounded(value):
+    """What a value may become in a track."""
+    if isinstance(value, dict):
+        return {key: rounded(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [rounded(each) for each in value]
+    return pytest.approx(value, abs=0.00025) if isinstance(value, float) else value
+
+
 @pytest.mark.parametrize("edit", [another_revision, another_bullet])
 def test_another_build_shows_the_track(simulated, edit):
     path, lines = simulated
     shown = seaway_json("replay", "export", with_head(path, edit), "--every", 7, "--events")
-    assert [a for a in shown if "event" in a] == [b for b in lines if "event" in b]
+    assert [a for a in shown if "event" in a] == [rounded(b) for b in lines if "event" in b]
     bodies, truth = ([line for line in each if "id" in line] for each in (shown, lines))
     assert 0 < max(misses(bodies, truth)) < 0.01
     assert not any("reconstructed" in line for line in shown)

@@ -167,7 +167,14 @@ static void check_events(const sw_sim *sim)
     const sw_event *last = &true_events[sw_sim_tick(sim)].last;
     ck_assert_uint_eq(count, true_events[sw_sim_tick(sim)].count);
     if (count > 0) {
-        ck_assert_mem_eq(&events[count - 1], last, offsetof(sw_event, detail));
+        const sw_event *shown = &events[count - 1];
+        ck_assert(shown->kind == last->kind && shown->tick == last->tick &&
+                  shown->body == last->body && shown->other == last->other &&
+                  shown->joint == last->joint && shown->water == last->water);
+        ASSERT_NEAR(sw_v3_distance(sw_v3_load(shown->position), sw_v3_load(last->position)), 0.0,
+                    0.0005);
+        ASSERT_NEAR(shown->speed, last->speed, 0.0005);
+        ASSERT_NEAR(shown->radius, last->radius, 0.0005);
     }
 }
 

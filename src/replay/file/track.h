@@ -17,7 +17,7 @@ enum {
     SW_TRACK_VERSION = 1,
     SW_TRACK_GROUP = 16, /* slots */
     SW_TRACK_UNITS_PER_METRE = 2048,
-    SW_TRACK_VALUE_STEP = 4,      /* units, of a correction to a value */
+    SW_TRACK_VALUE_STEP = 6,      /* units, of a correction to a value */
     SW_TRACK_RATE_STEP = 2,       /* units a period, of a key's correction to a rate */
     SW_TRACK_MAX_SCALE = 1 << 20, /* units in a quaternion's 1 */
     SW_TRACK_MAX_RATE = 1 << 20,  /* and acceleration, after a key */

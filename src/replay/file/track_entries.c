@@ -38,20 +38,40 @@ bool sw_track_read_settings(sw_reader *reader, sw_body_state *state, sw_extensio
     return extended;
 }
 
+/* An event's lengths, speed and normal are kept in steps of this. */
+#define EVENT_STEP (1.0 / 2048)
+
+static void write_rounded(sw_writer *writer, double value)
+{
+    sw_write_varint(writer, sw_fold_sign(llrint(value / EVENT_STEP)));
+}
+
+static double read_rounded(sw_reader *reader)
+{
+    return (double)sw_unfold_sign(sw_read_varint(reader)) * EVENT_STEP;
+}
+
 void sw_track_write_event(sw_writer *writer, const sw_event *event)
 {
-    sw_write_varint(writer, (uint64_t)event->kind << 1 | (event->detail != NULL));
+    const sw_event_detail *detail = event->detail;
+    sw_write_varint(writer, (uint64_t)event->kind << 1 | (detail != NULL));
     sw_write_varint(writer, event->water);
     sw_write_varint(writer, event->joint);
     sw_write_varint(writer, event->other);
     sw_write_varint(writer, event->body);
-    sw_write_f64s(writer, event->position, 3);
-    sw_write_f32s(writer, (float[]){event->speed, event->radius}, 2);
-    if (event->detail) {
-        sw_write_f32s(writer, &event->detail->impulse, 1);
-        sw_write_bytes(writer, event->detail->local_points, sizeof event->detail->local_points);
-        sw_write_f32s(writer, event->detail->normal, 3);
-        sw_write_varint(writer, event->detail->interior);
+    write_rounded(writer, event->speed);
+    write_rounded(writer, event->radius);
+    for (int i = 0; i < 3; i++) {
+        write_rounded(writer, event->position[i]);
+    }
+    if (detail) {
+        sw_write_f32s(writer, &detail->impulse, 1);
+        for (int i = 0; i < 3; i++) {
+            write_rounded(writer, detail->local_points[0][i]);
+            write_rounded(writer, detail->local_points[1][i]);
+            write_rounded(writer, detail->normal[i]);
+        }
+        sw_write_varint(writer, detail->interior);
     }
 }
 
@@ -66,13 +86,18 @@ void sw_track_read_event(sw_reader *reader, sw_event *event, sw_event_detail *de
     event->joint = sw_read_varint(reader);
     event->other = sw_read_varint(reader);
     event->body = sw_read_varint(reader);
-    sw_read_f64s(reader, event->position, 3);
-    sw_read_f32s(reader, &event->speed, 1);
-    sw_read_f32s(reader, &event->radius, 1);
+    event->speed = (float)read_rounded(reader);
+    event->radius = (float)read_rounded(reader);
+    for (int i = 0; i < 3; i++) {
+        event->position[i] = read_rounded(reader);
+    }
     if (head & 1) {
         sw_read_f32s(reader, &detail->impulse, 1);
-        sw_read_into(reader, detail->local_points, sizeof detail->local_points);
-        sw_read_f32s(reader, detail->normal, 3);
+        for (int i = 0; i < 3; i++) {
+            detail->local_points[0][i] = read_rounded(reader);
+            detail->local_points[1][i] = read_rounded(reader);
+            detail->normal[i] = (float)read_rounded(reader);
+        }
         detail->interior = (uint32_t)sw_read_varint(reader);
         event->detail = detail;
     } else if (known) {
