@@ -1,6 +1,8 @@
 // Decodes the server's answers: a JSON head, then little-endian arrays. The files of
 // src/inspector/ write them.
 
+import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
+
 /** @typedef {import('./math.js').Vector} Vector */
 
 /**
@@ -98,18 +100,7 @@
 /** @typedef {{at: Vector, area: number}} Sail */
 /** @typedef {{name: string, min: Vector, max: Vector, parts: Part[], sails: Sail[]}} Model */
 
-/**
- * One water's share of a tile. Each sample is level (NaN where the water is absent), the shader's
- * two inputs, and flow along x and z. `base` is the level of the water's uniforms at that time.
- * @typedef {{water: number, base: number, samples: Float32Array}} Layer
- */
-
-/** @typedef {{ground: Float32Array | null, layers: Layer[]}} TileData */
-
-export const TILE_CELLS = 64;
-export const TILE_APRON = 4; // samples beyond each edge, where the waves may carry a vertex
-export const TILE_SIDE = TILE_CELLS + 1 + 2 * TILE_APRON;
-export const LAYER_FIELDS = 5;
+/** @typedef {import('./sea/texels.js').TileData} TileData */
 
 class Reader {
   /** @param {ArrayBuffer} bytes */

@@ -77,16 +77,6 @@ vec3 lightOn(vec3 normal, float sunlit)
     return sunlight() * max(dot(normal, uSun), 0.0) * sunlit + sky * (0.68 + 0.32 * normal.y);
 }
 
-vec4 develop(vec3 color)
-{
-    return vec4(pow(1.0 - exp(-1.3 * color), vec3(1.0 / 1.85)), 1.0);
-}
-
-vec3 undevelop(vec3 shown)
-{
-    return -log(1.0 - min(pow(shown, vec3(1.85)), 0.995)) / 1.3;
-}
-
 vec3 throughHaze(vec3 color, vec3 position)
 {
     vec3 ray = position - uEye;

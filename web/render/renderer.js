@@ -1,7 +1,10 @@
 // Draws one moment: shadows, then bodies, ground and sky, then the water over them, then overlays.
 
-import {clamp, length, unit} from '../math.js';
-import {TILE_APRON, TILE_CELLS, TILE_SIDE} from '../packets.js';
+import {unit} from '../math.js';
+import {NOISE_REPEAT} from '../sea/noise.js';
+import {PATCH_CELLS, choosePatches, detailFor} from '../sea/quadtree.js';
+import {TILE_APRON, TILE_CELLS, TILE_SIDE} from '../sea/texels.js';
+import {gloomOf} from '../sea/weather.js';
 import {pageFile} from '../server.js';
 import {Bodies} from './bodies.js';
 import {FoamMap} from './foam.js';
@@ -9,7 +12,7 @@ import {Program, makeVertexArray} from './gl.js';
 import {makeNoise} from './noise.js';
 import {Overlay} from './overlay.js';
 import {Pace} from './pace.js';
-import {PATCH_CELLS, PatchGrid, choosePatches, detailFor} from './patches.js';
+import {PatchGrid} from './patches.js';
 import {Seas} from './seas.js';
 import {Picture, ShadowMap} from './targets.js';
 import {Tiles} from './tiles.js';
@@ -21,17 +24,17 @@ import {Tiles} from './tiles.js';
 /** @typedef {{tile: import('./tile.js').Tile, uniforms: Uniforms}} Piece */
 
 const SUN_BEARING = 1.9; // from the first view's heading, so that it lights the land from the side
-const NOISE_REPEAT = 1024; // metres, and seconds
 const MAX_PIXELS = 3e6;
 
 /** @param {GL} gl */
 export async function loadPrograms(gl) {
-  const names = ['common', 'patch', 'sky', 'ground', 'body', 'line', 'foam', 'water'];
-  const [seaway, common, patch, sky, ground, body, line, foam, water] = await Promise.all(
+  const names = ['common', 'patch', 'sky', 'ground', 'body', 'line', 'foam', 'water', 'develop'];
+  const [seaway, common, patch, sky, ground, body, line, foam, water, develop] = await Promise.all(
     ['shaders/seaway.glsl', ...names.map((name) => `glsl/${name}.glsl`)].map(pageFile));
   const sizes = Object.entries({PATCH_CELLS, TILE_APRON, TILE_SIDE})
     .map(([name, value]) => `#define ${name} ${value}.0\n`).join('');
-  const build = (/** @type {string[]} */ ...parts) => new Program(gl, common + parts.join('\n'));
+  const build = (/** @type {string[]} */ ...parts) =>
+    new Program(gl, common + develop + parts.join('\n'));
   return {
     sky: build(sky),
     ground: build(sizes, patch, ground),
@@ -42,13 +45,6 @@ export async function loadPrograms(gl) {
     water: build(sizes, patch, seaway, water),
   };
 }
-
-/**
- * How stormy the sky looks, from 0 to 1.
- * @param {import('../packets.js').Frame} frame
- */
-const gloomOf = ({wind, waveBound}) =>
-  clamp(Math.max((length(wind) - 11) / 7, (waveBound - 4.5) / 4), 0, 1);
 
 export class Renderer {
   /**

@@ -1,7 +1,8 @@
 // The tiles of ground and water: fetched as the camera needs them, nearest first, and fetched
 // again now and then, because levels move and waters come and go.
 
-import {TILE_CELLS, decodeTile} from '../packets.js';
+import {decodeTile} from '../packets.js';
+import {TILE_CELLS} from '../sea/texels.js';
 import {sleep} from '../server.js';
 import {Tile} from './tile.js';
 

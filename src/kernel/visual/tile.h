@@ -1,5 +1,5 @@
 /* A square of the world as a mesh needs it: the ground, and a layer for each water over it. The
- * waves are left to the shader. web/packets.js repeats the sizes. */
+ * waves are left to the shader. web/sea/texels.js repeats the sizes. */
 #ifndef SW_KERNEL_VISUAL_TILE_H
 #define SW_KERNEL_VISUAL_TILE_H
 
