@@ -130,6 +130,7 @@ include src/cli/trials/files.am
 include bench/files.am
 include packaging/files.am
 include tests/files.am
+include tests/cross/files.am
 include tests/fuzz/files.am
 include tests/sim/files.am
 

@@ -16,9 +16,15 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-#define SW_API extern "C" __attribute__((visibility("default")))
+#define SW_EXTERN extern "C"
 #else
-#define SW_API extern __attribute__((visibility("default")))
+#define SW_EXTERN extern
+#endif
+
+#ifdef _WIN32
+#define SW_API SW_EXTERN
+#else
+#define SW_API SW_EXTERN __attribute__((visibility("default")))
 #endif
 
 /* Bytes in a name, with its terminator. Names are UTF-8. */
@@ -56,7 +62,8 @@
     X(SW_SOLVER, 27, "solver", "the contact solver failed")                                        \
     X(SW_KICKED, 28, "kicked", "an admin has removed this player")                                 \
     X(SW_REPLACED, 29, "replaced", "this player has connected again from elsewhere")               \
-    X(SW_WRONG_MATCH, 30, "wrong_match", "the join token is not for this server's match")
+    X(SW_WRONG_MATCH, 30, "wrong_match", "the join token is not for this server's match")          \
+    X(SW_UNSUPPORTED, 31, "unsupported", "that is not available on this platform")
 
 #define SW_STATUS_CONSTANT(constant, number, name, description) constant = (number),
 typedef enum sw_status { SW_STATUS_MAP(SW_STATUS_CONSTANT) } sw_status;

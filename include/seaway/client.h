@@ -71,7 +71,7 @@ SW_API sw_status sw_client_set_token(sw_client *client, const char *token, sw_er
 SW_API sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error);
 
 /* The UDP socket, for a program that sleeps until it is readable. It never changes. It is -1 with a
- * `transport`. */
+ * `transport`. On Windows, cast it to SOCKET. */
 SW_API int sw_client_socket(const sw_client *client);
 
 /* For a `transport`: copies a packet of either kind, for the next update; and says that the game's

@@ -13,7 +13,8 @@ typedef enum sw_content_kind {
 } sw_content_kind;
 
 /* Reads and compiles a world file. An error starts with "file:line:column: ".
- * libseaway-client needs its module seaway-import.so for this, and for sw_world_parse. */
+ * libseaway-client needs its module seaway-import.so for this, and for sw_world_parse. On Windows
+ * and in browsers both fail with SW_UNSUPPORTED, and the world comes from the server. */
 SW_API sw_status sw_world_load(const char *path, sw_world **world, sw_error *error);
 
 /* The same for text in memory. `path` names it in errors and anchors the files that it names. */

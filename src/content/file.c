@@ -49,7 +49,7 @@ sw_status sw_stream_read(FILE *file, size_t limit, uint8_t **bytes, size_t *size
 sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size,
                        sw_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = sw_file_open(path);
     if (!file) {
         return sw_fail(error, SW_IO, "%s: cannot open it: %s", path, strerror(errno));
     }

@@ -5,6 +5,9 @@
 #include <seaway/base.h>
 #include <stdio.h>
 
+/* Opens a path in UTF-8 for reading, and keeps the file from child processes. As fopen. */
+FILE *sw_file_open(const char *path);
+
 /* `bytes` gets one zero byte past `size`, and the caller frees it. A file over `limit` bytes is
  * refused. Errors start with the path. */
 sw_status sw_file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size,

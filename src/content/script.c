@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "content/file.h"
 #include "kernel/error.h"
 
 sw_status sw_script_set(sw_script *script, const char *path, const void *text, size_t size,
@@ -21,23 +20,6 @@ sw_status sw_script_set(sw_script *script, const char *path, const void *text, s
     sw_script_free(script);
     *script = copy;
     return SW_OK;
-}
-
-sw_status sw_script_read(sw_script *script, const char *path, sw_error *error)
-{
-    uint8_t *text;
-    size_t size;
-    SW_TRY(sw_file_read(path, SW_MAX_SCRIPT_BYTES, &text, &size, error));
-    /* Links stay in it, so that a reload follows one that a deployment has moved. */
-    char *folder = path[0] == '/' ? NULL : realpath(".", NULL), *whole;
-    if (!folder || asprintf(&whole, "%s/%s", folder, path) < 0) {
-        whole = NULL;
-    }
-    const sw_status status = sw_script_set(script, whole ? whole : path, text, size, error);
-    free(whole);
-    free(folder);
-    free(text);
-    return status;
 }
 
 bool sw_script_same_text(const sw_script *a, const sw_script *b)

@@ -4,7 +4,11 @@
 
 #include <seaway/base.h>
 
-#define SW_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
+/* To mingw-w64, `printf` means Microsoft's, which has no %zu. Its build names the one in use. */
+#ifndef SW_PRINTF_DIALECT
+#define SW_PRINTF_DIALECT __printf__
+#endif
+#define SW_PRINTF(format, first) __attribute__((__format__(SW_PRINTF_DIALECT, format, first)))
 #define SW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 void sw_error_set(sw_error *error, sw_status status, const char *format, ...) SW_PRINTF(3, 4);

@@ -1,14 +1,13 @@
 #include "net/address.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <inttypes.h>
-#include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernel/error.h"
+#include "net/sockets.h"
 
 sw_status sw_address_split(const char *text, char host[SW_HOST_SIZE], uint16_t *port,
                            sw_error *error)
@@ -36,12 +35,9 @@ sw_status sw_address_resolve(const char *text, sw_address *address, sw_error *er
     char host[SW_HOST_SIZE];
     *address = (sw_address){0};
     SW_TRY(sw_address_split(text, host, &address->port, error));
-    struct addrinfo *found;
-    if (getaddrinfo(host, NULL, &(struct addrinfo){.ai_family = AF_INET}, &found) != 0) {
+    if (!sw_host_lookup(host, &address->ip)) {
         return sw_fail(error, SW_UNREACHABLE, "the host \"%s\" has no IPv4 address", host);
     }
-    address->ip = ntohl(((const struct sockaddr_in *)found->ai_addr)->sin_addr.s_addr);
-    freeaddrinfo(found);
     return SW_OK;
 }
 

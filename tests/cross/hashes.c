@@ -1,5 +1,5 @@
-/* Prints hashes of a world's compiled content, its water and its free bodies, for
- * scripts/cross-check to compare between builds. It fails if two instruction sets disagree. */
+/* Prints hashes of a world's compiled content, its water and its free bodies, and of a second
+ * world's people, to compare between builds. It fails if two instruction sets disagree. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -7,18 +7,18 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "content/world.h"
 #include "kernel/body/state.h"
 #include "kernel/body/step.h"
 #include "kernel/error.h"
 #include "kernel/random.h"
 #include "kernel/water/define.h"
+#include "tests/cross/cross.h"
 
-enum { POINTS = 509, RAYS = 40, STEPS = 300, MOST_BODIES = 64 };
-enum { CONTENT, HEIGHTS, SAMPLES, DISPLACEMENTS, IMMERSIONS, HITS, BODIES, HASH_COUNT };
+enum { POINTS = 509, RAYS = 40, STEPS = 300 };
+enum { CONTENT, HEIGHTS, SAMPLES, DISPLACEMENTS, IMMERSIONS, HITS, BODIES, PEOPLE, HASH_COUNT };
 
 static const char *const names[HASH_COUNT] = {"content",    "heights", "samples", "displacements",
-                                              "immersions", "hits",    "bodies"};
+                                              "immersions", "hits",    "bodies",  "people"};
 
 /* The sign of a NaN is not promised. A float widens exactly. */
 static void add(uint64_t *hash, double value)
@@ -78,31 +78,18 @@ static void hash_water(const sw_water *water, sw_time time, uint64_t hashes[HASH
     }
 }
 
-static void place(const sw_world *world, const sw_spawn *spawn, sw_body_state *state)
+static uint64_t hash_bodies(const cross_scene *scene)
 {
-    *state = sw_state_default(sw_world_find_model(world, spawn->model));
-    memcpy(state->position, spawn->position, sizeof state->position);
-    memcpy(state->rotation, spawn->rotation, sizeof state->rotation);
-    memcpy(state->velocity, spawn->velocity, sizeof state->velocity);
-    memcpy(state->spin, spawn->spin, sizeof state->spin);
-    state->controls = spawn->controls;
-    state->motion = (uint8_t)spawn->motion;
-}
-
-static uint64_t hash_bodies(const sw_world *world)
-{
-    static sw_body_state states[2][MOST_BODIES];
-    static sw_step_report reports[MOST_BODIES];
-    const sw_scene *scene = sw_world_scene(world);
-    const size_t count = scene->body_count < MOST_BODIES ? scene->body_count : MOST_BODIES;
-    for (size_t i = 0; i < count; i++) {
-        place(world, &scene->bodies[i].spawn, &states[0][i]);
-    }
+    static sw_body_state states[2][CROSS_MOST_BODIES];
+    static sw_step_report reports[CROSS_MOST_BODIES];
+    const sw_world *world = scene->world;
+    const size_t count = scene->count;
+    memcpy(states[0], scene->bodies, sizeof states[0]);
     uint64_t hash = 0;
     for (uint64_t tick = 0; tick < STEPS; tick++) {
         const sw_body_state *from = states[tick % 2];
         sw_body_state *to = states[1 - tick % 2];
-        sw_step_job jobs[MOST_BODIES];
+        sw_step_job jobs[CROSS_MOST_BODIES];
         for (size_t i = 0; i < count; i++) {
             jobs[i] = (sw_step_job){.model = sw_world_model(world, from[i].model),
                                     .from = &from[i],
@@ -119,29 +106,35 @@ static uint64_t hash_bodies(const sw_world *world)
     return hash;
 }
 
-static void hash_world(sw_world *world, sw_isa isa, uint64_t hashes[HASH_COUNT])
+static sw_status hash_all(const cross_scene *scene, const cross_scene *people, sw_isa isa,
+                          uint64_t hashes[HASH_COUNT], sw_error *error)
 {
     static const sw_time times[] = {{0, 0}, {40, 1}, {130, 40000}, {900, 65535}, {1ULL << 33, 7}};
+    const sw_world *world = scene->world;
     sw_water_use_isa((sw_water *)sw_world_water(world), isa);
+    sw_water_use_isa((sw_water *)sw_world_water(people->world), isa);
     hashes[CONTENT] = sw_world_hash(world, sw_world_item_count(world));
     for (size_t i = 0; i < SW_COUNT(times); i++) {
         hash_water(sw_world_water(world), times[i], hashes);
     }
-    hashes[BODIES] = hash_bodies(world);
+    hashes[BODIES] = hash_bodies(scene);
+    return cross_hash_people(people, &hashes[PEOPLE], error);
 }
 
 int main(int argc, char **argv)
 {
-    sw_world *world;
-    sw_error error = {.message = "usage: hashes WORLD"};
-    if (argc != 2 || sw_world_load(argv[1], &world, &error) != SW_OK) {
+    static cross_scene scene, people;
+    uint64_t baseline[HASH_COUNT] = {0}, best[HASH_COUNT] = {0};
+    sw_error error = {.message = "usage: hashes WORLD PEOPLE"};
+    if (argc != 3 || cross_open(argv[1], &scene, &error) != SW_OK ||
+        cross_open(argv[2], &people, &error) != SW_OK ||
+        hash_all(&scene, &people, SW_ISA_BASELINE, baseline, &error) != SW_OK ||
+        hash_all(&scene, &people, sw_isa_best(), best, &error) != SW_OK) {
         fprintf(stderr, "%s\n", error.message);
         return 2;
     }
-    uint64_t baseline[HASH_COUNT] = {0}, best[HASH_COUNT] = {0};
-    hash_world(world, SW_ISA_BASELINE, baseline);
-    hash_world(world, sw_isa_best(), best);
-    sw_world_destroy(world);
+    sw_world_destroy(scene.world);
+    sw_world_destroy(people.world);
 
     fputs(sw_isa_best() == SW_ISA_AVX2 ? "baseline and AVX2" : "baseline", stderr);
     printf("revision %" PRIu32 "\n", sw_simulation_revision());

@@ -1,15 +1,12 @@
 # Builds tests/cross/hashes.c with the project's own lists of sources and determinism flags, for
 # scripts/cross-check, which sets OUT, CC, FLAGS, LIBS and, for x86, AVX2.
-$(eval $(shell grep '^DETERMINISM =' Makefile.am))
-lists := $(wildcard src/kernel/files.am src/kernel/*/files.am src/content/files.am src/import/files.am)
-listed = $(filter %.c,$(shell sed -e ':a' -e '/\\$$/{N;s/\\\n//;ba' -e '}' $(lists) | sed -n 's/^$(1) +=//p'))
+include packaging/sources.mk
 
-simd := $(call listed,kernel_simd_sources)
-sources := $(call listed,kernel_sources) $(simd) $(call listed,content_sources) \
-  $(call listed,import_sources) tests/cross/hashes.c
-objects := $(sources:%.c=$(OUT)/%.o) $(if $(AVX2),$(simd:%.c=$(OUT)/%.avx2.o))
+sources := $(call listed,kernel_sources) $(simd_sources) $(call listed,content_sources) \
+  $(call listed,import_sources) $(addprefix tests/cross/,hashes.c people.c from_yaml.c)
+objects := $(sources:%.c=$(OUT)/%.o) $(if $(AVX2),$(simd_sources:%.c=$(OUT)/%.avx2.o))
 compile = $(CC) -std=c11 $(DETERMINISM) $(FLAGS) -Wno-psabi -D_GNU_SOURCE -DSW_ASSERTIONS -DPACKAGE_VERSION='""' \
-  -Iinclude -Isrc -MMD -MP -c
+  -Iinclude -Isrc -I. -MMD -MP -c
 
 $(OUT)/hashes: $(objects)
 	$(CC) $(FLAGS) -o $@ $^ $(LIBS) -lcsv -lutf8proc -lyaml -lpng16 -lz -lxxhash -lm

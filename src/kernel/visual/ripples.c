@@ -2,6 +2,7 @@
 #include <seaway/ripples.h>
 #include <stdlib.h>
 
+#include "kernel/aligned.h"
 #include "kernel/bounds.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
@@ -84,7 +85,7 @@ static void fill_keeps(const sw_ripples_def *def, float *keep)
 
 static float *zeroed_vectors(size_t floats)
 {
-    float *memory = aligned_alloc(sizeof(sw_f8), floats * sizeof(float));
+    float *memory = sw_aligned_alloc(sizeof(sw_f8), floats * sizeof(float));
     return memory ? memset(memory, 0, floats * sizeof(float)) : NULL;
 }
 
@@ -122,9 +123,9 @@ sw_status sw_ripples_create(const sw_ripples_def *def, sw_ripples **ripples, sw_
 void sw_ripples_destroy(sw_ripples *ripples)
 {
     if (ripples) {
-        free(ripples->grid.present);
-        free(ripples->grid.previous);
-        free(ripples->grid.keep);
+        sw_aligned_free(ripples->grid.present);
+        sw_aligned_free(ripples->grid.previous);
+        sw_aligned_free(ripples->grid.keep);
         free(ripples);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "kernel/aligned.h"
 #include "kernel/dmath.h"
 #include "kernel/water/common.h"
 
@@ -124,7 +125,7 @@ sw_status sw_sea_build(const sw_sea_def *def, const sw_settings *settings, sw_se
         return SW_OK;
     }
     const size_t size = sea->block_count * sizeof *sea->blocks;
-    sea->blocks = aligned_alloc(_Alignof(sw_wave_block), size);
+    sea->blocks = sw_aligned_alloc(_Alignof(sw_wave_block), size);
     if (!sea->blocks) {
         return sw_fail_memory(error);
     }
@@ -137,7 +138,7 @@ sw_status sw_sea_build(const sw_sea_def *def, const sw_settings *settings, sw_se
 
 void sw_sea_free(sw_sea *sea)
 {
-    free(sea->blocks);
+    sw_aligned_free(sea->blocks);
 }
 
 void sw_mix_add(sw_mix *mix, const sw_sea *sea, float weight)

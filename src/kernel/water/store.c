@@ -5,6 +5,7 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
+#include "kernel/aligned.h"
 #include "kernel/text.h"
 
 /* A grid of up to this many pieces is rebuilt at each commit. A larger one waits until a few have
@@ -125,7 +126,7 @@ void sw_water_destroy(sw_water *water)
     free_names(water->sea_names);
     sw_relief_free(&water->relief);
     sw_grid_free(&water->grid);
-    free(water->basins.at);
+    sw_aligned_free(water->basins.at);
     free(water->edgeless.at);
     free(water->pieces.at);
     free((void *)water->seas.at);
@@ -167,14 +168,14 @@ static bool reserve_basin(sw_water *water)
         return true;
     }
     const size_t capacity = 2 * water->basins.capacity + 4;
-    sw_basin *basins = aligned_alloc(_Alignof(sw_basin), capacity * sizeof *basins);
+    sw_basin *basins = sw_aligned_alloc(_Alignof(sw_basin), capacity * sizeof *basins);
     if (!basins) {
         return false;
     }
     for (size_t i = 0; i < water->basins.count; i++) {
         basins[i] = water->basins.at[i];
     }
-    free(water->basins.at);
+    sw_aligned_free(water->basins.at);
     water->basins.at = basins;
     water->basins.capacity = capacity;
     return true;

@@ -1,12 +1,10 @@
 #include "net/transports/enet.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sodium.h>
-#include <string.h>
 
 #include "kernel/error.h"
 #include "net/seal.h"
+#include "net/sockets.h"
 #include "net/transports/enet_filter.h"
 #include "net/transports/enet_peer.h"
 
@@ -164,9 +162,9 @@ static bool pump(sw_enet_transport *transport, size_t *effort)
     /* Otherwise each arrival and departure sends every other peer a message. */
     host->recalculateBandwidthLimits = 0;
     ENetEvent event;
-    errno = 0;
+    sw_socket_clear_error();
     const int result = enet_host_service(host, &event, 0);
-    if (result < 0 && errno == 0) {
+    if (result < 0 && sw_socket_last_error().code == 0) {
         refuse(transport, NULL, SW_MALFORMED, "a datagram is over the limit of 4,096 bytes");
     }
     const uint32_t taken = host->totalReceivedPackets - before;
@@ -237,7 +235,7 @@ static bool dial(sw_transport *base, const sw_address *address, sw_peer_id *id)
 {
     sw_enet_transport *transport = (sw_enet_transport *)base;
     transport->host->peerCount = base->peer_count;
-    const ENetAddress to = {htonl(address->ip), address->port};
+    const ENetAddress to = {ENET_HOST_TO_NET_32(address->ip), address->port};
     ENetPeer *enet = enet_host_connect(transport->host, &to, SW_CHANNEL_COUNT, 0);
     if (enet) {
         *id = id_of(transport, enet);
@@ -275,7 +273,7 @@ static void configure(sw_enet_transport *transport)
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_BROADCAST, 0);
-    fcntl(host->socket, F_SETFD, FD_CLOEXEC);
+    sw_socket_prepare(transport->base.socket);
 }
 
 sw_status sw_enet_create(const sw_address *listen, size_t peer_count, uint64_t timeout_ns,
@@ -287,21 +285,27 @@ sw_status sw_enet_create(const sw_address *listen, size_t peer_count, uint64_t t
     SW_TRY(sw_sodium_start(error));
     sw_enet_transport *made = calloc(1, sizeof *made + peer_count * sizeof *made->peers);
     ENetHost *host = NULL;
-    if (made && enet_initialize() == 0) {
-        host = enet_host_create(listen ? &(ENetAddress){htonl(listen->ip), listen->port} : NULL,
-                                peer_count, SW_CHANNEL_COUNT, 0, 0);
+    const bool started = made && enet_initialize() == 0;
+    if (started) {
+        host = enet_host_create(
+            listen ? &(ENetAddress){ENET_HOST_TO_NET_32(listen->ip), listen->port} : NULL,
+            peer_count, SW_CHANNEL_COUNT, 0, 0);
     }
     if (!host) {
-        const char *cause = strerror(errno);
+        const sw_socket_error cause = sw_socket_last_error();
+        if (started) {
+            enet_deinitialize();
+        }
         free(made);
         return listen ? sw_fail(error, SW_IO, "cannot listen on %s: %s",
-                                sw_address_format(listen).text, cause)
-                      : sw_fail(error, SW_IO, "cannot open a UDP socket: %s", cause);
+                                sw_address_format(listen).text, cause.text)
+                      : sw_fail(error, SW_IO, "cannot open a UDP socket: %s", cause.text);
     }
+    /* Windows keeps a socket in 64 bits, of which only 32 count. */
     made->base = (sw_transport){.ops = &ops,
                                 .peer_count = peer_count,
                                 .address = sw_address_from_enet(host->address),
-                                .socket = host->socket};
+                                .socket = (int)host->socket};
     made->host = host;
     made->listens = listen != NULL;
     made->timeout_ns = timeout_ns;

@@ -3,7 +3,6 @@
 #ifndef SW_NET_TRANSPORTS_ENET_PEER_H
 #define SW_NET_TRANSPORTS_ENET_PEER_H
 
-#include <arpa/inet.h>
 #include <enet/enet.h>
 
 #include "net/transports/enet.h"
@@ -35,7 +34,7 @@ typedef struct sw_enet_transport {
 
 static inline sw_address sw_address_from_enet(ENetAddress address)
 {
-    return (sw_address){.ip = ntohl(address.host), .port = address.port};
+    return (sw_address){.ip = ENET_NET_TO_HOST_32(address.host), .port = address.port};
 }
 
 /* Starts afresh on ENet's present connection. */
