@@ -14,7 +14,8 @@ export type Status =
   | 'revision' | 'diverged' | 'too_late' | 'out_of_window' | 'not_ready' | 'unreachable'
   | 'timed_out' | 'shutdown' | 'server_full' | 'forbidden' | 'token_required' | 'token_expired'
   | 'token_forged' | 'token_reused' | 'rate_limited' | 'query_limited' | 'backlog'
-  | 'handshake_abandoned' | 'solver' | 'kicked' | 'replaced' | 'wrong_match' | 'closed';
+  | 'handshake_abandoned' | 'solver' | 'kicked' | 'replaced' | 'wrong_match' | 'unsupported'
+  | 'closed';
 
 export class SeawayError extends Error {
   constructor(status: Status, message: string);
