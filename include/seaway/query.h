@@ -107,12 +107,19 @@ typedef struct sw_server_status {
     uint8_t reserved[55];
 } sw_server_status;
 
+typedef enum sw_transport_kind {
+    SW_TRANSPORT_ENET,
+    SW_TRANSPORT_CUSTOM, /* the game's own */
+    SW_TRANSPORT_WEBSOCKET
+} sw_transport_kind;
+
 typedef struct sw_client_info {
     sw_player_id player;
     uint64_t bytes_sent, bytes_received; /* by the server, without headers */
     sw_role role;
     uint32_t round_trip_ms;
-    uint32_t reserved[8];
+    sw_transport_kind transport;
+    uint32_t reserved[7];
 } sw_client_info;
 
 #endif

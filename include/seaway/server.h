@@ -25,7 +25,7 @@ typedef struct sw_server_def {
     const char *listen;                /* "HOST:PORT" for ENet; port 0 picks a free one */
     const sw_transport_def *transport; /* the game's own network */
 
-    const char *http;   /* "HOST:PORT" for the inspector, /healthz, /readyz and /metrics, or NULL */
+    const char *http;   /* "HOST:PORT" for browsers, the inspector, health and metrics, or NULL */
     const uint8_t *key; /* SW_KEY_SIZE bytes: every client then needs a token. NULL for none */
     const char *match;  /* the name that tokens must have, or NULL */
 
@@ -34,7 +34,8 @@ typedef struct sw_server_def {
     uint64_t from_tick;      /* with `resume` and `record`, where to branch; UINT64_MAX: the end */
     bool continue_recording; /* if `record` exists, resume it in place of the world */
     bool insecure;           /* allow an address other than loopback without a key */
-    uint8_t reserved[6];
+    bool no_websocket;       /* take no clients at /connect on `http` */
+    uint8_t reserved[5];
 
     /* The hooks may be NULL. They run on the caller's thread, inside a call of the server. */
     void *user;
@@ -50,6 +51,12 @@ typedef struct sw_server_def {
     /* With `resume`, the session's other files, in any order. A branch has the newest's rights. */
     const char *const *parts;
     size_t part_count;
+
+    /* With `http`. Pages of these origins may join, beside its own: "https://example.com", or "*".
+     */
+    const char *const *origins;
+    size_t origin_count;
+    const char *static_folder; /* to serve under /play/, or NULL */
 } sw_server_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
@@ -81,7 +88,8 @@ SW_API sw_status sw_server_update(sw_server *server, uint64_t now_ns, sw_error *
 SW_API sw_status sw_server_service(sw_server *server, uint64_t now_ns, sw_error *error);
 SW_API sw_status sw_server_tick(sw_server *server, uint64_t now_ns, sw_error *error);
 
-/* To sleep until there is work: when the next tick is due, and the UDP socket, or -1. */
+/* To sleep until there is work: when the next tick is due, and a descriptor that is readable when
+ * a client has sent something by ENet or a WebSocket, or -1. Only poll it. */
 SW_API uint64_t sw_server_deadline(const sw_server *server);
 SW_API int sw_server_socket(const sw_server *server);
 

@@ -10,6 +10,7 @@ const char *const sw_joint_labels[] = {"fixed", "ball", "hinge", "rope", NULL};
 const char *const sw_mode_labels[] = {"land", "wading", "swimming", NULL};
 const char *const sw_motion_labels[] = {"dynamic", "kinematic", "static", "disabled", NULL};
 const char *const sw_role_labels[] = {"observer", "player", "admin", NULL};
+const char *const sw_transport_labels[] = {"enet", "custom", "websocket", NULL};
 
 const char *sw_label(const char *const *labels, size_t value)
 {

@@ -13,6 +13,7 @@ extern const char *const sw_joint_labels[];
 extern const char *const sw_mode_labels[];
 extern const char *const sw_motion_labels[];
 extern const char *const sw_role_labels[];
+extern const char *const sw_transport_labels[];
 
 /* "unknown" past the end, where a recording or a later server may reach. */
 const char *sw_label(const char *const *labels, size_t value);

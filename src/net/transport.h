@@ -3,7 +3,7 @@
 #ifndef SW_NET_TRANSPORT_H
 #define SW_NET_TRANSPORT_H
 
-#include <seaway/token.h>
+#include <seaway/query.h>
 
 #include "net/address.h"
 
@@ -25,6 +25,7 @@ typedef enum sw_net_channel {
 typedef size_t sw_peer_id;
 
 typedef struct sw_peer_state {
+    sw_transport_kind transport;
     sw_address address;
     bool local; /* a program on this machine, which a server without a key takes for an admin */
     /* Otherwise such a server takes it for this, as the game has vouched. */

@@ -146,5 +146,6 @@ static const sw_field client_fields[] = {
     {ROW(sw_client_info, round_trip_ms, U32, 3)},
     {ROW(sw_client_info, bytes_sent, U64, 4)},
     {ROW(sw_client_info, bytes_received, U64, 5)},
+    {ROW(sw_client_info, transport, ENUM, 6), .choices = sw_transport_labels},
 };
 const sw_schema sw_client_info_schema = {SW_SCHEMA(sw_client_info, client_fields)};

@@ -20,7 +20,7 @@ void sw_transport_def_init(sw_transport_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
-static sw_custom_peer *find(sw_custom_transport *transport, uint64_t number)
+sw_custom_peer *sw_custom_find(sw_custom_transport *transport, uint64_t number)
 {
     sw_custom_peer *peer = transport->peers;
     if (transport->listens) {
@@ -33,7 +33,7 @@ sw_status sw_custom_add(sw_transport *base, uint64_t number, sw_role role, sw_pl
                         sw_error *error)
 {
     sw_custom_transport *transport = (sw_custom_transport *)base;
-    if (find(transport, number)) {
+    if (sw_custom_find(transport, number)) {
         return sw_fail(error, SW_EXISTS, "peer %" PRIu64 " is connected already", number);
     }
     size_t id = 0;
@@ -56,7 +56,7 @@ sw_status sw_custom_add(sw_transport *base, uint64_t number, sw_role role, sw_pl
 
 void sw_custom_receive(sw_transport *base, uint64_t number, const void *bytes, size_t size)
 {
-    sw_custom_peer *peer = find((sw_custom_transport *)base, number);
+    sw_custom_peer *peer = sw_custom_find((sw_custom_transport *)base, number);
     base->traffic.datagrams_received++;
     base->traffic.bytes_received += size;
     if (!peer || peer->lost || peer->overflowed) {
@@ -80,9 +80,10 @@ void sw_custom_receive(sw_transport *base, uint64_t number, const void *bytes, s
 void sw_custom_lose(sw_transport *base, uint64_t number)
 {
     sw_custom_transport *transport = (sw_custom_transport *)base;
-    sw_custom_peer *peer = find(transport, number);
+    sw_custom_peer *peer = sw_custom_find(transport, number);
     if (peer) {
         peer->lost = true;
+        peer->loss = SW_TIMED_OUT;
     }
     if (peer && transport->listens) {
         HASH_DEL(transport->by_number, peer);
@@ -133,7 +134,7 @@ static void serve_peer(sw_custom_transport *transport, sw_peer_id id, uint64_t e
     read_inbox(transport, peer);
     const bool over = peer->lost && peer->inbox.size == 0;
     if (over && link->in_use) {
-        sw_custom_end(link, link->heard ? SW_TIMED_OUT : SW_UNREACHABLE, 0);
+        sw_custom_end(link, link->heard ? peer->loss : SW_UNREACHABLE, 0);
         link->gone = true;
     }
     if (link->in_use) {
@@ -202,6 +203,7 @@ static sw_peer_state state_of(const sw_transport *base, sw_peer_id id)
     const sw_custom_peer *peer = &transport->peers[id];
     const sw_custom_link *link = &peer->link;
     return (sw_peer_state){
+        .transport = SW_TRANSPORT_CUSTOM,
         .address = sw_custom_address(peer),
         .role = peer->role,
         .player = peer->player,

@@ -42,8 +42,10 @@ typedef struct sw_custom_link {
 } sw_custom_link;
 
 typedef struct sw_custom_peer {
-    uint64_t number; /* the game's */
+    uint64_t number;    /* the game's */
+    sw_address address; /* with a port of 0, if it has only its number */
     bool in_use, lost, overflowed, kicked;
+    sw_status loss; /* what ends its link once it is lost */
     sw_role role;
     sw_player_id player;
     sw_writer inbox; /* packets, each after its length in two bytes */
@@ -66,7 +68,7 @@ typedef struct sw_custom_transport {
 
 static inline sw_address sw_custom_address(const sw_custom_peer *peer)
 {
-    return (sw_address){.is_peer = true, .peer = peer->number};
+    return peer->address.port ? peer->address : (sw_address){.is_peer = true, .peer = peer->number};
 }
 
 /* Bytes that are not yet sent or acknowledged. */
@@ -74,6 +76,9 @@ static inline size_t sw_custom_queued(const sw_custom_stream *stream)
 {
     return stream->out.size - stream->out_at + (stream->sent - stream->acknowledged);
 }
+
+/* NULL if a server has no such peer, or has lost it. */
+sw_custom_peer *sw_custom_find(sw_custom_transport *transport, uint64_t number);
 
 /* Gives the game one packet of the peer's link. False if it did not take it. */
 bool sw_custom_put(sw_custom_transport *transport, sw_custom_peer *peer, unsigned kind,

@@ -151,11 +151,13 @@ static size_t list_clients(const sw_reports *reports, sw_client_info *clients)
         const sw_session *session = reports->sessions->list.at[i];
         const sw_link *link = session->link;
         if (link->trusted && !link->ending) {
+            const sw_peer_state peer = sw_link_state(link);
             clients[count++] = (sw_client_info){.player = session->player,
                                                 .bytes_sent = link->bytes_sent,
                                                 .bytes_received = link->bytes_received,
                                                 .role = session->role,
-                                                .round_trip_ms = sw_link_state(link).round_trip_ms};
+                                                .round_trip_ms = peer.round_trip_ms,
+                                                .transport = peer.transport};
         }
     }
     return count;
