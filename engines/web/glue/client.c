@@ -1,0 +1,251 @@
+/* The client's life and its frame. */
+#include "client/client.h"
+
+#include <stdio.h>
+
+#include "engines/web/glue/glue.h"
+#include "kernel/bounds.h"
+#include "kernel/labels.h"
+#include "kernel/tables/commands.h"
+
+sw_client *sw_web_client;
+sw_error sw_web_error;
+
+SW_IMPORT(send) bool sw_web_send(const void *bytes, size_t size, bool reliable);
+SW_IMPORT(disconnect) void sw_web_disconnect(void);
+
+static bool send_packet(void *user, uint64_t peer, const void *bytes, size_t size, bool reliable)
+{
+    (void)user, (void)peer;
+    return sw_web_send(bytes, size, reliable);
+}
+
+static void end_session(void *user, uint64_t peer, sw_status reason)
+{
+    (void)user, (void)peer, (void)reason;
+    sw_web_disconnect();
+}
+
+SW_EXPORT(errorText) const char *error_text(void)
+{
+    return sw_web_error.message;
+}
+
+/* Where JavaScript puts arguments and finds answers. It keeps its bytes as it grows. */
+SW_EXPORT(room) void *room(size_t size)
+{
+    static SW_LIST_OF(uint8_t) bytes;
+    return SW_LIST_RESERVE(bytes, size) ? bytes.at : NULL;
+}
+
+SW_EXPORT(loadWorld) sw_status load_world(const char *path)
+{
+    sw_world *world;
+    return sw_world_load(path, &world, &sw_web_error);
+}
+
+static const sw_field option_fields[] = {
+    {SW_MEMBER(sw_client_def, role, ENUM), .choices = sw_role_labels},
+    {SW_MEMBER(sw_client_def, player, ID)},
+    {SW_MEMBER(sw_client_def, reconnect, BOOL)},
+    {SW_MEMBER(sw_client_def, timeout_ms, U32), .min = 2000, .max = UINT32_MAX},
+    {SW_MEMBER(sw_client_def, radius, F64), .max = 4.0 * SW_MAX_DISTANCE},
+    {SW_MEMBER(sw_client_def, budget, U32), .max = UINT32_MAX},
+    {SW_MEMBER(sw_client_def, max_predicted, U32), .max = UINT32_MAX},
+    {SW_MEMBER(sw_client_def, plain, BOOL)},
+};
+const sw_schema sw_web_options_schema = {SW_SCHEMA(sw_client_def, option_fields)};
+
+SW_EXPORT(options) sw_client_def *default_options(void)
+{
+    static sw_client_def def;
+    def = sw_client_def_default();
+    return &def;
+}
+
+SW_EXPORT(create) sw_status create(sw_client_def *def, const char *server)
+{
+    sw_transport_def transport = sw_transport_def_default();
+    transport.send = send_packet;
+    transport.disconnect = end_session;
+    sw_client_def full = *def;
+    full.transport = &transport;
+    SW_TRY(sw_client_create(&full, &sw_web_client, &sw_web_error));
+    snprintf(sw_web_client->server, sizeof sw_web_client->server, "%s", server); /* for errors */
+    return SW_OK;
+}
+
+SW_EXPORT(destroy) void destroy(void)
+{
+    sw_client_destroy(sw_web_client);
+    sw_web_client = NULL;
+}
+
+SW_EXPORT(setToken) sw_status set_token(const char *token)
+{
+    return sw_client_set_token(sw_web_client, token, &sw_web_error);
+}
+
+SW_EXPORT(received) void received(const void *bytes, size_t size)
+{
+    sw_client_received(sw_web_client, bytes, size);
+}
+
+SW_EXPORT(lost) void lost(void)
+{
+    sw_client_lost(sw_web_client);
+}
+
+/* What an update leaves. The arrays last until the next. */
+typedef struct frame {
+    sw_connection connection;
+    const char *why; /* the last connection ended */
+    double render_tick, server_tick;
+    uint32_t content; /* rises when the models, waters or terrain change */
+    const void *bodies, *events, *changes, *steerable;
+    size_t body_count, event_count, change_count, steerable_count;
+} frame;
+
+static const char *const state_labels[] = {[SW_CLIENT_CONNECTING] = "connecting",
+                                           [SW_CLIENT_LOADING] = "loading",
+                                           [SW_CLIENT_JOINED] = "joined",
+                                           [SW_CLIENT_CLOSED] = "closed",
+                                           NULL};
+
+#define CONNECTION(member, kind) SW_FIELD(frame, connection.member, #member, kind)
+
+static const sw_field frame_fields[] = {
+    {CONNECTION(state, ENUM), .choices = state_labels},
+    {CONNECTION(role, ENUM), .choices = sw_role_labels},
+    {CONNECTION(last_loss, U32)},
+    {CONNECTION(joins, U32)},
+    {CONNECTION(player, ID)},
+    {CONNECTION(tick_rate, U32)},
+    {CONNECTION(round_trip_ms, U32)},
+    {CONNECTION(loaded, F32)},
+    {SW_TEXT(frame, why)},
+    {SW_MEMBER(frame, render_tick, F64)},
+    {SW_MEMBER(frame, server_tick, F64)},
+    {SW_WORD(frame, content)},
+    {SW_WORD(frame, bodies)},
+    {SW_WORD(frame, body_count)},
+    {SW_WORD(frame, events)},
+    {SW_WORD(frame, event_count)},
+    {SW_WORD(frame, changes)},
+    {SW_WORD(frame, change_count)},
+    {SW_WORD(frame, steerable)},
+    {SW_WORD(frame, steerable_count)},
+};
+const sw_schema sw_web_frame_schema = {SW_SCHEMA(frame, frame_fields)};
+
+/* Entries on the timeline do not count. */
+static bool content_has_changed(const sw_world *world, uint32_t joins)
+{
+    static size_t seen_count;
+    static uint32_t seen_joins;
+    static uint64_t seen_hash;
+    const size_t count = sw_world_item_count(world);
+    if (count == seen_count && joins == seen_joins) {
+        return false;
+    }
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++) {
+        const sw_item *item = sw_world_item(world, i);
+        hash = item->kind == SW_ITEM_CHANGE ? hash : 31 * hash + item->id;
+    }
+    const bool changed = hash != seen_hash;
+    seen_count = count;
+    seen_joins = joins;
+    seen_hash = hash;
+    return changed;
+}
+
+/* NULL if memory ran out. It counts as joined only once it can be drawn, with its values. */
+SW_EXPORT(update) const frame *update(double now_ms)
+{
+    static frame now;
+    sw_client *client = sw_web_client;
+    const sw_replica *replica = sw_client_replica(client);
+    sw_client_update(client, (uint64_t)(now_ms * 1e6), NULL);
+    sw_client_connection(client, &now.connection);
+    if (now.connection.state == SW_CLIENT_JOINED &&
+        !(sw_replica_ready(replica) && sw_client_values_ready(client))) {
+        now.connection.state = SW_CLIENT_LOADING;
+    }
+    const bool joined = now.connection.state == SW_CLIENT_JOINED;
+    now.why = joined ? "" : client->ending.message;
+    now.events = sw_replica_events(replica, &now.event_count);
+    now.changes = sw_client_value_changes(client, &now.change_count);
+    now.steerable = sw_client_steerable(client, &now.steerable_count);
+    if (!joined) {
+        return &now;
+    }
+    now.render_tick = sw_web_ticks(sw_replica_render_time(replica));
+    now.server_tick = sw_web_ticks(sw_replica_server_time(replica));
+    now.content += content_has_changed(sw_client_world(client), now.connection.joins);
+    return sw_web_gather_bodies(&now.bodies, &now.body_count) == SW_OK ? &now : NULL;
+}
+
+static const char *const type_labels[] = {[SW_VALUE_NONE] = "none",
+                                          [SW_VALUE_NUMBER] = "number",
+                                          [SW_VALUE_BOOLEAN] = "boolean",
+                                          [SW_VALUE_TEXT] = "text",
+                                          NULL};
+
+static const sw_field value_fields[] = {
+    {SW_MEMBER(sw_value, holder, ENUM), .choices = sw_holder_names},
+    {SW_MEMBER(sw_value, id, ID)},
+    {SW_MEMBER(sw_value, name, NAME)},
+    {SW_MEMBER(sw_value, type, ENUM), .choices = type_labels},
+    {SW_MEMBER(sw_value, number, F64)},
+    {SW_MEMBER(sw_value, boolean, BOOL)},
+    {SW_TEXT(sw_value, text)},
+};
+const sw_schema sw_web_value_schema = {SW_SCHEMA(sw_value, value_fields)};
+
+/* What all events have. The table of events gives the rest. */
+static const sw_field event_fields[] = {
+    {SW_MEMBER(sw_event, kind, U32)},
+    {SW_MEMBER(sw_event, tick, U64)},
+    {SW_MEMBER(sw_event, body, BODY)},
+    {SW_MEMBER(sw_event, position, F64)},
+};
+const sw_schema sw_web_event_schema = {SW_SCHEMA(sw_event, event_fields)};
+
+static const sw_field message_fields[] = {
+    {SW_TEXT(sw_event_detail, name)},
+    {SW_WORD(sw_event_detail, data)},
+    {SW_WORD(sw_event_detail, data_size)},
+    {SW_FIELD(sw_event_detail, seen.tick, "tick", U64)},
+};
+const sw_schema sw_web_message_schema = {SW_SCHEMA(sw_event_detail, message_fields)};
+
+SW_EXPORT(nextMessage) const sw_event_detail *next_message(void)
+{
+    sw_event message;
+    return sw_client_next_message(sw_web_client, &message) ? message.detail : NULL;
+}
+
+typedef struct statistics {
+    sw_replica_stats replica;
+    sw_connection connection;
+} statistics;
+
+#define COUNTER(part, member, kind) SW_FIELD(statistics, part.member, #member, kind)
+
+static const sw_field statistics_fields[] = {
+    {COUNTER(replica, bodies, U32)},         {COUNTER(replica, predicted, U32)},
+    {COUNTER(replica, snapshots, U64)},      {COUNTER(replica, snapshots_lost, U64)},
+    {COUNTER(replica, checks, U64)},         {COUNTER(replica, mismatches, U64)},
+    {COUNTER(replica, events_dropped, U64)}, {COUNTER(connection, bytes_sent, U64)},
+    {COUNTER(connection, bytes_received, U64)},
+};
+const sw_schema sw_web_statistics_schema = {SW_SCHEMA(statistics, statistics_fields)};
+
+SW_EXPORT(statistics) const statistics *count(void)
+{
+    static statistics now;
+    sw_replica_statistics(sw_client_replica(sw_web_client), &now.replica);
+    sw_client_connection(sw_web_client, &now.connection);
+    return &now;
+}
