@@ -117,7 +117,9 @@ static void put_kinds(void)
 {
     put("'events':[");
     for (sw_event_kind kind = 0; kind < SW_EVENT_KIND_END; kind++) {
-        if (!sw_event_is_for_game(kind)) {
+        if (sw_event_is_for_game(kind)) {
+            put("null,");
+        } else {
             put("{'kind':%d,'name':'%s','schema':", kind, sw_event_type_of(kind)->name);
             put_schema(sw_event_type_of(kind)->schema);
             end("}");
@@ -150,9 +152,9 @@ static void put_kinds(void)
 /* lib/module.d.ts has its form. NULL if memory ran out. */
 SW_EXPORT(describe) const void *describe(void)
 {
-    put("{'version':'%s','maxTick':%.0f,'uniformCount':%zu,'tile':{'cells':%d,'apron':%d,'side':%d},",
-        sw_version(), (double)SW_MAX_TICK, sizeof(sw_shader_uniforms) / sizeof(uint32_t),
-        SW_MESH_CELLS, SW_MESH_APRON, SW_MESH_SIDE);
+    put("{'axisFull':%d,'maxTick':%.0f,'uniformCount':%zu,", SW_AXIS_FULL, (double)SW_MAX_TICK,
+ sizeof(sw_shader_uniforms) / sizeof(uint32_t));
+ put("'tile':{'cells':%d,'apron':%d,'side':%d},", SW_MESH_CELLS, SW_MESH_APRON, SW_MESH_SIDE);
     put("'statuses':{");
 #define PUT_STATUS(constant, number, name, description) put("'%d':'%s',", number, name);
     SW_STATUS_MAP(PUT_STATUS)

@@ -1,0 +1,143 @@
+// The state of a client's connection, its token, and the updates that it makes by itself.
+import { SeawayError } from './errors.js';
+import { read } from './read.js';
+import { Socket } from './socket.js';
+import { write } from './write.js';
+
+/** After this long without the user's update, the client updates itself, this often. */
+const IDLE_MS = 100;
+const PERIOD_MS = 16;
+
+const OWN_OPTIONS = ['token', 'signal', 'onProgress', 'wasm'];
+
+export class Connection {
+  /** @type {import('../index.js').State} */
+  state = 'connecting';
+  /** @type {SeawayError | null} */
+  error = null;
+  #core;
+  #frame;
+  #events;
+  #socket;
+  #options;
+  #updateClient;
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #timer;
+  #userMs = -Infinity;
+  #updatedMs = -Infinity;
+  #loaded = -1;
+  /** @type {'token' | 'waiting' | 'renewed' | 'failed'} how it stands with an expired token */
+  #renewal = 'token';
+
+  /**
+   * @param {import('./core.js').Core} core
+   * @param {import('./module.js').Frame} frame which each update fills
+   * @param {string} url
+   * @param {import('../index.js').ConnectOptions} options
+   * @param {import('./emitter.js').Emitter} events
+   * @param {() => void} updateClient
+   */
+  constructor(core, frame, url, options, events, updateClient) {
+    this.#core = core;
+    this.#frame = frame;
+    this.#options = options;
+    this.#events = events;
+    this.#updateClient = updateClient;
+    // A hidden tab's timers may wait for a minute, but its packets still come.
+    core.hooks = this.#socket = new Socket(core, url, () => this.#updateIfIdle());
+    const def = core.call.options();
+    write(core, core.layout.structs.options, def, options, 'connect', OWN_OPTIONS);
+    core.check(core.call.create(def, core.putText(url, 'connect')));
+  }
+
+  /** @param {string} [token] */
+  start(token) {
+    if (token !== undefined) {
+      this.#core.check(this.#core.call.setToken(this.#core.putText(token, 'token')), 'token');
+    }
+    this.#renewal = this.#renewal === 'waiting' ? 'renewed' : 'token';
+    this.#timer ??= setInterval(() => this.#updateIfIdle(), PERIOD_MS);
+  }
+
+  #updateIfIdle() {
+    const now = performance.now();
+    const gap = this.state === 'joined' ? PERIOD_MS / 2 : 0;
+    if (now - this.#userMs >= IDLE_MS && now - this.#updatedMs >= gap) {
+      this.#updateClient();
+    }
+  }
+
+  /** @param {boolean} byUser */
+  update(byUser) {
+    const core = this.#core;
+    const frame = this.#frame;
+    const now = performance.now();
+    this.#updatedMs = now;
+    if (byUser) {
+      this.#userMs = now;
+    }
+    read(core, core.layout.structs.frame, core.need(core.call.update(now)), frame);
+    core.joined = frame.state === 'joined';
+    if (core.joined) {
+      this.error = null;
+      this.#renewal = 'token';
+    } else if (frame.why && this.#renewal !== 'failed') {
+      this.#noteLoss();
+    }
+    const renewing = frame.state === 'closed' && this.#renews();
+    this.#enter(renewing ? 'connecting' : frame.state);
+    if (frame.loaded !== this.#loaded) {
+      this.#loaded = frame.loaded;
+      this.#events.add('progress', frame.loaded);
+    }
+  }
+
+  #noteLoss() {
+    const { lastLoss, why } = this.#frame;
+    const status = this.#core.layout.statuses[lastLoss];
+    const silent = status === 'unreachable' || status === 'timed_out';
+    const message = silent && this.#socket.why ? `${why}; ${this.#socket.why}` : why;
+    if (lastLoss !== 0 && !this.error?.message.startsWith(message)) {
+      this.error = this.#core.error(lastLoss, message);
+    }
+  }
+
+  /** Asks for another token, unless one that it has just been given has expired too. */
+  #renews() {
+    const { token } = this.#options;
+    if (this.#renewal === 'token' && typeof token === 'function' &&
+      this.error?.status === 'token_expired') {
+      this.#renewal = 'waiting';
+      (async () => this.start(await token()))().catch((error) => {
+        if (!this.#core.stopped) {
+          this.#renewal = 'failed';
+          this.error = new SeawayError('token_expired',
+            `the join token has expired, and getting another failed: ${error?.message ?? error}`);
+        }
+      });
+    }
+    return this.#renewal === 'waiting';
+  }
+
+  /** @param {import('../index.js').State} state */
+  #enter(state) {
+    if (state === 'closed') { // so that Node can exit
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+    }
+    if (state !== this.state) {
+      this.state = state;
+      this.#events.add('state', state);
+    }
+  }
+
+  /** @param {SeawayError} error */
+  close(error) {
+    const core = this.#core;
+    core.call.destroy();
+    this.#socket.disconnect();
+    core.stop();
+    this.error = error;
+    this.#enter('closed');
+  }
+}
