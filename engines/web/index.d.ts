@@ -54,7 +54,7 @@ export interface ConnectOptions {
 /** Resolves once the world and all that is in view have arrived, or rejects with a SeawayError. */
 export function connect(url: string | URL, options?: ConnectOptions): Promise<Client>;
 
-/** Always rejects, with the status `invalid`: here the world comes from the server. */
+/** Always rejects, with the status `unsupported`: here the world comes from the server. */
 export function loadWorld(path: string, options?: Pick<ConnectOptions, 'wasm'>): Promise<never>;
 
 /** The release, such as "1.1.0". */
@@ -307,6 +307,7 @@ export interface RipplesOptions {
   spacing?: number;
   speed?: number;
   halfLife?: number;
+  stepRate?: number;
   maxEvents?: number;
   water?: number;
 }
@@ -376,6 +377,8 @@ export type State = 'connecting' | 'loading' | 'joined' | 'closed';
 
 export interface Events {
   state: State;
+  /** The share of the world that has arrived, as it joins again. */
+  progress: number;
   /** The models, waters or terrain have changed: ask for them again. */
   world: undefined;
   /** A body came into view. Those that are there already are in `bodies()`. */
@@ -445,6 +448,8 @@ export interface Query {
   items?: Numbers;
   /** A time, or what this client sees as it asks. The server's latest, unless given. */
   tick?: number | 'seen';
+  /** For an admin: whose claim `tick` is, or who has seen. */
+  player?: number;
   /** Ticks before the latest. */
   ago?: number;
   /** The only water to answer for, or the body to inspect. */
@@ -561,8 +566,9 @@ export interface Client {
   /** Asks the server. */
   query<Kind extends keyof Answers>(kind: Kind, query?: Query): Promise<Reply<Answers[Kind]>>;
   /** Changes the world, which takes an admin's token. `id` is that of what it made. */
-  command(kind: string, fields?: Fields): Promise<{tick: number, id: number}>;
-  /** Sets what a player has of a body. Admins only. */
+  command(kind: string, fields?: Fields, options?: {durable?: boolean}):
+    Promise<{tick: number, id: number}>;
+  /** Sets what a player has of a body: `{steer: true}` unless given. Admins only. */
   grant(player: number, body: number, rights?: {steer?: boolean, see?: boolean}): Promise<void>;
 
   /** A body's model, or the latest of that name. The same model is always the same object. */

@@ -1,5 +1,5 @@
 // The bodies in view, as objects that last and are rewritten in place.
-import { fieldOf, read } from './read.js';
+import {fieldOf, read} from './read.js';
 
 /** @typedef {import('./core.js').Core} Core */
 /** @typedef {import('../index.js').Model} Model */
@@ -95,7 +95,7 @@ export class Bodies {
    * @param {import('./emitter.js').Emitter} events
    */
   constructor(core, content, values, events) {
-    const { body, detail } = core.layout.structs;
+    const {body, detail} = core.layout.structs;
     this.#core = core;
     this.#content = content;
     this.#values = values;
@@ -154,7 +154,7 @@ export class Bodies {
    * @param {boolean} jumped
    */
   #copy(at, body, jumped) {
-    const { doubles } = this.#core;
+    const {doubles} = this.#core;
     const places = this.#places;
     copy3(doubles, at + places.position, body.position);
     copy3(doubles, at + places.rotation, body.rotation);
@@ -198,7 +198,7 @@ export class Bodies {
   }
 
   /** @param {Tracked} tracked */
-  #remove({ body }) {
+  #remove({body}) {
     body.inView = false;
     this.#byId.delete(body.id);
     this.#values.detach(body.id);
@@ -215,7 +215,7 @@ export class Bodies {
     const detail = tracked.detail ??= this.#blankDetail(tracked);
     if (at !== 0) {
       read(core, core.layout.structs.detail, at, detail);
-      const { channels } = tracked.model;
+      const {channels} = tracked.model;
       for (let i = 0; i < channels.length; i++) {
         detail.channels[channels[i].name] = core.doubles[(at + this.#channelsOffset) / 8 + i];
       }
@@ -228,14 +228,14 @@ export class Bodies {
    * @param {Tracked} tracked
    * @returns {import('../index.js').BodyDetail}
    */
-  #blankDetail({ body, model }) {
-    const { position, rotation, velocity, spin } = body;
+  #blankDetail({body, model}) {
+    const {position, rotation, velocity, spin} = body;
     const axes = this.#core.layout.structs.axes.fields.filter((field) => !field.hidden);
-    const channels = Object.fromEntries(model.channels.map(({ name, start }) => [name, start]));
+    const channels = Object.fromEntries(model.channels.map(({name, start}) => [name, start]));
     return {
       tick: 0,
-      state: structuredClone({ position, rotation, velocity, spin }),
-      controls: /** @type {any} */ (Object.fromEntries(axes.map(({ key }) => [key, 0]))),
+      state: structuredClone({position, rotation, velocity, spin}),
+      controls: /** @type {any} */ (Object.fromEntries(axes.map(({key}) => [key, 0]))),
       motion: 'dynamic', mode: 'land', footing: 'none', deck: 0, carrier: 0,
       mass: model.mass, waterline: NaN, floodwater: 0, interiors: [], holes: [],
       channels: Object.setPrototypeOf(channels, null),

@@ -1,15 +1,15 @@
 // A client: what the user calls, and the order of an update.
-import { Bodies } from './bodies.js';
-import { Connection } from './connection.js';
-import { Content } from './content.js';
-import { Emitter } from './emitter.js';
-import { SeawayError, checkId, needs } from './errors.js';
-import { fieldOf, read, readUnsigned } from './read.js';
-import { Requests } from './requests.js';
-import { Ripples } from './ripples.js';
-import { Steering } from './steering.js';
-import { Values } from './values.js';
-import { LocalQueries } from './water.js';
+import {Bodies} from './bodies.js';
+import {Connection} from './connection.js';
+import {Content} from './content.js';
+import {Emitter} from './emitter.js';
+import {SeawayError, checkId, needs} from './errors.js';
+import {fieldOf, read, readUnsigned} from './read.js';
+import {Requests} from './requests.js';
+import {Ripples} from './ripples.js';
+import {Steering} from './steering.js';
+import {Values} from './values.js';
+import {LocalQueries} from './water.js';
 
 /** @typedef {import('../index.js').Client} Api */
 
@@ -62,7 +62,7 @@ export class Client extends LocalQueries {
    * @returns {Promise<Client>}
    */
   static join(core, url, options, token) {
-    const { signal, onProgress } = options;
+    const {signal, onProgress} = options;
     const client = new Client(core, url, options);
     return new Promise((resolve, reject) => {
       const abort = () => settle(false, signal?.reason);
@@ -140,7 +140,7 @@ export class Client extends LocalQueries {
   }
 
   #readSteerable() {
-    const { steerable, steerableCount } = this.#frame;
+    const {steerable, steerableCount} = this.#frame;
     for (let i = 0; i < steerableCount; i++) {
       this.#steerable[i] = readUnsigned(this.#core.view, steerable + 8 * i, 8);
     }
@@ -152,7 +152,7 @@ export class Client extends LocalQueries {
   /** Only those that have a listener become objects. */
   #readEvents() {
     const core = this.#core;
-    const { events, eventCount } = this.#frame;
+    const {events, eventCount} = this.#frame;
     const common = core.layout.structs.event;
     const kindOffset = eventCount > 0 ? fieldOf(common, 'kind').offset : 0;
     for (let i = 0, at = events; i < eventCount; i++, at += common.size) {
@@ -188,7 +188,7 @@ export class Client extends LocalQueries {
   statistics() {
     const core = this.#core;
     const counts = read(core, core.layout.structs.statistics, core.call.statistics());
-    return { ...counts, memoryBytes: core.bytes.length };
+    return {...counts, memoryBytes: core.bytes.length};
   }
 
   bodies() {

@@ -1,8 +1,8 @@
 // The state of a client's connection, its token, and the updates that it makes by itself.
-import { SeawayError } from './errors.js';
-import { read } from './read.js';
-import { Socket } from './socket.js';
-import { write } from './write.js';
+import {SeawayError} from './errors.js';
+import {read} from './read.js';
+import {Socket} from './socket.js';
+import {write} from './write.js';
 
 /** After this long without the user's update, the client updates itself, this often. */
 const IDLE_MS = 100;
@@ -93,7 +93,7 @@ export class Connection {
   }
 
   #noteLoss() {
-    const { lastLoss, why } = this.#frame;
+    const {lastLoss, why} = this.#frame;
     const status = this.#core.layout.statuses[lastLoss];
     const silent = status === 'unreachable' || status === 'timed_out';
     const message = silent && this.#socket.why ? `${why}; ${this.#socket.why}` : why;
@@ -104,7 +104,7 @@ export class Connection {
 
   /** Asks for another token, unless one that it has just been given has expired too. */
   #renews() {
-    const { token } = this.#options;
+    const {token} = this.#options;
     if (this.#renewal === 'token' && typeof token === 'function' &&
       this.error?.status === 'token_expired') {
       this.#renewal = 'waiting';
@@ -121,7 +121,7 @@ export class Connection {
 
   /** @param {import('../index.js').State} state */
   #enter(state) {
-    if (state === 'closed') { // so that Node can exit
+    if (state === 'closed') {// so that Node can exit
       clearInterval(this.#timer);
       this.#timer = undefined;
     }

@@ -1,6 +1,6 @@
 // Models, the terrain and waters, copied out of the module once for each version of them.
-import { SeawayError, needs } from './errors.js';
-import { fieldOf, read } from './read.js';
+import {SeawayError, needs} from './errors.js';
+import {fieldOf, read} from './read.js';
 
 /** @typedef {import('../index.js').Mesh} Mesh */
 /** @typedef {import('../index.js').Model} Model */
@@ -50,8 +50,8 @@ export class Content {
    * @param {{vertices: number, vertexCount: number, triangles: number, triangleCount: number}} mesh
    * @returns {Mesh | null}
    */
-  #copyMesh({ vertices, vertexCount, triangles, triangleCount }) {
-    const { floats, words } = this.#core;
+  #copyMesh({vertices, vertexCount, triangles, triangleCount}) {
+    const {floats, words} = this.#core;
     return triangleCount === 0 ? null : {
       vertices: floats.slice(vertices / 4, vertices / 4 + 3 * vertexCount),
       triangles: words.slice(triangles / 4, triangles / 4 + 3 * triangleCount),
@@ -62,7 +62,7 @@ export class Content {
   modelAt(at) {
     const core = this.#core;
     const schema = core.layout.structs.model;
-    const { id } = read(core, { ...schema, fields: [fieldOf(schema, 'id')] }, at);
+    const {id} = read(core, {...schema, fields: [fieldOf(schema, 'id')]}, at);
     const model = this.#models.get(id) ?? this.#copyModel(read(core, schema, at));
     this.#models.set(id, model);
     return model;
@@ -72,16 +72,16 @@ export class Content {
    * @param {any} whole
    * @returns {Model}
    */
-  #copyModel({ traits, ...model }) {
+  #copyModel({traits, ...model}) {
     const axes = this.#core.layout.structs.axes.fields.filter((field) => !field.hidden).length;
     /** @type {(key: string, ...keys: string[]) => any[]} */
     const parts = (key, ...keys) => traits[key].map((/** @type {any} */ part) => pick(
       typeof part.control === 'number'
-        ? { ...part, control: traits.channels[part.control - axes]?.name ?? '' } : part, ...keys));
+        ? {...part, control: traits.channels[part.control - axes]?.name ?? ''} : part, ...keys));
     return {
       ...model,
       shapes: model.shapes.map((/** @type {any} */ shape) => (
-        { ...shape, mesh: this.#copyMesh(shape.mesh) })),
+        {...shape, mesh: this.#copyMesh(shape.mesh)})),
       hull: this.#copyMesh(model.hull),
       propellers: parts('propellers', 'at', 'direction', 'radius', 'steer', 'control'),
       foils: parts('foils', 'at', 'area', 'normal', 'hinge', 'steer', 'control'),
@@ -109,7 +109,7 @@ export class Content {
       throw needs('triangles', 'a model of this client', model);
     }
     const mesh = this.#triangles.get(id) ??
-      new Promise((resolve, reject) => this.#fetching.set(id, { resolve, reject }));
+      new Promise((resolve, reject) => this.#fetching.set(id, {resolve, reject}));
     this.#triangles.set(id, mesh);
     return mesh;
   }
@@ -117,7 +117,7 @@ export class Content {
   #fetch() {
     const core = this.#core;
     const schema = core.layout.structs.mesh;
-    for (const [id, { resolve, reject }] of this.#fetching) {
+    for (const [id, {resolve, reject}] of this.#fetching) {
       const text = core.putText(id, 'triangles', schema.size);
       const status = core.call.triangles(text, text - schema.size);
       if (core.layout.statuses[status] === 'not_ready') {
@@ -135,7 +135,7 @@ export class Content {
 
   /** @param {SeawayError} error */
   fail(error) {
-    for (const [id, { reject }] of this.#fetching) {
+    for (const [id, {reject}] of this.#fetching) {
       this.#triangles.delete(id);
       reject(error);
     }
@@ -154,24 +154,26 @@ export class Content {
   /** @param {number} at */
   #copyTerrain(at) {
     const core = this.#core;
-    const { samples, fullScale, ...terrain } = read(core, core.layout.structs.terrain, at);
+    const {samples, fullScale, ...terrain} = read(core, core.layout.structs.terrain, at);
     const step = (terrain.max[1] - terrain.min[1]) / fullScale;
     const stored = new Uint16Array(core.bytes.buffer, samples, terrain.columns * terrain.rows);
     const heights = new Float32Array(stored.length);
     for (let i = 0; i < stored.length; i++) {
       heights[i] = terrain.min[1] + step * stored[i];
     }
-    return { ...terrain, heights };
+    return {...terrain, heights};
   }
 
   waters() {
     const core = this.#core;
     if (!this.#waters) {
-      this.#waters = [];
-      for (let id = 1, at; (at = core.call.water(id)) !== 0; id++) {
+      const latest = new Map(); // a water that is defined again keeps its ID
+      for (let place = 1, at; (at = core.call.water(place)) !== 0; place++) {
         const water = read(core, core.layout.structs.water, at);
-        this.#waters.push({ id, ...pick(water, 'name', 'kind', 'level', 'bed', 'outline', 'path') });
+        const id = core.call.findWater(core.putText(water.name, 'waters'));
+        latest.set(id, {id, ...pick(water, 'name', 'kind', 'level', 'bed', 'outline', 'path')});
       }
+      this.#waters = [...latest.values()];
     }
     return this.#waters;
   }

@@ -1,12 +1,12 @@
 // One instance of the WebAssembly module, and its memory. Any call may grow that and so replace the
 // views here: take them afresh after each, and give none to the user.
-import { SeawayError, needs } from './errors.js';
+import {SeawayError, needs} from './errors.js';
 
 /** @typedef {import('./module.js').Exports} Exports */
 /** @typedef {import('./module.js').Layout} Layout */
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const decoder = new TextDecoder('utf-8', {ignoreBOM: true});
 
 /** @type {WeakMap<WebAssembly.Module, Layout>} */
 const layouts = new WeakMap();
@@ -25,7 +25,7 @@ export class Core {
   #exports = null;
   layout = /** @type {Layout} */ ({});
   /** @type {import('./module.js').Hooks} */
-  hooks = { send: () => false, disconnect() {} };
+  hooks = {send: () => false, disconnect() {}};
   /** Whether the last update left a replica that can be read. */
   joined = false;
   bytes = new Uint8Array();
@@ -61,8 +61,8 @@ export class Core {
     };
     return {
       seaway,
-      env: { emscripten_notify_memory_growth: grown },
-      wasi_snapshot_preview1: { proc_exit: exit },
+      env: {emscripten_notify_memory_growth: grown},
+      wasi_snapshot_preview1: {proc_exit: exit},
     };
   }
 
@@ -166,7 +166,7 @@ export class Core {
    * @param {number} at
    */
   text(at, was = '') {
-    const { bytes } = this;
+    const {bytes} = this;
     let same = 0;
     while (same < was.length && bytes[at + same] < 0x80 &&
       bytes[at + same] === was.charCodeAt(same)) {

@@ -1,5 +1,5 @@
 // Listeners by name. Events wait until an update is complete, so a listener may call anything.
-import { needs, unknown } from './errors.js';
+import {needs, unknown} from './errors.js';
 
 export class Emitter {
   /** @type {Map<string, readonly ((event: any) => void)[]>} */

@@ -1,5 +1,5 @@
 // Finds and compiles seaway.wasm.
-import { SeawayError } from './errors.js';
+import {SeawayError} from './errors.js';
 
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
 const compiled = new Map();

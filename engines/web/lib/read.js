@@ -33,7 +33,7 @@ export function readUnsigned(view, at, bytes) {
  * @param {any} was
  */
 function readItem(core, field, at, was) {
-  const { view } = core;
+  const {view} = core;
   switch (field.type) {
     case 'f64': return view.getFloat64(at, true);
     case 'f32': return view.getFloat32(at, true);
@@ -59,7 +59,7 @@ function readItem(core, field, at, was) {
  */
 function readField(core, field, owner, was) {
   let at = owner + field.offset;
-  let { unit } = field;
+  let {unit} = field;
   if (field.type === 'name' || field.type === 'text') {
     return core.text(field.type === 'name' ? at : core.view.getUint32(at, true), was);
   }
@@ -92,7 +92,7 @@ function readField(core, field, owner, was) {
  * @returns {any}
  */
 export function read(core, schema, at, into) {
-  const { fields } = schema;
+  const {fields} = schema;
   if (fields.length === 1 && fields[0].key === '') {
     return readField(core, fields[0], at, into);
   }

@@ -1,14 +1,14 @@
 // Messages, queries and commands, and the promises of their replies.
-import { checkFinite, checkId, checkObject, countItems, needs, unknown } from './errors.js';
-import { fieldOf, read } from './read.js';
-import { checkTick } from './water.js';
-import { write, writeField } from './write.js';
+import {checkFinite, checkId, checkObject, countItems, needs, unknown} from './errors.js';
+import {fieldOf, read} from './read.js';
+import {checkTick} from './water.js';
+import {write, writeField} from './write.js';
 
 /** @typedef {import('./module.js').Schema} Schema */
 /** @typedef {{id: number, tick: number, provisional: boolean, answers: number, count: number}} Reply */
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const decoder = new TextDecoder('utf-8', {ignoreBOM: true});
 
 /**
  * @template {import('./module.js').Kind} Kind
@@ -44,7 +44,7 @@ export class Requests {
   #await(status, convert) {
     this.#core.check(status);
     return new Promise((resolve, reject) => this.#pending.set(this.#core.call.ticket(),
-      { take: (reply) => resolve(convert(reply)), reject }));
+      {take: (reply) => resolve(convert(reply)), reject}));
   }
 
   /** @param {import('./emitter.js').Emitter} events */
@@ -68,20 +68,20 @@ export class Requests {
   takeMessages(events) {
     const core = this.#core;
     for (let at; (at = core.call.nextMessage()) !== 0;) {
-      const { name, data, dataSize, tick } = read(core, core.layout.structs.message, at);
+      const {name, data, dataSize, tick} = read(core, core.layout.structs.message, at);
       const bytes = core.bytes.slice(data, data + dataSize);
-      events.add('message', { name, text: decoder.decode(bytes), data: bytes, tick });
+      events.add('message', {name, text: decoder.decode(bytes), data: bytes, tick});
     }
   }
 
   /** @param {Error} error */
   fail(error) {
-    this.#pending.forEach(({ reject }) => reject(error));
+    this.#pending.forEach(({reject}) => reject(error));
     this.#pending.clear();
   }
 
   /** @type {import('../index.js').Client['send']} */
-  async send(name, data = '', { unreliable = false } = {}) {
+  async send(name, data = '', {unreliable = false} = {}) {
     const core = this.#core;
     const bytes = typeof data === 'string' ? encoder.encode(data) : data;
     if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
@@ -97,7 +97,7 @@ export class Requests {
   /** @type {import('../index.js').Client['query']} */
   async query(name, stated = {}) {
     const core = this.#core;
-    const { kind, numbers, schema } = findKind(core.layout.queries, name, 'query');
+    const {kind, numbers, schema} = findKind(core.layout.queries, name, 'query');
     const query = core.call.newQuery(kind);
     const others = numbers > 0 ? ['items', 'tick'] : ['tick'];
     write(core, core.layout.structs.query, query, stated, name, others);
@@ -108,7 +108,7 @@ export class Requests {
     return this.#await(core.call.query(query, seen, tick, items, count), (reply) => ({
       tick: reply.tick,
       provisional: reply.provisional,
-      answers: Array.from({ length: reply.count },
+      answers: Array.from({length: reply.count},
         (_, i) => read(core, schema, reply.answers + i * schema.size)),
     }));
   }
@@ -117,16 +117,16 @@ export class Requests {
    * The keys of a payload stand beside that of what it acts on.
    * @type {import('../index.js').Client['command']}
    */
-  async command(name, stated = {}, { durable = false } = {}) {
+  async command(name, stated = {}, {durable = false} = {}) {
     const core = this.#core;
-    const { kind, schema } = findKind(core.layout.commands, name, 'command');
+    const {kind, schema} = findKind(core.layout.commands, name, 'command');
     const command = core.call.newCommand(kind);
     const payload = schema.fields.find((field) => field.schema);
     const own = schema.fields.filter((field) => field !== payload);
     if (name === 'set_value') {
       this.#writeValue(schema, command, checkObject(stated, name));
     } else {
-      write(core, payload?.schema ?? { address: 0, size: 0, fields: [] },
+      write(core, payload?.schema ?? {address: 0, size: 0, fields: []},
         command + (payload?.offset ?? 0), stated, name, own.map((field) => field.key));
       // A name or a carrier that is left out is none.
       for (const field of own) {
@@ -135,7 +135,7 @@ export class Requests {
         }
       }
     }
-    return this.#await(core.call.command(!!durable), ({ tick, id }) => ({ tick, id }));
+    return this.#await(core.call.command(!!durable), ({tick, id}) => ({tick, id}));
   }
 
   /**
@@ -144,12 +144,12 @@ export class Requests {
    * @param {number} command
    * @param {Record<string, unknown>} stated
    */
-  #writeValue({ fields: [payload] }, command, stated) {
+  #writeValue({fields: [payload]}, command, stated) {
     const core = this.#core;
     const schema = /** @type {Schema} */ (payload.schema);
     const value = stated.value ?? null;
     const holder = ['body', 'player'].find((key) => stated[key] !== undefined) ?? 'world';
-    write(core, schema, command + payload.offset, { holder, ...stated }, 'set_value', ['value']);
+    write(core, schema, command + payload.offset, {holder, ...stated}, 'set_value', ['value']);
     const type = value === null ? 'none' : typeof value === 'string' ? 'text' : typeof value;
     core.call.commandValue(fieldOf(schema, 'type').choices.indexOf(type),
       type === 'boolean' ? Number(value)
@@ -158,8 +158,8 @@ export class Requests {
   }
 
   /** @type {import('../index.js').Client['grant']} */
-  async grant(player, body, { steer = false, see = false } = { steer: true }) {
-    const { call } = this.#core;
+  async grant(player, body, {steer = false, see = false} = {steer: true}) {
+    const {call} = this.#core;
     const status = call.grant(checkId(player, 'grant'), checkId(body, 'grant'), !!steer, !!see);
     return this.#await(status, () => undefined);
   }

@@ -1,7 +1,7 @@
 // A window of ripples, stepped as the render time passes.
-import { SeawayError, checkFinite } from './errors.js';
-import { read } from './read.js';
-import { write } from './write.js';
+import {SeawayError, checkFinite} from './errors.js';
+import {read} from './read.js';
+import {write} from './write.js';
 
 /** After a stall, or in a hidden tab, they fall behind instead. */
 const MOST_STEPS = 8;
@@ -21,7 +21,7 @@ export class Ripples {
    * @param {import('../index.js').RipplesOptions} options
    */
   constructor(core, all, options) {
-    const { ripples, field } = core.layout.structs;
+    const {ripples, field} = core.layout.structs;
     const def = core.call.ripplesOptions();
     write(core, ripples, def, options, 'ripples');
     const room = core.room(4);
@@ -63,8 +63,8 @@ export class Ripples {
   read() {
     const core = this.#core;
     const at = core.call.readRipples(this.#open);
-    const { heights, side, stride } = read(core, core.layout.structs.field, at, this.#field);
-    const { floats } = core;
+    const {heights, side, stride} = read(core, core.layout.structs.field, at, this.#field);
+    const {floats} = core;
     const into = this.#heights;
     for (let row = 0; row < side; row++) {
       const first = heights / 4 + row * stride;

@@ -1,6 +1,6 @@
 // The WebSocket under a client: one packet in each binary message. The C client decides when to
 // dial, since a socket is opened whenever it has something to send and there is none.
-import { SeawayError } from './errors.js';
+import {SeawayError} from './errors.js';
 
 /** Past this many unsent bytes, an unreliable packet would be stale by the time that it left. */
 const CROWDED_BYTES = 16384;
@@ -82,7 +82,7 @@ export class Socket {
     let socket;
     try {
       socket = new WebSocket(this.#url);
-    } catch (error) { // as for ws: from a page that came by https:
+    } catch (error) {// as for ws: from a page that came by https:
       this.#end(/** @type {Error} */ (error).message);
       return;
     }

@@ -1,5 +1,5 @@
 // Controls and channels.
-import { SeawayError, checkFinite, checkId, checkObject, unknown } from './errors.js';
+import {SeawayError, checkFinite, checkId, checkObject, unknown} from './errors.js';
 
 /** Far more than can be steered at once. */
 const MOST_HELD = 64;
@@ -37,7 +37,7 @@ export class Steering {
    * @param {Record<string, number | undefined> | null} controls
    */
   steer(id, controls) {
-    const { call } = this.#core;
+    const {call} = this.#core;
     checkId(id, 'steer');
     if (controls === null) {
       this.#held.delete(id);
@@ -67,7 +67,7 @@ export class Steering {
     }
     let held = this.#held.get(checkId(id, 'setChannels'));
     if (!held) {
-      held = { numbers: new Map(), model: undefined, indices: new Map() };
+      held = {numbers: new Map(), model: undefined, indices: new Map()};
       this.#held.set(id, held);
       this.#forgetOldest();
     }

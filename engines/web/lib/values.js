@@ -1,5 +1,5 @@
 // The game's values, as plain objects that each update keeps up to date.
-import { read } from './read.js';
+import {read} from './read.js';
 
 /** @typedef {Record<string, import('../index.js').Value | undefined>} Holder */
 
@@ -53,7 +53,7 @@ export class Values {
     const schema = core.layout.structs.value;
     for (let i = 0; i < frame.changeCount; i++) {
       const change = read(core, schema, frame.changes + i * schema.size, this.#change);
-      const { holder, id, name, type } = change;
+      const {holder, id, name, type} = change;
       const holders = holder === 'body' ? this.#bodies : this.players;
       const values = holder === 'world' ? this.world : this.#holder(holders, id);
       if (type !== 'none') {
@@ -65,7 +65,7 @@ export class Values {
         }
       }
       if (events.wants('value')) {
-        events.add('value', { holder, id, name, value: values[name] });
+        events.add('value', {holder, id, name, value: values[name]});
       }
     }
   }

@@ -1,7 +1,7 @@
 // Questions that the client answers for itself. The Client class extends this.
-import { SeawayError, countItems, needs } from './errors.js';
-import { fieldOf, read } from './read.js';
-import { write } from './write.js';
+import {SeawayError, countItems, needs} from './errors.js';
+import {fieldOf, read} from './read.js';
+import {write} from './write.js';
 
 /** @typedef {import('../index.js').At} At */
 /** @typedef {import('../index.js').Numbers} Numbers */
@@ -131,7 +131,7 @@ export class LocalQueries {
   /** @type {import('../index.js').Client['uniforms']} */
   uniforms(water, originX, originZ, at, into) {
     const core = this.#core;
-    const { uniformCount } = core.layout;
+    const {uniformCount} = core.layout;
     const id = this.#water(water);
     const words = into ?? this.#uniforms.get(id) ?? new Uint32Array(uniformCount);
     if (!into) {
@@ -148,19 +148,19 @@ export class LocalQueries {
   /** @type {import('../index.js').Client['tile']} */
   tile(x, z, size, at) {
     const core = this.#core;
-    const { tile, layer } = core.layout.structs;
+    const {tile, layer} = core.layout.structs;
     const room = core.room(tile.size);
     /** @type {(schema: typeof tile, key: string, owner: number) => Float32Array} */
     const copy = (schema, key, owner) => {
-      const { offset, capacity } = fieldOf(schema, key);
+      const {offset, capacity} = fieldOf(schema, key);
       return core.floats.slice((owner + offset) / 4, (owner + offset) / 4 + capacity);
     };
     core.check(core.call.tile(this.#tick(at), x, z, size, room));
-    const layers = Array.from({ length: read(core, tile, room).layerCount }, (_, i) => {
+    const layers = Array.from({length: read(core, tile, room).layerCount}, (_, i) => {
       const owner = room + fieldOf(tile, 'layers').offset + i * layer.size;
-      return { ...read(core, layer, owner), samples: copy(layer, 'samples', owner) };
+      return {...read(core, layer, owner), samples: copy(layer, 'samples', owner)};
     });
-    return { ...core.layout.tile, ground: copy(tile, 'ground', room), layers };
+    return {...core.layout.tile, ground: copy(tile, 'ground', room), layers};
   }
 
   /**
@@ -170,7 +170,7 @@ export class LocalQueries {
    */
   #putShot(stated, where) {
     const core = this.#core;
-    const { shot, hit } = core.layout.structs;
+    const {shot, hit} = core.layout.structs;
     const at = core.room(shot.size + hit.size);
     core.bytes.fill(0, at, at + shot.size + hit.size);
     write(core, shot, at, stated, where, ['tick']);
@@ -180,9 +180,9 @@ export class LocalQueries {
   /** @type {import('../index.js').Client['sweep']} */
   sweep(stated, into) {
     const core = this.#core;
-    const { shot, hit } = core.layout.structs;
+    const {shot, hit} = core.layout.structs;
     const at = this.#putShot(stated, 'sweep');
-    if (core.joined) { // or else it meets nothing
+    if (core.joined) {// or else it meets nothing
       core.check(core.call.sweep(at, at + shot.size));
     }
     return read(core, hit, at + shot.size, into);
@@ -195,6 +195,6 @@ export class LocalQueries {
     if (core.joined) {
       core.check(core.call.aim(at));
     }
-    return { ...read(core, core.layout.structs.shot, at), tick: this.#frame.renderTick };
+    return {...read(core, core.layout.structs.shot, at), tick: this.#frame.renderTick};
   }
 }

@@ -1,5 +1,5 @@
 // Writes what a user states into C structs, by their schemas. The module checks each value.
-import { SeawayError, checkFinite, checkId, checkObject, needs, unknown } from './errors.js';
+import {SeawayError, checkFinite, checkId, checkObject, needs, unknown} from './errors.js';
 
 /** @typedef {import('./core.js').Core} Core */
 /** @typedef {import('./module.js').Field} Field */
@@ -35,7 +35,7 @@ function toNumber(field, value, where) {
  * @param {string} where
  */
 export function writeField(core, field, owner, value, where) {
-  const { call } = core;
+  const {call} = core;
   core.check(call.noteStated(field.row, owner), where);
   if (field.schema) {
     write(core, field.schema, owner + field.offset, value, where);
@@ -70,7 +70,7 @@ export function writeField(core, field, owner, value, where) {
  */
 export function write(core, schema, at, stated, where, others = []) {
   const object = checkObject(stated, where);
-  const { fields } = schema;
+  const {fields} = schema;
   for (const key in object) {
     if (!others.includes(key) &&
       !fields.some((field) => !field.hidden && (field.key === key || field.fileKey === key))) {

@@ -1,0 +1,68 @@
+# The client as WebAssembly, in an npm package. packaging/web/build runs this.
+OUT := build-web
+PLATFORM := web
+.PHONY: archive print-archive
+archive:
+include packaging/client.mk
+.DELETE_ON_ERROR:
+
+WEB_CC ?= emcc
+flags := -O2 -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
+own_flags := $(seaway_flags) $(WARNINGS) -fvisibility=hidden -DXXH_INLINE_ALL
+# The module needs none of Emscripten's JavaScript: engines/web/lib/core.js has its few imports.
+# With the stack first, an overflow traps.
+link := $(WEB_CC) $(flags) -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sTOTAL_STACK=1MB
+
+# engines/web/glue/platform.c takes the place of these.
+absent := src/net/sockets_posix.c src/net/transports/both.c src/net/transports/enet% \
+  $(sodium)/randombytes/% $(sodium)/sodium/core.c
+
+objects_of = $(patsubst %.c,$(OUT)/objects/%.o,$(patsubst $(deps)/%,%,$(filter-out $(absent),$(1))))
+world_objects := $(call objects_of,$(world_sources) $(utf8proc_sources))
+objects := $(sort $(world_objects) $(OUT)/objects/seaway.pb.o $(call objects_of,$(client_sources) \
+  $(wildcard engines/web/glue/*.c) $(nanopb_sources) $(sodium_used) $(zstd_sources)))
+hashes_objects := $(call objects_of,$(hashes_sources))
+
+$(objects) $(hashes_objects): packaging/web/package.mk packaging/client.mk configure.ac | $(generated)
+$(call objects_of,$(sodium_used)): flags += $(sodium_flags)
+$(call objects_of,$(zstd_sources)): flags += $(zstd_flags)
+
+compile = mkdir -p $(@D) && $(WEB_CC) $(flags) -MMD -MP -c -o $@
+$(OUT)/objects/%.o: %.c
+	$(compile) $(own_flags) $<
+$(OUT)/objects/%.o: $(deps)/%.c
+	$(compile) $(library_flags) -w $<
+$(OUT)/objects/seaway.pb.o: $(OUT)/net/seaway.pb.c
+	$(compile) $(own_flags) $<
+
+$(OUT)/seaway.wasm: $(objects)
+	$(link) -sSTANDALONE_WASM --no-entry -o $@ $^
+
+$(OUT)/hashes.js: $(hashes_objects) $(world_objects)
+	$(link) -sNODERAWFS -sEXIT_RUNTIME -o $@ $^
+
+notices := libsodium=$(deps)/libsodium/LICENSE nanopb=$(deps)/nanopb/LICENSE.txt \
+  utf8proc=$(deps)/utf8proc/LICENSE.md zstd=$(deps)/libzstd/LICENSE \
+  cglm=/usr/share/doc/libcglm-dev/copyright uthash=/usr/share/doc/uthash-dev/copyright \
+  xxhash=/usr/share/doc/libxxhash-dev/copyright emscripten=/usr/share/doc/emscripten/copyright
+
+package := $(OUT)/package
+archive := dist/seaway-client-$(VERSION).tgz
+scripts := engines/web/index.js engines/web/index.d.ts $(wildcard engines/web/lib/*.js)
+
+archive: $(archive)
+$(archive): $(OUT)/seaway.wasm $(scripts) engines/web/package.json packaging/web/assemble.mjs \
+  shaders/seaway.glsl docs/browsers.md LICENSE
+	rm -rf $(package)
+	mkdir -p $(@D) $(package)/lib $(package)/licenses
+	cp $(OUT)/seaway.wasm engines/web/index.js engines/web/index.d.ts LICENSE $(package)
+	cp engines/web/lib/*.js $(package)/lib
+	sed -E 's/\[([^]]*)\]\([^)]*\)/\1/g' docs/browsers.md >$(package)/README.md
+	for notice in $(notices); do cp $${notice#*=} $(package)/licenses/$${notice%=*}.txt || exit; done
+	node packaging/web/assemble.mjs $(package) $(VERSION)
+	cd $(package) && npm pack --silent --pack-destination $(abspath $(@D)) >/dev/null
+
+print-archive:
+	@echo $(archive)
+
+-include $(objects:.o=.d) $(hashes_objects:.o=.d)
