@@ -8,7 +8,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
 DETERMINISM = -ffp-contract=off -fno-math-errno
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
   $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) \
-  $(DAEMON_CFLAGS) $(LUA_CFLAGS) $(CHECK_CFLAGS)
+  $(WEBSOCKET_CFLAGS) $(DAEMON_CFLAGS) $(LUA_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(DETERMINISM) $(WARNINGS)
 
 kernel_sources =
@@ -55,7 +55,7 @@ client_stack = libclient.la $(net_stack)
 sim_stack = libsim.la libimport.la $(net_stack) $(IMPORT_LIBS) $(BULLET_LIBS)
 program_stack = libconsole.la libprogram.la librules.la libclient.la $(sim_stack) $(PROGRAM_LIBS) \
   $(LUA_LIBS)
-server_stack = libserver.la $(program_stack)
+server_stack = libserver.la $(program_stack) $(WEBSOCKET_LIBS)
 
 # The client, simulation and server libraries each hold their own copy of the kernel, which has no global
 # state, so that no library exports anything but the public functions.
@@ -88,7 +88,7 @@ pkgconfig_DATA += packaging/seaway-sim.pc
 lib_LTLIBRARIES += libseaway-server.la
 libseaway_server_la_SOURCES =
 libseaway_server_la_LIBADD = libserver.la libprogram.la librules.la $(sim_stack) $(PROGRAM_LIBS) \
-  $(LUA_LIBS)
+  $(LUA_LIBS) $(WEBSOCKET_LIBS)
 libseaway_server_la_LDFLAGS = $(LIBRARY_FLAGS) -Wl,--no-undefined
 pkginclude_HEADERS += include/seaway/server.h
 pkgconfig_DATA += packaging/seaway-server.pc

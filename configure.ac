@@ -49,6 +49,9 @@ AS_IF([test "x$with_bullet" != xno], [
   AC_SUBST([BULLET_OPTION], [${with_bullet:+--with-bullet=$with_bullet}])
   AC_DEFINE_UNQUOTED([SW_BULLET_VERSION], ["$BULLET_VERSION"], [The version of Bullet.])
   PKG_CHECK_MODULES([PROGRAM], [libmicrohttpd jansson])
+  PKG_CHECK_MODULES([WEBSOCKET], [nettle])
+  AC_CHECK_LIB([wslay], [wslay_frame_recv], [WEBSOCKET_LIBS="$WEBSOCKET_LIBS -lwslay"],
+    [AC_MSG_ERROR([wslay is needed])])
   PKG_CHECK_MODULES([DAEMON], [libuv libsystemd])
   PKG_CHECK_MODULES([LUA], [lua5.4], [], [PKG_CHECK_MODULES([LUA], [lua >= 5.4 lua < 5.5])])
   LUA_CFLAGS=`echo " $LUA_CFLAGS" | sed 's/ -I/ -isystem /g'`

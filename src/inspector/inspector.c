@@ -171,19 +171,6 @@ static sw_status answer_frame(exchange *with)
     return SW_OK;
 }
 
-/* A web page can point a name of its own at 127.0.0.1, and so read a port that trusts loopback.
- * It cannot make the browser ask by number, or for localhost. */
-static bool asks_for_localhost(const sw_http_request *request)
-{
-    const char *host = sw_http_header(request, "Host");
-    if (!host) {
-        return true;
-    }
-    const size_t length = strcspn(host, ":");
-    return host[0] == '[' || strspn(host, "0123456789.") == length ||
-           (length == strlen("localhost") && strncasecmp(host, "localhost", length) == 0);
-}
-
 static sw_status admit(exchange *with)
 {
     const sw_inspector_def *def = &with->inspector->def;
@@ -242,7 +229,7 @@ static sw_status answer(exchange *with)
 static void handle(void *user, sw_http_request *request)
 {
     exchange with = {.inspector = user, .request = request};
-    if (with.inspector->trusts_loopback && !asks_for_localhost(request)) {
+    if (with.inspector->trusts_loopback && !sw_http_asks_for_localhost(request)) {
         sw_http_reply_text(request, 403, "without a key, ask for localhost or a numeric address");
         return;
     }

@@ -6,21 +6,6 @@
 
 #define PREFIX "/inspector/page/"
 
-static const char *type_of(const char *name)
-{
-    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
-                                           {".js", "text/javascript; charset=utf-8"},
-                                           {".css", "text/css; charset=utf-8"},
-                                           {".svg", "image/svg+xml"}};
-    const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < SW_COUNT(types); i++) {
-        if (strcmp(ending, types[i][0]) == 0) {
-            return types[i][1];
-        }
-    }
-    return "text/plain; charset=utf-8";
-}
-
 static void serve_file(void *user, sw_http_request *request)
 {
     (void)user;
@@ -28,7 +13,7 @@ static void serve_file(void *user, sw_http_request *request)
     const char *name = strcmp(path, "/") == 0 ? "index.html" : path + strlen(PREFIX);
     for (const sw_page_file *file = sw_page_files; file->name; file++) {
         if (strcmp(file->name, name) == 0) {
-            sw_http_reply(request, 200, type_of(name), file->bytes, file->size);
+            sw_http_reply(request, 200, sw_http_type_of(name), file->bytes, file->size);
             /* The browser then refuses any inline script, and any request to another host. */
             sw_http_reply_header(request, "Content-Security-Policy",
                                  "default-src 'self'; base-uri 'none'; form-action 'none'");

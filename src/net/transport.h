@@ -81,6 +81,11 @@ typedef struct sw_traffic {
     uint64_t datagrams_sent, datagrams_received;
 } sw_traffic;
 
+typedef struct sw_websocket_stats {
+    uint32_t sockets, clients; /* open now, and of those, joined */
+    uint64_t dropped;          /* unreliable packets that were not written, in all */
+} sw_websocket_stats;
+
 /* The implementation sets all but `events`. */
 struct sw_transport {
     const sw_transport_ops *ops;

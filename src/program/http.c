@@ -1,8 +1,6 @@
-#include "program/http.h"
-
+/* The HTTP server's thread, its connections and its routes. */
 #include <arpa/inet.h>
 #include <errno.h>
-#include <microhttpd.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +10,7 @@
 
 #include "kernel/error.h"
 #include "kernel/list.h"
-#include "net/address.h"
+#include "program/http_request.h"
 
 /* Past USUAL_CONNECTIONS each new connection closes the one that has been quiet longest, so there
  * is always room for a health probe. One that waits for the owner cannot be closed. */
@@ -21,20 +19,10 @@ enum { MAX_CONNECTIONS = 256, USUAL_CONNECTIONS = 192, MAX_WAITING = 64, IDLE_SE
 /* An open connection, which only the server's thread sees. */
 typedef struct peer {
     int fd;
-    bool waits;   /* for the owner */
+    bool waits;   /* for the owner, or to be handed over */
     bool evicted; /* and so out of the list */
     struct peer *prev, *next;
 } peer;
-
-struct sw_http_request {
-    struct MHD_Connection *connection;
-    const char *path;
-    const sw_http_route *route;
-    struct MHD_Response *response;
-    unsigned status;
-    bool dispatched;
-    sw_http_request *prev, *next;
-};
 
 struct sw_http {
     int listener, waiting_fd;
@@ -49,62 +37,6 @@ struct sw_http {
     size_t waiting_count;
     bool closing;
 };
-
-const char *sw_http_path(const sw_http_request *request)
-{
-    return request->path;
-}
-
-const char *sw_http_argument(const sw_http_request *request, const char *name)
-{
-    return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
-}
-
-const char *sw_http_header(const sw_http_request *request, const char *name)
-{
-    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
-}
-
-void sw_http_reply_header(sw_http_request *request, const char *name, const char *value)
-{
-    if (request->response) {
-        MHD_add_response_header(request->response, name, value);
-    }
-}
-
-void sw_http_reply_take(sw_http_request *request, unsigned status, const char *type,
-                        sw_writer *body)
-{
-    if (request->response) {
-        MHD_destroy_response(request->response);
-    }
-    request->status = body->failed ? MHD_HTTP_INTERNAL_SERVER_ERROR : status;
-    request->response = MHD_create_response_from_buffer_with_free_callback(
-        body->failed ? 0 : body->size, body->bytes, free);
-    if (!request->response) {
-        free(body->bytes);
-    }
-    *body = (sw_writer){0};
-    sw_http_reply_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    sw_http_reply_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
-    sw_http_reply_header(request, "X-Content-Type-Options", "nosniff");
-}
-
-void sw_http_reply(sw_http_request *request, unsigned status, const char *type, const void *body,
-                   size_t size)
-{
-    sw_writer copy = {0};
-    sw_write_bytes(&copy, body, size);
-    sw_http_reply_take(request, status, type, &copy);
-}
-
-void sw_http_reply_text(sw_http_request *request, unsigned status, const char *line)
-{
-    sw_writer body = {0};
-    sw_write_bytes(&body, line, strlen(line));
-    sw_write_bytes(&body, "\n", 1);
-    sw_http_reply_take(request, status, "text/plain; charset=utf-8", &body);
-}
 
 static const sw_http_route *find_route(const sw_http *http, const char *path)
 {
@@ -239,7 +171,6 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
                                   const char *method, const char *version, const char *upload,
                                   size_t *upload_size, void **slot)
 {
-    (void)version;
     (void)upload;
     sw_http_request *request = *slot;
     if (!request) {
@@ -252,8 +183,10 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
     }
     request->connection = connection;
     request->path = path;
+    request->can_upgrade =
+        strcmp(method, MHD_HTTP_METHOD_GET) == 0 && strcmp(version, MHD_HTTP_VERSION_1_1) == 0;
     const bool waits = !request->dispatched && !dispatch(user, request, method);
-    note_request(user, connection, waits);
+    note_request(user, connection, waits || request->take);
     if (waits) {
         return MHD_YES;
     }
@@ -327,8 +260,9 @@ sw_status sw_http_start(sw_http *http, sw_error *error)
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
-    http->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0,
-                                    NULL, NULL, on_request, http, MHD_OPTION_NOTIFY_COMPLETED,
+    http->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
+                                        MHD_ALLOW_UPGRADE,
+                                    0, NULL, NULL, on_request, http, MHD_OPTION_NOTIFY_COMPLETED,
                                     on_completed, NULL, MHD_OPTION_NOTIFY_CONNECTION, on_connection,
                                     http, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!http->daemon) {

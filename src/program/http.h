@@ -4,6 +4,7 @@
 #define SW_PROGRAM_HTTP_H
 
 #include "kernel/bytes.h"
+#include "net/address.h"
 
 typedef struct sw_http sw_http;
 typedef struct sw_http_request sw_http_request;
@@ -46,8 +47,18 @@ bool sw_http_serve(sw_http *http);
 const char *sw_http_path(const sw_http_request *request);
 const char *sw_http_argument(const sw_http_request *request, const char *name);
 const char *sw_http_header(const sw_http_request *request, const char *name);
+sw_address sw_http_sender(const sw_http_request *request);
 
-/* Copies the body. Every reply says "Cache-Control: no-store" and forbids sniffing its type. */
+/* A web page can point a name of its own at 127.0.0.1, and so reach a port that trusts loopback.
+ * It cannot make the browser ask by number, or for localhost. */
+bool sw_http_asks_for_localhost(const sw_http_request *request);
+
+bool sw_http_asks_for_upgrade(const sw_http_request *request, const char *protocol);
+
+/* The media type for a file's name. */
+const char *sw_http_type_of(const char *name);
+
+/* Copies the body. The reply says "Cache-Control: no-store" and forbids sniffing its type. */
 void sw_http_reply(sw_http_request *request, unsigned status, const char *type, const void *body,
                    size_t size);
 
@@ -57,6 +68,17 @@ void sw_http_reply_take(sw_http_request *request, unsigned status, const char *t
 
 /* A line of plain text. */
 void sw_http_reply_text(sw_http_request *request, unsigned status, const char *line);
+
+/* Takes the file. A browser may keep it, and is spared the body while `etag` stays the same. */
+void sw_http_reply_file(sw_http_request *request, const char *type, int fd, uint64_t size,
+                        const char *etag);
+
+/* Gets the route's `user`, on the server's thread, and a socket to keep, or -1 if the process may
+ * open no more. `sent_early`: bytes followed the request, and are lost. */
+typedef void sw_http_taker(void *user, int fd, const sw_address *from, bool sent_early);
+
+/* Switches protocols. Once the reply is sent, the connection is no longer this server's. */
+void sw_http_reply_upgrade(sw_http_request *request, const char *protocol, sw_http_taker *take);
 
 /* After a reply: adds a header to it. */
 void sw_http_reply_header(sw_http_request *request, const char *name, const char *value);

@@ -222,9 +222,11 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
     set_limits(session, sw_world_tick_rate(sw_sim_world(admission->sim)));
     session->all->admitted++;
     admission->joins++;
+    const bool websocket = sw_link_state(session->link).transport == SW_TRANSPORT_WEBSOCKET;
     sw_logger_write(session->all->logger, SW_LOG_INFO, "client_joined",
-                    "player %" PRIu64 " joined from %s as %s", session->player,
-                    sw_address_format(&session->link->address).text, sw_role_labels[session->role]);
+                    "player %" PRIu64 " joined from %s as %s%s", session->player,
+                    sw_address_format(&session->link->address).text, sw_role_labels[session->role],
+                    websocket ? ", by WebSocket" : "");
 }
 
 static void welcome(sw_admission *admission, sw_session *session)

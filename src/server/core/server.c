@@ -264,10 +264,10 @@ static sw_status start(sw_server *server, sw_error *error)
                        SW_MAX_CLIENTS);
     }
     def->max_clients = def->max_clients ? def->max_clients : SW_MAX_CLIENTS;
+    server->logger.sink = def->log;
     SW_TRY(open_endpoint(server, error));
     uint64_t epoch;
     randombytes_buf(&epoch, sizeof epoch);
-    server->logger.sink = def->log;
     server->sessions.logger = &server->logger;
     server->grants = (sw_grants){sim, &server->sessions, &server->rights};
     server->streams = (sw_streams){.sim = sim, .rights = &server->rights};
@@ -406,6 +406,7 @@ sw_server_stats sw_server_statistics(const sw_server *server)
     sw_server_stats stats = {.clients = server->sessions.admitted,
                              .joins = server->admission.joins,
                              .traffic = server->endpoint.transport->traffic,
+                             .websocket = sw_core_websocket_statistics(server),
                              .commands = server->commands.total,
                              .queries = server->queries.total,
                              .messages_received = server->sessions.messages_received,

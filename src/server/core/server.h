@@ -28,6 +28,7 @@ typedef struct sw_core_def {
     const uint8_t *key;                /* SW_KEY_SIZE bytes, copied; NULL for none */
     const char *match;                 /* the name that tokens must have, copied; NULL for none */
     bool insecure;                     /* allows an address other than loopback without a key */
+    bool websocket;                    /* takes sockets by sw_server_take_websocket */
     uint32_t max_clients;              /* 0 means SW_MAX_CLIENTS */
 
     sw_log_sink log; /* of joins, departures, commands and some refusals */
@@ -54,6 +55,11 @@ sw_status sw_server_check_token(const sw_server *server, const char *token, sw_e
 
 /* What the holder of a player's token may see, until the next call, service or tick. */
 const struct sw_sight *sw_server_sight_of(sw_server *server, const char *token);
+
+/* Any thread may call this, if the def has `websocket`. `fd` is a socket whose opening handshake is
+ * done, or -1. If `refusal` is not NULL, it is counted, and the socket is closed with it. */
+void sw_server_take_websocket(sw_server *server, int fd, const sw_address *from,
+                              const sw_error *refusal);
 
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
 void sw_core_destroy(sw_server *server);
@@ -85,11 +91,12 @@ typedef struct sw_feed_stats {
     uint64_t events, gaps; /* totals */
 } sw_feed_stats;
 
-/* All but `clients` and `feed` are totals. */
+/* All but `clients`, `websocket` and `feed` are totals. */
 typedef struct sw_server_stats {
     uint32_t clients;
     uint64_t joins;
     sw_traffic traffic;
+    sw_websocket_stats websocket;
     sw_rules_stats rules;
     uint64_t commands, queries;
     uint64_t messages_received, messages_sent;

@@ -18,7 +18,8 @@ struct sw_server {
     sw_address_text address;
     sw_durability durability;
     sw_endpoint endpoint;
-    sw_transport *custom; /* the game's own, which the endpoint holds; or NULL */
+    sw_transport *custom;    /* the game's own, which the endpoint holds; or NULL */
+    sw_transport *websocket; /* likewise */
     sw_logger logger;
     sw_sessions sessions;
     sw_rights rights;
@@ -47,5 +48,6 @@ sw_status sw_server_take_reload(sw_server *server, sw_session *session, uint64_t
 
 /* transports.c: gives the endpoint what the def asks for. */
 sw_status sw_core_open_transports(sw_server *server, sw_error *error);
+sw_websocket_stats sw_core_websocket_statistics(const sw_server *server);
 
 #endif

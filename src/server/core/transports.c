@@ -1,11 +1,15 @@
-/* Where a server's clients come from: ENet, the game's own transport, or both. */
+/* Where a server's clients come from: ENet, the game's own transport, and WebSockets. */
+#include <sys/resource.h>
+
 #include "net/transports/both.h"
 #include "net/transports/custom.h"
 #include "net/transports/enet.h"
+#include "net/transports/websocket.h"
 #include "server/core/state.h"
 #include "sim/support/clock.h"
 
 #define SPARE_LINKS 256 /* beyond the clients, for handshakes */
+#define OTHER_FILES 576 /* for HTTP's connections and their files, and the recorder */
 #define TIMEOUT_NS (15 * SW_SECOND_NS)
 
 static sw_status open_enet(sw_server *server, sw_error *error)
@@ -25,27 +29,72 @@ static sw_status open_enet(sw_server *server, sw_error *error)
     return SW_OK;
 }
 
+/* Takes the transport, and sets *kept to it. */
+static sw_status add(sw_server *server, sw_transport *transport, sw_transport **kept,
+                     sw_error *error)
+{
+    if (server->endpoint.transport) {
+        SW_TRY(sw_both_create(&server->endpoint.transport, transport, error));
+    } else {
+        server->endpoint.transport = transport;
+    }
+    *kept = transport;
+    return SW_OK;
+}
+
+/* Sockets must not use up the descriptors that a health probe or the next recording needs. */
+static size_t websocket_capacity(sw_server *server)
+{
+    const size_t wanted = server->def.max_clients + SPARE_LINKS;
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= wanted + OTHER_FILES) {
+        return wanted;
+    }
+    const size_t limit = files.rlim_cur;
+    const size_t room = limit / 2 > OTHER_FILES ? limit - OTHER_FILES : limit / 2;
+    if (room < server->def.max_clients) {
+        sw_logger_write(&server->logger, SW_LOG_WARNING, "few_files",
+                        "the process may open only %zu files, which leaves room for %zu "
+                        "WebSockets; raise `ulimit -n` to %zu",
+                        limit, room, wanted + OTHER_FILES);
+    }
+    return room < wanted ? room : wanted;
+}
+
 sw_status sw_core_open_transports(sw_server *server, sw_error *error)
 {
     const sw_core_def *def = &server->def;
+    sw_transport *made;
     if (def->listen) {
         SW_TRY(open_enet(server, error));
     }
-    if (!def->transport) {
-        return SW_OK;
+    const int udp = def->listen ? server->endpoint.transport->socket : -1;
+    if (def->transport) {
+        SW_TRY(sw_custom_create(def->transport, true, def->max_clients + SPARE_LINKS, TIMEOUT_NS,
+                                &made, error));
+        SW_TRY(add(server, made, &server->custom, error));
     }
-    SW_TRY(sw_custom_create(def->transport, true, def->max_clients + SPARE_LINKS, TIMEOUT_NS,
-                            &server->custom, error));
-    if (def->listen) {
-        return sw_both_create(&server->endpoint.transport, server->custom, error);
+    if (def->websocket) {
+        SW_TRY(sw_websocket_create(websocket_capacity(server), TIMEOUT_NS, udp, &made, error));
+        SW_TRY(add(server, made, &server->websocket, error));
     }
-    server->endpoint.transport = server->custom;
     return SW_OK;
+}
+
+void sw_server_take_websocket(sw_server *server, int fd, const sw_address *from,
+                              const sw_error *refusal)
+{
+    sw_websocket_arrive(server->websocket, fd, from, refusal);
+}
+
+sw_websocket_stats sw_core_websocket_statistics(const sw_server *server)
+{
+    return server->websocket ? sw_websocket_statistics(server->websocket) : (sw_websocket_stats){0};
 }
 
 int sw_server_socket(const sw_server *server)
 {
-    return server->endpoint.transport->socket;
+    return (server->websocket ? server->websocket : server->endpoint.transport)->socket;
 }
 
 const char *sw_server_address(const sw_server *server)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <sodium.h>
+#include <sys/resource.h>
 
 #include "server/daemon/agones.h"
 #include "server/daemon/stop_signals.h"
@@ -25,12 +26,23 @@ static void write_log(void *user, sw_log_level level, const char *event, const c
     sw_program_log.write(sw_program_log.user, level, event, text);
 }
 
+/* Each WebSocket is a file, and the usual soft limit of 1,024 is there only for select(). */
+static void raise_file_limit(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
     if (!options->no_agones) {
         SW_TRY(sw_agones_port(&daemon->agones_port, error));
     }
+    raise_file_limit();
     sw_server_def def = options->server;
     uint8_t key[SW_KEY_SIZE];
     if (options->key_file) {
@@ -38,6 +50,7 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
         def.key = key;
     }
     def.match = options->match;
+    def.origins = options->origins;
     def.sim = &options->sim;
     def.recording = def.record || def.resume ? &options->recorder : NULL;
     def.user = daemon;

@@ -7,6 +7,7 @@
 #include "sim/support/workers.h"
 
 #define IN(member) SW_OPTION_IN(parse, options.member)
+#define NEEDS_HTTP .noted_at = offsetof(parse, http_flag)
 #define NEEDS_RECORDING .noted_at = offsetof(parse, recording_flag)
 
 enum { SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
@@ -16,6 +17,7 @@ typedef struct parse {
     char **files;               /* the words that follow no option */
     const char *start_flag;     /* set if --start-tick was given */
     const char *match_flag;     /* likewise for --match */
+    const char *http_flag;      /* the last one given that needs --http */
     const char *recording_flag; /* the last one given that needs a recording */
 } parse;
 
@@ -25,12 +27,30 @@ static void parse_megabytes(struct argp_state *state, const char *flag, const ch
     *(uint64_t *)bytes = (uint64_t)(sw_flag_number(state, flag, text, 0.001, 1e9) * 1e6);
 }
 
+static void parse_origin(struct argp_state *state, const char *flag, const char *text, void *given)
+{
+    sw_daemon_options *options = &((parse *)given)->options;
+    if (options->server.origin_count == SW_MAX_ORIGINS) {
+        argp_error(state, "%s: may be given %d times at most", flag, SW_MAX_ORIGINS);
+    } else {
+        options->origins[options->server.origin_count++] = text;
+    }
+}
+
 static const sw_option table[] = {
     {.argument = "WORLD", SW_OPTION_IN(parse, files)},
     {.help = "Network:"},
     {"listen", "HOST:PORT", "Serve clients here (" SW_DEFAULT_ADDRESS "); port 0 picks a free one",
      IN(server.listen)},
-    {"http", "HOST:PORT", "Serve the inspector, /healthz, /readyz and /metrics", IN(server.http)},
+    {"http", "HOST:PORT",
+     "Serve WebSocket clients at /connect, the inspector, /healthz, /readyz and /metrics",
+     IN(server.http)},
+    {"static", "DIR", "Serve this folder under /play/", IN(server.static_folder), NEEDS_HTTP},
+    {"allow-origin", "ORIGIN",
+     "Let pages of this origin join too, such as https://example.com, or * for all; may be "
+     "repeated",
+     .parse = parse_origin, NEEDS_HTTP},
+    {"no-websocket", NULL, "Take no clients on the HTTP port", IN(server.no_websocket)},
     {"key-file", "FILE", "Admit only clients with a token made from this key", IN(key_file)},
     {"match", "NAME", "Admit only tokens for this match, so that servers may share a key",
      IN(match), .noted_at = offsetof(parse, match_flag)},
@@ -120,6 +140,12 @@ static void check_combination(struct argp_state *state, void *values)
     }
     if (options->key_file && server->insecure) {
         argp_error(state, "give --key-file or --insecure, not both");
+    }
+    if (given->http_flag && !server->http) {
+        argp_error(state, "--%s needs --http", given->http_flag);
+    }
+    if (server->origin_count > 0 && server->no_websocket) {
+        argp_error(state, "give --allow-origin or --no-websocket, not both");
     }
     if (given->match_flag && (!options->key_file || !options->match[0])) {
         argp_error(state, "--match needs a name, and --key-file to check tokens with");

@@ -4,9 +4,12 @@
 
 #include "program/log.h"
 
+#define SW_MAX_ORIGINS 64
+
 typedef struct sw_daemon_options {
     sw_server_def server; /* without what it would point at here */
     const char *key_file;
+    const char *origins[SW_MAX_ORIGINS];
     char match[SW_NAME_SIZE];
     uint64_t ticks; /* UINT64_MAX for no end */
     sw_sim_def sim;

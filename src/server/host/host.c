@@ -10,6 +10,7 @@
 #include "replay/resume.h"
 #include "server/core/state.h"
 #include "server/host/edits.h"
+#include "server/host/static_files.h"
 
 void sw_server_def_init(sw_server_def *def, uint32_t size)
 {
@@ -35,6 +36,13 @@ static sw_status check_def(const sw_server_def *def, sw_error *error)
     }
     if (def->match && def->match[0] && !def->key) {
         return sw_fail(error, SW_INVALID, "match: it needs a `key` to check tokens with");
+    }
+    if (def->origin_count > 0 && (!def->origins || !def->http || def->no_websocket)) {
+        return sw_fail(error, SW_INVALID,
+                       "origin_count: it needs `origins`, and WebSockets on `http`");
+    }
+    if (def->static_folder && !def->http) {
+        return sw_fail(error, SW_INVALID, "static_folder: it needs `http`");
     }
     return SW_OK;
 }
@@ -127,6 +135,10 @@ static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *e
                                         .user = host->server,
                                         .sim = host->sim};
     SW_TRY(sw_health_add_routes(&host->health, host->http, error));
+    if (!def->no_websocket) {
+        host->connect.server = host->server;
+        SW_TRY(sw_connect_route_add(&host->connect, host->http, error));
+    }
     return sw_inspector_create(host->http, &inspector, &host->inspector, error);
 }
 
@@ -138,6 +150,7 @@ static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *er
                               .key = def->key,
                               .match = def->match,
                               .insecure = def->insecure,
+                              .websocket = def->http && !def->no_websocket,
                               .max_clients = def->max_clients,
                               .log = host->log,
                               .user = host,
@@ -146,6 +159,18 @@ static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *er
     host->server->host = host;
     host->server->resumed = host->recorder != NULL;
     return SW_OK;
+}
+
+static sw_status open_http(sw_host *host, const sw_server_def *def, sw_error *error)
+{
+    SW_TRY(sw_locate(sw_http_create(def->http, &host->http, error), error, "--http"));
+    SW_TRY(sw_http_check_exposure(host->http, def->key || def->insecure, error));
+    if (def->static_folder) {
+        SW_TRY(sw_locate(
+            sw_static_files_add(host->http, def->static_folder, &host->static_folder, error), error,
+            "--static"));
+    }
+    return sw_connect_route_init(&host->connect, def, error);
 }
 
 static void warn_of_unbounded_file(const sw_host *host, const sw_record_def *def)
@@ -169,8 +194,7 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
     host->on_tick = def->on_tick;
     SW_TRY(check_def(def, error));
     if (def->http) {
-        SW_TRY(sw_locate(sw_http_create(def->http, &host->http, error), error, "--http"));
-        SW_TRY(sw_http_check_exposure(host->http, def->key || def->insecure, error));
+        SW_TRY(open_http(host, def, error));
     }
     SW_TRY(sw_memory_guard_open(&host->memory, error));
     SW_TRY(open_simulation(host, def, hooks, error));
@@ -201,6 +225,7 @@ static sw_status close_host(sw_host *host, sw_error *error)
     }
     sw_memory_guard_close(&host->memory);
     const sw_status status = host->recorder ? sw_host_stop_recorder(host, error) : SW_OK;
+    sw_http_destroy(host->http); /* whose thread hands sockets to the core */
     sw_core_destroy(host->server);
     if (was_serving && sw_sim_is_whole(host->sim)) {
         sw_log_to(&host->log, SW_LOG_INFO, "stopped",
@@ -208,7 +233,8 @@ static sw_status close_host(sw_host *host, sw_error *error)
                   " of them late",
                   sw_sim_hash(host->sim), host->metrics.ticks_timed, host->metrics.pace.late_ticks);
     }
-    sw_http_destroy(host->http);
+    sw_connect_route_free(&host->connect);
+    free(host->static_folder);
     sw_inspector_destroy(host->inspector);
     sw_sim_destroy(host->sim);
     pthread_mutex_destroy(&host->health.lock);

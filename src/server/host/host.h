@@ -5,6 +5,7 @@
 
 #include "inspector/inspector.h"
 #include "program/memory_guard.h"
+#include "server/host/connect.h"
 #include "server/host/health.h"
 
 /* What was not asked for stays NULL. */
@@ -17,6 +18,8 @@ typedef struct sw_host {
     sw_recorder *recorder;
     sw_server *server;
     sw_http *http;
+    sw_connect_route connect;
+    char *static_folder;
     sw_inspector *inspector;
     sw_memory_guard memory;
     sw_metrics metrics;

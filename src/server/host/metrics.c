@@ -95,10 +95,15 @@ static void print_network(const sw_server_stats *server, FILE *to)
 {
     gauge(to, "clients", server->clients, "Clients connected.");
     counter(to, "joins_total", server->joins, "Clients admitted.");
+    gauge(to, "websocket_clients", server->websocket.clients, "Clients connected by WebSocket.");
+    gauge(to, "websockets", server->websocket.sockets,
+          "WebSockets open, with those that have yet to join or are closing.");
+    counter(to, "websocket_dropped_packets_total", server->websocket.dropped,
+            "Snapshots and unreliable messages that a WebSocket was too far behind to be sent.");
     counter(to, "sent_bytes_total", server->traffic.bytes_sent,
-            "Bytes sent, with UDP and IP headers.");
+            "Bytes sent, with UDP and IP headers or WebSocket frames.");
     counter(to, "received_bytes_total", server->traffic.bytes_received,
-            "Bytes received, with UDP and IP headers.");
+            "Bytes received, with UDP and IP headers or WebSocket frames.");
     counter(to, "sent_datagrams_total", server->traffic.datagrams_sent, "Datagrams sent.");
     counter(to, "received_datagrams_total", server->traffic.datagrams_received,
             "Datagrams received.");
