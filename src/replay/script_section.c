@@ -5,15 +5,25 @@
 
 #include "kernel/error.h"
 
+static void write_file(sw_writer *writer, const char *name, const char *text, size_t size)
+{
+    size_t block = sw_block_open(writer);
+    sw_write_bytes(writer, name, strlen(name));
+    sw_block_close(writer, block);
+    block = sw_block_open(writer);
+    sw_write_bytes(writer, text, size);
+    sw_block_close(writer, block);
+}
+
 void sw_script_record_checkpoint(void *user, const sw_sim *sim, sw_writer *writer)
 {
     const sw_script *script = sw_world_script(sw_sim_world(sim));
     *(uint32_t *)user = script->edition;
     if (script->text) {
-        const size_t block = sw_block_open(writer);
-        sw_write_bytes(writer, script->path, strlen(script->path));
-        sw_block_close(writer, block);
-        sw_write_bytes(writer, script->text, script->size);
+        write_file(writer, script->path, script->text, script->size);
+        SW_LIST_EACH (const sw_script_module, module, script->modules) {
+            write_file(writer, module->file, module->text, module->size);
+        }
     }
 }
 
@@ -26,17 +36,18 @@ void sw_script_record_tick(void *user, const sw_sim *sim, sw_writer *writer)
 
 static sw_status take(sw_script *script, sw_reader section, sw_error *error)
 {
-    if (section.size == 0) {
-        return SW_OK;
+    for (bool first = true; section.at < section.size; first = false) {
+        const sw_reader name = sw_block_read(&section);
+        const sw_reader text = sw_block_read(&section);
+        if (section.failed || name.size >= PATH_MAX || text.size > SW_MAX_SCRIPT_BYTES) {
+            return sw_fail(error, SW_MALFORMED, "its rules cannot be read");
+        }
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s", (int)name.size, (const char *)name.bytes);
+        SW_TRY(first ? sw_script_set(script, path, text.bytes, text.size, error)
+                     : sw_script_add_module(script, path, text.bytes, text.size, error));
     }
-    const sw_reader name = sw_block_read(&section);
-    const size_t size = section.size - section.at;
-    if (section.failed || name.size >= PATH_MAX || size > SW_MAX_SCRIPT_BYTES) {
-        return sw_fail(error, SW_MALFORMED, "its rules cannot be read");
-    }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s", (int)name.size, (const char *)name.bytes);
-    return sw_script_set(script, path, section.bytes + section.at, size, error);
+    return SW_OK;
 }
 
 static sw_status load(sw_script *script, sw_cursor *cursor, uint64_t tick, sw_error *error)

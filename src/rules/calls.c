@@ -3,6 +3,7 @@
 
 #include "kernel/text.h"
 #include "rules/calls.h"
+#include "rules/modules.h"
 
 /* Steps. */
 #define CALL_BUDGET 5000000
@@ -21,12 +22,9 @@ void sw_lua_try(lua_State *lua, sw_status status, const sw_error *error)
 sw_callback sw_lua_keep_callback(lua_State *lua, int index)
 {
     luaL_checktype(lua, index, LUA_TFUNCTION);
-    lua_Debug about;
+    const sw_script_place place = sw_sandbox_place_of(lua, index);
     lua_pushvalue(lua, index);
-    lua_getinfo(lua, ">S", &about);
-    lua_pushvalue(lua, index);
-    return (sw_callback){luaL_ref(lua, LUA_REGISTRYINDEX),
-                         about.linedefined > 0 ? about.linedefined : sw_sandbox_line(lua)};
+    return (sw_callback){luaL_ref(lua, LUA_REGISTRYINDEX), place};
 }
 
 static int print(lua_State *lua)
@@ -47,8 +45,9 @@ static int print(lua_State *lua)
     }
     sw_program *program = sw_program_of(lua);
     if (sw_rules_log_may_print(&program->rules->log)) {
-        sw_rules_log_write(&program->rules->log, false, "rules_print", "%s:%d: %s",
-                           program->sandbox.name, sw_sandbox_line(lua), text);
+        const sw_script_place place = sw_sandbox_place(lua);
+        sw_rules_log_write(&program->rules->log, false, "rules_print", "%s:%d: %s", place.file,
+                           place.line, text);
     }
     return 0;
 }
@@ -94,6 +93,7 @@ static void open_seaway(lua_State *lua)
     lua_setmetatable(lua, -2);
     lua_setglobal(lua, "seaway");
     lua_register(lua, "print", print);
+    sw_lua_open_modules(lua);
 
     /* By the tick, so that a resume does not throw the same dice again. */
     lua_getglobal(lua, "math");
@@ -106,40 +106,34 @@ static int run_script(lua_State *lua)
 {
     const sw_script *script = lua_touserdata(lua, 1);
     open_seaway(lua);
-    /* As Lua's own loader does, it passes over a byte order mark and a first line like "#!". */
-    const char *text = script->text + (strncmp(script->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-    text += text[0] == '#' ? strcspn(text, "\n") : 0;
-    if (text[0] == LUA_SIGNATURE[0]) {
-        return luaL_error(lua, "it is bytecode; rules are run only from their text");
-    }
-    const char *name = lua_pushfstring(lua, "=%s", sw_sandbox_of(lua)->name);
-    if (luaL_loadbufferx(lua, text, script->size - (size_t)(text - script->text), name, "t")) {
-        return lua_error(lua);
-    }
+    sw_lua_compile(lua, sw_sandbox_of(lua)->start.file, script->text, script->size);
     lua_call(lua, 0, 0);
     return 0;
 }
 
-sw_status sw_program_load(sw_rules *rules, const sw_script *script, sw_program **program,
-                          sw_error *error)
+sw_status sw_program_load(sw_rules *rules, sw_script *script, bool reads_files,
+                          sw_program **program, sw_error *error)
 {
     sw_program *made = calloc(1, sizeof *made);
     if (!made) {
         return sw_fail_memory(error);
     }
     made->rules = rules;
+    made->loading = script;
+    made->reads_files = reads_files;
     const size_t given = rules->pending.count;
     const char *slash = strrchr(script->path, '/');
     sw_status status = sw_sandbox_open(&made->sandbox, slash ? slash + 1 : script->path, error);
     if (status == SW_OK) {
-        status =
-            sw_sandbox_call(&made->sandbox, run_script, (void *)script, START_BUDGET, 1, error);
+        status = sw_sandbox_call(&made->sandbox, run_script, script, START_BUDGET,
+                                 &made->sandbox.start, error);
     }
     if (status != SW_OK) {
         sw_pending_cancel(&rules->pending, rules->sim, given);
         sw_program_destroy(made);
         return status;
     }
+    made->loading = NULL;
     *program = made;
     return SW_OK;
 }
@@ -182,10 +176,10 @@ static int run_callback(lua_State *lua)
     return 0;
 }
 
-static sw_runaway *find_runaway(const sw_program *program, int line)
+static sw_runaway *find_runaway(const sw_program *program, const sw_script_place *place)
 {
     SW_LIST_EACH (sw_runaway, runaway, program->runaways) {
-        if (runaway->line == line) {
+        if (sw_script_places_equal(&runaway->place, place)) {
             return runaway;
         }
     }
@@ -194,9 +188,9 @@ static sw_runaway *find_runaway(const sw_program *program, int line)
 
 /* So that a function which loops for each of a tick's events cannot stall the server, each stop
  * after the first two halves its budget. They are forgiven after a while with none. */
-static uint32_t stops_of(const sw_program *program, int line)
+static uint32_t stops_of(const sw_program *program, const sw_script_place *place)
 {
-    const sw_runaway *runaway = find_runaway(program, line);
+    const sw_runaway *runaway = find_runaway(program, place);
     const sw_sim *sim = program->rules->sim;
     return runaway && sw_sim_tick(sim) - runaway->tick <
                           PROBATION_SECONDS * sw_world_tick_rate(sw_sim_world(sim))
@@ -204,11 +198,11 @@ static uint32_t stops_of(const sw_program *program, int line)
                : 0;
 }
 
-static void note_runaway(sw_program *program, int line, uint32_t stops)
+static void note_runaway(sw_program *program, const sw_script_place *place, uint32_t stops)
 {
-    const sw_runaway now = {line, stops + (stops < MOST_HALVINGS + 2),
+    const sw_runaway now = {*place, stops + (stops < MOST_HALVINGS + 2),
                             sw_sim_tick(program->rules->sim)};
-    sw_runaway *runaway = find_runaway(program, line);
+    sw_runaway *runaway = find_runaway(program, place);
     if (runaway) {
         *runaway = now;
     } else if (!SW_LIST_PUSH(program->runaways, now)) {
@@ -233,28 +227,28 @@ static void make_call(sw_program *program, call made)
         return;
     }
     const size_t commands = rules->pending.count, timers = program->timers.count;
-    const int line = made.callback.line;
-    const uint32_t stops = stops_of(program, line);
+    const sw_script_place *place = &made.callback.place;
+    const uint32_t stops = stops_of(program, place);
     const int64_t budget =
         made.kind == SW_ON_START ? START_BUDGET : CALL_BUDGET >> (stops > 2 ? stops - 2 : 0);
     sw_error error;
     rules->stats.calls++;
-    if (sw_sandbox_call(sandbox, run_callback, &made, budget, line, &error) != SW_OK) {
+    if (sw_sandbox_call(sandbox, run_callback, &made, budget, place, &error) != SW_OK) {
         rules->stats.errors++;
         sw_rules_log_fault(&rules->log, sandbox->stopped ? "rules_stopped" : "rules_error",
-                           sandbox->line, error.message);
+                           &sandbox->place, error.message);
     }
     if (sandbox->stopped) {
         rules->stats.stopped++;
         take_back(program, commands, timers);
-        note_runaway(program, line, stops);
+        note_runaway(program, place, stops);
     }
     if (sandbox->hoarding) {
         program->hoards = true;
+        place = sandbox->place.line ? &sandbox->place : place;
         sw_rules_log_write(&rules->log, true, "rules_restarted",
                            "%s:%d: the script holds over %u MB of memory, so it is started afresh",
-                           sandbox->name, sandbox->line ? sandbox->line : line,
-                           SW_SANDBOX_MEMORY >> 20);
+                           place->file, place->line, SW_SANDBOX_MEMORY >> 20);
     }
 }
 

@@ -5,9 +5,11 @@
 #include "content/script.h"
 #include "rules/program.h"
 
-/* Runs the script's text. If that fails, its commands are taken back. */
-sw_status sw_program_load(sw_rules *rules, const sw_script *script, sw_program **program,
-                          sw_error *error);
+/* Runs the script's text. If that fails, its commands are taken back. With `reads_files`, the
+ * script gains the modules that it requires from its folder; without, it has only those that it
+ * holds. */
+sw_status sw_program_load(sw_rules *rules, sw_script *script, bool reads_files,
+                          sw_program **program, sw_error *error);
 
 void sw_program_destroy(sw_program *program);
 

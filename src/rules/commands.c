@@ -16,7 +16,7 @@ void sw_lua_give(lua_State *lua, sw_command *command)
     sw_error error;
     sw_sandbox_charge(lua, COMMAND_STEPS);
     sw_lua_try(lua,
-               sw_pending_give(&rules->pending, rules->sim, command, sw_sandbox_line(lua), &error),
+               sw_pending_give(&rules->pending, rules->sim, command, sw_sandbox_place(lua), &error),
                &error);
     if (rules->host.note_command) {
         rules->host.note_command(rules->host.user, command,

@@ -32,11 +32,11 @@ static bool is_quiet(const sw_rules_log *log, const sw_fault_site *site)
 }
 
 /* That of this line, or else one that is free to be taken, or NULL. */
-static sw_fault_site *find_site(sw_rules_log *log, const char *event, int line)
+static sw_fault_site *find_site(sw_rules_log *log, const char *event, const sw_script_place *place)
 {
     sw_fault_site *spare = NULL;
     for (sw_fault_site *site = log->sites; site < log->sites + SW_COUNT(log->sites); site++) {
-        if (site->event == event && site->line == line) {
+        if (site->event == event && sw_script_places_equal(&site->place, place)) {
             return site;
         }
         spare = !site->event || (!spare && !is_quiet(log, site)) ? site : spare;
@@ -47,9 +47,10 @@ static sw_fault_site *find_site(sw_rules_log *log, const char *event, int line)
     return spare;
 }
 
-void sw_rules_log_fault(sw_rules_log *log, const char *event, int line, const char *text)
+void sw_rules_log_fault(sw_rules_log *log, const char *event, const sw_script_place *place,
+                        const char *text)
 {
-    sw_fault_site *site = find_site(log, event, line);
+    sw_fault_site *site = find_site(log, event, place);
     if (!site || is_quiet(log, site)) {
         log->dropped++;
         if (site) {
@@ -63,7 +64,7 @@ void sw_rules_log_fault(sw_rules_log *log, const char *event, int line, const ch
     } else {
         sw_rules_log_write(log, true, event, "%s", text);
     }
-    *site = (sw_fault_site){event, line, sw_sim_tick(log->sim), 0};
+    *site = (sw_fault_site){event, *place, sw_sim_tick(log->sim), 0};
 }
 
 bool sw_rules_log_may_print(sw_rules_log *log)

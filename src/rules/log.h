@@ -4,11 +4,12 @@
 
 #include "kernel/error.h"
 #include "rules/rules.h"
+#include "rules/sandbox/place.h"
 
 /* A line of the script at which something failed lately. */
 typedef struct sw_fault_site {
     const char *event; /* NULL if the entry is free */
-    int line;
+    sw_script_place place;
     uint64_t tick;   /* when it was last logged */
     uint64_t untold; /* failures since then */
 } sw_fault_site;
@@ -28,7 +29,8 @@ void sw_rules_log_write(const sw_rules_log *log, bool is_fault, const char *even
                         const char *format, ...) SW_PRINTF(4, 5);
 
 /* Logs each line's failures at most once in 10 s, with their count. */
-void sw_rules_log_fault(sw_rules_log *log, const char *event, int line, const char *text);
+void sw_rules_log_fault(sw_rules_log *log, const char *event, const sw_script_place *place,
+                        const char *text);
 
 /* Whether `print` may write a line now. */
 bool sw_rules_log_may_print(sw_rules_log *log);

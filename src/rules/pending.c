@@ -42,8 +42,8 @@ static bool index_entry(sw_pending *pending, uint32_t index)
     }
 }
 
-sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command, int line,
-                          sw_error *error)
+sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
+                          sw_script_place place, sw_error *error)
 {
     const size_t text_at = pending->text.size;
     if (command->kind == SW_COMMAND_SET_VALUE && command->as.set_value.type == SW_VALUE_TEXT) {
@@ -55,7 +55,7 @@ sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
     }
     uint64_t ticket;
     SW_TRY(sw_sim_command_first(sim, command, &ticket, error));
-    pending->at[pending->count] = (sw_pending_entry){ticket, line, text_at, *command};
+    pending->at[pending->count] = (sw_pending_entry){ticket, place, text_at, *command};
     return index_entry(pending, (uint32_t)pending->count++) ? SW_OK : sw_fail_memory(error);
 }
 

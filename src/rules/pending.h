@@ -7,10 +7,11 @@
 #include "kernel/bytes.h"
 #include "kernel/keymap.h"
 #include "kernel/list.h"
+#include "rules/sandbox/place.h"
 
 typedef struct sw_pending_entry {
     uint64_t ticket; /* first, for sw_compare_keys */
-    int line;
+    sw_script_place place;
     size_t text_at; /* of a value's text */
     sw_command command;
 } sw_pending_entry;
@@ -25,8 +26,8 @@ typedef struct sw_pending {
 void sw_pending_free(sw_pending *pending);
 
 /* Queues the command in the simulation, which gives a spawn or a join its ID. */
-sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command, int line,
-                          sw_error *error);
+sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
+                          sw_script_place place, sw_error *error);
 
 /* Takes back all but the first `count`. */
 void sw_pending_cancel(sw_pending *pending, sw_sim *sim, size_t count);

@@ -83,7 +83,7 @@ static int set_rights(lua_State *lua, sw_waiting_grant given, const char *where)
     sw_error error;
     sw_status status = SW_NOT_FOUND;
     if (host->grant && sw_pending_spawn(&rules->pending, given.body)) {
-        given.line = sw_sandbox_line(lua);
+        given.place = sw_sandbox_place(lua);
         status = SW_LIST_PUSH(rules->grants, given) ? SW_OK : SW_NO_MEMORY;
     } else if (host->grant) {
         status = give(host, &given, &error);
@@ -98,9 +98,9 @@ void sw_rules_make_grants(sw_rules *rules)
         sw_body body;
         if (each->player != 0 && sw_sim_body(rules->sim, each->body, &body, NULL) == SW_OK &&
             give(&rules->host, each, &error) != SW_OK) {
-            sw_error_locate(&error, "%s:%d: %s was refused", rules->program->sandbox.name,
-                            each->line, each->of_hiding ? "hide" : "grant");
-            sw_rules_log_fault(&rules->log, "rules_command_refused", each->line, error.message);
+            sw_error_locate(&error, "%s:%d: %s was refused", each->place.file, each->place.line,
+                            each->of_hiding ? "hide" : "grant");
+            sw_rules_log_fault(&rules->log, "rules_command_refused", &each->place, error.message);
         }
     }
     rules->grants.count = 0;

@@ -2,6 +2,7 @@
 #ifndef SW_RULES_PROGRAM_H
 #define SW_RULES_PROGRAM_H
 
+#include "content/script.h"
 #include "kernel/tables/events.h"
 #include "rules/log.h"
 #include "rules/pending.h"
@@ -12,8 +13,8 @@ enum { SW_ON_START = SW_EVENT_KIND_END, SW_ON_TICK, SW_ON_END };
 
 /* A function of the script. */
 typedef struct sw_callback {
-    int reference; /* in the registry; LUA_NOREF once it is cancelled */
-    int line;      /* where it starts */
+    int reference;         /* in the registry; LUA_NOREF once it is cancelled */
+    sw_script_place place; /* where it starts */
 } sw_callback;
 
 typedef struct sw_timer {
@@ -25,7 +26,7 @@ typedef struct sw_timer {
 
 /* A function that was lately stopped. */
 typedef struct sw_runaway {
-    int line;
+    sw_script_place place;
     uint32_t stops;
     uint64_t tick; /* when it was last stopped */
 } sw_runaway;
@@ -33,6 +34,8 @@ typedef struct sw_runaway {
 typedef struct sw_program {
     sw_sandbox sandbox; /* first, for sw_program_of */
     sw_rules *rules;
+    sw_script *loading; /* NULL once it has loaded */
+    bool reads_files;   /* `require` adds what that lacks from its folder */
     SW_LIST_OF(sw_callback) handlers[SW_ON_END];
     SW_LIST_OF(sw_timer) timers; /* by ID */
     size_t live_timers;
@@ -49,7 +52,7 @@ typedef struct sw_waiting_grant {
     sw_body_id body;
     bool steer, see;
     bool of_hiding, hidden; /* it sets `hidden`, and not those two */
-    int line;
+    sw_script_place place;
 } sw_waiting_grant;
 
 struct sw_rules {
@@ -61,6 +64,7 @@ struct sw_rules {
     SW_LIST_OF(sw_waiting_grant) grants;
     SW_LIST_OF(char) answers; /* scratch for a query */
     SW_LIST_OF(sw_hit_detail) details;
+    SW_LIST_OF(uint64_t) holders; /* scratch for a list of those with a value */
     sw_rules_log log;
     sw_rules_stats stats;
 };

@@ -13,11 +13,12 @@ static sw_script *script_of(const sw_rules *rules)
     return sw_world_script(sw_sim_world(rules->sim));
 }
 
-static sw_status replace_program(sw_rules *rules, const sw_script *script, sw_error *error)
+static sw_status replace_program(sw_rules *rules, sw_script *script, bool reads_files,
+                                 sw_error *error)
 {
     sw_program *program;
     sw_error cause;
-    if (sw_program_load(rules, script, &program, &cause) != SW_OK) {
+    if (sw_program_load(rules, script, reads_files, &program, &cause) != SW_OK) {
         sw_text_mend(cause.message);
         return sw_fail(error, cause.status, "%s", cause.message);
     }
@@ -33,7 +34,7 @@ static sw_status load_file(sw_rules *rules, const char *path, sw_error *error)
     sw_script script = {.edition = script_of(rules)->edition};
     sw_status status = sw_script_read(&script, path, error);
     if (status == SW_OK) {
-        status = replace_program(rules, &script, error);
+        status = replace_program(rules, &script, true, error);
     }
     sw_script_free(status == SW_OK ? script_of(rules) : &script);
     if (status == SW_OK) {
@@ -52,9 +53,9 @@ sw_status sw_rules_create(sw_sim *sim, const char *path, const sw_rules_host *ho
     made->sim = sim;
     made->host = *host;
     made->log = (sw_rules_log){.host = &made->host, .sim = sim};
-    const sw_script *script = script_of(made);
+    sw_script *script = script_of(made);
     const sw_status status = path           ? load_file(made, path, error)
-                             : script->text ? replace_program(made, script, error)
+                             : script->text ? replace_program(made, script, false, error)
                              : script->path && !script->withheld
                                  ? load_file(made, script->path, error)
                                  : SW_OK;
@@ -74,6 +75,7 @@ void sw_rules_destroy(sw_rules *rules)
         free(rules->grants.at);
         free(rules->answers.at);
         free(rules->details.at);
+        free(rules->holders.at);
         free(rules);
     }
 }
@@ -115,10 +117,10 @@ static void report_refusals(sw_rules *rules)
                                             : NULL;
         if (entry) {
             sw_error told;
-            sw_error_set(&told, SW_INVALID, "%s:%d: %s was refused: %s",
-                         rules->program->sandbox.name, entry->line,
-                         sw_command_type_of(entry->command.kind)->name, results[i].error.message);
-            sw_rules_log_fault(&rules->log, "rules_command_refused", entry->line, told.message);
+            sw_error_set(&told, SW_INVALID, "%s:%d: %s was refused: %s", entry->place.file,
+                         entry->place.line, sw_command_type_of(entry->command.kind)->name,
+                         results[i].error.message);
+            sw_rules_log_fault(&rules->log, "rules_command_refused", &entry->place, told.message);
             rules->stats.commands_refused++;
         }
     }
@@ -135,7 +137,7 @@ static void restart_if_hoarding(sw_rules *rules)
     }
     rules->restart_tick = tick + RESTART_SECONDS * sw_world_tick_rate(sw_sim_world(rules->sim));
     sw_error error;
-    if (replace_program(rules, script_of(rules), &error) == SW_OK) {
+    if (replace_program(rules, script_of(rules), false, &error) == SW_OK) {
         sw_rules_start(rules);
     } else {
         sw_rules_log_write(&rules->log, true, "rules_refused", "%s", error.message);

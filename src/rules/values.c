@@ -1,10 +1,12 @@
 /* The values of bodies, players and the world. Each function has its sw_holder_kind as an upvalue,
  * and takes the holder's ID first unless that is the world. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "content/values.h"
 #include "kernel/tables/commands.h"
 #include "rules/fields.h"
+#include "sim/access.h"
 
 /* Gives the index of the next argument. */
 static int read_holder(lua_State *lua, sw_value *value, const char *where)
@@ -150,18 +152,69 @@ static int clear(lua_State *lua)
     return 0;
 }
 
+static void note_holder(lua_State *lua, const sw_value *wanted, uint64_t id)
+{
+    sw_value found;
+    sw_rules *rules = sw_rules_of(lua);
+    if (look_up(lua, &(sw_value){.holder = wanted->holder, .id = id}, wanted->name, &found) &&
+        !SW_LIST_PUSH(rules->holders, id)) {
+        luaL_error(lua, "out of memory");
+    }
+}
+
+/* The IDs of those that have a value of some name, in order. */
+static int list_holders(lua_State *lua)
+{
+    sw_rules *rules = sw_rules_of(lua);
+    sw_value wanted = {.holder = (sw_holder_kind)lua_tointeger(lua, lua_upvalueindex(1))};
+    sw_lua_read_name(lua, 1, wanted.name,
+                     wanted.holder == SW_HOLDER_BODY ? "bodies_with" : "players_with");
+    luaL_argcheck(lua, wanted.name[0], 1, "a value needs a name");
+    const sw_values *values = sw_sim_values(rules->sim);
+    sw_sandbox_charge(lua, 16 + values->holders.count + rules->pending.count);
+    rules->holders.count = 0;
+    for (size_t i = 0; i < values->holders.count; i++) {
+        const sw_holder_key key = values->holders.at[i]->key;
+        if (sw_holder_key_kind(key) == wanted.holder) {
+            note_holder(lua, &wanted, sw_holder_key_id(key));
+        }
+    }
+    SW_LIST_EACH (const sw_pending_entry, entry, rules->pending) {
+        const sw_value *given = &entry->command.as.set_value;
+        if (entry->command.kind == SW_COMMAND_SET_VALUE && given->holder == wanted.holder) {
+            note_holder(lua, &wanted, given->id);
+        }
+    }
+    uint64_t *ids = rules->holders.at;
+    if (rules->holders.count > 1) {
+        qsort(ids, rules->holders.count, sizeof *ids, sw_compare_keys);
+    }
+    lua_newtable(lua);
+    for (size_t i = 0, listed = 0; i < rules->holders.count; i++) {
+        if (i == 0 || ids[i] != ids[i - 1]) {
+            lua_pushinteger(lua, (lua_Integer)ids[i]);
+            lua_rawseti(lua, -2, (lua_Integer)++listed);
+        }
+    }
+    return 1;
+}
+
 void sw_lua_open_values(lua_State *lua)
 {
-    static const luaL_Reg functions[][5] = {
-        [SW_HOLDER_BODY] = {{"set", set}, {"get", get}, {"values", get_all}, {"clear", clear}},
-        [SW_HOLDER_PLAYER] = {{"set_player", set},
-                              {"get_player", get},
-                              {"player_values", get_all},
-                              {"clear_player", clear}},
-        [SW_HOLDER_WORLD] = {{"set_world", set},
-                             {"get_world", get},
-                             {"world_values", get_all},
-                             {"clear_world", clear}}};
+    static const luaL_Reg functions[][6] = {[SW_HOLDER_BODY] = {{"set", set},
+                                                                {"get", get},
+                                                                {"values", get_all},
+                                                                {"clear", clear},
+                                                                {"bodies_with", list_holders}},
+                                            [SW_HOLDER_PLAYER] = {{"set_player", set},
+                                                                  {"get_player", get},
+                                                                  {"player_values", get_all},
+                                                                  {"clear_player", clear},
+                                                                  {"players_with", list_holders}},
+                                            [SW_HOLDER_WORLD] = {{"set_world", set},
+                                                                 {"get_world", get},
+                                                                 {"world_values", get_all},
+                                                                 {"clear_world", clear}}};
     for (size_t holder = 0; holder < SW_COUNT(functions); holder++) {
         lua_pushinteger(lua, (lua_Integer)holder);
         luaL_setfuncs(lua, functions[holder], 1);

@@ -60,7 +60,7 @@ is("1234567812345678|nil", table.concat(order), next(mixed))
 local words = {"bb", "a", "aa", "c", "cc", "b"}
 table.sort(words, function(a, b) return #a < #b end)
 is("a|c|b|bb|aa|cc", table.unpack(words))
-for _, name in ipairs{"io", "os", "debug", "package", "require", "load", "loadfile", "dofile"} do
+for _, name in ipairs{"io", "os", "debug", "package", "load", "loadfile", "dofile"} do
   assert(_G[name] == nil, name)
 end
 assert(not string.dump and not pcall(string.format, "%p", "text"))

@@ -16,15 +16,30 @@ enum { HOOK_PERIOD = 128, DEEPEST_SEARCH = 32, SMALL_HEAP = 2 << 20 };
 
 static const char out_of_steps[] = "it ran past its budget";
 
-int sw_sandbox_line(lua_State *lua)
+static sw_script_place place_in(const lua_Debug *frame, int line)
+{
+    sw_script_place place = {.line = line};
+    memcpy(place.file, frame->short_src, strlen(frame->short_src));
+    return place;
+}
+
+sw_script_place sw_sandbox_place(lua_State *lua)
 {
     lua_Debug frame;
     for (int level = 0; level < DEEPEST_SEARCH && lua_getstack(lua, level, &frame); level++) {
-        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0) {
-            return frame.currentline;
+        if (lua_getinfo(lua, "Sl", &frame) && frame.currentline > 0) {
+            return place_in(&frame, frame.currentline);
         }
     }
-    return 0;
+    return (sw_script_place){0};
+}
+
+sw_script_place sw_sandbox_place_of(lua_State *lua, int index)
+{
+    lua_Debug about;
+    lua_pushvalue(lua, index);
+    lua_getinfo(lua, ">S", &about);
+    return about.linedefined > 0 ? place_in(&about, about.linedefined) : sw_sandbox_place(lua);
 }
 
 static uint64_t cpu_ns(void)
@@ -68,7 +83,7 @@ static void check_memory(sw_sandbox *sandbox, lua_State *lua)
 /* From now on every instruction fails, so no pcall helps. */
 static void raise_stop(sw_sandbox *sandbox, lua_State *lua)
 {
-    sandbox->line = sandbox->line ? sandbox->line : sw_sandbox_line(lua);
+    sandbox->place = sandbox->place.line ? sandbox->place : sw_sandbox_place(lua);
     sw_sandbox_interrupt(sandbox);
     lua_pushboolean(lua, false);
     lua_error(lua);
@@ -125,42 +140,49 @@ static int note_line(lua_State *lua)
 {
     sw_sandbox *sandbox = sw_sandbox_of(lua);
     if (!sandbox->stopped) {
-        sandbox->line = sw_sandbox_line(lua);
+        sandbox->place = sw_sandbox_place(lua);
     }
     return 1;
+}
+
+/* Whether the text starts with the script's file or a module's, and a colon. */
+static bool names_a_file(const sw_sandbox *sandbox, const char *text)
+{
+    const size_t own = strlen(sandbox->start.file), word = strcspn(text, ": ");
+    return (strncmp(text, sandbox->start.file, own) == 0 && text[own] == ':') ||
+           (word > strlen(".lua") && strncmp(text + word - strlen(".lua"), ".lua:", 5) == 0);
 }
 
 static sw_status explain(sw_sandbox *sandbox, sw_error *error)
 {
     lua_State *lua = sandbox->lua;
-    const char *name = sandbox->name;
+    const char *name = sandbox->place.file;
     if (sandbox->stopped == out_of_steps) {
         return sw_fail(error, SW_LIMIT, "%s:%d: stopped: %s of %" PRId64 " steps", name,
-                       sandbox->line, out_of_steps, sandbox->budget);
+                       sandbox->place.line, out_of_steps, sandbox->budget);
     }
     if (sandbox->stopped) {
-        return sw_fail(error, SW_LIMIT, "%s:%d: stopped: %s", name, sandbox->line,
+        return sw_fail(error, SW_LIMIT, "%s:%d: stopped: %s", name, sandbox->place.line,
                        sandbox->stopped);
     }
     if (lua_type(lua, -1) != LUA_TSTRING) {
         return sw_fail(error, SW_INVALID, "%s:%d: an error that is a %s, and not text", name,
-                       sandbox->line, luaL_typename(lua, -1));
+                       sandbox->place.line, luaL_typename(lua, -1));
     }
     const char *text = lua_tostring(lua, -1);
-    const size_t length = strlen(name);
-    return strncmp(text, name, length) == 0 && text[length] == ':'
+    return names_a_file(sandbox, text)
                ? sw_fail(error, SW_INVALID, "%.900s", text)
-               : sw_fail(error, SW_INVALID, "%s:%d: %.900s", name, sandbox->line, text);
+               : sw_fail(error, SW_INVALID, "%s:%d: %.900s", name, sandbox->place.line, text);
 }
 
 sw_status sw_sandbox_call(sw_sandbox *sandbox, lua_CFunction function, void *user, int64_t steps,
-                          int line, sw_error *error)
+                          const sw_script_place *place, sw_error *error)
 {
     lua_State *lua = sandbox->running = sandbox->lua;
     sandbox->budget = sandbox->steps_left = steps;
     sandbox->stopped = NULL;
     sandbox->hoarding = false;
-    sandbox->line = 0;
+    sandbox->place.line = 0;
     sandbox->began_ns = sandbox->began_cpu_ns = 0;
     lua_sethook(lua, hook, LUA_MASKCOUNT, HOOK_PERIOD);
     lua_pushcfunction(lua, note_line);
@@ -168,7 +190,7 @@ sw_status sw_sandbox_call(sw_sandbox *sandbox, lua_CFunction function, void *use
     lua_pushlightuserdata(lua, user);
     sw_status status = SW_OK;
     if (lua_pcall(lua, 1, 0, 1) != LUA_OK || sandbox->stopped) {
-        sandbox->line = sandbox->line ? sandbox->line : line;
+        sandbox->place = sandbox->place.line ? sandbox->place : *place;
         status = explain(sandbox, error);
     }
     sandbox->running = NULL;
@@ -187,13 +209,15 @@ sw_status sw_sandbox_call(sw_sandbox *sandbox, lua_CFunction function, void *use
 
 sw_status sw_sandbox_open(sw_sandbox *sandbox, const char *name, sw_error *error)
 {
-    snprintf(sandbox->name, sizeof sandbox->name - 1, "%s", name);
+    snprintf(sandbox->start.file, sizeof sandbox->start.file - 1, "%s", name);
+    sandbox->start.line = 1;
     sandbox->lua = lua_newstate(sw_sandbox_allocate, sandbox);
     if (!sandbox->lua) {
         return sw_fail_memory(error);
     }
     *(bool *)lua_getextraspace(sandbox->lua) = false;
-    return sw_sandbox_call(sandbox, sw_sandbox_open_library, NULL, INT32_MAX, 0, error);
+    return sw_sandbox_call(sandbox, sw_sandbox_open_library, NULL, INT32_MAX, &sandbox->start,
+                           error);
 }
 
 void sw_sandbox_close(sw_sandbox *sandbox)

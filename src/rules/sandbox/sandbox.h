@@ -9,6 +9,7 @@
 #include <lua.h>
 
 #include "kernel/error.h"
+#include "rules/sandbox/place.h"
 
 #define SW_SANDBOX_MEMORY (64U << 20) /* that a script may keep */
 #define SW_BYTES_A_STEP 16
@@ -23,16 +24,16 @@ typedef struct sw_lua_memory {
 
 typedef struct sw_sandbox {
     lua_State *lua;
-    lua_State *running; /* or one of its coroutines */
-    char name[LUA_IDSIZE];
+    lua_State *running;    /* or one of its coroutines */
+    sw_script_place start; /* the first line of the script's own file */
     sw_lua_memory memory;
     int pause;     /* the collector's */
     bool hoarding; /* it was found to keep too much memory */
 
     /* The call in progress, or the last. */
     int64_t budget, steps_left;
-    const char *stopped; /* why it may not go on, or NULL */
-    int line;            /* where it failed, or 0 */
+    const char *stopped;   /* why it may not go on, or NULL */
+    sw_script_place place; /* where it failed */
     uint64_t began_ns, began_cpu_ns;
     bool has_traversals; /* see order.c */
 } sw_sandbox;
@@ -41,10 +42,10 @@ typedef struct sw_sandbox {
 sw_status sw_sandbox_open(sw_sandbox *sandbox, const char *name, sw_error *error);
 void sw_sandbox_close(sw_sandbox *sandbox);
 
-/* Runs `function` with `user` as its argument. An error starts with the file and the line, which is
- * `line` if nothing better is known. */
+/* Runs `function` with `user` as its argument. An error starts with the file and the line, which
+ * are `place` if nothing better is known. */
 sw_status sw_sandbox_call(sw_sandbox *sandbox, lua_CFunction function, void *user, int64_t steps,
-                          int line, sw_error *error);
+                          const sw_script_place *place, sw_error *error);
 
 static inline sw_sandbox *sw_sandbox_of(lua_State *lua)
 {
@@ -53,8 +54,11 @@ static inline sw_sandbox *sw_sandbox_of(lua_State *lua)
     return sandbox;
 }
 
-/* The line that the script has reached, or 0. */
-int sw_sandbox_line(lua_State *lua);
+/* The line that the script has reached. */
+sw_script_place sw_sandbox_place(lua_State *lua);
+
+/* Where the function at that index starts, or for one in C, the line that has been reached. */
+sw_script_place sw_sandbox_place_of(lua_State *lua, int index);
 
 /* Raises an error that the script cannot outlive, if the call is out of steps or was stopped. */
 void sw_sandbox_charge(lua_State *lua, uint64_t steps);

@@ -28,14 +28,13 @@ static void compare_rules(const sw_log_sink *sink, sw_script *running, sw_script
     if (sw_script_read(file, file->path, &error) != SW_OK) {
         sw_log_to(sink, SW_LOG_WARNING, "rules_differ",
                   "%s; the session goes on with its own rules", error.message);
-    } else if (!sw_script_same_text(running, file)) {
-        sw_log_to(
-            sink, SW_LOG_WARNING, "rules_differ",
-            "%s is not the script that the session ran, and goes on with; `seaway ctl reload` "
-            "brings it in",
-            file->path);
+    } else if (!sw_script_matches_files(running, file)) {
+        sw_log_to(sink, SW_LOG_WARNING, "rules_differ",
+                  "%s or a file that it requires is not what the session ran, and goes on with; "
+                  "`seaway ctl reload` brings it in",
+                  file->path);
     }
-    sw_script_set(running, file->path, running->text, running->size, NULL);
+    sw_script_set_path(running, file->path, NULL);
     running->withheld = !running->text;
 }
 
