@@ -1,5 +1,6 @@
 # Broadside's world. The rules make the ships and the loot, and run the weather. See README.md.
 seaway: 1
+rules: rules/main.lua
 
 seas:
   calm: {height: 0.35, period: 4, direction: 90, count: 24}
@@ -12,7 +13,9 @@ wind: {speed: 8, direction: 90}
 
 terrain: {heightmap: islands.png, min: [-320, -16, -320], max: [320, 48, 320]}  # make_islands.py
 
-values: {home_x: 0, home_z: 0, home_radius: 28, chart_radius: 300, goal: 400}
+values:
+  {home_x: 0, home_z: 0, home_radius: 28, chart_radius: 300, goal: 400, computer_captains: 3,
+   weather: calm, weather_from: calm, weather_since: 0, weather_settled: 0}
 
 # Layers: 0 is ships and land, 1 balls, 2 loot and 3 sailors.
 models:
@@ -72,9 +75,10 @@ models:
       - {at: [-0.4, -0.9, 0], area: 8, span: 4}
       - {at: [-5.2, -0.8, 0], area: 1.6, steer: 25, steer_time: 0.3}
     interiors:
-      - {name: aft, min: [-5.4, -0.8, -1.5], max: [-2, 1, 1.5], pumps: [{rate: 0.25, control: pump}]}
-      - {name: waist, min: [-2, -0.8, -1.8], max: [2, 1, 1.8], pumps: [{rate: 0.25, control: pump}]}
-      - {name: fore, min: [2, -0.8, -1.2], max: [5.6, 1, 1.2], pumps: [{rate: 0.25, control: pump}]}
+      - name: hold
+        min: [-5.4, -0.8, -1.5]
+        max: [5.9, 1, 1.5]
+        pumps: [{rate: 0.6, control: pump}]
 
   sailor:
     shapes: [{capsule: {radius: 0.28, height: 1.7}}]
@@ -89,6 +93,7 @@ models:
   barrel: &loot
     shapes: [{cylinder: {radius: 0.55, height: 1.3}}]
     mass: 300
+    drag: 0.3
     layers: 2
     mask: [2, 3]
   crate: {<<: *loot, shapes: [{box: [1.4, 1, 1.4]}]}

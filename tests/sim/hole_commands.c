@@ -96,6 +96,26 @@ TEST(holes_past_the_limit_merge_and_keep_their_area)
     sw_sim_destroy(sim);
 }
 
+TEST(a_pointed_bow_can_be_holed_where_it_lies_deep_in_the_box_of_its_hold)
+{
+    sw_sim *sim =
+        sim_of(CALM "models:\n"
+                    "  wedge:\n"
+                    "    shapes: [{convex: [[10, 2, 0], [10, -2, 0], [-10, 2, 4], [-10, -2, 4],\n"
+                    "                       [-10, 2, -4], [-10, -2, -4]]}]\n"
+                    "    interiors: [{min: [-10, -2, -4], max: [10, 2, 4]}]\n"
+                    "bodies: [{name: wedge, model: wedge, motion: static}]");
+    sw_command hole = hole_command(sim, "wedge", (sw_v3){5, -0.5, 0.7}, 0.1F);
+    ASSERT_FAILS(try_command(sim, &hole, &error), SW_INVALID, "1.5 m inside interiors[0]");
+    hole = hole_command(sim, "wedge", (sw_v3){5, -0.5, 1.3}, 0.1F);
+    ASSERT_FAILS(try_command(sim, &hole, &error), SW_INVALID, "1.5 m inside interiors[0]");
+    hole = hole_command(sim, "wedge", (sw_v3){5, -0.5, 1}, 0.1F);
+    carry_out(sim, &hole);
+    run_ticks(sim, 59);
+    ASSERT_NEAR(water_in(sim, "wedge", 0), orifice_flow(0.1, 0.5), 0.005);
+    sw_sim_destroy(sim);
+}
+
 TEST(impossible_holes_and_patches_are_refused_and_change_nothing)
 {
     static const struct {

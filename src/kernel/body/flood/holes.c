@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "kernel/error.h"
+#include "kernel/geometry/trace.h"
 
 #define OUTSIDE_NAME "outside"
 #define THICKEST_WALL 0.5 /* metres between two interiors that a hole joins by itself */
+#define SKIN_DEPTH 0.1    /* metres from the surface at which a hit still counts as on it */
 #define TOUCHING 1.0e-3   /* metres */
 
 /* How far a point is from a box: negative within it. */
@@ -24,14 +26,27 @@ static double shortest_side(const sw_interior *box)
     return sw_min(sw_min(size.x, size.y), size.z);
 }
 
-/* A box only roughly fits a curved hull, so a hole may lie some way from its walls. */
-static sw_status check_wall(const sw_traits *traits, int32_t index, sw_v3 at, float area,
-                            sw_error *error)
+/* Whether the model's surface passes close by the point. */
+static bool is_on_skin(const sw_model *model, sw_v3 at)
+{
+    int solid = 0;
+    for (int side = 0; side < 6; side++) {
+        double step[3] = {0};
+        step[side / 2] = side % 2 == 0 ? SKIN_DEPTH : -SKIN_DEPTH;
+        solid += sw_model_holds(model, sw_v3_add(at, sw_v3_load(step)));
+    }
+    return solid > 0 && solid < 6;
+}
+
+/* A box only roughly fits a curved hull, so a hole may lie some way from its walls. Where the box
+ * stands out of the hull, as at a bow, one `on_skin` may lie anywhere in it. */
+static sw_status check_wall(const sw_traits *traits, int32_t index, sw_v3 at, bool on_skin,
+                            float area, sw_error *error)
 {
     const sw_interior *box = &traits->interiors[index];
     const double distance = distance_to(box->min, box->max, at);
     const double reach = sw_max(THICKEST_WALL, (distance > 0.0 ? 0.5 : 0.25) * shortest_side(box));
-    if (fabs(distance) > reach + TOUCHING) {
+    if (fabs(distance) > reach + TOUCHING && !(on_skin && distance < 0.0)) {
         return sw_fail(error, SW_INVALID,
                        "at: it is %.3g m %s interiors[%d]; put it within %.3g m of a wall",
                        fabs(distance), distance > 0.0 ? "outside" : "inside", index, reach);
@@ -91,20 +106,20 @@ static sw_status find_other_side(const sw_traits *traits, const char *to, sw_hol
         if (hole->to == hole->interior) {
             return sw_fail(error, SW_INVALID, "to: a hole cannot lead to its own interior");
         }
-        return check_wall(traits, hole->to, at, hole->area, error);
+        return check_wall(traits, hole->to, at, false, hole->area, error);
     }
     return SW_OK;
 }
 
-static sw_status place_in(const sw_model *model, int32_t interior, sw_v3 at, float area,
-                          const char *to, sw_hole *hole, sw_error *error)
+static sw_status place_in(const sw_model *model, int32_t interior, sw_v3 at, bool on_skin,
+                          float area, const char *to, sw_hole *hole, sw_error *error)
 {
     const double clear = distance_to(model->outer.min, model->outer.max, at);
     if (clear > 0.05 + 0.01 * model->outer.radius) {
         return sw_fail(error, SW_INVALID, "at: it is %.3g m clear of the body; put it on the hull",
                        clear);
     }
-    SW_TRY(check_wall(&model->def->traits, interior, at, area, error));
+    SW_TRY(check_wall(&model->def->traits, interior, at, on_skin, area, error));
     *hole = (sw_hole){.area = area, .interior = interior};
     sw_v3_storef(at, hole->at);
     return find_other_side(&model->def->traits, to, hole, error);
@@ -136,7 +151,7 @@ sw_status sw_hole_place(const sw_model *model, sw_v3 at, float area, const char 
     if (interior[0] != '\0') {
         SW_TRY(find_interior(traits, "interior", interior, &index, error));
     }
-    return place_in(model, index, at, area, to, hole, error);
+    return place_in(model, index, at, is_on_skin(model, at), area, to, hole, error);
 }
 
 static sw_status check_name(const sw_traits *traits, uint32_t index, sw_error *error)
@@ -190,7 +205,7 @@ static sw_status add_stated_holes(sw_model *model, uint32_t index, sw_error *err
         }
         const sw_stated_hole *hole = &box->holes[i];
         sw_error problem;
-        if (place_in(model, (int32_t)index, sw_v3_loadf(hole->at), hole->area, hole->to,
+        if (place_in(model, (int32_t)index, sw_v3_loadf(hole->at), false, hole->area, hole->to,
                      &model->holes[model->hole_count++], &problem) != SW_OK) {
             return sw_fail(error, SW_INVALID, "interiors[%u].holes[%u].%s", index, i,
                            problem.message);

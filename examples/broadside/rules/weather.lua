@@ -1,0 +1,57 @@
+-- The weather goes from calm to storm and back, for ever, unless an admin holds it.
+local clock = require "clock"
+local plane = require "plane"
+local tell = require "tell"
+
+local weather = {}
+
+-- Each is also a sea of world.yaml, whose waves run towards WAVES_TO.
+local KINDS = {calm = {wind = 8, news = "The sea is falling calm"},
+               breeze = {wind = 10, news = "A fine breeze is setting in"},
+               gale = {wind = 13, news = "It is coming on to blow a gale"},
+               storm = {wind = 17, news = "A storm is upon us!"}}
+local CYCLE = {"calm", "breeze", "gale", "storm", "gale", "breeze"}
+local WAVES_TO, WIND_SHIFT = 90, 30
+local SPELL_SECONDS, BLEND_SECONDS, HELD_BLEND_SECONDS = 50, 20, 2
+local NOTICE_SECONDS = 1  -- the world's `notice`
+
+local function change(name, seconds)
+  local wind = {speed = KINDS[name].wind, direction = WAVES_TO + WIND_SHIFT * plane.between(-1, 1)}
+  seaway.change_water{kind = "weather", water = "sea", sea = name, over = seconds}
+  seaway.change_water{kind = "wind", speed = wind.speed, direction = wind.direction, over = seconds}
+  seaway.set_world("weather_from", seaway.get_world("weather"))
+  seaway.set_world("weather", name)
+  seaway.set_world("weather_since", clock.after(NOTICE_SECONDS))
+  seaway.set_world("weather_settled", clock.after(NOTICE_SECONDS + seconds))
+  tell.news("weather", KINDS[name].news)
+end
+
+local function begin_spell(stage)
+  seaway.set_world("weather_stage", stage, "server")
+  seaway.set_world("weather_ends", clock.after(SPELL_SECONDS), "server")
+end
+
+function weather.update()
+  local stage = seaway.get_world("weather_stage")
+  if not stage then
+    begin_spell(1)
+  elseif not seaway.get_world("weather_held") and
+         clock.passed(seaway.get_world("weather_ends")) then
+    stage = stage % #CYCLE + 1
+    begin_spell(stage)
+    change(CYCLE[stage], BLEND_SECONDS)
+  end
+end
+
+-- "auto" lets it go on from there. False for a name that is neither that nor a kind of weather.
+function weather.hold(name)
+  if name ~= "auto" and not KINDS[name] then return false end
+  seaway.set_world("weather_held", name ~= "auto" or nil, "server")
+  for stage = #CYCLE, 1, -1 do
+    if CYCLE[stage] == name then begin_spell(stage) end
+  end
+  if KINDS[name] and name ~= seaway.get_world("weather") then change(name, HELD_BLEND_SECONDS) end
+  return true
+end
+
+return weather
