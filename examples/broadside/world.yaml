@@ -52,7 +52,7 @@ models:
     mass: 16000
     center_of_mass: [-0.4, -0.9, 0]
     gyration: [1.5, 2.6, 2.8]
-    drag: 0.3
+    drag: 0.15
     friction: 0.05
     least_impulse: 100
     ladders:
@@ -65,15 +65,15 @@ models:
       - {name: starboard, kind: button}
       - {name: trim, start: 0.4}
     sails:
-      - {at: [0, 2.5, 0], area: 160, angles: [10, 85], control: trim,
+      - {at: [-0.3, 2.2, 0], area: 200, angles: [10, 85], control: trim,
          hoist: {control: throttle, time: 1.5, foot: 1.5}}
     propellers:
-      - {at: [-0.4, -0.8, 0], thrust: 14000, top_speed: 3.5, reverse: 1}
-      - {at: [4, -0.8, 0], direction: [0, 0, 1], thrust: 4000, reverse: 1, control: rudder}
-      - {at: [-4.8, -0.8, 0], direction: [0, 0, -1], thrust: 4000, reverse: 1, control: rudder}
+      - {at: [-0.4, -0.8, 0], thrust: 20000, top_speed: 3.5, reverse: 1}
+      - {at: [4, -0.8, 0], direction: [0, 0, 1], thrust: 8000, reverse: 1, control: rudder}
+      - {at: [-4.8, -0.8, 0], direction: [0, 0, -1], thrust: 8000, reverse: 1, control: rudder}
     foils:
       - {at: [-0.4, -0.9, 0], area: 8, span: 4}
-      - {at: [-5.2, -0.8, 0], area: 1.6, steer: 25, steer_time: 0.3}
+      - {at: [-5.2, -0.8, 0], area: 2, steer: 27, steer_time: 0.3}
     interiors:
       - name: hold
         min: [-5.4, -0.8, -1.5]

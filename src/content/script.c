@@ -1,5 +1,6 @@
 #include "content/script.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

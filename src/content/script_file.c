@@ -2,6 +2,7 @@
 #include "content/script.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "content/file.h"
 #include "kernel/error.h"

@@ -21,8 +21,8 @@ RATE = 60
 
 
 def values_set(commands, name):
-    return [each["value"] for each in commands if each["kind"] == "set_value"
-            and each["name"] == name and each["value"] is not None]
+    given = (each["set_value"] for each in commands if each["kind"] == "set_value")
+    return [each["value"] for each in given if each["name"] == name and each["value"] is not None]
 
 
 def test_computer_captains_tow_fight_pump_and_sink_with_no_fault(tmp_path):
@@ -82,7 +82,7 @@ def test_an_admin_arranges_a_game_that_goes_on_after_a_crash(daemon, tmp_path):
     assert "warning" not in server.log()
 
     server = daemon(WORLD, "--record", file, "--continue")
-    assert values("ship") == ships and values("weather") == {0: "storm"}
+    assert values("ship") == ships and values("weather") == {None: "storm"}
     ctl("reload")
     ctl("send", "captains", "1")
     wait_until(lambda: len(values("name")) == 1)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "content/file.h"
+#include "kernel/body/model.h"
 #include "kernel/geometry/frame.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
@@ -165,7 +166,7 @@ static void hammer(const player *who, int button)
 static void walk(const player *who, sw_v3 point)
 {
     const sw_v3 to = sw_frame_to_world(frame_of(body_of(who, "ship")), point);
-    const sw_v3 from = frame_of(body_of(who, "sailor")).position;
+    const sw_v3 from = frame_of(body_of(who, "sailor")).origin;
     const double scale = SW_AXIS_FULL / fmax(1.5, hypot(to.x - from.x, to.z - from.z));
     sw_controls controls = {0};
     controls.axes[SW_AXIS_MOVE_X] = (int8_t)(scale * (to.x - from.x));
@@ -259,7 +260,7 @@ static void start_duel(void)
     start();
     join(&bob, 8);
     say(admin, "duel", "");
-    AWAIT(frame_of(body_of(&ann, "ship")).position.z > 50, 5);
+    AWAIT(frame_of(body_of(&ann, "ship")).origin.z > 50, 5);
 }
 
 TEST(a_newcomer_tows_loot_home_within_a_minute_and_across_a_crash)
@@ -296,7 +297,7 @@ TEST(a_few_broadsides_sink_a_ship_and_both_players_see_the_score)
     ck_assert_int_ge(times_heard(&bob, "hit {"), 5);
     ck_assert(of_ship(&ann, "leaks") == 0);
     run(5);
-    ck_assert_double_lt(frame_of(wreck).position.y, -2);
+    ck_assert_double_lt(frame_of(wreck).origin.y, -2);
     AWAIT(body_of(&bob, "ship") != wreck && is_in_command(&bob), 5);
     ck_assert(!exists(wreck) && of_ship(&bob, "flood") == 0 && own(&bob, "respawn") == 0);
     ck_assert(own(&ann, "score") == 50 && seen(&bob, SW_HOLDER_PLAYER, ann.id, "score") == 50);
@@ -330,7 +331,7 @@ TEST(a_sailor_walks_overboard_and_climbs_back_or_is_hauled_in)
         }
         if (hauled) {
             walk(&ann, sw_frame_to_local(frame_of(body_of(&ann, "ship")),
-                                         frame_of(body_of(&ann, "sailor")).position));
+                                         frame_of(body_of(&ann, "sailor")).origin));
             say(ann.client, "aboard", "");
             AWAIT(!is_overboard(&ann), 2);
         }
@@ -417,8 +418,8 @@ TEST(a_ship_that_is_driven_ashore_is_soon_afloat_again)
     ASSERT_OK(sw_server_command(rig->server, &place, 0, NULL, &error));
     sail(&ann, 1, 0);
     AWAIT(times_heard(&ann, "\"kind\":\"aground\"") == 1, 15);
-    const sw_v3 beach = frame_of(place.body).position;
-    AWAIT(sw_v3_length(sw_v3_sub(frame_of(place.body).position, beach)) > 30, 12);
+    const sw_v3 beach = frame_of(place.body).origin;
+    AWAIT(sw_v3_length(sw_v3_sub(frame_of(place.body).origin, beach)) > 30, 12);
     ck_assert(body_of(&ann, "ship") == place.body && !is_overboard(&ann));
     finish();
 }
