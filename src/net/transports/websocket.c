@@ -42,6 +42,13 @@ static bool send_to_peer(void *user, uint64_t number, const void *bytes, size_t 
     return sw_websocket_peer_send(((sw_websocket_transport *)user)->peers[number], bytes, size);
 }
 
+/* For a link that the client has ended too, as it does when it is refused. */
+static void close_peer(void *user, uint64_t number, sw_status reason)
+{
+    sw_websocket_peer_close(((sw_websocket_transport *)user)->peers[number], reason,
+                            sw_status_description(reason));
+}
+
 static bool watch(const sw_websocket_transport *transport, int fd, uint64_t label)
 {
     struct epoll_event readable = {.events = EPOLLIN, .data.u64 = label};
@@ -308,6 +315,7 @@ static sw_status open_parts(sw_websocket_transport *transport, uint64_t timeout_
     sw_transport_def def = sw_transport_def_default();
     def.user = transport;
     def.send = send_to_peer;
+    def.disconnect = close_peer;
     sw_transport *custom;
     SW_TRY(sw_custom_create(&def, true, transport->base.peer_count, timeout_ns, &custom, error));
     transport->custom = (sw_custom_transport *)custom;

@@ -333,7 +333,7 @@ TEST(a_message_and_an_answer_far_larger_than_a_packet_arrive_whole)
 TEST(a_flood_is_read_a_bounded_part_at_a_time_and_meets_the_rate_limit)
 {
     web_serve(sw_server_def_default());
-    web_page *page = web_join(NULL);
+    const web_page *page = web_join(NULL);
     const uint16_t link = server_side(0)->custom->link.number;
     static uint8_t flood[60000];
     size_t size = 0;
@@ -345,7 +345,8 @@ TEST(a_flood_is_read_a_bounded_part_at_a_time_and_meets_the_rate_limit)
     web_write(page, flood, size);
     ASSERT_OK(sw_server_service(web.server, web.now_ns, &error));
     ck_assert_uint_lt(stats().traffic.datagrams_received - before, 512);
-    web_expect_close(page, 4000 + SW_RATE_LIMITED, "rate_limited: ");
+    WEB_RUN_UNTIL(strstr(web.log, " left: rate_limited"));
+    ck_assert_int_eq(web_connection(page).last_loss, SW_RATE_LIMITED);
     web_finish();
 }
 
