@@ -7,6 +7,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* An engine has its own clock and its own wait. */
+#ifdef _WIN32
+#include <windows.h>
+
+static uint64_t now_ns(void)
+{
+    LARGE_INTEGER now, rate;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&rate);
+    return (uint64_t)(1e9 * (double)now.QuadPart / (double)rate.QuadPart);
+}
+
+static void wait_a_frame(void)
+{
+    Sleep(1000 / 60);
+}
+#else
 #include <time.h>
 
 static uint64_t now_ns(void)
@@ -15,6 +33,13 @@ static uint64_t now_ns(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
+
+static void wait_a_frame(void)
+{
+    const struct timespec frame_time = {0, 1000000000 / 60};
+    nanosleep(&frame_time, NULL);
+}
+#endif
 
 static void draw(sw_client *client, sw_body_id id)
 {
@@ -38,7 +63,6 @@ static sw_status play(sw_client *client, const char *name, long frames, sw_error
     memset(&controls, 0, sizeof controls);
     controls.axes[SW_AXIS_THROTTLE] = SW_AXIS_FULL / 2;
     controls.axes[SW_AXIS_RUDDER] = SW_AXIS_FULL / 2;
-    const struct timespec frame_time = {0, 1000000000 / 60};
     for (long frame = 0; frame < frames; frame += sw_replica_ready(replica)) {
         const sw_body_id boat = sw_replica_find_body(replica, name);
         if (boat == 0 && sw_replica_ready(replica)) {
@@ -58,7 +82,7 @@ static sw_status play(sw_client *client, const char *name, long frames, sw_error
         if (frame % 30 == 1) {
             draw(client, boat);
         }
-        nanosleep(&frame_time, NULL);
+        wait_a_frame();
     }
     return SW_OK;
 }
