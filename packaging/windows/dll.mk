@@ -49,7 +49,7 @@ $(OUT)/seaway-client.def: packaging/symbols
 	{ printf 'LIBRARY seaway-client.dll\nEXPORTS\n'; sed -n 's/^libseaway-client //p' $<; } >$@
 
 $(OUT)/seaway-client.dll: $(objects) $(OUT)/seaway-client.def
-	$(link) -shared -o $@ $^ -lws2_32 -lwinmm
+	$(link) -shared -Wl,-Map,$(@:.dll=.map) -o $@ $^ -lws2_32 -lwinmm
 
 # In Microsoft's own format, which every linker reads. GNU's is not safe with /OPT:REF.
 $(OUT)/seaway-client.lib: $(OUT)/seaway-client.def

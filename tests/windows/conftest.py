@@ -1,26 +1,13 @@
 """The Windows archive, unpacked alone, and Wine to run what is built against it."""
 
 import os
-import pathlib
 import subprocess
 import zipfile
 
 import pytest
 
-from tests.programs.conftest import BUILD, PATIENCE, SOURCE, daemon, seaway  # noqa: F401
-
-HERE = pathlib.Path(__file__).parent
-OUT = SOURCE / "build-windows"
-MINGW = "x86_64-w64-mingw32-"
-STRICT = ["-Wall", "-Wextra", "-Werror"]
-
-
-def tool(*command, **options):
-    """Runs a program that must succeed, and returns what it printed."""
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True,
-                          timeout=PATIENCE, **options)
-    assert done.returncode == 0, f"{command[0]} gave {done.returncode}:\n{done.stderr}"
-    return done.stdout
+from tests.programs.conftest import PATIENCE, SOURCE, daemon  # noqa: F401 (a fixture)
+from windows_tools import MINGW, OUT, STRICT, tool
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.windows.conftest import HERE, MINGW, SOURCE, STRICT, tool
+from tests.programs.conftest import SOURCE
+from windows_tools import HERE, MINGW, STRICT, tool
 
 MSVC = ["clang", "--target=x86_64-pc-windows-msvc", "-ffreestanding"]
 

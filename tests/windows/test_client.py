@@ -8,7 +8,8 @@ import subprocess
 
 import pytest
 
-from tests.windows.conftest import BUILD, HERE, OUT, PATIENCE, SOURCE, seaway, tool
+from tests.programs.conftest import BUILD, PATIENCE, SOURCE, seaway
+from windows_tools import HERE, OUT, tool
 
 TRAPS = HERE / "traps_windows.c"
 PLAYER, ADMIN = 1, 2
@@ -49,8 +50,8 @@ def test_it_joins_predicts_steers_and_joins_again_after_a_restart(
     if keyed:
         key = tmp_path / "key"
         seaway("token", "--new-key", key)
-        token = seaway("token", "--key", key, "--player", 2**40, "--steer", 1, "--steer", 4).stdout
-        options, env = [*options, "--key", key], {**wine, "SEAWAY_TOKEN": token.strip()}
+        token = seaway("token", "--key-file", key, "--player", 2**40, "--steer", 1, "--steer", 4).stdout
+        options, env = [*options, "--key-file", key], {**wine, "SEAWAY_TOKEN": token.strip()}
     first = daemon(*options)
     address = first.address.replace("127.0.0.1", "localhost")
     with playing([program(HERE / "player_windows.c"), address, "2"], env) as report:
@@ -70,9 +71,9 @@ def test_the_manuals_command_builds_the_example_which_steers_or_says_why_not(
     tool("sh", "-c", command, cwd=package, env={"PATH": os.environ["PATH"]})
     key = tmp_path / "key"
     seaway("token", "--new-key", key)
-    example = ["wine", package / "client.exe", daemon(HERE / "world.yaml", "--key", key).address]
+    example = ["wine", package / "client.exe", daemon(HERE / "world.yaml", "--key-file", key).address]
     refused = subprocess.run(example, env=wine, capture_output=True, text=True, timeout=PATIENCE)
     assert refused.returncode == 1 and "token" in refused.stderr
-    token = seaway("token", "--key", key, "--steer", 1).stdout.strip()
+    token = seaway("token", "--key-file", key, "--steer", 1).stdout.strip()
     lines = tool(*example, "boat", 1, env={**wine, "SEAWAY_TOKEN": token}).splitlines()
     assert len(lines) == 2 and all(": boat at " in line for line in lines)
