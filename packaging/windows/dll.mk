@@ -12,7 +12,8 @@ WINDOWS_CC ?= $(tools)gcc
 # must turn its aligned moves into unaligned ones.
 flags := -O2 -D_WIN32_WINNT=0x0601 -DWIN32_LEAN_AND_MEAN -Wa,-muse-unaligned-vector-move
 # mingw-w64's own printf is C99's. The one that Windows ships is not.
-own_flags := $(seaway_flags) $(WARNINGS) -D__USE_MINGW_ANSI_STDIO=1 -DSW_PRINTF_DIALECT=gnu_printf
+own_flags := $(seaway_flags) $(WARNINGS) -D__USE_MINGW_ANSI_STDIO=1 -DSW_PRINTF_DIALECT=gnu_printf \
+  -isystem packaging/windows/include
 link := $(WINDOWS_CC) -static -s -Wl,--dynamicbase,--high-entropy-va,--nxcompat,--no-insert-timestamp
 
 objects_of = $(patsubst %.c,$(OUT)/objects/%.o,$(1:$(deps)/%=%))

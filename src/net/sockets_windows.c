@@ -10,6 +10,10 @@
 #include "kernel/error.h"
 #include "net/address.h"
 
+#ifndef SIO_UDP_NETRESET /* which older releases of mingw-w64 lack */
+#define SIO_UDP_NETRESET _WSAIOW(IOC_VENDOR, 15)
+#endif
+
 /* A host is looked up before ENet has started Winsock, which counts its users. */
 bool sw_host_lookup(const char *host, uint32_t *ip)
 {
