@@ -206,12 +206,14 @@ static void take_frames(web_page *page)
 static void read_socket(web_page *page)
 {
     ssize_t got;
-    while ((got = recv(page->fd, page->in + page->in_size, sizeof page->in - page->in_size,
-                       MSG_DONTWAIT)) > 0) {
-        page->in_size += (size_t)got;
+    do {
+        got =
+            recv(page->fd, page->in + page->in_size,
+                 page->most_read ? page->most_read : sizeof page->in - page->in_size, MSG_DONTWAIT);
+        page->in_size += got > 0 ? (size_t)got : 0;
         take_frames(page);
-    }
-    if (got == 0 || errno != EAGAIN) {
+    } while (got > 0 && !page->most_read);
+    if (got == 0 || (got < 0 && errno != EAGAIN)) {
         page->ended = true;
         sw_client_lost(page->client);
     }

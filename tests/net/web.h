@@ -14,6 +14,7 @@ typedef struct web_page {
     int fd;
     sw_client *client; /* NULL for a bare socket */
     bool deaf;         /* it does not read */
+    size_t most_read;  /* bytes in a frame of 10 ms; 0 for any number */
     uint64_t pong_delay_ns;
 
     uint64_t snapshots; /* packets of channel 2 that it has read */

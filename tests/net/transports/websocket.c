@@ -266,6 +266,25 @@ TEST(a_stalled_socket_is_written_no_stale_snapshots_and_recovers)
     web_finish();
 }
 
+TEST(a_link_that_is_too_slow_is_kept_busy_and_never_falls_far_behind)
+{
+    web_serve(sw_server_def_default());
+    web_page *page = web_join(NULL);
+    page->most_read = 300; /* 30 kB/s, of the 95 that are offered */
+    int most_unread = 0;
+    const uint64_t before = stats().traffic.bytes_sent;
+    for (int i = 0; i < 200; i++) {
+        chatter(0.1);
+        int unread;
+        ioctl(page->fd, FIONREAD, &unread);
+        most_unread = unread > most_unread ? unread : most_unread;
+    }
+    ck_assert_int_lt(most_unread, 45000);
+    ck_assert_uint_gt(stats().traffic.bytes_sent - before, 20 * 25000);
+    ck_assert_int_eq(web_connection(page).last_loss, SW_OK);
+    web_finish();
+}
+
 TEST(a_route_that_grows_longer_is_no_lasting_stall)
 {
     web_serve(sw_server_def_default());
