@@ -90,7 +90,7 @@ static bool is_stalled(sw_websocket_peer *peer)
     return true;
 }
 
-/* One call of the kernel serves all the packets of a flush. */
+/* One call of the kernel serves all the packets that fit the queue. */
 static size_t unsent(sw_websocket_peer *peer)
 {
     if (!peer->measured) {
@@ -106,11 +106,10 @@ static bool put_packet(sw_websocket_peer *peer, const uint8_t *packet, size_t si
         return true;
     }
     sw_frames_flush(&peer->frames);
-    if (peer->frames.out_size > 0) {
-        peer->unsent = SIZE_MAX; /* the kernel is full, so offer it no more until the flush */
-        return false;
-    }
-    return sw_frames_put(&peer->frames, WSLAY_BINARY_FRAME, packet, size);
+    /* A kernel that is full is offered no more until the next flush. */
+    peer->unsent = peer->frames.out_size > 0 ? SIZE_MAX : sw_frames_unsent(&peer->frames);
+    return peer->unsent <= CROWDED_BYTES &&
+           sw_frames_put(&peer->frames, WSLAY_BINARY_FRAME, packet, size);
 }
 
 bool sw_websocket_peer_send(sw_websocket_peer *peer, const uint8_t *packet, size_t size)

@@ -313,7 +313,7 @@ TEST_LOOP(a_reader_that_never_reads_is_refused_for_its_backlog, 2)
     const uint64_t began_ns = web.now_ns;
     while (stats().clients == 2) {
         ck_assert_uint_lt(web.now_ns - began_ns, 31000000000);
-        if (_i == 1) { /* reliable bytes are held to the window */
+        if (_i == 1) { /* reliable bytes pile up too */
             sw_server_send(web.server, &message, NULL);
         }
         web_run(0.01);
