@@ -4,6 +4,8 @@
 #include <seaway/aim.h>
 #include <seaway/client.h>
 
+/* The C runtime would define the first, and call a main from the second. */
+int _fltused; // NOLINT(bugprone-reserved-identifier)
 int start(void);
 
 static bool count_packet(void *user, uint64_t peer, const void *bytes, size_t size, bool reliable)

@@ -11,12 +11,13 @@
 
 #include "check.h"
 
-enum { COLUMNS = 1001, PATIENCE_MS = 100000, STACK_BYTES = 256 << 10 };
+enum { COLUMNS = 1001, PATIENCE_MS = 100000, STACK_BYTES = 256 << 10, PAINT = 0xA5 };
 
 static sw_client *client;
 static sw_replica *replica;
 static ULONGLONG deadline;
 static unsigned wakings;
+static sw_time answered; /* by the last reply */
 
 static void frame(const char *awaited)
 {
@@ -41,6 +42,7 @@ static const void *ask(const sw_query *query)
     AWAIT(sw_client_next_reply(client, &reply));
     error = reply.error;
     CHECK(reply.ticket == ticket && reply.error.status == SW_OK && !reply.provisional);
+    answered = reply.time;
     return reply.answers;
 }
 
@@ -90,23 +92,25 @@ static void compare_heights(void)
     CHECK(memcmp(heights, answers, sizeof heights) == 0 && fabs(heights[0] - heights[9]) > 0);
 }
 
-/* The server's checksums, and one pose that is asked for. */
+/* False if no frame fell on the tick that the server answered for. */
+static bool compare_state(const char *name)
+{
+    const sw_body_state truth = on_server(drawn(name).body.id);
+    AWAIT(drawn(name).tick >= answered.tick);
+    const sw_drawn_body own = drawn(name);
+    CHECK(own.flags & SW_DRAWN_PREDICTED);
+    CHECK(own.tick != answered.tick || memcmp(&own.body.state, &truth, sizeof truth) == 0);
+    return own.tick == answered.tick;
+}
+
+/* With no mismatch, the server has sent nothing of these since the client joined. */
 static void compare_bodies(void)
 {
     const uint64_t checks = statistics().checks;
     AWAIT(statistics().checks >= checks + 20);
-    AWAIT(drawn("crate").flags & SW_DRAWN_EXACT);
-    const sw_drawn_body crate = drawn("crate");
-    sw_query query = sw_query_default(SW_QUERY_POSES);
-    query.when = SW_WHEN_TIME;
-    query.time.tick = crate.tick;
-    query.numbers = &(double){(double)crate.body.id};
-    query.count = 1;
-    const sw_body_pose *pose = ask(&query);
-    for (int axis = 0; axis < 3; axis++) {
-        CHECK(fabs(pose->position[axis] - crate.body.state.position[axis]) < 1e-3);
-    }
-    CHECK((crate.flags & SW_DRAWN_PREDICTED) && statistics().mismatches == 0);
+    AWAIT(compare_state("crate"));
+    AWAIT(compare_state("launch"));
+    CHECK(statistics().mismatches == 0);
 }
 
 /* The boat tows a raft, so that the client steps a joint too. */
@@ -148,9 +152,8 @@ static void draw(void)
     sw_ripples_destroy(ripples);
 }
 
-static DWORD WINAPI play(void *arguments)
+static void play(char **argv)
 {
-    char **argv = arguments;
     sw_client_def def = sw_client_def_default();
     def.server = argv[1];
     def.token = getenv("SEAWAY_TOKEN");
@@ -171,16 +174,30 @@ static DWORD WINAPI play(void *arguments)
         fflush(stdout);
     }
     sw_client_destroy(client);
-    return 0;
+}
+
+/* Wine gives no thread less than 1 MB, so the stack is painted and then read instead. */
+static __attribute__((noinline)) uintptr_t paint_stack(void)
+{
+    volatile uint8_t room[2 * STACK_BYTES];
+    for (size_t i = 0; i < sizeof room; i++) {
+        room[i] = PAINT;
+    }
+    const volatile uintptr_t bottom = (uintptr_t)room;
+    return bottom; // NOLINT(clang-analyzer-core.StackAddressEscape)
 }
 
 int main(int argc, char **argv)
 {
     CHECK(argc == 3);
-    HANDLE thread =
-        CreateThread(NULL, STACK_BYTES, play, argv, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-    DWORD status = 1;
-    CHECK(thread && WaitForSingleObject(thread, INFINITE) == WAIT_OBJECT_0);
-    GetExitCodeThread(thread, &status);
-    return (int)status;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const volatile uint8_t *stack = (const uint8_t *)paint_stack();
+    play(argv);
+    size_t untouched = 0;
+    while (stack[untouched] == PAINT) {
+        untouched++;
+    }
+    printf("{\"stack\": %d}\n", 2 * STACK_BYTES - (int)untouched);
+    CHECK(untouched >= STACK_BYTES);
+    return 0;
 }

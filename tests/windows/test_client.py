@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from tests.programs.conftest import BUILD, PATIENCE, SOURCE, seaway
+from tests.programs.conftest import BUILD, PATIENCE, SOURCE, seaway, seaway_json
 from windows_tools import HERE, OUT, tool
 
 TRAPS = HERE / "traps_windows.c"
@@ -43,16 +43,32 @@ def playing(command, env):
             player.kill()
 
 
+@pytest.fixture
+def key(tmp_path):
+    seaway("token", "--new-key", tmp_path / "key")
+    return tmp_path / "key"
+
+
+def with_token(env, key, server):
+    """The environment of one who may steer the boat and the sailor."""
+    def token(*options):
+        return seaway("token", "--key-file", key, *options).stdout.strip()
+
+    def id_of(name):
+        return seaway_json("ctl", "inspect", name, "--server", server.address,
+                           "--token", token("--role", "admin"))[0]["id"]
+
+    return {**env, "SEAWAY_TOKEN": token("--player", 2**40, "--steer", id_of("boat"),
+                                         "--steer", id_of("sailor"))}
+
+
 @pytest.mark.parametrize("keyed", [False, True], ids=["keyless", "token"])
 def test_it_joins_predicts_steers_and_joins_again_after_a_restart(
-        program, wine, daemon, tmp_path, keyed):
-    options, env = [HERE / "world.yaml", "--record", tmp_path / "run.swr", "--continue"], wine
-    if keyed:
-        key = tmp_path / "key"
-        seaway("token", "--new-key", key)
-        token = seaway("token", "--key-file", key, "--player", 2**40, "--steer", 1, "--steer", 4).stdout
-        options, env = [*options, "--key-file", key], {**wine, "SEAWAY_TOKEN": token.strip()}
+        program, wine, daemon, key, tmp_path, keyed):
+    options = [HERE / "world.yaml", "--record", tmp_path / "run.swr", "--continue"]
+    options += ["--key-file", key] if keyed else []
     first = daemon(*options)
+    env = with_token(wine, key, first) if keyed else wine
     address = first.address.replace("127.0.0.1", "localhost")
     with playing([program(HERE / "player_windows.c"), address, "2"], env) as report:
         before = report()
@@ -66,14 +82,16 @@ def test_it_joins_predicts_steers_and_joins_again_after_a_restart(
 
 
 def test_the_manuals_command_builds_the_example_which_steers_or_says_why_not(
-        package, wine, daemon, tmp_path):
+        package, wine, daemon, key):
     command = re.search(r"^x86_64-w64-mingw32-gcc .*", (package / "README.md").read_text(), re.M)[0]
     tool("sh", "-c", command, cwd=package, env={"PATH": os.environ["PATH"]})
-    key = tmp_path / "key"
-    seaway("token", "--new-key", key)
-    example = ["wine", package / "client.exe", daemon(HERE / "world.yaml", "--key-file", key).address]
-    refused = subprocess.run(example, env=wine, capture_output=True, text=True, timeout=PATIENCE)
+    server = daemon(HERE / "world.yaml", "--key-file", key)
+
+    def example(env):
+        return subprocess.run(["wine", package / "client.exe", server.address, "boat", "1"],
+                              env=env, capture_output=True, text=True, timeout=PATIENCE)
+
+    refused = example(wine)
     assert refused.returncode == 1 and "token" in refused.stderr
-    token = seaway("token", "--key-file", key, "--steer", 1).stdout.strip()
-    lines = tool(*example, "boat", 1, env={**wine, "SEAWAY_TOKEN": token}).splitlines()
-    assert len(lines) == 2 and all(": boat at " in line for line in lines)
+    played = example(with_token(wine, key, server))
+    assert (played.returncode, played.stderr, played.stdout.count(": boat at ")) == (0, "", 2)

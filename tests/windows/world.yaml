@@ -1,4 +1,4 @@
-# What player_windows.c plays in. Nothing touches the crates, so the client predicts them exactly.
+# What player_windows.c plays in. Nothing touches the crates or the launch, so they are predicted.
 seaway: 1
 rewind: 5
 seas: {swell: {spectrum: jonswap, height: 0.6, period: 6, count: 32, seed: 5}}
@@ -21,6 +21,6 @@ bodies:
   - {name: crate, model: crate, at: [0, 1, -60], spin: [0.5, 1, 2]}
   - {model: crate, at: [20, 0, -60]}
   - {model: crate, at: [40, 0, -60]}
-  - {model: boat, at: [0, 0, -120], controls: {throttle: 0.1, rudder: 0.5}}
+  - {name: launch, model: boat, at: [0, 0, -120], controls: {throttle: 0.1, rudder: 0.5}}
 joints:
   - {kind: rope, between: [boat, raft], length: 7.5}
