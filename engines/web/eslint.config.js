@@ -3,7 +3,8 @@ import js from '@eslint/js';
 import globals from 'globals';
 import {readFileSync} from 'node:fs';
 
-const inspector = JSON.parse(readFileSync(new URL('../../web/.eslintrc.json', import.meta.url), 'utf8'));
+const inspector = JSON.parse(
+  readFileSync(new URL('../../web/.eslintrc.json', import.meta.url), 'utf8'));
 
 export default [
   js.configs.recommended,

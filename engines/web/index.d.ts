@@ -584,7 +584,7 @@ export interface Client {
    * which are best multiples of 512. Without `into`, it rewrites and returns one array for each
    * water. A water that is not there at that time is flat.
    */
-  uniforms(water: number, originX: number, originZ: number, at?: At, into?: Uint32Array):
+  uniforms(water: number | string, originX: number, originZ: number, at?: At, into?: Uint32Array):
     Uint32Array;
   ripples(options?: RipplesOptions): Ripples;
 }

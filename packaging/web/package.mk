@@ -6,28 +6,35 @@ archive:
 include packaging/client.mk
 .DELETE_ON_ERROR:
 
-WEB_CC ?= emcc
-flags := -O2 -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
+# Starting emcc takes as long as compiling most files, so it only links, and says how to call Clang.
+clang := $(shell em-config LLVM_ROOT)/clang$(addprefix -,$(filter-out None,$(shell em-config CLANG_ADD_VERSION)))
+compiler := $(shell command -v ccache) $(clang) $(shell emcc --cflags)
+flags := -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
 own_flags := $(seaway_flags) $(WARNINGS) -fvisibility=hidden -DXXH_INLINE_ALL
 # The module needs none of Emscripten's JavaScript: engines/web/lib/core.js has its few imports.
 # With the stack first, an overflow traps.
-link := $(WEB_CC) $(flags) -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sTOTAL_STACK=1MB
+link := emcc -O2 $(flags) -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sTOTAL_STACK=1MB
 
 # engines/web/glue/platform.c takes the place of these.
-absent := src/net/sockets_posix.c src/net/transports/both.c src/net/transports/enet% \
+absent := src/content/normalise.c src/net/sockets_posix.c src/net/transports/both.c src/net/transports/enet% \
   $(sodium)/randombytes/% $(sodium)/sodium/core.c
 
 objects_of = $(patsubst %.c,$(OUT)/objects/%.o,$(patsubst $(deps)/%,%,$(filter-out $(absent),$(1))))
-world_objects := $(call objects_of,$(world_sources) $(utf8proc_sources))
+world_objects := $(call objects_of,$(world_sources))
 objects := $(sort $(world_objects) $(OUT)/objects/seaway.pb.o $(call objects_of,$(client_sources) \
   $(wildcard engines/web/glue/*.c) $(nanopb_sources) $(sodium_used) $(zstd_sources)))
-hashes_objects := $(call objects_of,$(hashes_sources))
+hashes_objects := $(call objects_of,$(hashes_sources) $(utf8proc_sources)) \
+  $(OUT)/objects/src/content/normalise.o
 
 $(objects) $(hashes_objects): packaging/web/package.mk packaging/client.mk configure.ac | $(generated)
 $(call objects_of,$(sodium_used)): flags += $(sodium_flags)
 $(call objects_of,$(zstd_sources)): flags += $(zstd_flags)
 
-compile = mkdir -p $(@D) && $(WEB_CC) $(flags) -MMD -MP -c -o $@
+# What a frame spends its time in is built for speed, and the rest for size.
+level := -Os
+$(call objects_of,$(simd_sources)): level := -O2
+
+compile = mkdir -p $(@D) && $(compiler) $(level) $(flags) -MMD -MP -c -o $@
 $(OUT)/objects/%.o: %.c
 	$(compile) $(own_flags) $<
 $(OUT)/objects/%.o: $(deps)/%.c
@@ -35,14 +42,16 @@ $(OUT)/objects/%.o: $(deps)/%.c
 $(OUT)/objects/seaway.pb.o: $(OUT)/net/seaway.pb.c
 	$(compile) $(own_flags) $<
 
+# Emscripten takes our imports for undefined symbols. A true one fails as soon as the module loads.
 $(OUT)/seaway.wasm: $(objects)
-	$(link) -sSTANDALONE_WASM --no-entry -o $@ $^
+	$(link) -sSTANDALONE_WASM --no-entry -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 \
+	  -o $@ $^
 
 $(OUT)/hashes.js: $(hashes_objects) $(world_objects)
-	$(link) -sNODERAWFS -sEXIT_RUNTIME -o $@ $^
+	$(link) -O1 -sNODERAWFS -sEXIT_RUNTIME -o $@ $^
 
 notices := libsodium=$(deps)/libsodium/LICENSE nanopb=$(deps)/nanopb/LICENSE.txt \
-  utf8proc=$(deps)/utf8proc/LICENSE.md zstd=$(deps)/libzstd/LICENSE \
+  zstd=$(deps)/libzstd/LICENSE \
   cglm=/usr/share/doc/libcglm-dev/copyright uthash=/usr/share/doc/uthash-dev/copyright \
   xxhash=/usr/share/doc/libxxhash-dev/copyright emscripten=/usr/share/doc/emscripten/copyright
 

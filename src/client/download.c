@@ -134,7 +134,7 @@ static sw_status add_whole_items(sw_download *download, sw_error *error)
     sw_writer *stream = &download->stream;
     size_t used = 0;
     while (stream->size - used >= SW_ITEM_PREFIX) {
-        const size_t size = sw_load_uint(stream->bytes + used, SW_ITEM_PREFIX);
+        const size_t size = (size_t)sw_load_uint(stream->bytes + used, SW_ITEM_PREFIX);
         if (size > SW_MAX_ITEM_BYTES) {
             return sw_fail(error, SW_LIMIT, "an item of %zu bytes is over the limit of %u", size,
                            SW_MAX_ITEM_BYTES);

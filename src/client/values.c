@@ -123,7 +123,7 @@ static sw_status apply_due(sw_value_copy *values, uint64_t tick, sw_error *error
            (sw_load_uint(reader.bytes + reader.at, 8) <= tick ||
             reader.size - reader.at > MOST_WAITING_BYTES)) {
         const uint64_t sent_tick = sw_read_uint(&reader, 8);
-        const size_t size = sw_read_uint(&reader, 4);
+        const size_t size = (size_t)sw_read_uint(&reader, 4);
         status =
             apply_message(values, (sw_span){sw_read_bytes(&reader, size), size}, sent_tick, error);
     }

@@ -28,7 +28,7 @@ sw_status sw_terrain_allocate(uint64_t columns, uint64_t rows, sw_arena *arena, 
     SW_TRY(check_size(columns, rows, error));
     terrain->columns = (uint32_t)columns;
     terrain->rows = (uint32_t)rows;
-    terrain->samples = sw_arena_alloc(arena, columns * rows, sizeof(uint16_t));
+    terrain->samples = sw_arena_alloc(arena, (size_t)(columns * rows), sizeof(uint16_t));
     return terrain->samples ? SW_OK : sw_fail_memory(error);
 }
 
@@ -85,7 +85,7 @@ sw_status sw_terrain_decode(sw_reader *reader, sw_arena *arena, sw_terrain *terr
     SW_TRY(sw_terrain_check_corners(terrain->min, terrain->max, error));
     SW_TRY(check_size(columns, rows, error));
 
-    const uint8_t *bytes = sw_read_bytes(reader, columns * rows * stored_width(terrain));
+    const uint8_t *bytes = sw_read_bytes(reader, (size_t)(columns * rows) * stored_width(terrain));
     if (!bytes) {
         return sw_fail(error, SW_MALFORMED, "the terrain's samples are truncated");
     }

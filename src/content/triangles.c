@@ -59,10 +59,11 @@ static sw_status read_counts(sw_reader *reader, sw_arena *arena, sw_trimesh *mes
     if (reader->failed || VERTEX_BYTES * vertices + 3 * triangles > reader->size - reader->at) {
         return fail_short(error);
     }
-    *mesh = (sw_trimesh){.vertices = sw_arena_alloc(arena, vertices, sizeof *mesh->vertices),
-                         .vertex_count = (uint32_t)vertices,
-                         .triangles = sw_arena_alloc(arena, triangles, sizeof *mesh->triangles),
-                         .triangle_count = (uint32_t)triangles};
+    *mesh =
+        (sw_trimesh){.vertices = sw_arena_alloc(arena, (size_t)vertices, sizeof *mesh->vertices),
+                     .vertex_count = (uint32_t)vertices,
+                     .triangles = sw_arena_alloc(arena, (size_t)triangles, sizeof *mesh->triangles),
+                     .triangle_count = (uint32_t)triangles};
     return mesh->vertices && mesh->triangles ? SW_OK : sw_fail_memory(error);
 }
 
@@ -165,7 +166,7 @@ sw_status sw_bundle_read(const uint8_t *bytes, size_t size, sw_bundle *bundle, s
                        "compiled triangles: format %u is unknown to this release", bytes[1]);
     }
     sw_reader reader = {.bytes = bytes, .size = size, .at = 2};
-    const size_t item_size = sw_read_uint(&reader, 4);
+    const size_t item_size = (size_t)sw_read_uint(&reader, 4);
     const uint8_t *item = sw_read_bytes(&reader, item_size);
     if (reader.failed || reader.at == size) {
         return sw_fail(error, SW_MALFORMED, "compiled triangles: the data is cut short");

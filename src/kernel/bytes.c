@@ -103,7 +103,7 @@ void sw_read_sparse(sw_reader *reader, void *values, uint32_t count, size_t widt
 void sw_read_name(sw_reader *reader, char name[SW_NAME_SIZE])
 {
     memset(name, 0, SW_NAME_SIZE);
-    const size_t length = sw_read_uint(reader, 1);
+    const size_t length = (size_t)sw_read_uint(reader, 1);
     const uint8_t *text = length < SW_NAME_SIZE ? sw_read_bytes(reader, length) : NULL;
     if (text) {
         memcpy(name, text, length);

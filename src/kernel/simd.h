@@ -6,6 +6,8 @@
 #include <string.h>
 #ifdef __AVX__
 #include <immintrin.h>
+#elif defined __wasm_simd128__
+#include <wasm_simd128.h>
 #endif
 
 #include "kernel/isa.h"
@@ -16,6 +18,17 @@
 typedef float sw_f8 __attribute__((vector_size(32)));
 typedef int32_t sw_i8 __attribute__((vector_size(32))); /* comparisons give all ones or 0 */
 typedef uint32_t sw_u8 __attribute__((vector_size(32)));
+
+#ifdef __wasm_simd128__
+/* WebAssembly's vectors have four lanes, so each operation is done on both halves. */
+typedef float sw_f4 __attribute__((vector_size(16)));
+#define SW_LOW(v) ((v128_t)__builtin_shufflevector(v, v, 0, 1, 2, 3))
+#define SW_HIGH(v) ((v128_t)__builtin_shufflevector(v, v, 4, 5, 6, 7))
+#define SW_JOIN(low, high)                                                                         \
+    __builtin_shufflevector((sw_f4)(low), (sw_f4)(high), 0, 1, 2, 3, 4, 5, 6, 7)
+#define SW_HALVES(f, v) SW_JOIN(f(SW_LOW(v)), f(SW_HIGH(v)))
+#define SW_HALVES_OF_TWO(f, a, b) SW_JOIN(f(SW_LOW(a), SW_LOW(b)), f(SW_HIGH(a), SW_HIGH(b)))
+#endif
 
 SW_INLINE sw_f8 sw_f8_splat(float x)
 {
@@ -52,6 +65,8 @@ SW_INLINE sw_f8 sw_f8_min(sw_f8 a, sw_f8 b)
 {
 #ifdef __AVX__
     return __builtin_ia32_minps256(a, b);
+#elif defined __wasm_simd128__
+    return SW_HALVES_OF_TWO(wasm_f32x4_pmin, b, a);
 #else
     return sw_f8_select(a < b, a, b);
 #endif
@@ -61,6 +76,8 @@ SW_INLINE sw_f8 sw_f8_max(sw_f8 a, sw_f8 b)
 {
 #ifdef __AVX__
     return __builtin_ia32_maxps256(a, b);
+#elif defined __wasm_simd128__
+    return SW_HALVES_OF_TWO(wasm_f32x4_pmax, b, a);
 #else
     return sw_f8_select(a > b, a, b);
 #endif
@@ -75,6 +92,8 @@ SW_INLINE sw_f8 sw_f8_sqrt(sw_f8 v)
 {
 #ifdef __AVX__
     return __builtin_ia32_sqrtps256(v);
+#elif defined __wasm_simd128__
+    return SW_HALVES(wasm_f32x4_sqrt, v);
 #else
     for (int i = 0; i < SW_LANES; i++) {
         v[i] = __builtin_sqrtf(v[i]);
@@ -88,6 +107,8 @@ SW_INLINE sw_f8 sw_f8_round(sw_f8 v)
 {
 #ifdef __AVX__
     return _mm256_round_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#elif defined __wasm_simd128__
+    return SW_HALVES(wasm_f32x4_nearest, v);
 #else
     return (v + 0x1.8p23f) - 0x1.8p23f;
 #endif
@@ -97,6 +118,8 @@ SW_INLINE int sw_i8_any(sw_i8 mask)
 {
 #ifdef __AVX__
     return __builtin_ia32_movmskps256((sw_f8)mask) != 0;
+#elif defined __wasm_simd128__
+    return wasm_i32x4_bitmask(SW_LOW(mask) | SW_HIGH(mask)) != 0;
 #else
     return (mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]) != 0;
 #endif

@@ -25,9 +25,9 @@ typedef struct body_record {
 #define NUMBERS(member) SW_MEMBER(body_record, member, F64)
 
 static const sw_field body_fields[] = {
-    {NUMBERS(id)},        {NUMBERS(model)}, {NUMBERS(position)}, {NUMBERS(rotation)},
-    {NUMBERS(velocity)},  {NUMBERS(spin)},  {NUMBERS(submerged)}, {NUMBERS(predicted)},
-    {NUMBERS(exact)},     {NUMBERS(steered)}, {NUMBERS(teleported)}, {NUMBERS(ahead)},
+    {NUMBERS(id)},       {NUMBERS(model)},   {NUMBERS(position)},   {NUMBERS(rotation)},
+    {NUMBERS(velocity)}, {NUMBERS(spin)},    {NUMBERS(submerged)},  {NUMBERS(predicted)},
+    {NUMBERS(exact)},    {NUMBERS(steered)}, {NUMBERS(teleported)}, {NUMBERS(ahead)},
 };
 const sw_schema sw_web_body_schema = {SW_SCHEMA(body_record, body_fields)};
 
@@ -35,18 +35,19 @@ static void fill_record(const sw_drawn_body *drawn, body_record *record)
 {
     const sw_body_state *state = &drawn->body.state;
     const float *rotation = drawn->rotation;
-    *record = (body_record){.id = (double)drawn->body.id,
-                            .model = (double)(state->model >> 12),
-                            .position = {drawn->position[0], drawn->position[1], drawn->position[2]},
-                            .rotation = {rotation[0], rotation[1], rotation[2], rotation[3]},
-                            .velocity = {state->velocity[0], state->velocity[1], state->velocity[2]},
-                            .spin = {state->spin[0], state->spin[1], state->spin[2]},
-                            .submerged = drawn->body.flotation.submerged,
-                            .predicted = drawn->flags & SW_DRAWN_PREDICTED,
-                            .exact = drawn->flags & SW_DRAWN_EXACT,
-                            .steered = drawn->flags & SW_DRAWN_STEERED,
-                            .teleported = drawn->flags & SW_DRAWN_TELEPORTED,
-                            .ahead = drawn->flags & SW_DRAWN_AHEAD};
+    *record =
+        (body_record){.id = (double)drawn->body.id,
+                      .model = (double)(state->model >> 12),
+                      .position = {drawn->position[0], drawn->position[1], drawn->position[2]},
+                      .rotation = {rotation[0], rotation[1], rotation[2], rotation[3]},
+                      .velocity = {state->velocity[0], state->velocity[1], state->velocity[2]},
+                      .spin = {state->spin[0], state->spin[1], state->spin[2]},
+                      .submerged = drawn->body.flotation.submerged,
+                      .predicted = drawn->flags & SW_DRAWN_PREDICTED,
+                      .exact = drawn->flags & SW_DRAWN_EXACT,
+                      .steered = drawn->flags & SW_DRAWN_STEERED,
+                      .teleported = drawn->flags & SW_DRAWN_TELEPORTED,
+                      .ahead = drawn->flags & SW_DRAWN_AHEAD};
 }
 
 sw_status sw_web_gather_bodies(const void **records, size_t *count)
@@ -73,13 +74,13 @@ static const sw_model *model_of(const sw_drawn_body *drawn)
 
 /* These three give NULL for a body that is not in view. */
 
-SW_EXPORT(bodyName) const char *body_name(double id)
+SW_EXPORT(bodyName) const char *js_body_name(double id)
 {
     sw_drawn_body drawn;
     return sw_replica_body(replica(), (sw_body_id)id, &drawn) ? drawn.body.name : NULL;
 }
 
-SW_EXPORT(bodyModel) const sw_model *body_model(double id)
+SW_EXPORT(bodyModel) const sw_model *js_body_model(double id)
 {
     sw_drawn_body drawn;
     return sw_replica_body(replica(), (sw_body_id)id, &drawn) ? model_of(&drawn) : NULL;
@@ -129,7 +130,7 @@ static const sw_field detail_fields[] = {
 };
 const sw_schema sw_web_detail_schema = {SW_SCHEMA(detail, detail_fields)};
 
-SW_EXPORT(bodyDetail) const detail *body_detail(double id)
+SW_EXPORT(bodyDetail) const detail *js_body_detail(double id)
 {
     static detail out;
     if (!sw_replica_body(replica(), (sw_body_id)id, &out.drawn) ||
@@ -144,7 +145,7 @@ SW_EXPORT(bodyDetail) const detail *body_detail(double id)
     return &out;
 }
 
-SW_EXPORT(findBody) double find_body(const char *name)
+SW_EXPORT(findBody) double js_find_body(const char *name)
 {
     return (double)sw_replica_find_body(replica(), name);
 }
@@ -162,7 +163,7 @@ static const sw_field joint_fields[] = {
 const sw_schema sw_web_joint_schema = {SW_SCHEMA(sw_drawn_joint, joint_fields)};
 
 /* NULL after the last. */
-SW_EXPORT(nextJoint) const sw_drawn_joint *next_joint(bool first)
+SW_EXPORT(nextJoint) const sw_drawn_joint *js_next_joint(bool first)
 {
     static sw_drawn_joint joint;
     static size_t cursor;
@@ -170,20 +171,20 @@ SW_EXPORT(nextJoint) const sw_drawn_joint *next_joint(bool first)
     return sw_replica_next_joint(replica(), &cursor, &joint) ? &joint : NULL;
 }
 
-SW_EXPORT(lookFrom) sw_status look_from(double x, double y, double z)
+SW_EXPORT(lookFrom) sw_status js_look_from(double x, double y, double z)
 {
     return sw_replica_look_from(replica(), (double[3]){x, y, z}, &sw_web_error);
 }
 
 static sw_controls controls;
 
-SW_EXPORT(setAxis) void set_axis(size_t offset, double value)
+SW_EXPORT(setAxis) void js_set_axis(size_t offset, double value)
 {
     controls.axes[offset] = (int8_t)roundf((float)sw_clamp(value, -1.0, 1.0) * SW_AXIS_FULL);
 }
 
 /* With the axes that were set since the last call. */
-SW_EXPORT(steer) sw_status steer(double id, bool held)
+SW_EXPORT(steer) sw_status js_steer(double id, bool held)
 {
     const sw_controls given = controls;
     controls = (sw_controls){0};
@@ -191,9 +192,9 @@ SW_EXPORT(steer) sw_status steer(double id, bool held)
 }
 
 /* The index of a channel of a body in view, or -1 with an error. */
-SW_EXPORT(findChannel) int32_t find_channel(double id, const char *name)
+SW_EXPORT(findChannel) int32_t js_find_channel(double id, const char *name)
 {
-    const sw_model_def *def = body_model(id)->def;
+    const sw_model_def *def = js_body_model(id)->def;
     const sw_traits *traits = &def->traits;
     const int32_t index = sw_name_find((const char *)traits->channels, traits->channel_count,
                                        sizeof *traits->channels, name);
@@ -210,9 +211,9 @@ SW_EXPORT(findChannel) int32_t find_channel(double id, const char *name)
 
 /* Takes a number for each channel of a body in view, or NaN to leave one to others. An axis is
  * clamped, and an angle wrapped. */
-SW_EXPORT(setChannels) sw_status set_channels(double id, const double *numbers)
+SW_EXPORT(setChannels) sw_status js_set_channels(double id, const double *numbers)
 {
-    const sw_traits *traits = &body_model(id)->def->traits;
+    const sw_traits *traits = &js_body_model(id)->def->traits;
     int32_t values[SW_MAX_CHANNELS];
     for (uint32_t i = 0; i < traits->channel_count; i++) {
         const sw_channel_kind kind = traits->channels[i].kind;

@@ -26,19 +26,19 @@ static void end_session(void *user, uint64_t peer, sw_status reason)
     sw_web_disconnect();
 }
 
-SW_EXPORT(errorText) const char *error_text(void)
+SW_EXPORT(errorText) const char *js_error_text(void)
 {
     return sw_web_error.message;
 }
 
 /* Where JavaScript puts arguments and finds answers. It keeps its bytes as it grows. */
-SW_EXPORT(room) void *room(size_t size)
+SW_EXPORT(room) void *js_room(size_t size)
 {
     static SW_LIST_OF(uint8_t) bytes;
     return SW_LIST_RESERVE(bytes, size) ? bytes.at : NULL;
 }
 
-SW_EXPORT(loadWorld) sw_status load_world(const char *path)
+SW_EXPORT(loadWorld) sw_status js_load_world(const char *path)
 {
     sw_world *world;
     return sw_world_load(path, &world, &sw_web_error);
@@ -56,14 +56,14 @@ static const sw_field option_fields[] = {
 };
 const sw_schema sw_web_options_schema = {SW_SCHEMA(sw_client_def, option_fields)};
 
-SW_EXPORT(options) sw_client_def *default_options(void)
+SW_EXPORT(options) sw_client_def *js_default_options(void)
 {
     static sw_client_def def;
     def = sw_client_def_default();
     return &def;
 }
 
-SW_EXPORT(create) sw_status create(sw_client_def *def, const char *server)
+SW_EXPORT(create) sw_status js_create(sw_client_def *def, const char *server)
 {
     sw_transport_def transport = sw_transport_def_default();
     transport.send = send_packet;
@@ -75,23 +75,23 @@ SW_EXPORT(create) sw_status create(sw_client_def *def, const char *server)
     return SW_OK;
 }
 
-SW_EXPORT(destroy) void destroy(void)
+SW_EXPORT(destroy) void js_destroy(void)
 {
     sw_client_destroy(sw_web_client);
     sw_web_client = NULL;
 }
 
-SW_EXPORT(setToken) sw_status set_token(const char *token)
+SW_EXPORT(setToken) sw_status js_set_token(const char *token)
 {
     return sw_client_set_token(sw_web_client, token, &sw_web_error);
 }
 
-SW_EXPORT(received) void received(const void *bytes, size_t size)
+SW_EXPORT(received) void js_received(const void *bytes, size_t size)
 {
     sw_client_received(sw_web_client, bytes, size);
 }
 
-SW_EXPORT(lost) void lost(void)
+SW_EXPORT(lost) void js_lost(void)
 {
     sw_client_lost(sw_web_client);
 }
@@ -161,7 +161,7 @@ static bool content_has_changed(const sw_world *world, uint32_t joins)
 }
 
 /* NULL if memory ran out. It counts as joined only once it can be drawn, with its values. */
-SW_EXPORT(update) const frame *update(double now_ms)
+SW_EXPORT(update) const frame *js_update(double now_ms)
 {
     static frame now;
     sw_client *client = sw_web_client;
@@ -220,7 +220,7 @@ static const sw_field message_fields[] = {
 };
 const sw_schema sw_web_message_schema = {SW_SCHEMA(sw_event_detail, message_fields)};
 
-SW_EXPORT(nextMessage) const sw_event_detail *next_message(void)
+SW_EXPORT(nextMessage) const sw_event_detail *js_next_message(void)
 {
     sw_event message;
     return sw_client_next_message(sw_web_client, &message) ? message.detail : NULL;
@@ -234,15 +234,19 @@ typedef struct statistics {
 #define COUNTER(part, member, kind) SW_FIELD(statistics, part.member, #member, kind)
 
 static const sw_field statistics_fields[] = {
-    {COUNTER(replica, bodies, U32)},         {COUNTER(replica, predicted, U32)},
-    {COUNTER(replica, snapshots, U64)},      {COUNTER(replica, snapshots_lost, U64)},
-    {COUNTER(replica, checks, U64)},         {COUNTER(replica, mismatches, U64)},
-    {COUNTER(replica, events_dropped, U64)}, {COUNTER(connection, bytes_sent, U64)},
+    {COUNTER(replica, bodies, U32)},
+    {COUNTER(replica, predicted, U32)},
+    {COUNTER(replica, snapshots, U64)},
+    {COUNTER(replica, snapshots_lost, U64)},
+    {COUNTER(replica, checks, U64)},
+    {COUNTER(replica, mismatches, U64)},
+    {COUNTER(replica, events_dropped, U64)},
+    {COUNTER(connection, bytes_sent, U64)},
     {COUNTER(connection, bytes_received, U64)},
 };
 const sw_schema sw_web_statistics_schema = {SW_SCHEMA(statistics, statistics_fields)};
 
-SW_EXPORT(statistics) const statistics *count(void)
+SW_EXPORT(statistics) const statistics *js_count(void)
 {
     static statistics now;
     sw_replica_statistics(sw_client_replica(sw_web_client), &now.replica);

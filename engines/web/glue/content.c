@@ -23,9 +23,9 @@ static const sw_field mesh_fields[] = {
 const sw_schema sw_web_mesh_schema = {SW_SCHEMA(sw_trimesh, mesh_fields)};
 
 static const char *const shape_labels[] = {
-    [SW_COLLIDER_BOX] = "box",           [SW_COLLIDER_SPHERE] = "sphere",
-    [SW_COLLIDER_CAPSULE] = "capsule",   [SW_COLLIDER_CYLINDER] = "cylinder",
-    [SW_COLLIDER_CONVEX] = "convex",     NULL};
+    [SW_COLLIDER_BOX] = "box",         [SW_COLLIDER_SPHERE] = "sphere",
+    [SW_COLLIDER_CAPSULE] = "capsule", [SW_COLLIDER_CYLINDER] = "cylinder",
+    [SW_COLLIDER_CONVEX] = "convex",   NULL};
 
 static const sw_field shape_fields[] = {
     {SW_MEMBER(sw_collider, kind, ENUM), .choices = shape_labels},
@@ -62,14 +62,14 @@ static const sw_field model_fields[] = {
 const sw_schema sw_web_model_schema = {SW_SCHEMA(sw_model, model_fields)};
 
 /* NULL with an error. */
-SW_EXPORT(findModel) const sw_model *find_model(const char *name)
+SW_EXPORT(findModel) const sw_model *js_find_model(const char *name)
 {
     const sw_model *model;
     return sw_world_need_model(world(), name, &model, &sw_web_error) == SW_OK ? model : NULL;
 }
 
 /* Ask after each update until it is no longer SW_NOT_READY. The mesh lasts until the next call. */
-SW_EXPORT(triangles) sw_status triangles(const char *id, sw_trimesh *out)
+SW_EXPORT(triangles) sw_status js_triangles(const char *id, sw_trimesh *out)
 {
     static SW_LIST_OF(uint32_t[3]) corners;
     const sw_model *model = sw_world_model(world(), strtoull(id, NULL, 16));
@@ -98,13 +98,13 @@ static const sw_field terrain_fields[] = {
 };
 const sw_schema sw_web_terrain_schema = {SW_SCHEMA(sw_terrain, terrain_fields)};
 
-SW_EXPORT(terrain) const sw_terrain *terrain(void)
+SW_EXPORT(terrain) const sw_terrain *js_terrain(void)
 {
     return sw_world_terrain(world());
 }
 
 /* NULL after the last. */
-SW_EXPORT(water) const sw_basin_def *water(sw_water_id id)
+SW_EXPORT(water) const sw_basin_def *js_water(sw_water_id id)
 {
     return sw_water_basin(sw_world_water(world()), id);
 }
@@ -124,7 +124,7 @@ static const sw_field tile_fields[] = {
 };
 const sw_schema sw_web_tile_schema = {SW_SCHEMA(sw_mesh_tile, tile_fields)};
 
-SW_EXPORT(tile) sw_status tile(double tick, double x, double z, double size, sw_mesh_tile *out)
+SW_EXPORT(tile) sw_status js_tile(double tick, double x, double z, double size, sw_mesh_tile *out)
 {
     if (!(isfinite(x) && isfinite(z) && size > 0.0 && isfinite(size))) {
         return sw_fail(&sw_web_error, SW_INVALID,

@@ -150,11 +150,11 @@ static void put_kinds(void)
 }
 
 /* lib/module.d.ts has its form. NULL if memory ran out. */
-SW_EXPORT(describe) const void *describe(void)
+SW_EXPORT(describe) const void *js_describe(void)
 {
     put("{'axisFull':%d,'maxTick':%.0f,'uniformCount':%zu,", SW_AXIS_FULL, (double)SW_MAX_TICK,
- sizeof(sw_shader_uniforms) / sizeof(uint32_t));
- put("'tile':{'cells':%d,'apron':%d,'side':%d},", SW_MESH_CELLS, SW_MESH_APRON, SW_MESH_SIDE);
+        sizeof(sw_shader_uniforms) / sizeof(uint32_t));
+    put("'tile':{'cells':%d,'apron':%d,'side':%d},", SW_MESH_CELLS, SW_MESH_APRON, SW_MESH_SIDE);
     put("'statuses':{");
 #define PUT_STATUS(constant, number, name, description) put("'%d':'%s',", number, name);
     SW_STATUS_MAP(PUT_STATUS)
@@ -170,7 +170,7 @@ SW_EXPORT(describe) const void *describe(void)
 }
 
 /* Call it before a field is written. */
-SW_EXPORT(noteStated) sw_status note_stated(const sw_field *field, void *owner)
+SW_EXPORT(noteStated) sw_status js_note_stated(const sw_field *field, void *owner)
 {
     sw_field_note_stated(field, owner);
     return !sw_field_suits_kind(field, owner)
@@ -180,12 +180,13 @@ SW_EXPORT(noteStated) sw_status note_stated(const sw_field *field, void *owner)
                : SW_OK;
 }
 
-SW_EXPORT(isRequired) bool is_required(const sw_field *field, const void *owner)
+SW_EXPORT(isRequired) bool js_is_required(const sw_field *field, const void *owner)
 {
     return field->required && sw_field_suits_kind(field, owner);
 }
 
-SW_EXPORT(setNumber) sw_status set_number(const sw_field *field, void *owner, size_t index, double value)
+SW_EXPORT(setNumber)
+sw_status js_set_number(const sw_field *field, void *owner, size_t index, double value)
 {
     if (!sw_field_is_id(field)) {
         SW_TRY(sw_field_check(field, value, &sw_web_error));
@@ -194,13 +195,13 @@ SW_EXPORT(setNumber) sw_status set_number(const sw_field *field, void *owner, si
     return SW_OK;
 }
 
-SW_EXPORT(setName) sw_status set_name(const sw_field *field, char *owner, const char *name)
+SW_EXPORT(setName) sw_status js_set_name(const sw_field *field, char *owner, const char *name)
 {
     return sw_name_copy(owner + field->offset, name, &sw_web_error);
 }
 
 /* `given` has bit i set where field i is stated. */
-SW_EXPORT(checkStated) sw_status check_stated(const sw_schema *schema, void *value, double given)
+SW_EXPORT(checkStated) sw_status js_check_stated(const sw_schema *schema, void *value, double given)
 {
     return schema && schema->check ? schema->check(value, (uint64_t)given, &sw_web_error) : SW_OK;
 }

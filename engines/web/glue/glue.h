@@ -10,12 +10,13 @@
 
 #include "kernel/tables/schema.h"
 
-/* lib/module.d.ts declares these for the other side. */
+/* lib/module.d.ts declares these for the other side, so they have no prototypes here. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #ifdef __wasm__
-#define SW_EXPORT(name) __attribute__((export_name(#name))) static
+#define SW_EXPORT(name) __attribute__((export_name(#name)))
 #define SW_IMPORT(name) __attribute__((import_module("seaway"), import_name(#name)))
 #else
-#define SW_EXPORT(name) __attribute__((used)) static
+#define SW_EXPORT(name)
 #define SW_IMPORT(name)
 #endif
 
@@ -35,13 +36,13 @@ static inline double sw_web_ticks(sw_time time)
 }
 
 extern const sw_schema sw_web_options_schema, sw_web_frame_schema, sw_web_statistics_schema,
-    sw_web_value_schema, sw_web_event_schema, sw_web_message_schema;        /* client.c */
+    sw_web_value_schema, sw_web_event_schema, sw_web_message_schema;                  /* client.c */
 extern const sw_schema sw_web_body_schema, sw_web_detail_schema, sw_web_joint_schema; /* bodies.c */
 extern const sw_schema sw_web_sample_schema, sw_web_hit_schema, sw_web_shot_schema,
-    sw_web_ripples_schema, sw_web_field_schema;                             /* water.c */
+    sw_web_ripples_schema, sw_web_field_schema; /* water.c */
 extern const sw_schema sw_web_model_schema, sw_web_mesh_schema, sw_web_terrain_schema,
-    sw_web_layer_schema, sw_web_tile_schema;                                /* content.c */
-extern const sw_schema sw_web_query_schema, sw_web_reply_schema;            /* requests.c */
+    sw_web_layer_schema, sw_web_tile_schema;                     /* content.c */
+extern const sw_schema sw_web_query_schema, sw_web_reply_schema; /* requests.c */
 
 /* bodies.c: the bodies in view, as records of sw_web_body_schema. */
 sw_status sw_web_gather_bodies(const void **records, size_t *count);

@@ -1,7 +1,7 @@
 /* What the shared code takes from an operating system. A page has no UDP and no name lookup. */
 #include <sodium.h>
-#include <stdlib.h>
 
+#include "content/names.h"
 #include "engines/web/glue/glue.h"
 #include "net/sockets.h"
 #include "net/transports/enet.h"
@@ -32,6 +32,15 @@ uint32_t randombytes_random(void)
     uint32_t number;
     sw_web_random(&number, sizeof number);
     return number;
+}
+
+/* String.prototype.normalize, which spares the module 330 KB of tables. False if the name does
+ * not fit. */
+SW_IMPORT(normalise) bool sw_web_normalise(const char *name, bool composed, char *to, size_t size);
+
+const char *sw_name_normalise(const char *name, sw_normal_form form, char room[SW_NORMAL_NAME_SIZE])
+{
+    return sw_web_normalise(name, form == SW_NFC, room, SW_NORMAL_NAME_SIZE) ? room : name;
 }
 
 bool sw_host_lookup(const char *host, uint32_t *ip)

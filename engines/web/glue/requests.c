@@ -7,13 +7,13 @@
 
 static uint64_t last_ticket;
 
-SW_EXPORT(ticket) double ticket(void)
+SW_EXPORT(ticket) double js_ticket(void)
 {
     return (double)last_ticket;
 }
 
 SW_EXPORT(sendMessage)
-sw_status send_message(const char *name, const void *data, size_t size, bool unreliable)
+sw_status js_send_message(const char *name, const void *data, size_t size, bool unreliable)
 {
     const sw_game_message message = {sizeof message, .name = name, .data = data, .data_size = size,
                                      .unreliable = unreliable};
@@ -35,7 +35,7 @@ static const sw_field query_fields[] = {
 };
 const sw_schema sw_web_query_schema = {SW_SCHEMA(sw_query, query_fields)};
 
-SW_EXPORT(newQuery) sw_query *new_query(sw_query_kind kind)
+SW_EXPORT(newQuery) sw_query *js_new_query(sw_query_kind kind)
 {
     static sw_query query;
     query = sw_query_default(kind);
@@ -44,7 +44,8 @@ SW_EXPORT(newQuery) sw_query *new_query(sw_query_kind kind)
 
 /* A `tick` of NaN is the latest, or what was `seen`. With a player, it is that player's claim. */
 SW_EXPORT(query)
-sw_status give_query(sw_query *query, bool seen, double tick, const double *numbers, size_t count)
+sw_status js_give_query(sw_query *query, bool seen, double tick, const double *numbers,
+                        size_t count)
 {
     query->when = seen ? SW_WHEN_SEEN : SW_WHEN_LATEST;
     if (!isnan(tick)) {
@@ -58,14 +59,14 @@ sw_status give_query(sw_query *query, bool seen, double tick, const double *numb
 
 static sw_command command;
 
-SW_EXPORT(newCommand) sw_command *new_command(sw_command_kind kind)
+SW_EXPORT(newCommand) sw_command *js_new_command(sw_command_kind kind)
 {
     command = sw_command_default(kind);
     return &command;
 }
 
 /* For SW_COMMAND_SET_VALUE, whose value is no field of its table. */
-SW_EXPORT(commandValue) void command_value(sw_value_type type, double number, const char *text)
+SW_EXPORT(commandValue) void js_command_value(sw_value_type type, double number, const char *text)
 {
     sw_value *value = &command.as.set_value;
     value->type = type;
@@ -74,13 +75,13 @@ SW_EXPORT(commandValue) void command_value(sw_value_type type, double number, co
     value->text = text;
 }
 
-SW_EXPORT(command) sw_status give_command(bool durable)
+SW_EXPORT(command) sw_status js_give_command(bool durable)
 {
     return sw_client_command(sw_web_client, &command, durable ? SW_DURABLE : 0, &last_ticket,
                              &sw_web_error);
 }
 
-SW_EXPORT(grant) sw_status grant(double player, double body, bool steer, bool see)
+SW_EXPORT(grant) sw_status js_grant(double player, double body, bool steer, bool see)
 {
     const uint32_t rights = (steer ? SW_GRANT_STEER : 0U) | (see ? SW_GRANT_SEE : 0U);
     return sw_client_grant(sw_web_client, (sw_player_id)player, (sw_body_id)body, rights,
@@ -96,18 +97,14 @@ typedef struct reply {
 #define REPLY(member, kind) SW_FIELD(reply, reply.member, #member, kind)
 
 static const sw_field reply_fields[] = {
-    {REPLY(ticket, U64)},
-    {REPLY(id, ID)},
-    {REPLY(answers, U32)},
-    {REPLY(count, U32)},
-    {REPLY(provisional, BOOL)},
-    {SW_FIELD(reply, reply.error.status, "status", U32)},
-    {SW_MEMBER(reply, tick, F64)},
-    {SW_TEXT(reply, why)},
+    {REPLY(ticket, U64)},          {REPLY(id, ID)},
+    {REPLY(answers, U32)},         {REPLY(count, U32)},
+    {REPLY(provisional, BOOL)},    {SW_FIELD(reply, reply.error.status, "status", U32)},
+    {SW_MEMBER(reply, tick, F64)}, {SW_TEXT(reply, why)},
 };
 const sw_schema sw_web_reply_schema = {SW_SCHEMA(reply, reply_fields)};
 
-SW_EXPORT(nextReply) const reply *next_reply(void)
+SW_EXPORT(nextReply) const reply *js_next_reply(void)
 {
     static reply next;
     if (!sw_client_next_reply(sw_web_client, &next.reply)) {

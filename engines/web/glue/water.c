@@ -22,9 +22,12 @@ static const sw_water *water(void)
     }
 
 static const sw_field sample_fields[] = {
-    {SW_MEMBER(sw_sample, height, F64)},  {SW_MEMBER(sw_sample, bed, F64)},
-    {SW_MEMBER(sw_sample, normal, F32)},  {SW_MEMBER(sw_sample, velocity, F32)},
-    {SW_MEMBER(sw_sample, density, F32)}, {SW_MEMBER(sw_sample, water, U32)},
+    {SW_MEMBER(sw_sample, height, F64)},
+    {SW_MEMBER(sw_sample, bed, F64)},
+    {SW_MEMBER(sw_sample, normal, F32)},
+    {SW_MEMBER(sw_sample, velocity, F32)},
+    {SW_MEMBER(sw_sample, density, F32)},
+    {SW_MEMBER(sw_sample, water, U32)},
     FLAGS(sw_sample),
 };
 const sw_schema sw_web_sample_schema = {SW_SCHEMA(sw_sample, sample_fields)};
@@ -41,12 +44,12 @@ static const sw_field hit_fields[] = {
 };
 const sw_schema sw_web_hit_schema = {SW_SCHEMA(sw_hit, hit_fields)};
 
-SW_EXPORT(findWater) sw_water_id find_water(const char *name)
+SW_EXPORT(findWater) sw_water_id js_find_water(const char *name)
 {
     return sw_water_find(water(), name);
 }
 
-SW_EXPORT(height) double height(double tick, sw_water_id only, double x, double z)
+SW_EXPORT(height) double js_height(double tick, sw_water_id only, double x, double z)
 {
     double y;
     sw_water_heights(water(), sw_time_from_ticks(tick), only, (double[2]){x, z}, 1, &y);
@@ -54,56 +57,57 @@ SW_EXPORT(height) double height(double tick, sw_water_id only, double x, double 
 }
 
 SW_EXPORT(heights)
-void heights(double tick, sw_water_id only, const double *xz, size_t count, double *out)
+void js_heights(double tick, sw_water_id only, const double *xz, size_t count, double *out)
 {
     sw_water_heights(water(), sw_time_from_ticks(tick), only, xz, count, out);
 }
 
 SW_EXPORT(displace)
-void displace(double tick, sw_water_id only, const double *xz, size_t count, double *out)
+void js_displace(double tick, sw_water_id only, const double *xz, size_t count, double *out)
 {
     sw_water_displace(water(), sw_time_from_ticks(tick), only, xz, count, out);
 }
 
 static sw_sample sample;
 
-SW_EXPORT(column) const sw_sample *column(double tick, sw_water_id only, double x, double z)
+SW_EXPORT(column) const sw_sample *js_column(double tick, sw_water_id only, double x, double z)
 {
     sw_water_columns(water(), sw_time_from_ticks(tick), only, (double[2]){x, z}, 1, &sample);
     return &sample;
 }
 
-SW_EXPORT(point) const sw_sample *point(double tick, sw_water_id only, double x, double y, double z)
+SW_EXPORT(point)
+const sw_sample *js_point(double tick, sw_water_id only, double x, double y, double z)
 {
     sw_water_points(water(), sw_time_from_ticks(tick), only, (double[3]){x, y, z}, 1, &sample);
     return &sample;
 }
 
-SW_EXPORT(waveBound) float wave_bound(double tick, sw_water_id only, double x, double z)
+SW_EXPORT(waveBound) float js_wave_bound(double tick, sw_water_id only, double x, double z)
 {
     float bound;
     sw_water_wave_bounds(water(), sw_time_from_ticks(tick), only, (double[2]){x, z}, 1, &bound);
     return bound;
 }
 
-SW_EXPORT(wind) const float *wind(double tick)
+SW_EXPORT(wind) const float *js_wind(double tick)
 {
     static float velocity[3];
     sw_water_wind(water(), sw_time_from_ticks(tick), velocity);
     return velocity;
 }
 
-SW_EXPORT(ground) double ground(double x, double z)
+SW_EXPORT(ground) double js_ground(double x, double z)
 {
     const sw_terrain *terrain = sw_world_terrain(sw_client_world(sw_web_client));
-    return !terrain                      ? -INFINITY
+    return !terrain                     ? -INFINITY
            : isfinite(x) && isfinite(z) ? sw_terrain_height(terrain, x, z, NULL)
-                                         : NAN;
+                                        : NAN;
 }
 
 /* Gives how many 32-bit numbers it wrote. */
 SW_EXPORT(uniforms)
-uint32_t uniforms(double tick, sw_water_id id, double x, double z, sw_shader_uniforms *out)
+uint32_t js_uniforms(double tick, sw_water_id id, double x, double z, sw_shader_uniforms *out)
 {
     const uint32_t words =
         sw_shader_fill(water(), sw_time_from_ticks(tick), id, (double[2]){x, z}, out);
@@ -127,13 +131,13 @@ static const sw_field shot_fields[] = {
 };
 const sw_schema sw_web_shot_schema = {SW_SCHEMA(shot, shot_fields)};
 
-SW_EXPORT(sweep) sw_status sweep(const shot *given, sw_hit *hit)
+SW_EXPORT(sweep) sw_status js_sweep(const shot *given, sw_hit *hit)
 {
     return sw_replica_sweep(sw_client_replica(sw_web_client), (const double *)given->segment,
                             given->radius, given->ignore, hit, &sw_web_error);
 }
 
-SW_EXPORT(aim) sw_status aim(shot *given)
+SW_EXPORT(aim) sw_status js_aim(shot *given)
 {
     return sw_replica_aim(sw_client_replica(sw_web_client), (double *)given->segment, given->radius,
                           &given->ignore, &sw_web_error);
@@ -158,30 +162,31 @@ static const sw_field field_fields[] = {
 };
 const sw_schema sw_web_field_schema = {SW_SCHEMA(sw_ripples_field, field_fields)};
 
-SW_EXPORT(ripplesOptions) sw_ripples_def *ripples_options(void)
+SW_EXPORT(ripplesOptions) sw_ripples_def *js_ripples_options(void)
 {
     static sw_ripples_def def;
     def = sw_ripples_def_default();
     return &def;
 }
 
-SW_EXPORT(createRipples) sw_status create_ripples(const sw_ripples_def *def, sw_ripples **ripples)
+SW_EXPORT(createRipples)
+sw_status js_create_ripples(const sw_ripples_def *def, sw_ripples **ripples)
 {
     return sw_ripples_create(def, ripples, &sw_web_error);
 }
 
-SW_EXPORT(destroyRipples) void destroy_ripples(sw_ripples *ripples)
+SW_EXPORT(destroyRipples) void js_destroy_ripples(sw_ripples *ripples)
 {
     sw_ripples_destroy(ripples);
 }
 
-SW_EXPORT(scrollRipples) void scroll_ripples(sw_ripples *ripples, double x, double z)
+SW_EXPORT(scrollRipples) void js_scroll_ripples(sw_ripples *ripples, double x, double z)
 {
     sw_ripples_scroll(ripples, x, z);
 }
 
 /* With the last update's events. */
-SW_EXPORT(stepRipples) void step_ripples(sw_ripples *ripples, uint32_t steps)
+SW_EXPORT(stepRipples) void js_step_ripples(sw_ripples *ripples, uint32_t steps)
 {
     size_t count;
     const sw_event *events = sw_replica_events(sw_client_replica(sw_web_client), &count);
@@ -191,7 +196,7 @@ SW_EXPORT(stepRipples) void step_ripples(sw_ripples *ripples, uint32_t steps)
     }
 }
 
-SW_EXPORT(readRipples) const sw_ripples_field *read_ripples(const sw_ripples *ripples)
+SW_EXPORT(readRipples) const sw_ripples_field *js_read_ripples(const sw_ripples *ripples)
 {
     static sw_ripples_field field;
     sw_ripples_read(ripples, &field);

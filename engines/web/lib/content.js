@@ -148,7 +148,7 @@ export class Content {
       const at = core.call.terrain();
       this.#terrain = at === 0 ? null : this.#copyTerrain(at);
     }
-    return this.#terrain;
+    return this.#terrain ?? null;
   }
 
   /** @param {number} at */

@@ -53,6 +53,7 @@ export class Core {
     const seaway = {
       send: (at, size, reliable) => this.hooks.send(this.bytes.subarray(at, at + size), !!reliable),
       disconnect: () => this.hooks.disconnect(),
+      normalise: (name, composed, to, size) => this.#normalise(name, !!composed, to, size),
       random: (at, size) => crypto.getRandomValues(this.bytes.subarray(at, at + size)),
     };
     const grown = () => this.#see(this.call.memory.buffer);
@@ -64,6 +65,14 @@ export class Core {
       env: {emscripten_notify_memory_growth: grown},
       wasi_snapshot_preview1: {proc_exit: exit},
     };
+  }
+
+  /** @type {(name: number, composed: boolean, to: number, size: number) => boolean} */
+  #normalise(name, composed, to, size) {
+    const normal = this.text(name).normalize(composed ? 'NFC' : 'NFD');
+    const {read, written} = encoder.encodeInto(normal, this.bytes.subarray(to, to + size - 1));
+    this.bytes[to + written] = 0;
+    return read === normal.length;
   }
 
   /** @param {ArrayBuffer} buffer */

@@ -52,7 +52,7 @@ export class Emitter {
     }
   }
 
-  /** What a listener throws is reported as uncaught, and stops neither the others nor the client. */
+  /** What a listener throws is reported as uncaught, and stops nothing. */
   flush() {
     const queue = this.#queue;
     if (this.#flushing || queue.length === 0) {

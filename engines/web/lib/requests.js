@@ -5,7 +5,7 @@ import {checkTick} from './water.js';
 import {write, writeField} from './write.js';
 
 /** @typedef {import('./module.js').Schema} Schema */
-/** @typedef {{id: number, tick: number, provisional: boolean, answers: number, count: number}} Reply */
+/** @typedef {Record<'id' | 'tick' | 'answers' | 'count', number> & {provisional: boolean}} Reply */
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', {ignoreBOM: true});
@@ -130,7 +130,8 @@ export class Requests {
         command + (payload?.offset ?? 0), stated, name, own.map((field) => field.key));
       // A name or a carrier that is left out is none.
       for (const field of own) {
-        if (stated[field.key] !== undefined || !(field.type === 'name' || field.key === 'carrier')) {
+        const optional = field.type === 'name' || field.key === 'carrier';
+        if (stated[field.key] !== undefined || !optional) {
           writeField(core, field, command, stated[field.key], `${name}.${field.key}`);
         }
       }

@@ -115,12 +115,14 @@ export class LocalQueries {
   }
 
   /** @type {import('../index.js').Client['wind']} */
-  wind(at, into = [0, 0, 0]) {
+  wind(at, into) {
+    /** @type {import('../index.js').Vector} */
+    const velocity = into ?? [0, 0, 0];
     const first = this.#core.call.wind(this.#tick(at)) / 4;
     for (let i = 0; i < 3; i++) {
-      into[i] = this.#core.floats[first + i];
+      velocity[i] = this.#core.floats[first + i];
     }
-    return into;
+    return velocity;
   }
 
   /** @type {(x: number, z: number) => number} */

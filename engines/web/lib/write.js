@@ -72,7 +72,7 @@ export function write(core, schema, at, stated, where, others = []) {
   const object = checkObject(stated, where);
   const {fields} = schema;
   for (const key in object) {
-    if (!others.includes(key) &&
+    if (object[key] !== undefined && !others.includes(key) &&
       !fields.some((field) => !field.hidden && (field.key === key || field.fileKey === key))) {
       const known = fields.filter((field) => !field.hidden).map((field) => field.fileKey);
       throw unknown(where, 'key', key, [...others, ...known]);

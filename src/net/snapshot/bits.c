@@ -117,7 +117,7 @@ int64_t sw_get_signed_wide(sw_bit_reader *reader, uint64_t most)
 
 size_t sw_get_string(sw_bit_reader *reader, void *bytes, size_t most)
 {
-    const size_t size = sw_get_code(reader, STRING_ORDER, most);
+    const size_t size = (size_t)sw_get_code(reader, STRING_ORDER, most);
     for (size_t i = 0; i < size; i++) {
         ((uint8_t *)bytes)[i] = (uint8_t)sw_get_bits(reader, 8);
     }
@@ -129,7 +129,7 @@ size_t sw_get_sparse_string(sw_bit_reader *reader, void *bytes, size_t most)
     if (!sw_get_flag(reader)) {
         return sw_get_string(reader, bytes, most);
     }
-    const size_t size = sw_get_code(reader, STRING_ORDER, most);
+    const size_t size = (size_t)sw_get_code(reader, STRING_ORDER, most);
     for (size_t i = 0; i < size; i++) {
         ((uint8_t *)bytes)[i] = sw_get_flag(reader) ? (uint8_t)sw_get_bits(reader, 8) : 0;
     }
