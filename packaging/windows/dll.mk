@@ -7,38 +7,46 @@ include packaging/client.mk
 .DELETE_ON_ERROR:
 
 tools := x86_64-w64-mingw32-
-WINDOWS_CC ?= $(tools)gcc
 # GCC does not align the stack for 32-byte vectors on Windows (its bug 54412), so the assembler
 # must turn its aligned moves into unaligned ones.
 flags := -O2 -D_WIN32_WINNT=0x0601 -DWIN32_LEAN_AND_MEAN -Wa,-muse-unaligned-vector-move
 # mingw-w64's own printf is C99's. The one that Windows ships is not.
 own_flags := $(seaway_flags) $(WARNINGS) -D__USE_MINGW_ANSI_STDIO=1 -DSW_PRINTF_DIALECT=gnu_printf \
   -isystem packaging/windows/include
-link := $(WINDOWS_CC) -static -s -Wl,--dynamicbase,--high-entropy-va,--nxcompat,--no-insert-timestamp
+avx2_flags := -mavx2 -DSW_BUILDING_AVX2
+link := $(tools)gcc -static -s -Wl,--dynamicbase,--high-entropy-va,--nxcompat,--no-insert-timestamp
 
 objects_of = $(patsubst %.c,$(OUT)/objects/%.o,$(1:$(deps)/%=%))
 world_objects := $(call objects_of,$(world_sources) $(utf8proc_sources)) \
   $(simd_sources:%.c=$(OUT)/objects/%.avx2.o) $(OUT)/objects/xxhash.o
 objects := $(sort $(world_objects) $(OUT)/objects/seaway.pb.o $(OUT)/objects/version.o \
-  $(call objects_of,$(client_sources) $(enet_sources) $(deps)/enet/win32.c $(nanopb_sources) \
-  $(sodium_sources) $(zstd_sources)))
+  $(OUT)/objects/enet.o \
+  $(call objects_of,$(client_sources) $(nanopb_sources) $(sodium_sources) $(zstd_sources)))
 hashes_objects := $(call objects_of,$(hashes_sources))
 
-$(objects) $(hashes_objects): packaging/windows/dll.mk packaging/client.mk configure.ac | $(generated)
+$(objects) $(hashes_objects) $(OUT)/avx2.h.gch: packaging/windows/dll.mk packaging/client.mk \
+  packaging/windows/include/math.h configure.ac | $(generated)
 $(call objects_of,$(sodium_sources)): flags += $(sodium_flags)
 $(call objects_of,$(zstd_sources)): flags += $(zstd_flags)
 
-compile = mkdir -p $(@D) && $(WINDOWS_CC) $(flags) -MMD -MP -c -o $@
+compile = mkdir -p $(@D) && $(tools)gcc $(flags) -MMD -MP -c -o $@
 $(OUT)/objects/%.o: %.c
 	$(compile) $(own_flags) $<
-$(OUT)/objects/%.avx2.o: %.c
-	$(compile) $(own_flags) -mavx2 -DSW_BUILDING_AVX2 $<
+$(OUT)/objects/%.avx2.o: %.c $(OUT)/avx2.h.gch
+	$(compile) $(own_flags) $(avx2_flags) -include $(OUT)/avx2.h $<
 $(OUT)/objects/%.o: $(deps)/%.c
 	$(compile) $(library_flags) -w $<
 $(OUT)/objects/seaway.pb.o: $(OUT)/net/seaway.pb.c
 	$(compile) $(own_flags) $<
 $(OUT)/objects/xxhash.o:
 	$(compile) -DXXH_STATIC_LINKING_ONLY -DXXH_IMPLEMENTATION -x c $(OUT)/headers/xxhash.h
+
+# Reading the system's headers takes longer than compiling most files, so these do it once.
+$(OUT)/avx2.h.gch:
+	echo '#include <immintrin.h>' >$(basename $@)
+	$(compile) $(own_flags) $(avx2_flags) -x c-header $(basename $@)
+$(OUT)/objects/enet.o: $(deps)/enet/win32.c $(enet_sources)
+	$(compile) $(library_flags) -w $(addprefix -include ,$(enet_sources)) $<
 
 comma := ,
 $(OUT)/objects/version.o: packaging/windows/version.rc

@@ -197,7 +197,6 @@ int main(int argc, char **argv)
     while (stack[untouched] == PAINT) {
         untouched++;
     }
-    printf("{\"stack\": %d}\n", 2 * STACK_BYTES - (int)untouched);
-    CHECK(untouched >= STACK_BYTES);
+    CHECK(untouched >= STACK_BYTES && untouched < 2 * STACK_BYTES - (32 << 10));
     return 0;
 }

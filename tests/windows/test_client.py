@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import pathlib
 import re
 import subprocess
 
@@ -17,8 +18,10 @@ PLAYER, ADMIN = 1, 2
 
 def test_water_bodies_and_people_have_the_golden_hashes(wine):
     items = [BUILD / "tests" / "cross" / f"{name}.items" for name in ("world", "people")]
-    assert tool("wine", OUT / "hashes.exe", *items, env=wine) == (
-        SOURCE / "tests" / "cross" / "golden.txt").read_text()
+    done = subprocess.run(["wine", OUT / "hashes.exe", *items], env=wine, capture_output=True,
+                          text=True, timeout=PATIENCE)
+    assert done.stdout == (SOURCE / "tests" / "cross" / "golden.txt").read_text(), done.stderr
+    assert ("AVX2" in done.stderr) == (" avx2 " in pathlib.Path("/proc/cpuinfo").read_text())
 
 
 @pytest.mark.parametrize("case", re.findall(r"CASE\((\w{5,})\)", TRAPS.read_text()))
@@ -38,7 +41,7 @@ def playing(command, env):
 
         try:
             yield report
-            assert player.wait(PATIENCE) == 0
+            assert (player.stdout.read(), player.wait(PATIENCE)) == ("", 0)
         finally:
             player.kill()
 
