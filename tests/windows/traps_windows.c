@@ -34,6 +34,7 @@ static void paths_are_utf8_and_files_binary(void)
     FAILS(sw_key_load("\xC5sa.key", key, &error), SW_IO, "cannot open it");
 }
 
+/* A client sends nothing until it is updated. */
 static sw_client *dial(const char *server)
 {
     sw_client_def def = sw_client_def_default();
@@ -46,7 +47,7 @@ static sw_client *dial(const char *server)
 
 static void numbers_keep_their_64_bits(void)
 {
-    sw_client *client = dial("127.0.0.1:1"); /* which sends nothing until it is updated */
+    sw_client *client = dial("127.0.0.1:1");
     FAILS(sw_replica_steer(sw_client_replica(client), 1ULL << 60, &(sw_controls){0}, &error),
           SW_INVALID, "1152921504606846976 ");
     static const char data[SW_MAX_MESSAGE_DATA + 1];
