@@ -52,7 +52,7 @@ models:
     mass: 16000
     center_of_mass: [-0.4, -0.9, 0]
     gyration: [1.5, 2.6, 2.8]
-    drag: 0.15
+    drag: 0.15  # far livelier than a real one
     friction: 0.05
     least_impulse: 100
     ladders:
@@ -64,21 +64,21 @@ models:
       - {name: port, kind: button}
       - {name: starboard, kind: button}
       - {name: trim, start: 0.4}
-    sails:
-      - {at: [-0.3, 2.2, 0], area: 200, angles: [10, 85], control: trim,
+    sails:  # the rules trim it
+      - {at: [-0.3, 3.5, 0], area: 200, angles: [10, 85], control: trim,
          hoist: {control: throttle, time: 1.5, foot: 1.5}}
-    propellers:
+    propellers:  # oars, so that she is never in irons: ahead and astern, and two pairs that turn her
       - {at: [-0.4, -0.8, 0], thrust: 20000, top_speed: 3.5, reverse: 1}
       - {at: [4, -0.8, 0], direction: [0, 0, 1], thrust: 8000, reverse: 1, control: rudder}
       - {at: [-4.8, -0.8, 0], direction: [0, 0, -1], thrust: 8000, reverse: 1, control: rudder}
-    foils:
+    foils:  # the keel and the rudder
       - {at: [-0.4, -0.9, 0], area: 8, span: 4}
       - {at: [-5.2, -0.8, 0], area: 2, steer: 27, steer_time: 0.3}
-    interiors:
-      - name: hold
-        min: [-5.4, -0.8, -1.5]
-        max: [5.9, 1, 1.5]
-        pumps: [{rate: 0.6, control: pump}]
+    interiors:  # without bulkheads, the water would run to one end and stand her on it
+      - {name: aft, min: [-5, -0.8, -1.35], max: [-2.2, 1, 1.35],
+         pumps: &pump [{rate: 0.25, control: pump}]}
+      - {name: waist, min: [-2.2, -0.8, -1.6], max: [2.6, 1, 1.6], pumps: *pump}
+      - {name: fore, min: [2.6, -0.8, -1.15], max: [5.7, 1, 1.15], pumps: *pump}
 
   sailor:
     shapes: [{capsule: {radius: 0.28, height: 1.7}}]
@@ -95,7 +95,7 @@ models:
     mass: 300
     drag: 0.3
     layers: 2
-    mask: [2, 3]
+    mask: [2, 3]  # so a tow does not foul a ship
   crate: {<<: *loot, shapes: [{box: [1.4, 1, 1.4]}]}
   chest: {<<: *loot, shapes: [{box: [1.6, 1, 1.1]}]}
 

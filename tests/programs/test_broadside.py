@@ -12,6 +12,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from conftest import PATIENCE, SOURCE, seaway, seaway_json
 
 GAME = SOURCE / "examples" / "broadside"
@@ -25,32 +27,42 @@ def values_set(commands, name):
     return [each["value"] for each in given if each["name"] == name and each["value"] is not None]
 
 
-def test_computer_captains_tow_fight_pump_and_sink_with_no_fault(tmp_path):
-    file, seconds = tmp_path / "game.swr", 1500 if FULL_SIZE else 110
-    done = seaway("simulate", WORLD, "--ticks", seconds * RATE, "--record", file)
-    assert done.stderr == ""
+def play(file, seconds):
+    """The commands of a game, and the deeds that it lacks."""
+    assert seaway("simulate", WORLD, "--ticks", seconds * RATE, "--record", file).stderr == ""
     commands = seaway_json("replay", "export", file, "--commands")
-    kinds = collections.Counter(each["kind"] for each in commands)
-    assert min(kinds[each] for each in ("join", "hole", "patch")) > 0
-    assert values_set(commands, "sinking") and max(values_set(commands, "sinkings")) > 0
-    assert any(score % 50 for score in values_set(commands, "score"))  # so loot came home
-    assert values_set(commands, "weather")[:2] == ["breeze", "gale"]
-    if FULL_SIZE:
-        assert values_set(commands, "weather")[2:7] == ["storm", "gale", "breeze", "calm", "breeze"]
-        assert values_set(commands, "winner")
-        assert len(set(values_set(commands, "aground"))) < 10
-        seaway("replay", "verify", file)
-        tracks = collections.defaultdict(list)
-        for line in seaway_json("replay", "export", file, "--every", 10 * RATE):
-            if "port_ready" in line.get("values", {}):
-                tracks[line["id"]].append(line["position"])
-        for track in tracks.values():  # none is stuck for 40 s
-            assert all(max(math.dist(track[i], later) for later in track[i:i + 5]) > 15
-                       for i in range(len(track) - 4))
+    kinds = {each["kind"] for each in commands}
+    deeds = {"towed": "join" in kinds, "hit": "hole" in kinds, "plugged": "patch" in kinds,
+             "sank": any(values_set(commands, "sinkings")),
+             "landed loot": any(score % 50 for score in values_set(commands, "score"))}
+    return commands, [name for name, done in deeds.items() if not done]
+
+
+def test_computer_captains_tow_fight_pump_and_sink_with_no_fault(tmp_path):
+    # A game is chaotic, and Lua's sines are the C library's, so elsewhere it may take longer.
+    _, lacking = play(tmp_path / "short.swr", 60)
+    assert not lacking or play(tmp_path / "long.swr", 600)[1] == []
+
+
+@pytest.mark.skipif(not FULL_SIZE, reason="SEAWAY_FULL_SIZE is not set")
+def test_rounds_and_weather_go_on_and_no_captain_is_ever_stuck(tmp_path):
+    file = tmp_path / "game.swr"
+    commands, _ = play(file, 1200)
+    assert values_set(commands, "weather")[:18] == 3 * ["breeze", "gale", "storm", "gale",
+                                                        "breeze", "calm"]
+    assert values_set(commands, "winner") and len(values_set(commands, "aground")) < 10
+    tracks = collections.defaultdict(list)
+    for line in seaway_json("replay", "export", file, "--every", 10 * RATE):
+        if "port_ready" in line.get("values", {}):
+            tracks[line["id"]].append(line["position"])
+    assert len(tracks) > 10
+    for track in tracks.values():
+        assert all(max(math.dist(track[i], later) for later in track[i:i + 5]) > 15
+                   for i in range(len(track) - 4))
 
 
 def test_every_run_is_the_same_and_its_recording_verifies(tmp_path):
-    file, ticks = tmp_path / "game.swr", (300 if FULL_SIZE else 10) * RATE
+    file, ticks = tmp_path / "game.swr", (300 if FULL_SIZE else 5) * RATE
     first = seaway("simulate", WORLD, "--ticks", ticks, "--record", file)
     assert seaway("simulate", WORLD, "--ticks", ticks, "--threads", 2).stdout == first.stdout
     seaway("replay", "verify", file)

@@ -11,6 +11,8 @@
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 
+#define FULL_SIZE (getenv("SEAWAY_FULL_SIZE") != NULL)
+
 enum { PUMP, FIRE, PORT, STARBOARD, BUTTONS };
 
 typedef struct player {
@@ -181,6 +183,7 @@ static void join(player *who, sw_player_id id)
     def.role = SW_ROLE_PLAYER;
     def.player = who->id = id;
     def.follow = SW_FOLLOW_BODIES;
+    def.radius = FULL_SIZE ? def.radius : 5; /* so that it steps little but its own bodies */
     who->client = rig_add(rig, &def);
     who->heard[0] = '\0';
     AWAIT(is_in_command(who), 10);
@@ -305,7 +308,7 @@ TEST(a_few_broadsides_sink_a_ship_and_both_players_see_the_score)
     finish();
 }
 
-TEST(the_pump_saves_a_ship_from_one_broadside)
+TEST_LOOP(the_pump_saves_a_ship_from_one_broadside, FULL_SIZE)
 {
     start_duel();
     hold(&ann, STARBOARD, true);
@@ -390,8 +393,7 @@ TEST(a_player_who_comes_back_keeps_the_ship_and_one_who_does_not_is_cleared_away
     rig_remove(rig, ann.client);
     join(&ann, 7);
     ck_assert(body_of(&ann, "ship") == ship);
-    const bool times_out = getenv("SEAWAY_FULL_SIZE") != NULL;
-    if (times_out) {
+    if (FULL_SIZE) { /* it falls silent, and has longer */
         rig->frozen[rig->client_count - 1] = true;
         run(70);
         ck_assert(exists(ship));
@@ -406,7 +408,7 @@ TEST(a_player_who_comes_back_keeps_the_ship_and_one_who_does_not_is_cleared_away
     finish();
 }
 
-TEST(a_ship_that_is_driven_ashore_is_soon_afloat_again)
+TEST_LOOP(a_ship_that_is_driven_ashore_is_soon_afloat_again, FULL_SIZE)
 {
     start();
     sw_command place = sw_command_default(SW_COMMAND_PLACE);
@@ -424,12 +426,12 @@ TEST(a_ship_that_is_driven_ashore_is_soon_afloat_again)
     finish();
 }
 
-/* A player may hold only 256 bodies, so the long form shows that those of its wrecks do not count.
+/* A player may hold only 256 bodies, so this shows that those of its wrecks do not count.
  */
-TEST(a_player_gets_a_new_ship_after_every_sinking)
+TEST_LOOP(a_player_gets_a_new_ship_after_every_sinking, FULL_SIZE)
 {
     start();
-    for (int i = getenv("SEAWAY_FULL_SIZE") ? 140 : 1; i > 0; i--) {
+    for (int i = 140; i > 0; i--) {
         const sw_body_id wreck = body_of(&ann, "ship");
         say(ann.client, "scuttle", "");
         AWAIT(body_of(&ann, "ship") != wreck && is_in_command(&ann), 10);

@@ -10,7 +10,7 @@ local captains = {}
 
 local MOST_CAPTAINS = 32
 local AWAY_SECONDS = 60  -- as long as Seaway lets a client come back
-local LEFT_SECONDS = 10  -- for one who said goodbye
+local LEFT_SECONDS = 10  -- for one who said goodbye, or was kicked
 local HUES = {0, 215, 48, 130, 285, 25, 180, 325, 80, 250, 155, 305}
 
 function captains.is_player(id)
@@ -78,8 +78,8 @@ end
 
 function captains.on_leave(player, leave)
   if captains.is_player(player) then
-    local seconds = leave.reason == "ok" and LEFT_SECONDS or AWAY_SECONDS
-    seaway.set_player(player, "away", clock.after(seconds))
+    local is_final = leave.reason == "ok" or leave.reason == "kicked"
+    seaway.set_player(player, "away", clock.after(is_final and LEFT_SECONDS or AWAY_SECONDS))
   else
     tell.forget(player)
   end

@@ -10,12 +10,13 @@ local tell = require "tell"
 
 local damage = {}
 
-local HOLE_AREA, SEAM_Y, RAIL_Y = 0.15, -0.5, 1.7
-local FOUNDERS_AT = 28000  -- kg of water, with which her deck is nearly awash
+local HOLE_AREA, SEAM_Y, RAIL_Y = 0.17, -0.5, 1.7
+local HULL_MIN, HULL_MAX = {-5.5, -0.9, -2}, {6.5, 1.1, 2}
+local FOUNDERS_AT = 20000  -- kg of water
 local WRECK_MASS, RESPAWN_SECONDS = 45000, 6
-local PLUG_SECONDS, CREDIT_SECONDS, PEACE_SECONDS = 3, 90, 5
+local PLUG_SECONDS, CREDIT_SECONDS, PEACE_SECONDS = 4, 90, 5
 local SINKING_POINTS = 50
-local UPDATE_SECONDS = 0.25
+local UPDATE_SECONDS = 0.25  -- how often main.lua calls `update`
 
 -- The captain who hit her within so many seconds, if any.
 function damage.attacker(ship, seconds)
@@ -24,8 +25,10 @@ function damage.attacker(ship, seconds)
 end
 
 -- A hole above the water lets in only the waves, so such a hit also starts a seam below it.
-function damage.hole(ship, at, gunner)
-  if at[2] > RAIL_Y then return end  -- the mast
+function damage.hole(ship, struck, gunner)
+  if struck[2] > RAIL_Y then return end  -- the mast
+  local at = {}  -- below a rail that was struck
+  for axis = 1, 3 do at[axis] = plane.clamp(struck[axis], HULL_MIN[axis], HULL_MAX[axis]) end
   seaway.hole(ship.id, {local_at = at, area = HOLE_AREA})
   if at[2] > SEAM_Y / 2 then
     local seam = {plane.clamp(at[1], -3, 2), SEAM_Y, at[3] < 0 and -1.3 or 1.3}
@@ -66,7 +69,9 @@ local function plug(ship)
   local dry = plane.best(ship.holes, function(hole)
     return hole ~= lowest and hole.at[2] > SEAM_Y / 2 and -hole.at[2]
   end)
-  for _, hole in ipairs{lowest, dry} do seaway.patch(ship.id, {local_at = hole.at}) end
+  for _, hole in ipairs{lowest, dry} do
+    seaway.patch(ship.id, {local_at = hole.at, radius = 12})  -- a new hit may merge with it first
+  end
 end
 
 -- The crew works while it pumps, twice as fast with the sailor there. So does the yard at home.

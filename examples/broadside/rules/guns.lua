@@ -11,9 +11,14 @@ local SIDES = {port = -1, starboard = 1}
 local GUNS_AT, MUZZLE_Y, MUZZLE_Z = {1.8, -0.4, -2.6}, 1.4, 2.3
 local RANGE, ARC, UNAIMED_RANGE = 90, 40, 60  -- metres, and degrees either side of the beam
 local BALL_SPEED, GRAVITY, BALL_SECONDS = 55, 9.81, 4
-local LOAD_SECONDS, RIPPLE_SECONDS = 3, 0.12
-local SCATTER, COMPUTER_SCATTER = 0.025, 0.05  -- as a share of the range
-local HOLING_SPEED = 8
+local RIPPLE_SECONDS, HOLING_SPEED = 0.12, 8
+
+-- Seconds to load, and scatter as a share of the range. Computers have the worse crews.
+local PLAYERS_CREW, COMPUTERS_CREW = {load = 3, scatter = 0.025}, {load = 5, scatter = 0.08}
+
+local function crew_of(ship)
+  return seaway.get_player(ship.captain, "computer") and COMPUTERS_CREW or PLAYERS_CREW
+end
 
 function guns.side_towards(ship, other)
   local turn = plane.turn(ship.heading, plane.bearing(ship.position, other.position))
@@ -60,9 +65,8 @@ local function fire_gun(id, side, along)
     point = plane.step(muzzle, ship.heading + 90 * SIDES[side], UNAIMED_RANGE)
     point[2] = 0
   end
-  local scatter = seaway.get_player(ship.captain, "computer") and COMPUTER_SCATTER or SCATTER
-  local ball = seaway.spawn{model = "ball", at = muzzle,
-                            velocity = lay(muzzle, point, (target or ship).velocity, scatter)}
+  local velocity = lay(muzzle, point, (target or ship).velocity, crew_of(ship).scatter)
+  local ball = seaway.spawn{model = "ball", at = muzzle, velocity = velocity}
   seaway.set(ball, "gunner", ship.captain, "server")
   seaway.set(ball, "spent", clock.after(BALL_SECONDS), "server")
   tell.all("shot", {ship = id, ball = ball, local_at = local_at})
@@ -71,7 +75,7 @@ end
 -- Nothing happens unless that side is loaded.
 function guns.fire(ship, side)
   if not clock.passed(seaway.get(ship.id, side .. "_ready")) then return end
-  seaway.set(ship.id, side .. "_ready", clock.after(LOAD_SECONDS))
+  seaway.set(ship.id, side .. "_ready", clock.after(crew_of(ship).load))
   seaway.set(ship.id, "safe_until", nil)
   fire_gun(ship.id, side, GUNS_AT[1])
   for i = 2, #GUNS_AT do

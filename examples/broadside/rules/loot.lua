@@ -8,9 +8,9 @@ local tell = require "tell"
 local loot = {}
 
 -- So many of each are kept afloat, so far from home.
-local KINDS = {barrel = {worth = 20, count = 4, from = 60, to = 120},
-               crate = {worth = 30, count = 4, from = 110, to = 200},
-               chest = {worth = 60, count = 2, from = 200, to = 270}}
+local KINDS = {barrel = {worth = 20, count = 5, from = 55, to = 110},
+               crate = {worth = 30, count = 4, from = 90, to = 170},
+               chest = {worth = 60, count = 2, from = 170, to = 250}}
 local MOST_AFLOAT, REACH, BEACHED_DEPTH = 40, 9, 2.5
 local STERN, ROPE_LENGTH, ROPE_SPACING = {-5.5, 0.6, 0}, 4, 3
 local HELD_SECONDS = 5  -- for which a piece cannot change hands again

@@ -27,7 +27,8 @@ local function clean(data, length)
       kept[#kept + 1] = is_unprintable(utf8.codepoint(character)) and " " or character
     end
   end
-  return table.concat(kept):gsub(" +", " "):match("[^ ].*[^ ]") or table.concat(kept):match("[^ ]")
+  local text = table.concat(kept):gsub(" +", " "):match("^ ?(.-) ?$")
+  return text ~= "" and text or nil
 end
 
 -- Allows a burst, and then one in so many seconds. The value is the tick by which the player will

@@ -16,9 +16,9 @@ local SPELL_SECONDS, BLEND_SECONDS, HELD_BLEND_SECONDS = 50, 20, 2
 local NOTICE_SECONDS = 1  -- the world's `notice`
 
 local function change(name, seconds)
-  local wind = {speed = KINDS[name].wind, direction = WAVES_TO + WIND_SHIFT * plane.between(-1, 1)}
   seaway.change_water{kind = "weather", water = "sea", sea = name, over = seconds}
-  seaway.change_water{kind = "wind", speed = wind.speed, direction = wind.direction, over = seconds}
+  seaway.change_water{kind = "wind", speed = KINDS[name].wind, over = seconds,
+                      direction = WAVES_TO + WIND_SHIFT * plane.between(-1, 1)}
   seaway.set_world("weather_from", seaway.get_world("weather"))
   seaway.set_world("weather", name)
   seaway.set_world("weather_since", clock.after(NOTICE_SECONDS))

@@ -1,9 +1,9 @@
 -- The computer captains. They have a player's ship, and work it by the same controls.
 local captains = require "captains"
+local fleet = require "fleet"
 local helm = require "computer.helm"
 local plane = require "plane"
 local sailors = require "sailors"
-local fleet = require "fleet"
 local tactics = require "computer.tactics"
 
 local computer = {}

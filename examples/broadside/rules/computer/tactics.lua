@@ -53,8 +53,9 @@ local function choose_loot(ship, reach)
   return plane.best(loot.all(), function(piece)
     local bearing, distance = towards(ship, piece.position)
     local turn = math.abs(plane.turn(ship.heading, bearing))  -- so that it keeps to its choice
+    local trip = distance + turn / 4 + plane.distance(piece.position, chart.home())
     return not piece.towed_by and distance < reach and chart.is_deep(piece.position) and
-           (distance + turn / 4 + 40) / math.sqrt(piece.worth)
+           trip / math.sqrt(piece.worth)
   end)
 end
 
