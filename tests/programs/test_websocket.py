@@ -165,7 +165,8 @@ def test_static_serves_its_folder_and_nothing_else(daemon, world, tmp_path):
     os.mkfifo(site / "pipe")
     server = daemon(world(HARBOR), "--http", ANY_PORT, "--static", site)
 
-    for path, text, kind in [("", "index.html", "text/html"), ("m.wasm", "m.wasm", "application/wasm"),
+    for path, text, kind in [("", "index.html", "text/html"),
+                             ("m.wasm", "m.wasm", "application/wasm"),
                              ("a%20b/", "a b/index.html", "text/html"),
                              ("inside.js?v=2", "main.js", "text/javascript")]:
         reply = ask(server, "/play/" + path)
