@@ -113,6 +113,14 @@ static void compare_bodies(void)
     CHECK(statistics().mismatches == 0);
 }
 
+/* In m/s along its bow, whichever way that has swung. */
+static float headway(sw_body_state state)
+{
+    const float *q = state.rotation;
+    return state.velocity[0] * (1 - 2 * (q[1] * q[1] + q[2] * q[2])) +
+           state.velocity[2] * 2 * (q[0] * q[2] - q[1] * q[3]);
+}
+
 /* The boat tows a raft, so that the client steps a joint too. */
 static void steer(int8_t way)
 {
@@ -121,8 +129,8 @@ static void steer(int8_t way)
     REQUIRE(sw_replica_steer(replica, boat, &helm, &error));
     REQUIRE(sw_replica_steer(replica, sailor, &walk, &error));
     AWAIT(on_server(sailor).velocity[2] * way > SW_AXIS_FULL);
-    AWAIT(on_server(boat).velocity[0] * way > 2 * SW_AXIS_FULL);
-    AWAIT(drawn("boat").body.state.velocity[0] * way > SW_AXIS_FULL);
+    AWAIT(headway(on_server(boat)) * way > 2 * SW_AXIS_FULL);
+    AWAIT(headway(drawn("boat").body.state) * way > SW_AXIS_FULL);
     AWAIT(drawn("raft").flags & SW_DRAWN_AHEAD);
     CHECK(drawn("boat").flags & drawn("sailor").flags & SW_DRAWN_STEERED);
     REQUIRE(sw_replica_steer(replica, sailor, NULL, &error));
@@ -131,12 +139,12 @@ static void steer(int8_t way)
 
 static void draw(void)
 {
-    const sw_drawn_body crate = drawn("crate");
-    const double *at = crate.position;
-    const double down[6] = {at[0], at[1] + 5, at[2], at[0], at[1] - 5, at[2]};
+    const sw_drawn_body barge = drawn("barge");
+    const double *at = barge.position;
+    const double down[6] = {at[0] + 7, at[1] + 5, at[2], at[0] + 7, at[1] - 5, at[2]};
     sw_hit hit;
     REQUIRE(sw_replica_sweep(replica, down, 0.1F, 0, &hit, &error));
-    CHECK(hit.body == crate.body.id);
+    CHECK(hit.body == barge.body.id);
 
     static sw_shader_uniforms uniforms;
     CHECK(sw_shader_fill(sw_world_water(sw_client_world(client)), sw_replica_render_time(replica),
@@ -184,7 +192,7 @@ static __attribute__((noinline)) uintptr_t paint_stack(void)
         room[i] = PAINT;
     }
     const volatile uintptr_t bottom = (uintptr_t)room;
-    return bottom; // NOLINT(clang-analyzer-core.StackAddressEscape)
+    return bottom; // NOLINT(*StackAddressEscape, *return-stack-address)
 }
 
 int main(int argc, char **argv)
