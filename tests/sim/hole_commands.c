@@ -1,4 +1,5 @@
 /* Making and patching holes, and what floodwater adds to the hash and to a checkpoint. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/sim/flooded.h"
@@ -84,15 +85,37 @@ TEST(holes_past_the_limit_merge_and_keep_their_area)
         const sw_command hole = hole_command(sim, "barge", (sw_v3){0.5 + 0.1 * i, 1, 4}, 0.25F);
         carry_out(sim, &hole);
     }
+    const sw_command aft = hole_command(sim, "barge", (sw_v3){-3, 1, 4}, 0.25F);
+    carry_out(sim, &aft);
     const sw_body_detail detail = detail_of(sim, "barge");
-    double area = 0.0;
+    double areas[2] = {0}, moments[2] = {0};
     for (uint32_t i = 0; i < detail.hole_count; i++) {
-        area += detail.holes[i].area;
+        areas[detail.holes[i].interior] += detail.holes[i].area;
+        moments[detail.holes[i].interior] += detail.holes[i].area * detail.holes[i].at[0];
     }
     ck_assert_uint_eq(detail.hole_count, 16);
-    ASSERT_NEAR(area, 10.0, 0.0);
-    const sw_command aft = hole_command(sim, "barge", (sw_v3){-3, 1, 4}, 0.25F);
-    ASSERT_FAILS(try_command(sim, &aft, &error), SW_LIMIT, "patch one first");
+    ASSERT_NEAR(areas[0], 0.25, 0.0);
+    ASSERT_NEAR(moments[0] / areas[0], -3.0, 0.0);
+    ASSERT_NEAR(areas[1], 10.0, 0.0);
+    ASSERT_NEAR(moments[1] / areas[1], 2.45, 1e-5);
+    sw_sim_destroy(sim);
+}
+
+TEST(a_hole_past_the_limit_is_refused_if_no_two_join_the_same_spaces)
+{
+    char world[2048] = CALM "bodies: [{name: barge, model: barge, motion: static}]\n"
+                            "models:\n  barge: {" BOX_BARGE ", interiors: [";
+    for (int i = 0; i < 16; i++) {
+        snprintf(world + strlen(world), sizeof world - strlen(world),
+                 "{min: [%d, -2, -4], max: [%d, 2, 4]}%s", i - 8, i - 7, i < 15 ? ", " : "]}");
+    }
+    sw_sim *sim = sim_of("%s", world);
+    for (int i = 0; i < 16; i++) {
+        const sw_command hole = hole_command(sim, "barge", (sw_v3){i - 7.5, 1, 4}, 0.25F);
+        carry_out(sim, &hole);
+    }
+    const sw_command door = hole_command(sim, "barge", (sw_v3){0, 0, 0}, 0.25F);
+    ASSERT_FAILS(try_command(sim, &door, &error), SW_LIMIT, "patch one first");
     sw_sim_destroy(sim);
 }
 

@@ -42,19 +42,19 @@ function fleet.move(ship, point, heading)
                          velocity = {0, 0, 0}, spin = {0, 0, 0}, teleport = true})
 end
 
--- Players start at home, and computer captains within sight of it. Of several places, this is the
--- one that is furthest from any ship.
+-- Players start at home unless it is crowded, and computer captains within sight of it. Of several
+-- places, this is the first that has room, or else the one that has most.
 local function find_berth(captain)
   local is_computer, places = seaway.get_player(captain, "computer"), {}
-  for i = 1, 12 do
-    places[i] = is_computer and chart.anywhere(80, 130) or chart.anywhere(5, 25)
+  for i = 1, 16 do
+    places[i] = is_computer and chart.anywhere(80, 130) or chart.anywhere(5, i <= 8 and 25 or 90)
   end
   return plane.best(places, function(place)
     local _, nearest = plane.best(seaway.players_with("ship"), function(other)
       local ship = seaway.body(seaway.get_player(other, "ship"))
       return ship and plane.distance(place, ship.position)
     end)
-    return -math.min(nearest, 100)
+    return -math.min(nearest, is_computer and 80 or 20)
   end)
 end
 

@@ -238,37 +238,74 @@ static double distance_from(const sw_hole *hole, sw_v3 at)
     return sw_v3_distance(sw_v3_loadf(hole->at), at);
 }
 
-sw_status sw_flood_add_hole(sw_flood *flood, const sw_hole *hole, sw_error *error)
-{
-    if (flood->hole_count < SW_MAX_MADE_HOLES) {
-        flood->holes[flood->hole_count++] = *hole;
-        return SW_OK;
-    }
-    const sw_v3 at = sw_v3_loadf(hole->at);
-    sw_hole *nearest = NULL;
-    for (sw_hole *other = flood->holes; other < flood->holes + flood->hole_count; other++) {
-        if (joins_the_same(other, hole) &&
-            (!nearest || distance_from(other, at) < distance_from(nearest, at))) {
-            nearest = other;
-        }
-    }
-    if (!nearest) {
-        return sw_fail(error, SW_LIMIT,
-                       "a body keeps %d holes that commands made, and none of its own joins the "
-                       "same spaces as this one; patch one first",
-                       SW_MAX_MADE_HOLES);
-    }
-    const double area = (double)nearest->area + hole->area;
-    sw_v3_storef(sw_v3_lerp(sw_v3_loadf(nearest->at), at, hole->area / area), nearest->at);
-    nearest->area = (float)sw_min(area, SW_MAX_HOLE_AREA);
-    return SW_OK;
-}
-
 static void remove_made_hole(sw_flood *flood, uint32_t index)
 {
     memmove(&flood->holes[index], &flood->holes[index + 1],
             (--flood->hole_count - index) * sizeof *flood->holes);
     flood->holes[flood->hole_count] = (sw_hole){0};
+}
+
+/* The nearest of the first `count` that joins the same spaces, or NULL. */
+static sw_hole *nearest_alike(sw_flood *flood, uint32_t count, const sw_hole *hole)
+{
+    const sw_v3 at = sw_v3_loadf(hole->at);
+    sw_hole *nearest = NULL;
+    for (sw_hole *other = flood->holes; other < flood->holes + count; other++) {
+        if (joins_the_same(other, hole) &&
+            (!nearest || distance_from(other, at) < distance_from(nearest, at))) {
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+static void merge(sw_hole *into, const sw_hole *hole)
+{
+    const double area = (double)into->area + hole->area;
+    sw_v3_storef(sw_v3_lerp(sw_v3_loadf(into->at), sw_v3_loadf(hole->at), hole->area / area),
+                 into->at);
+    into->area = (float)sw_min(area, SW_MAX_HOLE_AREA);
+}
+
+/* Merges the closest two that join the same spaces. False if no two do. */
+static bool make_room(sw_flood *flood)
+{
+    sw_hole *into = NULL;
+    uint32_t merged = 0;
+    double least = INFINITY;
+    for (uint32_t i = 1; i < flood->hole_count; i++) {
+        sw_hole *other = nearest_alike(flood, i, &flood->holes[i]);
+        const double distance =
+            other ? distance_from(other, sw_v3_loadf(flood->holes[i].at)) : INFINITY;
+        if (distance < least) {
+            least = distance;
+            into = other;
+            merged = i;
+        }
+    }
+    if (into) {
+        merge(into, &flood->holes[merged]);
+        remove_made_hole(flood, merged);
+    }
+    return into != NULL;
+}
+
+sw_status sw_flood_add_hole(sw_flood *flood, const sw_hole *hole, sw_error *error)
+{
+    const bool is_full = flood->hole_count == SW_MAX_MADE_HOLES;
+    sw_hole *nearest = is_full ? nearest_alike(flood, flood->hole_count, hole) : NULL;
+    if (nearest) {
+        merge(nearest, hole);
+        return SW_OK;
+    }
+    if (is_full && !make_room(flood)) {
+        return sw_fail(error, SW_LIMIT,
+                       "a body keeps %d holes that commands made, and this one and its own all "
+                       "join different spaces; patch one first",
+                       SW_MAX_MADE_HOLES);
+    }
+    flood->holes[flood->hole_count++] = *hole;
+    return SW_OK;
 }
 
 sw_status sw_flood_patch(sw_flood *flood, const sw_model *model, sw_v3 at, double radius,

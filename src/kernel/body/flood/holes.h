@@ -15,7 +15,7 @@ sw_status sw_hole_place(const sw_model *model, sw_v3 at, float area, const char 
                         const char *to, sw_hole *hole, sw_error *error);
 
 /* Once the body has as many as it can keep, the hole is merged with the nearest that joins the same
- * spaces. */
+ * spaces. With none such, two of the others are. */
 sw_status sw_flood_add_hole(sw_flood *flood, const sw_hole *hole, sw_error *error);
 
 /* Closes the nearest hole, if that is within `radius`. */
