@@ -364,7 +364,7 @@ TEST(names_and_chat_are_cut_cleaned_and_limited_and_a_player_is_no_admin)
     for (size_t i = 0; i < SW_MAX_MESSAGE_DATA; i++) {
         longest[i] = i % 2 == 0 ? '\xC3' : '\xA5';
     }
-    say(ann.client, "name", " <b>\xFF\n\xE2\x80\xAE\"Ann\"\x1B ");
+    say(ann.client, "name", " <b>\xFF\n\xE2\x80\xAE\"Ann\"\xE2\x80\xAC\x1B ");
     check_name(&ann, "<b> \"Ann\"");
     say(bob.client, "name", "<b> \"Ann\"");
     say(bob.client, "name", " \t ");
