@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "kernel/error.h"
+#include "kernel/geometry/trace.h"
 
 #define OUTSIDE_NAME "outside"
 #define THICKEST_WALL 0.5 /* metres between two interiors that a hole joins by itself */
+#define SKIN_DEPTH 0.1    /* metres from the surface at which a hit still counts as on it */
 #define TOUCHING 1.0e-3   /* metres */
 
 /* How far a point is from a box: negative within it. */
@@ -24,14 +26,27 @@ static double shortest_side(const sw_interior *box)
     return sw_min(sw_min(size.x, size.y), size.z);
 }
 
-/* A box only roughly fits a curved hull, so a hole may lie some way from its walls. */
-static sw_status check_wall(const sw_traits *traits, int32_t index, sw_v3 at, float area,
-                            sw_error *error)
+/* Whether the model's surface passes close by the point. */
+static bool is_on_skin(const sw_model *model, sw_v3 at)
+{
+    int solid = 0;
+    for (int side = 0; side < 6; side++) {
+        double step[3] = {0};
+        step[side / 2] = side % 2 == 0 ? SKIN_DEPTH : -SKIN_DEPTH;
+        solid += sw_model_holds(model, sw_v3_add(at, sw_v3_load(step)));
+    }
+    return solid > 0 && solid < 6;
+}
+
+/* A box only roughly fits a curved hull, so a hole may lie some way from its walls. Where the box
+ * stands out of the hull, as at a bow, one `on_skin` may lie anywhere in it. */
+static sw_status check_wall(const sw_traits *traits, int32_t index, sw_v3 at, bool on_skin,
+                            float area, sw_error *error)
 {
     const sw_interior *box = &traits->interiors[index];
     const double distance = distance_to(box->min, box->max, at);
     const double reach = sw_max(THICKEST_WALL, (distance > 0.0 ? 0.5 : 0.25) * shortest_side(box));
-    if (fabs(distance) > reach + TOUCHING) {
+    if (fabs(distance) > reach + TOUCHING && !(on_skin && distance < 0.0)) {
         return sw_fail(error, SW_INVALID,
                        "at: it is %.3g m %s interiors[%d]; put it within %.3g m of a wall",
                        fabs(distance), distance > 0.0 ? "outside" : "inside", index, reach);
@@ -91,20 +106,20 @@ static sw_status find_other_side(const sw_traits *traits, const char *to, sw_hol
         if (hole->to == hole->interior) {
             return sw_fail(error, SW_INVALID, "to: a hole cannot lead to its own interior");
         }
-        return check_wall(traits, hole->to, at, hole->area, error);
+        return check_wall(traits, hole->to, at, false, hole->area, error);
     }
     return SW_OK;
 }
 
-static sw_status place_in(const sw_model *model, int32_t interior, sw_v3 at, float area,
-                          const char *to, sw_hole *hole, sw_error *error)
+static sw_status place_in(const sw_model *model, int32_t interior, sw_v3 at, bool on_skin,
+                          float area, const char *to, sw_hole *hole, sw_error *error)
 {
     const double clear = distance_to(model->outer.min, model->outer.max, at);
     if (clear > 0.05 + 0.01 * model->outer.radius) {
         return sw_fail(error, SW_INVALID, "at: it is %.3g m clear of the body; put it on the hull",
                        clear);
     }
-    SW_TRY(check_wall(&model->def->traits, interior, at, area, error));
+    SW_TRY(check_wall(&model->def->traits, interior, at, on_skin, area, error));
     *hole = (sw_hole){.area = area, .interior = interior};
     sw_v3_storef(at, hole->at);
     return find_other_side(&model->def->traits, to, hole, error);
@@ -136,7 +151,7 @@ sw_status sw_hole_place(const sw_model *model, sw_v3 at, float area, const char 
     if (interior[0] != '\0') {
         SW_TRY(find_interior(traits, "interior", interior, &index, error));
     }
-    return place_in(model, index, at, area, to, hole, error);
+    return place_in(model, index, at, is_on_skin(model, at), area, to, hole, error);
 }
 
 static sw_status check_name(const sw_traits *traits, uint32_t index, sw_error *error)
@@ -190,7 +205,7 @@ static sw_status add_stated_holes(sw_model *model, uint32_t index, sw_error *err
         }
         const sw_stated_hole *hole = &box->holes[i];
         sw_error problem;
-        if (place_in(model, (int32_t)index, sw_v3_loadf(hole->at), hole->area, hole->to,
+        if (place_in(model, (int32_t)index, sw_v3_loadf(hole->at), false, hole->area, hole->to,
                      &model->holes[model->hole_count++], &problem) != SW_OK) {
             return sw_fail(error, SW_INVALID, "interiors[%u].holes[%u].%s", index, i,
                            problem.message);
@@ -223,37 +238,74 @@ static double distance_from(const sw_hole *hole, sw_v3 at)
     return sw_v3_distance(sw_v3_loadf(hole->at), at);
 }
 
-sw_status sw_flood_add_hole(sw_flood *flood, const sw_hole *hole, sw_error *error)
-{
-    if (flood->hole_count < SW_MAX_MADE_HOLES) {
-        flood->holes[flood->hole_count++] = *hole;
-        return SW_OK;
-    }
-    const sw_v3 at = sw_v3_loadf(hole->at);
-    sw_hole *nearest = NULL;
-    for (sw_hole *other = flood->holes; other < flood->holes + flood->hole_count; other++) {
-        if (joins_the_same(other, hole) &&
-            (!nearest || distance_from(other, at) < distance_from(nearest, at))) {
-            nearest = other;
-        }
-    }
-    if (!nearest) {
-        return sw_fail(error, SW_LIMIT,
-                       "a body keeps %d holes that commands made, and none of its own joins the "
-                       "same spaces as this one; patch one first",
-                       SW_MAX_MADE_HOLES);
-    }
-    const double area = (double)nearest->area + hole->area;
-    sw_v3_storef(sw_v3_lerp(sw_v3_loadf(nearest->at), at, hole->area / area), nearest->at);
-    nearest->area = (float)sw_min(area, SW_MAX_HOLE_AREA);
-    return SW_OK;
-}
-
 static void remove_made_hole(sw_flood *flood, uint32_t index)
 {
     memmove(&flood->holes[index], &flood->holes[index + 1],
             (--flood->hole_count - index) * sizeof *flood->holes);
     flood->holes[flood->hole_count] = (sw_hole){0};
+}
+
+/* The nearest of the first `count` that joins the same spaces, or NULL. */
+static sw_hole *nearest_alike(sw_flood *flood, uint32_t count, const sw_hole *hole)
+{
+    const sw_v3 at = sw_v3_loadf(hole->at);
+    sw_hole *nearest = NULL;
+    for (sw_hole *other = flood->holes; other < flood->holes + count; other++) {
+        if (joins_the_same(other, hole) &&
+            (!nearest || distance_from(other, at) < distance_from(nearest, at))) {
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+static void merge(sw_hole *into, const sw_hole *hole)
+{
+    const double area = (double)into->area + hole->area;
+    sw_v3_storef(sw_v3_lerp(sw_v3_loadf(into->at), sw_v3_loadf(hole->at), hole->area / area),
+                 into->at);
+    into->area = (float)sw_min(area, SW_MAX_HOLE_AREA);
+}
+
+/* Merges the closest two that join the same spaces. False if no two do. */
+static bool make_room(sw_flood *flood)
+{
+    sw_hole *into = NULL;
+    uint32_t merged = 0;
+    double least = INFINITY;
+    for (uint32_t i = 1; i < flood->hole_count; i++) {
+        sw_hole *other = nearest_alike(flood, i, &flood->holes[i]);
+        const double distance =
+            other ? distance_from(other, sw_v3_loadf(flood->holes[i].at)) : INFINITY;
+        if (distance < least) {
+            least = distance;
+            into = other;
+            merged = i;
+        }
+    }
+    if (into) {
+        merge(into, &flood->holes[merged]);
+        remove_made_hole(flood, merged);
+    }
+    return into != NULL;
+}
+
+sw_status sw_flood_add_hole(sw_flood *flood, const sw_hole *hole, sw_error *error)
+{
+    const bool is_full = flood->hole_count == SW_MAX_MADE_HOLES;
+    sw_hole *nearest = is_full ? nearest_alike(flood, flood->hole_count, hole) : NULL;
+    if (nearest) {
+        merge(nearest, hole);
+        return SW_OK;
+    }
+    if (is_full && !make_room(flood)) {
+        return sw_fail(error, SW_LIMIT,
+                       "a body keeps %d holes that commands made, and this one and its own all "
+                       "join different spaces; patch one first",
+                       SW_MAX_MADE_HOLES);
+    }
+    flood->holes[flood->hole_count++] = *hole;
+    return SW_OK;
 }
 
 sw_status sw_flood_patch(sw_flood *flood, const sw_model *model, sw_v3 at, double radius,
