@@ -11,7 +11,22 @@
 #include "kernel/error.h"
 #include "kernel/isa.h"
 
-enum { BODIES = 1000, FRAMES = 480 };
+enum { BODIES = 1000, FRAMES = 300 };
+
+/* The native client's packets go straight to the server, and back. */
+static bool to_client(void *user, uint64_t peer, const void *bytes, size_t size, bool reliable)
+{
+    (void)peer, (void)reliable;
+    sw_client_received(*(sw_client **)user, bytes, size);
+    return true;
+}
+
+static bool to_server(void *user, uint64_t peer, const void *bytes, size_t size, bool reliable)
+{
+    (void)reliable;
+    sw_server_received(*(sw_server **)user, peer, bytes, size);
+    return true;
+}
 
 static int compare_seconds(const void *a, const void *b)
 {
@@ -85,19 +100,23 @@ static FILE *start(const char *script, const char *argument)
 BENCH(webassembly)
 {
     require(pclose(start("scripts/package web", ">/dev/null")) == 0, "the package did not build");
+    sw_server *server = NULL;
+    sw_client *client = NULL;
+    sw_error error;
     sw_server_def def = sw_server_def_default();
-    def.listen = def.http = "127.0.0.1:0";
+    def.transport =
+        &(sw_transport_def){sizeof *def.transport, SW_MAX_PACKET, &client, .send = to_client};
+    def.http = "127.0.0.1:0";
     def.loaded_world = bench_world(
         "seas: {swell: {spectrum: jonswap, height: 2, period: 8, direction: 30, seed: 7}}\n"
         "water: [{name: ocean, kind: ocean, sea: swell}]\n"
         "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
         "bodies: [{model: crate, at: [-240, 0.5, -150], grid: {count: [40, 1, 25], step: 12}}]\n");
-    sw_server *server;
-    sw_client *client;
-    sw_error error;
     bench_require(sw_server_create(&def, &server, &error), &error);
     sw_client_def joining = sw_client_def_default();
-    joining.server = sw_server_address(server);
+    joining.transport =
+        &(sw_transport_def){sizeof *def.transport, SW_MAX_PACKET, &server, .send = to_server};
+    bench_require(sw_server_connected(server, 0, SW_ROLE_PLAYER, 0, &error), &error);
     bench_require(sw_client_create(&joining, &client, &error), &error);
 
     FILE *node = start("node --experimental-websocket --no-warnings bench/web_frames.mjs",
@@ -105,10 +124,12 @@ BENCH(webassembly)
     const double native = serve_and_time(server, client, node);
     char line[64];
     const bool answered = fgets(line, sizeof line, node) != NULL;
+    sw_client_destroy(client);
+    client = NULL;
+    bench_require(sw_server_destroy(server, &error),
+                  &error); /* Node waits for its socket to close */
     require(pclose(node) == 0 && answered, "bench/web_frames.mjs failed");
     const double web = strtod(line, NULL);
-    sw_client_destroy(client);
-    bench_require(sw_server_destroy(server, &error), &error);
 
     bench_report((bench_row){.work = "a frame with 1,000 predicted bodies, under Node",
                              .value = 1e3 * web,

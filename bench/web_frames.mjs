@@ -4,24 +4,27 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {connect} from '../build-web/package/index.js';
 
 const BODIES = 1000;
-const FRAMES = 480;
-const WARM_UP = 120; // in which the engine compiles what is hot
+const WARM_UP_MS = 3000; // in which the engine compiles what is hot
+const TIMED_MS = 6000;
 
-const client = await connect(`ws://${process.argv[2]}/connect`);
+const client = await connect(`ws://${process.argv[2]}/connect`,
+  {budget: 1e6, signal: AbortSignal.timeout(60000)});
 const seconds = [];
-for (let tries = 0; seconds.length < WARM_UP + FRAMES; tries++) {
-  if (tries > 10 * FRAMES) {
-    throw new Error('too few frames stepped every body once');
-  }
-  await sleep(15);
+const warm = performance.now() + WARM_UP_MS;
+while (performance.now() < warm + TIMED_MS) {
+  await sleep(12);
   const before = Math.ceil(client.renderTick);
   const start = process.cpuUsage();
   client.update();
   const predicted = client.bodies().reduce((count, body) => count + Number(body.predicted), 0);
   const {user, system} = process.cpuUsage(start);
-  if (predicted === BODIES && Math.ceil(client.renderTick) === before + 1) {
+  if (predicted === BODIES && Math.ceil(client.renderTick) === before + 1 &&
+    performance.now() > warm) {
     seconds.push(1e-6 * (user + system));
   }
 }
 client.close();
-console.log(seconds.slice(WARM_UP).sort((a, b) => a - b)[FRAMES / 2]);
+if (seconds.length < 20) {
+  throw new Error('too few frames stepped every body once; is the machine busy?');
+}
+console.log(seconds.sort((a, b) => a - b)[seconds.length >> 1]);

@@ -9,7 +9,8 @@ include packaging/client.mk
 # Starting emcc takes as long as compiling most files, so it only links, and says how to call Clang.
 clang := $(shell em-config LLVM_ROOT)/clang$(addprefix -,$(filter-out None,$(shell em-config CLANG_ADD_VERSION)))
 compiler := $(shell command -v ccache) $(clang) $(shell emcc --cflags)
-flags := -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
+# No -mbulk-memory: with it every small copy is a call into the engine.
+flags := -DNDEBUG -msimd128 -mnontrapping-fptoint -msign-ext
 own_flags := $(seaway_flags) $(WARNINGS) -fvisibility=hidden -DXXH_INLINE_ALL
 # The module needs none of Emscripten's JavaScript: engines/web/lib/core.js has its few imports.
 # With the stack first, an overflow traps.
@@ -28,11 +29,13 @@ hashes_objects := $(call objects_of,$(hashes_sources) $(utf8proc_sources)) \
 
 $(objects) $(hashes_objects): packaging/web/package.mk packaging/client.mk configure.ac | $(generated)
 $(call objects_of,$(sodium_used)): flags += $(sodium_flags)
-$(call objects_of,$(zstd_sources)): flags += $(zstd_flags)
+$(call objects_of,$(zstd_sources)): flags += $(zstd_flags) -DZSTD_NO_INLINE
 
 # What a frame spends its time in is built for speed, and the rest for size.
-level := -Os
-$(call objects_of,$(simd_sources)): level := -O2
+level := -Oz
+$(OUT)/objects/src/kernel/%.o $(OUT)/objects/src/client/replica/%.o $(OUT)/objects/libsodium/%.o \
+  $(OUT)/objects/engines/web/glue/bodies.o: level := -Os
+$(call objects_of,$(filter-out src/kernel/solver/%,$(simd_sources))): level := -O2
 
 compile = mkdir -p $(@D) && $(compiler) $(level) $(flags) -MMD -MP -c -o $@
 $(OUT)/objects/%.o: %.c

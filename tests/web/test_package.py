@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.programs.conftest import BUILD, PATIENCE, SOURCE, seaway_json
-from tests.programs.test_browser import browser  # noqa: F401 (a fixture)
+from tests.programs.inspector_page import browser  # noqa: F401 (a fixture)
 from web_tools import HERE, NODE, OUT, TOOLS, tool
 
 

@@ -23,8 +23,8 @@ export class Connection {
   #updateClient;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #timer;
-  #userMs = -Infinity;
-  #updatedMs = -Infinity;
+  /** When it may next update itself. */
+  #dueMs = 0;
   #loaded = -1;
   /** @type {'token' | 'waiting' | 'renewed' | 'failed'} how it stands with an expired token */
   #renewal = 'token';
@@ -60,9 +60,7 @@ export class Connection {
   }
 
   #updateIfIdle() {
-    const now = performance.now();
-    const gap = this.state === 'joined' ? PERIOD_MS / 2 : 0;
-    if (now - this.#userMs >= IDLE_MS && now - this.#updatedMs >= gap) {
+    if (performance.now() >= this.#dueMs) {
       this.#updateClient();
     }
   }
@@ -72,12 +70,13 @@ export class Connection {
     const core = this.#core;
     const frame = this.#frame;
     const now = performance.now();
-    this.#updatedMs = now;
-    if (byUser) {
-      this.#userMs = now;
-    }
     read(core, core.layout.structs.frame, core.need(core.call.update(now)), frame);
     core.joined = frame.state === 'joined';
+    // It rests for as long as it worked, or on a slow machine each waiting packet would bring
+    // another long update, and they would never be caught up with.
+    const end = performance.now();
+    const rest = Math.max(Math.min(end - now, IDLE_MS), core.joined ? PERIOD_MS / 2 : 0);
+    this.#dueMs = end + (byUser ? IDLE_MS : rest);
     if (core.joined) {
       this.error = null;
       this.#renewal = 'token';
@@ -92,13 +91,16 @@ export class Connection {
     }
   }
 
+  /** A socket that the server closes with no packet has its status in its reason. */
   #noteLoss() {
     const {lastLoss, why} = this.#frame;
-    const status = this.#core.layout.statuses[lastLoss];
-    const silent = status === 'unreachable' || status === 'timed_out';
-    const message = silent && this.#socket.why ? `${why}; ${this.#socket.why}` : why;
+    const {statuses} = this.#core.layout;
+    const silent = statuses[lastLoss] === 'unreachable' || statuses[lastLoss] === 'timed_out';
+    const told = silent ? this.#socket.why : '';
+    const message = told ? `${why}; ${told}` : why;
     if (lastLoss !== 0 && !this.error?.message.startsWith(message)) {
-      this.error = this.#core.error(lastLoss, message);
+      const named = Object.values(statuses).slice(1).find((name) => told.startsWith(`${name}:`));
+      this.error = named ? new SeawayError(named, message) : this.#core.error(lastLoss, message);
     }
   }
 

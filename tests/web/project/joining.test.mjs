@@ -71,6 +71,25 @@ test('a failure to connect says what to mend', async (t) => {
   await assert.rejects(harbour.join(), {status: 'unreachable', message: /Is seawayd running/});
 });
 
+test('a full server says so', async (t) => {
+  const harbour = await new Harbour(t).start('world.yaml', '--max-clients', '1');
+  await harbour.join();
+  await assert.rejects(harbour.join(), {status: 'server_full'});
+});
+
+test('a socket that is closed with only a reason gives that status', async (t) => {
+  const {WebSocket} = globalThis;
+  t.after(() => Object.assign(globalThis, {WebSocket}));
+  globalThis.WebSocket = class {
+    constructor() {
+      setImmediate(() => this.onclose({target: this, reason: 'server_full: no descriptor'}));
+    }
+    close() {}
+  };
+  await assert.rejects(connect('ws://127.0.0.1/connect'),
+    {status: 'server_full', message: /no descriptor/});
+});
+
 test('loading a world file is refused by name', async () => {
   await assert.rejects(loadWorld('world.yaml'), (error) => error instanceof SeawayError &&
     error.status === 'unsupported' && /^world.yaml: .*seawayd/.test(error.message));
