@@ -2,7 +2,8 @@
 
 /** @typedef {number[]} Vector */
 
-export {clamp} from './sea/clamp.js';
+/** @type {(x: number, low: number, high: number) => number} */
+export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 
 /** @type {(a: Vector, b: Vector) => Vector} */
 export const add = (a, b) => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];

@@ -60,7 +60,8 @@ notices := libsodium=$(deps)/libsodium/LICENSE nanopb=$(deps)/nanopb/LICENSE.txt
 
 package := $(OUT)/package
 archive := dist/seaway-client-$(VERSION).tgz
-scripts := engines/web/index.js engines/web/index.d.ts $(wildcard engines/web/lib/*.js)
+scripts := engines/web/index.js engines/web/index.d.ts $(wildcard engines/web/lib/*.js) \
+  packaging/web/three.mjs $(wildcard engines/web/three/* web/*.js web/*/*.js web/glsl/*)
 
 archive: $(archive)
 $(archive): $(OUT)/seaway.wasm $(scripts) engines/web/package.json packaging/web/assemble.mjs \
@@ -72,6 +73,7 @@ $(archive): $(OUT)/seaway.wasm $(scripts) engines/web/package.json packaging/web
 	sed -E 's/\[([^]]*)\]\([^)]*\)/\1/g' docs/browsers.md >$(package)/README.md
 	for notice in $(notices); do cp $${notice#*=} $(package)/licenses/$${notice%=*}.txt || exit; done
 	node packaging/web/assemble.mjs $(package) $(VERSION)
+	node packaging/web/three.mjs $(package)/three
 	cd $(package) && npm pack --silent --pack-destination $(abspath $(@D)) >/dev/null
 
 print-archive:

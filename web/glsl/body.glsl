@@ -46,7 +46,7 @@ void main()
     vec3 albedo = vColor.rgb * (1.0 - 0.35 * smoothstep(-1.0, 1.0, (rim - 0.84) / (fwidth(rim) + 1e-4)));
     float sunlit = sunlitAt(vPosition, normal);
     float gloss = 0.12 * pow(max(dot(normal, normalize(uSun + toEye)), 0.0), 48.0);
-    vec3 color = albedo * lightOn(normal, sunlit) + sunlight() * gloss * sunlit;
+    vec3 color = albedo * lightOn(normal, sunlit) + uSunlight * gloss * sunlit;
     color += vColor.a * vec3(1.0, 0.8, 0.3) * (0.02 + 0.3 * pow(1.0 - abs(dot(normal, toEye)), 3.0));
     oColor = develop(throughHaze(color, vPosition));
 }

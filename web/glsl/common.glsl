@@ -14,6 +14,11 @@ uniform vec2 uNoiseShift; // the origin, less whole repeats of the noise
 uniform float uSeconds;
 uniform float uGloom; // 0 is fair weather, 1 a storm
 uniform vec3 uSun;
+uniform vec3 uSunlight;
+uniform vec3 uSkylight;
+uniform vec3 uZenith;
+uniform vec3 uHorizon;
+uniform float uVisibility;
 uniform sampler2D uNoise;
 uniform sampler2DShadow uShadows;
 uniform mat4 uShadowProjection;
@@ -31,18 +36,11 @@ vec4 noiseAt(vec2 xz, float period)
     return texture(uNoise, (xz + uNoiseShift) / period);
 }
 
-vec3 sunlight()
-{
-    return mix(vec3(2.5, 2.15, 1.7), vec3(0.7, 0.7, 0.66), uGloom);
-}
-
 vec3 clearSky(vec3 direction)
 {
-    vec3 zenith = mix(vec3(0.06, 0.24, 0.72), vec3(0.09, 0.115, 0.15), uGloom);
-    vec3 horizon = mix(vec3(0.66, 0.9, 1.25), vec3(0.42, 0.5, 0.57), uGloom);
     float sunward = max(dot(direction, uSun), 0.0);
-    return mix(zenith, horizon, exp(-5.5 * max(direction.y, 0.0))) +
-           sunlight() * (0.07 * pow(sunward, 6.0) + 0.25 * pow(sunward, 90.0));
+    return mix(uZenith, uHorizon, exp(-5.5 * max(direction.y, 0.0))) +
+           uSunlight * (0.07 * pow(sunward, 6.0) + 0.25 * pow(sunward, 90.0));
 }
 
 // `blur` is a mip level.
@@ -73,15 +71,15 @@ float sunlitAt(vec3 position, vec3 normal)
 
 vec3 lightOn(vec3 normal, float sunlit)
 {
-    vec3 sky = mix(vec3(0.42, 0.54, 0.76), vec3(0.42, 0.47, 0.53), uGloom);
-    return sunlight() * max(dot(normal, uSun), 0.0) * sunlit + sky * (0.68 + 0.32 * normal.y);
+    return uSunlight * max(dot(normal, uSun), 0.0) * sunlit + uSkylight * (0.68 + 0.32 * normal.y);
 }
 
 vec3 throughHaze(vec3 color, vec3 position)
 {
     vec3 ray = position - uEye;
-    float reach = mix(5200.0, 1300.0, uGloom) + 3.0 * max(-ray.y, 0.0);
-    float clear = exp(-length(ray) / reach) * smoothstep(16000.0, 9000.0, length(ray.xz));
+    float reach = uVisibility + 3.0 * max(-ray.y, 0.0);
+    float edge = min(16000.0, uRange.y);
+    float clear = exp(-length(ray) / reach) * (1.0 - smoothstep(0.56 * edge, edge, length(ray.xz)));
     return mix(clearSky(normalize(vec3(ray.x, 0.0, ray.z) + 1e-6)), color, clear);
 }
 #endif

@@ -12,6 +12,6 @@ void main()
 {
     vec3 direction = normalize(vRay);
     float disc = smoothstep(0.9996, 0.9999, dot(direction, uSun)) * (1.0 - uGloom);
-    oColor = develop(cloudySky(direction, 0.0) + 6.0 * disc * sunlight());
+    oColor = develop(cloudySky(direction, 0.0) + 6.0 * disc * uSunlight);
 }
 #endif

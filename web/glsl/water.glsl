@@ -33,13 +33,6 @@ void main()
     gl_Position = uProjection * vec4(vPosition, 1.0);
 }
 #else
-// From the eye along its axis, to whatever was drawn before the water.
-float distanceBehind(vec2 pixel)
-{
-    float depth = textureLod(uBehindDepth, pixel, 0.0).r;
-    return uRange.x * uRange.y / (uRange.y - depth * (uRange.y - uRange.x));
-}
-
 // Noise that a flow carries along: two copies, each reset while the other is shown.
 vec4 drifting(vec2 xz, vec2 flow, float period)
 {
@@ -48,10 +41,48 @@ vec4 drifting(vec2 xz, vec2 flow, float period)
                noiseAt(xz - flow * 2.0 * fract(age + 0.5) + 0.37 * period, period), abs(2.0 * age - 1.0));
 }
 
+const vec3 ABSORPTION = vec3(0.85, 0.26, 0.21); // for each metre
+
+vec3 reflectedSky(vec3 ray)
+{
+    return mix(cloudySky(ray, 3.0), clearSky(ray), 0.5 - 0.3 * uGloom);
+}
+
+#ifdef NO_BACKDROP
+// With no picture of what lies behind the water, it mirrors the sky and has a bed of sand.
+float thicknessAt(vec2 pixel, float distance)
+{
+    return max(vShape.x, 0.0) / (0.25 + 0.75 * abs(normalize(uEye - vPosition).y));
+}
+
+vec3 reflection(vec3 ray, float distance)
+{
+    return reflectedSky(ray);
+}
+
+vec3 refraction(vec2 pixel, vec2 bend, float distance, float thickness, vec3 scattered)
+{
+    return mix(scattered, vec3(0.45, 0.38, 0.25) * lightOn(vec3(0.0, 1.0, 0.0), 1.0), exp(-ABSORPTION * thickness));
+}
+#else
+// From the eye along its axis, to whatever was drawn before the water.
+float distanceBehind(vec2 pixel)
+{
+    float depth = textureLod(uBehindDepth, pixel, 0.0).r;
+    return uRange.x * uRange.y / (uRange.y - depth * (uRange.y - uRange.x));
+}
+
+// A pixel on the outline of something nearer has that thing's depth, which tells nothing of the water.
+float thicknessAt(vec2 pixel, float distance)
+{
+    float thickness = distanceBehind(pixel) - distance;
+    return thickness < -0.4 - 0.01 * distance ? 2.0 * vShape.x : max(thickness, 0.0);
+}
+
 // The sky, or whatever on the screen the reflected ray runs into.
 vec3 reflection(vec3 ray, float distance)
 {
-    vec3 color = mix(cloudySky(ray, 3.0), clearSky(ray), 0.5 - 0.3 * uGloom);
+    vec3 color = reflectedSky(ray);
     float reach = 0.25 + 0.01 * distance;
     for (int i = 0; i < 14; i++) {
         vec4 clip = uProjection * vec4(vPosition + ray * reach, 1.0);
@@ -79,9 +110,27 @@ vec3 refraction(vec2 pixel, vec2 bend, float distance, float thickness, vec3 sca
         pixel = bent;
         thickness = bentThickness;
     }
-    vec3 kept = exp(-vec3(0.85, 0.26, 0.21) * thickness);
+    vec3 kept = exp(-ABSORPTION * thickness);
     return mix(scattered, undevelop(textureLod(uBehind, pixel, 0.0).rgb), kept);
 }
+#endif
+
+#ifdef DRY_BOXES
+uniform mat4 uDryBoxes[DRY_BOXES]; // each maps a hull's interior to the cube from -1 to 1
+uniform int uDryCount;
+
+bool insideHull()
+{
+    for (int i = 0; i < uDryCount; i++) {
+        if (all(lessThan(abs((uDryBoxes[i] * vec4(vPosition, 1.0)).xyz), vec3(1.0)))) {
+            return true;
+        }
+    }
+    return false;
+}
+#else
+#define insideHull() false
+#endif
 
 // The share of the surface that is white: from breaking crests, lapping, surf, rapids and wakes.
 float foamAmount(SwWaves waves, float gain, float crest, float thickness, float speed)
@@ -107,7 +156,7 @@ vec3 reflected(vec3 color, vec3 normal, float blur, float distance, float sunlit
     ray = normalize(vec3(ray.x, abs(ray.y) + 0.02 + 0.12 * blur, ray.z));
     float sharpness = mix(900.0, 90.0, blur);
     float glint = 0.0016 * sharpness * pow(max(dot(normal, normalize(uSun + toEye)), 0.0), sharpness);
-    return mix(color, reflection(ray, distance), fresnel) + sunlight() * (1.0 - uGloom) * sunlit * glint;
+    return mix(color, reflection(ray, distance), fresnel) + uSunlight * (1.0 - uGloom) * sunlit * glint;
 }
 
 void main()
@@ -116,7 +165,7 @@ void main()
     float footprint = max(length(dFdx(vRest)), length(dFdy(vRest)));
     vec2 pixel = gl_FragCoord.xy / uPixels;
     float distance = 1.0 / gl_FragCoord.w;
-    float thickness = max(distanceBehind(pixel) - distance, 0.0);
+    float thickness = thicknessAt(pixel, distance);
     SwWaves waves = sw_waves(vRest, 1.2 * footprint);
     SwSurface surface = sw_surface(waves, vShape.x, vec2(0.0));
 
@@ -152,7 +201,7 @@ void main()
     float foam = smoothstep(0.9 - amount, 1.35 - amount, web) * smoothstep(0.0, 0.25, amount) + 0.06 * amount;
     color = mix(color, 0.7 * lightOn(normal, sunlit) + 0.15, min(foam, 1.0));
 
-    if (look.x < 0.5) {
+    if (look.x < 0.5 || insideHull()) {
         discard;
     }
     oColor = develop(throughHaze(mix(below, color, smoothstep(0.0, 0.08, thickness)), vPosition));

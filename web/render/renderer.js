@@ -4,7 +4,7 @@ import {unit} from '../math.js';
 import {NOISE_REPEAT} from '../sea/noise.js';
 import {PATCH_CELLS, choosePatches, detailFor} from '../sea/quadtree.js';
 import {TILE_APRON, TILE_CELLS, TILE_SIDE} from '../sea/texels.js';
-import {gloomOf} from '../sea/weather.js';
+import {gloomOf, weatherUniforms} from '../sea/weather.js';
 import {pageFile} from '../server.js';
 import {Bodies} from './bodies.js';
 import {FoamMap} from './foam.js';
@@ -139,7 +139,7 @@ export class Renderer {
       uNoiseShift: [view.origin[0] % NOISE_REPEAT, view.origin[2] % NOISE_REPEAT],
       uSeconds: tick / this.world.tickRate % NOISE_REPEAT,
       uSun: this.sun,
-      uGloom: gloomOf(frame),
+      ...weatherUniforms(gloomOf(frame)),
       uWind: [frame.wind[0], frame.wind[2]],
       uWaveBound: frame.waveBound,
       uSeaLevel: this.world.seaLevel,

@@ -1,6 +1,6 @@
 // Covers the world with square patches of one grid, smaller near the camera: a quadtree.
 
-import {clamp} from './clamp.js';
+import {clamp} from '../math.js';
 
 /**
  * `coarser` says which edges (-x, +x, -z, +z) meet a larger patch and must match its vertices.

@@ -1,6 +1,6 @@
 // One square of ground and water, turned into the texels that the shaders read.
 
-import {clamp} from './clamp.js';
+import {clamp} from '../math.js';
 
 /**
  * One water's share of a tile. Each sample is level (NaN where the water is absent), the shader's
