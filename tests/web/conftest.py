@@ -16,3 +16,11 @@ def project(tmp_path_factory):
     for name in ["bed.pgm", "wedge.obj"]:
         shutil.copy(SOURCE / "tests" / "fixtures" / "v1" / name, folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """Broadside's page, with the package and three.js."""
+    folder = tmp_path_factory.mktemp("site")
+    tool(SOURCE / "examples" / "broadside" / "assemble", folder)
+    return folder

@@ -4,7 +4,7 @@ import {MathUtils, Vector3} from 'three';
 import {headingOf} from './game.js';
 
 const {clamp, damp} = MathUtils;
-const AT_HELM = {distance: 26, height: 4.6};
+const AT_HELM = {distance: 28, height: 4};
 const ON_FOOT = {distance: 7, height: 0.9};
 const CLEARANCE = 1.2; // metres above the sea and the land
 

@@ -1,13 +1,14 @@
 // The renderer and the scene, drawn as finely as this device has time for.
 
-import {
-  ACESFilmicToneMapping, PerspectiveCamera, Scene, WebGLRenderer,
-} from 'three';
+import {ACESFilmicToneMapping, PerspectiveCamera, Scene, WebGLRenderer} from 'three';
 import {SeawayView} from 'seaway-client/three';
 import {propModels} from './models/props.js';
 import {Sailor} from './models/sailor.js';
 import {Ship} from './models/ship.js';
 import {plantTrees} from './models/trees.js';
+
+const TROPICS = {sunlight: [2.9, 2.4, 1.7], zenith: [0.02, 0.17, 0.66], horizon: [0.5, 0.88, 1.3]};
+const SQUALL = {sunlight: [1, 0.95, 0.8], skylight: [0.42, 0.52, 0.6], horizon: [0.27, 0.38, 0.44]};
 
 const MAX_PIXELS = 3e6;
 const SLOW_SECONDS = 1 / 27; // for a frame
@@ -46,10 +47,12 @@ export class Stage {
     this.camera = new PerspectiveCamera(50, 1, 0.5, 20000);
     this.view = new SeawayView(game.client, renderer, this.scene, {models: {
       ...propModels(game.client),
-      ship: () => new Ship(game),
+      ship: (_, model) => new Ship(game, model),
       sailor: () => new Sailor(game),
     }});
     this.view.ropeRadius = 0.06;
+    Object.assign(this.view.fair, TROPICS);
+    Object.assign(this.view.storm, SQUALL);
     this.trees = plantTrees(game.client);
     this.scene.add(this.trees);
     this.level = PINNED ?? 0;

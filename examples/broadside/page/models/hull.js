@@ -36,7 +36,7 @@ export const sheer = (/** @type {number} */ x) =>
 function skin(x, y, side, inset = 0) {
   const rake = (y - DECK) * (x > 0 ? 0.6 * MathUtils.smoothstep(x, 3, BOW) :
     -0.22 * MathUtils.smoothstep(-x, 4, -STERN));
-  const lift = sheer(x) * (y > DECK ? 1 : 0.3 * MathUtils.smoothstep(y, -0.2, DECK));
+  const lift = sheer(x) * (y > DECK + 0.1 ? 1 : 0.3 * MathUtils.smoothstep(y, -0.2, DECK));
   return [x + rake, y + lift, side * Math.max(sideAt(x, y) - inset, 0)];
 }
 
@@ -47,7 +47,7 @@ function planking(kit, hue) {
   /** @type {[number, import('./kit.js').Paint][]} the top of each strake, from the keel up */
   const strakes = [[-0.95, 0], [-0.7, 0x6e2a1e], [-0.35, 0x6e2a1e], [0.02, 0x6e2a1e],
     [0.14, 0xe6dcc3], [0.34, DARK_OAK], [0.54, OAK], [0.74, 0x7a4c25], [0.92, OAK], [DECK, IRON],
-    [1.14, BRASS], [1.52, livery], [1.62, BRASS]];
+    [1.17, BRASS], [1.52, livery], [1.62, BRASS]];
   strakes.slice(1).forEach(([top, paint], row) => {
     const [bottom] = strakes[row];
     STATIONS.slice(1).forEach((fore, i) => {

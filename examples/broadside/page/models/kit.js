@@ -23,8 +23,8 @@ export const GLOWING =
 const vector = (/** @type {Point} */ point) => new Vector3().fromArray(point);
 
 /** @type {(hue: number, lightness?: number) => Color} */
-export const colorOfHue = (hue, lightness = 0.42) =>
-  new Color().setHSL(hue / 360, 0.72, lightness, SRGBColorSpace);
+export const colorOfHue = (hue, lightness = 0.4) =>
+  new Color().setHSL(hue / 360, 0.62, lightness, SRGBColorSpace);
 
 /** The same numbers from 0 to 1 on every page. */
 export const sequence = (/** @type {number} */ seed) => () =>

@@ -70,8 +70,11 @@ function fixedParts(/** @type {number} */ hue) {
 
 /** @implements {BodyVisual} */
 export class Ship {
-  /** @param {import('../game.js').Game} game */
-  constructor(game) {
+  /**
+   * @param {import('../game.js').Game} game
+   * @param {import('seaway-client').Model} model
+   */
+  constructor(game, model) {
     this.game = game;
     this.batteries = [-1, 1].map((side) => {
       const guns = solid(battery());
@@ -87,7 +90,7 @@ export class Ship {
     this.object = new Group()
       .add(...this.batteries, this.wheel, this.pump, this.holes, solid(lights(), GLOWING));
     // Her deck is closed, so the only inside that shows is the well under the fore hatch.
-    this.interiors = [HATCH];
+    this.interiors = model.interiors.map(({name}) => (name === 'fore' ? HATCH : null));
     /** @type {{hue: number, hull: import('three').Mesh, rig: Rig} | undefined} */
     this.painted = undefined;
     this.wind = new Vector3();

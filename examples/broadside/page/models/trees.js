@@ -3,7 +3,10 @@
 import {Color, Group, IcosahedronGeometry, InstancedMesh, Object3D} from 'three';
 import {Kit, PAINTED, sequence} from './kit.js';
 
-const TRIES = 26000;
+/** @typedef {import('three').Matrix4} Matrix4 */
+
+const TRIES = 22000;
+const GROVE = 80; // metres across the trees that are drawn or culled together
 
 function palm() {
   const kit = new Kit();
@@ -40,24 +43,27 @@ export function plantTrees(client) {
   }
   const random = sequence(2024);
   const {min, max} = terrain;
-  /** @type {import('three').Matrix4[][]} */
-  const [palms, shrubs] = [[], []];
+  const [palms, shrubs] = [palm(), shrub()];
+  /** @type {Map<string, {shape: import('three').BufferGeometry, places: Matrix4[]}>} */
+  const groves = new Map();
   const tree = new Object3D();
   for (let i = 0; i < TRIES; i++) {
     const [x, z] = [0, 2].map((axis) => min[axis] + (max[axis] - min[axis]) * random());
     const y = client.ground(x, z);
     const slope = Math.hypot(client.ground(x + 1, z) - y, client.ground(x, z + 1) - y);
-    const grove = Math.sin(x / 9 + 2 * Math.sin(z / 13)) * Math.sin(z / 11) + random();
-    if (y > 1.4 && slope < 0.8 && grove > 0.55) {
+    const lush = Math.sin(x / 9 + 2 * Math.sin(z / 13)) * Math.sin(z / 11) + random();
+    if (y > 1.4 && slope < 1.15 && lush > 0.55) {
       tree.position.set(x, y, z);
       tree.rotation.y = 2 * Math.PI * random();
       tree.scale.setScalar(0.7 + 0.6 * random());
       tree.updateMatrix();
-      (y < 3 + 7 * random() ? palms : shrubs).push(tree.matrix.clone());
+      const shape = y < 3 + 5 * random() ? palms : shrubs;
+      const key = `${shape.id} ${Math.floor(x / GROVE)} ${Math.floor(z / GROVE)}`;
+      groves.set(key, {shape, places: [...groves.get(key)?.places ?? [], tree.matrix.clone()]});
     }
   }
-  [palms, shrubs].forEach((places, kind) => {
-    const mesh = new InstancedMesh(kind ? shrub() : palm(), PAINTED, places.length);
+  groves.forEach(({shape, places}) => {
+    const mesh = new InstancedMesh(shape, PAINTED, places.length);
     places.forEach((place, i) => {
       mesh.setMatrixAt(i, place);
       mesh.setColorAt(i, new Color(0.7 + 0.6 * random(), 0.8 + 0.3 * random(), 0.8));
