@@ -8,9 +8,28 @@ from tests.programs.conftest import PATIENCE
 
 DESKTOP, PHONE = (1280, 720), (390, 844)
 
-# Frames are drawn in software, so unchecked they would take every core.
+# Drawing in software would take every core. So the page runs four frames a second, and their draw
+# calls reach WebGL only in a frame that a test looks at.
 FEW_FRAMES = """
-window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 400);
+for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced']) {
+  const {prototype} = WebGL2RenderingContext, draw = prototype[name];
+  prototype[name] = function(...all) { window.look && draw.apply(this, all); };
+}
+window.requestAnimationFrame = (frame) => setTimeout(() => {
+  frame(performance.now());
+  window.look?.();
+  window.look = null;
+}, 250);
+"""
+
+# The next frame's colour at each of some points, given as shares of its width and height.
+COLORS = """
+return new Promise((resolve) => window.look = () => resolve(arguments[0].map(([x, y]) => {
+  const gl = document.querySelector('#scene').getContext('webgl2'), pixel = new Uint8Array(4);
+  gl.readPixels(x * gl.canvas.width, (1 - y) * gl.canvas.height, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE,
+                pixel);
+  return [...pixel.slice(0, 3)];
+})));
 """
 
 TEXTS = "return [...document.querySelectorAll(arguments[0])].map((each) => each.textContent)"
@@ -37,6 +56,7 @@ class Player:
         self.cdp("Emulation.setTouchEmulationEnabled", enabled=self.by_touch)
         self.cdp("Emulation.setFocusEmulationEnabled", enabled=True)
         self.cdp("Page.addScriptToEvaluateOnNewDocument", source=script)
+        driver.set_script_timeout(PATIENCE)
         driver.get(f"http://{http}/play/?{query}")
 
     @property
@@ -66,6 +86,9 @@ class Player:
     def shows(self, selector):
         return self.box(selector)["width"] > 0
 
+    def colors(self, *points):
+        return self.driver.execute_script(COLORS, points)
+
     def key(self, key):
         ActionChains(self.driver, duration=0).send_keys(key).perform()
 
@@ -82,10 +105,17 @@ class Player:
     def lift(self):
         self.cdp("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
-    def press(self, key, button, **offset):
+    def press(self, key, control, **offset):
         if self.by_touch:
-            self.touch(button, **offset)
+            self.touch(control, **offset)
             self.lift()
+        else:
+            self.key(key)
+
+    def choose(self, key, button):
+        """For a button that waits for a click. On a busy machine a touch would last too long."""
+        if self.by_touch:
+            self[button].click()
         else:
             self.key(key)
 
@@ -93,12 +123,12 @@ class Player:
         self.until(lambda: self.shows("#menu"))
         self["#name"].clear()
         self["#name"].send_keys(name)
-        self.press(Keys.ENTER, "#menu .primary")
+        self.choose(Keys.ENTER, "#menu .primary")
         self.until(lambda: self.texts("#scores .me .name") == [name])
-        self.press("m", "#sound")
+        self.choose("m", "#sound")
 
     def say(self, text):
-        self.press(Keys.ENTER, "[data-action=chat]")
+        self.choose(Keys.ENTER, "[data-action=chat]")
         self.until(lambda: self.shows("#say"))
         self.key(text + Keys.ENTER)
 

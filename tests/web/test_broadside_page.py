@@ -5,7 +5,7 @@ import itertools
 from game_pages import DESKTOP, PHONE, Player, errors
 
 from tests.programs.conftest import SOURCE, seaway, seaway_json
-from tests.programs.test_browser import browser  # noqa: F401 (a fixture)
+from ip import browser  # noqa: F401 (a fixture)
 
 WORLD = SOURCE / "examples" / "broadside" / "world.yaml"
 ANN, BOB = "<b>Ann</b>", "<img src=x>&amp;"
@@ -67,6 +67,9 @@ def test_two_players_fight_chat_and_play_on_after_a_restart(daemon, site, browse
     bob.sign_on(BOB)
     assert "Press W" in ann.text("#coach") and "stick" in bob.text("#coach")
     check_layout(bob)
+    ann.until(lambda: ann["#scene"].get_attribute("aria-busy") == "false")
+    sea, *ship = ann.colors((0.2, 0.9), *[(0.47, y / 100) for y in range(60, 74, 2)])
+    assert sea[2] > sea[0] + 30 and any(red > blue + 10 for red, _, blue in ship), (sea, ship)
 
     ann.say(MARKUP)
     ann.until(lambda: ann.texts("#log .text"))
@@ -106,7 +109,7 @@ def test_two_players_fight_chat_and_play_on_after_a_restart(daemon, site, browse
         each.press("w", "#stick", up=60)
         each.until(lambda: each.text("#sail") == "Half sail")
         each.until(lambda: server.body(name, "ship")["sails"][0] > 0.4)
-    bob.press("f", "#walk")
+    bob.choose("f", "#walk")
     bob.until(lambda: bob.shows("#walk .walking"))
     bob.say("again")
     ann.until(lambda: ann.texts("#log .text")[-1] == "again")

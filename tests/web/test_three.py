@@ -6,10 +6,14 @@ import pytest
 from game_pages import errors
 from web_tools import HERE
 
-from tests.programs.conftest import SOURCE, Daemon, seaway
-from tests.programs.test_browser import browser  # noqa: F401 (a fixture)
+from tests.programs.conftest import PATIENCE, SOURCE, Daemon, seaway
+from ip import browser  # noqa: F401 (a fixture)
 
-CALL = "return (await import('./checks.js'))[arguments[0]](...arguments[1])"
+CALL = """
+const checks = await import('./checks.js');
+await checks.joined();
+return checks[arguments[0]](...arguments[1]);
+"""
 SHOWN_ABOVE_AND_HIDDEN_BELOW = [True, False]
 
 
@@ -18,13 +22,15 @@ def server(site):
     folder = shutil.copytree(HERE / "view", site / "view")
     shutil.copy(SOURCE / "tests" / "fixtures" / "v1" / "wedge.obj", folder)
     (folder / "isle.pgm").write_bytes(b"P5 3 3 255\n" + bytes([0, 0, 0, 0, 255, 0, 0, 0, 0]))
-    started = Daemon(folder / "log", [folder / "world.yaml", "--http", "127.0.0.1:0", "--static", site], {})
+    arguments = [folder / "world.yaml", "--http", "127.0.0.1:0", "--static", site]
+    started = Daemon(folder / "log", arguments, {})
     yield started
     assert started.stop() == 0
 
 
 @pytest.fixture(scope="module")
 def check(server, browser):  # noqa: F811
+    browser.set_script_timeout(PATIENCE)
     browser.get(f"http://{server.http}/play/view/")
     yield lambda name, *arguments: browser.execute_script(CALL, name, arguments)
     assert errors(browser) == []
@@ -79,4 +85,6 @@ def test_misuse_is_named(check):
 
 
 def test_disposal_frees_all(check):
-    assert check("afterDisposal") == {"geometries": 0, "textures": 0, "children": 1, "fog": None}
+    found = check("afterDisposal")
+    assert found["after"] == found["before"] != found["during"]
+    assert found["left"] == [1, None]

@@ -1,6 +1,8 @@
 // The bodies in view: each is what the game's factory made for it, or a copy of its model's shapes.
 
-import {DoubleSide, Group, Matrix4, MeshStandardMaterial, Quaternion, Vector3} from 'three';
+import {
+  DoubleSide, Group, Matrix4, MeshStandardMaterial, Object3D, Quaternion, Vector3,
+} from 'three';
 import {ShapeBatch} from './shapes.js';
 
 /** @typedef {import('../index.js').Body} Body */
@@ -65,7 +67,7 @@ export class Bodies {
       return known.visual;
     }
     const made = factory(body, model);
-    const visual = made && 'isObject3D' in made ? {object: made} : made;
+    const visual = made instanceof Object3D ? {object: made} : made;
     if (visual !== null && !visual?.object?.isObject3D) {
       throw new TypeError(`the factory for the model "${model.name}" must return an Object3D, ` +
         '{object} or null');

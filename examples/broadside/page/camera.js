@@ -58,7 +58,8 @@ export class ChaseCamera {
     const {game: {ship, sailor, clock: {step}}, target, lag} = this;
     const subject = onFoot ? sailor : ship;
     const {distance, height} = onFoot ? ON_FOOT : AT_HELM;
-    this.distance = damp(this.distance, distance * this.zoom, 4, step);
+    const upright = this.camera.aspect < 1 ? 1.3 : 1; // a narrow screen needs more room
+    this.distance = damp(this.distance, distance * upright * this.zoom, 4, step);
     if (!subject) {
       return;
     }

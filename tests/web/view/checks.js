@@ -27,7 +27,8 @@ const marker = new THREE.Mesh(new THREE.PlaneGeometry(0.2, 0.2).rotateX(-Math.PI
 scene.add(marker);
 
 async function until(condition) {
-  while (!condition()) {
+  client.update();
+  while (client.state !== 'joined' || !condition()) {
     await new Promise((resolve) => setTimeout(resolve, 50));
     client.update();
   }
@@ -64,7 +65,6 @@ function pick(x, z) {
 }
 
 export function water(x, z) {
-  client.update();
   return around(x, client.height(x, z), z);
 }
 
@@ -133,10 +133,19 @@ export function misuse() {
   return messages;
 }
 
+/** What the GPU holds before, during and after a view. three keeps a little for itself. */
 export function afterDisposal() {
   view.dispose();
-  marker.geometry.dispose();
-  return {...renderer.info.memory, children: scene.children.length, fog: scene.fog};
+  const before = {...renderer.info.memory};
+  const next = new SeawayView(client, renderer, scene, {quality: 'low'});
+  next.update(camera);
+  renderer.render(scene, camera);
+  const during = {...renderer.info.memory};
+  next.dispose();
+  return {before, during, after: renderer.info.memory, left: [scene.children.length, scene.fog]};
 }
 
 export const windOver = (speed) => until(() => Math.hypot(...client.wind()) > speed);
+
+/** A long frame may have cost the client its connection. */
+export const joined = () => until(() => true);

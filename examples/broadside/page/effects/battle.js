@@ -92,6 +92,13 @@ export class Battle {
     }
   }
 
+  /** @type {(at: Vector3, speed: number) => void} */
+  leaveFoam({x, z}, speed) {
+    if (Math.random() < 2 * speed * this.game.clock.step) {
+      this.view.addFoam(x, z, 0.9, 0.8 * speed);
+    }
+  }
+
   /** Her bow wave, her pump, and the smoke of her damage. */
   attend(/** @type {Body} */ ship) {
     const {particles, game: {client, clock: {step}}} = this;
@@ -106,6 +113,7 @@ export class Battle {
         bow.y += sunk;
         particles.emit(DROP, 14 * force * step, bow, thrown);
         particles.emit(MIST, 2.5 * force * step, bow, thrown);
+        this.leaveFoam(placed(ship, [5.2, 0, 1.1 * side]), speed);
       }
     }
     if (ship.values.sinking) {

@@ -4,6 +4,7 @@ import {MathUtils, Vector3} from 'three';
 import {byId, captainName, element, setText} from './dom.js';
 
 const [SHIP_RANGE, LOOT_RANGE] = [260, 130]; // metres
+const PINNED_WIDTH = 130; // pixels
 
 export class Tags {
   /** @param {import('../stage.js').Stage} stage */
@@ -26,7 +27,8 @@ export class Tags {
     const behind = at.applyMatrix4(this.camera.matrixWorldInverse).z > 0;
     let {x, y} = at.applyMatrix4(this.camera.projectionMatrix);
     if (pinned) {
-      x = MathUtils.clamp(behind ? -1e3 * x : x, -0.8, 0.8);
+      const edge = 1 - PINNED_WIDTH / innerWidth;
+      x = MathUtils.clamp(behind ? -1e3 * x : x, -edge, edge);
       y = behind ? 0 : MathUtils.clamp(y, -0.5, 0.6);
     } else if (behind || Math.max(Math.abs(x), Math.abs(y)) > 1.1) {
       return undefined;

@@ -6,7 +6,8 @@ const KEYS = {
   KeyA: 'left', ArrowLeft: 'left', KeyD: 'right', ArrowRight: 'right',
   Space: 'fire', KeyQ: 'port', KeyE: 'starboard', KeyR: 'pump', KeyF: 'walk',
   ShiftLeft: 'run', ShiftRight: 'run', KeyX: 'cast_off', KeyB: 'aboard',
-  KeyZ: 'look_left', KeyC: 'look_right', Enter: 'chat', KeyH: 'help', KeyM: 'sound',
+  KeyZ: 'look_left', KeyC: 'look_right', KeyH: 'help', KeyM: 'sound',
+  Enter: 'chat', NumpadEnter: 'chat',
 };
 
 /** @param {import('./actions.js').Actions} actions */
