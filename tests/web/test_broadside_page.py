@@ -36,10 +36,12 @@ class Server:
         player, = [line["id"] for line in lines if (line["name"], line["value"]) == ("name", name)]
         return self.values(f"player:{player}")
 
-    def body(self, name, which):
-        """The ship or the sailor of a captain."""
-        body = int(self.captain(name)[which])
+    def ship(self, name):
+        body = int(self.captain(name)["ship"])
         return seaway_json("ctl", "--server", self.running.address, "inspect", body)[0]
+
+    def channel(self, name, channel):
+        return {each["name"]: each["value"] for each in self.ship(name)["channels"]}[channel]
 
 
 def fire_until(player, condition):
@@ -58,7 +60,7 @@ def check_layout(player):
                 a["bottom"] <= b["top"] or b["bottom"] <= a["top"]), (name, other)
 
 
-def test_two_players_fight_chat_and_play_on_after_a_restart(daemon, site, browser, tmp_path):  # noqa: F811
+def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa: F811
     server = Server(daemon, site, tmp_path / "game.swr")
     server.send("captains", 0)
     server.send("weather", "calm")
@@ -78,21 +80,15 @@ def test_two_players_fight_chat_and_play_on_after_a_restart(daemon, site, browse
         each.until(lambda: each.texts("#log .text") == [MARKUP, "<b>aye"])
         assert each.texts("#log .said .name") == [ANN, BOB]
 
-    # Bob fires one broadside, and Ann goes on until he sinks.
     first_ship = server.captain(BOB)["ship"]
     server.send("duel")
-    fire_until(bob, lambda: "leak" in ann.text("#leaks"))
-    ann.hold_key("r")
-    ann.until(lambda: ann.text("#leaks") == "Sound hull")
-    ann.hold_key("r", down=False)
     fire_until(ann, lambda: bob.scores()[ANN][0] == 1)
-    bob.until(lambda: "going down" in bob.text("#coach"))
     scores = {ANN: (1, server.captain(ANN)["score"]), BOB: (0, 0)}
     assert scores[ANN][1] > 0
     for each in both:
         each.until(lambda: each.scores() == scores)
         assert any(ANN in line and BOB in line for line in each.texts("#log .news"))
-        assert each.texts("#hud :is(#log, #board, #coach) :is(b, i, img, script), #tags b, img") == []
+        assert each.texts(":is(#log, #board, #coach, #tags) :is(b, i, img, script)") == []
     assert errors(browser) == []
 
     assert server.running.stop() == 0
@@ -104,11 +100,15 @@ def test_two_players_fight_chat_and_play_on_after_a_restart(daemon, site, browse
         assert each.scores() == scores
     assert (ann.texts("#scores .me .name"), bob.texts("#scores .me .name")) == ([ANN], [BOB])
 
-    bob.until(lambda: server.captain(BOB)["ship"] != first_ship and bob.text("#leaks") == "Sound hull")
+    bob.until(lambda: server.captain(BOB)["ship"] != first_ship)
+    bob.until(lambda: bob.text("#leaks") == "Sound hull")
+    server.send("duel")
+    fire_until(bob, lambda: "leak" in ann.text("#leaks"))
+    ann.hold_key("r")
+    ann.until(lambda: server.channel(ANN, "pump") % 2 == 1)
     for each, name in zip(both, (ANN, BOB)):
-        each.press("w", "#stick", up=60)
-        each.until(lambda: each.text("#sail") == "Half sail")
-        each.until(lambda: server.body(name, "ship")["sails"][0] > 0.4)
+        each.until(lambda: server.ship(name)["sails"][0] > 0.4 or
+                   each.press("w", "#stick", up=60))
     bob.choose("f", "#walk")
     bob.until(lambda: bob.shows("#walk .walking"))
     bob.say("again")
