@@ -5,7 +5,7 @@ import itertools
 from game_pages import DESKTOP, PHONE, Player, errors
 
 from tests.programs.conftest import SOURCE, seaway, seaway_json
-from ip import browser  # noqa: F401 (a fixture)
+from tests.programs.inspector_page import browser  # noqa: F401 (a fixture)
 
 WORLD = SOURCE / "examples" / "broadside" / "world.yaml"
 ANN, BOB = "<b>Ann</b>", "<img src=x>&amp;"

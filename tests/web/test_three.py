@@ -7,7 +7,7 @@ from game_pages import errors
 from web_tools import HERE
 
 from tests.programs.conftest import PATIENCE, SOURCE, Daemon, seaway
-from ip import browser  # noqa: F401 (a fixture)
+from tests.programs.inspector_page import browser  # noqa: F401 (a fixture)
 
 CALL = """
 const checks = await import('./checks.js');
