@@ -10,6 +10,7 @@ typedef struct watched {
     sw_writer packet;
     sw_nearest nearest;
     sw_inspector_history history;
+    bool still;
 } watched;
 
 static void answer_frame(void *user)
@@ -18,11 +19,21 @@ static void answer_frame(void *user)
     const sw_frame_request request = {.tick = sw_sim_tick(world->sim),
                                       .target = {500, 500},
                                       .reach = 100,
+                                      .flow_reach = 40,
+                                      .still = world->still,
                                       .layers = SW_DEBUG_EVERYTHING,
                                       .waters = {1},
                                       .history = &world->history};
     world->packet.size = 0;
     sw_packet_frame(&world->packet, world->sim, &request, &world->nearest);
+}
+
+static void answer_search(void *user)
+{
+    watched *world = user;
+    world->packet.size = 0;
+    sw_packet_search(&world->packet, world->sim,
+                     &(sw_search_request){.text = "Crate", .target = {1600, 1000}});
 }
 
 static void answer_tile(void *user)
@@ -36,11 +47,11 @@ BENCH(inspector)
 {
     static watched world;
     sw_error error;
-    sw_world *crates = bench_world(
-        "seas: {swell: {spectrum: jonswap, height: 2, period: 8}}\n"
-        "water: [{name: sea, kind: ocean, sea: swell}]\n"
-        "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
-        "bodies: [{model: crate, at: [0, 0, 0], grid: {count: [400, 1, 250], step: 4}}]");
+    sw_world *crates =
+        bench_world("seas: {swell: {spectrum: jonswap, height: 2, period: 8}}\n"
+                    "water: [{name: sea, kind: ocean, sea: swell}]\n"
+                    "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
+                    "bodies: [{name: crate, model: crate, grid: {count: [400, 1, 250], step: 4}}]");
     bench_require(sw_sim_create(crates, NULL, &world.sim, &error), &error);
     double worst = 0;
     for (int i = 0; i < 60; i++) {
@@ -49,6 +60,13 @@ BENCH(inspector)
     }
     bench_report((bench_row){.work = "inspector: worst frame, 100,000 bodies, all overlays",
                              .value = 1e3 * worst,
+                             .unit = "ms"});
+    world.still = true;
+    bench_report((bench_row){.work = "inspector: the frame that a page pauses on",
+                             .value = 1e3 * bench_best(10, answer_frame, &world),
+                             .unit = "ms"});
+    bench_report((bench_row){.work = "inspector: one part of a search that every name matches",
+                             .value = 1e3 * bench_best(10, answer_search, &world),
                              .unit = "ms"});
     sw_sim_destroy(world.sim);
 

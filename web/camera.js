@@ -19,23 +19,47 @@ import {
  * @property {Vector[]} planes around what is seen, facing in
  */
 
+/**
+ * Where the camera is, or is going. Angles are in radians.
+ * @typedef {{at: Vector, distance: number, yaw: number, pitch: number}} Pose
+ */
+
 const HALF_HEIGHT = Math.tan(24 * Math.PI / 180);
 const FAR = 40000;
 const WORLD_LIMIT = 1e6;
 
+const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+
+/**
+ * The direction through a point of a picture, whose edges are at -1 and 1.
+ * @type {(view: View, right: number, up: number) => Vector}
+ */
+export const rayThrough = ({axes}, right, up) =>
+  unit([0, 1, 2].map((i) => axes[i] + right * axes[3 + i] + up * axes[6 + i]));
+
 export class Camera {
-  /**
-   * @param {Vector} target
-   * @param {number} yaw
-   */
-  constructor(target, yaw) {
-    this.target = target;
-    this.distance = 38;
+  /** @param {Pose} pose */
+  constructor({at, distance, yaw, pitch}) {
+    this.target = at;
+    this.distance = distance;
     this.yaw = yaw; // of the line of sight, from +x towards +z
-    this.pitch = 0.18; // downwards
-    this.goal = {target, distance: this.distance};
+    this.pitch = pitch; // downwards
+    this.goal = {target: at, distance};
     this.sliding = false; // the target was panned, and keeps to the ground or the water
     this.lift = 0; // extra pitch, which keeps the eye above the ground
+  }
+
+  /** @returns {Pose} */
+  get pose() {
+    return {at: this.goal.target, distance: this.goal.distance, yaw: this.yaw, pitch: this.pitch};
+  }
+
+  /** @param {Pose} pose */
+  jumpTo({at, distance, yaw, pitch}) {
+    this.lookAt(at);
+    this.zoomTo(distance);
+    this.turn(yaw - this.yaw, pitch - this.pitch);
+    Object.assign(this, this.goal);
   }
 
   get forward() {
@@ -56,7 +80,12 @@ export class Camera {
 
   /** @param {number} factor */
   zoom(factor) {
-    this.goal.distance = clamp(this.goal.distance * factor, 2, 5000);
+    this.zoomTo(this.goal.distance * factor);
+  }
+
+  /** @param {number} metres */
+  zoomTo(metres) {
+    this.goal.distance = clamp(metres, 2, 5000);
   }
 
   /**
@@ -81,20 +110,16 @@ export class Camera {
    * @param {(x: number, z: number) => number} floorAt -Infinity where it is not known
    */
   ease(seconds, floorAt) {
-    this.target = lerp(this.target, this.goal.target, easing(seconds, 0.18));
-    this.distance *= (this.goal.distance / this.distance) ** easing(seconds, 0.18);
+    const [goalX, , goalZ] = this.goal.target;
+    if (this.sliding && Number.isFinite(floorAt(goalX, goalZ))) {
+      this.goal.target = [goalX, floorAt(goalX, goalZ), goalZ];
+    }
+    const share = reducedMotion.matches ? 1 : easing(seconds, 0.18);
+    this.target = lerp(this.target, this.goal.target, share);
+    this.distance *= (this.goal.distance / this.distance) ** share;
     const [x, , z] = this.eye;
     const needed = Math.asin(clamp((floorAt(x, z) + 1.5 - this.target[1]) / this.distance, 0, 1));
     this.lift += (Math.max(needed - this.pitch, 0) - this.lift) * easing(seconds, 0.25);
-  }
-
-  /**
-   * The direction through a point of the picture, given from its centre in half heights.
-   * @type {(x: number, y: number) => Vector}
-   */
-  rayThrough(x, y) {
-    const [right, up] = sideways(this.forward);
-    return unit(add(this.forward, scale(add(scale(right, x), scale(up, y)), HALF_HEIGHT)));
   }
 
   /** @type {(origin: Vector, aspect: number) => View} */

@@ -2,55 +2,65 @@
 
 import {Inspector} from './inspector.js';
 import {Models} from './models.js';
-import {decodeWorld} from './packets.js';
+import {reload, takeHandover} from './reload.js';
 import {Renderer, loadPrograms} from './render/renderer.js';
 import {Server} from './server.js';
-import {find} from './ui/dom.js';
-import {askForToken, notify, tokenFromAddress} from './ui/notices.js';
+import {clearAddress, takeToken} from './ui/address.js';
+import {find, setText} from './ui/dom.js';
+import {halt, notifyBriefly} from './ui/notices.js';
+import {askForToken} from './ui/sign-in.js';
 
-/**
- * An address can choose the first view: #at=X,Y,Z&distance=M&yaw=DEGREES&pitch=DEGREES&tick=T.
- * @param {Inspector} inspector
- */
-function applyAddress({camera, transport}) {
-  const values = new URLSearchParams(location.hash.slice(1));
-  /** @type {(name: string, count: number, apply: (numbers: number[]) => void) => void} */
-  const given = (name, count, apply) => {
-    const numbers = values.get(name)?.split(',').map(Number);
-    if (numbers?.length === count && numbers.every(Number.isFinite)) {
-      apply(numbers);
-    }
-  };
-  given('at', 3, (at) => camera.lookAt(at));
-  given('distance', 1, ([metres]) => camera.zoom(metres / camera.goal.distance));
-  given('yaw', 1, ([degrees]) => camera.turn(degrees * Math.PI / 180 - camera.yaw, 0));
-  given('pitch', 1, ([degrees]) => camera.turn(0, degrees * Math.PI / 180 - camera.pitch));
-  given('tick', 1, ([tick]) => transport.pauseAt(tick));
-  Object.assign(camera, camera.goal);
-}
-
-async function start() {
+/** @param {() => void} restored */
+function openGraphics(restored) {
   const canvas = find('scene', HTMLCanvasElement);
   const gl = canvas.getContext('webgl2', {antialias: false, depth: false});
   if (!gl) {
     throw new Error('The inspector needs WebGL 2, which this browser lacks or has turned off.');
   }
-  canvas.addEventListener('webglcontextlost', () => notify('The GPU was reset; reload the page.'));
-
-  const server = new Server(tokenFromAddress(), askForToken, notify);
-  let bytes = null;
-  while (!bytes) {
-    bytes = await server.get('world');
-  }
-  const world = decodeWorld(bytes);
-  const models = new Models(server);
-  const renderer = new Renderer(gl, await loadPrograms(gl), world, models);
-  const inspector = new Inspector(world, models, renderer);
-  applyAddress(inspector);
-  await inspector.run();
+  canvas.addEventListener('webglcontextlost', (event) => {
+    event.preventDefault(); // or it is never restored
+    halt('The GPU was reset. If the picture does not come back, reload the page.');
+  });
+  canvas.addEventListener('webglcontextrestored', restored);
+  return gl;
 }
 
-start().catch((failure) => {
-  notify(failure.message);
-  throw failure;
-});
+async function start() {
+  const handover = takeHandover();
+  /** @type {import('./packets.js').World | null} */
+  let world = null;
+  /** @type {(token: string, restarted?: boolean) => void} */
+  const startAgain = (token, restarted = false) =>
+    reload({token, title: (world ?? handover)?.title ?? '', restarted});
+
+  /** @type {Server} */
+  const server = new Server(takeToken() || handover?.token || '', {
+    askForToken,
+    report: notifyBriefly,
+    outdated: (restarted) => startAgain(server.token, restarted),
+  });
+  window.addEventListener('hashchange', () => {
+    const token = takeToken();
+    if (token) {
+      startAgain(token);
+    }
+  });
+  const gl = openGraphics(() => startAgain(server.token));
+  while (!world) {
+    world = await server.getHead('world');
+  }
+  document.title = `${world.title} · Seaway`;
+  setText('title', world.title);
+  if (handover?.restarted) {
+    notifyBriefly('restart', 'The server was restarted.');
+  }
+  if (handover?.title && handover.title !== world.title) {
+    clearAddress();
+  }
+  const models = new Models(server);
+  new Inspector(world, models, new Renderer(gl, await loadPrograms(gl), world, models)).start();
+}
+
+window.addEventListener('error', ({message}) => halt(message));
+window.addEventListener('unhandledrejection', ({reason}) => halt(reason.message));
+start();

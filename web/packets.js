@@ -16,7 +16,21 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
  * @property {Vector} start where the camera first looks
  * @property {number} heading from there towards the land, in radians
  * @property {number} seaLevel
- * @property {{name: string, at: Vector, size: number}[]} places
+ */
+
+/** @typedef {{name: string, at: Vector, size: number}} Place */
+
+/**
+ * @typedef {object} Match
+ * @property {number} id
+ * @property {string} name
+ * @property {number} likeness 0 for the whole name, 1 for its start and 2 for another part
+ * @property {number} distance from the camera's target
+ */
+
+/**
+ * Part of a search. It goes on from `next`, unless that is 0.
+ * @typedef {{bodies: Match[], total: number, next: number}} Matches
  */
 
 /**
@@ -28,13 +42,20 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
  */
 
 /**
- * @typedef {object} Details
- * @property {number} id
- * @property {string} name
- * @property {string} motion
- * @property {number} mass
+ * What a frame tells of each of its bodies. What is not known is NaN.
+ * @typedef {object} Readings
  * @property {Vector} velocity
+ * @property {number} mass
+ * @property {number} waterline
  * @property {number} submerged
+ * @property {number} floodwater in kg
+ * @property {string} name
+ */
+
+/**
+ * What it tells only of the selected body, and in a still, of the nearest.
+ * @typedef {object} Details
+ * @property {string} motion
  * @property {string | null} water
  * @property {boolean[]} pontoons wet or not
  * @property {string} region
@@ -42,6 +63,8 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
  * @property {boolean} touching
  * @property {{kind: string, newtons: number, color: number}[]} forces
  * @property {{name: string, value: number | boolean | string, audience: string}[]} values
+ * @property {{name: string, volume: number, capacity: number}[]} interiors
+ * @property {number} holes
  */
 
 /**
@@ -55,6 +78,7 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
 /**
  * @typedef {object} Shape
  * @property {number} form 0 line, 1 arrow, 2 sphere
+ * @property {number} layer one of the SW_DEBUG_ bits
  * @property {number} color
  * @property {number} body
  * @property {Vector} from
@@ -70,18 +94,20 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
 /**
  * @typedef {object} Frame
  * @property {number} tick
+ * @property {number} present the server's tick when it answered
  * @property {Vector} origin of the seas' uniforms, and so of everything that is drawn
- * @property {number} bodyCount in the whole world
+ * @property {number} bodyCount in the viewer's sight
  * @property {boolean} settled whether the server has finished choosing the nearest bodies
+ * @property {boolean} allOverlaid whether no body was left out of the overlays
  * @property {number} clients
  * @property {Vector} wind
  * @property {number} waveBound at the camera's target
  * @property {string | null} warning
- * @property {{id: number, name: string}[]} named
  * @property {Record<number, number[]>} sails by body: the share of each that is set; all, if absent
- * @property {Details | null} selected
- * @property {{near: Touch[], selected: Touch[]}} touches the newest first
+ * @property {Record<number, Details | undefined>} details by body
+ * @property {Record<number | 'near', Touch[] | undefined>} touches by body, the newest first
  * @property {Map<number, Body>} bodies
+ * @property {() => Map<number, Readings>} readings decoded when they are first wanted
  * @property {Shape[]} shapes
  * @property {Map<number, Sea>} seas
  * @property {Vector[]} trails splashes and wakes: x, z, radius, speed and age
@@ -102,18 +128,31 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
 
 /** @typedef {import('./sea/texels.js').TileData} TileData */
 
+const utf8 = new TextDecoder('utf-8', {ignoreBOM: true});
+
 class Reader {
   /** @param {ArrayBuffer} bytes */
   constructor(bytes) {
     this.view = new DataView(bytes);
     this.at = 0;
-    this.head = JSON.parse(new TextDecoder().decode(this.take(this.u32())));
+  }
+
+  head() {
+    return JSON.parse(utf8.decode(this.take(this.u32())));
   }
 
   /** @param {number} size */
   take(size) {
     this.at += size;
     return this.view.buffer.slice(this.at - size, this.at);
+  }
+
+  u8() {
+    return this.view.getUint8(this.at++);
+  }
+
+  u16() {
+    return this.u8() + 256 * this.u8();
   }
 
   u32() {
@@ -150,29 +189,57 @@ class Reader {
   }
 }
 
-/** @type {(bytes: ArrayBuffer) => World} */
-export const decodeWorld = (bytes) => new Reader(bytes).head;
+/**
+ * An answer that has only a head.
+ * @param {ArrayBuffer} bytes
+ */
+export const decodeHead = (bytes) => new Reader(bytes).head();
 
 /** @type {(bytes: ArrayBuffer) => Model} */
 export function decodeModel(bytes) {
   const reader = new Reader(bytes);
-  for (const part of reader.head.parts) {
+  const model = reader.head();
+  for (const part of model.parts) {
     part.corners = reader.f32s(9 * reader.u32());
   }
-  return reader.head;
+  return model;
+}
+
+/** @type {(bytes: ArrayBuffer, bodies: Body[]) => Map<number, Readings>} */
+function decodeReadings(bytes, bodies) {
+  const reader = new Reader(bytes);
+  return new Map(bodies.map(({id}) => {
+    const velocity = reader.f32s(3);
+    const [mass, waterline, submerged, floodwater] = reader.f32s(4);
+    const name = utf8.decode(reader.take(reader.u8()));
+    return [id, {velocity, mass, waterline, submerged, floodwater, name}];
+  }));
+}
+
+/**
+ * @template T
+ * @param {() => T} make
+ */
+function once(make) {
+  /** @type {T | undefined} */
+  let made;
+  return () => (made = made ?? make());
 }
 
 /** @type {(bytes: ArrayBuffer) => Frame} */
 export function decodeFrame(bytes) {
   const reader = new Reader(bytes);
+  const head = reader.head();
   const bodies = reader.list(() => ({
     id: reader.id(),
     model: reader.contentId(),
     position: reader.f64s(3),
     rotation: reader.f32s(4),
   }));
+  const readings = reader.take(reader.u32());
   const shapes = reader.list(() => ({
-    form: reader.u32(),
+    form: reader.u16(),
+    layer: reader.u16(),
     color: reader.u32(),
     body: reader.id(),
     from: reader.f64s(3),
@@ -182,8 +249,9 @@ export function decodeFrame(bytes) {
   const words = () => new Uint32Array(reader.take(4 * reader.u32()));
   const seas = reader.list(() => ({water: reader.u32(), early: words(), late: words()}));
   return {
-    ...reader.head,
+    ...head,
     bodies: new Map(bodies.map((body) => [body.id, body])),
+    readings: once(() => decodeReadings(readings, bodies)),
     shapes,
     seas: new Map(seas.map((sea) => [sea.water, sea])),
     trails: reader.list(() => [...reader.f64s(2), ...reader.f32s(3)]),
@@ -197,7 +265,7 @@ export function decodeTile(bytes) {
   const grid = (/** @type {number} */ fields) =>
     new Float32Array(reader.take(4 * fields * TILE_SIDE ** 2));
   return {
-    ground: reader.head.ground ? grid(1) : null,
+    ground: reader.head().ground ? grid(1) : null,
     layers: reader.list(() => ({
       water: reader.u32(),
       base: reader.f32s(1)[0],

@@ -3,7 +3,19 @@
 import {blendRotations, clamp, easing, length, lerp, sub} from './math.js';
 
 /** @typedef {import('./packets.js').Body} Body */
-/** @typedef {import('./packets.js').Frame} Frame */
+
+/**
+ * What a frame was asked for with. Frames of one `take` follow on from each other: a seek, or the
+ * end of a pause, begins another. A live page pauses on a `still`, which has every overlay.
+ * @typedef {object} Terms
+ * @property {number} take
+ * @property {boolean} still
+ * @property {number} selected
+ * @property {number} layers
+ * @property {number} flowReach
+ */
+
+/** @typedef {import('./packets.js').Frame & Terms} Frame */
 
 /**
  * What to draw: bodies and water at one fractional tick, and the frame at or before it.
@@ -24,6 +36,7 @@ export class Playback {
     this.gap = 3; // the usual ticks between frames
   }
 
+  /** Undefined until the first has come. */
   get newest() {
     return this.frames[this.frames.length - 1];
   }
@@ -34,11 +47,13 @@ export class Playback {
    */
   add(frame) {
     const {tickRate, rewindTicks} = this.world;
-    this.frames = this.frames.filter((each) => each.tick < frame.tick).slice(-MAX_FRAMES);
+    this.frames = this.frames
+      .filter(({tick, take}) => tick < frame.tick && take === frame.take)
+      .slice(-MAX_FRAMES);
     const gap = this.newest ? frame.tick - this.newest.tick : Infinity;
     if (gap > 2 * tickRate) {
       this.frames = [];
-    } else {
+    } else if (!frame.still) {
       this.gap += 0.1 * (gap - this.gap);
     }
     this.frames.push(frame);
@@ -61,6 +76,16 @@ export class Playback {
   /** @param {number} tick */
   moveTo(tick) {
     this.tick = clamp(tick, this.frames[0].tick, this.newest.tick);
+  }
+
+  /**
+   * The nearest tick that has a frame. With a `way` of 1 or -1, the nearest on that side, if any.
+   * @type {(tick: number, way?: number) => number}
+   */
+  keptTickNear(tick, way = 0) {
+    const ticks = this.frames.map((frame) => frame.tick)
+      .sort((a, b) => Math.abs(a - tick) - Math.abs(b - tick));
+    return ticks.find((each) => (each - tick) * way >= 0) ?? ticks[0];
   }
 
   /** @returns {Moment} */

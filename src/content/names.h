@@ -15,6 +15,9 @@ typedef enum sw_normal_form { SW_NFC, SW_NFD } sw_normal_form;
 const char *sw_name_normalise(const char *name, sw_normal_form form,
                               char room[SW_NORMAL_NAME_SIZE]);
 
+/* The same for searching: without case, accents or differences of width. Not in browsers. */
+const char *sw_name_fold(const char *name, char room[SW_NORMAL_NAME_SIZE]);
+
 /* As strcmp, but 0 for spellings of one name. Stored lists are ordered by strcmp instead. */
 int sw_name_compare(const char *a, const char *b);
 

@@ -3,6 +3,7 @@
 
 #include <seaway/debug.h>
 #include <seaway/token.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -11,24 +12,27 @@
 #include "inspector/page.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/text.h"
 
 #define PREFIX "/inspector/"
-#define MAX_VIEWERS 16 /* beyond that, pages take over each other's places */
+#define MAX_PAGES 16 /* beyond that, pages take over each other's places */
 #define MAX_INTEGER 0x1p53
+#define MAX_SEARCH_TEXT 255 /* bytes */
 #define MAX_TILE_SIZE 65536.0
 
-typedef struct viewer {
+typedef struct open_page {
     uint64_t id; /* chosen by the page */
     uint64_t last_frame;
     sw_nearest nearest;
-} viewer;
+} open_page;
 
 struct sw_inspector {
     sw_inspector_def def;
+    char run[17]; /* random, in every answer, so that a page knows of a restart */
     bool trusts_loopback;
     sw_inspector_history history;
     uint64_t frames;
-    viewer viewers[MAX_VIEWERS];
+    open_page pages[MAX_PAGES];
 };
 
 /* A request being answered. The first failure sticks. */
@@ -36,10 +40,14 @@ typedef struct exchange {
     sw_inspector *inspector;
     sw_http_request *request;
     sw_writer packet;
-    bool admin;
-    const sw_sight *sight; /* NULL for all */
+    sw_viewer viewer;
     sw_error error;
 } exchange;
+
+static const sw_sim *sim_of(const sw_inspector_def *def)
+{
+    return def->reader ? sw_motion_reader_sim(def->reader) : def->sim;
+}
 
 /* An argument within bounds, or 0 if it is absent or bad. */
 static double number(exchange *with, const char *name, double min, double max)
@@ -61,6 +69,33 @@ static double number(exchange *with, const char *name, double min, double max)
 static uint64_t integer(exchange *with, const char *name, double max)
 {
     return (uint64_t)number(with, name, 0.0, max);
+}
+
+static const char *search_text(exchange *with)
+{
+    const char *text = sw_http_argument(with->request, "text");
+    if (text && with->error.status == SW_OK &&
+        (strlen(text) > MAX_SEARCH_TEXT || sw_text_check(text, strlen(text), NULL) != SW_OK)) {
+        sw_error_set(&with->error, SW_INVALID,
+                     "text: must be at most %d bytes of UTF-8, without control characters",
+                     MAX_SEARCH_TEXT);
+    }
+    return text ? text : "";
+}
+
+static void read_target(exchange *with, double target[2])
+{
+    target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
+    target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
+}
+
+static sw_status answer_places(exchange *with, const sw_sim *sim)
+{
+    const char *text = search_text(with);
+    const uint64_t tick = integer(with, "tick", (double)SW_MAX_TICK);
+    SW_TRY(with->error.status);
+    sw_packet_places(&with->packet, sw_sim_world(sim), tick, text);
+    return SW_OK;
 }
 
 static sw_status answer_model(exchange *with, const sw_sim *sim)
@@ -88,9 +123,9 @@ static sw_status answer_tile(exchange *with, const sw_sim *sim)
 /* The page's own list of bodies, or else the one that has gone unused for longest. */
 static sw_nearest *nearest_of(sw_inspector *inspector, uint64_t id)
 {
-    viewer *found = &inspector->viewers[0];
-    for (size_t i = 1; i < MAX_VIEWERS && found->id != id; i++) {
-        viewer *other = &inspector->viewers[i];
+    open_page *found = &inspector->pages[0];
+    for (size_t i = 1; i < MAX_PAGES && found->id != id; i++) {
+        open_page *other = &inspector->pages[i];
         if (other->id == id || other->last_frame < found->last_frame) {
             found = other;
         }
@@ -141,21 +176,37 @@ static const char *warning_of(const sw_motion_reader *reader)
     return sw_motion_reader_divergence(reader);
 }
 
+/* A recording is searched at `tick`, or without one, wherever the last frame left it. */
+static sw_status answer_search(exchange *with)
+{
+    const sw_inspector_def *def = &with->inspector->def;
+    sw_search_request request = {.text = search_text(with), .sight = with->viewer.sight};
+    request.first_slot = (uint32_t)integer(with, "from", UINT32_MAX);
+    read_target(with, request.target);
+    const uint64_t tick = integer(with, "tick", (double)SW_MAX_TICK);
+    SW_TRY(with->error.status);
+    if (def->reader && sw_http_argument(with->request, "tick")) {
+        SW_TRY(play_to(with->inspector, tick, &with->error));
+    }
+    sw_packet_search(&with->packet, sim_of(def), &request);
+    return SW_OK;
+}
+
 static sw_status answer_frame(exchange *with)
 {
     sw_inspector *inspector = with->inspector;
     sw_frame_request request = {.tick = integer(with, "tick", (double)SW_MAX_TICK),
-                                .admin = with->admin,
-                                .sight = with->sight,
+                                .viewer = with->viewer,
                                 .history = &inspector->history};
-    request.target[0] = number(with, "x", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
-    request.target[1] = number(with, "z", -SW_MAX_DISTANCE, SW_MAX_DISTANCE);
+    read_target(with, request.target);
     request.reach = number(with, "reach", 0.0, SW_MAX_DISTANCE);
+    request.flow_reach = number(with, "flowReach", 0.0, SW_MAX_DISTANCE);
+    request.still = integer(with, "still", 1.0) != 0;
     request.layers = (uint32_t)integer(with, "layers", SW_DEBUG_EVERYTHING);
     request.selected = integer(with, "selected", MAX_INTEGER);
     read_waters(with, request.waters);
     const uint64_t ago = integer(with, "ago", MAX_INTEGER);
-    const uint64_t viewer_id = integer(with, "viewer", MAX_INTEGER);
+    const uint64_t page_id = integer(with, "page", MAX_INTEGER);
     SW_TRY(with->error.status);
 
     const sw_sim *sim = inspector->def.sim;
@@ -167,7 +218,7 @@ static sw_status answer_frame(exchange *with)
         sim = sw_motion_reader_sim(inspector->def.reader);
         request.warning = warning_of(inspector->def.reader);
     }
-    sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, viewer_id));
+    sw_packet_frame(&with->packet, sim, &request, nearest_of(inspector, page_id));
     return SW_OK;
 }
 
@@ -177,7 +228,7 @@ static sw_status admit(exchange *with)
     sw_error *error = &with->error;
     static const char scheme[] = "Bearer ";
     if (!def->key) {
-        with->admin = with->inspector->trusts_loopback;
+        with->viewer.role = with->inspector->trusts_loopback ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
         return SW_OK;
     }
     const char *credentials = sw_http_header(with->request, "Authorization");
@@ -187,7 +238,7 @@ static sw_status admit(exchange *with)
     const char *token = credentials + strlen(scheme);
     sw_token_def holder = sw_token_def_default();
     SW_TRY(sw_token_verify(def->key, token, (uint64_t)time(NULL), &holder, error));
-    with->admin = holder.role == SW_ROLE_ADMIN;
+    with->viewer = (sw_viewer){.role = holder.role, .token = token, .def = def};
     SW_TRY(def->check_token ? def->check_token(def->user, token, error) : SW_OK);
     if (holder.role != SW_ROLE_PLAYER) {
         return SW_OK;
@@ -197,7 +248,7 @@ static sw_status admit(exchange *with)
             error, SW_FORBIDDEN,
             "a recording shows every body, so it needs an observer's or an admin's token");
     }
-    with->sight = def->sight_of(def->user, token);
+    with->viewer.sight = def->sight_of(def->user, token);
     return SW_OK;
 }
 
@@ -212,10 +263,20 @@ static sw_status answer(exchange *with)
     if (def->reader && !sw_motion_reader_sim(def->reader)) {
         SW_TRY(sw_motion_reader_seek(def->reader, def->first_tick, 0, &with->error));
     }
-    const sw_sim *sim = def->reader ? sw_motion_reader_sim(def->reader) : def->sim;
+    const sw_sim *sim = sim_of(def);
     if (strcmp(route, "world") == 0) {
-        sw_packet_world(&with->packet, def, sim, with->sight);
+        sw_packet_world(&with->packet, def, sim, with->viewer.sight);
         return SW_OK;
+    }
+    if (strcmp(route, "pulse") == 0) {
+        sw_packet_begin(&with->packet, json_pack("{sI}", "present", (json_int_t)sw_sim_tick(sim)));
+        return SW_OK;
+    }
+    if (strcmp(route, "search") == 0) {
+        return answer_search(with);
+    }
+    if (strcmp(route, "places") == 0) {
+        return answer_places(with, sim);
     }
     if (strcmp(route, "model") == 0) {
         return answer_model(with, sim);
@@ -244,6 +305,7 @@ static void handle(void *user, sw_http_request *request)
     } else {
         sw_http_reply_text(request, status == SW_NOT_FOUND ? 404 : 400, with.error.message);
     }
+    sw_http_reply_header(request, "Seaway-Run", with.inspector->run);
 }
 
 sw_status sw_inspector_create(sw_http *http, const sw_inspector_def *def, sw_inspector **inspector,
@@ -255,6 +317,9 @@ sw_status sw_inspector_create(sw_http *http, const sw_inspector_def *def, sw_ins
         return sw_fail_memory(error);
     }
     made->def = *def;
+    uint8_t run[sizeof made->run / 2];
+    randombytes_buf(run, sizeof run);
+    sodium_bin2hex(made->run, sizeof made->run, run, sizeof run);
     made->trusts_loopback = !def->key && sw_http_is_loopback(http);
     const sw_http_route route = {
         .path = PREFIX "*", .handle = handle, .user = made, .on_owner = true};

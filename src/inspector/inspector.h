@@ -4,6 +4,7 @@
 #define SW_INSPECTOR_INSPECTOR_H
 
 #include <seaway/sim.h>
+#include <seaway/token.h>
 
 #include "program/http.h"
 #include "replay/motion.h"
@@ -19,6 +20,9 @@ typedef struct sw_inspector_def {
     sw_status (*check_token)(void *user, const char *token, sw_error *error);
     /* What a player's token may see. Without this, such a token is refused. */
     const sw_sight *(*sight_of)(void *user, const char *token);
+    /* The narrowest audience of a body's values that a token is in. Without this, only an admin is
+     * shown those that are not for all. */
+    sw_audience (*audience_of)(void *user, const char *token, sw_role role, sw_body_id body);
     void *user;
     const sw_sim *sim; /* a live simulation, or else: */
     sw_motion_reader *reader;
@@ -26,7 +30,7 @@ typedef struct sw_inspector_def {
 } sw_inspector_def;
 
 /* Adds "/" and "/inspector/..." to a server that has not started yet. The routes that read a live
- * simulation run inside sw_http_serve, and each takes a millisecond or two at most, whatever the
+ * simulation run inside sw_http_serve, and each takes a few milliseconds at most, whatever the
  * size of the world. */
 sw_status sw_inspector_create(sw_http *http, const sw_inspector_def *def, sw_inspector **inspector,
                               sw_error *error);

@@ -44,6 +44,7 @@ static void replace_top(sw_nearest_entry *heap, uint32_t count, sw_nearest_entry
 
 static void offer(sw_nearest *nearest, sw_nearest_entry entry)
 {
+    nearest->offered_count++;
     if (nearest->found_count < SW_NEAREST_BODIES) {
         push(nearest->found, nearest->found_count++, entry);
     } else if (entry.distance < nearest->found[0].distance) {
@@ -54,6 +55,8 @@ static void offer(sw_nearest *nearest, sw_nearest_entry entry)
 static void finish_scan(sw_nearest *nearest)
 {
     nearest->shown_count = nearest->found_count;
+    nearest->chosen_from = nearest->offered_count;
+    nearest->offered_count = 0;
     while (nearest->found_count > 0) {
         const uint32_t last = --nearest->found_count;
         nearest->shown[last] = nearest->found[0];

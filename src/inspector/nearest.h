@@ -17,10 +17,11 @@ typedef struct sw_nearest_entry {
 typedef struct sw_nearest {
     sw_nearest_entry shown[SW_NEAREST_BODIES]; /* nearest first */
     uint32_t shown_count;
+    uint32_t chosen_from; /* how many bodies were in sight */
 
     /* The scan under way: a heap of the nearest so far, with the farthest of them on top. */
     sw_nearest_entry found[SW_NEAREST_BODIES];
-    uint32_t found_count;
+    uint32_t found_count, offered_count;
     uint32_t next_slot;
 } sw_nearest;
 

@@ -24,19 +24,22 @@ void sw_recent_touches_add(sw_recent_touches *recent, const sw_sim *sim)
     }
 }
 
-static bool matches(const sw_touch_filter *filter, const sw_event *event)
+static bool is_wanted(const sw_touch_filter *filter, const sw_event *event)
 {
-    if (!sw_sight_covers_event(filter->sight, event->body, event->position) ||
-        (event->other != 0 &&
-         !sw_sight_covers_event(filter->sight, event->other, event->position))) {
-        return false;
-    }
     if (filter->body != 0) {
         return event->body == filter->body || event->other == filter->body;
     }
     const double dx = event->position[0] - filter->center[0];
     const double dz = event->position[2] - filter->center[1];
     return dx * dx + dz * dz <= filter->reach * filter->reach;
+}
+
+static bool matches(const sw_touch_filter *filter, const sw_event *event)
+{
+    return is_wanted(filter, event) &&
+           sw_sight_covers_event(filter->sight, event->body, event->position) &&
+           (event->other == 0 ||
+            sw_sight_covers_event(filter->sight, event->other, event->position));
 }
 
 /* Walks back through the last `ticks`: start with *cursor at 0, and call until it gives NULL. */

@@ -6,44 +6,19 @@
 #include "kernel/vec.h"
 #include "kernel/water/define.h"
 
-#define MAX_PLACES 12
 #define MAX_BASINS_SEARCHED 256
 
-/* A lake's middle and breadth, or a look at the middle of a river. */
-static json_t *describe_place(const sw_basin_def *basin)
+/* Beaches are drawn around it. */
+static double sea_level(const sw_world *world)
 {
-    double at[3] = {0.0, basin->level, 0.0};
-    double size = 0.0;
-    if (basin->path_count > 0) {
-        const sw_path_point *middle = &basin->path[basin->path_count / 2];
-        memcpy(at, middle->at, sizeof at);
-        size = 8.0 * middle->width;
-    }
-    for (uint32_t i = 0; i < basin->outline_count; i++) {
-        at[0] += basin->outline[i][0] / basin->outline_count;
-        at[2] += basin->outline[i][1] / basin->outline_count;
-    }
-    for (uint32_t i = 0; i < basin->outline_count; i++) {
-        size =
-            sw_max(size, 2.5 * hypot(basin->outline[i][0] - at[0], basin->outline[i][1] - at[2]));
-    }
-    return json_pack("{ss so so}", "name", basin->name, "at", sw_json_doubles(at, 3), "size",
-                     sw_packet_number(size));
-}
-
-static json_t *describe_places(const sw_water *water, double *sea_level)
-{
-    json_t *places = json_array();
+    const sw_terrain *terrain = sw_world_terrain(world);
+    double level = terrain ? terrain->min[1] - 10.0 : 0.0;
     const sw_basin_def *basin;
-    for (sw_water_id id = 1; id <= MAX_BASINS_SEARCHED && (basin = sw_water_basin(water, id));
-         id++) {
-        if (basin->kind == SW_BASIN_OCEAN) {
-            *sea_level = basin->level;
-        } else if (basin->kind <= SW_BASIN_RIVER && json_array_size(places) < MAX_PLACES) {
-            json_array_append_new(places, describe_place(basin));
-        }
+    for (sw_water_id id = 1;
+         id <= MAX_BASINS_SEARCHED && (basin = sw_water_basin(sw_world_water(world), id)); id++) {
+        level = basin->kind == SW_BASIN_OCEAN ? basin->level : level;
     }
-    return places;
+    return level;
 }
 
 /* The first moving body with a name, or else the first body, or else what lies at the origin. */
@@ -87,8 +62,6 @@ void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_si
     sw_text_mend(title);
     double start[3];
     choose_start(sim, sight, start);
-    double sea_level = terrain ? terrain->min[1] - 10.0 : 0.0; /* beaches are drawn around it */
-    json_t *places = describe_places(sw_world_water(world), &sea_level);
     const double heading = terrain ? atan2(0.5 * (terrain->min[2] + terrain->max[2]) - start[2],
                                            0.5 * (terrain->min[0] + terrain->max[0]) - start[0])
                                    : -1.0;
@@ -102,7 +75,6 @@ void sw_packet_world(sw_writer *packet, const sw_inspector_def *def, const sw_si
                         json_integer(llround(settings->rewind * settings->tick_rate)));
     json_object_set_new(head, "start", sw_json_doubles(start, 3));
     json_object_set_new(head, "heading", sw_packet_number(heading));
-    json_object_set_new(head, "seaLevel", sw_packet_number(sea_level));
-    json_object_set_new(head, "places", places);
+    json_object_set_new(head, "seaLevel", sw_packet_number(sea_level(world)));
     sw_packet_begin(packet, head);
 }

@@ -32,6 +32,16 @@ static sw_reader frame_of(const sw_sim *sim, sw_frame_request request, sw_neares
     return after_head(packet);
 }
 
+static json_t *head_of(const sw_writer *packet)
+{
+    return json_loadb((char *)packet->bytes + 4, after_head(packet).at - 4, 0, NULL);
+}
+
+static void skip_readings(sw_reader *reader)
+{
+    sw_read_bytes(reader, sw_read_uint(reader, 4));
+}
+
 static sw_body_id read_body(sw_reader *reader, double position[3])
 {
     const sw_body_id id = sw_read_uint(reader, 8);
@@ -64,6 +74,7 @@ TEST(a_large_world_gives_its_nearest_bodies_over_several_bounded_frames)
         read_body(&reader, position);
         ASSERT_NEAR(fabs(position[0] - 15001), 1 + (i & ~1), 0);
     }
+    skip_readings(&reader);
     ck_assert_uint_gt(sw_read_uint(&reader, 4), 0); /* shapes */
     ck_assert_uint_lt(packet.size, 600000);
     free(packet.bytes);
@@ -91,6 +102,12 @@ TEST(a_past_frame_has_the_poses_of_its_tick_and_bodies_since_removed)
     double position[3];
     ck_assert_uint_eq(read_body(&reader, position), removal.body);
     ASSERT_NEAR(position[1], then.state.position[1], 1e-3);
+    float readings[7];
+    sw_read_uint(&reader, 4);
+    sw_read_f32s(&reader, readings, 7);
+    ASSERT_NEAR(readings[1], then.state.velocity[1], 0.01);
+    ck_assert(isnan(readings[3])); /* its mass then is not kept */
+    ck_assert(sw_read_uint(&reader, 1) == 1 && sw_read_uint(&reader, 1) == 'a');
     reader = frame_of(sim, (sw_frame_request){.tick = 30}, &nearest, &packet);
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 0);
     free(packet.bytes);
@@ -222,10 +239,10 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
     sw_frame_request request = {
         .tick = 1, .reach = 50, .layers = SW_DEBUG_CONTACTS, .selected = b, .history = &history};
     sw_reader reader = frame_of(sim, request, &nearest, &packet);
-    json_t *head = json_loadb((char *)packet.bytes + 4, reader.at - 4, 0, NULL);
+    json_t *head = head_of(&packet);
     json_t *ended, *began, *entered;
     ck_assert_int_eq(json_unpack(head, "{s{s[oo!] s[o!]}}", "touches", "near", &ended, &began,
-                                 "selected", &entered),
+                                 "131073", &entered),
                      0);
     ck_assert_str_eq(text_of(ended, "event"), "contact_end");
     ck_assert_str_eq(text_of(entered, "event"), "sensor_enter");
@@ -236,6 +253,7 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
     for (uint64_t left = sw_read_uint(&reader, 4); left > 0; left--) {
         read_body(&reader, position);
     }
+    skip_readings(&reader);
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 2); /* a ball and an arrow */
 
     const sw_touch_filter before = {&history.touches, 0, a, {0}, 0, NULL},
@@ -244,6 +262,27 @@ TEST(a_frame_lists_and_marks_recent_touches_near_the_camera_and_of_the_selected_
                               sw_recent_touches_list(sim, &long_after));
     ck_assert_int_eq(json_unpack(lists, "[[!][!]]"), 0);
     json_decref(lists);
+    free(packet.bytes);
+    sw_sim_destroy(sim);
+}
+
+TEST(a_still_has_the_details_of_the_selected_body_and_of_the_nearest)
+{
+    sw_sim *sim = start(test_world(CRATE "bodies: [{name: c, model: crate,"
+                                         " grid: {count: [100, 1, 1], step: [2, 0, 0]}}]"));
+    static sw_nearest nearest;
+    sw_writer packet = {0};
+    for (int still = 0; still < 2; still++) {
+        const sw_frame_request request = {.selected = sw_sim_find_body(sim, "c-100"),
+                                          .still = still};
+        frame_of(sim, request, &nearest, &packet);
+        json_t *head = head_of(&packet);
+        const json_t *details = json_object_get(head, "details");
+        ck_assert_uint_eq(json_object_size(details), still ? 33 : 1);
+        ck_assert(json_object_get(details, "131171") && !json_object_get(details, "131104"));
+        ck_assert(json_is_false(json_object_get(head, "allOverlaid")));
+        json_decref(head);
+    }
     free(packet.bytes);
     sw_sim_destroy(sim);
 }

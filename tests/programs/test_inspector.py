@@ -16,7 +16,8 @@ bodies:
   - {name: top, model: crate, at: [0, 1.2, 0]}
   - {model: crate, at: [0, 0, 0], grid: {count: [6, 1, 6], step: [1.5, 0, 1.5]}}
 """
-EVERYTHING = "/inspector/frame?layers=255&reach=100&waters=1&selected=131072"
+FIRST = 131072
+EVERYTHING = f"/inspector/frame?layers=255&reach=100&flowReach=40&waters=1&selected={FIRST}&still=1"
 
 
 def get(address, path, token=None, host=None):
@@ -69,14 +70,14 @@ models:
 bodies: [{name: ketch, model: ketch}]
 """), "--http", "127.0.0.1:0")
     frame = head(server.http, "/inspector/frame")
-    assert frame["sails"] == {str(frame["named"][0]["id"]): [0, 1]}
+    assert frame["sails"] == {str(FIRST): [0, 1]}
 
 
 def test_an_open_inspector_changes_no_hash(daemon, world, tmp_path):
     path = world(HARBOUR)
     recording = tmp_path / "watched.swr"
     server = daemon(path, "--http", "127.0.0.1:0", "--record", recording)
-    assert head(server.http, EVERYTHING)["selected"]["name"] == "top"
+    assert head(server.http, EVERYTHING)["details"][str(FIRST)]["motion"] == "dynamic"
     head(server.http, "/inspector/tile?size=64")
     wait_for_tick(server, 60, EVERYTHING)
     head(server.http, EVERYTHING + "&ago=30")
@@ -116,7 +117,7 @@ def test_with_a_key_the_world_needs_a_good_token(daemon, world, tmp_path):
     ours, other = (seaway("token", "--key-file", key).stdout.strip() for key in keys)
     server = daemon(world(HARBOUR), "--http", "127.0.0.1:0", "--key-file", keys[0])
     assert get(server.http, "/")[0] == 200
-    for route in ["world", "frame", "tile?size=64", "model?id=1"]:
+    for route in ["world", "frame", "pulse", "search", "places", "tile?size=64", "model?id=1"]:
         assert get(server.http, f"/inspector/{route}")[0] == 401
         assert get(server.http, f"/inspector/{route}", other)[0] == 401
     assert head(server.http, "/inspector/frame", ours)["bodyCount"] == 37
@@ -128,6 +129,9 @@ def test_a_bad_request_is_told_what_is_wrong(daemon, world):
         ("frame?x=nan", 400, b"x: must be a number"),
         ("frame?ago=-1", 400, b"ago: must be a number"),
         ("tile?size=1e99", 400, b"size: must be a number"),
+        ("search?text=%ff", 400, b"text: must be at most 255 bytes of UTF-8"),
+        ("places?text=" + "x" * 256, 400, b"text: must be at most 255 bytes"),
+        ("search?from=-1", 400, b"from: must be a number"),
         ("model?id=12", 404, b"no model"),
         ("page/absent.js", 404, b"no such file"),
         ("absent", 404, b"no such route"),
@@ -135,7 +139,7 @@ def test_a_bad_request_is_told_what_is_wrong(daemon, world):
         answer = get(server.http, f"/inspector/{path}")
         assert answer[0] == status and text in answer[1], path
     odd = head(server.http, "/inspector/frame?waters=99999,1,x&selected=7&layers=255&ago=1e9")
-    assert odd["selected"] is None
+    assert odd["details"] == {}
 
 
 def test_view_refuses_what_it_cannot_serve(daemon, world, tmp_path):

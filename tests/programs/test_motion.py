@@ -203,7 +203,7 @@ def test_released_files_answer_rays_and_are_viewed():
         assert head["warning"] is None
         assert math.dist(positions[last["id"]], last["position"]) < ROUNDING
         head, positions = frame(200)
-        assert "reconstructed" in head["warning"] and head["selected"]["joints"] == 1
+        assert "reconstructed" in head["warning"] and head["details"]["131072"]["joints"] == 1
         assert list(positions[guessed["id"]]) == guessed["position"]
 
 

@@ -1,5 +1,8 @@
 uniform float uOpacity;
+uniform float uBehindSolids; // the share of that which is left behind a body or the ground
+uniform sampler2D uSolidDepth;
 uniform float uPixelRatio;
+uniform float uHalo; // if above 0, the line is dark, and this much wider
 
 VARYING vec3 vColor;
 
@@ -27,12 +30,13 @@ void main()
     vec2 along = normalize((to.xy / to.w - from.xy / from.w) * uPixels + 1e-6);
     float side = gl_VertexID % 2 == 0 ? -1.0 : 1.0;
     gl_Position = gl_VertexID < 2 ? from : to;
-    gl_Position.xy += vec2(-along.y, along.x) * side * aStyle.w * uPixelRatio / uPixels * gl_Position.w;
-    vColor = aStyle.rgb;
+    gl_Position.xy += vec2(-along.y, along.x) * side * (aStyle.w + uHalo) * uPixelRatio / uPixels * gl_Position.w;
+    vColor = uHalo > 0.0 ? vec3(0.0, 0.02, 0.05) : aStyle.rgb;
 }
 #else
 void main()
 {
-    oColor = vec4(vColor, uOpacity);
+    bool behind = gl_FragCoord.z > textureLod(uSolidDepth, gl_FragCoord.xy / uPixels, 0.0).r;
+    oColor = vec4(vColor, uOpacity * (behind ? uBehindSolids : 1.0));
 }
 #endif

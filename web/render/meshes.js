@@ -98,7 +98,7 @@ function mesh(numbers) {
 }
 
 /** @type {(part: Part) => Corner[]} */
-function cornersOf({kind, size, corners}) {
+export function cornersOf({kind, size, corners}) {
   switch (kind) {
     case 'box':
       return box(size);

@@ -55,6 +55,7 @@ export class Renderer {
    */
   constructor(gl, programs, world, models) {
     this.gl = gl;
+    this.canvas = /** @type {HTMLCanvasElement} */ (gl.canvas);
     this.programs = programs;
     this.world = world;
     const bearing = world.heading + SUN_BEARING;
@@ -89,7 +90,7 @@ export class Renderer {
     const {tiles} = this;
     const [originX, , originZ] = view.origin;
     const swell = 2 + 1.5 * frame.waveBound;
-    const detail = detailFor(window.innerHeight * Math.min(window.devicePixelRatio, 1));
+    const detail = detailFor(this.canvas.clientHeight * Math.min(window.devicePixelRatio, 1));
     const under = this.floorAt(view.eye[0] + originX, view.eye[2] + originZ);
     const floor = Math.min(Math.max(under, view.target[1]), view.eye[1]);
     tiles.begin(tick);
@@ -110,17 +111,17 @@ export class Renderer {
   }
 
   /**
-   * Matches the picture to the window, and gives its pixels for each of the page's.
+   * Matches the picture to the canvas, and gives its pixels for each of the page's.
    * @param {number} scale
    */
   fit(scale) {
-    const {gl} = this;
-    const {innerWidth, innerHeight, devicePixelRatio} = window;
+    const {gl, canvas} = this;
+    const sides = [canvas.clientWidth, canvas.clientHeight];
     const ratio =
-      scale * Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (innerWidth * innerHeight)));
-    const [width, height] = [innerWidth, innerHeight].map((side) => Math.ceil(side * ratio) || 1);
+      scale * Math.min(window.devicePixelRatio, Math.sqrt(MAX_PIXELS / (sides[0] * sides[1])));
+    const [width, height] = sides.map((side) => Math.ceil(side * ratio) || 1);
     if (this.picture.width !== width || this.picture.height !== height) {
-      Object.assign(gl.canvas, {width, height});
+      Object.assign(canvas, {width, height});
       this.picture.destroy();
       this.picture = new Picture(gl, width, height);
     }
@@ -183,8 +184,12 @@ export class Renderer {
     }
   }
 
-  /** @type {(moment: Moment, view: View, selected: number, scale: number) => void} */
-  draw(moment, view, selected, scale) {
+  /**
+   * @param {Moment} moment
+   * @param {View} view
+   * @param {{selected: number, layers: number, scale: number}} choices
+   */
+  draw(moment, view, {selected, layers, scale}) {
     const uPixelRatio = this.fit(scale);
     const {pieces, uniforms} = this.survey(moment, view);
     this.bodies.place(moment, selected);
@@ -198,7 +203,7 @@ export class Renderer {
     this.picture.begin();
     this.drawSolids(pieces, scene);
     this.drawWater(pieces, scene);
-    this.overlay.draw(moment, {...scene, uPixelRatio});
+    this.overlay.draw(moment, layers, {...scene, uPixelRatio, uSolidDepth: this.picture.depth});
     this.picture.present();
     this.pace.started();
   }

@@ -36,7 +36,8 @@ export class Tiles {
     this.entries = new Map();
     this.drawing = 0;
     this.tick = 0;
-    this.arrivals = 0;
+    this.paused = false; // then a tile of any other tick is stale
+    this.arrivals = 0; // that call for a new picture
     for (let i = 0; i < FETCHERS; i++) {
       this.keepFetching(i === 0);
     }
@@ -94,17 +95,21 @@ export class Tiles {
     return this.wanted.some((entry) => !entry.tile);
   }
 
+  /** Those that are wanted but out of date, the most urgent first. */
+  get stale() {
+    const age = (/** @type {Entry} */ entry) => Math.abs(entry.tick - this.tick);
+    return this.wanted
+      .filter((entry) => !entry.inFlight && age(entry) > (this.paused ? 0 : this.staleTicks))
+      .sort((a, b) => age(b) / b.square.size - age(a) / a.square.size);
+  }
+
   /** @param {boolean} refreshes whether it also fetches stale tiles, at an easy pace */
   async keepFetching(refreshes) {
-    const free = () => this.wanted.filter((entry) => !entry.inFlight);
-    const age = (/** @type {Entry} */ entry) => Math.abs(entry.tick - this.tick);
     for (;;) {
-      let entry = free().find((each) => !each.tile);
+      let entry = this.wanted.find((each) => !each.inFlight && !each.tile);
       if (!entry) {
         await sleep(IDLE_MS);
-        [entry] = free()
-          .filter((each) => refreshes && age(each) > this.staleTicks)
-          .sort((a, b) => age(b) / b.square.size - age(a) / a.square.size);
+        [entry] = refreshes ? this.stale : [];
       }
       if (entry) {
         await this.fetch(entry);
@@ -119,10 +124,11 @@ export class Tiles {
     const bytes = await this.server.get('tile', {...entry.square, tick});
     entry.inFlight = false;
     if (bytes) {
-      entry.tile?.destroy();
+      const before = entry.tile;
+      before?.destroy();
       entry.tile = new Tile(this.gl, entry.square, decodeTile(bytes));
       entry.tick = tick;
-      this.arrivals++;
+      this.arrivals += Number(!before || this.stale.length === 0);
     }
   }
 }

@@ -23,6 +23,12 @@ export function make(tag, ...children) {
   return made;
 }
 
+/**
+ * A user's name, kept apart so that a right-to-left one cannot reorder the words around it.
+ * @param {string} name
+ */
+export const isolated = (name) => make('bdi', name);
+
 /** @type {(id: string, text: string) => void} */
 export function setText(id, text) {
   if (element(id).textContent !== text) {
@@ -42,12 +48,21 @@ export function button(label, act) {
   return made;
 }
 
+/** @type {WeakMap<Element, string>} */
+const filledFrom = new WeakMap();
+
 /**
- * Three significant figures, with an SI prefix.
- * @type {(value: number, unit: string) => string}
+ * Builds an element's children anew only when their data has changed, so that text can be selected
+ * and focus stays where it is.
+ * @template T
+ * @param {string} id
+ * @param {T[]} items
+ * @param {(item: T) => Node[]} build
  */
-export function quantity(value, unit) {
-  const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), 3);
-  const shown = value < 0.01 ? 0 : Number((value / 1000 ** power).toPrecision(3));
-  return `${shown} ${['', 'k', 'M', 'G'][power]}${unit}`;
+export function fill(id, items, build) {
+  const [parent, data] = [element(id), JSON.stringify(items)];
+  if (filledFrom.get(parent) !== data) {
+    filledFrom.set(parent, data);
+    parent.replaceChildren(...items.flatMap(build));
+  }
 }

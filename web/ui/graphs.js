@@ -1,6 +1,7 @@
 // The server's last minute: tick time and bandwidth.
 
-import {element, find, quantity, setText} from './dom.js';
+import {element, find, setText} from './dom.js';
+import {quantity} from './format.js';
 
 const POINTS = 120;
 

@@ -1,40 +1,45 @@
-// What interrupts the view: trouble, and the question for a token.
+// Lines of trouble over the picture. Each source has its own, so that none wipes out another's.
 
-import {element, find, setText} from './dom.js';
+import {element, fill, make} from './dom.js';
+
+const BRIEF_MS = 4000;
+
+/** @type {Map<string, string>} */
+const notices = new Map();
+
+/** @type {Map<string, number>} */
+const timers = new Map();
 
 /**
- * Shows a line of text, or hides it if it is empty.
- * @param {string} text
+ * Shows a source's line, or hides it if it is empty.
+ * @type {(source: string, text: string) => void}
  */
-export function notify(text) {
-  setText('notice', text);
-  element('notice').hidden = text === '';
+export function notify(source, text) {
+  notices.set(source, text);
+  const lines = [...new Set(notices.values())].filter(Boolean);
+  fill('notice', lines, (line) => [make('p', line)]);
+  element('notice').hidden = lines.length === 0;
 }
 
-/** The token of an address that ends in #token=..., which is then taken out of the address. */
-export function tokenFromAddress() {
-  const values = new URLSearchParams(location.hash.slice(1));
-  const token = values.get('token') || '';
-  if (token) {
-    values.delete('token');
-    history.replaceState(null, '', `#${values}`);
+/**
+ * The same, for a line that goes by itself unless it is given again.
+ * @type {(source: string, text: string) => void}
+ */
+export function notifyBriefly(source, text) {
+  notify(source, text);
+  clearTimeout(timers.get(source));
+  if (text) {
+    timers.set(source, setTimeout(() => notify(source, ''), BRIEF_MS));
   }
-  return token;
 }
 
-/** @type {(refusal: string) => Promise<string>} */
-export function askForToken(refusal) {
-  const form = element('sign-in');
-  const input = find('token', HTMLInputElement);
-  setText('refusal', refusal || 'One of any role will do: the inspector only reads.');
-  form.hidden = false;
-  input.value = '';
-  input.focus();
-  return new Promise((answer) => {
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      form.hidden = true;
-      answer(input.value.trim());
-    };
-  });
+/**
+ * For when the picture has stopped for good. The cards go, since they would no longer describe it.
+ * @param {string} reason
+ */
+export function halt(reason) {
+  if (!notices.has('halt')) {
+    notify('halt', reason);
+    document.body.classList.add('halted');
+  }
 }

@@ -6,7 +6,7 @@ const CLICK_PIXELS = 5;
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {import('../camera.js').Camera} camera
- * @param {{clicked: (direction: number[]) => void, panned: () => void}} listener
+ * @param {{clicked: (event: PointerEvent) => void, panned: () => void}} listener
  */
 export function steerByPointer(canvas, camera, listener) {
   /** @type {Map<number, PointerEvent>} */
@@ -19,7 +19,7 @@ export function steerByPointer(canvas, camera, listener) {
   canvas.addEventListener('pointerdown', (event) => {
     canvas.setPointerCapture(event.pointerId);
     down.set(event.pointerId, event);
-    travelled = 0;
+    travelled = down.size > 1 ? Infinity : 0;
   });
 
   canvas.addEventListener('pointermove', (event) => {
@@ -45,9 +45,7 @@ export function steerByPointer(canvas, camera, listener) {
 
   canvas.addEventListener('pointerup', (event) => {
     if (down.delete(event.pointerId) && event.button === 0 && travelled < CLICK_PIXELS) {
-      const {clientWidth: width, clientHeight: height} = canvas;
-      listener.clicked(
-        camera.rayThrough((2 * event.clientX - width) / height, 1 - 2 * event.clientY / height));
+      listener.clicked(event);
     }
   });
 

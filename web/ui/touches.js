@@ -1,29 +1,28 @@
 // Lists of contact and sensor events: those near the camera, and the selected body's.
 
-import {element, make, quantity} from './dom.js';
+import {fill, isolated, make} from './dom.js';
+import {nameOf, quantity} from './format.js';
 
 /** @typedef {import('../packets.js').Touch} Touch */
 
-/** @type {(body: Touch['bodies'][0]) => string} */
-const nameOf = ({id, name}) => (id === 0 ? 'the ground' : name || `body ${id}`);
-
-/** @type {(touch: Touch) => string} */
+/** @type {(touch: Touch) => (Node | string)[]} */
 function describe({event, bodies}) {
-  const [body, other] = bodies.map(nameOf);
+  const [body, other] = bodies.map((each) => isolated(each.id === 0 ? 'the ground' : nameOf(each)));
   return {
-    contact: `${body} hit ${other}`,
-    contact_end: `${body} parted from ${other}`,
-    sensor_enter: `${other} entered ${body}`,
-    sensor_exit: `${other} left ${body}`,
+    contact: [body, ' hit ', other],
+    contact_end: [body, ' parted from ', other],
+    sensor_enter: [other, ' entered ', body],
+    sensor_exit: [other, ' left ', body],
   }[event];
 }
 
 /** @type {(id: string, touches: Touch[]) => void} */
 export function showTouches(id, touches) {
-  element(id).replaceChildren(...touches.map((touch) => {
+  fill(id, touches, (touch) => {
+    const what = make('span', ...describe(touch));
     const impulse = touch.event === 'contact' ? quantity(touch.impulse, 'N·s') : '';
-    const row = make('li', make('span', describe(touch)), make('output', impulse));
-    row.title = `Tick ${touch.tick}: ${describe(touch)}`;
-    return row;
-  }));
+    const row = make('li', what, make('output', impulse));
+    row.title = `Tick ${touch.tick}: ${what.textContent}`;
+    return [row];
+  });
 }

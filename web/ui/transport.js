@@ -1,100 +1,83 @@
-// The bar that chooses the time: back through a live server's rewind window, or anywhere in a
-// recording.
+// The bar that plays, pauses and seeks, and says which time the picture is of.
 
 import {element, find, setText} from './dom.js';
+import {fixed} from './format.js';
 
-const LONGEST_STRIDE = 0.25; // seconds: a slow machine plays a recording slowly, without skipping
+/** @typedef {import('../playback.js').Moment} Moment */
+/** @typedef {import('../feed.js').Trouble} Trouble */
+
+/** @param {number} seconds */
+function minutesAndSeconds(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+}
 
 export class Transport {
-  /**
-   * @param {import('../packets.js').World} world
-   * @param {import('../playback.js').Playback} playback
-   */
-  constructor(world, playback) {
-    this.world = world;
-    this.playback = playback;
-    this.playing = true;
+  /** @param {import('../timeline.js').Timeline} timeline */
+  constructor(timeline) {
+    this.timeline = timeline;
     this.held = false; // the slider is being dragged
-    this.cursor = world.live ? 0 : world.firstTick; // live, it counts from the present
-    this.pausedPresent = 0;
     this.slider = find('time', HTMLInputElement);
-    this.speed = find('speed', HTMLSelectElement);
+    this.speeds = find('speed', HTMLSelectElement);
 
-    this.speed.hidden = world.live;
-    this.slider.min = String(world.live ? -world.rewindTicks : world.firstTick);
-    this.slider.max = String(world.live ? 0 : world.lastTick);
-    this.slider.value = String(this.cursor);
-    this.slider.addEventListener('input', () => (this.cursor = this.slider.valueAsNumber));
-    this.slider.addEventListener('pointerdown', () => (this.held = true));
-    window.addEventListener('pointerup', () => (this.held = false));
+    const [least, most] = timeline.range;
+    this.speeds.hidden = timeline.world.live;
+    Object.assign(this.slider, {min: least, max: most, disabled: least === most});
+    this.slider.addEventListener('input', () => {
+      timeline.seek(this.slider.valueAsNumber);
+      this.showControls();
+    });
+    this.slider.addEventListener('pointerdown', ({button}) => (this.held = button === 0));
+    for (const ending of ['pointerup', 'pointercancel', 'blur']) {
+      window.addEventListener(ending, () => (this.held = false));
+    }
     element('play').addEventListener('click', () => this.toggle());
+    this.showControls();
+  }
+
+  /** Of a recording, which waits while the slider is held. */
+  get speed() {
+    return this.held ? 0 : Number(this.speeds.value);
   }
 
   toggle() {
-    const {world} = this;
-    this.playing = !this.playing;
-    this.pausedPresent = (this.playback.newest?.tick ?? 0) - this.cursor;
-    if (this.playing && !world.live && this.cursor >= world.lastTick) {
-      this.cursor = world.firstTick;
-    }
-    setText('play', this.playing ? 'Pause' : 'Play');
+    this.timeline.setPlaying(!this.timeline.playing);
+    this.showControls();
   }
 
-  /** @param {number} tick of a recording */
-  pauseAt(tick) {
-    if (!this.world.live) {
-      this.slider.value = String(tick);
-      this.cursor = this.slider.valueAsNumber;
-      this.toggle();
-    }
+  showControls() {
+    setText('play', this.timeline.playing ? 'Pause' : 'Play');
+    this.slider.value = String(Math.floor(this.timeline.cursor));
+  }
+
+  /** @type {(moment: Moment, trouble: Trouble) => void} */
+  show(moment, trouble) {
+    const parts = [`tick ${Math.floor(moment.tick)}`, ...this.describe(moment, trouble)];
+    setText('clock', parts.filter(Boolean).join(' · '));
+    this.showControls();
   }
 
   /**
-   * The time to ask the server for. A live server's past soon leaves its window, so a paused page
-   * asks for none and moves among the frames that it has.
-   * @returns {Record<string, number> | null}
+   * Ages come from the frames, never from what was asked for.
+   * @type {(moment: Moment, trouble: Trouble) => string[]}
    */
-  wanted() {
-    if (!this.world.live) {
-      return {tick: Math.floor(this.cursor)};
-    }
-    return this.playing || !this.playback.newest ? {ago: -this.cursor} : null;
-  }
-
-  /** @param {number} seconds since the last call */
-  advance(seconds) {
-    const {world, playback} = this;
-    const speed = Number(this.speed.value);
-    if (!this.playing || (this.held && !world.live)) {
-      playback.moveTo(world.live ? this.pausedPresent + this.cursor : Infinity);
-      return;
-    }
-    playback.advance(seconds, speed);
-    if (!world.live) {
-      const stride = Math.min(seconds, LONGEST_STRIDE) * speed * world.tickRate;
-      this.cursor = Math.min(this.cursor + stride, world.lastTick);
-      this.slider.value = String(Math.floor(this.cursor));
-      if (this.cursor === world.lastTick && playback.newest.tick === world.lastTick) {
-        this.toggle();
-      }
-    }
-  }
-
-  show() {
-    const tick = Math.floor(this.playback.tick);
-    setText('clock', `tick ${tick} · ${this.describe(tick)}`);
-  }
-
-  /** @param {number} tick */
-  describe(tick) {
-    const {live, tickRate} = this.world;
+  describe({tick, frame}, trouble) {
+    const {timeline} = this;
+    const {live, tickRate} = timeline.world;
+    const awaiting = timeline.isAwaiting(frame);
     if (!live) {
-      const seconds = Math.floor(tick / tickRate);
-      return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+      return [minutesAndSeconds(tick / tickRate), awaiting ? 'seeking…' : ''];
     }
-    if (this.cursor < 0) {
-      return `${(-this.cursor / tickRate).toFixed(2)} s ago`;
+    if (!timeline.playing) {
+      const ticks = timeline.playback.newest.present - tick;
+      return [ticks > 0 ? `${fixed(ticks / tickRate)} s before the pause` : 'paused'];
     }
-    return this.playing ? 'live' : 'paused';
+    if (trouble) {
+      return [trouble === 'stopped' ? 'stopped' : 'no answer'];
+    }
+    if (awaiting) {
+      return ['waiting…'];
+    }
+    const ticks = frame.present - frame.tick;
+    return [ticks > 0 ? `${fixed(ticks / tickRate)} s ago` : 'live'];
   }
 }

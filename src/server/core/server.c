@@ -384,6 +384,18 @@ const sw_sight *sw_server_sight_of(sw_server *server, const char *token)
     return sw_sights_of_player(&server->sights, sw_admission_player_of(&server->admission, token));
 }
 
+sw_audience sw_server_audience_of(sw_server *server, const char *token, sw_role role,
+                                  sw_body_id body)
+{
+    const sw_value_holder *holder =
+        sw_values_holder(server->audiences.values, sw_holder_key_of(SW_HOLDER_BODY, body));
+    if (!holder || !sw_audiences_update(&server->audiences)) {
+        return SW_AUDIENCE_ALL;
+    }
+    return sw_audience_of(&server->audiences, holder,
+                          sw_admission_player_of(&server->admission, token), role);
+}
+
 const sw_sessions *sw_server_sessions(const sw_server *server)
 {
     return &server->sessions;

@@ -61,6 +61,10 @@ const struct sw_sight *sw_server_sight_of(sw_server *server, const char *token);
 void sw_server_take_websocket(sw_server *server, int fd, const sw_address *from,
                               const sw_error *refusal);
 
+/* The narrowest audience of a body's values that includes the holder of a token of that role. */
+sw_audience sw_server_audience_of(sw_server *server, const char *token, sw_role role,
+                                  sw_body_id body);
+
 /* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
 void sw_core_destroy(sw_server *server);
 

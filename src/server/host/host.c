@@ -121,6 +121,11 @@ static const sw_sight *sight_of(void *user, const char *token)
     return sw_server_sight_of(user, token);
 }
 
+static sw_audience audience_of(void *user, const char *token, sw_role role, sw_body_id body)
+{
+    return sw_server_audience_of(user, token, role, body);
+}
+
 static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *error)
 {
     host->title = strdup(def->resume ? def->resume : def->world ? def->world : "world");
@@ -132,6 +137,7 @@ static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *e
                                                         : NULL,
                                         .check_token = check_token,
                                         .sight_of = sight_of,
+                                        .audience_of = audience_of,
                                         .user = host->server,
                                         .sim = host->sim};
     SW_TRY(sw_health_add_routes(&host->health, host->http, error));
