@@ -54,6 +54,19 @@ SW_INLINE sw_u8 sw_u8_load(const uint32_t *from)
     return v;
 }
 
+/* Pass a comparison through this before combining it with others. For WebAssembly, Clang would
+ * otherwise narrow them all to 16 bits a lane, and widen the result one lane at a time. */
+SW_INLINE sw_i8 sw_i8_wide(sw_i8 mask)
+{
+#ifdef __wasm_simd128__
+    v128_t low = SW_LOW(mask), high = SW_HIGH(mask);
+    __asm__("" : "+r"(low), "+r"(high));
+    return (sw_i8)SW_JOIN(low, high);
+#else
+    return mask;
+#endif
+}
+
 /* a where the mask is set, b elsewhere. */
 SW_INLINE sw_f8 sw_f8_select(sw_i8 mask, sw_f8 a, sw_f8 b)
 {
@@ -125,6 +138,18 @@ SW_INLINE int sw_i8_any(sw_i8 mask)
 #endif
 }
 
+#ifdef __wasm_simd128__
+/* Whole shuffles, of kinds that a processor has. Clang would move one lane at a time. */
+SW_INLINE sw_f4 sw_f4_sums(v128_t a, v128_t b, v128_t c, v128_t d)
+{
+    const v128_t ab =
+        wasm_f32x4_add(wasm_i32x4_shuffle(a, b, 0, 4, 1, 5), wasm_i32x4_shuffle(a, b, 2, 6, 3, 7));
+    const v128_t cd =
+        wasm_f32x4_add(wasm_i32x4_shuffle(c, d, 0, 4, 1, 5), wasm_i32x4_shuffle(c, d, 2, 6, 3, 7));
+    return (sw_f4)wasm_i64x2_shuffle(ab, cd, 0, 2) + (sw_f4)wasm_i64x2_shuffle(ab, cd, 1, 3);
+}
+#endif
+
 /* The sums of each half of four vectors, as (0 + 2) + (1 + 3): those of the low halves first. */
 SW_INLINE sw_f8 sw_f8_half_sums(sw_f8 a, sw_f8 b, sw_f8 c, sw_f8 d)
 {
@@ -132,6 +157,9 @@ SW_INLINE sw_f8 sw_f8_half_sums(sw_f8 a, sw_f8 b, sw_f8 c, sw_f8 d)
     const sw_f8 ab = _mm256_unpacklo_ps(a, b) + _mm256_unpackhi_ps(a, b);
     const sw_f8 cd = _mm256_unpacklo_ps(c, d) + _mm256_unpackhi_ps(c, d);
     return _mm256_shuffle_ps(ab, cd, 0x44) + _mm256_shuffle_ps(ab, cd, 0xEE);
+#elif defined __wasm_simd128__
+    return SW_JOIN(sw_f4_sums(SW_LOW(a), SW_LOW(b), SW_LOW(c), SW_LOW(d)),
+                   sw_f4_sums(SW_HIGH(a), SW_HIGH(b), SW_HIGH(c), SW_HIGH(d)));
 #else
 #define SW_COLUMN(i)                                                                               \
     ((sw_f8){a[i], b[i], c[i], d[i], a[(i) + 4], b[(i) + 4], c[(i) + 4], d[(i) + 4]})
@@ -145,6 +173,8 @@ SW_INLINE sw_f8 sw_f8_join_sums(sw_f8 a, sw_f8 b)
 {
 #ifdef __AVX__
     return _mm256_blend_ps(a, b, 0xF0) + _mm256_permute2f128_ps(a, b, 0x21);
+#elif defined __wasm_simd128__
+    return SW_JOIN(SW_LOW(a), SW_LOW(b)) + SW_JOIN(SW_HIGH(a), SW_HIGH(b));
 #else
     return (sw_f8){a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]} +
            (sw_f8){a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]};

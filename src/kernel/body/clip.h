@@ -23,7 +23,8 @@ typedef struct sw_integral {
 
 SW_INLINE sw_clip sw_clip_of(const sw_f8 depths[3])
 {
-    const sw_i8 wet[3] = {depths[0] > 0.0F, depths[1] > 0.0F, depths[2] > 0.0F};
+    const sw_i8 wet[3] = {sw_i8_wide(depths[0] > 0.0F), sw_i8_wide(depths[1] > 0.0F),
+                          sw_i8_wide(depths[2] > 0.0F)};
     sw_clip clip = {.mostly_wet = (wet[0] & wet[1]) | (wet[2] & (wet[0] | wet[1]))};
     SW_UNROLLED
     for (int i = 0; i < 3; i++) {
