@@ -25,7 +25,8 @@ def test_the_module_is_under_400_kb_compressed(project):
 def test_the_archive_has_the_licences_of_what_is_linked_in(project):
     licences = project / "node_modules" / "seaway-client" / "licenses"
     linked = {folder.name for folder in (OUT / "objects").iterdir() if folder.is_dir()}
-    linked = linked - {"src", "engines", "tests", "utf8proc"} | {"cglm", "uthash", "xxhash", "emscripten"}
+    linked -= {"src", "engines", "tests", "utf8proc"}
+    linked |= {"cglm", "uthash", "xxhash", "emscripten"}
     assert {name.replace("libzstd", "zstd") for name in linked} == {
         file.stem for file in licences.iterdir() if "opyright" in file.read_text()}
 
