@@ -34,7 +34,7 @@ static likeness compare(const char *name, const char *folded_text)
     char room[SW_NORMAL_NAME_SIZE];
     const char *folded = sw_name_fold(name, room);
     const char *found = name[0] ? strstr(folded, folded_text) : NULL;
-    if (found != folded) {
+    if (!found || found != folded) {
         return found ? PART_OF_NAME : UNLIKE;
     }
     return folded[strlen(folded_text)] ? START_OF_NAME : WHOLE_NAME;

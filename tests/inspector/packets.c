@@ -107,7 +107,8 @@ TEST(a_past_frame_has_the_poses_of_its_tick_and_bodies_since_removed)
     sw_read_f32s(&reader, readings, 7);
     ASSERT_NEAR(readings[1], then.state.velocity[1], 0.01);
     ck_assert(isnan(readings[3])); /* its mass then is not kept */
-    ck_assert(sw_read_uint(&reader, 1) == 1 && sw_read_uint(&reader, 1) == 'a');
+    ck_assert_uint_eq(sw_read_uint(&reader, 1), strlen("a"));
+    ck_assert_uint_eq(sw_read_uint(&reader, 1), 'a');
     reader = frame_of(sim, (sw_frame_request){.tick = 30}, &nearest, &packet);
     ck_assert_uint_eq(sw_read_uint(&reader, 4), 0);
     free(packet.bytes);

@@ -31,7 +31,7 @@ models:
 bodies:
   - {name: barge, model: barge, at: [0, -0.25, 0], values: {cargo: "<b>tea"}}
   - {name: box, model: crate, at: [0, 1.25, 0], carrier: barge}
-  - {name: post, model: crate, at: [60, 0, 0], motion: static, grid: {count: [60, 1, 1], step: 3}}
+  - {name: pôst, model: crate, at: [60, 0, 9], motion: static, grid: {count: [300, 1, 1], step: 3}}
   - {name: boat-2, model: crate, at: [300, 0, 0], motion: static}
   - {name: U-96, model: crate, at: [310, 0, 0], motion: static}
   - {name: "<b>Ægir & 大和+", model: crate, at: [320, 0, 0], motion: static}
@@ -113,11 +113,11 @@ def record(world, text, name, ticks):
 def check_search(page):
     """Any body can be found, whatever its name and however many are nearer."""
     page.until(lambda: found(page) == [
-        "≈ tarn", "<b>Ægir & 大和+", "barge", "boat-2", "box", "U-96", "post-1", "post-2", "post-3"])
+        "≈ tarn", "<b>Ægir & 大和+", "barge", "boat-2", "box", "U-96", "pôst-1", "pôst-2", "pôst-3"])
     page["search"].send_keys("POST")
-    page.says("found-note", "40 of 60 matches")
-    page["search"].send_keys("-6")
-    page.until(lambda: found(page) == ["post-6", "post-60"])
+    page.says("found-note", "40 of 300 matches")  # which takes two requests
+    page["search"].send_keys("-30")
+    page.until(lambda: found(page) == ["pôst-30", "pôst-300"])
     page["search"].send_keys("1")
     page.says("found-note", "Nothing")
     for text, name in [("u-96", "U-96"), ("æGIR & 大和+", "<b>Ægir & 大和+")]:
