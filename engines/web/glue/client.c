@@ -231,18 +231,13 @@ typedef struct statistics {
     sw_connection connection;
 } statistics;
 
-#define COUNTER(part, member, kind) SW_FIELD(statistics, part.member, #member, kind)
+#define OF_REPLICA(member, kind) SW_FIELD(statistics, replica.member, #member, kind)
+#define OF_LINK(member) SW_FIELD(statistics, connection.member, #member, U64)
 
 static const sw_field statistics_fields[] = {
-    {COUNTER(replica, bodies, U32)},
-    {COUNTER(replica, predicted, U32)},
-    {COUNTER(replica, snapshots, U64)},
-    {COUNTER(replica, snapshots_lost, U64)},
-    {COUNTER(replica, checks, U64)},
-    {COUNTER(replica, mismatches, U64)},
-    {COUNTER(replica, events_dropped, U64)},
-    {COUNTER(connection, bytes_sent, U64)},
-    {COUNTER(connection, bytes_received, U64)},
+    {OF_REPLICA(bodies, U32)},         {OF_REPLICA(predicted, U32)}, {OF_REPLICA(snapshots, U64)},
+    {OF_REPLICA(snapshots_lost, U64)}, {OF_REPLICA(checks, U64)},    {OF_REPLICA(mismatches, U64)},
+    {OF_REPLICA(events_dropped, U64)}, {OF_LINK(bytes_sent)},        {OF_LINK(bytes_received)},
 };
 const sw_schema sw_web_statistics_schema = {SW_SCHEMA(statistics, statistics_fields)};
 

@@ -3,7 +3,8 @@ seaway.on("join", function(player, join)
   if join.role ~= "player" then return end
   if not seaway.get_player(player, "boat") then
     local boats = (seaway.get_world("boats") or 0) + 1
-    local boat = seaway.spawn{model = "boat", name = "boat " .. boats, at = {-160, 0.4, -20 * boats}}
+    local at = {-160, 0.4, -20 * boats}
+    local boat = seaway.spawn{model = "boat", name = "boat " .. boats, at = at}
     seaway.set_world("boats", boats)
     seaway.set_player(player, "boat", boat)
     seaway.set(boat, "health", 100)
