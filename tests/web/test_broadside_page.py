@@ -37,8 +37,18 @@ class Server:
         return self.values(f"player:{player}")
 
     def ship(self, name):
-        body = int(self.captain(name)["ship"])
+        return self.body(name, "ship")
+
+    def body(self, name, which):
+        body = int(self.captain(name)[which])
         return seaway_json("ctl", "--server", self.running.address, "inspect", body)[0]
+
+    def sailor_ahead(self, name):
+        """How far the sailor stands forward of the ship's middle."""
+        sailor, ship = self.body(name, "sailor"), self.ship(name)
+        x, y, z, w = ship["rotation"]
+        bow = [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)]
+        return sum(b * (p - q) for b, p, q in zip(bow, sailor["position"], ship["position"]))
 
     def channel(self, name, channel):
         return {each["name"]: each["value"] for each in self.ship(name)["channels"]}[channel]
@@ -106,11 +116,15 @@ def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa
     fire_until(bob, lambda: "leak" in ann.text("#leaks"))
     ann.hold_key("r")
     ann.until(lambda: server.channel(ANN, "pump") % 2 == 1)
+    bob.choose("f", "#walk")
+    bob.until(lambda: bob.shows("#walk .walking"))
+    bob.touch("#stick", up=60)
+    bob.until(lambda: server.sailor_ahead(BOB) > 0)  # the wheel is aft
+    bob.lift()
+    bob.choose("f", "#walk")
     for each, name in zip(both, (ANN, BOB)):
         each.until(lambda: server.ship(name)["sails"][0] > 0.4 or
                    each.press("w", "#stick", up=60))
-    bob.choose("f", "#walk")
-    bob.until(lambda: bob.shows("#walk .walking"))
     bob.say("again")
     ann.until(lambda: ann.texts("#log .text")[-1] == "again")
     assert [line for line in errors(browser) if "WebSocket connection" not in line] == []

@@ -53,7 +53,7 @@ vec3 cloudySky(vec3 direction, float blur)
     float cover = smoothstep(threshold, threshold + 0.25, cloud) * smoothstep(0.0, 0.13, direction.y);
     float lit = clamp(0.75 + 3.0 * (cloud - sunward) - 1.3 * (cloud - 0.6), 0.0, 1.0);
     vec3 color = mix(mix(vec3(0.7, 0.78, 0.95), vec3(0.025, 0.035, 0.055), uGloom),
-                     mix(vec3(2.1, 2.0, 1.85), vec3(0.27, 0.33, 0.4), uGloom), lit);
+                     mix(vec3(2.1, 2.0, 1.85), 0.66 * uHorizon, uGloom), lit);
     return mix(clearSky(direction), color, cover);
 }
 

@@ -93,7 +93,7 @@ vec3 reflection(vec3 ray, float distance)
         }
         float past = clip.w - distanceBehind(pixel);
         if (past > 0.0 && past < 0.8 * reach + 0.5) {
-            return mix(color, undevelop(textureLod(uBehind, pixel, 0.0).rgb), 0.8 * smoothstep(0.0, 0.04, inside));
+            return mix(color, undevelop(textureLod(uBehind, pixel, 0.0).rgb), 0.6 * smoothstep(0.0, 0.04, inside));
         }
         reach *= 1.7;
     }
@@ -154,8 +154,11 @@ vec3 reflected(vec3 color, vec3 normal, float blur, float distance, float sunlit
     float fresnel = 0.02 + mix(0.7, 0.4, blur) * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 5.0);
     vec3 ray = reflect(-toEye, normal);
     ray = normalize(vec3(ray.x, abs(ray.y) + 0.02 + 0.12 * blur, ray.z));
-    float sharpness = mix(900.0, 90.0, blur);
-    float glint = 0.0016 * sharpness * pow(max(dot(normal, normalize(uSun + toEye)), 0.0), sharpness);
+    // The finest wavelets break the sun's image into sparks.
+    vec2 tilt = noiseAt(vRest + 0.25 * uSeconds, 4.0).rg + noiseAt(vRest - 0.25 * uSeconds, 8.0).rg - 1.0;
+    vec3 facet = normalize(normal + 0.3 * vec3(tilt.x, 0.0, tilt.y));
+    float sharpness = mix(2000.0, 90.0, sqrt(blur));
+    float glint = 0.0011 * sharpness * pow(max(dot(facet, normalize(uSun + toEye)), 0.0), sharpness);
     return mix(color, reflection(ray, distance), fresnel) + uSunlight * (1.0 - uGloom) * sunlit * glint;
 }
 

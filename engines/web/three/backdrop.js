@@ -1,6 +1,6 @@
 // A picture of the scene without its water, which the water refracts and reflects.
 
-import {DepthTexture, HalfFloatType, WebGLRenderTarget} from 'three';
+import {DepthTexture, HalfFloatType, NearestFilter, WebGLRenderTarget} from 'three';
 
 const MAX_PIXELS = 1.5e6;
 
@@ -14,8 +14,9 @@ export class Backdrop {
     this.scene = scene;
     this.supported = ['EXT_color_buffer_float', 'EXT_color_buffer_half_float']
       .some((name) => frame.renderer.extensions.has(name));
-    this.target =
-      new WebGLRenderTarget(1, 1, {type: HalfFloatType, depthTexture: new DepthTexture(1, 1)});
+    // Unfiltered, so that a colour belongs to its depth.
+    this.target = new WebGLRenderTarget(1, 1, {type: HalfFloatType, minFilter: NearestFilter,
+      magFilter: NearestFilter, depthTexture: new DepthTexture(1, 1)});
   }
 
   /** @type {(camera: import('three').Camera, sea: import('three').Object3D) => void} */

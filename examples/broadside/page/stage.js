@@ -7,8 +7,14 @@ import {Sailor} from './models/sailor.js';
 import {Ship} from './models/ship.js';
 import {plantTrees} from './models/trees.js';
 
-const TROPICS = {sunlight: [2.9, 2.4, 1.7], zenith: [0.02, 0.17, 0.66], horizon: [0.5, 0.88, 1.3]};
-const SQUALL = {sunlight: [1, 0.95, 0.8], skylight: [0.42, 0.52, 0.6], horizon: [0.27, 0.38, 0.44]};
+const TROPICS = {sunlight: [2.5, 2, 1.4], zenith: [0.02, 0.17, 0.66], horizon: [0.5, 0.88, 1.3]};
+const SQUALL = {
+  sunlight: [0.55, 0.55, 0.5],
+  skylight: [0.26, 0.35, 0.43],
+  zenith: [0.03, 0.05, 0.08],
+  horizon: [0.14, 0.22, 0.27],
+  visibility: 700,
+};
 
 const MAX_PIXELS = 3e6;
 const SLOW_SECONDS = 1 / 27; // for a frame
@@ -51,6 +57,7 @@ export class Stage {
       sailor: () => new Sailor(game),
     }});
     this.view.ropeRadius = 0.06;
+    this.view.sunDirection.set(-0.85, 0.55, 0.25);
     Object.assign(this.view.fair, TROPICS);
     Object.assign(this.view.storm, SQUALL);
     this.trees = plantTrees(game.client);

@@ -8,9 +8,9 @@ import {Particles} from './particles.js';
 
 /** @type {Record<string, import('./particles.js').Kind>} */
 const {FLASH, SMOKE, SOOT, TRAIL, SPLINTER, MIST, DROP} = {
-  FLASH: {color: [14, 5, 0.9, 1], size: [0.7, 2], life: 0.22,
+  FLASH: {color: [14, 5, 0.9, 1], size: [0.7, 2], life: 0.28,
     drag: 7, fall: 0, scatter: 3, softness: 1},
-  SMOKE: {color: [1.3, 1.3, 1.3, 0.6], size: [0.8, 4.2], life: 3,
+  SMOKE: {color: [1.1, 1.1, 1.15, 0.5], size: [0.8, 4.6], life: 3,
     drag: 2.6, fall: -1.2, scatter: 3, softness: 1},
   SOOT: {color: [0.07, 0.065, 0.06, 0.45], size: [0.6, 3.6], life: 3.5,
     drag: 1, fall: -2, scatter: 1, softness: 1},
@@ -60,9 +60,9 @@ export class Battle {
   fire({ship: id, local_at: muzzle}) {
     const ship = this.game.client.body(id);
     if (ship) {
-      const [at, out] = [placed(ship, muzzle), turned(ship, [0, 1.5, 14 * Math.sign(muzzle[2])])];
-      this.particles.emit(SMOKE, 9, at, out);
-      this.particles.emit(FLASH, 5, at, out);
+      const [at, out] = [placed(ship, muzzle), turned(ship, [0, 1.5, 18 * Math.sign(muzzle[2])])];
+      this.particles.emit(SMOKE, 12, at, out);
+      this.particles.emit(FLASH, 6, at, out);
       this.sound.play('gun', at);
       this.camera.shake(ship === this.game.ship ? 0.08 : 0);
     }

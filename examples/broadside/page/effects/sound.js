@@ -18,6 +18,7 @@ export class Sound {
     /** @type {{context: AudioContext, noise: AudioBuffer, wind: GainNode} | undefined} */
     this.audio = undefined;
     this.on = false;
+    document.addEventListener('visibilitychange', () => this.turn(this.on));
   }
 
   /** Browsers allow this only after a click or a key. */
@@ -30,7 +31,7 @@ export class Sound {
       this.audio = {context, noise, wind: new GainNode(context, {gain: 0})};
       this.voice(this.audio, 420).filter.connect(this.audio.wind).connect(context.destination);
     }
-    this.audio?.context[on ? 'resume' : 'suspend']();
+    this.audio?.context[on && !document.hidden ? 'resume' : 'suspend']();
   }
 
   /**

@@ -28,6 +28,11 @@ const LESSONS = [
     done: ({onFoot}) => onFoot},
 ];
 
+const ON_FOOT = {
+  keys: 'W, A, S and D walk, and Space jumps. F takes the wheel again.',
+  touch: 'The stick walks. Tap Helm to take the wheel again.',
+};
+
 export class Coach {
   /** @param {import('../input/helm.js').Helm} helm */
   constructor(helm) {
@@ -54,7 +59,9 @@ export class Coach {
     const reading = document.querySelector('dialog[open]');
     this.taught =
       this.lessons[0] === first && !reading ? this.taught + this.helm.game.clock.step : 0;
-    return this.lessons[0]?.[document.body.classList.contains('touch') ? 'touch' : 'keys'] ?? '';
+    const {walking, game: {sailor}} = this.helm;
+    const lesson = walking && !sailor?.values.overboard ? ON_FOOT : this.lessons[0];
+    return lesson?.[document.body.classList.contains('touch') ? 'touch' : 'keys'] ?? '';
   }
 
   update() {

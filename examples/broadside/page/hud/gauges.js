@@ -24,7 +24,7 @@ export function showGauges(game, helm) {
     `${(KNOTS * Math.hypot(ship.velocity[0], ship.velocity[2])).toFixed(1)} kn`);
   fill('sail-bar', Math.abs(SAILS[helm.sail].throttle));
   setText(byId('leaks'), leaks === 0 ? 'Sound hull' : `${leaks} ${leaks === 1 ? 'leak' : 'leaks'}`);
-  setText(byId('flood'), flood < 0.005 ? 'dry' : `${Math.round(100 * flood)}% flooded`);
+  setText(byId('flood'), flood < 0.005 ? 'dry' : `${Math.round(100 * flood)}% water`);
   fill('flood-bar', flood);
 
   const [port, starboard] = [game.loaded(ship, 'port'), game.loaded(ship, 'starboard')];

@@ -30,6 +30,8 @@ export class Helm {
     this.rudder = 0;
     this.walking = false;
     this.shipId = 0;
+    /** @type {number[]} */
+    this.steered = [];
     actions.on('ahead', () => this.changeSail(1));
     actions.on('astern', () => this.changeSail(-1));
     actions.on('walk', () => (this.walking = !this.walking));
@@ -102,12 +104,16 @@ export class Helm {
   update() {
     const {actions, game: {client, clock, joined, ship, sailor}} = this;
     this.camera.turn(LOOK_RATE * clock.step * actions.axis('look_left', 'look_right'), 0);
-    const mine = joined ? client.steerable() : [];
-    if (ship && mine.includes(ship.id)) {
-      this.steerShip(ship);
-    }
-    if (ship && sailor && mine.includes(sailor.id)) {
-      this.steerSailor(sailor, ship);
+    if (joined) {
+      const mine = [...client.steerable()];
+      this.steered.filter((id) => !mine.includes(id)).forEach((id) => client.steer(id, null));
+      this.steered = mine;
+      if (ship && mine.includes(ship.id)) {
+        this.steerShip(ship);
+      }
+      if (ship && sailor && mine.includes(sailor.id)) {
+        this.steerSailor(sailor, ship);
+      }
     }
     actions.endFrame();
   }

@@ -7,7 +7,7 @@ const CELLS = 8;
 
 /** Light comes through canvas, so its shaded side glows a little. */
 export const clothMaterial = (/** @type {import('three').Texture} */ map) =>
-  new MeshLambertMaterial({map, emissiveMap: map, emissive: 0xa8977a, side: DoubleSide});
+  new MeshLambertMaterial({map, emissiveMap: map, emissive: 0x94866c, side: DoubleSide});
 
 export class Cloth {
   /** @param {import('three').Material} material */
