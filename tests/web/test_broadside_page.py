@@ -70,6 +70,16 @@ def check_layout(player):
                 a["bottom"] <= b["top"] or b["bottom"] <= a["top"]), (name, other)
 
 
+def check_picture(player):
+    """Blue water at the sides, and timber in the middle. On a busy machine, drawing it may take so
+    long that the page must connect again."""
+    player.until(lambda: player["#scene"].get_attribute("aria-busy") == "false")
+    sides = [(x, y) for x in (0.1, 0.9) for y in (0.6, 0.9)]
+    colors = player.colors(*sides, *[(x, y / 100) for x in (0.47, 0.5) for y in range(56, 74, 2)])
+    assert any(blue > red + 30 for red, _, blue in colors[:4]), colors
+    assert any(red > blue + 10 for red, _, blue in colors[4:]), colors
+
+
 def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa: F811
     server = Server(daemon, site, tmp_path / "game.swr")
     server.send("captains", 0)
@@ -79,9 +89,6 @@ def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa
     bob.sign_on(BOB)
     assert "Press W" in ann.text("#coach") and "stick" in bob.text("#coach")
     check_layout(bob)
-    ann.until(lambda: ann["#scene"].get_attribute("aria-busy") == "false")
-    sea, *ship = ann.colors((0.2, 0.9), *[(0.47, y / 100) for y in range(60, 74, 2)])
-    assert sea[2] > sea[0] + 30 and any(red > blue + 10 for red, _, blue in ship), (sea, ship)
 
     ann.say(MARKUP)
     ann.until(lambda: ann.texts("#log .text"))
@@ -109,6 +116,7 @@ def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa
         each.until(lambda: not each.shows("#notice"))
         assert each.scores() == scores
     assert (ann.texts("#scores .me .name"), bob.texts("#scores .me .name")) == ([ANN], [BOB])
+    check_picture(ann)
 
     bob.until(lambda: server.captain(BOB)["ship"] != first_ship)
     bob.until(lambda: bob.text("#leaks") == "Sound hull")

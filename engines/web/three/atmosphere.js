@@ -1,7 +1,8 @@
 // The sky, and the lights and fog that make three's own materials match the sea's.
 
 import {
-  BufferGeometry, DirectionalLight, FogExp2, HemisphereLight, Matrix4, Mesh, Vector3,
+  BufferGeometry, DepthTexture, DirectionalLight, FogExp2, HemisphereLight, LessEqualCompare,
+  Matrix4, Mesh, Vector3,
 } from 'three';
 import {gloomOf, weatherUniforms} from '../../../web/sea/weather.js';
 import {sky} from './glsl.js';
@@ -32,6 +33,10 @@ export class Atmosphere {
     Object.assign(shadow.camera, {left: -SHADOW_REACH, right: SHADOW_REACH, bottom: -SHADOW_REACH,
       top: SHADOW_REACH, near: 0, far: 4 * SHADOW_REACH});
     shadow.mapSize.setScalar(SHADOW_SIDE);
+
+    // A shader that can read shadows needs such a texture even while there are none.
+    this.noShadows =
+      Object.assign(new DepthTexture(1, 1), {compareFunction: LessEqualCompare, needsUpdate: true});
 
     this.fogged = fogged;
     this.fog = new FogExp2(0xffffff);
@@ -77,7 +82,7 @@ export class Atmosphere {
     this.shadowProjection.multiplyMatrices(shadow.camera.matrixWorldInverse, frame.shift)
       .premultiply(shadow.camera.projectionMatrix);
     frame.set({
-      uShadows: casts ? map : null,
+      uShadows: casts ? map : this.noShadows,
       uShadowProjection: casts ? this.shadowProjection : OUTSIDE,
       uShadowTexel: texel,
     });
@@ -87,6 +92,7 @@ export class Atmosphere {
     if (this.fogged?.fog === this.fog) {
       this.fogged.fog = null;
     }
-    [this.sky.geometry, this.sky.material, this.sun].forEach((each) => each.dispose());
+    [this.sky.geometry, this.sky.material, this.sun, this.noShadows]
+      .forEach((each) => each.dispose());
   }
 }
