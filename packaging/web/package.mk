@@ -9,7 +9,8 @@ include packaging/client.mk
 # Starting emcc takes as long as compiling most files, so it only links, and says how to call Clang.
 clang := $(shell em-config LLVM_ROOT)/clang$(addprefix -,$(filter-out None,$(shell em-config CLANG_ADD_VERSION)))
 compiler := $(shell command -v ccache) $(clang) $(shell emcc --cflags)
-flags := -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
+# No -mbulk-memory: with it every small copy is a call into the engine.
+flags := -DNDEBUG -msimd128 -mnontrapping-fptoint -msign-ext
 own_flags := $(seaway_flags) $(WARNINGS) -fvisibility=hidden -DXXH_INLINE_ALL
 # The module needs none of Emscripten's JavaScript: engines/web/lib/core.js has its few imports.
 # With the stack first, an overflow traps.
@@ -28,11 +29,13 @@ hashes_objects := $(call objects_of,$(hashes_sources) $(utf8proc_sources)) \
 
 $(objects) $(hashes_objects): packaging/web/package.mk packaging/client.mk configure.ac | $(generated)
 $(call objects_of,$(sodium_used)): flags += $(sodium_flags)
-$(call objects_of,$(zstd_sources)): flags += $(zstd_flags)
+$(call objects_of,$(zstd_sources)): flags += $(zstd_flags) -DZSTD_NO_INLINE
 
 # What a frame spends its time in is built for speed, and the rest for size.
-level := -Os
-$(call objects_of,$(simd_sources)): level := -O2
+level := -Oz
+$(OUT)/objects/src/kernel/%.o $(OUT)/objects/src/client/replica/%.o $(OUT)/objects/libsodium/%.o \
+  $(OUT)/objects/engines/web/glue/bodies.o: level := -Os
+$(call objects_of,$(filter-out src/kernel/solver/%,$(simd_sources))): level := -O2
 
 compile = mkdir -p $(@D) && $(compiler) $(level) $(flags) -MMD -MP -c -o $@
 $(OUT)/objects/%.o: %.c
@@ -57,7 +60,8 @@ notices := libsodium=$(deps)/libsodium/LICENSE nanopb=$(deps)/nanopb/LICENSE.txt
 
 package := $(OUT)/package
 archive := dist/seaway-client-$(VERSION).tgz
-scripts := engines/web/index.js engines/web/index.d.ts $(wildcard engines/web/lib/*.js)
+scripts := engines/web/index.js engines/web/index.d.ts $(wildcard engines/web/lib/*.js) \
+  packaging/web/three.mjs $(wildcard engines/web/three/* web/*.js web/*/*.js web/glsl/*)
 
 archive: $(archive)
 $(archive): $(OUT)/seaway.wasm $(scripts) engines/web/package.json packaging/web/assemble.mjs \
@@ -69,6 +73,7 @@ $(archive): $(OUT)/seaway.wasm $(scripts) engines/web/package.json packaging/web
 	sed -E 's/\[([^]]*)\]\([^)]*\)/\1/g' docs/browsers.md >$(package)/README.md
 	for notice in $(notices); do cp $${notice#*=} $(package)/licenses/$${notice%=*}.txt || exit; done
 	node packaging/web/assemble.mjs $(package) $(VERSION)
+	node packaging/web/three.mjs $(package)/three
 	cd $(package) && npm pack --silent --pack-destination $(abspath $(@D)) >/dev/null
 
 print-archive:
