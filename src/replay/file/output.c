@@ -12,7 +12,7 @@
 
 /* Most of a recording is hashes and floats, on which higher levels gain under 1%. But the lowest
  * misses the ticks' framing in a small chunk, where that is a fifth of the bytes. */
-enum { SMALL_CHUNK_BYTES = 1 << 16, SMALL_CHUNK_LEVEL = 5 };
+enum { SMALL_CHUNK_BYTES = 1 << 16, SMALL_CHUNK_LEVEL = 19 };
 enum { COMPRESSION_LEVEL = 1, LARGEST_REPEATED_ITEM = 1 << 18 };
 
 sw_status sw_packer_init(sw_packer *packer, const char *path, sw_error *error)
