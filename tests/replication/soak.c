@@ -406,9 +406,10 @@ static int setting(const char *name, int fallback)
     return text ? (int)strtol(text, NULL, 10) : fallback;
 }
 
+/* In seed 67, a raft with five riders must get through to a client that steers on a low budget. */
 TEST_LOOP(every_client_ends_up_agreeing_with_the_server, setting("SEAWAY_SOAK_SESSIONS", 4))
 {
-    session s = {.seed = setting("SEAWAY_SOAK_FIRST", 0) + _i};
+    session s = {.seed = setting("SEAWAY_SOAK_FIRST", 64) + _i};
     s.random.state = (uint64_t)s.seed;
     network_conditions network = NETWORK_POOR;
     network.loss = sw_random_between(&s.random, 0.05, 0.2);

@@ -10,8 +10,8 @@
 #include "kernel/error.h"
 #include "replay/file/files.h"
 
-/* Most of a recording is hashes and floats, on which higher levels gain under 1%. But the lowest
- * misses the ticks' framing in a small chunk, where that is a fifth of the bytes. */
+/* Most of a recording is hashes and floats, on which the highest level gains only a few per cent.
+ * A small chunk can afford that, and the lowest level misses its ticks' framing. */
 enum { SMALL_CHUNK_BYTES = 1 << 16, SMALL_CHUNK_LEVEL = 19 };
 enum { COMPRESSION_LEVEL = 1, LARGEST_REPEATED_ITEM = 1 << 18 };
 

@@ -353,7 +353,8 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     view->planned_losses = view->acks.losses;
     sw_plan plan;
     sw_view_plan(view, capacity, &plan);
-    if (view->credit < (double)(TRANSPORT_BYTES + plan.group_bytes) ||
+    /* A group shares its datagram with steered bodies and joints, so it waits for a whole one. */
+    if ((plan.group_bytes > 0 && view->credit < (double)(TRANSPORT_BYTES + capacity)) ||
         (is_unhurried(view) && !plan.pressing && (!plan.news || sent_lately(view)))) {
         return 0;
     }
