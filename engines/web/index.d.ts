@@ -29,7 +29,7 @@ export interface ConnectOptions {
   token?: string | (() => string | Promise<string>);
   /** The highest role that it wants. */
   role?: Role;
-  /** Believed only from loopback, by a server without a key. */
+  /** A server ignores it from a WebSocket, whose player is its token's, or else a guest. */
   player?: number;
   /** Whether to join again after a loss; true. */
   reconnect?: boolean;
@@ -539,8 +539,10 @@ export interface Client {
   /**
    * Sends a message to the game. It resolves with the tick in which the game got it; at once, with
    * 0, if it is unreliable. The promise may be ignored: a refusal is an `error` event too.
+   * An admin may send it `to` a player, or to all, instead.
    */
-  send(name: string, data?: string | Uint8Array, options?: {unreliable?: boolean}): Promise<number>;
+  send(name: string, data?: string | Uint8Array,
+    options?: {unreliable?: boolean, to?: number | 'all'}): Promise<number>;
 
   /** World y of the topmost surface, or NaN. These all have the server's bits. */
   height(x: number, z: number, at?: At): number;

@@ -99,8 +99,9 @@ void sw_packet_search(sw_writer *packet, const sw_sim *sim, const sw_search_requ
         if (slot->id == 0 || !sw_sight_has(request->sight, slot->id)) {
             continue;
         }
-        cost += cost_of(slot->name);
-        const likeness like = slot->id == id ? WHOLE_NAME : compare(slot->name, text);
+        const char *name = slot->name[0] ? slot->name : slot->model->def->name;
+        cost += cost_of(name);
+        const likeness like = slot->id == id ? WHOLE_NAME : compare(name, text);
         if (like != UNLIKE) {
             const double dx = table.states[index].position[0] - request->target[0];
             const double dz = table.states[index].position[2] - request->target[1];

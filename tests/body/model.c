@@ -45,7 +45,7 @@ static const char *const mistakes[][2] = {
     {"column: {}, pontoons: [{radius: 1}]", "choose one with \"float\""},
     {"shapes: [{box: 1}], swimmer: {start: 0.5}", "stop (0.6) must be less than start (0.5)"},
     {"shapes: [{box: 1}], swimmer: {}, float: hull", "only as a column"},
-    {"shapes: [{box: 1}], swimmer: {facing: rudder}", "swimmer.facing: name a channel"},
+    {"shapes: [{box: 1}], swimmer: {facing: rudder}", "swimmer.facing: expected none or a name"},
     {"shapes: [{box: 1}], channels: [{name: up}], swimmer: {jump: up}", "the kind \"button\""},
     {"ladders: [{bottom: [0, 1, 0], top: [0, 1, 0], side: [1, 0, 0]}]", "ladders[0]: its top and"},
     {"ladders: [{bottom: [0, 0, 0], top: [0, 1, 0], side: [0, 1, 0]}]", "runs along the ladder"},

@@ -65,6 +65,7 @@ TEST(a_search_ignores_case_accents_and_width_and_gives_the_likest_then_the_neare
         {"大和", "戦艦大和|"},
         {">%s", "<b>%s&|"},
         {"131081", "|"}, /* the ID of the one without a name */
+        {"crat", "|"},   /* and its model */
         {"boats", ""},
     };
     for (size_t i = 0; i < SW_COUNT(cases); i++) {

@@ -12,11 +12,15 @@ SW_EXPORT(ticket) double js_ticket(void)
     return (double)last_ticket;
 }
 
+/* A `player` of 0 is the game, unless it is `to_all`. */
 SW_EXPORT(sendMessage)
-sw_status js_send_message(const char *name, const void *data, size_t size, bool unreliable)
+sw_status js_send_message(const char *name, const void *data, size_t size, bool unreliable,
+                          double player, bool to_all)
 {
-    const sw_game_message message = {sizeof message, .name = name, .data = data, .data_size = size,
-                                     .unreliable = unreliable};
+    const sw_recipient to = to_all ? SW_TO_ALL : player > 0 ? SW_TO_PLAYER : SW_TO_GAME;
+    const sw_game_message message = {
+        sizeof message, .to = to,          .player = (sw_player_id)player, .name = name,
+        .data = data,   .data_size = size, .unreliable = unreliable};
     return sw_client_send(sw_web_client, &message, &last_ticket, &sw_web_error);
 }
 

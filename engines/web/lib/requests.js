@@ -81,15 +81,17 @@ export class Requests {
   }
 
   /** @type {import('../index.js').Client['send']} */
-  async send(name, data = '', {unreliable = false} = {}) {
+  async send(name, data = '', {unreliable = false, to} = {}) {
     const core = this.#core;
+    const player = to === undefined || to === 'all' ? 0 : checkId(to, 'send.to');
     const bytes = typeof data === 'string' ? encoder.encode(data) : data;
     if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
       throw needs('send', 'a string or a Uint8Array', data);
     }
     const text = core.putText(name, 'send', bytes.length);
     core.bytes.set(bytes, text - bytes.length);
-    const status = core.call.sendMessage(text, text - bytes.length, bytes.length, !!unreliable);
+    const status = core.call.sendMessage(
+      text, text - bytes.length, bytes.length, !!unreliable, player, to === 'all');
     core.check(status);
     return unreliable ? 0 : this.#await(status, (reply) => reply.tick);
   }

@@ -78,6 +78,18 @@ test('messages keep their bytes, and the first waits for a listener', async (t) 
   assert.deepEqual(errors.map(({status}) => status), ['limit', 'invalid']);
 });
 
+test('only an admin sends to a player, or to all', async (t) => {
+  const {harbour, admin} = await Harbour.withAdmin(t);
+  const client = await harbour.join({token: harbour.token('--player', 7)});
+  const messages = collect(client, 'message');
+  await admin.send('whisper', 'a', {to: 7});
+  await admin.send('shout', 'b', {to: 'all'});
+  await until(client, () => messages.some(({name}) => name === 'shout'));
+  assert.deepEqual(messages.slice(-2).map(({name, text}) => name + text), ['whispera', 'shoutb']);
+  collect(client, 'error');
+  await assert.rejects(client.send('shout', '', {to: 'all'}), {status: 'forbidden'});
+});
+
 test('IDs past 2^32 name bodies everywhere', async (t) => {
   const {harbour, admin} = await Harbour.withAdmin(t);
   const client = await harbour.join({token: harbour.token('--player', 2 ** 40)});
