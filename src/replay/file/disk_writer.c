@@ -57,7 +57,8 @@ static sw_status start_file(sw_disk_writer *disk, sw_output *output, uint32_t pa
     if (output->fd < 0) {
         SW_TRY(sw_record_files_draft(&disk->files, &output->fd, error));
     }
-    return sw_output_head(output, &head, error);
+    SW_TRY(sw_output_head(output, &head, error));
+    return sw_output_check(output, error); /* it learns its head before others can change that */
 }
 
 /* Ticks are lost for as long as a broken recorder waits, so it never waits long. */
@@ -386,6 +387,17 @@ static void take_item(sw_disk_writer *disk, const uint8_t *span)
     disk->published = disk->replacing = false;
 }
 
+static void try_new_file(sw_disk_writer *disk, const sw_queue_entry *checkpoint,
+                         const uint8_t *state)
+{
+    sw_error error;
+    advance_draft(disk);
+    if (sw_disk_writer_wants_checkpoint(disk) &&
+        switch_to_draft(disk, checkpoint, state, &error) != SW_OK) {
+        give_up_draft(disk, &error);
+    }
+}
+
 static void take(sw_disk_writer *disk, const sw_queue_entry *entry, const uint8_t *payload)
 {
     sw_error error;
@@ -398,12 +410,14 @@ static void take(sw_disk_writer *disk, const sw_queue_entry *entry, const uint8_
         disk->retry_at_ns = 0;
         disk->offline = true;
     }
-    if (entry->kind == SW_CHUNK_CHECKPOINT && (!entry->closing || disk->broken)) {
-        advance_draft(disk);
-        if (sw_disk_writer_wants_checkpoint(disk) &&
-            switch_to_draft(disk, entry, payload, &error) != SW_OK) {
-            give_up_draft(disk, &error);
-        }
+    if (entry->kind != SW_CHUNK_CHECKPOINT || (entry->closing && !disk->broken)) {
+        return;
+    }
+    const bool had_draft = disk->draft.fd >= 0;
+    try_new_file(disk, entry, payload);
+    if (entry->closing && disk->broken && had_draft) { /* which may have been lost too */
+        disk->retry_at_ns = 0;
+        try_new_file(disk, entry, payload);
     }
 }
 
