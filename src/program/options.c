@@ -112,8 +112,7 @@ void sw_options_parse(const sw_command_line *line, int argc, char **argv, void *
 {
     parser self = {line, .values = values};
     struct argp_option options[MAX_ROWS + 1] = {0}, *next = options;
-    const struct argp argp = {options, take_key, line->args_doc, line->doc,
-                              .help_filter = add_help};
+    struct argp argp = {NULL, take_key, line->args_doc, line->doc, .help_filter = add_help};
     for (const sw_command_line *part = line; part; part = part->base) {
         self.surplus = self.surplus ? self.surplus : part->surplus;
         for (const sw_option *row = part->options; row->name || row->help || row->argument; row++) {
@@ -126,6 +125,7 @@ void sw_options_parse(const sw_command_line *line, int argc, char **argv, void *
             }
         }
     }
+    argp.options = next > options ? options : NULL; /* glibc's help leaks on an empty list */
     argp_err_exit_status = SW_EXIT_BAD_INPUT;
     argp_program_version = PACKAGE_STRING;
     if (argp_parse(&argp, argc, argv, 0, NULL, &self) != 0) {

@@ -115,9 +115,10 @@ sw_status cli_replay_upgrade(const sw_recording *old, const char *path,
                 "true ones from release %s\n",
                 path, info->head.release);
     }
-    cli_print_result(json_pack("{sI sI si sb}", "first_tick", (json_int_t)info->first_tick,
-                               "last_tick", (json_int_t)info->last_tick, "format",
-                               SW_RECORDING_VERSION, "track", tracked),
-                     options->json);
+    json_t *report =
+        json_pack("{sI sI si sb}", "first_tick", (json_int_t)info->first_tick, "last_tick",
+                  (json_int_t)info->last_tick, "format", SW_RECORDING_VERSION, "track", tracked);
+    cli_print_result(report, options->json);
+    json_decref(report);
     return SW_OK;
 }
