@@ -189,6 +189,8 @@ export interface Model {
   /** Its content ID in hex. An edited model has another, and is another object. */
   id: string;
   name: string;
+  /** What the world file says to draw for it, or "". */
+  artwork: string;
   mass: number;
   centerOfMass: Vector;
   min: Vector;

@@ -36,6 +36,10 @@ SW_API sw_content_id sw_world_find_model(const sw_world *world, const char *name
 /* The name of a model, or NULL. */
 SW_API const char *sw_world_model_name(const sw_world *world, sw_content_id model);
 
+/* What the world file calls the model's `artwork`, such as "res://boats/sloop.glb", or NULL if it
+ * states none. It is text from the server: check it before opening a file by it. */
+SW_API const char *sw_world_model_artwork(const sw_world *world, sw_content_id model);
+
 /* One model, sea or water in compiled form, for SW_COMMAND_DEFINE to add to a running world. The
  * bytes belong to `world`. */
 SW_API sw_status sw_world_export(const sw_world *world, sw_content_kind kind, const char *name,

@@ -60,6 +60,7 @@ static const sw_field model_fields[] = {
     {SW_MEMBER(sw_model_def, name, NAME), .required = true},
     {SW_MEMBER(sw_model_def, geometry, STRUCT), .schema = &sw_geometry_schema},
     {SW_MEMBER(sw_model_def, traits, STRUCT), .schema = &sw_traits_schema},
+    {SW_MEMBER(sw_model_def, artwork, TEXT), .max = SW_MAX_ARTWORK_BYTES},
 };
 static const sw_schema model_schema = {SW_SCHEMA(sw_model_def, model_fields)};
 

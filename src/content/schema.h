@@ -16,4 +16,8 @@ sw_status sw_schema_decode(const sw_schema *schema, sw_reader *reader, sw_arena 
 /* Gives a list or an option `count` new, zeroed items; NULL if memory ran out. */
 char *sw_field_make_items(const sw_field *field, void *owner, uint32_t count, sw_arena *arena);
 
+/* Checks `size` bytes of text, and points the member to a copy in the arena. */
+sw_status sw_field_make_text(const sw_field *field, void *owner, const char *text, size_t size,
+                             sw_arena *arena, sw_error *error);
+
 #endif

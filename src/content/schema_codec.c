@@ -1,5 +1,5 @@
 /* The compiled form of a struct: a count of fields, then each in its table's order. Floats are
- * IEEE 754, integers are zigzag varints, and a list or an option starts with its length. */
+ * IEEE 754, integers are zigzag varints, and a list, an option or text starts with its length. */
 #include "content/schema.h"
 
 #include <string.h>
@@ -12,6 +12,20 @@ char *sw_field_make_items(const sw_field *field, void *owner, uint32_t count, sw
         memcpy((char *)owner + field->count_offset, &count, sizeof count);
     }
     return items;
+}
+
+sw_status sw_field_make_text(const sw_field *field, void *owner, const char *text, size_t size,
+                             sw_arena *arena, sw_error *error)
+{
+    SW_TRY(sw_field_check_text(field, text, size, error));
+    char *copy = sw_arena_alloc(arena, size + 1, 1);
+    if (!copy) {
+        return sw_fail_memory(error);
+    }
+    memcpy(copy, text, size);
+    copy[size] = '\0';
+    memcpy((char *)owner + field->offset, &copy, sizeof copy);
+    return SW_OK;
 }
 
 static void encode_number(const sw_field *field, double value, sw_writer *writer)
@@ -36,6 +50,11 @@ static void encode_field(const sw_field *field, const void *owner, sw_writer *wr
         break;
     case SW_FIELD_NAME:
         sw_write_name(writer, member);
+        break;
+    case SW_FIELD_TEXT:
+        items = sw_field_text(field, owner);
+        sw_write_varint(writer, strlen(items));
+        sw_write_bytes(writer, items, strlen(items));
         break;
     case SW_FIELD_STRUCT:
     case SW_FIELD_INLINE:
@@ -134,6 +153,15 @@ static sw_status decode_items(const sw_field *field, sw_reader *reader, sw_arena
     return SW_OK;
 }
 
+static sw_status decode_text(const sw_field *field, sw_reader *reader, sw_arena *arena, void *owner,
+                             sw_error *error)
+{
+    const uint64_t stated = sw_read_varint(reader);
+    const size_t size = stated < reader->size ? (size_t)stated : reader->size;
+    const char *text = (const char *)sw_read_bytes(reader, size);
+    return text ? sw_field_make_text(field, owner, text, size, arena, error) : SW_MALFORMED;
+}
+
 static sw_status decode_field(const sw_field *field, sw_reader *reader, sw_arena *arena,
                               void *owner, sw_error *error)
 {
@@ -144,6 +172,8 @@ static sw_status decode_field(const sw_field *field, sw_reader *reader, sw_arena
     case SW_FIELD_NAME:
         sw_read_name(reader, member);
         return field->required && !member[0] ? sw_fail(error, SW_MALFORMED, "is empty") : SW_OK;
+    case SW_FIELD_TEXT:
+        return decode_text(field, reader, arena, owner, error);
     case SW_FIELD_STRUCT:
     case SW_FIELD_INLINE:
         return sw_schema_decode(field->schema, reader, arena, member, error);

@@ -486,6 +486,12 @@ const char *sw_world_model_name(const sw_world *world, sw_content_id model)
     return found ? found->def->name : NULL;
 }
 
+const char *sw_world_model_artwork(const sw_world *world, sw_content_id model)
+{
+    const sw_model *found = sw_world_model(world, model);
+    return found && found->def->artwork[0] ? found->def->artwork : NULL;
+}
+
 const sw_settings *sw_world_settings(const sw_world *world)
 {
     return world->settings;

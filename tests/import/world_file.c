@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "content/world.h"
 #include "kernel/vec.h"
 #include "tests/support/test.h"
@@ -41,6 +43,40 @@ TEST(only_the_changed_model_gets_a_new_id)
     ck_assert_str_eq(sw_world_model_name(b, sw_world_find_model(a, "drum")), "drum");
     sw_world_destroy(a);
     sw_world_destroy(b);
+}
+
+#define DRAWN_AS "models: {boat: {shapes: [{box: 1}], artwork: %s}}"
+
+TEST(a_model_carries_the_name_of_its_artwork)
+{
+    const char *name = "res://assets/vehicles/sailing boats/north atlantic/skútur/färöer_sloop.glb";
+    sw_world *plain = test_world(DRAWN_AS, "\"\""), *drawn = test_world(DRAWN_AS, name);
+    sw_world *unstated = test_world(DRAWN_AS, "");
+    const sw_content_id id = sw_world_find_model(drawn, "boat");
+    ck_assert_uint_eq(sw_world_find_model(plain, "boat"), sw_world_find_model(unstated, "boat"));
+    ck_assert_ptr_null(sw_world_model_artwork(plain, sw_world_find_model(plain, "boat")));
+    ck_assert_ptr_null(sw_world_model_artwork(plain, id));
+
+    const uint8_t *bytes;
+    size_t size;
+    ASSERT_OK(sw_world_export(drawn, SW_CONTENT_MODEL, "boat", &bytes, &size, &error));
+    ASSERT_FAILS(sw_world_add(plain, bytes, size - 1, &error), SW_MALFORMED, "cut short");
+    ASSERT_OK(sw_world_add(plain, bytes, size, &error));
+    sw_world_destroy(drawn);
+    ck_assert_str_eq(sw_world_model_artwork(plain, id), name);
+    sw_world_destroy(plain);
+    sw_world_destroy(unstated);
+}
+
+TEST(artwork_is_one_short_line)
+{
+    char text[1024];
+    sw_world *world;
+    snprintf(text, sizeof text, "seaway: 1\n" DRAWN_AS, "\"a\\nb\"");
+    ASSERT_FAILS(sw_world_parse(text, strlen(text), "w", &world, &error), SW_INVALID,
+                 "models.boat.artwork: it must be one line");
+    snprintf(text, sizeof text, "seaway: 1\nmodels: {boat: {artwork: %0513d}}", 0);
+    ASSERT_FAILS(sw_world_parse(text, strlen(text), "w", &world, &error), SW_LIMIT, "512 bytes");
 }
 
 TEST(every_encoding_gives_the_same_name)

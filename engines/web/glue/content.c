@@ -39,6 +39,7 @@ static const sw_schema shape_schema = {SW_SCHEMA(sw_collider, shape_fields)};
 
 static const sw_field def_fields[] = {
     {SW_MEMBER(sw_model_def, name, NAME)},
+    {SW_MEMBER(sw_model_def, artwork, TEXT)},
     {SW_LIST(sw_model_def, geometry.colliders, geometry.collider_count, "shapes", &shape_schema)},
     {SW_FIELD(sw_model_def, geometry.hull, "hull", STRUCT), .schema = &sw_web_mesh_schema},
     {SW_MEMBER(sw_model_def, traits, STRUCT), .schema = &sw_traits_schema},

@@ -45,7 +45,8 @@ static void put_field(const sw_field *field)
         [SW_FIELD_F32] = "f32",       [SW_FIELD_F64] = "f64",       [SW_FIELD_ENUM] = "enum",
         [SW_FIELD_ID] = "id",         [SW_FIELD_BODY] = "id",       [SW_FIELD_HASH] = "hash",
         [SW_FIELD_NAME] = "name",     [SW_FIELD_PATH] = "text",     [SW_FIELD_STRUCT] = "struct",
-        [SW_FIELD_INLINE] = "inline", [SW_FIELD_OPTION] = "option", [SW_FIELD_LIST] = "list"};
+        [SW_FIELD_INLINE] = "inline", [SW_FIELD_OPTION] = "option", [SW_FIELD_LIST] = "list",
+        [SW_FIELD_TEXT] = "text"};
     const sw_field *rules = sw_field_rules(field);
     const bool has_count = field->counted || field->type == SW_FIELD_LIST;
     const bool is_bit = field->type == SW_FIELD_BOOL && field->if_set.mask != 0;

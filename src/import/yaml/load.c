@@ -123,11 +123,13 @@ static sw_status load_sea(sw_loader *loader, const sw_where *where, const char *
 typedef struct model_source {
     sw_geometry_source geometry;
     sw_traits traits;
+    const char *artwork;
 } model_source;
 
 static const sw_field model_fields[] = {
     {SW_FIELD(model_source, geometry, "", INLINE), .schema = &sw_geometry_source_schema},
     {SW_FIELD(model_source, traits, "", INLINE), .schema = &sw_traits_schema},
+    {SW_MEMBER(model_source, artwork, TEXT), .max = SW_MAX_ARTWORK_BYTES},
 };
 static const sw_schema model_schema = {SW_SCHEMA(model_source, model_fields)};
 
@@ -150,7 +152,7 @@ static sw_status load_model(sw_loader *loader, const sw_where *where, const char
     model_source source;
     SW_TRY(sw_yaml_read(where, &model_schema, NULL, &source));
     respell_holes(&source.traits);
-    sw_model_def def = {.traits = source.traits};
+    sw_model_def def = {.traits = source.traits, .artwork = source.artwork};
     memcpy(def.name, name, SW_NAME_SIZE);
     sw_notes *notes = sw_loader_notes_at(loader, where);
     const size_t first_warning = notes->warnings.count;

@@ -253,9 +253,20 @@ static sw_status read_path(const sw_where *where, void *member)
     return path ? SW_OK : sw_fail_memory(where->error);
 }
 
+static sw_status read_text(const sw_where *where, const sw_field *field, void *owner)
+{
+    const char *text = where->node->text;
+    if (!is_text(where->node) || (field->required && !text[0])) {
+        return sw_where_unexpected(where, "a name");
+    }
+    return sw_where_blame(
+        where, sw_field_make_text(field, owner, text, strlen(text), where->arena, where->error));
+}
+
 static sw_status read_items(const sw_where *where, const sw_field *field, void *owner)
 {
-    const bool list = field->type == SW_FIELD_LIST;
+    const bool lone = field->broadcast && sw_node_is_scalar(where->node);
+    const bool list = field->type == SW_FIELD_LIST && !lone;
     if (list) {
         SW_TRY(sw_where_expect(where, SW_NODE_LIST));
     }
@@ -281,6 +292,8 @@ static sw_status read_field(const sw_where *where, const sw_field *field, void *
         return sw_yaml_read_name(where, member);
     case SW_FIELD_PATH:
         return read_path(where, member);
+    case SW_FIELD_TEXT:
+        return read_text(where, field, owner);
     case SW_FIELD_OPTION:
     case SW_FIELD_LIST:
         return read_items(where, field, owner);

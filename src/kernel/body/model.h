@@ -9,11 +9,14 @@
 #include "kernel/geometry/frame.h"
 #include "kernel/settings.h"
 
+#define SW_MAX_ARTWORK_BYTES 512
+
 /* A model as it is stored and sent. */
 typedef struct sw_model_def {
     char name[SW_NAME_SIZE];
     sw_geometry geometry;
     sw_traits traits;
+    const char *artwork; /* for clients to draw by */
 } sw_model_def;
 
 /* A box in a model's frame, and a sphere about its centre of mass. */

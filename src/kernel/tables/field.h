@@ -98,6 +98,12 @@ bool sw_field_is_default(const sw_field *field, const void *owner);
 bool sw_field_is_present(const sw_field *field, const void *owner);
 bool sw_field_suits_kind(const sw_field *field, const void *owner);
 
+static inline const char *sw_field_text(const sw_field *field, const void *owner)
+{
+    const char *text = *(const char *const *)(const void *)((const char *)owner + field->offset);
+    return text ? text : "";
+}
+
 /* Sets its `if_set` bit, if it has one. */
 static inline void sw_field_note_stated(const sw_field *field, void *owner)
 {
@@ -106,6 +112,10 @@ static inline void sw_field_note_stated(const sw_field *field, void *owner)
 
 /* Whether one number is finite, within the field's range and, for an integer, whole. */
 sw_status sw_field_check(const sw_field *field, double value, sw_error *error);
+
+/* Whether `size` bytes, which need no terminator, suit a field of text. */
+sw_status sw_field_check_text(const sw_field *field, const char *text, size_t size,
+                              sw_error *error);
 
 /* Whether a list or a counted array may have this many items. */
 sw_status sw_field_check_count(const sw_field *field, uint64_t count, sw_error *error);

@@ -87,6 +87,8 @@ bool sw_field_is_default(const sw_field *field, const void *owner)
         }
     } else if (field->type == SW_FIELD_NAME) {
         same = member[0] == '\0';
+    } else if (field->type == SW_FIELD_TEXT) {
+        same = sw_field_text(field, owner)[0] == '\0';
     } else if (field->type != SW_FIELD_PATH) {
         uint32_t count;
         sw_field_items(field, owner, &count);
@@ -102,6 +104,8 @@ void sw_schema_default(const sw_schema *schema, void *value)
          field++) {
         if (sw_field_is_struct(field)) {
             sw_schema_default(field->schema, (char *)value + field->offset);
+        } else if (field->type == SW_FIELD_TEXT) {
+            memcpy((char *)value + field->offset, &(const char *){""}, sizeof(const char *));
         } else if (!field->counted) {
             sw_field_set_default(field, value);
         }
@@ -181,6 +185,17 @@ static sw_status check_numbers(const sw_field *field, const void *owner, sw_erro
         SW_TRY(sw_field_check(field, value, error));
     }
     return rules->unit && zero ? sw_fail(error, SW_INVALID, "it cannot be zero") : SW_OK;
+}
+
+sw_status sw_field_check_text(const sw_field *field, const char *text, size_t size, sw_error *error)
+{
+    if ((double)size > field->max) {
+        return sw_fail(error, SW_LIMIT, "it is longer than the limit of %.0f bytes", field->max);
+    }
+    if (memchr(text, '\n', size) || memchr(text, '\r', size) || memchr(text, '\t', size)) {
+        return sw_fail(error, SW_INVALID, "it must be one line, with no tabs");
+    }
+    return sw_text_check(text, size, error);
 }
 
 sw_status sw_field_check_member(const sw_field *field, const void *owner, sw_error *error)

@@ -27,6 +27,7 @@ typedef enum sw_field_type {
     SW_FIELD_HASH,   /* 64 bits that are printed in hex */
     SW_FIELD_NAME,   /* a char array */
     SW_FIELD_PATH,   /* const char *, resolved against the world file; NULL if absent; not stored */
+    SW_FIELD_TEXT,   /* const char *: one line of at most `max` bytes; empty if absent */
     SW_FIELD_STRUCT, /* a struct within this one, or an array of them, under its own key */
     SW_FIELD_INLINE, /* a struct within this one, whose keys stand beside this one's */
     SW_FIELD_OPTION, /* a pointer to a struct; NULL if absent */
@@ -67,7 +68,7 @@ typedef struct sw_field {
 
     /* In a world file. */
     const char *file_key; /* if it is not `key` */
-    bool broadcast;       /* one number may stand for a whole array */
+    bool broadcast;       /* one number may stand for a whole array, or one item for a list */
     bool bit_set;         /* it is stated, and printed, as the numbers of its bits */
     /* Optional: the key of a list in a mapping around this one. The names of its items, of which
      * there may be `max`, are choices too, and are numbered after `choices`. */
