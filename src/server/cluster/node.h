@@ -1,0 +1,146 @@
+/* One process's part in a cluster. It holds a territory by lease, or stands by for one. Either way
+ * it has a simulation, with mirrors of the bodies near it that others hold. It knows nothing of
+ * clients, has no loop and reads no clock. */
+#ifndef SW_SERVER_CLUSTER_NODE_H
+#define SW_SERVER_CLUSTER_NODE_H
+
+#include "program/log_sink.h"
+#include "server/cluster/broker.h"
+#include "sim/share/share.h"
+
+#define SW_MAX_NODES 64
+#define SW_DEFAULT_LEASE 3.0    /* seconds */
+#define SW_DEFAULT_BORDER 250.0 /* metres */
+#define SW_NODE_ADDRESS_SIZE 272
+
+typedef struct sw_node sw_node;
+
+typedef struct sw_node_def {
+    const char *name;
+    const char *holds; /* names of regions, or `rest`, between commas; NULL for a standby */
+    double lease;
+    double border; /* how far past its territory a node sees without asking */
+    /* Gives the world as it is at the start, with its scene. It is called for each simulation. */
+    sw_status (*load_world)(void *user, sw_world **world, sw_error *error);
+    void *user;
+    const sw_sim_def *sim;
+    sw_log_sink log;
+} sw_node_def;
+
+/* What a node tells the others of its server. */
+typedef struct sw_node_card {
+    char address[SW_NODE_ADDRESS_SIZE];   /* HOST:PORT at which clients reach it, or "" */
+    char websocket[SW_NODE_ADDRESS_SIZE]; /* likewise, a URL */
+    uint32_t clients;
+} sw_node_card;
+
+/* A node that has been heard of late, or this one. */
+typedef struct sw_peer_node {
+    uint64_t id; /* random, and new at each start; never 0 */
+    char name[SW_NAME_SIZE];
+    sw_node_card card;
+    sw_territory territory; /* 0 for a standby */
+    uint64_t term;          /* counts the holders that the territory has had */
+    uint64_t tick;
+    uint32_t bodies, mirrors;
+    bool leaving; /* it is being drained */
+} sw_peer_node;
+
+typedef enum sw_node_state {
+    SW_NODE_JOINING, /* it has no simulation yet */
+    SW_NODE_STANDING_BY,
+    SW_NODE_HOLDING,
+    SW_NODE_CUT_OFF, /* its lease has run out, so it must neither step nor answer */
+    SW_NODE_LEAVING,
+    SW_NODE_LEFT
+} sw_node_state;
+
+/* Takes the broker, even on failure. */
+sw_status sw_node_create(sw_broker *broker, const sw_node_def *def, sw_node **node,
+                         sw_error *error);
+void sw_node_destroy(sw_node *node);
+
+/* Hears what the broker has, and does what is due. Call it when the broker's `fd` is readable, and
+ * at least 20 times a second. A failure, such as another world than the cluster's, is for good. */
+sw_status sw_node_service(sw_node *node, uint64_t now_ns, sw_error *error);
+
+sw_node_state sw_node_state_of(const sw_node *node);
+
+/* Whether it has gained or lost a territory, so that the caller must close its server, destroy the
+ * simulation, and take the next. */
+bool sw_node_has_next_sim(const sw_node *node);
+sw_status sw_node_take_sim(sw_node *node, sw_sim **sim, sw_error *error);
+
+/* When the next step is due, or UINT64_MAX while none may be taken. */
+uint64_t sw_node_deadline(const sw_node *node);
+
+/* Call these around each step, once all its commands are given, and before any for the next. */
+void sw_node_before_step(sw_node *node);
+void sw_node_after_step(sw_node *node);
+
+/* The last tick that would survive this node's death. */
+uint64_t sw_node_durable_tick(const sw_node *node);
+
+/* Gives up the territory, for a standby to take at once. Service it until it has left. */
+void sw_node_leave(sw_node *node);
+
+/* Other nodes. Pointers last until the next service. */
+
+void sw_node_set_card(sw_node *node, const sw_node_card *card);
+
+/* Walks those that are alive, from this one. NULL after the last. */
+const sw_peer_node *sw_node_next_peer(const sw_node *node, size_t *cursor);
+const sw_peer_node *sw_node_self(const sw_node *node);
+
+/* Each is NULL unless it is alive. */
+const sw_peer_node *sw_node_peer(const sw_node *node, uint64_t id);
+const sw_peer_node *sw_node_holder(const sw_node *node, sw_territory territory);
+
+/* Territories are numbered from 1 to the count. Each is named by its regions, as in `holds`. */
+uint32_t sw_node_territory_count(const sw_node *node);
+const char *sw_node_territory_name(const sw_node *node, sw_territory territory);
+
+/* The territory that a point lies in, or 0 if none has been named for it. */
+sw_territory sw_node_territory_at(const sw_node *node, const double point[3]);
+
+/* Each asks for mirrors for the next two seconds: of a body with its island wherever it is, and of
+ * all that is within a radius of a point. Ask again a few times a second to keep them. */
+void sw_node_want_body(sw_node *node, sw_body_id body);
+void sw_node_want_circle(sw_node *node, const double at[3], double radius);
+
+/* The server's own traffic between nodes. */
+
+typedef enum sw_errand {
+    SW_ERRAND_COMMAND,
+    SW_ERRAND_QUERY,
+    SW_ERRAND_MESSAGE,
+    SW_ERRAND_CLIENT,
+    SW_ERRAND_COUNT
+} sw_errand;
+
+/* As a broker's message. `to` is a node's ID, or 0 for all the others. */
+void sw_node_send(sw_node *node, uint64_t to, sw_errand errand, sw_span bytes);
+
+/* Called from sw_node_service. NULL removes it. */
+typedef void sw_errand_handler(void *user, const sw_peer_node *from, sw_span bytes);
+void sw_node_on_errand(sw_node *node, sw_errand errand, sw_errand_handler *handler, void *user);
+
+/* The server may follow and append to this one log, and `handler` gets all that is heard of it. */
+#define SW_COMMONS_LOG "commons"
+typedef void sw_commons_handler(void *user, const sw_heard *heard);
+sw_broker *sw_node_on_commons(sw_node *node, sw_commons_handler *handler, void *user);
+
+/* All but the first two are totals. */
+typedef struct sw_node_stats {
+    bool connected;
+    uint64_t ticks_behind;
+    uint64_t bodies_given, bodies_received;
+    uint64_t late_handovers;             /* that had to be stepped up to the present */
+    uint64_t bytes_sent, bytes_received; /* between nodes */
+    uint64_t bytes_stored;               /* in logs */
+    uint64_t terms;                      /* territories taken */
+} sw_node_stats;
+
+sw_node_stats sw_node_statistics(const sw_node *node);
+
+#endif
