@@ -8,7 +8,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
 DETERMINISM = -ffp-contract=off -fno-math-errno
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
   $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) \
-  $(WEBSOCKET_CFLAGS) $(DAEMON_CFLAGS) $(LUA_CFLAGS) $(CHECK_CFLAGS)
+  $(WEBSOCKET_CFLAGS) $(DAEMON_CFLAGS) $(LUA_CFLAGS) $(MESH_READER_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(DETERMINISM) $(WARNINGS)
 
 kernel_sources =
@@ -116,6 +116,7 @@ include src/kernel/island/files.am
 include src/kernel/visual/files.am
 include src/content/files.am
 include src/import/files.am
+include src/import/mesh/reader/files.am
 include src/net/files.am
 include src/net/snapshot/files.am
 include src/client/files.am

@@ -23,7 +23,7 @@ PKG_CHECK_MODULES([IMPORT], [yaml-0.1 libpng])
 AC_CHECK_LIB([csv], [csv_parse], [IMPORT_LIBS="$IMPORT_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is needed])])
 
 dnl seaway-read-mesh, the only program that links assimp
-PKG_CHECK_MODULES([MESH_READER], [assimp >= 5.2 jansson])
+PKG_CHECK_MODULES([MESH_READER], [assimp >= 5.2 expat jansson])
 
 dnl libseaway-client
 AC_SEARCH_LIBS([dladdr], [dl])

@@ -4,10 +4,8 @@
 #include <string.h>
 
 #include "content/file.h"
+#include "import/mesh/scene_file.h"
 #include "kernel/bounds.h"
-
-/* Holds the most triangles as text at full precision. */
-#define MAX_FILE_BYTES ((size_t)512 << 20)
 
 sw_status sw_mesh_check_limit(uint64_t vertices, uint64_t triangles, sw_error *error)
 {
@@ -44,9 +42,23 @@ static bool looks_like_text(sw_scanner text, const char *keyword)
     return found;
 }
 
-static sw_status read_format(const char *name, const uint8_t *bytes, size_t size, sw_scanner *text,
-                             sw_mesh *mesh, sw_error *error)
+static sw_status read_stl(const uint8_t *bytes, size_t size, sw_scanner *text,
+                          const sw_mesh_options *options, sw_mesh *mesh, sw_error *error)
 {
+    if (sw_node_choice_is_stated(&options->nodes)) {
+        return sw_fail(error, SW_INVALID,
+                       "an STL file has no nodes for `nodes` or `without` to choose from");
+    }
+    return text ? sw_stl_read_text(text, mesh, error)
+                : sw_stl_read_binary(bytes, size, mesh, error);
+}
+
+static sw_status read_format(const char *name, const uint8_t *bytes, size_t size, sw_scanner *text,
+                             const sw_mesh_options *options, sw_mesh *mesh, sw_error *error)
+{
+    if (sw_stl_has_binary_size(bytes, size)) {
+        return read_stl(bytes, size, NULL, options, mesh, error);
+    }
     const size_t length = (size_t)(text->end - text->at);
     sw_scanner ahead = *text;
     const sw_word first = sw_scan_next_word(&ahead);
@@ -55,27 +67,32 @@ static sw_status read_format(const char *name, const uint8_t *bytes, size_t size
     }
     if ((sw_word_is(first, "solid") || sw_path_has_extension(name, "stl")) &&
         looks_like_text(*text, "facet")) {
-        return sw_stl_read_text(text, mesh, error);
+        return read_stl(bytes, size, text, options, mesh, error);
     }
     if (sw_path_has_extension(name, "stl")) {
-        return sw_stl_read_binary(bytes, size, mesh, error);
+        return read_stl(bytes, size, NULL, options, mesh, error);
     }
     if (sw_path_has_extension(name, "obj") && looks_like_text(*text, "v")) {
-        return sw_obj_read(text, mesh, error);
+        return sw_obj_read(text, &options->nodes, mesh, error);
     }
-    return sw_fail(error, SW_MALFORMED, "this is not an OBJ or STL file; export it as one");
+    if (sw_scene_format(name, bytes, size)) {
+        return sw_scene_read(name, bytes, size, options, mesh, error);
+    }
+    return sw_fail(
+        error, SW_MALFORMED,
+        "this is not a glTF, GLB, FBX, COLLADA (.dae), OBJ or STL file; export it as one");
 }
 
-sw_status sw_mesh_parse(const char *name, const uint8_t *bytes, size_t size, sw_mesh *mesh,
-                        sw_error *error)
+sw_status sw_mesh_parse(const char *name, const uint8_t *bytes, size_t size,
+                        const sw_mesh_options *options, sw_mesh *mesh, sw_error *error)
 {
+    static const sw_mesh_options whole = {0};
     if (size == 0) {
         return sw_fail(error, SW_MALFORMED, "the file is empty");
     }
     sw_scanner text = sw_scanner_open(bytes, size);
-    const sw_status status = sw_stl_has_binary_size(bytes, size)
-                                 ? sw_stl_read_binary(bytes, size, mesh, error)
-                                 : read_format(name, bytes, size, &text, mesh, error);
+    const sw_status status =
+        read_format(name, bytes, size, &text, options ? options : &whole, mesh, error);
     sw_scanner_close(&text);
     SW_TRY(status);
     sw_mesh_compact(mesh);
@@ -87,12 +104,13 @@ sw_status sw_mesh_parse(const char *name, const uint8_t *bytes, size_t size, sw_
     return SW_OK;
 }
 
-sw_status sw_mesh_load(const char *path, sw_mesh *mesh, sw_error *error)
+sw_status sw_mesh_load(const char *path, const sw_mesh_options *options, sw_mesh *mesh,
+                       sw_error *error)
 {
     uint8_t *bytes;
     size_t size;
-    SW_TRY(sw_file_read(path, MAX_FILE_BYTES, &bytes, &size, error));
-    const sw_status status = sw_mesh_parse(path, bytes, size, mesh, error);
+    SW_TRY(sw_file_read(path, SW_MAX_MESH_FILE_BYTES, &bytes, &size, error));
+    const sw_status status = sw_mesh_parse(path, bytes, size, options, mesh, error);
     free(bytes);
     return sw_locate(status, error, "%s", path);
 }

@@ -1,5 +1,6 @@
-/* Wavefront OBJ. Only vertices and faces matter; groups, materials and the rest are passed over. */
+/* Wavefront OBJ. Only vertices, faces and the names of objects and groups matter. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,8 @@ typedef struct obj_reader {
     SW_LIST_OF(uint32_t) face; /* the corners of the latest */
     bool cut_short;            /* that face ends the text, and may have lost its end */
     bool has_curves;
+    sw_node_filter *filter;           /* NULL takes every face */
+    unsigned object_bits, group_bits; /* from that */
 } obj_reader;
 
 /* A corner is "v", "v/vt", "v//vn" or "v/vt/vn". A negative v counts back from the latest. */
@@ -58,8 +61,33 @@ static sw_status read_face(obj_reader *self, sw_error *error)
     const bool fewer_corners = corners_before == 0 || self->face.count < corners_before;
     const bool fewer_digits = 10 * (corner + 1) <= mesh->vertex_count;
     self->cut_short = text->at == text->end && (fewer_corners || fewer_digits);
-    sw_mesh_fill_ring(mesh, self->face.at, self->face.count);
+    if (!self->filter || sw_node_filter_takes(self->filter, self->object_bits | self->group_bits)) {
+        sw_mesh_fill_ring(mesh, self->face.at, self->face.count);
+    }
     return sw_mesh_status(mesh, error);
+}
+
+static unsigned match_name(sw_node_filter *filter, sw_word word, bool listed)
+{
+    char name[1024];
+    snprintf(name, sizeof name, "%.*s", (int)word.size, word.text);
+    if (listed) {
+        sw_node_filter_list(filter, name);
+    }
+    return sw_node_filter_match(filter, name);
+}
+
+/* A name may hold blanks, but the words after "g" may also be several groups. */
+static unsigned read_names(obj_reader *self, bool are_groups)
+{
+    unsigned bits = 0;
+    sw_word whole = {.text = ""};
+    for (sw_word word = sw_scan_word(self->text); word.size > 0; word = sw_scan_word(self->text)) {
+        whole.text = whole.size > 0 ? whole.text : word.text;
+        whole.size = (size_t)(word.text + word.size - whole.text);
+        bits |= are_groups ? match_name(self->filter, word, true) : 0;
+    }
+    return bits | match_name(self->filter, whole, !are_groups);
 }
 
 /* Whether a word is numbers that a lost blank has joined to "v" or "f", or that a line broken with
@@ -90,6 +118,12 @@ static sw_status read_statement(obj_reader *self, sw_error *error)
         return sw_fail(error, SW_MALFORMED,
                        "line %zu: free-form surfaces are not read; export polygons",
                        self->text->line);
+    }
+    if (self->filter && sw_word_is(keyword, "o")) {
+        self->object_bits = read_names(self, false);
+        self->group_bits = 0;
+    } else if (self->filter && sw_word_is(keyword, "g")) {
+        self->group_bits = read_names(self, true);
     }
     self->has_curves |= sw_word_is(keyword, "l") || sw_word_is(keyword, "p");
     return is_stray_number(self, keyword)
@@ -123,13 +157,30 @@ static sw_status check_whole(const obj_reader *self, sw_error *error)
     return sw_mesh_status(mesh, error);
 }
 
-sw_status sw_obj_read(sw_scanner *text, sw_mesh *mesh, sw_error *error)
+static sw_status read_text(sw_scanner text, sw_node_filter *filter, sw_mesh *mesh, sw_error *error)
 {
-    obj_reader self = {.text = text, .start = text->at, .mesh = mesh};
+    obj_reader self = {.text = &text, .start = text.at, .mesh = mesh, .filter = filter};
     sw_status status;
     do {
         status = read_statement(&self, error);
-    } while (status == SW_OK && sw_scan_line(text));
+    } while (status == SW_OK && sw_scan_line(&text));
     free(self.face.at);
-    return status == SW_OK ? check_whole(&self, error) : status;
+    SW_TRY(status);
+    return filter ? sw_node_filter_check(filter, mesh->triangle_count > 0, error)
+                  : check_whole(&self, error);
+}
+
+/* Only the whole file shows a cut, so a choice of nodes takes a second pass. The limit on triangles
+ * is on the chosen ones. */
+sw_status sw_obj_read(sw_scanner *text, const sw_node_choice *choice, sw_mesh *mesh,
+                      sw_error *error)
+{
+    sw_status status = read_text(*text, NULL, mesh, error);
+    if (sw_node_choice_is_stated(choice) && (status == SW_OK || status == SW_LIMIT)) {
+        sw_node_filter filter = {.choice = *choice};
+        sw_mesh_replace(mesh, &(sw_mesh){0});
+        status = read_text(*text, &filter, mesh, error);
+        sw_node_filter_free(&filter);
+    }
+    return status;
 }

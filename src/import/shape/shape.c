@@ -181,7 +181,7 @@ sw_status sw_shape_read(const sw_shape_source *source, sw_shape *shape, sw_error
     }
     const char *path = sw_shape_path(source);
     if (path) {
-        SW_TRY(sw_mesh_load(path, mesh, error));
+        SW_TRY(sw_mesh_load(path, &source->file, mesh, error));
     }
     for (uint32_t i = 0; i < source->point_count; i++) {
         sw_mesh_add_vertex(mesh, sw_v3_load(source->points[i]));

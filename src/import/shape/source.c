@@ -27,6 +27,13 @@ static const sw_schema cylinder_schema = {SW_SCHEMA(sw_round_source, round_field
 static const sw_field point_fields[] = {{SW_BARE(double[3], F64), SW_WITHIN(SW_MAX_SHAPE_REACH)}};
 static const sw_schema point_schema = {SW_SCHEMA(double[3], point_fields)};
 
+static const sw_field node_fields[] = {{SW_BARE(const char *, TEXT), .max = 1000}};
+static const sw_schema node_schema = {SW_SCHEMA(const char *, node_fields)};
+
+#define NODE_NAMES(member, key)                                                                    \
+    SW_LIST(sw_shape_source, file.nodes.member.at, file.nodes.member.count, key, &node_schema),    \
+        .max = SW_MAX_NODE_NAMES, .broadcast = true
+
 static const char *const up_axes[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
 
 static const sw_field shape_fields[] = {
@@ -38,6 +45,8 @@ static const sw_field shape_fields[] = {
     {SW_MEMBER(sw_shape_source, mesh, PATH)},
     {SW_MEMBER(sw_shape_source, convex_around, PATH)},
     {SW_MEMBER(sw_shape_source, box_around, PATH)},
+    {NODE_NAMES(picked, "nodes")},
+    {NODE_NAMES(left_out, "without")},
     {SW_MEMBER(sw_shape_source, up, ENUM), .choices = up_axes},
     {SW_MEMBER(sw_shape_source, scale, F64), .broadcast = true, SW_WITHIN(1.0e6),
      .fallback = {1, 1, 1}},
@@ -80,7 +89,17 @@ static sw_status check_shape(void *value, uint64_t given, sw_error *error)
 {
     sw_shape_source *shape = value;
     SW_TRY(choose_kind(shape, given, error));
-    const char *misplaced = sw_schema_given(&shape_schema, given, "up") ? "up" : NULL;
+    const sw_node_choice *nodes = &shape->file.nodes;
+    if (sw_node_choice_is_stated(nodes) && !sw_shape_path(shape)) {
+        return sw_fail(error, SW_INVALID, "%s: chooses parts of a mesh file, and a %s has none",
+                       nodes->picked.count > 0 ? "nodes" : "without",
+                       shape_fields[shape->kind].key);
+    }
+    if (sw_schema_given(&shape_schema, given, "nodes") && nodes->picked.count == 0) {
+        return sw_fail(error, SW_INVALID, "nodes: picks nothing; leave it out for the whole file");
+    }
+    shape->file.ignore_up = sw_schema_given(&shape_schema, given, "up");
+    const char *misplaced = shape->file.ignore_up ? "up" : NULL;
     for (int axis = 0; axis < 3; axis++) {
         if (shape->scale[axis] == 0.0) {
             return sw_fail(error, SW_INVALID, "scale: must not be 0; a negative one mirrors");

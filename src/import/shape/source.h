@@ -2,6 +2,7 @@
 #ifndef SW_IMPORT_SHAPE_SOURCE_H
 #define SW_IMPORT_SHAPE_SOURCE_H
 
+#include "import/mesh/mesh_file.h"
 #include "import/shape/compile.h"
 
 /* In the order of the keys that state them. */
@@ -38,6 +39,7 @@ typedef struct sw_shape_source {
     double (*points)[3];
     uint32_t point_count;
     const char *mesh, *convex_around, *box_around;
+    sw_mesh_options file;
     sw_up_axis up;
     double scale[3];
     float at[3];

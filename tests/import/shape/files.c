@@ -54,7 +54,7 @@ TEST(concave_polygons_are_filled_without_overlap)
 {
     const char *prism = "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n";
     sw_mesh mesh = {0};
-    ASSERT_OK(sw_mesh_parse("m.obj", (const uint8_t *)prism, strlen(prism), &mesh, &error));
+    ASSERT_OK(sw_mesh_parse("m.obj", (const uint8_t *)prism, strlen(prism), NULL, &mesh, &error));
     ASSERT_NEAR(sw_mesh_solid(&mesh).area, 3, 1e-12);
     sw_mesh_free(&mesh);
 }
@@ -93,7 +93,7 @@ TEST_LOOP(stl_loads_whole_and_is_refused_at_every_shorter_length, 2)
     ASSERT_NEAR(volume_of("m.stl", file.bytes, file.size), 1, 1e-12);
     for (size_t size = 1; size < file.size; size++) {
         sw_mesh mesh = {0};
-        ASSERT_FAILS(sw_mesh_parse("m.stl", file.bytes, size, &mesh, &error), SW_MALFORMED,
+        ASSERT_FAILS(sw_mesh_parse("m.stl", file.bytes, size, NULL, &mesh, &error), SW_MALFORMED,
                      "truncated");
         sw_mesh_free(&mesh);
     }
@@ -117,12 +117,12 @@ TEST(binary_stl_loses_no_triangle_to_a_wrong_count)
     sw_writer stl = cube_stl(true);
     sw_mesh mesh = {0};
     sw_store_uint(stl.bytes + 80, 10, 4);
-    ASSERT_FAILS(sw_mesh_parse("m.stl", stl.bytes, stl.size, &mesh, &error), SW_MALFORMED,
+    ASSERT_FAILS(sw_mesh_parse("m.stl", stl.bytes, stl.size, NULL, &mesh, &error), SW_MALFORMED,
                  "promises 10 triangles, but it holds the bytes of 12");
     sw_store_uint(stl.bytes + 80, 0, 4);
     ASSERT_NEAR(volume_of("m.stl", stl.bytes, stl.size), 1, 1e-12);
-    ASSERT_FAILS(sw_mesh_parse("m.stl", stl.bytes, stl.size - 20, &mesh, &error), SW_MALFORMED,
-                 "truncated");
+    ASSERT_FAILS(sw_mesh_parse("m.stl", stl.bytes, stl.size - 20, NULL, &mesh, &error),
+                 SW_MALFORMED, "truncated");
     sw_store_uint(stl.bytes + 80, 12, 4);
     sw_write_bytes(&stl, (char[128]){0}, 128);
     ASSERT_NEAR(volume_of("m.stl", stl.bytes, stl.size), 1, 1e-12);
@@ -212,7 +212,7 @@ TEST(broken_files_are_refused_with_their_place_and_cause)
         {"m.obj", "v 0 1e999 0\n", "finite"},
         {"m.obj", "v 1,0,0\n", "\"1,0,0\""},
         {"m.stl", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
-        {"m.fbx", "Kaydara FBX Binary", "not an OBJ or STL"}};
+        {"m.blend", "BLENDER-v304", "not a glTF, GLB, FBX, COLLADA (.dae), OBJ or STL file"}};
     for (size_t i = 0; i < SW_COUNT(cases); i++) {
         sw_world *world;
         test_scratch_file(cases[i][0], cases[i][1], strlen(cases[i][1]));
@@ -228,7 +228,7 @@ TEST(meshes_past_a_limit_are_refused_by_its_name)
     REQUIRE(stl, "no memory");
     sw_store_uint(stl + 80, 1000001, 4);
     sw_mesh mesh = {0};
-    ASSERT_FAILS(sw_mesh_parse("m.stl", stl, size, &mesh, &error), SW_LIMIT, "1,000,000");
+    ASSERT_FAILS(sw_mesh_parse("m.stl", stl, size, NULL, &mesh, &error), SW_LIMIT, "1,000,000");
     free(stl);
 
     sw_world *world;
