@@ -15,7 +15,7 @@ export type Status =
   | 'timed_out' | 'shutdown' | 'server_full' | 'forbidden' | 'token_required' | 'token_expired'
   | 'token_forged' | 'token_reused' | 'rate_limited' | 'query_limited' | 'backlog'
   | 'handshake_abandoned' | 'solver' | 'kicked' | 'replaced' | 'wrong_match' | 'unsupported'
-  | 'closed';
+  | 'match_ended' | 'closed';
 
 export class SeawayError extends Error {
   constructor(status: Status, message: string);

@@ -63,7 +63,8 @@
     X(SW_KICKED, 28, "kicked", "an admin has removed this player")                                 \
     X(SW_REPLACED, 29, "replaced", "this player has connected again from elsewhere")               \
     X(SW_WRONG_MATCH, 30, "wrong_match", "the join token is not for this server's match")          \
-    X(SW_UNSUPPORTED, 31, "unsupported", "that is not available on this platform")
+    X(SW_UNSUPPORTED, 31, "unsupported", "that is not available on this platform")                 \
+    X(SW_MATCH_ENDED, 32, "match_ended", "the match has ended")
 
 #define SW_STATUS_CONSTANT(constant, number, name, description) constant = (number),
 typedef enum sw_status { SW_STATUS_MAP(SW_STATUS_CONSTANT) } sw_status;

@@ -153,6 +153,10 @@ SW_API sw_status sw_server_hide(sw_server *server, sw_player_id player, sw_body_
 /* Reads the rules' file again, and starts it afresh. If it does not load, the old rules go on. */
 SW_API sw_status sw_server_reload_rules(sw_server *server, sw_error *error);
 
+/* Why the rules have ended the match, or NULL. They then hear no more. Run on for a second, so that
+ * their last messages arrive, and destroy the server, which tells its clients SW_MATCH_ENDED. */
+SW_API const char *sw_server_match_end(const sw_server *server);
+
 /* One for each connection, until the next call of this. */
 SW_API const sw_client_info *sw_server_players(sw_server *server, size_t *count);
 

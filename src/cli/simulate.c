@@ -97,7 +97,10 @@ static sw_status run(request *r, sw_sim *sim, sw_error *error)
     cli_progress progress = {.what = "simulating"};
     sw_status status = SW_OK;
     sw_rules_start(r->rules);
-    for (uint64_t done = 0; status == SW_OK && !stop_signal && done < r->ticks; done++) {
+    bool ended = false;
+    for (uint64_t done = 0; status == SW_OK && !stop_signal && !ended && done < r->ticks; done++) {
+        ended =
+            sw_rules_match_end(r->rules) != NULL; /* this step carries out their last commands */
         if (r->every > 0 && sw_sim_tick(sim) % r->every == 0) {
             cli_progress_clear(&progress);
             print_bodies(r, sim);

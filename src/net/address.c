@@ -41,12 +41,12 @@ sw_status sw_address_resolve(const char *text, sw_address *address, sw_error *er
     return SW_OK;
 }
 
-sw_status sw_address_resolve_own(const char *text, sw_address *address, sw_error *error)
+sw_status sw_fail_to_listen(const sw_address *address, sw_error *error)
 {
-    sw_error why;
-    return sw_address_resolve(text, address, &why) == SW_OK
-               ? SW_OK
-               : sw_fail(error, SW_INVALID, "%s", why.message);
+    const sw_socket_error cause = sw_socket_last_error();
+    const sw_status status = cause.may_pass ? SW_UNREACHABLE : SW_IO;
+    return sw_fail(error, status, "cannot listen on %s: %s", sw_address_format(address).text,
+                   cause.text);
 }
 
 sw_address_text sw_address_format(const sw_address *address)

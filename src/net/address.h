@@ -27,8 +27,9 @@ sw_status sw_address_split(const char *text, char host[SW_HOST_SIZE], uint16_t *
 /* Fails with SW_INVALID for the wrong form, and SW_UNREACHABLE for an unknown host. */
 sw_status sw_address_resolve(const char *text, sw_address *address, sw_error *error);
 
-/* For an address to listen on, where an unknown host is SW_INVALID too. */
-sw_status sw_address_resolve_own(const char *text, sw_address *address, sw_error *error);
+/* After a call on a socket has failed: SW_UNREACHABLE if the port is busy or the machine does not
+ * have the address, either of which may pass, and otherwise SW_IO. */
+sw_status sw_fail_to_listen(const sw_address *address, sw_error *error);
 
 sw_address_text sw_address_format(const sw_address *address);
 

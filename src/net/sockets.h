@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 typedef struct sw_socket_error {
-    int code; /* 0 for none */
+    int code;      /* 0 for none */
+    bool may_pass; /* a port is busy, or the machine does not have an address yet */
     char text[200];
 } sw_socket_error;
 

@@ -25,7 +25,8 @@ void sw_socket_prepare(int socket)
 
 sw_socket_error sw_socket_last_error(void)
 {
-    sw_socket_error error = {.code = errno};
+    sw_socket_error error = {.code = errno,
+                             .may_pass = errno == EADDRINUSE || errno == EADDRNOTAVAIL};
     snprintf(error.text, sizeof error.text, "%s", strerror(error.code));
     return error;
 }

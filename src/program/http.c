@@ -1,6 +1,5 @@
 /* The HTTP server's thread, its connections and its routes. */
 #include <arpa/inet.h>
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -211,7 +210,7 @@ static void on_completed(void *user, struct MHD_Connection *connection, void **s
 static sw_status open_sockets(sw_http *http, const char *address, sw_error *error)
 {
     sw_address at;
-    SW_TRY(sw_address_resolve_own(address, &at, error));
+    SW_TRY(sw_address_resolve(address, &at, error));
     struct sockaddr_in bound = {
         .sin_family = AF_INET, .sin_port = htons(at.port), .sin_addr.s_addr = htonl(at.ip)};
     const int yes = 1;
@@ -223,7 +222,7 @@ static sw_status open_sockets(sw_http *http, const char *address, sw_error *erro
         bind(http->listener, (struct sockaddr *)&bound, size) != 0 ||
         listen(http->listener, SOMAXCONN) != 0 ||
         getsockname(http->listener, (struct sockaddr *)&bound, &size) != 0) {
-        return sw_fail(error, SW_IO, "cannot serve HTTP on %s: %s", address, strerror(errno));
+        return sw_fail_to_listen(&at, error);
     }
     at.port = ntohs(bound.sin_port);
     http->address = sw_address_format(&at);

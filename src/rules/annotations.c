@@ -45,6 +45,8 @@ static const struct {
     {"hide", "Hides a body from a player", "player integer;body seaway.BodyRef", "boolean done"},
     {"reveal", "Stops hiding it", "player integer;body seaway.BodyRef", "boolean done"},
     {"kick", "Removes a player", "player integer", "boolean done"},
+    {"match", "The match's name, if it has one", "", "string?"},
+    {"end_match", "Ends the match, and so stops the server", "reason? string", NULL},
     {"set", "Sets a body's value",
      "body seaway.BodyRef;name string;value seaway.Value?;audience? seaway.Audience", NULL},
     {"get", "A body's value", "body seaway.BodyRef;name string", "any"},

@@ -84,6 +84,7 @@ static void open_seaway(lua_State *lua)
     sw_lua_open_queries(lua);
     sw_lua_open_bodies(lua);
     sw_lua_open_events(lua);
+    sw_lua_open_match(lua);
     sw_lua_open_players(lua);
     sw_lua_open_timers(lua);
     sw_lua_open_values(lua);

@@ -67,6 +67,7 @@ struct sw_rules {
     SW_LIST_OF(uint64_t) holders; /* scratch for a list of those with a value */
     sw_rules_log log;
     sw_rules_stats stats;
+    char match_end[256]; /* why, or "" while it goes on */
 };
 
 static inline sw_program *sw_program_of(lua_State *lua)
@@ -89,6 +90,7 @@ sw_callback sw_lua_keep_callback(lua_State *lua, int index);
 void sw_lua_open_bodies(lua_State *lua);
 void sw_lua_open_commands(lua_State *lua);
 void sw_lua_open_events(lua_State *lua);
+void sw_lua_open_match(lua_State *lua);
 void sw_lua_open_players(lua_State *lua);
 void sw_lua_open_queries(lua_State *lua);
 void sw_lua_open_timers(lua_State *lua);

@@ -156,7 +156,7 @@ void sw_rules_settle(sw_rules *rules)
 
 void sw_rules_raise(sw_rules *rules, const sw_event *events, size_t count)
 {
-    if (!rules->program) {
+    if (!rules->program || sw_rules_match_end(rules)) {
         return;
     }
     const uint64_t began = sw_now_ns();

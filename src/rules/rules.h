@@ -14,6 +14,7 @@ typedef struct sw_rules_host {
     void *user;
     /* `event` is a fixed identifier, and `text` is printable UTF-8. */
     void (*log)(void *user, bool is_fault, const char *event, const char *text);
+    const char *match; /* its name, or ""; borrowed, and read at each use */
     /* Hears of each command that is queued. */
     void (*note_command)(void *user, const sw_command *command, uint64_t ticket);
     sw_status (*send)(void *user, const sw_game_message *message, sw_error *error);
@@ -49,6 +50,13 @@ void sw_rules_raise(sw_rules *rules, const sw_event *events, size_t count);
 
 /* Reads the script's file again, and starts it. After a failure the old one goes on. */
 sw_status sw_rules_reload(sw_rules *rules, sw_error *error);
+
+/* Logs the reason, unless the match has ended already. From the next tick on no handler is called.
+ */
+void sw_rules_end_match(sw_rules *rules, const char *reason);
+
+/* Why the match has ended, or NULL. */
+const char *sw_rules_match_end(const sw_rules *rules);
 
 /* All but `memory` are totals. */
 typedef struct sw_rules_stats {

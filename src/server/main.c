@@ -27,12 +27,17 @@ int main(int argc, char **argv)
 
     sw_error error;
     int exit_status = SW_EXIT_DONE;
-    if (sw_daemon_open(&daemon, &error) != SW_OK) {
+    if (sw_daemon_open(&daemon, &error) != SW_OK ||
+        (daemon.options.await_allocation && sw_match_await(&daemon, &error) != SW_OK)) {
         report_failed_start(&daemon.options, &error);
-        exit_status = sw_exit_status(error.status);
+        exit_status =
+            error.status == SW_UNREACHABLE ? SW_EXIT_TRY_AGAIN : sw_exit_status(error.status);
     } else if (sw_loop_run(&daemon, &error) != SW_OK) {
         sw_log_line(SW_LOG_ERROR, "failed", "%s", error.message);
         exit_status = SW_EXIT_CHECK_FAILED;
+    } else if (daemon.match.failure.status != SW_OK) {
+        sw_log_line(SW_LOG_ERROR, "failed", "%s", daemon.match.failure.message);
+        exit_status = SW_EXIT_BAD_INPUT;
     }
     sw_daemon_close(&daemon);
     return exit_status;

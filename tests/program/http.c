@@ -146,7 +146,8 @@ TEST(idle_connections_cannot_shut_out_a_probe_from_their_own_address)
 TEST(bad_and_busy_addresses_are_named)
 {
     sw_http *http = start(), *second;
-    ASSERT_FAILS(sw_http_create(sw_http_address(http), &second, &error), SW_IO, "already in use");
+    ASSERT_FAILS(sw_http_create(sw_http_address(http), &second, &error), SW_UNREACHABLE,
+                 "already in use");
     ASSERT_FAILS(sw_http_create("8080", &second, &error), SW_INVALID, "HOST:PORT");
     ASSERT_FAILS(sw_http_create("127.0.0.1:65536", &second, &error), SW_INVALID, "65535");
     sw_http_destroy(http);

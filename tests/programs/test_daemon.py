@@ -45,7 +45,7 @@ def test_busy_port_is_named_and_leaves_no_recording(daemon, world, tmp_path, fla
     first = daemon(world(HARBOR), "--http", ANY_PORT)
     taken = first.address if flag == "--listen" else first.http
     done = run("seawayd", world(HARBOR), "--listen", ANY_PORT, flag, taken,
-               "--record", tmp_path / "run.swr", status=2)
+               "--record", tmp_path / "run.swr", status=75)
     assert taken in done.stderr and "in use" in done.stderr
     assert not list(tmp_path.glob("*run.swr*"))
 

@@ -160,7 +160,7 @@ TEST(without_a_key_only_loopback_clients_are_admins)
     sw_core_def def = {.listen = "192.0.2.9:1"};
     ASSERT_FAILS(sw_core_create(rig->sim, &def, &open, &error), SW_INVALID, "--insecure");
     def.listen = RIG_ADDRESS;
-    ASSERT_FAILS(sw_core_create(rig->sim, &def, &open, &error), SW_IO, "already in use");
+    ASSERT_FAILS(sw_core_create(rig->sim, &def, &open, &error), SW_UNREACHABLE, "already in use");
     rig_destroy(rig);
 }
 

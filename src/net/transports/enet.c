@@ -292,14 +292,14 @@ sw_status sw_enet_create(const sw_address *listen, size_t peer_count, uint64_t t
             peer_count, SW_CHANNEL_COUNT, 0, 0);
     }
     if (!host) {
-        const sw_socket_error cause = sw_socket_last_error();
+        const sw_status status = listen ? sw_fail_to_listen(listen, error)
+                                        : sw_fail(error, SW_IO, "cannot open a UDP socket: %s",
+                                                  sw_socket_last_error().text);
         if (started) {
             enet_deinitialize();
         }
         free(made);
-        return listen ? sw_fail(error, SW_IO, "cannot listen on %s: %s",
-                                sw_address_format(listen).text, cause.text)
-                      : sw_fail(error, SW_IO, "cannot open a UDP socket: %s", cause.text);
+        return status;
     }
     /* Windows keeps a socket in 64 bits, of which only 32 count. */
     made->base = (sw_transport){.ops = &ops,

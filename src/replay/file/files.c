@@ -140,16 +140,15 @@ sw_status sw_record_files_check_named(const sw_record_files *files, int fd, sw_e
     return SW_OK;
 }
 
-/* As `mkdir -p`, with each new name synced. */
-static bool make_folders(const sw_record_files *files)
+bool sw_make_folders(const char *folder, mode_t mode)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", files->folder_path);
-    int at = open("/", O_PATH | O_CLOEXEC);
+    snprintf(path, sizeof path, "%s", folder);
+    int at = open(*path == '/' ? "/" : ".", O_PATH | O_CLOEXEC);
     char *rest;
     for (const char *name = strtok_r(path, "/", &rest); name && at >= 0;
          name = strtok_r(NULL, "/", &rest)) {
-        const bool made = mkdirat(at, name, files->folder_mode) == 0;
+        const bool made = mkdirat(at, name, mode) == 0;
         int parent = made ? openat(at, ".", O_RDONLY | O_CLOEXEC) : -1;
         const bool there =
             made ? parent < 0 || fsync(parent) == 0 || errno == EINVAL : errno == EEXIST;
@@ -173,8 +172,9 @@ static sw_status follow_path(sw_record_files *files, sw_error *error)
     if (!folder_has_changed(files)) {
         return SW_OK;
     }
-    const int folder =
-        make_folders(files) ? open(files->folder_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    const int folder = sw_make_folders(files->folder_path, files->folder_mode)
+                           ? open(files->folder_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+                           : -1;
     if (folder < 0) {
         return sw_fail_errno(error, files->path, "make its folder again");
     }

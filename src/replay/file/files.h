@@ -54,6 +54,9 @@ void sw_record_files_discard_draft(const sw_record_files *files);
 sw_status sw_record_files_publish(const sw_record_files *files, sw_old_file old_file,
                                   uint32_t number, sw_file_name *kept, sw_error *error);
 
+/* As `mkdir -p`, with each new name synced. A failure sets errno. */
+bool sw_make_folders(const char *folder, mode_t mode);
+
 /* Takes the writer's lock without waiting. The descriptor must be open for writing. */
 bool sw_lock_file(int fd);
 

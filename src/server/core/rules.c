@@ -58,6 +58,7 @@ sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *er
 {
     const sw_rules_host host = {.user = server,
                                 .log = write_log,
+                                .match = server->admission.match,
                                 .note_command = note_command,
                                 .grant = grant,
                                 .set_sight = set_sight,

@@ -342,16 +342,17 @@ void sw_core_destroy(sw_server *server)
     if (!server) {
         return;
     }
+    const sw_status reason = sw_server_match_end(server) ? SW_MATCH_ENDED : SW_SHUTDOWN;
     sw_commands_reply(&server->commands);
     free(server->commands.pending.at);
     sw_game_free(&server->game);
     sw_rules_destroy(server->rules);
     sw_moderation_free(&server->moderation);
     for (size_t i = 0; i < server->sessions.list.count; i++) {
-        sw_admission_leave(&server->admission, server->sessions.list.at[i], SW_SHUTDOWN);
+        sw_admission_leave(&server->admission, server->sessions.list.at[i], reason);
     }
     sw_sessions_free(&server->sessions);
-    sw_endpoint_close(&server->endpoint, SW_SHUTDOWN);
+    sw_endpoint_close(&server->endpoint, reason);
     sw_replicator_destroy(server->snapshots.replicator);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
     sw_uploads_free(&server->uploads);

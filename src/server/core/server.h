@@ -39,7 +39,8 @@ typedef struct sw_core_def {
 } sw_core_def;
 
 /* Starts listening. `sim` is borrowed, and from now on only sw_core_tick steps it. A bad or
- * unsafe address fails with SW_INVALID, and a busy port with SW_IO. */
+ * unsafe address fails with SW_INVALID, and one that is busy or not yet there with SW_UNREACHABLE.
+ */
 sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server, sw_error *error);
 
 /* Call once, before the first service or tick. The server takes over the rights that the recorder
@@ -65,7 +66,17 @@ void sw_server_take_websocket(sw_server *server, int fd, const sw_address *from,
 sw_audience sw_server_audience_of(sw_server *server, const char *token, sw_role role,
                                   sw_body_id body);
 
-/* Tells every client SW_SHUTDOWN, after any replies that are due, and closes the socket. */
+/* Names the match, and ends the connections whose tokens are not for it. */
+void sw_server_name_match(sw_server *server, const char name[SW_NAME_SIZE]);
+
+/* Fills up to SW_MAX_CLIENTS entries, one for each connection that has the role of a player. */
+size_t sw_server_list_players(const sw_server *server, sw_player_id *players);
+
+/* As the rules' end_match. Call it after sw_server_load_rules. */
+void sw_server_end_match(sw_server *server, const char *reason);
+
+/* Tells every client SW_SHUTDOWN or SW_MATCH_ENDED, after any replies that are due, and closes the
+ * socket. */
 void sw_core_destroy(sw_server *server);
 
 /* Those who are connected now; see session.h. */

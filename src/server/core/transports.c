@@ -4,6 +4,7 @@
 #include "net/transports/both.h"
 #include "net/transports/custom.h"
 #include "net/transports/enet.h"
+#include "net/transports/enet_any.h"
 #include "net/transports/websocket.h"
 #include "server/core/state.h"
 #include "sim/support/clock.h"
@@ -16,15 +17,17 @@ static sw_status open_enet(sw_server *server, sw_error *error)
 {
     const sw_core_def *def = &server->def;
     sw_address address;
-    SW_TRY(sw_address_resolve_own(def->listen, &address, error));
+    SW_TRY(sw_address_resolve(def->listen, &address, error));
     if (!def->key && !def->insecure && !sw_address_is_loopback(&address)) {
         return sw_fail(error, SW_INVALID,
                        "%s is not a loopback address, so anyone could connect; give "
                        "--key-file, or --insecure to allow that",
                        def->listen);
     }
-    SW_TRY(sw_enet_create(&address, def->max_clients + SPARE_LINKS, TIMEOUT_NS,
-                          &server->endpoint.transport, error));
+    const size_t links = def->max_clients + SPARE_LINKS;
+    sw_transport **made = &server->endpoint.transport;
+    SW_TRY(address.ip == 0 ? sw_enet_any_create(address.port, links, TIMEOUT_NS, made, error)
+                           : sw_enet_create(&address, links, TIMEOUT_NS, made, error));
     server->address = sw_address_format(&server->endpoint.transport->address);
     return SW_OK;
 }

@@ -1,12 +1,17 @@
 #include "server/daemon/daemon.h"
 
+#include <arpa/inet.h>
 #include <inttypes.h>
 #include <sodium.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
-#include "server/daemon/agones.h"
+#include "server/daemon/record_path.h"
 #include "server/daemon/stop_signals.h"
 #include "server/host/host.h"
+
+/* How long a recording may take to resume or to finish, before the supervisors hear no more. */
+#define RECORDING_TAKES_NS (60 * SW_SECOND_NS)
 
 static void on_tick(void *user, sw_server *server)
 {
@@ -14,6 +19,7 @@ static void on_tick(void *user, sw_server *server)
     daemon->ticks_run++;
     daemon->supervisor.tick_end_ns = sw_now_ns();
     sw_log_set_tick(sw_sim_tick(sw_server_sim(server)));
+    sw_match_after_tick(daemon);
 }
 
 /* The rules write after a step and before on_tick, so the log's tick may be one behind. */
@@ -36,20 +42,40 @@ static void raise_file_limit(void)
     }
 }
 
-sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
+/* A resume takes time and writes to the recording, which a start that is tried again and again
+ * for want of its address should not. */
+static sw_status check_address(const char *text, sw_error *error)
+{
+    sw_address address;
+    SW_TRY(sw_address_resolve(text ? text : SW_DEFAULT_ADDRESS, &address, error));
+    const struct sockaddr_in at = {
+        .sin_family = AF_INET, .sin_port = htons(address.port), .sin_addr = {htonl(address.ip)}};
+    const int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const bool usable = probe >= 0 && bind(probe, (const struct sockaddr *)&at, sizeof at) == 0;
+    const sw_status status = usable ? SW_OK : sw_fail_to_listen(&address, error);
+    if (probe >= 0) {
+        close(probe);
+    }
+    return status;
+}
+
+static bool resumes(const sw_server_def *def)
+{
+    return def->resume || (def->continue_recording && access(def->record, F_OK) == 0);
+}
+
+static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
-    if (!options->no_agones) {
-        SW_TRY(sw_agones_port(&daemon->agones_port, error));
+    if (resumes(&def)) {
+        SW_TRY(check_address(def.listen, error));
     }
-    raise_file_limit();
-    sw_server_def def = options->server;
     uint8_t key[SW_KEY_SIZE];
     if (options->key_file) {
         SW_TRY(sw_key_load(options->key_file, key, error));
         def.key = key;
     }
-    def.match = options->match;
+    def.match = def.key ? options->match : NULL;
     def.origins = options->origins;
     def.sim = &options->sim;
     def.recording = def.record || def.resume ? &options->recorder : NULL;
@@ -62,7 +88,67 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
     return status;
 }
 
-sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
+sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
+{
+    const sw_daemon_options *options = &daemon->options;
+    if (!options->no_agones) {
+        SW_TRY(sw_agones_create(&daemon->supervisor.tick_end_ns, &daemon->agones, error));
+    }
+    if (options->await_allocation && !daemon->agones) {
+        return sw_fail(
+            error, SW_INVALID,
+            "--await-allocation needs an Agones sidecar, but AGONES_SDK_HTTP_PORT is not set");
+    }
+    raise_file_limit();
+    sw_server_def def = options->server;
+    char path[PATH_MAX];
+    if (def.record && options->await_allocation) {
+        SW_TRY(sw_record_path_check(def.record, error));
+        def.record = NULL;
+        def.continue_recording = false;
+    } else if (def.record) {
+        SW_TRY(sw_record_path_make(def.record, options->match, "", path, error));
+        def.record = path;
+    }
+    return open_server(daemon, def, error);
+}
+
+/* Replaces the world that was waiting with the recording's, on the same addresses. */
+static sw_status reopen_server(sw_daemon *daemon, sw_server_def def, sw_error *error)
+{
+    sw_address_text listen, http;
+    snprintf(listen.text, sizeof listen.text, "%s", sw_server_address(daemon->server));
+    def.listen = listen.text;
+    if (def.http) {
+        snprintf(http.text, sizeof http.text, "%s", sw_server_http_address(daemon->server));
+        def.http = http.text;
+    }
+    sw_host_idle(daemon->server);
+    sw_server_destroy(daemon->server, NULL);
+    daemon->server = NULL;
+    daemon->sim = NULL;
+    SW_TRY(open_server(daemon, def, error));
+    daemon->sim = sw_server_sim(daemon->server);
+    return sw_host_start(daemon->server, error);
+}
+
+sw_status sw_daemon_begin_match(sw_daemon *daemon, const char *server_name, sw_error *error)
+{
+    const sw_daemon_options *options = &daemon->options;
+    sw_server_def def = options->server;
+    char path[PATH_MAX];
+    daemon->supervisor.tick_end_ns = sw_now_ns() + RECORDING_TAKES_NS;
+    if (def.record) {
+        SW_TRY(sw_record_path_make(def.record, options->match, server_name, path, error));
+        def.record = path;
+        SW_TRY(resumes(&def) ? reopen_server(daemon, def, error)
+                             : sw_host_record(daemon->server, path, &options->recorder, error));
+    }
+    sw_server_name_match(daemon->server, options->match);
+    return SW_OK;
+}
+
+sw_status sw_daemon_announce(sw_daemon *daemon, sw_error *error)
 {
     sw_server *server = daemon->server;
     const sw_sim *sim = daemon->sim = sw_server_sim(server);
@@ -72,18 +158,28 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
                 "seawayd %s serves %" PRIu32 " bodies at %" PRIu32 " Hz on %s", sw_version(),
                 sw_sim_statistics(sim).bodies, sw_world_tick_rate(sw_sim_world(sim)),
                 sw_server_address(server));
-    SW_TRY(sw_server_service(server, sw_now_ns(), error));
     printf("listening on %s\n", sw_server_address(server));
     if (sw_server_http_address(server)) {
         printf("http on %s\n", sw_server_http_address(server));
     }
     fflush(stdout);
-    return sw_supervisor_start(&daemon->supervisor, daemon->agones_port, error);
+    SW_TRY(sw_supervisor_start(&daemon->supervisor, error));
+    return daemon->agones ? sw_agones_start(daemon->agones, error) : SW_OK;
+}
+
+sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
+{
+    if (!daemon->options.await_allocation) {
+        SW_TRY(sw_daemon_announce(daemon, error));
+    }
+    return sw_server_service(daemon->server, sw_now_ns(), error);
 }
 
 void sw_daemon_close(sw_daemon *daemon)
 {
     sw_supervisor_announce_stop(&daemon->supervisor);
+    daemon->supervisor.tick_end_ns = sw_now_ns() + RECORDING_TAKES_NS;
     sw_server_destroy(daemon->server, NULL); /* which logs a failure */
     sw_supervisor_stop(&daemon->supervisor);
+    sw_agones_destroy(daemon->agones, sw_stop_signal_count);
 }

@@ -2,23 +2,32 @@
 #ifndef SW_SERVER_DAEMON_DAEMON_H
 #define SW_SERVER_DAEMON_DAEMON_H
 
+#include "server/agones/agones.h"
+#include "server/daemon/match.h"
 #include "server/daemon/options.h"
 #include "server/daemon/supervisor.h"
 
 /* Starts zeroed but for the options. */
 typedef struct sw_daemon {
     sw_daemon_options options;
-    uint16_t agones_port;
+    sw_agones *agones; /* NULL outside Agones */
     sw_server *server;
     const sw_sim *sim; /* the server's, once it has started; it outlasts the server's last line */
     uint64_t ticks_run;
     sw_supervisor supervisor;
+    sw_match match;
 } sw_daemon;
 
 /* Loads or resumes the world and binds the sockets. Call sw_daemon_close even if it fails. */
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error);
 
-/* Starts the clock, and tells the user and the supervisors that it is ready. */
+/* Tells the user and the supervisors that it is ready, before its clock starts. */
+sw_status sw_daemon_announce(sw_daemon *daemon, sw_error *error);
+
+/* With --await-allocation: names the server by its options, and starts or resumes its recording. */
+sw_status sw_daemon_begin_match(sw_daemon *daemon, const char *server_name, sw_error *error);
+
+/* Starts the clock, and announces the daemon if that has not been done. */
 sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error);
 
 void sw_daemon_close(sw_daemon *daemon);

@@ -88,6 +88,7 @@ static void log_stop(int number)
 
 static void on_signal(uv_signal_t *handle, int number)
 {
+    sw_stop_signal_note(number);
     log_stop(number);
     uv_stop(handle->loop);
 }
@@ -141,7 +142,7 @@ static void close_handle(uv_handle_t *handle, void *user)
     const int number = handle->type == UV_SIGNAL ? ((uv_signal_t *)handle)->signum : 0;
     uv_close(handle, NULL);
     if (number != 0) {
-        signal(number, SIG_IGN);
+        sw_stop_signal_catch(number);
     }
 }
 
@@ -155,6 +156,7 @@ sw_status sw_loop_run(sw_daemon *daemon, sw_error *error)
     }
     self.events.data = &self;
     const sw_status status = run(&self, error);
+    sw_stop_signals_defer();
     uv_walk(&self.events, close_handle, NULL);
     uv_run(&self.events, UV_RUN_DEFAULT);
     uv_loop_close(&self.events);

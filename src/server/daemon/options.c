@@ -4,6 +4,7 @@
 
 #include "kernel/bounds.h"
 #include "program/options.h"
+#include "server/daemon/record_path.h"
 #include "sim/support/workers.h"
 
 #define IN(member) SW_OPTION_IN(parse, options.member)
@@ -57,6 +58,14 @@ static const sw_option table[] = {
     {"insecure", NULL, "Allow an address other than loopback without a key", IN(server.insecure)},
     {"max-clients", "N", "Admit at most N clients (1024)", IN(server.max_clients), 1,
      SW_MAX_CLIENTS},
+    {.help = "Matches:"},
+    {"await-allocation", NULL,
+     "Start the match only when Agones allocates this server, and take its name from that",
+     IN(await_allocation)},
+    {"empty-seconds", "S",
+     "End the match after S seconds without a player; 0 for never (300 once Agones has allocated "
+     "the server, and otherwise 0)",
+     IN(empty_seconds), 0, SECONDS_IN_A_YEAR},
     {.help = "Simulation:"},
     {"rules", "FILE", "Run this Lua script, in place of the world's or the recording's",
      IN(server.rules)},
@@ -66,7 +75,8 @@ static const sw_option table[] = {
     {"threads", "N", "Step on N threads; no result depends on it", IN(sim.threads), 1,
      SW_MAX_THREADS},
     {.help = "Recording:"},
-    {"record", "FILE", "Record the session", IN(server.record)},
+    {"record", "FILE", "Record the session; {match} and {server} in FILE stand for their names",
+     IN(server.record)},
     {"resume", "FILE",
      "Go on from a recording's last whole tick, and record on in it, or to --record's file. The "
      "session's other parts may follow",
@@ -119,6 +129,25 @@ static void take_files(struct argp_state *state, parse *given)
     }
 }
 
+static void check_match(struct argp_state *state, const parse *given)
+{
+    const sw_daemon_options *options = &given->options;
+    const char *record = options->server.record ? options->server.record : "";
+    if (options->await_allocation) {
+        const char *other = given->match_flag        ? "match"
+                            : options->no_agones     ? "no-agones"
+                            : options->server.resume ? "resume"
+                                                     : NULL;
+        if (other) {
+            argp_error(state, "give --await-allocation or --%s, not both", other);
+        }
+    } else if (strstr(record, SW_SERVER_PLACEHOLDER)) {
+        argp_error(state, "--record: {server} needs --await-allocation");
+    } else if (strstr(record, SW_MATCH_PLACEHOLDER) && !given->match_flag) {
+        argp_error(state, "--record: {match} needs --match or --await-allocation");
+    }
+}
+
 static void check_combination(struct argp_state *state, void *values)
 {
     parse *given = values;
@@ -150,6 +179,7 @@ static void check_combination(struct argp_state *state, void *values)
     if (given->match_flag && (!options->key_file || !options->match[0])) {
         argp_error(state, "--match needs a name, and --key-file to check tokens with");
     }
+    check_match(state, given);
     if (server->continue_recording && options->recorder.overwrite) {
         argp_error(state, "give --continue or --overwrite, not both");
     }
@@ -168,11 +198,12 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
                "\vWhen ready it prints \"listening on HOST:PORT\", and with --http then \"http on "
                "HOST:PORT\". Logs go to standard error. SIGINT, SIGTERM and SIGHUP stop it "
                "cleanly.\n\n"
-               "Exit status: 0 stopped cleanly; 1 a step failed; 2 bad usage or input, or an "
-               "address that cannot be used.",
+               "Exit status: 0 stopped cleanly; 1 a step failed; 2 bad usage or input; 75 a busy "
+               "port, or an address that the machine does not have yet.",
     };
     parse given = {.options = {.server = sw_server_def_default(),
                                .ticks = UINT64_MAX,
+                               .empty_seconds = UINT32_MAX,
                                .sim = sw_sim_def_default(),
                                .recorder = sw_record_def_default(),
                                .log_level = SW_LOG_INFO}};

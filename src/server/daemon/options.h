@@ -6,12 +6,17 @@
 
 #define SW_MAX_ORIGINS 64
 
+/* EX_TEMPFAIL: the start failed for a cause that may pass, so a supervisor should try again. */
+#define SW_EXIT_TRY_AGAIN 75
+
 typedef struct sw_daemon_options {
     sw_server_def server; /* without what it would point at here */
     const char *key_file;
     const char *origins[SW_MAX_ORIGINS];
     char match[SW_NAME_SIZE];
-    uint64_t ticks; /* UINT64_MAX for no end */
+    bool await_allocation;
+    uint32_t empty_seconds; /* UINT32_MAX if it is not given */
+    uint64_t ticks;         /* UINT64_MAX for no end */
     sw_sim_def sim;
     sw_record_def recorder;
     sw_log_level log_level;

@@ -9,14 +9,25 @@
 const int sw_stop_signals[SW_STOP_SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
 
 static atomic_bool deferring;
-static atomic_int deferred;
+static atomic_int deferred, count;
+
+void sw_stop_signal_note(int number)
+{
+    deferred = number;
+    count++;
+}
+
+int sw_stop_signal_count(void)
+{
+    return count;
+}
 
 static void on_early_signal(int number)
 {
     if (!deferring) {
         _exit(SW_EXIT_DONE);
     }
-    deferred = number;
+    sw_stop_signal_note(number);
 }
 
 bool sw_stop_signal_is_wanted(int number)
@@ -25,12 +36,17 @@ bool sw_stop_signal_is_wanted(int number)
     return number != SIGHUP || sigaction(number, NULL, &now) != 0 || now.sa_handler != SIG_IGN;
 }
 
+void sw_stop_signal_catch(int number)
+{
+    sigaction(number, &(struct sigaction){.sa_handler = on_early_signal, .sa_flags = SA_RESTART},
+              NULL);
+}
+
 void sw_stop_signals_catch(void)
 {
-    const struct sigaction action = {.sa_handler = on_early_signal, .sa_flags = SA_RESTART};
     for (int i = 0; i < SW_STOP_SIGNAL_COUNT; i++) {
         if (sw_stop_signal_is_wanted(sw_stop_signals[i])) {
-            sigaction(sw_stop_signals[i], &action, NULL);
+            sw_stop_signal_catch(sw_stop_signals[i]);
         }
     }
 }

@@ -113,6 +113,9 @@ static sw_status open_simulation(sw_host *host, sw_server_def *def, const sw_hos
 
 static sw_status check_token(void *user, const char *token, sw_error *error)
 {
+    if (((sw_server *)user)->host->idle) {
+        return sw_fail(error, SW_NOT_READY, "the server is waiting for a match");
+    }
     return sw_server_check_token(user, token, error);
 }
 
@@ -190,6 +193,21 @@ static void warn_of_unbounded_file(const sw_host *host, const sw_record_def *def
     }
 }
 
+static void share_recorder(sw_host *host, const sw_record_def *def)
+{
+    sw_server_record_rights(host->server, host->recorder);
+    warn_of_unbounded_file(host, def);
+}
+
+sw_status sw_host_record(sw_server *server, const char *path, const sw_record_def *def,
+                         sw_error *error)
+{
+    sw_host *host = server->host;
+    SW_TRY(sw_recorder_start(host->sim, path, def, &host->recorder, error));
+    share_recorder(host, def);
+    return SW_OK;
+}
+
 /* A new recording comes last, so that a start which fails leaves no file in the next one's way. */
 static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hooks *hooks,
                             sw_error *error)
@@ -210,15 +228,13 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
     if (host->http) {
         SW_TRY(add_routes(host, def, error));
     }
-    if (def->record && !host->recorder) {
+    if (host->recorder) {
+        share_recorder(host, def->recording);
+    } else if (def->record) {
         if (hooks->before_recording) {
             hooks->before_recording();
         }
-        SW_TRY(sw_recorder_start(host->sim, def->record, def->recording, &host->recorder, error));
-    }
-    if (host->recorder) {
-        sw_server_record_rights(host->server, host->recorder);
-        warn_of_unbounded_file(host, def->recording);
+        SW_TRY(sw_host_record(host->server, def->record, def->recording, error));
     }
     return SW_OK;
 }
@@ -233,7 +249,7 @@ static sw_status close_host(sw_host *host, sw_error *error)
     const sw_status status = host->recorder ? sw_host_stop_recorder(host, error) : SW_OK;
     sw_http_destroy(host->http); /* whose thread hands sockets to the core */
     sw_core_destroy(host->server);
-    if (was_serving && sw_sim_is_whole(host->sim)) {
+    if (was_serving && !host->idle && sw_sim_is_whole(host->sim)) {
         sw_log_to(&host->log, SW_LOG_INFO, "stopped",
                   "stopped with hash %016" PRIx64 " after %" PRIu64 " ticks, %" PRIu64
                   " of them late",
@@ -302,6 +318,11 @@ sw_status sw_server_destroy(sw_server *server, sw_error *error)
 const char *sw_server_http_address(const sw_server *server)
 {
     return server->host->http ? sw_http_address(server->host->http) : NULL;
+}
+
+const sw_metrics *sw_host_metrics(const sw_server *server)
+{
+    return &server->host->metrics;
 }
 
 int sw_host_http_fd(const sw_server *server)

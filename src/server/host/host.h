@@ -25,6 +25,7 @@ typedef struct sw_host {
     sw_metrics metrics;
     sw_health health;
 
+    bool idle;       /* it waits for a match, and has run no tick */
     bool started;    /* the ticks have their origin */
     bool running;    /* a call of update, service or tick is under way */
     uint64_t now_ns; /* the caller's latest */
@@ -43,6 +44,17 @@ typedef struct sw_host_hooks {
 sw_status sw_host_open(const sw_server_def *def, const sw_host_hooks *hooks, sw_server **server,
                        sw_error *error);
 sw_status sw_host_start(sw_server *server, sw_error *error);
+
+/* For a server that waits for its match, before any service or tick: keeps it healthy, and answers
+ * HTTP. */
+void sw_host_idle(sw_server *server);
+
+/* Starts a new recording, before any service or tick. */
+sw_status sw_host_record(sw_server *server, const char *path, const sw_record_def *def,
+                         sw_error *error);
+
+/* As of the last tick. */
+const sw_metrics *sw_host_metrics(const sw_server *server);
 
 /* Readable while an HTTP request waits for sw_host_serve_http; -1 without HTTP. */
 int sw_host_http_fd(const sw_server *server);

@@ -97,6 +97,16 @@ bool sw_host_serve_http(sw_server *server, uint64_t now_ns)
     return true;
 }
 
+void sw_host_idle(sw_server *server)
+{
+    sw_host *host = server->host;
+    host->idle = true;
+    sw_health_publish(&host->health, &host->metrics, sw_now_ns());
+    if (host->http) {
+        sw_http_serve(host->http);
+    }
+}
+
 typedef enum work { NO_TICK, ONE_TICK, DUE_TICKS } work;
 
 static bool is_due(const sw_host *host)
@@ -129,6 +139,7 @@ static sw_status run(sw_host *host, uint64_t now_ns, work what, sw_error *error)
     host->now_ns = now_ns > host->now_ns ? now_ns : host->now_ns;
     if (!host->started) {
         host->started = true;
+        host->idle = false;
         host->metrics.pace.origin_ns = now_ns;
     }
     if (host->failure.status == SW_OK) {
