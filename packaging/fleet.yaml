@@ -2,6 +2,7 @@
 #   seaway token --new-key seaway.key
 #   kubectl create secret generic seaway-key --from-file=key=seaway.key
 #   kubectl apply -f packaging/fleet.yaml
+# Each server waits for an allocation, runs one match and shuts down. See docs/matches.md.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -19,6 +20,9 @@ spec:
         initialDelaySeconds: 30
         periodSeconds: 5
         failureThreshold: 3
+      lists:
+        players:
+          capacity: 1000
       template:
         metadata:
           annotations:
@@ -27,6 +31,8 @@ spec:
         spec:
           securityContext:
             fsGroup: 7447
+            # Otherwise each pod may wait for every recording to be given to the group again.
+            fsGroupChangePolicy: OnRootMismatch
           containers:
             - name: seaway
               image: registry.example.com/seaway:1.0.0
@@ -35,8 +41,9 @@ spec:
                 - --listen=0.0.0.0:7447
                 - --http=0.0.0.0:7448
                 - --key-file=/etc/seaway/key
-                - --record=/var/lib/seaway/session.swr
-                - --continue
+                - --await-allocation
+                - --empty-seconds=300
+                - --record=/var/lib/seaway/{match}/{server}.swr
                 - --rotate-seconds=3600
                 - --keep-mb=2000
                 - --log-json
@@ -54,6 +61,17 @@ spec:
           volumes:
             - name: key
               secret: {secretName: seaway-key, defaultMode: 0440}
-            # Recordings here go with the pod. Use a volume that outlives it to keep them.
             - name: recordings
-              emptyDir: {}
+              persistentVolumeClaim: {claimName: seaway-recordings}
+---
+# Pods on every node write here, so name a storage class that allows that, such as one on NFS.
+# Nothing deletes the recordings of past matches.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: seaway-recordings
+spec:
+  accessModes: [ReadWriteMany]
+  # storageClassName: nfs
+  resources:
+    requests: {storage: 100Gi}

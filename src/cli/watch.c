@@ -209,6 +209,7 @@ int cli_watch(int argc, char **argv)
     }
     const sw_status status = watch(client, &options, &error);
     sw_client_destroy(client);
-    const bool done = status == SW_OK || (status == SW_SHUTDOWN && options.ticks == ENDLESS);
+    const bool stopped = status == SW_SHUTDOWN || status == SW_MATCH_ENDED;
+    const bool done = status == SW_OK || (stopped && options.ticks == ENDLESS);
     return done ? SW_EXIT_DONE : cli_fail_remote(&error);
 }

@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from agones_sidecar import agones  # noqa: F401 (a fixture)
 from disk_faults import disk, fault_library, hangups_heard  # noqa: F401 (fixtures)
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]

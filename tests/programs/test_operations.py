@@ -2,13 +2,10 @@
 
 import contextlib
 import ctypes
-import http.server
-import json
 import os
 import shutil
 import socket
 import subprocess
-import threading
 import time
 
 import pytest
@@ -36,54 +33,6 @@ def tick_stalled(server):
         yield
     finally:
         ptrace(detach, pid, None, None)
-
-
-class Sidecar(http.server.ThreadingHTTPServer):
-    """Stands in for Agones' sidecar, and refuses what its API does not define.
-
-    The operations are those of sdks/swagger/sdk.swagger.json in googleforgames/agones, commit
-    1b4f2b9a, that take a body. Each consumes JSON, requires its body and answers with {}.
-    """
-
-    OPERATIONS = {  # the properties of each body
-        ("POST", "/allocate"): set(),
-        ("POST", "/health"): set(),
-        ("POST", "/ready"): set(),
-        ("POST", "/reserve"): {"seconds"},
-        ("POST", "/shutdown"): set(),
-        ("PUT", "/metadata/annotation"): {"key", "value"},
-        ("PUT", "/metadata/label"): {"key", "value"},
-    }
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def answer(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            properties = Sidecar.OPERATIONS.get((self.command, self.path))
-            fits = (properties is not None and isinstance(body, dict) and set(body) <= properties
-                    and self.headers["Content-Type"] == "application/json")
-            self.server.calls.append(self.path if fits else "refused")
-            self.send_response(self.server.status if fits else 400)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(b"{}")
-
-        do_POST = do_PUT = answer
-
-        def log_message(self, *arguments):
-            pass
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), self.Handler)
-        self.calls, self.status = [], 200
-        self.env = {"AGONES_SDK_HTTP_PORT": str(self.server_port)}
-
-
-@pytest.fixture
-def sidecar():
-    with Sidecar() as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -130,7 +79,8 @@ def test_refusals_are_counted_by_reason(daemon, world, tmp_path):
     wait_until(lambda: metric(server, 'refusals_total{reason="token_required"}') == 1)
 
 
-def test_stalled_tick_fails_health_and_silences_the_supervisors(daemon, world, sidecar, systemd):
+def test_stalled_tick_fails_health_and_silences_the_supervisors(agones, daemon, world, systemd):
+    sidecar = agones()
     env = {**sidecar.env, "NOTIFY_SOCKET": systemd.getsockname(), "WATCHDOG_USEC": "3000000"}
     server = daemon(world(HARBOR), "--http", ANY_PORT, env=env)
     assert [systemd.recv(256), systemd.recv(256)] == [b"READY=1", b"WATCHDOG=1"]
@@ -147,18 +97,22 @@ def test_stalled_tick_fails_health_and_silences_the_supervisors(daemon, world, s
     assert b"STOPPING=1" in notices(systemd)
 
 
-def test_agones_hears_ready_health_and_shutdown(daemon, world, sidecar):
-    sidecar.status = 503
-    server = daemon(world(HARBOR), env=sidecar.env)
-    wait_until(lambda: "answered /ready with" in server.log())
-    sidecar.status = 200
+def test_agones_hears_ready_health_and_shutdown(agones, daemon, world):
+    sidecar, proxy = agones(), agones()
+    sidecar.faults["/ready"] = "refuse"
+    env = {**sidecar.env, "no_proxy": "", "http_proxy": f"http://127.0.0.1:{proxy.server_port}"}
+    server = daemon(world(HARBOR), env=env)
+    wait_until(lambda: "answered /ready with status 503: not now" in server.log())
+    sidecar.faults.clear()
     wait_until(lambda: "/health" in sidecar.calls)
     assert server.stop() == 0
-    assert sidecar.calls[:2] == ["/ready", "/ready"] and sidecar.calls[-1] == "/shutdown"
-    assert set(sidecar.calls[sidecar.calls.index("/health"):-1]) == {"/health"}
+    posts = [call for call in sidecar.calls if not call.endswith("/gameserver")]
+    assert posts[:2] == ["/ready", "/ready"] and posts[-1] == "/shutdown"
+    assert set(posts[posts.index("/health"):-1]) == {"/health"}
 
 
-def test_agones_can_be_left_to_another_process(daemon, world, sidecar):
+def test_agones_can_be_left_to_another_process(agones, daemon, world):
+    sidecar = agones()
     assert daemon(world(HARBOR), "--no-agones", env=sidecar.env).stop() == 0
     assert sidecar.calls == []
 
@@ -172,7 +126,7 @@ def test_unit_passes_systemd_analyze(tmp_path):
 
 
 def test_fleet_and_unit_give_options_that_the_daemon_takes():
-    fleet = yaml.safe_load((SOURCE / "packaging/fleet.yaml").read_text())
+    fleet, _ = yaml.safe_load_all((SOURCE / "packaging/fleet.yaml").read_text())
     [container] = fleet["spec"]["template"]["spec"]["template"]["spec"]["containers"]
     [start] = [line for line in UNIT.read_text().splitlines() if line.startswith("ExecStart=")]
     for arguments in container["args"], start.split()[1:-1]:

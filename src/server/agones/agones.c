@@ -5,6 +5,7 @@
 
 #include "kernel/assert.h"
 #include "kernel/bounds.h"
+#include "kernel/sort.h"
 #include "program/log.h"
 #include "server/agones/players.h"
 #include "server/host/health.h"

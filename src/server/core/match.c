@@ -1,5 +1,6 @@
 /* A match's name, its players and its end. */
 #include "kernel/assert.h"
+#include "kernel/bounds.h"
 #include "server/core/state.h"
 
 void sw_server_name_match(sw_server *server, const char name[SW_NAME_SIZE])
