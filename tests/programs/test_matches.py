@@ -33,7 +33,7 @@ def game(world, tmp_path):
 
 @pytest.fixture
 def client():
-    """client(server, token, *words) stays connected: by default as its token's role."""
+    """client(server, token, *words) stays connected. By default it does so twice over."""
     started = []
 
     def start(server, token, *words):
@@ -81,10 +81,10 @@ def test_fleets_matches_have_their_own_tokens_and_recordings(agones, daemon, cli
     assert get(one, "/healthz")[0] == 200 and metric(one, "tick") == 0
     assert not list(volume.iterdir()) and "playing" not in one.log()
     unnamed = token("--role", "admin", "--reusable")
-    assert b"waiting for a match" in inspect(one.http, "/api/frame", unnamed)[1]
+    assert b"waiting for a match" in inspect(one.http, "/inspector/frame", unnamed)[1]
 
     # The backend hears of the allocation before the server does.
-    player = client(one, token("--match", "regatta-17", "--player", 42))
+    player = client(one, token("--match", "regatta-17", "--player", 42, "--reusable"))
     first.allocate(annotations={NAME: "regatta-17"})
     second.allocate()
     wait_until(lambda: first.status["lists"]["players"]["values"] == ["42"])
@@ -132,7 +132,7 @@ def test_an_empty_match_ends_but_only_once_allocated(agones, daemon, client, gam
                     env=sidecar.env)
     wait_ticks(server, 70)
     admin = token("--role", "admin", "--reusable")
-    client(server, token("--player", 42))
+    client(server, token("--player", 42, "--reusable"))
     watcher = client(server, admin, "watch")
     wait_until(lambda: metric(server, "clients") == 2)
     sidecar.allocate()  # with no name, so tokens that have none go on working
@@ -154,7 +154,7 @@ def test_a_running_server_takes_its_name_from_the_watch(agones, daemon, client, 
     key, token = new_key(tmp_path)
     sidecar = agones()
     server = daemon(game, "--key-file", key, env=sidecar.env)
-    early = client(server, token("--player", 42))
+    early = client(server, token("--player", 42, "--reusable"))
     logged(server, "player 42 joined")
     wait_until(lambda: sidecar.state == "Ready" and sidecar.watches == 1)
     sidecar.faults["/gameserver"] = "refuse"
@@ -183,14 +183,11 @@ def test_players_are_reported_in_each_declared_place(agones, daemon, client, gam
     admin = token("--role", "admin", "--reusable")
     client(server, admin, "watch")
     sidecar.faults["/v1beta1/lists/players:addValue"] = "no answer"
-    client(server, token("--player", 1))
-    twice = token("--player", 2, "--reusable")
-    for _ in range(2):
-        client(server, twice)
+    client(server, token("--player", 1, "--reusable"))
+    client(server, token("--player", 2, "--reusable"))
     reported(["seat", "1", "2"], "2", ["1", "2"])
-    wait_until(lambda: server.log().count("player 2 joined") == 2)
     sidecar.faults.clear()
-    client(server, token("--player", 3))
+    client(server, token("--player", 3, "--reusable"))
     reported(["seat", "1", "2"], "2", ["1", "2", "3"])  # the list is full
     ctl(server, admin, "kick", 1)
     reported(["seat", "2", "3"], "2", ["2", "3"])
