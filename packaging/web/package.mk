@@ -23,7 +23,7 @@ absent := src/content/normalise.c src/net/sockets_posix.c src/net/transports/bot
 objects_of = $(patsubst %.c,$(OUT)/objects/%.o,$(patsubst $(deps)/%,%,$(filter-out $(absent),$(1))))
 world_objects := $(call objects_of,$(world_sources))
 objects := $(sort $(world_objects) $(OUT)/objects/seaway.pb.o $(call objects_of,$(client_sources) \
-  $(wildcard engines/web/glue/*.c) $(nanopb_sources) $(sodium_used) $(zstd_sources)))
+  $(wildcard engines/common/*.c engines/web/glue/*.c) $(nanopb_sources) $(sodium_used) $(zstd_sources)))
 hashes_objects := $(call objects_of,$(hashes_sources) $(utf8proc_sources)) \
   $(OUT)/objects/src/content/normalise.o
 

@@ -138,40 +138,15 @@ static const sw_field frame_fields[] = {
 };
 const sw_schema sw_web_frame_schema = {SW_SCHEMA(frame, frame_fields)};
 
-/* Entries on the timeline do not count. */
-static bool content_has_changed(const sw_world *world, uint32_t joins)
-{
-    static size_t seen_count;
-    static uint32_t seen_joins;
-    static uint64_t seen_hash;
-    const size_t count = sw_world_item_count(world);
-    if (count == seen_count && joins == seen_joins) {
-        return false;
-    }
-    uint64_t hash = 0;
-    for (size_t i = 0; i < count; i++) {
-        const sw_item *item = sw_world_item(world, i);
-        hash = item->kind == SW_ITEM_CHANGE ? hash : 31 * hash + item->id;
-    }
-    const bool changed = hash != seen_hash;
-    seen_count = count;
-    seen_joins = joins;
-    seen_hash = hash;
-    return changed;
-}
-
-/* NULL if memory ran out. It counts as joined only once it can be drawn, with its values. */
+/* NULL if memory ran out. */
 SW_EXPORT(update) const frame *js_update(double now_ms)
 {
     static frame now;
+    static sw_engine_content content;
     sw_client *client = sw_web_client;
     const sw_replica *replica = sw_client_replica(client);
     sw_client_update(client, (uint64_t)(now_ms * 1e6), NULL);
-    sw_client_connection(client, &now.connection);
-    if (now.connection.state == SW_CLIENT_JOINED &&
-        !(sw_replica_ready(replica) && sw_client_values_ready(client))) {
-        now.connection.state = SW_CLIENT_LOADING;
-    }
+    sw_engine_connection(client, &now.connection);
     const bool joined = now.connection.state == SW_CLIENT_JOINED;
     now.why = joined ? "" : client->ending.message;
     now.events = sw_replica_events(replica, &now.event_count);
@@ -180,9 +155,9 @@ SW_EXPORT(update) const frame *js_update(double now_ms)
     if (!joined) {
         return &now;
     }
-    now.render_tick = sw_web_ticks(sw_replica_render_time(replica));
-    now.server_tick = sw_web_ticks(sw_replica_server_time(replica));
-    now.content += content_has_changed(sw_client_world(client), now.connection.joins);
+    now.render_tick = sw_engine_ticks(sw_replica_render_time(replica));
+    now.server_tick = sw_engine_ticks(sw_replica_server_time(replica));
+    now.content += sw_engine_content_changed(&content, client);
     return sw_web_gather_bodies(&now.bodies, &now.body_count) == SW_OK ? &now : NULL;
 }
 
@@ -203,15 +178,6 @@ static const sw_field value_fields[] = {
 };
 const sw_schema sw_web_value_schema = {SW_SCHEMA(sw_value, value_fields)};
 
-/* What all events have. The table of events gives the rest. */
-static const sw_field event_fields[] = {
-    {SW_MEMBER(sw_event, kind, U32)},
-    {SW_MEMBER(sw_event, tick, U64)},
-    {SW_MEMBER(sw_event, body, BODY)},
-    {SW_MEMBER(sw_event, position, F64)},
-};
-const sw_schema sw_web_event_schema = {SW_SCHEMA(sw_event, event_fields)};
-
 static const sw_field message_fields[] = {
     {SW_TEXT(sw_event_detail, name)},
     {SW_WORD(sw_event_detail, data)},
@@ -226,24 +192,9 @@ SW_EXPORT(nextMessage) const sw_event_detail *js_next_message(void)
     return sw_client_next_message(sw_web_client, &message) ? message.detail : NULL;
 }
 
-typedef struct statistics {
-    sw_replica_stats replica;
-    sw_connection connection;
-} statistics;
-
-#define OF_REPLICA(member, kind) SW_FIELD(statistics, replica.member, #member, kind)
-#define OF_LINK(member) SW_FIELD(statistics, connection.member, #member, U64)
-
-static const sw_field statistics_fields[] = {
-    {OF_REPLICA(bodies, U32)},         {OF_REPLICA(predicted, U32)}, {OF_REPLICA(snapshots, U64)},
-    {OF_REPLICA(snapshots_lost, U64)}, {OF_REPLICA(checks, U64)},    {OF_REPLICA(mismatches, U64)},
-    {OF_REPLICA(events_dropped, U64)}, {OF_LINK(bytes_sent)},        {OF_LINK(bytes_received)},
-};
-const sw_schema sw_web_statistics_schema = {SW_SCHEMA(statistics, statistics_fields)};
-
-SW_EXPORT(statistics) const statistics *js_count(void)
+SW_EXPORT(statistics) const sw_engine_statistics *js_count(void)
 {
-    static statistics now;
+    static sw_engine_statistics now;
     sw_replica_statistics(sw_client_replica(sw_web_client), &now.replica);
     sw_client_connection(sw_web_client, &now.connection);
     return &now;

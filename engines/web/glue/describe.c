@@ -93,17 +93,17 @@ static void put_structs(void)
         const char *name;
         const sw_schema *schema;
     } structs[] = {
-        {"options", &sw_web_options_schema}, {"frame", &sw_web_frame_schema},
-        {"value", &sw_web_value_schema},     {"event", &sw_web_event_schema},
-        {"message", &sw_web_message_schema}, {"statistics", &sw_web_statistics_schema},
-        {"body", &sw_web_body_schema},       {"detail", &sw_web_detail_schema},
-        {"joint", &sw_web_joint_schema},     {"axes", &sw_axes_schema},
-        {"sample", &sw_web_sample_schema},   {"hit", &sw_web_hit_schema},
-        {"shot", &sw_web_shot_schema},       {"ripples", &sw_web_ripples_schema},
-        {"field", &sw_web_field_schema},     {"model", &sw_web_model_schema},
-        {"mesh", &sw_web_mesh_schema},       {"terrain", &sw_web_terrain_schema},
-        {"water", &sw_basin_schema},         {"tile", &sw_web_tile_schema},
-        {"layer", &sw_web_layer_schema},     {"query", &sw_web_query_schema},
+        {"options", &sw_web_options_schema},  {"frame", &sw_web_frame_schema},
+        {"value", &sw_web_value_schema},      {"event", &sw_engine_event_schema},
+        {"message", &sw_web_message_schema},  {"statistics", &sw_engine_statistics_schema},
+        {"body", &sw_web_body_schema},        {"detail", &sw_engine_detail_schema},
+        {"joint", &sw_engine_joint_schema},   {"axes", &sw_axes_schema},
+        {"sample", &sw_engine_sample_schema}, {"hit", &sw_engine_hit_schema},
+        {"shot", &sw_web_shot_schema},        {"ripples", &sw_web_ripples_schema},
+        {"field", &sw_web_field_schema},      {"model", &sw_web_model_schema},
+        {"mesh", &sw_web_mesh_schema},        {"terrain", &sw_web_terrain_schema},
+        {"water", &sw_basin_schema},          {"tile", &sw_web_tile_schema},
+        {"layer", &sw_web_layer_schema},      {"query", &sw_engine_query_schema},
         {"reply", &sw_web_reply_schema},
     };
     put("'structs':{");
@@ -131,9 +131,7 @@ static void put_kinds(void)
     for (sw_query_kind kind = 1; kind < SW_QUERY_KIND_END; kind++) {
         const sw_query_type *type = sw_query_type_of(kind);
         put("{'kind':%d,'name':'%s','numbers':%zu,'schema':", kind, type->name, type->numbers);
-        put_schema(type->answer == &sw_sample_schema ? &sw_web_sample_schema
-                   : type->answer == &sw_hit_schema  ? &sw_web_hit_schema
-                                                     : type->answer);
+        put_schema(sw_engine_answer_schema(type));
         end("}");
     }
     end("]");

@@ -6,9 +6,7 @@
 #ifndef SW_WEB_GLUE_H
 #define SW_WEB_GLUE_H
 
-#include <seaway/client.h>
-
-#include "kernel/tables/schema.h"
+#include "engines/common/common.h"
 
 /* lib/module.d.ts declares these for the other side, so they have no prototypes here. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
@@ -20,29 +18,20 @@
 #define SW_IMPORT(name)
 #endif
 
-/* Rows that only JavaScript reads: a bit of a member as a boolean, a pointer to text, and any other
- * pointer or size. */
-#define SW_BIT(owner, member, name, bit)                                                           \
-    SW_FIELD(owner, member, name, BOOL), .if_set = {offsetof(owner, member), (bit)}
+/* Rows that only JavaScript reads: a pointer to text, and any other pointer or size. */
 #define SW_TEXT(owner, member) SW_MEMBER(owner, member, PATH)
 #define SW_WORD(owner, member) SW_MEMBER(owner, member, U32)
 
 extern sw_client *sw_web_client;
 extern sw_error sw_web_error; /* why the last export that gave a status failed */
 
-static inline double sw_web_ticks(sw_time time)
-{
-    return (double)time.tick + time.fraction / 65536.0;
-}
-
-extern const sw_schema sw_web_options_schema, sw_web_frame_schema, sw_web_statistics_schema,
-    sw_web_value_schema, sw_web_event_schema, sw_web_message_schema;                  /* client.c */
-extern const sw_schema sw_web_body_schema, sw_web_detail_schema, sw_web_joint_schema; /* bodies.c */
-extern const sw_schema sw_web_sample_schema, sw_web_hit_schema, sw_web_shot_schema,
-    sw_web_ripples_schema, sw_web_field_schema; /* water.c */
+extern const sw_schema sw_web_options_schema, sw_web_frame_schema, sw_web_value_schema,
+    sw_web_message_schema;                 /* client.c */
+extern const sw_schema sw_web_body_schema; /* bodies.c */
+extern const sw_schema sw_web_shot_schema, sw_web_ripples_schema, sw_web_field_schema; /* water.c */
 extern const sw_schema sw_web_model_schema, sw_web_mesh_schema, sw_web_terrain_schema,
-    sw_web_layer_schema, sw_web_tile_schema;                     /* content.c */
-extern const sw_schema sw_web_query_schema, sw_web_reply_schema; /* requests.c */
+    sw_web_layer_schema, sw_web_tile_schema; /* content.c */
+extern const sw_schema sw_web_reply_schema;  /* requests.c */
 
 /* bodies.c: the bodies in view, as records of sw_web_body_schema. */
 sw_status sw_web_gather_bodies(const void **records, size_t *count);

@@ -1,8 +1,6 @@
 /* Messages, queries, commands and their replies. Each export that gives a request leaves its ticket
  * for `ticket`. */
-#include "client/replica/clock.h"
 #include "engines/web/glue/glue.h"
-#include "kernel/bounds.h"
 #include "kernel/tables/commands.h"
 
 static uint64_t last_ticket;
@@ -24,21 +22,6 @@ sw_status js_send_message(const char *name, const void *data, size_t size, bool 
     return sw_client_send(sw_web_client, &message, &last_ticket, &sw_web_error);
 }
 
-/* The server has the true limits. */
-static const sw_field query_fields[] = {
-    {SW_MEMBER(sw_query, ago, U64), .max = (double)SW_MAX_TICK},
-    {SW_MEMBER(sw_query, player, ID)},
-    {SW_MEMBER(sw_query, name, NAME)},
-    {SW_MEMBER(sw_query, body, BODY)},
-    {SW_MEMBER(sw_query, radius, F32), .max = 3.0e38},
-    {SW_MEMBER(sw_query, height, F32), .max = 3.0e38},
-    {SW_MEMBER(sw_query, details, BOOL)},
-    {SW_MEMBER(sw_query, at, F64), SW_WITHIN(3.0e38)},
-    {SW_MEMBER(sw_query, rotation, F32), SW_WITHIN(3.0e38)},
-    {SW_MEMBER(sw_query, box, F32), .max = 3.0e38},
-};
-const sw_schema sw_web_query_schema = {SW_SCHEMA(sw_query, query_fields)};
-
 SW_EXPORT(newQuery) sw_query *js_new_query(sw_query_kind kind)
 {
     static sw_query query;
@@ -46,16 +29,11 @@ SW_EXPORT(newQuery) sw_query *js_new_query(sw_query_kind kind)
     return &query;
 }
 
-/* A `tick` of NaN is the latest, or what was `seen`. With a player, it is that player's claim. */
 SW_EXPORT(query)
 sw_status js_give_query(sw_query *query, bool seen, double tick, const double *numbers,
                         size_t count)
 {
-    query->when = seen ? SW_WHEN_SEEN : SW_WHEN_LATEST;
-    if (!isnan(tick)) {
-        query->when = query->player != 0 ? SW_WHEN_CLAIMED : SW_WHEN_TIME;
-        query->time = sw_time_from_ticks(tick);
-    }
+    sw_engine_set_time(query, seen, tick);
     query->numbers = numbers;
     query->count = count;
     return sw_client_query(sw_web_client, query, &last_ticket, &sw_web_error);
@@ -114,7 +92,7 @@ SW_EXPORT(nextReply) const reply *js_next_reply(void)
     if (!sw_client_next_reply(sw_web_client, &next.reply)) {
         return NULL;
     }
-    next.tick = sw_web_ticks(next.reply.time);
+    next.tick = sw_engine_ticks(next.reply.time);
     next.why = next.reply.error.message;
     return &next;
 }

@@ -7,42 +7,11 @@
 #include "content/world.h"
 #include "engines/web/glue/glue.h"
 #include "kernel/bounds.h"
-#include "kernel/labels.h"
-#include "kernel/tables/queries.h"
 
 static const sw_water *water(void)
 {
     return sw_world_water(sw_client_world(sw_web_client));
 }
-
-#define FLAGS(owner)                                                                               \
-    {SW_BIT(owner, flags, "wet", SW_SAMPLE_WET)},                                                  \
-    {                                                                                              \
-        SW_BIT(owner, flags, "provisional", SW_SAMPLE_PROVISIONAL)                                 \
-    }
-
-static const sw_field sample_fields[] = {
-    {SW_MEMBER(sw_sample, height, F64)},
-    {SW_MEMBER(sw_sample, bed, F64)},
-    {SW_MEMBER(sw_sample, normal, F32)},
-    {SW_MEMBER(sw_sample, velocity, F32)},
-    {SW_MEMBER(sw_sample, density, F32)},
-    {SW_MEMBER(sw_sample, water, U32)},
-    FLAGS(sw_sample),
-};
-const sw_schema sw_web_sample_schema = {SW_SCHEMA(sw_sample, sample_fields)};
-
-static const sw_field hit_fields[] = {
-    {SW_MEMBER(sw_hit, kind, ENUM), .choices = sw_hit_labels},
-    {SW_MEMBER(sw_hit, body, BODY)},
-    {SW_MEMBER(sw_hit, water, U32)},
-    {SW_MEMBER(sw_hit, position, F64)},
-    {SW_MEMBER(sw_hit, normal, F32)},
-    {SW_MEMBER(sw_hit, distance, F64)},
-    FLAGS(sw_hit),
-    {SW_MEMBER(sw_hit, detail, OPTION), .schema = &sw_hit_detail_schema},
-};
-const sw_schema sw_web_hit_schema = {SW_SCHEMA(sw_hit, hit_fields)};
 
 SW_EXPORT(findWater) sw_water_id js_find_water(const char *name)
 {
@@ -99,10 +68,7 @@ SW_EXPORT(wind) const float *js_wind(double tick)
 
 SW_EXPORT(ground) double js_ground(double x, double z)
 {
-    const sw_terrain *terrain = sw_world_terrain(sw_client_world(sw_web_client));
-    return !terrain                     ? -INFINITY
-           : isfinite(x) && isfinite(z) ? sw_terrain_height(terrain, x, z, NULL)
-                                        : NAN;
+    return sw_engine_ground(sw_client_world(sw_web_client), x, z);
 }
 
 /* Gives how many 32-bit numbers it wrote. */
