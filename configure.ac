@@ -23,7 +23,7 @@ PKG_CHECK_MODULES([IMPORT], [yaml-0.1 libpng])
 AC_CHECK_LIB([csv], [csv_parse], [IMPORT_LIBS="$IMPORT_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is needed])])
 
 dnl seaway-read-mesh, the only program that links assimp
-PKG_CHECK_MODULES([MESH_READER], [assimp >= 5.2 jansson])
+PKG_CHECK_MODULES([MESH_READER], [assimp >= 5.2 expat jansson])
 
 dnl libseaway-client
 AC_SEARCH_LIBS([dladdr], [dl])
@@ -56,6 +56,8 @@ AS_IF([test "x$with_bullet" != xno], [
   AC_CHECK_LIB([wslay], [wslay_frame_recv], [WEBSOCKET_LIBS="$WEBSOCKET_LIBS -lwslay"],
     [AC_MSG_ERROR([wslay is needed])])
   PKG_CHECK_MODULES([DAEMON], [libuv libsystemd])
+  AC_CHECK_LIB([curl], [curl_multi_poll], [DAEMON_LIBS="$DAEMON_LIBS -lcurl"],
+    [AC_MSG_ERROR([libcurl 7.68 or later is needed])])
   PKG_CHECK_MODULES([LUA], [lua5.4], [], [PKG_CHECK_MODULES([LUA], [lua >= 5.4 lua < 5.5])])
   LUA_CFLAGS=`echo " $LUA_CFLAGS" | sed 's/ -I/ -isystem /g'`
 ])
