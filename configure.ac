@@ -55,7 +55,7 @@ AS_IF([test "x$with_bullet" != xno], [
   PKG_CHECK_MODULES([WEBSOCKET], [nettle])
   AC_CHECK_LIB([wslay], [wslay_frame_recv], [WEBSOCKET_LIBS="$WEBSOCKET_LIBS -lwslay"],
     [AC_MSG_ERROR([wslay is needed])])
-  PKG_CHECK_MODULES([DAEMON], [libuv libsystemd])
+  PKG_CHECK_MODULES([DAEMON], [libuv libsystemd libnats >= 3.4])
   AC_CHECK_LIB([curl], [curl_multi_poll], [DAEMON_LIBS="$DAEMON_LIBS -lcurl"],
     [AC_MSG_ERROR([libcurl 7.68 or later is needed])])
   PKG_CHECK_MODULES([LUA], [lua5.4], [], [PKG_CHECK_MODULES([LUA], [lua >= 5.4 lua < 5.5])])
