@@ -32,23 +32,34 @@ static void end_link(sw_client *client, const sw_error *why)
     sw_link_end(client->link, why->status);
 }
 
+/* A link that is neither the client's own nor that of its move is ending, and is passed over. */
+
 static void on_opened(void *user, sw_link *link)
 {
-    (void)link;
+    sw_client *client = user;
     sw_error error;
-    if (sw_protocol_start(user, &error) != SW_OK) {
-        end_link(user, &error);
+    if (link == client->link && sw_protocol_start(client, link, &error) != SW_OK) {
+        end_link(client, &error);
+    } else if (link == client->move.link && sw_protocol_start(client, link, &error) != SW_OK) {
+        sw_move_end(client, &error);
     }
 }
 
 static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_span bytes)
 {
-    (void)link;
     sw_client *client = user;
     sw_error error;
-    if (client->ending.status == SW_OK &&
-        sw_protocol_receive(client, channel, bytes, &error) != SW_OK) {
-        end_link(client, &error);
+    if (client->ending.status != SW_OK) {
+        return;
+    }
+    if (link == client->link) {
+        client->move.heard_ns = client->now_ns;
+        if (sw_protocol_receive(client, channel, bytes, &error) != SW_OK) {
+            end_link(client, &error);
+        }
+    } else if (link == client->move.link &&
+               sw_move_receive(client, channel, bytes, &error) != SW_OK) {
+        sw_move_end(client, &error);
     }
 }
 
@@ -85,10 +96,20 @@ static void explain_loss(sw_client *client, sw_status reason)
 
 static void on_closed(void *user, sw_link *link, sw_status reason)
 {
-    (void)link;
     sw_client *client = user;
-    if (client->ending.status == SW_OK) {
+    if (link == client->move.link) {
+        sw_move_end(client, &(sw_error){SW_TIMED_OUT, "the connection to the last node ended"});
+    }
+    if (link != client->link) {
+        return;
+    }
+    /* A link that this side has ended may have missed messages. */
+    const bool whole = client->ending.status == SW_OK;
+    if (whole) {
         explain_loss(client, reason);
+    }
+    if (sw_move_replaces_link(client, whole && is_transient(client->ending.status))) {
+        return;
     }
     sw_connection *connection = &client->connection;
     connection->last_loss = client->ending.status;
@@ -120,27 +141,33 @@ static sw_status check_def(const sw_client_def *def, sw_error *error)
     return SW_OK;
 }
 
-static sw_status open_transport(sw_client *client, const sw_client_def *def, uint64_t timeout_ns,
-                                sw_error *error)
+static sw_status open_transport(sw_client *client, const sw_client_def *def, const char *url,
+                                uint64_t timeout_ns, sw_error *error)
 {
+    sw_pb_Node *given = &client->move.given;
+    client->move.can_dial = url || !def->transport;
+    snprintf(client->server, sizeof client->server, "%s",
+             url              ? url
+             : def->transport ? "the server"
+                              : def->server);
+    memcpy(given->url, client->server, sizeof given->url);
     if (def->transport) {
         client->has_custom_transport = true;
-        snprintf(client->server, sizeof client->server, "the server");
-        return sw_custom_create(def->transport, false, 1, timeout_ns, &client->endpoint.transport,
-                                error);
+        return sw_custom_create(def->transport, false, url ? SW_CLIENT_LINKS : 1, timeout_ns,
+                                &client->endpoint.transport, error);
     }
-    SW_TRY(sw_address_resolve(def->server, &client->address, error));
-    if (client->address.port == 0) {
+    sw_address address;
+    SW_TRY(sw_address_resolve(def->server, &address, error));
+    if (address.port == 0) {
         return sw_fail(error, SW_INVALID, "%s: a server's port cannot be 0", def->server);
     }
-    if (client->address.ip == 0) { /* as a server on every interface prints it */
-        client->address.ip = SW_LOOPBACK_IP;
-    }
-    snprintf(client->server, sizeof client->server, "%s", def->server);
-    return sw_enet_create(NULL, 1, timeout_ns, &client->endpoint.transport, error);
+    given->ip = address.ip ? address.ip : SW_LOOPBACK_IP; /* a server on every interface prints 0 */
+    given->port = address.port;
+    return sw_enet_create(NULL, SW_CLIENT_LINKS, timeout_ns, &client->endpoint.transport, error);
 }
 
-static sw_status start(sw_client *client, const sw_client_def *given, sw_error *error)
+static sw_status start(sw_client *client, const sw_client_def *given, const char *url,
+                       sw_error *error)
 {
     sw_client_def full = sw_client_def_default();
     const sw_client_def *def = &full;
@@ -150,7 +177,7 @@ static sw_status start(sw_client *client, const sw_client_def *given, sw_error *
     client->def.server = client->def.token = NULL;
     client->def.transport = NULL;
     const uint64_t timeout_ns = def->timeout_ms * 1000000ULL;
-    SW_TRY(open_transport(client, def, timeout_ns, error));
+    SW_TRY(open_transport(client, def, url, timeout_ns, error));
     const sw_link_hooks hooks = {client, on_opened, on_received, on_closed, NULL};
     SW_TRY(sw_endpoint_open(&client->endpoint, hooks, 2 * timeout_ns, error));
     randombytes_buf(client->instance, sizeof client->instance);
@@ -169,11 +196,17 @@ static sw_status start(sw_client *client, const sw_client_def *given, sw_error *
 
 sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error)
 {
+    return sw_client_create_dialling(def, NULL, client, error);
+}
+
+sw_status sw_client_create_dialling(const sw_client_def *def, const char *url, sw_client **client,
+                                    sw_error *error)
+{
     sw_client *made = calloc(1, sizeof *made);
     if (!made) {
         return sw_fail_memory(error);
     }
-    const sw_status status = start(made, def, error);
+    const sw_status status = start(made, def, url, error);
     if (status != SW_OK) {
         sw_client_destroy(made);
         return status;
@@ -229,6 +262,7 @@ static sw_status advance_replica(sw_client *client, sw_error *error)
             sw_replica_write(client->replica, client->now_ns, input, sw_link_room(client->link));
         if (size > 0) {
             sw_link_send(client->link, SW_CHANNEL_SNAPSHOTS, (sw_span){input, size});
+            sw_move_probe(client);
         }
         return sw_meshes_update(&client->meshes, &client->requests, client->link, client->now_ns,
                                 &client->message, error);
@@ -243,9 +277,10 @@ sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error)
     if (client->connection.state == SW_CLIENT_CONNECTING && !client->link &&
         client->now_ns >= client->retry_ns) {
         client->ending.status = SW_OK;
-        client->link = sw_endpoint_connect(&client->endpoint, &client->address);
+        sw_move_connect(client);
     }
     sw_endpoint_service(&client->endpoint, client->now_ns);
+    sw_move_update(client);
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
         sw_client_feed_give_credit(client);
@@ -268,18 +303,28 @@ int sw_client_socket(const sw_client *client)
     return client->endpoint.transport->socket;
 }
 
-void sw_client_received(sw_client *client, const void *bytes, size_t size)
+void sw_client_received_from(sw_client *client, uint64_t peer, const void *bytes, size_t size)
 {
     if (client && client->has_custom_transport) {
-        sw_custom_receive(client->endpoint.transport, 0, bytes, size);
+        sw_custom_receive(client->endpoint.transport, peer, bytes, size);
     }
+}
+
+void sw_client_lost_peer(sw_client *client, uint64_t peer)
+{
+    if (client && client->has_custom_transport) {
+        sw_custom_lose(client->endpoint.transport, peer);
+    }
+}
+
+void sw_client_received(sw_client *client, const void *bytes, size_t size)
+{
+    sw_client_received_from(client, 0, bytes, size);
 }
 
 void sw_client_lost(sw_client *client)
 {
-    if (client && client->has_custom_transport) {
-        sw_custom_lose(client->endpoint.transport, 0);
-    }
+    sw_client_lost_peer(client, 0);
 }
 
 void sw_client_connection(const sw_client *client, sw_connection *connection)

@@ -7,6 +7,7 @@
 #include "client/download.h"
 #include "client/inbox.h"
 #include "client/meshes.h"
+#include "client/move.h"
 #include "client/requests.h"
 #include "client/values.h"
 #include "net/snapshot/limits.h"
@@ -24,8 +25,7 @@ typedef struct sw_client_feed {
 
 struct sw_client {
     sw_client_def def; /* without its strings */
-    char server[SW_HOST_SIZE + sizeof ":65535"];
-    sw_address address;
+    char server[sizeof(((sw_pb_Node *)0)->url)];
     sw_token_parts token; /* its ticket is empty if there is none */
     uint8_t instance[16];
 
@@ -38,6 +38,8 @@ struct sw_client {
     sw_error ending; /* why this link is ending, if that is known; once closed, why it is */
     sw_connection connection;
     uint64_t joined_epoch;
+    bool same_cluster; /* as the last connection's, and at about the same tick */
+    sw_move move;
     bool server_lacks_triangles; /* by its last welcome */
 
     sw_body_id steered[SW_MAX_GRANTS];
@@ -54,6 +56,13 @@ struct sw_client {
     sw_client_feed feed;
 };
 
+/* As sw_client_create, for a `transport` that opens a socket for each peer that it is to send to.
+ * The first is to `url`, and later ones to `move.dialled[peer].url`. */
+sw_status sw_client_create_dialling(const sw_client_def *def, const char *url, sw_client **client,
+                                    sw_error *error);
+void sw_client_received_from(sw_client *client, uint64_t peer, const void *bytes, size_t size);
+void sw_client_lost_peer(sw_client *client, uint64_t peer);
+
 /* For `seaway ctl reload`. Admins only. */
 sw_status sw_client_reload_rules(sw_client *client, uint64_t *ticket, sw_error *error);
 
@@ -63,9 +72,16 @@ sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint
                                   sw_error *error);
 
 /* protocol.c: the first message on a new link, and each that arrives. A failure ends the link. */
-sw_status sw_protocol_start(sw_client *client, sw_error *error);
+sw_status sw_protocol_start(sw_client *client, sw_link *link, sw_error *error);
 sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span bytes,
                               sw_error *error);
+
+/* Its parts, for the other link of a move. The last takes what follows a welcome. */
+sw_status sw_protocol_take_challenge(sw_client *client, sw_link *link, sw_span body,
+                                     sw_error *error);
+sw_status sw_protocol_read_welcome(const sw_client *client, const sw_link *link, sw_span body,
+                                   sw_pb_Welcome *welcome, sw_error *error);
+sw_status sw_protocol_take(sw_client *client, const sw_message *message, sw_error *error);
 
 /* Sends a message that is no request. */
 sw_status sw_protocol_send(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,

@@ -7,13 +7,21 @@
 #include "kernel/error.h"
 #include "net/game_codec.h"
 
+/* After a longer gap, or a step back, what the replica has is of no use. */
+#define LONGEST_FAILOVER_SECONDS 15
+
+static sw_status send_on(sw_client *client, sw_link *link, uint32_t tag, const pb_msgdesc_t *fields,
+                         const void *body, sw_error *error)
+{
+    SW_TRY(sw_message_write(&client->message, 0, tag, fields, body, error));
+    sw_link_send(link, SW_CHANNEL_CONTROL, (sw_span){client->message.bytes, client->message.size});
+    return SW_OK;
+}
+
 sw_status sw_protocol_send(sw_client *client, uint32_t tag, const pb_msgdesc_t *fields,
                            const void *body, sw_error *error)
 {
-    SW_TRY(sw_message_write(&client->message, 0, tag, fields, body, error));
-    sw_link_send(client->link, SW_CHANNEL_CONTROL,
-                 (sw_span){client->message.bytes, client->message.size});
-    return SW_OK;
+    return send_on(client, client->link, tag, fields, body, error);
 }
 
 static bool has_token(const sw_client *client)
@@ -62,7 +70,7 @@ sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint
                             &(sw_pb_Value){.holder = (sw_pb_Value_Holder)holder, .id = id}, error);
 }
 
-static sw_status send_hello(sw_client *client, sw_error *error)
+static sw_status send_hello(sw_client *client, sw_link *link, sw_error *error)
 {
     const sw_client_def *def = &client->def;
     sw_pb_Hello hello = {.protocol = SW_PROTOCOL_VERSION,
@@ -73,6 +81,8 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                          .player = def->player,
                          .instance.size = sizeof client->instance,
                          .takes_messages = true,
+                         .can_move = client->move.can_dial,
+                         .moving = link != client->link,
                          .plain = def->plain,
                          .radius = def->radius,
                          .budget = def->budget,
@@ -83,36 +93,41 @@ static sw_status send_hello(sw_client *client, sw_error *error)
                                        sw_pb_Extension_COMPACT | sw_pb_Extension_JOINT_DETAIL |
                                        sw_pb_Extension_PEOPLE};
     memcpy(hello.instance.bytes, client->instance, sizeof client->instance);
-    return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
-                            error);
+    if (hello.moving) {
+        hello.steers_count = (pb_size_t)sw_replica_steered_ids(client->replica, hello.steers);
+    }
+    return send_on(client, link, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }
 
-sw_status sw_protocol_start(sw_client *client, sw_error *error)
+sw_status sw_protocol_start(sw_client *client, sw_link *link, sw_error *error)
 {
-    client->link_token = client->token;
-    if (!has_token(client)) {
-        return send_hello(client, error);
+    if (link == client->link) { /* a move keeps the token, which is part of who the client is */
+        client->link_token = client->token;
     }
+    if (!has_token(client)) {
+        return send_hello(client, link, error);
+    }
+    const sw_token_parts *token = &client->link_token;
     randombytes_buf(client->random, sizeof client->random);
     sw_pb_Hello hello = {.protocol = SW_PROTOCOL_VERSION,
-                         .ticket.size = (pb_size_t)client->token.ticket_size,
+                         .ticket.size = (pb_size_t)token->ticket_size,
                          .random.size = sizeof client->random};
-    memcpy(hello.ticket.bytes, client->token.ticket, client->token.ticket_size);
+    memcpy(hello.ticket.bytes, token->ticket, token->ticket_size);
     memcpy(hello.random.bytes, client->random, sizeof client->random);
-    return sw_protocol_send(client, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello,
-                            error);
+    return send_on(client, link, sw_pb_ClientMessage_hello_tag, sw_pb_Hello_fields, &hello, error);
 }
 
-static sw_status take_challenge(sw_client *client, sw_span body, sw_error *error)
+sw_status sw_protocol_take_challenge(sw_client *client, sw_link *link, sw_span body,
+                                     sw_error *error)
 {
     sw_pb_Challenge challenge = sw_pb_Challenge_init_zero;
     SW_TRY(sw_message_decode(body, sw_pb_Challenge_fields, &challenge, error));
-    if (!has_token(client) || client->link->seal.on || challenge.random.size != SW_RANDOM_SIZE) {
+    if (!has_token(client) || link->seal.on || challenge.random.size != SW_RANDOM_SIZE) {
         return sw_fail(error, SW_MALFORMED, "the server's challenge is out of place");
     }
-    sw_seal_start(&client->link->seal, client->link_token.secret, client->random,
-                  challenge.random.bytes, false);
-    return send_hello(client, error);
+    sw_seal_start(&link->seal, client->link_token.secret, client->random, challenge.random.bytes,
+                  false);
+    return send_hello(client, link, error);
 }
 
 static void join(sw_client *client)
@@ -123,17 +138,43 @@ static void join(sw_client *client)
     client->retry_delay_ns = 0;
 }
 
-static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
+sw_status sw_protocol_read_welcome(const sw_client *client, const sw_link *link, sw_span body,
+                                   sw_pb_Welcome *welcome, sw_error *error)
 {
-    sw_pb_Welcome welcome = sw_pb_Welcome_init_zero;
-    SW_TRY(sw_message_decode(body, sw_pb_Welcome_fields, &welcome, error));
-    if (has_token(client) && !client->link->seal.on) {
+    *welcome = (sw_pb_Welcome){0};
+    SW_TRY(sw_message_decode(body, sw_pb_Welcome_fields, welcome, error));
+    if (has_token(client) && !link->seal.on) {
         return sw_fail(error, SW_FORBIDDEN, "the server did not show that it has the token's key");
     }
-    if (welcome.protocol != SW_PROTOCOL_VERSION) {
+    if (welcome->protocol != SW_PROTOCOL_VERSION) {
         return sw_fail(error, SW_VERSION, "the server speaks protocol %u, and this client %d",
-                       welcome.protocol, SW_PROTOCOL_VERSION);
+                       welcome->protocol, SW_PROTOCOL_VERSION);
     }
+    return SW_OK;
+}
+
+static void note_cluster(sw_client *client, const sw_pb_Welcome *welcome)
+{
+    sw_replica_stats replica = {0};
+    if (client->replica) {
+        sw_replica_statistics(client->replica, &replica);
+    }
+    const bool same = welcome->cluster != 0 && welcome->cluster == client->move.cluster;
+    client->same_cluster = same && replica.newest_tick != 0 &&
+                           welcome->player == client->connection.player &&
+                           welcome->tick + welcome->tick_rate - replica.newest_tick <
+                               (uint64_t)LONGEST_FAILOVER_SECONDS * welcome->tick_rate;
+    client->move.cluster = welcome->cluster;
+    if (!same) {
+        client->move.others.nodes_count = 0;
+    }
+}
+
+static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
+{
+    sw_pb_Welcome welcome;
+    SW_TRY(sw_protocol_read_welcome(client, client->link, body, &welcome, error));
+    note_cluster(client, &welcome);
     SW_TRY(expect_values(client, &welcome, error));
     sw_connection *connection = &client->connection;
     connection->state = SW_CLIENT_LOADING;
@@ -201,7 +242,10 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
 {
     sw_world *replaced;
     SW_TRY(sw_download_finish(&client->download, body, &replaced, error));
-    if (client->replica) {
+    if (client->replica && client->same_cluster && !replaced) {
+        sw_replica_change_node(client->replica);
+        sw_meshes_join(&client->meshes, client->download.world, true, false);
+    } else if (client->replica) {
         const bool new_epoch =
             client->connection.joins == 0 || client->joined_epoch != client->connection.epoch;
         if (replaced) {
@@ -236,9 +280,14 @@ static void take_unreliable(sw_client *client, sw_span packet)
     }
 }
 
-static sw_status take_once_admitted(sw_client *client, const sw_message *message, sw_error *error)
+sw_status sw_protocol_take(sw_client *client, const sw_message *message, sw_error *error)
 {
     switch (message->tag) {
+    case sw_pb_ServerMessage_refusal_tag:
+        return take_refusal(client, message, error);
+    case sw_pb_ServerMessage_nodes_tag:
+    case sw_pb_ServerMessage_move_tag:
+        return sw_move_take(client, message, error);
     case sw_pb_ServerMessage_result_tag:
     case sw_pb_ServerMessage_answer_tag:
         return sw_requests_take(&client->requests, message, error);
@@ -272,14 +321,11 @@ sw_status sw_protocol_receive(sw_client *client, sw_net_channel channel, sw_span
     }
     sw_message message;
     SW_TRY(sw_message_open(bytes, &message, error));
-    if (message.tag == sw_pb_ServerMessage_refusal_tag) {
-        return take_refusal(client, &message, error);
-    }
-    if (client->link->trusted) {
-        return take_once_admitted(client, &message, error);
+    if (client->link->trusted || message.tag == sw_pb_ServerMessage_refusal_tag) {
+        return sw_protocol_take(client, &message, error);
     }
     if (message.tag == sw_pb_ServerMessage_challenge_tag) {
-        return take_challenge(client, message.body, error);
+        return sw_protocol_take_challenge(client, client->link, message.body, error);
     }
     if (message.tag == sw_pb_ServerMessage_welcome_tag) {
         return take_welcome(client, message.body, error);

@@ -33,6 +33,7 @@
 struct sw_request {
     uint64_t ticket;
     bool prompt;
+    bool left_behind;
     uint32_t needs; /* features of the server */
     sw_query query; /* its kind is 0 for any other request */
     size_t part;    /* the items in the message that is out */
@@ -260,7 +261,7 @@ bool sw_requests_spend(sw_requests *requests, const sw_link *link, uint64_t now_
 void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch)
 {
     requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
-    while (requests->commands && may_send(requests, link, now_ns) &&
+    while (requests->commands && !requests->commands_wait && may_send(requests, link, now_ns) &&
            requests->commands_out < COMMANDS_OUT) {
         const uint32_t lacking = requests->commands->needs & ~requests->features;
         if (lacking != 0) {
@@ -288,6 +289,8 @@ static sw_request *recall(sw_requests *requests, uint64_t ticket)
         requests->commands_out -= request->prompt;
         requests->queries_out -= request->query.kind != 0;
         requests->points_out -= request->part;
+        requests->left_behind -= request->left_behind;
+        request->left_behind = false;
     }
     return request;
 }
@@ -424,12 +427,32 @@ void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why)
         conclude(requests, request, why);
     }
     requests->commands_out = requests->queries_out = requests->points_out = 0;
+    requests->left_behind = 0;
+    requests->commands_wait = false;
     if (requests->commands) {
         requests->commands->bytes_sent = 0; /* its parts went with the connection */
     }
     if (all) {
         fail_list(requests, &requests->commands, why);
         fail_list(requests, &requests->queries, why);
+    }
+}
+
+void sw_requests_change_node(sw_requests *requests)
+{
+    for (sw_request *request = requests->sent; request; request = request->hh.next) {
+        request->left_behind = true;
+    }
+    requests->left_behind = HASH_COUNT(requests->sent);
+    if (requests->commands) {
+        requests->commands->bytes_sent = 0;
+    }
+}
+
+void sw_requests_fail_left_behind(sw_requests *requests, const sw_error *why)
+{
+    while (requests->left_behind > 0) { /* they are the oldest */
+        conclude(requests, recall(requests, requests->sent->ticket), why);
     }
 }
 

@@ -19,6 +19,8 @@ typedef struct sw_requests {
     uint64_t last_ticket;
     size_t count;
     bool has_notice;
+    size_t left_behind; /* of those sent, how many went to the node before this one */
+    bool commands_wait; /* for that node to have had all that it was sent */
 
     size_t commands_out, queries_out, points_out;
     size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */
@@ -57,6 +59,10 @@ void sw_requests_refused(sw_requests *requests, uint64_t ticket, const sw_error 
 
 /* Fails those that were sent on a connection now lost, and if `all`, the rest too. */
 void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why);
+
+/* Those that have been sent are left behind, and their replies are still taken. */
+void sw_requests_change_node(sw_requests *requests);
+void sw_requests_fail_left_behind(sw_requests *requests, const sw_error *why);
 
 bool sw_requests_next_reply(sw_requests *requests, sw_reply *reply);
 

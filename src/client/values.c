@@ -107,6 +107,10 @@ static sw_status apply_next(void *user, const sw_value *value, sw_error *error)
 
 static sw_status apply_message(sw_value_copy *values, sw_span body, uint64_t tick, sw_error *error)
 {
+    if (body.size == 0) {
+        values->stale_serial = values->copy.serial;
+        return SW_OK;
+    }
     values->tick = tick;
     sw_pb_Values message;
     SW_TRY(sw_values_decode(body, apply_next, values, &message, error));
@@ -153,19 +157,29 @@ sw_status sw_value_copy_restart(sw_value_copy *values, bool coming, uint64_t tic
     return coming ? SW_OK : remove_stale(values, tick, error);
 }
 
-sw_status sw_value_copy_take(sw_value_copy *values, sw_span body, sw_error *error)
+static sw_status add_waiting(sw_value_copy *values, uint64_t tick, sw_span body, sw_error *error)
 {
-    sw_pb_Values message = sw_pb_Values_init_zero;
-    SW_TRY(sw_message_decode(body, sw_pb_Values_fields, &message, error));
     uint8_t *space = sw_write_space(&values->waiting, 12 + body.size);
     values->waiting.failed = false;
     if (!space) {
         return sw_fail_memory(error);
     }
-    sw_store_uint(space, message.tick, 8);
+    sw_store_uint(space, tick, 8);
     sw_store_uint(space + 8, body.size, 4);
     memcpy(space + 12, body.bytes, body.size);
     return SW_OK;
+}
+
+sw_status sw_value_copy_change_node(sw_value_copy *values, sw_error *error)
+{
+    return add_waiting(values, 0, (sw_span){(const uint8_t *)"", 0}, error);
+}
+
+sw_status sw_value_copy_take(sw_value_copy *values, sw_span body, sw_error *error)
+{
+    sw_pb_Values message = sw_pb_Values_init_zero;
+    SW_TRY(sw_message_decode(body, sw_pb_Values_fields, &message, error));
+    return body.size > 0 ? add_waiting(values, message.tick, body, error) : SW_OK;
 }
 
 bool sw_client_values_ready(const sw_client *client)

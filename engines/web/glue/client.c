@@ -1,7 +1,7 @@
 /* The client's life and its frame. */
 #include "client/client.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #include "engines/web/glue/glue.h"
 #include "kernel/bounds.h"
@@ -11,19 +11,19 @@
 sw_client *sw_web_client;
 sw_error sw_web_error;
 
-SW_IMPORT(send) bool sw_web_send(const void *bytes, size_t size, bool reliable);
-SW_IMPORT(disconnect) void sw_web_disconnect(void);
+SW_IMPORT(send) bool sw_web_send(uint32_t peer, const void *bytes, size_t size, bool reliable);
+SW_IMPORT(disconnect) void sw_web_disconnect(uint32_t peer);
 
 static bool send_packet(void *user, uint64_t peer, const void *bytes, size_t size, bool reliable)
 {
-    (void)user, (void)peer;
-    return sw_web_send(bytes, size, reliable);
+    (void)user;
+    return sw_web_send((uint32_t)peer, bytes, size, reliable);
 }
 
 static void end_session(void *user, uint64_t peer, sw_status reason)
 {
-    (void)user, (void)peer, (void)reason;
-    sw_web_disconnect();
+    (void)user, (void)reason;
+    sw_web_disconnect((uint32_t)peer);
 }
 
 SW_EXPORT(errorText) const char *js_error_text(void)
@@ -70,9 +70,14 @@ SW_EXPORT(create) sw_status js_create(sw_client_def *def, const char *server)
     transport.disconnect = end_session;
     sw_client_def full = *def;
     full.transport = &transport;
-    SW_TRY(sw_client_create(&full, &sw_web_client, &sw_web_error));
-    snprintf(sw_web_client->server, sizeof sw_web_client->server, "%s", server); /* for errors */
-    return SW_OK;
+    return sw_client_create_dialling(&full, server, &sw_web_client, &sw_web_error);
+}
+
+/* Where a peer's socket is to go. "" is the address that the page gave, which may be longer. */
+SW_EXPORT(peerUrl) const char *js_peer_url(uint32_t peer)
+{
+    const sw_move *move = &sw_web_client->move;
+    return strcmp(move->dialled[peer].url, move->given.url) == 0 ? "" : move->dialled[peer].url;
 }
 
 SW_EXPORT(destroy) void js_destroy(void)
@@ -86,14 +91,14 @@ SW_EXPORT(setToken) sw_status js_set_token(const char *token)
     return sw_client_set_token(sw_web_client, token, &sw_web_error);
 }
 
-SW_EXPORT(received) void js_received(const void *bytes, size_t size)
+SW_EXPORT(received) void js_received(uint32_t peer, const void *bytes, size_t size)
 {
-    sw_client_received(sw_web_client, bytes, size);
+    sw_client_received_from(sw_web_client, peer, bytes, size);
 }
 
-SW_EXPORT(lost) void js_lost(void)
+SW_EXPORT(lost) void js_lost(uint32_t peer)
 {
-    sw_client_lost(sw_web_client);
+    sw_client_lost_peer(sw_web_client, peer);
 }
 
 /* What an update leaves. The arrays last until the next. */

@@ -1,7 +1,7 @@
 // The state of a client's connection, its token, and the updates that it makes by itself.
 import {SeawayError} from './errors.js';
 import {read} from './read.js';
-import {Socket} from './socket.js';
+import {Sockets} from './socket.js';
 import {write} from './write.js';
 
 /** After this long without the user's update, the client updates itself, this often. */
@@ -44,7 +44,7 @@ export class Connection {
     this.#events = events;
     this.#updateClient = updateClient;
     // A hidden tab's timers may wait for a minute, but its packets still come.
-    core.hooks = this.#socket = new Socket(core, url, () => this.#updateIfIdle());
+    core.hooks = this.#socket = new Sockets(core, url, () => this.#updateIfIdle());
     const def = core.call.options();
     write(core, core.layout.structs.options, def, options, 'connect', OWN_OPTIONS);
     core.check(core.call.create(def, core.putText(url, 'connect')));
@@ -137,7 +137,7 @@ export class Connection {
   close(error) {
     const core = this.#core;
     core.call.destroy();
-    this.#socket.disconnect();
+    this.#socket.close();
     core.stop();
     this.error = error;
     this.#enter('closed');

@@ -51,8 +51,9 @@ export class Core {
   #imports() {
     /** @type {Record<string, (...parameters: number[]) => unknown>} */
     const seaway = {
-      send: (at, size, reliable) => this.hooks.send(this.bytes.subarray(at, at + size), !!reliable),
-      disconnect: () => this.hooks.disconnect(),
+      send: (peer, at, size, reliable) =>
+        this.hooks.send(peer, this.bytes.subarray(at, at + size), !!reliable),
+      disconnect: (peer) => this.hooks.disconnect(peer),
       normalise: (name, composed, to, size) => this.#normalise(name, !!composed, to, size),
       random: (at, size) => crypto.getRandomValues(this.bytes.subarray(at, at + size)),
     };

@@ -72,15 +72,15 @@ export interface Frame {
 }
 
 export interface Hooks {
-  send(bytes: Uint8Array, reliable: boolean): boolean;
-  disconnect(): void;
+  send(peer: number, bytes: Uint8Array, reliable: boolean): boolean;
+  disconnect(peer: number): void;
 }
 
 export type Exports = {memory: WebAssembly.Memory} & Record<
   | '_initialize' | 'describe' | 'noteStated' | 'isRequired' | 'setNumber' | 'setName'
   | 'checkStated'
   | 'errorText' | 'room' | 'loadWorld' | 'options' | 'create' | 'destroy' | 'setToken' | 'received'
-  | 'lost' | 'update' | 'nextMessage' | 'statistics'
+  | 'lost' | 'peerUrl' | 'update' | 'nextMessage' | 'statistics'
   | 'bodyName' | 'bodyModel' | 'bodyDetail' | 'findBody' | 'nextJoint' | 'lookFrom' | 'setAxis'
   | 'steer' | 'findChannel' | 'setChannels'
   | 'findWater' | 'height' | 'heights' | 'displace' | 'column' | 'point' | 'waveBound' | 'wind'

@@ -1,4 +1,4 @@
-// The WebSocket under a client: one packet in each binary message. The C client decides when to
+// The WebSockets under a client: one packet in each binary message. The C client decides when to
 // dial, since a socket is opened whenever it has something to send and there is none.
 import {SeawayError} from './errors.js';
 
@@ -31,20 +31,19 @@ export function socketUrl(address) {
   return url.href;
 }
 
-export class Socket {
+export class Sockets {
   #core;
   #url;
   #onPacket;
-  /** @type {WebSocket | null} */
-  #socket = null;
-  #opened = false;
+  /** @type {Map<number, WebSocket>} by peer; there are two while it moves between nodes */
+  #sockets = new Map();
   /** What is known of why the last socket ended. */
   why = '';
 
   /**
    * @param {import('./core.js').Core} core
    * @param {string} url
-   * @param {() => void} onPacket also told when the socket opens or ends
+   * @param {() => void} onPacket also told when a socket opens or ends
    */
   constructor(core, url, onPacket) {
     this.#core = core;
@@ -53,13 +52,14 @@ export class Socket {
   }
 
   /**
+   * @param {number} peer
    * @param {Uint8Array} bytes
    * @param {boolean} reliable
    */
-  send(bytes, reliable) {
-    const socket = this.#socket;
+  send(peer, bytes, reliable) {
+    const socket = this.#sockets.get(peer);
     if (!socket) {
-      this.#open();
+      this.#open(peer);
       return false;
     }
     if (socket.readyState !== WebSocket.OPEN ||
@@ -70,56 +70,70 @@ export class Socket {
     return true;
   }
 
-  disconnect() {
-    const socket = this.#socket;
-    this.#socket = null;
+  /** @param {number} peer */
+  disconnect(peer) {
+    const socket = this.#sockets.get(peer);
+    this.#sockets.delete(peer);
     socket?.close();
   }
 
-  #open() {
+  close() {
+    [...this.#sockets.keys()].forEach((peer) => this.disconnect(peer));
+  }
+
+  /** @param {number} peer */
+  #open(peer) {
+    const core = this.#core;
     this.why = '';
-    this.#opened = false;
+    let unexplained = 'no WebSocket opened there. Is seawayd running with --http, and does it ' +
+      'allow this page\'s origin? Its log names what it refuses';
     let socket;
     try {
-      socket = new WebSocket(this.#url);
+      socket = new WebSocket(core.text(core.call.peerUrl(peer)) || this.#url);
     } catch (error) {// as for ws: from a page that came by https:
-      this.#end(/** @type {Error} */ (error).message);
+      this.#end(peer, /** @type {Error} */ (error).message);
       return;
     }
-    this.#socket = socket;
+    this.#sockets.set(peer, socket);
     socket.binaryType = 'arraybuffer';
     /** @param {(event: any) => void} handle */
     const whileCurrent = (handle) => (/** @type {Event} */ event) => {
-      if (event.target === this.#socket) {
+      if (event.target === this.#sockets.get(peer)) {
         handle(event);
         this.#onPacket();
       }
     };
     socket.onopen = whileCurrent(() => {
-      this.#opened = true;
+      unexplained = '';
     });
-    socket.onmessage = whileCurrent((event) => this.#receive(event.data));
-    socket.onclose = whileCurrent((event) => this.#end(event.reason));
-    socket.onerror = whileCurrent(() => this.#end('')); // which Node may follow with no close
+    socket.onmessage = whileCurrent((event) => this.#receive(peer, event.data));
+    socket.onclose = whileCurrent((event) => this.#end(peer, event.reason || unexplained));
+    // Node may follow an error with no close.
+    socket.onerror = whileCurrent(() => this.#end(peer, unexplained));
   }
 
-  /** @param {ArrayBuffer | string} data */
-  #receive(data) {
+  /**
+   * @param {number} peer
+   * @param {ArrayBuffer | string} data
+   */
+  #receive(peer, data) {
     const core = this.#core;
     if (typeof data === 'string' || data.byteLength > MOST_PACKET_BYTES) {
-      this.#end('it did not answer as a Seaway server');
+      this.#end(peer, 'it did not answer as a Seaway server');
       return;
     }
     const at = core.room(data.byteLength);
     core.bytes.set(new Uint8Array(data), at);
-    core.call.received(at, data.byteLength);
+    core.call.received(peer, at, data.byteLength);
   }
 
-  /** @param {string} reason */
-  #end(reason) {
-    this.why = reason || (this.#opened ? '' : 'no WebSocket opened there. Is seawayd running ' +
-      'with --http, and does it allow this page\'s origin? Its log names what it refuses');
-    this.disconnect();
-    this.#core.call.lost();
+  /**
+   * @param {number} peer
+   * @param {string} reason
+   */
+  #end(peer, reason) {
+    this.why = reason;
+    this.disconnect(peer);
+    this.#core.call.lost(peer);
   }
 }

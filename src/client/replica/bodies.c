@@ -51,6 +51,18 @@ sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick)
     return body;
 }
 
+void sw_body_note_gone(sw_replica *replica, sw_known_body *body, uint64_t tick)
+{
+    if (body && body->gone_tick == SW_NEVER) {
+        /* Its run goes on to that render time, but as a guess: its riders may have left. */
+        body->checking = false;
+        body->gone_tick = tick;
+        if (tick < replica->session.next_gone_tick) {
+            replica->session.next_gone_tick = tick;
+        }
+    }
+}
+
 void sw_bodies_remove_gone(sw_replica *replica)
 {
     sw_replica_session *session = &replica->session;

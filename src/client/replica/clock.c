@@ -47,6 +47,10 @@ void sw_clock_take(sw_clock *clock, uint32_t tick_rate, double now, uint64_t tic
                    double round_trip)
 {
     const sw_clock_sample sample = {(double)tick / tick_rate + 0.5 * round_trip - now, round_trip};
+    if (clock->rerouted && round_trip > clock->round_trip + QUEUED) {
+        sw_clock_forget(clock); /* the way is longer, and no queue */
+    }
+    clock->rerouted = false;
     const bool known = clock->sample_count > 0;
     const bool jumped = known && fabs(sample.offset - clock->offset) > 0.5 * round_trip + JUMP;
     const bool stale = known && round_trip > clock->round_trip + MAX_SILENCE;

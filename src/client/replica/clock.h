@@ -19,6 +19,7 @@ typedef struct sw_clock_sample {
 typedef struct sw_clock {
     sw_clock_sample samples[SW_CLOCK_SAMPLES];
     uint32_t sample_count, next_sample;
+    bool rerouted;                     /* the next sample is the first from another node */
     uint32_t outliers;                 /* samples in a row that were left out */
     double offset, round_trip, jitter; /* seconds */
     double newest, sampled;            /* the tick of the last sample, and our seconds then */

@@ -235,6 +235,7 @@ static void report_state(const sw_replica *replica, const sw_known_body *body, s
     if (body->tick != out->tick || body->deck != 0) {
         sw_body_sample(replica, body, (double)out->tick, &out->body.state);
     } else if (body->running && !body->provisional && body->gone_tick == SW_NEVER &&
+               out->tick <= (body->inherited ? replica->session.inherited_tick : SW_NEVER) &&
                out->tick <= replica->session.confirmed_tick) {
         out->flags |= SW_DRAWN_EXACT;
     }

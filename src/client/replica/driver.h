@@ -22,6 +22,10 @@ void sw_replica_fetch_with(sw_replica *replica, struct sw_meshes *meshes);
  * also resets the clock. */
 void sw_replica_reset(sw_replica *replica, const sw_world *world, bool new_epoch);
 
+/* In place of a reset, when snapshots will come from another node of the same cluster. All goes on
+ * being drawn and steered. Once that node is ready, what it has not told of is dropped. */
+void sw_replica_change_node(sw_replica *replica);
+
 /* Takes an untrusted datagram. A repeated or overtaken one is ignored; a damaged one fails with
  * SW_MALFORMED and is not acknowledged. */
 sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *datagram,
@@ -33,6 +37,13 @@ sw_status sw_replica_update(sw_replica *replica, uint64_t now_ns, sw_error *erro
 /* Call after each update. Returns the size of the datagram to send, or 0 if none is due.
  * `capacity` is at least SW_MIN_DATAGRAM. */
 size_t sw_replica_write(sw_replica *replica, uint64_t now_ns, uint8_t *datagram, size_t capacity);
+
+/* Call after a write that gave a datagram. Gives a copy of that input with only its viewpoint,
+ * which starts the snapshots of the node that is to come next. */
+size_t sw_replica_write_probe(sw_replica *replica, uint8_t datagram[SW_MIN_DATAGRAM]);
+
+/* Gives how many bodies it is steering. */
+size_t sw_replica_steered_ids(const sw_replica *replica, sw_body_id ids[SW_MAX_STEERED]);
 
 /* For tools that want the server's states and no guesses: from now on the render time goes no
  * further than `tick`, nor than the server has confirmed. */

@@ -35,6 +35,7 @@ static void update_joint(const sw_replica *replica, sw_known_joint *joint, uint6
         joint->anchor_tick = (double)tick;
     }
     joint->record = *record;
+    joint->inherited = false;
 }
 
 void sw_take_joint(sw_replica *replica, uint64_t tick, const sw_joint_record *record)

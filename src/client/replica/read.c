@@ -140,6 +140,7 @@ static void take_state(sw_replica *replica, sw_known_body *body, uint64_t tick,
     }
     body->told_tick = tick;
     body->gone_tick = SW_NEVER;
+    body->inherited = false;
 }
 
 static void take_check(sw_replica *replica, sw_known_body *body, uint64_t tick,
@@ -154,15 +155,12 @@ static void take_check(sw_replica *replica, sw_known_body *body, uint64_t tick,
     }
 }
 
-static void take_gone(sw_replica *replica, sw_known_body *body, uint64_t tick)
+/* A new node tells again of the last moments. What steps also make is told apart by its body. */
+static void take_event(sw_replica *replica, const sw_event *event)
 {
-    if (body && body->gone_tick == SW_NEVER) {
-        /* Its run goes on to that render time, but as a guess: its riders may have left. */
-        body->checking = false;
-        body->gone_tick = tick;
-        if (tick < replica->session.next_gone_tick) {
-            replica->session.next_gone_tick = tick;
-        }
+    if (event->kind <= SW_EVENT_WAKE || event->tick > replica->session.inherited_tick ||
+        replica->session.inherited_tick == 0) {
+        sw_take_event(replica, event);
     }
 }
 
@@ -176,7 +174,7 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader,
     for (sw_event event; sw_get_event(reader, tick, &event, &detail); news = true) {
         if (sw_event_type_of(event.kind) && !sw_event_is_touch(event.kind) &&
             !sw_event_is_for_game(event.kind)) {
-            sw_take_event(replica, &event);
+            take_event(replica, &event);
         } else {
             replica->totals.events_dropped++; /* a later server's */
         }
@@ -194,7 +192,7 @@ static bool take_lists(sw_replica *replica, sw_bit_reader *reader,
             continue;
         }
         if (record.kind == SW_RECORD_GONE) {
-            take_gone(replica, body, tick);
+            sw_body_note_gone(replica, body, tick);
         } else {
             take_state(replica, body, tick, &record);
         }
@@ -211,7 +209,7 @@ static bool take_touches(sw_replica *replica, sw_bit_reader *reader,
     sw_event_detail detail;
     bool news = false;
     for (sw_event event; sw_get_touch(reader, &context, &event, &detail); news = true) {
-        sw_take_event(replica, &event);
+        take_event(replica, &event);
     }
     return news;
 }
@@ -253,9 +251,10 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     sw_replica_session *session = &replica->session;
     sw_bit_reader reader = {.bytes = datagram, .size = size};
     const sw_snapshot_heading heading = sw_get_heading(&reader);
-    const bool overtaken = session->heard && !reader.failed &&
-                           (sw_sequence_after(heading.sequence, session->snapshot) <= 0 ||
-                            heading.tick <= session->newest_tick);
+    const bool overtaken =
+        !reader.failed && sw_session_has_begun(session) &&
+        ((session->heard && sw_sequence_after(heading.sequence, session->snapshot) <= 0) ||
+         heading.tick <= session->newest_tick);
     if (!replica->world || overtaken) {
         return SW_OK;
     }
@@ -277,6 +276,9 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     session->newest_tick = heading.tick;
     if (ending.complete) {
         session->confirmed_tick = heading.tick;
+    }
+    if (ending.ready && session->inherits) {
+        sw_drop_inherited(replica, heading.tick);
     }
     if (ending.ready && !session->told_ready) {
         session->told_ready = true;

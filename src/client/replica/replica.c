@@ -96,7 +96,7 @@ static void advance(sw_replica *replica, double now)
     const double last_lead = replica->lead;
     sw_stairs_begin(replica);
     sw_clock_advance(&replica->clock, replica->tick_rate, now);
-    if (replica->session.heard && now >= replica->session.input_due) {
+    if (sw_session_has_begun(&replica->session) && now >= replica->session.input_due) {
         sw_steering_stamp(replica, replica->clock.lead);
     }
     replica->last_render = replica->render;

@@ -54,6 +54,7 @@ typedef struct sw_known_body {
     bool checking;             /* `checksum` is to be compared at `check_tick` */
     bool steerable;
     bool correcting;
+    bool inherited; /* only an earlier node has told of it */
     uint16_t checksum;
     uint64_t run_tick, check_tick;
     uint64_t mismatch_tick;  /* of one that waits to be reported, or 0 */
@@ -89,6 +90,7 @@ typedef struct sw_known_joint {
     double earlier_tick;
     float earlier_length;     /* at `earlier_tick` */
     double earlier_anchor[3]; /* the second */
+    bool inherited;           /* as of a body */
 } sw_known_joint;
 
 /* A body to step from `from` to `to`. */
@@ -153,6 +155,8 @@ typedef struct sw_replica_session {
     bool owes_ack;     /* for something that the server will otherwise repeat */
     bool told_ready;
     uint64_t newest_tick, confirmed_tick, ready_tick;
+    uint64_t inherited_tick; /* the newest from an earlier node, or 0 */
+    bool inherits;           /* bodies and joints from that one, until this one is ready */
 
     uint64_t inputs_sent, input_acknowledged;
     uint64_t jump_input; /* the first to carry the viewpoint since it last jumped */
@@ -205,6 +209,7 @@ struct sw_replica {
 sw_known_body *sw_body_in_slot(const sw_replica *replica, uint32_t slot);
 sw_known_body *sw_body_known(const sw_replica *replica, sw_body_id id);
 sw_known_body *sw_body_add(sw_replica *replica, sw_body_id id, uint64_t tick);
+void sw_body_note_gone(sw_replica *replica, sw_known_body *body, uint64_t tick);
 void sw_bodies_remove_gone(sw_replica *replica);
 void sw_bodies_remove_all(sw_replica *replica);
 void sw_people_add(sw_replica *replica, sw_body_id id);
@@ -271,6 +276,9 @@ bool sw_body_is_ahead(const sw_replica *replica, const sw_known_body *body);
 /* Moves where a body is drawn, and gives how far that then is from where it belongs. */
 double sw_correction_push(const sw_replica *replica, sw_known_body *body, sw_v3 push);
 
+/* node_change.c: the new node's snapshot of that tick says that it is ready. */
+void sw_drop_inherited(sw_replica *replica, uint64_t tick);
+
 /* events.c */
 void sw_take_event(sw_replica *replica, const sw_event *event);
 void sw_release_events(sw_replica *replica);
@@ -282,6 +290,12 @@ sw_joint_state sw_joint_at(const sw_replica *replica, const sw_known_joint *join
 static inline sw_step sw_replica_step(const sw_replica *replica, uint64_t tick)
 {
     return (sw_step){sw_world_water(replica->world), sw_world_settings(replica->world), tick};
+}
+
+/* Whether a snapshot has come, from this node or from the one before. */
+static inline bool sw_session_has_begun(const sw_replica_session *session)
+{
+    return session->heard || session->inherited_tick != 0;
 }
 
 /* Whether the server has read the input that first carried something. */

@@ -22,10 +22,11 @@ void sw_transport_def_init(sw_transport_def *def, uint32_t size)
 
 sw_custom_peer *sw_custom_find(sw_custom_transport *transport, uint64_t number)
 {
-    sw_custom_peer *peer = transport->peers;
-    if (transport->listens) {
-        HASH_FIND(hh, transport->by_number, &number, sizeof number, peer);
+    if (!transport->listens) {
+        return number < transport->base.peer_count ? &transport->peers[number] : NULL;
     }
+    sw_custom_peer *peer;
+    HASH_FIND(hh, transport->by_number, &number, sizeof number, peer);
     return peer;
 }
 
@@ -142,7 +143,7 @@ static void serve_peer(sw_custom_transport *transport, sw_peer_id id, uint64_t e
     }
     if (over) {
         free(peer->inbox.bytes);
-        *peer = (sw_custom_peer){.in_use = !transport->listens};
+        *peer = (sw_custom_peer){.number = id, .in_use = !transport->listens};
     }
 }
 
@@ -163,13 +164,17 @@ static bool dial(sw_transport *base, const sw_address *address, sw_peer_id *id)
     (void)address;
     sw_custom_transport *transport = (sw_custom_transport *)base;
     sw_custom_peer *peer = transport->peers;
-    if (transport->listens || peer->link.in_use) {
+    const sw_custom_peer *end = peer + base->peer_count;
+    while (peer < end && peer->link.in_use) {
+        peer++;
+    }
+    if (transport->listens || peer == end) {
         return false;
     }
     peer->lost = false;
     peer->link =
         (sw_custom_link){.in_use = true, .must_open = true, .number = ++transport->last_link};
-    *id = 0;
+    *id = (sw_peer_id)peer->number;
     return true;
 }
 
@@ -273,8 +278,10 @@ sw_status sw_custom_create(const sw_transport_def *def, bool listens, size_t pee
     made->listens = listens;
     made->timeout_ns = timeout_ns;
     made->last_link = (uint16_t)randombytes_random(); /* unlike that of the client before */
-    made->peers[0].in_use = !listens;
-    made->peers_used = !listens;
+    for (; !listens && made->peers_used < peer_count; made->peers_used++) {
+        made->peers[made->peers_used] =
+            (sw_custom_peer){.number = made->peers_used, .in_use = true};
+    }
     *transport = &made->base;
     return SW_OK;
 }

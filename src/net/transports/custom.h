@@ -6,7 +6,7 @@
 
 #include "net/transport.h"
 
-/* One that does not listen has one peer, number 0, from the start. */
+/* One that does not listen has its peers from the start, numbered from 0. */
 sw_status sw_custom_create(const sw_transport_def *def, bool listens, size_t peer_count,
                            uint64_t timeout_ns, sw_transport **transport, sw_error *error);
 
