@@ -214,7 +214,12 @@ TEST(a_creds_file_admits)
     const char *url = site_url("nats://127.0.0.1");
     assert_refused((sw_nats_def){url, .credentials = creds_file(jwts[3], &stranger)}, SW_INVALID,
                    "refuses these credentials");
-    assert_admitted((sw_nats_def){url, .credentials = creds_file(jwts[3], &user)});
+    const sw_nats_def def = {url, .credentials = creds_file(jwts[3], &user)};
+    assert_admitted(def);
+    /* Enough to meet a signature that starts with a zero byte. */
+    for (int i = 0; getenv("SEAWAY_FULL_SIZE") && i < 1500; i++) {
+        site_leave(site_join_as(def));
+    }
     site_close();
 }
 

@@ -24,6 +24,7 @@ typedef struct attempt {
     sw_mailbox *mailbox;
     int kind;
     natsOptions *options;
+    bool signs; /* with the key in a .creds file */
     natsConnection *connection;
     sw_error error;
 } attempt;
@@ -44,13 +45,17 @@ static sw_status read_file(const char *path, char **text, sw_error *error)
     return status == SW_OK ? SW_OK : SW_INVALID;
 }
 
-static sw_status use_credentials(natsOptions *options, const char *path, sw_error *error)
+static sw_status use_credentials(attempt *tried)
 {
+    natsOptions *options = tried->options;
+    const char *path = tried->settings.credentials;
+    sw_error *error = &tried->error;
     char *text = NULL;
     SW_TRY(read_file(path, &text, error));
     const size_t size = strlen(text), line = strcspn(text, "\r\n");
     natsStatus status = NATS_INVALID_ARG;
-    if (strstr(text, "BEGIN NATS USER JWT")) {
+    tried->signs = strstr(text, "BEGIN NATS USER JWT");
+    if (tried->signs) {
         status = natsOptions_SetUserCredentialsFromFiles(options, path, NULL);
     } else if (line > 0 && line + strspn(text + line, "\r\n") == size) {
         text[line] = '\0';
@@ -110,9 +115,6 @@ static sw_status set_options(natsOptions *options, const sw_nats_settings *setti
     /* libnats would send stale messages after a gap, and give up once credentials are refused. */
     natsOptions_SetAllowReconnect(options, false);
     natsOptions_SetIgnoreDiscoveredServers(options, true);
-    if (*settings->credentials) {
-        SW_TRY(use_credentials(options, settings->credentials, error));
-    }
     return sw_nats_uses_tls(settings, url) ? use_tls(options, settings, error) : SW_OK;
 }
 
@@ -200,7 +202,12 @@ static sw_status check_jetstream(natsConnection *connection, const sw_nats_setti
 static void *connect_now(void *user)
 {
     attempt *tried = user;
-    const natsStatus status = natsConnection_Connect(&tried->connection, tried->options);
+    /* libnats 3.4 leaves out a signature that starts with a zero byte, as one in 256 does. */
+    natsStatus status = NATS_CONNECTION_AUTH_FAILED;
+    for (int left = tried->signs ? 4 : 1; left > 0 && status == NATS_CONNECTION_AUTH_FAILED;
+         left--) {
+        status = natsConnection_Connect(&tried->connection, tried->options);
+    }
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     if (status != NATS_OK) {
         explain(status, &tried->settings, tried->url, &tried->error);
@@ -236,6 +243,7 @@ static sw_status connect_and_check(attempt *tried)
         return sw_fail_memory(&tried->error);
     }
     SW_TRY(set_options(tried->options, &tried->settings, tried->url, &tried->error));
+    SW_TRY(*tried->settings.credentials ? use_credentials(tried) : SW_OK);
     SW_TRY(connect_in_time(tried));
     return check_jetstream(tried->connection, &tried->settings,
                            sw_nats_address(&tried->settings, tried->url), &tried->error);
