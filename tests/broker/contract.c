@@ -109,11 +109,10 @@ TEST_LOOP(entries_may_be_of_any_size, SITE_KINDS)
 
 TEST_LOOP(fleeting_and_superseded_entries_are_dropped, SITE_KINDS)
 {
-    site_open(_i, "max_payload: 16384");
+    site_open(_i, "max_payload: 4096");
     site_user *one = site_join(), *two = site_join();
     uint64_t last = site_append(one, "log", 0, SW_ENTRY_WHOLE, text_span("a"));
-    static const uint8_t many[300000] = "b";
-    last = site_append(one, "log", last, SW_ENTRY_FLEETING, (sw_span){many, sizeof many});
+    last = site_append(one, "log", last, SW_ENTRY_FLEETING, text_span("b"));
     last = site_append(one, "log", last, SW_ENTRY_LASTING, text_span("c"));
     last = site_append(one, "log", last, SW_ENTRY_FLEETING, text_span("d"));
     SITE_UNTIL(strcmp(site_read_log("log"), "a c d ") == 0);

@@ -6,10 +6,6 @@
 #include "kernel/assert.h"
 #include "server/cluster/nats_worker.h"
 
-/* To delete a message costs the broker several times as much as to store one, so fleeting entries
- * are left for the next whole one to drop, up to this much. */
-enum { FLEETING_BYTES_KEPT = 256 << 10, BYTES_FOR_A_MESSAGE = 128 };
-
 static void send_part(sw_nats_task *task);
 static void look_at_log(sw_nats_task *task);
 
@@ -31,12 +27,10 @@ static void succeed(sw_nats_task *task, uint64_t number)
     append->last_entry = number;
     log->highest = number > log->highest ? number : log->highest;
     if (append->life == SW_ENTRY_WHOLE) {
-        append->last_fleeting = append->fleeting_bytes = 0;
         sw_nats_purge_start(log, number, append->first ? append->first : number);
     } else if (append->life == SW_ENTRY_FLEETING) {
         /* Not by a rollup, after which nats-server 2.9 goes on counting the bytes as in use. */
-        append->fleeting_bytes += append->bytes.size + BYTES_FOR_A_MESSAGE;
-        if (append->last_fleeting && append->fleeting_bytes > FLEETING_BYTES_KEPT) {
+        if (append->last_fleeting) {
             sw_nats_task_ask(task, "STREAM.MSG.DELETE", log->stream, NULL,
                              "{\"seq\":%" PRIu64 ",\"no_erase\":true}", append->last_fleeting);
         }

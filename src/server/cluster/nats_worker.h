@@ -70,7 +70,6 @@ typedef struct sw_nats_append {
     uint64_t probe;
     bool in_doubt;                      /* the last part may have been stored */
     uint64_t last_entry, last_fleeting; /* of this writer's own */
-    size_t fleeting_bytes;              /* since its last whole entry */
 } sw_nats_append;
 
 typedef struct sw_nats_follow {
