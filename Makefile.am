@@ -125,12 +125,14 @@ include src/replay/files.am
 include src/rules/files.am
 include src/program/files.am
 include src/server/files.am
+include src/server/cluster/files.am
 include src/inspector/files.am
 include src/cli/files.am
 include src/cli/trials/files.am
 include bench/files.am
 include packaging/files.am
 include tests/files.am
+include tests/cluster/files.am
 include tests/cross/files.am
 include tests/fuzz/files.am
 include tests/sim/files.am

@@ -32,6 +32,7 @@ typedef enum sw_command_kind {
     SW_COMMAND_SKIP_IDS,      /* as.skip */
     SW_COMMAND_UPDATE_BODIES, /* as.name of a model, whose bodies all take its latest version */
     SW_COMMAND_SET_VALUE,     /* as.set_value, which names its holder */
+    SW_COMMAND_PARCEL,        /* as.content: bodies from another node; only a cluster gives it */
     SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 

@@ -102,4 +102,11 @@ bool sw_values_next(const sw_values *values, sw_holder_kind kind, uint64_t id, s
 void sw_values_write(const sw_values *values, sw_writer *writer);
 sw_status sw_values_read(sw_values *values, sw_reader *reader, sw_error *error);
 
+/* Those of one holder, which may be NULL. Bytes must pass the check, which can also fail the
+ * reader, before they replace all that the holder has. */
+void sw_holder_write(const sw_value_holder *holder, sw_writer *writer);
+sw_status sw_holder_check(sw_holder_key key, sw_reader *reader, sw_error *error);
+sw_status sw_holder_replace(sw_values *values, sw_holder_key key, sw_reader reader,
+                            sw_error *error);
+
 #endif

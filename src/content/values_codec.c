@@ -20,16 +20,21 @@ static void write_value(const sw_stored_value *stored, sw_writer *writer)
     }
 }
 
+void sw_holder_write(const sw_value_holder *holder, sw_writer *writer)
+{
+    const uint32_t count = holder ? holder->count : 0;
+    sw_write_varint(writer, count);
+    for (uint32_t i = 0; i < count; i++) {
+        write_value(&holder->values[i], writer);
+    }
+}
+
 void sw_values_write(const sw_values *values, sw_writer *writer)
 {
     sw_write_varint(writer, values->holders.count);
     for (size_t i = 0; i < values->holders.count; i++) {
-        const sw_value_holder *holder = values->holders.at[i];
-        sw_write_varint(writer, holder->key);
-        sw_write_varint(writer, holder->count);
-        for (uint32_t k = 0; k < holder->count; k++) {
-            write_value(&holder->values[k], writer);
-        }
+        sw_write_varint(writer, values->holders.at[i]->key);
+        sw_holder_write(values->holders.at[i], writer);
     }
 }
 
@@ -61,6 +66,44 @@ sw_status sw_values_read(sw_values *values, sw_reader *reader, sw_error *error)
             const sw_value value = read_value(reader, key);
             SW_TRY(reader->failed ? SW_OK : sw_values_set(values, &value, value.tick, error));
         }
+    }
+    return SW_OK;
+}
+
+sw_status sw_holder_check(sw_holder_key key, sw_reader *reader, sw_error *error)
+{
+    const uint64_t count = sw_read_varint(reader);
+    reader->failed |= count > SW_MAX_VALUES;
+    for (uint64_t i = 0; i < count && !reader->failed; i++) {
+        const sw_value value = read_value(reader, key);
+        SW_TRY(reader->failed ? SW_OK : sw_value_check(&value, error));
+    }
+    return SW_OK;
+}
+
+static bool is_listed(sw_reader reader, sw_holder_key key, const char *name)
+{
+    for (uint64_t left = sw_read_varint(&reader); left > 0; left--) {
+        if (strcmp(read_value(&reader, key).name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sw_status sw_holder_replace(sw_values *values, sw_holder_key key, sw_reader reader, sw_error *error)
+{
+    const sw_value_holder *holder = sw_values_holder(values, key);
+    for (uint32_t i = holder ? holder->count : 0; i-- > 0;) {
+        sw_value old = sw_value_describe(key, &holder->values[i]);
+        if (!is_listed(reader, key, old.name)) {
+            old.type = SW_VALUE_NONE;
+            SW_TRY(sw_values_set(values, &old, 0, error));
+        }
+    }
+    for (uint64_t left = sw_read_varint(&reader); left > 0; left--) {
+        const sw_value value = read_value(&reader, key);
+        SW_TRY(sw_values_set(values, &value, value.tick, error));
     }
     return SW_OK;
 }

@@ -14,7 +14,7 @@ sw_status sw_command_encode(const sw_command *command, sw_writer *writer, sw_err
     SW_TRY(sw_schema_to_message(&sw_envelope_schema, command, &sw_pb_Command_msg, &message, error));
     SW_TRY(sw_schema_to_message(&schema, command, &sw_pb_Command_msg, &message, error));
     sw_span content = {0};
-    if (command->kind == SW_COMMAND_DEFINE) {
+    if (sw_command_has_content(command)) {
         content = (sw_span){command->as.content.bytes, command->as.content.size};
         message.content = sw_span_encoder(&content);
     } else if (command->kind == SW_COMMAND_SET_VALUE) {
@@ -31,7 +31,7 @@ sw_status sw_command_decode(const uint8_t *bytes, size_t size, sw_command *comma
     sw_command_init(command, sizeof *command, (sw_command_kind)message.kind);
     const sw_command_type *type;
     SW_TRY(sw_command_type_need(command->kind, &type, error));
-    if (command->kind == SW_COMMAND_DEFINE) {
+    if (sw_command_has_content(command)) {
         const sw_span content = sw_message_field(encoded, sw_pb_Command_content_tag);
         command->as.content.bytes = content.bytes;
         command->as.content.size = content.size;

@@ -12,6 +12,7 @@
 #include "replay/playback.h"
 #include "replay/rights/carry.h"
 #include "replay/script_section.h"
+#include "sim/share/share.h"
 #include "sim/support/solver_build.h"
 
 typedef struct resumption {
@@ -126,6 +127,11 @@ static sw_status choose_start(resumption *job, bool exact, sw_error *error)
         SW_TRY(find_later_state(job, error));
     }
     SW_TRY(sw_playback_restore(job->playback, &job->from, error));
+    if (sw_sim_is_shared(sw_playback_sim(job->playback))) {
+        return sw_fail(error, SW_INVALID,
+                       "%s: is one node's part of a cluster, which goes on from its own logs",
+                       job->info->path);
+    }
     if (!exact) {
         return SW_OK;
     }

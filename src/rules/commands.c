@@ -164,7 +164,7 @@ static int give_command(lua_State *lua)
 bool sw_lua_has_command(sw_command_kind kind)
 {
     return sw_command_type_of(kind) && kind != SW_COMMAND_DEFINE && kind != SW_COMMAND_SKIP_IDS &&
-           kind != SW_COMMAND_SET_VALUE;
+           kind != SW_COMMAND_SET_VALUE && kind != SW_COMMAND_PARCEL;
 }
 
 void sw_lua_open_commands(lua_State *lua)

@@ -62,8 +62,11 @@ bool sw_sim_commit_tick(sw_sim *sim)
     for (size_t i = 0; i < sim->joints.count; i++) {
         hash = mix(hash, sw_joint_digest(&sim->joints.at[i]));
     }
-    sim->hash = hash + sw_contacts_digest(sim->contacts) + sim->values.digest;
-    sw_world_settle(sim->world, sim->tick + sw_sim_notice(sim));
+    sim->hash = hash + sw_contacts_digest(sim->contacts) + sim->values.digest +
+                sw_holdings_digest(sim->bodies.holdings);
+    if (!sim->borrows) {
+        sw_world_settle(sim->world, sim->tick + sw_sim_notice(sim));
+    }
     return true;
 }
 

@@ -14,7 +14,7 @@ static bool drop_contacts(sw_sim *sim)
     }
     const sw_contact_context context = {sim->world,        &sim->bodies,  &sim->joints,
                                         &sim->broad_phase, &sim->islands, &sim->events,
-                                        sim->workers};
+                                        sim->workers,      NULL};
     sw_contacts *none = sw_contacts_create(context, 1);
     if (none) {
         sw_contacts_destroy(sim->contacts);
@@ -126,6 +126,8 @@ void sw_sim_pose_joints(sw_sim *sim, const sw_command *command)
         sim->bodies.lists_stale = true;
     } else if (kind == SW_COMMAND_SET_VALUE) {
         sw_do_set_value(sim, &command->as.set_value, NULL);
+    } else if (kind == SW_COMMAND_PARCEL) {
+        sw_pose_parcel(sim, command->as.content.bytes, command->as.content.size);
     }
 }
 
@@ -142,17 +144,8 @@ void sw_sim_pose_removal(sw_sim *sim, uint32_t slot)
 
 static bool add_body(sw_sim *sim, const sw_body *body, const sw_model *model)
 {
-    const uint32_t slot = SW_SLOT_OF(body->id);
-    sw_sim_pose_removal(sim, slot);
-    if (!sw_bodies_extend(&sim->bodies, slot + 1)) {
-        return false;
-    }
-    sim->bodies.meta[slot].generation = (body->id >> SW_SLOT_BITS) - 1;
-    const uint64_t skipped = sim->bodies.skipped_generation;
-    sim->bodies.skipped_generation = 0; /* it has its ID already */
-    const bool added = sw_bodies_add(&sim->bodies, slot, model, &body->state, body->name);
-    sim->bodies.skipped_generation = skipped;
-    return added;
+    sw_sim_pose_removal(sim, SW_SLOT_OF(body->id));
+    return sw_bodies_add_as(&sim->bodies, body->id, model, &body->state, body->name);
 }
 
 sw_status sw_sim_pose_body(sw_sim *sim, const sw_body *body, const sw_extension *extension,

@@ -15,7 +15,8 @@ void sw_sim_def_init(sw_sim_def *def, uint32_t size)
     sw_sized_give(def, size, &full, sizeof full);
 }
 
-static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error)
+static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const sw_contacts *lender,
+                             sw_error *error)
 {
     sw_sim_def full = sw_sim_def_default();
     SW_TRY(sw_sized_take(&full, sizeof full, def, error));
@@ -25,7 +26,7 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error
     SW_TRY(sw_workers_create(full.threads, &sim->workers, error));
     const sw_contact_context context = {sim->world,        &sim->bodies,  &sim->joints,
                                         &sim->broad_phase, &sim->islands, &sim->events,
-                                        sim->workers};
+                                        sim->workers,      lender};
     sim->contacts = sw_contacts_create(context, full.threads);
     sim->past_index = calloc(1, sizeof *sim->past_index);
     return sim->contacts && sim->past_index ? SW_OK : sw_fail_memory(error);
@@ -35,7 +36,8 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, sw_error *error
 static sw_status begin(sw_sim *sim, sw_error *error)
 {
     sw_bodies *bodies = &sim->bodies;
-    if (!sw_history_start(&sim->history, sim->settings, sim->tick) || !sw_bodies_list(bodies) ||
+    const sw_settings *keeping = sim->borrows ? &(sw_settings){0} : sim->settings;
+    if (!sw_history_start(&sim->history, keeping, sim->tick) || !sw_bodies_list(bodies) ||
         !sw_islands_form(&sim->islands, bodies, &sim->joints, &sim->broad_phase) ||
         !sw_contacts_prepare(sim->contacts)) {
         return sw_fail_memory(error);
@@ -124,7 +126,7 @@ static sw_status load_state(sw_sim *sim, sw_reader reader, sw_error *error)
 
 static sw_status start(sw_sim *sim, const sw_sim_def *def, const sw_reader *saved, sw_error *error)
 {
-    SW_TRY(start_parts(sim, def, error));
+    SW_TRY(start_parts(sim, def, NULL, error));
     SW_TRY(saved ? load_state(sim, *saved, error) : place_scene(sim, error));
     sw_world_drop_scene(sim->world);
     return begin(sim, error);
@@ -161,6 +163,26 @@ sw_status sw_sim_restore(sw_world *world, const sw_sim_def *def, const uint8_t *
     return create(world, def, &(sw_reader){.bytes = bytes, .size = size}, sim, error);
 }
 
+sw_status sw_sim_create_beside(sw_sim *lender, uint64_t tick, sw_sim **sim, sw_error *error)
+{
+    sw_sim *made = calloc(1, sizeof *made);
+    if (!made) {
+        return sw_fail_memory(error);
+    }
+    made->world = lender->world;
+    made->borrows = true;
+    sw_sim_def def = sw_sim_def_default();
+    def.start_tick = tick;
+    sw_status status = start_parts(made, &def, lender->contacts, error);
+    status = status == SW_OK ? begin(made, error) : status;
+    if (status != SW_OK) {
+        sw_sim_destroy(made);
+        return status;
+    }
+    *sim = made;
+    return SW_OK;
+}
+
 void sw_sim_save(const sw_sim *sim, sw_writer *writer)
 {
     sw_saved_state_write(sim->world, sim->tick, &sim->bodies, &sim->joints, &sim->values, writer);
@@ -189,7 +211,10 @@ void sw_sim_destroy(sw_sim *sim)
     free(sim->riders.at);
     sw_people_free(&sim->people);
     sw_events_free(&sim->events);
-    sw_world_destroy(sim->world);
+    free(sim->commanded.at);
+    if (!sim->borrows) {
+        sw_world_destroy(sim->world);
+    }
     free(sim);
 }
 

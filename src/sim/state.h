@@ -23,6 +23,7 @@ struct sw_sim {
     const sw_settings *settings;
     uint64_t tick;
     uint64_t hash; /* of the state at that tick */
+    bool borrows;  /* the world, from the simulation beside which it was made */
     bool posed;    /* see sim/posing.h */
 
     /* What lasts from tick to tick. */
@@ -45,11 +46,17 @@ struct sw_sim {
 
     sw_workers *workers;
     sw_sim_listener listener;
+    sw_sim_listener tap;            /* a node's, which hears only of commands */
+    SW_LIST_OF(uint32_t) commanded; /* while shared: the slots that the last commands disturbed */
     sw_progress progress;
 };
 
 /* Ends a tick: keeps its poses in the history, and hashes it. False if memory ran out. */
 bool sw_sim_commit_tick(sw_sim *sim);
+
+/* An empty simulation of the same world at an earlier tick. It keeps no past, must not outlive
+ * `lender`, and must not step while that does. */
+sw_status sw_sim_create_beside(sw_sim *lender, uint64_t tick, sw_sim **sim, sw_error *error);
 
 /* Takes a body out with its joints and values, and lets go of its riders. */
 void sw_sim_remove_body(sw_sim *sim, uint32_t slot);

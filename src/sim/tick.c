@@ -5,11 +5,26 @@
 #include "sim/support/clock.h"
 #include "sim/wind_wake.h"
 
+/* Until the bodies move, only commands have disturbed any. */
+static bool list_commanded(sw_sim *sim)
+{
+    const sw_bodies *bodies = &sim->bodies;
+    sim->commanded.count = 0;
+    for (uint32_t slot = 0; sim->commands.due.count > 0 && slot < bodies->slot_count; slot++) {
+        if (bodies->change_marks[slot] == (uint8_t)bodies->next_tick &&
+            sw_bodies_is_disturbed(bodies, slot) && !SW_LIST_PUSH(sim->commanded, slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run_commands(sw_sim *sim)
 {
     sw_events_begin(&sim->events, sim->tick + 1);
     sw_values_forget_changes(&sim->values);
-    if (!sw_command_queue_run(sim) || !sw_contacts_prepare(sim->contacts)) {
+    if (!sw_command_queue_run(sim) || !sw_contacts_prepare(sim->contacts) ||
+        (sim->bodies.holdings && !list_commanded(sim))) {
         return false;
     }
     sw_joints_compact(&sim->joints);

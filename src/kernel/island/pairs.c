@@ -63,6 +63,17 @@ uint32_t sw_pair_set_find(const sw_pair_set *set, const sw_body_id ids[2], sw_pa
     return found && found[0] == ids[0] && found[1] == ids[1] ? index : SW_NONE;
 }
 
+static void give_room(sw_pair_set *set, sw_contact_pair *pair, uint32_t patch_room,
+                      uint32_t hint_room)
+{
+    pair->first_patch = (uint32_t)set->patches.count;
+    pair->first_hint = (uint32_t)set->hints.count;
+    pair->patch_room = (uint8_t)patch_room;
+    pair->hint_room = (uint8_t)hint_room;
+    set->patches.count += patch_room;
+    set->hints.count += hint_room;
+}
+
 sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind,
                                  uint32_t patch_room, uint32_t hint_room)
 {
@@ -73,16 +84,32 @@ sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_p
     }
     sw_contact_pair *pair = &set->pairs.at[set->pairs.count++];
     pair->record = (sw_pair_record){.ids = {ids[0], ids[1]}, .kind = (uint8_t)kind};
-    pair->first_patch = (uint32_t)set->patches.count;
-    pair->first_hint = (uint32_t)set->hints.count;
-    pair->patch_room = (uint8_t)patch_room;
-    pair->hint_room = (uint8_t)hint_room;
+    give_room(set, pair, patch_room, hint_room);
     pair->continued = false;
     pair->previous = SW_NONE;
     pair->manifolds_cut = 0;
     pair->impulse = 0.0;
-    set->patches.count += patch_room;
-    set->hints.count += hint_room;
+    return pair;
+}
+
+sw_contact_pair *sw_pair_set_put(sw_pair_set *set, const sw_pair_record *record)
+{
+    const uint32_t index = index_of(set, key_of(record->ids, record->kind));
+    if (index == SW_NONE) {
+        sw_contact_pair *pair = sw_pair_set_add(set, record->ids, record->kind, record->patch_count,
+                                                record->hint_count);
+        if (pair) {
+            pair->record = *record;
+        }
+        return pair;
+    }
+    if (!SW_LIST_ROOM(set->patches, record->patch_count) ||
+        !SW_LIST_ROOM(set->hints, record->hint_count)) {
+        return NULL;
+    }
+    sw_contact_pair *pair = &set->pairs.at[index];
+    pair->record = *record;
+    give_room(set, pair, record->patch_count, record->hint_count);
     return pair;
 }
 

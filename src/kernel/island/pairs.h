@@ -75,6 +75,9 @@ uint32_t sw_pair_set_find(const sw_pair_set *set, const sw_body_id ids[2], sw_pa
 sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_pair_kind kind,
                                  uint32_t patch_room, uint32_t hint_room);
 
+/* The same for a whole record, in place of any pair of those slots. Fill in its manifolds next. */
+sw_contact_pair *sw_pair_set_put(sw_pair_set *set, const sw_pair_record *record);
+
 /* Matches a pair to its record in the last tick's set, if it has one, and takes its flags. */
 void sw_pair_continue(sw_contact_pair *pair, sw_pair_set *last);
 

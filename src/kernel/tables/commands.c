@@ -86,6 +86,7 @@ static const sw_command_type types[] = {
         .fields = {{NAMING("MODEL")}}},
     [SW_COMMAND_SET_VALUE] = {"set_value", .feature = SW_FEATURE_VALUES,
         .fields = {{PAYLOAD(set_value, 22, sw_value_schema)}}},
+    [SW_COMMAND_PARCEL] = {.name = "parcel"},
 };
 // clang-format on
 

@@ -44,6 +44,17 @@ bool sw_command_is_on_body(const sw_command_type *type);
 /* The sum of the sw_server_feature values that a server needs to carry it out as it is meant. */
 uint32_t sw_command_features(const sw_command *command);
 
+/* Whether its payload is as.content. */
+static inline bool sw_command_has_content(const sw_command *command)
+{
+    return command->kind == SW_COMMAND_DEFINE || command->kind == SW_COMMAND_PARCEL;
+}
+
+static inline bool sw_command_adds_to_world(const sw_command *command)
+{
+    return command->kind == SW_COMMAND_DEFINE || command->kind == SW_COMMAND_CHANGE_WATER;
+}
+
 /* The ID that was reserved for a spawn or a join; otherwise 0. */
 static inline uint64_t sw_command_reserved_id(const sw_command *command)
 {

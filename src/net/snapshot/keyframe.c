@@ -4,10 +4,6 @@
 
 #include "kernel/geometry/frame.h"
 
-/* Heave and roll soon reverse, and drift lasts. */
-#define MAX_DRIFT_SECONDS 1.0
-#define MAX_SWING_SECONDS 0.3
-
 #define MAX_GUESSED_SWING_SECONDS 0.5
 
 /* A guess that misses by d in a time t has a velocity that is off by about 1.25 d / t: between what
@@ -46,26 +42,6 @@ void sw_copy_motion(sw_body_state *to, const sw_body_state *from)
     memcpy(to->spin, from->spin, sizeof to->spin);
 }
 
-static void coast_about(sw_body_state *state, sw_v3 centre, double drifted, double swung)
-{
-    const float *velocity = state->velocity;
-    const sw_v3 way = {velocity[0] * drifted, velocity[1] * swung, velocity[2] * drifted};
-    const sw_frame from = sw_frame_of(state);
-    const sw_quat rotation =
-        sw_quat_turned(from.rotation, sw_v3_scale(sw_v3_loadf(state->spin), swung));
-    sw_v3_store(sw_v3_sub(sw_v3_add(sw_frame_to_world(from, centre), way),
-                          sw_quat_rotate(rotation, centre)),
-                state->position);
-    sw_quat_storef(rotation, state->rotation);
-}
-
-/* Velocities are those of the centre of mass. */
-void sw_coast(sw_body_state *state, const sw_model *model, double seconds)
-{
-    coast_about(state, sw_v3_load(model->center_of_mass), sw_min(seconds, MAX_DRIFT_SECONDS),
-                sw_min(seconds, MAX_SWING_SECONDS));
-}
-
 /* It uses no model, since a client's may not have arrived. */
 sw_guess sw_guess_from(const sw_baseline *baseline, uint64_t tick, uint32_t tick_rate)
 {
@@ -73,7 +49,7 @@ sw_guess sw_guess_from(const sw_baseline *baseline, uint64_t tick, uint32_t tick
     const uint8_t fineness = baseline->pose.fineness;
     sw_body_state state;
     sw_keyframe_unpack(&baseline->pose, &state);
-    coast_about(&state, (sw_v3){0}, sw_min(seconds, MAX_DRIFT_SECONDS),
+    sw_coast_about(&state, (sw_v3){0}, sw_min(seconds, SW_MAX_DRIFT_SECONDS),
                 sw_min(seconds, MAX_GUESSED_SWING_SECONDS));
     return (sw_guess){sw_pose_pack_as(&state, fineness, spin_scale(fineness)), seconds};
 }

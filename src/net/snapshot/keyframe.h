@@ -4,7 +4,7 @@
 #ifndef SW_NET_SNAPSHOT_KEYFRAME_H
 #define SW_NET_SNAPSHOT_KEYFRAME_H
 
-#include "kernel/body/model.h"
+#include "kernel/body/coast.h"
 #include "net/snapshot/pose.h"
 
 /* A keyframe that moves is replaced before it is this old. */
@@ -16,9 +16,6 @@ void sw_keyframe_unpack(const sw_packed_pose *pose, sw_body_state *state);
 
 /* Copies the pose and velocities, which are all that a step from a keyframe changes. */
 void sw_copy_motion(sw_body_state *to, const sw_body_state *from);
-
-/* Moves a body on at its velocities for a while, after which it waits. */
-void sw_coast(sw_body_state *state, const sw_model *model, double seconds);
 
 /* What a keyframe is coded against: where its baseline leads in `seconds`. */
 typedef struct sw_guess {

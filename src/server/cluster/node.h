@@ -12,6 +12,7 @@
 #define SW_DEFAULT_LEASE 3.0    /* seconds */
 #define SW_DEFAULT_BORDER 250.0 /* metres */
 #define SW_NODE_ADDRESS_SIZE 272
+#define SW_NODE_SERVICE_NS 20000000
 
 typedef struct sw_node sw_node;
 
@@ -42,7 +43,8 @@ typedef struct sw_peer_node {
     sw_territory territory; /* 0 for a standby */
     uint64_t term;          /* counts the holders that the territory has had */
     uint64_t tick;
-    uint32_t bodies, mirrors;
+    uint32_t bodies, mirrors, vacancies; /* as in sw_share_counts */
+    uint64_t heard_ns;
     bool leaving; /* it is being drained */
 } sw_peer_node;
 
@@ -60,16 +62,28 @@ sw_status sw_node_create(sw_broker *broker, const sw_node_def *def, sw_node **no
                          sw_error *error);
 void sw_node_destroy(sw_node *node);
 
-/* Hears what the broker has, and does what is due. Call it when the broker's `fd` is readable, and
- * at least 20 times a second. A failure, such as another world than the cluster's, is for good. */
+/* Hears what the broker has, and does what is due. Call it when its file is readable, and
+ * at least every SW_NODE_SERVICE_NS. A failure, such as another world than the cluster's, is for
+ * good. */
 sw_status sw_node_service(sw_node *node, uint64_t now_ns, sw_error *error);
 
+int sw_node_fd(const sw_node *node);
+
 sw_node_state sw_node_state_of(const sw_node *node);
+
+/* Whether its server may step and answer: it has its simulation, and a lease if it needs one. */
+bool sw_node_may_act(const sw_node *node);
 
 /* Whether it has gained or lost a territory, so that the caller must close its server, destroy the
  * simulation, and take the next. */
 bool sw_node_has_next_sim(const sw_node *node);
 sw_status sw_node_take_sim(sw_node *node, sw_sim **sim, sw_error *error);
+
+/* Whether that simulation goes on from another holder's. It has the events of its last tick. */
+bool sw_node_has_resumed(const sw_node *node);
+
+/* Call before a simulation is destroyed. */
+void sw_node_forget_sim(sw_node *node, const sw_sim *sim);
 
 /* When the next step is due, or UINT64_MAX while none may be taken. */
 uint64_t sw_node_deadline(const sw_node *node);
@@ -78,8 +92,8 @@ uint64_t sw_node_deadline(const sw_node *node);
 void sw_node_before_step(sw_node *node);
 void sw_node_after_step(sw_node *node);
 
-/* The last tick that would survive this node's death. */
-uint64_t sw_node_durable_tick(const sw_node *node);
+/* The last tick that would survive this node's death; 0 for a simulation that is no longer its. */
+uint64_t sw_node_durable_tick(const sw_node *node, const sw_sim *sim);
 
 /* Gives up the territory, for a standby to take at once. Service it until it has left. */
 void sw_node_leave(sw_node *node);
@@ -138,6 +152,7 @@ typedef struct sw_node_stats {
     uint64_t late_handovers;             /* that had to be stepped up to the present */
     uint64_t bytes_sent, bytes_received; /* between nodes */
     uint64_t bytes_stored;               /* in logs */
+    uint64_t slipped_ns;                 /* that the cluster has given up */
     uint64_t terms;                      /* territories taken */
 } sw_node_stats;
 

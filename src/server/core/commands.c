@@ -28,6 +28,9 @@ static sw_status check_rights(const sw_commands *commands, const sw_session *ses
     if (sw_command_reserved_id(command) != 0) {
         return sw_fail(error, SW_INVALID, "id: only the server chooses IDs");
     }
+    if (command->kind == SW_COMMAND_PARCEL) {
+        return sw_fail(error, SW_INVALID, "only the nodes of a cluster give parcels");
+    }
     if (!sw_command_type_of(command->kind)->steers) {
         return sw_session_need_admin(session, "give commands other than controls", error);
     }

@@ -6,6 +6,7 @@
 #include "kernel/text.h"
 #include "net/rates.h"
 #include "replay/rights/carry.h"
+#include "server/cluster/node.h"
 #include "server/core/messages.h"
 #include "server/core/state.h"
 #include "sim/access.h"
@@ -205,6 +206,26 @@ static void run_rules_after_step(sw_server *server)
     }
 }
 
+/* In a cluster a tick is durable once the broker has it, whatever becomes of a recording. */
+static void ask_what_is_durable(sw_server *server)
+{
+    const uint64_t tick = server->node ? sw_node_durable_tick(server->node, server->sim) : 0;
+    server->durability.recording |= server->node != NULL;
+    server->durability.tick = tick > server->durability.tick ? tick : server->durability.tick;
+}
+
+static sw_status step(sw_server *server, sw_error *error)
+{
+    if (!server->node) {
+        return sw_sim_step(server->sim, error);
+    }
+    sw_node_before_step(server->node);
+    SW_TRY(sw_sim_step(server->sim, error));
+    sw_node_after_step(server->node);
+    ask_what_is_durable(server);
+    return SW_OK;
+}
+
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
@@ -217,7 +238,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
         run_rules_before_step(server);
     }
     sw_streams_before_step(&server->streams);
-    SW_TRY(sw_sim_step(server->sim, error));
+    SW_TRY(step(server, error));
     sw_journal_close_tick(&server->sessions.journal, server->sim);
     sw_claims_time_presses(&server->sessions, server->sim);
     /* A recorder has taken these by now, or has a gap and will write a checkpoint. */
@@ -327,6 +348,9 @@ sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server
     }
     made->def = *def;
     made->sim = sim;
+    made->node = def->node;
+    made->resumed = def->node && sw_node_has_resumed(def->node);
+    ask_what_is_durable(made);
     made->tick_rate = sw_world_tick_rate(sw_sim_world(sim));
     const sw_status status = start(made, error);
     if (status != SW_OK) {
@@ -343,6 +367,7 @@ void sw_core_destroy(sw_server *server)
         return;
     }
     const sw_status reason = sw_server_match_end(server) ? SW_MATCH_ENDED : SW_SHUTDOWN;
+    ask_what_is_durable(server);
     sw_commands_reply(&server->commands);
     free(server->commands.pending.at);
     sw_game_free(&server->game);
@@ -362,6 +387,9 @@ void sw_core_destroy(sw_server *server)
     free(server->sights.attachments.at);
     sw_feed_free(&server->feed);
     sw_rights_free(&server->rights);
+    if (server->node) {
+        sw_node_forget_sim(server->node, server->sim);
+    }
     free(server);
 }
 
@@ -404,8 +432,10 @@ const sw_sessions *sw_server_sessions(const sw_server *server)
 
 void sw_server_set_durable(sw_server *server, bool healthy, uint64_t tick)
 {
-    server->durability.recording = healthy;
-    server->durability.tick = tick;
+    if (!server->node) {
+        server->durability.recording = healthy;
+        server->durability.tick = tick;
+    }
 }
 
 void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late)

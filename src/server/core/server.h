@@ -31,6 +31,8 @@ typedef struct sw_core_def {
     bool websocket;                    /* takes sockets by sw_server_take_websocket */
     uint32_t max_clients;              /* 0 means SW_MAX_CLIENTS */
 
+    struct sw_node *node; /* borrowed, for a server in a cluster, whose simulation is the node's */
+
     sw_log_sink log; /* of joins, departures, commands and some refusals */
     void *user;
     /* If set, called after a step on whose durability a reply, a welcome or a timeline entry waits.

@@ -12,6 +12,7 @@
 /* Each part borrows those above it that it needs. */
 struct sw_server {
     struct sw_host *host; /* NULL for a bare core */
+    struct sw_node *node; /* NULL outside a cluster */
     sw_core_def def;
     sw_sim *sim;
     uint32_t tick_rate;

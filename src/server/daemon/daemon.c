@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "server/daemon/membership.h"
 #include "server/daemon/record_path.h"
 #include "server/daemon/stop_signals.h"
 #include "server/host/host.h"
@@ -82,10 +83,32 @@ static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *err
     def.user = daemon;
     def.on_tick = on_tick;
     def.log = write_log;
-    const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped};
+    const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped, daemon->node};
     const sw_status status = sw_host_open(&def, &hooks, &daemon->server, error);
     sodium_memzero(key, sizeof key);
     return status;
+}
+
+/* A standby has nothing to record. */
+static sw_status choose_recording(const sw_daemon *daemon, sw_server_def *def, char path[PATH_MAX],
+                                  sw_error *error)
+{
+    if (!def->record || (daemon->node && sw_node_self(daemon->node)->territory == 0)) {
+        def->record = NULL;
+        return SW_OK;
+    }
+    SW_TRY(sw_record_path_make(def->record, daemon->options.match, "", path, error));
+    def->record = path;
+    return daemon->node ? sw_membership_record_path(daemon, path, error) : SW_OK;
+}
+
+/* What would fail a takeover is found out now. */
+static sw_status join_cluster(sw_daemon *daemon, sw_error *error)
+{
+    const sw_server_def *def = &daemon->options.server;
+    SW_TRY(check_address(def->listen, error));
+    SW_TRY(def->record ? sw_record_path_check(def->record, error) : SW_OK);
+    return sw_membership_join(daemon, error);
 }
 
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
@@ -100,20 +123,25 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
             "--await-allocation needs an Agones sidecar, but AGONES_SDK_HTTP_PORT is not set");
     }
     raise_file_limit();
+    if (options->cluster.nats.urls) {
+        SW_TRY(join_cluster(daemon, error));
+        if (!sw_node_has_next_sim(daemon->node)) {
+            return SW_OK;
+        }
+    }
     sw_server_def def = options->server;
     char path[PATH_MAX];
     if (def.record && options->await_allocation) {
         SW_TRY(sw_record_path_check(def.record, error));
         def.record = NULL;
         def.continue_recording = false;
-    } else if (def.record) {
-        SW_TRY(sw_record_path_make(def.record, options->match, "", path, error));
-        def.record = path;
+    } else {
+        SW_TRY(choose_recording(daemon, &def, path, error));
     }
     return open_server(daemon, def, error);
 }
 
-/* Replaces the world that was waiting with the recording's, on the same addresses. */
+/* Replaces the server with another, on the same addresses. */
 static sw_status reopen_server(sw_daemon *daemon, sw_server_def def, sw_error *error)
 {
     sw_address_text listen, http;
@@ -130,6 +158,19 @@ static sw_status reopen_server(sw_daemon *daemon, sw_server_def def, sw_error *e
     SW_TRY(open_server(daemon, def, error));
     daemon->sim = sw_server_sim(daemon->server);
     return sw_host_start(daemon->server, error);
+}
+
+bool sw_daemon_must_reopen(const sw_daemon *daemon)
+{
+    return daemon->node && sw_node_has_next_sim(daemon->node);
+}
+
+sw_status sw_daemon_reopen(sw_daemon *daemon, sw_error *error)
+{
+    sw_server_def def = daemon->options.server;
+    char path[PATH_MAX];
+    SW_TRY(choose_recording(daemon, &def, path, error));
+    return reopen_server(daemon, def, error);
 }
 
 sw_status sw_daemon_begin_match(sw_daemon *daemon, const char *server_name, sw_error *error)
@@ -152,6 +193,7 @@ sw_status sw_daemon_announce(sw_daemon *daemon, sw_error *error)
 {
     sw_server *server = daemon->server;
     const sw_sim *sim = daemon->sim = sw_server_sim(server);
+    daemon->announced = true;
     SW_TRY(sw_host_start(server, error));
     sw_log_set_tick(sw_sim_tick(sim));
     sw_log_line(SW_LOG_INFO, "started",
@@ -169,7 +211,7 @@ sw_status sw_daemon_announce(sw_daemon *daemon, sw_error *error)
 
 sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
 {
-    if (!daemon->options.await_allocation) {
+    if (!daemon->announced) {
         SW_TRY(sw_daemon_announce(daemon, error));
     }
     return sw_server_service(daemon->server, sw_now_ns(), error);
@@ -179,7 +221,11 @@ void sw_daemon_close(sw_daemon *daemon)
 {
     sw_supervisor_announce_stop(&daemon->supervisor);
     daemon->supervisor.tick_end_ns = sw_now_ns() + RECORDING_TAKES_NS;
+    if (daemon->node) {
+        sw_membership_leave(daemon);
+    }
     sw_server_destroy(daemon->server, NULL); /* which logs a failure */
+    sw_node_destroy(daemon->node);
     sw_supervisor_stop(&daemon->supervisor);
     sw_agones_destroy(daemon->agones, sw_stop_signal_count);
 }

@@ -10,15 +10,18 @@
 /* Starts zeroed but for the options. */
 typedef struct sw_daemon {
     sw_daemon_options options;
-    sw_agones *agones; /* NULL outside Agones */
+    sw_agones *agones;    /* NULL outside Agones */
+    struct sw_node *node; /* NULL outside a cluster */
     sw_server *server;
     const sw_sim *sim; /* the server's, once it has started; it outlasts the server's last line */
+    bool announced;
     uint64_t ticks_run;
     sw_supervisor supervisor;
     sw_match match;
 } sw_daemon;
 
-/* Loads or resumes the world and binds the sockets. Call sw_daemon_close even if it fails. */
+/* Loads or resumes the world and binds the sockets. Call sw_daemon_close even if it fails. A node
+ * that is stopped as it joins has no server. */
 sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error);
 
 /* Tells the user and the supervisors that it is ready, before its clock starts. */
@@ -29,6 +32,11 @@ sw_status sw_daemon_begin_match(sw_daemon *daemon, const char *server_name, sw_e
 
 /* Starts the clock, and announces the daemon if that has not been done. */
 sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error);
+
+/* Whether its node has gained or lost a territory. The second then serves the node's next
+ * simulation, on the same addresses. */
+bool sw_daemon_must_reopen(const sw_daemon *daemon);
+sw_status sw_daemon_reopen(sw_daemon *daemon, sw_error *error);
 
 void sw_daemon_close(sw_daemon *daemon);
 

@@ -15,7 +15,7 @@ typedef struct loop {
     uv_loop_t events;
     /* libuv's timers count whole milliseconds, which gives 62 or 58 Hz and never 60. */
     int timer_fd;
-    uv_poll_t timer, socket, http;
+    uv_poll_t timer, socket, http, broker;
     uv_signal_t signals[SW_STOP_SIGNAL_COUNT];
     bool has_http;
     sw_status status;
@@ -26,7 +26,8 @@ typedef struct loop {
  * with the socket and the signals still served between them. */
 static void await_next_tick(loop *self)
 {
-    if (self->daemon->ticks_run >= self->daemon->options.ticks) {
+    if (self->daemon->ticks_run >= self->daemon->options.ticks ||
+        sw_daemon_must_reopen(self->daemon)) {
         uv_stop(&self->events);
         return;
     }
@@ -36,12 +37,43 @@ static void await_next_tick(loop *self)
     timerfd_settime(self->timer_fd, TFD_TIMER_ABSTIME, &once, NULL);
 }
 
+static bool may_answer(const loop *self)
+{
+    return !self->daemon->node || sw_node_may_act(self->daemon->node);
+}
+
+static void on_socket(uv_poll_t *handle, int status, int events)
+{
+    (void)events;
+    const loop *self = handle->loop->data;
+    sw_server_service(self->daemon->server, sw_now_ns(), NULL);
+    if (!may_answer(self)) {
+        uv_poll_stop(handle);
+    } else if (status <
+               0) { /* libuv stops watching after an error, which reading has now cleared */
+        uv_poll_start(handle, UV_READABLE, on_socket);
+    }
+}
+
+/* What the node hears may change when the next tick is due. A failure stays for that tick. */
+static void on_broker(uv_poll_t *handle, int status, int events)
+{
+    (void)status;
+    (void)events;
+    loop *self = handle->loop->data;
+    if (sw_server_service(self->daemon->server, sw_now_ns(), NULL) == SW_OK) {
+        await_next_tick(self);
+    } else {
+        uv_poll_stop(handle);
+    }
+}
+
 static void on_http(uv_poll_t *handle, int status, int events)
 {
     (void)status;
     (void)events;
     const loop *self = handle->loop->data;
-    if (!sw_host_serve_http(self->daemon->server, sw_now_ns())) {
+    if (!may_answer(self) || !sw_host_serve_http(self->daemon->server, sw_now_ns())) {
         uv_poll_stop(handle); /* until the tick has run */
     }
 }
@@ -66,18 +98,15 @@ static void on_timer(uv_poll_t *handle, int status, int events)
         return;
     }
     await_next_tick(self);
+    if (self->daemon->node) {
+        self->daemon->supervisor.tick_end_ns =
+            sw_now_ns(); /* even while it waits for the cluster */
+    }
+    if (!uv_is_active((uv_handle_t *)&self->socket)) {
+        uv_poll_start(&self->socket, UV_READABLE, on_socket);
+    }
     if (self->has_http && !uv_is_active((uv_handle_t *)&self->http)) {
         uv_poll_start(&self->http, UV_READABLE, on_http);
-    }
-}
-
-static void on_socket(uv_poll_t *handle, int status, int events)
-{
-    (void)events;
-    const loop *self = handle->loop->data;
-    sw_server_service(self->daemon->server, sw_now_ns(), NULL);
-    if (status < 0) { /* libuv stops watching after an error, which reading has now cleared */
-        uv_poll_start(handle, UV_READABLE, on_socket);
     }
 }
 
@@ -109,6 +138,9 @@ static int watch_all(loop *self)
     }
     if (code == 0 && self->has_http) {
         code = watch(self, &self->http, sw_host_http_fd(self->daemon->server), on_http);
+    }
+    if (code == 0 && self->daemon->node) {
+        code = watch(self, &self->broker, sw_node_fd(self->daemon->node), on_broker);
     }
     for (size_t i = 0; code == 0 && i < SW_STOP_SIGNAL_COUNT; i++) {
         const int number = sw_stop_signals[i];
@@ -146,7 +178,7 @@ static void close_handle(uv_handle_t *handle, void *user)
     }
 }
 
-sw_status sw_loop_run(sw_daemon *daemon, sw_error *error)
+static sw_status serve(sw_daemon *daemon, sw_error *error)
 {
     loop self = {
         .daemon = daemon, .has_http = sw_host_http_fd(daemon->server) >= 0, .error = error};
@@ -164,4 +196,14 @@ sw_status sw_loop_run(sw_daemon *daemon, sw_error *error)
         close(self.timer_fd);
     }
     return status;
+}
+
+sw_status sw_loop_run(sw_daemon *daemon, sw_error *error)
+{
+    SW_TRY(daemon->server ? serve(daemon, error) : SW_OK);
+    while (sw_daemon_must_reopen(daemon) && sw_stop_signal_count() == 0) {
+        SW_TRY(sw_daemon_reopen(daemon, error));
+        SW_TRY(serve(daemon, error));
+    }
+    return SW_OK;
 }

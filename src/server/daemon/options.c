@@ -4,11 +4,13 @@
 
 #include "kernel/bounds.h"
 #include "program/options.h"
+#include "server/cluster/node.h"
 #include "server/daemon/record_path.h"
 #include "sim/support/workers.h"
 
 #define IN(member) SW_OPTION_IN(parse, options.member)
 #define NEEDS_HTTP .noted_at = offsetof(parse, http_flag)
+#define NEEDS_CLUSTER .noted_at = offsetof(parse, cluster_flag)
 #define NEEDS_RECORDING .noted_at = offsetof(parse, recording_flag)
 
 enum { SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
@@ -20,6 +22,7 @@ typedef struct parse {
     const char *match_flag;     /* likewise for --match */
     const char *http_flag;      /* the last one given that needs --http */
     const char *recording_flag; /* the last one given that needs a recording */
+    const char *cluster_flag;   /* the last one given that needs --cluster */
 } parse;
 
 static void parse_megabytes(struct argp_state *state, const char *flag, const char *text,
@@ -66,6 +69,30 @@ static const sw_option table[] = {
      "End the match after S seconds without a player; 0 for never (300 once Agones has allocated "
      "the server, and otherwise 0)",
      IN(empty_seconds), 0, SECONDS_IN_A_YEAR},
+    {.help = "Cluster:"},
+    {"cluster", "URL",
+     "Share the world with other nodes, through the NATS server at nats://HOST:PORT",
+     IN(cluster.nats.urls)},
+    {"node", "NAME", "This node's name", IN(cluster.node), NEEDS_CLUSTER},
+    {"holds", "REGION,...",
+     "Simulate these regions; `rest` is all that no node names. Without it, stand by for a node "
+     "that dies",
+     IN(cluster.holds), NEEDS_CLUSTER},
+    {"lease", "SECONDS", "How long a silent node keeps its regions (3)", IN(cluster.lease), 0.5, 60,
+     NEEDS_CLUSTER},
+    {"border", "METRES", "Mirror bodies this near to another node's regions (250)",
+     IN(cluster.border), 0, 1e5, NEEDS_CLUSTER},
+    {"cluster-name", "NAME",
+     "Keeps clusters on one NATS server apart (" SW_DEFAULT_CLUSTER_NAME ")",
+     IN(cluster.nats.cluster), NEEDS_CLUSTER},
+    {"nats-credentials", "FILE", "A .creds file, or one line with USER:PASSWORD or a token",
+     IN(cluster.nats.credentials), NEEDS_CLUSTER},
+    {"nats-ca", "FILE", "Use TLS, and trust this authority", IN(cluster.nats.ca), NEEDS_CLUSTER},
+    {"nats-certificate", "FILE", "Use TLS, and show this certificate", IN(cluster.nats.certificate),
+     NEEDS_CLUSTER},
+    {"nats-key", "FILE", "The key of that certificate", IN(cluster.nats.key), NEEDS_CLUSTER},
+    {"nats-replicas", "N", "Keep each log on N servers of a NATS cluster (1)",
+     IN(cluster.nats.replicas), 1, 5, NEEDS_CLUSTER},
     {.help = "Simulation:"},
     {"rules", "FILE", "Run this Lua script, in place of the world's or the recording's",
      IN(server.rules)},
@@ -148,6 +175,28 @@ static void check_match(struct argp_state *state, const parse *given)
     }
 }
 
+static void check_cluster(struct argp_state *state, const parse *given)
+{
+    const sw_daemon_options *options = &given->options;
+    if (!options->cluster.nats.urls) {
+        if (given->cluster_flag) {
+            argp_error(state, "--%s needs --cluster", given->cluster_flag);
+        }
+        return;
+    }
+    if (!options->cluster.node[0]) {
+        argp_error(state, "--cluster needs --node, with a name for this node");
+    }
+    if (options->server.resume || options->server.continue_recording) {
+        argp_error(state, "give --cluster or --%s, not both: a cluster goes on from its own logs",
+                   options->server.resume ? "resume" : "continue");
+    }
+    if (options->await_allocation || options->empty_seconds != UINT32_MAX) {
+        argp_error(state, "give --cluster or --%s, not both: a cluster's world does not end",
+                   options->await_allocation ? "await-allocation" : "empty-seconds");
+    }
+}
+
 static void check_combination(struct argp_state *state, void *values)
 {
     parse *given = values;
@@ -180,6 +229,7 @@ static void check_combination(struct argp_state *state, void *values)
         argp_error(state, "--match needs a name, and --key-file to check tokens with");
     }
     check_match(state, given);
+    check_cluster(state, given);
     if (server->continue_recording && options->recorder.overwrite) {
         argp_error(state, "give --continue or --overwrite, not both");
     }
@@ -199,13 +249,14 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
                "HOST:PORT\". Logs go to standard error. SIGINT, SIGTERM and SIGHUP stop it "
                "cleanly.\n\n"
                "Exit status: 0 stopped cleanly; 1 a step failed; 2 bad usage or input; 75 a busy "
-               "port, or an address that the machine does not have yet.",
+               "port, an address that the machine does not have yet, or an absent broker.",
     };
     parse given = {.options = {.server = sw_server_def_default(),
                                .ticks = UINT64_MAX,
                                .empty_seconds = UINT32_MAX,
                                .sim = sw_sim_def_default(),
                                .recorder = sw_record_def_default(),
+                               .cluster = {.lease = SW_DEFAULT_LEASE, .border = SW_DEFAULT_BORDER},
                                .log_level = SW_LOG_INFO}};
     given.options.recorder.start_when_full = true;
     sw_options_parse(&line, argc, argv, &given);

@@ -3,11 +3,19 @@
 #define SW_SERVER_DAEMON_OPTIONS_H
 
 #include "program/log.h"
+#include "server/cluster/nats.h"
 
 #define SW_MAX_ORIGINS 64
 
 /* EX_TEMPFAIL: the start failed for a cause that may pass, so a supervisor should try again. */
 #define SW_EXIT_TRY_AGAIN 75
+
+typedef struct sw_cluster_options {
+    sw_nats_def nats; /* its `urls` are NULL outside a cluster */
+    char node[SW_NAME_SIZE];
+    const char *holds;
+    double lease, border;
+} sw_cluster_options;
 
 typedef struct sw_daemon_options {
     sw_server_def server; /* without what it would point at here */
@@ -19,6 +27,7 @@ typedef struct sw_daemon_options {
     uint64_t ticks;         /* UINT64_MAX for no end */
     sw_sim_def sim;
     sw_record_def recorder;
+    sw_cluster_options cluster;
     sw_log_level log_level;
     bool log_json;
     bool no_agones;

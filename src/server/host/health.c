@@ -22,7 +22,9 @@ static void answer_health(void *user, sw_http_request *request)
 static void answer_readiness(void *user, sw_http_request *request)
 {
     const sw_health *health = user;
-    if (health->serving) {
+    if (health->cut_off) {
+        sw_http_reply_text(request, 503, "cut off from the cluster");
+    } else if (health->serving) {
         answer_health(user, request);
     } else {
         sw_http_reply_text(request, 503, "not serving");

@@ -89,6 +89,9 @@ static sw_status resume(sw_host *host, const sw_server_def *def, const sw_host_h
 static sw_status open_simulation(sw_host *host, sw_server_def *def, const sw_host_hooks *hooks,
                                  sw_error *error)
 {
+    if (host->node) {
+        return sw_node_take_sim(host->node, &host->sim, error);
+    }
     if (def->resume || (def->continue_recording && access(def->record, F_OK) == 0)) {
         return resume(host, def, hooks, error);
     }
@@ -161,12 +164,13 @@ static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *er
                               .insecure = def->insecure,
                               .websocket = def->http && !def->no_websocket,
                               .max_clients = def->max_clients,
+                              .node = host->node,
                               .log = host->log,
                               .user = host,
                               .flush_recorder = flush_recorder};
     SW_TRY(sw_core_create(host->sim, &core, &host->server, error));
     host->server->host = host;
-    host->server->resumed = host->recorder != NULL;
+    host->server->resumed |= host->recorder != NULL;
     return SW_OK;
 }
 
@@ -216,6 +220,7 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
     host->health.log_lines_dropped = hooks->log_lines_dropped;
     host->log = (sw_log_sink){def->user, def->log};
     host->on_tick = def->on_tick;
+    host->node = hooks->node;
     SW_TRY(check_def(def, error));
     if (def->http) {
         SW_TRY(open_http(host, def, error));
@@ -243,7 +248,7 @@ static sw_status close_host(sw_host *host, sw_error *error)
 {
     const bool was_serving = atomic_exchange(&host->health.serving, false);
     if (was_serving) {
-        sw_host_run_closing_tick(host);
+        sw_host_close_books(host->server);
     }
     sw_memory_guard_close(&host->memory);
     const sw_status status = host->recorder ? sw_host_stop_recorder(host, error) : SW_OK;
@@ -258,6 +263,9 @@ static sw_status close_host(sw_host *host, sw_error *error)
     sw_connect_route_free(&host->connect);
     free(host->static_folder);
     sw_inspector_destroy(host->inspector);
+    if (host->node) {
+        sw_node_forget_sim(host->node, host->sim);
+    }
     sw_sim_destroy(host->sim);
     pthread_mutex_destroy(&host->health.lock);
     sodium_memzero(host->key, sizeof host->key);

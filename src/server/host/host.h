@@ -5,6 +5,7 @@
 
 #include "inspector/inspector.h"
 #include "program/memory_guard.h"
+#include "server/cluster/node.h"
 #include "server/host/connect.h"
 #include "server/host/health.h"
 
@@ -13,7 +14,8 @@ typedef struct sw_host {
     sw_log_sink log;
     void (*on_tick)(void *user, sw_server *server); /* with the log's `user` */
     uint8_t key[SW_KEY_SIZE];
-    char *title; /* of the inspector's page */
+    char *title;   /* of the inspector's page */
+    sw_node *node; /* borrowed */
     sw_sim *sim;
     sw_recorder *recorder;
     sw_server *server;
@@ -38,6 +40,7 @@ typedef struct sw_host {
 typedef struct sw_host_hooks {
     void (*before_recording)(void); /* from then on there may be a file to finish */
     uint64_t (*log_lines_dropped)(void);
+    sw_node *node; /* which has a next simulation to serve, and decides when it steps */
 } sw_host_hooks;
 
 /* sw_server_create is these two. Nothing is served over HTTP until the second. */
@@ -62,8 +65,9 @@ int sw_host_http_fd(const sw_server *server);
 /* Serves requests that read the simulation. False if they must wait until the next tick has run. */
 bool sw_host_serve_http(sw_server *server, uint64_t now_ns);
 
-/* Carries out what the rules have given since the last tick, if a recording can keep it. */
-void sw_host_run_closing_tick(sw_host *host);
+/* Carries out what the rules have given since the last tick, if a recording or a cluster can keep
+ * it. The server must not tick again. */
+void sw_host_close_books(sw_server *server);
 
 /* Brings the metrics up to date. */
 void sw_host_measure(sw_host *host);

@@ -55,10 +55,30 @@ static void report_tick(sw_host *host, uint64_t began_ns, bool late)
     log_slip(host, host->now_ns);
 }
 
+static uint64_t next_tick_ns(const sw_host *host)
+{
+    return host->node ? sw_node_deadline(host->node) : sw_pace_deadline(&host->metrics.pace);
+}
+
+/* Says whether it is late. A node keeps the cluster's time, and not its own. */
+static bool begin_tick(sw_host *host)
+{
+    sw_pace *pace = &host->metrics.pace;
+    if (!host->node) {
+        return sw_pace_begin(pace, host->now_ns);
+    }
+    const sw_node_stats stats = sw_node_statistics(host->node);
+    pace->ticks++;
+    pace->late_ticks += stats.ticks_behind > 1;
+    pace->slipped_ns = stats.slipped_ns;
+    host->slip_logged_ns = pace->ticks == 1 ? stats.slipped_ns : host->slip_logged_ns;
+    return stats.ticks_behind > 1;
+}
+
 static void run_tick(sw_host *host)
 {
     const uint64_t began_ns = sw_now_ns();
-    const bool late = sw_pace_begin(&host->metrics.pace, host->now_ns);
+    const bool late = begin_tick(host);
     sw_host_watch_recorder(host);
     sw_error *failure = &host->failure;
     const sw_status status = sw_core_tick(host->server, time_of(host), failure);
@@ -69,10 +89,12 @@ static void run_tick(sw_host *host)
         sw_memory_guard_check(&host->memory, status, host->sim, host->recorder, failure);
 }
 
-void sw_host_run_closing_tick(sw_host *host)
+void sw_host_close_books(sw_server *server)
 {
-    if (host->recorder && host->metrics.ticks_timed > 0 && host->failure.status == SW_OK &&
-        sw_rules_statistics(host->server->rules).running) {
+    sw_host *host = server->host;
+    const bool is_kept = host->node ? next_tick_ns(host) != UINT64_MAX : host->recorder != NULL;
+    if (is_kept && !server->closing && host->metrics.ticks_timed > 0 &&
+        host->failure.status == SW_OK && sw_rules_statistics(host->server->rules).running) {
         host->server->closing = true;
         host->on_tick = NULL; /* the game may be half gone, and its commands would be lost */
         run_tick(host);
@@ -83,7 +105,7 @@ bool sw_host_serve_http(sw_server *server, uint64_t now_ns)
 {
     sw_host *host = server->host;
     const sw_pace *pace = &host->metrics.pace;
-    if (now_ns + HTTP_SLACK_NS > sw_pace_deadline(pace) &&
+    if (now_ns + HTTP_SLACK_NS > next_tick_ns(host) &&
         pace->ticks - host->http_served_at < HTTP_MAX_WAIT_TICKS) {
         return false;
     }
@@ -111,7 +133,7 @@ typedef enum work { NO_TICK, ONE_TICK, DUE_TICKS } work;
 
 static bool is_due(const sw_host *host)
 {
-    return host->failure.status == SW_OK && sw_pace_deadline(&host->metrics.pace) <= host->now_ns;
+    return host->failure.status == SW_OK && next_tick_ns(host) <= host->now_ns;
 }
 
 /* After a failure nothing more is answered: the step may be half done. */
@@ -131,6 +153,21 @@ static void do_work(sw_host *host, work what)
     }
 }
 
+/* A node that waits for the cluster is alive, though it may not be ready. */
+static void do_work_as_node(sw_host *host, work what)
+{
+    host->failure.status = sw_node_service(host->node, host->now_ns, &host->failure);
+    const bool may_act = sw_node_may_act(host->node);
+    host->health.cut_off = !may_act;
+    if (what != NO_TICK && !is_due(host)) {
+        sw_host_measure(host);
+        sw_health_publish(&host->health, &host->metrics, sw_now_ns());
+    }
+    if (may_act) {
+        do_work(host, what != NO_TICK && is_due(host) ? ONE_TICK : NO_TICK);
+    }
+}
+
 static sw_status run(sw_host *host, uint64_t now_ns, work what, sw_error *error)
 {
     if (host->running) {
@@ -144,7 +181,7 @@ static sw_status run(sw_host *host, uint64_t now_ns, work what, sw_error *error)
     }
     if (host->failure.status == SW_OK) {
         host->running = true;
-        do_work(host, what);
+        (host->node ? do_work_as_node : do_work)(host, what);
         host->running = false;
     }
     const sw_error *failure = &host->failure;
@@ -169,7 +206,9 @@ sw_status sw_server_tick(sw_server *server, uint64_t now_ns, sw_error *error)
 
 uint64_t sw_server_deadline(const sw_server *server)
 {
-    return server->host->started ? sw_pace_deadline(&server->host->metrics.pace) : 0;
+    const sw_host *host = server->host;
+    const uint64_t tick_ns = next_tick_ns(host), service_ns = host->now_ns + SW_NODE_SERVICE_NS;
+    return !host->started ? 0 : host->node && service_ns < tick_ns ? service_ns : tick_ns;
 }
 
 void sw_server_read_totals(const sw_server *server, sw_server_totals *totals)

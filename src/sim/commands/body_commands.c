@@ -88,20 +88,13 @@ sw_status sw_do_spawn(sw_sim *sim, const sw_spawn *spawn, sw_body_id *id, sw_err
     if (pinned) {
         SW_TRY(sw_region_find(sim->settings, spawn->region, &region, error));
     }
-    if (bodies->count >= SW_MAX_BODIES) {
-        return sw_fail(error, SW_LIMIT, "a world holds at most %d bodies", SW_MAX_BODIES);
-    }
     const uint32_t slot = spawn->id != 0 ? SW_SLOT_OF(spawn->id) : sw_bodies_vacancy(bodies);
-    const uint32_t old_end = bodies->slot_count;
-    if (!sw_bodies_add(bodies, slot, model, &state, spawn->name)) {
+    if (slot >= SW_MAX_BODIES) {
+        return sw_fail_no_vacancy(bodies, error);
+    }
+    if (spawn->id != 0 ? !sw_bodies_add_as(bodies, spawn->id, model, &state, spawn->name)
+                       : !sw_bodies_add(bodies, slot, model, &state, spawn->name)) {
         return sw_fail_memory(error);
-    }
-    if (spawn->id != 0) {
-        bodies->slots[slot].id = spawn->id;
-        bodies->meta[slot].generation = spawn->id >> SW_SLOT_BITS;
-    }
-    for (uint32_t passed = old_end; passed < slot; passed++) {
-        bodies->meta[passed].generation = 1; /* a saved state needs one for each slot */
     }
     bodies->meta[slot].cohesion = sw_bodies_cohesion_group(bodies, spawn->cohesion);
     bodies->meta[slot].region = region;

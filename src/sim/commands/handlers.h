@@ -47,6 +47,10 @@ sw_status sw_do_set_value(sw_sim *sim, const sw_value *value, sw_error *error);
 
 sw_status sw_do_skip_ids(sw_sim *sim, uint32_t count, sw_error *error);
 
+/* share/unpack.c. The second takes only the joints and values of bodies that are there. */
+sw_status sw_do_parcel(sw_sim *sim, const uint8_t *bytes, size_t size, sw_error *error);
+void sw_pose_parcel(sw_sim *sim, const uint8_t *bytes, size_t size);
+
 /* Fills in the change's tick where that is 0. */
 sw_status sw_do_change_water(sw_sim *sim, sw_change *change, sw_error *error);
 

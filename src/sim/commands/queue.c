@@ -68,7 +68,7 @@ static sw_status copy_text(sw_command_queue *queue, sw_value *value, sw_error *e
 
 static void free_content(sw_command_queue *queue, const sw_command *command)
 {
-    if (command->kind == SW_COMMAND_DEFINE) {
+    if (sw_command_has_content(command)) {
         queue->waiting_content -= command->as.content.size;
         free((uint8_t *)command->as.content.bytes);
     } else if (command->kind == SW_COMMAND_SET_VALUE) {
@@ -93,12 +93,12 @@ static sw_status admit(sw_sim *sim, const sw_command *command, sw_error *error)
         entry->command.tick = sim->tick + 1;
     }
     SW_TRY(check_envelope(sim, &entry->command, error));
-    if (command->kind == SW_COMMAND_DEFINE) {
+    if (sw_command_has_content(command)) {
         SW_TRY(copy_content(queue, &entry->command, error));
     } else if (command->kind == SW_COMMAND_SET_VALUE) {
         SW_TRY(copy_text(queue, &entry->command.as.set_value, error));
     }
-    entry->first = false;
+    entry->first = command->kind == SW_COMMAND_PARCEL;
     entry->ticket = ++queue->last_ticket;
     queue->waiting.count++;
     return SW_OK;
@@ -144,6 +144,13 @@ static sw_status carry_out(sw_sim *sim, sw_waiting *entry, sw_result *result)
     return sw_do_command(sim, &entry->command, result);
 }
 
+static void tell(const sw_sim_listener *listener, const sw_command *command)
+{
+    if (listener->command) {
+        listener->command(listener->user, command);
+    }
+}
+
 static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
 {
     result->ticket = entry->ticket;
@@ -156,8 +163,9 @@ static void run(sw_sim *sim, sw_waiting *entry, sw_result *result)
     }
     if (result->error.status != SW_OK) {
         sim->commands.refused++;
-    } else if (sim->listener.command) {
-        sim->listener.command(sim->listener.user, &entry->command);
+    } else {
+        tell(&sim->listener, &entry->command);
+        tell(&sim->tap, &entry->command);
     }
     free_content(&sim->commands, &entry->command);
 }
@@ -184,6 +192,16 @@ static void drop_commands_until(sw_command_queue *queue, uint64_t tick)
     queue->waiting.count = kept;
 }
 
+/* Parcels come first, then the rules' commands, and then the rest by source. */
+static uint64_t order_of(const sw_waiting *entry)
+{
+    const uint64_t source = entry->command.source;
+    if (entry->first) {
+        return entry->command.kind != SW_COMMAND_PARCEL;
+    }
+    return source < UINT64_MAX - 2 ? source + 2 : UINT64_MAX;
+}
+
 bool sw_command_queue_run(sw_sim *sim)
 {
     sw_command_queue *queue = &sim->commands;
@@ -191,13 +209,13 @@ bool sw_command_queue_run(sw_sim *sim)
     queue->results.count = 0;
     for (uint32_t i = 0; i < queue->waiting.count; i++) {
         const sw_waiting *entry = &queue->waiting.at[i];
-        const uint64_t source = entry->command.source;
-        const uint64_t order = entry->first ? 0 : source + (source < UINT64_MAX);
-        if (entry->command.tick == sim->tick + 1 && !sw_sorter_add(&queue->due, order, i)) {
+        if (entry->command.tick == sim->tick + 1 &&
+            !sw_sorter_add(&queue->due, order_of(entry), i)) {
             return false;
         }
     }
-    if (!SW_LIST_RESERVE(queue->results, queue->due.count + (queue->reserved.unused > 0))) {
+    if (!SW_LIST_RESERVE(queue->results,
+                         queue->due.count + (queue->reserved.unused > 0) + queue->added.count)) {
         return false;
     }
     sw_sorter_sort(&queue->due);
@@ -209,6 +227,10 @@ bool sw_command_queue_run(sw_sim *sim)
         run(sim, entry, &queue->results.at[queue->results.count++]);
     }
     close_reservations(sim);
+    SW_LIST_EACH (const sw_result, result, queue->added) {
+        queue->results.at[queue->results.count++] = *result;
+    }
+    queue->added.count = 0;
     if (queue->due.count > 0) {
         drop_commands_until(queue, sim->tick + 1);
     }
@@ -223,6 +245,8 @@ void sw_command_queue_free(sw_command_queue *queue)
     free(queue->waiting.at);
     free(queue->due.at);
     free(queue->results.at);
+    free(queue->added.at);
+    free(queue->listed.cells);
     free(queue->groups.at);
 }
 

@@ -4,7 +4,7 @@
 
 #include <seaway/sim.h>
 
-#include "kernel/sort.h"
+#include "kernel/keymap.h"
 #include "sim/access.h"
 
 #define SW_MAX_WAITING_COMMANDS 200000
@@ -34,6 +34,8 @@ typedef struct sw_command_queue {
     void *translator_user;
     sw_sorter due;
     SW_LIST_OF(sw_result) results;
+    SW_LIST_OF(sw_result) added; /* see sw_sim_add_result */
+    sw_keymap listed; /* scratch for a parcel */
     SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */
 } sw_command_queue;
 

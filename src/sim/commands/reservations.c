@@ -8,7 +8,7 @@
 /* A resume has queued a skip past the IDs that a crash lost. It must still come first. */
 static void open_reservations(sw_sim *sim, sw_reservations *reserved)
 {
-    reserved->generation = sim->bodies.skipped_generation;
+    reserved->generation = sw_bodies_generation_floor(&sim->bodies);
     reserved->joint = sw_joints_highest_id(&sim->joints);
     SW_LIST_EACH (sw_waiting, entry, sim->commands.waiting) {
         const sw_command *command = &entry->command;
@@ -24,15 +24,23 @@ static void open_reservations(sw_sim *sim, sw_reservations *reserved)
     }
 }
 
+/* A slot that is on its way to or from another territory is not. */
+static bool is_reservable(const sw_bodies *bodies, uint32_t slot)
+{
+    const sw_holdings *holdings = bodies->holdings;
+    return !sw_bodies_is_occupied(bodies, slot) && sw_bodies_holds(bodies, slot) &&
+           (!holdings || holdings->promised[slot] == holdings->territory);
+}
+
 static sw_status reserve_body(const sw_bodies *bodies, sw_reservations *reserved, sw_body_id *id,
                               sw_error *error)
 {
     uint32_t slot = reserved->next_slot > 0 ? reserved->next_slot : sw_bodies_vacancy(bodies);
-    while (slot < bodies->slot_count && bodies->slots[slot].id != 0) {
+    while (slot < SW_MAX_BODIES && !is_reservable(bodies, slot)) {
         slot++;
     }
     if (slot >= SW_MAX_BODIES) {
-        return sw_fail(error, SW_LIMIT, "a world holds at most %d bodies", SW_MAX_BODIES);
+        return sw_fail_no_vacancy(bodies, error);
     }
     const uint64_t last = slot < bodies->slot_count ? bodies->meta[slot].generation : 0;
     *id = ((last > reserved->generation ? last : reserved->generation) + 1) << SW_SLOT_BITS | slot;
@@ -49,7 +57,7 @@ sw_status sw_sim_command_first(sw_sim *sim, sw_command *command, uint64_t *ticke
             open_reservations(sim, &reserved);
         }
         if (command->kind == SW_COMMAND_JOIN) {
-            command->as.joint.id = ++reserved.joint;
+            command->as.joint.id = reserved.joint = sw_joint_id_after(&sim->bodies, reserved.joint);
         } else {
             SW_TRY(reserve_body(&sim->bodies, &reserved, &command->as.spawn.id, error));
         }
@@ -66,7 +74,8 @@ sw_command sw_reservations_skip(const sw_sim *sim)
 {
     sw_command skip = sw_command_default(SW_COMMAND_SKIP_IDS);
     skip.tick = sim->tick + 1;
-    skip.as.skip = 1 + sim->commands.reserved.unused / SW_JOINTS_FOR_A_SPAWN;
+    const uint32_t stride = sim->bodies.holdings ? SW_MAX_TERRITORY + 1 : 1; /* of joint IDs */
+    skip.as.skip = 1 + sim->commands.reserved.unused * stride / SW_JOINTS_FOR_A_SPAWN;
     return skip;
 }
 
@@ -79,8 +88,8 @@ bool sw_sim_id_is_free(const sw_sim *sim, const sw_command *command)
     const sw_bodies *bodies = &sim->bodies;
     const uint64_t generation = id >> SW_SLOT_BITS;
     const uint32_t slot = SW_SLOT_OF(id);
-    return slot < SW_MAX_BODIES && generation > bodies->skipped_generation &&
-           generation < SW_MAX_GENERATION &&
+    return slot < SW_MAX_BODIES && sw_bodies_holds(bodies, slot) &&
+           generation > bodies->skipped_generation && generation < SW_MAX_GENERATION &&
            (slot >= bodies->slot_count ||
             (bodies->slots[slot].id == 0 && generation > bodies->meta[slot].generation));
 }

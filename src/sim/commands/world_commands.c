@@ -2,16 +2,33 @@
 #include <inttypes.h>
 
 #include "kernel/error.h"
+#include "kernel/tables/commands.h"
 #include "sim/commands/handlers.h"
+#include "sim/share/share.h"
+
+static sw_status define(sw_world *world, const uint8_t *bytes, size_t size, sw_error *error)
+{
+    if (size == 0 || (bytes[0] != SW_ITEM_MODEL && bytes[0] != SW_ITEM_SEA &&
+                      bytes[0] != SW_ITEM_WATER && bytes[0] != SW_BUNDLE_KIND)) {
+        return sw_fail(error, SW_INVALID, "a command can define only a model, a sea or a water");
+    }
+    return sw_world_add(world, bytes, size, error);
+}
+
+sw_status sw_world_carry_out(sw_world *world, const sw_command *command, sw_error *error)
+{
+    SW_ASSERT(sw_command_adds_to_world(command));
+    const sw_schema schema = sw_command_schema(sw_command_type_of(command->kind));
+    SW_TRY(sw_schema_check(&schema, command, error));
+    return command->kind == SW_COMMAND_DEFINE
+               ? define(world, command->as.content.bytes, command->as.content.size, error)
+               : sw_world_add_change(world, &command->as.change, error);
+}
 
 sw_status sw_do_define(sw_sim *sim, const uint8_t *bytes, size_t size, sw_content_id *id,
                        sw_error *error)
 {
-    if (bytes[0] != SW_ITEM_MODEL && bytes[0] != SW_ITEM_SEA && bytes[0] != SW_ITEM_WATER &&
-        bytes[0] != SW_BUNDLE_KIND) {
-        return sw_fail(error, SW_INVALID, "a command can define only a model, a sea or a water");
-    }
-    SW_TRY(sw_world_add(sim->world, bytes, size, error));
+    SW_TRY(define(sim->world, bytes, size, error));
     *id = sw_world_item(sim->world, sw_world_item_count(sim->world) - 1)->id;
     return sw_world_commit(sim->world, error);
 }

@@ -87,30 +87,65 @@ static void write_pair(const sw_pair_set *set, const sw_contact_pair *pair, sw_w
     }
 }
 
-void sw_contacts_write(const sw_contacts *contacts, sw_writer *writer)
+/* With no map, all are chosen. */
+static bool is_chosen(const sw_keymap *slots, sw_body_id id)
+{
+    return !slots || (id != 0 && sw_keymap_get(slots, SW_SLOT_OF(id)) != SW_NONE);
+}
+
+static bool is_rest_wanted(const sw_keymap *slots, const sw_contact_body *body)
+{
+    return body->rest > 0 && is_chosen(slots, body->id);
+}
+
+static bool is_pair_wanted(const sw_keymap *slots, const sw_pair_record *record)
+{
+    return matters(record) &&
+           (is_chosen(slots, record->ids[0]) || is_chosen(slots, record->ids[1]));
+}
+
+void sw_contacts_write_of(const sw_contacts *contacts, const sw_keymap *slots, sw_writer *writer)
 {
     const sw_pair_set *set = &contacts->now;
     size_t count = 0;
-    for (size_t i = 0; i < contacts->bodies.count; i++) {
-        count += contacts->bodies.at[i].rest > 0;
+    SW_LIST_EACH (const sw_contact_body, body, contacts->bodies) {
+        count += is_rest_wanted(slots, body);
     }
     sw_write_varint(writer, count);
-    for (size_t i = 0; i < contacts->bodies.count; i++) {
-        if (contacts->bodies.at[i].rest > 0) {
-            sw_write_varint(writer, contacts->bodies.at[i].id);
-            sw_write_varint(writer, contacts->bodies.at[i].rest);
+    SW_LIST_EACH (const sw_contact_body, body, contacts->bodies) {
+        if (is_rest_wanted(slots, body)) {
+            sw_write_varint(writer, body->id);
+            sw_write_varint(writer, body->rest);
         }
     }
     count = 0;
-    for (size_t i = 0; i < set->pairs.count; i++) {
-        count += matters(&set->pairs.at[i].record);
+    SW_LIST_EACH (const sw_contact_pair, pair, set->pairs) {
+        count += is_pair_wanted(slots, &pair->record);
     }
     sw_write_varint(writer, count);
-    for (size_t i = 0; i < set->pairs.count; i++) {
-        if (matters(&set->pairs.at[i].record)) {
-            write_pair(set, &set->pairs.at[i], writer);
+    SW_LIST_EACH (const sw_contact_pair, pair, set->pairs) {
+        if (is_pair_wanted(slots, &pair->record)) {
+            write_pair(set, pair, writer);
         }
     }
+}
+
+void sw_contacts_write(const sw_contacts *contacts, sw_writer *writer)
+{
+    sw_contacts_write_of(contacts, NULL, writer);
+}
+
+sw_body_id sw_contacts_next_partner(const sw_contacts *contacts, const sw_keymap *slots,
+                                    size_t *cursor)
+{
+    while (*cursor < contacts->now.pairs.count) {
+        const sw_pair_record *record = &contacts->now.pairs.at[(*cursor)++].record;
+        const bool first = is_chosen(slots, record->ids[0]);
+        if (first != is_chosen(slots, record->ids[1]) && record->ids[1] != 0) {
+            return record->ids[first];
+        }
+    }
+    return 0;
 }
 
 static void read_finite(sw_reader *reader, float *values, size_t count)
@@ -121,12 +156,11 @@ static void read_finite(sw_reader *reader, float *values, size_t count)
     }
 }
 
-/* The body may have been lost in the tick that was saved, but its slot exists. */
-static sw_body_id read_id(const sw_contacts *contacts, sw_reader *reader, bool may_be_ground)
+/* The body may have been lost in the tick that was saved, but its slot is among so many. */
+static sw_body_id read_id(sw_reader *reader, uint32_t slot_count, bool may_be_ground)
 {
     const sw_body_id id = sw_read_varint(reader);
-    reader->failed |= id != 0 ? id > SW_MAX_ID || SW_SLOT_OF(id) >= contacts->sim.bodies->slot_count
-                              : !may_be_ground;
+    reader->failed |= id != 0 ? id > SW_MAX_ID || SW_SLOT_OF(id) >= slot_count : !may_be_ground;
     return id;
 }
 
@@ -161,61 +195,109 @@ static void read_hint(sw_reader *reader, sw_piece_hint *hint)
     reader->failed |= hint->axis.side > 1;
 }
 
-static bool read_pair(sw_contacts *contacts, sw_reader *reader)
+typedef struct stored_pair {
+    sw_pair_record record;
+    sw_contact_patch patches[SW_MAX_MANIFOLDS];
+    sw_piece_hint hints[SW_MAX_HINTS];
+} stored_pair;
+
+static void read_pair(sw_reader *reader, uint32_t slot_count, stored_pair *stored)
 {
-    sw_pair_set *set = &contacts->now;
-    sw_pair_record record = {0};
-    record.ids[0] = read_id(contacts, reader, false);
-    record.ids[1] = read_id(contacts, reader, true);
-    record.kind = (uint8_t)sw_read_uint(reader, 1);
-    record.flags = (uint8_t)sw_read_uint(reader, 1);
-    record.patch_count = (uint8_t)sw_read_uint(reader, 1);
-    record.hint_count = (uint8_t)sw_read_uint(reader, 1);
-    if (record.flags & SW_PAIR_REPORTED) {
-        sw_read_f64s(reader, record.position, 3);
-        read_finite(reader, record.points[0], 3);
-        read_finite(reader, record.points[1], 3);
-        read_finite(reader, record.normal, 3);
+    sw_pair_record *record = &stored->record;
+    *record = (sw_pair_record){0};
+    record->ids[0] = read_id(reader, slot_count, false);
+    record->ids[1] = read_id(reader, slot_count, true);
+    record->kind = (uint8_t)sw_read_uint(reader, 1);
+    record->flags = (uint8_t)sw_read_uint(reader, 1);
+    record->patch_count = (uint8_t)sw_read_uint(reader, 1);
+    record->hint_count = (uint8_t)sw_read_uint(reader, 1);
+    if (record->flags & SW_PAIR_REPORTED) {
+        sw_read_f64s(reader, record->position, 3);
+        read_finite(reader, record->points[0], 3);
+        read_finite(reader, record->points[1], 3);
+        read_finite(reader, record->normal, 3);
     }
-    reader->failed |= record.kind >= SW_PAIR_KIND_COUNT ||
-                      record.flags > (SW_PAIR_TOUCHING | SW_PAIR_REPORTED) ||
-                      record.patch_count > SW_MAX_MANIFOLDS || record.hint_count > SW_MAX_HINTS ||
-                      !(sw_v3_length(sw_v3_load(record.position)) <= 2.0 * SW_MAX_DISTANCE);
-    if (reader->failed) {
+    reader->failed |= record->kind >= SW_PAIR_KIND_COUNT ||
+                      record->flags > (SW_PAIR_TOUCHING | SW_PAIR_REPORTED) ||
+                      record->patch_count > SW_MAX_MANIFOLDS || record->hint_count > SW_MAX_HINTS ||
+                      !(sw_v3_length(sw_v3_load(record->position)) <= 2.0 * SW_MAX_DISTANCE);
+    for (uint32_t i = 0; !reader->failed && i < record->patch_count; i++) {
+        read_patch(reader, &stored->patches[i]);
+    }
+    for (uint32_t i = 0; !reader->failed && i < record->hint_count; i++) {
+        stored->hints[i] = (sw_piece_hint){0};
+        read_hint(reader, &stored->hints[i]);
+    }
+}
+
+static bool has_slot(const sw_contacts *contacts, sw_body_id id)
+{
+    return SW_SLOT_OF(id) < contacts->sim.bodies->slot_count;
+}
+
+static bool keep_pair(sw_contacts *contacts, const stored_pair *stored)
+{
+    const sw_pair_record *record = &stored->record;
+    if (!has_slot(contacts, record->ids[0]) || !has_slot(contacts, record->ids[1])) {
         return true;
     }
-    sw_contact_pair *pair =
-        sw_pair_set_add(set, record.ids, record.kind, record.patch_count, record.hint_count);
+    sw_pair_set *set = &contacts->now;
+    sw_contact_pair *pair = sw_pair_set_put(set, record);
     if (!pair) {
         return false;
     }
-    pair->record = record;
-    sw_contact_patch *patches = sw_pair_patches(set, pair);
-    sw_piece_hint *hints = sw_pair_hints(set, pair);
-    for (uint32_t i = 0; patches && i < record.patch_count; i++) {
-        read_patch(reader, &patches[i]);
+    for (uint32_t i = 0; i < record->patch_count; i++) {
+        sw_pair_patches(set, pair)[i] = stored->patches[i];
     }
-    for (uint32_t i = 0; hints && i < record.hint_count; i++) {
-        read_hint(reader, &hints[i]);
+    for (uint32_t i = 0; i < record->hint_count; i++) {
+        sw_pair_hints(set, pair)[i] = stored->hints[i];
     }
     return true;
 }
 
-bool sw_contacts_read(sw_contacts *contacts, sw_reader *reader)
+static bool keep_rest(sw_contacts *contacts, sw_body_id id, uint32_t rest)
 {
-    bool has_room = sw_contacts_prepare(contacts);
+    if (!has_slot(contacts, id)) {
+        return true;
+    }
+    const uint32_t index = sw_graph_find(contacts, SW_SLOT_OF(id));
+    if (index != SW_NONE) {
+        contacts->bodies.at[index] = (sw_contact_body){.id = id, .rest = rest};
+        return true;
+    }
+    contacts->indices.at[SW_SLOT_OF(id)] = (uint32_t)contacts->bodies.count;
+    return SW_LIST_PUSH(contacts->bodies, (sw_contact_body){.id = id, .rest = rest});
+}
+
+/* With no `contacts`, nothing is kept. */
+static bool read_all(sw_contacts *contacts, sw_reader *reader, uint32_t slot_count)
+{
+    bool has_room = !contacts || sw_contacts_prepare(contacts);
     for (uint64_t left = sw_read_varint(reader); has_room && left > 0 && !reader->failed; left--) {
-        sw_contact_body body = {.id = read_id(contacts, reader, false)};
+        const sw_body_id id = read_id(reader, slot_count, false);
         const uint64_t rest = sw_read_varint(reader);
         reader->failed |= rest > SW_MAX_TICK_RATE;
-        if (!reader->failed) {
-            body.rest = (uint32_t)rest;
-            contacts->indices.at[SW_SLOT_OF(body.id)] = (uint32_t)contacts->bodies.count;
-            has_room = SW_LIST_PUSH(contacts->bodies, body);
-        }
+        has_room = reader->failed || !contacts || keep_rest(contacts, id, (uint32_t)rest);
     }
     for (uint64_t left = sw_read_varint(reader); has_room && left > 0 && !reader->failed; left--) {
-        has_room = read_pair(contacts, reader);
+        stored_pair stored;
+        read_pair(reader, slot_count, &stored);
+        has_room = reader->failed || !contacts || keep_pair(contacts, &stored);
     }
     return has_room;
+}
+
+bool sw_contacts_read(sw_contacts *contacts, sw_reader *reader)
+{
+    return read_all(contacts, reader, contacts->sim.bodies->slot_count);
+}
+
+void sw_contacts_check(sw_reader *reader)
+{
+    read_all(NULL, reader, SW_MAX_BODIES);
+}
+
+bool sw_contacts_merge(sw_contacts *contacts, sw_reader *reader)
+{
+    return read_all(contacts, reader, SW_MAX_BODIES);
 }

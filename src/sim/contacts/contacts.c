@@ -16,7 +16,7 @@ sw_contacts *sw_contacts_create(sw_contact_context context, uint32_t threads)
     contacts->sim = context;
     contacts->tick_rate = sw_world_tick_rate(context.world);
     contacts->workspace_count = threads;
-    contacts->detector = sw_detector_create(threads);
+    contacts->detector = context.lender ? context.lender->detector : sw_detector_create(threads);
     contacts->closest = sw_detector_closest_points(contacts->detector);
     if (!contacts->detector) {
         sw_contacts_destroy(contacts);
@@ -37,7 +37,9 @@ void sw_contacts_destroy(sw_contacts *contacts)
         free(contacts->members[kind].at);
         free(contacts->island_of[kind].at);
     }
-    sw_detector_destroy(contacts->detector);
+    if (!contacts->sim.lender) {
+        sw_detector_destroy(contacts->detector);
+    }
     sw_pair_set_free(&contacts->now);
     sw_pair_set_free(&contacts->last);
     free(contacts->bodies.at);

@@ -19,6 +19,7 @@ typedef struct sw_contact_context {
     const sw_islands *islands;
     sw_events *events;
     sw_workers *workers;
+    const sw_contacts *lender; /* NULL, or another simulation's, whose detector this one uses */
 } sw_contact_context;
 
 /* NULL if memory ran out. */
@@ -49,5 +50,18 @@ void sw_contacts_write(const sw_contacts *contacts, sw_writer *writer);
 
 /* Untrusted bytes, once the bodies are in their table. False if memory ran out. */
 bool sw_contacts_read(sw_contacts *contacts, sw_reader *reader);
+
+/* The same for only the bodies whose slots are keys of a map, and all that they are paired with. */
+void sw_contacts_write_of(const sw_contacts *contacts, const sw_keymap *slots, sw_writer *writer);
+
+/* Walks the bodies that those are paired with; 0 after the last. One may come twice. */
+sw_body_id sw_contacts_next_partner(const sw_contacts *contacts, const sw_keymap *slots,
+                                    size_t *cursor);
+
+/* Reads what sw_contacts_write_of wrote, only to see whether the reader fails. */
+void sw_contacts_check(sw_reader *reader);
+
+/* Takes that in place of what it has of the same bodies and pairs. False if memory ran out. */
+bool sw_contacts_merge(sw_contacts *contacts, sw_reader *reader);
 
 #endif

@@ -5,17 +5,25 @@
 #define SW_SIM_SHARE_SHARE_H
 
 #include "sim/access.h"
-
-/* From 1. A simulation of territory 0 holds nothing. */
-typedef uint32_t sw_territory;
-
-#define SW_FIRST_TERRITORY 1 /* starts with the scene, and every slot */
-#define SW_MAX_TERRITORY 63
+#include "sim/store/holdings.h"
 
 /* Call before the first step. Any territory but the first drops the scene's bodies. */
 sw_status sw_sim_share(sw_sim *sim, sw_territory territory, sw_error *error);
 
 bool sw_sim_is_shared(const sw_sim *sim);
+
+/* Its own, or 0 if it is not shared. */
+sw_territory sw_sim_territory(const sw_sim *sim);
+
+typedef struct sw_share_counts {
+    uint32_t bodies, mirrors;
+    uint32_t vacancies; /* empty slots that it holds */
+} sw_share_counts;
+
+sw_share_counts sw_sim_share_counts(const sw_sim *sim);
+
+/* As sw_sim_set_listener, for a second that hears only of commands. */
+void sw_sim_set_tap(sw_sim *sim, const sw_sim_listener *tap);
 
 /* Who holds a body's slot in the coming step, whether or not the body exists. If that is another
  * territory, it is the last that was heard of. */
@@ -23,6 +31,15 @@ sw_territory sw_sim_holder(const sw_sim *sim, sw_body_id body);
 
 /* Whether that is this simulation. One that is not shared holds all. */
 bool sw_sim_holds(const sw_sim *sim, sw_body_id body);
+
+/* The same for the step that has been taken. */
+bool sw_sim_held(const sw_sim *sim, sw_body_id body);
+
+/* Puts off by a tick each command that is due in the next, is not the rules', and passes `test`. */
+void sw_sim_postpone(sw_sim *sim, sw_command_test *test, void *user);
+
+/* Adds to a world that has no simulation yet, with the checks of a simulation but for the tick. */
+sw_status sw_world_carry_out(sw_world *world, const sw_command *command, sw_error *error);
 
 /* For a command that was cancelled here and carried out elsewhere: the next step's results end with
  * this one. False if memory ran out. */

@@ -21,6 +21,7 @@ void sw_bodies_free(sw_bodies *bodies)
     for (uint32_t i = 0; i < bodies->slot_count; i++) {
         free_body(&bodies->slots[i]);
     }
+    free(bodies->holdings);
     free(bodies->slots);
     free(bodies->meta);
     free(bodies->states);
@@ -57,9 +58,16 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
     return true;
 }
 
+void sw_bodies_mark_vacancy(sw_bodies *bodies, uint32_t slot)
+{
+    const uint64_t taken = sw_bodies_is_occupied(bodies, slot) || !sw_bodies_holds(bodies, slot);
+    bodies->taken[slot / 64] = (bodies->taken[slot / 64] & ~(1ULL << slot % 64)) | taken
+                                                                                       << slot % 64;
+}
+
 uint32_t sw_bodies_vacancy(const sw_bodies *bodies)
 {
-    if (bodies->count == bodies->slot_count) {
+    if (bodies->count == bodies->slot_count && !bodies->holdings) {
         return bodies->slot_count;
     }
     uint32_t word = 0;
@@ -69,9 +77,15 @@ uint32_t sw_bodies_vacancy(const sw_bodies *bodies)
     return word * 64 + (uint32_t)__builtin_ctzll(~bodies->taken[word]);
 }
 
+uint64_t sw_bodies_generation_floor(const sw_bodies *bodies)
+{
+    const uint64_t elsewhere = bodies->holdings ? bodies->holdings->generation_floor : 0;
+    return elsewhere > bodies->skipped_generation ? elsewhere : bodies->skipped_generation;
+}
+
 uint64_t sw_bodies_highest_generation(const sw_bodies *bodies)
 {
-    uint64_t generation = bodies->skipped_generation;
+    uint64_t generation = sw_bodies_generation_floor(bodies);
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
         if (bodies->meta[slot].generation > generation) {
             generation = bodies->meta[slot].generation;
@@ -110,8 +124,17 @@ static sw_extension *make_extension(void)
 bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
                    const sw_body_state *state, const char *name)
 {
-    SW_ASSERT(slot < SW_MAX_BODIES);
-    SW_ASSERT(slot >= bodies->slot_count || bodies->slots[slot].id == 0);
+    const uint64_t last = slot < bodies->slot_count ? bodies->meta[slot].generation : 0;
+    const uint64_t least = sw_bodies_generation_floor(bodies);
+    const uint64_t generation = (last > least ? last : least) + 1;
+    return sw_bodies_add_as(bodies, generation << SW_SLOT_BITS | slot, model, state, name);
+}
+
+bool sw_bodies_add_as(sw_bodies *bodies, sw_body_id id, const sw_model *model,
+                      const sw_body_state *state, const char *name)
+{
+    const uint32_t slot = SW_SLOT_OF(id), old_end = bodies->slot_count;
+    SW_ASSERT(slot < SW_MAX_BODIES && !sw_bodies_is_occupied(bodies, slot));
     char *copy = name[0] != '\0' ? strdup(name) : NULL;
     sw_extension *extension = sw_model_is_extended(model) ? make_extension() : NULL;
     if ((name[0] != '\0' && !copy) || (sw_model_is_extended(model) && !extension) ||
@@ -123,18 +146,20 @@ bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
     if (extension) {
         *extension = sw_extension_default(model);
     }
-    const uint64_t last = bodies->meta[slot].generation;
-    const uint64_t generation =
-        (last > bodies->skipped_generation ? last : bodies->skipped_generation) + 1;
-    bodies->slots[slot] = (sw_slot){.id = generation << SW_SLOT_BITS | slot,
-                                    .model = model,
-                                    .name = copy ? copy : "",
-                                    .extension = extension};
-    bodies->meta[slot] = (sw_body_meta){.generation = generation, .name_hash = sw_name_hash(name)};
+    for (uint32_t passed = old_end; passed < slot; passed++) {
+        bodies->meta[passed].generation = 1; /* a saved state needs one for each slot */
+    }
+    bodies->slots[slot] =
+        (sw_slot){.id = id, .model = model, .name = copy ? copy : "", .extension = extension};
+    bodies->meta[slot] =
+        (sw_body_meta){.generation = id >> SW_SLOT_BITS, .name_hash = sw_name_hash(name)};
     bodies->states[slot] = *state;
     bodies->reports[slot] = (sw_step_report){.flotation.waterline = NAN};
-    bodies->taken[slot / 64] |= 1ULL << slot % 64;
+    sw_bodies_mark_vacancy(bodies, slot);
     bodies->count++;
+    if (bodies->holdings) {
+        bodies->holdings->bodies += sw_bodies_holds(bodies, slot);
+    }
     bodies->lists_stale = true;
     return true;
 }
@@ -184,8 +209,11 @@ void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
     bodies->meta[slot] = (sw_body_meta){.generation = bodies->meta[slot].generation};
     bodies->reports[slot].events = 0;
     bodies->change_marks[slot] = (uint8_t)bodies->next_tick;
-    bodies->taken[slot / 64] &= ~(1ULL << slot % 64);
+    sw_bodies_mark_vacancy(bodies, slot);
     bodies->count--;
+    if (bodies->holdings) {
+        bodies->holdings->bodies -= sw_bodies_holds(bodies, slot);
+    }
     bodies->lists_stale = bodies->spans_stale = true;
 }
 
@@ -204,6 +232,16 @@ sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot,
 sw_status sw_fail_no_body(sw_error *error, sw_body_id id)
 {
     return sw_fail(error, SW_NOT_FOUND, "no body has the ID %" PRIu64, id);
+}
+
+sw_status sw_fail_no_vacancy(const sw_bodies *bodies, sw_error *error)
+{
+    if (bodies->holdings && bodies->count < SW_MAX_BODIES) {
+        return sw_fail(error, SW_LIMIT,
+                       "this node has no body IDs to give now; a cluster shares out %d",
+                       SW_MAX_BODIES);
+    }
+    return sw_fail(error, SW_LIMIT, "a world holds at most %d bodies", SW_MAX_BODIES);
 }
 
 static bool list_body(sw_bodies *bodies, uint32_t slot)

@@ -5,6 +5,7 @@
 #include "kernel/assert.h"
 #include "kernel/sort.h"
 #include "sim/store/body_table.h"
+#include "sim/store/holdings.h"
 #include "sim/store/regions.h"
 
 /* Leaves a slot room for as many bodies again before its IDs reach 2^53. */
@@ -36,7 +37,8 @@ typedef struct sw_bodies {
     uint8_t *change_marks; /* see sw_body_table */
     size_t capacity;
     uint32_t slot_count, count;
-    uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */
+    uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each that is not vacant */
+    sw_holdings *holdings;                     /* NULL unless the world is shared */
     /* New bodies get generations above it. It is saved, and enters the hash by their IDs. */
     uint64_t skipped_generation;
     uint64_t next_tick;  /* that of `next`: the first to show a change that is made now */
@@ -57,15 +59,36 @@ void sw_bodies_free(sw_bodies *bodies);
 /* Lengthens the table to at least `slot_count` with empty slots. False if memory ran out. */
 bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count);
 
-/* The lowest empty slot, which may lie just past the table's end. */
+static inline bool sw_bodies_is_occupied(const sw_bodies *bodies, uint32_t slot)
+{
+    return slot < bodies->slot_count && bodies->slots[slot].id != 0;
+}
+
+/* Whether a slot is this simulation's own. */
+static inline bool sw_bodies_holds(const sw_bodies *bodies, uint32_t slot)
+{
+    return !bodies->holdings || bodies->holdings->holders[slot] == bodies->holdings->territory;
+}
+
+/* Brings a slot's bit in `taken` up to date. It is vacant if it is empty, and held here. */
+void sw_bodies_mark_vacancy(sw_bodies *bodies, uint32_t slot);
+
+/* The lowest vacant slot, which may lie past the table's end; SW_MAX_BODIES if there is none. */
 uint32_t sw_bodies_vacancy(const sw_bodies *bodies);
 
 /* The highest generation that has been given or skipped. */
 uint64_t sw_bodies_highest_generation(const sw_bodies *bodies);
 
+/* That which a new body's generation must be above, in any slot. */
+uint64_t sw_bodies_generation_floor(const sw_bodies *bodies);
+
 /* Puts a body in an empty slot, under the next generation. False if memory ran out. */
 bool sw_bodies_add(sw_bodies *bodies, uint32_t slot, const sw_model *model,
                    const sw_body_state *state, const char *name);
+
+/* The same for a body that has its ID already. */
+bool sw_bodies_add_as(sw_bodies *bodies, sw_body_id id, const sw_model *model,
+                      const sw_body_state *state, const char *name);
 
 /* Gives a body an empty extension, unless it has one. False if memory ran out. */
 bool sw_bodies_give_extension(sw_bodies *bodies, uint32_t slot);
@@ -84,6 +107,7 @@ uint32_t sw_bodies_find(const sw_bodies *bodies, sw_body_id id);
 /* The same, with an error. */
 sw_status sw_bodies_need(const sw_bodies *bodies, sw_body_id id, uint32_t *slot, sw_error *error);
 sw_status sw_fail_no_body(sw_error *error, sw_body_id id);
+sw_status sw_fail_no_vacancy(const sw_bodies *bodies, sw_error *error);
 
 /* False if memory ran out. */
 bool sw_bodies_list(sw_bodies *bodies);

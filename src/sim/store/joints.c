@@ -201,22 +201,64 @@ static void note_change(sw_joints *joints, sw_bodies *bodies, const sw_joint_sta
     }
 }
 
-sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
+/* Whether two differ only in what a step changes. */
+static bool are_alike(const sw_joint_state *a, const sw_joint_state *b)
+{
+    return a->digest == b->digest &&
+           memcmp(&a->length, &b->length,
+                  offsetof(sw_joint_state, force) - offsetof(sw_joint_state, length)) == 0;
+}
+
+static void replace(sw_joints *joints, sw_bodies *bodies, sw_joint_state *old,
+                    sw_joint_state *joint)
+{
+    if (!old->removed && are_alike(old, joint)) {
+        joint->crosses_islands = old->crosses_islands;
+        *old = *joint;
+        return;
+    }
+    if (!old->removed) {
+        sw_joints_remove(joints, bodies, old);
+    }
+    joints->removed_count--;
+    *old = *joint;
+    note_change(joints, bodies, joint, 1);
+}
+
+sw_status sw_joints_put(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
                         sw_error *error)
 {
     SW_TRY(check_record(bodies, joint, error));
-    if (joint->id <= joints->last_id || joint->id > SW_MAX_ID) {
-        return sw_fail(error, SW_INVALID, "joint IDs must rise, and stay below 2^53");
+    if (joint->id == 0 || joint->id > SW_MAX_ID) {
+        return sw_fail(error, SW_INVALID, "a joint's ID runs from 1 to below 2^53");
+    }
+    sw_joint_state hashed = *joint;
+    sw_joint_rehash(&hashed);
+    const size_t place = SW_LIST_COUNT_UP_TO(*joints, joint->id);
+    if (place > 0 && joints->at[place - 1].id == joint->id) {
+        replace(joints, bodies, &joints->at[place - 1], &hashed);
+        return SW_OK;
     }
     if (joints->count - joints->removed_count >= SW_MAX_JOINTS) {
         return sw_fail(error, SW_LIMIT, "a world holds at most %d joints", SW_MAX_JOINTS);
     }
-    if (!SW_LIST_PUSH(*joints, *joint)) {
+    if (!SW_LIST_ROOM(*joints, 1)) {
         return sw_fail_memory(error);
     }
-    sw_joint_rehash(&joints->at[joints->count - 1]);
-    joints->last_id = joint->id;
+    memmove(&joints->at[place + 1], &joints->at[place], (joints->count++ - place) * sizeof hashed);
+    joints->at[place] = hashed;
     note_change(joints, bodies, joint, 1);
+    return SW_OK;
+}
+
+sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
+                        sw_error *error)
+{
+    if (joint->id <= joints->last_id) {
+        return sw_fail(error, SW_INVALID, "joint IDs must rise");
+    }
+    SW_TRY(sw_joints_put(joints, bodies, joint, error));
+    joints->last_id = joint->id;
     return SW_OK;
 }
 

@@ -26,12 +26,23 @@ static inline sw_joint_id sw_joints_highest_id(const sw_joints *joints)
     return joints->last_id > joints->skipped_id ? joints->last_id : joints->skipped_id;
 }
 
+/* The next ID to give. A territory's joints have its number in their low bits. */
+static inline sw_joint_id sw_joint_id_after(const sw_bodies *bodies, sw_joint_id highest)
+{
+    return bodies->holdings ? (highest | SW_MAX_TERRITORY) + 1 + bodies->holdings->territory
+                            : highest + 1;
+}
+
 /* Checks an untrusted definition, and fixes it to the bodies as they now lie. */
 sw_status sw_joint_from_def(const sw_bodies *bodies, const sw_joint_def *def, sw_joint_state *joint,
                             sw_error *error);
 
 /* Checks an untrusted record, whose ID must be the highest, and appends it. */
 sw_status sw_joints_add(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
+                        sw_error *error);
+
+/* The same for one that another territory made, in place of any that has its ID. */
+sw_status sw_joints_put(sw_joints *joints, sw_bodies *bodies, const sw_joint_state *joint,
                         sw_error *error);
 
 /* Each checks an untrusted command, and changes nothing if it fails. */

@@ -17,7 +17,6 @@
 #define CELL_BITS 24
 #define CELL_OFFSET (1L << (CELL_BITS - 1))
 #define CELL_MARKER (1ULL << 2 * CELL_BITS)
-#define CELL_PREFIX "grid:"
 
 static sw_region_id cell_id(long column, long row)
 {
@@ -112,12 +111,18 @@ bool sw_region_exists(const sw_settings *settings, sw_region_id region)
     return region < 2 * CELL_MARKER && column >= low && column <= high && row >= low && row <= high;
 }
 
-sw_region_def sw_region_describe(const sw_settings *settings, sw_region_id region)
+sw_region_def sw_region_box(const sw_settings *settings, sw_region_id region)
 {
     sw_region_def box = {0};
     find_box(settings, region, &box);
+    return box;
+}
+
+sw_region_def sw_region_describe(const sw_settings *settings, sw_region_id region)
+{
+    sw_region_def box = sw_region_box(settings, region);
     if (region >= CELL_MARKER) {
-        snprintf(box.name, sizeof box.name, CELL_PREFIX "%ld,%ld", cell_index(region >> CELL_BITS),
+        snprintf(box.name, sizeof box.name, SW_CELL_PREFIX "%ld,%ld", cell_index(region >> CELL_BITS),
                  cell_index(region));
     }
     return box;
@@ -127,10 +132,10 @@ sw_region_def sw_region_describe(const sw_settings *settings, sw_region_id regio
 static sw_region_id parse_cell(const sw_settings *settings, const char *name)
 {
     const char *comma = strchr(name, ',');
-    if (strncmp(name, CELL_PREFIX, strlen(CELL_PREFIX)) != 0 || !comma) {
+    if (strncmp(name, SW_CELL_PREFIX, strlen(SW_CELL_PREFIX)) != 0 || !comma) {
         return 0;
     }
-    const long column = strtol(name + strlen(CELL_PREFIX), NULL, 10) % CELL_OFFSET;
+    const long column = strtol(name + strlen(SW_CELL_PREFIX), NULL, 10) % CELL_OFFSET;
     const sw_region_id cell = cell_id(column, strtol(comma + 1, NULL, 10) % CELL_OFFSET);
     const sw_region_def box = sw_region_describe(settings, cell);
     return sw_region_exists(settings, cell) && strcmp(box.name, name) == 0 ? cell : 0;

@@ -4,6 +4,8 @@
 
 #include "kernel/settings.h"
 
+#define SW_CELL_PREFIX "grid:"
+
 /* 1 + the index of a named box, or a grid cell; never 0. */
 typedef uint64_t sw_region_id;
 
@@ -21,6 +23,8 @@ sw_status sw_region_find(const sw_settings *settings, const char *name, sw_regio
 
 bool sw_region_exists(const sw_settings *settings, sw_region_id region);
 
+/* The first leaves a cell without its name. */
+sw_region_def sw_region_box(const sw_settings *settings, sw_region_id region);
 sw_region_def sw_region_describe(const sw_settings *settings, sw_region_id region);
 
 #endif

@@ -1,0 +1,113 @@
+/* Messages between nodes. Each has its kind and its sender's ID, and goes to the topic of one node
+ * or to that of all. */
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdio.h>
+
+#include "server/cluster/state.h"
+
+typedef struct topic {
+    char name[sizeof "node-" + 16];
+} topic;
+
+static topic topic_of(uint64_t id)
+{
+    topic made = {"all"};
+    if (id != 0) {
+        snprintf(made.name, sizeof made.name, "node-%016" PRIx64, id);
+    }
+    return made;
+}
+
+uint64_t sw_random_id(void)
+{
+    uint64_t id;
+    randombytes_buf(&id, sizeof id);
+    return id | 1;
+}
+
+void sw_node_listen(sw_node *node)
+{
+    node->broker->listen(node->broker, topic_of(0).name);
+    node->broker->listen(node->broker, topic_of(sw_node_self(node)->id).name);
+}
+
+sw_writer *sw_node_begin_message(sw_node *node, sw_node_message kind)
+{
+    node->message.size = 0;
+    node->message.failed = false;
+    sw_write_uint(&node->message, kind, 1);
+    sw_write_uint(&node->message, sw_node_self(node)->id, 8);
+    return &node->message;
+}
+
+void sw_node_publish(sw_node *node, uint64_t to)
+{
+    if (!node->message.failed) {
+        node->broker->publish(node->broker, topic_of(to).name, sw_span_of(&node->message));
+        node->stats.bytes_sent += node->message.size;
+    }
+}
+
+sw_status sw_node_append(sw_node *node, const char *log, uint64_t after, sw_entry_life life,
+                         const sw_writer *entry, sw_error *error)
+{
+    if (entry->failed) {
+        return sw_fail_memory(error);
+    }
+    node->broker->append(node->broker, log, after, life, sw_span_of(entry));
+    node->stats.bytes_stored += entry->size;
+    return SW_OK;
+}
+
+void sw_node_send(sw_node *node, uint64_t to, sw_errand errand, sw_span bytes)
+{
+    sw_writer *message = sw_node_begin_message(node, SW_NODE_ERRAND);
+    sw_write_uint(message, errand, 1);
+    if (bytes.size > 0) {
+        sw_write_bytes(message, bytes.bytes, bytes.size);
+    }
+    sw_node_publish(node, to);
+}
+
+void sw_node_on_errand(sw_node *node, sw_errand errand, sw_errand_handler *handler, void *user)
+{
+    node->errands[errand].handler = handler;
+    node->errands[errand].user = user;
+}
+
+sw_broker *sw_node_on_commons(sw_node *node, sw_commons_handler *handler, void *user)
+{
+    node->commons = handler;
+    node->commons_user = user;
+    return node->broker;
+}
+
+static void hear_errand(const sw_node *node, const sw_peer_node *from, sw_reader *message)
+{
+    const uint64_t errand = sw_read_uint(message, 1);
+    if (!message->failed && errand < SW_ERRAND_COUNT && node->errands[errand].handler &&
+        sw_node_may_act(node)) {
+        node->errands[errand].handler(node->errands[errand].user, from, sw_rest_of(message));
+    }
+}
+
+/* A node beats before it says anything else, and again for each that it newly hears. */
+void sw_node_hear_message(sw_node *node, sw_span bytes)
+{
+    sw_reader message = sw_reader_of(bytes);
+    const uint64_t kind = sw_read_uint(&message, 1), id = sw_read_uint(&message, 8);
+    const sw_peer_node *from = sw_node_peer(node, id);
+    node->stats.bytes_received += bytes.size;
+    if (kind == SW_NODE_BEAT && id != 0) {
+        sw_roster_hear_beat(node, id, &message);
+    } else if (from && kind == SW_NODE_WANTS) {
+        sw_border_hear_wants(node, from, &message);
+    } else if (from && kind == SW_NODE_MIRRORS && node->sim) {
+        sw_border_hear_mirrors(node, from, &message);
+    } else if (kind == SW_NODE_LETTER && node->sim) {
+        sw_post_hear_letter(node, &message);
+    } else if (from && kind == SW_NODE_ERRAND) {
+        hear_errand(node, from, &message);
+    }
+}
