@@ -22,24 +22,24 @@
     MODELS "- {name: boat, model: launch, at: [-12, 0.4, 0], controls: {throttle: 1}}\n"
 #define TOW                                                                                        \
     MODELS                                                                                         \
-        "- {name: boat, model: launch, at: [-6, 0.4, 0], controls: {throttle: 1}}\n"               \
-        "- {name: tow, model: barge, at: [-24, 0.4, 0]}\n"                                         \
-        "- {model: crate, at: [-24, 1.45, 0]}\n"                                                   \
-        "joints: [{kind: rope, between: [boat, tow], local_at: [-3, 0, 0], local_to: [4, 0, 0],"   \
-        " length: 11.5, stiffness: 40000}]\n"
+    "- {name: boat, model: launch, at: [-6, 0.4, 0], controls: {throttle: 1}}\n"                   \
+    "- {name: tow, model: barge, at: [-24, 0.4, 0]}\n"                                             \
+    "- {model: crate, at: [-24, 1.45, 0]}\n"                                                       \
+    "joints: [{kind: rope, between: [boat, tow], local_at: [-3, 0, 0], local_to: [4, 0, 0],"       \
+    " length: 11.5, stiffness: 40000}]\n"
 #define LADEN_SHIP                                                                                 \
     MODELS                                                                                         \
-        "- {name: boat, model: ship, at: [-8, 0.5, 0], velocity: [4, 0, 0], values: {gold: 7},"    \
-        " controls: {throttle: 1}}\n"                                                              \
-        "- {model: crate, at: [-14, 2.52, -2], velocity: [4, 0, 0], grid: {count: [3, 2, 2], "     \
-        "step: 1.02}}\n"                                                                           \
-        "- {model: sailor, at: [-10, 2.92, 2], velocity: [4, 0, 0], controls: {move_x: 0.25}}\n"   \
-        "- {model: sailor, at: [-2, 2.92, -3], velocity: [4, 0, 0], controls: {move_z: 0.15}}\n"   \
-        "- {model: crate, at: [-4, 2.52, 3], carrier: boat}\n"
+    "- {name: boat, model: ship, at: [-8, 0.5, 0], velocity: [4, 0, 0], values: {gold: 7},"        \
+    " controls: {throttle: 1}}\n"                                                                  \
+    "- {model: crate, at: [-14, 2.52, -2], velocity: [4, 0, 0], grid: {count: [3, 2, 2], "         \
+    "step: 1.02}}\n"                                                                               \
+    "- {model: sailor, at: [-10, 2.92, 2], velocity: [4, 0, 0], controls: {move_x: 0.25}}\n"       \
+    "- {model: sailor, at: [-2, 2.92, -3], velocity: [4, 0, 0], controls: {move_z: 0.15}}\n"       \
+    "- {model: crate, at: [-4, 2.52, 3], carrier: boat}\n"
 #define COLLISION                                                                                  \
-    MODELS "- {name: other, model: launch, at: [22, 0.4, 0.8], rotation: [0, 1, 0, 0],"            \
+    MODELS "- {name: other, model: launch, at: [11, 0.4, 0.5], rotation: [0, 1, 0, 0],"            \
            " controls: {throttle: 1}}\n"                                                           \
-           "- {name: boat, model: launch, at: [-22, 0.4, 0], controls: {throttle: 1}}\n"
+           "- {name: boat, model: launch, at: [-11, 0.4, 0], controls: {throttle: 1}}\n"
 #define PIER_ACROSS                                                                                \
     MODELS "- {model: pier, at: [5, 0, 0], motion: static}\n"                                      \
            "- {name: boat, model: launch, at: [-15, 0.4, 0], controls: {throttle: 1}}\n"
@@ -52,8 +52,9 @@ typedef struct crossing {
 
 static crossing begin(const char *world, double latency_ms)
 {
-    crossing made = {fleet_create((fleet_def){.world = world, .broker_latency_ms = latency_ms})};
-    made.single = single_process_follow(made.fleet, 12.0);
+    crossing made = {
+        .fleet = fleet_create((fleet_def){.world = world, .broker_latency_ms = latency_ms})};
+    made.single = single_process_follow(made.fleet, 13.0);
     made.west = fleet_start(made.fleet, "west", "rest");
     made.east = fleet_start(made.fleet, "east", "east");
     return made;
@@ -77,11 +78,10 @@ TEST_LOOP(free_boat_crosses_with_the_bits_of_a_single_process, 2)
     ck_assert_ptr_eq(fleet_holder(run.fleet, boat), run.east);
     ck_assert_uint_ge(run.single->compared, 12 * 60 - 5);
     ck_assert_uint_eq(run.single->unequal, 0);
-    ck_assert_uint_eq(sw_node_statistics(run.east->node).late_handovers, _i);
+    ck_assert_uint_eq(sw_node_statistics(run.east->node).late_handovers, (uint64_t)_i);
+    const uint64_t tick = sw_sim_tick(run.west->sim);
     const sw_body_state mirrored = state_of(run.west->sim, "boat");
-    const sw_body_state held = state_of(run.east->sim, "boat");
-    ck_assert_uint_eq(sw_sim_tick(run.west->sim), sw_sim_tick(run.east->sim));
-    ck_assert_mem_eq(&mirrored, &held, sizeof held);
+    ck_assert_mem_eq(&mirrored, &run.single->states[tick], sizeof mirrored);
     end(run);
 }
 
@@ -89,13 +89,15 @@ TEST_LOOP(islands_cross_and_collide_as_in_a_single_process, 8)
 {
     static const char *const worlds[] = {TOW, LADEN_SHIP, COLLISION, PIER_ACROSS};
     const crossing run = begin(worlds[_i % 4], latencies_ms[_i / 4]);
-    int touches = 0;
+    uint32_t solved = 0;
     for (int tick = 0; tick < 12 * 60; tick++) {
         fleet_tick(run.fleet);
-        touches += count_events(run.east->sim, SW_EVENT_CONTACT);
+        size_t points;
+        sw_sim_contacts(run.east->sim, &points);
+        solved += points > 0;
     }
     ck_assert_uint_gt(sw_node_statistics(run.east->node).bodies_received, 0);
-    ck_assert(touches > 0 || _i % 4 == 0);
+    ck_assert_uint_gt(solved, 0);
     note_figure("furthest from a single process, m", run.single->furthest);
     ASSERT_NEAR(run.single->furthest, 0.0, 0.05);
     if (_i % 4 < 2) {
@@ -173,7 +175,7 @@ TEST(pinned_islands_stay_apart_and_pull_on_ghosts)
     const crossing run = begin(
         MODELS
         "- {name: tug, model: launch, at: [8, 0.4, 0], region: east, controls: {throttle: 1}}\n"
-        "- {name: tow, model: barge, at: [-10, 0.4, 0], region: \"grid:-1,0\"}\n"
+        "- {name: tow, model: barge, at: [-10, 0.4, 0], region: dock}\n"
         "joints: [{kind: rope, between: [tug, tow], local_at: [-3, 0, 0],"
         " local_to: [4, 0, 0], length: 11.5, stiffness: 20000}]\n",
         0.1);

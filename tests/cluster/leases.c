@@ -16,7 +16,7 @@ typedef struct trio {
 
 static trio begin(void)
 {
-    trio made = {fleet_create((fleet_def){.world = WORLD, .broker_latency_ms = 0.1})};
+    trio made = {.fleet = fleet_create((fleet_def){.world = WORLD, .broker_latency_ms = 0.1})};
     made.single = single_process_follow(made.fleet, 16.0);
     made.boat = scene_body(made.fleet, "boat");
     made.west = fleet_start(made.fleet, "west", "rest");

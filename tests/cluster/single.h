@@ -5,7 +5,9 @@
 #include "tests/cluster/rig.h"
 #include "tests/sim/scene.h"
 
-#define EAST "regions: [{name: east, min: [0, -500, -5000], max: [5000, 500, 5000]}]\n"
+#define EAST                                                                                       \
+    "regions: [{name: east, min: [0, -500, -5000], max: [5000, 500, 5000]},"                       \
+    " {name: dock, min: [-90, -9, 4000], max: [-80, 9, 4010]}]\n"
 #define LAUNCH                                                                                     \
     "launch: {shapes: [{box: [6, 1.2, 2.2]}], mass: 2500, center_of_mass: [0, -0.4, 0],"           \
     " propellers: [{at: [-2.8, -0.7, 0], power: 60000}]}"

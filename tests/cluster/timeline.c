@@ -36,7 +36,7 @@ TEST(changes_from_any_node_reach_all_in_one_order_even_through_a_partition)
     const sw_reply reply = fleet_command(fleet, admin, &change);
     ck_assert_int_eq(reply.error.status, SW_OK);
     fleet_run(fleet, 2.5);
-    ck_assert_uint_lt(sw_sim_tick(west->sim), reply.tick);
+    ck_assert_uint_lt(sw_sim_tick(west->sim), reply.time.tick);
     memory_hub_cut(west->broker, false);
     fleet_node *spare = fleet_start(fleet, "spare", NULL);
     fleet_run(fleet, 0.5);

@@ -34,7 +34,7 @@ bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies
         !sw_cube_grid_extend(&broad->grid, bodies->slot_count)) {
         return false;
     }
-    for (uint32_t first = 0; first < bodies->slot_count; first += 64) {
+    for (uint32_t first = 0; bodies->emptied && first < bodies->slot_count; first += 64) {
         for (uint64_t empty = ~bodies->taken[first / 64]; empty != 0; empty &= empty - 1) {
             const uint32_t slot = first + (uint32_t)__builtin_ctzll(empty);
             if (slot < bodies->slot_count) {
@@ -42,6 +42,7 @@ bool sw_broad_phase_open(sw_broad_phase *broad, const sw_world *world, sw_bodies
             }
         }
     }
+    bodies->emptied = false;
     for (size_t i = 0; i < bodies->riders.count; i++) {
         const uint32_t slot = bodies->riders.at[i].index; /* taken to go on as it is */
         bodies->next[slot] = bodies->states[slot];

@@ -58,23 +58,18 @@ bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
     return true;
 }
 
-void sw_bodies_mark_vacancy(sw_bodies *bodies, uint32_t slot)
-{
-    const uint64_t taken = sw_bodies_is_occupied(bodies, slot) || !sw_bodies_holds(bodies, slot);
-    bodies->taken[slot / 64] = (bodies->taken[slot / 64] & ~(1ULL << slot % 64)) | taken
-                                                                                       << slot % 64;
-}
-
 uint32_t sw_bodies_vacancy(const sw_bodies *bodies)
 {
     if (bodies->count == bodies->slot_count && !bodies->holdings) {
         return bodies->slot_count;
     }
-    uint32_t word = 0;
-    while (bodies->taken[word] == UINT64_MAX) {
-        word++;
+    for (uint32_t word = 0;; word++) {
+        const uint64_t vacant =
+            ~(bodies->taken[word] | (bodies->holdings ? bodies->holdings->foreign[word] : 0));
+        if (vacant != 0) {
+            return word * 64 + (uint32_t)__builtin_ctzll(vacant);
+        }
     }
-    return word * 64 + (uint32_t)__builtin_ctzll(~bodies->taken[word]);
 }
 
 uint64_t sw_bodies_generation_floor(const sw_bodies *bodies)
@@ -155,7 +150,7 @@ bool sw_bodies_add_as(sw_bodies *bodies, sw_body_id id, const sw_model *model,
         (sw_body_meta){.generation = id >> SW_SLOT_BITS, .name_hash = sw_name_hash(name)};
     bodies->states[slot] = *state;
     bodies->reports[slot] = (sw_step_report){.flotation.waterline = NAN};
-    sw_bodies_mark_vacancy(bodies, slot);
+    bodies->taken[slot / 64] |= 1ULL << slot % 64;
     bodies->count++;
     if (bodies->holdings) {
         bodies->holdings->bodies += sw_bodies_holds(bodies, slot);
@@ -209,7 +204,8 @@ void sw_bodies_remove(sw_bodies *bodies, uint32_t slot)
     bodies->meta[slot] = (sw_body_meta){.generation = bodies->meta[slot].generation};
     bodies->reports[slot].events = 0;
     bodies->change_marks[slot] = (uint8_t)bodies->next_tick;
-    sw_bodies_mark_vacancy(bodies, slot);
+    bodies->taken[slot / 64] &= ~(1ULL << slot % 64);
+    bodies->emptied = true;
     bodies->count--;
     if (bodies->holdings) {
         bodies->holdings->bodies -= sw_bodies_holds(bodies, slot);

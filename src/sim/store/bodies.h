@@ -37,12 +37,13 @@ typedef struct sw_bodies {
     uint8_t *change_marks; /* see sw_body_table */
     size_t capacity;
     uint32_t slot_count, count;
-    uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each that is not vacant */
+    uint64_t taken[(1U << SW_SLOT_BITS) / 64]; /* a bit for each slot */
     sw_holdings *holdings;                     /* NULL unless the world is shared */
     /* New bodies get generations above it. It is saved, and enters the hash by their IDs. */
     uint64_t skipped_generation;
     uint64_t next_tick;  /* that of `next`: the first to show a change that is made now */
     uint64_t lost_count; /* bodies that have left the world or gone non-finite, in all */
+    bool emptied;        /* a slot has been, since the broad phase last looked */
     bool spans_stale;    /* one came, went, jumped or changed its model: see sw_pose_span */
 
     /* Lists of slots, which sw_bodies_list brings up to date once `lists_stale` is set. */
@@ -70,10 +71,7 @@ static inline bool sw_bodies_holds(const sw_bodies *bodies, uint32_t slot)
     return !bodies->holdings || bodies->holdings->holders[slot] == bodies->holdings->territory;
 }
 
-/* Brings a slot's bit in `taken` up to date. It is vacant if it is empty, and held here. */
-void sw_bodies_mark_vacancy(sw_bodies *bodies, uint32_t slot);
-
-/* The lowest vacant slot, which may lie past the table's end; SW_MAX_BODIES if there is none. */
+/* The lowest empty slot that is held here, perhaps past the table's end; or SW_MAX_BODIES. */
 uint32_t sw_bodies_vacancy(const sw_bodies *bodies);
 
 /* The highest generation that has been given or skipped. */

@@ -8,6 +8,13 @@ static uint64_t digest_of(uint32_t slot, sw_territory holder)
     return holder != SW_FIRST_TERRITORY ? sw_key_mix(slot, holder) : 0;
 }
 
+static void mark(sw_holdings *holdings, uint32_t slot)
+{
+    const uint64_t is_foreign = holdings->holders[slot] != holdings->territory;
+    uint64_t *word = &holdings->foreign[slot / 64];
+    *word = (*word & ~(1ULL << slot % 64)) | is_foreign << slot % 64;
+}
+
 bool sw_holdings_start(sw_bodies *bodies, sw_territory territory)
 {
     sw_holdings *holdings = bodies->holdings = calloc(1, sizeof *holdings);
@@ -22,7 +29,7 @@ bool sw_holdings_start(sw_bodies *bodies, sw_territory territory)
         holdings->bodies = bodies->count;
     }
     for (uint32_t slot = 0; slot < SW_MAX_BODIES; slot++) {
-        sw_bodies_mark_vacancy(bodies, slot);
+        mark(holdings, slot);
     }
     return true;
 }
@@ -37,7 +44,7 @@ void sw_holdings_set(sw_bodies *bodies, uint32_t slot, sw_territory holder)
     holdings->bodies += sw_bodies_is_occupied(bodies, slot) ? gained : 0;
     holdings->digest += digest_of(slot, holder) - digest_of(slot, holdings->holders[slot]);
     holdings->holders[slot] = holdings->promised[slot] = (uint8_t)holder;
-    sw_bodies_mark_vacancy(bodies, slot);
+    mark(holdings, slot);
 }
 
 uint64_t sw_holdings_digest(const sw_holdings *holdings)

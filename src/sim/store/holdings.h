@@ -18,8 +18,9 @@ typedef struct sw_holdings {
     uint8_t holders[SW_MAX_BODIES];
 
     /* The rest is neither saved nor hashed. */
-    uint64_t digest;                 /* of `holders` */
-    uint32_t slots, bodies;          /* that this territory holds */
+    uint64_t digest;                          /* of `holders` */
+    uint64_t foreign[SW_MAX_BODIES / 64 + 1]; /* a bit for each slot of another territory */
+    uint32_t slots, bodies;                   /* that this territory holds */
     uint8_t promised[SW_MAX_BODIES]; /* the holders, once the parcels that wait have been opened */
     uint32_t heard[SW_MAX_BODIES];   /* the low bits of the tick when a mirror was last confirmed */
 } sw_holdings;
