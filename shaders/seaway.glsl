@@ -169,7 +169,7 @@ float sw_ease(float t)
 // 1 / x by Newton's method, because GPUs do not round a division correctly.
 float sw_reciprocal(float x)
 {
-    SW_PRECISE float r = uintBitsToFloat(0x7EF311C7u - floatBitsToUint(x));
+    SW_PRECISE float r = uintBitsToFloat(2129859015u - floatBitsToUint(x));
     for (int i = 0; i < 3; i++) {
         r = r * (2.0 - x * r);
     }

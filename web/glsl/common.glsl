@@ -1,5 +1,6 @@
 // What every program shares: the camera, the light and the sky. Positions are relative to the
-// frame's origin, and colours are linear until `develop`.
+// frame's origin, and colours are linear until `develop`. In these files, what lies between "Begin"
+// and "End" is also compiled by Godot: see packaging/godot/shaders.
 precision highp float;
 precision highp int;
 precision highp sampler2D;
@@ -30,12 +31,15 @@ uniform float uShadowTexel;
 #define VARYING in
 out vec4 oColor;
 
+// Begin noise.
 // `period` is a power of two, so that the pattern stays put when the origin moves.
 vec4 noiseAt(vec2 xz, float period)
 {
     return texture(uNoise, (xz + uNoiseShift) / period);
 }
+// End noise.
 
+// Begin sky.
 vec3 clearSky(vec3 direction)
 {
     float sunward = max(dot(direction, uSun), 0.0);
@@ -56,6 +60,7 @@ vec3 cloudySky(vec3 direction, float blur)
                      mix(vec3(2.1, 2.0, 1.85), 0.66 * uHorizon, uGloom), lit);
     return mix(clearSky(direction), color, cover);
 }
+// End sky.
 
 // 1 in the sun, 0 in a body's shadow.
 float sunlitAt(vec3 position, vec3 normal)

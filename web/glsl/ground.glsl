@@ -11,6 +11,7 @@ void main()
     gl_Position = uProjection * vec4(vPosition, 1.0);
 }
 #else
+// Begin ground.
 // Laid on from above and from both sides, so that it does not smear down cliffs.
 vec4 surfaceNoise(vec3 facing, float period)
 {
@@ -28,9 +29,14 @@ float caustics(float depth)
     return 1.0 + 1.2 * (web - 0.3) * smoothstep(0.0, 0.6, depth) * (1.0 - uGloom);
 }
 
-void main()
+struct GroundLook {
+    vec3 albedo;
+    vec3 normal;
+};
+
+// `ground` is the tile's texel.
+GroundLook groundLook(vec4 ground)
 {
-    vec4 ground = readTile(uGround, vPosition.xz);
     vec3 normal = normalize(vec3(-ground.y, 1.0, -ground.z));
     vec3 facing = normal * normal * normal * normal;
     facing /= facing.x + facing.y + facing.z;
@@ -59,7 +65,14 @@ void main()
     float rough = max(mix(0.25 + 0.6 * woods, 0.08, sandy), 0.9 * rocky);
     vec2 bump = rough * (middle.rg + 0.7 * fine.rg - 0.85) + 0.4 * (1.0 - sandy) * (broad.rg - 0.5);
     normal = normalize(normal + vec3(bump.x, (1.0 - facing.y) * (bump.x + bump.y), bump.y));
-    vec3 light = lightOn(normal, sunlitAt(vPosition, normal)) * caustics(ground.w);
-    oColor = develop(throughHaze(albedo * light, vPosition));
+    return GroundLook(albedo * caustics(ground.w), normal);
+}
+// End ground.
+
+void main()
+{
+    GroundLook ground = groundLook(readTile(uGround, vPosition.xz));
+    vec3 light = lightOn(ground.normal, sunlitAt(vPosition, ground.normal));
+    oColor = develop(throughHaze(ground.albedo * light, vPosition));
 }
 #endif

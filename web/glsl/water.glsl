@@ -33,6 +33,7 @@ void main()
     gl_Position = uProjection * vec4(vPosition, 1.0);
 }
 #else
+// Begin water.
 // Noise that a flow carries along: two copies, each reset while the other is shown.
 vec4 drifting(vec2 xz, vec2 flow, float period)
 {
@@ -42,6 +43,66 @@ vec4 drifting(vec2 xz, vec2 flow, float period)
 }
 
 const vec3 ABSORPTION = vec3(0.85, 0.26, 0.21); // for each metre
+
+// The share of the surface that is white: from breaking crests, lapping, surf, rapids and wakes.
+float foamAmount(SwWaves waves, float gain, float crest, float thickness, float speed)
+{
+    float gusts = noiseAt(vRest, 256.0).a;
+    float whitecaps = smoothstep(mix(0.7, 0.85, uGloom), 0.4, waves.area) * min(gain, 1.0) * vShape.y;
+    float streaks = uGloom * crest * (0.05 + 0.55 * gusts);
+    float lapping = 0.55 * smoothstep(0.4, 0.0, thickness) * smoothstep(-0.4, 0.8, uWaveBound * vShape.y + speed);
+    float surf = 0.6 * smoothstep(4.0, 0.3, vShape.x) * vShape.y * smoothstep(0.0, 0.5, waves.motion.y);
+    float rapids = 0.55 * smoothstep(0.03, 0.8, length(vShape.zw)) + 0.25 * smoothstep(0.8, 3.5, speed);
+    vec2 onMap = (vPosition.xz - uFoamArea.xy) / uFoamArea.z;
+    float wakes = textureLod(uFoam, 0.5 * onMap + 0.5, 0.0).r * smoothstep(1.0, 0.8, length(onMap));
+    return min(max(max(0.8 * whitecaps + streaks, lapping + surf), max(rapids, wakes)), 0.85);
+}
+
+struct WaterLook {
+    vec2 slope;
+    vec3 normal;
+    vec3 tint; // of the light that the water scatters
+    float foam;
+    vec3 foamNormal;
+};
+
+// `look` is the tile's texel, and `footprint` the pixel's width. `under` is the depth of whatever is
+// seen through the water.
+WaterLook waterLook(vec4 look, float footprint, float under)
+{
+    SwWaves waves = sw_waves(vRest, 1.2 * footprint);
+    SwSurface surface = sw_surface(waves, vShape.x, vec2(0.0));
+
+    float speed = length(look.yz);
+    vec2 flow = look.yz + 0.03 * uWind + vec2(0.1, 0.05);
+    vec4 fine = drifting(vRest, flow, 8.0);
+    vec4 coarse = drifting(vRest, 1.3 * flow, 32.0);
+    vec4 gusts = noiseAt(vRest, 512.0);
+    float ruffle = mix(0.08, 0.24, smoothstep(0.0, 1.5, uWaveBound * vShape.y * surface.gain + speed));
+    WaterLook water;
+    water.slope = vShape.zw - vShape.y * surface.normal.xz / surface.normal.y +
+                  ruffle * (0.4 + 1.2 * gusts.a) * (fine.rg + coarse.rg - 1.0) + 0.04 * (gusts.rg - 0.5);
+    water.normal = normalize(vec3(-water.slope.x, 1.0, -water.slope.y));
+
+    // Crests are thin, so more light comes through them.
+    float crest = clamp(0.35 + 1.3 * vShape.y * surface.displacement.y / (uWaveBound + 0.5), 0.0, 1.0);
+    vec3 deep = mix(vec3(0.001, 0.024, 0.058), vec3(0.008, 0.034, 0.045), uGloom);
+    vec3 thin = mix(vec3(0.003, 0.11, 0.125), vec3(0.025, 0.13, 0.125), uGloom);
+    float shoal = exp(-0.16 * vShape.x);
+    water.tint = mix(deep, thin, max(crest * crest, shoal));
+
+    float amount = max(foamAmount(waves, surface.gain, crest, under, speed), 0.75 * look.w);
+    float web = 0.45 * fine.b + 0.3 * coarse.b + 0.25 * noiseAt(vRest, 2.0).b + 0.4 * (coarse.a - 0.5);
+    float falling = smoothstep(0.6, 1.5, length(vShape.zw));
+    float across = dot(vRest, normalize(vec2(-flow.y, flow.x)));
+    vec4 strands = texture(uNoise, vec2(across / 16.0, vPosition.y / 160.0 + uSeconds / 16.0));
+    web = mix(web, 0.5 * strands.b + 0.9 * strands.a - 0.25, falling);
+    water.foamNormal = normalize(water.normal + vec3(0.0, falling, 0.0));
+    float foam = smoothstep(0.9 - amount, 1.35 - amount, web) * smoothstep(0.0, 0.25, amount) + 0.06 * amount;
+    water.foam = min(foam, 1.0);
+    return water;
+}
+// End water.
 
 vec3 reflectedSky(vec3 ray)
 {
@@ -132,20 +193,6 @@ bool insideHull()
 #define insideHull() false
 #endif
 
-// The share of the surface that is white: from breaking crests, lapping, surf, rapids and wakes.
-float foamAmount(SwWaves waves, float gain, float crest, float thickness, float speed)
-{
-    float gusts = noiseAt(vRest, 256.0).a;
-    float whitecaps = smoothstep(mix(0.7, 0.85, uGloom), 0.4, waves.area) * min(gain, 1.0) * vShape.y;
-    float streaks = uGloom * crest * (0.05 + 0.55 * gusts);
-    float lapping = 0.55 * smoothstep(0.4, 0.0, thickness) * smoothstep(-0.4, 0.8, uWaveBound * vShape.y + speed);
-    float surf = 0.6 * smoothstep(4.0, 0.3, vShape.x) * vShape.y * smoothstep(0.0, 0.5, waves.motion.y);
-    float rapids = 0.55 * smoothstep(0.03, 0.8, length(vShape.zw)) + 0.25 * smoothstep(0.8, 3.5, speed);
-    vec2 onMap = (vPosition.xz - uFoamArea.xy) / uFoamArea.z;
-    float wakes = textureLod(uFoam, 0.5 * onMap + 0.5, 0.0).r * smoothstep(1.0, 0.8, length(onMap));
-    return min(max(max(0.8 * whitecaps + streaks, lapping + surf), max(rapids, wakes)), 0.85);
-}
-
 // `blur` is how much a pixel is too wide to show single wavelets.
 vec3 reflected(vec3 color, vec3 normal, float blur, float distance, float sunlit)
 {
@@ -169,40 +216,14 @@ void main()
     vec2 pixel = gl_FragCoord.xy / uPixels;
     float distance = 1.0 / gl_FragCoord.w;
     float thickness = thicknessAt(pixel, distance);
-    SwWaves waves = sw_waves(vRest, 1.2 * footprint);
-    SwSurface surface = sw_surface(waves, vShape.x, vec2(0.0));
-
-    float speed = length(look.yz);
-    vec2 flow = look.yz + 0.03 * uWind + vec2(0.1, 0.05);
-    vec4 fine = drifting(vRest, flow, 8.0);
-    vec4 coarse = drifting(vRest, 1.3 * flow, 32.0);
-    vec4 gusts = noiseAt(vRest, 512.0);
-    float ruffle = mix(0.08, 0.24, smoothstep(0.0, 1.5, uWaveBound * vShape.y * surface.gain + speed));
-    vec2 slope = vShape.zw - vShape.y * surface.normal.xz / surface.normal.y +
-                 ruffle * (0.4 + 1.2 * gusts.a) * (fine.rg + coarse.rg - 1.0) + 0.04 * (gusts.rg - 0.5);
-    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    WaterLook water = waterLook(look, footprint, thickness * (0.15 + abs(normalize(uEye - vPosition).y)));
     float sunlit = sunlitAt(vPosition, vec3(0.0, 1.0, 0.0));
 
-    // Crests are thin, so more light comes through them.
-    float crest = clamp(0.35 + 1.3 * vShape.y * surface.displacement.y / (uWaveBound + 0.5), 0.0, 1.0);
-    vec3 deep = mix(vec3(0.001, 0.024, 0.058), vec3(0.008, 0.034, 0.045), uGloom);
-    vec3 thin = mix(vec3(0.003, 0.11, 0.125), vec3(0.025, 0.13, 0.125), uGloom);
-    float shoal = exp(-0.16 * vShape.x);
-    vec3 scattered = mix(deep, thin, max(crest * crest, shoal)) * lightOn(normal, 0.5 + 0.5 * sunlit);
-    scattered *= max(1.0 + 1.5 * dot(normal.xz, normalize(uSun.xz)), 0.4);
-    vec3 below = refraction(pixel, slope, distance, thickness, scattered);
-    vec3 color = reflected(below, normal, smoothstep(0.1, 12.0, footprint), distance, sunlit);
-
-    float under = thickness * (0.15 + abs(normalize(uEye - vPosition).y));
-    float amount = max(foamAmount(waves, surface.gain, crest, under, speed), 0.75 * look.w);
-    float web = 0.45 * fine.b + 0.3 * coarse.b + 0.25 * noiseAt(vRest, 2.0).b + 0.4 * (coarse.a - 0.5);
-    float falling = smoothstep(0.6, 1.5, length(vShape.zw));
-    float across = dot(vRest, normalize(vec2(-flow.y, flow.x)));
-    vec4 strands = texture(uNoise, vec2(across / 16.0, vPosition.y / 160.0 + uSeconds / 16.0));
-    web = mix(web, 0.5 * strands.b + 0.9 * strands.a - 0.25, falling);
-    normal = normalize(normal + vec3(0.0, falling, 0.0));
-    float foam = smoothstep(0.9 - amount, 1.35 - amount, web) * smoothstep(0.0, 0.25, amount) + 0.06 * amount;
-    color = mix(color, 0.7 * lightOn(normal, sunlit) + 0.15, min(foam, 1.0));
+    vec3 scattered = water.tint * lightOn(water.normal, 0.5 + 0.5 * sunlit);
+    scattered *= max(1.0 + 1.5 * dot(water.normal.xz, normalize(uSun.xz)), 0.4);
+    vec3 below = refraction(pixel, water.slope, distance, thickness, scattered);
+    vec3 color = reflected(below, water.normal, smoothstep(0.1, 12.0, footprint), distance, sunlit);
+    color = mix(color, 0.7 * lightOn(water.foamNormal, sunlit) + 0.15, water.foam);
 
     if (look.x < 0.5 || insideHull()) {
         discard;

@@ -222,7 +222,7 @@ TEST_LOOP(the_shader_draws_the_kernels_surface, SW_COUNT(dialects))
 static const char *const slips[][2] = {{"41.3414213", "41.3414250"},
                                        {"21.1620904", "21.1620920"},
                                        {"1.33333337", "1.33333325"},
-                                       {"0x7EF311C7u", "0x7EF311C8u"}};
+                                       {"2129859015u", "2129859016u"}};
 
 TEST_LOOP(changing_one_constant_opens_the_seam, SW_COUNT(slips))
 {

@@ -6,7 +6,7 @@
 
 #define SEEN_WITHIN 200.0 /* times a body's radius */
 #define MOST_SPACES 256
-#define INSET 0.002 /* metres, so that a ray along a face of the hull meets it */
+#define INSET 0.002   /* metres, so that a ray along a face of the hull meets it */
 #define NO_HULL 0.25F /* the sides cross by this, where a ray misses the hull */
 
 void sw_interiors_free(sw_interiors *interiors)
@@ -104,13 +104,13 @@ static bool add_spaces(sw_interiors *interiors, const sw_replica *replica, const
             return false;
         }
         const sw_offsets *table = &interiors->tables.at[space.offsets];
-        space.frame.position = sw_frame_to_world(pose, table->middle);
+        space.frame.origin = sw_frame_to_world(pose, table->middle);
         space.radius = sw_v3_length(table->half);
-        space.distance = sw_v3_distance(space.frame.position, eye) - space.radius;
+        space.distance = sw_v3_distance(space.frame.origin, eye) - space.radius;
         /* The level is that in the body's state, from which the drawn pose differs a little. */
         const sw_v3 stated = sw_frame_to_world(sw_frame_of(&drawn->body.state), table->middle);
         space.flooded = detailed && i < detail.interior_count
-                            ? detail.interiors[i].level + space.frame.position.y - stated.y
+                            ? detail.interiors[i].level + space.frame.origin.y - stated.y
                             : NAN;
         if (!SW_LIST_PUSH(interiors->spaces, space)) {
             return false;

@@ -5,7 +5,7 @@
 
 #include "kernel/water/frame.h"
 
-#define RECORD 4 /* texels */
+#define RECORD 4    /* texels */
 #define MOST_DRY 32 /* spaces in one patch, since each of its pixels tests them all */
 
 typedef struct sw_laid_patch {
@@ -50,9 +50,9 @@ static bool put_offsets(sw_layout *layout, sw_interiors *interiors)
 static bool put_space(sw_layout *layout, const sw_layout_input *in, const sw_dry_space *space)
 {
     const sw_offsets *table = &in->interiors->tables.at[space->offsets];
-    const sw_v3 axes[3] = {{.x = 1.0 / table->half.x}, {.y = 1.0 / table->half.y},
-                           {.z = 1.0 / table->half.z}};
-    const sw_v3 middle = sw_v3_sub(space->frame.position, in->origin);
+    const sw_v3 axes[3] = {
+        {.x = 1.0 / table->half.x}, {.y = 1.0 / table->half.y}, {.z = 1.0 / table->half.z}};
+    const sw_v3 middle = sw_v3_sub(space->frame.origin, in->origin);
     bool fits = true;
     for (int i = 0; i < 3; i++) {
         const sw_v3 row = sw_quat_rotate(space->frame.rotation, axes[i]);
@@ -69,7 +69,7 @@ static bool put_spaces_in(sw_layout *layout, const sw_layout_input *in, sw_squar
     uint32_t count = 0;
     texel->part[2] = (float)layout->texels.count;
     SW_LIST_EACH (const sw_dry_space, space, in->interiors->spaces) {
-        const sw_v3 at = space->frame.position;
+        const sw_v3 at = space->frame.origin;
         const double apart = sw_max(fabs(at.x - square.x - half), fabs(at.z - square.z - half));
         if (count < MOST_DRY && apart < half + in->swell + space->radius) {
             if (!put_space(layout, in, space)) {
@@ -96,7 +96,7 @@ static sw_texel place(const sw_layout_input *in, sw_square square, int cells, ui
 
 static bool add_patch(sw_layout *layout, const sw_layout_input *in, const sw_patch *patch)
 {
-    const sw_tile *tile = sw_tiles_best(in->tiles, sw_patch_tile(patch->square));
+    const sw_kept_tile *tile = sw_tiles_best(in->tiles, sw_patch_tile(patch->square));
     if (!tile) {
         return true;
     }
@@ -125,7 +125,7 @@ static bool add_patch(sw_layout *layout, const sw_layout_input *in, const sw_pat
 /* A level patch of water 0, which has no waves, and is drawn only inside its space. */
 static bool add_floodwater(sw_layout *layout, const sw_layout_input *in, const sw_dry_space *space)
 {
-    const sw_v3 at = space->frame.position;
+    const sw_v3 at = space->frame.origin;
     const sw_square square = {at.x - space->radius, at.z - space->radius, 2.0 * space->radius};
     const double floor = at.y - in->interiors->tables.at[space->offsets].half.y;
     const laid_patch laid = {

@@ -43,13 +43,16 @@ static bool splits(const choosing *c, sw_square square)
 static bool in_sight(const choosing *c, sw_square square)
 {
     const sw_viewpoint *view = c->view;
-    const sw_tile *tile = sw_tiles_best(c->tiles, square);
-    /* A tile may miss a peak between its samples. */
+    const sw_kept_tile *tile = sw_tiles_best(c->tiles, square);
+    double low = tile ? tile->low : -UNKNOWN_HEIGHT, high = tile ? tile->high : UNKNOWN_HEIGHT;
+    if (tile && tile->square.size > sw_patch_tile(square).size) {
+        /* It may have missed a whole island or lake between its samples. */
+        low = sw_min(low, view->heights[0]);
+        high = sw_max(high, view->heights[1]);
+    }
     const double margin = view->swell + square.size / 16.0;
-    const sw_v3 min = {square.x - view->swell, (tile ? tile->low : -UNKNOWN_HEIGHT) - margin,
-                       square.z - view->swell};
-    const sw_v3 max = {square.x + square.size + view->swell,
-                       (tile ? tile->high : UNKNOWN_HEIGHT) + margin,
+    const sw_v3 min = {square.x - view->swell, low - margin, square.z - view->swell};
+    const sw_v3 max = {square.x + square.size + view->swell, high + margin,
                        square.z + square.size + view->swell};
     for (int i = 0; i < SW_VIEW_PLANES; i++) {
         const sw_v3 out = view->outward[i];
@@ -67,9 +70,9 @@ static uint32_t coarser_edges(const choosing *c, sw_square square)
     static const double sides[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     uint32_t edges = 0;
     for (uint32_t i = 0; i < 4; i++) {
-        const sw_square parent = sw_square_around(square.x + sides[i][0] * square.size,
-                                                  square.z + sides[i][1] * square.size,
-                                                  2.0 * square.size);
+        const sw_square parent =
+            sw_square_around(square.x + sides[i][0] * square.size,
+                             square.z + sides[i][1] * square.size, 2.0 * square.size);
         edges |= (uint32_t)!splits(c, parent) << i;
     }
     return edges;

@@ -15,6 +15,7 @@ typedef struct sw_viewpoint {
     double detail;                 /* a patch stays whole from this many of its halves away */
     double altitude;               /* of the eye, above the ground or still water under it */
     double swell;                  /* how far waves and tides may move a surface from its tile's */
+    double heights[2]; /* the least and the greatest y that the ground or a water may have */
 } sw_viewpoint;
 
 typedef struct sw_patch {

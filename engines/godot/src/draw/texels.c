@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-#include "kernel/bounds.h"
+#include "kernel/error.h"
 #include "kernel/vec.h"
 
 #define FALL_REACH 4.0 /* metres from a lip to where the water is drawn landing */
 #define JOIN 0.5F      /* metres of difference in level, within which two surfaces meet */
 #define UNREACHED 255
-#define EDGE_SAMPLES 4    /* each way, in a texel on a water's open edge */
-#define EDGE_SPACING 2.0  /* metres: coarser tiles are too far off for their edges to matter */
+#define EDGE_SAMPLES 4   /* each way, in a texel on a water's open edge */
+#define EDGE_SPACING 2.0 /* metres: coarser tiles are too far off for their edges to matter */
 
 enum { COVER, FLOW_X, FLOW_Z, CHURN };
 
@@ -201,8 +201,7 @@ static void paint_layer(const sw_mesh_tile *tile, const sw_tile_place *place, si
     }
 }
 
-void sw_tile_paint(const sw_mesh_tile *tile, const sw_tile_place *place,
-                   sw_tile_pictures *pictures)
+void sw_tile_paint(const sw_mesh_tile *tile, const sw_tile_place *place, sw_tile_pictures *pictures)
 {
     if (isfinite(tile->ground[0])) {
         paint_ground(tile, place->spacing, &pictures->ground);

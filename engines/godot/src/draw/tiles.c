@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/bounds.h"
+#include "kernel/vec.h"
 
-#define MOST_KEPT 160 /* unless more are in sight */
+#define MOST_KEPT 192 /* unless more are in sight */
 #define MOST_SLOTS (1 + 2 * SW_MESH_LAYERS)
 
 struct sw_tile_scratch {
@@ -46,19 +46,19 @@ static size_t place_of(const sw_tiles *tiles, sw_square square)
     return low;
 }
 
-sw_tile *sw_tiles_find(const sw_tiles *tiles, sw_square square)
+sw_kept_tile *sw_tiles_find(const sw_tiles *tiles, sw_square square)
 {
     const size_t i = place_of(tiles, square);
     return i < tiles->kept.count && !precedes(square, tiles->kept.at[i].square) ? &tiles->kept.at[i]
                                                                                 : NULL;
 }
 
-sw_tile *sw_tiles_best(const sw_tiles *tiles, sw_square square)
+sw_kept_tile *sw_tiles_best(const sw_tiles *tiles, sw_square square)
 {
     const size_t count = tiles->kept.count;
     const double largest = count > 0 ? tiles->kept.at[count - 1].square.size : 0.0;
     square.size = fmax(square.size, SW_SMALLEST_TILE);
-    sw_tile *tile = NULL;
+    sw_kept_tile *tile = NULL;
     while (!tile && square.size <= largest) {
         tile = sw_tiles_find(tiles, sw_square_around(square.x, square.z, square.size));
         square.size *= 2.0;
@@ -67,7 +67,7 @@ sw_tile *sw_tiles_best(const sw_tiles *tiles, sw_square square)
 }
 
 /* The list of free slots has room for every slot. */
-static void release(sw_tiles *tiles, const sw_tile *tile)
+static void release(sw_tiles *tiles, const sw_kept_tile *tile)
 {
     if (tile->ground != SW_NONE) {
         tiles->free_slots.at[tiles->free_slots.count++] = tile->ground;
@@ -89,21 +89,21 @@ static uint32_t store(sw_tiles *tiles, const sw_picture *picture)
 
 static void drop_least_wanted(sw_tiles *tiles)
 {
-    sw_tile *oldest = tiles->kept.at;
-    SW_LIST_EACH (sw_tile, tile, tiles->kept) {
+    sw_kept_tile *oldest = tiles->kept.at;
+    SW_LIST_EACH (sw_kept_tile, tile, tiles->kept) {
         oldest = tile->wanted < oldest->wanted ? tile : oldest;
     }
     if (oldest && oldest->wanted < tiles->frame) {
         release(tiles, oldest);
-        const sw_tile *last = &tiles->kept.at[--tiles->kept.count];
+        const sw_kept_tile *last = &tiles->kept.at[--tiles->kept.count];
         memmove(oldest, oldest + 1, (size_t)(last - oldest) * sizeof *oldest);
     }
 }
 
 /* The entry for a square, with its slots given back. */
-static sw_tile *vacate(sw_tiles *tiles, sw_square square)
+static sw_kept_tile *vacate(sw_tiles *tiles, sw_square square)
 {
-    sw_tile *tile = sw_tiles_find(tiles, square);
+    sw_kept_tile *tile = sw_tiles_find(tiles, square);
     if (tile) {
         release(tiles, tile);
         return tile;
@@ -117,7 +117,7 @@ static sw_tile *vacate(sw_tiles *tiles, sw_square square)
     return tile;
 }
 
-static void measure(sw_tile *tile, const struct sw_tile_scratch *made)
+static void measure(sw_kept_tile *tile, const struct sw_tile_scratch *made)
 {
     tile->low = tile->shallowest = INFINITY;
     tile->high = -INFINITY;
@@ -152,13 +152,13 @@ bool sw_tiles_sample(sw_tiles *tiles, const sw_water *water, sw_time time, doubl
     sw_mesh_tile_sample(water, time, place.corner, square.size, samples);
     sw_tile_paint(samples, &place, pictures);
 
-    sw_tile *tile = vacate(tiles, square);
-    *tile = (sw_tile){.square = square, .sampled = seconds, .wanted = tiles->frame};
+    sw_kept_tile *tile = vacate(tiles, square);
+    *tile = (sw_kept_tile){.square = square, .sampled = seconds, .wanted = tiles->frame};
     tile->ground = isfinite(samples->ground[0]) ? store(tiles, &pictures->ground) : SW_NONE;
     tile->layer_count = (uint32_t)samples->layer_count;
     for (uint32_t j = 0; j < tile->layer_count; j++) {
-        tile->layers[j] = (sw_tile_layer){.water = samples->layers[j].water,
-                                          .base = samples->layers[j].base};
+        tile->layers[j] =
+            (sw_tile_layer){.water = samples->layers[j].water, .base = samples->layers[j].base};
         tile->layers[j].shape = store(tiles, &pictures->shapes[j]);
         tile->layers[j].look = store(tiles, &pictures->looks[j]);
     }

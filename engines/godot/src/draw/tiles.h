@@ -19,16 +19,16 @@ typedef struct sw_tile_layer {
     uint32_t shape, look;
 } sw_tile_layer;
 
-typedef struct sw_tile {
+typedef struct sw_kept_tile {
     sw_square square;
-    double sampled;  /* seconds on the water's clock; -infinity once the world has changed */
-    uint64_t wanted; /* the last frame that drew with it */
-    float low, high; /* of its ground and still water */
+    double sampled;   /* seconds on the water's clock; -infinity once the world has changed */
+    uint64_t wanted;  /* the last frame that drew with it */
+    float low, high;  /* of its ground and still water */
     float shallowest; /* the least depth of water over its ground */
     uint32_t ground;  /* SW_NONE without terrain */
     uint32_t layer_count;
     sw_tile_layer layers[SW_MESH_LAYERS];
-} sw_tile;
+} sw_kept_tile;
 
 typedef struct sw_painted {
     uint32_t slot;
@@ -37,7 +37,7 @@ typedef struct sw_painted {
 
 /* Starts zeroed. */
 typedef struct sw_tiles {
-    SW_LIST_OF(sw_tile) kept; /* in order of size, x and z */
+    SW_LIST_OF(sw_kept_tile) kept; /* in order of size, x and z */
     SW_LIST_OF(uint32_t) free_slots;
     uint32_t slot_count;
     uint64_t frame;
@@ -52,10 +52,10 @@ void sw_tiles_free(sw_tiles *tiles);
 sw_square sw_square_around(double x, double z, double size);
 
 /* The tile of just that square, or NULL. It lasts until the next sampling. */
-sw_tile *sw_tiles_find(const sw_tiles *tiles, sw_square square);
+sw_kept_tile *sw_tiles_find(const sw_tiles *tiles, sw_square square);
 
 /* The finest tile that holds all of a square, or NULL. */
-sw_tile *sw_tiles_best(const sw_tiles *tiles, sw_square square);
+sw_kept_tile *sw_tiles_best(const sw_tiles *tiles, sw_square square);
 
 /* Adds or refreshes a tile, in place of one that has long been unwanted if there are many. False if
  * memory ran out. */
