@@ -1,8 +1,9 @@
 /* What Godot calls to load the add-on. */
+#include "draw/classes.h"
 #include "nodes/body.h"
 
-static const gd_class *const classes[] = {&sw_body_class, &sw_request_class, &sw_client_class,
-                                          &sw_steering_class};
+static const gd_class *const classes[] = {&sw_body_class,     &sw_request_class, &sw_client_class,
+                                          &sw_steering_class, &sw_sail_class,    &sw_survey_class};
 
 /* An editor that has just found a new extension makes its help again, on a thread. If it quits
  * before that is done, as the first `godot --headless --import` does, it crashes (Godot's issue

@@ -76,7 +76,7 @@ func _draw() -> void:
 	var weather := gloom if gloom >= 0.0 or not source else source.get_gloom()
 	weather = snappedf(clampf(weather, 0.0, 1.0), GLOOM_STEP)
 	var submerged := source != null and source.is_camera_submerged()
-	var wanted := [weather, submerged, sun_direction, visibility]
+	var wanted := [weather, submerged, sun_direction, visibility, sun.shadow_enabled]
 	if wanted != _shown:
 		_shown = wanted
 		_light(weather)
@@ -89,8 +89,11 @@ func _light(weather: float) -> void:
 	sun.global_basis = Basis.looking_at(-to_sun, Vector3.UP if absf(to_sun.y) < 0.99 else Vector3.BACK)
 	sun.force_update_transform()
 	sun.light_color = _color_of(sunlight / sunlight.x)
-	sun.light_energy = EXPOSURE * sunlight.x
-	sun.light_specular = 0.5 * (1.0 - weather)
+	# Compatibility adds a light that casts shadows after the change to sRGB, which brightens it.
+	var srgb := RenderingServer.get_rendering_device() == null
+	var dimmed := lerpf(0.22, 0.1, weather) if srgb and sun.shadow_enabled else 1.0
+	sun.light_energy = EXPOSURE * sunlight.x * dimmed
+	sun.light_specular = 0.4 * (1.0 - weather) / dimmed
 	environment.ambient_light_color = _color_of(EXPOSURE * SKYLIGHT[0].lerp(SKYLIGHT[1], weather))
 	_material.set_shader_parameter(&"uNoise", SeawaySea.get_noise())
 	_material.set_shader_parameter(&"uGloom", weather)
@@ -99,7 +102,7 @@ func _light(weather: float) -> void:
 	_material.set_shader_parameter(&"uZenith", ZENITH[0].lerp(ZENITH[1], weather))
 	_material.set_shader_parameter(&"uHorizon", HORIZON[0].lerp(HORIZON[1], weather))
 	_material.set_shader_parameter(&"uExposure", EXPOSURE)
-	_material.set_shader_parameter(&"uSrgb", RenderingServer.get_rendering_device() == null)
+	_material.set_shader_parameter(&"uSrgb", srgb)
 
 
 func _haze(weather: float, submerged: bool) -> void:

@@ -65,7 +65,7 @@ void fragment() {
 	mat3 toView = mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX);
 	vec3 up = normalize(toView[1]);
 	vec3 normal = normalize(toView * mix(water.normal, water.foamNormal, white));
-	vec3 tint = mix(2.4 * water.tint, toLinear(color.rgb, OUTPUT_IS_SRGB), color.a);
+	vec3 tint = mix(1.7 * water.tint, toLinear(color.rgb, OUTPUT_IS_SRGB), color.a);
 	float facing = dot(normal, VIEW);
 	if (FRONT_FACING) {
 		// No slope may face away, or mirror the water itself.

@@ -94,6 +94,7 @@ void sw_bodies_clear(sw_client_node *node)
     node->frame++;
     remove_unseen(node);
     sw_scenes_forget(node);
+    sw_shapes_clear(&node->shapes);
 }
 
 static void describe(sw_body_node *body, const sw_drawn_body *drawn, const sw_model *model)
@@ -106,14 +107,12 @@ static void describe(sw_body_node *body, const sw_drawn_body *drawn, const sw_mo
 
 /* What a body is to be drawn by. */
 typedef struct look {
-    bool chosen;
     gd_value resource, scene;
 } look;
 
 static void dress(sw_body_node *body, look with)
 {
     const gd_value object = gd_self(body), old = body->scene;
-    body->has_scene = with.chosen;
     gd_keep(&body->resource, with.resource);
     gd_keep(&body->scene, with.scene);
     if (gd_to_object(old)) {
@@ -155,13 +154,11 @@ static void refresh(sw_client_node *node, sw_body_entry *entry, const sw_drawn_b
     const bool remodelled = entry->model != model->id;
     entry->model = model->id;
     entry->epoch = node->connection.epoch;
-    look with = {0};
-    with.chosen = sw_scenes_choose(node, model, &with.resource);
+    look with = {.resource = sw_scenes_choose(node, model)};
 
     sw_body_node *body = entry->node;
     const bool same_body = body && gd_equal(body->body_name, gd_text(drawn->body.name));
-    const bool same_look =
-        same_body && body->has_scene == with.chosen && gd_equal(body->resource, with.resource);
+    const bool same_look = same_body && gd_equal(body->resource, with.resource);
     if (!same_look) {
         with.scene = sw_scenes_instantiate(with.resource);
         body = entry->node;
@@ -229,6 +226,7 @@ void sw_bodies_update(sw_client_node *node)
     const sw_replica *replica = sw_client_replica(node->client);
     node->frame++;
     node->changed_bodies.count = 0;
+    sw_shapes_update(&node->shapes, node->client);
     place_all(node, replica);
     node->scenes_changed = false;
     remove_unseen(node);

@@ -12,7 +12,6 @@ typedef struct sw_body_node {
 
     gd_value resource; /* the PackedScene or Mesh that it is drawn by, or null */
     gd_value scene;    /* the node that was made of that, or null */
-    bool has_scene;    /* the game has chosen how it is drawn, if only as nothing */
 
     bool held; /* this client steers it, with these: */
     sw_controls controls;
@@ -37,8 +36,8 @@ gd_value sw_bodies_list(const sw_client_node *node);
 /* For a node that is being freed. */
 void sw_bodies_detach(sw_body_node *body);
 
-/* scenes.c: the PackedScene or Mesh for a model, or null. False if the game has chosen none. */
-bool sw_scenes_choose(sw_client_node *node, const sw_model *model, gd_value *resource);
+/* scenes.c: the PackedScene or Mesh for a model, or null if the game wants none. */
+gd_value sw_scenes_choose(sw_client_node *node, const sw_model *model);
 /* A new node of one, or null. */
 gd_value sw_scenes_instantiate(gd_value resource);
 void sw_scenes_forget(sw_client_node *node);

@@ -3,6 +3,7 @@
 #define SW_GODOT_NODES_CLIENT_H
 
 #include "binding/class.h"
+#include "draw/shapes.h"
 #include "engines/common/common.h"
 
 /* The client's frame comes before that of any script, and steering before it. */
@@ -39,6 +40,7 @@ typedef struct sw_client_node {
     bool scenes_changed;
     SW_LIST_OF(sw_body_id) changed_bodies;
     SW_LIST_OF(sw_artwork) artworks;
+    sw_shapes shapes;
     SW_LIST_OF(sw_pending) pending;
 } sw_client_node;
 

@@ -102,7 +102,8 @@ static gd_value load_artwork(const sw_client_node *node, const sw_model_def *mod
     return GD_NULL;
 }
 
-bool sw_scenes_choose(sw_client_node *node, const sw_model *model, gd_value *resource)
+/* False if the game has chosen nothing, and the model has no artwork that can be drawn. */
+static bool find_chosen(sw_client_node *node, const sw_model *model, gd_value *resource)
 {
     gd_value fault = GD_NULL;
     if (find_listed(node, model->def->name, resource) ||
@@ -127,6 +128,12 @@ bool sw_scenes_choose(sw_client_node *node, const sw_model *model, gd_value *res
         gd_keep(&node->artworks.at[node->artworks.count - 1].resource, *resource);
     }
     return gd_to_bool(*resource);
+}
+
+gd_value sw_scenes_choose(sw_client_node *node, const sw_model *model)
+{
+    gd_value resource = GD_NULL;
+    return find_chosen(node, model, &resource) ? resource : sw_shapes_of(&node->shapes, model);
 }
 
 gd_value sw_scenes_instantiate(gd_value resource)
