@@ -19,7 +19,12 @@ AC_DEFINE([_GNU_SOURCE], [1], [Declare the POSIX and GNU functions under -std=c1
 dnl libseaway
 AC_CHECK_HEADERS([cglm/vec3.h uthash.h], [], [AC_MSG_ERROR([cglm and uthash are needed])])
 PKG_CHECK_MODULES([CONTENT], [libxxhash libutf8proc])
-PKG_CHECK_MODULES([IMPORT], [yaml-0.1 libpng])
+PKG_CHECK_MODULES([IMPORT], [yaml-0.1 libpng libtiff-4 >= 4.5 stb])
+PKG_CHECK_MODULES([EXR], [OpenEXR >= 3.1.5])
+IMPORT_CFLAGS=`echo " $IMPORT_CFLAGS $EXR_CFLAGS" | sed 's/ -I/ -isystem /g'`
+dnl Only its C library; the others are C++.
+EXR_LIBS="`$PKG_CONFIG --libs-only-L OpenEXR` -lOpenEXRCore`$PKG_CONFIG --variable=libsuffix OpenEXR`"
+IMPORT_LIBS="$IMPORT_LIBS $EXR_LIBS"
 AC_CHECK_LIB([csv], [csv_parse], [IMPORT_LIBS="$IMPORT_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is needed])])
 
 dnl seaway-read-mesh, the only program that links assimp

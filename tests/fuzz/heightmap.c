@@ -1,4 +1,4 @@
-/* PNG, PGM and headerless heightmaps. Whatever loads must also pass as stored content. */
+/* Heightmaps in every format. Whatever loads must also pass as stored content. */
 #include "import/heightmap/heightmap.h"
 
 #include <stdlib.h>
@@ -19,10 +19,15 @@ static void require_storable(const sw_terrain *terrain, sw_arena *arena)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const names[] = {"map.pgm", "map.raw"};
+    static const char *const names[] = {"map", "map.pgm", "map.raw", "map.r32"};
     for (size_t i = 0; i < SW_COUNT(names); i++) {
-        const sw_terrain_source source = {
-            .heightmap = names[i], .max = {1, 1, 1}, .row_order = SW_ROWS_REVERSED};
+        sw_terrain_source source;
+        sw_schema_default(&sw_terrain_source_schema, &source);
+        source.heightmap = names[i];
+        source.max[0] = source.max[1] = source.max[2] = 1;
+        source.row_order = SW_ROWS_REVERSED;
+        source.metres = size % 4 == 2;
+        source.no_data_height = size % 3 == 0 ? -7.0 : NAN;
         sw_arena arena = {0};
         sw_notes notes = {0};
         sw_terrain terrain;

@@ -4,34 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "content/world.h"
-#include "tests/support/test.h"
+#include "tests/import/heights.h"
 
 enum { COLUMNS = 11, ROWS = 7, SIDE = 32 };
-
-static sw_world *latest;
-
-static sw_status load(const char *path, const char *keys, sw_error *error)
-{
-    char text[4096];
-    snprintf(text, sizeof text,
-             "seaway: 1\nterrain: {heightmap: '%s', min: [0, 0, 0], max: [10, 5, 6], %s}", path,
-             keys);
-    sw_world_destroy(latest);
-    latest = NULL;
-    return sw_world_parse(text, strlen(text), "world.yaml", &latest, error);
-}
-
-static const sw_terrain *terrain_of(const char *path, const char *keys)
-{
-    ASSERT_OK(load(path, keys, &error));
-    return sw_world_terrain(latest);
-}
-
-static bool warned(const char *text)
-{
-    return sw_world_warning(latest, 0) && strstr(sw_world_warning(latest, 0), text);
-}
 
 typedef struct png_kind {
     int colour, bits, interlace;
@@ -113,11 +88,11 @@ TEST(png_cut_at_any_length_is_said_to_be_truncated)
     const size_t whole = fread(bytes, 1, sizeof bytes, file);
     fclose(file);
     for (size_t size = 4; size < whole; size++) {
-        ASSERT_FAILS(load(test_scratch_file("cut.png", bytes, size), "", &error), SW_MALFORMED,
-                     "cut.png: the PNG image is truncated");
+        ASSERT_FAILS(load_terrain(test_scratch_file("cut.png", bytes, size), "", &error),
+                     SW_MALFORMED, "cut.png: the PNG image is truncated");
     }
     bytes[whole / 2] ^= 1;
-    ASSERT_FAILS(load(test_scratch_file("bad.png", bytes, whole), "", &error), SW_MALFORMED,
+    ASSERT_FAILS(load_terrain(test_scratch_file("bad.png", bytes, whole), "", &error), SW_MALFORMED,
                  "damaged");
 }
 
@@ -150,7 +125,7 @@ TEST(pgm_with_more_than_its_samples_is_refused)
         {"P2 2 2 255\n1 2 3 4\n5.5\n", "line 3: more samples"}};
     for (size_t i = 0; i < SW_COUNT(cases); i++) {
         const char *path = test_scratch_file("map.pgm", cases[i][0], strlen(cases[i][0]));
-        ASSERT_FAILS(load(path, "", &error), SW_MALFORMED, cases[i][1]);
+        ASSERT_FAILS(load_terrain(path, "", &error), SW_MALFORMED, cases[i][1]);
     }
 }
 
@@ -199,8 +174,8 @@ TEST(raw_that_would_be_misread_is_caught_by_its_roughness)
     terrain_of(path, "byte_order: big");
     ck_assert(!warned(""));
     /* 32 x 16 samples of 16 bits are as long as 32 x 32 of 8. */
-    ASSERT_FAILS(load(test_scratch_file("half.raw", hill, sizeof hill / 2), "", &error), SW_INVALID,
-                 "ambiguous");
+    ASSERT_FAILS(load_terrain(test_scratch_file("half.raw", hill, sizeof hill / 2), "", &error),
+                 SW_INVALID, "ambiguous");
 }
 
 TEST(bad_heightmaps_are_refused_with_the_cause)
@@ -224,7 +199,7 @@ TEST(bad_heightmaps_are_refused_with_the_cause)
                  {"a.pgm", "P5 8194 2 255\n", "", SW_LIMIT, "limit of 8193"}};
     for (size_t i = 0; i < SW_COUNT(cases); i++) {
         const char *path = test_scratch_file(cases[i].name, cases[i].bytes, strlen(cases[i].bytes));
-        ASSERT_FAILS(load(path, cases[i].keys, &error), cases[i].status, cases[i].message);
+        ASSERT_FAILS(load_terrain(path, cases[i].keys, &error), cases[i].status, cases[i].message);
     }
 }
 

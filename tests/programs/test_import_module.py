@@ -76,7 +76,7 @@ def game(tmp_path):
 def test_client_library_links_no_parser():
     needed = subprocess.check_output(["ldd", LIBRARIES / "libseaway-client.so"], text=True)
     assert "libenet" in needed
-    assert not [name for name in ("libyaml", "libpng", "libcsv") if name in needed]
+    assert not [name for name in ("libyaml", "libpng", "libcsv", "libtiff") if name in needed]
 
 
 def test_threads_load_worlds_from_the_build_tree(game):

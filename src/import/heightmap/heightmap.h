@@ -8,14 +8,27 @@
 
 typedef enum sw_row_order { SW_ROWS_FORWARD, SW_ROWS_REVERSED } sw_row_order;
 
-/* A world's `terrain` key. */
+typedef enum sw_sample_type {
+    SW_SAMPLES_INFERRED,
+    SW_SAMPLES_UNSIGNED,
+    SW_SAMPLES_SIGNED,
+    SW_SAMPLES_FLOAT
+} sw_sample_type;
+
+/* A world's `terrain` key. A number that is NaN is unstated. */
 typedef struct sw_terrain_source {
     const char *heightmap;
     double min[3], max[3];
     sw_row_order row_order;
+    char channel[SW_NAME_SIZE]; /* an EXR channel's name, or a TIFF band's number */
+    bool metres;
+    double range[2]; /* the samples that lie at min.y and max.y */
+    double no_data, no_data_height;
+    bool fill, fill_stated;
     /* For headerless files; a size or bits of 0 is inferred. */
     uint32_t size[2];
     uint32_t bits;
+    sw_sample_type sample_type;
     sw_byte_order byte_order;
     bool byte_order_stated;
 } sw_terrain_source;

@@ -5,9 +5,6 @@
 
 #include "import/heightmap/formats.h"
 
-/* Paint programs dither a grey gradient by channel, by up to this many levels of 255. */
-enum { DITHER = 2 };
-
 typedef struct decoder {
     const sw_heightmap_file *file;
     sw_reader reader;
@@ -80,7 +77,7 @@ static void read_row(decoder *self, uint16_t *samples, size_t first, size_t step
     for (size_t column = first; column < columns; column += step, pixel += self->pixel_bytes) {
         samples[column] = (uint16_t)(width == 2 ? pixel[0] << 8 | pixel[1] : pixel[0]);
         if (self->has_colour &&
-            (abs(pixel[0] - pixel[width]) > DITHER || abs(pixel[0] - pixel[2 * width]) > DITHER)) {
+            (abs(pixel[0] - pixel[width]) > SW_HEIGHTMAP_DITHER || abs(pixel[0] - pixel[2 * width]) > SW_HEIGHTMAP_DITHER)) {
             self->channels_differ = true;
         }
     }
@@ -126,10 +123,7 @@ sw_status sw_heightmap_read_png(const sw_heightmap_file *file, sw_terrain *terra
     png_destroy_read_struct(&self.png, &self.info, NULL);
     free(self.row);
     if (status == SW_OK && self.channels_differ) {
-        sw_notes_warn(file->notes,
-                      "%s is in colour, and only its red channel is read as height; export it "
-                      "in grey",
-                      file->source->heightmap);
+        sw_heightmap_warn_of_colour(file);
     }
     return status;
 }
