@@ -1,8 +1,10 @@
-/* OBJ and STL files, through to a model's geometry and triangles. */
+/* OBJ and STL files, through to a model's geometry and triangles; and the reply of the program
+ * that reads the other formats. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "import/mesh/scene_file.h"
 #include "import/shape/source.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "tests/fuzz/fuzz.h"
@@ -11,6 +13,14 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const extensions[] = {"obj", "stl"};
+    sw_mesh reply = {0}, chosen = {0};
+    sw_error error;
+    sw_scene_decode_reply(data, size, &reply, &error);
+    sw_mesh_free(&reply);
+    const sw_mesh_options some = {
+        .nodes = {{(const char *[]){"*"}, 1}, {(const char *[]){"a"}, 1}}};
+    sw_mesh_parse("m.obj", data, size, &some, &chosen, &error);
+    sw_mesh_free(&chosen);
     for (size_t i = 0; i < SW_COUNT(extensions); i++) {
         char path[64];
         snprintf(path, sizeof path, "/tmp/seaway-fuzz-XXXXXX.%s", extensions[i]);

@@ -53,6 +53,7 @@ static void leave_host(void)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     signal(SIGXCPU, SIG_DFL);
+    limit(RLIMIT_STACK, 8 << 20);
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_FSIZE, 0);
 }
