@@ -63,9 +63,9 @@ def game(tmp_path):
          *(["-fsanitize=address,undefined"] if SANITIZED else [])],
         input=PROGRAM, text=True, check=True)
 
-    def run(libraries="lib"):
+    def run(libraries="lib", world=SOURCE / "examples/demo.yaml"):
         lines = subprocess.run(
-            ["./game", SOURCE / "examples/demo.yaml"], cwd=tmp_path, check=True, text=True,
+            ["./game", world], cwd=tmp_path, check=True, text=True,
             env={"LD_LIBRARY_PATH": str(libraries)}, stdout=subprocess.PIPE, timeout=PATIENCE,
         ).stdout.splitlines()
         assert len(lines) == 8
@@ -87,6 +87,16 @@ def test_threads_load_worlds_from_the_build_tree(game):
 def test_module_is_found_wherever_the_library_is_moved(game, tmp_path, folder):
     shutil.copy(LIBRARIES / MODULE, tmp_path / folder)
     assert game() == {"found 1"}
+
+
+@pytest.mark.parametrize("folder", ["lib", "lib/seaway"])
+def test_module_finds_the_mesh_reader_beside_itself(game, tmp_path, folder):
+    shutil.copy(LIBRARIES / MODULE, tmp_path / folder)
+    shutil.copy(BUILD / "seaway-read-mesh", tmp_path / folder)
+    (tmp_path / "boat.yaml").write_text(
+        "{seaway: 1, water: [{name: ocean, kind: ocean}], models: {boat: {shapes: "
+        f"[{{box_around: '{SOURCE}/tests/fixtures/boat/boat.glb'}}]}}}}}}")
+    assert game(world=tmp_path / "boat.yaml") == {"found 1"}
 
 
 def test_missing_module_is_named(game):

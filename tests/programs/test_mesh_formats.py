@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import resource
 import shutil
 import struct
 import subprocess
@@ -295,6 +296,17 @@ def test_only_the_reader_links_assimp():
     for name in ("seaway", "seawayd", ".libs/libseaway-client.so", ".libs/seaway-import.so", READER):
         needed = subprocess.check_output(["ldd", BUILD / name], text=True)
         assert ("libassimp" in needed) == (name == READER)
+
+
+def test_the_reader_can_open_no_file_and_has_five_seconds(tmp_path):
+    """Its reply is more than a pipe holds, so it waits to be looked at."""
+    (tmp_path / "m.gltf").write_text(gltf(data=BUFFER + BUFFER[48:] * 10000))
+    with open(tmp_path / "m.gltf") as file, subprocess.Popen(
+            [BUILD / READER, "1", "glTF", "m.gltf", "stated-up"], stdin=file,
+            stdout=subprocess.PIPE) as reader:
+        assert reader.stdout.read(1) == b"\0"
+        assert resource.prlimit(reader.pid, resource.RLIMIT_NOFILE) == (0, 0)
+        assert resource.prlimit(reader.pid, resource.RLIMIT_CPU)[0] == 5
 
 
 def test_a_reader_that_is_missing_or_is_stopped_is_explained(model, tmp_path):

@@ -42,6 +42,7 @@ test('models, triangles, the terrain and waters are as the world file has them',
   const {client, boat} = await harbour.play();
   const model = client.model(boat);
   assert.equal(model, client.model('boat'));
+  assert.deepEqual([model.artwork, client.model('crate').artwork], ['boats/skúta.glb', '']);
   assert.deepEqual([model.mass, model.max, model.shapes[0].kind, model.shapes[0].size],
     [4000, [3, 0.75, 1.25], 'box', [3, 0.75, 1.25]]);
   assert.deepEqual([model.sails[0].control, model.propellers[0].control, model.channels[2].kind],

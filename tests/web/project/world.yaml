@@ -14,6 +14,7 @@ models:
   boat:
     shapes: [{box: [6, 1.5, 2.5]}]
     mass: 4000
+    artwork: boats/skúta.glb
     channels: [{name: main, start: 0.25}, {name: aim, kind: angle}, {name: fire, kind: button}]
     propellers: [{at: [-3, -0.6, 0], thrust: 9000}]
     sails: [{at: [0, 2, 0], area: 1, control: main}]

@@ -150,7 +150,8 @@ sw_status sw_scene_import(const sw_scene_source *source, const char *format,
                        "damaged or repeats its parts without end; export it again");
     }
     if (!*scene || cause[0]) {
-        return sw_fail(error, SW_MALFORMED, "the %s file is damaged or truncated; assimp says: %s",
+        return sw_fail(error, SW_MALFORMED,
+                       "the %s file is damaged, truncated or of a kind that assimp cannot read: %s",
                        format, cause);
     }
     return SW_OK;
