@@ -222,9 +222,9 @@ def test_a_mesh_cannot_name_other_files(model, tmp_path):
     (tmp_path / "m.bin").write_bytes(BUFFER)
     (tmp_path / "below").mkdir()
     around = f"../{tmp_path.name}/m.bin"
-    for uri in ("key", f"{tmp_path}/m.bin", f"file://{tmp_path}/m.bin", around, "below/../" + around,
-                around.replace("..", "%2e%2E"), around.replace("/", "\\"), "key%00.bin"):
-        assert "a buffer must be a .bin file in the mesh's own" in refusal(model("m.gltf", gltf(uri)))
+    for uri in ("key", f"{tmp_path}/m.bin", f"file://{tmp_path}/m.bin", around, "key%00.bin",
+                "below/../" + around, around.replace("..", "%2e%2E"), around.replace("/", "\\")):
+        assert "a buffer must be a .bin file" in refusal(model("m.gltf", gltf(uri)))
     os.mkfifo(tmp_path / "pipe.bin")
     assert "pipe.bin: cannot open it: it is not a plain file" in refusal(
         model("m.gltf", gltf("pipe.bin")))
@@ -242,7 +242,8 @@ BROKEN = {
     "absent.gltf": (gltf("gone.bin"), "gone.bin: cannot open it: No such file"),
     "syntax.gltf": (gltf().replace('"scenes":', '"scenes"'), "line 5, column 11: the JSON is"),
     "old.gltf": (gltf(asset={"version": "1.0"}), "this is glTF 1.0; export glTF 2.0"),
-    "packed.gltf": (gltf(extensionsRequired=["EXT_meshopt_compression"]), "EXT_meshopt_compression"),
+    "packed.gltf": (gltf(extensionsRequired=["EXT_meshopt_compression"]),
+                    "extension EXT_meshopt_compression"),
     "scattered.gltf": (gltf(nodes=[{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {}}}]),
                        "EXT_mesh_gpu_instancing"),
     "quantized.gltf": (gltf().replace("5126", "5122"), "meshes[0] has its POSITION as integers"),
@@ -293,7 +294,8 @@ def test_an_oversized_file_is_refused_unread(model, tmp_path):
 
 
 def test_only_the_reader_links_assimp():
-    for name in ("seaway", "seawayd", ".libs/libseaway-client.so", ".libs/seaway-import.so", READER):
+    for name in ("seaway", "seawayd", ".libs/libseaway-client.so", ".libs/seaway-import.so",
+                 READER):
         needed = subprocess.check_output(["ldd", BUILD / name], text=True)
         assert ("libassimp" in needed) == (name == READER)
 

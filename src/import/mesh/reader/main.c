@@ -14,7 +14,7 @@
 #define LEAST_MEMORY ((rlim_t)768 << 20)
 enum { MEMORY_PER_BYTE = 40, LEAST_SECONDS = 5, BYTES_PER_SECOND = 2 << 20 };
 
-static void limit(int resource, rlim_t value)
+static void limit(unsigned resource, rlim_t value)
 {
     struct rlimit now;
     if (getrlimit(resource, &now) == 0) {
