@@ -1,0 +1,96 @@
+extends "case.gd"
+
+
+func are_placed() -> void:
+	var client: SeawayClient = await join()
+	var beacon: SeawayBody = client.find_body("beacon")
+	var turn := Basis(Quaternion(0.1, 0.7, 0.1, 0.7))
+	expect(beacon.global_transform.is_equal_approx(Transform3D(turn, Vector3(10, 5, 60))))
+	same([beacon.name, beacon.model, beacon.get_parent()], [&"beacon", "crate", client])
+	same([client.get_body(beacon.id), client.get_body(1 << 40)], [beacon, null])
+
+	# The server says where the crate was at the time that is drawn.
+	var crate: SeawayBody = client.find_body("crate")
+	await until(func() -> bool: return crate.exact)
+	var drawn: Vector3 = crate.position
+	var asked: SeawayRequest = await done(client.query("poses", {items = [crate], tick = "seen"}))
+	expect(drawn.distance_to(asked.answers[0].position) < 0.005, [drawn, asked.answers])
+	await until(func() -> bool: return crate.position.distance_to(drawn) > 0.05)
+	expect(crate.predicted and crate.submerged > 0.1 and crate.submerged < 0.9)
+	same(crate.get_detail().motion, "dynamic")
+
+	var jumps: Array[Array] = record(crate.teleported)
+	await done(client.command("place", {body = crate, at = Vector3(0, 0, 80)}))
+	await until(func() -> bool: return crate.position.z > 70)
+	same(jumps.size(), 1)
+
+	await done(client.command("join", {kind = "rope", between = [crate, beacon], length = 50,
+		at = Vector3(0, 0, 80), to = beacon.position}))
+	await until(func() -> bool: return client.get_joints().size() == 1)
+	expect(beacon.position.distance_to(client.get_joints()[0].ends[1]) < 0.01, client.get_joints())
+
+	var boat: Dictionary = client.get_model("boat")
+	same([boat.mass, boat.max, boat.propellers[0].at], [3000.0, Vector3(3, 0.6, 1.2), Vector3(-3, -0.5, 0)])
+	same([client.get_model("sailor").swimmer.facing, client.get_model("none")], ["look", {}])
+
+	var id: int = crate.id
+	client.command("remove", {body = id})
+	same((await client.body_vanished).id, id)
+	await frames(2)
+	expect(not is_instance_valid(crate) and client.get_body(id) == null)
+
+
+func follow_the_camera() -> void:
+	var camera := Camera3D.new()
+	root.add_child(camera)
+	camera.position = Vector3(0, 5, 70)
+	var client: SeawayClient = await join({radius = 45})
+	await until(func() -> bool: return client.find_body("beacon") and not client.find_body("boat"))
+	camera.position.z = -100
+	await until(func() -> bool: return client.find_body("ann") and not client.find_body("beacon"))
+	client.look_from(Vector3.ZERO)
+	await until(func() -> bool: return client.find_body("boat") and not client.find_body("ann"))
+
+
+func get_their_scenes() -> void:
+	var listed: PackedScene = load("res://secret.tscn")
+	var box := BoxMesh.new()
+	var client: SeawayClient = await join(
+		{scenes = {boat = listed, crate = box, quay = null}, artwork_folder = "res://"}
+	)
+	same(client.find_body("boat").scene.name, &"Secret")
+	same((client.find_body("crate").scene as MeshInstance3D).mesh, box)
+	same(client.find_body("quay").get_child_count(), 0)
+
+	var buoy: SeawayBody = await spawn(client, "buoy", "buoy", Vector3(20, 0, 0))
+	same([buoy.artwork, buoy.scene.name, buoy.scene.get_parent()], ["art/buoy", &"Buoy", buoy])
+	var mine: SeawayBody = await spawn(client, "mine", "mine", Vector3(30, 0, 0))
+	var seen: Array = mine.get("seen_when_ready")
+	same([mine.scene, seen[0], seen[1]], [mine, mine.id, "mine"])
+	expect(Vector3(30, 0, 0).distance_to(seen[2]) < 2, seen)
+
+	# Another model keeps the node and its other children, unless a scene is the node.
+	var flag := Node3D.new()
+	buoy.add_child(flag)
+	client.command("model", {body = buoy, name = "crate"})
+	await buoy.model_changed
+	await frames(2)
+	same([buoy.model, buoy.get_children()], ["crate", [flag, buoy.scene]])
+	client.command("model", {body = mine, name = "buoy"})
+	var after: SeawayBody = await client.body_appeared
+	same([mine.in_view, after.id, after.name], [false, mine.id, &"mine"])
+
+	client.scenes = {"art/buoy": box}
+	await frames(2)
+	expect(after.scene is MeshInstance3D)
+
+
+func get_no_other_files() -> void:
+	var client: SeawayClient = await join({scenes = {crate = Curve.new()}})
+	for body_name: String in ["first", "second"]:
+		await spawn(client, "ghost", body_name, Vector3(20, 0, 5 * body_name.length()))
+	client.leave()
+	client = await join({artwork_folder = "res://art", scenes = {ghost = null}})
+	var intruder: SeawayBody = await spawn(client, "intruder", "intruder", Vector3(40, 0, 0))
+	same(intruder.find_child("Secret", true, false), null)
+	same((await spawn(client, "mine", "mine", Vector3(30, 0, 0))).scene.name, &"mine")
