@@ -3,6 +3,8 @@
 import os
 import pathlib
 import re
+import shutil
+import signal
 import subprocess
 import threading
 import zipfile
@@ -29,7 +31,13 @@ class Project:
             archive.extractall(self.path)
         (self.path / "project.godot").write_text("config_version=5\n" + settings)
 
-    def godot(self, *arguments, env=None, steps=None, window=False):
+    def copy(self, folder):
+        """One that has been imported as far as this has, which takes Godot seconds."""
+        made = Project(folder)
+        shutil.copytree(self.path, made.path, dirs_exist_ok=True)
+        return made
+
+    def godot(self, *arguments, env=None, steps=None, window=False, stop_at_error=True):
         """Runs Godot, which must succeed, and returns all that it printed. When it prints a line
         that is a key of `steps`, that function is called."""
         command = [SOURCE / "scripts" / "godot", "--path", self.path, *arguments]
@@ -41,14 +49,14 @@ class Project:
                               stderr=subprocess.STDOUT, start_new_session=True) as process:
             def end():
                 if process.poll() is None:
-                    os.killpg(process.pid, 9)
+                    os.killpg(process.pid, signal.SIGKILL)
 
-            watchdog = threading.Timer(40, end)
+            watchdog = threading.Timer(3 * PATIENCE, end)
             watchdog.start()
             try:
                 for line in process.stdout:
                     lines.append(line)
-                    if line.startswith("SCRIPT ERROR"):  # the script would never finish
+                    if stop_at_error and line.startswith("SCRIPT ERROR"):  # it would never finish
                         lines.append(process.stdout.readline())
                         end()
                     (steps or {}).get(line.strip(), lambda: None)()

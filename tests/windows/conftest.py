@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from tests.programs.conftest import PATIENCE, SOURCE, daemon  # noqa: F401 (a fixture)
-from windows_tools import MINGW, OUT, STRICT, tool
+from tests.windows.windows_tools import MINGW, OUT, STRICT, tool
 
 
 @pytest.fixture(scope="session")

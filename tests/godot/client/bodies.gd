@@ -13,14 +13,14 @@ func are_placed() -> void:
 	var crate: SeawayBody = client.find_body("crate")
 	await until(func() -> bool: return crate.exact)
 	var drawn: Vector3 = crate.position
-	var asked: SeawayRequest = await done(client.query("poses", {items = [crate], tick = "seen"}))
+	var asked: SeawayRequest = await done(client.query("poses", {items = [crate], tick = client.render_tick}))
 	expect(drawn.distance_to(asked.answers[0].position) < 0.005, [drawn, asked.answers])
 	await until(func() -> bool: return crate.position.distance_to(drawn) > 0.05)
 	expect(crate.predicted and crate.submerged > 0.1 and crate.submerged < 0.9)
 	same(crate.get_detail().motion, "dynamic")
 
 	var jumps: Array[Array] = record(crate.teleported)
-	await done(client.command("place", {body = crate, at = Vector3(0, 0, 80)}))
+	await done(client.command("place", {body = crate, position = Vector3(0, 0, 80), teleport = true}))
 	await until(func() -> bool: return crate.position.z > 70)
 	same(jumps.size(), 1)
 

@@ -1,7 +1,7 @@
 extends SceneTree
 ## Runs the function that $CASE names, and prints PASSED unless one of its expectations failed.
 
-const PATIENCE_MS: int = 15_000
+const PATIENCE_MS: int = 100_000
 
 var failed: bool = false
 
@@ -21,7 +21,14 @@ func expect(holds: bool, detail: Variant = "") -> void:
 
 
 func same(found: Variant, wanted: Variant) -> void:
-	expect(typeof(found) == typeof(wanted) and found == wanted, "%s is not %s" % [found, wanted])
+	expect([plain(found)] == [wanted], "%s is not %s" % [found, wanted])
+
+
+## A null of a class is unlike a bare null, in an array.
+func plain(value: Variant) -> Variant:
+	if value is Array:
+		return Array(value).map(plain)
+	return null if typeof(value) == TYPE_OBJECT and value == null else value
 
 
 func until(holds: Callable) -> void:

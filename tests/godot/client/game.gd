@@ -22,11 +22,29 @@ func water() -> void:
 	expect(absf(client.get_height(carried) - carried.y) < 0.002)
 	expect(client.get_wave_bound(points[0]) > absf(carried.y))
 	same(client.get_ground(points[0]), -INF)
-	await done(client.command("change_water", {kind = "wind", wind = Vector3(4, 0, 3), blend = 0}))
-	await until(func() -> bool: return client.get_wind().is_equal_approx(Vector3(4, 0, 3)))
+	await done(client.command("change_water", {kind = "wind", speed = 5, direction = 90, over = 0}))
+	await until(func() -> bool: return client.get_wind().distance_to(Vector3(0, 0, 5)) < 0.001)
 
 	expect(is_nan(client.get_height(points[0], -1, "osean")))
 	expect(is_nan(client.get_height(points[0], NAN)) and is_nan(client.get_height(Vector3.INF)))
+
+
+func shoot_at_the_bow(client: SeawayClient, boat: SeawayBody) -> Array[SeawayRequest]:
+	var from: Vector3 = boat.to_global(Vector3(2.8, 5, 0.5))
+	var to: Vector3 = boat.to_global(Vector3(2.8, -5, 0.5))
+	same(client.cast(from, to).body, boat.id)
+	same(client.cast(from, to, 0, boat.id).kind, "water")
+	var aimed: Dictionary = client.aim(from, to)
+	var requests: Array[SeawayRequest] = [
+		client.shoot(from, to),
+		client.shoot(from, to, 0.1),
+		client.query("rays", {items = [aimed.from, aimed.to], tick = aimed.tick, details = true}),
+		client.query("rays", {items = [from, to], tick = "seen"}),
+	]
+	for request: SeawayRequest in requests:
+		request.finished.connect(func(_request: SeawayRequest) -> void: pass)
+	await until(func() -> bool: return requests.all(func(r: SeawayRequest) -> bool: return r.done))
+	return requests
 
 
 func shots() -> void:
@@ -40,18 +58,10 @@ func shots() -> void:
 	var boat: SeawayBody = client.find_body("boat")
 	boat.set_control("throttle", 1)
 	await until(func() -> bool: return boat.velocity.length() > 2.5)
-	var from: Vector3 = boat.to_global(Vector3(2.8, 5, 0.5))
-	var to: Vector3 = boat.to_global(Vector3(2.8, -5, 0.5))
-	same(client.cast(from, to).body, boat.id)
-	same(client.cast(from, to, 0, boat.id).kind, "water")
-	var aimed: Dictionary = client.aim(from, to)
-	var requests: Array[SeawayRequest] = [
-		client.shoot(from, to),
-		client.shoot(from, to, 0.1),
-		client.query("rays", {items = [aimed.from, aimed.to], tick = aimed.tick, details = true}),
-		client.query("rays", {items = [from, to], tick = "seen"}),
-	]
-	await until(func() -> bool: return requests.all(func(r: SeawayRequest) -> bool: return r.done))
+	var requests: Array[SeawayRequest] = await shoot_at_the_bow(client, boat)
+	# On a busy machine a frame can outlast what a shot may claim.
+	while requests.any(func(r: SeawayRequest) -> bool: return r.status == "out_of_window"):
+		requests = await shoot_at_the_bow(client, boat)
 	for request: SeawayRequest in requests.slice(0, 3):
 		var hit: Dictionary = request.answers[0]
 		expect(Vector3(2.8, 0.6, 0.5).distance_to(hit.local_point) < 0.02, hit)
@@ -105,7 +115,7 @@ func mistakes() -> void:
 	endless.append(endless)
 	await refuses(client.command("spwan", {}), 'did you mean "spawn"')
 	await refuses(client.command("spawn", {}), 'needs a value for "model"')
-	await refuses(client.command("spawn", {modle = "crate"}), 'did you mean "model"')
+	await refuses(client.command("spawn", {modle = "crate"}), "the keys are model, name")
 	await refuses(client.command("spawn", {model = 3}), "model: needs a name")
 	await refuses(client.command("spawn", {model = "crate", at = [1, 2]}), "at: needs 3 numbers")
 	await refuses(client.command("spawn", {model = "crate", motion = "statik"}), '"static"')

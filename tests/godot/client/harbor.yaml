@@ -1,4 +1,5 @@
 seaway: 1
+rewind: 10
 rules: harbor.lua
 seas:
   swell: {spectrum: jonswap, height: 0.6, period: 6, direction: 30, seed: 7}

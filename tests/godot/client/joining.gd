@@ -78,7 +78,7 @@ func wrong_addresses() -> void:
 
 func wrong_tokens() -> void:
 	await fails({}, "token_required", "token")
-	await fails({token = "hello"}, "malformed", "token")
+	await fails({token = "hello"}, "invalid", "token")
 	var client: SeawayClient = await fails(
 		{token = OS.get_environment("FORGED")}, "token_forged", "key"
 	)
@@ -93,6 +93,7 @@ func outlasts_a_slow_first_frame() -> void:
 	var client: SeawayClient = start({timeout = 2})
 	await frames(2)
 	OS.delay_msec(2500)
+	await frames(2)
 	print("STALLED")
 	await joined(client)
 
@@ -127,9 +128,7 @@ func takes_anything_in_a_handler() -> void:
 	await frames(3)
 	same([client.find_body("crate"), client.get_bodies().size()], [null, 5])
 
-	client.command("spawn", {model = "mine", name = "leaves", at = Vector3(30, 0, 30)}).finished.connect(
-		func(_request: SeawayRequest) -> void: pass
-	)
+	client.command("spawn", {model = "mine", name = "leaves", at = Vector3(30, 0, 30)})
 	await until(func() -> bool: return client.state == SeawayClient.STATE_CLOSED)
 	same(client.get_bodies().size(), 0)
 

@@ -152,8 +152,8 @@ gd_value sw_record_of_traits(const sw_schema *schema, const sw_traits *traits)
 
 static sw_status needs(const char *wanted, gd_value stated, sw_error *error)
 {
-    return sw_fail(error, SW_INVALID, "needs %s, not the %s %.64s", wanted,
-                   GD_TEXT(gd_type_name(stated)), GD_TEXT(stated));
+    return sw_fail(error, SW_INVALID, "needs %s, and has the type %s", wanted,
+                   GD_TEXT(gd_type_name(stated)));
 }
 
 static sw_status add_numbers(gd_value stated, int depth, sw_numbers *numbers, sw_error *error)
@@ -262,23 +262,28 @@ sw_status sw_record_write_field(gd_value stated, const sw_field *field, void *ow
 static sw_status check_key(const char *key, const sw_schema *schema, const char *const *others,
                            sw_error *error)
 {
-    sw_suggestion near = {.word = key};
-    for (; others && *others; others++) {
-        if (strcmp(key, *others) == 0) {
+    for (const char *const *other = others; other && *other; other++) {
+        if (strcmp(key, *other) == 0) {
             return SW_OK;
         }
-        sw_suggestion_offer(&near, *others);
     }
     SW_EACH (const sw_field, field, schema->fields, schema->field_count) {
         if (!field->hidden &&
             (strcmp(key, field->key) == 0 || strcmp(key, stated_key(field)) == 0)) {
             return SW_OK;
         }
+    }
+    const gd_value known = gd_empty(GD_TYPE(PACKED_STRING_ARRAY));
+    for (; others && *others; others++) {
+        gd_call(known, "append", gd_text(*others));
+    }
+    SW_EACH (const sw_field, field, schema->fields, schema->field_count) {
         if (!field->hidden) {
-            sw_suggestion_offer(&near, stated_key(field));
+            gd_call(known, "append", gd_text(stated_key(field)));
         }
     }
-    return sw_fail_near(&near, error, SW_INVALID, "unknown key \"%.64s\"", key);
+    return sw_fail(error, SW_INVALID, "unknown key \"%.64s\"; the keys are %s", key,
+                   GD_TEXT(gd_call(gd_text(", "), "join", known)));
 }
 
 sw_status sw_record_write(gd_value dictionary, const sw_schema *schema, void *value,

@@ -1,0 +1,76 @@
+@tool
+extends EditorPlugin
+## Uses every class of the add-on in the editor, and prints what the editor shows as a line of JSON.
+
+
+func _ready() -> void:
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
+	await frames(5)
+	var shown: Dictionary = {warnings = {}, inspector = {}, help = {}}
+	EditorInterface.open_scene_from_path("res://mistakes.tscn")
+	await frames(5)
+	var scene: Node = EditorInterface.get_edited_scene_root()
+	for editor: Node in EditorInterface.get_base_control().find_children(
+		"*", "SceneTreeEditor", true, false
+	):
+		read_warnings(editor.find_children("*", "Tree", false, false)[0], shown.warnings)
+
+	for kind: String in classes():
+		if ClassDB.is_parent_class(kind, "Node"):
+			var node: Node = ClassDB.instantiate(kind)
+			scene.add_child(node, true)
+			node.owner = scene
+			node.duplicate().free()
+			shown.inspector[kind] = await inspect(node)
+	for node: Node in scene.find_children("*", "SeawayClient"):
+		shown.state = maxi(shown.get("state", 0), int(node.get("state") != SeawayClient.STATE_CLOSED))
+	EditorInterface.save_scene()
+	EditorInterface.reload_scene_from_path("res://mistakes.tscn")
+	await frames(5)
+
+	for kind: String in classes():
+		shown.help[kind] = await read_help(kind)
+	print("SHOWN ", JSON.stringify(shown))
+	get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
+
+
+func frames(count: int) -> void:
+	for i: int in count:
+		await get_tree().process_frame
+
+
+func classes() -> Array:
+	return Array(ClassDB.get_class_list()).filter(
+		func(kind: String) -> bool: return kind.begins_with("Seaway")
+	)
+
+
+## A warning is the tooltip of a button in the scene's tree.
+func read_warnings(tree: Tree, warnings: Dictionary) -> void:
+	var item: TreeItem = tree.get_root()
+	while item:
+		for i: int in item.get_button_count(0):
+			var tooltip: String = item.get_button_tooltip_text(0, i)
+			if "configuration warning" in tooltip:
+				warnings[item.get_text(0)] = tooltip
+		item = item.get_next_in_tree()
+
+
+func inspect(node: Node) -> Array:
+	EditorInterface.edit_node(node)
+	await frames(3)
+	return EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false).map(
+		func(row: EditorProperty) -> String: return row.get_edited_property()
+	)
+
+
+func read_help(kind: String) -> String:
+	EditorInterface.get_script_editor().goto_help("class_name:" + kind)
+	await frames(3)
+	for page: Node in EditorInterface.get_script_editor().find_children(kind, "EditorHelp", true, false):
+		var label: RichTextLabel = page.find_children("*", "RichTextLabel", false, false)[0]
+		while not label.is_finished():
+			await get_tree().process_frame
+		return label.get_parsed_text()
+	return ""
