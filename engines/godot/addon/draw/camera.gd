@@ -74,6 +74,6 @@ func _unhandled_input(event: InputEvent) -> void:
 func _take(body: SeawayBody) -> void:
 	_body = body
 	var model := body.client.get_model(body.model)
-	var size: Vector3 = model.get("max", Vector3.ONE) - model.get("min", Vector3.ZERO)
-	_length = maxf(size[size.max_axis_index()], 1.0)
+	var extent: Vector3 = model.get("max", Vector3.ONE) - model.get("min", Vector3.ZERO)
+	_length = maxf(extent[extent.max_axis_index()], 1.0)
 	_is_person = model.has("swimmer")
