@@ -1,61 +1,14 @@
-/* Saved states, and commands. The first byte chooses which. */
-#include <dlfcn.h>
+/* Saved states, commands and parcels. The first byte chooses which. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/access.h"
+#include "kernel/tables/commands.h"
+#include "sim/share/departures.h"
+#include "sim/share/intake.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/level.h"
 
 enum { MAX_COMMANDS = 24 };
-
-static const char level[] =
-    "seaway: 1\nrewind: 0.1\n"
-    "seas: {s: {waves: [{length: 20, amplitude: 0.5}]}}\n"
-    "water: [{name: w, kind: ocean, sea: s}]\n"
-    "regions: [{name: r, min: [-9, -9, -9], max: [0, 9, 9]}]\n"
-    "models: {m: {shapes: [{box: [1, 1, 1]}], density: 0.5,"
-    " channels: [{name: x}, {name: y, kind: angle}, {name: z, kind: button}],"
-    " propellers: [{at: [0, 0, 0], power: 90, spool: 1, control: x, steer_control: y,"
-    " steer_time: 1}],"
-    " sails: [{at: [0, 1, 0], area: 1, hoist: {control: z}}],"
-    " interiors: [{min: [-0.5, -0.5, -0.5], max: [0, 0.5, 0.5], open: true, pumps: [{rate: 1}]},"
-    " {min: [0, -0.5, -0.5], max: [0.5, 0.5, 0.5], ballast: {rate: 1}}]},"
-    " p: {shapes: [{box: [0.4, 1, 0.4]}], mass: 9, swimmer: {}},"
-    " n: {shapes: [{sphere: 0.3}, {capsule: {radius: 0.2, height: 2}}], mass: 40, hull: {box: "
-    "0.5}}}\n"
-    "bodies: [{name: a, model: m, at: [0, 0, 0], cohesion: c}, {model: n, at: [0, 2, 0], carrier: "
-    "a},"
-    " {name: b, model: n, at: [-6, 0, 0], region: r}, {model: m, at: [6, 0, 0]},"
-    " {model: p, at: [6, 1, 0]}]\n"
-    "joints: [{kind: rope, between: [a, b], at: [0, 0, 0], to: [-6, 0, 0]}]\n";
-
-/* Connecting to Bullet would take most of the time, so connections are kept and handed out again.
- * The simulation resets one before it uses it. */
-static void *spare_connections[16];
-static size_t spare_count;
-
-void *b3ConnectPhysicsDirect(void);
-void b3DisconnectSharedMemory(void *connection);
-
-void *b3ConnectPhysicsDirect(void)
-{
-    void *(*connect)(void) = (void *(*)(void))dlsym(RTLD_NEXT, "b3ConnectPhysicsDirect");
-    return spare_count > 0 ? spare_connections[--spare_count] : connect();
-}
-
-void b3DisconnectSharedMemory(void *connection)
-{
-    spare_connections[spare_count++] = connection;
-}
-
-static sw_world *load(void)
-{
-    sw_world *world = NULL;
-    if (sw_world_parse(level, sizeof level - 1, "level", &world, NULL) != SW_OK) {
-        abort();
-    }
-    return world;
-}
 
 static sw_sim *start(void)
 {
@@ -93,6 +46,16 @@ static void step_and_check(sw_sim *sim)
     sw_sim_destroy(sim);
 }
 
+static void lay_over(sw_writer *good, const uint8_t *data, size_t size)
+{
+    for (size_t i = 0; i < size && i < good->size; i++) {
+        good->bytes[i] ^= data[i];
+    }
+    if (size > good->size) {
+        sw_write_bytes(good, data + good->size, size - good->size);
+    }
+}
+
 /* The input is laid over a good save, so that it gets past the world's hash. */
 static void restore(const uint8_t *data, size_t size)
 {
@@ -100,12 +63,7 @@ static void restore(const uint8_t *data, size_t size)
     sw_writer saved = {0};
     sw_sim_save(sim, &saved);
     sw_sim_destroy(sim);
-    for (size_t i = 0; i < size && i < saved.size; i++) {
-        saved.bytes[i] ^= data[i];
-    }
-    if (size > saved.size) {
-        sw_write_bytes(&saved, data + saved.size, size - saved.size);
-    }
+    lay_over(&saved, data, size);
     if (sw_sim_restore(load(), NULL, saved.bytes, saved.size, &sim, NULL) == SW_OK) {
         step_and_check(sim);
     }
@@ -124,7 +82,7 @@ static sw_command read_command(sw_reader *reader)
     sw_command command =
         sw_command_default((sw_command_kind)(sw_read_uint(reader, 1) % (SW_COMMAND_KIND_END + 1)));
     command.body = read_id(reader);
-    if (command.kind == SW_COMMAND_DEFINE) {
+    if (sw_command_has_content(&command)) {
         command.as.content.size = sw_read_uint(reader, 1);
         command.as.content.bytes = sw_read_bytes(reader, command.as.content.size);
         return command;
@@ -186,10 +144,55 @@ static void command(const uint8_t *data, size_t size)
     step_and_check(sim);
 }
 
+/* The whole level, as it is handed to territory 2 after its first tick. */
+static sw_writer write_handover(void)
+{
+    static sw_departures departures;
+    sw_sim *sim = start();
+    sw_region_id rest = SW_REST_OF_WORLD;
+    sw_atlas atlas = {.count = 1};
+    sw_writer parcel = {0};
+    if (!sw_atlas_add(&atlas, &(sw_region_list){&rest, 1, 1}) ||
+        sw_sim_share(sim, 1, NULL) != SW_OK || sw_sim_step(sim, NULL) != SW_OK ||
+        !sw_departures_find(&departures, sim, &atlas, UINT64_MAX) ||
+        sw_departures_write(&departures, sim, 2, 0, &parcel) < 4) {
+        abort();
+    }
+    free(atlas.regions.at);
+    sw_sim_destroy(sim);
+    return parcel;
+}
+
+/* The first byte says who takes it, how late, as what, and whether after a good one. */
+static void take_parcel(const uint8_t *data, size_t size)
+{
+    static sw_writer good;
+    good = good.size > 0 ? good : write_handover();
+    const uint32_t how = size > 0 ? data[0] : 0;
+    sw_writer parcel = {0};
+    sw_write_bytes(&parcel, good.bytes, good.size);
+    lay_over(&parcel, data + (size > 0), size - (size > 0));
+    sw_sim *sim = start();
+    sw_intake intake = {0};
+    sw_sim_share(sim, 1 + how % 2, NULL);
+    sw_sim_step(sim, NULL);
+    if (how & 2) {
+        sw_intake_mirrors(&intake, sim, (sw_reader){.bytes = good.bytes, .size = good.size}, NULL);
+    }
+    if (how & 4) {
+        sw_sim_step(sim, NULL);
+    }
+    (how & 8 ? sw_intake_mirrors : sw_intake_handover)(
+        &intake, sim, (sw_reader){.bytes = parcel.bytes, .size = parcel.size}, NULL);
+    step_and_check(sim);
+    sw_intake_free(&intake);
+    free(parcel.bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size > 0) {
-        (data[0] % 2 ? restore : command)(data + 1, size - 1);
+        (data[0] % 3 == 0 ? command : data[0] % 3 == 1 ? restore : take_parcel)(data + 1, size - 1);
     }
     return 0;
 }
