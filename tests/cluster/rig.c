@@ -196,6 +196,13 @@ void fleet_run(test_fleet *fleet, double seconds)
 
 void fleet_drain(fleet_node *node)
 {
+    if (node->server) {
+        sw_server_shed_clients(node->server);
+    }
+    for (uint32_t waited = 0; node->server && sw_server_has_clients_to_shed(node->server);
+         waited++) {
+        tick_patiently(node->fleet, waited, "clients to move");
+    }
     sw_node_leave(node->node);
     for (uint32_t waited = 0; sw_node_state_of(node->node) != SW_NODE_LEFT; waited++) {
         tick_patiently(node->fleet, waited, "a drain");

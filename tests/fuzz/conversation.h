@@ -4,7 +4,8 @@
  * Its first byte chooses sealing, and then come records: an action, a length, and that many bytes.
  * An action's low two bits are a channel, or 3 for a bare datagram, and the next four are how many
  * ticks pass first, so that every stage of joining can be reached. The next has the client ask
- * for triangles. */
+ * for triangles, and the last has it take the server for a node of a cluster. While it then moves,
+ * the input speaks for the other node. */
 #ifndef SW_TESTS_FUZZ_CONVERSATION_H
 #define SW_TESTS_FUZZ_CONVERSATION_H
 
@@ -80,7 +81,15 @@ static inline void converse(const uint8_t *data, size_t size, bool to_server)
         if (action >> 6 & 1) {
             await_triangles(rig->clients[0]);
         }
-        interject(rig, to_server, action & 3, (sw_span){bytes, length});
+        sw_client *client = rig->clients[0];
+        client->move.cluster |= action >> 7;
+        sw_error why;
+        if (to_server || !client->move.link || action >> 7 == 0) {
+            interject(rig, to_server, action & 3, (sw_span){bytes, length});
+        } else if (sw_move_receive(client, (sw_net_channel)(action % 4 % SW_CHANNEL_COUNT),
+                                   (sw_span){bytes, length}, &why) != SW_OK) {
+            sw_move_end(client, &why);
+        }
     }
     rig_run(rig, 0.1);
     for (sw_reply reply; sw_client_next_reply(rig->clients[0], &reply);) {

@@ -15,9 +15,6 @@
 /* Within which a body that is no longer ahead goes back to plain fading. */
 #define EASED_METRES 0.02
 
-/* A body that is wrong by this and by its own size jumps, as gliding would look worse. */
-#define MAX_SMOOTHED_METRES 10.0
-
 static const sw_quat unturned = {0.0, 0.0, 0.0, 1.0};
 
 bool sw_body_is_drawn(const sw_replica *replica, const sw_known_body *body)
@@ -187,7 +184,7 @@ static void end_correction(const sw_replica *replica, sw_known_body *body)
     if (!fade.eased) {
         fade.rate = sw_twist_along((sw_twist){0}, fade.offset, -1.0 / FADE_SECONDS);
     }
-    if (!(sw_v3_length(fade.offset.linear) <= MAX_SMOOTHED_METRES + body->model->radius)) {
+    if (!(sw_v3_length(fade.offset.linear) <= SW_MAX_SMOOTHED_METRES + body->model->radius)) {
         fade.since = -INFINITY;
     }
     body->fade = fade;

@@ -24,7 +24,6 @@ void sw_replica_change_node(sw_replica *replica)
     SW_LIST_EACH (sw_known_body, body, replica->bodies) {
         body->inherited = true;
         body->mismatch_tick = 0;
-        body->told_tick = session->newest_tick; /* appearing on that node earlier is no jump */
     }
     SW_LIST_EACH (sw_known_joint, joint, replica->joints) {
         joint->inherited = true;

@@ -75,13 +75,28 @@ static void end_coast(const sw_replica *replica, sw_known_body *body, uint64_t t
     }
 }
 
+/* To a new node, a body that it has only just been shown has been teleported too. */
+static bool has_teleported(const sw_replica *replica, const sw_known_body *body,
+                           const sw_body_record *record, const sw_known_body *deck)
+{
+    if (!record->describes || !record->teleported || record->teleported_tick <= body->told_tick) {
+        return false;
+    }
+    const double seconds = fabs((double)record->tick - (double)body->tick) / replica->tick_rate;
+    const sw_v3 way =
+        sw_v3_sub(sw_v3_load(record->state.position), sw_v3_load(body->state.position));
+    return !body->inherited ||
+           (!deck &&
+            sw_v3_length(way) >
+                SW_MAX_SMOOTHED_METRES + seconds * sw_v3_length(sw_v3_loadf(body->state.velocity)));
+}
+
 static void move_body(sw_replica *replica, sw_known_body *body, const sw_body_record *record,
                       sw_known_body *deck)
 {
     const uint64_t tick = record->tick;
     const bool first = body->path.count == 0;
-    const bool jumped = first || (record->describes && record->teleported &&
-                                  record->teleported_tick > body->told_tick);
+    const bool jumped = first || has_teleported(replica, body, record, deck);
     const bool is_steered = body->follows || sw_steering_find(replica, body->id);
     /* Between two points that stay, nothing that is being drawn changes. */
     if (!first &&

@@ -25,6 +25,9 @@
 #define SW_INPUTS_KEPT 256
 #define SW_NEVER UINT64_MAX
 
+/* A body that is wrong by this and by its own size jumps, as gliding would look worse. */
+#define SW_MAX_SMOOTHED_METRES 10.0
+
 /* `now` goes with a known body's `state`, and `final` with its `final_state`. */
 typedef struct sw_extensions {
     sw_extension now, final;

@@ -70,6 +70,7 @@ void sw_recorder_share_rights(sw_recorder *recorder, sw_rights *rights)
 {
     SW_ASSERT(!rights->identities && !rights->holders && !rights->changes.bytes);
     sw_rights *own = sw_recorder_own_rights(recorder);
+    own->listener = rights->listener;
     *rights = *own;
     *own = (sw_rights){.skip_tick = rights->skip_tick};
     record(recorder, rights);

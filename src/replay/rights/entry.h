@@ -32,7 +32,8 @@ enum {
     SW_IS_GUEST = 1,    /* the server picked the player's ID */
     SW_IS_REUSABLE = 2, /* of the token */
     SW_IS_CONNECTED = 4,
-    SW_IS_KICKED = 8
+    SW_IS_KICKED = 8,
+    SW_IS_FROM_TOKEN = 16 /* of a grant, and not recorded */
 };
 
 /* Bits of `allowed` and `denied`. */
@@ -70,6 +71,13 @@ typedef struct sw_rights_entry {
 static inline bool sw_rights_is_change(sw_rights_kind kind)
 {
     return kind < SW_RIGHTS_CLIENT || kind == SW_RIGHTS_SIGHT_SET || kind == SW_RIGHTS_HIDDEN_SET;
+}
+
+/* The changes that an admin makes. */
+static inline bool sw_rights_is_moderation(sw_rights_kind kind)
+{
+    return kind == SW_RIGHTS_KICKED || kind == SW_RIGHTS_GRANTED || kind == SW_RIGHTS_SIGHT_SET ||
+           kind == SW_RIGHTS_HIDDEN_SET;
 }
 
 void sw_rights_entry_write(sw_writer *writer, const sw_rights_entry *entry);

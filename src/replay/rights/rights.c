@@ -195,7 +195,7 @@ static bool set_grant(sw_rights *rights, const sw_rights_entry *entry, uint64_t 
     if (entry->kind == SW_RIGHTS_GRANTED) {
         holder->seen_tick = tick;
     }
-    const sw_grant grant = {entry->body, (uint8_t)entry->allowed, (uint8_t)entry->denied};
+    const sw_grant grant = {entry->body, (uint8_t)entry->allowed, (uint8_t)entry->denied, false};
     sw_grant *known = find_grant(holder, entry->body);
     if (!known) {
         return SW_LIST_PUSH(holder->grants, grant);
@@ -310,6 +310,9 @@ sw_status sw_rights_change(sw_rights *rights, const sw_rights_entry *entry, uint
     SW_ASSERT(sw_rights_is_change(entry->kind));
     SW_TRY(sw_rights_apply(rights, entry, tick, error));
     sw_rights_entry_write(&rights->changes, entry);
+    if (rights->listener.changed) {
+        rights->listener.changed(rights->listener.user, entry, tick);
+    }
     return SW_OK;
 }
 

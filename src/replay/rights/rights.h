@@ -35,6 +35,7 @@ typedef struct sw_grant {
     sw_body_id body;
     uint8_t allowed;
     uint8_t denied; /* by an admin, so that no token gives it */
+    bool missed;    /* the server's, and not recorded: the body was gone at its last look */
 } sw_grant;
 
 /* As in an entry. All zeroes is the default. */
@@ -71,8 +72,19 @@ typedef struct sw_streamed_body {
     UT_hash_handle hh;
 } sw_streamed_body;
 
+#define SW_TOKEN_REUSED_TEXT                                                                       \
+    "another client has used this join token; get a new one, or make one with `seaway token "      \
+    "--reusable`"
+
+/* Hears of each change that is made through sw_rights_change. */
+typedef struct sw_rights_listener {
+    void *user;
+    void (*changed)(void *user, const sw_rights_entry *entry, uint64_t tick);
+} sw_rights_listener;
+
 /* Starts zeroed. */
 typedef struct sw_rights {
+    sw_rights_listener listener;
     sw_identity *identities;
     sw_used_token *tokens;
     sw_holder *holders;

@@ -75,6 +75,13 @@ void sw_node_want_circle(sw_node *node, const double at[3], double radius)
     }
 }
 
+/* The want waits for a review, and each body for another. A tenth of a second is for the way. */
+uint64_t sw_node_circle_ticks(const sw_node *node)
+{
+    const bool alone = node->charter.atlas.count == 1 && sw_node_self(node)->territory != 0;
+    return alone ? 0 : sw_node_ticks_in(node, REVIEW_NS * 1e-9 + 0.1) + SW_MIRROR_REVIEW_TICKS;
+}
+
 static bool list_wants(sw_node *node)
 {
     sw_border *border = &node->border;
@@ -84,8 +91,9 @@ static bool list_wants(sw_node *node)
     uint32_t kept = 0;
     SW_LIST_EACH (const sw_asked, asked, border->asked) {
         if (asked->until_ns > node->now_ns) {
-            has_room &= sw_sorter_add(&border->wants.keys[asked->kind], asked->key, 0) &&
-                        sw_keymap_put(&border->asked_indices, sw_key_mix(asked->kind, asked->key), kept);
+            has_room &=
+                sw_sorter_add(&border->wants.keys[asked->kind], asked->key, 0) &&
+                sw_keymap_put(&border->asked_indices, sw_key_mix(asked->kind, asked->key), kept);
             border->asked.at[kept++] = *asked;
         }
     }
@@ -202,7 +210,8 @@ sw_status sw_border_after_step(sw_node *node, sw_error *error)
     for (size_t place = 1; place < SW_MAX_NODES; place++) {
         const sw_writer *parcel = &mirroring->watchers[place].parcel;
         if (parcel->size > 0) {
-            sw_write_bytes(sw_node_begin_message(node, SW_NODE_MIRRORS), parcel->bytes, parcel->size);
+            sw_write_bytes(sw_node_begin_message(node, SW_NODE_MIRRORS), parcel->bytes,
+                           parcel->size);
             sw_node_publish(node, node->roster.peers[place].id);
         }
     }

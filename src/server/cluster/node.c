@@ -63,6 +63,7 @@ static sw_status start(sw_node *node, const sw_node_def *def, sw_error *error)
     }
     sw_node_listen(node);
     node->broker->follow(node->broker, SW_CHARTER_LOG);
+    sw_commons_open(&node->commons, node->broker, self->id, def->log);
     return SW_OK;
 }
 
@@ -98,6 +99,7 @@ void sw_node_destroy(sw_node *node)
     sw_border_free(&node->border);
     sw_departures_free(&node->departures);
     sw_intake_free(&node->intake);
+    sw_commons_free(&node->commons);
     free(node->settings.regions);
     free(node->holds);
     free(node->regions.at);
@@ -206,9 +208,7 @@ static sw_status hear(sw_node *node, const sw_heard *heard, sw_error *error)
     } else if (strcmp(heard->name, SW_CHARTER_LOG) == 0) {
         return sw_charter_hear(node, heard, error);
     } else if (strcmp(heard->name, SW_COMMONS_LOG) == 0) {
-        if (node->commons) {
-            node->commons(node->commons_user, heard);
-        }
+        return sw_commons_hear(&node->commons, heard, error);
     } else if (node->ledger.appending && strcmp(heard->name, node->ledger.name) == 0) {
         return hear_of_ledger(node, heard, error);
     } else {
@@ -238,7 +238,7 @@ static void check_lease(sw_node *node)
 static sw_status seek_territory(sw_node *node, sw_error *error)
 {
     const sw_charter *charter = &node->charter;
-    if (!charter->founded || !charter->current ||
+    if (!charter->founded || !charter->current || !node->commons.ready ||
         (!charter->was_empty && node->now_ns - node->started_ns < LISTENING_NS)) {
         return SW_OK;
     }
@@ -268,6 +268,9 @@ static sw_status serve(sw_node *node, sw_error *error)
         finish_leaving(node);
     }
     sw_roster_service(node);
+    if (!sw_node_may_act(node)) { /* its server's ticks would */
+        sw_commons_flush(&node->commons, NULL);
+    }
     sw_post_service(node);
     return sw_node_may_act(node) ? sw_border_service(node, error) : SW_OK;
 }
@@ -395,9 +398,9 @@ void sw_node_after_step(sw_node *node)
 
 uint64_t sw_node_durable_tick(const sw_node *node, const sw_sim *sim)
 {
-    return sim != node->sim              ? 0
-           : node->ledger.territory != 0 ? node->ledger.stored_tick
-                                         : sw_sim_tick(sim);
+    const uint64_t own = node->ledger.territory != 0 ? node->ledger.stored_tick : sw_sim_tick(sim);
+    const uint64_t common = sw_commons_durable_tick(&node->commons);
+    return sim != node->sim ? 0 : common < own ? common : own;
 }
 
 void sw_node_leave(sw_node *node)
@@ -430,6 +433,7 @@ sw_node_stats sw_node_statistics(const sw_node *node)
     const uint64_t now = sw_clock_tick(&node->clock, node->now_ns), tick = sw_node_self(node)->tick;
     stats.ticks_behind = now > tick ? now - tick : 0;
     stats.slipped_ns = node->clock.slipped_ns;
+    stats.bytes_stored += node->commons.bytes_stored;
     stats.bodies_received = node->intake.bodies;
     stats.late_handovers = node->intake.late;
     return stats;

@@ -122,6 +122,9 @@ sw_territory sw_node_territory_at(const sw_node *node, const double point[3]);
 void sw_node_want_body(sw_node *node, sw_body_id body);
 void sw_node_want_circle(sw_node *node, const double at[3], double radius);
 
+/* The ticks within which the mirrors of a new circle have come, from holders that are well. */
+uint64_t sw_node_circle_ticks(const sw_node *node);
+
 /* The server's own traffic between nodes. */
 
 typedef enum sw_errand {
@@ -139,10 +142,9 @@ void sw_node_send(sw_node *node, uint64_t to, sw_errand errand, sw_span bytes);
 typedef void sw_errand_handler(void *user, const sw_peer_node *from, sw_span bytes);
 void sw_node_on_errand(sw_node *node, sw_errand errand, sw_errand_handler *handler, void *user);
 
-/* The server may follow and append to this one log, and `handler` gets all that is heard of it. */
-#define SW_COMMONS_LOG "commons"
-typedef void sw_commons_handler(void *user, const sw_heard *heard);
-sw_broker *sw_node_on_commons(sw_node *node, sw_commons_handler *handler, void *user);
+/* Rights, visits and common values: see server/commons. They are current once there is a
+ * simulation, and sw_node_durable_tick waits for what is proposed to them. */
+struct sw_commons *sw_node_commons(sw_node *node);
 
 /* All but the first two are totals. */
 typedef struct sw_node_stats {

@@ -10,6 +10,7 @@
 #include "server/cluster/roster.h"
 #include "server/cluster/watch.h"
 #include "server/cluster/wire.h"
+#include "server/commons/commons.h"
 #include "sim/share/intake.h"
 
 struct sw_node {
@@ -46,8 +47,7 @@ struct sw_node {
         sw_errand_handler *handler;
         void *user;
     } errands[SW_ERRAND_COUNT];
-    sw_commons_handler *commons;
-    void *commons_user;
+    sw_commons commons;
     sw_writer message, scratch;
 };
 

@@ -76,11 +76,9 @@ void sw_node_on_errand(sw_node *node, sw_errand errand, sw_errand_handler *handl
     node->errands[errand].user = user;
 }
 
-sw_broker *sw_node_on_commons(sw_node *node, sw_commons_handler *handler, void *user)
+sw_commons *sw_node_commons(sw_node *node)
 {
-    node->commons = handler;
-    node->commons_user = user;
-    return node->broker;
+    return &node->commons;
 }
 
 static void hear_errand(const sw_node *node, const sw_peer_node *from, sw_reader *message)

@@ -6,6 +6,7 @@
 #include "kernel/assert.h"
 #include "kernel/labels.h"
 #include "net/rates.h"
+#include "server/core/state.h"
 
 #define MILLISECOND_NS 1000000
 #define LONGEST_WAIT_NS 2000000000ULL /* of a welcome, for the recorder */
@@ -82,12 +83,19 @@ void sw_admission_leave(sw_admission *admission, sw_session *session, sw_status 
     SW_ASSERT(session->all->admitted > 0 && session->identity->session == session);
     session->all->admitted--;
     sw_streams_end_session(admission->streams, session);
-    record_departure(admission, session->identity, reason);
-    if (sw_session_is_welcomed(session)) {
+    if (admission->clustered) {
+        sw_visits_leave(admission->clustered, session, reason);
+    } else {
+        record_departure(admission, session->identity, reason);
+    }
+    if (!admission->clustered && sw_session_is_welcomed(session)) {
         sw_journal_add_leave(&session->all->journal, session->player, session->role, reason);
     }
     session->identity->session = NULL;
     session->identity = NULL;
+    if (session->visitor.stage != SW_VISITOR_HERE) {
+        return;
+    }
     sw_logger_write(session->all->logger, SW_LOG_INFO, "client_left", "player %" PRIu64 " left%s%s",
                     session->player, reason == SW_OK ? "" : ": ",
                     reason == SW_OK ? "" : sw_status_name(reason));
@@ -118,10 +126,24 @@ static sw_session *find_rival(const sw_sessions *sessions, const sw_rights_entry
     return NULL;
 }
 
+sw_status sw_admission_check_room(const sw_admission *admission, const sw_rights_entry *join,
+                                  uint32_t others, sw_error *error)
+{
+    const sw_sessions *sessions = admission->grants->sessions;
+    const sw_identity *known = sw_rights_identity(admission->rights, join->client);
+    if (sessions->admitted + others >= admission->max_clients && !(known && known->session) &&
+        !find_rival(sessions, join, known)) {
+        return sw_fail(error, SW_SERVER_FULL, "the server has its limit of %u clients",
+                       admission->max_clients);
+    }
+    return SW_OK;
+}
+
 /* Ends the connections that a join replaces, or finds the server full. */
 static sw_status make_room(sw_admission *admission, const sw_sessions *sessions,
                            const sw_rights_entry *join, const sw_identity *known, sw_error *error)
 {
+    SW_TRY(sw_admission_check_room(admission, join, 0, error));
     sw_session *earlier = known ? known->session : NULL;
     sw_session *rival = find_rival(sessions, join, known);
     if (earlier) {
@@ -134,10 +156,6 @@ static sw_status make_room(sw_admission *admission, const sw_sessions *sessions,
                      join->player);
         sw_admission_leave(admission, rival, SW_REPLACED);
         sw_session_kick(rival, &why);
-    }
-    if (sessions->admitted >= admission->max_clients) {
-        return sw_fail(error, SW_SERVER_FULL, "the server has its limit of %u clients",
-                       admission->max_clients);
     }
     return SW_OK;
 }
@@ -153,9 +171,9 @@ static void hold_welcome(const sw_admission *admission, sw_session *session, boo
     }
 }
 
-/* Finds out who the client is, and records that it has joined. */
+/* Finds out who the client is. */
 static sw_status identify(sw_admission *admission, sw_session *session, const sw_pb_Hello *hello,
-                          sw_error *error)
+                          sw_rights_entry *join, sw_error *error)
 {
     const sw_ticket *ticket = admission->has_key ? &session->ticket : NULL;
     uint8_t instance[SW_INSTANCE_SIZE];
@@ -164,35 +182,46 @@ static sw_status identify(sw_admission *admission, sw_session *session, const sw
     } else {
         randombytes_buf(instance, sizeof instance);
     }
-    sw_rights_entry join;
     SW_TRY(sw_identities_recognise(&admission->identities, ticket, instance, session->all->now,
-                                   &join, error));
+                                   join, error));
     const sw_peer_state peer = sw_link_state(session->link);
     const sw_role allowed = ticket ? ticket->def.role : peer.local ? SW_ROLE_ADMIN : peer.role;
     const sw_player_id named = ticket       ? ticket->def.player
                                : peer.local ? hello->player
                                             : peer.player;
-    join.role = hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
+    join->role = hello->has_role && (sw_role)hello->role < allowed ? (sw_role)hello->role : allowed;
     /* Sight follows what the client is allowed, so asking to be an observer gains nothing. */
     if (allowed == SW_ROLE_PLAYER && !session->sight &&
         !(session->sight = calloc(1, sizeof *session->sight))) {
         return sw_fail_memory(error);
     }
     if (named) {
-        join.player = named;
-        join.flags &= ~(uint64_t)SW_IS_GUEST;
+        join->player = named;
+        join->flags &= ~(uint64_t)SW_IS_GUEST;
     }
-    const sw_identity *known = sw_rights_identity(admission->rights, join.client);
-    SW_TRY(make_room(admission, session->all, &join, known, error));
-    SW_TRY(sw_rights_change(admission->rights, &join, sw_sim_tick(admission->sim), error));
-    session->role = (sw_role)join.role;
-    session->player = join.player;
-    session->identity = sw_rights_identity(admission->rights, join.client);
+    return SW_OK;
+}
+
+static void attach(sw_admission *admission, sw_session *session, const sw_rights_entry *join,
+                   bool takes_grants)
+{
+    session->role = (sw_role)join->role;
+    session->player = join->player;
+    session->identity = sw_rights_identity(admission->rights, join->client);
     session->identity->session = session;
-    if (ticket && !known) {
+    if (admission->has_key && takes_grants) {
         sw_grants_add_from_token(admission->grants, session);
     }
-    hold_welcome(admission, session, ticket && !known && !ticket->def.reusable);
+}
+
+static sw_status record_join(sw_admission *admission, sw_session *session,
+                             const sw_rights_entry *join, sw_error *error)
+{
+    const sw_identity *known = sw_rights_identity(admission->rights, join->client);
+    SW_TRY(make_room(admission, session->all, join, known, error));
+    SW_TRY(sw_rights_change(admission->rights, join, sw_sim_tick(admission->sim), error));
+    attach(admission, session, join, !known);
+    hold_welcome(admission, session, admission->has_key && !known && !session->ticket.def.reusable);
     return SW_OK;
 }
 
@@ -221,6 +250,9 @@ static void admit(sw_admission *admission, sw_session *session, const sw_pb_Hell
                           .max_in_view = session->role == SW_ROLE_ADMIN ? 0 : MAX_BODIES_IN_VIEW};
     set_limits(session, sw_world_tick_rate(sw_sim_world(admission->sim)));
     session->all->admitted++;
+    if (session->visitor.stage != SW_VISITOR_HERE) {
+        return;
+    }
     admission->joins++;
     const bool websocket = sw_link_state(session->link).transport == SW_TRANSPORT_WEBSOCKET;
     sw_logger_write(session->all->logger, SW_LOG_INFO, "client_joined",
@@ -240,17 +272,31 @@ static void welcome(sw_admission *admission, sw_session *session)
         .tick_rate = tick_rate,
         .role = (sw_pb_Role)session->role,
         .player = session->player,
+        .cluster = admission->clustered ? admission->clustered->common.commons->agreed.cluster : 0,
         .features = sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_JOINT_GEAR |
                     sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS | sw_pb_Feature_VALUES |
                     sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES |
                     sw_pb_Feature_RELOAD | sw_pb_Feature_MESSAGES | sw_pb_Feature_FEED |
                     sw_pb_Feature_PLAYER_COMMANDS | sw_pb_Feature_SIGHT};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
-    sw_journal_add_join(&session->all->journal, session->player, session->role);
+    if (!admission->clustered) {
+        sw_journal_add_join(&session->all->journal, session->player, session->role);
+    }
     sw_grants_announce(admission->grants, session);
-    if (session->wants_content) {
+    if (session->wants_content && session->visitor.stage == SW_VISITOR_HERE) {
         sw_uploads_start(admission->uploads, session);
     }
+}
+
+sw_status sw_admission_seat(sw_admission *admission, sw_session *session, const sw_pb_Hello *hello,
+                            const sw_rights_entry *join, sw_error *error)
+{
+    SW_TRY(make_room(admission, session->all, join,
+                     sw_rights_identity(admission->rights, join->client), error));
+    attach(admission, session, join, !hello->moving);
+    admit(admission, session, hello);
+    welcome(admission, session);
+    return SW_OK;
 }
 
 bool sw_admission_welcome(sw_admission *admission)
@@ -315,7 +361,15 @@ sw_status sw_admission_hello(sw_admission *admission, sw_session *session, sw_sp
                        "the server has no key to check a join token with; connect without one");
     }
     SW_TRY(check_hello(session, &hello, error));
-    SW_TRY(identify(admission, session, &hello, error));
+    sw_rights_entry join;
+    SW_TRY(identify(admission, session, &hello, &join, error));
+    if (admission->clustered) {
+        return sw_visits_hello(admission->clustered, session, &hello, &join, error);
+    }
+    if (hello.moving) {
+        return sw_fail(error, SW_INVALID, "the client is moving, but this server is in no cluster");
+    }
+    SW_TRY(record_join(admission, session, &join, error));
     admit(admission, session, &hello);
     if (session->welcome_tick == 0) {
         welcome(admission, session);

@@ -21,11 +21,19 @@ typedef struct sw_admission {
     sw_identities identities;
     uint64_t joins;
     bool welcomes_wait;
+    sw_server *clustered; /* its server, if that is a node of a cluster */
 } sw_admission;
 
 /* Takes a Hello. After a failure the session must be kicked. */
 sw_status sw_admission_hello(sw_admission *admission, sw_session *session, sw_span body,
                              sw_error *error);
+
+/* For visits.c. The first fails if that join, beside `others` under way, would find no room. The
+ * second admits and welcomes a client whose join the rights already have. */
+sw_status sw_admission_check_room(const sw_admission *admission, const sw_rights_entry *join,
+                                  uint32_t others, sw_error *error);
+sw_status sw_admission_seat(sw_admission *admission, sw_session *session, const sw_pb_Hello *hello,
+                            const sw_rights_entry *join, sw_error *error);
 
 /* Sends the welcomes that need wait no longer. True if one waits for the last tick. */
 bool sw_admission_welcome(sw_admission *admission);

@@ -137,9 +137,8 @@ static size_t index_for(const sw_commands *commands, const sw_session *session, 
     return SW_MAX_STEERED - 1;
 }
 
-/* An admin needs no grant, so its view steers the bodies that it has steered most lately. */
-static sw_status note_steered(const sw_commands *commands, sw_session *session, sw_body_id body,
-                              sw_error *error)
+sw_status sw_commands_note_steered(const sw_commands *commands, sw_session *session,
+                                   sw_body_id body, sw_error *error)
 {
     const size_t at = index_for(commands, session, body);
     const sw_body_id dropped = session->steered[at];
@@ -167,8 +166,9 @@ sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
         SW_TRY(submit(commands, session, &command, NULL, error));
         sw_claims_note_change(&session->claims, change);
     }
-    return session->role == SW_ROLE_ADMIN ? note_steered(commands, session, change->body, error)
-                                          : SW_OK;
+    return session->role == SW_ROLE_ADMIN
+               ? sw_commands_note_steered(commands, session, change->body, error)
+               : SW_OK;
 }
 
 static void finish(sw_pending_command *pending)

@@ -31,6 +31,10 @@ sw_status sw_commands_take_part(sw_commands *commands, sw_session *session,
 sw_status sw_commands_steer(sw_commands *commands, sw_session *session,
                             const sw_control_change *change, sw_error *error);
 
+/* An admin needs no grant, so its view steers the bodies that it has steered most lately. */
+sw_status sw_commands_note_steered(const sw_commands *commands, sw_session *session,
+                                   sw_body_id body, sw_error *error);
+
 /* Fails unless a command can be made durable now. */
 sw_status sw_commands_need_recorder(const sw_commands *commands, sw_error *error);
 

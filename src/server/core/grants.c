@@ -2,14 +2,13 @@
 
 #include <inttypes.h>
 
-#include "sim/access.h"
+#include "sim/share/anywhere.h"
 
 #define GUEST_SECONDS 3600 /* away, after which a guest will not come back under its ID */
 
 static bool exists(const sw_grants *grants, sw_body_id id)
 {
-    const sw_body_table table = sw_sim_table(grants->sim);
-    return id != 0 && SW_SLOT_OF(id) < table.slot_count && table.slots[SW_SLOT_OF(id)].id == id;
+    return sw_sim_may_have_body(grants->sim, id);
 }
 
 /* True if one of them allowed anything. */
@@ -18,7 +17,7 @@ static bool drop_empty_grants(const sw_grants *grants, sw_holder *holder)
     size_t kept = 0;
     bool lost = false;
     SW_LIST_EACH (const sw_grant, each, holder->grants) {
-        if ((each->allowed || each->denied) && exists(grants, each->body)) {
+        if ((each->allowed || each->denied) && (each->missed || exists(grants, each->body))) {
             holder->grants.at[kept++] = *each;
         } else {
             lost |= each->allowed != 0;
@@ -44,7 +43,7 @@ static sw_status check_room(const sw_grants *grants, uint64_t id, sw_body_id bod
 }
 
 static sw_status change(sw_grants *grants, sw_player_id admin, uint64_t holder, sw_grant grant,
-                        sw_error *error)
+                        uint32_t flags, sw_error *error)
 {
     if (grant.allowed) {
         SW_TRY(check_room(grants, holder, grant.body, error));
@@ -52,6 +51,7 @@ static sw_status change(sw_grants *grants, sw_player_id admin, uint64_t holder, 
     const sw_rights_entry entry = {.kind = SW_RIGHTS_GRANTED,
                                    .holder = holder,
                                    .admin = admin,
+                                   .flags = flags,
                                    .body = grant.body,
                                    .allowed = grant.allowed,
                                    .denied = grant.denied};
@@ -126,20 +126,25 @@ static sw_status deny_to_token(sw_grants *grants, sw_player_id admin, sw_player_
     }
     sw_grant grant = sw_rights_grant(grants->rights, token->token, body);
     grant.denied |= lost;
-    return change(grants, admin, token->token, grant, error);
+    return change(grants, admin, token->token, grant, SW_IS_FROM_TOKEN, error);
 }
 
 sw_status sw_grants_set(sw_grants *grants, sw_player_id admin, sw_player_id player, sw_body_id body,
                         uint32_t allowed, sw_error *error)
 {
-    sw_body found;
-    SW_TRY(sw_sim_body(grants->sim, body, &found, error));
-    const sw_grant grant = {body, (uint8_t)allowed, (uint8_t)(SW_MAY_ALL & ~allowed)};
+    SW_TRY(sw_sim_need_body_anywhere(grants->sim, body, error));
+    const sw_grant grant = {body, (uint8_t)allowed, (uint8_t)(SW_MAY_ALL & ~allowed), false};
     const uint8_t lost = sw_rights_grant(grants->rights, player, body).allowed & grant.denied;
     SW_TRY(deny_to_token(grants, admin, player, body, lost, error));
-    SW_TRY(change(grants, admin, player, grant, error));
-    announce_to_player(grants, sw_rights_holder(grants->rights, player), &grant);
+    SW_TRY(change(grants, admin, player, grant, 0, error));
+    sw_grants_announce_change(grants, player, body);
     return SW_OK;
+}
+
+void sw_grants_announce_change(sw_grants *grants, uint64_t holder, sw_body_id body)
+{
+    const sw_grant grant = sw_rights_grant(grants->rights, holder, body);
+    announce_to_player(grants, sw_rights_holder(grants->rights, holder), &grant);
 }
 
 static sw_status add_from_token(sw_grants *grants, const sw_session *session, sw_body_id body,
@@ -148,8 +153,7 @@ static sw_status add_from_token(sw_grants *grants, const sw_session *session, sw
     if (body == 0) {
         return SW_OK;
     }
-    sw_body found;
-    SW_TRY(sw_sim_body(grants->sim, body, &found, error));
+    SW_TRY(sw_sim_need_body_anywhere(grants->sim, body, error));
     sw_grant grant = sw_rights_grant(grants->rights, session->player, body);
     const sw_grant shared = sw_rights_grant(grants->rights, session->identity->token, body);
     if ((grant.denied | shared.denied) & right) {
@@ -159,7 +163,7 @@ static sw_status add_from_token(sw_grants *grants, const sw_session *session, sw
         return SW_OK;
     }
     grant.allowed |= right;
-    return change(grants, 0, session->player, grant, error);
+    return change(grants, 0, session->player, grant, SW_IS_FROM_TOKEN, error);
 }
 
 void sw_grants_add_from_token(sw_grants *grants, const sw_session *session)
@@ -208,16 +212,35 @@ static bool still_matters(const sw_grants *grants, const sw_holder *holder)
            sw_is_within(grants->sim, holder->seen_tick, GUEST_SECONDS);
 }
 
+/* Only the node that holds a body's slot knows that it is gone, and tells the rest by a change. It
+ * waits for a second look, since a standby would bring back a body whose removal was not stored. */
+static void withdraw_from_cluster(sw_grants *grants, sw_holder *holder)
+{
+    SW_LIST_EACH (sw_grant, each, holder->grants) {
+        const bool gone = (each->allowed || each->denied) && !exists(grants, each->body);
+        if (!gone || !each->missed) {
+            each->missed = gone;
+        } else if (change(grants, 0, holder->id, (sw_grant){.body = each->body}, 0, NULL) ==
+                   SW_OK) {
+            sw_grants_announce_change(grants, holder->id, each->body);
+        }
+    }
+}
+
 void sw_grants_prune(sw_grants *grants)
 {
-    for (size_t i = 0; i < grants->sessions->list.count; i++) {
-        sw_holder *holder = sw_rights_holder(grants->rights, grants->sessions->list.at[i]->player);
+    for (const sw_identity *each = grants->rights->identities; each; each = each->hh.next) {
+        sw_holder *holder =
+            each->flags & SW_IS_CONNECTED ? sw_rights_holder(grants->rights, each->player) : NULL;
         if (holder) {
             holder->seen_tick = sw_sim_tick(grants->sim);
         }
     }
     for (sw_holder *holder = grants->rights->holders, *next; holder; holder = next) {
         next = holder->hh.next;
+        if (sw_sim_is_shared(grants->sim)) {
+            withdraw_from_cluster(grants, holder);
+        }
         if (drop_empty_grants(grants, holder)) {
             announce_to_player(grants, holder, NULL);
         }

@@ -18,6 +18,9 @@ void sw_grants_add_from_token(sw_grants *grants, const sw_session *session);
 /* Tells the client and its view what the player has. */
 void sw_grants_announce(sw_grants *grants, sw_session *session);
 
+/* Tells all of a player's clients of a change that another node has made. */
+void sw_grants_announce_change(sw_grants *grants, uint64_t holder, sw_body_id body);
+
 bool sw_grants_allow_steering(const sw_grants *grants, sw_player_id player, sw_body_id body);
 sw_status sw_grants_check_steering(const sw_grants *grants, const sw_session *session,
                                    sw_body_id body, sw_error *error);

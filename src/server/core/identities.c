@@ -15,7 +15,7 @@ bool sw_is_within(const sw_sim *sim, uint64_t tick, uint64_t seconds)
 
 static bool is_recent(const sw_identities *identities, const sw_identity *identity)
 {
-    return identity->session ||
+    return identity->session || identity->flags & SW_IS_CONNECTED || /* to another node */
            sw_is_within(identities->sim, identity->seen_tick, SW_GRACE_SECONDS);
 }
 
@@ -66,9 +66,7 @@ static sw_status check_return(const sw_identities *identities, const sw_identity
     SW_TRY(sw_identities_check_withdrawal(identities, ticket, error));
     if (!known && !ticket->def.reusable &&
         sw_rights_token(identities->rights, fingerprint_token(ticket))) {
-        return sw_fail(error, SW_TOKEN_REUSED,
-                       "another client has used this join token; get a new one, or make one with "
-                       "`seaway token --reusable`");
+        return sw_fail(error, SW_TOKEN_REUSED, SW_TOKEN_REUSED_TEXT);
     }
     return SW_OK;
 }

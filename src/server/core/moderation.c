@@ -2,6 +2,11 @@
 
 #include <inttypes.h>
 
+#include "server/cluster/node.h"
+#include "sim/share/anywhere.h"
+
+#define MIRROR_SECONDS 2 /* within which a body that exists comes from its holder */
+
 static sw_status prepare(sw_moderation *moderation, sw_player_id player, sw_error *error)
 {
     if (player == 0 || player > SW_MAX_ID) {
@@ -16,14 +21,22 @@ static void send_result(const sw_pending_change *change)
                     sw_pb_Result_fields, &(sw_pb_Result){.tick = change->tick});
 }
 
-void sw_moderation_acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request)
+static void acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request,
+                        sw_body_id body)
 {
-    const sw_pending_change change = {session, request, sw_sim_tick(moderation->commands->sim) + 1};
-    if (moderation->commands->durability->has_recorder) {
+    const sw_sim *sim = moderation->commands->sim;
+    const sw_pending_change change = {session, request, sw_sim_tick(sim) + 1,
+                                      sw_sim_has_body(sim, body) ? 0 : body};
+    if (moderation->commands->durability->has_recorder || moderation->node) {
         moderation->pending.at[moderation->pending.count++] = change;
     } else {
         send_result(&change);
     }
+}
+
+void sw_moderation_acknowledge(sw_moderation *moderation, sw_session *session, uint64_t request)
+{
+    acknowledge(moderation, session, request, 0);
 }
 
 sw_status sw_moderation_set_grant(sw_moderation *moderation, sw_player_id admin,
@@ -46,7 +59,7 @@ sw_status sw_moderation_grant(sw_moderation *moderation, sw_session *session,
     sw_pb_Grant request = sw_pb_Grant_init_zero;
     SW_TRY(sw_message_decode(message->body, sw_pb_Grant_fields, &request, error));
     SW_TRY(sw_moderation_set_grant(moderation, session->player, &request, error));
-    sw_moderation_acknowledge(moderation, session, message->id);
+    acknowledge(moderation, session, message->id, request.body);
     return SW_OK;
 }
 
@@ -68,8 +81,8 @@ sw_status sw_moderation_sight(sw_moderation *moderation, sw_session *session,
                               const sw_message *message, sw_error *error)
 {
     SW_TRY(sw_session_need_admin(session, "change what a player sees", error));
+    sw_pb_Hide hide = sw_pb_Hide_init_zero;
     if (message->tag == sw_pb_ClientMessage_hide_tag) {
-        sw_pb_Hide hide = sw_pb_Hide_init_zero;
         SW_TRY(sw_message_decode(message->body, sw_pb_Hide_fields, &hide, error));
         SW_TRY(sw_moderation_hide(moderation, session->player, &hide, error));
     } else {
@@ -77,7 +90,7 @@ sw_status sw_moderation_sight(sw_moderation *moderation, sw_session *session,
         SW_TRY(sw_message_decode(message->body, sw_pb_Sight_fields, &sight, error));
         SW_TRY(sw_moderation_set_sight(moderation, session->player, &sight, error));
     }
-    sw_moderation_acknowledge(moderation, session, message->id);
+    acknowledge(moderation, session, message->id, hide.body);
     return SW_OK;
 }
 
@@ -94,7 +107,6 @@ sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw
                                sw_error *error)
 {
     sw_admission *admission = moderation->admission;
-    const sw_sessions *sessions = admission->grants->sessions;
     SW_TRY(prepare(moderation, player, error));
     if (player == admin) {
         return sw_fail(error, SW_INVALID,
@@ -107,6 +119,14 @@ sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw
     }
     const sw_rights_entry entry = {.kind = SW_RIGHTS_KICKED, .player = player, .admin = admin};
     SW_TRY(sw_rights_change(admission->rights, &entry, sw_sim_tick(admission->sim), error));
+    sw_moderation_expel(moderation, player);
+    return SW_OK;
+}
+
+void sw_moderation_expel(sw_moderation *moderation, sw_player_id player)
+{
+    sw_admission *admission = moderation->admission;
+    const sw_sessions *sessions = admission->grants->sessions;
     sw_commands_cancel(moderation->commands, player, 0);
     sw_error why;
     sw_error_set(&why, SW_KICKED, "an admin has removed player %" PRIu64, player);
@@ -117,7 +137,6 @@ sw_status sw_moderation_remove(sw_moderation *moderation, sw_player_id admin, sw
             sw_session_kick(each, &why);
         }
     }
-    return SW_OK;
 }
 
 sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
@@ -131,20 +150,41 @@ sw_status sw_moderation_kick(sw_moderation *moderation, sw_session *session,
     return SW_OK;
 }
 
+/* A change is made for a body that may be on another node. Its mirror shows that there is one; if
+ * its holder is down, nothing can. Fails with SW_NOT_READY until it is known. */
+static sw_status confirm_body(const sw_moderation *moderation, sw_pending_change *change,
+                              sw_error *error)
+{
+    const sw_sim *sim = moderation->commands->sim;
+    if (change->body == 0 || sw_sim_has_body(sim, change->body) ||
+        !sw_node_holder(moderation->node, sw_sim_holder(sim, change->body))) {
+        change->body = 0;
+        return SW_OK;
+    }
+    sw_node_want_body(moderation->node, change->body);
+    sw_body body;
+    return sw_is_within(sim, change->tick, MIRROR_SECONDS)
+               ? SW_NOT_READY
+               : sw_sim_body(sim, change->body, &body, error);
+}
+
 bool sw_moderation_reply(sw_moderation *moderation)
 {
     size_t kept = 0;
-    SW_LIST_EACH (const sw_pending_change, change, moderation->pending) {
+    SW_LIST_EACH (sw_pending_change, change, moderation->pending) {
         const sw_durability *durability = moderation->commands->durability;
         if (!change->session) {
             continue;
         }
-        if (durability->tick >= change->tick) {
+        sw_error error;
+        const sw_status status = confirm_body(moderation, change, &error);
+        if (status != SW_OK && status != SW_NOT_READY) {
+            sw_session_refuse(change->session, change->request, &error);
+        } else if (status == SW_OK && durability->tick >= change->tick) {
             send_result(change);
-        } else if (durability->recording) {
+        } else if (status != SW_OK || durability->recording) {
             moderation->pending.at[kept++] = *change;
         } else {
-            sw_error error;
             sw_error_set(&error, SW_IO,
                          "the change is in force, but is not durable: the recorder has failed");
             sw_session_refuse(change->session, change->request, &error);

@@ -10,13 +10,15 @@
 typedef struct sw_pending_change {
     sw_session *session; /* NULL once it has closed */
     uint64_t request;
-    uint64_t tick; /* whose record holds it */
+    uint64_t tick;   /* whose record holds it */
+    sw_body_id body; /* that it names, until this node has seen that it exists; or 0 */
 } sw_pending_change;
 
 typedef struct sw_moderation {
     sw_admission *admission;
     sw_commands *commands;
     sw_sights *sights;
+    struct sw_node *node; /* NULL outside a cluster */
     SW_LIST_OF(struct sw_pending_change) pending;
 } sw_moderation;
 
@@ -29,6 +31,9 @@ sw_status sw_moderation_set_sight(sw_moderation *moderation, sw_player_id admin,
                                   const sw_pb_Sight *sight, sw_error *error);
 sw_status sw_moderation_hide(sw_moderation *moderation, sw_player_id admin, const sw_pb_Hide *hide,
                              sw_error *error);
+
+/* Ends the commands and connections of a player who has been kicked. */
+void sw_moderation_expel(sw_moderation *moderation, sw_player_id player);
 
 /* These take a Sight or a Hide, a Grant, and a Kick. */
 sw_status sw_moderation_sight(sw_moderation *moderation, sw_session *session,

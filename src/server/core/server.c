@@ -82,6 +82,10 @@ static sw_status take_message(sw_server *server, sw_session *session, sw_span by
                    ? sw_admission_hello(&server->admission, session, message.body, error)
                    : sw_fail(error, SW_MALFORMED, "the first message must be a Hello");
     }
+    if (message.tag == sw_pb_ClientMessage_depart_tag ||
+        message.tag == sw_pb_ClientMessage_arrive_tag) {
+        return sw_moves_take(server, session, &message, error);
+    }
     if (message.tag == sw_pb_ClientMessage_want_tag) {
         return sw_uploads_take_want(&server->uploads, session, message.body, error);
     }
@@ -122,7 +126,7 @@ static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_sp
 {
     sw_server *server = user;
     sw_session *session = link->user;
-    if (!session) {
+    if (!session || session->visitor.stage >= SW_VISITOR_DEPARTING) {
         return;
     }
     sw_error error;
@@ -199,6 +203,7 @@ static void run_rules_before_step(sw_server *server)
 static void run_rules_after_step(sw_server *server)
 {
     sw_rules_settle(server->rules);
+    sw_rules_start(server->rules); /* if they have waited a step for a cluster's values */
     if (!server->closing) {
         size_t count;
         const sw_event *events = sw_journal_events(&server->sessions.journal, &count);
@@ -219,8 +224,10 @@ static sw_status step(sw_server *server, sw_error *error)
     if (!server->node) {
         return sw_sim_step(server->sim, error);
     }
+    sw_common_values_before_step(server);
     sw_node_before_step(server->node);
     SW_TRY(sw_sim_step(server->sim, error));
+    sw_common_values_after_step(server);
     sw_node_after_step(server->node);
     ask_what_is_durable(server);
     return SW_OK;
@@ -229,12 +236,16 @@ static sw_status step(sw_server *server, sw_error *error)
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     server->sessions.now = now;
+    if (server->node && !server->closing) {
+        sw_common_take_news(server);
+        sw_visits_update(server);
+    }
     if (!server->closing) {
         sw_hitch_release(&server->sessions, sw_sim_tick(server->sim), take_early_request, server);
         sw_endpoint_service(&server->endpoint, now.ns);
     }
     sw_hitch_note_tick(&server->sessions, server->tick_rate);
-    if (server->rules) {
+    if (server->rules && (server->resumed || !sw_common_lacks_values(&server->common))) {
         run_rules_before_step(server);
     }
     sw_streams_before_step(&server->streams);
@@ -265,6 +276,11 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
     sw_value_updates_send(&server->audiences, server->sim, &server->sessions);
     renew_and_prune(server);
+    if (server->node) {
+        sw_want_mirrors(server);
+        sw_moves_tick(server);
+        sw_common_flush(server);
+    }
     sw_endpoint_flush(&server->endpoint);
     return SW_OK;
 }
@@ -303,6 +319,7 @@ static sw_status start(sw_server *server, sw_error *error)
         .has_key = def->key != NULL,
         .max_clients = def->max_clients,
         .epoch = epoch,
+        .clustered = server->node ? server : NULL,
         .identities = {.sim = sim, .rights = &server->rights, .next_guest = sw_first_guest(epoch)}};
     SW_TRY(sw_name_copy(server->admission.match, def->match ? def->match : "", error));
     def->match = server->admission.match;
@@ -313,8 +330,10 @@ static sw_status start(sw_server *server, sw_error *error)
                                      .grants = &server->grants,
                                      .streams = &server->streams,
                                      .durability = &server->durability};
-    server->moderation = (sw_moderation){
-        .admission = &server->admission, .commands = &server->commands, .sights = &server->sights};
+    server->moderation = (sw_moderation){.admission = &server->admission,
+                                         .commands = &server->commands,
+                                         .sights = &server->sights,
+                                         .node = server->node};
     server->reports = (sw_reports){.sim = sim,
                                    .sessions = &server->sessions,
                                    .durability = &server->durability,
@@ -337,6 +356,12 @@ static sw_status start(sw_server *server, sw_error *error)
     server->sights.sim = sim;
     server->sights.rights = &server->rights;
     server->sights.replicator = server->snapshots.replicator;
+    if (server->node) {
+        sw_node_card card = {0};
+        memcpy(card.address, server->address.text, sizeof server->address.text);
+        sw_node_set_card(server->node, &card);
+        sw_common_open(server, sw_node_commons(server->node));
+    }
     return SW_OK;
 }
 
@@ -377,6 +402,7 @@ void sw_core_destroy(sw_server *server)
         sw_admission_leave(&server->admission, server->sessions.list.at[i], reason);
     }
     sw_sessions_free(&server->sessions);
+    sw_common_close(server);
     sw_endpoint_close(&server->endpoint, reason);
     sw_replicator_destroy(server->snapshots.replicator);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
@@ -448,6 +474,8 @@ sw_server_stats sw_server_statistics(const sw_server *server)
     const sw_view_stats views = sw_sessions_view_totals(&server->sessions);
     sw_server_stats stats = {.clients = server->sessions.admitted,
                              .joins = server->admission.joins,
+                             .clients_moved_in = server->visits.moves_in,
+                             .clients_moved_out = server->visits.moves_out,
                              .traffic = server->endpoint.transport->traffic,
                              .websocket = sw_core_websocket_statistics(server),
                              .commands = server->commands.total,

@@ -81,6 +81,11 @@ void sw_server_end_match(sw_server *server, const char *reason);
  * socket. */
 void sw_core_destroy(sw_server *server);
 
+/* For a node that is to be drained: it takes no more clients, and tells those that can to move.
+ * Go on ticking for as long as it has any of those, or for a few seconds. */
+void sw_server_shed_clients(sw_server *server);
+bool sw_server_has_clients_to_shed(const sw_server *server);
+
 /* Those who are connected now; see session.h. */
 const struct sw_sessions *sw_server_sessions(const sw_server *server);
 
@@ -112,6 +117,7 @@ typedef struct sw_feed_stats {
 typedef struct sw_server_stats {
     uint32_t clients;
     uint64_t joins;
+    uint64_t clients_moved_in, clients_moved_out;
     sw_traffic traffic;
     sw_websocket_stats websocket;
     sw_rules_stats rules;

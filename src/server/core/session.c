@@ -45,6 +45,17 @@ sw_view_stats sw_sessions_view_totals(const sw_sessions *sessions)
     return totals;
 }
 
+void sw_session_stop_sending(sw_session *session)
+{
+    add_view_totals(session, &session->all->closed_views);
+    sw_value_view_destroy(session->values);
+    sw_view_destroy(session->view);
+    session->values = NULL;
+    session->view = NULL;
+    session->ready = session->feed.subscribed = false;
+    session->upload.stage = SW_UPLOAD_OFF;
+}
+
 void sw_session_close(sw_session *session, sw_status reason)
 {
     sw_sessions *sessions = session->all;
@@ -54,14 +65,13 @@ void sw_session_close(sw_session *session, sw_status reason)
         reason != SW_SHUTDOWN) {
         count_refusal(session, reason, sw_status_description(reason));
     }
-    add_view_totals(session, &sessions->closed_views);
-    sw_value_view_destroy(session->values);
-    sw_view_destroy(session->view);
+    sw_session_stop_sending(session);
     sw_session *last = sessions->list.at[--sessions->list.count];
     last->index = session->index;
     sessions->list.at[last->index] = last;
     session->link->user = NULL;
     free(session->sight);
+    free(session->visitor.hello);
     free(session->upload.wanted);
     free(session->parts.bytes);
     free(session->early.queue.bytes);

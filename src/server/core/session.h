@@ -11,6 +11,7 @@
 #include "server/core/journal.h"
 #include "server/core/logger.h"
 #include "server/core/rate_limit.h"
+#include "server/core/visits.h"
 #include "server/replication/value_view.h"
 
 #define SW_OPEN_BATCHES 64
@@ -79,6 +80,7 @@ typedef struct sw_session {
     sw_upload upload;    /* kept by uploads.c */
     sw_feed_reader feed; /* by feed.c */
     sw_claims claims;    /* by claims.c */
+    sw_visitor visitor;  /* by visits.c, in a cluster */
 
     /* Kept by messages.c. */
     sw_rate_limit game_messages;
@@ -119,6 +121,9 @@ static inline bool sw_session_is_welcomed(const sw_session *session)
 
 /* Sets the link's `user`, or ends the link if memory ran out. */
 void sw_session_open(sw_sessions *sessions, sw_link *link);
+
+/* From now on it gets only replies. */
+void sw_session_stop_sending(sw_session *session);
 
 /* If it was admitted, it must have left. */
 void sw_session_close(sw_session *session, sw_status reason);

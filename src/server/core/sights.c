@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "kernel/vec.h"
+#include "sim/share/anywhere.h"
 
 #define MOST_HIDDEN 65536 /* from one player */
 
@@ -182,8 +183,7 @@ sw_status sw_sights_set(sw_sights *sights, sw_player_id admin, const sw_pb_Sight
 sw_status sw_sights_hide(sw_sights *sights, sw_player_id admin, const sw_pb_Hide *request,
                          sw_error *error)
 {
-    sw_body body;
-    SW_TRY(sw_sim_body(sights->sim, request->body, &body, error));
+    SW_TRY(sw_sim_need_body_anywhere(sights->sim, request->body, error));
     const sw_holder *holder = sw_rights_holder(sights->rights, request->player);
     if (sw_holder_hides(holder, request->body) == request->hidden) {
         return SW_OK; /* rules may say so at every tick */
@@ -200,17 +200,33 @@ sw_status sw_sights_hide(sw_sights *sights, sw_player_id admin, const sw_pb_Hide
     return sw_rights_change(sights->rights, &entry, sw_sim_tick(sights->sim), error);
 }
 
+/* In a cluster only the node that holds a body's slot knows, so it tells the rest by a change. */
+static void stop_hiding_in_cluster(sw_sights *sights, sw_holder *holder, uint64_t oldest)
+{
+    for (size_t i = holder->hidden.count; i-- > 0;) {
+        sw_hidden_body *each = &holder->hidden.at[i];
+        if (sw_sim_may_have_body(sights->sim, each->id)) {
+            each->gone_tick = 0;
+        } else if (each->gone_tick != 0 && each->gone_tick < oldest) {
+            const sw_rights_entry entry = {SW_RIGHTS_HIDDEN_SET, holder->id, .body = each->id};
+            sw_rights_change(sights->rights, &entry, sw_sim_tick(sights->sim), NULL);
+        }
+    }
+}
+
 void sw_sights_prune(sw_sights *sights)
 {
     const uint64_t oldest = sw_sim_oldest_tick(sights->sim);
     for (sw_holder *holder = sights->rights->holders; holder; holder = holder->hh.next) {
+        if (sw_sim_is_shared(sights->sim)) {
+            stop_hiding_in_cluster(sights, holder, oldest);
+        }
         size_t kept = 0;
         SW_LIST_EACH (sw_hidden_body, each, holder->hidden) {
-            sw_body body;
             if (each->gone_tick != 0 && each->gone_tick < oldest) {
                 continue;
             }
-            if (each->gone_tick == 0 && sw_sim_body(sights->sim, each->id, &body, NULL) != SW_OK) {
+            if (each->gone_tick == 0 && !sw_sim_may_have_body(sights->sim, each->id)) {
                 each->gone_tick = sw_sim_tick(sights->sim);
             }
             holder->hidden.at[kept++] = *each;

@@ -1,6 +1,7 @@
 #include "server/core/snapshots.h"
 
 #include "kernel/assert.h"
+#include "server/core/moves.h"
 #include "sim/access.h"
 
 /* How often the settled tick rides on a snapshot, and how long it waits before it goes alone. */
@@ -12,6 +13,11 @@ sw_status sw_snapshots_start(sw_snapshots *snapshots, sw_session *session, sw_er
     if (session->upload.stage != SW_UPLOAD_LIVE || session->ready) {
         return sw_fail(error, SW_MALFORMED, "Ready comes once, after Settled");
     }
+    return sw_snapshots_open_view(snapshots, session, error);
+}
+
+sw_status sw_snapshots_open_view(sw_snapshots *snapshots, sw_session *session, sw_error *error)
+{
     session->ready = true;
     if (session->wants_bodies) {
         SW_TRY(
@@ -36,6 +42,7 @@ sw_status sw_snapshots_input(sw_snapshots *snapshots, sw_session *session, sw_sp
         const sw_status each =
             sw_commands_steer(snapshots->commands, session, &controls.changes[i], error);
         status = each != SW_OK ? each : status;
+        sw_moves_note_steering(session, controls.changes[i].body, sw_sim_tick(snapshots->sim));
     }
     return status;
 }
@@ -45,7 +52,7 @@ static void write_snapshot(void *user, size_t index)
     const sw_sessions *sessions = user;
     sw_session *session = sessions->list.at[index];
     session->snapshot_size = 0;
-    if (session->view && !session->link->ending) {
+    if (session->view && !session->link->ending && !session->visitor.withheld) {
         session->snapshot_size =
             sw_view_write(session->view, session->all->now.ns, session->packet + SW_SETTLED_SIZE,
                           sw_link_room(session->link) - SW_SETTLED_SIZE);

@@ -13,6 +13,9 @@ typedef struct sw_snapshots {
     sw_sights *sights;
 } sw_snapshots;
 
+/* For a client that has the world. */
+sw_status sw_snapshots_open_view(sw_snapshots *snapshots, sw_session *session, sw_error *error);
+
 /* These take a Ready, and an input. */
 sw_status sw_snapshots_start(sw_snapshots *snapshots, sw_session *session, sw_error *error);
 sw_status sw_snapshots_input(sw_snapshots *snapshots, sw_session *session, sw_span bytes,

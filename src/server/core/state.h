@@ -2,9 +2,11 @@
 #ifndef SW_SERVER_CORE_STATE_H
 #define SW_SERVER_CORE_STATE_H
 
+#include "server/core/common.h"
 #include "server/core/feed.h"
 #include "server/core/game.h"
 #include "server/core/moderation.h"
+#include "server/core/moves.h"
 #include "server/core/queries.h"
 #include "server/core/snapshots.h"
 #include "server/core/value_updates.h"
@@ -37,6 +39,8 @@ struct sw_server {
     sw_audiences audiences;
     sw_feed feed;
     sw_game game;
+    sw_common common;
+    sw_visits visits;
     sw_rules *rules; /* NULL until they are loaded */
     /* A recording lacks the commands that the rules gave after its last tick. So a clean stop runs
      * a closing tick that the rules do not hear of, and a resume tells them of the last tick. */

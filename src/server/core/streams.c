@@ -102,6 +102,19 @@ void sw_streams_end_session(sw_streams *streams, const sw_session *session)
     }
 }
 
+void sw_streams_hand_over(sw_streams *streams, sw_session *session)
+{
+    for (sw_streamed_body *body = streams->rights->streamed; body; body = body->hh.next) {
+        SW_LIST_EACH (sw_stream, stream, body->streams) {
+            if (stream->session == session) {
+                stream->session = NULL;
+                set_inputs(streams, stream->player, body->id, 0, NULL);
+            }
+        }
+    }
+    session->has_streamed = false;
+}
+
 void sw_streams_end_grant(sw_streams *streams, sw_player_id player, sw_body_id body)
 {
     size_t kept = 0;

@@ -28,6 +28,9 @@ void sw_streams_note_command(sw_streams *streams, const sw_command *command, uin
 /* Ends a connection's streams, with what they hold for later ticks. */
 void sw_streams_end_session(sw_streams *streams, const sw_session *session);
 
+/* Forgets them instead, since the client goes on with them through another node. */
+void sw_streams_hand_over(sw_streams *streams, sw_session *session);
+
 /* Ends a player's stream to a body, or with 0 to all, once its commands have been cancelled. */
 void sw_streams_end_grant(sw_streams *streams, sw_player_id player, sw_body_id body);
 

@@ -72,6 +72,18 @@ void sw_uploads_start(sw_uploads *uploads, sw_session *session)
     uploads->busy = true;
 }
 
+sw_status sw_uploads_go_on(sw_uploads *uploads, sw_session *session, uint64_t item_count,
+                           sw_content_id last_item, sw_error *error)
+{
+    if (item_count == 0 || (item_count <= sw_world_item_count(uploads->world) &&
+                            sw_world_item(uploads->world, item_count - 1)->id != last_item)) {
+        return sw_fail(error, SW_MALFORMED, "the client's items are not this world's");
+    }
+    session->upload = (sw_upload){.stage = SW_UPLOAD_LIVE, .item = item_count};
+    uploads->busy = true;
+    return SW_OK;
+}
+
 sw_status sw_uploads_take_want(sw_uploads *uploads, sw_session *session, sw_span body,
                                sw_error *error)
 {

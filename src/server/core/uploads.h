@@ -37,6 +37,11 @@ bool sw_uploads_note_step(sw_uploads *uploads, uint64_t tick);
 void sw_uploads_announce(sw_uploads *uploads);
 
 void sw_uploads_start(sw_uploads *uploads, sw_session *session);
+
+/* In place of a start, for a client that has so many items from another node. */
+sw_status sw_uploads_go_on(sw_uploads *uploads, sw_session *session, uint64_t item_count,
+                           sw_content_id last_item, sw_error *error);
+
 sw_status sw_uploads_take_want(sw_uploads *uploads, sw_session *session, sw_span body,
                                sw_error *error);
 

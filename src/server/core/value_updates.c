@@ -22,6 +22,8 @@ sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *e
     }
     session->wants_values = sw_pb_Hello_Values_IN_VIEW;
     session->wants_one_holder = true;
+    session->visitor.withheld = session->visitor.connection != 0;
+    session->visitor.wanted_tick = 0;
     session->holder = sw_holder_key_of(value.holder, value.id);
     return SW_OK;
 }
@@ -29,7 +31,8 @@ sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *e
 static void start_if_due(const sw_audiences *audiences, const sw_sim *sim, sw_session *session)
 {
     if (session->values || session->wants_values == sw_pb_Hello_Values_NO_VALUES ||
-        !sw_session_is_welcomed(session) || (session->wants_content && !session->ready)) {
+        !sw_session_is_welcomed(session) || (session->wants_content && !session->ready) ||
+        session->visitor.withheld || session->visitor.stage != SW_VISITOR_HERE) {
         return;
     }
     const sw_value_view_def def = {.audiences = audiences,

@@ -83,7 +83,8 @@ static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *err
     def.user = daemon;
     def.on_tick = on_tick;
     def.log = write_log;
-    const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped, daemon->node};
+    const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped, daemon->node,
+                                 options->cluster.advertised};
     const sw_status status = sw_host_open(&def, &hooks, &daemon->server, error);
     sodium_memzero(key, sizeof key);
     return status;
@@ -107,6 +108,11 @@ static sw_status join_cluster(sw_daemon *daemon, sw_error *error)
 {
     const sw_server_def *def = &daemon->options.server;
     SW_TRY(check_address(def->listen, error));
+    sw_node_card card; /* with a stand-in for ports that are yet to be picked */
+    SW_TRY(sw_locate(sw_card_make(daemon->options.cluster.advertised, SW_DEFAULT_ADDRESS,
+                                  def->http && !def->no_websocket ? SW_DEFAULT_ADDRESS : NULL,
+                                  &card, error),
+                     error, "--advertise"));
     SW_TRY(def->record ? sw_record_path_check(def->record, error) : SW_OK);
     return sw_membership_join(daemon, error);
 }

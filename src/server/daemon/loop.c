@@ -10,6 +10,9 @@
 #include "server/daemon/stop_signals.h"
 #include "server/host/host.h"
 
+/* For which a node that is told to stop goes on, while its clients move to others. */
+#define SHEDDING_NS (4 * SW_SECOND_NS)
+
 typedef struct loop {
     sw_daemon *daemon;
     uv_loop_t events;
@@ -18,16 +21,28 @@ typedef struct loop {
     uv_poll_t timer, socket, http, broker;
     uv_signal_t signals[SW_STOP_SIGNAL_COUNT];
     bool has_http;
+    uint64_t stop_ns; /* by when a node that is shedding its clients stops; or 0 */
     sw_status status;
     sw_error *error;
 } loop;
+
+static bool may_answer(const loop *self)
+{
+    return !self->daemon->node || sw_node_may_act(self->daemon->node);
+}
+
+static bool has_shed(const loop *self)
+{
+    return self->stop_ns != 0 && (sw_now_ns() >= self->stop_ns || !may_answer(self) ||
+                                  !sw_server_has_clients_to_shed(self->daemon->server));
+}
 
 /* A deadline that has passed fires at once, so late ticks catch up one to each turn of the loop,
  * with the socket and the signals still served between them. */
 static void await_next_tick(loop *self)
 {
     if (self->daemon->ticks_run >= self->daemon->options.ticks ||
-        sw_daemon_must_reopen(self->daemon)) {
+        sw_daemon_must_reopen(self->daemon) || has_shed(self)) {
         uv_stop(&self->events);
         return;
     }
@@ -35,11 +50,6 @@ static void await_next_tick(loop *self)
     const struct itimerspec once = {
         .it_value = {(time_t)(due / SW_SECOND_NS), (long)(due % SW_SECOND_NS)}};
     timerfd_settime(self->timer_fd, TFD_TIMER_ABSTIME, &once, NULL);
-}
-
-static bool may_answer(const loop *self)
-{
-    return !self->daemon->node || sw_node_may_act(self->daemon->node);
 }
 
 static void on_socket(uv_poll_t *handle, int status, int events)
@@ -119,7 +129,15 @@ static void on_signal(uv_signal_t *handle, int number)
 {
     sw_stop_signal_note(number);
     log_stop(number);
-    uv_stop(handle->loop);
+    loop *self = handle->loop->data;
+    const bool sheds = self->daemon->node && self->stop_ns == 0; /* unless it is told twice */
+    if (sheds) {
+        self->stop_ns = sw_now_ns() + SHEDDING_NS;
+        sw_server_shed_clients(self->daemon->server);
+    }
+    if (!sheds || has_shed(self)) {
+        uv_stop(handle->loop);
+    }
 }
 
 static int watch(loop *self, uv_poll_t *handle, int fd, uv_poll_cb on_readable)

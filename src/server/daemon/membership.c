@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "server/commons/commons.h"
 #include "server/daemon/stop_signals.h"
 #include "server/host/host.h"
 
@@ -84,8 +85,15 @@ void sw_membership_leave(sw_daemon *daemon)
     }
     const bool holds = sw_node_self(node)->territory != 0;
     const uint64_t until_ns = sw_now_ns() + (uint64_t)(daemon->options.cluster.lease * 1e9);
+    sw_status status = SW_OK;
+    for (sw_commons *commons = sw_node_commons(node);
+         status == SW_OK && sw_commons_durable_tick(commons) != UINT64_MAX &&
+         sw_now_ns() < until_ns;) {
+        sw_commons_flush(commons, NULL);
+        status = wait_and_service(node, NULL);
+    }
     sw_node_leave(node);
-    sw_status status = sw_node_service(node, sw_now_ns(), NULL);
+    status = sw_node_service(node, sw_now_ns(), NULL);
     while (status == SW_OK && sw_node_state_of(node) != SW_NODE_LEFT && sw_now_ns() < until_ns) {
         status = wait_and_service(node, NULL);
     }

@@ -41,6 +41,17 @@ static void parse_origin(struct argp_state *state, const char *flag, const char 
     }
 }
 
+static void parse_advertised(struct argp_state *state, const char *flag, const char *text,
+                             void *place)
+{
+    sw_advertised *advertised = place;
+    const char **given = sw_is_websocket_url(text) ? &advertised->url : &advertised->address;
+    if (*given) {
+        argp_error(state, "%s: give one address and one URL at most", flag);
+    }
+    *given = text;
+}
+
 static const sw_option table[] = {
     {.argument = "WORLD", SW_OPTION_IN(parse, files)},
     {.help = "Network:"},
@@ -82,6 +93,10 @@ static const sw_option table[] = {
      NEEDS_CLUSTER},
     {"border", "METRES", "Mirror bodies this near to another node's regions (250)",
      IN(cluster.border), 0, 1e5, NEEDS_CLUSTER},
+    {"advertise", "ADDRESS",
+     "Where clients reach this node, if not at --listen: HOST[:PORT]. May be given again with a "
+     "ws:// or wss:// URL",
+     IN(cluster.advertised), .parse = parse_advertised, NEEDS_CLUSTER},
     {"cluster-name", "NAME",
      "Keeps clusters on one NATS server apart (" SW_DEFAULT_CLUSTER_NAME ")",
      IN(cluster.nats.cluster), NEEDS_CLUSTER},

@@ -4,6 +4,7 @@
 
 #include "program/log.h"
 #include "server/cluster/nats.h"
+#include "server/host/advertise.h"
 
 #define SW_MAX_ORIGINS 64
 
@@ -15,6 +16,7 @@ typedef struct sw_cluster_options {
     char node[SW_NAME_SIZE];
     const char *holds;
     double lease, border;
+    sw_advertised advertised;
 } sw_cluster_options;
 
 typedef struct sw_daemon_options {

@@ -2,10 +2,12 @@
 
 #include <nettle/base64.h>
 #include <nettle/sha1.h>
+#include <stdio.h>
 
 #include "kernel/error.h"
 #include "kernel/text.h"
 #include "server/core/server.h"
+#include "server/host/advertise.h"
 
 #define WEBSOCKET_VERSION "13"
 #define KEY_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
@@ -70,14 +72,51 @@ static sw_status check_proxy(const sw_connect_route *route, const sw_http_reques
     return SW_OK;
 }
 
+/* With the lock. The oldest gives way. */
+static void note_node(sw_connect_route *route, const char *url)
+{
+    char host[SW_NODE_ADDRESS_SIZE];
+    const char *start = strchr(url, '/') + 2;
+    snprintf(host, sizeof host, "%.*s", (int)strcspn(start, "/?"), start);
+    for (size_t i = 0; i < route->node_count && i < SW_MAX_NODES; i++) {
+        if (strcmp(route->nodes[i], host) == 0) {
+            return;
+        }
+    }
+    memcpy(route->nodes[route->node_count++ % SW_MAX_NODES], host, sizeof host);
+}
+
+void sw_connect_route_allow_nodes(sw_connect_route *route, const sw_node *node)
+{
+    pthread_mutex_lock(&route->lock);
+    const sw_peer_node *peer;
+    for (size_t cursor = 0; (peer = sw_node_next_peer(node, &cursor));) {
+        if (sw_is_websocket_url(peer->card.websocket)) {
+            note_node(route, peer->card.websocket);
+        }
+    }
+    pthread_mutex_unlock(&route->lock);
+}
+
+static bool is_of_a_node(sw_connect_route *route, const char *origin)
+{
+    bool found = false;
+    pthread_mutex_lock(&route->lock);
+    for (size_t i = 0; i < route->node_count && i < SW_MAX_NODES; i++) {
+        found |= sw_origin_is_of_host(origin, route->nodes[i]);
+    }
+    pthread_mutex_unlock(&route->lock);
+    return found;
+}
+
 /* A site can point its own name at this server, and then Origin and Host agree. Where a key keeps
  * it out anyway, a page may come from any name that the server has. */
-static sw_status check_origin(const sw_connect_route *route, const sw_http_request *request,
+static sw_status check_origin(sw_connect_route *route, const sw_http_request *request,
                               sw_error *error)
 {
     const char *origin = sw_http_header(request, "Origin");
     const char *host = sw_http_header(request, "Host");
-    if (!origin || sw_origins_allow(&route->origins, origin)) {
+    if (!origin || sw_origins_allow(&route->origins, origin) || is_of_a_node(route, origin)) {
         return SW_OK;
     }
     if (!host || !sw_origin_is_of_host(origin, host)) {
@@ -135,6 +174,7 @@ static void handle(void *user, sw_http_request *request)
 
 sw_status sw_connect_route_init(sw_connect_route *route, const sw_server_def *def, sw_error *error)
 {
+    route->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     route->has_key = def->key != NULL;
     route->insecure = def->insecure;
     for (size_t i = 0; i < def->origin_count; i++) {

@@ -186,6 +186,23 @@ static sw_status open_http(sw_host *host, const sw_server_def *def, sw_error *er
     return sw_connect_route_init(&host->connect, def, error);
 }
 
+static sw_status advertise(sw_host *host, const sw_server_def *def, sw_advertised given,
+                           sw_error *error)
+{
+    const char *http = host->http && !def->no_websocket ? sw_http_address(host->http) : NULL;
+    sw_node_card card;
+    SW_TRY(sw_locate(sw_card_make(given, sw_server_address(host->server), http, &card, error),
+                     error, "--advertise"));
+    sw_node_set_card(host->node, &card);
+    if (!card.address[0] || (http && !card.websocket[0])) {
+        sw_log_to(&host->log, SW_LOG_WARNING, "not_advertised",
+                  "%s is on every interface, so no client is moved there; give --advertise with "
+                  "an address at which clients reach this node",
+                  card.address[0] ? "--http" : "--listen");
+    }
+    return SW_OK;
+}
+
 static void warn_of_unbounded_file(const sw_host *host, const sw_record_def *def)
 {
     if (def && (def->keep_bytes || def->keep_seconds) && !def->rotate_bytes &&
@@ -229,6 +246,7 @@ static sw_status open_parts(sw_host *host, sw_server_def *def, const sw_host_hoo
     SW_TRY(open_simulation(host, def, hooks, error));
     host->metrics.pace.rate = sw_world_tick_rate(sw_sim_world(host->sim));
     SW_TRY(open_core(host, def, error));
+    SW_TRY(host->node ? advertise(host, def, hooks->advertised, error) : SW_OK);
     SW_TRY(sw_server_load_rules(host->server, def->rules, error));
     if (host->http) {
         SW_TRY(add_routes(host, def, error));

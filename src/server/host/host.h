@@ -6,6 +6,7 @@
 #include "inspector/inspector.h"
 #include "program/memory_guard.h"
 #include "server/cluster/node.h"
+#include "server/host/advertise.h"
 #include "server/host/connect.h"
 #include "server/host/health.h"
 
@@ -41,6 +42,7 @@ typedef struct sw_host_hooks {
     void (*before_recording)(void); /* from then on there may be a file to finish */
     uint64_t (*log_lines_dropped)(void);
     sw_node *node; /* which has a next simulation to serve, and decides when it steps */
+    sw_advertised advertised;
 } sw_host_hooks;
 
 /* sw_server_create is these two. Nothing is served over HTTP until the second. */

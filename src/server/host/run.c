@@ -48,6 +48,9 @@ static void report_tick(sw_host *host, uint64_t began_ns, bool late)
                                         .clients = metrics->server.clients};
         sw_inspector_after_tick(host->inspector, &load);
     }
+    if (host->node && host->http && metrics->pace.ticks % (metrics->pace.rate / 4) == 1) {
+        sw_connect_route_allow_nodes(&host->connect, host->node);
+    }
     if (host->on_tick) {
         host->on_tick(host->log.user, host->server);
     }

@@ -93,6 +93,26 @@ static void follow_sight(sw_view *view)
     }
 }
 
+bool sw_view_circles(sw_view *view, sw_circle_visitor *visit, void *user)
+{
+    if (!view->heard) {
+        return false;
+    }
+    if (!view->has_interest) {
+        follow_steered_body(view);
+        follow_sight(view);
+    }
+    const sw_sight *sight = view->options.sight;
+    const bool by_sight = sight && sight->range + SW_SIGHT_MARGIN < HYSTERESIS * view->radius;
+    const centres around =
+        by_sight ? (centres){sight->centres, sight->centre_count} : centres_of(view);
+    for (size_t i = 0; i < around.count; i++) {
+        visit(user, around.at[i],
+              by_sight ? sight->range + SW_SIGHT_MARGIN : HYSTERESIS * view->radius);
+    }
+    return true;
+}
+
 static void select_group(sw_view *view, uint32_t member)
 {
     const sw_slot_record *records = view->replicator->records.at;

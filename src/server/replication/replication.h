@@ -57,6 +57,14 @@ sw_status sw_view_show(sw_view *view, sw_body_id body, bool shown, sw_error *err
  * Call it for a grant, and when an admin's controls are accepted; a repeat changes nothing. */
 sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error);
 
+/* Gives the circles outside which it has only the bodies that it is shown. False, with none, until
+ * the client has said where it looks from. */
+typedef void sw_circle_visitor(void *user, const double centre[2], double radius);
+bool sw_view_circles(sw_view *view, sw_circle_visitor *visit, void *user);
+
+/* For a while its claims may be as old as on a link that loses packets. */
+void sw_view_expect_delay(sw_view *view);
+
 /* Call once a tick. Returns the size of the datagram to send, or 0 if none is due. `capacity` is
  * at least SW_MIN_DATAGRAM. Different views may be written at once. */
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity);

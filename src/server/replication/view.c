@@ -5,6 +5,7 @@
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/vec.h"
+#include "sim/share/anywhere.h"
 
 #define MIN_BUDGET 16000U
 #define MAX_BUDGET 10000000U
@@ -164,8 +165,7 @@ static void drop_missing(const sw_view *view, sw_id_list *list)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        sw_body body;
-        if (sw_sim_body(view->replicator->sim, list->ids[i], &body, NULL) == SW_OK) {
+        if (sw_sim_may_have_body(view->replicator->sim, list->ids[i])) {
             list->ids[kept++] = list->ids[i];
         }
     }
@@ -254,6 +254,12 @@ static void take_controls(sw_view *view, const sw_input *input, uint64_t tick,
     }
 }
 
+void sw_view_expect_delay(sw_view *view)
+{
+    view->lossy_until_tick =
+        sw_sim_tick(view->replicator->sim) + sw_ticks_in(view->replicator, LOSSY_SECONDS);
+}
+
 sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, size_t size,
                        sw_view_controls *controls, sw_error *error)
 {
@@ -272,7 +278,7 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
     }
     const uint64_t tick = sw_sim_tick(view->replicator->sim);
     if (view->heard && sw_sequence_after(input.sequence, view->input) > 1) {
-        view->lossy_until_tick = tick + sw_ticks_in(view->replicator, LOSSY_SECONDS);
+        sw_view_expect_delay(view);
     }
     view->heard = true;
     view->input = input.sequence;

@@ -4,7 +4,7 @@
 
 #include "sim/state.h"
 
-enum { REVIEW_PERIOD = 16, TOUCHING_RATE = 10, MOST_TILES = 1 << 18 };
+enum { REVIEW_PERIOD = SW_MIRROR_REVIEW_TICKS, TOUCHING_RATE = 10, MOST_TILES = 1 << 18 };
 
 /* Bodies in one tile, and of about one size and speed, are in sight of the same watchers. */
 #define TILE 32.0       /* metres across */

@@ -9,6 +9,7 @@
 #include "sim/share/parcel.h"
 #include "sim/share/wants.h"
 
+#define SW_MIRROR_REVIEW_TICKS 16 /* between two looks at who is near a body */
 #define SW_MAX_WATCHERS 64
 
 typedef struct sw_watcher {
