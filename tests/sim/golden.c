@@ -42,13 +42,14 @@ static bool is_listed(const char *line)
     return found;
 }
 
+/* On several threads, as scripts/thread-check runs it too. */
 TEST_LOOP(hashes_are_the_golden_ones, GOLDEN_SCENE_COUNT)
 {
     const golden_scene *scene = &golden_scenes[_i];
     char build[128], line[128];
     snprintf(build, sizeof build, "%s\n", SW_SOLVER_BUILD);
     snprintf(line, sizeof line, "%s %016" PRIx64 "\n", scene->name,
-             hash_of_run(scene, 1, sw_isa_best()));
+             hash_of_run(scene, 3, sw_isa_best()));
     if (getenv("SEAWAY_PRINT_GOLDEN")) {
         fprintf(stderr, "%s%s", _i == 0 ? build : "", line);
     } else if (is_listed(build)) {
