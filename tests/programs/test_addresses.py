@@ -114,3 +114,11 @@ def test_sigterm_stops_it_while_it_loads(world, tmp_path, as_process_1):
         finally:
             process.kill()
     assert not list(tmp_path.glob("*run.swr*"))
+
+
+def test_sigterm_that_was_blocked_before_it_began_stops_process_1(world):
+    done = subprocess.run(
+        [*unshared("--pid", "--kill-child"), "env", "--block-signal=TERM", "bash", "-c",
+         'kill -TERM $$; exec "$@"', "-", BUILD / "seawayd", world(HARBOR), "--listen", ANY_PORT,
+         "--ticks", "1"], capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -1,10 +1,13 @@
 """Matches that begin and end, alone and against a stand-in for Agones."""
 
+import asyncio
+import re
 import signal
 import subprocess
 import time
 
 import pytest
+import websockets
 import yaml
 from conftest import BUILD, PATIENCE, SOURCE, run, seaway, seaway_json
 from operator_tools import ANY_PORT, HARBOR, get, metric, wait_ticks, wait_until
@@ -166,6 +169,26 @@ def test_a_running_server_takes_its_name_from_the_watch(agones, daemon, client, 
     logged(server, "cannot be renamed")
     ctl(server, token("--match", "first"), "status")
     assert "does not run" in refusal(server, token("--match", "second"), "status")
+
+
+def test_a_browser_that_comes_early_waits_and_hears_the_end(agones, daemon, game):
+    sidecar = agones()
+    server = daemon(game, "--await-allocation", "--http", ANY_PORT, env=sidecar.env)
+    page = (SOURCE / "proto/README.md").read_text()
+
+    async def play():
+        async with websockets.connect(f"ws://{server.http}/connect") as connection:
+            for packet in re.findall(r"^-> (0[04] 07 00[0-9a-f ]+?)   +\w", page, re.M):
+                await connection.send(bytes.fromhex(packet))
+            sidecar.allocate()
+            logged(server, "as player, by WebSocket")
+            seaway("ctl", "--server", server.address, "send", "finish", "Ada")
+            while True:
+                await connection.recv()
+
+    with pytest.raises(websockets.ConnectionClosed, match="match_ended"):
+        asyncio.run(play())
+    assert ended(server) == 0
 
 
 def test_players_are_reported_in_each_declared_place(agones, daemon, client, game, tmp_path):

@@ -44,11 +44,16 @@ void sw_stop_signal_catch(int number)
 
 void sw_stop_signals_catch(void)
 {
+    sigset_t caught;
+    sigemptyset(&caught);
     for (int i = 0; i < SW_STOP_SIGNAL_COUNT; i++) {
         if (sw_stop_signal_is_wanted(sw_stop_signals[i])) {
             sw_stop_signal_catch(sw_stop_signals[i]);
+            sigaddset(&caught, sw_stop_signals[i]);
         }
     }
+    /* Process 1 loses a signal that comes while its libraries load, unless that is blocked. */
+    sigprocmask(SIG_UNBLOCK, &caught, NULL);
 }
 
 void sw_stop_signals_defer(void)
