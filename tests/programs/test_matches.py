@@ -72,7 +72,7 @@ def fleet_server(daemon, sidecar, game, key, volume, *more):
     return daemon(game, *words, *more, env=sidecar.env)
 
 
-def test_fleets_matches_have_their_own_tokens_and_recordings(agones, daemon, client, game, tmp_path):
+def test_fleets_matches_have_their_own_tokens_and_files(agones, daemon, client, game, tmp_path):
     key, token = new_key(tmp_path)
     volume = tmp_path / "volume"
     volume.mkdir()

@@ -252,6 +252,15 @@ static sw_status read_port(uint16_t *port, sw_error *error)
     return SW_OK;
 }
 
+static void release(sw_agones *agones)
+{
+    sw_sidecar_destroy(agones->sidecar);
+    sw_player_report_free(&agones->report);
+    pthread_mutex_destroy(&agones->lock);
+    free(agones->connected.at);
+    free(agones);
+}
+
 sw_status sw_agones_create(const _Atomic uint64_t *tick_end_ns, sw_agones **agones, sw_error *error)
 {
     uint16_t port;
@@ -271,7 +280,7 @@ sw_status sw_agones_create(const _Atomic uint64_t *tick_end_ns, sw_agones **agon
             ? sw_sidecar_create(port, take_gameserver, made, &made->sidecar, error)
             : sw_fail_memory(error);
     if (status != SW_OK) {
-        sw_agones_destroy(made, NULL);
+        release(made);
         return status;
     }
     *agones = made;
@@ -331,9 +340,5 @@ void sw_agones_destroy(sw_agones *agones, int (*stop_signals)(void))
                         "stopping on a signal, though Agones has not accepted the shutdown");
         }
     }
-    sw_sidecar_destroy(agones->sidecar);
-    sw_player_report_free(&agones->report);
-    pthread_mutex_destroy(&agones->lock);
-    free(agones->connected.at);
-    free(agones);
+    release(agones);
 }

@@ -61,7 +61,8 @@ static sw_status check_address(const char *text, sw_error *error)
 
 static bool resumes(const sw_server_def *def)
 {
-    return def->resume || (def->continue_recording && access(def->record, F_OK) == 0);
+    return def->resume ||
+           (def->continue_recording && def->record && access(def->record, F_OK) == 0);
 }
 
 static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *error)
