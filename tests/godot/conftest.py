@@ -29,10 +29,11 @@ def case(project):
     """case("script.function", server) runs that function of client/, and returns the output. Each
     error or warning must match one of `logs`, and each of those must come once."""
 
-    def run(name, server=None, logs=(), steps=None, **env):
+    def run(name, server, logs=(), steps=None, **env):
         script, function = name.split(".")
+        # With MALLOC_PERTURB_, what is used after it was freed is garbage.
         output = project.godot("--max-fps", 60, "--script", f"{script}.gd", steps=steps, env={
-            "CASE": function, "SERVER": server.address if server else "", **env})
+            "CASE": function, "SERVER": server.address, "MALLOC_PERTURB_": "165", **env})
         assert "\nPASSED\n" in output, output
         logged = complaints(output)
         for pattern in logs:

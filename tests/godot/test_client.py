@@ -103,3 +103,7 @@ def test_values_events_and_messages_come_as_signals(case, harbor):
 
 def test_a_mistaken_request_says_where_and_why(case, harbor):
     case("game.mistakes", harbor(), logs=["^SeawayClient: "] * 13 + ['spawn: .*"kraken"'])
+
+
+def test_calls_leak_none_of_godots_memory(case, harbor):
+    case("game.nothing_leaks", harbor())

@@ -38,7 +38,7 @@ def editor(tmp_path_factory):
 
 
 def test_the_editor_joins_no_server_and_logs_nothing_of_ours(editor):
-    assert editor["heard"] is None and editor["state"] == 0
+    assert editor["heard"] is None and editor["closed"]
     assert "Seaway" not in "".join(complaints(editor["output"])), editor["output"]
 
 

@@ -132,3 +132,29 @@ func mistakes() -> void:
 	await refuses(client.command("spawn", {model = "crat"}), 'did you mean "crate"')
 	client.command("spawn", {model = "kraken"})
 	same((await client.refused)[0], "not_found")
+
+
+func ask_everything(client: SeawayClient, untyped: Variant) -> void:
+	var boat: SeawayBody = client.find_body("boat")
+	boat.steer({throttle = 1, turret = 30})
+	var answers: Array = [
+		client.get_bodies(), untyped.get_bodies(), client.get_model("boat"), boat.get_detail(),
+		boat.values, boat.get_value("none", "text"), untyped.get_value("none", "text"),
+		client.get_heights([Vector3.ZERO], -1.0, "ocean"), client.cast(Vector3.UP, Vector3.DOWN),
+		client.error, untyped.server, client.send_message("ping", "text", false),
+	]
+	SeawaySteering.new().free()
+	expect(answers.size() > 0)
+
+
+func nothing_leaks() -> void:
+	var client: SeawayClient = await join()
+	var growth: Array[int] = []
+	for each: int in 5:
+		var before: int = OS.get_static_memory_usage()
+		for i: int in 4:
+			ask_everything(client, client)
+			await done(client.query("poses", {items = client.get_bodies()}))
+		await frames(2)
+		growth.append(OS.get_static_memory_usage() - before)
+	expect(growth.min() <= 0, growth)

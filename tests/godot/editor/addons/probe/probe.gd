@@ -11,10 +11,9 @@ func _ready() -> void:
 	EditorInterface.open_scene_from_path("res://mistakes.tscn")
 	await frames(5)
 	var scene: Node = EditorInterface.get_edited_scene_root()
-	for editor: Node in EditorInterface.get_base_control().find_children(
-		"*", "SceneTreeEditor", true, false
-	):
-		read_warnings(editor.find_children("*", "Tree", false, false)[0], shown.warnings)
+	var window: Control = EditorInterface.get_base_control()
+	for outline: Node in window.find_children("*", "SceneTreeEditor", true, false):
+		read_warnings(outline.find_children("*", "Tree", false, false)[0], shown.warnings)
 
 	for kind: String in classes():
 		if ClassDB.is_parent_class(kind, "Node"):
@@ -23,8 +22,7 @@ func _ready() -> void:
 			node.owner = scene
 			node.duplicate().free()
 			shown.inspector[kind] = await inspect(node)
-	for node: Node in scene.find_children("*", "SeawayClient"):
-		shown.state = maxi(shown.get("state", 0), int(node.get("state") != SeawayClient.STATE_CLOSED))
+	shown.closed = scene.get_node("Client").get("state") == SeawayClient.STATE_CLOSED
 	EditorInterface.save_scene()
 	EditorInterface.reload_scene_from_path("res://mistakes.tscn")
 	await frames(5)
@@ -32,7 +30,7 @@ func _ready() -> void:
 	for kind: String in classes():
 		shown.help[kind] = await read_help(kind)
 	print("SHOWN ", JSON.stringify(shown))
-	get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
+	window.get_parent().notification.call_deferred(NOTIFICATION_WM_CLOSE_REQUEST)
 
 
 func frames(count: int) -> void:
