@@ -1,9 +1,10 @@
 extends SceneTree
 ## Prints the processor's seconds for a frame of Godot's main thread, with the server's bodies each
 ## drawn by a mesh. That is all of the frame but rendering: receiving, predicting, placing, signals.
+## Then it prints the same with no client.
 
 const BODIES: int = 1000
-const FRAMES: int = 120
+const FRAMES: int = 60
 const ROUNDS: int = 5
 
 
@@ -16,17 +17,22 @@ func _initialize() -> void:
 	await client.joined
 	while client.get_statistics().predicted < BODIES:
 		await process_frame
+	var meshes: int = client.find_children("*", "MeshInstance3D", true, false).size()
+	var full: float = await time_frames()
+	client.free()
+	print(full, " ", await time_frames())
+	quit(int(meshes != BODIES))
 
-	# On a busy machine a frame may step each body twice, so the median is of rounds.
-	var seconds: Array[float] = []
+
+## A frame that comes late steps each body twice, so a busy machine needs the best of some rounds.
+func time_frames() -> float:
+	var best: float = INF
 	for each: int in ROUNDS:
 		var start: float = processor_seconds()
 		for frame: int in FRAMES:
 			await process_frame
-		seconds.append((processor_seconds() - start) / FRAMES)
-	seconds.sort()
-	print(seconds[ROUNDS >> 1])
-	quit(int(client.find_children("*", "MeshInstance3D", true, false).size() != BODIES))
+		best = minf(best, (processor_seconds() - start) / FRAMES)
+	return best
 
 
 func processor_seconds() -> float:

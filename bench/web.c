@@ -1,5 +1,5 @@
-/* A frame of the npm package under Node, and of the Godot add-on, each beside the same frame of
- * this build. Both clients follow one server, in real time and at the same time. */
+/* A frame of the npm package under Node, beside the same frame of this build. Both clients follow
+ * one server, in real time and at the same time. */
 #include <poll.h>
 #include <seaway/client.h>
 #include <seaway/server.h>
@@ -68,13 +68,13 @@ static double time_frame(sw_client *client)
     return predicted == BODIES && drawn_tick(replica) == before + 1 ? seconds : 0.0;
 }
 
-/* The median of the last frames before the engine has its answer. */
-static double serve_and_time(sw_server *server, sw_client *client, FILE *engine)
+/* The median of the last frames before Node has its answer. */
+static double serve_and_time(sw_server *server, sw_client *client, FILE *node)
 {
     double seconds[FRAMES];
     size_t count = 0;
     sw_error error;
-    while (poll(&(struct pollfd){fileno(engine), POLLIN, 0}, 1, 0) == 0) {
+    while (poll(&(struct pollfd){fileno(node), POLLIN, 0}, 1, 0) == 0) {
         bench_require(sw_server_update(server, now_ns(), &error), &error);
         nanosleep(&(struct timespec){.tv_nsec = 14000000}, NULL);
         const double frame = time_frame(client);
@@ -97,20 +97,16 @@ static FILE *start(const char *script, const char *argument)
     return output;
 }
 
-typedef struct frames {
-    double engine, native; /* seconds */
-} frames;
-
-/* `script` joins the address that it is given, and prints the seconds of a frame. */
-static frames time_engine(const char *script, const char *(*address)(const sw_server *))
+BENCH(webassembly)
 {
+    require(pclose(start("scripts/package web", ">/dev/null")) == 0, "the package did not build");
     sw_server *server = NULL;
     sw_client *client = NULL;
     sw_error error;
     sw_server_def def = sw_server_def_default();
     def.transport =
         &(sw_transport_def){sizeof *def.transport, SW_MAX_PACKET, &client, .send = to_client};
-    def.listen = def.http = "127.0.0.1:0";
+    def.http = "127.0.0.1:0";
     def.loaded_world = bench_world(
         "seas: {swell: {spectrum: jonswap, height: 2, period: 8, direction: 30, seed: 7}}\n"
         "water: [{name: ocean, kind: ocean, sea: swell}]\n"
@@ -123,47 +119,24 @@ static frames time_engine(const char *script, const char *(*address)(const sw_se
     bench_require(sw_server_connected(server, 0, SW_ROLE_PLAYER, 0, &error), &error);
     bench_require(sw_client_create(&joining, &client, &error), &error);
 
-    FILE *engine = start(script, address(server));
-    const double native = serve_and_time(server, client, engine);
+    FILE *node = start("node --experimental-websocket --no-warnings bench/web_frames.mjs",
+                       sw_server_http_address(server));
+    const double native = serve_and_time(server, client, node);
     char line[64];
-    const bool answered = fgets(line, sizeof line, engine) != NULL;
+    const bool answered = fgets(line, sizeof line, node) != NULL;
     sw_client_destroy(client);
     client = NULL;
-    /* Node waits for its socket to close. */
-    bench_require(sw_server_destroy(server, &error), &error);
-    require(pclose(engine) == 0 && answered, "the engine's script failed");
-    return (frames){strtod(line, NULL), native};
-}
+    bench_require(sw_server_destroy(server, &error),
+                  &error); /* Node waits for its socket to close */
+    require(pclose(node) == 0 && answered, "bench/web_frames.mjs failed");
+    const double web = strtod(line, NULL);
 
-static void report_native(frames took)
-{
-    bench_report((bench_row){.work = sw_isa_best() == SW_ISA_AVX2 ? "  in C, with AVX2" : "  in C",
-                             .value = 1e3 * took.native,
-                             .unit = "ms"});
-}
-
-BENCH(webassembly)
-{
-    require(pclose(start("scripts/package web", ">/dev/null")) == 0, "the package did not build");
-    const frames took = time_engine(
-        "node --experimental-websocket --no-warnings bench/web_frames.mjs", sw_server_http_address);
     bench_report((bench_row){.work = "a frame with 1,000 predicted bodies, under Node",
-                             .value = 1e3 * took.engine,
+                             .value = 1e3 * web,
                              .unit = "ms"});
-    report_native(took);
-    bench_report((bench_row){.work = "  the first over the second",
-                             .value = took.engine / took.native,
-                             .unit = "x",
-                             .at_most = 3.0});
-}
-
-BENCH(godot)
-{
-    require(pclose(start("bench/godot_frames", "")) == 0, "the add-on did not build");
-    const frames took = time_engine("bench/godot_frames", sw_server_address);
-    bench_report((bench_row){.work = "a whole headless Godot frame with 1,000 predicted bodies",
-                             .value = 1e3 * took.engine,
-                             .unit = "ms",
-                             .at_most = 2.0});
-    report_native(took);
+    bench_report((bench_row){.work = sw_isa_best() == SW_ISA_AVX2 ? "  in C, with AVX2" : "  in C",
+                             .value = 1e3 * native,
+                             .unit = "ms"});
+    bench_report((bench_row){
+        .work = "  the first over the second", .value = web / native, .unit = "x", .at_most = 3.0});
 }
