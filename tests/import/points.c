@@ -68,6 +68,13 @@ static const char *const spellings[] = {
     "V1,V2\n1.5,-2\n3,4\n",
     "\"\",\"V1\",\"V2\"\n\"1\",1.5,-2\n\"2\",3,4\n",
     "name z x\nred buoy,-2,1.5\n,4,3\n",
+    /* Labels that only resemble a coordinate or a total. */
+    "x,z,buoy,Fecha y hora,YEAR,yard,vy,xy\n1.5,-2\n3,4\n",
+    "x,z,normal_x,normal_y,normal_z\n1.5,-2,0,1,0\n3,4,0,1,0\n",
+    "Positions in x, z\nx,z\n1.5,-2\n3,4\n",
+    "# columns: x, z\n1.5,-2\n3,4\n",
+    "pos_x,pos_z,x,z,height\n7,8,1.5,-2,9\n7,8,3,4,9\n",
+    "name,x,z\nTotal Energies rig,1.5,-2\nDim Sum,3,4\n",
     /* Inch marks. */
     "x,z,note\n1.5,-2,6\" pipe\n3,4,8\"\n",
     "size x z\n6\" 1.5 -2\n8\" 3 4\n",
@@ -102,6 +109,16 @@ static const struct {
     {"# x (ft),z (ft)\n1,2\n3,4\n", "only metres are taken", 2},
     {"x,z,note\n1,2,\"\n3,4,\"\n5,6,c\n", "p.csv:2: a quoted cell holds what looks like a row", 2},
     {"name;x;z\na;1;2\n\";3;4\n\";5;6", "p.csv:3: a quoted cell holds", 2},
+    {"name,x,z\na,1,2\nb,3,5\nTotal,4,7\n", "p.csv:4: \"Total\" is left out", 2},
+    {"x;y;z;note\n1,5;1;2;a\n3;;5;b\n4,5;1;7;SUMME:\n", "p.csv:4: \"SUMME:\" is left out", 2},
+    {"name x z\na 1 2\nb 3 5\n\"Total of 2\" 4 7\nc 9 9\n", "p.csv:4: \"Total of 2\" is left out",
+     3},
+    {"name,x,z\na,1,2\nb,1,2\nc,2,3\nAverage,1.33,2.33\n", "p.csv:5: \"Average\" is left out", 3},
+    {"name,x,z\na,1,2\nmean,7,7\n", "p.csv:3: \"mean\" is read as a row", 2},
+    {"name,x,z\na,1,2\nb,3,5\n,4,7\n", "p.csv:4: read as a row, but it is the sum", 3},
+    {"1.1 2\n3.2 5\n-8 1\n-3.7 8\n", "p.csv:4: read as a row, but it is the sum", 4},
+    {"x,Height (m),z\n1,2,3\n4,5,6\n", "p.csv:1: the column \"Height (m)\" is not read", 2},
+    {"# id pos_x pos_z\n1 100 200\n", "by position, not by the comment above: \"pos_z\"", 1},
     {"x name z\n1 \" 2\n3 \" 4\n", "p.csv:2: a quoted cell holds", 1},
 };
 
@@ -112,6 +129,17 @@ TEST_LOOP(what_may_be_meant_otherwise_is_read_with_a_warning, SW_COUNT(doubts))
     ck_assert(rows.count == doubts[_i].count && notes.warnings.count == 1);
     ck_assert_ptr_nonnull(strstr(notes.warnings.at[0], doubts[_i].warning));
     sw_notes_free(&notes);
+    free(rows.at);
+}
+
+TEST(rows_that_add_up_by_chance_pass_in_silence)
+{
+    sw_rows rows = {0};
+    ASSERT_OK(parse(&rows, "0 0\n1 0\n0 1\n1.0 1\n", &error));
+    ASSERT_OK(parse(&rows, "1 1\n2 2\n3 3\n", &error));
+    ASSERT_OK(parse(&rows, "-5 -5\n5 -5\n-5 5\n5 5\n0 0\n", &error));
+    ASSERT_OK(parse(&rows, "1 1\n2 2\n3 3\n6 6\n7 7\n", &error));
+    ck_assert(rows.count == 17 && notes.warnings.count == 0);
     free(rows.at);
 }
 
@@ -180,7 +208,17 @@ static const struct {
     {"1,2\n###,4\n", "p.csv:2: \"###\" is not a plain number"},
     {"1;2\n3;4;#NV\n", "p.csv:2: \"#NV\" is not a plain number"},
     {"x,z\n1,-1.#IND00\n", "p.csv:2: \"-1.#IND00\" is not a plain number"},
-    {"x (m),y (cm),z (m)\n1,2,3\n", "p.csv:1: \"y (cm)\" is not plainly in metres"},
+    {"x (m),y (cm),z (m)\n1,2,3\n", "p.csv:1: \"y (cm)\" is not plainly y in metres"},
+    {"x,yft,z\n1,2,3\n", "p.csv:1: \"yft\" is not plainly y in metres"},
+    {"x,pos_y,z\n1,2,3\n", "p.csv:1: \"pos_y\" is not plainly y in metres"},
+    {"X Z posY\n1 2 3\n", "\"posY\" is not plainly y"},
+    {"X;POSY;Z\n1;2;3\n", "\"POSY\" is not plainly y"},
+    {"x,ycoord,z\n1,2,3\n", "\"ycoord\" is not plainly y"},
+    {"x,yOffset,z\n1,2,3\n", "\"yOffset\" is not plainly y"},
+    {"x,z,Point Y (cm)\n1,2,3\n", "\"Point Y (cm)\" is not plainly y"},
+    {"name,x,z\na,1,2\nb,3,4\nTotal,2,6\n", "p.csv:4: \"Total\" looks like a row of totals"},
+    {"name,x,z\nTotals,4,6\na,1,2\nb,3,4\n", "p.csv:2: \"Totals\" looks like"},
+    {"bay,x,z\nN,1,2\nS,3,4\nS Total,3,4\n", "p.csv:4: \"S Total\" looks like"},
     {"x,Y_ft,z\n1,2,3\n", "only metres are taken"},
     {"x,y (up),z\n1,2,3\n", "only metres are taken"},
     {"x (ft),z\n1,2\n", "only metres are taken"},

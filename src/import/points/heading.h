@@ -14,7 +14,9 @@ typedef struct sw_heading {
     uint64_t labels;          /* a bit for each other column */
     uint64_t inner, filled;   /* those of them before a coordinate; the columns that have a name */
     const char *repeated;     /* a name that heads two columns, or NULL */
-    char unclear[SW_CELL_SIZE]; /* a coordinate's name with more than metres after it, or empty */
+    char unclear[SW_CELL_SIZE]; /* a coordinate's name with more than metres beside it, or empty */
+    const char *unclear_name;   /* that coordinate's */
+    char height[SW_CELL_SIZE];  /* a label that stands where y would, and may mean it; or empty */
     char separator;
 } sw_heading;
 

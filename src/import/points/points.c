@@ -7,6 +7,7 @@
 
 #include "import/encoding.h"
 #include "import/points/heading.h"
+#include "import/points/totals.h"
 #include "kernel/assert.h"
 #include "kernel/bounds.h"
 
@@ -25,6 +26,7 @@ typedef struct reader {
     size_t point_line, comma_line, unsure_line;
     char unsure[SW_CELL_SIZE];
     size_t full_line, gap_line; /* with no heading: of X,Y,Z, and of two values and an empty cell */
+    sw_totals totals;
 } reader;
 
 static const char *const hints[] = {
@@ -285,8 +287,8 @@ static sw_status check_heading(const sw_heading *heading, sw_row_kind kind, sw_e
 {
     if (heading->unclear[0]) {
         return sw_fail(error, SW_INVALID,
-                       "\"%s\" is not plainly in metres, and only metres are taken%s",
-                       heading->unclear, hints[kind]);
+                       "\"%s\" is not plainly %s in metres, and only metres are taken; rename it%s",
+                       heading->unclear, heading->unclear_name, hints[kind]);
     }
     if (heading->repeated) {
         return sw_fail(error, SW_INVALID, "two columns are headed %s; rename one of them",
@@ -339,6 +341,36 @@ static void check_quoted_lines(const reader *self, sw_cursor line)
     }
 }
 
+static sw_status take_row(reader *self, const sw_cells *cells, sw_rows *rows, sw_error *error)
+{
+    const sw_heading *heading = &self->heading;
+    if (!self->has_rows && heading->height[0]) {
+        sw_notes_warn(self->notes, "%s:%zu: the column \"%s\" is not read; if it is y, name it so",
+                      self->path, self->first_line, heading->height);
+    }
+    sw_row row = {0};
+    SW_TRY((heading->width > 0 ? read_named : read_in_order)(self, cells, &row, error));
+    self->has_rows = true;
+    const char *label;
+    const sw_row_role role =
+        sw_totals_take(&self->totals, cells, heading->labels, &row, self->line, &label);
+    if (role == SW_ROW_CLAIMS_TOTAL) {
+        return sw_fail(
+            error, SW_INVALID,
+            "\"%s\" looks like a row of totals; delete it, or rename it if it is a place", label);
+    }
+    if (role == SW_ROW_SUMMARY) {
+        sw_notes_warn(self->notes, "%s:%zu: \"%s\" is left out, because it sums up the rows above",
+                      self->path, self->line, label);
+        return SW_OK;
+    }
+    if (role == SW_ROW_CLAIMS_MEAN) {
+        sw_notes_warn(self->notes, "%s:%zu: \"%s\" is read as a row; delete it if it is an average",
+                      self->path, self->line, label);
+    }
+    return sw_rows_add(rows, &row, error);
+}
+
 static sw_status read_record(reader *self, sw_rows *rows, sw_error *error)
 {
     sw_cursor start = self->cursor;
@@ -386,10 +418,7 @@ static sw_status read_record(reader *self, sw_rows *rows, sw_error *error)
     if (self->cursor.line > start.line + 1) {
         check_quoted_lines(self, start);
     }
-    sw_row row = {0};
-    SW_TRY((heading->width > 0 ? read_named : read_in_order)(self, &cells, &row, error));
-    self->has_rows = true;
-    return sw_rows_add(rows, &row, error);
+    return take_row(self, &cells, rows, error);
 }
 
 static sw_status read_text(reader *self, size_t length, sw_rows *rows, sw_error *error)
@@ -407,6 +436,12 @@ static sw_status read_text(reader *self, size_t length, sw_rows *rows, sw_error 
                        "the comma in \"%s\" could mark decimals or thousands; write numbers with a "
                        "decimal point and no commas",
                        self->unsure);
+    }
+    if (self->totals.sum_line) {
+        sw_notes_warn(self->notes,
+                      "%s:%zu: read as a row, but it is the sum of those above; delete it if it is "
+                      "their total",
+                      self->path, self->totals.sum_line);
     }
     self->line = 1;
     return self->has_rows ? SW_OK : sw_fail(error, SW_INVALID, "there are no numbers in it");
