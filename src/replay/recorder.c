@@ -15,7 +15,10 @@
 #include "replay/script_section.h"
 #include "replay/tracking.h"
 #include "sim/access.h"
+#include "sim/support/clock.h"
 #include "sim/support/solver_build.h"
+
+#define RETRY_ENDING_NS (10 * SW_SECOND_NS)
 
 enum { DEFAULT_CHECKPOINT_SECONDS = 10, USUAL_COMMAND_BYTES = 1 << 16 };
 
@@ -365,13 +368,19 @@ static sw_status write_ending(sw_recorder *recorder, bool needs_state, sw_error 
 }
 
 /* A file may break off or go while its ending is written, when it is too late for that state to
- * open a new one. So there is a second try. */
+ * open a new one, and so may the file that follows it. A disk that is slow to fail gets only a
+ * second try. */
 sw_status sw_recorder_finish(sw_recorder *recorder, sw_error *error)
 {
     const sw_disk_writer *disk = &recorder->queue.disk;
     sw_error cause;
     sw_status status = write_ending(recorder, false, &cause);
-    if (disk->broken && sw_record_queue_start(&recorder->queue, NULL) == SW_OK) {
+    const uint64_t deadline = sw_now_ns() + RETRY_ENDING_NS;
+    for (int tries = 1; disk->broken && tries < SW_TRIES_AFTER_LOSS; tries++) {
+        if ((tries > 1 && sw_now_ns() > deadline) ||
+            sw_record_queue_start(&recorder->queue, NULL) != SW_OK) {
+            break;
+        }
         status = write_ending(recorder, true, &cause);
     }
     if (status != SW_OK) {

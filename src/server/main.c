@@ -39,6 +39,8 @@ int main(int argc, char **argv)
         sw_log_line(SW_LOG_ERROR, "failed", "%s", daemon.match.failure.message);
         exit_status = SW_EXIT_BAD_INPUT;
     }
-    sw_daemon_close(&daemon);
+    if (!sw_daemon_close(&daemon) && exit_status == SW_EXIT_DONE) {
+        exit_status = SW_EXIT_CHECK_FAILED;
+    }
     return exit_status;
 }

@@ -89,7 +89,7 @@ def test_file_of_another_recorder_is_left_alone_and_health_says_so(start, path):
         other.replace(path)
         spawn(server, "refused", "--durable", status=4)
         wait_until(lambda: metric(server, "recorder_healthy") == 0)
-        assert server.stop() == 0
+        assert server.stop() == 1
     assert "another recorder is writing" in server.log()
     assert path.read_text() == "precious" and os.listdir(path.parent) == ["run.swr"]
 
@@ -106,6 +106,13 @@ def test_stop_saves_while_the_recorder_waits_to_retry(start, path, disk, fault):
     assert_saved_at_the_stop(server, path)
     assert "meanwhile" in names(path)
     seaway("replay", "verify", path.with_name("run.000001.swr"))
+
+
+def test_stop_that_cannot_save_does_not_exit_0(start, disk):
+    server = start()
+    disk.turn_on("full")
+    assert server.stop() == 1
+    assert "No space left on device; the recording is unfinished" in server.log()
 
 
 def test_stranger_that_comes_while_the_disk_is_full_is_not_taken_for_a_part(start, path, disk):

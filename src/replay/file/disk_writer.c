@@ -108,10 +108,14 @@ static void break_off(sw_disk_writer *disk, const sw_error *cause)
     disk->failures++;
     note_failure(disk, cause);
     if (disk->published) {
-        disk->replacing = close_if_lost(disk);
+        disk->vanished = close_if_lost(disk);
     } else {
+        disk->vanished =
+            disk->current.fd >= 0 && sw_record_files_lost_draft(&disk->files, disk->current.fd);
+        disk->retry_at_ns = disk->vanished ? disk->now_ns : disk->retry_at_ns;
         close_current(disk);
     }
+    disk->replacing = disk->vanished;
     if (disk->gap.status == SW_OK) {
         disk->gap = disk->failure;
     }
@@ -136,7 +140,7 @@ static void give_up_draft(sw_disk_writer *disk, const sw_error *cause)
 
 sw_status sw_disk_writer_check_start(const sw_disk_writer *disk, sw_error *error)
 {
-    if (disk->broken && !(disk->start_when_full && disk->out_of_room)) {
+    if (disk->broken && !disk->vanished && !(disk->start_when_full && disk->out_of_room)) {
         return sw_fail(error, disk->failure.status, "%s", disk->failure.message);
     }
     return SW_OK;
@@ -316,9 +320,14 @@ static sw_status write_draft(sw_disk_writer *disk, sw_error *error)
     return sw_disk_writer_is_drafting(disk) ? sw_output_sync(&disk->draft, error) : SW_OK;
 }
 
+/* A draft that has gone, alone or with its folder, is made again at once, where the path now leads.
+ */
 static void advance_draft(sw_disk_writer *disk)
 {
     sw_error error;
+    if (disk->draft.fd >= 0 && sw_record_files_lost_draft(&disk->files, disk->draft.fd)) {
+        discard(disk, &disk->draft);
+    }
     if ((disk->draft.fd >= 0 || needs_new_file(disk)) && write_draft(disk, &error) != SW_OK) {
         give_up_draft(disk, &error);
     }
@@ -410,13 +419,7 @@ static void take(sw_disk_writer *disk, const sw_queue_entry *entry, const uint8_
         disk->retry_at_ns = 0;
         disk->offline = true;
     }
-    if (entry->kind != SW_CHUNK_CHECKPOINT || (entry->closing && !disk->broken)) {
-        return;
-    }
-    const bool had_draft = disk->draft.fd >= 0;
-    try_new_file(disk, entry, payload);
-    if (entry->closing && disk->broken && had_draft) { /* which may have been lost too */
-        disk->retry_at_ns = 0;
+    if (entry->kind == SW_CHUNK_CHECKPOINT && (!entry->closing || disk->broken)) {
         try_new_file(disk, entry, payload);
     }
 }

@@ -46,6 +46,7 @@ typedef struct sw_disk_writer {
     bool broken;      /* ticks are being lost */
     bool replacing;   /* only because the file has gone, and its successor has met no failure */
     bool out_of_room; /* recording last broke off for that */
+    bool vanished;    /* or because its file or folder had gone */
     sw_error failure; /* the latest */
     sw_error gap;     /* why ticks were first lost, if any were */
 } sw_disk_writer;
@@ -62,7 +63,8 @@ sw_status sw_disk_writer_publish(sw_disk_writer *disk, sw_old_file old_file, sw_
  */
 void sw_disk_writer_succeed(sw_disk_writer *disk, int fd);
 
-/* Fails if the start has broken off, unless the disk is full and that is allowed. */
+/* Fails if the start has broken off, unless its file has gone, or the disk is full and that is
+ * allowed. */
 sw_status sw_disk_writer_check_start(const sw_disk_writer *disk, sw_error *error);
 
 /* Goes on at the end of a recording instead, dropping its torn tail. Takes the descriptor. */

@@ -123,6 +123,22 @@ static bool folder_has_changed(const sw_record_files *files)
     return fstat(files->folder, &held) != 0 || !is_same(&named, &held);
 }
 
+static bool lacks_name(const sw_record_files *files, int fd, const char *name)
+{
+    struct stat named, held;
+    if (fstatat(files->folder, name, &named, AT_SYMLINK_NOFOLLOW) != 0) {
+        return is_missing();
+    }
+    return fstat(fd, &held) == 0 && !is_same(&named, &held);
+}
+
+/* A publish that failed late has given it the recording's name. */
+bool sw_record_files_lost_draft(const sw_record_files *files, int fd)
+{
+    return link_has_changed(files) || folder_has_changed(files) ||
+           (lacks_name(files, fd, files->draft) && lacks_name(files, fd, files->name));
+}
+
 sw_status sw_record_files_check_named(const sw_record_files *files, int fd, sw_error *error)
 {
     struct stat named, held;
@@ -268,7 +284,7 @@ void sw_record_files_discard_draft(const sw_record_files *files)
 }
 
 /* A new file that cannot be locked harms no other, so it is written all the same. */
-sw_status sw_record_files_draft(sw_record_files *files, int *fd, sw_error *error)
+static sw_status make_draft(sw_record_files *files, int *fd, sw_error *error)
 {
     SW_TRY(follow_path(files, error));
     SW_TRY(check_unused(files, files->draft, error));
@@ -280,6 +296,17 @@ sw_status sw_record_files_draft(sw_record_files *files, int *fd, sw_error *error
     sw_lock_file(made);
     *fd = made;
     return SW_OK;
+}
+
+/* The folder may go again between its making and the draft's. */
+sw_status sw_record_files_draft(sw_record_files *files, int *fd, sw_error *error)
+{
+    sw_status status = make_draft(files, fd, error);
+    for (int tries = 1; status == SW_IO && errno == ENOENT && tries < SW_TRIES_AFTER_LOSS;
+         tries++) {
+        status = make_draft(files, fd, error);
+    }
+    return status;
 }
 
 /* As rename, but fails with EEXIST. Network file systems have only the second way. */

@@ -8,6 +8,9 @@
 #include <seaway/base.h>
 #include <sys/types.h>
 
+/* How often a step is tried whose folder or file may be taken away meanwhile. */
+enum { SW_TRIES_AFTER_LOSS = 8 };
+
 typedef struct sw_record_files {
     int folder;                 /* held open, so that the program may change directory */
     char folder_path[PATH_MAX]; /* absolute, or empty if the folder has no such path */
@@ -48,6 +51,10 @@ sw_status sw_record_files_claim(const sw_record_files *files, int *fd, sw_error 
 /* Creates the hidden file where the path now leads, and the folder too if that has gone. */
 sw_status sw_record_files_draft(sw_record_files *files, int *fd, sw_error *error);
 void sw_record_files_discard_draft(const sw_record_files *files);
+
+/* Whether this open draft was deleted, moved or replaced, or the path no longer leads to its
+ * folder. */
+bool sw_record_files_lost_draft(const sw_record_files *files, int fd);
 
 /* Gives the draft the name. An old file that is kept gets `number`, or the next one free; `kept`
  * is then its name, and is otherwise empty. */

@@ -176,11 +176,12 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
     return sw_server_service(daemon->server, sw_now_ns(), error);
 }
 
-void sw_daemon_close(sw_daemon *daemon)
+bool sw_daemon_close(sw_daemon *daemon)
 {
     sw_supervisor_announce_stop(&daemon->supervisor);
     daemon->supervisor.tick_end_ns = sw_now_ns() + RECORDING_TAKES_NS;
-    sw_server_destroy(daemon->server, NULL); /* which logs a failure */
+    const bool finished = sw_server_destroy(daemon->server, NULL) == SW_OK;
     sw_supervisor_stop(&daemon->supervisor);
     sw_agones_destroy(daemon->agones, sw_stop_signal_count);
+    return finished;
 }

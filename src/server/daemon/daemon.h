@@ -30,6 +30,7 @@ sw_status sw_daemon_begin_match(sw_daemon *daemon, const char *server_name, sw_e
 /* Starts the clock, and announces the daemon if that has not been done. */
 sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error);
 
-void sw_daemon_close(sw_daemon *daemon);
+/* False if the recording could not be finished, which it logs. */
+bool sw_daemon_close(sw_daemon *daemon);
 
 #endif
