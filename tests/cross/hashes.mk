@@ -3,7 +3,7 @@
 include packaging/sources.mk
 
 sources := $(call listed,kernel_sources) $(simd_sources) $(call listed,content_sources) \
-  $(filter-out $(addprefix src/import/heightmap/,bmp.c exr.c tiff.c tiff_file.c),$(call listed,import_sources)) \
+  $(filter-out $(addprefix src/import/heightmap/,bmp.c exr.c tiff%c),$(call listed,import_sources)) \
   $(addprefix tests/cross/,hashes.c people.c from_yaml.c no_images.c)
 objects := $(sources:%.c=$(OUT)/%.o) $(if $(AVX2),$(simd_sources:%.c=$(OUT)/%.avx2.o))
 compile = $(CC) -std=c11 $(DETERMINISM) $(FLAGS) -Wno-psabi -D_GNU_SOURCE -DSW_ASSERTIONS -DPACKAGE_VERSION='""' \

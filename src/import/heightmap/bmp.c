@@ -31,7 +31,8 @@ static sw_status read_header(const sw_heightmap_file *file, bitmap *image, sw_er
     image->rows = (int32_t)sw_read_uint(&reader, is_os2 ? 2 : 4);
     sw_read_uint(&reader, 2);
     const uint32_t bits = image->bits = (uint32_t)sw_read_uint(&reader, 2);
-    const uint32_t compression = image->compression = is_os2 ? PLAIN : (uint32_t)sw_read_uint(&reader, 4);
+    const uint32_t compression = image->compression =
+        is_os2 ? PLAIN : (uint32_t)sw_read_uint(&reader, 4);
     if (compression == MASKED) {
         sw_read_bytes(&reader, 20);
         sw_read_into(&reader, image->masks, sizeof image->masks);
@@ -45,7 +46,8 @@ static sw_status read_header(const sw_heightmap_file *file, bitmap *image, sw_er
         return sw_fail(error, SW_MALFORMED, "the BMP image's header is damaged");
     }
     const bool can_mask = bits == 16 || bits == 32;
-    if (!(compression == PLAIN && (bits == 1 || bits == 4 || bits == 8 || bits == 24 || can_mask)) &&
+    if (!(compression == PLAIN &&
+          (bits == 1 || bits == 4 || bits == 8 || bits == 24 || can_mask)) &&
         !(compression == RUNS_8 && bits == 8) && !(compression == RUNS_4 && bits == 4) &&
         !(compression == MASKED && can_mask)) {
         return sw_fail(error, SW_MALFORMED,
@@ -110,7 +112,8 @@ static sw_status expand_runs(const sw_heightmap_file *file, const bitmap *image,
             continue;
         }
         const size_t count = repeats ? pair[0] : pair[1];
-        const uint8_t *from = repeats ? pair + 1 : sw_read_bytes(&runs, (count * image->bits + 15) / 16 * 2);
+        const uint8_t *from =
+            repeats ? pair + 1 : sw_read_bytes(&runs, (count * image->bits + 15) / 16 * 2);
         if (!from) {
             return fail_truncated(file, error);
         }
@@ -119,7 +122,8 @@ static sw_status expand_runs(const sw_heightmap_file *file, const bitmap *image,
         }
         for (size_t i = 0; i < count && column + i < stride; i++) {
             const uint8_t byte = from[repeats ? 0 : i * image->bits / 8];
-            pixels[row * stride + column + i] = image->bits == 8 ? byte : (i % 2 ? byte & 15 : byte >> 4);
+            pixels[row * stride + column + i] =
+                image->bits == 8 ? byte : (i % 2 ? byte & 15 : byte >> 4);
         }
         column += count;
     }
@@ -150,7 +154,8 @@ static sw_status decode(const sw_heightmap_file *file, const bitmap *image, cons
     int columns, rows;
     uint8_t *pixels = stbi_load_from_memory(copy->bytes, (int)copy->size, &columns, &rows, NULL, 3);
     if (!pixels) {
-        return sw_fail(error, SW_MALFORMED, "the BMP image cannot be read: %s", stbi_failure_reason());
+        return sw_fail(error, SW_MALFORMED, "the BMP image cannot be read: %s",
+                       stbi_failure_reason());
     }
     /* Five bits of red are a grey's nearest to six of green. */
     const int allowed = image->bits == 16 ? 8 + SW_HEIGHTMAP_DITHER : SW_HEIGHTMAP_DITHER;

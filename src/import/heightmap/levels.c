@@ -195,8 +195,9 @@ sw_status sw_levels_finish(const sw_heightmap_file *file, sw_terrain *terrain, s
                      "its samples, from %g to %g, are not metres", found.lowest, found.highest));
     if (found.voids > 0 && isnan(source->no_data_height)) {
         if (source->fill_stated && !source->fill) {
-            return sw_fail(error, SW_INVALID, "%zu of its %zu cells have no data, and `fill` is false",
-                           found.voids, count);
+            return sw_fail(error, SW_INVALID,
+                           "%zu of its %zu cells have no data, and `fill` is false", found.voids,
+                           count);
         }
         SW_TRY(sw_voids_fill(file->levels->at, terrain->columns, terrain->rows, error));
         if (!source->fill_stated) {

@@ -76,8 +76,8 @@ static void read_row(decoder *self, uint16_t *samples, size_t first, size_t step
     const uint8_t *pixel = self->row;
     for (size_t column = first; column < columns; column += step, pixel += self->pixel_bytes) {
         samples[column] = (uint16_t)(width == 2 ? pixel[0] << 8 | pixel[1] : pixel[0]);
-        if (self->has_colour &&
-            (abs(pixel[0] - pixel[width]) > SW_HEIGHTMAP_DITHER || abs(pixel[0] - pixel[2 * width]) > SW_HEIGHTMAP_DITHER)) {
+        if (self->has_colour && (abs(pixel[0] - pixel[width]) > SW_HEIGHTMAP_DITHER ||
+                                 abs(pixel[0] - pixel[2 * width]) > SW_HEIGHTMAP_DITHER)) {
             self->channels_differ = true;
         }
     }

@@ -134,8 +134,8 @@ static double row_roughness(const sw_heightmap_file *file, const sw_terrain *ter
     const float *levels = file->levels->at;
     double sum = 0;
     for (size_t i = 0; i < count; i += count / 4099 + 1) {
-        const double change =
-            levels ? levels[i + gap] - levels[i] : (float)(terrain->samples[i + gap] - terrain->samples[i]);
+        const double change = levels ? levels[i + gap] - levels[i]
+                                     : (float)(terrain->samples[i + gap] - terrain->samples[i]);
         sum += isnan(change) ? 0.0 : fabs(change);
     }
     return sum;
@@ -179,7 +179,8 @@ static sw_status read_integers(const sw_heightmap_file *file, uint32_t bits, con
     terrain->full_scale = width == 2 ? UINT16_MAX : UINT8_MAX;
     SW_TRY(sw_terrain_unpack(file->bytes, width, source->byte_order, terrain, error));
     const bool may_be_floats = source->sample_type == SW_SAMPLES_INFERRED;
-    if (may_be_floats && source->bits == 0 && source->size[0] == 0 && bits != 8 && looks_like_floats(file)) {
+    if (may_be_floats && source->bits == 0 && source->size[0] == 0 && bits != 8 &&
+        looks_like_floats(file)) {
         sw_notes_warn(file->notes,
                       "%s looks like 32-bit floats; state `bits: 32`, or `bits: %zu` to keep it as "
                       "it is",

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "import/heightmap/levels.h"
-#include "import/heightmap/tiff_file.h"
+#include "import/heightmap/tiff_page.h"
 
 /* The most that the strips or tiles of one plane may decode to. */
 #define MAX_PLANE_BYTES ((uint64_t)1280 << 20)
@@ -12,136 +12,16 @@ enum { MAX_PAGES = 64 };
 /* What a band of the image is read for. */
 typedef enum role { UNUSED, HEIGHT, COLOUR, OPACITY } role;
 
-/* One of the file's images. A block is a strip or a tile. */
-typedef struct page {
-    uint32_t width, length, block_width, block_length;
-    uint16_t bits, bands, orientation, photometric;
-    bool tiled, planar;
-    sw_sample_type type;
-    const uint16_t *palette[3];
-    unsigned palette_shift;
-    int height_band, opacity_band; /* or -1 */
-    bool compares_colours;
-    double no_data;
-} page;
-
 typedef struct decoder {
     sw_tiff_file in;
     sw_terrain *terrain;
     float *levels;
-    page page;
+    sw_tiff_page page;
     uint8_t *block;
     bool in_colour;
 } decoder;
 
-static uint32_t long_tag(TIFF *tiff, uint32_t tag)
-{
-    uint32_t value;
-    return TIFFGetFieldDefaulted(tiff, tag, &value) ? value : 0;
-}
-
-static sw_status read_sample_type(decoder *self, sw_error *error)
-{
-    page *image = &self->page;
-    const uint16_t format = sw_tiff_short(&self->in, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    const uint16_t bits = image->bits = sw_tiff_short(&self->in, TIFFTAG_BITSPERSAMPLE, 1);
-    const bool floats = format == SAMPLEFORMAT_IEEEFP;
-    if (format > SAMPLEFORMAT_VOID) {
-        return sw_fail(error, SW_MALFORMED, "the TIFF image's samples are complex numbers");
-    }
-    if (bits != 64 && (floats ? bits != 16 && bits != 32 : bits < 1 || bits > 32)) {
-        return sw_fail(error, SW_MALFORMED,
-                       "TIFF %s of %u bits are not read; export it with 16 or 32",
-                       floats ? "floats" : "integers", bits);
-    }
-    image->type = floats ? SW_SAMPLES_FLOAT
-                         : (format == SAMPLEFORMAT_INT ? SW_SAMPLES_SIGNED : SW_SAMPLES_UNSIGNED);
-    return SW_OK;
-}
-
-static sw_status read_layout(decoder *self, sw_error *error)
-{
-    TIFF *tiff = self->in.tiff;
-    page *image = &self->page;
-    *image = (page){
-        .width = long_tag(tiff, TIFFTAG_IMAGEWIDTH),
-        .length = long_tag(tiff, TIFFTAG_IMAGELENGTH),
-        .bands = sw_tiff_short(&self->in, TIFFTAG_SAMPLESPERPIXEL, 1),
-        .orientation = sw_tiff_short(&self->in, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
-        .photometric = sw_tiff_short(&self->in, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK),
-        .tiled = TIFFIsTiled(tiff),
-        .planar = sw_tiff_short(&self->in, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE,
-        .height_band = -1,
-        .opacity_band = -1,
-        .no_data = NAN};
-    const uint32_t strip = long_tag(tiff, TIFFTAG_ROWSPERSTRIP);
-    image->block_width = image->tiled ? long_tag(tiff, TIFFTAG_TILEWIDTH) : image->width;
-    image->block_length = image->tiled ? long_tag(tiff, TIFFTAG_TILELENGTH)
-                                       : (strip < image->length ? strip : image->length);
-    const uint16_t compression = sw_tiff_short(&self->in, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (!TIFFIsCODECConfigured(compression)) {
-        return sw_fail(error, SW_MALFORMED,
-                       "TIFF compression %u is not read; export it with LZW, Deflate or none",
-                       compression);
-    }
-    if (image->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG && !image->planar) {
-        TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-        image->photometric = PHOTOMETRIC_RGB;
-    }
-    return read_sample_type(self, error);
-}
-
-static sw_status read_palette(decoder *self, sw_error *error)
-{
-    page *image = &self->page;
-    if (image->bits > 16 || image->type != SW_SAMPLES_UNSIGNED ||
-        !TIFFGetField(self->in.tiff, TIFFTAG_COLORMAP, &image->palette[0], &image->palette[1],
-                      &image->palette[2])) {
-        return sw_fail(error, SW_MALFORMED, "the TIFF image is damaged: it has no usable palette");
-    }
-    /* Its entries have 16 bits, but some writers fill only the low 8. */
-    for (size_t i = 0; i < (size_t)1 << image->bits; i++) {
-        image->palette_shift = image->palette[0][i] > UINT8_MAX ? 8 : image->palette_shift;
-    }
-    return SW_OK;
-}
-
-static sw_status choose_bands(decoder *self, sw_error *error)
-{
-    const sw_terrain_source *source = self->in.file->source;
-    page *image = &self->page;
-    if (image->photometric > PHOTOMETRIC_PALETTE) {
-        return sw_fail(error, SW_MALFORMED,
-                       "the TIFF image is neither grey nor RGB, but of colour model %u, such as "
-                       "CMYK or Lab; export it in grey",
-                       image->photometric);
-    }
-    uint16_t extras = 0;
-    const uint16_t *kinds = NULL;
-    TIFFGetFieldDefaulted(self->in.tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    for (int i = 0; i < extras && extras < image->bands; i++) {
-        if (kinds[i] != EXTRASAMPLE_UNSPECIFIED) {
-            image->opacity_band = image->bands - extras + i;
-        }
-    }
-    char *end = NULL;
-    const long band = *source->channel ? strtol(source->channel, &end, 10) : 1;
-    if ((end && *end) || band < 1 || band > image->bands) {
-        return sw_fail(error, SW_INVALID, "`channel` must be the number of a band, from 1 to %u",
-                       image->bands);
-    }
-    image->height_band = (int)band - 1;
-    const bool is_rgb = image->photometric == PHOTOMETRIC_RGB && image->bands >= 3;
-    image->compares_colours = is_rgb && !end;
-    if (!is_rgb && !end && image->bands - (image->opacity_band >= 0) > 1) {
-        sw_notes_warn(self->in.file->notes, "%s has %u bands, and the first is read; state `channel`",
-                      source->heightmap, image->bands);
-    }
-    /* Metres are no colours, so a palette only shows them. */
-    return image->photometric == PHOTOMETRIC_PALETTE && !source->metres ? read_palette(self, error) : SW_OK;
-}
-
-static role role_of(const page *image, int band)
+static role role_of(const sw_tiff_page *image, int band)
 {
     if (band == image->height_band) {
         return HEIGHT;
@@ -165,7 +45,7 @@ static uint64_t pattern_at(const uint8_t *row, size_t index, unsigned bits)
     return pattern;
 }
 
-static bool is_transposed(const page *image)
+static bool is_transposed(const sw_tiff_page *image)
 {
     return image->orientation >= ORIENTATION_LEFTTOP;
 }
@@ -174,7 +54,8 @@ static bool is_transposed(const page *image)
 static float *cell_of(const decoder *self, size_t x, size_t y)
 {
     const size_t columns = self->terrain->columns, rows = self->terrain->rows;
-    const size_t column = is_transposed(&self->page) ? y : x, row = is_transposed(&self->page) ? x : y;
+    const size_t column = is_transposed(&self->page) ? y : x,
+                 row = is_transposed(&self->page) ? x : y;
     const unsigned corner = (self->page.orientation - 1U) % 4; /* clockwise from the top left */
     return self->levels + (corner >= 2 ? rows - 1 - row : row) * columns +
            (corner == 1 || corner == 2 ? columns - 1 - column : column);
@@ -182,17 +63,19 @@ static float *cell_of(const decoder *self, size_t x, size_t y)
 
 static float height_of(decoder *self, uint64_t pattern)
 {
-    const page *image = &self->page;
+    const sw_tiff_page *image = &self->page;
     const float level = sw_sample_level(pattern, image->type, image->bits);
     /* The tag has a float's value in decimals, which need not be exact. */
-    if (image->type == SW_SAMPLES_FLOAT ? level == (float)image->no_data
-                                        : sw_sample_value(pattern, image->type, image->bits) == image->no_data) {
+    if (image->type == SW_SAMPLES_FLOAT
+            ? level == (float)image->no_data
+            : sw_sample_value(pattern, image->type, image->bits) == image->no_data) {
         return NAN;
     }
     if (image->palette[0]) {
         const int red = image->palette[0][pattern] >> image->palette_shift;
         for (int i = 1; i < 3; i++) {
-            self->in_colour |= abs((image->palette[i][pattern] >> image->palette_shift) - red) > SW_HEIGHTMAP_DITHER;
+            self->in_colour |= abs((image->palette[i][pattern] >> image->palette_shift) - red) >
+                               SW_HEIGHTMAP_DITHER;
         }
         return (float)red;
     }
@@ -218,9 +101,10 @@ static void take(decoder *self, role use, uint64_t pattern, float *cell)
     self->in_colour |= fabs(value - *cell) > white * SW_HEIGHTMAP_DITHER / UINT8_MAX;
 }
 
-static uint64_t row_bytes(const page *image)
+static uint64_t row_bytes(const sw_tiff_page *image)
 {
-    return ((uint64_t)image->block_width * (image->planar ? 1U : image->bands) * image->bits + 7) / 8;
+    return ((uint64_t)image->block_width * (image->planar ? 1U : image->bands) * image->bits + 7) /
+           8;
 }
 
 /* GDAL leaves out a block that is all zeros, or all without data. */
@@ -235,9 +119,11 @@ static sw_status read_block(decoder *self, uint32_t x, uint32_t y, int first, in
                             sw_error *error)
 {
     TIFF *tiff = self->in.tiff;
-    const page *image = &self->page;
-    const size_t width = image->width - x < image->block_width ? image->width - x : image->block_width;
-    const size_t length = image->length - y < image->block_length ? image->length - y : image->block_length;
+    const sw_tiff_page *image = &self->page;
+    const size_t width =
+        image->width - x < image->block_width ? image->width - x : image->block_width;
+    const size_t length =
+        image->length - y < image->block_length ? image->length - y : image->block_length;
     const size_t stride = row_bytes(image);
     const tmsize_t size = (tmsize_t)(stride * (image->tiled ? image->block_length : length));
     const uint32_t block = image->tiled ? TIFFComputeTile(tiff, x, y, 0, (uint16_t)first)
@@ -245,7 +131,8 @@ static sw_status read_block(decoder *self, uint32_t x, uint32_t y, int first, in
     const bool sparse = is_sparse(self, block);
     if (sparse) {
         memset(self->block, 0, (size_t)size);
-    } else if ((image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, block, self->block, size) != size ||
+    } else if ((image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, block, self->block,
+                                                                           size) != size ||
                *self->in.complaint) {
         return sw_tiff_fail(&self->in, error);
     }
@@ -255,7 +142,8 @@ static sw_status read_block(decoder *self, uint32_t x, uint32_t y, int first, in
         for (size_t row = 0; row < length && use != UNUSED; row++) {
             for (size_t column = 0; column < width; column++) {
                 const size_t index = column * (size_t)count + (size_t)band;
-                take(self, empty ? OPACITY : use, pattern_at(self->block + row * stride, index, image->bits),
+                take(self, empty ? OPACITY : use,
+                     pattern_at(self->block + row * stride, index, image->bits),
                      cell_of(self, x + column, y + row));
             }
         }
@@ -267,7 +155,7 @@ static sw_status read_block(decoder *self, uint32_t x, uint32_t y, int first, in
 static sw_status check_blocks(decoder *self, sw_error *error)
 {
     TIFF *tiff = self->in.tiff;
-    const page *image = &self->page;
+    const sw_tiff_page *image = &self->page;
     if (image->block_width == 0 || image->block_length == 0) {
         return sw_fail(error, SW_MALFORMED, "the TIFF image is damaged: its tiles have no size");
     }
@@ -297,7 +185,7 @@ static sw_status check_blocks(decoder *self, sw_error *error)
 
 static sw_status read_page(decoder *self, sw_error *error)
 {
-    const page *image = &self->page;
+    const sw_tiff_page *image = &self->page;
     SW_TRY(check_blocks(self, error));
     free(self->block);
     self->block = calloc(image->block_length, row_bytes(image));
@@ -320,16 +208,16 @@ static sw_status read_page(decoder *self, sw_error *error)
 static sw_status read_later_pages(decoder *self, sw_error *error)
 {
     TIFF *tiff = self->in.tiff;
-    const page first = self->page;
+    const sw_tiff_page first = self->page;
     bool masked = false, layered = false;
     for (int i = 1; i < MAX_PAGES && !TIFFLastDirectory(tiff); i++) {
         if (!TIFFReadDirectory(tiff) || self->in.ran_out) {
             return sw_tiff_fail(&self->in, error);
         }
-        const uint32_t kind = long_tag(tiff, TIFFTAG_SUBFILETYPE);
+        const uint32_t kind = sw_tiff_long(&self->in, TIFFTAG_SUBFILETYPE);
         layered |= !(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
         if (kind == FILETYPE_MASK && !masked && !layered) {
-            SW_TRY(read_layout(self, error));
+            SW_TRY(sw_tiff_page_read(&self->in, &self->page, error));
             if (self->page.width != first.width || self->page.length != first.length) {
                 return sw_fail(error, SW_MALFORMED, "the TIFF image's mask is not of its size");
             }
@@ -340,9 +228,10 @@ static sw_status read_later_pages(decoder *self, sw_error *error)
         }
     }
     if (layered) {
-        sw_notes_warn(self->in.file->notes,
-                      "%s has several pages or layers, and only the first is read; export it flattened",
-                      self->in.file->source->heightmap);
+        sw_notes_warn(
+            self->in.file->notes,
+            "%s has several pages or layers, and only the first is read; export it flattened",
+            self->in.file->source->heightmap);
     }
     return SW_OK;
 }
@@ -351,29 +240,33 @@ static sw_status read_later_pages(decoder *self, sw_error *error)
 static sw_status find_image(decoder *self, sw_error *error)
 {
     TIFF *tiff = self->in.tiff;
-    for (int i = 0; i < MAX_PAGES && long_tag(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE &&
-                    !TIFFLastDirectory(tiff);
+    for (int i = 0;
+         i < MAX_PAGES && sw_tiff_long(&self->in, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE &&
+         !TIFFLastDirectory(tiff);
          i++) {
         if (!TIFFReadDirectory(tiff)) {
             return sw_tiff_fail(&self->in, error);
         }
     }
-    return read_layout(self, error);
+    return sw_tiff_page_read(&self->in, &self->page, error);
 }
 
 static sw_status decode(decoder *self, const sw_heightmap_file *file, sw_error *error)
 {
     SW_TRY(sw_tiff_open(&self->in, file, error));
     SW_TRY(find_image(self, error));
-    SW_TRY(choose_bands(self, error));
-    page *image = &self->page;
+    SW_TRY(sw_tiff_page_choose_bands(&self->in, &self->page, error));
+    sw_tiff_page *image = &self->page;
     const bool turned = is_transposed(image);
-    SW_TRY(sw_levels_allocate(file, turned ? image->length : image->width, turned ? image->width : image->length,
-                              image->type, image->palette[0] ? 8 : image->bits, self->terrain, error));
+    SW_TRY(sw_levels_allocate(file, turned ? image->length : image->width,
+                              turned ? image->width : image->length, image->type,
+                              image->palette[0] ? 8 : image->bits, self->terrain, error));
     self->levels = file->levels->at;
     image->no_data = sw_tiff_no_data(&self->in);
-    file->levels->scale = sw_tiff_band_number(&self->in, (unsigned)image->height_band, "scale", 1.0);
-    file->levels->offset = sw_tiff_band_number(&self->in, (unsigned)image->height_band, "offset", 0.0);
+    file->levels->scale =
+        sw_tiff_band_number(&self->in, (unsigned)image->height_band, "scale", 1.0);
+    file->levels->offset =
+        sw_tiff_band_number(&self->in, (unsigned)image->height_band, "offset", 0.0);
     SW_TRY(read_page(self, error));
     if (self->in_colour) {
         sw_heightmap_warn_of_colour(file);
@@ -381,7 +274,8 @@ static sw_status decode(decoder *self, const sw_heightmap_file *file, sw_error *
     return read_later_pages(self, error);
 }
 
-sw_status sw_heightmap_read_tiff(const sw_heightmap_file *file, sw_terrain *terrain, sw_error *error)
+sw_status sw_heightmap_read_tiff(const sw_heightmap_file *file, sw_terrain *terrain,
+                                 sw_error *error)
 {
     decoder self = {.terrain = terrain};
     const sw_status status = decode(&self, file, error);

@@ -31,7 +31,8 @@ static tmsize_t on_write(thandle_t user, void *from, tmsize_t size)
 static toff_t on_seek(thandle_t user, toff_t offset, int whence)
 {
     sw_tiff_file *self = user;
-    self->at = offset + (whence == SEEK_CUR ? self->at : (whence == SEEK_END ? self->file->size : 0));
+    self->at =
+        offset + (whence == SEEK_CUR ? self->at : (whence == SEEK_END ? self->file->size : 0));
     return self->at;
 }
 
@@ -60,7 +61,8 @@ static int on_error(TIFF *tiff, void *user, const char *module, const char *form
 /* Most warnings are of tags that libtiff does not know, such as GeoTIFF's. But it also only warns
  * where it makes up for a short table of strips, or for damaged JPEG data. */
 SW_PRINTF(4, 0)
-static int on_warning(TIFF *tiff, void *user, const char *module, const char *format, va_list values)
+static int on_warning(TIFF *tiff, void *user, const char *module, const char *format,
+                      va_list values)
 {
     const bool lost_data =
         module && (strcmp(module, "TIFFFetchStripThing") == 0 || strcmp(module, "JPEGLib") == 0);
@@ -78,8 +80,8 @@ sw_status sw_tiff_open(sw_tiff_file *self, const sw_heightmap_file *file, sw_err
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, MAX_ALLOCATION);
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, self);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, self);
-    self->tiff = TIFFClientOpenExt("image", "rm", self, on_read, on_write, on_seek, on_close, on_size,
-                                   NULL, NULL, options);
+    self->tiff = TIFFClientOpenExt("image", "rm", self, on_read, on_write, on_seek, on_close,
+                                   on_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     /* A tag that was cut off is only left out, and it may be the one for no data. */
     return self->tiff && !self->ran_out ? SW_OK : sw_tiff_fail(self, error);
@@ -106,6 +108,12 @@ uint16_t sw_tiff_short(const sw_tiff_file *self, uint32_t tag, uint16_t fallback
 {
     uint16_t value;
     return TIFFGetFieldDefaulted(self->tiff, tag, &value) ? value : fallback;
+}
+
+uint32_t sw_tiff_long(const sw_tiff_file *self, uint32_t tag)
+{
+    uint32_t value;
+    return TIFFGetFieldDefaulted(self->tiff, tag, &value) ? value : 0;
 }
 
 /* A tag comes with a count unless libtiff, or a GDAL in this process, has declared it. */

@@ -11,7 +11,7 @@ typedef struct sw_tiff_file {
     const sw_heightmap_file *file;
     uint64_t at;
     bool ran_out;        /* it was read past its end */
-    bool lost_data; /* libtiff made up for something missing */
+    bool lost_data;      /* libtiff made up for something missing */
     char complaint[200]; /* libtiff's first error, or warning of lost data; else empty */
 } sw_tiff_file;
 
@@ -24,6 +24,9 @@ sw_status sw_tiff_fail(const sw_tiff_file *self, sw_error *error);
 
 /* The value of a tag of 16 bits, or its default; else `fallback`. */
 uint16_t sw_tiff_short(const sw_tiff_file *self, uint32_t tag, uint16_t fallback);
+
+/* The same for one of 32 bits; else 0. */
+uint32_t sw_tiff_long(const sw_tiff_file *self, uint32_t tag);
 
 /* Whether a sample is said to mark no data; and that sample, or NaN. */
 bool sw_tiff_has_no_data(const sw_tiff_file *self);
