@@ -62,7 +62,7 @@ def photograph(project, server, folder, renderer, shots):
     """Gives the pictures of drawing/photographer.gd by their names."""
     output = project.godot(
         "--rendering-method", renderer, "--resolution", "400x300", "--max-fps", 60,
-        "--script", "drawing/photographer.gd", window=True,
+        "--script", HERE / "drawing" / "photographer.gd", window=True,
         env={"SERVER": server.address, "FOLDER": str(folder), "SHOTS": json.dumps(shots)})
     assert {"gl_compatibility": "- Compatibility -", "forward_plus": "- Forward+ -"}[renderer] in output
     # Xvfb has no vertical blank, and on a busy machine a frame may outlast the connection.

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 
 from godot_tools import ARCHIVE, HERE, Project, complaints
 from tests.programs.conftest import BUILD, PATIENCE, SOURCE, seaway, seaway_json
@@ -68,4 +69,7 @@ def test_the_page_goes_from_a_glb_file_to_sailing_it(tmp_path, daemon):
 
 def test_the_sample_steers_the_demo_that_comes_with_it(project, daemon):
     server = daemon(project.path / "addons/seaway/sample/server/demo.yaml")
-    assert "reached gale" in play(project, "sample", "res://addons/seaway/sample/sample.tscn", server)
+    with zipfile.ZipFile(ARCHIVE.with_name("seaway-godot-sample.zip")) as sample:
+        scene = re.search(r'main_scene="res://(.*)"', sample.read("project.godot").decode())[1]
+        assert sample.read(scene) == (project.path / scene).read_bytes()
+    assert "reached gale" in play(project, "sample", f"res://{scene}", server)

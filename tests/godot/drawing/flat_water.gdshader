@@ -9,6 +9,7 @@ uniform vec3 color : source_color;
 uniform vec4 depth;
 uniform vec4 speed;
 uniform vec4 slope;
+uniform vec4 inside;
 
 void fragment() {
 	if (!isWater()) {

@@ -2,6 +2,9 @@ extends SceneTree
 ## Takes the pictures that $SHOTS lists as JSON, and saves each in $FOLDER with what it is of.
 ## Nothing else is drawn, since software rendering is slow.
 
+const WATER := preload("flat_water.gdshader")
+const TERRAIN := preload("flat_terrain.gdshader")
+
 var client := SeawayClient.new()
 var sea := SeawaySea.new()
 var sky := SeawaySky.new()
@@ -12,6 +15,7 @@ func _initialize() -> void:
 	RenderingServer.render_loop_enabled = false
 	client.server = OS.get_environment("SERVER")
 	client.timeout = 60
+	client.failed.connect(func(_status: String, _message: String) -> void: quit(1))
 	client.scenes = {skiff = hull(0.8), hulk = hull(8.0), punt = null, swamped_punt = null}
 	for node: Node in [client, sea, camera]:
 		root.add_child(node)
@@ -32,9 +36,9 @@ static func hull(height: float) -> Mesh:
 	return box
 
 
-static func flat(shader: String, color := Color.BLACK) -> ShaderMaterial:
+static func flat(shader: Shader, color := Color.BLACK) -> ShaderMaterial:
 	var material := ShaderMaterial.new()
-	material.shader = load("res://drawing/flat_%s.gdshader" % shader)
+	material.shader = shader
 	material.set_shader_parameter("color", color)
 	return material
 
@@ -50,11 +54,11 @@ static func numbers_of(pose: Transform3D) -> Array:
 
 
 func dress(in_flat_colors: bool) -> void:
-	sea.water_material = flat("water", Color.BLUE) if in_flat_colors else null
-	sea.terrain_material = flat("terrain") if in_flat_colors else null
+	sea.water_material = flat(WATER, Color.BLUE) if in_flat_colors else null
+	sea.terrain_material = flat(TERRAIN) if in_flat_colors else null
 	sea.water_materials = {}
 	if in_flat_colors:
-		sea.water_materials = {tarn = flat("water", Color.CYAN), creek = flat("water", Color.RED)}
+		sea.water_materials = {tarn = flat(WATER, Color.CYAN), creek = flat(WATER, Color.RED)}
 	if in_flat_colors and sky.is_inside_tree():
 		root.remove_child(sky)
 	elif not in_flat_colors and not sky.is_inside_tree():

@@ -93,7 +93,7 @@ func _light(weather: float) -> void:
 	var srgb := RenderingServer.get_rendering_device() == null
 	var dimmed := lerpf(0.22, 0.1, weather) if srgb and sun.shadow_enabled else 1.0
 	sun.light_energy = EXPOSURE * sunlight.x * dimmed
-	sun.light_specular = 0.4 * (1.0 - weather) / dimmed
+	sun.light_specular = 0.25 * (1.0 - weather) / dimmed
 	environment.ambient_light_color = _color_of(EXPOSURE * SKYLIGHT[0].lerp(SKYLIGHT[1], weather))
 	_material.set_shader_parameter(&"uNoise", SeawaySea.get_noise())
 	_material.set_shader_parameter(&"uGloom", weather)

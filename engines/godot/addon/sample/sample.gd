@@ -40,8 +40,9 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		_steering.body_name = BODIES[(BODIES.find(_steering.body_name) + 1) % BODIES.size()]
 	elif key.keycode == KEY_G:
 		_gale = not _gale
-		var wind := {speed = 19 if _gale else 8, direction = 180}
 		var sea := "storm" if _gale else "swell"
-		_client.command("change_water", {kind = "weather", water = "ocean", sea = sea, wind = wind})
+		var speed := 19 if _gale else 8
+		_client.command("change_water", {kind = "weather", water = "ocean", sea = sea})
+		_client.command("change_water", {kind = "wind", speed = speed, direction = 180})
 	elif key.keycode == KEY_ENTER and _client.state == SeawayClient.STATE_CLOSED:
 		_client.join()

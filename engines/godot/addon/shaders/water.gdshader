@@ -64,7 +64,10 @@ void fragment() {
 
 	mat3 toView = mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX);
 	vec3 up = normalize(toView[1]);
-	vec3 normal = normalize(toView * mix(water.normal, water.foamNormal, white));
+	// The finest wavelets break the sun's image into sparks.
+	vec2 tilt = noiseAt(vRest + 0.25 * uSeconds, 4.0).rg + noiseAt(vRest - 0.125 * uSeconds, 2.0).rg - 1.0;
+	tilt *= 0.03 + 0.09 * smoothstep(0.0, 1.0, uWaveBound * vShape.y);
+	vec3 normal = normalize(toView * (mix(water.normal, water.foamNormal, white) + vec3(tilt.x, 0.0, tilt.y)));
 	vec3 tint = mix(1.7 * water.tint, toLinear(color.rgb, OUTPUT_IS_SRGB), color.a);
 	float facing = dot(normal, VIEW);
 	if (FRONT_FACING) {
@@ -81,8 +84,8 @@ void fragment() {
 		white *= wet;
 		ALBEDO = fromLinear(mix(tint * (1.0 - kept), vec3(0.8), white), OUTPUT_IS_SRGB);
 		EMISSION = fromLinear(behind * kept * (1.0 - wet * fresnel) * (1.0 - white), OUTPUT_IS_SRGB);
-		ROUGHNESS = mix(mix(0.1, 0.28, sqrt(blur)), 0.8, white);
-		SPECULAR = 0.27 * wet;
+		ROUGHNESS = mix(mix(0.08, 0.25, sqrt(blur)), 0.8, white);
+		SPECULAR = (0.27 + 0.08 * sqrt(blur)) * wet;
 		vec4 image = mirror > 0.0
 				? mirrored(VERTEX, ray, PROJECTION_MATRIX, INV_PROJECTION_MATRIX, OUTPUT_IS_SRGB) : vec4(0.0);
 		RADIANCE = vec4(image.rgb, mirror * image.a);

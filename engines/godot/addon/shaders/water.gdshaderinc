@@ -24,15 +24,15 @@ varying flat float vFloodwater; // 1 inside a hull
 #include "shared/water_look.gdshaderinc"
 
 // Whether a point is in the part of an interior's box that is inside its hull.
-bool isInside(int p_space, vec3 p_position) {
-	vec4 point = vec4(p_position, 1.0);
-	vec3 at = vec3(dot(layoutTexel(p_space), point), dot(layoutTexel(p_space + 1), point),
-			dot(layoutTexel(p_space + 2), point));
+bool isInside(int space, vec3 position) {
+	vec4 point = vec4(position, 1.0);
+	vec3 at = vec3(dot(layoutTexel(space), point), dot(layoutTexel(space + 1), point),
+			dot(layoutTexel(space + 2), point));
 	if (max(max(abs(at.x), abs(at.y)), abs(at.z)) > 0.9999) {
 		return false;
 	}
 	vec2 cell = (0.5 * at.xy + 0.5) * vec2(float(STATIONS - 1), float(WATERLINES - 1));
-	int first = int(layoutTexel(p_space + 3).x) + int(cell.y) * STATIONS + int(cell.x);
+	int first = int(layoutTexel(space + 3).x) + int(cell.y) * STATIONS + int(cell.x);
 	vec2 f = fract(cell);
 	vec2 sides = mix(mix(layoutTexel(first).xy, layoutTexel(first + 1).xy, f.x),
 			mix(layoutTexel(first + STATIONS).xy, layoutTexel(first + STATIONS + 1).xy, f.x), f.y);

@@ -136,8 +136,8 @@ static void update_client(sw_client_node *node)
     sw_client *client = node->client;
     const uint64_t now_ns =
         1000 * (uint64_t)gd_to_int(gd_call(gd_singleton("Time"), "get_ticks_usec"));
-    node->stalled |=
-        node->updated_ns > 0 && now_ns - node->updated_ns > client->def.timeout_ms * 500000ULL;
+    /* A server waits only seconds for a handshake, however long this client's own timeout is. */
+    node->stalled |= node->updated_ns > 0 && now_ns - node->updated_ns > 1000000000ULL;
     node->updated_ns = now_ns;
     const sw_status status = sw_client_update(client, now_ns, NULL);
     const bool silent =
