@@ -7,8 +7,9 @@ extends Camera3D
 const CLEARANCE := 0.8
 const DRAG_ANGLE := 0.005
 const WHEEL_STEP := 1.12
+const SEARCH_MSEC := 500
 
-## Whose body it follows. If empty: the scene's first.
+## Whose body it follows. If empty: any in the tree that has one.
 @export var steering: SeawaySteering
 ## Its distance, in lengths of the body.
 @export_range(0.3, 20.0, 0.1) var distance := 2.2
@@ -19,6 +20,8 @@ const WHEEL_STEP := 1.12
 ## The seconds in which it follows a turn or a wave.
 @export_range(0.0, 3.0, 0.05, "suffix:s") var lag := 0.6
 
+var _found: SeawaySteering
+var _next_search_msec := 0
 var _body: SeawayBody
 var _length := 1.0
 var _heading := 0.0
@@ -32,14 +35,8 @@ func _init() -> void:
 	near = 0.2
 
 
-func _ready() -> void:
-	if not steering:
-		var found := get_tree().root.find_children("*", "SeawaySteering", true, false)
-		steering = null if found.is_empty() else found[0]
-
-
 func _process(delta: float) -> void:
-	var body := steering.body if is_instance_valid(steering) else null
+	var body := steering.body if is_instance_valid(steering) else _any_steered()
 	if not body or not body.in_view:
 		return
 	var eased := 1.0 - exp(-delta / lag) if lag > 0.0 else 1.0
@@ -69,6 +66,18 @@ func _unhandled_input(event: InputEvent) -> void:
 		distance = maxf(distance / WHEEL_STEP, 0.3)
 	elif button and button.pressed and button.button_index == MOUSE_BUTTON_WHEEL_DOWN:
 		distance = minf(distance * WHEEL_STEP, 20.0)
+
+
+## A steering may come later, with a model's scene.
+func _any_steered() -> SeawayBody:
+	if is_instance_valid(_found) and _found.body:
+		return _found.body
+	if Time.get_ticks_msec() >= _next_search_msec:
+		_next_search_msec = Time.get_ticks_msec() + SEARCH_MSEC
+		for each: SeawaySteering in get_tree().root.find_children("*", "SeawaySteering", true, false):
+			if each.body or not is_instance_valid(_found):
+				_found = each
+	return null
 
 
 func _take(body: SeawayBody) -> void:

@@ -134,7 +134,8 @@ static float share_covered(const sw_tile_place *place, int i, sw_water_id water,
     sw_water_columns(place->water, place->time, 0, xz[0], SW_COUNT(xz), samples);
     float share = 0.0F;
     for (size_t k = 0; k < SW_COUNT(xz); k++) {
-        const bool covered = samples[k].water == water || samples[k].height > level - JOIN;
+        const bool covered =
+            (water != 0 && samples[k].water == water) || samples[k].height > level - JOIN;
         share += covered ? 1.0F / (EDGE_SAMPLES * EDGE_SAMPLES) : 0.0F;
     }
     return share;
