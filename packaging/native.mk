@@ -51,8 +51,7 @@ $(OUT)/licenses: $(recipe) packaging/native.mk
 	rm -rf $@ && mkdir -p $@
 	for notice in $(notices); do cp $${notice#*=} $@/$${notice%=*}.txt || { rm -r $@; exit 1; }; done
 
-# What the archive holds beside the library.
-headers := $(filter-out $(addprefix %/,debug.h record.h server.h sim.h),$(wildcard include/seaway/*.h))
+# The water shader, in each language.
 $(OUT)/shaders: $(wildcard shaders/*)
 	rm -rf $@ && mkdir -p $@
 	cp shaders/seaway.glsl $@

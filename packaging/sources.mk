@@ -9,3 +9,4 @@ VERSION := $(shell sed -n 's/^AC_INIT(\[seaway\], \[\(.*\)\])/\1/p' configure.ac
 # $(call listed,kernel_sources) gives the C files of that list.
 listed = $(filter %.c,$(shell $(unfolded) $(lists) | sed -n 's/^$(1) +=//p'))
 simd_sources := $(call listed,kernel_simd_sources)
+client_headers := $(filter-out $(addprefix %/,debug.h record.h server.h sim.h),$(wildcard include/seaway/*.h))

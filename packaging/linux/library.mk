@@ -32,11 +32,11 @@ $(OUT)/libseaway-client.so: $(objects) $(OUT)/exports.map
 	  -Wl,--no-undefined,--no-undefined-version,-z,relro,-z,now,-Map,$(@:.so=.map) -o $@ $(objects) -lm
 
 package := $(OUT)/package
-$(archive): $(addprefix $(OUT)/,libseaway-client.so libseaway-client.a licenses shaders) $(headers) \
+$(archive): $(addprefix $(OUT)/,libseaway-client.so libseaway-client.a licenses shaders) $(client_headers) \
   examples/client.c LICENSE
 	rm -rf $(package) $@
 	mkdir -p $(@D) $(package)/include/seaway
 	cp -R $(filter $(OUT)/%,$^) examples/client.c $(package)
-	cp $(headers) $(package)/include/seaway
+	cp $(client_headers) $(package)/include/seaway
 	cp LICENSE $(package)/LICENSE.txt
 	cd $(package) && find * -type f | LC_ALL=C sort | zip -qX9 $(abspath $@) -@

@@ -43,11 +43,11 @@ $(OUT)/hashes.exe: $(hashes_objects) $(world_objects)
 
 package := $(OUT)/package
 $(archive): $(addprefix $(OUT)/,seaway-client.dll seaway-client.lib seaway-client.def licenses shaders) \
-  $(headers) examples/client.c docs/windows.md LICENSE
+  $(client_headers) examples/client.c docs/windows.md LICENSE
 	rm -rf $(package) $@
 	mkdir -p $(@D) $(package)/include/seaway
 	cp -R $(filter $(OUT)/%,$^) examples/client.c $(package)
-	cp $(headers) $(package)/include/seaway
+	cp $(client_headers) $(package)/include/seaway
 	sed -E 's/\[([^]]*)\]\([^)]*\)/\1/g' docs/windows.md >$(package)/README.md
 	cp LICENSE $(package)/LICENSE.txt
 	cd $(package) && find * -type f | LC_ALL=C sort | zip -qX9 $(abspath $@) -@
