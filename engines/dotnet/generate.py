@@ -31,9 +31,9 @@ PUBLIC = {
 }
 # Enums whose own name is too common in an engine.
 RENAMED = {
-    "sw_axis": "ControlAxis", "sw_follow": "FollowMode", "sw_mode": "PersonMode",
-    "sw_motion": "BodyMotion", "sw_role": "ClientRole", "sw_status": "SeawayStatus",
-    "sw_value_type": "ValueKind", "sw_when": "QueryWhen",
+    "sw_axis": "ControlAxis", "sw_client_state": "JoinState", "sw_follow": "FollowMode",
+    "sw_mode": "PersonMode", "sw_motion": "BodyMotion", "sw_role": "ClientRole",
+    "sw_status": "SeawayStatus", "sw_value_type": "ValueKind", "sw_when": "QueryWhen",
 }
 # C's sets of bits have no name, so each goes by its first constant.
 FLAGS = {

@@ -15,7 +15,6 @@ from tests.programs.conftest import BUILD, PATIENCE, SOURCE, daemon  # noqa: F40
 HERE = pathlib.Path(__file__).parent
 WORLD = HERE / "world.yaml"
 DOTNET = SOURCE / "scripts" / "dotnet"
-RUNTIMES = {"dotnet": [DOTNET], "mono": ["mono", "--debug"]}
 full_size = pytest.mark.skipif(not os.environ.get("SEAWAY_FULL_SIZE"), reason="SEAWAY_FULL_SIZE")
 
 
@@ -63,13 +62,23 @@ def built(package):
     return out
 
 
-@pytest.fixture(scope="session", params=RUNTIMES)
+def conda(name, spec, *options):
+    """The folder of a package from conda-forge."""
+    folder = SOURCE / ".deps" / name
+    if not (folder / "installed").exists():
+        tool(SOURCE / "scripts/conda-package", spec, folder, *options)
+        (folder / "installed").touch()
+    return folder
+
+
+@pytest.fixture(scope="session", params=["dotnet", pytest.param("mono", marks=full_size)])
 def cases(request, built):
     """cases(name) runs that class of cases/ on each runtime, and returns what it printed."""
+    # Debian's Mono will not do: its ReadOnlySpan is not that of netstandard2.1.
+    runtime = DOTNET if request.param == "dotnet" else conda("mono", "mono=6.12") / "bin/mono"
 
     def run(name, folder=built, **env):
-        env = {"WORLD": str(WORLD), "MONO_PATH": str(SOURCE / ".deps" / "mono"), **env}
-        printed = tool(*RUNTIMES[request.param], folder / "Cases.dll", name, env=env)
+        printed = tool(runtime, folder / "Cases.dll", name, env={"WORLD": str(WORLD), **env})
         assert "passed " in printed
         return printed
 

@@ -6,8 +6,8 @@ import socket
 
 import pytest
 
-from tests.dotnet.conftest import DOTNET, WORLD, full_size, tool
-from tests.programs.conftest import BUILD, SOURCE, seaway, seaway_json
+from tests.dotnet.conftest import DOTNET, WORLD, conda, full_size, tool
+from tests.programs.conftest import BUILD, seaway, seaway_json
 from tests.windows.conftest import wine  # noqa: F401 (a fixture)
 
 
@@ -65,10 +65,7 @@ def test_the_example_names_a_server_that_does_not_answer(example):
 
 @full_size
 def test_on_the_runtime_for_windows_under_wine(built, daemon, wine):  # noqa: F811
-    runtime = SOURCE / ".deps" / "dotnet-windows"
-    if not runtime.exists():
-        tool(SOURCE / "scripts/conda-package", "dotnet-runtime=8", runtime, "--platform=win-64")
-    [dotnet] = runtime.rglob("dotnet.exe")
+    [dotnet] = conda("dotnet-windows", "dotnet-runtime=8", "--platform=win-64").rglob("dotnet.exe")
     # Wine needs its mscoree to map an assembly.
     env = {**wine, "SERVER": daemon(WORLD).address, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
            "WINEDLLOVERRIDES": wine["WINEDLLOVERRIDES"].replace("mscoree,", "")}

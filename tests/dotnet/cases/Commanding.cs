@@ -41,7 +41,7 @@ static class Commanding
         own.Run(0.3);
         Equal(game.TakeFeed().Single().Player, 9UL);
         Equal(own.Do(game, Wind(1, 0).AtTick(tick + 300)).Time.Tick, tick + 300);
-        Refused(SeawayStatus.Invalid, () => own.Do(game, Remove(boat).Durable()), "record");
+        Refused(SeawayStatus.NotReady, () => own.Do(game, Remove(boat).Durable()), "record");
         Refused(SeawayStatus.NotFound, () => own.Do(game, Spawn("yacht", default)), "yacht");
         SeawayClient player = own.JoinAs(7);
         Refused(SeawayStatus.Forbidden, () => own.Do(player, Remove(boat)));
@@ -50,7 +50,9 @@ static class Commanding
     public static void AnAdminMessagesHidesLimitsAndKicksPlayers()
     {
         using var own = new Rig();
-        SeawayClient game = own.Join(), red = own.JoinAs(7), blue = own.JoinAs(8);
+        SeawayClient game = own.Join(), red = own.JoinAs(7);
+        Rig.Link link = own.NewLink(8);
+        SeawayClient blue = own.Join(new ClientOptions { Role = ClientRole.Player, Transport = link });
         game.Subscribe(new[] { EventKind.Message, EventKind.Leave });
         own.Do(game, SetValue(ValueHolder.Player(7), "team", "rød"));
         byte[] largest = Enumerable.Range(0, SeawayLibrary.MaxMessageBytes).Select(i => (byte)i).ToArray();
@@ -67,7 +69,7 @@ static class Commanding
         Refused(SeawayStatus.Limit, () => red.Send("long", new string('x', SeawayLibrary.MaxMessageBytes + 1)));
 
         ulong boat = red.FindBody("launch");
-        game.Hide(7, boat);
+        own.Reply(game, game.Hide(7, boat)).ThrowIfRefused();
         own.Until(() => !red.TryGetBody(boat, out _));
         game.Hide(7, boat, false);
         own.Until(() => red.TryGetBody(boat, out _));
@@ -79,6 +81,7 @@ static class Commanding
 
         game.Kick(8);
         Refused(SeawayStatus.Kicked, () => own.Run(5));
+        Equal(link.Ended, SeawayStatus.Kicked);
         own.Drop(blue);
         own.Run(0.5);
         Equal(game.TakeFeed().Select(each => (each.Player, each.Reason)).Single(), (8UL, SeawayStatus.Kicked));

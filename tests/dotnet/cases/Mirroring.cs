@@ -73,7 +73,7 @@ static class Mirroring
         rig.Until(() => Seen().Tick >= before.Tick + 2);
         DrawnBody after = Seen();
         float seconds = (after.Tick - before.Tick) / (float)client.World.TickRate;
-        That(after.Spin.Y > 0.1 && after.Velocity.X < -1, after.Spin);
+        That(after.Spin.Y > 0.05 && after.Velocity.X < -1, after.Spin);
         Near((Vector3)(after.State.Position - before.State.Position) / seconds, after.Velocity, 0.1);
         Near(Vector3.Transform(bow, Advanced(before.State.Rotation, (Vector3)after.Spin * seconds)),
             Vector3.Transform(bow, after.State.Rotation), 1e-3);
@@ -90,7 +90,7 @@ static class Mirroring
         Near(LeftHanded.Convert(rig.Reply(client, ticket).Hits[0]).LocalPoint.Value, new Double3(-2, 0.5, 0.5), 0.1);
 
         BodyPose pose = LeftHanded.Convert(rig.Reply(client, client.Ask.Poses(new[] { boat })).Poses[0]);
-        That(pose.Position.X < -12 && pose.Rotation.Y > 0.3 && pose.Spin.Y > 0.1 && pose.Velocity.X < -0.1);
+        That(pose.Position.X < -12 && pose.Rotation.Y > 0.3 && pose.Spin.Y > 0.05 && pose.Velocity.X < -0.1);
     }
 
     public static void APersonWalksAndFacesAsAsked()

@@ -87,7 +87,7 @@ static class Misusing
         Throws<ArgumentOutOfRangeException>(() => client.Update(TimeSpan.FromSeconds(-1)));
         Refused(SeawayStatus.Invalid, () => client.Steer(0, default), "not a body's ID");
         Refused(SeawayStatus.Invalid, () => client.SetChannels(1, new ChannelInput[1]), "not steered");
-        Refused(SeawayStatus.Invalid, () => client.LookFrom(new Double3(double.NaN, 0, 0)));
+        Refused(SeawayStatus.Limit, () => client.LookFrom(new Double3(double.NaN, 0, 0)));
         Refused(SeawayStatus.NotFound, () => client.World.Export(ContentKind.Sea, "gale"), "gale");
         Refused(SeawayStatus.Unsupported, () => WorldFile.Load(Rig.World), "cannot read world files");
         Equal(new BodyControls { Throttle = -1e30f }.Throttle, -1);
@@ -132,7 +132,7 @@ static class Misusing
         using var rig = new Rig(key);
         SeawayClient client = rig.Add(new ClientOptions { Token = elsewhere });
         Refused(SeawayStatus.WrongMatch, () => rig.Until(() => client.IsReady));
-        Equal(client.Connection.State, ClientState.Closed);
+        Equal(client.Connection.State, JoinState.Closed);
         client.SetToken(JoinTokens.Make(key, new TokenClaims { Player = 7 }));
         rig.Until(() => client.IsReady);
         Equal((client.Connection.Role, client.Connection.Player), (ClientRole.Player, 7UL));
@@ -164,10 +164,15 @@ static class Misusing
         rig.Until(() => client.Connection.Joins == 2 && client.IsReady);
         Equal(client.Connection.LastLoss, SeawayStatus.TimedOut);
 
-        link.Ended = null;
+        // It is freed when that update returns, and the server hears of it.
+        SeawayClient game = rig.Join();
+        game.Subscribe(new[] { EventKind.Leave });
+        rig.Run(0.2);
         link.OnSend = client.Dispose;
         Throws<ObjectDisposedException>(() => rig.Run(5));
-        Equal(link.Ended, SeawayStatus.Ok);
+        rig.Drop(client);
+        rig.Run(0.2);
+        Equal(game.TakeFeed().Single().Reason, SeawayStatus.Ok);
     }
 
     public static void ASecondThreadIsRefusedDuringAnUpdateAndMayReadBetweenThem()

@@ -10,7 +10,7 @@ static class Playing
     {
         using var rig = new Rig();
         SeawayClient admin = rig.Join(), player = rig.JoinAs(7);
-        Equal((player.Connection.State, player.Connection.Role), (ClientState.Joined, ClientRole.Player));
+        Equal((player.Connection.State, player.Connection.Role), (JoinState.Joined, ClientRole.Player));
         Equal(player.Connection.Player, 7UL);
         ulong boat = player.FindBody("launch");
         rig.Reply(admin, admin.Grant(7, boat)).ThrowIfRefused();

@@ -42,7 +42,8 @@ sealed unsafe class Rig : IDisposable
     {
         var link = new Link { Server = server, Peer = (ulong)links.Count };
         links.Add(link);
-        Check.Equal(sw_server_connected(server, link.Peer, ClientRole.Admin, player, IntPtr.Zero), 0);
+        ClientRole role = player == 0 ? ClientRole.Admin : ClientRole.Player;
+        Check.Equal(sw_server_connected(server, link.Peer, role, player, IntPtr.Zero), 0);
         return link;
     }
 
@@ -182,7 +183,7 @@ static class Shortcuts
 {
     public static DrawnBody Body(this SeawayClient client, ulong id)
     {
-        Check.That(client.TryGetBody(id, out DrawnBody body), $"body {id} is not in view");
+        Check.That(client.TryGetBody(id, out DrawnBody body), "the body is not in view");
         return body;
     }
 }
