@@ -111,7 +111,8 @@ static class Commanding
         Near(seen.State.Position, new Double3(5, 200, 6), 0.2);
         Near(After(Place(crate, spin: new Float3(0, 2, 0)), crate).State.Position, new Double3(5, 200, 6), 0.5);
         Equal(rig.Inspect(admin, crate).State.Spin, new Float3(0, 2, 0));
-        seen = After(Place(crate, new Double3(0, 100, 0), UnitQuaternion.Identity, new Float3(), new Float3(), true), crate);
+        Float3 still = default;
+        seen = After(Place(crate, new Double3(0, 100, 0), UnitQuaternion.Identity, still, still, true), crate);
         Equal((seen.State.Position, seen.State.Rotation), (new Double3(0, 100, 0), UnitQuaternion.Identity));
         Equal(After(Mass(crate, 1000), crate).State.Mass, 1000);
         Equal(After(Motion(crate, BodyMotion.Dynamic), crate).State.Motion, BodyMotion.Dynamic);

@@ -131,7 +131,8 @@ static class Mirroring
         // In the left-handed world the quay lies from x = -60 to -20. This flies at its near face.
         ulong crate = rig.Do(client, SeawayCommand.Spawn("crate", LeftHanded.Position(new Double3(-18, 1.4, 80)),
             velocity: LeftHanded.Vector(new Float3(-9, 0, 0)), gravityScale: 0)).Id;
-        Func<SeawayEvent, bool> struck = each => each.Kind == EventKind.Contact && (each.Body == crate || each.Other == crate);
+        Func<SeawayEvent, bool> struck =
+            each => each.Kind == EventKind.Contact && (each.Body == crate || each.Other == crate);
         rig.Until(() => client.Events.Any(struck));
         SeawayEvent contact = LeftHanded.Convert(client.Events.First(struck));
         bool first = contact.Body == crate;

@@ -21,9 +21,10 @@ static class Misusing
         client.Dispose();
         foreach (Action use in new Action[]
         {
-            client.Update, () => _ = client.RenderTime, () => client.Water.Height(0, 0), () => _ = client.World.TickRate,
+            client.Update, () => _ = client.RenderTime, () => client.Water.Height(0, 0),
             () => client.Send("hello"), () => client.TakeReplies().Any(), () => _ = motto.Text, () => _ = heights[0],
             () => bodies.MoveNext(), () => client.Steer(1, default), () => client.Ask.Status(),
+            () => _ = client.World.TickRate,
         })
         {
             Throws<ObjectDisposedException>(use);
@@ -51,7 +52,8 @@ static class Misusing
         Equal(echoes[1].GetText(), "second");
         Throws<InvalidOperationException>(() => echoes[0].GetText(), "until another is taken");
         ServerReply[] replies = client.TakeReplies().ToArray();
-        Throws<InvalidOperationException>(() => _ = replies.First(each => each.Ticket == ticket).Wind, "another is taken");
+        ServerReply first = replies.First(each => each.Ticket == ticket);
+        Throws<InvalidOperationException>(() => _ = first.Wind, "another is taken");
 
         LentList<GameValue> changes = client.ValueChanges;
         GameValue motto = client.GetValue(ValueHolder.World, "motto");
@@ -120,7 +122,8 @@ static class Misusing
         Same(key.Take(2), new byte[] { 0x0f, 0x1e });
 
         var expires = DateTimeOffset.FromUnixTimeSeconds(DateTimeOffset.UtcNow.ToUnixTimeSeconds() + 3600);
-        var claims = new TokenClaims { Player = 7, Expires = expires, Steers = { 1 }, Sees = { 2, 3 }, Match = "final" };
+        var claims = new TokenClaims { Player = 7, Expires = expires, Steers = { 1 }, Sees = { 2, 3 } };
+        claims.Match = "final";
         string elsewhere = JoinTokens.Make(key, claims);
         TokenClaims read = JoinTokens.Verify(key, elsewhere);
         Equal((read.Role, read.Player, read.Expires, read.Match), (ClientRole.Player, 7UL, expires, "final"));

@@ -56,8 +56,10 @@ static class Reading
         ulong boat = client.FindBody("launch");
         client.Steer(boat, new BodyControls { Throttle = 1, Rudder = -1 });
         rig.Run(0.5);
-        client.SetChannels(boat, new[] { ChannelInput.Angle(270), ChannelInput.Button(true), ChannelInput.Axis(-0.5f) });
-        client.SetChannels(boat, new[] { ChannelInput.Angle(270), ChannelInput.Button(false), ChannelInput.Axis(-0.5f) });
+        ChannelInput[] channels = { ChannelInput.Angle(270), ChannelInput.Button(true), ChannelInput.Axis(-0.5f) };
+        client.SetChannels(boat, channels);
+        channels[1] = ChannelInput.Button(false);
+        client.SetChannels(boat, channels);
         rig.Run(2);
 
         var detail = new BodyDetail();
@@ -76,7 +78,8 @@ static class Reading
         Equal(inputs.Single(each => each.Name == "aim").Channel.Degrees, -90);
 
         // A stored cursor gives the same again.
-        game.Subscribe(new[] { EventKind.Input }, new FeedCursor { Epoch = game.FeedCursor.Epoch, Tick = inputs[0].Tick });
+        var cursor = new FeedCursor { Epoch = game.FeedCursor.Epoch, Tick = inputs[0].Tick };
+        game.Subscribe(new[] { EventKind.Input }, cursor);
         rig.Run(0.5);
         Same(game.TakeFeed().Select(each => (each.Tick, each.Name)), inputs.Select(each => (each.Tick, each.Name)));
     }
@@ -220,7 +223,8 @@ static class Reading
         var heights = new float[65 * 65];
         RippleWindow window = ripples.CopyTo(heights);
         int lowest = Array.IndexOf(heights, heights.Min());
-        var at = new DoubleXZ(window.Min.X + (lowest % 65 * window.Spacing), window.Min.Z + (lowest / 65 * window.Spacing));
+        var at = new DoubleXZ(window.Min.X + (lowest % 65 * window.Spacing),
+            window.Min.Z + (lowest / 65 * window.Spacing));
         Equal(at, new DoubleXZ(-96, 14));
         WaterSample[] sample = { client.Water.Column(at.X, at.Z) };
         ripples.AddTo(new[] { at }, sample);
