@@ -18,7 +18,9 @@ seaway.on("tick", function(tick)
   if tick % 10 == 0 then
     -- In turn into the sea and onto the quay.
     local at = {45 + 2 * (tick // 10 % 6), 3, tick % 20 == 0 and 60 or 80}
-    table.insert(dropped, seaway.spawn{model = "crate", name = "crate " .. tick, at = at, velocity = {0, -8, 0}})
+    local name = "crate " .. tick
+    local crate = seaway.spawn{model = "crate", name = name, at = at, velocity = {0, -8, 0}}
+    table.insert(dropped, crate)
     if #dropped > 4 then seaway.remove(table.remove(dropped, 1)) end
   end
 end)

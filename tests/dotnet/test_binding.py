@@ -44,7 +44,7 @@ def test_the_example_joins_with_a_token_steers_and_gets_values_and_events(
     assert "token" in tool(DOTNET, example, server, status=4)
 
     printed = tool(DOTNET, example, server, "launch", 3, env={"SEAWAY_TOKEN": token})
-    assert re.search(r"value health of Body \d+ is 100\n.*health of Body \d+ is 70\n", printed, re.S)
+    assert re.findall(r"value health of Body \d+ is (.*)", printed) == ["100", "70"]
     assert "value motto of World 0 is Sjøen – 海\n" in printed
     assert "event Wake of launch" in printed and "message echo: ahoy\n" in printed
     time, x, _, z, height = map(float, re.search(
