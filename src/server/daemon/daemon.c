@@ -62,7 +62,8 @@ static sw_status check_address(const char *text, sw_error *error)
 
 static bool resumes(const sw_server_def *def)
 {
-    return def->resume || (def->continue_recording && access(def->record, F_OK) == 0);
+    return def->resume ||
+           (def->continue_recording && def->record && access(def->record, F_OK) == 0);
 }
 
 static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *error)
@@ -223,15 +224,16 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error)
     return sw_server_service(daemon->server, sw_now_ns(), error);
 }
 
-void sw_daemon_close(sw_daemon *daemon)
+bool sw_daemon_close(sw_daemon *daemon)
 {
     sw_supervisor_announce_stop(&daemon->supervisor);
     daemon->supervisor.tick_end_ns = sw_now_ns() + RECORDING_TAKES_NS;
     if (daemon->node) {
         sw_membership_leave(daemon);
     }
-    sw_server_destroy(daemon->server, NULL); /* which logs a failure */
+    const bool finished = sw_server_destroy(daemon->server, NULL) == SW_OK;
     sw_node_destroy(daemon->node);
     sw_supervisor_stop(&daemon->supervisor);
     sw_agones_destroy(daemon->agones, sw_stop_signal_count);
+    return finished;
 }

@@ -38,6 +38,7 @@ sw_status sw_daemon_start(sw_daemon *daemon, sw_error *error);
 bool sw_daemon_must_reopen(const sw_daemon *daemon);
 sw_status sw_daemon_reopen(sw_daemon *daemon, sw_error *error);
 
-void sw_daemon_close(sw_daemon *daemon);
+/* False if the recording could not be finished, which it logs. */
+bool sw_daemon_close(sw_daemon *daemon);
 
 #endif
