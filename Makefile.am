@@ -100,7 +100,8 @@ seaway_SOURCES = $(cli_sources)
 seaway_LDADD = $(program_stack)
 endif
 
-test_support = tests/support/check_main.c tests/support/test.h tests/support/vectors.h
+test_support = tests/support/check_main.c tests/support/spare_connections.c \
+  tests/support/test.h tests/support/vectors.h
 counting_support = tests/support/allocations.c tests/support/allocations.h
 counting_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
 TESTS = $(check_PROGRAMS)

@@ -2,7 +2,6 @@
 #ifndef SW_TESTS_FUZZ_LEVEL_H
 #define SW_TESTS_FUZZ_LEVEL_H
 
-#include <dlfcn.h>
 #include <seaway/world.h>
 #include <stdlib.h>
 
@@ -26,25 +25,6 @@ static const char level[] =
     " {name: b, model: n, at: [-6, 0, 0], region: r}, {model: m, at: [6, 0, 0]},"
     " {model: p, at: [6, 1, 0]}]\n"
     "joints: [{kind: rope, between: [a, b], at: [0, 0, 0], to: [-6, 0, 0]}]\n";
-
-/* Connecting to Bullet would take most of the time, so connections are kept and handed out again.
- * The simulation resets one before it uses it. */
-static void *spare_connections[16];
-static size_t spare_count;
-
-void *b3ConnectPhysicsDirect(void);
-void b3DisconnectSharedMemory(void *connection);
-
-void *b3ConnectPhysicsDirect(void)
-{
-    void *(*connect)(void) = (void *(*)(void))dlsym(RTLD_NEXT, "b3ConnectPhysicsDirect");
-    return spare_count > 0 ? spare_connections[--spare_count] : connect();
-}
-
-void b3DisconnectSharedMemory(void *connection)
-{
-    spare_connections[spare_count++] = connection;
-}
 
 static sw_world *load(void)
 {

@@ -46,16 +46,6 @@ static void step_and_check(sw_sim *sim)
     sw_sim_destroy(sim);
 }
 
-static void lay_over(sw_writer *good, const uint8_t *data, size_t size)
-{
-    for (size_t i = 0; i < size && i < good->size; i++) {
-        good->bytes[i] ^= data[i];
-    }
-    if (size > good->size) {
-        sw_write_bytes(good, data + good->size, size - good->size);
-    }
-}
-
 /* The input is laid over a good save, so that it gets past the world's hash. */
 static void restore(const uint8_t *data, size_t size)
 {
@@ -63,7 +53,12 @@ static void restore(const uint8_t *data, size_t size)
     sw_writer saved = {0};
     sw_sim_save(sim, &saved);
     sw_sim_destroy(sim);
-    lay_over(&saved, data, size);
+    for (size_t i = 0; i < size && i < saved.size; i++) {
+        saved.bytes[i] ^= data[i];
+    }
+    if (size > saved.size) {
+        sw_write_bytes(&saved, data + saved.size, size - saved.size);
+    }
     if (sw_sim_restore(load(), NULL, saved.bytes, saved.size, &sim, NULL) == SW_OK) {
         step_and_check(sim);
     }
@@ -163,7 +158,8 @@ static sw_writer write_handover(void)
     return parcel;
 }
 
-/* The first byte says who takes it, how late, as what, and whether after a good one. */
+/* The first byte says who takes it, how late, as what, and whether after a good one. Each three
+ * more name a byte, and bits of it to flip. */
 static void take_parcel(const uint8_t *data, size_t size)
 {
     static sw_writer good;
@@ -171,7 +167,9 @@ static void take_parcel(const uint8_t *data, size_t size)
     const uint32_t how = size > 0 ? data[0] : 0;
     sw_writer parcel = {0};
     sw_write_bytes(&parcel, good.bytes, good.size);
-    lay_over(&parcel, data + (size > 0), size - (size > 0));
+    for (size_t i = 1; i + 3 <= size; i += 3) {
+        parcel.bytes[sw_load_uint(data + i, 2) % parcel.size] ^= data[i + 2];
+    }
     sw_sim *sim = start();
     sw_intake intake = {0};
     sw_sim_share(sim, 1 + how % 2, NULL);
