@@ -1,0 +1,152 @@
+"""Real nodes on a real broker: what crosses their border, and what an operator is told."""
+
+import base64
+import json
+import math
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+from cluster_worlds import SEA, alone
+from conftest import BUILD, SOURCE, run, seaway, seaway_json
+from local_cluster import LOOPBACK, PATIENCE, Cluster, Link, until
+
+BOAT = "- {name: boat, model: launch, at: [-30, 0.4, 0], controls: {throttle: 1}}\n"
+ISLANDS = """
+- {name: tug, model: launch, at: [-10, 0.4, 100], controls: {throttle: 1}}
+- {name: tow, model: barge, at: [-28, 0.4, 100]}
+- {model: crate, at: [-28, 1.45, 100]}
+- {name: ship, model: ship, at: [-16, 0.5, 200], velocity: [4, 0, 0], controls: {throttle: 1}}
+- {model: crate, at: [-22, 2.52, 198], velocity: [4, 0, 0], grid: {count: [3, 2, 2], step: 1.02}}
+- {model: sailor, at: [-18, 2.92, 202], velocity: [4, 0, 0], controls: {move_x: 0.25}}
+- {model: sailor, at: [-10, 2.92, 197], velocity: [4, 0, 0], controls: {move_z: 0.15}}
+- {name: ram, model: launch, at: [-20, 0.4, 300], controls: {throttle: 1}}
+- {name: rammed, model: launch, at: [20, 0.4, 300.5], rotation: [0, 1, 0, 0],
+   controls: {throttle: 1}}
+joints:
+- {kind: rope, between: [tug, tow], local_at: [-3, 0, 0], local_to: [4, 0, 0], length: 11.5,
+   stiffness: 40000}
+"""
+
+
+@pytest.mark.skipif("SEAWAY_FULL_SIZE" not in os.environ, reason="it takes 12 s of real time")
+def test_a_boat_a_tow_a_ship_and_a_collision_agree_with_one_process(tmp_path, record_property):
+    last = 720
+    with Cluster(tmp_path, SEA + BOAT + ISLANDS) as cluster:
+        west, east = (cluster.start(name, "--holds", holds, "--record", tmp_path / f"{name}.swr")
+                      for name, holds in [("west", "rest"), ("east", "east")])
+        until(lambda: min(west.metric("tick"), east.metric("tick")) > last, "the last tick")
+        assert cluster.own_counts([east])[0] >= 19
+        assert west.stop() == east.stop() == 0
+
+    def positions(*arguments):
+        lines = seaway_json(*arguments, "--every", 1)
+        return {(line["tick"], line["id"]): line["position"] for line in lines if "id" in line}
+
+    expected = positions("simulate", cluster.world, "--ticks", last)
+    boat, *_, ram, rammed = alone(cluster.world, 0)
+    assert 0 < min(expected[last, boat][0], expected[last, boat + 1][0])
+    assert min(math.dist(expected[tick, ram], expected[tick, rammed]) for tick in range(last)) < 6.1
+    for name in ["west", "east"]:
+        seaway("replay", "verify", tmp_path / f"{name}.swr")
+        seen = positions("replay", "export", tmp_path / f"{name}.swr", "--to", last)
+        assert all(key in seen for key in expected if key[0] >= last - 600)
+        assert all(at == expected[key] for key, at in seen.items() if key[1] == boat)
+        furthest = max(math.dist(at, expected[key]) for key, at in seen.items())
+        record_property("metres_from_one_process", furthest)
+        assert furthest <= 0.05
+
+
+def refusal(node, status=2):
+    assert node.process.wait(PATIENCE) == status, node.log()
+    return " ".join(json.loads(line)["message"] for line in node.log().splitlines())
+
+
+def test_another_world_and_another_revision_are_refused(tmp_path):
+    with Cluster(tmp_path, SEA + BOAT) as cluster:
+        west = cluster.start("west", "--holds", "rest")
+        other = tmp_path / "other.yaml"
+        other.write_text(cluster.world.read_text().replace("height: 1,", "height: 2,"))
+        assert 'the cluster has a different world: node "west" founded it' in refusal(
+            cluster.begin("stranger", "--holds", "east", world=other))
+        assert west.stop() == 0
+
+        # Another cluster gets this one's founding, as the next revision would have written it.
+        stored = cluster.broker.ask("$JS.API.STREAM.MSG.GET.seaway_log_world", b'{"seq":1}')
+        founding = bytearray(base64.b64decode(stored["message"]["data"]))
+        revision = founding.index(b"1.") - 2
+        founding[revision] += 1
+        cluster.broker.ask("$JS.API.STREAM.CREATE.later_log_world",
+                           b'{"name":"later_log_world","subjects":["later.log.world.>"]}')
+        cluster.broker.ask("later.log.world.entry.0", bytes(founding))
+        assert f"the cluster has simulation revision {founding[revision]} " in refusal(
+            cluster.begin("old", "--holds", "rest", "--cluster-name", "later"))
+
+
+def test_an_absent_broker_is_worth_another_try_and_a_wrong_password_is_not(tmp_path):
+    with Cluster(tmp_path, SEA + BOAT, config="authorization {user: node, password: x}") as cluster:
+        def complaint(port, status):
+            text = run("seawayd", cluster.world, "--node", "west", "--listen", f"{LOOPBACK}:0",
+                       "--cluster", f"nats://node:sesame@{LOOPBACK}:{port}", status=status).stderr
+            assert "sesame" not in text
+            return text
+
+        assert "refuses these credentials" in complaint(cluster.broker.port, 2)
+        (tmp_path / "secret").write_text("node:x\n")
+        assert cluster.start("west", "--nats-credentials", tmp_path / "secret").stop() == 0
+        cluster.broker.stop()
+        link = Link(cluster.broker)
+        cluster.callback(link.close)
+        assert f"no broker answers at {LOOPBACK}:{link.port}" in complaint(link.port, 75)
+
+
+def test_a_node_waits_out_a_broker_that_restarts_or_comes_back_empty(tmp_path):
+    with Cluster(tmp_path, SEA + BOAT, "--lease", 0.5) as cluster:
+        def spawn(name):
+            return west.ctl("spawn", "crate", "--at", "0,1,50", "--name", name, "--durable")
+
+        west = cluster.start("west", "--holds", "rest")
+        until(lambda: spawn("before"), "a durable spawn")
+        cluster.broker.stop()
+        (tmp_path / "store").rename(tmp_path / "kept")
+        cluster.broker.start()
+        trouble = until(lambda: west.events("broker_trouble"), "a complaint")
+        assert "the broker has lost entries" in trouble[0]["message"]
+        assert "has closed the connection" in west.events("broker_lost")[0]["message"]
+        until(lambda: not west.is_ready(), "the lease to end")
+
+        cluster.broker.stop()
+        shutil.rmtree(tmp_path / "store")
+        (tmp_path / "kept").rename(tmp_path / "store")
+        cluster.broker.start()
+        until(lambda: spawn("after"), "a durable spawn")
+        assert west.stop() == 0
+        again = cluster.start("again", "--holds", "rest")
+        bodies = until(lambda: again.holds() and again.ctl("bodies"), "its bodies")
+        assert {body["name"] for body in bodies} == {"boat", "before", "after"}
+
+
+def test_the_script_starts_a_cluster_of_the_demo_and_stops_it_whole(tmp_path):
+    with subprocess.Popen(
+        [SOURCE / "scripts/cluster", "--port", "0", "--no-build"], stdout=subprocess.PIPE, text=True,
+        env={**os.environ, "BUILD": str(BUILD), "TMPDIR": str(tmp_path)},
+    ) as script:
+        try:
+            nodes = {}
+            for line in script.stdout:
+                if line.startswith("Ctrl-C"):
+                    break
+                if len(words := line.split()) == 4 and words[1].isdigit():
+                    nodes[words[0]] = words[1:]
+            assert list(nodes) == ["west", "east", "spare"]
+            for _, address, _ in nodes.values():
+                seaway("ctl", "status", "--server", address)
+            until(lambda: any(body["name"] == "launch" for body in
+                              seaway_json("ctl", "bodies", "--server", nodes["east"][1])), "a boat")
+        finally:
+            script.send_signal(signal.SIGTERM)
+        assert script.wait(PATIENCE) == 0
+    assert not any(os.path.exists(f"/proc/{process}") for process, _, _ in nodes.values())
+    assert not list(tmp_path.iterdir())
