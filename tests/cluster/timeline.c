@@ -93,3 +93,30 @@ TEST(overloaded_node_holds_the_others_back_but_a_pause_does_not)
     ASSERT_NEAR((double)sw_node_statistics(west->node).slipped_ns / 1e9, 20.0 / 3.0, 1.5);
     fleet_destroy(fleet);
 }
+
+/* Every tenth step is long, as one with a checkpoint is. */
+static void take_uneven_steps(fleet_node *node)
+{
+    const uint64_t *usual_ns = node->fleet->user;
+    if (node->step_ns != 0) {
+        node->step_ns = *usual_ns * (sw_sim_tick(node->sim) % 10 == 0 ? 4 : 1);
+    }
+}
+
+TEST_LOOP(node_that_is_behind_and_has_no_time_to_spare_gets_back_in_step, 3)
+{
+    uint64_t usual_ns = (const uint64_t[]){16000000, 25000000, 100000000}[_i];
+    test_fleet *fleet = fleet_create((fleet_def){.world = WORLD, .lease = 3.0});
+    fleet_node *west = fleet_start(fleet, "west", "rest"),
+               *east = fleet_start(fleet, "east", "east");
+    east->paused = true;
+    fleet_run(fleet, 2.0);
+    east->paused = false;
+    east->step_ns = usual_ns;
+    fleet->user = &usual_ns;
+    fleet->stepped = take_uneven_steps;
+    fleet_run(fleet, 30.0);
+    /* Mirrors are of no use beyond a second. */
+    ck_assert_uint_lt(sw_sim_tick(west->sim) - sw_sim_tick(east->sim), 60);
+    fleet_destroy(fleet);
+}

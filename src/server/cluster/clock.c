@@ -2,7 +2,7 @@
 
 #define TOLERATED_NS (SW_SECOND_NS / 4)
 
-enum { WINDOW = 16 }; /* steps */
+enum { LEAST_STEPS = 4, MOST_STEPS = 16 }; /* in a window */
 
 uint64_t sw_clock_ns_of(const sw_shared_clock *clock, uint64_t tick)
 {
@@ -71,10 +71,15 @@ void sw_clock_note_step(sw_shared_clock *clock, uint64_t tick, uint64_t now_ns)
     }
     clock->window_ns += took_ns;
     clock->longest_ns = took_ns > clock->longest_ns ? took_ns : clock->longest_ns;
-    if (clock->late_steps > WINDOW) {
-        const uint64_t usual_ns = (clock->window_ns - clock->longest_ns) / (WINDOW - 1);
-        const uint64_t tick_ns = sw_clock_ns_of(clock, 1);
-        clock->slipped_ns += usual_ns > tick_ns ? (usual_ns - tick_ns) * WINDOW : 0;
+    const uint32_t steps = clock->late_steps - 1;
+    if (steps == MOST_STEPS || (steps >= LEAST_STEPS && clock->window_ns >= TOLERATED_NS)) {
+        const uint64_t usual_ns = (clock->window_ns - clock->longest_ns) / (steps - 1);
+        const uint64_t tick_ns = sw_clock_ns_of(clock, 1), brisk_ns = tick_ns * 3 / 4;
+        if (usual_ns > tick_ns) { /* it would never catch up, so it is forgiven all that it owes */
+            clock->slipped_ns += position_ns(clock, now_ns) - due_ns - TOLERATED_NS;
+        } else if (usual_ns > brisk_ns) {
+            clock->slipped_ns += (usual_ns - brisk_ns) * steps;
+        }
         clock->late_steps = 1;
         clock->window_ns = clock->longest_ns = 0;
     }
