@@ -127,6 +127,7 @@ include src/rules/files.am
 include src/program/files.am
 include src/server/files.am
 include src/server/cluster/files.am
+include src/server/routing/files.am
 include src/inspector/files.am
 include src/cli/files.am
 include src/cli/trials/files.am

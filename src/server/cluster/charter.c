@@ -353,11 +353,9 @@ static bool take_proposal(void *user, const sw_command *command, uint64_t ticket
     return true;
 }
 
-/* A command may name content that its source has just defined. */
-static bool follows_definition(void *user, const sw_command *command, uint64_t ticket)
+bool sw_node_awaits_content(const sw_node *node, const sw_command *command, uint64_t ticket)
 {
-    const sw_charter *charter = user;
-    SW_LIST_EACH (const sw_proposal, proposal, charter->proposals) {
+    SW_LIST_EACH (const sw_proposal, proposal, node->charter.proposals) {
         if (proposal->command.kind == SW_COMMAND_DEFINE && proposal->ticket < ticket &&
             proposal->command.source == command->source) {
             return !sw_command_type_of(command->kind)->steers;
@@ -366,12 +364,17 @@ static bool follows_definition(void *user, const sw_command *command, uint64_t t
     return false;
 }
 
+static bool follows_definition(void *node, const sw_command *command, uint64_t ticket)
+{
+    return sw_node_awaits_content(node, command, ticket);
+}
+
 sw_status sw_charter_before_step(sw_node *node, sw_error *error)
 {
     sw_charter *charter = &node->charter;
     sw_sim_cancel(node->sim, take_proposal, node);
     if (charter->proposals.count > 0) {
-        sw_sim_postpone(node->sim, follows_definition, charter);
+        sw_sim_postpone(node->sim, follows_definition, node);
     }
     for (; charter->given < charter->additions.count; charter->given++) {
         uint64_t session, ticket, given_ticket;

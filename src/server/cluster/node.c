@@ -165,9 +165,17 @@ static sw_status stand_by(sw_node *node, sw_error *error)
     return sw_node_load_world(node, error); /* so that a takeover need not wait for it */
 }
 
+static void tell_listener(const sw_node *node)
+{
+    if (node->sim && node->listener.serviced) {
+        node->listener.serviced(node->listener.user);
+    }
+}
+
 static void finish_leaving(sw_node *node)
 {
     node->state = SW_NODE_LEFT;
+    tell_listener(node);
     sw_roster_sign_off(node);
 }
 
@@ -272,6 +280,7 @@ static sw_status serve(sw_node *node, sw_error *error)
         sw_commons_flush(&node->commons, NULL);
     }
     sw_post_service(node);
+    tell_listener(node);
     return sw_node_may_act(node) ? sw_border_service(node, error) : SW_OK;
 }
 
@@ -292,6 +301,11 @@ sw_status sw_node_service(sw_node *node, uint64_t now_ns, sw_error *error)
 int sw_node_fd(const sw_node *node)
 {
     return node->broker->fd;
+}
+
+double sw_node_lease(const sw_node *node)
+{
+    return node->def.lease;
 }
 
 sw_node_state sw_node_state_of(const sw_node *node)

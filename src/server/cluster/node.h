@@ -127,20 +127,25 @@ uint64_t sw_node_circle_ticks(const sw_node *node);
 
 /* The server's own traffic between nodes. */
 
-typedef enum sw_errand {
-    SW_ERRAND_COMMAND,
-    SW_ERRAND_QUERY,
-    SW_ERRAND_MESSAGE,
-    SW_ERRAND_CLIENT,
-    SW_ERRAND_COUNT
-} sw_errand;
-
 /* As a broker's message. `to` is a node's ID, or 0 for all the others. */
-void sw_node_send(sw_node *node, uint64_t to, sw_errand errand, sw_span bytes);
+void sw_node_send(sw_node *node, uint64_t to, sw_span bytes);
 
-/* Called from sw_node_service. NULL removes it. */
-typedef void sw_errand_handler(void *user, const sw_peer_node *from, sw_span bytes);
-void sw_node_on_errand(sw_node *node, sw_errand errand, sw_errand_handler *handler, void *user);
+/* Both are called from sw_node_service: the first only while the node may act, and the second once
+ * all is heard, and also just before a node that has left says so. */
+typedef struct sw_node_listener {
+    void *user;
+    void (*hear)(void *user, const sw_peer_node *from, sw_span bytes);
+    void (*serviced)(void *user);
+} sw_node_listener;
+
+/* NULL removes it. */
+void sw_node_set_listener(sw_node *node, const sw_node_listener *listener);
+
+/* In seconds. */
+double sw_node_lease(const sw_node *node);
+
+/* Whether a command must wait for content that its source has defined before it. */
+bool sw_node_awaits_content(const sw_node *node, const sw_command *command, uint64_t ticket);
 
 /* Rights, visits and common values: see server/commons. They are current once there is a
  * simulation, and sw_node_durable_tick waits for what is proposed to them. */

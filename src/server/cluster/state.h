@@ -43,11 +43,8 @@ struct sw_node {
     sw_departures departures;
     sw_intake intake;
 
-    struct {
-        sw_errand_handler *handler;
-        void *user;
-    } errands[SW_ERRAND_COUNT];
     sw_commons commons;
+    sw_node_listener listener;
     sw_writer message, scratch;
 };
 

@@ -60,34 +60,23 @@ sw_status sw_node_append(sw_node *node, const char *log, uint64_t after, sw_entr
     return SW_OK;
 }
 
-void sw_node_send(sw_node *node, uint64_t to, sw_errand errand, sw_span bytes)
+void sw_node_send(sw_node *node, uint64_t to, sw_span bytes)
 {
     sw_writer *message = sw_node_begin_message(node, SW_NODE_ERRAND);
-    sw_write_uint(message, errand, 1);
     if (bytes.size > 0) {
         sw_write_bytes(message, bytes.bytes, bytes.size);
     }
     sw_node_publish(node, to);
 }
 
-void sw_node_on_errand(sw_node *node, sw_errand errand, sw_errand_handler *handler, void *user)
+void sw_node_set_listener(sw_node *node, const sw_node_listener *listener)
 {
-    node->errands[errand].handler = handler;
-    node->errands[errand].user = user;
+    node->listener = listener ? *listener : (sw_node_listener){0};
 }
 
 sw_commons *sw_node_commons(sw_node *node)
 {
     return &node->commons;
-}
-
-static void hear_errand(const sw_node *node, const sw_peer_node *from, sw_reader *message)
-{
-    const uint64_t errand = sw_read_uint(message, 1);
-    if (!message->failed && errand < SW_ERRAND_COUNT && node->errands[errand].handler &&
-        sw_node_may_act(node)) {
-        node->errands[errand].handler(node->errands[errand].user, from, sw_rest_of(message));
-    }
 }
 
 /* A node beats before it says anything else, and again for each that it newly hears. */
@@ -105,7 +94,7 @@ void sw_node_hear_message(sw_node *node, sw_span bytes)
         sw_border_hear_mirrors(node, from, &message);
     } else if (kind == SW_NODE_LETTER && node->sim) {
         sw_post_hear_letter(node, &message);
-    } else if (from && kind == SW_NODE_ERRAND) {
-        hear_errand(node, from, &message);
+    } else if (from && kind == SW_NODE_ERRAND && node->listener.hear && sw_node_may_act(node)) {
+        node->listener.hear(node->listener.user, from, sw_rest_of(&message));
     }
 }

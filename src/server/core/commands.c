@@ -189,6 +189,13 @@ static sw_pending_command *find_pending(const sw_commands *commands, uint64_t ti
     return pending && pending->session ? pending : NULL;
 }
 
+bool sw_commands_awaits(const sw_commands *commands, uint64_t ticket, bool *durable)
+{
+    const sw_pending_command *pending = find_pending(commands, ticket);
+    *durable = pending && pending->durable;
+    return pending != NULL;
+}
+
 typedef struct cancellation {
     sw_commands *commands;
     sw_player_id player;

@@ -38,6 +38,9 @@ sw_status sw_commands_note_steered(const sw_commands *commands, sw_session *sess
 /* Fails unless a command can be made durable now. */
 sw_status sw_commands_need_recorder(const sw_commands *commands, sw_error *error);
 
+/* Whether a client waits to hear of that command, and if so whether it must be durable first. */
+bool sw_commands_awaits(const sw_commands *commands, uint64_t ticket, bool *durable);
+
 /* Takes the results of a step. True if a reply now waits for the recorder. */
 bool sw_commands_collect(sw_commands *commands);
 

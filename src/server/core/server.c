@@ -155,6 +155,7 @@ static void on_closed(void *user, sw_link *link, sw_status reason)
         sw_admission_leave(&server->admission, link->user, reason);
         sw_moderation_forget(&server->moderation, link->user);
         sw_commands_forget(&server->commands, link->user);
+        sw_routing_forget(server->routing, link->user);
         sw_session_close(link->user, reason);
     }
 }
@@ -170,6 +171,7 @@ void sw_core_service(sw_server *server, sw_server_time now)
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
     sw_uploads_send(&server->uploads, &server->sessions);
+    sw_routing_flush(server->routing);
     sw_endpoint_flush(&server->endpoint);
 }
 
@@ -226,9 +228,11 @@ static sw_status step(sw_server *server, sw_error *error)
     }
     sw_common_values_before_step(server);
     sw_node_before_step(server->node);
+    sw_routing_before_step(server->routing);
     SW_TRY(sw_sim_step(server->sim, error));
     sw_common_values_after_step(server);
     sw_node_after_step(server->node);
+    sw_routing_after_step(server->routing);
     ask_what_is_durable(server);
     return SW_OK;
 }
@@ -281,6 +285,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
         sw_moves_tick(server);
         sw_common_flush(server);
     }
+    sw_routing_flush(server->routing);
     sw_endpoint_flush(&server->endpoint);
     return SW_OK;
 }
@@ -303,6 +308,7 @@ static sw_status start(sw_server *server, sw_error *error)
     def->max_clients = def->max_clients ? def->max_clients : SW_MAX_CLIENTS;
     server->logger.sink = def->log;
     SW_TRY(open_endpoint(server, error));
+    SW_TRY(server->node ? sw_routing_create(server, &server->routing, error) : SW_OK);
     uint64_t epoch;
     randombytes_buf(&epoch, sizeof epoch);
     server->sessions.logger = &server->logger;
@@ -404,6 +410,7 @@ void sw_core_destroy(sw_server *server)
     sw_sessions_free(&server->sessions);
     sw_common_close(server);
     sw_endpoint_close(&server->endpoint, reason);
+    sw_routing_destroy(server->routing);
     sw_replicator_destroy(server->snapshots.replicator);
     sodium_memzero(server->admission.key, SW_KEY_SIZE);
     sw_uploads_free(&server->uploads);

@@ -10,6 +10,7 @@
 #include "server/core/queries.h"
 #include "server/core/snapshots.h"
 #include "server/core/value_updates.h"
+#include "server/routing/routing.h"
 
 /* Each part borrows those above it that it needs. */
 struct sw_server {
@@ -41,7 +42,8 @@ struct sw_server {
     sw_game game;
     sw_common common;
     sw_visits visits;
-    sw_rules *rules; /* NULL until they are loaded */
+    struct sw_routing *routing; /* NULL outside a cluster */
+    sw_rules *rules;            /* NULL until they are loaded */
     /* A recording lacks the commands that the rules gave after its last tick. So a clean stop runs
      * a closing tick that the rules do not hear of, and a resume tells them of the last tick. */
     bool closing, resumed;

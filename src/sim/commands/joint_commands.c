@@ -11,7 +11,9 @@ sw_status sw_do_join(sw_sim *sim, const sw_joint_def *def, sw_joint_id *id, sw_e
     SW_TRY(sw_joint_from_def(&sim->bodies, def, &joint, error));
     joint.id = def->id != 0 ? def->id
                             : sw_joint_id_after(&sim->bodies, sw_joints_highest_id(&sim->joints));
-    SW_TRY(sw_joints_add(&sim->joints, &sim->bodies, &joint, error));
+    SW_TRY(joint.id > sim->joints.last_id
+               ? sw_joints_add(&sim->joints, &sim->bodies, &joint, error)
+               : sw_joints_put(&sim->joints, &sim->bodies, &joint, error));
     *id = joint.id;
     return SW_OK;
 }

@@ -83,7 +83,10 @@ bool sw_sim_id_is_free(const sw_sim *sim, const sw_command *command)
 {
     const uint64_t id = sw_command_reserved_id(command);
     if (command->kind == SW_COMMAND_JOIN) {
-        return id > sw_joints_highest_id(&sim->joints) && id <= SW_MAX_ID / 2;
+        /* In a cluster a join may have waited for a mirror, or have come from another node. */
+        return id <= SW_MAX_ID / 2 &&
+               (sim->bodies.holdings ? !sw_joints_find(&sim->joints, id)
+                                     : id > sw_joints_highest_id(&sim->joints));
     }
     const sw_bodies *bodies = &sim->bodies;
     const uint64_t generation = id >> SW_SLOT_BITS;

@@ -1,0 +1,55 @@
+/* A call's head on the wire, and where its target is. */
+#include "server/routing/state.h"
+
+void sw_call_head_write(const sw_call_head *head, sw_writer *writer)
+{
+    const uint64_t numbers[] = {head->kind,  head->target, head->id,  head->other, head->tick,
+                                head->items, head->serial, head->run, head->via};
+    for (size_t i = 0; i < SW_COUNT(numbers); i++) {
+        sw_write_varint(writer, numbers[i]);
+    }
+    sw_write_uint(writer, head->durable | (uint64_t)head->streamed << 1, 1);
+}
+
+static uint32_t read_below(sw_reader *reader, uint32_t end)
+{
+    const uint64_t number = sw_read_varint(reader);
+    reader->failed |= number >= end;
+    return reader->failed ? 0 : (uint32_t)number;
+}
+
+void sw_call_head_read(sw_reader *reader, sw_call_head *head)
+{
+    head->kind = (sw_call_kind)read_below(reader, SW_CALL_KIND_END);
+    head->target = (sw_target_kind)read_below(reader, SW_TARGET_KIND_END);
+    head->id = sw_read_varint(reader);
+    head->other = sw_read_varint(reader);
+    head->tick = sw_read_varint(reader);
+    head->items = sw_read_varint(reader);
+    head->serial = sw_read_varint(reader);
+    head->run = sw_read_varint(reader);
+    head->via = read_below(reader, SW_MAX_TERRITORY + 1);
+    const uint64_t flags = sw_read_uint(reader, 1);
+    head->durable = flags & 1;
+    head->streamed = flags & 2;
+}
+
+sw_territory sw_target_holder(const sw_routing *routing, const sw_call_head *head)
+{
+    const sw_sim *sim = routing->sim;
+    const sw_joint_state *joint;
+    switch (head->target) {
+    case SW_TARGET_BODY:
+        return sw_sim_holder(sim, head->id);
+    case SW_TARGET_JOINT:
+        joint = sw_sim_joint_state(sim, head->id);
+        return joint ? sw_sim_holder(sim, joint->bodies[0]) : 0;
+    case SW_TARGET_VACANCY:
+        return sw_sim_share_counts(sim).vacancies > 0 ? sw_sim_territory(sim) : 0;
+    case SW_TARGET_TERRITORY:
+        return head->id <= SW_MAX_TERRITORY ? (sw_territory)head->id : 0;
+    case SW_TARGET_KIND_END:
+        break;
+    }
+    return 0;
+}
