@@ -4,11 +4,17 @@
 
 #include "sim/state.h"
 
-enum { REVIEW_PERIOD = SW_MIRROR_REVIEW_TICKS, TOUCHING_RATE = 10, MOST_TILES = 1 << 18 };
+enum {
+    REVIEW_PERIOD = SW_MIRROR_REVIEW_TICKS,
+    REVIEWED_TOGETHER = 64,
+    TOUCHING_RATE = 10,
+    MOST_TILES = 1 << 18
+};
 
 /* Bodies in one tile, and of about one size and speed, are in sight of the same watchers. */
 #define TILE 32.0       /* metres across */
 #define TILE_HEIGHT 8.0 /* also by how much a margin of one tile grows it, up and down */
+#define BLOCK_SPAN 8.0  /* tiles */
 #define LOOKAHEAD 0.5   /* seconds at a body's speed, on top of its next review */
 
 enum { SEND = 1, SEND_VALUES = 2 };
@@ -21,6 +27,7 @@ void sw_mirroring_free(sw_mirroring *mirroring)
     }
     free(mirroring->slots.at);
     free(mirroring->wanted.at);
+    free(mirroring->watched.at);
     free(mirroring->urgency.at);
     free(mirroring->tiles.cells);
     free(mirroring->tile_masks.at);
@@ -85,25 +92,35 @@ static uint64_t find_watchers(const update *job, sw_v3 centre, double margin)
     return found;
 }
 
-/* `margin` is in tiles. */
-static uint64_t watchers_near(update *job, const double at[3], double margin)
+/* Of a block of `span` tiles each way. `margin` is in tiles. */
+static uint64_t watchers_of_block(update *job, const double at[3], double span, double margin)
 {
     sw_mirroring *mirroring = job->mirroring;
-    const sw_v3 tile = {floor(at[0] / TILE), floor(at[1] / TILE_HEIGHT), floor(at[2] / TILE)};
+    const double across = span * TILE, high = span * TILE_HEIGHT;
+    const sw_v3 block = {floor(at[0] / across), floor(at[1] / high), floor(at[2] / across)};
     const uint64_t key =
-        sw_key_mix(sw_key_mix((uint64_t)(int64_t)tile.x, (uint64_t)(int64_t)tile.z),
-                   (uint64_t)(int64_t)tile.y << 32 | (uint32_t)margin);
+        sw_key_mix(sw_key_mix((uint64_t)(int64_t)block.x, (uint64_t)(int64_t)block.z),
+                   (uint64_t)(int64_t)block.y << 32 | (uint32_t)margin << 1 | (span > 1.0));
     const uint32_t index = sw_keymap_get(&mirroring->tiles, key);
     if (index != SW_NONE) {
         return mirroring->tile_masks.at[index];
     }
+    /* Its corner tiles are less than 0.75 of its span further out than its centre. */
     const uint64_t found = find_watchers(
-        job, (sw_v3){(tile.x + 0.5) * TILE, (tile.y + 0.5) * TILE_HEIGHT, (tile.z + 0.5) * TILE},
-        margin);
+        job, (sw_v3){(block.x + 0.5) * across, (block.y + 0.5) * high, (block.z + 0.5) * across},
+        margin + 0.75 * (span - 1.0));
     job->failed |=
         !SW_LIST_PUSH(mirroring->tile_masks, found) ||
         !sw_keymap_put(&mirroring->tiles, key, (uint32_t)mirroring->tile_masks.count - 1);
     return found;
+}
+
+/* Most bodies are far from any watcher, and a few large blocks say so. */
+static uint64_t watchers_near(update *job, const double at[3], double margin)
+{
+    return watchers_of_block(job, at, BLOCK_SPAN, margin) != 0
+               ? watchers_of_block(job, at, 1.0, margin)
+               : 0;
 }
 
 /* A body stays in sight for one tile further than it takes to come into it. */
@@ -131,6 +148,7 @@ static void review(update *job, uint32_t slot)
             mirrored->near |= left & -left;
         }
     }
+    job->mirroring->watched.at[slot] |= mirrored->near != 0;
 }
 
 static void take_commanded(update *job, uint32_t slot)
@@ -148,6 +166,7 @@ static void take_arrival(update *job, uint32_t slot)
     sw_mirrored_slot *mirrored = &job->mirroring->slots.at[slot];
     mirrored->id = job->sim->bodies.slots[slot].id;
     mirrored->shown = job->present;
+    job->mirroring->watched.at[slot] = true;
     job->mirroring->urgency.at[slot] |= SEND | SEND_VALUES;
     review(job, slot);
 }
@@ -157,9 +176,11 @@ static void review_bodies(update *job, uint32_t known)
     const sw_sim *sim = job->sim;
     const sw_bodies *bodies = &sim->bodies;
     sw_mirroring *mirroring = job->mirroring;
-    for (uint32_t slot = (uint32_t)(sim->tick % REVIEW_PERIOD); slot < known;
-         slot += REVIEW_PERIOD) {
-        review(job, slot);
+    for (uint32_t first = (uint32_t)(sim->tick % REVIEW_PERIOD) * REVIEWED_TOGETHER; first < known;
+         first += REVIEW_PERIOD * REVIEWED_TOGETHER) {
+        for (uint32_t slot = first; slot < first + REVIEWED_TOGETHER && slot < known; slot++) {
+            review(job, slot);
+        }
     }
     for (uint32_t slot = known; slot < bodies->slot_count; slot++) {
         review(job, slot);
@@ -173,7 +194,8 @@ static void review_bodies(update *job, uint32_t known)
             mirroring->slots.at[slot].shown == 0) {
             take_arrival(job, slot);
         }
-        mirroring->wanted.at[slot] = mirroring->slots.at[slot].near & job->present;
+        mirroring->wanted.at[slot] =
+            mirroring->watched.at[slot] ? mirroring->slots.at[slot].near & job->present : 0;
     }
 }
 
@@ -326,7 +348,7 @@ bool sw_mirroring_update(sw_mirroring *mirroring, const sw_sim *sim, const sw_at
         return true;
     }
     if (!SW_LIST_RESIZE(mirroring->wanted, count) || !SW_LIST_RESIZE(mirroring->urgency, count) ||
-        !SW_LIST_RESIZE(mirroring->slots, count)) {
+        !SW_LIST_RESIZE(mirroring->watched, count) || !SW_LIST_RESIZE(mirroring->slots, count)) {
         return false;
     }
     if (mirroring->stale || mirroring->tile_masks.count > MOST_TILES) {
@@ -339,9 +361,14 @@ bool sw_mirroring_update(sw_mirroring *mirroring, const sw_sim *sim, const sw_at
     add_named_bodies(&job);
     spread_over_islands(&job);
     for (uint32_t slot = 0; slot < count; slot++) {
-        if ((mirroring->wanted.at[slot] | mirroring->slots.at[slot].shown) != 0) {
+        if (mirroring->wanted.at[slot] == 0 && !mirroring->watched.at[slot]) {
+            continue;
+        }
+        const sw_mirrored_slot *mirrored = &mirroring->slots.at[slot];
+        if ((mirroring->wanted.at[slot] | mirrored->shown) != 0) {
             send_slot(&job, slot);
         }
+        mirroring->watched.at[slot] = (mirrored->near | mirrored->shown) != 0;
     }
     for (size_t i = 0; i < SW_MAX_WATCHERS; i++) {
         sw_writer *parcel = &mirroring->watchers[i].parcel;

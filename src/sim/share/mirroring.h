@@ -36,6 +36,7 @@ typedef struct sw_mirroring {
     SW_LIST_OF(sw_mirrored_slot) slots;
     SW_LIST_OF(uint64_t) wanted; /* by slot */
     SW_LIST_OF(uint8_t) urgency; /* likewise */
+    SW_LIST_OF(bool) watched;    /* likewise: false only if it is near and shown to none */
     sw_keymap tiles;             /* indices of `tile_masks` */
     SW_LIST_OF(uint64_t) tile_masks;
     sw_parcel_maker maker;
