@@ -10,10 +10,10 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from local_cluster import Cluster, Node, until
+from local_cluster import SOURCE, Cluster, Node, until
 
 RATE = 60
-SPACING = 40  # metres between bodies, which is 625 to the square kilometre
+SPACINGS = {"boat": 100, "crate": 40}  # in metres
 MOST_BODIES = 100_000
 
 
@@ -21,16 +21,23 @@ def report(work: str, value: float, unit: str, **target: float) -> None:
     print(json.dumps({"work": work, "value": value, "unit": unit, **target}), flush=True)
 
 
-def ocean(columns: int, rows: int) -> str:
-    """Crates in a 2 m sea of 32 waves, with the border at x = 0 down the middle of the columns."""
+def ocean(model: str, columns: int, rows: int) -> str:
+    """A 2 m sea of 32 waves, with the border at x = 0 down the middle of the columns. The boat is
+    the demo's motor boat."""
+    demo = (SOURCE / "examples/demo.yaml").read_text()
+    boat = demo.split("  motor_boat:\n")[1].split("\n\n")[0]
+    spacing = SPACINGS[model]
     return f"""
 regions: [{{name: east, min: [0, -500, -30000], max: [30000, 500, 30000]}}]
 seas: {{swell: {{spectrum: jonswap, height: 2, period: 6, spread: 25, choppiness: 1, count: 32}}}}
 water: [{{name: ocean, kind: ocean, sea: swell}}]
-models: {{crate: {{shapes: [{{box: [1, 1, 1]}}], density: 0.5}}}}
+models:
+  crate: {{shapes: [{{box: [1, 1, 1]}}], density: 0.5}}
+  boat:
+{boat}
 bodies:
-- {{model: crate, at: [{(1 - columns) * SPACING / 2}, 0, {-rows * SPACING / 2}],
-   grid: {{count: [{columns}, 1, {rows}], step: {SPACING}}}}}
+- {{model: {model}, at: [{(1 - columns) * spacing / 2}, 0, {-rows * spacing / 2}],
+   grid: {{count: [{columns}, 1, {rows}], step: {spacing}}}}}
 """
 
 
@@ -52,9 +59,9 @@ def time_ticks(node: Node, processes: list[int], ticks: int) -> tuple[float, lis
 
 
 @contextlib.contextmanager
-def cluster_of(columns: int, rows: int) -> Iterator[Cluster]:
+def cluster_of(model: str, columns: int, rows: int) -> Iterator[Cluster]:
     with tempfile.TemporaryDirectory() as folder, \
-            Cluster(pathlib.Path(folder), ocean(columns, rows)) as cluster:
+            Cluster(pathlib.Path(folder), ocean(model, columns, rows), "--lease", 10) as cluster:
         yield cluster
 
 
@@ -66,38 +73,45 @@ def start_pair(cluster: Cluster, bodies: int) -> list[Node]:
     return nodes
 
 
-def time_one(columns: int, rows: int, ticks: int) -> tuple[float, float]:
-    with cluster_of(columns, rows) as cluster:
+def time_one(model: str, columns: int, rows: int, ticks: int) -> tuple[float, float]:
+    with cluster_of(model, columns, rows) as cluster:
         node = cluster.begin_alone("alone").ready()
         time_ticks(node, [], RATE)
         wall, (processor,) = time_ticks(node, [node.process.pid], ticks)
     return wall, processor
 
 
-def bodies() -> None:
-    """Each process gets a fifth more than it can step in time, so that it runs flat out."""
-    each = 1.2 * 10_000 / (time_one(100, 100, 2 * RATE)[1] * RATE)
-    columns = math.isqrt(int(min(each, MOST_BODIES / 2) / 2))
-    rows, ticks = 2 * columns, 8 * RATE
-    count = columns * rows
-    one_wall, one_processor = time_one(columns, rows, ticks)
-    with cluster_of(2 * columns, rows) as cluster:
+def compare(model: str, **target: float) -> None:
+    """Each process gets a square with a fifth more than it can step in time, so that it runs flat
+    out."""
+    most = 1.2 * 4900 / (time_one(model, 70, 70, 2 * RATE)[1] * RATE)
+    columns = rows = math.isqrt(int(min(most, MOST_BODIES / 2)))
+    count, ticks = columns * rows, 8 * RATE
+    one_wall, one_processor = time_one(model, columns, rows, ticks)
+    with cluster_of(model, 2 * columns, rows) as cluster:
         nodes = start_pair(cluster, 2 * count)
         processes = [each.process.pid for each in nodes] + [cluster.broker.process.pid]
         two_wall, (west, east, broker) = time_ticks(nodes[0], processes, ticks)
 
-    report(f"one process, {count:,} crates: a tick", 1e3 * one_processor, "ms")
-    report(f"two nodes, {2 * count:,} crates: the busier's tick", 1e3 * max(west, east), "ms")
+    report(f"one process, {count:,} {model}s {SPACINGS[model]} m apart: a tick",
+           1e3 * one_processor, "ms")
+    report("  two nodes, with twice as many: the busier's tick", 1e3 * max(west, east), "ms")
     report("  the broker, for each tick", 1e3 * broker, "ms")
     report("  bodies a second on two cores, by processor time",
-           2 * one_processor / max(west, east, (west + east + broker) / 2), "x one", at_least=1.7)
+           2 * one_processor / max(west, east, (west + east + broker) / 2), "x one", **target)
     if min(one_wall, two_wall) > 1.02 / RATE:
-        report("  and by the clock, flat out", 2 * one_wall / two_wall, "x one", at_least=1.7)
+        report("  and by the clock, flat out", 2 * one_wall / two_wall, "x one", **target)
+
+
+def bodies() -> None:
+    """A crate is the cheapest body, so a node's own work weighs most beside it."""
+    compare("boat", at_least=1.7)
+    compare("crate", at_least=1.7)
 
 
 def measure_traffic(columns: int, rows: int) -> float:
     """The bytes between nodes for each second of the world's time."""
-    with cluster_of(columns, rows) as cluster:
+    with cluster_of("crate", columns, rows) as cluster:
         west, _ = start_pair(cluster, columns * rows)
         totals = {"topic": 0, "log": 0}
         with cluster.broker.listen("seaway.>") as messages:
@@ -110,7 +124,8 @@ def measure_traffic(columns: int, rows: int) -> float:
                 if time.monotonic() > look:
                     tick, look = west.metric("tick"), time.monotonic() + 0.1
     sent, stored = (total * RATE / (tick - first) for total in totals.values())
-    report(f"{columns * rows:,} crates, {rows * SPACING / 1000:g} km of border: between nodes",
+    border = rows * SPACINGS["crate"] / 1000
+    report(f"{columns * rows:,} crates, {border:g} km of border: between nodes",
            sent / 1e3, "kB/s")
     report("  stored in the logs", stored / 1e3, "kB/s")
     return sent

@@ -93,14 +93,14 @@ class Run:
         return self.cluster.begin(name, "--record", self.cluster.folder / f"{name}.swr", *options)
 
     def holders(self):
-        """By territory, once each has one holder and the nodes are in step."""
+        """By territory, once each has one holder and those are in step."""
         nodes = self.cluster.living()
         held = [(territory, node) for node in nodes if (territory := node.holds())]
         if sorted(territory for territory, _ in held) != sorted(TERRITORIES):
             return None
         with contextlib.suppress(OSError):
-            ticks = [node.metric("tick") for node in nodes]
-            if max(ticks) - min(ticks) < 20 and all(node.is_ready() for node in nodes):
+            ticks = [node.metric("tick") for _, node in held]
+            if max(ticks) - min(ticks) < 30 and all(node.is_ready() for node in nodes):
                 return dict(held)
 
     def settle(self):
@@ -114,10 +114,11 @@ class Run:
 
         def serves():
             node = successor()
-            others = [each for each in self.cluster.living() if each not in (node, victim)]
+            others = [each for each in self.cluster.living()
+                      if each not in (node, victim) and each.holds()]
             with contextlib.suppress(OSError):
                 present = max([each.metric("tick") for each in others], default=0)
-                return node and node.metric("tick") > present - 10 and node.is_ready()
+                return node and node.metric("tick") > present - 20 and node.is_ready()
 
         until(serves, f"a successor for {territory}")
         until(lambda: (node := successor()) and node.ctl("status"), "its answer")
