@@ -4,8 +4,7 @@ extends SceneTree
 ## Then it prints the same with no client.
 
 const BODIES: int = 1000
-const FRAMES: int = 60
-const ROUNDS: int = 5
+const FRAMES: int = 300
 
 
 func _initialize() -> void:
@@ -18,21 +17,23 @@ func _initialize() -> void:
 	while client.get_statistics().predicted < BODIES:
 		await process_frame
 	var meshes: int = client.find_children("*", "MeshInstance3D", true, false).size()
-	var full: float = await time_frames()
+	var full: float = await time_frames(client)
 	client.free()
-	print(full, " ", await time_frames())
+	print(full, " ", await time_frames(null))
 	quit(int(meshes != BODIES))
 
 
-## A frame that comes late steps each body twice, so a busy machine needs the best of some rounds.
-func time_frames() -> float:
-	var best: float = INF
-	for each: int in ROUNDS:
+## The median of the frames that step each body once. On a busy machine, some step it more often.
+func time_frames(client: SeawayClient) -> float:
+	var seconds: Array[float] = []
+	while seconds.size() < FRAMES:
+		var tick: float = ceilf(client.render_tick) if client else 0.0
 		var start: float = processor_seconds()
-		for frame: int in FRAMES:
-			await process_frame
-		best = minf(best, (processor_seconds() - start) / FRAMES)
-	return best
+		await process_frame
+		if not client or ceilf(client.render_tick) == tick + 1:
+			seconds.append(processor_seconds() - start)
+	seconds.sort()
+	return seconds[FRAMES >> 1]
 
 
 func processor_seconds() -> float:

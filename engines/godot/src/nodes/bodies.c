@@ -194,9 +194,11 @@ static sw_body_entry *add_entry(sw_client_node *node, sw_body_id id)
     return entry;
 }
 
-/* Bodies mostly come in the order that they were added in, which saves looking for them. */
-static void place_all(sw_client_node *node, const sw_replica *replica)
+/* Bodies mostly come in the order that they were added in, which saves looking for them. Returns
+ * how many are in view. */
+static size_t place_all(sw_client_node *node, const sw_replica *replica)
 {
+    size_t count = 0;
     sw_body_entry *next = node->bodies;
     sw_drawn_body drawn;
     for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
@@ -207,6 +209,7 @@ static void place_all(sw_client_node *node, const sw_replica *replica)
             continue; /* for want of memory, until the next frame */
         }
         next = entry->hh.next;
+        count++;
         entry->frame = node->frame;
         if (entry->model != drawn.body.state.model || entry->epoch != node->connection.epoch ||
             node->scenes_changed) {
@@ -219,6 +222,7 @@ static void place_all(sw_client_node *node, const sw_replica *replica)
             place(entry->node, &drawn);
         }
     }
+    return count;
 }
 
 void sw_bodies_update(sw_client_node *node)
@@ -227,9 +231,10 @@ void sw_bodies_update(sw_client_node *node)
     node->frame++;
     node->changed_bodies.count = 0;
     sw_shapes_update(&node->shapes, node->client);
-    place_all(node, replica);
+    if (place_all(node, replica) < HASH_COUNT(node->bodies)) {
+        remove_unseen(node);
+    }
     node->scenes_changed = false;
-    remove_unseen(node);
     SW_LIST_EACH (const sw_body_id, id, node->changed_bodies) {
         sw_drawn_body drawn;
         if (node->instance.object && !node->outdated && sw_replica_body(replica, *id, &drawn)) {
