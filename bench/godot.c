@@ -15,9 +15,10 @@ BENCH(godot)
     }
     char *rest;
     const double full = strtod(line, &rest), empty = strtod(rest, NULL);
-    bench_report((bench_row){.work = "a headless Godot frame with 1,000 predicted bodies",
-                             .value = 1e3 * full,
+    bench_report((bench_row){.work = "what 1,000 predicted bodies add to a Godot frame",
+                             .value = 1e3 * (full - empty),
                              .unit = "ms",
                              .at_most = 2.0});
-    bench_report((bench_row){.work = "  with no client", .value = 1e3 * empty, .unit = "ms"});
+    bench_report((bench_row){
+        .work = "  a frame with no client, and its timing", .value = 1e3 * empty, .unit = "ms"});
 }

@@ -57,6 +57,7 @@ def test_a_mistaken_node_has_configuration_warnings(editor, node, phrases):
 def test_properties_show_in_the_inspector_and_only_changed_ones_are_saved(editor):
     assert {"server", "token", "scenes", "role"} <= set(editor["inspector"]["SeawayClient"])
     assert {"body_name", "forward_action", "bindings"} <= set(editor["inspector"]["SeawaySteering"])
+    assert editor["scene_pickers"] == 1
     assert "state" not in editor["inspector"]["SeawayClient"]
     assert set(re.findall(r"^(\w+) = ", editor["saved"], re.M)) == {
         "server", "token", "scenes", "artwork_folder", "client", "body_name", "run_action",

@@ -1,6 +1,7 @@
 /* Where bodies are drawn: on their paths, on their decks, and with corrections fading out. */
 #include "client/replica/replica.h"
 #include "content/names.h"
+#include "kernel/prefetch.h"
 #include "kernel/water/probe.h"
 #include "net/snapshot/deck.h"
 
@@ -276,6 +277,10 @@ const char *sw_replica_body_name(const sw_replica *replica, sw_body_id id)
 bool sw_replica_next_body(const sw_replica *replica, size_t *cursor, sw_drawn_body *body)
 {
     while (*cursor < replica->body_index.count) {
+        const sw_known_body *later = sw_body_in_slot(replica, (uint32_t)*cursor + 2);
+        if (later) {
+            SW_PREFETCH_ITEM(later, 0);
+        }
         if (report(replica, sw_body_in_slot(replica, (uint32_t)(*cursor)++), body)) {
             return true;
         }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <uthash.h>
 
+#include "kernel/prefetch.h"
 #include "nodes/body.h"
 
 typedef struct sw_body_entry {
@@ -12,6 +13,7 @@ typedef struct sw_body_entry {
     uint64_t frame;     /* the last that saw it */
     uint64_t epoch;     /* a server that has started afresh gives the same IDs to other bodies */
     sw_content_id model;
+    const void *objects[2]; /* of its node and scene, only to prefetch: they may be gone */
     UT_hash_handle hh;
 } sw_body_entry;
 
@@ -134,6 +136,8 @@ static void add_node(sw_client_node *node, sw_body_entry *entry, const sw_drawn_
     const gd_value object = gd_self(body);
     entry->node = body;
     body->owner = node;
+    entry->objects[0] = body->instance.object;
+    entry->objects[1] = gd_to_object(with.scene);
     describe(body, drawn, model);
     gd_call(object, "set_name",
             drawn->body.name[0]
@@ -194,6 +198,22 @@ static sw_body_entry *add_entry(sw_client_node *node, sw_body_id id)
     return entry;
 }
 
+/* Placing a body is mostly waiting for memory that the rest of the frame has pushed out of the
+ * cache. So while one is placed, the entries and nodes of the next few are fetched. */
+static inline __attribute__((always_inline)) void prefetch(const sw_body_entry *next)
+{
+    enum { NODE_3D_SIZE = 1024 }; /* about */
+    const sw_body_entry *second = next ? next->hh.next : NULL;
+    if (second && second->hh.next) {
+        sw_prefetch(second->hh.next, 0, sizeof *second);
+    }
+    if (second && second->node) {
+        sw_prefetch(second->node, 0, offsetof(sw_body_node, body_name));
+        sw_prefetch(second->objects[0], 0, NODE_3D_SIZE);
+        sw_prefetch(second->objects[1], 0, NODE_3D_SIZE);
+    }
+}
+
 /* Bodies mostly come in the order that they were added in, which saves looking for them. Returns
  * how many are in view. */
 static size_t place_all(sw_client_node *node, const sw_replica *replica)
@@ -209,6 +229,7 @@ static size_t place_all(sw_client_node *node, const sw_replica *replica)
             continue; /* for want of memory, until the next frame */
         }
         next = entry->hh.next;
+        prefetch(next);
         count++;
         entry->frame = node->frame;
         if (entry->model != drawn.body.state.model || entry->epoch != node->connection.epoch ||

@@ -22,6 +22,7 @@ func _ready() -> void:
 			node.owner = scene
 			node.duplicate().free()
 			shown.inspector[kind] = await inspect(node)
+	shown.scene_pickers = await count_scene_pickers(scene.get_node("Client"))
 	shown.closed = scene.get_node("Client").get("state") == SeawayClient.STATE_CLOSED
 	EditorInterface.save_scene()
 	EditorInterface.reload_scene_from_path("res://mistakes.tscn")
@@ -61,6 +62,21 @@ func inspect(node: Node) -> Array:
 	return EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false).map(
 		func(row: EditorProperty) -> String: return row.get_edited_property()
 	)
+
+
+## Opens `scenes` in the inspector, where a new entry should ask for a scene or a mesh.
+func count_scene_pickers(client: Node) -> int:
+	await inspect(client)
+	var inspector: EditorInspector = EditorInterface.get_inspector()
+	for row: EditorProperty in inspector.find_children("*", "EditorProperty", true, false):
+		if row.get_edited_property() == "scenes":
+			var button: Button = row.find_children("*", "Button", true, false)[0]
+			button.button_pressed = true
+			button.pressed.emit()
+	await frames(3)
+	return inspector.find_children("*", "EditorResourcePicker", true, false).filter(
+		func(picker: EditorResourcePicker) -> bool: return picker.base_type == "PackedScene,Mesh"
+	).size()
 
 
 func read_help(kind: String) -> String:
