@@ -30,7 +30,7 @@ static gd_value read_choice(const sw_field *field, uint64_t choice, const sw_tra
 static gd_value read_item(const sw_field *field, const char *owner, size_t index,
                           const sw_traits *traits)
 {
-    if (sw_field_is_struct(field)) {
+    if (field->schema) {
         return read_struct(field->schema, owner + field->offset + index * field->schema->size,
                            traits);
     }
@@ -210,7 +210,7 @@ static sw_status write_choice(gd_value stated, const sw_field *field, void *owne
 static sw_status write_numbers(const sw_numbers *numbers, const sw_field *field, char *owner,
                                sw_error *error)
 {
-    const size_t capacity = sw_field_capacity(field);
+    const size_t unit = sw_field_unit(field), capacity = unit > 0 ? field->bytes / unit : 0;
     const bool fewer = field->counted || (sw_field_is_id(field) && capacity > 1);
     if (fewer ? numbers->count > capacity : numbers->count != capacity) {
         return sw_fail(error, SW_INVALID, "needs %s%zu number%s, and has %zu",
