@@ -45,7 +45,8 @@ class Picture:
 
     def meet(self, x, y, point, normal):
         """Where the ray through a place in the picture meets a plane."""
-        ray = turned(self.camera, [x - self.image.width / 2, self.image.height / 2 - y, -self.focal])
+        width, height = self.image.size
+        ray = turned(self.camera, [x - width / 2, height / 2 - y, -self.focal])
         eye = self.camera[3]
         along = (dot(normal, point) - dot(normal, eye)) / dot(normal, ray)
         return [start + along * step for start, step in zip(eye, ray)]
@@ -64,7 +65,7 @@ def photograph(project, server, folder, renderer, shots):
         "--rendering-method", renderer, "--resolution", "400x300", "--max-fps", 60,
         "--script", HERE / "drawing" / "photographer.gd", window=True,
         env={"SERVER": server.address, "FOLDER": str(folder), "SHOTS": json.dumps(shots)})
-    assert {"gl_compatibility": "- Compatibility -", "forward_plus": "- Forward+ -"}[renderer] in output
+    assert ("- Forward+ -" if renderer == "forward_plus" else "- Compatibility -") in output
     # Xvfb has no vertical blank, and on a busy machine a frame may outlast the connection.
     assert [line for line in complaints(output)
             if "V-Sync" not in line and "is joining again" not in line] == [], output

@@ -10,17 +10,21 @@ from tests.programs.conftest import Daemon
 
 FULL_SIZE = bool(os.environ.get("SEAWAY_FULL_SIZE"))
 GATE = 0.02
-HULL, OCEAN, TARN, CREEK, GROUND = (255, 0, 255), (0, 0, 255), (0, 255, 255), (255, 0, 0), (0, 255, 0)
+# Forward+ takes half a minute to compile its shaders in software.
+RENDERERS = ["gl_compatibility", "forward_plus"][:2 if FULL_SIZE else 1]
+HULL, GROUND = (255, 0, 255), (0, 255, 0)
+OCEAN, TARN, CREEK = (0, 0, 255), (0, 255, 255), (255, 0, 0)
 SKIFF_WATERLINE = -0.2  # a quarter of 0.8 m above its bottom
 
-# The hulls are seen from starboard, in the default material. The first ticks are for the skiff to settle.
+# The hulls are seen from starboard, in the default material. The skiff first has to settle.
 BESIDE = {"at": [0, 3.5, 7], "to": [0, 0, 1], "fov": 22}
 ROUNDS = range(6 if FULL_SIZE else 2)
 WATERLINES = [
     *[{"name": f"far{i}", "body": "hulk", "near": [30000, 0, -1000], "wait": 20 * i, **BESIDE}
       for i in ROUNDS],
     *[{"name": f"adrift{i}", "body": "skiff", "tick": 420, "wait": 40, **BESIDE} for i in ROUNDS],
-    *[{"name": f"steered{i}", "body": "skiff", "throttle": 1, "wait": 70, **BESIDE} for i in ROUNDS]]
+    *[{"name": f"steered{i}", "body": "skiff", "throttle": 1, "wait": 70, **BESIDE}
+      for i in ROUNDS]]
 MAPS = [
     {"name": "horizon", "flat": True, "at": [700, 30, 300], "to": [1700, -150, 800], "fov": 40},
     {"name": "coast", "flat": True, "at": [-325, 130, 0.1], "to": [-325, 0, 0], "fov": 45},
@@ -31,7 +35,7 @@ LOOKS = [
     {"name": "under", "at": [0, -6, 30], "to": [0, -3, 0]}]
 
 
-@pytest.fixture(scope="module", params=["gl_compatibility", "forward_plus"])
+@pytest.fixture(scope="module", params=RENDERERS)
 def pictures(request, project, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     server = Daemon(folder / "seawayd.log", [COAST], {})
@@ -46,7 +50,7 @@ def is_color(pixel, color):
 
 
 def waterline(picture, body):
-    """The points of a hull's starboard side at which its dry paint ends, in each column of pixels."""
+    """The point of a hull's starboard side at which its dry paint ends, for each pixel's column."""
     pose, points = picture.bodies[body], []
     for x in range(picture.image.width):
         dry = [y for y in range(picture.image.height)
@@ -59,7 +63,8 @@ def waterline(picture, body):
 
 
 def worst_miss(points, tick):
-    return max(abs(point[1] - water["height"]) for point, water in zip(points, water_at(points, tick)))
+    return max(abs(point[1] - water["height"])
+               for point, water in zip(points, water_at(points, tick)))
 
 
 @pytest.mark.parametrize("kind, body", [("far", "hulk"), ("adrift", "skiff"), ("steered", "skiff")])
@@ -69,7 +74,8 @@ def test_the_sea_meets_a_hull_at_the_height_that_the_server_gives(pictures, kind
     print(f"{kind}: within {1000 * worst:.1f} mm of the server's surface")
     assert worst < GATE
     # The measure tells this sea from that of another moment.
-    assert max(worst_miss(points, tick + ticks) for points, tick in lines for ticks in (-40, 40)) > GATE
+    assert max(worst_miss(points, tick + ticks)
+               for points, tick in lines for ticks in (-40, 40)) > GATE
 
 
 @pytest.mark.parametrize("kind", ["adrift", "steered"])

@@ -61,7 +61,7 @@ def test_properties_show_in_the_inspector_and_only_changed_ones_are_saved(editor
     assert "state" not in editor["inspector"]["SeawayClient"]
     assert set(re.findall(r"^(\w+) = ", editor["saved"], re.M)) == {
         "server", "token", "scenes", "artwork_folder", "client", "body_name", "run_action",
-        "bindings"}
+        "bindings", "script"}
 
 
 def test_every_class_and_member_has_help(editor):

@@ -53,3 +53,10 @@ def test_a_model_is_drawn_as_its_shapes_or_its_triangles(project, daemon, tmp_pa
         assert 0.96 * volume < facts[name]["volume"] < volume, name
     assert facts["rope_pieces"] > 1
     assert facts["warnings"] == [0, 1]
+
+
+def test_no_local_of_an_include_has_a_name_that_a_game_would_give_a_uniform(project):
+    """Forward+ would read the uniform in its place."""
+    text = "".join(path.read_text() for path in project.path.rglob("*.gdshaderinc"))
+    names = re.findall(r"(?<!const )\b(?:bool|int|float|[iu]?vec\d) (\w+)(?:[,)]| =)", text)
+    assert len(names) > 100 and [name for name in names if not name.endswith("_")] == []
