@@ -42,8 +42,8 @@ def parts():
     rim = [[row[0] for row in rows][::-1] + [row[-1] for row in rows] for rows in (outer, inner)]
     mast = [[(0.05 * math.cos(a), y, 0.9 + 0.05 * math.sin(a))
              for a in (math.pi * j / 4 for j in range(9))] for y in (7, -0.25)]
-    sails = [(0, 1.3, 0.85), (0, 6.9, 0.85), (0.9, 1.3, -2.2),
-             (0, 0.8, 2.95), (0, 5.8, 0.95), (0.7, 1, 0.8)]
+    sails = [(0, 1.3, 0.85), (0, 6.9, 0.85), (-0.9, 1.3, -2.2),
+             (0, 0.8, 2.95), (0, 5.8, 0.95), (-0.7, 1, 0.8)]
     return [("Hull", closed(outer), (0.5, 0.04, 0.03)),
             ("Inside", closed(inner) + quads(rim), (0.5, 0.27, 0.1)),
             ("Mast", quads(mast), (0.3, 0.15, 0.05)), ("Sails", sails, (0.85, 0.83, 0.75))]

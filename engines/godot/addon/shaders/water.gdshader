@@ -84,7 +84,7 @@ void fragment() {
 		white *= wet;
 		ALBEDO = fromLinear(mix(tint * (1.0 - kept), vec3(0.8), white), OUTPUT_IS_SRGB);
 		EMISSION = fromLinear(behind * kept * (1.0 - wet * fresnel) * (1.0 - white), OUTPUT_IS_SRGB);
-		ROUGHNESS = mix(mix(0.08, 0.25, sqrt(blur)), 0.8, white);
+		ROUGHNESS = mix(mix(0.08, 0.16, sqrt(blur)), 0.8, white);
 		SPECULAR = (0.27 + 0.08 * sqrt(blur)) * wet;
 		vec4 image = mirror > 0.0
 				? mirrored(VERTEX, ray, PROJECTION_MATRIX, INV_PROJECTION_MATRIX, OUTPUT_IS_SRGB) : vec4(0.0);
