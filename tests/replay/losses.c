@@ -1,5 +1,6 @@
 /* A recording's folder, file or draft lost at chosen moments. The recorder's calls that change the
  * disk are wrapped, so that a loss can come just before any one of them. */
+#include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -246,9 +247,9 @@ TEST_LOOP(a_stop_that_cannot_finish_the_recording_fails, 2)
     session run = resumed();
     if (_i == 0) {
         before_call = move_folder_at_each_sync;
-    } else {
-        move_folder();
-        test_scratch_file("state", "a file", 6);
+    } else { /* in one step, or the recorder might make the folder again first */
+        const char *file = test_scratch_file("other", "a file", 6);
+        ck_assert(renameat2(AT_FDCWD, file, AT_FDCWD, folder, RENAME_EXCHANGE) == 0);
     }
     ASSERT_FAILS(sw_recorder_stop(run.recorder, &error), SW_IO, "its folder");
     before_call = NULL;
