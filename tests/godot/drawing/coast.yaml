@@ -20,8 +20,8 @@ water:
       - {at: [-330, 17, 10], width: 7, depth: 2}
       - {at: [-300, 3, 20], width: 7, depth: 2}
 weather:
-  - {tick: 0, water: ocean, sea: cross, over: 100}
-  - {tick: 0, water: sound, sea: gale, over: 100}
+  - {tick: 0, water: ocean, sea: cross, over: 300}
+  - {tick: 0, water: sound, sea: gale, over: 300}
 tides: [{water: ocean, amplitude: 0.5, period: 400}, {water: sound, amplitude: 0.5, period: 400}]
 storms: [{water: sound, at: [30150, -1000], velocity: [0, 0], radius: 250, gain: 1.5, over: 1}]
 models:

@@ -53,9 +53,9 @@ func set_material(look: ShaderMaterial, uniforms: Dictionary) -> void:
 	if _material.render_priority != look.render_priority - 1:
 		_material.render_priority = maxi(look.render_priority - 1, Material.RENDER_PRIORITY_MIN)
 	for key in _own_uniforms:
-		_material.set_shader_parameter(key, look.get_shader_parameter(key))
+		_change(key, look.get_shader_parameter(key))
 	for key in _set_uniforms:
-		_material.set_shader_parameter(key, uniforms[key])
+		_change(key, uniforms[key])
 
 
 func show(count: int, place: Transform3D, layers: int) -> void:
@@ -68,6 +68,12 @@ func show(count: int, place: Transform3D, layers: int) -> void:
 	_patches.visible_instance_count = count
 	RenderingServer.instance_set_transform(_instance, place)
 	RenderingServer.instance_set_layer_mask(_instance, layers)
+
+
+## Setting a texture, even to itself, has Forward+ bind all the material's again.
+func _change(key: StringName, value: Variant) -> void:
+	if not is_same(value, _material.get_shader_parameter(key)):
+		_material.set_shader_parameter(key, value)
 
 
 ## Each cell is split as the server splits the terrain's.
