@@ -14,7 +14,7 @@
 #include "draw/interiors.h"
 #include "draw/quadtree.h"
 
-#define SW_LAYOUT_WIDTH 256 /* texels; shaders/patch.gdshaderinc repeats it */
+#define SW_LAYOUT_WIDTH 256  /* texels; shaders/patch.gdshaderinc repeats it */
 #define SW_GROUND UINT32_MAX /* in place of a water */
 
 typedef struct sw_texel {
