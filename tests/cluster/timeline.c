@@ -120,3 +120,23 @@ TEST_LOOP(node_that_is_behind_and_has_no_time_to_spare_gets_back_in_step, 3)
     ck_assert_uint_lt(sw_sim_tick(west->sim) - sw_sim_tick(east->sim), 60);
     fleet_destroy(fleet);
 }
+
+TEST(slow_moment_in_a_long_catch_up_does_not_stop_the_others)
+{
+    test_fleet *fleet = fleet_create((fleet_def){.world = WORLD});
+    fleet_node *west = fleet_start(fleet, "west", "rest");
+    fleet_kill(fleet_start(fleet, "east", "east"));
+    fleet_run(fleet, 30.0);
+    fleet_node *heir = fleet_add(fleet, "heir", "east", NULL);
+    while (!heir->sim || sw_sim_territory(heir->sim) == 0) {
+        fleet_tick(fleet);
+    }
+    heir->step_ns = 30000000;
+    fleet_run(fleet, 0.6);
+    heir->step_ns = 0;
+    fleet_run(fleet, 3.0);
+    const uint64_t slipped_ns = sw_node_statistics(west->node).slipped_ns;
+    ck_assert(slipped_ns > 0 && slipped_ns < 1500000000);
+    ck_assert_uint_le(sw_node_statistics(heir->node).ticks_behind, 1);
+    fleet_destroy(fleet);
+}

@@ -75,8 +75,12 @@ void sw_clock_note_step(sw_shared_clock *clock, uint64_t tick, uint64_t now_ns)
     if (steps == MOST_STEPS || (steps >= LEAST_STEPS && clock->window_ns >= TOLERATED_NS)) {
         const uint64_t usual_ns = (clock->window_ns - clock->longest_ns) / (steps - 1);
         const uint64_t tick_ns = sw_clock_ns_of(clock, 1), brisk_ns = tick_ns * 3 / 4;
-        if (usual_ns > tick_ns) { /* it would never catch up, so it is forgiven all that it owes */
-            clock->slipped_ns += position_ns(clock, now_ns) - due_ns - TOLERATED_NS;
+        if (usual_ns > tick_ns) {
+            /* It would never catch up. It is forgiven a little at a time, so that a slow moment in
+             * a long catch-up does not stop the others for all of that. */
+            const uint64_t owed_ns = position_ns(clock, now_ns) - due_ns - TOLERATED_NS;
+            const uint64_t most_ns = 2 * usual_ns * steps;
+            clock->slipped_ns += owed_ns < most_ns ? owed_ns : most_ns;
         } else if (usual_ns > brisk_ns) {
             clock->slipped_ns += (usual_ns - brisk_ns) * steps;
         }
