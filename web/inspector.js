@@ -8,6 +8,7 @@ import {pick} from './picking.js';
 import {Selection} from './selection.js';
 import {Timeline} from './timeline.js';
 import {Address} from './ui/address.js';
+import {showCluster} from './ui/cluster.js';
 import {element} from './ui/dom.js';
 import {Finder} from './ui/finder.js';
 import {showLoad} from './ui/graphs.js';
@@ -153,6 +154,7 @@ export class Inspector {
     notify('recording', frame.warning ?? '');
     this.transport.show(moment, feed.trouble);
     showSummary(frame, timeline.world);
+    showCluster(frame, timeline.world);
     showBody(selection, moment, timeline, models);
     showLoad(frame.load);
     this.overlays.show(frame, timeline);

@@ -59,6 +59,8 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
  * @property {string | null} water
  * @property {boolean[]} pontoons wet or not
  * @property {string} region
+ * @property {string} [node] of a cluster, that holds it; "" if none does
+ * @property {boolean} [mirror] whether that is another than the one that answers
  * @property {number} joints
  * @property {boolean} touching
  * @property {{kind: string, newtons: number, color: number}[]} forces
@@ -66,6 +68,23 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
  * @property {{name: string, volume: number, capacity: number}[]} interiors
  * @property {number} holes
  */
+
+/**
+ * A node of a cluster, or a territory that has none.
+ * @typedef {object} Member
+ * @property {string} name
+ * @property {'holding' | 'standby' | 'leaving' | 'vacant'} state
+ * @property {string} holds
+ * @property {number} bodies
+ * @property {number} mirrors
+ * @property {number} clients
+ * @property {number} ticksBehind
+ * @property {number} given bodies, in all
+ * @property {number} received
+ * @property {number} bytesSent to other nodes, in all
+ */
+
+/** @typedef {{node: string, connected: boolean, cutOff: boolean, members: Member[]}} Cluster */
 
 /**
  * @typedef {object} Touch
@@ -100,6 +119,7 @@ import {LAYER_FIELDS, TILE_SIDE} from './sea/texels.js';
  * @property {boolean} settled whether the server has finished choosing the nearest bodies
  * @property {boolean} allOverlaid whether no body was left out of the overlays
  * @property {number} clients
+ * @property {Cluster} [cluster]
  * @property {Vector} wind
  * @property {number} waveBound at the camera's target
  * @property {string | null} warning

@@ -8,6 +8,7 @@
 #include "kernel/tables/commands.h"
 #include "program/value_json.h"
 #include "sim/debug_draw.h"
+#include "sim/share/share.h"
 
 static void write_readings(sw_writer *packet, const float velocity[3], const float readings[4],
                            const char *name)
@@ -117,6 +118,11 @@ json_t *sw_packet_details(const sw_sim *sim, const sw_viewer *viewer, sw_body_id
     json_object_set_new(details, "pontoons",
                         describe_pontoons(slot->model, body.flotation.wet_pontoons));
     json_object_set_new(details, "region", json_string(authority.region));
+    if (viewer->def && viewer->def->holder_of) {
+        json_object_set_new(details, "node",
+                            json_string(viewer->def->holder_of(viewer->def->user, id)));
+        json_object_set_new(details, "mirror", json_boolean(!sw_sim_holds(sim, id)));
+    }
     json_object_set_new(details, "joints",
                         json_integer(sw_sight_count_joints(sight, id, authority.joint_count)));
     json_object_set_new(details, "touching", json_boolean(slot->touching));

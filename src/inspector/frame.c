@@ -145,6 +145,10 @@ static json_t *describe(const frame *at, const double origin[2])
     json_object_set_new(head, "sails", describe_sails(at));
     json_object_set_new(head, "touches", touches);
     json_object_set_new(head, "details", details);
+    const sw_inspector_def *def = request->viewer.def;
+    if (def && def->describe_cluster && !request->viewer.sight) {
+        json_object_set_new(head, "cluster", def->describe_cluster(def->user));
+    }
     return head;
 }
 

@@ -229,6 +229,7 @@ static sw_status admit(exchange *with)
     static const char scheme[] = "Bearer ";
     if (!def->key) {
         with->viewer.role = with->inspector->trusts_loopback ? SW_ROLE_ADMIN : SW_ROLE_OBSERVER;
+        with->viewer.def = def;
         return SW_OK;
     }
     const char *credentials = sw_http_header(with->request, "Authorization");

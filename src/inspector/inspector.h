@@ -3,6 +3,7 @@
 #ifndef SW_INSPECTOR_INSPECTOR_H
 #define SW_INSPECTOR_INSPECTOR_H
 
+#include <jansson.h>
 #include <seaway/sim.h>
 #include <seaway/token.h>
 
@@ -23,6 +24,9 @@ typedef struct sw_inspector_def {
     /* The narrowest audience of a body's values that a token is in. Without this, only an admin is
      * shown those that are not for all. */
     sw_audience (*audience_of)(void *user, const char *token, sw_role role, sw_body_id body);
+    /* In a cluster: its nodes, which a player is not shown, and the one that holds a body. */
+    json_t *(*describe_cluster)(void *user);
+    const char *(*holder_of)(void *user, sw_body_id body);
     void *user;
     const sw_sim *sim; /* a live simulation, or else: */
     sw_motion_reader *reader;

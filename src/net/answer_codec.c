@@ -53,13 +53,13 @@ static void *record_at(const coder *c, size_t index)
     return (uint8_t *)c->answer->items + index * c->type->answer->size;
 }
 
-static bool encode_records(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
+static bool encode_all(pb_ostream_t *stream, const pb_field_t *field, const sw_schema *schema,
+                       const uint8_t *records, size_t count)
 {
-    const coder *c = *argument;
-    for (size_t i = 0; i < c->answer->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         sw_largest_record message;
         memset(&message, 0, sizeof message);
-        if (sw_schema_to_message(c->type->answer, record_at(c, i), field->submsg_desc, &message,
+        if (sw_schema_to_message(schema, records + i * schema->size, field->submsg_desc, &message,
                                  NULL) != SW_OK ||
             !pb_encode_tag_for_field(stream, field) ||
             !pb_encode_submessage(stream, field->submsg_desc, &message)) {
@@ -69,21 +69,50 @@ static bool encode_records(pb_ostream_t *stream, const pb_field_t *field, void *
     return true;
 }
 
-static bool decode_record(pb_istream_t *stream, const pb_field_t *field, void **argument)
+static bool encode_records(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
 {
-    coder *c = *argument;
-    if (c->records == c->answer->count) {
+    const coder *c = *argument;
+    return encode_all(stream, field, c->type->answer, c->answer->items, c->answer->count);
+}
+
+/* `record` is NULL if there is no room for it. */
+static bool decode_into(pb_istream_t *stream, const pb_field_t *field, const sw_schema *schema,
+                        void *record)
+{
+    if (!record) {
         PB_RETURN_ERROR(stream, "too many entries");
     }
     sw_largest_record message;
     if (!pb_decode(stream, field->submsg_desc, &message)) {
         return false;
     }
-    if (sw_schema_from_message(c->type->answer, record_at(c, c->records++), field->submsg_desc,
-                               &message, true, NULL) != SW_OK) {
+    if (sw_schema_from_message(schema, record, field->submsg_desc, &message, true, NULL) != SW_OK) {
         PB_RETURN_ERROR(stream, "an entry has a vector or a number of the wrong size");
     }
     return true;
+}
+
+static bool decode_record(pb_istream_t *stream, const pb_field_t *field, void **argument)
+{
+    coder *c = *argument;
+    return decode_into(stream, field, c->type->answer,
+                       c->records < c->answer->count ? record_at(c, c->records++) : NULL);
+}
+
+/* A cluster's members lie beside its status, as they would make every record far larger. */
+static bool encode_members(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
+{
+    const sw_status_answer *status = *argument;
+    return encode_all(stream, field, &sw_member_schema, (const uint8_t *)status->members,
+                      status->member_count);
+}
+
+static bool decode_member(pb_istream_t *stream, const pb_field_t *field, void **argument)
+{
+    sw_status_answer *status = *argument;
+    return decode_into(
+        stream, field, &sw_member_schema,
+        status->member_count < SW_MAX_MEMBERS ? &status->members[status->member_count++] : NULL);
 }
 
 static bool encode_water_names(pb_ostream_t *stream, const pb_field_t *field, void *const *argument)
@@ -123,9 +152,14 @@ static void bind(coder *c)
 {
     pb_callback_t records = {.funcs.decode = decode_record, .arg = c};
     pb_callback_t names = {.funcs.decode = decode_water_name, .arg = c};
+    pb_callback_t members = {.funcs.decode = decode_member, .arg = c->answer->items};
     if (c->encoding) {
+        members.funcs.encode = encode_members;
         records.funcs.encode = encode_records;
         names.funcs.encode = encode_water_names;
+    }
+    if (c->answer->kind == SW_QUERY_STATUS) {
+        c->message.members = members;
     }
     c->type = sw_query_type_of(c->answer->kind);
     if (c->type->tag != 0) {

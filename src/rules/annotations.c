@@ -18,6 +18,8 @@ static const struct {
 } functions[] = {
     {"find", "The ID of the first body of that name", "name string", "integer?"},
     {"exists", "Whether there is such a body", "body? seaway.BodyRef", "boolean"},
+    {"holds", "Whether this node of a cluster holds a body, or with none the world as a whole",
+     "body? seaway.BodyRef", "boolean"},
     {"body", "A body as it is now", "body? seaway.BodyRef", "seaway.Body?"},
     {"joint", "A joint as it is now", "joint? integer", "seaway.Joint?"},
     {"joints", "Every joint, or a body's", "body? seaway.BodyRef", "seaway.Joint[]"},

@@ -84,6 +84,24 @@ static int exists(lua_State *lua)
     return 1;
 }
 
+/* A slot has one holder, whether or not its body is still there. The world as a whole goes with the
+ * first territory. */
+static int holds(lua_State *lua)
+{
+    const sw_sim *sim = sw_rules_of(lua)->sim;
+    const bool is_named = lua_type(lua, 1) == LUA_TSTRING;
+    if (is_named) {
+        find(lua);
+        lua_replace(lua, 1);
+    }
+    const sw_body_id id = lua_isnoneornil(lua, 1) ? 0 : sw_lua_read_body(lua, 1, "holds");
+    const bool is_held = id != 0 && SW_SLOT_OF(id) < SW_MAX_BODIES
+                             ? sw_sim_held(sim, id)
+                             : !is_named && sw_sim_territory(sim) == SW_FIRST_TERRITORY;
+    lua_pushboolean(lua, is_held || !sw_sim_is_shared(sim));
+    return 1;
+}
+
 void sw_lua_push_channel(lua_State *lua, sw_channel_kind kind, int32_t value)
 {
     if (kind == SW_CHANNEL_BUTTON) {
@@ -240,9 +258,10 @@ static int joint(lua_State *lua)
 
 void sw_lua_open_bodies(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {
-        {"find", find},         {"exists", exists},     {"body", describe},
-        {"to_world", to_world}, {"to_local", to_local}, {"rotate", rotate},
-        {"joints", joints},     {"joint", joint},       {0}};
+    static const luaL_Reg functions[] = {{"find", find},         {"exists", exists},
+                                         {"body", describe},     {"to_world", to_world},
+                                         {"to_local", to_local}, {"rotate", rotate},
+                                         {"joints", joints},     {"joint", joint},
+                                         {"holds", holds},       {0}};
     luaL_setfuncs(lua, functions, 0);
 }

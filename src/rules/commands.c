@@ -13,6 +13,10 @@ enum { COMMAND_STEPS = 100 };
 void sw_lua_give(lua_State *lua, sw_command *command)
 {
     sw_rules *rules = sw_rules_of(lua);
+    if (sw_rules_are_idle(rules)) {
+        rules->put_off = true;
+        luaL_error(lua, "this node holds nothing yet");
+    }
     sw_error error;
     sw_sandbox_charge(lua, COMMAND_STEPS);
     sw_lua_try(lua,

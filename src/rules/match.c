@@ -27,6 +27,9 @@ static int end_match(lua_State *lua)
         return luaL_error(lua,
                           "end_match: call it from a handler or a timer, not as the script loads");
     }
+    if (sw_sim_is_shared(sw_rules_of(lua)->sim)) {
+        return luaL_error(lua, "end_match: a cluster is one world, and not a match");
+    }
     sw_rules_end_match(sw_rules_of(lua), luaL_optstring(lua, 1, ""));
     return 0;
 }

@@ -4,7 +4,7 @@
 
 #include "content/names.h"
 #include "kernel/error.h"
-#include "sim/access.h"
+#include "sim/share/share.h"
 
 void sw_pending_free(sw_pending *pending)
 {
@@ -55,7 +55,8 @@ sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
     }
     uint64_t ticket;
     SW_TRY(sw_sim_command_first(sim, command, &ticket, error));
-    pending->at[pending->count] = (sw_pending_entry){ticket, place, text_at, *command};
+    pending->at[pending->count] = (sw_pending_entry){
+        ticket, place, text_at, *command, sw_sim_is_shared(sim), sw_sim_tick(sim)};
     return index_entry(pending, (uint32_t)pending->count++) ? SW_OK : sw_fail_memory(error);
 }
 
@@ -82,12 +83,28 @@ void sw_pending_cancel(sw_pending *pending, sw_sim *sim, size_t count)
 
 void sw_pending_clear(sw_pending *pending)
 {
+    const size_t count = pending->count, text_size = pending->text.size;
     pending->count = pending->text.size = 0;
     pending->text.failed = false;
     sw_keymap_clear(&pending->latest);
+    for (size_t i = 0; i < count; i++) {
+        sw_pending_entry *entry = &pending->at[i];
+        if (!entry->away) {
+            continue;
+        }
+        const size_t size = (i + 1 < count ? entry[1].text_at : text_size) - entry->text_at;
+        if (size > 0) {
+            memmove(pending->text.bytes + pending->text.size, pending->text.bytes + entry->text_at,
+                    size);
+        }
+        entry->text_at = pending->text.size;
+        pending->text.size += size;
+        pending->at[pending->count] = *entry;
+        index_entry(pending, (uint32_t)pending->count++); /* the map has held it before */
+    }
 }
 
-const sw_pending_entry *sw_pending_find(const sw_pending *pending, uint64_t ticket)
+sw_pending_entry *sw_pending_find(const sw_pending *pending, uint64_t ticket)
 {
     return pending->count == 0 ? NULL
                                : bsearch(&ticket, pending->at, pending->count, sizeof *pending->at,

@@ -14,6 +14,8 @@ typedef struct sw_pending_entry {
     sw_script_place place;
     size_t text_at; /* of a value's text */
     sw_command command;
+    bool away;     /* in a cluster: its result has yet to come */
+    uint64_t tick; /* when it was given */
 } sw_pending_entry;
 
 /* Starts zeroed. */
@@ -32,11 +34,11 @@ sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
 /* Takes back all but the first `count`. */
 void sw_pending_cancel(sw_pending *pending, sw_sim *sim, size_t count);
 
-/* Call once they have been carried out. */
+/* Call once they have been carried out. It keeps those that are `away`. */
 void sw_pending_clear(sw_pending *pending);
 
 /* NULL if it is somebody else's. */
-const sw_pending_entry *sw_pending_find(const sw_pending *pending, uint64_t ticket);
+sw_pending_entry *sw_pending_find(const sw_pending *pending, uint64_t ticket);
 
 /* The spawn of a body that is yet to be made, or NULL. */
 const sw_spawn *sw_pending_spawn(const sw_pending *pending, sw_body_id id);

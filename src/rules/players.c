@@ -1,7 +1,6 @@
 /* What the rules do to players. With no server there are none. */
 #include <stdlib.h>
 
-#include "kernel/assert.h"
 #include "kernel/bounds.h"
 #include "kernel/settings.h"
 #include "rules/fields.h"
@@ -179,9 +178,12 @@ static int players(lua_State *lua)
     if (host->query) {
         sw_lua_try(lua, host->query(host->user, &query, &answers, &count, &error), &error);
     }
-    SW_ASSERT(count <= SW_MAX_CLIENTS);
     sw_sandbox_charge(lua, 16 * count);
-    sw_player_id ids[SW_MAX_CLIENTS];
+    sw_rules *rules = sw_rules_of(lua);
+    if (!SW_LIST_RESERVE(rules->holders, count + 1)) {
+        return luaL_error(lua, "players: out of memory");
+    }
+    sw_player_id *ids = rules->holders.at;
     for (size_t i = 0; i < count; i++) {
         ids[i] = ((const sw_client_info *)answers)[i].player;
     }

@@ -7,6 +7,7 @@
 #include "rules/log.h"
 #include "rules/pending.h"
 #include "rules/sandbox/sandbox.h"
+#include "sim/share/share.h"
 
 /* What a handler may be for, after the kinds of event. */
 enum { SW_ON_START = SW_EVENT_KIND_END, SW_ON_TICK, SW_ON_END };
@@ -68,7 +69,15 @@ struct sw_rules {
     sw_rules_log log;
     sw_rules_stats stats;
     char match_end[256]; /* why, or "" while it goes on */
+    bool awake;          /* they have been started */
+    bool put_off;        /* the script acts as it loads, so it is loaded when they are */
 };
+
+/* A node runs no rules until it has IDs to give. */
+static inline bool sw_rules_are_idle(const sw_rules *rules)
+{
+    return !rules->awake && sw_sim_is_idle(rules->sim);
+}
 
 static inline sw_program *sw_program_of(lua_State *lua)
 {

@@ -6,7 +6,7 @@
 #include "rules/calls.h"
 #include "sim/support/clock.h"
 
-enum { RESTART_SECONDS = 10 };
+enum { RESTART_SECONDS = 10, AWAY_SECONDS = 60 };
 
 static sw_script *script_of(const sw_rules *rules)
 {
@@ -18,7 +18,11 @@ static sw_status replace_program(sw_rules *rules, sw_script *script, bool reads_
 {
     sw_program *program;
     sw_error cause;
+    rules->put_off = false;
     if (sw_program_load(rules, script, reads_files, &program, &cause) != SW_OK) {
+        if (rules->put_off) {
+            return SW_OK;
+        }
         sw_text_mend(cause.message);
         return sw_fail(error, cause.status, "%s", cause.message);
     }
@@ -80,8 +84,24 @@ void sw_rules_destroy(sw_rules *rules)
     }
 }
 
+/* The first load stopped short of any module that is required after the command. */
+static void load_again(sw_rules *rules)
+{
+    sw_error error;
+    if (replace_program(rules, script_of(rules), true, &error) != SW_OK) {
+        sw_rules_log_write(&rules->log, true, "rules_refused", "%s", error.message);
+    }
+}
+
 void sw_rules_start(sw_rules *rules)
 {
+    if (sw_rules_are_idle(rules)) {
+        return;
+    }
+    rules->awake = true;
+    if (rules->put_off) {
+        load_again(rules);
+    }
     if (rules->program && !rules->program->started) {
         rules->program->started = true;
         sw_program_raise(rules->program, SW_ON_START, NULL);
@@ -112,10 +132,11 @@ static void report_refusals(sw_rules *rules)
     size_t count;
     const sw_result *results = sw_sim_results(rules->sim, &count);
     for (size_t i = 0; i < count; i++) {
-        const sw_pending_entry *entry = results[i].error.status != SW_OK
-                                            ? sw_pending_find(&rules->pending, results[i].ticket)
-                                            : NULL;
+        sw_pending_entry *entry = sw_pending_find(&rules->pending, results[i].ticket);
         if (entry) {
+            entry->away = false;
+        }
+        if (entry && results[i].error.status != SW_OK) {
             sw_error told;
             sw_error_set(&told, SW_INVALID, "%s:%d: %s was refused: %s", entry->place.file,
                          entry->place.line, sw_command_type_of(entry->command.kind)->name,
@@ -124,7 +145,11 @@ static void report_refusals(sw_rules *rules)
             rules->stats.commands_refused++;
         }
     }
-    rules->stats.commands += rules->pending.count;
+    const uint64_t longest = AWAY_SECONDS * sw_world_tick_rate(sw_sim_world(rules->sim));
+    SW_LIST_EACH (sw_pending_entry, entry, rules->pending) {
+        entry->away = entry->away && sw_sim_tick(rules->sim) < entry->tick + longest;
+        rules->stats.commands += !entry->away;
+    }
     sw_pending_clear(&rules->pending);
 }
 
@@ -156,7 +181,7 @@ void sw_rules_settle(sw_rules *rules)
 
 void sw_rules_raise(sw_rules *rules, const sw_event *events, size_t count)
 {
-    if (!rules->program || sw_rules_match_end(rules)) {
+    if (!rules->program || sw_rules_match_end(rules) || sw_rules_are_idle(rules)) {
         return;
     }
     const uint64_t began = sw_now_ns();

@@ -75,7 +75,8 @@ static bool changes(lua_State *lua, const sw_value *value)
 {
     sw_value old;
     if (!look_up(lua, value, value->name, &old)) {
-        return value->type != SW_VALUE_NONE;
+        return value->type != SW_VALUE_NONE ||
+               (value->holder == SW_HOLDER_BODY && !sw_sim_holds(sw_rules_of(lua)->sim, value->id));
     }
     return old.type != value->type || old.number != value->number ||
            old.boolean != value->boolean ||

@@ -1,26 +1,11 @@
 /* Commands that are given on one node, for what another holds. */
-#include "tests/cluster/voyage.h"
+#include "tests/cluster/orders.h"
 
 #define HARBOURS                                                                                   \
     VOYAGE_MODELS "- {name: boat, model: boat, at: [600, 0.4, 0]}\n"                               \
                   "- {name: far, model: crate, at: [2000, 0, 0]}\n"                                \
                   "- {name: further, model: crate, at: [2004, 0, 0]}\n"                            \
                   "- {name: home, model: crate, at: [-2000, 0, 0]}\n"
-
-static sw_client *join_admin(fleet_node *node)
-{
-    sw_client_def def = sw_client_def_default();
-    def.follow = SW_FOLLOW_NOTHING;
-    def.role = SW_ROLE_ADMIN;
-    return fleet_join(node, &def);
-}
-
-static sw_command on_body(sw_command_kind kind, sw_body_id body)
-{
-    sw_command command = sw_command_default(kind);
-    command.body = body;
-    return command;
-}
 
 static sw_command set_number(sw_body_id body, const char *name, double number)
 {
@@ -36,13 +21,6 @@ static double number_on(const fleet_node *node, sw_body_id body, const char *nam
     return sw_sim_value(node->sim, SW_HOLDER_BODY, body, name, &value) ? value.number : NAN;
 }
 
-static sw_command teleport(sw_body_id body, double x)
-{
-    sw_command command = on_body(SW_COMMAND_PLACE, body);
-    command.as.place = (sw_place){.position = {x}, .set = SW_PLACE_POSITION, .teleport = true};
-    return command;
-}
-
 static sw_command rope(sw_body_id first, sw_body_id second, float length)
 {
     sw_command command = sw_command_default(SW_COMMAND_JOIN);
@@ -52,19 +30,6 @@ static sw_command rope(sw_body_id first, sw_body_id second, float length)
     command.as.joint.local = SW_JOINT_LOCAL_AT | SW_JOINT_LOCAL_TO;
     command.as.joint.length = length;
     return command;
-}
-
-static sw_reply done(const voyage *trip, sw_client *client, sw_command command)
-{
-    const sw_reply reply = fleet_command(trip->fleet, client, &command);
-    REQUIRE(reply.error.status == SW_OK, "%s", reply.error.message);
-    return reply;
-}
-
-static void expect_refusal(sw_reply reply, sw_status status, const char *text)
-{
-    REQUIRE(reply.error.status == status && strstr(reply.error.message, text), "got %s: %s",
-            sw_status_name(reply.error.status), reply.error.message);
 }
 
 TEST_LOOP(commands_reach_the_holder_with_their_true_results, 2)
@@ -271,14 +236,8 @@ TEST(steering_moves_the_mirror_in_the_same_tick_and_ends_with_the_grant)
     voyage_begin(&trip, (fleet_def){.world = HARBOURS, .broker_latency_ms = 3});
     sw_client *admin = join_admin(trip.west);
     const sw_body_id boat = scene_body(trip.fleet, "boat");
-    uint64_t ticket;
-    ASSERT_OK(sw_client_grant(admin, VOYAGER, boat, SW_GRANT_STEER, &ticket, &error));
-    fleet_wait(trip.fleet, admin, ticket);
-    sw_client_def def = sw_client_def_default();
-    def.follow = SW_FOLLOW_NOTHING;
-    def.role = SW_ROLE_PLAYER;
-    def.player = VOYAGER;
-    sw_client *player = fleet_join(trip.west, &def);
+    let_steer(&trip, admin, VOYAGER, boat);
+    sw_client *player = join_player(trip.west, VOYAGER);
     fleet_run(trip.fleet, 0.5);
 
     trip.fleet->stepped = fail_on_difference;
@@ -288,6 +247,7 @@ TEST(steering_moves_the_mirror_in_the_same_tick_and_ends_with_the_grant)
     done(&trip, player, steer);
     steer.as.controls.axes[SW_AXIS_THROTTLE] = -90;
     steer.tick = sw_sim_tick(trip.west->sim) + 14;
+    uint64_t ticket;
     ASSERT_OK(sw_client_command(player, &steer, 0, &ticket, &error));
     fleet_run(trip.fleet, 0.07);
     ASSERT_OK(sw_client_grant(admin, VOYAGER, boat, SW_GRANT_SEE, NULL, &error));

@@ -196,6 +196,8 @@ static void check_queries(void)
     need_all("queries", &sw_pb_Query_msg,
              compare("queries", &sw_query_schema, &sw_pb_Query_msg) | TAG(sw_pb_Query_numbers_tag) |
                  TAG(sw_pb_Query_cursor_tag));
+    need_all("members", &sw_pb_Member_msg,
+             compare("members", &sw_member_schema, &sw_pb_Member_msg));
     for (sw_query_kind kind = SW_QUERY_HEIGHTS; kind < SW_QUERY_KIND_END; kind++) {
         const sw_query_type *type = sw_query_type_of(kind);
         const bool whole = type && type->answer && type->most > 0;

@@ -47,6 +47,7 @@ const detailRows = (details) => [
   ['Water', details.water || 'none'],
   ['Wet pontoons', details.pontoons.map((wet) => (wet ? '●' : '○')).join('')],
   ['Region', details.region],
+  ['Node', details.mirror ? `${details.node || 'none'} (a mirror here)` : details.node ?? ''],
   ['Joints', details.joints ? String(details.joints) : ''],
 ];
 

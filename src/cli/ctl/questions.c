@@ -31,11 +31,30 @@ static void keep_pose_only(const sw_inspection *body, json_t *object)
     json_object_set_new(object, "disabled", json_boolean(body->state.motion == SW_MOTION_DISABLED));
 }
 
+static void amend_status(const sw_status_answer *status, json_t *object)
+{
+    if (!status->server.recording) {
+        json_object_set_new(object, "durable_tick", json_null());
+    }
+    if (!status->node[0]) {
+        return;
+    }
+    json_t *nodes = json_array();
+    for (uint32_t i = 0; i < status->member_count; i++) {
+        json_array_append_new(nodes,
+                              cli_json_add(json_object(), &sw_member_schema, &status->members[i]));
+    }
+    json_object_update_new(
+        object,
+        json_pack("{ss si ss so}", "node", status->node, "mirrors", status->mirrors, "broker",
+                  status->broker_connected ? "connected" : "disconnected", "nodes", nodes));
+}
+
 /* Adds what depends on another field. False if the answer is not wanted. */
 static bool amend(const ctl_job *job, const void *answer, json_t *object)
 {
-    if (job->query.kind == SW_QUERY_STATUS && !((const sw_server_status *)answer)->recording) {
-        json_object_set_new(object, "durable_tick", json_null());
+    if (job->query.kind == SW_QUERY_STATUS) {
+        amend_status(answer, object);
     } else if (job->query.kind == SW_QUERY_BODY && ((const sw_inspection *)answer)->pose_only) {
         keep_pose_only(answer, object);
     } else if (job->query.kind == SW_QUERY_BODY && ((const sw_inspection *)answer)->detail) {
@@ -92,6 +111,10 @@ static sw_status run_authority(ctl_job *job, sw_client *client, json_t **result,
         json_pack("{sI so ss sb so si}", "tick", (json_int_t)reply.time.tick, "id",
                   cli_json_id(job->query.body), "region", first.region, "pinned", first.pinned,
                   "island", cli_json_id(first.island), "joints", first.joint_count);
+    const char *node = ((const sw_inspection_answer *)reply.answers)->node;
+    if (*result && node[0]) {
+        json_object_set_new(*result, "node", json_string(node));
+    }
     if (job->other) {
         SW_TRY(cli_remote_wait(client, tickets[1], &reply, error));
         const sw_authority *second = &((const sw_inspection *)reply.answers)->authority;
@@ -141,7 +164,7 @@ static const sw_field seen_rows[] = {{SW_MEMBER(ctl_job, query.player, ID), .fla
 
 // clang-format off
 static const ctl_verb own_verbs[] = {
-    {{"authority", "Its region, island and joints; whether two share an island"},
+    {{"authority", "Its region, node, island and joints; whether two share an island"},
      .query = SW_QUERY_BODY, .parts = {CTL_ROWS(authority_rows)}, .run = run_authority},
     {{"joints", "List joints"},
      .query = SW_QUERY_JOINTS, .parts = {CTL_ROWS(joints_rows)}, .run = run_query},

@@ -100,6 +100,7 @@ static const sw_field inspection_fields[] = {
     {INSPECTED(forces, "forces", STRUCT, 13), SW_COUNTED(sw_inspection_answer, body.force_count),
      .schema = &force_schema},
     {INSPECTED(pose_only, "pose_only", BOOL, 22), .hidden = true},
+    {ROW(sw_inspection_answer, node, NAME, 23), .hidden = true},
     {HALF(sw_flooding_schema), .hidden = true},
     {HALF(sw_gear_schema), .hidden = true},
 };
@@ -137,8 +138,29 @@ static const sw_field status_fields[] = {
     {ROW(sw_server_status, recording, BOOL, 13), .hidden = true},
     {ROW(sw_server_status, revision, U32, 8)},
     {ROW(sw_server_status, epoch, HASH, 3)},
+    {ROW(sw_status_answer, node, NAME, 17), .hidden = true},
+    {ROW(sw_status_answer, mirrors, U32, 18), .hidden = true},
+    {ROW(sw_status_answer, broker_connected, BOOL, 19), .hidden = true},
 };
-const sw_schema sw_status_schema = {SW_SCHEMA(sw_server_status, status_fields)};
+const sw_schema sw_status_schema = {SW_SCHEMA(sw_status_answer, status_fields)};
+
+const char *const sw_member_states[] = {"holding", "standby", "leaving", "vacant", NULL};
+
+static const sw_field member_fields[] = {
+    {ROW(sw_member_info, name, NAME, 1)},
+    {ROW(sw_member_info, state, ENUM, 2), .choices = sw_member_states},
+    {ROW(sw_member_info, holds, NAME, 3)},
+    {ROW(sw_member_info, address, NAME, 4)},
+    {ROW(sw_member_info, bodies, U32, 5)},
+    {ROW(sw_member_info, mirrors, U32, 6)},
+    {ROW(sw_member_info, clients, U32, 7)},
+    {ROW(sw_member_info, ticks_behind, U64, 8)},
+    {ROW(sw_member_info, bodies_given, U64, 9)},
+    {ROW(sw_member_info, bodies_received, U64, 10)},
+    {ROW(sw_member_info, bytes_sent, U64, 11)},
+    {ROW(sw_member_info, bytes_received, U64, 12)},
+};
+const sw_schema sw_member_schema = {SW_SCHEMA(sw_member_info, member_fields)};
 
 static const sw_field client_fields[] = {
     {ROW(sw_client_info, player, ID, 1)},

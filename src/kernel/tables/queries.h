@@ -71,6 +71,7 @@ typedef struct sw_answer {
 typedef struct sw_inspection_answer {
     sw_inspection body;
     sw_body_detail detail;
+    char node[SW_NAME_SIZE]; /* of a cluster, that holds it; or "" */
 } sw_inspection_answer;
 
 /* Points the body at its detail, if that holds anything. */
@@ -83,11 +84,43 @@ static inline void sw_inspection_attach_detail(sw_inspection_answer *answer)
     answer->body.detail = detail->interior_count + gear > 0 ? detail : NULL;
 }
 
+typedef enum sw_member_state {
+    SW_MEMBER_HOLDING,
+    SW_MEMBER_STANDBY,
+    SW_MEMBER_LEAVING,
+    SW_MEMBER_VACANT /* not a node, but a territory that has none */
+} sw_member_state;
+
+extern const char *const sw_member_states[]; /* ends with NULL */
+
+/* A node of a cluster, as it was last heard. The last four are totals. */
+typedef struct sw_member_info {
+    char name[SW_NAME_SIZE];
+    char holds[SW_NAME_SIZE]; /* regions; a long list is cut short */
+    char address[SW_NAME_SIZE];
+    sw_member_state state;
+    uint32_t bodies, mirrors, clients;
+    uint64_t ticks_behind;
+    uint64_t bodies_given, bodies_received, bytes_sent, bytes_received;
+} sw_member_info;
+
+#define SW_MAX_MEMBERS 128
+
+/* The one answer to SW_QUERY_STATUS. The rest is zero outside a cluster. */
+typedef struct sw_status_answer {
+    sw_server_status server;
+    char node[SW_NAME_SIZE];
+    uint32_t mirrors;
+    bool broker_connected;
+    uint32_t member_count; /* 0 for a player. Its schema leaves these out: see answer_codec.c */
+    sw_member_info members[SW_MAX_MEMBERS];
+} sw_status_answer;
+
 /* All of sw_query but its items. */
 extern const sw_schema sw_query_schema;
 
 extern const sw_schema sw_sample_schema, sw_hit_schema, sw_hit_detail_schema, sw_inspection_schema,
-    sw_joint_schema, sw_status_schema, sw_client_info_schema, sw_body_pose_schema;
+    sw_joint_schema, sw_status_schema, sw_client_info_schema, sw_body_pose_schema, sw_member_schema;
 
 static inline bool sw_query_wants_details(const sw_query *query)
 {

@@ -217,3 +217,13 @@ sw_status sw_border_after_step(sw_node *node, sw_error *error)
     }
     return SW_OK;
 }
+
+double sw_node_border(const sw_node *node)
+{
+    return node->def.border;
+}
+
+uint64_t sw_node_territories_in(const sw_node *node, const double min[3], const double max[3])
+{
+    return sw_atlas_overlap(&node->charter.atlas, &node->settings, min, max);
+}

@@ -116,6 +116,10 @@ static void describe_self(sw_node *node)
     self->bodies = counts.bodies;
     self->mirrors = counts.mirrors;
     self->vacancies = counts.vacancies;
+    self->bodies_given = node->stats.bodies_given;
+    self->bodies_received = node->intake.bodies;
+    self->bytes_sent = node->stats.bytes_sent;
+    self->bytes_received = node->stats.bytes_received;
 }
 
 /* The caller's simulation is no longer the node's. */
@@ -439,6 +443,12 @@ const char *sw_node_territory_name(const sw_node *node, sw_territory territory)
 sw_territory sw_node_territory_at(const sw_node *node, const double point[3])
 {
     return sw_atlas_holder(&node->charter.atlas, sw_region_at(&node->settings, point));
+}
+
+uint64_t sw_node_lag_of(const sw_node *node, const sw_peer_node *peer)
+{
+    const uint64_t then = sw_clock_tick(&node->clock, peer->heard_ns);
+    return then > peer->tick ? then - peer->tick : 0;
 }
 
 sw_node_stats sw_node_statistics(const sw_node *node)

@@ -43,7 +43,8 @@ typedef struct sw_peer_node {
     sw_territory territory; /* 0 for a standby */
     uint64_t term;          /* counts the holders that the territory has had */
     uint64_t tick;
-    uint32_t bodies, mirrors, vacancies; /* as in sw_share_counts */
+    uint32_t bodies, mirrors, vacancies;                                /* as in sw_share_counts */
+    uint64_t bodies_given, bodies_received, bytes_sent, bytes_received; /* as in sw_node_stats */
     uint64_t heard_ns;
     bool leaving; /* it is being drained */
 } sw_peer_node;
@@ -117,6 +118,9 @@ const char *sw_node_territory_name(const sw_node *node, sw_territory territory);
 /* The territory that a point lies in, or 0 if none has been named for it. */
 sw_territory sw_node_territory_at(const sw_node *node, const double point[3]);
 
+/* A bit for each that may reach into a box, and bit 0 if a part of that may be in none. */
+uint64_t sw_node_territories_in(const sw_node *node, const double min[3], const double max[3]);
+
 /* Each asks for mirrors for the next two seconds: of a body with its island wherever it is, and of
  * all that is within a radius of a point. Ask again a few times a second to keep them. */
 void sw_node_want_body(sw_node *node, sw_body_id body);
@@ -141,8 +145,12 @@ typedef struct sw_node_listener {
 /* NULL removes it. */
 void sw_node_set_listener(sw_node *node, const sw_node_listener *listener);
 
-/* In seconds. */
+/* As in its def. */
 double sw_node_lease(const sw_node *node);
+double sw_node_border(const sw_node *node);
+
+/* After a step that took a late handover: what befell its bodies while they had no mirror here. */
+const sw_event *sw_node_unseen_events(const sw_node *node, size_t *count);
 
 /* Whether a command must wait for content that its source has defined before it. */
 bool sw_node_awaits_content(const sw_node *node, const sw_command *command, uint64_t ticket);
@@ -150,6 +158,9 @@ bool sw_node_awaits_content(const sw_node *node, const sw_command *command, uint
 /* Rights, visits and common values: see server/commons. They are current once there is a
  * simulation, and sw_node_durable_tick waits for what is proposed to them. */
 struct sw_commons *sw_node_commons(sw_node *node);
+
+/* By how many ticks a node was behind the cluster's clock when it was last heard. */
+uint64_t sw_node_lag_of(const sw_node *node, const sw_peer_node *peer);
 
 /* All but the first two are totals. */
 typedef struct sw_node_stats {

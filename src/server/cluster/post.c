@@ -207,7 +207,15 @@ sw_status sw_post_after_step(sw_node *node, sw_error *error)
             return sw_fail_memory(error);
         }
         sw_ledger_note_letter(&node->ledger, to, sw_span_of(letter));
-        SW_TRY(sw_intake_handover(&node->intake, node->sim, sw_reader_of(sw_span_of(letter)), error));
+        SW_TRY(
+            sw_intake_handover(&node->intake, node->sim, sw_reader_of(sw_span_of(letter)), error));
     }
     return SW_OK;
+}
+
+const sw_event *sw_node_unseen_events(const sw_node *node, size_t *count)
+{
+    const sw_intake *intake = &node->intake;
+    *count = intake->unseen_tick + 1 == sw_sim_tick(node->sim) ? intake->unseen.count : 0;
+    return intake->unseen.at;
 }

@@ -69,6 +69,10 @@ static void beat(sw_node *node, uint32_t flags)
                                 self->bodies,
                                 self->mirrors,
                                 self->vacancies,
+                                self->bodies_given,
+                                self->bodies_received,
+                                self->bytes_sent,
+                                self->bytes_received,
                                 sw_clock_run_ns(&node->clock, node->now_ns),
                                 node->clock.slipped_ns};
     for (size_t i = 0; i < SW_COUNT(numbers); i++) {
@@ -110,6 +114,10 @@ static uint64_t read_peer(sw_reader *message, sw_peer_node *peer)
     peer->bodies = read_count(message);
     peer->mirrors = read_count(message);
     peer->vacancies = read_count(message);
+    peer->bodies_given = sw_read_varint(message);
+    peer->bodies_received = sw_read_varint(message);
+    peer->bytes_sent = sw_read_varint(message);
+    peer->bytes_received = sw_read_varint(message);
     message->failed |= peer->territory > SW_MAX_TERRITORY || peer->tick >= SW_MAX_TICK;
     return flags;
 }

@@ -68,9 +68,42 @@ sw_time sw_claims_check(sw_session *session, const sw_sim *sim, sw_time claimed)
     return keep(&session->claims, clamp(session, sim, claimed, 0.0));
 }
 
+sw_told_time sw_claims_last_told(const sw_claims *claims)
+{
+    return claims->checked[(claims->checked_count - 1) % SW_KEPT_CLAIMS];
+}
+
+/* The one that came so many before the last, or NULL. */
+static const struct sw_relayed_claim *relayed_claim(const sw_sessions *sessions, uint64_t back)
+{
+    const sw_relayed_claims *relayed = &sessions->relayed;
+    return back < relayed->count && back < SW_COUNT(relayed->at)
+               ? &relayed->at[(relayed->count - 1 - back) % SW_COUNT(relayed->at)]
+               : NULL;
+}
+
+sw_time sw_claims_note_relayed(sw_sessions *sessions, const sw_sim *sim, sw_player_id player,
+                               sw_body_id body, sw_told_time told)
+{
+    const uint64_t oldest = sw_sim_oldest_tick(sim), latest = sw_sim_tick(sim);
+    if (told.time.tick < oldest || told.time.tick >= latest) {
+        told.time = (sw_time){.tick = told.time.tick < oldest ? oldest : latest};
+    }
+    sw_relayed_claims *relayed = &sessions->relayed;
+    relayed->at[relayed->count++ % SW_COUNT(relayed->at)] =
+        (struct sw_relayed_claim){player, body, latest + 1, told};
+    return told.time;
+}
+
 /* The last time that the game was told that a player saw just this, or NULL. */
 static const sw_told_time *find_told(const sw_sessions *sessions, sw_player_id player, sw_time time)
 {
+    const struct sw_relayed_claim *relayed;
+    for (uint64_t back = 0; (relayed = relayed_claim(sessions, back)); back++) {
+        if (relayed->player == player && is_same(relayed->told.time, time)) {
+            return &relayed->told;
+        }
+    }
     for (size_t i = 0; i < sessions->list.count; i++) {
         const sw_claims *claims = &sessions->list.at[i]->claims;
         for (uint64_t back = 1; sessions->list.at[i]->player == player &&
@@ -178,46 +211,82 @@ void sw_claims_note_change(sw_claims *claims, const sw_control_change *change)
     }
 }
 
+/* A change of a body's channels, in a player's name. */
+typedef struct press {
+    sw_player_id player;
+    sw_body_id body;
+    uint64_t tick;
+    const sw_event_detail *button; /* NULL for any */
+} press;
+
 /* What the first change that set the button so says, or nothing. */
-static sw_time claim_for(const sw_claims *claims, const sw_event *event)
+static sw_time claim_for(const sw_claims *claims, const press *which)
 {
-    const uint32_t channel = event->detail->channel;
+    const sw_event_detail *button = which->button;
     const uint64_t oldest =
         claims->press_count > SW_KEPT_PRESSES ? claims->press_count - SW_KEPT_PRESSES : 0;
     for (uint64_t i = oldest; i < claims->press_count; i++) {
         const sw_control_change *change = &claims->presses[i % SW_KEPT_PRESSES];
-        if (change->tick == event->tick && change->body == event->body &&
-            change->channels.given >> channel & 1 &&
-            change->channels.values[channel] == event->detail->value) {
+        if (change->tick == which->tick && change->body == which->body &&
+            (!button || (change->channels.given >> button->channel & 1 &&
+                         change->channels.values[button->channel] == button->value))) {
             return change->seen;
         }
     }
     return (sw_time){0};
 }
 
-/* Of a player's connections, the one that says, or else one that follows bodies. */
-static void time_press(const sw_sessions *sessions, const sw_sim *sim, const sw_event *event,
-                       sw_time *seen)
+/* Of a player's connections, the one that says, or else one that follows bodies. False if it has
+ * none. */
+static bool time_press(const sw_sessions *sessions, const sw_sim *sim, const press *which,
+                       sw_told_time *told)
 {
     sw_session *presser = NULL;
     sw_time claimed = {0};
     for (size_t i = 0; i < sessions->list.count && claimed.tick == 0; i++) {
         sw_session *session = sessions->list.at[i];
-        if (session->identity && session->player == event->detail->player &&
-            (!presser || session->view)) {
+        if (session->identity && session->player == which->player && (!presser || session->view)) {
             presser = session;
-            claimed = claim_for(&session->claims, event);
+            claimed = claim_for(&session->claims, which);
         }
     }
     if (presser) {
-        *seen = keep(&presser->claims, clamp(presser, sim, claimed, PRESS_LEAD_SECONDS));
+        *told = clamp(presser, sim, claimed, PRESS_LEAD_SECONDS);
+        keep(&presser->claims, *told);
     }
+    return presser != NULL;
+}
+
+sw_told_time sw_claims_time_command(sw_sessions *sessions, const sw_sim *sim,
+                                    const sw_command *command)
+{
+    sw_told_time told = {0};
+    time_press(sessions, sim, &(press){command->source, command->body, command->tick, NULL}, &told);
+    return told;
+}
+
+static bool find_relayed(const sw_sessions *sessions, const press *which, sw_told_time *told)
+{
+    const struct sw_relayed_claim *relayed;
+    for (uint64_t back = 0;
+         (relayed = relayed_claim(sessions, back)) && relayed->tick == which->tick; back++) {
+        if (relayed->player == which->player && relayed->body == which->body) {
+            *told = relayed->told;
+            return true;
+        }
+    }
+    return false;
 }
 
 void sw_claims_time_presses(sw_sessions *sessions, const sw_sim *sim)
 {
     sw_journal *journal = &sessions->journal;
-    SW_LIST_EACH (sw_journal_press, press, journal->presses) {
-        time_press(sessions, sim, &journal->events.at[press->index], &press->detail.seen);
+    SW_LIST_EACH (sw_journal_press, each, journal->presses) {
+        const sw_event *event = &journal->events.at[each->index];
+        const press which = {each->detail.player, event->body, event->tick, &each->detail};
+        sw_told_time told;
+        if (find_relayed(sessions, &which, &told) || time_press(sessions, sim, &which, &told)) {
+            each->detail.seen = told.time;
+        }
     }
 }

@@ -27,6 +27,17 @@ typedef struct sw_claims {
     uint64_t checked_count, press_count;
 } sw_claims;
 
+/* What players on other nodes saw, as those have checked it: a ring. Starts zeroed. */
+typedef struct sw_relayed_claims {
+    struct sw_relayed_claim {
+        sw_player_id player;
+        sw_body_id body; /* whose button it pressed, or 0 */
+        uint64_t tick;   /* in which the game hears of it */
+        sw_told_time told;
+    } at[4 * SW_KEPT_CLAIMS];
+    uint64_t count;
+} sw_relayed_claims;
+
 /* The time that the game is told. A tick of 0 is a client that does not say. */
 sw_time sw_claims_check(struct sw_session *session, const sw_sim *sim, sw_time claimed);
 
@@ -39,5 +50,15 @@ void sw_claims_note_change(sw_claims *claims, const sw_control_change *change);
 
 /* Gives the buttons of the tick that the journal has closed the times that their players saw. */
 void sw_claims_time_presses(struct sw_sessions *sessions, const sw_sim *sim);
+
+/* These two give what goes with a message or a command to another node: the last check, and the
+ * check of a command's press. That has a tick of 0 if its player is not here. */
+sw_told_time sw_claims_last_told(const sw_claims *claims);
+sw_told_time sw_claims_time_command(struct sw_sessions *sessions, const sw_sim *sim,
+                                    const sw_command *command);
+
+/* Takes such a time for the coming step, and gives what the game is told. */
+sw_time sw_claims_note_relayed(struct sw_sessions *sessions, const sw_sim *sim, sw_player_id player,
+                               sw_body_id body, sw_told_time told);
 
 #endif

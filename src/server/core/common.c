@@ -176,13 +176,14 @@ static void take_all_rights(sw_server *server)
 
 static void tell_game(sw_server *server, const sw_rights_entry *entry)
 {
-    sw_journal *journal = &server->sessions.journal;
-    if (entry->kind == SW_RIGHTS_JOINED) {
-        sw_journal_add_join(journal, entry->player, (sw_role)entry->role);
-    } else {
-        sw_journal_add_leave(journal, entry->player, (sw_role)entry->role,
-                             (sw_status)entry->status);
-    }
+    const bool joins = entry->kind == SW_RIGHTS_JOINED;
+    const sw_event_detail detail = {.size = sizeof detail,
+                                    .player = entry->player,
+                                    .role = (sw_role)entry->role,
+                                    .reason = joins ? SW_OK : (sw_status)entry->status};
+    server->sessions.journal.lost +=
+        sw_routing_tell_game(server->routing, joins ? SW_EVENT_JOIN : SW_EVENT_LEAVE, &detail, NULL,
+                             0, NULL) != SW_OK;
 }
 
 void sw_common_take_news(sw_server *server)

@@ -97,7 +97,8 @@ static void list_presses(sw_journal *journal)
     }
 }
 
-void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim)
+void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim, const sw_event *simulated,
+                           size_t count)
 {
     const sw_journal_page used = journal->closed;
     journal->closed = journal->coming;
@@ -105,8 +106,6 @@ void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim)
     journal->coming.list.count = journal->coming.text.size = 0;
     finish_page(&journal->closed, sw_sim_tick(sim));
 
-    size_t count;
-    const sw_event *simulated = sw_sim_events(sim, &count);
     journal->events.count = 0;
     append(journal, journal->closed.list.at, journal->closed.list.count);
     append(journal, simulated, count);

@@ -41,8 +41,9 @@ bool sw_journal_add(sw_journal *journal, sw_event_kind kind, const sw_event_deta
 void sw_journal_add_join(sw_journal *journal, sw_player_id player, sw_role role);
 void sw_journal_add_leave(sw_journal *journal, sw_player_id player, sw_role role, sw_status reason);
 
-/* Call after each step. What is added from then on belongs to the next. */
-void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim);
+/* Call after each step, with its events. What is added from then on belongs to the next. */
+void sw_journal_close_tick(sw_journal *journal, const sw_sim *sim, const sw_event *simulated,
+                           size_t count);
 
 /* Those that wait for the next tick, until another is added. */
 const sw_event *sw_journal_coming(sw_journal *journal, const sw_sim *sim, size_t *count);

@@ -63,7 +63,9 @@ sw_status sw_listings_answer(sw_listings *listings, const sw_sim *sim, const sw_
     if (listing) {
         listing->read_tick = sw_sim_tick(sim);
     }
-    return !listing && answer->next != 0 ? keep(listings, sim, answer->time, error) : SW_OK;
+    return !listing && (answer->next != 0 || listings->keeps_all)
+               ? keep(listings, sim, answer->time, error)
+               : SW_OK;
 }
 
 void sw_listings_forget(sw_listings *listings, uint64_t before)

@@ -17,6 +17,7 @@ typedef struct sw_listing {
 /* Starts zeroed. */
 typedef struct sw_listings {
     sw_listing at[SW_LISTINGS];
+    bool keeps_all; /* also lists of one page, since other nodes' may make that many */
 } sw_listings;
 
 /* As sw_sim_answer, for SW_QUERY_BODIES. */

@@ -67,9 +67,11 @@ static sw_status explain(sw_status status, sw_player_id player, sw_error *error)
                        : "has over 1 MiB on its way already; send less, or wait");
 }
 
-static sw_status send_to_players(const sw_sim *sim, sw_sessions *sessions,
-                                 const sw_game_message *message, sw_error *error)
+sw_status sw_messages_deliver(sw_server *server, const sw_game_message *message, sw_stamp stamp,
+                              const sw_session *only, sw_error *error)
 {
+    const sw_sim *sim = server->sim;
+    sw_sessions *sessions = &server->sessions;
     const sw_time now = {.tick = sw_sim_tick(sim)};
     sw_writer *reliable = &sessions->message, *unreliable = &sessions->datagram;
     SW_TRY(
@@ -81,27 +83,42 @@ static sw_status send_to_players(const sw_sim *sim, sw_sessions *sessions,
         message, {reliable->bytes, reliable->size}, {unreliable->bytes, unreliable->size}};
     sw_status best = SW_NOT_FOUND;
     for (size_t i = 0; i < sessions->list.count; i++) {
-        if (is_addressed(sim, sessions->list.at[i], message)) {
-            const sw_status status = deliver(sessions->list.at[i], &each);
-            sessions->messages_sent += status == SW_OK;
-            best = best == SW_OK ? best : status;
+        sw_session *session = sessions->list.at[i];
+        if ((only && session != only) || !is_addressed(sim, session, message)) {
+            continue;
         }
+        const bool is_kept =
+            server->routing && sw_routing_intercepts(server->routing, session, message, stamp);
+        const sw_status status = is_kept ? SW_OK : deliver(session, &each);
+        sessions->messages_sent += status == SW_OK && !is_kept;
+        best = best == SW_OK ? best : status;
     }
     return best == SW_OK || message->to != SW_TO_PLAYER ? SW_OK
                                                         : explain(best, message->player, error);
 }
 
-static sw_status send_to_game(sw_sessions *sessions, const sw_game_message *message, sw_role role,
-                              sw_time seen, sw_error *error)
+static sw_status send_to_players(sw_server *server, const sw_game_message *message, sw_error *error)
 {
-    const sw_event_detail detail = {.size = sizeof detail,
-                                    .player = message->player,
-                                    .name = message->name,
-                                    .data = message->data,
-                                    .seen = seen,
-                                    .data_size = (uint32_t)message->data_size,
-                                    .role = role};
-    if (!sw_journal_add(&sessions->journal, SW_EVENT_MESSAGE, &detail)) {
+    sw_stamp stamp = {0};
+    const bool posted = server->routing && sw_routing_post(server->routing, message, &stamp);
+    const sw_status status = sw_messages_deliver(server, message, stamp, NULL, error);
+    return posted && status == SW_NOT_FOUND ? SW_OK : status;
+}
+
+static sw_event_detail detail_of(const sw_game_message *message, sw_role role, sw_time seen)
+{
+    return (sw_event_detail){.size = sizeof(sw_event_detail),
+                             .player = message->player,
+                             .name = message->name,
+                             .data = message->data,
+                             .seen = seen,
+                             .data_size = (uint32_t)message->data_size,
+                             .role = role};
+}
+
+static sw_status send_to_game(sw_sessions *sessions, const sw_event_detail *detail, sw_error *error)
+{
+    if (!sw_journal_add(&sessions->journal, SW_EVENT_MESSAGE, detail)) {
         return sw_fail_memory(error);
     }
     sessions->messages_received++;
@@ -112,10 +129,10 @@ sw_status sw_server_send(sw_server *server, const sw_game_message *given, sw_err
 {
     sw_game_message message;
     SW_TRY(sw_game_message_take(given, &message, error));
-    const sw_time now = {.tick = sw_sim_tick(server->sim)};
-    return message.to == SW_TO_GAME
-               ? send_to_game(&server->sessions, &message, SW_ROLE_ADMIN, now, error)
-               : send_to_players(server->sim, &server->sessions, &message, error);
+    const sw_event_detail detail =
+        detail_of(&message, SW_ROLE_ADMIN, (sw_time){.tick = sw_sim_tick(server->sim)});
+    return message.to == SW_TO_GAME ? send_to_game(&server->sessions, &detail, error)
+                                    : send_to_players(server, &message, error);
 }
 
 static sw_status check_sender(sw_session *session, const sw_game_message *message, sw_error *error)
@@ -145,9 +162,10 @@ static sw_status check_sender(sw_session *session, const sw_game_message *messag
     return SW_OK;
 }
 
-sw_status sw_messages_take(const sw_sim *sim, sw_session *session, uint64_t request, sw_span body,
+sw_status sw_messages_take(sw_server *server, sw_session *session, uint64_t request, sw_span body,
                            sw_error *error)
 {
+    const sw_sim *sim = server->sim;
     sw_read_message read;
     sw_game_message *message = &read.message;
     SW_TRY(sw_game_message_read(body, &read, error));
@@ -162,10 +180,15 @@ sw_status sw_messages_take(const sw_sim *sim, sw_session *session, uint64_t requ
     }
     if (message->to == SW_TO_GAME) {
         message->player = message->player ? message->player : session->player;
-        SW_TRY(send_to_game(session->all, message, session->role,
-                            sw_claims_check(session, sim, read.time), error));
+        const sw_event_detail detail =
+            detail_of(message, session->role, sw_claims_check(session, sim, read.time));
+        if (server->routing) {
+            return sw_routing_tell_game(server->routing, SW_EVENT_MESSAGE, &detail, session,
+                                        request, error);
+        }
+        SW_TRY(send_to_game(session->all, &detail, error));
     } else {
-        SW_TRY(send_to_players(sim, session->all, message, error));
+        SW_TRY(send_to_players(server, message, error));
     }
     if (request != 0) {
         session->unanswered.at[session->unanswered.count++] = request;

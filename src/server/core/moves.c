@@ -209,6 +209,7 @@ sw_status sw_moves_expect(sw_server *server, sw_session *session, const sw_pb_He
                           sw_error *error)
 {
     SW_TRY(sw_snapshots_open_view(&server->snapshots, session, error));
+    SW_TRY(sw_routing_expect(server->routing, session, error));
     sw_view_expect_delay(session->view); /* a request may have waited for the move */
     for (size_t i = hello->steers_count; i-- > 0;) {
         sw_moves_note_steering(session, hello->steers[i], sw_sim_tick(server->sim));
@@ -244,6 +245,7 @@ static void finish_departure(sw_server *server, sw_session *session)
                     &(sw_pb_Departed){0});
     sw_link_hurry(session->link);
     enter(server, &session->visitor, SW_VISITOR_DEPARTED);
+    sw_routing_see_off(server->routing, session);
     sw_admission_leave(&server->admission, session, SW_OK);
     sw_session_stop_sending(session);
     server->visits.moves_out++;

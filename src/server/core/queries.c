@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "server/routing/routing.h"
 #include "sim/access.h"
 #include "sim/answers.h"
 #include "sim/rewind/queries.h"
@@ -207,10 +208,9 @@ static void flag_provisional(sw_answer *answer)
     }
 }
 
-/* Without `listings`, each page of all bodies must be asked for within the rewind window. */
-static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
-                             const sw_session *session, const sw_query *query, uint64_t cursor,
-                             sw_answer *answer, sw_error *error)
+/* Gives the answer its time and sight. */
+static sw_status place_answer(const sw_queries *queries, const sw_session *session,
+                              const sw_query *query, sw_answer *answer, sw_error *error)
 {
     const sw_query_type *type = sw_query_type_of(query->kind);
     if (type->admin_only) {
@@ -218,14 +218,21 @@ static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
         snprintf(action, sizeof action, "ask for the %s", type->name);
         SW_TRY(sw_session_need_admin(session, action, error));
     }
-    const uint64_t latest = sw_sim_tick(queries->sim);
-    answer->time = (sw_time){.tick = latest};
+    answer->time = (sw_time){.tick = sw_sim_tick(queries->sim)};
     if (type->scope != SW_SCOPE_REPORT || sw_query_rewinds(query)) {
         SW_TRY(choose_time(queries, session, query, &answer->time, error));
     }
     answer->sight = sw_sights_renew(queries->sights, session);
-    if (type->scope == SW_SCOPE_REPORT) {
-        if (answer->time.tick == latest && answer->time.fraction == 0) {
+    return SW_OK;
+}
+
+/* Without `listings`, each page of all bodies must be asked for within the rewind window. */
+static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
+                             const sw_query *query, uint64_t cursor, sw_answer *answer,
+                             sw_error *error)
+{
+    if (sw_query_type_of(query->kind)->scope == SW_SCOPE_REPORT) {
+        if (answer->time.tick == sw_sim_tick(queries->sim) && answer->time.fraction == 0) {
             return sw_reports_answer(queries->reports, query, cursor, answer, error);
         }
         return sw_sim_inspect_past(queries->sim, query, answer, error);
@@ -239,37 +246,29 @@ static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
     return SW_OK;
 }
 
-sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
-                             sw_error *error)
+/* The broad phase serves everyone, so no one client pays for its upkeep. */
+static sw_status find_and_charge(sw_queries *queries, const sw_query *query, uint64_t cursor,
+                                 sw_answer *answer, sw_error *error)
 {
-    sw_query query;
-    uint64_t cursor;
-    SW_TRY(sw_query_read(message->body, &query, queries->numbers, &cursor, error));
-    if (query.when == SW_WHEN_CLAIMED &&
-        sw_hitch_explains(session->all, queries->sim, query.time)) {
-        return sw_hitch_hold(session, message, query.time, error);
-    }
-    const size_t asked = query.count;
-    int64_t work;
-    SW_TRY(estimate_work(queries, &query, &work, error));
-    SW_TRY(charge(queries, session, work, error));
-    /* The broad phase serves everyone, so no one client pays for its upkeep. */
     const int64_t upkeep =
-        searches_bodies(&query) ? FOLLOWED_BODY_NS * sw_sim_rewind_load(queries->sim).followed : 0;
-    sw_hit_detail details[SW_MAX_QUERY_BODIES];
-    sw_answer answer = {.kind = query.kind,
-                        .items = queries->answers,
-                        .details = sw_query_wants_details(&query) ? details : NULL};
-    SW_TRY(find_answer(queries, &queries->listings, session, &query, cursor, &answer, error));
-    work = work_of_page(queries, &answer, cursor);
-    session->work.balance -= work;
-    queries->budget_ns -= work + upkeep;
-    if (sw_query_rewinds(&query)) {
-        note_batch(session, &query, answer.time,
-                   answer.next != 0 || query.count < asked ||
-                       asked == sw_query_type_of(query.kind)->most);
+        searches_bodies(query) ? FOLLOWED_BODY_NS * sw_sim_rewind_load(queries->sim).followed : 0;
+    SW_TRY(find_answer(queries, &queries->listings, query, cursor, answer, error));
+    queries->budget_ns -= work_of_page(queries, answer, cursor) + upkeep;
+    return SW_OK;
+}
+
+sw_status sw_queries_reply(sw_queries *queries, const sw_asking *asking, const sw_answer *answer,
+                           sw_error *error)
+{
+    sw_session *session = asking->session;
+    const sw_query *query = &asking->query;
+    session->work.balance -= work_of_page(queries, answer, asking->cursor);
+    if (sw_query_rewinds(query)) {
+        note_batch(session, query, answer->time,
+                   answer->next != 0 || query->count < asking->asked ||
+                       asking->asked == sw_query_type_of(query->kind)->most);
     }
-    SW_TRY(sw_answer_write(&session->all->message, message->id, &answer,
+    SW_TRY(sw_answer_write(&session->all->message, asking->request, answer,
                            sw_world_water(sw_sim_world(queries->sim)), error));
     sw_link_send(session->link, SW_CHANNEL_CONTROL,
                  (sw_span){session->all->message.bytes, session->all->message.size});
@@ -277,9 +276,61 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
     return SW_OK;
 }
 
+sw_status sw_queries_serve(sw_queries *queries, const sw_asking *asking, sw_error *error)
+{
+    const sw_query *query = &asking->query;
+    sw_hit_detail details[SW_MAX_QUERY_BODIES];
+    sw_answer answer = {.kind = query->kind,
+                        .items = queries->answers,
+                        .details = sw_query_wants_details(query) ? details : NULL};
+    const sw_status placed = place_answer(queries, asking->session, query, &answer, error);
+    if (placed == SW_NOT_FOUND && queries->routing && sw_routing_judge(queries->routing, asking)) {
+        return SW_OK;
+    }
+    SW_TRY(placed);
+    bool gathers = false;
+    if (queries->routing) {
+        SW_TRY(sw_routing_gather(queries->routing, asking, &answer, &gathers, error));
+    }
+    if (gathers) {
+        return SW_OK;
+    }
+    SW_TRY(find_and_charge(queries, query, asking->cursor, &answer, error));
+    return sw_queries_reply(queries, asking, &answer, error);
+}
+
+sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
+                             sw_error *error)
+{
+    sw_asking asking = {.session = session, .request = message->id};
+    sw_query *query = &asking.query;
+    SW_TRY(sw_query_read(message->body, query, queries->numbers, &asking.cursor, error));
+    if (query->when == SW_WHEN_CLAIMED &&
+        sw_hitch_explains(session->all, queries->sim, query->time)) {
+        return sw_hitch_hold(session, message, query->time, error);
+    }
+    asking.asked = query->count;
+    int64_t work;
+    SW_TRY(estimate_work(queries, query, &work, error));
+    SW_TRY(charge(queries, session, work, error));
+    return sw_queries_serve(queries, &asking, error);
+}
+
+/* The node that asks has cut the query short already, by its own estimate. */
+sw_status sw_queries_answer_node(sw_queries *queries, const sw_query *query, uint64_t cursor,
+                                 sw_answer *answer, sw_error *error)
+{
+    sw_query estimated = *query;
+    int64_t work;
+    SW_TRY(estimate_work(queries, &estimated, &work, error));
+    queries->budget_ns -= work;
+    return find_and_charge(queries, query, cursor, answer, error);
+}
+
 sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,
                             const sw_query *query, uint64_t cursor, sw_answer *answer,
                             sw_error *error)
 {
-    return find_answer(queries, NULL, asker, query, cursor, answer, error);
+    SW_TRY(place_answer(queries, asker, query, answer, error));
+    return find_answer(queries, NULL, query, cursor, answer, error);
 }

@@ -6,8 +6,17 @@
 #include "server/core/reports.h"
 #include "server/core/sights.h"
 
-/* Starts zeroed but for the first four. */
+/* A client's query, or one part or page of it. */
+typedef struct sw_asking {
+    sw_session *session;
+    uint64_t request, cursor;
+    sw_query query;
+    size_t asked; /* items, before the query was cut short */
+} sw_asking;
+
+/* Starts zeroed but for the first five. */
 typedef struct sw_queries {
+    struct sw_routing *routing; /* NULL outside a cluster */
     sw_sim *sim;
     const sw_reports *reports;
     sw_sights *sights;
@@ -23,6 +32,9 @@ _Static_assert(SW_MAX_QUERY_BODIES * sizeof(sw_body_pose) <=
                    SW_MAX_QUERY_POINTS * sizeof(sw_sample),
                "a page of poses fits in the room for answers");
 
+_Static_assert(sizeof(sw_status_answer) <= SW_MAX_QUERY_POINTS * sizeof(sw_sample),
+               "and so does a status");
+
 void sw_queries_free(sw_queries *queries);
 
 /* Renews the budget. */
@@ -30,6 +42,15 @@ void sw_queries_new_tick(sw_queries *queries);
 
 sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
                              sw_error *error);
+
+/* Its second half, once the query is paid for; and the end of that. */
+sw_status sw_queries_serve(sw_queries *queries, const sw_asking *asking, sw_error *error);
+sw_status sw_queries_reply(sw_queries *queries, const sw_asking *asking, const sw_answer *answer,
+                           sw_error *error);
+
+/* For another node, at the cost of the tick's budget. `answer` has its time and sight. */
+sw_status sw_queries_answer_node(sw_queries *queries, const sw_query *query, uint64_t cursor,
+                                 sw_answer *answer, sw_error *error);
 
 /* Answers one message's worth, at no cost to the asker. */
 sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "content/names.h"
+#include "server/cluster/members.h"
 #include "sim/access.h"
 #include "sim/debug_draw.h"
 #include "sim/sight.h"
@@ -80,6 +81,8 @@ static sw_status inspect(const sw_reports *reports, const sw_sight *sight, const
     snprintf(out->name, sizeof out->name, "%s", body.name);
     snprintf(out->model, sizeof out->model, "%s",
              sw_world_model_name(sw_sim_world(reports->sim), body.state.model));
+    snprintf(answer->node, sizeof answer->node, "%s",
+             reports->node ? sw_holder_name(reports->node, reports->sim, id) : "");
     explain_forces(reports, body.id, out);
     return SW_OK;
 }
@@ -137,11 +140,24 @@ static sw_server_status describe_server(const sw_reports *reports)
                               .tick_p99_ms = sorted[timed * 99 / 100],
                               .tick_rate = sw_world_tick_rate(sw_sim_world(reports->sim)),
                               .revision = sw_simulation_revision(),
-                              .bodies = stats.bodies,
+                              .bodies = sw_sim_share_counts(reports->sim).bodies,
                               .joints = stats.joints,
                               .islands = stats.islands,
                               .clients = reports->sessions->admitted,
                               .recording = reports->durability->recording};
+}
+
+static void describe_status(const sw_reports *reports, const sw_sight *sight,
+                            sw_status_answer *status)
+{
+    memset(status, 0, offsetof(sw_status_answer, members));
+    status->server = describe_server(reports);
+    if (reports->node) {
+        memcpy(status->node, sw_node_self(reports->node)->name, sizeof status->node);
+        status->mirrors = sw_sim_share_counts(reports->sim).mirrors;
+        status->broker_connected = sw_node_statistics(reports->node).connected;
+        status->member_count = sight ? 0 : sw_list_members(reports->node, status->members);
+    }
 }
 
 static size_t list_clients(const sw_reports *reports, sw_client_info *clients)
@@ -150,7 +166,7 @@ static size_t list_clients(const sw_reports *reports, sw_client_info *clients)
     for (size_t i = 0; i < reports->sessions->list.count && count < SW_MAX_CLIENTS; i++) {
         const sw_session *session = reports->sessions->list.at[i];
         const sw_link *link = session->link;
-        if (link->trusted && !link->ending) {
+        if (link->trusted && !link->ending && session->visitor.stage == SW_VISITOR_HERE) {
             const sw_peer_state peer = sw_link_state(link);
             clients[count++] = (sw_client_info){.player = session->player,
                                                 .bytes_sent = link->bytes_sent,
@@ -174,7 +190,7 @@ sw_status sw_reports_answer(const sw_reports *reports, const sw_query *query, ui
         return list_joints(reports, query->body, cursor, answer, error);
     case SW_QUERY_STATUS:
         answer->count = 1;
-        *(sw_server_status *)answer->items = describe_server(reports);
+        describe_status(reports, answer->sight, answer->items);
         return SW_OK;
     case SW_QUERY_CLIENTS:
         answer->count = list_clients(reports, answer->items);

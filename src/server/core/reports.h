@@ -9,6 +9,7 @@
 
 typedef struct sw_reports {
     const sw_sim *sim;
+    const sw_node *node; /* NULL outside a cluster */
     const sw_sessions *sessions;
     const sw_durability *durability;
     const sw_settled *announced;

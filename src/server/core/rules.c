@@ -47,6 +47,13 @@ static sw_status send_message(void *user, const sw_game_message *message, sw_err
 static sw_status query(void *user, const sw_query *question, const void **answers, size_t *count,
                        sw_error *error)
 {
+    sw_routing *routing = ((sw_server *)user)->routing;
+    if (routing && question->kind == SW_QUERY_CLIENTS) {
+        const sw_client_info *clients = NULL;
+        const sw_status status = sw_routing_clients(routing, &clients, count, error);
+        *answers = clients;
+        return status;
+    }
     sw_reply reply;
     SW_TRY(sw_server_query(user, question, &reply, error));
     *answers = reply.answers;
@@ -85,6 +92,9 @@ sw_status sw_server_take_reload(sw_server *server, sw_session *session, uint64_t
         return sw_fail_memory(error);
     }
     SW_TRY(sw_server_reload_rules(server, error));
+    if (server->routing) {
+        return sw_routing_reload(server->routing, session, request, error);
+    }
     sw_moderation_acknowledge(&server->moderation, session, request);
     return SW_OK;
 }

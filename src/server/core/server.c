@@ -52,7 +52,7 @@ static sw_status take_request(sw_server *server, sw_session *session, const sw_m
     case sw_pb_ClientMessage_reload_tag:
         return sw_server_take_reload(server, session, message->id, error);
     case sw_pb_ClientMessage_send_tag:
-        return sw_messages_take(server->sim, session, message->id, message->body, error);
+        return sw_messages_take(server, session, message->id, message->body, error);
     case sw_pb_ClientMessage_part_tag:
         return sw_commands_take_part(&server->commands, session, message, error);
     case sw_pb_ClientMessage_triangles_tag:
@@ -133,7 +133,7 @@ static void on_received(void *user, sw_link *link, sw_net_channel channel, sw_sp
     if (channel == SW_CHANNEL_SNAPSHOTS && link->trusted) {
         if (charge_message(server, session, bytes.size, &error) != SW_OK ||
             (sw_take_message_prefix(&bytes)
-                 ? sw_messages_take(server->sim, session, 0, bytes, &error)
+                 ? sw_messages_take(server, session, 0, bytes, &error)
                  : sw_snapshots_input(&server->snapshots, session, bytes, &error)) != SW_OK) {
             sw_session_refuse(session, 0, &error);
         }
@@ -191,13 +191,27 @@ static void renew_and_prune(sw_server *server)
     }
 }
 
+static const sw_event *own_events(const sw_server *server, size_t *count)
+{
+    return server->routing ? sw_routing_own_events(server->routing, count)
+                           : sw_sim_events(server->sim, count);
+}
+
+static void close_journal(sw_server *server)
+{
+    size_t count;
+    const sw_event *events = own_events(server, &count);
+    sw_journal_close_tick(&server->sessions.journal, server->sim, events, count);
+    sw_claims_time_presses(&server->sessions, server->sim);
+}
+
 static void run_rules_before_step(sw_server *server)
 {
     sw_rules_start(server->rules);
     if (server->resumed) {
         server->resumed = false;
         size_t count;
-        const sw_event *events = sw_sim_events(server->sim, &count);
+        const sw_event *events = own_events(server, &count);
         sw_rules_raise(server->rules, events, count);
     }
 }
@@ -254,8 +268,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     }
     sw_streams_before_step(&server->streams);
     SW_TRY(step(server, error));
-    sw_journal_close_tick(&server->sessions.journal, server->sim);
-    sw_claims_time_presses(&server->sessions, server->sim);
+    close_journal(server);
     /* A recorder has taken these by now, or has a gap and will write a checkpoint. */
     server->rights.changes.size = 0;
     const uint64_t tick = sw_sim_tick(server->sim);
@@ -341,6 +354,7 @@ static sw_status start(sw_server *server, sw_error *error)
                                          .sights = &server->sights,
                                          .node = server->node};
     server->reports = (sw_reports){.sim = sim,
+                                   .node = server->node,
                                    .sessions = &server->sessions,
                                    .durability = &server->durability,
                                    .announced = &server->uploads.announced,
@@ -351,6 +365,8 @@ static sw_status start(sw_server *server, sw_error *error)
                              .epoch = epoch};
     SW_TRY(sw_feed_start(&server->feed, error));
     server->queries.sim = sim;
+    server->queries.routing = server->routing;
+    server->queries.listings.keeps_all = server->routing != NULL;
     server->queries.reports = &server->reports;
     server->queries.sights = &server->sights;
     server->queries.tick_rate = server->tick_rate;
@@ -495,6 +511,9 @@ sw_server_stats sw_server_statistics(const sw_server *server)
                              .events_unsent = views.events_dropped};
     if (server->rules) {
         stats.rules = sw_rules_statistics(server->rules);
+    }
+    if (server->routing) {
+        stats.routing = sw_routing_statistics(server->routing);
     }
     memcpy(stats.refusals, server->logger.refusals, sizeof stats.refusals);
     return stats;

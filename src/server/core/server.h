@@ -113,6 +113,12 @@ typedef struct sw_feed_stats {
     uint64_t events, gaps; /* totals */
 } sw_feed_stats;
 
+/* Of a server in a cluster. All but the first are totals. */
+typedef struct sw_routing_stats {
+    uint64_t waiting, forwarded, failed; /* commands and messages for other nodes */
+    uint64_t gathered;                   /* queries */
+} sw_routing_stats;
+
 /* All but `clients`, `websocket` and `feed` are totals. */
 typedef struct sw_server_stats {
     uint32_t clients;
@@ -124,6 +130,7 @@ typedef struct sw_server_stats {
     uint64_t commands, queries;
     uint64_t messages_received, messages_sent;
     sw_feed_stats feed;
+    sw_routing_stats routing;
     uint64_t prediction_mismatches, late_controls, events_unsent;
     uint64_t refusals[SW_STATUS_LIMIT]; /* of connections, datagrams and requests, by sw_status */
 } sw_server_stats;

@@ -106,6 +106,7 @@ typedef struct sw_sessions {
     sw_logger *logger;
     sw_server_time now; /* of the service or tick under way */
     sw_hitch hitch;
+    sw_relayed_claims relayed;
     SW_LIST_OF(sw_session *) list;
     uint32_t admitted;
     sw_view_stats closed_views;                /* totals */

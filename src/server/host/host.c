@@ -8,7 +8,9 @@
 #include "kernel/sized.h"
 #include "replay/file/retention.h"
 #include "replay/resume.h"
+#include "server/cluster/members.h"
 #include "server/core/state.h"
+#include "server/host/cluster_view.h"
 #include "server/host/edits.h"
 #include "server/host/static_files.h"
 
@@ -132,6 +134,17 @@ static sw_audience audience_of(void *user, const char *token, sw_role role, sw_b
     return sw_server_audience_of(user, token, role, body);
 }
 
+static json_t *describe_cluster(void *user)
+{
+    return sw_describe_cluster(((const sw_server *)user)->node);
+}
+
+static const char *holder_of(void *user, sw_body_id body)
+{
+    const sw_server *server = user;
+    return sw_holder_name(server->node, server->sim, body);
+}
+
 static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *error)
 {
     host->title = strdup(def->resume ? def->resume : def->world ? def->world : "world");
@@ -144,6 +157,8 @@ static sw_status add_routes(sw_host *host, const sw_server_def *def, sw_error *e
                                         .check_token = check_token,
                                         .sight_of = sight_of,
                                         .audience_of = audience_of,
+                                        .describe_cluster = host->node ? describe_cluster : NULL,
+                                        .holder_of = host->node ? holder_of : NULL,
                                         .user = host->server,
                                         .sim = host->sim};
     SW_TRY(sw_health_add_routes(&host->health, host->http, error));

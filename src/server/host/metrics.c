@@ -175,6 +175,59 @@ static void print_recorder(const sw_metrics *metrics, FILE *to)
             "Numbered files deleted for their size or age.");
 }
 
+static void print_label(FILE *to, const char *key, const char *text)
+{
+    fprintf(to, "%s=\"", key);
+    for (; *text; text++) {
+        fputs(*text == '"' || *text == '\\' || *text == '\n' ? "\\" : "", to);
+        fputc(*text == '\n' ? 'n' : *text, to);
+    }
+    fputc('"', to);
+}
+
+static void print_node(const sw_cluster_metrics *cluster, FILE *to)
+{
+    static const char *const states[] = {"joining", "standby", "holding",
+                                         "cut_off", "leaving", "left"};
+    _Static_assert(SW_COUNT(states) == SW_NODE_LEFT + 1, "each state has a name");
+    describe(to, "node_info", "gauge", "This node, the regions that it holds, and its state.");
+    print_label(to, "seaway_node_info{node", cluster->node);
+    print_label(to, ",holds", cluster->holds);
+    fprintf(to, ",state=\"%s\"} 1\n", states[cluster->state]);
+    const sw_node_stats *stats = &cluster->stats;
+    gauge(to, "node_mirrors", cluster->counts.mirrors, "Other nodes' bodies that it steps too.");
+    gauge(to, "node_vacancies", cluster->counts.vacancies, "Bodies that it has IDs for.");
+    gauge(to, "node_ticks_behind", stats->ticks_behind, "How far it lags the cluster's clock.");
+    gauge(to, "node_broker_connected", stats->connected, "1 while it is connected to NATS.");
+    counter(to, "node_bodies_given_total", stats->bodies_given, "Bodies handed to other nodes.");
+    counter(to, "node_bodies_received_total", stats->bodies_received, "Bodies handed to this one.");
+    counter(to, "node_late_handovers_total", stats->late_handovers,
+            "Handovers that had to be stepped up to the present.");
+    counter(to, "node_territories_taken_total", stats->terms, "Times that it took a territory.");
+    counter(to, "node_sent_bytes_total", stats->bytes_sent, "Bytes sent to other nodes.");
+    counter(to, "node_received_bytes_total", stats->bytes_received, "Bytes received from them.");
+    counter(to, "node_stored_bytes_total", stats->bytes_stored, "Bytes appended to JetStream.");
+}
+
+static void print_cluster(const sw_cluster_metrics *cluster, const sw_server_stats *server,
+                          FILE *to)
+{
+    print_node(cluster, to);
+    const sw_routing_stats *routing = &server->routing;
+    gauge(to, "node_calls_waiting", routing->waiting, "Commands and messages with no outcome yet.");
+    counter(to, "node_calls_forwarded_total", routing->forwarded, "Those sent to another node.");
+    counter(to, "node_calls_failed_total", routing->failed, "Those that no node answered.");
+    counter(to, "node_queries_gathered_total", routing->gathered, "Queries put to other nodes.");
+    counter(to, "node_clients_moved_in_total", server->clients_moved_in,
+            "Clients that moved here.");
+    counter(to, "node_clients_moved_out_total", server->clients_moved_out,
+            "Clients that moved away.");
+    gauge(to, "cluster_nodes", cluster->nodes, "Nodes that it hears, with itself.");
+    gauge(to, "cluster_standbys", cluster->standbys, "Those of them that hold nothing.");
+    gauge(to, "cluster_territories", cluster->territories, "Sets of regions that are held as one.");
+    gauge(to, "cluster_vacant_territories", cluster->vacant, "Those of them that have no holder.");
+}
+
 static void print_process(const sw_metrics *metrics, FILE *to)
 {
     describe(to, "build_info", "gauge", "The release and the simulation revision.");
@@ -205,6 +258,9 @@ void sw_metrics_print(const sw_metrics *metrics, FILE *to)
     print_game(&metrics->server, to);
     if (metrics->recording) {
         print_recorder(metrics, to);
+    }
+    if (metrics->cluster.node[0]) {
+        print_cluster(&metrics->cluster, &metrics->server, to);
     }
     print_process(metrics, to);
 }

@@ -5,17 +5,29 @@
 #include <seaway/record.h>
 #include <stdio.h>
 
+#include "server/cluster/node.h"
 #include "server/core/server.h"
 #include "server/host/pace.h"
 #include "sim/access.h"
 
 enum { SW_TICK_BUCKETS = 12 };
 
+/* A node's. */
+typedef struct sw_cluster_metrics {
+    char node[SW_NAME_SIZE]; /* "" outside a cluster */
+    char holds[SW_NAME_SIZE];
+    sw_node_state state;
+    sw_share_counts counts;
+    sw_node_stats stats;
+    uint32_t nodes, standbys, territories, vacant;
+} sw_cluster_metrics;
+
 typedef struct sw_metrics {
     uint64_t tick;
     sw_pace pace;
     sw_sim_stats sim;
     sw_server_stats server;
+    sw_cluster_metrics cluster;
     bool recording, recorder_healthy;
     sw_recorder_health recorder;
 

@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "server/core/state.h"
+#include "server/host/cluster_view.h"
 #include "server/host/host.h"
 
 #define SLIP_LOG_PERIOD_NS (10 * SW_SECOND_NS)
@@ -14,6 +15,9 @@ void sw_host_measure(sw_host *host)
     host->metrics.tick = sw_sim_tick(host->sim);
     host->metrics.sim = sw_sim_statistics(host->sim);
     host->metrics.server = sw_server_statistics(host->server);
+    if (host->node) {
+        sw_measure_cluster(host->node, host->sim, &host->metrics);
+    }
 }
 
 static void log_slip(sw_host *host, uint64_t now_ns)

@@ -49,7 +49,6 @@ sw_status sw_calls_add(sw_routing *routing, sw_call_head head, sw_call **call, s
                       .guess = first_guess(routing, &head),
                       .ends_ns = sw_routing_now(routing) + sw_routing_patience(routing)};
     calls->due = true;
-    calls->made++;
     return SW_OK;
 }
 
@@ -62,6 +61,15 @@ static void finish(sw_calls *calls, sw_call *call)
 
 static void give_up(sw_routing *routing, sw_call *call)
 {
+    /* The game must hear of a join or a leave, though the player's boat is out of reach. */
+    if (call->head.kind == SW_CALL_EVENT && call->repeatable) {
+        call->head.target = SW_TARGET_RULES;
+        call->head.id = call->guess = sw_sim_territory(routing->sim);
+        call->ends_ns = sw_routing_now(routing) + sw_routing_patience(routing);
+        call->stage = SW_CALL_WAITING;
+        call->pipe = NULL;
+        return;
+    }
     sw_error *error = &call->result.error;
     if (call->pipe) {
         sw_error_set(error, SW_TIMED_OUT,
@@ -127,9 +135,23 @@ static void refuse_if_nowhere(sw_routing *routing, sw_call *call)
     }
 }
 
+/* One that has gone has nothing left to do. */
+static const sw_peer_node *node_unless_gone(sw_routing *routing, sw_call *call)
+{
+    const sw_peer_node *peer = sw_node_peer(routing->node, call->head.id);
+    if (!peer || peer->leaving) {
+        finish(&routing->calls, call);
+        return NULL;
+    }
+    return peer;
+}
+
 /* A guess may be stale, or its territory between holders, so the others are asked too. */
 static const sw_peer_node *choose_node(sw_routing *routing, sw_call *call)
 {
+    if (call->head.target == SW_TARGET_NODE) {
+        return node_unless_gone(routing, call);
+    }
     const sw_territory own = sw_sim_territory(routing->sim);
     if (own != 0 && sw_target_holder(routing, &call->head) == own) {
         return sw_node_self(routing->node);
@@ -163,6 +185,8 @@ static bool send_call(sw_routing *routing, sw_call *call, sw_pipe *pipe, uint64_
     if (!sw_pipe_send(pipe, frame)) {
         return false;
     }
+    routing->calls.forwarded +=
+        call->head.run == 0 && pipe->node != sw_node_self(routing->node)->id;
     call->head.run = run;
     call->stage = SW_CALL_OUT;
     call->pipe = pipe;
@@ -302,7 +326,15 @@ static bool is_over(const sw_routing *routing, const sw_call *call)
 static void report(sw_routing *routing, const sw_call *call, sw_result result)
 {
     result.ticket = call->ticket;
-    sw_sim_add_result(routing->sim, &result);
+    if (call->ticket != 0) {
+        sw_sim_add_result(routing->sim, &result);
+    } else if (call->session && result.error.status != SW_OK) {
+        sw_session_refuse(call->session, call->request, &result.error);
+    } else if (call->session) {
+        sw_session_send(
+            call->session, call->request, sw_pb_ServerMessage_result_tag, sw_pb_Result_fields,
+            &(sw_pb_Result){.tick = result.tick ? result.tick : sw_sim_tick(routing->sim)});
+    }
 }
 
 void sw_calls_conclude(sw_routing *routing)

@@ -13,13 +13,20 @@
 
 #define SW_MAX_CALLS 200000
 
-typedef enum sw_call_kind { SW_CALL_COMMAND, SW_CALL_KIND_END } sw_call_kind;
+typedef enum sw_call_kind {
+    SW_CALL_COMMAND,
+    SW_CALL_EVENT,
+    SW_CALL_RELOAD,
+    SW_CALL_KIND_END
+} sw_call_kind;
 
 typedef enum sw_target_kind {
     SW_TARGET_BODY,      /* the holder of its slot */
     SW_TARGET_JOINT,     /* the holder of its first body */
     SW_TARGET_VACANCY,   /* any node that has an ID for a new body */
     SW_TARGET_TERRITORY, /* its holder */
+    SW_TARGET_RULES,     /* that too, or failing that any node that runs rules */
+    SW_TARGET_NODE,
     SW_TARGET_KIND_END
 } sw_target_kind;
 
@@ -33,9 +40,10 @@ typedef struct sw_call_head {
     uint64_t items;   /* and not before the world has so many */
     uint64_t serial;
     uint64_t run;
-    sw_territory via; /* whose word it is that the other node holds the target */
-    bool durable;     /* its result waits until it is stored */
-    bool streamed;    /* it is steering that nobody waits to hear of */
+    sw_territory via;  /* whose word it is that the other node holds the target */
+    sw_told_time seen; /* by the player who pressed a button or sent a message */
+    bool durable;      /* its result waits until it is stored */
+    bool streamed;     /* it is steering that nobody waits to hear of */
 } sw_call_head;
 
 typedef enum sw_call_stage { SW_CALL_WAITING, SW_CALL_OUT, SW_CALL_DONE } sw_call_stage;
@@ -48,6 +56,8 @@ typedef struct sw_call {
     bool repeatable;       /* it does no harm twice, so it is made again if its node is lost */
     bool with_next;        /* the two have one result: the first failure, or else the last */
 
+    sw_session *session; /* that waits for the reply to `request`, or NULL */
+    uint64_t request;
     uint64_t ticket;   /* of its command, whose result goes to the simulation */
     sw_joint_id joint; /* the ID that is reserved for the joint that it makes */
     bool queued;       /* the command is still in the queue here, for a mirror */
@@ -71,7 +81,7 @@ typedef struct sw_calls {
     bool due;            /* some may be ready to go */
     sw_keymap out, held; /* scratch: by order, the last call that is out, and any that waits */
     uint8_t holders[SW_MAX_BODIES]; /* by slot: the territory that last carried one out */
-    uint64_t made, failed;          /* totals; the second of those that no node answered */
+    uint64_t forwarded, failed;     /* totals; the second of those that no node answered */
 } sw_calls;
 
 void sw_calls_free(sw_calls *calls);

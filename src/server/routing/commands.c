@@ -82,6 +82,9 @@ static sw_call *forward(sw_routing *routing, const sw_command *command, uint64_t
     const bool awaited = sw_commands_awaits(&routing->server->commands, ticket, &head.durable);
     head.tick = command->tick;
     head.streamed = steers && !awaited && command->source != 0;
+    if (command->kind == SW_COMMAND_CHANNELS) {
+        head.seen = sw_claims_time_command(&routing->server->sessions, routing->sim, command);
+    }
     sw_call *call;
     sw_result refusal = {.ticket = ticket};
     if (sw_calls_add(routing, head, &call, &refusal.error) != SW_OK) {
@@ -250,6 +253,10 @@ sw_status sw_carry_out_command(sw_routing *routing, sw_task *task, sw_error *err
     }
     command.tick = 0;
     SW_TRY(sw_sim_command(routing->sim, &command, &task->result.ticket, error));
+    if (task->head.seen.time.tick != 0) {
+        sw_claims_note_relayed(&routing->server->sessions, routing->sim, command.source,
+                               command.body, task->head.seen);
+    }
     if (!task->head.streamed) {
         sw_streams_note_command(streams, &command, task->result.ticket);
     }

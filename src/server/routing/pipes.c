@@ -180,8 +180,9 @@ static bool is_lost(const sw_pipes *pipes, const sw_pipe *pipe, const sw_peer_no
                       now_ns(pipes) - pipe->seen_ns > lease_ns + LONGEST_SILENCE_NS;
 }
 
-void sw_pipes_flush(sw_pipes *pipes)
+bool sw_pipes_flush(sw_pipes *pipes)
 {
+    bool took = false;
     SW_EACH (sw_pipe, pipe, &pipes->at[0], SW_COUNT(pipes->at)) {
         if (pipe->node == 0) {
             continue;
@@ -191,12 +192,14 @@ void sw_pipes_flush(sw_pipes *pipes)
             lose(pipes, pipe, UINT64_MAX);
         } else if (peer == sw_node_self(pipes->node)) {
             pipe->seen_ns = now_ns(pipes);
+            took = pipe->outbox.size > 0;
             take_own_frames(pipes, pipe);
         } else if (peer) {
             pipe->seen_ns = now_ns(pipes);
             send_packet(pipes, pipe, false);
         }
     }
+    return took;
 }
 
 void sw_pipes_close(sw_pipes *pipes)

@@ -6,6 +6,8 @@
 
 #include "server/cluster/node.h"
 
+#define SW_MAX_PIPES (2 * (size_t)SW_MAX_NODES)
+
 typedef struct sw_pipe {
     uint64_t node; /* 0 while it is not in use */
     sw_territory territory;
@@ -20,6 +22,8 @@ typedef struct sw_pipe {
     uint64_t sent_ns;     /* and since when `first` has been waited for */
     uint64_t expected;    /* the number of the next frame to take */
     bool owes_acknowledgement;
+
+    uint64_t mail_sent, mail_heard; /* the last serials; kept by mail.c */
 } sw_pipe;
 
 /* Starts zeroed but for the first four. */
@@ -29,7 +33,7 @@ typedef struct sw_pipes {
     void (*take)(void *user, sw_pipe *from, sw_reader *frame);
     /* Its server is gone, and is known not to have taken the frames from `untaken` on. */
     void (*lose)(void *user, const sw_pipe *pipe, uint64_t untaken);
-    sw_pipe at[2 * SW_MAX_NODES];
+    sw_pipe at[SW_MAX_PIPES];
     sw_writer packet;
 } sw_pipes;
 
@@ -45,8 +49,9 @@ bool sw_pipe_send(sw_pipe *pipe, const sw_writer *frame);
 
 void sw_pipes_hear(sw_pipes *pipes, const sw_peer_node *from, sw_span packet);
 
-/* Finds which pipes are lost, and sends what is new or overdue. */
-void sw_pipes_flush(sw_pipes *pipes);
+/* Finds which pipes are lost, and sends what is new or overdue. True if the server has taken frames
+ * of its own. */
+bool sw_pipes_flush(sw_pipes *pipes);
 
 /* Sends all that waits, and tells every node that this server takes no more. */
 void sw_pipes_close(sw_pipes *pipes);

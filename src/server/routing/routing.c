@@ -8,6 +8,19 @@ sw_writer *sw_begin_frame(sw_routing *routing, sw_frame_kind kind)
     return &routing->frame;
 }
 
+void sw_write_time(sw_writer *writer, sw_time time)
+{
+    sw_write_varint(writer, time.tick);
+    sw_write_uint(writer, time.fraction, 2);
+}
+
+sw_time sw_read_time(sw_reader *reader)
+{
+    const uint64_t tick = sw_read_varint(reader);
+    reader->failed |= tick > SW_MAX_TICK;
+    return (sw_time){tick, (uint16_t)sw_read_uint(reader, 2)};
+}
+
 void sw_write_error(sw_writer *writer, const sw_error *error)
 {
     sw_write_uint(writer, error->status, 1);
@@ -40,6 +53,21 @@ static void take_frame(void *user, sw_pipe *from, sw_reader *frame)
     case SW_FRAME_REDIRECT:
         sw_calls_hear_redirect(routing, from, frame);
         break;
+    case SW_FRAME_INQUIRY:
+        sw_inquiries_hear(routing, from, frame);
+        break;
+    case SW_FRAME_ANSWER:
+        sw_gather_hear_answer(routing, from, frame);
+        break;
+    case SW_FRAME_MAIL:
+        sw_mail_hear(routing, from, frame);
+        break;
+    case SW_FRAME_MOVER:
+        sw_mail_hear_mover(routing, from, frame);
+        break;
+    case SW_FRAME_MARKS:
+        sw_mail_hear_marks(routing, frame);
+        break;
     default:
         break;
     }
@@ -50,6 +78,7 @@ static void lose_pipe(void *user, const sw_pipe *pipe, uint64_t untaken)
     sw_routing *routing = user;
     sw_calls_lose(routing, pipe, untaken);
     sw_tasks_lose(&routing->tasks, pipe);
+    sw_gather_lose(routing, pipe);
 }
 
 static void hear(void *user, const sw_peer_node *from, sw_span bytes)
@@ -57,11 +86,9 @@ static void hear(void *user, const sw_peer_node *from, sw_span bytes)
     sw_pipes_hear(&((sw_routing *)user)->pipes, from, bytes);
 }
 
-void sw_routing_flush(sw_routing *routing)
+/* True if a client has been replied to. */
+static bool work(sw_routing *routing)
 {
-    if (!routing || routing->closed) {
-        return;
-    }
     if (routing->calls.due) {
         sw_calls_dispatch(routing);
     }
@@ -69,7 +96,30 @@ void sw_routing_flush(sw_routing *routing)
         sw_tasks_review(routing);
     }
     sw_tasks_answer(routing);
-    sw_pipes_flush(&routing->pipes);
+    if (!sw_node_may_act(routing->node)) {
+        return false;
+    }
+    sw_inquiries_answer(routing);
+    return sw_gather_finish(routing);
+}
+
+/* What a server sends itself is answered in a second turn, and heard in a third. */
+static bool flush(sw_routing *routing)
+{
+    bool replied = false, more = !routing->closed;
+    for (int turn = 0; more && turn < 3; turn++) {
+        replied |= work(routing);
+        more = sw_pipes_flush(&routing->pipes);
+    }
+    return replied;
+}
+
+void sw_routing_flush(sw_routing *routing)
+{
+    if (routing) {
+        sw_mail_review(routing);
+        flush(routing);
+    }
 }
 
 /* A node that is being drained takes no more steps, so it sends back all that waits for one. */
@@ -78,7 +128,9 @@ static void serviced(void *user)
     sw_routing *routing = user;
     const sw_node_state state = sw_node_state_of(routing->node);
     routing->tasks.due |= state >= SW_NODE_LEAVING;
-    sw_routing_flush(routing);
+    if (flush(routing)) {
+        sw_endpoint_flush(&routing->server->endpoint);
+    }
     if (state == SW_NODE_LEFT && !routing->closed) {
         routing->closed = true;
         sw_pipes_close(&routing->pipes);
@@ -110,6 +162,11 @@ void sw_routing_destroy(sw_routing *routing)
     sw_pipes_free(&routing->pipes);
     sw_calls_free(&routing->calls);
     sw_tasks_free(&routing->tasks);
+    sw_gather_free(&routing->gather);
+    sw_mail_free(&routing->mail);
+    sw_own_events_free(&routing->events);
+    free(routing->players.at);
+    free(routing->players.clients.at);
     free(routing->frame.bytes);
     free(routing->steering.cells);
     free(routing->new_joints.cells);
@@ -120,8 +177,17 @@ void sw_routing_destroy(sw_routing *routing)
 
 void sw_routing_forget(sw_routing *routing, const sw_session *session)
 {
-    (void)routing;
-    (void)session;
+    if (!routing) {
+        return;
+    }
+    SW_LIST_EACH (sw_call, call, routing->calls) {
+        call->session = call->session != session ? call->session : NULL;
+    }
+    SW_LIST_EACH (sw_gathering, gathering, routing->gather.gatherings) {
+        sw_asking *asking = &gathering->asking;
+        asking->session = asking->session != session ? asking->session : NULL;
+    }
+    sw_mail_forget(&routing->mail, session);
 }
 
 void sw_routing_before_step(sw_routing *routing)
@@ -136,4 +202,10 @@ void sw_routing_before_step(sw_routing *routing)
 void sw_routing_after_step(sw_routing *routing)
 {
     sw_tasks_collect(routing);
+}
+
+sw_routing_stats sw_routing_statistics(const sw_routing *routing)
+{
+    return (sw_routing_stats){routing->calls.count, routing->calls.forwarded, routing->calls.failed,
+                              routing->gather.last_serial};
 }

@@ -8,7 +8,10 @@ void sw_call_head_write(const sw_call_head *head, sw_writer *writer)
     for (size_t i = 0; i < SW_COUNT(numbers); i++) {
         sw_write_varint(writer, numbers[i]);
     }
-    sw_write_uint(writer, head->durable | (uint64_t)head->streamed << 1, 1);
+    sw_write_uint(writer,
+                  head->durable | (uint64_t)head->streamed << 1 | (uint64_t)head->seen.altered << 2,
+                  1);
+    sw_write_time(writer, head->seen.time);
 }
 
 static uint32_t read_below(sw_reader *reader, uint32_t end)
@@ -32,6 +35,19 @@ void sw_call_head_read(sw_reader *reader, sw_call_head *head)
     const uint64_t flags = sw_read_uint(reader, 1);
     head->durable = flags & 1;
     head->streamed = flags & 2;
+    head->seen = (sw_told_time){sw_read_time(reader), flags & 4};
+}
+
+static sw_territory rules_for(const sw_routing *routing, uint64_t preferred)
+{
+    const sw_territory own = sw_sim_territory(routing->sim);
+    const sw_peer_node *holder = preferred != own && preferred <= SW_MAX_TERRITORY
+                                     ? sw_node_holder(routing->node, (sw_territory)preferred)
+                                     : NULL;
+    if (holder && !holder->leaving && holder->bodies + holder->vacancies > 0) {
+        return holder->territory;
+    }
+    return sw_sim_is_idle(routing->sim) ? 0 : own;
 }
 
 sw_territory sw_target_holder(const sw_routing *routing, const sw_call_head *head)
@@ -48,6 +64,9 @@ sw_territory sw_target_holder(const sw_routing *routing, const sw_call_head *hea
         return sw_sim_share_counts(sim).vacancies > 0 ? sw_sim_territory(sim) : 0;
     case SW_TARGET_TERRITORY:
         return head->id <= SW_MAX_TERRITORY ? (sw_territory)head->id : 0;
+    case SW_TARGET_RULES:
+        return rules_for(routing, head->id);
+    case SW_TARGET_NODE:
     case SW_TARGET_KIND_END:
         break;
     }

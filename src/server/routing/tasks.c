@@ -1,7 +1,8 @@
 #include "server/routing/state.h"
 
-#define HANDOVER_NS (SW_SECOND_NS / 4) /* for which a body that is on its way here is waited for   \
-                                        */
+#define HANDOVER_NS                                                                                \
+    (SW_SECOND_NS / 4) /* for which a body that is on its way here is waited for                   \
+                        */
 #define MIRROR_NS SW_SECOND_NS
 
 void sw_tasks_free(sw_tasks *tasks)
@@ -118,12 +119,19 @@ static bool review(sw_routing *routing, uint32_t index)
         send_back(routing, task, holder);
         return true;
     }
-    if (holder == 0 || holder != sw_sim_territory(routing->sim)) {
+    if (head->target != SW_TARGET_NODE &&
+        (holder == 0 || holder != sw_sim_territory(routing->sim))) {
         /* Two nodes each say that the other holds a body while it is between them. */
         if (holder != 0 && holder == head->via && waited_ns < HANDOVER_NS) {
             return false;
         }
         send_back(routing, task, holder);
+        return true;
+    }
+    if (head->kind == SW_CALL_RELOAD) { /* its commands must be in time for the next sweep */
+        task->result.tick = sw_sim_tick(routing->sim);
+        task->result.error.status = sw_carry_out_reload(routing, &task->result.error);
+        task->stage = SW_TASK_DONE;
         return true;
     }
     const bool is_ready = !awaits_mirror(routing, task) &&
@@ -169,7 +177,8 @@ static sw_status carry_out(sw_routing *routing, sw_task *task, sw_error *error)
     if (task->payload.failed) {
         return sw_fail_memory(error);
     }
-    return sw_carry_out_command(routing, task, error);
+    return task->head.kind == SW_CALL_COMMAND ? sw_carry_out_command(routing, task, error)
+                                              : sw_carry_out_event(routing, task, error);
 }
 
 /* Those that are late keep the order of the ticks that they were meant for. */
@@ -186,7 +195,6 @@ void sw_tasks_give(sw_routing *routing)
         result->tick = sw_sim_tick(routing->sim) + 1;
         result->error.status = carry_out(routing, task, &result->error);
         task->stage = result->ticket != 0 ? SW_TASK_GIVEN : SW_TASK_DONE;
-        tasks->done++;
         if (task->stage == SW_TASK_GIVEN) {
             tasks->ready.at[given++] = (sw_keyed){result->ticket, index};
         }

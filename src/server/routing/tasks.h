@@ -29,7 +29,6 @@ typedef struct sw_tasks {
     bool due;               /* some have come since the last review */
     sw_keymap stalled;      /* scratch: runs */
     sw_sorter ready;        /* by tick; once they are given, by ticket */
-    uint64_t done;          /* in all */
 } sw_tasks;
 
 void sw_tasks_free(sw_tasks *tasks);

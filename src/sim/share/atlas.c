@@ -47,7 +47,8 @@ sw_status sw_regions_parse(const sw_settings *settings, const char *text, sw_reg
             if (!SW_LIST_ROOM(*list, 1)) {
                 return sw_fail_memory(error);
             }
-            memmove(&list->at[place + 1], &list->at[place], (list->count++ - place) * sizeof region);
+            memmove(&list->at[place + 1], &list->at[place],
+                    (list->count++ - place) * sizeof region);
             list->at[place] = region;
         }
         text += length;
@@ -126,7 +127,7 @@ uint64_t sw_atlas_overlap(const sw_atlas *atlas, const sw_settings *settings, co
         }
     }
     if (lies_in_one_box(settings, min, max)) {
-        return found & ~1ULL;
+        return found;
     }
     /* Cells that no territory names are counted, as there may be very many. */
     const double size = settings->region_size;
@@ -141,5 +142,5 @@ uint64_t sw_atlas_overlap(const sw_atlas *atlas, const sw_settings *settings, co
             }
         }
     }
-    return (found | (unnamed > 0.0 ? 1ULL << named_holder(atlas, SW_REST_OF_WORLD) : 0)) & ~1ULL;
+    return found | (unnamed > 0.0 ? 1ULL << named_holder(atlas, SW_REST_OF_WORLD) : 0);
 }

@@ -31,7 +31,7 @@ bool sw_atlas_add(sw_atlas *atlas, const sw_region_list *list);
 /* 0 if no territory has been named for it. */
 sw_territory sw_atlas_holder(const sw_atlas *atlas, sw_region_id region);
 
-/* A bit for each territory that may reach into a box. */
+/* A bit for each territory that may reach into a box, and bit 0 for regions that none names. */
 uint64_t sw_atlas_overlap(const sw_atlas *atlas, const sw_settings *settings, const double min[3],
                           const double max[3]);
 

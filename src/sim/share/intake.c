@@ -14,6 +14,7 @@ void sw_intake_free(sw_intake *intake)
     sw_parcel_maker_free(&intake->maker);
     free(intake->parcel.bytes);
     free(intake->local.bytes);
+    sw_event_list_free(&intake->unseen);
 }
 
 static sw_reader reader_of(const sw_writer *writer)
@@ -47,12 +48,14 @@ static void promise(sw_intake *intake, sw_sim *sim, const sw_parcel_head *head, 
         holdings->heard[SW_SLOT_OF(entry.id)] = (uint32_t)sim->tick;
         if (entry.flags & SW_PARCEL_HANDED) {
             holdings->promised[SW_SLOT_OF(entry.id)] = (uint8_t)entry.holder;
+            holdings->handed[SW_SLOT_OF(entry.id)] = head->tick;
             intake->bodies += entry.holder == holdings->territory;
         }
     }
     for (uint32_t slot = 0; head->gift && slot < SW_MAX_BODIES; slot++) {
         if (sw_gift_has(head->gift, slot)) {
             holdings->promised[slot] = (uint8_t)head->gift_to;
+            holdings->handed[slot] = head->tick;
         }
     }
 }
@@ -124,6 +127,27 @@ static bool write_again(const sw_sim *transit, sw_parcel_head head, sw_reader en
     return has_room;
 }
 
+static sw_status keep_unseen_events(sw_intake *intake, const sw_sim *sim, const sw_sim *transit,
+                                    sw_error *error)
+{
+    if (intake->unseen_tick != sim->tick) {
+        intake->unseen_tick = sim->tick;
+        intake->unseen.count = 0;
+    }
+    SW_LIST_EACH (const sw_event, event, transit->events.list) {
+        const sw_time then = {.tick = event->tick};
+        sw_body_pose pose;
+        const bool was_seen =
+            sw_sim_body_pose(sim, then, event->body, &pose, NULL) == SW_OK &&
+            (event->other == 0 || sw_sim_body_pose(sim, then, event->other, &pose, NULL) == SW_OK);
+        if (!was_seen && event->kind != SW_EVENT_CANNOT_FLOAT &&
+            !sw_event_list_add(&intake->unseen, event)) {
+            return sw_fail_memory(error);
+        }
+    }
+    return SW_OK;
+}
+
 /* It holds nothing, so that it takes every entry. */
 static sw_status simulate(sw_intake *intake, const sw_sim *sim, sw_sim *transit, sw_reader parcel,
                           sw_error *error)
@@ -138,6 +162,7 @@ static sw_status simulate(sw_intake *intake, const sw_sim *sim, sw_sim *transit,
     SW_TRY(give(transit, parcel, error));
     while (transit->tick < sim->tick) {
         SW_TRY(sw_sim_step(transit, error));
+        SW_TRY(keep_unseen_events(intake, sim, transit, error));
     }
     return transit->commands.refused == 0 && write_again(transit, head, entries, &intake->parcel)
                ? SW_OK

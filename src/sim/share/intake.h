@@ -3,6 +3,7 @@
 #ifndef SW_SIM_SHARE_INTAKE_H
 #define SW_SIM_SHARE_INTAKE_H
 
+#include "kernel/event_list.h"
 #include "sim/share/parcel.h"
 
 /* Starts zeroed. */
@@ -11,6 +12,10 @@ typedef struct sw_intake {
     sw_writer parcel, local;
     uint64_t bodies; /* that handovers have brought, in all */
     uint64_t late;   /* handovers that had to be stepped */
+    /* The events of the late handovers that were taken at this tick, for the ticks in which the
+     * simulation had no mirror of their bodies. */
+    sw_event_list unseen;
+    uint64_t unseen_tick;
 } sw_intake;
 
 void sw_intake_free(sw_intake *intake);

@@ -80,7 +80,7 @@ static uint64_t find_watchers(const update *job, sw_v3 centre, double margin)
     double min[3], max[3];
     sw_v3_store(sw_v3_sub(centre, half), min);
     sw_v3_store(sw_v3_add(centre, half), max);
-    const uint64_t territories = sw_atlas_overlap(job->atlas, job->sim->settings, min, max);
+    const uint64_t territories = sw_atlas_overlap(job->atlas, job->sim->settings, min, max) & ~1ULL;
     uint64_t found = 0;
     for (uint64_t left = job->present; left != 0; left &= left - 1) {
         const sw_watcher *watcher = &job->mirroring->watchers[__builtin_ctzll(left)];

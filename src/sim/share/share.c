@@ -72,6 +72,43 @@ bool sw_sim_held(const sw_sim *sim, sw_body_id body)
     return SW_SLOT_OF(body) >= SW_MAX_BODIES || sw_bodies_holds(&sim->bodies, SW_SLOT_OF(body));
 }
 
+bool sw_sim_is_idle(const sw_sim *sim)
+{
+    return sim->bodies.holdings && sim->bodies.holdings->slots == 0;
+}
+
+bool sw_sim_arrived(const sw_sim *sim, sw_body_id body)
+{
+    const sw_holdings *holdings = sim->bodies.holdings;
+    return holdings && SW_SLOT_OF(body) < SW_MAX_BODIES && sw_sim_held(sim, body) &&
+           holdings->heard[SW_SLOT_OF(body)] + 1 == (uint32_t)sim->tick;
+}
+
+/* A giver's mirror is the only one for as long as the taker has not been heard of. */
+sw_claim sw_sim_claim(const sw_sim *sim, sw_body_id body, uint64_t tick)
+{
+    const sw_holdings *holdings = sim->bodies.holdings;
+    const uint32_t slot = SW_SLOT_OF(body);
+    if (!holdings || slot >= SW_MAX_BODIES) {
+        return SW_CLAIM_HELD;
+    }
+    const uint64_t handed = holdings->handed[slot];
+    if (holdings->promised[slot] == holdings->territory) {
+        return tick > handed || handed == 0 ? SW_CLAIM_HELD : SW_CLAIM_PASSING;
+    }
+    if (handed == 0 || tick <= handed) {
+        return handed != 0 ? SW_CLAIM_HELD : SW_CLAIM_NONE;
+    }
+    return tick <= handed + sim->settings->tick_rate || holdings->heard[slot] == (uint32_t)handed
+               ? SW_CLAIM_PASSING
+               : SW_CLAIM_NONE;
+}
+
+size_t sw_sim_joint_cursor(const sw_sim *sim, sw_joint_id id)
+{
+    return id != 0 ? SW_LIST_COUNT_UP_TO(sim->joints, id - 1) : 0;
+}
+
 void sw_sim_postpone(sw_sim *sim, sw_command_test *test, void *user)
 {
     SW_LIST_EACH (sw_waiting, entry, sim->commands.waiting) {

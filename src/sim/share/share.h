@@ -35,6 +35,24 @@ bool sw_sim_holds(const sw_sim *sim, sw_body_id body);
 /* The same for the step that has been taken. */
 bool sw_sim_held(const sw_sim *sim, sw_body_id body);
 
+/* Whether it is shared and holds no slot, so that it can make no body. */
+bool sw_sim_is_idle(const sw_sim *sim);
+
+/* Whether a handover brought the body for the step that has been taken. */
+bool sw_sim_arrived(const sw_sim *sim, sw_body_id body);
+
+/* How far what a simulation has of a body at some tick can be trusted. */
+typedef enum sw_claim {
+    SW_CLAIM_NONE,    /* it is a mirror, and its holder knows better */
+    SW_CLAIM_PASSING, /* it changed hands about then, so its holder may have had no mirror of it */
+    SW_CLAIM_HELD
+} sw_claim;
+
+sw_claim sw_sim_claim(const sw_sim *sim, sw_body_id body, uint64_t tick);
+
+/* For sw_sim_next_joint to start at the first whose ID is at least this. */
+size_t sw_sim_joint_cursor(const sw_sim *sim, sw_joint_id id);
+
 /* Puts off by a tick each command that is due in the next, is not the rules', and passes `test`. */
 void sw_sim_postpone(sw_sim *sim, sw_command_test *test, void *user);
 

@@ -23,6 +23,8 @@ typedef struct sw_holdings {
     uint32_t slots, bodies;                   /* that this territory holds */
     uint8_t promised[SW_MAX_BODIES]; /* the holders, once the parcels that wait have been opened */
     uint32_t heard[SW_MAX_BODIES];   /* the low bits of the tick when a mirror was last confirmed */
+    uint64_t
+        handed[SW_MAX_BODIES]; /* the giver's last tick, if it has come here or gone from here */
 } sw_holdings;
 
 struct sw_bodies;
