@@ -1,4 +1,7 @@
 /* Queries about bodies that other nodes hold. */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "kernel/tables/queries.h"
 #include "tests/cluster/orders.h"
 
@@ -148,7 +151,7 @@ TEST(lists_have_each_body_and_joint_once)
                       i % 30 ? "a" : "b");
     }
     voyage trip;
-    voyage_begin(&trip, (fleet_def){.world = world, .network = {.latency_ms = 120}});
+    voyage_begin(&trip, (fleet_def){.world = world, .network = {.round_trip_ms = 240}});
     sw_client *admin = join_admin(trip.east);
     sw_reply reply = asked(&trip, admin, sw_query_default(SW_QUERY_BODIES));
     ck_assert_uint_eq(reply.count, CRATES + 2);
@@ -193,7 +196,7 @@ TEST(body_is_listed_once_at_every_tick_of_its_handover)
 TEST(admin_asks_about_a_player_on_another_node)
 {
     voyage trip;
-    voyage_begin(&trip, (fleet_def){.world = RANGE, .network = {.latency_ms = 40}});
+    voyage_begin(&trip, (fleet_def){.world = RANGE, .network = {.round_trip_ms = 80}});
     sw_client *admin = join_admin(trip.east);
     let_steer(&trip, admin, VOYAGER, scene_body(trip.fleet, "boat"));
     voyage_join(&trip, trip.west);

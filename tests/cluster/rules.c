@@ -1,8 +1,9 @@
 /* One script on every node, and the game's messages between nodes. */
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "client/client.h"
 #include "tests/cluster/orders.h"
-#include "tests/support/rig.h"
 
 #define RULES "rules: game.lua\n"
 
@@ -88,7 +89,7 @@ TEST_LOOP(each_event_is_told_once_even_while_its_body_is_between_nodes, 2)
     fleet_start(fleet, "west", "rest");
     const fleet_node *east = fleet_start(fleet, "east", "east");
     fleet_start(fleet, "spare", NULL);
-    WITHIN(&(voyage){fleet}, 5, sw_sim_tick(east->sim) > alone.last_tick + 2);
+    WITHIN(&(voyage){.fleet = fleet}, 5, sw_sim_tick(east->sim) > alone.last_tick + 2);
     ck_assert_uint_ge(sw_node_statistics(east->node).late_handovers, _i ? 5 : 0);
     const sw_event_kind kinds[] = {SW_EVENT_ENTER, SW_EVENT_SPLASH, SW_EVENT_CONTACT,
                                    SW_EVENT_SENSOR_ENTER, SW_EVENT_SENSOR_EXIT};
@@ -240,7 +241,7 @@ TEST(moving_player_gets_each_message_once_and_its_presses_keep_their_time)
     begin_quietly(&trip, (fleet_def){.world = RULES VOYAGE_MODELS
                                      "- {name: boat, model: boat, at: [60, 0.4, 0]}\n",
                                      .broker_latency_ms = 5,
-                                     .network = {.latency_ms = 40}});
+                                     .network = {.round_trip_ms = 80}});
     const sw_body_id boat = scene_body(trip.fleet, "boat");
     let_steer(&trip, join_admin(trip.west), VOYAGER, boat);
     sw_client *player = voyage_join(&trip, trip.west);
