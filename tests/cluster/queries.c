@@ -114,7 +114,7 @@ TEST(rays_and_overlaps_reach_past_the_mirrors)
 TEST(player_learns_nothing_from_another_node_that_is_out_of_its_sight)
 {
     voyage trip;
-    voyage_begin(&trip, (fleet_def){.world = "sight: 805\n" RANGE});
+    voyage_begin(&trip, (fleet_def){.world = "sight: 805\n" RANGE, .sealed = true});
     sw_client *admin = join_admin(trip.west);
     const sw_body_id far = scene_body(trip.fleet, "far");
     let_steer(&trip, admin, VOYAGER, scene_body(trip.fleet, "boat"));

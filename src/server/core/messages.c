@@ -84,11 +84,15 @@ sw_status sw_messages_deliver(sw_server *server, const sw_game_message *message,
     sw_status best = SW_NOT_FOUND;
     for (size_t i = 0; i < sessions->list.count; i++) {
         sw_session *session = sessions->list.at[i];
-        if ((only && session != only) || !is_addressed(sim, session, message)) {
+        const bool is_for = is_addressed(sim, session, message);
+        if ((only && session != only) || (!is_for && sw_session_is_welcomed(session))) {
             continue;
         }
         const bool is_kept =
             server->routing && sw_routing_intercepts(server->routing, session, message, stamp);
+        if (!is_for) {
+            continue;
+        }
         const sw_status status = is_kept ? SW_OK : deliver(session, &each);
         sessions->messages_sent += status == SW_OK && !is_kept;
         best = best == SW_OK ? best : status;

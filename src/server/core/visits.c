@@ -97,6 +97,7 @@ sw_status sw_visits_hello(sw_server *server, sw_session *session, const sw_pb_He
         return take_mover(server, session, hello, error);
     }
     SW_TRY(sw_admission_check_room(&server->admission, join, server->visits.joining, error));
+    SW_TRY(sw_routing_expect(server->routing, session, error));
     visitor->hello = malloc(sizeof *hello);
     if (!visitor->hello) {
         return sw_fail_memory(error);

@@ -34,10 +34,11 @@ typedef enum sw_target_kind {
 typedef struct sw_call_head {
     sw_call_kind kind;
     sw_target_kind target;
-    uint64_t id;      /* of the target. For a vacancy, the territory to try first */
-    sw_body_id other; /* a body that must be there too, if only as a mirror */
-    uint64_t tick;    /* it is carried out in that step, or as soon as it can be */
-    uint64_t items;   /* and not before the world has so many */
+    uint64_t id;           /* of the target. For a vacancy, the territory to try first */
+    sw_body_id other;      /* a body that must be there too, if only as a mirror */
+    uint64_t tick;         /* it is carried out in that step, or as soon as it can be */
+    uint64_t items;        /* and not before the world has so many */
+    sw_player_id newcomer; /* nor, if it can wait, before the commons there have this player */
     uint64_t serial;
     uint64_t run;
     sw_territory via;  /* whose word it is that the other node holds the target */

@@ -50,6 +50,7 @@ sw_status sw_routing_tell_game(sw_routing *routing, sw_event_kind kind,
                                sw_error *error)
 {
     sw_call_head head = head_for(routing, detail->player, session);
+    head.newcomer = kind == SW_EVENT_JOIN ? detail->player : 0;
     if (session) {
         head.seen = sw_claims_last_told(&session->claims);
     }

@@ -101,9 +101,13 @@ sw_status sw_routing_expect(sw_routing *routing, sw_session *session, sw_error *
         return sw_fail_memory(error);
     }
     sw_arrival *arrival = &mail->arrivals.at[mail->arrivals.count++];
-    *arrival = (sw_arrival){.session = session, .kept = sw_writer_emptied(arrival->kept)};
-    sw_write_varint(sw_begin_frame(routing, SW_FRAME_MOVER), session->player);
-    send_to_others(routing);
+    *arrival = (sw_arrival){.session = session,
+                            .kept = sw_writer_emptied(arrival->kept),
+                            .moves = session->visitor.stage == SW_VISITOR_ARRIVING};
+    if (arrival->moves) {
+        sw_write_varint(sw_begin_frame(routing, SW_FRAME_MOVER), session->player);
+        send_to_others(routing);
+    }
     return SW_OK;
 }
 
@@ -204,7 +208,12 @@ static void release(sw_routing *routing, sw_arrival *arrival)
 
 static void review_arrival(sw_routing *routing, sw_arrival *arrival)
 {
-    if (arrival->released || arrival->session->visitor.stage == SW_VISITOR_ARRIVING) {
+    if (arrival->released || !sw_session_is_welcomed(arrival->session) ||
+        arrival->session->visitor.stage == SW_VISITOR_ARRIVING) {
+        return;
+    }
+    if (!arrival->moves) {
+        release(routing, arrival);
         return;
     }
     if (arrival->arrived_ns == 0) {
@@ -223,7 +232,7 @@ void sw_mail_review(sw_routing *routing)
     size_t kept = 0;
     SW_LIST_EACH (sw_arrival, arrival, mail->arrivals) {
         review_arrival(routing, arrival);
-        if (!arrival->released || now_ns - arrival->arrived_ns < OVERLAP_NS) {
+        if (!arrival->released || (arrival->moves && now_ns - arrival->arrived_ns < OVERLAP_NS)) {
             SW_LIST_KEEP(mail->arrivals, kept, arrival);
         }
     }

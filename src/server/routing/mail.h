@@ -2,20 +2,21 @@
  *
  * A client that is moving must get each once. Its new node asks every node for its mail too, and
  * keeps that. As it departs, its old node tells how far it had come with each sender's, and the new
- * one delivers the rest. */
+ * one delivers the rest. Mail is also kept for a client that is joining, since the game on another
+ * node may greet it before this one has. */
 #ifndef SW_SERVER_ROUTING_MAIL_H
 #define SW_SERVER_ROUTING_MAIL_H
 
 #include "server/routing/pipes.h"
 #include "server/routing/routing.h"
 
-/* A client that is moving here, or just has. */
+/* A client that is joining or moving here, or has just moved. */
 typedef struct sw_arrival {
     sw_session *session;
     sw_writer kept;         /* each message with its stamp */
     size_t kept_in_advance; /* bytes of that, from before it arrived */
     uint64_t arrived_ns;    /* 0 until it has */
-    bool released;
+    bool moves, released;
     size_t mark_count; /* 0 until its old node has told */
     sw_stamp marks[SW_MAX_NODES];
 } sw_arrival;

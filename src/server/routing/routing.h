@@ -49,11 +49,11 @@ typedef struct sw_stamp {
 /* Stamps a message, and sends it to the other nodes that may have its players. True if any does. */
 bool sw_routing_post(sw_routing *routing, const sw_game_message *message, sw_stamp *stamp);
 
-/* Whether a client that is moving here must not be sent that message now. */
+/* Whether a client that is joining or moving here must not be sent that message now. */
 bool sw_routing_intercepts(sw_routing *routing, const sw_session *session,
                            const sw_game_message *message, sw_stamp stamp);
 
-/* Call on a moving client's new node once it is admitted, and on its old one as it departs. */
+/* Call once a client's join is proposed or its move here is admitted, and as one departs. */
 sw_status sw_routing_expect(sw_routing *routing, sw_session *session, sw_error *error);
 void sw_routing_see_off(sw_routing *routing, const sw_session *session);
 

@@ -4,7 +4,7 @@
 void sw_call_head_write(const sw_call_head *head, sw_writer *writer)
 {
     const uint64_t numbers[] = {head->kind,  head->target, head->id,  head->other, head->tick,
-                                head->items, head->serial, head->run, head->via};
+                                head->items, head->serial, head->run, head->via,   head->newcomer};
     for (size_t i = 0; i < SW_COUNT(numbers); i++) {
         sw_write_varint(writer, numbers[i]);
     }
@@ -32,6 +32,7 @@ void sw_call_head_read(sw_reader *reader, sw_call_head *head)
     head->serial = sw_read_varint(reader);
     head->run = sw_read_varint(reader);
     head->via = read_below(reader, SW_MAX_TERRITORY + 1);
+    head->newcomer = sw_read_varint(reader);
     const uint64_t flags = sw_read_uint(reader, 1);
     head->durable = flags & 1;
     head->streamed = flags & 2;

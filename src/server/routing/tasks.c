@@ -4,6 +4,7 @@
     (SW_SECOND_NS / 4) /* for which a body that is on its way here is waited for                   \
                         */
 #define MIRROR_NS SW_SECOND_NS
+#define NEWS_NS (SW_SECOND_NS / 10) /* by which the commons may reach one node after another */
 
 void sw_tasks_free(sw_tasks *tasks)
 {
@@ -106,6 +107,14 @@ static bool awaits_mirror(sw_routing *routing, const sw_task *task)
            sw_routing_now(routing) - task->came_ns < MIRROR_NS;
 }
 
+/* One that has left again already never shows. */
+static bool awaits_newcomer(sw_routing *routing, const sw_task *task)
+{
+    size_t count;
+    return task->head.newcomer != 0 && !sw_players_find(routing, task->head.newcomer, &count) &&
+           sw_routing_now(routing) - task->came_ns < NEWS_NS;
+}
+
 /* False if those behind it in its run must wait too. */
 static bool review(sw_routing *routing, uint32_t index)
 {
@@ -134,7 +143,7 @@ static bool review(sw_routing *routing, uint32_t index)
         task->stage = SW_TASK_DONE;
         return true;
     }
-    const bool is_ready = !awaits_mirror(routing, task) &&
+    const bool is_ready = !awaits_mirror(routing, task) && !awaits_newcomer(routing, task) &&
                           head->items <= sw_world_item_count(sw_sim_world(routing->sim));
     return head->tick > sw_sim_tick(routing->sim) + 1 ||
            (is_ready && sw_sorter_add(&tasks->ready, head->tick, index));
