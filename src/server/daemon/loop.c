@@ -186,14 +186,41 @@ static sw_status run(loop *self, sw_error *error)
     return self->status;
 }
 
-static void close_handle(uv_handle_t *handle, void *user)
+static void close_unless_signal(uv_handle_t *handle, void *user)
+{
+    (void)user;
+    if (handle->type != UV_SIGNAL) {
+        uv_close(handle, NULL);
+    }
+}
+
+static void close_signal(uv_handle_t *handle, void *user)
 {
     (void)user;
     const int number = handle->type == UV_SIGNAL ? ((uv_signal_t *)handle)->signum : 0;
-    uv_close(handle, NULL);
+    if (!uv_is_closing(handle)) {
+        uv_close(handle, NULL);
+    }
     if (number != 0) {
         sw_stop_signal_catch(number);
     }
+}
+
+/* A node goes on with another loop, so a signal that libuv has yet to pass on must not be lost. */
+static void close_loop(loop *self)
+{
+    sigset_t stops, before;
+    sigemptyset(&stops);
+    for (size_t i = 0; i < SW_STOP_SIGNAL_COUNT; i++) {
+        sigaddset(&stops, sw_stop_signals[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &stops, &before);
+    uv_walk(&self->events, close_unless_signal, NULL);
+    uv_run(&self->events, UV_RUN_NOWAIT);
+    uv_walk(&self->events, close_signal, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    uv_run(&self->events, UV_RUN_DEFAULT);
+    uv_loop_close(&self->events);
 }
 
 static sw_status serve(sw_daemon *daemon, sw_error *error)
@@ -207,9 +234,7 @@ static sw_status serve(sw_daemon *daemon, sw_error *error)
     self.events.data = &self;
     const sw_status status = run(&self, error);
     sw_stop_signals_defer();
-    uv_walk(&self.events, close_handle, NULL);
-    uv_run(&self.events, UV_RUN_DEFAULT);
-    uv_loop_close(&self.events);
+    close_loop(&self);
     if (self.timer_fd >= 0) {
         close(self.timer_fd);
     }
