@@ -68,7 +68,7 @@ def cluster_of(model: str, columns: int, rows: int) -> Iterator[Cluster]:
 def start_pair(cluster: Cluster, bodies: int) -> list[Node]:
     nodes = [cluster.begin(name, "--holds", holds, direct=True).ready()
              for name, holds in [("west", "rest"), ("east", "east")]]
-    until(lambda: cluster.own_counts(nodes) == [bodies // 2] * 2, "half of the bodies on each node")
+    until(lambda: all(node.metric("bodies") == bodies // 2 for node in nodes), "half on each node")
     time_ticks(nodes[0], [], RATE)
     return nodes
 
@@ -92,10 +92,12 @@ def compare(model: str, **target: float) -> None:
         nodes = start_pair(cluster, 2 * count)
         processes = [each.process.pid for each in nodes] + [cluster.broker.process.pid]
         two_wall, (west, east, broker) = time_ticks(nodes[0], processes, ticks)
+        mirrors = max(node.metric("node_mirrors") for node in nodes)
 
     report(f"one process, {count:,} {model}s {SPACINGS[model]} m apart: a tick",
            1e3 * one_processor, "ms")
     report("  two nodes, with twice as many: the busier's tick", 1e3 * max(west, east), "ms")
+    report("  its mirrors, beside its own bodies", 100 * mirrors / count, "%")
     report("  the broker, for each tick", 1e3 * broker, "ms")
     report("  bodies a second on two cores, by processor time",
            2 * one_processor / max(west, east, (west + east + broker) / 2), "x one", **target)

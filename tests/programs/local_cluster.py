@@ -215,28 +215,5 @@ class Cluster(contextlib.ExitStack):
     def start(self, name: str, *options: object) -> Node:
         return self.begin(name, *options).ready()
 
-    def own_counts(self, nodes: Any) -> list[int]:
-        found: dict[str, int] = {}
-        with self.broker.listen("seaway.topic.all") as messages:
-            for _, data in messages:
-                rest = iter(data[9:])
-
-                def varint() -> int:
-                    value = shift = 0
-                    while (byte := next(rest)) & 128:
-                        value, shift = value | (byte & 127) << shift, shift + 7
-                    return value | byte << shift
-
-                def take(size: int) -> bytes:
-                    return bytes(next(rest) for _ in range(size))
-                varint(), varint(), varint()
-                if take(10)[0] == 1:
-                    name = take(varint()).decode()
-                    take(varint()), take(varint())
-                    found[name] = [varint() for _ in range(5)][4]
-                if all(node.name in found for node in nodes):
-                    break
-        return [found[node.name] for node in nodes]
-
     def living(self) -> list[Node]:
         return [node for node in self.nodes if node.address and node.process.poll() is None]

@@ -38,7 +38,7 @@ def test_a_boat_a_tow_a_ship_and_a_collision_agree_with_one_process(tmp_path, re
         west, east = (cluster.start(name, "--holds", holds, "--record", tmp_path / f"{name}.swr")
                       for name, holds in [("west", "rest"), ("east", "east")])
         until(lambda: min(west.metric("tick"), east.metric("tick")) > last, "the last tick")
-        assert cluster.own_counts([east])[0] >= 19
+        assert east.metric("bodies") >= 19
         assert west.stop() == east.stop() == 0
 
     def positions(*arguments):
@@ -141,10 +141,13 @@ def test_the_script_starts_a_cluster_of_the_demo_and_stops_it_whole(tmp_path):
                 if len(words := line.split()) == 4 and words[1].isdigit():
                     nodes[words[0]] = words[1:]
             assert list(nodes) == ["west", "east", "spare"]
-            for _, address, _ in nodes.values():
-                seaway("ctl", "status", "--server", address)
-            until(lambda: any(body["name"] == "launch" for body in
-                              seaway_json("ctl", "bodies", "--server", nodes["east"][1])), "a boat")
+
+            def holdings():
+                status = seaway("ctl", "status", "--server", nodes["spare"][1]).stdout
+                return {tuple(line.split()[:3]) for line in status.splitlines()[-3:]}
+
+            until(lambda: holdings() == {("west", "holding", "rest"), ("east", "holding", "east"),
+                                         ("spare", "standby", "-")}, "the nodes to hear each other")
         finally:
             script.send_signal(signal.SIGTERM)
         assert script.wait(PATIENCE) == 0

@@ -6,6 +6,7 @@ import math
 import os
 import random
 import signal
+import statistics
 import threading
 import time
 from collections import Counter
@@ -36,7 +37,7 @@ class Commander(threading.Thread):
         super().__init__(daemon=True)
         self.cluster, self.chance, self.done = cluster, random.Random(seed), threading.Event()
         self.waiting = []
-        self.present, self.absent, self.doubtful = {}, set(), set()  # crates, by name
+        self.present, self.doubtful = {}, set()  # crates, by name; any other must be absent
         self.acknowledged = 0
 
     def give(self, number):
@@ -58,8 +59,6 @@ class Commander(threading.Thread):
             self.doubtful.remove(name)
             if verb == "spawn":
                 self.present[name] = json.loads(output)["id"]
-            else:
-                self.absent.add(name)
 
     def run(self):
         for number in range(500):
@@ -171,14 +170,16 @@ class Run:
 
 
 def census(run):
-    """The bodies at one tick, once both holders see the same ones, and own so many between them."""
-    holders = run.settle().values()
-    first, second = holders
-    seen = first.ctl("bodies")
-    other = seen and second.ctl("bodies", "--tick", seen[0]["tick"])
-    if other and {body["id"] for body in seen} == {body["id"] for body in other}:
-        if all(sum(run.cluster.own_counts(holders)) == len(seen) for _ in range(3)):
-            return seen, other
+    """The bodies as each holder lists them, and how many the nodes own between them. That is a
+    median, since the nodes are asked at different moments, and some bodies are on their way."""
+    first, second = run.settle().values()
+    before, counts = first.ctl("bodies"), []
+    for _ in range(15):
+        counts.append(sum(node.metric("bodies") for node in run.cluster.living()))
+        time.sleep(0.02)
+    after = second.ctl("bodies")
+    if before and after and {body["id"] for body in before} == {body["id"] for body in after}:
+        return [before, after], statistics.median(counts)
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
@@ -195,14 +196,14 @@ def test_no_body_or_durable_command_is_lost_or_doubled(seed, tmp_path, record_pr
             until(lambda: commander.acknowledged, "a durable command")
         finally:
             commander.finish()
-        views = until(lambda: census(run), "the holders to agree")
+        views, owned = until(lambda: census(run), "the holders to agree")
         for node in cluster.living():
             assert node.stop() == 0, node.log()
 
     names = Counter(body["name"] for body in views[0])
-    assert max(names.values()) == 1
-    expected = alone(cluster.world, views[0][0]["tick"])
+    assert max(names.values()) == 1 and owned <= len(names)
     for view in views:
+        expected = alone(cluster.world, view[0]["tick"])
         bodies = {body["id"]: body for body in view}
         for boat in expected.values():
             assert bodies[boat["id"]]["position"] == boat["position"], boat["name"]
