@@ -220,6 +220,24 @@ TEST(admin_asks_about_a_player_on_another_node)
     fleet_destroy(trip.fleet);
 }
 
+TEST(client_that_takes_all_values_has_those_of_every_node)
+{
+    voyage trip;
+    voyage_begin(
+        &trip, (fleet_def){.world = RANGE
+                           "- {name: chest, model: crate, at: [3000, 0, 0], values: {gold: 7}}\n"});
+    sw_client_def def = sw_client_def_default();
+    def.follow = SW_FOLLOW_NOTHING;
+    def.values = SW_VALUES_ALL;
+    const sw_client *admin = fleet_join(trip.west, &def);
+    WITHIN(&trip, 2, sw_client_values_ready(admin));
+    sw_value gold;
+    ck_assert(
+        sw_client_value(admin, SW_HOLDER_BODY, scene_body(trip.fleet, "chest"), "gold", &gold));
+    ck_assert_uint_eq(sw_sim_share_counts(trip.west->sim).mirrors, 2);
+    fleet_destroy(trip.fleet);
+}
+
 TEST(only_what_lies_in_a_vacant_territory_is_refused)
 {
     voyage trip;

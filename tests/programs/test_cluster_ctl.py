@@ -38,7 +38,9 @@ def test_every_node_answers_for_the_whole_cluster(tmp_path):
         assert ask(spare, "inspect", "far")[0]["values"] == {"gold": 7}
         ask(west, "set", "far", "gold=8", "--durable")
         assert ask(east, "inspect", "far")[0]["values"] == {"gold": 8}
-        rope = ask(spare, "join", "rope", "far", "further", "--length", 9)[0]["id"]
+        until(lambda: [row for row in west.ctl("values") or [] if row["value"] == 8], "all values")
+        ends = ["--at", "900,0,0", "--to", "905,0,0"]
+        rope = ask(spare, "join", "rope", "far", "further", *ends)[0]["id"]
         assert [joint["id"] for joint in ask(west, "joints")] == [rope]
         ask(west, "unjoin", rope)
         ask(spare, "send", "hello", "ahoy")
@@ -48,8 +50,8 @@ def test_every_node_answers_for_the_whole_cluster(tmp_path):
 
         status = until(lambda: [each for each in ask(west, "status") if len(each["nodes"]) == 3],
                        "three nodes")[0]
-        assert [status[key] for key in ["node", "bodies", "mirrors", "broker"]] == [
-            "west", 1, 1, "connected"]
+        assert [status[key] for key in ["node", "bodies", "broker"]] == ["west", 1, "connected"]
+        assert status["mirrors"] >= 1
         assert [[each[key] for key in ["name", "state", "holds", "address", "bodies_received"]]
                 for each in status["nodes"]] == [
             ["west", "holding", "rest", west.address, 0],

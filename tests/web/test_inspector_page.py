@@ -11,6 +11,7 @@ from selenium.webdriver.common.by import By
 
 from tests.programs.conftest import seaway, world  # noqa: F401 (a fixture)
 from tests.programs.inspector_page import DESKTOP, browser, page, viewing  # noqa: F401 (fixtures)
+from tests.programs.local_cluster import Cluster
 
 # flake8: noqa: F811 (the fixtures are arguments too)
 
@@ -297,3 +298,19 @@ def test_a_live_page_is_true_when_paused_frozen_and_restarted(daemon, world, pag
              ".getExtension('WEBGL_lose_context').loseContext()")
     page.says("notice", "GPU")
     assert not page.shows("clock")
+
+
+def test_a_cluster_is_shown_with_who_holds_what(page, tmp_path):
+    east_of_the_log = "regions: [{name: east, min: [9, -99, -99], max: [99, 99, 99]}]\n"
+    bodies = "bodies: [{name: log, model: log}, {name: far, model: log, at: [15, 0, 0]}]\n"
+    text = POND[:POND.index("bodies:")] + east_of_the_log + bodies
+    with Cluster(tmp_path, text, "--lease", 30) as cluster:
+        west = cluster.start("west", "--holds", "rest")
+        east = cluster.start("<b>east", "--holds", "east")
+        page.open(west.http)
+        page.says("members", "<b>eastholds east1 body · 1 mirror")
+        go_to(page, "far", "far")
+        page.until(lambda: page.fact("Node") == "<b>east (a mirror here)")
+        east.process.kill()
+        page.says("members", "No nodeeast")
+        assert not page.errors()

@@ -122,7 +122,8 @@ sw_territory sw_node_territory_at(const sw_node *node, const double point[3]);
 uint64_t sw_node_territories_in(const sw_node *node, const double min[3], const double max[3]);
 
 /* Each asks for mirrors for the next two seconds: of a body with its island wherever it is, and of
- * all that is within a radius of a point. Ask again a few times a second to keep them. */
+ * all that is within a radius of a point. Ask again a few times a second to keep them. The body
+ * SW_EVERY_HOLDER is each that has values. */
 void sw_node_want_body(sw_node *node, sw_body_id body);
 void sw_node_want_circle(sw_node *node, const double at[3], double radius);
 

@@ -31,6 +31,11 @@ static bool want_bodies(const sw_server *server, const sw_session *session)
     if (session->wants_one_holder && sw_holder_key_kind(session->holder) == SW_HOLDER_BODY) {
         all &= want_body(server, sw_holder_key_id(session->holder));
     }
+    if (session->wants_values == sw_pb_Hello_Values_ALL_VALUES) {
+        sw_node_want_body(server->node, SW_EVERY_HOLDER);
+        all &= sw_sim_tick(server->sim) >=
+               session->visitor.wanted_tick + sw_node_circle_ticks(server->node);
+    }
     return all;
 }
 

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "server/routing/state.h"
+#include "sim/share/anywhere.h"
 
 #define RETRY_NS (SW_SECOND_NS / 10) /* once every territory has been tried */
 
@@ -18,9 +19,8 @@ void sw_calls_free(sw_calls *calls)
 static sw_territory first_guess(const sw_routing *routing, const sw_call_head *head)
 {
     const sw_territory known = sw_target_holder(routing, head);
-    sw_body body;
     if (head->target == SW_TARGET_BODY && SW_SLOT_OF(head->id) < SW_MAX_BODIES &&
-        sw_sim_body(routing->sim, head->id, &body, NULL) != SW_OK) {
+        !sw_sim_has_body(routing->sim, head->id)) {
         const sw_territory last = routing->calls.holders[SW_SLOT_OF(head->id)];
         return last != 0 ? last : known;
     }
@@ -158,6 +158,13 @@ static const sw_peer_node *choose_node(sw_routing *routing, sw_call *call)
     }
     if (sw_routing_now(routing) < call->retry_ns) {
         return NULL;
+    }
+    if (call->head.target == SW_TARGET_BODY && sw_sim_has_body(routing->sim, call->head.id)) {
+        const sw_territory mirrored = sw_sim_holder(routing->sim, call->head.id);
+        if (!sw_node_holder(routing->node, mirrored)) { /* any other would have sent the mirror */
+            call->guess = mirrored;
+            return NULL;
+        }
     }
     const sw_peer_node *chosen = untried_holder(routing, call, call->guess);
     for (sw_territory each = 1; !chosen && call->head.target != SW_TARGET_TERRITORY &&

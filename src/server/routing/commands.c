@@ -4,6 +4,7 @@
 
 #include "net/command_codec.h"
 #include "server/routing/state.h"
+#include "sim/share/anywhere.h"
 
 /* A command that is given further ahead waits here, where it can still be cancelled. */
 #define LEAD_SECONDS 0.25
@@ -140,10 +141,8 @@ static bool steer_mirror(const sweep *job, sw_call *call, const sw_command *comm
     sw_routing *routing = job->routing;
     call->seen = true;
     call->queued = command->tick > job->next_tick;
-    sw_body body;
     if (!call->queued && !sw_sim_holds(routing->sim, command->body) &&
-        call->result.error.status == SW_OK &&
-        sw_sim_body(routing->sim, command->body, &body, NULL) == SW_OK) {
+        call->result.error.status == SW_OK && sw_sim_has_body(routing->sim, command->body)) {
         (void)SW_LIST_PUSH(routing->mirrored, *command);
     }
     return !call->queued;
@@ -160,9 +159,8 @@ static bool stays(const sweep *job, const sw_command *command, const sw_call_hea
     if (head->target != SW_TARGET_BODY || !sw_sim_holds(routing->sim, head->id)) {
         return false;
     }
-    sw_body body;
     const bool lacks_other = head->other != 0 && !sw_sim_holds(routing->sim, head->other) &&
-                             sw_sim_body(routing->sim, head->other, &body, NULL) != SW_OK;
+                             !sw_sim_has_body(routing->sim, head->other);
     return command->tick > job->next_tick || sw_sim_territory(routing->sim) == 0 ||
            (!lacks_other &&
             (busy->count == 0 ||

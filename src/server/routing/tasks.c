@@ -1,4 +1,5 @@
 #include "server/routing/state.h"
+#include "sim/share/anywhere.h"
 
 #define HANDOVER_NS                                                                                \
     (SW_SECOND_NS / 4) /* for which a body that is on its way here is waited for                   \
@@ -98,12 +99,11 @@ static bool was_sent_back(const sw_tasks *tasks, uint64_t run)
 static bool awaits_mirror(sw_routing *routing, const sw_task *task)
 {
     const sw_body_id other = task->head.other;
-    sw_body body;
     if (other == 0 || sw_sim_holds(routing->sim, other)) {
         return false;
     }
     sw_node_want_body(routing->node, other);
-    return sw_sim_body(routing->sim, other, &body, NULL) != SW_OK &&
+    return !sw_sim_has_body(routing->sim, other) &&
            sw_routing_now(routing) - task->came_ns < MIRROR_NS;
 }
 
@@ -143,7 +143,9 @@ static bool review(sw_routing *routing, uint32_t index)
         task->stage = SW_TASK_DONE;
         return true;
     }
-    const bool is_ready = !awaits_mirror(routing, task) && !awaits_newcomer(routing, task) &&
+    /* The rules do not hear of a closing tick. */
+    const bool is_ready = !(routing->server->closing && head->kind == SW_CALL_EVENT) &&
+                          !awaits_mirror(routing, task) && !awaits_newcomer(routing, task) &&
                           head->items <= sw_world_item_count(sw_sim_world(routing->sim));
     return head->tick > sw_sim_tick(routing->sim) + 1 ||
            (is_ready && sw_sorter_add(&tasks->ready, head->tick, index));

@@ -199,12 +199,25 @@ static void review_bodies(update *job, uint32_t known)
     }
 }
 
+static void add_bodies_with_values(const update *job, uint64_t watchers)
+{
+    const sw_values *values = &job->sim->values;
+    for (size_t i = 0; watchers != 0 && i < values->holders.count; i++) {
+        const sw_holder_key key = values->holders.at[i]->key;
+        if (sw_holder_key_kind(key) == SW_HOLDER_BODY) {
+            job->mirroring->wanted.at[SW_SLOT_OF(sw_holder_key_id(key))] |= watchers;
+        }
+    }
+}
+
 static void add_named_bodies(const update *job)
 {
     const sw_sim *sim = job->sim;
     sw_mirroring *mirroring = job->mirroring;
+    uint64_t wanting_values = 0;
     for (uint64_t left = job->present; left != 0; left &= left - 1) {
         const sw_wants *wants = &mirroring->watchers[__builtin_ctzll(left)].wants;
+        wanting_values |= sw_wants_have(wants, SW_WANT_BODY, SW_EVERY_HOLDER) ? left & -left : 0;
         SW_LIST_EACH (const sw_keyed, body, wants->keys[SW_WANT_BODY]) {
             const uint32_t slot = sw_bodies_find(&sim->bodies, body->key);
             if (slot != SW_NONE) {
@@ -212,6 +225,7 @@ static void add_named_bodies(const update *job)
             }
         }
     }
+    add_bodies_with_values(job, wanting_values);
     SW_LIST_EACH (const sw_joint_state, joint, sim->joints) {
         for (int side = 0; joint->bodies[1] != 0 && side < 2; side++) {
             mirroring->wanted.at[SW_SLOT_OF(joint->bodies[side])] |=
