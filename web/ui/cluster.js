@@ -39,7 +39,7 @@ function linesOf(member, rate, lag) {
       counted(member.clients, 'client', 'clients'),
     ],
     [
-      `${member.received.toLocaleString('en')} in, ${member.given.toLocaleString('en')} out`,
+      `took ${member.received.toLocaleString('en')}, gave ${member.given.toLocaleString('en')}`,
       ...Number.isFinite(rate) ? [`sends ${quantity(rate, 'B/s')}`] : [],
       ...lag >= LAG_SECONDS ? [`${lag.toFixed(1)} s behind`] : [],
     ],
