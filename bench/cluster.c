@@ -16,8 +16,9 @@ static void relay(const char *part)
     while (rows && fgets(line, sizeof line, rows)) {
         json_t *parsed = json_loads(line, 0, NULL);
         bench_row row = {0};
-        if (json_unpack(parsed, "{ss sF ss s?F s?F}", "work", &row.work, "value", &row.value, "unit",
-                        &row.unit, "at_least", &row.at_least, "at_most", &row.at_most) == 0) {
+        if (json_unpack(parsed, "{ss sF ss s?F s?F}", "work", &row.work, "value", &row.value,
+                        "unit", &row.unit, "at_least", &row.at_least, "at_most",
+                        &row.at_most) == 0) {
             bench_report(row);
         }
         json_decref(parsed);

@@ -19,5 +19,5 @@ void sw_coast_about(sw_body_state *state, sw_v3 centre, double drifted, double s
 void sw_coast(sw_body_state *state, const sw_model *model, double seconds)
 {
     sw_coast_about(state, sw_v3_load(model->center_of_mass), sw_min(seconds, SW_MAX_DRIFT_SECONDS),
-                sw_min(seconds, SW_MAX_SWING_SECONDS));
+                   sw_min(seconds, SW_MAX_SWING_SECONDS));
 }

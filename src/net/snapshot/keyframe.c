@@ -50,7 +50,7 @@ sw_guess sw_guess_from(const sw_baseline *baseline, uint64_t tick, uint32_t tick
     sw_body_state state;
     sw_keyframe_unpack(&baseline->pose, &state);
     sw_coast_about(&state, (sw_v3){0}, sw_min(seconds, SW_MAX_DRIFT_SECONDS),
-                sw_min(seconds, MAX_GUESSED_SWING_SECONDS));
+                   sw_min(seconds, MAX_GUESSED_SWING_SECONDS));
     return (sw_guess){sw_pose_pack_as(&state, fineness, spin_scale(fineness)), seconds};
 }
 

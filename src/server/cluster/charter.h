@@ -33,9 +33,9 @@ typedef struct sw_charter {
 
     bool appending;
     uint64_t appended_after;
-    uint64_t awaited;          /* no append until the log has been heard up to here */
-    uint64_t proposing;        /* the ticket of the one that is being appended, or 0 */
-    uint64_t session;          /* marks the proposals of this simulation */
+    uint64_t awaited;   /* no append until the log has been heard up to here */
+    uint64_t proposing; /* the ticket of the one that is being appended, or 0 */
+    uint64_t session;   /* marks the proposals of this simulation */
     SW_LIST_OF(sw_proposal) proposals;
 } sw_charter;
 

@@ -20,7 +20,7 @@ static sw_status start_afresh(sw_node *node, sw_territory territory, sw_revival 
     const uint64_t now = sw_clock_tick(&node->clock, node->now_ns);
     sw_sim_def def = node->sim_def;
     if (territory != SW_FIRST_TERRITORY && charter->horizon > 0) {
-        def.start_tick = !node->clock.running ? charter->horizon_set_tick
+        def.start_tick = !node->clock.running     ? charter->horizon_set_tick
                          : now < charter->horizon ? now
                                                   : charter->horizon;
     }
@@ -60,7 +60,8 @@ static sw_status restore(replay *job, sw_error *error)
     job->last_step_ends = job->records.at;
     sw_world *world = NULL;
     SW_TRY(take_world(job->node, revival->additions, &world, error));
-    return sw_sim_restore(world, &job->node->sim_def, saved.bytes, saved.size, &revival->sim, error);
+    return sw_sim_restore(world, &job->node->sim_def, saved.bytes, saved.size, &revival->sim,
+                          error);
 }
 
 static sw_status replay_command(replay *job, sw_error *error)
@@ -143,7 +144,8 @@ sw_status sw_revive(sw_node *node, sw_territory territory, sw_span records, sw_r
     }
     const char *name = sw_node_territory_name(node, territory);
     replay job = {.node = node, .revival = revival, .records = sw_reader_of(records)};
-    SW_TRY(sw_locate(replay_all(&job, territory, error), error, "the log of territory \"%s\"", name));
+    SW_TRY(
+        sw_locate(replay_all(&job, territory, error), error, "the log of territory \"%s\"", name));
     if (job.first_wrong_tick != 0) {
         sw_log_to(&node->def.log, SW_LOG_WARNING, "takeover_inexact",
                   "territory \"%s\" differs from its last holder's since tick %" PRIu64

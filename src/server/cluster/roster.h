@@ -7,7 +7,7 @@
 
 /* Starts zeroed. */
 typedef struct sw_roster {
-    sw_peer_node peers[SW_MAX_NODES]; /* this one first; an ID of 0 is a free place */
+    sw_peer_node peers[SW_MAX_NODES];     /* this one first; an ID of 0 is a free place */
     uint64_t terms[SW_MAX_TERRITORY + 1]; /* the latest that has been heard of */
     uint64_t beat_ns;
     bool beat_due;

@@ -35,7 +35,7 @@ typedef struct sw_command_queue {
     sw_sorter due;
     SW_LIST_OF(sw_result) results;
     SW_LIST_OF(sw_result) added; /* see sw_sim_add_result */
-    sw_keymap listed; /* scratch for a parcel */
+    sw_keymap listed;            /* scratch for a parcel */
     SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */
 } sw_command_queue;
 

@@ -191,7 +191,8 @@ static bool set_joints_and_values(unpacking *job, sw_keymap *listed)
         sw_joint_state joint;
         while (sw_parcel_next_joint(&job->entry.joints, &joint)) {
             const sw_status status = sw_joints_put(&sim->joints, &sim->bodies, &joint, NULL);
-            if (status == SW_NO_MEMORY || (status == SW_OK && !sw_keymap_put(listed, joint.id, 0))) {
+            if (status == SW_NO_MEMORY ||
+                (status == SW_OK && !sw_keymap_put(listed, joint.id, 0))) {
                 return false;
             }
         }

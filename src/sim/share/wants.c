@@ -9,8 +9,8 @@
 #define CIRCLE_MIDDLE (1 << (CIRCLE_BITS - 1))
 
 /* Around a body that is outside its holder's territory. */
-#define STRAY_SIGHT 64.0   /* metres */
-#define STRAY_WARNING 1.0  /* seconds at its speed */
+#define STRAY_SIGHT 64.0  /* metres */
+#define STRAY_WARNING 1.0 /* seconds at its speed */
 
 static uint64_t steps_in(double metres, double offset)
 {

@@ -29,7 +29,8 @@ void sw_wants_free(sw_wants *wants);
 void sw_wants_clear(sw_wants *wants);
 
 /* Adds what a simulation needs: the surroundings of its bodies that are outside its territory, the
- * bodies that they are joined to, and the rest of their cohesion groups. False if memory ran out. */
+ * bodies that they are joined to, and the rest of their cohesion groups. False if memory ran out.
+ */
 bool sw_wants_add_needs(sw_wants *wants, const sw_sim *sim, const sw_atlas *atlas);
 
 /* Sorts them, and writes each once. */

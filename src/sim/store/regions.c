@@ -122,8 +122,8 @@ sw_region_def sw_region_describe(const sw_settings *settings, sw_region_id regio
 {
     sw_region_def box = sw_region_box(settings, region);
     if (region >= CELL_MARKER) {
-        snprintf(box.name, sizeof box.name, SW_CELL_PREFIX "%ld,%ld", cell_index(region >> CELL_BITS),
-                 cell_index(region));
+        snprintf(box.name, sizeof box.name, SW_CELL_PREFIX "%ld,%ld",
+                 cell_index(region >> CELL_BITS), cell_index(region));
     }
     return box;
 }
