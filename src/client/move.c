@@ -10,7 +10,9 @@
 /* A node sends a client that follows bodies something four times a second or more. */
 #define SILENCE_NS 1500000000ULL
 
-/* Where there are other nodes to try, one that has not welcomed the client by then is given up. */
+/* Where there are other nodes to try, one that has not answered by the first of these, or has not
+ * welcomed the client by the second, is given up. */
+#define UNANSWERED_NS 1200000000ULL
 #define ATTEMPT_NS 3000000000ULL
 #define LONGEST_MOVE_NS 10000000000ULL
 
@@ -242,15 +244,21 @@ bool sw_move_replaces_link(sw_client *client, bool may_go_on)
     return false;
 }
 
+/* The hello is the first that it sends, once the transport has connected. */
+static bool has_stalled(const sw_link *link)
+{
+    return !link->trusted &&
+           link->handshake_ns > (link->bytes_sent == 0 ? UNANSWERED_NS : ATTEMPT_NS);
+}
+
 static bool is_over(const sw_client *client)
 {
     const sw_move *move = &client->move;
-    const uint64_t taken_ns = client->now_ns - move->began_ns;
     if (move->stage >= SW_MOVE_DEPARTING) {
         return move->stage == SW_MOVE_FINISHING && client->requests.left_behind == 0;
     }
-    return (move->unasked && move->heard_ns > move->began_ns) ||
-           taken_ns > (move->stage == SW_MOVE_JOINING ? ATTEMPT_NS : LONGEST_MOVE_NS);
+    return (move->unasked && move->heard_ns > move->began_ns) || has_stalled(move->link) ||
+           client->now_ns - move->began_ns > LONGEST_MOVE_NS;
 }
 
 void sw_move_update(sw_client *client)
@@ -262,7 +270,7 @@ void sw_move_update(sw_client *client)
     if (!client->link || move->others.nodes_count == 0) {
         return;
     }
-    if (!client->link->trusted && client->link->handshake_ns > ATTEMPT_NS) {
+    if (has_stalled(client->link)) {
         sw_link_end(client->link, SW_UNREACHABLE);
     } else if (!move->link && client->def.reconnect && client->replica &&
                client->now_ns - move->heard_ns > SILENCE_NS &&

@@ -15,6 +15,7 @@
 #define CLEAR_METRES 25.0
 
 #define REVIEW_SECONDS 0.25
+#define BEHIND_SECONDS 0.5
 #define STEERED_TOGETHER_SECONDS                                                                   \
     30.0                        /* bodies last steered this close in time are all its boats        \
                                  */
@@ -69,6 +70,12 @@ static bool address_for(const sw_session *session, const sw_peer_node *peer, sw_
     return address.ip != 0 && address.port != 0 && (near || !sw_address_is_loopback(&address));
 }
 
+/* It has fallen silent, or has stopped stepping. */
+static bool is_behind(const sw_server *server, const sw_peer_node *peer)
+{
+    return peer->tick + ticks_in(server, BEHIND_SECONDS) < sw_sim_tick(server->sim);
+}
+
 /* Each client has its own order, so that those of a node that dies spread over the rest. */
 static sw_pb_Nodes others_for(const sw_server *server, const sw_session *session)
 {
@@ -80,9 +87,10 @@ static sw_pb_Nodes others_for(const sw_server *server, const sw_session *session
         if (peer == sw_node_self(server->node) || !address_for(session, peer, &node)) {
             continue;
         }
-        /* A standby comes last, since it closes its server as it takes over. */
-        const uint64_t rank = sw_key_mix(session->visitor.connection, peer->id) >> 1 |
-                              (uint64_t)(peer->territory == 0) << 63;
+        /* A standby comes after a holder, since it closes its server as it takes over. */
+        const uint64_t rank = sw_key_mix(session->visitor.connection, peer->id) >> 2 |
+                              (uint64_t)(peer->territory == 0) << 62 |
+                              (uint64_t)is_behind(server, peer) << 63;
         size_t at = others.nodes_count;
         others.nodes_count = (pb_size_t)(at < SW_COUNT(ranks) ? at + 1 : at);
         for (; at > 0 && ranks[at - 1] > rank; at--) {
@@ -99,12 +107,13 @@ static sw_pb_Nodes others_for(const sw_server *server, const sw_session *session
     return others;
 }
 
-static uint64_t hash_of_peers(const sw_node *node)
+static uint64_t hash_of_peers(const sw_server *server)
 {
     uint64_t sum = 0;
     const sw_peer_node *peer;
-    for (size_t cursor = 0; (peer = sw_node_next_peer(node, &cursor));) {
-        const uint64_t seed = peer->id + 2ULL * peer->territory + peer->leaving;
+    for (size_t cursor = 0; (peer = sw_node_next_peer(server->node, &cursor));) {
+        const uint64_t seed =
+            peer->id + 4ULL * peer->territory + 2ULL * is_behind(server, peer) + peer->leaving;
         sum += XXH3_64bits_withSeed(peer->card.address, strlen(peer->card.address), seed) +
                XXH3_64bits_withSeed(peer->card.websocket, strlen(peer->card.websocket), ~seed);
     }
@@ -171,8 +180,8 @@ static bool choose_node(const sw_server *server, sw_session *session, sw_pb_Node
     visitor->away_tick = !away ? 0 : visitor->away_tick ? visitor->away_tick : tick;
     const sw_peer_node *holder =
         away ? sw_node_holder(server->node, sw_sim_holder(server->sim, found.first)) : NULL;
-    const bool reachable =
-        holder && holder != sw_node_self(server->node) && address_for(session, holder, node);
+    const bool reachable = holder && holder != sw_node_self(server->node) &&
+                           !is_behind(server, holder) && address_for(session, holder, node);
     if (server->visits.shedding && !reachable) {
         const sw_pb_Nodes others = others_for(server, session);
         *node = others.nodes[0];
@@ -291,7 +300,7 @@ void sw_moves_tick(sw_server *server)
         } else if (visitor->can_move && session->identity &&
                    (server->visits.shedding || visitor->nodes_hash == 0 ||
                     (tick + visitor->connection / 2) % period == 0)) {
-            peers_hash = peers_hash ? peers_hash : hash_of_peers(server->node);
+            peers_hash = peers_hash ? peers_hash : hash_of_peers(server);
             review(server, session, peers_hash);
         }
     }

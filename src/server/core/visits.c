@@ -77,6 +77,18 @@ static sw_status take_mover(sw_server *server, sw_session *session, const sw_pb_
     return sw_moves_expect(server, session, hello, error);
 }
 
+/* A client has done with one before it comes back, and must not gather them. */
+static void end_departed(const sw_server *server, const uint64_t client[2])
+{
+    for (size_t i = 0; i < server->sessions.list.count; i++) {
+        const sw_session *each = server->sessions.list.at[i];
+        if (each->visitor.stage == SW_VISITOR_DEPARTED &&
+            memcmp(each->visitor.join.client, client, sizeof each->visitor.join.client) == 0) {
+            sw_link_end(each->link, SW_OK);
+        }
+    }
+}
+
 sw_status sw_visits_hello(sw_server *server, sw_session *session, const sw_pb_Hello *hello,
                           const sw_rights_entry *join, sw_error *error)
 {
@@ -87,6 +99,7 @@ sw_status sw_visits_hello(sw_server *server, sw_session *session, const sw_pb_He
     if (server->visits.shedding) {
         return sw_fail(error, SW_SHUTDOWN, "this node is being drained; join another");
     }
+    end_departed(server, join->client);
     *visitor = (sw_visitor){.stage_tick = sw_sim_tick(server->sim),
                             .join = *join,
                             .can_move = hello->can_move,
