@@ -4,9 +4,9 @@ import json
 import subprocess
 
 import pytest
-
-from tests.programs.local_cluster import BUILD, PATIENCE, Cluster, until
-from tests.programs.test_websocket import upgrade
+from conftest import seaway
+from local_cluster import BUILD, PATIENCE, Cluster, until
+from test_websocket import upgrade
 
 WORLD = """
 regions: [{name: east, min: [0, -500, -5000], max: [5000, 500, 5000]}]
@@ -18,17 +18,19 @@ RAFT = 1 << 17
 
 
 def test_a_watcher_follows_its_raft_and_is_sent_on_by_a_drain(tmp_path):
-    with Cluster(tmp_path, WORLD, "--lease", 30) as cluster:
+    key = tmp_path / "key"
+    seaway("token", "--new-key", key)
+    token = seaway("token", "--key-file", key, "--player", 7, "--steer", RAFT).stdout.strip()
+    with Cluster(tmp_path, WORLD, "--lease", 30, "--key-file", key) as cluster:
         west, east = cluster.start("west", "--holds", "rest"), cluster.start("east", "--holds", "east")
-        assert west.ctl("grant", 7, RAFT) is not None
         with (tmp_path / "seen").open("w") as seen:
             watcher = cluster.enter_context(subprocess.Popen(
-                [BUILD / "seaway", "watch", "--server", west.address, "--player", "7", "--json"],
+                [BUILD / "seaway", "watch", "--server", west.address, "--token", token, "--json"],
                 stdout=seen))
         cluster.callback(watcher.kill)
         until(lambda: east.events("client_arrived"), "the move to the raft's node")
         assert east.stop() == 0
-        until(lambda: west.events("client_arrived", "client_joined")[2:], "its return")
+        until(lambda: west.events("client_arrived"), "its return")
         assert watcher.poll() is None
         lines = (tmp_path / "seen").read_text().split("\n")[:-1]
         assert {json.loads(line)["id"] for line in lines} == {RAFT}
