@@ -151,7 +151,9 @@ static void require_nothing_lost(helm *player)
     ck_assert_uint_eq(player->replies, player->requests);
     ck_assert_uint_eq(player->failures, 0);
     ck_assert_uint_eq(player->trip->messages, player->sent);
-    ck_assert_uint_eq(player->trip->presses, player->presses);
+    const sw_sim *holder = fleet_holder(player->trip->fleet, player->ids[0])->sim;
+    const sw_slot *boat = &sw_sim_table(holder).slots[SW_SLOT_OF(player->ids[0])];
+    ck_assert_uint_eq(boat->extension->gear.channels[0], 2ULL * player->presses);
     for (size_t from = 0; from < 3; from++) {
         ck_assert_uint_eq(player->heard[from], player->greeted[from]);
     }
@@ -201,7 +203,7 @@ static int runs(int sample)
     return getenv("SEAWAY_FULL_SIZE") ? 40 : sample;
 }
 
-/* At 60 Hz, a step that changes by 1 cm is an acceleration of 3.7 g. The same boat that stays on
+/* At 60 Hz, a step that changes by 5 mm is an acceleration of 1.8 g. The same boat that stays on
  * one node shows what the link and the waves alone do. */
 TEST_LOOP(a_steered_boat_crosses_a_border_with_its_client_and_no_jump, runs(2))
 {
@@ -212,7 +214,7 @@ TEST_LOOP(a_steered_boat_crosses_a_border_with_its_client_and_no_jump, runs(2))
         if (getenv("SEAWAY_TEST_LOG")) {
             printf("%s: %.1f mm, and %.1f mm\n", watched[i], 1e3 * staying[i], 1e3 * crossing[i]);
         }
-        REQUIRE(crossing[i] < sw_max(1.5 * staying[i], 0.01), "%s jolts by %.4f m, not %.4f m",
+        REQUIRE(crossing[i] < sw_max(1.5 * staying[i], 0.005), "%s jolts by %.4f m, not %.4f m",
                 watched[i], crossing[i], staying[i]);
     }
 }
@@ -323,6 +325,26 @@ TEST_LOOP(a_client_whose_node_dies_or_is_cut_off_goes_to_another, 2)
     finish(player);
 }
 
+TEST_LOOP(a_boat_is_let_go_of_when_its_client_dies_with_its_node, 2)
+{
+    voyage trip;
+    voyage_begin(&trip, (fleet_def){.seed = 1, .world = FLEET_AT(100), .sealed = true});
+    fleet_start(trip.fleet, "spare", NULL);
+    fleet_node *node = _i == 0 ? trip.east : trip.west;
+    if (node == trip.west) {
+        network_cut(sw_server_socket(trip.east->server), true);
+    }
+    helm *player = take_helm(&trip, node);
+    ck_assert_ptr_eq(node_of(&trip, player->client), node);
+    fleet_kill(node);
+    voyage_remove(&trip, player->client);
+    fleet_run(trip.fleet, 12.0);
+    ck_assert_int_eq(throttle_on_holder(player), SW_AXIS_FULL);
+    WITHIN(&trip, 8, throttle_on_holder(player) == 0);
+    ck_assert_str_eq(trip.story, "jl");
+    finish(player);
+}
+
 TEST(a_guest_that_follows_nothing_fails_over_with_its_id)
 {
     voyage trip;
@@ -347,8 +369,8 @@ TEST(a_client_that_must_connect_again_goes_on_drawing)
     fleet_node *spare = fleet_start(trip.fleet, "spare", NULL);
     network_cut(sw_server_socket(trip.east->server), true);
     helm *player = take_helm(&trip, spare);
-    sw_node_leave(trip.east->node);
-    for (int frame = 0; frame < 5 * 60; frame++) {
+    fleet_kill(trip.east);
+    for (int frame = 0; frame < 3 * 60; frame++) {
         sail(player, false);
     }
     ck_assert_uint_eq(connection_of(player->client).joins, 2);

@@ -19,9 +19,7 @@ static void listen_to_game(fleet_node *node)
     size_t count;
     const sw_event *events = sw_server_events(node->server, &count);
     SW_EACH (const sw_event, event, events, count) {
-        if (event->kind == SW_EVENT_INPUT && sw_sim_holds(node->sim, event->body)) {
-            trip->presses += event->detail->presses;
-        } else if (event->kind == SW_EVENT_MESSAGE) {
+        if (event->kind == SW_EVENT_MESSAGE) {
             ck_assert_uint_eq(sw_load_uint(event->detail->data, 4), trip->messages);
             trip->messages++;
         } else if ((event->kind == SW_EVENT_JOIN || event->kind == SW_EVENT_LEAVE) &&

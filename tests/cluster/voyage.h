@@ -18,7 +18,7 @@ typedef struct voyage {
     test_fleet *fleet;
     fleet_node *west, *east;
     /* Of all nodes together, and of VOYAGER alone but for the last. */
-    unsigned joins, leaves, presses;
+    unsigned joins, leaves;
     sw_status leave_reason;
     const fleet_node *joined_on, *left_on;
     char story[64];    /* a 'j' or an 'l' for each of those, in order */

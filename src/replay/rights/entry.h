@@ -73,13 +73,6 @@ static inline bool sw_rights_is_change(sw_rights_kind kind)
     return kind < SW_RIGHTS_CLIENT || kind == SW_RIGHTS_SIGHT_SET || kind == SW_RIGHTS_HIDDEN_SET;
 }
 
-/* The changes that an admin makes. */
-static inline bool sw_rights_is_moderation(sw_rights_kind kind)
-{
-    return kind == SW_RIGHTS_KICKED || kind == SW_RIGHTS_GRANTED || kind == SW_RIGHTS_SIGHT_SET ||
-           kind == SW_RIGHTS_HIDDEN_SET;
-}
-
 void sw_rights_entry_write(sw_writer *writer, const sw_rights_entry *entry);
 
 /* The bytes are untrusted. An error names the entry's offset in the section. */

@@ -21,13 +21,18 @@ typedef struct sw_visit {
 } sw_visit;
 
 typedef enum sw_amendment_kind {
-    SW_AMEND_CHANGE = 1,  /* a grant, a sight, a hidden body or a kick */
+    SW_AMEND_CHANGE = 1,  /* to the rights, other than a join or a leave */
     SW_AMEND_TOKEN_GRANT, /* adds to a grant, but undoes no revocation */
     SW_AMEND_JOIN,        /* begins a visit, or brings it to another connection */
     SW_AMEND_LEAVE,       /* ends it, unless it has since gone to another */
     SW_AMEND_VALUES,
     SW_AMEND_SEED /* the first one names the cluster, and gives the values of the world file */
 } sw_amendment_kind;
+
+static inline bool sw_is_common_change(sw_rights_kind kind)
+{
+    return sw_rights_is_change(kind) && kind != SW_RIGHTS_JOINED && kind != SW_RIGHTS_LEFT;
+}
 
 /* One record. Each kind uses some of the members. */
 typedef struct sw_amendment {

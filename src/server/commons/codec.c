@@ -32,7 +32,7 @@ static bool fits(const sw_amendment *amendment)
     const sw_rights_kind kind = amendment->entry.kind;
     switch (amendment->kind) {
     case SW_AMEND_CHANGE:
-        return sw_rights_is_moderation(kind);
+        return sw_is_common_change(kind);
     case SW_AMEND_TOKEN_GRANT:
         return kind == SW_RIGHTS_GRANTED;
     case SW_AMEND_JOIN:
@@ -75,8 +75,8 @@ static bool is_kept(const sw_agreed *agreed, const sw_rights *kept, const sw_rig
     if (entry->kind == SW_RIGHTS_GRANT && !entry->allowed && !entry->denied) {
         return false;
     }
-    if (!kept) {
-        return true;
+    if (entry->kind == SW_RIGHTS_STREAM || !kept) {
+        return entry->kind != SW_RIGHTS_STREAM || entry->inputs != 0;
     }
     switch (entry->kind) {
     case SW_RIGHTS_CLIENT:
@@ -146,8 +146,7 @@ sw_status sw_agreed_read(sw_agreed *agreed, sw_reader *reader, sw_error *error)
     while (sw_reader_has_more(reader)) {
         sw_rights_entry entry;
         SW_TRY(sw_rights_entry_read(reader, &entry, error));
-        if (sw_rights_is_change(entry.kind) || entry.kind == SW_RIGHTS_STREAM ||
-            entry.kind == SW_RIGHTS_SKIP_OWED) {
+        if (sw_rights_is_change(entry.kind) || entry.kind == SW_RIGHTS_SKIP_OWED) {
             return sw_fail(error, SW_MALFORMED, "a state has an entry that is not common");
         }
         SW_TRY(sw_rights_apply(&agreed->rights, &entry, 0, error));

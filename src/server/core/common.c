@@ -42,7 +42,7 @@ static uint64_t key_of(const sw_rights_entry *entry)
 static void propose_change(void *user, const sw_rights_entry *entry, uint64_t tick)
 {
     sw_common *common = user;
-    if (!common->applying && sw_rights_is_moderation(entry->kind)) {
+    if (!common->applying && sw_is_common_change(entry->kind)) {
         const sw_amendment amendment = {entry->flags & SW_IS_FROM_TOKEN ? SW_AMEND_TOKEN_GRANT
                                                                         : SW_AMEND_CHANGE,
                                         tick, .entry = *entry};
@@ -87,8 +87,8 @@ static bool is_so(const sw_rights *rights, const sw_rights_entry *entry)
     case SW_RIGHTS_SIGHT_SET:
         return sight->has_point == entry->has_point && sight->range == entry->range &&
                memcmp(sight->at, entry->at, sizeof sight->at) == 0;
-    default:
-        return false;
+    default: /* another node's streams are not this one's */
+        return entry->kind == SW_RIGHTS_STREAMED;
     }
 }
 
@@ -146,6 +146,7 @@ static void take_state(sw_server *server, sw_rights_entry entry)
 {
     static const sw_rights_kind changes[SW_RIGHTS_KIND_END] = {
         [SW_RIGHTS_GRANT] = SW_RIGHTS_GRANTED,
+        [SW_RIGHTS_STREAM] = SW_RIGHTS_STREAMED,
         [SW_RIGHTS_SIGHT] = SW_RIGHTS_SIGHT_SET,
         [SW_RIGHTS_HIDDEN] = SW_RIGHTS_HIDDEN_SET};
     if (changes[entry.kind] == 0) {

@@ -425,6 +425,7 @@ void sw_core_destroy(sw_server *server)
     }
     sw_sessions_free(&server->sessions);
     sw_common_close(server);
+    free(server->visits.present.cells);
     sw_endpoint_close(&server->endpoint, reason);
     sw_routing_destroy(server->routing);
     sw_replicator_destroy(server->snapshots.replicator);

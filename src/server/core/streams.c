@@ -107,8 +107,7 @@ void sw_streams_hand_over(sw_streams *streams, sw_session *session)
     for (sw_streamed_body *body = streams->rights->streamed; body; body = body->hh.next) {
         SW_LIST_EACH (sw_stream, stream, body->streams) {
             if (stream->session == session) {
-                stream->session = NULL;
-                set_inputs(streams, stream->player, body->id, 0, NULL);
+                *stream = (sw_stream){.player = stream->player}; /* the commons keep it */
             }
         }
     }
@@ -157,6 +156,13 @@ static sw_status let_go(sw_streams *streams, sw_body_id id, uint64_t inputs)
     command.kind = SW_COMMAND_CHANNELS;
     command.as.channels = sw_channel_change_values(&releases);
     return releases.given ? sw_sim_command(streams->sim, &command, NULL, NULL) : SW_OK;
+}
+
+void sw_streams_let_go(sw_streams *streams, sw_player_id player, sw_body_id body, uint64_t inputs)
+{
+    if (let_go(streams, body, inputs) == SW_OK) {
+        set_inputs(streams, player, body, 0, NULL);
+    }
 }
 
 /* Those of a stream's inputs that no other of the crew has set since. */

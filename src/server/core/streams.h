@@ -31,6 +31,9 @@ void sw_streams_end_session(sw_streams *streams, const sw_session *session);
 /* Forgets them instead, since the client goes on with them through another node. */
 void sw_streams_hand_over(sw_streams *streams, sw_session *session);
 
+/* For a stream that ended with another node: centres those of its inputs, and forgets it. */
+void sw_streams_let_go(sw_streams *streams, sw_player_id player, sw_body_id body, uint64_t inputs);
+
 /* Ends a player's stream to a body, or with 0 to all, once its commands have been cancelled. */
 void sw_streams_end_grant(sw_streams *streams, sw_player_id player, sw_body_id body);
 

@@ -198,6 +198,37 @@ static void end_visits_adrift(sw_server *server)
     }
 }
 
+static bool is_present(const sw_server *server, sw_player_id player)
+{
+    return sw_keymap_get(&server->visits.present, player) != SW_NONE;
+}
+
+/* A client's own node lets go of what it steered, unless that has died. The rest of a crew keeps
+ * what it steers. */
+static void let_go_for_the_absent(sw_server *server)
+{
+    const sw_agreed *agreed = &server->common.commons->agreed;
+    sw_keymap_clear(&server->visits.present);
+    for (const sw_visit *visit = agreed->visits; visit; visit = visit->hh.next) {
+        if (!sw_keymap_put(&server->visits.present, visit->player, 0)) {
+            return;
+        }
+    }
+    for (const sw_streamed_body *body = agreed->rights.streamed; body; body = body->hh.next) {
+        const size_t count = sw_sim_holds(server->sim, body->id) ? body->streams.count : 0;
+        uint64_t crewed = 0;
+        SW_EACH (const sw_stream, stream, body->streams.at, count) {
+            crewed |= is_present(server, stream->player) ? stream->inputs : 0;
+        }
+        SW_EACH (const sw_stream, stream, body->streams.at, count) {
+            if (stream->inputs != 0 && !is_present(server, stream->player)) {
+                sw_streams_let_go(&server->streams, stream->player, body->id,
+                                  stream->inputs & ~crewed);
+            }
+        }
+    }
+}
+
 void sw_visits_update(sw_server *server)
 {
     const sw_commons *commons = server->common.commons;
@@ -205,6 +236,7 @@ void sw_visits_update(sw_server *server)
     const bool new_second = sw_sim_tick(server->sim) % server->tick_rate == 0;
     if (new_second) {
         end_visits_adrift(server);
+        let_go_for_the_absent(server);
     }
     if (!new_second && visits->joining == 0 &&
         visits->reviewed_serial == commons->agreed.visits_serial) {

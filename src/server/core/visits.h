@@ -5,6 +5,7 @@
 
 #include <seaway/server.h>
 
+#include "kernel/keymap.h"
 #include "net/message.h"
 #include "net/snapshot/limits.h"
 #include "replay/rights/entry.h"
@@ -51,6 +52,7 @@ typedef struct sw_visitor {
 typedef struct sw_visits {
     uint32_t joining;
     uint64_t reviewed_serial;
+    sw_keymap present;            /* scratch: the players who have a visit */
     bool shedding;                /* it takes no client, and sends away those that can move */
     uint64_t moves_in, moves_out; /* totals */
 } sw_visits;
