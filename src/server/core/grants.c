@@ -227,14 +227,18 @@ static void withdraw_from_cluster(sw_grants *grants, sw_holder *holder)
     }
 }
 
+void sw_grants_note_present(sw_grants *grants, sw_player_id player)
+{
+    sw_holder *holder = sw_rights_holder(grants->rights, player);
+    if (holder) {
+        holder->seen_tick = sw_sim_tick(grants->sim);
+    }
+}
+
 void sw_grants_prune(sw_grants *grants)
 {
-    for (const sw_identity *each = grants->rights->identities; each; each = each->hh.next) {
-        sw_holder *holder =
-            each->flags & SW_IS_CONNECTED ? sw_rights_holder(grants->rights, each->player) : NULL;
-        if (holder) {
-            holder->seen_tick = sw_sim_tick(grants->sim);
-        }
+    for (size_t i = 0; i < grants->sessions->list.count; i++) {
+        sw_grants_note_present(grants, grants->sessions->list.at[i]->player);
     }
     for (sw_holder *holder = grants->rights->holders, *next; holder; holder = next) {
         next = holder->hh.next;

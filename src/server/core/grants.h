@@ -25,6 +25,9 @@ bool sw_grants_allow_steering(const sw_grants *grants, sw_player_id player, sw_b
 sw_status sw_grants_check_steering(const sw_grants *grants, const sw_session *session,
                                    sw_body_id body, sw_error *error);
 
+/* Call before pruning, for each player who is connected to another node. */
+void sw_grants_note_present(sw_grants *grants, sw_player_id player);
+
 /* Drops the grants of bodies that are gone, and of guests who have been away for an hour. */
 void sw_grants_prune(sw_grants *grants);
 

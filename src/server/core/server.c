@@ -185,6 +185,10 @@ static void renew_and_prune(sw_server *server)
     sw_queries_new_tick(&server->queries);
     sw_identities_prune(&server->admission.identities, server->sessions.now);
     if (sw_sim_tick(server->sim) % (GRANT_PRUNING_SECONDS * server->tick_rate) == 0) {
+        for (const sw_visit *visit = server->node ? server->common.commons->agreed.visits : NULL;
+             visit; visit = visit->hh.next) {
+            sw_grants_note_present(&server->grants, visit->player);
+        }
         sw_sights_prune(&server->sights);
         sw_grants_prune(&server->grants);
         sw_streams_prune(&server->streams);
