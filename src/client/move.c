@@ -95,12 +95,11 @@ static void check(sw_client *client, sw_status status)
 }
 
 /* From here on, content, values and the game's messages come from the new node. */
-static void arrive(sw_client *client, sw_span bookmark)
+static void arrive(sw_client *client)
 {
     const sw_world *world = client->download.world;
     const size_t count = sw_world_item_count(world);
-    const sw_pb_Arrive arrival = {sw_span_encoder(&bookmark), count,
-                                  sw_world_item(world, count - 1)->id};
+    const sw_pb_Arrive arrival = {count, sw_world_item(world, count - 1)->id};
     client->move.stage = SW_MOVE_FINISHING;
     client->requests.commands_wait = false;
     client->download.stream.size = 0;
@@ -122,7 +121,7 @@ static void forget_link(sw_move *move)
 void sw_move_end(sw_client *client, const sw_error *why)
 {
     if (client->move.stage == SW_MOVE_DEPARTING) {
-        arrive(client, (sw_span){0});
+        arrive(client);
     }
     sw_requests_fail_left_behind(&client->requests, why);
     forget_link(&client->move);
@@ -198,7 +197,7 @@ static sw_status take_from_old_node(sw_client *client, const sw_message *message
     switch (message->tag) {
     case sw_pb_ServerMessage_departed_tag:
         if (departing) {
-            arrive(client, sw_message_field(message->body, sw_pb_Departed_bookmark_tag));
+            arrive(client);
         }
         return SW_OK;
     case sw_pb_ServerMessage_block_tag:

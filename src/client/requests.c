@@ -261,8 +261,8 @@ bool sw_requests_spend(sw_requests *requests, const sw_link *link, uint64_t now_
 void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch)
 {
     requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
-    while (requests->commands && !requests->commands_wait && may_send(requests, link, now_ns) &&
-           requests->commands_out < COMMANDS_OUT) {
+    while (requests->commands && !requests->commands_wait && requests->prompt_left_behind == 0 &&
+           may_send(requests, link, now_ns) && requests->commands_out < COMMANDS_OUT) {
         const uint32_t lacking = requests->commands->needs & ~requests->features;
         if (lacking != 0) {
             refuse_first_command(requests, lacking);
@@ -290,6 +290,7 @@ static sw_request *recall(sw_requests *requests, uint64_t ticket)
         requests->queries_out -= request->query.kind != 0;
         requests->points_out -= request->part;
         requests->left_behind -= request->left_behind;
+        requests->prompt_left_behind -= request->left_behind && request->prompt;
         request->left_behind = false;
     }
     return request;
@@ -427,7 +428,7 @@ void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why)
         conclude(requests, request, why);
     }
     requests->commands_out = requests->queries_out = requests->points_out = 0;
-    requests->left_behind = 0;
+    requests->left_behind = requests->prompt_left_behind = 0;
     requests->commands_wait = false;
     if (requests->commands) {
         requests->commands->bytes_sent = 0; /* its parts went with the connection */
@@ -444,6 +445,7 @@ void sw_requests_change_node(sw_requests *requests)
         request->left_behind = true;
     }
     requests->left_behind = HASH_COUNT(requests->sent);
+    requests->prompt_left_behind = requests->commands_out;
     if (requests->commands) {
         requests->commands->bytes_sent = 0;
     }

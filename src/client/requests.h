@@ -20,7 +20,10 @@ typedef struct sw_requests {
     size_t count;
     bool has_notice;
     size_t left_behind; /* of those sent, how many went to the node before this one */
-    bool commands_wait; /* for that node to have had all that it was sent */
+    /* Later commands wait for the replies to those of them that are prompt, and for that node to
+     * have had the rest. */
+    size_t prompt_left_behind;
+    bool commands_wait;
 
     size_t commands_out, queries_out, points_out;
     size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */
