@@ -17,10 +17,10 @@ bodies: [{name: raft, model: raft, at: [400, 0.2, 0]}]
 RAFT = 1 << 17
 
 
-def test_a_watcher_follows_its_raft_and_is_sent_on_by_a_drain(tmp_path):
+def test_a_watcher_sees_across_a_border_and_is_sent_on_by_a_drain(tmp_path):
     key = tmp_path / "key"
     seaway("token", "--new-key", key)
-    token = seaway("token", "--key-file", key, "--player", 7, "--steer", RAFT).stdout.strip()
+    token = seaway("token", "--key-file", key).stdout.strip()
     with Cluster(tmp_path, WORLD, "--lease", 30, "--key-file", key) as cluster:
         west, east = cluster.start("west", "--holds", "rest"), cluster.start("east", "--holds", "east")
         with (tmp_path / "seen").open("w") as seen:
@@ -28,12 +28,15 @@ def test_a_watcher_follows_its_raft_and_is_sent_on_by_a_drain(tmp_path):
                 [BUILD / "seaway", "watch", "--server", west.address, "--token", token, "--json"],
                 stdout=seen))
         cluster.callback(watcher.kill)
-        until(lambda: east.events("client_arrived"), "the move to the raft's node")
-        assert east.stop() == 0
-        until(lambda: west.events("client_arrived"), "its return")
-        assert watcher.poll() is None
-        lines = (tmp_path / "seen").read_text().split("\n")[:-1]
-        assert {json.loads(line)["id"] for line in lines} == {RAFT}
+
+        def lines():
+            return (tmp_path / "seen").read_text().split("\n")[:-1]
+        until(lambda: lines() and west.events("node_heard"), "the raft")
+        assert west.stop() == 0
+        count = len(lines())
+        until(lambda: lines()[count:], "more of the raft")
+        assert west.events("client_moved") and not east.events("client_joined")
+        assert {json.loads(line)["id"] for line in lines()} == {RAFT}
 
 
 def test_a_page_of_one_node_may_join_another(tmp_path):
