@@ -20,7 +20,7 @@ enum { WATCHED = 4, MOST_REQUESTS = 4096 };
 
 static const char *const watched[WATCHED] = {"boat", "other", "buoy", "wreck"};
 
-/* A player who steers, fires, talks and asks at once, and notes what it is shown. */
+/* A player who steers, fires, talks and shoots at once, and notes what it is shown. */
 typedef struct helm {
     voyage *trip;
     sw_client *client;
@@ -28,7 +28,7 @@ typedef struct helm {
     uint32_t frames;
     sw_v3 places[WATCHED], steps[WATCHED];
     double jolts[WATCHED]; /* the most by which a frame's step differed from the last, in metres */
-    uint32_t presses, sent, requests, replies, failures;
+    uint32_t presses, sent, requests, replies;
     bool replied[MOST_REQUESTS];
     uint32_t greeted[FLEET_NODES], heard[FLEET_NODES]; /* messages from each node */
 } helm;
@@ -78,7 +78,7 @@ static void take_replies(helm *player)
         REQUIRE(reply.ticket != 0 && reply.ticket < MOST_REQUESTS && !player->replied[reply.ticket],
                 "reply %llu: %s", (unsigned long long)reply.ticket, reply.error.message);
         player->replied[reply.ticket] = true;
-        player->failures += reply.error.status != SW_OK;
+        REQUIRE(reply.error.status == SW_OK, "%s", reply.error.message);
     }
     for (sw_event message; sw_client_next_message(player->client, &message);) {
         const size_t from = (size_t)(message.detail->name[0] - '0');
@@ -95,8 +95,11 @@ static void talk(helm *player)
     message.data_size = 4;
     ASSERT_OK(sw_client_send(player->client, &message, NULL, &error));
     player->sent++;
-    sw_query query = sw_query_default(SW_QUERY_BODY);
-    query.body = player->ids[0];
+    const double shot[6] = {player->places[0].x, 5.0, player->places[0].z + 20.0, 0.0, -5.0, 40.0};
+    sw_query query = sw_query_default(SW_QUERY_RAYS);
+    query.when = SW_WHEN_SEEN;
+    query.numbers = shot;
+    query.count = 1;
     ASSERT_OK(sw_client_query(player->client, &query, NULL, &error));
     player->requests += 2;
 }
@@ -149,7 +152,6 @@ static void require_nothing_lost(helm *player)
         sail(player, false);
     }
     ck_assert_uint_eq(player->replies, player->requests);
-    ck_assert_uint_eq(player->failures, 0);
     ck_assert_uint_eq(player->trip->messages, player->sent);
     const sw_sim *holder = fleet_holder(player->trip->fleet, player->ids[0])->sim;
     const sw_slot *boat = &sw_sim_table(holder).slots[SW_SLOT_OF(player->ids[0])];
@@ -272,6 +274,56 @@ TEST(a_client_stays_while_it_cannot_reach_the_other_node)
         sail(player, true);
     }
     require_nothing_lost(player);
+    finish(player);
+}
+
+TEST(a_client_that_moves_as_the_weather_changes_gets_each_item_once)
+{
+    voyage trip;
+    voyage_begin(&trip, (fleet_def){.seed = 1, .world = FLEET_AT(200), .network = NETWORK_POOR});
+    helm *player = take_helm(&trip, trip.west);
+    ck_assert_ptr_eq(node_of(&trip, player->client), trip.west);
+    const size_t before = sw_world_item_count(sw_client_world(player->client));
+    sw_command wind = sw_command_default(SW_COMMAND_CHANGE_WATER);
+    wind.as.change.kind = SW_CHANGE_WIND;
+    size_t changes = 0;
+    for (int frames_since = 0; frames_since < 60; changes++) {
+        REQUIRE(changes < 200, "it never moved");
+        wind.as.change.speed = 0.01 * (double)changes;
+        ASSERT_OK(sw_server_command(trip.west->server, &wind, 0, NULL, &error));
+        for (int i = 0; i < 3; i++, frames_since += node_of(&trip, player->client) == trip.east) {
+            sail(player, true);
+        }
+    }
+    require_nothing_lost(player);
+    ck_assert_uint_eq(sw_world_item_count(sw_client_world(player->client)), before + changes);
+    ck_assert_uint_eq(sw_world_hash(sw_client_world(player->client), before + changes),
+                      sw_world_hash(sw_sim_world(trip.east->sim), before + changes));
+    finish(player);
+}
+
+/* It has the token, but not the secret that tells which client has used it. */
+TEST(another_client_cannot_take_a_visit_by_moving)
+{
+    voyage trip;
+    voyage_begin(&trip, (fleet_def){.seed = 1, .world = FLEET_AT(200), .sealed = true});
+    sw_client *client = voyage_join(&trip, trip.west);
+    client->instance[0] ^= 1;
+    WITHIN(&trip, 3, sw_server_statistics(trip.east->server).refusals[SW_TOKEN_REUSED] == 1);
+    fleet_run(trip.fleet, 1.0);
+    ck_assert_ptr_eq(node_of(&trip, client), trip.west);
+    ck_assert_uint_eq(connection_of(client).joins, 1);
+    fleet_destroy(trip.fleet);
+}
+
+TEST(an_arrival_that_is_out_of_turn_ends_the_connection)
+{
+    voyage trip;
+    voyage_begin(&trip, (fleet_def){.seed = 1, .world = FLEET_AT(-200), .sealed = true});
+    helm *player = take_helm(&trip, trip.west);
+    ASSERT_OK(sw_protocol_send(player->client, sw_pb_ClientMessage_arrive_tag, sw_pb_Arrive_fields,
+                               &(sw_pb_Arrive){0}, &error));
+    WITHIN(&trip, 3, connection_of(player->client).last_loss == SW_MALFORMED);
     finish(player);
 }
 
