@@ -52,9 +52,15 @@ static const sw_pb_Node *next_node(sw_move *move)
     return turn < move->others.nodes_count ? &move->others.nodes[turn] : &move->given;
 }
 
+/* Another node's feed is another history, so a reader waits for its own node. */
+static bool stays(const sw_client *client)
+{
+    return client->feed.subscription != 0;
+}
+
 void sw_move_connect(sw_client *client)
 {
-    use_link(client, dial(client, next_node(&client->move)));
+    use_link(client, dial(client, stays(client) ? &client->move.given : next_node(&client->move)));
 }
 
 static void begin(sw_client *client, const sw_pb_Node *node, bool unasked)
@@ -266,7 +272,7 @@ void sw_move_update(sw_client *client)
     if (move->link && is_over(client)) {
         forget_link(move);
     }
-    if (!client->link || move->others.nodes_count == 0) {
+    if (!client->link || move->others.nodes_count == 0 || stays(client)) {
         return;
     }
     if (has_stalled(client->link)) {

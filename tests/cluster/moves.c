@@ -196,7 +196,7 @@ static void make_passage(const char *world, int run, bool crosses, double jolts[
     voyage_remove(&trip, player->client);
     network_set_conditions((network_conditions){0});
     WITHIN(&trip, 17, trip.leaves > 0); /* its goodbye may have been lost */
-    ck_assert_ptr_eq(trip.left_on, trip.joined_on);
+    ck_assert_str_eq(trip.story, "jl");
     finish(player);
 }
 

@@ -161,6 +161,35 @@ TEST(a_player_who_joins_another_node_replaces_its_first_client)
     fleet_destroy(trip.fleet);
 }
 
+static unsigned count_present(voyage *trip, sw_client *reader)
+{
+    ASSERT_OK(sw_client_subscribe(reader, SW_EVENT_BIT(SW_EVENT_JOIN), NULL, &error));
+    fleet_run(trip->fleet, 0.3);
+    unsigned count = 0;
+    for (sw_event event; sw_client_next_event(reader, &event);) {
+        count +=
+            event.kind == SW_EVENT_JOIN && event.detail->present && event.detail->player == VOYAGER;
+    }
+    return count;
+}
+
+TEST(every_feed_lists_who_is_in_the_cluster_and_its_reader_stays)
+{
+    voyage trip;
+    begin(&trip, 1);
+    sw_client *readers[] = {join_admin(trip.west), join_admin(trip.east)};
+    sw_client *client = voyage_join(&trip, trip.west);
+    ck_assert(count_present(&trip, readers[0]) == 1 && count_present(&trip, readers[1]) == 1);
+    WITHIN(&trip, 3, node_of(&trip, client) == trip.east);
+    voyage_remove(&trip, client);
+    WITHIN(&trip, 1, trip.leaves == 1);
+    ck_assert(count_present(&trip, readers[0]) == 0 && count_present(&trip, readers[1]) == 0);
+    fleet_kill(trip.east);
+    fleet_run(trip.fleet, 7.0);
+    ck_assert_int_eq(connection_of(readers[1]).state, SW_CLIENT_CONNECTING);
+    fleet_destroy(trip.fleet);
+}
+
 TEST(a_kick_holds_on_every_node)
 {
     voyage trip;

@@ -94,15 +94,15 @@ void sw_roster_write(const sw_roster *roster, uint64_t tick, sw_writer *writer)
     }
 }
 
-static bool changes_roster(uint32_t kind)
+static bool changes_roster(const sw_backlog *backlog, uint32_t kind)
 {
-    return kind == SW_EVENT_JOIN || kind == SW_EVENT_LEAVE;
+    return !backlog->has_no_roster && (kind == SW_EVENT_JOIN || kind == SW_EVENT_LEAVE);
 }
 
 /* Brings a roster past the entry at `offset`. False if memory ran out. */
 static bool pass(sw_backlog *backlog, uint64_t offset, sw_backlog_entry entry, sw_roster *roster)
 {
-    if (!changes_roster(entry.kind)) {
+    if (!changes_roster(backlog, entry.kind)) {
         return true;
     }
     uint8_t bytes[128];
@@ -127,8 +127,9 @@ void sw_backlog_add(sw_backlog *backlog, const sw_event *event, uint32_t number)
     encoded->size = 0;
     encoded->failed = false;
     sw_event_write(encoded, event, number);
-    const bool kept = (!changes_roster(event->kind) || sw_roster_apply(&backlog->at_head, event)) &&
-                      !encoded->failed;
+    const bool kept =
+        (!changes_roster(backlog, event->kind) || sw_roster_apply(&backlog->at_head, event)) &&
+        !encoded->failed;
     const sw_backlog_entry entry = {event->tick, number, (uint16_t)encoded->size,
                                     (uint16_t)event->kind};
     const uint64_t end = sw_backlog_after(backlog->head, entry);

@@ -28,6 +28,7 @@ typedef struct sw_backlog {
     uint64_t tail, head;  /* the offsets of the oldest entry, and of the next to come */
     sw_feed_cursor start; /* it has every event from here on */
     sw_roster at_tail, at_head;
+    bool has_no_roster; /* as on a node, which may hear of a join and never of its leave */
     sw_writer scratch;
 } sw_backlog;
 

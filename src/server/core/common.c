@@ -55,6 +55,8 @@ void sw_common_open(sw_server *server, sw_commons *commons)
 {
     server->common = (sw_common){.commons = commons, .rights_stale = true, .values_stale = true};
     server->rights.listener = (sw_rights_listener){&server->common, propose_change};
+    server->feed.agreed = &commons->agreed;
+    server->feed.backlog.has_no_roster = true;
     commons->watched = true;
     sw_common_seed(server);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "kernel/bounds.h"
+#include "server/commons/agreed.h"
 
 #define UNREAD_BACKLOG_BYTES (4U << 20) /* until the session's first reader comes */
 #define BACKLOG_BYTES (64U << 20)
@@ -101,6 +102,19 @@ static void write_gap(sw_feed *feed, const sw_session *session, sw_feed_cursor f
                     session->player, from.tick, detail.last_tick);
 }
 
+/* All who are in the cluster now, in as many batches as that takes. */
+static void write_visits(sw_feed *feed, sw_session *session)
+{
+    for (const sw_visit *visit = feed->agreed->visits; visit; visit = visit->hh.next) {
+        if (feed->batch.size > SW_MAX_MESSAGE_BYTES / 2) {
+            send_batch(feed, session);
+            begin_batch(feed);
+        }
+        sw_roster_write(&(sw_roster){&(sw_member){visit->player, visit->role}, 1, 1},
+                        session->feed.place.tick, &feed->batch);
+    }
+}
+
 /* Finds the reader's place in the backlog, and tells it what is void, what is missing, and if it
  * cannot know, who is there. */
 static void place_reader(sw_feed *feed, sw_session *session)
@@ -129,6 +143,9 @@ static void place_reader(sw_feed *feed, sw_session *session)
     }
     if (needs_roster && reader->kinds & SW_EVENT_BIT(SW_EVENT_JOIN)) {
         sw_roster_write(roster, reader->place.tick, batch);
+        if (feed->agreed) {
+            write_visits(feed, session);
+        }
     }
     reader->placed = true;
     send_batch(feed, session);

@@ -12,7 +12,8 @@ typedef struct sw_feed {
     sw_sessions *sessions;
     const sw_durability *durability;
     uint64_t epoch;
-    uint64_t first_tick; /* of this run */
+    const struct sw_agreed *agreed; /* in a cluster, which says who is present; or NULL */
+    uint64_t first_tick;            /* of this run */
     sw_feed_history history;
     sw_backlog backlog;
     sw_roster roster; /* scratch */
