@@ -220,6 +220,7 @@ void sw_client_destroy(sw_client *client)
     if (!client) {
         return;
     }
+    sw_move_end(client, NULL); /* so that its new node knows whose leaving this is */
     if (client->link && client->link->trusted) {
         sw_requests_send(&client->requests, client->link, client->now_ns, &client->message);
     }

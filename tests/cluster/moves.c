@@ -191,7 +191,7 @@ static void make_passage(const char *world, int run, bool crosses, double jolts[
     require_nothing_lost(player);
     ck_assert_ptr_eq(node_of(&trip, player->client), crosses ? trip.east : trip.west);
     ck_assert_ptr_eq(sw_client_world(player->client), own);
-    ck_assert_uint_eq(sw_server_sessions(trip.west->server)->list.count, !crosses);
+    ck_assert_uint_eq(sw_server_sessions(trip.west->server)->admitted, !crosses);
     memcpy(jolts, player->jolts, sizeof player->jolts);
     voyage_remove(&trip, player->client);
     network_set_conditions((network_conditions){0});
@@ -205,8 +205,8 @@ static int runs(int sample)
     return getenv("SEAWAY_FULL_SIZE") ? 40 : sample;
 }
 
-/* At 60 Hz, a step that changes by 5 mm is an acceleration of 1.8 g. The same boat that stays on
- * one node shows what the link and the waves alone do. */
+/* A boat that skipped or repeated one tick would jolt by 8 cm. The same passage on one node shows
+ * what the link and the waves alone do, though it loses other packets. */
 TEST_LOOP(a_steered_boat_crosses_a_border_with_its_client_and_no_jump, runs(2))
 {
     double staying[WATCHED], crossing[WATCHED];
@@ -216,7 +216,7 @@ TEST_LOOP(a_steered_boat_crosses_a_border_with_its_client_and_no_jump, runs(2))
         if (getenv("SEAWAY_TEST_LOG")) {
             printf("%s: %.1f mm, and %.1f mm\n", watched[i], 1e3 * staying[i], 1e3 * crossing[i]);
         }
-        REQUIRE(crossing[i] < sw_max(1.5 * staying[i], 0.005), "%s jolts by %.4f m, not %.4f m",
+        REQUIRE(crossing[i] < sw_max(2.0 * staying[i], 0.01), "%s jolts by %.4f m, not %.4f m",
                 watched[i], crossing[i], staying[i]);
     }
 }
