@@ -63,6 +63,7 @@ def test_every_node_answers_for_the_whole_cluster(tmp_path):
         with direct.open(f"http://{spare.http}/metrics", timeout=PATIENCE) as reply:
             text = reply.read().decode()
         assert r'seaway_node_info{node="spare \"1\" \\",holds="",state="standby"} 1' in text
-        assert spare.metric("cluster_territories") == 2 and spare.metric("node_sent_bytes_total") > 0
+        assert spare.metric("cluster_territories") == 2
+        assert spare.metric("node_sent_bytes_total") > 0
         if shutil.which("promtool"):
             subprocess.run(["promtool", "check", "metrics"], input=text, text=True, check=True)

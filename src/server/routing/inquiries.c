@@ -72,17 +72,21 @@ static sw_claim claim_to(const sw_routing *routing, const sw_answer *answer, siz
 {
     const sw_schema *schema = sw_query_type_of(answer->kind)->answer;
     const void *item = (const uint8_t *)answer->items + index * schema->size;
-    const sw_hit *hit = schema == &sw_hit_schema ? item : NULL;
-    if (hit && hit->body == 0) {
-        const sw_territory there =
-            hit->kind != SW_HIT_NOTHING ? sw_node_territory_at(routing->node, hit->position) : 0;
-        return there == sw_sim_territory(routing->sim) ? SW_CLAIM_HELD : SW_CLAIM_NONE;
+    const sw_hit *hit = item;
+    if (schema == &sw_client_info_schema) {
+        return SW_CLAIM_HELD;
     }
-    const sw_body_id body = hit                          ? hit->body
+    if (schema == &sw_hit_schema && hit->body == 0) {
+        const bool is_here =
+            hit->kind != SW_HIT_NOTHING &&
+            sw_node_territory_at(routing->node, hit->position) == sw_sim_territory(routing->sim);
+        return is_here ? SW_CLAIM_HELD : SW_CLAIM_NONE;
+    }
+    /* An inspection and a pose each start with their ID. */
+    const sw_body_id body = schema == &sw_hit_schema     ? hit->body
                             : schema == &sw_joint_schema ? ((const sw_joint *)item)->bodies[0]
                                                          : *(const sw_body_id *)item;
-    return schema == &sw_client_info_schema ? SW_CLAIM_HELD
-                                            : sw_sim_claim(routing->sim, body, answer->time.tick);
+    return sw_sim_claim(routing->sim, body, answer->time.tick);
 }
 
 /* In a cluster a list of joints goes on from an ID, and one of clients from a player. */

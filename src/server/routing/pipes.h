@@ -47,7 +47,7 @@ bool sw_pipe_is_open(const sw_pipes *pipes, const sw_pipe *pipe);
 /* False if there is no room for it. Otherwise its number is `pipe->next - 1`. */
 bool sw_pipe_send(sw_pipe *pipe, const sw_writer *frame);
 
-void sw_pipes_hear(sw_pipes *pipes, const sw_peer_node *from, sw_span packet);
+void sw_pipes_hear(sw_pipes *pipes, const sw_peer_node *from, sw_span bytes);
 
 /* Finds which pipes are lost, and sends what is new or overdue. True if the server has taken frames
  * of its own. */
