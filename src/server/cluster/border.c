@@ -4,7 +4,8 @@
 #include "server/cluster/state.h"
 
 #define ASKED_NS (2 * SW_SECOND_NS)
-#define REVIEW_NS (SW_SECOND_NS / 4)
+#define REVIEW_SECONDS 0.25
+#define REVIEW_NS ((uint64_t)(REVIEW_SECONDS * 1e9))
 #define REPEAT_NS SW_SECOND_NS /* of wants that have not changed */
 
 /* Mirrors that are further than this from a simulation's tick are of no use to it. */
@@ -79,7 +80,7 @@ void sw_node_want_circle(sw_node *node, const double at[3], double radius)
 uint64_t sw_node_circle_ticks(const sw_node *node)
 {
     const bool alone = node->charter.atlas.count == 1 && sw_node_self(node)->territory != 0;
-    return alone ? 0 : sw_node_ticks_in(node, REVIEW_NS * 1e-9 + 0.1) + SW_MIRROR_REVIEW_TICKS;
+    return alone ? 0 : sw_node_ticks_in(node, REVIEW_SECONDS + 0.1) + SW_MIRROR_REVIEW_TICKS;
 }
 
 static bool list_wants(sw_node *node)
