@@ -28,6 +28,13 @@ def test_a_wrong_token_gets_a_clear_error_and_a_right_one_mends_it(case, harbor,
     assert not any(token in output for token in tokens.values())
 
 
+def test_a_token_outlasts_a_change_of_scene_and_admits_one_client(case, harbor, tmp_path):
+    seaway("token", "--new-key", tmp_path / "key")
+    token = seaway("token", "--key-file", tmp_path / "key").stdout.strip()
+    case("joining.keeps_its_token_across_scenes", harbor("--key-file", tmp_path / "key"),
+         TOKEN=token, logs=["another client has used"] * 2)
+
+
 def test_a_slow_first_frame_is_not_taken_for_a_wrong_address(case, harbor):
     server = harbor()
     server.process.send_signal(signal.SIGSTOP)
@@ -57,6 +64,10 @@ def test_bodies_are_placed_where_the_server_has_them(case, harbor):
 
 def test_the_view_follows_the_camera(case, harbor):
     case("bodies.follow_the_camera", harbor())
+
+
+def test_a_camera_with_nothing_to_follow_starts_above_the_sea(case, harbor):
+    case("bodies.are_overlooked_by_a_camera_with_none_to_follow", harbor())
 
 
 def test_a_model_gets_its_scene_by_name_or_artwork(case, harbor):

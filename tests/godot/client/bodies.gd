@@ -94,3 +94,16 @@ func get_no_other_files() -> void:
 	var intruder: SeawayBody = await spawn(client, "intruder", "intruder", Vector3(40, 0, 0))
 	same(intruder.find_child("Secret", true, false), null)
 	same((await spawn(client, "mine", "mine", Vector3(30, 0, 0))).scene.name, &"mine")
+
+
+func are_overlooked_by_a_camera_with_none_to_follow() -> void:
+	var client: SeawayClient = await join()
+	var unplaced := SeawayCamera.new()
+	var placed := SeawayCamera.new()
+	placed.position = Vector3(1, 2, 3)
+	root.add_child(unplaced)
+	root.add_child(placed)
+	await frames(2)
+	expect(unplaced.position.y > client.get_height(unplaced.position) + 5)
+	expect(unplaced.is_position_in_frustum(Vector3.ZERO))
+	same(placed.position, Vector3(1, 2, 3))

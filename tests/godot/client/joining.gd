@@ -89,6 +89,28 @@ func wrong_tokens() -> void:
 	same(request.status, "forbidden")
 
 
+func keeps_its_token_across_scenes() -> void:
+	var properties: Dictionary = {token = OS.get_environment("TOKEN")}
+	var client: SeawayClient = await join(properties)
+	var player: int = client.player_id
+	var intruder: SeawayClient = await fails(properties, "token_reused", "another client")
+
+	root.remove_child(client)
+	root.add_child(client)
+	await joined(client)
+	client.leave()
+	client.join()
+	await joined(client)
+
+	client.free()
+	intruder.free()
+	client = await join(properties)
+	same(client.player_id, player)
+	var request: SeawayRequest = await client.send_message("hello").finished
+	expect(request.ok, request.error)
+	await fails(properties, "token_reused", "another client")
+
+
 func outlasts_a_slow_first_frame() -> void:
 	var client: SeawayClient = start({timeout = 2})
 	await frames(2)

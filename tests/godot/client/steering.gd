@@ -110,7 +110,8 @@ func what_is_granted() -> void:
 	same(steering.body, null)
 	var crate: SeawayBody = client.find_body("crate")
 	crate.set_control("throttle", 1)
-	same((await client.refused)[0], "forbidden")
+	for again: int in 2:  # but it is logged only once
+		same((await client.refused)[0], "forbidden")
 	crate.release()
 
 	client.send_message("board", "boat")

@@ -4,6 +4,7 @@ extends Camera3D
 ##
 ## Drag with the right mouse button to look around, and turn the wheel to move nearer.
 
+const OVERLOOK := Vector3(-30.0, 10.0, 0.0)
 const CLEARANCE := 0.8
 const DRAG_ANGLE := 0.005
 const WHEEL_STEP := 1.12
@@ -33,6 +34,12 @@ func _init() -> void:
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	fov = 55.0
 	near = 0.2
+
+
+## Left at the origin, it would look along the waterline for as long as it has no body.
+func _ready() -> void:
+	if global_transform == Transform3D.IDENTITY:
+		look_at_from_position(OVERLOOK, Vector3.ZERO)
 
 
 func _process(delta: float) -> void:

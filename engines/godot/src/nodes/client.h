@@ -27,6 +27,7 @@ typedef struct sw_client_node {
     sw_client *client;        /* NULL until it is first needed, and after leaving */
     sw_connection connection; /* as of this frame, by sw_engine_connection */
     sw_error why;             /* the last connection ended; SW_OK while it is joined */
+    sw_error refusal;         /* the last that was logged, of those that answer no request */
     bool wanted;              /* it has been told to join, and not to leave since */
     bool spawning;            /* scripts are running while the bodies are walked */
     bool outdated;            /* one of them has called join or leave */

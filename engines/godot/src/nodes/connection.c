@@ -1,4 +1,6 @@
 /* A SeawayClient's connection, and its frame. */
+#include <xxhash.h>
+
 #include "client/client.h"
 #include "kernel/text.h"
 #include "nodes/body.h"
@@ -28,11 +30,51 @@ static void fail(sw_client_node *node, const sw_error *why)
              node->why.message);
 }
 
+/* A token belongs to the client that first joined with it, which a server knows by its instance.
+ * A change of scene frees that client, so the next one with its server and token stands in for it.
+ * These are the last few that have left. */
+typedef struct departure {
+    uint64_t key; /* 0 for none */
+    uint8_t instance[sizeof((sw_client *)0)->instance];
+} departure;
+
+static departure departures[32];
+
+static uint64_t departure_key(const sw_client *client)
+{
+    const uint64_t server = (uint64_t)client->address.ip << 16 | client->address.port;
+    return XXH64(client->token.ticket, client->token.ticket_size, server) | 1;
+}
+
+static void remember_instance(const sw_client *client)
+{
+    if (client && client->token.ticket_size > 0 && client->ending.status != SW_TOKEN_REUSED) {
+        memmove(departures + 1, departures, sizeof departures - sizeof *departures);
+        departures[0].key = departure_key(client);
+        memcpy(departures[0].instance, client->instance, sizeof client->instance);
+    }
+}
+
+/* Each is handed on once, so two clients at a time are never taken for one. */
+static void inherit_instance(sw_client *client)
+{
+    const uint64_t key = departure_key(client);
+    SW_EACH (departure, left, departures, SW_COUNT(departures)) {
+        if (left->key == key) {
+            memcpy(client->instance, left->instance, sizeof client->instance);
+            left->key = 0;
+            return;
+        }
+    }
+}
+
 void sw_client_node_close(sw_client_node *node)
 {
     sw_bodies_clear(node);
     sw_requests_abandon(node);
+    remember_instance(node->client);
     sw_client_destroy(node->client);
+    node->refusal.message[0] = 0;
     node->client = NULL;
     node->connection = (sw_connection){.state = node->connection.state};
     node->content = (sw_engine_content){0};
@@ -111,7 +153,9 @@ static sw_status create(sw_client_node *node, sw_error *error)
     def.plain = gd_to_bool(node->plain);
     def.budget = (uint32_t)budget;
     def.max_predicted = (uint32_t)max_predicted;
-    return sw_client_create(&def, &node->client, error);
+    SW_TRY(sw_client_create(&def, &node->client, error));
+    inherit_instance(node->client);
+    return SW_OK;
 }
 
 sw_status sw_client_node_open(sw_client_node *node, sw_error *error)

@@ -14,11 +14,24 @@ typedef struct request {
     gd_value answers;
 } request;
 
+static void emit_refused(GDExtensionObjectPtr client, const char *what, const sw_error *error)
+{
+    gd_emit(client, "refused", gd_text(sw_status_name(error->status)),
+            gd_format("%s: %s", what, error->message));
+}
+
 static void refuse(GDExtensionObjectPtr client, const char *what, const sw_error *error)
 {
     gd_error("SeawayClient: %s: %s", what, error->message);
-    gd_emit(client, "refused", gd_text(sw_status_name(error->status)),
-            gd_format("%s: %s", what, error->message));
+    emit_refused(client, what, error);
+}
+
+/* Controls are refused again every second for as long as they are sent, and are logged once. */
+static void refuse_unasked(sw_client_node *node, const sw_error *error)
+{
+    const bool repeats = strcmp(node->refusal.message, error->message) == 0;
+    node->refusal = *error;
+    (repeats ? emit_refused : refuse)(node->instance.object, "the server refuses", error);
 }
 
 static void finish(gd_value object, const sw_reply *reply, GDExtensionObjectPtr client)
@@ -93,7 +106,7 @@ void sw_requests_take_replies(sw_client_node *node)
         if (gd_to_object(object)) {
             finish(object, &reply, node->instance.object);
         } else if (reply.error.status != SW_OK) {
-            refuse(node->instance.object, "the server refuses", &reply.error);
+            refuse_unasked(node, &reply.error);
         }
     }
 }
