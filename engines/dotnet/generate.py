@@ -29,6 +29,8 @@ PUBLIC = {
     "sw_replica_stats": "ReplicaStatistics", "sw_sample": "WaterSample",
     "sw_server_status": "ServerStatus", "sw_time": "TickTime",
 }
+# Those of them whose ToString is in src/.
+OWN_TEXT = {"sw_controls", "sw_named_force", "sw_time"}
 # Enums whose own name is too common in an engine.
 RENAMED = {
     "sw_axis": "ControlAxis", "sw_client_state": "JoinState", "sw_follow": "FollowMode",
@@ -93,6 +95,14 @@ def number(node: Node, constants: dict[str, int]) -> int:
 
 def braced(lines: Iterator[str] | list[str]) -> list[str]:
     return ["{", *("    " + line for line in lines), "}"]
+
+
+def to_string(name: str, members: list[str]) -> str:
+    """A ToString that lists the public members, as that of a record does."""
+    code = "\n".join(line for line in members if not line.startswith("///"))
+    listed = ", ".join(f"{each} = {{{each}}}" for each in re.findall(r"public \S+ (\w+)", code))
+    return ("public override readonly string ToString() => "
+            f'FormattableString.Invariant($"{name} {{{{ {listed} }}}}");')
 
 
 class Binding(c_ast.NodeVisitor):  # type: ignore[misc]
@@ -187,6 +197,8 @@ class Binding(c_ast.NodeVisitor):  # type: ignore[misc]
         union = isinstance(node, c_ast.Union)
         members = [line for member in node.decls
                    for line in self.member(member, c_name, "[FieldOffset(0)] " if union else "")]
+        if c_name in PUBLIC and c_name not in OWN_TEXT:
+            members.append(to_string(PUBLIC[c_name], members))
         return [*(summary(node) if c_name in PUBLIC else []),
                 *([] if nested else [f'[NativeName("{c_name}")]']),
                 f"[StructLayout(LayoutKind.{'Explicit' if union else 'Sequential'})]",

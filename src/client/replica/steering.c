@@ -55,7 +55,8 @@ sw_status sw_replica_steer(sw_replica *replica, sw_body_id id, const sw_controls
                            sw_error *error)
 {
     if (id == 0 || id > SW_MAX_ID) {
-        return sw_fail(error, SW_INVALID, "%llu is not a body's ID", (unsigned long long)id);
+        return sw_fail(error, SW_INVALID, "%llu is not a body's ID%s", (unsigned long long)id,
+                       id ? "" : "; a search by name gives it while no such body is in view");
     }
     for (int axis = 0; controls && axis < SW_AXIS_COUNT; axis++) {
         if (controls->axes[axis] < -SW_AXIS_FULL) {

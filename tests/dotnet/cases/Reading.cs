@@ -9,6 +9,27 @@ static class Reading
 {
     static RaySegment Down(double x, double z) => new RaySegment(new Double3(x, 30, z), new Double3(x, -5, z));
 
+    public static void WhatIsReadPrintsItsContents()
+    {
+        using var rig = new Rig();
+        SeawayClient client = rig.Join();
+        Same(new[] { "round", "open", "motto", "absent" }.Select(name => $"{client.GetValue(ValueHolder.World, name)}"),
+            new[] { "1", "true", "Sjøen – 海", "" });
+        DrawnBody quay = client.Body(client.FindBody("quay"));
+        That($"{quay}".Contains("Name = quay, Position = (40, 1, 80)"), quay);
+        That($"{quay.State}".Contains("Motion = Static"), quay.State);
+        That($"{client.Connection}".Contains("State = Joined"), client.Connection);
+        foreach (Type type in new[]
+        {
+            typeof(SeawayEvent), typeof(RayHit), typeof(ServerReply), typeof(BodyControls), typeof(NamedForce),
+            typeof(WaterSample), typeof(ReplicaStatistics),
+        })
+        {
+            That(Activator.CreateInstance(type).ToString().StartsWith(type.Name + " { "), type);
+        }
+        Refused(SeawayStatus.Invalid, () => client.Steer(client.FindBody("lanch"), default), "search by name");
+    }
+
     public static void BodiesJointsAndModelsAreThoseOfTheWorldFile()
     {
         using var rig = new Rig();

@@ -1,3 +1,5 @@
+using static System.FormattableString;
+
 namespace Seaway;
 
 /// <summary>
@@ -82,6 +84,9 @@ public readonly unsafe struct ServerReply
             throw new SeawayException(Status, Refusal);
         }
     }
+
+    public override string ToString() =>
+        Invariant($"ServerReply {{ Ticket = {Ticket}, Status = {Status}, Time = {Time}, Refusal = {Refusal} }}");
 
     private LentList<T> Copies<T>(bool fits)
         where T : unmanaged => Answers(fits, static (items, index, _) => ((T*)items)[index]);

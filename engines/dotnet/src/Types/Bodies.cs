@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using static System.FormattableString;
 
 namespace Seaway;
 
@@ -44,6 +45,9 @@ public struct DrawnBody
 
     /// <summary>The render time, rounded up; later for a steered body.</summary>
     public readonly ulong Tick => raw.tick;
+
+    public override readonly string ToString() =>
+        Invariant($"DrawnBody {{ Id = {Id}, Name = {Name}, Position = {Position}, Velocity = {Velocity} }}");
 }
 
 /// <summary>A body's floodwater, channels and gear. Make one, and have it filled again.</summary>
@@ -141,6 +145,9 @@ public unsafe partial struct NamedForce
             }
         }
     }
+
+    public override readonly string ToString() =>
+        Invariant($"NamedForce {{ Name = {Name}, Force = {Force}, Torque = {Torque} }}");
 }
 
 public partial struct WaterSample

@@ -1,3 +1,5 @@
+using static System.FormattableString;
+
 namespace Seaway;
 
 // Each axis is given and read from -1 to 1, and kept in steps of 1/127.
@@ -37,6 +39,9 @@ public unsafe partial struct BodyControls
         readonly get => axes[Index(axis)] / (float)SW_AXIS_FULL;
         set => axes[Index(axis)] = (sbyte)ChannelInput.Steps(value, SW_AXIS_FULL);
     }
+
+    public override readonly string ToString() =>
+        Invariant($"BodyControls {{ Throttle = {Throttle}, Rudder = {Rudder}, Sheet = {Sheet}, Move = {Move} }}");
 
     private static int Index(ControlAxis axis) =>
         (uint)axis < SW_AXIS_COUNT ? (int)axis : throw new ArgumentOutOfRangeException(nameof(axis));

@@ -1,3 +1,5 @@
+using static System.FormattableString;
+
 namespace Seaway;
 
 /// <summary>What a ray, a sweep, a point test or an overlap met. It may be kept.</summary>
@@ -27,4 +29,7 @@ public struct RayHit
 
     /// <summary>The position in the body's frame, if a query asked for details.</summary>
     public Double3? LocalPoint { get; internal set; }
+
+    public override readonly string ToString() =>
+        Invariant($"RayHit {{ Kind = {Kind}, Body = {Body}, Position = {Position}, Distance = {Distance} }}");
 }

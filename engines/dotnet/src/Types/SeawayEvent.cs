@@ -1,4 +1,5 @@
 using System.Text;
+using static System.FormattableString;
 
 namespace Seaway;
 
@@ -110,4 +111,8 @@ public struct SeawayEvent
 
     /// <summary>The same with no allocation. Returns how many characters it wrote.</summary>
     public readonly int CopyText(Span<char> text) => Utf8.Decode(Data, text);
+
+    public override readonly string ToString() =>
+        Invariant($"SeawayEvent {{ Kind = {Kind}, Tick = {Tick}, Body = {Body}, Other = {Other}, ")
+        + Invariant($"Player = {Player}, Name = {Name}, Position = {Position} }}");
 }

@@ -1,3 +1,5 @@
+using static System.FormattableString;
+
 namespace Seaway;
 
 /// <summary>The world, a body or a player, as what has values.</summary>
@@ -73,4 +75,12 @@ public readonly unsafe struct GameValue
         using var lease = loan.Read();
         return Utf8.Decode(Bytes, text);
     }
+
+    /// <summary>The value alone, as for a label; "" if it is absent.</summary>
+    public override string ToString() => Kind switch
+    {
+        ValueKind.Number => Invariant($"{Number}"),
+        ValueKind.Boolean => Boolean ? "true" : "false",
+        _ => Text,
+    };
 }
