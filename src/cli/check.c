@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "content/items.h"
 #include "content/script.h"
+#include "content/terrain.h"
 #include "kernel/geometry/collision_mesh.h"
 #include "kernel/water/define.h"
 #include "sim/access.h"
@@ -33,6 +34,8 @@ static void describe_model(const sw_model *model)
                                             [SW_FLOAT_COLUMN] = "a column"};
     printf("%.6g kg, %.4g m3, floats by %s", model->mass, model->def->geometry.volume,
            floats_by[model->float_mode]);
+    const sw_v3 size = sw_model_size(model);
+    printf(", measures %.4g x %.4g x %.4g m", size.x, size.y, size.z);
     const sw_geometry *geometry = &model->def->geometry;
     if (geometry->reduction.triangles > 0) {
         printf(", reduced from %u to %u triangles (displacement within %.2g%%, righting arm within "
@@ -46,6 +49,16 @@ static void describe_model(const sw_model *model)
     }
 }
 
+static void describe_terrain(const sw_terrain *terrain)
+{
+    uint16_t range[2];
+    sw_terrain_sample_range(terrain, range);
+    const double step = (terrain->max[1] - terrain->min[1]) / terrain->full_scale;
+    printf("%u x %u samples over %g x %g m, from y = %.2f to %.2f", terrain->columns, terrain->rows,
+           terrain->max[0] - terrain->min[0], terrain->max[2] - terrain->min[2],
+           terrain->min[1] + range[0] * step, terrain->min[1] + range[1] * step);
+}
+
 static void describe(const sw_item *item)
 {
     printf("  %-8s %016" PRIx64 "  %s%s", sw_item_kind_name(item->kind), item->id, item->name,
@@ -55,9 +68,7 @@ static void describe(const sw_item *item)
     } else if (item->kind == SW_ITEM_MODEL) {
         describe_model(item->value);
     } else if (item->kind == SW_ITEM_TERRAIN) {
-        const sw_terrain *terrain = item->value;
-        printf("%u x %u samples over %g x %g m", terrain->columns, terrain->rows,
-               terrain->max[0] - terrain->min[0], terrain->max[2] - terrain->min[2]);
+        describe_terrain(item->value);
     } else {
         const sw_basin_def *basin = item->value;
         printf("%s%s%s", sw_basin_kinds[basin->kind], basin->sea[0] ? ", sea " : "", basin->sea);

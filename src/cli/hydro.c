@@ -29,6 +29,8 @@ static const sw_option options[] = {
 /* Degrees of heel or trim that earn a warning. */
 #define NOTABLE_HEEL 2.0
 #define NOTABLE_TRIM 10.0
+/* And a width of this many lengths. */
+#define NOTABLE_BEAM 1.25
 
 static double density_felt(const request *r, const sw_model *model)
 {
@@ -57,6 +59,44 @@ static void warn(const request *r, const sw_model *model, const cli_statics *sta
     if (!statics->sinks && fabs(statics->trim) >= NOTABLE_TRIM) {
         fprintf(stderr, "warning: %s will trim by %.0f degrees; move its center_of_mass to %c%c\n",
                 name, fabs(statics->trim), statics->trim > 0.0 ? '-' : '+', statics->long_axis);
+    }
+}
+
+static bool is_driven_along_x(const sw_traits *traits)
+{
+    bool driven = traits->sail_count > 0;
+    SW_EACH (const sw_propeller, propeller, traits->propellers, traits->propeller_count) {
+        driven |= fabsf(propeller->direction[0]) > fabsf(propeller->direction[2]);
+    }
+    return driven;
+}
+
+/* Artwork seldom has the bow, or the origin, that gear copied from another boat expects. */
+static void warn_of_gear(const sw_model *model, const cli_statics *statics)
+{
+    const sw_traits *traits = &model->def->traits;
+    const sw_v3 size = sw_model_size(model);
+    if (is_driven_along_x(traits) && size.z > NOTABLE_BEAM * size.x) {
+        fprintf(stderr,
+                "warning: %s will go sideways: its bow is +x, but it is %.3g m long and %.3g m "
+                "wide; change its shapes' `rotation` by a quarter turn about y\n",
+                model->def->name, size.x, size.z);
+    }
+    if (isnan(statics->waterline) || fabs(statics->rest_heel) >= NOTABLE_HEEL) {
+        return;
+    }
+    const int along = statics->long_axis == 'z' ? 2 : 0;
+    const double slope = tan(statics->trim * M_PI / 180.0);
+    for (uint32_t i = 0; i < traits->propeller_count; i++) {
+        const sw_propeller *propeller = &traits->propellers[i];
+        const double surface =
+            statics->waterline + slope * (propeller->at[along] - model->center_of_mass[along]);
+        if (propeller->at[1] > surface) {
+            fprintf(stderr,
+                    "warning: %s has propellers[%u] %.3g m above the water, where it gives little "
+                    "or no thrust; lower its `at` to under y = %.3g\n",
+                    model->def->name, i, propeller->at[1] - surface, surface);
+        }
     }
 }
 
@@ -90,11 +130,13 @@ static void print_json(const sw_model *model, const cli_statics *statics)
                             : json_pack("{si sf sf}", "from", (int)lost->triangles, "volume_error",
                                         lost->volume_error, "arm_error", lost->arm_error);
     cli_print_json(json_pack(
-        "{sf sf so so sf sf sf so so sb si so}", "volume", statics->capacity, "mass", model->mass,
-        "waterline", sw_json_number(statics->waterline), "draft", sw_json_number(statics->draft),
-        "displaced", statics->displaced, "trim", statics->trim, "heel", statics->rest_heel, "gm",
-        sw_json_number(statics->gm), "gz", curve, "sinks", statics->sinks, "triangles",
-        (int)geometry->hull.triangle_count, "reduction", reduction));
+        "{sf sf so so sf sf sf so so sb si so s[fff] s[fff]}", "volume", statics->capacity, "mass",
+        model->mass, "waterline", sw_json_number(statics->waterline), "draft",
+        sw_json_number(statics->draft), "displaced", statics->displaced, "trim", statics->trim,
+        "heel", statics->rest_heel, "gm", sw_json_number(statics->gm), "gz", curve, "sinks",
+        statics->sinks, "triangles", (int)geometry->hull.triangle_count, "reduction", reduction,
+        "min", model->min[0], model->min[1], model->min[2], "max", model->max[0], model->max[1],
+        model->max[2]));
 }
 
 static void print_means(const sw_model *model)
@@ -127,6 +169,12 @@ static void print_table(const request *r, const sw_model *model, const cli_stati
 {
     const double *centre = model->center_of_mass;
     print_means(model);
+    const sw_v3 size = sw_model_size(model);
+    printf("  size            %.3f m long (x), %.3f high (y), %.3f wide (z)\n", size.x, size.y,
+           size.z);
+    printf("  bounds          [%.3f, %.3f, %.3f] to [%.3f, %.3f, %.3f]\n", tidy(model->min[0]),
+           tidy(model->min[1]), tidy(model->min[2]), tidy(model->max[0]), tidy(model->max[1]),
+           tidy(model->max[2]));
     printf("  volume          %.6g m3\n", statics->capacity);
     printf("  mass            %.7g kg, centred at [%.3f, %.3f, %.3f]\n", model->mass,
            tidy(centre[0]), tidy(centre[1]), tidy(centre[2]));
@@ -165,6 +213,7 @@ static sw_status report(void *values, const sw_world *world, sw_error *error)
     }
     fflush(stdout);
     warn(r, model, &statics);
+    warn_of_gear(model, &statics);
     warn_of_fill(model);
     return r->plot ? cli_curve_draw(&statics, r->model, r->plot, error) : SW_OK;
 }

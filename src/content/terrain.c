@@ -107,3 +107,14 @@ sw_status sw_terrain_check_corners(const double min[3], const double max[3], sw_
     }
     return SW_OK;
 }
+
+void sw_terrain_sample_range(const sw_terrain *terrain, uint16_t range[2])
+{
+    uint16_t lowest = UINT16_MAX, highest = 0;
+    for (size_t i = 0; i < (size_t)terrain->columns * terrain->rows; i++) {
+        lowest = terrain->samples[i] < lowest ? terrain->samples[i] : lowest;
+        highest = terrain->samples[i] > highest ? terrain->samples[i] : highest;
+    }
+    range[0] = lowest;
+    range[1] = highest;
+}

@@ -23,4 +23,7 @@ void sw_terrain_encode(const sw_terrain *terrain, sw_writer *writer);
 sw_status sw_terrain_decode(sw_reader *reader, sw_arena *arena, sw_terrain *terrain,
                             sw_error *error);
 
+/* Its lowest sample and its highest. */
+void sw_terrain_sample_range(const sw_terrain *terrain, uint16_t range[2]);
+
 #endif

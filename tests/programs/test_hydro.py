@@ -84,6 +84,31 @@ def test_trouble_is_warned_of(model, keys, warning):
     assert warning in seaway("hydro", model(keys), "m", "--json").stderr
 
 
+def test_the_size_and_bounds_are_given(model):
+    path = model("shapes: [{box: [8, 1, 4], at: [1, 0.5, 0]}], mass: 4000")
+    report = hydro(path)
+    assert (report["min"], report["max"]) == ([-3, 0, -2], [5, 1, 2])
+    table = seaway("hydro", path, "m").stdout
+    assert "8.000 m long (x), 1.000 high (y), 4.000 wide (z)" in table
+    assert "[-3.000, 0.000, -2.000] to [5.000, 1.000, 2.000]" in table
+    assert "measures 8 x 1 x 4 m" in seaway("check", path).stdout
+
+
+@pytest.mark.parametrize("size, gear, warning", [
+    ("[4, 1, 8]", "sails: [{at: [0, 3, 0], area: 9}]", "go sideways: its bow is +x, but it is 4 m"),
+    ("[4, 1, 8]", "propellers: [{at: [0, -0.5, 0], thrust: 9}]", "go sideways"),
+    ("[4, 1, 8]", "propellers: [{at: [0, -0.5, 0], thrust: 9, direction: [0, 0, 1]}]", None),
+    ("[8, 1, 4]", "propellers: [{at: [-4, 0.25, 0], thrust: 9}]", "propellers[0] 0.25 m above"),
+    ("[8, 1, 4]", "propellers: [{at: [-4, -0.1, 0], thrust: 9}]", None),
+    # Weight forward lifts the stern by 4 * 0.5 / (64 / 6 - 0.25) = 0.19 m.
+    ("[8, 1, 4]", "propellers: [{at: [-4, -0.1, 0], thrust: 9}], center_of_mass: [0.5, 0, 0]",
+     "propellers[0] 0.09"),
+])
+def test_gear_that_does_not_suit_the_hull_is_warned_of(model, size, gear, warning):
+    said = seaway("hydro", model(f"shapes: [{{box: {size}}}], mass: 16000, {gear}"), "m").stderr
+    assert warning in said if warning else said == ""
+
+
 def test_curve_is_plotted_in_the_terminal_and_as_a_png(model, tmp_path):
     done = seaway("hydro", model(BARGE), "m", "--plot", tmp_path / "curve.png")
     assert done.stderr == "" and "|+++" in done.stdout and "---|" in done.stdout

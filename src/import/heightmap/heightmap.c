@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "content/file.h"
+#include "import/asset.h"
 #include "import/heightmap/levels.h"
 #include "kernel/bounds.h"
 
@@ -183,7 +184,7 @@ sw_status sw_terrain_compile(const sw_terrain_source *source, sw_arena *arena, s
 {
     uint8_t *bytes;
     size_t size;
-    SW_TRY(sw_locate(sw_file_read(source->heightmap, MAX_FILE_BYTES, &bytes, &size, error), error,
+    SW_TRY(sw_locate(sw_asset_read(source->heightmap, MAX_FILE_BYTES, &bytes, &size, error), error,
                      "heightmap"));
     const sw_status status = sw_terrain_parse(source, bytes, size, arena, notes, terrain, error);
     free(bytes);

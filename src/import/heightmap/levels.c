@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "content/terrain.h"
 #include "import/heightmap/voids.h"
 
 sw_status sw_levels_allocate(const sw_heightmap_file *file, uint64_t columns, uint64_t rows,
@@ -87,6 +88,13 @@ static survey survey_levels(float *levels, size_t count, float no_data)
         }
     }
     return found;
+}
+
+static survey survey_samples(const sw_terrain *terrain)
+{
+    uint16_t range[2];
+    sw_terrain_sample_range(terrain, range);
+    return (survey){range[0], range[1], 0};
 }
 
 static void warn_of_levels(const sw_heightmap_file *file, const survey *found)
@@ -178,6 +186,9 @@ sw_status sw_levels_finish(const sw_heightmap_file *file, sw_terrain *terrain, s
     const sw_terrain_source *source = file->source;
     if (!file->levels->at) {
         if (!source->metres && isnan(source->range[0]) && isnan(source->no_data)) {
+            const survey found = survey_samples(terrain);
+            file->levels->full_scale = terrain->full_scale;
+            warn_of_levels(file, &found);
             return SW_OK;
         }
         SW_TRY(lift_samples(file->levels, terrain, error));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "content/file.h"
+#include "import/asset.h"
 #include "import/mesh/scene_file.h"
 #include "kernel/bounds.h"
 
@@ -109,7 +110,7 @@ sw_status sw_mesh_load(const char *path, const sw_mesh_options *options, sw_mesh
 {
     uint8_t *bytes;
     size_t size;
-    SW_TRY(sw_file_read(path, SW_MAX_MESH_FILE_BYTES, &bytes, &size, error));
+    SW_TRY(sw_asset_read(path, SW_MAX_MESH_FILE_BYTES, &bytes, &size, error));
     const sw_status status = sw_mesh_parse(path, bytes, size, options, mesh, error);
     free(bytes);
     return sw_locate(status, error, "%s", path);
