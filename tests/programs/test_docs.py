@@ -35,7 +35,8 @@ def test_the_commands_of_the_readme_run(daemon, tmp_path):
 
 def test_every_whole_world_in_the_manual_loads(tmp_path):
     worlds = [text for page in PAGES for text in blocks(page, "yaml")
-              if text.startswith("seaway:") and not re.search(r"(heightmap|mesh|convex_around):", text)]
+              if text.startswith("seaway:")
+              and not re.search(r"(heightmap|mesh|convex_around):", text)]
     assert worlds
     (tmp_path / "game.lua").write_text(blocks(SOURCE / "docs" / "rules.md", "lua")[0])
     for text in worlds:
