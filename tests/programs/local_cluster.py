@@ -66,7 +66,7 @@ class Broker:
 
         with socket.create_connection((LOOPBACK, self.port), PATIENCE) as client, \
                 client.makefile("rb") as stream:
-            client.sendall(b'CONNECT {"verbose":false}\r\nSUB %s 1\r\n%s' % (subject.encode(), then))
+            client.sendall(b'CONNECT {"verbose":false}\r\nSUB %s 1\r\n' % subject.encode() + then)
             yield messages()
 
     def ask(self, subject: str, body: bytes = b"") -> Any:
@@ -174,7 +174,8 @@ class Node:
     def metric(self, name: str) -> float:
         with _direct.open(f"http://{self.http}/metrics", timeout=PATIENCE) as reply:
             lines = reply.read().decode().splitlines()
-        return float(dict(line.rsplit(" ", 1) for line in lines if line[0] != "#")["seaway_" + name])
+        values = dict(line.rsplit(" ", 1) for line in lines if line[0] != "#")
+        return float(values["seaway_" + name])
 
     def stop(self, with_signal: int = signal.SIGTERM) -> int:
         self.process.send_signal(with_signal)
@@ -184,7 +185,8 @@ class Node:
 class Cluster(contextlib.ExitStack):
     """A broker and the nodes of one world, which all end with the `with` block."""
 
-    def __init__(self, folder: pathlib.Path, world: str, *options: object, config: str = "") -> None:
+    def __init__(self, folder: pathlib.Path, world: str, *options: object,
+                 config: str = "") -> None:
         super().__init__()
         self.folder, self.options, self.world = folder, options, folder / "world.yaml"
         self.world.write_text("seaway: 1\n" + world)

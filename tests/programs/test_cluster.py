@@ -1,17 +1,21 @@
 """Real nodes on a real broker: what crosses their border, and what an operator is told."""
 
 import base64
+import contextlib
+import itertools
 import json
 import math
 import os
 import shutil
 import signal
+import socket
 import subprocess
+import time
 
 import pytest
 from cluster_worlds import SEA, alone
 from conftest import BUILD, SOURCE, run, seaway, seaway_json
-from local_cluster import LOOPBACK, PATIENCE, Cluster, Link, until
+from local_cluster import LOOPBACK, PATIENCE, Broker, Cluster, Link, until
 
 BOAT = "- {name: boat, model: launch, at: [-30, 0.4, 0], controls: {throttle: 1}}\n"
 ISLANDS = """
@@ -128,10 +132,51 @@ def test_a_node_waits_out_a_broker_that_restarts_or_comes_back_empty(tmp_path):
         assert {body["name"] for body in bodies} == {"boat", "before", "after"}
 
 
+@pytest.mark.skipif("SEAWAY_FULL_SIZE" not in os.environ, reason="elections take many seconds")
+def test_three_replicas_outlive_the_death_of_each_server(tmp_path, record_property):
+    with contextlib.ExitStack() as stack:
+        ports = [stack.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1]
+                 for _ in range(3)]
+    routes = [f"nats://{LOOPBACK}:{port}" for port in ports]
+    configs = [f'server_name: s{port}\ncluster {{name: c, listen: "{LOOPBACK}:{port}", '
+               f"routes: {json.dumps(routes)}}}" for port in ports]
+    with Cluster(tmp_path, SEA + BOAT, "--nats-replicas", 3, config=configs[0]) as cluster:
+        brokers = [cluster.broker]
+        for number in (1, 2):
+            (tmp_path / f"broker{number}").mkdir()
+            brokers.append(Broker(tmp_path / f"broker{number}", configs[number]))
+            cluster.callback(brokers[-1].stop)
+        links = [Link(broker) for broker in brokers]
+        for link in links:
+            cluster.callback(link.close)
+        urls = ",".join(f"nats://{LOOPBACK}:{link.port}" for link in links)
+        west = cluster.start("west", "--holds", "rest", "--cluster", urls)
+        made, numbers = set(), itertools.count()
+
+        def spawn():
+            at = f"-90,1,{5 * next(numbers)}"
+            if reply := west.is_ready() and west.ctl("spawn", "crate", "--at", at, "--durable"):
+                made.add(reply[0]["id"])
+            return reply
+
+        for broker in brokers:
+            until(spawn, "a durable spawn")
+            since = time.monotonic()
+            broker.stop()
+            until(spawn, "a durable spawn")
+            record_property("election_seconds", time.monotonic() - since)
+            broker.start()
+            time.sleep(3)  # for it to catch up, lest two be away at once
+        west.stop(signal.SIGKILL)
+        heir = cluster.start("heir", "--holds", "rest", "--cluster", urls)
+        bodies = until(lambda: heir.holds() and heir.ctl("bodies"), "its bodies")
+        assert made <= {body["id"] for body in bodies}
+
+
 def test_the_script_starts_a_cluster_of_the_demo_and_stops_it_whole(tmp_path):
     with subprocess.Popen(
-        [SOURCE / "scripts/cluster", "--port", "0", "--no-build"], stdout=subprocess.PIPE, text=True,
-        env={**os.environ, "BUILD": str(BUILD), "TMPDIR": str(tmp_path)},
+        [SOURCE / "scripts/cluster", "--port", "0", "--no-build"], stdout=subprocess.PIPE,
+        text=True, env={**os.environ, "BUILD": str(BUILD), "TMPDIR": str(tmp_path)},
     ) as script:
         try:
             nodes = {}
