@@ -22,7 +22,8 @@ def test_a_watcher_sees_across_a_border_and_is_sent_on_by_a_drain(tmp_path):
     seaway("token", "--new-key", key)
     token = seaway("token", "--key-file", key).stdout.strip()
     with Cluster(tmp_path, WORLD, "--lease", 30, "--key-file", key) as cluster:
-        west, east = cluster.start("west", "--holds", "rest"), cluster.start("east", "--holds", "east")
+        west = cluster.start("west", "--holds", "rest")
+        east = cluster.start("east", "--holds", "east")
         with (tmp_path / "seen").open("w") as seen:
             watcher = cluster.enter_context(subprocess.Popen(
                 [BUILD / "seaway", "watch", "--server", west.address, "--token", token, "--json"],
@@ -43,7 +44,7 @@ def test_a_page_of_one_node_may_join_another(tmp_path):
     with Cluster(tmp_path, WORLD) as cluster:
         west = cluster.start("west", "--holds", "rest")
         spare = cluster.start("spare", "--advertise", "wss://spare.test")
-        until(lambda: upgrade(west, Origin="https://spare.test").status == 101, "the spare's origin")
+        until(lambda: upgrade(west, Origin="https://spare.test").status == 101, "its origin")
         until(lambda: upgrade(spare, Origin=f"http://{west.http}").status == 101, "the other's")
         assert upgrade(west, Origin="https://evil.test").status == 403
 
