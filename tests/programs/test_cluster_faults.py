@@ -19,6 +19,7 @@ from local_cluster import PATIENCE, Cluster, until
 RUNS = int(os.environ.get("SEAWAY_CLUSTER_RUNS", 1))
 FULL_SIZE = "SEAWAY_FULL_SIZE" in os.environ
 LEASE = 1.0
+MOST_WAITING = 6  # commands, each a process, which would swamp a slow machine
 TERRITORIES = ["rest", "east"]
 FAULTS = ["kill", "partition", "pause", "broker_restart", "drain", "kill_with_broker"]
 
@@ -61,13 +62,13 @@ class Commander(threading.Thread):
                 self.present[name] = json.loads(output)["id"]
 
     def run(self):
-        for number in range(500):
-            if self.done.wait(self.chance.uniform(0.05, 0.35)):
-                return
+        number = 0
+        while not self.done.wait(self.chance.uniform(0.05, 0.35)):
             for each in [each for each in self.waiting if each[0].poll() is not None]:
                 self.waiting.remove(each)
                 self.collect(*each)
-            self.give(number)
+            if len(self.waiting) < MOST_WAITING:
+                self.give(number := number + 1)
 
     def finish(self):
         """One that still waits for a node that has died stays in doubt."""
