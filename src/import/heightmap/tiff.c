@@ -40,7 +40,7 @@ static uint64_t pattern_at(const uint8_t *row, size_t index, unsigned bits)
     }
     uint64_t pattern = 0;
     for (size_t bit = index * bits; bit < (index + 1) * bits; bit++) {
-        pattern = pattern << 1 | (row[bit / 8] >> (7 - bit % 8) & 1U);
+        pattern = pattern << 1 | ((unsigned)row[bit / 8] >> (7 - bit % 8) & 1U);
     }
     return pattern;
 }
