@@ -247,3 +247,21 @@ TEST_LOOP(each_node_records_what_verifies_alone, 2)
     }
     end(run);
 }
+
+/* The removal follows the body, and in some of these it is carried out as the body arrives. */
+TEST_LOOP(body_that_is_removed_as_it_crosses_leaves_no_mirror, 4)
+{
+    const crossing run = begin(FREE_BOAT, 12.0);
+    const sw_command removal = command_for(run.west->sim, SW_COMMAND_REMOVE, "boat");
+    while (sw_sim_holds(run.west->sim, removal.body)) {
+        fleet_tick(run.fleet);
+    }
+    for (int tick = 0; tick < _i; tick++) {
+        fleet_tick(run.fleet);
+    }
+    give(run.west->sim, &removal);
+    fleet_run(run.fleet, 0.5);
+    ck_assert_uint_eq(sw_node_statistics(run.east->node).bodies_received, 1);
+    ck_assert(!sw_sim_find_body(run.east->sim, "boat") && !sw_sim_find_body(run.west->sim, "boat"));
+    end(run);
+}

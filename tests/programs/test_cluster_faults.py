@@ -180,7 +180,9 @@ def census(run):
         time.sleep(0.02)
     after = second.ctl("bodies")
     if before and after and {body["id"] for body in before} == {body["id"] for body in after}:
-        return [before, after], statistics.median(counts)
+        # A mirror whose removal was lost with a message is listed until it expires.
+        if (owned := statistics.median(counts)) >= len(before):
+            return [before, after], owned
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
@@ -202,7 +204,7 @@ def test_no_body_or_durable_command_is_lost_or_doubled(seed, tmp_path, record_pr
             assert node.stop() == 0, node.log()
 
     names = Counter(body["name"] for body in views[0])
-    assert max(names.values()) == 1 and owned <= len(names)
+    assert max(names.values()) == 1 and owned == len(names)
     for view in views:
         expected = alone(cluster.world, view[0]["tick"])
         bodies = {body["id"]: body for body in view}

@@ -160,11 +160,12 @@ static void take_commanded(update *job, uint32_t slot)
     }
 }
 
-/* Any node may have a mirror of a body that has just been handed here. */
+/* Any node may have a mirror of a body that has just been handed here, even if it was removed at
+ * once. */
 static void take_arrival(update *job, uint32_t slot)
 {
     sw_mirrored_slot *mirrored = &job->mirroring->slots.at[slot];
-    mirrored->id = job->sim->bodies.slots[slot].id;
+    mirrored->id = job->sim->bodies.meta[slot].generation << SW_SLOT_BITS | slot;
     mirrored->shown = job->present;
     job->mirroring->watched.at[slot] = true;
     job->mirroring->urgency.at[slot] |= SEND | SEND_VALUES;
@@ -190,8 +191,7 @@ static void review_bodies(update *job, uint32_t known)
     }
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
         if (bodies->holdings->heard[slot] + 1 == (uint32_t)sim->tick && sim->tick > 1 &&
-            bodies->slots[slot].id != 0 && sw_bodies_holds(bodies, slot) &&
-            mirroring->slots.at[slot].shown == 0) {
+            sw_bodies_holds(bodies, slot) && mirroring->slots.at[slot].shown == 0) {
             take_arrival(job, slot);
         }
         mirroring->wanted.at[slot] =
