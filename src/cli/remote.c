@@ -88,13 +88,26 @@ sw_status cli_remote_join(sw_client *client, sw_error *error)
     return status;
 }
 
+/* A node that gains or loses a territory closes its server and opens another. */
+sw_status cli_remote_open(const sw_client_def *def, sw_client **client, sw_error *error)
+{
+    *client = NULL;
+    SW_TRY(sw_client_create(def, client, error));
+    const sw_status status = cli_remote_join(*client, error);
+    sw_client *again;
+    if (status != SW_SHUTDOWN || sw_client_create(def, &again, NULL) != SW_OK) {
+        return status;
+    }
+    sw_client_destroy(*client);
+    *client = again;
+    return cli_remote_join(again, NULL) == SW_OK ? SW_OK : status;
+}
+
 sw_status cli_remote_connect(const cli_remote *remote, sw_follow follow, sw_client **client,
                              sw_error *error)
 {
     const sw_client_def def = cli_remote_def(remote, follow);
-    *client = NULL;
-    SW_TRY(sw_client_create(&def, client, error));
-    return cli_remote_join(*client, error);
+    return cli_remote_open(&def, client, error);
 }
 
 sw_status cli_remote_wait(sw_client *client, uint64_t ticket, sw_reply *reply, sw_error *error)

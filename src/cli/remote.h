@@ -24,7 +24,8 @@ sw_client_def cli_remote_def(const cli_remote *remote, sw_follow follow);
 /* Waits until a client has joined, showing the progress of a long download. */
 sw_status cli_remote_join(sw_client *client, sw_error *error);
 
-/* Creates a client and joins. Destroy *client even on failure. */
+/* Each creates a client and joins. Destroy *client even on failure. */
+sw_status cli_remote_open(const sw_client_def *def, sw_client **client, sw_error *error);
 sw_status cli_remote_connect(const cli_remote *remote, sw_follow follow, sw_client **client,
                              sw_error *error);
 

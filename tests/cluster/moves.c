@@ -377,6 +377,25 @@ TEST_LOOP(a_client_whose_node_dies_or_is_cut_off_goes_to_another, 2)
     finish(player);
 }
 
+TEST_LOOP(a_visit_outlasts_a_broker_that_is_away, 3)
+{
+    static const double outages[] = {4.0, 9.0, 40.0};
+    voyage trip;
+    voyage_begin(&trip, (fleet_def){.seed = 1, .world = FLEET_AT(100), .sealed = true});
+    const fleet_node *spare = fleet_start(trip.fleet, "spare", NULL);
+    helm *player = take_helm(&trip, trip.east);
+    ck_assert(sw_node_is_ready(spare->node));
+    memory_hub_stop(trip.fleet->hub);
+    fleet_run(trip.fleet, outages[_i]);
+    ck_assert(!sw_node_is_ready(spare->node) && !sw_node_is_ready(trip.east->node));
+    memory_hub_restart(trip.fleet->hub);
+    fleet_run(trip.fleet, 18.0);
+    ck_assert(sw_node_is_ready(spare->node));
+    ck_assert_ptr_eq(node_of(&trip, player->client), trip.east);
+    ck_assert_str_eq(trip.story, "j");
+    finish(player);
+}
+
 TEST_LOOP(a_boat_is_let_go_of_when_its_client_dies_with_its_node, 2)
 {
     voyage trip;

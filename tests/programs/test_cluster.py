@@ -89,6 +89,55 @@ def test_another_world_and_another_revision_are_refused(tmp_path):
             cluster.begin("old", "--holds", "rest", "--cluster-name", "later"))
 
 
+def test_a_node_that_would_admit_other_clients_is_refused_and_leaves_no_territory(tmp_path):
+    key, other = tmp_path / "key", tmp_path / "other"
+    seaway("token", "--new-key", key)
+    seaway("token", "--new-key", other)
+    with Cluster(tmp_path, SEA + BOAT) as cluster:
+        west = cluster.start("west", "--holds", "rest", "--key-file", key)
+        for options, complaint in [([], "has a --key-file, and this node has none"),
+                                   (["--key-file", other], "has another key or --match"),
+                                   (["--key-file", key, "--match", "m"], "has another key"),
+                                   (["--key-file", tmp_path / "absent"], "absent")]:
+            assert complaint in refusal(cluster.begin("odd", "--holds", "east", *options))
+        spare = cluster.start("spare", "--key-file", key)
+        key.unlink()
+        assert west.stop() == 0
+        until(lambda: spare.holds() and spare.events("node_gone"), "a takeover")
+        assert spare.stop() == 0
+        again = cluster.start("again", "--holds", "rest", "--key-file", other)
+        until(lambda: again.metric("bodies") == 1, "the world, under a new key")
+        assert again.metric("cluster_territories") == 1
+
+
+def test_nodes_tell_of_another_border_other_rules_and_a_name_in_use(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.lua").write_text(f"local {name}")
+    with Cluster(tmp_path, SEA + BOAT) as cluster:
+        west = cluster.start("west", "--holds", "rest", "--rules", tmp_path / "a.lua")
+        cluster.start("twin", "--node", "west", "--holds", "east", "--border", 40,
+                      "--rules", tmp_path / "b.lua")
+        until(lambda: west.events("rules_differ"), "a warning")
+        told = " ".join(event["message"] for event in west.events("node_differs"))
+        assert "a --border of 40 m, and this node of 250 m" in told
+        assert 'also named "west"' in told
+
+
+def test_a_node_takes_the_systemd_unit_s_options_and_ctl_outlasts_a_takeover(tmp_path):
+    unit = next((SOURCE / "packaging").glob("seawayd@.service*")).read_text()
+    words = next(line for line in unit.splitlines() if line.startswith("ExecStart=")).split()
+    options = [word.replace("%S/seaway/%i", str(tmp_path)) for word in words[2:-1]]
+    with Cluster(tmp_path, SEA + BOAT, "--lease", 1, *options) as cluster:
+        assert cluster.start("west", "--holds", "rest").stop() == 0
+        spare = cluster.start("spare")  # a join waits until it has taken the territory
+        assert spare.ctl("status")[0]["node"] == "spare"
+        until(spare.holds, "a takeover")
+        until((tmp_path / "session-2.swr").exists, "its recording")
+        assert spare.stop() == 0
+    for name in ["session.swr", "session-2.swr"]:
+        seaway("replay", "verify", tmp_path / name)
+
+
 def test_an_absent_broker_is_worth_another_try_and_a_wrong_password_is_not(tmp_path):
     with Cluster(tmp_path, SEA + BOAT, config="authorization {user: node, password: x}") as cluster:
         def complaint(port, status):

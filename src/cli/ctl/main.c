@@ -145,8 +145,7 @@ static sw_status join(const arguments *given, sw_client **client, sw_error *erro
 {
     sw_client_def def = cli_remote_def(&given->remote, given->job.verb->follow);
     def.values = given->job.values;
-    SW_TRY(sw_client_create(&def, client, error));
-    return cli_remote_join(*client, error);
+    return cli_remote_open(&def, client, error);
 }
 
 int cli_ctl(int argc, char **argv)

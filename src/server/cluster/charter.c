@@ -287,8 +287,8 @@ sw_status sw_charter_service(sw_node *node, sw_error *error)
     if (!charter->founded) {
         return found(node, error);
     }
-    if (node->holds && node->home == 0) {
-        return find_home(node, error);
+    if (node->holds && node->home == 0) { /* a node that is refused must leave no territory */
+        return sw_node_has_listened(node) ? find_home(node, error) : SW_OK;
     }
     if (is_horizon_near(node)) {
         return move_horizon(node, error);

@@ -3,11 +3,17 @@
 #include <sodium.h>
 #include <stdlib.h>
 
+#include "content/script.h"
 #include "kernel/text.h"
 #include "server/cluster/state.h"
 
 /* For which a node that joins listens for the others, and for their clock. */
 #define LISTENING_NS (SW_SECOND_NS / 5)
+
+bool sw_node_has_listened(const sw_node *node)
+{
+    return node->charter.was_empty || node->now_ns - node->started_ns >= LISTENING_NS;
+}
 
 sw_status sw_node_load_world(sw_node *node, sw_error *error)
 {
@@ -52,6 +58,8 @@ static sw_status start(sw_node *node, const sw_node_def *def, sw_error *error)
     node->stats.connected = true;
     sw_peer_node *self = &node->roster.peers[0];
     self->id = sw_random_id();
+    self->access = def->access;
+    self->border = def->border;
     SW_TRY(sw_locate(sw_name_copy(self->name, def->name, error), error, "--node"));
     SW_TRY(sw_node_load_world(node, error));
     SW_TRY(copy_settings(node, error));
@@ -120,6 +128,11 @@ static void describe_self(sw_node *node)
     self->bodies_received = node->intake.bodies;
     self->bytes_sent = node->stats.bytes_sent;
     self->bytes_received = node->stats.bytes_received;
+    const sw_world *world = sw_sim_world(node->sim);
+    if (node->rules_edition != sw_world_script(world)->edition) {
+        node->rules_edition = sw_world_script(world)->edition;
+        self->rules = sw_digest_rules(world);
+    }
 }
 
 /* The caller's simulation is no longer the node's. */
@@ -251,7 +264,7 @@ static sw_status seek_territory(sw_node *node, sw_error *error)
 {
     const sw_charter *charter = &node->charter;
     if (!charter->founded || !charter->current || !node->commons.ready ||
-        (!charter->was_empty && node->now_ns - node->started_ns < LISTENING_NS)) {
+        !sw_node_has_listened(node)) {
         return SW_OK;
     }
     SW_TRY(sw_watch_service(node, error));
@@ -271,6 +284,7 @@ static sw_status serve(sw_node *node, sw_error *error)
         return SW_OK;
     }
     check_lease(node);
+    SW_TRY(sw_compare_nodes(node, error));
     SW_TRY(sw_charter_service(node, error));
     if (node->ledger.territory != 0) {
         SW_TRY(sw_ledger_service(node, error));
@@ -323,6 +337,12 @@ bool sw_node_may_act(const sw_node *node)
            (node->state == SW_NODE_HOLDING || node->state == SW_NODE_STANDING_BY);
 }
 
+bool sw_node_is_ready(const sw_node *node)
+{
+    return sw_node_may_act(node) &&
+           (node->state == SW_NODE_HOLDING || sw_node_deadline(node) != UINT64_MAX);
+}
+
 bool sw_node_has_next_sim(const sw_node *node)
 {
     return node->next.sim != NULL;
@@ -342,6 +362,7 @@ sw_status sw_node_take_sim(sw_node *node, sw_sim **sim, sw_error *error)
         sw_clock_start(&node->clock, sw_sim_tick(*sim), node->now_ns);
         sw_ledger_follow(node, !node->resumed);
     }
+    node->rules_edition = UINT32_MAX;
     describe_self(node);
     node->roster.beat_due = true;
     return SW_OK;

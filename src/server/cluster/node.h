@@ -4,6 +4,8 @@
 #ifndef SW_SERVER_CLUSTER_NODE_H
 #define SW_SERVER_CLUSTER_NODE_H
 
+#include <seaway/token.h>
+
 #include "program/log_sink.h"
 #include "server/cluster/broker.h"
 #include "sim/share/share.h"
@@ -20,13 +22,17 @@ typedef struct sw_node_def {
     const char *name;
     const char *holds; /* names of regions, or `rest`, between commas; NULL for a standby */
     double lease;
-    double border; /* how far past its territory a node sees without asking */
+    double border;   /* how far past its territory a node sees without asking */
+    uint64_t access; /* from sw_digest_access; 0 without a key */
     /* Gives the world as it is at the start, with its scene. It is called for each simulation. */
     sw_status (*load_world)(void *user, sw_world **world, sw_error *error);
     void *user;
     const sw_sim_def *sim;
     sw_log_sink log;
 } sw_node_def;
+
+/* Equal for servers that admit the same tokens. It is never 0, and does not give the key away. */
+uint64_t sw_digest_access(const uint8_t key[SW_KEY_SIZE], const char *match);
 
 /* What a node tells the others of its server. */
 typedef struct sw_node_card {
@@ -40,6 +46,9 @@ typedef struct sw_peer_node {
     uint64_t id; /* random, and new at each start; never 0 */
     char name[SW_NAME_SIZE];
     sw_node_card card;
+    uint64_t access; /* these two as in its def */
+    double border;
+    uint64_t rules;         /* a digest of its script */
     sw_territory territory; /* 0 for a standby */
     uint64_t term;          /* counts the holders that the territory has had */
     uint64_t tick;
@@ -74,6 +83,9 @@ sw_node_state sw_node_state_of(const sw_node *node);
 
 /* Whether its server may step and answer: it has its simulation, and a lease if it needs one. */
 bool sw_node_may_act(const sw_node *node);
+
+/* Whether clients can be served: it may act, and is no standby that waits for others to step. */
+bool sw_node_is_ready(const sw_node *node);
 
 /* Whether it has gained or lost a territory, so that the caller must close its server, destroy the
  * simulation, and take the next. */

@@ -62,6 +62,9 @@ static void beat(sw_node *node, uint32_t flags)
     sw_write_text(message, self->name);
     sw_write_text(message, self->card.address);
     sw_write_text(message, self->card.websocket);
+    sw_write_uint(message, self->access, 8);
+    sw_write_uint(message, self->rules, 8);
+    sw_write_f64s(message, &self->border, 1);
     const uint64_t numbers[] = {self->card.clients,
                                 self->territory,
                                 self->term,
@@ -89,8 +92,8 @@ static void beat(sw_node *node, uint32_t flags)
 static void forget(sw_node *node, size_t place)
 {
     const sw_peer_node *peer = &node->roster.peers[place];
-    sw_log_to(&node->def.log, SW_LOG_INFO, "node_gone", "node \"%s\" %s", peer->name,
-              peer->leaving ? "has left" : "has gone silent");
+    sw_log_to(&node->def.log, peer->leaving ? SW_LOG_INFO : SW_LOG_WARNING, "node_gone",
+              "node \"%s\" %s", peer->name, peer->leaving ? "has left" : "has gone silent");
     node->roster.peers[place].id = 0;
     sw_border_note_peer(node, place);
 }
@@ -107,6 +110,9 @@ static uint64_t read_peer(sw_reader *message, sw_peer_node *peer)
     sw_read_text(message, peer->name, sizeof peer->name);
     sw_read_text(message, peer->card.address, sizeof peer->card.address);
     sw_read_text(message, peer->card.websocket, sizeof peer->card.websocket);
+    peer->access = sw_read_uint(message, 8);
+    peer->rules = sw_read_uint(message, 8);
+    sw_read_f64s(message, &peer->border, 1);
     peer->card.clients = read_count(message);
     peer->territory = read_count(message);
     peer->term = sw_read_varint(message);
@@ -133,6 +139,19 @@ static void read_confirmation(sw_node *node, sw_territory from, sw_reader *messa
     }
 }
 
+/* A beat may come before the log that names its territory. */
+static void log_part(const sw_node *node, const sw_peer_node *peer)
+{
+    const char *name = sw_node_territory_name(node, peer->territory);
+    if (name[0]) {
+        sw_log_to(&node->def.log, SW_LOG_INFO, "node_heard", "node \"%s\" holds \"%s\"", peer->name,
+                  name);
+    } else {
+        sw_log_to(&node->def.log, SW_LOG_INFO, "node_heard", "node \"%s\" %s", peer->name,
+                  peer->territory != 0 ? "holds a territory" : "stands by");
+    }
+}
+
 void sw_roster_hear_beat(sw_node *node, uint64_t id, sw_reader *message)
 {
     sw_roster *roster = &node->roster;
@@ -155,10 +174,7 @@ void sw_roster_hear_beat(sw_node *node, uint64_t id, sw_reader *message)
     if (flags & GONE) {
         forget(node, place);
     } else if (has_changed) {
-        sw_log_to(&node->def.log, SW_LOG_INFO, "node_heard", "node \"%s\" %s%s%s", peer.name,
-                  peer.territory != 0 ? "holds \"" : "stands by",
-                  peer.territory != 0 ? sw_node_territory_name(node, peer.territory) : "",
-                  peer.territory != 0 ? "\"" : "");
+        log_part(node, &peer);
         roster->beat_due = true;
         sw_border_note_peer(node, place);
     }

@@ -7,6 +7,7 @@
 #include "server/cluster/border.h"
 #include "server/cluster/charter.h"
 #include "server/cluster/clock.h"
+#include "server/cluster/likeness.h"
 #include "server/cluster/roster.h"
 #include "server/cluster/watch.h"
 #include "server/cluster/wire.h"
@@ -36,6 +37,8 @@ struct sw_node {
     sw_shared_clock clock;
     sw_charter charter;
     sw_roster roster;
+    sw_likeness likenesses[SW_MAX_NODES]; /* by their places in the roster */
+    uint32_t rules_edition;               /* of the script whose digest it tells */
     sw_watch watch;
     sw_ledger ledger;
     sw_post post;
@@ -59,6 +62,9 @@ static inline uint64_t sw_node_lease_ns(const sw_node *node)
 }
 
 /* node.c */
+
+/* Whether it has had time to hear of the nodes that were there before it. */
+bool sw_node_has_listened(const sw_node *node);
 
 /* Makes sure that the node has its `world`. */
 sw_status sw_node_load_world(sw_node *node, sw_error *error);

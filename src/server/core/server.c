@@ -168,6 +168,7 @@ static void on_refused(void *user, const sw_address *from, sw_status status, con
 
 void sw_core_service(sw_server *server, sw_server_time now)
 {
+    sw_visits_note_time(server, now.ns);
     server->sessions.now = now;
     sw_endpoint_service(&server->endpoint, now.ns);
     sw_uploads_send(&server->uploads, &server->sessions);
@@ -257,6 +258,7 @@ static sw_status step(sw_server *server, sw_error *error)
 
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
+    sw_visits_note_time(server, now.ns);
     server->sessions.now = now;
     if (server->node && !server->closing) {
         sw_common_take_news(server);

@@ -4,9 +4,13 @@
 #include <sodium.h>
 
 #include "server/core/state.h"
+#include "sim/support/clock.h"
 
 /* A visit with no connection ends after as long as a silent connection does. */
 #define ADRIFT_SECONDS 15
+
+/* A server that is not served for so long has stood still, and learns as soon of who gave up. */
+#define STANDSTILL_NS SW_SECOND_NS
 
 static const sw_peer_node *staying_holder(const sw_node *node, sw_territory territory)
 {
@@ -49,12 +53,22 @@ static void propose_leave(sw_server *server, const sw_visit *visit, uint64_t con
                                        .announcer = announcer(server->node, visit->home)->id});
 }
 
-/* A server that closes leaves its clients to go to another node. */
+void sw_visits_note_time(sw_server *server, uint64_t now_ns)
+{
+    if (server->sessions.now.ns != 0 && now_ns > server->sessions.now.ns + STANDSTILL_NS) {
+        server->visits.woke_ns = now_ns;
+    }
+}
+
+/* A server that closes leaves its clients to go to another node. One that stood still leaves them
+ * to come back, since the silence was its own. */
 void sw_visits_leave(sw_server *server, sw_session *session, sw_status reason)
 {
     const sw_visitor *visitor = &session->visitor;
     const sw_visit *visit = sw_agreed_visit(&server->common.commons->agreed, visitor->join.client);
-    if (visit && visitor->stage == SW_VISITOR_HERE && reason != SW_SHUTDOWN) {
+    const bool stood_still = reason == SW_TIMED_OUT && server->visits.woke_ns != 0 &&
+                             server->sessions.now.ns < server->visits.woke_ns + STANDSTILL_NS;
+    if (visit && visitor->stage == SW_VISITOR_HERE && reason != SW_SHUTDOWN && !stood_still) {
         propose_leave(server, visit, visitor->connection, reason);
     }
 }

@@ -52,6 +52,7 @@ typedef struct sw_visitor {
 typedef struct sw_visits {
     uint32_t joining;
     uint64_t reviewed_serial;
+    uint64_t woke_ns;             /* when the server was last served after a standstill */
     sw_keymap present;            /* scratch: the players who have a visit */
     bool shedding;                /* it takes no client, and sends away those that can move */
     uint64_t moves_in, moves_out; /* totals */
@@ -63,6 +64,9 @@ sw_status sw_visits_hello(sw_server *server, struct sw_session *session, const s
 
 /* Proposes that the client's visit is on this connection. */
 void sw_visits_claim(sw_server *server, struct sw_session *session);
+
+/* Call before the server's time is set to this. */
+void sw_visits_note_time(sw_server *server, uint64_t now_ns);
 
 /* An admitted session has ended. */
 void sw_visits_leave(sw_server *server, struct sw_session *session, sw_status reason);

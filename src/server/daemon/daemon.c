@@ -66,17 +66,24 @@ static bool resumes(const sw_server_def *def)
            (def->continue_recording && def->record && access(def->record, F_OK) == 0);
 }
 
+/* Only once, so that a takeover does not find another key, or none. */
+static sw_status load_key(sw_daemon *daemon, sw_error *error)
+{
+    if (daemon->options.key_file && !daemon->has_key) {
+        SW_TRY(sw_key_load(daemon->options.key_file, daemon->key, error));
+        daemon->has_key = true;
+    }
+    return SW_OK;
+}
+
 static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *error)
 {
     const sw_daemon_options *options = &daemon->options;
     if (resumes(&def)) {
         SW_TRY(check_address(def.listen, error));
     }
-    uint8_t key[SW_KEY_SIZE];
-    if (options->key_file) {
-        SW_TRY(sw_key_load(options->key_file, key, error));
-        def.key = key;
-    }
+    SW_TRY(load_key(daemon, error));
+    def.key = daemon->has_key ? daemon->key : NULL;
     def.match = def.key ? options->match : NULL;
     def.origins = options->origins;
     def.sim = &options->sim;
@@ -86,9 +93,7 @@ static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *err
     def.log = write_log;
     const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped, daemon->node,
                                  options->cluster.advertised};
-    const sw_status status = sw_host_open(&def, &hooks, &daemon->server, error);
-    sodium_memzero(key, sizeof key);
-    return status;
+    return sw_host_open(&def, &hooks, &daemon->server, error);
 }
 
 /* A standby has nothing to record. */
@@ -115,6 +120,7 @@ static sw_status join_cluster(sw_daemon *daemon, sw_error *error)
                                   &card, error),
                      error, "--advertise"));
     SW_TRY(def->record ? sw_record_path_check(def->record, error) : SW_OK);
+    SW_TRY(load_key(daemon, error));
     return sw_membership_join(daemon, error);
 }
 
@@ -205,7 +211,7 @@ sw_status sw_daemon_announce(sw_daemon *daemon, sw_error *error)
     sw_log_set_tick(sw_sim_tick(sim));
     sw_log_line(SW_LOG_INFO, "started",
                 "seawayd %s serves %" PRIu32 " bodies at %" PRIu32 " Hz on %s", sw_version(),
-                sw_sim_statistics(sim).bodies, sw_world_tick_rate(sw_sim_world(sim)),
+                sw_sim_share_counts(sim).bodies, sw_world_tick_rate(sw_sim_world(sim)),
                 sw_server_address(server));
     printf("listening on %s\n", sw_server_address(server));
     if (sw_server_http_address(server)) {
@@ -233,6 +239,7 @@ bool sw_daemon_close(sw_daemon *daemon)
     }
     const bool finished = sw_server_destroy(daemon->server, NULL) == SW_OK;
     sw_node_destroy(daemon->node);
+    sodium_memzero(daemon->key, sizeof daemon->key);
     sw_supervisor_stop(&daemon->supervisor);
     sw_agones_destroy(daemon->agones, sw_stop_signal_count);
     return finished;

@@ -10,6 +10,8 @@
 /* Starts zeroed but for the options. */
 typedef struct sw_daemon {
     sw_daemon_options options;
+    uint8_t key[SW_KEY_SIZE];
+    bool has_key;
     sw_agones *agones;    /* NULL outside Agones */
     struct sw_node *node; /* NULL outside a cluster */
     sw_server *server;

@@ -36,14 +36,16 @@ sw_status sw_membership_join(sw_daemon *daemon, sw_error *error)
         error->status = opened == SW_IO ? SW_UNREACHABLE : opened;
         return sw_locate(error->status, error, "--cluster");
     }
-    const sw_node_def def = {.name = options->node,
-                             .holds = options->holds,
-                             .lease = options->lease,
-                             .border = options->border,
-                             .load_world = load_world,
-                             .user = daemon,
-                             .sim = &daemon->options.sim,
-                             .log = sw_program_log};
+    const sw_node_def def = {
+        .name = options->node,
+        .holds = options->holds,
+        .lease = options->lease,
+        .border = options->border,
+        .access = daemon->has_key ? sw_digest_access(daemon->key, daemon->options.match) : 0,
+        .load_world = load_world,
+        .user = daemon,
+        .sim = &daemon->options.sim,
+        .log = sw_program_log};
     SW_TRY(sw_node_create(broker, &def, &daemon->node, error));
     sw_stop_signals_defer(); /* from now on there may be a lease to give up */
     const uint64_t until_ns = sw_now_ns() + JOINING_NS;

@@ -202,9 +202,9 @@ static void check_cluster(struct argp_state *state, const parse *given)
     if (!options->cluster.node[0]) {
         argp_error(state, "--cluster needs --node, with a name for this node");
     }
-    if (options->server.resume || options->server.continue_recording) {
-        argp_error(state, "give --cluster or --%s, not both: a cluster goes on from its own logs",
-                   options->server.resume ? "resume" : "continue");
+    if (options->server.resume) {
+        argp_error(state,
+                   "give --cluster or --resume, not both: a cluster goes on from its own logs");
     }
     if (options->await_allocation || options->empty_seconds != UINT32_MAX) {
         argp_error(state, "give --cluster or --%s, not both: a cluster's world does not end",
@@ -275,5 +275,7 @@ sw_daemon_options sw_daemon_options_parse(int argc, char **argv)
                                .log_level = SW_LOG_INFO}};
     given.options.recorder.start_when_full = true;
     sw_options_parse(&line, argc, argv, &given);
+    /* A node always goes on, from the cluster's logs. */
+    given.options.server.continue_recording &= !given.options.cluster.nats.urls;
     return given.options;
 }

@@ -15,7 +15,7 @@
 typedef struct sw_health {
     _Atomic uint64_t tick_end_ns; /* when the last tick ended */
     atomic_bool serving;
-    atomic_bool cut_off;  /* a node that may not act */
+    atomic_bool cut_off;  /* a node that cannot serve clients */
     pthread_mutex_t lock; /* guards the metrics */
     sw_metrics metrics;
     uint64_t (*log_lines_dropped)(void); /* may be NULL */

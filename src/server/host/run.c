@@ -165,7 +165,7 @@ static void do_work_as_node(sw_host *host, work what)
 {
     host->failure.status = sw_node_service(host->node, host->now_ns, &host->failure);
     const bool may_act = sw_node_may_act(host->node);
-    host->health.cut_off = !may_act;
+    host->health.cut_off = !sw_node_is_ready(host->node);
     if (what != NO_TICK && !is_due(host)) {
         sw_host_measure(host);
         sw_health_publish(&host->health, &host->metrics, sw_now_ns());
