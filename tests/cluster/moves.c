@@ -377,20 +377,20 @@ TEST_LOOP(a_client_whose_node_dies_or_is_cut_off_goes_to_another, 2)
     finish(player);
 }
 
-TEST_LOOP(a_visit_outlasts_a_broker_that_is_away, 3)
+/* The client gives up on its node, and has a standby to go to or none. */
+TEST_LOOP(a_visit_outlasts_a_broker_that_is_away, 4)
 {
-    static const double outages[] = {4.0, 9.0, 40.0};
     voyage trip;
     voyage_begin(&trip, (fleet_def){.seed = 1, .world = FLEET_AT(100), .sealed = true});
-    const fleet_node *spare = fleet_start(trip.fleet, "spare", NULL);
+    const fleet_node *other = _i % 2 ? fleet_start(trip.fleet, "spare", NULL) : trip.west;
     helm *player = take_helm(&trip, trip.east);
-    ck_assert(sw_node_is_ready(spare->node));
+    ck_assert(sw_node_is_ready(other->node));
     memory_hub_stop(trip.fleet->hub);
-    fleet_run(trip.fleet, outages[_i]);
-    ck_assert(!sw_node_is_ready(spare->node) && !sw_node_is_ready(trip.east->node));
+    fleet_run(trip.fleet, _i < 2 ? 9.0 : 40.0);
+    ck_assert(!sw_node_is_ready(other->node) && !sw_node_is_ready(trip.east->node));
     memory_hub_restart(trip.fleet->hub);
     fleet_run(trip.fleet, 18.0);
-    ck_assert(sw_node_is_ready(spare->node));
+    ck_assert(sw_node_is_ready(other->node));
     ck_assert_ptr_eq(node_of(&trip, player->client), trip.east);
     ck_assert_str_eq(trip.story, "j");
     finish(player);

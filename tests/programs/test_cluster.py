@@ -75,6 +75,8 @@ def test_another_world_and_another_revision_are_refused(tmp_path):
         other.write_text(cluster.world.read_text().replace("height: 1,", "height: 2,"))
         assert 'the cluster has a different world: node "west" founded it' in refusal(
             cluster.begin("stranger", "--holds", "east", world=other))
+        applied = run("seaway", "ctl", "--server", west.address, "apply", other)
+        assert "nodes still need the files that the cluster began with" in applied.stderr
         assert west.stop() == 0
 
         # Another cluster gets this one's founding, as the next revision would have written it.

@@ -45,12 +45,13 @@ static sw_status read_founding(sw_node *node, sw_reader *entry, sw_error *error)
     }
     const uint64_t identity = sw_read_uint(entry, 8);
     if (identity != node->world_identity && !entry->failed) {
-        return sw_fail(error, SW_INVALID,
-                       "the cluster has a different world: node \"%s\" founded it with %016" PRIx64
-                       ", and this one is %016" PRIx64 "; give every node the same files, and edit "
-                       "a running world with `seaway ctl apply`, or start a new cluster under "
-                       "another --cluster-name",
-                       founder, identity, node->world_identity);
+        return sw_fail(
+            error, SW_INVALID,
+            "the cluster has a different world: node \"%s\" founded it with %016" PRIx64
+            ", and this one is %016" PRIx64 "; give every node the files that it "
+            "began with, and `seaway ctl apply` an edited copy, or start a new cluster under "
+            "another --cluster-name",
+            founder, identity, node->world_identity);
     }
     node->charter.founded = true;
     return SW_OK;
