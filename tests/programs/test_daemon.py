@@ -76,6 +76,7 @@ def test_signal_stops_it_cleanly(daemon, world, tmp_path, number):
 
 def test_late_ticks_are_counted_and_change_nothing(daemon, world, tmp_path):
     server = daemon(world(HARBOR), "--http", ANY_PORT, "--record", tmp_path / "run.swr")
+    wait_until(lambda: metric(server, "tick") > 0)  # before that, no tick is due
     server.process.send_signal(signal.SIGSTOP)
     time.sleep(0.8)
     server.process.send_signal(signal.SIGCONT)
