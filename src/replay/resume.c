@@ -9,6 +9,7 @@
 #include "kernel/error.h"
 #include "kernel/sized.h"
 #include "replay/file/parts.h"
+#include "replay/file/retention.h"
 #include "replay/playback.h"
 #include "replay/rights/carry.h"
 #include "replay/script_section.h"
@@ -278,4 +279,31 @@ sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim
                         sw_recorder **recorder, sw_error *error)
 {
     return sw_sim_resume_parts(path, NULL, 0, def, sim, recorder, error);
+}
+
+static sw_status succeed(sw_recorder *recorder, sw_sim *sim, const sw_recording_head *last,
+                         sw_error *error)
+{
+    sw_recorder_set_session(recorder, last->session);
+    SW_TRY(sw_recorder_claim(recorder, error));
+    SW_TRY(sw_recorder_begin(recorder, sim, last->part + 1, error));
+    return sw_recorder_publish(recorder, error);
+}
+
+sw_status sw_recorder_start_next(sw_sim *sim, const char *path, const sw_record_def *def,
+                                 sw_recorder **recorder, sw_error *error)
+{
+    sw_recording_head last;
+    if ((def && def->overwrite) || !sw_peek_head(path, &last)) {
+        return sw_recorder_start(sim, path, def, recorder, error);
+    }
+    sw_recorder *made;
+    SW_TRY(sw_recorder_create(path, def, &made, error));
+    const sw_status status = succeed(made, sim, &last, error);
+    if (status != SW_OK) {
+        sw_recorder_stop(made, NULL);
+        return status;
+    }
+    *recorder = made;
+    return SW_OK;
 }

@@ -10,4 +10,9 @@ sw_status sw_sim_resume_parts(const char *path, const char *const *others, size_
                               const sw_resume_def *def, sw_sim **sim, sw_recorder **recorder,
                               sw_error *error);
 
+/* As sw_recorder_start, but a recording that has the name becomes a numbered part before this one,
+ * for retention to count, although this one does not go on from it. */
+sw_status sw_recorder_start_next(sw_sim *sim, const char *path, const sw_record_def *def,
+                                 sw_recorder **recorder, sw_error *error);
+
 #endif

@@ -76,6 +76,16 @@ static bool read_head(int fd, uint64_t size, sw_recording_head *head)
     return loaded && !payload.failed;
 }
 
+bool sw_peek_head(const char *path, sw_recording_head *head)
+{
+    struct stat file;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const bool found = fd >= 0 && fstat(fd, &file) == 0 && S_ISREG(file.st_mode) &&
+                       read_head(fd, (uint64_t)file.st_size, head);
+    sw_close(&fd);
+    return found;
+}
+
 /* A file that names no session cannot be told from another session's. */
 static bool comes_before(const sw_recording_head *head, const sw_recording_head *live)
 {

@@ -20,6 +20,9 @@ sw_status sw_retention_apply(sw_retention *retention, const sw_record_files *fil
                              const sw_recording_head *live, bool live_is_there, uint64_t now_ns,
                              sw_error *error);
 
+/* Reads only the head of a recording. False if it has none. */
+bool sw_peek_head(const char *path, sw_recording_head *head);
+
 /* Finds the file with the highest number among those named as parts of `path`, if any is. */
 bool sw_find_numbered_part(const char *path, sw_file_name *name);
 

@@ -403,13 +403,13 @@ sw_status sw_core_create(sw_sim *sim, const sw_core_def *def, sw_server **server
     made->sim = sim;
     made->node = def->node;
     made->resumed = def->node && sw_node_has_resumed(def->node);
-    ask_what_is_durable(made);
     made->tick_rate = sw_world_tick_rate(sw_sim_world(sim));
     const sw_status status = start(made, error);
     if (status != SW_OK) {
         sw_core_destroy(made);
         return status;
     }
+    ask_what_is_durable(made);
     *server = made;
     return SW_OK;
 }

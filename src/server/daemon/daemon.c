@@ -106,7 +106,7 @@ static sw_status choose_recording(const sw_daemon *daemon, sw_server_def *def, c
     }
     SW_TRY(sw_record_path_make(def->record, daemon->options.match, "", path, error));
     def->record = path;
-    return daemon->node ? sw_membership_record_path(daemon, path, error) : SW_OK;
+    return SW_OK;
 }
 
 /* What would fail a takeover is found out now. */

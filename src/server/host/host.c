@@ -239,7 +239,8 @@ sw_status sw_host_record(sw_server *server, const char *path, const sw_record_de
                          sw_error *error)
 {
     sw_host *host = server->host;
-    SW_TRY(sw_recorder_start(host->sim, path, def, &host->recorder, error));
+    SW_TRY((host->node ? sw_recorder_start_next : sw_recorder_start)(host->sim, path, def,
+                                                                     &host->recorder, error));
     share_recorder(host, def);
     return SW_OK;
 }
