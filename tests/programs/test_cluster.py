@@ -134,10 +134,20 @@ def test_a_node_takes_the_systemd_unit_s_options_and_ctl_outlasts_a_takeover(tmp
         spare = cluster.start("spare")  # a join waits until it has taken the territory
         assert spare.ctl("status")[0]["node"] == "spare"
         until(spare.holds, "a takeover")
-        until((tmp_path / "session-2.swr").exists, "its recording")
+        until((tmp_path / "session.000001.swr").exists, "its recording")
         assert spare.stop() == 0
-    for name in ["session.swr", "session-2.swr"]:
+    for name in ["session.swr", "session.000001.swr"]:
         seaway("replay", "verify", tmp_path / name)
+
+
+def test_retention_counts_the_recordings_of_a_node_s_earlier_terms(tmp_path):
+    options = ["--record", tmp_path / "sea.swr", "--rotate-seconds", 3600, "--keep-mb", 0.001]
+    with Cluster(tmp_path, SEA + BOAT, "--lease", 1, *options) as cluster:
+        assert cluster.start("first", "--holds", "rest").stop() == 0
+        second = cluster.start("second", "--holds", "rest")
+        until(lambda: second.events("recorder_pruned"), "the first term's file to go")
+        assert second.stop() == 0
+    assert [path.name for path in tmp_path.glob("*.swr")] == ["sea.swr"]
 
 
 def test_an_absent_broker_is_worth_another_try_and_a_wrong_password_is_not(tmp_path):

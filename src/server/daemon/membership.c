@@ -1,7 +1,6 @@
 #include "server/daemon/membership.h"
 
 #include <poll.h>
-#include <unistd.h>
 
 #include "server/commons/commons.h"
 #include "server/daemon/stop_signals.h"
@@ -55,25 +54,6 @@ sw_status sw_membership_join(sw_daemon *daemon, sw_error *error)
             return sw_fail(error, SW_UNREACHABLE,
                            "--cluster: the broker has not given the cluster's logs in %llu s",
                            JOINING_NS / SW_SECOND_NS);
-        }
-    }
-    return SW_OK;
-}
-
-sw_status sw_membership_record_path(const sw_daemon *daemon, char path[PATH_MAX], sw_error *error)
-{
-    if (daemon->options.recorder.overwrite && sw_node_statistics(daemon->node).terms == 1) {
-        return SW_OK;
-    }
-    char given[PATH_MAX];
-    snprintf(given, sizeof given, "%s", path);
-    const char *slash = strrchr(given, '/'), *name = slash ? slash + 1 : given;
-    const char *dot = strrchr(name, '.');
-    const char *ending = dot && dot > name ? dot : name + strlen(name);
-    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
-        if (snprintf(path, PATH_MAX, "%.*s-%u%s", (int)(ending - given), given, number, ending) >=
-            PATH_MAX) {
-            return sw_fail(error, SW_LIMIT, "--record: the path is too long to be numbered");
         }
     }
     return SW_OK;

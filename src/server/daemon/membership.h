@@ -2,16 +2,10 @@
 #ifndef SW_SERVER_DAEMON_MEMBERSHIP_H
 #define SW_SERVER_DAEMON_MEMBERSHIP_H
 
-#include <limits.h>
-
 #include "server/daemon/daemon.h"
 
 /* Connects, and waits until the node has a simulation. A stop signal ends the wait without one. */
 sw_status sw_membership_join(sw_daemon *daemon, sw_error *error);
-
-/* Rewrites `path` for the node's next simulation. Each has a file of its own: the first that is
- * free of NAME.swr, NAME-2.swr and so on. */
-sw_status sw_membership_record_path(const sw_daemon *daemon, char path[PATH_MAX], sw_error *error);
 
 /* Stores the last tick and gives up the territory, unless the broker is away for a whole lease. */
 void sw_membership_leave(sw_daemon *daemon);
