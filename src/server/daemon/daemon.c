@@ -93,10 +93,11 @@ static sw_status open_server(sw_daemon *daemon, sw_server_def def, sw_error *err
     def.log = write_log;
     const sw_host_hooks hooks = {sw_stop_signals_defer, sw_log_dropped, daemon->node,
                                  options->cluster.advertised};
-    return sw_host_open(&def, &hooks, &daemon->server, error);
+    SW_TRY(sw_host_open(&def, &hooks, &daemon->server, error));
     if (daemon->node && def.record) {
         daemon->options.recorder.overwrite = false; /* its next territory's file keeps this one */
     }
+    return SW_OK;
 }
 
 /* A standby has nothing to record. */
