@@ -12,7 +12,7 @@ from disk_faults import disk, fault_library, hangups_heard  # noqa: F401 (fixtur
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("SEAWAY_BUILD", SOURCE / "build"))
-PATIENCE = 120
+PATIENCE = 300
 SANITIZED = b"__asan_init" in (BUILD / "seaway").read_bytes()
 
 

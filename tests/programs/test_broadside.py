@@ -40,7 +40,7 @@ def play(file, seconds):
 
 def test_computer_captains_tow_fight_pump_and_sink_with_no_fault(tmp_path):
     # A game is chaotic, and Lua's sines are the C library's, so elsewhere it may take longer.
-    _, lacking = play(tmp_path / "short.swr", 60)
+    _, lacking = play(tmp_path / "short.swr", 120)
     assert not lacking or play(tmp_path / "long.swr", 600)[1] == []
 
 

@@ -219,7 +219,8 @@ def test_a_slow_rudder_delays_a_turn_and_leaves_the_steady_circle(world):
             > 2 * prompt["zigzag"]["runs"][0]["first_overshoot"])
 
 
-def test_the_polar_sets_a_furled_sail_and_reefs_it_on_request(world):
+@pytest.mark.parametrize("share, area", [(1, 20), (0.5, 10)])
+def test_the_polar_sets_a_furled_sail_and_reefs_it_on_request(world, share, area):
     def polar(keys, *options):
         foils = "foils: [{at: [0, -1, 0], area: 1.5}, {at: [-3, -0.9, 0], area: 0.6, steer: 30}]"
         report = trials(world, f"{foils}, {keys}", "--only", "polar", *options)
@@ -227,9 +228,8 @@ def test_the_polar_sets_a_furled_sail_and_reefs_it_on_request(world):
 
     hoisted = ("channels: [{name: boom}, {name: main}], sails: [{at: [0, 2.5, 0], area: 20, "
                "control: boom, hoist: {control: main, time: 600, foot: 2.5}}]")
-    for share, area in (1, 20), (0.5, 10):
-        assert polar(hoisted, "--sail", share) == pytest.approx(
-            polar(f"sails: [{{at: [0, 2.5, 0], area: {area}}}]"), rel=0.01)
+    assert polar(hoisted, "--sail", share) == pytest.approx(
+        polar(f"sails: [{{at: [0, 2.5, 0], area: {area}}}]"), rel=0.01)
 
 
 def test_the_demos_sloop_sails_as_orc_predicts_for_a_j24():

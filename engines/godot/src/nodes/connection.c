@@ -42,7 +42,7 @@ static departure departures[32];
 
 static uint64_t departure_key(const sw_client *client)
 {
-    const uint64_t server = (uint64_t)client->address.ip << 16 | client->address.port;
+    const uint64_t server = (uint64_t)client->move.given.ip << 16 | client->move.given.port;
     return XXH64(client->token.ticket, client->token.ticket_size, server) | 1;
 }
 
