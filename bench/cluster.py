@@ -81,6 +81,17 @@ def time_one(model: str, columns: int, rows: int, ticks: int) -> tuple[float, fl
     return wall, processor
 
 
+def time_two_apart(model: str, columns: int, rows: int, ticks: int) -> float:
+    """The busier of two processes that share only the machine, whose cores may not be whole."""
+    with cluster_of(model, columns, rows) as cluster:
+        nodes = [cluster.begin_alone(name).ready() for name in ("one", "other")]
+        time_ticks(nodes[0], [], RATE)
+        firsts = [(node.metric("tick"), processor_seconds(node.process.pid)) for node in nodes]
+        time_ticks(nodes[0], [], ticks)
+        return max((processor_seconds(node.process.pid) - seconds) / (node.metric("tick") - tick)
+                   for node, (tick, seconds) in zip(nodes, firsts))
+
+
 def compare(model: str, **target: float) -> None:
     """Each process gets a square with a fifth more than it can step in time, so that it runs flat
     out."""
@@ -93,6 +104,7 @@ def compare(model: str, **target: float) -> None:
         processes = [each.process.pid for each in nodes] + [cluster.broker.process.pid]
         two_wall, (west, east, broker) = time_ticks(nodes[0], processes, ticks)
         mirrors = max(node.metric("node_mirrors") for node in nodes)
+    apart = time_two_apart(model, columns, rows, ticks)
 
     report(f"one process, {count:,} {model}s {SPACINGS[model]} m apart: a tick",
            1e3 * one_processor, "ms")
@@ -103,6 +115,8 @@ def compare(model: str, **target: float) -> None:
            2 * one_processor / max(west, east, (west + east + broker) / 2), "x one", **target)
     if min(one_wall, two_wall) > 1.02 / RATE:
         report("  and by the clock, flat out", 2 * one_wall / two_wall, "x one", **target)
+    report("  two separate processes, which is the machine's best", 2 * one_processor / apart,
+           "x one")
 
 
 def bodies() -> None:

@@ -46,7 +46,7 @@ def test_every_node_answers_for_the_whole_cluster(tmp_path):
         ask(spare, "send", "hello", "ahoy")
         until(lambda: "ahoy" in str(east.ctl("values", "world")), "the message")
         ask(spare, "reload")
-        assert east.metric("rules_loads_total") >= 2
+        until(lambda: east.metric("rules_loads_total") >= 2, "the reload")
 
         status = until(lambda: [each for each in ask(west, "status") if len(each["nodes"]) == 3],
                        "three nodes")[0]
