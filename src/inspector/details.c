@@ -78,7 +78,7 @@ static sw_audience audience_of(const sw_viewer *viewer, sw_body_id id)
     if (viewer->role == SW_ROLE_ADMIN) {
         return SW_AUDIENCE_SERVER;
     }
-    return viewer->token && viewer->def->audience_of
+    return viewer->token && viewer->def && viewer->def->audience_of
                ? viewer->def->audience_of(viewer->def->user, viewer->token, viewer->role, id)
                : SW_AUDIENCE_ALL;
 }
