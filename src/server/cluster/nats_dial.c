@@ -254,11 +254,26 @@ static void release_connection(void *connection)
     natsConnection_Destroy(connection);
 }
 
+static void *try_to_connect(void *user)
+{
+    attempt *tried = user;
+    tried->error.status = connect_and_check(tried);
+    natsOptions_Destroy(tried->options);
+    return NULL;
+}
+
+/* The process may exit as soon as it hears the outcome, so the thread for which OpenSSL keeps state
+ * has ended by then. */
 static void *run_attempt(void *user)
 {
     attempt *tried = user;
-    const sw_status status = connect_and_check(tried);
-    natsOptions_Destroy(tried->options);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, try_to_connect, tried) == 0) {
+        pthread_join(thread, NULL);
+    } else {
+        sw_error_set(&tried->error, SW_IO, NO_THREAD);
+    }
+    const sw_status status = tried->error.status;
     if (status != SW_OK) {
         natsConnection_Destroy(tried->connection);
         tried->connection = NULL;

@@ -28,7 +28,7 @@ static class Commanding
             Do(SkipIds(1000));
             That(Do(Spawn("crate", new Double3(0, 0, 210))) > before + 1000);
         }
-        Same(Enum.GetValues(typeof(CommandKind)).Cast<CommandKind>().Except(Given), new CommandKind[0]);
+        Same(Enum.GetValues(typeof(CommandKind)).Cast<CommandKind>().Except(Given), new[] { CommandKind.Parcel }); // which only a cluster gives
     }
 
     public static void ACommandCanWaitAndBeInAPlayersName()
