@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from local_cluster import SOURCE, Cluster, Node, until
 
 RATE = 60
+ROUNDS = 3
 SPACINGS = {"boat": 100, "crate": 40}  # in metres
 MOST_BODIES = 100_000
 
@@ -92,31 +93,38 @@ def time_two_apart(model: str, columns: int, rows: int, ticks: int) -> float:
                    for node, (tick, seconds) in zip(nodes, firsts))
 
 
+def time_pair(model: str, columns: int, rows: int, ticks: int) -> tuple[float, ...]:
+    """The busier node's time, the lighter's, the broker's, the clock's, and the most mirrors."""
+    with cluster_of(model, 2 * columns, rows) as cluster:
+        nodes = start_pair(cluster, 2 * columns * rows)
+        processes = [each.process.pid for each in nodes] + [cluster.broker.process.pid]
+        wall, (west, east, broker) = time_ticks(nodes[0], processes, ticks)
+        mirrors = max(node.metric("node_mirrors") for node in nodes)
+    return max(west, east), min(west, east), broker, wall, mirrors
+
+
 def compare(model: str, **target: float) -> None:
     """Each process gets a square with a fifth more than it can step in time, so that it runs flat
-    out."""
+    out. A shared machine's speed wanders, so the sides take turns, and each one's best counts."""
     most = 1.2 * 4900 / (time_one(model, 70, 70, 2 * RATE)[1] * RATE)
     columns = rows = math.isqrt(int(min(most, MOST_BODIES / 2)))
-    count, ticks = columns * rows, 8 * RATE
-    one_wall, one_processor = time_one(model, columns, rows, ticks)
-    with cluster_of(model, 2 * columns, rows) as cluster:
-        nodes = start_pair(cluster, 2 * count)
-        processes = [each.process.pid for each in nodes] + [cluster.broker.process.pid]
-        two_wall, (west, east, broker) = time_ticks(nodes[0], processes, ticks)
-        mirrors = max(node.metric("node_mirrors") for node in nodes)
-    apart = time_two_apart(model, columns, rows, ticks)
+    count, work = columns * rows, (model, columns, rows, 4 * RATE)
+    ones, pairs, aparts = zip(*((time_one(*work), time_pair(*work), time_two_apart(*work))
+                                for _ in range(ROUNDS)))
+    one_wall, one_processor = min(ones, key=lambda each: each[1])
+    busier, lighter, broker, two_wall, mirrors = min(pairs)
 
     report(f"one process, {count:,} {model}s {SPACINGS[model]} m apart: a tick",
            1e3 * one_processor, "ms")
-    report("  two nodes, with twice as many: the busier's tick", 1e3 * max(west, east), "ms")
+    report("  two nodes, with twice as many: the busier's tick", 1e3 * busier, "ms")
     report("  its mirrors, beside its own bodies", 100 * mirrors / count, "%")
     report("  the broker, for each tick", 1e3 * broker, "ms")
     report("  bodies a second on two cores, by processor time",
-           2 * one_processor / max(west, east, (west + east + broker) / 2), "x one", **target)
+           2 * one_processor / max(busier, (busier + lighter + broker) / 2), "x one", **target)
     if min(one_wall, two_wall) > 1.02 / RATE:
         report("  and by the clock, flat out", 2 * one_wall / two_wall, "x one", **target)
-    report("  two separate processes, which is the machine's best", 2 * one_processor / apart,
-           "x one")
+    report("  two separate processes, which is the machine's best",
+           2 * one_processor / min(aparts), "x one")
 
 
 def bodies() -> None:
