@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import operator
 import os
 import pathlib
 import sys
@@ -111,7 +112,7 @@ def compare(model: str, **target: float) -> None:
     count, work = columns * rows, (model, columns, rows, 4 * RATE)
     ones, pairs, aparts = zip(*((time_one(*work), time_pair(*work), time_two_apart(*work))
                                 for _ in range(ROUNDS)))
-    one_wall, one_processor = min(ones, key=lambda each: each[1])
+    one_wall, one_processor = min(ones, key=operator.itemgetter(1))
     busier, lighter, broker, two_wall, mirrors = min(pairs)
 
     report(f"one process, {count:,} {model}s {SPACINGS[model]} m apart: a tick",
