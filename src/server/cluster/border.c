@@ -139,12 +139,6 @@ void sw_border_hear_wants(sw_node *node, const sw_peer_node *from, sw_reader *me
     }
 }
 
-static uint64_t tick_of(sw_span parcel)
-{
-    sw_reader reader = sw_reader_of(parcel);
-    return sw_read_varint(&reader);
-}
-
 static bool is_near(const sw_node *node, uint64_t tick)
 {
     const uint64_t own = sw_sim_tick(node->sim);
@@ -154,7 +148,8 @@ static bool is_near(const sw_node *node, uint64_t tick)
 void sw_border_hear_mirrors(sw_node *node, const sw_peer_node *from, sw_reader *message)
 {
     const sw_span parcel = sw_rest_of(message);
-    if (sw_node_holder(node, from->territory) == from && is_near(node, tick_of(parcel))) {
+    if (sw_node_holder(node, from->territory) == from &&
+        is_near(node, sw_parcel_tick(sw_reader_of(parcel)))) {
         sw_write_span(&node->border.inbox, parcel);
     }
 }
@@ -186,7 +181,7 @@ sw_status sw_border_before_step(sw_node *node, sw_error *error)
     for (sw_reader parcels = sw_reader_of(sw_span_of(inbox)); parcels.at < parcels.size;) {
         const size_t start = parcels.at;
         const sw_span parcel = sw_read_span(&parcels);
-        if (tick_of(parcel) > sw_sim_tick(node->sim)) {
+        if (sw_parcel_tick(sw_reader_of(parcel)) > sw_sim_tick(node->sim)) {
             memmove(inbox->bytes + kept, inbox->bytes + start, parcels.at - start);
             kept += parcels.at - start;
         } else if (sw_intake_mirrors(&node->intake, node->sim, sw_reader_of(parcel), NULL) ==

@@ -44,13 +44,6 @@ void sw_post_read(sw_post *post, sw_reader *reader)
     }
 }
 
-static uint64_t tick_of(sw_span letter)
-{
-    sw_reader reader = sw_reader_of(letter);
-    sw_parcel_head head;
-    return sw_parcel_read_head(&reader, &head, NULL) == SW_OK ? head.tick : 0;
-}
-
 /* It was stored before it was sent, so it counts even from a holder that has been replaced. */
 void sw_post_hear_letter(sw_node *node, sw_reader *message)
 {
@@ -90,7 +83,7 @@ static void send_letters(sw_node *node, sw_territory to, const sw_peer_node *hol
     sw_reader letters = sw_reader_of(sw_span_of(&with->outbox));
     for (letters.at = with->posted_bytes; letters.at < letters.size;) {
         const sw_span letter = sw_read_span(&letters);
-        if (tick_of(letter) > node->ledger.stored_tick) {
+        if (sw_parcel_tick(sw_reader_of(letter)) > node->ledger.stored_tick) {
             return;
         }
         sw_writer *message = sw_node_begin_message(node, SW_NODE_LETTER);
@@ -125,7 +118,7 @@ static sw_status take_letters(sw_node *node, sw_territory from, sw_error *error)
     size_t taken = 0;
     for (; with->waiting > 0; with->waiting--, taken = letters.at) {
         const sw_span letter = sw_read_span(&letters);
-        if (tick_of(letter) > sw_sim_tick(node->sim)) {
+        if (sw_parcel_tick(sw_reader_of(letter)) > sw_sim_tick(node->sim)) {
             break;
         }
         sw_error why;

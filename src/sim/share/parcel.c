@@ -71,6 +71,12 @@ sw_status sw_parcel_read_head(sw_reader *reader, sw_parcel_head *head, sw_error 
     return reader->failed ? sw_fail_damaged(reader, error) : SW_OK;
 }
 
+uint64_t sw_parcel_tick(sw_reader parcel)
+{
+    sw_parcel_head head;
+    return sw_parcel_read_head(&parcel, &head, NULL) == SW_OK ? head.tick : 0;
+}
+
 static sw_reader read_part(sw_reader *reader)
 {
     const size_t size = sw_read_varint(reader);

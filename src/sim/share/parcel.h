@@ -50,6 +50,9 @@ sw_status sw_parcel_read_head(sw_reader *reader, sw_parcel_head *head, sw_error 
 sw_status sw_parcel_read_entry(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry,
                                sw_error *error);
 
+/* 0 if its head cannot be read. */
+uint64_t sw_parcel_tick(sw_reader parcel);
+
 /* Reads all of one, to see whether it can be. */
 sw_status sw_parcel_check(const sw_world *world, sw_reader reader, sw_error *error);
 
