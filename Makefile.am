@@ -6,6 +6,8 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
   -Werror=switch -Wvla -Wundef -Wwrite-strings -Wno-psabi $(WERROR)
 # Results have the same bits everywhere only while no multiply and add are fused.
 DETERMINISM = -ffp-contract=off -fno-math-errno
+FOR_AVX2 = -mavx2 -DSW_BUILDING_AVX2
+FOR_AVX512 = -mavx512vl -mavx512dq -mavx512bw -DSW_BUILDING_AVX512
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -Isrc -I$(srcdir) \
   $(CONTENT_CFLAGS) $(IMPORT_CFLAGS) $(NET_CFLAGS) $(BULLET_CFLAGS) $(PROGRAM_CFLAGS) \
   $(WEBSOCKET_CFLAGS) $(DAEMON_CFLAGS) $(LUA_CFLAGS) $(MESH_READER_CFLAGS) $(CHECK_CFLAGS)
@@ -42,10 +44,12 @@ libnet_la_SOURCES = $(net_sources)
 nodist_libnet_la_SOURCES = $(net_generated)
 libclient_la_SOURCES = $(client_sources)
 if X86_64
-noinst_LTLIBRARIES += libkernel_avx2.la
+noinst_LTLIBRARIES += libkernel_avx2.la libkernel_avx512.la
 libkernel_avx2_la_SOURCES = $(kernel_simd_sources)
-libkernel_avx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -DSW_BUILDING_AVX2
-libkernel_la_LIBADD = libkernel_avx2.la
+libkernel_avx2_la_CFLAGS = $(AM_CFLAGS) $(FOR_AVX2)
+libkernel_avx512_la_SOURCES = $(kernel_simd_sources)
+libkernel_avx512_la_CFLAGS = $(AM_CFLAGS) $(FOR_AVX512)
+libkernel_la_LIBADD = libkernel_avx2.la libkernel_avx512.la
 endif
 content_stack = libcontent.la libkernel.la $(CONTENT_LIBS) -lm
 import_stack = libimport.la $(content_stack) $(IMPORT_LIBS)

@@ -12,6 +12,7 @@
 #define POINTS 4096
 #define TICK 600
 #define REPEATS 20
+#define ROUNDS 4
 #define TOLERANCE 1.0e-3
 
 typedef struct trial {
@@ -125,11 +126,40 @@ static void prepare(trial *t, const sw_world *world)
     }
 }
 
+/* Each side's best time at each width, in turns, so that a busy moment of the machine does not fall
+ * on one side alone. */
+static void race_libmvec(trial *t, const char *work)
+{
+    static char names[SW_ISA_AVX512 + 1][64];
+    double ours[SW_ISA_AVX512 + 1], theirs[SW_ISA_AVX512 + 1];
+    const sw_isa widest = sw_isa_best();
+    if (!peer_vector_heights(widest)) {
+        return;
+    }
+    for (int round = 0; round < 4 * ROUNDS; round++) {
+        for (sw_isa isa = SW_ISA_AVX2; isa <= widest; isa++) {
+            sw_water_use_isa((sw_water *)t->water, isa);
+            const double batch = accurate_nanoseconds(t, REPEATS / 4, run_batch);
+            const double peer = time_peer(t, peer_vector_heights(isa), "libmvec", names[isa]);
+            ours[isa] = round == 0 ? batch : fmin(ours[isa], batch);
+            theirs[isa] = round == 0 ? peer : fmin(theirs[isa], peer);
+        }
+    }
+    bench_report((bench_row){work, fmin(ours[SW_ISA_AVX2], ours[widest]), "ns", names[widest],
+                             fmin(theirs[SW_ISA_AVX2], theirs[widest]), .at_least = 2.5});
+    if (widest != SW_ISA_AVX2) {
+        bench_report((bench_row){.work = "  with both held to AVX2",
+                                 .value = ours[SW_ISA_AVX2],
+                                 .unit = "ns",
+                                 .peer = names[SW_ISA_AVX2],
+                                 .peer_value = theirs[SW_ISA_AVX2]});
+    }
+}
+
 BENCH(heights)
 {
     static trial t;
     static char scalar[64];
-    static char vector[64];
     /* Choppiness is cut down to the steepness bound, 0.8. */
     sw_world *world = bench_world("seas: {sea: {spectrum: jonswap, height: 2, period: 8, count: 32,"
                                   " choppiness: 10, seed: 7}}\n"
@@ -138,22 +168,15 @@ BENCH(heights)
     double batch = INFINITY;
     double singly = INFINITY;
     double by_scalar = INFINITY;
-    double by_vector = INFINITY;
     double error = 0.0;
-    /* In turns, so that a busy moment of the machine does not fall on one side alone. */
-    for (int round = 0; round < 4; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         batch = fmin(batch, accurate_nanoseconds(&t, REPEATS, run_batch));
         error = worst_error(&t);
         singly = fmin(singly, accurate_nanoseconds(&t, REPEATS, run_singly));
         by_scalar = fmin(by_scalar, time_peer(&t, peer_scalar_heights, "scalar sinf", scalar));
-        if (peer_vector_heights()) {
-            by_vector = fmin(by_vector, time_peer(&t, peer_vector_heights(), "libmvec", vector));
-        }
     }
     const char *work = "batch heights, 32 waves, 1 mm";
-    if (peer_vector_heights()) {
-        bench_report((bench_row){work, batch, "ns", vector, by_vector, .at_least = 2.0});
-    }
+    race_libmvec(&t, work);
     bench_report((bench_row){work, batch, "ns", scalar, by_scalar, .at_least = 30.0});
     bench_report(
         (bench_row){"one height at a time", singly, "ns", scalar, by_scalar, .at_least = 10.0});

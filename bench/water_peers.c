@@ -78,62 +78,72 @@ void peer_scalar_heights(const peer_sea *sea, int steps, const double *xz, size_
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,fma")))
-
-/* The names that the vector ABI gives libmvec's eight-lane sinf and cosf. */
-AVX2 __m256 vector_sinf(__m256 x) __asm__("_ZGVdN8v_sinf");
-AVX2 __m256 vector_cosf(__m256 x) __asm__("_ZGVdN8v_cosf");
-
-AVX2 static inline __m256 add_product(__m256 sum, float factor, __m256 v)
-{
-    return _mm256_fmadd_ps(_mm256_set1_ps(factor), v, sum);
-}
-
-AVX2 static inline __m256 angles(const peer_sea *sea, uint32_t i, __m256 u, __m256 v)
-{
-    return add_product(add_product(_mm256_set1_ps(sea->phase[i]), sea->kx[i], u), sea->kz[i], v);
-}
-
-AVX2 static void vector_heights(const peer_sea *sea, int steps, const double *xz, size_t count,
-                                double *heights)
-{
-    for (size_t first = 0; first < count; first += 8) {
-        __m256 x = {0};
-        __m256 z = {0};
-        for (size_t lane = 0; lane < 8; lane++) {
-            x[lane] = (float)xz[2 * (first + lane)];
-            z[lane] = (float)xz[2 * (first + lane) + 1];
-        }
-        __m256 u = x;
-        __m256 v = z;
-        for (int step = 0; step < steps; step++) {
-            __m256 next_u = x;
-            __m256 next_v = z;
-            for (uint32_t i = 0; i < sea->count; i++) {
-                const __m256 sine = vector_sinf(angles(sea, i, u, v));
-                next_u = add_product(next_u, sea->shift_x[i], sine);
-                next_v = add_product(next_v, sea->shift_z[i], sine);
-            }
-            u = next_u;
-            v = next_v;
-        }
-        __m256 height = {0};
-        for (uint32_t i = 0; i < sea->count; i++) {
-            height = add_product(height, sea->amplitude[i], vector_cosf(angles(sea, i, u, v)));
-        }
-        for (size_t lane = 0; lane < 8; lane++) {
-            heights[first + lane] = height[lane];
-        }
+/* One peer for each vector width, with a point in each lane. `abi` is the letter by which the
+ * vector ABI names libmvec's functions for that instruction set. */
+#define VECTOR_PEER(lanes, vector, prefix, abi, isa)                                               \
+    __attribute__((target(isa)))                                                                   \
+    vector sinf_##lanes(vector x) __asm__("_ZGV" abi "N" #lanes "v_sinf");                         \
+    __attribute__((target(isa)))                                                                   \
+    vector cosf_##lanes(vector x) __asm__("_ZGV" abi "N" #lanes "v_cosf");                         \
+                                                                                                   \
+    __attribute__((target(isa))) static inline vector add_product_##lanes(vector sum,              \
+                                                                          float factor, vector v)  \
+    {                                                                                              \
+        return prefix##_fmadd_ps(prefix##_set1_ps(factor), v, sum);                                \
+    }                                                                                              \
+                                                                                                   \
+    __attribute__((target(isa))) static inline vector angles_##lanes(                              \
+        const peer_sea *sea, uint32_t i, vector u, vector v)                                       \
+    {                                                                                              \
+        const vector along_x =                                                                     \
+            add_product_##lanes(prefix##_set1_ps(sea->phase[i]), sea->kx[i], u);                   \
+        return add_product_##lanes(along_x, sea->kz[i], v);                                        \
+    }                                                                                              \
+                                                                                                   \
+    __attribute__((target(isa))) static void heights_##lanes(                                      \
+        const peer_sea *sea, int steps, const double *xz, size_t count, double *heights)           \
+    {                                                                                              \
+        for (size_t first = 0; first < count; first += (lanes)) {                                  \
+            vector x = {0}, z = {0}, height = {0};                                                 \
+            for (size_t lane = 0; lane < (lanes); lane++) {                                        \
+                x[lane] = (float)xz[2 * (first + lane)];                                           \
+                z[lane] = (float)xz[2 * (first + lane) + 1];                                       \
+            }                                                                                      \
+            vector u = x, v = z;                                                                   \
+            for (int step = 0; step < steps; step++) {                                             \
+                vector next_u = x, next_v = z;                                                     \
+                for (uint32_t i = 0; i < sea->count; i++) {                                        \
+                    const vector sine = sinf_##lanes(angles_##lanes(sea, i, u, v));                \
+                    next_u = add_product_##lanes(next_u, sea->shift_x[i], sine);                   \
+                    next_v = add_product_##lanes(next_v, sea->shift_z[i], sine);                   \
+                }                                                                                  \
+                u = next_u;                                                                        \
+                v = next_v;                                                                        \
+            }                                                                                      \
+            for (uint32_t i = 0; i < sea->count; i++) {                                            \
+                const vector cosine = cosf_##lanes(angles_##lanes(sea, i, u, v));                  \
+                height = add_product_##lanes(height, sea->amplitude[i], cosine);                   \
+            }                                                                                      \
+            for (size_t lane = 0; lane < (lanes); lane++) {                                        \
+                heights[first + lane] = height[lane];                                              \
+            }                                                                                      \
+        }                                                                                          \
     }
-}
 
-peer_heights *peer_vector_heights(void)
+VECTOR_PEER(8, __m256, _mm256, "d", "avx2,fma")
+VECTOR_PEER(16, __m512, _mm512, "e", "avx512f")
+
+peer_heights *peer_vector_heights(sw_isa isa)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? vector_heights : NULL;
+    if (isa == SW_ISA_AVX512) {
+        return heights_16;
+    }
+    return isa == SW_ISA_AVX2 && __builtin_cpu_supports("fma") ? heights_8 : NULL;
 }
 #else
-peer_heights *peer_vector_heights(void)
+peer_heights *peer_vector_heights(sw_isa isa)
 {
+    (void)isa;
     return NULL;
 }
 #endif

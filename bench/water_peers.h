@@ -11,7 +11,7 @@ typedef struct peer_sea {
     float shift_x[SW_MAX_WAVES], shift_z[SW_MAX_WAVES], amplitude[SW_MAX_WAVES];
 } peer_sea;
 
-/* `count` is a multiple of 8. */
+/* `count` is a multiple of 16. */
 typedef void peer_heights(const peer_sea *sea, int steps, const double *xz, size_t count,
                           double *heights);
 
@@ -22,7 +22,8 @@ double peer_exact_height(const sw_sea_def *def, double seconds, double x, double
 
 peer_heights peer_scalar_heights;
 
-/* With glibc's libmvec, AVX2 and FMA; NULL where the processor has none. */
-peer_heights *peer_vector_heights(void);
+/* With glibc's libmvec and FMA, at the width of an instruction set that the processor has; NULL for
+ * the baseline. */
+peer_heights *peer_vector_heights(sw_isa isa);
 
 #endif

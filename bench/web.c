@@ -134,9 +134,7 @@ BENCH(webassembly)
     bench_report((bench_row){.work = "a frame with 1,000 predicted bodies, under Node",
                              .value = 1e3 * web,
                              .unit = "ms"});
-    bench_report((bench_row){.work = sw_isa_best() == SW_ISA_AVX2 ? "  in C, with AVX2" : "  in C",
-                             .value = 1e3 * native,
-                             .unit = "ms"});
+    bench_report((bench_row){.work = "  in C", .value = 1e3 * native, .unit = "ms"});
     bench_report((bench_row){
         .work = "  the first over the second", .value = web / native, .unit = "x", .at_most = 3.0});
 }

@@ -4,7 +4,7 @@
 .DELETE_ON_ERROR:
 
 cc := $(shell command -v ccache) $(cc)
-avx2_flags := -mavx2 -DSW_BUILDING_AVX2
+own_flags += -DSW_WITHOUT_AVX512
 
 objects_of = $(patsubst %.c,$(OUT)/objects/%.o,$(1:$(deps)/%=%))
 world_objects := $(call objects_of,$(world_sources) $(utf8proc_sources)) \
@@ -22,7 +22,7 @@ compile = mkdir -p $(@D) && $(cc) $(flags) -MMD -MP -c -o $@
 $(OUT)/objects/%.o: %.c
 	$(compile) $(own_flags) $<
 $(OUT)/objects/%.avx2.o: %.c $(OUT)/avx2.h.gch
-	$(compile) $(own_flags) $(avx2_flags) -include $(OUT)/avx2.h $<
+	$(compile) $(own_flags) $(FOR_AVX2) -include $(OUT)/avx2.h $<
 $(OUT)/objects/%.o: $(deps)/%.c
 	$(compile) $(library_flags) -w $<
 $(OUT)/objects/seaway.pb.o: $(OUT)/net/seaway.pb.c
@@ -33,7 +33,7 @@ $(OUT)/objects/xxhash.o:
 # Reading the system's headers takes longer than compiling most files, so these do it once.
 $(OUT)/avx2.h.gch:
 	echo '#include <immintrin.h>' >$(basename $@)
-	$(compile) $(own_flags) $(avx2_flags) -x c-header $(basename $@)
+	$(compile) $(own_flags) $(FOR_AVX2) -x c-header $(basename $@)
 $(OUT)/objects/enet.o: $(deps)/enet/$(enet_platform).c $(enet_sources)
 	$(compile) $(library_flags) $(enet_flags) -w $(addprefix -include ,$(enet_sources)) $<
 

@@ -1,6 +1,6 @@
 # Reads the lists of sources and the flags of the Linux build, for builds that do without Automake.
 # Include it from the top of the tree.
-$(eval $(shell grep '^DETERMINISM =' Makefile.am))
+$(foreach name,DETERMINISM FOR_AVX2 FOR_AVX512,$(eval $(shell grep '^$(name) =' Makefile.am)))
 lists := $(shell sed -n 's|^include \(src/.*\)|\1|p' Makefile.am)
 unfolded = sed -e ':a' -e '/\\$$/{N;s/\\\n//;ba' -e '}'
 $(eval $(shell $(unfolded) Makefile.am | grep '^WARNINGS ='))

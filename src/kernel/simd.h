@@ -1,7 +1,12 @@
-/* Eight-lane vectors, whatever the hardware's width, so that sums keep one order. */
+/* Vectors of floats.
+ *
+ * They have eight lanes whatever the hardware's width, so that sums across lanes keep one order. A
+ * file that defines SW_FOR_RUNS has a point or a body of its own in each lane and passes nothing
+ * between lanes, so there they are as wide as the instruction set allows. */
 #ifndef SW_KERNEL_SIMD_H
 #define SW_KERNEL_SIMD_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #ifdef __AVX__
@@ -12,12 +17,33 @@
 
 #include "kernel/isa.h"
 
-#define SW_LANES 8
-#define SW_INLINE static inline __attribute__((always_inline))
+#define SW_LANES 8 /* of stored vectors too */
+#ifdef SW_BUILDING_AVX512
+#define SW_RUN_LANES 16
+#else
+#define SW_RUN_LANES 8
+#endif
+#ifdef SW_FOR_RUNS
+#define SW_WIDTH SW_RUN_LANES
+#define SW_READS_OF_EIGHT SW_LANES /* by sw_f8_stored */
+#else
+#define SW_WIDTH SW_LANES
+#define SW_READS_OF_EIGHT 1
+#endif
 
-typedef float sw_f8 __attribute__((vector_size(32)));
-typedef int32_t sw_i8 __attribute__((vector_size(32))); /* comparisons give all ones or 0 */
-typedef uint32_t sw_u8 __attribute__((vector_size(32)));
+/* Whether so many points or bodies are quicker as a run than singly. */
+static inline int sw_run_pays(size_t count)
+{
+    return count >= 6;
+}
+
+#define SW_INLINE static inline __attribute__((always_inline))
+#define SW_UNROLLED _Pragma("GCC unroll 32")
+
+typedef float sw_f8 __attribute__((vector_size(4 * SW_WIDTH)));
+/* Comparisons give all ones or 0. */
+typedef int32_t sw_i8 __attribute__((vector_size(4 * SW_WIDTH)));
+typedef uint32_t sw_u8 __attribute__((vector_size(4 * SW_WIDTH)));
 
 #ifdef __wasm_simd128__
 /* WebAssembly's vectors have four lanes, so each operation is done on both halves. */
@@ -32,7 +58,21 @@ typedef float sw_f4 __attribute__((vector_size(16)));
 
 SW_INLINE sw_f8 sw_f8_splat(float x)
 {
+#if SW_WIDTH == 16
+    return _mm512_set1_ps(x);
+#else
     return (sw_f8){x, x, x, x, x, x, x, x};
+#endif
+}
+
+/* Each lane's number. */
+SW_INLINE sw_i8 sw_i8_ordinals(void)
+{
+#if SW_WIDTH == 16
+    return (sw_i8){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#else
+    return (sw_i8){0, 1, 2, 3, 4, 5, 6, 7};
+#endif
 }
 
 SW_INLINE sw_f8 sw_f8_load(const float *from)
@@ -47,11 +87,71 @@ SW_INLINE void sw_f8_store(sw_f8 v, float *to)
     memcpy(to, &v, sizeof v);
 }
 
-SW_INLINE sw_u8 sw_u8_load(const uint32_t *from)
+/* The second eight are left out where they do not fit. */
+SW_INLINE sw_f8 sw_f8_load_eights(const float first[SW_LANES], const float second[SW_LANES])
 {
+#if SW_WIDTH == 16
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(first)),
+                              _mm256_loadu_ps(second), 1);
+#else
+    (void)second;
+    return sw_f8_load(first);
+#endif
+}
+
+/* The two may be one place, which then gets the first eight. */
+SW_INLINE void sw_f8_store_eights(sw_f8 v, float *first, float *second)
+{
+    memcpy(second, (const char *)&v + sizeof v - SW_LANES * sizeof(float),
+           SW_LANES * sizeof(float));
+    memcpy(first, &v, SW_LANES * sizeof(float));
+}
+
+/* From two vectors' worth of numbers in pairs, the first of each pair and the second. */
+SW_INLINE void sw_f8_unzip(const void *pairs, sw_f8 to[2])
+{
+    sw_f8 a, b;
+    memcpy(&a, pairs, sizeof a);
+    memcpy(&b, (const char *)pairs + sizeof a, sizeof b);
+#if SW_WIDTH == 16
+    to[0] =
+        __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    to[1] =
+        __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+#else
+    to[0] = __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14);
+    to[1] = __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15);
+#endif
+}
+
+/* Eight stored numbers, as often as they fit. */
+SW_INLINE sw_u8 sw_u8_repeat(const uint32_t from[SW_LANES])
+{
+#if SW_WIDTH == 16
+    return (sw_u8)_mm512_broadcast_i32x8(_mm256_loadu_si256((const void *)from));
+#else
     sw_u8 v;
     memcpy(&v, from, sizeof v);
     return v;
+#endif
+}
+
+/* A number of eight stored waves or facets; for a run, that of the one at `index` in every lane. */
+SW_INLINE sw_f8 sw_f8_stored(const float from[SW_LANES], int index)
+{
+#ifdef SW_FOR_RUNS
+    return sw_f8_splat(from[index]);
+#else
+    (void)index;
+    return sw_f8_load(from);
+#endif
+}
+
+/* Has lanes that were just stored read back by loads, where the compiler would use shuffles, which
+ * take the place of arithmetic. */
+SW_INLINE void sw_keep_in_memory(const void *stored)
+{
+    __asm__ volatile("" : : "r"(stored) : "memory");
 }
 
 /* Pass a comparison through this before combining it with others. For WebAssembly, Clang would
@@ -76,7 +176,9 @@ SW_INLINE sw_f8 sw_f8_select(sw_i8 mask, sw_f8 a, sw_f8 b)
 /* Minimum and maximum give b where either is NaN, as the x86 instructions do. */
 SW_INLINE sw_f8 sw_f8_min(sw_f8 a, sw_f8 b)
 {
-#ifdef __AVX__
+#if SW_WIDTH == 16
+    return _mm512_min_ps(a, b);
+#elif defined __AVX__
     return __builtin_ia32_minps256(a, b);
 #elif defined __wasm_simd128__
     return SW_HALVES_OF_TWO(wasm_f32x4_pmin, b, a);
@@ -87,7 +189,9 @@ SW_INLINE sw_f8 sw_f8_min(sw_f8 a, sw_f8 b)
 
 SW_INLINE sw_f8 sw_f8_max(sw_f8 a, sw_f8 b)
 {
-#ifdef __AVX__
+#if SW_WIDTH == 16
+    return _mm512_max_ps(a, b);
+#elif defined __AVX__
     return __builtin_ia32_maxps256(a, b);
 #elif defined __wasm_simd128__
     return SW_HALVES_OF_TWO(wasm_f32x4_pmax, b, a);
@@ -103,7 +207,9 @@ SW_INLINE sw_f8 sw_f8_abs(sw_f8 v)
 
 SW_INLINE sw_f8 sw_f8_sqrt(sw_f8 v)
 {
-#ifdef __AVX__
+#if SW_WIDTH == 16
+    return _mm512_sqrt_ps(v);
+#elif defined __AVX__
     return __builtin_ia32_sqrtps256(v);
 #elif defined __wasm_simd128__
     return SW_HALVES(wasm_f32x4_sqrt, v);
@@ -115,28 +221,49 @@ SW_INLINE sw_f8 sw_f8_sqrt(sw_f8 v)
 #endif
 }
 
-/* To the nearest whole number, ties to even, for |v| < 2^22. The sign of a zero may differ. */
-SW_INLINE sw_f8 sw_f8_round(sw_f8 v)
+/* Less the nearest whole number, with ties to even, for |v| < 2^22. The sign of a zero may differ.
+ */
+SW_INLINE sw_f8 sw_f8_wrap(sw_f8 v)
 {
-#ifdef __AVX__
-    return _mm256_round_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#if SW_WIDTH == 16
+    return _mm512_reduce_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#elif defined SW_BUILDING_AVX512
+    return _mm256_reduce_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#elif defined __AVX__
+    return v - _mm256_round_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 #elif defined __wasm_simd128__
-    return SW_HALVES(wasm_f32x4_nearest, v);
+    return v - SW_HALVES(wasm_f32x4_nearest, v);
 #else
-    return (v + 0x1.8p23f) - 0x1.8p23f;
+    return v - ((v + 0x1.8p23f) - 0x1.8p23f);
+#endif
+}
+
+/* A bit for each lane. */
+SW_INLINE uint32_t sw_i8_bits(sw_i8 mask)
+{
+#if SW_WIDTH == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined __AVX__
+    return (uint32_t)__builtin_ia32_movmskps256((sw_f8)mask);
+#elif defined __wasm_simd128__
+    return wasm_i32x4_bitmask(SW_LOW(mask)) | wasm_i32x4_bitmask(SW_HIGH(mask)) << 4;
+#else
+    const sw_i8 bits = mask & (sw_i8){1, 2, 4, 8, 16, 32, 64, 128};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3] | bits[4] | bits[5] | bits[6] |
+                      bits[7]);
 #endif
 }
 
 SW_INLINE int sw_i8_any(sw_i8 mask)
 {
-#ifdef __AVX__
-    return __builtin_ia32_movmskps256((sw_f8)mask) != 0;
-#elif defined __wasm_simd128__
+#ifdef __wasm_simd128__
     return wasm_i32x4_bitmask(SW_LOW(mask) | SW_HIGH(mask)) != 0;
 #else
-    return (mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]) != 0;
+    return sw_i8_bits(mask) != 0;
 #endif
 }
+
+#ifndef SW_FOR_RUNS
 
 #ifdef __wasm_simd128__
 /* Whole shuffles, of kinds that a processor has. Clang would move one lane at a time. */
@@ -210,4 +337,5 @@ SW_INLINE void sw_f8_columns(const sw_f8 rows[SW_LANES], sw_f8 columns[SW_LANES]
 #endif
 }
 
+#endif
 #endif

@@ -20,7 +20,8 @@ typedef struct fleet {
     sw_step_job jobs[BODIES];
 } fleet;
 
-static void launch(fleet *f)
+/* Each `run` bodies in a row have one model, and lie within `range` of the origin. */
+static void launch(fleet *f, int run, double range)
 {
     f->world = test_world(
         TWO_METRE_SEA
@@ -40,12 +41,13 @@ static void launch(fleet *f)
         "  ghost: {shapes: [{box: 1}], float: none}\n");
     sw_random random = {5};
     for (int i = 0; i < BODIES; i++) {
-        const tank t = tank_in(f->world, names[i % 10]);
+        const tank t = tank_in(f->world, names[i / run % 10]);
         f->step = t.step;
         f->from[i] = t.state;
         f->from[i].motion = (uint8_t)(i % 13 < 4 ? i % 13 : SW_MOTION_DYNAMIC);
         for (int axis = 0; axis < 3; axis++) {
-            f->from[i].position[axis] = sw_random_between(&random, -1, 1) * (axis == 1 ? 4 : 1e5);
+            f->from[i].position[axis] =
+                sw_random_between(&random, -1, 1) * (axis == 1 ? 4 / sqrt(run) : range);
             f->from[i].spin[axis] = (float)sw_random_between(&random, -1, 1);
         }
         for (int axis = 0; axis < SW_AXIS_COUNT; axis++) {
@@ -63,23 +65,23 @@ static void require_same(const fleet *f, int body, const sw_body_state *state,
                          const sw_step_report *report)
 {
     sw_state_difference difference;
-    REQUIRE(!sw_state_differ(&f->to[body], state, &difference), "%s at tick %d: %s is %s or %s",
-            names[body % 10], (int)f->step.tick, difference.field, difference.values[0],
-            difference.values[1]);
+    REQUIRE(!sw_state_differ(&f->to[body], state, &difference),
+            "body %d at tick %d: %s is %s or %s", body, (int)f->step.tick, difference.field,
+            difference.values[0], difference.values[1]);
     const sw_step_report *own = &f->reports[body];
     REQUIRE(own->events == report->events &&
                 memcmp(&own->flotation, &report->flotation, sizeof own->flotation) == 0,
-            "%s reports differently", names[body % 10]);
+            "body %d reports differently", body);
 }
 
-TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
+TEST_LOOP(body_steps_alike_alone_and_in_company_on_every_instruction_set, 3)
 {
     static fleet f;
-    launch(&f);
+    launch(&f, (const int[]){1, 9, 27}[_i], _i == 2 ? 100 : 1e5);
     sw_water *water = (sw_water *)f.step.water;
     for (; f.step.tick < 200; f.step.tick++) {
         sw_inertia together[BODIES];
-        sw_water_use_isa(water, sw_isa_best());
+        sw_water_use_isa(water, (sw_isa)(f.step.tick / 2 % (sw_isa_best() + 1U)));
         sw_inertia *wanted[BODIES];
         for (int i = 0; i < BODIES; i++) {
             wanted[i] = &together[i];
@@ -95,7 +97,7 @@ TEST(body_steps_alike_alone_and_in_company_on_every_instruction_set)
             sw_step_bodies(&f.step, &job, 1);
             require_same(&f, i, &to, &report);
             sw_step_with_inertia(&f.step, &job, 1, &(sw_inertia *){&alone});
-            REQUIRE(memcmp(&alone, &together[i], sizeof alone) == 0, "%s", names[i % 10]);
+            REQUIRE(memcmp(&alone, &together[i], sizeof alone) == 0, "body %d", i);
         }
         memcpy(f.from, f.to, sizeof f.from);
     }
@@ -106,8 +108,8 @@ TEST_LOOP(body_that_goes_bad_is_lost_alone, 4)
 {
     static fleet clean;
     static fleet spoilt;
-    launch(&clean);
-    launch(&spoilt);
+    launch(&clean, 1, 1e5);
+    launch(&spoilt, 1, 1e5);
     const sw_load bad_load = {.torque = {INFINITY}};
     for (int i = 4; i < BODIES; i += 3) {
         spoilt.from[i].motion = SW_MOTION_DYNAMIC;

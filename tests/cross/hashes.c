@@ -124,23 +124,32 @@ static sw_status hash_all(const cross_scene *scene, const cross_scene *people, s
 int main(int argc, char **argv)
 {
     static cross_scene scene, people;
-    uint64_t baseline[HASH_COUNT] = {0}, best[HASH_COUNT] = {0};
+    uint64_t hashes[SW_ISA_AVX512 + 1][HASH_COUNT] = {0};
+    const uint64_t *baseline = hashes[SW_ISA_BASELINE];
     sw_error error = {.message = "usage: hashes WORLD PEOPLE"};
-    if (argc != 3 || cross_open(argv[1], &scene, &error) != SW_OK ||
-        cross_open(argv[2], &people, &error) != SW_OK ||
-        hash_all(&scene, &people, SW_ISA_BASELINE, baseline, &error) != SW_OK ||
-        hash_all(&scene, &people, sw_isa_best(), best, &error) != SW_OK) {
+    bool ok = argc == 3 && cross_open(argv[1], &scene, &error) == SW_OK &&
+              cross_open(argv[2], &people, &error) == SW_OK;
+    for (sw_isa isa = SW_ISA_BASELINE; ok && isa <= sw_isa_best(); isa++) {
+        ok = hash_all(&scene, &people, isa, hashes[isa], &error) == SW_OK;
+    }
+    if (!ok) {
         fprintf(stderr, "%s\n", error.message);
         return 2;
     }
     sw_world_destroy(scene.world);
     sw_world_destroy(people.world);
 
-    fputs(sw_isa_best() == SW_ISA_AVX2 ? "baseline and AVX2" : "baseline", stderr);
+    fprintf(stderr, "up to %s", sw_isa_name(sw_isa_best()));
     printf("revision %" PRIu32 "\n", sw_simulation_revision());
     for (size_t i = 0; i < HASH_COUNT; i++) {
-        printf("%s %016" PRIx64 "%s\n", names[i], baseline[i],
-               baseline[i] == best[i] ? "" : ", but not with AVX2");
+        printf("%s %016" PRIx64, names[i], baseline[i]);
+        for (sw_isa isa = SW_ISA_AVX2; isa <= sw_isa_best(); isa++) {
+            if (hashes[isa][i] != baseline[i]) {
+                printf(", but not with %s", sw_isa_name(isa));
+                ok = false;
+            }
+        }
+        putchar('\n');
     }
-    return memcmp(baseline, best, sizeof best) != 0;
+    return !ok;
 }

@@ -76,25 +76,11 @@ static void work_gear(const sw_step *step, const sw_step_job *job)
                                     : job->extension->gear;
 }
 
-/* Fills `system` with every force but gravity and the load. */
-static void sum_forces(sw_group *group, const float *gains)
+static void add_all_but_hulls(sw_group *group)
 {
-    group->gains = gains;
-    sw_system_clear(&group->system);
-    group->wet_area = group->submerged = group->form_factor = group->streamlined = (sw_f8){0};
-    group->skin_length = group->model.radius;
-    SW_SIMD(sw_group_find_water)(group);
-    group->acted_on = group->method != SW_METHOD_NONE;
-
     const sw_i8 method = group->method;
     const sw_i8 balls = (method == SW_METHOD_BALLS) | (method == SW_METHOD_WIDE_BALLS);
-    const sw_i8 hulls = (method == SW_METHOD_PLANE) | (method == SW_METHOD_GRID);
-    for (int lane = 0; lane < group->count; lane++) {
-        if (hulls[lane]) {
-            SW_SIMD(sw_group_float_hull)(group, lane);
-        }
-    }
-    drive_hulls(group, hulls);
+    drive_hulls(group, sw_group_hulls(group));
     if (sw_i8_any(balls)) {
         SW_SIMD(sw_group_float_balls)(group, balls);
     }
@@ -118,6 +104,25 @@ static void sum_forces(sw_group *group, const float *gains)
                 group->jobs[lane].next_extension->person = group->jobs[lane].extension->person;
             }
         }
+    }
+}
+
+/* Fills each `system` with every force but gravity and the load. */
+static void sum_forces(sw_group *groups, size_t count, const float *gains)
+{
+    for (sw_group *group = groups; group < groups + count; group++) {
+        group->gains = gains;
+        sw_system_clear(&group->system);
+        group->wet_area = group->submerged = group->form_factor = group->streamlined = (sw_f8){0};
+        group->skin_length = group->model.radius;
+    }
+    SW_SIMD(sw_groups_find_water)(groups, count);
+    for (sw_group *group = groups; group < groups + count; group++) {
+        group->acted_on = group->method != SW_METHOD_NONE;
+    }
+    SW_SIMD(sw_groups_float_hulls)(groups, count);
+    for (sw_group *group = groups; group < groups + count; group++) {
+        add_all_but_hulls(group);
     }
 }
 
@@ -253,16 +258,21 @@ static void give_inertias(const sw_group *group, const sw_factors *factors,
     }
 }
 
-void SW_SIMD(sw_group_accelerate)(sw_group *group, sw_inertia *const *inertias)
+static void apply_forces(sw_group *group, sw_inertia *const *inertias)
 {
     sw_factors factors;
     sw_f8 change[SW_FREEDOMS];
-    sum_forces(group, every_kind);
     solve(group, &factors, change);
     if (inertias) {
         give_inertias(group, &factors, inertias);
     }
     accelerate(group, change);
+}
+
+void SW_SIMD(sw_group_accelerate)(sw_group *group, sw_inertia *const *inertias)
+{
+    sum_forces(group, 1, every_kind);
+    apply_forces(group, inertias);
 }
 
 void SW_SIMD(sw_group_finish)(const sw_group *group)
@@ -290,15 +300,28 @@ static void substep_fast_bodies(const sw_group *group, sw_inertia *const *inerti
 void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t count,
                             sw_inertia *const *inertias)
 {
-    sw_group group;
-    SW_SIMD(sw_group_start)(&group, step);
-    for (size_t first = 0; first < count; first += SW_LANES) {
-        sw_inertia *const *wanted = inertias ? inertias + first : NULL;
-        SW_SIMD(sw_group_load)(&group, jobs + first, count - first);
-        prefetch_results(&group);
-        SW_SIMD(sw_group_accelerate)(&group, wanted);
-        SW_SIMD(sw_group_finish)(&group);
-        substep_fast_bodies(&group, wanted);
+    enum { AT_ONCE = SW_GROUPS_AT_ONCE * SW_LANES };
+    sw_group groups[SW_GROUPS_AT_ONCE];
+    for (size_t i = 0; i < SW_GROUPS_AT_ONCE && i * SW_LANES < count; i++) {
+        SW_SIMD(sw_group_start)(&groups[i], step);
+    }
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        size_t size = 0;
+        for (size_t at = first; at < count && size < SW_GROUPS_AT_ONCE; at += SW_LANES) {
+            SW_SIMD(sw_group_load)(&groups[size], jobs + at, count - at);
+            prefetch_results(&groups[size++]);
+        }
+        sum_forces(groups, size, every_kind);
+        for (size_t i = 0, at = first; i < size; i++, at += SW_LANES) {
+            sw_inertia *const *wanted = inertias ? inertias + at : NULL;
+            for (size_t next = at + AT_ONCE; next < count && next < at + AT_ONCE + SW_LANES;
+                 next++) {
+                sw_prefetch_state(jobs[next].from);
+            }
+            apply_forces(&groups[i], wanted);
+            SW_SIMD(sw_group_finish)(&groups[i]);
+            substep_fast_bodies(&groups[i], wanted);
+        }
     }
 }
 
@@ -312,7 +335,7 @@ void SW_SIMD(sw_batch_explain)(const sw_step *step, const sw_step_job *job,
     sw_f8 change[SW_FREEDOMS];
     SW_SIMD(sw_group_start)(&group, step);
     SW_SIMD(sw_group_load)(&group, job, 1);
-    sum_forces(&group, every_kind);
+    sum_forces(&group, 1, every_kind);
     solve(&group, &factors, change);
     const sw_f8 newtons = 1.0F / (group.inverse_mass * group.dt);
     const sw_vec8 weight = sw_vec8_scale(group.world_push, newtons);
@@ -320,7 +343,7 @@ void SW_SIMD(sw_batch_explain)(const sw_step *step, const sw_step_job *job,
     for (int kind = SW_FORCE_GRAVITY + 1; kind < SW_FORCE_KIND_COUNT; kind++) {
         float gains[SW_FORCE_KIND_COUNT] = {0};
         gains[kind] = 1.0F;
-        sum_forces(&group, gains);
+        sum_forces(&group, 1, gains);
         sw_f8 net[SW_FREEDOMS];
         sw_system_multiply(&group.system, change, net);
         for (int i = 0; i < SW_FREEDOMS; i++) {

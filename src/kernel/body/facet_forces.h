@@ -1,4 +1,4 @@
-/* The water's forces on eight facets of a hull. Only hull.c includes this. */
+/* The water's forces on a hull's facets. Only hull.c and hull_run.c include this. */
 #ifndef SW_KERNEL_BODY_FACET_FORCES_H
 #define SW_KERNEL_BODY_FACET_FORCES_H
 
@@ -7,7 +7,16 @@
 #include "kernel/body/fluid.h"
 #include "kernel/body/system.h"
 
-/* What is the same for every facet, in every lane. Coefficients are per unit of density. */
+/* A block's facets; for a run, the one at `index`. */
+typedef struct facet_view {
+    const sw_facets *block;
+    int index;
+} facet_view;
+
+#define NUMBER(facets, member) sw_f8_stored((facets).block->member, (facets).index)
+#define VECTOR(facets, member) sw_vec8_stored((facets).block->member, (facets).index)
+
+/* What is the same for every facet. Coefficients are per unit of density. */
 typedef struct hull {
     sw_vec8 velocity, spin, up;
     sw_vec8 turning; /* from turning_kick */
@@ -20,7 +29,7 @@ typedef struct hull {
     sw_f8 waves, draft;
     sw_f8 windward, leeward, suction, stir;
     sw_vec8 heaving; /* across the surface, or across the course of a hull under way */
-    float remoteness;
+    sw_f8 remoteness;
 } hull;
 
 /* The same, for a hull that has lines. */
@@ -64,24 +73,23 @@ SW_INLINE sw_f8 largest(const sw_f8 v[3])
     return sw_f8_max(sw_f8_max(v[0], v[1]), v[2]);
 }
 
-SW_INLINE sw_vec8 lever_of(const sw_facets *facets, const sw_integral *integral)
+SW_INLINE sw_vec8 lever_of(facet_view facets, const sw_integral *integral)
 {
-    const sw_vec8 first = sw_vec8_load(facets->corner_levers[0]);
-    const sw_vec8 second = sw_vec8_load(facets->corner_levers[1]);
+    const sw_vec8 first = VECTOR(facets, corner_levers[0]);
+    const sw_vec8 second = VECTOR(facets, corner_levers[1]);
     return sw_vec8_along(sw_vec8_scale(first, integral->moments[0]), second, integral->moments[1]);
 }
 
-SW_INLINE void add_pressure(sums *sum, const hull *body, const course *way, const sw_facets *facets,
+SW_INLINE void add_pressure(sums *sum, const hull *body, const course *way, facet_view facets,
                             const wetting *water, sw_integral head, bool gridded)
 {
-    const sw_f8 area = sw_f8_load(facets->area);
-    const sw_vec8 normal = sw_vec8_load(facets->normal);
-    const sw_vec8 lever =
-        sw_vec8_along(lever_of(facets, &head), sw_vec8_load(facets->lever), head.total);
+    const sw_f8 area = NUMBER(facets, area);
+    const sw_vec8 normal = VECTOR(facets, normal);
+    const sw_vec8 lever = sw_vec8_along(lever_of(facets, &head), VECTOR(facets, lever), head.total);
     sw_f8 push = -body->pressure * area;
     if (way && way->planes) {
-        const sw_f8 ahead = sw_f8_at_least(
-            sw_vec8_dot(sw_vec8_load(facets->centre), way->bow) - way->transom, 0.0F);
+        const sw_f8 ahead =
+            sw_f8_at_least(sw_vec8_dot(VECTOR(facets, centre), way->bow) - way->transom, 0.0F);
         push *= 1.0F - way->planing * way->relief / (way->relief + ahead);
     }
     const sw_f8 lifted = -sw_vec8_dot(normal, body->up) * area * head.total;
@@ -97,7 +105,7 @@ SW_INLINE void add_pressure(sums *sum, const hull *body, const course *way, cons
 }
 
 /* A spin also moves a facet's points about its middle. */
-SW_INLINE void add_spread(sw_system *system, const sw_facets *facets, sw_vec8 spin, sw_f8 slowing,
+SW_INLINE void add_spread(sw_system *system, facet_view facets, sw_vec8 spin, sw_f8 slowing,
                           sw_f8 inertia)
 {
     sw_f8 s[6];
@@ -105,7 +113,7 @@ SW_INLINE void add_spread(sw_system *system, const sw_facets *facets, sw_vec8 sp
     for (int row = 0; row < 3; row++) {
         SW_UNROLLED
         for (int column = 0; column <= row; column++) {
-            s[SW_ENTRY(row, column)] = sw_f8_load(facets->lever_spread[SW_ENTRY(row, column)]);
+            s[SW_ENTRY(row, column)] = NUMBER(facets, lever_spread[SW_ENTRY(row, column)]);
             system->matrix[SW_ENTRY(3 + row, 3 + column)] += inertia * s[SW_ENTRY(row, column)];
         }
     }
@@ -169,10 +177,10 @@ SW_INLINE sw_vec8 rocking_part(const course *way, sw_vec8 lever)
 
 /* A planing bottom meets new water along its waterline as a falling one does, though that line
  * stays where it is on the hull (Wagner, 1932). */
-SW_INLINE void add_planing(sums *sum, const hull *body, const course *way, const sw_facets *facets,
+SW_INLINE void add_planing(sums *sum, const hull *body, const course *way, facet_view facets,
                            const wetting *water, sw_vec8 motion, sw_f8 layer, sw_f8 wet_area)
 {
-    const sw_vec8 normal = sw_vec8_load(facets->normal);
+    const sw_vec8 normal = VECTOR(facets, normal);
     const sw_f8 down = sw_f8_at_least(-sw_vec8_dot(normal, body->up), 0.0F);
     const sw_f8 sink = sw_f8_at_least(sw_vec8_dot(normal, way->skim), 0.0F) * down /
                        sw_f8_at_least(down * down, 0.25F);
@@ -186,7 +194,7 @@ SW_INLINE void add_planing(sums *sum, const hull *body, const course *way, const
     const sw_integral strip = {
         sw_f8_at_least(after.total - before.total, 0.0F),
         {after.moments[0] - before.moments[0], after.moments[1] - before.moments[1]}};
-    const sw_vec8 lever = sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &strip),
+    const sw_vec8 lever = sw_vec8_along(VECTOR(facets, lever), lever_of(facets, &strip),
                                         1.0F / sw_f8_at_least(strip.total, 1e-4F));
     const sw_f8 advance = sw_vec8_dot(normal, motion) + sw_vec8_dot(lever, body->spin);
     /* A face too steep to plane, such as a bow that has dug in, just ploughs. */
@@ -204,7 +212,7 @@ typedef struct wet_parts {
     sw_vec8 lever;           /* of the last of those */
 } wet_parts;
 
-SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const wetting *water)
+SW_INLINE wet_parts clip_facets(const hull *body, facet_view facets, const wetting *water)
 {
     sw_f8 ahead[3];
     sw_f8 behind[3];
@@ -215,8 +223,7 @@ SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const
     }
     if (!sw_i8_any(sw_f8_min(sw_f8_min(behind[0], behind[1]), behind[2]) <= 0.0F)) {
         const sw_f8 all = sw_f8_splat(1.0F);
-        return (wet_parts){sw_whole_depth(water->heads), all, all, all,
-                           sw_vec8_load(facets->lever)};
+        return (wet_parts){sw_whole_depth(water->heads), all, all, all, VECTOR(facets, lever)};
     }
     const sw_clip wet = sw_clip_of(water->heads);
     const sw_clip was_wet = sw_clip_of(behind);
@@ -224,7 +231,7 @@ SW_INLINE wet_parts clip_facets(const hull *body, const sw_facets *facets, const
     const sw_integral swept = sw_clip_area(&will_be_wet);
     return (wet_parts){sw_clip_depth(&wet, water->heads), sw_clip_share(&was_wet),
                        sw_clip_share(&wet), swept.total,
-                       sw_vec8_along(sw_vec8_load(facets->lever), lever_of(facets, &swept),
+                       sw_vec8_along(VECTOR(facets, lever), lever_of(facets, &swept),
                                      1.0F / sw_f8_at_least(swept.total, 1e-5F))};
 }
 
@@ -238,17 +245,17 @@ typedef struct loading {
     sw_f8 slamming, damping;
 } loading;
 
-SW_INLINE loading load_facets(const hull *body, const sw_facets *facets, const wetting *water,
+SW_INLINE loading load_facets(const hull *body, facet_view facets, const wetting *water,
                               const wet_parts *wet, bool gridded)
 {
     /* Water that a facet has just met, or is about to, takes its share of the momentum. */
     const sw_f8 early =
         body->need * sw_fluid_slam_share(body->gap, largest(water->sinks), body->slack);
     const sw_f8 met = wet->now - wet->before + early * (wet->soon - wet->now);
-    const sw_f8 area = gridded ? sw_f8_load(facets->area) * water->cover : sw_f8_load(facets->area);
-    const sw_f8 entrained = sw_f8_max(sw_f8_load(facets->entrained), body->thinnest);
+    const sw_f8 area = gridded ? NUMBER(facets, area) * water->cover : NUMBER(facets, area);
+    const sw_f8 entrained = sw_f8_max(NUMBER(facets, entrained), body->thinnest);
     const sw_f8 layer = entrained * area, wet_area = area * wet->now;
-    return (loading){.normal = sw_vec8_load(facets->normal),
+    return (loading){.normal = VECTOR(facets, normal),
                      .lever = wet->lever,
                      .motion = sw_vec8_sub(body->velocity, water->flow),
                      .wet_area = wet_area,
@@ -260,9 +267,9 @@ SW_INLINE loading load_facets(const hull *body, const sw_facets *facets, const w
 }
 
 /* Of their middles through the water, where `motion` is that of the centre of mass. */
-SW_INLINE sw_f8 speed_of(const hull *body, const sw_facets *facets, sw_vec8 motion)
+SW_INLINE sw_f8 speed_of(const hull *body, facet_view facets, sw_vec8 motion)
 {
-    const sw_vec8 swing = sw_vec8_cross(body->spin, sw_vec8_load(facets->centre));
+    const sw_vec8 swing = sw_vec8_cross(body->spin, VECTOR(facets, centre));
     return sw_f8_max(sw_vec8_length(sw_vec8_add(motion, swing)), body->stir);
 }
 
@@ -275,7 +282,7 @@ SW_INLINE sw_f8 rising_of(const hull *body, const loading *load, const wetting *
 }
 
 /* For a hull that has no lines. */
-SW_INLINE void add_bluff(sums *sum, const hull *body, const sw_facets *facets, const wetting *water,
+SW_INLINE void add_bluff(sums *sum, const hull *body, facet_view facets, const wetting *water,
                          const loading *load)
 {
     const sw_vec8 normal = load->normal, lever = load->lever;
@@ -293,8 +300,8 @@ SW_INLINE void add_bluff(sums *sum, const hull *body, const sw_facets *facets, c
     add_spread(&sum->of.system, facets, body->spin, slowing + rocking, inertia + rocking);
 }
 
-SW_INLINE void add_streamlined(sums *sum, const hull *body, const course *way,
-                               const sw_facets *facets, const wetting *water, const loading *load)
+SW_INLINE void add_streamlined(sums *sum, const hull *body, const course *way, facet_view facets,
+                               const wetting *water, const loading *load)
 {
     sw_system *system = &sum->of.system;
     const sw_vec8 lever = load->lever, motion = load->motion;
@@ -334,7 +341,7 @@ SW_INLINE void add_streamlined(sums *sum, const hull *body, const course *way,
 }
 
 /* `way` is NULL for a hull that has no lines. */
-SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, const sw_facets *facets,
+SW_INLINE void add_facets(sums *sum, const hull *body, const course *way, facet_view facets,
                           const wetting *water, bool gridded)
 {
     const wet_parts wet = clip_facets(body, facets, water);

@@ -11,6 +11,9 @@
 #include "kernel/body/system.h"
 #include "kernel/water/probe.h"
 
+/* Groups that are stepped side by side, so that their samples and hulls make long runs. */
+#define SW_GROUPS_AT_ONCE 4
+
 /* sw_float_constants, member for member. */
 typedef struct sw_group_constants {
     sw_quat8 axes;
@@ -113,14 +116,14 @@ void SW_SIMD(sw_step_in_substeps)(const sw_step *step, const sw_step_job *job, d
                                   sw_inertia *inertia);
 
 /* water_plane.c: decides `method`, then samples the water at each centre of mass. */
-void SW_SIMD(sw_group_find_water)(sw_group *group);
+void SW_SIMD(sw_groups_find_water)(sw_group *groups, size_t count);
 
 /* Samples the water at a point of each chosen body. Other lanes get no water. */
 void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *points,
                               sw_water_plane *plane);
 
-/* Each adds to `system`, `wet_area` and `submerged`. */
-void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane);
+/* Each adds to `system`, `wet_area` and `submerged`. Hulls must come first. */
+void SW_SIMD(sw_groups_float_hulls)(sw_group *groups, size_t count);
 void SW_SIMD(sw_group_float_balls)(sw_group *group, sw_i8 chosen);
 void SW_SIMD(sw_group_float_columns)(sw_group *group, sw_i8 chosen);
 
@@ -133,6 +136,11 @@ void SW_SIMD(sw_group_add_forces)(sw_group *group, int lane, const sw_part_force
 
 /* friction.c */
 void SW_SIMD(sw_group_add_friction)(sw_group *group);
+
+SW_INLINE sw_i8 sw_group_hulls(const sw_group *group)
+{
+    return (group->method == SW_METHOD_PLANE) | (group->method == SW_METHOD_GRID);
+}
 
 /* The density of that water as each body takes it, per kilogram of the body. */
 SW_INLINE sw_f8 sw_group_density(const sw_group *group, sw_f8 density)

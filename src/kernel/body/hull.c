@@ -1,60 +1,58 @@
 /* One hull: finds the water at its facets, and sums their forces and those of its lines. */
-#include "kernel/body/facet_forces.h"
 #include "kernel/body/grid.h"
+#include "kernel/body/hull_pose.h"
 #include "kernel/body/way.h"
 
 #define RUNNING_TRIM 0.22 /* the sine of a trim past which a hull begins to plough */
 #define SKIM 0.04         /* of its length, over which a planing hull's new water is measured */
 
-SW_INLINE bool out_of_reach(const hull *body, const wetting *water)
+SW_INLINE hull_pose poses_of(const sw_group *group)
 {
-    const sw_f8 sink = sw_f8_at_least(largest(water->sinks) + body->fall, 0.0F);
-    return !sw_i8_any(largest(water->heads) + sink > 0.0F);
+    return (hull_pose){.velocity = group->velocity,
+                       .spin = group->spin,
+                       .up = group->frame.y,
+                       .gradient = group->plane.gradient,
+                       .flow = group->plane.flow,
+                       .kick = group->plane.kick,
+                       .depth = group->plane.depth,
+                       .gravity = group->plane.gravity,
+                       .density = group->plane.density,
+                       .fall = group->fall,
+                       .descent = -group->world_velocity.y,
+                       .was_wet = group->was_wet};
 }
 
-/* The entrained water turns with the hull: this is how its velocity changes in a step. */
-SW_INLINE sw_vec8 turning_kick(const hull *body, sw_vec8 flow, float dt)
+/* One body's, in every lane. */
+SW_INLINE hull_pose pose_of(const sw_group *group, int lane)
 {
-    const sw_vec8 turn = sw_vec8_scale(body->spin, sw_f8_splat(dt));
-    const sw_vec8 once = sw_vec8_cross(turn, sw_vec8_sub(body->velocity, flow));
-    return sw_vec8_scale(sw_vec8_along(once, sw_vec8_cross(turn, once), sw_f8_splat(0.5F)),
-                         1.0F / (1.0F + 0.25F * sw_vec8_dot(turn, turn)));
+    return (hull_pose){.velocity = sw_vec8_spread(&group->velocity, lane),
+                       .spin = sw_vec8_spread(&group->spin, lane),
+                       .up = sw_vec8_spread(&group->frame.y, lane),
+                       .gradient = sw_vec8_spread(&group->plane.gradient, lane),
+                       .flow = sw_vec8_spread(&group->plane.flow, lane),
+                       .kick = sw_vec8_spread(&group->plane.kick, lane),
+                       .depth = sw_f8_splat(group->plane.depth[lane]),
+                       .gravity = sw_f8_splat(group->plane.gravity[lane]),
+                       .density = sw_f8_splat(group->plane.density[lane]),
+                       .fall = sw_f8_splat(group->fall[lane]),
+                       .descent = sw_f8_splat(-group->world_velocity.y[lane]),
+                       .was_wet = (sw_i8){0} + group->was_wet[lane]};
+}
+
+SW_INLINE sw_hull_step step_of(const sw_group *group)
+{
+    return (sw_hull_step){group->gains, group->dt, group->gravity, group->thinnest_layer,
+                          group->last_step};
 }
 
 SW_INLINE void sum_under_plane(sums *sum, hull *body, const course *way, const sw_group *group,
                                int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
-    const sw_f8 dt = sw_f8_splat(group->dt);
-    const sw_vec8 gradient = sw_vec8_spread(&group->plane.gradient, lane);
-    wetting water;
-    water.flow = sw_vec8_spread(&group->plane.flow, lane);
-    water.kick = sw_vec8_spread(&group->plane.kick, lane);
-    body->turning = turning_kick(body, water.flow, group->dt);
-    const sw_f8 sink = sw_vec8_dot(gradient, sw_vec8_sub(body->velocity, water.flow)) * dt;
-    const sw_vec8 sink_gradient = sw_vec8_scale(sw_vec8_cross(gradient, body->spin), dt);
-    /* Far below, more depth adds nothing but rounding. */
-    const sw_f8 depth = sw_f8_min(sw_f8_splat(group->plane.depth[lane]),
-                                  4.0F * group->model.radius[lane] + sw_f8_abs(sink));
-    if (!group->was_wet[lane]) {
-        sw_f8 deepest = sw_f8_splat(-INFINITY);
-        for (uint32_t block = 0; block < floats->vertex_blocks; block++) {
-            const sw_facet_vertices *points = &floats->vertices[block];
-            deepest = sw_f8_max(deepest, depth + sw_vec8_dot(gradient, sw_vec8_load(points->at)));
-        }
-        body->gap = -sw_f8_largest(deepest);
-    }
+    const hull_pose pose = pose_of(group, lane);
+    const plane level = find_plane(body, floats, &pose, group->dt);
     for (uint32_t block = 0; block < floats->facet_blocks; block++) {
-        const sw_facets *facets = &floats->facets[block];
-        SW_UNROLLED
-        for (int i = 0; i < 3; i++) {
-            const sw_vec8 corner = sw_vec8_load(facets->corners[i]);
-            water.heads[i] = depth + sw_vec8_dot(gradient, corner);
-            water.sinks[i] = sink + sw_vec8_dot(sink_gradient, corner);
-        }
-        if (!out_of_reach(body, &water)) {
-            add_facets(sum, body, way, facets, &water, false);
-        }
+        add_under_plane(sum, body, way, (facet_view){&floats->facets[block], 0}, &pose, &level);
     }
 }
 
@@ -142,80 +140,8 @@ SW_INLINE void sum_under_grid(sums *sum, hull *body, const course *way, const sw
             find_cover(&water, facets, &grid->cover);
         }
         water.depth_per_head = depths / heads;
-        add_facets(sum, body, way, facets, &water, true);
+        add_facets(sum, body, way, (facet_view){facets, 0}, &water, true);
     }
-}
-
-SW_INLINE sw_stance stance_of(const sw_group *group, int lane)
-{
-    const sw_floats *floats = group->jobs[lane].model->floats;
-    float up[3];
-    sw_vec8_get(&group->frame.y, lane, up);
-    sw_stance result = {0};
-    float outline = 1e-20F;
-    SW_UNROLLED
-    for (int axis = 0; axis < 3; axis++) {
-        result.middle += up[axis] * floats->box_centre[axis];
-        result.half_height += fabsf(up[axis]) * floats->box_half[axis];
-        result.centroid += up[axis] * floats->centroid[axis];
-        outline += up[axis] * up[axis] * floats->silhouettes[axis];
-    }
-    result.thickness = floats->constants.volume / outline;
-    return result;
-}
-
-/* How many steps back lies the pose that the hull last slammed in. If it was wet then, it cannot
- * have been more than its `draft` higher, though it may since have left a run of substeps. */
-SW_INLINE float look_back(const sw_group *group, int lane, float draft, float need)
-{
-    if (need == 1.0F) {
-        return group->last_step;
-    }
-    const float sink = -group->world_velocity.y[lane] * group->dt;
-    const float most = 0.99F * draft;
-    const bool too_far = group->was_wet[lane] && most > 0.0F && sink * group->last_step > most;
-    return too_far ? need * group->last_step + (1.0F - need) * most / sink : group->last_step;
-}
-
-/* `depth` is that of the centre of mass, and `gravity` turns head into pressure. */
-SW_INLINE hull describe(const sw_group *group, int lane, const sw_stance *lie, float depth,
-                        float gravity)
-{
-    const float *gains = group->gains;
-    const float dt = group->dt;
-    const sw_f8 remoteness =
-        sw_fluid_remoteness(sw_f8_splat(depth - lie->middle), sw_f8_splat(lie->half_height));
-    const sw_f8 layer = sw_fluid_inertia_share(remoteness);
-    const sw_f8 bottom_depth =
-        sw_f8_at_least(sw_f8_splat(depth - lie->centroid + 0.5F * lie->thickness), 0.0F);
-    const float drag = 0.5F * dt * gains[SW_FORCE_DRAG] * group->model.drag[lane];
-    const float waves = SW_WAVE_DAMPING * dt * gains[SW_FORCE_DAMPING] * group->model.damping[lane];
-    const float lightness = group->plane.density[lane] * group->model.volume[lane];
-    const sw_f8 need =
-        sw_fluid_slam_need(sw_f8_splat(-group->world_velocity.y[lane]), sw_f8_splat(lightness),
-                           sw_f8_splat(lie->thickness), group->thinnest_layer);
-    return (hull){
-        .velocity = sw_vec8_spread(&group->velocity, lane),
-        .spin = sw_vec8_spread(&group->spin, lane),
-        .up = sw_vec8_spread(&group->frame.y, lane),
-        .fall = sw_f8_splat(group->fall[lane]),
-        .slack = sw_f8_splat(group->was_wet[lane] ? group->fall[lane] : 0.0F),
-        .last_step =
-            sw_f8_splat(look_back(group, lane, depth - lie->middle + lie->half_height, need[0])),
-        .need = need,
-        .pressure = sw_f8_splat(gravity * dt * gains[SW_FORCE_PRESSURE]),
-        .added = layer * gains[SW_FORCE_ADDED_MASS],
-        .slam = layer * gains[SW_FORCE_SLAMMING],
-        .thinnest = sw_f8_splat(group->thinnest_layer),
-        .waves = (1.0F - remoteness) * (waves * sqrtf(group->gravity)),
-        .draft = sw_f8_min(bottom_depth, sw_f8_splat(lie->thickness)),
-        .windward = sw_f8_splat(SW_DRAG_WINDWARD * drag),
-        .leeward = sw_f8_splat(SW_DRAG_LEEWARD * drag),
-        .suction = bottom_depth * (0.5F * group->gravity * dt),
-        .stir = sw_fluid_stir(sw_f8_splat(group->model.damping[lane])),
-        .remoteness = remoteness[0],
-        .heaving = sw_vec8_spread(&group->frame.y, lane),
-    };
 }
 
 /* `flow` is the water's, on the whole. */
@@ -225,7 +151,7 @@ static sw_way get_under_way(hull *body, course *made, const sw_group *group, int
     const sw_v3 up = sw_vec8_lane(&group->frame.y, lane);
     const sw_v3 motion = sw_v3_sub(sw_vec8_lane(&group->velocity, lane), flow);
     const sw_way way = sw_way_of(lines, motion, sw_vec8_lane(&group->spin, lane), up,
-                                 body->remoteness, group->gravity);
+                                 body->remoteness[0], group->gravity);
     if (way.share > 0.0) {
         const sw_v3 level = sw_v3_unit(sw_v3_along(lines->ahead, up, -sw_v3_dot(lines->ahead, up)));
         const sw_v3 normal = sw_vec8_lane(&body->heaving, 0);
@@ -301,6 +227,14 @@ static void add_way(sw_group *group, int lane, const sw_way *way, const sw_surfa
     group->streamlined[lane] = (float)way->share;
 }
 
+enum { TOTAL_VOLUME = SW_MATRIX_SIZE + SW_FREEDOMS, TOTAL_AREA };
+
+SW_INLINE sw_f8 share_submerged(const sw_floats *floats, sw_f8 area, sw_f8 volume)
+{
+    return sw_f8_select(area >= 0.99999F * floats->area, sw_f8_splat(1.0F),
+                        volume / floats->constants.volume);
+}
+
 /* Adds up the lanes of each sum, and gives the totals to one lane of the group. */
 static void collect(sw_group *group, int lane, sums *sum, float density)
 {
@@ -317,20 +251,10 @@ static void collect(sw_group *group, int lane, sums *sum, float density)
     for (int i = 0; i < SW_FREEDOMS; i++) {
         group->system.impulse[i][lane] = totals[SW_MATRIX_SIZE + i] * density;
     }
-    const sw_floats *floats = group->jobs[lane].model->floats;
-    const float volume = totals[SW_MATRIX_SIZE + SW_FREEDOMS];
-    const float area = totals[SW_MATRIX_SIZE + SW_FREEDOMS + 1];
+    const float area = totals[TOTAL_AREA];
     group->wet_area[lane] = area;
-    group->submerged[lane] =
-        area >= 0.99999F * floats->area ? 1.0F : volume / floats->constants.volume;
-}
-
-SW_INLINE void clear(sums *sum)
-{
-    SW_UNROLLED
-    for (int i = 0; i < SUM_COUNT; i++) {
-        sum->all[i] = (sw_f8){0};
-    }
+    group->submerged[lane] = share_submerged(group->jobs[lane].model->floats, sw_f8_splat(area),
+                                             sw_f8_splat(totals[TOTAL_VOLUME]))[0];
 }
 
 /* `grid` is NULL for a hull that takes one sample. */
@@ -357,15 +281,19 @@ static void float_with_lines(sw_group *group, int lane, hull body, sw_surface_gr
 __attribute__((noinline)) static void float_large(sw_group *group, int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
-    const sw_stance lie = stance_of(group, lane);
+    const stances lie = stances_of(floats, sw_vec8_spread(&group->frame.y, lane));
+    const sw_stance stance = {lie.middle[0], lie.half_height[0], lie.centroid[0], lie.thickness[0]};
     sw_surface_grid grid;
-    if (!SW_SIMD(sw_surface_grid_sample)(&grid, group, lane, &lie)) {
+    if (!SW_SIMD(sw_surface_grid_sample)(&grid, group, lane, &stance)) {
         return;
     }
     group->plane.density[lane] = grid.density;
     group->plane.depth[lane] = grid.mean_height;
     sw_vec8_set(&group->plane.flow, lane, grid.mean_flow);
-    hull body = describe(group, lane, &lie, grid.mean_height, group->gravity);
+    const sw_hull_step step = step_of(group);
+    hull_pose pose = pose_of(group, lane);
+    pose.gravity = sw_f8_splat(group->gravity);
+    hull body = describe(&step, floats, &pose, &lie);
     body.heaving = sw_vec8_splat(grid.mean_normal);
     if (floats->lines) {
         float_with_lines(group, lane, body, &grid);
@@ -379,11 +307,14 @@ __attribute__((noinline)) static void float_large(sw_group *group, int lane)
 
 SW_INLINE hull describe_small(const sw_group *group, int lane)
 {
-    const sw_stance lie = stance_of(group, lane);
-    return describe(group, lane, &lie, group->plane.depth[lane], group->plane.gravity[lane]);
+    const sw_floats *floats = group->jobs[lane].model->floats;
+    const sw_hull_step step = step_of(group);
+    const hull_pose pose = pose_of(group, lane);
+    const stances lie = stances_of(floats, pose.up);
+    return describe(&step, floats, &pose, &lie);
 }
 
-void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
+static void float_single(sw_group *group, int lane)
 {
     const sw_floats *floats = group->jobs[lane].model->floats;
     if (floats->method == SW_METHOD_GRID) {
@@ -398,5 +329,80 @@ void SW_SIMD(sw_group_float_hull)(sw_group *group, int lane)
         clear(&sum);
         sum_under_plane(&sum, &body, NULL, group, lane);
         collect(group, lane, &sum, group->plane.density[lane]);
+    }
+}
+
+/* The lanes that make a run of the middle one's model, if there are enough. */
+static sw_i8 find_run(const sw_group *group)
+{
+    const sw_model *model = group->models[SW_LANES / 2];
+    if (model->floats->method != SW_METHOD_PLANE || model->floats->lines) {
+        return (sw_i8){0};
+    }
+    sw_i8 alike;
+    SW_UNROLLED
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        alike[lane] = group->models[lane] == model ? -1 : 0;
+    }
+    alike &= sw_i8_wide(group->method == SW_METHOD_PLANE) & sw_i8_wide(group->plane.density > 0.0F);
+    return sw_run_pays((size_t)__builtin_popcount(sw_i8_bits(alike))) ? alike : (sw_i8){0};
+}
+
+static void collect_run(sw_group *group, sw_i8 run, const sw_floats *floats,
+                        const sw_hull_lanes *lanes)
+{
+    const sw_f8 density = group->plane.density;
+    SW_UNROLLED
+    for (int i = 0; i < SW_MATRIX_SIZE; i++) {
+        group->system.matrix[i] = sw_f8_where(run, sw_f8_load(lanes->totals[i]) * density);
+    }
+    SW_UNROLLED
+    for (int i = 0; i < SW_FREEDOMS; i++) {
+        group->system.impulse[i] =
+            sw_f8_where(run, sw_f8_load(lanes->totals[SW_MATRIX_SIZE + i]) * density);
+    }
+    const sw_f8 area = sw_f8_load(lanes->totals[TOTAL_AREA]);
+    group->wet_area = sw_f8_where(run, area);
+    group->submerged =
+        sw_f8_where(run, share_submerged(floats, area, sw_f8_load(lanes->totals[TOTAL_VOLUME])));
+}
+
+/* Floats the run that starts in the first group, and gives how many groups it spans. */
+static size_t float_run(sw_group *groups, const sw_i8 *runs, size_t count)
+{
+    const sw_model *model = groups->models[SW_LANES / 2];
+    sw_hull_lanes lanes[SW_RUN_LANES / SW_LANES];
+    size_t size = 0;
+    for (; size < count && size < SW_RUN_LANES / SW_LANES && sw_i8_any(runs[size]) &&
+           groups[size].models[SW_LANES / 2] == model;
+         size++) {
+        const hull_pose poses = poses_of(&groups[size]);
+        SW_UNROLLED
+        for (int i = 0; i < SW_HULL_POSE_NUMBERS; i++) {
+            sw_f8_store(poses.all[i], lanes[size].pose[i]);
+        }
+    }
+    const sw_hull_step step = step_of(groups);
+    SW_SIMD(sw_hull_run)(&step, model->floats, lanes, size);
+    for (size_t i = 0; i < size; i++) {
+        collect_run(&groups[i], runs[i], model->floats, &lanes[i]);
+    }
+    return size;
+}
+
+void SW_SIMD(sw_groups_float_hulls)(sw_group *groups, size_t count)
+{
+    sw_i8 runs[SW_GROUPS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        runs[i] = find_run(&groups[i]);
+    }
+    for (size_t i = 0; i < count;) {
+        i += sw_i8_any(runs[i]) ? float_run(&groups[i], &runs[i], count - i) : 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t left = sw_i8_bits(sw_group_hulls(&groups[i]) & ~runs[i]); left;
+             left &= left - 1) {
+            float_single(&groups[i], __builtin_ctz(left));
+        }
     }
 }

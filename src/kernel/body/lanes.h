@@ -5,8 +5,6 @@
 #include "kernel/simd.h"
 #include "kernel/vec.h"
 
-#define SW_UNROLLED _Pragma("GCC unroll 32")
-
 typedef struct sw_vec8 {
     sw_f8 x, y, z;
 } sw_vec8;
@@ -24,7 +22,7 @@ typedef struct sw_frame8 {
 /* A mask of one lane. */
 SW_INLINE sw_i8 sw_i8_lane(int lane)
 {
-    return (sw_i8){0, 1, 2, 3, 4, 5, 6, 7} == lane;
+    return sw_i8_ordinals() == lane;
 }
 
 /* `v` where the mask is set, 0 elsewhere. */
@@ -43,6 +41,7 @@ SW_INLINE sw_f8 sw_f8_within(sw_f8 v, float low, float high)
     return sw_f8_min(sw_f8_at_least(v, low), sw_f8_splat(high));
 }
 
+#ifndef SW_FOR_RUNS
 /* The largest lane, in all of them. */
 SW_INLINE sw_f8 sw_f8_largest(sw_f8 v)
 {
@@ -99,6 +98,14 @@ SW_INLINE sw_f8 sw_f8_sum_each(const sw_f8 v[SW_LANES])
 SW_INLINE sw_vec8 sw_vec8_load(const float from[3][SW_LANES])
 {
     return (sw_vec8){sw_f8_load(from[0]), sw_f8_load(from[1]), sw_f8_load(from[2])};
+}
+#endif
+
+/* As sw_f8_stored. */
+SW_INLINE sw_vec8 sw_vec8_stored(const float from[3][SW_LANES], int index)
+{
+    return (sw_vec8){sw_f8_stored(from[0], index), sw_f8_stored(from[1], index),
+                     sw_f8_stored(from[2], index)};
 }
 
 /* One lane of vectors that are laid out for sw_vec8_load. */

@@ -144,10 +144,6 @@ void SW_SIMD(sw_group_load)(sw_group *group, const sw_step_job *jobs, size_t cou
             group->loaded = true;
         }
     }
-    /* The next group's memory arrives while this one samples the water. */
-    for (size_t next = SW_LANES; next < count && next < 2 * SW_LANES; next++) {
-        sw_prefetch_state(jobs[next].from);
-    }
 }
 
 /* NaN stays NaN. Motion that is dying away stops well short of the subnormal numbers, which are

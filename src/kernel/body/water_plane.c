@@ -5,8 +5,8 @@
 #include "kernel/body/orbit.h"
 
 typedef struct samples {
-    sw_probe probes[SW_LANES];
-    sw_probe_answer answers[SW_LANES];
+    sw_probe *probes;
+    sw_probe_answer *answers;
     int lanes[SW_LANES];
     size_t count;
 } samples;
@@ -32,6 +32,14 @@ SW_INLINE void ask(samples *taken, const sw_group *group, int lane, sw_v3 point)
 {
     taken->lanes[taken->count] = lane;
     taken->probes[taken->count++] = probe_at(group, lane, point);
+}
+
+static void answer_probes(const sw_group *group, const sw_probe *probes, size_t count,
+                          sw_probe_answer *answers)
+{
+    if (count > 0) {
+        sw_water_probe(group->step->water, group->time, probes, count, answers);
+    }
 }
 
 SW_INLINE readings read_answers(const samples *taken)
@@ -146,10 +154,6 @@ static void add_streams(const sw_group *group, const samples *taken, sw_f8 nearn
  * lies across gravity less the water's acceleration. */
 static void fit(sw_group *group, samples *taken, sw_water_plane *plane)
 {
-    if (taken->count > 0) {
-        sw_water_probe(group->step->water, group->time, taken->probes, taken->count,
-                       taken->answers);
-    }
     for (size_t i = 0; group->loaded && i < taken->count; i++) {
         sw_shelter_answers(&group->jobs[taken->lanes[i]], &taken->answers[i], 1);
     }
@@ -179,14 +183,16 @@ void SW_SIMD(sw_group_sample)(sw_group *group, sw_i8 chosen, const sw_vec8 *poin
                               sw_water_plane *plane)
 {
     const sw_vec8 arms = sw_frame8_to_world(&group->frame, *points);
-    samples taken;
-    taken.count = 0;
+    sw_probe probes[SW_LANES];
+    sw_probe_answer answers[SW_LANES];
+    samples taken = {.probes = probes, .answers = answers};
     for (int lane = 0; lane < group->count; lane++) {
         if (chosen[lane]) {
             ask(&taken, group, lane,
                 sw_v3_add(sw_group_centre(group, lane), sw_vec8_lane(&arms, lane)));
         }
     }
+    answer_probes(group, probes, taken.count, answers);
     fit(group, &taken, plane);
 }
 
@@ -205,10 +211,8 @@ static bool may_get_wet(const sw_group *group, int lane, sw_v3 centre)
            sw_water_ceiling(group->step->water, group->time, centre.x, centre.z, radius);
 }
 
-void SW_SIMD(sw_group_find_water)(sw_group *group)
+static void ask_at_centres(sw_group *group, samples *taken)
 {
-    samples taken;
-    taken.count = 0;
     group->method = (sw_i8){0};
     for (int lane = 0; lane < group->count; lane++) {
         const sw_float_method method = group->jobs[lane].model->floats->method;
@@ -217,16 +221,37 @@ void SW_SIMD(sw_group_find_water)(sw_group *group)
         group->orbits[lane].offset.x = NAN;
         if (method != SW_METHOD_NONE && may_get_wet(group, lane, centre)) {
             group->method[lane] = (int32_t)method;
-            ask(&taken, group, lane, centre);
+            ask(taken, group, lane, centre);
         }
     }
-    fit(group, &taken, &group->plane);
-    for (size_t i = 0; i < taken.count; i++) {
-        const sw_probe_answer *answer = &taken.answers[i];
+}
+
+static void fit_at_centres(sw_group *group, samples *taken)
+{
+    fit(group, taken, &group->plane);
+    for (size_t i = 0; i < taken->count; i++) {
+        const sw_probe_answer *answer = &taken->answers[i];
         if (answer->water != 0) {
-            group->flotations[taken.lanes[i]].waterline = answer->level + answer->elevation;
-            group->flotations[taken.lanes[i]].water = answer->water;
-            group->beds[taken.lanes[i]] = answer->bed;
+            group->flotations[taken->lanes[i]].waterline = answer->level + answer->elevation;
+            group->flotations[taken->lanes[i]].water = answer->water;
+            group->beds[taken->lanes[i]] = answer->bed;
         }
+    }
+}
+
+void SW_SIMD(sw_groups_find_water)(sw_group *groups, size_t count)
+{
+    sw_probe probes[SW_GROUPS_AT_ONCE * SW_LANES];
+    sw_probe_answer answers[SW_GROUPS_AT_ONCE * SW_LANES];
+    samples taken[SW_GROUPS_AT_ONCE];
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        taken[i] = (samples){.probes = probes + total, .answers = answers + total};
+        ask_at_centres(&groups[i], &taken[i]);
+        total += taken[i].count;
+    }
+    answer_probes(groups, probes, total, answers);
+    for (size_t i = 0; i < count; i++) {
+        fit_at_centres(&groups[i], &taken[i]);
     }
 }

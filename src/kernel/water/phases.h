@@ -2,12 +2,9 @@
 #ifndef SW_KERNEL_WATER_PHASES_H
 #define SW_KERNEL_WATER_PHASES_H
 
-#include "kernel/water/waves.h"
+#include "kernel/water/wave_terms.h"
 
-#define SW_MAX_JOB_BLOCKS (SW_MAX_BLENDED_SEAS * SW_MAX_BLOCKS)
 #define SW_CACHED_SEAS 4
-
-#define SW_WAVES(block, member) sw_f8_load((block)->member)
 
 /* The phases at the origin of the seas last seen. */
 typedef struct sw_phase_cache {
@@ -28,24 +25,22 @@ SW_INLINE const sw_u8 *sw_origin_phases(sw_phase_cache *cache, const sw_sea *sea
     return cache->phases[slot];
 }
 
-/* To -0.5 .. 0.5 turns. */
-SW_INLINE sw_f8 sw_wrap(sw_f8 turns)
+SW_INLINE sw_waves sw_waves_of(const sw_wave_block *block)
 {
-    return turns - sw_f8_round(turns);
+    return (sw_waves){block, 0};
 }
 
-SW_INLINE sw_f8 sw_turns_along(const sw_wave_block *block, float x, float z)
+/* The phases of a table's block at a spot, from -0.5 to 0.5 turns. */
+SW_INLINE sw_f8 sw_turns_at(const sw_block_table *table, uint32_t i, const sw_spot *spot)
 {
-    return SW_WAVES(block, turns_x) * x + SW_WAVES(block, turns_z) * z;
-}
-
-/* The phase is cut to 24 bits, which every platform converts exactly. */
-SW_INLINE sw_f8 sw_turns_at(const sw_wave_block *block, sw_u8 origin, const sw_spot *spot)
-{
-    const sw_u8 cell = origin + sw_u8_load(block->per_cell_x) * (uint32_t)spot->cell[0] +
-                       sw_u8_load(block->per_cell_z) * (uint32_t)spot->cell[1];
-    return sw_wrap(__builtin_convertvector((sw_i8)(cell >> 8), sw_f8) * 0x1p-24f +
-                   sw_turns_along(block, spot->offset[0], spot->offset[1]));
+    const sw_wave_block *block = table->blocks[i];
+    const sw_u8 none = {0};
+    const sw_f8 cell =
+        sw_cell_turns(sw_u8_repeat(table->origins[i]), sw_u8_repeat(block->per_cell_x),
+                      sw_u8_repeat(block->per_cell_z), none + (uint32_t)spot->cell[0],
+                      none + (uint32_t)spot->cell[1]);
+    return sw_f8_wrap(cell + sw_turns_along(sw_waves_of(block), sw_f8_splat(spot->offset[0]),
+                                            sw_f8_splat(spot->offset[1])));
 }
 
 /* The blocks that hold a wave longer than `shortest`. */
@@ -69,19 +64,14 @@ SW_INLINE sw_f8 sw_block_weights(const sw_wave_block *block, float weight, float
     if (sw_block_is_whole(block, shortest)) {
         return sw_f8_splat(weight);
     }
-    const sw_f8 over = SW_WAVES(block, length) * (1.0f / shortest) - 1.0f;
+    const sw_f8 over = sw_f8_load(block->length) * (1.0f / shortest) - 1.0f;
     const sw_f8 t = sw_f8_min(sw_f8_max(over, sw_f8_splat(0.0f)), sw_f8_splat(1.0f));
     return weight * (t * t * (3.0f - 2.0f * t));
 }
 
-/* The blocks that a job takes, in the order of summation. The next job is likely to share them. */
+/* One job's table, which the next is likely to share. */
 typedef struct sw_block_list {
-    sw_u8 origins[SW_MAX_JOB_BLOCKS];
-    sw_f8 weights[SW_MAX_JOB_BLOCKS];
-    const sw_wave_block *blocks[SW_MAX_JOB_BLOCKS];
-    float sea_depths[SW_MAX_JOB_BLOCKS];
-    uint32_t count;
-    uint32_t weighted; /* a bit for each block whose weights are not all 1 */
+    sw_block_table table;
     const sw_mix *mix;
     float shortest;
     sw_phase_cache cache;
@@ -92,7 +82,7 @@ SW_INLINE void sw_block_list_start(sw_block_list *list, sw_time time)
     static const sw_mix no_waves = {0};
     list->mix = &no_waves;
     list->shortest = 0.0f;
-    list->count = list->weighted = 0;
+    list->table.count = list->table.weighted = 0;
     list->cache.time = time;
     memset((void *)list->cache.seas, 0, sizeof list->cache.seas);
 }
@@ -104,6 +94,7 @@ SW_INLINE bool sw_block_list_follow(sw_block_list *list, const sw_wave_job *job)
     if (job->mix == list->mix && shortest == list->shortest) {
         return false;
     }
+    sw_block_table *table = &list->table;
     uint32_t count = 0;
     uint32_t weighted = 0;
     for (uint32_t layer = 0; layer < job->mix->count; layer++) {
@@ -111,36 +102,50 @@ SW_INLINE bool sw_block_list_follow(sw_block_list *list, const sw_wave_job *job)
         const float weight = job->mix->weights[layer];
         const sw_u8 *origin = sw_origin_phases(&list->cache, sea);
         for (uint32_t i = 0, kept = sw_blocks_kept(sea, shortest); i < kept; i++, count++) {
-            const sw_wave_block *block = list->blocks[count] = &sea->blocks[i];
-            list->origins[count] = origin[i];
-            list->weights[count] = sw_block_weights(block, weight, shortest);
-            list->sea_depths[count] = sea->depth;
+            const sw_wave_block *block = table->blocks[count] = &sea->blocks[i];
+            memcpy(table->origins[count], &origin[i], sizeof origin[i]);
+            sw_f8_store(sw_block_weights(block, weight, shortest), table->weights[count]);
+            table->sea_depths[count] = sea->depth;
             weighted |= (uint32_t)(weight != 1.0f || !sw_block_is_whole(block, shortest)) << count;
         }
     }
-    list->count = count;
-    list->weighted = weighted;
+    table->count = count;
+    table->weighted = weighted;
     list->mix = job->mix;
     list->shortest = shortest;
     return true;
 }
 
-/* Sine and cosine from those of the half angle, which short polynomials give to 6e-7. Each lacks
- * a constant factor, which is cheaper to apply to their sums. */
-typedef struct sw_sincos {
-    sw_f8 sin, cos;
-} sw_sincos;
+/* A table's blocks as the sums read them. */
+typedef struct sw_weighed {
+    const sw_wave_block *shapes[SW_MAX_JOB_BLOCKS];
+    uint32_t copy_count;
+    /* Of blocks whose weights are not 1; only what the sums read. */
+    sw_wave_block copies[SW_MAX_JOB_BLOCKS];
+} sw_weighed;
 
-#define SW_HALF_SINE_LEAD (-0.55462853f)
-#define SW_SINE_SCALE (2.0f * SW_HALF_SINE_LEAD * 0.219694998f)
-#define SW_COSINE_SCALE (2.0f * SW_HALF_SINE_LEAD * SW_HALF_SINE_LEAD)
-
-SW_INLINE sw_sincos sw_unscaled_sincos(sw_f8 t)
+/* Its copies must have room for the table's blocks. */
+static inline void sw_weigh(sw_weighed *made, const sw_block_table *table)
 {
-    const sw_f8 t2 = t * t;
-    const sw_f8 s = (((t2 - 4.5830607f) * t2 + 9.3164023f) * t2 - 5.66429935f) * t;
-    const sw_f8 c = (((t2 - 6.0624022f) * t2 + 18.4729369f) * t2 - 22.4620174f) * t2 + 4.55176477f;
-    return (sw_sincos){s * c, 1.0f / SW_COSINE_SCALE - s * s};
+    for (uint32_t i = 0; i < table->count; i++) {
+        const sw_wave_block *block = made->shapes[i] = table->blocks[i];
+        if (!(table->weighted >> i & 1)) {
+            continue;
+        }
+        const sw_f8 weights = sw_f8_load(table->weights[i]);
+        sw_wave_block *copy = &made->copies[made->copy_count++];
+        sw_f8_store(sw_f8_load(block->turns_x), copy->turns_x);
+        sw_f8_store(sw_f8_load(block->turns_z), copy->turns_z);
+        sw_f8_store(sw_f8_load(block->amplitude) * weights, copy->amplitude);
+        sw_f8_store(sw_f8_load(block->shift_x) * weights, copy->shift_x);
+        sw_f8_store(sw_f8_load(block->shift_z) * weights, copy->shift_z);
+        sw_f8_store(sw_f8_load(block->slope_x) * weights, copy->slope_x);
+        sw_f8_store(sw_f8_load(block->slope_z) * weights, copy->slope_z);
+        sw_f8_store(sw_f8_load(block->squeeze_xx) * weights, copy->squeeze_xx);
+        sw_f8_store(sw_f8_load(block->squeeze_xz) * weights, copy->squeeze_xz);
+        sw_f8_store(sw_f8_load(block->squeeze_zz) * weights, copy->squeeze_zz);
+        made->shapes[i] = copy;
+    }
 }
 
 #endif

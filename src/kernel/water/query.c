@@ -1,6 +1,9 @@
 /* Queries by column and by point, SW_SAMPLER_COLUMNS at a time. */
 #include "kernel/water/open_sea.h"
 
+/* So many columns still lie in the cache. */
+#define MOST_WAITING 2048
+
 /* Some of those, sampled together. */
 typedef struct batch {
     sw_open_sea open;
@@ -50,13 +53,12 @@ static inline void solve(batch *b, double *heights)
     }
 }
 
-static void find_heights(batch *b, sw_water_id only, const double *xz, size_t size, double *heights)
+static void find_heights(batch *b, sw_water_id only, const double *xz, size_t size,
+                         sw_column_mask in_open, double *heights)
 {
-    sw_column_mask left = sw_column_mask_all(size);
-    const sw_column_mask in_open = sw_open_sea_filter(&b->open, xz, xz + 1, 2, size, false);
-    if (in_open && (!only || only == b->open.ocean->id)) {
+    sw_column_mask left = sw_column_mask_all(size) & ~in_open;
+    if (in_open) {
         sw_open_sea_heights(&b->open, xz, in_open, heights);
-        left &= ~in_open;
     }
     while (left) {
         for (clear(b); left && sw_sampler_has_room(&b->sampler); left &= left - 1) {
@@ -112,8 +114,23 @@ void sw_water_heights(const sw_water *water, sw_time time, sw_water_id only, con
 {
     batch b;
     start(&b, water, time);
+    const bool may_be_open = b.open.ocean && (!only || only == b.open.ocean->id);
+    size_t waiting = 0; /* from here on all are in the open sea, and are done together */
     for (size_t done = 0; done < count; done += SW_SAMPLER_COLUMNS) {
-        find_heights(&b, only, xz + 2 * done, next_size(count - done), heights + done);
+        const double *at = xz + 2 * done;
+        const size_t size = next_size(count - done);
+        const sw_column_mask filtered = sw_open_sea_filter(&b.open, at, at + 1, 2, size, false);
+        const sw_column_mask in_open = may_be_open ? filtered : 0;
+        const bool all_open = in_open == sw_column_mask_all(size);
+        const size_t end = all_open ? done + size : done;
+        if (end > waiting && (!all_open || end == count || end - waiting >= MOST_WAITING)) {
+            sw_open_sea_all_heights(&b.open, xz + 2 * waiting, end - waiting, heights + waiting);
+            waiting = end;
+        }
+        if (!all_open) {
+            find_heights(&b, only, at, size, in_open, heights + done);
+            waiting = done + size;
+        }
     }
 }
 

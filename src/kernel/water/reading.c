@@ -1,50 +1,8 @@
 /* The slope and motion of the water at points in solved sheets. */
-#include "kernel/water/probe.h"
-#include "kernel/water/sampler.h"
+#include "kernel/water/reading.h"
 
 /* Metres between the columns from which the slope of a blend's shares is taken. */
 #define NUDGE 1.0e-4
-
-SW_INLINE void read_own(const sw_sheet *sheet, const sw_wave_motion *waves, sw_probe_answer *answer)
-{
-    static const sw_wave_motion still = {0};
-    const sw_gain gain = waves ? sheet->gain : (sw_gain){0};
-    const float lift = waves ? sheet->job->lift : 0.0f;
-    const float *flow = sheet->flow;
-    const float climb = sw_sheet_climb(sheet);
-    waves = waves ? waves : &still;
-    answer->density = sheet->basin->density;
-    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each job has motion */
-    answer->slope[0] = sheet->slope[0] + (gain.lift * waves->slope[0] + gain.slope[0] * lift);
-    answer->slope[1] = sheet->slope[1] + (gain.lift * waves->slope[1] + gain.slope[1] * lift);
-    answer->curvature = gain.lift * waves->curvature;
-    answer->velocity[0] = flow[0] + gain.shore * waves->velocity[0];
-    answer->velocity[1] = climb + gain.lift * waves->velocity[1];
-    answer->velocity[2] = flow[1] + gain.shore * waves->velocity[2];
-    answer->acceleration[0] = gain.shore * waves->acceleration[0];
-    answer->acceleration[1] = gain.lift * waves->acceleration[1];
-    answer->acceleration[2] = gain.shore * waves->acceleration[2];
-    answer->head = gain.lift * waves->head;
-}
-
-SW_INLINE void finish(const sw_sheet *sheet, double y, sw_probe_answer *answer)
-{
-    answer->water = sheet->basin->id;
-    answer->level = sheet->level;
-    answer->uneven = sheet->basin->has_path || sheet->under || sheet->in_current;
-    answer->bed = sheet->under ? sw_sheet_bed(sheet) : sheet->bed;
-    answer->elevation = (float)(sheet->height - sheet->level);
-    /* At the surface the two agree exactly. A branch here would be mispredicted half the time. */
-    const float heads[2] = {answer->elevation, answer->head};
-    answer->head = heads[y < sheet->height];
-}
-
-void sw_sheet_read(const sw_sheet *sheet, const sw_wave_motion *waves, double y,
-                   sw_probe_answer *answer)
-{
-    read_own(sheet, waves, answer);
-    finish(sheet, y, answer);
-}
 
 static void blend_towards(float *values, const float *others, int count, float share)
 {
@@ -86,7 +44,8 @@ __attribute__((noinline)) static void add_share_slope(const sw_sampler *sampler,
 static void read_blend(const sw_sampler *sampler, const sw_water_column *column,
                        const sw_sheet *sheet, const sw_wave_motion **waves, sw_probe_answer *answer)
 {
-    read_own(sheet, sheet->job ? (*waves)++ : NULL, answer);
+    sw_sheet_read(sheet, sheet->job ? sheet->job->lift : 0.0f, sheet->job ? (*waves)++ : NULL,
+                  answer);
     if (!sheet->under) {
         if (is_partly_flooded(sheet)) {
             add_share_slope(sampler, column, sheet, answer->slope);
@@ -130,7 +89,7 @@ void sw_sampler_read(const sw_sampler *sampler, const sw_reading *readings, size
         sw_probe_answer *answer = &answers[i];
         if (sheet) {
             read_blend(sampler, readings[i].column, sheet, &waves, answer);
-            finish(sheet, readings[i].y, answer);
+            sw_sheet_finish(sheet, readings[i].y, answer);
         } else {
             *answer = (sw_probe_answer){.bed = readings[i].column->ground};
         }

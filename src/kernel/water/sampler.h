@@ -182,10 +182,6 @@ typedef struct sw_reading {
     double y;
 } sw_reading;
 
-/* The answer at y in a solved sheet that blends with no other. `waves` is NULL in still water. */
-void sw_sheet_read(const sw_sheet *sheet, const sw_wave_motion *waves, double y,
-                   sw_probe_answer *answer);
-
 /* Writes the answer of each reading, of at most SW_SAMPLER_COLUMNS columns of this sampler. */
 void sw_sampler_read(const sw_sampler *sampler, const sw_reading *readings, size_t count,
                      sw_probe_answer *answers);

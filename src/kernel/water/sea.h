@@ -82,13 +82,13 @@ SW_INLINE sw_u8 sw_block_phase(const sw_wave_block *block, sw_time time)
     const uint64_t low = time.tick << 16 | time.fraction;
     const uint32_t mask = (1U << SW_TIME_DIGIT_BITS) - 1;
     const int last = SW_TIME_DIGITS - 1;
-    sw_u8 phase = sw_u8_load(block->phase);
+    sw_u8 phase = sw_u8_repeat(block->phase);
 #pragma GCC unroll 6
     for (int i = 0; i < last; i++) {
         phase +=
-            sw_u8_load(block->per_digit[i]) * ((uint32_t)(low >> i * SW_TIME_DIGIT_BITS) & mask);
+            sw_u8_repeat(block->per_digit[i]) * ((uint32_t)(low >> i * SW_TIME_DIGIT_BITS) & mask);
     }
-    return phase + sw_u8_load(block->per_digit[last]) *
+    return phase + sw_u8_repeat(block->per_digit[last]) *
                        (uint32_t)(time.tick >> (last * SW_TIME_DIGIT_BITS - 16));
 }
 

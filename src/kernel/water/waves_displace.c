@@ -27,13 +27,14 @@ void SW_SIMD(sw_waves_displace)(sw_time time, sw_wave_job *jobs, size_t count)
         sw_f8 x = {0};
         sw_f8 y = {0};
         sw_f8 z = {0};
-        for (uint32_t i = 0; i < list.count; i++) {
-            const sw_wave_block *block = list.blocks[i];
-            const sw_f8 turns = sw_turns_at(block, list.origins[i], &job->spot);
-            const sw_f8 s = sine(turns) * list.weights[i];
-            x -= SW_WAVES(block, shift_x) * s;
-            z -= SW_WAVES(block, shift_z) * s;
-            y += SW_WAVES(block, amplitude) * (cosine(turns) * list.weights[i]);
+        for (uint32_t i = 0; i < list.table.count; i++) {
+            const sw_waves waves = sw_waves_of(list.table.blocks[i]);
+            const sw_f8 weights = sw_f8_load(list.table.weights[i]);
+            const sw_f8 turns = sw_turns_at(&list.table, i, &job->spot);
+            const sw_f8 s = sine(turns) * weights;
+            x -= SW_WAVES(waves, shift_x) * s;
+            z -= SW_WAVES(waves, shift_z) * s;
+            y += SW_WAVES(waves, amplitude) * (cosine(turns) * weights);
         }
         const sw_f8 halves = sw_f8_half_sums(x, y, z, z);
         const sw_f8 sums = sw_f8_join_sums(halves, halves);

@@ -1,9 +1,9 @@
 /* The slope of the surface, and the water's motion under it by Airy's theory.
  *
- * As in waves_invert.c, short loops over a group of jobs keep more of the processor busy than one
- * long loop would. */
+ * As in waves_invert.c, long runs go to waves_run.c, and the rest are worked on in groups. */
 #include "kernel/dmath.h"
 #include "kernel/water/phases.h"
+#include "kernel/water/waves_run.h"
 
 #define GROUP_JOBS 16
 #define GROUP_TERMS (4 * GROUP_JOBS + SW_MAX_JOB_BLOCKS)
@@ -12,7 +12,7 @@
 typedef struct term {
     sw_sincos angle;
     sw_f8 weights;
-    sw_f8 sideways, upward; /* how much of that motion is left at the job's depth */
+    sw_decay left;
 } term;
 
 typedef struct group {
@@ -22,30 +22,6 @@ typedef struct group {
     uint32_t size;
 } group;
 
-/* 2^-x for x >= 0, good to 4 parts in a million. It stops at 2^-40, short of subnormals. */
-SW_INLINE sw_f8 halve(sw_f8 x)
-{
-    x = sw_f8_min(x, sw_f8_splat(40.0f));
-    const sw_f8 shifted = x + 0x1.8p23f;
-    const sw_f8 t = (shifted - 0x1.8p23f) - x;
-    const sw_f8 near = (1.0f + 0.693121483f * t) +
-                       t * t * (0.240220243f + t * (0.0559200172f + t * 0.00968175706f));
-    return (sw_f8)((sw_u8)near - ((sw_u8)shifted << 23));
-}
-
-SW_INLINE void find_decay(const sw_wave_block *block, float below, float sea_depth, term *t)
-{
-    if (sea_depth == 0.0f) {
-        t->sideways = t->upward = halve(SW_WAVES(block, halvings) * below);
-        return;
-    }
-    below = below < sea_depth ? below : sea_depth;
-    const sw_f8 direct = halve(SW_WAVES(block, halvings) * below);
-    const sw_f8 echo = halve(SW_WAVES(block, halvings) * (2.0f * sea_depth - below));
-    t->sideways = (direct + echo) * SW_WAVES(block, cosh_scale);
-    t->upward = (direct - echo) * SW_WAVES(block, sinh_scale);
-}
-
 /* Leaves each term's phase where its sine will be. */
 SW_INLINE void fill_group(group *g, sw_block_list *list, const sw_wave_job *const *jobs,
                           const float *depths, size_t count)
@@ -54,89 +30,80 @@ SW_INLINE void fill_group(group *g, sw_block_list *list, const sw_wave_job *cons
     uint32_t terms = g->first[0] = 0;
     for (; size < count && size < GROUP_JOBS && terms + SW_MAX_JOB_BLOCKS <= GROUP_TERMS; size++) {
         const sw_wave_job *job = jobs[size];
-        const sw_spot rest = {
-            {job->spot.cell[0], job->spot.cell[1]},
-            {job->spot.offset[0] - job->shift[0], job->spot.offset[1] - job->shift[1]}};
-        const float below = depths[size];
+        const sw_spot rest = sw_wave_job_rest(job);
+        const sw_f8 below = sw_f8_splat(depths[size]);
+        const sw_block_table *table = &list->table;
         sw_block_list_follow(list, job);
-        for (uint32_t i = 0, end = list->count; i < end; i++, terms++) {
-            const sw_wave_block *block = g->blocks[terms] = list->blocks[i];
-            g->terms[terms].angle.sin = sw_turns_at(block, list->origins[i], &rest);
-            g->terms[terms].weights = list->weights[i];
-            find_decay(block, below, list->sea_depths[i], &g->terms[terms]);
+        for (uint32_t i = 0, end = table->count; i < end; i++, terms++) {
+            const sw_wave_block *block = g->blocks[terms] = table->blocks[i];
+            const sw_decay left = sw_decay_at(sw_waves_of(block), below, table->sea_depths[i]);
+            g->terms[terms].angle.sin = sw_turns_at(table, i, &rest);
+            g->terms[terms].weights = sw_f8_load(table->weights[i]);
+            g->terms[terms].left.sideways = left.sideways;
+            g->terms[terms].left.upward = left.upward;
         }
         g->first[size + 1] = terms;
     }
     g->size = size;
 }
 
-/* The squeeze xx, xz and zz, the curvature, and the fall along x and z. */
 SW_INLINE sw_f8 sum_shape(const group *g, uint32_t job)
 {
-    sw_f8 fall_x = {0}, fall_z = {0}, xx = {0}, xz = {0}, zz = {0}, dome = {0};
+    sw_f8 sums[SW_SHAPE_SUMS] = {0}, terms[SW_SHAPE_SUMS];
     for (uint32_t i = g->first[job]; i < g->first[job + 1]; i++) {
-        const sw_wave_block *block = g->blocks[i];
-        const sw_sincos *angle = &g->terms[i].angle;
-        fall_x += SW_WAVES(block, slope_x) * angle->sin;
-        fall_z += SW_WAVES(block, slope_z) * angle->sin;
-        xx += SW_WAVES(block, squeeze_xx) * angle->cos;
-        xz += SW_WAVES(block, squeeze_xz) * angle->cos;
-        zz += SW_WAVES(block, squeeze_zz) * angle->cos;
-        dome += SW_WAVES(block, curvature) * angle->cos;
+        sw_shape_terms(sw_waves_of(g->blocks[i]), g->terms[i].angle, terms);
+        sw_add_terms(sums, terms, SW_SHAPE_SUMS);
     }
-    return sw_f8_join_sums(sw_f8_half_sums(xx, xz, zz, dome),
-                           sw_f8_half_sums(fall_x, fall_z, fall_x, fall_z));
+    return sw_f8_join_sums(sw_f8_half_sums(sums[0], sums[1], sums[2], sums[3]),
+                           sw_f8_half_sums(sums[4], sums[5], sums[4], sums[5]));
 }
 
-/* The velocity, the head, and the acceleration with its y downwards. */
 SW_INLINE sw_f8 sum_flow(const group *g, uint32_t job)
 {
-    sw_f8 vx = {0}, vy = {0}, vz = {0}, head = {0}, ax = {0}, sink = {0}, az = {0};
+    sw_f8 sums[SW_FLOW_SUMS] = {0}, terms[SW_FLOW_SUMS];
     for (uint32_t i = g->first[job]; i < g->first[job + 1]; i++) {
-        const sw_wave_block *block = g->blocks[i];
-        const term *t = &g->terms[i];
-        const sw_f8 cos = t->angle.cos * t->sideways;
-        const sw_f8 sway = cos * SW_WAVES(block, omega);
-        const sw_f8 sway_rate = t->angle.sin * t->sideways * SW_WAVES(block, omega_squared);
-        const sw_f8 heave = SW_WAVES(block, amplitude) * t->upward;
-        vx += SW_WAVES(block, shift_x) * sway;
-        vy += heave * (t->angle.sin * SW_WAVES(block, omega));
-        vz += SW_WAVES(block, shift_z) * sway;
-        head += SW_WAVES(block, amplitude) * cos;
-        ax += SW_WAVES(block, shift_x) * sway_rate;
-        sink += heave * (t->angle.cos * SW_WAVES(block, omega_squared));
-        az += SW_WAVES(block, shift_z) * sway_rate;
+        sw_flow_terms(sw_waves_of(g->blocks[i]), g->terms[i].angle, g->terms[i].left, terms);
+        sw_add_terms(sums, terms, SW_FLOW_SUMS);
     }
-    return sw_f8_join_sums(sw_f8_half_sums(vx, vy, vz, head), sw_f8_half_sums(ax, sink, az, az));
+    return sw_f8_join_sums(sw_f8_half_sums(sums[0], sums[1], sums[2], sums[3]),
+                           sw_f8_half_sums(sums[4], sums[5], sums[6], sums[6]));
 }
 
 SW_INLINE void move_group(group *g, sw_wave_motion *motions)
 {
-    const float s = SW_SINE_SCALE;
-    const float c = SW_COSINE_SCALE;
     for (term *t = g->terms, *end = t + g->first[g->size]; t < end; t++) {
         const sw_sincos angle = sw_unscaled_sincos(t->angle.sin);
         t->angle.sin = angle.sin * t->weights;
         t->angle.cos = angle.cos * t->weights;
     }
-    float forms[GROUP_JOBS][SW_LANES];
-    float flows[GROUP_JOBS][SW_LANES];
+    sw_f8 shapes[GROUP_JOBS], flows[GROUP_JOBS];
     for (uint32_t job = 0; job < g->size; job++) {
-        sw_f8_store(sum_shape(g, job) * (sw_f8){-c, c, -c, -c, -s, -s} + (sw_f8){1.0f, 0.0f, 1.0f},
-                    forms[job]);
-        sw_f8_store(sum_flow(g, job) * (sw_f8){c, s, c, c, s, -c, s}, flows[job]);
+        shapes[job] = sum_shape(g, job);
+        flows[job] = sum_flow(g, job);
     }
-    for (uint32_t job = 0; job < g->size; job++) {
-        /* The shift squeezes the waves' slope by the inverse of I - squeeze. */
-        const float *form = forms[job];
-        const float scale = 1.0f / (form[0] * form[2] - form[1] * form[1]);
-        sw_wave_motion *motion = &motions[job];
-        motion->slope[0] = (form[2] * form[4] + form[1] * form[5]) * scale;
-        motion->slope[1] = (form[0] * form[5] + form[1] * form[4]) * scale;
-        motion->curvature = form[3];
-        memcpy(motion->velocity, flows[job], sizeof motion->velocity);
-        motion->head = flows[job][3];
-        memcpy(motion->acceleration, flows[job] + 4, sizeof motion->acceleration);
+    for (uint32_t job = g->size; job % SW_LANES != 0; job++) {
+        shapes[job] = flows[job] = sw_f8_splat(0.0f);
+    }
+    for (uint32_t first = 0; first < g->size; first += SW_LANES) {
+        sw_f8 shape[SW_LANES], flow[SW_LANES], numbers[SW_MOTION_NUMBERS];
+        sw_f8_columns(&shapes[first], shape);
+        sw_f8_columns(&flows[first], flow);
+        sw_motions_of(shape, flow, numbers);
+        sw_motions_store(numbers, g->size - first < SW_LANES ? g->size - first : SW_LANES,
+                         motions + first);
+    }
+}
+
+/* It is not inlined, so that its frame and a run's share the stack. */
+__attribute__((noinline)) static void move_singles(sw_block_list *list,
+                                                   const sw_wave_job *const *jobs,
+                                                   const float *depths, size_t count,
+                                                   sw_wave_motion *motions)
+{
+    group g;
+    for (size_t done = 0; done < count; done += g.size) {
+        fill_group(&g, list, jobs + done, depths + done, count - done);
+        move_group(&g, motions + done);
     }
 }
 
@@ -144,12 +111,26 @@ void SW_SIMD(sw_waves_move)(sw_time time, const sw_wave_job *const *jobs, const 
                             size_t count, sw_wave_motion *motions)
 {
     sw_block_list list;
-    group g;
     sw_block_list_start(&list, time);
-    for (size_t done = 0; done < count; done += g.size) {
-        fill_group(&g, &list, jobs + done, depths + done, count - done);
-        move_group(&g, motions + done);
+    size_t done = 0;
+    for (size_t first = 0, size; first < count; first += size) {
+        for (size = 1; first + size < count && size < SW_RUN_LANES &&
+                       sw_wave_jobs_are_alike(jobs[first], jobs[first + size]);) {
+            size++;
+        }
+        if (!sw_run_pays(size)) {
+            continue;
+        }
+        move_singles(&list, jobs + done, depths + done, first - done, motions + done);
+        done = first;
+        sw_block_list_follow(&list, jobs[first]);
+        if (list.table.count > 0) {
+            SW_SIMD(sw_waves_move_run)
+            (&list.table, jobs + first, depths + first, size, motions + first);
+            done += size;
+        }
     }
+    move_singles(&list, jobs + done, depths + done, count - done, motions + done);
 }
 
 void SW_SIMD(sw_waves_orbit)(sw_time time, const sw_wave_job *job, float depth, const float flow[2],
@@ -159,22 +140,22 @@ void SW_SIMD(sw_waves_orbit)(sw_time time, const sw_wave_job *job, float depth, 
     sw_block_list_start(&list, time);
     sw_block_list_follow(&list, job);
     sw_f8 sums[3][3] = {0}; /* the offset and its two derivatives */
-    for (uint32_t i = 0; i < list.count; i++) {
-        const sw_wave_block *block = list.blocks[i];
-        term t;
-        find_decay(block, depth, list.sea_depths[i], &t);
-        const sw_sincos angle = sw_unscaled_sincos(sw_turns_at(block, list.origins[i], &job->spot));
-        const sw_f8 sin = angle.sin * list.weights[i] * SW_SINE_SCALE;
-        const sw_f8 cos = angle.cos * list.weights[i] * SW_COSINE_SCALE;
+    for (uint32_t i = 0; i < list.table.count; i++) {
+        const sw_waves waves = sw_waves_of(list.table.blocks[i]);
+        const sw_decay left = sw_decay_at(waves, sw_f8_splat(depth), list.table.sea_depths[i]);
+        const sw_sincos angle = sw_unscaled_sincos(sw_turns_at(&list.table, i, &job->spot));
+        const sw_f8 weights = sw_f8_load(list.table.weights[i]);
+        const sw_f8 sin = angle.sin * weights * SW_SINE_SCALE;
+        const sw_f8 cos = angle.cos * weights * SW_COSINE_SCALE;
         const sw_f8 omega =
-            SW_WAVES(block, omega) - (float)SW_TAU * (SW_WAVES(block, turns_x) * flow[0] +
-                                                      SW_WAVES(block, turns_z) * flow[1]);
+            SW_WAVES(waves, omega) - (float)SW_TAU * (SW_WAVES(waves, turns_x) * flow[0] +
+                                                      SW_WAVES(waves, turns_z) * flow[1]);
         const sw_f8 sway[3] = {-sin, omega * cos, omega * omega * sin};
         const sw_f8 heave[3] = {cos, omega * sin, -omega * omega * cos};
         for (int order = 0; order < 3; order++) {
-            sums[order][0] += SW_WAVES(block, shift_x) * t.sideways * sway[order];
-            sums[order][1] += SW_WAVES(block, amplitude) * t.upward * heave[order];
-            sums[order][2] += SW_WAVES(block, shift_z) * t.sideways * sway[order];
+            sums[order][0] += SW_WAVES(waves, shift_x) * left.sideways * sway[order];
+            sums[order][1] += SW_WAVES(waves, amplitude) * left.upward * heave[order];
+            sums[order][2] += SW_WAVES(waves, shift_z) * left.sideways * sway[order];
         }
     }
     float *const results[3] = {particle->offset, particle->velocity, particle->acceleration};

@@ -74,9 +74,11 @@ TEST(answers_do_not_depend_on_batch_processor_or_file_order)
             require_same(&first, &second, "the batch", seed);
             ask(reversed, &p, 50, &second);
             require_same(&first, &second, "the file's order", seed);
-            use_isa(world, SW_ISA_BASELINE);
-            ask(world, &p, POINTS, &second);
-            require_same(&first, &second, "the instruction set", seed);
+            for (sw_isa isa = SW_ISA_BASELINE; isa < sw_isa_best(); isa++) {
+                use_isa(world, isa);
+                ask(world, &p, POINTS, &second);
+                require_same(&first, &second, sw_isa_name(isa), seed);
+            }
         }
         sw_world_destroy(world);
         sw_world_destroy(reversed);
