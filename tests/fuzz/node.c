@@ -1,102 +1,76 @@
-/* What a holder and a standby hear from their broker: messages, and entries in their logs. */
-#include "server/cluster/state.h"
+/* What nodes say to each other. The first byte chooses a kind of message, and who is made to send
+ * it. The rest edits the first such message on its way. */
+#include "tests/fuzz/cluster.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/fuzz/level.h"
-#include "tests/support/memory_broker.h"
 
-enum { NODES = 2, MOST_INPUTS = 12, STRANGER = 7 };
+static bool (*real_next)(sw_broker *broker, sw_heard *heard);
+static sw_node_message wanted;
+static sw_reader *edits; /* NULL once they are made */
 
-typedef struct member {
-    sw_node *node;
-    sw_sim *sim;
-} member;
-
-static sw_status load_world(void *user, sw_world **world, sw_error *error)
+static bool next_edited(sw_broker *broker, sw_heard *heard)
 {
-    (void)user;
-    (void)error;
-    *world = load();
-    return SW_OK;
+    static sw_span copy;
+    free((void *)copy.bytes);
+    copy = (sw_span){0};
+    if (!real_next(broker, heard)) {
+        return false;
+    }
+    if (edits && heard->kind == SW_HEARD_MESSAGE && heard->bytes.bytes[0] == wanted) {
+        heard->bytes = copy = edited_copy(heard->bytes, edits, 16);
+        edits = NULL;
+    }
+    return true;
 }
 
-/* Bad input may stop a node, with an error. */
-static void run(member *each, uint64_t now_ns)
+static void provoke(const member *sender)
 {
-    if (sw_node_service(each->node, now_ns, NULL) != SW_OK) {
-        return;
-    }
-    if (sw_node_has_next_sim(each->node)) {
-        sw_sim_destroy(each->sim);
-        sw_node_take_sim(each->node, &each->sim, NULL);
-    }
-    if (sw_node_deadline(each->node) <= now_ns) {
-        sw_node_before_step(each->node);
-        if (sw_sim_step(each->sim, NULL) != SW_OK) {
-            abort();
-        }
-        sw_node_after_step(each->node);
-    }
-}
-
-static void pass_time(memory_hub *hub, member members[NODES], uint64_t *now_ns, int turns)
-{
-    for (int turn = 0; turn < turns; turn++) {
-        *now_ns += SW_SECOND_NS / 16;
-        memory_hub_advance(hub, *now_ns);
-        for (int i = 0; i < NODES; i++) {
-            run(&members[i], *now_ns);
-        }
+    sw_node *node = sender->node;
+    node->roster.beat_due |= wanted == SW_NODE_BEAT;
+    if (wanted == SW_NODE_WANTS) {
+        sw_node_want_body(node, SW_EVERY_HOLDER);
+        sw_node_want_circle(node, (const double[]){9.0, 0.0, 0.0}, 5.0);
+        node->border.wants_due = true;
+        node->border.wants_sent_ns = 0;
+    } else if (wanted == SW_NODE_MIRRORS) {
+        sw_mirroring_restart(&node->border.mirroring);
+    } else if (wanted == SW_NODE_LETTER) {
+        /* It is put in the other's territory, from where it was last time. */
+        sw_command place = sw_command_default(SW_COMMAND_PLACE);
+        place.body = sw_sim_find_body(sender->sim, "stray");
+        place.as.place.teleport = true;
+        place.as.place.set = SW_PLACE_POSITION;
+        place.as.place.position[0] =
+            node->home == sw_node_territory_at(node, (double[3]){-5.0}) ? 5.0 : -5.0;
+        place.as.place.position[2] = 5.0;
+        sw_sim_command(sender->sim, &place, NULL, NULL);
     }
 }
 
-static void send_input(sw_broker *stranger, sw_reader *reader, sw_writer *message)
+static void take(cluster *all, sw_reader *input)
 {
-    static const char *const logs[] = {SW_CHARTER_LOG, "territory-1", "territory-2"};
-    const uint64_t choice = sw_read_uint(reader, 1) % (SW_NODE_ERRAND + SW_COUNT(logs));
-    const sw_span bytes = sw_read_span(reader);
-    if (choice >= SW_NODE_ERRAND) {
-        stranger->append(stranger, logs[choice - SW_NODE_ERRAND], SW_AFTER_ANY, SW_ENTRY_LASTING,
-                         bytes);
-        return;
+    const uint64_t choice = sw_read_uint(input, 1);
+    wanted = SW_NODE_BEAT + choice / NODES % SW_NODE_LETTER;
+    const member *sender = &all->members[choice % NODES];
+    if (wanted == SW_NODE_LETTER) {
+        const sw_sim *west = all->members[WEST].sim;
+        sender = &all->members[sw_sim_holds(west, sw_sim_find_body(west, "stray")) ? WEST : EAST];
     }
-    message->size = 0;
-    sw_write_uint(message, SW_NODE_BEAT + choice, 1);
-    sw_write_uint(message, STRANGER, 8);
-    if (bytes.size > 0) {
-        sw_write_bytes(message, bytes.bytes, bytes.size);
+    for (int i = 0; i < NODES; i++) {
+        sw_broker *broker = all->members[i].node->broker;
+        real_next = real_next ? real_next : broker->next;
+        broker->next = next_edited;
     }
-    stranger->publish(stranger, "all", sw_span_of(message));
+    provoke(sender);
+    edits = input;
+    for (int tick = 0; edits && tick < 3; tick++) {
+        pass_ticks(all, 1);
+    }
+    edits = NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    memory_hub *hub = memory_hub_create(1);
-    member members[NODES] = {0};
-    uint64_t now_ns = SW_SECOND_NS;
-    for (int i = 0; i < NODES; i++) {
-        const sw_node_def def = {.name = "n",
-                                 .holds = i == 0 ? "r" : NULL,
-                                 .lease = 0.5,
-                                 .border = 9.0,
-                                 .load_world = load_world};
-        if (sw_node_create(memory_hub_connect(hub), &def, &members[i].node, NULL) != SW_OK) {
-            abort();
-        }
-    }
-    pass_time(hub, members, &now_ns, 16);
-    sw_broker *stranger = memory_hub_connect(hub);
-    sw_reader reader = {.bytes = data, .size = size};
-    sw_writer message = {0};
-    for (int i = 0; i < MOST_INPUTS && reader.at < size && !reader.failed; i++) {
-        send_input(stranger, &reader, &message);
-        pass_time(hub, members, &now_ns, 4);
-    }
-    pass_time(hub, members, &now_ns, 10);
-    for (int i = 0; i < NODES; i++) {
-        sw_node_destroy(members[i].node);
-        sw_sim_destroy(members[i].sim);
-    }
-    free(message.bytes);
-    memory_hub_destroy(hub);
+    static cluster all;
+    serve_input(&all, (sw_span){data, size}, take);
     return 0;
 }

@@ -1,94 +1,52 @@
-/* What a server in a cluster hears from another: each record of the input is a frame, or after an
- * odd byte a whole packet. A client's queries and a command are out meanwhile, for it to answer. */
-#include "server/routing/state.h"
+/* What the servers of a cluster say to each other. The first byte chooses what a client asks for,
+ * and the rest edits the frames that this causes: for each, a count and so many edits.
+ *
+ * After a first byte of 128 or more, each record is a frame of its own instead, or after an odd
+ * byte a whole packet. */
+#include "tests/fuzz/cluster.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/fuzz/level.h"
-#include "tests/support/memory_broker.h"
-#include "tests/support/rig.h"
 
-enum { NODES = 2, MOST_INPUTS = 16 };
+enum { OWN_FRAMES = 128, MOST_FRAMES = 16 };
 
-typedef struct member {
-    sw_node *node;
-    sw_sim *sim;
-    sw_server *server;
-} member;
+static void (*real_take)(void *user, sw_pipe *from, sw_reader *frame);
+static sw_reader *edits; /* or NULL */
 
-typedef struct cluster {
-    memory_hub *hub;
-    member members[NODES];
-    sw_client *client;
-} cluster;
-
-static const char *const addresses[NODES] = {"127.0.0.1:7447", "127.0.0.1:7448"};
-
-static void need(sw_status status)
+static void take_edited(void *user, sw_pipe *from, sw_reader *frame)
 {
-    if (status != SW_OK) {
-        abort();
-    }
+    sw_reader none = {0}, *input = edits ? edits : &none;
+    const sw_span copy = edited_copy(sw_rest_of(frame), input, sw_read_uint(input, 1) % 8);
+    sw_reader edited = sw_reader_of(copy);
+    real_take(user, from, &edited);
+    free((void *)copy.bytes);
 }
 
-static sw_status load_world(void *user, sw_world **world, sw_error *error)
+static void ask(const cluster *all, uint64_t choice)
 {
-    (void)user;
-    (void)error;
-    *world = load();
-    return SW_OK;
-}
-
-static void run(member *each, const char *address)
-{
-    need(sw_node_service(each->node, network_now_ns(), NULL));
-    if (sw_node_has_next_sim(each->node)) {
-        sw_core_destroy(each->server);
-        sw_sim_destroy(each->sim);
-        need(sw_node_take_sim(each->node, &each->sim, NULL));
-        const sw_core_def def = {.listen = address, .node = each->node};
-        need(sw_core_create(each->sim, &def, &each->server, NULL));
+    const sw_body_id foreign = 1U << SW_SLOT_BITS | 2; /* the level's "b" */
+    const sw_query_kind kind = SW_QUERY_RAYS + choice % (SW_QUERY_KIND_END - SW_QUERY_RAYS + 2);
+    if (kind >= SW_QUERY_KIND_END) {
+        sw_command command = sw_command_default(kind == SW_QUERY_KIND_END ? SW_COMMAND_IMPULSE
+                                                                          : SW_COMMAND_CONTROLS);
+        command.body = foreign;
+        sw_client_command(all->client, &command, 0, NULL, NULL);
+        return;
     }
-    if (sw_node_deadline(each->node) <= network_now_ns()) {
-        need(sw_core_tick(each->server, rig_now(), NULL));
-    }
-}
-
-/* Only the first `awake` nodes take part. */
-static void pass_time(cluster *all, int awake, int ticks)
-{
-    for (int tick = 0; tick < ticks; tick++) {
-        network_advance(SW_SECOND_NS / 60);
-        memory_hub_advance(all->hub, network_now_ns());
-        sw_client_update(all->client, network_now_ns(), NULL);
-        for (int i = 0; i < awake; i++) {
-            run(&all->members[i], addresses[i]);
-        }
-    }
-}
-
-static void ask_everything(const cluster *all)
-{
-    const sw_body_id foreign = sw_sim_find_body(all->members[0].sim, "b");
     const double numbers[] = {(double)foreign, 0, 0, -6, 0, 0};
-    for (int kind = SW_QUERY_RAYS; kind < SW_QUERY_KIND_END; kind++) {
-        sw_query query = sw_query_default((sw_query_kind)kind);
-        query.numbers = numbers + (kind == SW_QUERY_POINT_TESTS ? 3 : 0);
-        query.count = 1;
-        query.body = foreign;
-        query.radius = 20.0F;
-        query.details = true;
-        sw_client_query(all->client, &query, NULL, NULL);
-    }
-    sw_command command = sw_command_default(SW_COMMAND_REMOVE);
-    command.body = foreign;
-    sw_client_command(all->client, &command, 0, NULL, NULL);
+    sw_query query = sw_query_default(kind);
+    query.numbers = numbers + (kind == SW_QUERY_POINT_TESTS ? 3 : 0);
+    query.count = 1;
+    query.body = foreign;
+    query.radius = 20.0F;
+    query.details = true;
+    sw_client_query(all->client, &query, NULL, NULL);
 }
 
 static void hear(const cluster *all, sw_reader *input)
 {
     const bool is_packet = sw_read_uint(input, 1) & 1;
     const sw_span bytes = sw_read_span(input);
-    sw_pipes *pipes = &all->members[0].server->routing->pipes;
-    const sw_peer_node *peer = sw_node_peer(pipes->node, sw_node_self(all->members[1].node)->id);
+    sw_pipes *pipes = &all->members[WEST].server->routing->pipes;
+    const sw_peer_node *peer = sw_node_peer(pipes->node, sw_node_self(all->members[EAST].node)->id);
     sw_reader frame = sw_reader_of(bytes);
     if (peer && is_packet) {
         sw_pipes_hear(pipes, peer, bytes);
@@ -97,36 +55,32 @@ static void hear(const cluster *all, sw_reader *input)
     }
 }
 
+static void take(cluster *all, sw_reader *input)
+{
+    for (int i = 0; i < NODES; i++) {
+        sw_pipes *pipes = &all->members[i].server->routing->pipes;
+        real_take = real_take ? real_take : pipes->take;
+        pipes->take = take_edited;
+    }
+    const uint64_t choice = sw_read_uint(input, 1);
+    if (choice < OWN_FRAMES) {
+        ask(all, choice);
+        edits = input;
+    }
+    for (int i = 0; !edits && i < MOST_FRAMES && input->at < input->size && !input->failed; i++) {
+        hear(all, input);
+    }
+    pass_ticks(all, 1);
+    memory_hub_advance(all->hub, network_now_ns());
+    need(sw_node_service(all->members[WEST].node, network_now_ns(), NULL));
+    edits = NULL;
+    for (sw_reply reply; sw_client_next_reply(all->client, &reply);) {
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    network_start(1, (network_conditions){0});
-    cluster all = {.hub = memory_hub_create(1)};
-    sw_client_def client = sw_client_def_default();
-    client.server = addresses[0];
-    client.follow = SW_FOLLOW_NOTHING;
-    need(sw_client_create(&client, &all.client, NULL));
-    for (int i = 0; i < NODES; i++) {
-        const sw_node_def def = {.name = "n",
-                                 .holds = i == 0 ? "rest" : "r",
-                                 .lease = 2.0,
-                                 .border = 1.0,
-                                 .load_world = load_world};
-        need(sw_node_create(memory_hub_connect(all.hub), &def, &all.members[i].node, NULL));
-    }
-    pass_time(&all, NODES, 70);
-    ask_everything(&all);
-    sw_reader input = {.bytes = data, .size = size};
-    for (int i = 0; i < MOST_INPUTS && input.at < size && !input.failed; i++) {
-        pass_time(&all, 1, 2);
-        hear(&all, &input);
-    }
-    pass_time(&all, NODES, 6);
-    sw_client_destroy(all.client);
-    for (int i = 0; i < NODES; i++) {
-        sw_core_destroy(all.members[i].server);
-        sw_sim_destroy(all.members[i].sim);
-        sw_node_destroy(all.members[i].node);
-    }
-    memory_hub_destroy(all.hub);
+    static cluster all = {.has_servers = true};
+    serve_input(&all, (sw_span){data, size}, take);
     return 0;
 }

@@ -1,50 +1,12 @@
-/* Saved states, commands and parcels. The first byte chooses which. */
+/* Saved states and commands. The first byte chooses which. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernel/tables/commands.h"
-#include "sim/share/departures.h"
-#include "sim/share/intake.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/level.h"
 
 enum { MAX_COMMANDS = 24 };
-
-static sw_sim *start(void)
-{
-    sw_sim *sim = NULL;
-    if (sw_sim_create(load(), NULL, &sim, NULL) != SW_OK) {
-        abort();
-    }
-    return sim;
-}
-
-/* No input may stop the tick, or leave a state that cannot be saved and restored. */
-static void step_and_check(sw_sim *sim)
-{
-    for (int i = 0; i < 2 && sw_sim_tick(sim) + 1 < 1ULL << 52; i++) {
-        if (sw_sim_step(sim, NULL) != SW_OK) {
-            abort();
-        }
-    }
-    sw_world *world = sw_world_create();
-    for (size_t i = 0; i < sw_world_item_count(sw_sim_world(sim)); i++) {
-        const sw_item *item = sw_world_item(sw_sim_world(sim), i);
-        if (!world || sw_world_add(world, item->bytes, item->size, NULL) != SW_OK) {
-            abort();
-        }
-    }
-    sw_writer saved = {0};
-    sw_sim_save(sim, &saved);
-    sw_sim *copy = NULL;
-    if (sw_sim_restore(world, NULL, saved.bytes, saved.size, &copy, NULL) != SW_OK ||
-        sw_sim_hash(copy) != sw_sim_hash(sim)) {
-        abort();
-    }
-    free(saved.bytes);
-    sw_sim_destroy(copy);
-    sw_sim_destroy(sim);
-}
 
 /* The input is laid over a good save, so that it gets past the world's hash. */
 static void restore(const uint8_t *data, size_t size)
@@ -139,58 +101,10 @@ static void command(const uint8_t *data, size_t size)
     step_and_check(sim);
 }
 
-/* The whole level, as it is handed to territory 2 after its first tick. */
-static sw_writer write_handover(void)
-{
-    static sw_departures departures;
-    sw_sim *sim = start();
-    sw_region_id rest = SW_REST_OF_WORLD;
-    sw_atlas atlas = {.count = 1};
-    sw_writer parcel = {0};
-    if (!sw_atlas_add(&atlas, &(sw_region_list){&rest, 1, 1}) ||
-        sw_sim_share(sim, 1, NULL) != SW_OK || sw_sim_step(sim, NULL) != SW_OK ||
-        !sw_departures_find(&departures, sim, &atlas, UINT64_MAX) ||
-        sw_departures_write(&departures, sim, 2, 0, &parcel) < 4) {
-        abort();
-    }
-    free(atlas.regions.at);
-    sw_sim_destroy(sim);
-    return parcel;
-}
-
-/* The first byte says who takes it, how late, as what, and whether after a good one. Each three
- * more name a byte, and bits of it to flip. */
-static void take_parcel(const uint8_t *data, size_t size)
-{
-    static sw_writer good;
-    good = good.size > 0 ? good : write_handover();
-    const uint32_t how = size > 0 ? data[0] : 0;
-    sw_writer parcel = {0};
-    sw_write_bytes(&parcel, good.bytes, good.size);
-    for (size_t i = 1; i + 3 <= size; i += 3) {
-        parcel.bytes[sw_load_uint(data + i, 2) % parcel.size] ^= data[i + 2];
-    }
-    sw_sim *sim = start();
-    sw_intake intake = {0};
-    sw_sim_share(sim, 1 + how % 2, NULL);
-    sw_sim_step(sim, NULL);
-    if (how & 2) {
-        sw_intake_mirrors(&intake, sim, (sw_reader){.bytes = good.bytes, .size = good.size}, NULL);
-    }
-    if (how & 4) {
-        sw_sim_step(sim, NULL);
-    }
-    (how & 8 ? sw_intake_mirrors : sw_intake_handover)(
-        &intake, sim, (sw_reader){.bytes = parcel.bytes, .size = parcel.size}, NULL);
-    step_and_check(sim);
-    sw_intake_free(&intake);
-    free(parcel.bytes);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size > 0) {
-        (data[0] % 3 == 0 ? command : data[0] % 3 == 1 ? restore : take_parcel)(data + 1, size - 1);
+        (data[0] % 2 == 0 ? command : restore)(data + 1, size - 1);
     }
     return 0;
 }

@@ -4,11 +4,12 @@
 #include <pthread.h>
 #include <stddef.h>
 
-enum { MOST_SPARE = 16 };
+/* A connection keeps every shape that it was given, so now and then one is really closed. */
+enum { MOST_SPARE = 16, CLOSE_EVERY = 251 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *spare[MOST_SPARE];
-static size_t spare_count;
+static size_t spare_count, closings;
 
 void *b3ConnectPhysicsDirect(void);
 void b3DisconnectSharedMemory(void *connection);
@@ -31,7 +32,7 @@ void *b3ConnectPhysicsDirect(void)
 void b3DisconnectSharedMemory(void *connection)
 {
     pthread_mutex_lock(&lock);
-    if (spare_count < MOST_SPARE) {
+    if (spare_count < MOST_SPARE && ++closings % CLOSE_EVERY != 0) {
         spare[spare_count++] = connection;
     } else {
         ((void (*)(void *))dlsym(RTLD_NEXT, "b3DisconnectSharedMemory"))(connection);

@@ -22,7 +22,7 @@ const sw_peer_node *sw_node_next_peer(const sw_node *node, size_t *cursor)
 }
 
 /* With an ID of 0, a free place. SW_MAX_NODES if there is none. */
-static size_t place_of(const sw_roster *roster, uint64_t id)
+static size_t place_of(const sw_node_roster *roster, uint64_t id)
 {
     size_t place = 0;
     while (place < SW_MAX_NODES && roster->peers[place].id != id) {
@@ -154,7 +154,7 @@ static void log_part(const sw_node *node, const sw_peer_node *peer)
 
 void sw_roster_hear_beat(sw_node *node, uint64_t id, sw_reader *message)
 {
-    sw_roster *roster = &node->roster;
+    sw_node_roster *roster = &node->roster;
     sw_peer_node peer = {.id = id, .heard_ns = node->now_ns};
     const uint64_t flags = read_peer(message, &peer);
     const uint64_t run_ns = sw_read_varint(message), slipped_ns = sw_read_varint(message);
@@ -182,7 +182,7 @@ void sw_roster_hear_beat(sw_node *node, uint64_t id, sw_reader *message)
 
 void sw_roster_service(sw_node *node)
 {
-    sw_roster *roster = &node->roster;
+    sw_node_roster *roster = &node->roster;
     roster->peers[0].heard_ns = node->now_ns;
     for (size_t place = 1; place < SW_MAX_NODES; place++) {
         if (roster->peers[place].id != 0 &&

@@ -6,12 +6,12 @@
 #include "server/cluster/node.h"
 
 /* Starts zeroed. */
-typedef struct sw_roster {
+typedef struct sw_node_roster {
     sw_peer_node peers[SW_MAX_NODES];     /* this one first; an ID of 0 is a free place */
     uint64_t terms[SW_MAX_TERRITORY + 1]; /* the latest that has been heard of */
     uint64_t beat_ns;
     bool beat_due;
-} sw_roster;
+} sw_node_roster;
 
 void sw_roster_hear_beat(sw_node *node, uint64_t id, sw_reader *message);
 

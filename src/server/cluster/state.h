@@ -36,7 +36,7 @@ struct sw_node {
 
     sw_shared_clock clock;
     sw_charter charter;
-    sw_roster roster;
+    sw_node_roster roster;
     sw_likeness likenesses[SW_MAX_NODES]; /* by their places in the roster */
     uint32_t rules_edition;               /* of the script whose digest it tells */
     sw_watch watch;

@@ -12,6 +12,7 @@ void sw_departures_free(sw_departures *departures)
     free(departures->leaving.at);
     free(departures->handed.cells);
     free(departures->packed.cells);
+    free(departures->gift.bytes);
     sw_parcel_maker_free(&departures->maker);
 }
 
@@ -67,17 +68,57 @@ bool sw_departures_find(sw_departures *departures, const sw_sim *sim, const sw_a
     return has_room;
 }
 
-/* Spread evenly over the vacant slots, so that every territory has low ones, and a short table. */
+/* The next slots from `first` on that are empty, held here and not promised away; or none. */
+static sw_slot_run next_vacancies(const sw_bodies *bodies, uint32_t first)
+{
+    const sw_holdings *holdings = bodies->holdings;
+    while (first < SW_MAX_BODIES) {
+        uint32_t end = first;
+        while (end < bodies->slot_count && !sw_bodies_is_occupied(bodies, end) &&
+               sw_bodies_holds(bodies, end) && holdings->promised[end] == holdings->territory) {
+            end++;
+        }
+        if (end > first) {
+            return (sw_slot_run){first, end};
+        }
+        if (first < bodies->slot_count) {
+            first++;
+            continue;
+        }
+        end = sw_holder_changes_at(holdings->promised, (sw_slot_run){first, SW_MAX_BODIES});
+        end = sw_holder_changes_at(holdings->holders, (sw_slot_run){first, end});
+        if (sw_bodies_holds(bodies, first) && holdings->promised[first] == holdings->territory) {
+            return (sw_slot_run){first, end};
+        }
+        first = end;
+    }
+    return (sw_slot_run){0};
+}
+
+/* The vacancies are counted off in bands that double in length, and the start of each band is
+ * given. So every territory has low slots and a short table, and a gift has few runs. */
 static void choose_gift(sw_departures *departures, const sw_sim *sim, uint32_t count)
 {
-    const uint32_t vacant = sw_sim_share_counts(sim).vacancies;
-    memset(departures->gift, 0, sizeof departures->gift);
-    for (uint32_t slot = 0, owed = 0; slot < SW_MAX_BODIES; slot++) {
-        if (sw_sim_holds(sim, slot) && sw_bodies_holds(&sim->bodies, slot) &&
-            !sw_bodies_is_occupied(&sim->bodies, slot) && (owed += count) >= vacant) {
-            owed -= vacant;
-            departures->gift[slot / 8] |= (uint8_t)(1U << slot % 8);
+    const uint64_t vacant = sw_sim_share_counts(sim).vacancies;
+    uint64_t passed = 0, given = 0, band_end = 2;
+    sw_slot_run last = {0}, run = {0};
+    departures->gift.size = 0;
+    while (given < count && passed < vacant) {
+        run = run.first < run.end ? run : next_vacancies(&sim->bodies, run.end);
+        if (run.first == run.end) {
+            return;
         }
+        band_end *= passed == band_end ? 2 : 1;
+        const uint64_t owed = (band_end < vacant ? band_end : vacant) * count / vacant - given;
+        const uint64_t wanted = owed > 0 && owed < band_end - passed ? owed : band_end - passed;
+        const uint32_t length =
+            wanted < run.end - run.first ? (uint32_t)wanted : run.end - run.first;
+        if (owed > 0) {
+            sw_gift_add(&departures->gift, &last, (sw_slot_run){run.first, run.first + length});
+            given += length;
+        }
+        passed += length;
+        run.first += length;
     }
 }
 
@@ -126,7 +167,8 @@ uint32_t sw_departures_write(sw_departures *departures, const sw_sim *sim, sw_te
         choose_gift(departures, sim, vacancies);
         head.generation_floor = sw_bodies_highest_generation(&sim->bodies);
         head.gift_to = to;
-        head.gift = departures->gift;
+        head.gift = (sw_reader){.bytes = departures->gift.bytes, .size = departures->gift.size};
+        writer->failed |= departures->gift.failed;
     }
     sw_parcel_write_head(&head, writer);
     sw_keymap_clear(&departures->handed);

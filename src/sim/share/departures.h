@@ -13,7 +13,7 @@ typedef struct sw_departures {
     uint64_t destinations; /* a bit for each */
     sw_keymap handed, packed;
     sw_parcel_maker maker;
-    uint8_t gift[SW_GIFT_BYTES];
+    sw_writer gift;
 } sw_departures;
 
 void sw_departures_free(sw_departures *departures);

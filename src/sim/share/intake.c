@@ -52,8 +52,9 @@ static void promise(sw_intake *intake, sw_sim *sim, const sw_parcel_head *head, 
             intake->bodies += entry.holder == holdings->territory;
         }
     }
-    for (uint32_t slot = 0; head->gift && slot < SW_MAX_BODIES; slot++) {
-        if (sw_gift_has(head->gift, slot)) {
+    sw_reader gift = head->gift;
+    for (sw_slot_run run = {0}; sw_gift_next(&gift, &run);) {
+        for (uint32_t slot = run.first; slot < run.end; slot++) {
             holdings->promised[slot] = (uint8_t)head->gift_to;
             holdings->handed[slot] = head->tick;
         }

@@ -5,26 +5,52 @@
 #include "kernel/error.h"
 #include "sim/state.h"
 
-enum { JOINT_LAYOUT = 2 };
-
-_Static_assert(SW_MAX_BODIES % 8 == 0, "a gift has a bit for each slot");
-
-void sw_parcel_write_head(const sw_parcel_head *head, sw_writer *writer)
-{
-    sw_write_varint(writer, head->tick);
-    sw_write_uint(writer, head->from, 1);
-    sw_write_varint(writer, head->generation_floor);
-    sw_write_uint(writer, head->gift_to, 1);
-    if (head->gift_to != 0) {
-        sw_write_bytes(writer, head->gift, SW_GIFT_BYTES);
-    }
-}
+/* Recordings and a cluster's logs keep parcels, so every layout that was released must be read. */
+enum { LAYOUT = 1, JOINT_LAYOUT = 2 };
 
 static void write_part(sw_reader part, sw_writer *writer)
 {
     sw_write_varint(writer, part.size);
     if (part.size > 0) {
         sw_write_bytes(writer, part.bytes, part.size);
+    }
+}
+
+static sw_reader read_part(sw_reader *reader)
+{
+    const size_t size = sw_read_varint(reader);
+    const uint8_t *bytes = sw_read_bytes(reader, size);
+    return (sw_reader){.bytes = bytes, .size = bytes ? size : 0};
+}
+
+void sw_gift_add(sw_writer *gift, sw_slot_run *last, sw_slot_run run)
+{
+    sw_write_varint(gift, run.first - last->end);
+    sw_write_varint(gift, run.end - run.first);
+    *last = run;
+}
+
+bool sw_gift_next(sw_reader *gift, sw_slot_run *run)
+{
+    if (gift->at == gift->size) {
+        return false;
+    }
+    const uint64_t gap = sw_read_varint(gift), count = sw_read_varint(gift);
+    const uint32_t room = SW_MAX_BODIES - run->end;
+    gift->failed |= count == 0 || gap > room || count > room - gap;
+    *run = (sw_slot_run){run->end + (uint32_t)gap, run->end + (uint32_t)(gap + count)};
+    return !gift->failed;
+}
+
+void sw_parcel_write_head(const sw_parcel_head *head, sw_writer *writer)
+{
+    sw_write_uint(writer, LAYOUT, 1);
+    sw_write_varint(writer, head->tick);
+    sw_write_uint(writer, head->from, 1);
+    sw_write_varint(writer, head->generation_floor);
+    sw_write_uint(writer, head->gift_to, 1);
+    if (head->gift_to != 0) {
+        write_part(head->gift, writer);
     }
 }
 
@@ -60,11 +86,12 @@ void sw_parcel_write_end(sw_writer *writer)
 
 sw_status sw_parcel_read_head(sw_reader *reader, sw_parcel_head *head, sw_error *error)
 {
+    reader->failed |= sw_read_uint(reader, 1) != LAYOUT;
     head->tick = sw_read_varint(reader);
     head->from = (sw_territory)sw_read_uint(reader, 1);
     head->generation_floor = sw_read_varint(reader);
     head->gift_to = (sw_territory)sw_read_uint(reader, 1);
-    head->gift = head->gift_to != 0 ? sw_read_bytes(reader, SW_GIFT_BYTES) : NULL;
+    head->gift = head->gift_to != 0 ? read_part(reader) : (sw_reader){0};
     reader->failed |= head->tick >= SW_MAX_TICK || head->from > SW_MAX_TERRITORY ||
                       head->gift_to > SW_MAX_TERRITORY ||
                       head->generation_floor > SW_MAX_GENERATION / 2;
@@ -75,13 +102,6 @@ uint64_t sw_parcel_tick(sw_reader parcel)
 {
     sw_parcel_head head;
     return sw_parcel_read_head(&parcel, &head, NULL) == SW_OK ? head.tick : 0;
-}
-
-static sw_reader read_part(sw_reader *reader)
-{
-    const size_t size = sw_read_varint(reader);
-    const uint8_t *bytes = sw_read_bytes(reader, size);
-    return (sw_reader){.bytes = bytes, .size = bytes ? size : 0};
 }
 
 sw_status sw_parcel_read_entry(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry,
@@ -138,6 +158,9 @@ sw_status sw_parcel_check(const sw_world *world, sw_reader reader, sw_error *err
 {
     sw_parcel_head head;
     SW_TRY(sw_parcel_read_head(&reader, &head, error));
+    for (sw_slot_run run = {0}; sw_gift_next(&head.gift, &run);) {
+    }
+    reader.failed |= head.gift.failed;
     sw_parcel_entry entry;
     do {
         SW_TRY(sw_parcel_read_entry(world, &reader, &entry, error));

@@ -1,8 +1,8 @@
 /* A parcel: some bodies of one tick, as they pass between simulations. It mirrors them, or hands
  * them over, and is the same for the giver, the taker and any onlooker.
  *
- *   the tick, the giver, its generation floor
- *   a territory that is given empty slots, or 0; and then a bit for each slot
+ *   the version of this layout, the tick, the giver, its generation floor
+ *   a territory that is given empty slots, or 0; and then the size and bytes of their runs
  *   each entry: ID, holder, flags, sw_body_record; the size and bytes of its values, if flagged;
  *               the size and bytes of the joints whose first body it is
  *   0, and then the state of the contacts of the bodies that are handed over, if any are */
@@ -12,14 +12,12 @@
 #include "sim/share/share.h"
 #include "sim/store/body_record.h"
 
-#define SW_GIFT_BYTES (SW_MAX_BODIES / 8)
-
 typedef struct sw_parcel_head {
     uint64_t tick;
     sw_territory from;
     uint64_t generation_floor;
     sw_territory gift_to;
-    const uint8_t *gift;
+    sw_reader gift; /* for each run, the slots since the last and its length */
 } sw_parcel_head;
 
 /* An entry with an empty record says that the body is no more, unless it is out of sight. */
@@ -60,10 +58,9 @@ sw_status sw_parcel_check(const sw_world *world, sw_reader reader, sw_error *err
 bool sw_parcel_next(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry);
 bool sw_parcel_next_joint(sw_reader *joints, sw_joint_state *joint);
 
-static inline bool sw_gift_has(const uint8_t *gift, uint32_t slot)
-{
-    return gift[slot / 8] >> slot % 8 & 1;
-}
+/* Each takes the run before, which starts zeroed. Reading gives false after the last. */
+void sw_gift_add(sw_writer *gift, sw_slot_run *last, sw_slot_run run);
+bool sw_gift_next(sw_reader *gift, sw_slot_run *run);
 
 /* Makes entries of a simulation's bodies. Starts zeroed. */
 typedef struct sw_parcel_maker {

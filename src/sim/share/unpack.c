@@ -136,7 +136,7 @@ static void note_holder(const unpacking *job)
     }
     if ((entry->flags & SW_PARCEL_HANDED) ||
         (entry->body.model && entry->holder != holdings->territory)) {
-        sw_holdings_set(bodies, slot, entry->holder);
+        sw_holdings_set(bodies, (sw_slot_run){slot, slot + 1}, entry->holder);
     }
 }
 
@@ -147,13 +147,14 @@ static void set_holders(unpacking *job)
     for (sw_reader reader = job->entries; next_entry(job, &reader);) {
         note_holder(job);
     }
-    for (uint32_t slot = 0; job->head.gift && slot < SW_MAX_BODIES; slot++) {
-        if (sw_gift_has(job->head.gift, slot)) {
+    sw_reader gift = job->head.gift;
+    for (sw_slot_run run = {0}; sw_gift_next(&gift, &run);) {
+        for (uint32_t slot = run.first; slot < run.end && slot < bodies->slot_count; slot++) {
             if (sw_bodies_is_occupied(bodies, slot)) {
                 sw_sim_remove_body(job->sim, slot); /* a mirror that outlived its body */
             }
-            sw_holdings_set(bodies, slot, job->head.gift_to);
         }
+        sw_holdings_set(bodies, run, job->head.gift_to);
     }
     sw_holdings *holdings = bodies->holdings;
     if (job->head.from != holdings->territory &&

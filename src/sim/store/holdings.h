@@ -32,11 +32,21 @@ struct sw_bodies;
 /* Gives every slot to the first territory. False if memory ran out. */
 bool sw_holdings_start(struct sw_bodies *bodies, sw_territory territory);
 
-void sw_holdings_set(struct sw_bodies *bodies, uint32_t slot, sw_territory holder);
+/* Slots that follow each other, up to but not including `end`. */
+typedef struct sw_slot_run {
+    uint32_t first, end;
+} sw_slot_run;
+
+/* Where the slots end that have the holder of the first, in `holders` or `promised`. */
+uint32_t sw_holder_changes_at(const uint8_t *holders, sw_slot_run within);
+
+void sw_holdings_set(struct sw_bodies *bodies, sw_slot_run slots, sw_territory holder);
 
 uint64_t sw_holdings_digest(const sw_holdings *holdings);
 
-/* Reading takes untrusted bytes, and gives false if memory ran out. */
+/* The holders are stored in runs, and the first territory has all slots past the last. So the form
+ * does not depend on SW_MAX_BODIES. Reading takes untrusted bytes, and gives false if memory ran
+ * out. */
 void sw_holdings_write(const sw_holdings *holdings, sw_writer *writer);
 bool sw_holdings_read(struct sw_bodies *bodies, sw_reader *reader);
 
