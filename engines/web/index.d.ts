@@ -29,8 +29,6 @@ export interface ConnectOptions {
   token?: string | (() => string | Promise<string>);
   /** The highest role that it wants. */
   role?: Role;
-  /** A server ignores it from a WebSocket, whose player is its token's, or else a guest. */
-  player?: number;
   /** Whether to join again after a loss; true. */
   reconnect?: boolean;
   /** Of silence, after which the connection counts as lost; 5,000. */

@@ -149,7 +149,7 @@ int main(int argc, char **argv)
     require(sw_client_subscribe(client, kinds, NULL, &error));
     for (;;) {
         sw_event event;
-        if (!sw_client_values_ready(client) || !sw_client_next_event(client, &event)) {
+        if (!sw_client_values_ready(client) || !sw_client_next_feed_event(client, &event)) {
             update();
         } else if (event.kind == SW_EVENT_JOIN && event.detail->role == SW_ROLE_PLAYER) {
             on_join(event.detail->player);

@@ -1,13 +1,19 @@
 /* Types and errors that every Seaway library shares.
  *
- * Units are metres, kilograms, seconds and radians unless a field says otherwise. Space is
- * right-handed with y up. Quaternions are [x, y, z, w].
+ * Units are metres, kilograms, seconds and radians unless a member says otherwise. Space is
+ * right-handed with y up, and a bow points along +x. Quaternions are [x, y, z, w].
+ *
+ * A function that can fail returns an sw_status, and takes an sw_error last. Any of them may fail
+ * with SW_INVALID for a bad argument, or with SW_NO_MEMORY; its comment names its other failures.
+ * No pointer may be NULL, and none is kept after the call, unless a comment says so. What a
+ * function returns by pointer belongs to the library.
  *
  * A struct that starts with `size` may grow in later releases: get one from its `_default`
- * function, which fills in `size`. Other structs keep their size, so that arrays of them keep their
- * stride. They grow into `reserved`, whose last bytes become a `detail` pointer to a struct that
- * starts with `size`. Read a member of a detail only if that size covers it. Enums grow at their
- * end, so skip a kind of event that you do not know. */
+ * function, which fills in `size`. One that is larger than the library knows fails with SW_VERSION.
+ * Other structs keep their size, so that arrays of them keep their stride. They grow into
+ * `reserved`, whose last bytes become a `detail` pointer to a struct that starts with `size`. Read
+ * a member of a detail only if that size covers it. Leave `reserved` and `padding` zero, and do not
+ * read them. Enums grow at their end, so skip a kind of event that you do not know. */
 #ifndef SEAWAY_BASE_H
 #define SEAWAY_BASE_H
 
@@ -27,7 +33,7 @@
 #define SW_API SW_EXTERN __attribute__((visibility("default")))
 #endif
 
-/* Bytes in a name, with its terminator. Names are UTF-8. */
+/* Bytes in a name, with its terminator. Names are UTF-8, with no control character. */
 #define SW_NAME_SIZE 64
 
 /* Every status: constant, number, name, description. The numbers also travel on the wire. */
@@ -67,6 +73,7 @@
     X(SW_MATCH_ENDED, 32, "match_ended", "the match has ended")
 
 #define SW_STATUS_CONSTANT(constant, number, name, description) constant = (number),
+/* What became of a call. SW_OK is 0, and SW_STATUS_MAP describes the rest. */
 typedef enum sw_status { SW_STATUS_MAP(SW_STATUS_CONSTANT) } sw_status;
 #undef SW_STATUS_CONSTANT
 
@@ -93,16 +100,17 @@ typedef uint64_t sw_content_id;
 /* One ocean, lake, pool or river of a world; 0 is none. */
 typedef uint32_t sw_water_id;
 
-/* The status as a short identifier, such as "not_found". */
+/* The status as a short identifier, such as "not_found". The text is static. */
 SW_API const char *sw_status_name(sw_status status);
 
-/* The status as a phrase for people. */
+/* The status as a phrase for people. The text is static. */
 SW_API const char *sw_status_description(sw_status status);
 
-/* The release, such as "1.0.0". */
+/* The release of the library, as "MAJOR.MINOR.PATCH". The text is static. */
 SW_API const char *sw_version(void);
 
-/* Rises whenever the bits of a step change. Prediction and replay need equal revisions. */
+/* The revision of the library's physics, which rises whenever the bits of a step change. A client
+ * predicts only for a server of its own revision, and a recording verifies only in its own. */
 SW_API uint32_t sw_simulation_revision(void);
 
 #endif

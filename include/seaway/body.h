@@ -4,6 +4,7 @@
 
 #include <seaway/base.h>
 
+/* What moves a body. */
 typedef enum sw_motion {
     SW_MOTION_DYNAMIC,   /* moved by gravity, water and contacts */
     SW_MOTION_KINEMATIC, /* keeps its velocity and pushes others */
@@ -22,6 +23,7 @@ typedef enum sw_footing {
     SW_FOOTING_LEDGE /* it is hauling itself out of the water */
 } sw_footing;
 
+/* The controls that every body has: indices into sw_controls.axes. */
 typedef enum sw_axis {
     SW_AXIS_THROTTLE,
     SW_AXIS_RUDDER, /* positive turns the bow (+x) to starboard (+z) */
@@ -34,22 +36,17 @@ typedef enum sw_axis {
     SW_AXIS_COUNT
 } sw_axis;
 
+/* The value of an axis that is hard over. */
 #define SW_AXIS_FULL 127
 
-/* Each axis runs from -SW_AXIS_FULL to SW_AXIS_FULL: integers, so they replicate exactly.
- *
- * This struct never grows: it lies inside sw_body_state and sw_spawn, and in every input packet.
- * Further input lies beside it, as the channels that a model names and numbers in order:
- * - SW_COMMAND_CHANNELS and sw_replica_set_channels set them, as an array with its count. Setting
- *   sw_controls leaves them alone.
- * - They are read through sw_body_detail.
- * - They are hashed, saved and predicted like these axes, whether or not a part uses them.
- * - They travel only where both ends announce them. */
+/* A body's controls, by sw_axis. Each runs from -SW_AXIS_FULL to SW_AXIS_FULL: integers, so that
+ * they replicate exactly. This struct never grows. For further input, a model names channels: see
+ * sw_channel. */
 typedef struct sw_controls {
     int8_t axes[SW_AXIS_COUNT];
 } sw_controls;
 
-/* A channel holds 16 bits. */
+/* What the 16 bits of a channel mean. */
 typedef enum sw_channel_kind {
     SW_CHANNEL_AXIS,  /* from -SW_CHANNEL_FULL to SW_CHANNEL_FULL */
     SW_CHANNEL_ANGLE, /* SW_CHANNEL_TURN to a turn; it wraps, and reads from -32,768 to 32,767 */
@@ -58,11 +55,20 @@ typedef enum sw_channel_kind {
     SW_CHANNEL_BUTTON
 } sw_channel_kind;
 
+/* The most channels that one model has. */
 #define SW_MAX_CHANNELS 32
+
+/* The value of an axis channel that is hard over, and a whole turn of an angle channel. */
 #define SW_CHANNEL_FULL 32767
 #define SW_CHANNEL_TURN 65536
-#define SW_CHANNEL_KEEP INT32_MIN /* in place of a value: leave that channel as it is */
 
+/* In place of a channel's value: leave that channel as it is. */
+#define SW_CHANNEL_KEEP INT32_MIN
+
+/* An input beyond sw_controls, such as a winch, a turret or a trigger. A model names its channels,
+ * and they are numbered from 0 in its order. SW_COMMAND_CHANNELS and sw_replica_set_channels set
+ * them, and sw_body_detail shows them. They are hashed, recorded and predicted, whether or not a
+ * part uses them. */
 typedef struct sw_channel {
     char name[SW_NAME_SIZE];
     sw_channel_kind kind;
@@ -75,8 +81,8 @@ static inline int32_t sw_button_presses(int32_t before, int32_t now)
     return ((now + 1) / 2 - (before + 1) / 2) & 0x7FFF;
 }
 
-/* All that the next step needs to know about a body, but for what sw_body_detail shows. All of it
- * is hashed. */
+/* A body's state. With what sw_body_detail shows, it is all that the next step needs to know about
+ * the body. All of it is hashed. */
 typedef struct sw_body_state {
     sw_content_id model;
     double position[3]; /* of the model's origin, in the world even when carried */
@@ -104,12 +110,19 @@ typedef struct sw_flotation {
     sw_water_id water;
 } sw_flotation;
 
-#define SW_MAX_PARTS 16 /* of each kind: propellers, foils and sails */
+/* The most that one model has: of each kind of part (propellers, foils and sails), and of
+ * interiors. */
+#define SW_MAX_PARTS 16
 #define SW_MAX_INTERIORS 16
-#define SW_MAX_HOLES 48 /* open in one body: 32 of its model's, and 16 that commands made */
+
+/* The most holes that are open in one body: 32 of its model's, and 16 that commands made. */
+#define SW_MAX_HOLES 48
+
+/* In place of an interior's index: the outside of the hull. */
 #define SW_OUTSIDE (-1)
 
-/* Interiors are numbered from 0, in their model's order. */
+/* An open hole, through which water flows into an interior or out of it. Interiors are numbered
+ * from 0, in their model's order. */
 typedef struct sw_hole {
     float at[3]; /* in the body's frame */
     float area;  /* m2 */
@@ -117,14 +130,16 @@ typedef struct sw_hole {
     int32_t to; /* another interior, or SW_OUTSIDE */
 } sw_hole;
 
+/* The floodwater in one of a body's interiors. */
 typedef struct sw_interior_water {
     char name[SW_NAME_SIZE]; /* the interior's; "" if it has none */
     double capacity, volume; /* m3 */
     double level;            /* world y of the surface; NaN while it is dry */
 } sw_interior_water;
 
-/* What does not fit in a body. Later releases add to its end, and `size` says how much of it the
- * library has filled in. */
+/* A body's floodwater, holes, channels and gear, and what holds a person up. Each array is filled
+ * as far as its count. Later releases add to the end, and `size` says how many bytes the library
+ * has filled in. */
 typedef struct sw_body_detail {
     uint32_t size;
     uint32_t interior_count, hole_count;
@@ -144,6 +159,7 @@ typedef struct sw_body_detail {
     sw_body_id deck; /* the moving body that a person stands on, climbs or has jumped from; or 0 */
 } sw_body_detail;
 
+/* A body, as a simulation or a replica gives it. It is a copy, but for `name` and `detail`. */
 typedef struct sw_body {
     sw_body_id id;
     const char *name; /* "" if it has none; valid until the next step or update */
@@ -154,7 +170,7 @@ typedef struct sw_body {
     uint32_t reserved[2];
 } sw_body;
 
-/* What is kept of a body for the rewind window. */
+/* A body at a past time: all that the rewind window keeps of it. */
 typedef struct sw_body_pose {
     sw_body_id id;
     char name[SW_NAME_SIZE];
@@ -178,6 +194,7 @@ typedef struct sw_volume {
     uint32_t reserved[3];
 } sw_volume;
 
+/* What an event tells of. "It" is the event's `body`. */
 typedef enum sw_event_kind {
     SW_EVENT_ENTER,        /* it came into the water */
     SW_EVENT_EXIT,         /* it left the water */
@@ -204,8 +221,8 @@ typedef enum sw_event_kind {
     SW_EVENT_KIND_END /* not a kind: it rises as releases add them */
 } sw_event_kind;
 
-/* What does not fit in an event. Later releases add to its end, and `size` says how much of it the
- * library has filled in. */
+/* The rest of an event. A member that its kind does not set is 0 or NULL. Later releases add to the
+ * end, and `size` says how many bytes the library has filled in. */
 typedef struct sw_event_detail {
     uint32_t size;
     float impulse;             /* N s along the normal, over the tick */
@@ -228,21 +245,22 @@ typedef struct sw_event_detail {
     uint32_t role;    /* the sw_role of a client that joined, left or sent a message */
     sw_status reason; /* why it left; SW_OK if it chose to */
     bool present;     /* in a feed: this join is not new, and tells who is there already */
-    uint8_t padding[3];
+    uint8_t reserved[3];
 } sw_event_detail;
 
+/* Something that happened in a tick. A member that its kind does not set is 0. */
 typedef struct sw_event {
     sw_event_kind kind;
     sw_water_id water;
-    uint64_t tick;
+    uint64_t tick; /* the first that shows it */
     sw_body_id body;
     sw_joint_id joint;
-    double position[3];
-    float speed;      /* relative to the water; for a contact, at which the two closed */
-    float radius;     /* of the disturbance */
-    sw_body_id other; /* that `body` touched or sensed; 0 for the ground */
-    /* NULL but for contacts, sensors, flooding and the game's. It lasts as long as the event's
-     * array. */
+    double position[3]; /* in the world */
+    float speed;        /* m/s, relative to the water; for a contact, at which the two closed */
+    float radius;       /* of the disturbance */
+    sw_body_id other;   /* that `body` touched or sensed; 0 for the ground */
+    /* NULL but for contacts, sensors, flooding and the game's. The function that gave the event
+     * says how long it lasts. */
     const sw_event_detail *detail;
 } sw_event;
 

@@ -9,6 +9,7 @@
 #include <seaway/transport.h>
 #include <seaway/world.h>
 
+/* One connection to a server, and all that has come by it. */
 typedef struct sw_client sw_client;
 
 /* How much of the world a client follows. Commands and queries work with each. */
@@ -26,6 +27,8 @@ typedef enum sw_value_scope {
     SW_VALUES_ALL      /* every body's too; admins only */
 } sw_value_scope;
 
+/* How a client joins. By default it joins 127.0.0.1:7447 with the highest role that it is allowed,
+ * follows bodies, times out after 5 s, and reconnects. */
 typedef struct sw_client_def {
     uint32_t size;
     sw_follow follow;
@@ -49,6 +52,7 @@ typedef struct sw_client_def {
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_client_def_init(sw_client_def *def, uint32_t size);
 
+/* An sw_client_def with every member at its default. Start from this. */
 static inline sw_client_def sw_client_def_default(void)
 {
     sw_client_def def;
@@ -56,29 +60,36 @@ static inline sw_client_def sw_client_def_default(void)
     return def;
 }
 
-/* Connecting starts at the first update. A host that is not a number is looked up here, which is
- * the one call that may wait. */
+/* Makes a client, which starts to connect at its first update. Free it with sw_client_destroy. A
+ * host that is not a number is looked up here, which is the one call that may wait. Fails with
+ * SW_UNREACHABLE if that host is unknown. */
 SW_API sw_status sw_client_create(const sw_client_def *def, sw_client **client, sw_error *error);
 
-/* Tells the server that it is leaving. */
+/* Tells the server that the client is leaving, and frees it with its replica and its world. It does
+ * nothing for NULL. */
 SW_API void sw_client_destroy(sw_client *client);
 
-/* Replaces the token for later reconnections. A client that is closed tries again with it. */
+/* Copies a token to use for later reconnections. A client that is closed tries again with it. */
 SW_API sw_status sw_client_set_token(sw_client *client, const char *token, sw_error *error);
 
-/* Receives, advances the replica and sends. Call it each frame with any clock that never runs
- * backwards. It fails, with the reason, once the client is closed. */
+/* Receives, advances the replica and sends. Call it in each frame. `now_ns` is in nanoseconds, of
+ * any clock that never runs backwards. Once the client is closed it fails with the reason, such as
+ * SW_UNREACHABLE, SW_TOKEN_EXPIRED or SW_KICKED. */
 SW_API sw_status sw_client_update(sw_client *client, uint64_t now_ns, sw_error *error);
 
 /* The UDP socket, for a program that sleeps until it is readable. It never changes. It is -1 with a
  * `transport`. On Windows, cast it to SOCKET. */
 SW_API int sw_client_socket(const sw_client *client);
 
-/* For a `transport`: copies a packet of either kind, for the next update; and says that the game's
- * connection has ended. They pass over a NULL client. */
+/* For a client with a `transport`: copies a packet that has arrived, reliable or not, for the next
+ * update. It does nothing for a NULL client. */
 SW_API void sw_client_received(sw_client *client, const void *bytes, size_t size);
+
+/* For a client with a `transport`: tells it that the game's connection has ended. It does nothing
+ * for a NULL client. */
 SW_API void sw_client_lost(sw_client *client);
 
+/* How far a client has come in joining. */
 typedef enum sw_client_state {
     SW_CLIENT_CONNECTING, /* for the first time, or again */
     SW_CLIENT_LOADING,    /* admitted, and receiving content */
@@ -86,6 +97,7 @@ typedef enum sw_client_state {
     SW_CLIENT_CLOSED /* refused, or lost for good */
 } sw_client_state;
 
+/* A client's connection. What the server tells is 0 until it has admitted the client. */
 typedef struct sw_connection {
     sw_client_state state;
     sw_status last_loss; /* why the last connection or attempt ended; SW_OK if none has */
@@ -101,15 +113,17 @@ typedef struct sw_connection {
     uint32_t reserved[8];
 } sw_connection;
 
+/* Fills `connection` as of the last update. */
 SW_API void sw_client_connection(const sw_client *client, sw_connection *connection);
 
-/* The world, for local queries; NULL until the client first joins. Ask again after each update. */
+/* The server's world, for local queries; NULL until the client first joins. The client owns it, and
+ * may replace it in an update, so ask again after each. */
 SW_API const sw_world *sw_client_world(const sw_client *client);
 
-/* Lasts as long as the client. NULL unless it follows bodies. */
+/* The client's replica, which lasts as long as the client. NULL unless it follows bodies. */
 SW_API sw_replica *sw_client_replica(sw_client *client);
 
-/* The bodies that this client was given to steer, until the next update. */
+/* The bodies that this client was given to steer. The array lasts until the next update. */
 SW_API const sw_body_id *sw_client_steerable(const sw_client *client, size_t *count);
 
 /* Values. A client that follows bodies shows a change once the render time reaches it, with the
@@ -119,7 +133,8 @@ SW_API const sw_body_id *sw_client_steerable(const sw_client *client, size_t *co
 /* Whether the values that there were when it joined have all arrived on this connection. */
 SW_API bool sw_client_values_ready(const sw_client *client);
 
-/* False if it has no such value, which then reads as 0, false and "". */
+/* Reads the value of that name on the body or player `id`, or with 0 on the world. It returns false
+ * if the client has none, which then reads as 0, false and "". */
 SW_API bool sw_client_value(const sw_client *client, sw_holder_kind holder, uint64_t id,
                             const char *name, sw_value *value);
 
@@ -128,12 +143,18 @@ SW_API bool sw_client_value(const sw_client *client, sw_holder_kind holder, uint
 SW_API bool sw_client_next_value(const sw_client *client, sw_holder_kind holder, uint64_t id,
                                  size_t *cursor, sw_value *value);
 
-/* What the last update changed, in order. One that was removed or withdrawn has SW_VALUE_NONE. */
+/* The values that the last update changed, in order. One that was removed or withdrawn has
+ * SW_VALUE_NONE. The array lasts until the next update. */
 SW_API const sw_value *sw_client_value_changes(const sw_client *client, size_t *count);
 
-/* Requests. Each is sent by the next update, or once the client is admitted, and gets exactly one
- * reply, which repeats `ticket` (that may be NULL). If the connection is lost first, the reply
- * says so, and a command may or may not have been carried out. */
+/* Requests. Each is copied, and is sent by the next update, or once the client is admitted. It gets
+ * exactly one reply, from sw_client_next_reply, which repeats the number that `ticket` received;
+ * `ticket` may be NULL.
+ *
+ * The call itself fails if the client is closed, or with SW_LIMIT if too many replies have not been
+ * taken. All else is told by the reply: SW_FORBIDDEN if the client's role does not allow it, and
+ * SW_VERSION if the server is too old for it. If the connection is lost first, the reply says so,
+ * and a command may or may not have been carried out. */
 
 /* Bits of a command's `flags`. */
 enum {
@@ -141,83 +162,95 @@ enum {
     SW_AS_PLAYER = 2 /* give it in the name of the player that `source` names; admins only */
 };
 
-/* Without SW_AS_PLAYER, the server fills in `source`. */
+/* Gives the server a command. The reply comes after its tick. A player may give only the controls
+ * and channels of the bodies that it steers. Without SW_AS_PLAYER, the server fills in `source`. */
 SW_API sw_status sw_client_command(sw_client *client, const sw_command *command, uint32_t flags,
                                    uint64_t *ticket, sw_error *error);
 
+/* Asks the server a question. The reply has the answers. */
 SW_API sw_status sw_client_query(sw_client *client, const sw_query *query, uint64_t *ticket,
                                  sw_error *error);
 
-/* Bits of `rights`. */
+/* Bits of the `rights` of a grant. */
 enum { SW_GRANT_STEER = 1, SW_GRANT_SEE = 2 /* it is in view at any distance */ };
 
-/* Sets what a player, connected or not, has of a body; 0 takes it all back, and no token gives it
- * again. Admins only. A server that records replies once the change is durable. */
+/* Sets the rights that a player, connected or not, has over a body. 0 takes them all back, and no
+ * token gives them again. Admins only. A server that records replies once the change is durable. */
 SW_API sw_status sw_client_grant(sw_client *client, sw_player_id player, sw_body_id body,
                                  uint32_t rights, uint64_t *ticket, sw_error *error);
 
-/* A player sees only within a range of the bodies that it steers, or with none, of the origin. This
- * sets its range, where 0 is the world's `sight`, and a point that it sees around too, in place of
- * the origin, where NULL is none. Admins only. The reply is as for a grant. */
+/* Sets where a player may see. A player sees only within a range of the bodies that it steers, or
+ * with none, of the origin. `range` is in metres, or 0 for the world's `sight`. `at` is a point
+ * that it sees around too, in place of the origin, or NULL for none. Admins only. A server that
+ * records replies once the change is durable. */
 SW_API sw_status sw_client_set_sight(sw_client *client, sw_player_id player, const double at[3],
                                      double range, uint64_t *ticket, sw_error *error);
 
 /* Hides a body from a player, with what rides on it, rests on it or is fixed to it; or stops hiding
- * it. Admins only. The reply is as for a grant. */
+ * it. Admins only. A server that records replies once the change is durable. */
 SW_API sw_status sw_client_hide(sw_client *client, sw_player_id player, sw_body_id body,
                                 bool hidden, uint64_t *ticket, sw_error *error);
 
 /* Ends a player's connections with SW_KICKED, withdraws the tokens that it has joined with, and
- * takes its bodies. Admins only. The reply is as for a grant. */
+ * takes its bodies. Admins only. A server that records replies once the change is durable. */
 SW_API sw_status sw_client_kick(sw_client *client, sw_player_id player, uint64_t *ticket,
                                 sw_error *error);
 
-/* Stamps a message with the render time. The reply comes once the game has it, or once it is on its
- * way to players. An unreliable one gets no reply and ticket 0, and is lost unless the client is
- * connected. */
+/* Sends a message, stamped with the render time. The reply comes once the game has it, or once it
+ * is on its way to players. Fails with SW_LIMIT for more than SW_MAX_MESSAGE_DATA.
+ *
+ * An unreliable one gets no reply and ticket 0, and is lost unless the client is connected. For one
+ * of those, the call itself may fail with SW_RATE_LIMITED, SW_BACKLOG or SW_VERSION. */
 SW_API sw_status sw_client_send(sw_client *client, const sw_game_message *message, uint64_t *ticket,
                                 sw_error *error);
 
+/* What became of a request. */
 typedef struct sw_reply {
     uint64_t ticket;
     sw_time time;        /* when a command took effect, or what a query was answered for */
     uint64_t id;         /* the body, joint or content that a command made */
     const void *answers; /* a query's, of the type that its kind names */
-    size_t count;
-    bool provisional; /* `time` is not settled, so the answers may yet change */
+    size_t count;        /* of answers */
+    bool provisional;    /* `time` is not settled, so the answers may yet change */
     uint8_t reserved[15];
     sw_error error; /* status SW_OK if all went well */
 } sw_reply;
 
-/* Takes the oldest reply, if there is one. Its answers last until another is taken. A reply with
- * ticket 0 is a refusal of the replica's controls, or tells of dropped messages. Replies pile up
- * until they are taken. */
+/* Takes the oldest reply, or returns false if there is none. Its answers last until another is
+ * taken. A reply with ticket 0 is a refusal of the replica's controls, or tells of dropped
+ * messages. Replies pile up until they are taken. */
 SW_API bool sw_client_next_reply(sw_client *client, sw_reply *reply);
 
-/* Takes the oldest message that the game has sent to this client, as an SW_EVENT_MESSAGE whose tick
- * was then the server's latest. Its detail lasts until another is taken. */
+/* The name of a water that an answer has mentioned, or NULL: for a client that has no world. It
+ * lasts until the next update. */
+SW_API const char *sw_client_water_name(const sw_client *client, sw_water_id water);
+
+/* Takes the oldest message that the game has sent to this client, or returns false if there is
+ * none. It is an SW_EVENT_MESSAGE, whose tick was then the server's latest. Its detail lasts until
+ * another is taken. */
 SW_API bool sw_client_next_message(sw_client *client, sw_event *message);
 
-/* The feed: every event of the whole world, in order and once each, for a game's own server. */
+/* The feed: every event of the whole world, in order and once each, for a game's own server. The
+ * events in a player's view come from sw_replica_events. */
 
+/* The bit that stands for an sw_event_kind in sw_client_subscribe. */
 #define SW_EVENT_BIT(kind) (UINT64_C(1) << (kind))
 
-/* Asks for the kinds whose SW_EVENT_BIT is in `kinds`, or with 0 for all. SW_EVENT_GAP and
- * SW_EVENT_VOID always come. `from` is NULL for the next tick. The feed goes on by itself after a
- * reconnection. Another call replaces it, and drops the events that are not yet taken.
+/* Starts the feed at `from`, or with NULL at the next tick. It has the kinds whose SW_EVENT_BIT is
+ * in `kinds`, or with 0 all. SW_EVENT_GAP and SW_EVENT_VOID always come. The feed goes on by itself
+ * after a reconnection. Another call replaces it, and drops the events that are not yet taken.
  *
- * Admins only. If the client has yet to be admitted, a refusal closes it then. */
+ * Fails with SW_FORBIDDEN for all but admins, and with SW_VERSION if the server is too old. If the
+ * client has yet to be admitted, that closes it then. */
 SW_API sw_status sw_client_subscribe(sw_client *client, uint64_t kinds, const sw_feed_cursor *from,
                                      sw_error *error);
 
-/* Takes the feed's oldest event. Its detail lasts until another is taken. The server holds back
- * what this client is not ready for. */
-SW_API bool sw_client_next_event(sw_client *client, sw_event *event);
+/* Takes the feed's oldest event, or returns false if there is none. Its detail lasts until another
+ * is taken. The server holds back what this client is not ready for. */
+SW_API bool sw_client_next_feed_event(sw_client *client, sw_event *event);
 
-/* The place after all that has been taken. Its epoch is 0 until the feed has begun. */
+/* The place in the feed after all that has been taken, to store and subscribe from later. Its epoch
+ * is 0 until the feed has begun. */
 SW_API void sw_client_feed_cursor(const sw_client *client, sw_feed_cursor *cursor);
-
-/* The name of a water that an answer has mentioned, or NULL. */
-SW_API const char *sw_client_water_name(const sw_client *client, sw_water_id water);
 
 #endif

@@ -1,10 +1,15 @@
-/* Commands: the only way to change a world. A simulation and a client take the same ones. */
+/* Commands: the only way to change a world. sw_sim_command, sw_server_command and sw_client_command
+ * take the same ones. */
 #ifndef SEAWAY_COMMAND_H
 #define SEAWAY_COMMAND_H
 
 #include <seaway/body.h>
 #include <seaway/value.h>
 
+/* What a command does. Beside each kind are the members of sw_command that it reads.
+ *
+ * Two kinds are Seaway's own. They appear in recordings, and a server takes them from neither a
+ * client nor a game. */
 typedef enum sw_command_kind {
     SW_COMMAND_SPAWN = 1,     /* as.spawn */
     SW_COMMAND_REMOVE,        /* body */
@@ -29,29 +34,32 @@ typedef enum sw_command_kind {
     SW_COMMAND_HOLE,          /* body, as.hole */
     SW_COMMAND_PATCH,         /* body, as.patch */
     SW_COMMAND_CHANNELS,      /* body, as.channels */
-    SW_COMMAND_SKIP_IDS,      /* as.skip */
+    SW_COMMAND_SKIP_IDS,      /* Seaway's own: a resume passes over the IDs that a crash lost */
     SW_COMMAND_UPDATE_BODIES, /* as.name of a model, whose bodies all take its latest version */
     SW_COMMAND_SET_VALUE,     /* as.set_value, which names its holder */
-    SW_COMMAND_PARCEL,        /* as.content: bodies from another node; only a cluster gives it */
+    SW_COMMAND_PARCEL,        /* Seaway's own: bodies arrive from another node of a cluster */
     SW_COMMAND_KIND_END       /* not a kind: it rises as releases add them */
 } sw_command_kind;
 
+/* A body to make. By default it is dynamic, upright and at rest at the origin. The result has its
+ * ID. */
 typedef struct sw_spawn {
     char model[SW_NAME_SIZE];
     char name[SW_NAME_SIZE];     /* optional */
     char water[SW_NAME_SIZE];    /* optional: the only water that acts on it */
     char region[SW_NAME_SIZE];   /* optional: the region it is pinned to */
     char cohesion[SW_NAME_SIZE]; /* optional: bodies of one group share an authority */
-    double position[3];
+    double position[3];          /* these five are as in sw_body_state */
     float rotation[4];
     float velocity[3];
     float spin[3];
     float gravity_scale;
     sw_motion motion;
     sw_controls controls;
-    sw_body_id id; /* leave it 0: a recording has here the ID that rules reserved */
+    sw_body_id id; /* Seaway's own: leave it 0 */
 } sw_spawn;
 
+/* A force and a torque, in N and N m; or an impulse and an angular impulse, in N s and N m s. */
 typedef struct sw_push {
     float linear[3];  /* in world axes */
     float angular[3]; /* about the centre of mass, in world axes */
@@ -62,6 +70,7 @@ typedef struct sw_push {
 /* Bits of sw_place.set. */
 enum { SW_PLACE_POSITION = 1, SW_PLACE_ROTATION = 2, SW_PLACE_VELOCITY = 4, SW_PLACE_SPIN = 8 };
 
+/* A new pose or velocity for a body. The first four members are as in sw_body_state. */
 typedef struct sw_place {
     double position[3];
     float rotation[4];
@@ -71,6 +80,7 @@ typedef struct sw_place {
     bool teleport; /* all that is joined to it comes along, and clients do not smooth the jump */
 } sw_place;
 
+/* How a joint holds two bodies: rigidly, at a point, about an axis, or within a distance. */
 typedef enum sw_joint_kind {
     SW_JOINT_FIXED,
     SW_JOINT_BALL,
@@ -85,10 +95,9 @@ enum {
     SW_JOINT_LOCAL_AXIS = 4 /* `axis` is in the first body's frame */
 };
 
-/* Points and axes are in the world, as the bodies lie when the joint is made, unless `local` says
- * otherwise. A hinge's angle is that of the first body about the axis, against the second: in
- * degrees, right-handed, and 0 as it is made. This struct grows at its end, within sw_command's
- * union, and 0 is each new member's default. */
+/* A joint to make. The result has its ID. Points and axes are in the world, as the bodies lie when
+ * the joint is made, unless `local` says otherwise. A hinge's angle is that of the first body about
+ * the axis, against the second: in degrees, right-handed, and 0 as it is made. */
 typedef struct sw_joint_def {
     sw_joint_kind kind;
     sw_body_id bodies[2]; /* the second is 0 for a joint to the world */
@@ -96,14 +105,14 @@ typedef struct sw_joint_def {
     double to[3];         /* a rope's other end */
     float axis[3];        /* a hinge's */
     float length;         /* a rope's; 0 means the distance between its ends */
-    float breaking_force; /* 0 means unbreakable */
+    float breaking_force; /* in N; 0 means unbreakable */
     uint32_t padding;     /* never read, as a program built for 1.0 may leave anything here */
-    uint32_t local;
+    uint32_t local;       /* SW_JOINT_LOCAL_AT and the like */
     float stiffness;    /* a rope's, in N/m; with 0 it stretches 1% at its breaking force, if any */
     float limits[2];    /* a hinge's least and greatest angle, within 180; both 0 for none */
     float motor_speed;  /* a hinge's, as in sw_motor */
     float motor_torque; /* likewise */
-    sw_joint_id id;     /* as in sw_spawn */
+    sw_joint_id id;     /* Seaway's own: leave it 0 */
 } sw_joint_def;
 
 /* Winds a rope in or out, until it has that length. */
@@ -111,7 +120,8 @@ typedef struct sw_winch {
     sw_joint_id joint;
     float length;
     float speed; /* m/s; 0 stops the winch, and `length` is then not used */
-    float force; /* the tension at which winding in stalls; 0 for no limit */
+    float force; /* the tension in N at which winding in stalls; 0 for no limit */
+    uint32_t reserved;
 } sw_winch;
 
 /* Drives a hinge. At a speed of 0 the motor is a brake. */
@@ -128,13 +138,15 @@ typedef struct sw_hole_def {
     bool local;                  /* `at` is in the body's frame */
     char interior[SW_NAME_SIZE]; /* optional: the one that it opens, if not the nearest */
     char to[SW_NAME_SIZE];       /* optional: another interior, or "outside" */
+    uint8_t reserved[3];
 } sw_hole_def;
 
 /* Closes the hole that is nearest to a point. The water stays. */
 typedef struct sw_hole_patch {
-    double at[3]; /* as in sw_hole_def */
+    double at[3]; /* in the world, as the body lies then */
     float radius; /* how far off the hole may be; 1 m by default */
-    bool local;
+    bool local;   /* `at` is in the body's frame */
+    uint8_t reserved[3];
 } sw_hole_patch;
 
 /* Sets the first `count` channels of a body, but for those given as SW_CHANNEL_KEEP. A button's
@@ -147,25 +159,26 @@ typedef struct sw_channel_values {
 /* A joint as it is now. */
 typedef struct sw_joint {
     sw_joint_id id;
-    sw_body_id bodies[2];
+    sw_body_id bodies[2]; /* the second is 0 for a joint to the world */
     sw_joint_kind kind;
-    float length;
-    double ends[2][3]; /* where it is fixed to each body now */
-    float force;       /* carried during the last step */
-    bool crosses_islands;
-    float angle; /* a hinge's, from -180 to 180 degrees */
+    float length;         /* a rope's */
+    double ends[2][3];    /* where it is fixed to each body now, in the world */
+    float force;          /* in N, carried during the last step */
+    bool crosses_islands; /* its bodies are solved apart: see SW_EVENT_JOINT_SPLIT */
+    float angle;          /* a hinge's, from -180 to 180 degrees */
     uint8_t reserved[4];
 } sw_joint;
 
-/* Who solves a body. */
+/* Which region and island a body is solved in. */
 typedef struct sw_authority {
     char region[SW_NAME_SIZE]; /* the region that holds the body */
     uint64_t island;           /* equal for bodies of one island; 0 for a body alone */
     uint32_t joint_count;
-    bool pinned;
+    bool pinned; /* to its region, by SW_COMMAND_PIN or as it was spawned */
     uint8_t reserved[11];
 } sw_authority;
 
+/* What an sw_change does, and which of its members that reads. */
 typedef enum sw_change_kind {
     SW_CHANGE_WEATHER, /* blend `water` to `sea` ("" is still) */
     SW_CHANGE_WIND,    /* blend the wind to `speed` and `direction` */
@@ -190,6 +203,8 @@ typedef struct sw_change {
     double radius, gain, duration;
 } sw_change;
 
+/* One change to a world. Start from sw_command_default, and set the members that its
+ * sw_command_kind names. The structs in `as` may grow at their end in later releases. */
 typedef struct sw_command {
     uint32_t size;
     sw_command_kind kind;
@@ -220,14 +235,12 @@ typedef struct sw_command {
         sw_hole_def hole;
         sw_hole_patch patch;
         sw_channel_values channels;
-        /* Later bodies and joints get IDs beyond all that so many more spawns, and 4,096 times as
-         * many joints, could have had. A resume gives this for the ticks that a crash lost. */
-        uint32_t skip;
+        uint32_t skip; /* Seaway's own */
         sw_value set_value;
     } as;
 } sw_command;
 
-/* What became of a command. */
+/* What became of a command, once its tick has run. */
 typedef struct sw_result {
     uint64_t ticket; /* as returned when the command was given */
     uint64_t tick;   /* when it took effect; for a change to the water, when that starts */

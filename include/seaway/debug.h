@@ -20,12 +20,15 @@ enum {
     SW_DEBUG_EVERYTHING = 255
 };
 
+/* What an sw_debug_shape is. */
 typedef enum sw_debug_form {
     SW_DEBUG_LINE,
     SW_DEBUG_ARROW, /* its head is at `to` */
     SW_DEBUG_SPHERE /* around `from` */
 } sw_debug_form;
 
+/* One thing to draw, in world coordinates. `layer` is the one bit of sw_debug_draw.layers that it
+ * belongs to. */
 typedef struct sw_debug_shape {
     sw_debug_form form;
     uint32_t layer;
@@ -37,6 +40,7 @@ typedef struct sw_debug_shape {
     uint32_t reserved[4];
 } sw_debug_shape;
 
+/* What to draw, and the function that draws it. A shape lasts only for its call of `emit`. */
 typedef struct sw_debug_draw {
     uint32_t size;
     uint32_t layers; /* 0 turns drawing off; by default all are on */
@@ -44,12 +48,13 @@ typedef struct sw_debug_draw {
     void (*emit)(void *user, const sw_debug_shape *shape);
     void *user;
     double center[2]; /* x and z: only what is within `radius` of this column is drawn */
-    double radius;    /* 100 */
+    double radius;    /* 100 m by default */
 } sw_debug_draw;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_debug_draw_init(sw_debug_draw *draw, uint32_t size);
 
+/* An sw_debug_draw with every member at its default. Start from this. */
 static inline sw_debug_draw sw_debug_draw_default(void)
 {
     sw_debug_draw draw;
@@ -57,7 +62,8 @@ static inline sw_debug_draw sw_debug_draw_default(void)
     return draw;
 }
 
-/* Emits the present tick and counts a frame. With no layers or no `emit` it does neither. */
+/* Calls `emit` for each shape of the present tick, and counts a frame. With no layers or no `emit`
+ * it does neither. */
 SW_API sw_status sw_sim_draw(const sw_sim *sim, sw_debug_draw *draw, sw_error *error);
 
 #endif

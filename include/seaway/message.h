@@ -1,11 +1,14 @@
-/* Messages between players and the game. Players cannot reach each other but through the game. */
+/* Messages between players and the game, and places in the game's feed of events. Players cannot
+ * reach each other but through the game. */
 #ifndef SEAWAY_MESSAGE_H
 #define SEAWAY_MESSAGE_H
 
 #include <seaway/token.h>
 
+/* The most bytes in a message's data. */
 #define SW_MAX_MESSAGE_DATA 16384
 
+/* Who gets a message. */
 typedef enum sw_recipient {
     SW_TO_GAME,   /* which gets an SW_EVENT_MESSAGE; only the game may send to the others */
     SW_TO_PLAYER, /* every connection of `player` */
@@ -13,10 +16,7 @@ typedef enum sw_recipient {
     SW_TO_ALL
 } sw_recipient;
 
-/* Zero is each member's default, so this will do:
- *
- *     sw_game_message message = {sizeof message, .name = "chat", .data = "ahoy", .data_size = 4};
- */
+/* A message for sw_client_send or sw_server_send. It arrives as an SW_EVENT_MESSAGE. */
 typedef struct sw_game_message {
     uint32_t size;
     sw_recipient to;
@@ -28,10 +28,22 @@ typedef struct sw_game_message {
     /* It may be lost or overtaken, but never comes twice. One that does not fit a datagram goes
      * reliably instead; 256 bytes of data always fit. */
     bool unreliable;
+    uint8_t reserved[7];
 } sw_game_message;
 
-/* A place between two events of the feed (client.h). It may be stored, and outlasts both the client
- * and the server. */
+/* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
+SW_API void sw_game_message_init(sw_game_message *message, uint32_t size);
+
+/* A reliable message to the game, with no name and no data yet. Start from this. */
+static inline sw_game_message sw_game_message_default(void)
+{
+    sw_game_message message;
+    sw_game_message_init(&message, sizeof message);
+    return message;
+}
+
+/* A place between two events of the feed, for sw_client_subscribe. It may be stored, and outlasts
+ * both the client and the server. */
 typedef struct sw_feed_cursor {
     uint64_t epoch; /* 0 to start at `tick`, in whatever history the server has */
     uint64_t tick;

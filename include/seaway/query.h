@@ -1,4 +1,4 @@
-/* Questions that a client puts to a server, and their answers. */
+/* Questions for a server, and their answers. sw_client_query and sw_server_query ask them. */
 #ifndef SEAWAY_QUERY_H
 #define SEAWAY_QUERY_H
 
@@ -6,8 +6,8 @@
 #include <seaway/token.h>
 #include <seaway/water.h>
 
-/* Each kind's numbers for one item, and the type of its answer. Those up to SW_QUERY_WIND are the
- * functions of water.h. */
+/* What a query asks. Beside each kind are the numbers of one item, and the type of its answer.
+ * Those up to SW_QUERY_WIND are the functions of water.h. */
 typedef enum sw_query_kind {
     SW_QUERY_HEIGHTS = 1, /* x, z: double */
     SW_QUERY_COLUMNS,     /* x, z: sw_sample */
@@ -25,12 +25,13 @@ typedef enum sw_query_kind {
     SW_QUERY_CLIENTS,     /* no items: an sw_client_info for each client; admins only */
     /* The rest are for a time within the rewind window. */
     SW_QUERY_SWEEPS,   /* from, to, with `radius`: sw_hit, as from sw_sim_sweep */
-    SW_QUERY_OVERLAPS, /* no items: an sw_hit for each body in the volume, as from sw_sim_overlap */
+    SW_QUERY_OVERLAPS, /* no items: an sw_hit for each body in the volume */
     SW_QUERY_POSES,    /* a body's ID: sw_body_pose, all zero if there was no such body then */
     SW_QUERY_BODIES,   /* no items: an sw_body_pose for each body; admins only */
     SW_QUERY_KIND_END  /* not a kind: it rises as releases add them */
 } sw_query_kind;
 
+/* The time that a query is about. Each names the members of sw_query that it reads. */
 typedef enum sw_when {
     SW_WHEN_LATEST, /* `ago` ticks before the server's latest, at `time.fraction` */
     SW_WHEN_TIME,   /* `time` */
@@ -38,6 +39,8 @@ typedef enum sw_when {
     SW_WHEN_CLAIMED /* `time`, if the latency of `player` can account for it */
 } sw_when;
 
+/* One question, about any number of items. Start from sw_query_default. A kind ignores the members
+ * that it has no use for. */
 typedef struct sw_query {
     uint32_t size;
     sw_query_kind kind;
@@ -47,10 +50,10 @@ typedef struct sw_query {
     sw_player_id player;     /* 0 is the asker; only an admin may name another */
     const double *numbers;   /* `count` items; copied when the query is given */
     size_t count;            /* any number: large batches are split, and all get one time */
-    char name[SW_NAME_SIZE]; /* the only water to answer for; "" means any */
-    sw_body_id body;         /* the one that rays, point tests, sweeps and overlaps leave out */
-    float radius, height;
-    bool details; /* give the hits of those four their `detail` */
+    char name[SW_NAME_SIZE]; /* the only water to answer for, or "" for any */
+    sw_body_id body;         /* to leave out; for SW_QUERY_BODY and joints, to ask about */
+    float radius, height;    /* of the shape of immersions, sweeps and overlaps */
+    bool details; /* give `detail` to the hits of rays, point tests, sweeps and overlaps */
     double at[3]; /* these three, `radius` and `height` are the sw_volume of SW_QUERY_OVERLAPS */
     float rotation[4];
     float box[3];
@@ -60,6 +63,7 @@ typedef struct sw_query {
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_query_init(sw_query *query, uint32_t size, sw_query_kind kind);
 
+/* A query of this kind, for the latest tick, with every other member at its default. */
 static inline sw_query sw_query_default(sw_query_kind kind)
 {
     sw_query query;
@@ -67,15 +71,18 @@ static inline sw_query sw_query_default(sw_query_kind kind)
     return query;
 }
 
+/* The most forces in an sw_inspection. */
 #define SW_INSPECTED_FORCES 16
 
-/* In world axes, about the centre of mass. */
+/* One kind of force on a body, in N, and its torque about the centre of mass, in N m. Both are in
+ * world axes. */
 typedef struct sw_named_force {
     char kind[24]; /* such as "pressure" */
     float force[3];
     float torque[3];
 } sw_named_force;
 
+/* All that a server knows of one body: the answer to SW_QUERY_BODY. */
 typedef struct sw_inspection {
     sw_body_id id;
     char name[SW_NAME_SIZE];
@@ -94,12 +101,13 @@ typedef struct sw_inspection {
     uint32_t reserved[4];
 } sw_inspection;
 
+/* The answer to SW_QUERY_STATUS. */
 typedef struct sw_server_status {
-    uint64_t tick, hash, epoch;
-    uint64_t settled_tick;
-    uint64_t oldest_tick;  /* the start of the rewind window */
-    uint64_t durable_tick; /* the last that would survive a crash, if `recording` */
-    uint64_t late_ticks;
+    uint64_t tick, hash, epoch; /* as from sw_sim_tick and sw_sim_hash, and as in sw_connection */
+    uint64_t settled_tick;      /* the last whose water is final */
+    uint64_t oldest_tick;       /* the start of the rewind window */
+    uint64_t durable_tick;      /* the last that would survive a crash, if `recording` */
+    uint64_t late_ticks;        /* that began late, in all */
     float tick_p50_ms, tick_p99_ms; /* over the last 10 s */
     uint32_t tick_rate, revision;
     uint32_t bodies, joints, islands, clients;
@@ -107,12 +115,14 @@ typedef struct sw_server_status {
     uint8_t reserved[55];
 } sw_server_status;
 
+/* What a client is connected by. */
 typedef enum sw_transport_kind {
     SW_TRANSPORT_ENET,
     SW_TRANSPORT_CUSTOM, /* the game's own */
     SW_TRANSPORT_WEBSOCKET
 } sw_transport_kind;
 
+/* One connection to a server: an answer to SW_QUERY_CLIENTS. */
 typedef struct sw_client_info {
     sw_player_id player;
     uint64_t bytes_sent, bytes_received; /* by the server, without headers */

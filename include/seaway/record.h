@@ -7,8 +7,14 @@
 
 #include <seaway/sim.h>
 
+/* In place of a tick to resume from: the recording's last. */
+#define SW_LAST_TICK UINT64_MAX
+
+/* Writes one simulation's session to a file, or to a series of them. */
 typedef struct sw_recorder sw_recorder;
 
+/* How a session is recorded. By default it has a checkpoint every 10 s, in one file that is kept
+ * whole. */
 typedef struct sw_record_def {
     uint32_t size;
     uint32_t checkpoint_seconds; /* of simulated time between checkpoints */
@@ -30,6 +36,7 @@ typedef struct sw_record_def {
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_record_def_init(sw_record_def *def, uint32_t size);
 
+/* An sw_record_def with every member at its default. Start from this. */
 static inline sw_record_def sw_record_def_default(void)
 {
     sw_record_def def;
@@ -38,7 +45,9 @@ static inline sw_record_def sw_record_def_default(void)
 }
 
 /* Records every later step of `sim`, which must have no other recorder. `def` may be NULL for the
- * defaults. On return the file is durable, unless `start_when_full` has let it be put off. */
+ * defaults. On return the file is durable, unless `start_when_full` has let it be put off. End it
+ * with sw_recorder_stop. Fails with SW_EXISTS if the file is there, and with SW_IO if it cannot be
+ * written. */
 SW_API sw_status sw_recorder_start(sw_sim *sim, const char *path, const sw_record_def *def,
                                    sw_recorder **recorder, sw_error *error);
 
@@ -51,6 +60,7 @@ SW_API sw_status sw_recorder_stop(sw_recorder *recorder, sw_error *error);
 /* Asks for the steps so far to be synced now, and does not wait: watch `durable_tick`. */
 SW_API void sw_recorder_flush(sw_recorder *recorder);
 
+/* A recorder's progress and totals. */
 typedef struct sw_recorder_health {
     uint64_t durable_tick; /* the last tick that would survive a power cut */
     uint64_t bytes;        /* written, over all files */
@@ -66,6 +76,7 @@ typedef struct sw_recorder_health {
 SW_API sw_status sw_recorder_check(sw_recorder *recorder, sw_recorder_health *health,
                                    sw_error *error);
 
+/* How a session goes on from its recording. */
 typedef struct sw_resume_def {
     uint32_t size;
     const sw_sim_def *sim;       /* NULL for the defaults; `start_tick` is not used */
@@ -74,15 +85,14 @@ typedef struct sw_resume_def {
     /* Optional: hears of a torn tail, damage, or ticks that could not be repeated exactly. */
     void (*warn)(void *user, const char *message);
     void *user;
-    /* With `at_tick`, the session branches at `tick` instead of its last, into `record_path`. */
-    uint64_t tick;
-    bool at_tick;
-    uint8_t reserved[7];
+    /* SW_LAST_TICK, the default; or an earlier tick, at which to branch into `record_path`. */
+    uint64_t from_tick;
 } sw_resume_def;
 
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_resume_def_init(sw_resume_def *def, uint32_t size);
 
+/* An sw_resume_def with every member at its default. Start from this. */
 static inline sw_resume_def sw_resume_def_default(void)
 {
     sw_resume_def def;
@@ -90,8 +100,10 @@ static inline sw_resume_def sw_resume_def_default(void)
     return def;
 }
 
-/* A simulation at the recording's last whole tick, and its recorder. `def` may be NULL. A file that
- * cannot simply be extended is kept whole under a numbered name, as in a rotation. */
+/* Makes a simulation at the recording's last whole tick, and a recorder that goes on from there.
+ * The caller owns both. `def` may be NULL for the defaults. A file that cannot simply be extended
+ * is kept whole under a numbered name, as in a rotation. Fails with SW_IO if the file cannot be
+ * read, and with SW_MALFORMED if no state can be had from it. */
 SW_API sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_sim **sim,
                                sw_recorder **recorder, sw_error *error);
 
@@ -99,6 +111,7 @@ SW_API sw_status sw_sim_resume(const char *path, const sw_resume_def *def, sw_si
  * at a time. */
 typedef struct sw_replay sw_replay;
 
+/* How a recording is read. */
 typedef struct sw_replay_def {
     uint32_t size;
     uint32_t threads; /* for what it simulates */
@@ -114,6 +127,7 @@ typedef struct sw_replay_def {
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_replay_def_init(sw_replay_def *def, uint32_t size);
 
+/* An sw_replay_def with every member at its default. Start from this. */
 static inline sw_replay_def sw_replay_def_default(void)
 {
     sw_replay_def def;
@@ -121,22 +135,27 @@ static inline sw_replay_def sw_replay_def_default(void)
     return def;
 }
 
-/* `def` may be NULL for the defaults. */
+/* Opens a recording for sw_replay_seek. `def` may be NULL for the defaults. Free it with
+ * sw_replay_close. Fails with SW_IO if a file cannot be read, with SW_MALFORMED if it is no
+ * recording, and with SW_VERSION if a later release made it. */
 SW_API sw_status sw_replay_open(const char *path, const sw_replay_def *def, sw_replay **replay,
                                 sw_error *error);
 
-/* Accepts NULL. */
+/* Frees a replay, or does nothing for NULL. */
 SW_API void sw_replay_close(sw_replay *replay);
 
+/* The first and the last tick that can be sought. */
 SW_API uint64_t sw_replay_first_tick(const sw_replay *replay);
 SW_API uint64_t sw_replay_last_tick(const sw_replay *replay);
 
 /* Points *sim at the world, bodies and events of `tick`, for sw_sim_next_body, sw_sim_events,
- * sw_sim_raycast and the like. It lasts until the next seek. Going forwards a little is cheap.
- * Fails with SW_OUT_OF_WINDOW outside the recording, and SW_MALFORMED within its damage. */
+ * sw_sim_raycast and the like. It is the replay's, and lasts until the next seek. Going forwards a
+ * little is cheap. Fails with SW_OUT_OF_WINDOW outside the recording, and SW_MALFORMED within its
+ * damage. */
 SW_API sw_status sw_replay_seek(sw_replay *replay, uint64_t tick, const sw_sim **sim,
                                 sw_error *error);
 
+/* Where a replay's poses come from, and so how near they are to what happened. */
 typedef enum sw_pose_source {
     SW_POSES_SIMULATED,    /* exact: the simulation has the recorded hash, as sw_sim_hash shows */
     SW_POSES_STORED,       /* exact: a checkpoint, the state at a stop, or full detail */

@@ -9,8 +9,10 @@
 #include <seaway/body.h>
 #include <seaway/water.h>
 
+/* One window of ripples. Call it from one thread at a time. */
 typedef struct sw_ripples sw_ripples;
 
+/* How ripples look. Each member's comment ends with its default. */
 typedef struct sw_ripples_def {
     uint32_t size;
     uint32_t side;       /* samples along each side of the window, 33 to 2049; 257 */
@@ -36,6 +38,7 @@ typedef struct sw_ripples_field {
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_ripples_def_init(sw_ripples_def *def, uint32_t size);
 
+/* An sw_ripples_def with every member at its default. Start from this. */
 static inline sw_ripples_def sw_ripples_def_default(void)
 {
     sw_ripples_def def;
@@ -43,11 +46,13 @@ static inline sw_ripples_def sw_ripples_def_default(void)
     return def;
 }
 
-/* A flat window around the origin. `def` may be NULL for the defaults; one that would be unstable
- * is refused. No later call allocates. */
+/* Makes a flat window around the origin. Free it with sw_ripples_destroy; no other call allocates.
+ * `def` may be NULL for the defaults. Fails with SW_LIMIT for a `side` out of range, and with
+ * SW_INVALID if the ripples would be unstable. */
 SW_API sw_status sw_ripples_create(const sw_ripples_def *def, sw_ripples **ripples,
                                    sw_error *error);
 
+/* Frees the ripples, or does nothing for NULL. */
 SW_API void sw_ripples_destroy(sw_ripples *ripples);
 
 /* Centres the window on the sample nearest (x, z). Ripples stay where they are in the world. */
@@ -56,6 +61,7 @@ SW_API void sw_ripples_scroll(sw_ripples *ripples, double x, double z);
 /* Disturbs the field for each splash and wake inside the window, and passes over other events. */
 SW_API void sw_ripples_feed(sw_ripples *ripples, const sw_event *events, size_t count);
 
+/* Advances the field by 1 / `step_rate` seconds. */
 SW_API void sw_ripples_step(sw_ripples *ripples);
 
 /* Adds the ripples to the heights and normals of samples taken at the columns `xz` for the present
@@ -63,6 +69,7 @@ SW_API void sw_ripples_step(sw_ripples *ripples);
 SW_API void sw_ripples_add_to_present(const sw_ripples *ripples, const double *xz, size_t count,
                                       sw_sample *samples);
 
+/* Describes the field as it is now, for drawing. */
 SW_API void sw_ripples_read(const sw_ripples *ripples, sw_ripples_field *field);
 
 #endif

@@ -7,6 +7,7 @@
 /* With an origin that is a multiple of this, in metres, the shader has the server's bits. */
 #define SW_SHADER_GRID 512.0
 
+/* The length of the shader's `sw_words`, in vectors of four 32-bit numbers. */
 #define SW_SHADER_WORDS 474
 
 /* The shader's `sw_words`, byte for byte: a std140 uniform block or an HLSL constant buffer. Its

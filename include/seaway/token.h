@@ -5,10 +5,16 @@
 
 #include <seaway/base.h>
 
+/* Bytes in a server's key. */
 #define SW_KEY_SIZE 32
-#define SW_TOKEN_SIZE 512 /* the most bytes in a token's text, with its terminator */
+
+/* The most bytes in a token's text, with its terminator. */
+#define SW_TOKEN_SIZE 512
+
+/* The most bodies that a token lets its holder steer, and the most that it lets it see. */
 #define SW_TOKEN_BODIES 8
 
+/* What a client may do. */
 typedef enum sw_role {
     SW_ROLE_OBSERVER, /* sees bodies and asks queries */
     SW_ROLE_PLAYER,   /* also steers the bodies that it was given */
@@ -18,6 +24,7 @@ typedef enum sw_role {
 /* Who a client is, as the game knows it: below 2^53. It lasts across reconnections. */
 typedef uint64_t sw_player_id;
 
+/* What a token says. `expires` must be set. */
 typedef struct sw_token_def {
     uint32_t size;
     sw_role role;
@@ -33,6 +40,7 @@ typedef struct sw_token_def {
 /* For bindings that cannot call inline functions: fills `size` bytes with the defaults. */
 SW_API void sw_token_def_init(sw_token_def *def, uint32_t size);
 
+/* An sw_token_def with every member at its default. Start from this. */
 static inline sw_token_def sw_token_def_default(void)
 {
     sw_token_def def;
@@ -41,16 +49,17 @@ static inline sw_token_def sw_token_def_default(void)
 }
 
 /* Reads a key file: 32 random bytes, raw, in base64, or in hex as `seaway token --new-key` writes
- * them. */
+ * them. Fails with SW_IO if it cannot be read. */
 SW_API sw_status sw_key_load(const char *path, uint8_t key[SW_KEY_SIZE], sw_error *error);
 
-/* Makes a token: text that is safe in URLs and on command lines. */
+/* Makes a token: text that is safe in URLs and on command lines. Fails with SW_LIMIT for an ID or a
+ * name that is too large. */
 SW_API sw_status sw_token_make(const uint8_t key[SW_KEY_SIZE], const sw_token_def *def,
                                char token[SW_TOKEN_SIZE], sw_error *error);
 
-/* Fails with SW_TOKEN_FORGED, or SW_TOKEN_EXPIRED at `now`, in seconds since 1970. It does not use
- * the token up. `def`, from sw_token_def_default, receives what the token says; it may be NULL.
- * The caller judges its `match`. */
+/* Checks a token without using it up. `def`, from sw_token_def_default, receives what the token
+ * says; it may be NULL. The caller judges its `match`. Fails with SW_TOKEN_FORGED, or with
+ * SW_TOKEN_EXPIRED by `now`, which is in seconds since 1970. */
 SW_API sw_status sw_token_verify(const uint8_t key[SW_KEY_SIZE], const char *token, uint64_t now,
                                  sw_token_def *def, sw_error *error);
 

@@ -5,15 +5,20 @@
 
 #include <seaway/base.h>
 
-#define SW_MAX_VALUES 256      /* on one holder */
-#define SW_MAX_VALUE_TEXT 4096 /* bytes, without the terminator */
+/* The most values on one holder. */
+#define SW_MAX_VALUES 256
+
+/* The most bytes in a value's text, without its terminator. */
+#define SW_MAX_VALUE_TEXT 4096
 
 /* In place of an ID, when walking values: every holder of that kind. */
 #define SW_EVERY_HOLDER UINT64_MAX
 
-/* A body's values go when it does. A player's stay, whether or not it is connected. */
+/* What a value is on. A body's values go when it does. A player's stay, whether or not it is
+ * connected. */
 typedef enum sw_holder_kind { SW_HOLDER_WORLD, SW_HOLDER_BODY, SW_HOLDER_PLAYER } sw_holder_kind;
 
+/* Which of `number`, `boolean` and `text` an sw_value holds. */
 typedef enum sw_value_type {
     SW_VALUE_NONE, /* it is removed */
     SW_VALUE_NUMBER,
@@ -32,6 +37,7 @@ typedef enum sw_audience {
     SW_AUDIENCE_SERVER /* no player */
 } sw_audience;
 
+/* One named value of one holder: as it is read, or as SW_COMMAND_SET_VALUE is to set it. */
 typedef struct sw_value {
     sw_holder_kind holder;
     sw_value_type type;

@@ -17,17 +17,19 @@ enum {
     SW_SAMPLE_PROVISIONAL = 2 /* the time is not settled, so the answer may yet change */
 };
 
+/* The water at one place and time. */
 typedef struct sw_sample {
     double height;     /* world y of the surface; NaN where there is no water */
     double bed;        /* world y of the bed or the dry ground; -infinity where bottomless */
     float normal[3];   /* of the surface */
     float velocity[3]; /* of the water: at the point's y, or at the surface for a column */
-    float density;
+    float density;     /* kg/m3 */
     sw_water_id water; /* 0 where there is no water */
-    uint32_t flags;
+    uint32_t flags;    /* SW_SAMPLE_WET and SW_SAMPLE_PROVISIONAL */
     uint32_t reserved[3];
 } sw_sample;
 
+/* What a ray, a sweep or a point met. */
 typedef enum sw_hit_kind {
     SW_HIT_NOTHING,
     SW_HIT_WATER,
@@ -36,26 +38,28 @@ typedef enum sw_hit_kind {
     SW_HIT_INTERIOR /* a point test only: inside a hull; SW_SAMPLE_WET if under floodwater */
 } sw_hit_kind;
 
-/* What does not fit in a hit. Later releases add to its end, and `size` says how much of it the
- * library has filled in. */
+/* The rest of a hit. Later releases add to the end, and `size` says how many bytes the library has
+ * filled in. */
 typedef struct sw_hit_detail {
     uint32_t size;
     double local_point[3]; /* `position` in the frame of `body` as it lay then, or the world's */
 } sw_hit_detail;
 
+/* Where a ray, a sweep, a point or a volume met something. */
 typedef struct sw_hit {
     sw_hit_kind kind;
     sw_water_id water;
-    sw_body_id body;
-    double position[3];
-    double distance;
+    sw_body_id body;    /* for SW_HIT_BODY and SW_HIT_INTERIOR */
+    double position[3]; /* in the world */
+    double distance;    /* from the segment's start */
     float normal[3];
-    uint32_t flags;
+    uint32_t flags;              /* SW_SAMPLE_WET and SW_SAMPLE_PROVISIONAL */
     const sw_hit_detail *detail; /* NULL unless sw_query.details or sw_sim_hit_detail adds it */
 } sw_hit;
 
-/* In each query, `only` limits the answer to one water; 0 means any. `xz` holds `count` pairs and
- * `xyz` `count` triples. A point that is not finite or is beyond 1,000 km has no water. */
+/* In each query, `only` limits the answer to one water; 0 means any. `xz` holds `count` pairs,
+ * `xyz` holds `count` triples, and the last argument has room for `count` answers. A point that is
+ * not finite or is beyond 1,000 km has no water. */
 
 /* The height of the topmost surface over each column, or NaN. The fastest query. */
 SW_API void sw_water_heights(const sw_water *water, sw_time time, sw_water_id only,
@@ -89,7 +93,7 @@ SW_API void sw_water_raycast(const sw_water *water, sw_time time, sw_water_id on
 SW_API void sw_water_wave_bounds(const sw_water *water, sw_time time, sw_water_id only,
                                  const double *xz, size_t count, float *bounds);
 
-/* The velocity of the wind. */
+/* The velocity of the wind, which is the same everywhere. */
 SW_API void sw_water_wind(const sw_water *water, sw_time time, float velocity[3]);
 
 /* The last tick whose answers are final. */

@@ -70,7 +70,7 @@ static void learn_name(cli_feed *feed, sw_body_id id)
 bool cli_feed_print(cli_feed *feed, uint64_t last_tick)
 {
     sw_feed_cursor cursor;
-    for (sw_event event; sw_client_next_event(feed->client, &event);) {
+    for (sw_event event; sw_client_next_feed_event(feed->client, &event);) {
         if (event.tick > last_tick) {
             break;
         }

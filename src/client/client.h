@@ -40,7 +40,6 @@ struct sw_client {
     uint64_t joined_epoch;
     bool same_cluster; /* as the last connection's, and at about the same tick */
     sw_move move;
-    bool server_lacks_triangles; /* by its last welcome */
 
     sw_body_id steered[SW_MAX_GRANTS];
     size_t steered_count;

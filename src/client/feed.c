@@ -9,9 +9,7 @@
 
 static sw_status check_allowed(const sw_client *client, sw_error *error)
 {
-    if (!(client->requests.features & sw_pb_Feature_FEED)) {
-        return sw_fail(error, SW_VERSION, "the server is too old for a feed; upgrade it");
-    }
+    SW_TRY(sw_requests_check(&client->requests, (sw_requirement){1, "the feed"}, error));
     if (client->connection.role != SW_ROLE_ADMIN) {
         return sw_fail(error, SW_FORBIDDEN, "only an admin may have the feed");
     }
@@ -113,7 +111,7 @@ sw_status sw_client_feed_take(sw_client *client, sw_span body, sw_error *error)
     return SW_OK;
 }
 
-bool sw_client_next_event(sw_client *client, sw_event *event)
+bool sw_client_next_feed_event(sw_client *client, sw_event *event)
 {
     sw_client_feed *feed = &client->feed;
     sw_inbox_receipt receipt;

@@ -8,6 +8,8 @@
 /* In the link, behind which a large unreliable message is refused. */
 #define CROWDED_BYTES (128U << 10)
 
+static const sw_requirement for_messages = {1, "messages"};
+
 /* These bypass the line of requests, so they are held to the server's rate here. */
 static sw_status charge_unreliable(sw_client *client, size_t size, sw_error *error)
 {
@@ -35,9 +37,7 @@ static sw_status send_unreliable(sw_client *client, const sw_game_message *messa
     if (!link || !link->trusted) {
         return SW_OK; /* as good as lost */
     }
-    if (!(client->requests.features & sw_pb_Feature_MESSAGES)) {
-        return sw_fail(error, SW_VERSION, "the server is too old for messages; upgrade it");
-    }
+    SW_TRY(sw_requests_check(&client->requests, for_messages, error));
     SW_TRY(charge_unreliable(client, message->data_size, error));
     SW_TRY(sw_game_message_write_unreliable(packet, message, seen, error));
     if (packet->size <= sw_link_room(link)) {
@@ -71,9 +71,8 @@ sw_status sw_client_send(sw_client *client, const sw_game_message *given, uint64
     }
     SW_TRY(sw_game_message_write(&client->message, sw_requests_next_ticket(&client->requests),
                                  sw_pb_ClientMessage_send_tag, &message, seen, error));
-    return sw_requests_add_message(&client->requests,
-                                   (sw_span){client->message.bytes, client->message.size}, true,
-                                   sw_pb_Feature_MESSAGES, ticket, error);
+    const sw_request_def def = {for_messages, .prompt = true, .hurried = true};
+    return sw_requests_add_message(&client->requests, &client->message, def, ticket, error);
 }
 
 sw_status sw_client_take_message(sw_client *client, sw_span body, sw_error *error)

@@ -146,7 +146,7 @@ static void change_links(sw_client *client)
     move->link = old;
     move->stage = SW_MOVE_DEPARTING;
     client->ending.status = SW_OK;
-    client->requests.features = move->features;
+    client->requests.minor = move->minor;
     sw_requests_change_node(&client->requests);
     sw_meshes_join(&client->meshes, client->download.world, true, false);
     sw_replica_change_node(client->replica);
@@ -163,7 +163,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
         return sw_fail(error, SW_FORBIDDEN, "the other node takes this client for another");
     }
     sw_link_trust(move->link);
-    move->features = welcome.features;
+    move->minor = welcome.minor;
     move->stage = SW_MOVE_WAITING;
     return SW_OK;
 }

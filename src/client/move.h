@@ -34,7 +34,7 @@ typedef struct sw_move {
     sw_move_stage stage;
     sw_link *link;
     bool unasked;                /* the node has fallen silent, so the client chose to go */
-    uint32_t features;           /* of the new node */
+    uint32_t minor;              /* of the new node's protocol */
     uint64_t began_ns, heard_ns; /* the second is of the client's own node */
 } sw_move;
 

@@ -10,6 +10,8 @@
 /* After a longer gap, or a step back, what the replica has is of no use. */
 #define LONGEST_FAILOVER_SECONDS 15
 
+static const sw_requirement for_values = {1, "values"};
+
 static sw_status send_on(sw_client *client, sw_link *link, uint32_t tag, const pb_msgdesc_t *fields,
                          const void *body, sw_error *error)
 {
@@ -38,21 +40,16 @@ static sw_pb_Hello_Values values_wanted(const sw_client_def *def)
                                         : sw_pb_Hello_Values_NO_VALUES;
 }
 
-static sw_status lacks_values(const sw_client *client, sw_error *error)
-{
-    return sw_fail(error, SW_VERSION, "%s is too old to have values", client->server);
-}
-
 static sw_status expect_values(sw_client *client, const sw_pb_Welcome *welcome, sw_error *error)
 {
-    const bool offered = welcome->features & sw_pb_Feature_VALUES;
-    if (!offered && client->def.values >= SW_VALUES_IN_VIEW) {
-        return lacks_values(client, error);
+    if (client->def.values >= SW_VALUES_IN_VIEW) {
+        SW_TRY(sw_requests_check(&client->requests, for_values, error));
     }
     if (client->def.values == SW_VALUES_ALL && welcome->role != sw_pb_Role_ADMIN) {
         return sw_fail(error, SW_FORBIDDEN, "only an admin may have the values of every body");
     }
-    const bool coming = offered && values_wanted(&client->def) != sw_pb_Hello_Values_NO_VALUES;
+    const bool coming = welcome->minor >= for_values.minor &&
+                        values_wanted(&client->def) != sw_pb_Hello_Values_NO_VALUES;
     return sw_value_copy_restart(&client->values, coming, welcome->tick, error);
 }
 
@@ -62,9 +59,7 @@ sw_status sw_client_follow_holder(sw_client *client, sw_holder_kind holder, uint
     if (!client->link) {
         return sw_fail(error, client->ending.status, "%s", client->ending.message);
     }
-    if (!(client->requests.features & sw_pb_Feature_VALUES)) {
-        return lacks_values(client, error);
-    }
+    SW_TRY(sw_requests_check(&client->requests, for_values, error));
     client->values.ready = false;
     return sw_protocol_send(client, sw_pb_ClientMessage_follow_holder_tag, sw_pb_Value_fields,
                             &(sw_pb_Value){.holder = (sw_pb_Value_Holder)holder, .id = id}, error);
@@ -175,6 +170,7 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     sw_pb_Welcome welcome;
     SW_TRY(sw_protocol_read_welcome(client, client->link, body, &welcome, error));
     note_cluster(client, &welcome);
+    client->requests.minor = welcome.minor;
     SW_TRY(expect_values(client, &welcome, error));
     sw_connection *connection = &client->connection;
     connection->state = SW_CLIENT_LOADING;
@@ -183,8 +179,6 @@ static sw_status take_welcome(sw_client *client, sw_span body, sw_error *error)
     connection->epoch = welcome.epoch;
     connection->tick_rate = welcome.tick_rate;
     connection->revision = welcome.revision;
-    client->server_lacks_triangles = !(welcome.features & sw_pb_Feature_COLLISION_TRIANGLES);
-    client->requests.features = welcome.features;
     sw_link_trust(client->link);
     client->steered_count = 0;
     client->meshes.requests_out = 0;
@@ -252,7 +246,7 @@ static sw_status take_settled(sw_client *client, sw_span body, sw_error *error)
             sw_replica_reset(client->replica, NULL, new_epoch);
         }
         sw_replica_reset(client->replica, client->download.world, new_epoch);
-        sw_meshes_join(&client->meshes, client->download.world, !client->server_lacks_triangles,
+        sw_meshes_join(&client->meshes, client->download.world, client->requests.minor >= 1,
                        new_epoch);
     }
     sw_world_destroy(replaced);

@@ -32,9 +32,8 @@
 
 struct sw_request {
     uint64_t ticket;
-    bool prompt;
+    sw_request_def def;
     bool left_behind;
-    uint32_t needs; /* features of the server */
     sw_query query; /* its kind is 0 for any other request */
     size_t part;    /* the items in the message that is out */
     uint64_t cursor;
@@ -67,6 +66,14 @@ static void free_request(sw_request *request)
     }
 }
 
+sw_status sw_requests_check(const sw_requests *requests, sw_requirement need, sw_error *error)
+{
+    return need.minor <= requests->minor
+               ? SW_OK
+               : sw_fail(error, SW_VERSION, "%s: the server is too old for this; upgrade it",
+                         need.what);
+}
+
 uint64_t sw_requests_next_ticket(const sw_requests *requests)
 {
     return requests->last_ticket + 1;
@@ -96,17 +103,16 @@ static sw_status create(sw_requests *requests, sw_span payload, uint64_t *ticket
     return SW_OK;
 }
 
-sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
-                                  uint32_t needs, uint64_t *ticket, sw_error *error)
+sw_status sw_requests_add_message(sw_requests *requests, const sw_writer *message,
+                                  sw_request_def def, uint64_t *ticket, sw_error *error)
 {
-    if (message.size > SW_MAX_PARTED_BYTES) {
+    if (message->size > SW_MAX_PARTED_BYTES) {
         return sw_fail(error, SW_LIMIT, "a command of %zu bytes is over the limit of %u MiB",
-                       message.size, SW_MAX_PARTED_BYTES >> 20);
+                       message->size, SW_MAX_PARTED_BYTES >> 20);
     }
     sw_request *request;
-    SW_TRY(create(requests, message, ticket, &request, error));
-    request->prompt = prompt;
-    request->needs = needs;
+    SW_TRY(create(requests, (sw_span){message->bytes, message->size}, ticket, &request, error));
+    request->def = def;
     DL_APPEND(requests->commands, request);
     return SW_OK;
 }
@@ -159,8 +165,8 @@ static void send_request(sw_requests *requests, sw_request *request, sw_link *li
 {
     send_paced(requests, link, message);
     if (request->query.when == SW_WHEN_CLAIMED || request->query.when == SW_WHEN_SEEN ||
-        request->needs & sw_pb_Feature_MESSAGES) {
-        sw_link_hurry(link); /* it may name what the player saw */
+        request->def.hurried) {
+        sw_link_hurry(link);
     }
     HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
 }
@@ -176,14 +182,8 @@ static void send_next_part(sw_requests *requests, sw_request *request, sw_link *
         part.count = part.count < type->most ? part.count : type->most;
     }
     sw_error error;
-    if (sw_query_features(&part) & ~requests->features) {
-        sw_error_set(&error, SW_VERSION, "the server is too old for %s%s; upgrade it",
-                     type->feature ? "a query of " : "a body's past pose",
-                     type->feature ? type->name : "");
-        conclude(requests, request, &error);
-        return;
-    }
-    if (sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
+    if (sw_requests_check(requests, sw_query_requirement(&part), &error) != SW_OK ||
+        sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
         conclude(requests, request, &error);
         return;
     }
@@ -197,6 +197,12 @@ static void send_next_part(sw_requests *requests, sw_request *request, sw_link *
 static void send_first_command(sw_requests *requests, sw_link *link, sw_writer *scratch)
 {
     sw_request *request = requests->commands;
+    sw_error refusal;
+    if (sw_requests_check(requests, request->def.need, &refusal) != SW_OK) {
+        DL_DELETE(requests->commands, request);
+        conclude(requests, request, &refusal);
+        return;
+    }
     const size_t left = request->size - request->bytes_sent;
     sw_span message = {(const uint8_t *)request->payload + request->bytes_sent, left};
     if (request->size > WHOLE_MESSAGE_BYTES) {
@@ -219,29 +225,7 @@ static void send_first_command(sw_requests *requests, sw_link *link, sw_writer *
     }
     DL_DELETE(requests->commands, request);
     send_request(requests, request, link, message);
-    requests->commands_out += request->prompt;
-}
-
-/* An older server would skip the fields that it does not know, and do something else. */
-static void refuse_first_command(sw_requests *requests, uint32_t lacking)
-{
-    sw_request *request = requests->commands;
-    sw_error refusal;
-    sw_error_set(&refusal, SW_VERSION, "the server is too old for %s; upgrade it",
-                 lacking & sw_pb_Feature_JOINT_GEAR
-                     ? "a joint's local anchors, stiffness, limits, motor or winch"
-                 : lacking & sw_pb_Feature_FLOODING        ? "holes"
-                 : lacking & sw_pb_Feature_CHANNELS        ? "channels"
-                 : lacking & sw_pb_Feature_VALUES          ? "values"
-                 : lacking & sw_pb_Feature_MESSAGES        ? "messages"
-                 : lacking & sw_pb_Feature_PLAYER_COMMANDS ? "a command in a player's name"
-                 : lacking & sw_pb_Feature_RELOAD          ? "rules"
-                 : lacking & sw_pb_Feature_SIGHT           ? "a player's sight"
-                 : lacking & sw_pb_Feature_KICK            ? "a kick"
-                 : lacking & sw_pb_Feature_ID_SKIPS        ? "skipping IDs"
-                                                           : "a model's collision triangles");
-    DL_DELETE(requests->commands, request);
-    conclude(requests, request, &refusal);
+    requests->commands_out += request->def.prompt;
 }
 
 static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t now_ns)
@@ -263,12 +247,7 @@ void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_
     requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
     while (requests->commands && !requests->commands_wait && requests->prompt_left_behind == 0 &&
            may_send(requests, link, now_ns) && requests->commands_out < COMMANDS_OUT) {
-        const uint32_t lacking = requests->commands->needs & ~requests->features;
-        if (lacking != 0) {
-            refuse_first_command(requests, lacking);
-        } else {
-            send_first_command(requests, link, scratch);
-        }
+        send_first_command(requests, link, scratch);
     }
     while (requests->queries && may_send(requests, link, now_ns) && now_ns >= requests->resume_ns &&
            requests->queries_out + requests->queries_withheld < QUERIES_OUT &&
@@ -286,11 +265,11 @@ static sw_request *recall(sw_requests *requests, uint64_t ticket)
     HASH_FIND(hh, requests->sent, &ticket, sizeof ticket, request);
     if (request) {
         HASH_DEL(requests->sent, request);
-        requests->commands_out -= request->prompt;
+        requests->commands_out -= request->def.prompt;
         requests->queries_out -= request->query.kind != 0;
         requests->points_out -= request->part;
         requests->left_behind -= request->left_behind;
-        requests->prompt_left_behind -= request->left_behind && request->prompt;
+        requests->prompt_left_behind -= request->left_behind && request->def.prompt;
         request->left_behind = false;
     }
     return request;

@@ -5,6 +5,7 @@
 
 #include <seaway/client.h>
 
+#include "kernel/tables/schema.h"
 #include "net/link.h"
 #include "net/rates.h"
 
@@ -29,19 +30,27 @@ typedef struct sw_requests {
     size_t queries_withheld; /* how far the window is narrowed after a refusal for pace */
     uint64_t resume_ns;
     sw_message_rate rate; /* the server's limit, from its welcome on */
-    uint32_t features;    /* the server's, likewise */
+    uint32_t minor;       /* of the server's protocol, likewise */
     uint64_t paid_ns;     /* when what has been sent will have been earned */
 
     char (*water_names)[SW_NAME_SIZE]; /* by ID */
     size_t water_capacity;
 } sw_requests;
 
-/* `message` is a whole ClientMessage with the ID that sw_requests_next_ticket gave. `prompt` says
- * that its reply is due within a tick. It fails, unsent, if the server lacks one of the features
- * that it `needs`. */
+typedef struct sw_request_def {
+    sw_requirement need; /* it fails, unsent, on an older server */
+    bool prompt;         /* its reply is due within a tick */
+    bool hurried;        /* it names what the player saw, so it must not wait out a loss */
+} sw_request_def;
+
+/* Fails with SW_VERSION if the server is too old. One would skip the fields that it does not know,
+ * and do something else. */
+sw_status sw_requests_check(const sw_requests *requests, sw_requirement need, sw_error *error);
+
+/* `message` is a whole ClientMessage with the ID that sw_requests_next_ticket gave. */
 uint64_t sw_requests_next_ticket(const sw_requests *requests);
-sw_status sw_requests_add_message(sw_requests *requests, sw_span message, bool prompt,
-                                  uint32_t needs, uint64_t *ticket, sw_error *error);
+sw_status sw_requests_add_message(sw_requests *requests, const sw_writer *message,
+                                  sw_request_def def, uint64_t *ticket, sw_error *error);
 
 sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, uint64_t *ticket,
                                 sw_error *error);

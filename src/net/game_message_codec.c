@@ -34,6 +34,11 @@ static sw_status check(const sw_game_message *message, sw_error *error)
                : sw_fail(error, SW_INVALID, "data: the message has a size but no bytes");
 }
 
+void sw_game_message_init(sw_game_message *message, uint32_t size)
+{
+    sw_sized_give(message, size, &(sw_game_message){0}, sizeof *message);
+}
+
 sw_status sw_game_message_take(const sw_game_message *given, sw_game_message *message,
                                sw_error *error)
 {

@@ -8,6 +8,8 @@
 #include "net/seaway.pb.h"
 
 #define SW_PROTOCOL_VERSION 1
+/* Rises with each release whose server takes something new. The tables say `since` which. */
+#define SW_PROTOCOL_MINOR 1
 
 typedef struct sw_span {
     const uint8_t *bytes;

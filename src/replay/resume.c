@@ -28,9 +28,14 @@ typedef struct resumption {
     sw_checkpoint from; /* the saved state to start from */
 } resumption;
 
+static bool is_branch(const resumption *job)
+{
+    return job->def.from_tick != SW_LAST_TICK;
+}
+
 void sw_resume_def_init(sw_resume_def *def, uint32_t size)
 {
-    const sw_resume_def full = {0};
+    const sw_resume_def full = {.from_tick = SW_LAST_TICK};
     sw_sized_give(def, size, &full, sizeof full);
 }
 
@@ -51,10 +56,10 @@ static sw_status choose_part(resumption *job, const char **path, sw_error *error
 {
     const sw_recording_info *whole = sw_recording_describe(job->session);
     const sw_recording *chosen = sw_recording_part(job->session, whole->part_count - 1);
-    if (job->def.at_tick) {
+    if (is_branch(job)) {
         const sw_checkpoint *from;
-        SW_TRY(sw_recording_checkpoint_for(job->session, job->def.tick, 0, &from, error));
-        chosen = sw_recording_part_at(job->session, job->def.tick);
+        SW_TRY(sw_recording_checkpoint_for(job->session, job->def.from_tick, 0, &from, error));
+        chosen = sw_recording_part_at(job->session, job->def.from_tick);
     }
     for (size_t i = 0; job->def.record_path && i < whole->part_count; i++) {
         const sw_recording *part = sw_recording_part(job->session, i);
@@ -74,7 +79,7 @@ static sw_status open_files(resumption *job, const char *path, sw_error *error)
 {
     const char *target = job->def.record_path;
     job->in_place = !target || sw_same_file(path, target);
-    if (job->in_place && job->def.at_tick) {
+    if (job->in_place && is_branch(job)) {
         return sw_fail(error, SW_INVALID,
                        "%s: a branch from an earlier tick needs another file to record to", path);
     }
@@ -121,7 +126,7 @@ static sw_status find_later_state(resumption *job, sw_error *error)
 static sw_status choose_start(resumption *job, bool exact, sw_error *error)
 {
     const sw_checkpoint *last = &job->info->checkpoints[job->info->checkpoint_count - 1], *from;
-    job->tick = job->def.at_tick ? job->def.tick : last->last_tick;
+    job->tick = is_branch(job) ? job->def.from_tick : last->last_tick;
     SW_TRY(sw_recording_checkpoint_for(job->recording, job->tick, 0, &from, error));
     job->from = *from;
     if (!exact) {
@@ -201,7 +206,7 @@ static sw_status go_on_in_new_file(resumption *job, sw_error *error)
         warn(job, "%s; going on from the state saved at tick %" PRIu64 "%s", cause.message,
              job->from.tick, job->from.tick < job->tick ? " and the commands after it" : "");
     }
-    if (!job->def.at_tick) {
+    if (!is_branch(job)) {
         if (job->tick < job->info->last_tick) {
             warn(job, "%s: ticks %" PRIu64 " to %" PRIu64 " cannot be reached past the damage",
                  job->info->path, job->tick + 1, job->info->last_tick);
@@ -218,7 +223,7 @@ static sw_status go_on_in_new_file(resumption *job, sw_error *error)
 static sw_status run(resumption *job, const char *path, sw_error *error)
 {
     SW_TRY(open_files(job, path, error));
-    const uint64_t wanted = job->def.at_tick ? job->def.tick : job->info->last_tick;
+    const uint64_t wanted = is_branch(job) ? job->def.from_tick : job->info->last_tick;
     /* A file that goes on in place is read under its lock, so it may hold more than `session`. */
     const sw_recording *rights = job->session && !job->in_place ? job->session : job->recording;
     SW_TRY(sw_recorder_inherit_rights(job->recorder, rights, wanted, error));

@@ -164,11 +164,11 @@ static int give_command(lua_State *lua)
     return sw_command_reserved_id(&command) != 0;
 }
 
-/* Content is compiled from files, IDs are the server's to skip, and values.c sets values. */
+/* Content is compiled from files, and values.c sets values. */
 bool sw_lua_has_command(sw_command_kind kind)
 {
-    return sw_command_type_of(kind) && kind != SW_COMMAND_DEFINE && kind != SW_COMMAND_SKIP_IDS &&
-           kind != SW_COMMAND_SET_VALUE && kind != SW_COMMAND_PARCEL;
+    const sw_command_type *type = sw_command_type_of(kind);
+    return type && !type->internal && kind != SW_COMMAND_DEFINE && kind != SW_COMMAND_SET_VALUE;
 }
 
 void sw_lua_open_commands(lua_State *lua)

@@ -16,26 +16,22 @@ static int conclude(lua_State *lua, sw_status status, sw_error *error, const cha
     return status == SW_OK ? 1 : 2;
 }
 
-typedef struct send_options {
-    bool reliable;
-} send_options;
-
 /* Its name, data and options are the arguments from `first` on. */
 static int send_message(lua_State *lua, sw_game_message message, int first, const char *where)
 {
-    static const sw_field rows[] = {{SW_MEMBER(send_options, reliable, BOOL)}};
+    static const sw_field rows[] = {{SW_MEMBER(sw_game_message, unreliable, BOOL)}};
     const sw_rules_host *host = &sw_rules_of(lua)->host;
     char name[SW_NAME_SIZE];
-    send_options options = {true};
+    sw_game_message options = {0};
     sw_lua_read_name(lua, first, name, where);
     message.size = sizeof message;
     message.name = name;
     message.data = luaL_optlstring(lua, first + 1, "", &message.data_size);
     if (!lua_isnoneornil(lua, first + 2)) {
-        sw_lua_read_table(lua, first + 2, &(sw_schema){SW_SCHEMA(send_options, rows)}, &options,
+        sw_lua_read_table(lua, first + 2, &(sw_schema){SW_SCHEMA(sw_game_message, rows)}, &options,
                           where);
     }
-    message.unreliable = !options.reliable;
+    message.unreliable = options.unreliable;
     /* So that a loop of them is stopped before it fills a client's queue. */
     sw_sandbox_charge(lua, 2000 + 8 * message.data_size);
     sw_error error;

@@ -74,7 +74,7 @@ TEST(joints_are_made_and_found_from_any_node)
     const sw_joint_id near = done(&trip, admin, rope(far, scene_body(trip.fleet, "further"), 9)).id;
     ck_assert_ptr_null(sw_sim_joint_state(trip.west->sim, near));
     sw_command winch = sw_command_default(SW_COMMAND_WINCH);
-    winch.as.winch = (sw_winch){near, 6, 20, 0};
+    winch.as.winch = (sw_winch){near, 6, 20, .force = 0};
     done(&trip, admin, winch);
     fleet_run(trip.fleet, 0.3);
     ASSERT_NEAR(joint_at(trip.east->sim, 0).length, 6, 1e-4);

@@ -166,7 +166,7 @@ static unsigned count_present(voyage *trip, sw_client *reader)
     ASSERT_OK(sw_client_subscribe(reader, SW_EVENT_BIT(SW_EVENT_JOIN), NULL, &error));
     fleet_run(trip->fleet, 0.3);
     unsigned count = 0;
-    for (sw_event event; sw_client_next_event(reader, &event);) {
+    for (sw_event event; sw_client_next_feed_event(reader, &event);) {
         count +=
             event.kind == SW_EVENT_JOIN && event.detail->present && event.detail->player == VOYAGER;
     }

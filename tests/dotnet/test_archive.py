@@ -37,9 +37,9 @@ def test_every_member_of_a_wrapped_struct_is_used(described):
     wrapped = set(re.findall(r"internal unsafe partial struct (\w+)", generated))
     members = set(re.findall(r"offsetof\((\w+), (?:\S+\.)?(\w+)\)", "".join(described("claim"))))
     used = {*re.findall(r"\w+", WRITTEN), "reserved", "padding"}
-    # The shader's words are opaque.
+    # The shader's words are opaque, and only a server skips IDs.
     assert {(owner, name) for owner, name in members if owner in wrapped and name not in used} == {
-        ("sw_shader_uniforms", "words")}
+        ("sw_shader_uniforms", "words"), ("sw_command", "skip")}
 
 
 def test_every_kind_of_query_can_be_asked():

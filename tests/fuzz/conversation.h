@@ -94,7 +94,7 @@ static inline void converse(const uint8_t *data, size_t size, bool to_server)
     rig_run(rig, 0.1);
     for (sw_reply reply; sw_client_next_reply(rig->clients[0], &reply);) {
     }
-    for (sw_event event; sw_client_next_event(rig->clients[0], &event) ||
+    for (sw_event event; sw_client_next_feed_event(rig->clients[0], &event) ||
                          sw_client_next_message(rig->clients[0], &event);) {
     }
     rig_destroy(rig);

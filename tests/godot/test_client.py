@@ -105,7 +105,7 @@ def test_heights_have_the_servers_bits(case, harbor):
 
 
 def test_an_aimed_shot_hits_what_was_drawn(case, harbor):
-    case("game.shots", harbor(), logs=["SeawayClient.cast: "])
+    case("game.shots", harbor(), logs=["SeawayClient.sweep: "])
 
 
 def test_values_events_and_messages_come_as_signals(case, harbor):

@@ -49,7 +49,7 @@ static uint64_t refusals(sw_status reason)
 static size_t players(void)
 {
     size_t count;
-    sw_server_players(wire.server, &count);
+    sw_server_clients(wire.server, &count);
     return count;
 }
 

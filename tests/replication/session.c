@@ -1,7 +1,6 @@
 /* A small game, played through the public client API over the poor link. A captain brings a laden,
  * leaking ship and its tow alongside a pier. A sailor walks its deck and steps ashore. A gunner
  * sails beside them with cargo and a tow of its own, and shoots at all that it draws. */
-#include <seaway/aim.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -134,7 +133,7 @@ static void shoot(game *g, int turn)
     sw_v3_store(muzzle, segment);
     sw_v3_store(sw_v3_lerp(muzzle, mark, 1.5), segment + 3);
     shot fired = {0};
-    ASSERT_OK(sw_replica_sweep(h->replica, segment, radius, 0, &fired.seen, &error));
+    ASSERT_OK(sw_replica_sweep(h->replica, segment, segment + 3, radius, 0, &fired.seen, &error));
     for (int i = 0; i < BODIES; i++) {
         if (fired.seen.body == witness_find(g->w, names[i])) {
             fired.local =
@@ -144,7 +143,7 @@ static void shoot(game *g, int turn)
     }
     send_shot(g, segment, radius, 0, fired);
     sw_body_id ignore = 0;
-    ASSERT_OK(sw_replica_aim(h->replica, segment, radius, &ignore, &error));
+    ASSERT_OK(sw_replica_aim(h->replica, segment, segment + 3, radius, &ignore, &error));
     fired.aimed = true;
     send_shot(g, segment, radius, ignore, fired);
 }
@@ -287,18 +286,21 @@ TEST(aim_refuses_what_cannot_be_traced_and_leaves_a_plain_shot_alone)
     sw_replica *replica = sw_client_replica(rig_add(w->rig, &def));
     double segment[6] = {-9, 5, 0, 9, 5, 0};
     sw_body_id ignore = 0;
-    ASSERT_FAILS(sw_replica_aim(replica, segment, 0, &ignore, &error), SW_NOT_READY, "drawn");
+    ASSERT_FAILS(sw_replica_aim(replica, segment, segment + 3, 0, &ignore, &error), SW_NOT_READY,
+                 "drawn");
     witness_run(w, 4.0);
-    ASSERT_FAILS(sw_replica_aim(replica, segment, NAN, &ignore, &error), SW_INVALID, "radius");
-    ASSERT_FAILS(sw_replica_aim(replica, (double[6]){NAN}, 0, &ignore, &error), SW_INVALID,
+    ASSERT_FAILS(sw_replica_aim(replica, segment, segment + 3, NAN, &ignore, &error), SW_INVALID,
+                 "radius");
+    ASSERT_FAILS(sw_replica_aim(replica, (double[3]){NAN}, segment, 0, &ignore, &error), SW_INVALID,
                  "segment");
     sw_hit hit;
-    ASSERT_OK(sw_replica_sweep(replica, (double[6]){0, 9, 0, 0, 9, 0}, 0, 0, &hit, &error));
+    ASSERT_OK(
+        sw_replica_sweep(replica, (double[3]){0, 9, 0}, (double[3]){0, 9, 0}, 0, 0, &hit, &error));
     ck_assert_int_eq(hit.kind, SW_HIT_NOTHING);
-    ASSERT_OK(sw_replica_sweep(replica, segment, 0.25F, 0, &hit, &error));
+    ASSERT_OK(sw_replica_sweep(replica, segment, segment + 3, 0.25F, 0, &hit, &error));
     ck_assert(hit.body == witness_find(w, "post"));
     ASSERT_NEAR(hit.distance, 8.25, 1e-3);
-    ASSERT_OK(sw_replica_aim(replica, segment, 0.25F, &ignore, &error));
+    ASSERT_OK(sw_replica_aim(replica, segment, segment + 3, 0.25F, &ignore, &error));
     ASSERT_WITHIN(1e-6, sw_v3_load(segment), (sw_v3){-9, 5, 0});
     ck_assert(ignore == 0);
     witness_destroy(w);

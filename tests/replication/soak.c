@@ -195,7 +195,7 @@ static void work_ship(session *s)
     } else if (job == 6) {
         command = sw_command_default(SW_COMMAND_PATCH);
         command.body = sw_sim_find_body(sim, "lighter");
-        command.as.patch = (sw_hole_patch){{2.0 + around(s, 2), -1, 0}, 3.0F, true};
+        command.as.patch = (sw_hole_patch){{2.0 + around(s, 2), -1, 0}, 3.0F, .local = true};
     } else if (job == 7) {
         put_over(s, any_body(s), "lighter", 2.5);
         return;

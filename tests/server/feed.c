@@ -79,7 +79,7 @@ static void forget_from(told_list *list, uint64_t tick)
 
 static void read_some(size_t most)
 {
-    for (sw_event event; most > 0 && sw_client_next_event(game, &event); most--) {
+    for (sw_event event; most > 0 && sw_client_next_feed_event(game, &event); most--) {
         told_list *list = event.kind == SW_EVENT_GAP || event.kind == SW_EVENT_VOID ? &notices
                           : event.kind == SW_EVENT_JOIN && event.detail->present    ? &present
                                                                                     : &heard;
@@ -194,8 +194,7 @@ static uint64_t resume(const char *from, uint64_t tick)
     sw_resume_def def = sw_resume_def_default();
     def.record = &record;
     def.record_path = tick != 0 ? test_scratch_path("branch.swr") : NULL;
-    def.at_tick = tick != 0;
-    def.tick = tick;
+    def.from_tick = tick != 0 ? tick : SW_LAST_TICK;
     sw_sim *sim;
     ASSERT_OK(sw_sim_resume(from, &def, &sim, &recorder, &error));
     path = tick != 0 ? def.record_path : from;

@@ -90,6 +90,27 @@ TEST(each_of_the_games_commands_has_one_result_and_no_clients_command_has)
     wire_finish(&wire);
 }
 
+TEST(neither_the_game_nor_an_admin_gives_what_is_seaways_own)
+{
+    serve(NULL, NULL);
+    sw_client *admin = wire_connect(&wire, 0, SW_ROLE_ADMIN, 1, NULL);
+    sw_command own[] = {sw_command_default(SW_COMMAND_SKIP_IDS),
+                        sw_command_default(SW_COMMAND_PARCEL), spawn_crate(5, 5)};
+    own[1].as.content.bytes = (const uint8_t *)"x";
+    own[1].as.content.size = 1;
+    own[2].as.spawn.id = 1 << 20;
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++) {
+        ASSERT_FAILS(sw_server_command(wire.server, &own[i], 0, NULL, &error), SW_INVALID,
+                     "only the server");
+        ASSERT_OK(sw_client_command(admin, &own[i], 0, NULL, &error));
+        wire_run(&wire, 0.5);
+        sw_reply reply;
+        ck_assert(sw_client_next_reply(admin, &reply));
+        ck_assert_msg(strstr(reply.error.message, "only the server"), "%s", reply.error.message);
+    }
+    wire_finish(&wire);
+}
+
 TEST(the_game_asks_what_a_player_saw_and_a_claim_is_judged_by_its_latency)
 {
     const sw_sim *sim = serve(NULL, NULL);

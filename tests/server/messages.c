@@ -63,7 +63,7 @@ static size_t take_messages(sw_client *client)
 static sw_event await_event(void)
 {
     sw_event event;
-    for (int i = 0; !sw_client_next_event(game, &event); i++) {
+    for (int i = 0; !sw_client_next_feed_event(game, &event); i++) {
         REQUIRE(i < 600, "no event came");
         rig_tick(rig);
     }
@@ -95,7 +95,8 @@ TEST_LOOP(reliable_messages_of_any_size_arrive_whole_and_in_order_both_ways, 2)
     rig_run(rig, 5);
     for (size_t i = 0; i < 2 * SW_COUNT(sizes); i++) {
         sw_event event;
-        ck_assert(i % 2 ? sw_client_next_message(ann, &event) : sw_client_next_event(game, &event));
+        ck_assert(i % 2 ? sw_client_next_message(ann, &event)
+                        : sw_client_next_feed_event(game, &event));
         const sw_event_detail *got = event.detail;
         ck_assert_str_eq(got->name, i % 2 ? "down" : "up");
         ck_assert_uint_eq(got->player, i % 2 ? 0 : ANN);
@@ -127,7 +128,7 @@ TEST_LOOP(small_unreliable_messages_may_be_lost_but_never_repeat_and_large_ones_
         bool seen[256] = {0};
         size_t count = 0;
         for (sw_event event;
-             way ? sw_client_next_message(bob, &event) : sw_client_next_event(game, &event);
+             way ? sw_client_next_message(bob, &event) : sw_client_next_feed_event(game, &event);
              count++) {
             const uint8_t number = *(const uint8_t *)event.detail->data;
             REQUIRE(!seen[number] && event.detail->data_size == size, "%d came twice, or cut",
@@ -227,7 +228,7 @@ TEST(each_limit_of_a_message_has_its_refusal)
     raw_run(rig, &raw, 0.3);
     ck_assert_uint_eq(raw.refusals[SW_LIMIT], 1);
     size_t count;
-    const sw_player_id guest = sw_server_players(rig->server, &count)[3].player;
+    const sw_player_id guest = sw_server_clients(rig->server, &count)[3].player;
     ASSERT_FAILS(sw_server_send(rig->server, MESSAGE(SW_TO_PLAYER, guest, .name = "a"), &error),
                  SW_VERSION, "takes no messages");
     raw_say(&raw, 0, sw_pb_ClientMessage_subscribe_tag, sw_pb_Subscribe_fields,
@@ -241,8 +242,8 @@ TEST(each_limit_of_a_message_has_its_refusal)
 TEST(a_server_that_lacks_a_feature_is_refused_by_name)
 {
     start(NEARBY, false);
-    game->requests.features = 0;
-    assert_refused(tell(game, MESSAGE(.name = "a")), SW_VERSION, "too old for messages");
+    game->requests.minor = 0;
+    assert_refused(tell(game, MESSAGE(.name = "a")), SW_VERSION, "messages: the server is too old");
     ASSERT_FAILS(sw_client_send(game, MESSAGE(.name = "a", .unreliable = true), NULL, &error),
                  SW_VERSION, "messages");
     ASSERT_FAILS(sw_client_subscribe(game, 0, NULL, &error), SW_VERSION, "feed");
@@ -300,7 +301,7 @@ TEST(every_press_reaches_the_game_with_the_time_that_the_player_saw_despite_loss
     rig_run(rig, 2);
     uint32_t presses = 0;
     int32_t aim = 0;
-    for (sw_event event; sw_client_next_event(game, &event);) {
+    for (sw_event event; sw_client_next_feed_event(game, &event);) {
         const sw_event_detail *input = event.detail;
         REQUIRE(event.body == boat && input->player == ANN && input->channel != PORT, "channel %u",
                 input->channel);

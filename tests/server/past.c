@@ -150,12 +150,12 @@ TEST(a_server_of_1_0_is_not_asked_about_the_past_and_wide_sweeps_are_refused)
     assert_refused(rig_query(rig, client, &query), SW_LIMIT, "limit of 5 km");
     query.radius = 101.0F;
     assert_refused(rig_query(rig, client, &query), SW_LIMIT, "limit of 100 m");
-    client->requests.features = 0;
-    assert_refused(rig_query(rig, client, &query), SW_VERSION, "too old for a query of sweeps");
+    client->requests.minor = 0;
+    assert_refused(rig_query(rig, client, &query), SW_VERSION, "sweeps: the server is too old");
     query = sw_query_default(SW_QUERY_BODY);
     query.body = sw_sim_find_body(rig->sim, "first");
     assert_done(rig_query(rig, client, &query));
     query.ago = 1;
-    assert_refused(rig_query(rig, client, &query), SW_VERSION, "too old for a body's past pose");
+    assert_refused(rig_query(rig, client, &query), SW_VERSION, "past pose: the server is too old");
     rig_destroy(rig);
 }

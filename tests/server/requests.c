@@ -338,8 +338,8 @@ TEST(a_joint_with_gear_is_not_sent_to_a_server_that_would_skip_the_gear)
     geared.as.joint.local = SW_JOINT_LOCAL_AT;
     ck_assert_uint_eq(rig_command(rig, admin, &geared).id, 1);
 
-    admin->requests.features = 0; /* as after the welcome of release 1.0 */
-    assert_refused(rig_command(rig, admin, &geared), SW_VERSION, "too old for a joint's local");
+    admin->requests.minor = 0; /* as after the welcome of release 1.0 */
+    assert_refused(rig_command(rig, admin, &geared), SW_VERSION, "local_at: the server is too old");
     ck_assert_uint_eq(rig_command(rig, admin, &plain).id, 2);
     rig_destroy(rig);
 }

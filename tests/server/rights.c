@@ -118,8 +118,7 @@ static void resume_at(const char *from, const char *into, uint64_t tick)
     sw_resume_def def = sw_resume_def_default();
     def.record = &record;
     def.record_path = into;
-    def.at_tick = tick != 0;
-    def.tick = tick;
+    def.from_tick = tick != 0 ? tick : SW_LAST_TICK;
     sw_sim *sim;
     ASSERT_OK(sw_sim_resume(from, &def, &sim, &recorder, &error));
     path = into ? into : from;
@@ -420,8 +419,8 @@ TEST(a_player_that_does_not_hear_of_its_kick_is_turned_away_when_it_returns)
 TEST(a_kick_is_not_sent_to_a_server_that_lacks_it)
 {
     start((rig_def){0});
-    admin->requests.features &= ~(uint32_t)sw_pb_Feature_KICK;
-    assert_refused(kick(admin, PLAYER), SW_VERSION, "too old for a kick");
+    admin->requests.minor = 0;
+    assert_refused(kick(admin, PLAYER), SW_VERSION, "kick: the server is too old");
     stop();
 }
 

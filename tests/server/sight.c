@@ -275,8 +275,8 @@ TEST(only_an_admin_moves_or_widens_a_sight)
     assert_refused(set_sight(admin, (double[]){NAN, 0, 0}, 0), SW_INVALID, "at: ");
     assert_refused(ask_to_hide(admin, 0, id_of("sub")), SW_INVALID, "a player's ID");
     assert_refused(ask_to_hide(admin, PLAYER, 5), SW_NOT_FOUND, "no body has the ID 5");
-    admin->requests.features &= ~(uint32_t)sw_pb_Feature_SIGHT;
-    assert_refused(set_sight(admin, NULL, 0), SW_VERSION, "too old for a player's sight");
+    admin->requests.minor = 0;
+    assert_refused(set_sight(admin, NULL, 0), SW_VERSION, "sight: the server is too old");
     rig_destroy(rig);
 }
 

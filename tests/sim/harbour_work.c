@@ -87,7 +87,7 @@ static void work_crane(sw_sim *sim, double rope_length, double slewing_speed)
 {
     sw_command winch = sw_command_default(SW_COMMAND_WINCH);
     sw_command motor = sw_command_default(SW_COMMAND_MOTOR);
-    winch.as.winch = (sw_winch){joint_at(sim, 0).id, (float)rope_length, 0.5f, 4e4f};
+    winch.as.winch = (sw_winch){joint_at(sim, 0).id, (float)rope_length, 0.5f, .force = 4e4f};
     motor.as.motor = (sw_motor){joint_at(sim, 1).id, (float)slewing_speed, 1e5f};
     give(sim, &winch);
     give(sim, &motor);

@@ -79,7 +79,7 @@ TEST(a_files_degrees_are_kept_as_radians)
 TEST(a_winch_and_a_motor_are_set_by_command_and_wake_their_bodies)
 {
     sw_sim *sim = sim_of(GEARED);
-    ASSERT_OK(sw_do_winch(sim, &(sw_winch){1, 9.0f, 0.5f, 300.0f}, &error));
+    ASSERT_OK(sw_do_winch(sim, &(sw_winch){1, 9.0f, 0.5f, .force = 300.0f}, &error));
     ck_assert_uint_eq(slot_of(sim, "a").disturbed_tick, 1);
     ck_assert_uint_eq(slot_of(sim, "b").disturbed_tick, 1);
     const sw_joint_state *rope = &sim->joints.at[0];
@@ -114,12 +114,15 @@ TEST(bad_gear_is_refused_by_name_and_changes_nothing)
     sw_sim *sim = sim_of(GEARED);
     const uint64_t digests[2] = {sw_joint_digest(&sim->joints.at[0]),
                                  sw_joint_digest(&sim->joints.at[1])};
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){3, 1, 1, 0}, &error), SW_NOT_FOUND, "the ID 3");
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){2, 1, 1, 0}, &error), SW_INVALID, "only a rope");
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 0, 1, 0}, &error), SW_INVALID, "length");
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, NAN, 1, 0}, &error), SW_INVALID, "length");
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, -1, 0}, &error), SW_INVALID, "speed");
-    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, 1, INFINITY}, &error), SW_INVALID,
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){3, 1, 1, .force = 0}, &error), SW_NOT_FOUND,
+                 "the ID 3");
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){2, 1, 1, .force = 0}, &error), SW_INVALID,
+                 "only a rope");
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 0, 1, .force = 0}, &error), SW_INVALID, "length");
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, NAN, 1, .force = 0}, &error), SW_INVALID,
+                 "length");
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, -1, .force = 0}, &error), SW_INVALID, "speed");
+    ASSERT_FAILS(sw_do_winch(sim, &(sw_winch){1, 1, 1, .force = INFINITY}, &error), SW_INVALID,
                  "winch_force");
     ASSERT_FAILS(sw_do_motor(sim, &(sw_motor){1, 0, 0}, &error), SW_INVALID, "only a hinge");
     ASSERT_FAILS(sw_do_motor(sim, &(sw_motor){2, NAN, 1}, &error), SW_INVALID, "speed");
@@ -168,7 +171,7 @@ TEST(every_lasting_field_is_saved_and_hashed)
 TEST(a_saved_state_keeps_a_running_winch_and_is_refused_with_a_bad_load)
 {
     sw_sim *sim = sim_of(GEARED), *restored;
-    ASSERT_OK(sw_do_winch(sim, &(sw_winch){1, 9.0f, 0.5f, 300.0f}, &error));
+    ASSERT_OK(sw_do_winch(sim, &(sw_winch){1, 9.0f, 0.5f, .force = 300.0f}, &error));
     sw_writer saved = {0};
     sw_sim_save(sim, &saved);
     ASSERT_OK(sw_sim_restore(test_world(GEARED), NULL, saved.bytes, saved.size, &restored, &error));

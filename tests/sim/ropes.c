@@ -16,7 +16,8 @@ static sw_sim *hang(int tick_rate, const char *keys)
 static void wind(sw_sim *sim, double length, double speed, double force)
 {
     sw_command command = sw_command_default(SW_COMMAND_WINCH);
-    command.as.winch = (sw_winch){joint_at(sim, 0).id, (float)length, (float)speed, (float)force};
+    command.as.winch =
+        (sw_winch){joint_at(sim, 0).id, (float)length, (float)speed, .force = (float)force};
     give(sim, &command);
 }
 

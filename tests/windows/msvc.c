@@ -1,7 +1,6 @@
 /* Built for Microsoft's ABI, with no C runtime. It passes what compilers could disagree on: a
  * struct returned by value, bools, a float among integers, and a callback. Its exit status is the
  * check that failed, or 0. */
-#include <seaway/aim.h>
 #include <seaway/client.h>
 
 /* The C runtime would define the first, and call a main from the second. */
@@ -37,7 +36,7 @@ int start(void)
     }
     static const double segment[6] = {0, 1, 0, 0, -1, 0};
     static sw_hit hit;
-    if (sw_replica_sweep(replica, segment, 0.5F, 0, &hit, &error) != SW_NOT_READY ||
+    if (sw_replica_sweep(replica, segment, segment + 3, 0.5F, 0, &hit, &error) != SW_NOT_READY ||
         error.status != SW_NOT_READY) {
         return 3;
     }

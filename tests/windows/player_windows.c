@@ -4,7 +4,7 @@
 #include <winsock2.h>
 
 #include <math.h>
-#include <seaway/aim.h>
+#include <seaway/replica.h>
 #include <seaway/ripples.h>
 #include <seaway/shader.h>
 #include <string.h>
@@ -143,7 +143,7 @@ static void draw(void)
     const double *at = barge.position;
     const double down[6] = {at[0] + 7, at[1] + 5, at[2], at[0] + 7, at[1] - 5, at[2]};
     sw_hit hit;
-    REQUIRE(sw_replica_sweep(replica, down, 0.1F, 0, &hit, &error));
+    REQUIRE(sw_replica_sweep(replica, down, down + 3, 0.1F, 0, &hit, &error));
     CHECK(hit.body == barge.body.id);
 
     static sw_shader_uniforms uniforms;

@@ -46,7 +46,6 @@ SW_EXPORT(loadWorld) sw_status js_load_world(const char *path)
 
 static const sw_field option_fields[] = {
     {SW_MEMBER(sw_client_def, role, ENUM), .choices = sw_role_labels},
-    {SW_MEMBER(sw_client_def, player, ID)},
     {SW_MEMBER(sw_client_def, reconnect, BOOL)},
     {SW_MEMBER(sw_client_def, timeout_ms, U32), .min = 2000, .max = UINT32_MAX},
     {SW_MEMBER(sw_client_def, radius, F64), .max = 4.0 * SW_MAX_DISTANCE},

@@ -139,7 +139,7 @@ static void put_kinds(void)
     for (sw_command_kind kind = 1; kind < SW_COMMAND_KIND_END; kind++) {
         const sw_command_type *type = sw_command_type_of(kind);
         const sw_schema schema = sw_command_schema(type);
-        if (schema.field_count > 0) {
+        if (!type->internal && schema.field_count > 0) {
             put("{'kind':%d,'name':'%s','schema':", kind, type->name);
             put_rows(&schema, NULL);
             end("}");

@@ -1,5 +1,4 @@
 /* Local queries, shots, the shader's uniforms and ripples. The world has arrived by now. */
-#include <seaway/aim.h>
 #include <seaway/ripples.h>
 #include <seaway/shader.h>
 
@@ -99,14 +98,14 @@ const sw_schema sw_web_shot_schema = {SW_SCHEMA(shot, shot_fields)};
 
 SW_EXPORT(sweep) sw_status js_sweep(const shot *given, sw_hit *hit)
 {
-    return sw_replica_sweep(sw_client_replica(sw_web_client), (const double *)given->segment,
+    return sw_replica_sweep(sw_client_replica(sw_web_client), given->segment[0], given->segment[1],
                             given->radius, given->ignore, hit, &sw_web_error);
 }
 
 SW_EXPORT(aim) sw_status js_aim(shot *given)
 {
-    return sw_replica_aim(sw_client_replica(sw_web_client), (double *)given->segment, given->radius,
-                          &given->ignore, &sw_web_error);
+    return sw_replica_aim(sw_client_replica(sw_web_client), given->segment[0], given->segment[1],
+                          given->radius, &given->ignore, &sw_web_error);
 }
 
 /* sw_ripples_create has the true limits. */

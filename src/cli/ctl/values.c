@@ -78,7 +78,7 @@ static sw_status wait_for_values(sw_client *client, sw_error *error)
 
 sw_status ctl_add_body_values(sw_client *client, json_t *inspection, sw_error *error)
 {
-    if (!(client->requests.features & sw_pb_Feature_VALUES)) {
+    if (client->requests.minor == 0) {
         return SW_OK;
     }
     const sw_body_id id = (sw_body_id)json_integer_value(json_object_get(inspection, "id"));

@@ -1,6 +1,4 @@
 /* Shots at what is drawn, restated for the server, which has each body at the render time. */
-#include <seaway/aim.h>
-
 #include "client/meshes.h"
 #include "client/replica/replica.h"
 #include "kernel/error.h"
@@ -57,12 +55,12 @@ static sw_hit trace(const view *in, sw_v3 from, sw_v3 to, double radius, sw_body
                         : sw_scene_raycast(&scene, from, to, ignore);
 }
 
-sw_status sw_replica_sweep(sw_replica *replica, const double segment[6], float radius,
-                           sw_body_id ignore, sw_hit *hit, sw_error *error)
+sw_status sw_replica_sweep(sw_replica *replica, const double from[3], const double to[3],
+                           float radius, sw_body_id ignore, sw_hit *hit, sw_error *error)
 {
-    const sw_v3 from = sw_v3_load(segment), to = sw_v3_load(segment + 3);
-    if (!sw_v3_within(from, SW_MAX_DISTANCE) || !sw_v3_within(to, SW_MAX_DISTANCE)) {
-        return sw_fail(error, SW_INVALID, "segment: its ends must be finite and within 1,000 km");
+    const sw_v3 start = sw_v3_load(from), end = sw_v3_load(to);
+    if (!sw_v3_within(start, SW_MAX_DISTANCE) || !sw_v3_within(end, SW_MAX_DISTANCE)) {
+        return sw_fail(error, SW_INVALID, "a segment's ends must be finite and within 1,000 km");
     }
     if (!(radius >= 0.0F && radius <= SW_MAX_DISTANCE)) {
         return sw_fail(error, SW_INVALID, "radius: %g is not from 0 to 1,000 km", radius);
@@ -70,7 +68,7 @@ sw_status sw_replica_sweep(sw_replica *replica, const double segment[6], float r
     if (!replica->world || !replica->clock.started) {
         return sw_fail(error, SW_NOT_READY, "nothing is drawn yet; wait for sw_replica_ready");
     }
-    *hit = trace(&(view){replica, true}, from, to, radius, ignore);
+    *hit = trace(&(view){replica, true}, start, end, radius, ignore);
     return SW_OK;
 }
 
@@ -90,26 +88,26 @@ static sw_v3 clear_way(const view *served, sw_v3 from, sw_v3 reached, double rad
                : sw_v3_lerp(reached, from, back / sw_v3_distance(from, reached));
 }
 
-sw_status sw_replica_aim(sw_replica *replica, double segment[6], float radius, sw_body_id *ignore,
-                         sw_error *error)
+sw_status sw_replica_aim(sw_replica *replica, double from[3], double to[3], float radius,
+                         sw_body_id *ignore, sw_error *error)
 {
     sw_hit hit = {0};
-    SW_TRY(sw_replica_sweep(replica, segment, radius, *ignore, &hit, error));
+    SW_TRY(sw_replica_sweep(replica, from, to, radius, *ignore, &hit, error));
     const view served = {replica, false};
-    sw_v3 from = sw_v3_load(segment), to = sw_v3_load(segment + 3);
+    sw_v3 start = sw_v3_load(from), end = sw_v3_load(to);
     const sw_known_body *target = hit.kind == SW_HIT_BODY ? sw_body_known(replica, hit.body) : NULL;
     if (target) {
         const sw_frame drawn = sw_drawn_pose(replica, target), then = pose_in(&served, target);
-        from = sw_frame_to_world(then, sw_frame_to_local(drawn, from));
-        to = sw_frame_to_world(then, sw_frame_to_local(drawn, to));
+        start = sw_frame_to_world(then, sw_frame_to_local(drawn, start));
+        end = sw_frame_to_world(then, sw_frame_to_local(drawn, end));
     }
-    const double length = sw_v3_distance(from, to);
+    const double length = sw_v3_distance(start, end);
     const double clear = (hit.kind == SW_HIT_NOTHING ? length : hit.distance) - BACK_OFF_METRES;
     if (clear > 0.0) {
-        from = clear_way(&served, from, sw_v3_lerp(from, to, clear / length), radius,
-                         target ? target->id : 0, ignore);
+        start = clear_way(&served, start, sw_v3_lerp(start, end, clear / length), radius,
+                          target ? target->id : 0, ignore);
     }
-    sw_v3_store(from, segment);
-    sw_v3_store(to, segment + 3);
+    sw_v3_store(start, from);
+    sw_v3_store(end, to);
     return SW_OK;
 }

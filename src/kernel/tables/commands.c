@@ -64,29 +64,30 @@ static const sw_command_type types[] = {
     [SW_COMMAND_CHANGE_WATER] = {"change_water", .verbs_by_kind = change_verbs,
         .fields = {{PAYLOAD(change, 15, sw_change_schema)}}},
     [SW_COMMAND_WINCH] = {"winch", {"winch", "Wind a rope in or out"},
-        .feature = SW_FEATURE_JOINT_GEAR,
+        .since = 1,
         .fields = {{ON_JOINT(winch.joint), .hidden = true}, {PAYLOAD(winch, 16, sw_winch_schema)}}},
     [SW_COMMAND_MOTOR] = {"motor", {"motor", "Drive or brake a hinge"},
-        .feature = SW_FEATURE_JOINT_GEAR,
+        .since = 1,
         .fields = {{ON_JOINT(motor.joint), .hidden = true}, {PAYLOAD(motor, 17, sw_motor_schema)}}},
     [SW_COMMAND_HOLE] = {"hole", {"hole", "Make a hole in a hull or a bulkhead"},
-        .feature = SW_FEATURE_FLOODING,
+        .since = 1,
         .fields = {{ON_BODY}, {PAYLOAD(hole, 18, sw_hole_def_schema)}}},
     [SW_COMMAND_PATCH] = {"patch", {"patch", "Close the hole nearest to a point"},
-        .feature = SW_FEATURE_FLOODING,
+        .since = 1,
         .fields = {{ON_BODY}, {PAYLOAD(patch, 19, sw_patch_schema)}}},
-    [SW_COMMAND_CHANNELS] = {"channels", .steers = true, .feature = SW_FEATURE_CHANNELS,
+    [SW_COMMAND_CHANNELS] = {"channels", .steers = true, .since = 1,
         .fields = {{ON_BODY},
                    {AS(channels.values, "channels", I32), SW_COUNTED(sw_command, as.channels.count),
                     .min = INT32_MIN, .max = INT32_MAX, SW_NULL_AT(SW_CHANNEL_KEEP), .tag = 20}}},
-    [SW_COMMAND_SKIP_IDS] = {"skip_ids", .feature = SW_FEATURE_ID_SKIPS,
+    [SW_COMMAND_SKIP_IDS] = {"skip_ids", .internal = true,
         .fields = {{AS(skip, "skip", U32), .max = 1 << 24, .tag = 21}}},
     [SW_COMMAND_UPDATE_BODIES] = {"update_bodies",
         {"update-bodies", "Give every body of a model its latest version"},
+        .since = 1,
         .fields = {{NAMING("MODEL")}}},
-    [SW_COMMAND_SET_VALUE] = {"set_value", .feature = SW_FEATURE_VALUES,
+    [SW_COMMAND_SET_VALUE] = {"set_value", .since = 1,
         .fields = {{PAYLOAD(set_value, 22, sw_value_schema)}}},
-    [SW_COMMAND_PARCEL] = {.name = "parcel"},
+    [SW_COMMAND_PARCEL] = {.name = "parcel", .internal = true},
 };
 // clang-format on
 
@@ -122,27 +123,40 @@ bool sw_command_is_on_body(const sw_command_type *type)
     return type->fields[0].offset == offsetof(sw_command, body);
 }
 
-static uint32_t features_of(const sw_schema *schema, const char *owner)
+static void add_needs(const sw_schema *schema, const char *owner, sw_requirement *need)
 {
-    uint32_t features = 0;
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
-        if (field->feature && sw_field_is_present(field, owner) &&
+        if (field->since > need->minor && sw_field_is_present(field, owner) &&
             (field->if_set.mask || !sw_field_is_default(field, owner))) {
-            features |= field->feature;
+            *need = (sw_requirement){field->since, field->key};
         }
         if (sw_field_is_struct(field)) {
-            features |= features_of(field->schema, owner + field->offset);
+            add_needs(field->schema, owner + field->offset, need);
         }
     }
-    return features;
 }
 
-uint32_t sw_command_features(const sw_command *command)
+sw_requirement sw_command_requirement(const sw_command *command)
 {
     const sw_command_type *type = sw_command_type_of(command->kind);
     const sw_schema schema = sw_command_schema(type);
-    return type->feature | features_of(&schema, (const char *)command);
+    sw_requirement need = {type->since, type->name};
+    add_needs(&schema, (const char *)command, &need);
+    return need;
+}
+
+sw_status sw_command_check_public(const sw_command *command, sw_error *error)
+{
+    const sw_command_type *type;
+    SW_TRY(sw_command_type_need(command->kind, &type, error));
+    if (type->internal) {
+        return sw_fail(error, SW_INVALID, "%s: only the server gives this command", type->name);
+    }
+    if (sw_command_reserved_id(command) != 0) {
+        return sw_fail(error, SW_INVALID, "id: only the server chooses IDs");
+    }
+    return SW_OK;
 }
 
 void sw_command_init(sw_command *command, uint32_t size, sw_command_kind kind)

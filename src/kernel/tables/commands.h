@@ -6,27 +6,14 @@
 
 #include "kernel/tables/schema.h"
 
-/* What a server of release 1.0 lacks: the protocol's `Feature`. */
-typedef enum sw_server_feature {
-    SW_FEATURE_COLLISION_TRIANGLES = 1,
-    SW_FEATURE_JOINT_GEAR = 2,
-    SW_FEATURE_FLOODING = 4,
-    SW_FEATURE_CHANNELS = 8,
-    SW_FEATURE_KICK = 16,
-    SW_FEATURE_RELOAD = 2048,
-    SW_FEATURE_SIGHT = 4096,
-    SW_FEATURE_VALUES = 128,
-    SW_FEATURE_ID_SKIPS = 32,
-    SW_FEATURE_PAST_BODIES = 64
-} sw_server_feature;
-
 typedef struct sw_command_type {
     const char *name; /* in JSON and logs */
     sw_verb verb;     /* none if `seaway ctl` must work out the command for itself */
     /* Instead, a verb for each kind of its payload, ending with an empty one. */
     const sw_verb *verbs_by_kind;
     bool steers;        /* a player may give it, for a body that it was granted */
-    uint32_t feature;   /* the sw_server_feature that a server needs for it */
+    bool internal;      /* only Seaway gives it */
+    uint32_t since;     /* the minor version of the protocol that brought it */
     sw_field fields[2]; /* of sw_command: what it acts on, if anything, then its payload */
 } sw_command_type;
 
@@ -41,8 +28,11 @@ sw_schema sw_command_schema(const sw_command_type *type);
 /* Whether it acts on sw_command.body. */
 bool sw_command_is_on_body(const sw_command_type *type);
 
-/* The sum of the sw_server_feature values that a server needs to carry it out as it is meant. */
-uint32_t sw_command_features(const sw_command *command);
+/* What a server needs to carry it out as it is meant. */
+sw_requirement sw_command_requirement(const sw_command *command);
+
+/* For a command from a client or a game: fails if its kind or its ID is Seaway's own to give. */
+sw_status sw_command_check_public(const sw_command *command, sw_error *error);
 
 /* Whether its payload is as.content. */
 static inline bool sw_command_has_content(const sw_command *command)

@@ -29,10 +29,9 @@ static const sw_schema new_motor_schema = {SW_SCHEMA(new_motor, new_motor_fields
 #define DEF(member, key, kind) SW_FIELD(sw_joint_def, member, key, kind)
 #define POINT(member, key) DEF(member, key, F64), SW_WITHIN(SW_MAX_DISTANCE)
 #define AXIS(key) DEF(axis, key, F32), SW_WITHIN(3.0e38), .unit = true, .fallback = {0, 1, 0}
-#define LOCAL(bit) .if_set = {offsetof(sw_joint_def, local), SW_JOINT_LOCAL_##bit}, GEAR
+#define LOCAL(bit) .if_set = {offsetof(sw_joint_def, local), SW_JOINT_LOCAL_##bit}, .since = 1
 #define IN_WORLD(bit) .if_clear = {offsetof(sw_joint_def, local), SW_JOINT_LOCAL_##bit}
 #define ONLY(kind) .kinds = 1U << SW_JOINT_##kind, .always_printed = true
-#define GEAR .feature = SW_FEATURE_JOINT_GEAR
 
 static const sw_field joint_fields[] = {
     {DEF(kind, "kind", ENUM), .choices = sw_joint_labels, .required = true, .tag = 1,
@@ -58,9 +57,9 @@ static const sw_field joint_fields[] = {
     {DEF(breaking_force, "breaking_force", F32), .positive = true, .max = SW_MAX_JOINT_LOAD,
      .tag = 8, .flag = "[--breaking-force N]", .help = "The force that breaks it"},
     {DEF(stiffness, "stiffness", F32), .min = SW_MIN_STIFFNESS, .max = SW_MAX_JOINT_LOAD,
-     ONLY(ROPE), GEAR, .tag = 12, .flag = "[--stiffness N/M]",
+     ONLY(ROPE), .since = 1, .tag = 12, .flag = "[--stiffness N/M]",
      .help = "A rope's; without one it stretches 1% at its breaking force"},
-    {DEF(limits, "limits", F32), SW_WITHIN(180), ONLY(HINGE), GEAR, SW_NULL_AT(0), .tag = 13,
+    {DEF(limits, "limits", F32), SW_WITHIN(180), ONLY(HINGE), .since = 1, SW_NULL_AT(0), .tag = 13,
      .hint = "they are the least and greatest angle, in degrees", .flag = "[--limits LOW,HIGH]",
      .help = "A hinge's least and greatest angle, in degrees"},
     {.key = "motor",
@@ -69,7 +68,7 @@ static const sw_field joint_fields[] = {
      .bytes = sizeof(new_motor),
      .schema = &new_motor_schema,
      ONLY(HINGE),
-     GEAR},
+     .since = 1},
     {DEF(id, "id", U64), .max = (double)SW_MAX_ID, .hidden = true, .tag = 16},
 };
 

@@ -1,7 +1,5 @@
 #include "kernel/tables/queries.h"
 
-#include "kernel/tables/commands.h"
-
 /* An answer that is only numbers, in the column of `Answer` that has that tag. */
 #define NUMBERS(array, kind, number)                                                               \
     &(const sw_schema)                                                                             \
@@ -11,7 +9,7 @@
 
 #define POINTS .most = SW_MAX_QUERY_POINTS
 #define RAYS .most = SW_MAX_QUERY_RAYS, .answer = &sw_hit_schema, .cost_ns = 3000
-#define PAST SW_SCOPE_REWIND, .feature = SW_FEATURE_PAST_BODIES
+#define PAST SW_SCOPE_REWIND, .since = 1
 #define POSES                                                                                      \
     .most = SW_MAX_QUERY_BODIES, .answer = &sw_body_pose_schema, .tag = 23, .cost_ns = 3000
 
@@ -81,11 +79,12 @@ const sw_query_type *sw_query_type_of(sw_query_kind kind)
     return (size_t)kind < SW_COUNT(types) && types[kind].name ? &types[kind] : NULL;
 }
 
-uint32_t sw_query_features(const sw_query *query)
+sw_requirement sw_query_requirement(const sw_query *query)
 {
+    const sw_query_type *type = sw_query_type_of(query->kind);
     return query->kind == SW_QUERY_BODY && sw_query_rewinds(query)
-               ? SW_FEATURE_PAST_BODIES
-               : sw_query_type_of(query->kind)->feature;
+               ? (sw_requirement){1, "a body's past pose"}
+               : (sw_requirement){type->since, type->name};
 }
 
 sw_status sw_query_type_need(sw_query_kind kind, const sw_query_type **type, sw_error *error)

@@ -25,8 +25,8 @@ typedef struct sw_query_type {
     const sw_schema *answer; /* of one */
     /* The field of `Answer` that holds whole answers. With 0, each of their fields is a column. */
     uint32_t tag;
-    int64_t cost_ns;  /* of each answer, or of a whole report, on a slow machine */
-    uint32_t feature; /* the sw_server_feature that a server needs for it, if any */
+    int64_t cost_ns; /* of each answer, or of a whole report, on a slow machine */
+    uint32_t since;  /* the minor version of the protocol that brought it */
     bool admin_only;
     sw_verb verb;     /* none if `seaway ctl` does more than print the answers */
     sw_field subject; /* the member of sw_query that the verb's word sets, if any */
@@ -52,8 +52,8 @@ static inline bool sw_query_rewinds(const sw_query *query)
                : sw_query_type_of(query->kind)->scope == SW_SCOPE_REWIND;
 }
 
-/* The features that a server needs for it. */
-uint32_t sw_query_features(const sw_query *query);
+/* What a server needs to answer it. */
+sw_requirement sw_query_requirement(const sw_query *query);
 
 /* The answers to a query, or one page of them. */
 typedef struct sw_answer {

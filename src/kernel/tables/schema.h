@@ -78,7 +78,7 @@ typedef struct sw_field {
     /* In the protocol. Without a tag a number does not travel, and a struct's fields travel in the
      * message around it. */
     uint32_t tag;
-    uint32_t feature; /* the sw_server_feature that a server needs for any value but the default */
+    uint32_t since; /* the minor version of the protocol that any value but the default needs */
 
     /* In JSON. */
     bool hidden;         /* it is left out, and out of world files too */
@@ -151,5 +151,11 @@ static inline bool sw_schema_is_bare(const sw_schema *schema)
     return schema->field_count == 1 && schema->fields[0].key[0] == '\0' &&
            schema->fields[0].type != SW_FIELD_INLINE;
 }
+
+/* The least minor version of the protocol that a request needs, and the name of what needs it. */
+typedef struct sw_requirement {
+    uint32_t minor;
+    const char *what;
+} sw_requirement;
 
 #endif

@@ -273,11 +273,7 @@ static void welcome(sw_admission *admission, sw_session *session)
         .role = (sw_pb_Role)session->role,
         .player = session->player,
         .cluster = admission->clustered ? admission->clustered->common.commons->agreed.cluster : 0,
-        .features = sw_pb_Feature_COLLISION_TRIANGLES | sw_pb_Feature_JOINT_GEAR |
-                    sw_pb_Feature_FLOODING | sw_pb_Feature_CHANNELS | sw_pb_Feature_VALUES |
-                    sw_pb_Feature_KICK | sw_pb_Feature_ID_SKIPS | sw_pb_Feature_PAST_BODIES |
-                    sw_pb_Feature_RELOAD | sw_pb_Feature_MESSAGES | sw_pb_Feature_FEED |
-                    sw_pb_Feature_PLAYER_COMMANDS | sw_pb_Feature_SIGHT};
+        .minor = SW_PROTOCOL_MINOR};
     sw_session_send(session, 0, sw_pb_ServerMessage_welcome_tag, sw_pb_Welcome_fields, &reply);
     if (!admission->clustered) {
         sw_journal_add_join(&session->all->journal, session->player, session->role);

@@ -25,12 +25,7 @@ typedef struct sw_pending_command {
 static sw_status check_rights(const sw_commands *commands, const sw_session *session,
                               const sw_command *command, sw_error *error)
 {
-    if (sw_command_reserved_id(command) != 0) {
-        return sw_fail(error, SW_INVALID, "id: only the server chooses IDs");
-    }
-    if (command->kind == SW_COMMAND_PARCEL) {
-        return sw_fail(error, SW_INVALID, "only the nodes of a cluster give parcels");
-    }
+    SW_TRY(sw_command_check_public(command, error));
     if (!sw_command_type_of(command->kind)->steers) {
         return sw_session_need_admin(session, "give commands other than controls", error);
     }

@@ -2,6 +2,7 @@
 
 #include "kernel/sized.h"
 #include "kernel/sort.h"
+#include "kernel/tables/commands.h"
 #include "server/core/state.h"
 
 /* A command of the game's that has yet to give its result. */
@@ -27,6 +28,7 @@ sw_status sw_server_command(sw_server *server, const sw_command *command, uint32
     if (flags & ~(uint32_t)(SW_DURABLE | SW_AS_PLAYER)) {
         return sw_fail(error, SW_INVALID, "flags: %#x has bits that mean nothing", flags);
     }
+    SW_TRY(sw_command_check_public(&full, error));
     if (full.source > SW_MAX_ID) {
         return sw_fail(error, SW_INVALID, "source: a player's ID must be below 2^53");
     }
@@ -146,7 +148,7 @@ sw_status sw_server_kick(sw_server *server, sw_player_id player, sw_error *error
     return sw_moderation_remove(&server->moderation, 0, player, error);
 }
 
-const sw_client_info *sw_server_players(sw_server *server, size_t *count)
+const sw_client_info *sw_server_clients(sw_server *server, size_t *count)
 {
     sw_answer answer = {.items = server->game.players};
     sw_reports_answer(&server->reports, &(sw_query){.kind = SW_QUERY_CLIENTS}, 0, &answer, NULL);

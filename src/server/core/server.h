@@ -71,6 +71,9 @@ sw_audience sw_server_audience_of(sw_server *server, const char *token, sw_role 
 /* Names the match, and ends the connections whose tokens are not for it. */
 void sw_server_name_match(sw_server *server, const char name[SW_NAME_SIZE]);
 
+/* One for each connection, until the next call of this. */
+const sw_client_info *sw_server_clients(sw_server *server, size_t *count);
+
 /* Fills up to SW_MAX_CLIENTS entries, one for each connection that has the role of a player. */
 size_t sw_server_list_players(const sw_server *server, sw_player_id *players);
 

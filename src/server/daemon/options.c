@@ -228,7 +228,7 @@ static void check_combination(struct argp_state *state, void *values)
         argp_error(state, "--%s needs a world file, not --resume",
                    given->start_flag ? given->start_flag : "continue");
     }
-    if (server->from_tick != UINT64_MAX && !(server->resume && server->record)) {
+    if (server->from_tick != SW_LAST_TICK && !(server->resume && server->record)) {
         argp_error(state, "--from-tick needs --resume, and --record for the branch");
     }
     if (options->key_file && server->insecure) {

@@ -17,7 +17,7 @@
 void sw_server_def_init(sw_server_def *def, uint32_t size)
 {
     const sw_server_def full = {
-        .size = size, .max_clients = SW_MAX_CLIENTS, .from_tick = UINT64_MAX};
+        .size = size, .max_clients = SW_MAX_CLIENTS, .from_tick = SW_LAST_TICK};
     sw_sized_give(def, size, &full, sizeof full);
 }
 
@@ -29,7 +29,7 @@ static sw_status check_def(const sw_server_def *def, sw_error *error)
     if (def->continue_recording && (def->resume || !def->record)) {
         return sw_fail(error, SW_INVALID, "continue_recording: it needs a world, and `record`");
     }
-    if (def->from_tick != UINT64_MAX && !(def->resume && def->record)) {
+    if (def->from_tick != SW_LAST_TICK && !(def->resume && def->record)) {
         return sw_fail(error, SW_INVALID,
                        "from_tick: it needs `resume`, and `record` for the branch");
     }
@@ -70,8 +70,7 @@ static sw_status resume(sw_host *host, const sw_server_def *def, const sw_host_h
     how.sim = def->sim;
     how.record = def->recording;
     how.record_path = def->record;
-    how.tick = def->from_tick;
-    how.at_tick = how.tick != UINT64_MAX;
+    how.from_tick = def->from_tick;
     how.warn = log_for_resume;
     how.user = &host->log;
     if (hooks->before_recording) {

@@ -32,7 +32,7 @@ sw_status sw_routing_clients(sw_routing *routing, const sw_client_info **clients
                              sw_error *error)
 {
     sw_players *players = &routing->players;
-    const sw_client_info *own = sw_server_players(routing->server, count);
+    const sw_client_info *own = sw_server_clients(routing->server, count);
     if (!SW_LIST_RESERVE(players->clients, *count + list_players(routing)->count + 1)) {
         return sw_fail_memory(error);
     }

@@ -24,11 +24,8 @@ static class Commanding
             Waters();
             Do(SetValue(ValueHolder.World, "round", 2));
             rig.Until(() => admin.GetValue(ValueHolder.World, "round").Number == 2);
-            ulong before = Do(Spawn("crate", new Double3(0, 0, 200)));
-            Do(SkipIds(1000));
-            That(Do(Spawn("crate", new Double3(0, 0, 210))) > before + 1000);
         }
-        Same(Enum.GetValues(typeof(CommandKind)).Cast<CommandKind>().Except(Given), new[] { CommandKind.Parcel }); // which only a cluster gives
+        Same(Enum.GetValues(typeof(CommandKind)).Cast<CommandKind>().Except(Given), new[] { CommandKind.SkipIds, CommandKind.Parcel }); // Seaway's own
     }
 
     public static void ACommandCanWaitAndBeInAPlayersName()
@@ -60,7 +57,7 @@ static class Commanding
         game.Send("team", "", MessageTarget.Team("rød"));
         game.Send("all", to: MessageTarget.All);
         game.Send("for", "x", MessageTarget.Game(8));
-        Equal(red.Send("quick", "y", reliable: false), 0UL);
+        Equal(red.Send("quick", "y", unreliable: true), 0UL);
         own.Run(0.5);
         Same(red.TakeMessages().Select(each => (string)each.Name), new[] { "team", "all" });
         Same(blue.TakeMessages().First().Data.ToArray(), largest);

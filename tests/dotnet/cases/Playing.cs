@@ -183,7 +183,7 @@ static class Playing
             if (frame % 4 == 0)
             {
                 Client.Send("chat", "ahøy");
-                Client.Send("cursor", stackalloc byte[] { 1, 2 }, reliable: false);
+                Client.Send("cursor", stackalloc byte[] { 1, 2 }, unreliable: true);
                 Client.Command(SeawayCommand.SetValue(ValueHolder.World, "banner", "ahøy"));
                 Client.Command(SeawayCommand.Force(boat, new Float3(1, 0, 0)));
                 Client.Ask.Heights(stackalloc[] { new DoubleXZ(1, 2) }, water: "ocean");

@@ -32,8 +32,8 @@ func water() -> void:
 func shoot_at_the_bow(client: SeawayClient, boat: SeawayBody) -> Array[SeawayRequest]:
 	var from: Vector3 = boat.to_global(Vector3(2.8, 5, 0.5))
 	var to: Vector3 = boat.to_global(Vector3(2.8, -5, 0.5))
-	same(client.cast(from, to).body, boat.id)
-	same(client.cast(from, to, 0, boat.id).kind, "water")
+	same(client.sweep(from, to).body, boat.id)
+	same(client.sweep(from, to, 0, boat.id).kind, "water")
 	var aimed: Dictionary = client.aim(from, to)
 	var requests: Array[SeawayRequest] = [
 		client.shoot(from, to),
@@ -49,10 +49,10 @@ func shoot_at_the_bow(client: SeawayClient, boat: SeawayBody) -> Array[SeawayReq
 
 func shots() -> void:
 	var client: SeawayClient = await join()
-	var sea: Dictionary = client.cast(Vector3(30, 9, 30), Vector3(30, -9, 30))
+	var sea: Dictionary = client.sweep(Vector3(30, 9, 30), Vector3(30, -9, 30))
 	same(sea.kind, "water")
 	expect(absf(sea.position.y - client.get_height(sea.position)) < 0.002)
-	client.cast(Vector3.INF, Vector3.ZERO)
+	client.sweep(Vector3.INF, Vector3.ZERO)
 
 	# Under way, a steered boat is drawn ahead of where the server has it at that time.
 	var boat: SeawayBody = client.find_body("boat")
@@ -89,7 +89,7 @@ func values_events_and_messages() -> void:
 	same(messages, [["chat", "Skål", "Skål".to_utf8_buffer()], ["bytes", "", bytes]])
 	await done(client.send_message_to(7, "whisper"))
 	await until(func() -> bool: return messages.size() == 3)
-	await done(client.send_message("ping", null, false))
+	await done(client.send_message("ping", null, true))
 	await until(func() -> bool: return client.get_player_value(7, "said") == "ping")
 	same(client.get_players(), {7: {"said": "ping"}})
 
@@ -140,8 +140,8 @@ func ask_everything(client: SeawayClient, untyped: Variant) -> void:
 	var answers: Array = [
 		client.get_bodies(), untyped.get_bodies(), client.get_model("boat"), boat.get_detail(),
 		boat.values, boat.get_value("none", "text"), untyped.get_value("none", "text"),
-		client.get_heights([Vector3.ZERO], -1.0, "ocean"), client.cast(Vector3.UP, Vector3.DOWN),
-		client.error, untyped.server, client.send_message("ping", "text", false),
+		client.get_heights([Vector3.ZERO], -1.0, "ocean"), client.sweep(Vector3.UP, Vector3.DOWN),
+		client.error, untyped.server, client.send_message("ping", "text", true),
 	]
 	SeawaySteering.new().free()
 	expect(answers.size() > 0)

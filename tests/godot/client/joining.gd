@@ -10,7 +10,7 @@ func joins_and_leaves() -> void:
 	client.player = 7
 	same(client.get_bodies().size(), 0)
 	expect(is_nan(client.get_height(Vector3.ZERO)))
-	same(client.cast(Vector3.UP, Vector3.DOWN).kind, "nothing")
+	same(client.sweep(Vector3.UP, Vector3.DOWN).kind, "nothing")
 	var early: SeawayRequest = client.send_message("early")
 
 	await client.joined

@@ -73,7 +73,7 @@ TEST(a_page_from_loopback_is_a_guest_player_within_its_sight_whatever_it_asks_fo
     }
 
     size_t count;
-    const sw_client_info *players = sw_server_players(web.server, &count);
+    const sw_client_info *players = sw_server_clients(web.server, &count);
     ck_assert(count == 2 && players[0].transport == SW_TRANSPORT_WEBSOCKET);
     ck_assert_uint_eq(stats().websocket.clients, 2);
     ck_assert(strstr(web.log, "from 127.0.0.1:") && strstr(web.log, "as player, by WebSocket"));

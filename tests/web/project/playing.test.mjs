@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {readFileSync} from 'node:fs';
 import {test} from 'node:test';
-import {Harbour, collect, near, until} from './harbour.mjs';
+import {Harbour, collect, near, seaway, until} from './harbour.mjs';
 
 test('a player steers its boat, and another sees it', async (t) => {
   const harbour = await Harbour.open(t);
@@ -91,10 +91,15 @@ test('only an admin sends to a player, or to all', async (t) => {
 });
 
 test('IDs past 2^32 name bodies everywhere', async (t) => {
-  const {harbour, admin} = await Harbour.withAdmin(t);
+  const harbour = new Harbour(t);
+  const [trunk, branch] = ['trunk', 'branch'].map((name) => `${harbour.folder}/${name}.swr`);
+  seaway('simulate', 'world.yaml', '--ticks', 2, '--record', trunk);
+  // A branch passes over many IDs.
+  await harbour.start('--resume', trunk, '--from-tick', '1', '--record', branch,
+    '--key-file', harbour.key);
+  const admin = await harbour.join({token: harbour.token('--role', 'admin')});
   const client = await harbour.join({token: harbour.token('--player', 2 ** 40)});
   const [came, went, splashes] = ['appear', 'vanish', 'enter'].map((name) => collect(client, name));
-  await admin.command('skip_ids', {skip: 2 ** 24});
   const {id} = await admin.command('spawn', {model: 'boat', name: 'late', at: [-170, 4, 20]});
   assert.ok(id > 2 ** 32);
   client.setChannels(id, {aim: -45}); // before it is in view

@@ -54,24 +54,22 @@ public sealed unsafe partial class SeawayClient
     /// unreliable one may be lost or overtaken, and gets no reply and ticket 0.
     /// </summary>
     public ulong Send(
-        string name, ReadOnlySpan<byte> data = default, MessageTarget to = default, bool reliable = true)
+        string name, ReadOnlySpan<byte> data = default, MessageTarget to = default, bool unreliable = false)
     {
         using var lease = handle.Write();
         fixed (byte* text = Utf8.Name(name, stackalloc byte[Utf8.Room]))
         fixed (byte* team = Utf8.Terminate(to.TeamName, stackalloc byte[Utf8.Room], nameof(to)))
         fixed (byte* bytes = data)
         {
-            var message = new sw_game_message
-            {
-                size = (uint)sizeof(sw_game_message),
-                to = to.To,
-                player = to.PlayerId,
-                team = team,
-                name = text,
-                data = bytes,
-                data_size = (nuint)data.Length,
-                unreliable = (byte)(reliable ? 0 : 1),
-            };
+            sw_game_message message;
+            sw_game_message_init(&message, (uint)sizeof(sw_game_message));
+            message.to = to.To;
+            message.player = to.PlayerId;
+            message.team = team;
+            message.name = text;
+            message.data = bytes;
+            message.data_size = (nuint)data.Length;
+            message.unreliable = (byte)(unreliable ? 1 : 0);
             ulong ticket;
             sw_error error;
             SeawayException.Check(sw_client_send(lease.Pointer, &message, &ticket, &error), &error);
@@ -80,12 +78,12 @@ public sealed unsafe partial class SeawayClient
     }
 
     /// <summary>The same with text, which goes as UTF-8.</summary>
-    public ulong Send(string name, ReadOnlySpan<char> text, MessageTarget to = default, bool reliable = true)
+    public ulong Send(string name, ReadOnlySpan<char> text, MessageTarget to = default, bool unreliable = false)
     {
         byte[] bytes = ArrayPool<byte>.Shared.Rent(Encoding.UTF8.GetMaxByteCount(text.Length));
         try
         {
-            return Send(name, bytes.AsSpan(0, Utf8.Encode(text, bytes)), to, reliable);
+            return Send(name, bytes.AsSpan(0, Utf8.Encode(text, bytes)), to, unreliable);
         }
         finally
         {
@@ -130,7 +128,7 @@ public sealed unsafe partial class SeawayClient
     {
         using var lease = client.handle.Write();
         sw_event next;
-        bool found = sw_client_next_event(lease.Pointer, &next);
+        bool found = sw_client_next_feed_event(lease.Pointer, &next);
         taken = found ? client.feed.Take(&next) : default;
         return found;
     }

@@ -148,7 +148,8 @@ public sealed unsafe partial class SeawayClient
         using var lease = handle.Write();
         sw_hit hit;
         sw_error error;
-        SeawayException.Check(sw_replica_sweep(Replica, (double*)&shot, radius, ignore, &hit, &error), &error);
+        var ends = (double*)&shot;
+        SeawayException.Check(sw_replica_sweep(Replica, ends, ends + 3, radius, ignore, &hit, &error), &error);
         return new RayHit(&hit);
     }
 
@@ -160,7 +161,8 @@ public sealed unsafe partial class SeawayClient
     {
         using var lease = handle.Write();
         sw_error error;
-        SeawayException.Check(sw_replica_aim(Replica, (double*)&shot, radius, &ignore, &error), &error);
+        var ends = (double*)&shot;
+        SeawayException.Check(sw_replica_aim(Replica, ends, ends + 3, radius, &ignore, &error), &error);
         return (shot, ignore);
     }
 

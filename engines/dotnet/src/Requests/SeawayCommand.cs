@@ -194,14 +194,6 @@ public unsafe partial struct SeawayCommand
     public static SeawayCommand Define(ReadOnlyMemory<byte> content) =>
         new(CommandKind.Define) { Content = content };
 
-    /// <summary>Gives later bodies IDs beyond all that so many more spawns could have had.</summary>
-    public static SeawayCommand SkipIds(uint spawns)
-    {
-        var command = new SeawayCommand(CommandKind.SkipIds);
-        command.raw.@as.skip = spawns;
-        return command;
-    }
-
     public static SeawayCommand SetValue(
         ValueHolder holder, string name, double number, Audience audience = Audience.Same)
     {

@@ -28,7 +28,7 @@ static const char *query_name(int kind)
 static const char *command_name(int kind)
 {
     const sw_command_type *type = sw_command_type_of((sw_command_kind)kind);
-    return type && type->fields[0].key ? type->name : NULL;
+    return type && !type->internal && type->fields[0].key ? type->name : NULL;
 }
 
 static sw_status find_kind(const char *name, const char *(*name_of)(int), int end, int *kind,

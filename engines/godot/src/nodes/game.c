@@ -122,14 +122,17 @@ static gd_value get_players(void *self, const gd_value *arguments)
     return players;
 }
 
-/* The arguments are the topic, the data, and whether it is reliable. */
+/* The arguments are the topic, the data, and whether it is unreliable. */
 static gd_value send_to(sw_client_node *node, sw_recipient to, sw_player_id player,
                         const gd_value *arguments)
 {
     gd_value bytes = gd_type_of(arguments[1]) == GD_TYPE(NIL) ? gd_text("") : arguments[1];
     bytes = gd_is_text(bytes) ? gd_call(bytes, "to_utf8_buffer") : bytes;
-    sw_game_message message = {sizeof message, to, player, .name = GD_TEXT(arguments[0]),
-                               .unreliable = !gd_to_bool(arguments[2])};
+    sw_game_message message = sw_game_message_default();
+    message.to = to;
+    message.player = player;
+    message.name = GD_TEXT(arguments[0]);
+    message.unreliable = gd_to_bool(arguments[2]);
     uint64_t ticket = 0;
     sw_error error = {0};
     if (gd_type_of(bytes) != GD_TYPE(PACKED_BYTE_ARRAY)) {
@@ -156,7 +159,7 @@ static gd_value send_message_to(void *self, const gd_value *arguments)
 // clang-format off
 #define KEY {GD_SLOT("key", STRING)}, {"default", .any = true, .optional = true}
 #define MESSAGE {GD_SLOT("topic", STRING)}, {"data", .any = true, .optional = true}, \
-    {GD_SLOT("reliable", BOOL), .optional = true, .number = true}
+    {GD_SLOT("unreliable", BOOL), .optional = true}
 // clang-format on
 
 const gd_method sw_game_methods[] = {
@@ -179,8 +182,8 @@ const gd_method sw_game_methods[] = {
      {GD_GIVES(OBJECT), .of = "SeawayRequest"},
      {MESSAGE},
      "Sends the game a [String] or a [PackedByteArray] of up to 16 KiB, stamped with "
-     "[member render_tick]. The request finishes once the game has it, or at once if it is not "
-     "[param reliable]."},
+     "[member render_tick]. The request finishes once the game has it, or at once if it is "
+     "[param unreliable]."},
     {"send_message_to",
      send_message_to,
      {GD_GIVES(OBJECT), .of = "SeawayRequest"},

@@ -1,5 +1,4 @@
 /* What a SeawayClient answers by itself: the water, the ground and shots. */
-#include <seaway/aim.h>
 #include <stdlib.h>
 
 #include "client/replica/clock.h"
@@ -175,8 +174,8 @@ static sw_status take_aim(const sw_client_node *node, const gd_value *arguments,
                           sw_error *error)
 {
     SW_TRY(take_shot(node, arguments, aimed, error));
-    return sw_replica_aim(sw_client_replica(node->client), aimed->segment, aimed->radius,
-                          &aimed->ignore, error);
+    return sw_replica_aim(sw_client_replica(node->client), aimed->segment, aimed->segment + 3,
+                          aimed->radius, &aimed->ignore, error);
 }
 
 /* A crosshair asks in every frame, joined or not. */
@@ -187,16 +186,16 @@ static void log_unless_early(const char *method, const sw_error *error)
     }
 }
 
-static gd_value cast(void *self, const gd_value *arguments)
+static gd_value sweep(void *self, const gd_value *arguments)
 {
     const sw_client_node *node = self;
     shot taken;
     sw_hit hit;
     sw_error error;
     if (take_shot(node, arguments, &taken, &error) != SW_OK ||
-        sw_replica_sweep(sw_client_replica(node->client), taken.segment, taken.radius, taken.ignore,
-                         &hit, &error) != SW_OK) {
-        log_unless_early("cast", &error);
+        sw_replica_sweep(sw_client_replica(node->client), taken.segment, taken.segment + 3,
+                         taken.radius, taken.ignore, &hit, &error) != SW_OK) {
+        log_unless_early("sweep", &error);
         hit = (sw_hit){.kind = SW_HIT_NOTHING};
     }
     return sw_record(&sw_engine_hit_schema, &hit);
@@ -296,8 +295,8 @@ const gd_method sw_water_methods[] = {
      {GD_GIVES(STRING)},
      {{GD_SLOT("water", INT)}},
      "The name of the water that a sample, a hit or an event gives by its ID."},
-    {"cast",
-     cast,
+    {"sweep",
+     sweep,
      {GD_GIVES(DICTIONARY)},
      SHOT,
      "The first thing that a ray, or a sphere of that [param radius], meets as it is drawn. The "
@@ -310,12 +309,12 @@ const gd_method sw_water_methods[] = {
      {GD_GIVES(DICTIONARY)},
      SHOT,
      "The shot to send to the game, so that the server meets at its [code]tick[/code] what "
-     "[method cast] does now. It has [code]from[/code], [code]to[/code], [code]radius[/code] and "
+     "[method sweep] does now. It has [code]from[/code], [code]to[/code], [code]radius[/code] and "
      "[code]ignore[/code], or is empty unless the client is joined."},
     {"shoot",
      shoot,
      {GD_GIVES(OBJECT), .of = "SeawayRequest"},
      SHOT,
      "Aims a shot, and has the server judge it at the time that is drawn. The one answer is a hit "
-     "as from [method cast], with its [code]local_point[/code] in the body's frame."},
+     "as from [method sweep], with its [code]local_point[/code] in the body's frame."},
     {0}};
