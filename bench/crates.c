@@ -24,7 +24,7 @@ BENCH(crates_free)
         sw_sim_destroy(runners[i].user);
     }
     const runner *scalar = &runners[SCALAR];
-    race_report("tick of 10,000 free crates", &runners[HULL], JOLT_SCALAR, scalar, 2.0);
+    race_report("tick of 10,000 free crates", &runners[HULL], JOLT_SCALAR, scalar, 5.0);
     race_report("tick of 10,000 free crates", &runners[HULL], "Jolt, our batch query",
                 &runners[BATCHED], 1.0);
     race_report("the same on four pontoons each", &runners[PONTOONS], JOLT_SCALAR, scalar, 4.0);

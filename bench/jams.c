@@ -95,7 +95,7 @@ static void report_longest_tick(const fleet *bodies)
 
 BENCH(jam_crates)
 {
-    race_jolt("tick of 1,000 crates jammed in a pen", &crates, 1.2);
+    race_jolt("tick of 1,000 crates jammed in a pen", &crates, 1.5);
     report_longest_tick(&crates);
 }
 

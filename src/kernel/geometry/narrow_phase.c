@@ -34,11 +34,15 @@ typedef struct moving_piece {
     double speed;   /* which bounds all its motion */
 } moving_piece;
 
-/* From a centre of mass to its model's origin. */
-static void shift_to_model(sw_transform *transform, const sw_model *model)
+/* From the frame of a centre of mass. The ground has no model. */
+static inline sw_transform model_transform(sw_frame centre, const sw_model *model)
 {
-    transform->origin = sw_v3_sub(
-        transform->origin, sw_transform_rotate(transform, sw_v3_load(model->center_of_mass)));
+    sw_transform transform = sw_transform_of(centre);
+    const sw_v3 arm = model ? sw_v3_load(model->center_of_mass) : (sw_v3){0};
+    if (arm.x != 0.0 || arm.y != 0.0 || arm.z != 0.0) {
+        transform.origin = sw_v3_sub(transform.origin, sw_transform_rotate(&transform, arm));
+    }
+    return transform;
 }
 
 static void place_first_body(search *s)
@@ -46,14 +50,11 @@ static void place_first_body(search *s)
     const sw_frame *frames = s->motion->frames;
     const sw_twist *twists = s->motion->twists;
     sw_transform *axes = &s->found->space;
-    *axes = sw_transform_of(frames[1]);
-    if (s->pair->models[1]) {
-        shift_to_model(axes, s->pair->models[1]);
-    }
+    *axes = model_transform(frames[1], s->pair->models[1]);
     s->centre_of_mass = sw_transform_to_local(axes, frames[0].origin);
     s->frame.rotation = sw_quat_mul(sw_quat_inverse(frames[1].rotation), frames[0].rotation);
-    s->transform = sw_transform_of((sw_frame){s->centre_of_mass, s->frame.rotation});
-    shift_to_model(&s->transform, s->pair->models[0]);
+    s->transform =
+        model_transform((sw_frame){s->centre_of_mass, s->frame.rotation}, s->pair->models[0]);
     s->frame.origin = s->transform.origin;
 
     const sw_v3 between = sw_v3_sub(frames[0].origin, frames[1].origin);

@@ -35,11 +35,21 @@ static bool stays_beyond(sw_v3 axis, sw_v3 offset, sw_v3 travel, double reach)
     return sw_max(sw_min(start, end), -sw_max(start, end)) > reach;
 }
 
+static double inner_radius(const sw_box *box)
+{
+    return sw_min(sw_min(box->half[0], box->half[1]), box->half[2]);
+}
+
 bool sw_boxes_may_meet(const sw_box *a, const sw_box *b)
 {
     const sw_v3 offset = sw_v3_sub(b->center, a->center);
     const sw_v3 travel = sw_v3_sub(b->travel, a->travel);
     const double margin = SW_CONTACT_MARGIN + a->swing + b->swing;
+    /* In a jam, most that meet show it by the spheres within them. */
+    const double within = inner_radius(a) + inner_radius(b) + 0.999 * margin;
+    if (sw_v3_dot(offset, offset) < within * within) {
+        return true;
+    }
     double reaches[3] = {b->half[0] + margin, b->half[1] + margin, b->half[2] + margin};
     bool apart = false;
     for (int i = 0; i < 3; i++) {

@@ -119,8 +119,8 @@ void sw_graph_start_pair(const sw_graph *graph, sw_contact_pair *pair)
 {
     sw_solver_body bodies[2];
     for (int side = 0; side < 2; side++) {
-        sw_graph_solver_body(graph, sw_body_at(graph, pair->bodies[side]),
-                             sw_pair_is_ghost(pair, side), &bodies[side]);
+        sw_graph_body_motion(sw_body_at(graph, pair->bodies[side]), sw_pair_is_ghost(pair, side),
+                             &bodies[side]);
     }
     const sw_pair_motion motion =
         sw_expected_motion(&bodies[0], &bodies[1], 1.0 / graph->tick_rate);

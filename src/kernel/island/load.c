@@ -8,16 +8,13 @@
 #define ROLLING_RESISTANCE 0.007 /* over the coefficient of friction */
 #define PARTING_SPEED 3.0        /* m/s at which overlaps are mended */
 
-void sw_graph_solver_body(const sw_graph *graph, const sw_contact_body *body, bool ghost,
-                          sw_solver_body *made)
+static void make_solver_body(const sw_graph *graph, const sw_contact_body *body, bool ghost,
+                             sw_solver_body *made)
 {
-    static const sw_contact_body ground = {.frame.rotation.w = 1.0};
+    static const sw_contact_body ground;
     const sw_contact_body *own = body ? body : &ground;
     made->inertia = own->dynamic ? &own->inertia : NULL;
-    made->frame = own->frame;
-    made->velocity = ghost ? sw_twist_of(own->from) : own->velocity;
-    made->load = ghost ? ground.load : own->load;
-    made->eager = !own->held;
+    sw_graph_body_motion(body, ghost, made);
     made->pushed = false;
     made->turned = 0.0;
     const double plunge = own->dynamic ? own->model->radius * graph->tick_rate : 0.0;
@@ -38,7 +35,7 @@ static bool add_body(const sw_island_run *run, const sw_contact_body *body, bool
     }
     SW_PREFETCH_ITEM(body, 4);
     SW_PREFETCH_ITEM(&work->bodies.at[work->bodies.count], 4);
-    sw_graph_solver_body(run->graph, body, ghost, &work->bodies.at[work->bodies.count++]);
+    make_solver_body(run->graph, body, ghost, &work->bodies.at[work->bodies.count++]);
     return true;
 }
 

@@ -59,14 +59,31 @@ static inline sw_twist sw_expected_twist(const sw_solver_body *body)
 sw_shape_pair sw_pair_shapes(const sw_graph *graph, const sw_contact_pair *pair);
 void sw_graph_collide(const sw_graph *graph, sw_contact_pair *pair, const sw_pair_motion *motion);
 
-/* step.c: a pair's motion over that time, if no constraint acts. */
-sw_pair_motion sw_expected_motion(const sw_solver_body *first, const sw_solver_body *second,
-                                  double duration);
+/* A pair's motion over that time, if no constraint acts. */
+static inline sw_pair_motion sw_expected_motion(const sw_solver_body *first,
+                                                const sw_solver_body *second, double duration)
+{
+    const sw_v3 none = {0};
+    const sw_v3 spread = sw_v3_sub(first->eager ? none : first->load.linear,
+                                   second->eager ? none : second->load.linear);
+    return (sw_pair_motion){{first->frame, second->frame},
+                            {sw_expected_twist(first), sw_expected_twist(second)},
+                            duration,
+                            sw_v3_length(spread) * duration};
+}
 
-/* load.c: how a body enters its island's solver, as itself or from outside. NULL gives the ground.
- */
-void sw_graph_solver_body(const sw_graph *graph, const sw_contact_body *body, bool ghost,
-                          sw_solver_body *made);
+/* Sets what sw_expected_motion reads, for a body as itself or from outside its island. NULL gives
+ * the ground. */
+static inline void sw_graph_body_motion(const sw_contact_body *body, bool ghost,
+                                        sw_solver_body *made)
+{
+    made->frame = body ? body->frame : (sw_frame){.rotation.w = 1.0};
+    made->velocity = !body ? (sw_twist){0} : ghost ? sw_twist_of(body->from) : body->velocity;
+    made->load = !body || ghost ? (sw_twist){0} : body->load;
+    made->eager = !body || !body->held;
+}
+
+/* load.c */
 
 /* The first two give false if memory ran out. */
 bool sw_run_load(const sw_island_run *run);

@@ -17,18 +17,6 @@
 /* The substeps that may be cut short in one tick. Each costs a solve of the whole island. */
 enum { FEWEST_CUTS = 8, MOST_CUTS = 512, CUT_BUDGET = 16384 };
 
-sw_pair_motion sw_expected_motion(const sw_solver_body *first, const sw_solver_body *second,
-                                  double duration)
-{
-    const sw_v3 none = {0};
-    const sw_v3 spread = sw_v3_sub(first->eager ? none : first->load.linear,
-                                   second->eager ? none : second->load.linear);
-    return (sw_pair_motion){{first->frame, second->frame},
-                            {sw_expected_twist(first), sw_expected_twist(second)},
-                            duration,
-                            sw_v3_length(spread) * duration};
-}
-
 static sw_solver_body *body_of(const sw_island_run *run, const sw_contact_pair *pair, int side)
 {
     return &run->work->bodies.at[pair->solver_bodies[side]];

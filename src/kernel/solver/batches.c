@@ -2,6 +2,8 @@
  * share a dynamic body. Those for which the colours run out, as on a laden deck, start again. */
 #include "kernel/solver/batches.h"
 
+#include "kernel/aligned.h"
+
 enum { COLOURS = 64 };
 
 /* Contacts are coloured so many at a time, so that a colour's bodies are still in the cache. */
@@ -73,7 +75,7 @@ static bool batch_stretch(sw_solver *solver, uint32_t first, uint32_t end)
             memory->batches.count += (counts[colour] + SW_LANES - 1) / SW_LANES;
             left -= counts[colour];
         }
-        if (!SW_LIST_RESERVE(memory->batches, memory->batches.count)) {
+        if (!SW_LIST_RESERVE_ALIGNED(memory->batches, memory->batches.count)) {
             return false;
         }
         for (uint32_t i = first; i < end; i++) {
@@ -90,7 +92,7 @@ bool sw_batches_form(sw_solver *solver)
 {
     sw_solver_memory *memory = solver->memory;
     const uint32_t count = solver->contact_count;
-    bool has_room = SW_LIST_RESERVE(memory->changes, solver->body_count) &&
+    bool has_room = SW_LIST_RESERVE_ALIGNED(memory->changes, solver->body_count) &&
                     SW_LIST_RESERVE(memory->colours, solver->body_count) &&
                     SW_LIST_RESERVE(memory->places, count);
     memory->batches.count = 0;

@@ -9,38 +9,35 @@
 /* A batch's rows are the points, two of sliding friction, and one of twisting friction. */
 enum { SW_SLIDING_ROW = SW_MANIFOLD_POINTS, SW_TWISTING_ROW = SW_SLIDING_ROW + 2, SW_CONTACT_ROWS };
 
-/* The heap does not align a whole vector. */
-typedef float sw_stored_f8 __attribute__((vector_size(32), aligned(4)));
-
 typedef struct sw_batch_row {
-    sw_stored_f8 sides[2][SW_FREEDOMS];
-    sw_stored_f8 error, impulse;
-    sw_stored_f8 step; /* the impulse that changes its speed by 1; 0 in a lane that has no row */
+    sw_f8 sides[2][SW_FREEDOMS];
+    sw_f8 error, impulse;
+    sw_f8 step; /* the impulse that changes its speed by 1; 0 in a lane that has no row */
 } sw_batch_row;
 
 typedef struct sw_batch_point {
-    sw_stored_f8 gap;
-    sw_stored_f8 rate;     /* its speed before any impulse */
-    sw_stored_f8 approach; /* its closing speed before any load */
-    sw_stored_f8 ahead;    /* its gap after the substep's motion */
+    sw_f8 gap;
+    sw_f8 rate;     /* its speed before any impulse */
+    sw_f8 approach; /* its closing speed before any load */
+    sw_f8 ahead;    /* its gap after the substep's motion */
 } sw_batch_point;
 
 typedef struct sw_batch {
     uint32_t bodies[2][SW_LANES]; /* the ground, in an idle lane */
     uint32_t count;
     uint32_t point_count; /* the most that any of its contacts has */
-    sw_stored_f8 friction, most_impulse;
-    sw_stored_f8 radii[SW_MANIFOLD_POINTS]; /* from the centre of friction */
+    sw_f8 friction, most_impulse;
+    sw_f8 radii[SW_MANIFOLD_POINTS]; /* from the centre of friction */
     sw_batch_row rows[SW_CONTACT_ROWS];
     /* Iterations need none of the rest. */
     uint32_t contacts[SW_LANES]; /* an idle lane repeats the first */
-    sw_stored_f8 restitution, most_correction;
+    sw_f8 restitution, most_correction;
     sw_batch_point points[SW_MANIFOLD_POINTS];
 } sw_batch;
 
 /* A body's `change`, in single precision. */
 typedef struct sw_lane_change {
-    float parts[SW_LANES];
+    _Alignas(sw_f8) float parts[SW_LANES];
 } sw_lane_change;
 
 static inline sw_batch *sw_batch_of(const sw_solver_memory *memory, uint32_t contact,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/aligned.h"
 #include "kernel/bounds.h"
 #include "kernel/solver/batches.h"
 
@@ -49,8 +50,8 @@ void sw_solver_free_memory(sw_solver *solver)
         free(memory->balances.at);
         free(memory->nodes.at);
         free(memory->edges.at);
-        free(memory->batches.at);
-        free(memory->changes.at);
+        sw_aligned_free(memory->batches.at);
+        sw_aligned_free(memory->changes.at);
         free(memory->places.at);
         free(memory->saved.at);
         free(memory->colours.at);
