@@ -35,6 +35,14 @@ static bool run_commands(sw_sim *sim)
     return true;
 }
 
+static inline __attribute__((always_inline)) void prefetch_body(const sw_sim *sim, uint32_t slot)
+{
+    __builtin_prefetch(&sim->bodies.slots[slot].extension);
+    __builtin_prefetch(&sim->bodies.meta[slot].loaded);
+    __builtin_prefetch(&sim->broad_phase.proxies.at[slot]);
+    __builtin_prefetch(&sim->broad_phase.grid.cubes.at[slot]);
+}
+
 static void move_chunk(void *user, size_t first, size_t end)
 {
     sw_sim *sim = user;
@@ -52,6 +60,9 @@ static void move_chunk(void *user, size_t first, size_t end)
     /* The broad phase measures each body while that is still in the cache. */
     for (size_t i = first; i < end; i++) {
         sim->bodies.slots[order[i].index].touching = false;
+        if (i + SW_CHUNK < sim->bodies.uncarried.count) {
+            prefetch_body(sim, order[i + SW_CHUNK].index);
+        }
         if (jobs[i - first].report->fast && !sim->bodies.meta[order[i].index].walking) {
             sw_fast_bodies_add(&sim->fast_bodies, &step, &sim->bodies, order[i].index);
         }

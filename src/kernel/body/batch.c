@@ -309,18 +309,21 @@ void SW_SIMD(sw_batch_step)(const sw_step *step, const sw_step_job *jobs, size_t
         size_t size = 0;
         for (size_t at = first; at < count && size < SW_GROUPS_AT_ONCE; at += SW_LANES) {
             SW_SIMD(sw_group_load)(&groups[size], jobs + at, count - at);
-            prefetch_results(&groups[size++]);
+            size++;
         }
         sum_forces(groups, size, every_kind);
+        /* A solve is one long chain, so the processor has time to fetch memory, and for another. */
+        for (size_t i = 0; i < size; i++) {
+            prefetch_results(&groups[i]);
+            apply_forces(&groups[i], inertias ? inertias + first + i * SW_LANES : NULL);
+        }
         for (size_t i = 0, at = first; i < size; i++, at += SW_LANES) {
-            sw_inertia *const *wanted = inertias ? inertias + at : NULL;
             for (size_t next = at + AT_ONCE; next < count && next < at + AT_ONCE + SW_LANES;
                  next++) {
                 sw_prefetch_state(jobs[next].from);
             }
-            apply_forces(&groups[i], wanted);
             SW_SIMD(sw_group_finish)(&groups[i]);
-            substep_fast_bodies(&groups[i], wanted);
+            substep_fast_bodies(&groups[i], inertias ? inertias + at : NULL);
         }
     }
 }

@@ -99,6 +99,13 @@ SW_INLINE sw_vec8 sw_vec8_load(const float from[3][SW_LANES])
 {
     return (sw_vec8){sw_f8_load(from[0]), sw_f8_load(from[1]), sw_f8_load(from[2])};
 }
+
+SW_INLINE void sw_vec8_store(sw_vec8 v, float to[3][SW_LANES])
+{
+    sw_f8_store(v.x, to[0]);
+    sw_f8_store(v.y, to[1]);
+    sw_f8_store(v.z, to[2]);
+}
 #endif
 
 /* As sw_f8_stored. */

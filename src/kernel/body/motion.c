@@ -194,6 +194,20 @@ unsigned SW_SIMD(sw_group_move)(const sw_group *group)
         sw_vec8_sub(group->world_centre, sw_quat8_rotate(rotation, group->model.center_of_mass));
     const double dt = 1.0 / group->step->settings->tick_rate;
 
+    float swings[3][SW_LANES], speeds[3][SW_LANES];
+    double shifts[3][SW_LANES];
+    sw_vec8_store(swing, swings);
+    sw_vec8_store(velocity, speeds);
+    SW_UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        for (int lane = 0; lane < SW_LANES; lane++) {
+            shifts[axis][lane] = (double)swings[axis][lane] + (double)speeds[axis][lane] * dt;
+        }
+    }
+    sw_f8 rows[SW_LANES] = {rotation.v.x, rotation.v.y, rotation.v.z, rotation.w,
+                            velocity.x,   velocity.y,   velocity.z,   spin.x};
+    sw_f8_transpose(rows);
+
     unsigned lost = 0;
     for (int lane = 0; lane < group->count; lane++) {
         const sw_body_state *from = group->jobs[lane].from;
@@ -203,19 +217,17 @@ unsigned SW_SIMD(sw_group_move)(const sw_group *group)
             continue;
         }
         /* Whatever is not finite reaches the position, through the velocity or the swing. */
-        const sw_v3 at =
-            sw_v3_add(sw_v3_load(from->position),
-                      sw_v3_along(sw_vec8_lane(&swing, lane), sw_vec8_lane(&velocity, lane), dt));
+        const sw_v3 at = sw_v3_add(sw_v3_load(from->position),
+                                   (sw_v3){shifts[0][lane], shifts[1][lane], shifts[2][lane]});
         if (!(fabs(at.x) <= SW_MAX_DISTANCE && fabs(at.y) <= SW_MAX_DISTANCE &&
               fabs(at.z) <= SW_MAX_DISTANCE)) {
             lost |= 1U << lane;
             continue;
         }
         sw_v3_store(at, to->position);
-        sw_vec8_get(&rotation.v, lane, to->rotation);
-        to->rotation[3] = rotation.w[lane];
-        sw_vec8_get(&velocity, lane, to->velocity);
-        sw_vec8_get(&spin, lane, to->spin);
+        memcpy((char *)to + MOTION_OFFSET, &rows[lane], sizeof rows[0]);
+        to->spin[1] = spin.y[lane];
+        to->spin[2] = spin.z[lane];
     }
     return lost;
 }

@@ -42,11 +42,15 @@ static void answer_probes(const sw_group *group, const sw_probe *probes, size_t 
     }
 }
 
+_Static_assert(offsetof(sw_probe_answer, acceleration) ==
+                   offsetof(sw_probe_answer, slope) + 6 * sizeof(float),
+               "an answer's slope, curvature and motion must be contiguous");
+
 SW_INLINE readings read_answers(const samples *taken)
 {
     sw_f8 rows[SW_LANES];
     readings water;
-    water.density = water.depth = water.curvature = (sw_f8){0};
+    water.density = water.depth = water.acceleration.z = (sw_f8){0};
     SW_UNROLLED
     for (int lane = 0; lane < SW_LANES; lane++) {
         rows[lane] = (sw_f8){0};
@@ -59,17 +63,17 @@ SW_INLINE readings read_answers(const samples *taken)
         }
         water.density[lane] = answer->density;
         water.depth[lane] = (float)(answer->level - taken->probes[i].point[1]) + answer->elevation;
-        water.curvature[lane] = answer->curvature;
-        const float *u = answer->velocity;
-        const float *a = answer->acceleration;
-        rows[lane] =
-            (sw_f8){u[0], u[1], u[2], a[0], a[1], a[2], answer->slope[0], answer->slope[1]};
+        water.acceleration.z[lane] = answer->acceleration[2];
+        memcpy(&rows[lane], (const char *)answer + offsetof(sw_probe_answer, slope),
+               sizeof rows[0]);
     }
     sw_f8_transpose(rows);
-    water.flow = (sw_vec8){rows[0], rows[1], rows[2]};
-    water.acceleration = (sw_vec8){rows[3], rows[4], rows[5]};
-    water.slope_x = rows[6];
-    water.slope_z = rows[7];
+    water.slope_x = rows[0];
+    water.slope_z = rows[1];
+    water.curvature = rows[2];
+    water.flow = (sw_vec8){rows[3], rows[4], rows[5]};
+    water.acceleration.x = rows[6];
+    water.acceleration.y = rows[7];
     return water;
 }
 

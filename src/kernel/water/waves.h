@@ -89,8 +89,8 @@ SW_SIMD_DECLARE(bool, sw_waves_sample,
 /* How far a point lies below the surface; 0 above it. */
 static inline float sw_depth_under(double level, float lift, double y)
 {
-    const double depth = level + (double)lift - y;
-    return (float)(depth > 0.0 ? depth : 0.0);
+    const float depth = (float)(level + (double)lift - y);
+    return depth > 0.0f ? depth : 0.0f;
 }
 
 /* The particle that rests that far below the job's spot, while a flow carries it through the waves.

@@ -268,12 +268,13 @@ void SW_SIMD(sw_waves_sample_run)(const sw_block_table *table, const sw_wave_blo
     sw_searches search;
     find_spots(xz, &at);
     invert(table, shapes, columns->mix, &at, count, 0, &search);
-    float depths[SW_WIDTH];
+    float found[SW_WIDTH], depths[SW_WIDTH];
+    sw_f8_store(search.lift, found);
     for (size_t lane = 0; lane < SW_WIDTH; lane++) {
-        depths[lane] = sw_depth_under(columns->level, search.lift[lane], y[lane]);
+        depths[lane] = sw_depth_under(columns->level, found[lane], y[lane]);
     }
     at.offset[0] -= search.shift[0];
     at.offset[1] -= search.shift[1];
     move(table, &at, depths, count, motions + first);
-    memcpy(lifts + first, &search.lift, count * sizeof *lifts);
+    memcpy(lifts + first, found, count * sizeof *lifts);
 }
