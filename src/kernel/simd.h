@@ -107,6 +107,22 @@ SW_INLINE void sw_f8_store_eights(sw_f8 v, float *first, float *second)
     memcpy(first, &v, SW_LANES * sizeof(float));
 }
 
+/* Each lane takes the entry that it names, which must be below SW_WIDTH. */
+SW_INLINE sw_u8 sw_u8_look_up(sw_u8 entries, sw_u8 at)
+{
+#if SW_WIDTH == 16
+    return (sw_u8)_mm512_permutexvar_epi32((__m512i)at, (__m512i)entries);
+#elif defined __AVX2__
+    return (sw_u8)_mm256_permutevar8x32_epi32((__m256i)entries, (__m256i)at);
+#else
+    sw_u8 found;
+    for (int i = 0; i < SW_WIDTH; i++) {
+        found[i] = entries[at[i]];
+    }
+    return found;
+#endif
+}
+
 /* From two vectors' worth of numbers in pairs, the first of each pair and the second. */
 SW_INLINE void sw_f8_unzip(const void *pairs, sw_f8 to[2])
 {

@@ -38,7 +38,7 @@ void sw_open_sea_find(const sw_water *water, sw_time time, sw_open_sea *open);
 sw_column_mask sw_open_sea_filter(const sw_open_sea *open, const double *x, const double *z,
                                   size_t stride, size_t count, bool beds);
 
-/* Of any number of columns that are all in the open sea. */
+/* Of up to SW_MAX_WAVE_COLUMNS columns that are all in the open sea. */
 void sw_open_sea_all_heights(const sw_open_sea *open, const double *xz, size_t count,
                              double *heights);
 

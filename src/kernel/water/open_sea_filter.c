@@ -126,15 +126,23 @@ static sw_column_mask filter_by_storms(const sw_open_sea *open, const places *at
     return chosen;
 }
 
+static sw_column_mask find_in_world(const double *x, const double *z, size_t stride, size_t count)
+{
+    sw_column_mask chosen = sw_column_mask_all(count);
+    for (size_t i = 0; i < count; i++) {
+        if (__builtin_expect(!sw_in_world(x[i * stride], z[i * stride]), 0)) {
+            chosen &= ~(1U << i);
+        }
+    }
+    return chosen;
+}
+
 sw_column_mask sw_open_sea_filter(const sw_open_sea *open, const double *x, const double *z,
                                   size_t stride, size_t count, bool beds)
 {
     const sw_water *water = open->water;
     const bool more = open->disc_count > 0 || water->gridded < water->pieces.count;
-    sw_column_mask chosen = 0;
-    for (size_t i = count; i-- > 0;) {
-        chosen = 2 * chosen + sw_in_world(x[i * stride], z[i * stride]);
-    }
+    sw_column_mask chosen = find_in_world(x, z, stride, count);
     if (!water->grid.nodes.at && !water->relief.samples && !more) {
         return open->ocean ? chosen : 0;
     }

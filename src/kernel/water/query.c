@@ -1,8 +1,8 @@
 /* Queries by column and by point, SW_SAMPLER_COLUMNS at a time. */
 #include "kernel/water/open_sea.h"
 
-/* So many columns still lie in the cache. */
-#define MOST_WAITING 2048
+_Static_assert(SW_MAX_WAVE_COLUMNS % SW_SAMPLER_COLUMNS == 0,
+               "the waiting columns must fill up exactly");
 
 /* Some of those, sampled together. */
 typedef struct batch {
@@ -123,7 +123,7 @@ void sw_water_heights(const sw_water *water, sw_time time, sw_water_id only, con
         const sw_column_mask in_open = may_be_open ? filtered : 0;
         const bool all_open = in_open == sw_column_mask_all(size);
         const size_t end = all_open ? done + size : done;
-        if (end > waiting && (!all_open || end == count || end - waiting >= MOST_WAITING)) {
+        if (end > waiting && (!all_open || end == count || end - waiting == SW_MAX_WAVE_COLUMNS)) {
             sw_open_sea_all_heights(&b.open, xz + 2 * waiting, end - waiting, heights + waiting);
             waiting = end;
         }

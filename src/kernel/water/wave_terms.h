@@ -32,11 +32,16 @@ SW_INLINE sw_f8 sw_turns_along(sw_waves waves, sw_f8 x, sw_f8 z)
     return SW_WAVES(waves, turns_x) * x + SW_WAVES(waves, turns_z) * z;
 }
 
-/* At a cell's centre. The phase is cut to 24 bits, which every platform converts exactly. */
+/* The phase is cut to 24 bits, which every platform converts exactly. */
+SW_INLINE sw_f8 sw_phase_turns(sw_u8 phase)
+{
+    return __builtin_convertvector((sw_i8)(phase >> 8), sw_f8) * 0x1p-24f;
+}
+
+/* At a cell's centre. */
 SW_INLINE sw_f8 sw_cell_turns(sw_u8 origin, sw_u8 per_x, sw_u8 per_z, sw_u8 x, sw_u8 z)
 {
-    return __builtin_convertvector((sw_i8)((origin + per_x * x + per_z * z) >> 8), sw_f8) *
-           0x1p-24f;
+    return sw_phase_turns(origin + per_x * x + per_z * z);
 }
 
 /* Sine and cosine from those of the half angle, which short polynomials give to 6e-7. Each lacks

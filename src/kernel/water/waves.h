@@ -67,6 +67,8 @@ SW_SIMD_DECLARE(void, sw_waves_move,
                 (sw_time time, const sw_wave_job *const *jobs, const float *depths, size_t count,
                  sw_wave_motion *motions));
 
+#define SW_MAX_WAVE_COLUMNS 1024
+
 /* Columns that have one mix and one level. */
 typedef struct sw_wave_columns {
     sw_time time;

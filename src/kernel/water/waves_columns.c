@@ -1,4 +1,5 @@
 /* Columns that all have one mix and level, from their places to their answers, mostly as runs. */
+#include "kernel/assert.h"
 #include "kernel/water/phases.h"
 #include "kernel/water/waves_run.h"
 
@@ -50,10 +51,11 @@ void SW_SIMD(sw_waves_heights)(const sw_wave_columns *columns, double *heights)
     left.count = 0;
     size_t done = 0;
     if (columns->count >= SW_RUN_LANES && start_runs(&list, &blocks, columns)) {
+        uint16_t unfinished[SW_MAX_WAVE_COLUMNS / SW_RUN_LANES];
+        SW_ASSERT(columns->count <= SW_MAX_WAVE_COLUMNS);
+        SW_SIMD(sw_waves_heights_runs)(&list.table, blocks.shapes, columns, heights, unfinished);
         for (; done + SW_RUN_LANES <= columns->count; done += SW_RUN_LANES) {
-            for (uint32_t open = SW_SIMD(sw_waves_heights_run)(&list.table, blocks.shapes, columns,
-                                                               done, heights);
-                 open; open &= open - 1) {
+            for (uint32_t open = unfinished[done / SW_RUN_LANES]; open; open &= open - 1) {
                 add_single(&left, columns, done + (size_t)__builtin_ctz(open), heights);
             }
         }

@@ -3,6 +3,7 @@
 
 #define MAX_WAVES (SW_MAX_JOB_BLOCKS * SW_LANES)
 #define MOST_SUMS 8
+#define FEWEST_TO_LIST 8 /* runs, for which a list of phases is worth making */
 
 typedef struct spots {
     sw_u8 cell[2];
@@ -64,6 +65,53 @@ static void find_turns(const sw_block_table *table, const spots *at, sw_f8 *turn
                               none + block->per_cell_z[k], at->cell[0], at->cell[1]);
             turns[k] = sw_f8_wrap(
                 cell + sw_turns_along((sw_waves){block, k}, at->offset[0], at->offset[1]));
+        }
+    }
+}
+
+/* Each wave's phase in a square of cells, SW_WIDTH each way, as a part for x and one for z. Looking
+ * those up is quicker than multiplying. */
+typedef struct cell_phases {
+    sw_u8 first[2];
+    sw_u8 parts[MAX_WAVES][2];
+} cell_phases;
+
+static void list_cell_phases(const sw_block_table *table, sw_spot middle, cell_phases *cells)
+{
+    sw_u8 along[2];
+    for (int axis = 0; axis < 2; axis++) {
+        cells->first[axis] = (sw_u8){0} + (uint32_t)(middle.cell[axis] - SW_WIDTH / 2);
+        along[axis] = cells->first[axis] + (sw_u8)sw_i8_ordinals();
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        for (size_t k = 0; k < SW_LANES; k++) {
+            sw_u8 *parts = cells->parts[i * SW_LANES + k];
+            parts[0] = along[0] * table->blocks[i]->per_cell_x[k] + table->origins[i][k];
+            parts[1] = along[1] * table->blocks[i]->per_cell_z[k];
+        }
+    }
+}
+
+/* As find_turns. `cells` may be NULL. */
+static void look_up_turns(const sw_block_table *table, const cell_phases *cells, const double *xz,
+                          sw_f8 *turns)
+{
+    spots at;
+    find_spots(xz, &at);
+    const sw_u8 x = cells ? at.cell[0] - cells->first[0] : (sw_u8){0};
+    const sw_u8 z = cells ? at.cell[1] - cells->first[1] : (sw_u8){0};
+    if (!cells || sw_i8_any((x | z) >= SW_WIDTH) || !sw_i8_any((x != x[0]) | (z != z[0]))) {
+        find_turns(table, &at, turns);
+        return;
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        SW_UNROLLED
+        for (int k = 0; k < SW_LANES; k++) {
+            const sw_u8 *parts = cells->parts[i * SW_LANES + (size_t)k];
+            const sw_f8 cell =
+                sw_phase_turns(sw_u8_look_up(parts[0], x) + sw_u8_look_up(parts[1], z));
+            *turns++ = sw_f8_wrap(
+                cell + sw_turns_along((sw_waves){table->blocks[i], k}, at.offset[0], at.offset[1]));
         }
     }
 }
@@ -141,21 +189,22 @@ SW_INLINE void find_angles(const inputs *in, const sw_f8 shift[2], sw_sincos *an
     }
 }
 
-/* Steps until at most `may_leave` of the first `count` lanes are open, and gives a bit for each. */
-static uint32_t invert(const sw_block_table *table, const sw_wave_block *const *shapes,
-                       const sw_mix *mix, const spots *at, size_t count, int may_leave,
-                       sw_searches *search)
+static void start_search(const inputs *in, const sw_mix *mix, size_t count, sw_searches *search)
 {
-    sw_f8 turns[MAX_WAVES];
-    sw_sincos angles[MAX_WAVES];
     sw_f8 sums[SW_SEARCH_SUMS];
-    const inputs in = {shapes, table->count, turns, angles, NULL};
-    find_turns(table, at, turns);
     search->curvature = sw_f8_splat(mix->sums.curvature);
     search->bending = sw_f8_splat(mix->sums.bending);
     search->open = sw_i8_ordinals() < (int32_t)count;
-    sum_waves(ROUGH, SW_SEARCH_SUMS, &in, sums);
+    sum_waves(ROUGH, SW_SEARCH_SUMS, in, sums);
     sw_take_first_step(sums, search);
+}
+
+/* Steps until at most `may_leave` lanes are open, and gives a bit for each. */
+static uint32_t finish_search(inputs in, int may_leave, sw_searches *search)
+{
+    sw_sincos angles[MAX_WAVES];
+    sw_f8 sums[SW_SEARCH_SUMS];
+    in.angles = angles;
     uint32_t open;
     int steps = 0;
     do {
@@ -165,6 +214,18 @@ static uint32_t invert(const sw_block_table *table, const sw_wave_block *const *
         open = sw_i8_bits(search->open);
     } while (++steps < SW_MAX_SEARCH_STEPS && __builtin_popcount(open) > may_leave);
     return open;
+}
+
+/* Of the first `count` lanes. */
+static uint32_t invert(const sw_block_table *table, const sw_wave_block *const *shapes,
+                       const sw_mix *mix, const spots *at, size_t count, int may_leave,
+                       sw_searches *search)
+{
+    sw_f8 turns[MAX_WAVES];
+    const inputs in = {.blocks = shapes, .block_count = table->count, .turns = turns};
+    find_turns(table, at, turns);
+    start_search(&in, mix, count, search);
+    return finish_search(in, may_leave, search);
 }
 
 /* `at` is where the surface points rest. */
@@ -233,20 +294,33 @@ void SW_SIMD(sw_waves_move_run)(const sw_block_table *table, const sw_wave_job *
     move(table, &at, below, count, motions);
 }
 
-uint32_t SW_SIMD(sw_waves_heights_run)(const sw_block_table *table,
-                                       const sw_wave_block *const *shapes,
-                                       const sw_wave_columns *columns, size_t first,
-                                       double *heights)
+void SW_SIMD(sw_waves_heights_runs)(const sw_block_table *table, const sw_wave_block *const *shapes,
+                                    const sw_wave_columns *columns, double *heights, uint16_t *left)
 {
-    spots at;
-    sw_searches search;
-    find_spots(columns->xz + 2 * first, &at);
-    const uint32_t open = invert(table, shapes, columns->mix, &at, SW_WIDTH, SW_WIDTH / 4, &search);
-    const double level = columns->level;
-    for (size_t lane = 0; lane < SW_WIDTH; lane++) {
-        heights[first + lane] = level + (double)search.lift[lane];
+    const size_t runs = columns->count / SW_WIDTH;
+    const double *xz = columns->xz, level = columns->level;
+    cell_phases listed;
+    const cell_phases *cells = runs >= FEWEST_TO_LIST ? &listed : NULL;
+    if (cells) {
+        list_cell_phases(table, sw_spot_at(xz[0], xz[1]), &listed);
     }
-    return open;
+    sw_f8 turns[2][MAX_WAVES];
+    look_up_turns(table, cells, xz, turns[0]);
+    for (size_t run = 0; run < runs; run++, heights += SW_WIDTH) {
+        const inputs in = {.blocks = shapes, .block_count = table->count, .turns = turns[run % 2]};
+        sw_searches search;
+        start_search(&in, columns->mix, SW_WIDTH, &search);
+        /* The next run's phases fill the wait for that step. */
+        if (run + 1 < runs) {
+            look_up_turns(table, cells, xz + 2 * (run + 1) * SW_WIDTH, turns[1 - run % 2]);
+        }
+        left[run] = (uint16_t)finish_search(in, SW_WIDTH / 4, &search);
+        float lifts[SW_WIDTH];
+        sw_f8_store(search.lift, lifts);
+        for (size_t lane = 0; lane < SW_WIDTH; lane++) {
+            heights[lane] = level + (double)lifts[lane];
+        }
+    }
 }
 
 void SW_SIMD(sw_waves_sample_run)(const sw_block_table *table, const sw_wave_block *const *shapes,

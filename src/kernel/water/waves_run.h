@@ -14,11 +14,11 @@ uint32_t SW_SIMD(sw_waves_invert_run)(const sw_block_table *table,
 void SW_SIMD(sw_waves_move_run)(const sw_block_table *table, const sw_wave_job *const *jobs,
                                 const float *depths, size_t count, sw_wave_motion *motions);
 
-/* Of the SW_RUN_LANES columns from `first` on. Gives a bit for each that it left. */
-uint32_t SW_SIMD(sw_waves_heights_run)(const sw_block_table *table,
-                                       const sw_wave_block *const *shapes,
-                                       const sw_wave_columns *columns, size_t first,
-                                       double *heights);
+/* Of as many whole runs as the columns make, which must be one or more. For each, `left` gets a bit
+ * for each column that it left. */
+void SW_SIMD(sw_waves_heights_runs)(const sw_block_table *table, const sw_wave_block *const *shapes,
+                                    const sw_wave_columns *columns, double *heights,
+                                    uint16_t *left);
 
 /* Of up to SW_RUN_LANES columns from `first` on. */
 void SW_SIMD(sw_waves_sample_run)(const sw_block_table *table, const sw_wave_block *const *shapes,

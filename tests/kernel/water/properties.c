@@ -230,3 +230,57 @@ TEST(defining_a_water_changes_no_answer_until_it_appears)
         sw_world_destroy(world);
     }
 }
+
+/* Deep and shallow, a blend of two, and one so steep that most points need several steps. */
+static const char *const seas_for_runs[] = {
+    "{a: {spectrum: jonswap, height: 2, period: 8, count: 32, choppiness: 10}, b: {waves: []}}",
+    "{a: {spectrum: jonswap, height: 1, period: 5, count: 13, depth: 4}, b: {waves: []}}",
+    "{a: {spectrum: jonswap, height: 3, period: 9, count: 64}, b: {spectrum: jonswap, height: 1, "
+    "period: 4}}",
+    "{a: {waves: [{length: 20, amplitude: 2.5, choppiness: 1}]}, b: {waves: []}}",
+};
+
+TEST_LOOP(long_runs_in_the_open_sea_get_the_answers_of_single_points, SW_COUNT(seas_for_runs))
+{
+    enum { MANY = 2500, PROBED = 300 };
+    static double xz[2 * MANY], together[MANY];
+    static sw_probe probes[PROBED];
+    static sw_probe_answer found[PROBED];
+    sw_world *world = test_world("seas: %s\nwater: [{name: ocean, kind: ocean, sea: a}]\n"
+                                 "timeline: [{at: %d, water: ocean, sea: b, over: 20}]",
+                                 seas_for_runs[_i], _i == 2 ? 1 : 100);
+    const sw_water *water = sw_world_water(world);
+    const sw_time time = {600, 77};
+    sw_random random = {3};
+    /* Within one cell, within a few, and far apart. */
+    for (int spread = 0; spread < 3; spread++) {
+        const double range = (const double[]){20.0, 600.0, 9e5}[spread];
+        for (size_t i = 0; i < SW_COUNT(xz); i++) {
+            xz[i] = sw_random_between(&random, -range, range) - 2560.0;
+        }
+        for (size_t i = 0; i < PROBED; i++) {
+            static const float shortest[] = {0.0f, 9.0f, 1e4f, 2.0f};
+            probes[i] = (sw_probe){{xz[2 * i], sw_random_between(&random, -6, 2), xz[2 * i + 1]},
+                                   .shortest = shortest[i / 23 % SW_COUNT(shortest)]};
+        }
+        for (sw_isa isa = SW_ISA_BASELINE; isa <= sw_isa_best(); isa++) {
+            use_isa(world, isa);
+            sw_water_heights(water, time, 0, xz, MANY, together);
+            sw_water_probe(water, time, probes, PROBED, found);
+            for (size_t i = 0; i < MANY; i++) {
+                double alone;
+                sw_water_heights(water, time, 0, xz + 2 * i, 1, &alone);
+                REQUIRE(memcmp(&alone, &together[i], sizeof alone) == 0, "height %zu with %s", i,
+                        sw_isa_name(isa));
+            }
+            for (size_t i = 0; i < PROBED; i++) {
+                sw_probe_answer alone;
+                sw_water_probe(water, time, &probes[i], 1, &alone);
+                REQUIRE(alone.water != 0 &&
+                            memcmp(&alone, &found[i], offsetof(sw_probe_answer, uneven)) == 0,
+                        "probe %zu with %s", i, sw_isa_name(isa));
+            }
+        }
+    }
+    sw_world_destroy(world);
+}
