@@ -247,8 +247,8 @@ TEST_LOOP(long_runs_in_the_open_sea_get_the_answers_of_single_points, SW_COUNT(s
     static sw_probe probes[PROBED];
     static sw_probe_answer found[PROBED];
     sw_world *world = test_world("seas: %s\nwater: [{name: ocean, kind: ocean, sea: a}]\n"
-                                 "timeline: [{at: %d, water: ocean, sea: b, over: 20}]",
-                                 seas_for_runs[_i], _i == 2 ? 1 : 100);
+                                 "weather: [{tick: %d, water: ocean, sea: b, over: 20}]",
+                                 seas_for_runs[_i], _i == 2 ? 60 : 6000);
     const sw_water *water = sw_world_water(world);
     const sw_time time = {600, 77};
     sw_random random = {3};
