@@ -187,6 +187,18 @@ def test_static_serves_its_folder_and_nothing_else(daemon, world, tmp_path):
     assert ask(server, "/play/main.js", held).body == "built again" * 100000
 
 
+def test_static_will_not_serve_the_key(daemon, world, tmp_path):
+    key = tmp_path / "site2" / "server.key"
+    for name in ["site", "site2"]:
+        (tmp_path / name).mkdir()
+    seaway("token", "--new-key", key)
+    options = [world(HARBOR), "--key-file", key, "--listen", ANY_PORT, "--http", ANY_PORT]
+    for folder in [tmp_path, key.parent]:
+        said = run("seawayd", *options, "--static", folder, "--ticks", 1, status=2).stderr
+        assert f"would give the key {key} to anyone" in said
+    daemon(*options, "--static", tmp_path / "site")
+
+
 @pytest.mark.parametrize("arguments, message", [
     (["--static", "."], "--static needs --http"),
     (["--allow-origin", "*"], "--allow-origin needs --http"),

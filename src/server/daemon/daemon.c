@@ -10,6 +10,7 @@
 #include "server/daemon/record_path.h"
 #include "server/daemon/stop_signals.h"
 #include "server/host/host.h"
+#include "server/host/static_files.h"
 
 /* How long a recording may take to resume or to finish, before the supervisors hear no more. */
 #define RECORDING_TAKES_NS (60 * SW_SECOND_NS)
@@ -70,6 +71,13 @@ static bool resumes(const sw_server_def *def)
 static sw_status load_key(sw_daemon *daemon, sw_error *error)
 {
     if (daemon->options.key_file && !daemon->has_key) {
+        const char *served = daemon->options.server.static_folder;
+        if (served && sw_static_files_expose(served, daemon->options.key_file)) {
+            return sw_fail(
+                error, SW_INVALID,
+                "--static %s would give the key %s to anyone; move it out of that folder", served,
+                daemon->options.key_file);
+        }
         SW_TRY(sw_key_load(daemon->options.key_file, daemon->key, error));
         daemon->has_key = true;
     }

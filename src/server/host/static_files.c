@@ -14,6 +14,15 @@
 #define PREFIX "/play"
 #define INDEX "index.html"
 
+/* What follows `root` in `path`, or NULL if that lies elsewhere. Both are from realpath. */
+static const char *name_within(const char *root, const char *path)
+{
+    const size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    const bool within =
+        strncmp(path, root, length) == 0 && (path[length] == '/' || path[length] == '\0');
+    return within ? path + length : NULL;
+}
+
 /* `name` starts with a slash. Gives -1 for what is hidden, or lies outside the folder once links
  * are followed. */
 static int open_within(const char *folder, const char *name)
@@ -25,11 +34,18 @@ static int open_within(const char *folder, const char *name)
         !realpath(asked, found)) {
         return -1;
     }
-    const size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
-    if (strncmp(found, root, length) != 0 || (found[length] != '/' && found[length] != '\0')) {
+    if (!name_within(root, found)) {
         return -1;
     }
     return open(found, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+bool sw_static_files_expose(const char *folder, const char *path)
+{
+    char root[PATH_MAX], found[PATH_MAX];
+    const char *name =
+        realpath(folder, root) && realpath(path, found) ? name_within(root, found) : NULL;
+    return name && !strstr(name, "/.");
 }
 
 /* Relative links in a folder's page need the slash. So that a proxy may mount the server anywhere,

@@ -8,4 +8,7 @@
  * is looked up anew for each request, so it may be replaced. */
 sw_status sw_static_files_add(sw_http *http, const char *folder, char **kept, sw_error *error);
 
+/* Whether that folder would give out the file at `path`. */
+bool sw_static_files_expose(const char *folder, const char *path);
+
 #endif
