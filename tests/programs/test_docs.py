@@ -1,14 +1,14 @@
 """The README's commands work, and the manual's worlds and links are sound."""
 
+import collections
+import functools
 import re
 import subprocess
 import time
 
-import pytest
-
 from conftest import BUILD, PATIENCE, SOURCE, seaway, seaway_json
 
-PAGES = [SOURCE / "README.md", SOURCE / "CHANGELOG.md", *sorted(SOURCE.glob("docs/*.md")),
+PAGES = [SOURCE / "README.md", SOURCE / "CHANGELOG.md", *sorted(SOURCE.glob("docs/**/*.md")),
          *SOURCE.glob("proto/*.md"), *SOURCE.glob("examples/*/README.md")]
 
 
@@ -44,10 +44,34 @@ def test_every_whole_world_in_the_manual_loads(tmp_path):
         seaway("check", tmp_path / "world.yaml")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(SOURCE)))
-def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", page.read_text()):
-        assert (page.parent / target).exists(), target
+def prose(page):
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text(), flags=re.S | re.M)
+
+
+def links(page):
+    """The file and the anchor of each link that is not to the web."""
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in
+            re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page))]
+
+
+@functools.cache
+def anchors(page):
+    """Those that GitHub gives the page's headings."""
+    counts = collections.Counter(
+        re.sub(r"\]\(.*?\)|[^\w -]", "", heading).lower().replace(" ", "-")
+        for heading in re.findall(r"^#+ (.*)", prose(page), re.M))
+    return {f"{name}-{i}" if i else name for name, count in counts.items() for i in range(count)}
+
+
+def test_links_lead_to_files_and_headings_that_exist():
+    assert [f"{page.relative_to(SOURCE)}: {file.name}#{anchor}"
+            for page in PAGES for file, anchor in links(page)
+            if not file.exists() or anchor and anchor not in anchors(file)] == []
+
+
+def test_the_front_page_leads_to_every_page():
+    linked = {file for file, _ in links(SOURCE / "docs" / "README.md")}
+    assert [page.name for page in SOURCE.glob("docs/*.md") if page not in linked] == ["README.md"]
 
 
 def test_the_page_on_ctl_has_every_verb_and_option_of_its_help():
