@@ -124,7 +124,8 @@ class Reader:
         for usual, own in self.addresses.items():
             printed = printed.replace(own, usual)
         if not agrees(shown, printed, "varies" in words):
-            assert os.environ.get("SEAWAY_UPDATE_TUTORIAL"), f"{command} printed:\n{printed}"
+            assert os.environ.get("SEAWAY_UPDATE_TUTORIAL"), (
+                f"{command} printed this; SEAWAY_UPDATE_TUTORIAL=1 puts it in the page:\n{printed}")
             printed = re.sub(r" +$", "", printed, flags=re.M)
             if shown.endswith("...\n"):
                 printed = "".join(printed.splitlines(True)[:shown.count("\n") - 1]) + "...\n"
