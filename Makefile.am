@@ -79,6 +79,14 @@ pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
 if WITH_BULLET
 noinst_LTLIBRARIES += libsim.la librules.la libprogram.la libconsole.la libserver.la
 libsim_la_SOURCES = $(sim_sources)
+if X86_64
+noinst_LTLIBRARIES += libsim_avx2.la libsim_avx512.la
+libsim_avx2_la_SOURCES = $(sim_simd_sources)
+libsim_avx2_la_CFLAGS = $(AM_CFLAGS) $(FOR_AVX2)
+libsim_avx512_la_SOURCES = $(sim_simd_sources)
+libsim_avx512_la_CFLAGS = $(AM_CFLAGS) $(FOR_AVX512)
+libsim_la_LIBADD = libsim_avx2.la libsim_avx512.la
+endif
 librules_la_SOURCES = $(rules_sources)
 libprogram_la_SOURCES = $(program_sources)
 libconsole_la_SOURCES = $(console_sources)

@@ -54,7 +54,7 @@ typedef struct costs {
 static costs measure(int columns, int rows)
 {
     field at = crates_adrift(columns, rows);
-    costs found = {.start = shoot(&at, 40), .ray = INFINITY};
+    costs found = {.start = shoot(&at, 50), .ray = INFINITY};
     for (int repeat = 0; repeat < 5; repeat++) {
         found.ray = fmin(found.ray, shoot(&at, RAYS) / RAYS);
     }
@@ -77,10 +77,10 @@ BENCH(sim_rewind)
                              large.ray / small.ray, "times", .at_most = 2.0});
     bench_report((bench_row){"  with upkeep, at 256 rays a tick", large.many / small.many, "times",
                              .at_most = 2.0});
-    bench_report(
-        (bench_row){"  with upkeep, at 4 rays a tick", large.few / small.few, .unit = "times"});
+    bench_report((bench_row){"  with upkeep, at 4 rays a tick", large.few / small.few, "times",
+                             .at_most = 2.0});
     bench_report((bench_row){"  those 4 and their upkeep, of a tick of 100,000 bodies",
                              100.0 * 4.0 * large.few / large.tick, "%", .at_most = 2.0});
-    bench_report((bench_row){"  the first 40 among 100,000, which build the index",
+    bench_report((bench_row){"  the first 50 among 100,000, which build the index",
                              large.start * 1.0e3, .unit = "ms"});
 }

@@ -68,7 +68,7 @@ BENCH(sim_scaling)
     const double few = time_tick(free_crates(100, 100, 1), bench_cpu_seconds);
     const double many = time_tick(free_crates(400, 250, 1), bench_cpu_seconds);
     bench_report((bench_row){"tick of 100,000 bodies over that of 10,000", many / few, "times",
-                             .at_most = 12.0});
+                             .at_most = 11.0});
 }
 
 BENCH(sim_bookkeeping)
@@ -111,7 +111,7 @@ BENCH(sim_memory)
                   2);
     bench_run_ticks(sim, 100);
     bench_report((bench_row){"100,000 bodies over 100 x 100 km, 1% in contact",
-                             resident_megabytes(), "MB resident", .at_most = 500.0});
+                             resident_megabytes(), "MB resident", .at_most = 300.0});
     bench_report((bench_row){.work = "  of them in the solver",
                              .value = sw_sim_statistics(sim).bodies_in_solver,
                              .unit = "bodies"});

@@ -4,7 +4,9 @@
 
 #include "kernel/list.h"
 
-bool sw_event_list_reserve(sw_event_list *list, size_t count)
+enum { FEW_EVENTS = 4096 };
+
+static bool reserve_details(sw_event_list *list, size_t count)
 {
     if (count > list->detail_capacity) {
         if (!SW_RESERVE(list->details, list->detail_capacity, count)) {
@@ -14,12 +16,20 @@ bool sw_event_list_reserve(sw_event_list *list, size_t count)
             list->at[i].detail = list->at[i].detail ? &list->details[i] : NULL;
         }
     }
-    return SW_RESERVE(list->at, list->capacity, count);
+    return true;
 }
 
+bool sw_event_list_reserve(sw_event_list *list, size_t count)
+{
+    return reserve_details(list, count) && SW_RESERVE(list->at, list->capacity, count);
+}
+
+/* A world's worth of splashes, which have no details, makes room for few. */
 bool sw_event_list_add(sw_event_list *list, const sw_event *event)
 {
-    if (!sw_event_list_reserve(list, list->count + 1)) {
+    const size_t count = list->count + 1;
+    if (((event->detail || count <= FEW_EVENTS) && !reserve_details(list, count)) ||
+        !SW_RESERVE(list->at, list->capacity, count)) {
         return false;
     }
     const size_t index = list->count++;

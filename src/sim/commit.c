@@ -38,7 +38,7 @@ static void commit_slots(void *user, size_t first, size_t end)
 {
     hashing *all = user;
     sw_sim *sim = all->sim;
-    sw_history_keep(&sim->history, &sim->bodies, sim->tick, first, end);
+    sw_history_keep(&sim->history, &sim->bodies, first, end);
     uint64_t sum = 0;
     for (size_t slot = first; slot < end; slot++) {
         sum += slot_digest(&sim->bodies, slot);
@@ -56,6 +56,9 @@ bool sw_sim_commit_tick(sw_sim *sim)
     sim->bodies.next_tick = sim->tick + 1;
     hashing all = {.sim = sim};
     sw_workers_run_chunks(sim->workers, sim->bodies.slot_count, commit_slots, &all);
+    if (!sw_history_close(&sim->history)) {
+        return false;
+    }
 
     uint64_t hash = sw_world_hash(sim->world, sw_world_item_count(sim->world));
     hash = mix(mix(mix(hash, sim->tick), atomic_load(&all.sum)), sim->joints.last_id);

@@ -219,7 +219,9 @@ void sw_debug_forces(const sw_sim *sim, uint32_t slot, sw_load forces[SW_FORCE_K
                           .settings = sw_world_settings(world),
                           .tick = sw_sim_tick(sim)};
     const sw_slot *body = &table.slots[slot];
-    const sw_load shelter = {.sheltered = true, .floodwater = table.loads[slot].floodwater};
+    const sw_load shelter = {.sheltered = true,
+                             .floodwater = body->sheltered ? table.loads[slot].floodwater
+                                                           : (sw_floodwater){0}};
     const sw_step_job job = {.model = body->model,
                              .from = &table.states[slot],
                              .load = body->sheltered ? &shelter : NULL,

@@ -36,7 +36,8 @@ static sw_status start_parts(sw_sim *sim, const sw_sim_def *def, const sw_contac
 static sw_status begin(sw_sim *sim, sw_error *error)
 {
     sw_bodies *bodies = &sim->bodies;
-    const sw_settings *keeping = sim->borrows ? &(sw_settings){0} : sim->settings;
+    const sw_settings *keeping =
+        sim->borrows ? &(sw_settings){.tick_rate = sim->settings->tick_rate} : sim->settings;
     if (!sw_history_start(&sim->history, keeping, sim->tick) || !sw_bodies_list(bodies) ||
         !sw_islands_form(&sim->islands, bodies, &sim->joints, &sim->broad_phase) ||
         !sw_contacts_prepare(sim->contacts)) {
@@ -80,6 +81,9 @@ static sw_status place_scene(sw_sim *sim, sw_error *error)
     sw_bodies *bodies = &sim->bodies;
     uint64_t id;
     SW_TRY(give_values(sim, 0, 0, error));
+    if (!sw_bodies_reserve(bodies, scene->body_count)) {
+        return sw_fail_memory(error);
+    }
     for (uint32_t i = 0; i < scene->body_count; i++) {
         SW_TRY(sw_locate(sw_do_spawn(sim, &scene->bodies[i].spawn, &id, error), error, "bodies[%u]",
                          i));

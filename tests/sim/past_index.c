@@ -83,6 +83,27 @@ static size_t ask(const sw_sim *sim, sw_random random, sw_hit hits[MOST_HITS])
     return count;
 }
 
+/* A scan goes by the balls too, so they are held to the poses themselves. */
+static void require_one_ball_for_each_body(const sw_sim *sim, sw_time time)
+{
+    const sw_instant instant = sw_history_instant(&sim->history, time);
+    int balls[1024] = {0};
+    size_t cursor = 0;
+    for (const sw_past_ball *ball;
+         (ball = sw_past_balls_next(&sim->history.balls, time.tick, &cursor));) {
+        const sw_pose_span *span = sw_instant_span(&instant, ball->slot);
+        REQUIRE(span && ball->slot < SW_COUNT(balls), "slot %u has a ball and no body", ball->slot);
+        const sw_v3 at = sw_instant_position(&instant, span);
+        REQUIRE(sw_v3_distance(at, sw_v3_loadf(ball->centre)) + span->reach < ball->radius,
+                "slot %u is out of its ball", ball->slot);
+        balls[ball->slot]++;
+    }
+    for (uint32_t slot = 0; slot < sim->bodies.slot_count; slot++) {
+        const sw_pose_span *span = sw_instant_span(&instant, slot);
+        REQUIRE(balls[slot] == (span && !span->disabled), "slot %u has %d", slot, balls[slot]);
+    }
+}
+
 TEST_LOOP(answers_are_those_of_a_scan_through_spawns_removals_jumps_and_pauses, 2)
 {
     sw_sim *sim = crowd(), *twin = crowd();
@@ -96,6 +117,8 @@ TEST_LOOP(answers_are_those_of_a_scan_through_spawns_removals_jumps_and_pauses, 
         }
         run_ticks(sim, 1);
         run_ticks(twin, 1);
+        require_one_ball_for_each_body(sim, (sw_time){sim->tick - 1, UINT16_MAX});
+        require_one_ball_for_each_body(sim, (sw_time){sw_sim_oldest_tick(sim), 0});
         /* One pause is shorter than the window, and one longer. */
         const bool paused = (tick % 150 >= 50 && tick % 150 < 60) || tick % 150 >= 130;
         for (int i = 0; i < 24 && !paused; i++) {
@@ -127,18 +150,18 @@ TEST(the_index_waits_for_demand_and_does_not_grow_as_bodies_travel)
     for (int tick = 0; tick < 1200; tick++) {
         run_ticks(sim, 1);
         sw_hit hit;
-        if (tick >= 200 || tick % 10 == 0) {
+        if (tick >= 200 || tick % 70 == 0) {
             ASSERT_OK(
                 sw_sim_test_point(sim, (sw_time){sim->tick, 0}, (double[3]){0}, 0, &hit, &error));
         }
-        REQUIRE(tick >= 200 || !index->started, "a query in ten ticks has started it");
+        REQUIRE(tick >= 200 || !index->started, "a query now and then has started it");
         entries = tick == 500 ? index->tree.entries.count : entries;
         nodes = tick == 500 ? index->tree.nodes.count : nodes;
     }
-    ck_assert(index->started && index->tick == sim->tick);
+    ck_assert(index->started && sw_sim_rewind_load(sim).followed == 0);
     ck_assert_uint_eq(index->tree.entries.count, entries);
     ck_assert_uint_lt(index->tree.nodes.count, 2 * nodes);
-    run_ticks(sim, 5);
-    ck_assert_uint_eq(index->tick, sim->tick - 5);
+    run_ticks(sim, 20);
+    ck_assert_int_ne(sw_past_index_backlog(index, &sim->history), 0);
     sw_sim_destroy(sim);
 }

@@ -1,5 +1,8 @@
 /* Where bodies were and how they moved, and ropes tied where they were hit. */
 #include "kernel/body/model.h"
+#include "sim/rewind/records.h"
+#include "sim/share/share.h"
+#include "sim/state.h"
 #include "tests/sim/scene.h"
 
 static sw_body_pose pose_at(const sw_sim *sim, sw_time time, sw_body_id id)
@@ -49,6 +52,91 @@ TEST(every_tick_of_the_window_gives_the_state_that_the_body_had)
                      "40 to 100");
         ASSERT_FAILS(sw_sim_body_poses(sim, outside[i], &pose, 1, &count, &error), SW_OUT_OF_WINDOW,
                      "40 to 100");
+    }
+    sw_sim_destroy(sim);
+}
+
+static void require_pose(const sw_sim *sim, uint64_t tick, sw_body_id id, const sw_body_state *had)
+{
+    const sw_body_pose pose = pose_at(sim, (sw_time){tick, 0}, id);
+    const sw_quat off = sw_quat_mul(sw_quat_loadf(pose.rotation),
+                                    sw_quat_inverse(sw_quat_unit(sw_quat_loadf(had->rotation))));
+    const sw_v3 spin = sw_v3_loadf(had->spin);
+    REQUIRE(sw_v3_distance(sw_v3_load(pose.position), sw_v3_load(had->position)) == 0.0 &&
+                sw_v3_distance(sw_v3_loadf(pose.velocity), sw_v3_loadf(had->velocity)) == 0.0 &&
+                2.0 * sw_v3_length((sw_v3){off.x, off.y, off.z}) < 7.0e-5 &&
+                sw_v3_distance(sw_v3_loadf(pose.spin), spin) <= 1.0e-5 * sw_v3_length(spin),
+            "slot %u differs at tick %d", SW_SLOT_OF(id), (int)tick);
+}
+
+/* Each line of bodies makes another kind of record, and the table grows meanwhile. */
+TEST_LOOP(poses_are_kept_however_a_body_moves, 4)
+{
+    enum { TICKS = 60, MOST = 160 };
+    sw_sim *sim = sim_of(
+        "tick_rate: %d\nrewind: %g\n" SWELL "models: {" CRATE ", " BARGE ","
+        " keeled: {shapes: [{box: 1, at: [0.3, -0.4, 0.1]}], density: 0.5},"
+        " person: {shapes: [{capsule: {radius: 0.3, height: 1.8}}], mass: 80, swimmer: {}}}\n"
+        "bodies:\n"
+        "- {model: crate, at: [-9, 0, 0], grid: {count: [50, 1, 1], step: 4}}\n"
+        "- {model: keeled, at: [0, 0, 9], grid: {count: [20, 1, 1], step: 40000}}\n"
+        "- {model: crate, at: [0, 4, 20], velocity: [9, -40, 0], spin: [50, 3, -20]}\n"
+        "- {model: crate, at: [0, 9, 30], motion: kinematic, spin: [0, 1.99999988, 0]}\n"
+        "- {model: crate, at: [0, 9, 35], motion: static}\n"
+        "- {name: deck, model: barge, at: [0, 1, 50], velocity: [3, 0, 0]}\n"
+        "- {model: crate, at: [1, 3, 50]}\n"
+        "- {model: crate, at: [-2, 3, 50], carrier: deck}\n"
+        "- {model: person, at: [0, 1, 70], controls: {move_x: 1}}\n",
+        (int[]){60, 20, 60, 240}[_i], (double[]){0.3, 0.05, 0.0, 0.1}[_i]);
+    sim->history.frames.isa = (sw_isa)(_i % ((int)sw_isa_best() + 1));
+    static sw_body_state had[TICKS + 1][MOST];
+    uint32_t counts[TICKS + 1];
+    for (uint64_t now = 0; now <= TICKS; now++) {
+        if (now > 0) {
+            const sw_command spawn = spawn_command("crate", "", (sw_v3){4.0 * (double)now, 1, -9});
+            carry_out(sim, &spawn);
+        }
+        const sw_body_table table = sw_sim_table(sim);
+        counts[now] = table.slot_count;
+        memcpy(had[now], table.states, table.slot_count * sizeof *table.states);
+        for (uint64_t tick = sw_sim_oldest_tick(sim); tick <= now; tick++) {
+            for (uint32_t slot = 0; slot < counts[tick]; slot++) {
+                require_pose(sim, tick, table.slots[slot].id, &had[tick][slot]);
+            }
+        }
+    }
+    sw_sim_destroy(sim);
+}
+
+/* A whole pose with its velocities would be 53. */
+TEST_LOOP(a_free_body_takes_24_bytes_a_tick_or_35_if_off_centre_and_a_still_one_2, 3)
+{
+    sw_sim *sim =
+        sim_of(SWELL "models: {m: {shapes: [{box: 1, at: [0, %g, 0]}], density: 0.5}}\n"
+                     "bodies: [{model: m, motion: %s, grid: {count: [8, 1, 8], step: 9}}]",
+               _i == 1 ? 0.3 : 0.0, _i == 2 ? "static" : "dynamic");
+    run_ticks(sim, 200);
+    const sw_past_frames *frames = &sim->history.frames;
+    size_t bytes = 0;
+    for (uint64_t tick = 153; tick <= 200; tick++) {
+        const uint32_t index = (uint32_t)(tick % frames->count);
+        const uint8_t moving = sw_past_group_in(frames, index, 0)->moving;
+        bytes +=
+            frames->ring[index].size + (size_t)__builtin_popcount(moving) * sizeof(sw_past_motions);
+    }
+    ASSERT_NEAR((double)bytes / (48.0 * 64.0), ((double[]){23.5, 35.0, 2.0}[_i]), 1.0);
+    sw_sim_destroy(sim);
+}
+
+TEST(bodies_that_a_node_drops_at_tick_0_were_never_there)
+{
+    sw_sim *sim = sim_of("models: {" CRATE "}\nbodies: [{model: crate}]");
+    ASSERT_OK(sw_sim_share(sim, SW_FIRST_TERRITORY + 1, &error));
+    for (uint64_t tick = 0; tick < 2; tick++) {
+        size_t count;
+        ASSERT_OK(sw_sim_body_poses(sim, (sw_time){tick, 0}, NULL, 0, &count, &error));
+        ck_assert_uint_eq(count, 0);
+        run_ticks(sim, 1);
     }
     sw_sim_destroy(sim);
 }

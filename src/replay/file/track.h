@@ -10,7 +10,7 @@
 #include <seaway/body.h>
 
 #include "kernel/bytes.h"
-#include "kernel/simd.h"
+#include "kernel/four_lanes.h"
 #include "kernel/vec.h"
 
 enum {
@@ -27,10 +27,6 @@ enum {
 /* A pose is seven channels in eight lanes: a position, a lane that stays 0, and a quaternion. Each
  * half is one of the processor's vectors. */
 enum { SW_TRACK_POSITION = 0, SW_TRACK_ROTATION = 4 };
-
-typedef float sw_f4 __attribute__((vector_size(16)));
-typedef int32_t sw_i4 __attribute__((vector_size(16)));
-typedef uint32_t sw_u4 __attribute__((vector_size(16)));
 
 static inline int sw_track_next_lane(int lane)
 {
@@ -126,34 +122,14 @@ static inline void sw_track_measure(const sw_body_state *state, uint32_t scale,
     units[3] = 0.0;
 }
 
-SW_INLINE sw_f4 sw_f4_load(const float *from)
-{
-    sw_f4 v;
-    memcpy(&v, from, sizeof v);
-    return v;
-}
-
 SW_INLINE sw_u4 sw_track_values(const sw_track_curve *curve, int half)
 {
-    sw_u4 v;
-    memcpy(&v, curve->value + half, sizeof v);
-    return v;
-}
-
-SW_INLINE sw_f4 sw_track_floats(sw_u4 v)
-{
-    return __builtin_convertvector((sw_i4)v, sw_f4);
-}
-
-/* The nearest whole numbers, for lanes within 2^22 either way. Any other gives some number. */
-SW_INLINE sw_u4 sw_track_whole(sw_f4 v)
-{
-    return (sw_u4)(v + 0x1.8p23F) - 0x4B400000U; /* the bits of that constant */
+    return sw_u4_load(curve->value + half);
 }
 
 SW_INLINE void sw_track_store_rounded(sw_f4 v, float *to)
 {
-    const sw_f4 rounded = sw_track_floats(sw_track_whole(v));
+    const sw_f4 rounded = sw_f4_of(sw_f4_whole(v));
     memcpy(to, &rounded, sizeof rounded);
 }
 
@@ -173,7 +149,7 @@ SW_INLINE sw_f4 sw_track_travel(const sw_track_curve *curve, int half, float age
 
 SW_INLINE void sw_track_advance_half(sw_track_curve *curve, int half, float age)
 {
-    sw_track_add_to_values(curve, half, sw_track_whole(sw_track_travel(curve, half, age)));
+    sw_track_add_to_values(curve, half, sw_f4_whole(sw_track_travel(curve, half, age)));
     sw_track_store_rounded(sw_f4_load(curve->rate + half) +
                                age * sw_f4_load(curve->acceleration + half),
                            curve->rate + half);
@@ -194,22 +170,17 @@ SW_INLINE sw_i4 sw_track_implied(const sw_track_curve *curve)
 {
     /* The lane's number in the low bits breaks ties. */
     const sw_i4 size =
-        ((sw_i4)sw_track_floats(sw_track_values(curve, SW_TRACK_ROTATION)) & (INT32_MAX - 3)) |
+        ((sw_i4)sw_f4_of(sw_track_values(curve, SW_TRACK_ROTATION)) & (INT32_MAX - 3)) |
         (sw_i4){0, 1, 2, 3};
     return (size > __builtin_shufflevector(size, size, 1, 2, 3, 0)) &
            (size > __builtin_shufflevector(size, size, 2, 3, 0, 1)) &
            (size > __builtin_shufflevector(size, size, 3, 0, 1, 2));
 }
 
-SW_INLINE float sw_f4_sum(sw_f4 v)
-{
-    return (v[0] + v[2]) + (v[1] + v[3]);
-}
-
 SW_INLINE void sw_track_correct(sw_track_curve *curve, int half, float age, sw_u4 change)
 {
     const float per_age = 1.0F / age;
-    const sw_f4 by = sw_track_floats(change);
+    const sw_f4 by = sw_f4_of(change);
     float *rate = curve->rate + half, *acceleration = curve->acceleration + half;
     sw_track_add_to_values(curve, half, change);
     sw_track_store_rounded(sw_f4_load(rate) + SW_TRACK_RATE_GAIN * per_age * by, rate);
@@ -229,9 +200,9 @@ SW_INLINE void sw_track_sample_rotation(sw_track_curve *curve, float age, sw_i4 
 {
     const sw_u4 before = sw_track_values(curve, SW_TRACK_ROTATION),
                 change = steps * SW_TRACK_VALUE_STEP;
-    const sw_f4 others = sw_track_floats((before + change) & ~(sw_u4)implied);
+    const sw_f4 others = sw_f4_of((before + change) & ~(sw_u4)implied);
     const float rest = (float)curve->scale * (float)curve->scale - sw_f4_sum(others * others);
-    const sw_u4 size = sw_track_whole((sw_f4){0} + sqrtf(rest > 0.0F ? rest : 0.0F));
+    const sw_u4 size = sw_f4_whole((sw_f4){0} + sqrtf(rest > 0.0F ? rest : 0.0F));
     const sw_u4 sign = (sw_u4)((sw_i4)before >> 31), found = (size ^ sign) - sign;
     sw_track_correct(curve, SW_TRACK_ROTATION, age,
                      (change & ~(sw_u4)implied) | ((found - before) & (sw_u4)implied));

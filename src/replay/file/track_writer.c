@@ -178,7 +178,7 @@ SW_INLINE pose_miss miss_of_origin(const sw_track_curve *curve, const sw_body_st
     return (pose_miss){{(float)(at[0] * metre - value[0]), (float)(at[1] * metre - value[1]),
                         (float)(at[2] * metre - value[2]), 0.0F},
                        sw_f4_load(state->rotation) * (float)curve->scale -
-                           sw_track_floats(sw_track_values(curve, SW_TRACK_ROTATION))};
+                           sw_f4_of(sw_track_values(curve, SW_TRACK_ROTATION))};
 }
 
 SW_INLINE bool exceeds(sw_f4 miss, float units)
@@ -197,7 +197,7 @@ SW_INLINE bool either_exceeds(pose_miss miss, float units)
 SW_INLINE sw_u4 put_steps(sw_track_bits *bits, sw_f4 miss, sw_i4 absent)
 {
     const sw_f4 bias = (sw_f4)(((sw_i4)miss & INT32_MIN) | (sw_i4)((sw_f4){0} + DEAD_ZONE));
-    const sw_u4 steps = sw_track_whole(miss * (1.0F / SW_TRACK_VALUE_STEP) - bias) & ~(sw_u4)absent;
+    const sw_u4 steps = sw_f4_whole(miss * (1.0F / SW_TRACK_VALUE_STEP) - bias) & ~(sw_u4)absent;
     const sw_u4 present = (sw_u4)absent + 1;
     const sw_u4 length = (steps << 1 ^ (sw_u4)((sw_i4)steps >> 31)) + present;
     const unsigned a = length[0], b = a + length[1], c = b + length[2], d = c + length[3];

@@ -7,7 +7,8 @@
 #include "kernel/keymap.h"
 #include "sim/collision/bullet.h"
 
-enum { MOST_CONNECTIONS = 4 };
+/* A connection takes 25 MB, and few pairs need a question, so threads share them. */
+enum { MOST_CONNECTIONS = 4, THREADS_A_CONNECTION = 2 };
 
 /* A convex piece as Bullet has it. */
 typedef struct shape {
@@ -32,7 +33,8 @@ struct sw_detector {
 sw_detector *sw_detector_create(uint32_t threads)
 {
     sw_detector *detector = calloc(1, sizeof *detector);
-    for (uint32_t i = 0; detector && i < threads && i < MOST_CONNECTIONS; i++) {
+    for (uint32_t i = 0; detector && i * THREADS_A_CONNECTION < threads && i < MOST_CONNECTIONS;
+         i++) {
         connection *opened = &detector->connections[detector->connection_count++];
         pthread_mutex_init(&opened->lock, NULL);
         opened->bullet = sw_bullet_open();

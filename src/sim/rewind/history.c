@@ -5,49 +5,6 @@
 
 #include "kernel/geometry/trace.h"
 
-/* Sixteen bits a component turn a body by under 0.0001 rad, and keep a pose to 32 bytes. */
-#define ROTATION_SCALE 32000.0f
-
-#define MANTISSA_BITS 19
-#define MANTISSA_MASK ((UINT64_C(1) << MANTISSA_BITS) - 1)
-#define LEAST_EXPONENT 64U /* of a float, as stored; seven bits count on from it */
-
-/* The power of two that scales a vector with this exponent to fill its mantissas. */
-static float scale_for(uint32_t exponent)
-{
-    const uint32_t bits = (127U + 126U + MANTISSA_BITS - 1 - exponent) << 23;
-    float scale;
-    memcpy(&scale, &bits, sizeof scale);
-    return scale;
-}
-
-/* Keeps each component to within 2^-17 of the greatest. */
-static uint64_t pack_vector(const float vector[3])
-{
-    uint32_t bits[3], most = LEAST_EXPONENT << 23;
-    memcpy(bits, vector, sizeof bits);
-    for (int i = 0; i < 3; i++) {
-        most = (bits[i] & INT32_MAX) > most ? bits[i] & INT32_MAX : most;
-    }
-    const float scale = scale_for(most >> 23);
-    uint64_t packed = (most >> 23) - LEAST_EXPONENT;
-    for (int i = 0; i < 3; i++) {
-        packed = packed << MANTISSA_BITS | ((uint64_t)(int32_t)(vector[i] * scale) & MANTISSA_MASK);
-    }
-    return packed;
-}
-
-static sw_v3 unpack_vector(uint64_t packed)
-{
-    const double scale = scale_for((uint32_t)(packed >> 3 * MANTISSA_BITS) + LEAST_EXPONENT);
-    const int64_t sign = INT64_C(1) << (MANTISSA_BITS - 1);
-    double vector[3];
-    for (int i = 2; i >= 0; i--, packed >>= MANTISSA_BITS) {
-        vector[i] = (double)(((int64_t)(packed & MANTISSA_MASK) ^ sign) - sign) / scale;
-    }
-    return sw_v3_load(vector);
-}
-
 static void free_name(sw_pose_span *span)
 {
     if (span->owns_name) {
@@ -58,66 +15,39 @@ static void free_name(sw_pose_span *span)
 
 bool sw_history_start(sw_history *history, const sw_settings *settings, uint64_t tick)
 {
-    const uint32_t count = (uint32_t)ceil(settings->rewind * settings->tick_rate) + 1;
-    history->frames = calloc(count, sizeof *history->frames);
-    history->frame_count = history->frames ? count : 0;
+    history->window = (uint32_t)ceil(settings->rewind * settings->tick_rate) + 1;
     history->first_tick = tick;
-    return history->frames != NULL;
+    return sw_past_frames_start(&history->frames, history->window, settings->tick_rate);
 }
 
 void sw_history_free(sw_history *history)
 {
-    for (uint32_t i = 0; i < history->frame_count; i++) {
-        free(history->frames[i].poses);
-        free(history->frames[i].motions);
-    }
+    sw_past_frames_free(&history->frames);
+    sw_past_balls_free(&history->balls);
     SW_LIST_EACH (sw_pose_span, span, history->current) {
         free_name(span);
     }
     SW_LIST_EACH (sw_pose_span, span, history->ended) {
         free_name(span);
     }
-    free(history->frames);
     free(history->current.at);
     free(history->ended.at);
 }
 
-uint64_t sw_history_oldest(const sw_history *history, uint64_t now)
+uint64_t sw_history_oldest(const sw_history *history)
 {
-    return now - history->first_tick < history->frame_count ? history->first_tick
-                                                            : now - history->frame_count + 1;
-}
-
-/* Plain realloc, because zeroing the spare room of every frame would make it all resident. */
-static bool widen_frames(sw_history *history, size_t capacity)
-{
-    for (uint32_t i = 0; i < history->frame_count; i++) {
-        sw_past_frame *frame = &history->frames[i];
-        sw_past_pose *poses = realloc(frame->poses, capacity * sizeof *poses);
-        frame->poses = poses ? poses : frame->poses;
-        sw_past_motion *motions = realloc(frame->motions, capacity * sizeof *motions);
-        frame->motions = motions ? motions : frame->motions;
-        if (!poses || !motions) {
-            return false;
-        }
-    }
-    history->capacity = capacity;
-    return true;
+    const uint64_t now = history->frames.tick;
+    return now - history->first_tick < history->window ? history->first_tick
+                                                       : now - history->window + 1;
 }
 
 static void forget_old_spans(sw_history *history, uint64_t oldest)
 {
-    while (history->forgotten < history->ended.count &&
-           history->ended.at[history->forgotten].last_tick < oldest) {
-        free_name(&history->ended.at[history->forgotten++]);
+    while (history->ended.forgotten < history->ended.count &&
+           history->ended.at[history->ended.forgotten].end_tick <= oldest) {
+        free_name(&history->ended.at[history->ended.forgotten++]);
     }
-    if (history->forgotten > history->ended.count / 2) {
-        history->ended.count -= history->forgotten;
-        memmove(history->ended.at, history->ended.at + history->forgotten,
-                history->ended.count * sizeof(sw_pose_span));
-        history->dropped += history->forgotten;
-        history->forgotten = 0;
-    }
+    SW_LOG_TIDY(history->ended);
 }
 
 static bool renew_span(sw_history *history, const sw_bodies *bodies, uint32_t slot, uint64_t tick)
@@ -138,33 +68,33 @@ static bool renew_span(sw_history *history, const sw_bodies *bodies, uint32_t sl
     }
     uint64_t previous = span->previous;
     if (span->id != 0) {
-        span->last_tick = tick - 1;
+        span->end_tick = tick;
         span->owns_name = !same;
         history->ended.at[history->ended.count++] = *span;
-        previous = history->dropped + history->ended.count;
+        previous = history->ended.dropped + history->ended.count;
     }
     *span = (sw_pose_span){.id = body->id,
                            .model = body->model,
                            .name = same ? span->name : name,
                            .first_tick = tick,
-                           .last_tick = UINT64_MAX,
+                           .end_tick = UINT64_MAX,
                            .previous = previous,
                            .reach = body->model ? sw_model_reach(body->model) : 0.0f,
                            .disabled = disabled,
                            .owns_name = true};
+    history->strays[slot / SW_PAST_GROUP] |= UINT64_C(1) << slot % SW_PAST_GROUP;
     return true;
 }
 
 bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick)
 {
-    if ((bodies->capacity > history->capacity && !widen_frames(history, bodies->capacity)) ||
+    SW_ASSERT(history->started ? tick - history->frames.tick <= 1 : tick == history->first_tick);
+    if (!sw_past_frames_open(&history->frames, bodies, tick) ||
+        !sw_past_balls_open(&history->balls, bodies, sw_history_oldest(history)) ||
         !SW_LIST_RESIZE(history->current, bodies->slot_count)) {
         return false;
     }
-    history->rewrites += tick == history->last_tick;
-    history->last_tick = tick;
-    history->frames[tick % history->frame_count].renewed = bodies->spans_stale;
-    forget_old_spans(history, sw_history_oldest(history, tick));
+    forget_old_spans(history, sw_history_oldest(history));
     for (uint32_t slot = 0; bodies->spans_stale && slot < bodies->slot_count; slot++) {
         if (!renew_span(history, bodies, slot, tick)) {
             return false;
@@ -173,33 +103,49 @@ bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick
     return true;
 }
 
-void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick, size_t first,
-                     size_t end)
+void sw_history_keep(sw_history *history, const sw_bodies *bodies, size_t first, size_t end)
 {
-    SW_ASSERT(first <= end && end <= history->capacity && tick >= history->first_tick);
-    sw_past_pose *frame = history->frames[tick % history->frame_count].poses;
-    sw_past_motion *motions = history->frames[tick % history->frame_count].motions;
-    for (size_t slot = first; slot < end; slot++) {
-        if (bodies->slots[slot].id == 0) {
-            continue;
-        }
-        const sw_body_state *state = &bodies->states[slot];
-        memcpy(frame[slot].position, state->position, sizeof state->position);
-        for (int i = 0; i < 4; i++) {
-            frame[slot].rotation[i] = (int16_t)(state->rotation[i] * ROTATION_SCALE);
-        }
-        motions[slot] = (sw_past_motion){pack_vector(state->velocity), pack_vector(state->spin)};
+    SW_ASSERT(first % SW_PAST_GROUP == 0 &&
+              (end % SW_PAST_GROUP == 0 || end == bodies->slot_count));
+    for (size_t slot = first; slot < end; slot += SW_PAST_GROUP) {
+        const uint32_t group = (uint32_t)(slot / SW_PAST_GROUP);
+        uint64_t *strays = &history->strays[group];
+        sw_past_frames_keep(&history->frames, bodies, group, *strays);
+        *strays |=
+            sw_past_balls_check(&history->balls, &history->frames, group, bodies->taken[group]);
     }
 }
 
-sw_instant sw_history_instant(const sw_history *history, uint64_t now, sw_time time)
+/* Within a span it counts from the tick before, since the times between the two belong to that. */
+static sw_past_ball new_ball(const sw_history *history, uint32_t slot)
 {
-    const uint64_t next = time.tick + (time.fraction != 0 && time.tick < now);
-    return (sw_instant){history,
-                        time.tick,
-                        time.fraction / 65536.0,
-                        {history->frames[time.tick % history->frame_count].poses,
-                         history->frames[next % history->frame_count].poses}};
+    const sw_pose_span *span = &history->current.at[slot];
+    const uint64_t now = history->frames.tick;
+    if (span->id == 0 || span->disabled) {
+        return (sw_past_ball){.slot = slot, .first_tick = now};
+    }
+    const uint64_t first = now - (span->first_tick < now);
+    sw_past_pose poses[2];
+    sw_past_frames_poses(&history->frames, slot, first, now, false, poses);
+    return sw_past_ball_around(slot, first, sw_v3_load(poses[0].position),
+                               sw_v3_load(poses[1].position), span->reach);
+}
+
+bool sw_history_close(sw_history *history)
+{
+    for (uint32_t first = 0; first < history->current.count; first += SW_PAST_GROUP) {
+        for (uint64_t *left = &history->strays[first / SW_PAST_GROUP]; *left != 0;
+             *left &= *left - 1) {
+            const sw_past_ball ball = new_ball(history, first + (uint32_t)__builtin_ctzll(*left));
+            if (!history->started) {
+                sw_past_balls_set(&history->balls, ball);
+            } else if (!sw_past_balls_replace(&history->balls, ball)) {
+                return false;
+            }
+        }
+    }
+    history->started = true;
+    return true;
 }
 
 const sw_pose_span *sw_instant_span(const sw_instant *instant, uint32_t slot)
@@ -210,13 +156,36 @@ const sw_pose_span *sw_instant_span(const sw_instant *instant, uint32_t slot)
     }
     const sw_pose_span *span = &history->current.at[slot];
     while (span->id == 0 || span->first_tick > instant->tick) {
-        if (span->previous <= history->dropped) {
+        if (span->previous <= history->ended.dropped) {
             return NULL;
         }
-        SW_ASSERT(span->previous - history->dropped <= history->ended.count);
-        span = &history->ended.at[span->previous - history->dropped - 1];
+        SW_ASSERT(span->previous - history->ended.dropped <= history->ended.count);
+        span = &history->ended.at[span->previous - history->ended.dropped - 1];
     }
-    return instant->tick <= span->last_tick ? span : NULL;
+    return instant->tick < span->end_tick ? span : NULL;
+}
+
+/* The tick towards which an instant blends, which may be its own. */
+static uint64_t next_tick(const sw_instant *instant, const sw_pose_span *span)
+{
+    const uint64_t next = instant->tick + 1;
+    return instant->share > 0.0 && next < span->end_tick && next <= instant->history->frames.tick
+               ? next
+               : instant->tick;
+}
+
+static sw_v3 find_poses(const sw_instant *instant, const sw_pose_span *span, bool turned,
+                        sw_past_pose poses[2])
+{
+    sw_past_frames_poses(&instant->history->frames, SW_SLOT_OF(span->id), instant->tick,
+                         next_tick(instant, span), turned, poses);
+    return sw_v3_lerp(sw_v3_load(poses[0].position), sw_v3_load(poses[1].position), instant->share);
+}
+
+sw_v3 sw_instant_position(const sw_instant *instant, const sw_pose_span *span)
+{
+    sw_past_pose poses[2];
+    return find_poses(instant, span, false, poses);
 }
 
 static sw_quat rotation_of(const sw_past_pose *pose)
@@ -224,30 +193,35 @@ static sw_quat rotation_of(const sw_past_pose *pose)
     return (sw_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
 }
 
-sw_quat sw_instant_rotation(const sw_instant *instant, const sw_pose_span *span)
+sw_frame sw_instant_frame(const sw_instant *instant, const sw_pose_span *span)
 {
-    return sw_quat_blend(rotation_of(sw_instant_pose(instant, span, false)),
-                         rotation_of(sw_instant_pose(instant, span, true)), instant->share);
+    sw_past_pose poses[2];
+    const sw_v3 origin = find_poses(instant, span, true, poses);
+    return (sw_frame){
+        origin, sw_quat_blend(rotation_of(&poses[0]), rotation_of(&poses[1]), instant->share)};
 }
 
 sw_body_pose sw_instant_describe(const sw_instant *instant, const sw_pose_span *span)
 {
-    const sw_history *history = instant->history;
-    const uint64_t next = instant->tick + (instant->share > 0.0 && instant->tick < span->last_tick);
-    const uint32_t slot = SW_SLOT_OF(span->id);
-    const sw_past_motion from = history->frames[instant->tick % history->frame_count].motions[slot];
-    const sw_past_motion to = history->frames[next % history->frame_count].motions[slot];
     sw_body_pose pose = {.id = span->id, .disabled = span->disabled};
     if (span->name) {
         memcpy(pose.name, span->name, strnlen(span->name, SW_NAME_SIZE - 1));
     }
     memcpy(pose.model, span->model->def->name, SW_NAME_SIZE);
-    sw_v3_store(sw_instant_position(instant, span), pose.position);
-    sw_quat_storef(sw_instant_rotation(instant, span), pose.rotation);
-    sw_v3_storef(
-        sw_v3_lerp(unpack_vector(from.velocity), unpack_vector(to.velocity), instant->share),
-        pose.velocity);
-    sw_v3_storef(sw_v3_lerp(unpack_vector(from.spin), unpack_vector(to.spin), instant->share),
-                 pose.spin);
+    const sw_frame frame = sw_instant_frame(instant, span);
+    sw_v3_store(frame.origin, pose.position);
+    sw_quat_storef(frame.rotation, pose.rotation);
+
+    const sw_past_frames *frames = &instant->history->frames;
+    const uint32_t slot = SW_SLOT_OF(span->id);
+    sw_past_frames_motion(frames, slot, instant->tick, pose.velocity, pose.spin);
+    if (next_tick(instant, span) != instant->tick) {
+        float velocity[3], spin[3];
+        sw_past_frames_motion(frames, slot, instant->tick + 1, velocity, spin);
+        sw_v3_storef(sw_v3_lerp(sw_v3_loadf(pose.velocity), sw_v3_loadf(velocity), instant->share),
+                     pose.velocity);
+        sw_v3_storef(sw_v3_lerp(sw_v3_loadf(pose.spin), sw_v3_loadf(spin), instant->share),
+                     pose.spin);
+    }
     return pose;
 }

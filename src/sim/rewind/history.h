@@ -1,79 +1,63 @@
-/* The poses and velocities of the last few ticks, and who held each slot then. */
+/* The last few ticks: who held each slot then, where it was and how it moved. */
 #ifndef SW_SIM_REWIND_HISTORY_H
 #define SW_SIM_REWIND_HISTORY_H
 
-#include "kernel/vec.h"
-#include "sim/store/bodies.h"
-
-typedef struct sw_past_pose {
-    double position[3];
-    int16_t rotation[4];
-} sw_past_pose;
-
-/* Each is three 19-bit numbers under one exponent. */
-typedef struct sw_past_motion {
-    uint64_t velocity, spin;
-} sw_past_motion;
-
-/* One tick, by slot. A search reads only the poses, so they lie apart. */
-typedef struct sw_past_frame {
-    sw_past_pose *poses;
-    sw_past_motion *motions;
-    bool renewed; /* a span may have begun at this tick, or ended just before it */
-} sw_past_frame;
+#include "kernel/geometry/frame.h"
+#include "sim/rewind/balls.h"
 
 /* A run of ticks in which a slot held one body with one model, and its pose did not jump. */
 typedef struct sw_pose_span {
     sw_body_id id; /* 0 for none */
     const sw_model *model;
     char *name; /* NULL for none. A body's spans share it, and the last owns it. */
-    uint64_t first_tick, last_tick;
-    uint64_t previous; /* the number of the slot's span before, or 0 */
-    float reach;       /* from the origin, of its shapes and interiors */
+    uint64_t first_tick, end_tick; /* the second is not in it */
+    uint64_t previous;             /* 1 + the number of the slot's span before, or 0 */
+    float reach;                   /* from the origin, of its shapes and interiors */
     bool disabled, owns_name;
 } sw_pose_span;
 
 typedef struct sw_history {
-    sw_past_frame *frames; /* a ring */
-    uint32_t frame_count;
-    size_t capacity; /* of each frame */
-    uint64_t first_tick, last_tick;
-    uint64_t rewrites;                /* how often a tick has been kept a second time */
+    uint32_t window; /* ticks that can be asked about */
+    uint64_t first_tick;
+    bool started;
+    sw_past_frames frames;
+    sw_past_balls balls;
     SW_LIST_OF(sw_pose_span) current; /* by slot */
-    SW_LIST_OF(sw_pose_span) ended;   /* by last tick */
-    size_t forgotten;                 /* how many of those have left the window */
-    uint64_t dropped;                 /* ended.at[i] is span number dropped + i + 1 */
+    SW_LOG_OF(sw_pose_span) ended;    /* by end tick */
+    /* While a tick is being kept: a bit for each slot that needs a new ball. */
+    uint64_t strays[(SW_MAX_SLOT + 1) / SW_PAST_GROUP];
 } sw_history;
 
-/* These two give false if memory ran out. */
+/* Each of these that gives a bool gives false if memory ran out. */
 bool sw_history_start(sw_history *history, const sw_settings *settings, uint64_t tick);
 
-/* Drops the oldest tick to make room for this one, and starts a new span for each body that has
- * come, gone, jumped or changed its model. */
+/* A tick is kept in three steps; it is the one after the latest, or the latest again.
+ *
+ * The first drops the oldest tick, and starts a new span for each body that has come, gone, jumped
+ * or changed its model. */
 bool sw_history_open(sw_history *history, const sw_bodies *bodies, uint64_t tick);
 
-/* Keeps the poses of a range of slots. Different ranges may be kept at once. */
-void sw_history_keep(sw_history *history, const sw_bodies *bodies, uint64_t tick, size_t first,
-                     size_t end);
+/* Keeps a range of slots, which starts at a multiple of SW_PAST_GROUP and ends at one or at the
+ * table's end. Different ranges may be kept at once. */
+void sw_history_keep(sw_history *history, const sw_bodies *bodies, size_t first, size_t end);
+
+bool sw_history_close(sw_history *history);
 
 void sw_history_free(sw_history *history);
 
-uint64_t sw_history_oldest(const sw_history *history, uint64_t now);
+uint64_t sw_history_oldest(const sw_history *history);
 
-static inline bool sw_history_renewed(const sw_history *history, uint64_t tick)
-{
-    return history->frames[tick % history->frame_count].renewed;
-}
-
-/* A time in the window: the poses at its tick and at the next. */
+/* A time in the window. */
 typedef struct sw_instant {
     const sw_history *history;
     uint64_t tick;
-    double share;
-    const sw_past_pose *frames[2];
+    double share; /* of the way to the next tick */
 } sw_instant;
 
-sw_instant sw_history_instant(const sw_history *history, uint64_t now, sw_time time);
+static inline sw_instant sw_history_instant(const sw_history *history, sw_time time)
+{
+    return (sw_instant){history, time.tick, time.fraction / 65536.0};
+}
 
 /* The span that held one slot then, or NULL. */
 const sw_pose_span *sw_instant_span(const sw_instant *instant, uint32_t slot);
@@ -87,28 +71,18 @@ static inline const sw_pose_span *sw_instant_next_span(const sw_instant *instant
         const size_t at = (*cursor)++;
         const sw_pose_span *span =
             at < slots ? &history->current.at[at] : &history->ended.at[at - slots];
-        if (span->id != 0 && span->first_tick <= instant->tick &&
-            instant->tick <= span->last_tick) {
+        if (span->id != 0 && span->first_tick <= instant->tick && instant->tick < span->end_tick) {
             return span;
         }
     }
     return NULL;
 }
 
-/* The pose before or after the instant. A body holds its last pose until it jumps or goes. */
-static inline const sw_past_pose *sw_instant_pose(const sw_instant *instant,
-                                                  const sw_pose_span *span, bool after)
-{
-    return &instant->frames[after && instant->tick < span->last_tick][SW_SLOT_OF(span->id)];
-}
+/* A body holds its last pose until it jumps or goes. */
+sw_frame sw_instant_frame(const sw_instant *instant, const sw_pose_span *span);
 
-static inline sw_v3 sw_instant_position(const sw_instant *instant, const sw_pose_span *span)
-{
-    return sw_v3_lerp(sw_v3_load(sw_instant_pose(instant, span, false)->position),
-                      sw_v3_load(sw_instant_pose(instant, span, true)->position), instant->share);
-}
-
-sw_quat sw_instant_rotation(const sw_instant *instant, const sw_pose_span *span);
+/* That frame's origin, which is quicker to find. */
+sw_v3 sw_instant_position(const sw_instant *instant, const sw_pose_span *span);
 
 sw_body_pose sw_instant_describe(const sw_instant *instant, const sw_pose_span *span);
 

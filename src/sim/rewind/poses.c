@@ -10,7 +10,7 @@ sw_status sw_sim_need_span(const sw_sim *sim, const sw_sight *sight, sw_time tim
                            sw_instant *instant, const sw_pose_span **span, sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
-    *instant = sw_history_instant(&sim->history, sim->tick, time);
+    *instant = sw_history_instant(&sim->history, time);
     *span = sw_instant_span(instant, SW_SLOT_OF(id));
     if (!*span || (*span)->id != id || !sw_span_is_seen(sight, instant, *span)) {
         return sw_fail(error, SW_NOT_FOUND, "no body had the ID %" PRIu64 " at tick %" PRIu64, id,
@@ -33,7 +33,7 @@ sw_status sw_sim_poses_page(const sw_sim *sim, sw_time time, sw_body_pose *poses
                             sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
-    const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
+    const sw_instant instant = sw_history_instant(&sim->history, time);
     uint64_t slot = page->cursor;
     for (page->count = 0; slot < sim->bodies.slot_count && page->count < page->most; slot++) {
         const sw_pose_span *span = sw_instant_span(&instant, (uint32_t)slot);
@@ -58,7 +58,7 @@ sw_status sw_sim_find_past_body(const sw_sim *sim, const sw_sight *sight, sw_tim
                                 const char *name, sw_body_id *id, sw_error *error)
 {
     SW_TRY(sw_sim_check_time(sim, time, error));
-    const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
+    const sw_instant instant = sw_history_instant(&sim->history, time);
     size_t cursor = 0;
     *id = 0;
     for (const sw_pose_span *span; (span = sw_instant_next_span(&instant, &cursor));) {

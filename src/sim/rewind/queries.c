@@ -10,7 +10,7 @@
 
 uint64_t sw_sim_oldest_tick(const sw_sim *sim)
 {
-    return sw_history_oldest(&sim->history, sim->tick);
+    return sw_history_oldest(&sim->history);
 }
 
 static bool in_window(const sw_sim *sim, sw_time time)
@@ -21,13 +21,14 @@ static bool in_window(const sw_sim *sim, sw_time time)
 
 bool sw_sim_past_body_in(const sw_sim *sim, sw_time time, uint32_t slot, sw_past_body *body)
 {
-    const sw_instant instant = sw_history_instant(&sim->history, sim->tick, time);
+    const sw_instant instant = sw_history_instant(&sim->history, time);
     const sw_pose_span *span =
         in_window(sim, (sw_time){time.tick, 0}) ? sw_instant_span(&instant, slot) : NULL;
     if (span) {
         *body = (sw_past_body){.id = span->id, .model = span->model};
-        sw_v3_store(sw_instant_position(&instant, span), body->position);
-        sw_quat_storef(sw_instant_rotation(&instant, span), body->rotation);
+        const sw_frame frame = sw_instant_frame(&instant, span);
+        sw_v3_store(frame.origin, body->position);
+        sw_quat_storef(frame.rotation, body->rotation);
     }
     return span != NULL;
 }
@@ -54,61 +55,62 @@ static sw_status check_point(const double point[3], sw_error *error)
 typedef struct past {
     sw_instant instant;
     const sw_bodies *bodies;
-    const sw_quadtree *tree; /* NULL to look at every body */
+    const sw_quadtree *tree; /* NULL to look at every ball */
     const sw_sight *sight;
 } past;
 
 static past past_at(const sw_sim *sim, const sw_sight *sight, sw_time time)
 {
-    const bool indexed = sw_past_index_prepare(sim->past_index, &sim->history, sim->tick);
-    return (past){sw_history_instant(&sim->history, sim->tick, time), &sim->bodies,
+    const bool indexed = sw_past_index_prepare(sim->past_index, &sim->history);
+    return (past){sw_history_instant(&sim->history, time), &sim->bodies,
                   indexed ? &sim->past_index->tree : NULL, sight};
 }
 
 sw_rewind_load sw_sim_rewind_load(const sw_sim *sim)
 {
-    const int64_t backlog = sw_past_index_backlog(sim->past_index, &sim->history, sim->tick);
-    const int64_t slots = sim->bodies.slot_count;
-    return backlog < 0 ? (sw_rewind_load){.scanned = slots}
-                       : (sw_rewind_load){.followed = backlog * slots};
+    const int64_t backlog = sw_past_index_backlog(sim->past_index, &sim->history);
+    return backlog < 0 ? (sw_rewind_load){.scanned = sim->bodies.slot_count}
+                       : (sw_rewind_load){.followed = backlog};
 }
 
-static bool is_near(const sw_instant *instant, const sw_pose_span *span,
-                    const sw_quad_search *search)
+/* The next slot whose ball the search meets, or SW_NONE. */
+static uint32_t next_slot_near(const past *then, const sw_quad_search *search, size_t *cursor)
 {
-    return sw_trace_ray_nears(search->ray, search->length, sw_instant_position(instant, span),
-                              span->reach + search->radius) &&
-           !span->disabled;
+    if (then->tree) {
+        *cursor = sw_quadtree_next(then->tree, search, (uint32_t)*cursor);
+        return *cursor != 0 ? then->tree->entries.at[*cursor].slot : SW_NONE;
+    }
+    const sw_past_balls *balls = &then->instant.history->balls;
+    const sw_past_ball *ball;
+    size_t at = *cursor;
+    do {
+        ball = sw_past_balls_next(balls, search->tick, &at);
+    } while (ball && !sw_trace_ray_nears(search->ray, search->length, sw_v3_loadf(ball->centre),
+                                         ball->radius + search->radius));
+    *cursor = at;
+    return ball ? ball->slot : SW_NONE;
 }
 
 static const sw_pose_span *next_span_near(const past *then, sw_quad_search search, size_t *cursor)
 {
-    const sw_instant instant = then->instant;
-    const sw_pose_span *span;
-    size_t at = *cursor;
-    do {
-        if (then->tree) {
-            at = sw_quadtree_next(then->tree, &search, (uint32_t)at);
-            span = at != 0 ? sw_instant_span(&instant, then->tree->entries.at[at].slot) : NULL;
-            SW_ASSERT(span || at == 0);
-        } else {
-            span = sw_instant_next_span(&instant, &at);
+    for (uint32_t slot; (slot = next_slot_near(then, &search, cursor)) != SW_NONE;) {
+        const sw_pose_span *span = sw_instant_span(&then->instant, slot);
+        SW_ASSERT(span && !span->disabled);
+        if (sw_trace_ray_nears(search.ray, search.length, sw_instant_position(&then->instant, span),
+                               span->reach + search.radius) &&
+            sw_span_is_seen(then->sight, &then->instant, span)) {
+            return span;
         }
-    } while (span &&
-             !(is_near(&instant, span, &search) && sw_span_is_seen(then->sight, &instant, span)));
-    *cursor = at;
-    return span;
+    }
+    return NULL;
 }
 
 /* The history keeps no floodwater, so it is taken as it is now, in the hull as that lay then. */
 static sw_posed_body posed(const past *then, const sw_pose_span *span)
 {
     const sw_slot *now = &then->bodies->slots[SW_SLOT_OF(span->id)];
-    return (sw_posed_body){
-        span->id,
-        span->model,
-        {sw_instant_position(&then->instant, span), sw_instant_rotation(&then->instant, span)},
-        now->id == span->id ? now->extension : NULL};
+    return (sw_posed_body){span->id, span->model, sw_instant_frame(&then->instant, span),
+                           now->id == span->id ? now->extension : NULL};
 }
 
 static bool next_body_near(const void *user, sw_trace_ray ray, double length, double radius,
@@ -268,8 +270,7 @@ sw_status sw_sim_hit_detail(const sw_sim *sim, sw_time time, sw_hit *hit, sw_hit
         sw_instant instant;
         const sw_pose_span *span;
         SW_TRY(sw_sim_need_span(sim, NULL, time, hit->body, &instant, &span, error));
-        point = sw_quat_unrotate(sw_instant_rotation(&instant, span),
-                                 sw_v3_sub(point, sw_instant_position(&instant, span)));
+        point = sw_frame_to_local(sw_instant_frame(&instant, span), point);
     }
     sw_hit_detail full = {0};
     sw_v3_store(point, full.local_point);

@@ -57,7 +57,7 @@ sw_status sw_sim_poses_page(const sw_sim *sim, sw_time time, sw_body_pose *poses
 /* What the next rays, point tests, sweeps and overlaps will cost beside the bodies near them. */
 typedef struct sw_rewind_load {
     int64_t scanned;  /* bodies that each may look at, while the broad phase is not in use */
-    int64_t followed; /* positions that the first will read to bring that up to date */
+    int64_t followed; /* as many looks as the first will spend to bring that up to date */
 } sw_rewind_load;
 
 sw_rewind_load sw_sim_rewind_load(const sw_sim *sim);

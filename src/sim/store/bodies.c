@@ -36,25 +36,55 @@ void sw_bodies_free(sw_bodies *bodies)
     free(bodies->vessels.at);
 }
 
-bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
+/* `items` is the address of the array's pointer. */
+static bool resize(void *items, size_t bytes)
 {
-    /* The arrays start equal and grow by one rule, so they end equal. */
-    size_t room[6];
-    for (size_t i = 0; i < SW_COUNT(room); i++) {
-        room[i] = bodies->capacity;
+    void *memory;
+    memcpy((void *)&memory, items, sizeof memory);
+    memory = realloc(memory, bytes);
+    if (memory) {
+        memcpy(items, (const void *)&memory, sizeof memory);
     }
-    if (!SW_RESERVE(bodies->meta, room[0], slot_count) ||
-        !SW_RESERVE(bodies->states, room[1], slot_count) ||
-        !SW_RESERVE(bodies->next, room[2], slot_count) ||
-        !SW_RESERVE(bodies->reports, room[3], slot_count) ||
-        !SW_RESERVE(bodies->loads, room[4], slot_count) ||
-        !SW_RESERVE(bodies->change_marks, room[5], slot_count) ||
-        !SW_RESERVE(bodies->slots, bodies->capacity, slot_count)) {
+    return memory != NULL;
+}
+
+#define RESIZE(array, count) resize((void *)&(array), (count) * sizeof *(array))
+#define CLEAR(array, first, end) memset((array) + (first), 0, ((end) - (first)) * sizeof *(array))
+
+/* Spare room is not zeroed, so it takes no memory until it is used. */
+bool sw_bodies_reserve(sw_bodies *bodies, size_t slots)
+{
+    if (slots <= bodies->capacity) {
+        return true;
+    }
+    if (!RESIZE(bodies->slots, slots) || !RESIZE(bodies->meta, slots) ||
+        !RESIZE(bodies->states, slots) || !RESIZE(bodies->next, slots) ||
+        !RESIZE(bodies->reports, slots) || !RESIZE(bodies->loads, slots) ||
+        !RESIZE(bodies->change_marks, slots)) {
         return false;
     }
-    if (slot_count > bodies->slot_count) {
-        bodies->slot_count = slot_count;
+    bodies->capacity = slots;
+    return true;
+}
+
+bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count)
+{
+    const size_t first = bodies->slot_count, grown = bodies->capacity + bodies->capacity / 2 + 4;
+    if (slot_count <= first) {
+        return true;
     }
+    if (slot_count > bodies->capacity &&
+        !sw_bodies_reserve(bodies, slot_count > grown ? slot_count : grown)) {
+        return false;
+    }
+    /* A load is cleared when it is first added to, and most bodies never have one. */
+    CLEAR(bodies->slots, first, slot_count);
+    CLEAR(bodies->meta, first, slot_count);
+    CLEAR(bodies->states, first, slot_count);
+    CLEAR(bodies->next, first, slot_count);
+    CLEAR(bodies->reports, first, slot_count);
+    CLEAR(bodies->change_marks, first, slot_count);
+    bodies->slot_count = slot_count;
     return true;
 }
 

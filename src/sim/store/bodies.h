@@ -57,6 +57,9 @@ typedef struct sw_bodies {
 
 void sw_bodies_free(sw_bodies *bodies);
 
+/* Makes room for so many slots. False if memory ran out. */
+bool sw_bodies_reserve(sw_bodies *bodies, size_t slots);
+
 /* Lengthens the table to at least `slot_count` with empty slots. False if memory ran out. */
 bool sw_bodies_extend(sw_bodies *bodies, uint32_t slot_count);
 
