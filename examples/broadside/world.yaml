@@ -68,7 +68,7 @@ models:
       - {at: [-0.3, 3.5, 0], area: 200, angles: [10, 85], control: trim,
          hoist: {control: throttle, time: 1.5, foot: 1.5}}
     propellers:  # oars, so that she is never in irons: ahead and astern, and two pairs that turn her
-      - {at: [-0.4, -0.8, 0], thrust: 20000, top_speed: 3.5, reverse: 1}
+      - {at: [-0.4, -0.8, 0], thrust: 20000, top_speed: 3.5}
       - {at: [4, -0.8, 0], direction: [0, 0, 1], thrust: 8000, reverse: 1, control: rudder}
       - {at: [-4.8, -0.8, 0], direction: [0, 0, -1], thrust: 8000, reverse: 1, control: rudder}
     foils:  # the keel and the rudder

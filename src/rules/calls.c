@@ -83,6 +83,7 @@ static void open_seaway(lua_State *lua)
     sw_lua_open_commands(lua);
     sw_lua_open_queries(lua);
     sw_lua_open_bodies(lua);
+    sw_lua_open_deadlines(lua);
     sw_lua_open_events(lua);
     sw_lua_open_match(lua);
     sw_lua_open_players(lua);
@@ -149,15 +150,18 @@ void sw_program_destroy(sw_program *program)
         free(program->handlers[kind].at);
     }
     free(program->timers.at);
+    free(program->deadlines.handlers.at);
+    free(program->deadlines.holders.at);
     free(program->runaways.at);
     free(program);
 }
 
 typedef struct call {
-    int kind; /* SW_ON_END for a timer */
+    int kind; /* SW_ON_END for a timer or a deadline */
     sw_callback callback;
     sw_timer *spent; /* a timer that runs for the last time */
     const sw_event *event;
+    const sw_value *deadline;
 } call;
 
 static int run_callback(lua_State *lua)
@@ -169,6 +173,8 @@ static int run_callback(lua_State *lua)
         sw_timer_cancel(sw_program_of(lua), made->spent);
     } else if (made->event) {
         arguments = sw_lua_push_event(lua, made->event);
+    } else if (made->deadline) {
+        arguments = sw_lua_push_holder(lua, made->deadline);
     } else if (made->kind == SW_ON_TICK) {
         lua_pushinteger(lua, (lua_Integer)sw_sim_tick(sw_rules_of(lua)->sim));
         arguments = 1;
@@ -257,7 +263,7 @@ void sw_program_raise(sw_program *program, int kind, const sw_event *event)
 {
     const size_t count = program->handlers[kind].count; /* a handler may add others */
     for (size_t i = 0; i < count; i++) {
-        make_call(program, (call){kind, program->handlers[kind].at[i], NULL, event});
+        make_call(program, (call){kind, program->handlers[kind].at[i], NULL, event, NULL});
     }
 }
 
@@ -269,8 +275,13 @@ void sw_program_run_timers(sw_program *program)
         if (timer->due <= tick && timer->callback.reference != LUA_NOREF) {
             timer->due += timer->period;
             make_call(program,
-                      (call){SW_ON_END, timer->callback, timer->period ? NULL : timer, NULL});
+                      (call){SW_ON_END, timer->callback, timer->period ? NULL : timer, NULL, NULL});
         }
     }
     sw_timers_compact(program);
+}
+
+void sw_program_call_deadline(sw_program *program, sw_callback callback, const sw_value *deadline)
+{
+    make_call(program, (call){SW_ON_END, callback, .deadline = deadline});
 }

@@ -18,4 +18,10 @@ void sw_program_raise(sw_program *program, int kind, const sw_event *event);
 
 void sw_program_run_timers(sw_program *program);
 
+void sw_program_call_deadline(sw_program *program, sw_callback callback, const sw_value *deadline);
+
+/* deadlines.c. The second pushes a handler's arguments, and gives their number. */
+void sw_program_run_deadlines(sw_program *program);
+int sw_lua_push_holder(lua_State *lua, const sw_value *value);
+
 #endif

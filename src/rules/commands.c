@@ -10,6 +10,17 @@
 
 enum { COMMAND_STEPS = 100 };
 
+sw_status sw_rules_give(sw_rules *rules, sw_command *command, sw_script_place place,
+                        sw_error *error)
+{
+    SW_TRY(sw_pending_give(&rules->pending, rules->sim, command, place, error));
+    if (rules->host.note_command) {
+        rules->host.note_command(rules->host.user, command,
+                                 rules->pending.at[rules->pending.count - 1].ticket);
+    }
+    return SW_OK;
+}
+
 void sw_lua_give(lua_State *lua, sw_command *command)
 {
     sw_rules *rules = sw_rules_of(lua);
@@ -19,13 +30,7 @@ void sw_lua_give(lua_State *lua, sw_command *command)
     }
     sw_error error;
     sw_sandbox_charge(lua, COMMAND_STEPS);
-    sw_lua_try(lua,
-               sw_pending_give(&rules->pending, rules->sim, command, sw_sandbox_place(lua), &error),
-               &error);
-    if (rules->host.note_command) {
-        rules->host.note_command(rules->host.user, command,
-                                 rules->pending.at[rules->pending.count - 1].ticket);
-    }
+    sw_lua_try(lua, sw_rules_give(rules, command, sw_sandbox_place(lua), &error), &error);
 }
 
 /* As in a world file, an end that is not stated lies at its body's origin, and a rope to the world

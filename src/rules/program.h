@@ -25,6 +25,20 @@ typedef struct sw_timer {
     uint64_t period; /* in ticks; 0 to run once */
 } sw_timer;
 
+/* What is called when a value of that name is a tick that has come. */
+typedef struct sw_deadline_handler {
+    char name[SW_NAME_SIZE];
+    sw_callback callback;
+} sw_deadline_handler;
+
+typedef struct sw_deadlines {
+    SW_LIST_OF(sw_deadline_handler) handlers;
+    bool listed;       /* `holders` was made for all of those */
+    sw_sorter holders; /* keyed by sw_holder_key: all that have such a value, and perhaps others */
+    uint64_t serial;   /* of the values, when it was brought up to date */
+    double earliest;   /* no deadline comes before this tick */
+} sw_deadlines;
+
 /* A function that was lately stopped. */
 typedef struct sw_runaway {
     sw_script_place place;
@@ -41,6 +55,7 @@ typedef struct sw_program {
     SW_LIST_OF(sw_timer) timers; /* by ID */
     size_t live_timers;
     uint64_t last_timer;
+    sw_deadlines deadlines;
     SW_LIST_OF(sw_runaway) runaways;
     int record_metatable; /* see events.c */
     bool started;
@@ -98,6 +113,7 @@ sw_callback sw_lua_keep_callback(lua_State *lua, int index);
 /* Each adds its functions to the table on top of the stack. */
 void sw_lua_open_bodies(lua_State *lua);
 void sw_lua_open_commands(lua_State *lua);
+void sw_lua_open_deadlines(lua_State *lua);
 void sw_lua_open_events(lua_State *lua);
 void sw_lua_open_match(lua_State *lua);
 void sw_lua_open_players(lua_State *lua);
@@ -107,6 +123,8 @@ void sw_lua_open_values(lua_State *lua);
 
 /* commands.c. Gives a command for the next tick, or raises an error. */
 void sw_lua_give(lua_State *lua, sw_command *command);
+sw_status sw_rules_give(sw_rules *rules, sw_command *command, sw_script_place place,
+                        sw_error *error);
 
 /* Whether `seaway` has a function of the command's own name. */
 bool sw_lua_has_command(sw_command_kind kind);
@@ -129,7 +147,9 @@ const char *sw_handler_name(int kind);
 /* players.c. Makes the grants that waited for their bodies. */
 void sw_rules_make_grants(sw_rules *rules);
 
-/* timers.c */
+/* timers.c. The first turns the seconds of argument 1 into ticks, of which it gives at least one.
+ */
+uint64_t sw_lua_read_delay(lua_State *lua);
 void sw_timer_cancel(sw_program *program, sw_timer *timer);
 
 /* Closes the gaps that cancelled timers left. */

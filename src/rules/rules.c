@@ -108,6 +108,16 @@ void sw_rules_start(sw_rules *rules)
     }
 }
 
+static size_t count_waiting_calls(const sw_program *program)
+{
+    size_t count = 0;
+    for (size_t i = 0; program && i < program->timers.count; i++) {
+        const sw_timer *timer = &program->timers.at[i];
+        count += timer->period == 0 && timer->callback.reference != LUA_NOREF;
+    }
+    return count;
+}
+
 sw_status sw_rules_reload(sw_rules *rules, sw_error *error)
 {
     if (!script_of(rules)->path) {
@@ -115,6 +125,7 @@ sw_status sw_rules_reload(sw_rules *rules, sw_error *error)
                        "the server has no rules to reload; start it with --rules, or with "
                        "\"rules\" in its world file");
     }
+    const size_t waiting = count_waiting_calls(rules->program);
     sw_error cause;
     if (load_file(rules, script_of(rules)->path, &cause) != SW_OK) {
         sw_rules_log_write(&rules->log, true, "rules_refused", "%s; the old rules go on",
@@ -123,6 +134,12 @@ sw_status sw_rules_reload(sw_rules *rules, sw_error *error)
     }
     memset(rules->log.sites, 0, sizeof rules->log.sites);
     sw_rules_log_write(&rules->log, false, "rules_reloaded", "reloaded %s", script_of(rules)->path);
+    if (waiting > 0) {
+        sw_rules_log_write(&rules->log, true, "rules_timers_dropped",
+                           "the reload dropped %zu of seaway.after's timers; keep what must "
+                           "outlast a reload or a restart as a seaway.deadline",
+                           waiting);
+    }
     sw_rules_start(rules);
     return SW_OK;
 }
@@ -189,6 +206,7 @@ void sw_rules_raise(sw_rules *rules, const sw_event *events, size_t count)
         sw_program_raise(rules->program, (int)events[i].kind, &events[i]);
         restart_if_hoarding(rules);
     }
+    sw_program_run_deadlines(rules->program);
     sw_program_run_timers(rules->program);
     sw_program_raise(rules->program, SW_ON_TICK, NULL);
     restart_if_hoarding(rules);

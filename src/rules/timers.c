@@ -12,17 +12,22 @@ static uint32_t tick_rate(lua_State *lua)
     return sw_world_tick_rate(sw_sim_world(sw_rules_of(lua)->sim));
 }
 
-static int start_timer(lua_State *lua, bool repeats)
+uint64_t sw_lua_read_delay(lua_State *lua)
 {
-    sw_program *program = sw_program_of(lua);
     const double seconds = luaL_checknumber(lua, 1);
     luaL_argcheck(lua, seconds >= 0.0 && seconds <= SW_MAX_SECONDS, 1,
                   "seconds must be from 0 to 1e9");
+    return (uint64_t)fmax(1.0, round(seconds * tick_rate(lua)));
+}
+
+static int start_timer(lua_State *lua, bool repeats)
+{
+    sw_program *program = sw_program_of(lua);
+    const uint64_t ticks = sw_lua_read_delay(lua);
     sw_sandbox_charge(lua, 100);
     if (program->live_timers == MOST_TIMERS || !SW_LIST_ROOM(program->timers, 1)) {
         return luaL_error(lua, "the rules have the limit of %d timers", MOST_TIMERS);
     }
-    const uint64_t ticks = (uint64_t)fmax(1.0, round(seconds * tick_rate(lua)));
     const sw_callback callback = sw_lua_keep_callback(lua, 2);
     program->timers.at[program->timers.count++] =
         (sw_timer){callback, ++program->last_timer, sw_sim_tick(program->rules->sim) + ticks,

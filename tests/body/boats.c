@@ -58,6 +58,16 @@ TEST(propeller_pushes_only_when_wet)
     tank_close(&t);
 }
 
+TEST(propeller_with_a_quarter_of_its_thrust_astern_has_half_its_top_speed_there)
+{
+    tank t = tank_open(CALM, "shapes: [{box: 1}], mass: 1e8, propellers: "
+                             "[{at: [0, -3, 0], thrust: 1000, top_speed: 8, reverse: 0.25}]");
+    t.state.controls.axes[SW_AXIS_THROTTLE] = -SW_AXIS_FULL;
+    t.state.velocity[0] = -3.0F;
+    ASSERT_NEAR(tank_force(&t, SW_FORCE_PROPELLER).force[0], -250 * (1 - 3.0 / 4), 0.5);
+    tank_close(&t);
+}
+
 /* Lifting-line theory: 2 pi A / (A + 2) for each radian, at aspect ratio A. */
 TEST(foil_lifts_as_a_wing_at_small_angles)
 {

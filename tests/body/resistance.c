@@ -57,6 +57,25 @@ TEST(destroyer_meets_about_a_hundred_kilonewtons_at_five_metres_a_second)
     }
 }
 
+/* The hull is 20 x 2 m and draws 1 m. Over its last 7 m it narrows to a transom 0.8 m wide, whose
+ * face alone has the drag coefficient of a flat nose, 0.65, when it leads. */
+TEST(transom_that_leads_has_the_drag_of_a_flat_face)
+{
+    double forces[2];
+    for (int astern = 0; astern < 2; astern++) {
+        tank t = tank_open(CALM, "shapes: [{convex: [[10, -1, 0], [10, 1, 0],"
+                                 " [3, -1, 1], [3, 1, 1], [3, -1, -1], [3, 1, -1],"
+                                 " [-3, -1, 1], [-3, 1, 1], [-3, -1, -1], [-3, 1, -1],"
+                                 " [-10, -1, 0.4], [-10, 1, 0.4], [-10, -1, -0.4], [-10, 1, -0.4]"
+                                 "]}], density: 0.5, center_of_mass: [-0.7, -0.7, 0]");
+        forces[astern] = tow(&t, (sw_v3){astern ? -1.5 : 1.5, 0, 0}, 30.0);
+        tank_close(&t);
+    }
+    const double pressure = 500.0 * 1.5 * 1.5, base = 0.3 * 0.8 * 0.8 / 2.0;
+    tank_figure("%.0f N ahead and %.0f N astern", forces[0], forces[1]);
+    ASSERT_NEAR((forces[1] - forces[0]) / ((0.65 * 0.8 - base) * pressure), 1.0, 0.2);
+}
+
 /* Michell's integral. */
 TEST_LOOP(wigley_hull_meets_the_resistance_of_theory, 3)
 {

@@ -1,5 +1,6 @@
 #include "sim/commands/handlers.h"
-#include "tests/sim/scene.h"
+#include "tests/sim/measure.h"
+#include "tests/support/ferry.h"
 
 #define MODELS "models: {" CRATE "}\n"
 #define TRAIN                                                                                      \
@@ -155,5 +156,133 @@ TEST(a_move_that_takes_a_joined_body_past_a_limit_is_refused_whole)
                  "joined body 131074: position");
     assert_close(position_of(sim, "a"), (sw_v3){0, 0, 0});
     assert_close(position_of(sim, "b"), (sw_v3){2, 0, 0});
+    sw_sim_destroy(sim);
+}
+
+/* The barge's deck is at y = 0.5 of its frame, with a hold from x = 2 to 5 that is 0.9 deep. */
+#define LADEN_MODELS                                                                               \
+    "models:\n"                                                                                    \
+    "  barge: {shapes: [{box: [8, 1, 6], at: [-2, 0, 0]}, {box: [3, 0.1, 6], at: [3.5, -0.45, "    \
+    "0]},"                                                                                         \
+    " {box: [1, 1, 6], at: [5.5, 0, 0]}], hull: {box: [12, 1, 6]}, mass: 30000,"                   \
+    " interiors: [{min: [2, -0.4, -3], max: [5, 0.5, 3]}]}\n"                                      \
+    "  box: {shapes: [{box: 0.6}], mass: 60}\n"                                                    \
+    "  ghost: {shapes: [{box: 0.6}], mass: 60, mask: []}\n"                                        \
+    "  bridge: {shapes: [{box: [2, 0.2, 40]}]}\n"                                                  \
+    "  " SAILOR "\n"
+
+static void assert_same_places(const sw_sim *sim, const sw_sim *other, const char *const *names,
+                               double tolerance)
+{
+    for (; *names; names++) {
+        const double off =
+            sw_v3_distance(position_on(sim, *names, "barge"), position_on(other, *names, "barge"));
+        REQUIRE(off < tolerance, "%s is %g m from its place on the barge", *names, off);
+    }
+}
+
+static sw_sim *laden_barge(void)
+{
+    sw_sim *sim = sim_of(CALM LADEN_MODELS "bodies: [{name: barge, model: barge, at: [0, 0.08, 0]},"
+                                           " {name: top, model: box, at: [-3, 1.49, 1]},"
+                                           " {name: low, model: box, at: [-3, 0.88, 1]},"
+                                           " {name: held, model: box, at: [3.5, -0.02, 0]},"
+                                           " {name: left, model: box, at: [0, 0.88, -2]},"
+                                           " {name: right, model: box, at: [1, 0.88, -2]},"
+                                           " {name: stand, model: box, at: [0, 0.88, 1]},"
+                                           " {name: man, model: sailor, at: [0, 2.1, 1]}]\n"
+                                           "joints: [{kind: fixed, between: [left, right]}]");
+    run_seconds(sim, 2.0);
+    sw_command lob = command_for(sim, SW_COMMAND_PLACE, "top");
+    lob.as.place = (sw_place){.velocity = {0, 3, 0}, .set = SW_PLACE_VELOCITY};
+    carry_out(sim, &lob);
+    run_seconds(sim, 0.2);
+    return sim;
+}
+
+TEST(cargo_and_crew_go_on_as_if_the_ship_had_not_been_teleported)
+{
+    static const char *const names[] = {"top",   "low",   "held", "left",
+                                        "right", "stand", "man",  NULL};
+    sw_sim *sim = laden_barge(), *twin = laden_barge();
+    const sw_body_state before = state_of(sim, "barge");
+    sw_command jump = command_for(sim, SW_COMMAND_PLACE, "barge");
+    jump.as.place = (sw_place){
+        .position = {5000, before.position[1], -300}, .set = SW_PLACE_POSITION, .teleport = true};
+    give(sim, &jump);
+    jump.as.place.set = SW_PLACE_ROTATION;
+    sw_quat_storef(sw_quat_mul(sw_quat_unit((sw_quat){0, 1, 0, 1}), sw_quat_loadf(before.rotation)),
+                   jump.as.place.rotation);
+    give(sim, &jump);
+    run_ticks(sim, 1);
+    run_ticks(twin, 1);
+    assert_same_places(sim, twin, names, 0.005);
+    for (const char *const *name = names; *name; name++) {
+        ck_assert_uint_eq(slot_of(sim, *name).teleported_tick, sw_sim_tick(sim));
+    }
+    run_seconds(sim, 2.0);
+    run_seconds(twin, 2.0);
+    assert_same_places(sim, twin, names, 0.03);
+    sw_sim_destroy(sim);
+    sw_sim_destroy(twin);
+}
+
+TEST(cargo_takes_the_velocity_that_its_ship_is_given)
+{
+    sw_sim *sim = laden_barge();
+    ASSERT_OK(TELEPORT("barge", .velocity = {20, 0, 0}, .set = SW_PLACE_VELOCITY | SW_PLACE_SPIN));
+    assert_moves(sim, "held", (sw_v3){20, 0, 0}, (sw_v3){0, 0, 0});
+    sw_sim_destroy(sim);
+}
+
+TEST(what_is_only_near_a_ship_stays_behind)
+{
+    static const char *const names[] = {"afloat", "bridged", "shot", "tied", "ghost", "high", NULL};
+    sw_sim *sim =
+        sim_of(CALM LADEN_MODELS
+               "bodies: [{name: barge, model: barge, at: [0, 0.08, 0]},"
+               " {name: cargo, model: box, at: [-1, 0.88, 0]},"
+               " {name: afloat, model: box, at: [0, 0.1, 3.31]},"
+               " {model: bridge, motion: static, at: [-4, 2, 0]},"
+               " {name: bridged, model: box, at: [-4, 2.4, 0]},"
+               " {name: shot, model: box, at: [1, 2, 0], velocity: [0, 0, 30]},"
+               " {name: tied, model: box, at: [0, 0.88, -2]},"
+               " {name: ghost, model: ghost, at: [0, 1.5, 2]},"
+               " {name: high, model: box, at: [0, 20, 0]}]\n"
+               "joints: [{kind: rope, between: [tied, world], to: [0, 1, -9], length: 9}]");
+    run_ticks(sim, 1);
+    ASSERT_OK(TELEPORT("barge", .position = {500, 0, 0}, .set = SW_PLACE_POSITION));
+    ASSERT_NEAR(position_of(sim, "cargo").x, 499.0, 0.01);
+    for (const char *const *name = names; *name; name++) {
+        REQUIRE(position_of(sim, *name).x < 10.0, "%s came along", *name);
+    }
+    sw_sim_destroy(sim);
+}
+
+TEST(a_crate_leaves_its_like_that_is_stacked_on_it_and_a_wreck_what_floats_over_it)
+{
+    sw_sim *sim = laden_barge();
+    ASSERT_OK(TELEPORT("low", .position = {500, 0, 0}, .set = SW_PLACE_POSITION));
+    ASSERT_NEAR(position_of(sim, "top").x, -3.0, 0.2);
+    sw_sim_destroy(sim);
+    sim = sim_of(CALM LADEN_MODELS "bodies: [{name: barge, model: barge, at: [0, -2, 0],"
+                                   " motion: kinematic}, {name: afloat, model: box}]");
+    run_ticks(sim, 1);
+    ASSERT_OK(TELEPORT("barge", .position = {500, -2, 0}, .set = SW_PLACE_POSITION));
+    ASSERT_NEAR(position_of(sim, "afloat").x, 0.0, 0.01);
+    sw_sim_destroy(sim);
+}
+
+TEST(two_laden_ships_change_places_within_a_tick)
+{
+    sw_sim *sim = sim_of(CALM LADEN_MODELS "bodies: [{name: a, model: barge, at: [0, 0.08, 0]},"
+                                           " {name: b, model: barge, at: [50, 0.08, 0]},"
+                                           " {name: of_a, model: box, at: [-1, 0.88, 0]},"
+                                           " {name: of_b, model: box, at: [47, 0.88, 0]}]");
+    run_ticks(sim, 1);
+    ASSERT_OK(TELEPORT("a", .position = {50, 0.08, 0}, .set = SW_PLACE_POSITION));
+    ASSERT_OK(TELEPORT("b", .position = {0, 0.08, 0}, .set = SW_PLACE_POSITION));
+    ASSERT_NEAR(position_of(sim, "of_a").x, 49.0, 0.01);
+    ASSERT_NEAR(position_of(sim, "of_b").x, -3.0, 0.01);
     sw_sim_destroy(sim);
 }

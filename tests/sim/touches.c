@@ -1,6 +1,7 @@
 /* Contact events: when a touch begins and ends, and what each event says. */
 #include <stdlib.h>
 
+#include "kernel/random.h"
 #include "tests/sim/event_log.h"
 #include "tests/support/vectors.h"
 
@@ -267,4 +268,64 @@ TEST(run_that_is_restored_before_every_tick_gives_the_same_events)
     ck_assert_uint_eq(kinds, 0xF);
     sw_sim_destroy(steady);
     sw_sim_destroy(broken);
+}
+
+static double off_box(sw_v3 point, sw_v3 half)
+{
+    const sw_v3 out = sw_v3_sub(sw_v3_max(point, sw_v3_negate(point)), half);
+    return fabs(sw_v3_length(sw_v3_max(out, (sw_v3){0})) +
+                fmin(fmax(out.x, fmax(out.y, out.z)), 0.0));
+}
+
+/* Balls and bolts fly along a hull that turns, and clip its side or its corner. */
+TEST_LOOP(fast_glancing_blow_is_placed_on_both_bodies, 2 * TICK_RATE_COUNT)
+{
+    const sw_v3 hull = {6.0, 1.0, 2.0}, bolt = {0.3, 0.05, 0.05};
+    const bool round = _i % 2;
+    sw_sim *sim = sim_of("tick_rate: %d\nmodels: {hull: {shapes: [{box: [12, 2, 4]}], mass: 9000},"
+                         " shot: {shapes: [{%s}], mass: 20}}",
+                         tick_rates[_i / 2], round ? "sphere: 0.16" : "box: [0.6, 0.1, 0.1]");
+    sw_random random = {(uint64_t)_i};
+    double worst[2] = {0.0, 0.0};
+    int blows = 0;
+    for (int shot = 0; shot < (full_size() ? 3000 : 150); shot++) {
+        const double angle = sw_random_between(&random, -0.01, shot % 2 ? 0.03 : 0.4);
+        const sw_v3 aim = {sw_random_between(&random, -6.3, 6.3),
+                           sw_random_between(&random, -1.2, 1.2), 2.1};
+        const sw_v3 velocity = sw_v3_scale((sw_v3){cos(angle), 0.0, -sin(angle)},
+                                           sw_random_between(&random, 30.0, 200.0));
+        sw_command spawns[2] = {
+            spawn_command("hull", "hull", (sw_v3){0}),
+            spawn_command(
+                "shot", "shot",
+                sw_v3_along(aim, sw_v3_unit(velocity), -sw_random_between(&random, 13.0, 16.0)))};
+        spawns[0].as.spawn.gravity_scale = spawns[1].as.spawn.gravity_scale = 0.0F;
+        spawns[0].as.spawn.spin[1] = (float)sw_random_between(&random, -0.1, 0.1);
+        sw_v3_storef(velocity, spawns[1].as.spawn.velocity);
+        give(sim, &spawns[0]);
+        give(sim, &spawns[1]);
+        event_log log = {0};
+        log_seconds(&log, sim, 30.0 / sw_v3_length(velocity));
+        for (int i = 0; i < log.count; i++) {
+            if (log.at[i].kind != SW_EVENT_CONTACT) {
+                continue;
+            }
+            const logged_event blow = seen_from(log.at[i], id_of(sim, "hull"));
+            worst[0] = fmax(worst[0], off_box(blow.local_points[0], hull));
+            worst[1] = fmax(worst[1], round ? fabs(sw_v3_length(blow.local_points[1]) - 0.16)
+                                            : off_box(blow.local_points[1], bolt));
+            blows++;
+        }
+        const sw_command removals[2] = {command_for(sim, SW_COMMAND_REMOVE, "hull"),
+                                        command_for(sim, SW_COMMAND_REMOVE, "shot")};
+        give(sim, &removals[0]);
+        give(sim, &removals[1]);
+        run_ticks(sim, 1);
+    }
+    note_figure("metres from a blow to the hull", worst[0]);
+    note_figure("and to the shot", worst[1]);
+    ck_assert_int_gt(blows, 50);
+    ASSERT_NEAR(worst[0], 0.0, 0.01);
+    ASSERT_NEAR(worst[1], 0.0, 0.01);
+    sw_sim_destroy(sim);
 }

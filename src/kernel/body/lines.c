@@ -15,6 +15,13 @@
 #define ATTACHED_RUN 0.36
 #define SEPARATED_RUN 1.0
 
+/* The second section from an end, over the fourth. An upright cylinder has 0.65. */
+#define ROUND_END 0.72
+#define FLAT_END 0.85
+/* The depth of its centre, over the hull's draft. */
+#define TRANSOM_DEPTH 0.52
+#define BULB_DEPTH 0.62
+
 #define MOST_WAVE_DRAG 0.5   /* over the greatest section; a steeper bow wave breaks */
 #define MOST_FORM_FACTOR 0.3 /* beyond that, the flow separates */
 /* Thin-ship theory needs a beam that is small beside the waves. It gives twice too much where the
@@ -61,7 +68,21 @@ static double radius_of(double area)
     return sqrt(sw_max(area, 0.0) * (2.0 / SW_PI));
 }
 
-/* The flow gets round a bow that grows at all gently, and gives back the pressure on it. */
+/* The area of a flat end, such as a transom: one at which the sections start at once, and then
+ * hardly grow. A bulb does that too, but lies low. */
+static double flat_end(const sw_sections *s, int end)
+{
+    const double first = s->areas[section_at(end, 2)], next = s->areas[section_at(end, 4)];
+    if (!(first > 0.0)) {
+        return 0.0;
+    }
+    const double depth = s->heads[section_at(end, 2)] / (first * (s->whole.max.y - s->whole.min.y));
+    return first * ramp(first / sw_max(next, first), ROUND_END, FLAT_END) *
+           ramp(depth, BULB_DEPTH, TRANSOM_DEPTH);
+}
+
+/* The flow gets round a bow that grows at all gently, and gives back the pressure on it. It cannot
+ * get round the edges of a flat one, however small. */
 static double blunt_drag(const sw_sections *s, int end, double greatest)
 {
     const double along =
@@ -70,7 +91,7 @@ static double blunt_drag(const sw_sections *s, int end, double greatest)
     const double before = s->areas[section_at(end, count)];
     const double area = before + (s->areas[section_at(end, count + 1)] - before) * (along - count);
     const double square = area * area / (greatest * greatest);
-    return SW_DRAG_WINDWARD * greatest * square * square;
+    return SW_DRAG_WINDWARD * sw_max(greatest * square * square, flat_end(s, end));
 }
 
 /* The flow leaves the hull wherever that falls away steeply. The suction there is weak unless it

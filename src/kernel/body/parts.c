@@ -88,23 +88,27 @@ static void add_jet(boat *self, const place *part, sw_v3 direction, double radiu
               JET_GROWTH * (outflow - inflow), part->density * disc * through};
 }
 
+/* Thrust goes as the square of a propeller's turns, and the speed at which it ends as the turns. */
 static sw_thrust find_thrust(const sw_propeller *propeller, const place *part, double wet,
-                             double setting, double advance)
+                             double throttle, double advance)
 {
+    const double gearing = throttle < 0.0 ? propeller->reverse : 1.0;
+    const double setting = fabs(throttle) * gearing;
     if (!isnan(propeller->power)) {
         const sw_thrust under = sw_engine_thrust(propeller, setting, advance, part->density);
         return (sw_thrust){wet * under.newtons, wet * under.stiffness};
     }
     const double thrust = propeller->thrust * wet * setting;
-    const double slowness = isnan(propeller->top_speed) ? 0.0 : 1.0 / propeller->top_speed;
+    const double slowness =
+        isnan(propeller->top_speed) ? 0.0 : 1.0 / (propeller->top_speed * sqrt(gearing));
     return (sw_thrust){thrust * sw_clamp(1.0 - advance * slowness, 0.0, 1.0), thrust * slowness};
 }
 
 static void drive(boat *self, const sw_propeller *propeller, double throttle, const place *part)
 {
     const double wet = wet_share(part, 2.0 * propeller->radius);
-    const double setting = throttle < 0.0 ? -throttle * propeller->reverse : throttle;
-    if (wet == 0.0 || setting == 0.0 || propeller->thrust == 0.0F) {
+    if (wet == 0.0 || throttle == 0.0 || (throttle < 0.0 && propeller->reverse == 0.0F) ||
+        propeller->thrust == 0.0F) {
         return;
     }
     const sw_v3 ahead =
@@ -113,7 +117,7 @@ static void drive(boat *self, const sw_propeller *propeller, double throttle, co
                                        (uint32_t)(propeller - self->inputs.traits->propellers)));
     const sw_v3 direction = sw_v3_scale(ahead, copysign(1.0, throttle));
     const double advance = sw_v3_dot(sw_v3_sub(part->motion, part->flow), direction);
-    const sw_thrust given = find_thrust(propeller, part, wet, setting, advance);
+    const sw_thrust given = find_thrust(propeller, part, wet, throttle, advance);
     push(self, SW_FORCE_PROPELLER, part, direction, given.newtons, given.stiffness);
     if (given.newtons > 0.0) {
         add_jet(self, part, direction, propeller->radius, advance, given.newtons);

@@ -127,8 +127,8 @@ bool sw_shows_triangles(const sw_contact_body *body, const sw_contact_body *othe
 sw_shape_pair sw_graph_shapes(const sw_graph *graph, const sw_contact_body *first,
                               const sw_contact_body *second);
 
-/* Keeps where a pair touches, given the frames of its bodies' centres of mass. */
+/* touch.c: keeps where a pair touches, given its bodies' centres of mass and a point of each. */
 void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
-                    const sw_frame frames[2], sw_v3 position, sw_v3 normal);
+                    const sw_frame frames[2], const sw_v3 points[2], sw_v3 normal);
 
 #endif

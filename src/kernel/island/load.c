@@ -191,32 +191,26 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration)
     return sw_solver_reserve(&work->solver);
 }
 
-/* A touch is placed where its greatest impulse of the tick acted, once its gap has closed. */
+/* A touch is placed where its greatest impulse of the tick acted. */
 static void note_impulse(const sw_island_run *run, sw_contact_pair *pair,
-                         const sw_solver_contact *contact)
+                         const sw_solver_contact *contact, double duration)
 {
     pair->impulse += contact->impulse;
     pair->speed = sw_max(pair->speed, contact->approach);
     if (contact->impulse > pair->greatest_impulse) {
-        const sw_solver_body *bodies = run->work->bodies.at;
-        const sw_frame frames[2] = {bodies[contact->bodies[0]].frame,
-                                    bodies[contact->bodies[1]].frame};
         pair->greatest_impulse = contact->impulse;
-        sw_pair_locate(&pair->record,
-                       (const sw_model *[]){model_at(run, pair, 0), model_at(run, pair, 1)}, frames,
-                       sw_v3_add(frames[0].origin, sw_v3_loadf(contact->arm)),
-                       sw_v3_loadf(contact->patch.normal));
+        sw_run_locate_touch(run, pair, contact, duration);
     }
 }
 
-void sw_run_store_contacts(const sw_island_run *run)
+void sw_run_store_contacts(const sw_island_run *run, double duration)
 {
     const sw_solver_contact *contact = run->work->contacts.at;
     for (uint32_t i = 0; i < run->island->count[SW_PAIRS]; i++) {
         sw_contact_pair *pair = sw_run_pair(run, i);
         for (uint32_t k = 0; k < pair->record.patch_count; k++, contact++) {
             sw_pair_patches(run->graph->now, pair)[k] = contact->patch;
-            note_impulse(run, pair, contact);
+            note_impulse(run, pair, contact, duration);
         }
     }
 }

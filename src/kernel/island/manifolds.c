@@ -58,18 +58,6 @@ sw_shape_pair sw_pair_shapes(const sw_graph *graph, const sw_contact_pair *pair)
     return shapes;
 }
 
-void sw_pair_locate(sw_pair_record *record, const sw_model *const models[2],
-                    const sw_frame frames[2], sw_v3 position, sw_v3 normal)
-{
-    sw_v3_store(position, record->position);
-    sw_v3_storef(normal, record->normal);
-    for (int side = 0; side < 2 && models[side]; side++) {
-        sw_v3_storef(sw_v3_add(sw_frame_to_local(frames[side], position),
-                               sw_v3_load(models[side]->center_of_mass)),
-                     record->points[side]);
-    }
-}
-
 /* Each old point hands its force to the nearest new one, so none of the load is dropped. */
 static void hand_over_forces(const sw_contact_patch *old, sw_contact_patch *patches, uint32_t count)
 {

@@ -88,8 +88,12 @@ static inline void sw_graph_body_motion(const sw_contact_body *body, bool ghost,
 /* The first two give false if memory ran out. */
 bool sw_run_load(const sw_island_run *run);
 bool sw_run_load_contacts(const sw_island_run *run, double duration);
-void sw_run_store_contacts(const sw_island_run *run); /* once the bodies have moved */
+void sw_run_store_contacts(const sw_island_run *run, double duration); /* before bodies move */
 void sw_run_store(const sw_island_run *run);
+
+/* touch.c: keeps where a contact that was solved for so long has pressed, in the pair's record. */
+void sw_run_locate_touch(const sw_island_run *run, sw_contact_pair *pair,
+                         const sw_solver_contact *contact, double duration);
 
 /* crushing.c, for an island that has a pusher. */
 void sw_run_sum_momentum(const sw_island_run *run);

@@ -255,8 +255,8 @@ static bool step(const sw_island_run *run)
         if (left > 0.0) {
             use_up_separations(run, moved);
         }
+        sw_run_store_contacts(run, moved);
         move_bodies(run, moved, tick - left);
-        sw_run_store_contacts(run);
     }
     return true;
 }

@@ -97,4 +97,7 @@ void sw_person_note_controls(const sw_model *model, const sw_controls *before,
 int32_t sw_person_interior(const sw_model *model, const sw_body_state *state,
                            const sw_model *host_model, const sw_body_state *host);
 
+/* The velocity of a body at a point of the world. */
+sw_v3 sw_velocity_at(const sw_model *model, const sw_body_state *state, sw_v3 point);
+
 #endif

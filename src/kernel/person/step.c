@@ -77,7 +77,8 @@ static bool read_channels(sw_walk *walk, sw_v3 *forward)
     return true;
 }
 
-static void add_near_bodies(sw_walk *walk)
+/* Those whose radius is at least `least` and under `most`. */
+static void add_near_bodies_sized(sw_walk *walk, float least, float most)
 {
     const sw_step_job *job = walk->job;
     const sw_v3 foot = walk->capsule.foot;
@@ -88,7 +89,8 @@ static void add_near_bodies(sw_walk *walk)
                          sw_v3_length(walk->around->drag);
     SW_EACH (const sw_obstacle, body, walk->around->obstacles, walk->around->obstacle_count) {
         const bool holds = body->id == walk->person->deck;
-        if (body->person || walk->near_count + !holds >= SW_MAX_NEAR_BODIES) {
+        if (body->person || walk->near_count + !holds >= SW_MAX_NEAR_BODIES ||
+            body->model->outer.radius < least || body->model->outer.radius >= most) {
             continue;
         }
         const sw_frame from = unit_frame(body->from), to = unit_frame(body->to);
@@ -108,6 +110,17 @@ static void add_near_bodies(sw_walk *walk)
                                .shift = shift};
         }
     }
+}
+
+/* Where there may be too many, floors and walls come before the clutter on them. */
+static void add_near_bodies(sw_walk *walk)
+{
+    if (walk->around->obstacle_count < SW_MAX_NEAR_BODIES) {
+        add_near_bodies_sized(walk, 0.0F, INFINITY);
+        return;
+    }
+    add_near_bodies_sized(walk, walk->job->model->radius, INFINITY);
+    add_near_bodies_sized(walk, 0.0F, walk->job->model->radius);
 }
 
 /* Another person is taken to keep its place on what holds this one, unless it is going away. It is

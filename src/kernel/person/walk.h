@@ -63,9 +63,6 @@ static inline sw_v3 sw_owner_velocity(const sw_walk *walk, int owner)
 sw_v3 sw_person_wish(const sw_controls *controls);
 double sw_person_pace(const sw_step_job *job); /* m/s, at a wish of length 1 */
 
-/* The velocity of a body at a point of the world. */
-sw_v3 sw_velocity_at(const sw_model *model, const sw_body_state *state, sw_v3 point);
-
 /* move.c: fills `surfaces` for the capsule, with so much of the step yet to come. */
 void sw_walk_gather(sw_walk *walk, sw_upright capsule, double left, double below, double above);
 

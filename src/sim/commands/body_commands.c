@@ -114,7 +114,8 @@ sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_erro
     }
     sw_body_state state = sim->bodies.states[slot];
     sw_state_set_fields(&sw_place_schema, place, &state);
-    if (place->teleport && sim->bodies.meta[slot].joint_count > 0) {
+    if (place->teleport && (sim->bodies.meta[slot].joint_count > 0 ||
+                            sw_cargo_may_be_on(&sim->commands.cargo, &sim->bodies, slot))) {
         return sw_do_teleport(sim, slot, &state, place->set, error);
     }
     if (state.carrier != 0 && (place->set & pose)) {
@@ -127,6 +128,8 @@ sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_erro
     }
     if (place->teleport) {
         sw_bodies_note_jump(&sim->bodies, slot);
+    } else if (place->set & pose) {
+        sim->commands.cargo.indexed = false;
     }
     return SW_OK;
 }
@@ -147,6 +150,7 @@ sw_status sw_do_model(sw_sim *sim, uint32_t slot, const char *name, sw_error *er
     }
     sim->bodies.slots[slot].model = model;
     sim->bodies.lists_stale = sim->bodies.spans_stale = true;
+    sim->commands.cargo.indexed = false;
     return SW_OK;
 }
 

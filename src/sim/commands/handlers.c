@@ -66,6 +66,7 @@ static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_re
     case SW_COMMAND_SET_VALUE:
         return sw_do_set_value(sim, &command->as.set_value, error);
     case SW_COMMAND_PARCEL:
+        sim->commands.cargo.indexed = false;
         return sw_do_parcel(sim, command->as.content.bytes, command->as.content.size, error);
     case SW_COMMAND_KIND_END:
         break;

@@ -1,4 +1,5 @@
-/* Teleporting a body that has joints: it and all that is joined to it make one rigid move. */
+/* Teleporting a body that has joints or cargo: it, all that is joined to it and all that is aboard
+ * make one rigid move. */
 #include <inttypes.h>
 
 #include "kernel/body/state.h"
@@ -46,7 +47,7 @@ static bool group_bodies(const rigid_move *move)
             parents[sw_sets_root(parents, SW_SLOT_OF(joint->bodies[1]))] = root;
         }
     }
-    return true;
+    return sw_cargo_unite(&sim->commands.cargo, &sim->bodies, &sim->joints, parents, move->leader);
 }
 
 static bool comes_along(const rigid_move *move, sw_body_id id)
@@ -86,7 +87,8 @@ static sw_body_state moved_state(const rigid_move *move, uint32_t slot)
 }
 
 /* With both a velocity and a spin, the group moves as one body. With only one of them, each body
- * keeps its motion relative to the leader, so that a rolling tug does not fling a distant barge. */
+ * keeps its motion relative to the leader, so that a rolling tug does not fling a distant barge.
+ * A leader with no joint moves just as it would without cargo: its velocities are not turned. */
 static rigid_move plan_move(sw_sim *sim, uint32_t slot, const sw_body_state *placed, uint32_t set)
 {
     const sw_body_state *before = &sim->bodies.states[slot];
@@ -101,6 +103,7 @@ static rigid_move plan_move(sw_sim *sim, uint32_t slot, const sw_body_state *pla
         move.turn = sw_quat_unit(sw_quat_mul(sw_quat_loadf(placed->rotation),
                                              sw_quat_inverse(sw_quat_loadf(before->rotation))));
     }
+    set |= sim->bodies.meta[slot].joint_count == 0 ? SW_PLACE_VELOCITY | SW_PLACE_SPIN : 0U;
     if (set & SW_PLACE_VELOCITY) {
         move.velocity = sw_v3_sub(sw_v3_loadf(placed->velocity), turned(&move, before->velocity));
     } else {
@@ -193,7 +196,10 @@ static sw_status check_move(const rigid_move *move, sw_error *error)
         const sw_body_state state = moved_state(move, slot);
         const sw_status status = sw_state_check(&state, error);
         if (status != SW_OK) {
-            sw_error_locate(error, "joined body %" PRIu64, id);
+            if (slot != move->leader) {
+                sw_error_locate(error, "%s body %" PRIu64,
+                                sim->bodies.meta[slot].joint_count > 0 ? "joined" : "loose", id);
+            }
             return status;
         }
     }
@@ -201,6 +207,18 @@ static sw_status check_move(const rigid_move *move, sw_error *error)
         SW_TRY(check_joint(move, &sim->joints.at[i], error));
     }
     return SW_OK;
+}
+
+static bool note_carried(const rigid_move *move)
+{
+    sw_sim *sim = move->sim;
+    for (uint32_t slot = 0; slot < sim->bodies.slot_count; slot++) {
+        if (comes_along(move, sim->bodies.slots[slot].id) &&
+            !sw_cargo_note_carried(&sim->commands.cargo, slot, move->leader)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed, uint32_t set,
@@ -211,6 +229,9 @@ sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed
         return sw_fail_memory(error);
     }
     SW_TRY(check_move(&move, error));
+    if (!note_carried(&move)) {
+        return sw_fail_memory(error);
+    }
     /* Joints are judged by where their bodies were, so they go first. */
     for (size_t i = 0; i < sim->joints.count; i++) {
         sw_joint_state *joint = &sim->joints.at[i];

@@ -81,9 +81,9 @@ static double locate(sw_pair_record *record, const sensing *s, const sw_pair_mot
         speed > 0.0 ? sw_clamp(-manifold->points[0].gap / speed, 0.0, elapsed) : 0.0;
     const sw_frame visitor = sw_frame_moved(motion->frames[0], motion->twists[0], -back);
     const sw_frame sensor = sw_frame_moved(motion->frames[1], motion->twists[1], -back);
+    const sw_v3 entry = sw_frame_to_world(visitor, sw_frame_to_local(motion->frames[0], point));
     sw_pair_locate(record, (const sw_model *[]){s->shapes.models[1], s->shapes.models[0]},
-                   (const sw_frame[]){sensor, visitor},
-                   sw_frame_to_world(visitor, sw_frame_to_local(motion->frames[0], point)),
+                   (const sw_frame[]){sensor, visitor}, (const sw_v3[]){entry, entry},
                    sw_v3_negate(normal));
     return speed;
 }

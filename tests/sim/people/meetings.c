@@ -145,3 +145,14 @@ TEST_LOOP(rope_holds_a_runner_and_lifts_it_off_its_feet, TICK_RATE_COUNT)
     ASSERT_NEAR(sw_v3_distance(sole_of(sim), (sw_v3){0, 3, 0}), 2.0, 0.03);
     sw_sim_destroy(sim);
 }
+
+TEST(person_amid_more_bodies_than_it_can_heed_keeps_its_floor)
+{
+    sw_sim *sim = sim_of("models: {" SAILOR ", " FLOOR ", stud: {shapes: [{box: 0.02}]}}\n"
+                         "bodies: [{model: stud, motion: static, at: [0.5, 0.5, -0.2],"
+                         " grid: {count: [1, 10, 10], step: 0.05}}, " FLOOR_BODY
+                         ", " MAN_AT("0, 0.9, 0") "]");
+    run_seconds(sim, 1.0);
+    ASSERT_WITHIN(0.005, sole_of(sim), (sw_v3){0, 0, 0});
+    sw_sim_destroy(sim);
+}
