@@ -208,6 +208,78 @@ end)""")
     assert counts == {"ticks": lines[-1]["tick"] - 1, "inputs": lines[-1]["tick"] - 2}
 
 
+DEADLINES = """
+seaway.on_deadline('due', function(id, holder)
+  print(seaway.tick(), holder, id and holder == 'body' and seaway.body(id).name or id)
+end)
+seaway.on_deadline('again', function()
+  print(seaway.tick(), 'again', seaway.get_world('again'))
+  seaway.set_world('again', seaway.deadline(0.4))
+end)
+seaway.on_deadline('runaway', function() print(seaway.tick(), 'runaway') while true do end end)
+seaway.on('start', function()
+  for i, name in ipairs{'removed', 'cleared', 'put off', 'text'} do
+    seaway.set(seaway.spawn{model = 'crate', name = name, at = {5 * i, 0, 0}}, 'due', 20)
+  end
+  seaway.set('text', 'due', '5')
+  seaway.set('first', 'due', seaway.deadline(0.5))
+  seaway.set_player(7, 'due', seaway.deadline(0.25))
+  seaway.set_world('due', -3)
+  seaway.set_world('again', 2)
+  seaway.set_world('runaway', 3)
+  seaway.set_world('late', 4)
+end)
+seaway.on('tick', function(tick)
+  seaway.set('first', 'health', tick)
+  if tick == 19 then
+    seaway.remove('removed')
+    seaway.clear('cleared')
+    seaway.set('put off', 'due', 40)
+  elseif tick == 55 then
+    seaway.on_deadline('late', function() print(seaway.tick(), 'late') end)
+    print(pcall(seaway.on_deadline, 'late', print))
+  end
+end)
+"""
+
+
+def test_each_deadline_is_met_once_at_its_tick(game):
+    assert printed(simulate(game(DEADLINES), 60)) == [
+        "1 world nil", "2 again nil", "3 runaway", "15 player 7", "26 again nil", "30 body first",
+        "40 body put off", "50 again nil", 'false on_deadline: "late" has a handler already',
+        "56 late"]
+
+
+def test_deadlines_outlast_a_reload_and_a_crash(game, daemon, tmp_path):
+    file = tmp_path / "run.swr"
+    path = game("""
+seaway.on('start', function()
+  seaway.after(1000, print)
+  if not seaway.get_world('met') then
+    seaway.set_world('met', 0)
+    seaway.set_world('beat', 1)
+  end
+end)
+seaway.on_deadline('beat', function()
+  assert(seaway.tick() == 1 + 3 * seaway.get_world('met'))
+  seaway.set_world('met', seaway.get_world('met') + 1)
+  seaway.set_world('beat', seaway.deadline(0.05))
+  print('beating')
+end)""")
+    for ending in (signal.SIGKILL, signal.SIGTERM, signal.SIGTERM):
+        server = daemon(path, "--record", file, "--continue")
+        wait_for(server, "beating")
+        seaway("ctl", "reload", "--server", server.address)
+        seaway("ctl", "mass", "first", 400, "--durable", "--server", server.address)
+        server.stop(ending)
+        assert "dropped 1 of seaway.after's timers" in server.log()
+        assert "rules_error" not in server.log() and "assertion" not in server.log()
+    lines = seaway_json("replay", "export", file, "--values")
+    values = {line["name"]: line["value"] for line in lines}
+    assert values["met"] == (lines[-1]["tick"] + 1) // 3
+    seaway("replay", "verify", file)
+
+
 def test_a_reload_replaces_the_script_only_if_it_loads(game, daemon, tmp_path):
     file = tmp_path / "run.swr"
     server = daemon(game(COUNTER), "--record", file, "--http", "127.0.0.1:0")

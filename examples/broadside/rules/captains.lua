@@ -1,5 +1,4 @@
 -- Who is in the game. A captain is a player, or a computer's ID, that has a `name`.
-local clock = require "clock"
 local fleet = require "fleet"
 local loot = require "loot"
 local plane = require "plane"
@@ -35,7 +34,7 @@ function captains.rename(captain, wanted)
   seaway.set_player(captain, "name", name)
 end
 
-local function launch(captain)
+function captains.launch(captain)
   local ship = fleet.launch(captain)
   if captains.is_player(captain) then loot.drop_ahead(ship) end
 end
@@ -46,7 +45,7 @@ function captains.enlist(captain, name)
   seaway.set_player(captain, "color", hue)
   seaway.set_player(captain, "wins", 0)
   scores.reset(captain)
-  launch(captain)
+  captains.launch(captain)
 end
 
 function captains.dismiss(captain)
@@ -79,7 +78,7 @@ end
 function captains.on_leave(player, leave)
   if captains.is_player(player) then
     local is_final = leave.reason == "ok" or leave.reason == "kicked"
-    seaway.set_player(player, "away", clock.after(is_final and LEFT_SECONDS or AWAY_SECONDS))
+    seaway.set_player(player, "away", seaway.deadline(is_final and LEFT_SECONDS or AWAY_SECONDS))
   else
     tell.forget(player)
   end
@@ -98,12 +97,7 @@ function captains.update()
   local present = connected()
   for _, captain in ipairs(seaway.players_with("ship")) do
     if present[captain] then seaway.set_player(captain, "away", nil) end
-    local values = seaway.player_values(captain)
-    if values.away and clock.passed(values.away) then
-      captains.dismiss(captain)
-    elseif not seaway.exists(values.ship) or values.respawn and clock.passed(values.respawn) then
-      launch(captain)
-    end
+    if not seaway.exists(seaway.get_player(captain, "ship")) then captains.launch(captain) end
   end
   for player in pairs(present) do
     if not seaway.get_player(player, "name") then admit(player) end

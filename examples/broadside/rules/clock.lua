@@ -1,9 +1,5 @@
--- Deadlines are ticks, so that they can be kept in values.
+-- Reading the ticks that are kept in values.
 local clock = {}
-
-function clock.after(seconds)
-  return seaway.tick() + math.floor(seconds * seaway.tick_rate + 0.5)
-end
 
 -- A deadline that was never set has passed.
 function clock.passed(deadline)

@@ -83,7 +83,7 @@ function fleet.launch(captain)
   local sailor = seaway.spawn{model = "sailor", at = seaway.to_world(ship, fleet.WHEEL),
                               rotation = rotation}
   for name, value in pairs{captain = captain, flood = 0, leaks = 0, towing = 0, port_ready = 0,
-                           starboard_ready = 0, safe_until = clock.after(SAFE_SECONDS)} do
+                           starboard_ready = 0, safe_until = seaway.deadline(SAFE_SECONDS)} do
     seaway.set(ship, name, value)
   end
   seaway.set(ship, "launched", seaway.tick(), "server")

@@ -68,14 +68,14 @@ local function fire_gun(id, side, along)
   local velocity = lay(muzzle, point, (target or ship).velocity, crew_of(ship).scatter)
   local ball = seaway.spawn{model = "ball", at = muzzle, velocity = velocity}
   seaway.set(ball, "gunner", ship.captain, "server")
-  seaway.set(ball, "spent", clock.after(BALL_SECONDS), "server")
+  seaway.set(ball, "spent", seaway.deadline(BALL_SECONDS), "server")
   tell.all("shot", {ship = id, ball = ball, local_at = local_at})
 end
 
 -- Nothing happens unless that side is loaded.
 function guns.fire(ship, side)
   if not clock.passed(seaway.get(ship.id, side .. "_ready")) then return end
-  seaway.set(ship.id, side .. "_ready", clock.after(crew_of(ship).load))
+  seaway.set(ship.id, side .. "_ready", seaway.deadline(crew_of(ship).load))
   seaway.set(ship.id, "safe_until", nil)
   fire_gun(ship.id, side, GUNS_AT[1])
   for i = 2, #GUNS_AT do
@@ -116,12 +116,6 @@ end
 function guns.on_contact(contact)
   strike(contact.body, contact.other, contact.local_points[2], contact)
   strike(contact.other, contact.body, contact.local_points[1], contact)
-end
-
-function guns.clear_spent_balls()
-  for _, ball in ipairs(seaway.bodies_with("spent")) do
-    if clock.passed(seaway.get(ball, "spent")) then seaway.remove(ball) end
-  end
 end
 
 return guns

@@ -64,7 +64,7 @@ end
 function loot.cast_off(ship)
   for _, id in ipairs(tow_of(ship)) do
     release(id)
-    seaway.set(id, "held_until", clock.after(HELD_SECONDS), "server")
+    seaway.set(id, "held_until", seaway.deadline(HELD_SECONDS), "server")
   end
   seaway.set(ship.id, "towing", 0)
 end
@@ -83,7 +83,7 @@ local function take(ship, piece, place)
   seaway.winch(rope, {length = ROPE_LENGTH + ROPE_SPACING * place, speed = 2})
   seaway.set(piece.id, "rope", rope, "server")
   seaway.set(piece.id, "towed_by", ship.id)
-  seaway.set(piece.id, "held_until", clock.after(HELD_SECONDS), "server")
+  seaway.set(piece.id, "held_until", seaway.deadline(HELD_SECONDS), "server")
   tell.hint(ship.captain, "towing", "Loot in tow! Bring it home, inside the ring of buoys.")
 end
 

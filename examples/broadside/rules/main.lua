@@ -21,7 +21,7 @@ local function for_each_ship(seconds, job)
 end
 
 seaway.on("start", scores.start)
-seaway.on("start", weather.update)
+seaway.on("start", weather.start)
 seaway.on("start", loot.restock)
 seaway.on("start", computer.muster)
 
@@ -33,12 +33,15 @@ seaway.on("contact", guns.on_contact)
 seaway.on("sunk", damage.on_wrecked)
 seaway.on("capsized", damage.on_wrecked)
 
+seaway.on_deadline("away", captains.dismiss)
+seaway.on_deadline("respawn", captains.launch)
+seaway.on_deadline("spent", function(ball) seaway.remove(ball) end)
+seaway.on_deadline("weather_ends", weather.go_on)
+
 for_each_ship(0.25, sailing.update)
 for_each_ship(0.25, damage.update)
 for_each_ship(0.25, loot.update)
 for_each_ship(0.25, computer.command)
 for_each_ship(0.5, sailors.update)
 seaway.every(0.5, captains.update)
-seaway.every(1, guns.clear_spent_balls)
-seaway.every(1, weather.update)
 seaway.every(2, loot.restock)

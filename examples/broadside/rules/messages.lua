@@ -1,7 +1,6 @@
 -- Messages from the pages. Their bytes are the players' own, so nothing in them is trusted.
 local admin = require "admin"
 local captains = require "captains"
-local clock = require "clock"
 local damage = require "damage"
 local fleet = require "fleet"
 local loot = require "loot"
@@ -35,7 +34,7 @@ end
 -- have paid off what it has sent, so joining again does not clear it.
 local function within_rate(player, name, burst, seconds)
   local paid = math.max(seaway.get_player(player, name) or 0, seaway.tick())
-  if paid > clock.after((burst - 1) * seconds) then
+  if paid > seaway.deadline((burst - 1) * seconds) then
     tell.hint(player, "slow_down", "Not so fast! That was not sent.")
     return false
   end

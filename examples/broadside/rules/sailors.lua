@@ -41,7 +41,7 @@ function sailors.update(ship)
   if is_aboard(ship, sailor) then
     seaway.set(sailor.id, "overboard", nil)
   elseif not rescue then
-    seaway.set(sailor.id, "overboard", clock.after(RESCUE_SECONDS))
+    seaway.set(sailor.id, "overboard", seaway.deadline(RESCUE_SECONDS))
     tell.hint(ship.captain, "overboard", "Overboard! Swim to a ladder amidships, or call the crew.")
   elseif clock.passed(rescue) then
     sailors.haul_in(ship)

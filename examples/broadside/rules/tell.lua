@@ -35,7 +35,7 @@ end
 function tell.hint(player, kind, text)
   hinted[player] = hinted[player] or {}
   if clock.passed(hinted[player][kind]) then
-    hinted[player][kind] = clock.after(HINT_SECONDS)
+    hinted[player][kind] = seaway.deadline(HINT_SECONDS)
     seaway.send(player, "hint", json{kind = kind, text = text})
   end
 end

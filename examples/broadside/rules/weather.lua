@@ -1,5 +1,4 @@
 -- The weather goes from calm to storm and back, for ever, unless an admin holds it.
-local clock = require "clock"
 local plane = require "plane"
 local tell = require "tell"
 
@@ -21,37 +20,38 @@ local function change(name, seconds)
                       direction = WAVES_TO + WIND_SHIFT * plane.between(-1, 1)}
   seaway.set_world("weather_from", seaway.get_world("weather"))
   seaway.set_world("weather", name)
-  seaway.set_world("weather_since", clock.after(NOTICE_SECONDS))
-  seaway.set_world("weather_settled", clock.after(NOTICE_SECONDS + seconds))
+  seaway.set_world("weather_since", seaway.deadline(NOTICE_SECONDS))
+  seaway.set_world("weather_settled", seaway.deadline(NOTICE_SECONDS + seconds))
   tell.news("weather", KINDS[name].news)
 end
 
 local function begin_spell(stage)
   seaway.set_world("weather_stage", stage, "server")
-  seaway.set_world("weather_ends", clock.after(SPELL_SECONDS), "server")
+  seaway.set_world("weather_ends", seaway.deadline(SPELL_SECONDS), "server")
 end
 
-function weather.update()
-  local stage = seaway.get_world("weather_stage")
-  if not stage then
-    begin_spell(1)
-  elseif not seaway.get_world("weather_held") and
-         clock.passed(seaway.get_world("weather_ends")) then
-    stage = stage % #CYCLE + 1
-    begin_spell(stage)
-    change(CYCLE[stage], BLEND_SECONDS)
-  end
+function weather.start()
+  if not seaway.get_world("weather_stage") then begin_spell(1) end
+end
+
+function weather.go_on()
+  local stage = seaway.get_world("weather_stage") % #CYCLE + 1
+  begin_spell(stage)
+  change(CYCLE[stage], BLEND_SECONDS)
 end
 
 -- "auto" lets it go on from there. False for a name that is neither that nor a kind of weather.
 function weather.hold(name)
-  if name ~= "auto" and not KINDS[name] then return false end
-  seaway.set_world("weather_held", name ~= "auto" or nil, "server")
-  for stage = #CYCLE, 1, -1 do
-    if CYCLE[stage] == name then begin_spell(stage) end
+  if name == "auto" then
+    begin_spell(seaway.get_world("weather_stage"))
+  elseif KINDS[name] then
+    for stage = #CYCLE, 1, -1 do
+      if CYCLE[stage] == name then seaway.set_world("weather_stage", stage) end
+    end
+    seaway.set_world("weather_ends", nil)
+    if name ~= seaway.get_world("weather") then change(name, HELD_BLEND_SECONDS) end
   end
-  if KINDS[name] and name ~= seaway.get_world("weather") then change(name, HELD_BLEND_SECONDS) end
-  return true
+  return name == "auto" or KINDS[name] ~= nil
 end
 
 return weather

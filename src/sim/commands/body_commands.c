@@ -115,7 +115,7 @@ sw_status sw_do_place(sw_sim *sim, uint32_t slot, const sw_place *place, sw_erro
     sw_body_state state = sim->bodies.states[slot];
     sw_state_set_fields(&sw_place_schema, place, &state);
     if (place->teleport && (sim->bodies.meta[slot].joint_count > 0 ||
-                            sw_cargo_may_be_on(&sim->commands.cargo, &sim->bodies, slot))) {
+                            sw_aboard_may_be_any(&sim->commands.cargo, &sim->bodies, slot))) {
         return sw_do_teleport(sim, slot, &state, place->set, error);
     }
     if (state.carrier != 0 && (place->set & pose)) {

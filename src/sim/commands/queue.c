@@ -248,7 +248,7 @@ void sw_command_queue_free(sw_command_queue *queue)
     free(queue->added.at);
     free(queue->listed.cells);
     free(queue->groups.at);
-    sw_cargo_free(&queue->cargo);
+    sw_aboard_free(&queue->cargo);
 }
 
 const sw_result *sw_sim_results(const sw_sim *sim, size_t *count)

@@ -6,7 +6,7 @@
 
 #include "kernel/keymap.h"
 #include "sim/access.h"
-#include "sim/commands/cargo.h"
+#include "sim/commands/aboard.h"
 
 #define SW_MAX_WAITING_COMMANDS 200000
 #define SW_MAX_WAITING_CONTENT (256U << 20) /* bytes */
@@ -38,7 +38,7 @@ typedef struct sw_command_queue {
     SW_LIST_OF(sw_result) added; /* see sw_sim_add_result */
     sw_keymap listed;            /* scratch for a parcel */
     SW_LIST_OF(uint32_t) groups; /* scratch for a teleport: sets of joined slots */
-    sw_cargo cargo;
+    sw_aboard cargo;
 } sw_command_queue;
 
 /* Runs the commands of the coming tick. False, with none run, if memory ran out. */

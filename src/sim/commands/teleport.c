@@ -47,7 +47,7 @@ static bool group_bodies(const rigid_move *move)
             parents[sw_sets_root(parents, SW_SLOT_OF(joint->bodies[1]))] = root;
         }
     }
-    return sw_cargo_unite(&sim->commands.cargo, &sim->bodies, &sim->joints, parents, move->leader);
+    return sw_aboard_unite(&sim->commands.cargo, &sim->bodies, &sim->joints, parents, move->leader);
 }
 
 static bool comes_along(const rigid_move *move, sw_body_id id)
@@ -214,7 +214,7 @@ static bool note_carried(const rigid_move *move)
     sw_sim *sim = move->sim;
     for (uint32_t slot = 0; slot < sim->bodies.slot_count; slot++) {
         if (comes_along(move, sim->bodies.slots[slot].id) &&
-            !sw_cargo_note_carried(&sim->commands.cargo, slot, move->leader)) {
+            !sw_aboard_note_carried(&sim->commands.cargo, slot, move->leader)) {
             return false;
         }
     }

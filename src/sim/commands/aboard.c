@@ -1,4 +1,4 @@
-#include "sim/commands/cargo.h"
+#include "sim/commands/aboard.h"
 
 #include <stdlib.h>
 
@@ -19,14 +19,14 @@ typedef struct sw_nearby_body {
     double radius;
 } nearby_body;
 
-void sw_cargo_free(sw_cargo *cargo)
+void sw_aboard_free(sw_aboard *cargo)
 {
     free(cargo->by_x.at);
     free(cargo->carriers.cells);
     free(cargo->nearby.at);
 }
 
-static void begin_tick(sw_cargo *cargo, const sw_bodies *bodies)
+static void begin_tick(sw_aboard *cargo, const sw_bodies *bodies)
 {
     if (cargo->tick != bodies->next_tick) {
         cargo->tick = bodies->next_tick;
@@ -110,7 +110,7 @@ static uint64_t key_of(double x)
     return (uint64_t)(100.0 * (sw_clamp(x, -SW_MAX_DISTANCE, SW_MAX_DISTANCE) + SW_MAX_DISTANCE));
 }
 
-static bool index_bodies(sw_cargo *cargo, const sw_bodies *bodies)
+static bool index_bodies(sw_aboard *cargo, const sw_bodies *bodies)
 {
     cargo->by_x.count = 0;
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
@@ -123,7 +123,7 @@ static bool index_bodies(sw_cargo *cargo, const sw_bodies *bodies)
     return cargo->indexed = true;
 }
 
-bool sw_cargo_may_be_on(sw_cargo *cargo, const sw_bodies *bodies, uint32_t slot)
+bool sw_aboard_may_be_any(sw_aboard *cargo, const sw_bodies *bodies, uint32_t slot)
 {
     begin_tick(cargo, bodies);
     if (!is_solid(bodies, slot) || !is_deck(bodies, slot)) {
@@ -150,7 +150,7 @@ bool sw_cargo_may_be_on(sw_cargo *cargo, const sw_bodies *bodies, uint32_t slot)
 }
 
 typedef struct search {
-    sw_cargo *cargo;
+    sw_aboard *cargo;
     const sw_bodies *bodies;
     const sw_joints *joints;
     uint32_t *parents;
@@ -263,8 +263,8 @@ static bool may_bring_its_set(const search *s, uint32_t slot)
     return balance > 0.0;
 }
 
-bool sw_cargo_unite(sw_cargo *cargo, const sw_bodies *bodies, const sw_joints *joints,
-                    uint32_t *parents, uint32_t leader)
+bool sw_aboard_unite(sw_aboard *cargo, const sw_bodies *bodies, const sw_joints *joints,
+                     uint32_t *parents, uint32_t leader)
 {
     search s = {cargo, bodies, joints, parents, leader, 0.0};
     begin_tick(cargo, bodies);
@@ -281,7 +281,7 @@ bool sw_cargo_unite(sw_cargo *cargo, const sw_bodies *bodies, const sw_joints *j
     return true;
 }
 
-bool sw_cargo_note_carried(sw_cargo *cargo, uint32_t slot, uint32_t leader)
+bool sw_aboard_note_carried(sw_aboard *cargo, uint32_t slot, uint32_t leader)
 {
     return sw_keymap_put(&cargo->carriers, slot, leader);
 }
