@@ -98,7 +98,7 @@ TEST(cargo_is_followed_as_it_slides_over_the_side_and_runs_again)
     witness_destroy(w);
 }
 
-/* The deck is removed, teleported from under it, or replaced in its slot. */
+/* The deck is removed, made static and teleported from under it, or replaced in its slot. */
 TEST_LOOP(cargo_stays_where_it_is_when_its_deck_goes, 3)
 {
     witness *w = witness_create(ONE_BOX, POOR);
@@ -108,6 +108,10 @@ TEST_LOOP(cargo_stays_where_it_is_when_its_deck_goes, 3)
     witness_run(w, 4.0);
     ck_assert_uint_eq(deck_of(replica, box), barge);
     if (_i == 1) {
+        sw_command stop = sw_command_default(SW_COMMAND_MOTION);
+        stop.body = barge;
+        stop.as.motion = SW_MOTION_STATIC;
+        witness_command(w, &stop);
         witness_teleport(w, barge, 100, 0.4, 100);
     } else {
         sw_command command = sw_command_default(SW_COMMAND_REMOVE);
@@ -125,6 +129,28 @@ TEST_LOOP(cargo_stays_where_it_is_when_its_deck_goes, 3)
         ASSERT_NEAR(witness_drawn_error(w, replica, &drawn), 0.0, 0.3);
     }
     ck_assert_uint_eq(deck_of(replica, box), 0);
+    require_no_faults(w, client);
+    witness_destroy(w);
+}
+
+TEST_LOOP(cargo_jumps_with_its_deck, 4)
+{
+    witness *w = witness_create(ONE_BOX, POOR);
+    sw_client *client = witness_join(w, NULL);
+    const sw_replica *replica = sw_client_replica(client);
+    const sw_body_id box = witness_find(w, "box"), barge = witness_find(w, "barge");
+    witness_run(w, 4.0 + 0.12 * _i);
+    witness_teleport(w, barge, 100, 0.4, 100);
+    sw_drawn_body drawn[2];
+    for (int tick = 0; tick < 120; tick++) {
+        witness_tick(w);
+        REQUIRE(sw_replica_body(replica, box, &drawn[0]), "the box is not drawn");
+        REQUIRE(sw_replica_body(replica, barge, &drawn[1]), "the barge is not drawn");
+        ASSERT_NEAR(sw_v3_distance(sw_v3_load(drawn[0].position), sw_v3_load(drawn[1].position)),
+                    2.6, 0.5);
+    }
+    ck_assert_double_gt(drawn[0].position[0], 90.0);
+    ck_assert_uint_eq(deck_of(replica, box), barge);
     require_no_faults(w, client);
     witness_destroy(w);
 }

@@ -81,7 +81,7 @@ static const sw_field place_fields[] = {
     {PLACED(spin, F32, SW_PLACE_SPIN), .tag = 4, .flag = "[--spin X,Y,Z]"},
     {SW_MEMBER(sw_place, set, U32), .max = 2 * SW_PLACE_SPIN - 1, .hidden = true},
     {SW_MEMBER(sw_place, teleport, BOOL), .tag = 5, .flag = "[--teleport]",
-     .help = "Take along all that is joined to it; clients jump to the new pose"},
+     .help = "Take along all that is joined to it or aboard; clients jump to the new pose"},
 };
 const sw_schema sw_place_schema = {SW_SCHEMA(sw_place, place_fields), check_place};
 
