@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "cli/output.h"
+#include "client/replica/driver.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 
@@ -14,7 +15,7 @@
 #define JOINING_NS (60ULL * SW_SECOND_NS)
 
 enum {
-    JOINS_AT_ONCE = 16,
+    JOINS_AT_ONCE = 64,
     TURNS_A_FRAME = 16, /* the clients are spread over them, so the server hears a steady stream */
     MAX_OPEN_QUERIES = 16
 };
@@ -47,6 +48,8 @@ static uint32_t add_counts(sw_client *client, cli_bots_totals *totals)
     totals->bytes_received += connection.bytes_received;
     totals->control_changes += stats.control_changes;
     totals->mismatches += stats.mismatches;
+    totals->snapshots_lost += stats.snapshots_lost;
+    totals->snapshots_malformed += stats.snapshots_malformed;
     return stats.bodies;
 }
 
@@ -90,12 +93,21 @@ static sw_status find_bodies(cli_bots *bots, sw_error *error)
     return status;
 }
 
+/* The decoders are spread evenly, from the first bot on. */
+static bool decodes(const cli_bots *bots, const bot *one)
+{
+    return (uint32_t)(one - bots->at) * bots->def.decoders % bots->def.clients < bots->def.decoders;
+}
+
 static sw_status start_bot(cli_bots *bots, bot *one, sw_error *error)
 {
     sw_client_def def = cli_remote_def(&bots->def.remote, SW_FOLLOW_BODIES);
     def.plain = !bots->def.predict;
     def.radius = bots->def.radius;
     SW_TRY(sw_client_create(&def, &one->client, error));
+    if (!decodes(bots, one)) {
+        sw_replica_skim(sw_client_replica(one->client));
+    }
     bots->joining++;
     return sw_replica_look_from(sw_client_replica(one->client), one->position, error);
 }
@@ -175,7 +187,9 @@ static sw_status run_turn(cli_bots *bots, sw_error *error)
     }
     bots->turn_ns += FRAME_NS / TURNS_A_FRAME;
     const uint64_t frame = bots->turn / TURNS_A_FRAME;
-    for (uint32_t i = bots->turn++ % TURNS_A_FRAME; i < bots->def.clients; i += TURNS_A_FRAME) {
+    const uint32_t turn = bots->turn++ % TURNS_A_FRAME;
+    const uint32_t end = (turn + 1) * bots->def.clients / TURNS_A_FRAME;
+    for (uint32_t i = turn * bots->def.clients / TURNS_A_FRAME; i < end; i++) {
         const sw_status status = run_frame(bots, &bots->at[i], frame + i, error);
         if (status != SW_OK) {
             sw_error_locate(error, "client %u of %u", i + 1, bots->def.clients);
@@ -262,7 +276,7 @@ sw_status cli_bots_read(cli_bots *bots, cli_bots_totals *totals, sw_error *error
     totals->fewest_bodies = UINT32_MAX;
     for (const bot *one = bots->at; one < bots->at + bots->def.clients; one++) {
         const uint32_t bodies = one->client ? add_counts(one->client, totals) : 0;
-        if (one->ready && bodies < totals->fewest_bodies) {
+        if (one->ready && decodes(bots, one) && bodies < totals->fewest_bodies) {
             totals->fewest_bodies = bodies;
         }
     }
@@ -272,5 +286,6 @@ sw_status cli_bots_read(cli_bots *bots, cli_bots_totals *totals, sw_error *error
     bots->at[0].open_queries = 0;
     totals->server = *(const sw_server_status *)reply.answers;
     totals->ns = sw_now_ns();
+    totals->cpu_ns = (uint64_t)clock() * (SW_SECOND_NS / CLOCKS_PER_SEC);
     return SW_OK;
 }

@@ -8,19 +8,20 @@
 typedef struct cli_bots_def {
     cli_remote remote;
     uint32_t clients;
-    double radius;  /* 0 for the server's default */
-    double queries; /* a second, from each client */
-    double churn;   /* clients replaced each second */
+    uint32_t decoders; /* of those: they keep their bodies, and the rest only acknowledge them */
+    double radius;     /* 0 for the server's default */
+    double queries;    /* a second, from each client */
+    double churn;      /* clients replaced each second */
     bool predict, idle;
 } cli_bots_def;
 
 typedef struct cli_bots_totals {
-    uint64_t ns; /* when they were read */
+    uint64_t ns, cpu_ns; /* when they were read, by the clock and by this program's own time */
     sw_server_status server;
-    uint32_t fewest_bodies; /* in the view of a client that has finished joining */
+    uint32_t fewest_bodies; /* in the view of a decoder that has finished joining */
     /* Sums over all clients, present and past. */
     uint64_t bytes_sent, bytes_received;
-    uint64_t control_changes, mismatches;
+    uint64_t control_changes, mismatches, snapshots_lost, snapshots_malformed;
     uint64_t queries, queries_refused;
     uint64_t replaced;
 } cli_bots_totals;

@@ -25,6 +25,8 @@ static const sw_option option_table[] = {
      480.0},
     {"churn", "N", "Replace N clients each second (default 0)", IN(bots.churn), 0.0, 100.0},
     {"predict", NULL, "Predict bodies as a game does, not take plain snapshots", IN(bots.predict)},
+    {"decoders", "N", "How many keep their bodies; the rest only acknowledge them (default 32)",
+     IN(bots.decoders), 1, SW_MAX_CLIENTS},
     {"idle", NULL, "Send no controls, so that the world is left as it is", IN(bots.idle)},
     {"json", NULL, "Print the report as one JSON object", IN(json)},
     {0},
@@ -43,7 +45,7 @@ static void report(const load_options *options, const cli_bots_totals *was,
         {"clients", "clients", 0, options->bots.clients},
         {"seconds", "seconds", 1, seconds},
         {"bodies", "bodies", 0, now->server.bodies},
-        {"fewest_in_view", "fewest bodies in a client's view", 0, now->fewest_bodies},
+        {"fewest_in_view", "fewest bodies in a decoder's view", 0, now->fewest_bodies},
         {"ticks_per_second", "ticks a second", 2,
          (double)(now->server.tick - was->server.tick) / seconds},
         {"late_ticks", "late ticks", 0, (double)(now->server.late_ticks - was->server.late_ticks)},
@@ -61,6 +63,11 @@ static void report(const load_options *options, const cli_bots_totals *was,
          (double)(now->bytes_sent - was->bytes_sent) * 8e-3 / client_seconds},
         {"replaced", "clients replaced", 0, (double)now->replaced},
         {"mismatches", "prediction mismatches", 0, (double)now->mismatches},
+        {"snapshots_lost", "snapshots lost", 0,
+         (double)(now->snapshots_lost - was->snapshots_lost)},
+        {"snapshots_malformed", "snapshots malformed", 0, (double)now->snapshots_malformed},
+        {"own_cores", "cores that this load took", 2,
+         (double)(now->cpu_ns - was->cpu_ns) * 1e-9 / seconds},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < SW_COUNT(rows); i++) {
@@ -109,7 +116,8 @@ int cli_load(int argc, char **argv)
                "server with a key needs a reusable token.",
         .base = &cli_remote_options,
     };
-    load_options options = {.bots = {.clients = 16, .queries = 10.0}, .seconds = 10.0};
+    load_options options = {.bots = {.clients = 16, .decoders = 32, .queries = 10.0},
+                            .seconds = 10.0};
     sw_options_parse(&line, argc, argv, &options);
     allow_more_files();
 

@@ -49,6 +49,10 @@ size_t sw_replica_steered_ids(const sw_replica *replica, sw_body_id ids[SW_MAX_S
  * further than `tick`, nor than the server has confirmed. */
 void sw_replica_hold(sw_replica *replica, uint64_t tick);
 
+/* For a load of many clients. Call it before the first snapshot. The replica then acknowledges and
+ * steers as any does, but keeps no body, joint or event. */
+void sw_replica_skim(sw_replica *replica);
+
 /* Also for a body that is not drawn yet, as when its event is older than its first record. "" if
  * the body is unknown. Valid until the next read or update. */
 const char *sw_replica_body_name(const sw_replica *replica, sw_body_id id);

@@ -229,6 +229,54 @@ static bool take_touches(sw_replica *replica, sw_bit_reader *reader,
     return news;
 }
 
+void sw_replica_skim(sw_replica *replica)
+{
+    replica->skims = true;
+}
+
+/* As take_lists, but it takes nothing. Unless the `whole` is wanted, it stops at the first news. */
+static bool skim_lists(sw_bit_reader *reader, const sw_snapshot_heading *heading, bool whole)
+{
+    bool news = false;
+    sw_event event;
+    sw_event_detail detail;
+    while ((whole || !news) && sw_get_event(reader, heading->tick, &event, &detail)) {
+        news = true;
+    }
+    for (sw_joint_record joint; (whole || !news) && sw_get_joint(reader, &joint);) {
+        news = true;
+    }
+    sw_body_record record;
+    while ((whole || !news) && (heading->compact ? sw_get_compact_body : sw_get_body)(
+                                   reader, heading->tick, 0, &record)) {
+        news = news || record.kind != SW_RECORD_CHECK;
+    }
+    return news;
+}
+
+/* Touches fill whatever follows the ending. */
+static bool skim(const sw_replica *replica, sw_bit_reader *reader,
+                 const sw_snapshot_heading *heading, sw_snapshot_ending *ending)
+{
+    const bool whole = !replica->session.told_ready;
+    bool news = skim_lists(reader, heading, whole);
+    if (whole || !news) {
+        *ending = sw_get_ending(reader);
+        news = news || 8 * reader->size - reader->at >= 8;
+    }
+    reader->at = 8 * reader->size;
+    return news;
+}
+
+/* All that follows the heading. Returns whether the server waits to hear of any of it. */
+static bool take_contents(sw_replica *replica, sw_bit_reader *reader,
+                          const sw_snapshot_heading *heading, sw_snapshot_ending *ending)
+{
+    const bool news = take_lists(replica, reader, heading);
+    *ending = sw_get_ending(reader);
+    return take_touches(replica, reader, heading) || news;
+}
+
 static void count_taken(sw_replica *replica, uint16_t sequence)
 {
     sw_replica_session *session = &replica->session;
@@ -273,9 +321,9 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     if (!replica->world || overtaken) {
         return SW_OK;
     }
-    const bool news = take_lists(replica, &reader, &heading);
-    const sw_snapshot_ending ending = sw_get_ending(&reader);
-    const bool touches = take_touches(replica, &reader, &heading);
+    sw_snapshot_ending ending = {0};
+    const bool news = replica->skims ? skim(replica, &reader, &heading, &ending)
+                                     : take_contents(replica, &reader, &heading, &ending);
     if (!sw_bit_reader_done(&reader)) {
         replica->totals.snapshots_malformed++;
         return sw_fail(error, SW_MALFORMED, "a snapshot of %zu bytes is malformed at bit %zu", size,
@@ -286,7 +334,7 @@ sw_status sw_replica_read(sw_replica *replica, uint64_t now_ns, const uint8_t *d
     }
     count_taken(replica, heading.sequence);
     take_echo(replica, now_ns, &heading);
-    session->owes_ack = session->owes_ack || news || touches;
+    session->owes_ack = session->owes_ack || news;
     session->compact = heading.compact;
     session->newest_tick = heading.tick;
     if (ending.complete) {

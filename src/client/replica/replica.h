@@ -187,6 +187,7 @@ struct sw_replica {
     sw_clock clock;
     double render, last_render, lead; /* in ticks */
     uint64_t hold_tick;
+    bool skims;
 
     SW_LIST_OF(sw_known_body) bodies;
     SW_LIST_OF(uint32_t) body_index;  /* by slot: 1 + an index into `bodies`, or 0 */

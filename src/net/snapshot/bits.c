@@ -1,6 +1,6 @@
 #include "net/snapshot/bits.h"
 
-enum { WIDE_LENGTH_BITS = 6, STRING_ORDER = 4 };
+enum { WIDE_LENGTH_BITS = 6, STRING_ORDER = 4, SPARSE_BYTES_IN_A_FIELD = SW_MAX_FIELD_BITS / 9 };
 
 void sw_bit_writer_start(sw_bit_writer *writer, size_t capacity)
 {
@@ -28,11 +28,35 @@ void sw_put_signed_wide(sw_bit_writer *writer, int64_t value)
     sw_put_wide(writer, sw_fold_sign(value));
 }
 
+sw_coded_bits sw_coded_bits_of(const sw_bit_writer *writer)
+{
+    sw_coded_bits coded = {0};
+    if (!writer->full && writer->at <= 8 * (sizeof coded.bytes - sizeof(uint64_t))) {
+        coded.count = (uint8_t)writer->at;
+        memcpy(coded.bytes, writer->bytes, (writer->at + 7) / 8);
+    }
+    return coded;
+}
+
+void sw_put_coded_bits(sw_bit_writer *writer, const sw_coded_bits *coded)
+{
+    for (unsigned at = 0; at < coded->count; at += SW_MAX_FIELD_BITS) {
+        const unsigned left = coded->count - at;
+        sw_put_bits(writer, sw_load_uint(coded->bytes + at / 8, sizeof(uint64_t)),
+                    left < SW_MAX_FIELD_BITS ? left : SW_MAX_FIELD_BITS);
+    }
+}
+
 void sw_put_string(sw_bit_writer *writer, const void *bytes, size_t size)
 {
     sw_put_code(writer, size, STRING_ORDER);
-    for (size_t i = 0; i < size; i++) {
-        sw_put_bits(writer, ((const uint8_t *)bytes)[i], 8);
+    const uint8_t *next = bytes;
+    for (; size >= sizeof(uint64_t); size -= SW_MAX_FIELD_BITS / 8) {
+        sw_put_bits(writer, sw_load_uint(next, sizeof(uint64_t)), SW_MAX_FIELD_BITS);
+        next += SW_MAX_FIELD_BITS / 8;
+    }
+    for (; size > 0; size--) {
+        sw_put_bits(writer, *next++, 8);
     }
 }
 
@@ -47,10 +71,15 @@ void sw_put_sparse_string(sw_bit_writer *writer, const void *bytes, size_t size)
         return;
     }
     sw_put_code(writer, size, STRING_ORDER);
-    for (size_t i = 0; i < size; i++) {
-        if (sw_put_flag(writer, ((const uint8_t *)bytes)[i] != 0)) {
-            sw_put_bits(writer, ((const uint8_t *)bytes)[i], 8);
+    for (size_t first = 0; first < size; first += SPARSE_BYTES_IN_A_FIELD) {
+        uint64_t bits = 0;
+        unsigned count = 0;
+        for (size_t i = first; i < size && i < first + SPARSE_BYTES_IN_A_FIELD; i++) {
+            const uint64_t byte = ((const uint8_t *)bytes)[i];
+            bits |= (byte << 1 | (byte != 0)) << count;
+            count += byte != 0 ? 9 : 1;
         }
+        sw_put_bits(writer, bits, count);
     }
 }
 

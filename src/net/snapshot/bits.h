@@ -86,6 +86,39 @@ static inline void sw_put_signed_code(sw_bit_writer *writer, int64_t value, unsi
     sw_put_code(writer, sw_fold_sign(value), order);
 }
 
+/* Three signed codes. Poses are most of a server's traffic, and this mostly stores them at once. */
+static inline __attribute__((always_inline)) void
+sw_put_three_codes(sw_bit_writer *writer, const int32_t values[3], const unsigned orders[3])
+{
+    uint64_t bits = 0;
+    unsigned count = 0;
+    _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++)
+    {
+        const uint64_t shifted = sw_fold_sign(values[i]) + (UINT64_C(1) << orders[i]);
+        const unsigned length = 63U - (unsigned)__builtin_clzll(shifted);
+        const unsigned zeroes = length - orders[i];
+        bits |= ((shifted ^ UINT64_C(1) << length) << 1 | 1) << ((count + zeroes) & 63U);
+        count += zeroes + 1 + length;
+    }
+    if (count <= SW_MAX_FIELD_BITS) {
+        sw_put_bits(writer, bits, count);
+        return;
+    }
+    for (int i = 0; i < 3; i++) {
+        sw_put_signed_code(writer, values[i], orders[i]);
+    }
+}
+
+/* A few fields that are coded once, and put in many datagrams. */
+typedef struct sw_coded_bits {
+    uint8_t count; /* 0 for none */
+    uint8_t bytes[31];
+} sw_coded_bits;
+
+/* All that `writer` holds, or none if that is too much. */
+sw_coded_bits sw_coded_bits_of(const sw_bit_writer *writer);
+void sw_put_coded_bits(sw_bit_writer *writer, const sw_coded_bits *coded);
+
 /* A length and then the value, for large values such as ticks and IDs. */
 void sw_put_wide(sw_bit_writer *writer, uint64_t value);
 void sw_put_signed_wide(sw_bit_writer *writer, int64_t value);

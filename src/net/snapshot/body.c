@@ -70,7 +70,11 @@ static void put_keyframe(sw_bit_writer *writer, uint64_t tick, const sw_body_rec
         if (sw_put_flag(writer, body->stepped_guess)) {
             sw_put_flag(writer, body->parity);
         }
-        sw_put_residual(writer, &body->pose);
+        if (body->residual) {
+            sw_put_coded_bits(writer, body->residual);
+        } else {
+            sw_put_residual(writer, &body->pose);
+        }
         return;
     }
     if (sw_put_flag(writer, body->deck_slot != SW_NONE)) {
@@ -212,6 +216,7 @@ static bool get_body(sw_bit_reader *reader, uint64_t tick, uint32_t next_slot, s
     body->same_model = body->steps = body->stepped_guess = false;
     body->tick = tick;
     body->deck_slot = SW_NONE;
+    body->residual = NULL;
     reader->failed = reader->failed || body->slot > SW_MAX_SLOT;
     if (found == BARE_KEYFRAME) {
         body->relative = true;

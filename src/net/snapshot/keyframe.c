@@ -158,8 +158,8 @@ void sw_put_residual(sw_bit_writer *writer, const sw_packed_pose *residual)
         sw_put_bits(writer, residual->largest, 2);
     }
     sw_put_code(writer, order, 1);
-    for (int i = 0; i < 3 * PARTS; i++) {
-        sw_put_signed_code(writer, parts[i / 3][i % 3], order);
+    for (int i = 0; i < PARTS; i++) {
+        sw_put_three_codes(writer, parts[i], (const unsigned[]){order, order, order});
     }
 }
 

@@ -152,19 +152,21 @@ void sw_put_pose(sw_bit_writer *writer, const sw_packed_pose *pose, bool relativ
     }
     for (int i = 0; i < 3; i++) {
         if (relative) {
-            sw_put_signed_code(writer, pose->position[i], POSITION_ORDER);
+            sw_put_three_codes(
+                writer, (const int32_t[]){pose->position[i], pose->velocity[i], pose->spin[i]},
+                (const unsigned[]){POSITION_ORDER, VELOCITY_ORDER, SPIN_ORDER});
         } else {
             sw_put_signed_wide(writer, pose->position[i]);
+            sw_put_signed_code(writer, pose->velocity[i], VELOCITY_ORDER);
+            sw_put_signed_code(writer, pose->spin[i], SPIN_ORDER);
         }
-        sw_put_signed_code(writer, pose->velocity[i], VELOCITY_ORDER);
-        sw_put_signed_code(writer, pose->spin[i], SPIN_ORDER);
     }
     sw_put_bits(writer, pose->largest, 2);
-    for (int i = 0; i < 4; i++) {
-        if (i != pose->largest) {
-            sw_put_signed_code(writer, pose->rotation[i], ROTATION_ORDER);
-        }
-    }
+    const int32_t *q = pose->rotation;
+    const int32_t others[3] = {q[pose->largest == 0], q[1 + (pose->largest <= 1)],
+                               q[2 + (pose->largest <= 2)]};
+    sw_put_three_codes(writer, others,
+                       (const unsigned[]){ROTATION_ORDER, ROTATION_ORDER, ROTATION_ORDER});
 }
 
 void sw_get_pose(sw_bit_reader *reader, sw_packed_pose *pose, bool relative)

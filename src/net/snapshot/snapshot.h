@@ -91,6 +91,7 @@ typedef struct sw_body_record {
     bool stepped_guess; /* it is `relative` to where the kernel takes the baseline */
     bool parity;        /* of the whole pose, with a `stepped_guess` */
     uint32_t deck_slot; /* in whose frame it is, or SW_NONE; the baseline's if it is `relative` */
+    const sw_coded_bits *residual; /* for a writer: a `relative` pose, coded already; or NULL */
 } sw_body_record;
 
 /* An earlier tick, by how long it is before the snapshot's. */

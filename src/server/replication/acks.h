@@ -50,6 +50,12 @@ static inline bool sw_acks_read(sw_acks *acks, const sw_input *input)
     return true;
 }
 
+/* It rises whenever a fact that was on its way may have to be sent again. */
+static inline uint64_t sw_acks_doubts(const sw_acks *acks)
+{
+    return acks->losses + acks->unreported;
+}
+
 static inline bool sw_in_flight(sw_delivery delivery)
 {
     return delivery != SW_UNSENT && delivery != SW_DELIVERED;

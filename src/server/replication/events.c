@@ -11,15 +11,16 @@
 
 static void queue_event(sw_view *view, sw_entry *entry, uint64_t number, const sw_event *event)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     if (sw_event_type_of(event->kind)->of_flooding && !view->options.floodwater) {
         return;
     }
     if (event->kind == SW_EVENT_WAKE) {
         /* Wakes come again and again, so they leave room for the events that do not. */
-        if (event->tick < entry->wake_tick || view->event_count >= SW_MAX_QUEUED_EVENTS / 4) {
+        if (event->tick < detail->wake_tick || view->event_count >= SW_MAX_QUEUED_EVENTS / 4) {
             return;
         }
-        entry->wake_tick = event->tick + sw_ticks_in(view->replicator, WAKE_SECONDS);
+        detail->wake_tick = event->tick + sw_ticks_in(view->replicator, WAKE_SECONDS);
     }
     if (view->event_count == SW_MAX_QUEUED_EVENTS) {
         view->stats.events_dropped++;
@@ -45,19 +46,21 @@ static void queue_chain(sw_view *view, sw_entry *entry, uint64_t number, uint64_
 
 void sw_view_queue_urgent_events(sw_view *view, sw_entry *entry)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     const uint64_t newest = view->replicator->records.at[SW_SLOT_OF(entry->id)].last_urgent_event;
-    if (newest > entry->last_urgent_event) {
-        queue_chain(view, entry, newest, entry->last_urgent_event);
-        entry->last_urgent_event = newest;
+    if (newest > detail->last_urgent_event) {
+        queue_chain(view, entry, newest, detail->last_urgent_event);
+        detail->last_urgent_event = newest;
     }
 }
 
 void sw_view_queue_events(sw_view *view, sw_entry *entry)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     const uint64_t newest = view->replicator->records.at[SW_SLOT_OF(entry->id)].last_event;
-    if (newest > entry->last_event) {
-        queue_chain(view, entry, newest, entry->last_event);
-        entry->last_event = newest;
+    if (newest > detail->last_event) {
+        queue_chain(view, entry, newest, detail->last_event);
+        detail->last_event = newest;
     }
     sw_view_queue_urgent_events(view, entry);
 }

@@ -19,7 +19,7 @@
 /* A newcomer is as urgent as a body that has waited this long. */
 #define HEAD_START_SECONDS 0.5
 
-enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160 };
+enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160, BLOCK_LEADERS = 256 };
 
 /* The places that the view is around. */
 typedef struct centres {
@@ -54,26 +54,20 @@ double sw_view_distance(const sw_view *view, double x, double z)
     return sqrt(square_distance(centres_of(view), x, z));
 }
 
-static const sw_slot_record *leader_of(const sw_view *view, uint32_t slot)
-{
-    const sw_slot_record *records = view->replicator->records.at;
-    return &records[records[slot].leader];
-}
-
 /* To the near side of the body's leader. */
-static double distance_to(const sw_view *view, uint32_t slot)
+static double distance_to(centres around, const sw_slot_place *place)
 {
-    const sw_slot_record *leader = leader_of(view, slot);
-    return sw_max(sw_view_distance(view, leader->x, leader->z) - leader->radius, 0.0);
+    return sw_max(sqrt(square_distance(around, place->x, place->z)) - place->radius, 0.0);
 }
 
 static void follow_steered_body(sw_view *view)
 {
     for (uint32_t i = 0; !view->has_viewpoint && i < view->steered.count; i++) {
-        const sw_slot_record *body = sw_replicator_body(view->replicator, view->steered.ids[i]);
-        if (body) {
-            view->viewpoint[0] = body->x;
-            view->viewpoint[1] = body->z;
+        if (sw_replicator_body(view->replicator, view->steered.ids[i])) {
+            const double *position =
+                view->replicator->table.states[SW_SLOT_OF(view->steered.ids[i])].position;
+            view->viewpoint[0] = (float)position[0];
+            view->viewpoint[1] = (float)position[2];
             return;
         }
     }
@@ -118,6 +112,10 @@ static void select_group(sw_view *view, uint32_t member)
     const sw_slot_record *records = view->replicator->records.at;
     const sw_sight *sight = view->options.sight;
     const bool any_hidden = sight && sight->hidden_count > 0;
+    if (!any_hidden && !view->replicator->summaries.at[member].grouped) {
+        view->selected.at[member / 64] |= UINT64_C(1) << member % 64;
+        return;
+    }
     for (uint32_t slot = records[member].leader; slot != SW_NONE;
          slot = records[slot].next_in_group) {
         if (!any_hidden || !sw_sight_hides(sight, records[slot].id)) {
@@ -140,54 +138,70 @@ static void mark_strips(const sw_view *view, centres around, uint64_t strips[SW_
     }
 }
 
-/* Counts the groups within the radius and in range of sight, until there are more than `most`, and
- * may select them. */
-static uint32_t find_near(sw_view *view, uint32_t most, bool select)
+/* Selects the leaders of one strip that are within the radius and in range of sight, with their
+ * groups, and counts them. */
+static uint32_t select_in_strip(sw_view *view, centres around, uint32_t strip)
 {
     const sw_replicator *replicator = view->replicator;
-    const centres around = centres_of(view);
-    uint64_t strips[SW_STRIP_COUNT / 64] = {0};
-    mark_strips(view, around, strips);
+    const uint32_t end = replicator->strip_starts[strip + 1];
+    const double radius = view->radius;
     uint32_t found = 0;
-    for (uint32_t word = 0; word < SW_STRIP_COUNT / 64; word++) {
-        for (uint64_t bits = strips[word]; bits != 0; bits &= bits - 1) {
-            const uint32_t *starts =
-                &replicator->strip_starts[64 * word + (uint32_t)__builtin_ctzll(bits)];
-            for (uint32_t at = starts[0]; at < starts[1] && found <= most; at++) {
-                const sw_leader *leader = &replicator->leaders.at[at];
-                const double limit = view->radius + leader->radius;
-                if (square_distance(around, leader->x, leader->z) > limit * limit ||
-                    !sw_sight_reaches(view->options.sight, leader->x, leader->z, leader->radius)) {
-                    continue;
-                }
+    for (uint32_t at = replicator->strip_starts[strip]; at < end;) {
+        /* Whether one is near cannot be foretold, so they are first listed without a branch. */
+        const sw_leader *near[BLOCK_LEADERS];
+        uint32_t count = 0;
+        for (; at < end && count < BLOCK_LEADERS; at++) {
+            const sw_leader *leader = near[count] = &replicator->leaders.at[at];
+            const double limit = radius + leader->radius;
+            count += square_distance(around, leader->x, leader->z) <= limit * limit;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (sw_sight_reaches(view->options.sight, near[i]->x, near[i]->z, near[i]->radius)) {
+                select_group(view, near[i]->slot);
                 found++;
-                if (select) {
-                    select_group(view, leader->slot);
-                }
             }
         }
     }
     return found;
 }
 
+/* False, with only some selected, if more than `most` groups are near. */
+static bool select_near(sw_view *view, uint32_t most)
+{
+    const centres around = centres_of(view);
+    uint64_t strips[SW_STRIP_COUNT / 64] = {0};
+    mark_strips(view, around, strips);
+    uint32_t found = 0;
+    for (uint32_t word = 0; word < SW_STRIP_COUNT / 64; word++) {
+        for (uint64_t bits = strips[word]; bits != 0 && found <= most; bits &= bits - 1) {
+            found += select_in_strip(view, around, 64 * word + (uint32_t)__builtin_ctzll(bits));
+        }
+    }
+    return found <= most;
+}
+
+static void clear_selection(sw_view *view)
+{
+    memset(view->selected.at, 0, view->selected.count * sizeof *view->selected.at);
+}
+
 /* A snapshot's work follows the bodies in view, so a client must not choose how many those are. */
-static void fit_radius(sw_view *view)
+static void select_within_fitted_radius(sw_view *view)
 {
     const uint32_t most = view->options.max_in_view;
     view->radius = sw_min(view->radius / RADIUS_STEP, view->options.radius);
-    if (most > 0 && view->replicator->table.body_count > most) {
-        while (view->radius > LEAST_RADIUS && find_near(view, most, false) > most) {
-            view->radius *= RADIUS_STEP;
-        }
+    while (!select_near(view, most > 0 && view->radius > LEAST_RADIUS ? most : UINT32_MAX)) {
+        clear_selection(view);
+        view->radius *= RADIUS_STEP;
     }
 }
 
 static bool lingers(const sw_view *view, uint32_t slot)
 {
-    const sw_slot_record *leader = leader_of(view, slot);
-    return distance_to(view, slot) <= HYSTERESIS * view->radius &&
-           sw_sight_reaches(view->options.sight, leader->x, leader->z,
-                            leader->radius + SW_SIGHT_MARGIN);
+    const sw_slot_place *place = &view->replicator->places.at[slot];
+    return distance_to(centres_of(view), place) <= HYSTERESIS * view->radius &&
+           sw_sight_reaches(view->options.sight, place->x, place->z,
+                            place->radius + SW_SIGHT_MARGIN);
 }
 
 static void select_lingering(sw_view *view)
@@ -218,33 +232,45 @@ static void review_entries(sw_view *view)
         if (!sw_view_is_selected(view, slot)) {
             if (!entry->leaving) {
                 sw_view_queue_events(view, entry);
-                sw_entry_leave(entry);
+                sw_entry_leave(view, entry);
             }
             continue;
         }
         view->selected.at[slot / 64] ^= UINT64_C(1) << slot % 64;
-        if (entry->leaving || entry->id != view->replicator->records.at[slot].id) {
+        if (entry->leaving || entry->id != view->replicator->places.at[slot].id) {
             sw_view_queue_events(view, entry);
-            sw_entry_restart(entry, view->replicator->tick);
+            sw_entry_restart(view, entry, view->replicator->tick);
             entry->id = view->replicator->records.at[slot].id;
-            entry->last_event = 0;
-            entry->last_urgent_event = 0;
+            sw_detail_of(view, entry)->last_event = 0;
+            sw_detail_of(view, entry)->last_urgent_event = 0;
             entry->initial = false;
         }
     }
 }
 
-static sw_entry new_entry(const sw_view *view, uint32_t slot)
+static bool make_room(sw_view *view, size_t entries)
+{
+    return SW_LIST_RESERVE(view->details, entries) &&
+           SW_LIST_RESERVE(view->spare_details, entries) &&
+           (view->options.max_predicted == 0 || SW_LIST_RESERVE(view->distances, entries)) &&
+           SW_LIST_RESERVE(view->entries, entries);
+}
+
+static sw_entry new_entry(sw_view *view, uint32_t slot)
 {
     const sw_replicator *replicator = view->replicator;
+    const uint32_t detail = view->spare_details.count > 0
+                                ? view->spare_details.at[--view->spare_details.count]
+                                : (uint32_t)view->details.count++;
+    view->details.at[detail] = (sw_entry_detail){.pose_bits = FIRST_POSE_BITS,
+                                                 .retraction = SW_DELIVERED,
+                                                 .restarted_tick = replicator->tick};
     return (sw_entry){
         .id = replicator->records.at[slot].id,
+        .detail = detail,
         .initial = !view->has_interest,
-        .pose_bits = FIRST_POSE_BITS,
-        .retraction = SW_DELIVERED,
         /* Only differences of ticks are used, so this may wrap. */
-        .sent_tick = replicator->tick - sw_ticks_in(replicator, HEAD_START_SECONDS),
-        .restarted_tick = replicator->tick,
+        .sent_tick = (uint32_t)(replicator->tick - sw_ticks_in(replicator, HEAD_START_SECONDS)),
     };
 }
 
@@ -253,13 +279,15 @@ static void add_selected(sw_view *view, size_t words)
 {
     size_t newcomers = 0;
     for (size_t word = 0; word < words; word++) {
-        newcomers += (size_t)__builtin_popcountll(view->selected.at[word]);
+        const uint64_t bits = view->selected.at[word];
+        newcomers += bits != 0 ? (size_t)__builtin_popcountll(bits) : 0;
     }
     size_t from = view->entries.count;
     size_t to = from + newcomers;
-    if (!SW_LIST_RESIZE(view->entries, to)) {
+    if (newcomers == 0 || !make_room(view, to)) {
         return;
     }
+    view->entries.count = to;
     for (size_t word = words; word-- > 0;) {
         for (uint64_t bits = view->selected.at[word]; bits != 0;) {
             const uint32_t bit = 63U - (uint32_t)__builtin_clzll(bits);
@@ -280,13 +308,16 @@ static void flag_steered(sw_view *view)
         sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(view->steered.ids[i]));
         if (entry && entry->id == view->steered.ids[i]) {
             entry->steered = view->steering = true;
+            entry->routine = SW_ROUTINE_NONE;
         }
     }
 }
 
-static bool nearer_than(const sw_entry *entry, double limit)
+static bool nearer_than(const sw_view *view, size_t index, double limit)
 {
-    return !entry->leaving && entry->distance * (entry->within_cap ? INCUMBENT_SHARE : 1.0) < limit;
+    const sw_entry *entry = &view->entries.at[index];
+    return !entry->leaving &&
+           view->distances.at[index] * (entry->within_cap ? INCUMBENT_SHARE : 1.0) < limit;
 }
 
 /* Finds, without sorting, the distance within which the cap is just met. */
@@ -298,7 +329,7 @@ static double capped_distance(const sw_view *view)
         const double middle = 0.5 * (low + high);
         uint32_t count = 0;
         for (size_t i = 0; i < view->entries.count; i++) {
-            count += nearer_than(&view->entries.at[i], middle);
+            count += nearer_than(view, i, middle);
         }
         if (count == view->options.max_predicted) {
             return middle;
@@ -308,20 +339,60 @@ static double capped_distance(const sw_view *view)
     return low;
 }
 
+static void set_within_cap(sw_entry *entry, bool within)
+{
+    if (entry->within_cap != within) {
+        entry->within_cap = within;
+        entry->routine = SW_ROUTINE_NONE;
+    }
+}
+
 static void rank_entries(sw_view *view)
 {
-    SW_LIST_EACH (sw_entry, entry, view->entries) {
-        entry->distance = distance_to(view, SW_SLOT_OF(entry->id));
-    }
     const uint32_t cap = view->options.max_predicted;
-    const bool binds = !view->options.plain && cap > 0 && view->entries.count > cap;
-    const double limit = binds ? capped_distance(view) : 0.0;
-    SW_LIST_EACH (sw_entry, entry, view->entries) {
-        entry->weight = (uint16_t)(SW_UNIT_WEIGHT *
-                                   (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + entry->distance)));
-        entry->steered = false;
-        entry->within_cap = binds ? nearer_than(entry, limit) : !view->options.plain;
+    const bool predicts = !view->options.plain;
+    const size_t count = view->entries.count;
+    const bool binds = predicts && cap > 0 && count > cap;
+    const centres around = centres_of(view);
+    const sw_slot_place *places = view->replicator->places.at;
+    sw_entry *entries = view->entries.at;
+    for (size_t i = 0; i < count; i++) {
+        const double distance = distance_to(around, &places[SW_SLOT_OF(entries[i].id)]);
+        entries[i].weight =
+            (uint16_t)(SW_UNIT_WEIGHT * (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance)));
+        entries[i].steered = false;
+        if (binds) {
+            view->distances.at[i] = distance;
+        } else {
+            set_within_cap(&entries[i], predicts);
+        }
     }
+    const double limit = binds ? capped_distance(view) : 0.0;
+    for (size_t i = 0; binds && i < count; i++) {
+        set_within_cap(&entries[i], nearer_than(view, i, limit));
+    }
+}
+
+static bool concerns(sw_view *view, uint32_t slot)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_slot_place *place = &replicator->places.at[slot];
+    return distance_to(centres_of(view), place) <= HYSTERESIS * view->radius ||
+           sw_id_list_find(&view->steered, place->id) < view->steered.count ||
+           sw_id_list_find(&view->shown, place->id) < view->shown.count ||
+           sw_view_entry(view, slot) || sw_view_entry(view, replicator->records.at[slot].leader);
+}
+
+void sw_view_follow_layout(sw_view *view)
+{
+    const sw_replicator *replicator = view->replicator;
+    const uint64_t count = replicator->layout_change_count;
+    view->interest_stale |= count - view->layout_changes_seen > SW_LAYOUT_LOG_SIZE;
+    for (uint64_t at = view->layout_changes_seen; at < count && !view->interest_stale; at++) {
+        const uint32_t slot = replicator->layout_changes[at % SW_LAYOUT_LOG_SIZE];
+        view->interest_stale = slot >= replicator->table.slot_count || concerns(view, slot);
+    }
+    view->layout_changes_seen = count;
 }
 
 __attribute__((flatten)) void sw_view_update_interest(sw_view *view)
@@ -332,18 +403,18 @@ __attribute__((flatten)) void sw_view_update_interest(sw_view *view)
     }
     follow_steered_body(view);
     follow_sight(view);
-    fit_radius(view);
-    find_near(view, UINT32_MAX, true);
+    select_within_fitted_radius(view);
     select_lingering(view);
     select_listed(view, &view->shown);
     select_listed(view, &view->steered);
     sw_view_update_joint_interest(view);
     review_entries(view);
     add_selected(view, words);
-    memset(view->selected.at, 0, words * sizeof *view->selected.at);
+    clear_selection(view);
     rank_entries(view);
     flag_steered(view);
     view->has_interest = true;
     view->interest_stale = false;
+    view->layout_changes_seen = view->replicator->layout_change_count;
     view->interest_tick = view->replicator->tick;
 }

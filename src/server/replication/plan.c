@@ -13,33 +13,42 @@ enum { CHECKS_PER_SNAPSHOT = 12, CHECKS_PER_COMPACT_SNAPSHOT = 15 };
 #define POSE_SECONDS 0.1
 
 /* How much sooner a body is sent whose prediction must be ended. */
-enum { RETRACTION_WEIGHT = 64, PREFETCHED_ENTRIES = 6 };
+enum { RETRACTION_WEIGHT = 64 };
 
-static void update_deliveries(sw_entry *entry, const sw_acks *acks)
+/* Entries are sorted out so many at a time, while the memory of those that need a look arrives. */
+enum { BLOCK_ENTRIES = 128, PREFETCHED_BYTES = 2048 };
+
+void sw_entry_update_deliveries(const sw_view *view, sw_entry *entry)
 {
-    sw_delivery_update(&entry->introduction, acks);
-    sw_delivery_update(&entry->description, acks);
-    sw_delivery_update(&entry->retraction, acks);
-    sw_delivery_update(&entry->run, acks);
-    sw_delivery_update(&entry->keyframe, acks);
-    const bool kept_or_lost = sw_delivery_update(&entry->keep, acks);
-    /* Every record introduces the body until one is known to have arrived. */
-    entry->introduced = entry->introduced || entry->introduction == SW_DELIVERED ||
-                        entry->run == SW_DELIVERED || entry->keep == SW_DELIVERED;
-    if (entry->keep == SW_DELIVERED) {
-        entry->baseline = entry->candidate;
-        entry->bank ^= 1;
-        entry->keep = SW_UNSENT;
-    } else if (kept_or_lost) {
-        entry->moved = true;
+    sw_entry_detail *detail = sw_detail_of(view, entry);
+    const sw_acks *acks = &view->acks;
+    if (!detail->in_flight) {
+        return;
     }
-    entry->in_flight = sw_in_flight(entry->introduction) || sw_in_flight(entry->description) ||
-                       sw_in_flight(entry->retraction) || sw_in_flight(entry->run) ||
-                       sw_in_flight(entry->keep) || sw_in_flight(entry->keyframe);
+    sw_delivery_update(&detail->introduction, acks);
+    sw_delivery_update(&detail->description, acks);
+    sw_delivery_update(&detail->retraction, acks);
+    sw_delivery_update(&detail->run, acks);
+    sw_delivery_update(&detail->keyframe, acks);
+    const bool kept_or_lost = sw_delivery_update(&detail->keep, acks);
+    /* Every record introduces the body until one is known to have arrived. */
+    entry->introduced = entry->introduced || detail->introduction == SW_DELIVERED ||
+                        detail->run == SW_DELIVERED || detail->keep == SW_DELIVERED;
+    if (detail->keep == SW_DELIVERED) {
+        detail->baseline = detail->candidate;
+        detail->bank ^= 1;
+        detail->keep = SW_UNSENT;
+    } else if (kept_or_lost) {
+        detail->moved = true;
+    }
+    detail->in_flight = sw_in_flight(detail->introduction) || sw_in_flight(detail->description) ||
+                        sw_in_flight(detail->retraction) || sw_in_flight(detail->run) ||
+                        sw_in_flight(detail->keep) || sw_in_flight(detail->keyframe);
 }
 
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
 {
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
     const sw_replicator *replicator = view->replicator;
     if (entry->leaving || !entry->within_cap || entry->group_refuses) {
         return false;
@@ -51,49 +60,46 @@ bool sw_entry_may_run(const sw_view *view, const sw_entry *entry)
     const sw_slot_record *leader = &replicator->records.at[body->leader];
     return replicator->tick >=
                (view->options.compact ? leader->calm_tick : leader->predictable_tick) &&
-           replicator->tick >= entry->retry_tick;
+           replicator->tick >= detail->retry_tick;
 }
 
 /* Takes in what has happened to the body and to its records. */
 void sw_entry_catch_up(sw_view *view, sw_entry *entry)
 {
-    if (entry->in_flight) {
-        update_deliveries(entry, &view->acks);
-    }
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    sw_entry_update_deliveries(view, entry);
     if (entry->leaving) {
         return;
     }
     const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
     const bool removed = body->id != entry->id;
     if (entry->running &&
-        (removed || body->disturbed_tick > entry->run_tick || !sw_entry_may_run(view, entry))) {
-        sw_entry_end_run(entry);
+        (removed || body->disturbed_tick > detail->run_tick || !sw_entry_may_run(view, entry))) {
+        sw_entry_end_run(view, entry);
     }
     /* A client makes the events of the bodies that it steps. */
-    if (entry->run != SW_DELIVERED && body->last_event > entry->last_event) {
+    if (detail->run != SW_DELIVERED && body->last_event > detail->last_event) {
         sw_view_queue_events(view, entry);
-    } else if (body->last_urgent_event > entry->last_urgent_event) {
+    } else if (body->last_urgent_event > detail->last_urgent_event) {
         sw_view_queue_urgent_events(view, entry);
     }
     if (removed) {
-        sw_entry_leave(entry);
+        sw_entry_leave(view, entry);
     }
 }
 
 /* The client's newest pose is the baseline, which stands still, and the body has not left it. */
 static bool known_to_rest(const sw_view *view, const sw_entry *entry)
 {
-    const sw_baseline *baseline = &entry->baseline;
-    if (entry->moved || entry->keep != SW_UNSENT || entry->description != SW_DELIVERED ||
-        entry->retraction != SW_DELIVERED || !baseline->valid) {
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    const sw_baseline *baseline = &detail->baseline;
+    if (detail->moved || detail->keep != SW_UNSENT || detail->description != SW_DELIVERED ||
+        detail->retraction != SW_DELIVERED || !baseline->valid) {
         return false;
     }
-    const uint32_t slot = SW_SLOT_OF(entry->id);
-    const sw_slot_record *body = &view->replicator->records.at[slot];
-    const sw_body_state *state = &view->replicator->table.states[slot];
-    const sw_packed_pose pose = sw_pose_pack(state, body->radius);
+    const sw_packed_pose pose = sw_replicator_pose(view->replicator, SW_SLOT_OF(entry->id));
     return sw_pose_equal(&pose, &baseline->pose) &&
-           sw_entry_description_hash(view, entry) == entry->description_hash;
+           sw_entry_description_hash(view, entry) == detail->description_hash;
 }
 
 /* Whether the body has a shared keyframe, and this client can follow it. */
@@ -113,20 +119,22 @@ static bool takes_keyframe(sw_view *view, const sw_entry *entry)
 
 static bool has_keyframe(const sw_view *view, const sw_entry *entry)
 {
-    return entry->keyframe_tick ==
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    return detail->keyframe_tick ==
                view->replicator->records.at[SW_SLOT_OF(entry->id)].keyframe_tick &&
-           entry->keyframe != SW_UNSENT && entry->description != SW_UNSENT &&
-           entry->retraction == SW_DELIVERED &&
-           (entry->introduced || entry->introduction != SW_UNSENT);
+           detail->keyframe != SW_UNSENT && detail->description != SW_UNSENT &&
+           detail->retraction == SW_DELIVERED &&
+           (entry->introduced || detail->introduction != SW_UNSENT);
 }
 
 static sw_need choose_need(sw_view *view, sw_entry *entry, uint64_t pose_ticks)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     if (entry->leaving) {
         return SW_NEED_GONE;
     }
     if (sw_entry_may_run(view, entry)) {
-        return sw_run_is_sent(entry) && !entry->group_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
+        return sw_run_is_sent(detail) && !entry->group_repeats ? SW_NEED_NOTHING : SW_NEED_RUN;
     }
     if (entry->steered) {
         return SW_NEED_STATE;
@@ -134,39 +142,43 @@ static sw_need choose_need(sw_view *view, sw_entry *entry, uint64_t pose_ticks)
     if (takes_keyframe(view, entry)) {
         return has_keyframe(view, entry) ? SW_NEED_NOTHING : SW_NEED_KEYFRAME;
     }
-    entry->keyframe_tick = 0;
+    detail->keyframe_tick = 0;
     entry->need = SW_NEED_POSE; /* which decides what its description would be */
     const bool fresh =
-        entry->retraction == SW_DELIVERED && view->replicator->tick - entry->sent_tick < pose_ticks;
+        detail->retraction == SW_DELIVERED && sw_ticks_since_sent(view, entry) < pose_ticks;
     return fresh || known_to_rest(view, entry) ? SW_NEED_NOTHING : SW_NEED_POSE;
 }
 
-static uint16_t guess_bits(const sw_view *view, const sw_entry *entry)
+static uint16_t guess_bits(const sw_view *view, const sw_entry *entry, sw_need need)
 {
-    if (entry->need == SW_NEED_GONE) {
+    if (need == SW_NEED_GONE) {
         return GONE_BITS;
     }
-    const int bits = (entry->need <= SW_NEED_KEYFRAME ? entry->pose_bits : EXACT_BITS) +
-                     8 * (int)sw_entry_extension_bytes(view, entry);
+    const int bits =
+        (need <= SW_NEED_KEYFRAME ? sw_detail_of(view, entry)->pose_bits : EXACT_BITS) +
+        8 * (int)sw_entry_extension_bytes(view, entry);
     return (uint16_t)(bits + (entry->introduced ? 0 : INTRODUCTION_BITS));
 }
 
 /* Four levels to each doubling of the weighted ticks that the body has waited. Touching adds half
  * to its weight. */
+static uint8_t urgency_after(uint64_t ticks, uint32_t weight, bool touching)
+{
+    const uint64_t quarters = (weight + (touching ? weight / 2 : 0)) * ticks / (SW_UNIT_WEIGHT / 4);
+    const unsigned doublings = sw_bit_length(quarters | 4) - 3;
+    const uint64_t level = 4 * doublings + (quarters < 4 ? 0 : quarters >> doublings & 3);
+    return (uint8_t)(level < SW_URGENCY_LEVELS - 2 ? level : SW_URGENCY_LEVELS - 2);
+}
+
 static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
 {
     if (entry->steered || entry->leaving || entry->group_repeats) {
         return SW_URGENCY_LEVELS - 1;
     }
-    const sw_replicator *replicator = view->replicator;
-    const uint32_t slot = SW_SLOT_OF(entry->id);
-    uint64_t weight =
-        entry->weight + (replicator->records.at[slot].touching ? entry->weight / 2U : 0);
-    weight *= entry->retraction != SW_DELIVERED ? RETRACTION_WEIGHT : 1;
-    const uint64_t quarters = weight * (replicator->tick - entry->sent_tick) / (SW_UNIT_WEIGHT / 4);
-    const unsigned doublings = sw_bit_length(quarters | 4) - 3;
-    const uint64_t level = 4 * doublings + (quarters < 4 ? 0 : quarters >> doublings & 3);
-    return (uint8_t)(level < SW_URGENCY_LEVELS - 2 ? level : SW_URGENCY_LEVELS - 2);
+    const bool retracts = sw_detail_of(view, entry)->retraction != SW_DELIVERED;
+    return urgency_after(
+        (uint64_t)sw_ticks_since_sent(view, entry) * (retracts ? RETRACTION_WEIGHT : 1),
+        entry->weight, view->replicator->summaries.at[SW_SLOT_OF(entry->id)].touching);
 }
 
 /* The checks go round the predicted bodies in order of slot. */
@@ -176,10 +188,11 @@ void sw_view_plan_checks(sw_view *view, sw_plan *plan)
         return;
     }
     int left = view->options.compact ? CHECKS_PER_COMPACT_SNAPSHOT : CHECKS_PER_SNAPSHOT;
-    for (size_t i = 0; left > 0 && i < view->entries.count; i++) {
+    for (size_t i = sw_view_entries_before(view, view->next_check);
+         left > 0 && i < view->entries.count; i++) {
         sw_entry *entry = &view->entries.at[i];
-        if (SW_SLOT_OF(entry->id) >= view->next_check && entry->need == SW_NEED_NOTHING &&
-            entry->run == SW_DELIVERED) {
+        if (entry->running && entry->need == SW_NEED_NOTHING &&
+            (entry->routine == SW_ROUTINE_IDLE || sw_detail_of(view, entry)->run == SW_DELIVERED)) {
             entry->need = SW_NEED_CHECK;
             entry->urgency = SW_URGENCY_LEVELS - 1;
             entry->bits = CHECK_BITS;
@@ -196,41 +209,185 @@ void sw_view_plan_checks(sw_view *view, sw_plan *plan)
 /* The client steers by it, cannot draw it, or has lost its keyframe. */
 static bool is_pressing(const sw_view *view, const sw_entry *entry)
 {
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
     const uint64_t keyframe_tick =
         view->replicator->records.at[SW_SLOT_OF(entry->id)].keyframe_tick;
-    return entry->steered || (!entry->introduced && entry->introduction == SW_UNSENT) ||
-           (entry->need == SW_NEED_KEYFRAME && entry->keyframe_tick == keyframe_tick &&
-            entry->keyframe == SW_UNSENT);
+    return entry->steered || (!entry->introduced && detail->introduction == SW_UNSENT) ||
+           (entry->need == SW_NEED_KEYFRAME && detail->keyframe_tick == keyframe_tick &&
+            detail->keyframe == SW_UNSENT);
+}
+
+static bool may_have_routine(const sw_view *view, const sw_entry *entry)
+{
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    return !entry->leaving && entry->introduced && detail->retraction == SW_DELIVERED &&
+           detail->retry_tick <= view->replicator->tick &&
+           !view->replicator->summaries.at[SW_SLOT_OF(entry->id)].grouped;
+}
+
+/* What an entry that has just been planned will need for as long as its body does not change. */
+static sw_routine routine_of(const sw_view *view, const sw_entry *entry)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    if (!may_have_routine(view, entry)) {
+        return SW_ROUTINE_NONE;
+    }
+    const bool idle = entry->need == SW_NEED_NOTHING && !detail->in_flight;
+    if (entry->running) {
+        return idle ? SW_ROUTINE_IDLE : SW_ROUTINE_NONE;
+    }
+    if (entry->need > SW_NEED_POSE) {
+        return SW_ROUTINE_NONE;
+    }
+    const bool on_deck = view->options.compact && replicator->records.at[slot].keyframe_tick != 0 &&
+                         replicator->reckonings.at[slot].keyframe.deck != 0;
+    if (detail->keyframe_tick != 0) {
+        return !idle ? SW_ROUTINE_NONE : on_deck ? SW_ROUTINE_ON_DECK : SW_ROUTINE_IDLE;
+    }
+    return detail->moved && !on_deck ? SW_ROUTINE_POSES : SW_ROUTINE_NONE;
+}
+
+void sw_entry_plan_after_sending(const sw_view *view, sw_entry *entry)
+{
+    if (entry->need == SW_NEED_KEYFRAME && may_have_routine(view, entry)) {
+        entry->routine = SW_ROUTINE_AWAITING;
+    } else if (entry->routine == SW_ROUTINE_POSES && sw_detail_of(view, entry)->moved) {
+        entry->bits = guess_bits(view, entry, SW_NEED_POSE);
+    } else {
+        entry->routine = SW_ROUTINE_NONE;
+    }
 }
 
 static void plan_entry(sw_view *view, sw_entry *entry, uint64_t pose_ticks, sw_plan *plan)
 {
     entry->need = (uint8_t)choose_need(view, entry, pose_ticks);
+    entry->routine = (uint8_t)routine_of(view, entry);
     if (entry->need != SW_NEED_NOTHING) {
-        entry->bits = guess_bits(view, entry);
+        entry->bits = guess_bits(view, entry, entry->need);
         entry->urgency = urgency_of(view, entry);
         plan->bits[entry->urgency] += entry->bits;
         plan->news = true;
         plan->pressing = plan->pressing || is_pressing(view, entry);
+    } else if (entry->routine == SW_ROUTINE_POSES) {
+        entry->bits = guess_bits(view, entry, SW_NEED_POSE);
     }
-    plan->retractions += entry->retraction != SW_DELIVERED;
+    plan->retractions += sw_detail_of(view, entry)->retraction != SW_DELIVERED;
     entry->group_refuses = entry->group_repeats = false;
 }
 
-static bool has_left(const sw_entry *entry)
+static bool has_left(const sw_view *view, const sw_entry *entry)
 {
-    return entry->leaving && entry->retraction == SW_DELIVERED;
+    return entry->leaving && sw_detail_of(view, entry)->retraction == SW_DELIVERED;
 }
 
 static void drop_those_that_left(sw_view *view)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < view->entries.count; i++) {
-        if (!has_left(&view->entries.at[i]) && kept++ != i) {
-            view->entries.at[kept - 1] = view->entries.at[i];
+    SW_LIST_EACH (const sw_entry, entry, view->entries) {
+        if (has_left(view, entry)) {
+            SW_ASSERT(view->spare_details.count < view->spare_details.capacity);
+            view->spare_details.at[view->spare_details.count++] = entry->detail;
+        } else {
+            view->entries.at[kept++] = *entry;
         }
     }
     view->entries.count = kept;
+}
+
+/* Whether a plan that looked afresh would agree with a routine that nothing has broken. */
+static bool routine_holds(sw_view *view, const sw_entry *entry)
+{
+    const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    if (body->id != entry->id || body->last_urgent_event > detail->last_urgent_event ||
+        sw_entry_may_run(view, entry) != entry->running) {
+        return false;
+    }
+    if (entry->running) {
+        return body->disturbed_tick <= detail->run_tick && detail->run == SW_DELIVERED;
+    }
+    return body->last_event <= detail->last_event && !entry->steered &&
+           (entry->routine == SW_ROUTINE_POSES
+                ? !takes_keyframe(view, entry) && detail->moved
+                : takes_keyframe(view, entry) && has_keyframe(view, entry));
+}
+
+/* One pass over the entries. */
+typedef struct pass {
+    sw_plan *plan;
+    uint32_t pose_ticks;
+    uint32_t elapsed; /* ticks since the last plan */
+    uint32_t broken;  /* a bit for each routine that what has happened in them puts in doubt */
+    uint32_t bodies, predicted;
+    bool lacks_initial, any_left;
+} pass;
+
+/* Plans those of `count` entries that keep their routines. Lists the rest, and counts them. */
+static size_t plan_routines(sw_view *view, pass *now, sw_entry *entries, size_t count,
+                            sw_entry **others)
+{
+    const sw_replicator *replicator = view->replicator;
+    const sw_slot_summary *summaries = replicator->summaries.at;
+    const uint32_t tick = (uint32_t)replicator->tick;
+    const uint32_t elapsed = now->elapsed, pose_ticks = now->pose_ticks;
+    const uint32_t broken = now->broken;
+    uint32_t *bits = now->plan->bits;
+    uint32_t predicted = 0;
+    size_t other_count = 0;
+    bool news = false;
+    for (sw_entry *entry = entries; entry < entries + count; entry++) {
+        sw_prefetch(entry, PREFETCHED_BYTES, 1);
+        const uint32_t slot = SW_SLOT_OF(entry->id);
+        const sw_slot_summary summary = summaries[slot];
+        const sw_routine routine = entry->routine;
+        if (broken >> routine & 1 || tick - summary.changed_tick < elapsed) {
+            sw_prefetch(sw_detail_of(view, entry), 0, sizeof(sw_entry_detail));
+            sw_prefetch(&replicator->records.at[slot], 0, sizeof(sw_slot_record));
+            others[other_count++] = entry;
+            continue;
+        }
+        SW_ASSERT(routine_holds(view, entry));
+        if (routine == SW_ROUTINE_POSES) {
+            const uint32_t waited = tick - entry->sent_tick;
+            const bool due = waited >= pose_ticks;
+            const uint8_t urgency = urgency_after(waited, entry->weight, summary.touching);
+            bits[urgency] += due * (uint32_t)entry->bits;
+            entry->need = due ? SW_NEED_POSE : SW_NEED_NOTHING;
+            entry->urgency = urgency;
+            news |= due;
+        } else {
+            predicted += entry->running;
+        }
+    }
+    now->plan->news |= news;
+    now->predicted += predicted;
+    now->bodies += (uint32_t)(count - other_count);
+    return other_count;
+}
+
+static void plan_afresh(sw_view *view, pass *now, sw_entry *entry)
+{
+    sw_entry_catch_up(view, entry);
+    if (has_left(view, entry)) {
+        now->any_left = true;
+        return;
+    }
+    plan_entry(view, entry, now->pose_ticks, now->plan);
+    now->lacks_initial |= entry->initial && !entry->introduced;
+    now->bodies += !entry->leaving;
+    now->predicted += entry->running;
+}
+
+/* What is awaited is looked at now and then, before the acknowledgements forget its snapshot. */
+static uint32_t broken_routines(sw_view *view)
+{
+    const bool doubted = view->entry_lost || sw_acks_doubts(&view->acks) != view->planned_losses ||
+                         view->acks.sent - view->reviewed_snapshot >= SW_ACKS_KEPT / 4;
+    view->reviewed_snapshot = doubted ? view->acks.sent : view->reviewed_snapshot;
+    return 1U << SW_ROUTINE_NONE | (uint32_t)view->entry_lost << SW_ROUTINE_ON_DECK |
+           (uint32_t)doubted << SW_ROUTINE_AWAITING;
 }
 
 __attribute__((flatten)) void sw_view_plan(sw_view *view, size_t capacity, sw_plan *plan)
@@ -239,32 +396,27 @@ __attribute__((flatten)) void sw_view_plan(sw_view *view, size_t capacity, sw_pl
     if (view->replicator->rider_count > 0) {
         sw_view_plan_groups(view, capacity, plan);
     }
-    const uint64_t pose_ticks = sw_ticks_in(view->replicator, POSE_SECONDS);
-    bool has_initial = view->has_interest;
-    uint32_t bodies = 0;
-    uint32_t predicted = 0;
-    bool any_left = false;
-    for (size_t i = 0; i < view->entries.count; i++) {
-        sw_entry *entry = &view->entries.at[i];
-        if (i + 2 * PREFETCHED_ENTRIES < view->entries.count) {
-            sw_prefetch(entry + 2 * PREFETCHED_ENTRIES, 0, offsetof(sw_entry, introduction));
-            sw_prefetch(&view->replicator->records.at[SW_SLOT_OF(entry[PREFETCHED_ENTRIES].id)], 0,
-                        sizeof(sw_slot_record));
+    pass now = {.plan = plan,
+                .pose_ticks = (uint32_t)sw_ticks_in(view->replicator, POSE_SECONDS),
+                .elapsed = (uint32_t)(view->replicator->tick - view->planned_tick),
+                .broken = broken_routines(view)};
+    view->planned_losses = sw_acks_doubts(&view->acks);
+    view->planned_tick = view->replicator->tick;
+    view->entry_lost = false;
+    for (size_t first = 0; first < view->entries.count; first += BLOCK_ENTRIES) {
+        const size_t left = view->entries.count - first;
+        sw_entry *others[BLOCK_ENTRIES];
+        const size_t count = plan_routines(view, &now, &view->entries.at[first],
+                                           left < BLOCK_ENTRIES ? left : BLOCK_ENTRIES, others);
+        for (size_t i = 0; i < count; i++) {
+            plan_afresh(view, &now, others[i]);
         }
-        sw_entry_catch_up(view, entry);
-        if (has_left(entry)) {
-            any_left = true;
-            continue;
-        }
-        plan_entry(view, entry, pose_ticks, plan);
-        has_initial = has_initial && (!entry->initial || entry->introduced);
-        bodies += !entry->leaving;
-        predicted += entry->running;
     }
-    if (any_left) {
+    if (now.any_left) {
         drop_those_that_left(view);
     }
-    view->stats.bodies = bodies;
-    view->stats.predicted = predicted;
-    view->ready = view->ready || (has_initial && sw_view_joints_delivered(view));
+    view->stats.bodies = now.bodies;
+    view->stats.predicted = now.predicted;
+    view->ready =
+        view->ready || (view->has_interest && !now.lacks_initial && sw_view_joints_delivered(view));
 }

@@ -7,11 +7,11 @@
 
 static sw_baseline code_plainly(const sw_view *view, const sw_entry *entry, sw_body_record *record)
 {
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
     const sw_replicator *replicator = view->replicator;
-    const sw_packed_pose pose = sw_pose_pack(&replicator->table.states[record->slot],
-                                             replicator->records.at[record->slot].radius);
-    record->relative = sw_baseline_serves(&entry->baseline, &pose, replicator->tick);
-    record->pose = record->relative ? sw_pose_subtract(&pose, &entry->baseline, replicator->tick,
+    const sw_packed_pose pose = sw_replicator_pose(replicator, record->slot);
+    record->relative = sw_baseline_serves(&detail->baseline, &pose, replicator->tick);
+    record->pose = record->relative ? sw_pose_subtract(&pose, &detail->baseline, replicator->tick,
                                                        replicator->tick_rate)
                                     : pose;
     return (sw_baseline){.pose = pose, .tick = replicator->tick, .valid = true};
@@ -21,17 +21,32 @@ static sw_baseline code_plainly(const sw_view *view, const sw_entry *entry, sw_b
 static bool can_repeat_steps(const sw_view *view, const sw_entry *entry,
                              const sw_body_record *record)
 {
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
     const sw_replicator *replicator = view->replicator;
     const uint64_t from = replicator->reckonings.at[record->slot].guess_tick;
-    return from != 0 && from == entry->baseline.tick && !record->describes &&
+    return from != 0 && from == detail->baseline.tick && !record->describes &&
            (view->mismatch_tick == 0 ||
             replicator->tick - view->mismatch_tick > sw_ticks_in(replicator, DISTRUST_SECONDS));
+}
+
+/* NULL unless the replicator has coded the keyframe just as this record would. */
+static const sw_coded_bits *find_residual(const sw_reckoning *shared, const sw_baseline *baseline,
+                                          bool stepped_guess)
+{
+    SW_EACH (const sw_shared_residual, each, shared->residuals, SW_COUNT(shared->residuals)) {
+        if (each->baseline_tick == baseline->tick && each->stepped_guess == stepped_guess &&
+            each->bits.count > 0) {
+            return &each->bits;
+        }
+    }
+    return NULL;
 }
 
 /* A body with no shared keyframe gets one of this tick, in the world. */
 static sw_baseline code_compactly(const sw_view *view, const sw_entry *entry,
                                   sw_body_record *record)
 {
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
     const sw_replicator *replicator = view->replicator;
     const sw_slot_record *body = &replicator->records.at[record->slot];
     const sw_reckoning *shared =
@@ -45,16 +60,20 @@ static sw_baseline code_compactly(const sw_view *view, const sw_entry *entry,
     record->tick = shared && moves ? body->keyframe_tick : replicator->tick;
     record->steps = keyframe.steps;
     record->deck_slot = keyframe.deck != 0 ? SW_SLOT_OF(keyframe.deck) : SW_NONE;
-    record->relative = entry->baseline.deck == keyframe.deck &&
-                       sw_baseline_serves(&entry->baseline, &keyframe.pose, record->tick);
+    record->relative = detail->baseline.deck == keyframe.deck &&
+                       sw_baseline_serves(&detail->baseline, &keyframe.pose, record->tick);
     record->stepped_guess =
         record->relative && shared && moves && can_repeat_steps(view, entry, record);
-    record->parity = record->stepped_guess && sw_keyframe_parity(&keyframe.pose);
+    record->parity = record->stepped_guess && shared->parity;
     record->pose = keyframe.pose;
-    if (record->relative) {
-        const sw_guess guess = record->stepped_guess ? shared->guess
-                                                     : sw_guess_from(&entry->baseline, record->tick,
-                                                                     replicator->tick_rate);
+    record->residual = record->relative && shared && record->tick == body->keyframe_tick
+                           ? find_residual(shared, &detail->baseline, record->stepped_guess)
+                           : NULL;
+    if (record->relative && !record->residual) {
+        const sw_guess guess =
+            record->stepped_guess
+                ? shared->guess
+                : sw_guess_from(&detail->baseline, record->tick, replicator->tick_rate);
         record->pose = sw_keyframe_subtract(&keyframe.pose, &guess);
     }
     return (sw_baseline){keyframe.pose, record->tick, true, keyframe.deck};
@@ -62,8 +81,9 @@ static sw_baseline code_compactly(const sw_view *view, const sw_entry *entry,
 
 sw_baseline sw_entry_code_pose(const sw_view *view, const sw_entry *entry, sw_body_record *record)
 {
-    record->keep = entry->keep == SW_UNSENT;
-    record->bank = entry->bank;
+    const sw_entry_detail *detail = sw_detail_of(view, entry);
+    record->keep = detail->keep == SW_UNSENT;
+    record->bank = detail->bank;
     return record->compact ? code_compactly(view, entry, record)
                            : code_plainly(view, entry, record);
 }
@@ -71,19 +91,20 @@ sw_baseline sw_entry_code_pose(const sw_view *view, const sw_entry *entry, sw_bo
 void sw_entry_note_pose(sw_view *view, sw_entry *entry, const sw_body_record *record,
                         const sw_baseline *sent)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     if (record->keep) {
-        entry->candidate = *sent;
-        sw_delivery_send(&entry->keep, &view->acks);
+        detail->candidate = *sent;
+        sw_delivery_send(&detail->keep, &view->acks);
     }
     if (entry->need == SW_NEED_KEYFRAME) {
         const uint64_t tick = view->replicator->records.at[record->slot].keyframe_tick;
-        entry->keyframe = tick == entry->keyframe_tick ? entry->keyframe : SW_UNSENT;
-        entry->keyframe_tick = tick;
-        sw_delivery_send(&entry->keyframe, &view->acks);
-        entry->moved = true;
+        detail->keyframe = tick == detail->keyframe_tick ? detail->keyframe : SW_UNSENT;
+        detail->keyframe_tick = tick;
+        sw_delivery_send(&detail->keyframe, &view->acks);
+        detail->moved = true;
         return;
     }
     const bool strayed =
-        !record->keep && (entry->moved || !sw_pose_equal(&sent->pose, &entry->candidate.pose));
-    entry->moved = strayed || !sw_pose_is_still(&sent->pose);
+        !record->keep && (detail->moved || !sw_pose_equal(&sent->pose, &detail->candidate.pose));
+    detail->moved = strayed || !sw_pose_is_still(&sent->pose);
 }

@@ -63,11 +63,12 @@ static bool can_run(const sw_replicator *replicator, const sw_slot_record *body)
 }
 
 /* Also drops the keyframes that are of no more use. */
-static void step_all(sw_replicator *replicator, bool missed_a_tick)
+static void step_all(sw_replicator *replicator, uint32_t first, uint32_t end)
 {
+    const bool missed_a_tick = replicator->reckoned_tick + 1 != replicator->tick;
     sw_reckoning *batch[BATCH];
     size_t count = 0;
-    for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
+    for (uint32_t slot = first; slot < end; slot++) {
         sw_slot_record *body = &replicator->records.at[slot];
         sw_reckoning *reckoning = &replicator->reckonings.at[slot];
         if (body->keyframe_tick == 0) {
@@ -75,6 +76,7 @@ static void step_all(sw_replicator *replicator, bool missed_a_tick)
         }
         if (missed_a_tick || reckoning->id != body->id || can_run(replicator, body)) {
             body->keyframe_tick = 0;
+            sw_replicator_note_change(replicator, slot);
         } else if (reckoning->stepping) {
             batch[count++] = reckoning;
         }
@@ -166,6 +168,36 @@ static bool steps_are_repeatable(const sw_replicator *replicator, const sw_slot_
                replicator->tick + sw_ticks_in(replicator, LEAST_NOTICE_SECONDS);
 }
 
+/* It is left empty if the baseline does not serve. */
+static sw_shared_residual code_against(const sw_replicator *replicator,
+                                       const sw_reckoning *reckoning, const sw_baseline *baseline)
+{
+    const sw_keyframe *keyframe = &reckoning->keyframe;
+    if (baseline->deck != keyframe->deck ||
+        !sw_baseline_serves(baseline, &keyframe->pose, replicator->tick)) {
+        return (sw_shared_residual){0};
+    }
+    const bool stepped = baseline->tick == reckoning->guess_tick;
+    const sw_guess guess = stepped
+                               ? reckoning->guess
+                               : sw_guess_from(baseline, replicator->tick, replicator->tick_rate);
+    const sw_packed_pose residual = sw_keyframe_subtract(&keyframe->pose, &guess);
+    sw_bit_writer writer;
+    sw_bit_writer_start(&writer, SW_MIN_DATAGRAM);
+    sw_put_residual(&writer, &residual);
+    return (sw_shared_residual){baseline->tick, sw_coded_bits_of(&writer), stepped};
+}
+
+static void share_residuals(const sw_replicator *replicator, sw_reckoning *reckoning,
+                            const sw_baseline *last)
+{
+    reckoning->earlier.valid &= last->valid;
+    reckoning->residuals[0] = code_against(replicator, reckoning, last);
+    reckoning->residuals[1] = code_against(replicator, reckoning, &reckoning->earlier);
+    reckoning->parity = sw_keyframe_parity(&reckoning->keyframe.pose);
+    reckoning->earlier = *last;
+}
+
 static void reckon(sw_replicator *replicator, uint32_t index)
 {
     const sw_slot *slot = &replicator->table.slots[index];
@@ -199,9 +231,11 @@ static void reckon(sw_replicator *replicator, uint32_t index)
     const bool stepping = is_worth_stepping(slot, &truth, deck);
     const bool coasted_better =
         continues && reckoning->stepping && off.coasted < COASTING_HANDICAP * off.stepped;
+    const sw_baseline last = {keyframe->pose, body->keyframe_tick, continues, deck};
     *keyframe = (sw_keyframe){.pose = sw_keyframe_pack(&truth, body->radius),
                               .deck = deck,
                               .steps = stepping && !coasted_better};
+    share_residuals(replicator, reckoning, &last);
     reckoning->id = body->id;
     reckoning->description = description;
     reckoning->start = truth;
@@ -210,6 +244,7 @@ static void reckon(sw_replicator *replicator, uint32_t index)
     reckoning->stepped = reckoning->start;
     reckoning->stepping = stepping;
     body->keyframe_tick = replicator->tick;
+    sw_replicator_note_change(replicator, index);
 }
 
 /* A quick test, since a level may have thousands of sleeping bodies. */
@@ -223,14 +258,23 @@ static bool still_rests(const sw_replicator *replicator, uint32_t index)
                0;
 }
 
-void sw_replicator_reckon(sw_replicator *replicator)
+/* Of other slots it reads nothing that is written here. */
+static void reckon_chunk(void *user, size_t chunk)
 {
-    step_all(replicator, replicator->reckoned_tick + 1 != replicator->tick);
-    replicator->reckoned_tick = replicator->tick;
-    for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
+    sw_replicator *replicator = user;
+    const uint32_t first = (uint32_t)chunk * SW_SLOTS_IN_A_CHUNK;
+    const uint32_t end = sw_chunk_end(replicator, chunk);
+    step_all(replicator, first, end);
+    for (uint32_t slot = first; slot < end; slot++) {
         const sw_slot_record *body = &replicator->records.at[slot];
         if (body->id != 0 && !can_run(replicator, body) && !still_rests(replicator, slot)) {
             reckon(replicator, slot);
         }
     }
+}
+
+void sw_replicator_reckon(sw_replicator *replicator)
+{
+    sw_sim_parallel(replicator->sim, sw_chunk_count(replicator), reckon_chunk, replicator);
+    replicator->reckoned_tick = replicator->tick;
 }

@@ -15,7 +15,7 @@ typedef struct sw_replicator sw_replicator;
 typedef struct sw_view sw_view;
 
 /* The simulation must outlast it, and it must outlast its views. */
-sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw_error *error);
+sw_status sw_replicator_create(sw_sim *sim, sw_replicator **replicator, sw_error *error);
 void sw_replicator_destroy(sw_replicator *replicator);
 
 /* Call once after each step, before any view is written. */

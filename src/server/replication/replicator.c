@@ -16,7 +16,10 @@
 #define RELAPSE_SECONDS 6.0
 #define RESTLESS_SECONDS 2.2
 
-sw_status sw_replicator_create(const sw_sim *sim, sw_replicator **replicator, sw_error *error)
+/* About what a plain view is sent within the default budget. */
+enum { POSES_A_TICK = 18 };
+
+sw_status sw_replicator_create(sw_sim *sim, sw_replicator **replicator, sw_error *error)
 {
     *replicator = calloc(1, sizeof **replicator);
     if (!*replicator) {
@@ -32,6 +35,9 @@ void sw_replicator_destroy(sw_replicator *replicator)
 {
     if (replicator) {
         free(replicator->records.at);
+        free(replicator->summaries.at);
+        free(replicator->places.at);
+        free(replicator->poses.at);
         free(replicator->supports.at);
         free(replicator->reckonings.at);
         free(replicator->leaders.at);
@@ -48,14 +54,28 @@ const sw_slot_record *sw_replicator_body(const sw_replicator *replicator, sw_bod
     return exists ? &replicator->records.at[slot] : NULL;
 }
 
-static void measure_extension(sw_slot_record *record, const sw_slot *slot)
+static void note_layout_change(sw_replicator *replicator, uint32_t slot)
 {
-    record->sections = (uint8_t)sw_model_sections(slot->model);
+    replicator->layout_changes[replicator->layout_change_count++ % SW_LAYOUT_LOG_SIZE] = slot;
+}
+
+/* Says whether its sections or their sizes have changed. */
+static bool measure_extension(sw_slot_record *record, const sw_slot *slot)
+{
+    uint8_t sections = (uint8_t)sw_model_sections(slot->model);
+    if (!slot->extension && (sections | record->sections) == 0) {
+        return false;
+    }
+    bool changed = false;
     for (sw_section each = 0; each < SW_SECTION_COUNT; each++) {
         const size_t size = slot->extension ? sw_extension_section_size(slot->extension, each) : 0;
+        changed |= record->section_bytes[each] != size;
         record->section_bytes[each] = (uint16_t)size;
-        record->sections |= (uint8_t)((size > 0) << each);
+        sections |= (uint8_t)((size > 0) << each);
     }
+    changed |= record->sections != sections;
+    record->sections = sections;
+    return changed;
 }
 
 static void postpone_runs(const sw_replicator *replicator, sw_slot_record *record)
@@ -71,40 +91,66 @@ static void postpone_runs(const sw_replicator *replicator, sw_slot_record *recor
                             : record->predictable_tick;
 }
 
+/* Says whether that could begin or end a run. While there can be none, a disturbance is no news. */
+static bool follow_disturbances(const sw_replicator *replicator, const sw_slot *slot, bool touching,
+                                sw_slot_record *record)
+{
+    const bool disturbed = slot->disturbed_tick != record->disturbed_tick;
+    const bool again = disturbed && slot->id == record->id &&
+                       slot->disturbed_tick - record->disturbed_tick <=
+                           sw_ticks_in(replicator, UNDISTURBED_SECONDS);
+    if (slot->id != record->id) {
+        record->predictable_tick = record->calm_tick = 0;
+    }
+    if (touching || again) {
+        postpone_runs(replicator, record);
+    }
+    record->disturbed_tick = slot->disturbed_tick;
+    const uint8_t before = record->calmness;
+    record->calmness = (uint8_t)((replicator->tick >= record->predictable_tick) +
+                                 (replicator->tick >= record->calm_tick));
+    return record->calmness != before || (disturbed && record->calmness > 0);
+}
+
 static void update_record(sw_replicator *replicator, uint32_t index)
 {
     const sw_slot *slot = &replicator->table.slots[index];
     const sw_body_state *state = &replicator->table.states[index];
     sw_slot_record *record = &replicator->records.at[index];
+    sw_slot_summary *summary = &replicator->summaries.at[index];
+    if (slot->id != record->id) {
+        sw_replicator_note_change(replicator, index);
+    }
+    summary->grouped = false;
     if (slot->id == 0) {
-        record->id = 0;
+        record->id = replicator->places.at[index].id = 0;
         return;
     }
     if (slot->id != record->id || state->carrier != record->carrier ||
         slot->teleported_tick == replicator->tick) {
-        replicator->layout_tick = replicator->tick;
+        note_layout_change(replicator, index);
     }
-    const uint64_t undisturbed = sw_ticks_in(replicator, UNDISTURBED_SECONDS);
-    const bool again = slot->id == record->id && slot->disturbed_tick > record->disturbed_tick &&
-                       slot->disturbed_tick <= record->disturbed_tick + undisturbed;
-    record->touching = slot->touching && state->carrier == 0;
-    if (slot->id != record->id) {
-        record->predictable_tick = record->calm_tick = 0;
+    summary->touching = slot->touching && state->carrier == 0;
+    const bool stirred = follow_disturbances(replicator, slot, summary->touching, record);
+    if (measure_extension(record, slot) || stirred) {
+        sw_replicator_note_change(replicator, index);
     }
-    if (record->touching || again) {
-        postpone_runs(replicator, record);
-    }
+    summary->extended = record->sections != 0;
     record->id = slot->id;
     record->carrier = state->carrier;
-    record->disturbed_tick = slot->disturbed_tick;
     record->leader = index;
     record->next_in_group = SW_NONE;
     record->group_size = 1;
-    record->x = (float)state->position[0];
-    record->z = (float)state->position[2];
     record->radius = slot->model->radius;
-    measure_extension(record, slot);
+    replicator->places.at[index] = (sw_slot_place){slot->id, (float)state->position[0],
+                                                   (float)state->position[2], record->radius};
     replicator->rider_count += state->carrier != 0;
+}
+
+static void note_grouped(sw_replicator *replicator, uint32_t slot)
+{
+    replicator->summaries.at[slot].grouped = true;
+    sw_replicator_note_change(replicator, slot);
 }
 
 static void gather_groups(sw_replicator *replicator)
@@ -125,30 +171,41 @@ static void gather_groups(sw_replicator *replicator)
         if (rider->calm_tick > leader->calm_tick) {
             leader->calm_tick = rider->calm_tick;
         }
+        note_grouped(replicator, slot);
+        note_grouped(replicator, rider->leader);
+        replicator->places.at[slot] = replicator->places.at[rider->leader];
+        replicator->places.at[slot].id = rider->id;
     }
+}
+
+static bool leads(const sw_replicator *replicator, uint32_t slot)
+{
+    return replicator->places.at[slot].id != 0 &&
+           (!replicator->summaries.at[slot].grouped || replicator->records.at[slot].leader == slot);
 }
 
 /* A counting sort. */
 static void sort_leaders(sw_replicator *replicator)
 {
+    const sw_slot_place *places = replicator->places.at;
     uint32_t *starts = replicator->strip_starts;
     memset(starts, 0, sizeof replicator->strip_starts);
-    replicator->largest_radius = 0.0F;
+    float largest = 0.0F;
     for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
-        const sw_slot_record *record = &replicator->records.at[slot];
-        if (record->id != 0 && record->leader == slot) {
-            starts[sw_strip_of(record->x) % SW_STRIP_COUNT]++;
-            replicator->largest_radius = (float)sw_max(replicator->largest_radius, record->radius);
+        if (leads(replicator, slot)) {
+            starts[sw_strip_of(places[slot].x) % SW_STRIP_COUNT]++;
+            largest = places[slot].radius > largest ? places[slot].radius : largest;
         }
     }
+    replicator->largest_radius = largest;
     for (uint32_t strip = 1; strip <= SW_STRIP_COUNT; strip++) {
         starts[strip] += starts[strip - 1];
     }
     for (uint32_t slot = 0; slot < replicator->table.slot_count; slot++) {
-        const sw_slot_record *record = &replicator->records.at[slot];
-        if (record->id != 0 && record->leader == slot) {
-            replicator->leaders.at[--starts[sw_strip_of(record->x) % SW_STRIP_COUNT]] =
-                (sw_leader){record->x, record->z, record->radius, slot};
+        const sw_slot_place *place = &places[slot];
+        if (leads(replicator, slot)) {
+            replicator->leaders.at[--starts[sw_strip_of(place->x) % SW_STRIP_COUNT]] =
+                (sw_leader){place->x, place->z, place->radius, slot};
         }
     }
 }
@@ -180,6 +237,7 @@ static void log_events(sw_replicator *replicator)
             store_event(&replicator->events[++replicator->event_count % SW_EVENT_LOG_SIZE],
                         &events[i], *last);
             *last = replicator->event_count;
+            sw_replicator_note_change(replicator, slot);
         }
     }
 }
@@ -263,7 +321,7 @@ static sw_status update_joints(sw_replicator *replicator, sw_error *error)
     replicator->joints_due_tick = replicator->tick + 1;
     /* IDs only rise, so these two show whether any joint came or went. */
     if (replicator->joints.count != count_before || last_joint(replicator) != last_before) {
-        replicator->layout_tick = replicator->tick;
+        note_layout_change(replicator, SW_NONE);
     }
     return SW_OK;
 }
@@ -277,6 +335,8 @@ static bool read_bodies(sw_replicator *replicator)
     const uint32_t reckoned = replicator->compact_view_count > 0 ? table.slot_count : 0;
     const uint32_t supported = replicator->decks_wanted ? table.slot_count : reckoned;
     if (!SW_LIST_RESIZE(replicator->records, table.slot_count) ||
+        !SW_LIST_RESIZE(replicator->summaries, table.slot_count) ||
+        !SW_LIST_RESIZE(replicator->places, table.slot_count) ||
         !SW_LIST_RESERVE(replicator->supports, supported) ||
         !SW_LIST_RESERVE(replicator->reckonings, reckoned) ||
         !SW_LIST_RESIZE(replicator->leaders, table.slot_count)) {
@@ -305,6 +365,32 @@ void sw_replicator_want_decks(sw_replicator *replicator, bool wanted)
     }
 }
 
+static void pack_poses(void *user, size_t chunk)
+{
+    sw_replicator *replicator = user;
+    const sw_body_table *table = &replicator->table;
+    for (uint32_t slot = (uint32_t)chunk * SW_SLOTS_IN_A_CHUNK;
+         slot < sw_chunk_end(replicator, chunk); slot++) {
+        const sw_slot *body = &table->slots[slot];
+        if (body->id != 0) {
+            replicator->poses.at[slot] =
+                (sw_shared_pose){sw_pose_pack(&table->states[slot], body->model->radius),
+                                 sw_slot_description_hash(body, &table->states[slot], NULL)};
+        }
+    }
+}
+
+/* Where memory runs out, each view packs its own. */
+static void share_poses(sw_replicator *replicator)
+{
+    const uint32_t views = replicator->view_count - replicator->compact_view_count;
+    const uint32_t slots = replicator->table.slot_count;
+    replicator->poses.count = 0;
+    if (views * POSES_A_TICK >= slots && SW_LIST_RESIZE(replicator->poses, slots)) {
+        sw_sim_parallel(replicator->sim, sw_chunk_count(replicator), pack_poses, replicator);
+    }
+}
+
 sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
 {
     if (replicator->view_count == 0 && !replicator->decks_wanted) {
@@ -318,6 +404,7 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     if (replicator->compact_view_count > 0 && replicator->table.slot_count > 0) {
         sw_replicator_reckon(replicator);
     }
+    share_poses(replicator);
     sort_leaders(replicator);
     log_events(replicator);
     return update_joints(replicator, error);

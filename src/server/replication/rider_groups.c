@@ -11,7 +11,8 @@ enum { RECORD_BYTES = 8, NAMING_BYTES = 4, OTHER_BYTES = 64 };
 static bool leads_group(const sw_view *view, const sw_entry *entry)
 {
     const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
-    return !entry->leaving && body->id == entry->id && body->group_size > 1;
+    return view->replicator->summaries.at[SW_SLOT_OF(entry->id)].grouped && !entry->leaving &&
+           body->id == entry->id && body->group_size > 1;
 }
 
 static size_t record_bytes(const sw_view *view, const sw_entry *entry)
@@ -39,8 +40,9 @@ static void plan_group(sw_view *view, const sw_entry *leader, size_t capacity, s
             sw_entry_catch_up(view, member);
         }
         may_run = may_run && member && sw_entry_may_run(view, member);
-        together = together && may_run && member->running && member->run_tick == leader->run_tick;
-        sent = sent && together && sw_run_is_sent(member);
+        together = together && may_run && member->running &&
+                   sw_detail_of(view, member)->run_tick == sw_detail_of(view, leader)->run_tick;
+        sent = sent && together && sw_run_is_sent(sw_detail_of(view, member));
     }
     for (uint32_t slot = first; may_run && !sent && slot != SW_NONE;
          slot = records[slot].next_in_group) {
@@ -54,7 +56,7 @@ static void plan_group(sw_view *view, const sw_entry *leader, size_t capacity, s
             continue;
         }
         if (!together || !may_run) {
-            sw_entry_end_run(member);
+            sw_entry_end_run(view, member);
         }
         member->group_refuses = !may_run;
         member->group_repeats = may_run;
@@ -78,15 +80,16 @@ static bool undo_if_split(sw_view *view, uint32_t first)
     bool left_out = false;
     for (uint32_t slot = first; slot != SW_NONE; slot = records[slot].next_in_group) {
         const sw_entry *member = sw_view_entry(view, slot);
-        sent = sent || (member && member->running && member->sent_tick == replicator->tick);
-        left_out = left_out || (member && member->sent_tick != replicator->tick);
+        sent = sent || (member && member->running && sw_ticks_since_sent(view, member) == 0);
+        left_out = left_out || (member && sw_ticks_since_sent(view, member) != 0);
     }
     for (uint32_t slot = first; sent && left_out && slot != SW_NONE;
          slot = records[slot].next_in_group) {
         sw_entry *member = sw_view_entry(view, slot);
         if (member) {
-            sw_entry_end_run(member);
-            member->retry_tick = replicator->tick + sw_ticks_in(replicator, RETRY_SECONDS);
+            sw_entry_end_run(view, member);
+            sw_detail_of(view, member)->retry_tick =
+                replicator->tick + sw_ticks_in(replicator, RETRY_SECONDS);
         }
     }
     return sent && left_out;

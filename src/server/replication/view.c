@@ -52,42 +52,56 @@ void sw_view_destroy(sw_view *view)
         view->replicator->view_count--;
         view->replicator->compact_view_count -= view->options.compact;
         free(view->selected.at);
+        free(view->distances.at);
         free(view->entries.at);
+        free(view->details.at);
+        free(view->spare_details.at);
         free(view->joints.at);
         free(view->spare_joints.at);
         free(view);
     }
 }
 
-static int compare_slots(const void *slot, const void *entry)
+size_t sw_view_entries_before(const sw_view *view, uint32_t slot)
 {
-    return (int)*(const uint32_t *)slot - (int)SW_SLOT_OF(((const sw_entry *)entry)->id);
+    size_t low = 0;
+    for (size_t count = view->entries.count; count > 0;) {
+        const size_t half = count / 2;
+        const bool before = SW_SLOT_OF(view->entries.at[low + half].id) < slot;
+        low += before ? count - half : 0;
+        count = half;
+    }
+    return low;
 }
 
 sw_entry *sw_view_entry(sw_view *view, uint32_t slot)
 {
-    return view->entries.count == 0 ? NULL
-                                    : bsearch(&slot, view->entries.at, view->entries.count,
-                                              sizeof(sw_entry), compare_slots);
+    const size_t at = sw_view_entries_before(view, slot);
+    return at < view->entries.count && SW_SLOT_OF(view->entries.at[at].id) == slot
+               ? &view->entries.at[at]
+               : NULL;
 }
 
-void sw_entry_end_run(sw_entry *entry)
+void sw_entry_end_run(sw_view *view, sw_entry *entry)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
+    entry->routine = SW_ROUTINE_NONE;
     if (entry->running) {
         entry->running = false;
-        entry->moved = true;
+        detail->moved = true;
         /* The client's own steps may have changed what it was last told. */
-        entry->description = SW_UNSENT;
-        entry->retraction = SW_UNSENT;
-        entry->run = SW_UNSENT;
+        detail->description = SW_UNSENT;
+        detail->retraction = SW_UNSENT;
+        detail->run = SW_UNSENT;
     }
 }
 
-void sw_entry_leave(sw_entry *entry)
+void sw_entry_leave(sw_view *view, sw_entry *entry)
 {
-    sw_entry_end_run(entry);
-    entry->leaving = true;
-    entry->retraction = SW_UNSENT;
+    sw_entry_detail *detail = sw_detail_of(view, entry);
+    sw_entry_end_run(view, entry);
+    entry->leaving = view->entry_lost = true;
+    detail->retraction = SW_UNSENT;
 }
 
 /* A heading, and the largest record without an extension. */
@@ -117,8 +131,10 @@ uint32_t sw_entry_sections(const sw_view *view, const sw_entry *entry)
 
 size_t sw_entry_extension_bytes(const sw_view *view, const sw_entry *entry)
 {
-    const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
-    return body->sections != 0 ? bytes_in(body, sw_entry_sections(view, entry)) : 0;
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    return view->replicator->summaries.at[slot].extended
+               ? bytes_in(&view->replicator->records.at[slot], sw_entry_sections(view, entry))
+               : 0;
 }
 
 const sw_extension *sw_entry_extension(const sw_view *view, const sw_entry *entry,
@@ -142,22 +158,29 @@ const sw_body_state *sw_entry_described_state(const sw_view *view, const sw_entr
 
 uint64_t sw_entry_description_hash(const sw_view *view, const sw_entry *entry)
 {
-    const sw_body_table *table = &view->replicator->table;
+    const sw_replicator *replicator = view->replicator;
     const uint32_t slot = SW_SLOT_OF(entry->id);
+    if (replicator->poses.count > 0 && entry->need != SW_NEED_KEYFRAME &&
+        !replicator->summaries.at[slot].extended) {
+        return replicator->poses.at[slot].description + entry->steered;
+    }
     sw_extension copy;
-    return sw_description_hash(sw_entry_described_state(view, entry),
-                               sw_entry_extension(view, entry, &copy)) +
-           2 * table->slots[slot].teleported_tick + entry->steered;
+    return sw_slot_description_hash(&replicator->table.slots[slot],
+                                    sw_entry_described_state(view, entry),
+                                    sw_entry_extension(view, entry, &copy)) +
+           entry->steered;
 }
 
-void sw_entry_restart(sw_entry *entry, uint64_t tick)
+void sw_entry_restart(sw_view *view, sw_entry *entry, uint64_t tick)
 {
-    sw_entry_end_run(entry);
+    sw_entry_detail *detail = sw_detail_of(view, entry);
+    sw_entry_end_run(view, entry);
+    view->entry_lost = true;
     entry->leaving = entry->introduced = false;
-    entry->introduction = entry->description = entry->retraction = entry->keep = SW_UNSENT;
-    entry->baseline.valid = false;
-    entry->keyframe_tick = entry->model = 0;
-    entry->restarted_tick = tick;
+    detail->introduction = detail->description = detail->retraction = detail->keep = SW_UNSENT;
+    detail->baseline.valid = false;
+    detail->keyframe_tick = detail->model = 0;
+    detail->restarted_tick = tick;
 }
 
 /* Bodies that no longer exist give up their places, so a long session never fills the list. */
@@ -175,10 +198,7 @@ static void drop_missing(const sw_view *view, sw_id_list *list)
 static sw_status set_listed(sw_view *view, sw_id_list *list, sw_body_id body, bool listed,
                             sw_error *error)
 {
-    uint32_t at = 0;
-    while (at < list->count && list->ids[at] != body) {
-        at++;
-    }
+    const uint32_t at = sw_id_list_find(list, body);
     if (listed == (at < list->count)) {
         return SW_OK;
     }
@@ -203,11 +223,14 @@ sw_status sw_view_show(sw_view *view, sw_body_id body, bool shown, sw_error *err
 
 sw_status sw_view_steer(sw_view *view, sw_body_id body, bool steered, sw_error *error)
 {
+    if (steered == (sw_id_list_find(&view->steered, body) < view->steered.count)) {
+        return SW_OK;
+    }
     /* A run has no further records, so only a new one can tell the client of the change. */
     sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(body));
     if (entry && entry->id == body && !entry->leaving && entry->steered != steered &&
         !view->options.plain) {
-        sw_entry_restart(entry, sw_sim_tick(view->replicator->sim) + 1);
+        sw_entry_restart(view, entry, sw_sim_tick(view->replicator->sim) + 1);
     }
     return set_listed(view, &view->steered, body, steered, error);
 }
@@ -225,8 +248,9 @@ static void take_mismatches(sw_view *view, const sw_input *input, uint64_t tick)
 {
     for (uint32_t i = 0; i < input->mismatch_count; i++) {
         sw_entry *entry = sw_view_entry(view, input->mismatches[i].slot);
-        if (entry && !entry->leaving && input->mismatches[i].tick >= entry->restarted_tick) {
-            sw_entry_restart(entry, tick + 1);
+        if (entry && !entry->leaving &&
+            input->mismatches[i].tick >= sw_detail_of(view, entry)->restarted_tick) {
+            sw_entry_restart(view, entry, tick + 1);
             view->mismatch_tick = tick;
             view->stats.mismatches++;
         }

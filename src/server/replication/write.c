@@ -1,4 +1,5 @@
 /* When a view's snapshot is due, and what goes into it. */
+#include "kernel/prefetch.h"
 #include "kernel/vec.h"
 #include "net/snapshot/touch.h"
 #include "server/replication/view.h"
@@ -25,6 +26,10 @@ enum {
 
 enum { LEAST_POSE_BITS = 16 };
 
+/* The entries to write are listed so many at a time, and the memory of each is asked for so many
+ * before its turn. */
+enum { BLOCK_ENTRIES = 512, PREFETCHED_ENTRIES = 4 };
+
 /* A client chooses how much it sees, so a larger view gets its snapshots less often. */
 enum { ENTRIES_A_TICK = 2048 };
 
@@ -35,6 +40,11 @@ static uint64_t whole_ticks(const sw_view *view, double seconds)
 {
     const uint64_t ticks = sw_ticks_in(view->replicator, seconds);
     return ticks > 0 ? ticks : 1;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
 }
 
 static void earn_credit(sw_view *view)
@@ -76,21 +86,24 @@ static bool is_due(const sw_view *view, size_t capacity)
            (!view->backlogged && has_been_quiet(view));
 }
 
+/* Each view keeps to its own beat, also after a change that all of them had to follow at once. */
 static bool interest_is_due(const sw_view *view)
 {
+    const uint64_t period = whole_ticks(view, INTEREST_SECONDS);
     return !view->has_interest || view->interest_stale ||
-           view->replicator->layout_tick > view->interest_tick ||
-           view->replicator->tick - view->interest_tick >= whole_ticks(view, INTEREST_SECONDS);
+           (view->replicator->tick + view->phase) / period !=
+               (view->interest_tick + view->phase) / period;
 }
 
 static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     const sw_replicator *replicator = view->replicator;
     const sw_slot *slot = &replicator->table.slots[record->slot];
     const uint64_t hash = sw_entry_description_hash(view, entry);
-    if (hash != entry->description_hash) {
-        entry->description_hash = hash;
-        entry->description = SW_UNSENT;
+    if (hash != detail->description_hash) {
+        detail->description_hash = hash;
+        detail->description = SW_UNSENT;
     }
     record->introduces = !entry->introduced;
     if (record->introduces) {
@@ -99,17 +112,17 @@ static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
         memcpy(record->name, slot->name, length);
         record->name[length] = '\0';
     }
-    record->describes =
-        record->kind == SW_RECORD_EXACT || record->introduces || entry->description != SW_DELIVERED;
+    record->describes = record->kind == SW_RECORD_EXACT || record->introduces ||
+                        detail->description != SW_DELIVERED;
     if (record->describes) {
         record->steered = entry->steered;
         record->teleported = replicator->tick - slot->teleported_tick <= SW_MAX_TELEPORT_AGE;
         record->teleported_tick = slot->teleported_tick;
         record->state = *sw_entry_described_state(view, entry);
-        entry->remodelled =
-            entry->model != 0 && (entry->remodelled || entry->model != record->state.model);
-        entry->model = record->state.model;
-        record->same_model = record->compact && !record->introduces && !entry->remodelled;
+        detail->remodelled =
+            detail->model != 0 && (detail->remodelled || detail->model != record->state.model);
+        detail->model = record->state.model;
+        record->same_model = record->compact && !record->introduces && !detail->remodelled;
         record->extended = sw_entry_extension(view, entry, &record->extension) != NULL;
         if (record->extended && record->kind == SW_RECORD_POSE) {
             record->extension.person = sw_person_rounded(&record->extension.person);
@@ -128,6 +141,7 @@ static bool put_record(const sw_view *view, sw_bit_writer *writer, uint32_t next
 static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot,
                      sw_body_record *record)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     const sw_baseline sent = sw_entry_code_pose(view, entry, record);
     const size_t start = writer->at;
     if (!put_record(view, writer, next_slot, record)) {
@@ -138,8 +152,8 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
      * record may even be smaller than the whole. */
     const size_t extension_bits = record->describes ? 8 * sw_entry_extension_bytes(view, entry) : 0;
     const size_t bits = writer->at - start;
-    entry->pose_bits = (uint16_t)(bits > extension_bits + LEAST_POSE_BITS ? bits - extension_bits
-                                                                          : LEAST_POSE_BITS);
+    detail->pose_bits = (uint16_t)(bits > extension_bits + LEAST_POSE_BITS ? bits - extension_bits
+                                                                           : LEAST_POSE_BITS);
     view->stats.poses++;
     return true;
 }
@@ -147,27 +161,30 @@ static bool put_pose(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint
 static bool put_exact(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot,
                       sw_body_record *record)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     record->starts_run = entry->need == SW_NEED_RUN;
-    record->run_tick = entry->running ? entry->run_tick : view->replicator->tick;
+    record->run_tick = entry->running ? detail->run_tick : view->replicator->tick;
     if (!put_record(view, writer, next_slot, record)) {
         return false;
     }
     if (record->starts_run) {
         entry->running = true;
-        entry->run_tick = record->run_tick;
-        sw_delivery_send(&entry->run, &view->acks);
+        detail->run_tick = record->run_tick;
+        sw_delivery_send(&detail->run, &view->acks);
     }
-    entry->moved = true;
-    entry->keyframe_tick = 0;
+    detail->moved = true;
+    detail->keyframe_tick = 0;
     view->stats.exact_states++;
     return true;
 }
 
 static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uint32_t next_slot)
 {
+    sw_entry_detail *detail = sw_detail_of(view, entry);
     sw_body_record record;
     record.slot = SW_SLOT_OF(entry->id);
     record.compact = view->options.compact;
+    record.residual = NULL;
     bool fitted;
     switch (entry->need) {
     case SW_NEED_CHECK:
@@ -181,6 +198,7 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
         break;
     case SW_NEED_POSE:
     case SW_NEED_KEYFRAME:
+        sw_entry_update_deliveries(view, entry); /* a routine leaves that until now */
         record.kind = SW_RECORD_POSE;
         describe(view, entry, &record);
         fitted = put_pose(view, entry, writer, next_slot, &record);
@@ -191,49 +209,99 @@ static bool put_entry(sw_view *view, sw_entry *entry, sw_bit_writer *writer, uin
         fitted = put_exact(view, entry, writer, next_slot, &record);
     }
     if (fitted) {
-        sw_delivery_send(&entry->introduction, &view->acks);
-        sw_delivery_send(&entry->description, &view->acks);
-        sw_delivery_send(&entry->retraction, &view->acks);
-        entry->in_flight = true;
-        entry->sent_tick = view->replicator->tick;
+        sw_delivery_send(&detail->introduction, &view->acks);
+        sw_delivery_send(&detail->description, &view->acks);
+        sw_delivery_send(&detail->retraction, &view->acks);
+        detail->in_flight = true;
+        entry->sent_tick = (uint32_t)view->replicator->tick;
+        sw_entry_plan_after_sending(view, entry);
     }
     return fitted;
 }
 
-/* Writes all that is more urgent than the level at which the room runs out, and fills up from that
- * level. Clears the need of each entry that it writes. Returns the retractions written. */
-static uint32_t put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *writer)
+/* The list of bodies, as it is written. All that is more urgent than `level` goes in, and as much
+ * at that level as leaves room for it. */
+typedef struct body_list {
+    sw_bit_writer *writer;
+    int level;
+    size_t promised; /* bits, to those above the level that are still to come */
+    uint32_t next_slot, retractions;
+} body_list;
+
+static bool has_room_for(const body_list *list, const sw_entry *entry)
 {
-    const double room = PLANNED_SHARE * ((double)writer->limit - (double)writer->at);
-    size_t promised = 0;
-    int level = SW_URGENCY_LEVELS - 1;
-    while (level > 0 && (double)(promised + plan->bits[level]) <= room) {
-        promised += plan->bits[level--];
+    return entry->urgency > list->level ||
+           list->writer->at + entry->bits + list->promised <= list->writer->limit;
+}
+
+/* Unless it is inlined, the compiler finds that it has no effect and drops it. */
+static inline __attribute__((always_inline)) void prefetch_entry(const sw_view *view,
+                                                                 const sw_entry *entry)
+{
+    const sw_replicator *replicator = view->replicator;
+    const uint32_t slot = SW_SLOT_OF(entry->id);
+    if (entry->routine == SW_ROUTINE_POSES) { /* the plan has read any other that is needed */
+        const size_t first = offsetof(sw_entry_detail, moved);
+        sw_prefetch(sw_detail_of(view, entry), first,
+                    sizeof(sw_entry_detail) - first + SW_CACHE_LINE - 1);
     }
-    uint32_t next_slot = 0;
-    uint32_t retractions = 0;
-    SW_LIST_EACH (sw_entry, entry, view->entries) {
-        if (entry->need == SW_NEED_NOTHING) {
-            continue;
+    if (entry->need == SW_NEED_POSE && replicator->poses.count > 0) {
+        sw_prefetch(&replicator->poses.at[slot], 0, 2 * SW_CACHE_LINE);
+    } else if (entry->need == SW_NEED_KEYFRAME) {
+        SW_PREFETCH_ITEM(&replicator->reckonings.at[slot], 0);
+    } else {
+        SW_PREFETCH_ITEM(&replicator->table.states[slot], 0);
+        SW_PREFETCH_ITEM(&replicator->records.at[slot], 0);
+    }
+}
+
+/* Clears the need of each entry that it writes. */
+static void put_chosen(sw_view *view, body_list *list, sw_entry *const *chosen, size_t count)
+{
+    for (size_t i = 0, fetched = 0; i < count; i++) {
+        for (; fetched < count && fetched <= i + PREFETCHED_ENTRIES; fetched++) {
+            if (has_room_for(list, chosen[fetched])) {
+                prefetch_entry(view, chosen[fetched]);
+            }
         }
-        const bool chosen =
-            entry->urgency > level ||
-            (entry->urgency == level && writer->at + entry->bits + promised <= writer->limit);
-        promised -= entry->urgency > level ? entry->bits : 0;
-        if (chosen && put_entry(view, entry, writer, next_slot)) {
-            next_slot = SW_SLOT_OF(entry->id) + 1;
-            retractions += entry->retraction != SW_DELIVERED;
+        sw_entry *entry = chosen[i];
+        const bool has_room = has_room_for(list, entry);
+        const bool checks = entry->need == SW_NEED_CHECK;
+        list->promised -= entry->urgency > list->level ? entry->bits : 0;
+        if (has_room && put_entry(view, entry, list->writer, list->next_slot)) {
+            list->next_slot = SW_SLOT_OF(entry->id) + 1;
+            list->retractions += !checks && sw_detail_of(view, entry)->retraction != SW_DELIVERED;
             entry->need = SW_NEED_NOTHING;
         } else {
             view->backlogged = true;
+            entry->need = checks ? SW_NEED_NOTHING : entry->need; /* it waits for its next turn */
         }
     }
-    return retractions;
 }
 
-static size_t least(size_t a, size_t b)
+/* Returns the retractions written. */
+static uint32_t put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *writer)
 {
-    return a < b ? a : b;
+    const double room = PLANNED_SHARE * ((double)writer->limit - (double)writer->at);
+    body_list list = {.writer = writer, .level = SW_URGENCY_LEVELS - 1};
+    while (list.level > 0 && (double)(list.promised + plan->bits[list.level]) <= room) {
+        list.promised += plan->bits[list.level--];
+    }
+    for (int level = 0; level < list.level; level++) {
+        view->backlogged |= plan->bits[level] > 0;
+    }
+    for (size_t first = 0; first < view->entries.count; first += BLOCK_ENTRIES) {
+        sw_entry *entries = &view->entries.at[first];
+        const size_t length = least(view->entries.count - first, BLOCK_ENTRIES);
+        sw_entry *chosen[BLOCK_ENTRIES];
+        size_t count = 0;
+        for (size_t i = 0; i < length; i++) {
+            chosen[count] = &entries[i];
+            count += (entries[i].need != SW_NEED_NOTHING) & (entries[i].urgency >= list.level);
+        }
+        put_chosen(view, &list, chosen, count);
+    }
+    return list.retractions;
 }
 
 /* Events may take a quarter of the room, and joints what is left of a half. Within that half,
@@ -322,8 +390,17 @@ static bool sent_lately(const sw_view *view)
 /* Whether a plan could find something pressing. */
 static bool may_be_pressed(const sw_view *view)
 {
-    return view->steering || view->acks.losses != view->planned_losses || !view->has_interest ||
-           view->interest_stale || view->replicator->layout_tick > view->interest_tick;
+    return view->steering || sw_acks_doubts(&view->acks) != view->planned_losses ||
+           !view->has_interest || view->interest_stale;
+}
+
+/* It decides how much of each extension the client can be sent. */
+static void set_capacity(sw_view *view, size_t capacity)
+{
+    for (size_t i = 0; capacity != view->capacity && i < view->entries.count; i++) {
+        view->entries.at[i].routine = SW_ROUTINE_NONE;
+    }
+    view->capacity = capacity;
 }
 
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
@@ -333,14 +410,17 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     }
     SW_ASSERT(capacity >= SW_MIN_DATAGRAM);
     capacity = capacity < SW_MAX_DATAGRAM ? capacity : SW_MAX_DATAGRAM;
-    view->capacity = capacity;
+    set_capacity(view, capacity);
     earn_credit(view);
     const sw_sight *sight = view->options.sight;
     if (view->has_interest && sight && sight->serial != view->sight_serial) {
         sw_view_update_interest(view); /* at once, since values follow it at every tick */
     }
-    if (!is_due(view, capacity) ||
-        (is_unhurried(view) && sent_lately(view) && !may_be_pressed(view))) {
+    if (!is_due(view, capacity)) {
+        return 0;
+    }
+    sw_view_follow_layout(view);
+    if (is_unhurried(view) && sent_lately(view) && !may_be_pressed(view)) {
         return 0;
     }
     if (interest_is_due(view)) {
@@ -349,8 +429,6 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     const uint64_t tick = view->replicator->tick;
     const bool heartbeat =
         tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS) || has_been_quiet(view);
-    view->planned_tick = tick;
-    view->planned_losses = view->acks.losses;
     sw_plan plan;
     sw_view_plan(view, capacity, &plan);
     /* A group shares its datagram with steered bodies and joints, so it waits for a whole one. */
