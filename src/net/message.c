@@ -9,6 +9,7 @@
 
 #define ID_TAG 1
 #define LAST_BODY_TAG 31
+#define LONGEST_VARINT 10
 
 static bool read_span(pb_istream_t *stream, sw_span *span)
 {
@@ -89,8 +90,21 @@ static pb_ostream_t start_envelope(sw_writer *writer, uint64_t id, uint32_t tag)
 sw_status sw_message_write(sw_writer *writer, uint64_t id, uint32_t tag, const pb_msgdesc_t *fields,
                            const void *body, sw_error *error)
 {
+    /* nanopb would encode the body twice, the first time only to learn its length. */
     pb_ostream_t stream = start_envelope(writer, id, tag);
-    return check_encoded(pb_encode_submessage(&stream, fields, body), &stream, error);
+    const size_t start = writer->size;
+    SW_TRY(check_encoded(pb_encode(&stream, fields, body), &stream, error));
+    const size_t end = writer->size;
+    sw_write_varint(writer, end - start);
+    if (writer->failed) {
+        return sw_fail_memory(error);
+    }
+    uint8_t length[LONGEST_VARINT];
+    const size_t length_size = writer->size - end;
+    memcpy(length, writer->bytes + end, length_size);
+    memmove(writer->bytes + start + length_size, writer->bytes + start, end - start);
+    memcpy(writer->bytes + start, length, length_size);
+    return SW_OK;
 }
 
 sw_status sw_message_wrap(sw_writer *writer, uint64_t id, uint32_t tag, sw_span body,

@@ -8,13 +8,25 @@
 #include "kernel/tables/field.h"
 #include "kernel/text.h"
 
-pb_field_iter_t sw_message_member(const pb_msgdesc_t *type, const void *message, uint32_t tag)
+static pb_field_iter_t first_member(const pb_msgdesc_t *type, const void *message)
 {
     pb_field_iter_t member;
-    const bool found =
-        pb_field_iter_begin_const(&member, type, message) && pb_field_iter_find(&member, tag);
+    pb_field_iter_begin_const(&member, type, message);
+    return member;
+}
+
+/* The search goes on from where `member` is, so it is short while the tags rise. */
+static void find_member(pb_field_iter_t *member, uint32_t tag)
+{
+    const bool found = pb_field_iter_find(member, tag);
     SW_ASSERT(found);
     (void)found;
+}
+
+pb_field_iter_t sw_message_member(const pb_msgdesc_t *type, const void *message, uint32_t tag)
+{
+    pb_field_iter_t member = first_member(type, message);
+    find_member(&member, tag);
     return member;
 }
 
@@ -79,10 +91,11 @@ static sw_status put_field(const sw_field *field, const char *owner, const pb_fi
 sw_status sw_schema_to_message(const sw_schema *schema, const void *value, const pb_msgdesc_t *type,
                                void *message, sw_error *error)
 {
+    pb_field_iter_t member = first_member(type, message);
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
         if (field->tag != 0 && sw_field_is_present(field, value)) {
-            const pb_field_iter_t member = sw_message_member(type, message, field->tag);
+            find_member(&member, field->tag);
             SW_TRY(put_field(field, value, &member, error));
         } else if (sw_field_is_struct(field)) {
             SW_TRY(sw_schema_to_message(field->schema, (const char *)value + field->offset, type,
@@ -149,10 +162,11 @@ static sw_status get_field(const sw_field *field, char *owner, const pb_field_it
 sw_status sw_schema_from_message(const sw_schema *schema, void *value, const pb_msgdesc_t *type,
                                  const void *message, bool mend, sw_error *error)
 {
+    pb_field_iter_t member = first_member(type, message);
     for (size_t i = 0; i < schema->field_count; i++) {
         const sw_field *field = &schema->fields[i];
         if (field->tag != 0) {
-            const pb_field_iter_t member = sw_message_member(type, message, field->tag);
+            find_member(&member, field->tag);
             SW_TRY(get_field(field, value, &member, mend, error));
         } else if (sw_field_is_struct(field)) {
             SW_TRY(sw_schema_from_message(field->schema, (char *)value + field->offset, type,

@@ -12,9 +12,9 @@
 #define SOCKET_BUFFER_BYTES (4 << 20)
 #define SWEEP_NS 50000000ULL
 
-#define ENET_BATCH 256 /* datagrams that one call of enet_host_service reads at most */
-#define DATAGRAMS_PER_SERVICE 512
-#define DATAGRAMS_PER_CALL 8 /* what a call costs in itself */
+#define ENET_BATCH 256            /* datagrams that one call of enet_host_service reads at most */
+#define DATAGRAMS_PER_SERVICE 512 /* and one more for each peer */
+#define DATAGRAMS_PER_CALL 8      /* what a call costs in itself */
 
 static sw_peer_id id_of(const sw_enet_transport *transport, const ENetPeer *enet)
 {
@@ -209,7 +209,8 @@ static void service(sw_transport *base, uint64_t now_ns)
 {
     sw_enet_transport *transport = (sw_enet_transport *)base;
     size_t effort = 0;
-    while (pump(transport, &effort) && effort < DATAGRAMS_PER_SERVICE) {
+    while (pump(transport, &effort) &&
+           effort < DATAGRAMS_PER_SERVICE + transport->host->peerCount) {
     }
     if (transport->sweep_now || now_ns - transport->swept_ns >= SWEEP_NS) {
         sweep(transport, now_ns);
@@ -254,6 +255,7 @@ static void destroy(sw_transport *base, sw_status reason)
         enet_peer_disconnect_now(&host->peers[i], reason);
     }
     enet_host_destroy(host);
+    sw_enet_free_buffers((sw_enet_transport *)base);
     enet_deinitialize();
     free(base);
 }

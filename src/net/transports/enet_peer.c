@@ -27,6 +27,56 @@ static void release(ENetPacket *packet)
     *queued -= packet->dataLength + PACKET_CHARGE;
 }
 
+/* A snapshot is too large for malloc's quick lists, and each that it had to find room for would
+ * slow the many small blocks that ENet asks for. So their memory is kept. */
+#define LEAST_BUFFERED_BYTES 512
+
+struct sw_enet_buffer {
+    sw_enet_buffer *next;
+    sw_enet_transport *owner;
+    uint8_t bytes[SW_MTU];
+};
+
+static void release_buffer(ENetPacket *packet)
+{
+    sw_enet_buffer *buffer = (void *)(packet->data - offsetof(sw_enet_buffer, bytes));
+    release(packet);
+    buffer->next = buffer->owner->spare_buffers;
+    buffer->owner->spare_buffers = buffer;
+}
+
+static ENetPacket *create_packet(sw_enet_transport *transport, const uint8_t *bytes, size_t size,
+                                 bool reliable)
+{
+    const uint32_t flags = reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
+    const bool buffered = !reliable && size >= LEAST_BUFFERED_BYTES;
+    if (buffered && !transport->spare_buffers) {
+        transport->spare_buffers = enet_malloc(sizeof(sw_enet_buffer));
+        if (!transport->spare_buffers) {
+            return NULL;
+        }
+        *transport->spare_buffers = (sw_enet_buffer){.owner = transport};
+    }
+    sw_enet_buffer *buffer = transport->spare_buffers;
+    ENetPacket *packet = buffered ? enet_packet_create(memcpy(buffer->bytes, bytes, size), size,
+                                                       flags | ENET_PACKET_FLAG_NO_ALLOCATE)
+                                  : enet_packet_create(bytes, size, flags);
+    if (packet) {
+        transport->spare_buffers = buffered ? buffer->next : buffer;
+        packet->freeCallback = buffered ? release_buffer : release;
+    }
+    return packet;
+}
+
+void sw_enet_free_buffers(sw_enet_transport *transport)
+{
+    while (transport->spare_buffers) {
+        sw_enet_buffer *buffer = transport->spare_buffers;
+        transport->spare_buffers = buffer->next;
+        enet_free(buffer);
+    }
+}
+
 sw_status sw_enet_send(sw_transport *base, sw_peer_id id, sw_net_channel channel,
                        const uint8_t *bytes, size_t size)
 {
@@ -37,14 +87,12 @@ sw_status sw_enet_send(sw_transport *base, sw_peer_id id, sw_net_channel channel
     const bool reliable = channel != SW_CHANNEL_SNAPSHOTS;
     /* ENet would make a larger one reliable, and say nothing. */
     SW_ASSERT(reliable || size <= sw_enet_state(base, id).max_unreliable);
-    ENetPacket *packet = enet_packet_create(
-        bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    ENetPacket *packet = create_packet((sw_enet_transport *)base, bytes, size, reliable);
     if (!packet) {
         return SW_NO_MEMORY;
     }
     peer->queued[channel] += size + PACKET_CHARGE;
     packet->userData = &peer->queued[channel];
-    packet->freeCallback = release;
     if (enet_peer_send(peer->enet, (enet_uint8)channel, packet) != 0) {
         enet_packet_destroy(packet);
         return SW_LIMIT;

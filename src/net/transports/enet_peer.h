@@ -22,6 +22,8 @@ typedef struct sw_enet_peer {
     uint64_t age_ns, silent_ns, unacknowledged_ns, linger_ns;
 } sw_enet_peer;
 
+typedef struct sw_enet_buffer sw_enet_buffer;
+
 typedef struct sw_enet_transport {
     sw_transport base;
     ENetHost *host;
@@ -29,7 +31,8 @@ typedef struct sw_enet_transport {
     uint64_t timeout_ns;
     uint64_t swept_ns; /* when the time-outs were last checked */
     bool sweep_now;
-    sw_enet_peer peers[]; /* one for each of the host's */
+    sw_enet_buffer *spare_buffers; /* for the bytes of snapshots */
+    sw_enet_peer peers[];          /* one for each of the host's */
 } sw_enet_transport;
 
 static inline sw_address sw_address_from_enet(ENetAddress address)
@@ -53,6 +56,9 @@ sw_peer_state sw_enet_state(const sw_transport *base, sw_peer_id id);
 void sw_enet_hurry(sw_transport *base, sw_peer_id id);
 void sw_enet_trust(sw_transport *base, sw_peer_id id);
 void sw_enet_disconnect(sw_transport *base, sw_peer_id id, sw_status reason, uint64_t linger_ns);
+
+/* Call once ENet has let go of all its packets. */
+void sw_enet_free_buffers(sw_enet_transport *transport);
 
 /* Lets time pass. True if the connection should now be closed, for its `reason`. */
 bool sw_enet_peer_age(sw_enet_peer *peer, uint64_t elapsed_ns, uint64_t timeout_ns);

@@ -61,6 +61,7 @@ sw_status sw_hitch_hold(sw_session *session, const sw_message *request, sw_time 
         return sw_fail(error, SW_RATE_LIMITED,
                        "too many requests are waiting for the server to catch up after a hitch");
     }
+    session->all->any_early = true;
     const early_request head = {request->id, due_tick(time), request->tag,
                                 (uint32_t)request->body.size};
     sw_write_bytes(queue, &head, sizeof head);
@@ -93,10 +94,13 @@ static void release(sw_session *session, uint64_t tick, sw_request_taker *take, 
 
 void sw_hitch_release(sw_sessions *sessions, uint64_t tick, sw_request_taker *take, void *user)
 {
-    for (size_t i = 0; i < sessions->list.count; i++) {
+    const bool any = sessions->any_early;
+    sessions->any_early = false;
+    for (size_t i = 0; any && i < sessions->list.count; i++) {
         sw_session *session = sessions->list.at[i];
         if (session->early.queue.size > 0 && session->identity && !session->link->ending) {
             release(session, tick, take, user);
         }
+        sessions->any_early |= session->early.queue.size > 0;
     }
 }

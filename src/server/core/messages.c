@@ -196,13 +196,16 @@ sw_status sw_messages_take(sw_server *server, sw_session *session, uint64_t requ
     }
     if (request != 0) {
         session->unanswered.at[session->unanswered.count++] = request;
+        session->all->any_unanswered = true;
     }
     return SW_OK;
 }
 
 void sw_messages_reply(sw_sessions *sessions, uint64_t tick)
 {
-    for (size_t i = 0; i < sessions->list.count; i++) {
+    const bool any = sessions->any_unanswered;
+    sessions->any_unanswered = false;
+    for (size_t i = 0; any && i < sessions->list.count; i++) {
         sw_session *session = sessions->list.at[i];
         SW_LIST_EACH (const uint64_t, request, session->unanswered) {
             sw_session_send(session, *request, sw_pb_ServerMessage_result_tag, sw_pb_Result_fields,

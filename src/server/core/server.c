@@ -147,8 +147,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     if (!server->closing) {
         sw_messages_reply(&server->sessions, tick);
     }
-    sw_snapshots_send(&server->snapshots, &server->sessions, server->uploads.announced);
-    sw_value_updates_send(&server->audiences, server->sim, &server->sessions);
+    sw_core_update_clients(server);
     renew_and_prune(server);
     if (server->node) {
         sw_want_mirrors(server);

@@ -45,9 +45,21 @@ typedef struct sw_feed_reader {
 
 /* One connection. It has an identity from when it is admitted until it has left. */
 typedef struct sw_session {
+    /* Each tick reads this much of every session, so it lies together. */
     struct sw_sessions *all;
-    size_t index; /* in `all` */
     sw_link *link;
+    sw_sight *sight; /* NULL if it sees all. sights.c keeps it up to date. */
+    sw_view *view;   /* kept by snapshots.c, as the next four are */
+    uint64_t settled_sent_ns;
+    uint32_t snapshot_size, snapshot_room;
+    bool ready;
+    bool has_values_to_send; /* kept by value_updates.c, as the next two are */
+    sw_pb_Hello_Values wants_values;
+    sw_value_view *values;
+    sw_rate_limit messages, game_messages;
+    sw_rate_limit work; /* of its queries, in estimated ns */
+
+    size_t index; /* in `all` */
     bool kicked;
     uint64_t next_notice_ns;
 
@@ -56,8 +68,6 @@ typedef struct sw_session {
     sw_identity *identity;
     sw_role role;
     sw_player_id player;
-    sw_sight *sight; /* NULL if it sees all. sights.c keeps it up to date. */
-    sw_rate_limit messages;
     uint64_t welcome_tick;  /* if not 0, its welcome waits for this tick to be durable */
     uint64_t welcome_by_ns; /* but no longer than this */
     bool wants_content, wants_bodies, takes_messages;
@@ -71,7 +81,6 @@ typedef struct sw_session {
     bool has_streamed; /* kept by streams.c */
 
     /* Kept by queries.c. A batch is a rewind query that may go on in another message. */
-    sw_rate_limit work;               /* estimated ns */
     sw_time batches[SW_OPEN_BATCHES]; /* oldest first */
     size_t batch_count;
 
@@ -83,21 +92,13 @@ typedef struct sw_session {
     sw_visitor visitor;  /* by visits.c, in a cluster */
 
     /* Kept by messages.c. */
-    sw_rate_limit game_messages;
     SW_LIST_OF(uint64_t) unanswered; /* requests whose reply waits for the next tick */
 
     /* Kept by value_updates.c. */
-    sw_pb_Hello_Values wants_values;
     bool wants_one_holder;
     sw_holder_key holder;
-    sw_value_view *values;
-    size_t control_queued;
 
     /* Kept by snapshots.c. */
-    bool ready;
-    sw_view *view;
-    uint64_t settled_sent_ns;
-    size_t snapshot_size;
     uint8_t packet[SW_SETTLED_SIZE + SW_MAX_DATAGRAM]; /* an sw_settled, then the snapshot */
 } sw_session;
 
@@ -109,6 +110,7 @@ typedef struct sw_sessions {
     sw_relayed_claims relayed;
     SW_LIST_OF(sw_session *) list;
     uint32_t admitted;
+    bool any_early, any_unanswered;            /* so that a tick need not look at each for these */
     sw_view_stats closed_views;                /* totals */
     uint64_t messages_received, messages_sent; /* the game's: totals */
     sw_writer message, datagram;               /* scratch */

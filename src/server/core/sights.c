@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "kernel/prefetch.h"
 #include "kernel/vec.h"
 #include "sim/share/anywhere.h"
 
 #define MOST_HIDDEN 65536 /* from one player */
+#define PREFETCHED_SESSIONS 8
 
 _Static_assert(SW_SIGHT_BODIES >= SW_MAX_GRANTS, "a sight has room for every grant");
 
@@ -148,6 +150,11 @@ void sw_sights_renew_all(sw_sights *sights, const sw_sessions *sessions)
 {
     sw_replicator_want_decks(sights->replicator, any_hidden(sights->rights));
     for (size_t i = 0; i < sessions->list.count; i++) {
+        if (i + PREFETCHED_SESSIONS <
+            sessions->list.count) { /* this is a tick's first look at them */
+            sw_prefetch(sessions->list.at[i + PREFETCHED_SESSIONS], 0,
+                        offsetof(sw_session, index) + SW_CACHE_LINE - 1);
+        }
         sw_sights_renew(sights, sessions->list.at[i]);
     }
 }

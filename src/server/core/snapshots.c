@@ -19,6 +19,7 @@ sw_status sw_snapshots_start(sw_snapshots *snapshots, sw_session *session, sw_er
 sw_status sw_snapshots_open_view(sw_snapshots *snapshots, sw_session *session, sw_error *error)
 {
     session->ready = true;
+    session->snapshot_room = (uint32_t)(sw_link_room(session->link) - SW_SETTLED_SIZE);
     if (session->wants_bodies) {
         SW_TRY(
             sw_view_create(snapshots->replicator, &session->view_options, &session->view, error));
@@ -47,19 +48,17 @@ sw_status sw_snapshots_input(sw_snapshots *snapshots, sw_session *session, sw_sp
     return status;
 }
 
-static void write_snapshot(void *user, size_t index)
+void sw_snapshots_write(sw_session *session)
 {
-    const sw_sessions *sessions = user;
-    sw_session *session = sessions->list.at[index];
     session->snapshot_size = 0;
     if (session->view && !session->link->ending && !session->visitor.withheld) {
         session->snapshot_size =
-            sw_view_write(session->view, session->all->now.ns, session->packet + SW_SETTLED_SIZE,
-                          sw_link_room(session->link) - SW_SETTLED_SIZE);
+            (uint32_t)sw_view_write(session->view, session->all->now.ns,
+                                    session->packet + SW_SETTLED_SIZE, session->snapshot_room);
     }
 }
 
-static void send_packet(sw_session *session, sw_settled settled)
+void sw_snapshots_send(sw_session *session, sw_settled settled)
 {
     const uint64_t waited_ns = session->all->now.ns - session->settled_sent_ns;
     const bool due = waited_ns >= (session->snapshot_size > 0 ? SETTLED_NS : LONE_SETTLED_NS);
@@ -77,7 +76,7 @@ static void send_packet(sw_session *session, sw_settled settled)
                  (sw_span){start, prefix_size + session->snapshot_size});
 }
 
-void sw_snapshots_send(sw_snapshots *snapshots, sw_sessions *sessions, sw_settled settled)
+bool sw_snapshots_prepare(sw_snapshots *snapshots, sw_sessions *sessions)
 {
     sw_error error;
     const sw_status status = sw_replicator_update(snapshots->replicator, &error);
@@ -85,12 +84,6 @@ void sw_snapshots_send(sw_snapshots *snapshots, sw_sessions *sessions, sw_settle
     if (status != SW_OK) {
         sw_logger_count_refusal(sessions->logger, sessions->now.ns, NULL, error.status,
                                 error.message);
-        return;
     }
-    sw_sim_parallel(snapshots->sim, sessions->list.count, write_snapshot, sessions);
-    for (size_t i = 0; i < sessions->list.count; i++) {
-        if (sessions->list.at[i]->ready) {
-            send_packet(sessions->list.at[i], settled);
-        }
-    }
+    return status == SW_OK;
 }

@@ -21,7 +21,10 @@ sw_status sw_snapshots_start(sw_snapshots *snapshots, sw_session *session, sw_er
 sw_status sw_snapshots_input(sw_snapshots *snapshots, sw_session *session, sw_span bytes,
                              sw_error *error);
 
-/* Call once after each step. */
-void sw_snapshots_send(sw_snapshots *snapshots, sw_sessions *sessions, sw_settled settled);
+/* Call once after each step. Unless it gives false, write each session, which may be done on
+ * several threads, and then send each that is ready. */
+bool sw_snapshots_prepare(sw_snapshots *snapshots, sw_sessions *sessions);
+void sw_snapshots_write(sw_session *session);
+void sw_snapshots_send(sw_session *session, sw_settled settled);
 
 #endif

@@ -49,6 +49,9 @@ struct sw_server {
     bool closing, resumed;
 };
 
+/* updates.c. Call once after each step. */
+void sw_core_update_clients(sw_server *server);
+
 /* rules.c. Takes a Reload. */
 sw_status sw_server_take_reload(sw_server *server, sw_session *session, uint64_t request,
                                 sw_error *error);

@@ -4,11 +4,6 @@
 #include "net/value_codec.h"
 #include "sim/access.h"
 
-typedef struct pass {
-    sw_sessions *sessions;
-    uint64_t tick;
-} pass;
-
 sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *error)
 {
     sw_value value;
@@ -28,7 +23,8 @@ sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *e
     return SW_OK;
 }
 
-static void start_if_due(const sw_audiences *audiences, const sw_sim *sim, sw_session *session)
+void sw_value_updates_start_if_due(const sw_audiences *audiences, const sw_sim *sim,
+                                   sw_session *session)
 {
     if (session->values || session->wants_values == sw_pb_Hello_Values_NO_VALUES ||
         !sw_session_is_welcomed(session) || (session->wants_content && !session->ready) ||
@@ -51,20 +47,21 @@ static void start_if_due(const sw_audiences *audiences, const sw_sim *sim, sw_se
     }
 }
 
-static void write_values(void *user, size_t index)
+void sw_value_updates_write(sw_session *session, uint64_t tick)
 {
-    const pass *now = user;
-    const sw_session *session = now->sessions->list.at[index];
-    if (session->values && !session->link->ending) {
-        sw_value_view_write(session->values, now->tick, session->control_queued);
+    session->has_values_to_send =
+        session->values && !session->link->ending && sw_value_view_look(session->values, tick);
+    if (session->has_values_to_send) {
+        sw_value_view_write(session->values,
+                            sw_link_state(session->link).queued[SW_CHANNEL_CONTROL]);
     }
 }
 
-static void send_values(sw_session *session, bool judged)
+void sw_value_updates_send(sw_session *session)
 {
     sw_writer *packet = &session->all->message;
     sw_span body;
-    if (!judged || !sw_value_view_message(session->values, &body) ||
+    if (!sw_value_view_message(session->values, &body) ||
         (body.size > 0 &&
          sw_message_wrap(packet, 0, sw_pb_ServerMessage_values_tag, body, NULL) != SW_OK)) {
         sw_link_end(session->link, SW_NO_MEMORY);
@@ -72,29 +69,6 @@ static void send_values(sw_session *session, bool judged)
         sw_link_send(session->link, SW_CHANNEL_CONTROL, (sw_span){packet->bytes, packet->size});
         if (sw_value_view_is_urgent(session->values)) {
             sw_link_hurry(session->link);
-        }
-    }
-}
-
-void sw_value_updates_send(sw_audiences *audiences, sw_sim *sim, sw_sessions *sessions)
-{
-    bool any = false;
-    for (size_t i = 0; i < sessions->list.count; i++) {
-        sw_session *session = sessions->list.at[i];
-        start_if_due(audiences, sim, session);
-        if (session->values && !session->link->ending) {
-            session->control_queued = sw_link_state(session->link).queued[SW_CHANNEL_CONTROL];
-            any = true;
-        }
-    }
-    const bool judged = any && sw_audiences_update(audiences);
-    if (judged) {
-        sw_sim_parallel(sim, sessions->list.count, write_values,
-                        &(pass){sessions, sw_sim_tick(sim)});
-    }
-    for (size_t i = 0; any && i < sessions->list.count; i++) {
-        if (sessions->list.at[i]->values && !sessions->list.at[i]->link->ending) {
-            send_values(sessions->list.at[i], judged);
         }
     }
 }

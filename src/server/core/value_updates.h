@@ -7,7 +7,11 @@
 /* For a client that wants the values of just one holder. */
 sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *error);
 
-/* Call after each step, once the snapshots are written. */
-void sw_value_updates_send(sw_audiences *audiences, sw_sim *sim, sw_sessions *sessions);
+/* Call these in turn after each step. The second follows the session's snapshot, and may run on
+ * several threads. The third is for a session that then `has_values_to_send`. */
+void sw_value_updates_start_if_due(const sw_audiences *audiences, const sw_sim *sim,
+                                   sw_session *session);
+void sw_value_updates_write(sw_session *session, uint64_t tick);
+void sw_value_updates_send(sw_session *session);
 
 #endif

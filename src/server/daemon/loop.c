@@ -7,11 +7,16 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "server/core/session.h"
 #include "server/daemon/stop_signals.h"
 #include "server/host/host.h"
 
 /* For which a node that is told to stop goes on, while its clients move to others. */
 #define SHEDDING_NS (4 * SW_SECOND_NS)
+
+/* Each reading of the socket has ENet walk all its peers. So after one, datagrams are left to
+ * gather for a millisecond for each so many clients. */
+#define CLIENTS_A_MILLISECOND 384
 
 typedef struct loop {
     sw_daemon *daemon;
@@ -19,6 +24,7 @@ typedef struct loop {
     /* libuv's timers count whole milliseconds, which gives 62 or 58 Hz and never 60. */
     int timer_fd;
     uv_poll_t timer, socket, http, broker;
+    uv_timer_t gathering;
     uv_signal_t signals[SW_STOP_SIGNAL_COUNT];
     bool has_http;
     uint64_t stop_ns; /* by when a node that is shedding its clients stops; or 0 */
@@ -52,13 +58,28 @@ static void await_next_tick(loop *self)
     timerfd_settime(self->timer_fd, TFD_TIMER_ABSTIME, &once, NULL);
 }
 
+static void on_socket(uv_poll_t *handle, int status, int events);
+
+static void on_gathered(uv_timer_t *handle)
+{
+    loop *self = handle->loop->data;
+    if (self->status == SW_OK) {
+        uv_poll_start(&self->socket, UV_READABLE, on_socket);
+    }
+}
+
 static void on_socket(uv_poll_t *handle, int status, int events)
 {
     (void)events;
-    const loop *self = handle->loop->data;
+    loop *self = handle->loop->data;
     sw_server_service(self->daemon->server, sw_now_ns(), NULL);
+    const uint64_t gathering_ms =
+        sw_server_sessions(self->daemon->server)->admitted / CLIENTS_A_MILLISECOND;
     if (!may_answer(self)) {
         uv_poll_stop(handle);
+    } else if (gathering_ms > 0) {
+        uv_poll_stop(handle);
+        uv_timer_start(&self->gathering, on_gathered, gathering_ms, 0);
     } else if (status <
                0) { /* libuv stops watching after an error, which reading has now cleared */
         uv_poll_start(handle, UV_READABLE, on_socket);
@@ -154,6 +175,7 @@ static int watch_all(loop *self)
     if (code == 0) {
         code = watch(self, &self->socket, sw_server_socket(self->daemon->server), on_socket);
     }
+    code = code < 0 ? code : uv_timer_init(&self->events, &self->gathering);
     if (code == 0 && self->has_http) {
         code = watch(self, &self->http, sw_host_http_fd(self->daemon->server), on_http);
     }

@@ -2,6 +2,12 @@
 #include "kernel/vec.h"
 #include "server/replication/view.h"
 
+/* The bodies in view are chosen again this often. While none can have crossed the edge by this
+ * share of the radius, that waits, up to the longer time. */
+#define INTEREST_SECONDS 0.25
+#define SLACK_SHARE 0.03
+#define LONGEST_INTEREST_SECONDS 1.0
+
 /* A body in view stays until it is this many times the radius away. */
 #define HYSTERESIS 1.1
 
@@ -288,6 +294,7 @@ static void add_selected(sw_view *view, size_t words)
         return;
     }
     view->entries.count = to;
+    view->members_serial++;
     for (size_t word = words; word-- > 0;) {
         for (uint64_t bits = view->selected.at[word]; bits != 0;) {
             const uint32_t bit = 63U - (uint32_t)__builtin_clzll(bits);
@@ -395,6 +402,36 @@ void sw_view_follow_layout(sw_view *view)
     view->layout_changes_seen = count;
 }
 
+/* A viewpoint may follow a body, so the two may each have gone as far as any has. What a player may
+ * not see is held to a closer bound. */
+static bool may_have_changed(const sw_view *view)
+{
+    const sw_sight *sight = view->options.sight;
+    const double travel = view->replicator->travel - view->interest_travel;
+    if (sight && (sight->hidden_count > 0 || 2.0 * travel > SW_SIGHT_MARGIN / 2.0)) {
+        return true;
+    }
+    const double moved = travel + (view->has_viewpoint ? view->viewpoint_travel : travel);
+    return moved > SLACK_SHARE * view->radius || view->radius < view->options.radius;
+}
+
+/* Each view keeps to its own beat, also after a change that all of them had to follow at once. */
+static bool beat_has_come(const sw_view *view, double seconds)
+{
+    const uint64_t period = sw_whole_ticks(view->replicator, seconds);
+    return (view->replicator->tick + view->phase) / period !=
+           (view->considered_tick + view->phase) / period;
+}
+
+bool sw_view_interest_is_due(sw_view *view)
+{
+    const bool due = !view->has_interest || view->interest_stale ||
+                     beat_has_come(view, LONGEST_INTEREST_SECONDS) ||
+                     (beat_has_come(view, INTEREST_SECONDS) && may_have_changed(view));
+    view->considered_tick = view->replicator->tick;
+    return due;
+}
+
 __attribute__((flatten)) void sw_view_update_interest(sw_view *view)
 {
     const size_t words = view->replicator->table.slot_count / 64 + 1;
@@ -416,5 +453,7 @@ __attribute__((flatten)) void sw_view_update_interest(sw_view *view)
     view->has_interest = true;
     view->interest_stale = false;
     view->layout_changes_seen = view->replicator->layout_change_count;
-    view->interest_tick = view->replicator->tick;
+    view->interest_tick = view->considered_tick = view->replicator->tick;
+    view->interest_travel = view->replicator->travel;
+    view->viewpoint_travel = 0.0;
 }

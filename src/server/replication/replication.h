@@ -65,6 +65,9 @@ bool sw_view_circles(sw_view *view, sw_circle_visitor *visit, void *user);
 /* For a while its claims may be as old as on a link that loses packets. */
 void sw_view_expect_delay(sw_view *view);
 
+/* Asks for the memory that a write reads even if nothing is due. */
+void sw_view_prefetch(const sw_view *view);
+
 /* Call once a tick. Returns the size of the datagram to send, or 0 if none is due. `capacity` is
  * at least SW_MIN_DATAGRAM. Different views may be written at once. */
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity);

@@ -118,17 +118,23 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     const sw_body_state *state = &replicator->table.states[index];
     sw_slot_record *record = &replicator->records.at[index];
     sw_slot_summary *summary = &replicator->summaries.at[index];
+    sw_slot_place *place = &replicator->places.at[index];
     if (slot->id != record->id) {
         sw_replicator_note_change(replicator, index);
     }
     summary->grouped = false;
     if (slot->id == 0) {
-        record->id = replicator->places.at[index].id = 0;
+        record->id = place->id = 0;
         return;
     }
+    const float x = (float)state->position[0], z = (float)state->position[2];
     if (slot->id != record->id || state->carrier != record->carrier ||
         slot->teleported_tick == replicator->tick) {
         note_layout_change(replicator, index);
+    } else if (state->carrier == 0) {
+        const float step = fabsf(x - place->x) + fabsf(z - place->z);
+        replicator->longest_step =
+            step > replicator->longest_step ? step : replicator->longest_step;
     }
     summary->touching = slot->touching && state->carrier == 0;
     const bool stirred = follow_disturbances(replicator, slot, summary->touching, record);
@@ -142,8 +148,7 @@ static void update_record(sw_replicator *replicator, uint32_t index)
     record->next_in_group = SW_NONE;
     record->group_size = 1;
     record->radius = slot->model->radius;
-    replicator->places.at[index] = (sw_slot_place){slot->id, (float)state->position[0],
-                                                   (float)state->position[2], record->radius};
+    *place = (sw_slot_place){slot->id, x, z, record->radius};
     replicator->rider_count += state->carrier != 0;
 }
 
@@ -344,9 +349,11 @@ static bool read_bodies(sw_replicator *replicator)
     }
     replicator->table = table;
     replicator->rider_count = 0;
+    replicator->longest_step = 0.0F;
     for (uint32_t slot = 0; slot < table.slot_count; slot++) {
         update_record(replicator, slot);
     }
+    replicator->travel += replicator->longest_step;
     if (replicator->rider_count > 0) {
         gather_groups(replicator);
     }

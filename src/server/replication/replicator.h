@@ -123,6 +123,8 @@ struct sw_replicator {
     SW_LIST_OF(sw_slot_summary) summaries;
     SW_LIST_OF(sw_slot_place) places;
     uint32_t rider_count;
+    float longest_step; /* over the ground, of any body in this tick, teleports aside */
+    double travel;      /* the sum of those: no body has gone further */
     SW_LIST_OF(sw_shared_pose) poses; /* by slot; none unless plain views are many for the bodies */
 
     /* The slots of bodies that have appeared, jumped, boarded or left a carrier, and SW_NONE when
@@ -151,6 +153,13 @@ struct sw_replicator {
 static inline uint64_t sw_ticks_in(const sw_replicator *replicator, double seconds)
 {
     return (uint64_t)(seconds * replicator->tick_rate + 0.5);
+}
+
+/* The same, but at least 1. */
+static inline uint64_t sw_whole_ticks(const sw_replicator *replicator, double seconds)
+{
+    const uint64_t ticks = sw_ticks_in(replicator, seconds);
+    return ticks > 0 ? ticks : 1;
 }
 
 /* Has each view that holds the body look at it afresh. */

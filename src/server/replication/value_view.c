@@ -47,7 +47,7 @@ struct sw_value_view {
     followed *holders;
     followed *queues[QUEUE_COUNT];
     SW_LIST_OF(sw_body_id) in_view, was_in_view; /* by slot */
-    uint64_t interest_tick, audiences_serial;
+    uint64_t interest_tick, members_serial, audiences_serial;
     size_t unscanned; /* of the holders that the simulation had when the client came */
     bool started, complete, failed;
     bool view_changed; /* in this tick, for a body that has values */
@@ -157,11 +157,15 @@ static void follow_bodies(sw_value_view *view)
     if (!bodies->has_interest || bodies->interest_tick == view->interest_tick) {
         return;
     }
+    view->interest_tick = bodies->interest_tick;
+    if (bodies->members_serial == view->members_serial) {
+        return;
+    }
+    view->members_serial = bodies->members_serial;
     const __typeof__(view->in_view) before = view->in_view;
     view->in_view = view->was_in_view;
     view->was_in_view = before;
     view->in_view.count = 0;
-    view->interest_tick = bodies->interest_tick;
     size_t old = 0;
     SW_LIST_EACH (const sw_entry, entry, bodies->entries) {
         if (entry->leaving) {
@@ -405,18 +409,24 @@ static void earn_credit(sw_value_view *view)
     view->credit = def->every_body ? WINDOW_BYTES : credit < most ? credit : most;
 }
 
-void sw_value_view_write(sw_value_view *view, uint64_t tick, size_t queued)
+bool sw_value_view_look(sw_value_view *view, uint64_t tick)
 {
     view->tick = tick;
     view->work = view->message.size = 0;
     earn_credit(view);
     find_changes(view);
+    return view->queues[SELDOM] || view->queues[RESTLESS] || view->queues[FRESH] ||
+           !view->complete || view->failed;
+}
+
+void sw_value_view_write(sw_value_view *view, size_t queued)
+{
     take_turns(view, queued);
     const bool completes = !view->complete && view->unscanned == 0 && !view->queues[FRESH] &&
                            (!view->def.bodies || view->def.bodies->has_interest);
     view->complete |= completes;
     if (view->message.size > 0 || completes) {
-        const sw_pb_Values head = {.tick = tick, .complete = completes};
+        const sw_pb_Values head = {.tick = view->tick, .complete = completes};
         view->failed |=
             sw_message_encode(&view->message, sw_pb_Values_fields, &head, NULL) != SW_OK;
         view->credit -= HEADER_BYTES;

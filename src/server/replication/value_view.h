@@ -25,9 +25,10 @@ typedef struct sw_value_view_def {
 sw_value_view *sw_value_view_create(const sw_value_view_def *def);
 void sw_value_view_destroy(sw_value_view *view);
 
-/* Call after each step, once `bodies` has been written. `queued` is the bytes that the client has
- * yet to acknowledge. Different views may be written at once. */
-void sw_value_view_write(sw_value_view *view, uint64_t tick, size_t queued);
+/* Call after each step, once `bodies` has been written, and write if it gives true. `queued` is the
+ * bytes that the client has yet to acknowledge. Different views may do both at once. */
+bool sw_value_view_look(sw_value_view *view, uint64_t tick);
+void sw_value_view_write(sw_value_view *view, size_t queued);
 
 /* What that wrote: a `Values` message that must be delivered, or nothing. False if memory ran out,
  * and the view is then of no more use. */

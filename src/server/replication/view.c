@@ -101,6 +101,7 @@ void sw_entry_leave(sw_view *view, sw_entry *entry)
     sw_entry_detail *detail = sw_detail_of(view, entry);
     sw_entry_end_run(view, entry);
     entry->leaving = view->entry_lost = true;
+    view->members_serial++;
     detail->retraction = SW_UNSENT;
 }
 
@@ -176,6 +177,7 @@ void sw_entry_restart(sw_view *view, sw_entry *entry, uint64_t tick)
     sw_entry_detail *detail = sw_detail_of(view, entry);
     sw_entry_end_run(view, entry);
     view->entry_lost = true;
+    view->members_serial++;
     entry->leaving = entry->introduced = false;
     detail->introduction = detail->description = detail->retraction = detail->keep = SW_UNSENT;
     detail->baseline.valid = false;
@@ -240,6 +242,7 @@ static void take_viewpoint(sw_view *view, const sw_input *input)
     const double moved =
         hypot(input->viewpoint[0] - view->viewpoint[0], input->viewpoint[1] - view->viewpoint[1]);
     view->interest_stale = view->interest_stale || moved > 0.1 * view->options.radius;
+    view->viewpoint_travel += moved;
     view->viewpoint[0] = input->viewpoint[0];
     view->viewpoint[1] = input->viewpoint[1];
 }
@@ -311,6 +314,7 @@ sw_status sw_view_read(sw_view *view, uint64_t now_ns, const uint8_t *datagram, 
         view->has_seen = true;
         view->seen_lag = (double)tick - (double)input.seen.tick - input.seen.fraction / 65536.0;
     }
+    view->interest_stale |= view->has_viewpoint != input.looks;
     view->has_viewpoint = input.looks;
     if (input.looks) {
         take_viewpoint(view, &input);

@@ -138,12 +138,16 @@ struct sw_view {
     bool entry_lost; /* one has left or restarted since the last plan began */
     uint64_t sight_serial;
     uint64_t interest_tick;
+    uint64_t members_serial;             /* rises when a body comes into view or leaves it */
     SW_LIST_OF(sw_entry) entries;        /* in order of slot */
     SW_LIST_OF(sw_entry_detail) details; /* in no order, so none moves as bodies come and go */
     SW_LIST_OF(uint32_t) spare_details;  /* it has room for all of them */
     SW_LIST_OF(uint64_t) selected;       /* scratch: a bit for each slot, clear between uses */
     SW_LIST_OF(double) distances;        /* scratch, by entry: for a cap on predicted bodies */
     uint64_t layout_changes_seen;
+    uint64_t considered_tick; /* when it was last asked whether an update is due */
+    double interest_travel;   /* the replicator's `travel` at the last update, */
+    double viewpoint_travel;  /* and how far the client has moved its viewpoint since */
     double viewpoint[2];
     double radius;       /* that of the options, or less where that would hold too many bodies */
     bool default_radius; /* the client named none */
@@ -204,6 +208,7 @@ void sw_entry_restart(sw_view *view, sw_entry *entry, uint64_t tick);
 
 /* interest.c. Where memory runs out, the view stays as it was until the next update of interest. */
 void sw_view_update_interest(sw_view *view);
+bool sw_view_interest_is_due(sw_view *view);
 
 /* Makes the interest stale if a body has appeared, jumped or boarded where it may matter. */
 void sw_view_follow_layout(sw_view *view);

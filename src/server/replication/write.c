@@ -9,7 +9,6 @@
 /* Headers cost more than a few keyframes. So a compact view's news mostly waits for a heartbeat's
  * time, and without any it waits nearly as long as a client draws behind. */
 #define QUIET_SECONDS 0.135
-#define INTEREST_SECONDS 0.25
 
 /* A client that has been silent this long gets only heartbeats. One with a compact view speaks half
  * as often, and has twice as long. */
@@ -36,12 +35,6 @@ enum { ENTRIES_A_TICK = 2048 };
 /* Guesses of size may be low, so part of the room is not planned for. */
 #define PLANNED_SHARE 0.95
 
-static uint64_t whole_ticks(const sw_view *view, double seconds)
-{
-    const uint64_t ticks = sw_ticks_in(view->replicator, seconds);
-    return ticks > 0 ? ticks : 1;
-}
-
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -63,7 +56,7 @@ static void earn_credit(sw_view *view)
 static uint64_t ticks_between_snapshots(const sw_view *view, size_t capacity)
 {
     if (!view->backlogged || view->steering) {
-        return whole_ticks(view, SNAPSHOT_SECONDS);
+        return sw_whole_ticks(view->replicator, SNAPSHOT_SECONDS);
     }
     const double filling = 8.0 * (double)(TRANSPORT_BYTES + capacity) / view->options.budget;
     return (uint64_t)sw_max(sw_min(filling, HEARTBEAT_SECONDS) * view->replicator->tick_rate, 1.0);
@@ -84,15 +77,6 @@ static bool is_due(const sw_view *view, size_t capacity)
     return (view->replicator->tick + view->phase) % ticks_between_snapshots(view, capacity) == 0 ||
            (view->backlogged && view->credit >= 2.0 * (double)(TRANSPORT_BYTES + capacity)) ||
            (!view->backlogged && has_been_quiet(view));
-}
-
-/* Each view keeps to its own beat, also after a change that all of them had to follow at once. */
-static bool interest_is_due(const sw_view *view)
-{
-    const uint64_t period = whole_ticks(view, INTEREST_SECONDS);
-    return !view->has_interest || view->interest_stale ||
-           (view->replicator->tick + view->phase) / period !=
-               (view->interest_tick + view->phase) / period;
 }
 
 static void describe(sw_view *view, sw_entry *entry, sw_body_record *record)
@@ -384,7 +368,8 @@ static bool is_unhurried(const sw_view *view)
 
 static bool sent_lately(const sw_view *view)
 {
-    return view->replicator->tick - view->sent_tick < whole_ticks(view, HEARTBEAT_SECONDS);
+    return view->replicator->tick - view->sent_tick <
+           sw_whole_ticks(view->replicator, HEARTBEAT_SECONDS);
 }
 
 /* Whether a plan could find something pressing. */
@@ -401,6 +386,11 @@ static void set_capacity(sw_view *view, size_t capacity)
         view->entries.at[i].routine = SW_ROUTINE_NONE;
     }
     view->capacity = capacity;
+}
+
+void sw_view_prefetch(const sw_view *view)
+{
+    sw_prefetch(view, 0, offsetof(sw_view, details) + SW_CACHE_LINE);
 }
 
 size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
@@ -423,12 +413,13 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
     if (is_unhurried(view) && sent_lately(view) && !may_be_pressed(view)) {
         return 0;
     }
-    if (interest_is_due(view)) {
+    if (sw_view_interest_is_due(view)) {
         sw_view_update_interest(view);
     }
     const uint64_t tick = view->replicator->tick;
     const bool heartbeat =
-        tick - view->heartbeat_tick >= whole_ticks(view, HEARTBEAT_SECONDS) || has_been_quiet(view);
+        tick - view->heartbeat_tick >= sw_whole_ticks(view->replicator, HEARTBEAT_SECONDS) ||
+        has_been_quiet(view);
     sw_plan plan;
     sw_view_plan(view, capacity, &plan);
     /* A group shares its datagram with steered bodies and joints, so it waits for a whole one. */
