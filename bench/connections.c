@@ -17,9 +17,15 @@ static const char sea[] =
     "models: {crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}}\n"
     "bodies: [{model: crate, at: [-200, 0, -125], grid: {count: [40, 1, 25], step: 10}}]\n";
 
+static uint64_t cpu_ns(void)
+{
+    return (uint64_t)(bench_cpu_seconds() * 1e9);
+}
+
 static test_rig *start(const char *more, size_t clients, sw_follow follow)
 {
-    test_rig *rig = rig_create(bench_world("%s%s", sea, more), (rig_def){.sealed = true});
+    test_rig *rig =
+        rig_create(bench_world("%s%s", sea, more), (rig_def){.sealed = true, .stopwatch = cpu_ns});
     sw_client_def def = sw_client_def_default();
     def.follow = follow;
     def.role = SW_ROLE_OBSERVER;
@@ -77,7 +83,10 @@ static sw_query largest_query(sw_query_kind kind)
 BENCH(connections_query_flood)
 {
     double longest = 0.0;
-    for (int kind = SW_QUERY_HEIGHTS; kind <= SW_QUERY_POINT_TESTS; kind++) {
+    for (int kind = SW_QUERY_HEIGHTS; kind <= SW_QUERY_SWEEPS; kind++) {
+        if (kind > SW_QUERY_POINT_TESTS && kind < SW_QUERY_SWEEPS) {
+            continue; /* reports, which have no items */
+        }
         test_rig *rig = start("", 64, SW_FOLLOW_NOTHING);
         rig_run(rig, 0.5);
         const sw_query query = largest_query((sw_query_kind)kind);
@@ -85,14 +94,14 @@ BENCH(connections_query_flood)
             sw_error error;
             bench_require(sw_client_query(rig->clients[i / 8], &query, NULL, &error), &error);
         }
-        const double ms = longest_tick(rig, 30);
+        const double ms = longest_tick(rig, 45);
         longest = ms > longest ? ms : longest;
         rig_destroy(rig);
     }
     bench_report((bench_row){.work = "Longest tick while 64 clients ask the largest queries",
                              .value = longest,
                              .unit = "ms",
-                             .at_most = TICK_MS});
+                             .at_most = TICK_MS / 2});
 }
 
 static void write_rough_terrain(char *path)

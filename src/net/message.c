@@ -183,6 +183,12 @@ static void transfer(sw_packed *column, uint8_t *wire, size_t count, bool encodi
     const size_t width = column->width;
     uint8_t *item = (uint8_t *)column->first + column->numbers / column->group * column->stride;
     size_t part = column->numbers % column->group;
+    column->numbers += count;
+    if (column->stride == column->group * width && count > 0) {
+        item += part * width;
+        memcpy(encoding ? wire : item, encoding ? item : wire, count * width);
+        return;
+    }
     for (size_t i = 0; i < count; i++, wire += width) {
         uint8_t *to = encoding ? wire : item + part * width;
         const uint8_t *from = encoding ? item + part * width : wire;
@@ -196,7 +202,6 @@ static void transfer(sw_packed *column, uint8_t *wire, size_t count, bool encodi
             item += column->stride;
         }
     }
-    column->numbers += count;
 }
 
 /* nanopb's cost is per call, so these two go straight to the stream's writer or buffer. */

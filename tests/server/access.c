@@ -285,7 +285,7 @@ TEST(many_clients_together_cannot_fill_a_tick_with_queries)
         ck_assert(after - before <= 7 && ++ticks < 120); /* 0.8 ms each, in 30% of a tick */
         before = after;
     }
-    ck_assert_uint_gt(refusals_of(rig, SW_QUERY_LIMITED), 0);
+    ck_assert_uint_gt(sw_server_statistics(rig->server).queries_delayed, 30);
     rig_destroy(rig);
 }
 

@@ -33,6 +33,7 @@ static void start_server(test_rig *rig)
     const sw_core_def def = {.listen = RIG_ADDRESS,
                              .key = rig->def.sealed ? rig->key : NULL,
                              .match = rig->def.match,
+                             .stopwatch = rig->def.stopwatch,
                              .max_clients = rig->def.max_clients,
                              .log = {rig, keep_warning}};
     sw_error error;

@@ -19,6 +19,7 @@ typedef struct rig_def {
     const char *match;
     uint32_t max_clients;
     uint32_t threads;
+    uint64_t (*stopwatch)(void); /* as in sw_core_def */
 } rig_def;
 
 typedef struct test_rig {

@@ -6,7 +6,7 @@
 #include "net/seal.h"
 #include "net/sockets.h"
 #include "net/transports/enet_filter.h"
-#include "net/transports/enet_peer.h"
+#include "net/transports/enet_intake.h"
 
 #define UDP_IP_HEADERS 28
 #define SOCKET_BUFFER_BYTES (4 << 20)
@@ -32,6 +32,7 @@ static void retire(sw_enet_transport *transport, sw_enet_peer *peer)
 {
     const sw_transport_events *events = &transport->base.events;
     if (peer->announced) {
+        sw_enet_intake_drain(transport, peer);
         events->disconnected(events->user, id_of(transport, peer->enet), peer->reason, peer->gone);
     } else {
         refuse(transport, &peer->address, peer->reason, "its connection was left half open");
@@ -142,8 +143,10 @@ static void handle(sw_enet_transport *transport, const ENetEvent *event)
         ENetPacket *packet = event->packet;
         const sw_net_channel channel = (sw_net_channel)event->channelID;
         if (channel == SW_CHANNEL_SNAPSHOTS || packet->flags & ENET_PACKET_FLAG_RELIABLE) {
-            events->received(events->user, id, channel, packet->data, packet->dataLength);
-        } else if (!peer->ending || peer->gone) {
+            sw_enet_intake_add(transport, peer, channel, packet);
+            return;
+        }
+        if (!peer->ending || peer->gone) {
             refuse(transport, &peer->address, SW_MALFORMED, "a message was not sent as reliable");
         }
         enet_packet_destroy(packet);
@@ -209,6 +212,7 @@ static void service(sw_transport *base, uint64_t now_ns)
 {
     sw_enet_transport *transport = (sw_enet_transport *)base;
     size_t effort = 0;
+    sw_enet_intake_service(transport, now_ns);
     while (pump(transport, &effort) &&
            effort < DATAGRAMS_PER_SERVICE + transport->host->peerCount) {
     }
@@ -252,6 +256,7 @@ static void destroy(sw_transport *base, sw_status reason)
     enet_host_flush(host);
     host->peerCount = base->peer_count;
     for (size_t i = 0; i < host->peerCount; i++) {
+        sw_enet_intake_discard(&((sw_enet_transport *)base)->peers[i]);
         enet_peer_disconnect_now(&host->peers[i], reason);
     }
     enet_host_destroy(host);

@@ -20,6 +20,8 @@ typedef struct sw_enet_peer {
     bool gone;      /* the other side has left, and will not answer */
     sw_status reason;
     uint64_t age_ns, silent_ns, unacknowledged_ns, linger_ns;
+    ENetPacket *oldest_held, *newest_held; /* these three are kept by enet_intake.c */
+    size_t held_bytes;
 } sw_enet_peer;
 
 typedef struct sw_enet_buffer sw_enet_buffer;
@@ -32,7 +34,14 @@ typedef struct sw_enet_transport {
     uint64_t swept_ns; /* when the time-outs were last checked */
     bool sweep_now;
     sw_enet_buffer *spare_buffers; /* for the bytes of snapshots */
-    sw_enet_peer peers[];          /* one for each of the host's */
+
+    /* Kept by enet_intake.c. */
+    uint64_t intake_ns;
+    int64_t intake_credit; /* bytes */
+    size_t next_turn;
+    bool any_held;
+
+    sw_enet_peer peers[]; /* one for each of the host's */
 } sw_enet_transport;
 
 static inline sw_address sw_address_from_enet(ENetAddress address)

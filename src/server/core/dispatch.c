@@ -144,6 +144,7 @@ static void on_closed(void *user, sw_link *link, sw_status reason)
         sw_admission_leave(&server->admission, link->user, reason);
         sw_moderation_forget(&server->moderation, link->user);
         sw_commands_forget(&server->commands, link->user);
+        sw_query_queue_forget(&server->queries.queue, link->user);
         sw_routing_forget(server->routing, link->user);
         sw_session_close(link->user, reason);
     }

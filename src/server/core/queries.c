@@ -10,9 +10,12 @@
 #include "sim/rewind/queries.h"
 #include "sim/support/clock.h"
 
-/* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. */
+/* Shares of a tick: for all queries, and beyond that for small ones from sparing clients. Larger
+ * ones are answered on arrival only within part of the first, since what is yet to arrive in that
+ * tick must be read. The rest wait for its end. */
 #define SHARE_FOR_QUERIES 0.3
 #define SHARE_IN_RESERVE 0.1
+#define SHARE_ON_ARRIVAL 0.15
 #define SMALL_QUERY_NS 50000
 
 /* Of a query's rays, sweeps or point tests, those after this much work are left for the client to
@@ -24,8 +27,10 @@
 
 #define LISTING_SECONDS 10 /* for which a list of bodies waits for its reader */
 
-/* The core reads no clock, so work is charged by estimate, in nanoseconds of a slow machine. */
+/* Work is charged by estimate, in nanoseconds of a slow machine. */
+#define WORST_ESTIMATE 4 /* times too low */
 #define QUERY_NS 5000
+#define READ_BYTE_NS 1
 #define RAY_METRE_NS 100.0 /* across the ground, as if it skimmed the crests */
 #define PAST_BODY_NS 20    /* for each body that a query passes over without the broad phase */
 #define FOLLOWED_BODY_NS 5 /* for each position that the broad phase catches up with */
@@ -108,6 +113,7 @@ void sw_queries_new_tick(sw_queries *queries)
 {
     const int64_t debt = queries->budget_ns < 0 ? queries->budget_ns : 0;
     queries->budget_ns = debt + share_of_tick(queries, SHARE_FOR_QUERIES);
+    queries->any_large = false;
     const uint64_t tick = sw_sim_tick(queries->sim);
     const uint64_t wait = LISTING_SECONDS * (uint64_t)queries->tick_rate;
     sw_listings_forget(&queries->listings, tick > wait ? tick - wait : 0);
@@ -116,23 +122,17 @@ void sw_queries_new_tick(sw_queries *queries)
 void sw_queries_free(sw_queries *queries)
 {
     sw_listings_forget(&queries->listings, UINT64_MAX);
+    sw_query_queue_free(&queries->queue);
 }
 
-static sw_status charge(sw_queries *queries, sw_session *session, int64_t work, sw_error *error)
+static bool fits_on_arrival(const sw_queries *queries, const sw_session *session, int64_t work)
 {
-    if (session->work.balance <= 0) {
-        return sw_fail(error, SW_QUERY_LIMITED,
-                       "this client has used up its allowance of query work; ask again shortly");
+    if (work <= SMALL_QUERY_NS && session->work.balance > session->work.burst / 2) {
+        return queries->budget_ns > -share_of_tick(queries, SHARE_IN_RESERVE);
     }
-    const bool sparing = work <= SMALL_QUERY_NS && session->work.balance > session->work.burst / 2;
-    if (queries->budget_ns <= (sparing ? -share_of_tick(queries, SHARE_IN_RESERVE) : 0)) {
-        return sw_fail(error, SW_QUERY_LIMITED,
-                       "the server has done all the query work that fits this tick; ask again "
-                       "shortly");
-    }
-    session->work.balance -= work;
-    queries->budget_ns -= work;
-    return SW_OK;
+    return queries->queue.waiting.count == 0 &&
+           queries->budget_ns - work >=
+               share_of_tick(queries, SHARE_FOR_QUERIES - SHARE_ON_ARRIVAL);
 }
 
 /* The batch that a query continues, or `batch_count`. Its time was judged with its first part. */
@@ -208,9 +208,15 @@ static void flag_provisional(sw_answer *answer)
     }
 }
 
+static bool chooses_time(const sw_query *query)
+{
+    return sw_query_type_of(query->kind)->scope != SW_SCOPE_REPORT || sw_query_rewinds(query);
+}
+
 /* Gives the answer its time and sight. */
 static sw_status place_answer(const sw_queries *queries, const sw_session *session,
-                              const sw_query *query, sw_answer *answer, sw_error *error)
+                              const sw_query *query, bool judged, sw_answer *answer,
+                              sw_error *error)
 {
     const sw_query_type *type = sw_query_type_of(query->kind);
     if (type->admin_only) {
@@ -218,8 +224,8 @@ static sw_status place_answer(const sw_queries *queries, const sw_session *sessi
         snprintf(action, sizeof action, "ask for the %s", type->name);
         SW_TRY(sw_session_need_admin(session, action, error));
     }
-    answer->time = (sw_time){.tick = sw_sim_tick(queries->sim)};
-    if (type->scope != SW_SCOPE_REPORT || sw_query_rewinds(query)) {
+    answer->time = judged ? query->time : (sw_time){.tick = sw_sim_tick(queries->sim)};
+    if (!judged && chooses_time(query)) {
         SW_TRY(choose_time(queries, session, query, &answer->time, error));
     }
     answer->sight = sw_sights_renew(queries->sights, session);
@@ -283,7 +289,8 @@ sw_status sw_queries_serve(sw_queries *queries, const sw_asking *asking, sw_erro
     sw_answer answer = {.kind = query->kind,
                         .items = queries->answers,
                         .details = sw_query_wants_details(query) ? details : NULL};
-    const sw_status placed = place_answer(queries, asking->session, query, &answer, error);
+    const sw_status placed =
+        place_answer(queries, asking->session, query, asking->judged, &answer, error);
     if (placed == SW_NOT_FOUND && queries->routing && sw_routing_judge(queries->routing, asking)) {
         return SW_OK;
     }
@@ -299,6 +306,77 @@ sw_status sw_queries_serve(sw_queries *queries, const sw_asking *asking, sw_erro
     return sw_queries_reply(queries, asking, &answer, error);
 }
 
+/* Where there is a clock, the tick is charged what a large query took, if that was more than its
+ * estimate. Far more means that the thread was not running. */
+static sw_status serve_and_spend(sw_queries *queries, const sw_asking *asking, int64_t work,
+                                 sw_error *error)
+{
+    const bool timed = work > SMALL_QUERY_NS && queries->stopwatch;
+    const uint64_t began = timed ? queries->stopwatch() : 0;
+    const int64_t left = queries->budget_ns;
+    queries->budget_ns -= work;
+    queries->any_large |= work > SMALL_QUERY_NS;
+    const sw_status status = sw_queries_serve(queries, asking, error);
+    const int64_t took = timed ? (int64_t)(queries->stopwatch() - began) : 0;
+    const int64_t charged = took < WORST_ESTIMATE * work ? took : WORST_ESTIMATE * work;
+    queries->budget_ns = left - charged < queries->budget_ns ? left - charged : queries->budget_ns;
+    return status;
+}
+
+/* A claim is judged by when it came, and not by how long the server made it wait. */
+static sw_status make_wait(sw_queries *queries, const sw_asking *asking, sw_span body, int64_t work,
+                           sw_error *error)
+{
+    const sw_query *query = &asking->query;
+    sw_waiting_query waiting = {.session = asking->session,
+                                .request = asking->request,
+                                .work = work,
+                                .count = query->count,
+                                .body = body};
+    if (query->when != SW_WHEN_LATEST && chooses_time(query)) {
+        sw_answer answer = {0};
+        const sw_status placed =
+            place_answer(queries, asking->session, query, false, &answer, error);
+        if (placed != SW_OK && !(placed == SW_NOT_FOUND && queries->routing)) {
+            return placed;
+        }
+        waiting.judged = placed == SW_OK;
+        waiting.time = answer.time;
+    }
+    return sw_query_queue_add(&queries->queue, waiting, error);
+}
+
+static sw_status serve_waited(sw_queries *queries, const sw_waiting_query *waiting, sw_error *error)
+{
+    if (!waiting->session->identity) { /* it has left, as for another node */
+        return sw_fail(error, SW_QUERY_LIMITED, "the client left before its query's turn came");
+    }
+    sw_asking asking = {
+        .session = waiting->session, .request = waiting->request, .judged = waiting->judged};
+    SW_TRY(sw_query_read(waiting->body, &asking.query, queries->numbers, &asking.cursor, error));
+    asking.asked = asking.query.count;
+    asking.query.count = waiting->count;
+    asking.query.time = waiting->judged ? waiting->time : asking.query.time;
+    return serve_and_spend(queries, &asking, waiting->work, error);
+}
+
+/* However much there was to read, a tick answers one large query. */
+void sw_queries_serve_waiting(sw_queries *queries, uint64_t bytes_read)
+{
+    const int64_t reading_ns = READ_BYTE_NS * (int64_t)(bytes_read - queries->bytes_read);
+    queries->bytes_read = bytes_read;
+    for (const sw_waiting_query *next;
+         (next = sw_query_queue_next(&queries->queue)) &&
+         (next->work <= queries->budget_ns - reading_ns ||
+          (!queries->any_large && queries->budget_ns > -share_of_tick(queries, SHARE_IN_RESERVE)));
+         sw_query_queue_drop_next(&queries->queue)) {
+        sw_error error;
+        if (!next->session->link->ending && serve_waited(queries, next, &error) != SW_OK) {
+            sw_session_refuse(next->session, next->request, &error);
+        }
+    }
+}
+
 sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_message *message,
                              sw_error *error)
 {
@@ -312,8 +390,17 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
     asking.asked = query->count;
     int64_t work;
     SW_TRY(estimate_work(queries, query, &work, error));
-    SW_TRY(charge(queries, session, work, error));
-    return sw_queries_serve(queries, &asking, error);
+    if (session->work.balance <= 0) {
+        return sw_fail(error, SW_QUERY_LIMITED,
+                       "this client has used up its allowance of query work; ask again shortly");
+    }
+    if (!fits_on_arrival(queries, session, work)) {
+        SW_TRY(make_wait(queries, &asking, message->body, work, error));
+        session->work.balance -= work;
+        return SW_OK;
+    }
+    session->work.balance -= work;
+    return serve_and_spend(queries, &asking, work, error);
 }
 
 /* The node that asks has cut the query short already, by its own estimate. */
@@ -331,6 +418,6 @@ sw_status sw_queries_answer(const sw_queries *queries, const sw_session *asker,
                             const sw_query *query, uint64_t cursor, sw_answer *answer,
                             sw_error *error)
 {
-    SW_TRY(place_answer(queries, asker, query, answer, error));
+    SW_TRY(place_answer(queries, asker, query, false, answer, error));
     return find_answer(queries, NULL, query, cursor, answer, error);
 }

@@ -1,8 +1,9 @@
-/* Answers a query as it arrives: for what time, at what cost, and with what. */
+/* Answers a query: for what time, at what cost, when, and with what. */
 #ifndef SW_SERVER_CORE_QUERIES_H
 #define SW_SERVER_CORE_QUERIES_H
 
 #include "server/core/listings.h"
+#include "server/core/query_queue.h"
 #include "server/core/reports.h"
 #include "server/core/sights.h"
 
@@ -12,16 +13,21 @@ typedef struct sw_asking {
     uint64_t request, cursor;
     sw_query query;
     size_t asked; /* items, before the query was cut short */
+    bool judged;  /* the query's `time` is that of a claim which was found fair before it waited */
 } sw_asking;
 
-/* Starts zeroed but for the first five. */
+/* Starts zeroed but for the first six. */
 typedef struct sw_queries {
     struct sw_routing *routing; /* NULL outside a cluster */
     sw_sim *sim;
     const sw_reports *reports;
     sw_sights *sights;
     uint32_t tick_rate;
-    int64_t budget_ns; /* left in this tick, for all clients */
+    uint64_t (*stopwatch)(void); /* as in sw_core_def */
+    int64_t budget_ns;           /* left in this tick, for all clients */
+    bool any_large;              /* has been answered in this tick */
+    uint64_t bytes_read;         /* from all clients, up to the last tick */
+    sw_query_queue queue;
     uint64_t total;
     sw_listings listings;
     double numbers[SW_MAX_QUERY_NUMBERS];   /* room for any query */
@@ -36,6 +42,10 @@ _Static_assert(sizeof(sw_status_answer) <= SW_MAX_QUERY_POINTS * sizeof(sw_sampl
                "and so does a status");
 
 void sw_queries_free(sw_queries *queries);
+
+/* Call as a tick ends, with all the bytes that have ever been read: answers those that wait, as far
+ * as that reading has left any budget. */
+void sw_queries_serve_waiting(sw_queries *queries, uint64_t bytes_read);
 
 /* Renews the budget. */
 void sw_queries_new_tick(sw_queries *queries);

@@ -106,6 +106,14 @@ static sw_status step(sw_server *server, sw_error *error)
     return SW_OK;
 }
 
+static void serve_waiting_queries(sw_server *server)
+{
+    if (server->queries.queue.waiting.count > 0) {
+        sw_endpoint_flush(&server->endpoint); /* no snapshot waits for them */
+    }
+    sw_queries_serve_waiting(&server->queries, server->endpoint.transport->traffic.bytes_received);
+}
+
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     sw_visits_note_time(server, now.ns);
@@ -148,6 +156,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
         sw_messages_reply(&server->sessions, tick);
     }
     sw_core_update_clients(server);
+    serve_waiting_queries(server);
     renew_and_prune(server);
     if (server->node) {
         sw_want_mirrors(server);
@@ -225,6 +234,7 @@ static sw_status start(sw_server *server, sw_error *error)
     server->queries.listings.keeps_all = server->routing != NULL;
     server->queries.reports = &server->reports;
     server->queries.sights = &server->sights;
+    server->queries.stopwatch = def->stopwatch;
     server->queries.tick_rate = server->tick_rate;
     sw_queries_new_tick(&server->queries);
     server->audiences = (sw_audiences){.values = sw_sim_values(sim), .rights = &server->rights};
@@ -360,6 +370,7 @@ sw_server_stats sw_server_statistics(const sw_server *server)
                              .websocket = sw_core_websocket_statistics(server),
                              .commands = server->commands.total,
                              .queries = server->queries.total,
+                             .queries_delayed = server->queries.queue.total,
                              .messages_received = server->sessions.messages_received,
                              .messages_sent = server->sessions.messages_sent,
                              .feed = server->feed.stats,

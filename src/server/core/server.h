@@ -33,6 +33,9 @@ typedef struct sw_core_def {
 
     struct sw_node *node; /* borrowed, for a server in a cluster, whose simulation is the node's */
 
+    /* Nanoseconds, only to time large queries. With NULL, their estimates stand. */
+    uint64_t (*stopwatch)(void);
+
     sw_log_sink log; /* of joins, departures, commands and some refusals */
     void *user;
     /* If set, called after a step on whose durability a reply, a welcome or a timeline entry waits.
@@ -130,7 +133,7 @@ typedef struct sw_server_stats {
     sw_traffic traffic;
     sw_websocket_stats websocket;
     sw_rules_stats rules;
-    uint64_t commands, queries;
+    uint64_t commands, queries, queries_delayed;
     uint64_t messages_received, messages_sent;
     sw_feed_stats feed;
     sw_routing_stats routing;

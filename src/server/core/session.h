@@ -43,6 +43,12 @@ typedef struct sw_feed_reader {
     uint64_t sent_ns;
 } sw_feed_reader;
 
+/* A client's part of the queue of queries. */
+typedef struct sw_queued_queries {
+    int64_t turn; /* of the last that it added */
+    size_t count, bytes;
+} sw_queued_queries;
+
 /* One connection. It has an identity from when it is admitted until it has left. */
 typedef struct sw_session {
     /* Each tick reads this much of every session, so it lies together. */
@@ -83,6 +89,7 @@ typedef struct sw_session {
     /* Kept by queries.c. A batch is a rewind query that may go on in another message. */
     sw_time batches[SW_OPEN_BATCHES]; /* oldest first */
     size_t batch_count;
+    sw_queued_queries queued_queries;
 
     sw_early_requests early; /* kept by hitch.c */
 

@@ -177,6 +177,7 @@ static sw_status open_core(sw_host *host, const sw_server_def *def, sw_error *er
                               .match = def->match,
                               .insecure = def->insecure,
                               .websocket = def->http && !def->no_websocket,
+                              .stopwatch = sw_now_ns,
                               .max_clients = def->max_clients,
                               .node = host->node,
                               .log = host->log,

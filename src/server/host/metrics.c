@@ -145,6 +145,8 @@ static void print_rules(const sw_rules_stats *rules, FILE *to)
 static void print_game(const sw_server_stats *server, FILE *to)
 {
     const sw_feed_stats *feed = &server->feed;
+    counter(to, "queries_delayed_total", server->queries_delayed,
+            "Queries that waited their turn, as the tick had no room for them.");
     counter(to, "messages_received_total", server->messages_received, "Messages to the game.");
     counter(to, "messages_sent_total", server->messages_sent,
             "The game's messages, once for each client that was sent one.");
