@@ -79,7 +79,7 @@ void sw_node_want_circle(sw_node *node, const double at[3], double radius)
 /* The want waits for a review, and each body for another. A tenth of a second is for the way. */
 uint64_t sw_node_circle_ticks(const sw_node *node)
 {
-    const bool alone = node->charter.atlas.count == 1 && sw_node_self(node)->territory != 0;
+    const bool alone = sw_node_territories(node) == 1ULL << sw_node_self(node)->territory;
     return alone ? 0 : sw_node_ticks_in(node, REVIEW_SECONDS + 0.1) + SW_MIRROR_REVIEW_TICKS;
 }
 
@@ -160,7 +160,7 @@ static sw_status expire(sw_node *node, sw_error *error)
     uint64_t steady = 0;
     for (sw_territory other = 1; other <= node->charter.atlas.count; other++) {
         const sw_peer_node *holder = sw_node_holder(node, other);
-        if (!holder || !is_near(node, holder->tick)) {
+        if (holder ? !is_near(node, holder->tick) : !sw_node_is_closed(node, other)) {
             node->border.unsteady_ticks[other] = tick;
         }
         steady |= (uint64_t)(tick > node->border.unsteady_ticks[other] + ticks) << other;

@@ -1,12 +1,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "kernel/tables/commands.h"
 #include "net/command_codec.h"
 #include "server/cluster/state.h"
-
-enum { FOUNDING = 1, TERRITORY, ADDITION, HORIZON };
 
 /* The horizon is kept a lease ahead, and is put this much further each time. */
 #define HORIZON_STRIDE 0.5 /* seconds */
@@ -16,66 +13,12 @@ enum { FOUNDING = 1, TERRITORY, ADDITION, HORIZON };
 
 enum { MOST_PROPOSALS = 4096 };
 
-uint64_t sw_charter_identify(const sw_world *world)
+static sw_status read_founding(sw_node *node, uint64_t format, sw_reader *entry, sw_error *error)
 {
-    const sw_scene *scene = sw_world_scene(world);
-    uint64_t hash = sw_key_mix(sw_world_hash(world, sw_world_item_count(world)),
-                               scene->joint_count + scene->values.digest);
-    SW_EACH (const sw_scene_body, body, scene->bodies, scene->body_count) {
-        const sw_spawn *spawn = &body->spawn;
-        hash = XXH3_64bits_withSeed(spawn->model, strlen(spawn->model), hash);
-        hash = XXH3_64bits_withSeed(spawn->name, strlen(spawn->name), hash);
-        hash = XXH3_64bits_withSeed(spawn->position, sizeof spawn->position, hash);
-    }
-    return hash;
-}
-
-static sw_status read_founding(sw_node *node, sw_reader *entry, sw_error *error)
-{
-    const uint64_t format = sw_read_varint(entry), revision = sw_read_varint(entry);
-    char version[SW_NAME_SIZE], founder[SW_NAME_SIZE];
-    sw_read_text(entry, version, sizeof version);
-    sw_read_text(entry, founder, sizeof founder);
-    if (format != SW_CLUSTER_FORMAT || revision != sw_simulation_revision()) {
-        return sw_fail(error, SW_VERSION,
-                       "the cluster has simulation revision %" PRIu64 " and format %" PRIu64
-                       ", from seawayd %s, but this is revision %u and format %d; all its nodes "
-                       "need the same, so start a new cluster under another --cluster-name",
-                       revision, format, version, sw_simulation_revision(), SW_CLUSTER_FORMAT);
-    }
-    const uint64_t identity = sw_read_uint(entry, 8);
-    if (identity != node->world_identity && !entry->failed) {
-        return sw_fail(
-            error, SW_INVALID,
-            "the cluster has a different world: node \"%s\" founded it with %016" PRIx64
-            ", and this one is %016" PRIx64 "; give every node the files that it "
-            "began with, and `seaway ctl apply` an edited copy, or start a new cluster under "
-            "another --cluster-name",
-            founder, identity, node->world_identity);
-    }
-    node->charter.founded = true;
-    return SW_OK;
-}
-
-static sw_status read_territory(sw_node *node, sw_reader *entry, sw_error *error)
-{
-    sw_charter *charter = &node->charter;
-    const sw_span text = sw_read_span(entry);
-    if (text.size == 0 || charter->atlas.count == SW_MAX_TERRITORY) {
-        entry->failed = true;
-        return SW_OK;
-    }
-    char *name = charter->names[charter->atlas.count + 1] =
-        strndup((const char *)text.bytes, text.size);
-    sw_region_list regions = {0};
-    sw_status status =
-        name ? sw_regions_parse(&node->settings, name, &regions, error) : sw_fail_memory(error);
-    if (status == SW_OK && !sw_atlas_add(&charter->atlas, &regions)) {
-        status = sw_fail_memory(error);
-    }
-    free(regions.at);
-    node->border.mirroring.stale = true;
-    return status;
+    SW_TRY(sw_edition_read(node, format, entry, error));
+    SW_TRY(sw_founding_read(&node->founding, node->charter.edition.node, sw_rest_of(entry), error));
+    SW_TRY(sw_node_load_world(node, error));
+    return sw_node_adopt_settings(node, node->world, error);
 }
 
 /* `session` and `ticket` say whose proposal it was. The command borrows the entry's bytes. */
@@ -83,7 +26,7 @@ static sw_status read_addition(sw_span entry, uint64_t *session, uint64_t *ticke
                                sw_command *command, sw_error *error)
 {
     sw_reader reader = sw_reader_of(entry);
-    sw_read_uint(&reader, 1);
+    sw_read_uint(&reader, 2);
     *session = sw_read_uint(&reader, 8);
     *ticket = sw_read_varint(&reader);
     const sw_span encoded = sw_rest_of(&reader);
@@ -120,20 +63,41 @@ static void read_horizon(sw_node *node, sw_reader *entry)
     }
 }
 
+static sw_status read_rest(sw_node *node, uint64_t format, sw_charter_entry kind, sw_reader *entry,
+                           sw_error *error)
+{
+    switch (kind) {
+    case SW_CHARTER_FOUNDING:
+        return read_founding(node, format, entry, error);
+    case SW_CHARTER_UPGRADE:
+        return sw_edition_read(node, format, entry, error);
+    case SW_CHARTER_TERRITORY:
+        return sw_locate(sw_territories_read_new(node, entry, error), error, "the cluster's log");
+    case SW_CHARTER_ADDITION:
+        return sw_locate(keep_addition(&node->charter, (sw_span){entry->bytes, entry->size}, error),
+                         error, "the cluster's log");
+    case SW_CHARTER_HORIZON:
+        read_horizon(node, entry);
+        break;
+    case SW_CHARTER_CLOSING:
+        sw_territories_read_closing(node, entry);
+        break;
+    case SW_CHARTER_CLOSED:
+        sw_territories_read_closed(node, entry);
+        break;
+    }
+    return SW_OK;
+}
+
+/* An entry of a later format comes only after the edition that brought it. */
 static sw_status read_entry(sw_node *node, sw_span bytes, sw_error *error)
 {
     sw_reader entry = sw_reader_of(bytes);
-    const uint64_t kind = sw_read_uint(&entry, 1);
-    entry.failed |= (kind == FOUNDING) == node->charter.founded || kind > HORIZON || kind == 0;
-    if (!entry.failed && kind == FOUNDING) {
-        SW_TRY(read_founding(node, &entry, error));
-    } else if (!entry.failed && kind == TERRITORY) {
-        SW_TRY(sw_locate(read_territory(node, &entry, error), error, "the cluster's log"));
-    } else if (!entry.failed && kind == ADDITION) {
-        SW_TRY(sw_locate(keep_addition(&node->charter, bytes, error), error, "the cluster's log"));
-    } else if (!entry.failed) {
-        read_horizon(node, &entry);
-    }
+    const uint64_t format = sw_read_uint(&entry, 1), kind = sw_read_uint(&entry, 1);
+    entry.failed |= format == 0 || kind == 0 || kind > SW_CHARTER_CLOSED ||
+                    (kind == SW_CHARTER_FOUNDING) == (node->founding.id != 0) ||
+                    (kind > SW_CHARTER_UPGRADE && format > SW_CLUSTER_FORMAT);
+    SW_TRY(entry.failed ? SW_OK : read_rest(node, format, (sw_charter_entry)kind, &entry, error));
     return entry.failed ? sw_fail(error, SW_MALFORMED,
                                   "the cluster's log has an entry that seawayd did not write")
                         : SW_OK;
@@ -159,6 +123,7 @@ sw_status sw_charter_hear(sw_node *node, const sw_heard *heard, sw_error *error)
     if (heard->kind == SW_HEARD_END) {
         charter->current = true;
         charter->was_empty = charter->last == 0;
+        node->listening_ns = node->now_ns;
         return SW_OK;
     }
     const bool stored = heard->kind == SW_HEARD_APPENDED;
@@ -172,9 +137,10 @@ sw_status sw_charter_hear(sw_node *node, const sw_heard *heard, sw_error *error)
     return SW_OK;
 }
 
-static sw_writer *begin_entry(sw_node *node, uint32_t kind)
+sw_writer *sw_charter_begin_entry(sw_node *node, sw_charter_entry kind)
 {
     node->scratch.size = 0;
+    sw_write_uint(&node->scratch, SW_CLUSTER_FORMAT, 1);
     sw_write_uint(&node->scratch, kind, 1);
     return &node->scratch;
 }
@@ -186,37 +152,39 @@ static sw_status append(sw_node *node, uint64_t after, sw_entry_life life, sw_er
     return sw_node_append(node, SW_CHARTER_LOG, after, life, &node->scratch, error);
 }
 
-static sw_status found(sw_node *node, sw_error *error)
+sw_status sw_charter_append(sw_node *node, sw_error *error)
 {
-    sw_writer *entry = begin_entry(node, FOUNDING);
-    sw_write_varint(entry, SW_CLUSTER_FORMAT);
-    sw_write_varint(entry, sw_simulation_revision());
-    sw_write_text(entry, sw_version());
-    sw_write_text(entry, sw_node_self(node)->name);
-    sw_write_uint(entry, node->world_identity, 8);
     return append(node, node->charter.last, SW_ENTRY_LASTING, error);
 }
 
-static sw_status find_home(sw_node *node, sw_error *error)
+/* A node that is refused must leave nothing behind, so its options are checked first. */
+static sw_status found(sw_node *node, sw_error *error)
 {
-    const sw_charter *charter = &node->charter;
-    sw_territory found;
-    if (sw_atlas_find(&charter->atlas, &node->regions, &found) != SW_OK) {
-        return sw_fail(error, SW_INVALID,
-                       "--holds %s: some of that is in the cluster's territory \"%s\"; name all of "
-                       "that territory or none of it",
-                       node->holds, charter->names[found]);
+    if (node->def.removes) {
+        return sw_fail(error, SW_NOT_FOUND, "the broker has no cluster of this --cluster-name");
     }
-    node->home = found;
-    if (found != 0) {
+    SW_TRY(node->founding.file ? sw_node_adopt_settings(node, node->founding.file, error) : SW_OK);
+    sw_writer *entry = sw_charter_begin_entry(node, SW_CHARTER_FOUNDING);
+    sw_edition_write(node, entry);
+    SW_TRY(sw_founding_write(&node->founding, &node->sim_def, entry, error));
+    const sw_status status = sw_charter_append(node, error);
+    free(entry->bytes); /* no other entry is likely to be so large */
+    *entry = (sw_writer){0};
+    return status;
+}
+
+static sw_status upgrade(sw_node *node, sw_error *error)
+{
+    bool may;
+    SW_TRY(sw_edition_may_upgrade(node, &may, error));
+    if (!may) {
         return SW_OK;
     }
-    if (charter->atlas.count == SW_MAX_TERRITORY) {
-        return sw_fail(error, SW_LIMIT, "--holds: the cluster has the limit of %d territories",
-                       SW_MAX_TERRITORY);
-    }
-    sw_write_text(begin_entry(node, TERRITORY), node->holds);
-    return append(node, charter->last, SW_ENTRY_LASTING, error);
+    sw_log_to(&node->def.log, SW_LOG_INFO, "cluster_upgraded",
+              "the cluster was last run by seawayd %s, and now needs this release or a later one",
+              node->charter.edition.release);
+    sw_edition_write(node, sw_charter_begin_entry(node, SW_CHARTER_UPGRADE));
+    return sw_charter_append(node, error);
 }
 
 static bool is_horizon_near(const sw_node *node)
@@ -236,7 +204,7 @@ static sw_status move_horizon(sw_node *node, sw_error *error)
         slipped_ns += sw_clock_ns_of(clock, tick - horizon);
         tick = horizon;
     }
-    sw_writer *entry = begin_entry(node, HORIZON);
+    sw_writer *entry = sw_charter_begin_entry(node, SW_CHARTER_HORIZON);
     sw_write_varint(entry, tick);
     sw_write_varint(entry, tick + sw_node_ticks_in(node, node->def.lease + HORIZON_STRIDE));
     sw_write_varint(entry, slipped_ns);
@@ -263,7 +231,7 @@ static sw_status propose(sw_node *node, sw_proposal *proposal, sw_error *error)
     if (is_change && command.as.change.tick == 0) {
         command.as.change.tick = earliest;
     }
-    sw_writer *entry = begin_entry(node, ADDITION);
+    sw_writer *entry = sw_charter_begin_entry(node, SW_CHARTER_ADDITION);
     sw_write_uint(entry, charter->session, 8);
     sw_write_varint(entry, proposal->ticket);
     if (is_change && command.as.change.tick < earliest) {
@@ -285,17 +253,21 @@ sw_status sw_charter_service(sw_node *node, sw_error *error)
     if (!charter->current || charter->appending || charter->last < charter->awaited) {
         return SW_OK;
     }
-    if (!charter->founded) {
+    if (node->founding.id == 0) {
         return found(node, error);
     }
+    if (sw_edition_is_outdated(node)) {
+        return upgrade(node, error);
+    }
     if (node->holds && node->home == 0) { /* a node that is refused must leave no territory */
-        return sw_node_has_listened(node) ? find_home(node, error) : SW_OK;
+        return sw_node_has_listened(node) ? sw_territories_find_home(node, error) : SW_OK;
     }
     if (is_horizon_near(node)) {
         return move_horizon(node, error);
     }
+    SW_TRY(sw_territories_service(node, error));
     SW_LIST_EACH (sw_proposal, proposal, charter->proposals) {
-        if (!proposal->stored && node->sim) {
+        if (!proposal->stored && node->sim && !charter->appending) {
             return propose(node, proposal, error);
         }
     }

@@ -19,19 +19,23 @@ void sw_ledger_name(sw_territory territory, char name[SW_LEDGER_NAME_SIZE])
 
 void sw_ledger_write_head(const sw_ledger_head *head, sw_writer *writer)
 {
+    sw_write_uint(writer, SW_CLUSTER_FORMAT, 1);
     sw_write_uint(writer, (head->whole ? WHOLE : 0U) | (head->released ? RELEASED : 0U), 1);
     sw_write_varint(writer, head->term);
     sw_write_varint(writer, head->lease_ns);
+    sw_write_varint(writer, head->closings);
     sw_write_text(writer, head->holder);
 }
 
 void sw_ledger_read_head(sw_reader *reader, sw_ledger_head *head)
 {
+    reader->failed |= sw_read_uint(reader, 1) != SW_CLUSTER_FORMAT;
     const uint64_t flags = sw_read_uint(reader, 1);
     head->whole = flags & WHOLE;
     head->released = flags & RELEASED;
     head->term = sw_read_varint(reader);
     head->lease_ns = sw_read_varint(reader);
+    head->closings = sw_read_varint(reader);
     sw_read_text(reader, head->holder, sizeof head->holder);
 }
 
@@ -78,16 +82,23 @@ void sw_ledger_note_letter(sw_ledger *ledger, sw_territory to, sw_span letter)
     ledger->urgent = true;
 }
 
-static void write_checkpoint(sw_node *node)
+static void write_state(sw_node *node, sw_writer *writer)
 {
     sw_ledger *ledger = &node->ledger;
     ledger->encoded.size = 0;
+    sw_sim_save(node->sim, &ledger->encoded);
+    sw_write_span(writer, sw_span_of(&ledger->encoded));
+    ledger->records.failed |= ledger->encoded.failed || writer->failed;
+}
+
+static void write_checkpoint(sw_node *node)
+{
+    sw_ledger *ledger = &node->ledger;
     sw_write_uint(&ledger->coming, SW_LEDGER_CHECKPOINT, 1);
+    sw_write_varint(&ledger->coming, node->def.revision);
     sw_write_varint(&ledger->coming, node->charter.given);
     sw_post_write(&node->post, &ledger->coming);
-    sw_sim_save(node->sim, &ledger->encoded);
-    sw_write_span(&ledger->coming, sw_span_of(&ledger->encoded));
-    ledger->records.failed |= ledger->encoded.failed || ledger->coming.failed;
+    write_state(node, &ledger->coming);
     ledger->checkpoint_tick = sw_sim_tick(node->sim);
 }
 
@@ -139,6 +150,7 @@ bool sw_ledger_hear(sw_node *node, const sw_heard *heard)
     ledger->last = heard->number;
     ledger->lease_ends_ns = ledger->sent_ns + sw_node_lease_ns(node);
     ledger->stored_tick = ledger->sent_tick;
+    ledger->stored_closings = ledger->sent_closings;
     for (sw_territory other = 1; other <= SW_MAX_TERRITORY; other++) {
         node->post.with[other].acknowledged = node->post.with[other].acknowledging;
     }
@@ -153,7 +165,12 @@ sw_status sw_ledger_service(sw_node *node, sw_error *error)
         !(ledger->urgent || releasing || node->now_ns - ledger->sent_ns >= QUIET_NS)) {
         return SW_OK;
     }
-    sw_ledger_head head = {ledger->whole, releasing, ledger->term, sw_node_lease_ns(node), ""};
+    if (releasing && node->sim && sw_sim_is_whole(node->sim)) {
+        begin_record(ledger, SW_LEDGER_STOP);
+        write_state(node, &ledger->records);
+    }
+    sw_ledger_head head = {ledger->whole,          releasing, ledger->term, sw_node_lease_ns(node),
+                           node->charter.closings, ""};
     memcpy(head.holder, sw_node_self(node)->name, SW_NAME_SIZE);
     sw_writer *entry = &node->scratch;
     entry->size = 0;
@@ -168,6 +185,7 @@ sw_status sw_ledger_service(sw_node *node, sw_error *error)
     ledger->releasing = releasing;
     ledger->sent_ns = node->now_ns;
     ledger->sent_tick = ledger->records_tick;
+    ledger->sent_closings = head.closings;
     ledger->records.size = 0;
     ledger->whole = ledger->urgent = false;
     for (sw_territory other = 1; other <= SW_MAX_TERRITORY; other++) {

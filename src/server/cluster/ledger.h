@@ -11,21 +11,25 @@
 
 #define SW_LEDGER_NAME_SIZE 16
 
-/* An entry is its head, and then records, each of which starts with its kind. */
+/* An entry is its format, its head, and then records, each of which starts with its kind. */
 typedef struct sw_ledger_head {
     bool whole;    /* its first record is a checkpoint */
     bool released; /* its holder has stopped, and nothing was lost */
     uint64_t term;
     uint64_t lease_ns;
+    uint64_t closings; /* that its holder had heard of, and so a successor must have */
     char holder[SW_NAME_SIZE];
 } sw_ledger_head;
 
 typedef enum sw_ledger_record {
-    SW_LEDGER_CHECKPOINT = 1, /* the world's additions, the post, a span of saved state */
+    SW_LEDGER_CHECKPOINT = 1, /* the revision, the world's additions, the post, a saved state */
     SW_LEDGER_COMMAND,        /* a span, for the next tick */
     SW_LEDGER_RECEIPT,        /* a territory, and how many of its letters have been taken */
     SW_LEDGER_TICK,           /* its hash, and the world's additions by then */
-    SW_LEDGER_LETTER          /* a territory and a span, written after the last tick */
+    SW_LEDGER_LETTER,         /* a territory and a span, written after the last tick */
+    /* The saved state of a holder that is drained. Another revision starts from it, since it
+     * would step to a different one. */
+    SW_LEDGER_STOP
 } sw_ledger_record;
 
 typedef struct sw_ledger {
@@ -34,7 +38,7 @@ typedef struct sw_ledger {
     char name[SW_LEDGER_NAME_SIZE];
     uint64_t last; /* the number of its last entry */
     uint64_t lease_ends_ns;
-    uint64_t stored_tick, checkpoint_tick;
+    uint64_t stored_tick, stored_closings, checkpoint_tick;
 
     sw_writer records; /* not yet appended */
     uint64_t records_tick;
@@ -46,7 +50,7 @@ typedef struct sw_ledger {
 
     /* The append that is under way, or the last. */
     bool appending, releasing;
-    uint64_t sent_ns, sent_tick;
+    uint64_t sent_ns, sent_tick, sent_closings;
 } sw_ledger;
 
 void sw_ledger_name(sw_territory territory, char name[SW_LEDGER_NAME_SIZE]);

@@ -46,9 +46,11 @@ static int compare_names(const void *a, const void *b)
 
 uint32_t sw_list_members(const sw_node *node, sw_member_info members[SW_MAX_MEMBERS])
 {
-    const uint32_t territories = sw_node_territory_count(node);
+    const uint64_t open = sw_node_territories(node);
+    const uint32_t territories = (uint32_t)__builtin_popcountll(open);
     uint32_t count = 0;
-    for (sw_territory each = 1; each <= territories; each++) {
+    for (uint64_t left = open; left != 0; left &= left - 1) {
+        const sw_territory each = (sw_territory)__builtin_ctzll(left);
         const sw_peer_node *holder = sw_node_holder(node, each);
         members[count] =
             holder ? describe(node, holder, each) : (sw_member_info){.state = SW_MEMBER_VACANT};
@@ -56,7 +58,7 @@ uint32_t sw_list_members(const sw_node *node, sw_member_info members[SW_MAX_MEMB
     }
     const sw_peer_node *peer;
     for (size_t cursor = 0; (peer = sw_node_next_peer(node, &cursor));) {
-        if (peer->territory > territories || sw_node_holder(node, peer->territory) != peer) {
+        if (!(open >> peer->territory & 1) || sw_node_holder(node, peer->territory) != peer) {
             members[count++] = describe(node, peer, 0);
         }
     }

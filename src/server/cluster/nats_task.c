@@ -155,8 +155,9 @@ static void wait_for_lost_log(sw_nats_task *task)
     sw_nats_log *log = task->log;
     sw_nats_trouble(
         log->worker, &log->told,
-        "the broker has lost entries of the log \"%s\"; restore its store, or stop every "
-        "node and start the cluster afresh",
+        "the broker has lost entries of the log \"%s\", so the cluster waits. It goes on if the "
+        "store is put back as it was. Otherwise stop every node, and then start them on a backup "
+        "of the store, or on an empty store to begin from the world file",
         log->name);
     pause_task(task);
 }

@@ -3,7 +3,6 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-#include "content/script.h"
 #include "kernel/text.h"
 #include "server/cluster/state.h"
 
@@ -12,28 +11,18 @@
 
 bool sw_node_has_listened(const sw_node *node)
 {
-    return node->charter.was_empty || node->now_ns - node->started_ns >= LISTENING_NS;
+    return node->charter.was_empty || node->now_ns - node->listening_ns >= LISTENING_NS;
 }
 
 sw_status sw_node_load_world(sw_node *node, sw_error *error)
 {
-    if (node->world) {
-        return SW_OK;
-    }
-    SW_TRY(node->def.load_world(node->def.user, &node->world, error));
-    const uint64_t identity = sw_charter_identify(node->world);
-    if (node->world_identity != 0 && node->world_identity != identity) {
-        return sw_fail(error, SW_INVALID,
-                       "the world's files have changed since this node started, so they are no "
-                       "longer the cluster's");
-    }
-    node->world_identity = identity;
-    return SW_OK;
+    return node->world ? SW_OK : sw_founding_make_world(&node->founding, &node->world, error);
 }
 
-static sw_status copy_settings(sw_node *node, sw_error *error)
+sw_status sw_node_adopt_settings(sw_node *node, const sw_world *world, sw_error *error)
 {
-    const sw_settings *settings = sw_world_settings(node->world);
+    const sw_settings *settings = sw_world_settings(world);
+    free(node->settings.regions);
     node->settings = *settings;
     node->settings.regions = calloc(settings->region_count + 1, sizeof *settings->regions);
     if (!node->settings.regions) {
@@ -43,16 +32,23 @@ static sw_status copy_settings(sw_node *node, sw_error *error)
         node->settings.regions[i] = settings->regions[i];
     }
     node->clock.rate = settings->tick_rate;
-    return SW_OK;
+    node->regions.count = 0;
+    return node->holds
+               ? sw_locate(sw_regions_parse(&node->settings, node->holds, &node->regions, error),
+                           error, "%s", sw_node_regions_flag(node))
+               : SW_OK;
 }
 
 static sw_status start(sw_node *node, const sw_node_def *def, sw_error *error)
 {
+    SW_TRY(sw_founding_start(&node->founding, def->world, def->world_path, error));
     if (sodium_init() < 0) {
         return sw_fail(error, SW_IO, "there is no source of random numbers");
     }
     node->def = *def;
-    node->def.name = node->def.holds = NULL;
+    node->def.name = node->def.holds = node->def.world_path = NULL;
+    node->def.world = NULL;
+    node->def.revision = def->revision != 0 ? def->revision : sw_simulation_revision();
     node->sim_def = def->sim ? *def->sim : sw_sim_def_default();
     node->border.mirroring.border = def->border;
     node->stats.connected = true;
@@ -61,11 +57,7 @@ static sw_status start(sw_node *node, const sw_node_def *def, sw_error *error)
     self->access = def->access;
     self->border = def->border;
     SW_TRY(sw_locate(sw_name_copy(self->name, def->name, error), error, "--node"));
-    SW_TRY(sw_node_load_world(node, error));
-    SW_TRY(copy_settings(node, error));
     if (def->holds) {
-        SW_TRY(sw_locate(sw_regions_parse(&node->settings, def->holds, &node->regions, error),
-                         error, "--holds"));
         node->holds = strdup(def->holds);
         SW_TRY(node->holds ? SW_OK : sw_fail_memory(error));
     }
@@ -80,6 +72,7 @@ sw_status sw_node_create(sw_broker *broker, const sw_node_def *def, sw_node **no
     sw_node *made = calloc(1, sizeof *made);
     if (!made) {
         broker->destroy(broker);
+        sw_world_destroy(def->world);
         return sw_fail_memory(error);
     }
     made->broker = broker;
@@ -101,6 +94,7 @@ void sw_node_destroy(sw_node *node)
     node->broker->destroy(node->broker);
     sw_revival_free(&node->next);
     sw_world_destroy(node->world);
+    sw_founding_free(&node->founding);
     sw_charter_free(&node->charter);
     sw_ledger_free(&node->ledger);
     sw_post_free(&node->post);
@@ -221,6 +215,7 @@ static void hear_of_broker(sw_node *node, const sw_heard *heard)
     const bool connected = node->stats.connected = heard->kind == SW_HEARD_CONNECTED;
     sw_log_to(&node->def.log, connected ? SW_LOG_INFO : SW_LOG_WARNING,
               connected ? "broker_connected" : "broker_lost", "%s", heard->name);
+    node->listening_ns = node->now_ns;
     sw_watch_note_reconnection(node);
 }
 
@@ -263,8 +258,13 @@ static void check_lease(sw_node *node)
 static sw_status seek_territory(sw_node *node, sw_error *error)
 {
     const sw_charter *charter = &node->charter;
-    if (!charter->founded || !charter->current || !node->commons.ready ||
-        !sw_node_has_listened(node)) {
+    if (node->def.removes) {
+        node->state = sw_node_is_closed(node, node->home) ? SW_NODE_LEFT : node->state;
+        return SW_OK;
+    }
+    if (node->founding.id == 0 || !charter->current || !node->commons.ready ||
+        sw_edition_is_outdated(node) ||
+        (node->state == SW_NODE_JOINING && !sw_node_has_listened(node))) {
         return SW_OK;
     }
     SW_TRY(sw_watch_service(node, error));
@@ -286,7 +286,9 @@ static sw_status serve(sw_node *node, sw_error *error)
     check_lease(node);
     SW_TRY(sw_compare_nodes(node, error));
     SW_TRY(sw_charter_service(node, error));
-    if (node->ledger.territory != 0) {
+    if (sw_node_is_closed(node, node->ledger.territory) && node->state != SW_NODE_LEAVING) {
+        SW_TRY(node->ledger.appending ? SW_OK : stand_by(node, error));
+    } else if (node->ledger.territory != 0) {
         SW_TRY(sw_ledger_service(node, error));
     } else if (node->state != SW_NODE_LEAVING) {
         SW_TRY(seek_territory(node, error));
@@ -311,7 +313,6 @@ static sw_status note_outcome(sw_node *node, sw_status status, sw_error *error)
 sw_status sw_node_service(sw_node *node, uint64_t now_ns, sw_error *error)
 {
     node->now_ns = now_ns > node->now_ns ? now_ns : node->now_ns;
-    node->started_ns = node->started_ns != 0 ? node->started_ns : now_ns;
     const sw_status before = node->failure.status;
     return note_outcome(node, before == SW_OK ? serve(node, &node->failure) : before, error);
 }
@@ -366,6 +367,11 @@ sw_status sw_node_take_sim(sw_node *node, sw_sim **sim, sw_error *error)
     describe_self(node);
     node->roster.beat_due = true;
     return SW_OK;
+}
+
+bool sw_node_world_was_edited(const sw_node *node)
+{
+    return node->founding.file_differs;
 }
 
 bool sw_node_has_resumed(const sw_node *node)
@@ -424,7 +430,8 @@ static sw_status finish_step(sw_node *node, sw_error *error)
     }
     sw_ledger_note_step(node);
     SW_TRY(sw_post_after_step(node, error));
-    SW_TRY(sw_ledger_service(node, error));
+    SW_TRY(sw_node_is_closed(node, node->ledger.territory) ? SW_OK
+                                                           : sw_ledger_service(node, error));
     return sw_border_after_step(node, error);
 }
 
@@ -448,22 +455,6 @@ void sw_node_leave(sw_node *node)
         node->state = SW_NODE_LEAVING;
         node->roster.peers[0].leaving = node->roster.beat_due = true;
     }
-}
-
-uint32_t sw_node_territory_count(const sw_node *node)
-{
-    return node->charter.atlas.count;
-}
-
-const char *sw_node_territory_name(const sw_node *node, sw_territory territory)
-{
-    return territory != 0 && territory <= node->charter.atlas.count ? node->charter.names[territory]
-                                                                    : "";
-}
-
-sw_territory sw_node_territory_at(const sw_node *node, const double point[3])
-{
-    return sw_atlas_holder(&node->charter.atlas, sw_region_at(&node->settings, point));
 }
 
 uint64_t sw_node_lag_of(const sw_node *node, const sw_peer_node *peer)

@@ -24,9 +24,10 @@ typedef struct sw_node_def {
     double lease;
     double border;   /* how far past its territory a node sees without asking */
     uint64_t access; /* from sw_digest_access; 0 without a key */
-    /* Gives the world as it is at the start, with its scene. It is called for each simulation. */
-    sw_status (*load_world)(void *user, sw_world **world, sw_error *error);
-    void *user;
+    bool removes;    /* it only removes the territory `holds`, and has then left */
+    sw_world *world; /* with its scene; a cluster that has begun keeps its own */
+    const char *world_path;
+    uint32_t revision; /* of the simulation; 0 for this build's */
     const sw_sim_def *sim;
     sw_log_sink log;
 } sw_node_def;
@@ -48,9 +49,10 @@ typedef struct sw_peer_node {
     sw_node_card card;
     uint64_t access; /* these two as in its def */
     double border;
-    uint64_t rules;         /* a digest of its script */
-    sw_territory territory; /* 0 for a standby */
-    uint64_t term;          /* counts the holders that the territory has had */
+    uint64_t rules;           /* a digest of its script */
+    sw_territory territory;   /* 0 for a standby */
+    uint64_t term;            /* counts the holders that the territory has had */
+    sw_territory parted_from; /* see territories.h */
     uint64_t tick;
     uint32_t bodies, mirrors, vacancies;                                /* as in sw_share_counts */
     uint64_t bodies_given, bodies_received, bytes_sent, bytes_received; /* as in sw_node_stats */
@@ -67,7 +69,7 @@ typedef enum sw_node_state {
     SW_NODE_LEFT
 } sw_node_state;
 
-/* Takes the broker, even on failure. */
+/* Takes the broker and the world, even on failure. */
 sw_status sw_node_create(sw_broker *broker, const sw_node_def *def, sw_node **node,
                          sw_error *error);
 void sw_node_destroy(sw_node *node);
@@ -91,6 +93,9 @@ bool sw_node_is_ready(const sw_node *node);
  * simulation, and take the next. */
 bool sw_node_has_next_sim(const sw_node *node);
 sw_status sw_node_take_sim(sw_node *node, sw_sim **sim, sw_error *error);
+
+/* Whether the cluster began with other content than the node's world file has. */
+bool sw_node_world_was_edited(const sw_node *node);
 
 /* Whether that simulation goes on from another holder's. It has the events of its last tick. */
 bool sw_node_has_resumed(const sw_node *node);
@@ -123,8 +128,17 @@ const sw_peer_node *sw_node_self(const sw_node *node);
 const sw_peer_node *sw_node_peer(const sw_node *node, uint64_t id);
 const sw_peer_node *sw_node_holder(const sw_node *node, sw_territory territory);
 
-/* Territories are numbered from 1 to the count. Each is named by its regions, as in `holds`. */
-uint32_t sw_node_territory_count(const sw_node *node);
+/* A bit for each territory that has not been removed. They are numbered from 1. */
+uint64_t sw_node_territories(const sw_node *node);
+bool sw_node_is_closed(const sw_node *node, sw_territory territory);
+
+/* The one that is being removed, or 0. It has no regions, but may have bodies anywhere. */
+sw_territory sw_node_closing_territory(const sw_node *node);
+
+/* True on one node at most: that with the oldest territory. */
+bool sw_node_holds_world(const sw_node *node);
+
+/* Each is named by its regions, as in `holds`. */
 const char *sw_node_territory_name(const sw_node *node, sw_territory territory);
 
 /* The territory that a point lies in, or 0 if none has been named for it. */

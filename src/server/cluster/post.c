@@ -99,8 +99,11 @@ static void send_letters(sw_node *node, sw_territory to, const sw_peer_node *hol
 void sw_post_service(sw_node *node)
 {
     for (sw_territory to = 1; to <= node->charter.atlas.count; to++) {
-        const sw_peer_node *holder =
-            node->post.with[to].outbox.size > 0 ? sw_node_holder(node, to) : NULL;
+        sw_writer *outbox = &node->post.with[to].outbox;
+        if (sw_node_is_closed(node, to)) { /* it took them all; only a successor has any */
+            outbox->size = 0;
+        }
+        const sw_peer_node *holder = outbox->size > 0 ? sw_node_holder(node, to) : NULL;
         if (holder) {
             send_letters(node, to, holder);
         }
@@ -162,16 +165,21 @@ static uint64_t open_territories(const sw_node *node)
             open |= 1ULL << other;
         }
     }
-    return open;
+    return open & sw_node_territories(node) & ~(1ULL << node->charter.closing);
 }
 
 static uint32_t gift_for(sw_node *node, sw_territory to)
 {
     sw_correspondence *with = &node->post.with[to];
     const uint64_t tick = sw_sim_tick(node->sim);
-    const uint32_t own = sw_sim_share_counts(node->sim).vacancies;
-    const uint32_t theirs = sw_node_holder(node, to)->vacancies;
-    const uint32_t gift = theirs < own / 2 ? (own - theirs) / node->charter.atlas.count : 0;
+    const sw_share_counts counts = sw_sim_share_counts(node->sim);
+    const uint32_t own = counts.vacancies, theirs = sw_node_holder(node, to)->vacancies;
+    if (node->ledger.territory == node->charter.closing) { /* its rules may spawn until the last */
+        const sw_territory heir = sw_atlas_holder(&node->charter.atlas, SW_REST_OF_WORLD);
+        return to == heir && counts.bodies == 0 ? own : 0;
+    }
+    const uint32_t sharers = (uint32_t)__builtin_popcountll(sw_node_territories(node));
+    const uint32_t gift = theirs < own / 2 ? (own - theirs) / sharers : 0;
     if (gift < LEAST_GIFT ||
         (with->gift_tick != 0 && tick < with->gift_tick + sw_node_ticks_in(node, GIFT_PERIOD))) {
         return 0;

@@ -68,6 +68,7 @@ static void beat(sw_node *node, uint32_t flags)
     const uint64_t numbers[] = {self->card.clients,
                                 self->territory,
                                 self->term,
+                                sw_territories_parted_from(node),
                                 self->tick,
                                 self->bodies,
                                 self->mirrors,
@@ -116,6 +117,7 @@ static uint64_t read_peer(sw_reader *message, sw_peer_node *peer)
     peer->card.clients = read_count(message);
     peer->territory = read_count(message);
     peer->term = sw_read_varint(message);
+    peer->parted_from = read_count(message);
     peer->tick = sw_read_varint(message);
     peer->bodies = read_count(message);
     peer->mirrors = read_count(message);

@@ -7,24 +7,28 @@
 #include "server/cluster/border.h"
 #include "server/cluster/charter.h"
 #include "server/cluster/clock.h"
+#include "server/cluster/founding.h"
 #include "server/cluster/likeness.h"
 #include "server/cluster/roster.h"
+#include "server/cluster/territories.h"
 #include "server/cluster/watch.h"
 #include "server/cluster/wire.h"
 #include "server/commons/commons.h"
 #include "sim/share/intake.h"
 
 struct sw_node {
-    sw_node_def def; /* without its strings */
+    sw_node_def def; /* without its strings and its world */
     sw_sim_def sim_def;
     sw_broker *broker;
     sw_node_state state;
-    uint64_t now_ns, started_ns;
+    uint64_t now_ns;
+    uint64_t listening_ns; /* since when it has had the charter, and its connection */
     sw_error failure;
     sw_node_stats stats;
 
-    sw_world *world; /* as at the start, for the next simulation; or NULL */
-    uint64_t world_identity;
+    sw_founding founding;
+    sw_stranger stranger;
+    sw_world *world;      /* as at the start, for the next simulation; or NULL */
     sw_settings settings; /* owns its regions */
     char *holds;          /* the territory that it was started for: as given, */
     sw_region_list regions;
@@ -61,6 +65,11 @@ static inline uint64_t sw_node_lease_ns(const sw_node *node)
     return (uint64_t)(node->def.lease * SW_SECOND_NS);
 }
 
+static inline const char *sw_node_regions_flag(const sw_node *node)
+{
+    return node->def.removes ? "--remove-territory" : "--holds";
+}
+
 /* node.c */
 
 /* Whether it has had time to hear of the nodes that were there before it. */
@@ -68,6 +77,9 @@ bool sw_node_has_listened(const sw_node *node);
 
 /* Makes sure that the node has its `world`. */
 sw_status sw_node_load_world(sw_node *node, sw_error *error);
+
+/* Copies a world's settings, and finds the node's regions in them. */
+sw_status sw_node_adopt_settings(sw_node *node, const sw_world *world, sw_error *error);
 
 /* It has won a territory, whose last entry had the head `before`. Takes the revival. */
 void sw_node_hold(sw_node *node, const sw_ledger *ledger, sw_revival *revival,

@@ -1,5 +1,5 @@
-/* Messages between nodes. Each has its kind and its sender's ID, and goes to the topic of one node
- * or to that of all. */
+/* Messages between nodes. Each starts with its kind and its sender's ID, cluster, format and
+ * revision, and goes to the topic of one node or to that of all. */
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -38,6 +38,9 @@ sw_writer *sw_node_begin_message(sw_node *node, sw_node_message kind)
     node->message.failed = false;
     sw_write_uint(&node->message, kind, 1);
     sw_write_uint(&node->message, sw_node_self(node)->id, 8);
+    sw_write_uint(&node->message, node->founding.id, 8);
+    sw_write_uint(&node->message, SW_CLUSTER_FORMAT, 1);
+    sw_write_varint(&node->message, node->def.revision);
     return &node->message;
 }
 
@@ -84,9 +87,18 @@ void sw_node_hear_message(sw_node *node, sw_span bytes)
 {
     sw_reader message = sw_reader_of(bytes);
     const uint64_t kind = sw_read_uint(&message, 1), id = sw_read_uint(&message, 8);
+    const bool is_of_this_cluster = sw_read_uint(&message, 8) == node->founding.id;
+    const uint64_t format = sw_read_uint(&message, 1), revision = sw_read_varint(&message);
     const sw_peer_node *from = sw_node_peer(node, id);
     node->stats.bytes_received += bytes.size;
-    if (kind == SW_NODE_BEAT && id != 0) {
+    if (message.failed || node->founding.id == 0) {
+        return;
+    }
+    if (!is_of_this_cluster || format != SW_CLUSTER_FORMAT || revision != node->def.revision) {
+        if (kind == SW_NODE_BEAT) {
+            sw_edition_hear_stranger(node, is_of_this_cluster, &message);
+        }
+    } else if (kind == SW_NODE_BEAT && id != 0) {
         sw_roster_hear_beat(node, id, &message);
     } else if (from && kind == SW_NODE_WANTS) {
         sw_border_hear_wants(node, from, &message);

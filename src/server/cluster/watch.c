@@ -110,8 +110,9 @@ static bool is_free(const sw_node *node, sw_territory territory)
 {
     const sw_watched *watched = &node->watch.territories[territory];
     const bool is_home = territory == node->home;
-    if (!watched->current || (!is_home && !watched->was_held &&
-                              node->now_ns - node->watch.since_ns < sw_node_lease_ns(node))) {
+    if (!watched->current || watched->head.closings > node->charter.closings ||
+        (!is_home && !watched->was_held &&
+         node->now_ns - node->watch.since_ns < sw_node_lease_ns(node))) {
         return false;
     }
     const uint64_t quiet_ns = node->now_ns - watched->quiet_since_ns;
@@ -133,7 +134,9 @@ static sw_status claim(sw_node *node, sw_territory territory, sw_error *error)
     watch->claimed = territory;
     watch->claimed_term = watched->head.term + 1;
     watch->claimed_ns = node->now_ns;
-    sw_ledger_head head = {.term = watch->claimed_term, .lease_ns = sw_node_lease_ns(node)};
+    sw_ledger_head head = {.term = watch->claimed_term,
+                           .lease_ns = sw_node_lease_ns(node),
+                           .closings = node->charter.closings};
     memcpy(head.holder, sw_node_self(node)->name, SW_NAME_SIZE);
     node->scratch.size = 0;
     sw_ledger_write_head(&head, &node->scratch);
@@ -157,9 +160,11 @@ sw_status sw_watch_service(sw_node *node, sw_error *error)
     for (sw_territory territory = 1; territory <= node->charter.atlas.count; territory++) {
         const sw_peer_node *holder = sw_node_holder(node, territory);
         watch->territories[territory].was_held |= holder != NULL;
+        const bool is_quiet =
+            !holder || holder->leaving || node->now_ns - holder->heard_ns > SILENCE_NS;
         set_following(node, territory,
-                      territory == watch->claimed || !holder || holder->leaving ||
-                          node->now_ns - holder->heard_ns > SILENCE_NS);
+                      territory == watch->claimed ||
+                          (is_quiet && !sw_node_is_closed(node, territory)));
         if (is_free(node, territory) && (vacant == 0 || territory == node->home)) {
             vacant = territory;
         }

@@ -4,7 +4,8 @@
 
 #include "net/message.h"
 
-/* Rises whenever a message or an entry changes. */
+/* Rises whenever a message or an entry changes. Each entry of each log starts with it, and every
+ * later release must read those of all earlier ones. Messages need only be told apart. */
 #define SW_CLUSTER_FORMAT 1
 
 static inline sw_span sw_span_of(const sw_writer *writer)

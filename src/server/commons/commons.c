@@ -1,5 +1,5 @@
-/* An entry is a kind in a byte. A batch goes on with its node, its serial and its proposals, and a
- * whole state with the number of the entry before it and that state. */
+/* An entry is its format and its kind, a byte each. A batch goes on with its node, its serial and
+ * its proposals, and a whole state with the number of the entry before it and that state. */
 #include "server/commons/commons.h"
 
 #include <inttypes.h>
@@ -7,6 +7,7 @@
 
 #include "kernel/error.h"
 #include "replay/file/format.h"
+#include "server/cluster/wire.h"
 
 /* The log is compacted when what follows its whole state is larger than that by this much. */
 #define SLACK_BYTES (256U << 10)
@@ -32,6 +33,7 @@ uint64_t sw_commons_propose(sw_commons *commons, const sw_amendment *amendment)
 {
     sw_batch *open = &commons->open;
     if (open->bytes.size == 0) {
+        sw_write_uint(&open->bytes, SW_CLUSTER_FORMAT, 1);
         sw_write_uint(&open->bytes, BATCH, 1);
         sw_write_varint(&open->bytes, commons->node);
         sw_write_varint(&open->bytes, open->serial);
@@ -46,6 +48,7 @@ uint64_t sw_commons_propose(sw_commons *commons, const sw_amendment *amendment)
 static bool append_whole(sw_commons *commons, const sw_rights *kept)
 {
     sw_writer whole = {0};
+    sw_write_uint(&whole, SW_CLUSTER_FORMAT, 1);
     sw_write_uint(&whole, WHOLE, 1);
     sw_write_varint(&whole, commons->last_number);
     sw_agreed_write(&commons->agreed, kept, &whole);
@@ -144,7 +147,13 @@ static sw_status take_whole(sw_commons *commons, sw_reader *reader, sw_error *er
 static sw_status take_entry(sw_commons *commons, const sw_heard *heard, sw_error *error)
 {
     sw_reader reader = {.bytes = heard->bytes.bytes, .size = heard->bytes.size};
-    const uint64_t kind = sw_read_uint(&reader, 1);
+    const uint64_t format = sw_read_uint(&reader, 1), kind = sw_read_uint(&reader, 1);
+    if (format > SW_CLUSTER_FORMAT) { /* to pass it over, and then compact, would lose it */
+        return sw_fail(error, SW_VERSION,
+                       "the log \"" SW_COMMONS_LOG "\" has format %" PRIu64 ", and this seawayd "
+                       "reads %d; run the release that the cluster was upgraded to",
+                       format, SW_CLUSTER_FORMAT);
+    }
     sw_error why;
     const sw_status status = kind == BATCH ? take_batch(commons, &reader, &why)
                              : kind == WHOLE

@@ -43,7 +43,7 @@ typedef struct sw_commons {
 void sw_commons_open(sw_commons *commons, sw_broker *broker, uint64_t node, sw_log_sink log);
 void sw_commons_free(sw_commons *commons);
 
-/* Takes what is heard of the log. It fails only for want of memory, and then for good. */
+/* Takes what is heard of the log. It fails for want of memory or at a later format, for good. */
 sw_status sw_commons_hear(sw_commons *commons, const sw_heard *heard, sw_error *error);
 
 /* Gives the serial of the batch that it is in. */

@@ -27,8 +27,8 @@ static const sw_peer_node *announcer(const sw_node *node, sw_territory home)
     if (!chosen && self->territory != 0) {
         return self;
     }
-    for (sw_territory each = 1; !chosen && each <= sw_node_territory_count(node); each++) {
-        chosen = staying_holder(node, each);
+    for (uint64_t left = sw_node_territories(node); !chosen && left != 0; left &= left - 1) {
+        chosen = staying_holder(node, (sw_territory)__builtin_ctzll(left));
     }
     return chosen ? chosen : self;
 }

@@ -9,6 +9,7 @@
 #include "server/daemon/membership.h"
 #include "server/daemon/record_path.h"
 #include "server/daemon/stop_signals.h"
+#include "server/host/edits.h"
 #include "server/host/host.h"
 #include "server/host/static_files.h"
 
@@ -125,6 +126,10 @@ static sw_status choose_recording(const sw_daemon *daemon, sw_server_def *def, c
 static sw_status join_cluster(sw_daemon *daemon, sw_error *error)
 {
     const sw_server_def *def = &daemon->options.server;
+    SW_TRY(load_key(daemon, error));
+    if (daemon->options.cluster.removes) {
+        return sw_membership_remove_territory(daemon, error);
+    }
     SW_TRY(check_address(def->listen, error));
     sw_node_card card; /* with a stand-in for ports that are yet to be picked */
     SW_TRY(sw_locate(sw_card_make(daemon->options.cluster.advertised, SW_DEFAULT_ADDRESS,
@@ -132,7 +137,6 @@ static sw_status join_cluster(sw_daemon *daemon, sw_error *error)
                                   &card, error),
                      error, "--advertise"));
     SW_TRY(def->record ? sw_record_path_check(def->record, error) : SW_OK);
-    SW_TRY(load_key(daemon, error));
     return sw_membership_join(daemon, error);
 }
 
@@ -163,7 +167,11 @@ sw_status sw_daemon_open(sw_daemon *daemon, sw_error *error)
     } else {
         SW_TRY(choose_recording(daemon, &def, path, error));
     }
-    return open_server(daemon, def, error);
+    SW_TRY(open_server(daemon, def, error));
+    if (daemon->node && sw_node_world_was_edited(daemon->node)) {
+        sw_log_world_edits(&sw_program_log, sw_server_sim(daemon->server), def.world, false);
+    }
+    return SW_OK;
 }
 
 /* Replaces the server with another, on the same addresses. */

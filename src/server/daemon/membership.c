@@ -8,12 +8,11 @@
 
 #define JOINING_NS (30 * SW_SECOND_NS)
 
-static sw_status load_world(void *user, sw_world **world, sw_error *error)
+static sw_status load_world(const char *path, sw_world **world, sw_error *error)
 {
-    const sw_daemon *daemon = user;
-    SW_TRY(sw_world_load(daemon->options.server.world, world, error));
+    SW_TRY(sw_world_load(path, world, error));
     const char *warning;
-    for (size_t i = 0; !daemon->node && (warning = sw_world_warning(*world, i)); i++) {
+    for (size_t i = 0; (warning = sw_world_warning(*world, i)); i++) {
         sw_log_line(SW_LOG_WARNING, "world_warning", "%s", warning);
     }
     return SW_OK;
@@ -26,26 +25,49 @@ static sw_status wait_and_service(sw_node *node, sw_error *error)
     return sw_node_service(node, sw_now_ns(), error);
 }
 
-sw_status sw_membership_join(sw_daemon *daemon, sw_error *error)
+static sw_status create_node(sw_daemon *daemon, sw_error *error)
 {
     const sw_cluster_options *options = &daemon->options.cluster;
-    sw_broker *broker = NULL;
-    const sw_status opened = sw_nats_open(&options->nats, &broker, error);
-    if (opened != SW_OK) {
-        error->status = opened == SW_IO ? SW_UNREACHABLE : opened;
-        return sw_locate(error->status, error, "--cluster");
-    }
-    const sw_node_def def = {
-        .name = options->node,
-        .holds = options->holds,
+    sw_node_def def = {
+        .name = options->node[0] ? options->node : "remove-territory",
+        .holds = options->removes ? options->removes : options->holds,
         .lease = options->lease,
         .border = options->border,
         .access = daemon->has_key ? sw_digest_access(daemon->key, daemon->options.match) : 0,
-        .load_world = load_world,
-        .user = daemon,
+        .removes = options->removes != NULL,
+        .world_path = daemon->options.server.world,
         .sim = &daemon->options.sim,
         .log = sw_program_log};
-    SW_TRY(sw_node_create(broker, &def, &daemon->node, error));
+    SW_TRY(load_world(def.world_path, &def.world, error));
+    sw_broker *broker = NULL;
+    const sw_status opened = sw_nats_open(&options->nats, &broker, error);
+    if (opened != SW_OK) {
+        sw_world_destroy(def.world);
+        error->status = opened == SW_IO ? SW_UNREACHABLE : opened;
+        return sw_locate(error->status, error, "--cluster");
+    }
+    return sw_node_create(broker, &def, &daemon->node, error);
+}
+
+sw_status sw_membership_remove_territory(sw_daemon *daemon, sw_error *error)
+{
+    SW_TRY(create_node(daemon, error));
+    const uint64_t until_ns = sw_now_ns() + JOINING_NS;
+    while (sw_node_state_of(daemon->node) != SW_NODE_LEFT) {
+        if (sw_now_ns() > until_ns) {
+            return sw_fail(error, SW_UNREACHABLE, "--remove-territory: %s",
+                           sw_node_closing_territory(daemon->node) != 0
+                               ? "a removal has begun, and ends once every territory has a holder"
+                               : "the broker does not answer");
+        }
+        SW_TRY(wait_and_service(daemon->node, error));
+    }
+    return SW_OK;
+}
+
+sw_status sw_membership_join(sw_daemon *daemon, sw_error *error)
+{
+    SW_TRY(create_node(daemon, error));
     sw_stop_signals_defer(); /* from now on there may be a lease to give up */
     const uint64_t until_ns = sw_now_ns() + JOINING_NS;
     while (!sw_node_has_next_sim(daemon->node) && !sw_stop_signal_deferred()) {

@@ -89,6 +89,9 @@ static const sw_option table[] = {
      "Simulate these regions; `rest` is all that no node names. Without it, stand by for a node "
      "that dies",
      IN(cluster.holds), NEEDS_CLUSTER},
+    {"remove-territory", "REGION,...",
+     "Serve nothing: give that territory's regions and bodies to `rest`, and exit",
+     IN(cluster.removes), NEEDS_CLUSTER},
     {"lease", "SECONDS", "How long a silent node keeps its regions (3)", IN(cluster.lease), 0.5, 60,
      NEEDS_CLUSTER},
     {"border", "METRES", "Mirror bodies this near to another node's regions (250)",
@@ -199,7 +202,10 @@ static void check_cluster(struct argp_state *state, const parse *given)
         }
         return;
     }
-    if (!options->cluster.node[0]) {
+    if (options->cluster.holds && options->cluster.removes) {
+        argp_error(state, "give --holds or --remove-territory, not both");
+    }
+    if (!options->cluster.node[0] && !options->cluster.removes) {
         argp_error(state, "--cluster needs --node, with a name for this node");
     }
     if (options->server.resume) {

@@ -14,7 +14,7 @@
 typedef struct sw_cluster_options {
     sw_nats_def nats; /* its `urls` are NULL outside a cluster */
     char node[SW_NAME_SIZE];
-    const char *holds;
+    const char *holds, *removes;
     double lease, border;
     sw_advertised advertised;
 } sw_cluster_options;

@@ -8,8 +8,7 @@ void sw_measure_cluster(const sw_node *node, const sw_sim *sim, sw_metrics *metr
     sw_cluster_metrics *cluster = &metrics->cluster;
     *cluster = (sw_cluster_metrics){.state = sw_node_state_of(node),
                                     .counts = sw_sim_share_counts(sim),
-                                    .stats = sw_node_statistics(node),
-                                    .territories = sw_node_territory_count(node)};
+                                    .stats = sw_node_statistics(node)};
     memcpy(cluster->node, self->name, sizeof cluster->node);
     sw_name_territory(node, self->territory, cluster->holds);
     const sw_peer_node *peer;
@@ -17,8 +16,9 @@ void sw_measure_cluster(const sw_node *node, const sw_sim *sim, sw_metrics *metr
         cluster->nodes++;
         cluster->standbys += peer->territory == 0;
     }
-    for (sw_territory each = 1; each <= cluster->territories; each++) {
-        cluster->vacant += !sw_node_holder(node, each);
+    for (uint64_t left = sw_node_territories(node); left != 0; left &= left - 1) {
+        cluster->territories++;
+        cluster->vacant += !sw_node_holder(node, (sw_territory)__builtin_ctzll(left));
     }
     metrics->sim.bodies = cluster->counts.bodies;
 }

@@ -6,6 +6,7 @@
 #include "content/names.h"
 #include "content/script.h"
 #include "kernel/sort.h"
+#include "sim/share/share.h"
 
 enum { MOST_LINES = 50 };
 
@@ -94,8 +95,8 @@ void sw_log_world_edits(const sw_log_sink *sink, const sw_sim *sim, const char *
     if (file && with_rules) {
         compare_rules(sink, sw_world_script(session), sw_world_script(file));
     }
-    if (file) {
+    if (file && !sw_sim_is_shared(sim)) { /* a node has only some of the bodies */
         log_missing_bodies(sink, sim, sw_world_scene(file), path);
-        sw_world_destroy(file);
     }
+    sw_world_destroy(file);
 }

@@ -59,6 +59,12 @@ static void finish(sw_calls *calls, sw_call *call)
     calls->due = true;
 }
 
+static bool is_vacant(const sw_routing *routing, sw_territory territory)
+{
+    return territory != 0 && !sw_node_holder(routing->node, territory) &&
+           !sw_node_is_closed(routing->node, territory);
+}
+
 static void give_up(sw_routing *routing, sw_call *call)
 {
     /* The game must hear of a join or a leave, though the player's boat is out of reach. */
@@ -76,7 +82,7 @@ static void give_up(sw_routing *routing, sw_call *call)
                      "node \"%s\" was sent it and has not answered, so it may or may not have been "
                      "carried out",
                      call->pipe->name);
-    } else if (call->guess != 0 && !sw_node_holder(routing->node, call->guess)) {
+    } else if (is_vacant(routing, call->guess)) {
         sw_error_set(error, SW_UNREACHABLE,
                      "it was not carried out: no node holds \"%s\"; start a standby",
                      sw_node_territory_name(routing->node, call->guess));
@@ -120,8 +126,8 @@ static const sw_peer_node *untried_holder(const sw_routing *routing, const sw_ca
 /* A body's slot always has a holder, but there may be no such joint, and no vacancy. */
 static void refuse_if_nowhere(sw_routing *routing, sw_call *call)
 {
-    const uint32_t count = sw_node_territory_count(routing->node);
-    if (call->exists || count == 0 || (uint32_t)__builtin_popcountll(call->tried) < count) {
+    const uint64_t all = sw_node_territories(routing->node);
+    if (call->exists || all == 0 || (all & ~call->tried) != 0) {
         return;
     }
     if (call->head.target == SW_TARGET_JOINT) {
@@ -152,6 +158,11 @@ static const sw_peer_node *choose_node(sw_routing *routing, sw_call *call)
     if (call->head.target == SW_TARGET_NODE) {
         return node_unless_gone(routing, call);
     }
+    if (call->head.target == SW_TARGET_TERRITORY &&
+        sw_node_is_closed(routing->node, (sw_territory)call->head.id)) {
+        finish(&routing->calls, call);
+        return NULL;
+    }
     const sw_territory own = sw_sim_territory(routing->sim);
     if (own != 0 && sw_target_holder(routing, &call->head) == own) {
         return sw_node_self(routing->node);
@@ -161,16 +172,15 @@ static const sw_peer_node *choose_node(sw_routing *routing, sw_call *call)
     }
     if (call->head.target == SW_TARGET_BODY && sw_sim_has_body(routing->sim, call->head.id)) {
         const sw_territory mirrored = sw_sim_holder(routing->sim, call->head.id);
-        if (!sw_node_holder(routing->node, mirrored)) { /* any other would have sent the mirror */
+        if (is_vacant(routing, mirrored)) { /* any other would have sent the mirror */
             call->guess = mirrored;
             return NULL;
         }
     }
     const sw_peer_node *chosen = untried_holder(routing, call, call->guess);
-    for (sw_territory each = 1; !chosen && call->head.target != SW_TARGET_TERRITORY &&
-                                each <= sw_node_territory_count(routing->node);
-         each++) {
-        chosen = untried_holder(routing, call, each);
+    for (uint64_t left = sw_node_territories(routing->node);
+         !chosen && call->head.target != SW_TARGET_TERRITORY && left != 0; left &= left - 1) {
+        chosen = untried_holder(routing, call, (sw_territory)__builtin_ctzll(left));
     }
     if (!chosen) {
         refuse_if_nowhere(routing, call);

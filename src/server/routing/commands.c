@@ -106,17 +106,18 @@ static sw_call *forward(sw_routing *routing, const sw_command *command, uint64_t
 
 static bool forward_to_all(sw_routing *routing, const sw_command *command, uint64_t ticket)
 {
-    const uint32_t count = sw_node_territory_count(routing->node);
-    for (sw_territory each = 1; each <= count; each++) {
-        const sw_call_head head = {.target = SW_TARGET_TERRITORY, .id = each};
+    const uint64_t all = sw_node_territories(routing->node);
+    for (uint64_t left = all; left != 0; left &= left - 1) {
+        const sw_call_head head = {.target = SW_TARGET_TERRITORY,
+                                   .id = (uint64_t)__builtin_ctzll(left)};
         if (!forward(routing, command, ticket, head)) {
             break;
         }
-        if (each > 1) {
+        if (left != all) {
             routing->calls.at[routing->calls.count - 2].with_next = true;
         }
     }
-    return count > 0;
+    return all != 0;
 }
 
 /* One whose ID the rules have reserved has its slot. */

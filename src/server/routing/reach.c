@@ -4,11 +4,6 @@
 
 enum { MOST_PIECES = 64 };
 
-static uint64_t all_territories(const sw_routing *routing)
-{
-    return ((1ULL << sw_node_territory_count(routing->node)) - 1) << 1;
-}
-
 static uint64_t territories_in(const sw_routing *routing, sw_v3 a, sw_v3 b, sw_v3 margin)
 {
     double min[3], max[3];
@@ -51,7 +46,8 @@ static void add_capsule(const sw_routing *routing, const double from[3], const d
         return;
     }
     const uint64_t here = territories_in(routing, a, b, (sw_v3){radius, radius, radius});
-    const uint64_t territories = here & 1 ? all_territories(routing) : here;
+    const uint64_t closing = 1ULL << sw_node_closing_territory(routing->node) & ~1ULL;
+    const uint64_t territories = here & 1 ? sw_node_territories(routing->node) : here | closing;
     found->territories |= territories;
     found->beyond = found->beyond || (territories != 1ULL << sw_sim_territory(routing->sim) &&
                                       !is_mirrored_here(routing, a, b, radius));
@@ -71,6 +67,12 @@ static uint64_t reach_in_space(const sw_routing *routing, const sw_query *query)
         add_capsule(routing, query->at, query->at, half + query->radius, &found);
     }
     return found.beyond ? found.territories : 0;
+}
+
+bool sw_routing_reaches_past_border(const sw_routing *routing, const sw_query *query)
+{
+    return sw_query_type_of(query->kind)->answer == &sw_hit_schema &&
+           reach_in_space(routing, query) != 0;
 }
 
 static bool is_held(const sw_routing *routing, sw_body_id body, sw_time time)
@@ -103,7 +105,7 @@ uint64_t sw_query_reach(const sw_routing *routing, const sw_query *query, sw_tim
             ? holds_each(routing, query, time)
             : query->kind == SW_QUERY_BODY &&
                   (query->body != 0 ? is_held(routing, query->body, time) : !query->name[0]);
-    const uint64_t all = all_territories(routing);
+    const uint64_t all = sw_node_territories(routing->node);
     const bool is_alone =
         all == 1ULL << sw_sim_territory(routing->sim) && query->kind != SW_QUERY_CLIENTS;
     return is_here || is_alone ? 0 : all;

@@ -64,6 +64,9 @@ struct sw_answer;
 sw_status sw_routing_gather(sw_routing *routing, const struct sw_asking *asking,
                             const struct sw_answer *place, bool *taken, sw_error *error);
 
+/* Whether a ray, sweep, point test or overlap may meet bodies that this node has no mirror of. */
+bool sw_routing_reaches_past_border(const sw_routing *routing, const sw_query *query);
+
 /* Takes one for what a player saw, if that player is on another node. */
 bool sw_routing_judge(sw_routing *routing, const struct sw_asking *asking);
 

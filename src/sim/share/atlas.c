@@ -91,6 +91,17 @@ bool sw_atlas_add(sw_atlas *atlas, const sw_region_list *list)
     return true;
 }
 
+void sw_atlas_vacate(sw_atlas *atlas, sw_territory territory)
+{
+    size_t kept = 0;
+    SW_LIST_EACH (const sw_keyed, region, atlas->regions) {
+        if (region->index != territory) {
+            atlas->regions.at[kept++] = *region;
+        }
+    }
+    atlas->regions.count = kept;
+}
+
 sw_territory sw_atlas_holder(const sw_atlas *atlas, sw_region_id region)
 {
     const sw_territory named = named_holder(atlas, region);

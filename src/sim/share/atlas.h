@@ -28,6 +28,9 @@ sw_status sw_atlas_find(const sw_atlas *atlas, const sw_region_list *list, sw_te
 /* Adds the next territory, whose regions must be no other's. False if memory ran out. */
 bool sw_atlas_add(sw_atlas *atlas, const sw_region_list *list);
 
+/* Leaves a territory with no regions. It keeps its number. */
+void sw_atlas_vacate(sw_atlas *atlas, sw_territory territory);
+
 /* 0 if no territory has been named for it. */
 sw_territory sw_atlas_holder(const sw_atlas *atlas, sw_region_id region);
 
