@@ -73,8 +73,7 @@ seaway.on("sensor_enter", function(event)
   local prize = event.other
   local hunter = seaway.exists(prize) and seaway.get(prize, "hunter")
   if hunter then
-    local score = seaway.get_player(hunter, "score") or 0
-    seaway.set_player(hunter, "score", score + seaway.get(prize, "health"))
+    seaway.increment_player(hunter, "score", seaway.get(prize, "health"))
     seaway.remove(prize)
   end
 end)

@@ -52,7 +52,10 @@ typedef struct sw_value {
     sw_audience audience;
     uint64_t tick; /* the first that showed it as it is; not read from a command */
     bool boolean;
-    uint8_t reserved[23];
+    /* In a command with SW_VALUE_NUMBER: `number` is added to the value, which counts as 0 if it is
+     * absent. No increment is lost to another, whoever gives them. */
+    bool increment;
+    uint8_t reserved[22];
 } sw_value;
 
 #endif

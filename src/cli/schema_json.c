@@ -135,7 +135,11 @@ json_t *cli_json_command(const sw_command *command)
     cli_json_add(object, &schema, command);
     if (command->kind == SW_COMMAND_SET_VALUE) {
         const sw_value *value = &command->as.set_value;
-        json_object_set_new(json_object_get(object, "set_value"), "value", sw_json_value(value));
+        json_t *fields = json_object_get(object, "set_value");
+        json_object_set_new(fields, "value", sw_json_value(value));
+        if (!value->increment) { /* as none in a recording is */
+            json_object_del(fields, "increment");
+        }
     }
     return object;
 }

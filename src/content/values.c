@@ -1,6 +1,7 @@
 #include "content/values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
@@ -260,6 +261,9 @@ static sw_status check(const sw_value *value, sw_error *error)
     if (value->name[0] == '\0' && value->type != SW_VALUE_NONE) {
         return sw_fail(error, SW_INVALID, "name: a value needs one");
     }
+    if (value->increment && value->type != SW_VALUE_NUMBER) {
+        return sw_fail(error, SW_INVALID, "increment: needs a number to add");
+    }
     return SW_OK;
 }
 
@@ -284,6 +288,32 @@ sw_status sw_value_check(const sw_value *value, sw_error *error)
     return value->type == SW_VALUE_NONE
                ? SW_OK
                : sw_locate(check_content(value, error), error, "value \"%s\"", value->name);
+}
+
+sw_status sw_value_add(const sw_value *old, sw_value *value, sw_error *error)
+{
+    if (old->type != SW_VALUE_NONE && old->type != SW_VALUE_NUMBER) {
+        return sw_fail(error, SW_INVALID,
+                       "value \"%s\": is no number, so nothing can be added to it", value->name);
+    }
+    const double sum = value->number + (old->type == SW_VALUE_NUMBER ? old->number : 0.0);
+    if (!isfinite(sum)) {
+        return sw_fail(error, SW_INVALID, "value \"%s\": the sum is not finite", value->name);
+    }
+    value->number = sum;
+    value->increment = false;
+    return SW_OK;
+}
+
+sw_status sw_values_resolve(const sw_values *values, sw_value *value, sw_error *error)
+{
+    if (!value->increment) {
+        return SW_OK;
+    }
+    SW_TRY(sw_value_check(value, error));
+    sw_value old;
+    sw_values_get(values, value->holder, value->id, value->name, &old);
+    return sw_value_add(&old, value, error);
 }
 
 sw_status sw_values_set(sw_values *values, const sw_value *value, uint64_t tick, sw_error *error)

@@ -73,6 +73,12 @@ size_t sw_value_text_size(const sw_value *value);
 /* All that sw_values_set checks, but for room. */
 sw_status sw_value_check(const sw_value *value, sw_error *error);
 
+/* Turns an untrusted increment into the value to set, and leaves any other as it is. */
+sw_status sw_values_resolve(const sw_values *values, sw_value *value, sw_error *error);
+
+/* The same for a checked increment. `old` has SW_VALUE_NONE if there is none. */
+sw_status sw_value_add(const sw_value *old, sw_value *value, sw_error *error);
+
 /* Sets or removes an untrusted value, as the command does, but looks up no body. A failure changes
  * nothing, and nor does a value that is already so. */
 sw_status sw_values_set(sw_values *values, const sw_value *value, uint64_t tick, sw_error *error);

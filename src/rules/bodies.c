@@ -84,10 +84,10 @@ static int exists(lua_State *lua)
     return 1;
 }
 
-/* A slot has one holder, whether or not its body is still there. The world as a whole goes with the
- * first territory. */
+/* A slot has one holder, whether or not its body is still there. */
 static int holds(lua_State *lua)
 {
+    const sw_rules_host *host = &sw_rules_of(lua)->host;
     const sw_sim *sim = sw_rules_of(lua)->sim;
     const bool is_named = lua_type(lua, 1) == LUA_TSTRING;
     if (is_named) {
@@ -97,7 +97,7 @@ static int holds(lua_State *lua)
     const sw_body_id id = lua_isnoneornil(lua, 1) ? 0 : sw_lua_read_body(lua, 1, "holds");
     const bool is_held = id != 0 && SW_SLOT_OF(id) < SW_MAX_BODIES
                              ? sw_sim_held(sim, id)
-                             : !is_named && sw_sim_territory(sim) == SW_FIRST_TERRITORY;
+                             : !is_named && host->holds_world && host->holds_world(host->user);
     lua_pushboolean(lua, is_held || !sw_sim_is_shared(sim));
     return 1;
 }

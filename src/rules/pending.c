@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "content/names.h"
+#include "content/values.h"
 #include "kernel/error.h"
 #include "sim/share/share.h"
 
@@ -45,6 +46,13 @@ static bool index_entry(sw_pending *pending, uint32_t index)
 sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
                           sw_script_place place, sw_error *error)
 {
+    sw_command remembered = *command;
+    sw_value *value = &remembered.as.set_value, old;
+    if (command->kind == SW_COMMAND_SET_VALUE && value->increment) {
+        const bool exists =
+            sw_pending_value(pending, sim, value->holder, value->id, value->name, &old);
+        SW_TRY(sw_value_add(exists ? &old : &(sw_value){0}, value, error));
+    }
     const size_t text_at = pending->text.size;
     if (command->kind == SW_COMMAND_SET_VALUE && command->as.set_value.type == SW_VALUE_TEXT) {
         sw_write_bytes(&pending->text, command->as.set_value.text,
@@ -55,8 +63,13 @@ sw_status sw_pending_give(sw_pending *pending, sw_sim *sim, sw_command *command,
     }
     uint64_t ticket;
     SW_TRY(sw_sim_command_first(sim, command, &ticket, error));
-    pending->at[pending->count] = (sw_pending_entry){
-        ticket, place, text_at, *command, sw_sim_is_shared(sim), sw_sim_tick(sim)};
+    pending->at[pending->count] =
+        (sw_pending_entry){ticket,
+                           place,
+                           text_at,
+                           command->kind == SW_COMMAND_SET_VALUE ? remembered : *command,
+                           sw_sim_is_shared(sim),
+                           sw_sim_tick(sim)};
     return index_entry(pending, (uint32_t)pending->count++) ? SW_OK : sw_fail_memory(error);
 }
 

@@ -12,10 +12,10 @@
 typedef struct sw_pending_entry {
     uint64_t ticket; /* first, for sw_compare_keys */
     sw_script_place place;
-    size_t text_at; /* of a value's text */
-    sw_command command;
-    bool away;     /* in a cluster: its result has yet to come */
-    uint64_t tick; /* when it was given */
+    size_t text_at;     /* of a value's text */
+    sw_command command; /* with an increment as its sum */
+    bool away;          /* in a cluster: its result has yet to come */
+    uint64_t tick;      /* when it was given */
 } sw_pending_entry;
 
 /* Starts zeroed. */

@@ -200,6 +200,22 @@ static void push_own_answers(lua_State *lua, const sw_query_type *type, const sw
     } while (answer.next != 0);
 }
 
+/* A script cannot wait for other nodes, and their bodies seldom matter, so it is no error. */
+static void warn_if_past_border(lua_State *lua, const sw_query_type *type, const sw_query *query)
+{
+    sw_rules *rules = sw_rules_of(lua);
+    const sw_rules_host *host = &rules->host;
+    if (host->reaches_past_border && host->reaches_past_border(host->user, query)) {
+        const sw_script_place place = sw_sandbox_place(lua);
+        sw_error note;
+        sw_error_set(&note, SW_LIMIT,
+                     "%s:%d: %s: it reaches further into another node's regions than --border, and "
+                     "may miss bodies there; give every node a wider --border",
+                     place.file, place.line, type->name);
+        sw_rules_log_fault(&rules->log, "rules_past_border", &place, note.message);
+    }
+}
+
 static int answer(lua_State *lua, const sw_query *query, bool single)
 {
     const sw_query_type *type = sw_query_type_of(query->kind);
@@ -209,6 +225,7 @@ static int answer(lua_State *lua, const sw_query *query, bool single)
     } else {
         push_own_answers(lua, type, query);
     }
+    warn_if_past_border(lua, type, query);
     if (single && lua_rawgeti(lua, -1, 1) == LUA_TBOOLEAN) {
         lua_pushnil(lua);
     }

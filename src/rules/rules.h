@@ -28,6 +28,9 @@ typedef struct sw_rules_host {
     /* For what only a server knows. The answers last until the next query. */
     sw_status (*query)(void *user, const sw_query *query, const void **answers, size_t *count,
                        sw_error *error);
+    /* These two are NULL outside a cluster. */
+    bool (*holds_world)(void *user);
+    bool (*reaches_past_border)(void *user, const sw_query *query);
 } sw_rules_host;
 
 /* Loads the script at `path`, or with NULL the one that the world has, if any. The simulation is

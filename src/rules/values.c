@@ -85,21 +85,40 @@ static bool changes(lua_State *lua, const sw_value *value)
             (old.text_size != value->text_size || strcmp(old.text, value->text) != 0));
 }
 
+static void read_audience(lua_State *lua, int index, sw_value *value, const char *where)
+{
+    if (!lua_isnoneornil(lua, index)) {
+        sw_lua_read_field(lua, index, sw_schema_find(&sw_value_schema, "audience"), value, where);
+    }
+}
+
 static int set(lua_State *lua)
 {
     sw_command command = sw_command_default(SW_COMMAND_SET_VALUE);
     sw_value *value = &command.as.set_value;
     const int index = read_holder_and_name(lua, value, "set");
     read_value(lua, index, value);
-    if (!lua_isnoneornil(lua, index + 1)) {
-        sw_lua_read_field(lua, index + 1, sw_schema_find(&sw_value_schema, "audience"), value,
-                          "set: audience");
-    }
+    read_audience(lua, index + 1, value, "set: audience");
     if (changes(lua, value)) {
         sw_error error;
         sw_lua_try(lua, sw_locate(sw_value_check(value, &error), &error, "set"), &error);
         sw_lua_give(lua, &command);
     }
+    return 0;
+}
+
+static int increment(lua_State *lua)
+{
+    sw_command command = sw_command_default(SW_COMMAND_SET_VALUE);
+    sw_value *value = &command.as.set_value;
+    const int index = read_holder_and_name(lua, value, "increment");
+    value->type = SW_VALUE_NUMBER;
+    value->number = luaL_optnumber(lua, index, 1.0);
+    value->increment = true;
+    read_audience(lua, index + 1, value, "increment: audience");
+    sw_error error;
+    sw_lua_try(lua, sw_locate(sw_value_check(value, &error), &error, "increment"), &error);
+    sw_lua_give(lua, &command);
     return 0;
 }
 
@@ -202,17 +221,20 @@ static int list_holders(lua_State *lua)
 
 void sw_lua_open_values(lua_State *lua)
 {
-    static const luaL_Reg functions[][6] = {[SW_HOLDER_BODY] = {{"set", set},
+    static const luaL_Reg functions[][7] = {[SW_HOLDER_BODY] = {{"set", set},
+                                                                {"increment", increment},
                                                                 {"get", get},
                                                                 {"values", get_all},
                                                                 {"clear", clear},
                                                                 {"bodies_with", list_holders}},
                                             [SW_HOLDER_PLAYER] = {{"set_player", set},
+                                                                  {"increment_player", increment},
                                                                   {"get_player", get},
                                                                   {"player_values", get_all},
                                                                   {"clear_player", clear},
                                                                   {"players_with", list_holders}},
                                             [SW_HOLDER_WORLD] = {{"set_world", set},
+                                                                 {"increment_world", increment},
                                                                  {"get_world", get},
                                                                  {"world_values", get_all},
                                                                  {"clear_world", clear}}};

@@ -163,7 +163,8 @@ TEST_LOOP(a_store_that_comes_back_empty_is_told_and_waited_out, 2)
     }
     site_cut(user, false);
     user->broker->append(user->broker, "log", a, SW_ENTRY_LASTING, text_span("b"));
-    site_expect_trouble(user, "the broker has lost entries of the log \"log\"; restore its store");
+    site_expect_trouble(user,
+                        "the broker has lost entries of the log \"log\", so the cluster waits");
     ck_assert_str_eq(site_read_log("log"), _i ? "x " : "");
 
     site_stop();

@@ -229,7 +229,7 @@ TEST(a_damaged_entry_is_reported_and_passed_over)
     propose_text(commons, 1, "kept", 1);
     run(&all, 50);
     sw_broker *stranger = memory_hub_connect(all.hub);
-    static const uint8_t entries[][4] = {{9, 0, 0, 0}, {1, 9, 1, 77}, {2, 0, 1, 200}};
+    static const uint8_t entries[][5] = {{1, 9, 0, 0, 0}, {1, 1, 9, 1, 77}, {1, 2, 0, 1, 200}};
     for (size_t i = 0; i < SW_COUNT(entries); i++) {
         stranger->append(stranger, SW_COMMONS_LOG, SW_AFTER_ANY, SW_ENTRY_LASTING,
                          (sw_span){entries[i], sizeof entries[i]});

@@ -145,18 +145,74 @@ static void expect_refusal(test_fleet *fleet, const char *holds, const char *wor
 TEST(node_with_another_world_or_part_of_a_territory_is_refused)
 {
     const trio run = begin();
+    run.fleet->world_path = "worlds/harbour.yaml";
     expect_refusal(run.fleet, NULL, WORLD "- {model: crate, at: [5, 0, 5]}\n", "a different world");
     expect_refusal(run.fleet, "east,grid:-3,2", NULL, "is in the cluster's territory \"east\"");
     end(run);
 }
 
-TEST(node_of_another_revision_is_refused)
+TEST(node_whose_file_was_edited_gets_the_cluster_s_world)
+{
+    trio run = begin();
+    static const char edited[] = "tick_rate: 20\n" CALM "models: {" CRATE "}\n";
+    fleet_kill(run.spare);
+    fleet_drain(run.east);
+    run.fleet->def.world = edited;
+    run.east = fleet_start(run.fleet, "east", "east");
+    run.fleet->def.world = WORLD;
+    ck_assert(sw_node_world_was_edited(run.east->node));
+    ck_assert(!sw_node_world_was_edited(run.west->node));
+    ck_assert(time_until_served(run, run.east) < 0.1);
+    end(run);
+}
+
+TEST(node_of_a_later_revision_is_refused_while_others_run)
+{
+    const trio run = begin();
+    run.fleet->revision = sw_simulation_revision() + 1;
+    expect_refusal(run.fleet, NULL, NULL, "stop all its nodes and then start the new ones");
+    ck_assert_str_eq(run.west->last_log, "");
+    end(run);
+}
+
+/* The steps are this build's, so all must keep their bits. Only a node that was killed has ticks
+ * to take again. */
+TEST_LOOP(later_revision_takes_over_a_stopped_cluster_and_shuts_out_the_earlier, 2)
+{
+    trio run = begin();
+    fleet_run(run.fleet, 0.5);
+    const uint64_t last = sw_sim_tick(run.east->sim);
+    run.spare->paused = run.spare->may_fail = true;
+    (_i == 0 ? fleet_drain : fleet_kill)(run.east);
+    (_i == 0 ? fleet_drain : fleet_kill)(run.west);
+    run.fleet->revision = sw_simulation_revision() + 1;
+    run.west = fleet_add(run.fleet, "west", "rest", NULL);
+    run.east = fleet_add(run.fleet, "east", "east", NULL);
+    for (int tick = 0; fleet_holder(run.fleet, run.boat) != run.east; tick++) {
+        ck_assert_int_lt(tick, 4 * 60);
+        fleet_tick(run.fleet);
+    }
+    sw_body_pose pose;
+    const sw_status earlier =
+        sw_sim_body_pose(run.east->sim, (sw_time){.tick = last - 10}, run.boat, &pose, NULL);
+    ck_assert_int_eq(earlier == SW_OK, _i == 1);
+    run.spare->paused = false;
+    fleet_run(run.fleet, 0.1);
+    ck_assert_ptr_nonnull(strstr(run.spare->failure.message, "has given the cluster simulation"));
+    run.fleet->revision = 0;
+    expect_refusal(run.fleet, NULL, NULL, "run that release or a later one");
+    end(run);
+}
+
+TEST(cluster_of_a_later_format_is_refused_by_name)
 {
     test_fleet *fleet = fleet_create((fleet_def){.world = WORLD});
-    static const uint8_t founding[] = {1, 1, 99, 3, '9', '.', '0', 1, 'a'};
+    static const uint8_t founding[] = {7, 1, 2, 3, '9', '.', '0', 1, 'a'};
     sw_broker *other = memory_hub_connect(fleet->hub);
     other->append(other, "world", 0, SW_ENTRY_LASTING, (sw_span){founding, sizeof founding});
     fleet_run(fleet, 0.1);
-    expect_refusal(fleet, "rest", NULL, "simulation revision 99 and format 1, from seawayd 9.0");
+    expect_refusal(
+        fleet, "rest", NULL,
+        "\"a\" has given the cluster simulation revision 2 and format 7, from seawayd 9.0");
     fleet_destroy(fleet);
 }

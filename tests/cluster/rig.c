@@ -79,13 +79,6 @@ void fleet_destroy(test_fleet *fleet)
     free(fleet);
 }
 
-static sw_status load_world(void *user, sw_world **world, sw_error *error)
-{
-    (void)error;
-    *world = test_world("%s", ((const fleet_node *)user)->world);
-    return SW_OK;
-}
-
 fleet_node *fleet_add(test_fleet *fleet, const char *name, const char *holds, const char *world)
 {
     int place = 0;
@@ -103,8 +96,11 @@ fleet_node *fleet_add(test_fleet *fleet, const char *name, const char *holds, co
                              .holds = holds,
                              .lease = fleet->def.lease,
                              .border = fleet->def.border,
-                             .load_world = load_world,
-                             .user = node,
+                             .removes = fleet->removing,
+                             .world = test_world("%s", node->world),
+                             .world_path =
+                                 fleet->world_path ? fleet->world_path : "worlds/ocean.yaml",
+                             .revision = fleet->revision,
                              .log = {node, keep_warning}};
     ASSERT_OK(sw_node_create(node->broker, &def, &node->node, &error));
     return node;

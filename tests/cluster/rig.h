@@ -44,6 +44,10 @@ typedef struct test_fleet {
     memory_hub *hub;
     uint32_t tick_rate;
     uint8_t key[SW_KEY_SIZE];
+    /* As in sw_node_def, for the nodes that are added from now on. Each may be left zeroed. */
+    uint32_t revision;
+    const char *world_path;
+    bool removing;
     fleet_node nodes[FLEET_NODES];
     sw_client *clients[FLEET_CLIENTS];
     /* Each may be NULL. They are called once a node has a new server, after each of its steps, and

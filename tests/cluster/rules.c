@@ -4,6 +4,7 @@
 
 #include "client/client.h"
 #include "tests/cluster/orders.h"
+#include "tests/support/allocations.h"
 
 #define RULES "rules: game.lua\n"
 
@@ -126,6 +127,82 @@ TEST(rules_run_where_something_is_held_and_one_node_holds_the_world)
     ck_assert_uint_eq(sw_server_statistics(spare->server).rules.calls, 0);
     ck_assert_str_eq(spare->last_log, "");
     ck_assert_str_eq(trip.east->last_log, "");
+    fleet_destroy(trip.fleet);
+}
+
+/* Neither node is ever without an increment on its way, and each must still see the other's. */
+TEST_LOOP(increments_from_all_nodes_add_up_and_show_meanwhile, 2)
+{
+    write_rules("seaway.on('tick', function(tick)\n"
+                "  if tick == 90 and seaway.holds() then\n"
+                "    seaway.increment_world('sum', 7)\n"
+                "    seaway.set_world('sum', 1000, 'server')\n"
+                "    seaway.increment_world('sum', 500)\n"
+                "  elseif tick > 120 and tick <= 220 then\n"
+                "    seaway.increment_world('sum')\n"
+                "    seaway.increment_player(3, 'score', seaway.holds() and 2 or -0.5)\n"
+                "  end\n"
+                "end)\n");
+    voyage trip;
+    begin_quietly(&trip, (fleet_def){.world = RULES VOYAGE_MODELS "- {model: crate}\n",
+                                     .broker_latency_ms = _i ? 30 : 0.1});
+    const fleet_node *spare = fleet_start(trip.fleet, "spare", NULL);
+    WITHIN(&trip, 3, sw_sim_tick(trip.east->sim) > 120);
+    sw_command bonus = on_body(SW_COMMAND_SET_VALUE, 0);
+    bonus.as.set_value =
+        (sw_value){.type = SW_VALUE_NUMBER, .name = "sum", .number = 1, .increment = true};
+    ASSERT_OK(sw_server_command(spare->server, &bonus, 0, NULL, &error));
+    for (double last = 1500; sw_sim_tick(trip.east->sim) < 220; fleet_tick(trip.fleet)) {
+        const double sum = value_of(trip.east, SW_HOLDER_WORLD, 0, "sum");
+        const double exact = 1500 + 2 * ((double)sw_sim_tick(trip.east->sim) - 121);
+        REQUIRE(sum >= last && sum <= exact + 5 && sum >= exact - 15, "%g after %g, for %g", sum,
+                last, exact);
+        last = sum;
+    }
+    fleet_run(trip.fleet, 0.5);
+    SW_EACH (const fleet_node, node, trip.fleet->nodes, 3) {
+        sw_value sum;
+        ck_assert(sw_sim_value(node->sim, SW_HOLDER_WORLD, 0, "sum", &sum));
+        ck_assert_double_eq(sum.number, 1701);
+        ck_assert_int_eq(sum.audience, SW_AUDIENCE_SERVER);
+        ck_assert_double_eq(value_of(node, SW_HOLDER_PLAYER, 3, "score"), 150);
+    }
+    fleet_destroy(trip.fleet);
+}
+
+TEST(a_ray_of_the_rules_that_passes_the_border_is_logged_with_its_line)
+{
+    write_rules("seaway.on('tick', function(tick)\n"
+                "  seaway.ray({-10, 9, 0}, {200, 9, 0})\n"
+                "  if tick > 100 then seaway.ray({-10, 9, 0}, {400, 9, 0}) end\n"
+                "end)\n");
+    voyage trip;
+    begin_quietly(&trip, (fleet_def){.world = RULES VOYAGE_MODELS "- {model: crate}\n"});
+    WITHIN(&trip, 3, sw_sim_tick(trip.west->sim) > 102);
+    ck_assert_ptr_nonnull(strstr(trip.west->last_log, "game.lua:3: rays: it reaches further"));
+    ck_assert_str_eq(trip.east->last_log, "");
+    fleet_destroy(trip.fleet);
+}
+
+/* The broker in memory allocates for each message, where the real one does not. */
+TEST(steady_nodes_allocate_nothing)
+{
+    write_rules("seaway.on('tick', function(tick)\n"
+                "  seaway.increment_world('ticks')\n"
+                "  local far = seaway.find('far')\n"
+                "  if far and not seaway.holds(far) then seaway.set(far, 'word', tick % 2 == 0 and "
+                "'ebb' or 'low') end\n"
+                "end)\n");
+    voyage trip;
+    begin_quietly(&trip, (fleet_def){.world = RULES VOYAGE_MODELS
+                                     "- {name: far, model: crate, at: [30, 0, 0]}\n"
+                                     "- {model: crate, at: [-30, 0, 0]}\n"});
+    fleet_run(trip.fleet, 9.0);
+    const size_t before = test_allocations() - memory_hub_allocations();
+    const uint64_t heard = sw_node_statistics(trip.west->node).bytes_received;
+    fleet_run(trip.fleet, 4.0);
+    ck_assert_uint_gt(sw_node_statistics(trip.west->node).bytes_received, heard + 20000);
+    ck_assert_uint_eq(test_allocations() - memory_hub_allocations(), before);
     fleet_destroy(trip.fleet);
 }
 

@@ -38,18 +38,16 @@ typedef struct cluster {
 
 static const char *const addresses[NODES] = {"127.0.0.1:7447", "127.0.0.1:7448"};
 
-static inline sw_status load_world(void *user, sw_world **world, sw_error *error)
+static inline sw_node *create_node(memory_hub *hub, const char *holds, sw_world *world,
+                                   uint32_t revision)
 {
-    (void)user;
-    (void)error;
-    *world = load();
-    return SW_OK;
-}
-
-static inline sw_node *create_node(memory_hub *hub, const char *holds)
-{
-    const sw_node_def def = {
-        .name = "n", .holds = holds, .lease = 2.0, .border = 1.0, .load_world = load_world};
+    const sw_node_def def = {.name = "n",
+                             .holds = holds,
+                             .lease = 2.0,
+                             .border = 1.0,
+                             .world = world,
+                             .world_path = "level",
+                             .revision = revision};
     sw_node *node = NULL;
     need(sw_node_create(memory_hub_connect(hub), &def, &node, NULL));
     return node;
@@ -137,8 +135,8 @@ static inline void start_cluster(cluster *all)
     network_start(1, (network_conditions){0});
     all->hub = memory_hub_create(1);
     all->age = 0;
-    all->members[WEST].node = create_node(all->hub, "rest");
-    all->members[EAST].node = create_node(all->hub, "r");
+    all->members[WEST].node = create_node(all->hub, "rest", load(), 0);
+    all->members[EAST].node = create_node(all->hub, "r", load(), 0);
     for (int tick = 0; !is_well(all) || (all->has_servers && !all->client); tick++) {
         need(tick < 300 ? SW_OK : SW_TIMED_OUT);
         if (all->members[WEST].server && !all->client) {

@@ -1,5 +1,6 @@
-/* The logs from which a node takes a territory over. They are those of a real cluster, and each
- * record of the input is the number of an entry and an edit to it. */
+/* The logs from which a node takes a territory over. They are those of a real cluster. An odd first
+ * byte gives the node a later revision, and each record is the number of an entry and an edit to
+ * it. */
 #include "tests/fuzz/cluster.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -84,14 +85,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     network_start(1, (network_conditions){0});
     memory_hub *hub = memory_hub_create(1);
-    fill(hub, (sw_reader){.bytes = data, .size = size});
-    member heir = {.node = create_node(hub, "r")};
-    for (int turn = 0; turn < 8 && !heir.sim; turn++) {
-        network_advance(SW_SECOND_NS / 8);
+    sw_reader input = {.bytes = data, .size = size};
+    const uint32_t revision = sw_simulation_revision() + sw_read_uint(&input, 1) % 2;
+    fill(hub, input);
+    static const char edited[] = "seaway: 1\n"; /* which is quick to load */
+    sw_world *file = NULL;
+    need(sw_world_parse(edited, sizeof edited - 1, "level", &file, NULL));
+    member heir = {.node = create_node(hub, "r", file, revision)};
+    for (int turn = 0; turn < 16 && !heir.sim; turn++) {
+        network_advance(SW_SECOND_NS / 4);
         memory_hub_advance(hub, network_now_ns());
         run_member(&heir, NULL);
     }
-    need(size > 0 || sw_node_has_resumed(heir.node) ? SW_OK : SW_NOT_READY);
+    need(size > 1 || sw_node_has_resumed(heir.node) ? SW_OK : SW_NOT_READY);
     end_member(&heir);
     memory_hub_destroy(hub);
     return 0;

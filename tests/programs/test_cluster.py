@@ -68,26 +68,36 @@ def refusal(node, status=2):
     return " ".join(json.loads(line)["message"] for line in node.log().splitlines())
 
 
-def test_another_world_and_another_revision_are_refused(tmp_path):
+def test_an_edited_world_file_is_told_of_and_another_world_or_revision_is_refused(tmp_path):
     with Cluster(tmp_path, SEA + BOAT) as cluster:
         west = cluster.start("west", "--holds", "rest")
         other = tmp_path / "other.yaml"
         other.write_text(cluster.world.read_text().replace("height: 1,", "height: 2,"))
-        assert 'the cluster has a different world: node "west" founded it' in refusal(
+        assert 'a different world: node "west" began it with "world.yaml"' in refusal(
             cluster.begin("stranger", "--holds", "east", world=other))
-        applied = run("seaway", "ctl", "--server", west.address, "apply", other)
-        assert "nodes still need the files that the cluster began with" in applied.stderr
+        other.replace(cluster.world)
+        east = cluster.start("east", "--holds", "east")
+        assert "`seaway ctl apply` brings it in" in east.events("world_differs")[0]["message"]
+
+        remover = cluster.begin("remover", "--remove-territory", "east")
+        assert remover.process.wait(PATIENCE) == 0, remover.log()
+        assert remover.events("territory_removed")
+        until(lambda: west.metric("cluster_territories") == 1, "one territory")
+        assert east.stop() == 0
+        for _ in range(2):
+            assert west.ctl("set", "world", "laps=-2", "--increment")
+        assert west.ctl("values", "world")[0]["value"] == -4
         assert west.stop() == 0
 
         # Another cluster gets this one's founding, as the next revision would have written it.
         stored = cluster.broker.ask("$JS.API.STREAM.MSG.GET.seaway_log_world", b'{"seq":1}')
         founding = bytearray(base64.b64decode(stored["message"]["data"]))
-        revision = founding.index(b"1.") - 2
+        revision = founding.index(b"\x04west") - len(seaway("--version").split()[1]) - 2
         founding[revision] += 1
         cluster.broker.ask("$JS.API.STREAM.CREATE.later_log_world",
                            b'{"name":"later_log_world","subjects":["later.log.world.>"]}')
         cluster.broker.ask("later.log.world.entry.0", bytes(founding))
-        assert f"the cluster has simulation revision {founding[revision]} " in refusal(
+        assert f"given the cluster simulation revision {founding[revision]} " in refusal(
             cluster.begin("old", "--holds", "rest", "--cluster-name", "later"))
 
 

@@ -181,3 +181,33 @@ TEST(a_world_file_gives_first_values_without_changing_its_content)
     sw_world_destroy(plain);
     sw_sim_destroy(sim);
 }
+
+static void keep_value(void *kept, const sw_command *command)
+{
+    *(sw_value *)kept = command->as.set_value;
+}
+
+TEST(increments_of_one_tick_add_up_and_are_recorded_as_their_sums)
+{
+    sw_sim *sim = start(two_crates());
+    sw_value recorded, now;
+    sw_sim_set_listener(sim, &(sw_sim_listener){.user = &recorded, .command = keep_value});
+    sw_value more = {.type = SW_VALUE_NUMBER, .name = "score", .number = 2.5, .increment = true};
+    sw_error why;
+    give(sim, more);
+    ck_assert_int_eq(set(sim, more, &why), SW_OK);
+    ck_assert(sw_sim_value(sim, SW_HOLDER_WORLD, 0, "score", &now) && now.number == 5.0);
+    ck_assert(recorded.number == 5.0 && !recorded.increment);
+
+    more.number = 1e308;
+    give(sim, more);
+    ck_assert_int_eq(set(sim, more, &why), SW_INVALID);
+    ck_assert_str_eq(why.message, "value \"score\": the sum is not finite");
+    give(sim, (sw_value){.type = SW_VALUE_TEXT, .name = "score", .text = "love"});
+    ck_assert_int_eq(set(sim, more, &why), SW_INVALID);
+    ck_assert_ptr_nonnull(strstr(why.message, "is no number"));
+    more.type = SW_VALUE_NONE;
+    ck_assert_int_eq(set(sim, more, &why), SW_INVALID);
+    ck_assert(sw_sim_value(sim, SW_HOLDER_WORLD, 0, "score", &now));
+    sw_sim_destroy(sim);
+}

@@ -56,8 +56,16 @@ static void require(bool condition, const char *what, const char *name)
     }
 }
 
+static size_t items_made;
+
+size_t memory_hub_allocations(void)
+{
+    return items_made;
+}
+
 static item *make_item(const char *name, uint64_t number, sw_span bytes)
 {
+    items_made++;
     item *made = calloc(1, sizeof *made + bytes.size);
     require(made, "out of memory", name);
     snprintf(made->name, sizeof made->name, "%s", name);

@@ -33,6 +33,9 @@ void memory_hub_cut(sw_broker *broker, bool cut);
 void memory_hub_stop(memory_hub *hub);
 void memory_hub_restart(memory_hub *hub);
 
+/* How often all hubs together have allocated for a message or an entry. */
+size_t memory_hub_allocations(void);
+
 /* How many entries a log keeps now. */
 size_t memory_hub_kept(const memory_hub *hub, const char *log);
 

@@ -21,7 +21,6 @@ typedef struct application {
     uint64_t now;      /* the last tick that was settled at the start */
     timeline timeline; /* the session's, as it was then */
     sw_reply reply;    /* to the last command */
-    bool clustered;
 } application;
 
 static sw_status give(application *a, sw_command command, sw_error *error)
@@ -189,7 +188,6 @@ static sw_status apply_all(application *a, sw_differences *differences, json_t *
 {
     const sw_query status = sw_query_default(SW_QUERY_STATUS);
     SW_TRY(cli_remote_ask(a->client, &status, &a->reply, error));
-    a->clustered = ((const sw_status_answer *)a->reply.answers)->node[0] != '\0';
     const sw_world *session = sw_client_world(a->client);
     const sw_settings *settings = sw_world_settings(session);
     a->now = a->reply.time.tick + (uint64_t)ceil(settings->notice * settings->tick_rate);
@@ -221,10 +219,6 @@ static sw_status run_apply(ctl_job *job, sw_client *client, json_t **result, sw_
     if (status == SW_OK && sw_world_scene(job->source)->body_count > 0) {
         fprintf(stderr, "note: the file's bodies and joints only start a session, and were not "
                         "compared; `seaway ctl spawn` and `join` add them\n");
-    }
-    if (a.clustered && differences.count > 0) {
-        fprintf(stderr, "note: nodes still need the files that the cluster began with; if you "
-                        "edited those in place, put them back\n");
     }
     free(differences.at);
     free(a.timeline.at);

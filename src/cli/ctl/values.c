@@ -118,6 +118,8 @@ static const sw_field set_rows[] = {
     {SW_MEMBER(ctl_job, to_set, PATH), .flag = "NAME=VALUE",
      .help = "A number, true, false or text"},
     {SW_MEMBER(ctl_job, as_text, BOOL), .flag = "[--text]", .help = "It is text, however it looks"},
+    {SW_MEMBER(ctl_job, command.as.set_value.increment, BOOL), .flag = "[--increment]",
+     .help = "Add the number to it"},
     {SW_MEMBER(ctl_job, command.as.set_value.audience, ENUM), .choices = sw_audience_names,
      .flag = "[--audience WHO]", .help = "Who is sent it"},
 };

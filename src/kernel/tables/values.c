@@ -19,5 +19,6 @@ static const sw_field value_fields[] = {
     {SW_MEMBER(sw_value, type, ENUM), .choices = type_names, .hidden = true, .tag = 5},
     {SW_MEMBER(sw_value, number, F64), SW_WITHIN(DBL_MAX), .hidden = true, .tag = 6},
     {SW_MEMBER(sw_value, boolean, BOOL), .hidden = true, .tag = 7},
+    {SW_MEMBER(sw_value, increment, BOOL), .tag = 10},
 };
 const sw_schema sw_value_schema = {SW_SCHEMA(sw_value, value_fields)};

@@ -150,14 +150,20 @@ typedef struct setting {
     uint64_t tick;
 } setting;
 
-/* One that two nodes have together pushed past a limit is passed over, by all alike. */
+/* One that two nodes have together pushed past a limit is passed over, by all alike. So is an
+ * increment to what another node has just made text. */
 static sw_status set_value(void *user, const sw_value *value, sw_error *error)
 {
     const setting *job = user;
     if (value->holder == SW_HOLDER_BODY) {
         return sw_fail(error, SW_MALFORMED, "a body's value is not common");
     }
-    const sw_status status = sw_values_set(job->values, value, job->tick, error);
+    SW_TRY(sw_value_check(value, error));
+    sw_value resolved = *value;
+    if (sw_values_resolve(job->values, &resolved, NULL) != SW_OK) {
+        return SW_OK;
+    }
+    const sw_status status = sw_values_set(job->values, &resolved, job->tick, error);
     return status == SW_LIMIT ? SW_OK : status;
 }
 

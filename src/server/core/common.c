@@ -72,6 +72,8 @@ void sw_common_close(sw_server *server)
     free(common->proposed[1].batches.cells);
     free(common->unsettled.at);
     free(common->due.at);
+    free(common->increments.at);
+    free(common->keys.cells);
     free(common->scratch.bytes);
 }
 

@@ -1,6 +1,7 @@
 /* A server's side of the commons. Its own changes to rights and values take effect at once, and are
  * proposed. Those of the log follow, but for any that one of its own, still on its way, will
- * replace. So each node ends with the last in the log. */
+ * replace. So each node ends with the last in the log. An increment replaces nothing: a node has
+ * the log's sum, and its own that are still on their way. */
 #ifndef SW_SERVER_CORE_COMMON_H
 #define SW_SERVER_CORE_COMMON_H
 
@@ -20,7 +21,17 @@ typedef struct sw_due_value {
     uint64_t ticket;
     sw_holder_key holder;
     char name[SW_NAME_SIZE];
+    bool increment;
+    double amount; /* these two are an increment's */
+    sw_audience audience;
 } sw_due_value;
+
+/* One of this server's that has yet to be heard. */
+typedef struct sw_increment {
+    uint64_t key, batch;
+    double amount;
+    double sum; /* in the first for each key: of them all */
+} sw_increment;
 
 /* Starts zeroed. */
 typedef struct sw_common {
@@ -30,6 +41,8 @@ typedef struct sw_common {
     bool rights_stale, values_stale;     /* any may differ from what is agreed */
     SW_LIST_OF(sw_holder_key) unsettled; /* holders whose values may differ */
     SW_LIST_OF(sw_due_value) due;        /* by ticket */
+    SW_LIST_OF(sw_increment) increments;
+    sw_keymap keys; /* before a step, the first of those for each; after it, what it has set */
     sw_writer scratch;
 } sw_common;
 

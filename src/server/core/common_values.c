@@ -65,23 +65,75 @@ static bool note_if_due(void *user, const sw_command *command, uint64_t ticket)
         command->tick != sw_sim_tick(server->sim) + 1 || sw_value_check(value, NULL) != SW_OK) {
         return false;
     }
-    sw_due_value due = {.ticket = ticket, .holder = sw_holder_key_of(value->holder, value->id)};
+    sw_due_value due = {ticket,
+                        sw_holder_key_of(value->holder, value->id),
+                        "",
+                        value->increment,
+                        value->number,
+                        value->audience};
     memcpy(due.name, value->name, sizeof due.name);
-    const uint64_t batch = common->commons->open.serial;
-    sw_common_note_proposal(common, key_of(due.holder, due.name), batch);
+    const uint64_t batch = common->commons->open.serial, key = key_of(due.holder, due.name);
+    if (!due.increment) {
+        sw_common_note_proposal(common, key, batch);
+    } else if (!SW_LIST_PUSH(common->increments, (sw_increment){.key = key, .batch = batch})) {
+        return true;
+    }
     sw_common_note_proposal(common, key_of(due.holder, NULL), batch);
     unsettle(common, due.holder);
     return !SW_LIST_PUSH(common->due, due);
 }
 
-/* True if it was needed. A failure is found by the next comparison. */
-static bool set(sw_server *server, sw_holder_key holder, const sw_stored_value *stored)
+/* Without room in the map, the log's value shows until this server's increments are heard. */
+static void sum_increments(sw_common *common)
 {
-    if (sw_common_is_pending(&server->common, key_of(holder, stored->name))) {
+    sw_keymap_clear(&common->keys);
+    uint32_t kept = 0;
+    SW_LIST_EACH (const sw_increment, each, common->increments) {
+        if (each->batch <= common->commons->heard_serial) {
+            continue;
+        }
+        const uint32_t first = sw_keymap_get(&common->keys, each->key);
+        common->increments.at[kept] = *each;
+        common->increments.at[kept].sum = 0.0;
+        common->increments.at[first != SW_NONE ? first : kept].sum += each->amount;
+        if (first == SW_NONE) {
+            (void)sw_keymap_put(&common->keys, each->key, kept);
+        }
+        kept++;
+    }
+    common->increments.count = kept;
+}
+
+/* Others' increments come as one more, since this step may have some of the server's own. False if
+ * none is needed, or can be given. */
+static bool make_up(const sw_stored_value *have, double own, sw_value *wanted)
+{
+    const bool are_numbers =
+        wanted->type <= SW_VALUE_NUMBER && (!have || have->type == SW_VALUE_NUMBER);
+    wanted->number += own - (have ? have->number : 0.0);
+    wanted->type = SW_VALUE_NUMBER;
+    wanted->increment = true;
+    wanted->audience = have ? SW_AUDIENCE_SAME : wanted->audience;
+    return are_numbers && wanted->number != 0.0;
+}
+
+/* True if a command was needed. A failure is found by the next comparison. `have` may be NULL. */
+static bool bring(sw_server *server, sw_holder_key holder, const sw_stored_value *have,
+                  const sw_stored_value *wanted)
+{
+    const sw_common *common = &server->common;
+    const uint64_t key = key_of(holder, wanted->name);
+    const uint32_t own = sw_keymap_get(&common->keys, key);
+    const bool is_so =
+        have && have->audience == wanted->audience && sw_stored_values_equal(have, wanted);
+    if ((is_so && own == SW_NONE) || sw_common_is_pending(common, key)) {
         return false;
     }
     sw_command command = sw_command_default(SW_COMMAND_SET_VALUE);
-    command.as.set_value = sw_value_describe(holder, stored);
+    command.as.set_value = sw_value_describe(holder, wanted);
+    if (own != SW_NONE && !make_up(have, common->increments.at[own].sum, &command.as.set_value)) {
+        return false;
+    }
     sw_sim_command(server->sim, &command, NULL, NULL);
     return true;
 }
@@ -101,15 +153,12 @@ static bool settle(sw_server *server, sw_holder_key key)
         if (!sw_holder_value(agreed, mine->values[i].name)) {
             sw_stored_value removal = {.type = SW_VALUE_NONE};
             memcpy(removal.name, mine->values[i].name, sizeof removal.name);
-            changed |= set(server, key, &removal);
+            changed |= bring(server, key, &mine->values[i], &removal);
         }
     }
     for (uint32_t i = 0; agreed && i < agreed->count; i++) {
         const sw_stored_value *wanted = &agreed->values[i];
-        const sw_stored_value *have = sw_holder_value(mine, wanted->name);
-        if (!have || have->audience != wanted->audience || !sw_stored_values_equal(have, wanted)) {
-            changed |= set(server, key, wanted);
-        }
+        changed |= bring(server, key, sw_holder_value(mine, wanted->name), wanted);
     }
     return !changed && !sw_common_is_pending(common, key_of(key, NULL));
 }
@@ -127,6 +176,7 @@ void sw_common_values_before_step(sw_server *server)
     sw_agreed *agreed = &common->commons->agreed;
     common->due.count = 0;
     sw_sim_cancel(server->sim, note_if_due, server);
+    sum_increments(common);
     if (agreed->cluster == 0) {
         return;
     }
@@ -154,8 +204,41 @@ void sw_common_values_before_step(sw_server *server)
     common->unsettled.count = kept;
 }
 
-/* Each goes as the step has left it, so with its audience settled. A batch goes even if all were
- * refused, since their keys wait for it. */
+/* NULL unless it is that of a due value, which has been carried out. */
+static const sw_due_value *carried_out(const sw_common *common, const sw_result *result)
+{
+    return result->error.status == SW_OK
+               ? bsearch(&result->ticket, common->due.at, common->due.count, sizeof *common->due.at,
+                         sw_compare_keys)
+               : NULL;
+}
+
+/* A value goes as the step has left it, so with its audience settled. That includes the step's
+ * increments to it, and any others go as they are. */
+static void add_due_value(sw_server *server, const sw_due_value *due)
+{
+    sw_common *common = &server->common;
+    const uint64_t key = key_of(due->holder, due->name);
+    sw_stored_value given = {.type = SW_VALUE_NONE};
+    memcpy(given.name, due->name, sizeof given.name);
+    const bool adds = due->increment && sw_keymap_get(&common->keys, key) == SW_NONE;
+    const sw_stored_value *stored =
+        sw_holder_value(sw_values_holder(sw_sim_values(server->sim), due->holder), due->name);
+    sw_value value = sw_value_describe(due->holder, stored && !adds ? stored : &given);
+    if (adds) {
+        value.type = SW_VALUE_NUMBER;
+        value.number = due->amount;
+        value.audience = due->audience;
+        value.increment = true;
+        common->scratch.failed |=
+            !SW_LIST_PUSH(common->increments, (sw_increment){.key = key,
+                                                             .batch = common->commons->open.serial,
+                                                             .amount = due->amount});
+    }
+    add_value(common, &value);
+}
+
+/* A batch goes even if all were refused, since their keys wait for it. */
 void sw_common_values_after_step(sw_server *server)
 {
     sw_common *common = &server->common;
@@ -164,16 +247,18 @@ void sw_common_values_after_step(sw_server *server)
     }
     size_t count;
     const sw_result *results = sw_sim_results(server->sim, &count);
+    sw_keymap_clear(&common->keys);
     SW_EACH (const sw_result, result, results, count) {
-        const sw_due_value *due = bsearch(&result->ticket, common->due.at, common->due.count,
-                                          sizeof *due, sw_compare_keys);
-        if (due && result->error.status == SW_OK) {
-            const sw_stored_value *stored = sw_holder_value(
-                sw_values_holder(sw_sim_values(server->sim), due->holder), due->name);
-            sw_stored_value removal = {.type = SW_VALUE_NONE};
-            memcpy(removal.name, due->name, sizeof removal.name);
-            const sw_value value = sw_value_describe(due->holder, stored ? stored : &removal);
-            add_value(common, &value);
+        const sw_due_value *due = carried_out(common, result);
+        if (due && !due->increment) {
+            common->scratch.failed |=
+                !sw_keymap_put(&common->keys, key_of(due->holder, due->name), 0);
+        }
+    }
+    SW_EACH (const sw_result, result, results, count) {
+        const sw_due_value *due = carried_out(common, result);
+        if (due) {
+            add_due_value(server, due);
         }
     }
     propose(server, SW_AMEND_VALUES, 0);

@@ -61,6 +61,16 @@ static sw_status query(void *user, const sw_query *question, const void **answer
     return SW_OK;
 }
 
+static bool holds_world(void *user)
+{
+    return sw_node_holds_world(((const sw_server *)user)->node);
+}
+
+static bool reaches_past_border(void *user, const sw_query *question)
+{
+    return sw_routing_reaches_past_border(((const sw_server *)user)->routing, question);
+}
+
 sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *error)
 {
     const sw_rules_host host = {.user = server,
@@ -72,7 +82,10 @@ sw_status sw_server_load_rules(sw_server *server, const char *path, sw_error *er
                                 .hide = hide,
                                 .kick = kick,
                                 .send = send_message,
-                                .query = query};
+                                .query = query,
+                                .holds_world = server->routing ? holds_world : NULL,
+                                .reaches_past_border =
+                                    server->routing ? reaches_past_border : NULL};
     sw_rules_destroy(server->rules);
     server->rules = NULL;
     return sw_rules_create(server->sim, path, &host, &server->rules, error);

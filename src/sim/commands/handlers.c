@@ -63,7 +63,8 @@ static sw_status dispatch(sw_sim *sim, uint32_t slot, sw_command *command, sw_re
         return sw_do_skip_ids(sim, command->as.skip, error);
     case SW_COMMAND_UPDATE_BODIES:
         return sw_do_update_bodies(sim, command->as.name, error);
-    case SW_COMMAND_SET_VALUE:
+    case SW_COMMAND_SET_VALUE: /* an increment is recorded as its sum */
+        SW_TRY(sw_values_resolve(&sim->values, &command->as.set_value, error));
         return sw_do_set_value(sim, &command->as.set_value, error);
     case SW_COMMAND_PARCEL:
         sim->commands.cargo.indexed = false;

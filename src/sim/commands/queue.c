@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "kernel/bounds.h"
 #include "kernel/error.h"
@@ -38,11 +37,11 @@ static sw_status copy_content(sw_command_queue *queue, sw_command *command, sw_e
         return sw_fail(error, SW_LIMIT, "at most %u MB of content may wait to be defined",
                        SW_MAX_WAITING_CONTENT >> 20);
     }
-    uint8_t *copy = malloc(size);
+    const uint8_t *copy = sw_copies_make(&queue->copies, command->as.content.bytes, size);
     if (!copy) {
         return sw_fail_memory(error);
     }
-    command->as.content.bytes = memcpy(copy, command->as.content.bytes, size);
+    command->as.content.bytes = copy;
     queue->waiting_content += size;
     return SW_OK;
 }
@@ -56,11 +55,11 @@ static sw_status copy_text(sw_command_queue *queue, sw_value *value, sw_error *e
         return sw_fail(error, SW_LIMIT, "at most %u MB of text and content may wait for its tick",
                        SW_MAX_WAITING_CONTENT >> 20);
     }
-    char *copy = size > 0 ? malloc(size) : NULL;
+    const char *copy = size > 0 ? sw_copies_make(&queue->copies, value->text, size) : NULL;
     if (size > 0 && !copy) {
         return sw_fail_memory(error);
     }
-    value->text = copy ? memcpy(copy, value->text, size) : NULL;
+    value->text = copy;
     value->text_size = (uint32_t)size;
     queue->waiting_content += size;
     return SW_OK;
@@ -70,10 +69,10 @@ static void free_content(sw_command_queue *queue, const sw_command *command)
 {
     if (sw_command_has_content(command)) {
         queue->waiting_content -= command->as.content.size;
-        free((uint8_t *)command->as.content.bytes);
+        sw_copies_drop(&queue->copies, command->as.content.bytes, command->as.content.size);
     } else if (command->kind == SW_COMMAND_SET_VALUE) {
         queue->waiting_content -= command->as.set_value.text_size;
-        free((char *)command->as.set_value.text);
+        sw_copies_drop(&queue->copies, command->as.set_value.text, command->as.set_value.text_size);
     }
 }
 
@@ -242,6 +241,7 @@ void sw_command_queue_free(sw_command_queue *queue)
     for (size_t i = 0; i < queue->waiting.count; i++) {
         free_content(queue, &queue->waiting.at[i].command);
     }
+    sw_copies_free(&queue->copies);
     free(queue->waiting.at);
     free(queue->due.at);
     free(queue->results.at);

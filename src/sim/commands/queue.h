@@ -7,6 +7,7 @@
 #include "kernel/keymap.h"
 #include "sim/access.h"
 #include "sim/commands/aboard.h"
+#include "sim/commands/copies.h"
 
 #define SW_MAX_WAITING_COMMANDS 200000
 #define SW_MAX_WAITING_CONTENT (256U << 20) /* bytes */
@@ -28,6 +29,7 @@ typedef struct sw_reservations {
 typedef struct sw_command_queue {
     SW_LIST_OF(sw_waiting) waiting; /* by ticket */
     size_t waiting_content;
+    sw_copies copies;
     uint64_t last_ticket;
     uint64_t refused; /* commands that changed nothing, in all */
     sw_reservations reserved;

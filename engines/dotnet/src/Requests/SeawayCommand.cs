@@ -218,6 +218,15 @@ public unsafe partial struct SeawayCommand
         return command;
     }
 
+    /// <summary>Adds to a number, which counts as 0 if it is absent. No increment is lost to another.</summary>
+    public static SeawayCommand IncrementValue(
+        ValueHolder holder, string name, double amount = 1, Audience audience = Audience.Same)
+    {
+        SeawayCommand command = SetValue(holder, name, amount, audience);
+        command.raw.@as.set_value.increment = 1;
+        return command;
+    }
+
     public static SeawayCommand RemoveValue(ValueHolder holder, string name) => string.IsNullOrEmpty(name)
         ? throw new ArgumentException("name a value; ClearValues removes them all", nameof(name))
         : Value(holder, name, ValueKind.None, Audience.Same);
