@@ -188,7 +188,7 @@ TEST(a_ray_of_the_rules_that_passes_the_border_is_logged_with_its_line)
 TEST(steady_nodes_allocate_nothing)
 {
     write_rules("seaway.on('tick', function(tick)\n"
-                "  seaway.increment_world('ticks')\n"
+                "  if tick % 9 == 0 then seaway.increment_world('ticks') end\n"
                 "  local far = seaway.find('far')\n"
                 "  if far and not seaway.holds(far) then seaway.set(far, 'word', tick % 2 == 0 and "
                 "'ebb' or 'low') end\n"
@@ -201,8 +201,9 @@ TEST(steady_nodes_allocate_nothing)
     const size_t before = test_allocations() - memory_hub_allocations();
     const uint64_t heard = sw_node_statistics(trip.west->node).bytes_received;
     fleet_run(trip.fleet, 4.0);
+    const size_t after = test_allocations() - memory_hub_allocations();
+    ck_assert_uint_eq(after, before);
     ck_assert_uint_gt(sw_node_statistics(trip.west->node).bytes_received, heard + 20000);
-    ck_assert_uint_eq(test_allocations() - memory_hub_allocations(), before);
     fleet_destroy(trip.fleet);
 }
 

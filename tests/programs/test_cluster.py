@@ -92,7 +92,8 @@ def test_an_edited_world_file_is_told_of_and_another_world_or_revision_is_refuse
         # Another cluster gets this one's founding, as the next revision would have written it.
         stored = cluster.broker.ask("$JS.API.STREAM.MSG.GET.seaway_log_world", b'{"seq":1}')
         founding = bytearray(base64.b64decode(stored["message"]["data"]))
-        revision = founding.index(b"\x04west") - len(seaway("--version").split()[1]) - 2
+        release = seaway("--version").stdout.split()[1]
+        revision = founding.index(f"{release}\x04west".encode()) - 2
         founding[revision] += 1
         cluster.broker.ask("$JS.API.STREAM.CREATE.later_log_world",
                            b'{"name":"later_log_world","subjects":["later.log.world.>"]}')
