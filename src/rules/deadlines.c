@@ -96,11 +96,11 @@ static void list_holders(sw_deadlines *deadlines, const sw_values *values)
 }
 
 /* In a cluster, one node answers for each holder. */
-static bool is_ours(const sw_sim *sim, const sw_value *value)
+static bool is_ours(const sw_rules *rules, const sw_value *value)
 {
-    return !sw_sim_is_shared(sim) ||
-           (value->holder == SW_HOLDER_BODY ? sw_sim_held(sim, value->id)
-                                            : sw_sim_territory(sim) == SW_FIRST_TERRITORY);
+    const sw_rules_host *host = &rules->host;
+    return value->holder == SW_HOLDER_BODY ? sw_sim_held(rules->sim, value->id)
+                                           : !host->holds_world || host->holds_world(host->user);
 }
 
 /* The rules may have put it off or removed it earlier in this tick. It is removed before the call,
@@ -113,7 +113,7 @@ static void meet(sw_program *program, sw_holder_key key, sw_deadline_handler han
     value->holder = sw_holder_key_kind(key);
     value->id = sw_holder_key_id(key);
     memcpy(value->name, handler.name, sizeof value->name);
-    if (!program->hoards && is_ours(rules->sim, value) &&
+    if (!program->hoards && is_ours(rules, value) &&
         sw_pending_value(&rules->pending, rules->sim, value->holder, value->id, value->name,
                          &latest) &&
         latest.type == SW_VALUE_NUMBER && latest.number <= (double)sw_sim_tick(rules->sim) &&
