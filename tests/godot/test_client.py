@@ -62,6 +62,10 @@ def test_bodies_are_placed_where_the_server_has_them(case, harbor):
     case("bodies.are_placed", harbor())
 
 
+def test_an_origin_keeps_positions_precise_at_the_edge_of_the_world(case, harbor):
+    case("bodies.keep_their_precision_far_out", harbor(), logs=["origin: it must be finite"])
+
+
 def test_the_view_follows_the_camera(case, harbor):
     case("bodies.follow_the_camera", harbor())
 

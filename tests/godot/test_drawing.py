@@ -20,8 +20,8 @@ SKIFF_WATERLINE = -0.2  # a quarter of 0.8 m above its bottom
 BESIDE = {"at": [0, 3.5, 7], "to": [0, 0, 1], "fov": 22}
 ROUNDS = range(6 if FULL_SIZE else 2)
 WATERLINES = [
-    *[{"name": f"far{i}", "body": "hulk", "near": [30000, 0, -1000], "wait": 20 * i, **BESIDE}
-      for i in ROUNDS],
+    *[{"name": f"far{i}", "body": "hulk", "near": [30000, 0, -1000], "wait": 20 * i, **BESIDE,
+       "origin": [29900 * (i % 2), 0, -777 * (i % 2)]} for i in ROUNDS],
     *[{"name": f"adrift{i}", "body": "skiff", "tick": 420, "wait": 40, **BESIDE} for i in ROUNDS],
     *[{"name": f"steered{i}", "body": "skiff", "throttle": 1, "wait": 70, **BESIDE}
       for i in ROUNDS]]

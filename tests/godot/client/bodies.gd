@@ -107,3 +107,59 @@ func are_overlooked_by_a_camera_with_none_to_follow() -> void:
 	expect(unplaced.position.y > client.get_height(unplaced.position) + 5)
 	expect(unplaced.is_position_in_frustum(Vector3.ZERO))
 	same(placed.position, Vector3(1, 2, 3))
+
+
+## Out there a float holds no less than 6 cm.
+func keep_their_precision_far_out() -> void:
+	var far := Vector3(900_000, 0, -800_000)
+	var client: SeawayClient = await join({origin = far})
+	var witness: SeawayClient = await join({look_from_camera = false})
+	client.look_from(Vector3.ZERO)
+	var events: Array[Array] = record(client.event_occurred)
+	var at := Vector3(3.001, 4, -7.003)
+	await done(client.command("spawn", {model = "crate", name = "post", at = at, motion = "static"}))
+	var boat: SeawayBody = await spawn(client, "boat", "far", Vector3(20, 2, 0))
+	var post: SeawayBody = client.find_body("post")
+	expect(post.position.distance_to(at) < 1e-5, post.position)
+	expect(post.get_detail().state.position.distance_to(at) < 1e-5)
+	var pose: SeawayRequest = await done(witness.query("poses", {items = [post.id]}))
+	expect(pose.answers[0].position.distance_to(far + at) < 0.1, pose.answers)
+
+	var tick: float = client.render_tick
+	var height: float = client.get_height(Vector3(64, 0, 32), tick)
+	same(height, witness.get_height(far + Vector3(64, 0, 32), tick))
+	same(client.get_heights([Vector3(64, 0, 32)], tick)[0], height)
+	same(client.sample_point(Vector3(64, -3, 32), tick).height, height)
+	same((await done(client.query("heights", {items = [64, 32], tick = tick}))).answers, [height])
+	expect(client.displace(at).distance_to(at) < 6)
+	var top: Vector3 = at + Vector3(0, 0.5, 0)
+	var ray: Array[Vector3] = [top + Vector3.UP, at]
+	expect(client.sweep(ray[0], ray[1]).position.distance_to(top) < 1e-4)
+	expect(client.aim(ray[0], ray[1]).to.distance_to(at) < 1e-4)
+	var hit: Dictionary = (await done(client.query("rays", {items = ray, details = true}))).answers[0]
+	expect(hit.position.distance_to(top) < 1e-4 and hit.local_point.length() < 0.501, hit)
+	same((await done(client.query("overlaps", {at = at, radius = 1}))).answers[0].body, post.id)
+
+	var rope := {kind = "rope", between = [post, boat], at = top, local_to = Vector3.ZERO, length = 40}
+	await done(client.command("join", rope))
+	await until(func() -> bool: return client.get_joints().size() == 1)
+	var ends: Array = client.get_joints()[0].ends
+	expect(ends[0].distance_to(top) < 0.01 and ends[1].distance_to(boat.position) < 0.01, ends)
+	await spawn(client, "crate", "dropped", at + Vector3(0, 2, 0))
+	var touches := func(heard: Array) -> bool: return heard[0].kind == "contact"
+	await until(func() -> bool: return events.any(touches))
+	var contact: Dictionary = events.filter(touches)[0][0]
+	expect(contact.position.distance_to(top) < 1 and contact.local_points[0].length() < 1, contact)
+
+	# A body that lies still moves too, and at once.
+	var moves: Array[Array] = record(client.origin_moved)
+	client.origin += Vector3(5000, 9, 0)
+	same([client.origin, moves], [far + Vector3(5000, 0, 0), [[Vector3(-5000, 0, 0)]]])
+	expect(post.position.distance_to(at - Vector3(5000, 0, 0)) < 0.001, post.position)
+	client.origin = Vector3.INF
+	client.floating_origin = true
+	boat.set_control("throttle", 0)
+	await until(func() -> bool: return moves.size() == 2)
+	await frames(5)
+	same([client.origin, moves.size()], [Vector3(900_096, 0, -799_744), 2])
+	expect(post.position.distance_to(at + far - client.origin) < 0.1, post.position)

@@ -48,9 +48,12 @@ static func vector(numbers: Variant) -> Vector3:
 	return Vector3(parts[0], parts[1], parts[2])
 
 
-static func numbers_of(pose: Transform3D) -> Array:
-	var columns := [pose.basis.x, pose.basis.y, pose.basis.z, pose.origin]
-	return columns.map(func(column: Vector3) -> Array: return [column.x, column.y, column.z])
+## In the server's world.
+func numbers_of(pose: Transform3D) -> Array:
+	var at := pose.origin
+	var axes := [pose.basis.x, pose.basis.y, pose.basis.z]
+	var numbers := axes.map(func(axis: Vector3) -> Array: return [axis.x, axis.y, axis.z])
+	return numbers + [[at.x + client.origin.x, at.y, at.z + client.origin.z]]
 
 
 func dress(in_flat_colors: bool) -> void:
@@ -68,7 +71,7 @@ func dress(in_flat_colors: bool) -> void:
 ## False until the shot's body is there, and has been steered for a while if it is to be.
 func aim(shot: Dictionary) -> bool:
 	var body := client.find_body(str(shot.get("body", "")))
-	var frame := Transform3D(Basis.IDENTITY, vector(shot.get("near", [0, 0, 0])))
+	var frame := Transform3D(Basis.IDENTITY, vector(shot.get("near", [0, 0, 0])) - client.origin)
 	if body:
 		frame = Transform3D(Basis(Vector3.UP, body.rotation.y), body.position)
 		frame.origin.y = client.get_height(frame * vector(shot.to))
@@ -82,6 +85,7 @@ func aim(shot: Dictionary) -> bool:
 
 func take(shot: Dictionary) -> void:
 	dress(shot.has("flat"))
+	client.origin = vector(shot.get("origin", [0, 0, 0]))
 	camera.fov = shot.get("fov", 60.0)
 	var ready_at := INF
 	while client.render_tick < ready_at:

@@ -1,6 +1,6 @@
 class_name SeawayRopes
 extends MultiMeshInstance3D
-## Draws the ropes and springs in view. A slack one sags, and floats.
+## Draws the ropes in view. A slack one sags, and floats.
 ##
 ## Set [member GeometryInstance3D.material_override] to change their look.
 
@@ -45,7 +45,7 @@ func _process(_delta: float) -> void:
 		var to: Vector3 = joint.ends[1]
 		var length: float = joint.length
 		var nearest := Geometry3D.get_closest_point_to_segment(position, from, to)
-		if joint.kind in ["rope", "spring"] and nearest.distance_to(position) < reach:
+		if joint.kind == "rope" and nearest.distance_to(position) < reach:
 			count = _add(_hang(source, from, to, length), count)
 	multimesh.visible_instance_count = count
 

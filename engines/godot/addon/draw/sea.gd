@@ -94,7 +94,9 @@ func is_camera_submerged() -> bool:
 
 ## Leaves foam for 6 s, as splashes and wakes do by themselves. It is whitest from 5 m/s.
 func add_foam(at: Vector3, radius: float, speed := 5.0) -> void:
-	_survey.add_foam(at, radius, speed)
+	var source := _find_client()
+	if source:
+		_survey.add_foam(at + source.origin, radius, speed)
 
 
 func _notification(what: int) -> void:

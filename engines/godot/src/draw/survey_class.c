@@ -61,6 +61,8 @@ static gd_value look(void *self, const gd_value *arguments)
         view.beyond[count] = plane[3] - sw_v3_dot(view.outward[count], view.eye);
         count++;
     }
+    const sw_client_node *node = gd_instance_of(arguments[0], &sw_client_class);
+    view.eye = sw_v3_add(view.eye, node->shift);
     const sw_time time = sw_replica_render_time(sw_client_replica(client));
     return gd_bool(fitted(sw_survey_look(&((survey_object *)self)->survey, client, time, &view)));
 }
@@ -131,7 +133,9 @@ static gd_value lay_out(void *self, const gd_value *arguments)
     gd_set(frame, "texels",
            gd_packed(GD_TYPE(PACKED_BYTE_ARRAY), layout->texels.at,
                      layout->texels.count * sizeof(sw_texel)));
-    gd_set(frame, "origin", gd_vector((double[3]){survey->origin.x, 0.0, survey->origin.z}));
+    gd_set(frame, "origin",
+           sw_origin_to_godot(gd_instance_of(arguments[0], &sw_client_class),
+                              (double[3]){survey->origin.x, 0.0, survey->origin.z}));
     gd_set(frame, "noise_shift", gd_from(GD_TYPE(VECTOR2), shift));
     gd_set(frame, "seconds", gd_float(fmod(survey->seconds, NOISE_REPEAT)));
     gd_set(frame, "coarsest", gd_float(3.0 / (survey->view.detail * SW_PATCH_CELLS)));

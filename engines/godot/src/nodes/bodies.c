@@ -31,8 +31,9 @@ sw_body_node *sw_bodies_find(const sw_client_node *node, sw_body_id id)
 }
 
 /* The one call that a frame makes for each body, so it goes by its hash, unchanged since 4.0. */
-static void set_transform(GDExtensionObjectPtr object, const sw_drawn_body *drawn)
+static void set_transform(const sw_body_node *body, sw_v3 shift)
 {
+    const sw_drawn_body *drawn = &body->drawn;
     static GDExtensionMethodBindPtr method;
     if (!method) {
         method = gd.classdb_get_method_bind(GD_RAW_NAME("Node3D"), GD_RAW_NAME("set_transform"),
@@ -45,8 +46,10 @@ static void set_transform(GDExtensionObjectPtr object, const sw_drawn_body *draw
         {1 - s * (y * y + z * z), s * (x * y - w * z), s * (x * z + w * y)},
         {s * (x * y + w * z), 1 - s * (x * x + z * z), s * (y * z - w * x)},
         {s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y)},
-        {(float)drawn->position[0], (float)drawn->position[1], (float)drawn->position[2]}};
-    gd.object_method_bind_ptrcall(method, object, (GDExtensionConstTypePtr[]){transform}, NULL);
+        {(float)(drawn->position[0] - shift.x), (float)drawn->position[1],
+         (float)(drawn->position[2] - shift.z)}};
+    gd.object_method_bind_ptrcall(method, body->instance.object,
+                                  (GDExtensionConstTypePtr[]){transform}, NULL);
 }
 
 static void place(sw_body_node *body, const sw_drawn_body *drawn)
@@ -56,7 +59,16 @@ static void place(sw_body_node *body, const sw_drawn_body *drawn)
     body->drawn = *drawn;
     body->drawn.body.name = NULL;
     if (moved && body->instance.object) {
-        set_transform(body->instance.object, drawn);
+        set_transform(body, body->owner->shift);
+    }
+}
+
+void sw_bodies_place_again(const sw_client_node *node)
+{
+    for (const sw_body_entry *entry = node->bodies; entry; entry = entry->hh.next) {
+        if (entry->node && entry->node->instance.object) {
+            set_transform(entry->node, node->shift);
+        }
     }
 }
 

@@ -44,7 +44,7 @@ static gd_value get_detail(void *self, const gd_value *arguments)
     if (!body->owner || !sw_engine_read_detail(body->owner->client, body->drawn.body.id, &detail)) {
         return gd_empty(GD_TYPE(DICTIONARY));
     }
-    const gd_value record = sw_record(&sw_engine_detail_schema, &detail);
+    const gd_value record = sw_record(&sw_engine_detail_schema, &detail, body->owner->shift);
     const gd_value channels = gd_empty(GD_TYPE(DICTIONARY));
     for (uint32_t i = 0; i < detail.more.channel_count; i++) {
         gd_set(channels, detail.more.channels[i].name, gd_float(detail.channels[i]));

@@ -29,6 +29,8 @@ static inline const sw_model *sw_body_node_model(const sw_body_node *body)
 /* bodies.c */
 void sw_bodies_update(sw_client_node *node);
 void sw_bodies_clear(sw_client_node *node);
+/* For when the origin has moved. */
+void sw_bodies_place_again(const sw_client_node *node);
 /* NULL if it is not in view, or a script has freed its node. */
 sw_body_node *sw_bodies_find(const sw_client_node *node, sw_body_id id);
 sw_body_node *sw_bodies_named(const sw_client_node *node, gd_value name);

@@ -126,7 +126,7 @@ static gd_value get_statistics(void *self, const gd_value *arguments)
     if (node->client) {
         sw_replica_statistics(sw_client_replica(node->client), &now.replica);
     }
-    return sw_record(&sw_engine_statistics_schema, &now);
+    return sw_record(&sw_engine_statistics_schema, &now, node->shift);
 }
 
 static const gd_method methods[] = {
@@ -208,6 +208,13 @@ static const gd_property properties[] = {
      .help = "How many of the nearest bodies this client steps itself. 0 is any number."},
     {STORED(plain, BOOL), .help = "Predict nothing, and take snapshots of poses."},
 
+    {STORED(origin, VECTOR3), .group = "Large World", .changed = sw_origin_changed,
+     .help = "The point of the server's world that lies at Godot's global origin. Its Y is always "
+             "0. Every position that the add-on takes or gives is measured from it."},
+    {STORED(floating_origin, BOOL),
+     .help = "Whether [member origin] follows the steered body, in steps of 1,024 m, so that "
+             "nothing jitters far out at sea. See [signal origin_moved]."},
+
     {STORED(role, INT), .slot.of = "SeawayClient.Role", .slot.number = SW_ROLE_ADMIN,
      .group = "Connection", .hint = GD_HINT_ENUM, .hint_text = "Observer,Player,Admin",
      .help = "The highest role to ask for. The server gives no more than it allows: see "
@@ -252,6 +259,10 @@ static const gd_signal signals[] = {
      {{GD_SLOT("state", INT), .of = "SeawayClient.State"}},
      "[member state] has changed."},
     {"world_changed", .help = "The models, waters or terrain have arrived, or have changed."},
+    {"origin_moved",
+     {{GD_SLOT("offset", VECTOR3)}},
+     "[member origin] has changed, and the bodies and the sea have moved by [param offset]. Add "
+     "it to the position of any node of your own that should keep its place among them."},
     {"body_appeared", {{BODY}}, "A body has come into view. Its scene is ready."},
     {"body_vanished",
      {{BODY}},
@@ -293,7 +304,8 @@ const gd_class sw_client_class = {
     .brief = "Joins a Seaway server, and shows its bodies.",
     .help =
         "It keeps a [SeawayBody] child for each body in view, and places them before any "
-        "script's [method Node._process]. The server's axes and metres are Godot's global ones.\n"
+        "script's [method Node._process]. The server's axes and metres are Godot's global ones, "
+        "measured from [member origin].\n"
         "It answers heights and rays by itself, with the server's water, and gives the game's "
         "events, values and messages as signals. To steer, add a [SeawaySteering].",
     .methods = {methods, sw_view_methods, sw_water_methods, sw_game_methods, sw_command_methods},

@@ -22,7 +22,8 @@ typedef struct sw_pending {
 typedef struct sw_client_node {
     gd_instance instance;
     gd_value server, token, auto_join, scenes, artwork_folder, look_from_camera, radius, budget,
-        max_predicted, plain, role, player, reconnect, timeout;
+        max_predicted, plain, role, player, reconnect, timeout, origin, floating_origin;
+    sw_v3 shift; /* `origin`: the server's point that lies at Godot's origin. Its y is 0 */
 
     sw_client *client;        /* NULL until it is first needed, and after leaving */
     sw_connection connection; /* as of this frame, by sw_engine_connection */
@@ -81,6 +82,13 @@ void sw_client_node_update(sw_client_node *node);
 sw_status sw_client_node_open(sw_client_node *node, sw_error *error);
 /* Frees it, and calls nothing on the node. */
 void sw_client_node_close(sw_client_node *node);
+
+/* origin.c: between the server's points and Godot's global positions. */
+gd_value sw_origin_to_godot(const sw_client_node *node, const double point[3]);
+void sw_origin_to_server(const sw_client_node *node, gd_value position, double point[3]);
+void sw_origin_changed(void *self);
+/* With `floating_origin`, keeps it near the steered body. */
+void sw_origin_follow(sw_client_node *node);
 
 /* game.c: emits the signals of the last update's values, events and messages. */
 void sw_game_tell(sw_client_node *node);

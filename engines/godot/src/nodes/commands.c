@@ -59,7 +59,17 @@ static sw_status write_time(gd_value tick, sw_query *query, sw_error *error)
     return SW_OK;
 }
 
-static sw_status write_query(const char *name, gd_value fields, sw_query *query,
+/* An item of 2 numbers is a column, and one of 3 or 6 is points. One number is an ID. */
+static void shift_items(sw_numbers *numbers, size_t each, sw_v3 shift)
+{
+    const size_t stride = each == 2 ? 2 : 3;
+    for (size_t i = 0; each > 1 && i + stride <= numbers->count; i += stride) {
+        numbers->at[i] += shift.x;
+        numbers->at[i + stride - 1] += shift.z;
+    }
+}
+
+static sw_status write_query(const char *name, gd_value fields, sw_v3 shift, sw_query *query,
                              sw_numbers *numbers, sw_error *error)
 {
     static const char *const others[] = {"items", "tick", NULL};
@@ -68,11 +78,13 @@ static sw_status write_query(const char *name, gd_value fields, sw_query *query,
     const size_t each = sw_query_type_of((sw_query_kind)kind)->numbers;
     *query = sw_query_default((sw_query_kind)kind);
     SW_TRY(sw_record_write(fields, &sw_engine_query_schema, query, others + (each == 0), error));
+    sw_record_shift(&sw_engine_query_schema, query, shift);
     SW_TRY(write_time(stated(fields, "tick"), query, error));
     if (each == 0) {
         return SW_OK;
     }
     SW_TRY(sw_locate(sw_record_numbers(stated(fields, "items"), numbers, error), error, "items"));
+    shift_items(numbers, each, shift);
     query->numbers = numbers->at;
     query->count = numbers->count / each;
     return numbers->count % each == 0
@@ -89,7 +101,7 @@ static gd_value query(void *self, const gd_value *arguments)
     sw_numbers numbers = {0};
     uint64_t ticket = 0;
     sw_error error = {0};
-    if (write_query(name, arguments[1], &asked, &numbers, &error) == SW_OK &&
+    if (write_query(name, arguments[1], node->shift, &asked, &numbers, &error) == SW_OK &&
         sw_client_node_open(node, &error) == SW_OK) {
         (void)sw_client_query(node->client, &asked, &ticket, &error);
     }
@@ -126,7 +138,7 @@ static sw_status write_value(gd_value fields, sw_value *value, sw_error *error)
 }
 
 /* The keys of a payload stand beside that of what it acts on. */
-static sw_status write_command(const char *name, gd_value fields, sw_command *command,
+static sw_status write_command(const char *name, gd_value fields, sw_v3 shift, sw_command *command,
                                sw_error *error)
 {
     int kind;
@@ -147,6 +159,7 @@ static sw_status write_command(const char *name, gd_value fields, sw_command *co
         }
     }
     SW_TRY(sw_record_write(fields, payload->schema, (char *)command + payload->offset, own, error));
+    sw_record_shift(payload->schema, (char *)command + payload->offset, shift);
     SW_EACH (const sw_field, field, schema.fields, schema.field_count) {
         const bool optional = field->flag && field->flag[0] == '[';
         if (field != payload && is_stated(fields, field->key)) {
@@ -165,7 +178,7 @@ static gd_value command(void *self, const gd_value *arguments)
     sw_command given;
     uint64_t ticket = 0;
     sw_error error = {0};
-    if (write_command(name, arguments[1], &given, &error) == SW_OK &&
+    if (write_command(name, arguments[1], node->shift, &given, &error) == SW_OK &&
         sw_client_node_open(node, &error) == SW_OK) {
         (void)sw_client_command(node->client, &given, gd_to_bool(arguments[2]) ? SW_DURABLE : 0,
                                 &ticket, &error);

@@ -221,7 +221,8 @@ static void look_from_camera(sw_client_node *node)
 {
     float camera[4][3];
     if (gd_to_bool(node->look_from_camera) && sw_camera_transform(gd_self(node), camera)) {
-        const double eye[3] = {camera[3][0], camera[3][1], camera[3][2]};
+        const double eye[3] = {camera[3][0] + node->shift.x, camera[3][1],
+                               camera[3][2] + node->shift.z};
         (void)sw_replica_look_from(sw_client_replica(node->client), eye, NULL);
     }
 }
@@ -241,6 +242,7 @@ void sw_client_node_update(sw_client_node *node)
             gd_emit(node->instance.object, "world_changed");
         }
         node->spawning = true;
+        sw_origin_follow(node);
         sw_bodies_update(node);
         node->spawning = false;
     }

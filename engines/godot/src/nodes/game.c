@@ -68,8 +68,8 @@ static void tell_events(const sw_client_node *node)
         if (!type) {
             continue;
         }
-        const gd_value record = sw_record(&sw_engine_event_schema, event);
-        sw_record_add(record, type->schema, event);
+        const gd_value record = sw_record(&sw_engine_event_schema, event, node->shift);
+        sw_record_add(record, type->schema, event, node->shift);
         gd_set(record, "kind", gd_text(type->name));
         gd_emit(node->instance.object, "event_occurred", record);
         gd_emit(body_object(node, event->body), "event_occurred", record);

@@ -8,9 +8,26 @@
 #include "kernel/text.h"
 #include "nodes/body.h"
 
-/* Reading. `traits` may be NULL. */
+/* By the tables' own names. A point of a body is a float, or its key starts with "local_". */
+static bool is_world_point(const sw_field *field)
+{
+    static const char *const keys[] = {"", "at", "to", "position"};
+    for (size_t i = 0; i < SW_COUNT(keys); i++) {
+        if (strcmp(field->key, keys[i]) == 0) {
+            return field->type == SW_FIELD_F64 && field->bytes > sizeof(double);
+        }
+    }
+    return false;
+}
 
-static gd_value read_struct(const sw_schema *schema, const char *value, const sw_traits *traits);
+/* Reading. */
+
+typedef struct reading {
+    const sw_traits *traits; /* or NULL */
+    sw_v3 shift;
+} reading;
+
+static gd_value read_struct(const sw_schema *schema, const char *value, reading with);
 
 static bool is_real(const sw_field *field)
 {
@@ -18,21 +35,21 @@ static bool is_real(const sw_field *field)
            field->type == SW_FIELD_AXIS;
 }
 
-static gd_value read_choice(const sw_field *field, uint64_t choice, const sw_traits *traits)
+static gd_value read_choice(const sw_field *field, uint64_t choice, reading with)
 {
-    if (!field->more_choices || !traits || choice < SW_AXIS_COUNT) {
+    if (!field->more_choices || !with.traits || choice < SW_AXIS_COUNT) {
         return gd_text(sw_label(field->choices, choice));
     }
     const uint64_t channel = choice - SW_AXIS_COUNT;
-    return gd_text(channel < traits->channel_count ? traits->channels[channel].name : "");
+    return gd_text(channel < with.traits->channel_count ? with.traits->channels[channel].name : "");
 }
 
-static gd_value read_item(const sw_field *field, const char *owner, size_t index,
-                          const sw_traits *traits)
+static gd_value read_item(const sw_field *field, const char *owner, size_t index, reading with)
 {
     if (field->schema) {
+        with.shift = strncmp(field->key, "local_", 6) == 0 ? (sw_v3){0} : with.shift;
         return read_struct(field->schema, owner + field->offset + index * field->schema->size,
-                           traits);
+                           with);
     }
     if (is_real(field)) {
         return gd_float(sw_field_get(field, owner, index));
@@ -42,7 +59,7 @@ static gd_value read_item(const sw_field *field, const char *owner, size_t index
     case SW_FIELD_BOOL:
         return gd_bool(bits);
     case SW_FIELD_ENUM:
-        return read_choice(sw_field_rules(field), bits, traits);
+        return read_choice(sw_field_rules(field), bits, with);
     case SW_FIELD_I32:
         return gd_int((int32_t)bits);
     default:
@@ -50,19 +67,18 @@ static gd_value read_item(const sw_field *field, const char *owner, size_t index
     }
 }
 
-static gd_value read_list(const sw_field *field, const char *owner, const sw_traits *traits)
+static gd_value read_list(const sw_field *field, const char *owner, reading with)
 {
     const gd_value list = gd_empty(GD_TYPE(ARRAY));
     uint32_t count;
     const char *items = sw_field_items(field, owner, &count);
     for (uint32_t i = 0; i < count; i++) {
-        gd_call(list, "append",
-                read_struct(field->schema, items + i * field->schema->size, traits));
+        gd_call(list, "append", read_struct(field->schema, items + i * field->schema->size, with));
     }
     return list;
 }
 
-static gd_value read_field(const sw_field *field, const char *owner, const sw_traits *traits)
+static gd_value read_field(const sw_field *field, const char *owner, reading with)
 {
     if (field->type == SW_FIELD_NAME) {
         return gd_format("%.*s", (int)field->bytes, owner + field->offset);
@@ -71,36 +87,37 @@ static gd_value read_field(const sw_field *field, const char *owner, const sw_tr
         return gd_text(sw_field_text(field, owner));
     }
     if (field->type == SW_FIELD_LIST) {
-        return read_list(field, owner, traits);
+        return read_list(field, owner, with);
     }
     if (field->type == SW_FIELD_AXIS && field->schema) {
-        return read_struct(field->schema, owner + field->offset, traits);
+        return read_struct(field->schema, owner + field->offset, with);
     }
     const size_t count = sw_field_count(field, owner);
     if (count == 1 && !field->counted) {
-        return read_item(field, owner, 0, traits);
+        return read_item(field, owner, 0, with);
     }
     if (is_real(field) && !field->counted &&
         (count == 3 || (count == 4 && strstr(field->key, "rotation")))) {
+        const double shift[4] = {with.shift.x, 0.0, with.shift.z};
+        const bool shifted = count == 3 && is_world_point(field);
         float numbers[4];
         for (size_t i = 0; i < count; i++) {
-            numbers[i] = (float)sw_field_get(field, owner, i);
+            numbers[i] = (float)(sw_field_get(field, owner, i) - (shifted ? shift[i] : 0.0));
         }
         return gd_from(count == 3 ? GD_TYPE(VECTOR3) : GD_TYPE(QUATERNION), numbers);
     }
     const gd_value list = gd_empty(GD_TYPE(ARRAY));
     for (size_t i = 0; i < count; i++) {
-        gd_call(list, "append", read_item(field, owner, i, traits));
+        gd_call(list, "append", read_item(field, owner, i, with));
     }
     return list;
 }
 
-static void add_fields(gd_value record, const sw_schema *schema, const char *value,
-                       const sw_traits *traits)
+static void add_fields(gd_value record, const sw_schema *schema, const char *value, reading with)
 {
     SW_EACH (const sw_field, field, schema->fields, schema->field_count) {
         const bool present = sw_field_is_present(field, value);
-        const char *key = field->file_key && traits ? field->file_key : field->key;
+        const char *key = field->file_key && with.traits ? field->file_key : field->key;
         uint32_t count;
         if (field->type == SW_FIELD_BOOL && field->if_set.mask &&
             field->if_set.offset == field->offset) {
@@ -108,44 +125,44 @@ static void add_fields(gd_value record, const sw_schema *schema, const char *val
         } else if (field->hidden || !present || !sw_field_suits_kind(field, value)) {
             continue;
         } else if (field->type == SW_FIELD_INLINE) {
-            add_fields(record, field->schema, value + field->offset, traits);
+            add_fields(record, field->schema, value + field->offset, with);
         } else if (field->type != SW_FIELD_OPTION) {
-            gd_set(record, key, read_field(field, value, traits));
+            gd_set(record, key, read_field(field, value, with));
         } else if (sw_field_items(field, value, &count)) {
             /* A model's options have keys of their own. A `detail` only continues its struct. */
             const char *option = sw_field_items(field, value, &count);
-            if (traits) {
-                gd_set(record, key, read_struct(field->schema, option, traits));
+            if (with.traits) {
+                gd_set(record, key, read_struct(field->schema, option, with));
             } else {
-                add_fields(record, field->schema, option, traits);
+                add_fields(record, field->schema, option, with);
             }
         }
     }
 }
 
-static gd_value read_struct(const sw_schema *schema, const char *value, const sw_traits *traits)
+static gd_value read_struct(const sw_schema *schema, const char *value, reading with)
 {
     if (sw_schema_is_bare(schema)) {
-        return read_field(schema->fields, value, traits);
+        return read_field(schema->fields, value, with);
     }
     const gd_value record = gd_empty(GD_TYPE(DICTIONARY));
-    add_fields(record, schema, value, traits);
+    add_fields(record, schema, value, with);
     return record;
 }
 
-gd_value sw_record(const sw_schema *schema, const void *value)
+gd_value sw_record(const sw_schema *schema, const void *value, sw_v3 shift)
 {
-    return read_struct(schema, value, NULL);
+    return read_struct(schema, value, (reading){.shift = shift});
 }
 
-void sw_record_add(gd_value dictionary, const sw_schema *schema, const void *value)
+void sw_record_add(gd_value dictionary, const sw_schema *schema, const void *value, sw_v3 shift)
 {
-    add_fields(dictionary, schema, value, NULL);
+    add_fields(dictionary, schema, value, (reading){.shift = shift});
 }
 
 gd_value sw_record_of_traits(const sw_schema *schema, const sw_traits *traits)
 {
-    return read_struct(schema, (const char *)traits, traits);
+    return read_struct(schema, (const char *)traits, (reading){.traits = traits});
 }
 
 /* Writing. */
@@ -313,4 +330,16 @@ sw_status sw_record_write(gd_value dictionary, const sw_schema *schema, void *va
         }
     }
     return schema->check ? schema->check(value, given, error) : SW_OK;
+}
+
+void sw_record_shift(const sw_schema *schema, void *value, sw_v3 shift)
+{
+    SW_EACH (const sw_field, field, schema->fields, schema->field_count) {
+        if (is_world_point(field) && sw_field_is_present(field, value) &&
+            sw_field_suits_kind(field, value)) {
+            const size_t z = sw_field_count(field, value) - 1; /* a storm's has no y */
+            sw_field_set(field, value, 0, sw_field_get(field, value, 0) + shift.x);
+            sw_field_set(field, value, z, sw_field_get(field, value, z) + shift.z);
+        }
+    }
 }

@@ -6,10 +6,12 @@
 #include "binding/value.h"
 #include "kernel/body/traits.h"
 #include "kernel/tables/schema.h"
+#include "kernel/vec.h"
 
-/* A dictionary, or for a bare schema its one value. */
-gd_value sw_record(const sw_schema *schema, const void *value);
-void sw_record_add(gd_value dictionary, const sw_schema *schema, const void *value);
+/* A dictionary, or for a bare schema its one value. Points of the world are measured from `shift`.
+ */
+gd_value sw_record(const sw_schema *schema, const void *value, sw_v3 shift);
+void sw_record_add(gd_value dictionary, const sw_schema *schema, const void *value, sw_v3 shift);
 
 /* The same for a model's traits, whose parts name its channels. */
 gd_value sw_record_of_traits(const sw_schema *schema, const sw_traits *traits);
@@ -20,6 +22,9 @@ sw_status sw_record_write(gd_value dictionary, const sw_schema *schema, void *va
                           const char *const *others, sw_error *error);
 sw_status sw_record_write_field(gd_value stated, const sw_field *field, void *owner,
                                 sw_error *error);
+
+/* Adds `shift` to the points of the world in a struct that has been written. */
+void sw_record_shift(const sw_schema *schema, void *value, sw_v3 shift);
 
 /* Appends the numbers of a number, a vector, a quaternion, a SeawayBody or an array of them. */
 typedef SW_LIST_OF(double) sw_numbers;

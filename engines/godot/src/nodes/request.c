@@ -34,7 +34,7 @@ static void refuse_unasked(sw_client_node *node, const sw_error *error)
     (repeats ? emit_refused : refuse)(node->instance.object, "the server refuses", error);
 }
 
-static void finish(gd_value object, const sw_reply *reply, GDExtensionObjectPtr client)
+static void finish(gd_value object, const sw_reply *reply, GDExtensionObjectPtr client, sw_v3 shift)
 {
     request *self = gd_instance_of(object, &sw_request_class);
     self->done = true;
@@ -46,7 +46,7 @@ static void finish(gd_value object, const sw_reply *reply, GDExtensionObjectPtr 
         const gd_value answers = gd_empty(GD_TYPE(ARRAY));
         for (size_t i = 0; i < reply->count; i++) {
             gd_call(answers, "append",
-                    sw_record(schema, (const char *)reply->answers + i * schema->size));
+                    sw_record(schema, (const char *)reply->answers + i * schema->size, shift));
         }
         gd_keep(&self->answers, answers);
     }
@@ -104,7 +104,7 @@ void sw_requests_take_replies(sw_client_node *node)
     for (sw_reply reply; sw_client_next_reply(node->client, &reply);) {
         const gd_value object = take_pending(node, reply.ticket);
         if (gd_to_object(object)) {
-            finish(object, &reply, node->instance.object);
+            finish(object, &reply, node->instance.object, node->shift);
         } else if (reply.error.status != SW_OK) {
             refuse_unasked(node, &reply.error);
         }
@@ -115,7 +115,7 @@ void sw_requests_abandon(sw_client_node *node)
 {
     const sw_reply reply = {.error = {SW_SHUTDOWN, "the client has left the server"}};
     SW_LIST_EACH (const sw_pending, pending, node->pending) {
-        finish(gd_own(pending->request), &reply, NULL);
+        finish(gd_own(pending->request), &reply, NULL, node->shift);
     }
     node->pending.count = 0;
 }

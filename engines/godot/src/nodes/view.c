@@ -43,7 +43,7 @@ static gd_value get_joints(void *self, const gd_value *arguments)
     sw_drawn_joint joint;
     for (size_t cursor = 0;
          node->client && sw_replica_next_joint(sw_client_replica(node->client), &cursor, &joint);) {
-        gd_call(list, "append", sw_record(&sw_engine_joint_schema, &joint));
+        gd_call(list, "append", sw_record(&sw_engine_joint_schema, &joint, node->shift));
     }
     return list;
 }
@@ -65,7 +65,7 @@ static gd_value get_model(void *self, const gd_value *arguments)
         return gd_empty(GD_TYPE(DICTIONARY));
     }
     const gd_value record = sw_record_of_traits(&sw_traits_schema, &model->def->traits);
-    sw_record_add(record, &model_schema, model);
+    sw_record_add(record, &model_schema, model, (sw_v3){0});
     gd_set(record, "name", gd_text(model->def->name));
     gd_set(record, "artwork", gd_text(model->def->artwork ? model->def->artwork : ""));
     return record;
@@ -76,7 +76,7 @@ static gd_value look_from(void *self, const gd_value *arguments)
     sw_client_node *node = self;
     double position[3];
     sw_error error;
-    gd_to_vector(arguments[0], position);
+    sw_origin_to_server(node, arguments[0], position);
     if (sw_client_node_open(node, &error) == SW_OK &&
         sw_replica_look_from(sw_client_replica(node->client), position, &error) == SW_OK) {
         gd_keep(&node->look_from_camera, gd_bool(false));

@@ -43,26 +43,27 @@ static bool ask(const sw_client_node *node, gd_value tick, gd_value name, asked 
     return at->only != 0;
 }
 
-static const double *column_of(gd_value position, double room[3])
+static const double *column_of(const sw_client_node *node, gd_value position, double room[3])
 {
-    gd_to_vector(position, room);
+    sw_origin_to_server(node, position, room);
     room[1] = room[2];
     return room;
 }
-#define COLUMN(position) column_of((position), (double[3]){0})
+#define COLUMN(node, position) column_of((node), (position), (double[3]){0})
 
 static gd_value get_height(void *self, const gd_value *arguments)
 {
     asked at;
     double height = NAN;
     if (ask(self, arguments[1], arguments[2], &at)) {
-        sw_water_heights(at.water, at.time, at.only, COLUMN(arguments[0]), 1, &height);
+        sw_water_heights(at.water, at.time, at.only, COLUMN(self, arguments[0]), 1, &height);
     }
     return gd_float(height);
 }
 
 static gd_value get_heights(void *self, const gd_value *arguments)
 {
+    const sw_client_node *node = self;
     size_t count;
     const float *points = gd_packed_items(arguments[0], &count);
     double *heights = count > 0 ? malloc(3 * count * sizeof *heights) : NULL;
@@ -72,8 +73,8 @@ static gd_value get_heights(void *self, const gd_value *arguments)
     double *columns = heights + count;
     for (size_t i = 0; i < count; i++) {
         heights[i] = NAN;
-        columns[2 * i] = points[3 * i];
-        columns[2 * i + 1] = points[3 * i + 2];
+        columns[2 * i] = points[3 * i] + node->shift.x;
+        columns[2 * i + 1] = points[3 * i + 2] + node->shift.z;
     }
     asked at;
     if (ask(self, arguments[1], arguments[2], &at)) {
@@ -89,12 +90,12 @@ static gd_value sample(void *self, const gd_value *arguments, bool at_point)
     sw_sample found = {.height = NAN, .bed = -INFINITY};
     double point[3];
     asked at;
-    gd_to_vector(arguments[0], point);
+    sw_origin_to_server(self, arguments[0], point);
     if (ask(self, arguments[1], arguments[2], &at)) {
         (at_point ? sw_water_points : sw_water_columns)(
-            at.water, at.time, at.only, at_point ? point : COLUMN(arguments[0]), 1, &found);
+            at.water, at.time, at.only, at_point ? point : COLUMN(self, arguments[0]), 1, &found);
     }
-    return sw_record(&sw_engine_sample_schema, &found);
+    return sw_record(&sw_engine_sample_schema, &found, (sw_v3){0});
 }
 
 static gd_value sample_surface(void *self, const gd_value *arguments)
@@ -112,9 +113,9 @@ static gd_value displace(void *self, const gd_value *arguments)
     asked at;
     double moved[3] = {NAN, NAN, NAN};
     if (ask(self, arguments[1], arguments[2], &at)) {
-        sw_water_displace(at.water, at.time, at.only, COLUMN(arguments[0]), 1, moved);
+        sw_water_displace(at.water, at.time, at.only, COLUMN(self, arguments[0]), 1, moved);
     }
-    return gd_vector(moved);
+    return sw_origin_to_godot(self, moved);
 }
 
 static gd_value get_wave_bound(void *self, const gd_value *arguments)
@@ -122,7 +123,7 @@ static gd_value get_wave_bound(void *self, const gd_value *arguments)
     asked at;
     float bound = 0.0f;
     if (ask(self, arguments[1], arguments[2], &at)) {
-        sw_water_wave_bounds(at.water, at.time, at.only, COLUMN(arguments[0]), 1, &bound);
+        sw_water_wave_bounds(at.water, at.time, at.only, COLUMN(self, arguments[0]), 1, &bound);
     }
     return gd_float(bound);
 }
@@ -140,7 +141,7 @@ static gd_value get_wind(void *self, const gd_value *arguments)
 static gd_value get_ground(void *self, const gd_value *arguments)
 {
     const sw_world *world = sw_client_node_world(self);
-    const double *column = COLUMN(arguments[0]);
+    const double *column = COLUMN(self, arguments[0]);
     return gd_float(world ? sw_engine_ground(world, column[0], column[1]) : -INFINITY);
 }
 
@@ -163,8 +164,8 @@ typedef struct shot {
 static sw_status take_shot(const sw_client_node *node, const gd_value *arguments, shot *taken,
                            sw_error *error)
 {
-    gd_to_vector(arguments[0], taken->segment);
-    gd_to_vector(arguments[1], taken->segment + 3);
+    sw_origin_to_server(node, arguments[0], taken->segment);
+    sw_origin_to_server(node, arguments[1], taken->segment + 3);
     taken->radius = (float)gd_to_float(arguments[2]);
     taken->ignore = (sw_body_id)gd_to_int(arguments[3]);
     return node->client ? SW_OK : sw_fail(error, SW_NOT_READY, "the client has not joined");
@@ -198,7 +199,7 @@ static gd_value sweep(void *self, const gd_value *arguments)
         log_unless_early("sweep", &error);
         hit = (sw_hit){.kind = SW_HIT_NOTHING};
     }
-    return sw_record(&sw_engine_hit_schema, &hit);
+    return sw_record(&sw_engine_hit_schema, &hit, node->shift);
 }
 
 static gd_value aim(void *self, const gd_value *arguments)
@@ -211,8 +212,8 @@ static gd_value aim(void *self, const gd_value *arguments)
         log_unless_early("aim", &error);
         return record;
     }
-    gd_set(record, "from", gd_vector(aimed.segment));
-    gd_set(record, "to", gd_vector(aimed.segment + 3));
+    gd_set(record, "from", sw_origin_to_godot(node, aimed.segment));
+    gd_set(record, "to", sw_origin_to_godot(node, aimed.segment + 3));
     gd_set(record, "radius", gd_float(aimed.radius));
     gd_set(record, "ignore", gd_int((int64_t)aimed.ignore));
     gd_set(record, "tick",
