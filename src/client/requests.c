@@ -1,9 +1,9 @@
 #include "client/requests.h"
 
 #include <stdio.h>
-#include <uthash.h>
 #include <utlist.h>
 
+#include "client/request.h"
 #include "kernel/error.h"
 #include "kernel/list.h"
 #include "kernel/text.h"
@@ -12,49 +12,10 @@
 #define MOST_REQUESTS 262144
 #define MOST_WATERS (1U << 20)
 
-/* What may be awaiting a reply, and waiting in the link. */
-#define COMMANDS_OUT 256
-#define QUERIES_OUT 64
-#define POINTS_OUT (2 * (size_t)SW_MAX_QUERY_POINTS)
-#define QUEUED_BYTES (128U << 10)
-
-/* A longer message goes in parts. */
-#define WHOLE_MESSAGE_BYTES (SW_MAX_MESSAGE_BYTES - 64)
-#define PART_BYTES (64U << 10)
-
-/* Requests take three quarters of the server's limit and half its burst; inputs need the rest. */
-#define PACED_SECOND_NS 1333333333ULL
-
 /* A query refused for its pace is asked again after a pause, for a few seconds at most. */
 #define PAUSE_NS 25000000ULL
 #define PAUSE_PER_POINT_NS 20000ULL
 #define MOST_RETRIES 50
-
-struct sw_request {
-    uint64_t ticket;
-    sw_request_def def;
-    bool left_behind;
-    sw_query query; /* its kind is 0 for any other request */
-    size_t part;    /* the items in the message that is out */
-    uint64_t cursor;
-    unsigned retries;
-    size_t bytes_sent; /* of a message that goes in parts */
-
-    sw_time time;
-    uint64_t id;
-    bool provisional;
-    uint8_t *answers;
-    size_t answer_count, answer_capacity; /* the capacity is in bytes */
-    sw_hit_detail *details;               /* beside the answers, if the query wants them */
-    size_t detail_capacity;
-    sw_status status;
-    char *why;
-
-    sw_request *prev, *next;
-    UT_hash_handle hh;
-    size_t size;
-    double payload[]; /* a query's numbers, or the bytes of a message */
-};
 
 static void free_request(sw_request *request)
 {
@@ -140,7 +101,7 @@ sw_status sw_requests_add_query(sw_requests *requests, const sw_query *query, ui
     return SW_OK;
 }
 
-static void conclude(sw_requests *requests, sw_request *request, const sw_error *error)
+void sw_request_conclude(sw_requests *requests, sw_request *request, const sw_error *error)
 {
     if (error) {
         request->status = error->status;
@@ -148,114 +109,6 @@ static void conclude(sw_requests *requests, sw_request *request, const sw_error 
         request->answer_count = 0;
     }
     DL_APPEND(requests->replied, request);
-}
-
-static uint64_t time_to_earn(const sw_requests *requests, uint32_t messages)
-{
-    return messages * PACED_SECOND_NS / requests->rate.per_second;
-}
-
-static void send_paced(sw_requests *requests, sw_link *link, sw_span message)
-{
-    sw_link_send(link, SW_CHANNEL_CONTROL, message);
-    requests->paid_ns += time_to_earn(requests, sw_messages_in(message.size));
-}
-
-static void send_request(sw_requests *requests, sw_request *request, sw_link *link, sw_span message)
-{
-    send_paced(requests, link, message);
-    if (request->query.when == SW_WHEN_CLAIMED || request->query.when == SW_WHEN_SEEN ||
-        request->def.hurried) {
-        sw_link_hurry(link);
-    }
-    HASH_ADD(hh, requests->sent, ticket, sizeof request->ticket, request);
-}
-
-static void send_next_part(sw_requests *requests, sw_request *request, sw_link *link,
-                           sw_writer *scratch)
-{
-    const sw_query_type *type = sw_query_type_of(request->query.kind);
-    sw_query part = request->query;
-    if (type->numbers > 0) {
-        part.numbers = request->payload + request->answer_count * type->numbers;
-        part.count -= request->answer_count;
-        part.count = part.count < type->most ? part.count : type->most;
-    }
-    sw_error error;
-    if (sw_requests_check(requests, sw_query_requirement(&part), &error) != SW_OK ||
-        sw_query_write(scratch, request->ticket, &part, request->cursor, &error) != SW_OK) {
-        conclude(requests, request, &error);
-        return;
-    }
-    send_request(requests, request, link, (sw_span){scratch->bytes, scratch->size});
-    request->part = part.count;
-    requests->queries_out++;
-    requests->points_out += part.count;
-}
-
-/* Sends the command that is first in line, or its next part if it is too long for one packet. */
-static void send_first_command(sw_requests *requests, sw_link *link, sw_writer *scratch)
-{
-    sw_request *request = requests->commands;
-    sw_error refusal;
-    if (sw_requests_check(requests, request->def.need, &refusal) != SW_OK) {
-        DL_DELETE(requests->commands, request);
-        conclude(requests, request, &refusal);
-        return;
-    }
-    const size_t left = request->size - request->bytes_sent;
-    sw_span message = {(const uint8_t *)request->payload + request->bytes_sent, left};
-    if (request->size > WHOLE_MESSAGE_BYTES) {
-        const bool last = left <= PART_BYTES;
-        sw_span data = {message.bytes, last ? left : PART_BYTES};
-        const sw_pb_Part part = {request->size, request->bytes_sent, sw_span_encoder(&data)};
-        const sw_status status =
-            sw_message_write(scratch, last ? request->ticket : 0, sw_pb_ClientMessage_part_tag,
-                             sw_pb_Part_fields, &part, NULL);
-        if (status != SW_OK) {
-            sw_link_end(link, status);
-            return;
-        }
-        message = (sw_span){scratch->bytes, scratch->size};
-        if (!last) {
-            request->bytes_sent += data.size;
-            send_paced(requests, link, message);
-            return;
-        }
-    }
-    DL_DELETE(requests->commands, request);
-    send_request(requests, request, link, message);
-    requests->commands_out += request->def.prompt;
-}
-
-static bool may_send(const sw_requests *requests, const sw_link *link, uint64_t now_ns)
-{
-    return !link->ending && sw_link_state(link).queued[SW_CHANNEL_CONTROL] < QUEUED_BYTES &&
-           requests->paid_ns < now_ns + time_to_earn(requests, requests->rate.burst / 2);
-}
-
-bool sw_requests_spend(sw_requests *requests, const sw_link *link, uint64_t now_ns,
-                       uint32_t messages)
-{
-    const bool allowed = may_send(requests, link, now_ns);
-    requests->paid_ns += allowed ? time_to_earn(requests, messages) : 0;
-    return allowed;
-}
-
-void sw_requests_send(sw_requests *requests, sw_link *link, uint64_t now_ns, sw_writer *scratch)
-{
-    requests->paid_ns = requests->paid_ns > now_ns ? requests->paid_ns : now_ns;
-    while (requests->commands && !requests->commands_wait && requests->prompt_left_behind == 0 &&
-           may_send(requests, link, now_ns) && requests->commands_out < COMMANDS_OUT) {
-        send_first_command(requests, link, scratch);
-    }
-    while (requests->queries && may_send(requests, link, now_ns) && now_ns >= requests->resume_ns &&
-           requests->queries_out + requests->queries_withheld < QUERIES_OUT &&
-           requests->points_out < POINTS_OUT) {
-        sw_request *request = requests->queries;
-        DL_DELETE(requests->queries, request);
-        send_next_part(requests, request, link, scratch);
-    }
 }
 
 /* Takes a request out of those that were sent, if it is there. */
@@ -354,7 +207,7 @@ sw_status sw_requests_take(sw_requests *requests, const sw_message *message, sw_
     if (status == SW_OK && (request->cursor != 0 || request->answer_count < request->query.count)) {
         requeue(requests, request);
     } else {
-        conclude(requests, request, status == SW_OK ? NULL : error);
+        sw_request_conclude(requests, request, status == SW_OK ? NULL : error);
     }
     return status;
 }
@@ -365,7 +218,7 @@ static void add_notice(sw_requests *requests, const sw_error *refusal)
     if (notice) {
         requests->has_notice = true;
         requests->count++;
-        conclude(requests, notice, refusal);
+        sw_request_conclude(requests, notice, refusal);
     }
 }
 
@@ -382,11 +235,11 @@ void sw_requests_refused(sw_requests *requests, uint64_t ticket, const sw_error 
     }
     const bool pace = refusal->status == SW_QUERY_LIMITED || refusal->status == SW_RATE_LIMITED;
     if (pace && request->query.kind != 0 && request->retries++ < MOST_RETRIES) {
-        requests->queries_withheld = QUERIES_OUT - 1;
+        requests->queries_withheld = SW_QUERIES_OUT - 1;
         requests->resume_ns = now_ns + PAUSE_NS + request->part * PAUSE_PER_POINT_NS;
         requeue(requests, request);
     } else {
-        conclude(requests, request, refusal);
+        sw_request_conclude(requests, request, refusal);
     }
 }
 
@@ -394,7 +247,7 @@ static void fail_list(sw_requests *requests, sw_request **list, const sw_error *
 {
     for (sw_request *request = *list, *next; request; request = next) {
         next = request->next;
-        conclude(requests, request, why);
+        sw_request_conclude(requests, request, why);
     }
     *list = NULL;
 }
@@ -404,7 +257,7 @@ void sw_requests_fail(sw_requests *requests, bool all, const sw_error *why)
     sw_request *request = requests->sent;
     HASH_CLEAR(hh, requests->sent);
     for (; request; request = request->hh.next) {
-        conclude(requests, request, why);
+        sw_request_conclude(requests, request, why);
     }
     requests->commands_out = requests->queries_out = requests->points_out = 0;
     requests->left_behind = requests->prompt_left_behind = 0;
@@ -433,7 +286,7 @@ void sw_requests_change_node(sw_requests *requests)
 void sw_requests_fail_left_behind(sw_requests *requests, const sw_error *why)
 {
     while (requests->left_behind > 0) { /* they are the oldest */
-        conclude(requests, recall(requests, requests->sent->ticket), why);
+        sw_request_conclude(requests, recall(requests, requests->sent->ticket), why);
     }
 }
 

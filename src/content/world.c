@@ -4,36 +4,21 @@
 #include <string.h>
 #include <xxhash.h>
 
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
-
 #include "content/items.h"
 #include "content/names.h"
 #include "content/script.h"
-#include "content/shape/stored.h"
+#include "content/stored_item.h"
 #include "kernel/assert.h"
-#include "kernel/geometry/collision_mesh.h"
 #include "kernel/list.h"
 #include "kernel/text.h"
 #include "kernel/water/define.h"
 
 enum { MAX_VARIANTS = 1024 }; /* of one model, that differ only in their triangles */
 
-typedef struct stored_item {
-    sw_item item;
-    sw_bundle parts;
-    uint8_t *bytes; /* of the bundle */
-    sw_arena arena;
-    sw_model *model;
-    sw_collision_mesh *mesh;
-    struct stored_item *namesake; /* an earlier sea or water of that name, in any spelling */
-    UT_hash_handle hh;            /* by ID */
-} stored_item;
-
 /* The latest item of a kind and name. */
 typedef struct name_entry {
     uint64_t key; /* sw_name_key */
-    stored_item *latest;
+    sw_stored_item *latest;
     UT_hash_handle hh;
 } name_entry;
 
@@ -44,7 +29,7 @@ typedef struct log_entry {
 
 struct sw_world {
     SW_LIST_OF(log_entry) log;
-    stored_item *by_id;
+    sw_stored_item *by_id;
     name_entry *by_name[SW_ITEM_KIND_END];
     sw_arena name_entries;
     const sw_settings *settings;
@@ -54,15 +39,6 @@ struct sw_world {
     sw_notes notes;
     sw_script script;
 };
-
-static void destroy_item(stored_item *stored)
-{
-    sw_model_destroy(stored->model);
-    sw_collision_mesh_destroy(stored->mesh);
-    sw_arena_free(&stored->arena);
-    free(stored->bytes);
-    free(stored);
-}
 
 sw_world *sw_world_create(void)
 {
@@ -79,11 +55,11 @@ void sw_world_destroy(sw_world *world)
         HASH_CLEAR(hh, world->by_name[kind]);
     }
     sw_arena_free(&world->name_entries);
-    stored_item *next = world->by_id;
+    sw_stored_item *next = world->by_id;
     HASH_CLEAR(hh, world->by_id);
-    for (stored_item *stored; (stored = next);) {
+    for (sw_stored_item *stored; (stored = next);) {
         next = stored->hh.next;
-        destroy_item(stored);
+        sw_stored_item_destroy(stored);
     }
     sw_notes_free(&world->notes);
     sw_script_free(&world->script);
@@ -98,9 +74,9 @@ sw_content_id sw_item_id(const uint8_t *bytes, size_t size)
     return hash ? hash : 1;
 }
 
-static stored_item *find_stored(const sw_world *world, sw_content_id id)
+static sw_stored_item *find_stored(const sw_world *world, sw_content_id id)
 {
-    stored_item *stored;
+    sw_stored_item *stored;
     HASH_FIND(hh, world->by_id, &id, sizeof id, stored);
     return stored;
 }
@@ -116,8 +92,8 @@ static name_entry *find_entry(const sw_world *world, sw_item_kind kind, uint64_t
 static const sw_item *find_named(const sw_world *world, sw_item_kind kind, const char *name)
 {
     const name_entry *entry = find_entry(world, kind, sw_name_key(name));
-    const stored_item *latest = entry ? entry->latest : NULL;
-    for (const stored_item *each = latest; each; each = each->namesake) {
+    const sw_stored_item *latest = entry ? entry->latest : NULL;
+    for (const sw_stored_item *each = latest; each; each = each->namesake) {
         if (strcmp(each->item.name, name) == 0) {
             return &each->item;
         }
@@ -131,71 +107,6 @@ void sw_world_respell(const sw_world *world, sw_item_kind kind, char name[SW_NAM
     if (item) {
         memcpy(name, item->name, SW_NAME_SIZE);
     }
-}
-
-static sw_status keep_bytes(const sw_bundle *bundle, stored_item *stored, sw_error *error)
-{
-    sw_writer writer = {0};
-    sw_bundle_write(bundle, &writer);
-    uint8_t *fitted = writer.failed ? NULL : realloc(writer.bytes, writer.size);
-    if (!fitted) {
-        free(writer.bytes);
-        return sw_fail_memory(error);
-    }
-    stored->item.bundle = stored->bytes = fitted;
-    stored->item.bundle_size = writer.size;
-    SW_TRY(sw_bundle_read(fitted, writer.size, &stored->parts, error));
-    stored->item.bytes = stored->parts.item;
-    stored->item.size = stored->parts.item_size;
-    return SW_OK;
-}
-
-static sw_status build_mesh(stored_item *stored, sw_error *error)
-{
-    stored->item.triangles_hash =
-        XXH3_64bits(stored->parts.triangles, stored->parts.triangles_size);
-    sw_arena scratch = {0};
-    sw_triangles triangles;
-    sw_status status =
-        sw_triangles_decode(stored->parts.triangles, stored->parts.triangles_size,
-                            &stored->model->def->geometry, &scratch, &triangles, error);
-    if (status == SW_OK) {
-        status =
-            sw_collision_mesh_create(&triangles.mesh, triangles.replaced, &stored->mesh, error);
-    }
-    sw_arena_free(&scratch);
-    sw_model_attach_mesh(stored->model, stored->mesh);
-    return sw_locate(status, error, "collision mesh");
-}
-
-static sw_status decode(const sw_world *world, const sw_bundle *bundle, stored_item *stored,
-                        sw_error *error)
-{
-    sw_item *item = &stored->item;
-    void *value;
-    SW_TRY(sw_item_decode(bundle->item, bundle->item_size, &stored->arena, &item->kind, &value,
-                          error));
-    if ((item->kind == SW_ITEM_SETTINGS) != (world->settings == NULL)) {
-        return sw_fail(error, SW_MALFORMED, "a world's settings come first, and only once");
-    }
-    SW_TRY(keep_bytes(bundle, stored, error));
-    item->value = value;
-    item->name = "";
-    if (item->kind == SW_ITEM_SEA) {
-        item->name = ((const sw_sea_def *)value)->name;
-    } else if (item->kind == SW_ITEM_WATER) {
-        sw_basin_def *basin = value;
-        sw_world_respell(world, SW_ITEM_SEA, basin->sea);
-        sw_world_respell(world, SW_ITEM_WATER, basin->water);
-        item->name = basin->name;
-    } else if (item->kind == SW_ITEM_MODEL) {
-        const sw_model_def *def = value;
-        SW_TRY(sw_geometry_check(&def->geometry, error));
-        SW_TRY(sw_model_create(def, item->id, world->settings, &stored->model, error));
-        item->name = def->name;
-        item->value = stored->model;
-    }
-    return bundle->triangles_size > 0 ? build_mesh(stored, error) : SW_OK;
 }
 
 static sw_status give_to_water(sw_world *world, const sw_item *item, sw_error *error)
@@ -234,7 +145,7 @@ static name_entry *reserve_name(sw_world *world, const sw_item *item)
 
 /* Gives an item its effect and its place in the log. When repeated, only a change acts again,
  * and a sea or a water that another version has replaced. */
-static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_error *error)
+static sw_status append(sw_world *world, sw_stored_item *stored, bool repeated, sw_error *error)
 {
     const sw_item *item = &stored->item;
     name_entry *named = reserve_name(world, item);
@@ -249,7 +160,7 @@ static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_
     if (item->kind == SW_ITEM_MODEL) {
         named->latest = stored;
     } else if (is_water && (!repeated || returns)) {
-        for (stored_item *each = named->latest; each; each = each->namesake) {
+        for (sw_stored_item *each = named->latest; each; each = each->namesake) {
             each->namesake = each->namesake == stored ? stored->namesake : each->namesake;
         }
         stored->namesake = named->latest;
@@ -264,7 +175,7 @@ static sw_status append(sw_world *world, stored_item *stored, bool repeated, sw_
 /* Whether the world has the bundle's model already, with other triangles or none. */
 static bool clashes(const sw_world *world, const sw_bundle *bundle)
 {
-    const stored_item *known = find_stored(world, sw_item_id(bundle->item, bundle->item_size));
+    const sw_stored_item *known = find_stored(world, sw_item_id(bundle->item, bundle->item_size));
     return known && known->model &&
            (known->parts.triangles_size != bundle->triangles_size ||
             memcmp(known->parts.triangles, bundle->triangles, bundle->triangles_size) != 0);
@@ -273,7 +184,7 @@ static bool clashes(const sw_world *world, const sw_bundle *bundle)
 static sw_status add_bundle(sw_world *world, const sw_bundle *bundle, sw_error *error)
 {
     const sw_content_id id = sw_item_id(bundle->item, bundle->item_size);
-    stored_item *known = find_stored(world, id);
+    sw_stored_item *known = find_stored(world, id);
     if (known) {
         if (known->item.size != bundle->item_size ||
             memcmp(known->item.bytes, bundle->item, bundle->item_size) != 0) {
@@ -281,12 +192,12 @@ static sw_status add_bundle(sw_world *world, const sw_bundle *bundle, sw_error *
         }
         return append(world, known, true, error);
     }
-    stored_item *stored = calloc(1, sizeof *stored);
+    sw_stored_item *stored = calloc(1, sizeof *stored);
     if (!stored) {
         return sw_fail_memory(error);
     }
     stored->item = (sw_item){.id = id};
-    sw_status status = decode(world, bundle, stored, error);
+    sw_status status = sw_stored_item_decode(world, bundle, stored, error);
     if (status == SW_OK) {
         HASH_ADD(hh, world->by_id, item.id, sizeof id, stored);
         status = stored->hh.tbl ? append(world, stored, false, error) : sw_fail_memory(error);
@@ -295,7 +206,7 @@ static sw_status add_bundle(sw_world *world, const sw_bundle *bundle, sw_error *
         if (stored->hh.tbl) {
             HASH_DEL(world->by_id, stored);
         }
-        destroy_item(stored);
+        sw_stored_item_destroy(stored);
     }
     return status;
 }
@@ -337,44 +248,6 @@ sw_status sw_world_add(sw_world *world, const uint8_t *bytes, size_t size, sw_er
                : add_bundle(world, &bundle, error);
 }
 
-sw_status sw_world_add_model(sw_world *world, const sw_model_def *def,
-                             const sw_triangles *triangles, sw_error *error)
-{
-    sw_writer item = {0}, rest = {0}, whole = {0};
-    sw_item_encode(SW_ITEM_MODEL, def, &item);
-    if (triangles->mesh.triangle_count > 0) {
-        sw_triangles_encode(triangles, &rest);
-    }
-    sw_bundle_write(&(sw_bundle){item.bytes, rest.bytes, item.size, rest.size}, &whole);
-    free(item.bytes);
-    free(rest.bytes);
-    const sw_status status = item.failed || rest.failed || whole.failed
-                                 ? sw_fail_memory(error)
-                                 : sw_world_add(world, whole.bytes, whole.size, error);
-    free(whole.bytes);
-    return status;
-}
-
-sw_status sw_world_add_value(sw_world *world, sw_item_kind kind, const void *value, sw_error *error)
-{
-    sw_writer writer = {0};
-    sw_item_encode(kind, value, &writer);
-    const sw_status status = writer.failed ? sw_fail_memory(error)
-                                           : sw_world_add(world, writer.bytes, writer.size, error);
-    free(writer.bytes);
-    return status;
-}
-
-sw_status sw_world_add_change(sw_world *world, const sw_change *change, sw_error *error)
-{
-    SW_TRY(sw_name_check(change->water, error));
-    SW_TRY(sw_name_check(change->sea, error));
-    sw_change stored = *change;
-    sw_world_respell(world, SW_ITEM_WATER, stored.water);
-    sw_world_respell(world, SW_ITEM_SEA, stored.sea);
-    return sw_world_add_value(world, SW_ITEM_CHANGE, &stored, error);
-}
-
 sw_status sw_world_commit(sw_world *world, sw_error *error)
 {
     if (!world->water) {
@@ -401,7 +274,7 @@ const sw_item *sw_world_item(const sw_world *world, size_t index)
 
 const sw_item *sw_world_find_item(const sw_world *world, sw_content_id id)
 {
-    const stored_item *stored = find_stored(world, id);
+    const sw_stored_item *stored = find_stored(world, id);
     return stored ? &stored->item : NULL;
 }
 
@@ -458,7 +331,7 @@ const sw_model *sw_world_model(const sw_world *world, sw_content_id id)
 
 bool sw_world_lend_mesh(sw_world *world, sw_content_id model, const sw_collision_mesh *mesh)
 {
-    const stored_item *stored = find_stored(world, model);
+    const sw_stored_item *stored = find_stored(world, model);
     if (stored && stored->model && stored->model->mesh != mesh) {
         sw_model_attach_mesh(stored->model, mesh);
     }

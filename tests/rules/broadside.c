@@ -8,6 +8,7 @@
 #include "content/file.h"
 #include "kernel/body/model.h"
 #include "kernel/geometry/frame.h"
+#include "tests/support/crash.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 
@@ -230,16 +231,7 @@ static void finish(void)
 /* From a copy of the recording that has no end, as a crash leaves it. */
 static void crash(void)
 {
-    for (sw_recorder_health health = {0}; health.durable_tick < sw_sim_tick(rig->sim);
-         usleep(500)) {
-        sw_recorder_flush(recorder);
-        ASSERT_OK(sw_recorder_check(recorder, &health, &error));
-    }
-    uint8_t *bytes;
-    size_t size;
-    ASSERT_OK(sw_file_read(test_scratch_path("game.swr"), 1 << 26, &bytes, &size, &error));
-    const char *copy = test_scratch_file("crashed.swr", bytes, size);
-    free(bytes);
+    const char *copy = crash_copy(recorder, rig->sim, test_scratch_path("game.swr"));
     stop_recording();
     const sw_record_def record = record_def();
     sw_resume_def def = sw_resume_def_default();

@@ -1,14 +1,13 @@
 /* The feed, against a list of what the server's own ticks told. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "content/file.h"
 #include "kernel/list.h"
 #include "net/game_codec.h"
 #include "replay/file/format.h"
 #include "sim/state.h"
 #include "tests/net/harbor.h"
+#include "tests/support/crash.h"
 
 /* Balls that bounce for ever, and a boat far from them. */
 #define BUSY                                                                                       \
@@ -165,25 +164,6 @@ static void stop(void)
 {
     ASSERT_OK(sw_recorder_stop(recorder, &error));
     rig_destroy(rig);
-}
-
-/* What a crash would leave if nothing more reached the disk. */
-static const char *copy_file(void)
-{
-    static int copies;
-    for (sw_recorder_health health = {0}; health.durable_tick < sw_sim_tick(rig->sim);
-         usleep(500)) {
-        sw_recorder_flush(recorder);
-        ASSERT_OK(sw_recorder_check(recorder, &health, &error));
-    }
-    uint8_t *bytes;
-    size_t size;
-    ASSERT_OK(sw_file_read(path, 1 << 26, &bytes, &size, &error));
-    char name[32];
-    snprintf(name, sizeof name, "crash%d.swr", ++copies);
-    const char *copy = test_scratch_file(name, bytes, size);
-    free(bytes);
-    return copy;
 }
 
 /* A `tick` of 0 is the last. Returns the first tick of the new run. */
@@ -362,7 +342,7 @@ TEST_LOOP(a_reader_is_told_the_tick_from_which_its_events_are_void, LOSSES)
     start_reading(NETWORK_POOR);
     const int kind = _i;
     const uint64_t durable = sw_sim_tick(rig->sim);
-    const char *left = copy_file();
+    const char *left = crash_copy(recorder, rig->sim, path);
     run(2);
     if (kind == BRANCH_PAST_A_RESTART) {
         resume(path, 0);
@@ -374,7 +354,7 @@ TEST_LOOP(a_reader_is_told_the_tick_from_which_its_events_are_void, LOSSES)
     uint64_t second = 0;
     if (kind == CRASH_THEN_STOP || kind == TWO_CRASHES) {
         run(1);
-        second = resume(kind == TWO_CRASHES ? copy_file() : path, 0);
+        second = resume(kind == TWO_CRASHES ? crash_copy(recorder, rig->sim, path) : path, 0);
         cut_off(false);
     }
     run(8);
@@ -397,7 +377,7 @@ TEST(a_reader_that_was_behind_at_a_crash_is_told_of_the_void_and_of_its_gap)
     start_reading(NEARBY);
     cut_off(true);
     run(1);
-    const uint64_t first = resume(copy_file(), 0);
+    const uint64_t first = resume(crash_copy(recorder, rig->sim, path), 0);
     cut_off(false);
     catch_up();
     ck_assert_uint_eq(notices.count, 2);

@@ -150,6 +150,9 @@ func keep_their_precision_far_out() -> void:
 	await until(func() -> bool: return events.any(touches))
 	var contact: Dictionary = events.filter(touches)[0][0]
 	expect(contact.position.distance_to(top) < 1 and contact.local_points[0].length() < 1, contact)
+	var punt: int = (await done(client.command("spawn", {model = "punt", at = Vector3(0, 9, 50), motion = "static"}))).id
+	await done(client.command("hole", {body = punt, at = Vector3(1, 8, 50), area = 0.1}))
+	await done(client.command("patch", {body = punt, local_at = Vector3(1, -1, 0), radius = 0.1}))
 
 	# A body that lies still moves too, and at once.
 	var moves: Array[Array] = record(client.origin_moved)

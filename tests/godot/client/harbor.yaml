@@ -16,6 +16,7 @@ models:
     mass: 80
     channels: [{name: look, kind: angle}, {name: jump, kind: button}]
     swimmer: {facing: look, jump: jump}
+  punt: {shapes: [{box: [4, 2, 2]}], mass: 900, interiors: [{min: [-2, -1, -1], max: [2, 1, 1]}]}
   quay: {shapes: [{box: [60, 4, 60]}]}
   crate: {shapes: [{box: [1, 1, 1]}], density: 0.5}
   buoy: {shapes: [{sphere: 0.5}], density: 0.4, artwork: art/buoy}

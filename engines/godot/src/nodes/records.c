@@ -335,7 +335,7 @@ sw_status sw_record_write(gd_value dictionary, const sw_schema *schema, void *va
 void sw_record_shift(const sw_schema *schema, void *value, sw_v3 shift)
 {
     SW_EACH (const sw_field, field, schema->fields, schema->field_count) {
-        if (is_world_point(field) && sw_field_is_present(field, value) &&
+        if (!field->hidden && is_world_point(field) && sw_field_is_present(field, value) &&
             sw_field_suits_kind(field, value)) {
             const size_t z = sw_field_count(field, value) - 1; /* a storm's has no y */
             sw_field_set(field, value, 0, sw_field_get(field, value, 0) + shift.x);
