@@ -124,7 +124,7 @@ static void print_usage(FILE *to)
           "Tools for Seaway, the authoritative water server.\n\nCommands:\n",
           to);
     for (size_t i = 0; i < SW_COUNT(subcommands); i++) {
-        fprintf(to, "  %-10s %s\n", subcommands[i].name, subcommands[i].job);
+        fprintf(to, "  %-12s %s\n", subcommands[i].name, subcommands[i].job);
     }
     fputs("\n`seaway COMMAND --help` lists a command's options.\n", to);
 }
