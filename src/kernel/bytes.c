@@ -38,10 +38,14 @@ void sw_write_uint(sw_writer *writer, uint64_t value, size_t width)
 
 void sw_write_varint(sw_writer *writer, uint64_t value)
 {
-    for (; value >= 0x80; value >>= 7) {
-        sw_write_uint(writer, value | 0x80, 1);
+    uint8_t *at = sw_write_space(writer, (size_t)(70 - __builtin_clzll(value | 1)) / 7);
+    if (!at) {
+        return;
     }
-    sw_write_uint(writer, value, 1);
+    for (; value >= 0x80; value >>= 7) {
+        *at++ = (uint8_t)(value | 0x80);
+    }
+    *at = (uint8_t)value;
 }
 
 void sw_write_name(sw_writer *writer, const char *name)

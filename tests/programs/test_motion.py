@@ -143,7 +143,22 @@ def test_the_track_of_the_format_fixture_still_shows_its_motion(tmp_path):
     shutil.copy(folder / "session.swr", path)
     lines = seaway_json("replay", "export", with_head(path, another_revision), "--every", 37)
     truth = json.loads((folder / "expected.json").read_text())["motion"]
-    assert 0 < max(misses(lines, truth)) < 0.01
+    bodies = [[line for line in each if "id" in line] for each in (lines, truth)]
+    assert 0 < max(misses(*bodies)) < 0.01
+
+
+def test_another_revision_resumes_the_format_fixture_whole(tmp_path):
+    folder, path = SOURCE / "tests/fixtures/v2", tmp_path / "session.swr"
+    expected = json.loads((folder / "expected.json").read_text())
+    last = expected["info"]["last_tick"]
+    shutil.copy(folder / "session.swr", path)
+    run("seawayd", "--resume", with_head(path, another_revision), "--listen", ANY_PORT, "--ticks", 2)
+    for kind, options in ("checkpoints", ["--checkpoints"]), ("values", ["--values", "--every", 1]):
+        then = [line for line in expected[kind] if line["tick"] == last]
+        now = [line for line in seaway_json("replay", "export", path, *options)
+               if line["tick"] == last]
+        assert len(now) == len(then) > 5
+        assert all(old.items() <= new.items() for old, new in zip(then, now))
 
 
 def test_stored_motion_wins_where_the_hashes_differ(simulated):

@@ -164,7 +164,7 @@ def test_files_of_every_format_version_still_open(folder, tmp_path):
     path = shutil.copy(folder / "session.swr", tmp_path)
     [info] = seaway_json("replay", "info", path)
     assert expected["info"].items() <= info.items()
-    for option in "commands", "checkpoints":
+    for option in sorted(expected.keys() & {"commands", "checkpoints", "grants"}):
         exported = seaway_json("replay", "export", path, f"--{option}")
         assert len(exported) == len(expected[option])
         assert all(then.items() <= now.items() for then, now in zip(expected[option], exported))
@@ -176,4 +176,5 @@ def test_files_of_every_format_version_still_open(folder, tmp_path):
     [now] = seaway_json("replay", "info", tmp_path / "now.swr")
     seaway("replay", "verify", path, status=0 if now["revision"] == info["revision"] else 3)
     run("seawayd", "--resume", path, "--listen", ANY_PORT, "--ticks", 2)
-    assert seaway_json("replay", "verify", path)[0]["last_tick"] == info["last_tick"] + 2
+    for_rules = (folder / "rules.lua").exists()  # a stop gives them a last tick
+    assert seaway_json("replay", "verify", path)[0]["last_tick"] == info["last_tick"] + 2 + for_rules

@@ -276,6 +276,10 @@ TEST(damaged_saves_are_refused)
     }
     ASSERT_FAILS(sw_sim_restore(test_world(CALM), NULL, saved.bytes, saved.size, &restored, &error),
                  SW_MALFORMED, "other content");
+    saved.bytes[1] = 64;
+    ASSERT_FAILS(
+        sw_sim_restore(test_world("%s", scene), NULL, saved.bytes, saved.size, &restored, &error),
+        SW_VERSION, "a part that a later release added");
     saved.bytes[0] = 9;
     ASSERT_FAILS(
         sw_sim_restore(test_world("%s", scene), NULL, saved.bytes, saved.size, &restored, &error),

@@ -189,6 +189,26 @@ TEST(a_saved_state_keeps_a_running_winch_and_is_refused_with_a_bad_load)
     sw_sim_destroy(sim);
 }
 
+/* As a later revision finds today's. */
+TEST(a_joint_with_fewer_settings_and_other_loads_is_read_cold)
+{
+    const sw_joint_state whole = {.id = 7, .length = 12.0F, .force = 80.0F, .loads = {5.0F}};
+    sw_writer writer = {0};
+    sw_joint_write(&whole, &writer);
+    writer.size -= 2 + (11 + SW_JOINT_LOADS) * sizeof(float);
+    sw_write_uint(&writer, 2, 1);
+    sw_write_f32s(&writer, (float[]){12, 5000}, 2);
+    sw_write_uint(&writer, 3, 1);
+    sw_write_f32s(&writer, (float[]){1, 2, 3}, 3);
+    sw_reader reader = {.bytes = writer.bytes, .size = writer.size};
+    sw_joint_state joint;
+    sw_joint_read(&reader, 2, &joint);
+    ck_assert(!reader.failed && reader.at == writer.size && joint.id == 7);
+    ck_assert(joint.length == 12.0F && joint.breaking_force == 5000.0F);
+    ck_assert(joint.stiffness == 0.0F && joint.loads[0] == 0.0F);
+    free(writer.bytes);
+}
+
 TEST(a_joint_of_the_first_layout_is_read_with_no_gear)
 {
     sw_writer writer = {0};

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "kernel/random.h"
+#include "sim/store/saved_state.h"
 #include "tests/sim/event_log.h"
 #include "tests/support/vectors.h"
 
@@ -245,6 +246,36 @@ static sw_sim *restored_from(const sw_sim *sim)
     ASSERT_OK(sw_sim_restore(bouncing_world(), NULL, saved.bytes, saved.size, &restored, &error));
     free(saved.bytes);
     return restored;
+}
+
+/* As a later revision finds them: once while the crate is awake, and once while it sleeps. */
+TEST_LOOP(a_state_with_manifolds_of_another_form_goes_on_with_the_same_touches, 2)
+{
+    sw_sim *sim = sim_of(CRATE_ON_QUAY), *restored = NULL;
+    run_ticks(sim, _i == 0 ? 10 : 90);
+    sw_writer saved = {0};
+    sw_sim_save(sim, &saved);
+    sw_saved_state state;
+    const sw_reader whole = {.bytes = saved.bytes, .size = saved.size};
+    ASSERT_OK(sw_saved_state_read(sw_sim_world(sim), whole, &state, &error));
+    saved.bytes[state.contacts.at]++;
+    sw_saved_state_free(&state);
+    ASSERT_OK(sw_sim_restore(test_world(CRATE_ON_QUAY), NULL, saved.bytes, saved.size, &restored,
+                             &error));
+    ck_assert_uint_ne(sw_sim_hash(restored), sw_sim_hash(sim));
+
+    event_log log = {0};
+    log_ticks(&log, restored, 60);
+    ck_assert_int_eq(log.count, 0);
+    ASSERT_WITHIN(0.001, position_of(restored, "crate"), position_of(sim, "crate"));
+    sw_command lift = command_for(restored, SW_COMMAND_IMPULSE, "crate");
+    lift.as.push.linear[1] = 500.0F;
+    give(restored, &lift);
+    log_ticks(&log, restored, 10);
+    only_logged(&log, SW_EVENT_CONTACT_END, lift.body);
+    free(saved.bytes);
+    sw_sim_destroy(restored);
+    sw_sim_destroy(sim);
 }
 
 TEST(run_that_is_restored_before_every_tick_gives_the_same_events)

@@ -2,6 +2,10 @@
 
 #include "kernel/body/flood/holes.h"
 
+_Static_assert(SW_MAX_INTERIORS == 16 && SW_MAX_CHANNELS == 32 && SW_MAX_PARTS == 16 &&
+                   SW_PERSON_WORDS == 24,
+               "recordings hold a bit for each of these, so more of them need a new section");
+
 sw_extension sw_extension_default(const sw_model *model)
 {
     return (sw_extension){.flood = sw_flood_default(&model->def->traits),

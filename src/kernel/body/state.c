@@ -26,12 +26,13 @@ typedef struct described {
 
 /* Fields from FIRST_OPTIONAL on are packed only if they differ from their defaults. The mask has a
  * bit for each of the first LOW_FIELDS of those, then one for each section of an extension. Later
- * fields take its bits from the top down. */
+ * fields take its bits from the top down. One bit must stay free, to say one day that a second mask
+ * follows. */
 enum { FIRST_OPTIONAL = SW_BODY_FIELD_controls, LOW_FIELDS = 10, MASK_BYTES = 2 };
 
 _Static_assert(offsetof(described, end) == offsetof(sw_body_state, reserved),
                "each member of sw_body_state needs a row in SW_BODY_FIELDS");
-_Static_assert(SW_BODY_FIELD_COUNT - FIRST_OPTIONAL + SW_SECTION_COUNT <= 8 * MASK_BYTES &&
+_Static_assert(SW_BODY_FIELD_COUNT - FIRST_OPTIONAL + SW_SECTION_COUNT < 8 * MASK_BYTES &&
                    offsetof(described, end) + MASK_BYTES <= SW_STATE_MAX_BYTES,
                "a packed state must have room for every field");
 

@@ -6,6 +6,7 @@
 #include "content/names.h"
 #include "kernel/water/define.h"
 #include "sim/access.h"
+#include "sim/contacts/contacts.h"
 #include "sim/store/saved_state.h"
 
 typedef struct transplant {
@@ -152,8 +153,7 @@ static sw_status move_state(transplant *job, const sw_sim *session, sw_error *er
                          &job->after);
     if (differs(job->differences, SW_ITEM_TERRAIN, NULL) ||
         differs(job->differences, SW_ITEM_SETTINGS, NULL)) {
-        sw_write_varint(&job->after, 0); /* no body stays asleep on ground that is gone */
-        sw_write_varint(&job->after, 0); /* and no pair is known */
+        sw_contacts_write_none(&job->after); /* no body stays asleep on ground that is gone */
     } else {
         sw_write_bytes(&job->after, before.bytes + state->contacts.at,
                        before.size - state->contacts.at);

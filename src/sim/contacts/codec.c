@@ -1,11 +1,17 @@
-/* The lasting state of contacts as bytes, and its hash.
- *
- *   the number of bodies at rest; for each its ID and its ticks at rest
- *   the number of pairs; for each its record, its manifolds and its hints */
+/* The lasting state of contacts as bytes, which docs/recording-format.md specifies, and its hash.
+ */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "sim/contacts/graph.h"
+
+/* Raise this when the bytes of manifolds or hints change, or their meaning. Those of another form
+ * are passed over, and found again by the next step; what touches what is kept. */
+enum { MANIFOLD_FORM = 1, MANIFOLD_SIZE_BYTES = 2 };
+_Static_assert(2 + SW_MAX_MANIFOLDS * sizeof(sw_contact_patch) +
+                       SW_MAX_HINTS * sizeof(sw_piece_hint) <=
+                   UINT16_MAX,
+               "a pair's manifolds must fit their size");
 
 /* A record with nothing in it leads to the same results as none. */
 static bool matters(const sw_pair_record *record)
@@ -58,20 +64,10 @@ static void write_patch(const sw_contact_patch *patch, sw_writer *writer)
     sw_write_f32s(writer, &patch->torque, 1);
 }
 
-static void write_pair(const sw_pair_set *set, const sw_contact_pair *pair, sw_writer *writer)
+static void write_manifolds(const sw_pair_set *set, const sw_contact_pair *pair, sw_writer *writer)
 {
     const sw_pair_record *record = &pair->record;
-    sw_write_varint(writer, record->ids[0]);
-    sw_write_varint(writer, record->ids[1]);
-    sw_write_bytes(
-        writer,
-        (const uint8_t[]){record->kind, record->flags, record->patch_count, record->hint_count}, 4);
-    if (record->flags & SW_PAIR_REPORTED) {
-        sw_write_f64s(writer, record->position, 3);
-        sw_write_f32s(writer, record->points[0], 3);
-        sw_write_f32s(writer, record->points[1], 3);
-        sw_write_f32s(writer, record->normal, 3);
-    }
+    sw_write_bytes(writer, (const uint8_t[]){record->patch_count, record->hint_count}, 2);
     for (uint32_t i = 0; i < record->patch_count; i++) {
         write_patch(&sw_pair_patches(set, pair)[i], writer);
     }
@@ -84,6 +80,27 @@ static void write_pair(const sw_pair_set *set, const sw_contact_pair *pair, sw_w
                        (const uint8_t[]){(uint8_t)hint->axis.side, (uint8_t)hint->pieces[0],
                                          (uint8_t)hint->pieces[1]},
                        3);
+    }
+}
+
+static void write_pair(const sw_pair_set *set, const sw_contact_pair *pair, sw_writer *writer)
+{
+    const sw_pair_record *record = &pair->record;
+    sw_write_varint(writer, record->ids[0]);
+    sw_write_varint(writer, record->ids[1]);
+    sw_write_bytes(writer, (const uint8_t[]){record->kind, record->flags}, 2);
+    if (record->flags & SW_PAIR_REPORTED) {
+        sw_write_f64s(writer, record->position, 3);
+        sw_write_f32s(writer, record->points[0], 3);
+        sw_write_f32s(writer, record->points[1], 3);
+        sw_write_f32s(writer, record->normal, 3);
+    }
+    sw_write_uint(writer, 0, MANIFOLD_SIZE_BYTES);
+    const size_t start = writer->size;
+    write_manifolds(set, pair, writer);
+    if (!writer->failed) {
+        sw_store_uint(writer->bytes + start - MANIFOLD_SIZE_BYTES, writer->size - start,
+                      MANIFOLD_SIZE_BYTES);
     }
 }
 
@@ -107,6 +124,7 @@ static bool is_pair_wanted(const sw_keymap *slots, const sw_pair_record *record)
 void sw_contacts_write_of(const sw_contacts *contacts, const sw_keymap *slots, sw_writer *writer)
 {
     const sw_pair_set *set = &contacts->now;
+    sw_write_varint(writer, MANIFOLD_FORM);
     size_t count = 0;
     SW_LIST_EACH (const sw_contact_body, body, contacts->bodies) {
         count += is_rest_wanted(slots, body);
@@ -133,6 +151,11 @@ void sw_contacts_write_of(const sw_contacts *contacts, const sw_keymap *slots, s
 void sw_contacts_write(const sw_contacts *contacts, sw_writer *writer)
 {
     sw_contacts_write_of(contacts, NULL, writer);
+}
+
+void sw_contacts_write_none(sw_writer *writer)
+{
+    sw_write_bytes(writer, (const uint8_t[]){MANIFOLD_FORM, 0, 0}, 3);
 }
 
 sw_body_id sw_contacts_next_partner(const sw_contacts *contacts, const sw_keymap *slots,
@@ -201,7 +224,22 @@ typedef struct stored_pair {
     sw_piece_hint hints[SW_MAX_HINTS];
 } stored_pair;
 
-static void read_pair(sw_reader *reader, uint32_t slot_count, stored_pair *stored)
+static void read_manifolds(sw_reader *reader, stored_pair *stored)
+{
+    sw_pair_record *record = &stored->record;
+    record->patch_count = (uint8_t)sw_read_uint(reader, 1);
+    record->hint_count = (uint8_t)sw_read_uint(reader, 1);
+    reader->failed |= record->patch_count > SW_MAX_MANIFOLDS || record->hint_count > SW_MAX_HINTS;
+    for (uint32_t i = 0; !reader->failed && i < record->patch_count; i++) {
+        read_patch(reader, &stored->patches[i]);
+    }
+    for (uint32_t i = 0; !reader->failed && i < record->hint_count; i++) {
+        stored->hints[i] = (sw_piece_hint){0};
+        read_hint(reader, &stored->hints[i]);
+    }
+}
+
+static void read_pair(sw_reader *reader, uint32_t slot_count, bool our_form, stored_pair *stored)
 {
     sw_pair_record *record = &stored->record;
     *record = (sw_pair_record){0};
@@ -209,8 +247,6 @@ static void read_pair(sw_reader *reader, uint32_t slot_count, stored_pair *store
     record->ids[1] = read_id(reader, slot_count, true);
     record->kind = (uint8_t)sw_read_uint(reader, 1);
     record->flags = (uint8_t)sw_read_uint(reader, 1);
-    record->patch_count = (uint8_t)sw_read_uint(reader, 1);
-    record->hint_count = (uint8_t)sw_read_uint(reader, 1);
     if (record->flags & SW_PAIR_REPORTED) {
         sw_read_f64s(reader, record->position, 3);
         read_finite(reader, record->points[0], 3);
@@ -219,14 +255,12 @@ static void read_pair(sw_reader *reader, uint32_t slot_count, stored_pair *store
     }
     reader->failed |= record->kind >= SW_PAIR_KIND_COUNT ||
                       record->flags > (SW_PAIR_TOUCHING | SW_PAIR_REPORTED) ||
-                      record->patch_count > SW_MAX_MANIFOLDS || record->hint_count > SW_MAX_HINTS ||
                       !(sw_v3_length(sw_v3_load(record->position)) <= 2.0 * SW_MAX_DISTANCE);
-    for (uint32_t i = 0; !reader->failed && i < record->patch_count; i++) {
-        read_patch(reader, &stored->patches[i]);
-    }
-    for (uint32_t i = 0; !reader->failed && i < record->hint_count; i++) {
-        stored->hints[i] = (sw_piece_hint){0};
-        read_hint(reader, &stored->hints[i]);
+    const size_t size = sw_read_uint(reader, MANIFOLD_SIZE_BYTES);
+    sw_reader manifolds = {.bytes = sw_read_bytes(reader, size), .size = size};
+    if (our_form && !reader->failed) {
+        read_manifolds(&manifolds, stored);
+        reader->failed = manifolds.failed || manifolds.at != size;
     }
 }
 
@@ -273,15 +307,18 @@ static bool keep_rest(sw_contacts *contacts, sw_body_id id, uint32_t rest)
 static bool read_all(sw_contacts *contacts, sw_reader *reader, uint32_t slot_count)
 {
     bool has_room = !contacts || sw_contacts_prepare(contacts);
+    const bool our_form = sw_read_varint(reader) == MANIFOLD_FORM;
     for (uint64_t left = sw_read_varint(reader); has_room && left > 0 && !reader->failed; left--) {
         const sw_body_id id = read_id(reader, slot_count, false);
         const uint64_t rest = sw_read_varint(reader);
         reader->failed |= rest > SW_MAX_TICK_RATE;
-        has_room = reader->failed || !contacts || keep_rest(contacts, id, (uint32_t)rest);
+        /* Without its manifolds a body must wake, to find them. */
+        has_room =
+            reader->failed || !contacts || !our_form || keep_rest(contacts, id, (uint32_t)rest);
     }
     for (uint64_t left = sw_read_varint(reader); has_room && left > 0 && !reader->failed; left--) {
         stored_pair stored;
-        read_pair(reader, slot_count, &stored);
+        read_pair(reader, slot_count, our_form, &stored);
         has_room = reader->failed || !contacts || keep_pair(contacts, &stored);
     }
     return has_room;

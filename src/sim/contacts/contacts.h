@@ -48,6 +48,9 @@ void sw_contacts_count(const sw_contacts *contacts, sw_sim_stats *stats);
 uint64_t sw_contacts_digest(const sw_contacts *contacts);
 void sw_contacts_write(const sw_contacts *contacts, sw_writer *writer);
 
+/* The same as if nothing touched or slept. */
+void sw_contacts_write_none(sw_writer *writer);
+
 /* Untrusted bytes, once the bodies are in their table. False if memory ran out. */
 bool sw_contacts_read(sw_contacts *contacts, sw_reader *reader);
 

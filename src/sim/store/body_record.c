@@ -3,6 +3,7 @@
 #include "kernel/error.h"
 
 enum { HAS_BODY = 1, PINNED = 2, NAMED = 4, COHERES = 8, CAPSIZED = 16, SUNK = 32, ALL_FLAGS = 63 };
+enum { REGION_BYTES = 7 };
 
 void sw_body_record_of(const sw_bodies *bodies, uint32_t slot, sw_body_record *record)
 {
@@ -23,17 +24,17 @@ void sw_body_record_of(const sw_bodies *bodies, uint32_t slot, sw_body_record *r
     if (body->extension) {
         record->extension = *body->extension;
     }
-    const size_t length = strnlen(body->name, SW_NAME_SIZE - 1);
-    memcpy(record->name, body->name, length);
-    record->name[length] = '\0';
+    record->name[0] = '\0';
+    if (body->name[0] != '\0') {
+        const size_t length = strnlen(body->name, SW_NAME_SIZE - 1);
+        memcpy(record->name, body->name, length);
+        record->name[length] = '\0';
+    }
 }
 
-static void write_flotation(const sw_flotation *flotation, sw_writer *writer)
+static uint8_t *put(uint8_t *at, const void *value, size_t size)
 {
-    sw_write_f64s(writer, &flotation->waterline, 1);
-    sw_write_f32s(writer, &flotation->submerged, 1);
-    sw_write_varint(writer, flotation->wet_pontoons);
-    sw_write_varint(writer, flotation->water);
+    return (uint8_t *)memcpy(at, value, size) + size;
 }
 
 void sw_body_record_write(const sw_body_record *record, sw_writer *writer)
@@ -46,13 +47,17 @@ void sw_body_record_write(const sw_body_record *record, sw_writer *writer)
                            (record->name[0] != '\0' ? NAMED : 0U) |
                            (record->cohesion != 0 ? COHERES : 0U) |
                            (record->capsized ? CAPSIZED : 0U) | (record->sunk ? SUNK : 0U);
-    sw_write_uint(writer, flags, 1);
-    uint8_t state[SW_BODY_MAX_BYTES];
-    sw_write_bytes(
-        writer, state,
-        sw_body_pack(&record->state, record->extended ? &record->extension : NULL, state));
-    sw_write_uint(writer, record->region, 7);
-    write_flotation(&record->flotation, writer);
+    /* A checkpoint writes every body on the tick's thread, so these go at once. */
+    const sw_flotation *flotation = &record->flotation;
+    uint8_t bytes[1 + SW_BODY_MAX_BYTES + REGION_BYTES + sizeof *flotation], *at = bytes;
+    *at++ = (uint8_t)flags;
+    at += sw_body_pack(&record->state, record->extended ? &record->extension : NULL, at);
+    at = put(at, &record->region, REGION_BYTES);
+    at = put(at, &flotation->waterline, sizeof flotation->waterline);
+    at = put(at, &flotation->submerged, sizeof flotation->submerged);
+    sw_write_bytes(writer, bytes, (size_t)(at - bytes));
+    sw_write_varint(writer, flotation->wet_pontoons);
+    sw_write_varint(writer, flotation->water);
     if (flags & NAMED) {
         sw_write_name(writer, record->name);
     }
@@ -105,7 +110,7 @@ sw_status sw_body_record_read(const sw_world *world, sw_reader *reader, sw_body_
         return reader->failed ? sw_fail_damaged(reader, error) : SW_OK;
     }
     record->extended = sw_body_unpack(reader, &record->state, &record->extension);
-    record->region = sw_read_uint(reader, 7);
+    record->region = sw_read_uint(reader, REGION_BYTES);
     read_flotation(reader, &record->flotation);
     record->name[0] = '\0';
     if (flags & NAMED) {

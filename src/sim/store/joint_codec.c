@@ -4,12 +4,15 @@
 
 #include "sim/store/joints.h"
 
-/* The floats from `length` to the last of `loads` lie side by side, and are stored so. */
+/* The floats from `length` to the last of `loads` lie side by side. A new one goes just before
+ * `loads`, and is 0 in a joint that was stored without it. */
 #define FIRST_NUMBER offsetof(sw_joint_state, length)
-enum { NUMBERS = 11 + SW_JOINT_LOADS };
-_Static_assert(FIRST_NUMBER + NUMBERS * sizeof(float) ==
-                   offsetof(sw_joint_state, loads) + SW_JOINT_LOADS * sizeof(float),
-               "a new field of a joint needs a new layout version");
+enum {
+    SETTINGS = (offsetof(sw_joint_state, loads) - FIRST_NUMBER) / sizeof(float),
+    NUMBERS = SETTINGS + SW_JOINT_LOADS
+};
+_Static_assert(offsetof(sw_joint_state, force) == FIRST_NUMBER + 10 * sizeof(float),
+               "stored joints fix the places of their numbers");
 
 enum { MAX_ATTACHMENT_BYTES = 160 };
 
@@ -27,7 +30,10 @@ static void write_attachment(const sw_joint_state *joint, sw_writer *writer)
 void sw_joint_write(const sw_joint_state *joint, sw_writer *writer)
 {
     write_attachment(joint, writer);
-    sw_write_bytes(writer, (const char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float));
+    sw_write_uint(writer, SETTINGS, 1);
+    sw_write_bytes(writer, (const char *)joint + FIRST_NUMBER, SETTINGS * sizeof(float));
+    sw_write_uint(writer, SW_JOINT_LOADS, 1);
+    sw_write_f32s(writer, joint->loads, SW_JOINT_LOADS);
 }
 
 void sw_joint_read(sw_reader *reader, uint64_t version, sw_joint_state *joint)
@@ -45,7 +51,16 @@ void sw_joint_read(sw_reader *reader, uint64_t version, sw_joint_state *joint)
         sw_read_f32s(reader, &joint->force, 1);
         return;
     }
-    sw_read_into(reader, (char *)joint + FIRST_NUMBER, NUMBERS * sizeof(float));
+    const size_t settings = sw_read_uint(reader, 1);
+    reader->failed |= settings > SETTINGS;
+    sw_read_into(reader, (char *)joint + FIRST_NUMBER,
+                 reader->failed ? 0 : settings * sizeof(float));
+    const size_t loads = sw_read_uint(reader, 1);
+    if (loads == SW_JOINT_LOADS) {
+        sw_read_f32s(reader, joint->loads, loads);
+    } else {
+        sw_read_bytes(reader, loads * sizeof(float)); /* another solver's: this one starts cold */
+    }
 }
 
 void sw_joint_rehash(sw_joint_state *joint)

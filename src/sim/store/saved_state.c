@@ -6,10 +6,14 @@
 #include "kernel/body/extension.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
+#include "kernel/prefetch.h"
 #include "sim/store/body_record.h"
 #include "sim/store/riders.h"
 
-enum { SHORT_LAYOUT = 2, LONG_LAYOUT = 3, SHARED_LAYOUT = 4 };
+enum { LAYOUT = 2, SLOTS_AHEAD = 16 };
+
+/* The parts that not every state has, in the order in which they follow the joints. */
+enum { HAS_SKIPPED_IDS = 1, HAS_VALUES = 2, HAS_HOLDINGS = 4, KNOWN_PARTS = 7 };
 
 static uint64_t world_hash(const sw_world *world)
 {
@@ -19,14 +23,20 @@ static uint64_t world_hash(const sw_world *world)
 void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies *bodies,
                           const sw_joints *joints, const sw_values *values, sw_writer *writer)
 {
-    const bool longer = bodies->skipped_generation != 0 || joints->skipped_id != 0 ||
-                        values->holders.count > 0 || bodies->holdings;
-    sw_write_varint(writer, bodies->holdings ? SHARED_LAYOUT : longer ? LONG_LAYOUT : SHORT_LAYOUT);
+    const unsigned parts =
+        (bodies->skipped_generation != 0 || joints->skipped_id != 0 ? HAS_SKIPPED_IDS : 0U) |
+        (values->holders.count > 0 ? HAS_VALUES : 0U) | (bodies->holdings ? HAS_HOLDINGS : 0U);
+    sw_write_varint(writer, LAYOUT);
+    sw_write_varint(writer, parts);
     sw_write_varint(writer, tick);
     sw_write_uint(writer, world_hash(world), 8);
     sw_write_varint(writer, bodies->slot_count);
     for (uint32_t slot = 0; slot < bodies->slot_count; slot++) {
         sw_body_record record;
+        SW_PREFETCH_ITEM(&bodies->states[slot], SLOTS_AHEAD);
+        SW_PREFETCH_ITEM(&bodies->slots[slot], SLOTS_AHEAD);
+        SW_PREFETCH_ITEM(&bodies->meta[slot], SLOTS_AHEAD);
+        SW_PREFETCH_ITEM(&bodies->reports[slot], SLOTS_AHEAD);
         sw_body_record_of(bodies, slot, &record);
         sw_write_varint(writer, bodies->meta[slot].generation);
         sw_body_record_write(&record, writer);
@@ -36,12 +46,14 @@ void sw_saved_state_write(const sw_world *world, uint64_t tick, const sw_bodies 
     for (size_t i = 0; i < joints->count; i++) {
         sw_joint_write(&joints->at[i], writer);
     }
-    if (longer) {
+    if (parts & HAS_SKIPPED_IDS) {
         sw_write_varint(writer, bodies->skipped_generation);
         sw_write_varint(writer, joints->skipped_id);
+    }
+    if (parts & HAS_VALUES) {
         sw_values_write(values, writer);
     }
-    if (bodies->holdings) {
+    if (parts & HAS_HOLDINGS) {
         sw_holdings_write(bodies->holdings, writer);
     }
 }
@@ -84,13 +96,13 @@ static sw_status count_riders(sw_bodies *bodies, sw_error *error)
 }
 
 static sw_status read_joints(sw_saved_state *saved, sw_reader *reader, uint64_t version,
-                             sw_error *error)
+                             bool shared, sw_error *error)
 {
     const sw_joint_id last_id = sw_read_varint(reader);
     for (uint64_t left = sw_read_varint(reader); left > 0; left--) {
         sw_joint_state joint;
         sw_joint_read(reader, version, &joint);
-        if (reader->failed || (joint.id > last_id && version != SHARED_LAYOUT)) {
+        if (reader->failed || (joint.id > last_id && !shared)) {
             return sw_fail_damaged(reader, error);
         }
         SW_TRY(sw_joints_add(&saved->joints, &saved->bodies, &joint, error));
@@ -111,7 +123,7 @@ static sw_status read_values(sw_saved_state *saved, sw_reader *reader, sw_error 
 }
 
 static sw_status read_state(const sw_world *world, sw_reader *reader, uint64_t version,
-                            sw_saved_state *saved, sw_error *error)
+                            uint64_t parts, sw_saved_state *saved, sw_error *error)
 {
     saved->tick = sw_read_varint(reader);
     reader->failed |= saved->tick >= SW_MAX_TICK;
@@ -120,15 +132,17 @@ static sw_status read_state(const sw_world *world, sw_reader *reader, uint64_t v
     }
     SW_TRY(read_slots(world, &saved->bodies, reader, error));
     SW_TRY(count_riders(&saved->bodies, error));
-    SW_TRY(read_joints(saved, reader, version, error));
-    if (version > SHORT_LAYOUT) {
+    SW_TRY(read_joints(saved, reader, version, parts & HAS_HOLDINGS, error));
+    if (parts & HAS_SKIPPED_IDS) {
         saved->bodies.skipped_generation = sw_read_varint(reader);
         saved->joints.skipped_id = sw_read_varint(reader);
         reader->failed |= saved->bodies.skipped_generation >= SW_MAX_GENERATION ||
                           saved->joints.skipped_id > SW_MAX_ID;
+    }
+    if (parts & HAS_VALUES) {
         SW_TRY(read_values(saved, reader, error));
     }
-    if (version == SHARED_LAYOUT && !sw_holdings_read(&saved->bodies, reader)) {
+    if (parts & HAS_HOLDINGS && !sw_holdings_read(&saved->bodies, reader)) {
         return sw_fail_memory(error);
     }
     saved->has_contacts = version >= 2;
@@ -141,13 +155,17 @@ sw_status sw_saved_state_read(const sw_world *world, sw_reader reader, sw_saved_
 {
     *state = (sw_saved_state){0};
     const uint64_t version = sw_read_varint(&reader);
-    if ((version < 1 || version > SHARED_LAYOUT) && !reader.failed) {
+    if ((version < 1 || version > LAYOUT) && !reader.failed) {
         return sw_fail(error, SW_VERSION,
                        "saved state: its layout is version %" PRIu64 ", not 1 to %d", version,
-                       SHARED_LAYOUT);
+                       LAYOUT);
+    }
+    const uint64_t parts = version >= 2 ? sw_read_varint(&reader) : 0;
+    if (parts > KNOWN_PARTS) {
+        return sw_fail(error, SW_VERSION, "saved state: it has a part that a later release added");
     }
     sw_error cause;
-    const sw_status status = read_state(world, &reader, version, state, &cause);
+    const sw_status status = read_state(world, &reader, version, parts, state, &cause);
     return status == SW_OK ? SW_OK
                            : sw_fail(error, status == SW_NO_MEMORY ? status : SW_MALFORMED,
                                      "saved state: %s", cause.message);

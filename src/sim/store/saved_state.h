@@ -1,14 +1,7 @@
 /* A simulation as bytes, which can be read without making one.
  *
- * The layout has a version of its own, apart from the simulation revision,
- * so that a state saved by another revision can still be restored.
- *
- *   version, tick, the world's hash, the number of slots
- *   each slot: its generation, and its sw_body_record
- *   the last joint ID, the number of joints, each joint
- *   in version 3, written with values or skipped IDs: the skipped generation and joint ID, values
- *   in version 4, written by a node of a cluster: those, and who holds each slot
- *   from version 2, the state of contacts */
+ * The layout has a version of its own, apart from the simulation revision, so that a state saved by
+ * another revision can still be restored. docs/recording-format.md specifies it. */
 #ifndef SW_SIM_STORE_SAVED_STATE_H
 #define SW_SIM_STORE_SAVED_STATE_H
 
