@@ -21,6 +21,7 @@ net_sources =
 net_generated =
 client_sources =
 sim_sources =
+sim_simd_sources =
 rules_sources =
 program_sources =
 console_sources =
@@ -78,7 +79,7 @@ pkgconfig_DATA = packaging/seaway.pc packaging/seaway-client.pc
 
 if WITH_BULLET
 noinst_LTLIBRARIES += libsim.la librules.la libprogram.la libconsole.la libserver.la
-libsim_la_SOURCES = $(sim_sources)
+libsim_la_SOURCES = $(sim_sources) $(sim_simd_sources)
 if X86_64
 noinst_LTLIBRARIES += libsim_avx2.la libsim_avx512.la
 libsim_avx2_la_SOURCES = $(sim_simd_sources)

@@ -1,11 +1,13 @@
 /* The track, read by a build whose forces differ from those of the build that recorded it. This
  * program is linked with a wrapper around the step, which adds a drag and a push when asked. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "kernel/body/step.h"
 #include "kernel/list.h"
 #include "replay/file/track_reader.h"
 #include "replay/motion.h"
+#include "replay/tracking.h"
 #include "tests/replay/session.h"
 
 enum { TICKS = 400, MOST_SLOTS = 12 };
@@ -272,6 +274,70 @@ TEST(a_ray_between_ticks_does_not_meet_a_body_on_its_way_to_a_teleport)
     ck_assert_uint_eq(ray_down(sim, (sw_time){TELEPORT - 1, 0x8000}, at[0], at[2]), before->id);
     ck_assert_uint_eq(ray_down(sim, (sw_time){TELEPORT, 0}, 50, 90), before->id);
     sw_replay_close(replay);
+}
+
+/* The writer works on eight curves at once and the reader on one. The crowd fills two stretches. */
+TEST_LOOP(a_reader_has_the_very_curves_of_the_writer_on_any_processor, SW_COUNT(rates))
+{
+    sw_sim *sim = NULL;
+    ASSERT_OK(sw_sim_create(
+        test_world("tick_rate: %u\nseas: {swell: {height: 2, period: 5, count: 4}}\n"
+                   "water: [{name: ocean, kind: ocean, sea: swell}]\n"
+                   "models: {crate: {shapes: [{box: 1}], density: 0.5}}\n"
+                   "bodies:\n"
+                   "- {model: crate, spin: [1, -3, 0], grid: {count: [41, 1, 1], step: 7}}\n"
+                   "- {model: crate, at: [0, 9, 9], motion: static, grid: {count: [1990, 1, 1], "
+                   "step: 3}}\n"
+                   "- {model: crate, at: [0, 9, 20], motion: kinematic, velocity: [1, 0, 0]}\n"
+                   "- {model: crate, at: [9e5, 1, 0], rotation: [1, 0, 1, 0], grid: {count: [27, "
+                   "1, 1], step: 7}}\n",
+                   rates[_i]),
+        NULL, &sim, &error));
+    sw_track_writer writers[2] = {{.plain = false}, {.plain = true}};
+    sw_writer out[2] = {0};
+    sw_track_reader reader = {0};
+    sw_track_record_checkpoint(&writers[1], sim, &out[1]);
+    sw_track_record_checkpoint(&writers[0], sim, &out[0]);
+    ASSERT_OK(sw_track_read_checkpoint(&reader,
+                                       (sw_reader){.bytes = out[0].bytes, .size = out[0].size}, 0,
+                                       rates[_i], sw_sim_table(sim), &error));
+    size_t far = 0;
+    for (uint64_t tick = 1; tick <= 80; tick++) {
+        ASSERT_OK(sw_sim_step(sim, &error));
+        for (int i = 0; i < 2; i++) {
+            out[i].size = 0;
+            sw_track_record_tick(&writers[i], sim, &out[i]);
+        }
+        ck_assert(out[0].size == out[1].size &&
+                  memcmp(out[0].bytes, out[1].bytes, out[0].size) == 0);
+        sw_reader section = {.bytes = out[0].bytes, .size = out[0].size};
+        sw_track_entry entry;
+        do {
+            ASSERT_OK(sw_track_read_entry(&reader, &section, tick, &entry, &error));
+        } while (entry.kind != SW_TRACK_END);
+        ASSERT_OK(sw_track_read_poses(&reader, section, tick, &error));
+        for (size_t slot = 0; slot < reader.curves.count; slot++) {
+            const sw_track_curve *read = &reader.curves.at[slot],
+                                 *made = &writers[0].curves.at[slot];
+            bool same = read->tick == made->tick;
+            for (int i = 0; i < SW_LANES; i++) {
+                same &= read->value[i] == made->value[i] && read->rate[i] == made->rate[i] &&
+                        read->acceleration[i] == made->acceleration[i];
+            }
+            REQUIRE(same, "slot %zu differs at tick %d", slot, (int)tick);
+            const sw_body_state *had = &sw_sim_table(sim).states[slot];
+            sw_body_state shown;
+            sw_track_evaluate(read, tick, rates[_i], (sw_v3){0}, &shown);
+            far += sw_v3_distance(sw_v3_load(shown.position), sw_v3_load(had->position)) > 0.01;
+        }
+    }
+    ck_assert_uint_lt(far, 80 * (41 + 27) / 100); /* of the poses of those that float */
+    for (int i = 0; i < 2; i++) {
+        sw_track_writer_free(&writers[i]);
+        free(out[i].bytes);
+    }
+    sw_track_reader_free(&reader);
+    sw_sim_destroy(sim);
 }
 
 TEST(bodies_at_rest_add_no_bytes)

@@ -3,7 +3,8 @@
  *
  * Writer and reader keep the same parabola for each body: dead reckoning, with an alpha-beta-gamma
  * filter. Ten times a second a *sample* corrects it, and a *key* can at any tick where it would
- * miss. So a tick needs nothing that comes after it. The arithmetic here is part of the format. */
+ * miss. So a tick needs nothing that comes after it. The arithmetic here is part of the format, and
+ * track_samples.c repeats it for eight curves at once. */
 #ifndef SW_REPLAY_FILE_TRACK_H
 #define SW_REPLAY_FILE_TRACK_H
 

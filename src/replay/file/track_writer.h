@@ -2,13 +2,12 @@
 #ifndef SW_REPLAY_FILE_TRACK_WRITER_H
 #define SW_REPLAY_FILE_TRACK_WRITER_H
 
-#include "kernel/list.h"
 #include "replay/file/track.h"
+#include "replay/file/track_bits.h"
 #include "sim/store/body_table.h"
 
-/* What a reader knows of one slot. */
+/* What a reader knows of one slot, beside its curve. */
 typedef struct sw_written_body {
-    sw_track_curve curve;
     sw_body_id id;
     const sw_model *model;
     uint32_t settings_hash;
@@ -16,23 +15,16 @@ typedef struct sw_written_body {
     uint8_t motion;
 } sw_written_body;
 
-/* Codes of any length, least significant bit first. */
-typedef struct sw_track_bits {
-    SW_LIST_OF(uint8_t) bytes; /* `count` is not used */
-    size_t at;                 /* in bits */
-    uint64_t last;             /* the bits of the byte that is not yet whole */
-    bool failed;               /* memory ran out */
-} sw_track_bits;
-
-/* Starts zeroed, but for `flags`. */
+/* Starts zeroed, but for `flags` and `plain`. */
 typedef struct sw_track_writer {
     uint8_t flags;
+    bool plain; /* it uses the baseline instruction set, which gives the same bytes */
     bool started;
     uint64_t tick;                      /* the last that was written */
     SW_LIST_OF(sw_written_body) bodies; /* by slot */
+    SW_LIST_OF(sw_track_curve) curves;  /* by slot, and a group more; zeroes for an empty one */
     /* By slot: for how many more samples its curve is checked at every tick. */
     SW_LIST_OF(uint8_t) watched;
-    SW_LIST_OF(uint32_t) visits; /* of one tick */
     sw_track_bits keys, samples;
     uint32_t after_key; /* the slot after that of the tick's last key */
 } sw_track_writer;

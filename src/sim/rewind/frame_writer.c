@@ -1,18 +1,17 @@
 /* Writes a tick's frame, eight slots at a time. */
+#include "kernel/columns.h"
 #include "kernel/prefetch.h"
 #include "sim/rewind/records.h"
 
 #define AHEAD ((size_t)2) /* eights, of memory that is asked for early */
 
-typedef double wide __attribute__((vector_size(32)));
 typedef int64_t wide_mask __attribute__((vector_size(32)));
-typedef float narrow __attribute__((vector_size(16)));
 typedef uint8_t bytes32 __attribute__((vector_size(32)));
 
 /* Eight states, a lane for each. */
 typedef struct columns {
-    wide position[3][2];
-    sw_f8 rotation[4], velocity[3], spin[3];
+    sw_d4 position[3][2];
+    sw_f8 rotation[4], velocity[4], spin[4]; /* the fourth of a vector is not used */
 } columns;
 
 _Static_assert(offsetof(sw_body_state, velocity) == offsetof(sw_body_state, rotation) + 16 &&
@@ -20,82 +19,10 @@ _Static_assert(offsetof(sw_body_state, velocity) == offsetof(sw_body_state, rota
                    offsetof(sw_body_state, spin) + 16 <= sizeof(sw_body_state),
                "each is loaded as four floats");
 
-SW_INLINE sw_f8 load_pair(const sw_body_state *state, size_t offset)
-{
-    narrow low, high;
-    memcpy(&low, (const char *)state + offset, sizeof low);
-    memcpy(&high, (const char *)(state + 4) + offset, sizeof high);
-#ifdef __AVX__
-    return _mm256_set_m128(high, low);
-#else
-    return (sw_f8){low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
-#endif
-}
-
-SW_INLINE void load_floats(const sw_body_state *states, size_t offset, int count, sw_f8 *to)
-{
-    sw_f8 rows[4];
-    SW_UNROLLED
-    for (int i = 0; i < 4; i++) {
-        rows[i] = load_pair(states + i, offset);
-    }
-    const sw_f8 a = __builtin_shufflevector(rows[0], rows[1], 0, 8, 1, 9, 4, 12, 5, 13);
-    const sw_f8 b = __builtin_shufflevector(rows[2], rows[3], 0, 8, 1, 9, 4, 12, 5, 13);
-    const sw_f8 c = __builtin_shufflevector(rows[0], rows[1], 2, 10, 3, 11, 6, 14, 7, 15);
-    const sw_f8 d = __builtin_shufflevector(rows[2], rows[3], 2, 10, 3, 11, 6, 14, 7, 15);
-    to[0] = __builtin_shufflevector(a, b, 0, 1, 8, 9, 4, 5, 12, 13);
-    to[1] = __builtin_shufflevector(a, b, 2, 3, 10, 11, 6, 7, 14, 15);
-    to[2] = __builtin_shufflevector(c, d, 0, 1, 8, 9, 4, 5, 12, 13);
-    if (count > 3) {
-        to[3] = __builtin_shufflevector(c, d, 2, 3, 10, 11, 6, 7, 14, 15);
-    }
-}
-
-SW_INLINE void load_positions(const sw_body_state *states, wide to[3][2])
-{
-    SW_UNROLLED
-    for (int half = 0; half < 2; half++) {
-        wide rows[4]; /* the last lane is not used */
-        SW_UNROLLED
-        for (int i = 0; i < 4; i++) {
-            memcpy(&rows[i],
-                   (const char *)&states[4 * half + i] + offsetof(sw_body_state, position),
-                   sizeof *rows);
-        }
-        const wide a = __builtin_shufflevector(rows[0], rows[1], 0, 4, 2, 6);
-        const wide b = __builtin_shufflevector(rows[2], rows[3], 0, 4, 2, 6);
-        const wide c = __builtin_shufflevector(rows[0], rows[1], 1, 5, 3, 7);
-        const wide d = __builtin_shufflevector(rows[2], rows[3], 1, 5, 3, 7);
-        to[0][half] = __builtin_shufflevector(a, b, 0, 1, 4, 5);
-        to[1][half] = __builtin_shufflevector(c, d, 0, 1, 4, 5);
-        to[2][half] = __builtin_shufflevector(a, b, 2, 3, 6, 7);
-    }
-}
-
-/* The nearest whole numbers, for lanes within 2^22 either way. Any other gives some number. */
-SW_INLINE sw_u8 whole(sw_f8 v)
-{
-    return (sw_u8)(v + 0x1.8p23F) - 0x4B400000U; /* the bits of that constant */
-}
-
-SW_INLINE sw_f8 floats(sw_u8 v)
-{
-    return __builtin_convertvector((sw_i8)v, sw_f8);
-}
-
-SW_INLINE wide widen(sw_f8 v, int half)
-{
-#ifdef __AVX__
-    return _mm256_cvtps_pd(half ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v));
-#else
-    return (wide){v[4 * half], v[4 * half + 1], v[4 * half + 2], v[4 * half + 3]};
-#endif
-}
-
 SW_INLINE uint32_t wide_bits(wide_mask mask)
 {
 #ifdef __AVX__
-    return (uint32_t)_mm256_movemask_pd((wide)mask);
+    return (uint32_t)_mm256_movemask_pd((sw_d4)mask);
 #else
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
@@ -113,8 +40,8 @@ SW_INLINE void pack_spins(sw_f8 spin[3], sw_u8 packed[2])
     sw_u8 steps[3];
     SW_UNROLLED
     for (int i = 0; i < 3; i++) {
-        steps[i] = whole(spin[i] * per_step);
-        spin[i] = floats(steps[i]) * (sw_f8)step;
+        steps[i] = sw_f8_whole(spin[i] * per_step);
+        spin[i] = sw_f8_of(steps[i]) * (sw_f8)step;
     }
     packed[0] = (steps[0] & SW_SPIN_MASK) | steps[2] << SW_SPIN_BITS;
     packed[1] = (steps[1] & SW_SPIN_MASK) |
@@ -129,7 +56,7 @@ SW_INLINE uint32_t find_twists(const sw_u8 rotation[4], const sw_f8 spin[3],
     sw_f8 q[4], h[3], guess[4];
     SW_UNROLLED
     for (int i = 0; i < 4; i++) {
-        q[i] = floats(rotation[i]);
+        q[i] = sw_f8_of(rotation[i]);
     }
     SW_UNROLLED
     for (int i = 0; i < 3; i++) {
@@ -142,7 +69,7 @@ SW_INLINE uint32_t find_twists(const sw_u8 rotation[4], const sw_f8 spin[3],
     for (int i = 0; i < 4; i++) {
         sw_u8 miss;
         memcpy(&miss, before->rotation[i], sizeof miss);
-        miss += 2 - whole(guess[i]);
+        miss += 2 - sw_f8_whole(guess[i]);
         any |= miss;
         *twists |= miss << 2 * i;
     }
@@ -158,9 +85,10 @@ SW_INLINE uint32_t find_swerves(const columns *now, const sw_past_poses *before,
         wide_mask differs = {0};
         SW_UNROLLED
         for (int i = 0; i < 3; i++) {
-            wide from;
+            sw_d4 from;
             memcpy(&from, &before->position[i][4 * half], sizeof from);
-            differs |= now->position[i][half] - widen(now->velocity[i], half) * seconds != from;
+            differs |=
+                now->position[i][half] - sw_d4_of_floats(now->velocity[i], half) * seconds != from;
         }
         lanes |= wide_bits(differs) << 4 * half;
     }
@@ -174,7 +102,7 @@ SW_INLINE void store_motions(const sw_body_state *states, const sw_u8 spins[2], 
     SW_UNROLLED
     for (int i = 0; i < SW_LANES; i++) {
         memcpy((char *)to + i * (int)sizeof *to->velocities,
-               (const char *)&states[i] + offsetof(sw_body_state, velocity), sizeof(narrow));
+               (const char *)&states[i] + offsetof(sw_body_state, velocity), sizeof(sw_f4));
     }
     memcpy(to->spins[0], &spins[0], sizeof *spins);
     memcpy(to->spins[1], &spins[1], sizeof *spins);
@@ -233,19 +161,21 @@ SW_INLINE void write_extra(group_writer *group, uint64_t bit, const sw_past_pose
 SW_INLINE void write_eight(group_writer *group, uint32_t first, const sw_body_state *states,
                            sw_past_poses *latest, sw_past_motions *motions)
 {
+    const void *const rows[SW_LANES] = {states,     states + 1, states + 2, states + 3,
+                                        states + 4, states + 5, states + 6, states + 7};
     columns now;
-    load_floats(states, offsetof(sw_body_state, rotation), 4, now.rotation);
-    load_floats(states, offsetof(sw_body_state, spin), 3, now.spin);
+    sw_columns_load(rows, offsetof(sw_body_state, rotation), now.rotation);
+    sw_columns_load(rows, offsetof(sw_body_state, spin), now.spin);
     sw_u8 rotation[4], spins[2], twists;
     SW_UNROLLED
     for (int i = 0; i < 4; i++) {
-        rotation[i] = whole(now.rotation[i] * SW_ROTATION_SCALE);
+        rotation[i] = sw_f8_whole(now.rotation[i] * SW_ROTATION_SCALE);
     }
     sw_u8 motion = (sw_u8)now.spin[0] | (sw_u8)now.spin[1] | (sw_u8)now.spin[2];
     pack_spins(now.spin, spins);
     const uint64_t twisted = find_twists(rotation, now.spin, latest, group->seconds, &twists);
     SW_PREFETCH_ITEM(latest, AHEAD);
-    load_floats(states, offsetof(sw_body_state, velocity), 3, now.velocity);
+    sw_columns_load(rows, offsetof(sw_body_state, velocity), now.velocity);
     motion |= (sw_u8)now.velocity[0] | (sw_u8)now.velocity[1] | (sw_u8)now.velocity[2];
     if (~sw_i8_bits((motion | (twists ^ SW_NO_TWIST)) == 0) & 0xFF & group->taken >> first) {
         store_motions(states, spins, twists, motions);
@@ -255,7 +185,7 @@ SW_INLINE void write_eight(group_writer *group, uint32_t first, const sw_body_st
 
     sw_prefetch(states, (AHEAD * SW_LANES + SW_LANES / 2) * sizeof *states,
                 SW_LANES / 2 * sizeof *states);
-    load_positions(states, now.position);
+    sw_columns_load_point(rows, offsetof(sw_body_state, position), now.position);
     const uint64_t swerved = find_swerves(&now, latest, group->seconds);
     group->kept.keyed |= twisted << first & group->taken;
     for (uint64_t left = (group->kept.keyed | (swerved << first & group->taken)) >> first & 0xFF;
@@ -265,8 +195,8 @@ SW_INLINE void write_eight(group_writer *group, uint32_t first, const sw_body_st
     }
     SW_UNROLLED
     for (int i = 0; i < 3; i++) {
-        memcpy(latest->position[i], &now.position[i][0], sizeof(wide));
-        memcpy(latest->position[i] + 4, &now.position[i][1], sizeof(wide));
+        memcpy(latest->position[i], &now.position[i][0], sizeof(sw_d4));
+        memcpy(latest->position[i] + 4, &now.position[i][1], sizeof(sw_d4));
     }
     SW_UNROLLED
     for (int i = 0; i < 4; i++) {
