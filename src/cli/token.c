@@ -11,6 +11,7 @@
 
 #include "cli/cli.h"
 #include "cli/output.h"
+#include "cli/remote.h"
 #include "kernel/bounds.h"
 #include "kernel/error.h"
 #include "kernel/labels.h"
@@ -19,7 +20,18 @@
 
 #define TEN_YEARS 315576000
 
+#define ASKING_SECONDS 60
+
+/* A body whose ID the server must be asked for. */
+typedef struct named_body {
+    char name[SW_NAME_SIZE];
+    sw_body_id *id;
+} named_body;
+
 typedef struct arguments {
+    cli_remote remote;
+    named_body named[2 * SW_TOKEN_BODIES];
+    size_t named_count;
     const char *new_key, *key_file, *check;
     const char *describes_token; /* the last option given that does */
     const char *match_flag;      /* set if --match was given */
@@ -28,17 +40,35 @@ typedef struct arguments {
     uint64_t lifetime;
 } arguments;
 
-static void add_body(struct argp_state *state, const char *flag, const char *text, void *member)
+static void add_body(struct argp_state *state, const char *flag, const char *text, arguments *given,
+                     sw_body_id bodies[SW_TOKEN_BODIES])
 {
-    sw_body_id *bodies = member;
-    for (size_t i = 0; i < SW_TOKEN_BODIES; i++) {
-        if (bodies[i] == 0) {
-            bodies[i] = sw_flag_integer(state, flag, text, 1, SW_MAX_ID);
-            return;
-        }
+    sw_body_id *id = bodies;
+    while (id < bodies + SW_TOKEN_BODIES && *id != 0) {
+        id++;
     }
-    argp_error(state, "%s: a token has the limit of %d; `seaway ctl grant` gives more", flag,
-               SW_TOKEN_BODIES);
+    if (id == bodies + SW_TOKEN_BODIES) {
+        argp_error(state, "%s: a token has the limit of %d; `seaway ctl grant` gives more", flag,
+                   SW_TOKEN_BODIES);
+    } else if (text[strspn(text, "0123456789")] == '\0') {
+        *id = sw_flag_integer(state, flag, text, 1, SW_MAX_ID);
+    } else {
+        named_body *named = &given->named[given->named_count++];
+        sw_flag_name(state, flag, text, named->name);
+        named->id = id;
+        *id = SW_MAX_ID; /* which keeps its place */
+    }
+    given->describes_token = "body";
+}
+
+static void add_steered(struct argp_state *state, const char *flag, const char *text, void *values)
+{
+    add_body(state, flag, text, values, ((arguments *)values)->def.steers);
+}
+
+static void add_seen(struct argp_state *state, const char *flag, const char *text, void *values)
+{
+    add_body(state, flag, text, values, ((arguments *)values)->def.sees);
 }
 
 static void check_combination(struct argp_state *state, void *values)
@@ -67,10 +97,10 @@ static const sw_option options[] = {
     {"player", "ID", "The game's ID for the player (default: the server's)", CLAIM(def.player),
      .min = 1, .max = SW_MAX_ID},
     {"lifetime", "S", "Seconds until it expires (default 3600)", CLAIM(lifetime), .max = TEN_YEARS},
-    {"steer", "ID", "The ID of a body that it may steer; up to 8 times", CLAIM(def.steers),
-     .parse = add_body},
-    {"see", "ID", "The ID of a body that it sees at any distance; likewise", CLAIM(def.sees),
-     .parse = add_body},
+    {"steer", "BODY",
+     "A body that it may steer; up to 8 times. The server is asked for a name's ID",
+     .parse = add_steered},
+    {"see", "BODY", "A body that it sees at any distance; likewise", .parse = add_seen},
     {"reusable", NULL, "Admit any number of clients, as tools need", CLAIM(def.reusable)},
     {"match", "NAME",
      "Admit only to a server that was given this --match; with --check, judge as that server would",
@@ -136,10 +166,35 @@ static void print_claims(const sw_token_def *def, const char *token, bool json)
     json_decref(claims);
 }
 
-static sw_status use_key(arguments *given, sw_error *error)
+/* It joins as an observer, with a token of its own making unless it was given one. */
+static sw_status find_named_bodies(arguments *given, const uint8_t key[SW_KEY_SIZE],
+                                   sw_client **client, sw_error *error)
 {
-    uint8_t key[SW_KEY_SIZE];
-    SW_TRY(sw_key_load(given->key_file, key, error));
+    char token[SW_TOKEN_SIZE];
+    sw_token_def own = sw_token_def_default();
+    own.role = SW_ROLE_OBSERVER;
+    own.expires = (uint64_t)time(NULL) + ASKING_SECONDS;
+    memcpy(own.match, given->def.match, sizeof own.match);
+    SW_TRY(sw_token_make(key, &own, token, error));
+    const cli_remote remote = {given->remote.server,
+                               given->remote.token ? given->remote.token : token};
+    sw_status status = cli_remote_connect(&remote, SW_FOLLOW_NOTHING, client, error);
+    if (status != SW_OK) {
+        sw_error_locate(error, "only a running server can give the ID of \"%s\"",
+                        given->named[0].name);
+    }
+    for (size_t i = 0; status == SW_OK && i < given->named_count; i++) {
+        sw_query query = sw_query_default(SW_QUERY_BODY);
+        sw_reply reply;
+        memcpy(query.name, given->named[i].name, sizeof query.name);
+        status = cli_remote_ask(*client, &query, &reply, error);
+        *given->named[i].id = status == SW_OK ? ((const sw_inspection *)reply.answers)->id : 0;
+    }
+    return status;
+}
+
+static sw_status use_key(arguments *given, const uint8_t key[SW_KEY_SIZE], sw_error *error)
+{
     const uint64_t now = (uint64_t)time(NULL);
     if (given->check) {
         sw_token_def claims = sw_token_def_default();
@@ -163,16 +218,29 @@ int cli_token(int argc, char **argv)
 {
     static const sw_command_line line = {
         .options = options,
+        .base = &cli_remote_options,
         .check = check_combination,
         .doc = "Make a server's key, or a join token for a server that has one.\v"
                "  seaway token --new-key server.key\n"
-               "  seaway token --key-file server.key --player 42 --steer 131072\n"
+               "  seaway token --key-file server.key --player 42 --steer skiff\n"
                "  seaway token --key-file server.key --role admin --reusable"};
     arguments given = {.def = sw_token_def_default(), .lifetime = 3600};
     sw_options_parse(&line, argc, argv, &given);
     sw_error error;
-    const sw_status status =
-        given.new_key ? make_key(given.new_key, &error) : use_key(&given, &error);
+    if (given.new_key) {
+        return make_key(given.new_key, &error) == SW_OK ? SW_EXIT_DONE : cli_fail(&error);
+    }
+    uint8_t key[SW_KEY_SIZE];
+    cli_exit_on_failure(sw_key_load(given.key_file, key, &error), &error);
+    if (given.named_count > 0) {
+        sw_client *client = NULL;
+        const sw_status found = find_named_bodies(&given, key, &client, &error);
+        sw_client_destroy(client);
+        if (found != SW_OK) {
+            return cli_fail_remote(&error);
+        }
+    }
+    const sw_status status = use_key(&given, key, &error);
     if (status == SW_OK) {
         return SW_EXIT_DONE;
     }

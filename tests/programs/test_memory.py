@@ -98,3 +98,18 @@ def test_simulate_finishes_its_recording(world, tmp_path):
             process.kill()
     assert process.returncode == 2 and "hash" not in output
     check_finished_and_resumes(path, message)
+
+
+def test_check_says_so_when_memory_runs_out_amid_the_collision_shapes(world):
+    boxes = ", ".join(f"{{box: 1, at: [{i}, 0, 0], buoyant: false}}" for i in range(16))
+    path = world(f"models:\n  m: &m {{pontoons: [{{at: [0, 0, 0], radius: 1}}], shapes: [{boxes}]}}\n"
+                 + "".join(f"  m{i}: *m\n" for i in range(1200)))
+    low, high = 64 * MB, 320 * MB
+    while high - low > 4 * MB:  # it closes in on the least that will do, where Bullet would fail
+        cap = (low + high) // 2
+        done = subprocess.run([BUILD / "seaway", "check", path], capture_output=True, text=True,
+                              preexec_fn=lambda cap=cap: resource.setrlimit(resource.RLIMIT_AS,
+                                                                            (cap, cap)))
+        assert done.returncode == 0 or done.returncode == 2 and "out of memory" in done.stderr
+        low, high = (cap, high) if done.returncode else (low, cap)
+    assert 64 * MB < low and high < 320 * MB

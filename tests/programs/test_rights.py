@@ -74,6 +74,20 @@ def test_rights_survive_a_kill_and_are_exported(daemon, world, tmp_path):
     assert table[0].split() == list(joins[0]) and len(table) == len(joins) + 1
 
 
+def test_a_token_takes_bodies_by_name_from_the_running_server(daemon, world, tmp_path):
+    key, token = new_key(tmp_path)
+    path = world("models: {crate: {shapes: [{box: 1}]}}\n"
+                 "bodies: [{name: a, model: crate, motion: static}, {name: b, model: crate}]")
+    server = daemon(path, "--key-file", key, "--match", "m")
+    asking = ["token", "--key-file", key, "--match", "m", "--server", server.address]
+    [made] = seaway_json(*asking, "--steer", "b", "--steer", 7, "--see", "a")
+    assert (made["steers"], made["sees"]) == ([SECOND, 7], [FIRST])
+    ctl(server, made["token"], "controls", SECOND, "--throttle", 1)
+    assert '"c"' in seaway(*asking, "--steer", "c", status=4).stderr
+    other = seaway(*asking, "--steer", "b", "--match", "other", status=4)
+    assert 'only a running server can give the ID of "b"' in other.stderr and not other.stdout
+
+
 def test_an_id_of_a_lost_tick_is_not_given_again_after_two_crashes(daemon, world, tmp_path):
     path = tmp_path / "run.swr"
     ids = []

@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 
 #define CONNECTION_BYTES ((size_t)64 << 20)
+#define MODEL_BYTES ((size_t)4 << 20)
+#define TABLE_BYTES 512    /* for each shape, when the tables that list them double */
 #define ANY_DISTANCE 1.0e6 /* metres */
 
 /* Bullet's capsules and cylinders lie along z, and ours along y. */
@@ -26,16 +28,21 @@ static b3SharedMemoryStatusHandle submit(sw_bullet *bullet, b3SharedMemoryComman
     return status && b3GetStatusType(status) == expected ? status : NULL;
 }
 
-/* Bullet does not survive a failed allocation, so this looks for room first. */
+/* Bullet does not survive a failed allocation, so room is looked for before each that is large. */
+static bool has_room(size_t size)
+{
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
 sw_bullet *sw_bullet_open(void)
 {
-    void *room =
-        mmap(NULL, CONNECTION_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED) {
-        return NULL;
-    }
-    munmap(room, CONNECTION_BYTES);
-    return (sw_bullet *)b3ConnectPhysicsDirect();
+    return has_room(CONNECTION_BYTES) ? (sw_bullet *)b3ConnectPhysicsDirect() : NULL;
+}
+
+bool sw_bullet_has_room_for_model(size_t shapes)
+{
+    return has_room(MODEL_BYTES + shapes * TABLE_BYTES);
 }
 
 void sw_bullet_close(sw_bullet *bullet)

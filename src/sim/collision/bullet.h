@@ -11,6 +11,9 @@ typedef struct sw_bullet sw_bullet;
 sw_bullet *sw_bullet_open(void);
 void sw_bullet_close(sw_bullet *bullet);
 
+/* Ask before adding a model's shapes, with the number that all connections together have. */
+bool sw_bullet_has_room_for_model(size_t shapes);
+
 /* Adds a collider's shape, shrunk by its inset, and gives its ID; -1 on failure. IDs count up from
  * 0. The shape lies about the piece's centre, and `rotation` turns it into the model's axes. */
 int sw_bullet_add_shape(sw_bullet *bullet, const sw_collider *collider, const sw_convex *piece,

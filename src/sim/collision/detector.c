@@ -84,6 +84,9 @@ static bool add_model(sw_detector *detector, const sw_model *model)
     const uint32_t index = (uint32_t)detector->models.count++;
     detector->models.at[index] = pieces;
     pieces->first_shape = (uint32_t)detector->shapes.count;
+    if (!sw_bullet_has_room_for_model(detector->shapes.count * detector->connection_count)) {
+        return false;
+    }
     for (uint32_t i = 0; i < pieces->count; i++) {
         if (!add_shape(detector, sw_model_piece_collider(model, i), &pieces->at[i])) {
             return false;
