@@ -31,6 +31,8 @@ export interface ConnectOptions {
   role?: Role;
   /** Whether to join again after a loss; true. */
   reconnect?: boolean;
+  /** Whether a page that is reloaded joins as the same client, and so as the same player; false. */
+  remember?: boolean;
   /** Of silence, after which the connection counts as lost; 5,000. */
   timeoutMs?: number;
   /** How far away bodies are in view; 1,000. */

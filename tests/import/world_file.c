@@ -155,6 +155,22 @@ TEST(a_model_that_cannot_float_is_warned_of_once_by_name)
     sw_world_destroy(world);
 }
 
+/* A punt of 4 x 2 m, with a thwart amidships. Its floor alone bears 400 kg. */
+TEST_LOOP(an_open_boat_that_would_float_swamped_is_warned_of, 4)
+{
+    static const char *const keys[] = {"mass: 500", "mass: 500, hull: {box: [4, 0.6, 2]}",
+                                       "mass: 300", "density: 0.9"};
+    sw_world *world = test_world(
+        "models: {punt: {%s, shapes: [{box: [4, 0.05, 2], at: [0, -0.275, 0]},"
+        " {box: [4, 0.6, 0.05], at: [0, 0, 0.975]}, {box: [4, 0.6, 0.05], at: [0, 0, -0.975]},"
+        " {box: [0.05, 0.6, 2], at: [1.975, 0, 0]}, {box: [0.05, 0.6, 2], at: [-1.975, 0, 0]},"
+        " {box: [0.3, 0.05, 2], at: [0, 0.2, 0]}]}}\n",
+        keys[_i]);
+    const char *warning = sw_world_warning(world, 0);
+    ck_assert(_i == 0 ? warning && strstr(warning, "models.punt: is open above") : !warning);
+    sw_world_destroy(world);
+}
+
 TEST_LOOP(the_world_may_be_named_first_in_a_joint, 2)
 {
     static const char *const ends[] = {"at: [0, -9, 0]", "at: [0, -9, 0], to: [1, 2, 3]"};

@@ -280,6 +280,15 @@ end)""")
     seaway("replay", "verify", file)
 
 
+def test_a_timeline_that_grows_long_is_warned_of(game, daemon):
+    server = daemon(game("""seaway.on('tick', function(tick)
+      for i = 1, tick <= 26 and 2000 or 0 do seaway.change_water{kind = 'wind', speed = 5} end
+      if tick == 30 then print('blown') end
+    end)"""))
+    wait_for(server, "blown")
+    assert server.log().count("change the water less often") == 1
+
+
 def test_a_reload_replaces_the_script_only_if_it_loads(game, daemon, tmp_path):
     file = tmp_path / "run.swr"
     server = daemon(game(COUNTER), "--record", file, "--http", "127.0.0.1:0")

@@ -118,6 +118,12 @@ def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa
     assert (ann.texts("#scores .me .name"), bob.texts("#scores .me .name")) == ([ANN], [BOB])
     check_picture(ann)
 
+    ship = server.captain(ANN)["ship"]
+    ann.driver.refresh()
+    ann.sign_on(ANN)
+    ann.until(lambda: ann.scores() == scores and ann.texts("#scores .me .name") == [ANN])
+    assert server.captain(ANN)["ship"] == ship
+
     bob.until(lambda: server.captain(BOB)["ship"] != first_ship)
     bob.until(lambda: bob.text("#leaks") == "Sound hull")
     server.send("duel")

@@ -79,6 +79,14 @@ SW_EXPORT(peerUrl) const char *js_peer_url(uint32_t peer)
     return strcmp(move->dialled[peer].url, move->given.url) == 0 ? "" : move->dialled[peer].url;
 }
 
+/* The secret by which a server knows the client again. It may be replaced before the first update.
+ */
+SW_EXPORT(instance) uint8_t *js_instance(void)
+{
+    _Static_assert(sizeof sw_web_client->instance == 16, "lib/connection.js has this size");
+    return sw_web_client->instance;
+}
+
 SW_EXPORT(destroy) void js_destroy(void)
 {
     sw_client_destroy(sw_web_client);

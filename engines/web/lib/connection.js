@@ -8,7 +8,30 @@ import {write} from './write.js';
 const IDLE_MS = 100;
 const PERIOD_MS = 16;
 
-const OWN_OPTIONS = ['token', 'signal', 'onProgress', 'wasm'];
+const OWN_OPTIONS = ['token', 'signal', 'onProgress', 'remember', 'wasm'];
+const INSTANCE_BYTES = 16;
+
+/**
+ * Makes this the client that the tab last had at that address. Where storage is forbidden or
+ * absent, it stays a new one.
+ * @param {import('./core.js').Core} core
+ * @param {string} url
+ */
+function remember(core, url) {
+  const at = core.call.instance();
+  const instance = core.bytes.subarray(at, at + INSTANCE_BYTES);
+  const key = `seaway.instance ${url}`;
+  try {
+    const kept = sessionStorage.getItem(key)?.split(',').map(Number);
+    if (kept?.length === INSTANCE_BYTES) {
+      instance.set(kept);
+    } else {
+      sessionStorage.setItem(key, instance.join());
+    }
+  } catch {
+    // It is only forgotten.
+  }
+}
 
 export class Connection {
   /** @type {import('../index.js').State} */
@@ -48,6 +71,9 @@ export class Connection {
     const def = core.call.options();
     write(core, core.layout.structs.options, def, options, 'connect', OWN_OPTIONS);
     core.check(core.call.create(def, core.putText(url, 'connect')));
+    if (options.remember) {
+      remember(core, url);
+    }
   }
 
   /** @param {string} [token] */

@@ -80,6 +80,7 @@ export type Exports = {memory: WebAssembly.Memory} & Record<
   | '_initialize' | 'describe' | 'noteStated' | 'isRequired' | 'setNumber' | 'setName'
   | 'checkStated'
   | 'errorText' | 'room' | 'loadWorld' | 'options' | 'create' | 'destroy' | 'setToken' | 'received'
+  | 'instance'
   | 'lost' | 'peerUrl' | 'update' | 'nextMessage' | 'statistics'
   | 'bodyName' | 'bodyModel' | 'bodyDetail' | 'findBody' | 'nextJoint' | 'lookFrom' | 'setAxis'
   | 'steer' | 'findChannel' | 'setChannels'

@@ -29,7 +29,7 @@ async function join() {
   const url = `${location.protocol === 'https:' ? 'wss' : 'ws'}://${location.host}/connect`;
   for (;;) {
     try {
-      return await connect(url, {role: 'player'});
+      return await connect(url, {role: 'player', remember: true});
     } catch (error) {
       if (!(error instanceof SeawayError && PASSING.includes(error.status))) {
         throw error;

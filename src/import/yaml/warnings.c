@@ -1,7 +1,9 @@
 /* Warnings for what is valid, but far more often a mistake than meant. */
 #include "import/encoding.h"
 #include "import/yaml/loader.h"
+#include "kernel/body/flood/state.h"
 #include "kernel/body/proportions.h"
+#include "kernel/geometry/trace.h"
 #include "kernel/sort.h"
 #include "kernel/vec.h"
 
@@ -58,9 +60,53 @@ static void warn_of_place(sw_loader *loader, const sw_where *where, const sw_mod
     }
 }
 
+/* Whether the hull walls a point in, and has a floor under it that its weight would sink, but
+ * nothing above it. */
+static bool is_in_open_well(const sw_model *model, sw_v3 point, double bottom)
+{
+    static const sw_v3 sides[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    const sw_trimesh *hull = &model->def->geometry.hull;
+    for (size_t i = 0; i < SW_COUNT(sides); i++) {
+        if (isinf(sw_trace_hull(hull, (sw_trace_ray){point, sides[i]}).distance)) {
+            return false;
+        }
+    }
+    const double drop = sw_trace_hull(hull, (sw_trace_ray){point, {0, -1, 0}}).distance;
+    const sw_v3 size = sw_model_size(model);
+    return isfinite(drop) &&
+           isinf(sw_trace_hull(hull, (sw_trace_ray){point, {0, 1, 0}}).distance) &&
+           model->mass > SW_FRESH_WATER * size.x * size.z * (point.y - drop - bottom);
+}
+
+/* It looks in three places along the middle, as a thwart may be in the way. */
+static bool floats_swamped(const sw_model *model)
+{
+    const sw_trimesh *hull = &model->def->geometry.hull;
+    if (model->float_mode != SW_FLOAT_HULL || model->water_density > 0.0) {
+        return false;
+    }
+    sw_v3 min = {INFINITY, INFINITY, INFINITY}, max = sw_v3_negate(min);
+    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+        min = sw_v3_min(min, sw_v3_loadf(hull->vertices[i]));
+        max = sw_v3_max(max, sw_v3_loadf(hull->vertices[i]));
+    }
+    bool swamped = false;
+    for (int i = 0; i < 3 && !swamped; i++) {
+        sw_v3 point = sw_v3_lerp(min, max, 0.5);
+        point.x += 0.13 * (i - 1) * (max.x - min.x);
+        swamped = is_in_open_well(model, point, min.y);
+    }
+    return swamped;
+}
+
 void sw_warn_of_model(sw_loader *loader, const sw_where *where, const sw_model *model)
 {
     const sw_traits *traits = &model->def->traits;
+    if (floats_swamped(model)) {
+        sw_notes_warn(sw_loader_notes_at(loader, where),
+                      "is open above, so water presses on its inside too and it floats as if "
+                      "swamped; give it a `hull` that closes over its top");
+    }
     for (uint32_t i = 0; i < traits->propeller_count; i++) {
         warn_of_place(loader, where, model, "propellers", i,
                       sw_model_clearance(model, traits->propellers[i].at));

@@ -176,7 +176,7 @@ static sw_trace_hit trace_colliders(const sw_model *model, sw_trace_ray ray)
     return exit;
 }
 
-static sw_trace_hit trace_hull(const sw_trimesh *hull, sw_trace_ray ray)
+sw_trace_hit sw_trace_hull(const sw_trimesh *hull, sw_trace_ray ray)
 {
     sw_trace_hit first = {.distance = INFINITY};
     for (uint32_t i = 0; i < hull->triangle_count; i++) {
@@ -201,7 +201,7 @@ bool sw_model_is_traced_as_hull(const sw_model *model)
 
 static sw_trace_hit trace_solid(const sw_model *model, sw_trace_ray ray)
 {
-    return sw_model_is_traced_as_hull(model) ? trace_hull(&model->def->geometry.hull, ray)
+    return sw_model_is_traced_as_hull(model) ? sw_trace_hull(&model->def->geometry.hull, ray)
                                              : trace_colliders(model, ray);
 }
 
@@ -228,7 +228,8 @@ static bool triangles_hold(const sw_model *model, sw_v3 point)
         odd += (int)(crossings % 2);
     }
     return odd > 3 ||
-           is_outwards(trace_hull(&model->def->geometry.hull, (sw_trace_ray){point, skew}), skew);
+           is_outwards(sw_trace_hull(&model->def->geometry.hull, (sw_trace_ray){point, skew}),
+                       skew);
 }
 
 bool sw_model_holds(const sw_model *model, sw_v3 point)

@@ -37,6 +37,9 @@ float sw_model_reach(const sw_model *model);
  * mesh, so its hull is used, as is the hull of a model that has no solid shape. */
 bool sw_model_is_traced_as_hull(const sw_model *model);
 
+/* The nearest of a hull's triangles, from either side. Its normal is of any length. */
+sw_trace_hit sw_trace_hull(const sw_trimesh *hull, sw_trace_ray ray);
+
 /* Where the ray first crosses the model's surface: inwards, or outwards if it starts inside. */
 sw_trace_hit sw_trace_model(const sw_model *model, sw_trace_ray ray);
 

@@ -114,6 +114,18 @@ static void serve_waiting_queries(sw_server *server)
     sw_queries_serve_waiting(&server->queries, server->endpoint.transport->traffic.bytes_received);
 }
 
+static void warn_of_long_timeline(const sw_server *server)
+{
+    enum { MANY_ITEMS = 50000 };
+    const size_t items = sw_world_item_count(sw_sim_world(server->sim));
+    if (items / MANY_ITEMS > server->uploads.latest.item_count / MANY_ITEMS) {
+        sw_logger_write(server->sessions.logger, SW_LOG_WARNING, "long_timeline",
+                        "the world has %zu items, which the server and each client keep for good; "
+                        "change the water less often, or start a new session",
+                        items);
+    }
+}
+
 sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
 {
     sw_visits_note_time(server, now.ns);
@@ -139,6 +151,7 @@ sw_status sw_core_tick(sw_server *server, sw_server_time now, sw_error *error)
     const uint64_t tick = sw_sim_tick(server->sim);
     bool awaited = sw_commands_collect(&server->commands) || server->rights.skip_tick == tick;
     awaited |= sw_game_collect(server);
+    warn_of_long_timeline(server);
     awaited |= sw_uploads_note_step(&server->uploads, tick);
     awaited |= sw_moderation_reply(&server->moderation);
     awaited |= sw_feed_tick(&server->feed);
