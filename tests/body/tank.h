@@ -57,7 +57,7 @@ sw_load tank_force(const tank *t, sw_force_kind kind);
 /* The hull below y = 0, in the model's frame, by the hydrostatics that `seaway hydro` uses. */
 sw_immersion tank_displaced(const tank *t);
 
-/* Prints a figure that docs/physics.md quotes, if SEAWAY_FIGURES is set. */
+/* Prints a figure that docs/validation.md quotes, if SEAWAY_FIGURES is set. */
 void tank_figure(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Likewise, a point of a curve that scripts/plot-validation draws. */

@@ -374,3 +374,36 @@ TEST(harpoon_strikes_across_a_border)
     ck_assert_double_eq(value_of(holder, SW_HOLDER_BODY, prize, "health"), 75);
     fleet_destroy(trip.fleet);
 }
+
+/* The crates cross one after another, so some are between nodes when their deadline comes. */
+TEST_LOOP(each_deadline_is_met_once_and_a_teleport_takes_cargo_to_another_node, 2)
+{
+    write_rules("seaway.on_deadline('due', function(id, holder)\n"
+                "  if holder == 'body' then\n"
+                "    seaway.set(id, 'met', (seaway.get(id, 'met') or 0) + 1)\n"
+                "  else\n"
+                "    seaway.set_world('met', (seaway.get_world('met') or 0) + 1)\n"
+                "    seaway.place('boat', {at = {300, 0.4, 0}, teleport = true})\n"
+                "  end\n"
+                "end)\n");
+    voyage trip;
+    begin_quietly(&trip,
+                  (fleet_def){.world = RULES
+                              "values: {due: 150}\n" VOYAGE_MODELS
+                              "- {name: boat, model: boat, at: [-300, 0.4, 0]}\n"
+                              "- {name: cargo, model: crate, at: [-300, 1.6, 0]}\n"
+                              "- {name: c, model: crate, at: [-95, 30, 100], gravity_scale: 0,"
+                              " velocity: [30, 0, 0], values: {due: 180},"
+                              " grid: {count: [16, 1, 1], step: 1.5}}\n",
+                              .broker_latency_ms = _i ? 15 : 0.1});
+    WITHIN(&trip, 6, sw_sim_tick(trip.east->sim) > 260);
+    for (int i = 1; i <= 16; i++) {
+        char name[8];
+        snprintf(name, sizeof name, "c-%d", i);
+        ck_assert_double_eq(value_of(trip.east, SW_HOLDER_BODY, id_of(trip.east->sim, name), "met"),
+                            1);
+    }
+    ck_assert_double_eq(value_of(trip.east, SW_HOLDER_WORLD, 0, "met"), 1);
+    ASSERT_NEAR(position_of(trip.east->sim, "cargo").x, 300.0, 3.0);
+    fleet_destroy(trip.fleet);
+}

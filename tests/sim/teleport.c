@@ -286,3 +286,17 @@ TEST(two_laden_ships_change_places_within_a_tick)
     ASSERT_NEAR(position_of(sim, "of_b").x, -3.0, 0.01);
     sw_sim_destroy(sim);
 }
+
+TEST_LOOP(crew_that_boards_or_leaves_in_the_tick_of_a_teleport_does_so_where_the_ship_arrives, 2)
+{
+    sw_sim *sim = sim_of(CALM LADEN_MODELS "bodies: [{name: barge, model: barge, at: [0, 0.08, 0]},"
+                                           " {name: man, model: sailor, at: [-2, 1.5, 1]%s}]",
+                         _i ? ", carrier: barge" : "");
+    run_seconds(sim, 0.5);
+    ASSERT_OK(TELEPORT("barge", .position = {500, 0.08, 0}, .set = SW_PLACE_POSITION));
+    sw_command board = command_for(sim, SW_COMMAND_BOARD, "man");
+    board.as.carrier = _i ? 0 : id_of(sim, "barge");
+    carry_out(sim, &board);
+    ASSERT_NEAR(position_of(sim, "man").x, 498.0, 0.05);
+    sw_sim_destroy(sim);
+}

@@ -59,12 +59,17 @@ static bool is_deck(const sw_bodies *bodies, uint32_t slot)
     return bodies->states[slot].motion != SW_MOTION_STATIC;
 }
 
-/* A person who has a deck follows that by itself. */
+sw_body_id sw_aboard_deck_of(const sw_bodies *bodies, uint32_t slot)
+{
+    const sw_body_id carrier = bodies->states[slot].carrier;
+    const sw_slot *body = &bodies->slots[slot];
+    return carrier == 0 && body->model->walks ? body->extension->person.deck : carrier;
+}
+
 static bool is_loose(const sw_bodies *bodies, uint32_t slot)
 {
-    const sw_slot *body = &bodies->slots[slot];
     return bodies->states[slot].motion == SW_MOTION_DYNAMIC && sw_bodies_holds(bodies, slot) &&
-           !(body->model->walks && body->extension->person.deck != 0);
+           sw_aboard_deck_of(bodies, slot) == 0;
 }
 
 /* How far the box around a body reaches below its centre of mass. */
@@ -126,6 +131,9 @@ static bool index_bodies(sw_aboard *cargo, const sw_bodies *bodies)
 bool sw_aboard_may_be_any(sw_aboard *cargo, const sw_bodies *bodies, uint32_t slot)
 {
     begin_tick(cargo, bodies);
+    if (bodies->meta[slot].rider_count > 0) {
+        return true;
+    }
     if (!is_solid(bodies, slot) || !is_deck(bodies, slot)) {
         return false;
     }
@@ -139,11 +147,14 @@ bool sw_aboard_may_be_any(sw_aboard *cargo, const sw_bodies *bodies, uint32_t sl
     for (size_t i = sw_keyed_find(by_x, cargo->by_x.count, key_of(deck.centre.x - deck.radius));
          i < cargo->by_x.count && by_x[i].key <= last; i++) {
         const uint32_t other = by_x[i].index;
-        if (!has_jumped(bodies, other) && is_solid(bodies, other) && is_loose(bodies, other)) {
-            const nearby_body body = describe(bodies, other);
-            if (body.radius < deck.radius && isfinite(drop_to(bodies, &body, &deck))) {
-                return true;
-            }
+        if (!is_solid(bodies, other) || has_jumped(bodies, other) ||
+            bodies->slots[other].model->outer.radius >= deck.radius) {
+            continue;
+        }
+        const nearby_body body = describe(bodies, other);
+        if (is_loose(bodies, other) ? isfinite(drop_to(bodies, &body, &deck))
+                                    : sw_aboard_deck_of(bodies, other) == bodies->slots[slot].id) {
+            return true;
         }
     }
     return false;

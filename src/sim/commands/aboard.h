@@ -18,7 +18,10 @@ typedef struct sw_aboard {
 
 void sw_aboard_free(sw_aboard *cargo);
 
-/* False only if nothing lies on that body itself. */
+/* The body that a rider or a person follows, or 0. It may have been removed in this tick. */
+sw_body_id sw_aboard_deck_of(const sw_bodies *bodies, uint32_t slot);
+
+/* False if nothing rides, stands or lies on that body itself. */
 bool sw_aboard_may_be_any(sw_aboard *cargo, const sw_bodies *bodies, uint32_t slot);
 
 /* `parents` has the sets of slots that joints hold together. Unites the leader's with those of all

@@ -221,6 +221,21 @@ static bool note_carried(const rigid_move *move)
     return true;
 }
 
+/* A rider, or a person on deck, would follow in the step. But a later command of this tick may take
+ * it off the deck, or fix it there, so it goes at once. */
+static void move_crew(const rigid_move *move, uint32_t slot)
+{
+    sw_bodies *bodies = &move->sim->bodies;
+    const sw_body_id deck = sw_aboard_deck_of(bodies, slot);
+    if (sw_bodies_find(bodies, deck) != SW_NONE && comes_along(move, deck)) {
+        const sw_body_state state = moved_state(move, slot);
+        if (sw_state_check(&state, NULL) == SW_OK) {
+            bodies->states[slot] = state;
+            sw_bodies_note_jump(bodies, slot);
+        }
+    }
+}
+
 sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed, uint32_t set,
                          sw_error *error)
 {
@@ -246,6 +261,8 @@ sw_status sw_do_teleport(sw_sim *sim, uint32_t slot, const sw_body_state *placed
             if (sim->bodies.slots[each].model->walks) {
                 sw_person_let_go(&sim->bodies.slots[each].extension->person);
             }
+        } else if (sim->bodies.slots[each].id != 0) {
+            move_crew(&move, each);
         }
     }
     return SW_OK;
