@@ -140,7 +140,7 @@ def test_two_players_fight_and_play_on(daemon, site, browser, tmp_path):  # noqa
         each.until(lambda: server.ship(name)["sails"][0] > 0.4 or
                    each.press("w", "#stick", up=60))
     bob.say("again")
-    ann.until(lambda: ann.texts("#log .text")[-1] == "again")
+    ann.until(lambda: ann.texts("#log .text") == ["again"])
     assert [line for line in errors(browser) if "WebSocket connection" not in line] == []
     for each in both:
         each.close()
