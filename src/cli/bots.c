@@ -15,7 +15,8 @@
 #define JOINING_NS (60ULL * SW_SECOND_NS)
 
 enum {
-    JOINS_AT_ONCE = 64,
+    HANDSHAKES_AT_ONCE = 16, /* a server takes 32 from one address */
+    JOINS_AT_ONCE = 160,
     TURNS_A_FRAME = 16, /* the clients are spread over them, so the server hears a steady stream */
     MAX_OPEN_QUERIES = 16
 };
@@ -26,6 +27,7 @@ typedef struct bot {
     double position[3];
     double queries_owed;
     uint32_t open_queries;
+    bool welcomed;
     bool ready; /* it has had all its bodies */
 } bot;
 
@@ -33,7 +35,7 @@ struct cli_bots {
     cli_bots_def def;
     cli_bots_totals past; /* and the counts that no client keeps */
     uint64_t turn, turn_ns;
-    uint32_t joining, ready;
+    uint32_t handshaking, joining, ready;
     bot at[];
 };
 
@@ -108,7 +110,9 @@ static sw_status start_bot(cli_bots *bots, bot *one, sw_error *error)
     if (!decodes(bots, one)) {
         sw_replica_skim(sw_client_replica(one->client));
     }
+    bots->handshaking++;
     bots->joining++;
+    one->welcomed = false;
     return sw_replica_look_from(sw_client_replica(one->client), one->position, error);
 }
 
@@ -157,13 +161,24 @@ static sw_status ask(cli_bots *bots, bot *one, sw_error *error)
     return SW_OK;
 }
 
+static bool is_welcomed(const bot *one)
+{
+    sw_connection connection;
+    sw_client_connection(one->client, &connection);
+    return connection.state != SW_CLIENT_CONNECTING;
+}
+
 static sw_status run_frame(cli_bots *bots, bot *one, uint64_t frame, sw_error *error)
 {
     if (!one->client) {
-        if (bots->joining >= JOINS_AT_ONCE) {
+        if (bots->handshaking >= HANDSHAKES_AT_ONCE || bots->joining >= JOINS_AT_ONCE) {
             return SW_OK;
         }
         SW_TRY(start_bot(bots, one, error));
+    }
+    if (!one->welcomed && is_welcomed(one)) {
+        one->welcomed = true;
+        bots->handshaking--;
     }
     if (!one->ready && sw_replica_ready(sw_client_replica(one->client))) {
         one->ready = true;

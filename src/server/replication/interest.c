@@ -1,4 +1,6 @@
 /* Which bodies are in a client's view, and which of those it may predict. */
+#include <stdlib.h>
+
 #include "kernel/vec.h"
 #include "server/replication/view.h"
 
@@ -254,10 +256,24 @@ static void review_entries(sw_view *view)
     }
 }
 
+/* Details are most of a busy server's memory, so they grow by less than other lists do. */
+static bool make_room_for_details(sw_view *view, size_t count)
+{
+    if (count <= view->details.capacity) {
+        return true;
+    }
+    const size_t capacity = count + count / 8 + 8;
+    sw_entry_detail *grown = realloc(view->details.at, capacity * sizeof *grown);
+    if (grown) {
+        view->details.at = grown;
+        view->details.capacity = capacity;
+    }
+    return grown != NULL;
+}
+
 static bool make_room(sw_view *view, size_t entries)
 {
-    return SW_LIST_RESERVE(view->details, entries) &&
-           SW_LIST_RESERVE(view->spare_details, entries) &&
+    return make_room_for_details(view, entries) && SW_LIST_RESERVE(view->spare_details, entries) &&
            (view->options.max_predicted == 0 || SW_LIST_RESERVE(view->distances, entries)) &&
            SW_LIST_RESERVE(view->entries, entries);
 }
