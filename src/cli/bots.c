@@ -11,7 +11,7 @@
 
 #define FRAME_RATE 30
 #define FRAME_NS (SW_SECOND_NS / FRAME_RATE)
-#define FINDING_NS (5ULL * SW_SECOND_NS)
+#define FINDING_NS (4ULL * SW_SECOND_NS)
 #define JOINING_NS (60ULL * SW_SECOND_NS)
 
 enum {
@@ -55,25 +55,67 @@ static uint32_t add_counts(sw_client *client, cli_bots_totals *totals)
     return stats.bodies;
 }
 
-/* Shares the bodies in view evenly among the bots. */
-static void share_bodies(cli_bots *bots, const sw_replica *replica)
+/* Gives the bots their even share of the body that is so far through a list of `count`. Only the
+ * first of them steers it. */
+static void share_body(cli_bots *bots, uint64_t index, uint64_t count, sw_body_id id,
+                       const double position[3])
+{
+    const uint64_t clients = bots->def.clients;
+    const uint64_t first = (index * clients + count - 1) / count;
+    for (uint64_t i = first; i < clients && i * count / clients == index; i++) {
+        bots->at[i].body = i == first ? id : 0;
+        memcpy(bots->at[i].position, position, sizeof bots->at[i].position);
+    }
+}
+
+static void share_drawn_bodies(cli_bots *bots, const sw_replica *replica)
 {
     sw_drawn_body drawn;
     uint64_t count = 0;
     for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
         count++;
     }
-    size_t cursor = 0;
-    uint64_t passed = 0;
-    for (uint32_t i = 0; count > 0 && i < bots->def.clients; i++) {
-        const uint64_t wanted = i * count / bots->def.clients;
-        const bool first_to_it = passed <= wanted;
-        while (passed <= wanted && sw_replica_next_body(replica, &cursor, &drawn)) {
-            passed++;
-        }
-        bots->at[i].body = first_to_it ? drawn.body.id : 0;
-        memcpy(bots->at[i].position, drawn.position, sizeof drawn.position);
+    uint64_t index = 0;
+    for (size_t cursor = 0; index < count && sw_replica_next_body(replica, &cursor, &drawn);) {
+        share_body(bots, index++, count, drawn.body.id, drawn.position);
     }
+}
+
+/* False if the server will not list them for this client. */
+static bool share_listed_bodies(cli_bots *bots, sw_client *client)
+{
+    const sw_query query = sw_query_default(SW_QUERY_BODIES);
+    sw_reply reply;
+    sw_error refusal;
+    if (cli_remote_ask(client, &query, &reply, &refusal) != SW_OK) {
+        return false;
+    }
+    const sw_body_pose *bodies = reply.answers;
+    for (size_t i = 0; i < reply.count; i++) {
+        share_body(bots, i, reply.count, bodies[i].id, bodies[i].position);
+    }
+    return true;
+}
+
+static sw_status await_bodies(sw_client *client, uint64_t most_ns, sw_error *error)
+{
+    const uint64_t end = sw_now_ns() + most_ns;
+    while (!sw_replica_ready(sw_client_replica(client)) && sw_now_ns() < end) {
+        SW_TRY(cli_remote_pump(client, 10, error));
+    }
+    return SW_OK;
+}
+
+/* A view of a large world takes long to fill, and begins with only its middle. */
+static sw_status share_bodies(cli_bots *bots, sw_client *client, sw_error *error)
+{
+    SW_TRY(cli_remote_join(client, error));
+    SW_TRY(await_bodies(client, SW_SECOND_NS, error));
+    if (sw_replica_ready(sw_client_replica(client)) || !share_listed_bodies(bots, client)) {
+        SW_TRY(await_bodies(client, FINDING_NS, error));
+        share_drawn_bodies(bots, sw_client_replica(client));
+    }
+    return SW_OK;
 }
 
 /* One client looks at the whole world, to find where the bodies are. */
@@ -85,12 +127,7 @@ static sw_status find_bodies(cli_bots *bots, sw_error *error)
     def.budget = 10000000;
     sw_client *client;
     SW_TRY(sw_client_create(&def, &client, error));
-    sw_status status = cli_remote_join(client, error);
-    const uint64_t end = sw_now_ns() + FINDING_NS;
-    while (status == SW_OK && !sw_replica_ready(sw_client_replica(client)) && sw_now_ns() < end) {
-        status = cli_remote_pump(client, 10, error);
-    }
-    share_bodies(bots, sw_client_replica(client));
+    const sw_status status = share_bodies(bots, client, error);
     sw_client_destroy(client);
     return status;
 }

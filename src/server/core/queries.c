@@ -1,9 +1,9 @@
 #include "server/core/queries.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
+#include "server/core/query_work.h"
 #include "server/routing/routing.h"
 #include "sim/access.h"
 #include "sim/answers.h"
@@ -18,91 +18,10 @@
 #define SHARE_ON_ARRIVAL 0.15
 #define SMALL_QUERY_NS 50000
 
-/* Of a query's rays, sweeps or point tests, those after this much work are left for the client to
- * ask again. */
-#define LONGEST_ANSWER_NS 1500000
-#define LONGEST_RAY_METRES 50000.0
-#define RAYS_IN_A_SWEEP 10.0 /* as it searches the water */
-#define WIDEST_SWEEP_METRES 100.0
+#define READ_BYTE_NS 1   /* to take it from the socket */
+#define WORST_ESTIMATE 4 /* times too low */
 
 #define LISTING_SECONDS 10 /* for which a list of bodies waits for its reader */
-
-/* Work is charged by estimate, in nanoseconds of a slow machine. */
-#define WORST_ESTIMATE 4 /* times too low */
-#define QUERY_NS 5000
-#define READ_BYTE_NS 1
-#define RAY_METRE_NS 100.0 /* across the ground, as if it skimmed the crests */
-#define PAST_BODY_NS 20    /* for each body that a query passes over without the broad phase */
-#define FOLLOWED_BODY_NS 5 /* for each position that the broad phase catches up with */
-
-/* Cuts the query short where the work would be too much for one answer. */
-static sw_status estimate_probes(int64_t scan_ns, sw_query *query, int64_t *work, sw_error *error)
-{
-    const bool sweeps = query->kind == SW_QUERY_SWEEPS;
-    const double rays = sweeps ? RAYS_IN_A_SWEEP : 1.0;
-    if (sweeps && query->radius > WIDEST_SWEEP_METRES) {
-        return sw_fail(error, SW_LIMIT, "a sweep's radius of %g m is over a server's limit of %g m",
-                       query->radius, WIDEST_SWEEP_METRES);
-    }
-    for (size_t i = 0; i < query->count; i++) {
-        int64_t item = sw_query_type_of(query->kind)->cost_ns + (int64_t)rays * scan_ns;
-        if (query->kind != SW_QUERY_POINT_TESTS) {
-            const double *ray = query->numbers + 6 * i;
-            const double metres = hypot(ray[3] - ray[0], ray[5] - ray[2]);
-            if (rays * metres > LONGEST_RAY_METRES) {
-                return sw_fail(error, SW_LIMIT, "a %s of %g km is over a server's limit of %g km",
-                               sweeps ? "sweep" : "ray", metres / 1000.0,
-                               LONGEST_RAY_METRES / rays / 1000.0);
-            }
-            item += isnan(metres) ? 0 : (int64_t)(RAY_METRE_NS * rays * metres);
-        }
-        if (i > 0 && *work + item > LONGEST_ANSWER_NS) {
-            query->count = i;
-        } else {
-            *work += item;
-        }
-    }
-    return SW_OK;
-}
-
-static bool searches_bodies(const sw_query *query)
-{
-    return sw_query_rewinds(query) && sw_query_type_of(query->kind)->answer == &sw_hit_schema;
-}
-
-static sw_status estimate_work(const sw_queries *queries, sw_query *query, int64_t *work,
-                               sw_error *error)
-{
-    const sw_query_type *type = sw_query_type_of(query->kind);
-    const int64_t bodies = sw_sim_table(queries->sim).slot_count;
-    const int64_t scan_ns =
-        searches_bodies(query) ? PAST_BODY_NS * sw_sim_rewind_load(queries->sim).scanned : 0;
-    *work = QUERY_NS;
-    if (type->answer == &sw_hit_schema && type->numbers > 0) {
-        return estimate_probes(scan_ns, query, work, error);
-    }
-    *work += scan_ns + type->cost_ns * (type->numbers > 0 ? (int64_t)query->count : 1);
-    if (query->kind == SW_QUERY_BODY && query->body == 0) {
-        *work += 20 * bodies; /* the search for its name */
-    }
-    return SW_OK;
-}
-
-/* Known only once a page of bodies is made. To find that there are more, or to copy them, it
- * may have gone over every body. */
-static int64_t work_of_page(const sw_queries *queries, const sw_answer *answer, uint64_t cursor)
-{
-    const sw_query_type *type = sw_query_type_of(answer->kind);
-    if (type->scope != SW_SCOPE_REWIND || !sw_query_lists(type)) {
-        return 0;
-    }
-    if (answer->next == 0) {
-        return type->cost_ns * (int64_t)answer->count;
-    }
-    const int64_t bodies = sw_sim_table(queries->sim).slot_count;
-    return type->cost_ns * (int64_t)type->most +
-           (cursor == 0 || answer->kind == SW_QUERY_OVERLAPS ? PAST_BODY_NS * bodies : 0);
-}
 
 static int64_t share_of_tick(const sw_queries *queries, double share)
 {
@@ -256,10 +175,9 @@ static sw_status find_answer(const sw_queries *queries, sw_listings *listings,
 static sw_status find_and_charge(sw_queries *queries, const sw_query *query, uint64_t cursor,
                                  sw_answer *answer, sw_error *error)
 {
-    const int64_t upkeep =
-        searches_bodies(query) ? FOLLOWED_BODY_NS * sw_sim_rewind_load(queries->sim).followed : 0;
+    const int64_t upkeep = sw_query_upkeep(queries->sim, query);
     SW_TRY(find_answer(queries, &queries->listings, query, cursor, answer, error));
-    queries->budget_ns -= work_of_page(queries, answer, cursor) + upkeep;
+    queries->budget_ns -= sw_query_page_work(queries->sim, answer, cursor) + upkeep;
     return SW_OK;
 }
 
@@ -268,7 +186,7 @@ sw_status sw_queries_reply(sw_queries *queries, const sw_asking *asking, const s
 {
     sw_session *session = asking->session;
     const sw_query *query = &asking->query;
-    session->work.balance -= work_of_page(queries, answer, asking->cursor);
+    session->work.balance -= sw_query_page_work(queries->sim, answer, asking->cursor);
     if (sw_query_rewinds(query)) {
         note_batch(session, query, answer->time,
                    answer->next != 0 || query->count < asking->asked ||
@@ -389,7 +307,7 @@ sw_status sw_queries_request(sw_queries *queries, sw_session *session, const sw_
     }
     asking.asked = query->count;
     int64_t work;
-    SW_TRY(estimate_work(queries, query, &work, error));
+    SW_TRY(sw_query_estimate(queries->sim, query, &work, error));
     if (session->work.balance <= 0) {
         return sw_fail(error, SW_QUERY_LIMITED,
                        "this client has used up its allowance of query work; ask again shortly");
@@ -409,7 +327,7 @@ sw_status sw_queries_answer_node(sw_queries *queries, const sw_query *query, uin
 {
     sw_query estimated = *query;
     int64_t work;
-    SW_TRY(estimate_work(queries, &estimated, &work, error));
+    SW_TRY(sw_query_estimate(queries->sim, &estimated, &work, error));
     queries->budget_ns -= work;
     return find_and_charge(queries, query, cursor, answer, error);
 }

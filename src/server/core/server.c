@@ -251,8 +251,7 @@ static sw_status start(sw_server *server, sw_error *error)
     server->queries.tick_rate = server->tick_rate;
     sw_queries_new_tick(&server->queries);
     server->audiences = (sw_audiences){.values = sw_sim_values(sim), .rights = &server->rights};
-    server->snapshots =
-        (sw_snapshots){sim, &server->grants, &server->commands, NULL, &server->sights};
+    server->snapshots = (sw_snapshots){sim, &server->grants, &server->commands, NULL};
     SW_TRY(sw_replicator_create(sim, &server->snapshots.replicator, error));
     server->sights.sim = sim;
     server->sights.rights = &server->rights;

@@ -2,12 +2,10 @@
 
 #include <inttypes.h>
 
-#include "kernel/prefetch.h"
 #include "kernel/vec.h"
 #include "sim/share/anywhere.h"
 
 #define MOST_HIDDEN 65536 /* from one player */
-#define PREFETCHED_SESSIONS 8
 
 _Static_assert(SW_SIGHT_BODIES >= SW_MAX_GRANTS, "a sight has room for every grant");
 
@@ -146,16 +144,13 @@ static bool any_hidden(const sw_rights *rights)
     return holder != NULL;
 }
 
-void sw_sights_renew_all(sw_sights *sights, const sw_sessions *sessions)
+void sw_sights_prepare(sw_sights *sights)
 {
-    sw_replicator_want_decks(sights->replicator, any_hidden(sights->rights));
-    for (size_t i = 0; i < sessions->list.count; i++) {
-        if (i + PREFETCHED_SESSIONS <
-            sessions->list.count) { /* this is a tick's first look at them */
-            sw_prefetch(sessions->list.at[i + PREFETCHED_SESSIONS], 0,
-                        offsetof(sw_session, index) + SW_CACHE_LINE - 1);
-        }
-        sw_sights_renew(sights, sessions->list.at[i]);
+    const bool hides = any_hidden(sights->rights);
+    sw_replicator_want_decks(sights->replicator, hides);
+    if (hides) {
+        const sw_body_table table = sw_sim_table(sights->sim);
+        find_attachments(sights, &table);
     }
 }
 

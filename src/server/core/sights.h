@@ -17,8 +17,9 @@ typedef struct sw_sights {
 /* Brings the session's sight up to date, and returns it. NULL if it sees all. */
 const sw_sight *sw_sights_renew(sw_sights *sights, const sw_session *session);
 
-/* Call after the replicator's update, and before any view is written. */
-void sw_sights_renew_all(sw_sights *sights, const sw_sessions *sessions);
+/* Call after the replicator's update. Different sessions' sights may then be renewed at once, until
+ * a player's rights change. */
+void sw_sights_prepare(sw_sights *sights);
 
 /* It lasts until the next call. Player 0 is one who has no rights. */
 const sw_sight *sw_sights_of_player(sw_sights *sights, sw_player_id player);

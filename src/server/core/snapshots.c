@@ -76,11 +76,10 @@ void sw_snapshots_send(sw_session *session, sw_settled settled)
                  (sw_span){start, prefix_size + session->snapshot_size});
 }
 
-bool sw_snapshots_prepare(sw_snapshots *snapshots, sw_sessions *sessions)
+bool sw_snapshots_prepare(sw_snapshots *snapshots, const sw_sessions *sessions)
 {
     sw_error error;
     const sw_status status = sw_replicator_update(snapshots->replicator, &error);
-    sw_sights_renew_all(snapshots->sights, sessions); /* values need them too */
     if (status != SW_OK) {
         sw_logger_count_refusal(sessions->logger, sessions->now.ns, NULL, error.status,
                                 error.message);

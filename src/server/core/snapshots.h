@@ -3,14 +3,12 @@
 #define SW_SERVER_CORE_SNAPSHOTS_H
 
 #include "server/core/commands.h"
-#include "server/core/sights.h"
 
 typedef struct sw_snapshots {
     sw_sim *sim;
     sw_grants *grants;
     sw_commands *commands;
     sw_replicator *replicator; /* owned */
-    sw_sights *sights;
 } sw_snapshots;
 
 /* For a client that has the world. */
@@ -23,7 +21,7 @@ sw_status sw_snapshots_input(sw_snapshots *snapshots, sw_session *session, sw_sp
 
 /* Call once after each step. Unless it gives false, write each session, which may be done on
  * several threads, and then send each that is ready. */
-bool sw_snapshots_prepare(sw_snapshots *snapshots, sw_sessions *sessions);
+bool sw_snapshots_prepare(sw_snapshots *snapshots, const sw_sessions *sessions);
 void sw_snapshots_write(sw_session *session);
 void sw_snapshots_send(sw_session *session, sw_settled settled);
 

@@ -8,6 +8,7 @@
 #include "server/core/moderation.h"
 #include "server/core/moves.h"
 #include "server/core/queries.h"
+#include "server/core/sights.h"
 #include "server/core/snapshots.h"
 #include "server/core/value_updates.h"
 #include "server/routing/routing.h"

@@ -23,14 +23,16 @@ sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *e
     return SW_OK;
 }
 
-void sw_value_updates_start_if_due(const sw_audiences *audiences, const sw_sim *sim,
-                                   sw_session *session)
+static bool is_due_to_start(const sw_session *session)
 {
-    if (session->values || session->wants_values == sw_pb_Hello_Values_NO_VALUES ||
-        !sw_session_is_welcomed(session) || (session->wants_content && !session->ready) ||
-        session->visitor.withheld || session->visitor.stage != SW_VISITOR_HERE) {
-        return;
-    }
+    return !session->values && session->wants_values != sw_pb_Hello_Values_NO_VALUES &&
+           sw_session_is_welcomed(session) && (!session->wants_content || session->ready) &&
+           !session->visitor.withheld && session->visitor.stage == SW_VISITOR_HERE;
+}
+
+static sw_value_view *create_view(const sw_audiences *audiences, const sw_sim *sim,
+                                  const sw_session *session)
+{
     const sw_value_view_def def = {.audiences = audiences,
                                    .bodies = session->view,
                                    .sight = session->sight,
@@ -41,16 +43,20 @@ void sw_value_updates_start_if_due(const sw_audiences *audiences, const sw_sim *
                                    .player = session->player,
                                    .role = session->role,
                                    .tick_rate = sw_world_tick_rate(sw_sim_world(sim))};
-    session->values = sw_value_view_create(&def);
-    if (!session->values) {
-        sw_link_end(session->link, SW_NO_MEMORY);
-    }
+    return sw_value_view_create(&def);
 }
 
-void sw_value_updates_write(sw_session *session, uint64_t tick)
+void sw_value_updates_write(const sw_audiences *audiences, const sw_sim *sim, sw_session *session)
 {
-    session->has_values_to_send =
-        session->values && !session->link->ending && sw_value_view_look(session->values, tick);
+    const bool starts = is_due_to_start(session);
+    if (starts) {
+        session->values = create_view(audiences, sim, session);
+    }
+    if (!session->values || session->link->ending) {
+        session->has_values_to_send = starts && !session->values; /* which fails */
+        return;
+    }
+    session->has_values_to_send = sw_value_view_look(session->values, sw_sim_tick(sim));
     if (session->has_values_to_send) {
         sw_value_view_write(session->values,
                             sw_link_state(session->link).queued[SW_CHANNEL_CONTROL]);
@@ -61,7 +67,7 @@ void sw_value_updates_send(sw_session *session)
 {
     sw_writer *packet = &session->all->message;
     sw_span body;
-    if (!sw_value_view_message(session->values, &body) ||
+    if (!session->values || !sw_value_view_message(session->values, &body) ||
         (body.size > 0 &&
          sw_message_wrap(packet, 0, sw_pb_ServerMessage_values_tag, body, NULL) != SW_OK)) {
         sw_link_end(session->link, SW_NO_MEMORY);

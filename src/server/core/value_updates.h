@@ -7,11 +7,9 @@
 /* For a client that wants the values of just one holder. */
 sw_status sw_value_updates_follow(sw_session *session, sw_span body, sw_error *error);
 
-/* Call these in turn after each step. The second follows the session's snapshot, and may run on
- * several threads. The third is for a session that then `has_values_to_send`. */
-void sw_value_updates_start_if_due(const sw_audiences *audiences, const sw_sim *sim,
-                                   sw_session *session);
-void sw_value_updates_write(sw_session *session, uint64_t tick);
+/* Call after each step, once the session's snapshot is written; several threads may. Then send, if
+ * the session `has_values_to_send`. */
+void sw_value_updates_write(const sw_audiences *audiences, const sw_sim *sim, sw_session *session);
 void sw_value_updates_send(sw_session *session);
 
 #endif

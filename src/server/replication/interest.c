@@ -1,71 +1,21 @@
-/* Which bodies are in a client's view, and which of those it may predict. */
+/* Which bodies are in a client's view. */
 #include <stdlib.h>
 
-#include "kernel/vec.h"
-#include "server/replication/view.h"
-
-/* The bodies in view are chosen again this often. While none can have crossed the edge by this
- * share of the radius, that waits, up to the longer time. */
-#define INTEREST_SECONDS 0.25
-#define SLACK_SHARE 0.03
-#define LONGEST_INTEREST_SECONDS 1.0
-
-/* A body in view stays until it is this many times the radius away. */
-#define HYSTERESIS 1.1
+#include "server/replication/centres.h"
 
 /* A radius that holds too many bodies shrinks in these steps, and regains one at each update of
  * interest. */
 #define RADIUS_STEP 0.8
 #define LEAST_RADIUS 1.0
 
-/* Under a cap, a body that is predicted counts as this much nearer than one that is not. */
-#define INCUMBENT_SHARE 0.8
-
-/* A body at the viewpoint is sent three times as often as one far beyond this distance. */
-#define NEAR_METRES 50.0
-
 /* A newcomer is as urgent as a body that has waited this long. */
 #define HEAD_START_SECONDS 0.5
 
-enum { CAP_BISECTIONS = 32, FIRST_POSE_BITS = 160, BLOCK_LEADERS = 256 };
-
-/* The places that the view is around. */
-typedef struct centres {
-    const double (*at)[2];
-    size_t count;
-} centres;
-
-/* A player that names no viewpoint looks from each place that it may see around. */
-static centres centres_of(const sw_view *view)
-{
-    const sw_sight *sight = view->options.sight;
-    return sight && !view->has_viewpoint ? (centres){sight->centres, sight->centre_count}
-                                         : (centres){&view->viewpoint, 1};
-}
-
-static double square_distance_from(const double centre[2], double x, double z)
-{
-    return (x - centre[0]) * (x - centre[0]) + (z - centre[1]) * (z - centre[1]);
-}
-
-static double square_distance(centres around, double x, double z)
-{
-    double least = square_distance_from(around.at[0], x, z);
-    for (size_t i = 1; __builtin_expect(i < around.count, 0); i++) {
-        least = sw_min(least, square_distance_from(around.at[i], x, z));
-    }
-    return least;
-}
+enum { FIRST_POSE_BITS = 160, BLOCK_LEADERS = 256 };
 
 double sw_view_distance(const sw_view *view, double x, double z)
 {
-    return sqrt(square_distance(centres_of(view), x, z));
-}
-
-/* To the near side of the body's leader. */
-static double distance_to(centres around, const sw_slot_place *place)
-{
-    return sw_max(sqrt(square_distance(around, place->x, place->z)) - place->radius, 0.0);
+    return sqrt(sw_square_distance(sw_centres_of(view), x, z));
 }
 
 static void follow_steered_body(sw_view *view)
@@ -105,12 +55,12 @@ bool sw_view_circles(sw_view *view, sw_circle_visitor *visit, void *user)
         follow_sight(view);
     }
     const sw_sight *sight = view->options.sight;
-    const bool by_sight = sight && sight->range + SW_SIGHT_MARGIN < HYSTERESIS * view->radius;
-    const centres around =
-        by_sight ? (centres){sight->centres, sight->centre_count} : centres_of(view);
+    const bool by_sight = sight && sight->range + SW_SIGHT_MARGIN < SW_HYSTERESIS * view->radius;
+    const sw_centres around =
+        by_sight ? (sw_centres){sight->centres, sight->centre_count} : sw_centres_of(view);
     for (size_t i = 0; i < around.count; i++) {
         visit(user, around.at[i],
-              by_sight ? sight->range + SW_SIGHT_MARGIN : HYSTERESIS * view->radius);
+              by_sight ? sight->range + SW_SIGHT_MARGIN : SW_HYSTERESIS * view->radius);
     }
     return true;
 }
@@ -133,7 +83,8 @@ static void select_group(sw_view *view, uint32_t member)
 }
 
 /* Sets a bit for each strip that may hold a leader within the radius. */
-static void mark_strips(const sw_view *view, centres around, uint64_t strips[SW_STRIP_COUNT / 64])
+static void mark_strips(const sw_view *view, sw_centres around,
+                        uint64_t strips[SW_STRIP_COUNT / 64])
 {
     const double reach = view->radius + view->replicator->largest_radius;
     for (size_t centre = 0; centre < around.count; centre++) {
@@ -148,7 +99,7 @@ static void mark_strips(const sw_view *view, centres around, uint64_t strips[SW_
 
 /* Selects the leaders of one strip that are within the radius and in range of sight, with their
  * groups, and counts them. */
-static uint32_t select_in_strip(sw_view *view, centres around, uint32_t strip)
+static uint32_t select_in_strip(sw_view *view, sw_centres around, uint32_t strip)
 {
     const sw_replicator *replicator = view->replicator;
     const uint32_t end = replicator->strip_starts[strip + 1];
@@ -161,7 +112,7 @@ static uint32_t select_in_strip(sw_view *view, centres around, uint32_t strip)
         for (; at < end && count < BLOCK_LEADERS; at++) {
             const sw_leader *leader = near[count] = &replicator->leaders.at[at];
             const double limit = radius + leader->radius;
-            count += square_distance(around, leader->x, leader->z) <= limit * limit;
+            count += sw_square_distance(around, leader->x, leader->z) <= limit * limit;
         }
         for (uint32_t i = 0; i < count; i++) {
             if (sw_sight_reaches(view->options.sight, near[i]->x, near[i]->z, near[i]->radius)) {
@@ -176,7 +127,7 @@ static uint32_t select_in_strip(sw_view *view, centres around, uint32_t strip)
 /* False, with only some selected, if more than `most` groups are near. */
 static bool select_near(sw_view *view, uint32_t most)
 {
-    const centres around = centres_of(view);
+    const sw_centres around = sw_centres_of(view);
     uint64_t strips[SW_STRIP_COUNT / 64] = {0};
     mark_strips(view, around, strips);
     uint32_t found = 0;
@@ -207,7 +158,7 @@ static void select_within_fitted_radius(sw_view *view)
 static bool lingers(const sw_view *view, uint32_t slot)
 {
     const sw_slot_place *place = &view->replicator->places.at[slot];
-    return distance_to(centres_of(view), place) <= HYSTERESIS * view->radius &&
+    return sw_distance_to(sw_centres_of(view), place) <= SW_HYSTERESIS * view->radius &&
            sw_sight_reaches(view->options.sight, place->x, place->z,
                             place->radius + SW_SIGHT_MARGIN);
 }
@@ -324,130 +275,6 @@ static void add_selected(sw_view *view, size_t words)
     }
 }
 
-static void flag_steered(sw_view *view)
-{
-    view->steering = false;
-    for (uint32_t i = 0; !view->options.plain && i < view->steered.count; i++) {
-        sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(view->steered.ids[i]));
-        if (entry && entry->id == view->steered.ids[i]) {
-            entry->steered = view->steering = true;
-            entry->routine = SW_ROUTINE_NONE;
-        }
-    }
-}
-
-static bool nearer_than(const sw_view *view, size_t index, double limit)
-{
-    const sw_entry *entry = &view->entries.at[index];
-    return !entry->leaving &&
-           view->distances.at[index] * (entry->within_cap ? INCUMBENT_SHARE : 1.0) < limit;
-}
-
-/* Finds, without sorting, the distance within which the cap is just met. */
-static double capped_distance(const sw_view *view)
-{
-    double low = 0.0;
-    double high = 2.0 * view->options.radius;
-    for (int round = 0; round < CAP_BISECTIONS; round++) {
-        const double middle = 0.5 * (low + high);
-        uint32_t count = 0;
-        for (size_t i = 0; i < view->entries.count; i++) {
-            count += nearer_than(view, i, middle);
-        }
-        if (count == view->options.max_predicted) {
-            return middle;
-        }
-        *(count < view->options.max_predicted ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static void set_within_cap(sw_entry *entry, bool within)
-{
-    if (entry->within_cap != within) {
-        entry->within_cap = within;
-        entry->routine = SW_ROUTINE_NONE;
-    }
-}
-
-static void rank_entries(sw_view *view)
-{
-    const uint32_t cap = view->options.max_predicted;
-    const bool predicts = !view->options.plain;
-    const size_t count = view->entries.count;
-    const bool binds = predicts && cap > 0 && count > cap;
-    const centres around = centres_of(view);
-    const sw_slot_place *places = view->replicator->places.at;
-    sw_entry *entries = view->entries.at;
-    for (size_t i = 0; i < count; i++) {
-        const double distance = distance_to(around, &places[SW_SLOT_OF(entries[i].id)]);
-        entries[i].weight =
-            (uint16_t)(SW_UNIT_WEIGHT * (1.0 + 2.0 * NEAR_METRES / (NEAR_METRES + distance)));
-        entries[i].steered = false;
-        if (binds) {
-            view->distances.at[i] = distance;
-        } else {
-            set_within_cap(&entries[i], predicts);
-        }
-    }
-    const double limit = binds ? capped_distance(view) : 0.0;
-    for (size_t i = 0; binds && i < count; i++) {
-        set_within_cap(&entries[i], nearer_than(view, i, limit));
-    }
-}
-
-static bool concerns(sw_view *view, uint32_t slot)
-{
-    const sw_replicator *replicator = view->replicator;
-    const sw_slot_place *place = &replicator->places.at[slot];
-    return distance_to(centres_of(view), place) <= HYSTERESIS * view->radius ||
-           sw_id_list_find(&view->steered, place->id) < view->steered.count ||
-           sw_id_list_find(&view->shown, place->id) < view->shown.count ||
-           sw_view_entry(view, slot) || sw_view_entry(view, replicator->records.at[slot].leader);
-}
-
-void sw_view_follow_layout(sw_view *view)
-{
-    const sw_replicator *replicator = view->replicator;
-    const uint64_t count = replicator->layout_change_count;
-    view->interest_stale |= count - view->layout_changes_seen > SW_LAYOUT_LOG_SIZE;
-    for (uint64_t at = view->layout_changes_seen; at < count && !view->interest_stale; at++) {
-        const uint32_t slot = replicator->layout_changes[at % SW_LAYOUT_LOG_SIZE];
-        view->interest_stale = slot >= replicator->table.slot_count || concerns(view, slot);
-    }
-    view->layout_changes_seen = count;
-}
-
-/* A viewpoint may follow a body, so the two may each have gone as far as any has. What a player may
- * not see is held to a closer bound. */
-static bool may_have_changed(const sw_view *view)
-{
-    const sw_sight *sight = view->options.sight;
-    const double travel = view->replicator->travel - view->interest_travel;
-    if (sight && (sight->hidden_count > 0 || 2.0 * travel > SW_SIGHT_MARGIN / 2.0)) {
-        return true;
-    }
-    const double moved = travel + (view->has_viewpoint ? view->viewpoint_travel : travel);
-    return moved > SLACK_SHARE * view->radius || view->radius < view->options.radius;
-}
-
-/* Each view keeps to its own beat, also after a change that all of them had to follow at once. */
-static bool beat_has_come(const sw_view *view, double seconds)
-{
-    const uint64_t period = sw_whole_ticks(view->replicator, seconds);
-    return (view->replicator->tick + view->phase) / period !=
-           (view->considered_tick + view->phase) / period;
-}
-
-bool sw_view_interest_is_due(sw_view *view)
-{
-    const bool due = !view->has_interest || view->interest_stale ||
-                     beat_has_come(view, LONGEST_INTEREST_SECONDS) ||
-                     (beat_has_come(view, INTEREST_SECONDS) && may_have_changed(view));
-    view->considered_tick = view->replicator->tick;
-    return due;
-}
-
 __attribute__((flatten)) void sw_view_update_interest(sw_view *view)
 {
     const size_t words = view->replicator->table.slot_count / 64 + 1;
@@ -464,8 +291,7 @@ __attribute__((flatten)) void sw_view_update_interest(sw_view *view)
     review_entries(view);
     add_selected(view, words);
     clear_selection(view);
-    rank_entries(view);
-    flag_steered(view);
+    sw_view_rank_entries(view);
     view->has_interest = true;
     view->interest_stale = false;
     view->layout_changes_seen = view->replicator->layout_change_count;

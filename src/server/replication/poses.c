@@ -5,6 +5,34 @@
  * then not asked to for this long. */
 #define DISTRUST_SECONDS 2.0
 
+/* About what a plain view is sent within the default budget. */
+enum { POSES_A_TICK = 18 };
+
+static void pack_poses(void *user, size_t chunk)
+{
+    sw_replicator *replicator = user;
+    const sw_body_table *table = &replicator->table;
+    for (uint32_t slot = (uint32_t)chunk * SW_SLOTS_IN_A_CHUNK;
+         slot < sw_chunk_end(replicator, chunk); slot++) {
+        const sw_slot *body = &table->slots[slot];
+        if (body->id != 0) {
+            replicator->poses.at[slot] =
+                (sw_shared_pose){sw_pose_pack(&table->states[slot], body->model->radius),
+                                 sw_slot_description_hash(body, &table->states[slot], NULL)};
+        }
+    }
+}
+
+void sw_replicator_share_poses(sw_replicator *replicator)
+{
+    const uint32_t views = replicator->view_count - replicator->compact_view_count;
+    const uint32_t slots = replicator->table.slot_count;
+    replicator->poses.count = 0;
+    if (views * POSES_A_TICK >= slots && SW_LIST_RESIZE(replicator->poses, slots)) {
+        sw_sim_parallel(replicator->sim, sw_chunk_count(replicator), pack_poses, replicator);
+    }
+}
+
 static sw_baseline code_plainly(const sw_view *view, const sw_entry *entry, sw_body_record *record)
 {
     const sw_entry_detail *detail = sw_detail_of(view, entry);

@@ -16,9 +16,6 @@
 #define RELAPSE_SECONDS 6.0
 #define RESTLESS_SECONDS 2.2
 
-/* About what a plain view is sent within the default budget. */
-enum { POSES_A_TICK = 18 };
-
 sw_status sw_replicator_create(sw_sim *sim, sw_replicator **replicator, sw_error *error)
 {
     *replicator = calloc(1, sizeof **replicator);
@@ -372,32 +369,6 @@ void sw_replicator_want_decks(sw_replicator *replicator, bool wanted)
     }
 }
 
-static void pack_poses(void *user, size_t chunk)
-{
-    sw_replicator *replicator = user;
-    const sw_body_table *table = &replicator->table;
-    for (uint32_t slot = (uint32_t)chunk * SW_SLOTS_IN_A_CHUNK;
-         slot < sw_chunk_end(replicator, chunk); slot++) {
-        const sw_slot *body = &table->slots[slot];
-        if (body->id != 0) {
-            replicator->poses.at[slot] =
-                (sw_shared_pose){sw_pose_pack(&table->states[slot], body->model->radius),
-                                 sw_slot_description_hash(body, &table->states[slot], NULL)};
-        }
-    }
-}
-
-/* Where memory runs out, each view packs its own. */
-static void share_poses(sw_replicator *replicator)
-{
-    const uint32_t views = replicator->view_count - replicator->compact_view_count;
-    const uint32_t slots = replicator->table.slot_count;
-    replicator->poses.count = 0;
-    if (views * POSES_A_TICK >= slots && SW_LIST_RESIZE(replicator->poses, slots)) {
-        sw_sim_parallel(replicator->sim, sw_chunk_count(replicator), pack_poses, replicator);
-    }
-}
-
 sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
 {
     if (replicator->view_count == 0 && !replicator->decks_wanted) {
@@ -411,7 +382,7 @@ sw_status sw_replicator_update(sw_replicator *replicator, sw_error *error)
     if (replicator->compact_view_count > 0 && replicator->table.slot_count > 0) {
         sw_replicator_reckon(replicator);
     }
-    share_poses(replicator);
+    sw_replicator_share_poses(replicator);
     sort_leaders(replicator);
     log_events(replicator);
     return update_joints(replicator, error);

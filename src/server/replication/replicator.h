@@ -215,6 +215,9 @@ static inline sw_packed_pose sw_replicator_pose(const sw_replicator *replicator,
 void sw_replicator_find_decks(sw_replicator *replicator);
 sw_body_id sw_replicator_deck(const sw_replicator *replicator, uint32_t slot);
 
+/* poses.c. Where memory runs out, each view packs its own. */
+void sw_replicator_share_poses(sw_replicator *replicator);
+
 /* reckoning.c */
 void sw_replicator_reckon(sw_replicator *replicator);
 

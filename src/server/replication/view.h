@@ -38,7 +38,7 @@ typedef struct sw_entry {
     sw_body_id id;
     uint32_t detail;    /* its index in the view's `details` */
     uint32_t sent_tick; /* the low bits */
-    uint16_t weight;    /* by its distance, from interest.c: 1 to 3 times SW_UNIT_WEIGHT */
+    uint16_t weight;    /* by its distance, from ranking.c: 1 to 3 times SW_UNIT_WEIGHT */
     uint16_t bits;      /* with the next two: the plan for this snapshot */
     uint8_t need;       /* sw_need */
     uint8_t urgency;
@@ -208,13 +208,17 @@ void sw_entry_restart(sw_view *view, sw_entry *entry, uint64_t tick);
 
 /* interest.c. Where memory runs out, the view stays as it was until the next update of interest. */
 void sw_view_update_interest(sw_view *view);
-bool sw_view_interest_is_due(sw_view *view);
-
-/* Makes the interest stale if a body has appeared, jumped or boarded where it may matter. */
-void sw_view_follow_layout(sw_view *view);
 
 /* Over the ground, from the viewpoint, or from the nearest of several. */
 double sw_view_distance(const sw_view *view, double x, double z);
+
+/* interest_timing.c. The first makes the interest stale if a body has appeared, jumped or boarded
+ * where that may matter. */
+void sw_view_follow_layout(sw_view *view);
+bool sw_view_interest_is_due(sw_view *view);
+
+/* ranking.c */
+void sw_view_rank_entries(sw_view *view);
 
 /* plan.c */
 void sw_view_plan(sw_view *view, size_t capacity, sw_plan *plan);
@@ -223,6 +227,9 @@ void sw_entry_update_deliveries(const sw_view *view, sw_entry *entry);
 void sw_entry_plan_after_sending(const sw_view *view, sw_entry *entry);
 void sw_entry_catch_up(sw_view *view, sw_entry *entry);
 bool sw_entry_may_run(const sw_view *view, const sw_entry *entry);
+
+/* body_list.c. Writes what the room allows, and returns how many retractions that was. */
+uint32_t sw_view_put_bodies(sw_view *view, const sw_plan *plan, sw_bit_writer *writer);
 
 /* poses.c. The first fills in a record's pose, and the second notes that it was sent. */
 sw_baseline sw_entry_code_pose(const sw_view *view, const sw_entry *entry, sw_body_record *record);
