@@ -62,12 +62,20 @@ def test_a_watch_with_no_end_stops_with_the_server(daemon, world):
 def test_load_reports_what_its_clients_did(daemon, world):
     server = daemon(world(SEA))
     [report] = seaway_json("load", "--server", server.address, "--clients", 4, "--seconds", 2,
-                           "--churn", 2, "--predict", "--decoders", 2)
+                           "--churn", 2, "--predict")
     assert report["clients"] == 4 and report["bodies"] == 4 and report["fewest_in_view"] == 1
     assert 0 < report["tick_p50_ms"] <= report["tick_p99_ms"]
     assert report["queries_per_second"] > 0 and report["controls_per_second"] > 0
     assert report["replaced"] > 0 and report["mismatches"] == 0
     assert report["snapshots_malformed"] == 0 and report["own_cores"] > 0
+
+
+def test_a_load_counts_bodies_only_in_the_views_of_its_decoders(daemon, world):
+    server = daemon(world(SEA))
+    [report] = seaway_json("load", "--server", server.address, "--clients", 4, "--seconds", 1,
+                           "--decoders", 1)
+    assert report["fewest_in_view"] > 0 and report["snapshots_malformed"] == 0
+    assert report["controls_per_second"] > 0 and report["mismatches"] == 0
 
 
 @pytest.mark.parametrize("arguments, complaint", [
