@@ -102,7 +102,8 @@ def test_simulate_finishes_its_recording(world, tmp_path):
 
 def test_check_says_so_when_memory_runs_out_amid_the_collision_shapes(world):
     boxes = ", ".join(f"{{box: 1, at: [{i}, 0, 0], buoyant: false}}" for i in range(16))
-    path = world(f"models:\n  m: &m {{pontoons: [{{at: [0, 0, 0], radius: 1}}], shapes: [{boxes}]}}\n"
+    path = world("models:\n"
+                 f"  m: &m {{pontoons: [{{at: [0, 0, 0], radius: 1}}], shapes: [{boxes}]}}\n"
                  + "".join(f"  m{i}: *m\n" for i in range(1200)))
     low, high = 64 * MB, 320 * MB
     while high - low > 4 * MB:  # it closes in on the least that will do, where Bullet would fail
