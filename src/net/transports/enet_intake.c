@@ -51,7 +51,7 @@ void sw_enet_intake_add(sw_enet_transport *transport, sw_enet_peer *peer, sw_net
     peer->newest_held = packet;
     peer->held_bytes += packet->dataLength + PACKET_CHARGE;
     transport->any_held = true;
-    while (peer->held_bytes > MOST_HELD_BYTES) {
+    while (peer->oldest_held && peer->held_bytes > MOST_HELD_BYTES) {
         hand_over(transport, peer, SW_CHANNEL_CONTROL, take_oldest(peer));
     }
 }

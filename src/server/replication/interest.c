@@ -11,7 +11,7 @@
 /* A newcomer is as urgent as a body that has waited this long. */
 #define HEAD_START_SECONDS 0.5
 
-enum { FIRST_POSE_BITS = 160, BLOCK_LEADERS = 256 };
+enum { FIRST_POSE_BITS = 160 };
 
 double sw_view_distance(const sw_view *view, double x, double z)
 {
@@ -105,18 +105,19 @@ static uint32_t select_in_strip(sw_view *view, sw_centres around, uint32_t strip
     const uint32_t end = replicator->strip_starts[strip + 1];
     const double radius = view->radius;
     uint32_t found = 0;
-    for (uint32_t at = replicator->strip_starts[strip]; at < end;) {
-        /* Whether one is near cannot be foretold, so they are first listed without a branch. */
-        const sw_leader *near[BLOCK_LEADERS];
-        uint32_t count = 0;
-        for (; at < end && count < BLOCK_LEADERS; at++) {
-            const sw_leader *leader = near[count] = &replicator->leaders.at[at];
-            const double limit = radius + leader->radius;
-            count += sw_square_distance(around, leader->x, leader->z) <= limit * limit;
+    for (uint32_t first = replicator->strip_starts[strip]; first < end; first += 64) {
+        /* Whether one is near cannot be foretold, so they are first marked without a branch. */
+        const sw_leader *leaders = &replicator->leaders.at[first];
+        uint64_t marks = 0;
+        for (uint32_t i = end - first < 64 ? end - first : 64; i-- > 0;) {
+            const double limit = radius + leaders[i].radius;
+            marks = 2 * marks +
+                    (sw_square_distance(around, leaders[i].x, leaders[i].z) <= limit * limit);
         }
-        for (uint32_t i = 0; i < count; i++) {
-            if (sw_sight_reaches(view->options.sight, near[i]->x, near[i]->z, near[i]->radius)) {
-                select_group(view, near[i]->slot);
+        for (; marks != 0; marks &= marks - 1) {
+            const sw_leader *leader = &leaders[__builtin_ctzll(marks)];
+            if (sw_sight_reaches(view->options.sight, leader->x, leader->z, leader->radius)) {
+                select_group(view, leader->slot);
                 found++;
             }
         }

@@ -297,7 +297,7 @@ static void drop_those_that_left(sw_view *view)
 }
 
 /* Whether a plan that looked afresh would agree with a routine that nothing has broken. */
-static bool routine_holds(sw_view *view, const sw_entry *entry)
+__attribute__((unused)) static bool routine_holds(sw_view *view, const sw_entry *entry)
 {
     const sw_slot_record *body = &view->replicator->records.at[SW_SLOT_OF(entry->id)];
     const sw_entry_detail *detail = sw_detail_of(view, entry);
