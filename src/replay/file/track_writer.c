@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "kernel/geometry/trace.h"
+#include "kernel/prefetch.h"
 #include "kernel/tables/events.h"
 #include "replay/file/track_entries.h"
 #include "replay/file/track_pass.h"
@@ -125,6 +126,14 @@ static void follow_changes(const sw_track_pass *now, uint32_t first, uint32_t al
     }
 }
 
+static void prefetch_settings(const sw_track_pass *now, uint32_t first, size_t ahead)
+{
+    const sw_slot *slots = &now->frame->table.slots[first];
+    const sw_written_body *bodies = &now->track->bodies.at[first];
+    sw_prefetch(slots, ahead * sizeof *slots, SW_TRACK_GROUP * sizeof *slots);
+    sw_prefetch(bodies, ahead * sizeof *bodies, SW_TRACK_GROUP * sizeof *bodies);
+}
+
 /* The first slot of the first group from `first` on whose turn a tick is. */
 static uint32_t next_turn(uint64_t tick, uint32_t period, uint32_t first)
 {
@@ -146,7 +155,10 @@ static void follow_stretch(const sw_track_pass *now, uint32_t start)
         const uint32_t all =
             (1U << (end - first < SW_TRACK_GROUP ? end - first : SW_TRACK_GROUP)) - 1;
         follow_changes(now, first, all, first == settings_turn);
-        settings_turn += first == settings_turn ? SETTINGS_PERIODS * span : 0;
+        if (first == settings_turn) {
+            settings_turn += SETTINGS_PERIODS * span;
+            prefetch_settings(now, first, (size_t)SETTINGS_PERIODS * span);
+        }
         if (first == turn) {
             SW_SIMD_FOR(now->isa, sw_track_take_turns)(now, first);
             turn += span;
