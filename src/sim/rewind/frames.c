@@ -34,7 +34,7 @@ SW_INLINE record record_in(const sw_past_frames *frames, uint32_t index, uint32_
     const sw_past_frame *frame = &frames->ring[index];
     const sw_past_group *group = sw_past_group_in(frames, index, slot / SW_PAST_GROUP);
     const uint32_t place = slot % SW_PAST_GROUP;
-    record found = {.keyed = group->keyed >> place & 1};
+    record found = {0};
     if (group->moving >> place / SW_LANES & 1) {
         found.motions = &frame->motions[slot / SW_LANES];
         __builtin_prefetch(found.motions->velocities[slot % SW_LANES]);
@@ -44,6 +44,7 @@ SW_INLINE record record_in(const sw_past_frames *frames, uint32_t index, uint32_
         found.extra = frame->extras + group->at +
                       (size_t)__builtin_popcountll(group->swung & before) * sizeof(sw_past_swing) +
                       (size_t)__builtin_popcountll(group->keyed & before) * sizeof(sw_past_key);
+        found.keyed = group->keyed >> place & 1;
         __builtin_prefetch(found.extra);
     }
     return found;
