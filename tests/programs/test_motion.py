@@ -152,7 +152,8 @@ def test_another_revision_resumes_the_format_fixture_whole(tmp_path):
     expected = json.loads((folder / "expected.json").read_text())
     last = expected["info"]["last_tick"]
     shutil.copy(folder / "session.swr", path)
-    run("seawayd", "--resume", with_head(path, another_revision), "--listen", ANY_PORT, "--ticks", 2)
+    with_head(path, another_revision)
+    run("seawayd", "--resume", path, "--listen", ANY_PORT, "--ticks", 2)
     for kind, options in ("checkpoints", ["--checkpoints"]), ("values", ["--values", "--every", 1]):
         then = [line for line in expected[kind] if line["tick"] == last]
         now = [line for line in seaway_json("replay", "export", path, *options)

@@ -176,5 +176,5 @@ def test_files_of_every_format_version_still_open(folder, tmp_path):
     [now] = seaway_json("replay", "info", tmp_path / "now.swr")
     seaway("replay", "verify", path, status=0 if now["revision"] == info["revision"] else 3)
     run("seawayd", "--resume", path, "--listen", ANY_PORT, "--ticks", 2)
-    for_rules = (folder / "rules.lua").exists()  # a stop gives them a last tick
-    assert seaway_json("replay", "verify", path)[0]["last_tick"] == info["last_tick"] + 2 + for_rules
+    more = 3 if (folder / "rules.lua").exists() else 2  # a stop gives rules a last tick
+    assert seaway_json("replay", "verify", path)[0]["last_tick"] == info["last_tick"] + more
