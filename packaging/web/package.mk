@@ -14,7 +14,7 @@ flags := -DNDEBUG -msimd128 -mnontrapping-fptoint -msign-ext
 own_flags := $(seaway_flags) $(WARNINGS) -fvisibility=hidden -DXXH_INLINE_ALL
 # The module needs none of Emscripten's JavaScript: engines/web/lib/core.js has its few imports.
 # With the stack first, an overflow traps.
-link := emcc -O2 $(flags) -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sTOTAL_STACK=1MB
+link := emcc -Os $(flags) -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sTOTAL_STACK=1MB
 
 # engines/web/glue/platform.c takes the place of these.
 absent := src/content/normalise.c src/net/sockets_posix.c src/net/transports/both.c src/net/transports/enet% \
@@ -36,6 +36,13 @@ level := -Oz
 $(OUT)/objects/src/kernel/%.o $(OUT)/objects/src/client/replica/%.o $(OUT)/objects/libsodium/%.o \
   $(OUT)/objects/engines/web/glue/bodies.o: level := -Os
 $(call objects_of,$(filter-out src/kernel/solver/%,$(simd_sources))): level := -O2
+# These run only as content arrives, or for a request.
+seldom := $(addprefix src/kernel/,tables/% body/gear/check.c \
+  $(patsubst %,body/%.c,facets floats lines model panels proportions sections traits) \
+  $(patsubst %,water/%.c,basin river_build spectrum store versions))
+$(call objects_of,$(filter $(seldom),$(world_sources))): level := -Oz
+# Otherwise it holds four copies of the forces on facets, which are 15 KB of the download.
+$(call objects_of,src/kernel/body/hull.c): flags += -Dalways_inline=
 
 compile = mkdir -p $(@D) && $(compiler) $(level) $(flags) -MMD -MP -c -o $@
 $(OUT)/objects/%.o: %.c
