@@ -150,6 +150,7 @@ include tests/files.am
 include tests/cluster/files.am
 include tests/cross/files.am
 include tests/fuzz/files.am
+include tests/sessions/files.am
 include tests/sim/files.am
 
 .PHONY: bench generated print-compile-flags

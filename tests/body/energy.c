@@ -4,54 +4,14 @@
 
 #include "kernel/random.h"
 #include "tests/body/tank.h"
-
-/* The integral of depth over the part of a ball that is under water. */
-static double ball_moment(double radius, double centre_depth)
-{
-    const double h = sw_clamp(centre_depth + radius, 0, 2 * radius);
-    const double volume = SW_PI * h * h * (radius - h / 3);
-    return SW_PI * h * h * h * (radius / 3 - h / 12) + volume * (centre_depth + radius - h);
-}
-
-/* The work done in pushing the water aside, over its density and gravity. */
-static double displaced_moment(const tank *t)
-{
-    const sw_model *model = t->model;
-    const sw_v3 up = sw_quat_unrotate(sw_quat_loadf(t->state.rotation), (sw_v3){0, 1, 0});
-    const double origin_depth = -t->state.position[1];
-    if (model->float_mode == SW_FLOAT_COLUMN) {
-        const double height = model->max[1] - model->min[1];
-        const double depth = fmax(origin_depth - model->min[1], 0);
-        const double wet = fmin(depth, height);
-        return model->volume * wet / height * (depth - wet / 2);
-    }
-    double moment = 0;
-    for (uint32_t i = 0; i < model->pontoon_count; i++) {
-        const sw_pontoon *pontoon = &model->pontoons[i];
-        moment +=
-            ball_moment(pontoon->radius, origin_depth - sw_v3_dot(up, sw_v3_loadf(pontoon->at)));
-    }
-    if (model->float_mode == SW_FLOAT_PONTOONS) {
-        return moment;
-    }
-    if (model->def->geometry.hull_kind == SW_HULL_SPHERE) {
-        return ball_moment(model->def->geometry.primitive.size[0], origin_depth);
-    }
-    const sw_immersion under = tank_displaced(t);
-    return origin_depth * under.volume - sw_v3_dot(up, under.moment);
-}
+#include "tests/support/energy.h"
 
 /* Per kilogram. */
 static double energy(const tank *t)
 {
-    const sw_quat axes =
-        sw_quat_mul(sw_quat_loadf(t->state.rotation), sw_quat_loadf(t->model->principal_axes));
-    const sw_v3 w = sw_quat_unrotate(axes, sw_v3_loadf(t->state.spin));
-    const float *m = t->model->moments;
-    const double kinetic =
-        tank_speed(t) * tank_speed(t) + m[0] * w.x * w.x + m[1] * w.y * w.y + m[2] * w.z * w.z;
-    return kinetic / 2 + GRAVITY * sw_body_centre(t->model, &t->state).y +
-           GRAVITY * t->model->water_density / t->model->mass * displaced_moment(t);
+    return kinetic_energy(t->model, &t->state) + GRAVITY * sw_body_centre(t->model, &t->state).y +
+           GRAVITY * t->model->water_density / t->model->mass *
+               displaced_moment(t->model, &t->state, 0.0);
 }
 
 /* The most that the energy ever exceeds what the body was thrown with, as a share of that. */

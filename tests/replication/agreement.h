@@ -20,9 +20,10 @@ typedef struct agreement {
 /* Call it after each of the last AGREEMENT_TICKS ticks, which reach back past the render time. */
 void agreement_note(agreement *lately, const sw_sim *sim);
 
-void agreement_require_joints(const agreement *lately, const sw_sim *sim, const sw_replica *replica,
-                              int seed);
-void agreement_require_floodwater(const agreement *lately, const sw_sim *sim,
-                                  const sw_replica *replica, sw_body_id id, int seed);
+/* Each fails with SW_DIVERGED. The body must be in view. */
+sw_status agreement_check_joints(const agreement *lately, const sw_sim *sim,
+                                 const sw_replica *replica, sw_error *error);
+sw_status agreement_check_floodwater(const agreement *lately, const sw_sim *sim,
+                                     const sw_replica *replica, sw_body_id id, sw_error *error);
 
 #endif

@@ -338,7 +338,9 @@ static void require_body_agrees(const session *s, const seat *at, const sw_body 
     const double error = drawn_error(s, replica, &drawn);
     REQUIRE(error < 0.25, "seed %d: \"%s\" is drawn %g m off by client %d", s->seed, body->name,
             error, (int)(at - s->seats));
-    agreement_require_floodwater(&s->lately, sim, replica, body->id, s->seed);
+    sw_error why;
+    REQUIRE(agreement_check_floodwater(&s->lately, sim, replica, body->id, &why) == SW_OK,
+            "seed %d: %s", s->seed, why.message);
     const bool calm = table.slots[SW_SLOT_OF(body->id)].disturbed_tick + 180 < drawn.tick;
     if (calm && !at->def.plain && at->def.max_predicted == 0 &&
         group_size(s, body->id) <= SW_MAX_RIDER_GROUP) {
@@ -360,7 +362,9 @@ static void require_agreement(const session *s, const seat *at)
     for (size_t cursor = 0; sw_replica_next_body(replica, &cursor, &drawn);) {
         REQUIRE(sw_sim_body(sim, drawn.body.id, &body, NULL) == SW_OK, "seed %d: a ghost", s->seed);
     }
-    agreement_require_joints(&s->lately, sim, replica, s->seed);
+    sw_error why;
+    REQUIRE(agreement_check_joints(&s->lately, sim, replica, &why) == SW_OK, "seed %d: %s", s->seed,
+            why.message);
     sw_replica_stats stats;
     sw_replica_statistics(replica, &stats);
     REQUIRE(stats.mismatches == 0, "seed %d: a prediction failed its checksum", s->seed);

@@ -40,7 +40,7 @@ static void *present(void *memory)
     return memory;
 }
 
-static void remember(witness *w)
+void witness_remember(witness *w)
 {
     const sw_body_table table = sw_sim_table(w->rig->sim);
     const uint64_t tick = sw_sim_tick(w->rig->sim);
@@ -79,15 +79,21 @@ witness *witness_create_on(sw_world *world, rig_def def)
 {
     witness *w = present(calloc(1, sizeof *w));
     w->rig = rig_create(world, def);
-    remember(w);
+    witness_remember(w);
     return w;
+}
+
+void witness_forget(witness *w)
+{
+    for (size_t i = 0; i < WITNESS_TICKS; i++) {
+        free(w->past[i].bodies);
+        w->past[i] = (witness_tick_record){0};
+    }
 }
 
 void witness_destroy(witness *w)
 {
-    for (size_t i = 0; i < WITNESS_TICKS; i++) {
-        free(w->past[i].bodies);
-    }
+    witness_forget(w);
     rig_destroy(w->rig);
     free(w);
 }
@@ -95,7 +101,7 @@ void witness_destroy(witness *w)
 void witness_tick(witness *w)
 {
     rig_tick(w->rig);
-    remember(w);
+    witness_remember(w);
 }
 
 void witness_run(witness *w, double seconds)

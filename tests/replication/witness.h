@@ -28,6 +28,10 @@ witness *witness_create(const char *more, rig_def def);
 witness *witness_create_on(sw_world *world, rig_def def); /* takes any world */
 void witness_destroy(witness *w);
 
+/* For a caller that has its own rig: keeps the present tick, and frees all that were kept. */
+void witness_remember(witness *w);
+void witness_forget(witness *w);
+
 void witness_tick(witness *w);
 void witness_run(witness *w, double seconds);
 

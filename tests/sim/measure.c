@@ -1,5 +1,7 @@
 #include "tests/sim/measure.h"
 
+#include "tests/support/energy.h"
+
 const int tick_rates[TICK_RATE_COUNT] = {20, 60, 240};
 
 int ticks_in(const sw_sim *sim, double seconds)
@@ -47,15 +49,8 @@ double body_energy(const sw_sim *sim, sw_body_id id)
     if (state->motion != SW_MOTION_DYNAMIC) {
         return 0.0;
     }
-    const sw_quat axes =
-        sw_quat_mul(sw_quat_loadf(state->rotation), sw_quat_loadf(model->principal_axes));
-    const sw_v3 w = sw_quat_unrotate(axes, sw_v3_loadf(state->spin));
-    const sw_v3 v = sw_v3_loadf(state->velocity);
-    const float *m = model->moments;
-    const double kinetic =
-        (sw_v3_dot(v, v) + m[0] * w.x * w.x + m[1] * w.y * w.y + m[2] * w.z * w.z) / 2.0;
     const double potential = state->gravity_scale * GRAVITY * sw_body_centre(model, state).y;
-    return sw_body_mass(model, state) * (kinetic + potential);
+    return sw_body_mass(model, state) * (kinetic_energy(model, state) + potential);
 }
 
 double total_energy(const sw_sim *sim)

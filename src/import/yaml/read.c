@@ -345,7 +345,7 @@ static sw_status read_fields(const sw_where *map, const sw_schema *schema, void 
             SW_TRY(check_counts(map, schema, field, value));
             SW_TRY(read_field(&entry, field, value));
             given |= 1ULL << i;
-        } else if (field->required) {
+        } else if (field->required && sw_field_suits_kind(field, value)) {
             return sw_fail_at(map, SW_INVALID, "needs a value for \"%s\"", sw_yaml_key(field));
         }
     }

@@ -12,7 +12,7 @@ enum { MOST_CONNECTIONS = 4, THREADS_A_CONNECTION = 2 };
 
 /* A convex piece as Bullet has it. */
 typedef struct shape {
-    int id;           /* in every connection */
+    int ids[MOST_CONNECTIONS];
     sw_quat rotation; /* in the model */
 } shape;
 
@@ -67,11 +67,14 @@ void sw_detector_destroy(sw_detector *detector)
 static bool add_shape(sw_detector *detector, sw_collider collider, const sw_convex *piece)
 {
     shape added = {0};
-    for (uint32_t i = 0; added.id >= 0 && i < detector->connection_count; i++) {
-        added.id =
+    for (uint32_t i = 0; i < detector->connection_count; i++) {
+        added.ids[i] =
             sw_bullet_add_shape(detector->connections[i].bullet, &collider, piece, &added.rotation);
+        if (added.ids[i] < 0) {
+            return false;
+        }
     }
-    return added.id >= 0 && SW_LIST_PUSH(detector->shapes, added);
+    return SW_LIST_PUSH(detector->shapes, added);
 }
 
 static bool add_model(sw_detector *detector, const sw_model *model)
@@ -136,8 +139,9 @@ static bool find_closest(void *user, const uint32_t indices[2], const sw_v3 cent
     const sw_frame frames[2] = {{centres[0], sw_quat_mul(rotation, first->rotation)},
                                 {centres[1], second->rotation}};
     connection *borrowed = borrow(detector);
-    const bool found = sw_bullet_nearest(borrowed->bullet, (const int[]){first->id, second->id},
-                                         frames, axis, witness);
+    const ptrdiff_t which = borrowed - detector->connections;
+    const int ids[2] = {first->ids[which], second->ids[which]};
+    const bool found = sw_bullet_nearest(borrowed->bullet, ids, frames, axis, witness);
     pthread_mutex_unlock(&borrowed->lock);
     return found;
 }
