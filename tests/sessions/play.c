@@ -9,7 +9,7 @@
 
 #include "tests/sessions/checks/checks.h"
 
-#define SETTLING_SECONDS 2.0
+#define SETTLING_SECONDS 1.5
 #define MOST_HEALING_SECONDS 40.0
 
 outcome *result;

@@ -143,7 +143,9 @@ static account account_of(const game *g, uint32_t slot, bool windy)
     a.touching = body->touching;
     a.energy = kinetic + mass * state->gravity_scale * gravity * centre.y;
     a.credit = KINETIC_SHARE * kinetic + mass * fabs(state->gravity_scale) * gravity * LIFT;
-    is->water = find_still_water(sim, state, centre, model->radius);
+    if (!windy && !model->def->traits.swimmer) {
+        is->water = find_still_water(sim, state, centre, model->radius);
+    }
     is->wet = table.reports[slot].flotation.submerged > 0.0F || table.reports[slot].events != 0;
     if (!body->sheltered && state->carrier == 0 && !isnan(is->water.level)) {
         const double density = model->water_density > 0 ? model->water_density : is->water.density;

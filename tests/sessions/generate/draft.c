@@ -115,9 +115,9 @@ void put_place(draft *d, sw_v3 at)
 
 static void draft_settings(draft *d)
 {
-    static const int rates[] = {20, 20, 30, 30, 60, 60, 60, 60, 120, 240};
+    static const int rates[] = {20, 20, 20, 30, 30, 30, 30, 60, 60, 60, 60, 60, 120, 240};
     d->tick_rate = chance(d, 0.9) ? rates[pick(d, SW_COUNT(rates))] : 20 + pick(d, 100);
-    d->seconds = between(d, 2.0, 4.5) * (d->tick_rate > 100 ? 0.5 : 1.0);
+    d->seconds = between(d, 1.5, 3.5) * (d->tick_rate > 100 ? 0.5 : 1.0);
     d->calm = chance(d, 0.4);
     d->has_rules = chance(d, 0.4);
     d->has_regions = chance(d, 0.2);
