@@ -10,6 +10,7 @@
 #include "tests/sessions/checks/checks.h"
 
 #define SETTLING_SECONDS 1.5
+#define FADING_SECONDS 2.5 /* more, as a correction of up to 10 m fades at 4 m/s */
 #define MOST_HEALING_SECONDS 40.0
 
 outcome *result;
@@ -111,6 +112,11 @@ static void settle(game *g)
         tick(g);
         since = seats_are_ready(g, g->seconds > began + MOST_HEALING_SECONDS) ? since : g->seconds;
         note_views(g, g->seconds > since + SETTLING_SECONDS - 0.7);
+    }
+    for (const double since = g->seconds;
+         g->seconds < since + FADING_SECONDS && !corrections_have_faded(g);) {
+        tick(g);
+        note_views(g, true);
     }
     for (size_t i = 0; i < g->rig.client_count; i++) {
         if (g->rig.clients[i]) {

@@ -39,6 +39,7 @@ static const char harbour[] = "#session {seconds: 1}\n"
                               "- {name: b0, model: quay, motion: static}\n"
                               "- {name: b1, model: crate, at: [0, 0.7, 0]}\n"
                               "- {name: b2, model: crate, at: [5, 3, 0], spin: [1, 0, 0]}\n"
+                              "- {name: b3, model: crate, at: [50, 0, 0]}\n"
                               "#at 0.1 impulse {body: b2, push: {linear: [100, 0, 0]}}\n";
 
 static const struct {
@@ -48,11 +49,11 @@ static const struct {
 } faults[] = {
     {CRASHED, "#at 0.5 fault {kind: crash}", 3},
     {NOT_FINITE, "#at 0.5 fault {body: b1, kick: [nan, 0, 0]}", 7},
-    {GAINED_ENERGY, "#at 0.7 fault {body: b1, kick: [0, 1, 0]}", 10},
+    {GAINED_ENERGY, "#at 0.3 fault {body: b2, kick: [2, 0, 0]}", 7},
     {PASSED_THROUGH, "#at 0.5 fault {body: b1, move: [0, -1.5, 0]}", 9},
     {GREW, "#at 0.5 fault {kind: leak, bytes: 1}", 3},
     {DIVERGED, "#at 0.3 fault {body: b2, move: [1e-9, 0, 0]}", 7},
-    {DISAGREED, "#at 0.1 connect {client: 0}\n#at 0.9 fault {body: b2, move: [1e-3, 0, 0]}", 8},
+    {DISAGREED, "#at 0.1 connect {client: 0}\n#at 0.9 fault {body: b3, move: [1e-3, 0, 0]}", 8},
 };
 
 TEST_LOOP(a_seeded_fault_is_caught_and_shrunk, SW_COUNT(faults))

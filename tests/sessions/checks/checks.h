@@ -31,6 +31,7 @@ void check_frame(const game *g, sw_client *client);
 bool is_of_this_server(const game *g, const sw_client *client);
 sw_v3 choose_viewpoint(const game *g);
 void note_views(const game *g, bool lately);
+bool corrections_have_faded(const game *g);
 void check_view(const game *g, sw_client *client);
 
 /* answers.c */

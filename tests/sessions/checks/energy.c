@@ -143,6 +143,11 @@ static account account_of(const game *g, uint32_t slot, bool windy)
     a.touching = body->touching;
     a.energy = kinetic + mass * state->gravity_scale * gravity * centre.y;
     a.credit = KINETIC_SHARE * kinetic + mass * fabs(state->gravity_scale) * gravity * LIFT;
+    /* A velocity is the mean over its tick, so the true energy lies up to this much to one side. */
+    const double lag =
+        0.5 * mass * state->gravity_scale * gravity * state->velocity[1] / g->tick_rate;
+    a.energy -= sw_max(lag, 0.0);
+    a.credit += fabs(lag);
     if (!windy && !model->def->traits.swimmer) {
         is->water = find_still_water(sim, state, centre, model->radius);
     }
@@ -159,6 +164,9 @@ static account account_of(const game *g, uint32_t slot, bool windy)
     }
     const bool same_water =
         was.water.level == is->water.level && was.water.density == is->water.density;
+    /* A body that is about to meet the water is slammed already. */
+    const double reach = model->radius + sw_v3_length(sw_v3_loadf(state->velocity)) / g->tick_rate;
+    is->wet |= centre.y - reach < table.reports[slot].flotation.waterline;
     a.has_source |= windy || was.model != model || was.carrier != is->carrier ||
                     was.sheltered != is->sheltered || is_being_freed(slot) ||
                     body->teleported_tick == sw_sim_tick(sim) || is_worked(body, state) ||

@@ -72,7 +72,7 @@ static double gap_between(const game *g, uint32_t first, uint32_t second, double
     const sw_pair_motion still = {.frames = {a->frame, b ? b->frame : (sw_frame){.rotation.w = 1}}};
     sw_proximity found;
     sw_narrow_phase(&shapes, &still, NULL, 0, &found);
-    double gap = INFINITY;
+    double gap = found.separation < 0.0 ? found.separation : INFINITY;
     for (uint32_t i = 0; i < found.manifolds.count; i++) {
         gap = sw_min(gap, found.manifolds.groups[i].gap);
     }

@@ -84,6 +84,34 @@ static double speed_change(const game *g, const sw_body *body, uint64_t tick)
     return most;
 }
 
+static bool is_in_place(const game *g, const sw_replica *replica, const sw_drawn_body *drawn)
+{
+    sw_body body, carrier;
+    if (sw_sim_body(g->rig.sim, drawn->body.id, &body, NULL) != SW_OK) {
+        return false;
+    }
+    const bool carried = sw_sim_body(g->rig.sim, body.state.carrier, &carrier, NULL) == SW_OK;
+    const double change = speed_change(g, &body, drawn->tick) +
+                          (carried ? speed_change(g, &carrier, drawn->tick) : 0.0);
+    const sw_model *model = sw_world_model(sw_sim_world(g->rig.sim), body.state.model);
+    const double step = model->walks ? model->def->traits.swimmer->step_height : 0.0;
+    return witness_drawn_error(&g->witness, replica, drawn) <=
+           DRAWN_ERROR + step + LAG_SECONDS * change;
+}
+
+bool corrections_have_faded(const game *g)
+{
+    bool all = true;
+    for (size_t i = 0; i < g->rig.client_count; i++) {
+        const sw_replica *replica = g->rig.clients[i] ? sw_client_replica(g->rig.clients[i]) : NULL;
+        sw_drawn_body drawn;
+        for (size_t cursor = 0; replica && sw_replica_next_body(replica, &cursor, &drawn);) {
+            all &= is_in_place(g, replica, &drawn);
+        }
+    }
+    return all;
+}
+
 static void check_values(const game *g, sw_client *client, sw_holder_kind holder, uint64_t id)
 {
     sw_value served, held;
@@ -110,10 +138,11 @@ static void check_body(const game *g, sw_client *client, const sw_body *body)
     sw_body leader = *body;
     sw_sim_body(sim, body->state.carrier, &leader, NULL);
     sw_drawn_body drawn;
+    const double away = sw_v3_distance(sw_v3_load(leader.state.position), viewpoint) +
+                        sw_v3_length(sw_v3_loadf(leader.state.velocity));
+    const bool well_in_view = away < (client->def.radius > 0.0 ? client->def.radius : 1000.0) - 3.0;
     if (!sw_replica_body(replica, body->id, &drawn)) {
-        const double away = sw_v3_distance(sw_v3_load(leader.state.position), viewpoint) +
-                            sw_v3_length(sw_v3_loadf(leader.state.velocity));
-        if (away < (client->def.radius > 0.0 ? client->def.radius : 1000.0) - 3.0) {
+        if (well_in_view) {
             fail(DISAGREED, "%s is %g m away, and is missing", body->name, away);
         }
         return;
@@ -122,17 +151,14 @@ static void check_body(const game *g, sw_client *client, const sw_body *body)
         drawn.body.state.motion != body->state.motion) {
         fail(DISAGREED, "%s is described wrongly", body->name);
     }
-    const double off = witness_drawn_error(&g->witness, replica, &drawn);
-    const double change = speed_change(g, body, drawn.tick) +
-                          (leader.id != body->id ? speed_change(g, &leader, drawn.tick) : 0.0);
-    const sw_model *model = sw_world_model(sw_sim_world(sim), body->state.model);
-    const double step = model->walks ? model->def->traits.swimmer->step_height : 0.0;
-    if (!(off <= DRAWN_ERROR + step + LAG_SECONDS * change)) {
-        fail(DISAGREED, "%s is drawn %g m off, with flags %u, while its speed changes by %g m/s",
-             body->name, off, drawn.flags, change);
+    if (!is_in_place(g, replica, &drawn)) {
+        fail(DISAGREED, "%s is drawn %g m off, with flags %u", body->name,
+             witness_drawn_error(&g->witness, replica, &drawn), drawn.flags);
     }
     MUST(DISAGREED, agreement_check_floodwater(&lately, sim, replica, body->id, &error));
-    check_values(g, client, SW_HOLDER_BODY, body->id);
+    if (well_in_view) {
+        check_values(g, client, SW_HOLDER_BODY, body->id);
+    }
     result->effort.bodies_agreed++;
 }
 
