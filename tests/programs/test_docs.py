@@ -80,3 +80,14 @@ def test_the_page_on_ctl_has_every_verb_and_option_of_its_help():
     page = (SOURCE / "docs" / "ctl.md").read_text()
     assert len(names) > 80
     assert [name for name in names if not re.search(rf"[` \[]{name}[` \]]", page)] == []
+
+
+def test_the_c_names_in_the_guides_are_public():
+    """Or the shader's. A name that ends in "_" stands for those that start so."""
+    public = "".join(path.read_text() for pattern in ["include/seaway/*.h", "shaders/*.glsl"]
+                     for path in SOURCE.glob(pattern))
+    guides = [page for page in PAGES if page.parent.name != "reference"
+              and page.name not in ["CHANGELOG.md", "architecture.md"]]
+    assert [f"{page.name}: {name}" for page in guides
+            for name in set(re.findall(r"(?<![#\w])(?:sw|SW)_\w+", page.read_text()))
+            if not re.search(rf"\b{name}(\b|(?<=_))", public)] == []
