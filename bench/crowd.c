@@ -23,6 +23,9 @@
  * time that its own percentiles cover. */
 enum { READING_MS = 100, READINGS = 101 };
 
+#define HUGE_PAGES                                                                                 \
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432:glibc.malloc.mmap_threshold=33554432"
+
 /* scripts/release-peer builds it. */
 #define RELEASE_DAEMON "release-peer/build/seawayd"
 
@@ -230,9 +233,12 @@ static void report_field(const json_t *report, const json_t *peer, const char *k
 
 static void report_thousand(const char *work, const char *decoders, bool as_a_game)
 {
+    /* As docs/operations.md advises for a crowd. */
+    setenv("GLIBC_TUNABLES", HUGE_PAGES, 1);
     /* Within 160 m of a corner of the grid there are more than 200 bodies, and elsewhere 800. */
     json_t *report =
         serve_and_load((crowd_def){"seawayd", drift, "1024", decoders, "160", "2", as_a_game});
+    unsetenv("GLIBC_TUNABLES");
     const struct {
         const char *key;
         bench_row row;

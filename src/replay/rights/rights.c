@@ -233,6 +233,7 @@ static bool set_sight(sw_rights *rights, const sw_rights_entry *entry, uint64_t 
     }
     holder->sight_serial++;
     if (entry->body != 0) {
+        rights->may_hide |= entry->hidden;
         return set_hidden(holder, entry->body, entry->hidden);
     }
     holder->sight = (sw_given_sight){entry->has_point, {entry->at[0], entry->at[1]}, entry->range};

@@ -91,6 +91,7 @@ typedef struct sw_rights {
     sw_streamed_body *streamed;
     uint64_t grants_serial; /* rises whenever a grant may have changed */
     uint64_t skip_tick;     /* until this tick, IDs that a crash lost have yet to be skipped */
+    bool may_hide;          /* false only while no holder has a hidden body */
     sw_writer changes;      /* entries that are not yet recorded */
 } sw_rights;
 

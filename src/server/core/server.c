@@ -373,7 +373,7 @@ void sw_server_report_tick(sw_server *server, uint64_t busy_ns, bool late)
 
 sw_server_stats sw_server_statistics(const sw_server *server)
 {
-    const sw_view_stats views = sw_sessions_view_totals(&server->sessions);
+    const sw_view_stats views = sw_replicator_totals(server->snapshots.replicator);
     sw_server_stats stats = {.clients = server->sessions.admitted,
                              .joins = server->admission.joins,
                              .clients_moved_in = server->visits.moves_in,

@@ -27,27 +27,8 @@ static void count_refusal(const sw_session *session, sw_status status, const cha
                             status, why);
 }
 
-static void add_view_totals(const sw_session *session, sw_view_stats *totals)
-{
-    const sw_view_stats view =
-        session->view ? sw_view_statistics(session->view) : (sw_view_stats){0};
-    totals->mismatches += view.mismatches;
-    totals->late_controls += view.late_controls;
-    totals->events_dropped += view.events_dropped;
-}
-
-sw_view_stats sw_sessions_view_totals(const sw_sessions *sessions)
-{
-    sw_view_stats totals = sessions->closed_views;
-    for (size_t i = 0; i < sessions->list.count; i++) {
-        add_view_totals(sessions->list.at[i], &totals);
-    }
-    return totals;
-}
-
 void sw_session_stop_sending(sw_session *session)
 {
-    add_view_totals(session, &session->all->closed_views);
     sw_value_view_destroy(session->values);
     sw_view_destroy(session->view);
     session->values = NULL;

@@ -118,7 +118,6 @@ typedef struct sw_sessions {
     SW_LIST_OF(sw_session *) list;
     uint32_t admitted;
     bool any_early, any_unanswered;            /* so that a tick need not look at each for these */
-    sw_view_stats closed_views;                /* totals */
     uint64_t messages_received, messages_sent; /* the game's: totals */
     sw_writer message, datagram;               /* scratch */
     sw_journal journal; /* in which their joins, departures and messages go */
@@ -140,9 +139,6 @@ void sw_session_close(sw_session *session, sw_status reason);
 
 /* Closes those that are left. */
 void sw_sessions_free(sw_sessions *sessions);
-
-/* The mismatches, late controls and dropped events of every view that there has been. */
-sw_view_stats sw_sessions_view_totals(const sw_sessions *sessions);
 
 /* `request` is the ID of the message that this answers, or 0. */
 void sw_session_send(sw_session *session, uint64_t request, uint32_t tag,

@@ -135,13 +135,14 @@ const sw_sight *sw_sights_renew(sw_sights *sights, const sw_session *session)
 }
 
 /* Also from a player who is not connected, who may ask at any time while cargo is in a hop. */
-static bool any_hidden(const sw_rights *rights)
+static bool any_hidden(sw_rights *rights)
 {
-    const sw_holder *holder = rights->holders;
+    const sw_holder *holder = rights->may_hide ? rights->holders : NULL;
     while (holder && holder->hidden.count == 0) {
         holder = holder->hh.next;
     }
-    return holder != NULL;
+    rights->may_hide = holder != NULL;
+    return rights->may_hide;
 }
 
 void sw_sights_prepare(sw_sights *sights)

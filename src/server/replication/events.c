@@ -23,7 +23,7 @@ static void queue_event(sw_view *view, sw_entry *entry, uint64_t number, const s
         detail->wake_tick = event->tick + sw_ticks_in(view->replicator, WAKE_SECONDS);
     }
     if (view->event_count == SW_MAX_QUEUED_EVENTS) {
-        view->stats.events_dropped++;
+        view->events_dropped++;
         return;
     }
     view->events[view->event_count++] = (sw_queued_event){number, SW_UNSENT};
@@ -79,7 +79,7 @@ void sw_view_put_events(sw_view *view, sw_bit_writer *writer)
         }
         if (!logged ||
             replicator->tick - logged->event.tick > sw_ticks_in(replicator, EXPIRY_SECONDS)) {
-            view->stats.events_dropped++;
+            view->events_dropped++;
             continue;
         }
         if (!sw_sight_covers_event(view->options.sight, logged->event.body,

@@ -103,4 +103,7 @@ typedef struct sw_view_stats {
 
 sw_view_stats sw_view_statistics(const sw_view *view);
 
+/* The mismatches, late controls and dropped events of every view that there has been. */
+sw_view_stats sw_replicator_totals(const sw_replicator *replicator);
+
 #endif

@@ -2,6 +2,8 @@
 #ifndef SW_SERVER_REPLICATION_REPLICATOR_H
 #define SW_SERVER_REPLICATION_REPLICATOR_H
 
+#include <stdatomic.h>
+
 #include "kernel/list.h"
 #include "net/snapshot/snapshot.h"
 #include "server/replication/replication.h"
@@ -118,6 +120,10 @@ struct sw_replicator {
     uint32_t tick_rate;
     uint32_t view_count, views_created, compact_view_count;
     bool decks_wanted;
+
+    /* Of all the views that there have been. This is all that a view writes here. */
+    uint64_t mismatches, late_controls;
+    _Atomic uint64_t events_dropped;
 
     SW_LIST_OF(sw_slot_record) records; /* one for each of the table's slots */
     SW_LIST_OF(sw_slot_summary) summaries;

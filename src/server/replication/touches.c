@@ -138,7 +138,7 @@ static bool follow(sw_view *view, sw_queued_touch *queued)
     const bool alive = event &&
                        replicator->tick - event->tick <= sw_ticks_in(replicator, lifetime) &&
                        !(resolved && snapshot <= view->acks.unreported);
-    view->stats.events_dropped += !alive;
+    view->events_dropped += !alive;
     return alive;
 }
 
@@ -189,7 +189,7 @@ static void admit_from(sw_view *view, uint64_t first)
         if (view->touches[i].delivery != SW_UNSENT || passes(&cut, view->touches[i].rank)) {
             view->touches[kept++] = view->touches[i];
         } else {
-            view->stats.events_dropped++;
+            view->events_dropped++;
         }
     }
     for (uint64_t number = first; number <= replicator->touch_count; number++) {
@@ -202,7 +202,7 @@ static void admit_from(sw_view *view, uint64_t first)
         if (kept < SW_MAX_QUEUED_TOUCHES && passes(&cut, rank)) {
             view->touches[kept++] = (sw_queued_touch){number, SW_UNSENT, rank};
         } else {
-            view->stats.events_dropped++;
+            view->events_dropped++;
         }
     }
     view->touch_count = kept;
@@ -217,7 +217,7 @@ static void admit_new(sw_view *view)
     }
     const uint64_t unseen = replicator->touch_count - view->last_touch;
     const uint64_t forgotten = unseen > SW_TOUCH_LOG_SIZE ? unseen - SW_TOUCH_LOG_SIZE : 0;
-    view->stats.events_dropped += forgotten;
+    view->events_dropped += (uint32_t)forgotten;
     for (size_t i = 0; i < view->entries.count; i++) {
         const uint32_t slot = SW_SLOT_OF(view->entries.at[i].id);
         view->selected.at[slot / 64] |= (uint64_t)!view->entries.at[i].leaving << slot % 64;

@@ -256,6 +256,7 @@ static void take_mismatches(sw_view *view, const sw_input *input, uint64_t tick)
             sw_entry_restart(view, entry, tick + 1);
             view->mismatch_tick = tick;
             view->stats.mismatches++;
+            view->replicator->mismatches++;
         }
     }
 }
@@ -274,6 +275,7 @@ static void take_controls(sw_view *view, const sw_input *input, uint64_t tick,
         if (change.tick <= tick) {
             change.tick = tick + 1;
             view->stats.late_controls++;
+            view->replicator->late_controls++;
         } else if (change.tick > latest) {
             change.tick = latest;
         }
@@ -347,4 +349,11 @@ bool sw_view_seen(const sw_view *view, uint64_t round_trip_ns, sw_time *time)
 sw_view_stats sw_view_statistics(const sw_view *view)
 {
     return view->stats;
+}
+
+sw_view_stats sw_replicator_totals(const sw_replicator *replicator)
+{
+    return (sw_view_stats){.mismatches = replicator->mismatches,
+                           .late_controls = replicator->late_controls,
+                           .events_dropped = replicator->events_dropped};
 }

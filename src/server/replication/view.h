@@ -131,7 +131,8 @@ struct sw_view {
     bool backlogged; /* the last snapshot left something out */
     bool crowded;    /* it was nearly full */
     bool ready;
-    bool heard; /* an input has come */
+    bool heard;              /* an input has come */
+    uint32_t events_dropped; /* in this write */
 
     /* Interest. */
     bool has_interest, interest_stale;

@@ -175,7 +175,7 @@ void sw_view_prefetch(const sw_view *view)
     sw_prefetch(view, 0, offsetof(sw_view, details) + SW_CACHE_LINE);
 }
 
-size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
+static size_t write_if_due(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
 {
     if (!view->heard) {
         return 0;
@@ -222,6 +222,17 @@ size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t c
         view->sent_tick = tick;
         view->crowded = size > capacity - capacity / 8;
         view->stats.datagrams++;
+    }
+    return size;
+}
+
+size_t sw_view_write(sw_view *view, uint64_t now_ns, uint8_t *datagram, size_t capacity)
+{
+    const size_t size = write_if_due(view, now_ns, datagram, capacity);
+    if (view->events_dropped > 0) {
+        view->stats.events_dropped += view->events_dropped;
+        view->replicator->events_dropped += view->events_dropped;
+        view->events_dropped = 0;
     }
     return size;
 }
