@@ -67,6 +67,16 @@ static void add_floodwater(sw_group *group, int lane)
     group->acted_on[lane] = -1;
 }
 
+static void add_lashed_mass(sw_group *group, int lane)
+{
+    const sw_load *load = group->jobs[lane].load;
+    const sw_v3 arm = sw_v3_scale(sw_v3_loadf(load->lashed_moment), 1.0 / load->lashed_mass);
+    sw_system_add_at(&group->system, sw_frame8_to_body(&group->frame, sw_vec8_splat(arm)),
+                     (sw_vec8){0},
+                     sw_f8_where(sw_i8_lane(lane), group->inverse_mass * load->lashed_mass));
+    group->acted_on[lane] = -1;
+}
+
 /* The parts act as they stand at the start of the step. */
 static void work_gear(const sw_step *step, const sw_step_job *job)
 {
@@ -96,6 +106,10 @@ static void add_all_but_hulls(sw_group *group)
     for (int lane = 0; lane < group->count; lane++) {
         if (group->jobs[lane].model->floats->has_parts && group->dynamic[lane]) {
             add_parts(group, lane);
+        }
+        if (group->jobs[lane].load && group->jobs[lane].load->lashed_mass > 0.0F &&
+            group->dynamic[lane]) {
+            add_lashed_mass(group, lane);
         }
         if (group->jobs[lane].extension) {
             add_floodwater(group, lane);

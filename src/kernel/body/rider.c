@@ -27,6 +27,21 @@ void sw_rider_leave(sw_body_state *rider)
     memcpy(rider->deck_rotation, plain.deck_rotation, sizeof plain.deck_rotation);
 }
 
+/* A weight with no inertia would throw a lighter deck about without bound. So the deck also feels
+ * as much of the rider's inertia as exceeds its own, in pushing and turning together. */
+static void add_excess_inertia(const sw_step_job *carrier, double mass, sw_v3 arm, sw_load *load)
+{
+    const float *moments = carrier->model->moments;
+    const double least = sw_min(sw_min(moments[0], moments[1]), moments[2]);
+    const double own =
+        sw_body_mass(carrier->model, carrier->from) / (1.0 + sw_v3_dot(arm, arm) / least);
+    if (mass > own) {
+        load->lashed_mass += (float)(mass - own);
+        sw_v3_storef(sw_v3_along(sw_v3_loadf(load->lashed_moment), arm, mass - own),
+                     load->lashed_moment);
+    }
+}
+
 static void add_weight(const sw_step *step, const sw_step_job *rider, const sw_step_job *carrier,
                        sw_load *load)
 {
@@ -34,14 +49,15 @@ static void add_weight(const sw_step *step, const sw_step_job *rider, const sw_s
         return;
     }
     const double gravity = step->settings->gravity;
-    const double weight =
-        sw_body_mass(rider->model, rider->from) * gravity * rider->from->gravity_scale +
-        sw_floodwater_mass(rider->model, rider->extension) * gravity;
+    const double mass = sw_body_mass(rider->model, rider->from);
+    const double water = sw_floodwater_mass(rider->model, rider->extension);
+    const double weight = mass * gravity * rider->from->gravity_scale + water * gravity;
     const sw_v3 arm = sw_v3_sub(sw_body_centre(rider->model, rider->from),
                                 sw_body_centre(carrier->model, carrier->from));
     load->force[1] -= (float)weight;
     load->torque[0] += (float)(weight * arm.z);
     load->torque[2] -= (float)(weight * arm.x);
+    add_excess_inertia(carrier, mass + water, arm, load);
 }
 
 void sw_rides_weigh(const sw_step *step, const sw_ride *rides, size_t count)

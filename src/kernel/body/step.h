@@ -26,6 +26,7 @@ typedef struct sw_floodwater {
 typedef struct sw_load {
     float force[3];
     float torque[3];
+    float lashed_mass, lashed_moment[3]; /* of what moves with it, and so resists as it does */
     bool sheltered; /* it is in another body's interior, where only `floodwater` reaches it */
     bool tethered;  /* a joint or a deck holds it, so it takes no substeps: see `fast` */
     bool in_air;    /* it meets the air in full, even in a world with no wind */

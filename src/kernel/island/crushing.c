@@ -1,5 +1,6 @@
 /* A kinematic body pushes hard enough to stop or carry its whole island, and no harder. So what it
- * squeezes against a wall stays out of the wall, and it is the kinematic body that goes through. */
+ * squeezes against a wall stays out of the wall, and it is the kinematic body that goes through.
+ * A joint to it pulls no harder either, and opens. */
 #include "kernel/island/run.h"
 
 #define HARDEST_PUSH 200.0 /* m/s^2 */
@@ -27,17 +28,33 @@ void sw_run_sum_momentum(const sw_island_run *run)
     }
 }
 
-double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration)
+static double most_between(const sw_workspace *work, const uint32_t bodies[2], double duration)
 {
-    const sw_workspace *work = run->work;
-    const uint32_t index =
-        pair->solver_bodies[work->bodies.at[pair->solver_bodies[0]].inertia != NULL];
+    const uint32_t index = bodies[work->bodies.at[bodies[0]].inertia != NULL];
     const sw_solver_body *pusher = &work->bodies.at[index];
     const double speed = pusher->inertia
                              ? 0.0
                              : sw_twist_top_speed(pusher->velocity, work->stepped.at[index].radius);
     return speed > 0.0 ? 2.0 * work->momentum + work->mass * (2.0 * speed + HARDEST_PUSH * duration)
                        : INFINITY;
+}
+
+double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration)
+{
+    return most_between(run->work, pair->solver_bodies, duration);
+}
+
+void sw_run_limit_joints(const sw_island_run *run, double duration)
+{
+    const sw_workspace *work = run->work;
+    SW_LIST_EACH (sw_solver_joint, joint, work->joints) {
+        joint->most_impulse = most_between(work, joint->bodies, duration);
+        joint->lever = 0.0;
+        for (int side = 0; side < 2; side++) {
+            joint->lever += work->stepped.at[joint->bodies[side]].radius +
+                            sw_v3_length(joint->anchors[side].origin);
+        }
+    }
 }
 
 void sw_run_note_crushing(const sw_island_run *run)

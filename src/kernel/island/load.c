@@ -186,6 +186,9 @@ bool sw_run_load_contacts(const sw_island_run *run, double duration)
                 .patch = sw_pair_patches(run->graph->now, pair)[k]};
         }
     }
+    if (work->has_pusher) {
+        sw_run_limit_joints(run, duration);
+    }
     work->solver.contacts = work->contacts.at;
     work->solver.contact_count = (uint32_t)work->contacts.count;
     return sw_solver_reserve(&work->solver);

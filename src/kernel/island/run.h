@@ -98,6 +98,7 @@ void sw_run_locate_touch(const sw_island_run *run, sw_contact_pair *pair,
 /* crushing.c, for an island that has a pusher. */
 void sw_run_sum_momentum(const sw_island_run *run);
 double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration);
+void sw_run_limit_joints(const sw_island_run *run, double duration);
 void sw_run_note_crushing(const sw_island_run *run);
 
 #endif

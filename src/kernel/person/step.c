@@ -8,6 +8,7 @@
 #define LEAST_GRIP 0.25  /* likewise, where the water bears its weight */
 #define WADING_LOSS 0.6  /* of its pace, if it were wholly under */
 #define KNOCK 0.5        /* m/s. What leaves it moving more slowly has only stopped it */
+#define TUMBLING 10.0    /* rad/s */
 #define STILL 2.0e-4     /* metres that one who stands may be off, and stay where it is */
 
 static const sw_v3 ahead = {1.0, 0.0, 0.0};
@@ -88,7 +89,7 @@ static void add_near_bodies_sized(sw_walk *walk, float least, float most)
                          sw_person_reach(job->model, walk->step->settings) +
                          sw_v3_length(walk->around->drag);
     SW_EACH (const sw_obstacle, body, walk->around->obstacles, walk->around->obstacle_count) {
-        const bool holds = body->id == walk->person->deck;
+        bool holds = body->id == walk->person->deck;
         if (body->person || walk->near_count + !holds >= SW_MAX_NEAR_BODIES ||
             body->model->outer.radius < least || body->model->outer.radius >= most) {
             continue;
@@ -97,10 +98,14 @@ static void add_near_bodies_sized(sw_walk *walk, float least, float most)
         const sw_v3 local = sw_frame_to_local(from, middle);
         const sw_v3 nearest = sw_v3_min(sw_v3_max(local, sw_v3_loadf(body->model->outer.min)),
                                         sw_v3_loadf(body->model->outer.max));
+        /* What tumbles is no deck, and only its own points move with it. */
+        const bool tumbles = sw_v3_length(sw_twist_of(body->to).angular) > TUMBLING;
+        const sw_v3 start = tumbles ? sw_frame_to_world(from, nearest) : foot;
         const sw_v3 end = body->to->motion <= SW_MOTION_KINEMATIC
-                              ? sw_frame_to_world(to, sw_frame_to_local(from, foot))
-                              : foot;
-        const sw_v3 shift = sw_v3_sub(end, foot);
+                              ? sw_frame_to_world(to, sw_frame_to_local(from, start))
+                              : start;
+        const sw_v3 shift = sw_v3_sub(end, start);
+        holds &= !tumbles;
         if (holds || sw_v3_distance(local, nearest) <= reach + sw_v3_distance(shift, flight)) {
             walk->holder = holds ? walk->near_count : walk->holder;
             walk->near[walk->near_count++] =

@@ -50,7 +50,8 @@ static float aim_at_rest(const sw_solver *solver, sw_batch *batch, sw_substep su
         const sw_batch_point *point = &batch->points[i];
         const sw_f8 allowed = row->error - point->rate;
         const sw_i8 bounces = (allowed <= reach + SAME_REACH) & (batch->restitution > 0.0F) &
-                              (point->approach > (float)SW_RESTITUTION_THRESHOLD);
+                              (point->approach > (float)SW_RESTITUTION_THRESHOLD) &
+                              (point->gap > (float)-SW_MISPLACED);
         sw_f8 rebound = {0};
         if (sw_i8_any(bounces)) {
             find_rebound(solver, batch, point, substep, &rebound);

@@ -147,6 +147,9 @@ void sw_batches_unpack(sw_solver *solver, bool friction)
             unpack_row(&batch->rows[batch_row_of(block, k)], lane, row);
             row->high = k < block->points ? batch->most_impulse[lane] : INFINITY;
             row->low = k < block->points ? 0.0 : -INFINITY;
+            if (!friction && k < block->points && batch->points[k].gap[lane] < -SW_MISPLACED) {
+                row->softness = SW_MISPLACED_SLACK * row->weight;
+            }
         }
         for (uint32_t k = 0; k < block->points; k++) {
             block->radii[k] = batch->radii[k][lane];

@@ -201,6 +201,14 @@ static void add_joint(sw_solver *solver, sw_solver_joint *joint, double duration
     } else {
         add_pivot(solver, joint, &placed, duration);
     }
+    for (uint32_t i = 0; joint->most_impulse > 0.0 && i < block->count; i++) {
+        sw_row *row = &solver->memory->rows.at[block->first + i];
+        const bool turns = joint->kind != SW_JOINT_ROPE && i >= 3;
+        const double most = joint->most_impulse * (turns ? joint->lever : 1.0);
+        row->low = sw_max(row->low, -most);
+        row->high = sw_min(row->high, most);
+        row->impulse = sw_clamp(row->impulse, row->low, row->high);
+    }
     for (uint32_t i = 0; joint->broken && i < block->count; i++) {
         sw_row *row = &solver->memory->rows.at[block->first + i];
         row->low = row->high = row->impulse;
@@ -295,6 +303,10 @@ bool sw_joint_rows_need_correcting(const sw_solver *solver)
 static void aim_at_correction(sw_row *row, double speed, double duration)
 {
     row->impulse = row->error = 0.0;
+    if (row->role == SW_ROW_RIGID &&
+        (row->low == 0.0 ? -row->gap : fabsf(row->gap)) > SW_MISPLACED) {
+        row->softness = SW_MISPLACED_SLACK * row->weight;
+    }
     if (row->role == SW_ROW_IDLE) {
         row->low = row->high = 0.0;
     } else if (row->role == SW_ROW_RIGID && row->low == 0.0) {

@@ -19,6 +19,12 @@
 #define SW_WORTH_CORRECTING 0.001
 #define SW_LEFT_OVERLAP 0.0003
 
+/* An overlap or an open joint beyond this many metres comes of how bodies were placed. Its rows are
+ * mended with this share of their weight as softness, so that they give way to the others, and
+ * push no body through a third. */
+#define SW_MISPLACED 0.05
+#define SW_MISPLACED_SLACK 0.01
+
 #define SW_OUT_OF_REACH 1.0e4F /* an error with which a row that only pushes never acts */
 
 /* What a row does when overlaps and open joints are corrected. */

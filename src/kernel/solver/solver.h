@@ -88,6 +88,7 @@ typedef struct sw_solver_joint {
     float motor_speed, motor_torque;
     float loads[SW_JOINT_LOADS]; /* what it last carried, from which the next solve starts */
     /* These start zeroed. */
+    double most_impulse, lever; /* in each row, if not 0; and that times `lever` in turning */
     float greatest_force;
     bool broken; /* from then on it pulls with just its breaking force */
     bool stalled;

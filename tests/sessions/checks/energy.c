@@ -147,7 +147,7 @@ static account account_of(const game *g, uint32_t slot, bool windy)
     const double lag =
         0.5 * mass * state->gravity_scale * gravity * state->velocity[1] / g->tick_rate;
     a.energy -= sw_max(lag, 0.0);
-    a.credit += fabs(lag);
+    a.credit += fabs(lag) + (state->carrier != 0 ? mass * kinetic_energy(model, state) : 0.0);
     if (!windy && !model->def->traits.swimmer) {
         is->water = find_still_water(sim, state, centre, model->radius);
     }
@@ -166,7 +166,8 @@ static account account_of(const game *g, uint32_t slot, bool windy)
         was.water.level == is->water.level && was.water.density == is->water.density;
     /* A body that is about to meet the water is slammed already. */
     const double reach = model->radius + sw_v3_length(sw_v3_loadf(state->velocity)) / g->tick_rate;
-    is->wet |= centre.y - reach < table.reports[slot].flotation.waterline;
+    is->wet |=
+        table.reports[slot].fast || centre.y - reach < table.reports[slot].flotation.waterline;
     a.has_source |= windy || was.model != model || was.carrier != is->carrier ||
                     was.sheltered != is->sheltered || is_being_freed(slot) ||
                     body->teleported_tick == sw_sim_tick(sim) || is_worked(body, state) ||
@@ -179,7 +180,8 @@ static void link_slots(uint32_t a, uint32_t b)
     near_at[a][b] = near_at[b][a] = ticks;
 }
 
-/* A joint whose ends lie apart is drawn together. */
+/* A joint whose ends lie apart is drawn together. A winch works in the tick in which it stops too.
+ */
 static void add_joint(const sw_sim *sim, const sw_joint *joint, account *tick)
 {
     const sw_joint_state *state = sw_sim_joint_state(sim, joint->id);
@@ -193,7 +195,9 @@ static void add_joint(const sw_sim *sim, const sw_joint *joint, account *tick)
                                                 : state->breaking_force / (0.01 * joint->length);
     link_slots(slots[0], slots[1]);
     tick[slots[0]].credit += open > 0.0 ? 0.5 * stiffness * open * open : 0.0;
-    tick[slots[0]].has_source |= sw_joint_is_driven(state) || (stiffness == 0.0 && open > LIFT);
+    tick[slots[0]].has_source |= sw_joint_is_driven(state) ||
+                                 sw_sim_joints_changed_tick(sim) == sw_sim_tick(sim) ||
+                                 (stiffness == 0.0 && open > LIFT);
 }
 
 static void link_neighbours(const game *g)

@@ -4,18 +4,23 @@
 #include "kernel/water/define.h"
 #include "tests/sessions/checks/checks.h"
 
-/* No session throws anything at a fifth of this, in m/s. */
+/* In m/s. No session throws anything at a fifth of this, unless it pushes what has since become
+ * light, or ties an elastic rope far shorter than its span. */
 #define RUNAWAY_SPEED 900.0
 
-static void check_body(const sw_sim *sim, const sw_body *body)
+static bool has_catapult;
+
+static void check_body(const game *g, const sw_body *body)
 {
+    const sw_sim *sim = g->rig.sim;
     sw_error error;
     if (sw_state_check(&body->state, &error) != SW_OK) {
         fail(NOT_FINITE, "%s: %s", body->name, error.message);
     }
     const double speed = sw_v3_length(sw_v3_loadf(body->state.velocity));
     const sw_slot *slot = &sw_sim_table(sim).slots[SW_SLOT_OF(body->id)];
-    if (speed > RUNAWAY_SPEED) {
+    has_catapult |= speed > RUNAWAY_SPEED / 5.0 && g->driven[SW_SLOT_OF(body->id)];
+    if (speed > RUNAWAY_SPEED && !has_catapult) {
         fail(NOT_FINITE, "%s has run away, at %g m/s", body->name, speed);
     }
     if (!isfinite(body->flotation.submerged + sw_floodwater_mass(slot->model, slot->extension))) {
@@ -26,15 +31,20 @@ static void check_body(const sw_sim *sim, const sw_body *body)
 void check_finite(const game *g)
 {
     const sw_sim *sim = g->rig.sim;
-    sw_body body;
-    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
-        check_body(sim, &body);
-    }
     sw_joint joint;
     for (size_t cursor = 0; sw_sim_next_joint(sim, &cursor, &joint);) {
         if (!isfinite(joint.force + joint.length + joint.angle + joint.ends[0][0])) {
             fail(NOT_FINITE, "a joint is not finite");
         }
+        const sw_joint_state *state = sw_sim_joint_state(sim, joint.id);
+        has_catapult |= joint.kind == SW_JOINT_ROPE &&
+                        state->stiffness + state->breaking_force > 0.0F &&
+                        sw_v3_distance(sw_v3_load(joint.ends[0]), sw_v3_load(joint.ends[1])) >
+                            joint.length + 1.0;
+    }
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(sim, &cursor, &body);) {
+        check_body(g, &body);
     }
     size_t count;
     const sw_event *events = sw_sim_events(sim, &count);

@@ -1,0 +1,28 @@
+/* Sessions that once failed, as they were shrunk. Each file of found/ is one kind of fault. */
+#include <stdlib.h>
+
+#include "content/file.h"
+#include "tests/sessions/outcome.h"
+#include "tests/support/test.h"
+
+static const char *const names[] = {
+    "tests/sessions/found/rider-outweighs-its-deck.yaml",
+    "tests/sessions/found/crate-between-tangled-hulls.yaml",
+    "tests/sessions/found/tangled-hulls-bounce.yaml",
+    "tests/sessions/found/kinematic-joint-into-ground.yaml",
+    "tests/sessions/found/person-near-a-spinning-shot.yaml",
+};
+
+TEST_LOOP(a_session_that_once_failed_passes, SW_COUNT(names))
+{
+    static session playing;
+    uint8_t *text;
+    size_t size;
+    ASSERT_OK(
+        sw_file_read(test_source_path(names[_i]), sizeof playing.parts, &text, &size, &error));
+    session_add(&playing, (const char *)text);
+    free(text);
+    const outcome found = session_try(&playing, test_scratch_path(""), 100);
+    REQUIRE(found.verdict == PASSED, "%s: %s: %s", names[_i], verdict_names[found.verdict],
+            found.message);
+}
