@@ -11,6 +11,7 @@ static const char *const names[] = {
     "tests/sessions/found/tangled-hulls-bounce.yaml",
     "tests/sessions/found/kinematic-joint-into-ground.yaml",
     "tests/sessions/found/person-near-a-spinning-shot.yaml",
+    "tests/sessions/found/winch-into-a-wedge.yaml",
 };
 
 TEST_LOOP(a_session_that_once_failed_passes, SW_COUNT(names))

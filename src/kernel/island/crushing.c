@@ -5,8 +5,7 @@
 
 #define HARDEST_PUSH 200.0 /* m/s^2 */
 
-/* In any direction, with the water that it carries along. */
-static double greatest_mass(const sw_inertia *inertia)
+double sw_greatest_mass(const sw_inertia *inertia)
 {
     double least = inertia->inverse_root[0][0];
     for (int k = 1; k < 3; k++) {
@@ -21,7 +20,7 @@ void sw_run_sum_momentum(const sw_island_run *run)
     work->mass = work->momentum = 0.0;
     for (uint32_t i = 0; i < run->island->count[SW_BODIES]; i++) {
         const sw_contact_body *body = sw_run_body(run, i);
-        const double mass = greatest_mass(&body->inertia);
+        const double mass = sw_greatest_mass(&body->inertia);
         work->mass += mass;
         work->momentum += mass * sw_twist_top_speed(sw_twist_along(body->velocity, body->load, 1.0),
                                                     body->model->radius);
@@ -49,11 +48,7 @@ void sw_run_limit_joints(const sw_island_run *run, double duration)
     const sw_workspace *work = run->work;
     SW_LIST_EACH (sw_solver_joint, joint, work->joints) {
         joint->most_impulse = most_between(work, joint->bodies, duration);
-        joint->lever = 0.0;
-        for (int side = 0; side < 2; side++) {
-            joint->lever += work->stepped.at[joint->bodies[side]].radius +
-                            sw_v3_length(joint->anchors[side].origin);
-        }
+        joint->lever = sw_run_lever(run, joint);
     }
 }
 

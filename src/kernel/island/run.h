@@ -95,7 +95,24 @@ void sw_run_store(const sw_island_run *run);
 void sw_run_locate_touch(const sw_island_run *run, sw_contact_pair *pair,
                          const sw_solver_contact *contact, double duration);
 
-/* crushing.c, for an island that has a pusher. */
+/* A bound on the distance from a joint to any point of its bodies. */
+static inline double sw_run_lever(const sw_island_run *run, const sw_solver_joint *joint)
+{
+    double lever = 0.0;
+    for (int side = 0; side < 2 && joint->bodies[side] != SW_SOLVER_GROUND; side++) {
+        lever += run->work->stepped.at[joint->bodies[side]].radius +
+                 sw_v3_length(joint->anchors[side].origin);
+    }
+    return lever;
+}
+
+/* runaway.c: for a substep that has just been solved. */
+void sw_run_stop_runaway(const sw_island_run *run);
+
+/* crushing.c: in any direction, with the water that it carries along. */
+double sw_greatest_mass(const sw_inertia *inertia);
+
+/* Likewise, for an island that has a pusher. */
 void sw_run_sum_momentum(const sw_island_run *run);
 double sw_run_most_impulse(const sw_island_run *run, const sw_contact_pair *pair, double duration);
 void sw_run_limit_joints(const sw_island_run *run, double duration);

@@ -246,6 +246,7 @@ static bool step(const sw_island_run *run)
             sw_solver_lead(solver, tick);
         }
         sw_solver_solve(solver, (sw_substep){duration, usual, duration / left, tick - left, tick});
+        sw_run_stop_runaway(run);
         if (run->work->has_pusher) {
             sw_run_note_crushing(run);
         }

@@ -52,6 +52,13 @@ static bool is_elastic(const sw_solver_joint *joint)
     return joint->kind == SW_JOINT_ROPE && rope_stiffness(joint) > 0.0;
 }
 
+double sw_solver_stored_energy(const sw_solver *solver, const sw_solver_joint *joint)
+{
+    const double stretch = sw_v3_length(place(solver, joint).opening) - joint->length;
+    return is_elastic(joint) && stretch > 0.0 ? 0.5 * rope_stiffness(joint) * stretch * stretch
+                                              : 0.0;
+}
+
 /* The speed at which the winch lengthens the rope. */
 static double winding_speed(const sw_solver_joint *joint, double duration)
 {

@@ -124,6 +124,9 @@ void sw_solver_solve(sw_solver *solver, sw_substep substep);
 void sw_solver_move_body(sw_solver_body *body, double duration);
 void sw_solver_wind(sw_solver *solver, double duration);
 
+/* In a stretched rope. */
+double sw_solver_stored_energy(const sw_solver *solver, const sw_solver_joint *joint);
+
 /* A free body takes a tick's whole change of velocity before it moves, which keeps its bobbing from
  * gaining energy. Before a tick of several substeps, this gives bodies the part of their load that
  * no constraint resists in the same way. */
