@@ -37,7 +37,9 @@ static void carry_spin(const sw_body_state *state, const sw_body_state *pose, fl
     const sw_v3 own = sw_v3_loadf(state->spin);
     const sw_quat from = sw_quat_loadf(state->rotation), to = sw_quat_loadf(pose->rotation);
     const bool same = from.x == to.x && from.y == to.y && from.z == to.z && from.w == to.w;
-    sw_v3_storef(same ? own : sw_quat_rotate(to, sw_quat_unrotate(from, own)), spin);
+    const sw_v3 turned = same ? own : sw_quat_rotate(to, sw_quat_unrotate(from, own));
+    sw_v3_storef(sw_v3_within(turned, SW_MAX_SPIN) ? turned : sw_v3_limited(turned, SW_MAX_SPIN),
+                 spin);
 }
 
 /* One that starts in the air shows the speed of its flight, until it has been cast. */

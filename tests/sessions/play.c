@@ -36,10 +36,10 @@ static void trace(const game *g)
     if (name && sw_sim_body(g->rig.sim, sw_sim_find_body(g->rig.sim, name), &body, NULL) == SW_OK) {
         const sw_body_state *s = &body.state;
         printf("%.3f s: at [%.3f, %.3f, %.3f] velocity [%.3f, %.3f, %.3f] spin [%.2f, %.2f, %.2f] "
-               "submerged %.2f%s\n",
+               "waterline %.3f%s\n",
                g->seconds, s->position[0], s->position[1], s->position[2], s->velocity[0],
                s->velocity[1], s->velocity[2], s->spin[0], s->spin[1], s->spin[2],
-               body.flotation.submerged,
+               body.flotation.waterline,
                sw_sim_table(g->rig.sim).slots[SW_SLOT_OF(body.id)].touching ? " touching" : "");
         fflush(stdout);
     }

@@ -164,8 +164,9 @@ static account account_of(const game *g, uint32_t slot, bool windy)
     }
     const bool same_water =
         was.water.level == is->water.level && was.water.density == is->water.density;
-    /* A body that is about to meet the water is slammed already. */
-    const double reach = model->radius + sw_v3_length(sw_v3_loadf(state->velocity)) / g->tick_rate;
+    /* A body that is about to meet the water is slammed already, and a wave may slope up to it. */
+    const double reach =
+        2.0 * model->radius + sw_v3_length(sw_v3_loadf(state->velocity)) / g->tick_rate;
     is->wet |=
         table.reports[slot].fast || centre.y - reach < table.reports[slot].flotation.waterline;
     a.has_source |= windy || was.model != model || was.carrier != is->carrier ||
