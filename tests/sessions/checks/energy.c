@@ -142,7 +142,7 @@ static account account_of(const game *g, uint32_t slot, bool windy)
     a.dynamic = true;
     a.touching = body->touching;
     a.energy = kinetic + mass * state->gravity_scale * gravity * centre.y;
-    a.credit = KINETIC_SHARE * kinetic + mass * fabs(state->gravity_scale) * gravity * LIFT;
+    a.credit = KINETIC_SHARE * kinetic + mass * fabsf(state->gravity_scale) * gravity * LIFT;
     /* A velocity is the mean over its tick, so the true energy lies up to this much to one side. */
     const double lag =
         0.5 * mass * state->gravity_scale * gravity * state->velocity[1] / g->tick_rate;
@@ -191,9 +191,10 @@ static void add_joint(const sw_sim *sim, const sw_joint *joint, account *tick)
     const bool rope = joint->kind == SW_JOINT_ROPE;
     const double open = sw_v3_distance(sw_v3_load(joint->ends[0]), sw_v3_load(joint->ends[1])) -
                         (rope ? joint->length : 0.0);
-    const double stiffness = !rope              ? 0.0
-                             : state->stiffness ? state->stiffness
-                                                : state->breaking_force / (0.01 * joint->length);
+    const double stiffness = !rope ? 0.0
+                             : state->stiffness > 0.0F
+                                 ? state->stiffness
+                                 : state->breaking_force / (0.01 * joint->length);
     link_slots(slots[0], slots[1]);
     tick[slots[0]].credit += open > 0.0 ? 0.5 * stiffness * open * open : 0.0;
     tick[slots[0]].has_source |= sw_joint_is_driven(state) ||
