@@ -108,6 +108,8 @@ bool corrections_have_faded(const game *g)
         for (size_t cursor = 0; replica && sw_replica_next_body(replica, &cursor, &drawn);) {
             all &= is_in_place(g, replica, &drawn);
         }
+        /* A joint goes a moment before a body that is leaving the view. */
+        all &= !replica || agreement_check_joints(&lately, g->rig.sim, replica, NULL) == SW_OK;
     }
     return all;
 }
