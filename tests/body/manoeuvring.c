@@ -99,3 +99,32 @@ TEST(hull_at_a_drift_angle_lifts_and_turns_away)
                 0.5 + 2.4 * merchant.draft / merchant.length, 0.2);
     tank_close(&t);
 }
+
+/* Few faces, cut into triangles that are not mirror images. */
+static sw_v3 run_runabout(int rudder, double seconds)
+{
+    tank t = tank_open(
+        CALM, "shapes: [{convex: [[2.6, 0.6, 0], [1, 0.6, 1], [1, 0.6, -1], [-2.4, 0.6, 1],"
+              " [-2.4, 0.6, -1], [1.8, -0.3, 0], [0.6, -0.2, 0.8], [0.6, -0.2, -0.8],"
+              " [-2.4, -0.2, 0.8], [-2.4, -0.2, -0.8]]}], mass: 600,"
+              " center_of_mass: [-0.6, 0, 0], foils: [{at: [-1.6, -0.4, 0], area: 0.3}],"
+              " propellers: [{at: [-2.5, -0.45, 0], power: 30000, steer: 30}]");
+    t.state.controls.axes[SW_AXIS_THROTTLE] = SW_AXIS_FULL;
+    tank_run(&t, 20.0);
+    ck_assert(tank_speed(&t) > 12.0);
+    t.state.controls.axes[SW_AXIS_RUDDER] = (int8_t)rudder;
+    tank_run(&t, seconds);
+    const sw_v3 end = sw_v3_load(t.state.position);
+    tank_close(&t);
+    return end;
+}
+
+TEST(planing_hull_with_like_sides_runs_straight_and_turns_alike_both_ways)
+{
+    ASSERT_NEAR(run_runabout(0, 10.0).z, 0.0, 0.05);
+    const sw_v3 port = run_runabout(-SW_AXIS_FULL, 5.0),
+                starboard = run_runabout(SW_AXIS_FULL, 5.0);
+    ck_assert(starboard.z > 10.0);
+    ASSERT_NEAR(port.x, starboard.x, 0.05);
+    ASSERT_NEAR(port.z, -starboard.z, 0.05);
+}

@@ -28,13 +28,13 @@ static edge longest_edge(const sw_facet_mesh *mesh)
     return longest;
 }
 
-static void split_edge(sw_facet_mesh *mesh, edge split)
+static void split_edge(sw_facet_mesh *mesh, edge split, uint32_t most)
 {
     const uint16_t middle = (uint16_t)mesh->vertex_count++;
     mesh->vertices[middle] = sw_v3_lerp(mesh->vertices[split.from], mesh->vertices[split.to], 0.5);
     const uint32_t count = mesh->triangle_count;
     for (uint32_t t = 0; t < count; t++) {
-        for (int i = 0; i < 3 && mesh->triangle_count < SW_MAX_FACETS; i++) {
+        for (int i = 0; i < 3 && mesh->triangle_count < most; i++) {
             uint16_t *corners = mesh->triangles[t];
             const int next = (i + 1) % 3;
             if ((corners[i] == split.from && corners[next] == split.to) ||
@@ -48,14 +48,14 @@ static void split_edge(sw_facet_mesh *mesh, edge split)
     }
 }
 
-void sw_facet_mesh_refine(sw_facet_mesh *mesh, double longest)
+void sw_facet_mesh_refine(sw_facet_mesh *mesh, double longest, uint32_t most)
 {
-    while (mesh->triangle_count + 2 <= SW_MAX_FACETS) {
+    while (mesh->triangle_count + 2 <= most) {
         const edge next = longest_edge(mesh);
         if (next.length_squared <= longest * longest) {
             return;
         }
-        split_edge(mesh, next);
+        split_edge(mesh, next, most);
     }
 }
 

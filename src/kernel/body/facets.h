@@ -11,8 +11,8 @@ typedef struct sw_facet_mesh {
     uint32_t vertex_count, triangle_count;
 } sw_facet_mesh;
 
-/* Halves the longest edge until none is longer than `longest`, or the mesh is full. */
-void sw_facet_mesh_refine(sw_facet_mesh *mesh, double longest);
+/* Halves the longest edge until none is longer than `longest`, or there are `most` triangles. */
+void sw_facet_mesh_refine(sw_facet_mesh *mesh, double longest, uint32_t most);
 
 /* Moves the vertices onto the sphere about `centre` at which the mesh holds `volume`. */
 void sw_facet_mesh_round(sw_facet_mesh *mesh, sw_v3 centre, double volume);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "kernel/body/facets.h"
+#include "kernel/body/facet_halves.h"
 #include "kernel/body/lines.h"
 #include "kernel/dmath.h"
 #include "kernel/error.h"
@@ -98,7 +98,8 @@ static double plan_grid(sw_floats *floats, double length, double width)
     return sw_max(length / along, width / across);
 }
 
-static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
+/* Gives the longest edge that a facet may have. */
+static double plan_sampling(const sw_model *model)
 {
     sw_floats *floats = model->floats;
     const double length = 2.0 * floats->box_half[floats->axes_by_length[0]];
@@ -107,17 +108,34 @@ static void plan_sampling(const sw_model *model, sw_facet_mesh *mesh)
     if (length <= WIDEST_PLANE) {
         floats->method = SW_METHOD_PLANE;
         set_sampled_width(&floats->constants, sqrt(0.5 * (length * length + width * width)));
-        return;
+        return INFINITY;
     }
     const double spacing = plan_grid(floats, length, width);
     floats->method = SW_METHOD_GRID;
     floats->constants.shortest = (float)(2.0 * spacing);
-    if (model->def->geometry.hull_kind == SW_HULL_SPHERE) {
-        sw_facet_mesh_refine(mesh, 0.0);
+    return sw_min(EDGE_IN_CELLS * spacing, length / EDGES_ALONG);
+}
+
+static sw_status cut_facets(const sw_model *model, sw_facet_mesh *mesh, sw_error *error)
+{
+    const sw_floats *floats = model->floats;
+    const double longest = plan_sampling(model);
+    if (floats->method == SW_METHOD_GRID && model->def->geometry.hull_kind == SW_HULL_SPHERE) {
+        sw_facet_mesh_refine(mesh, 0.0, SW_MAX_FACETS);
         sw_facet_mesh_round(mesh, sw_v3_loadf(floats->centroid), model->volume);
-    } else {
-        sw_facet_mesh_refine(mesh, sw_min(EDGE_IN_CELLS * spacing, length / EDGES_ALONG));
+        return SW_OK;
     }
+    sw_centre_plane plane;
+    bool halved = false;
+    if (floats->lines) {
+        const sw_v3 across = sw_v3_unit(sw_v3_cross(floats->lines->ahead, floats->lines->up));
+        SW_TRY(sw_facet_mesh_halve(mesh, across, &plane, &halved, error));
+    }
+    sw_facet_mesh_refine(mesh, longest, halved ? SW_MAX_FACETS / 2 : SW_MAX_FACETS);
+    if (halved) {
+        sw_facet_mesh_mirror(mesh, &plane);
+    }
+    return SW_OK;
 }
 
 static sw_status create_hull(const sw_model *model, const sw_settings *settings, sw_error *error)
@@ -143,7 +161,9 @@ static sw_status create_hull(const sw_model *model, const sw_settings *settings,
     }
     measure_box(model->floats, mesh);
     sw_status status = sw_lines_create(model, mesh, settings->gravity, error);
-    plan_sampling(model, mesh);
+    if (status == SW_OK) {
+        status = cut_facets(model, mesh, error);
+    }
     if (status == SW_OK) {
         status = sw_facet_mesh_group(mesh, sw_quat_loadf(model->principal_axes), error);
     }
