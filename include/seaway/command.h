@@ -77,7 +77,7 @@ typedef struct sw_place {
     float velocity[3];
     float spin[3];
     uint32_t set;  /* which of the four to apply */
-    bool teleport; /* all that is joined to it comes along, and clients do not smooth the jump */
+    bool teleport; /* all that is joined to it or aboard comes along, and clients show a jump */
 } sw_place;
 
 /* How a joint holds two bodies: rigidly, at a point, about an axis, or within a distance. */
