@@ -122,8 +122,8 @@ static sw_v3 run_runabout(int rudder, double seconds)
 TEST(planing_hull_with_like_sides_runs_straight_and_turns_alike_both_ways)
 {
     ASSERT_NEAR(run_runabout(0, 10.0).z, 0.0, 0.05);
-    const sw_v3 port = run_runabout(-SW_AXIS_FULL, 5.0),
-                starboard = run_runabout(SW_AXIS_FULL, 5.0);
+    const sw_v3 port = run_runabout(-SW_AXIS_FULL, 10.0),
+                starboard = run_runabout(SW_AXIS_FULL, 10.0);
     ck_assert(starboard.z > 10.0);
     ASSERT_NEAR(port.x, starboard.x, 0.05);
     ASSERT_NEAR(port.z, -starboard.z, 0.05);

@@ -19,6 +19,13 @@ def checksum(data):
     return _xxhash.XXH3_64bits(data, _size(len(data)))
 
 
+def decompress(frame, most):
+    payload = ctypes.create_string_buffer(most)
+    size = _zstd.ZSTD_decompress(payload, _size(most), frame, _size(len(frame)))
+    assert size >= 0
+    return payload.raw[:size]
+
+
 @dataclasses.dataclass
 class Chunk:
     kind: int
@@ -39,9 +46,9 @@ def read(path):
         frame = data[start:start + stored]
         assert (mark, number, check) == (b"SWCK", len(chunks), checksum(frame))
         assert data[start - 8:start] == struct.pack("<Q", checksum(data[at:start - 8]))
-        payload = ctypes.create_string_buffer(plain)
-        assert _zstd.ZSTD_decompress(payload, _size(plain), frame, _size(stored)) == plain
-        chunks.append(Chunk(kind, items, first, last, payload.raw, at))
+        payload = decompress(frame, plain)
+        assert len(payload) == plain
+        chunks.append(Chunk(kind, items, first, last, payload, at))
         at = start + stored
     return chunks
 

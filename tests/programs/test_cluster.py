@@ -13,6 +13,7 @@ import subprocess
 import time
 
 import pytest
+import recording
 from cluster_worlds import SEA, alone
 from conftest import BUILD, SOURCE, run, seaway, seaway_json
 from local_cluster import LOOPBACK, PATIENCE, Broker, Cluster, Link, until
@@ -91,7 +92,9 @@ def test_an_edited_world_file_is_told_of_and_another_world_or_revision_is_refuse
 
         # Another cluster gets this one's founding, as the next revision would have written it.
         stored = cluster.broker.ask("$JS.API.STREAM.MSG.GET.seaway_log_world", b'{"seq":1}')
-        founding = bytearray(base64.b64decode(stored["message"]["data"]))
+        part = base64.b64decode(stored["message"]["data"])
+        frame = part.index(b"\x28\xb5\x2f\xfd")  # zstd's; a first byte of 1 means uncompressed
+        founding = bytearray(b"\x01" + part[1:frame] + recording.decompress(part[frame:], 1 << 20))
         release = seaway("--version").stdout.split()[1]
         revision = founding.index(f"{release}\x04west".encode()) - 2
         founding[revision] += 1

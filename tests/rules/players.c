@@ -1,5 +1,6 @@
 /* Rules in a server, with players on a slow and lossy link. */
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "client/client.h"
@@ -61,8 +62,12 @@ TEST(the_manuals_game_gives_a_player_a_boat_and_a_harpoon)
     uint8_t *page;
     size_t size;
     ASSERT_OK(sw_file_read(test_source_path("docs/rules.md"), 1 << 20, &page, &size, &error));
-    const char *script = strstr((const char *)page, "```lua\n") + strlen("```lua\n");
-    test_rig *rig = start(script, (size_t)(strstr(script, "```") - script));
+    const char *boats = strstr((const char *)page, "```lua\n") + strlen("```lua\n");
+    const char *harpoon = strstr(boats, "seaway.on(\"message\"");
+    char script[4096];
+    snprintf(script, sizeof script, "%.*s%.*s", (int)(strstr(boats, "```") - boats), boats,
+             (int)(strstr(harpoon, "```") - harpoon), harpoon);
+    test_rig *rig = start(script, strlen(script));
     free(page);
     sw_client *client = join_as_player(rig);
     rig_run(rig, 4.0);
