@@ -20,7 +20,8 @@ sw_box sw_box_of(const sw_model *model, const sw_body_state *state, const sw_bod
     return box;
 }
 
-double sw_box_extent(const sw_box *box, sw_v3 direction)
+/* Half the box's width along a unit vector. */
+static double extent_along(const sw_box *box, sw_v3 direction)
 {
     return box->half[0] * fabs(sw_v3_dot(box->axes[0], direction)) +
            box->half[1] * fabs(sw_v3_dot(box->axes[1], direction)) +
@@ -73,7 +74,7 @@ double sw_boxes_gap(const sw_box *a, const sw_box *b)
     double gap = -INFINITY;
     for (int i = 0; i < 3; i++) {
         gap = sw_max(gap, fabs(sw_v3_dot(offset, a->axes[i])) - a->half[i] -
-                              sw_box_extent(b, a->axes[i]));
+                              extent_along(b, a->axes[i]));
     }
     return gap;
 }
@@ -90,7 +91,7 @@ bool sw_sphere_is_near_ground(const sw_ground *ground, sw_v3 at, double radius)
 bool sw_box_is_near_ground(const sw_ground *ground, const sw_box *box, sw_v3 at, double radius,
                            double extra)
 {
-    const double bottom = box->center.y - sw_box_extent(box, (sw_v3){0.0, 1.0, 0.0}) +
+    const double bottom = box->center.y - extent_along(box, (sw_v3){0.0, 1.0, 0.0}) +
                           sw_min(box->travel.y, 0.0) - (box->swing + SW_CONTACT_MARGIN + extra);
     at.y = sw_max(at.y, bottom + radius);
     return sw_sphere_is_near_ground(ground, at, radius);

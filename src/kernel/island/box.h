@@ -23,9 +23,6 @@ typedef struct sw_box {
 sw_box sw_box_of(const sw_model *model, const sw_body_state *state, const sw_body_state *next,
                  double tick_rate);
 
-/* Half the box's width along a unit vector. */
-double sw_box_extent(const sw_box *box, sw_v3 direction);
-
 /* False only if the boxes stay apart. */
 bool sw_boxes_may_meet(const sw_box *a, const sw_box *b);
 

@@ -72,7 +72,7 @@ void sw_walk_gather(sw_walk *walk, sw_upright capsule, double left, double below
 }
 
 /* The edge of a face that one can stand on is as good as the face. */
-bool sw_walk_is_firm(const sw_walk *walk, const sw_surface *surface, sw_v3 normal)
+static bool is_firm(const sw_walk *walk, const sw_surface *surface, sw_v3 normal)
 {
     return !surface->slippery && normal.y > 0.0 &&
            (normal.y >= walk->firm ||
@@ -115,7 +115,7 @@ static bool is_floor(const sw_walk *walk, const attempt *try, const sw_surface *
     if (rest->normal.y >= walk->firm && rise <= try->climb) {
         return true;
     }
-    if (sw_walk_is_firm(walk, surface, rest->normal)) {
+    if (is_firm(walk, surface, rest->normal)) {
         return height <= step + (rest->on_face ? try->climb : 0.0);
     }
     return fabs(height) <= step &&
@@ -138,7 +138,7 @@ static void find_floor(const sw_walk *walk, attempt *try)
             continue;
         }
         /* Of two that meet in an edge, the firm one counts. */
-        const bool firm = sw_walk_is_firm(walk, surface, rest.normal);
+        const bool firm = is_firm(walk, surface, rest.normal);
         if (!try->floor || firm || rest.y > try->rest.y + 1.0e-7) {
             try->floor = surface;
             try->rest = rest;
@@ -274,7 +274,7 @@ static void stand_on(sw_walk *walk, const sw_surface *surface, sw_v3 point, sw_v
 {
     walk->person->footing = SW_FOOTING_GROUND;
     walk->holder = surface->owner;
-    if (sw_walk_is_firm(walk, surface, normal)) {
+    if (is_firm(walk, surface, normal)) {
         walk->level = point.y;
     }
     const sw_v3 over =
@@ -291,7 +291,7 @@ static void land(sw_walk *walk, const attempt *try)
     for (int i = 0; i < try->count; i++) {
         const struct push *push = &try->pushes[i];
         const sw_v3 over = sw_v3_sub(walk->velocity, sw_owner_velocity(walk, push->surface->owner));
-        if (sw_walk_is_firm(walk, push->surface, push->normal) &&
+        if (is_firm(walk, push->surface, push->normal) &&
             (push->normal.y >= walk->firm || (push->normal.y > 0.5 && over.y <= 0.0)) &&
             sw_v3_dot(over, push->normal) <= 0.0) {
             walk->landing = push->surface->owner == walk->holder ? sw_max(-over.y, 0.0) : 0.0;

@@ -69,9 +69,6 @@ void sw_walk_gather(sw_walk *walk, sw_upright capsule, double left, double below
 /* Takes the capsule along `travel`, as far as its surroundings allow. */
 void sw_walk_move(sw_walk *walk);
 
-/* Whether one can stand where it touches a surface with that normal. */
-bool sw_walk_is_firm(const sw_walk *walk, const sw_surface *surface, sw_v3 normal);
-
 /* climb.c: takes or keeps hold of a ladder or a ledge. If so, gives the velocity over it. */
 bool sw_walk_climb(sw_walk *walk, bool asks_up, sw_v3 *velocity);
 

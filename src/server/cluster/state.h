@@ -92,7 +92,7 @@ typedef enum sw_node_message {
     SW_NODE_WANTS,
     SW_NODE_MIRRORS,
     SW_NODE_LETTER,
-    SW_NODE_ERRAND
+    SW_NODE_ROUTED
 } sw_node_message;
 
 /* Never 0. */

@@ -65,7 +65,7 @@ sw_status sw_node_append(sw_node *node, const char *log, uint64_t after, sw_entr
 
 void sw_node_send(sw_node *node, uint64_t to, sw_span bytes)
 {
-    sw_writer *message = sw_node_begin_message(node, SW_NODE_ERRAND);
+    sw_writer *message = sw_node_begin_message(node, SW_NODE_ROUTED);
     if (bytes.size > 0) {
         sw_write_bytes(message, bytes.bytes, bytes.size);
     }
@@ -106,7 +106,7 @@ void sw_node_hear_message(sw_node *node, sw_span bytes)
         sw_border_hear_mirrors(node, from, &message);
     } else if (kind == SW_NODE_LETTER && node->sim) {
         sw_post_hear_letter(node, &message);
-    } else if (from && kind == SW_NODE_ERRAND && node->listener.hear && sw_node_may_act(node)) {
+    } else if (from && kind == SW_NODE_ROUTED && node->listener.hear && sw_node_may_act(node)) {
         node->listener.hear(node->listener.user, from, sw_rest_of(&message));
     }
 }

@@ -104,8 +104,8 @@ uint64_t sw_parcel_tick(sw_reader parcel)
     return sw_parcel_read_head(&parcel, &head, NULL) == SW_OK ? head.tick : 0;
 }
 
-sw_status sw_parcel_read_entry(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry,
-                               sw_error *error)
+static sw_status read_entry(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry,
+                            sw_error *error)
 {
     entry->values = entry->joints = (sw_reader){0};
     entry->id = sw_read_varint(reader);
@@ -129,7 +129,7 @@ sw_status sw_parcel_read_entry(const sw_world *world, sw_reader *reader, sw_parc
 
 bool sw_parcel_next(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry)
 {
-    return sw_parcel_read_entry(world, reader, entry, NULL) == SW_OK && entry->id != 0;
+    return read_entry(world, reader, entry, NULL) == SW_OK && entry->id != 0;
 }
 
 bool sw_parcel_next_joint(sw_reader *joints, sw_joint_state *joint)
@@ -163,7 +163,7 @@ sw_status sw_parcel_check(const sw_world *world, sw_reader reader, sw_error *err
     reader.failed |= head.gift.failed;
     sw_parcel_entry entry;
     do {
-        SW_TRY(sw_parcel_read_entry(world, &reader, &entry, error));
+        SW_TRY(read_entry(world, &reader, &entry, error));
         SW_TRY(entry.id != 0 ? check_parts(&entry, &reader, error) : SW_OK);
     } while (entry.id != 0);
     if (reader.at < reader.size) {
@@ -199,8 +199,9 @@ static sw_reader finish_part(sw_parcel_maker *maker, const sw_writer *part)
     return (sw_reader){.bytes = part->bytes, .size = part->size};
 }
 
-void sw_parcel_maker_describe(sw_parcel_maker *maker, const sw_sim *sim, uint32_t slot,
-                              sw_territory holder, uint32_t flags, sw_parcel_entry *entry)
+/* Between steps. It adds the flags that the body calls for. The entry lasts until the next. */
+static void describe_body(sw_parcel_maker *maker, const sw_sim *sim, uint32_t slot,
+                          sw_territory holder, uint32_t flags, sw_parcel_entry *entry)
 {
     const sw_slot *body = &sim->bodies.slots[slot];
     SW_ASSERT(body->id != 0);
@@ -231,7 +232,7 @@ void sw_parcel_maker_write(sw_parcel_maker *maker, const sw_sim *sim, uint32_t s
                            sw_territory holder, uint32_t flags, sw_writer *writer)
 {
     sw_parcel_entry entry;
-    sw_parcel_maker_describe(maker, sim, slot, holder, flags, &entry);
+    describe_body(maker, sim, slot, holder, flags, &entry);
     sw_parcel_write_entry(&entry, writer);
     writer->failed |= maker->failed;
 }

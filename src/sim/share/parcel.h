@@ -45,8 +45,6 @@ void sw_parcel_write_end(sw_writer *writer);
 
 /* The bytes are untrusted. SW_NOT_FOUND is for content that the world does not have yet. */
 sw_status sw_parcel_read_head(sw_reader *reader, sw_parcel_head *head, sw_error *error);
-sw_status sw_parcel_read_entry(const sw_world *world, sw_reader *reader, sw_parcel_entry *entry,
-                               sw_error *error);
 
 /* 0 if its head cannot be read. */
 uint64_t sw_parcel_tick(sw_reader parcel);
@@ -72,10 +70,6 @@ typedef struct sw_parcel_maker {
 } sw_parcel_maker;
 
 void sw_parcel_maker_free(sw_parcel_maker *maker);
-
-/* Between steps. It adds the flags that the body calls for. The entry lasts until the next. */
-void sw_parcel_maker_describe(sw_parcel_maker *maker, const sw_sim *sim, uint32_t slot,
-                              sw_territory holder, uint32_t flags, sw_parcel_entry *entry);
 
 /* Describes a body, and writes its entry. */
 void sw_parcel_maker_write(sw_parcel_maker *maker, const sw_sim *sim, uint32_t slot,
