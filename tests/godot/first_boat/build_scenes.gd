@@ -19,6 +19,7 @@ func _initialize() -> void:
 			node.owner = top
 		var scene := PackedScene.new()
 		scene.pack(top)
+		DirAccess.make_dir_recursive_absolute(("res://" + file).get_base_dir())
 		ResourceSaver.save(scene, "res://" + file)
 		top.free()
 	quit()

@@ -195,7 +195,7 @@ static const gd_property properties[] = {
      .hint = GD_HINT_TYPE_STRING, .hint_text = "4:;24/17:PackedScene,Mesh",
      .help = "The [PackedScene] or [Mesh] to draw for a model, by the model's name or its "
              "[code]artwork[/code]. With null, nothing is drawn. A bow points along +X."},
-    {STORED(artwork_folder, STRING), .slot.text = "res://", .changed = scenes_changed,
+    {STORED(artwork_folder, STRING), .slot.text = "res://artwork", .changed = scenes_changed,
      .hint = GD_HINT_DIR,
      .help = "Where the file that a model's [code]artwork[/code] names is looked for, unless "
              "[member scenes] has the model. A server can name no file outside it, and none at "
