@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "net/snapshot/input.h"
+#include "server/replication/view.h"
 #include "tests/replication/pair.h"
 #include "tests/replication/witness.h"
 #include "tests/support/test.h"
@@ -129,6 +130,35 @@ TEST(many_rider_groups_all_come_to_be_predicted_on_a_small_budget)
     ck_assert_uint_eq(sw_view_statistics(pair->view).predicted, 40);
     ck_assert_uint_eq(sw_view_statistics(pair->view).mismatches, 0);
     ck_assert(sw_sim_next_body(pair->sim, &(size_t){39}, &body) && body.state.carrier != 0);
+    pair_destroy(pair);
+}
+
+/* Ropes keep them from running, so the steered ones alone would take several times the budget. */
+TEST(steered_bodies_starve_neither_the_rest_nor_each_other)
+{
+    test_pair *pair = pair_create(
+        "bodies: [{name: bob, model: crate, at: [0, 50, 0], grid: {count: [8, 1, 1], step: 20}}]\n",
+        0, (sw_view_options){.budget = 32000});
+    sw_body body;
+    for (size_t cursor = 0; sw_sim_next_body(pair->sim, &cursor, &body);) {
+        sw_command rope = sw_command_default(SW_COMMAND_JOIN);
+        rope.as.joint =
+            (sw_joint_def){.kind = SW_JOINT_ROPE, .bodies = {body.id}, .local = SW_JOINT_LOCAL_AT};
+        memcpy(rope.as.joint.to, body.state.position, sizeof rope.as.joint.to);
+        rope.as.joint.to[0] += 3.0;
+        rope.as.joint.to[1] += 4.0;
+        ASSERT_OK(sw_sim_command(pair->sim, &rope, NULL, &error));
+        ASSERT_OK(sw_view_steer(pair->view, body.id, cursor > 2, &error));
+    }
+    pair_run(pair, 120);
+    for (int tick = 0; tick < 240; tick++) {
+        pair_run(pair, 1);
+        for (size_t cursor = 0; sw_sim_next_body(pair->sim, &cursor, &body);) {
+            const sw_entry *entry = sw_view_entry(pair->view, SW_SLOT_OF(body.id));
+            ck_assert(!entry->running);
+            ck_assert_uint_le(sw_ticks_since_sent(pair->view, entry), 30);
+        }
+    }
     pair_destroy(pair);
 }
 

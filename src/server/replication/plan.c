@@ -12,6 +12,10 @@ enum { CHECKS_PER_SNAPSHOT = 12, CHECKS_PER_COMPACT_SNAPSHOT = 15 };
 /* Poses carry velocities, so a client draws within a centimetre or two from ten a second. */
 #define POSE_SECONDS 0.1
 
+/* Steered bodies go first only within this share of what can be sent. Beyond it they wait their
+ * turn, so that on a small budget they starve neither the rest nor each other. */
+#define STEERED_SHARE 0.5
+
 /* How much sooner a body is sent whose prediction must be ended. */
 enum { RETRACTION_WEIGHT = 64 };
 
@@ -170,9 +174,25 @@ static uint8_t urgency_after(uint64_t ticks, uint32_t weight, bool touching)
     return (uint8_t)(level < SW_URGENCY_LEVELS - 2 ? level : SW_URGENCY_LEVELS - 2);
 }
 
-static uint8_t urgency_of(const sw_view *view, const sw_entry *entry)
+/* How long their share takes to pay for a state of each steered body that needs one. */
+static uint32_t ticks_between_steered(sw_view *view, size_t capacity)
 {
-    if (entry->steered || entry->leaving || entry->group_repeats) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; view->steering && i < view->steered.count; i++) {
+        const sw_entry *entry = sw_view_entry(view, SW_SLOT_OF(view->steered.ids[i]));
+        if (entry && entry->steered && !entry->running && !entry->leaving) {
+            bits += guess_bits(view, entry, SW_NEED_STATE);
+        }
+    }
+    const double per_tick =
+        sw_min((double)view->options.budget / view->replicator->tick_rate, 8.0 * (double)capacity);
+    return (uint32_t)ceil(bits / (STEERED_SHARE * per_tick));
+}
+
+static uint8_t urgency_of(const sw_view *view, const sw_entry *entry, uint32_t steered_ticks)
+{
+    if ((entry->steered && sw_ticks_since_sent(view, entry) >= steered_ticks) || entry->leaving ||
+        entry->group_repeats) {
         return SW_URGENCY_LEVELS - 1;
     }
     const bool retracts = sw_detail_of(view, entry)->retraction != SW_DELIVERED;
@@ -260,13 +280,24 @@ void sw_entry_plan_after_sending(const sw_view *view, sw_entry *entry)
     }
 }
 
-static void plan_entry(sw_view *view, sw_entry *entry, uint64_t pose_ticks, sw_plan *plan)
+/* One pass over the entries. */
+typedef struct pass {
+    sw_plan *plan;
+    uint32_t pose_ticks, steered_ticks;
+    uint32_t elapsed; /* ticks since the last plan */
+    uint32_t broken;  /* a bit for each routine that what has happened in them puts in doubt */
+    uint32_t bodies, predicted;
+    bool lacks_initial, any_left;
+} pass;
+
+static void plan_entry(sw_view *view, const pass *now, sw_entry *entry)
 {
-    entry->need = (uint8_t)choose_need(view, entry, pose_ticks);
+    sw_plan *plan = now->plan;
+    entry->need = (uint8_t)choose_need(view, entry, now->pose_ticks);
     entry->routine = (uint8_t)routine_of(view, entry);
     if (entry->need != SW_NEED_NOTHING) {
         entry->bits = guess_bits(view, entry, entry->need);
-        entry->urgency = urgency_of(view, entry);
+        entry->urgency = urgency_of(view, entry, now->steered_ticks);
         plan->bits[entry->urgency] += entry->bits;
         plan->news = true;
         plan->pressing = plan->pressing || is_pressing(view, entry);
@@ -313,16 +344,6 @@ __attribute__((unused)) static bool routine_holds(sw_view *view, const sw_entry 
                 ? !takes_keyframe(view, entry) && detail->moved
                 : takes_keyframe(view, entry) && has_keyframe(view, entry));
 }
-
-/* One pass over the entries. */
-typedef struct pass {
-    sw_plan *plan;
-    uint32_t pose_ticks;
-    uint32_t elapsed; /* ticks since the last plan */
-    uint32_t broken;  /* a bit for each routine that what has happened in them puts in doubt */
-    uint32_t bodies, predicted;
-    bool lacks_initial, any_left;
-} pass;
 
 /* Plans those of `count` entries that keep their routines. Lists the rest, and counts them. */
 static size_t plan_routines(sw_view *view, pass *now, sw_entry *entries, size_t count,
@@ -374,7 +395,7 @@ static void plan_afresh(sw_view *view, pass *now, sw_entry *entry)
         now->any_left = true;
         return;
     }
-    plan_entry(view, entry, now->pose_ticks, now->plan);
+    plan_entry(view, now, entry);
     now->lacks_initial |= entry->initial && !entry->introduced;
     now->bodies += !entry->leaving;
     now->predicted += entry->running;
@@ -398,6 +419,7 @@ __attribute__((flatten)) void sw_view_plan(sw_view *view, size_t capacity, sw_pl
     }
     pass now = {.plan = plan,
                 .pose_ticks = (uint32_t)sw_ticks_in(view->replicator, POSE_SECONDS),
+                .steered_ticks = ticks_between_steered(view, capacity),
                 .elapsed = (uint32_t)(view->replicator->tick - view->planned_tick),
                 .broken = broken_routines(view)};
     view->planned_losses = sw_acks_doubts(&view->acks);
