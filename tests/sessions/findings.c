@@ -12,6 +12,11 @@ static const char *const names[] = {
     "tests/sessions/found/kinematic-joint-into-ground.yaml",
     "tests/sessions/found/person-near-a-spinning-shot.yaml",
     "tests/sessions/found/winch-into-a-wedge.yaml",
+    "tests/sessions/found/joints-between-pins.yaml",
+    "tests/sessions/found/cargo-between-pinned-hulls.yaml",
+    "tests/sessions/found/ball-between-pinned-hulls.yaml",
+    "tests/sessions/found/steered-bodies-take-the-budget.yaml",
+    "tests/sessions/found/steered-bodies-starve-a-wreck.yaml",
 };
 
 TEST_LOOP(a_session_that_once_failed_passes, SW_COUNT(names))

@@ -200,6 +200,32 @@ TEST(pinned_bodies_that_meet_push_each_others_ghosts)
     sw_sim_destroy(sim);
 }
 
+/* The crate's ghost knows nothing of the wall, and gives way. */
+TEST_LOOP(boat_cannot_squeeze_through_a_crate_that_is_pinned_elsewhere, 3)
+{
+    sw_sim *sim = sim_of(
+        SHORES
+        "models: {" BOAT ", box: {shapes: [{box: 1}], mass: 20, friction: 0},"
+        " ice: {shapes: [{box: [90, 1, 9]}], mass: 1, friction: 0},"
+        " wall: {shapes: [{box: [1, 4, 9]}], mass: 1}}\n"
+        "bodies: [{name: a, model: boat, at: [-2.6, 0, 0], velocity: [%g, 0, 0], region: west},"
+        " {name: b, model: box, at: [0, 0, 0], region: east},"
+        " {model: wall, at: [1, 1.5, 0], motion: static},"
+        " {model: ice, at: [0, -1, 0], motion: static}]",
+        (double[]){0.2, 2, 20}[_i]);
+    int blows = 0;
+    for (int tick = 0; tick < 120; tick++) {
+        run_ticks(sim, 1);
+        blows += count_events(sim, SW_EVENT_CONTACT);
+        ck_assert(!share_an_island(sim, "a", "b"));
+        ck_assert_double_gt(position_of(sim, "b").x - position_of(sim, "a").x, 2.45);
+        ck_assert_double_lt(position_of(sim, "b").x, 0.05);
+    }
+    ck_assert_int_ge(blows, 4);
+    ck_assert_double_lt(state_of(sim, "a").velocity[0], 0.01);
+    sw_sim_destroy(sim);
+}
+
 static void scramble(sw_sim *sim, sw_random *random)
 {
     static const char *const models[] = {"pebble", "crate", "crate", "barge", "quay"};

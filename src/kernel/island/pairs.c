@@ -85,7 +85,7 @@ sw_contact_pair *sw_pair_set_add(sw_pair_set *set, const sw_body_id ids[2], sw_p
     sw_contact_pair *pair = &set->pairs.at[set->pairs.count++];
     pair->record = (sw_pair_record){.ids = {ids[0], ids[1]}, .kind = (uint8_t)kind};
     give_room(set, pair, patch_room, hint_room);
-    pair->continued = false;
+    pair->continued = pair->merged = false;
     pair->previous = SW_NONE;
     pair->manifolds_cut = 0;
     pair->impulse = 0.0;

@@ -43,6 +43,7 @@ typedef struct sw_contact_pair {
     bool continued;     /* the next tick has this pair too */
     bool crushed;       /* a kinematic body is going through the other, which has nowhere to go */
     bool closes;        /* its bodies, left alone, would press */
+    bool merged;        /* a ghost's pair that is solved as a solid one in this tick */
     uint32_t previous;  /* its index in the last tick, or SW_NONE */
     uint32_t bodies[2]; /* among the contact bodies; the ground is SW_NONE */
     uint32_t solver_bodies[2]; /* in its island's solver */
@@ -101,10 +102,11 @@ static inline sw_piece_hint *sw_pair_hints(const sw_pair_set *set, const sw_cont
      : (count) > 1 ? (void)memcpy(to, from, (count) * sizeof *(to))                                \
                    : (void)0)
 
-/* Whether a side of a solid pair is only a ghost. */
+/* Whether a side of a solid pair is only a ghost. Of two that have merged, the first moves neither
+ * body and the second both. */
 static inline bool sw_pair_is_ghost(const sw_contact_pair *pair, int side)
 {
-    return pair->record.kind == SW_PAIR_FIRST_GHOST + side;
+    return pair->record.kind == SW_PAIR_FIRST_GHOST + (pair->merged ? 0 : side);
 }
 
 #endif

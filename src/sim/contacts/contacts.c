@@ -1,5 +1,5 @@
 /* The contact phase of a tick: gather the graph, solve its islands, and solve again those from
- * which a body was knocked into something new. */
+ * which a body was knocked into something new, or whose ghosts strayed. */
 #include <stdlib.h>
 
 #include "sim/contacts/graph.h"
@@ -47,6 +47,8 @@ void sw_contacts_destroy(sw_contacts *contacts)
     free(contacts->indices.at);
     free(contacts->joints.at);
     free(contacts->joined.cells);
+    free(contacts->crossings.at);
+    free(contacts->crossing_of.cells);
     free(contacts->islands.at);
     free(contacts->parents.at);
     free(contacts->unsolved_pairs.at);
@@ -125,7 +127,12 @@ static void step_islands(void *user, size_t workspace)
     sw_contacts *contacts = user;
     const sw_graph graph = graph_of(contacts);
     SW_LIST_EACH (const sw_solver_island, island, contacts->islands) {
-        if (island->unsolved && island->workspace == workspace) {
+        if (!island->unsolved || island->workspace != workspace) {
+            continue;
+        }
+        if (contacts->crossings.count > 0) {
+            sw_island_step_with_ghosts(contacts, &graph, island, &contacts->workspaces[workspace]);
+        } else {
             sw_island_step(&graph, island, &contacts->workspaces[workspace]);
         }
     }
@@ -208,11 +215,16 @@ bool sw_contacts_solve(sw_contacts *contacts, const sw_step *step)
         return false;
     }
     size_t solved_pairs = 0;
-    for (int round = 1; round == 1 || solved_pairs < contacts->now.pairs.count; round++) {
-        if (!sw_graph_form_islands(contacts, round == 1, solved_pairs) ||
-            !solve_islands(contacts)) {
+    bool merged = false;
+    for (int round = 1; round == 1 || merged || solved_pairs < contacts->now.pairs.count; round++) {
+        if (!sw_graph_form_islands(contacts, round == 1, solved_pairs)) {
             return false;
         }
+        sw_graph_reopen_merged(contacts);
+        if (!solve_islands(contacts)) {
+            return false;
+        }
+        merged = sw_graph_merge_strays(contacts);
         solved_pairs = contacts->now.pairs.count;
         if (round < MOST_ROUNDS && !sw_graph_add_deflected_pairs(contacts)) {
             return false;

@@ -106,7 +106,8 @@ static bool add_pairs(sw_contacts *contacts, uint32_t slot, uint32_t other, bool
         return true;
     }
     return add_pair(contacts, indices, kind) &&
-           (!ghosts || add_pair(contacts, indices, SW_PAIR_SECOND_GHOST));
+           (!ghosts || (add_pair(contacts, indices, SW_PAIR_SECOND_GHOST) &&
+                        sw_graph_add_crossing(contacts, SW_PAIRS, indices)));
 }
 
 bool sw_graph_add_pair(sw_contacts *contacts, uint32_t slot, uint32_t other)
@@ -152,7 +153,7 @@ static bool add_joint(sw_contacts *contacts, uint32_t index)
                              .ghosts = {ghosts && copy == 1, ghosts && copy == 0},
                              .may_act = acts};
     }
-    return true;
+    return idle || !ghosts || sw_graph_add_crossing(contacts, SW_JOINTS, (const uint32_t[]){a, b});
 }
 
 /* A body that has lost what it was touching may have lost its support. */
@@ -179,10 +180,11 @@ static void swap_ticks(sw_contacts *contacts)
     contacts->last = contacts->now;
     contacts->bodies = bodies;
     contacts->now = pairs;
-    contacts->bodies.count = contacts->joints.count = 0;
+    contacts->bodies.count = contacts->joints.count = contacts->crossings.count = 0;
     contacts->points_listed = false;
     sw_pair_set_clear(&contacts->now);
     sw_keymap_clear(&contacts->joined);
+    sw_keymap_clear(&contacts->crossing_of);
 }
 
 bool sw_graph_gather(sw_contacts *contacts)

@@ -7,6 +7,23 @@
 #include "sim/collision/detector.h"
 #include "sim/contacts/contacts.h"
 
+/* What one island's solver made of a body of another. */
+typedef struct sw_ghost {
+    sw_frame end;
+    sw_twist velocity;
+    double depth; /* by which the two overlapped at the start of the tick */
+} sw_ghost;
+
+/* A pair or a joint between islands that are pinned apart. The graph has two copies of it. */
+typedef struct sw_crossing {
+    sw_member_kind kind;
+    enum { SW_APART, SW_MERGING, SW_MERGED } stage;
+    uint32_t first_copy;
+    uint32_t bodies[2];
+    double most_error; /* metres */
+    sw_ghost ghosts[2];
+} sw_crossing;
+
 struct sw_contacts {
     sw_contact_context sim;
     sw_step step; /* in progress, or the last */
@@ -18,6 +35,8 @@ struct sw_contacts {
     sw_pair_set now, last;
     SW_LIST_OF(sw_graph_joint) joints;
     sw_keymap joined; /* the pairs of slots that a joint keeps from colliding */
+    SW_LIST_OF(sw_crossing) crossings;
+    sw_keymap crossing_of; /* each copy's */
     SW_LIST_OF(sw_solver_island) islands;
     SW_LIST_OF(uint32_t) members[SW_MEMBER_KINDS];   /* indices, island by island */
     SW_LIST_OF(uint32_t) island_of[SW_MEMBER_KINDS]; /* the island of each, or SW_NONE */
@@ -70,6 +89,15 @@ bool sw_graph_add_deflected_pairs(sw_contacts *contacts);
 /* solver_islands.c: after the first round, only islands with pairs from `first_new_pair` on are
  * solved again. */
 bool sw_graph_form_islands(sw_contacts *contacts, bool first_round, size_t first_new_pair);
+
+/* ghosts.c, in the order in which a tick calls them. The first is for the two copies that were last
+ * added. The third gives whether any crossings merged, and the last has their new islands solved.
+ */
+bool sw_graph_add_crossing(sw_contacts *contacts, sw_member_kind kind, const uint32_t bodies[2]);
+void sw_island_step_with_ghosts(sw_contacts *contacts, const sw_graph *graph,
+                                const sw_solver_island *island, sw_workspace *work);
+bool sw_graph_merge_strays(sw_contacts *contacts);
+void sw_graph_reopen_merged(sw_contacts *contacts);
 
 /* results.c: gives bodies and joints what the solver made of them. */
 void sw_graph_apply(sw_contacts *contacts);

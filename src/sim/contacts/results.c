@@ -75,12 +75,13 @@ static bool is_finite(const sw_solver_joint *joint)
     return isfinite(sum);
 }
 
-/* A joint that crosses islands was solved twice, and carries the greater of the two forces. */
-static void take_joint(sw_contacts *contacts, sw_joint_state *joint, const sw_graph_joint *copies,
-                       size_t count)
+/* A joint that crosses islands was solved twice unless they merged, and carries the greater force.
+ */
+static void take_joint(sw_contacts *contacts, sw_joint_state *joint, const sw_graph_joint *copies)
 {
     const sw_contact_body *bodies = contacts->bodies.at;
-    const sw_solver_joint *solved = &copies[0].solved, *other = &copies[count - 1].solved;
+    const sw_solver_joint *solved = &copies[0].solved;
+    const sw_solver_joint *other = &copies[copies->ghosts[1]].solved;
     if (!bodies[copies->bodies[!bodies[copies->bodies[0]].dynamic]].awake) {
         return;
     }
@@ -106,8 +107,7 @@ void sw_graph_apply(sw_contacts *contacts)
             next++;
         }
         if (next > first) {
-            take_joint(contacts, &contacts->sim.joints->at[i], &contacts->joints.at[first],
-                       next - first);
+            take_joint(contacts, &contacts->sim.joints->at[i], &contacts->joints.at[first]);
         } else {
             leave_idle(contacts, &contacts->sim.joints->at[i]);
         }
