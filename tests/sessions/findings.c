@@ -15,6 +15,7 @@ static const char *const names[] = {
     "tests/sessions/found/joints-between-pins.yaml",
     "tests/sessions/found/cargo-between-pinned-hulls.yaml",
     "tests/sessions/found/ball-between-pinned-hulls.yaml",
+    "tests/sessions/found/ball-just-past-a-rim.yaml",
     "tests/sessions/found/steered-bodies-take-the-budget.yaml",
     "tests/sessions/found/steered-bodies-starve-a-wreck.yaml",
 };

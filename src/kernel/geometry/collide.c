@@ -252,10 +252,31 @@ static sw_v3 onto_curved_side(sw_placed placed, sw_v3 outward, sw_v3 point)
     return nearest[0];
 }
 
+/* A face's normal is still preferred for a curved shape that is just past its rim, and clipping
+ * then finds no point. That suits one that rolls over a seam. One that would sink meets the rim. */
+static bool meets_rim(const sw_convex_pair *pair, axis *chosen)
+{
+    const sw_placed curved = pair->shapes[!chosen->side];
+    const double approach = sw_max(-sw_v3_dot(chosen->normal, pair->travel), 0.0);
+    if (chosen->face == SW_NO_FACE || curved.shape->kind == SW_CONVEX_POLYHEDRON ||
+        chosen->separation - approach >= -SW_SEAM_DEPTH) {
+        return false;
+    }
+    sw_feature face;
+    sw_face_feature(pair->shapes[chosen->side], chosen->face, &face);
+    const sw_v3 way = rim_to_core(&face, curved);
+    chosen->face = SW_NO_FACE;
+    try_direction(pair, chosen->side == 1 ? way : sw_v3_negate(way), chosen);
+    return true;
+}
+
 /* Corners and curved sides meet at a point that clipping may miss. */
 static void collide_at(const sw_convex_pair *pair, axis chosen, sw_v3 witness, sw_collision *found)
 {
-    const overlap clipped = collide_on(pair, chosen, found);
+    overlap clipped = collide_on(pair, chosen, found);
+    if (chosen.separation <= pair->reach && isinf(clipped.least_gap) && meets_rim(pair, &chosen)) {
+        clipped = collide_on(pair, chosen, found);
+    }
     if (chosen.separation <= pair->reach && chosen.face == SW_NO_FACE &&
         clipped.least_gap > chosen.separation + 0.1 * AGREEMENT) {
         const sw_v3 lowest = sw_support_point(pair->shapes[0], sw_v3_negate(chosen.normal));
