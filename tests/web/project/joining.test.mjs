@@ -81,6 +81,8 @@ test('a socket that is closed with only a reason gives that status', async (t) =
   const {WebSocket} = globalThis;
   t.after(() => Object.assign(globalThis, {WebSocket}));
   globalThis.WebSocket = class {
+    static OPEN = WebSocket.OPEN;
+    readyState = WebSocket.CONNECTING;
     constructor() {
       setImmediate(() => this.onclose({target: this, reason: 'server_full: no descriptor'}));
     }
