@@ -1,4 +1,4 @@
-/* Sessions that once failed, as they were shrunk. Each file of found/ is one kind of fault. */
+/* Sessions that once failed, as they were shrunk. */
 #include <stdlib.h>
 
 #include "content/file.h"
@@ -18,6 +18,14 @@ static const char *const names[] = {
     "tests/sessions/found/ball-just-past-a-rim.yaml",
     "tests/sessions/found/steered-bodies-take-the-budget.yaml",
     "tests/sessions/found/steered-bodies-starve-a-wreck.yaml",
+    "tests/sessions/found/meshes-grow-inside-each-other.yaml",
+    "tests/sessions/found/disc-rocks-into-a-deck.yaml",
+    "tests/sessions/found/thrown-disc-rocks-into-a-slab.yaml",
+    "tests/sessions/found/disc-rocks-through-a-mesh.yaml",
+    "tests/sessions/found/disc-pressed-by-a-hull.yaml",
+    "tests/sessions/found/drum-between-slabs.yaml",
+    "tests/sessions/found/disc-in-a-spinning-hull.yaml",
+    "tests/sessions/found/plank-along-a-sheets-border.yaml",
 };
 
 TEST_LOOP(a_session_that_once_failed_passes, SW_COUNT(names))

@@ -51,3 +51,19 @@ TEST_LOOP(stack_of_coins_stands, TICK_RATE_COUNT)
     ASSERT_NEAR(sw_v3_distance(position_of(sim, "coin-4"), (sw_v3){0.0, 0.0105, 0.0}), 0.0, 0.0005);
     sw_sim_destroy(sim);
 }
+
+/* Its lowest point passes a centimetre outside the face, so it meets the edge almost squarely. */
+TEST_LOOP(ball_that_falls_just_past_a_ledge_is_stopped_by_its_edge, TICK_RATE_COUNT)
+{
+    sw_sim *sim =
+        sim_of("tick_rate: %d\nmodels: {" FLOOR ", ball: {shapes: [{sphere: 1}], mass: 30}}\n"
+               "bodies: [{model: floor, motion: static},"
+               " {name: ball, model: ball, at: [100.01, 1.2, 0], velocity: [0, -3, 0]}]",
+               tick_rates[_i]);
+    for (int tick = 0; tick < tick_rates[_i] / 4; tick++) {
+        run_ticks(sim, 1);
+        ck_assert_double_gt(sw_v3_distance(position_of(sim, "ball"), (sw_v3){100.0, 0.0, 0.0}),
+                            0.99);
+    }
+    sw_sim_destroy(sim);
+}

@@ -3,11 +3,16 @@
 #include "kernel/geometry/collide.h"
 #include "kernel/geometry/solid.h"
 #include "kernel/geometry/triangle.h"
+#include "kernel/list.h"
 #include "kernel/simd.h"
 
 #define TOUCHING 1.0e-7  /* metres */
 #define CONVERGED 1.0e-9 /* the share of the distance that a further step could gain */
 enum { MOST_STEPS = 32 };
+
+/* A sunk shape is shrunk by this share of its half thickness, up to so many metres. */
+#define DEEP_SHARE 0.9
+#define MOST_DEEP_INSET 0.1
 
 typedef struct corner {
     sw_v3 difference, on_second;
@@ -137,26 +142,66 @@ static sw_v3 point_on_second(const simplex *now, sw_v3 about)
     return sw_v3_add(sum, about);
 }
 
-static corner support_triangle(const void *placed, const void *triangle, sw_v3 axis)
+static corner against_triangle(sw_v3 lowest, const sw_v3 *corners, sw_v3 axis)
 {
-    const sw_v3 *corners = triangle;
     sw_v3 highest = corners[0];
     for (int i = 1; i < 3; i++) {
         highest = sw_v3_dot(sw_v3_sub(corners[i], highest), axis) > 0.0 ? corners[i] : highest;
     }
-    const sw_v3 lowest = sw_support_inner(*(const sw_placed *)placed, sw_v3_negate(axis));
     return (corner){sw_v3_sub(lowest, highest), highest, 1.0};
 }
 
-bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
+SW_INLINE bool walk_to_triangle(support_of *support, sw_placed placed, const sw_v3 *corners,
+                                sw_v3 *axis, sw_v3 *nearest)
 {
     simplex now = {.nearest = sw_v3_sub(sw_placed_centre(placed), corners[0]), .square = INFINITY};
-    if (!walk(support_triangle, &placed, corners, &now)) {
+    if (!walk(support, &placed, corners, &now)) {
         return false;
     }
     *axis = sw_v3_unit(now.nearest);
     *nearest = point_on_second(&now, corners[0]);
     return now.count > 0;
+}
+
+static corner support_triangle(const void *placed, const void *triangle, sw_v3 axis)
+{
+    return against_triangle(sw_support_inner(*(const sw_placed *)placed, sw_v3_negate(axis)),
+                            triangle, axis);
+}
+
+bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
+{
+    return walk_to_triangle(support_triangle, placed, corners, axis, nearest);
+}
+
+/* A polyhedron's corners go on as its inset moves them, which is exact for a box. */
+static sw_v3 deep_support(sw_placed placed, sw_v3 direction)
+{
+    sw_convex core = *placed.shape;
+    core.inset = sw_min(DEEP_SHARE * core.thickness, MOST_DEEP_INSET);
+    if (core.kind != SW_CONVEX_POLYHEDRON) {
+        return sw_support_inner((sw_placed){&core, placed.transform}, direction);
+    }
+    const sw_v3 local = sw_transform_unrotate(placed.transform, direction);
+    const double share = core.inset / placed.shape->inset;
+    sw_v3 best = core.centre;
+    SW_EACH (const sw_vertex, vertex, core.vertices, core.vertex_count) {
+        const sw_v3 at = sw_v3_lerp(vertex->at, vertex->inner, share);
+        best = vertex->face_count > 0 && sw_v3_dot(sw_v3_sub(at, best), local) > 0.0 ? at : best;
+    }
+    return sw_transform_to_world(placed.transform, best);
+}
+
+static corner support_sunk_triangle(const void *placed, const void *triangle, sw_v3 axis)
+{
+    return against_triangle(deep_support(*(const sw_placed *)placed, sw_v3_negate(axis)), triangle,
+                            axis);
+}
+
+bool sw_gjk_sunk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest)
+{
+    return placed.shape->kind != SW_CONVEX_ROUND &&
+           walk_to_triangle(support_sunk_triangle, placed, corners, axis, nearest);
 }
 
 static corner support_shapes(const void *first, const void *second, sw_v3 axis)

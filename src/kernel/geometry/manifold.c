@@ -9,7 +9,7 @@
 #define SAME_NORMAL 0.999  /* cosines within which manifolds merge: always, */
 #define SIMILAR_NORMAL 0.9 /* and when the set is full */
 #define SAME_POINT 1.0e-4  /* metres */
-#define DEPTH_SCALE 0.002  /* a point this much shallower than the deepest counts half */
+#define DEPTH_SCALE 0.002  /* a point this far from touching counts half */
 enum { MOST_CLIPPED = 2 * SW_MAX_FACE_CORNERS };
 
 /* Moves the best of points[first..count) by `scores` to `first`. False if it is worthless. */
@@ -50,7 +50,9 @@ static double spread(const sw_contact_point *chosen, uint32_t count, sw_v3 norma
 }
 
 /* Puts the deepest point first, and then those that are both deep and far from the ones before.
- * Gives how many are worth keeping. */
+ * All that overlap count as equally deep, since it is their outline that holds a body up: a disc
+ * that stood only on the lowest part of its rim would rock its way in. Gives how many are worth
+ * keeping. */
 static uint32_t reduce(sw_contact_point *points, uint32_t count, sw_v3 normal)
 {
     double scores[MOST_CLIPPED];
@@ -64,10 +66,11 @@ static uint32_t reduce(sw_contact_point *points, uint32_t count, sw_v3 normal)
     if (count <= SW_MANIFOLD_POINTS) {
         return count;
     }
+    const double touching = sw_max(points[0].gap, 0.0);
     uint32_t kept = 1;
     for (; kept < SW_MANIFOLD_POINTS; kept++) {
         for (uint32_t i = kept; i < count; i++) {
-            const double shallow = 1.0 + (points[i].gap - points[0].gap) / DEPTH_SCALE;
+            const double shallow = 1.0 + sw_max(points[i].gap - touching, 0.0) / DEPTH_SCALE;
             scores[i] = spread(points, kept, normal, points[i].at) / (shallow * shallow);
         }
         if (!promote(points, scores, kept, count)) {

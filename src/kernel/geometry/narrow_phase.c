@@ -34,11 +34,10 @@ typedef struct moving_piece {
     double speed;   /* which bounds all its motion */
 } moving_piece;
 
-/* From the frame of a centre of mass. The ground has no model. */
-static inline sw_transform model_transform(sw_frame centre, const sw_model *model)
+/* From the frame of a centre of mass, which is at `arm` in the model. */
+static inline sw_transform model_transform(sw_frame centre, sw_v3 arm)
 {
     sw_transform transform = sw_transform_of(centre);
-    const sw_v3 arm = model ? sw_v3_load(model->center_of_mass) : (sw_v3){0};
     if (arm.x != 0.0 || arm.y != 0.0 || arm.z != 0.0) {
         transform.origin = sw_v3_sub(transform.origin, sw_transform_rotate(&transform, arm));
     }
@@ -50,11 +49,13 @@ static void place_first_body(search *s)
     const sw_frame *frames = s->motion->frames;
     const sw_twist *twists = s->motion->twists;
     sw_transform *axes = &s->found->space;
-    *axes = model_transform(frames[1], s->pair->models[1]);
+    const sw_model *const *models = s->pair->models;
+    *axes =
+        model_transform(frames[1], models[1] ? sw_v3_load(models[1]->center_of_mass) : (sw_v3){0});
     s->centre_of_mass = sw_transform_to_local(axes, frames[0].origin);
     s->frame.rotation = sw_quat_mul(sw_quat_inverse(frames[1].rotation), frames[0].rotation);
-    s->transform =
-        model_transform((sw_frame){s->centre_of_mass, s->frame.rotation}, s->pair->models[0]);
+    s->transform = model_transform((sw_frame){s->centre_of_mass, s->frame.rotation},
+                                   sw_v3_load(models[0]->center_of_mass));
     s->frame.origin = s->transform.origin;
 
     const sw_v3 between = sw_v3_sub(frames[0].origin, frames[1].origin);
@@ -203,15 +204,13 @@ static void collide_pieces(const search *s, const moving_piece *piece, uint32_t 
     note_plane(s, piece, &plane, pair.reach, allowed);
 }
 
-static sw_surface_query query_for(const search *s, const moving_piece *piece)
+static void prepare_query(const search *s, const moving_piece *piece, sw_surface_query *query)
 {
-    const double reach = reach_of(s, piece, sw_allowed_overlap(piece->placed.shape->thickness));
-    return (sw_surface_query){.placed = piece->placed,
-                              .reach = reach,
-                              .travel = travel_of(s, piece),
-                              .clearance =
-                                  reach + sw_min(piece->speed * s->motion->duration, FURTHEST_LOOK),
-                              .manifolds = &s->found->manifolds};
+    query->placed = piece->placed;
+    query->reach = reach_of(s, piece, sw_allowed_overlap(piece->placed.shape->thickness));
+    query->travel = travel_of(s, piece);
+    query->clearance = query->reach + sw_min(piece->speed * s->motion->duration, FURTHEST_LOOK);
+    query->manifolds = &s->found->manifolds;
 }
 
 /* Against the mesh, or else the terrain. A triangle that is out of reach may lie in any direction.
@@ -219,7 +218,8 @@ static sw_surface_query query_for(const search *s, const moving_piece *piece)
 static void collide_triangles(const search *s, const moving_piece *piece, const sw_terrain *terrain)
 {
     const double allowed = sw_allowed_overlap(piece->placed.shape->thickness);
-    sw_surface_query query = query_for(s, piece);
+    sw_surface_query query;
+    prepare_query(s, piece, &query);
     if (terrain) {
         sw_collide_terrain(&query, terrain);
     } else {
@@ -235,7 +235,8 @@ static void collide_triangles(const search *s, const moving_piece *piece, const 
 static void collide_bed(const search *s, const moving_piece *piece, double bed)
 {
     static const sw_v3 up = {0.0, 1.0, 0.0};
-    sw_surface_query query = query_for(s, piece);
+    sw_surface_query query;
+    prepare_query(s, piece, &query);
     query.clearance = INFINITY;
     sw_collide_plane(&query, (sw_v3){piece->centre.x, bed, piece->centre.z}, up);
     const separating_plane plane = {up, query.clearance, query.clearance <= query.reach};

@@ -8,6 +8,14 @@
 #include "kernel/water/terrain.h"
 
 #define SW_MAX_EDGE_CONTACTS 12
+#define SW_MAX_DOUBTFUL_FACES 8
+
+/* A triangle that would push a shape much further than the two overlap. */
+typedef struct sw_doubtful_face {
+    sw_v3 corners[3];
+    sw_contact_point overlap; /* where they do, and by how much */
+    sw_manifold manifold;
+} sw_doubtful_face;
 
 typedef struct sw_surface_query {
     sw_placed placed;
@@ -21,7 +29,8 @@ typedef struct sw_surface_query {
     /* The rest is the query's own. */
     sw_v3 centre, min, max;
     sw_manifold edge_contacts[SW_MAX_EDGE_CONTACTS]; /* the deepest first */
-    uint32_t edge_contact_count;
+    sw_doubtful_face doubtful_faces[SW_MAX_DOUBTFUL_FACES];
+    uint32_t edge_contact_count, doubtful_face_count;
 } sw_surface_query;
 
 void sw_collide_mesh(sw_surface_query *query, const sw_collision_mesh *mesh);

@@ -7,6 +7,8 @@
 #define CONE_SINE 0.02   /* by which an axis may lean over a neighbour and still be the edge's */
 #define FACE_PREFERENCE 2.0e-4 /* metres by which an edge's axis must beat the face's */
 #define AGREEMENT 5.0e-4       /* metres within which two measures of a gap agree */
+#define DOUBTFUL_DEPTH 0.01    /* metres by which a face may overstate an overlap unquestioned */
+#define SAME_PLACE 0.1         /* metres: twice as deep as a corner can sink unseen */
 
 void sw_triangles_begin(sw_surface_query *query)
 {
@@ -19,7 +21,7 @@ void sw_triangles_begin(sw_surface_query *query)
     query->min = sw_v3_load(low);
     query->max = sw_v3_load(high);
     query->centre = sw_placed_centre(query->placed);
-    query->edge_contact_count = 0;
+    query->edge_contact_count = query->doubtful_face_count = 0;
 }
 
 static void note_distance(sw_surface_query *query, double distance)
@@ -67,12 +69,12 @@ static bool is_hidden(const sw_triangle *triangle, sw_v3 point, sw_v3 axis)
     return false;
 }
 
-static double separation_along(sw_placed placed, const sw_triangle *triangle, sw_v3 axis)
+static double separation_along(sw_placed placed, const sw_v3 *corners, sw_v3 axis)
 {
     const sw_v3 lowest = sw_support_point(placed, sw_v3_negate(axis));
     double least = INFINITY;
     for (int i = 0; i < 3; i++) {
-        least = sw_min(least, sw_v3_dot(sw_v3_sub(lowest, triangle->corners[i]), axis));
+        least = sw_min(least, sw_v3_dot(sw_v3_sub(lowest, corners[i]), axis));
     }
     return least;
 }
@@ -118,11 +120,16 @@ static rim_axis shallowest_face(sw_placed placed, const sw_triangle *triangle)
 static rim_axis find_rim_axis(sw_placed placed, const sw_triangle *triangle)
 {
     rim_axis found;
-    if (!sw_gjk_triangle(placed, triangle->corners, &found.normal, &found.point)) {
-        return shallowest_face(placed, triangle);
+    if (sw_gjk_triangle(placed, triangle->corners, &found.normal, &found.point)) {
+        found.separation = separation_along(placed, triangle->corners, found.normal);
+        return found;
     }
-    found.separation = separation_along(placed, triangle, found.normal);
-    return found;
+    const rim_axis face = shallowest_face(placed, triangle);
+    if (!sw_gjk_sunk_triangle(placed, triangle->corners, &found.normal, &found.point)) {
+        return face;
+    }
+    found.separation = separation_along(placed, triangle->corners, found.normal);
+    return found.separation > face.separation + FACE_PREFERENCE ? found : face;
 }
 
 /* Finds a ridge that the shape lies beyond but for a seam's depth, as a crate on a deck lies beyond
@@ -134,7 +141,7 @@ static bool grazes(sw_placed placed, const sw_triangle *triangle, sw_v3 front, s
         if (is_ridge(triangle, i, normal)) {
             const sw_v3 edge = sw_v3_sub(triangle->corners[(i + 1) % 3], triangle->corners[i]);
             found->normal = sw_v3_unit(sw_v3_cross(edge, front));
-            found->separation = separation_along(placed, triangle, found->normal);
+            found->separation = separation_along(placed, triangle->corners, found->normal);
             if (found->separation > -SW_SEAM_DEPTH) {
                 return true;
             }
@@ -160,6 +167,21 @@ static void touch_rim(sw_surface_query *query, const sw_triangle *triangle, sw_v
     if (manifold.count > 0) {
         defer(query, &manifold);
     }
+}
+
+/* A plank that lies across the top of a wall reaches far behind the wall's plane. A triangle that
+ * it barely meets must not push it all that way, if a neighbour's edge turns out to bear it. */
+static void touch_face(sw_surface_query *query, const sw_triangle *triangle,
+                       const sw_manifold *manifold, sw_contact_point overlap)
+{
+    if (manifold->count == 0 || manifold->points[0].gap > overlap.gap - DOUBTFUL_DEPTH ||
+        query->doubtful_face_count == SW_MAX_DOUBTFUL_FACES) {
+        sw_manifold_set_add(query->manifolds, manifold);
+        return;
+    }
+    const sw_v3 *corners = triangle->corners;
+    query->doubtful_faces[query->doubtful_face_count++] =
+        (sw_doubtful_face){{corners[0], corners[1], corners[2]}, overlap, *manifold};
 }
 
 void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
@@ -208,7 +230,7 @@ void sw_triangles_add(sw_surface_query *query, const sw_triangle *triangle)
             defer(query, &manifold);
         }
     } else if (in_front && (separation < 0.0 || gap >= separation - SW_SEAM_DEPTH)) {
-        sw_manifold_set_add(query->manifolds, &manifold);
+        touch_face(query, triangle, &manifold, (sw_contact_point){rim.point, separation});
     }
 }
 
@@ -236,8 +258,31 @@ static bool is_shielded(const sw_surface_query *query, const sw_manifold *contac
     return false;
 }
 
+/* Whether a far shallower contact with an edge stands for this triangle too: it takes the shape off
+ * that as well, or it is at the corner by which the two overlap. */
+static bool is_overruled(const sw_surface_query *query, const sw_doubtful_face *face)
+{
+    for (uint32_t i = 0; i < query->edge_contact_count; i++) {
+        const sw_manifold *edge = &query->edge_contacts[i];
+        const sw_contact_point *point = &edge->points[0];
+        if (point->gap > face->manifold.points[0].gap + DOUBTFUL_DEPTH &&
+            (separation_along(query->placed, face->corners, edge->normal) >
+                 point->gap - SW_SEAM_DEPTH ||
+             (face->overlap.gap > -SAME_PLACE &&
+              sw_v3_distance(face->overlap.at, point->at) < SAME_PLACE))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void sw_triangles_end(sw_surface_query *query)
 {
+    for (uint32_t i = 0; i < query->doubtful_face_count; i++) {
+        if (!is_overruled(query, &query->doubtful_faces[i])) {
+            sw_manifold_set_add(query->manifolds, &query->doubtful_faces[i].manifold);
+        }
+    }
     for (uint32_t i = 0; i < query->edge_contact_count; i++) {
         if (!is_shielded(query, &query->edge_contacts[i])) {
             sw_manifold_set_add(query->manifolds, &query->edge_contacts[i]);

@@ -32,4 +32,7 @@ void sw_triangles_end(sw_surface_query *query);
  * nearest point. False if they overlap. */
 bool sw_gjk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest);
 
+/* The same for a polyhedron or cylinder that is shrunk by more than it can sink unseen. */
+bool sw_gjk_sunk_triangle(sw_placed placed, const sw_v3 *corners, sw_v3 *axis, sw_v3 *nearest);
+
 #endif

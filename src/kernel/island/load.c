@@ -54,7 +54,13 @@ static bool find_body(const sw_island_run *run, uint32_t index, bool ghost, uint
     }
     *found = (uint32_t)work->bodies.count;
     work->has_pusher |= !body->dynamic && body->restless;
-    return add_body(run, body, ghost) && sw_keymap_put(&work->external, index, *found);
+    if (!add_body(run, body, ghost)) {
+        return false;
+    }
+    sw_stepped_body *stepped = &work->stepped.at[*found];
+    stepped->driving_speed =
+        sw_twist_top_speed(sw_expected_twist(&work->bodies.at[*found]), stepped->radius);
+    return sw_keymap_put(&work->external, index, *found);
 }
 
 static bool add_joint(const sw_island_run *run, const sw_graph_joint *from)

@@ -8,7 +8,8 @@
 /* What is tracked beside each of the solver's bodies. */
 typedef struct sw_stepped_body {
     double radius;
-    sw_twist expected; /* its velocity if no constraint acts in the substep */
+    double driving_speed; /* of an obstacle's or a ghost's fastest point, as the tick began */
+    sw_twist expected;    /* its velocity if no constraint acts in the substep */
     double
         speed_error; /* the most that the solver changed the speed of any point of it from that */
     double hardest_impact; /* the greatest change of speed in one substep */

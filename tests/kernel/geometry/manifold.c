@@ -152,6 +152,22 @@ TEST(disc_is_reduced_to_the_largest_square_in_it)
     ASSERT_NEAR(0.5 * sw_v3_length(twice), 2.0, 1e-9);
 }
 
+TEST(tilted_disc_that_has_sunk_is_held_all_round)
+{
+    sw_feature disc = polygon((sw_v3){0}, 1.0, 16, 0.0, -1.0);
+    const sw_feature floor = square((sw_v3){0}, 5.0, 1.0);
+    for (uint32_t i = 0; i < disc.count; i++) {
+        disc.points[i].y = -0.03 - 0.02 * disc.points[i].x;
+    }
+    disc.normal = sw_v3_unit((sw_v3){-0.02, -1.0, 0.0});
+    sw_manifold manifold;
+    sw_manifold_clip(&disc, &floor, up, 0.005, &manifold);
+    assert_has(&manifold, (sw_v3){1.0, -0.05, 0.0}, -0.05);
+    assert_has(&manifold, (sw_v3){-1.0, -0.01, 0.0}, -0.01);
+    assert_has(&manifold, (sw_v3){0.0, -0.03, 1.0}, -0.03);
+    assert_has(&manifold, (sw_v3){0.0, -0.03, -1.0}, -0.03);
+}
+
 static sw_manifold one_point(sw_v3 normal, sw_v3 at, double gap)
 {
     return (sw_manifold){normal, 1, {{at, gap}}};
