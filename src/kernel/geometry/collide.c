@@ -253,13 +253,11 @@ static sw_v3 onto_curved_side(sw_placed placed, sw_v3 outward, sw_v3 point)
 }
 
 /* A face's normal is still preferred for a curved shape that is just past its rim, and clipping
- * then finds no point. That suits one that rolls over a seam. One that would sink meets the rim. */
+ * then finds no point. It meets the rim instead. */
 static bool meets_rim(const sw_convex_pair *pair, axis *chosen)
 {
     const sw_placed curved = pair->shapes[!chosen->side];
-    const double approach = sw_max(-sw_v3_dot(chosen->normal, pair->travel), 0.0);
-    if (chosen->face == SW_NO_FACE || curved.shape->kind == SW_CONVEX_POLYHEDRON ||
-        chosen->separation - approach >= -SW_SEAM_DEPTH) {
+    if (chosen->face == SW_NO_FACE || curved.shape->kind == SW_CONVEX_POLYHEDRON) {
         return false;
     }
     sw_feature face;
