@@ -60,6 +60,7 @@ func start(properties: Dictionary = {}) -> SeawayClient:
 	var client := SeawayClient.new()
 	client.server = OS.get_environment("SERVER")
 	client.timeout = 60
+	client.artwork_folder = "res://"
 	for key: String in properties:
 		client.set(key, properties[key])
 	root.add_child(client)
