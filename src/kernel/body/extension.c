@@ -2,6 +2,7 @@
 
 #include "kernel/body/flood/holes.h"
 
+/* NOLINTNEXTLINE(misc-redundant-expression): each is a limit of its own */
 _Static_assert(SW_MAX_INTERIORS == 16 && SW_MAX_CHANNELS == 32 && SW_MAX_PARTS == 16 &&
                    SW_PERSON_WORDS == 24,
                "recordings hold a bit for each of these, so more of them need a new section");

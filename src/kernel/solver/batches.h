@@ -23,7 +23,7 @@ typedef struct sw_batch_point {
 } sw_batch_point;
 
 typedef struct sw_batch {
-    uint32_t bodies[2][SW_LANES]; /* the ground, in an idle lane */
+    _Alignas(32) uint32_t bodies[2][SW_LANES]; /* the ground, in an idle lane */
     uint32_t count;
     uint32_t point_count; /* the most that any of its contacts has */
     sw_f8 friction, most_impulse;
@@ -37,7 +37,7 @@ typedef struct sw_batch {
 
 /* A body's `change`, in single precision. */
 typedef struct sw_lane_change {
-    _Alignas(sw_f8) float parts[SW_LANES];
+    _Alignas(32) float parts[SW_LANES];
 } sw_lane_change;
 
 static inline sw_batch *sw_batch_of(const sw_solver_memory *memory, uint32_t contact,
