@@ -70,6 +70,15 @@ TEST(an_absent_broker_is_named_and_another_url_serves)
     proxy_close(nobody);
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/* libnats 3.4 loses the buffer of a large message that is half read when its connection closes. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:natsBuf_Create";
+}
+#endif
+
 /* It takes seconds, and what libnats had allocated is lost. */
 #ifndef __SANITIZE_ADDRESS__
 TEST(an_attempt_ends_though_the_link_dies_after_the_greeting)

@@ -235,8 +235,7 @@ TEST(defining_a_water_changes_no_answer_until_it_appears)
 static const char *const seas_for_runs[] = {
     "{a: {spectrum: jonswap, height: 2, period: 8, count: 32, choppiness: 10}, b: {waves: []}}",
     "{a: {spectrum: jonswap, height: 1, period: 5, count: 13, depth: 4}, b: {waves: []}}",
-    "{a: {spectrum: jonswap, height: 3, period: 9, count: 64}, b: {spectrum: jonswap, height: 1, "
-    "period: 4}}",
+    "{a: {height: 3, period: 9, count: 64}, b: {height: 1, period: 4}}",
     "{a: {waves: [{length: 20, amplitude: 2.5, choppiness: 1}]}, b: {waves: []}}",
 };
 
